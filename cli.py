@@ -1,0 +1,6 @@
+"""Launcher: `python cli.py check game.pdn`."""
+
+from referee.commands import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,265 @@
+"""A position, the moves in it, and the loop that replays ordinary moves."""
+
+from typing import Final
+
+from referee.games.draughts.captures import NO_PATH, CaptureSearch, Move, capturers
+from referee.games.draughts.draws import ADVANCE, KING_MOVE, MATERIAL, SIDESTEP, Clock
+from referee.games.draughts.tables import Tables
+from referee.notation.written import CAPTURE_SIGN, CODE_MASK, END_SHIFT, HAS_PATH, NO_SIGN, Line
+
+_LANE: Final = (1 << 31) - 1
+
+
+class Board:
+    """`own` are the pieces of the side to move, and `enemy` the others."""
+
+    def __init__(
+        self, tables: Tables, white: int, black: int, kings: int, turn: int, ply: int = 0
+    ) -> None:
+        self.tables = tables
+        self.own = black if turn else white
+        self.enemy = white if turn else black
+        self.kings = kings
+        self.turn = turn
+        self.ply = ply
+        # Frisian: the king that each side has been moving, and how many times in a row.
+        self.own_king = self.enemy_king = -1
+        self.own_run = self.enemy_run = 0
+        self.clock: Clock | None = None
+        self.drawn_at = -1
+        self.drawn_by = ""
+        self.drawn_plies: tuple[int, ...] = ()
+        self._low = self._high = 0
+
+    @property
+    def white(self) -> int:
+        return self.enemy if self.turn else self.own
+
+    @property
+    def black(self) -> int:
+        return self.own if self.turn else self.enemy
+
+    def begin(self) -> "Board":
+        """Make this position the start of a game, from which draws and the digest count."""
+        if self.kings or self.tables.men_can_return:
+            self._watch_draws(MATERIAL)
+        position = self.key()
+        self._low, self._high = position % _LANE, position % (_LANE - 18)
+        return self
+
+    def copy(self) -> "Board":
+        board = Board(self.tables, self.white, self.black, self.kings, self.turn, self.ply)
+        board.own_king, board.own_run = self.own_king, self.own_run
+        board.enemy_king, board.enemy_run = self.enemy_king, self.enemy_run
+        board.clock = None if self.clock is None else self.clock.copy()
+        board.drawn_at, board.drawn_by = self.drawn_at, self.drawn_by
+        board.drawn_plies = self.drawn_plies
+        board._low, board._high = self._low, self._high
+        return board
+
+    def key(self) -> int:
+        """The position and the side to move, as one number."""
+        size = self.tables.grid.size
+        return (((self.kings << size | self.enemy) << size | self.own) << 1) | self.turn
+
+    def digest(self) -> int:
+        """62 bits that stand for the start and the moves played, however they were written."""
+        return self._high << 31 | self._low
+
+    def barred_king(self) -> int:
+        """The cell of the king that has used up its quiet moves, or -1."""
+        limit = self.tables.king_move_limit
+        is_barred = 0 < limit <= self.own_run and self.own & self.kings != self.own
+        return self.own_king if is_barred else -1
+
+    def capturers(self) -> int:
+        tables = self.tables
+        return capturers(tables, tables.side(self.turn), self.own, self.enemy, self.kings)
+
+    def search(self) -> CaptureSearch:
+        tables = self.tables
+        return CaptureSearch(tables, tables.side(self.turn), self.own, self.enemy, self.kings)
+
+    def targets(self, cell: int) -> int:
+        """Where the mover's piece on `cell` could step, were there no duty to capture."""
+        tables = self.tables
+        free = tables.mask ^ self.own ^ self.enemy
+        if not self.kings >> cell & 1:
+            return tables.side(self.turn).targets[cell] & free
+        targets = 0
+        for way in tables.king_steps:
+            target = tables.step[cell * 8 + way]
+            while target >= 0 and free >> target & 1:
+                targets |= 1 << target
+                target = tables.step[target * 8 + way] if tables.kings_fly else -1
+        return targets
+
+    def step(self, start: int, end: int) -> Move:
+        is_king = (self.kings >> start | self.tables.side(self.turn).far_row >> end) & 1 == 1
+        return Move(start, [end], [], is_king)
+
+    def legal_moves(self) -> list[Move]:
+        """Every step, or every route of every legal capture."""
+        pieces = self.capturers()
+        if pieces:
+            search = self.search()
+            routes = search.routes(pieces)
+            return [move for move in routes if move.is_complete and move.rank == search.best]
+        moves = []
+        pieces = self._steppers()
+        while pieces:
+            start = pieces.bit_length() - 1
+            pieces ^= 1 << start
+            targets = self.targets(start)
+            while targets:
+                end = targets.bit_length() - 1
+                targets ^= 1 << end
+                moves.append(self.step(start, end))
+        return moves
+
+    def is_over(self) -> bool:
+        if self.tables.first_king_wins and self.kings:
+            return True
+        pieces = self._steppers()
+        while pieces:
+            cell = pieces.bit_length() - 1
+            pieces ^= 1 << cell
+            if self.targets(cell):
+                return False
+        return self.capturers() == 0
+
+    def _steppers(self) -> int:
+        barred = self.barred_king()
+        return self.own if barred < 0 else self.own ^ 1 << barred
+
+    def after(self, move: Move) -> "Board":
+        board = self.copy()
+        board.play(move.start, move.end, move.taken, move.ends_as_king)
+        return board
+
+    def play_plain(self, line: Line, index: int, stop: int, cells: list[int]) -> int:
+        """Play the line's moves from `index` while each is legal, well spelt and has one meaning.
+
+        Gives the index of the first move that needs a closer look, or `stop`.
+        """
+        tables = self.tables
+        moves = line.moves
+        while index < stop:
+            move = moves[index]
+            start = cells[move & CODE_MASK]
+            end = cells[move >> END_SHIFT & CODE_MASK]
+            own = self.own
+            kings = self.kings
+            if start < 0 or end < 0 or not own >> start & 1 or move & NO_SIGN:
+                break
+            if kings and tables.first_king_wins:
+                break
+            side = tables.black if self.turn else tables.white
+            pieces = capturers(tables, side, own, self.enemy, kings)
+            if pieces:
+                if not move & CAPTURE_SIGN:
+                    break
+                if index + 1 < len(moves) and cells[moves[index + 1] & CODE_MASK] == end:
+                    break  # Perhaps one jump of several, each written as a ply.
+                path = [cells[code] for code in line.paths[index]] if move & HAS_PATH else NO_PATH
+                search = CaptureSearch(tables, side, own, self.enemy, kings)
+                if not search.find(pieces, start, end, path):
+                    break
+                self.play(start, end, search.taken, search.ends_as_king)
+            elif move & (CAPTURE_SIGN | HAS_PATH):
+                break
+            elif kings >> start & 1:
+                if not self.targets(start) >> end & 1 or start == self.barred_king():
+                    break
+                self.play(start, end, 0, True)
+            elif side.targets[start] >> end & 1 and not (own | self.enemy) >> end & 1:
+                self.play(start, end, 0, side.far_row >> end & 1 == 1)
+            else:
+                break
+            index += 1
+        return index
+
+    def play(self, start: int, end: int, taken: int, ends_as_king: bool) -> None:
+        """Carry a move out in place, legal or not."""
+        tables = self.tables
+        kings = self.kings
+        was_king = kings >> start & 1 == 1
+        change = KING_MOVE if was_king else ADVANCE
+        if taken or ends_as_king != was_king:
+            change = MATERIAL
+        elif tables.men_can_return and not was_king and -1 <= end - start <= 1:
+            change = SIDESTEP
+        if change < ADVANCE and tables.draws.occurrences and not self._clock().seen:
+            self._clock().see(self.key(), self.ply)
+
+        origin = 1 << start
+        target = 1 << end
+        moved = self.own ^ origin | target
+        if kings or ends_as_king:
+            self.kings = kings ^ kings & (taken | origin) | (target if ends_as_king else 0)
+        if tables.king_move_limit:
+            run = self.own_run + 1 if start == self.own_king else 1
+            self.own_king, self.own_run = self.enemy_king, self.enemy_run
+            if self.own_king >= 0 and taken >> self.own_king & 1:
+                self.own_king, self.own_run = -1, 0
+            self.enemy_king, self.enemy_run = (end, run) if change == KING_MOVE else (-1, 0)
+        self.own = self.enemy ^ taken
+        self.enemy = moved
+        self.turn ^= 1
+        self.ply += 1
+
+        token = start * 128 + end + (taken % 65521 * 16384 if taken else 0)
+        self._low = (self._low * 1103515245 + token) & _LANE
+        self._high = (self._high * 1000003 + (self._low >> 9)) & _LANE
+        if kings or ends_as_king or tables.men_can_return:
+            self._watch_draws(change)
+
+    def _clock(self) -> Clock:
+        if self.clock is None:
+            self.clock = Clock(self.tables.draws)
+        return self.clock
+
+    def _watch_draws(self, change: int) -> None:
+        rules = self.tables.draws
+        if not rules.exist:
+            return
+        clock = self._clock()
+        if change >= ADVANCE:
+            clock.forget()
+        elif rules.occurrences and clock.see(self.key(), self.ply) and self.drawn_at < 0:
+            self.drawn_at, self.drawn_by, self.drawn_plies = self.ply, "repetition", clock.repeats
+        index = clock.count(self.own, self.enemy, self.kings, self.ply, change)
+        if index >= 0 and self.drawn_at < 0:
+            count = rules.counts[index]
+            if not (count.unless_capture and self.is_capture_coming()):
+                self.drawn_at, self.drawn_by = self.ply, count.rule
+                self.drawn_plies = (clock.since[index],)
+
+    def is_capture_coming(self) -> bool:
+        """Can the mover capture, or must they give the other side a capture?"""
+        if self.capturers():
+            return True
+        other = self.tables.side(self.turn ^ 1)
+        for move in self.legal_moves():
+            change = 1 << move.start | 1 << move.end
+            kings = self.kings ^ change if self.kings >> move.start & 1 else self.kings
+            if not capturers(self.tables, other, self.enemy, self.own ^ change, kings):
+                return False
+        return True
+
+
+def perft(board: Board, depth: int) -> int:
+    """Counts move sequences. Routes with the same ends and victims are one move."""
+    if depth == 0:
+        return 1
+    moves = {(move.start, move.end, move.taken): move for move in board.legal_moves()}
+    if depth == 1:
+        return len(moves)
+    total = 0
+    for move in moves.values():
+        child = Board(board.tables, board.white, board.black, board.kings, board.turn)
+        child.play(move.start, move.end, move.taken, move.ends_as_king)
+        child.own_run = child.enemy_run = 0
+        if not (board.tables.first_king_wins and child.kings):
+            total += perft(child, depth - 1)
+    return total

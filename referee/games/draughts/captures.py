@@ -1,0 +1,229 @@
+"""The one capture generator that serves every variant."""
+
+from typing import Final
+
+from referee.errors import Unreadable
+from referee.games.draughts.tables import Side, Tables
+from referee.limits import CAPTURE_STEPS
+
+NO_PATH: Final[list[int]] = []
+
+
+class Move:
+    """A step or one route of a capture. `landings` ends with `end`."""
+
+    def __init__(self, start: int, landings: list[int], victims: list[int], is_king: bool) -> None:
+        self.start = start
+        self.end = landings[-1]
+        self.landings = landings
+        self.victims = victims
+        self.taken = 0
+        for victim in victims:
+            self.taken |= 1 << victim
+        self.ends_as_king = is_king
+        self.rank = 0
+        self.is_complete = True
+
+
+def capturers(tables: Tables, side: Side, own: int, enemy: int, kings: int) -> int:
+    """The pieces of `own` that have a jump."""
+    free = tables.mask ^ own ^ enemy
+    own_kings = own & kings
+    men = own ^ own_kings
+    prey = enemy if tables.men_capture_kings else enemy ^ (enemy & kings)
+    found = 0
+    for axis in side.axes:
+        shift = axis.shift
+        over = prey >> shift
+        found |= men & axis.up & over & (free >> shift + shift)
+        landings = free & axis.down & over & (men >> shift + shift)
+        if landings:
+            found |= landings << shift + shift
+    step = tables.step
+    while own_kings:
+        king = own_kings.bit_length() - 1
+        own_kings ^= 1 << king
+        for way in tables.king_jumps:
+            cell = step[king * 8 + way]
+            if tables.kings_fly:
+                while cell >= 0 and free >> cell & 1:
+                    cell = step[cell * 8 + way]
+            if cell >= 0 and enemy >> cell & 1:
+                cell = step[cell * 8 + way]
+                if cell >= 0 and free >> cell & 1:
+                    found |= 1 << king
+                    break
+    return found
+
+
+class CaptureSearch:
+    """Walks every capture of one side.
+
+    It always finds the `best` rank. `find` then asks about one pair of ends and makes no objects;
+    `routes` lists the captures, those that stop too soon included.
+    """
+
+    def __init__(self, tables: Tables, side: Side, own: int, enemy: int, kings: int) -> None:
+        self.tables = tables
+        self.side = side
+        self.own = own
+        self.enemy = enemy
+        self.kings = kings
+        self.best = -1
+        self.taken = 0
+        self.ends_as_king = False
+        self._free = 0
+        self._start = -1
+        self._steps = 0
+        self._want_start = -1
+        self._want_end = -1
+        self._want_path = NO_PATH
+        self._found_rank = -1
+        self._is_ambiguous = False
+        self._has_path = False
+        self._routes: list[Move] | None = None
+        self._trail = NO_PATH
+
+    def find(self, pieces: int, start: int, end: int, path: list[int]) -> bool:
+        """Is there just one legal capture with these ends, and does it land on all of `path`?"""
+        self._want_start = start
+        self._want_end = end
+        self._want_path = path
+        self._walk(pieces)
+        return self._found_rank == self.best and self._has_path and not self._is_ambiguous
+
+    def routes(self, pieces: int) -> list[Move]:
+        routes: list[Move] = []
+        self._routes = routes
+        self._trail = []
+        self._walk(pieces)
+        return routes
+
+    def _walk(self, pieces: int) -> None:
+        while pieces:
+            start = pieces.bit_length() - 1
+            piece = 1 << start
+            pieces ^= piece
+            self._start = start
+            self._free = self.tables.mask ^ self.own ^ self.enemy ^ piece
+            is_king = self.kings & piece != 0
+            self._jump(start, is_king, 0, self.tables.by_king_rank if is_king else 0, 0, -1, -1, 0)
+
+    def _jump(
+        self,
+        at: int,
+        is_king: bool,
+        taken: int,
+        rank: int,
+        order: int,
+        came: int,
+        skip: int,
+        matched: int,
+    ) -> bool:
+        """Follow every jump from `at`. Was there one?"""
+        tables = self.tables
+        step = tables.step
+        free = self._free | taken if tables.lifts_at_once else self._free
+        prey = self.enemy ^ taken
+        if not (is_king or tables.men_capture_kings):
+            prey ^= prey & self.kings
+        flies = is_king and tables.kings_fly
+        jumped = False
+        for way in tables.king_jumps if is_king else self.side.jumps:
+            victim = step[at * 8 + way]
+            if flies:
+                while victim >= 0 and free >> victim & 1:
+                    victim = step[victim * 8 + way]
+            if victim < 0 or not prey >> victim & 1:
+                continue
+            landing = step[victim * 8 + way]
+            if landing < 0 or not free >> landing & 1 or way == skip:
+                continue
+            if way ^ 1 == came and not tables.may_reverse:
+                continue
+            jumped = True
+            takes_king = self.kings >> victim & 1
+            self._land(
+                victim,
+                way,
+                free,
+                is_king,
+                taken | 1 << victim,
+                rank + (tables.king_rank if takes_king else tables.man_rank),
+                order * 2 + takes_king if tables.order_rank else 0,
+                matched,
+            )
+        return jumped
+
+    def _land(
+        self,
+        victim: int,
+        way: int,
+        free: int,
+        is_king: bool,
+        taken: int,
+        rank: int,
+        order: int,
+        matched: int,
+    ) -> None:
+        self._steps += 1
+        if self._steps > CAPTURE_STEPS:
+            raise Unreadable("limit", f"a position has over {CAPTURE_STEPS:,} jumps to search")
+        tables = self.tables
+        step = tables.step
+        first = step[victim * 8 + way]
+        glides = is_king and tables.lands_anywhere
+        is_crowned = not is_king and self.side.far_row >> first & 1 == 1
+        goes_on = False
+        landing = first
+        while not (is_crowned and tables.crown_ends_move):
+            path = self._want_path
+            if self._routes is not None:
+                self._trail += [victim, landing]
+            goes_on |= self._jump(
+                landing,
+                is_king or (is_crowned and tables.crowns_at_once),
+                taken,
+                rank,
+                order,
+                way,
+                # Going straight on is one route, from whichever square.
+                -1 if landing == first else way,
+                matched + 1 if matched < len(path) and path[matched] == landing else matched,
+            )
+            if self._routes is not None:
+                del self._trail[-2:]
+            landing = step[landing * 8 + way]
+            if not glides or landing < 0 or not free >> landing & 1:
+                break
+
+        is_complete = tables.may_stop_short or not goes_on
+        if not is_complete and self._routes is None:
+            return
+        rank += order * tables.order_rank
+        if is_complete and rank > self.best:
+            self.best = rank
+        landing = first
+        while True:
+            if self._routes is not None:
+                trail = [*self._trail, victim, landing]
+                move = Move(self._start, trail[1::2], trail[0::2], is_king or is_crowned)
+                move.rank = rank
+                move.is_complete = is_complete
+                self._routes.append(move)
+            elif landing == self._want_end and self._start == self._want_start:
+                self._found(taken, is_king or is_crowned, rank, matched == len(self._want_path))
+            landing = step[landing * 8 + way]
+            if not glides or landing < 0 or not free >> landing & 1:
+                break
+
+    def _found(self, taken: int, ends_as_king: bool, rank: int, has_path: bool) -> None:
+        if rank > self._found_rank:
+            self._found_rank = rank
+            self.taken = taken
+            self.ends_as_king = ends_as_king
+            self._has_path = has_path
+            self._is_ambiguous = False
+        elif rank == self._found_rank:
+            self._has_path |= has_path
+            self._is_ambiguous |= taken != self.taken or ends_as_king != self.ends_as_king

@@ -1,0 +1,90 @@
+"""A variant's traits, worked out into the ints and tables that the engine runs on."""
+
+from functools import cache
+from typing import Any, Final
+
+from referee.games.draughts.draws import DrawRules
+from referee.geometry import DIRECTIONS, LINES, Grid, grid_of
+from referee.rulebook import RuleBook
+
+WHITE: Final = 0
+BLACK: Final = 1
+SIDES: Final = ("white", "black")
+# Each criterion of precedence gets this much of a capture's rank, the first the highest part.
+_CRITERION_BITS: Final = {"count": 7, "value": 15, "by-king": 1, "kings": 7, "kings-first": 32}
+
+
+class Axis:
+    """A line along which men jump, for finding all their captures with a few shifts."""
+
+    def __init__(self, grid: Grid, way: int, ways: list[int]) -> None:
+        self.shift: int = grid.shift(way)
+        starts = sum([1 << cell for cell in grid.places if len(grid.ray(cell, way)) > 1])
+        self.up: int = starts if way in ways else 0
+        self.down: int = starts if way ^ 1 in ways else 0
+
+
+class Side:
+    """What depends on the way that a side's men face."""
+
+    def __init__(self, grid: Grid, side: int, traits: dict[str, Any], home: list[int]) -> None:
+        backward = -1 if side == WHITE else 1
+        ahead = [way for way in range(8) if DIRECTIONS[way][1] != backward]
+        jumps = LINES[traits["capture_lines"]]
+        self.steps: list[int] = [way for way in LINES[traits["lines"]] if way in ahead]
+        self.jumps: list[int] = [w for w in jumps if traits["men_capture_backward"] or w in ahead]
+        self.axes: list[Axis] = [Axis(grid, way, self.jumps) for way in jumps if way % 2 == 0]
+        self.targets: list[int] = [
+            sum([1 << target for way in self.steps for target in grid.ray(cell, way)[:1]])
+            for cell in range(grid.size)
+        ]
+        self.far_row: int = grid.rank_mask(grid.ranks - 1 if side == WHITE else 0)
+        self.home: int = grid.rank_mask(*[r - 1 if side == WHITE else grid.ranks - r for r in home])
+
+
+class Tables:
+    def __init__(self, book: RuleBook) -> None:
+        traits = book.spec["traits"]
+        grid = grid_of(book.spec["board"])
+        home = book.spec["board"]["home_ranks"]
+        self.grid: Grid = grid
+        self.mask: int = grid.mask
+        self.step: list[int] = [grid.step(c, way) for c in range(grid.size) for way in range(8)]
+        self.white: Side = Side(grid, WHITE, traits, home)
+        self.black: Side = Side(grid, BLACK, traits, home)
+        self.king_steps: list[int] = list(LINES[traits["lines"]])
+        self.king_jumps: list[int] = list(LINES[traits["capture_lines"]])
+        self.kings_fly: bool = traits["kings_fly"]
+        self.lands_anywhere: bool = self.kings_fly and traits["kings_land"] == "anywhere"
+        self.men_capture_kings: bool = traits["men_capture_kings"]
+        self.may_reverse: bool = traits["may_reverse"]
+        self.may_stop_short: bool = traits["may_stop_short"]
+        self.lifts_at_once: bool = traits["victims_lifted"] == "at-once"
+        self.crowns_at_once: bool = traits["crowning"] == "at-once"
+        self.crown_ends_move: bool = traits["crowning"] == "ends-move"
+        self.king_move_limit: int = traits["king_move_limit"]
+        self.goal: str = traits["goal"]
+        self.first_king_wins: bool = self.goal == "first-king"
+        self.men_can_return: bool = traits["lines"] == "straight"
+        self.draws: DrawRules = DrawRules(book, grid.long_diagonal())
+
+        self.precedence: list[str] = traits["precedence"]
+        weights = dict.fromkeys(_CRITERION_BITS, 0)
+        weight = 1
+        for criterion in reversed(self.precedence):
+            weights[criterion] = weight
+            weight <<= _CRITERION_BITS[criterion]
+        self.man_value: int = traits.get("man_value", 1)
+        self.king_value: int = traits.get("king_value", 1)
+        self.man_rank: int = weights["count"] + weights["value"] * self.man_value
+        self.king_rank: int = (
+            weights["count"] + weights["kings"] + weights["value"] * self.king_value
+        )
+        self.by_king_rank: int = weights["by-king"]
+        self.order_rank: int = weights["kings-first"]
+
+    def side(self, turn: int) -> Side:
+        return self.black if turn else self.white
+
+
+tables_of: Final = cache(Tables)

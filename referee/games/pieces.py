@@ -1,0 +1,21 @@
+"""A FEN's pieces, put on a board."""
+
+from referee.geometry import Naming
+from referee.notation.fen import Fen, bad_fen
+from referee.notation.written import code_name
+
+
+def placed(setup: Fen, naming: Naming) -> tuple[int, int, int]:
+    """White's pieces, Black's pieces and the kings, as masks."""
+    sides, kings = [0, 0], 0
+    for side, is_king, code in setup.pieces:
+        cell = naming.cells[code]
+        if cell < 0:
+            raise bad_fen(f"the FEN has a piece on {code_name(code)}, which is not on this board")
+        if (sides[0] | sides[1]) >> cell & 1:
+            raise bad_fen(f"the FEN lists square {code_name(code)} twice")
+        sides[side] |= 1 << cell
+        kings |= is_king << cell
+    if not setup.pieces:
+        raise bad_fen("the FEN has no pieces")
+    return sides[0], sides[1], kings

@@ -1,0 +1,17 @@
+"""Stated limits, well above real use. docs/reading.md lists them for users."""
+
+from typing import Final
+
+GAME_CHARACTERS: Final = 1_000_000
+PLIES: Final = 10_000
+NESTING: Final = 100
+READINGS: Final = 256
+CAPTURE_STEPS: Final = 200_000
+PLAYERS: Final = 64
+NUMBER_DIGITS: Final = 9
+UNPACKED_BYTES: Final = 16 * 2**30
+# Real archives pack about 4 to 1. The ratio counts only past the floor.
+UNPACK_RATIO: Final = 500
+UNPACK_RATIO_FLOOR: Final = 256 * 2**20
+DETECTION_PREFIX: Final = 64_000
+PROOF_SECONDS: Final = 10.0

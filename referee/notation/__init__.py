@@ -1,0 +1,1 @@
+"""Bytes to transcripts. Nothing here knows a rule of any game."""

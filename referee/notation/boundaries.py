@@ -1,0 +1,220 @@
+"""Where one game's text ends and the next one's begins.
+
+Games are cut apart before they are read, so that a fault in one cannot cost another, and so that
+a game's own text is all that is needed to judge it again.
+"""
+
+import re
+from typing import Final
+
+from referee.notation.lexicon import (
+    ANY_MOVE,
+    FIRST_MOVE,
+    LATER_NUMBER,
+    RESULT,
+    follows_blank_line,
+    is_line_comment,
+    line_end,
+    looks_like_play,
+    skip_space,
+    starts_line,
+)
+from referee.notation.tag_syntax import match_tag, standard_name, tag_end
+
+_TAG_LINE: Final = re.compile(r"[\r\n][ \t\ufeff]*(?=\[[^%\r\n])")
+_FIRST_MOVE_LINE: Final = re.compile(rf"[\r\n][ \t]*(?={FIRST_MOVE.pattern})")
+_PROSE_END: Final = re.compile(r"[\r\n{]|\[(?=[^\W\d]\w*\s+\")")
+_PLAYERS_TAG: Final = re.compile(r"\[\s*(?:players|joueurs)\b", re.IGNORECASE)
+_SECOND_MOVE: Final = re.compile(r"(?<!\d)0?2\.")
+# No title is this long, and the patterns that tell one from moves are not linear.
+_TITLE_WINDOW: Final = 2000
+
+
+def game_end(text: str, start: int, stop: int) -> int:
+    """Where the game that begins at `start` gives way to the next, or `stop`."""
+    at = header = skip_prose(text, start, stop)
+    first_name = ""
+    while at < stop:
+        end = tag_end(text, at, stop)
+        if end < 0:
+            break
+        if at == header:
+            first_name = text[at : min(at + 6, end)]
+        elif _opens_next_header(text, header, at, stop, first_name):
+            return at
+        at = skip_comments(text, end, stop)
+    return _moves_end(text, header, at, stop)
+
+
+def next_game_start(text: str, at: int, stop: int) -> int:
+    """The first sure start of a game: what to go on from after one that is too long. Or -1."""
+    for match in _TAG_LINE.finditer(text, at, stop):
+        found = match.end()
+        before = text[max(0, found - 200) : found].rstrip().removesuffix("\\r")
+        if tag_end(text, found, stop) >= 0 and not before.endswith('"]'):
+            return found
+    return _first_move_line(text, at, stop)
+
+
+def skip_comments(text: str, at: int, stop: int) -> int:
+    """Past blanks and whole comments."""
+    while True:
+        at = skip_space(text, at, stop)
+        if at >= stop:
+            return stop
+        if ord(text[at]) == 123:
+            end = _comment_end(text, at, stop)
+            if ord(text[end - 1]) != 125 or text.find("{", at + 1, end) >= 0:
+                return at
+            at = end
+        elif is_line_comment(text, at):
+            at = line_end(text, at, stop)
+        else:
+            return at
+
+
+def skip_prose(text: str, at: int, stop: int) -> int:
+    """Past comments and titles, to a tag or to something that may be moves."""
+    while True:
+        at = skip_comments(text, at, stop)
+        if at >= stop or ord(text[at]) == 123 or tag_end(text, at, stop) >= 0:
+            return at
+        match = _PROSE_END.search(text, at + 1, stop)
+        end = stop if match is None else match.start()
+        if end - at > _TITLE_WINDOW or looks_like_play(text[at:end]):
+            return at
+        # A move number alone on its line, with the move on the next.
+        if FIRST_MOVE.match(text, at, stop):
+            return at
+        at = end
+
+
+def _moves_end(text: str, header: int, body: int, stop: int) -> int:
+    depth = 0
+    at = body
+    while at < stop:
+        char = ord(text[at])
+        if 45 <= char <= 57 or char == 120:
+            at += 1
+        elif char <= 32 or char == 0xA0 or char == 0xDCA0 or char == 0xFEFF:
+            at += 1
+            if at + 2 >= stop:
+                continue
+            first = ord(text[at])
+            if first > 57:
+                # A tag that lost its opening bracket.
+                if (char == 10 or char == 13) and first != 91 and tag_end(text, at, stop) >= 0:
+                    return at
+                if first < 128:
+                    continue
+            elif first > 50 or first < 42:
+                continue
+            elif first != 42 and first != 48:
+                second = ord(text[at + 1])
+                if 48 <= second <= 57 or (second == 45 and ord(text[at + 2]) > 50):
+                    continue
+            if depth == 0 and RESULT.match(text, at, stop):
+                at = _after_result(text, header, at, stop)
+                if at < 0:
+                    return ~at
+            elif first <= 49 and _starts_again(text, header, body, at, stop, depth):
+                return at
+        elif char == 123:
+            end = _comment_end(text, at, stop)
+            if ord(text[end - 1]) != 125:
+                return end
+            at = end
+        elif char == 91 and tag_end(text, at, stop) >= 0:
+            return at
+        elif char == 40 or char == 41:
+            depth = depth + 1 if char == 40 else max(0, depth - 1)
+            at += 1
+        elif (char == 37 or char == 35) and is_line_comment(text, at):
+            at = line_end(text, at, stop)
+        elif char == 42 and at == body:
+            at = _after_result(text, header, at, stop)
+            if at < 0:
+                return ~at
+        else:
+            at += 1
+    return stop
+
+
+def _after_result(text: str, header: int, at: int, stop: int) -> int:
+    """Where to go on scanning after a result, or the complement of where the next game starts."""
+    result = RESULT.match(text, at, stop)
+    assert result is not None
+    end = result.end()
+    after = skip_prose(text, end, stop)
+    if after >= stop or tag_end(text, after, stop) >= 0:
+        return ~after
+    if text[after] in "{(" or _PLAYERS_TAG.search(text, header, at):
+        return after if text[after] in "{(" else end
+    if FIRST_MOVE.match(text, after, stop) or follows_blank_line(text, after):
+        return ~after
+    is_new_line = starts_line(text, after) and not LATER_NUMBER.match(text, after, stop)
+    return ~after if is_new_line else end
+
+
+def _starts_again(text: str, header: int, body: int, at: int, stop: int, depth: int) -> bool:
+    """Is this the first move of a game with no tags, after one with no result?"""
+    if not (starts_line(text, at) and FIRST_MOVE.match(text, at, stop)):
+        return False
+    if _PLAYERS_TAG.search(text, header, body):
+        return False
+    if follows_blank_line(text, at):
+        return ANY_MOVE.search(text, body, at) is not None and not text[body:at].rstrip().endswith("(")
+    return depth == 0 and _SECOND_MOVE.search(text, body, at) is not None
+
+
+def _comment_end(text: str, at: int, stop: int) -> int:
+    """Just past the closing brace or, for a comment left open, where the next game starts."""
+    close = text.find("}", at, stop)
+    end = stop if close < 0 else close
+    if close >= 0 and text.find("\n", at, end) < 0 and text.find("\r", at, end) < 0:
+        return close + 1
+    first = -1
+    for match in _TAG_LINE.finditer(text, at, end):
+        if tag_end(text, match.end(), stop) >= 0:
+            first = match.end() if first < 0 else first
+            if close < 0 or follows_blank_line(text, match.end()):
+                return first
+    if first < 0:
+        first = _first_move_line(text, at, end)
+    if first >= 0 and (close < 0 or text.find("{", first, close) >= 0):
+        return first
+    return stop if close < 0 else close + 1
+
+
+def _first_move_line(text: str, at: int, stop: int) -> int:
+    for match in _FIRST_MOVE_LINE.finditer(text, at, stop):
+        if follows_blank_line(text, match.end()):
+            return match.end()
+    return -1
+
+
+def _opens_next_header(text: str, header: int, at: int, stop: int, first_name: str) -> bool:
+    """Does this tag begin another game, after one that has tags and nothing else?"""
+    previous = ord(text[at - 1])
+    before = ord(text[at - 2])
+    is_adjacent = previous == 93 or before == 93 or (before == 13 and ord(text[at - 3]) == 93)
+    if not is_adjacent and follows_blank_line(text, at):
+        earlier = _names(text, header, at, False)
+        return any(name in earlier for name in _names(text, at, stop, True))
+    if text.startswith(first_name, at):
+        earlier = _names(text, header, at, False)
+        return len(earlier) > 1 and _names(text, at, stop, True)[:2] == earlier[:2]
+    return False
+
+
+def _names(text: str, at: int, stop: int, one_block: bool) -> list[str]:
+    names: list[str] = []
+    # No header needs more to tell, and a flood of tags must not take quadratic time.
+    while at < stop and len(names) < 100:
+        tag = match_tag(text, at, stop)
+        if tag is None or (one_block and names and follows_blank_line(text, at)):
+            break
+        if tag.name != "Empty":
+            names.append(standard_name(tag.name))
+        at = skip_comments(text, tag.end, stop)
+    return names

@@ -1,0 +1,61 @@
+"""Positions written as FEN: `W:W31-50,K28:B1-20`."""
+
+import re
+from typing import NamedTuple
+
+from referee.errors import Unreadable
+from referee.notation.lexicon import DASHES, squares_of
+from referee.notation.written import FIRST_ALGEBRAIC
+
+_ITEM = re.compile(rf"(k?)(\d{{1,2}}|[a-l](?:1[0-2]|[1-9]))(?:[{DASHES}]k?(\d{{1,2}}))?")
+# Online sites add their move counters.
+_COUNTER = re.compile(r"[hf]\d+|\+\d+.*")
+
+
+class Piece(NamedTuple):
+    side: int
+    is_king: bool
+    code: int
+
+
+class Fen(NamedTuple):
+    """`turn` is 0 for White, 1 for Black, and None for `?`."""
+
+    turn: int | None
+    pieces: tuple[Piece, ...]
+
+    @property
+    def is_algebraic(self) -> bool:
+        return bool(self.pieces) and self.pieces[0].code >= FIRST_ALGEBRAIC
+
+
+def bad_fen(message: str) -> Unreadable:
+    return Unreadable("bad-position", message, tag="FEN")
+
+
+def parse_fen(text: str) -> Fen:
+    turn, *fields = (field.strip() for field in text.lower().strip().rstrip(". ").split(":"))
+    if turn not in ("w", "b", "?") or not fields:
+        raise bad_fen(f"a FEN starts with the side to move, as in W:W31-50:B1-20, not {text[:40]!r}")
+    pieces: list[Piece] = []
+    for field in fields:
+        if not field or _COUNTER.fullmatch(field):
+            continue
+        if field[0] not in "wb":
+            raise bad_fen(f"each list of pieces in a FEN starts with W or B, not {field[:20]!r}")
+        for item in field[1:].split(","):
+            pieces += _pieces("wb".index(field[0]), item.strip())
+    return Fen(None if turn == "?" else "wb".index(turn), tuple(pieces))
+
+
+def _pieces(side: int, item: str) -> list[Piece]:
+    if not item:
+        return []
+    match = _ITEM.fullmatch(re.sub(r"(?<!\d)\s+|\s+(?!\d)", "", item))
+    if match is None:
+        raise bad_fen(f"cannot read {item[:20]!r} in the FEN as a square or a range of squares")
+    first = squares_of(match[2])[0]
+    last = int(match[3]) if match[3] else first
+    if last < first:
+        raise bad_fen(f"the range {item} in the FEN runs backward")
+    return [Piece(side, bool(match[1]), code) for code in range(first, last + 1)]

@@ -1,0 +1,73 @@
+"""The tags of one game."""
+
+from referee.notation.boundaries import skip_comments, skip_prose
+from referee.notation.tag_syntax import (
+    STANDARD_NAMES,
+    match_tag,
+    plain_name_end,
+    plain_value_end,
+    standard_name,
+)
+from referee.notation.written import Remark
+
+
+class Header:
+    """Reads the tags. `start` is where the game begins, below any title; `body` its moves."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.tags: dict[str, str] = {}
+        self.remarks: list[Remark] = []
+        self._offsets: dict[str, int] | None = None
+        self.start = skip_prose(text, 0, len(text))
+        self.body = self._read_tags()
+        if self.start > 0:
+            title = skip_comments(text, 0, len(text))
+            if title < self.start:
+                self.remarks.insert(0, Remark("note", "skipped the text above the game", title))
+
+    def offset(self, name: str) -> int:
+        """Where a tag stands, or else where the game starts."""
+        if self._offsets is None:
+            again = Header(self.text)
+            again._offsets = self._offsets = {}
+            again._read_tags()
+        return self._offsets.get(name, min(self.start, max(0, len(self.text) - 1)))
+
+    def _read_tags(self) -> int:
+        text = self.text
+        stop = len(text)
+        at = body = self.start
+        while at < stop:
+            name_end = plain_name_end(text, at, stop) if ord(text[at]) == 91 else -1
+            quote = plain_value_end(text, name_end, stop)
+            if quote >= 0:
+                self._keep(text[at + 1 : name_end], text[name_end + 2 : quote], at)
+                body = quote + 2
+            else:
+                tag = match_tag(text, at, stop) if not 48 <= ord(text[at]) <= 57 else None
+                if tag is None:
+                    break
+                if tag.name == "Empty" and not tag.value:
+                    self.remarks.append(Remark("note", "skipped the marker [Empty]", at))
+                else:
+                    if tag.broken:
+                        message = f"read a tag with irregular quotes or brackets as {tag.name}"
+                        self.remarks.append(Remark("note", message, at))
+                    self._keep(tag.name, tag.value, at)
+                body = tag.end
+            at = skip_comments(text, body, stop)
+        return body
+
+    def _keep(self, written_name: str, value: str, at: int) -> None:
+        name = STANDARD_NAMES.get(written_name)
+        if name is None:
+            name = standard_name(written_name)
+            if name.lower() != written_name.lower():
+                self.remarks.append(Remark("note", f"read the tag {written_name} as {name}", at))
+        count = len(self.tags)
+        self.tags[name] = value
+        if len(self.tags) == count:
+            self.remarks.append(Remark("note", f"the tag {name} is repeated; this one counts", at))
+        if self._offsets is not None:
+            self._offsets[name] = at

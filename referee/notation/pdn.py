@@ -1,0 +1,285 @@
+"""The moves of one PDN game."""
+
+import re
+from typing import Final
+
+from referee import limits
+from referee.errors import Unreadable
+from referee.notation import lexicon
+from referee.notation.boundaries import skip_comments, skip_prose
+from referee.notation.header import Header
+from referee.notation.results import is_score, plain_result
+from referee.notation.written import (
+    CAPTURE_SIGN,
+    END_SHIFT,
+    FIRST_ALGEBRAIC,
+    OFFSET_SHIFT,
+    Gap,
+    Line,
+    Remark,
+)
+
+_FAREWELL: Final = re.compile(
+    r"(?i)resign|white|black|red\b|draw|won|win|los[et]|time|etc|enz|abandon|nulle|remise|opg|сда"
+)
+_PROSE_END: Final = re.compile(rf"[{{()]|(?<!\S){lexicon.RESULT.pattern}")
+
+
+class Movetext:
+    """Reads the moves, or raises `Unreadable`. Comments and glyphs are kept only if `annotated`."""
+
+    def __init__(self, header: Header, annotated: bool = False) -> None:
+        self.text = header.text
+        self.main = Line(header.body)
+        self.remarks: list[Remark] = []
+        self.terminator = ""
+        self.terminator_offset = -1
+        self._annotated = annotated
+        self._line = self.main
+        self._outer: list[Line] = []
+        self._plies = 0
+        at = header.body
+        while at < len(self.text):
+            at = self._read_plain(at)
+            if at < len(self.text):
+                at = self._read_token(at)
+        self._finish(header.tags.get("Result", ""))
+
+    def _read_plain(self, at: int) -> int:
+        """Take numbers and two-square moves in their usual spelling, up to anything else."""
+        text = self.text
+        line = self._line
+        moves = line.moves
+        # A token is looked at without bounds checks, so the last few characters are left over.
+        stop = len(text) - 6
+        while at < stop:
+            char = ord(text[at])
+            if char == 32 or char == 10 or char == 13:
+                at += 1
+                continue
+            end = at + 1
+            after = ord(text[end])
+            if 48 <= char <= 57:
+                start = char - 48
+                if 48 <= after <= 57:
+                    start = start * 10 + after - 48
+                    end += 1
+                    after = ord(text[end])
+                if after == 46:
+                    after = ord(text[end + 1])
+                    if after == 32:
+                        after = ord(text[end + 2])
+                    if not (48 <= after <= 57 or 97 <= after <= 108 or after == 10 or after == 13):
+                        break
+                    self._number(start, 0, at)
+                    at = end + 1
+                    continue
+                char = ord(text[end + 1])
+                if not 48 <= char <= 57:
+                    break
+                target = char - 48
+                end += 2
+                char = ord(text[end])
+                if 48 <= char <= 57:
+                    target = target * 10 + char - 48
+                    end += 1
+                if start == 0 or target == 0 or start + target == 2:
+                    break
+            elif 97 <= char <= 108 and 49 <= after <= 57:
+                start = FIRST_ALGEBRAIC + (char - 97) * 16 + after - 49
+                after = ord(text[at + 2])
+                char = ord(text[at + 3])
+                rank = ord(text[at + 4])
+                if not (97 <= char <= 108 and 49 <= rank <= 57):
+                    break
+                target = FIRST_ALGEBRAIC + (char - 97) * 16 + rank - 49
+                end = at + 5
+            else:
+                break
+            char = ord(text[end])
+            if char != 32 and char != 10 and char != 13:
+                break
+            move = start + target * (1 << END_SHIFT) + at * (1 << OFFSET_SHIFT)
+            if after == 120 or after == 58:
+                move += CAPTURE_SIGN
+            elif after != 45:
+                break
+            moves.append(move)
+            at = end + 1
+        return at
+
+    def _read_token(self, at: int) -> int:
+        """Take one token of any kind."""
+        text = self.text
+        after_space = lexicon.skip_space(text, at, len(text))
+        if after_space > at:
+            return after_space
+        char = text[at]
+        if char == "{":
+            return self._comment(at)
+        if lexicon.is_line_comment(text, at):
+            return self._annotate(at, lexicon.line_end(text, at, len(text)))
+        is_apart = at == 0 or not (text[at - 1].isalnum() or text[at - 1] in "!?")
+        if char == "*" and not is_apart:
+            return at + 1 if skip_comments(text, at + 1, len(text)) < len(text) else self._end(at)
+        if lexicon.RESULT.match(text, at):
+            return self._end(at)
+        if char.isalnum():
+            return self._read_word(at)
+        match = lexicon.PLACEHOLDER.match(text, at)
+        if match is not None and is_apart:
+            self._line.placeholders.append((len(self._line.moves), at))
+            return self._annotate(at, match.end()) if char == "?" else match.end()
+        match = lexicon.GLYPH.match(text, at)
+        if match is not None:
+            return self._annotate(at, match.end())
+        if char == "(" or char == ")":
+            return self._open_variation(at) if char == "(" else self._close_variation(at)
+        match = lexicon.SETUP.match(text, at)
+        if match is not None:
+            self._line.setups.append((len(self._line.moves), at, match[1]))
+            return match.end()
+        match = lexicon.PUNCTUATION.match(text, at)
+        return self._prose(at) if match is None else match.end()
+
+    def _read_word(self, at: int) -> int:
+        text = self.text
+        match = lexicon.MOVE.match(text, at)
+        number = lexicon.NUMBER.match(text, at)
+        if number is not None and (match is None or number[2] != "." or len(number[1]) < 4):
+            is_reply = number[2] != "."
+            blank = lexicon.PLACEHOLDER.match(text, lexicon.skip_space(text, number.end(), len(text)))
+            self._number(int(number[1]), int(is_reply or blank is not None), at)
+            return number.end()
+        if match is None or lexicon.MOVE_TAIL.match(text, match.end()):
+            return self._prose(at)
+        written = lexicon.written_move(match[0], at)
+        if 0 in written.squares:
+            raise self._garbled(at)
+        self._line.append(written)
+        return match.end()
+
+    def _number(self, number: int, half: int, at: int) -> None:
+        line = self._line
+        count = len(line.moves)
+        slot = 2 * (number - 1) + half - count
+        if line.numbered < 0:
+            if slot > 0:
+                line.gaps.append(Gap(-1, 0, slot, at))
+        elif slot != line.slot:
+            line.gaps.append(Gap(line.numbered, count, slot - line.slot, at))
+        line.slot = slot
+        line.numbered = count
+
+    def _comment(self, at: int) -> int:
+        text = self.text
+        close = text.find("}", at)
+        if close < 0:
+            raise Unreadable("syntax", "this comment is never closed: a } is missing", at)
+        inner = text.find("{", at + 1, close)
+        if inner >= 0:
+            outer_close = _nested_end(text, at)
+            if outer_close >= 0:
+                self.remarks.append(Remark("note", "read a comment within a comment", inner))
+                close = outer_close
+            elif lexicon.ANY_MOVE.search(text, at, inner):
+                message = "this comment is not closed before the next one, and may hide moves"
+                raise Unreadable("syntax", message, at)
+        return self._annotate(at, close + 1)
+
+    def _annotate(self, at: int, end: int) -> int:
+        if self._annotated:
+            self._line.annotations.append((len(self._line.moves), at, self.text[at:end]))
+        return end
+
+    def _open_variation(self, at: int) -> int:
+        if len(self._outer) >= limits.NESTING:
+            raise Unreadable("limit", f"variations nest more than {limits.NESTING} deep", at)
+        variation = Line(at)
+        self._line.variations.append((len(self._line.moves), variation))
+        self._outer.append(self._line)
+        self._line = variation
+        return at + 1
+
+    def _close_variation(self, at: int) -> int:
+        if not self._outer:
+            raise Unreadable("syntax", "this ) closes no variation", at)
+        self._close_line()
+        self._line = self._outer.pop()
+        return at + 1
+
+    def _close_line(self) -> None:
+        line = self._line
+        if line.prose >= 0 and line.moves and line.moves[-1] >> OFFSET_SHIFT > line.prose:
+            raise self._garbled(line.prose)
+        self._plies += len(line.moves)
+        if self._plies > limits.PLIES:
+            raise Unreadable("limit", f"the game has more than {limits.PLIES:,} plies", line.offset)
+
+    def _end(self, at: int) -> int:
+        """Take a result, and whatever follows it."""
+        text = self.text
+        match = lexicon.RESULT.match(text, at)
+        assert match is not None
+        end = match.end()
+        if self._outer:
+            return end
+        if end < len(text):
+            prose = skip_comments(text, end, len(text))
+            after = skip_prose(text, prose, len(text))
+            if after < len(text) and text[after] not in "{(":
+                if match[0] == "*" and after == prose:
+                    return end  # The mark of a forced move.
+                raise Unreadable("syntax", f"moves follow the result {match[0]}", after)
+            if prose < after:
+                self.remarks.append(Remark("note", "skipped the text after the result", prose))
+                end = self._annotate(end, after)
+        self.terminator = plain_result(match[0])
+        self.terminator_offset = at
+        return end
+
+    def _prose(self, at: int) -> int:
+        """Skip words, but only after the last move, and only if they cannot be one."""
+        text = self.text
+        line = self._line
+        match = _PROSE_END.search(text, at + 1)
+        end = len(text) if match is None else match.start()
+        words = text[at:end]
+        stands_for_a_move = line.numbered == len(line.moves) and line.prose < 0
+        if words[0] in "}[]" or lexicon.may_hide_a_move(words):
+            raise self._garbled(at)
+        if stands_for_a_move and not _FAREWELL.search(words):
+            raise self._garbled(at)
+        if line.prose < 0:
+            line.prose = at
+            self.remarks.append(Remark("note", "skipped the text after the last move", at))
+        return self._annotate(at, end)
+
+    def _garbled(self, at: int) -> Unreadable:
+        match = lexicon.WORD.match(self.text, at)
+        word = "" if match is None else match[0][:40]
+        message = f"cannot read {word!r} as a move; if this is a remark, put it in {{braces}}"
+        return Unreadable("syntax", message, at)
+
+    def _finish(self, result_tag: str) -> None:
+        if self._outer:
+            message = "this variation is never closed: a ) is missing"
+            raise Unreadable("syntax", message, self._line.offset)
+        main = self.main
+        if main.moves and not self.terminator:
+            last = main.written(len(main.moves) - 1)
+            if is_score(str(last), result_tag):
+                main.moves.pop()
+                self.terminator = str(last)
+                self.terminator_offset = last.offset
+                self.remarks.append(Remark("note", f"read {last} as the score", last.offset))
+        self._close_line()
+
+
+def _nested_end(text: str, at: int) -> int:
+    depth = 0
+    for brace in re.finditer(r"[{}]", text[at:]):
+        depth += 1 if brace[0] == "{" else -1
+        if depth == 0:
+            return at + brace.start()
+    return -1

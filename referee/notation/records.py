@@ -1,0 +1,185 @@
+"""A stream of text, cut into one record a game, in flat memory."""
+
+from collections.abc import Iterator
+from typing import IO, Final
+
+from referee.errors import Unreadable
+from referee.limits import DETECTION_PREFIX, GAME_CHARACTERS
+from referee.notation.boundaries import game_end, next_game_start
+from referee.notation.decoding import UNDECODED, Decoder
+from referee.notation.lexicon import count_lines, line_end, skip_space
+
+_LOOKAHEAD: Final = GAME_CHARACTERS + 10_000
+_OVERLAP: Final = 5_000
+_KEPT_OF_OVERSIZED: Final = 10_000
+
+Fields = tuple[str, int, int, int, str, str, str]
+
+
+class Record:
+    """One game's text and its place in the file.
+
+    `trouble` is the rule id, and `why` the message, if the text could not be had whole.
+    """
+
+    def __init__(
+        self,
+        text: str,
+        index: int = 1,
+        line: int = 1,
+        column: int = 1,
+        encoding: str = "utf-8",
+        trouble: str = "",
+        why: str = "",
+    ) -> None:
+        self.text = text
+        self.index = index
+        self.line = line
+        self.column = column
+        self.encoding = encoding
+        self.trouble = trouble
+        self.why = why
+        self.original = ""
+
+    def fields(self) -> Fields:
+        """The arguments that make this record again, in another process."""
+        return self.text, self.index, self.line, self.column, self.encoding, self.trouble, self.why
+
+    def place(self, offset: int) -> tuple[int, int]:
+        """The line and column in the file of an offset into the text."""
+        start = self._line_start(offset)
+        if start == 0:
+            return self.line, self.column + offset
+        return self.line + count_lines(self.text[:offset]), offset - start + 1
+
+    def line_around(self, offset: int) -> tuple[str, int]:
+        """The text of the line that holds an offset, and the offset within it."""
+        start = self._line_start(offset)
+        return self.text[start : line_end(self.text, offset, len(self.text))], offset - start
+
+    def _line_start(self, offset: int) -> int:
+        return max(self.text.rfind("\n", 0, offset), self.text.rfind("\r", 0, offset)) + 1
+
+
+class Reader:
+    """Yields the records of one file. A file with no game gives one record that says so.
+
+    With `originals`, each record also keeps its text uncut and before any choice of code page.
+    """
+
+    def __init__(
+        self, stream: IO[bytes], encoding: str | None = None, originals: bool = False
+    ) -> None:
+        self.decoder = Decoder(stream, encoding)
+        self._blocks = self.decoder.blocks()
+        self._originals = originals
+        self._text = ""
+        self._at = 0
+        self._is_last_block = False
+        self._failure: Unreadable | None = None
+        self._index = 0
+        self._line = 1
+        self._column = 1
+
+    def records(self) -> Iterator[Record]:
+        while True:
+            record = self._next()
+            if record is None:
+                break
+            yield record
+        if self._failure is not None:
+            yield self._record("", self._failure.rule, self._failure.message)
+        elif self._index == 0:
+            self._line = self._column = 1
+            yield self._record("", "syntax", "the file is empty: it holds no game")
+
+    def _next(self) -> Record | None:
+        while True:
+            self._fill()
+            self._advance(skip_space(self._text, self._at, len(self._text)))
+            if self._is_last_block or len(self._text) - self._at >= _LOOKAHEAD:
+                break
+        text, start = self._text, self._at
+        if start >= len(text):
+            return None
+        end = game_end(text, start, min(len(text), start + _LOOKAHEAD))
+        if end - start > GAME_CHARACTERS:
+            return self._oversized()
+        last = end
+        while last > start and ord(text[last - 1]) in (10, 13, 32, 9):
+            last -= 1
+        record = self._record(text[start:last], "", "")
+        if end == len(text) and self._failure is not None:
+            # The file broke off, perhaps within this game.
+            record.trouble, record.why = self._failure.rule, self._failure.message
+            self._failure = None
+        self._advance(end)
+        return record
+
+    def _record(self, text: str, trouble: str, why: str) -> Record:
+        self._index += 1
+        encoding = self.decoder.encoding
+        record = Record(text, self._index, self._line, self._column, encoding, trouble, why)
+        if not text.isascii() and UNDECODED.search(text):
+            context = self._text[self._at : self._at + DETECTION_PREFIX]
+            record.text, record.encoding = self.decoder.repair(text, context)
+        if self._originals:
+            record.original = text
+        return record
+
+    def _oversized(self) -> Record:
+        why = f"the game is longer than {GAME_CHARACTERS:,} characters"
+        record = self._record(self._text[self._at : self._at + _KEPT_OF_OVERSIZED], "limit", why)
+        pieces: list[str] = []
+        search_from = self._at + 1
+        while True:
+            end = next_game_start(self._text, search_from, len(self._text))
+            is_done = end >= 0 or self._is_last_block
+            if end < 0:
+                end = len(self._text) if is_done else len(self._text) - _OVERLAP
+                end -= self._text[end - 1 : end + 1] == "\r\n"
+            if self._originals:
+                pieces.append(self._text[self._at : end])
+            self._advance(end)
+            if is_done:
+                record.original = "".join(pieces)
+                return record
+            self._fill()
+            search_from = self._at + 1
+
+    def _fill(self) -> None:
+        if self._is_last_block or len(self._text) - self._at >= _LOOKAHEAD:
+            return
+        pieces = [self._text[self._at :]]
+        size = len(pieces[0])
+        while size < 3 * _LOOKAHEAD and not self._is_last_block:
+            try:
+                block = next(self._blocks, None)
+            except Unreadable as failure:
+                self._failure = failure
+                block = None
+            if block is None:
+                self._is_last_block = True
+            else:
+                pieces.append(block)
+                size += len(block)
+        self._text = "".join(pieces)
+        self._at = 0
+
+    def _advance(self, end: int) -> None:
+        text = self._text
+        line_start = -1
+        lines = 0
+        for at in range(self._at, end):
+            char = ord(text[at])
+            if char <= 13:
+                if char == 13 or (char == 10 and (at == 0 or ord(text[at - 1]) != 13)):
+                    lines += 1
+                if char == 13 or char == 10:
+                    line_start = at + 1
+        self._line += lines
+        if line_start >= 0:
+            self._column = 1 + end - line_start
+        elif end > self._at:
+            self._column += end - self._at - text.count("\ufeff", self._at, end)
+        self._at = end

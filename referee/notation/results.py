@@ -1,0 +1,50 @@
+"""Recorded results."""
+
+import re
+from typing import Final
+
+from referee.notation.lexicon import DASHES
+
+SAYS_NOTHING: Final = frozenset({"", "*", "-", "?"})
+_STANDARD: Final = {
+    "1-0": "first",
+    "2-0": "first",
+    "0-1": "second",
+    "0-2": "second",
+    "1-1": "draw",
+    "1/2-1/2": "draw",
+    "0-0": "both lose",
+}
+_SCORE: Final = re.compile(r"(\d{1,3})-(\d{1,3})")
+# Ten-point scores that join no two squares of any board in a line.
+_NEVER_MOVES: Final = frozenset({"4-6", "6-4", "5-5", "1-9", "9-1"})
+
+
+def plain_result(written: str) -> str:
+    """The result in its usual spelling: `½ – ½` is `1/2-1/2`."""
+    if written in _STANDARD or written in SAYS_NOTHING:
+        return written
+    result = re.sub(rf"\s*[{DASHES}:]\s*", "-", written.strip())
+    result = re.sub(r"½|0[.,]5", "1/2", result)
+    if result in ("1/2", "="):
+        return "1/2-1/2"
+    return result if meaning(result) or result in SAYS_NOTHING else written.strip()
+
+
+def meaning(result: str) -> str:
+    """`first`, `second`, `draw` or `both lose`; empty if the result says nothing we know."""
+    known = _STANDARD.get(result)
+    if known is not None:
+        return known
+    score = _SCORE.fullmatch(result)
+    if score is None:
+        return ""
+    first, second = int(score[1]), int(score[2])
+    return "draw" if first == second else "first" if first > second else "second"
+
+
+def is_score(last_token: str, result_tag: str) -> bool:
+    """Is a game's last token, which reads as a move, a score such as `4-6`?"""
+    if result_tag.strip() in SAYS_NOTHING:
+        return last_token in _NEVER_MOVES
+    return last_token == plain_result(result_tag)

@@ -1,0 +1,143 @@
+"""Finding a tag, whole or broken, and giving it its standard name."""
+
+import html
+import re
+import unicodedata
+from typing import Final
+
+from referee.notation.lexicon import BLANKS
+
+_STANDARD: Final = """
+    Event Site Date Round White Black Result FEN SetUp GameType Game Variant Options Termination
+    Annotator PlyCount Time TimeControl UTCDate UTCTime Opening ECO P1 P2
+    WhiteElo BlackElo WhiteRating BlackRating WhiteTitle BlackTitle WhiteTime BlackTime
+    WhiteClock BlackClock WhiteUrl BlackUrl
+    Players Position Pieces Ladders Tortoises Rabbits Track Horses Laps Overtaking Pot
+"""
+_TRANSLATIONS: Final = {
+    "Event": "événement évènement evenement evento toernooi turnier veranstaltung dati турнир",
+    "Site": "lieu plaats luogo lugar ort место",
+    "Date": "datum data fecha anno дата",
+    "Round": "manche ronde runde ronda turno тур",
+    "White": "blanc blancs wit bianco blancas brancas weiß weiss белые",
+    "Black": "noir noirs zwart nero negras pretas schwarz черные чёрные",
+    "Result": "résultat resultat uitslag resultaat risultato resultado ergebnis результат",
+    "GameType": "typedejeu speltype",
+    "Opening": "apertura ouverture дебют",
+    "Game": "jeu",
+    "Players": "joueurs",
+    "WhiteTime": "heureblanche",
+    "BlackTime": "heurenoire",
+}
+STANDARD_NAMES: Final = {name: name for name in _STANDARD.split()}
+_BY_SPELLING: Final = {name.lower(): name for name in STANDARD_NAMES} | {
+    word: name for name, words in _TRANSLATIONS.items() for word in words.split()
+}
+
+_OPEN: Final = "\"“”„«\udc93\udc94\udc84\udcab"
+_CLOSE: Final = "\"“”»\udc93\udc94\udcbb"
+_NAME: Final = rf"((?![\d%{BLANKS}])[^\[\]{{}}(){_OPEN}\r\n]{{1,60}}?)"
+_GAP: Final = r"[ \t\xa0\udca0]*"
+_EOL: Final = rf"(?={_GAP}(?:\\r)?(?:[\r\n]|$))"
+_HEAD: Final = rf"\[{_GAP}{_NAME}{_GAP}[=:]?{_GAP}"
+_KNOWN: Final = "|".join(_BY_SPELLING)
+_ESCAPED: Final = re.compile(rf'{_HEAD}"((?:[^"\\\r\n]|\\.)*)"{_GAP}\]')
+_NO_NEXT_TAG: Final = rf"(?:(?!\]{_GAP}\[)[^\r\n]){{0,2000}}?"
+_BROKEN: Final = tuple(
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"{_HEAD}[{_OPEN}]({_NO_NEXT_TAG})[{_CLOSE}]{_GAP}\]",
+        rf"{_HEAD}[ ]['‘]({_NO_NEXT_TAG})['’]{_GAP}\]",
+        rf'\[{_GAP}{_NAME}\s*"([^"\[\]]{{0,2000}})"\s*\]',
+        rf"{_HEAD}[{_OPEN}]({_NO_NEXT_TAG})[{_CLOSE}]{_EOL}",
+        rf"{_HEAD}[{_OPEN}]([^\]\r\n]{{0,2000}})\]",
+        rf"\[{_GAP}({_KNOWN})[ \t=:]+([^\[\]\r\n]{{0,2000}}?)\"?\]",
+        rf"\[{_GAP}({_KNOWN}){_GAP}\"([^\[\]\"\r\n]{{0,2000}}){_EOL}",
+        r"\[(Empty)()\]",
+    )
+)
+_NO_BRACKET: Final = re.compile(rf'([A-Za-z]\w{{1,30}})[ \t]+"([^"\r\n]*)"{_GAP}\]')
+_ENTITY: Final = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|\w{2,8});")
+_BACKSLASHED: Final = re.compile(r'\\(["\\])')
+
+
+class Tag:
+    def __init__(self, name: str, value: str, end: int, broken: bool) -> None:
+        self.name = name
+        self.value = value
+        self.end = end
+        self.broken = broken
+
+
+def plain_name_end(text: str, at: int, stop: int) -> int:
+    """Where the name ends, for a tag that opens as `[Name `; else -1."""
+    end = at + 1
+    while end < stop:
+        char = ord(text[end])
+        if not (97 <= char <= 122 or 65 <= char <= 90 or (48 <= char <= 57 and end > at + 1)):
+            return end if char == 32 and end > at + 1 else -1
+        end += 1
+    return -1
+
+
+def plain_value_end(text: str, name_end: int, stop: int) -> int:
+    """Where the closing quote is, for a value ` "..."]` that needs no unescaping; else -1."""
+    if name_end < 0 or name_end + 1 >= stop or ord(text[name_end + 1]) != 34:
+        return -1
+    end = name_end + 2
+    while end + 1 < stop:
+        char = ord(text[end])
+        if char == 34:
+            return end if ord(text[end + 1]) == 93 else -1
+        # Combining accents start at U+0300; such a value is composed first.
+        if char < 32 or char == 92 or char == 38 or 0x300 <= char < 0x370:
+            break
+        end += 1
+    return -1
+
+
+def match_tag(text: str, at: int, stop: int) -> Tag | None:
+    """The tag that starts here, however it is written."""
+    if ord(text[at]) != 91:
+        match = _NO_BRACKET.match(text, at, stop)
+        return None if match is None else _tag(match, True)
+    match = _ESCAPED.match(text, at, stop)
+    if match is not None:
+        return _tag(match, False)
+    for pattern in _BROKEN:
+        match = pattern.match(text, at, stop)
+        if match is not None:
+            return _tag(match, True)
+    return None
+
+
+def tag_end(text: str, at: int, stop: int) -> int:
+    """Where the tag that starts here ends, or -1 if there is none."""
+    char = ord(text[at])
+    if char == 91:
+        quote = plain_value_end(text, plain_name_end(text, at, stop), stop)
+        if quote >= 0:
+            return quote + 2
+    elif not (65 <= char <= 90 or 97 <= char <= 122):
+        return -1
+    tag = match_tag(text, at, stop)
+    return -1 if tag is None else tag.end
+
+
+def standard_name(name: str) -> str:
+    return _BY_SPELLING.get(re.sub(r"[\s_-]", "", name.lower()), name)
+
+
+def _tag(match: re.Match[str], broken: bool) -> Tag:
+    value = _BACKSLASHED.sub(r"\1", match[2])
+    if broken:
+        value = re.sub(r"\s*[\r\n]\s*", " ", value)
+    return Tag(_as_text(match[1]).strip(), _as_text(value), match.end(), broken)
+
+
+def _as_text(written: str) -> str:
+    return unicodedata.normalize("NFC", _ENTITY.sub(_unescape, written))
+
+
+def _unescape(entity: re.Match[str]) -> str:
+    return html.unescape(entity[0])

@@ -1,0 +1,98 @@
+"""Moves as they are written, before any board gives them a meaning.
+
+A move is one int, so that a million games make no objects: the codes of its first and last
+squares, some flags, and its offset in the game's text. A numbered square is its own code.
+"""
+
+from typing import Final
+
+FIRST_ALGEBRAIC: Final = 128
+CODES: Final = 512
+CODE_MASK: Final = 511
+END_SHIFT: Final = 9
+CAPTURE_SIGN: Final = 1 << 18
+NO_SIGN: Final = 1 << 19
+HAS_PATH: Final = 1 << 20
+OFFSET_SHIFT: Final = 21
+
+
+def algebraic_code(file: int, rank: int) -> int:
+    return FIRST_ALGEBRAIC + file * 16 + rank
+
+
+def code_name(code: int) -> str:
+    if code < FIRST_ALGEBRAIC:
+        return str(code)
+    file, rank = divmod(code - FIRST_ALGEBRAIC, 16)
+    return f"{chr(ord('a') + file)}{rank + 1}"
+
+
+def pack(start: int, end: int, flags: int, offset: int) -> int:
+    return start | end << END_SHIFT | flags | offset << OFFSET_SHIFT
+
+
+class Written:
+    """One move, unpacked. `sign` is `-`, `x`, or empty as in `3228`."""
+
+    def __init__(self, squares: list[int], sign: str, offset: int = 0) -> None:
+        self.squares = squares
+        self.sign = sign
+        self.offset = offset
+
+    def __str__(self) -> str:
+        return (self.sign or "-").join([code_name(code) for code in self.squares])
+
+
+class Gap:
+    """The move numbers step by `missing` plies more than are written from `first` to `last`."""
+
+    def __init__(self, first: int, last: int, missing: int, offset: int) -> None:
+        self.first = first
+        self.last = last
+        self.missing = missing
+        self.offset = offset
+
+
+class Line:
+    """The main line or a variation. Each side table starts with how many moves come before."""
+
+    def __init__(self, offset: int) -> None:
+        self.offset = offset
+        self.moves: list[int] = []
+        self.paths: dict[int, list[int]] = {}
+        self.variations: list[tuple[int, Line]] = []
+        self.setups: list[tuple[int, int, str]] = []
+        self.placeholders: list[tuple[int, int]] = []
+        self.annotations: list[tuple[int, int, str]] = []
+        self.gaps: list[Gap] = []
+        # Where the numbering stands: the slot of move 0, and the move that was numbered last.
+        self.slot = 0
+        self.numbered = -1
+        self.prose = -1
+
+    def append(self, written: Written) -> None:
+        squares = written.squares
+        flags = CAPTURE_SIGN if written.sign == "x" else 0 if written.sign else NO_SIGN
+        if len(squares) > 2:
+            flags |= HAS_PATH
+            self.paths[len(self.moves)] = squares[1:-1]
+        self.moves.append(pack(squares[0], squares[-1], flags, written.offset))
+
+    def written(self, index: int) -> Written:
+        move = self.moves[index]
+        between = self.paths[index] if move & HAS_PATH else []
+        squares = [move & CODE_MASK, *between, move >> END_SHIFT & CODE_MASK]
+        sign = "x" if move & CAPTURE_SIGN else "" if move & NO_SIGN else "-"
+        return Written(squares, sign, move >> OFFSET_SHIFT)
+
+    def is_algebraic(self) -> bool:
+        return len(self.moves) > 0 and self.moves[0] & CODE_MASK >= FIRST_ALGEBRAIC
+
+
+class Remark:
+    """Something that the reader had to interpret, and where."""
+
+    def __init__(self, severity: str, message: str, offset: int) -> None:
+        self.severity = severity
+        self.message = message
+        self.offset = offset

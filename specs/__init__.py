@@ -1,0 +1,1 @@
+"""The rule books, one TOML file a game."""
