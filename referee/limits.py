@@ -8,7 +8,8 @@ NESTING: Final = 100
 READINGS: Final = 256
 CAPTURE_STEPS: Final = 200_000
 PLAYERS: Final = 64
-NUMBER_DIGITS: Final = 9
+PATH_SQUARES: Final = 100
+NUMBER_DIGITS: Final = 15
 UNPACKED_BYTES: Final = 16 * 2**30
 # Real archives pack about 4 to 1. The ratio counts only past the floor.
 UNPACK_RATIO: Final = 500

@@ -37,6 +37,7 @@ class Finding:
     legal: tuple[str, ...] = ()
     legal_under: tuple[str, ...] = ()
     proof: Proof | None = None
+    conflicting_lines: tuple[int, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self, value_serializer=_as_json)

@@ -6,6 +6,7 @@ from typing import Any, Protocol, TypeVar
 from attrs import Factory, define, frozen
 
 from referee.rulebook import RuleBook
+from referee.verdict import Proof
 
 State = TypeVar("State")
 Event_contra = TypeVar("Event_contra", contravariant=True)
@@ -79,6 +80,9 @@ class Objection:
     ply_number: int | None = None
     legal: tuple[str, ...] = ()
     clause: str = ""
+    # For a ruling that Z3 made on the game as a whole.
+    proof: Proof | None = None
+    conflict: tuple[int, ...] = ()
 
     @classmethod
     def to_foul(cls, foul: Foul, ply: Ply) -> "Objection":
@@ -100,3 +104,4 @@ class Replay:
     remarks: list[Objection] = Factory(list)
     history: list[Ply] = Factory(list)
     variation_plies: list[Ply] = Factory(list)
+    forced_colours: dict[str, str] | None = None

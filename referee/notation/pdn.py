@@ -156,6 +156,8 @@ class Movetext:
         written = lexicon.written_move(match[0], at)
         if 0 in written.squares:
             raise self._garbled(at)
+        if len(written.squares) > limits.PATH_SQUARES:
+            raise Unreadable("limit", f"a move names over {limits.PATH_SQUARES} squares", at)
         self._line.append(written)
         return match.end()
 

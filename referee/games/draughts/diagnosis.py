@@ -17,6 +17,8 @@ def diagnose(board: Board, naming: Naming, written: Written, end: End | None) ->
         return Foul("game-over", f"the game was already over: {end.detail}")
     foul = _foul(board, naming, written)
     foul.legal = tuple(spell_all(naming, board.legal_moves()))
+    if not foul.rule.startswith("capture-") and board.capturers():
+        foul.message += f"; {SIDES[board.turn].title()} had to capture: {one_of(foul.legal)}"
     return foul
 
 

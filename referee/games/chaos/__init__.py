@@ -1,0 +1,1 @@
+"""Chaos: a race of pieces that look alike."""

@@ -1,0 +1,99 @@
+"""Where one player can move a piece, on one Chaos table."""
+
+from itertools import pairwise
+
+from referee.games.chaos.table import Table
+from referee.geometry import Naming, cells_of
+from referee.rulebook import RuleBook
+from referee.seats import Seat
+from referee.wording import listed
+
+
+class Paths:
+    def __init__(
+        self, book: RuleBook, naming: Naming, seats: list[Seat], table: Table, player: int
+    ) -> None:
+        self.options = book.options
+        self.name = naming.name
+        self.grid = naming.grid
+        self.seat = seat = seats[player]
+        self.own = table.colours[player]
+        self.occupied = table.occupied
+        self.home = sum(p & s.territory for p, s in zip(table.colours, seats, strict=True))
+        self.jumps = (seat.forward, *seat.diagonals)
+        self.steps = self.jumps if self.options["diagonal-step"] == "yes" else (seat.forward,)
+        self.hurdles = self.occupied & ~(0 if self.options["jump-over"] == "any" else self.own)
+
+    def _free(self, cells: list[int]) -> list[int]:
+        return [cell for cell in cells if cell >= 0 and not self.occupied >> cell & 1]
+
+    def _neighbours(self, cell: int, ways: tuple[int, ...]) -> list[int]:
+        return [near for way in ways if (near := self.grid.step(cell, way)) >= 0]
+
+    def landings(self, cell: int) -> set[int]:
+        """The ends of all chains of jumps."""
+        found: set[int] = set()
+        for way in self.jumps:
+            over = self.grid.step(cell, way)
+            if over >= 0 and self.hurdles >> over & 1:
+                for landing in self._free([self.grid.step(over, way)]):
+                    found |= {landing} | self.landings(landing)
+        return found
+
+    def forward(self, cell: int) -> set[int]:
+        if self.home >> cell & 1:
+            return set()
+        return {*self._free(self._neighbours(cell, self.steps)), *self.landings(cell)}
+
+    def sideways(self, cell: int) -> list[int]:
+        if self.home >> cell & 1 or not self.blockers(cell):
+            return []
+        return self._free(self._neighbours(cell, self.seat.sideways))
+
+    def movable(self, pieces: int) -> int:
+        return sum(1 << cell for cell in cells_of(pieces) if self.forward(cell))
+
+    def ways_in(self, cell: int) -> list[int]:
+        """The territory squares that decide whether this piece is kept out."""
+        ways = self.steps if self.options["sideways"] == "all-blocked" else (self.seat.forward,)
+        return [near for near in self._neighbours(cell, ways) if self.seat.territory >> near & 1]
+
+    def blockers(self, cell: int) -> list[int]:
+        """The other players' pieces that keep this one out, if it is kept out."""
+        ways_in = self.ways_in(cell) if self.seat.threshold >> cell & 1 else []
+        return [] if self._free(ways_in) else [near for near in ways_in if not self.own >> near & 1]
+
+    def why_not_sideways(self, path: list[int]) -> str:
+        start, end = path[0], path[-1]
+        if not self.seat.threshold >> start & 1:
+            return "a piece moves sideways only from the line in front of the mover's territory"
+        if len(path) > 2 or end not in self._neighbours(start, self.seat.sideways):
+            return "a sideways move is one step"
+        if open_ways := self._free(self.ways_in(start)):
+            return f"the way in was open, at {listed(sorted(map(self.name, open_ways)))}"
+        if not self.blockers(start):
+            return "no other player's piece keeps this one out of the territory"
+        return f"{self.name(end)} is occupied"
+
+    def why_not_forward(self, path: list[int]) -> str:
+        """Empty if the path is a step or a chain of jumps."""
+        if len(path) == 2 and path[1] in self.forward(path[0]):
+            return ""
+        for start, end in pairwise(path):
+            if end in self.landings(start):
+                continue
+            leg = f"{self.name(start)}-{self.name(end)}"
+            way = self.grid.direction(start, end)
+            distance = self.grid.ray(start, way).index(end) + 1 if way >= 0 else 0
+            if self.occupied >> end & 1:
+                return f"{self.name(end)} is occupied"
+            if distance == 1:
+                mixes = f"{leg} is a step, and steps do not mix with jumps or other steps"
+                return mixes if len(path) > 2 else "a step goes straight forward, not diagonally"
+            if distance == 2:
+                over = self.grid.step(start, way)
+                if self.occupied >> over & 1:
+                    return f"the piece on {self.name(over)} is the mover's, and may not be jumped"
+                return f"there is nothing to jump on {self.name(over)}"
+            return f"no chain of jumps leads from {self.name(start)} to {self.name(end)}"
+        return ""

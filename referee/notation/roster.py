@@ -1,0 +1,138 @@
+"""The players of a move list, and the tags that say something of each."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+
+from referee import limits
+from referee.errors import Unreadable
+from referee.notation.lexicon import BLANKS, DASHES
+from referee.wording import listed
+
+UNKNOWN = -1
+_VALUE = re.compile(r"(\d+|[a-z]\d{1,2})(?=[\s,;]|$)")
+
+
+def folded(text: str) -> str:
+    """Lower case, with plain blanks, dashes and arrows."""
+    text = re.sub(rf"[{BLANKS}]+", " ", unicodedata.normalize("NFKC", text)).casefold()
+    text = re.sub(rf"[{DASHES}]", "-", text).replace("’", "'")
+    return re.sub(r"-+ ?>|=>|[→⟶➔➜⇒]", "->", text).strip()
+
+
+def _unaccented(text: str) -> str:
+    return "".join(unicodedata.normalize("NFD", char)[0] for char in text)
+
+
+def number(digits: str, offset: int = -1, tag: str = "") -> int:
+    if len(digits) > limits.NUMBER_DIGITS:
+        raise Unreadable("limit", f"a number has over {limits.NUMBER_DIGITS} digits", offset, tag)
+    return int(digits)
+
+
+def numbers_in(tags: Mapping[str, str], tag: str) -> list[int]:
+    words = re.split(r"[\s,;]+", folded(tags.get(tag, "")).strip(",;. "))
+    for word in words:
+        if word and not word.isdecimal():
+            raise Unreadable("syntax", f"the tag {tag} takes numbers, not {word[:20]!r}", tag=tag)
+    return [number(word, tag=tag) for word in words if word]
+
+
+def setting(tags: Mapping[str, str], tag: str, default: int, lowest: int, highest: int) -> int:
+    values = numbers_in(tags, tag) or [default]
+    if len(values) > 1 or not lowest <= values[0] <= highest:
+        message = f"{tag} is one number from {lowest} to {highest:,}, not {tags[tag][:20]!r}"
+        raise Unreadable("bad-position", message, tag=tag)
+    return values[0]
+
+
+class Roster:
+    """Names are matched whatever their case, and without accents if that leaves no doubt."""
+
+    def __init__(self, tags: Mapping[str, str], game: str, fewest: int, most: int) -> None:
+        written = tags.get("Players", "").strip()
+        if not written:
+            message = f'{game} needs the players in their order, as in [Players "ann bob"]'
+            raise Unreadable("syntax", message, tag="Players")
+        parts = re.split(r"[,;]", written) if re.search(r"[,;]", written) else written.split()
+        self.names = tuple(" ".join(part.split()) for part in parts if part.strip())
+        self._keys = [folded(name) for name in self.names]
+        if not fewest <= len(self.names) <= most:
+            wanted = str(most) if fewest == most else f"{fewest} to {most}"
+            message = f"{game} is for {wanted} players, but Players lists {len(self.names)}"
+            rule = "limit" if len(self.names) > most == limits.PLAYERS else "bad-position"
+            raise Unreadable(rule, message, tag="Players")
+        for name, key in zip(self.names, self._keys, strict=True):
+            if self._keys.count(key) > 1 or key in ("", "?"):
+                problem = "cannot be a name" if key in ("", "?") else "is listed twice in Players"
+                raise Unreadable("bad-position", f"{name!r} {problem}", tag="Players")
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def leading(self, text: str) -> tuple[int, str] | None:
+        """The player with whose name some folded text starts, and the rest of it."""
+        for plain in (str, _unaccented):
+            start = plain(text)
+            found = [
+                (len(key), player)
+                for player, key in enumerate(map(plain, self._keys))
+                if start.startswith(key) and not _runs_on(key, start[len(key) : len(key) + 1])
+            ]
+            longest = [player for size, player in found if size == max(found)[0]]
+            if len(longest) == 1:
+                return longest[0], text[max(found)[0] :].lstrip(" :,=")
+        return None
+
+    def find(self, name: str) -> int | None:
+        found = self.leading(folded(name))
+        return found[0] if found is not None and not found[1] else None
+
+    def player(self, name: str, offset: int) -> int:
+        player = self.find(name)
+        if player is None:
+            raise Unreadable("syntax", self.stranger(name), offset)
+        return player
+
+    def stranger(self, text: str) -> str:
+        word = re.split(r"[\s,:]", text.strip())[0][:40]
+        return f"{word!r} is not one of the players ({listed(self.names)})"
+
+    def values(self, text: str, offset: int = -1, tag: str = "") -> dict[int, list[str]]:
+        """`red 8 20, blue 3` as each player's values. A `?` in place of a name is UNKNOWN."""
+        rule = "bad-position" if tag else "syntax"
+        values: dict[int, list[str]] = {}
+        current: list[str] | None = None
+        rest, after_comma = folded(text).rstrip("."), True
+        while rest:
+            named = (UNKNOWN, rest[1:]) if rest[0] == "?" else self.leading(rest)
+            value = _VALUE.match(rest)
+            if value is not None and current is not None and not (named and after_comma):
+                current.append(value[0])
+                rest = rest[value.end() :]
+            elif named is not None:
+                current = values.setdefault(named[0], [])
+                rest = named[1]
+            else:
+                hint = ", nor a square or a number" if current is not None else ""
+                raise Unreadable(rule, self.stranger(rest) + hint, offset, tag)
+            after_comma = rest.lstrip()[:1] in (",", ";")
+            rest = rest.lstrip(" ,;")
+        return values
+
+    def numbers(self, tags: Mapping[str, str], tag: str, most: int) -> dict[int, list[int]]:
+        """A tag that gives listed players up to `most` numbers each."""
+        numbers = {}
+        for player, values in self.values(tags.get(tag, ""), tag=tag).items():
+            if player == UNKNOWN:
+                raise Unreadable("bad-position", self.stranger("?"), tag=tag)
+            if not all(map(str.isdecimal, values)) or len(values) > most or len(values) < (most == 1):
+                wanted = "one number" if most == 1 else f"up to {most} numbers"
+                message = f"{tag} takes {wanted} for {self.names[player]}, not {' '.join(values)!r}"
+                raise Unreadable("bad-position", message, tag=tag)
+            numbers[player] = [number(value, tag=tag) for value in values]
+        return numbers
+
+
+def _runs_on(name: str, following: str) -> bool:
+    return following.isalpha() or (following.isdigit() and name[-1].isdigit())

@@ -1,0 +1,133 @@
+"""Z3. A theory is loaded once a thread and asked many questions, between push and pop."""
+
+import re
+import threading
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from referee.proof.smt import BOOL, INT, SQUARES, Theory
+
+_KEPT_THEORIES = 12
+_LONGEST_MS = 2**31
+
+
+class Timeout(Exception):
+    """The solver gave no answer in time."""
+
+
+class Deadline:
+    def __init__(self, seconds: float) -> None:
+        self._end = time.monotonic() + seconds
+
+    @property
+    def seconds_left(self) -> float:
+        return self._end - time.monotonic()
+
+
+class Solver:
+    """One theory in a context of its own: Z3 is not thread-safe within a context."""
+
+    def __init__(self, theory: Theory, deadline: Deadline) -> None:
+        import z3
+
+        self.deadline = deadline
+        self._z3 = z3
+        self._theory = theory
+        self._context = z3.Context()
+        is_bits = theory.logic == "QF_BV"
+        make = z3.SolverFor if is_bits else z3.SimpleSolver
+        self._solver = make(*["QF_BV"] * is_bits, ctx=self._context)
+        # Z3 would otherwise take Ctrl-C for itself, and report it as a timeout.
+        self._solver.set("ctrl_c", False)
+        self._solver.from_string(theory.text)
+        self._constants: dict[str, Any] = {}
+        self._model: Any = None
+
+    @contextmanager
+    def given(self, assertions: Iterable[str]) -> Iterator["Solver"]:
+        self._solver.push()
+        try:
+            self.add(assertions)
+            yield self
+        finally:
+            self._solver.pop()
+
+    def add(self, assertions: Iterable[str]) -> None:
+        self._solver.from_string("\n".join(assertions))
+
+    def allows(self, *switches: str) -> bool:
+        """Is there a model in which these Boolean variables are true?"""
+        left = self.deadline.seconds_left
+        if left <= 0:
+            raise Timeout
+        self._solver.set("timeout", int(min(left * 1000 + 1, _LONGEST_MS)))
+        answer = self._solver.check(*map(self._constant, switches))
+        if answer == self._z3.unknown:
+            raise Timeout
+        self._model = None
+        return bool(answer == self._z3.sat)
+
+    def find(self, claim: str, names: Sequence[str] = (), *switches: str) -> list[int] | None:
+        """The values of some variables in a model of `claim`, or None if there is none."""
+        with self.given([f"(assert {claim})"]):
+            return [self.value(name) for name in names] if self.allows(*switches) else None
+
+    def least(self, name: str, at_most: str, constant: str) -> int:
+        """Fix a variable at its lowest value, so that no answer depends on earlier questions.
+
+        `at_most` is the comparison, and `constant` the format of a value.
+        """
+        assert self.allows()
+        value = self.value(name)
+        while found := self.find(f"(not ({at_most} {constant.format(value)} {name}))", [name]):
+            value = found[0]
+        self.add([f"(assert (= {name} {constant.format(value)}))"])
+        return value
+
+    def value(self, name: str) -> int:
+        if self._model is None:
+            self._model = self._solver.model()
+        value = self._model.eval(self._constant(name), model_completion=True)
+        return int(self._z3.is_true(value) if self._theory.sorts[name] == BOOL else value.as_long())
+
+    def core(self) -> set[str]:
+        return {str(constant.decl().name()) for constant in self._solver.unsat_core()}
+
+    def minimal(self, switches: Sequence[str], *fixed: str) -> list[str]:
+        """Of switches that contradict each other, a minimal set that does, keeping the earliest."""
+        needed = list(switches)
+        for candidate in reversed(switches):
+            others = [switch for switch in needed if switch != candidate]
+            if not self.allows(*others, *fixed):
+                needed = others
+        return needed
+
+    def _constant(self, name: str) -> Any:
+        if name not in self._constants:
+            sort, z3 = self._theory.sorts[name], self._z3
+            if sort in (BOOL, INT):
+                constant = (z3.Bool if sort == BOOL else z3.Int)(name, self._context)
+            else:
+                width = self._theory.width if sort == SQUARES else int(re.sub(r"\D", "", sort))
+                constant = z3.BitVec(name, width, self._context)
+            self._constants[name] = constant
+        return self._constants[name]
+
+
+_local = threading.local()
+
+
+@contextmanager
+def solving(theory: Theory, assertions: Iterable[str], deadline: Deadline) -> Iterator[Solver]:
+    """This thread's solver for the theory, with some assertions for the while."""
+    solvers: dict[str, Solver] = _local.__dict__.setdefault("solvers", {})
+    solver = solvers.pop(theory.text, None) or Solver(theory, deadline)
+    solver.deadline = deadline
+    # After a timeout or an interrupt the solver is dropped, not trusted.
+    with solver.given(assertions):
+        yield solver
+    solvers[theory.text] = solver
+    if len(solvers) > _KEPT_THEORIES:
+        del solvers[next(iter(solvers))]
