@@ -1,0 +1,18 @@
+"""Rules on game transcripts. The names below are the public API; all else is internal."""
+
+# Importing `api` loads the module `referee.check`, so the name `check` ends up as the function.
+from referee.api import check, check_text
+from referee.errors import RefereeError
+from referee.verdict import Finding, Outcome, Proof, Verdict
+from referee.version import VERSION as __version__  # noqa: N811
+
+__all__ = [
+    "Finding",
+    "Outcome",
+    "Proof",
+    "RefereeError",
+    "Verdict",
+    "__version__",
+    "check",
+    "check_text",
+]

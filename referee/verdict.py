@@ -7,7 +7,7 @@ from attrs import asdict, frozen
 
 STATUSES = ("legal", "illegal", "unreadable", "undecided")
 UNDECIDED_RULES = frozenset(
-    {"illegible-move", "proof-disagrees", "solver-timeout", "unconfirmed-rule"}
+    {"illegible-move", "internal-error", "proof-disagrees", "solver-timeout", "unconfirmed-rule"}
 )
 
 

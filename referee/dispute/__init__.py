@@ -1,0 +1,1 @@
+"""What an arbiter needs beyond the verdict: rulings, claims, certificates and repairs."""

@@ -65,6 +65,8 @@ class Ply:
     before: Any
     after: Any = None
     spelled: str = ""
+    # How many written moves it spans: some programs write each jump as one.
+    width: int = 1
 
 
 @define
@@ -80,8 +82,9 @@ class Objection:
     ply_number: int | None = None
     legal: tuple[str, ...] = ()
     clause: str = ""
-    # For a ruling that Z3 made on the game as a whole.
+    legal_under: tuple[str, ...] = ()
     proof: Proof | None = None
+    # The offsets of lines that contradict each other.
     conflict: tuple[int, ...] = ()
 
     @classmethod

@@ -1,0 +1,1 @@
+"""The steps from a transcript to a verdict. `referee/check.py` puts them in order."""

@@ -3,7 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator
-from typing import IO
+from typing import Protocol
 
 from referee.errors import RefereeError, Unreadable
 
@@ -21,6 +21,10 @@ _TAG = re.compile(rb'\[\w+ +"[^"\n]*"\]')
 UNDECODED = re.compile("[\ud800-\udfff]")
 
 
+class Readable(Protocol):
+    def read(self, size: int, /) -> bytes: ...
+
+
 def known_encoding(name: str) -> str:
     try:
         b"1".decode(name, "replace")
@@ -35,7 +39,7 @@ class Decoder:
     That is left until a game is cut out, because files are often joined from several sources.
     """
 
-    def __init__(self, stream: IO[bytes], encoding: str | None = None) -> None:
+    def __init__(self, stream: Readable, encoding: str | None = None) -> None:
         self._stream = stream
         self._given = encoding
         self._code_page = ""

@@ -7,6 +7,7 @@ from referee.notation.tag_syntax import (
     plain_name_end,
     plain_value_end,
     standard_name,
+    tag_end,
 )
 from referee.notation.written import Remark
 
@@ -33,6 +34,16 @@ class Header:
             again._offsets = self._offsets = {}
             again._read_tags()
         return self._offsets.get(name, min(self.start, max(0, len(self.text) - 1)))
+
+    def asides(self) -> list[str]:
+        """The title and the comments that stand above and among the tags."""
+        asides = [self.text[: self.start]]
+        at = self.start
+        while at < self.body:
+            end = tag_end(self.text, at, len(self.text))
+            at = min(self.body, skip_comments(self.text, end, len(self.text)))
+            asides.append(self.text[end:at].replace("\\r", ""))
+        return [aside.strip() for aside in asides if aside.strip()]
 
     def _read_tags(self) -> int:
         text = self.text

@@ -1,12 +1,12 @@
 """A stream of text, cut into one record a game, in flat memory."""
 
 from collections.abc import Iterator
-from typing import IO, Final
+from typing import Final
 
 from referee.errors import Unreadable
 from referee.limits import DETECTION_PREFIX, GAME_CHARACTERS
 from referee.notation.boundaries import game_end, next_game_start
-from referee.notation.decoding import UNDECODED, Decoder
+from referee.notation.decoding import UNDECODED, Decoder, Readable
 from referee.notation.lexicon import count_lines, line_end, skip_space
 
 _LOOKAHEAD: Final = GAME_CHARACTERS + 10_000
@@ -68,7 +68,7 @@ class Reader:
     """
 
     def __init__(
-        self, stream: IO[bytes], encoding: str | None = None, originals: bool = False
+        self, stream: Readable, encoding: str | None = None, originals: bool = False
     ) -> None:
         self.decoder = Decoder(stream, encoding)
         self._blocks = self.decoder.blocks()

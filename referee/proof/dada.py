@@ -44,7 +44,7 @@ class DadaStatement:
 
     def _theory(self, turn: int) -> Theory:
         """The rules, on the turn of one player."""
-        t = Theory("QF_LIA")
+        t = Theory("QF_NIA")
         t.comment("The position. Each player counts from their own start; 0 is the stable.")
         spacing = self.track // (2 if self.players == 2 else 4)
         others = []

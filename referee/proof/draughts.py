@@ -1,6 +1,6 @@
 """Puts a draughts position and a written move to the rules."""
 
-from itertools import count
+from contextlib import AbstractContextManager, nullcontext
 
 from referee.games.draughts.board import Board
 from referee.geometry import Naming, cells_of
@@ -24,7 +24,9 @@ from referee.proof.smt import (
 from referee.proof.solver import Deadline, Solver, solving
 from referee.rulebook import RuleBook
 
-_DEPTH_STEP = 4
+_SHORT_CHAINS = (4, 8)
+_JUMP = ("victim", "way", "landing")
+_PREMISE = "illegal-move"
 
 
 class DraughtsStatement:
@@ -33,29 +35,32 @@ class DraughtsStatement:
         self.naming = naming
 
     def case(self, state: Board, event: Written, deadline: Deadline, in_full: bool) -> Case:
-        """The solver finds how long a chain can be, and then the capture that outranks all.
-
-        With `in_full`, that capture is spelt out and pinned jump by jump, not just by its rank.
-        """
+        """The solver finds how long a chain can be, and then a capture that none outranks."""
         position = self._position(state)
-        for depth in count(_DEPTH_STEP, _DEPTH_STEP):
+        longest = state.enemy.bit_count()
+        for depth in (*_SHORT_CHAINS, *range(2 * _SHORT_CHAINS[-1], longest + 16, 8)):
             theory = draughts_theory(self.book, self.naming, depth)
-            with solving(theory, position, deadline) as solver:
+            is_long = depth not in _SHORT_CHAINS
+            searching: AbstractContextManager[Solver]
+            if is_long:
+                # With the position built in, Z3 searches a maze several times as fast.
+                theory = theory.assuming(position)
+                searching = nullcontext(Solver(theory, deadline))
+            else:
+                searching = solving(theory, position, deadline)
+            with searching as solver:
                 if not solver.allows("rival.1.jumps"):
-                    return Case(theory, position, self._move(event, depth), premise="illegal-move")
-                if solver.allows(f"rival.{depth}.jumps"):
+                    return Case(theory, position, self._move(event, depth), premise=_PREMISE)
+                if depth < longest and solver.allows(f"rival.{depth}.jumps"):
                     continue
-                rival = [f"(assert (and rival.1.jumps rival.complete {self._best(solver, theory)}))"]
-                witness = None
-                if in_full:
-                    solver.add(rival)
-                    rival, witness = self._pinned(solver, theory, depth)
-            return Case(theory, position, self._move(event, depth), rival, witness, "illegal-move")
-        raise AssertionError
+                chain = self._best(solver, theory, depth, in_full and not is_long)
+            rival, witness = self._pinned(chain)
+            return Case(theory, position, self._move(event, depth), rival, witness, _PREMISE)
+        raise AssertionError("the last depth has room for every piece")
 
     def unbounded(self, state: Board, event: Written, case: Case) -> Case:
         """The same case with room for every enemy piece to be taken, so that it stands alone."""
-        depth = max(_DEPTH_STEP, state.enemy.bit_count())
+        depth = max(_SHORT_CHAINS[-1], state.enemy.bit_count())
         theory = draughts_theory(self.book, self.naming, depth)
         return Case(theory, case.position, self._move(event, depth), case.rival, case.witness)
 
@@ -92,32 +97,53 @@ class DraughtsStatement:
         path = implies("is-capture", _passes(vias, depth))
         return [*ends, f"(assert {all_of(not_('is-step'), path)})"]
 
-    def _best(self, solver: Solver, theory: Theory) -> str:
-        width = int(theory.sorts["rival.rank"].split()[-1].rstrip(")"))
-        claim, best = "true", bits(0, width)
-        while found := solver.find(claim, ["rival.rank"], "rival.1.jumps", "rival.complete"):
-            best = bits(found[0], width)
-            claim = f"(bvugt rival.rank {best})"
-        return equal("rival.rank", best)
+    def _best(self, solver: Solver, theory: Theory, depth: int, is_canonical: bool) -> list[int]:
+        """A best capture: its start, then the victim, direction and landings of each jump.
 
-    def _pinned(self, solver: Solver, theory: Theory, depth: int) -> tuple[list[str], str]:
-        """One best capture, always the same one, as assertions and as a written move."""
-        naming, mask = self.naming, f"(_ bv{{}} {theory.width})"
-        start = solver.least("rival.start", "bvule", mask).bit_length() - 1
-        values: dict[str, str | int | bool] = {"rival.start": square(naming, start)}
-        path, landings = [], [start]
-        for number in range(1, depth + 1):
-            name = f"rival.{number}"
-            victim = solver.least(f"{name}.victim", "bvule", mask).bit_length() - 1
-            values[f"{name}.victim"] = square(naming, victim)
-            if victim < 0:
+        A shared solver's models depend on what it was asked before. A canonical one does not.
+        """
+        jumps = [[f"rival.{n}.{part}" for part in _JUMP] for n in range(1, depth + 1)]
+        width = int(theory.sorts["rival.rank"].split()[-1].rstrip(")"))
+        solver.add(["(assert (and rival.1.jumps rival.complete))"])
+        assert solver.allows()
+
+        def chain() -> list[int]:
+            values = [solver.value("rival.start")]
+            for jump in jumps:
+                if not solver.value(jump[0]):
+                    break
+                values += map(solver.value, jump)
+            return values
+
+        is_better = True
+        while is_better:
+            best, rank = chain(), bits(solver.value("rival.rank"), width)
+            with solver.given([f"(assert (bvugt rival.rank {rank}))"]):
+                is_better = solver.allows(keep_model=True)
+        if not is_canonical:
+            return best
+        mask = f"(_ bv{{}} {theory.width})"
+        solver.add([f"(assert (= rival.rank {rank}))"])
+        solver.least("rival.start", "bvule", mask)
+        for victim, way, _ in jumps:
+            if not solver.least(victim, "bvule", mask):
                 break
-            way = solver.least(f"{name}.way", "bvule", "(_ bv{} 3)")
-            values[f"{name}.way"] = bits(way, 3)
+            solver.least(way, "bvule", "(_ bv{} 3)")
+        assert solver.allows()
+        return chain()
+
+    def _pinned(self, chain: list[int]) -> tuple[list[str], str]:
+        """A capture that the solver found, as assertions and as a written move."""
+        naming = self.naming
+        path, landings = [], cells_of(chain[0])
+        values: dict[str, str | int | bool] = {"rival.start": squares(naming, chain[0])}
+        for number, at in enumerate(range(1, len(chain), len(_JUMP)), 1):
+            taken, way, reached = chain[at : at + len(_JUMP)]
+            values[f"rival.{number}.victim"] = squares(naming, taken)
+            values[f"rival.{number}.way"] = bits(way, 3)
+            victim = taken.bit_length() - 1
             path.append(next(cell for cell in landings if victim in naming.grid.ray(cell, way)))
-            assert solver.allows()
-            reached = cells_of(solver.value(f"{name}.landing"))
-            landings = [cell for cell in naming.grid.ray(victim, way) if cell in reached]
+            landings = [cell for cell in naming.grid.ray(victim, way) if reached >> cell & 1]
         return facts(values), "x".join(map(naming.name, [*path, landings[0]]))
 
 

@@ -28,7 +28,7 @@ class RaceStatement:
     def __init__(self, layout: Layout, players: int, is_blind: bool = False) -> None:
         self.layout = layout
         self.everyone = range(players)
-        self.theory = t = Theory("QF_LIA")
+        self.theory = t = Theory("QF_NIA")
         t.comment("The position. Players are numbered from 0, in the order of the Players tag.")
         self.squares = [t.variable(f"square{p}", INT) for p in self.everyone]
         for p in self.everyone:

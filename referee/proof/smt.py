@@ -1,6 +1,7 @@
 """Writes SMT-LIB. The same text goes to Z3 and into certificates, so it is all standard."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 
 from attrs import frozen
 
@@ -26,6 +27,11 @@ class Theory:
     def text(self) -> str:
         self._text = self._text or "\n".join(self.lines)
         return self._text
+
+    def assuming(self, assertions: Iterable[str]) -> "Theory":
+        theory = copy(self)
+        theory.lines, theory._text = [*self.lines, *assertions], ""
+        return theory
 
     def comment(self, words: str) -> None:
         self.lines.append(f"\n; {words}")

@@ -1,5 +1,6 @@
 """Z3. A theory is loaded once a thread and asked many questions, between push and pop."""
 
+import math
 import re
 import threading
 import time
@@ -11,6 +12,7 @@ from referee.proof.smt import BOOL, INT, SQUARES, Theory
 
 _KEPT_THEORIES = 12
 _LONGEST_MS = 2**31
+_local = threading.local()
 
 
 class Timeout(Exception):
@@ -19,11 +21,21 @@ class Timeout(Exception):
 
 class Deadline:
     def __init__(self, seconds: float) -> None:
-        self._end = time.monotonic() + seconds
+        self._end = min(time.monotonic() + seconds, getattr(_local, "last_moment", math.inf))
 
     @property
     def seconds_left(self) -> float:
         return self._end - time.monotonic()
+
+
+@contextmanager
+def time_budget(seconds: float) -> Iterator[None]:
+    """Caps the time of all this thread's proofs together."""
+    _local.last_moment = time.monotonic() + seconds
+    try:
+        yield
+    finally:
+        del _local.last_moment
 
 
 class Solver:
@@ -32,13 +44,16 @@ class Solver:
     def __init__(self, theory: Theory, deadline: Deadline) -> None:
         import z3
 
+        if deadline.seconds_left <= 0:
+            raise Timeout
         self.deadline = deadline
         self._z3 = z3
         self._theory = theory
         self._context = z3.Context()
-        is_bits = theory.logic == "QF_BV"
-        make = z3.SolverFor if is_bits else z3.SimpleSolver
-        self._solver = make(*["QF_BV"] * is_bits, ctx=self._context)
+        if theory.logic == "QF_BV":
+            self._solver = z3.SolverFor("QF_BV", ctx=self._context)
+        else:
+            self._solver = z3.SimpleSolver(ctx=self._context)
         # Z3 would otherwise take Ctrl-C for itself, and report it as a timeout.
         self._solver.set("ctrl_c", False)
         self._solver.from_string(theory.text)
@@ -57,8 +72,11 @@ class Solver:
     def add(self, assertions: Iterable[str]) -> None:
         self._solver.from_string("\n".join(assertions))
 
-    def allows(self, *switches: str) -> bool:
-        """Is there a model in which these Boolean variables are true?"""
+    def allows(self, *switches: str, keep_model: bool = False) -> bool:
+        """Is there a model in which these Boolean variables are true?
+
+        A model is costly to build, so it is fetched when `value` asks, unless kept past a pop.
+        """
         left = self.deadline.seconds_left
         if left <= 0:
             raise Timeout
@@ -66,8 +84,9 @@ class Solver:
         answer = self._solver.check(*map(self._constant, switches))
         if answer == self._z3.unknown:
             raise Timeout
-        self._model = None
-        return bool(answer == self._z3.sat)
+        is_possible = bool(answer == self._z3.sat)
+        self._model = self._solver.model() if is_possible and keep_model else None
+        return is_possible
 
     def find(self, claim: str, names: Sequence[str] = (), *switches: str) -> list[int] | None:
         """The values of some variables in a model of `claim`, or None if there is none."""
@@ -114,9 +133,6 @@ class Solver:
                 constant = z3.BitVec(name, width, self._context)
             self._constants[name] = constant
         return self._constants[name]
-
-
-_local = threading.local()
 
 
 @contextmanager

@@ -30,7 +30,7 @@ class TrophyStatement:
         self.track = track
         self.distance = distance
         self.horses = range(len(owners))
-        self.theory = t = Theory("QF_LIA")
+        self.theory = t = Theory("QF_NIA")
         t.comment("The position: how far each horse has run from its corner, and whose turn it is.")
         t.variable("turn", INT)
         for h in self.horses:

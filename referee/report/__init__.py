@@ -1,0 +1,1 @@
+"""Verdicts for people and programs: text, JSON Lines, CSV, HTML and PDN."""

@@ -35,21 +35,37 @@ class Reading:
 
 
 def replay(game: Draughts, setup: Fen | None, line: Line, history: bool = False) -> list[Replay]:
-    """One replay for each reading that lasts to the end, the likeliest first."""
+    """One replay for each reading that lasts longest, the likeliest first."""
     start = game.start(setup, line)
+    board, index = start.copy(), 0
+    if not (history or line.variations or line.setups):
+        index = _play_plain(game, board, line, 0, len(line.moves))
+        if index == len(line.moves) and setup is None and game.has_fixed_start:
+            return [_concluded(game, start, board, line, [])]
     run = _Run(game, history)
     if setup is not None:
         run.check_far_rows(start, -1)
     elif game.has_lone_man:
         note = f"there is no FEN, so Black's man starts on {names(game.naming, start.black)}"
         run.remarks.append(Objection("note", "set-up", note))
-    readings, fault, index = run.follow([Reading(start.copy())], line)
+    readings, fault, index = run.follow([Reading(board)], line, index)
     if fault is not None:
         fault = as_illegible(fault, line, setup is not None, index)
-    return [run.result(start, reading, fault) for reading in readings[: 1 if fault else None]]
+    return [run.result(start, line, r, fault) for r in readings]
 
 
-def conclude(game: Draughts, start: Board, board: Board) -> Replay:
+def replay_from(
+    game: Draughts, boards: list[Board], line: Line, index: int, from_setup: bool
+) -> tuple[list[Replay], int]:
+    """As `replay`, with history, from the move at `index`. Also gives the index reached."""
+    run = _Run(game, True)
+    readings, fault, index = run.follow([Reading(board) for board in boards], line, index)
+    if fault is not None:
+        fault = as_illegible(fault, line, from_setup, index)
+    return [run.result(boards[0], line, reading, fault) for reading in readings], index
+
+
+def _concluded(game: Draughts, start: Board, board: Board, line: Line, trail: list[Ply]) -> Replay:
     """The replay that has come to `board`, with its outcome."""
     result = Replay(game, start, board, board.ply, digest=board.digest())
     result.end, result.end_ply = game.end(board), board.ply
@@ -58,11 +74,12 @@ def conclude(game: Draughts, start: Board, board: Board) -> Replay:
         if board.drawn_at < board.ply:
             what = "a draw could be claimed" if draw.needs_claim else "the game was drawn"
             message = f"{what} here ({draw.rule}: {draw.detail}), but play went on"
-            result.remarks.append(
-                Objection(
-                    "warning", "played-past-draw", message, None, -1, "", board.drawn_at, (), draw.rule
-                )
-            )
+            warning = Objection("warning", "played-past-draw", message, clause=draw.rule)
+            warning.ply_number = board.drawn_at
+            extra = sum(ply.width - 1 for ply in trail if ply.number < board.drawn_at)
+            if board.drawn_at:
+                warning.offset = line.written(board.drawn_at - 1 + extra).offset
+            result.remarks.append(warning)
         if result.end is None:
             result.end, result.end_ply = draw, board.drawn_at
     return result
@@ -75,22 +92,21 @@ class _Run:
         self.remarks: list[Objection] = []
         self.variation_plies: list[Ply] = []
 
-    def result(self, start: Board, reading: Reading, fault: Objection | None) -> Replay:
-        result = conclude(self.game, start, reading.board)
-        result.fault = fault
-        result.history, remarks = _unwound(reading.trail)
+    def result(self, start: Board, line: Line, reading: Reading, fault: Objection | None) -> Replay:
+        plies, remarks = _unwound(reading.trail)
+        result = _concluded(self.game, start, reading.board, line, plies)
+        result.fault, result.history = fault, plies
         result.remarks += self.remarks + remarks
         result.variation_plies = self.variation_plies
         return result
 
     def follow(
-        self, readings: list[Reading], line: Line
+        self, readings: list[Reading], line: Line, index: int = 0
     ) -> tuple[list[Reading], Objection | None, int]:
         """The readings at the end of the line, or else before its fault, with that move's index."""
         variations = variations_by_move(line)
-        setups = {index: (offset, text) for index, offset, text in line.setups}
+        setups = {before: (offset, text) for before, offset, text in line.setups}
         stops = sorted({*variations, *setups, len(line.moves)})
-        index = 0
         while True:
             if index in setups:
                 readings = self._set_up(readings[0], line, index, *setups.pop(index))
@@ -98,23 +114,22 @@ class _Run:
                 for variation in variations.get(index, ()):
                     self._variation(readings, [], variation)
                 return readings, None, index
-            written, width = _joined(readings[0].board, line, index)
+            if len(readings) == 1 and not self.history and index not in variations:
+                stop = stops[bisect_right(stops, index)]
+                index = _play_plain(self.game, readings[0].board, line, index, stop)
+                if index == stop:
+                    continue
+            written, width = joined(line, index, readings[0].board)
             try:
-                if len(readings) == 1 and not self.history and index not in variations:
-                    stop = stops[bisect_right(stops, index)]
-                    cells = self.game.naming.cells
-                    reached = readings[0].board.play_plain(line, index, stop, cells)
-                    if reached > index:
-                        index = reached
-                        continue
                 following = self._advance(readings, written, width)
+                fault = None if following else self._fault(readings[0].board, written)
             except Unreadable as error:
                 raise Unreadable(error.rule, error.message, written.offset) from None
             for replaced in range(index, index + width):
                 for variation in variations.get(replaced, ()):
                     self._variation(readings, following, variation)
-            if not following:
-                return readings, self._fault(readings[0].board, written), index
+            if fault is not None:
+                return readings, fault, index
             readings, index = following, index + width
 
     def _advance(self, readings: list[Reading], written: Written, width: int) -> list[Reading]:
@@ -125,7 +140,8 @@ class _Run:
             for move in moves:
                 ply = self._ply(board, written)
                 ply.after, ply.spelled = board.after(move), spell(self.game.naming, move)
-                trail = Trail(ply, self._slips(ply, move, moves, width), reading.trail)
+                ply.width = width
+                trail = Trail(ply, self._slips(ply, move, moves), reading.trail)
                 following.setdefault(ply.after.key(), Reading(ply.after.copy(), trail))
         if len(following) > limits.READINGS:
             message = f"the ambiguous captures have more than {limits.READINGS} readings"
@@ -140,7 +156,7 @@ class _Run:
         foul = diagnose(board, self.game.naming, written, self.game.end(board))
         return Objection.to_foul(foul, self._ply(board, written))
 
-    def _slips(self, ply: Ply, move: Move, moves: list[Move], width: int) -> list[Objection]:
+    def _slips(self, ply: Ply, move: Move, moves: list[Move]) -> list[Objection]:
         game, written = self.game, ply.event
         cells = [game.naming.cells[code] for code in written.squares]
         slips = []
@@ -150,7 +166,7 @@ class _Run:
             message = f"this fits {one_of(routes)}; the game is read with {ply.spelled}"
             slips.append(Objection("warning", "ambiguous-capture", message, ply, legal=(*routes,)))
         severity, slip = "note", ""
-        if width > 1:
+        if ply.width > 1:
             slip = "one capture is written as a ply for each jump"
         elif not written.sign:
             slip = "a move is written with no sign between its squares"
@@ -165,9 +181,6 @@ class _Run:
         return slips
 
     def _variation(self, before: list[Reading], after: list[Reading], line: Line) -> None:
-        def follow_from(readings: list[Reading]) -> tuple[list[Reading], Objection | None, int]:
-            return self.follow([Reading(reading.board.copy()) for reading in readings], line)
-
         readings = before
         if line.moves and after:
             cell = self.game.naming.cells[line.written(0).squares[0]]
@@ -175,7 +188,7 @@ class _Run:
                 readings = after
                 note = "this variation goes on from the move before it, and does not replace it"
                 self.remarks.append(Objection("note", "notation", note, offset=line.offset))
-        readings, fault, _ = follow_from(readings)
+        readings, fault, _ = self.follow([Reading(r.board.copy()) for r in readings], line)
         plies, remarks = _unwound(readings[0].trail)
         self.variation_plies += plies
         self.remarks += remarks
@@ -201,7 +214,16 @@ class _Run:
             self.remarks.append(Objection("warning", "notation", message, None, offset, tag))
 
 
-def _joined(board: Board, line: Line, index: int) -> tuple[Written, int]:
+def _play_plain(game: Draughts, board: Board, line: Line, index: int, stop: int) -> int:
+    played = board.ply
+    try:
+        return board.play_plain(line, index, stop, game.naming.cells)
+    except Unreadable as error:
+        offset = line.written(index + board.ply - played).offset
+        raise Unreadable(error.rule, error.message, offset) from None
+
+
+def joined(line: Line, index: int, board: Board | None = None) -> tuple[Written, int]:
     """The move at `index`, with the following plies that are further jumps of the same piece."""
     written = line.written(index)
     width = 1
@@ -211,7 +233,8 @@ def _joined(board: Board, line: Line, index: int) -> tuple[Written, int]:
             break
         written = Written(written.squares + jump.squares[1:], "x", written.offset)
         width += 1
-    return (written, width) if width == 1 or board.capturers() else (line.written(index), 1)
+    is_one_move = width == 1 or board is None or board.capturers()
+    return (written, width) if is_one_move else (line.written(index), 1)
 
 
 def _unwound(trail: Trail | None) -> tuple[list[Ply], list[Objection]]:

@@ -1,0 +1,70 @@
+"""The library's two functions."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
+from pathlib import Path
+
+from referee.archive.run import Plan, Run
+from referee.archive.sources import STDIN, Inputs, Source, text_source
+from referee.errors import RefereeError
+from referee.judging.settings import checked_settings
+from referee.limits import PROOF_SECONDS
+from referee.verdict import Verdict
+
+PathLike = str | os.PathLike[str]
+
+
+def check(
+    path: PathLike | Iterable[PathLike],
+    *,
+    game: str | None = None,
+    options: Mapping[str, str] | None = None,
+    prove: str = "violations",
+    ignore: Iterable[str] = (),
+    encoding: str | None = None,
+    proof_timeout: float = PROOF_SECONDS,
+    db: PathLike | None = None,
+    jobs: int = 1,
+) -> Iterator[Verdict]:
+    """A verdict for each game in a file, a folder, a `.zip`, a `.gz`, or several of those.
+
+    The arguments are those of `referee check`. Nothing is logged unless `db` names a log.
+    Raises `RefereeError` at once for a wrong argument or a missing file, and after the last
+    verdict if the log could not be written.
+    """
+    settings = checked_settings(game, options, prove, ignore, encoding, proof_timeout)
+    if jobs < 1:
+        raise RefereeError(f"jobs is at least 1, not {jobs}")
+    paths = [os.fspath(p) for p in ([path] if isinstance(path, str | os.PathLike) else path)]
+    inputs = Inputs(paths)
+    if inputs.missing:
+        raise inputs.missing[0]
+    plan = Plan(paths=paths, settings=settings, log=None if db is None else Path(db), jobs=jobs)
+    return _verdicts(plan, inputs.sources())
+
+
+def check_text(
+    text: str | bytes,
+    *,
+    game: str | None = None,
+    options: Mapping[str, str] | None = None,
+    prove: str = "violations",
+    ignore: Iterable[str] = (),
+    encoding: str | None = None,
+    proof_timeout: float = PROOF_SECONDS,
+    db: PathLike | None = None,
+) -> Iterator[Verdict]:
+    """As `check`, for a transcript in memory. Its `file` is `-`; `encoding` is for bytes."""
+    encoding = "utf-8" if isinstance(text, str) else encoding
+    settings = checked_settings(game, options, prove, ignore, encoding, proof_timeout)
+    plan = Plan(paths=[STDIN], settings=settings, log=None if db is None else Path(db))
+    return _verdicts(plan, [text_source(text, STDIN)])
+
+
+def _verdicts(plan: Plan, sources: Iterable[Source]) -> Iterator[Verdict]:
+    with closing(Run(plan, sources)) as run, closing(run.batches(None)) as batches:
+        for _, batch in batches:
+            yield from batch.verdicts
+    if run.log_error is not None:
+        raise run.log_error

@@ -1,0 +1,80 @@
+"""Chunks judged on a Dask cluster. Workers get the text itself, so they need no shared disk."""
+
+from typing import Any
+
+from referee.archive.chunks import Chunk
+from referee.archive.work import Batch, Job, Packed, judge_packed, pack
+from referee.errors import RefereeError
+from referee.version import VERSION
+
+_CONNECT_SECONDS = 15
+_WORKER_SECONDS = 120
+
+
+class Cluster:
+    def __init__(self, address: str) -> None:
+        try:
+            import distributed
+        except ImportError:
+            message = "--cluster needs Dask: install referee with its `cluster` extra"
+            raise RefereeError(message) from None
+        dask: Any = distributed
+        self.deaths: tuple[type[BaseException], ...] = (dask.KilledWorker,)
+        self._address = address
+        self._futures: set[Any] = set()
+        try:
+            self._client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise RefereeError(f"cannot reach the Dask scheduler at {address}: {error}") from None
+
+    def capacity(self) -> int:
+        try:
+            return 4 + 2 * int(sum(self._client.nthreads().values()))
+        except Exception as error:  # Dask has many for a lost scheduler.
+            raise self._lost(error) from None
+
+    def submit(self, job: Job, chunk: Chunk) -> Any:
+        try:
+            future = self._client.submit(_judge, VERSION, job, _Opaque(pack(chunk)), pure=False)
+        except Exception as error:
+            raise self._lost(error) from None
+        self._futures.add(future)
+        return future
+
+    def result(self, future: Any) -> Batch:
+        while True:
+            try:
+                batch: Batch = future.result(timeout=_WORKER_SECONDS)
+            except TimeoutError:
+                if self.capacity() == 4:
+                    raise RefereeError(f"the cluster at {self._address} has no workers") from None
+            except (RefereeError, *self.deaths):
+                raise
+            except Exception as error:
+                raise self._lost(error) from None
+            else:
+                self._futures.discard(future)
+                return batch
+
+    def _lost(self, error: Exception) -> RefereeError:
+        return RefereeError(f"the cluster at {self._address} failed: {error!r}")
+
+    def restart(self) -> None:
+        self._client.cancel(list(self._futures))
+        self._futures.clear()
+
+    def close(self) -> None:
+        self._client.close()
+
+
+class _Opaque:
+    """Dask searches lists and strings among a task's arguments for the names of other tasks."""
+
+    def __init__(self, packed: Packed) -> None:
+        self.packed = packed
+
+
+def _judge(version: str, job: Job, chunk: _Opaque) -> Batch:
+    if version != VERSION:
+        raise RefereeError(f"a worker has referee {VERSION}, but this run is by {version}")
+    return judge_packed(job, chunk.packed)

@@ -1,0 +1,209 @@
+"""Questions to the verdict log."""
+
+import json
+import os
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from attrs import frozen
+
+from referee.archive.chunks import leading
+from referee.archive.log import Log
+from referee.archive.work import Tally
+from referee.check import Hearing
+from referee.errors import RefereeError
+from referee.judging.detection import Prefix
+from referee.judging.settings import Settings
+from referee.notation.records import Record
+from referee.verdict import Finding, Outcome, Proof, Verdict
+
+Row = dict[str, Any]
+GAME_COLUMNS = (
+    *("id", "run", "file", "index", "game", "status", "rule", "plies"),
+    *("white", "black", "players", "event", "recorded_result"),
+)
+_LISTED = ", ".join(f'g."{column}"' for column in GAME_COLUMNS)
+_LARGEST_ID = 2**63 - 1
+
+
+@frozen
+class Filter:
+    """Names match in part, whatever their case and accents. With `run`, older verdicts count."""
+
+    player: str | None = None
+    event: str | None = None
+    status: str | None = None
+    rule: str | None = None
+    file: str | None = None
+    game: str | None = None
+    run: int | None = None
+    index: int | None = None
+
+    def where(self) -> tuple[str, Row]:
+        clauses = {
+            "player": "(mentions(g.white, :player) OR mentions(g.black, :player)"
+            " OR mentions(g.players, :player))",
+            "event": "mentions(g.event, :event)",
+            "status": "g.status = :status",
+            "rule": "g.id IN (SELECT verdict FROM finding_log WHERE rule = :rule)",
+            "file": "(instr(g.file, :file) OR instr(g.location, :file) OR g.location = :location)",
+            "game": "g.game = :game",
+            "run": "g.run = :run",
+            "index": 'g."index" = :index',
+        }
+        values = {key: getattr(self, key) for key in clauses if getattr(self, key) is not None}
+        used = [clauses[key] for key in values] + ["g.is_newest"] * (self.run is None)
+        for key, value in values.items():
+            if isinstance(value, int):
+                values[key] = max(-1, min(value, _LARGEST_ID))
+            elif key in ("player", "event"):
+                values[key] = _plain(value)
+        return " AND ".join(used), values | {"location": os.path.abspath(self.file or "")}
+
+
+def _plain(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(char for char in letters if not unicodedata.combining(char))
+
+
+class Queries:
+    def __init__(self, log: Log) -> None:
+        self.log = log
+        log.connection.create_function(
+            "mentions", 2, lambda text, part: part in _plain(text or ""), deterministic=True
+        )
+
+    def _rows(self, sql: str, values: Row | Sequence[object] = ()) -> Iterator[Row]:
+        with self.log.guarded():
+            yield from self.log.db.query(sql, values)
+
+    def runs(self) -> Iterator[Row]:
+        return self._rows("SELECT * FROM runs ORDER BY id")
+
+    def games(self, chosen: Filter, limit: int | None = None, offset: int = 0) -> Iterator[Row]:
+        where, values = chosen.where()
+        sql = f"SELECT {_LISTED} FROM all_games g WHERE {where} ORDER BY id LIMIT :most OFFSET :skip"
+        most = -1 if limit is None else min(limit, _LARGEST_ID)
+        return self._rows(sql, values | {"most": most, "skip": min(offset, _LARGEST_ID)})
+
+    def totals(self, chosen: Filter) -> Tally:
+        return self._tally(*chosen.where())
+
+    def kept_totals(self, source: int, kept: int) -> Tally:
+        where = "g.id IN (SELECT id FROM verdicts WHERE source = :source AND number <= :kept)"
+        return self._tally(where, {"source": source, "kept": kept})
+
+    def _tally(self, where: str, values: Row) -> Tally:
+        tally = Tally()
+        games = f"SELECT status, count(*) n, sum(plies) plies FROM all_games g WHERE {where} GROUP BY 1"
+        for row in self._rows(games, values):
+            tally.statuses[row["status"]] = row["n"]
+            tally.plies += row["plies"]
+        findings = (
+            "SELECT f.severity, f.rule, count(*) n FROM finding_log f"
+            f" JOIN all_games g ON g.id = f.verdict WHERE {where} GROUP BY 1, 2"
+        )
+        for row in self._rows(findings, values):
+            tally.findings[row["severity"], row["rule"]] = row["n"]
+        return tally
+
+    def duplicates(self, chosen: Filter, fewest_plies: int = 1) -> Iterator[Row]:
+        """Legal games with the same start and moves, each with the number of its `group`."""
+        where, values = chosen.where()
+        sql = f"""
+            WITH copies AS (
+                SELECT id, min(id) OVER same AS first, count(*) OVER same AS size
+                FROM all_games g
+                WHERE {where} AND moves_digest IS NOT NULL AND plies >= :fewest
+                WINDOW same AS (PARTITION BY game, plies, moves_digest)
+            )
+            SELECT dense_rank() OVER (ORDER BY first) AS "group", {_LISTED}
+            FROM copies JOIN all_games g USING (id) WHERE size > 1 ORDER BY first, id
+        """
+        return self._rows(sql, values | {"fewest": min(fewest_plies, _LARGEST_ID)})
+
+    def _stored(self, verdict_id: int) -> Row:
+        sql = (
+            "SELECT g.*, v.text_line, v.text_column, v.is_cut_short, r.settings"
+            " FROM all_games g JOIN verdicts v USING (id)"
+            " JOIN run_log r ON r.id = g.run WHERE g.id = ?"
+        )
+        for row in self._rows(sql, [min(verdict_id, _LARGEST_ID)]):
+            return row
+        raise RefereeError(f"the log has no verdict {verdict_id}; `referee log games` lists them")
+
+    def verdict(self, verdict_id: int) -> tuple[Verdict, Record]:
+        """A verdict just as it was given, and the text that it was given on."""
+        row = self._stored(verdict_id)
+        findings = self._rows("SELECT * FROM finding_log WHERE verdict = ? ORDER BY id", [row["id"]])
+        same = ("file", "index", "line", "game", "game_source", "version", "status", "plies")
+        verdict = Verdict(
+            **{key: row[key] for key in (*same, "recorded_result", "proved_plies")},
+            candidates=tuple(json.loads(row["candidates"])),
+            options=json.loads(row["options"]),
+            tags=json.loads(row["tags"]),
+            outcome=row["outcome"] and Outcome(**json.loads(row["outcome"])),
+            findings=tuple(map(_finding, findings)),
+            forced_colours=json.loads(row["forced_colours"] or "null"),
+        )
+        place = row["index"], row["text_line"], row["text_column"]
+        return verdict, Record(row["transcript"], *place, row["encoding"])
+
+    def verdicts_of(self, source: int, count: int) -> Iterator[tuple[Verdict, Record]]:
+        sql = "SELECT id FROM verdicts WHERE source = ? AND number <= ? ORDER BY number"
+        return (self.verdict(row["id"]) for row in self._rows(sql, [source, count]))
+
+    def heard_again(self, verdict_id: int, prove: str | None = None) -> Hearing:
+        """Today's verdict on the logged text, under the logged game and settings."""
+        verdict, record = self.verdict(verdict_id)
+        row = self._stored(verdict_id)
+        logged = json.loads(row["settings"])
+        settings = Settings(
+            logged["game"],
+            tuple(logged["options"].items()),
+            prove or logged["prove"],
+            tuple(logged["ignore"]),
+            proof_seconds=logged["proof_seconds"],
+        )
+        if row["is_cut_short"]:
+            record.trouble, record.why = verdict.findings[0].rule, verdict.findings[0].message
+        return Hearing(record, verdict.file, settings, self._prefix(verdict_id), history=True)
+
+    def _prefix(self, verdict_id: int) -> Prefix:
+        sql = (
+            "SELECT t.text FROM verdicts v JOIN transcripts t USING (hash)"
+            " WHERE source = (SELECT source FROM verdicts WHERE id = ?) ORDER BY number"
+        )
+        records = leading(Record(row["text"]) for row in self._rows(sql, [verdict_id]))
+        return Prefix(tuple(record.text for record in records))
+
+    def forget(self, runs: Sequence[int]) -> int:
+        """Deletes runs, and the transcripts that only they held. Gives the number of verdicts."""
+        sql = self.log.connection.execute
+        forgotten = 0
+        with self.log.transaction():
+            for run in dict.fromkeys(runs):
+                if not sql("DELETE FROM run_log WHERE id = ?", [min(run, _LARGEST_ID)]).rowcount:
+                    raise RefereeError(f"the log has no run {run}; `referee log runs` lists them")
+                verdicts = "FROM verdicts WHERE source IN (SELECT id FROM sources WHERE run = ?)"
+                sql(f"DELETE FROM finding_log WHERE verdict IN (SELECT id {verdicts})", [run])
+                forgotten += sql(f"DELETE {verdicts}", [run]).rowcount
+                sql("DELETE FROM sources WHERE run = ?", [run])
+            sql("DELETE FROM transcripts WHERE hash NOT IN (SELECT hash FROM verdicts)")
+            sql("DELETE FROM contexts WHERE id NOT IN (SELECT context FROM verdicts)")
+        with self.log.guarded():
+            self.log.db.vacuum()
+            sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        return forgotten
+
+
+def _finding(row: Row) -> Finding:
+    same = ("severity", "rule", "ply", "line", "column", "player", "move", "message", "source")
+    lists = {key: tuple(json.loads(row[key])) for key in ("legal", "legal_under", "conflicting_lines")}
+    proof = row["proof"] and Proof(
+        result=row["proof"], core=tuple(json.loads(row["core"])), witness=row["witness"]
+    )
+    return Finding(**{key: row[key] for key in (*same, "position")}, **lists, proof=proof)

@@ -1,0 +1,249 @@
+"""The files behind the paths: plain, in folders, in .zip or .gz, or on standard input."""
+
+import gzip
+import io
+import os
+import re
+import shutil
+import sys
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from referee import limits
+from referee.errors import RefereeError, Unreadable
+
+STDIN = "-"
+_SUFFIXES = (".pdn", ".pgn", ".txt", ".zip", ".gz")
+_OPENS_A_GAME = re.compile(rb'(?:[^\r\n]*[\r\n]+){0,3}?\W{0,8}(?:\[\w+ +"|0?1\. ?\w\w?[-x:]\w)')
+_BROKEN = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError, ValueError)
+_PIECE = 1 << 16
+
+
+class Source(NamedTuple):
+    """`label` is the path as given, and `location` the same wherever the command is run."""
+
+    label: str
+    location: str
+    stream: "Stream"
+
+
+class Stream:
+    """Reads up to where a file breaks off, and only then says so."""
+
+    def __init__(self, raw: IO[bytes], problem: str = "", packed_size: int = 0) -> None:
+        self._raw = raw
+        self._failure = Unreadable("syntax", problem) if problem else None
+        self._is_packed = packed_size != 0
+        self._allowance = limits.UNPACKED_BYTES
+        if packed_size > 0:
+            by_ratio = max(limits.UNPACK_RATIO_FLOOR, packed_size * limits.UNPACK_RATIO)
+            self._allowance = min(self._allowance, by_ratio)
+        self.size = 0
+
+    def read(self, size: int) -> bytes:
+        pieces: list[bytes] = []
+        read = getattr(self._raw, "read1", self._raw.read) if self._is_packed else self._raw.read
+        while size > 0 and self._failure is None:
+            try:
+                piece = read(min(size, _PIECE) if self._is_packed else size)
+            except Exception as error:  # Each decompressor has its own.
+                self._failure = Unreadable("syntax", f"the file breaks off here: {_reason(error)}")
+                break
+            if not piece:
+                break
+            pieces.append(piece)
+            size -= len(piece)
+            self.size += len(piece)
+            if self._is_packed and self.size > self._allowance:
+                message = f"the file unpacks to more than {self._allowance:,} bytes"
+                self._failure = Unreadable("limit", message)
+        if self._failure is not None and not pieces:
+            raise self._failure
+        return b"".join(pieces)
+
+
+class Inputs:
+    """The files named by some paths. Folders are listed at once, so later files are not met."""
+
+    def __init__(self, paths: list[str], on_skip: Callable[[str], None] = lambda _: None) -> None:
+        self.paths = paths
+        self.missing: list[RefereeError] = []
+        self.files: list[str] = []
+        self._on_skip = on_skip
+        for path in paths:
+            if os.path.isdir(path):
+                self.files += list(self._walk(path)) or [path]
+            elif path == STDIN or (os.path.exists(path) and os.access(path, os.R_OK)):
+                self.files.append(path)
+            else:
+                problem = "permission denied" if os.path.exists(path) else "no such file or folder"
+                self.missing.append(RefereeError(f"{printable_path(path)}: {problem}"))
+        self.size = sum(map(_size, self.files))
+        self._done = self._unpacked_bytes = 0
+        self._stream: Stream | None = None
+        self._open: IO[bytes] | None = None
+
+    def holds(self, path: Path) -> bool:
+        """Is this very file an input, under any name?"""
+        try:
+            target = path.stat()
+        except OSError:
+            return False
+        found = (_stat(file) for file in self.files)
+        return path.is_file() and any(s and os.path.samestat(s, target) for s in found)
+
+    def fraction_of(self, characters: int) -> float:
+        """About what share of the input so many characters are, by how it has unpacked so far."""
+        raw = self._open
+        taken = self._done + (raw.tell() if raw and not raw.closed and raw.seekable() else 0)
+        unpacked = self._unpacked_bytes + (self._stream.size if self._stream else 0)
+        return min(1.0, characters * taken / max(1, unpacked * self.size))
+
+    def sources(self) -> Iterator[Source]:
+        """Each source is open until the next is asked for."""
+        for file in self.files:
+            label = printable_path(file)
+            location = label if file == STDIN else printable_path(os.path.abspath(file))
+            with ExitStack() as stack:
+                try:
+                    if os.path.isdir(file):
+                        os.listdir(file)
+                        raise OSError("the folder holds no transcript")
+                    raw = sys.stdin.buffer if file == STDIN else stack.enter_context(open(file, "rb"))
+                except OSError as error:
+                    yield _broken(label, location, _reason(error))
+                    continue
+                self._open = raw
+                for source in self._unpacked(label, location, raw, _size(file) or -1, stack):
+                    self._stream = source.stream
+                    yield source
+                    self._unpacked_bytes, self._stream = self._unpacked_bytes + source.stream.size, None
+            self._done += _size(file)
+
+    def _unpacked(
+        self, label: str, location: str, raw: IO[bytes], size: int, stack: ExitStack
+    ) -> Iterator[Source]:
+        magic = _peek(raw)[:4]
+        if magic[:2] == b"\x1f\x8b":
+            yield Source(label, location, _gunzipped(raw, size))
+        elif magic in (b"PK\x03\x04", b"PK\x05\x06"):
+            if not raw.seekable():
+                spool = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+                shutil.copyfileobj(raw, spool)
+                raw = spool
+            yield from self._members(label, location, raw)
+        else:
+            yield Source(label, location, Stream(raw))
+
+    def _members(self, label: str, location: str, raw: IO[bytes]) -> Iterator[Source]:
+        try:
+            archive = zipfile.ZipFile(raw)
+        except _BROKEN as error:
+            yield _broken(label, location, f"cannot open the archive: {_reason(error)}")
+            return
+        is_empty = True
+        for member in archive.infolist():
+            parts = member.filename.replace("\\", "/").split("/")
+            if member.is_dir() or "__MACOSX" in parts or parts[-1].startswith("."):
+                continue
+            inner = f"!{printable_path(member.filename)}"
+            try:
+                stream = archive.open(member)
+                head = _peek(stream)
+            except Exception as error:  # Each decompressor has its own.
+                is_empty = False
+                yield _broken(label + inner, location + inner, f"cannot unpack: {_reason(error)}")
+                continue
+            if not _is_transcript(member.filename, head):
+                self._on_skip(label + inner)
+                continue
+            is_empty = False
+            size = max(1, member.compress_size)
+            if head.startswith(b"PK\x03\x04"):
+                problem = "an archive within an archive is not opened; unpack the outer one"
+                yield _broken(label + inner, location + inner, problem)
+            elif head.startswith(b"\x1f\x8b"):
+                yield Source(label + inner, location + inner, _gunzipped(stream, size))
+            else:
+                yield Source(label + inner, location + inner, Stream(stream, packed_size=size))
+        if is_empty:
+            yield _broken(label, location, "the archive holds no transcript")
+
+    def _walk(self, folder: str, above: tuple[str, ...] = ()) -> Iterator[str]:
+        real = os.path.realpath(folder)
+        if real in above:
+            return
+        try:
+            names = sorted(name for name in os.listdir(folder) if not name.startswith("."))
+        except OSError:
+            yield folder  # It gets a verdict that says why it cannot be read.
+            return
+        for path in (os.path.join(folder, name) for name in names):
+            if os.path.isdir(path):
+                yield from self._walk(path, (*above, real))
+            elif _is_wanted(path):
+                yield path
+            else:
+                self._on_skip(printable_path(path))
+
+
+def text_source(text: str | bytes, label: str) -> Source:
+    data = text.encode("utf-8", "replace") if isinstance(text, str) else text
+    return Source(label, label, Stream(io.BytesIO(data)))
+
+
+def printable_path(path: str) -> str:
+    return path.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
+
+
+def _is_wanted(path: str) -> bool:
+    if path.lower().endswith(_SUFFIXES):
+        return os.path.isfile(path) or not os.path.exists(path)
+    if not os.path.isfile(path):
+        return False
+    try:
+        with open(path, "rb") as file:
+            return _is_transcript(path, file.read(1024))
+    except OSError:
+        return True
+
+
+def _is_transcript(name: str, head: bytes) -> bool:
+    return name.lower().endswith(_SUFFIXES) or bool(_OPENS_A_GAME.match(head.replace(b"\0", b"")))
+
+
+def _gunzipped(raw: IO[bytes], size: int) -> Stream:
+    return Stream(gzip.GzipFile(fileobj=raw), packed_size=size)  # type: ignore[arg-type]
+
+
+def _broken(label: str, location: str, problem: str) -> Source:
+    return Source(label, location, Stream(io.BytesIO(), problem))
+
+
+def _peek(raw: IO[bytes]) -> bytes:
+    if hasattr(raw, "peek"):
+        return bytes(raw.peek(1024)[:1024])
+    head = raw.read(1024)
+    raw.seek(0)
+    return head
+
+
+def _reason(error: Exception) -> str:
+    return getattr(error, "strerror", None) or str(error)
+
+
+def _stat(file: str) -> os.stat_result | None:
+    try:
+        return os.fstat(sys.stdin.fileno()) if file == STDIN else os.stat(file)
+    except (OSError, ValueError):
+        return None
+
+
+def _size(file: str) -> int:
+    found = _stat(file)
+    return 0 if found is None else found.st_size

@@ -1,0 +1,44 @@
+"""Puts the commands together."""
+
+from typing import Annotated
+
+import typer
+
+from referee.commands import common, log
+from referee.commands.adjudicate import adjudicate
+from referee.commands.check import check
+from referee.commands.export import export
+from referee.commands.moves import moves, perft
+from referee.commands.repair import repair
+from referee.commands.rules import rules
+from referee.commands.serve import serve
+from referee.commands.verify import verify
+from referee.games.draughts import board
+from referee.version import VERSION
+
+app = typer.Typer(
+    help="Rules on game transcripts, and has Z3 check the rulings.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for function in (check, adjudicate, repair, export, rules, moves, perft, verify, serve):
+    app.command()(common.command(function))
+app.add_typer(log.app, name="log")
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        build = "pure Python" if board.__file__.endswith(".py") else "compiled"
+        print(f"referee {VERSION} ({build})")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and build.")
+    ] = False,
+) -> None:
+    pass

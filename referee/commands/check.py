@@ -1,0 +1,106 @@
+from contextlib import closing
+from typing import Annotated, Literal
+
+import typer
+
+from referee.archive.chunks import characters_in
+from referee.archive.run import Plan, Run
+from referee.archive.sources import Inputs
+from referee.commands import USAGE_ERROR, common
+from referee.commands.progress import Progress
+from referee.errors import RefereeError
+from referee.judging.settings import checked_settings
+from referee.limits import PROOF_SECONDS
+from referee.report import formats
+from referee.report.text import summary
+from referee.wording import one_of, plural
+
+_FEW_GAMES = 20
+
+
+def listed_inputs(paths: list[str]) -> tuple[Inputs, list[str]]:
+    """The inputs, and a list that fills with the files passed over. Missing ones are reported."""
+    skipped: list[str] = []
+    inputs = Inputs(paths, skipped.append)
+    for error in inputs.missing[: None if inputs.files else -1]:
+        common.say(error)
+    if not inputs.files:
+        raise inputs.missing[-1]
+    return inputs, skipped
+
+
+def report_skipped(skipped: list[str]) -> None:
+    if skipped:
+        names = one_of(skipped).replace(" or one of ", " and ").replace(" or ", " and ")
+        common.say(f"passed over {plural(len(skipped), 'file')} with no sign of a transcript: {names}")
+
+
+def check(
+    paths: common.Paths,
+    game: common.Game = None,
+    option: common.Options = None,
+    format: Annotated[Literal["text", "jsonl", "csv", "html"], typer.Option(help="The output format.")] = "text",
+    output: common.Output = None,
+    db: common.Db = None,
+    no_log: common.NoLog = False,
+    prove: common.Prove = "violations",
+    proof_timeout: common.ProofTimeout = PROOF_SECONDS,
+    strict: common.Strict = False,
+    ignore: common.Ignore = None,
+    jobs: common.Jobs = None,
+    cluster: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Judge on this Dask scheduler's workers.")] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Finish the last run of this command.")] = False,
+    encoding: common.Encoding = None,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="List every game, however many.")] = False,
+) -> int:
+    """Give a verdict on each game."""
+    options = common.option_table(option)
+    settings = checked_settings(game, options, prove, ignore or (), encoding, proof_timeout)
+    if resume and no_log:
+        raise RefereeError("--resume needs the log, so it cannot go with --no-log")
+    inputs, skipped = listed_inputs(paths)
+    log = common.log_path(db, no_log)
+    common.protect(inputs, output, log)
+    plan = Plan(
+        paths=paths, settings=settings, log=log, resume=resume, jobs=jobs, cluster=cluster, size=inputs.size
+    )
+    with (
+        common.output_to(output, format != "text") as out,
+        closing(Run(plan, inputs.sources(), common.say)) as run,
+    ):
+        if resume and not run.is_resumed and run.log_error is None:
+            common.say("the log has no run with these paths and options, so this one starts afresh")
+        in_full = verbose or format != "text" or run.has_at_most(_FEW_GAMES)
+        style = formats.Style(format, in_full, strict, out.colour)
+        try:
+            _report(run, style, out, Progress(inputs), output is not None)
+        except KeyboardInterrupt:
+            is_logged = log is not None and run.log_error is None
+            common.say("interrupted" + "; the same command with --resume goes on" * is_logged)
+            raise
+    report_skipped(skipped)
+    if run.skipped:
+        common.say(f"{plural(run.skipped, 'game')} already in the log: counted, not judged again")
+    trouble = common.log_exit_code(run.log_error, db) or USAGE_ERROR * bool(inputs.missing)
+    return common.exit_code(run.tally, strict, trouble)
+
+
+def _report(run: Run, style: formats.Style, out: common.Sink, progress: Progress, is_file: bool) -> None:
+    def write_logged() -> None:
+        # A report in a file is written anew, so it needs the verdicts from before the break too.
+        for verdict, record in run.logged_verdicts() if is_file else ():
+            out.write(formats.rendered(style, verdict, record, None))
+
+    opening = formats.opening(style)
+    with progress, closing(run.batches(style)) as batches:
+        out.write(opening)
+        for chunk, batch in batches:
+            write_logged()
+            with progress.hidden(bool(batch.text) and not is_file):
+                out.write(batch.text)
+            progress.update(run.tally.statuses.total(), characters_in(chunk))
+    write_logged()
+    out.write(formats.closing(style))
+    tally = run.tally
+    if style.format == "text" and (tally.statuses.total() > 1 or not style.in_full):
+        out.write(summary(tally.statuses, tally.findings, tally.plies, out.colour))

@@ -1,0 +1,62 @@
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from referee.archive.chunks import characters_in
+from referee.archive.run import Plan, Run
+from referee.commands import USAGE_ERROR, common
+from referee.commands.check import listed_inputs, report_skipped
+from referee.commands.progress import Progress
+from referee.judging.settings import checked_settings
+from referee.notation.records import Record
+from referee.report.formats import Style
+from referee.wording import plural
+
+
+def export(
+    paths: common.Paths,
+    output: common.Output = None,
+    rejects: Annotated[Path | None, typer.Option(help="Write the other games here, untouched.")] = None,
+    game: common.Game = None,
+    option: common.Options = None,
+    prove: common.Prove = "violations",
+    strict: common.Strict = False,
+    jobs: common.Jobs = None,
+    encoding: common.Encoding = None,
+    no_log: common.NeverLogs = False,
+) -> int:
+    """Write the legal games as clean PDN 3.0."""
+    settings = checked_settings(game, common.option_table(option), prove, (), encoding)
+    inputs, skipped = listed_inputs(paths)
+    common.protect(inputs, output, rejects)
+    plan = Plan(paths=paths, settings=settings, jobs=jobs, size=inputs.size, keeps_originals=rejects is not None)
+    with ExitStack() as stack:
+        out = stack.enter_context(common.output_to(output, is_data=True))
+        others = rejects and stack.enter_context(common.output_to(rejects, is_binary=True))
+        run = Run(plan, inputs.sources(), common.say)
+        progress = stack.enter_context(Progress(inputs))
+        for chunk, batch in stack.enter_context(closing(run.batches(Style("pdn")))):
+            with progress.hidden(output is None):
+                out.write(batch.text)
+            records = (record for piece in chunk for record in piece.records)
+            for record, status in zip(records, batch.statuses, strict=True):
+                if others and status != "legal" and record.original:
+                    others.write(_untouched(record))
+            progress.update(run.tally.statuses.total(), characters_in(chunk))
+    report_skipped(skipped)
+    legal = run.tally.statuses["legal"]
+    rejected = run.tally.statuses.total() - legal
+    where = f"are in {rejects}" if rejects else "were left out (--rejects FILE keeps them)"
+    common.say(f"exported {plural(legal, 'game')}" + f"; {rejected:,} not legal {where}" * (rejected > 0))
+    return common.exit_code(run.tally, strict, USAGE_ERROR * bool(inputs.missing))
+
+
+def _untouched(record: Record) -> bytes:
+    """The game's own bytes. UTF-16 and UTF-32 cannot share a file with others, so become UTF-8."""
+    encoding = "utf-8" if record.text != record.original[: len(record.text)] else record.encoding
+    if encoding.startswith("utf"):
+        encoding = "utf-8"
+    errors = "surrogateescape" if encoding == "utf-8" else "replace"
+    return record.original.rstrip().encode(encoding, errors) + b"\n\n"

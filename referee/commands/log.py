@@ -1,0 +1,184 @@
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from referee.archive.log import Log
+from referee.commands import common
+from referee.report import formats
+from referee.report.table import csv_row
+from referee.report.terminal import columns
+from referee.report.text import summary
+from referee.verdict import STATUSES
+from referee.wording import plural
+
+if TYPE_CHECKING:
+    from referee.archive.queries import Queries
+
+Format = Annotated[Literal["text", "jsonl", "csv"], typer.Option(help="The output format.")]
+Player = Annotated[str | None, typer.Option(help="Part of a player's name.")]
+Event = Annotated[str | None, typer.Option(help="Part of the event's name.")]
+Status = Annotated[
+    Literal["legal", "illegal", "unreadable", "undecided"] | None, typer.Option(help="The status.")
+]
+Rule = Annotated[str | None, typer.Option(help="A rule id among the findings.")]
+File = Annotated[str | None, typer.Option(help="Part of the file's path.")]
+Game = Annotated[str | None, typer.Option(metavar="ID", help="The game's id.")]
+RunId = Annotated[int | None, typer.Option(help="This run's verdicts, not the newest of each game.")]
+_TEXT_PAGE = 5000
+
+app = typer.Typer(help="Query the verdict log.", no_args_is_help=True)
+
+
+@app.callback()
+def _choose_log(context: typer.Context, db: common.Db = None) -> None:
+    context.obj = db
+
+
+@contextmanager
+def _queries(context: typer.Context, db: Path | None) -> Iterator["Queries"]:
+    from referee.archive.queries import Queries
+
+    path = common.log_path(db or context.obj)
+    assert path is not None
+    with Log(path, create=False) as log:
+        yield Queries(log)
+
+
+def _table(rows: Iterable[dict[str, Any]], format: str, names: Sequence[str], empty: str) -> None:
+    rows, is_empty = iter(rows), True
+    with common.output_to(None, format != "text") as out:
+        out.write(csv_row(names) if format == "csv" else "")
+        while page := list(islice(rows, _TEXT_PAGE)):
+            is_empty = False
+            if format == "text":
+                used = [name for name in names if any(row[name] is not None for row in page)]
+                out.write(columns([used, *([row[name] for name in used] for row in page)]))
+            elif format == "csv":
+                out.write("".join(csv_row(row[name] for name in names) for row in page))
+            else:
+                out.write("".join(map(formats.json_line, page)))
+    if is_empty:
+        common.say(empty)
+
+
+@app.command()
+@common.command
+def runs(context: typer.Context, format: Format = "text", db: common.Db = None) -> None:
+    """List the runs. One that did not finish has no finishing time."""
+    with _queries(context, db) as queries:
+        names = ("id", "started", "finished", "version", "games", *STATUSES, "paths")
+        _table(queries.runs(), format, names, "the log has no runs")
+
+
+@app.command()
+@common.command
+def games(
+    context: typer.Context,
+    player: Player = None,
+    event: Event = None,
+    status: Status = None,
+    rule: Rule = None,
+    file: File = None,
+    game: Game = None,
+    run: RunId = None,
+    limit: Annotated[int | None, typer.Option(min=0, help="At most so many games.")] = None,
+    format: Format = "text",
+    db: common.Db = None,
+) -> None:
+    """List games, each with its newest verdict."""
+    from referee.archive.queries import GAME_COLUMNS, Filter
+
+    with _queries(context, db) as queries:
+        found = queries.games(Filter(player, event, status, rule, file, game, run), limit)
+        _table(found, format, GAME_COLUMNS, "no game in the log matches")
+
+
+@app.command()
+@common.command
+def show(
+    context: typer.Context,
+    verdict: Annotated[int, typer.Argument(metavar="ID", min=0, help="The id that `log games` gives.")],
+    transcript: Annotated[bool, typer.Option("--transcript", help="Print the game's text instead.")] = False,
+    again: Annotated[bool, typer.Option("--again", help="Judge the logged text again, as it was asked.")] = False,
+    format: common.TextOrJson = "text",
+    db: common.Db = None,
+) -> None:
+    """Show one verdict in full."""
+    from referee.report.terminal import safe
+
+    with _queries(context, db) as queries, common.output_to(None, transcript) as out:
+        logged, record = queries.verdict(verdict)
+        if transcript:
+            lines = record.text.splitlines() if out.stream.isatty() else None
+            out.write((record.text if lines is None else "\n".join(map(safe, lines))) + "\n")
+            return
+        style = formats.Style(format, colour=out.colour)
+        hearing = queries.heard_again(verdict) if again or format == "text" else None
+        if hearing is not None and again:
+            logged = hearing.verdict()
+        # Today's engine draws the board only if it still finds the same.
+        is_same = hearing is not None and hearing.findings == logged.findings
+        out.write(formats.rendered(style, logged, record, hearing if is_same else None))
+
+
+@app.command()
+@common.command
+def totals(
+    context: typer.Context,
+    player: Player = None,
+    event: Event = None,
+    file: File = None,
+    game: Game = None,
+    run: RunId = None,
+    format: common.TextOrJson = "text",
+    db: common.Db = None,
+) -> None:
+    """Count games by status, and findings by rule."""
+    from referee.archive.queries import Filter
+
+    with _queries(context, db) as queries:
+        tally = queries.totals(Filter(player, event, None, None, file, game, run))
+    if format == "text":
+        common.show(summary(tally.statuses, tally.findings, tally.plies, False))
+        return
+    counts = {"games": tally.statuses.total(), "plies": tally.plies} | {s: tally.statuses[s] for s in STATUSES}
+    found = [{"severity": s, "rule": rule, "count": n} for (s, rule), n in tally.findings.items()]
+    common.show(formats.json_line({**counts, "findings": found}))
+
+
+@app.command()
+@common.command
+def duplicates(
+    context: typer.Context,
+    file: File = None,
+    game: Game = None,
+    run: RunId = None,
+    min_plies: Annotated[int, typer.Option(min=0, help="Leave out shorter games.")] = 1,
+    format: Format = "text",
+    db: common.Db = None,
+) -> None:
+    """List legal games with the same start and moves, whatever their tags and spelling."""
+    from referee.archive.queries import GAME_COLUMNS, Filter
+
+    with _queries(context, db) as queries:
+        found = queries.duplicates(Filter(file=file, game=game, run=run), min_plies)
+        _table(found, format, ("group", *GAME_COLUMNS), "the log has no duplicate games")
+
+
+@app.command()
+@common.command
+def forget(
+    context: typer.Context,
+    run: Annotated[list[int], typer.Argument(min=0, help="The ids that `log runs` gives.")],
+    db: common.Db = None,
+) -> None:
+    """Delete runs, and give the space back."""
+    with _queries(context, db) as queries:
+        before = queries.log.path.stat().st_size
+        count = queries.forget(run)
+        freed = max(0, before - queries.log.path.stat().st_size)
+    common.say(f"forgot {plural(len(set(run)), 'run')}, {plural(count, 'verdict')}; {freed:,} bytes freed")

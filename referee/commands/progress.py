@@ -1,0 +1,57 @@
+"""A progress bar on standard error, if that is a terminal."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from referee.archive.sources import Inputs
+
+_QUIET_SECONDS = 0.5
+
+
+class Progress:
+    """Shows only once a run has lasted a while, and steps aside for output."""
+
+    def __init__(self, inputs: Inputs) -> None:
+        self._inputs = inputs
+        self._due = time.monotonic() + _QUIET_SECONDS
+        self._bar: Any = None
+        self._judged = 0
+
+    def __enter__(self) -> "Progress":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar is not None:
+            self._bar.stop()
+
+    def update(self, games: int, characters: int) -> None:
+        """`characters` is the size of the games just judged."""
+        self._judged += characters
+        if self._bar is None and time.monotonic() > self._due and sys.stderr.isatty():
+            self._start()
+        if self._bar is not None:
+            done = self._inputs.fraction_of(self._judged)
+            self._bar.update(self._bar.task_ids[0], completed=done, description=f"{games:,} games")
+            self._bar.refresh()
+
+    @contextmanager
+    def hidden(self, is_needed: bool) -> Iterator[None]:
+        is_needed = is_needed and self._bar is not None and sys.stdout.isatty()
+        if is_needed:
+            self._bar.stop()
+        yield
+        if is_needed:
+            self._bar.start()
+
+    def _start(self) -> None:
+        from rich.console import Console
+        from rich.progress import Progress as Bar
+
+        self._bar = Bar(
+            console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False
+        )
+        self._bar.add_task("", total=1.0 if self._inputs.size else None)
+        self._bar.start()

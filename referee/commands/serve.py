@@ -1,0 +1,33 @@
+from typing import Annotated
+
+import typer
+
+from referee.commands import common
+from referee.errors import RefereeError
+
+HOST = "127.0.0.1"
+
+
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The port. 0 picks a free one.")] = 8000,
+    db: common.Db = None,
+    no_log: common.NoLog = False,
+) -> None:
+    """Serve a web page and an HTTP API, on this computer only."""
+    import socket
+
+    try:
+        import uvicorn
+
+        from referee.web.app import create_app
+    except ImportError:
+        raise RefereeError("serve needs FastAPI: install referee with its `web` extra") from None
+    log = common.log_path(db)
+    assert log is not None
+    try:
+        listener = socket.create_server((HOST, port))
+    except OSError as error:
+        raise RefereeError(f"cannot listen on port {port}: {error.strerror}") from None
+    common.say(f"serving on http://{HOST}:{listener.getsockname()[1]}/ (Ctrl-C stops it)")
+    config = uvicorn.Config(create_app(log, not no_log), log_level="warning", server_header=False)
+    uvicorn.Server(config).run([listener])

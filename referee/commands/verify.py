@@ -1,0 +1,41 @@
+from typing import Annotated
+
+import typer
+from attrs import asdict
+
+from referee.commands import common
+from referee.errors import RefereeError
+from referee.judging.settings import named_book
+from referee.report.formats import json_line
+from referee.rulebook import game_ids
+
+
+def verify(
+    game: Annotated[str | None, typer.Argument(help="A game's id. Default: every game.")] = None,
+    option: common.Options = None,
+    samples: Annotated[int, typer.Option(min=0, help="Random moves to put to both engine and Z3.")] = 50,
+    seed: Annotated[int, typer.Option(help="The seed of those samples.")] = 1,
+    proof_timeout: common.ProofTimeout = 120.0,
+    format: common.TextOrJson = "text",
+) -> int:
+    """Prove properties of the rules, and compare the engine with the formal statement."""
+    from referee.verify.results import verify as results_of
+
+    if option and game is None:
+        raise RefereeError("--option needs a game")
+    surprises = 0
+    for book in [named_book(name, common.option_table(option)) for name in ([game] if game else game_ids())]:
+        for result in results_of(book, samples, seed, proof_timeout):
+            is_expected = result.result == result.expected
+            surprises += not is_expected
+            if format == "jsonl":
+                common.show(json_line(asdict(result)))
+                continue
+            verdict = result.result + (", as expected" if result.transcript else "")
+            verdict = verdict if is_expected else f"UNEXPECTED: {result.result}"
+            scope = result.bound or "no bound"
+            scope += "; not vacuous" * (result.result == "proved")
+            lines = [f"{result.game}: {result.property}: {verdict} ({scope})"]
+            lines += [f"    {line}".rstrip() for line in (result.transcript or result.detail or "").splitlines()]
+            common.show("\n".join(lines) + "\n")
+    return 1 if surprises else 0

@@ -1,0 +1,82 @@
+"""A ruling as an SMT-LIB file that any solver can check."""
+
+import textwrap
+from typing import Any
+
+from attrs import evolve
+
+from referee.archive.rows import transcript_hash
+from referee.check import Hearing
+from referee.errors import RefereeError, Unreadable
+from referee.games.listed import ListGame
+from referee.games.protocol import Objection, Ply, Replay
+from referee.games.written_moves import event_of
+from referee.judging.other_games import has_hidden_facts, puzzle_of, read_events
+from referee.proof.draughts import DraughtsStatement
+from referee.proof.rulings import statement_of
+from referee.proof.smt import Case, switch
+from referee.proof.solver import Deadline, Timeout
+from referee.version import VERSION
+
+
+def certificate(hearing: Hearing, instead: str | None = None) -> str | None:
+    """For the game's violation, or for the move `instead` in its place. None if it has none."""
+    replay = hearing.replay
+    fault = next((o for o in hearing.objections if o.severity == "violation"), None)
+    if replay is None or fault is None or fault.ply is None:
+        return None
+    ply = fault.ply
+    try:
+        if instead is not None:
+            ply = evolve(ply, text=instead, event=event_of(replay.game, instead))
+        case = _case(hearing, replay, fault, ply)
+    except Unreadable as error:
+        raise RefereeError(f"--move: {error.message}") from None
+    except Timeout:
+        raise RefereeError("Z3 ran out of time on the certificate; raise --proof-timeout") from None
+
+    book = replay.game.book
+    options = ", ".join(f"{key}={value}" for key, value in book.options.items()) or "none"
+    ruling = f"Ruling: {fault.rule}, {fault.message}." if instead is None else "This move is a trial."
+    heading = [
+        f"Certificate by referee {VERSION} for game {hearing.record.index} of {hearing.file}.",
+        f"Transcript SHA-256: {transcript_hash(hearing.record.text).hex()}",
+        f"Game: {book.name}. Options: {options}.",
+        f"Position: {replay.game.position(ply.before)}",
+        f"Ply {ply.number}: {ply.text}. {ruling}",
+        "This file asserts the rules, the position, and that the written move obeys the rules. "
+        "A solver answers unsat if no reading of the move does, and sat if the move is legal. "
+        "The position and the move are at the end: check them against the game.",
+    ]
+    lines = [*_comments(*heading), f"(set-logic {case.theory.logic})", case.theory.text, ""]
+    lines += _comments("The rules in force.") * bool(case.theory.rules)
+    for rule in case.theory.rules:
+        if rule in book.rules:
+            lines += _comments(f"{book.rules[rule].statement} ({book.rules[rule].source})")
+        lines.append(f"(assert {switch(rule)})")
+    lines += ["", *_comments("The position."), *case.position]
+    if case.rival:
+        rival = f"Another move in this position, {case.witness}. The definitions above check it."
+        lines += ["", *_comments(rival), *case.rival]
+    lines += ["", *_comments(f"The written move: {ply.text}."), *case.move, "", "(check-sat)"]
+    return "\n".join(lines) + "\n"
+
+
+def _case(hearing: Hearing, replay: Replay, fault: Objection, ply: Ply) -> Case:
+    game: Any = replay.game
+    is_puzzle = has_hidden_facts(game) and fault.proof is not None
+    if is_puzzle and isinstance(game, ListGame) and (fault.conflict or game.book.id == "chaos"):
+        events = read_events(hearing.transcript, game)[: ply.number]
+        events[-1] = events[-1][0], ply.event
+        return puzzle_of(game, events).case(range(1, ply.number + 1))
+    statement = statement_of(game)
+    case = statement.case(ply.before, ply.event, Deadline(hearing.settings.proof_seconds), True)
+    if isinstance(statement, DraughtsStatement):
+        return statement.unbounded(ply.before, ply.event, case)
+    return case
+
+
+def _comments(*paragraphs: str) -> list[str]:
+    """ASCII only, so that no name can end the comment."""
+    texts = (text.encode("unicode_escape").decode() for text in paragraphs)
+    return [f"; {line}" for text in texts for line in textwrap.wrap(text, 98, break_on_hyphens=False)]

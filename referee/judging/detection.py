@@ -1,0 +1,181 @@
+"""The variant of an untagged game, from the record and the start of its file alone."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from referee.errors import Unreadable
+from referee.games.draughts.board import Board
+from referee.games.draughts.game import Draughts, standard_draughts
+from referee.games.protocol import Objection, Replay
+from referee.judging.choice import chosen_game
+from referee.judging.replaying import replay_under
+from referee.judging.settings import Settings
+from referee.judging.transcript import Transcript
+from referee.notation.records import Record
+from referee.rulebook import RuleBook, game_ids, rule_book
+from referee.wording import listed
+
+# A variant that would find more faults than this in one game is not a doubt worth raising.
+_FEW_FAULTS = 2
+_MISPLACED = ("no-piece", "wrong-turn", "illegal-move", "illegible-move")
+
+
+class Fit(NamedTuple):
+    is_whole: bool
+    plies: int
+
+
+class Detection(NamedTuple):
+    """`replay` is under the variant's default options, unless the start is impossible."""
+
+    book: RuleBook
+    replay: Replay | None
+    candidates: tuple[str, ...] = ()
+    doubt: Objection | None = None
+
+
+class Survey:
+    """How each variant fares on some untagged games."""
+
+    def __init__(self, transcripts: Sequence[Transcript]) -> None:
+        books = _detectable()
+        self.fits = {b: {t.record.index: _fit(_attempt(t, b)) for t in transcripts} for b in books}
+        self.scores = {
+            book: (sum(f.is_whole for f in fits.values()), sum(f.plies for f in fits.values()))
+            for book, fits in self.fits.items()
+        }
+        self.best = max(books, key=self.scores.__getitem__)
+        most = self.scores[self.best][0]
+        self.close = [b for b in books if b is not self.best and self.scores[b][0] >= most - 1]
+        self.notations = {t.is_algebraic() for t in transcripts}
+
+    def games_without(self, book: RuleBook, index: int) -> int:
+        own = self.fits[book].get(index)
+        return self.scores[book][0] - (own is not None and own.is_whole)
+
+
+class Prefix:
+    """The first games of a file. They are surveyed only if an untagged game turns up."""
+
+    def __init__(self, texts: tuple[str, ...] = ()) -> None:
+        self._texts = texts
+        self._survey: Survey | None = None
+
+    def survey(self) -> Survey | None:
+        if self._texts:
+            self._survey, self._texts = _survey(self._texts), ()
+        return self._survey
+
+
+@lru_cache(maxsize=4)
+def _survey(texts: tuple[str, ...]) -> Survey | None:
+    untagged = []
+    for index, text in enumerate(texts, 1):
+        try:
+            transcript = Transcript(Record(text, index))
+            transcript.setup()
+            is_untagged = chosen_game(transcript.tags, Settings()) is None
+            if is_untagged and transcript.is_algebraic() is not None:
+                untagged.append(transcript)
+        except Unreadable:
+            continue  # Its own verdict will say why; it is no evidence.
+    return Survey(untagged) if untagged else None
+
+
+def detect(transcript: Transcript, prefix: Prefix) -> Detection:
+    transcript.movetext()
+    transcript.setup()
+    survey = prefix.survey() or Survey([transcript])
+    replay = _attempt(transcript, survey.best)
+    if replay is not None and replay.fault is None and not survey.close:
+        return Detection(survey.best, replay)
+
+    doubts = []
+    if replay is None or replay.fault is not None:
+        alone = Survey([transcript])
+        own = _attempt(transcript, alone.best)
+        if own is not None and _plainly_belongs(transcript, own, replay, survey):
+            if replay is not None and transcript.setup() is not None and own.plies <= _FEW_FAULTS:
+                doubts.append(survey.best.id)
+            survey, replay = alone, own
+
+    best, index = survey.best, transcript.record.index
+    candidates = []
+    for rival in survey.close:
+        if survey.games_without(rival, index) < survey.games_without(best, index):
+            continue
+        other = _attempt(transcript, rival)
+        if _fit(other) == _fit(replay):
+            candidates += [rival.id] * (survey.scores[rival] == survey.scores[best])
+        elif replay is not None and other is not None and _hangs_on(transcript, replay, other):
+            doubts.append(rival.id)
+    message = (
+        f"the game has no tag and is judged as {best.id}; as {listed(doubts, 'or')} "
+        "the ruling would differ. Name the game with --game or a GameType tag"
+    )
+    doubt = Objection("warning", "variant-uncertain", message) if doubts else None
+    return Detection(best, replay, tuple(candidates), doubt)
+
+
+def _plainly_belongs(
+    transcript: Transcript, own: Replay, under_file: Replay | None, survey: Survey
+) -> bool:
+    """Is the record of another board, notation or opening side than its file's variant?"""
+    if under_file is None:
+        return _is_off_board(transcript, survey.best)
+    if _fit(own) <= _fit(under_file):
+        return False
+    if transcript.is_algebraic() not in survey.notations:
+        return True
+    mine, files = own.game, under_file.game
+    assert isinstance(mine, Draughts) and isinstance(files, Draughts)
+    fault = under_file.fault
+    if fault is None or fault.rule not in _MISPLACED:
+        return False
+    if fault.ply is not None and any(files.naming.cells[c] < 0 for c in fault.ply.event.squares):
+        return own.fault is None
+    differs = mine.naming is not files.naming or own.start.key() != under_file.start.key()
+    # One slip in a first move must not send a game to a variant where it gets a ply further.
+    return differs and under_file.plies <= 2 and (own.fault is None or own.plies > 6)
+
+
+def _is_off_board(transcript: Transcript, book: RuleBook) -> bool:
+    cells, setup = standard_draughts(book).naming.cells, transcript.setup()
+    return setup is not None and any(cells[piece.code] < 0 for piece in setup.pieces)
+
+
+def _hangs_on(transcript: Transcript, chosen: Replay, other: Replay) -> bool:
+    if other.fault is None:
+        return chosen.fault is not None
+    game, rival = chosen.game, other.game
+    assert isinstance(game, Draughts) and isinstance(rival, Draughts)
+    if game.naming is not rival.naming or chosen.start.key() != other.start.key():
+        return False
+    if chosen.fault is not None and rival.book.spec["order"] > game.book.spec["order"]:
+        return False
+    faults = 0
+    for ply in replay_under(transcript, game.book, history=True).history:
+        before = ply.before
+        board = Board(rival.tables, before.white, before.black, before.kings, before.turn)
+        faults += not rival.meanings(board, ply.event)
+        if faults > _FEW_FAULTS:
+            return False
+    return True
+
+
+@cache
+def _detectable() -> tuple[RuleBook, ...]:
+    return tuple(book for book in map(rule_book, game_ids()) if book.spec.get("detected"))
+
+
+def _attempt(transcript: Transcript, book: RuleBook) -> Replay | None:
+    try:
+        return replay_under(transcript, book)
+    except Unreadable:
+        return None
+
+
+def _fit(replay: Replay | None) -> Fit:
+    # A start that is off the board fits worse than a game that fails at its first move.
+    return Fit(False, -1) if replay is None else Fit(replay.fault is None, replay.plies)

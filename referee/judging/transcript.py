@@ -1,0 +1,52 @@
+"""One game's text, read as far as it is needed."""
+
+from referee.notation.fen import Fen, parse_fen
+from referee.notation.header import Header
+from referee.notation.pdn import Movetext
+from referee.notation.records import Record
+from referee.notation.results import SAYS_NOTHING, plain_result
+from referee.notation.written import Remark
+
+
+class Transcript:
+    def __init__(self, record: Record, annotated: bool = False) -> None:
+        self.record = record
+        self.header = Header(record.text)
+        self.tags = self.header.tags
+        self.parsed: Movetext | None = None
+        self.list_remarks: list[Remark] = []
+        self._annotated = annotated
+        self._setup: Fen | None = None
+
+    def movetext(self) -> Movetext:
+        if self.parsed is None:
+            self.parsed = Movetext(self.header, self._annotated)
+        return self.parsed
+
+    def setup(self) -> Fen | None:
+        if self._setup is None and self.tags.get("FEN", "").strip():
+            self._setup = parse_fen(self.tags["FEN"])
+        return self._setup
+
+    def is_algebraic(self) -> bool | None:
+        """Whether squares are named as in `c3`; None if the game names none."""
+        line = self.movetext().main
+        if line.moves:
+            return line.is_algebraic()
+        setup = self.setup()
+        return None if setup is None else setup.is_algebraic
+
+    def remarks(self) -> list[Remark]:
+        body = self.list_remarks if self.parsed is None else self.parsed.remarks
+        return self.header.remarks + body
+
+    def terminator(self) -> str:
+        return "" if self.parsed is None else self.parsed.terminator
+
+    def recorded_result(self) -> str | None:
+        """The Result tag, unless it says nothing and the terminator says something."""
+        tagged = plain_result(self.tags.get("Result", ""))
+        if tagged not in SAYS_NOTHING:
+            return tagged
+        ending = self.terminator()
+        return ending if ending not in SAYS_NOTHING else tagged or ending or None

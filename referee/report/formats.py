@@ -1,0 +1,75 @@
+"""Each output format, as a function from one game to its text."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from attrs import frozen
+
+from referee.check import Hearing
+from referee.notation.records import Record
+from referee.verdict import Verdict
+
+
+@frozen
+class Style:
+    """Text is `in_full` for a few games. For many it has only the problems."""
+
+    format: str
+    in_full: bool = True
+    strict: bool = False
+    colour: bool = False
+
+
+def json_line(value: dict[str, Any]) -> str:
+    # ASCII, so that no control character reaches a terminal and no locale can garble a name.
+    return json.dumps(value) + "\n"
+
+
+def renderer(style: Style) -> Callable[[Hearing], str]:
+    if style.format == "pdn":
+        from referee.report.pdn import exported
+
+        return lambda hearing: exported(hearing) if hearing.status == "legal" else ""
+    if style.format == "text":
+        from referee.report.text import is_shown
+
+        return lambda h: rendered(style, h.verdict(), h.record, h) if is_shown(style, h) else ""
+    return lambda hearing: rendered(style, hearing.verdict(), hearing.record, hearing)
+
+
+def rendered(style: Style, verdict: Verdict, record: Record, hearing: Hearing | None) -> str:
+    """Without the hearing, as for a verdict from the log, there is no board to draw."""
+    if style.format == "jsonl":
+        return json_line(verdict.to_dict())
+    if style.format == "csv":
+        from referee.report.table import verdict_row
+
+        return verdict_row(verdict)
+    if style.format == "html":
+        from referee.report.html import game_element
+
+        return game_element(verdict, record, hearing)
+    from referee.report.text import game_text
+
+    return game_text(style, verdict, record, hearing)
+
+
+def opening(style: Style) -> str:
+    if style.format == "csv":
+        from referee.report.table import COLUMNS, csv_row
+
+        return csv_row(COLUMNS)
+    if style.format == "html":
+        from referee.report.html import report_opening
+
+        return report_opening()
+    return ""
+
+
+def closing(style: Style) -> str:
+    if style.format == "html":
+        from referee.report.html import report_closing
+
+        return report_closing()
+    return ""

@@ -1,0 +1,68 @@
+"""One offline page. Games are embedded as JSON, and the script puts them in as text only."""
+
+import base64
+import hashlib
+import html
+import json
+from pathlib import Path
+
+from referee.check import Hearing
+from referee.notation.records import Record
+from referee.report.views import View, game_view
+from referee.verdict import Verdict
+
+TEMPLATES = Path(__file__).with_name("templates")
+# A board costs some kilobytes, so in a big file only the problems and the first games get one.
+LEGAL_BOARDS = 1000
+
+
+def asset(name: str) -> str:
+    return (TEMPLATES / name).read_text("utf-8")
+
+
+def page_opening(title: str, script: str, may_fetch: bool = False) -> str:
+    style = asset("report.css")
+    policy = f"default-src 'none'; script-src {_digest(script)}; style-src {_digest(style)}"
+    policy += "; img-src data:; base-uri 'none'; form-action 'none'" + "; connect-src 'self'" * may_fetch
+    return (
+        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f'<link rel="icon" href="data:,">\n<title>{html.escape(title)}</title>\n'
+        f"<style>{style}</style>\n</head>\n<body>\n"
+    )
+
+
+def page_closing(script: str) -> str:
+    return f"<script>{script}</script>\n</body>\n</html>\n"
+
+
+def viewer_script() -> str:
+    return asset("board.js") + asset("game.js")
+
+
+def _report_script() -> str:
+    return viewer_script() + asset("report.js")
+
+
+def report_opening(as_text: str = "This report needs JavaScript.") -> str:
+    fallback = f"<noscript><pre>{html.escape(as_text)}</pre></noscript>\n"
+    return page_opening("Referee", _report_script()) + fallback + '<main id="report"></main>\n'
+
+
+def report_closing() -> str:
+    return page_closing(_report_script())
+
+
+def view_element(view: View) -> str:
+    data = json.dumps(view, separators=(",", ":")).replace("<", "\\u003c")
+    return f'<script type="application/json" class="game">{data}</script>\n'
+
+
+def game_element(verdict: Verdict, record: Record, hearing: Hearing | None) -> str:
+    has_board = verdict.status != "legal" or verdict.index <= LEGAL_BOARDS
+    return view_element(game_view(verdict, record, hearing, has_board))
+
+
+def _digest(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

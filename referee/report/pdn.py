@@ -1,0 +1,154 @@
+"""A legal game, written out as clean PDN 3.0. A move list keeps its lines."""
+
+import re
+import textwrap
+from collections import defaultdict
+
+from referee.check import Hearing
+from referee.games.draughts.game import Draughts, standard_draughts
+from referee.games.protocol import Ply, Replay
+from referee.notation.results import SAYS_NOTHING
+from referee.notation.written import Line, Written
+from referee.report.terminal import UNSAFE
+
+_FIRST_TAGS = ("Event", "Site", "Date", "Round", "White", "Black", "Result")
+_STRENGTH = re.compile(r"[!?]+|\([!?]+\)")
+_WIDTH = 79
+
+
+def exported(hearing: Hearing) -> str:
+    replay, header = hearing.replay, hearing.transcript.header
+    assert replay is not None
+    tags = _tags(hearing, replay)
+    names = sorted(tags, key=lambda n: _FIRST_TAGS.index(n) if n in _FIRST_TAGS else len(_FIRST_TAGS))
+    lines = [f'[{_tag_name(name)} "{_quoted(tags[name])}"]' for name in names]
+    if replay.game.book.is_move_list:
+        body = "\n".join(_plain(line).rstrip() for line in header.text[header.body :].splitlines())
+        return "\n".join([*lines, "", body.strip("\n")]) + "\n\n"
+    words = [_comment(text) for text in header.asides()]
+    words += _Writer(replay).words(hearing.transcript.movetext().main, _first_slot(replay))
+    return "\n".join([*lines, "", *_wrapped([*words, "*"])]) + "\n\n"
+
+
+def _tags(hearing: Hearing, replay: Replay) -> dict[str, str]:
+    transcript, game = hearing.transcript, replay.game
+    book, tags = game.book, dict(transcript.tags)
+    result = transcript.recorded_result() or "*"
+    if not book.is_move_list:
+        tags["Result"] = "*" if result in SAYS_NOTHING else result
+    if "game_type" not in book.spec or not tags.get("Game", "0").strip().isdecimal():
+        tags["Game"] = book.id
+    tags.pop("GameType", None)
+    if hearing.choice is not None and hearing.choice.source == "option":
+        tags.pop("Variant", None)
+    if isinstance(game, Draughts):
+        tags["GameType"] = _game_type(game)
+    if not book.is_move_list and transcript.setup() is not None:
+        tags["FEN"] = game.position(replay.start)
+    tags.pop("Options", None)
+    changed = [f"{k}={v}" for k, v in book.options.items() if v != book.choices[k].values[0]]
+    return tags | ({"Options": ", ".join(changed)} if changed else {})
+
+
+def _game_type(game: Draughts) -> str:
+    """The short form, unless the game's squares or opener are not the usual ones."""
+    usual, naming, grid = standard_draughts(game.book), game.naming, game.naming.grid
+    number = game.book.spec.get("game_type", 20)
+    if naming is usual.naming and game.opener == usual.opener:
+        return str(number)
+    corner = (naming.square_a1 if naming.algebraic else naming.square_one) ^ 3 * game.opener
+    notation = f"{'A' if naming.algebraic else 'N'}{corner},{int(grid.squares == 'light')}"
+    return f"{number},{'WB'[game.opener]},{grid.files},{grid.ranks},{notation}"
+
+
+def _first_slot(replay: Replay) -> int:
+    game = replay.game
+    return int(replay.start.turn != game.opener) if isinstance(game, Draughts) else 0
+
+
+class _Writer:
+    def __init__(self, replay: Replay) -> None:
+        self.game = replay.game
+        self.plies = {ply.offset: ply for ply in (*replay.history, *replay.variation_plies)}
+        self.capture_sign = self.game.book.spec["board"].get("capture_sign", "x")
+
+    def words(self, line: Line, slot: int) -> list[str]:
+        """`slot` counts plies from 0, which is the opener's first."""
+        asides: dict[int, list[tuple[int, str | Line]]] = defaultdict(list)
+        for before, offset, text in line.annotations:
+            asides[before].append((offset, text))
+        for before, offset, fen in line.setups:
+            asides[before].append((offset, f'/FEN "{_quoted(fen)}"/'))
+        for before, variation in line.variations:
+            asides[before].append((variation.offset, variation))
+        words: list[str] = []
+        index = done = 0
+        while True:
+            is_interrupted = index == 0
+            for _, aside in sorted((a for at in range(done, index + 1) for a in asides[at]), key=_offset):
+                if isinstance(aside, Line):
+                    words += ["(", *self.words(aside, self._variation_slot(aside, slot, index)), ")"]
+                elif _STRENGTH.fullmatch(aside) and not is_interrupted and words[-1][-1].isdigit():
+                    words[-1] += aside
+                    continue
+                else:
+                    words.append(aside if aside.startswith(("$", '/FEN "')) else _comment(aside))
+                is_interrupted = True
+            if index == len(line.moves):
+                return words
+            written = line.written(index)
+            ply = self.plies.get(written.offset)
+            number = f"{slot // 2 + 1}{'...' if slot % 2 else '.'} "
+            words.append(number * (is_interrupted or slot % 2 == 0) + self._move(written, ply))
+            done, index, slot = index + 1, index + (ply.width if ply else 1), slot + 1
+
+    def _variation_slot(self, variation: Line, slot: int, index: int) -> int:
+        if variation.numbered >= 0 and variation.slot == slot:
+            return slot  # It goes on from the move before it.
+        return slot - (index > 0)
+
+    def _move(self, written: Written, ply: Ply | None) -> str:
+        if ply is None or not isinstance(self.game, Draughts):
+            return str(written).replace("x", self.capture_sign)
+        squares = re.split(r"[-x]", ply.spelled)
+        ends = Written([ply.event.squares[0], ply.event.squares[-1]], "x")
+        if len(ply.event.squares) == 2 and len(self.game.meanings(ply.before, ends)) == 1:
+            squares = [squares[0], squares[-1]]
+        return str(self.capture_sign if "x" in ply.spelled else "-").join(squares)
+
+
+def _offset(aside: tuple[int, str | Line]) -> int:
+    return aside[0]
+
+
+def _plain(text: str) -> str:
+    return UNSAFE.sub(" ", text)
+
+
+def _comment(text: str) -> str:
+    inner = text[1:-1] if text[0] == "{" and text[-1] == "}" else text.lstrip("%#")
+    return "{" + " ".join(_plain(inner).translate(str.maketrans("{}", "()")).split()) + "}"
+
+
+def _quoted(value: str) -> str:
+    return _plain(value).replace("\\", "\\\\").replace('"', '\\"')
+
+
+def _tag_name(name: str) -> str:
+    words = re.findall(r"\w+", name)
+    return "".join(word[0].upper() + word[1:] for word in words) or "Tag"
+
+
+def _wrapped(words: list[str]) -> list[str]:
+    lines = [""]
+    for word in words:
+        # A comment may be broken, unless a line of it could then pass for a tag or a new game.
+        is_breakable = word[0] == "{" and not re.search(r' (?:\[[^%]|0?1\.)|"\]', word)
+        for part in textwrap.wrap(word, _WIDTH, break_long_words=False, break_on_hyphens=False) if is_breakable else [word]:
+            if lines[-1].endswith("(") or part == ")" or not lines[-1]:
+                lines[-1] += part
+            elif len(lines[-1]) + len(part) < _WIDTH:
+                lines[-1] += f" {part}"
+            else:
+                lines.append(part)
+    return lines

@@ -1,0 +1,63 @@
+"""An adjudication, as text and as a page."""
+
+import textwrap
+
+from referee.dispute.ruling import Adjudication
+from referee.report.diagram import diagram
+from referee.report.formats import Style
+from referee.report.html import report_closing, report_opening, view_element
+from referee.report.scenes import scene_of
+from referee.report.terminal import painted, safe
+from referee.report.text import finding_lines, game_text
+from referee.report.views import View, board_view, finding_details, verdict_view
+
+_FACTS = ("Event", "Site", "Date", "Round")
+
+
+def ruling_text(case: Adjudication, colour: bool) -> str:
+    hearing, ruling = case.hearing, case.ruling()
+    verdict = hearing.verdict()
+    lines = [game_text(Style("text", colour=colour), verdict, hearing.record, hearing).rstrip(), ""]
+    if hearing.replay is not None:
+        game = hearing.replay.game
+        for later in case.irregularities[1:]:
+            known = game, later.objection
+            lines += [*finding_lines(verdict.file, later.finding, hearing.record, known, colour), ""]
+        if case.claim is not None or not case.irregularities:
+            state = hearing.replay.final if case.claim is None else case.claim.state
+            lines += [f"     {line}".rstrip() for line in diagram(scene_of(game), state, (), colour)]
+            lines += [safe(f"   = position: {game.position(state)}"), ""]
+
+    items = [(tag, verdict.tags[tag]) for tag in _FACTS if verdict.tags.get(tag, "?").strip("?- ")]
+    if ruling["remedy"] is not None:
+        items.append(("Remedy", "{statement} ({source})".format(**ruling["remedy"])))
+    items += [(f"Ply {item.finding.ply}", item.decision) for item in case.irregularities]
+    if case.claim is not None:
+        items.append(("Claim", f"{ruling['claim']}: {case.claim.reason}"))
+        items += [("", f"{test['rule']}: {test['words']} ({test['source']})") for test in case.claim.tests]
+    items.append(("Result", f"{ruling['result'] or 'none'}. {ruling['result_reason']}"))
+    items.append(("Transcript", f"SHA-256 {ruling['transcript_sha256']}"))
+    items.append(("Ruled by", f"referee {ruling['version']}"))
+    lines.append(painted("Ruling", "bold", colour))
+    for label, text in items:
+        lines += textwrap.wrap(
+            safe(text), 100, initial_indent=f"  {label:<12}", subsequent_indent=" " * 14, break_on_hyphens=False
+        )
+    return "\n".join(lines) + "\n"
+
+
+def ruling_view(case: Adjudication) -> View:
+    hearing = case.hearing
+    view = verdict_view(hearing.verdict(), hearing.record, hearing) | {"ruling": case.ruling()}
+    if hearing.replay is not None:
+        faults = [item.objection for item in case.irregularities]
+        view["board"] = board_view(hearing.replay, case.history, faults)
+        view["later"] = [
+            finding_details(item.finding, hearing.record, hearing.replay.game, item.objection)
+            for item in case.irregularities[1:]
+        ]
+    return view
+
+
+def ruling_page(case: Adjudication) -> str:
+    return report_opening(ruling_text(case, False)) + view_element(ruling_view(case)) + report_closing()

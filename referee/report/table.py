@@ -1,0 +1,50 @@
+"""CSV that is safe to open in a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterable
+
+from referee.report.terminal import safe
+from referee.verdict import Verdict
+
+COLUMNS = (
+    *("file", "index", "line", "game", "status", "plies", "white", "black", "players", "event"),
+    *("date", "recorded_result", "outcome", "winner", "rule", "ply", "move", "message", "warnings"),
+)
+_STARTS_A_FORMULA = tuple("=+-@＝＋－＠")
+
+
+def csv_row(values: Iterable[object]) -> str:
+    out = io.StringIO()
+    # Quotes also keep a `;` in a name from starting a cell where that is the separator.
+    csv.writer(out, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC).writerow(map(_cell, values))
+    return out.getvalue()
+
+
+def _cell(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    return f"'{safe(value)}" if value.lstrip().startswith(_STARTS_A_FORMULA) else safe(value)
+
+
+def sides(verdict: Verdict) -> tuple[str | None, str | None]:
+    """White and Black. P1 is whoever opens."""
+    tags = verdict.tags
+    white, black = ("P2", "P1") if verdict.game == "english" else ("P1", "P2")
+    return tags.get("White", tags.get(white)), tags.get("Black", tags.get(black))
+
+
+def verdict_row(verdict: Verdict) -> str:
+    v, outcome = verdict, verdict.outcome
+    fault = next((f for f in v.findings if f.severity in ("violation", "error")), None)
+    warnings = dict.fromkeys(f.rule for f in v.findings if f.severity == "warning")
+    return csv_row(
+        (
+            *(v.file, v.index, v.line, v.game, v.status, v.plies, *sides(v)),
+            *(v.tags.get(tag) for tag in ("Players", "Event", "Date")),
+            v.recorded_result,
+            *((outcome.kind, outcome.winner) if outcome else (None,) * 2),
+            *((fault.rule, fault.ply, fault.move, fault.message) if fault else (None,) * 4),
+            " ".join(warnings),
+        )
+    )

@@ -1,0 +1,48 @@
+"""Users' text, made safe to print, and colour."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+# Control characters, line separators, and the marks that reorder text.
+UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_STYLES = {
+    "legal": "bold green",
+    "illegal": "bold red",
+    "violation": "bold red",
+    "unreadable": "bold magenta",
+    "undecided": "bold magenta",
+    "error": "bold magenta",
+    "warning": "bold yellow",
+    "note": "bold cyan",
+}
+
+
+def safe(text: object) -> str:
+    return UNSAFE.sub(lambda match: ascii(match[0])[1:-1], str(text))
+
+
+def width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    wide = sum(unicodedata.east_asian_width(char) in "WF" for char in text)
+    return len(text) + wide - sum(bool(unicodedata.combining(char)) for char in text)
+
+
+def painted(text: str, style: str, colour: bool) -> str:
+    """`style` is a status, a severity, or a style in rich's words."""
+    if not colour:
+        return text
+    from rich.style import Style
+
+    return Style.parse(_STYLES.get(style, style)).render(text)
+
+
+def columns(rows: Iterable[Sequence[object]]) -> str:
+    cells = [["" if value is None else safe(value) for value in row] for row in rows]
+    widths = [max(map(width, column)) for column in zip(*cells, strict=True)]
+    lines = (
+        "  ".join(cell + " " * (size - width(cell)) for cell, size in zip(row, widths, strict=True))
+        for row in cells
+    )
+    return "".join(line.rstrip() + "\n" for line in lines)

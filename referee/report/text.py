@@ -1,0 +1,147 @@
+"""Verdicts for a terminal: the place, the rule, the source line with a caret, and help."""
+
+import re
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from referee.check import Hearing
+from referee.games.protocol import AnyGame, Objection
+from referee.notation.records import Record
+from referee.report.table import sides
+from referee.report.terminal import UNSAFE, columns, painted, safe, width
+from referee.verdict import STATUSES, Finding, Verdict
+from referee.wording import one_of, plural
+
+if TYPE_CHECKING:
+    from referee.report.formats import Style
+
+_CONTEXT = 48
+_SEVERITIES = ("violation", "error", "warning", "note")
+_MOST_MOVES = 10
+
+
+def is_shown(style: "Style", judged: Hearing | Verdict) -> bool:
+    if style.in_full or judged.status != "legal":
+        return True
+    return style.strict and any(finding.severity == "warning" for finding in judged.findings)
+
+
+def game_text(style: "Style", verdict: Verdict, record: Record, hearing: Hearing | None) -> str:
+    if not is_shown(style, verdict):
+        return ""
+    lines = [headline(verdict, style.colour)]
+    if verdict.forced_colours is not None:
+        forced = ", ".join(f"{square} {name}" for square, name in verdict.forced_colours.items())
+        lines.append(safe(f"  colours forced, by starting square: {forced or 'none'}"))
+    for place, finding in enumerate(verdict.findings):
+        if finding.severity == "note" and not (style.in_full or finding.rule == "partial-rules"):
+            continue
+        known = None
+        if hearing is not None and hearing.replay is not None:
+            known = hearing.replay.game, hearing.objections[place]
+        lines += finding_lines(verdict.file, finding, record, known, style.colour)
+    return "\n".join(lines) + ("\n\n" if len(lines) > 1 else "\n")
+
+
+def headline(verdict: Verdict, colour: bool) -> str:
+    white, black = sides(verdict)
+    names = f"{white or '?'} - {black or '?'}" if white or black else verdict.tags.get("Players")
+    title = f"{verdict.file}: game {verdict.index}" + (f" ({names[:100]})" if names else "")
+    details = []
+    if verdict.game is not None:
+        details.append(verdict.game + " (detected)" * (verdict.game_source == "detected"))
+        details.append(plural(verdict.plies, "ply", "plies") + " accepted" * (verdict.status != "legal"))
+    if verdict.proved_plies is not None:
+        details.append(f"{verdict.proved_plies} proved")
+    if outcome := verdict.outcome:
+        what = f"{outcome.winner} wins" if outcome.winner else outcome.kind
+        details.append(f"{what}{' on a claim' * outcome.needs_claim} at ply {outcome.ply} ({outcome.rule})")
+    status = painted(verdict.status, verdict.status, colour)
+    return f"{safe(title)}: {status}" + safe(f" - {', '.join(details)}" if details else "")
+
+
+def finding_lines(
+    file: str,
+    finding: Finding,
+    record: Record,
+    known: tuple[AnyGame, Objection] | None,
+    colour: bool,
+) -> list[str]:
+    label = painted(f"{finding.severity}[{finding.rule}]", finding.severity, colour)
+    lines = [f"{label}: {safe(finding.message)}"]
+    place = f"{file}:{finding.line}:{finding.column}"
+    if finding.move is not None:
+        player = f"{finding.player} plays " if finding.player and finding.player not in finding.move else ""
+        place += f", ply {finding.ply}: {player}{finding.move}"
+    elif finding.ply is not None:
+        place += f", ply {finding.ply}"
+    lines.append(safe(f"  --> {place}"))
+    if finding.severity != "note":
+        lines += source_lines(record, finding, colour)
+    is_fault = finding.severity in ("violation", "error")
+    if known is not None and is_fault:
+        lines += _board(*known, colour)
+    rule = None if known is None else known[0].book.rules.get(known[1].clause or finding.rule)
+    helps = []
+    if finding.source is not None and finding.severity != "note":
+        helps.append(f"rule: {rule.statement} ({finding.source})" if rule else f"source: {finding.source}")
+    if finding.position is not None and is_fault:
+        helps.append(f"position: {finding.position}")
+    if finding.legal and finding.rule != "ambiguous-capture":
+        helps.append(f"legal here: {one_of(finding.legal, _MOST_MOVES)}")
+    if finding.legal_under:
+        helps.append(f"legal under: {', '.join(finding.legal_under)}")
+    if finding.proof is not None:
+        helps.append(f"Z3: {proof_words(finding)}")
+    return lines + [safe(f"   = {line}") for line in helps]
+
+
+def proof_words(finding: Finding) -> str:
+    assert finding.proof is not None
+    proof = finding.proof
+    broken = f", breaks {' and '.join(proof.core)}" if proof.core else ""
+    return f"{proof.result}{broken}" + (f"; it finds {proof.witness}" if proof.witness else "")
+
+
+def excerpt(record: Record, finding: Finding) -> tuple[str, str, str] | None:
+    """The source line around a finding: before it, the word itself, and after it."""
+    lines = re.split(r"\r\n|\r|\n", record.text)
+    row = (finding.line or 0) - record.line
+    if not record.text or not 0 <= row < len(lines) or finding.column is None:
+        return None
+    line = UNSAFE.sub(lambda match: " " if match[0] == "\t" else "\ufffd", lines[row])
+    at = finding.column - (record.column if row == 0 else 1)
+    is_whole_line = " " in (finding.move or "")
+    word = re.match(r"[^{]*[^{ ]|." if is_whole_line else r"\[[^\]]*\]|[^\s()]+|.", line[at:])
+    end = at + min(word.end() if word else 0, _CONTEXT)
+    before = "..." * (at > _CONTEXT) + line[max(0, at - _CONTEXT) : at]
+    return before, line[at:end], line[end : end + _CONTEXT // 2] + "..." * (len(line) > end + _CONTEXT // 2)
+
+
+def source_lines(record: Record, finding: Finding, colour: bool) -> list[str]:
+    found = excerpt(record, finding)
+    if found is None:
+        return []
+    before, word, after = found
+    number = f"{finding.line:>2}"
+    caret = painted("^" * max(1, width(word)), finding.severity, colour)
+    return [f"{number} | {before}{word}{after}", f"{' ' * len(number)} | {' ' * width(before)}{caret}"]
+
+
+def _board(game: AnyGame, objection: Objection, colour: bool) -> list[str]:
+    if objection.ply is None:
+        return []
+    from referee.report.diagram import diagram
+    from referee.report.scenes import scene_of
+
+    scene, ply = scene_of(game), objection.ply
+    marked = [square for path in scene.paths(ply.before, ply.event) for square in path]
+    return ["", *(f"     {line}".rstrip() for line in diagram(scene, ply.before, marked, colour)), ""]
+
+
+def summary(statuses: Counter[str], findings: Counter[tuple[str, str]], plies: int, colour: bool) -> str:
+    counts = [painted(f"{statuses[s]:,} {s}", s, colour) for s in STATUSES if statuses[s]]
+    total = f"{plural(statuses.total(), 'game')}, {plural(plies, 'ply', 'plies')}"
+    ranked = sorted(findings, key=lambda key: (_SEVERITIES.index(key[0]), -findings[key], key[1]))
+    rules = columns((f"{findings[key]:>9,}", *key) for key in ranked)
+    return f"{total}{': ' * bool(counts)}{', '.join(counts)}\n{rules}"

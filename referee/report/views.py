@@ -1,0 +1,85 @@
+"""One game as the page draws it: the verdict, the board, and a frame for each ply."""
+
+from typing import Any
+
+from referee.check import Hearing
+from referee.games.protocol import AnyGame, Objection, Ply, Replay
+from referee.judging.replaying import replay_under
+from referee.notation.records import Record
+from referee.report.scenes import Scene, scene_of
+from referee.report.table import sides
+from referee.report.text import excerpt, proof_words
+from referee.verdict import Finding, Verdict
+
+View = dict[str, Any]
+_MOST_ARROWS = 3
+_HAS_A_REQUIRED_MOVE = ("capture-", "wrong-square", "no-overtaking", "reclaim-", "pass-")
+
+
+def verdict_view(verdict: Verdict, record: Record, hearing: Hearing | None) -> View:
+    white, black = sides(verdict)
+    names = f"{white or '?'} – {black or '?'}" if white or black else verdict.tags.get("Players", "")
+    view: View = {"verdict": verdict.to_dict(), "names": names}
+    known: list[Objection | None] = [None] * len(verdict.findings)
+    game = None
+    if hearing is not None and hearing.replay is not None:
+        known, game = list(hearing.objections), hearing.replay.game
+    pairs = zip(verdict.findings, known, strict=True)
+    return view | {"details": [finding_details(f, record, game, o) for f, o in pairs]}
+
+
+def finding_details(
+    finding: Finding, record: Record, game: AnyGame | None, objection: Objection | None
+) -> View:
+    rule = game.book.rules.get(objection.clause or finding.rule) if game and objection else None
+    return {
+        "excerpt": excerpt(record, finding),
+        "statement": rule and rule.statement,
+        "proof": finding.proof and proof_words(finding),
+    }
+
+
+def with_history(hearing: Hearing) -> Replay | None:
+    replay = hearing.replay
+    if replay is not None and len(replay.history) < replay.plies:
+        return replay_under(hearing.transcript, replay.game.book, history=True)
+    return replay
+
+
+def board_view(replay: Replay, history: list[Ply], faults: list[Objection]) -> View:
+    """Frame N is the position before ply N + 1. Its pieces are told as changes from the last."""
+    scene = scene_of(replay.game)
+    by_ply = {fault.ply.number: fault for fault in faults if fault.ply is not None}
+    plies = history + [f.ply for n, f in by_ply.items() if n > len(history) and f.ply is not None]
+    states = [ply.before for ply in plies]
+    if not plies or plies[-1].after is not None:
+        states.append(plies[-1].after if plies else replay.start)
+    frames = []
+    shown: set[tuple[Any, ...]] = set()
+    for number, state in enumerate(states):
+        pieces: set[tuple[Any, ...]] = set(scene.pieces(state))
+        frame: View = {"add": sorted(pieces - shown), "remove": sorted(shown - pieces)}
+        if number < len(plies):
+            frame |= _next_move(scene, plies[number], by_ply.get(number + 1))
+        frames.append(frame)
+        shown = pieces
+    return {"squares": scene.squares, "owners": scene.owners, "legend": scene.legend, "frames": frames}
+
+
+def _next_move(scene: Scene, ply: Ply, fault: Objection | None) -> View:
+    paths = scene.written_paths(ply.before, ply.spelled) if ply.spelled else []
+    move: View = {"move": ply.text, "paths": paths or scene.paths(ply.before, ply.event)}
+    if fault is not None:
+        is_forced = fault.rule.startswith(_HAS_A_REQUIRED_MOVE) or len(fault.legal) <= _MOST_ARROWS
+        required = fault.legal[:_MOST_ARROWS] if is_forced else ()
+        move["foul"] = fault.rule
+        move["required"] = [p for text in required for p in scene.written_paths(ply.before, text)]
+    return move
+
+
+def game_view(verdict: Verdict, record: Record, hearing: Hearing | None, has_board: bool = True) -> View:
+    view = verdict_view(verdict, record, hearing)
+    replay = with_history(hearing) if hearing is not None and has_board else None
+    if replay is not None:
+        view["board"] = board_view(replay, replay.history, [replay.fault] if replay.fault else [])
+    return view
