@@ -48,7 +48,9 @@ class Hearing:
         try:
             self._hear(prefix, history or settings.prove == "all")
         except Unreadable as error:
-            self._give_up(Objection("error", error.rule, error.message, None, error.offset, error.tag))
+            self._give_up(
+                Objection("error", error.rule, error.message, None, error.offset, error.tag)
+            )
         except Exception as error:
             # A bug costs this game its verdict, but not the games after it.
             where = traceback.extract_tb(error.__traceback__)[-1]
@@ -100,6 +102,15 @@ class Hearing:
             needs_claim=end.needs_claim,
         )
 
+    def replay_with_history(self) -> Replay | None:
+        replay, choice = self.replay, self.choice
+        is_whole = replay is None or len(replay.history) == replay.plies
+        return replay if is_whole or choice is None else self._replay_under(choice, True)
+
+    def _replay_under(self, choice: Choice, history: bool) -> Replay:
+        seconds, is_detected = self.settings.proof_seconds, choice.source == "detected"
+        return replay_under(self.transcript, choice.book, history, seconds, is_detected)
+
     def _hear(self, prefix: Prefix, history: bool) -> None:
         transcript, settings = self.transcript, self.settings
         if self.record.trouble:
@@ -112,8 +123,15 @@ class Hearing:
             choice, replay = self._detect(prefix)
         self.choice = choice
         if replay is None or history:
-            replay = replay_under(transcript, choice.book, history, settings.proof_seconds)
+            replay = self._replay_under(choice, history)
         self.replay = replay
+
+        if replay.fault is not None and replay.plies == 0 and self._is_fragment():
+            message = "these moves have no tags and no numbers, and cannot open a game: "
+            message += "they may have strayed from another"
+            replay.fault = Objection(
+                "error", "illegible-move", message, offset=transcript.header.start
+            )
 
         objections = self.objections
         objections += replay.remarks
@@ -125,6 +143,11 @@ class Hearing:
         self._note_the_rules(choice, replay)
         if objections or history:
             self._examine(choice.book, replay)
+
+    def _is_fragment(self) -> bool:
+        parsed = self.transcript.parsed
+        is_bare = parsed is not None and parsed.main.numbered < 0 and not self.transcript.tags
+        return is_bare and self.record.index > 1
 
     def _detect(self, prefix: Prefix) -> tuple[Choice, Replay | None]:
         tags = self.transcript.tags
@@ -150,7 +173,9 @@ class Hearing:
 
     def _note_partial_rules(self, book: RuleBook) -> None:
         rule = book.rules.get("partial-rules")
-        if rule is not None and (book.spec.get("partial") or is_layout_lost(book, self.transcript.tags)):
+        if rule is not None and (
+            book.spec.get("partial") or is_layout_lost(book, self.transcript.tags)
+        ):
             self.objections.append(Objection("note", rule.id, rule.statement, tag="Game"))
 
     def _examine(self, book: RuleBook, replay: Replay) -> None:

@@ -48,7 +48,9 @@ def _from_tags(goal: int, tags: Mapping[str, str]) -> Layout:
     for item in filter(None, re.split(r"[\s,;]+", written.rstrip("."))):
         match = re.fullmatch(r"(\d+)-(\d+)", item)
         if match is None:
-            raise Unreadable("syntax", f"a ladder is written 4-14, not {item[:20]!r}", tag="Ladders")
+            raise Unreadable(
+                "syntax", f"a ladder is written 4-14, not {item[:20]!r}", tag="Ladders"
+            )
         start, end = number(match[1], tag="Ladders"), number(match[2], tag="Ladders")
         if start == end or not 1 <= end <= goal:
             message = f"the ladder {item} must lead to another square from 1 to {goal}"

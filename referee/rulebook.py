@@ -175,5 +175,7 @@ def _merged(base: Table, changes: Table) -> Table:
 
 
 def _slug(name: str) -> str:
-    letters = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    letters = "".join(
+        c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c)
+    )
     return "-".join(re.findall(r"[^\W_]+", letters.lower()))

@@ -9,7 +9,7 @@ from referee.rulebook import RuleBook
 
 @frozen
 class Seat:
-    """`forward` is a direction; `diagonals` are the two beside it, and `sideways` the two across."""
+    """`forward` is a direction, `diagonals` the two beside it, `sideways` the two across."""
 
     forward: int
     diagonals: tuple[int, ...]

@@ -6,9 +6,11 @@ from itertools import chain
 from attrs import Factory, define
 
 from referee.archive.sources import Source
+from referee.errors import RefereeError
 from referee.judging.settings import Settings
 from referee.limits import DETECTION_PREFIX
 from referee.notation.records import Reader, Record
+from referee.wording import plural
 
 _GAMES = 1000
 _GAMES_IF_ALL_PROVED = 2
@@ -58,6 +60,24 @@ def opened(
     first = leading(records)
     prefix = tuple(record.text for record in first)
     return Origin(source.label, source.location, prefix), chain(first, records)
+
+
+def pick_game(
+    sources: Iterable[Source], index: int | None, encoding: str | None, name: str
+) -> tuple[Origin, Record]:
+    """The game at `index`. With no index, there must be just one."""
+    first, count = None, 0
+    for source in sources:
+        origin, records = opened(source, encoding)
+        for record in records:
+            count += 1
+            first = first or (origin, record)
+            if count == index:
+                return origin, record
+    if first is not None and index is None and count == 1:
+        return first
+    advice = "say which with --index" if index is None else f"there is no game {index}"
+    raise RefereeError(f"{name} holds {plural(count, 'game')}: {advice}")
 
 
 def chunks(

@@ -48,9 +48,9 @@ class Cluster:
             except TimeoutError:
                 if self.capacity() == 4:
                     raise RefereeError(f"the cluster at {self._address} has no workers") from None
-            except (RefereeError, *self.deaths):
-                raise
             except Exception as error:
+                if isinstance(error, (RefereeError, *self.deaths)):
+                    raise
                 raise self._lost(error) from None
             else:
                 self._futures.discard(future)

@@ -83,9 +83,16 @@ class Queries:
     def runs(self) -> Iterator[Row]:
         return self._rows("SELECT * FROM runs ORDER BY id")
 
-    def games(self, chosen: Filter, limit: int | None = None, offset: int = 0) -> Iterator[Row]:
+    def games(
+        self,
+        chosen: Filter,
+        limit: int | None = None,
+        offset: int = 0,
+        is_latest_first: bool = False,
+    ) -> Iterator[Row]:
         where, values = chosen.where()
-        sql = f"SELECT {_LISTED} FROM all_games g WHERE {where} ORDER BY id LIMIT :most OFFSET :skip"
+        order = f"ORDER BY id {'DESC' if is_latest_first else 'ASC'} LIMIT :most OFFSET :skip"
+        sql = f"SELECT {_LISTED} FROM all_games g WHERE {where} {order}"
         most = -1 if limit is None else min(limit, _LARGEST_ID)
         return self._rows(sql, values | {"most": most, "skip": min(offset, _LARGEST_ID)})
 
@@ -98,7 +105,9 @@ class Queries:
 
     def _tally(self, where: str, values: Row) -> Tally:
         tally = Tally()
-        games = f"SELECT status, count(*) n, sum(plies) plies FROM all_games g WHERE {where} GROUP BY 1"
+        games = (
+            f"SELECT status, count(*) n, sum(plies) plies FROM all_games g WHERE {where} GROUP BY 1"
+        )
         for row in self._rows(games, values):
             tally.statuses[row["status"]] = row["n"]
             tally.plies += row["plies"]
@@ -131,14 +140,16 @@ class Queries:
             " FROM all_games g JOIN verdicts v USING (id)"
             " JOIN run_log r ON r.id = g.run WHERE g.id = ?"
         )
-        for row in self._rows(sql, [min(verdict_id, _LARGEST_ID)]):
+        for row in self._rows(sql, [max(0, min(verdict_id, _LARGEST_ID))]):
             return row
         raise RefereeError(f"the log has no verdict {verdict_id}; `referee log games` lists them")
 
     def verdict(self, verdict_id: int) -> tuple[Verdict, Record]:
         """A verdict just as it was given, and the text that it was given on."""
         row = self._stored(verdict_id)
-        findings = self._rows("SELECT * FROM finding_log WHERE verdict = ? ORDER BY id", [row["id"]])
+        findings = self._rows(
+            "SELECT * FROM finding_log WHERE verdict = ? ORDER BY id", [row["id"]]
+        )
         same = ("file", "index", "line", "game", "game_source", "version", "status", "plies")
         verdict = Verdict(
             **{key: row[key] for key in (*same, "recorded_result", "proved_plies")},
@@ -202,7 +213,9 @@ class Queries:
 
 def _finding(row: Row) -> Finding:
     same = ("severity", "rule", "ply", "line", "column", "player", "move", "message", "source")
-    lists = {key: tuple(json.loads(row[key])) for key in ("legal", "legal_under", "conflicting_lines")}
+    lists: Row = {
+        key: tuple(json.loads(row[key])) for key in ("legal", "legal_under", "conflicting_lines")
+    }
     proof = row["proof"] and Proof(
         result=row["proof"], core=tuple(json.loads(row["core"])), witness=row["witness"]
     )

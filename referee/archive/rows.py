@@ -41,7 +41,9 @@ class Rows:
     def add(self, hearing: Hearing) -> None:
         record, replay, last = hearing.record, hearing.replay, self._last
         if not (
-            hearing.choice is last[0] and hearing.candidates == last[1] and record.encoding == last[2]
+            hearing.choice is last[0]
+            and hearing.candidates == last[1]
+            and record.encoding == last[2]
         ):
             self._last = hearing.choice, hearing.candidates, record.encoding
             self.contexts.append(_context(*self._last))

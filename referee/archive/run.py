@@ -72,7 +72,9 @@ class Run:
     def batches(self, style: Style | None) -> Generator[tuple[Chunk, Batch], None, None]:
         is_finished = False
         try:
-            with closing(self._results(Job(self.plan.settings, style, self._writer is not None))) as results:
+            with closing(
+                self._results(Job(self.plan.settings, style, self._writer is not None))
+            ) as results:
                 for chunk, batch in results:
                     self.tally.add(batch.tally)
                     if self._writer is not None:

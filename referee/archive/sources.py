@@ -9,7 +9,7 @@ import sys
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -104,7 +104,7 @@ class Inputs:
         unpacked = self._unpacked_bytes + (self._stream.size if self._stream else 0)
         return min(1.0, characters * taken / max(1, unpacked * self.size))
 
-    def sources(self) -> Iterator[Source]:
+    def sources(self) -> Generator[Source, None, None]:
         """Each source is open until the next is asked for."""
         for file in self.files:
             label = printable_path(file)
@@ -114,7 +114,9 @@ class Inputs:
                     if os.path.isdir(file):
                         os.listdir(file)
                         raise OSError("the folder holds no transcript")
-                    raw = sys.stdin.buffer if file == STDIN else stack.enter_context(open(file, "rb"))
+                    raw = (
+                        sys.stdin.buffer if file == STDIN else stack.enter_context(open(file, "rb"))
+                    )
                 except OSError as error:
                     yield _broken(label, location, _reason(error))
                     continue
@@ -122,7 +124,10 @@ class Inputs:
                 for source in self._unpacked(label, location, raw, _size(file) or -1, stack):
                     self._stream = source.stream
                     yield source
-                    self._unpacked_bytes, self._stream = self._unpacked_bytes + source.stream.size, None
+                    self._unpacked_bytes, self._stream = (
+                        self._unpacked_bytes + source.stream.size,
+                        None,
+                    )
             self._done += _size(file)
 
     def _unpacked(

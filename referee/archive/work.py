@@ -33,7 +33,9 @@ class Tally:
 
     @classmethod
     def of(cls, hearing: Hearing) -> "Tally":
-        return cls(Counter([hearing.status]), Counter((f.severity, f.rule) for f in hearing.findings))
+        return cls(
+            Counter([hearing.status]), Counter((f.severity, f.rule) for f in hearing.findings)
+        )
 
     def add(self, other: "Tally") -> None:
         self.statuses += other.statuses

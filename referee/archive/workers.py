@@ -77,8 +77,8 @@ def judge_in(pool: Pool, job: Job, chunks: Iterator[Chunk], warn: Callable[[str]
                 failures += 1
                 if failures > _RETRIES:
                     first = flying[0][0][0]
-                    place = f"game {first.records[0].index} of {first.origin.label}"
-                    raise WorkerError(f"workers keep dying, from {place} on") from None
+                    where = f"game {first.records[0].index} of {first.origin.label}"
+                    raise WorkerError(f"workers keep dying, from {where} on") from None
                 warn("a worker died; its games are being judged again")
                 pool.restart()
                 flying = deque((chunk, None) for chunk, _ in flying)

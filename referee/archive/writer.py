@@ -25,15 +25,19 @@ _CONTEXT = "game, game_source, candidates, options, rule_book, encoding"
 
 
 class RunWriter:
-    """With `resume`, goes on with the latest run of the same paths and settings, if there is one."""
+    """With `resume`, goes on with the latest run of the same paths and settings, if any."""
 
-    def __init__(self, log: Log, paths: list[str], settings: Settings, resume: bool = False) -> None:
+    def __init__(
+        self, log: Log, paths: list[str], settings: Settings, resume: bool = False
+    ) -> None:
         self.log = log
         self._pending: list[tuple[Chunk, Rows]] = []
         self._games = self._characters = 0
         self._written_at = time.monotonic()
         self._visits: Counter[str] = Counter()
-        places = [path if path == STDIN else printable_path(os.path.abspath(path)) for path in paths]
+        places = [
+            path if path == STDIN else printable_path(os.path.abspath(path)) for path in paths
+        ]
         chosen = asdict(settings)
         chosen["options"] = dict(settings.options)
         identity = [VERSION, json.dumps(places, ensure_ascii=False), json.dumps(chosen)]
@@ -47,7 +51,9 @@ class RunWriter:
                 self.run = int(earlier)
                 log.connection.execute("UPDATE run_log SET finished = NULL WHERE id = ?", [earlier])
             else:
-                self.run = self._insert("run_log (started, version, paths, settings)", _now(), *identity)
+                self.run = self._insert(
+                    "run_log (started, version, paths, settings)", _now(), *identity
+                )
 
     def _insert(self, table: str, *values: object) -> int:
         marks = ", ".join("?" * len(values))
@@ -55,7 +61,7 @@ class RunWriter:
         return cursor.lastrowid or 0
 
     def unlogged(self, origin: Origin, records: Iterator[Record]) -> tuple[Iterator[Record], int]:
-        """The records from the first that is not logged as it now stands, and how many are."""
+        """The records from the first not logged as it now stands, and how many were."""
         sql = self.log.connection.execute
         visit = self._visits[origin.location]
         self._visits[origin.location] += 1
@@ -113,10 +119,14 @@ class RunWriter:
                 origin.log_id = self._insert(table, self.run, origin.label, origin.location)
             sources += [origin.log_id] * len(piece.records)
         texts = [record.text for piece in chunk for record in piece.records]
-        self._insert_all("OR IGNORE INTO transcripts", zip(rows.hashes, rows.tags, texts, strict=True))
+        self._insert_all(
+            "OR IGNORE INTO transcripts", zip(rows.hashes, rows.tags, texts, strict=True)
+        )
         verdicts = (
             (first + place, source, hash_, contexts[row[0]], *row[1:])
-            for place, (source, hash_, row) in enumerate(zip(sources, rows.hashes, rows.verdicts, strict=True))
+            for place, (source, hash_, row) in enumerate(
+                zip(sources, rows.hashes, rows.verdicts, strict=True)
+            )
         )
         self._insert_all("INTO verdicts", verdicts)
         self._insert_all("INTO finding_log", ((None, first + r[0], *r[1:]) for r in rows.findings))

@@ -16,13 +16,19 @@ def adjudicate(
     file: common.File,
     index: common.Index = None,
     claim: Annotated[Literal["draw"] | None, typer.Option(help="Judge a claim.")] = None,
-    ply: Annotated[int | None, typer.Option(min=0, help="Plies played when the claim is made. Default: all.")] = None,
+    ply: Annotated[
+        int | None, typer.Option(min=0, help="Plies played when the claim is made. Default: all.")
+    ] = None,
     move: Annotated[
         str | None,
         typer.Option(help="A move announced with the claim, or to certify in place of the foul."),
     ] = None,
-    certificate: Annotated[Path | None, typer.Option(metavar="FILE.smt2", help="Write the proof as SMT-LIB.")] = None,
-    format: Annotated[Literal["text", "jsonl", "html"], typer.Option(help="The output format.")] = "text",
+    certificate: Annotated[
+        Path | None, typer.Option(metavar="FILE.smt2", help="Write the proof as SMT-LIB.")
+    ] = None,
+    format: Annotated[
+        Literal["text", "jsonl", "html"], typer.Option(help="The output format.")
+    ] = "text",
     output: common.Output = None,
     game: common.Game = None,
     option: common.Options = None,

@@ -1,5 +1,6 @@
 """Puts the commands together."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -23,7 +24,18 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for function in (check, adjudicate, repair, export, rules, moves, perft, verify, serve):
+_COMMANDS: tuple[Callable[..., int | None], ...] = (
+    check,
+    adjudicate,
+    repair,
+    export,
+    rules,
+    moves,
+    perft,
+    verify,
+    serve,
+)
+for function in _COMMANDS:
     app.command()(common.command(function))
 app.add_typer(log.app, name="log")
 
@@ -38,7 +50,10 @@ def _print_version(is_asked: bool) -> None:
 @app.callback()
 def _options(
     version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and build.")
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Show the version and build."
+        ),
     ] = False,
 ) -> None:
     pass

@@ -32,14 +32,18 @@ def listed_inputs(paths: list[str]) -> tuple[Inputs, list[str]]:
 def report_skipped(skipped: list[str]) -> None:
     if skipped:
         names = one_of(skipped).replace(" or one of ", " and ").replace(" or ", " and ")
-        common.say(f"passed over {plural(len(skipped), 'file')} with no sign of a transcript: {names}")
+        common.say(
+            f"passed over {plural(len(skipped), 'file')} with no sign of a transcript: {names}"
+        )
 
 
 def check(
     paths: common.Paths,
     game: common.Game = None,
     option: common.Options = None,
-    format: Annotated[Literal["text", "jsonl", "csv", "html"], typer.Option(help="The output format.")] = "text",
+    format: Annotated[
+        Literal["text", "jsonl", "csv", "html"], typer.Option(help="The output format.")
+    ] = "text",
     output: common.Output = None,
     db: common.Db = None,
     no_log: common.NoLog = False,
@@ -48,10 +52,16 @@ def check(
     strict: common.Strict = False,
     ignore: common.Ignore = None,
     jobs: common.Jobs = None,
-    cluster: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Judge on this Dask scheduler's workers.")] = None,
-    resume: Annotated[bool, typer.Option("--resume", help="Finish the last run of this command.")] = False,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Judge on this Dask scheduler's workers.")
+    ] = None,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Finish the last run of this command.")
+    ] = False,
     encoding: common.Encoding = None,
-    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="List every game, however many.")] = False,
+    verbose: Annotated[
+        bool, typer.Option("--verbose", "-v", help="List every game, however many.")
+    ] = False,
 ) -> int:
     """Give a verdict on each game."""
     options = common.option_table(option)
@@ -62,7 +72,13 @@ def check(
     log = common.log_path(db, no_log)
     common.protect(inputs, output, log)
     plan = Plan(
-        paths=paths, settings=settings, log=log, resume=resume, jobs=jobs, cluster=cluster, size=inputs.size
+        paths=paths,
+        settings=settings,
+        log=log,
+        resume=resume,
+        jobs=jobs,
+        cluster=cluster,
+        size=inputs.size,
     )
     with (
         common.output_to(output, format != "text") as out,
@@ -85,7 +101,9 @@ def check(
     return common.exit_code(run.tally, strict, trouble)
 
 
-def _report(run: Run, style: formats.Style, out: common.Sink, progress: Progress, is_file: bool) -> None:
+def _report(
+    run: Run, style: formats.Style, out: common.Sink, progress: Progress, is_file: bool
+) -> None:
     def write_logged() -> None:
         # A report in a file is written anew, so it needs the verdicts from before the break too.
         for verdict, record in run.logged_verdicts() if is_file else ():

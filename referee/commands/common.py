@@ -5,13 +5,13 @@ import io
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Annotated, Any, Literal, ParamSpec
 
 import typer
 
-from referee.archive.chunks import opened
+from referee.archive.chunks import pick_game
 from referee.archive.log import default_path, named_path
 from referee.archive.sources import Inputs
 from referee.archive.work import Tally
@@ -23,7 +23,6 @@ from referee.judging.detection import Prefix
 from referee.judging.settings import Settings
 from referee.report.terminal import safe
 from referee.rulebook import parse_options
-from referee.wording import plural
 
 Arguments = ParamSpec("Arguments")
 
@@ -44,13 +43,18 @@ Db = Annotated[
 ]
 NoLog = Annotated[bool, typer.Option("--no-log", help="Do not log the verdicts.")]
 # So that a script can pass the same flag to every command.
-NeverLogs = Annotated[bool, typer.Option("--no-log", help="Has no effect: this command never logs.")]
+NeverLogs = Annotated[
+    bool, typer.Option("--no-log", help="Has no effect: this command never logs.")
+]
 Prove = Annotated[Literal["violations", "all", "none"], typer.Option(help="What Z3 checks.")]
 ProofTimeout = Annotated[float, typer.Option(metavar="SECONDS", help="Z3's time for one proof.")]
 Strict = Annotated[bool, typer.Option("--strict", help="A warning gives exit code 1.")]
-Ignore = Annotated[list[str] | None, typer.Option(metavar="RULE", help="Leave out a warning or note.")]
+Ignore = Annotated[
+    list[str] | None, typer.Option(metavar="RULE", help="Leave out a warning or note.")
+]
 Jobs = Annotated[
-    int | None, typer.Option("--jobs", "-j", min=1, help="Processes. Default: all cores, for large input.")
+    int | None,
+    typer.Option("--jobs", "-j", min=1, help="Processes. Default: all cores, for large input."),
 ]
 TextOrJson = Annotated[Literal["text", "jsonl"], typer.Option(help="The output format.")]
 
@@ -168,22 +172,8 @@ def exit_code(tally: Tally, strict: bool = False, trouble: int = 0) -> int:
 
 
 def one_game(inputs: Inputs, index: int | None, settings: Settings) -> Hearing:
-    """The game at `index`. With no index, the file must hold just one."""
     if inputs.missing:
         raise inputs.missing[0]
-    found, count = None, 0
-    for source in inputs.sources():
-        origin, records = opened(source, settings.encoding)
-        for record in records:
-            count += 1
-            if count == (index or 1):
-                found = record, origin
-                if index is not None:
-                    break
-        if found is not None and index is not None:
-            break
-    if found is None or (index is None and count > 1):
-        advice = "say which with --index" if found else f"there is no game {index}"
-        raise RefereeError(f"{inputs.paths[0]} holds {plural(count, 'game')}: {advice}")
-    record, origin = found
+    with closing(inputs.sources()) as sources:
+        origin, record = pick_game(sources, index, settings.encoding, inputs.paths[0])
     return Hearing(record, origin.label, settings, Prefix(origin.prefix), history=True)

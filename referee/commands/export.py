@@ -18,7 +18,9 @@ from referee.wording import plural
 def export(
     paths: common.Paths,
     output: common.Output = None,
-    rejects: Annotated[Path | None, typer.Option(help="Write the other games here, untouched.")] = None,
+    rejects: Annotated[
+        Path | None, typer.Option(help="Write the other games here, untouched.")
+    ] = None,
     game: common.Game = None,
     option: common.Options = None,
     prove: common.Prove = "violations",
@@ -31,7 +33,13 @@ def export(
     settings = checked_settings(game, common.option_table(option), prove, (), encoding)
     inputs, skipped = listed_inputs(paths)
     common.protect(inputs, output, rejects)
-    plan = Plan(paths=paths, settings=settings, jobs=jobs, size=inputs.size, keeps_originals=rejects is not None)
+    plan = Plan(
+        paths=paths,
+        settings=settings,
+        jobs=jobs,
+        size=inputs.size,
+        keeps_originals=rejects is not None,
+    )
     with ExitStack() as stack:
         out = stack.enter_context(common.output_to(output, is_data=True))
         others = rejects and stack.enter_context(common.output_to(rejects, is_binary=True))
@@ -49,7 +57,9 @@ def export(
     legal = run.tally.statuses["legal"]
     rejected = run.tally.statuses.total() - legal
     where = f"are in {rejects}" if rejects else "were left out (--rejects FILE keeps them)"
-    common.say(f"exported {plural(legal, 'game')}" + f"; {rejected:,} not legal {where}" * (rejected > 0))
+    common.say(
+        f"exported {plural(legal, 'game')}" + f"; {rejected:,} not legal {where}" * (rejected > 0)
+    )
     return common.exit_code(run.tally, strict, USAGE_ERROR * bool(inputs.missing))
 
 

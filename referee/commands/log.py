@@ -27,7 +27,9 @@ Status = Annotated[
 Rule = Annotated[str | None, typer.Option(help="A rule id among the findings.")]
 File = Annotated[str | None, typer.Option(help="Part of the file's path.")]
 Game = Annotated[str | None, typer.Option(metavar="ID", help="The game's id.")]
-RunId = Annotated[int | None, typer.Option(help="This run's verdicts, not the newest of each game.")]
+RunId = Annotated[
+    int | None, typer.Option(help="This run's verdicts, not the newest of each game.")
+]
 _TEXT_PAGE = 5000
 
 app = typer.Typer(help="Query the verdict log.", no_args_is_help=True)
@@ -101,9 +103,15 @@ def games(
 @common.command
 def show(
     context: typer.Context,
-    verdict: Annotated[int, typer.Argument(metavar="ID", min=0, help="The id that `log games` gives.")],
-    transcript: Annotated[bool, typer.Option("--transcript", help="Print the game's text instead.")] = False,
-    again: Annotated[bool, typer.Option("--again", help="Judge the logged text again, as it was asked.")] = False,
+    verdict: Annotated[
+        int, typer.Argument(metavar="ID", min=0, help="The id that `log games` gives.")
+    ],
+    transcript: Annotated[
+        bool, typer.Option("--transcript", help="Print the game's text instead.")
+    ] = False,
+    again: Annotated[
+        bool, typer.Option("--again", help="Judge the logged text again, as it was asked.")
+    ] = False,
     format: common.TextOrJson = "text",
     db: common.Db = None,
 ) -> None:
@@ -145,7 +153,9 @@ def totals(
     if format == "text":
         common.show(summary(tally.statuses, tally.findings, tally.plies, False))
         return
-    counts = {"games": tally.statuses.total(), "plies": tally.plies} | {s: tally.statuses[s] for s in STATUSES}
+    counts = {"games": tally.statuses.total(), "plies": tally.plies} | {
+        s: tally.statuses[s] for s in STATUSES
+    }
     found = [{"severity": s, "rule": rule, "count": n} for (s, rule), n in tally.findings.items()]
     common.show(formats.json_line({**counts, "findings": found}))
 
@@ -181,4 +191,6 @@ def forget(
         before = queries.log.path.stat().st_size
         count = queries.forget(run)
         freed = max(0, before - queries.log.path.stat().st_size)
-    common.say(f"forgot {plural(len(set(run)), 'run')}, {plural(count, 'verdict')}; {freed:,} bytes freed")
+    common.say(
+        f"forgot {plural(len(set(run)), 'run')}, {plural(count, 'verdict')}; {freed:,} bytes freed"
+    )

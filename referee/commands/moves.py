@@ -28,14 +28,18 @@ def perft(
 ) -> None:
     """Count the move sequences of a given length, to test the engine."""
     engine, state = _position(game, fen, option)
-    count = count_leaves(state, depth) if isinstance(engine, Draughts) else _count(engine, state, depth)
+    count = (
+        count_leaves(state, depth) if isinstance(engine, Draughts) else _count(engine, state, depth)
+    )
     common.show(f"{count}\n")
 
 
 def _position(game: str, fen: str | None, option: list[str] | None) -> tuple[AnyGame, Any]:
     book = named_book(game, common.option_table(option))
     if book.is_move_list:
-        raise RefereeError(f"{book.id} is written as a move list and has no FEN; use `referee check`")
+        raise RefereeError(
+            f"{book.id} is written as a move list and has no FEN; use `referee check`"
+        )
     setup = None if fen is None else parse_fen(fen)
     if book.engine == "draughts":
         draughts = standard_draughts(book, None if setup is None else setup.is_algebraic)
@@ -50,4 +54,6 @@ def _count(game: AnyGame, state: Any, depth: int) -> int:
 
     if depth <= 1:
         return len(game.legal(state)) if depth else 1
-    return sum(_count(game, game.play(state, event_of(game, m)), depth - 1) for m in game.legal(state))
+    return sum(
+        _count(game, game.play(state, event_of(game, m)), depth - 1) for m in game.legal(state)
+    )

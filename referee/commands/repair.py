@@ -15,9 +15,12 @@ def repair(
     index: common.Index = None,
     format: common.TextOrJson = "text",
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="Write the game, with the best repair, here.")
+        Path | None,
+        typer.Option("--output", "-o", help="Write the game, with the best repair, here."),
     ] = None,
-    timeout: Annotated[float, typer.Option(min=0, metavar="SECONDS", help="How long to search.")] = 10.0,
+    timeout: Annotated[
+        float, typer.Option(min=0, metavar="SECONDS", help="How long to search.")
+    ] = 10.0,
     limit: Annotated[int, typer.Option(min=1, help="How many repairs to list.")] = 10,
     game: common.Game = None,
     option: common.Options = None,
@@ -35,7 +38,9 @@ def repair(
     hearing = common.one_game(inputs, index, settings)
     repairs = find_repairs(hearing, timeout, limit)
     with common.output_to(None) as out:
-        out.write(json_line(repairs.to_dict()) if format == "jsonl" else repairs_text(repairs, out.colour))
+        out.write(
+            json_line(repairs.to_dict()) if format == "jsonl" else repairs_text(repairs, out.colour)
+        )
     if common.exit_code(Tally.of(hearing)) == INTERNAL_ERROR:
         return INTERNAL_ERROR
     if hearing.status != "legal" and not repairs.best:

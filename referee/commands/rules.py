@@ -9,7 +9,9 @@ from referee.rulebook import game_ids, rule_book
 
 
 def rules(
-    game: Annotated[str | None, typer.Argument(help="A game's id. With none, all are listed.")] = None,
+    game: Annotated[
+        str | None, typer.Argument(help="A game's id. With none, all are listed.")
+    ] = None,
     option: common.Options = None,
     format: common.TextOrJson = "text",
 ) -> None:

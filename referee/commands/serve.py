@@ -9,7 +9,9 @@ HOST = "127.0.0.1"
 
 
 def serve(
-    port: Annotated[int, typer.Option(min=0, max=65535, help="The port. 0 picks a free one.")] = 8000,
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, help="The port. 0 picks a free one.")
+    ] = 8000,
     db: common.Db = None,
     no_log: common.NoLog = False,
 ) -> None:

@@ -13,7 +13,9 @@ from referee.rulebook import game_ids
 def verify(
     game: Annotated[str | None, typer.Argument(help="A game's id. Default: every game.")] = None,
     option: common.Options = None,
-    samples: Annotated[int, typer.Option(min=0, help="Random moves to put to both engine and Z3.")] = 50,
+    samples: Annotated[
+        int, typer.Option(min=0, help="Random moves to put to both engine and Z3.")
+    ] = 50,
     seed: Annotated[int, typer.Option(help="The seed of those samples.")] = 1,
     proof_timeout: common.ProofTimeout = 120.0,
     format: common.TextOrJson = "text",
@@ -24,7 +26,9 @@ def verify(
     if option and game is None:
         raise RefereeError("--option needs a game")
     surprises = 0
-    for book in [named_book(name, common.option_table(option)) for name in ([game] if game else game_ids())]:
+    for book in [
+        named_book(name, common.option_table(option)) for name in ([game] if game else game_ids())
+    ]:
         for result in results_of(book, samples, seed, proof_timeout):
             is_expected = result.result == result.expected
             surprises += not is_expected
@@ -36,6 +40,9 @@ def verify(
             scope = result.bound or "no bound"
             scope += "; not vacuous" * (result.result == "proved")
             lines = [f"{result.game}: {result.property}: {verdict} ({scope})"]
-            lines += [f"    {line}".rstrip() for line in (result.transcript or result.detail or "").splitlines()]
+            lines += [
+                f"    {line}".rstrip()
+                for line in (result.transcript or result.detail or "").splitlines()
+            ]
             common.show("\n".join(lines) + "\n")
     return 1 if surprises else 0

@@ -37,7 +37,9 @@ def certificate(hearing: Hearing, instead: str | None = None) -> str | None:
 
     book = replay.game.book
     options = ", ".join(f"{key}={value}" for key, value in book.options.items()) or "none"
-    ruling = f"Ruling: {fault.rule}, {fault.message}." if instead is None else "This move is a trial."
+    ruling = (
+        f"Ruling: {fault.rule}, {fault.message}." if instead is None else "This move is a trial."
+    )
     heading = [
         f"Certificate by referee {VERSION} for game {hearing.record.index} of {hearing.file}.",
         f"Transcript SHA-256: {transcript_hash(hearing.record.text).hex()}",
@@ -79,4 +81,6 @@ def _case(hearing: Hearing, replay: Replay, fault: Objection, ply: Ply) -> Case:
 def _comments(*paragraphs: str) -> list[str]:
     """ASCII only, so that no name can end the comment."""
     texts = (text.encode("unicode_escape").decode() for text in paragraphs)
-    return [f"; {line}" for text in texts for line in textwrap.wrap(text, 98, break_on_hyphens=False)]
+    return [
+        f"; {line}" for text in texts for line in textwrap.wrap(text, 98, break_on_hyphens=False)
+    ]

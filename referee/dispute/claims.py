@@ -30,7 +30,9 @@ class Claim:
         return {"ply": self.ply, "move": self.move, "reason": self.reason, "rules": self.tests}
 
 
-def judge_claim(game: AnyGame, start: Any, history: list[Ply], ply: int | None, move: str | None) -> Claim:
+def judge_claim(
+    game: AnyGame, start: Any, history: list[Ply], ply: int | None, move: str | None
+) -> Claim:
     """A claim made when `ply` plies have been played."""
     ply = len(history) if ply is None else ply
     if not 0 <= ply <= len(history):
@@ -66,7 +68,9 @@ def _judge(game: Draughts, claim: Claim) -> None:
     claim.reason = f"no draw rule is met after ply {board.ply}."
     if board.drawn_at >= 0:
         claim.reason += f" One was at ply {board.drawn_at} ({board.drawn_by}), but play went on."
-    drawing = [m for m in board.legal_moves() if any(t["met"] for t in _tests(game, board.after(m)))]
+    drawing = [
+        m for m in board.legal_moves() if any(t["met"] for t in _tests(game, board.after(m)))
+    ]
     if drawing and claim.move is None:
         moves = sorted({spell(game.naming, move) for move in drawing})
         claim.reason += f" Announcing {one_of(moves)} would meet one."
@@ -76,7 +80,9 @@ def _tests(game: Draughts, board: Board) -> list[Test]:
     rules, clock = game.tables.draws, board.clock
     tests = []
 
-    def add(rule: str, value: int, needed: int, words: str, plies: list[int], holds: bool = True) -> None:
+    def add(
+        rule: str, value: int, needed: int, words: str, plies: list[int], holds: bool = True
+    ) -> None:
         entry = game.book.rules[rule]
         tests.append(
             {
@@ -95,7 +101,8 @@ def _tests(game: Draughts, board: Board) -> list[Test]:
     if rules.occurrences:
         plies = list(clock.repeats if clock is not None and clock.repeats else [board.ply])
         times = f"{plural(len(plies), 'time')} of the {rules.occurrences} needed"
-        words = f"this position has stood {times}, after {'ply' if len(plies) == 1 else 'plies'} {listed(plies)}"
+        when = f"{'ply' if len(plies) == 1 else 'plies'} {listed(plies)}"
+        words = f"this position has stood {times}, after {when}"
         add("repetition", len(plies), rules.occurrences, words, plies)
     for index, count in enumerate(rules.counts):
         since = -1 if clock is None else clock.since[index]

@@ -85,11 +85,17 @@ def find_repairs(hearing: Hearing, seconds: float, most: int) -> Repairs:
     else:
         search.run(draft.start, draft.is_sound)
     # Of equal slips, the one nearest to the failure is the likeliest.
-    distinct = {tuple(sorted((c for x in r for c in x.changes), key=_place)): r for r in search.found}
+    distinct = {
+        tuple(sorted((c for x in r for c in x.changes), key=_place)): r for r in search.found
+    }
     ranked = sorted(distinct.values(), key=lambda r: (round(cost(r), 3), -r[0].changes[0].index_))
-    is_exhaustive = not (search.timed_out or has_hidden_facts(replay.game)) and all(len(r) == 1 for r in ranked)
+    is_exhaustive = not (search.timed_out or has_hidden_facts(replay.game)) and all(
+        len(r) == 1 for r in ranked
+    )
     is_only = False if len(ranked) > 1 else True if ranked and is_exhaustive else None
-    return Repairs(hearing, list(map(draft.repair, ranked[:most])), len(ranked), is_only, search.timed_out)
+    return Repairs(
+        hearing, list(map(draft.repair, ranked[:most])), len(ranked), is_only, search.timed_out
+    )
 
 
 def _place(change: Change) -> tuple[int, bool]:
@@ -107,9 +113,13 @@ def _with_blanks(hearing: Hearing) -> Hearing:
             word, blank = _LIST_LINE.match(text, error.offset), " "
         else:
             word, blank = lexicon.WORD.match(text, error.offset), "?"
-        if word is None or not (error.rule == "illegible-move" or error.message.startswith("cannot read")):
+        if word is None or not (
+            error.rule == "illegible-move" or error.message.startswith("cannot read")
+        ):
             break
-        hearing = heard_as(hearing, text[: word.start()] + blank * len(word[0]) + text[word.end() :])
+        hearing = heard_as(
+            hearing, text[: word.start()] + blank * len(word[0]) + text[word.end() :]
+        )
     return hearing
 
 
@@ -143,7 +153,9 @@ class _Draft:
         self.blanks: dict[int, list[tuple[int, int]]] = {}
         game = replay.game
         self.is_list = isinstance(game, ListGame)
-        self.score: Score = self._list_score(game) if isinstance(game, ListGame) else self._pdn_score()
+        self.score: Score = (
+            self._list_score(game) if isinstance(game, ListGame) else self._pdn_score()
+        )
 
     def _index_at(self, offset: int, spans: list[tuple[int, int]]) -> int:
         return sum(first < offset for first, _ in spans)
@@ -178,7 +190,9 @@ class _Draft:
         for gap in missing_plies(line, transcript.setup() is not None):
             for before_index in range(max(0, gap.first), min(gap.last + 1, len(line.moves))):
                 if before_index == gap.last or gap.missing == 1:
-                    self.holes[self._index_at(line.written(before_index).offset, score.spans)] = gap.missing
+                    self.holes[self._index_at(line.written(before_index).offset, score.spans)] = (
+                        gap.missing
+                    )
         for _, offset in line.placeholders:
             mark = lexicon.PLACEHOLDER.match(self.hearing.record.text, offset)
             assert mark is not None
@@ -190,7 +204,11 @@ class _Draft:
         """Where facts are hidden, only Z3 can say if a game is legal: so try one line at a time."""
         fault, score, give_up = self.replay.fault, self.score, time.monotonic() + seconds
         assert fault is not None and fault.ply is not None
-        plies = [p for p in (*self.replay.history, fault.ply) if p.offset in fault.conflict or p is fault.ply]
+        plies = [
+            p
+            for p in (*self.replay.history, fault.ply)
+            if p.offset in fault.conflict or p is fault.ply
+        ]
         rests = {ply.text.partition(" -> ")[2] for ply in plies} - {""}
         trials = []
         for ply in plies:

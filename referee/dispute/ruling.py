@@ -48,7 +48,11 @@ class Irregularity:
 
     def to_dict(self) -> dict[str, Any]:
         stands = self.fate == standing.STANDS
-        return self.finding.to_dict() | {"stands": stands, "fate": self.fate, "decision": self.decision}
+        return self.finding.to_dict() | {
+            "stands": stands,
+            "fate": self.fate,
+            "decision": self.decision,
+        }
 
 
 class Adjudication:
@@ -88,12 +92,16 @@ class Adjudication:
                 objection = with_proofs(replay, [objection], hearing.settings.proof_seconds)[0]
                 fate = DOUBTFUL if objection.rule == "proof-disagrees" else fate
             found = finding(hearing.transcript, replay, objection) if place else first
-            article = articles.get(objection.rule) if fate in (standing.STANDS, standing.OPEN) else None
+            article = (
+                articles.get(objection.rule) if fate in (standing.STANDS, standing.OPEN) else None
+            )
             self.irregularities.append(Irregularity(objection, found, fate, article))
 
     def ruling(self) -> dict[str, Any]:
         result, reason = self._result()
-        faults = [item.finding for item in self.irregularities if item.finding.severity == "violation"]
+        faults = [
+            item.finding for item in self.irregularities if item.finding.severity == "violation"
+        ]
         has_remedy = self.last is not None and faults and faults[0].rule != "game-over"
         remedy = _remedy(self.last.game.book, faults[0].rule) if self.last and has_remedy else None
         claim = self.claim
@@ -119,7 +127,9 @@ class Adjudication:
             return None, f"The game is {self.hearing.status}, or cannot be followed to its end."
         book, end = last.game.book, last.end
         if self.claim is not None and self.claim.is_upheld:
-            return result_token(book, None), f"The game is drawn on the claim at ply {self.claim.ply}."
+            return result_token(
+                book, None
+            ), f"The game is drawn on the claim at ply {self.claim.ply}."
         if fates - {standing.STANDS, standing.TOO_LATE}:
             ply = self.irregularities[-1].finding.ply
             return None, f"No result can be confirmed until ply {ply} is settled."
@@ -128,17 +138,27 @@ class Adjudication:
             unclaimed = f" A draw ({end.rule}) is not applied without a claim." if end else ""
             if winner is None:
                 return None, f"The game is unfinished, and no result is recorded.{unclaimed}"
-            return recorded, f"The moves do not decide the game, so the recorded result stands.{unclaimed}"
+            return (
+                recorded,
+                f"The moves do not decide the game, so the recorded result stands.{unclaimed}",
+            )
 
         what = f"{end.winner} wins" if end.winner else f"it is a {end.kind}"
-        board = f"On the board {what} at ply {last.end_ply}: {end.detail} ({book.source(end.rule)})."
+        board = (
+            f"On the board {what} at ply {last.end_ply}: {end.detail} ({book.source(end.rule)})."
+        )
         if winner == (end.winner or "draw"):
             return recorded, f"{board} The recorded result stands."
         termination = transcript.tags.get("Termination", "").strip()
         if winner is not None and explains_result(termination):
-            return recorded, f"{board} The recorded result stands if Termination is right: {termination}."
+            return (
+                recorded,
+                f"{board} The recorded result stands if Termination is right: {termination}.",
+            )
         replaced = f" This replaces the recorded {recorded}." if winner is not None else ""
-        return (None if end.kind == "deadlock" else result_token(book, end.winner)), board + replaced
+        return (
+            None if end.kind == "deadlock" else result_token(book, end.winner)
+        ), board + replaced
 
 
 def _remedy(book: RuleBook, rule: str) -> dict[str, Any]:

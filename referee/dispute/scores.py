@@ -85,14 +85,18 @@ class DraughtsScore(Score):
                 index = boards[0].play_plain(self.line, index, end, self.game.naming.cells)
                 if index == end:
                     break
-            boards = list({b.key(): b for board in boards for b in self.step(board, index)}.values())
+            boards = list(
+                {b.key(): b for board in boards for b in self.step(board, index)}.values()
+            )
             if not boards:
                 break
             index += 1
         return index
 
     def options(self, state: Board, like: str) -> Iterator[tuple[str, Board]]:
-        moves = {(m.start, m.end, m.taken): m for m in ([] if state.is_over() else state.legal_moves())}
+        moves = {
+            (m.start, m.end, m.taken): m for m in ([] if state.is_over() else state.legal_moves())
+        }
         ends = [(start, end) for start, end, _ in moves]
         for move in moves.values():
             squares = spell(self.game.naming, move).split("x")

@@ -64,7 +64,9 @@ class Search:
                 if time.monotonic() > self._give_up:
                     self.timed_out = True
                     return
-                child = _Node((*node.corrections, correction), state, at, self.score.reach(state, at))
+                child = _Node(
+                    (*node.corrections, correction), state, at, self.score.reach(state, at)
+                )
                 size = len(child.corrections)
                 if child.reach == end and is_sound(child.corrections):
                     self.found = [*(self.found if size == fewest else []), child.corrections]
@@ -93,7 +95,9 @@ class Search:
                         pair = Change(index, first, True), Change(index, second, True)
                         yield Correction(*slip, pair), after, index
 
-    def _in_place(self, index: int, state: Any, is_failure: bool) -> Iterator[tuple[Correction, Any, int]]:
+    def _in_place(
+        self, index: int, state: Any, is_failure: bool
+    ) -> Iterator[tuple[Correction, Any, int]]:
         score, texts = self.score, self.score.texts
         was = texts[index]
         for now, after in score.options(state, was):

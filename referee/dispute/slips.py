@@ -18,7 +18,9 @@ Slip = tuple[str, float]
 
 def misspelling(was: str, now: str, naming: Naming | None) -> Slip:
     """The likeliest slip that turns the move `now` into what `was` written."""
-    written, meant = (re.findall(r"[^\W_x]+|x[^\W\d_]+" if naming else r"\w+", m) for m in (was, now))
+    written, meant = (
+        re.findall(r"[^\W_x]+|x[^\W\d_]+" if naming else r"\w+", m) for m in (was, now)
+    )
     if len(written) != len(meant):
         return "another move", _OTHER + 1
     penalty = 1.0 if naming and ("x" in was) != ("x" in now) else 0.0

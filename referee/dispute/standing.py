@@ -64,7 +64,9 @@ def _carried_out(game: Draughts, board: Board, written: Written) -> list[Board]:
         return []
     if board.enemy >> cells[0] & 1:
         board = _with_turn(board, board.turn ^ 1)
-    moves = [route for route in board.search().routes(board.capturers()) if fits(board, route, cells)]
+    moves = [
+        route for route in board.search().routes(board.capturers()) if fits(board, route, cells)
+    ]
     if is_step(board, cells) and (written.sign != "x" or not moves):
         moves = [board.step(cells[0], cells[1])]
     if not moves:
@@ -86,7 +88,9 @@ def _by_hand(board: Board, cells: list[int], is_capture: bool) -> list[Move]:
     return [Move(cells[0], cells[1:], victims, board.step(cells[0], cells[-1]).ends_as_king)]
 
 
-def _before_reply(game: Draughts, boards: list[Board], reply: Written, any_side: bool) -> list[Board]:
+def _before_reply(
+    game: Draughts, boards: list[Board], reply: Written, any_side: bool
+) -> list[Board]:
     """The positions in which the next written move is the opponent's.
 
     A move out of turn is either a second move in a row or a move of the opponent's piece.

@@ -44,7 +44,7 @@ class Dada(ListGame[DadaState, DadaThrow]):
         self.track = setting(tags, "Track", book.spec["track"], 4, 400)
         numbered = book.spec["numbered_squares"]
         self.horses = setting(tags, "Horses", book.spec["horses"], 1, numbered)
-        self.last = self.track + numbered
+        self.last: int = self.track + numbered
         parts = 2 if len(self.players) == 2 else 4
         if self.track % parts:
             raise bad_position(f"a track of {self.track} does not divide into {parts}", "Track")
@@ -110,7 +110,9 @@ class Dada(ListGame[DadaState, DadaThrow]):
         bumped = self._occupant(herds, player, end)
         if bumped is not None:
             owner, square = bumped
-            herds = replaced(herds, owner, tuple(horse for horse in herds[owner] if horse != square))
+            herds = replaced(
+                herds, owner, tuple(horse for horse in herds[owner] if horse != square)
+            )
         return replaced(herds, player, tuple(sorted((*herds[player], end))))
 
     def _is_tied_to_entrant(self, state: DadaState) -> bool:
@@ -127,7 +129,9 @@ class Dada(ListGame[DadaState, DadaThrow]):
         if dice == (6, 6) and not self._entry_problem(state):
             yield "enter"
         target = self._target(herds[player])
-        horses = [1] if self._is_tied_to_entrant(state) else [h for h in herds[player] if h < target]
+        horses = (
+            [1] if self._is_tied_to_entrant(state) else [h for h in herds[player] if h < target]
+        )
         for horse in horses:
             if (rest := self._rest(herds, player, horse, sum(dice))) != horse:
                 yield f"{horse}-{rest}"
@@ -190,7 +194,9 @@ class Dada(ListGame[DadaState, DadaThrow]):
                 message = f"{self.players[player]} has no horse on {start}"
                 return herds, [*fouls, Foul("no-piece", message)]
             if start == moved or start > self._target(herds[player]):
-                problem = "has already taken one die" if start == moved else "is placed, out of play"
+                problem = (
+                    "has already taken one die" if start == moved else "is placed, out of play"
+                )
                 return herds, [*fouls, Foul("illegal-move", f"the horse on {start} {problem}")]
             moved = self._rest(herds, player, start, pips)
             if end != moved:

@@ -55,7 +55,9 @@ class Halma(SteppingGame):
 
     def can_move(self, state: Men, side: int) -> bool:
         men = cells_of(state.sides[side])
-        return any(self._steps(state.occupied, cell) for cell in men) or super().can_move(state, side)
+        return any(self._steps(state.occupied, cell) for cell in men) or super().can_move(
+            state, side
+        )
 
     def problem(self, state: Men, side: int, path: list[int]) -> str:
         name = self.naming.name
@@ -84,7 +86,9 @@ class Halma(SteppingGame):
         for side in (0, 1) if state.turn == 1 else (1, 0):
             men = state.sides[side]
             if men and not men & ~self.corners[1 - side]:
-                return End("win", SIDES[side], "win", detail=f"{SIDES[side].title()} has every man in")
+                return End(
+                    "win", SIDES[side], "win", detail=f"{SIDES[side].title()} has every man in"
+                )
         if not (self.can_move(state, 0) or self.can_move(state, 1)):
             return End("deadlock", None, "deadlock", detail="neither side can move")
         return None

@@ -16,6 +16,4 @@ def placed(setup: Fen, naming: Naming) -> tuple[int, int, int]:
             raise bad_fen(f"the FEN lists square {code_name(code)} twice")
         sides[side] |= 1 << cell
         kings |= is_king << cell
-    if not setup.pieces:
-        raise bad_fen("the FEN has no pieces")
     return sides[0], sides[1], kings

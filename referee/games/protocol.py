@@ -15,7 +15,9 @@ Event_contra = TypeVar("Event_contra", contravariant=True)
 class Foul(Exception):
     """A move breaks `rule`. `clause` is the entry of the rule book to cite, if another."""
 
-    def __init__(self, rule: str, message: str, legal: Sequence[str] = (), clause: str = "") -> None:
+    def __init__(
+        self, rule: str, message: str, legal: Sequence[str] = (), clause: str = ""
+    ) -> None:
         super().__init__(message)
         self.rule = rule
         self.message = message

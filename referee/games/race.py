@@ -178,7 +178,9 @@ class BlindRace(Race):
     def move(self, state: RaceState, event: Throw) -> RaceState:
         movers = self._possible_movers(state)
         if event.player not in movers:
-            self.require_turn(event.player, movers[-1], f"{self.players[movers[-1]]} has not thrown")
+            self.require_turn(
+                event.player, movers[-1], f"{self.players[movers[-1]]} has not thrown"
+            )
         require_dice([event.die])
         squares = replaced(state.squares, event.player, event.rest or 0)
         waiting = tuple(player for player in state.openers if player != event.player)

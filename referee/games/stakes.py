@@ -12,12 +12,12 @@ from referee.notation.roster import UNKNOWN, number, setting
 from referee.rulebook import RuleBook
 
 _LINE = re.compile(r"(?:(stake|raise) (\d+)|(fold)|call,? (?:tie|loser:? (.+?)))(?:->(.+))?")
-_FORMS = "`ann stake 4`, `bob raise 8`, `ann fold -> ann 4, bob 0`, `bob call loser ann` or `bob call tie`"
+_FORMS = "`ann stake 4`, `bob raise 8`, `ann fold -> ann 4, bob 0` or `bob call loser ann`"
 
 
 @frozen
 class Bet:
-    """`action` is `stake`, `raise`, `fold` or `call`; `count` the tokens recorded for each player."""
+    """`action` is `stake`, `raise`, `fold` or `call`; `count` has the tokens as recorded."""
 
     player: int
     action: str
@@ -91,7 +91,9 @@ class Stakes(ListGame[StakesState, Bet]):
                 message = f"a raise is to {2 * stake}, {3 * stake} and so on, not to {event.amount}"
                 raise Foul("bad-raise", message, self.choices(state))
         elif event.action != "stake":
-            raise Foul("illegal-move", f"there is no stake to {event.action}: a round opens with one")
+            raise Foul(
+                "illegal-move", f"there is no stake to {event.action}: a round opens with one"
+            )
         elif event.amount < 1:
             raise Foul("illegal-move", "a stake is at least 1")
         after = self._after(state, event)

@@ -92,5 +92,7 @@ class SteppingGame(ABC):
         return None if state.turn is None else SIDES[self.movers(state)[0]]
 
     def position(self, state: Men) -> str:
-        white, black = (",".join(map(self.naming.name, self.naming.in_order(s))) for s in state.sides)
+        white, black = (
+            ",".join(map(self.naming.name, self.naming.in_order(s))) for s in state.sides
+        )
         return f"{'?' if state.turn is None else 'WB'[self.movers(state)[0]]}:W{white}:B{black}"

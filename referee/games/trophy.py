@@ -52,7 +52,9 @@ class TrophyRace(ListGame[TrophyState, TrophyThrow]):
         squares = [self.square(horse, gone) for horse, gone in enumerate(run)]
         for square in squares:
             if squares.count(square) > 1:
-                raise bad_position(f"two horses stand on {square}; an unlisted one is on its corner")
+                raise bad_position(
+                    f"two horses stand on {square}; an unlisted one is on its corner"
+                )
 
     def _check_square(self, square: int, tag: str) -> None:
         if not 1 <= square <= self.track:
@@ -79,7 +81,8 @@ class TrophyRace(ListGame[TrophyState, TrophyThrow]):
     def _stops(self, state: TrophyState, horse: int, die: int) -> tuple[list[int], int | None]:
         """How far the horse may go, and how far off the horse is that it cannot pass."""
         occupied = self.on_track(state)
-        stops, free = [], 0
+        stops: list[int] = []
+        free = 0
         for step in range(1, die + 1):
             gone = state.run[horse] + step
             if gone == self.distance:
@@ -126,7 +129,9 @@ class TrophyRace(ListGame[TrophyState, TrophyThrow]):
             rests = listed(sorted({self.square(horse, state.run[horse] + s) for s in stops}), "or")
             if wall is not None and wall < steps <= max(FACES):
                 blocker = self.square(horse, state.run[horse] + wall)
-                message = f"the horse on {blocker} is not on a marked square: this one stops on {rests}"
+                message = (
+                    f"the horse on {blocker} is not on a marked square: this one stops on {rests}"
+                )
                 raise Foul("no-overtaking", message, legal)
             message = f"from {start} a {event.die} ends on {rests}, not {end}"
             raise Foul("wrong-square", message, legal)

@@ -171,7 +171,7 @@ def _detectable() -> tuple[RuleBook, ...]:
 
 def _attempt(transcript: Transcript, book: RuleBook) -> Replay | None:
     try:
-        return replay_under(transcript, book)
+        return replay_under(transcript, book, usual_only=True)
     except Unreadable:
         return None
 

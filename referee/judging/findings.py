@@ -20,7 +20,9 @@ def reading_objections(transcript: Transcript) -> list[Objection]:
     if transcript.parsed is not None and transcript.parsed.main.gaps:
         for gap in missing_plies(transcript.parsed.main, "FEN" in transcript.tags):
             if gap.missing > 1:
-                message = f"the move numbers count {plural(gap.missing, 'ply', 'plies')} not written"
+                message = (
+                    f"the move numbers count {plural(gap.missing, 'ply', 'plies')} not written"
+                )
                 objections.append(Objection("warning", "notation", message, offset=gap.offset))
     return objections
 

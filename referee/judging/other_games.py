@@ -104,7 +104,9 @@ def _with_lids(transcript: Transcript, game: Chaos, events: Events, deadline: De
     # The engine checks the solver in turn: it must get just as far with the colouring found.
     result = replay_entries(game, game.coloured(colouring.owners), events[: explained + 1])
     if result.plies != explained:
-        message = f"Z3's colouring explains {explained} lines, but the engine accepts {result.plies}"
+        message = (
+            f"Z3's colouring explains {explained} lines, but the engine accepts {result.plies}"
+        )
         offset = events[min(explained, result.plies)][0].offset
         raise Unreadable("proof-disagrees", message, offset)
     name, players = game.naming.name, game.players

@@ -21,7 +21,9 @@ def proved(
             proof = prove_legal(statement, ply, seconds)
             count += proof.result == "confirmed"
             if proof.result != "confirmed":
-                accepted = Objection("warning", "proof-timeout", "the engine accepts this move", ply)
+                accepted = Objection(
+                    "warning", "proof-timeout", "the engine accepts this move", ply
+                )
                 results.append(_with_proof(accepted, ply, proof, seconds))
     if any(objection.rule == "proof-disagrees" for objection in results):
         # Whatever the engine says after a disputed move stands on a disputed position.

@@ -13,7 +13,7 @@ from referee.rulebook import RuleBook, game_ids, rule_book
 def weigh_readings(
     transcript: Transcript, book: RuleBook, violation: Objection, seconds: float
 ) -> Objection:
-    """The violation with its `legal_under`; an error instead, if it rests on an unconfirmed fact."""
+    """The violation with its `legal_under`, or an error if it rests on an unconfirmed fact."""
     labels, unconfirmed = [], []
     for option, label, other in book.other_readings():
         replay = _attempt(transcript, other, seconds)

@@ -13,9 +13,16 @@ from referee.rulebook import RuleBook
 
 
 def replay_under(
-    transcript: Transcript, book: RuleBook, history: bool = False, seconds: float = PROOF_SECONDS
+    transcript: Transcript,
+    book: RuleBook,
+    history: bool = False,
+    seconds: float = PROOF_SECONDS,
+    usual_only: bool = False,
 ) -> Replay:
-    """`seconds` limits the solver, in the games that cannot be replayed without it."""
+    """`seconds` limits the solver, in the games that cannot be replayed without it.
+
+    With `usual_only`, no other naming of the squares or the sides is tried.
+    """
     if book.engine != "draughts":
         # Most runs are all draughts, and start sooner without the other engines.
         from referee.judging.other_games import replay_other
@@ -24,7 +31,8 @@ def replay_under(
     line, setup = transcript.movetext().main, transcript.setup()
     game_type = _long_form(book, transcript.tags.get("GameType", ""))
     best: Replay | None = None
-    for game, note in seatings(book, game_type, transcript.is_algebraic(), setup is not None):
+    ways = seatings(book, game_type, transcript.is_algebraic(), setup is not None)
+    for game, note in ways[:1] if usual_only else ways:
         readings = replay_draughts(game, setup, line, history)
         result = readings[0]
         if len(readings) > 1:

@@ -163,7 +163,9 @@ def _starts_again(text: str, header: int, body: int, at: int, stop: int, depth: 
     if _PLAYERS_TAG.search(text, header, body):
         return False
     if follows_blank_line(text, at):
-        return ANY_MOVE.search(text, body, at) is not None and not text[body:at].rstrip().endswith("(")
+        return ANY_MOVE.search(text, body, at) is not None and not text[body:at].rstrip().endswith(
+            "("
+        )
     return depth == 0 and _SECOND_MOVE.search(text, body, at) is not None
 
 

@@ -60,7 +60,7 @@ class Decoder:
             raise Unreadable("syntax", f"the file is not {self.encoding}: {error}") from None
 
     def repair(self, game: str, context: str) -> tuple[str, str]:
-        """The text and encoding of a game that is not UTF-8. `context` is the file from there on."""
+        """The text and encoding of a game that is not UTF-8. `context` is what follows it."""
         if self._given is not None or self.encoding != "utf-8":
             return UNDECODED.sub("\ufffd", game), self.encoding
         if not self._code_page:

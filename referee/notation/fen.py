@@ -36,7 +36,9 @@ def bad_fen(message: str) -> Unreadable:
 def parse_fen(text: str) -> Fen:
     turn, *fields = (field.strip() for field in text.lower().strip().rstrip(". ").split(":"))
     if turn not in ("w", "b", "?") or not fields:
-        raise bad_fen(f"a FEN starts with the side to move, as in W:W31-50:B1-20, not {text[:40]!r}")
+        raise bad_fen(
+            f"a FEN starts with the side to move, as in W:W31-50:B1-20, not {text[:40]!r}"
+        )
     pieces: list[Piece] = []
     for field in fields:
         if not field or _COUNTER.fullmatch(field):

@@ -148,7 +148,9 @@ class Movetext:
         number = lexicon.NUMBER.match(text, at)
         if number is not None and (match is None or number[2] != "." or len(number[1]) < 4):
             is_reply = number[2] != "."
-            blank = lexicon.PLACEHOLDER.match(text, lexicon.skip_space(text, number.end(), len(text)))
+            blank = lexicon.PLACEHOLDER.match(
+                text, lexicon.skip_space(text, number.end(), len(text))
+            )
             self._number(int(number[1]), int(is_reply or blank is not None), at)
             return number.end()
         if match is None or lexicon.MOVE_TAIL.match(text, match.end()):

@@ -126,7 +126,11 @@ class Roster:
         for player, values in self.values(tags.get(tag, ""), tag=tag).items():
             if player == UNKNOWN:
                 raise Unreadable("bad-position", self.stranger("?"), tag=tag)
-            if not all(map(str.isdecimal, values)) or len(values) > most or len(values) < (most == 1):
+            if (
+                not all(map(str.isdecimal, values))
+                or len(values) > most
+                or len(values) < (most == 1)
+            ):
                 wanted = "one number" if most == 1 else f"up to {most} numbers"
                 message = f"{tag} takes {wanted} for {self.names[player]}, not {' '.join(values)!r}"
                 raise Unreadable("bad-position", message, tag=tag)

@@ -15,7 +15,6 @@ from referee.proof.smt import (
     common,
     equal,
     go,
-    if_,
     implies,
     meets,
     not_,
@@ -91,7 +90,9 @@ class LineRules:
         for player, count in enumerate(table.lost):
             was_caught = all_of(not_(is_undone), is_right, equal(table.last_player, number(player)))
             loses = not_(is_right) if player == action.player else was_caught
-            lost.append(self.t.define(f"{self.name}lost{player}", NUMBER, plus_one_if(loses, count)))
+            lost.append(
+                self.t.define(f"{self.name}lost{player}", NUMBER, plus_one_if(loses, count))
+            )
         back = self._set("undone-to", only_if(is_undone, table.last_from))
         away = self._set("undone-from", only_if(is_undone, table.last_to))
         after = self._carried(table, away, back, table.last_had_duty)
@@ -120,10 +121,14 @@ class LineRules:
         self.jumps = [seat.forward, *seat.diagonals]
         self.steps = self.jumps if self.options["diagonal-step"] == "yes" else [seat.forward]
         leaps = (go(way ^ 1, common(self.hurdles, go(way ^ 1, self.free))) for way in self.jumps)
-        self.can_advance = self._set("can-advance", union(self._before(self.free, self.steps), *leaps))
+        self.can_advance = self._set(
+            "can-advance", union(self._before(self.free, self.steps), *leaps)
+        )
         territory = t.mask(seat.territory)
         ways = self.steps if self.options["sideways"] == "all-blocked" else [seat.forward]
-        faces_another = common(t.mask(seat.threshold), self._before(common(territory, foreign), ways))
+        faces_another = common(
+            t.mask(seat.threshold), self._before(common(territory, foreign), ways)
+        )
         faces_a_gap = self._before(common(territory, self.free), ways)
         self.kept_out = self._set("kept-out", without(faces_another, faces_a_gap))
         self.ways_in = ways

@@ -108,7 +108,8 @@ class DadaStatement:
         is_entrant = all_of(equal(kind, ONE_HORSE), equal(f"{use}from1", 1))
         claims = {
             "no-piece": all_of(
-                implies(moves, f"{one}.has-horse"), implies(all_of(first, splits), f"{two}.has-horse")
+                implies(moves, f"{one}.has-horse"),
+                implies(all_of(first, splits), f"{two}.has-horse"),
             ),
             "double-six-required": implies(equal(kind, ENTER), "is-double-six"),
             "no-overtaking": of_both("keeps-behind"),
@@ -123,7 +124,14 @@ class DadaStatement:
         return {rule: t.define(f"{use}heeds.{rule}", BOOL, claim) for rule, claim in claims.items()}
 
     def _leg(
-        self, t: Theory, leg: str, start: str, end: str, pips: str, own: list[str], others: list[str]
+        self,
+        t: Theory,
+        leg: str,
+        start: str,
+        end: str,
+        pips: str,
+        own: list[str],
+        others: list[str],
     ) -> None:
         target = t.result(f"{leg}.target", INT, self._target(own))
         pips = t.result(f"{leg}.pips", INT, pips)
@@ -145,8 +153,12 @@ class DadaStatement:
         arrives = any_of(f"(< {pips} {nearest})", all_of(equal(pips, nearest), is_horse, may_bump))
         rest = t.result(f"{leg}.rest", INT, f"({leg}.at {if_(arrives, pips, f'(- {nearest} 1)')})")
 
-        on_the_way_back = f"(and (< {nearest} ({leg}.back-to {end})) (<= ({leg}.back-to {end}) {pips}))"
-        is_beyond = any_of(f"(< {start} {blocker} {end})", all_of(on_the_way_back, f"(<= {end} {target})"))
+        on_the_way_back = (
+            f"(and (< {nearest} ({leg}.back-to {end})) (<= ({leg}.back-to {end}) {pips}))"
+        )
+        is_beyond = any_of(
+            f"(< {start} {blocker} {end})", all_of(on_the_way_back, f"(<= {end} {target})")
+        )
         overtakes = all_of(is_horse, f"(< {nearest} {pips})", not_(equal(end, rest)), is_beyond)
         t.define(f"{leg}.keeps-behind", BOOL, not_(overtakes))
         t.define(f"{leg}.rests-right", BOOL, equal(end, rest))
@@ -163,7 +175,9 @@ class DadaStatement:
         move = dice + facts(dict(zip(_USE, written, strict=False)))
         if kind != PASS:
             return Case(theory, facts(position), move)
-        with solving(theory, [*facts(position), *dice, "(assert rival.is-legal)"], deadline) as solver:
+        with solving(
+            theory, [*facts(position), *dice, "(assert rival.is-legal)"], deadline
+        ) as solver:
             if not solver.allows():
                 return Case(theory, facts(position), move)
             found = {f"rival.{name}": solver.least(f"rival.{name}", "<=", "{}") for name in _USE}

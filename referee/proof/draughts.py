@@ -24,7 +24,7 @@ from referee.proof.smt import (
 from referee.proof.solver import Deadline, Solver, solving
 from referee.rulebook import RuleBook
 
-_SHORT_CHAINS = (4, 8)
+_SHORT_CHAINS = (2, 4, 8)
 _JUMP = ("victim", "way", "landing")
 _PREMISE = "illegal-move"
 
@@ -60,7 +60,7 @@ class DraughtsStatement:
 
     def unbounded(self, state: Board, event: Written, case: Case) -> Case:
         """The same case with room for every enemy piece to be taken, so that it stands alone."""
-        depth = max(_SHORT_CHAINS[-1], state.enemy.bit_count())
+        depth = max(_SHORT_CHAINS[0], state.enemy.bit_count(), len(case.rival) // 2 + 1)
         theory = draughts_theory(self.book, self.naming, depth)
         return Case(theory, case.position, self._move(event, depth), case.rival, case.witness)
 

@@ -207,10 +207,14 @@ class _Writer:
             "by-king": flags([f"{chain}.by-king"]),
             "kings": [(total(0, 1), 16)],
             "kings-first": flags(kings),
-            "value": [(total(self.traits.get("man_value", 1), self.traits.get("king_value", 1)), 16)],
+            "value": [
+                (total(self.traits.get("man_value", 1), self.traits.get("king_value", 1)), 16)
+            ],
         }
         rank, width = "#b0", 1
-        for digit, size in (d for criterion in self.traits["precedence"] for d in digits[criterion]):
+        for digit, size in (
+            d for criterion in self.traits["precedence"] for d in digits[criterion]
+        ):
             rank, width = f"(concat {rank} {digit})", width + size
         self.theory.result(f"{chain}.rank", f"(_ BitVec {width})", rank)
 

@@ -122,7 +122,9 @@ class Colouring:
 class ColourPuzzle(Puzzle):
     """Chaos with lids. Each piece under a lid has one unknown colour."""
 
-    def __init__(self, book: RuleBook, pieces: int, start: Table, actions: Sequence[Action]) -> None:
+    def __init__(
+        self, book: RuleBook, pieces: int, start: Table, actions: Sequence[Action]
+    ) -> None:
         super().__init__()
         t = self.theory
         self.naming = naming = naming_of(book.spec["board"])
@@ -146,14 +148,18 @@ class ColourPuzzle(Puzzle):
 
     def _first_table(self, start: Table, pieces: int) -> Terms:
         t, naming = self.theory, self.naming
-        t.comment("Each lid hides one colour. Each colour has so many pieces, and none hidden at home.")
+        t.comment("A lid hides one colour. A colour has so many pieces, none hidden at home.")
         for cell in self.lids:
-            t.require(f"(bvule {t.variable(self._lid(cell), '(_ BitVec 2)')} {bits(len(self.seats) - 1, 2)})")
+            t.require(
+                f"(bvule {t.variable(self._lid(cell), '(_ BitVec 2)')} {bits(len(self.seats) - 1, 2)})"
+            )
         colours, known = [], []
         for player, (named, seat) in enumerate(zip(start.colours, self.seats, strict=True)):
             hides = {cell: equal(self._lid(cell), bits(player, 2)) for cell in self.lids}
             hidden = (only_if(claim, square(naming, cell)) for cell, claim in hides.items())
-            colours.append(t.define(f"colour{player}", SQUARES, union(squares(naming, named), *hidden)))
+            colours.append(
+                t.define(f"colour{player}", SQUARES, union(squares(naming, named), *hidden))
+            )
             # A tally of ones, which propagates far better than a sum.
             tally = bits((1 << named.bit_count()) - 1, 8)
             for cell, claim in hides.items():

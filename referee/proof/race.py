@@ -78,7 +78,9 @@ class RaceStatement:
         t.define("first", INT, if_(opens, "player", "next"))
         waits = [f"(+ (* {len(playing)} lost{p}) (seats-from first {p}))" for p in self.everyone]
         t.define("wait", INT, pick("player", waits))
-        soonest = (implies(plays, f"(<= wait {w})") for plays, w in zip(playing, waits, strict=True))
+        soonest = (
+            implies(plays, f"(<= wait {w})") for plays, w in zip(playing, waits, strict=True)
+        )
 
         t.comment("Where the throw leads.")
         t.result("from", INT, pick("player", self.squares))

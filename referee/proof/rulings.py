@@ -95,7 +95,9 @@ def prove_legal(statement: Statement, ply: Ply, seconds: float) -> Proof:
     try:
         case = statement.case(ply.before, ply.event, deadline, False)
         is_draughts = isinstance(statement, DraughtsStatement)
-        if isinstance(statement, DraughtsStatement) and statement.leads_to(case, ply.after, deadline):
+        if isinstance(statement, DraughtsStatement) and statement.leads_to(
+            case, ply.after, deadline
+        ):
             return Proof(result="confirmed")
         core = _ruling(case, deadline).core
     except Timeout:

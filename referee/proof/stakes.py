@@ -45,7 +45,9 @@ class StakesStatement:
         t.result("owed", INT, if_("folds", if_(equal("bids", 1), half, own), "latest"))
         t.define("least", INT, "(ite (< a b) a b)", "(a Int) (b Int)")
         t.define("from-pot", INT, "(least owed pot)")
-        t.define("from-other", INT, f"(least (- owed from-pot) {if_('(= taker 0)', 'held1', 'held0')})")
+        t.define(
+            "from-other", INT, f"(least (- owed from-pot) {if_('(= taker 0)', 'held1', 'held0')})"
+        )
         for p in (0, 1):
             changes = [
                 (equal("taker", p), f"(+ held{p} from-pot from-other)"),
@@ -70,7 +72,13 @@ class StakesStatement:
         position |= {"bids": len(named), "bidder": state.bidder}
         position |= zip(("first", "second"), (*named, 0, 0), strict=False)
         position |= zip(("latest", "previous"), (*named[::-1], 0, 0), strict=False)
-        line = {"player": event.player, "action": ACTIONS.index(event.action), "amount": event.amount}
-        for name, value in zip(("loser", "count0", "count1"), (event.loser, *event.count), strict=True):
+        line = {
+            "player": event.player,
+            "action": ACTIONS.index(event.action),
+            "amount": event.amount,
+        }
+        for name, value in zip(
+            ("loser", "count0", "count1"), (event.loser, *event.count), strict=True
+        ):
             line[name] = -1 if value is None else value
         return Case(self.theory, facts({**position}), facts({**line}))

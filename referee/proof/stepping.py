@@ -125,4 +125,6 @@ class HalmaStatement(SteppingStatement):
                 reached = t.define(f"leg{leg}.{number}", SQUARES, further)
             legs.append(meets(end, reached))
         is_step = meets("to", "(steps from standing)") if len(path) == 2 else "false"
-        t.define("is-a-move", BOOL, all_of(not_(meets("from", "to")), any_of(is_step, all_of(*legs))))
+        t.define(
+            "is-a-move", BOOL, all_of(not_(meets("from", "to")), any_of(is_step, all_of(*legs)))
+        )

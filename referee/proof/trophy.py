@@ -70,7 +70,9 @@ class TrophyStatement:
 
     def _reach(self, h: int) -> None:
         t = self.theory
-        t.comment(f"Horse {h}: how far off the first horse is that it may not pass; how far it goes.")
+        t.comment(
+            f"Horse {h}: how far off the first horse is that it may not pass; how far it goes."
+        )
         others = [o for o in self.horses if o != h]
 
         def meets(o: int, step: int) -> str:
@@ -85,10 +87,14 @@ class TrophyStatement:
         stops = []
         for step in reversed(_PIPS):
             in_reach = f"(<= {step} die) (< {step} wall{h}) (<= (+ run{h} {step}) {self.distance})"
-            stops.append((f"(and {in_reach} {not_(any_of(*(meets(o, step) for o in others)))})", step))
+            stops.append(
+                (f"(and {in_reach} {not_(any_of(*(meets(o, step) for o in others)))})", step)
+            )
         t.result(f"stop{h}", INT, first_of(stops, 0))
 
-    def case(self, state: TrophyState, event: TrophyThrow, deadline: Deadline, in_full: bool) -> Case:
+    def case(
+        self, state: TrophyState, event: TrophyThrow, deadline: Deadline, in_full: bool
+    ) -> Case:
         position = facts({"turn": state.turn, **{f"run{h}": state.run[h] for h in self.horses}})
         start, end = event.leg or (0, 0)
         line = {"player": event.player, "die": event.die, "passes": event.leg is None}

@@ -13,7 +13,9 @@ def plus_one_if(condition: str, count: str) -> str:
     return if_(condition, f"(bvadd {count} {number(1)})", count)
 
 
-def take_turn(t: Theory, name: str, player: int, first: str, lost: list[str]) -> tuple[str, list[str]]:
+def take_turn(
+    t: Theory, name: str, player: int, first: str, lost: list[str]
+) -> tuple[str, list[str]]:
     """Whether it is this player's turn, when the order goes on from `first`; the turns then lost.
 
     The order goes round once for each turn that the player has lost, and once more up to the

@@ -7,7 +7,9 @@ from referee.report.scenes import NOBODY, Piece, Scene
 from referee.report.terminal import painted, safe
 
 
-def diagram(scene: Scene, state: Any, marked: Iterable[str] = (), colour: bool = False) -> list[str]:
+def diagram(
+    scene: Scene, state: Any, marked: Iterable[str] = (), colour: bool = False
+) -> list[str]:
     """The squares in `marked` are drawn in brackets."""
     letters = _letters(scene.owners)
     is_two_sided = scene.owners == ("white", "black")
@@ -22,7 +24,8 @@ def diagram(scene: Scene, state: Any, marked: Iterable[str] = (), colour: bool =
     for piece in scene.pieces(state):
         pieces[piece.square] = pieces.get(piece.square, "") + symbol(piece)
     texts = {
-        square.key: pieces.get(square.key) or ("." if scene.is_named else square.label + square.mark)
+        square.key: pieces.get(square.key)
+        or ("." if scene.is_named else square.label + square.mark)
         for square in scene.squares
     }
     size = max(len(safe(text)) for text in texts.values())
@@ -37,11 +40,15 @@ def diagram(scene: Scene, state: Any, marked: Iterable[str] = (), colour: bool =
     lines = ["".join(row).rstrip() for row in rows]
     if scene.is_named:
         lines = [f"{len(lines) - y:>2} {line}" for y, line in enumerate(lines)]
-        lines.append("   " + "".join(f" {chr(ord('a') + x):>{size}} " for x in range(across)).rstrip())
+        lines.append(
+            "   " + "".join(f" {chr(ord('a') + x):>{size}} " for x in range(across)).rstrip()
+        )
     if is_two_sided:
         key = "w white, b black" + ", capitals kings" * any(p.is_king for p in scene.pieces(state))
     else:
-        key = ", ".join(f"{letter} {name}" for letter, name in zip(letters, scene.owners, strict=True))
+        key = ", ".join(
+            f"{letter} {name}" for letter, name in zip(letters, scene.owners, strict=True)
+        )
     return [*lines, painted(safe("; ".join(filter(None, (key, scene.legend)))), "dim", colour)]
 
 

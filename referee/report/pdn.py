@@ -20,7 +20,9 @@ def exported(hearing: Hearing) -> str:
     replay, header = hearing.replay, hearing.transcript.header
     assert replay is not None
     tags = _tags(hearing, replay)
-    names = sorted(tags, key=lambda n: _FIRST_TAGS.index(n) if n in _FIRST_TAGS else len(_FIRST_TAGS))
+    names = sorted(
+        tags, key=lambda n: _FIRST_TAGS.index(n) if n in _FIRST_TAGS else len(_FIRST_TAGS)
+    )
     lines = [f'[{_tag_name(name)} "{_quoted(tags[name])}"]' for name in names]
     if replay.game.book.is_move_list:
         body = "\n".join(_plain(line).rstrip() for line in header.text[header.body :].splitlines())
@@ -85,9 +87,15 @@ class _Writer:
         index = done = 0
         while True:
             is_interrupted = index == 0
-            for _, aside in sorted((a for at in range(done, index + 1) for a in asides[at]), key=_offset):
+            for _, aside in sorted(
+                (a for at in range(done, index + 1) for a in asides[at]), key=_offset
+            ):
                 if isinstance(aside, Line):
-                    words += ["(", *self.words(aside, self._variation_slot(aside, slot, index)), ")"]
+                    words += [
+                        "(",
+                        *self.words(aside, self._variation_slot(aside, slot, index)),
+                        ")",
+                    ]
                 elif _STRENGTH.fullmatch(aside) and not is_interrupted and words[-1][-1].isdigit():
                     words[-1] += aside
                     continue
@@ -144,7 +152,11 @@ def _wrapped(words: list[str]) -> list[str]:
     for word in words:
         # A comment may be broken, unless a line of it could then pass for a tag or a new game.
         is_breakable = word[0] == "{" and not re.search(r' (?:\[[^%]|0?1\.)|"\]', word)
-        for part in textwrap.wrap(word, _WIDTH, break_long_words=False, break_on_hyphens=False) if is_breakable else [word]:
+        for part in (
+            textwrap.wrap(word, _WIDTH, break_long_words=False, break_on_hyphens=False)
+            if is_breakable
+            else [word]
+        ):
             if lines[-1].endswith("(") or part == ")" or not lines[-1]:
                 lines[-1] += part
             elif len(lines[-1]) + len(part) < _WIDTH:

@@ -16,7 +16,9 @@ def repairs_text(repairs: Repairs, colour: bool) -> str:
             lines += finding_lines(hearing.file, finding, hearing.record, None, colour)[:4]
     lines += ["", _conclusion(repairs)]
     for place, repair in enumerate(repairs.best, 1):
-        lines.append(safe(f"{place:>3}. {'; '.join(map(_edit, repair.edits))} ({listed(repair.slips)})"))
+        lines.append(
+            safe(f"{place:>3}. {'; '.join(map(_edit, repair.edits))} ({listed(repair.slips)})")
+        )
     if repairs.timed_out:
         lines.append("The search ran out of time, so it may have missed a repair. Raise --timeout.")
     return "\n".join(lines) + "\n"
@@ -32,8 +34,12 @@ def _conclusion(repairs: Repairs) -> str:
         return f"This is the only repair with {size}:"
     if repairs.count == 1:
         return f"One repair with {size} was found; there may be others:"
-    shown = f"the likeliest {len(repairs.best)}" if len(repairs.best) < repairs.count else "likeliest first"
-    return f"{repairs.count} repairs with {size} were found, so the record does not settle it ({shown}):"
+    shown = (
+        f"the likeliest {len(repairs.best)}"
+        if len(repairs.best) < repairs.count
+        else "likeliest first"
+    )
+    return f"The record does not settle it: {repairs.count} repairs with {size} ({shown}):"
 
 
 def _edit(edit: dict[str, Any]) -> str:

@@ -22,10 +22,15 @@ def ruling_text(case: Adjudication, colour: bool) -> str:
         game = hearing.replay.game
         for later in case.irregularities[1:]:
             known = game, later.objection
-            lines += [*finding_lines(verdict.file, later.finding, hearing.record, known, colour), ""]
+            lines += [
+                *finding_lines(verdict.file, later.finding, hearing.record, known, colour),
+                "",
+            ]
         if case.claim is not None or not case.irregularities:
             state = hearing.replay.final if case.claim is None else case.claim.state
-            lines += [f"     {line}".rstrip() for line in diagram(scene_of(game), state, (), colour)]
+            lines += [
+                f"     {line}".rstrip() for line in diagram(scene_of(game), state, (), colour)
+            ]
             lines += [safe(f"   = position: {game.position(state)}"), ""]
 
     items = [(tag, verdict.tags[tag]) for tag in _FACTS if verdict.tags.get(tag, "?").strip("?- ")]
@@ -34,14 +39,20 @@ def ruling_text(case: Adjudication, colour: bool) -> str:
     items += [(f"Ply {item.finding.ply}", item.decision) for item in case.irregularities]
     if case.claim is not None:
         items.append(("Claim", f"{ruling['claim']}: {case.claim.reason}"))
-        items += [("", f"{test['rule']}: {test['words']} ({test['source']})") for test in case.claim.tests]
+        items += [
+            ("", f"{test['rule']}: {test['words']} ({test['source']})") for test in case.claim.tests
+        ]
     items.append(("Result", f"{ruling['result'] or 'none'}. {ruling['result_reason']}"))
     items.append(("Transcript", f"SHA-256 {ruling['transcript_sha256']}"))
     items.append(("Ruled by", f"referee {ruling['version']}"))
     lines.append(painted("Ruling", "bold", colour))
     for label, text in items:
         lines += textwrap.wrap(
-            safe(text), 100, initial_indent=f"  {label:<12}", subsequent_indent=" " * 14, break_on_hyphens=False
+            safe(text),
+            100,
+            initial_indent=f"  {label:<12}",
+            subsequent_indent=" " * 14,
+            break_on_hyphens=False,
         )
     return "\n".join(lines) + "\n"
 
@@ -60,4 +71,8 @@ def ruling_view(case: Adjudication) -> View:
 
 
 def ruling_page(case: Adjudication) -> str:
-    return report_opening(ruling_text(case, False)) + view_element(ruling_view(case)) + report_closing()
+    return (
+        report_opening(ruling_text(case, False))
+        + view_element(ruling_view(case))
+        + report_closing()
+    )

@@ -119,7 +119,9 @@ class RaceScene(Scene):
         signs = [(">", layout.leaps, "leads to"), *effects]
         self.legend = ", ".join(f"{sign} {words}" for sign, squares, words in signs if squares)
         places = _snake(layout.goal + 1, 10)
-        self.squares = [Square(str(s), *at, str(s), marks.get(s, "")) for s, at in enumerate(places)]
+        self.squares = [
+            Square(str(s), *at, str(s), marks.get(s, "")) for s, at in enumerate(places)
+        ]
 
     def pieces(self, state: Any) -> list[Piece]:
         return [Piece(str(square), player) for player, square in enumerate(state.squares)]
@@ -166,7 +168,9 @@ class DadaScene(Scene):
             y = top + player * (2 if is_hollow else 1)
             self.squares.append(Square(self._key(player, 0), left, y, "st", owner=player))
             for x, square in enumerate(range(game.track + 1, game.last + 1), left + 2):
-                self.squares.append(Square(self._key(player, square), x, y, str(square), "", player))
+                self.squares.append(
+                    Square(self._key(player, square), x, y, str(square), "", player)
+                )
 
     def _key(self, player: int, square: int) -> str:
         return f"stable {player}" if square == 0 else str(self.game.spot(player, square))

@@ -50,12 +50,16 @@ def headline(verdict: Verdict, colour: bool) -> str:
     details = []
     if verdict.game is not None:
         details.append(verdict.game + " (detected)" * (verdict.game_source == "detected"))
-        details.append(plural(verdict.plies, "ply", "plies") + " accepted" * (verdict.status != "legal"))
+        details.append(
+            plural(verdict.plies, "ply", "plies") + " accepted" * (verdict.status != "legal")
+        )
     if verdict.proved_plies is not None:
         details.append(f"{verdict.proved_plies} proved")
     if outcome := verdict.outcome:
         what = f"{outcome.winner} wins" if outcome.winner else outcome.kind
-        details.append(f"{what}{' on a claim' * outcome.needs_claim} at ply {outcome.ply} ({outcome.rule})")
+        details.append(
+            f"{what}{' on a claim' * outcome.needs_claim} at ply {outcome.ply} ({outcome.rule})"
+        )
     status = painted(verdict.status, verdict.status, colour)
     return f"{safe(title)}: {status}" + safe(f" - {', '.join(details)}" if details else "")
 
@@ -71,7 +75,11 @@ def finding_lines(
     lines = [f"{label}: {safe(finding.message)}"]
     place = f"{file}:{finding.line}:{finding.column}"
     if finding.move is not None:
-        player = f"{finding.player} plays " if finding.player and finding.player not in finding.move else ""
+        player = (
+            f"{finding.player} plays "
+            if finding.player and finding.player not in finding.move
+            else ""
+        )
         place += f", ply {finding.ply}: {player}{finding.move}"
     elif finding.ply is not None:
         place += f", ply {finding.ply}"
@@ -84,7 +92,9 @@ def finding_lines(
     rule = None if known is None else known[0].book.rules.get(known[1].clause or finding.rule)
     helps = []
     if finding.source is not None and finding.severity != "note":
-        helps.append(f"rule: {rule.statement} ({finding.source})" if rule else f"source: {finding.source}")
+        helps.append(
+            f"rule: {rule.statement} ({finding.source})" if rule else f"source: {finding.source}"
+        )
     if finding.position is not None and is_fault:
         helps.append(f"position: {finding.position}")
     if finding.legal and finding.rule != "ambiguous-capture":
@@ -115,7 +125,11 @@ def excerpt(record: Record, finding: Finding) -> tuple[str, str, str] | None:
     word = re.match(r"[^{]*[^{ ]|." if is_whole_line else r"\[[^\]]*\]|[^\s()]+|.", line[at:])
     end = at + min(word.end() if word else 0, _CONTEXT)
     before = "..." * (at > _CONTEXT) + line[max(0, at - _CONTEXT) : at]
-    return before, line[at:end], line[end : end + _CONTEXT // 2] + "..." * (len(line) > end + _CONTEXT // 2)
+    return (
+        before,
+        line[at:end],
+        line[end : end + _CONTEXT // 2] + "..." * (len(line) > end + _CONTEXT // 2),
+    )
 
 
 def source_lines(record: Record, finding: Finding, colour: bool) -> list[str]:
@@ -125,7 +139,10 @@ def source_lines(record: Record, finding: Finding, colour: bool) -> list[str]:
     before, word, after = found
     number = f"{finding.line:>2}"
     caret = painted("^" * max(1, width(word)), finding.severity, colour)
-    return [f"{number} | {before}{word}{after}", f"{' ' * len(number)} | {' ' * width(before)}{caret}"]
+    return [
+        f"{number} | {before}{word}{after}",
+        f"{' ' * len(number)} | {' ' * width(before)}{caret}",
+    ]
 
 
 def _board(game: AnyGame, objection: Objection, colour: bool) -> list[str]:
@@ -136,10 +153,16 @@ def _board(game: AnyGame, objection: Objection, colour: bool) -> list[str]:
 
     scene, ply = scene_of(game), objection.ply
     marked = [square for path in scene.paths(ply.before, ply.event) for square in path]
-    return ["", *(f"     {line}".rstrip() for line in diagram(scene, ply.before, marked, colour)), ""]
+    return [
+        "",
+        *(f"     {line}".rstrip() for line in diagram(scene, ply.before, marked, colour)),
+        "",
+    ]
 
 
-def summary(statuses: Counter[str], findings: Counter[tuple[str, str]], plies: int, colour: bool) -> str:
+def summary(
+    statuses: Counter[str], findings: Counter[tuple[str, str]], plies: int, colour: bool
+) -> str:
     counts = [painted(f"{statuses[s]:,} {s}", s, colour) for s in STATUSES if statuses[s]]
     total = f"{plural(statuses.total(), 'game')}, {plural(plies, 'ply', 'plies')}"
     ranked = sorted(findings, key=lambda key: (_SEVERITIES.index(key[0]), -findings[key], key[1]))

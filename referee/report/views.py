@@ -4,7 +4,6 @@ from typing import Any
 
 from referee.check import Hearing
 from referee.games.protocol import AnyGame, Objection, Ply, Replay
-from referee.judging.replaying import replay_under
 from referee.notation.records import Record
 from referee.report.scenes import Scene, scene_of
 from referee.report.table import sides
@@ -18,7 +17,9 @@ _HAS_A_REQUIRED_MOVE = ("capture-", "wrong-square", "no-overtaking", "reclaim-",
 
 def verdict_view(verdict: Verdict, record: Record, hearing: Hearing | None) -> View:
     white, black = sides(verdict)
-    names = f"{white or '?'} – {black or '?'}" if white or black else verdict.tags.get("Players", "")
+    names = (
+        f"{white or '?'} – {black or '?'}" if white or black else verdict.tags.get("Players", "")
+    )
     view: View = {"verdict": verdict.to_dict(), "names": names}
     known: list[Objection | None] = [None] * len(verdict.findings)
     game = None
@@ -39,13 +40,6 @@ def finding_details(
     }
 
 
-def with_history(hearing: Hearing) -> Replay | None:
-    replay = hearing.replay
-    if replay is not None and len(replay.history) < replay.plies:
-        return replay_under(hearing.transcript, replay.game.book, history=True)
-    return replay
-
-
 def board_view(replay: Replay, history: list[Ply], faults: list[Objection]) -> View:
     """Frame N is the position before ply N + 1. Its pieces are told as changes from the last."""
     scene = scene_of(replay.game)
@@ -63,7 +57,12 @@ def board_view(replay: Replay, history: list[Ply], faults: list[Objection]) -> V
             frame |= _next_move(scene, plies[number], by_ply.get(number + 1))
         frames.append(frame)
         shown = pieces
-    return {"squares": scene.squares, "owners": scene.owners, "legend": scene.legend, "frames": frames}
+    return {
+        "squares": scene.squares,
+        "owners": scene.owners,
+        "legend": scene.legend,
+        "frames": frames,
+    }
 
 
 def _next_move(scene: Scene, ply: Ply, fault: Objection | None) -> View:
@@ -77,9 +76,11 @@ def _next_move(scene: Scene, ply: Ply, fault: Objection | None) -> View:
     return move
 
 
-def game_view(verdict: Verdict, record: Record, hearing: Hearing | None, has_board: bool = True) -> View:
+def game_view(
+    verdict: Verdict, record: Record, hearing: Hearing | None, has_board: bool = True
+) -> View:
     view = verdict_view(verdict, record, hearing)
-    replay = with_history(hearing) if hearing is not None and has_board else None
+    replay = hearing.replay_with_history() if hearing is not None and has_board else None
     if replay is not None:
         view["board"] = board_view(replay, replay.history, [replay.fault] if replay.fault else [])
     return view

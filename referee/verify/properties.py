@@ -74,20 +74,29 @@ def _draughts(book: RuleBook) -> Iterator[Property]:
     game = standard_draughts(book)
     naming, bound = game.naming, f"captures of up to {_JUMPS} jumps"
     t = draughts_theory(book, naming, _JUMPS)
-    yield Property("No quiet move is legal while a capture exists", t, "rival.1.jumps", not_("is-step"))
+    yield Property(
+        "No quiet move is legal while a capture exists", t, "rival.1.jumps", not_("is-step")
+    )
     forward = f"(ite white-to-move {_never_back(t, naming, True)} {_never_back(t, naming, False)})"
-    yield Property("A man never steps backward", t, all_of("is-step", meets("from", "own-men")), forward)
-    is_sound = all_of(not_(meets("next.own", "next.enemy")), within("next.kings", "(bvor next.own next.enemy)"))
+    yield Property(
+        "A man never steps backward", t, all_of("is-step", meets("from", "own-men")), forward
+    )
+    is_sound = all_of(
+        not_(meets("next.own", "next.enemy")), within("next.kings", "(bvor next.own next.enemy)")
+    )
     yield Property("No move puts two pieces on one square", t, "true", is_sound, bound)
     victims = [f"played.{number}.victim" for number in range(1, _JUMPS + 1)]
     differ = (not_(meets(a, b)) for at, a in enumerate(victims) for b in victims[:at])
     words = "A capture takes only enemy pieces, and none twice"
-    yield Property(words, t, "played.2.jumps", all_of(within("played.taken", "enemy"), *differ), bound)
+    yield Property(
+        words, t, "played.2.jumps", all_of(within("played.taken", "enemy"), *differ), bound
+    )
 
     def round_trip(solver: Solver) -> str:
         white, black, kings = map(solver.value, ("white", "black", "kings"))
         square = _square(naming, solver, "from")
-        return f'[FEN "{game.position(Board(game.tables, white, black, kings, 0))}"]\n\n1. {square}x{square} *'
+        fen = game.position(Board(game.tables, white, black, kings, 0))
+        return f'[FEN "{fen}"]\n\n1. {square}x{square} *'
 
     # One piece that takes all the others cannot be outranked.
     takes_all = all_of(equal("own", "from"), equal("played.taken", "enemy"), within("kings", "own"))
@@ -99,18 +108,28 @@ def _draughts(book: RuleBook) -> Iterator[Property]:
 def _wolf(book: RuleBook) -> Iterator[Property]:
     statement = WolfStatement(book)
     t = statement.theory(2)
-    yield Property("A sheep never moves backward", t, meets("from", "white"), _never_back(t, statement.naming, True))
+    yield Property(
+        "A sheep never moves backward",
+        t,
+        meets("from", "white"),
+        _never_back(t, statement.naming, True),
+    )
     yield Property("No move ends on another piece", t, "true", not_(meets("to", "occupied")))
 
 
 def _halma(book: RuleBook) -> Iterator[Property]:
     statement = HalmaStatement(book)
     t, naming = statement.theory(2), statement.naming
-    dark = t.mask(sum(1 << cell for cell, place in naming.grid.places.items() if sum(place) % 2 == 0))
+    dark = t.mask(
+        sum(1 << cell for cell, place in naming.grid.places.items() if sum(place) % 2 == 0)
+    )
 
     def straight_step(solver: Solver) -> str:
-        white, black = (",".join(map(naming.name, naming.in_order(solver.value(s)))) for s in ("white", "black"))
-        return f'[FEN "W:W{white}:B{black}"]\n\n1. {_square(naming, solver, "from")}-{_square(naming, solver, "to")} *'
+        white, black = (
+            ",".join(map(naming.name, naming.in_order(solver.value(s)))) for s in ("white", "black")
+        )
+        move = "-".join(_square(naming, solver, end) for end in ("from", "to"))
+        return f'[FEN "W:W{white}:B{black}"]\n\n1. {move} *'
 
     keeps = equal(meets("from", dark), meets("to", dark))
     words = "A man keeps the colour of its square"
@@ -127,10 +146,14 @@ def _race(book: RuleBook) -> Iterator[Property]:
     is_goose = bool(layout.held)
     t = RaceStatement(layout, 2).theory
     squares = ("square0", "square1")
-    on_board = all_of(*(all_of(between(0, s, layout.goal), not_(among(s, layout.leaps))) for s in squares))
+    on_board = all_of(
+        *(all_of(between(0, s, layout.goal), not_(among(s, layout.leaps))) for s in squares)
+    )
     bound = "two players" + ("" if is_goose else ", and the ladders 4-14 and 40-22")
     stays = all_of(between(1, "rest", layout.goal), not_(among("rest", layout.leaps)))
-    yield Property("A piece rests on the board, never on a square that leads on", t, on_board, stays, bound)
+    yield Property(
+        "A piece rests on the board, never on a square that leads on", t, on_board, stays, bound
+    )
     if not is_goose:
         return
 
@@ -141,14 +164,23 @@ def _race(book: RuleBook) -> Iterator[Property]:
     from_a_position = [equal(name, 0) for name in ("lost0", "lost1", "next", "player")]
     both_in = not_(any_of(*(among(s, layout.eliminated) for s in (*squares, "rest"))))
     premise = all_of(on_board, both_in, *from_a_position, not_("opens0"))
-    yield Property("While two are in the game, someone can move", t, premise, not_("leaves-deadlock"), bound, deadlock)
+    yield Property(
+        "While two are in the game, someone can move",
+        t,
+        premise,
+        not_("leaves-deadlock"),
+        bound,
+        deadlock,
+    )
 
 
 def _dada(book: RuleBook) -> Iterator[Property]:
     track = book.spec["track"]
     t = DadaStatement(book, track, 2, 2).theory(0)
     bound, moves = "two players with two horses each", equal("kind", ONE_HORSE)
-    yield Property("A horse never goes beyond its target", t, moves, between(1, "to1", "leg1.target"), bound)
+    yield Property(
+        "A horse never goes beyond its target", t, moves, between(1, "to1", "leg1.target"), bound
+    )
     horses = ("horse0.0", "horse0.1", "horse1.0.seen", "horse1.1.seen")
     passes = any_of(*(f"(< from1 {horse} to1)" for horse in horses))
     yield Property("A horse never passes another", t, moves, not_(passes), bound)
@@ -159,24 +191,35 @@ def _trophy(book: RuleBook) -> Iterator[Property]:
     t = TrophyStatement(track, track, [0, 1, 2], None).theory
     is_apart = not_(any_of(*(all_of(f"running{h}", equal("to", f"square{h}")) for h in (1, 2))))
     premise = all_of("moves0", f"(< (+ run0 steps) {track})")
-    yield Property("A horse on the track never shares a square", t, premise, is_apart, "three players, one lap")
+    yield Property(
+        "A horse on the track never shares a square", t, premise, is_apart, "three players, one lap"
+    )
 
 
 def _stakes(book: RuleBook) -> Iterator[Property]:
     pot = book.spec["pot"]
     t, bound = StakesStatement(book, pot).theory, f"a pot of {pot}"
     adds_up = f"(and (>= then0 0) (>= then1 0) (<= (+ held0 held1) (+ then0 then1) {pot}))"
-    yield Property("No token is made, and none goes back to the pot", t, "(>= taker 0)", adds_up, bound)
+    yield Property(
+        "No token is made, and none goes back to the pot", t, "(>= taker 0)", adds_up, bound
+    )
     cheaper = between(0, "owed", "latest")
-    yield Property("Folding to the opening stake never costs more than it", t, "(and folds (= bids 1))", cheaper)
+    yield Property(
+        "Folding to the opening stake never costs more than it",
+        t,
+        "(and folds (= bids 1))",
+        cheaper,
+    )
 
 
 def _chaos(book: RuleBook) -> Iterator[Property]:
     statement = ChaosStatement(book, 4)
-    for player, (seat, name) in enumerate(zip(statement.seats, book.spec["seating"]["4"], strict=True)):
+    for player, (seat, name) in enumerate(
+        zip(statement.seats, book.spec["seating"]["4"], strict=True)
+    ):
         t = statement.theory(Action(player, "move", (0, 0)))
         in_front = all_of(meets("from", t.mask(seat.threshold)), some("blockers"))
-        words = f"From the {name} seat, a piece moves sideways only when kept out, in front of the territory"
+        words = f"From the {name}, a piece moves sideways only in front of a blocked territory"
         yield Property(words, t, "is-sideways", in_front, "moves written with two squares")
 
 

@@ -71,7 +71,10 @@ def _agreement(book: RuleBook, count: int, seed: int, seconds: float) -> Result:
         rulings[compared[0]] += 1
         detail = ", ".join(f"{number} {rule}" for rule, number in rulings.most_common())
         if compared[1] != "confirmed":
-            result, detail = compared[1], f"{text} in {game.position(state)}: the engine says {compared[0]}"
+            result, detail = (
+                compared[1],
+                f"{text} in {game.position(state)}: the engine says {compared[0]}",
+            )
         if result != "agree" or rulings.total() == count:
             break
     return Result(

@@ -28,9 +28,17 @@ def sample_tags(book: RuleBook, random: Random) -> dict[str, str]:
     fewest, *most = book.spec["players"]
     tags = {"Game": book.id, "Players": " ".join(_NAMES[: random.randint(fewest, *(most or [4]))])}
     if book.id == "ladders":
-        tags |= {"Ladders": "4-14, 40-22, 30-88, 91-99", "Tortoises": "7, 14, 95", "Rabbits": "3, 31"}
+        tags |= {
+            "Ladders": "4-14, 40-22, 30-88, 91-99",
+            "Tortoises": "7, 14, 95",
+            "Rabbits": "3, 31",
+        }
     elif book.id == "dada":
-        tags |= {"Track": "16", "Horses": str(random.randint(2, 3)), "Position": "red 2 15, blue 3 18"}
+        tags |= {
+            "Track": "16",
+            "Horses": str(random.randint(2, 3)),
+            "Position": "red 2 15, blue 3 18",
+        }
     elif book.id == "trophy-race":
         tags |= {"Track": "16"} | random.choice([{}, {"Overtaking": "2, 3, 4, 9, 13"}])
     elif book.id == "chaos":
@@ -52,7 +60,9 @@ def random_board(game: Draughts, random: Random) -> Board:
     """Pieces thrown into one part of the board, so that captures are common."""
     grid = game.tables.grid
     file, rank = grid.places[random.choice(list(grid.places))]
-    near = sorted(grid.places, key=lambda c: max(abs(grid.places[c][0] - file), abs(grid.places[c][1] - rank)))
+    near = sorted(
+        grid.places, key=lambda c: max(abs(grid.places[c][0] - file), abs(grid.places[c][1] - rank))
+    )
     cells = random.sample(near[: random.randint(20, len(near))], random.randint(2, 13))
     own = sum(1 << cell for cell in cells[: random.randint(1, 4)])
     enemy = sum(1 << cell for cell in cells) ^ own
@@ -73,7 +83,9 @@ def _draughts_moves(game: Draughts, board: Board, random: Random) -> list[str]:
     texts = []
     for move in moves:
         first, *rest = spell(game.naming, move).split("x")
-        texts.append("x".join([first, *(s for s in rest[:-1] if random.random() < 0.5), *rest[-1:]]))
+        texts.append(
+            "x".join([first, *(s for s in rest[:-1] if random.random() < 0.5), *rest[-1:]])
+        )
     return texts
 
 
@@ -81,7 +93,10 @@ def mutated(game: AnyGame, text: str, random: Random) -> str:
     """The move with one thing changed. It may still be legal."""
     if isinstance(game, ListGame):
         name, rest = text.split(" ", 1)
-        others = [f"{random.choice(game.players)} {rest}", f"{text} shows {random.choice(game.players)}"]
+        others = [
+            f"{random.choice(game.players)} {rest}",
+            f"{text} shows {random.choice(game.players)}",
+        ]
         others += [re.sub(r"(?:\w+-\w+ ?)+", word, text) for word in ("pass", "enter", "challenge")]
         others += [f"{name} {rest.replace(a, b)}" for pair in _WORDS for a, b in (pair, pair[::-1])]
         others += [re.sub(r"(\w+)-(\w+)", r"\2-\1", text)]

@@ -1,0 +1,1 @@
+"""`referee serve`: a page and an HTTP API, for this computer only."""

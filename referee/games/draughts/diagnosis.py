@@ -69,7 +69,9 @@ def _incomplete(naming: Naming, played: Move, routes: list[Move]) -> Foul:
     onward = [route for route in longer if route.landings[jumps - 1] == played.end]
     victims = names(naming, sum({1 << route.victims[jumps] for route in onward or longer}))
     if onward:
-        return Foul("capture-incomplete", f"the capture stops on {here}, but must go on over {victims}")
+        return Foul(
+            "capture-incomplete", f"the capture stops on {here}, but must go on over {victims}"
+        )
     landings = names(naming, sum({1 << route.landings[jumps - 1] for route in longer}))
     return Foul(
         "capture-incomplete",

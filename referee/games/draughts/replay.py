@@ -68,7 +68,8 @@ def replay_from(
 def _concluded(game: Draughts, start: Board, board: Board, line: Line, trail: list[Ply]) -> Replay:
     """The replay that has come to `board`, with its outcome."""
     result = Replay(game, start, board, board.ply, digest=board.digest())
-    result.end, result.end_ply = game.end(board), board.ply
+    if board.own or board.enemy:  # Problem books have blank diagrams, which nobody has won.
+        result.end, result.end_ply = game.end(board), board.ply
     draw = game.draw(board) if board.drawn_at >= 0 else None
     if draw is not None:
         if board.drawn_at < board.ply:
@@ -207,7 +208,9 @@ class _Run:
 
     def check_far_rows(self, board: Board, offset: int) -> None:
         tables = board.tables
-        men = (board.white & tables.white.far_row | board.black & tables.black.far_row) & ~board.kings
+        men = (
+            board.white & tables.white.far_row | board.black & tables.black.far_row
+        ) & ~board.kings
         if men:
             message = f"a man on its crowning row stays a man: {names(self.game.naming, men)}"
             tag = "FEN" if offset < 0 else ""

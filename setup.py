@@ -1,0 +1,67 @@
+"""Compiles the reader and the replay loop with mypyc, for wheels only.
+
+In an editable install a stale extension would hide edits to its source. Without a C compiler, or
+with REFEREE_PURE=1, the wheel holds the same modules as plain Python.
+"""
+
+import atexit
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+COMPILED = [
+    "referee/archive/rows.py",
+    "referee/check.py",
+    *(f"referee/games/draughts/{name}.py" for name in ("board", "captures", "draws", "tables")),
+    *(f"referee/judging/{name}.py" for name in ("replaying", "results", "transcript")),
+    *(
+        f"referee/notation/{name}.py"
+        for name in ("boundaries", "header", "lexicon", "pdn", "records", "tag_syntax", "written")
+    ),
+]
+
+
+class BuildAllOrNone(build_ext):
+    """The extensions are stubs over one shared library, so some would be worse than none."""
+
+    def run(self) -> None:
+        super().run()
+        built = [Path(self.get_ext_fullpath(extension.name)) for extension in self.extensions]
+        if not all(path.exists() for path in built):
+            print(
+                "referee: no working C compiler, so this is the pure Python build", file=sys.stderr
+            )
+            for path in built:
+                path.unlink(missing_ok=True)
+
+
+def extensions(folder: str) -> list[Extension]:
+    if "bdist_wheel" not in sys.argv or os.environ.get("REFEREE_PURE") == "1":
+        return []
+    from mypyc.build import mypycify
+
+    checks = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports"]
+    found = mypycify(
+        [*checks, f"--cache-dir={folder}/mypy", *COMPILED],
+        group_name="referee._compiled",
+        target_dir=f"{folder}/c",
+        debug_level="0",
+    )
+    for extension in found:
+        extension.optional = True
+    return found
+
+
+# A fresh folder, so that nothing from an earlier build ends up in this one.
+BUILD = tempfile.mkdtemp(prefix="referee-build-")
+atexit.register(shutil.rmtree, BUILD, ignore_errors=True)
+setup(
+    ext_modules=extensions(BUILD),
+    cmdclass={"build_ext": BuildAllOrNone},
+    options={"build": {"build_base": BUILD}},
+)
