@@ -1,4 +1,4 @@
-"""Makes an archive of distinct, legal international games: `archives.py COUNT FILE [--untagged]`."""
+"""Makes distinct, legal international games: `archives.py COUNT FILE [--untagged]`."""
 
 import argparse
 import textwrap

@@ -61,7 +61,7 @@ class RunWriter:
         return cursor.lastrowid or 0
 
     def unlogged(self, origin: Origin, records: Iterator[Record]) -> tuple[Iterator[Record], int]:
-        """The records from the first not logged as it now stands, and how many were."""
+        """What is left once the games logged just as they now stand are passed over."""
         sql = self.log.connection.execute
         visit = self._visits[origin.location]
         self._visits[origin.location] += 1

@@ -34,8 +34,8 @@ _BY_SPELLING: Final = {name.lower(): name for name in STANDARD_NAMES} | {
     word: name for name, words in _TRANSLATIONS.items() for word in words.split()
 }
 
-_OPEN: Final = '"“”„«\udc93\udc94\udc84\udcab'
-_CLOSE: Final = '"“”»\udc93\udc94\udcbb'
+_OPEN: Final = r'"“”„«\udc93\udc94\udc84\udcab'
+_CLOSE: Final = r'"“”»\udc93\udc94\udcbb'
 _NAME: Final = rf"((?![\d%{BLANKS}])[^\[\]{{}}(){_OPEN}\r\n]{{1,60}}?)"
 _GAP: Final = r"[ \t\xa0\udca0]*"
 _EOL: Final = rf"(?={_GAP}(?:\\r)?(?:[\r\n]|$))"

@@ -148,7 +148,7 @@ class ColourPuzzle(Puzzle):
 
     def _first_table(self, start: Table, pieces: int) -> Terms:
         t, naming = self.theory, self.naming
-        t.comment("A lid hides one colour. A colour has so many pieces, none hidden at home.")
+        t.comment("A lid hides one colour, and never that of the territory it is in.")
         for cell in self.lids:
             t.require(
                 f"(bvule {t.variable(self._lid(cell), '(_ BitVec 2)')} {bits(len(self.seats) - 1, 2)})"
