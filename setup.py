@@ -17,11 +17,23 @@ from setuptools.command.build_ext import build_ext
 COMPILED = [
     "referee/archive/rows.py",
     "referee/check.py",
-    *(f"referee/games/draughts/{name}.py" for name in ("board", "captures", "draws", "tables")),
+    *(
+        f"referee/games/draughts/{name}.py"
+        for name in ("board", "captures", "draws", "game", "matching", "replay", "tables")
+    ),
     *(f"referee/judging/{name}.py" for name in ("replaying", "results", "transcript")),
     *(
         f"referee/notation/{name}.py"
-        for name in ("boundaries", "header", "lexicon", "pdn", "records", "tag_syntax", "written")
+        for name in (
+            "boundaries",
+            "header",
+            "lexicon",
+            "pdn",
+            "records",
+            "results",
+            "tag_syntax",
+            "written",
+        )
     ),
 ]
 

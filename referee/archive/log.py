@@ -5,14 +5,19 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from referee.archive import schema
 from referee.errors import LogError
 
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
 _WAIT_SECONDS = 120
 _CACHE_KIB = 48_000
-_PAGE_BYTES = 8192
+_PAGE_BYTES = 32_768
 
 
 def default_path() -> Path:
@@ -29,8 +34,6 @@ def named_path(option: Path | None) -> Path | None:
 
 class Log:
     def __init__(self, path: Path, create: bool = True) -> None:
-        from sqlite_utils import Database
-
         self.path = path
         with self.guarded():
             if create:
@@ -39,11 +42,17 @@ class Log:
                 raise LogError(f"there is no verdict log at {path}; `referee check` starts one")
             self.connection = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
             try:
-                self.db = Database(self.connection, execute_plugins=False)
-                self._prepare(create)
+                self._prepare()
             except BaseException:
                 self.connection.close()
                 raise
+
+    @cached_property
+    def db(self) -> "Database":
+        """For the schema and for queries. It is slow to import, so appending does without it."""
+        from sqlite_utils import Database
+
+        return Database(self.connection, execute_plugins=False)
 
     def __enter__(self) -> "Log":
         return self
@@ -77,7 +86,7 @@ class Log:
 
     def _format(self) -> int:
         """Raises, before anything is written, if the file is not a log that we can read."""
-        version, owner, tables = self.db.execute(
+        version, owner, tables = self.connection.execute(
             "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master)"
             " FROM pragma_user_version, pragma_application_id"
         ).fetchone()
@@ -90,20 +99,20 @@ class Log:
             )
         return int(version)
 
-    def _prepare(self, for_writing: bool) -> None:
+    def _prepare(self) -> None:
         is_behind = self._format() < len(schema.MIGRATIONS)
-        if for_writing or is_behind:
+        if is_behind:
             self.db.execute(f"PRAGMA page_size = {_PAGE_BYTES}")
             self._enable_wal()
-        self.db.execute("PRAGMA synchronous = NORMAL")
-        self.db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+        self.connection.execute("PRAGMA synchronous = NORMAL")
+        self.connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
         if not is_behind:
             return
         with self.transaction():
             # Another run may have migrated it while this one waited for the lock.
             for script in schema.MIGRATIONS[self._format() :]:
                 for statement in script.split(";\n"):
-                    self.connection.execute(statement)
+                    self.db.execute(statement)
             self.connection.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
             self.connection.execute(f"PRAGMA user_version = {len(schema.MIGRATIONS)}")
 

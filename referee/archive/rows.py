@@ -1,17 +1,21 @@
 """Verdicts as rows of the log."""
 
 import json
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import sha256
-from json.encoder import encode_basestring
 from typing import Any
 
 from referee.check import Hearing
 from referee.judging.choice import Choice
+from referee.notation.header import Header
 from referee.rulebook import RuleBook
 from referee.verdict import Finding
 
 HASH_BYTES = 16
+VERDICT_VALUES = (
+    "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+    "nullif(?, ''), nullif(?, ''), nullif(?, -1), nullif(?, -1), nullif(?, '')"
+)
 # game, game_source, candidates, options, rule_book, encoding
 Context = tuple[str, str, str, str, str, str]
 Row = tuple[Any, ...]
@@ -25,6 +29,7 @@ class Rows:
     """A chunk's rows, without the texts, which the writer has.
 
     A verdict's first item is its place in `contexts`. The side tables start with a game's place.
+    sqlite3 binds None slowly, so a verdict has "" or -1 for it, and `VERDICT_VALUES` undoes that.
     """
 
     def __init__(self) -> None:
@@ -50,9 +55,15 @@ class Rows:
         for finding in hearing.findings:
             self.findings.append((len(self.verdicts), *_finding(finding)))
         self.hashes.append(transcript_hash(record.text)[:HASH_BYTES])
-        self.tags.append(_tags_json(hearing.transcript.tags))
-        outcome = hearing.outcome()
-        colours = None if replay is None else replay.forced_colours
+        self.tags.append(_tags_json(hearing.transcript.header))
+        plies, digest, outcome, colours = 0, -1, "", ""
+        if replay is not None:
+            plies, end, forced = replay.plies, replay.end, replay.forced_colours
+            digest = replay.digest if hearing.status == "legal" else -1
+            if end is not None:
+                start = _outcome_json(end.kind, end.winner, end.rule, end.needs_claim)
+                outcome = f'{start}, "ply": {replay.end_ply}}}'
+            colours = "" if forced is None else json.dumps(forced)
         self.verdicts.append(
             (
                 len(self.contexts) - 1,
@@ -62,14 +73,22 @@ class Rows:
                 record.column,
                 1 if record.trouble else 0,
                 hearing.status,
-                0 if replay is None else replay.plies,
-                hearing.transcript.recorded_result(),
-                None if outcome is None else json.dumps(outcome.to_dict()),
-                replay.digest if replay is not None and hearing.status == "legal" else None,
-                hearing.proved_plies,
-                None if colours is None else json.dumps(colours),
+                plies,
+                hearing.transcript.recorded_result() or "",
+                outcome,
+                digest,
+                -1 if hearing.proved_plies is None else hearing.proved_plies,
+                colours,
             )
         )
+
+    def for_log(
+        self, first_id: int, sources: list[int], hashes: list[bytearray], contexts: list[int]
+    ) -> list[Row]:
+        return [
+            (first_id + place, sources[place], hashes[place], contexts[row[0]]) + row[1:]  # noqa: RUF005
+            for place, row in enumerate(self.verdicts)
+        ]
 
 
 def _restored(
@@ -85,9 +104,25 @@ def _restored(
     return rows
 
 
-def _tags_json(tags: dict[str, str]) -> str:
-    pairs = [encode_basestring(name) + ":" + encode_basestring(text) for name, text in tags.items()]
-    return "{" + ",".join(pairs) + "}"
+def _tags_json(header: Header) -> str:
+    if not (header.is_plain and header.tags):
+        return json.dumps(header.tags, ensure_ascii=False)
+    parts = ['{"']
+    for name, value in header.tags.items():
+        parts.append(name)
+        parts.append('": "')
+        parts.append(value)
+        parts.append('", "')
+    parts[-1] = '"}'
+    return "".join(parts)
+
+
+@lru_cache(maxsize=256)
+def _outcome_json(kind: str, winner: str | None, rule: str, needs_claim: bool) -> str:
+    """An outcome without its ply and its closing brace."""
+    return json.dumps({"kind": kind, "winner": winner, "rule": rule, "needs_claim": needs_claim})[
+        :-1
+    ]
 
 
 def _context(choice: Choice | None, candidates: tuple[str, ...], encoding: str) -> Context:

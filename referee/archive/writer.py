@@ -6,13 +6,13 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from itertools import chain, islice
+from itertools import chain
 
 from attrs import asdict
 
 from referee.archive.chunks import Chunk, Origin, characters_in
 from referee.archive.log import Log
-from referee.archive.rows import HASH_BYTES, Context, Row, Rows, transcript_hash
+from referee.archive.rows import HASH_BYTES, VERDICT_VALUES, Context, Rows, transcript_hash
 from referee.archive.sources import STDIN, printable_path
 from referee.judging.settings import Settings
 from referee.notation.records import Record
@@ -67,7 +67,8 @@ class RunWriter:
         self._visits[origin.location] += 1
         with self.log.guarded():
             found = sql(
-                "SELECT id FROM sources WHERE run = ? AND location = ? ORDER BY id LIMIT 1 OFFSET ?",
+                "SELECT id FROM sources WHERE run = ? AND location = ?"
+                " ORDER BY id LIMIT 1 OFFSET ?",
                 [self.run, origin.location, visit],
             ).fetchone()
             if found is None:
@@ -119,23 +120,19 @@ class RunWriter:
                 origin.log_id = self._insert(table, self.run, origin.label, origin.location)
             sources += [origin.log_id] * len(piece.records)
         texts = [record.text for piece in chunk for record in piece.records]
-        self._insert_all(
-            "OR IGNORE INTO transcripts", zip(rows.hashes, rows.tags, texts, strict=True)
+        hashes = list(map(bytearray, rows.hashes))  # sqlite3 binds these faster than bytes.
+        connection.executemany(
+            "INSERT OR IGNORE INTO transcripts VALUES (?, ?, ?)",
+            zip(hashes, rows.tags, texts, strict=True),
         )
-        verdicts = (
-            (first + place, source, hash_, contexts[row[0]], *row[1:])
-            for place, (source, hash_, row) in enumerate(
-                zip(sources, rows.hashes, rows.verdicts, strict=True)
-            )
+        connection.executemany(
+            f"INSERT INTO verdicts VALUES ({VERDICT_VALUES})",
+            rows.for_log(first, sources, hashes, contexts),
         )
-        self._insert_all("INTO verdicts", verdicts)
-        self._insert_all("INTO finding_log", ((None, first + r[0], *r[1:]) for r in rows.findings))
-
-    def _insert_all(self, target: str, rows: Iterator[Row]) -> None:
-        first = list(islice(rows, 1))
-        if first:
-            marks = ", ".join("?" * len(first[0]))
-            self.log.connection.executemany(f"INSERT {target} VALUES ({marks})", chain(first, rows))
+        if rows.findings:
+            marks = ", ".join("?" * len(rows.findings[0]))
+            findings = ((first + place, *values) for place, *values in rows.findings)
+            connection.executemany(f"INSERT INTO finding_log VALUES (NULL, {marks})", findings)
 
     def _context(self, context: Context) -> int:
         find = f"SELECT id FROM contexts WHERE ({_CONTEXT}) = (?, ?, ?, ?, ?, ?)"

@@ -1,5 +1,6 @@
 """The command line: one thin module a command."""
 
+import gc
 import io
 import sys
 import traceback
@@ -21,6 +22,9 @@ def _exit_code() -> int:
     try:
         from referee.commands.app import app
 
+        # What is loaded by now stays, and a run makes many objects but few cycles.
+        gc.freeze()
+        gc.set_threshold(50_000)
         app(prog_name="referee")
     except SystemExit as done:
         return done.code if isinstance(done.code, int) else 0

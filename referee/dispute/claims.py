@@ -99,13 +99,13 @@ def _tests(game: Draughts, board: Board) -> list[Test]:
         )
 
     if rules.occurrences:
-        plies = list(clock.repeats if clock is not None and clock.repeats else [board.ply])
+        plies = [board.ply] if clock is None else clock.repeats(board.ply)
         times = f"{plural(len(plies), 'time')} of the {rules.occurrences} needed"
         when = f"{'ply' if len(plies) == 1 else 'plies'} {listed(plies)}"
         words = f"this position has stood {times}, after {when}"
         add("repetition", len(plies), rules.occurrences, words, plies)
     for index, count in enumerate(rules.counts):
-        since = -1 if clock is None else clock.since[index]
+        since = -1 if clock is None else clock.since(index)
         if since < 0 and count.rule != "king-moves":
             continue
         value = board.ply - since if since >= 0 else 0

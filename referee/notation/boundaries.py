@@ -4,22 +4,27 @@ Games are cut apart before they are read, so that a fault in one cannot cost ano
 a game's own text is all that is needed to judge it again.
 """
 
+from __future__ import annotations
+
 import re
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from referee.notation.lexicon import (
     ANY_MOVE,
     FIRST_MOVE,
     LATER_NUMBER,
-    RESULT,
     follows_blank_line,
     is_line_comment,
     line_end,
     looks_like_play,
+    result_end,
     skip_space,
     starts_line,
 )
 from referee.notation.tag_syntax import match_tag, standard_name, tag_end
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
 
 _TAG_LINE: Final = re.compile(r"[\r\n][ \t\ufeff]*(?=\[[^%\r\n])")
 _FIRST_MOVE_LINE: Final = re.compile(rf"[\r\n][ \t]*(?={FIRST_MOVE.pattern})")
@@ -30,7 +35,7 @@ _SECOND_MOVE: Final = re.compile(r"(?<!\d)0?2\.")
 _TITLE_WINDOW: Final = 2000
 
 
-def game_end(text: str, start: int, stop: int) -> int:
+def game_end(text: str, start: i64, stop: i64) -> i64:
     """Where the game that begins at `start` gives way to the next, or `stop`."""
     at = header = skip_prose(text, start, stop)
     first_name = ""
@@ -46,7 +51,7 @@ def game_end(text: str, start: int, stop: int) -> int:
     return _moves_end(text, header, at, stop)
 
 
-def next_game_start(text: str, at: int, stop: int) -> int:
+def next_game_start(text: str, at: i64, stop: i64) -> int:
     """The first sure start of a game: what to go on from after one that is too long. Or -1."""
     for match in _TAG_LINE.finditer(text, at, stop):
         found = match.end()
@@ -56,7 +61,7 @@ def next_game_start(text: str, at: int, stop: int) -> int:
     return _first_move_line(text, at, stop)
 
 
-def skip_comments(text: str, at: int, stop: int) -> int:
+def skip_comments(text: str, at: i64, stop: i64) -> i64:
     """Past blanks and whole comments."""
     while True:
         at = skip_space(text, at, stop)
@@ -73,7 +78,7 @@ def skip_comments(text: str, at: int, stop: int) -> int:
             return at
 
 
-def skip_prose(text: str, at: int, stop: int) -> int:
+def skip_prose(text: str, at: i64, stop: i64) -> i64:
     """Past comments and titles, to a tag or to something that may be moves."""
     while True:
         at = skip_comments(text, at, stop)
@@ -89,18 +94,18 @@ def skip_prose(text: str, at: int, stop: int) -> int:
         at = end
 
 
-def _moves_end(text: str, header: int, body: int, stop: int) -> int:
-    depth = 0
+def _moves_end(text: str, header: i64, body: i64, stop: i64) -> i64:
+    depth: i64 = 0
     at = body
     while at < stop:
-        char = ord(text[at])
+        char: i64 = ord(text[at])
         if 45 <= char <= 57 or char == 120:
             at += 1
         elif char <= 32 or char == 0xA0 or char == 0xDCA0 or char == 0xFEFF:
             at += 1
             if at + 2 >= stop:
                 continue
-            first = ord(text[at])
+            first: i64 = ord(text[at])
             if first > 57:
                 # A tag that lost its opening bracket.
                 if (char == 10 or char == 13) and first != 91 and tag_end(text, at, stop) >= 0:
@@ -113,7 +118,9 @@ def _moves_end(text: str, header: int, body: int, stop: int) -> int:
                 second = ord(text[at + 1])
                 if 48 <= second <= 57 or (second == 45 and ord(text[at + 2]) > 50):
                     continue
-            if depth == 0 and RESULT.match(text, at, stop):
+                if second == 46 and first == 50:
+                    continue
+            if depth == 0 and result_end(text, at, stop) >= 0:
                 at = _after_result(text, header, at, stop)
                 if at < 0:
                     return ~at
@@ -140,11 +147,9 @@ def _moves_end(text: str, header: int, body: int, stop: int) -> int:
     return stop
 
 
-def _after_result(text: str, header: int, at: int, stop: int) -> int:
+def _after_result(text: str, header: i64, at: i64, stop: i64) -> i64:
     """Where to go on scanning after a result, or the complement of where the next game starts."""
-    result = RESULT.match(text, at, stop)
-    assert result is not None
-    end = result.end()
+    end = result_end(text, at, stop)
     after = skip_prose(text, end, stop)
     if after >= stop or tag_end(text, after, stop) >= 0:
         return ~after
@@ -156,9 +161,9 @@ def _after_result(text: str, header: int, at: int, stop: int) -> int:
     return ~after if is_new_line else end
 
 
-def _starts_again(text: str, header: int, body: int, at: int, stop: int, depth: int) -> bool:
+def _starts_again(text: str, header: i64, body: i64, at: i64, stop: i64, depth: i64) -> bool:
     """Is this the first move of a game with no tags, after one with no result?"""
-    if not (starts_line(text, at) and FIRST_MOVE.match(text, at, stop)):
+    if at == body or not (starts_line(text, at) and FIRST_MOVE.match(text, at, stop)):
         return False
     if _PLAYERS_TAG.search(text, header, body):
         return False
@@ -169,7 +174,7 @@ def _starts_again(text: str, header: int, body: int, at: int, stop: int, depth: 
     return depth == 0 and _SECOND_MOVE.search(text, body, at) is not None
 
 
-def _comment_end(text: str, at: int, stop: int) -> int:
+def _comment_end(text: str, at: i64, stop: i64) -> i64:
     """Just past the closing brace or, for a comment left open, where the next game starts."""
     close = text.find("}", at, stop)
     end = stop if close < 0 else close
@@ -188,14 +193,14 @@ def _comment_end(text: str, at: int, stop: int) -> int:
     return stop if close < 0 else close + 1
 
 
-def _first_move_line(text: str, at: int, stop: int) -> int:
+def _first_move_line(text: str, at: i64, stop: i64) -> int:
     for match in _FIRST_MOVE_LINE.finditer(text, at, stop):
         if follows_blank_line(text, match.end()):
             return match.end()
     return -1
 
 
-def _opens_next_header(text: str, header: int, at: int, stop: int, first_name: str) -> bool:
+def _opens_next_header(text: str, header: i64, at: i64, stop: i64, first_name: str) -> bool:
     """Does this tag begin another game, after one that has tags and nothing else?"""
     previous = ord(text[at - 1])
     before = ord(text[at - 2])
@@ -209,7 +214,7 @@ def _opens_next_header(text: str, header: int, at: int, stop: int, first_name: s
     return False
 
 
-def _names(text: str, at: int, stop: int, one_block: bool) -> list[str]:
+def _names(text: str, at: i64, stop: i64, one_block: bool) -> list[str]:
     names: list[str] = []
     # No header needs more to tell, and a flood of tags must not take quadratic time.
     while at < stop and len(names) < 100:

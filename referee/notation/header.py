@@ -19,6 +19,8 @@ class Header:
         self.text = text
         self.tags: dict[str, str] = {}
         self.remarks: list[Remark] = []
+        # No tag has a character that needs escaping.
+        self.is_plain = True
         self._offsets: dict[str, int] | None = None
         self.start = skip_prose(text, 0, len(text))
         self.body = self._read_tags()
@@ -59,6 +61,7 @@ class Header:
                 tag = match_tag(text, at, stop) if not 48 <= ord(text[at]) <= 57 else None
                 if tag is None:
                     break
+                self.is_plain = False
                 if tag.name == "Empty" and not tag.value:
                     self.remarks.append(Remark("note", "skipped the marker [Empty]", at))
                 else:

@@ -1,7 +1,9 @@
 """The moves of one PDN game."""
 
+from __future__ import annotations
+
 import re
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from referee import limits
 from referee.errors import Unreadable
@@ -18,6 +20,9 @@ from referee.notation.written import (
     Line,
     Remark,
 )
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
 
 _FAREWELL: Final = re.compile(
     r"(?i)resign|white|black|red\b|draw|won|win|los[et]|time|etc|enz|abandon|nulle|remise|opg|сда"
@@ -45,20 +50,20 @@ class Movetext:
                 at = self._read_token(at)
         self._finish(header.tags.get("Result", ""))
 
-    def _read_plain(self, at: int) -> int:
+    def _read_plain(self, at: i64) -> i64:
         """Take numbers and two-square moves in their usual spelling, up to anything else."""
         text = self.text
         line = self._line
         moves = line.moves
         # A token is looked at without bounds checks, so the last few characters are left over.
-        stop = len(text) - 6
+        stop: i64 = len(text) - 6
         while at < stop:
-            char = ord(text[at])
+            char: i64 = ord(text[at])
             if char == 32 or char == 10 or char == 13:
                 at += 1
                 continue
             end = at + 1
-            after = ord(text[end])
+            after: i64 = ord(text[end])
             if 48 <= char <= 57:
                 start = char - 48
                 if 48 <= after <= 57:
@@ -89,7 +94,7 @@ class Movetext:
                 start = FIRST_ALGEBRAIC + (char - 97) * 16 + after - 49
                 after = ord(text[at + 2])
                 char = ord(text[at + 3])
-                rank = ord(text[at + 4])
+                rank: i64 = ord(text[at + 4])
                 if not (97 <= char <= 108 and 49 <= rank <= 57):
                     break
                 target = FIRST_ALGEBRAIC + (char - 97) * 16 + rank - 49
@@ -99,7 +104,7 @@ class Movetext:
             char = ord(text[end])
             if char != 32 and char != 10 and char != 13:
                 break
-            move = start + target * (1 << END_SHIFT) + at * (1 << OFFSET_SHIFT)
+            move = start | target << END_SHIFT | at << OFFSET_SHIFT
             if after == 120 or after == 58:
                 move += CAPTURE_SIGN
             elif after != 45:
@@ -108,7 +113,7 @@ class Movetext:
             at = end + 1
         return at
 
-    def _read_token(self, at: int) -> int:
+    def _read_token(self, at: i64) -> int:
         """Take one token of any kind."""
         text = self.text
         after_space = lexicon.skip_space(text, at, len(text))
@@ -122,7 +127,7 @@ class Movetext:
         is_apart = at == 0 or not (text[at - 1].isalnum() or text[at - 1] in "!?")
         if char == "*" and not is_apart:
             return at + 1 if skip_comments(text, at + 1, len(text)) < len(text) else self._end(at)
-        if lexicon.RESULT.match(text, at):
+        if lexicon.result_end(text, at, len(text)) >= 0:
             return self._end(at)
         if char.isalnum():
             return self._read_word(at)
@@ -142,7 +147,7 @@ class Movetext:
         match = lexicon.PUNCTUATION.match(text, at)
         return self._prose(at) if match is None else match.end()
 
-    def _read_word(self, at: int) -> int:
+    def _read_word(self, at: i64) -> int:
         text = self.text
         match = lexicon.MOVE.match(text, at)
         number = lexicon.NUMBER.match(text, at)
@@ -163,9 +168,9 @@ class Movetext:
         self._line.append(written)
         return match.end()
 
-    def _number(self, number: int, half: int, at: int) -> None:
+    def _number(self, number: i64, half: i64, at: i64) -> None:
         line = self._line
-        count = len(line.moves)
+        count: i64 = len(line.moves)
         slot = 2 * (number - 1) + half - count
         if line.numbered < 0:
             if slot > 0:
@@ -175,7 +180,7 @@ class Movetext:
         line.slot = slot
         line.numbered = count
 
-    def _comment(self, at: int) -> int:
+    def _comment(self, at: i64) -> int:
         text = self.text
         close = text.find("}", at)
         if close < 0:
@@ -191,12 +196,12 @@ class Movetext:
                 raise Unreadable("syntax", message, at)
         return self._annotate(at, close + 1)
 
-    def _annotate(self, at: int, end: int) -> int:
+    def _annotate(self, at: i64, end: int) -> int:
         if self._annotated:
             self._line.annotations.append((len(self._line.moves), at, self.text[at:end]))
         return end
 
-    def _open_variation(self, at: int) -> int:
+    def _open_variation(self, at: i64) -> int:
         if len(self._outer) >= limits.NESTING:
             raise Unreadable("limit", f"variations nest more than {limits.NESTING} deep", at)
         variation = Line(at)
@@ -205,7 +210,7 @@ class Movetext:
         self._line = variation
         return at + 1
 
-    def _close_variation(self, at: int) -> int:
+    def _close_variation(self, at: i64) -> int:
         if not self._outer:
             raise Unreadable("syntax", "this ) closes no variation", at)
         self._close_line()
@@ -220,29 +225,28 @@ class Movetext:
         if self._plies > limits.PLIES:
             raise Unreadable("limit", f"the game has more than {limits.PLIES:,} plies", line.offset)
 
-    def _end(self, at: int) -> int:
+    def _end(self, at: i64) -> int:
         """Take a result, and whatever follows it."""
         text = self.text
-        match = lexicon.RESULT.match(text, at)
-        assert match is not None
-        end = match.end()
+        end = lexicon.result_end(text, at, len(text))
+        result = text[at:end]
         if self._outer:
             return end
         if end < len(text):
             prose = skip_comments(text, end, len(text))
             after = skip_prose(text, prose, len(text))
             if after < len(text) and text[after] not in "{(":
-                if match[0] == "*" and after == prose:
+                if result == "*" and after == prose:
                     return end  # The mark of a forced move.
-                raise Unreadable("syntax", f"moves follow the result {match[0]}", after)
+                raise Unreadable("syntax", f"moves follow the result {result}", after)
             if prose < after:
                 self.remarks.append(Remark("note", "skipped the text after the result", prose))
                 end = self._annotate(end, after)
-        self.terminator = plain_result(match[0])
+        self.terminator = plain_result(result)
         self.terminator_offset = at
         return end
 
-    def _prose(self, at: int) -> int:
+    def _prose(self, at: i64) -> int:
         """Skip words, but only after the last move, and only if they cannot be one."""
         text = self.text
         line = self._line
@@ -259,7 +263,7 @@ class Movetext:
             self.remarks.append(Remark("note", "skipped the text after the last move", at))
         return self._annotate(at, end)
 
-    def _garbled(self, at: int) -> Unreadable:
+    def _garbled(self, at: i64) -> Unreadable:
         match = lexicon.WORD.match(self.text, at)
         word = "" if match is None else match[0][:40]
         message = f"cannot read {word!r} as a move; if this is a remark, put it in {{braces}}"
@@ -280,7 +284,7 @@ class Movetext:
         self._close_line()
 
 
-def _nested_end(text: str, at: int) -> int:
+def _nested_end(text: str, at: i64) -> int:
     depth = 0
     for brace in re.finditer(r"[{}]", text[at:]):
         depth += 1 if brace[0] == "{" else -1

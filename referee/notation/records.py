@@ -77,6 +77,7 @@ class Reader:
         self._at = 0
         self._is_last_block = False
         self._failure: Unreadable | None = None
+        self._follows_return = False
         self._index = 0
         self._line = 1
         self._column = 1
@@ -137,7 +138,6 @@ class Reader:
             is_done = end >= 0 or self._is_last_block
             if end < 0:
                 end = len(self._text) if is_done else len(self._text) - _OVERLAP
-                end -= self._text[end - 1 : end + 1] == "\r\n"
             if self._originals:
                 pieces.append(self._text[self._at : end])
             self._advance(end)
@@ -167,19 +167,15 @@ class Reader:
         self._at = 0
 
     def _advance(self, end: int) -> None:
-        text = self._text
-        line_start = -1
-        lines = 0
-        for at in range(self._at, end):
-            char = ord(text[at])
-            if char <= 13:
-                if char == 13 or (char == 10 and (at == 0 or ord(text[at - 1]) != 13)):
-                    lines += 1
-                if char == 13 or char == 10:
-                    line_start = at + 1
-        self._line += lines
-        if line_start >= 0:
-            self._column = 1 + end - line_start
-        elif end > self._at:
-            self._column += end - self._at - text.count("\ufeff", self._at, end)
+        if end > self._at:
+            passed = self._text[self._at : end]
+            self._line += count_lines(passed)
+            if passed[0] == "\n" and self._follows_return:
+                self._line -= 1
+            self._follows_return = passed[-1] == "\r"
+            line_start = len(passed)
+            while line_start > 0 and ord(passed[line_start - 1]) not in (10, 13):
+                line_start -= 1
+            self._column = self._column if line_start == 0 else 1
+            self._column += len(passed[line_start:].replace("\ufeff", ""))
         self._at = end

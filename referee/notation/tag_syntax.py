@@ -1,11 +1,16 @@
 """Finding a tag, whole or broken, and giving it its standard name."""
 
+from __future__ import annotations
+
 import html
 import re
 import unicodedata
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from referee.notation.lexicon import BLANKS
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
 
 _STANDARD: Final = """
     Event Site Date Round White Black Result FEN SetUp GameType Game Variant Options Termination
@@ -43,18 +48,15 @@ _HEAD: Final = rf"\[{_GAP}{_NAME}{_GAP}[=:]?{_GAP}"
 _KNOWN: Final = "|".join(_BY_SPELLING)
 _ESCAPED: Final = re.compile(rf'{_HEAD}"((?:[^"\\\r\n]|\\.)*)"{_GAP}\]')
 _NO_NEXT_TAG: Final = rf"(?:(?!\]{_GAP}\[)[^\r\n]){{0,2000}}?"
-_BROKEN: Final = tuple(
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        rf"{_HEAD}[{_OPEN}]({_NO_NEXT_TAG})[{_CLOSE}]{_GAP}\]",
-        rf"{_HEAD}[ ]['‘]({_NO_NEXT_TAG})['’]{_GAP}\]",
-        rf'\[{_GAP}{_NAME}\s*"([^"\[\]]{{0,2000}})"\s*\]',
-        rf"{_HEAD}[{_OPEN}]({_NO_NEXT_TAG})[{_CLOSE}]{_EOL}",
-        rf"{_HEAD}[{_OPEN}]([^\]\r\n]{{0,2000}})\]",
-        rf"\[{_GAP}({_KNOWN})[ \t=:]+([^\[\]\r\n]{{0,2000}}?)\"?\]",
-        rf"\[{_GAP}({_KNOWN}){_GAP}\"([^\[\]\"\r\n]{{0,2000}}){_EOL}",
-        r"\[(Empty)()\]",
-    )
+_BROKEN: Final = (
+    rf"{_HEAD}[{_OPEN}]({_NO_NEXT_TAG})[{_CLOSE}]{_GAP}\]",
+    rf"{_HEAD}[ ]['‘]({_NO_NEXT_TAG})['’]{_GAP}\]",
+    rf'\[{_GAP}{_NAME}\s*"([^"\[\]]{{0,2000}})"\s*\]',
+    rf"{_HEAD}[{_OPEN}]({_NO_NEXT_TAG})[{_CLOSE}]{_EOL}",
+    rf"{_HEAD}[{_OPEN}]([^\]\r\n]{{0,2000}})\]",
+    rf"\[{_GAP}({_KNOWN})[ \t=:]+([^\[\]\r\n]{{0,2000}}?)\"?\]",
+    rf"\[{_GAP}({_KNOWN}){_GAP}\"([^\[\]\"\r\n]{{0,2000}}){_EOL}",
+    r"\[(Empty)()\]",
 )
 _NO_BRACKET: Final = re.compile(rf'([A-Za-z]\w{{1,30}})[ \t]+"([^"\r\n]*)"{_GAP}\]')
 _ENTITY: Final = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|\w{2,8});")
@@ -69,24 +71,24 @@ class Tag:
         self.broken = broken
 
 
-def plain_name_end(text: str, at: int, stop: int) -> int:
+def plain_name_end(text: str, at: i64, stop: i64) -> i64:
     """Where the name ends, for a tag that opens as `[Name `; else -1."""
     end = at + 1
     while end < stop:
-        char = ord(text[end])
+        char: i64 = ord(text[end])
         if not (97 <= char <= 122 or 65 <= char <= 90 or (48 <= char <= 57 and end > at + 1)):
             return end if char == 32 and end > at + 1 else -1
         end += 1
     return -1
 
 
-def plain_value_end(text: str, name_end: int, stop: int) -> int:
+def plain_value_end(text: str, name_end: i64, stop: i64) -> i64:
     """Where the closing quote is, for a value ` "..."]` that needs no unescaping; else -1."""
     if name_end < 0 or name_end + 1 >= stop or ord(text[name_end + 1]) != 34:
         return -1
     end = name_end + 2
     while end + 1 < stop:
-        char = ord(text[end])
+        char: i64 = ord(text[end])
         if char == 34:
             return end if ord(text[end + 1]) == 93 else -1
         # Combining accents start at U+0300; such a value is composed first.
@@ -96,7 +98,7 @@ def plain_value_end(text: str, name_end: int, stop: int) -> int:
     return -1
 
 
-def match_tag(text: str, at: int, stop: int) -> Tag | None:
+def match_tag(text: str, at: i64, stop: i64) -> Tag | None:
     """The tag that starts here, however it is written."""
     if ord(text[at]) != 91:
         match = _NO_BRACKET.match(text, at, stop)
@@ -105,15 +107,16 @@ def match_tag(text: str, at: int, stop: int) -> Tag | None:
     if match is not None:
         return _tag(match, False)
     for pattern in _BROKEN:
-        match = pattern.match(text, at, stop)
+        # Compiled on first use, and then cached by `re`: most files have no broken tag.
+        match = re.compile(pattern, re.IGNORECASE).match(text, at, stop)
         if match is not None:
             return _tag(match, True)
     return None
 
 
-def tag_end(text: str, at: int, stop: int) -> int:
+def tag_end(text: str, at: i64, stop: i64) -> i64:
     """Where the tag that starts here ends, or -1 if there is none."""
-    char = ord(text[at])
+    char: i64 = ord(text[at])
     if char == 91:
         quote = plain_value_end(text, plain_name_end(text, at, stop), stop)
         if quote >= 0:

@@ -1,11 +1,16 @@
 """A position, the moves in it, and the loop that replays ordinary moves."""
 
-from typing import Final
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
 
 from referee.games.draughts.captures import NO_PATH, CaptureSearch, Move, capturers
 from referee.games.draughts.draws import ADVANCE, KING_MOVE, MATERIAL, SIDESTEP, Clock
-from referee.games.draughts.tables import Tables
+from referee.games.draughts.tables import EDGE, Tables
 from referee.notation.written import CAPTURE_SIGN, CODE_MASK, END_SHIFT, HAS_PATH, NO_SIGN, Line
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
 
 _LANE: Final = (1 << 31) - 1
 
@@ -14,7 +19,7 @@ class Board:
     """`own` are the pieces of the side to move, and `enemy` the others."""
 
     def __init__(
-        self, tables: Tables, white: int, black: int, kings: int, turn: int, ply: int = 0
+        self, tables: Tables, white: int, black: int, kings: int, turn: i64, ply: i64 = 0
     ) -> None:
         self.tables = tables
         self.own = black if turn else white
@@ -26,10 +31,11 @@ class Board:
         self.own_king = self.enemy_king = -1
         self.own_run = self.enemy_run = 0
         self.clock: Clock | None = None
-        self.drawn_at = -1
+        self.drawn_at: i64 = -1
         self.drawn_by = ""
         self.drawn_plies: tuple[int, ...] = ()
-        self._low = self._high = 0
+        self._low: i64 = 0
+        self._high: i64 = 0
 
     @property
     def white(self) -> int:
@@ -39,7 +45,7 @@ class Board:
     def black(self) -> int:
         return self.own if self.turn else self.enemy
 
-    def begin(self) -> "Board":
+    def begin(self) -> Board:
         """Make this position the start of a game, from which draws and the digest count."""
         if self.kings or self.tables.men_can_return:
             self._watch_draws(MATERIAL)
@@ -47,7 +53,7 @@ class Board:
         self._low, self._high = position % _LANE, position % (_LANE - 18)
         return self
 
-    def copy(self) -> "Board":
+    def copy(self) -> Board:
         board = Board(self.tables, self.white, self.black, self.kings, self.turn, self.ply)
         board.own_king, board.own_run = self.own_king, self.own_run
         board.enemy_king, board.enemy_run = self.enemy_king, self.enemy_run
@@ -60,7 +66,9 @@ class Board:
     def key(self) -> int:
         """The position and the side to move, as one number."""
         size = self.tables.grid.size
-        return (((self.kings << size | self.enemy) << size | self.own) << 1) | self.turn
+        return (((self.kings << size | self.enemy) << size | self.own) << 1) + (
+            1 if self.turn else 0
+        )
 
     def digest(self) -> int:
         """62 bits that stand for the start and the moves played, however they were written."""
@@ -87,11 +95,14 @@ class Board:
         if not self.kings >> cell & 1:
             return tables.side(self.turn).targets[cell] & free
         targets = 0
-        for way in tables.king_steps:
+        ways = tables.king_steps
+        index: i64
+        for index in range(len(ways)):
+            way: i64 = ways[index]
             target = tables.step[cell * 8 + way]
-            while target >= 0 and free >> target & 1:
+            while target != EDGE and free >> target & 1:
                 targets |= 1 << target
-                target = tables.step[target * 8 + way] if tables.kings_fly else -1
+                target = tables.step[target * 8 + way] if tables.kings_fly else EDGE
         return targets
 
     def step(self, start: int, end: int) -> Move:
@@ -132,12 +143,12 @@ class Board:
         barred = self.barred_king()
         return self.own if barred < 0 else self.own ^ 1 << barred
 
-    def after(self, move: Move) -> "Board":
+    def after(self, move: Move) -> Board:
         board = self.copy()
         board.play(move.start, move.end, move.taken, move.ends_as_king)
         return board
 
-    def play_plain(self, line: Line, index: int, stop: int, cells: list[int]) -> int:
+    def play_plain(self, line: Line, index: i64, stop: i64, cells: list[int]) -> i64:
         """Play the line's moves from `index` while each is legal, well spelt and has one meaning.
 
         Gives the index of the first move that needs a closer look, or `stop`.
@@ -145,7 +156,7 @@ class Board:
         tables = self.tables
         moves = line.moves
         while index < stop:
-            move = moves[index]
+            move: i64 = moves[index]
             start = cells[move & CODE_MASK]
             end = cells[move >> END_SHIFT & CODE_MASK]
             own = self.own
@@ -184,13 +195,13 @@ class Board:
         tables = self.tables
         kings = self.kings
         was_king = kings >> start & 1 == 1
-        change = KING_MOVE if was_king else ADVANCE
+        change: i64 = KING_MOVE if was_king else ADVANCE
         if taken or ends_as_king != was_king:
             change = MATERIAL
         elif tables.men_can_return and not was_king and -1 <= end - start <= 1:
             change = SIDESTEP
         if change < ADVANCE and tables.draws.occurrences and not self._clock().seen:
-            self._clock().see(self.key(), self.ply)
+            self._clock().see(self.own, self.enemy, kings)
 
         origin = 1 << start
         target = 1 << end
@@ -208,7 +219,7 @@ class Board:
         self.turn ^= 1
         self.ply += 1
 
-        token = start * 128 + end + (taken % 65521 * 16384 if taken else 0)
+        token: i64 = start * 128 + end + (taken % 65521 * 16384 if taken else 0)
         self._low = (self._low * 1103515245 + token) & _LANE
         self._high = (self._high * 1000003 + (self._low >> 9)) & _LANE
         if kings or ends_as_king or tables.men_can_return:
@@ -219,21 +230,27 @@ class Board:
             self.clock = Clock(self.tables.draws)
         return self.clock
 
-    def _watch_draws(self, change: int) -> None:
+    def _watch_draws(self, change: i64) -> None:
         rules = self.tables.draws
         if not rules.exist:
             return
         clock = self._clock()
         if change >= ADVANCE:
             clock.forget()
-        elif rules.occurrences and clock.see(self.key(), self.ply) and self.drawn_at < 0:
-            self.drawn_at, self.drawn_by, self.drawn_plies = self.ply, "repetition", clock.repeats
+        elif rules.occurrences:
+            clock.see(self.own, self.enemy, self.kings)
+            # A third occurrence takes eight plies at the least.
+            if self.drawn_at < 0 and len(clock.seen) > 24:
+                repeats = clock.repeats(self.ply)
+                if len(repeats) >= rules.occurrences:
+                    self.drawn_at, self.drawn_by = self.ply, "repetition"
+                    self.drawn_plies = tuple(repeats)
         index = clock.count(self.own, self.enemy, self.kings, self.ply, change)
         if index >= 0 and self.drawn_at < 0:
             count = rules.counts[index]
             if not (count.unless_capture and self.is_capture_coming()):
                 self.drawn_at, self.drawn_by = self.ply, count.rule
-                self.drawn_plies = (clock.since[index],)
+                self.drawn_plies = (clock.since(index),)
 
     def is_capture_coming(self) -> bool:
         """Can the mover capture, or must they give the other side a capture?"""

@@ -1,10 +1,18 @@
-"""The one capture generator that serves every variant."""
+"""The one capture generator that serves every variant.
 
-from typing import Final
+Masks, and the cells that shift them, stay `int`: the wide boards do not fit in an `i64`.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
 
 from referee.errors import Unreadable
-from referee.games.draughts.tables import Side, Tables
+from referee.games.draughts.tables import EDGE, Side, Tables
 from referee.limits import CAPTURE_STEPS
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
 
 NO_PATH: Final[list[int]] = []
 
@@ -43,14 +51,17 @@ def capturers(tables: Tables, side: Side, own: int, enemy: int, kings: int) -> i
     while own_kings:
         king = own_kings.bit_length() - 1
         own_kings ^= 1 << king
-        for way in tables.king_jumps:
+        ways = tables.king_jumps
+        index: i64
+        for index in range(len(ways)):
+            way: i64 = ways[index]
             cell = step[king * 8 + way]
             if tables.kings_fly:
-                while cell >= 0 and free >> cell & 1:
+                while cell != EDGE and free >> cell & 1:
                     cell = step[cell * 8 + way]
-            if cell >= 0 and enemy >> cell & 1:
+            if cell != EDGE and enemy >> cell & 1:
                 cell = step[cell * 8 + way]
-                if cell >= 0 and free >> cell & 1:
+                if cell != EDGE and free >> cell & 1:
                     found |= 1 << king
                     break
     return found
@@ -69,16 +80,16 @@ class CaptureSearch:
         self.own = own
         self.enemy = enemy
         self.kings = kings
-        self.best = -1
+        self.best: i64 = -1
         self.taken = 0
         self.ends_as_king = False
         self._free = 0
         self._start = -1
-        self._steps = 0
+        self._steps: i64 = 0
         self._want_start = -1
         self._want_end = -1
         self._want_path = NO_PATH
-        self._found_rank = -1
+        self._found_rank: i64 = -1
         self._is_ambiguous = False
         self._has_path = False
         self._routes: list[Move] | None = None
@@ -114,11 +125,11 @@ class CaptureSearch:
         at: int,
         is_king: bool,
         taken: int,
-        rank: int,
-        order: int,
-        came: int,
-        skip: int,
-        matched: int,
+        rank: i64,
+        order: i64,
+        came: i64,
+        skip: i64,
+        matched: i64,
     ) -> bool:
         """Follow every jump from `at`. Was there one?"""
         tables = self.tables
@@ -129,20 +140,23 @@ class CaptureSearch:
             prey ^= prey & self.kings
         flies = is_king and tables.kings_fly
         jumped = False
-        for way in tables.king_jumps if is_king else self.side.jumps:
+        ways = tables.king_jumps if is_king else self.side.jumps
+        index: i64
+        for index in range(len(ways)):
+            way: i64 = ways[index]
             victim = step[at * 8 + way]
             if flies:
-                while victim >= 0 and free >> victim & 1:
+                while victim != EDGE and free >> victim & 1:
                     victim = step[victim * 8 + way]
-            if victim < 0 or not prey >> victim & 1:
+            if victim == EDGE or not prey >> victim & 1:
                 continue
             landing = step[victim * 8 + way]
-            if landing < 0 or not free >> landing & 1 or way == skip:
+            if landing == EDGE or not free >> landing & 1 or way == skip:
                 continue
             if way ^ 1 == came and not tables.may_reverse:
                 continue
             jumped = True
-            takes_king = self.kings >> victim & 1
+            takes_king: i64 = self.kings >> victim & 1
             self._land(
                 victim,
                 way,
@@ -158,13 +172,13 @@ class CaptureSearch:
     def _land(
         self,
         victim: int,
-        way: int,
+        way: i64,
         free: int,
         is_king: bool,
         taken: int,
-        rank: int,
-        order: int,
-        matched: int,
+        rank: i64,
+        order: i64,
+        matched: i64,
     ) -> None:
         self._steps += 1
         if self._steps > CAPTURE_STEPS:
@@ -194,7 +208,7 @@ class CaptureSearch:
             if self._routes is not None:
                 del self._trail[-2:]
             landing = step[landing * 8 + way]
-            if not glides or landing < 0 or not free >> landing & 1:
+            if not glides or landing == EDGE or not free >> landing & 1:
                 break
 
         is_complete = tables.may_stop_short or not goes_on
@@ -214,10 +228,10 @@ class CaptureSearch:
             elif landing == self._want_end and self._start == self._want_start:
                 self._found(taken, is_king or is_crowned, rank, matched == len(self._want_path))
             landing = step[landing * 8 + way]
-            if not glides or landing < 0 or not free >> landing & 1:
+            if not glides or landing == EDGE or not free >> landing & 1:
                 break
 
-    def _found(self, taken: int, ends_as_king: bool, rank: int, has_path: bool) -> None:
+    def _found(self, taken: int, ends_as_king: bool, rank: i64, has_path: bool) -> None:
         if rank > self._found_rank:
             self._found_rank = rank
             self.taken = taken

@@ -2,8 +2,6 @@
 
 from bisect import bisect_right
 
-from attrs import define
-
 from referee import limits
 from referee.errors import Unreadable
 from referee.games.draughts.board import Board
@@ -19,19 +17,19 @@ from referee.notation.written import Line, Written
 from referee.wording import one_of
 
 
-@define
 class Trail:
     """The plies of one reading that were looked at closely, newest first."""
 
-    ply: Ply
-    remarks: list[Objection]
-    earlier: "Trail | None"
+    def __init__(self, ply: Ply, remarks: list[Objection], earlier: "Trail | None") -> None:
+        self.ply = ply
+        self.remarks = remarks
+        self.earlier = earlier
 
 
-@define
 class Reading:
-    board: Board
-    trail: Trail | None = None
+    def __init__(self, board: Board, trail: Trail | None = None) -> None:
+        self.board = board
+        self.trail = trail
 
 
 def replay(game: Draughts, setup: Fen | None, line: Line, history: bool = False) -> list[Replay]:

@@ -1,14 +1,20 @@
 """A variant's traits, worked out into the ints and tables that the engine runs on."""
 
+from __future__ import annotations
+
 from functools import cache
-from typing import Any, Final
+from typing import TYPE_CHECKING, Any, Final
 
 from referee.games.draughts.draws import DrawRules
 from referee.geometry import DIRECTIONS, LINES, Grid, grid_of
 from referee.rulebook import RuleBook
 
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
 WHITE: Final = 0
 BLACK: Final = 1
+EDGE: Final = 255
 SIDES: Final = ("white", "black")
 # Each criterion of precedence gets this much of a capture's rank, the first the highest part.
 _CRITERION_BITS: Final = {"count": 7, "value": 15, "by-king": 1, "kings": 7, "kings-first": 32}
@@ -17,7 +23,7 @@ _CRITERION_BITS: Final = {"count": 7, "value": 15, "by-king": 1, "kings": 7, "ki
 class Axis:
     """A line along which men jump, for finding all their captures with a few shifts."""
 
-    def __init__(self, grid: Grid, way: int, ways: list[int]) -> None:
+    def __init__(self, grid: Grid, way: int, ways: bytes) -> None:
         self.shift: int = grid.shift(way)
         starts = sum([1 << cell for cell in grid.places if len(grid.ray(cell, way)) > 1])
         self.up: int = starts if way in ways else 0
@@ -32,7 +38,9 @@ class Side:
         ahead = [way for way in range(8) if DIRECTIONS[way][1] != backward]
         jumps = LINES[traits["capture_lines"]]
         self.steps: list[int] = [way for way in LINES[traits["lines"]] if way in ahead]
-        self.jumps: list[int] = [w for w in jumps if traits["men_capture_backward"] or w in ahead]
+        self.jumps: bytes = bytes(
+            [w for w in jumps if traits["men_capture_backward"] or w in ahead]
+        )
         self.axes: list[Axis] = [Axis(grid, way, self.jumps) for way in jumps if way % 2 == 0]
         self.targets: list[int] = [
             sum([1 << target for way in self.steps for target in grid.ray(cell, way)[:1]])
@@ -49,11 +57,14 @@ class Tables:
         home = book.spec["board"]["home_ranks"]
         self.grid: Grid = grid
         self.mask: int = grid.mask
-        self.step: list[int] = [grid.step(c, way) for c in range(grid.size) for way in range(8)]
+        # The next cell from each cell, each way. Compiled code reads bytes faster than lists.
+        self.step: bytes = bytes(
+            [grid.step(c, w) & EDGE for c in range(grid.size) for w in range(8)]
+        )
         self.white: Side = Side(grid, WHITE, traits, home)
         self.black: Side = Side(grid, BLACK, traits, home)
-        self.king_steps: list[int] = list(LINES[traits["lines"]])
-        self.king_jumps: list[int] = list(LINES[traits["capture_lines"]])
+        self.king_steps: bytes = bytes(LINES[traits["lines"]])
+        self.king_jumps: bytes = bytes(LINES[traits["capture_lines"]])
         self.kings_fly: bool = traits["kings_fly"]
         self.lands_anywhere: bool = self.kings_fly and traits["kings_land"] == "anywhere"
         self.men_capture_kings: bool = traits["men_capture_kings"]
@@ -62,7 +73,7 @@ class Tables:
         self.lifts_at_once: bool = traits["victims_lifted"] == "at-once"
         self.crowns_at_once: bool = traits["crowning"] == "at-once"
         self.crown_ends_move: bool = traits["crowning"] == "ends-move"
-        self.king_move_limit: int = traits["king_move_limit"]
+        self.king_move_limit: i64 = traits["king_move_limit"]
         self.goal: str = traits["goal"]
         self.first_king_wins: bool = self.goal == "first-king"
         self.men_can_return: bool = traits["lines"] == "straight"
@@ -76,14 +87,14 @@ class Tables:
             weight <<= _CRITERION_BITS[criterion]
         self.man_value: int = traits.get("man_value", 1)
         self.king_value: int = traits.get("king_value", 1)
-        self.man_rank: int = weights["count"] + weights["value"] * self.man_value
-        self.king_rank: int = (
+        self.man_rank: i64 = weights["count"] + weights["value"] * self.man_value
+        self.king_rank: i64 = (
             weights["count"] + weights["kings"] + weights["value"] * self.king_value
         )
-        self.by_king_rank: int = weights["by-king"]
-        self.order_rank: int = weights["kings-first"]
+        self.by_king_rank: i64 = weights["by-king"]
+        self.order_rank: i64 = weights["kings-first"]
 
-    def side(self, turn: int) -> Side:
+    def side(self, turn: i64) -> Side:
         return self.black if turn else self.white
 
 

@@ -1,0 +1,61 @@
+"""Plants one wrong digit in each legal game of some files, and sees if repair finds it first."""
+
+import argparse
+import statistics
+import time
+from random import Random
+
+from referee.archive.chunks import opened
+from referee.archive.sources import Inputs
+from referee.check import Hearing
+from referee.dispute.repair import find_repairs, heard_as
+from referee.judging.detection import Prefix
+from referee.judging.settings import Settings
+from referee.notation.lexicon import MOVE, squares_of
+
+
+def legal_games(paths):
+    for source in Inputs(paths).sources():
+        origin, records = opened(source, None)
+        prefix = Prefix(origin.prefix)
+        for record in records:
+            hearing = Hearing(record, origin.label, Settings(prove="none"), prefix, True)
+            if hearing.status == "legal" and hearing.replay.plies >= 20:
+                yield hearing
+
+
+def with_wrong_digit(hearing, random):
+    text, ply = hearing.record.text, random.choice(hearing.replay.history)
+    move = MOVE.match(text, ply.offset)
+    at = random.choice([at for at in range(*move.span()) if text[at].isdigit()])
+    digit = random.choice([digit for digit in "0123456789" if digit != text[at]])
+    return heard_as(hearing, text[:at] + digit + text[at + 1 :]), ply
+
+
+def is_true_move(repair, ply):
+    (edit, *others), squares = repair.edits, ply.event.squares
+    now = squares_of(edit["now"] or "0")
+    return not others and (edit["ply"], now[0], now[-1]) == (ply.number, squares[0], squares[-1])
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("paths", nargs="+")
+    parser.add_argument("--games", type=int, default=200)
+    arguments = parser.parse_args()
+    random, games = Random(1), list(legal_games(arguments.paths))
+    times, first, listed = [], 0, 0
+    for hearing in random.sample(games, min(arguments.games, len(games))):
+        damaged, ply = with_wrong_digit(hearing, random)
+        if damaged.status == "illegal":
+            start = time.perf_counter()
+            found = [is_true_move(repair, ply) for repair in find_repairs(damaged, 10, 10).best]
+            times.append(time.perf_counter() - start)
+            first += any(found[:1])
+            listed += any(found)
+    print(f"{len(times)} games made illegal: the true move is first in {first}, listed in {listed}")
+    print(f"seconds a game: median {statistics.median(times):.2f}, longest {max(times):.2f}")
+
+
+if __name__ == "__main__":
+    main()
