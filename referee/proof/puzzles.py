@@ -150,9 +150,8 @@ class ColourPuzzle(Puzzle):
         t, naming = self.theory, self.naming
         t.comment("A lid hides one colour, and never that of the territory it is in.")
         for cell in self.lids:
-            t.require(
-                f"(bvule {t.variable(self._lid(cell), '(_ BitVec 2)')} {bits(len(self.seats) - 1, 2)})"
-            )
+            lid = t.variable(self._lid(cell), "(_ BitVec 2)")
+            t.require(f"(bvule {lid} {bits(len(self.seats) - 1, 2)})")
         colours, known = [], []
         for player, (named, seat) in enumerate(zip(start.colours, self.seats, strict=True)):
             hides = {cell: equal(self._lid(cell), bits(player, 2)) for cell in self.lids}

@@ -1,0 +1,143 @@
+import hashlib
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import cvc5
+import pytest
+from helpers import ILLEGAL, LEGAL, TRANSCRIPTS, hear, lines_of, run, tagged, write
+
+from referee.dispute.certificate import certificate
+from referee.dispute.ruling import Adjudication
+from referee.report.ruling import ruling_text
+
+SHUFFLE = tagged("47-42 4-9 42-47 9-4 " * 2 + "46-41", GameType=20, FEN="W:WK47,36,46:BK4,5,15")
+
+
+def ruling(moves, **tags):
+    return Adjudication(hear(tagged(moves, **({"GameType": 20} | tags)))).ruling()
+
+
+def fates(found):
+    return [(item["ply"], item["rule"], item["player"], item["fate"]) for item in found["irregularities"]]
+
+
+def claim(text, ply, move=None):
+    case = Adjudication(hear(text))
+    case.judge_claim(ply, move)
+    return case.ruling()
+
+
+def test_the_json_is_the_verdict_plus_the_ruling():
+    games = write("g.pdn", LEGAL + ILLEGAL)
+    done = run("adjudicate", games, "--index", 2, "--format", "jsonl")
+    (found,) = lines_of(done)
+    assert found.pop("ruling")["transcript_sha256"] == hashlib.sha256(ILLEGAL.strip().encode()).hexdigest()
+    assert (found, done.returncode) == (lines_of(run("check", games, "--format", "jsonl"))[1], 1)
+    assert "--index" in run("adjudicate", games).stderr
+    assert run("adjudicate", games, "--index", 3).returncode == 2
+
+
+def test_a_foul_that_the_opponent_has_not_answered_is_theirs_to_choose():
+    found = ruling("32-28 19-23 37-32", Result="2-0")
+    assert (fates(found), found["result"]) == ([(3, "capture-required", "white", "open")], None)
+    assert "5.7" in found["remedy"]["source"]
+
+
+def test_fouls_stand_once_the_opponent_plays_on():
+    found = ruling("32-28 19-23 37-32 20-25 31-26 16-21", Result="2-0")
+    assert fates(found) == [(ply, "capture-required", "white", "stands") for ply in (3, 5)]
+    assert (found["plies"], found["result"]) == (6, "2-0")
+    assert {item["proof"]["result"] for item in found["irregularities"]} == {"confirmed"}
+
+
+def test_the_result_follows_the_board_as_it_was_played():
+    found = ruling("28-32 23-29 32-27 29-34 40x29", FEN="W:W28,40:B23", Result="0-2")
+    assert fates(found) == [(1, "illegal-move", "white", "stands")]
+    assert (found["plies"], found["result"]) == (5, "2-0")
+
+
+def test_a_move_out_of_turn_is_laid_to_whoever_made_it():
+    assert fates(ruling("32-28 37-32 18-22")) == [(2, "wrong-turn", "white", "stands")]
+    assert fates(ruling("32-28 37-32 41-37")) == [(2, "wrong-turn", "black", "stands")]
+
+
+def test_a_move_that_cannot_be_carried_out_stops_the_replay():
+    found = ruling("27-22 18-23 32-28", Result="2-0")
+    assert (fates(found), found["result"]) == ([(1, "no-piece", "white", "impossible")], None)
+
+
+def test_other_games_take_the_move_back():
+    found = ruling("11-15 22-18 9-13 18x11", GameType=21)
+    assert (fates(found), found["result"]) == ([(3, "capture-required", "black", "taken-back")], None)
+
+
+def test_which_result_stands():
+    assert ruling("32-28", Result="0-2")["result"] == "0-2"
+    assert ruling("32-28")["result"] is None
+    assert ruling("28x19", FEN="W:W28:B23", Result="0-2")["result"] == "2-0"
+    assert ruling("28x19 1-6", FEN="W:W28:B23")["result"] == "2-0"
+    assert ruling("10x17", GameType=21, FEN="B:W14:B10")["result"] == "1-0"
+
+
+def test_claims():
+    upheld, refused = claim(SHUFFLE, 8), claim(SHUFFLE, 7)
+    assert (upheld["claim"], upheld["result"]) == ("upheld", "1-1")
+    assert upheld["claim_details"]["rules"][0]["plies"] == [0, 4, 8]
+    repetition, kings = refused["claim_details"]["rules"]
+    assert (refused["claim"], repetition["plies"], repetition["lacking"]) == ("refused", [3, 7], 1)
+    assert (kings["value"], kings["lacking"]) == (7, 43)
+    assert "Announcing 9-4" in refused["claim_details"]["reason"]
+    assert [claim(SHUFFLE, 7, move)["claim"] for move in ("9-4", "9-3", "9-10")] == ["upheld", "refused", "refused"]
+    assert claim(SHUFFLE, 9)["claim"] == claim(LEGAL, 0)["claim"] == "refused"
+    assert run("adjudicate", write("g.pdn", SHUFFLE), "--claim", "draw", "--ply", 10).returncode == 2
+
+
+def test_every_example_can_be_adjudicated_as_text():
+    for path in TRANSCRIPTS.iterdir():
+        assert "SHA-256" in ruling_text(Adjudication(hear(path.read_text(), prove="none")), False)
+
+
+def answers(text):
+    z3 = shutil.which("z3", path=Path(sys.executable).parent) or "z3"
+    by_z3 = subprocess.run([z3, write("c.smt2", text)], capture_output=True, text=True).stdout
+    solver = cvc5.Solver(cvc5.TermManager())
+    parser = cvc5.InputParser(solver)
+    parser.setFileInput(cvc5.InputLanguage.SMT_LIB_2_6, "c.smt2")
+    by_cvc5 = ""
+    while not (command := parser.nextCommand()).isNull():
+        by_cvc5 += command.invoke(solver, parser.getSymbolManager())
+    return by_z3.strip(), by_cvc5.strip()
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("international", "frisian", "turkish", "italian", "russian", "halma", "wolf-and-sheep"),
+        *("goose", "dada", "trophy-race", "stakes", "chaos"),
+    ],
+)
+def test_a_certificate_is_unsat_and_with_a_legal_move_sat(name):
+    hearing = hear(next(TRANSCRIPTS.glob(f"{name}-disputed.*")).read_text())
+    legal = hearing.replay.game.legal(hearing.replay.final)[0]
+    assert answers(certificate(hearing)) == ("unsat", "unsat")
+    assert answers(certificate(hearing, legal)) == ("sat", "sat")
+
+
+@pytest.mark.parametrize(
+    ("name", "legal"),
+    [("ladders-disputed.txt", "bob 3 -> 14"), ("chaos-unknown-colours.txt", "blue challenge wrong")],
+)
+def test_a_certificate_over_hidden_facts(name, legal):
+    hearing = hear((TRANSCRIPTS / name).read_text())
+    assert answers(certificate(hearing)) == ("unsat", "unsat")
+    assert answers(certificate(hearing, legal)) == ("sat", "sat")
+
+
+def test_a_certificate_can_be_edited_by_hand():
+    run("adjudicate", write("a\n(assert false).pdn", ILLEGAL), "--certificate", "out.smt2")
+    text = Path("out.smt2").read_text()
+    assert answers(text) == ("unsat", "unsat")
+    edited = text.replace("(= from sq37)", "(= from sq28)").replace("(= to sq32)", "(= to sq19)")
+    assert answers(edited) == ("sat", "sat")

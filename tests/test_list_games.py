@@ -1,0 +1,128 @@
+import pytest
+from helpers import fault, one, rules, tagged
+
+TWO = {"Players": "red blue"}
+
+
+def chaos(lines, position, **tags):
+    return one(tagged(lines, Game="chaos", Pieces=3, Position=position, **(TWO | tags)))
+
+
+@pytest.mark.parametrize(
+    ("tags", "rule", "words"),
+    [
+        ({"Game": "chaos", "Players": "a b c d e"}, "bad-position", "for 2 to 4 players"),
+        ({"Game": "stakes", "Players": "a"}, "bad-position", "for 2 players, but Players lists 1"),
+        ({"Game": "goose", "Players": "ann Ann"}, "bad-position", "listed twice"),
+        ({"Game": "goose", "Players": ""}, "syntax", "needs the players"),
+        ({"Game": "gose"}, "unknown-game", "did you mean goose?"),
+        ({"Game": "stakes", "Options": "halve=up"}, "unknown-game", "no option 'halve'"),
+        ({"Game": "stakes", "Options": "half=near"}, "unknown-game", "up or down"),
+        ({"Game": "goose", "Position": "cat 4"}, "bad-position", "'cat' is not one of the players"),
+        ({"Game": "goose", "Position": "red 42"}, "bad-position", "leads to 32"),
+        ({"Game": "goose", "Position": "red 70"}, "bad-position", "no square 70"),
+        ({"Game": "goose", "Position": "red 61"}, "bad-position", "already over"),
+        ({"Game": "goose", "Position": "red 57, blue 57"}, "bad-position", "already over"),
+        ({"Game": "ladders", "Ladders": "4-14", "Rabbits": "4"}, "bad-position", "two effects"),
+        ({"Game": "ladders", "Tortoises": "99"}, "bad-position", "not 99"),
+        ({"Game": "ladders", "Ladders": "4-140"}, "bad-position", "4-140"),
+        ({"Game": "dada", "Position": "red 29, blue 1"}, "bad-position", "two horses"),
+        ({"Game": "dada", "Track": "55"}, "bad-position", "does not divide"),
+        ({"Game": "dada", "Horses": "7"}, "bad-position", "from 1 to 6"),
+        ({"Game": "trophy-race", "Position": "red 11"}, "bad-position", "two horses stand on 11"),
+        ({"Game": "stakes", "Position": "red 20, blue 2"}, "bad-position", "of 21 in all"),
+        ({"Game": "chaos", "Position": "red a1"}, "bad-position", "no square a1"),
+        ({"Game": "chaos", "Position": "red b2"}, "bad-position", "has 1 pieces"),
+        ({"Game": "chaos", "Pieces": 3, "Position": "? b1 c1 d1 e1 d4 d5"}, "bad-position", "no colouring"),
+        ({"Game": "wolf-and-sheep", "FEN": "W:W46:B1,2"}, "bad-position", "one wolf"),
+        ({"Game": "halma", "FEN": "W:Wa1:Bk11"}, "bad-position", "k11"),
+    ],
+)
+def test_a_bad_set_up_names_its_cause(tags, rule, words):
+    verdict = one(tagged("", **(TWO | tags)))
+    assert (verdict.status, fault(verdict).rule) == ("unreadable", rule)
+    assert words in fault(verdict).message
+
+
+@pytest.mark.parametrize(
+    ("game", "tags", "lines", "rule", "option"),
+    [
+        ("dada", {"Position": "red 8 15"}, "red 3+4 8-14", "wrong-square", "own-horse=blocks"),
+        ("dada", {"Position": "red 8", "Options": "after-entry=same-horse"},
+         "red 6+6 enter\nred 1+2 8-11", "illegal-move", "after-entry=any-horse"),
+        ("dada", {"Position": "red 60", "Horses": 1}, "red 1+3 60-60", "illegal-move", None),
+        ("dada", {"Position": "red 8 20"}, "red 2+5 8-10 10-15", "illegal-move", None),
+        ("dada", {"Position": "red 8 20 23"}, "red 2+5 8-10 20-25", "no-overtaking", None),
+        ("dada", {}, "red 6+6 pass", "pass-not-allowed", None),
+        ("stakes", {}, "red stake 1\nblue raise 2\nred raise 4\nblue raise 8\nred fold -> red 1",
+         "wrong-count", "fold=first"),
+        ("stakes", {}, "red fold", "illegal-move", None),
+        ("trophy-race", {}, "red 3 pass", "pass-not-allowed", None),
+        ("goose", {"Position": "red 57, blue 50"}, "red 1", "wrong-turn", None),
+        ("chaos", {"Options": "diagonal-step=no"}, "red d8-c7", "illegal-move", "diagonal-step=yes"),
+        ("chaos", {}, "red d8-d7\nblue challenge\nblue challenge", "bad-challenge", None),
+    ],
+)  # fmt: skip
+def test_fouls_and_their_fair_readings(game, tags, lines, rule, option):
+    finding = fault(one(tagged(lines, Game=game, **TWO, **tags)))
+    assert (finding.rule, finding.ply, finding.proof.result) == (rule, lines.count("\n") + 1, "confirmed")
+    assert finding.legal_under == ((option,) if option else ())
+
+
+def test_any_of_those_tied_may_open_goose():
+    text = tagged("c 1\na 1", Game="goose", Players="a b c", Opening="a 2, b 5, c 5")
+    assert one(text).status == "legal"
+
+
+def test_without_marks_a_trophy_horse_may_stop_or_pass():
+    for end in (10, 13):
+        text = tagged(f"red 4 9-{end}", Game="trophy-race", Position="red 9 21", **TWO)
+        assert (one(text).status, rules(one(text))) == ("legal", ["partial-rules"])
+
+
+def test_the_result_of_a_list_is_checked():
+    def result(name):
+        return rules(one(tagged("red 3", Game="goose", Position="red 58", Result=name, **TWO)))
+
+    assert [result(n) for n in ("RED", "*", "blue", "cat")] == [[], [], ["result-mismatch"], ["notation"]]
+
+
+def test_a_wolf_moves_again_when_no_sheep_can():
+    assert one(tagged("28-33 33-39", Game="wolf-and-sheep", FEN="B:W1,2:B28")).plies == 2
+
+
+def test_z3_names_the_blocker_or_the_open_way():
+    (note,) = chaos("red d2-e2", "red d2 c1 g7, blue d1 e1 g5").findings
+    assert (note.rule, note.proof.result) == ("sideways-exception", "confirmed")
+    assert note.proof.witness == "blocked: d1 and e1"
+    assert "d1 (blue) and e1 (blue)" in note.message
+    foul = fault(chaos("red d2-e2", "red d2 c1 g7, blue d1 f5 g5"))
+    assert (foul.proof.witness, foul.message) == ("open: e1", "the way in was open, at e1")
+
+
+def test_a_right_challenge_under_each_reading():
+    lines = "red f5-f4\nblue challenge right\nblue f4-f5\nblue f5-f6"
+    position = "red d5 b1 c1, blue b3 f5 g2"
+    assert fault(chaos(lines, position)).legal_under == ("challenged-piece=landing",)
+    assert chaos(lines, position, Options="challenged-piece=landing").plies == 4
+
+
+def test_an_undone_move_leaves_no_duty_and_a_stuck_piece_is_released():
+    assert chaos("red g2-g1\nblue challenge\nblue f5-f6", "red d5 b1 c1, blue b3 f5 g2").plies == 3
+    position = "red f2 g3 e3, blue g2 h2 b5"
+    assert fault(chaos("red h2-g1\nblue b5-b6", position)).rule == "reclaim-required"
+    walled = tagged(
+        "red b3-b1\nblue g5-g6",
+        Game="chaos",
+        Pieces=4,
+        Position="red d5 e5 f5 h5, blue b3 b2 g5 g3",
+        Options="diagonal-step=no, jump-over=opponent",
+        **TWO,
+    )
+    assert one(walled).status == "legal"
+
+
+def test_a_colour_wins_whoever_moves_its_last_piece():
+    position = "red b1 c1 e2, green d4 d5 d6, blue b5 c5 e5"
+    verdict = chaos("red d4-d3\ngreen e2-d1", position, Players="red green blue")
+    assert verdict.outcome.winner == "red"

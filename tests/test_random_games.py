@@ -1,0 +1,114 @@
+"""Whole random games in every game, and the engine against Z3."""
+
+from itertools import islice
+from random import Random
+
+import pytest
+from helpers import fault, hear, one, rules
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from playing import DRAUGHTS, OTHERS, play
+
+from referee.errors import Unreadable
+from referee.games.protocol import Foul
+from referee.games.written_moves import event_of
+from referee.rulebook import rule_book
+from referee.verify.sampling import compare, mutated, samples
+
+randoms = st.integers(0, 2**32).map(Random)
+CHAOS_HOMES = {2: "1 8", 3: "1 a 8", 4: "1 a 8 h"}
+
+
+def winner_by_the_text(played):
+    """Who has won, read off the last line and position without the engine's `end`."""
+    game, last = played.game.book.id, played.moves[-1]
+    position = played.game.position(played.states[-1])
+    if game in ("goose", "ladders"):
+        return last.split()[0] if last.endswith("61" if game == "goose" else "99") else None
+    if game == "stakes":
+        return next(count.split()[0] for count in position.split(", ") if count.endswith(" 0"))
+    if game == "chaos":
+        homes = CHAOS_HOMES[len(played.game.players)].split()
+        herds = [herd.split() for herd in position.split(", ")]
+        pairs = zip(herds, homes, strict=True)
+        return next(name for (name, *squares), home in pairs if all(home in s for s in squares))
+    if game == "wolf-and-sheep":
+        return "black" if int(position.rpartition("B")[2]) >= 46 else "white"
+    if game == "halma":
+        return "white" if last[-2] > "e" or last.endswith("10") else "black"
+    return last.split()[0]
+
+
+@pytest.mark.parametrize("game", DRAUGHTS)
+@settings(max_examples=6)
+@given(randoms)
+def test_random_draughts_games_are_accepted(game, random):
+    played = play(game, random)
+    verdict = one(played.text())
+    assert (verdict.status, verdict.plies) == ("legal", len(played.moves))
+    # The quick loop and the careful one must come to the same end.
+    careful = hear(played.text())
+    assert careful.verdict() == verdict
+    assert careful.replay.final.key() == played.states[-1].key()
+
+
+@pytest.mark.parametrize("game", OTHERS)
+def test_random_games_are_accepted_with_the_right_winner(game):
+    ended = []
+
+    @settings(max_examples=12)
+    @given(randoms)
+    def accept(random):
+        played = play(game, random)
+        verdict = one(played.text(), prove="none")
+        assert (verdict.status, verdict.plies) == ("legal", len(played.moves))
+        if verdict.outcome is not None:
+            assert verdict.outcome.winner == winner_by_the_text(played)
+            ended.append(verdict)
+
+    accept()
+    assert ended
+
+
+@pytest.mark.parametrize("game", DRAUGHTS + OTHERS)
+@settings(max_examples=4)
+@given(randoms)
+def test_one_changed_move_is_caught_at_its_ply(game, random):
+    played = play(game, random, 40)
+    while True:
+        at = random.randrange(len(played.moves))
+        changed = mutated(played.game, played.moves[at], random)
+        try:
+            played.game.play(played.states[at], event_of(played.game, changed))
+        except Foul:
+            if changed not in ("1-1", "4-6", "6-4", "5-5", "1-9", "9-1"):  # These are scores.
+                break
+        except Unreadable:
+            continue
+    verdict = one(played.text([*played.moves[:at], changed]))
+    assert (verdict.status, verdict.plies, fault(verdict).ply) == ("illegal", at, at + 1)
+    assert fault(verdict).proof.result == "confirmed"
+
+
+def every_reading(game):
+    book = rule_book(game)
+    others = [other for _, _, other in book.other_readings()]
+    differ = [o for o in others if book.engine != "draughts" or o.spec["traits"] != book.spec["traits"]]
+    return [pytest.param(b, id=f"{game}{list(b.options.values())}") for b in (book, *differ)]
+
+
+@pytest.mark.parametrize("book", [b for game in DRAUGHTS + OTHERS for b in every_reading(game)])
+@settings(max_examples=2)
+@given(randoms)
+def test_engine_and_z3_agree(book, random):
+    for game, state, text in islice(samples(book, random), 8):
+        compared = compare(game, state, text, 120)
+        assert compared is None or compared[1] == "confirmed", (game.position(state), text, compared)
+
+
+@pytest.mark.parametrize("game", ["international", "frisian", "turkish", *OTHERS])
+def test_every_move_of_a_game_can_be_proved(game):
+    played = play(game, Random(3), 25)
+    verdict = one(played.text(), prove="all")
+    assert verdict.proved_plies == verdict.plies == len(played.moves)
+    assert "proof-disagrees" not in rules(verdict)

@@ -1,0 +1,99 @@
+from pathlib import Path
+from random import Random
+
+import pytest
+from helpers import LEGAL, TRANSCRIPTS, hear, lines_of, one, run, tagged, write
+from playing import play
+
+from referee.dispute.repair import find_repairs
+
+MOVES = play("international", Random(4), 60).moves
+
+
+def numbered(moves):
+    words = (f"{at // 2 + 1}. " * (at % 2 == 0) + move for at, move in enumerate(moves))
+    return tagged(" ".join(words), GameType=20)
+
+
+def repairs(text, seconds=120):
+    return find_repairs(hear(text, prove="none"), seconds, 1000)
+
+
+def edits(repair):
+    return [(edit["ply"], edit["was"], edit["now"]) for edit in repair.edits]
+
+
+def changed(changes):
+    return [changes.get(at, move) for at, move in enumerate(MOVES)]
+
+
+def test_a_slip_long_before_the_failure():
+    found = repairs((TRANSCRIPTS / "international-slip.pdn").read_text())
+    assert found.hearing.findings[0].ply == 11
+    assert (edits(found.best[0]), found.best[0].slips) == ([(5, "31-26", "31-27")], ["one digit"])
+
+
+@pytest.mark.parametrize(
+    ("was", "slip"), [("32-58", "one digit"), ("23-28", "swapped digits"), ("19-23", "mirrored move")]
+)
+def test_kinds_of_slip(was, slip):
+    found = repairs(tagged(f"{was} 19-23 28x19 14x23 37-32", GameType=20))
+    assert (edits(found.best[0]), found.best[0].slips) == ([(1, was, "32-28")], [slip])
+
+
+@pytest.mark.parametrize(("mark", "was"), [("??", "??"), ("...", "..."), ("", None), ("3e-2l", "3e-2l")])
+def test_an_illegible_or_missing_move_is_filled_in(mark, was):
+    found = repairs(numbered(changed({21: mark})))
+    assert edits(found.best[0]) == [(22, was, MOVES[21])]
+    assert one(found.best[0].text).plies == 60
+
+
+def test_a_pair_left_out():
+    found = repairs(numbered(MOVES[:20] + MOVES[22:]))
+    assert [(21, None, MOVES[20]), (22, None, MOVES[21])] in map(edits, found.best)
+
+
+def test_two_moves_swapped():
+    found = repairs(numbered(changed({20: MOVES[21], 21: MOVES[20]})))
+    assert found.best[0].slips == ["two moves swapped"]
+
+
+def test_two_slips_far_apart():
+    found = repairs(numbered(changed({10: "9" + MOVES[10][1:], 40: "9" + MOVES[40][1:]})))
+    assert [(ply, now) for ply, _, now in edits(found.best[0])] == [(11, MOVES[10]), (41, MOVES[40])]
+    assert found.is_only is not True
+
+
+def test_whether_the_repair_is_the_only_one():
+    assert repairs(tagged("28-22", GameType=20, FEN="W:W28:B23")).is_only is True
+    assert repairs(tagged("32-29", GameType=20)).is_only is False
+
+
+def test_running_out_of_time_is_told():
+    done = run("repair", write("g.pdn", numbered(changed({30: "99-98"}))), "--timeout", 0)
+    assert (done.returncode, "ran out of time" in done.stdout) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "edit"),
+    [
+        (tagged("a 3 -> 5\nb 2 -> 7\na 2 -> 7\nb 2 -> 4", Game="goose", Players="a b"), (2, "b 2 -> 7", "b 2 -> 2")),
+        (tagged("a 1 -> 1\nb ?\na 1 -> 2\nb 2 -> 4", Game="goose", Players="a b"), (2, "b ?", "b 2 -> 2")),
+        (tagged("a 4 -> 14\nb 4 -> 15\na 1 -> 15\nb 2 -> 16", Game="ladders", Players="a b"), (2, "b 4 -> 15", "b 4 -> 14")),
+        (tagged("b2-d4 i9-g7 d4-e6 g7-f6 e5-g7", Game="halma"), (3, "d4-e6", "d4-e5")),
+        (tagged("28x19 0-2", GameType=20, FEN="W:W28:B23"), (None, "0-2", "2-0")),
+    ],
+)
+def test_other_games_and_results(text, edit):
+    best = repairs(text).best[0]
+    assert (edits(best), one(best.text).status) == ([edit], "legal")
+
+
+def test_the_command_writes_the_repaired_game_and_leaves_the_input():
+    text = LEGAL.replace("19-23", "19-28")
+    done = run("repair", write("g.pdn", text), "--format", "jsonl", "--output", "fixed.pdn")
+    assert lines_of(done)[0]["repairs"][0]["edits"] == [{"ply": 2, "was": "19-28", "now": "19-23"}]
+    assert "19-23 {repair: was 19-28}" in Path("fixed.pdn").read_text()
+    assert (done.returncode, run("check", "fixed.pdn").returncode) == (0, 0)
+    assert Path("g.pdn").read_text() == text
+    assert "nothing to repair" in run("repair", "fixed.pdn").stdout
