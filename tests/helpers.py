@@ -66,7 +66,9 @@ def write(name, text):
 
 
 def archive(name, games, illegal_at=()):
-    texts = (f'[Round "{n}"]\n{ILLEGAL if n in illegal_at else LEGAL}\n' for n in range(1, games + 1))
+    texts = (
+        f'[Round "{n}"]\n{ILLEGAL if n in illegal_at else LEGAL}\n' for n in range(1, games + 1)
+    )
     return write(name, "".join(texts))
 
 

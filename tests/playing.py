@@ -40,7 +40,9 @@ def _eagerness(game, state, text):
         start, end = (game.naming.cells[event.path[at]] for at in (0, -1))
         seat = game.seats[event.player]
         is_own = state.owner(start) == event.player
-        is_dead_end = seat.depths[end] == max(seat.depths.values()) and not seat.territory >> end & 1
+        is_dead_end = (
+            seat.depths[end] == max(seat.depths.values()) and not seat.territory >> end & 1
+        )
         return is_own - 2 * is_dead_end
     return 2 * ("enter" in text)
 

@@ -20,7 +20,10 @@ def ruling(moves, **tags):
 
 
 def fates(found):
-    return [(item["ply"], item["rule"], item["player"], item["fate"]) for item in found["irregularities"]]
+    return [
+        (item["ply"], item["rule"], item["player"], item["fate"])
+        for item in found["irregularities"]
+    ]
 
 
 def claim(text, ply, move=None):
@@ -33,7 +36,10 @@ def test_the_json_is_the_verdict_plus_the_ruling():
     games = write("g.pdn", LEGAL + ILLEGAL)
     done = run("adjudicate", games, "--index", 2, "--format", "jsonl")
     (found,) = lines_of(done)
-    assert found.pop("ruling")["transcript_sha256"] == hashlib.sha256(ILLEGAL.strip().encode()).hexdigest()
+    assert (
+        found.pop("ruling")["transcript_sha256"]
+        == hashlib.sha256(ILLEGAL.strip().encode()).hexdigest()
+    )
     assert (found, done.returncode) == (lines_of(run("check", games, "--format", "jsonl"))[1], 1)
     assert "--index" in run("adjudicate", games).stderr
     assert run("adjudicate", games, "--index", 3).returncode == 2
@@ -70,7 +76,10 @@ def test_a_move_that_cannot_be_carried_out_stops_the_replay():
 
 def test_other_games_take_the_move_back():
     found = ruling("11-15 22-18 9-13 18x11", GameType=21)
-    assert (fates(found), found["result"]) == ([(3, "capture-required", "black", "taken-back")], None)
+    assert (fates(found), found["result"]) == (
+        [(3, "capture-required", "black", "taken-back")],
+        None,
+    )
 
 
 def test_which_result_stands():
@@ -89,9 +98,15 @@ def test_claims():
     assert (refused["claim"], repetition["plies"], repetition["lacking"]) == ("refused", [3, 7], 1)
     assert (kings["value"], kings["lacking"]) == (7, 43)
     assert "Announcing 9-4" in refused["claim_details"]["reason"]
-    assert [claim(SHUFFLE, 7, move)["claim"] for move in ("9-4", "9-3", "9-10")] == ["upheld", "refused", "refused"]
+    assert [claim(SHUFFLE, 7, move)["claim"] for move in ("9-4", "9-3", "9-10")] == [
+        "upheld",
+        "refused",
+        "refused",
+    ]
     assert claim(SHUFFLE, 9)["claim"] == claim(LEGAL, 0)["claim"] == "refused"
-    assert run("adjudicate", write("g.pdn", SHUFFLE), "--claim", "draw", "--ply", 10).returncode == 2
+    assert (
+        run("adjudicate", write("g.pdn", SHUFFLE), "--claim", "draw", "--ply", 10).returncode == 2
+    )
 
 
 def test_every_example_can_be_adjudicated_as_text():
@@ -127,7 +142,10 @@ def test_a_certificate_is_unsat_and_with_a_legal_move_sat(name):
 
 @pytest.mark.parametrize(
     ("name", "legal"),
-    [("ladders-disputed.txt", "bob 3 -> 14"), ("chaos-unknown-colours.txt", "blue challenge wrong")],
+    [
+        ("ladders-disputed.txt", "bob 3 -> 14"),
+        ("chaos-unknown-colours.txt", "blue challenge wrong"),
+    ],
 )
 def test_a_certificate_over_hidden_facts(name, legal):
     hearing = hear((TRANSCRIPTS / name).read_text())

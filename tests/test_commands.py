@@ -52,7 +52,7 @@ def test_exit_codes(text, flags, code):
 
 
 def test_a_bug_exits_70():
-    code = "import referee.report.text as t; t.headline = None; from referee.commands import main; main()"
+    code = "import referee.report.text as t, referee.commands as c; t.headline = None; c.main()"
     command = [COMMAND[0], "-c", code, "check", write("g.pdn", ILLEGAL), "--no-log"]
     assert subprocess.run(command, capture_output=True).returncode == 70
 
@@ -80,11 +80,15 @@ def test_every_example_is_drawn():
 def test_many_games_give_the_problems_and_a_summary():
     text = run("check", archive("a.pdn", 50, [7]), "--no-log").stdout
     assert text.count("a.pdn: game") == 1
-    assert "50 games, 198 plies: 49 legal, 1 illegal\n        1  violation  capture-required" in text
+    assert (
+        "50 games, 198 plies: 49 legal, 1 illegal\n        1  violation  capture-required" in text
+    )
 
 
 def test_every_json_key_is_always_there():
-    done = run("check", "-", "--no-log", "--format", "jsonl", stdin=ILLEGAL + tagged("{", Event="a"))
+    done = run(
+        "check", "-", "--no-log", "--format", "jsonl", stdin=ILLEGAL + tagged("{", Event="a")
+    )
     illegal, unreadable = lines_of(done)
     assert list(illegal) == list(unreadable)
     assert list(illegal["findings"][0]) == list(unreadable["findings"][0])
@@ -92,7 +96,12 @@ def test_every_json_key_is_always_there():
 
 
 def test_names_stay_text_in_a_terminal_and_a_spreadsheet():
-    name = write("g.pdn", f'[White "=cmd|x"] [Black "\x1b]0;x\x07\x9b\u202e"] [Event " @SUM(1)"] {ILLEGAL}'.replace("\n", " "))
+    name = write(
+        "g.pdn",
+        f'[White "=cmd|x"] [Black "\x1b]0;x\x07\x9b\u202e"] [Event " @SUM(1)"] {ILLEGAL}'.replace(
+            "\n", " "
+        ),
+    )
     for arguments in (["check", name], ["adjudicate", name], ["log", "games"], ["log", "show", 1]):
         output = run(*arguments).stdout
         assert "=cmd" in output
@@ -144,7 +153,9 @@ def test_no_output_overwrites_an_input(command):
 
 
 def test_a_closed_pipe_ends_quietly():
-    process = start("check", archive("a.pdn", 5000), "--format", "jsonl", "--db", "l.db", stdout=subprocess.PIPE)
+    process = start(
+        "check", archive("a.pdn", 5000), "--format", "jsonl", "--db", "l.db", stdout=subprocess.PIPE
+    )
     process.stdout.readline()
     process.stdout.close()
     assert (process.stderr.read(), process.wait()) == (b"", 141)
@@ -154,13 +165,26 @@ def test_a_closed_pipe_ends_quietly():
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
 def test_a_full_disk_under_the_output():
     done = run("check", write("g.pdn", LEGAL), "--no-log", "--output", "/dev/full")
-    assert (done.returncode, done.stderr) == (2, "referee: cannot write to /dev/full: No space left on device\n")
+    assert (done.returncode, done.stderr) == (
+        2,
+        "referee: cannot write to /dev/full: No space left on device\n",
+    )
 
 
 def test_a_progress_bar_shows_on_a_terminal():
     reader, terminal = pty.openpty()
     environment = os.environ | {"TERM": "xterm"}
-    process = start("check", archive("a.pdn", 120), "--no-log", "--prove", "all", "-j", 1, stderr=terminal, env=environment)
+    process = start(
+        "check",
+        archive("a.pdn", 120),
+        "--no-log",
+        "--prove",
+        "all",
+        "-j",
+        1,
+        stderr=terminal,
+        env=environment,
+    )
     os.close(terminal)
     shown = b""
     while process.poll() is None and b" games " not in shown:

@@ -41,7 +41,11 @@ def test_a_foul_at_the_first_move_keeps_the_files_variant():
 
 def test_a_lone_game_whose_ruling_hangs_on_the_variant():
     verdict = one(MISSED_MAJORITY)
-    assert (verdict.game, verdict.status, rules(verdict)) == ("russian", "legal", ["variant-uncertain"])
+    assert (verdict.game, verdict.status, rules(verdict)) == (
+        "russian",
+        "legal",
+        ["variant-uncertain"],
+    )
     assert "brazilian" in verdict.findings[0].message
 
 
@@ -63,5 +67,7 @@ def test_a_tag_is_believed_and_the_other_variant_is_a_hint():
 
 def test_only_the_start_of_the_file_counts():
     padding = f"{{{'x' * 70_000}}}"
-    text = untagged("international", [1]).replace("*", f"{padding} *") + untagged("frisian", range(5))
+    text = untagged("international", [1]).replace("*", f"{padding} *") + untagged(
+        "frisian", range(5)
+    )
     assert {v.game for v in verdicts(text, prove="none")} == {"international"}

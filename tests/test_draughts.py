@@ -100,12 +100,21 @@ def test_jumps_written_as_plies_are_one_ply():
 
 def test_a_fault_in_a_variation_has_its_own_ply_and_place():
     (finding,) = one('[GameType "20"]\n1. 32-28 19-23\n(1... 18-23 2. 28-23) 2. 28x19').findings
-    assert (finding.rule, finding.ply, finding.line, finding.column) == ("variation-illegal", 3, 3, 16)
+    assert (finding.rule, finding.ply, finding.line, finding.column) == (
+        "variation-illegal",
+        3,
+        3,
+        16,
+    )
 
 
 @pytest.mark.parametrize(
     ("tags", "severity"),
-    [({}, "violation"), ({"Termination": "Normal"}, "violation"), ({"Termination": "time"}, "warning")],
+    [
+        ({}, "violation"),
+        ({"Termination": "Normal"}, "violation"),
+        ({"Termination": "time"}, "warning"),
+    ],
 )
 def test_a_wrong_result_is_excused_only_by_termination(tags, severity):
     (finding,) = one(tagged("28x19 0-2", GameType=20, FEN="W:W28:B23", **tags)).findings
@@ -120,7 +129,11 @@ def test_tag_and_terminator_conflict_only_in_meaning():
 def test_an_unconfirmed_fact_never_makes_a_game_illegal():
     verdict = one(tagged("b6:d8", Game="spantsiretti", FEN="W:Wb6:Bc7,f6"))
     assert (verdict.status, fault(verdict).rule) == ("undecided", "unconfirmed-rule")
-    assert one(tagged("5-9", Game="thai")).status == one(tagged("25-21", Game="thai")).status == "legal"
+    assert (
+        one(tagged("5-9", Game="thai")).status
+        == one(tagged("25-21", Game="thai")).status
+        == "legal"
+    )
 
 
 def test_the_long_game_type_can_turn_the_board_or_be_wrong():

@@ -19,7 +19,9 @@ def wander(game_id, fen, plies, keeps=lambda board: True):
         seen = {board.key()}
         while len(moves) < plies:
             tried = [(m, board.after(m)) for m in board.legal_moves() if board.kings >> m.start & 1]
-            good = [(m, b) for m, b in tried if not b.capturers() and b.key() not in seen and keeps(b)]
+            good = [
+                (m, b) for m, b in tried if not b.capturers() and b.key() not in seen and keeps(b)
+            ]
             if not good:
                 break
             move, board = random.choice(good)
@@ -43,7 +45,14 @@ def holds_diagonal(board):
     [
         ("international", "", "W:WK47,K48,36:BK1,K2,15", None, "king-moves", 50),
         ("international", "", "W:WK47,K48,K50:BK5", holds_diagonal, "three-against-king", 32),
-        ("international", "edition=2024", "W:WK47,K48,K50:BK5", holds_diagonal, "long-diagonal", 10),
+        (
+            "international",
+            "edition=2024",
+            "W:WK47,K48,K50:BK5",
+            holds_diagonal,
+            "long-diagonal",
+            10,
+        ),
         ("english", "", "W:WK29,K30,K31:BK1,K2,K3", None, "king-moves", 80),
         ("italian", "", "W:WK29,K30,K31:BK1,K2,K3", None, "king-moves", 80),
         ("russian", "", "W:WKc1,Ke1,Kg1:BKb8", off_diagonal, "kings-against-king", 30),

@@ -14,7 +14,10 @@ def export(text):
 
 
 def test_a_messy_game_comes_out_clean():
-    text = 'Round 4\n[blanc "Zoé \\"Z\\""]\n1.3228! {good} 19x23 $2 (1...18-23 {or} (1... 17-22)) 2.28-19 % so\n2-0'
+    text = (
+        'Round 4\n[blanc "Zoé \\"Z\\""]\n'
+        "1.3228! {good} 19x23 $2 (1...18-23 {or} (1... 17-22)) 2.28-19 % so\n2-0"
+    )
     assert export(text) == (
         '[White "Zoé \\"Z\\""]\n[Result "2-0"]\n[GameType "20"]\n\n'
         "{Round 4} 1. 32-28! {good} 1... 19-23 $2 (1... 18-23 {or} (1... 17-22))\n"
@@ -54,7 +57,9 @@ def test_checking_an_export_gives_the_same_game(text):
     assert export(written) == written
 
 
-@pytest.mark.parametrize(("encoding", "flags"), [("cp1251", []), ("cp1251", ["--encoding", "cp1251"]), ("utf-8", [])])
+@pytest.mark.parametrize(
+    ("encoding", "flags"), [("cp1251", []), ("cp1251", ["--encoding", "cp1251"]), ("utf-8", [])]
+)
 def test_rejects_are_kept_byte_for_byte(encoding, flags):
     bad = f'[White "Белый игрок"]\n{ILLEGAL}'.replace("\n", "\r\n").encode(encoding).strip()
     write("in.pdn", LEGAL.encode() + bad + b"\n" + f'[White "Белый"]\n{LEGAL}'.encode(encoding))

@@ -26,7 +26,12 @@ def coloured(squares, colours):
 @given(randoms)
 def test_unknown_colours_against_brute_force(random):
     squares, truth = random.sample(SQUARES, 6), ["red"] * 3 + ["blue"] * 3
-    tags = {"Game": "chaos", "Players": "red blue", "Pieces": "3", "Position": coloured(squares, truth)}
+    tags = {
+        "Game": "chaos",
+        "Players": "red blue",
+        "Pieces": "3",
+        "Position": coloured(squares, truth),
+    }
     played = play("chaos", random, 16, tags)
     lines = [
         line.rpartition(" ")[0] if "challenge" in line and random.random() < 0.4 else line
@@ -37,14 +42,18 @@ def test_unknown_colours_against_brute_force(random):
         lines[at] = mutated(played.game, lines[at], random)
 
     verdict = one(chaos(lines, f"? {' '.join(squares)}"), prove="none")
-    worlds = {c: one(chaos(lines, coloured(squares, c)), prove="none") for c in set(permutations(truth))}
+    worlds = {
+        c: one(chaos(lines, coloured(squares, c)), prove="none") for c in set(permutations(truth))
+    }
     furthest = max(world.plies for world in worlds.values())
     assert verdict.plies == furthest
     assert (verdict.status == "legal") == (furthest == len(lines))
     if verdict.status != "unreadable":
         fitting = [colours for colours, world in worlds.items() if world.plies == furthest]
         seen = [{colours[at] for colours in fitting} for at in range(6)]
-        assert verdict.forced_colours == {s: min(c) for s, c in zip(squares, seen, strict=True) if len(c) == 1}
+        assert verdict.forced_colours == {
+            s: min(c) for s, c in zip(squares, seen, strict=True) if len(c) == 1
+        }
         outcomes = {worlds[colours].outcome for colours in fitting}
         assert verdict.outcome == (outcomes.pop() if len(outcomes) == 1 else None)
 
@@ -64,7 +73,8 @@ def test_a_fault_that_needs_no_colour_keeps_its_id():
 
 def test_a_long_game_with_24_lids():
     tags = {"Game": "chaos", "Players": "red blue green yellow"}
-    played = play("chaos", Random(5), 200, tags)
+    games = (play("chaos", Random(seed), 200, tags) for seed in range(99))
+    played = next(game for game in games if len(game.moves) == 200)
     start = played.game.position(played.states[0])
     lids = "? " + " ".join(word.strip(",") for word in start.split() if word[1].isdigit())
     verdict = one(chaos(played.moves, lids, tags["Players"], 6), prove="none", proof_timeout=300)
@@ -84,7 +94,9 @@ def test_a_lost_layout_against_brute_force(throws):
         lines.append(f"{player} {die} -> {places[player]}")
 
     def plies(**layout):
-        return one(tagged("\n".join(lines), Game="ladders", Players="a b", **layout), prove="none").plies
+        return one(
+            tagged("\n".join(lines), Game="ladders", Players="a b", **layout), prove="none"
+        ).plies
 
     def marked(effects, kind):
         return " ".join(str(s) for s, effect in zip(landed, effects, strict=True) if effect == kind)

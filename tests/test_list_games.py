@@ -33,9 +33,13 @@ def chaos(lines, position, **tags):
         ({"Game": "stakes", "Position": "red 20, blue 2"}, "bad-position", "of 21 in all"),
         ({"Game": "chaos", "Position": "red a1"}, "bad-position", "no square a1"),
         ({"Game": "chaos", "Position": "red b2"}, "bad-position", "has 1 pieces"),
-        ({"Game": "chaos", "Pieces": 3, "Position": "? b1 c1 d1 e1 d4 d5"}, "bad-position", "no colouring"),
+        (
+            {"Game": "chaos", "Pieces": 3, "Position": "? b1 c1 d1 e1 d4 d5"},
+            "bad-position",
+            "no colouring",
+        ),
         ({"Game": "wolf-and-sheep", "FEN": "W:W46:B1,2"}, "bad-position", "one wolf"),
-        ({"Game": "halma", "FEN": "W:Wa1:Bk11"}, "bad-position", "k11"),
+        ({"Game": "halma", "FEN": "W:Wa1:Bl11"}, "bad-position", "l11"),
     ],
 )
 def test_a_bad_set_up_names_its_cause(tags, rule, words):
@@ -59,13 +63,18 @@ def test_a_bad_set_up_names_its_cause(tags, rule, words):
         ("stakes", {}, "red fold", "illegal-move", None),
         ("trophy-race", {}, "red 3 pass", "pass-not-allowed", None),
         ("goose", {"Position": "red 57, blue 50"}, "red 1", "wrong-turn", None),
-        ("chaos", {"Options": "diagonal-step=no"}, "red d8-c7", "illegal-move", "diagonal-step=yes"),
+        ("chaos", {"Options": "diagonal-step=no"}, "red d8-c7", "illegal-move",
+         "diagonal-step=yes"),
         ("chaos", {}, "red d8-d7\nblue challenge\nblue challenge", "bad-challenge", None),
     ],
 )  # fmt: skip
 def test_fouls_and_their_fair_readings(game, tags, lines, rule, option):
     finding = fault(one(tagged(lines, Game=game, **TWO, **tags)))
-    assert (finding.rule, finding.ply, finding.proof.result) == (rule, lines.count("\n") + 1, "confirmed")
+    assert (finding.rule, finding.ply, finding.proof.result) == (
+        rule,
+        lines.count("\n") + 1,
+        "confirmed",
+    )
     assert finding.legal_under == ((option,) if option else ())
 
 
@@ -84,7 +93,12 @@ def test_the_result_of_a_list_is_checked():
     def result(name):
         return rules(one(tagged("red 3", Game="goose", Position="red 58", Result=name, **TWO)))
 
-    assert [result(n) for n in ("RED", "*", "blue", "cat")] == [[], [], ["result-mismatch"], ["notation"]]
+    assert [result(n) for n in ("RED", "*", "blue", "cat")] == [
+        [],
+        [],
+        ["result-mismatch"],
+        ["notation"],
+    ]
 
 
 def test_a_wolf_moves_again_when_no_sheep_can():

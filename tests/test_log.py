@@ -35,7 +35,9 @@ def log(*arguments):
 
 def assert_whole(games):
     assert query("l.db", "PRAGMA integrity_check") == [("ok",)]
-    places = 'SELECT count(*), count(DISTINCT "index"), max("index"), count(transcript) FROM all_games'
+    places = (
+        'SELECT count(*), count(DISTINCT "index"), max("index"), count(transcript) FROM all_games'
+    )
     assert query("l.db", places) == [(games,) * 4]
 
 
@@ -61,7 +63,11 @@ def test_a_file_checked_again_is_stored_once_and_the_newest_verdict_counts():
 
 
 def test_queries():
-    games = [f'[White "Zoé O\'Hara"]\n[Event "Open"]\n{LEGAL}', ILLEGAL, LEGAL.replace("32-28", "3228")]
+    games = [
+        f'[White "Zoé O\'Hara"]\n[Event "Open"]\n{LEGAL}',
+        ILLEGAL,
+        LEGAL.replace("32-28", "3228"),
+    ]
     run("check", write("a.pdn", "".join(games)), write("b.pdn", ILLEGAL), "--db", "l.db")
 
     def ids(*filters):
@@ -140,7 +146,9 @@ def test_two_runs_share_a_log():
     assert query("l.db", "SELECT games, finished IS NULL FROM runs") == [(12_000, 0)] * 2
 
 
-@pytest.mark.parametrize(("how", "jobs"), [(signal.SIGINT, 1), (signal.SIGINT, 2), (signal.SIGKILL, 2)])
+@pytest.mark.parametrize(
+    ("how", "jobs"), [(signal.SIGINT, 1), (signal.SIGINT, 2), (signal.SIGKILL, 2)]
+)
 def test_resuming_after_a_signal(how, jobs):
     command = ["check", archive("a.pdn", MANY, [5]), "--db", "l.db", "--format", "jsonl"]
     # Nobody reads the output, so the run cannot finish before the signal.

@@ -30,7 +30,10 @@ def test_an_engine_that_refuses_a_legal_move_is_overruled(tables, monkeypatch):
 def test_an_engine_that_names_the_wrong_rule_is_overruled(tables, monkeypatch):
     monkeypatch.setattr(tables, "kings_fly", False)
     verdict = one(tagged("46-28", GameType=20, FEN="W:WK46,35:B30"))
-    assert (fault(verdict).rule, fault(verdict).proof.core) == ("proof-disagrees", ("capture-required",))
+    assert (fault(verdict).rule, fault(verdict).proof.core) == (
+        "proof-disagrees",
+        ("capture-required",),
+    )
 
 
 def test_an_engine_that_accepts_a_foul_is_caught_by_proving_all(tables, monkeypatch):
@@ -44,7 +47,10 @@ def test_an_engine_that_accepts_a_foul_is_caught_by_proving_all(tables, monkeypa
 
 def test_an_engine_that_reaches_the_wrong_position_is_caught(tables, monkeypatch):
     monkeypatch.setattr(tables.white, "far_row", 0)
-    assert fault(one(tagged("6-1", GameType=20, FEN="W:W6:B20"), prove="all")).rule == "proof-disagrees"
+    assert (
+        fault(one(tagged("6-1", GameType=20, FEN="W:W6:B20"), prove="all")).rule
+        == "proof-disagrees"
+    )
 
 
 def test_a_bug_in_a_dice_game_is_caught(monkeypatch):
@@ -55,7 +61,11 @@ def test_a_bug_in_a_dice_game_is_caught(monkeypatch):
 def test_a_crash_in_one_game_is_reported_and_the_next_is_judged(monkeypatch):
     monkeypatch.setattr(Race, "_throw", None)
     first, second = verdicts(tagged("a 3", Game="goose", Players="a b") + LEGAL)
-    assert (first.status, fault(first).rule, second.status) == ("undecided", "internal-error", "legal")
+    assert (first.status, fault(first).rule, second.status) == (
+        "undecided",
+        "internal-error",
+        "legal",
+    )
 
 
 def test_a_timeout_leaves_the_ruling_and_says_so():
@@ -73,8 +83,12 @@ def test_the_longest_capture_is_proved():
 
 
 def test_a_verdict_does_not_depend_on_what_was_proved_before():
-    texts = [tagged(m, GameType=20, FEN="W:W28,K50:B22,23,33,12") for m in ("28x17", "50-45", "28-27")]
-    fresh = [lines_of(run("check", "-", "--no-log", "--format", "jsonl", stdin=t))[0] for t in texts]
+    texts = [
+        tagged(m, GameType=20, FEN="W:W28,K50:B22,23,33,12") for m in ("28x17", "50-45", "28-27")
+    ]
+    fresh = [
+        lines_of(run("check", "-", "--no-log", "--format", "jsonl", stdin=t))[0] for t in texts
+    ]
     with ThreadPoolExecutor(3) as threads:
         again = list(threads.map(lambda text: one(text).to_dict(), texts[::-1] * 3))
     assert again == fresh[::-1] * 3
@@ -83,7 +97,10 @@ def test_a_verdict_does_not_depend_on_what_was_proved_before():
 def test_z3_is_not_loaded_for_a_legal_game():
     code = "import referee, sys; list(referee.check(sys.argv[1])); sys.exit('z3' in sys.modules)"
     for text, is_loaded in ((LEGAL, 0), (ILLEGAL, 1)):
-        assert subprocess.run([sys.executable, "-c", code, write("g.pdn", text)]).returncode == is_loaded
+        assert (
+            subprocess.run([sys.executable, "-c", code, write("g.pdn", text)]).returncode
+            == is_loaded
+        )
 
 
 @pytest.mark.parametrize("game", game_ids())

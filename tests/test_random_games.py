@@ -93,7 +93,9 @@ def test_one_changed_move_is_caught_at_its_ply(game, random):
 def every_reading(game):
     book = rule_book(game)
     others = [other for _, _, other in book.other_readings()]
-    differ = [o for o in others if book.engine != "draughts" or o.spec["traits"] != book.spec["traits"]]
+    differ = [
+        o for o in others if book.engine != "draughts" or o.spec["traits"] != book.spec["traits"]
+    ]
     return [pytest.param(b, id=f"{game}{list(b.options.values())}") for b in (book, *differ)]
 
 
@@ -103,7 +105,11 @@ def every_reading(game):
 def test_engine_and_z3_agree(book, random):
     for game, state, text in islice(samples(book, random), 8):
         compared = compare(game, state, text, 120)
-        assert compared is None or compared[1] == "confirmed", (game.position(state), text, compared)
+        assert compared is None or compared[1] == "confirmed", (
+            game.position(state),
+            text,
+            compared,
+        )
 
 
 @pytest.mark.parametrize("game", ["international", "frisian", "turkish", *OTHERS])

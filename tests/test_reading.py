@@ -57,7 +57,11 @@ def test_spellings_of_one_game(moves):
 def test_text_that_may_hide_a_move_is_never_skipped(moves, column):
     verdict = one(tagged(moves, GameType=20))
     assert (verdict.status, verdict.game) == ("unreadable", None)
-    assert (fault(verdict).rule, fault(verdict).line, fault(verdict).column) == ("syntax", 3, column)
+    assert (fault(verdict).rule, fault(verdict).line, fault(verdict).column) == (
+        "syntax",
+        3,
+        column,
+    )
 
 
 @pytest.mark.parametrize(
@@ -74,7 +78,11 @@ def test_text_that_may_hide_a_move_is_never_skipped(moves, column):
 )
 def test_a_missing_ply_leaves_the_game_undecided(moves, ply):
     verdict = one(tagged(moves, GameType=20))
-    assert (verdict.status, fault(verdict).rule, fault(verdict).ply) == ("undecided", "illegible-move", ply)
+    assert (verdict.status, fault(verdict).rule, fault(verdict).ply) == (
+        "undecided",
+        "illegible-move",
+        ply,
+    )
 
 
 @pytest.mark.parametrize(
@@ -176,10 +184,15 @@ def test_a_code_page_far_into_a_utf8_file():
 
 
 def test_a_given_encoding_is_obeyed():
-    assert one(f'[White "Šťastný"]\n{LEGAL}'.encode("cp1250"), encoding="cp1250").tags["White"] == "Šťastný"
+    assert (
+        one(f'[White "Šťastný"]\n{LEGAL}'.encode("cp1250"), encoding="cp1250").tags["White"]
+        == "Šťastný"
+    )
 
 
-@pytest.mark.parametrize("data", [b"", b" \n", bytes(range(256)), b"Dear reader,\nhello.", codecs.BOM_UTF8])
+@pytest.mark.parametrize(
+    "data", [b"", b" \n", bytes(range(256)), b"Dear reader,\nhello.", codecs.BOM_UTF8]
+)
 def test_a_file_with_no_game_is_one_unreadable_record(data):
     assert summary(data) == [("unreadable", 0)]
 
@@ -232,12 +245,33 @@ def test_a_move_list_error_points_at_its_line(lines, words):
 
 
 def test_lists_and_pdn_share_a_file():
-    assert [v.game for v in verdicts(GOOSE + LEGAL + GOOSE + GOOSE)] == ["goose", "international", "goose", "goose"]
+    assert [v.game for v in verdicts(GOOSE + LEGAL + GOOSE + GOOSE)] == [
+        "goose",
+        "international",
+        "goose",
+        "goose",
+    ]
 
 
 SAMPLES = [path.read_bytes()[:700] for path in sorted(TRANSCRIPTS.iterdir())]
 FRAGMENTS = [
-    *(b"{", b"}", b"(", b")", b"[", b"]", b'"', b"\n\n", b"\r", b"?", b"-", b"x", b"0", b"99", b"*"),
+    *(
+        b"{",
+        b"}",
+        b"(",
+        b")",
+        b"[",
+        b"]",
+        b'"',
+        b"\n\n",
+        b"\r",
+        b"?",
+        b"-",
+        b"x",
+        b"0",
+        b"99",
+        b"*",
+    ),
     *(b"1.", b"...", b" 1-0 ", b"\xff", b"\x00", b"\\", b"%", b"->", b",", b"K", "²½٣".encode()),
     *(b'/FEN "W:W1:B"/', b'[FEN "?:WK1:B"]', b'[Position "? a1"]', b'[Options "half=down"]'),
 ]

@@ -34,14 +34,17 @@ def test_a_slip_long_before_the_failure():
 
 
 @pytest.mark.parametrize(
-    ("was", "slip"), [("32-58", "one digit"), ("23-28", "swapped digits"), ("19-23", "mirrored move")]
+    ("was", "slip"),
+    [("32-58", "one digit"), ("23-28", "swapped digits"), ("19-23", "mirrored move")],
 )
 def test_kinds_of_slip(was, slip):
     found = repairs(tagged(f"{was} 19-23 28x19 14x23 37-32", GameType=20))
     assert (edits(found.best[0]), found.best[0].slips) == ([(1, was, "32-28")], [slip])
 
 
-@pytest.mark.parametrize(("mark", "was"), [("??", "??"), ("...", "..."), ("", None), ("3e-2l", "3e-2l")])
+@pytest.mark.parametrize(
+    ("mark", "was"), [("??", "??"), ("...", "..."), ("", None), ("3e-2l", "3e-2l")]
+)
 def test_an_illegible_or_missing_move_is_filled_in(mark, was):
     found = repairs(numbered(changed({21: mark})))
     assert edits(found.best[0]) == [(22, was, MOVES[21])]
@@ -60,7 +63,10 @@ def test_two_moves_swapped():
 
 def test_two_slips_far_apart():
     found = repairs(numbered(changed({10: "9" + MOVES[10][1:], 40: "9" + MOVES[40][1:]})))
-    assert [(ply, now) for ply, _, now in edits(found.best[0])] == [(11, MOVES[10]), (41, MOVES[40])]
+    assert [(ply, now) for ply, _, now in edits(found.best[0])] == [
+        (11, MOVES[10]),
+        (41, MOVES[40]),
+    ]
     assert found.is_only is not True
 
 
@@ -77,9 +83,18 @@ def test_running_out_of_time_is_told():
 @pytest.mark.parametrize(
     ("text", "edit"),
     [
-        (tagged("a 3 -> 5\nb 2 -> 7\na 2 -> 7\nb 2 -> 4", Game="goose", Players="a b"), (2, "b 2 -> 7", "b 2 -> 2")),
-        (tagged("a 1 -> 1\nb ?\na 1 -> 2\nb 2 -> 4", Game="goose", Players="a b"), (2, "b ?", "b 2 -> 2")),
-        (tagged("a 4 -> 14\nb 4 -> 15\na 1 -> 15\nb 2 -> 16", Game="ladders", Players="a b"), (2, "b 4 -> 15", "b 4 -> 14")),
+        (
+            tagged("a 3 -> 5\nb 2 -> 7\na 2 -> 7\nb 2 -> 4", Game="goose", Players="a b"),
+            (2, "b 2 -> 7", "b 2 -> 2"),
+        ),
+        (
+            tagged("a 1 -> 1\nb ?\na 1 -> 2\nb 2 -> 4", Game="goose", Players="a b"),
+            (2, "b ?", "b 2 -> 2"),
+        ),
+        (
+            tagged("a 4 -> 14\nb 4 -> 15\na 1 -> 15\nb 2 -> 16", Game="ladders", Players="a b"),
+            (2, "b 4 -> 15", "b 4 -> 14"),
+        ),
         (tagged("b2-d4 i9-g7 d4-e6 g7-f6 e5-g7", Game="halma"), (3, "d4-e6", "d4-e5")),
         (tagged("28x19 0-2", GameType=20, FEN="W:W28:B23"), (None, "0-2", "2-0")),
     ],

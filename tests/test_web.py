@@ -26,7 +26,9 @@ def api(url):
 
 @pytest.fixture(scope="module")
 def browser():
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    path = next(
+        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+    )
     if path is None:
         pytest.skip("needs Chromium on the PATH")
     from playwright.sync_api import sync_playwright
@@ -93,14 +95,19 @@ def test_solver_time_is_capped_for_the_whole_request(monkeypatch):
 
     monkeypatch.setattr(service, "SOLVER_SECONDS", 0.05)
     found = service.Service(Path("l.db"), False).check(CheckRequest(text=""), ILLEGAL * 100)
-    assert (found[-1]["status"], found[-1]["findings"][0]["proof"]["result"]) == ("illegal", "timeout")
+    assert (found[-1]["status"], found[-1]["findings"][0]["proof"]["result"]) == (
+        "illegal",
+        "timeout",
+    )
 
 
 def test_concurrent_requests(api):
     names = ("international-disputed.pdn", "chaos-unknown-colours.txt", "goose-disputed.txt")
     texts = [(TRANSCRIPTS / name).read_text() for name in names]
     with ThreadPoolExecutor(12) as threads:
-        answers = list(threads.map(lambda t: api.post("/api/check", json={"text": t}).json(), texts * 6))
+        answers = list(
+            threads.map(lambda t: api.post("/api/check", json={"text": t}).json(), texts * 6)
+        )
     assert answers == [[one(text).to_dict()] for text in texts] * 6
 
 

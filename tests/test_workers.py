@@ -37,7 +37,9 @@ def test_a_dead_worker_loses_nothing():
 
 
 def test_workers_do_not_outlive_a_killed_run():
-    with start("check", archive("a.pdn", 30_000), "--no-log", "--format", "jsonl", "-j", 2, stdout=-1) as process:
+    with start(
+        "check", archive("a.pdn", 30_000), "--no-log", "--format", "jsonl", "-j", 2, stdout=-1
+    ) as process:
         process.stdout.readline()
         workers = workers_of(process)
         process.kill()
@@ -53,7 +55,15 @@ def cluster(tmp_path):
     elsewhere.mkdir()
 
     def dask(*arguments):
-        command = [sys.executable, "-m", "dask", *arguments, "--host", "127.0.0.1", "--no-dashboard"]
+        command = [
+            sys.executable,
+            "-m",
+            "dask",
+            *arguments,
+            "--host",
+            "127.0.0.1",
+            "--no-dashboard",
+        ]
         command += ["--dashboard-address", "127.0.0.1:0"]
         return subprocess.Popen(command, cwd=elsewhere, stderr=subprocess.DEVNULL)
 

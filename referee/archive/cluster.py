@@ -18,6 +18,9 @@ class Cluster:
         except ImportError:
             message = "--cluster needs Dask: install referee with its `cluster` extra"
             raise RefereeError(message) from None
+        scheme, _, place = address.rpartition("://")
+        if scheme not in ("", "tcp", "tls") or not place.rpartition(":")[2].isdecimal():
+            raise RefereeError(f"--cluster takes an address like tcp://HOST:8786, not {address!r}")
         dask: Any = distributed
         self.deaths: tuple[type[BaseException], ...] = (dask.KilledWorker,)
         self._address = address

@@ -80,7 +80,8 @@ def _case(hearing: Hearing, replay: Replay, fault: Objection, ply: Ply) -> Case:
 
 def _comments(*paragraphs: str) -> list[str]:
     """ASCII only, so that no name can end the comment."""
+    wrapper = textwrap.TextWrapper(98, break_long_words=False, break_on_hyphens=False)
     texts = (text.encode("unicode_escape").decode() for text in paragraphs)
     return [
-        f"; {line}" for text in texts for line in textwrap.wrap(text, 98, break_on_hyphens=False)
+        f"; {line}" for text in texts for line in wrapper.wrap(text)
     ]

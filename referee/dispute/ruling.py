@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from attrs import define
+from attrs import define, evolve
 
 from referee.archive.rows import transcript_hash
 from referee.check import Hearing
@@ -91,7 +91,8 @@ class Adjudication:
             if place and hearing.settings.prove != "none":
                 objection = with_proofs(replay, [objection], hearing.settings.proof_seconds)[0]
                 fate = DOUBTFUL if objection.rule == "proof-disagrees" else fate
-            found = finding(hearing.transcript, replay, objection) if place else first
+            found = finding(hearing.transcript, replay, objection)
+            found = found if place else evolve(first, player=found.player)
             article = (
                 articles.get(objection.rule) if fate in (standing.STANDS, standing.OPEN) else None
             )

@@ -29,7 +29,7 @@ def misspelling(was: str, now: str, naming: Naming | None) -> Slip:
         return slips[0][0], slips[0][1] + penalty
     if written == meant[::-1]:
         return "squares reversed", 2.2 + penalty
-    if slips and all(name == "mirrored square" for name, _ in slips):
+    if naming and all(_are_mirrored(*pair, naming) for pair in zip(written, meant, strict=True)):
         return "mirrored move", 2.4 + penalty
     return "another move", _OTHER + penalty + sum(cost for _, cost in slips) / 10
 

@@ -9,7 +9,7 @@ from referee.games.stepping import Men, SteppingGame
 from referee.geometry import LINES, cells_of
 from referee.notation.fen import Fen, bad_fen
 from referee.notation.lexicon import squares_of
-from referee.notation.written import Line
+from referee.notation.written import FIRST_ALGEBRAIC, Line
 from referee.rulebook import RuleBook
 
 
@@ -27,7 +27,7 @@ class Halma(SteppingGame):
         if setup is None:
             return Men(self.corners, None)
         white, black, kings = placed(setup, self.naming)
-        if kings or not setup.is_algebraic:
+        if kings or any(piece.code < FIRST_ALGEBRAIC for piece in setup.pieces):
             raise bad_fen("Halma has no kings, and its squares are named a1 to j10")
         return Men((white, black), setup.turn)
 

@@ -153,8 +153,10 @@ def _after_result(text: str, header: i64, at: i64, stop: i64) -> i64:
     after = skip_prose(text, end, stop)
     if after >= stop or tag_end(text, after, stop) >= 0:
         return ~after
-    if text[after] in "{(" or _PLAYERS_TAG.search(text, header, at):
-        return after if text[after] in "{(" else end
+    if text[after] in "{(":
+        return ~after if text[after] == "{" and follows_blank_line(text, after) else after
+    if _PLAYERS_TAG.search(text, header, at):
+        return end
     if FIRST_MOVE.match(text, after, stop) or follows_blank_line(text, after):
         return ~after
     is_new_line = starts_line(text, after) and not LATER_NUMBER.match(text, after, stop)

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 # Games are cut apart before a code page is chosen, so CP1252's bytes appear here as surrogates.
 BLANKS: Final = r"\s\x00\x1a\ufeff\u200b-\u200f\u2060\udca0"
+COLOUR_CODE: Final = r"\x1b\[[\d;]*m"
 DASHES: Final = r"\-\u2010-\u2015\u2212\udc96\udc97"
 _CROSSES: Final = r"xX:×хХ\udcd7"
 _CYRILLIC_FILES: Final = str.maketrans("асе", "ace")
@@ -22,7 +23,7 @@ _SIMPLE_MOVE: Final = rf"(?<![\w.]){_SQUARE}{_SIGN} ?{_SQUARE}"
 # A square after a blank must not be the next move's number, as in `14x 3. 32-28`.
 _SPACED: Final = rf"\s+{_SQUARE}(?!\.\s*\S)"
 
-SPACE: Final = re.compile(rf"(?:[{BLANKS}]|\\[rn]|\x1b\[[\d;]*m)+")
+SPACE: Final = re.compile(rf"(?:[{BLANKS}]|\\[rn]|{COLOUR_CODE})+")
 LINE_END: Final = re.compile(r"[\r\n]")
 MOVE: Final = re.compile(
     rf"{_SQUARE}(?:{_SIGN}{_SQUARE})+(?!{_SIGN}[\s\d])"

@@ -161,7 +161,9 @@ class Movetext:
         if match is None or lexicon.MOVE_TAIL.match(text, match.end()):
             return self._prose(at)
         written = lexicon.written_move(match[0], at)
-        if 0 in written.squares:
+        # `l9-23` is a garbled 19-23, and no move from the square l9.
+        is_mixed = min(written.squares) < FIRST_ALGEBRAIC <= max(written.squares)
+        if is_mixed or 0 in written.squares:
             raise self._garbled(at)
         if len(written.squares) > limits.PATH_SQUARES:
             raise Unreadable("limit", f"a move names over {limits.PATH_SQUARES} squares", at)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from referee import limits
 from referee.errors import Unreadable
-from referee.notation.lexicon import BLANKS, DASHES
+from referee.notation.lexicon import BLANKS, COLOUR_CODE, DASHES
 from referee.wording import listed
 
 UNKNOWN = -1
@@ -15,7 +15,8 @@ _VALUE = re.compile(r"(\d+|[a-z]\d{1,2})(?=[\s,;]|$)")
 
 def folded(text: str) -> str:
     """Lower case, with plain blanks, dashes and arrows."""
-    text = re.sub(rf"[{BLANKS}]+", " ", unicodedata.normalize("NFKC", text)).casefold()
+    text = re.sub(rf"(?:[{BLANKS}]|{COLOUR_CODE})+", " ", unicodedata.normalize("NFKC", text))
+    text = text.casefold()
     text = re.sub(rf"[{DASHES}]", "-", text).replace("’", "'")
     return re.sub(r"-+ ?>|=>|[→⟶➔➜⇒]", "->", text).strip()
 

@@ -119,10 +119,10 @@ class HalmaStatement(SteppingStatement):
         longest = (naming.grid.files // 2) * (naming.grid.ranks // 2)
         legs = []
         for leg, (start, end) in enumerate(pairwise(path), 1):
-            reached = t.define(f"leg{leg}.1", SQUARES, f"(jumps {start} standing)")
+            reached = t.result(f"leg{leg}.1", SQUARES, f"(jumps {start} standing)")
             for number in range(2, longest + 1):
                 further = union(reached, f"(jumps {reached} standing)")
-                reached = t.define(f"leg{leg}.{number}", SQUARES, further)
+                reached = t.result(f"leg{leg}.{number}", SQUARES, further)
             legs.append(meets(end, reached))
         is_step = meets("to", "(steps from standing)") if len(path) == 2 else "false"
         t.define(

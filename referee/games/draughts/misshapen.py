@@ -35,7 +35,7 @@ def explain_shape(board: Board, naming: Naming, cells: list[int], is_capture: bo
         ray = grid.ray(start, way) if way >= 0 else [end]
         between = ray[: ray.index(end)]
         pieces = [cell for cell in between if occupied >> cell & 1]
-        if way not in (tables.king_jumps if is_capture or pieces else tables.king_steps):
+        if way < 0 or way not in (tables.king_jumps if is_capture or pieces else tables.king_steps):
             if is_capture:
                 return foul(f"no capture leads from {name(start)} to {name(end)}")
             line = "rank or file" if tables.men_can_return else "diagonal"
