@@ -21,7 +21,10 @@ COMPILED = [
         f"referee/games/draughts/{name}.py"
         for name in ("board", "captures", "draws", "game", "matching", "replay", "tables")
     ),
-    *(f"referee/judging/{name}.py" for name in ("replaying", "results", "transcript")),
+    *(
+        f"referee/judging/{name}.py"
+        for name in ("choice", "detection", "findings", "replaying", "results", "transcript")
+    ),
     *(
         f"referee/notation/{name}.py"
         for name in (

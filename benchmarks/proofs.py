@@ -27,7 +27,7 @@ def main():
             seconds = time.perf_counter() - start
             longest = max(longest, seconds)
             rates += [100 * seconds / verdict.plies] if verdict.plies >= 60 else []
-            totals.update(games=1, plies=verdict.plies, proved=verdict.proved_plies or 0)
+            totals.update([verdict.status], plies=verdict.plies, proved=verdict.proved_plies or 0)
             totals.update(f.proof.result for f in verdict.findings if f.proof)
     print(dict(totals))
     print(

@@ -33,6 +33,11 @@ class Grid:
         self._cells = {place: cell for cell, place in self.places.items()}
         self.size = max(self.places) + 1
         self.mask = sum(1 << cell for cell in self.places)
+        strides = [self._stride(direction) for direction in range(8)]
+        self._steps = {
+            cell: [self.cell(file + files, rank + ranks) for files, ranks in strides]
+            for cell, (file, rank) in self.places.items()
+        }
 
     def _is_playable(self, file: int, rank: int) -> bool:
         if self.chequered:
@@ -55,10 +60,7 @@ class Grid:
 
     def step(self, cell: int, direction: int) -> int:
         """The next playable cell that way, or -1."""
-        if cell not in self.places:
-            return -1
-        (file, rank), (files, ranks) = self.places[cell], self._stride(direction)
-        return self.cell(file + files, rank + ranks)
+        return self._steps[cell][direction] if cell in self._steps else -1
 
     def shift(self, direction: int) -> int:
         return self._index(*self._stride(direction))

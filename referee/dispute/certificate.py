@@ -82,6 +82,4 @@ def _comments(*paragraphs: str) -> list[str]:
     """ASCII only, so that no name can end the comment."""
     wrapper = textwrap.TextWrapper(98, break_long_words=False, break_on_hyphens=False)
     texts = (text.encode("unicode_escape").decode() for text in paragraphs)
-    return [
-        f"; {line}" for text in texts for line in wrapper.wrap(text)
-    ]
+    return [f"; {line}" for text in texts for line in wrapper.wrap(text)]

@@ -154,7 +154,9 @@ class DadaScene(Scene):
     def __init__(self, game: Dada) -> None:
         super().__init__(game)
         self.owners = game.players
-        self.legend = f"the track is numbered as {game.players[0]} counts; st is a stable"
+        self.legend = (
+            f"the track is numbered as {game.players[0]} counts; each row starts with a stable"
+        )
         places = _ring(game.track)
         starts = {start: player for player, start in enumerate(game.starts)}
         self.squares = [

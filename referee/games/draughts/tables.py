@@ -25,7 +25,9 @@ class Axis:
 
     def __init__(self, grid: Grid, way: int, ways: bytes) -> None:
         self.shift: int = grid.shift(way)
-        starts = sum([1 << cell for cell in grid.places if len(grid.ray(cell, way)) > 1])
+        starts = sum(
+            [1 << cell for cell in grid.places if grid.step(grid.step(cell, way), way) >= 0]
+        )
         self.up: int = starts if way in ways else 0
         self.down: int = starts if way ^ 1 in ways else 0
 
@@ -43,7 +45,7 @@ class Side:
         )
         self.axes: list[Axis] = [Axis(grid, way, self.jumps) for way in jumps if way % 2 == 0]
         self.targets: list[int] = [
-            sum([1 << target for way in self.steps for target in grid.ray(cell, way)[:1]])
+            sum([1 << target for target in [grid.step(cell, w) for w in self.steps] if target >= 0])
             for cell in range(grid.size)
         ]
         self.far_row: int = grid.rank_mask(grid.ranks - 1 if side == WHITE else 0)

@@ -38,10 +38,11 @@ function drawSquares(board) {
   ]);
 }
 
-function drawLabels(board) {
+function drawLabels(board, across) {
+  const size = Math.max(0.2, across / 48);
   return board.squares.flatMap(([, x, y, label, mark]) => [
-    svg("text", { class: "label", x: x + 0.03, y: y + 0.19 }, label),
-    mark !== "" && svg("text", { class: "label", x: x + 0.96, y: y + 0.94, "text-anchor": "end" }, mark),
+    svg("text", { class: "label", "font-size": size, x: x + 0.04, y: y + size }, label),
+    mark !== "" && svg("text", { class: "label", "font-size": size * 1.3, x: x + 0.96, y: y + 0.94, "text-anchor": "end" }, mark),
   ]);
 }
 
@@ -91,7 +92,7 @@ function boardViewer(board, firstStep) {
       const box = picture.getBoundingClientRect();
       show(step + (event.clientX < box.left + box.width / 2 ? -1 : 1));
     },
-  }, drawSquares(board), moving, drawLabels(board));
+  }, drawSquares(board), moving, drawLabels(board, size(1)));
   const moves = board.frames.filter((frame) => frame.move !== undefined).map((frame, index) =>
     el("button", { class: frame.foul ? "foul" : "", onclick: () => show(index) }, el("small", {}, `${index + 1}`), frame.move));
   const list = el("div", { class: "moves" }, moves);
@@ -107,7 +108,7 @@ function boardViewer(board, firstStep) {
       ...(frame.paths ?? []).map((path) => drawArrow(centres, path, frame.foul ? "foul" : "next")),
     ];
     moving.replaceChildren(...drawPieces(board, centres, piecesAt(board, step)), ...arrows.filter(Boolean));
-    const key = frame.required?.length ? " Red is the move played; dashed green, what was required." : "";
+    const key = frame.required?.length ? " Red is the move played; dashed green, what the rules allowed." : "";
     caption.textContent = frame.move === undefined ? `After ply ${step}: the last position.`
       : `Before ply ${step + 1}: ${frame.move}${frame.foul ? `, which breaks ${frame.foul}.${key}` : "."}`;
     moves.forEach((button, index) => index === step ? button.setAttribute("aria-current", "step") : button.removeAttribute("aria-current"));
@@ -119,7 +120,7 @@ function boardViewer(board, firstStep) {
     dot.style.color = colourOf(board, owner);
     return el("span", {}, dot, `${name}  `);
   });
-  const node = el("div", { class: "viewer" }, picture, caption, el("p", { class: "faint" }, owners, board.legend),
+  const node = el("div", { class: "viewer" }, picture, caption, el("p", { class: "faint" }, owners), el("p", { class: "faint" }, board.legend),
     el("div", { class: "bar" }, controls, el("span", { class: "faint" }, "or the arrow keys")), list);
   node.onKey = (key) => Object.hasOwn(targets, key) && (show(targets[key]()), true);
   const foul = board.frames.findIndex((frame) => frame.foul);
