@@ -115,7 +115,7 @@ class Hearing:
         transcript, settings = self.transcript, self.settings
         if self.record.trouble:
             raise Unreadable(self.record.trouble, self.record.why)
-        if not transcript.tags and transcript.header.start >= len(self.record.text):
+        if not transcript.tags and self._is_only_words():
             raise Unreadable("syntax", "there is no game here: no tags and no moves", 0)
         choice = chosen_game(transcript.tags, settings)
         replay = None
@@ -143,6 +143,12 @@ class Hearing:
         self._note_the_rules(choice, replay)
         if objections or history:
             self._examine(choice.book, replay)
+
+    def _is_only_words(self) -> bool:
+        if self.transcript.header.start >= len(self.record.text):
+            return True
+        line = self.transcript.movetext().main
+        return line.prose >= 0 and not line.moves
 
     def _is_fragment(self) -> bool:
         parsed = self.transcript.parsed

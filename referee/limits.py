@@ -5,6 +5,7 @@ from typing import Final
 GAME_CHARACTERS: Final = 1_000_000
 PLIES: Final = 10_000
 NESTING: Final = 100
+ODDITIES: Final = 500
 READINGS: Final = 256
 CAPTURE_STEPS: Final = 200_000
 PLAYERS: Final = 64

@@ -49,6 +49,16 @@ def test_a_lone_game_whose_ruling_hangs_on_the_variant():
     assert "brazilian" in verdict.findings[0].message
 
 
+def test_a_tie_goes_to_a_variant_that_is_usually_written_so():
+    assert one("1. c3-d4 f6-e5 2. d4:f6 g7:e5").game == "russian"
+
+
+def test_a_foul_that_another_variant_outlasts_by_chance_raises_a_doubt():
+    verdict = one("1. 11-15 22-18 2. 9-13 18x11", prove="none")
+    assert (verdict.status, verdict.findings[0].rule) == ("illegal", "variant-uncertain")
+    assert "english" in verdict.findings[0].message
+
+
 def test_a_long_lone_game_raises_no_doubt():
     assert rules(one(untagged("international", [1]))) == []
 

@@ -27,6 +27,9 @@ def summary(text):
         MOVES + "Whiteoversteppedthetimecontrol. 0-1",
         MOVES + " 2-0\nPlayed on 12-10-2024, board 10x10",
         MOVES + " 4-6",
+        MOVES + "\n\n2nd round",
+        "1 32-28 19-23 2 28x19 14x23",
+        "1) 32-28 19-23 2) 28x19 14x23",
         MOVES + " (time trouble) {a {nested} remark} % and a line comment 3. 99-98",
         "1. 32-28 19-23 22. 28x19 14x23",
         MOVES + "\\r\n\x1a",
@@ -129,6 +132,7 @@ def test_tags(tag, name, value):
         (f'[Event "a"] {MOVES} [Event "b"] {MOVES}', 2),
         (f'[Event "a"]\n\n[White "b"]\n\n[Black "c"]\n\n{MOVES}', 1),
         (f"Round 1\n\n{LEGAL}\nRound 2, 2024\n\n{LEGAL}", 2),
+        (f"10-12 March\n{LEGAL}19:30 start\n{LEGAL}", 2),
         (f"\ufeff{LEGAL}\ufeff{LEGAL}", 2),
         (f"```\n{LEGAL}```\n", 1),
     ],
@@ -148,6 +152,16 @@ def test_a_game_of_tags_alone_is_not_merged_into_the_next(between):
 def test_an_unclosed_comment_costs_one_game(between, rest):
     text = between.join([LEGAL.replace("19-23", "{ 19-23").strip(), LEGAL.strip(), LEGAL + rest])
     assert summary(text) == [("unreadable", 0), ("legal", 4), ("legal", 4)]
+
+
+@pytest.mark.parametrize("stray", ["Some words", "[Annotator]", "[Foo bar]"])
+def test_a_stray_line_does_not_part_a_game_from_its_tags(stray):
+    verdict = one(f'[FEN "W:W28:B23"]\n{stray}\n[GameType "20"]\n1. 28x19')
+    assert (verdict.status, verdict.plies, verdict.findings[0].line) == ("legal", 1, 2)
+
+
+def test_short_games_with_no_tags_or_results():
+    assert summary("1. 32-28 19-23\n1. 33-28") == [("legal", 2), ("legal", 1)]
 
 
 def test_moves_that_strayed_from_their_game_are_not_called_illegal():
@@ -191,7 +205,8 @@ def test_a_given_encoding_is_obeyed():
 
 
 @pytest.mark.parametrize(
-    "data", [b"", b" \n", bytes(range(256)), b"Dear reader,\nhello.", codecs.BOM_UTF8]
+    "data",
+    [b"", b" \n", bytes(range(256)), b"Dear reader,\nhello.", b"word " * 999, codecs.BOM_UTF8],
 )
 def test_a_file_with_no_game_is_one_unreadable_record(data):
     assert summary(data) == [("unreadable", 0)]
@@ -204,8 +219,9 @@ def test_a_file_with_no_game_is_one_unreadable_record(data):
         "32-28 " + "(33-28 " * (limits.NESTING + 1) + ")" * (limits.NESTING + 1),
         "32-28 " * (limits.PLIES + 1),
         "x".join(["32"] * (limits.PATH_SQUARES + 1)),
+        "32-28 " + "{a{b}}" * (limits.ODDITIES + 1),
     ],
-    ids=["size", "nesting", "plies", "path"],
+    ids=["size", "nesting", "plies", "path", "oddities"],
 )
 def test_past_a_limit_the_rest_of_the_file_goes_on(moves):
     first, second = verdicts(f"{tagged(moves, GameType=20)}\n{LEGAL}")

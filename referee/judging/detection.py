@@ -45,10 +45,14 @@ class Survey:
             book: (sum(f.is_whole for f in fits.values()), sum(f.plies for f in fits.values()))
             for book, fits in self.fits.items()
         }
-        self.best = max(books, key=self.scores.__getitem__)
+        self.notations = {t.is_algebraic() for t in transcripts}
+        # Any variant can be written in either notation, but a tie goes to one that usually is.
+        self.best = max(
+            books,
+            key=lambda b: (self.scores[b], standard_draughts(b).naming.algebraic in self.notations),
+        )
         most = self.scores[self.best][0]
         self.close = [b for b in books if b is not self.best and self.scores[b][0] >= most - 1]
-        self.notations = {t.is_algebraic() for t in transcripts}
 
     def games_without(self, book: RuleBook, index: int) -> int:
         own = self.fits[book].get(index)
@@ -150,6 +154,9 @@ def _hangs_on(transcript: Transcript, chosen: Replay, other: Replay) -> bool:
         return chosen.fault is not None
     game, rival = chosen.game, other.game
     assert isinstance(game, Draughts) and isinstance(rival, Draughts)
+    if chosen.fault is not None and other.fault.rule.startswith("capture-"):
+        # A variant may outlast a real foul by a ply or two, by chance.
+        return 0 < chosen.plies - other.plies <= _FEW_FAULTS
     if game.naming is not rival.naming or chosen.start.key() != other.start.key():
         return False
     if chosen.fault is not None and rival.book.spec["order"] > game.book.spec["order"]:

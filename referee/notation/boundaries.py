@@ -30,25 +30,49 @@ _TAG_LINE: Final = re.compile(r"[\r\n][ \t\ufeff]*(?=\[[^%\r\n])")
 _FIRST_MOVE_LINE: Final = re.compile(rf"[\r\n][ \t]*(?={FIRST_MOVE.pattern})")
 _PROSE_END: Final = re.compile(r"[\r\n{]|\[(?=[^\W\d]\w*\s+\")")
 _PLAYERS_TAG: Final = re.compile(r"\[\s*(?:players|joueurs)\b", re.IGNORECASE)
-_SECOND_MOVE: Final = re.compile(r"(?<!\d)0?2\.")
+_NUMBERED_MOVE: Final = re.compile(r"\d\.\s*\w")
 # No title is this long, and the patterns that tell one from moves are not linear.
 _TITLE_WINDOW: Final = 2000
+# Past these, a game is no longer searched for the next, so that no text takes quadratic time.
+_MOST_TAGS: Final = 300
+_MOST_TRIES: Final = 1000
 
 
 def game_end(text: str, start: i64, stop: i64) -> i64:
     """Where the game that begins at `start` gives way to the next, or `stop`."""
     at = header = skip_prose(text, start, stop)
     first_name = ""
+    tags: i64 = 0
     while at < stop:
         end = tag_end(text, at, stop)
         if end < 0:
-            break
+            after = -1 if at == header or tags > _MOST_TAGS else stray_line_end(text, at, stop)
+            if (
+                after < 0
+                or _PLAYERS_TAG.search(text, header, at)
+                or _repeats(text, header, after, stop)
+            ):
+                break
+            at = after
+            continue
+        tags += 1
         if at == header:
             first_name = text[at : min(at + 6, end)]
-        elif _opens_next_header(text, header, at, stop, first_name):
+        elif tags <= _MOST_TAGS and _opens_next_header(text, header, at, stop, first_name):
             return at
         at = skip_comments(text, end, stop)
     return _moves_end(text, header, at, stop)
+
+
+def stray_line_end(text: str, at: i64, stop: i64) -> i64:
+    """Where the tags go on after one line among them that is no tag and no move, or -1."""
+    if 42 <= ord(text[at]) <= 57 or ord(text[at]) == 123:
+        return -1
+    end = line_end(text, at, min(stop, at + _TITLE_WINDOW))
+    after = skip_space(text, end, stop)
+    if after >= stop or tag_end(text, after, stop) < 0 or follows_blank_line(text, after):
+        return -1
+    return -1 if looks_like_play(text[at:end]) else after
 
 
 def next_game_start(text: str, at: i64, stop: i64) -> int:
@@ -84,7 +108,7 @@ def skip_prose(text: str, at: i64, stop: i64) -> i64:
         at = skip_comments(text, at, stop)
         if at >= stop or ord(text[at]) == 123 or tag_end(text, at, stop) >= 0:
             return at
-        match = _PROSE_END.search(text, at + 1, stop)
+        match = _PROSE_END.search(text, at + 1, min(stop, at + _TITLE_WINDOW + 1))
         end = stop if match is None else match.start()
         if end - at > _TITLE_WINDOW or looks_like_play(text[at:end]):
             return at
@@ -96,6 +120,7 @@ def skip_prose(text: str, at: i64, stop: i64) -> i64:
 
 def _moves_end(text: str, header: i64, body: i64, stop: i64) -> i64:
     depth: i64 = 0
+    tries: i64 = 0
     at = body
     while at < stop:
         char: i64 = ord(text[at])
@@ -120,8 +145,9 @@ def _moves_end(text: str, header: i64, body: i64, stop: i64) -> i64:
                     continue
                 if second == 46 and first == 50:
                     continue
-            if depth == 0 and result_end(text, at, stop) >= 0:
-                at = _after_result(text, header, at, stop)
+            if depth == 0 and tries < _MOST_TRIES and result_end(text, at, stop) >= 0:
+                tries += 1
+                at = _after_result(text, header, body, at, stop)
                 if at < 0:
                     return ~at
             elif first <= 49 and _starts_again(text, header, body, at, stop, depth):
@@ -131,15 +157,18 @@ def _moves_end(text: str, header: i64, body: i64, stop: i64) -> i64:
             if ord(text[end - 1]) != 125:
                 return end
             at = end
-        elif char == 91 and tag_end(text, at, stop) >= 0:
-            return at
+        elif char == 91 and (tries < _MOST_TRIES or starts_line(text, at)):
+            if tag_end(text, at, stop) >= 0:
+                return at
+            tries += 1
+            at += 1
         elif char == 40 or char == 41:
             depth = depth + 1 if char == 40 else max(0, depth - 1)
             at += 1
         elif (char == 37 or char == 35) and is_line_comment(text, at):
             at = line_end(text, at, stop)
         elif char == 42 and at == body:
-            at = _after_result(text, header, at, stop)
+            at = _after_result(text, header, body, at, stop)
             if at < 0:
                 return ~at
         else:
@@ -147,7 +176,7 @@ def _moves_end(text: str, header: i64, body: i64, stop: i64) -> i64:
     return stop
 
 
-def _after_result(text: str, header: i64, at: i64, stop: i64) -> i64:
+def _after_result(text: str, header: i64, body: i64, at: i64, stop: i64) -> i64:
     """Where to go on scanning after a result, or the complement of where the next game starts."""
     end = result_end(text, at, stop)
     after = skip_prose(text, end, stop)
@@ -155,7 +184,7 @@ def _after_result(text: str, header: i64, at: i64, stop: i64) -> i64:
         return ~after
     if text[after] in "{(":
         return ~after if text[after] == "{" and follows_blank_line(text, after) else after
-    if _PLAYERS_TAG.search(text, header, at):
+    if _PLAYERS_TAG.search(text, header, body):
         return end
     if FIRST_MOVE.match(text, after, stop) or follows_blank_line(text, after):
         return ~after
@@ -173,7 +202,7 @@ def _starts_again(text: str, header: i64, body: i64, at: i64, stop: i64, depth: 
         return ANY_MOVE.search(text, body, at) is not None and not text[body:at].rstrip().endswith(
             "("
         )
-    return depth == 0 and _SECOND_MOVE.search(text, body, at) is not None
+    return depth == 0 and _NUMBERED_MOVE.search(text, max(body, at - _TITLE_WINDOW), at) is not None
 
 
 def _comment_end(text: str, at: i64, stop: i64) -> i64:
@@ -208,18 +237,22 @@ def _opens_next_header(text: str, header: i64, at: i64, stop: i64, first_name: s
     before = ord(text[at - 2])
     is_adjacent = previous == 93 or before == 93 or (before == 13 and ord(text[at - 3]) == 93)
     if not is_adjacent and follows_blank_line(text, at):
-        earlier = _names(text, header, at, False)
-        return any(name in earlier for name in _names(text, at, stop, True))
+        return _repeats(text, header, at, stop)
     if text.startswith(first_name, at):
         earlier = _names(text, header, at, False)
         return len(earlier) > 1 and _names(text, at, stop, True)[:2] == earlier[:2]
     return False
 
 
+def _repeats(text: str, header: i64, at: i64, stop: i64) -> bool:
+    """Does the block of tags at `at` repeat one of those above it?"""
+    earlier = _names(text, header, at, False)
+    return any(name in earlier for name in _names(text, at, stop, True))
+
+
 def _names(text: str, at: i64, stop: i64, one_block: bool) -> list[str]:
     names: list[str] = []
-    # No header needs more to tell, and a flood of tags must not take quadratic time.
-    while at < stop and len(names) < 100:
+    while at < stop and len(names) < _MOST_TAGS:
         tag = match_tag(text, at, stop)
         if tag is None or (one_block and names and follows_blank_line(text, at)):
             break

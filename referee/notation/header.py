@@ -1,6 +1,6 @@
 """The tags of one game."""
 
-from referee.notation.boundaries import skip_comments, skip_prose
+from referee.notation.boundaries import skip_comments, skip_prose, stray_line_end
 from referee.notation.tag_syntax import (
     STANDARD_NAMES,
     match_tag,
@@ -43,7 +43,10 @@ class Header:
         at = self.start
         while at < self.body:
             end = tag_end(self.text, at, len(self.text))
-            at = min(self.body, skip_comments(self.text, end, len(self.text)))
+            if end < 0:
+                end, at = at, stray_line_end(self.text, at, len(self.text))
+            else:
+                at = min(self.body, skip_comments(self.text, end, len(self.text)))
             asides.append(self.text[end:at].replace("\\r", ""))
         return [aside.strip() for aside in asides if aside.strip()]
 
@@ -60,7 +63,12 @@ class Header:
             else:
                 tag = match_tag(text, at, stop) if not 48 <= ord(text[at]) <= 57 else None
                 if tag is None:
-                    break
+                    after = stray_line_end(text, at, stop) if at > self.start else -1
+                    if after < 0:
+                        break
+                    self.remarks.append(Remark("warning", "skipped a line among the tags", at))
+                    at = after
+                    continue
                 self.is_plain = False
                 if tag.name == "Empty" and not tag.value:
                     self.remarks.append(Remark("note", "skipped the marker [Empty]", at))

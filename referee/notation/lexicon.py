@@ -34,6 +34,7 @@ MOVE: Final = re.compile(
 # What may not touch the end of a move: it would be part of a longer, garbled one.
 MOVE_TAIL: Final = re.compile(rf"\d|{_SIGN}(?![^\W\d_]{{2}})|[^\W\d_](?![^\W\d_]{{2}})")
 NUMBER: Final = re.compile(r"(\d{1,5})[ \t]*(\.(?:[ \t]*\.\.+|\.+|[ \t]*…)?|…)")
+BARE_NUMBER: Final = re.compile(rf"(\d{{1,3}})\)?[ \t]+(?={_SQUARE}{_SIGN})")
 RESULT: Final = re.compile(
     rf"(?:(?:1/2|½|\udcbd|0[.,]5) ?[{DASHES}:] ?(?:1/2|½|\udcbd|0[.,]5)|1/2|\*"
     rf"|(?:0 ?[{DASHES}:] ?(?:0|[1-9]\d?)|[1-9]\d? ?[{DASHES}:] ?0|1 ?[{DASHES}:] ?1)"
@@ -56,14 +57,17 @@ _CROSS: Final = re.compile(rf"[{_CROSSES}]")
 _DASH: Final = re.compile(rf"[{DASHES}]")
 _NOT_MOVES: Final = re.compile(
     rf"(?<![\w{DASHES}])(?:\d\d?[./{DASHES}]\d\d?[./{DASHES}]\d{{4}}|\d\d?[./]\d\d?[./]\d\d"
-    rf"|\d{{4}}(?:[./{DASHES}](?:\d{{4}}|\d\d?)){{1,2}}|8x8|10x10|12x12|{RESULT.pattern})(?!\w)"
+    rf"|\d{{4}}(?:[./{DASHES}](?:\d{{4}}|\d\d?)){{1,2}}"
+    rf"|\d+(?:st|nd|rd|th|er|e|ème|°)(?= [^\W\d_]{{3}})"
+    rf"|8x8|10x10|12x12|{RESULT.pattern})(?!\w)"
 )
 _OPENS_WITH_MOVE: Final = re.compile(
     rf"(?:{_SQUARE} ?{_SIGN} ?{_SQUARE}|{_LETTERED}{_LETTERED}|\d{{4}}\s+\d{{4}})"
+    r"(?!,?\s+[^\W\d_]{3})"  # Not `10-12 March`.
 )
 _SOME_MOVES: Final = re.compile(
     rf"\d\.[.\s]*(?:\w{{1,2}} ?{_SIGN} ?\w?\d|[a-lA-L]{{1,2}}\d|\d{{4}}(?!\w))"
-    rf"|{_SIMPLE_MOVE}.*{_SIMPLE_MOVE}"
+    rf"|{_SIMPLE_MOVE}.*{_SIMPLE_MOVE}|^1\)? +{_SIMPLE_MOVE}"
 )
 _GARBLED: Final = re.compile(
     rf"\d ?{_SIGN} ?\w?\d|\d{_SIGN}(?![^\W\d_]{{3}})|(?<![^\W\d_]{{3}}){_SIGN}\d"

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 _FAREWELL: Final = re.compile(
     r"(?i)resign|white|black|red\b|draw|won|win|los[et]|time|etc|enz|abandon|nulle|remise|opg|сда"
 )
+_LONGEST_NESTED_COMMENT: Final = 20_000
 _PROSE_END: Final = re.compile(rf"[{{()]|(?<!\S){lexicon.RESULT.pattern}")
 
 
@@ -43,6 +44,7 @@ class Movetext:
         self._line = self.main
         self._outer: list[Line] = []
         self._plies = 0
+        self._oddities = 0
         at = header.body
         while at < len(self.text):
             at = self._read_plain(at)
@@ -158,6 +160,15 @@ class Movetext:
             )
             self._number(int(number[1]), int(is_reply or blank is not None), at)
             return number.end()
+        number = lexicon.BARE_NUMBER.match(text, at) if match is None else None
+        line = self._line
+        # With no dot, a number is believed only if it is the one that is due.
+        if (
+            number is not None
+            and line.numbered < len(line.moves) == 2 * int(number[1]) - 2 - line.slot
+        ):
+            self._number(int(number[1]), 0, at)
+            return number.end()
         if match is None or lexicon.MOVE_TAIL.match(text, match.end()):
             return self._prose(at)
         written = lexicon.written_move(match[0], at)
@@ -189,6 +200,7 @@ class Movetext:
             raise Unreadable("syntax", "this comment is never closed: a } is missing", at)
         inner = text.find("{", at + 1, close)
         if inner >= 0:
+            self._count_oddity(at)
             outer_close = _nested_end(text, at)
             if outer_close >= 0:
                 self.remarks.append(Remark("note", "read a comment within a comment", inner))
@@ -235,6 +247,7 @@ class Movetext:
         if self._outer:
             return end
         if end < len(text):
+            self._count_oddity(at)
             prose = skip_comments(text, end, len(text))
             after = skip_prose(text, prose, len(text))
             if after < len(text) and text[after] not in "{(":
@@ -265,6 +278,15 @@ class Movetext:
             self.remarks.append(Remark("note", "skipped the text after the last move", at))
         return self._annotate(at, end)
 
+    def _count_oddity(self, at: i64) -> None:
+        """Each of these is settled by looking far ahead."""
+        self._oddities += 1
+        if self._oddities > limits.ODDITIES:
+            message = (
+                f"the game has over {limits.ODDITIES:,} result signs or braces within comments"
+            )
+            raise Unreadable("limit", message, at)
+
     def _garbled(self, at: i64) -> Unreadable:
         match = lexicon.WORD.match(self.text, at)
         word = "" if match is None else match[0][:40]
@@ -288,7 +310,7 @@ class Movetext:
 
 def _nested_end(text: str, at: i64) -> int:
     depth = 0
-    for brace in re.finditer(r"[{}]", text[at:]):
+    for brace in re.finditer(r"[{}]", text[at : at + _LONGEST_NESTED_COMMENT]):
         depth += 1 if brace[0] == "{" else -1
         if depth == 0:
             return at + brace.start()

@@ -47,13 +47,13 @@ _EOL: Final = rf"(?={_GAP}(?:\\r)?(?:[\r\n]|$))"
 _HEAD: Final = rf"\[{_GAP}{_NAME}{_GAP}[=:]?{_GAP}"
 _KNOWN: Final = "|".join(_BY_SPELLING)
 _ESCAPED: Final = re.compile(rf'{_HEAD}"((?:[^"\\\r\n]|\\.)*)"{_GAP}\]')
-_NO_NEXT_TAG: Final = rf"(?:(?!\]{_GAP}\[)[^\r\n]){{0,2000}}?"
+_NO_NEXT_TAG: Final = rf"(?:(?!\]{_GAP}\[|\[\w+ +[{_OPEN}])[^\r\n]){{0,2000}}?"
 _BROKEN: Final = (
     rf"{_HEAD}[{_OPEN}]({_NO_NEXT_TAG})[{_CLOSE}]{_GAP}\]",
     rf"{_HEAD}[ ]['‘]({_NO_NEXT_TAG})['’]{_GAP}\]",
     rf'\[{_GAP}{_NAME}\s*"([^"\[\]]{{0,2000}})"\s*\]',
     rf"{_HEAD}[{_OPEN}]({_NO_NEXT_TAG})[{_CLOSE}]{_EOL}",
-    rf"{_HEAD}[{_OPEN}]([^\]\r\n]{{0,2000}})\]",
+    rf"{_HEAD}[{_OPEN}]([^\[\]\r\n]{{0,2000}})\]",
     rf"\[{_GAP}({_KNOWN})[ \t=:]+([^\[\]\r\n]{{0,2000}}?)\"?\]",
     rf"\[{_GAP}({_KNOWN}){_GAP}\"([^\[\]\"\r\n]{{0,2000}}){_EOL}",
     r"\[(Empty)()\]",
