@@ -11,7 +11,7 @@ from referee.archive.chunks import Chunk, Origin, chunks
 from referee.archive.log import Log
 from referee.archive.sources import Source
 from referee.archive.work import Batch, Job, Tally
-from referee.archive.workers import Results, judge_in, judge_locally
+from referee.archive.workers import Results, judge_here, judge_in, started_pool
 from referee.archive.writer import RunWriter
 from referee.errors import LogError
 from referee.judging.settings import Settings
@@ -51,6 +51,7 @@ class Run:
         self._log: Log | None = None
         self._writer: RunWriter | None = None
         self._kept: list[tuple[int, int]] = []
+        self._pool = None if plan.cluster else started_pool(plan.jobs, plan.size)
         if plan.log is not None:
             with self._logging():
                 self._log = Log(plan.log)
@@ -88,6 +89,8 @@ class Run:
                     self._writer.flush(is_finished)
 
     def close(self) -> None:
+        if self._pool is not None:
+            self._pool.close()
         if self._log is not None:
             self._log.close()
 
@@ -102,8 +105,10 @@ class Run:
                 yield self._ahead.pop(0)
             yield from self._chunks
 
+        if self._pool is not None:
+            return judge_in(self._pool, job, all_chunks(), self._warn)
         if self.plan.cluster is None:
-            return judge_locally(job, all_chunks(), self.plan.jobs, self.plan.size, self._warn)
+            return judge_here(job, all_chunks(), self.plan.jobs is None, self._warn)
         from referee.archive.cluster import Cluster
 
         return judge_in(Cluster(self.plan.cluster), job, all_chunks(), self._warn)

@@ -1,11 +1,13 @@
 """Where chunks are judged: here, in other processes, or on a cluster. Order is always kept."""
 
+import gc
 import os
 import signal
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
+from itertools import chain
 from typing import Any, Protocol
 
 from referee.archive.chunks import Chunk
@@ -37,25 +39,32 @@ class Pool(Protocol):
     def close(self) -> None: ...
 
 
+def collect_less_often() -> None:
+    """What is loaded by now stays, and a run makes many objects but few cycles."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def judge_locally(
-    job: Job, chunks: Iterator[Chunk], jobs: int | None, size: int, warn: Callable[[str], None]
+def started_pool(jobs: int | None, size: int) -> "Processes | None":
+    """Workers, if it is known already that they are wanted. They load while the log opens."""
+    count = jobs or (cores() if size >= _LARGE_INPUT_BYTES else 1)
+    return Processes(count) if count > 1 else None
+
+
+def judge_here(
+    job: Job, chunks: Iterator[Chunk], may_spread: bool, warn: Callable[[str], None]
 ) -> Results:
-    """With no number of `jobs`, all cores are used once the input proves to be large."""
-    if jobs is None and cores() == 1:
-        jobs = 1
-    if jobs == 1 or (jobs is None and size < _LARGE_INPUT_BYTES):
-        give_up = time.monotonic() + _PATIENCE_SECONDS
-        for chunk in chunks:
-            yield chunk, judge_chunk(job, chunk)
-            if jobs is None and time.monotonic() > give_up:
-                break
-        else:
+    """If it `may_spread`, work that proves to be slow goes to all cores."""
+    give_up = time.monotonic() + _PATIENCE_SECONDS
+    for chunk in chunks:
+        if may_spread and time.monotonic() > give_up and cores() > 1:
+            yield from judge_in(Processes(cores()), job, chain([chunk], chunks), warn)
             return
-    yield from judge_in(Processes(jobs or cores()), job, chunks, warn)
+        yield chunk, judge_chunk(job, chunk)
 
 
 def judge_in(pool: Pool, job: Job, chunks: Iterator[Chunk], warn: Callable[[str], None]) -> Results:
@@ -96,18 +105,13 @@ class Processes:
         self.deaths: tuple[type[BaseException], ...] = (BrokenExecutor,)
         self._jobs = jobs
         self._executor: Any = None
+        self.restart()
 
     def capacity(self) -> int:
         # Enough to keep the workers busy while the log commits a batch.
         return min(2 * self._jobs + 12, 64 + self._jobs)
 
     def submit(self, job: Job, chunk: Chunk) -> Any:
-        if self._executor is None:
-            from concurrent.futures import ProcessPoolExecutor
-            from multiprocessing import get_context
-
-            # Not fork: this process has an open database, and perhaps threads.
-            self._executor = ProcessPoolExecutor(self._jobs, get_context("spawn"), _start_worker)
         return self._executor.submit(judge_packed, job, pack(chunk))
 
     def result(self, future: Any) -> Batch:
@@ -121,7 +125,14 @@ class Processes:
                     raise self.deaths[0] from None
 
     def restart(self) -> None:
+        from concurrent.futures import ProcessPoolExecutor
+        from multiprocessing import get_context
+
         self.close()
+        # Not fork: this process has an open database, and perhaps threads.
+        self._executor = ProcessPoolExecutor(self._jobs, get_context("spawn"), _start_worker)
+        for _ in range(self._jobs):
+            self._executor.submit(int)  # The pool starts a process for each task that waits.
 
     def close(self) -> None:
         executor, self._executor = self._executor, None
@@ -144,4 +155,5 @@ def _start_worker() -> None:
             os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_less_often()
     threading.Thread(target=leave_with_parent, daemon=True).start()

@@ -1,6 +1,5 @@
 """The command line: one thin module a command."""
 
-import gc
 import io
 import sys
 import traceback
@@ -20,11 +19,10 @@ def main() -> None:
 
 def _exit_code() -> int:
     try:
+        from referee.archive.workers import collect_less_often
         from referee.commands.app import app
 
-        # What is loaded by now stays, and a run makes many objects but few cycles.
-        gc.freeze()
-        gc.set_threshold(50_000)
+        collect_less_often()
         app(prog_name="referee")
     except SystemExit as done:
         return done.code if isinstance(done.code, int) else 0

@@ -43,7 +43,7 @@ def export(
     with ExitStack() as stack:
         out = stack.enter_context(common.output_to(output, is_data=True))
         others = rejects and stack.enter_context(common.output_to(rejects, is_binary=True))
-        run = Run(plan, inputs.sources(), common.say)
+        run = stack.enter_context(closing(Run(plan, inputs.sources(), common.say)))
         progress = stack.enter_context(Progress(inputs))
         for chunk, batch in stack.enter_context(closing(run.batches(Style("pdn")))):
             with progress.hidden(output is None):
