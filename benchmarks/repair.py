@@ -8,7 +8,8 @@ from random import Random
 from referee.archive.chunks import opened
 from referee.archive.sources import Inputs
 from referee.check import Hearing
-from referee.dispute.repair import find_repairs, heard_as
+from referee.dispute.draft import heard_as
+from referee.dispute.repair import find_repairs
 from referee.judging.detection import Prefix
 from referee.judging.settings import Settings
 from referee.notation.lexicon import MOVE, squares_of

@@ -4,7 +4,7 @@ import pytest
 from helpers import ILLEGAL, LEGAL, TRANSCRIPTS, hear, run, tagged, verdicts, write
 
 import referee
-from referee.dispute.repair import heard_as
+from referee.dispute.draft import heard_as
 from referee.report.pdn import exported
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from sqlite_utils import Database
 
 _WAIT_SECONDS = 120
-_CACHE_KIB = 32_000
+_CACHE_KIB = 4_000
 _PAGE_BYTES = 32_768
 
 

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import chain
+from operator import itemgetter
 
 from attrs import asdict
 
@@ -101,12 +102,24 @@ class RunWriter:
         pending, self._pending = self._pending, []
         self._games = self._characters = 0
         with self.log.transaction():
+            self._write_transcripts(pending)
             for chunk, rows in pending:
                 self._write(chunk, rows)
             if is_finished:
                 finish = "UPDATE run_log SET finished = ? WHERE id = ?"
                 self.log.connection.execute(finish, [_now(), self.run])
         self._written_at = time.monotonic()
+
+    def _write_transcripts(self, pending: list[tuple[Chunk, Rows]]) -> None:
+        transcripts: list[tuple[bytes, str, str]] = []
+        for chunk, rows in pending:
+            texts = [record.text for piece in chunk for record in piece.records]
+            transcripts += zip(rows.hashes, rows.tags, texts, strict=True)
+        # In hash order, a batch visits each page of the index once, so a small cache is enough.
+        transcripts.sort(key=itemgetter(0))
+        self.log.connection.executemany(
+            "INSERT OR IGNORE INTO transcripts VALUES (?, ?, ?)", transcripts
+        )
 
     def _write(self, chunk: Chunk, rows: Rows) -> None:
         connection = self.log.connection
@@ -119,12 +132,7 @@ class RunWriter:
                 table = "sources (run, file, location)"
                 origin.log_id = self._insert(table, self.run, origin.label, origin.location)
             sources += [origin.log_id] * len(piece.records)
-        texts = [record.text for piece in chunk for record in piece.records]
         hashes = list(map(bytearray, rows.hashes))  # sqlite3 binds these faster than bytes.
-        connection.executemany(
-            "INSERT OR IGNORE INTO transcripts VALUES (?, ?, ?)",
-            zip(hashes, rows.tags, texts, strict=True),
-        )
         connection.executemany(
             f"INSERT INTO verdicts VALUES ({VERDICT_VALUES})",
             rows.for_log(first, sources, hashes, contexts),

@@ -28,7 +28,8 @@ def repair(
     no_log: common.NeverLogs = False,
 ) -> int:
     """Find the fewest corrections that make a game legal."""
-    from referee.dispute.repair import find_repairs, heard_as
+    from referee.dispute.draft import heard_as
+    from referee.dispute.repair import find_repairs
     from referee.report.pdn import exported
     from referee.report.repairs import repairs_text
 

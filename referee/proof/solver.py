@@ -10,7 +10,7 @@ from typing import Any
 
 from referee.proof.smt import BOOL, INT, SQUARES, Theory
 
-_KEPT_THEORIES = 12
+_KEPT_THEORIES = 4
 _LONGEST_MS = 2**31
 _local = threading.local()
 
@@ -39,9 +39,12 @@ def time_budget(seconds: float) -> Iterator[None]:
 
 
 class Solver:
-    """One theory in a context of its own: Z3 is not thread-safe within a context."""
+    """One theory. Z3 is not thread-safe within a context, so no context leaves its thread.
 
-    def __init__(self, theory: Theory, deadline: Deadline) -> None:
+    A context of its own makes a solver's models repeatable; sharing one saves memory.
+    """
+
+    def __init__(self, theory: Theory, deadline: Deadline, shares_context: bool = False) -> None:
         import z3
 
         if deadline.seconds_left <= 0:
@@ -49,7 +52,9 @@ class Solver:
         self.deadline = deadline
         self._z3 = z3
         self._theory = theory
-        self._context = z3.Context()
+        if shares_context and not hasattr(_local, "context"):
+            _local.context = z3.Context()
+        self._context = _local.context if shares_context else z3.Context()
         if theory.logic == "QF_BV":
             self._solver = z3.SolverFor("QF_BV", ctx=self._context)
         else:
@@ -139,7 +144,7 @@ class Solver:
 def solving(theory: Theory, assertions: Iterable[str], deadline: Deadline) -> Iterator[Solver]:
     """This thread's solver for the theory, with some assertions for the while."""
     solvers: dict[str, Solver] = _local.__dict__.setdefault("solvers", {})
-    solver = solvers.pop(theory.text, None) or Solver(theory, deadline)
+    solver = solvers.pop(theory.text, None) or Solver(theory, deadline, shares_context=True)
     solver.deadline = deadline
     # After a timeout or an interrupt the solver is dropped, not trusted.
     with solver.given(assertions):
