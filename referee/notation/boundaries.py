@@ -137,11 +137,15 @@ def _moves_end(text: str, header: i64, body: i64, stop: i64) -> i64:
                     return at
                 if first < 128:
                     continue
-            elif first > 50 or first < 42:
+            elif first > 50:
+                at += 1
+                continue
+            elif first < 42:
                 continue
             elif first != 42 and first != 48:
                 second = ord(text[at + 1])
                 if 48 <= second <= 57 or (second == 45 and ord(text[at + 2]) > 50):
+                    at += 2
                     continue
                 if second == 46 and first == 50:
                     continue

@@ -78,8 +78,12 @@ class Movetext:
                         after = ord(text[end + 2])
                     if not (48 <= after <= 57 or 97 <= after <= 108 or after == 10 or after == 13):
                         break
-                    self._number(start, 0, at)
-                    at = end + 1
+                    count: i64 = len(moves)
+                    if line.numbered >= 0 and 2 * start - 2 - count == line.slot:
+                        line.numbered = count
+                    else:
+                        self._number(start, 0, at)
+                    at = end + (2 if ord(text[end + 1]) == 32 else 1)
                     continue
                 char = ord(text[end + 1])
                 if not 48 <= char <= 57:

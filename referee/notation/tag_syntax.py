@@ -89,10 +89,13 @@ def plain_value_end(text: str, name_end: i64, stop: i64) -> i64:
     end = name_end + 2
     while end + 1 < stop:
         char: i64 = ord(text[end])
-        if char == 34:
-            return end if ord(text[end + 1]) == 93 else -1
+        if char < 39:
+            if char == 34:
+                return end if ord(text[end + 1]) == 93 else -1
+            if char < 32 or char == 38:
+                break
         # Combining accents start at U+0300; such a value is composed first.
-        if char < 32 or char == 92 or char == 38 or 0x300 <= char < 0x370:
+        elif char == 92 or 0x300 <= char < 0x370:
             break
         end += 1
     return -1

@@ -12,6 +12,7 @@ from referee.notation.written import CAPTURE_SIGN, CODE_MASK, END_SHIFT, HAS_PAT
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
+_FLAGS: Final = CAPTURE_SIGN | NO_SIGN | HAS_PATH
 _LANE: Final = (1 << 31) - 1
 
 
@@ -161,23 +162,24 @@ class Board:
             end = cells[move >> END_SHIFT & CODE_MASK]
             own = self.own
             kings = self.kings
-            if start < 0 or end < 0 or not own >> start & 1 or move & NO_SIGN:
+            flags = move & _FLAGS
+            if start < 0 or end < 0 or not own >> start & 1 or flags & NO_SIGN:
                 break
             if kings and tables.first_king_wins:
                 break
             side = tables.black if self.turn else tables.white
             pieces = capturers(tables, side, own, self.enemy, kings)
             if pieces:
-                if not move & CAPTURE_SIGN:
+                if not flags & CAPTURE_SIGN:
                     break
                 if index + 1 < len(moves) and cells[moves[index + 1] & CODE_MASK] == end:
                     break  # Perhaps one jump of several, each written as a ply.
-                path = [cells[code] for code in line.paths[index]] if move & HAS_PATH else NO_PATH
+                path = [cells[code] for code in line.paths[index]] if flags & HAS_PATH else NO_PATH
                 search = CaptureSearch(tables, side, own, self.enemy, kings)
                 if not search.find(pieces, start, end, path):
                     break
                 self.play(start, end, search.taken, search.ends_as_king)
-            elif move & (CAPTURE_SIGN | HAS_PATH):
+            elif flags:
                 break
             elif kings >> start & 1:
                 if not self.targets(start) >> end & 1 or start == self.barred_king():
@@ -214,7 +216,7 @@ class Board:
             if self.own_king >= 0 and taken >> self.own_king & 1:
                 self.own_king, self.own_run = -1, 0
             self.enemy_king, self.enemy_run = (end, run) if change == KING_MOVE else (-1, 0)
-        self.own = self.enemy ^ taken
+        self.own = self.enemy ^ taken if taken else self.enemy
         self.enemy = moved
         self.turn ^= 1
         self.ply += 1

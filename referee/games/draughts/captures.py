@@ -37,16 +37,17 @@ def capturers(tables: Tables, side: Side, own: int, enemy: int, kings: int) -> i
     """The pieces of `own` that have a jump."""
     free = tables.mask ^ own ^ enemy
     own_kings = own & kings
-    men = own ^ own_kings
+    men = own ^ own_kings if own_kings else own
     prey = enemy if tables.men_capture_kings else enemy ^ (enemy & kings)
     found = 0
     for axis in side.axes:
-        shift = axis.shift
-        over = prey >> shift
-        found |= men & axis.up & over & (free >> shift + shift)
-        landings = free & axis.down & over & (men >> shift + shift)
+        over = prey >> axis.shift
+        starts = men & over
+        if starts:
+            found |= starts & axis.up & (free >> axis.span)
+        landings = over & (men >> axis.span)
         if landings:
-            found |= landings << shift + shift
+            found |= (landings & free & axis.down) << axis.span
     step = tables.step
     while own_kings:
         king = own_kings.bit_length() - 1

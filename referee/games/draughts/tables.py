@@ -25,6 +25,7 @@ class Axis:
 
     def __init__(self, grid: Grid, way: int, ways: bytes) -> None:
         self.shift: int = grid.shift(way)
+        self.span: int = 2 * self.shift
         starts = sum(
             [1 << cell for cell in grid.places if grid.step(grid.step(cell, way), way) >= 0]
         )
