@@ -89,6 +89,9 @@ class Race(ListGame[RaceState, Throw]):
         turns = Turns(claimant, state.turns.lost) if claimant in state.openers else state.turns
         return turns.take(lambda player: self._is_playing(state, player))
 
+    def _possible_movers(self, state: RaceState) -> list[int]:
+        return list(state.openers) or [self._turn(state)[0]]
+
     def _throw(self, square: int, die: int) -> tuple[int | None, int]:
         """Where the piece lands, if it may leave, and where it rests."""
         if die not in self.layout.exits.get(square, FACES):
@@ -144,7 +147,7 @@ class Race(ListGame[RaceState, Throw]):
     def choices(self, state: RaceState) -> list[str]:
         return [
             f"{self.players[player]} {die} -> {self._throw(state.squares[player], die)[1]}"
-            for player in state.openers or [self._turn(state)[0]]
+            for player in self._possible_movers(state)
             for die in FACES
         ]
 
@@ -189,10 +192,3 @@ class BlindRace(Race):
     def mover(self, state: RaceState) -> str | None:
         movers = self._possible_movers(state)
         return self.players[movers[0]] if len(movers) == 1 else None
-
-    def choices(self, state: RaceState) -> list[str]:
-        return [
-            f"{self.players[player]} {die} -> {self._throw(state.squares[player], die)[1]}"
-            for player in self._possible_movers(state)
-            for die in FACES
-        ]

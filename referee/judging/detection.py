@@ -9,7 +9,7 @@ from referee.games.draughts.board import Board
 from referee.games.draughts.game import Draughts, standard_draughts
 from referee.games.protocol import Objection, Replay
 from referee.judging.choice import chosen_game
-from referee.judging.replaying import replay_under
+from referee.judging.replaying import attempt, replay_under
 from referee.judging.settings import Settings
 from referee.judging.transcript import Transcript
 from referee.notation.records import Record
@@ -177,10 +177,7 @@ def _detectable() -> tuple[RuleBook, ...]:
 
 
 def _attempt(transcript: Transcript, book: RuleBook) -> Replay | None:
-    try:
-        return replay_under(transcript, book, usual_only=True)
-    except Unreadable:
-        return None
+    return attempt(transcript, book, usual_only=True)
 
 
 def _fit(replay: Replay | None) -> Fit:

@@ -2,9 +2,8 @@
 
 from attrs import evolve
 
-from referee.errors import Unreadable
 from referee.games.protocol import Objection, Replay
-from referee.judging.replaying import replay_under
+from referee.judging.replaying import attempt
 from referee.judging.results import mismatch
 from referee.judging.transcript import Transcript
 from referee.rulebook import RuleBook, game_ids, rule_book
@@ -16,7 +15,7 @@ def weigh_readings(
     """The violation with its `legal_under`, or an error if it rests on an unconfirmed fact."""
     labels, unconfirmed = [], []
     for option, label, other in book.other_readings():
-        replay = _attempt(transcript, other, seconds)
+        replay = attempt(transcript, other, seconds)
         if replay is None:
             continue
         is_whole = _is_legal(transcript, replay)
@@ -31,7 +30,7 @@ def weigh_readings(
     if book.engine == "draughts":
         for other in map(rule_book, game_ids()):
             if other.id != book.id and _is_a_variant(other):
-                replay = _attempt(transcript, other, seconds)
+                replay = attempt(transcript, other, seconds)
                 if replay is not None and _is_legal(transcript, replay):
                     labels.append(f"game={other.id}")
     violation = evolve(violation, legal_under=tuple(labels))
@@ -46,13 +45,6 @@ def weigh_readings(
 
 def _is_a_variant(book: RuleBook) -> bool:
     return book.engine == "draughts" and not book.spec["traits"].get("lone_black_man")
-
-
-def _attempt(transcript: Transcript, book: RuleBook, seconds: float) -> Replay | None:
-    try:
-        return replay_under(transcript, book, seconds=seconds)
-    except Unreadable:
-        return None
 
 
 def _is_legal(transcript: Transcript, replay: Replay) -> bool:

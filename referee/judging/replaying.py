@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from referee.errors import Unreadable
 from referee.games.draughts.replay import replay as replay_draughts
 from referee.games.draughts.seating import seatings
 from referee.games.protocol import Objection, Replay
@@ -45,6 +46,16 @@ def replay_under(
             best = result
     assert best is not None
     return best
+
+
+def attempt(
+    transcript: Transcript, book: RuleBook, seconds: float = PROOF_SECONDS, usual_only: bool = False
+) -> Replay | None:
+    """The replay, or None if the transcript cannot even be set up under this book."""
+    try:
+        return replay_under(transcript, book, False, seconds, usual_only)
+    except Unreadable:
+        return None
 
 
 @lru_cache(maxsize=1024)

@@ -7,7 +7,7 @@ from referee.errors import Unreadable
 from referee.limits import DETECTION_PREFIX, GAME_CHARACTERS
 from referee.notation.boundaries import game_end, next_game_start
 from referee.notation.decoding import UNDECODED, Decoder, Readable
-from referee.notation.lexicon import count_lines, line_end, skip_space
+from referee.notation.lexicon import count_lines, skip_space
 
 _LOOKAHEAD: Final = GAME_CHARACTERS + 10_000
 _OVERLAP: Final = 5_000
@@ -47,18 +47,10 @@ class Record:
 
     def place(self, offset: int) -> tuple[int, int]:
         """The line and column in the file of an offset into the text."""
-        start = self._line_start(offset)
+        start = max(self.text.rfind("\n", 0, offset), self.text.rfind("\r", 0, offset)) + 1
         if start == 0:
             return self.line, self.column + offset
         return self.line + count_lines(self.text[:offset]), offset - start + 1
-
-    def line_around(self, offset: int) -> tuple[str, int]:
-        """The text of the line that holds an offset, and the offset within it."""
-        start = self._line_start(offset)
-        return self.text[start : line_end(self.text, offset, len(self.text))], offset - start
-
-    def _line_start(self, offset: int) -> int:
-        return max(self.text.rfind("\n", 0, offset), self.text.rfind("\r", 0, offset)) + 1
 
 
 class Reader:
