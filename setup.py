@@ -11,19 +11,19 @@ import sys
 import tempfile
 from pathlib import Path
 
-from setuptools import Extension, setup
+from setuptools import Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
 
 COMPILED = [
-    "referee/archive/rows.py",
-    "referee/check.py",
+    "referee/log/rows.py",
+    "referee/notation/transcript.py",
     *(
         f"referee/games/draughts/{name}.py"
         for name in ("board", "captures", "draws", "game", "matching", "replay", "tables")
     ),
     *(
         f"referee/judging/{name}.py"
-        for name in ("choice", "detection", "findings", "replaying", "results", "transcript")
+        for name in ("choice", "detection", "findings", "judge", "replaying", "results")
     ),
     *(
         f"referee/notation/{name}.py"
@@ -76,6 +76,7 @@ def extensions(folder: str) -> list[Extension]:
 BUILD = tempfile.mkdtemp(prefix="referee-build-")
 atexit.register(shutil.rmtree, BUILD, ignore_errors=True)
 setup(
+    packages=[*find_packages(include=["referee*"]), "referee.specs"],
     ext_modules=extensions(BUILD),
     cmdclass={"build_ext": BuildAllOrNone},
     options={"build": {"build_base": BUILD}},

@@ -7,7 +7,7 @@ from random import Random
 
 from referee.games.draughts.game import standard_draughts
 from referee.games.draughts.spelling import spell
-from referee.rulebook import rule_book
+from referee.rules.book import rule_book
 
 GAME = standard_draughts(rule_book("international"))
 BRANCHES = 25

@@ -5,11 +5,12 @@ import statistics
 import time
 from collections import Counter
 
-from referee.archive.chunks import opened
-from referee.archive.sources import Inputs
-from referee.check import Hearing
+from referee.batch.chunks import opened
+from referee.batch.sources import Inputs
 from referee.judging.detection import Prefix
+from referee.judging.judge import judge
 from referee.judging.settings import Settings
+from referee.notation.transcript import Transcript
 
 
 def main():
@@ -23,7 +24,9 @@ def main():
         prefix = Prefix(origin.prefix)
         for record in (record for record in records if record.index % arguments.every == 0):
             start = time.perf_counter()
-            verdict = Hearing(record, origin.label, Settings(prove="all"), prefix).verdict()
+            verdict = judge(
+                Transcript(record), Settings(prove="all"), prefix, origin.label
+            ).verdict()
             seconds = time.perf_counter() - start
             longest = max(longest, seconds)
             rates += [100 * seconds / verdict.plies] if verdict.plies >= 60 else []

@@ -5,14 +5,15 @@ import statistics
 import time
 from random import Random
 
-from referee.archive.chunks import opened
-from referee.archive.sources import Inputs
-from referee.check import Hearing
-from referee.dispute.draft import heard_as
+from referee.batch.chunks import opened
+from referee.batch.sources import Inputs
+from referee.dispute.draft import judge_rewritten
 from referee.dispute.repair import find_repairs
 from referee.judging.detection import Prefix
+from referee.judging.judge import judge
 from referee.judging.settings import Settings
 from referee.notation.lexicon import MOVE, squares_of
+from referee.notation.transcript import Transcript
 
 
 def legal_games(paths):
@@ -20,17 +21,19 @@ def legal_games(paths):
         origin, records = opened(source, None)
         prefix = Prefix(origin.prefix)
         for record in records:
-            hearing = Hearing(record, origin.label, Settings(prove="none"), prefix, True)
-            if hearing.status == "legal" and hearing.replay.plies >= 20:
-                yield hearing
+            judgement = judge(
+                Transcript(record), Settings(prove="none"), prefix, origin.label, history=True
+            )
+            if judgement.status == "legal" and judgement.replay.plies >= 20:
+                yield judgement
 
 
-def with_wrong_digit(hearing, random):
-    text, ply = hearing.record.text, random.choice(hearing.replay.history)
+def with_wrong_digit(judgement, random):
+    text, ply = judgement.record.text, random.choice(judgement.replay.history)
     move = MOVE.match(text, ply.offset)
     at = random.choice([at for at in range(*move.span()) if text[at].isdigit()])
     digit = random.choice([digit for digit in "0123456789" if digit != text[at]])
-    return heard_as(hearing, text[:at] + digit + text[at + 1 :]), ply
+    return judge_rewritten(judgement, text[:at] + digit + text[at + 1 :]), ply
 
 
 def is_true_move(repair, ply):
@@ -46,8 +49,8 @@ def main():
     arguments = parser.parse_args()
     random, games = Random(1), list(legal_games(arguments.paths))
     times, first, listed = [], 0, 0
-    for hearing in random.sample(games, min(arguments.games, len(games))):
-        damaged, ply = with_wrong_digit(hearing, random)
+    for judgement in random.sample(games, min(arguments.games, len(games))):
+        damaged, ply = with_wrong_digit(judgement, random)
         if damaged.status == "illegal":
             start = time.perf_counter()
             found = [is_true_move(repair, ply) for repair in find_repairs(damaged, 10, 10).best]

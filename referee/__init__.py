@@ -1,9 +1,8 @@
 """Rules on game transcripts. The names below are the public API; all else is internal."""
 
-# Importing `api` loads the module `referee.check`, so the name `check` ends up as the function.
 from referee.api import check, check_text
-from referee.errors import RefereeError
-from referee.verdict import Finding, Outcome, Proof, Verdict
+from referee.model.errors import RefereeError
+from referee.model.verdict import Finding, Outcome, Proof, Verdict
 from referee.version import VERSION as __version__  # noqa: N811
 
 __all__ = [

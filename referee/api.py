@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
 
-from referee.archive.run import Plan, Run
-from referee.archive.sources import STDIN, Inputs, Source, text_source
-from referee.errors import RefereeError
+from referee.batch.run import Plan, Run
+from referee.batch.sources import STDIN, Inputs, Source, text_source
 from referee.judging.settings import checked_settings
-from referee.limits import PROOF_SECONDS
-from referee.verdict import Verdict
+from referee.model.errors import RefereeError
+from referee.model.limits import PROOF_SECONDS
+from referee.model.verdict import Verdict
 
 PathLike = str | os.PathLike[str]
 

@@ -7,10 +7,11 @@ from contextlib import closing
 from pathlib import Path
 
 import referee
-from referee.check import Hearing
 from referee.judging.detection import Prefix
+from referee.judging.judge import judge
 from referee.judging.settings import checked_settings
 from referee.notation.records import Record
+from referee.notation.transcript import Transcript
 
 ROOT = Path(__file__).parent.parent
 TRANSCRIPTS = ROOT / "transcripts"
@@ -40,8 +41,10 @@ def tagged(moves, **tags):
     return "".join(f'[{name} "{value}"]\n' for name, value in tags.items()) + f"\n{moves}\n"
 
 
-def hear(text, **options):
-    return Hearing(Record(text.strip()), "-", checked_settings(**options), Prefix(), True)
+def judged(text, **options):
+    return judge(
+        Transcript(Record(text.strip())), checked_settings(**options), Prefix(), "-", history=True
+    )
 
 
 def run(*arguments, stdin=None, **options):

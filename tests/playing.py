@@ -7,7 +7,7 @@ from referee.games.draughts.game import Draughts
 from referee.games.written_moves import event_of
 from referee.judging.other_games import list_game
 from referee.notation.fen import parse_fen
-from referee.rulebook import game_ids, rule_book
+from referee.rules.book import game_ids, rule_book
 from referee.verify.sampling import new_game, sample_tags
 
 DRAUGHTS = [game for game in game_ids() if rule_book(game).engine == "draughts"]

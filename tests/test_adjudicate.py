@@ -6,17 +6,17 @@ from pathlib import Path
 
 import cvc5
 import pytest
-from helpers import ILLEGAL, LEGAL, TRANSCRIPTS, hear, lines_of, run, tagged, write
+from helpers import ILLEGAL, LEGAL, TRANSCRIPTS, judged, lines_of, run, tagged, write
 
+from referee.dispute.adjudication import Adjudication
 from referee.dispute.certificate import certificate
-from referee.dispute.ruling import Adjudication
 from referee.report.ruling import ruling_text
 
 SHUFFLE = tagged("47-42 4-9 42-47 9-4 " * 2 + "46-41", GameType=20, FEN="W:WK47,36,46:BK4,5,15")
 
 
 def ruling(moves, **tags):
-    return Adjudication(hear(tagged(moves, **({"GameType": 20} | tags)))).ruling()
+    return Adjudication(judged(tagged(moves, **({"GameType": 20} | tags)))).ruling()
 
 
 def fates(found):
@@ -27,7 +27,7 @@ def fates(found):
 
 
 def claim(text, ply, move=None):
-    case = Adjudication(hear(text))
+    case = Adjudication(judged(text))
     case.judge_claim(ply, move)
     return case.ruling()
 
@@ -111,7 +111,7 @@ def test_claims():
 
 def test_every_example_can_be_adjudicated_as_text():
     for path in TRANSCRIPTS.iterdir():
-        assert "SHA-256" in ruling_text(Adjudication(hear(path.read_text(), prove="none")), False)
+        assert "SHA-256" in ruling_text(Adjudication(judged(path.read_text(), prove="none")), False)
 
 
 def answers(text):
@@ -134,10 +134,10 @@ def answers(text):
     ],
 )
 def test_a_certificate_is_unsat_and_with_a_legal_move_sat(name):
-    hearing = hear(next(TRANSCRIPTS.glob(f"{name}-disputed.*")).read_text())
-    legal = hearing.replay.game.legal(hearing.replay.final)[0]
-    assert answers(certificate(hearing)) == ("unsat", "unsat")
-    assert answers(certificate(hearing, legal)) == ("sat", "sat")
+    judgement = judged(next(TRANSCRIPTS.glob(f"{name}-disputed.*")).read_text())
+    legal = judgement.replay.game.legal(judgement.replay.final)[0]
+    assert answers(certificate(judgement)) == ("unsat", "unsat")
+    assert answers(certificate(judgement, legal)) == ("sat", "sat")
 
 
 @pytest.mark.parametrize(
@@ -148,9 +148,9 @@ def test_a_certificate_is_unsat_and_with_a_legal_move_sat(name):
     ],
 )
 def test_a_certificate_over_hidden_facts(name, legal):
-    hearing = hear((TRANSCRIPTS / name).read_text())
-    assert answers(certificate(hearing)) == ("unsat", "unsat")
-    assert answers(certificate(hearing, legal)) == ("sat", "sat")
+    judgement = judged((TRANSCRIPTS / name).read_text())
+    assert answers(certificate(judgement)) == ("unsat", "unsat")
+    assert answers(certificate(judgement, legal)) == ("sat", "sat")
 
 
 def test_a_certificate_can_be_edited_by_hand():

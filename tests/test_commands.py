@@ -23,7 +23,7 @@ from helpers import (
 )
 
 import referee
-from referee import limits
+from referee.model import limits
 
 WARNED = tagged("32-28 1-1", GameType=20, Result="2-0")
 

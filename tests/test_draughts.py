@@ -1,10 +1,10 @@
 import pytest
-from helpers import fault, hear, one, rules, tagged
+from helpers import fault, judged, one, rules, tagged
 
 from referee.games.draughts.board import perft
 from referee.games.draughts.game import standard_draughts
 from referee.notation.fen import parse_fen
-from referee.rulebook import rule_book
+from referee.rules.book import rule_book
 
 MAZE = "W:WK1,K4,K5,K45:B7,8,9,10,17,18,20,27,28,29,30,36,37,38,39,40"
 
@@ -150,7 +150,7 @@ def test_in_algebraic_english_the_opener_is_black():
 
 def test_the_digest_is_of_the_moves_and_not_their_spelling():
     def digest(moves):
-        return hear(tagged(moves, GameType=20)).replay.digest
+        return judged(tagged(moves, GameType=20)).replay.digest
 
     assert digest("32-28 19-23 28x19") == digest("1. 3228 {x} 19 - 23 2. 28-19")
     assert digest("32-28 19-23") != digest("33-28 19-23")

@@ -6,7 +6,7 @@ from helpers import one, tagged
 from referee.games.draughts.game import standard_draughts
 from referee.games.draughts.spelling import spell
 from referee.notation.fen import parse_fen
-from referee.rulebook import rule_book
+from referee.rules.book import rule_book
 
 SHUFFLE = "47-42 4-9 42-47 9-4 "
 

@@ -1,16 +1,16 @@
 from pathlib import Path
 
 import pytest
-from helpers import ILLEGAL, LEGAL, TRANSCRIPTS, hear, run, tagged, verdicts, write
+from helpers import ILLEGAL, LEGAL, TRANSCRIPTS, judged, run, tagged, verdicts, write
 
 import referee
-from referee.dispute.draft import heard_as
+from referee.dispute.draft import judge_rewritten
 from referee.report.pdn import exported
 
 
 def export(text):
-    hearing = hear(text)
-    return exported(heard_as(hearing, hearing.record.text))
+    judgement = judged(text)
+    return exported(judge_rewritten(judgement, judgement.record.text))
 
 
 def test_a_messy_game_comes_out_clean():
@@ -49,8 +49,8 @@ def test_an_ambiguous_capture_is_spelt_out_as_the_later_moves_decide():
     ids=lambda text: text[:40],
 )
 def test_checking_an_export_gives_the_same_game(text):
-    before, written = hear(text), export(text)
-    after = hear(written)
+    before, written = judged(text), export(text)
+    after = judged(written)
     assert len(verdicts(written, prove="none")) == 1
     assert (after.status, after.book, after.outcome()) == ("legal", before.book, before.outcome())
     assert (after.replay.plies, after.replay.digest) == (before.replay.plies, before.replay.digest)

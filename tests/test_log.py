@@ -21,9 +21,9 @@ from helpers import (
 )
 
 import referee
-from referee.archive import schema
-from referee.archive.log import Log
-from referee.archive.queries import Queries
+from referee.log import schema
+from referee.log.database import Log
+from referee.log.queries import Queries
 
 RELEASED_LOGS = sorted(Path(__file__).with_name("logs").glob("format-*.sql"))
 MANY = 40_000
@@ -48,7 +48,7 @@ def test_any_verdict_comes_back_whole_and_can_be_given_again():
         queries = Queries(opened)
         for number, verdict in enumerate(given, 1):
             assert queries.verdict(number)[0] == verdict
-            assert queries.heard_again(number).verdict() == verdict
+            assert queries.judged_again(number).verdict() == verdict
 
 
 def test_a_file_checked_again_is_stored_once_and_the_newest_verdict_counts():

@@ -8,7 +8,7 @@ from helpers import ILLEGAL, LEGAL, fault, lines_of, one, run, tagged, verdicts,
 
 from referee.games.draughts.tables import tables_of
 from referee.games.race import Race
-from referee.rulebook import game_ids, rule_book
+from referee.rules.book import game_ids, rule_book
 from referee.verify.properties import properties_of
 from referee.verify.results import settle
 

@@ -4,15 +4,15 @@ from itertools import islice
 from random import Random
 
 import pytest
-from helpers import fault, hear, one, rules
+from helpers import fault, judged, one, rules
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from playing import DRAUGHTS, OTHERS, play
 
-from referee.errors import Unreadable
 from referee.games.protocol import Foul
 from referee.games.written_moves import event_of
-from referee.rulebook import rule_book
+from referee.model.errors import Unreadable
+from referee.rules.book import rule_book
 from referee.verify.sampling import compare, mutated, samples
 
 randoms = st.integers(0, 2**32).map(Random)
@@ -47,7 +47,7 @@ def test_random_draughts_games_are_accepted(game, random):
     verdict = one(played.text())
     assert (verdict.status, verdict.plies) == ("legal", len(played.moves))
     # The quick loop and the careful one must come to the same end.
-    careful = hear(played.text())
+    careful = judged(played.text())
     assert careful.verdict() == verdict
     assert careful.replay.final.key() == played.states[-1].key()
 

@@ -5,7 +5,7 @@ from helpers import LEGAL, TRANSCRIPTS, fault, one, rules, tagged, verdicts
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from referee import limits
+from referee.model import limits
 
 MOVES = "1. 32-28 19-23 2. 28x19 14x23"
 GOOSE = '[Game "goose"]\n[Players "ann bob"]\nann 3 -> 5\nbob 1\n'

@@ -2,7 +2,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from helpers import LEGAL, TRANSCRIPTS, hear, lines_of, one, run, tagged, write
+from helpers import LEGAL, TRANSCRIPTS, judged, lines_of, one, run, tagged, write
 from playing import play
 
 from referee.dispute.repair import find_repairs
@@ -16,7 +16,7 @@ def numbered(moves):
 
 
 def repairs(text, seconds=120):
-    return find_repairs(hear(text, prove="none"), seconds, 1000)
+    return find_repairs(judged(text, prove="none"), seconds, 1000)
 
 
 def edits(repair):
@@ -29,7 +29,7 @@ def changed(changes):
 
 def test_a_slip_long_before_the_failure():
     found = repairs((TRANSCRIPTS / "international-slip.pdn").read_text())
-    assert found.hearing.findings[0].ply == 11
+    assert found.judgement.findings()[0].ply == 11
     assert (edits(found.best[0]), found.best[0].slips) == ([(5, "31-26", "31-27")], ["one digit"])
 
 

@@ -19,7 +19,7 @@ def main() -> None:
 
 def _exit_code() -> int:
     try:
-        from referee.archive.workers import collect_less_often
+        from referee.batch.workers import collect_less_often
         from referee.commands.app import app
 
         collect_less_often()

@@ -3,12 +3,12 @@ from typing import Annotated, Literal
 
 import typer
 
-from referee.archive.sources import Inputs
-from referee.archive.work import Tally
+from referee.batch.sources import Inputs
+from referee.batch.work import Tally
 from referee.commands import common
-from referee.errors import RefereeError
 from referee.judging.settings import checked_settings
-from referee.limits import PROOF_SECONDS
+from referee.model.errors import RefereeError
+from referee.model.limits import PROOF_SECONDS
 from referee.report.formats import json_line
 
 
@@ -40,8 +40,8 @@ def adjudicate(
     no_log: common.NeverLogs = False,
 ) -> int:
     """Give the full ruling on one game: the remedy, a claim, and the result that stands."""
+    from referee.dispute.adjudication import Adjudication
     from referee.dispute.certificate import certificate as certificate_text
-    from referee.dispute.ruling import Adjudication
     from referee.report.ruling import ruling_page, ruling_text
 
     if claim is None and (ply is not None or (move is not None and certificate is None)):
@@ -50,11 +50,11 @@ def adjudicate(
     settings = checked_settings(game, options, prove, ignore or (), encoding, proof_timeout)
     inputs = Inputs([file])
     common.protect(inputs, output, certificate)
-    hearing = common.one_game(inputs, index, settings)
-    case = Adjudication(hearing)
+    judgement = common.one_game(inputs, index, settings)
+    case = Adjudication(judgement)
     if claim is not None:
         case.judge_claim(ply, move)
-    proof = certificate and certificate_text(hearing, None if claim else move)
+    proof = certificate and certificate_text(judgement, None if claim else move)
 
     with common.output_to(output, format != "text") as out:
         if format == "text":
@@ -66,4 +66,4 @@ def adjudicate(
             out.write(proof)
     elif certificate is not None:
         common.say("no certificate is written: no move of this game was found to be illegal")
-    return common.exit_code(Tally.of(hearing), strict)
+    return common.exit_code(Tally.of(judgement), strict)

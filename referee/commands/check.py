@@ -3,17 +3,17 @@ from typing import Annotated, Literal
 
 import typer
 
-from referee.archive.chunks import characters_in
-from referee.archive.run import Plan, Run
-from referee.archive.sources import Inputs
+from referee.batch.chunks import characters_in
+from referee.batch.run import Plan, Run
+from referee.batch.sources import Inputs
 from referee.commands import USAGE_ERROR, common
 from referee.commands.progress import Progress
-from referee.errors import RefereeError
 from referee.judging.settings import checked_settings
-from referee.limits import PROOF_SECONDS
+from referee.model.errors import RefereeError
+from referee.model.limits import PROOF_SECONDS
+from referee.model.messages import Plural, and_list, game_count
 from referee.report import formats
 from referee.report.text import summary
-from referee.wording import one_of, plural
 
 _FEW_GAMES = 20
 
@@ -31,10 +31,9 @@ def listed_inputs(paths: list[str]) -> tuple[Inputs, list[str]]:
 
 def report_skipped(skipped: list[str]) -> None:
     if skipped:
-        names = one_of(skipped).replace(" or one of ", " and ").replace(" or ", " and ")
-        common.say(
-            f"passed over {plural(len(skipped), 'file')} with no sign of a transcript: {names}"
-        )
+        files = Plural("{count} file", "{count} files", len(skipped))
+        names = skipped if len(skipped) <= 4 else [*skipped[:3], f"{len(skipped) - 3:,} others"]
+        common.say(f"passed over {files} with no sign of a transcript: {and_list(names)}")
 
 
 def check(
@@ -96,7 +95,7 @@ def check(
             raise
     report_skipped(skipped)
     if run.skipped:
-        common.say(f"{plural(run.skipped, 'game')} already in the log: counted, not judged again")
+        common.say(f"{game_count(run.skipped)} already in the log: counted, not judged again")
     trouble = common.log_exit_code(run.log_error, db) or USAGE_ERROR * bool(inputs.missing)
     return common.exit_code(run.tally, strict, trouble)
 

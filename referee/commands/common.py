@@ -11,18 +11,20 @@ from typing import IO, Annotated, Any, Literal, ParamSpec
 
 import typer
 
-from referee.archive.chunks import pick_game
-from referee.archive.log import default_path, named_path
-from referee.archive.sources import Inputs
-from referee.archive.work import Tally
-from referee.archive.workers import WorkerError
-from referee.check import Hearing
+from referee.batch.chunks import pick_game
+from referee.batch.sources import Inputs
+from referee.batch.work import Tally
+from referee.batch.workers import WorkerError
 from referee.commands import CLOSED_PIPE, INTERNAL_ERROR, INTERRUPTED, USAGE_ERROR
-from referee.errors import LogError, RefereeError, Unreadable
 from referee.judging.detection import Prefix
+from referee.judging.judge import judge
+from referee.judging.judgement import Judgement
 from referee.judging.settings import Settings
+from referee.log.database import default_path, named_path
+from referee.model.errors import LogError, RefereeError, Unreadable
+from referee.notation.transcript import Transcript
 from referee.report.terminal import safe
-from referee.rulebook import parse_options
+from referee.rules.book import parse_options
 
 Arguments = ParamSpec("Arguments")
 
@@ -171,9 +173,9 @@ def exit_code(tally: Tally, strict: bool = False, trouble: int = 0) -> int:
     return 3 if tally.statuses["unreadable"] or tally.statuses["undecided"] else 0
 
 
-def one_game(inputs: Inputs, index: int | None, settings: Settings) -> Hearing:
+def one_game(inputs: Inputs, index: int | None, settings: Settings) -> Judgement:
     if inputs.missing:
         raise inputs.missing[0]
     with closing(inputs.sources()) as sources:
         origin, record = pick_game(sources, index, settings.encoding, inputs.paths[0])
-    return Hearing(record, origin.label, settings, Prefix(origin.prefix), history=True)
+    return judge(Transcript(record), settings, Prefix(origin.prefix), origin.label, history=True)

@@ -4,15 +4,15 @@ from typing import Annotated
 
 import typer
 
-from referee.archive.chunks import characters_in
-from referee.archive.run import Plan, Run
+from referee.batch.chunks import characters_in
+from referee.batch.run import Plan, Run
 from referee.commands import USAGE_ERROR, common
 from referee.commands.check import listed_inputs, report_skipped
 from referee.commands.progress import Progress
 from referee.judging.settings import checked_settings
+from referee.model.messages import game_count
 from referee.notation.records import Record
 from referee.report.formats import Style
-from referee.wording import plural
 
 
 def export(
@@ -58,7 +58,7 @@ def export(
     rejected = run.tally.statuses.total() - legal
     where = f"are in {rejects}" if rejects else "were left out (--rejects FILE keeps them)"
     common.say(
-        f"exported {plural(legal, 'game')}" + f"; {rejected:,} not legal {where}" * (rejected > 0)
+        f"exported {game_count(legal)}" + f"; {rejected:,} not legal {where}" * (rejected > 0)
     )
     return common.exit_code(run.tally, strict, USAGE_ERROR * bool(inputs.missing))
 

@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from referee.archive.log import Log
 from referee.commands import common
+from referee.log.database import Log
+from referee.model.kinds import Status as StatusKind
+from referee.model.messages import Plural
 from referee.report import formats
 from referee.report.table import csv_row
 from referee.report.terminal import columns
 from referee.report.text import summary
-from referee.verdict import STATUSES
-from referee.wording import plural
 
 if TYPE_CHECKING:
-    from referee.archive.queries import Queries
+    from referee.log.queries import Queries
 
 Format = Annotated[Literal["text", "jsonl", "csv"], typer.Option(help="The output format.")]
 Player = Annotated[str | None, typer.Option(help="Part of a player's name.")]
@@ -42,7 +42,7 @@ def _choose_log(context: typer.Context, db: common.Db = None) -> None:
 
 @contextmanager
 def _queries(context: typer.Context, db: Path | None) -> Iterator["Queries"]:
-    from referee.archive.queries import Queries
+    from referee.log.queries import Queries
 
     path = common.log_path(db or context.obj)
     assert path is not None
@@ -72,7 +72,7 @@ def _table(rows: Iterable[dict[str, Any]], format: str, names: Sequence[str], em
 def runs(context: typer.Context, format: Format = "text", db: common.Db = None) -> None:
     """List the runs. One that did not finish has no finishing time."""
     with _queries(context, db) as queries:
-        names = ("id", "started", "finished", "version", "games", *STATUSES, "paths")
+        names = ("id", "started", "finished", "version", "games", *StatusKind, "paths")
         _table(queries.runs(), format, names, "the log has no runs")
 
 
@@ -92,7 +92,7 @@ def games(
     db: common.Db = None,
 ) -> None:
     """List games, each with its newest verdict."""
-    from referee.archive.queries import GAME_COLUMNS, Filter
+    from referee.log.queries import GAME_COLUMNS, Filter
 
     with _queries(context, db) as queries:
         found = queries.games(Filter(player, event, status, rule, file, game, run), limit)
@@ -125,12 +125,12 @@ def show(
             out.write((record.text if lines is None else "\n".join(map(safe, lines))) + "\n")
             return
         style = formats.Style(format, colour=out.colour)
-        hearing = queries.heard_again(verdict) if again or format == "text" else None
-        if hearing is not None and again:
-            logged = hearing.verdict()
+        judgement = queries.judged_again(verdict) if again or format == "text" else None
+        if judgement is not None and again:
+            logged = judgement.verdict()
         # Today's engine draws the board only if it still finds the same.
-        is_same = hearing is not None and hearing.findings == logged.findings
-        out.write(formats.rendered(style, logged, record, hearing if is_same else None))
+        is_same = judgement is not None and judgement.findings() == logged.findings
+        out.write(formats.rendered(style, logged, record, judgement if is_same else None))
 
 
 @app.command()
@@ -146,7 +146,7 @@ def totals(
     db: common.Db = None,
 ) -> None:
     """Count games by status, and findings by rule."""
-    from referee.archive.queries import Filter
+    from referee.log.queries import Filter
 
     with _queries(context, db) as queries:
         tally = queries.totals(Filter(player, event, None, None, file, game, run))
@@ -154,7 +154,7 @@ def totals(
         common.show(summary(tally.statuses, tally.findings, tally.plies, False))
         return
     counts = {"games": tally.statuses.total(), "plies": tally.plies} | {
-        s: tally.statuses[s] for s in STATUSES
+        s: tally.statuses[s] for s in StatusKind
     }
     found = [{"severity": s, "rule": rule, "count": n} for (s, rule), n in tally.findings.items()]
     common.show(formats.json_line({**counts, "findings": found}))
@@ -172,7 +172,7 @@ def duplicates(
     db: common.Db = None,
 ) -> None:
     """List legal games with the same start and moves, whatever their tags and spelling."""
-    from referee.archive.queries import GAME_COLUMNS, Filter
+    from referee.log.queries import GAME_COLUMNS, Filter
 
     with _queries(context, db) as queries:
         found = queries.duplicates(Filter(file=file, game=game, run=run), min_plies)
@@ -191,6 +191,6 @@ def forget(
         before = queries.log.path.stat().st_size
         count = queries.forget(run)
         freed = max(0, before - queries.log.path.stat().st_size)
-    common.say(
-        f"forgot {plural(len(set(run)), 'run')}, {plural(count, 'verdict')}; {freed:,} bytes freed"
-    )
+    runs = Plural("{count} run", "{count} runs", len(set(run)))
+    verdicts = Plural("{count} verdict", "{count} verdicts", count)
+    common.say(f"forgot {runs}, {verdicts}; {freed:,} bytes freed")

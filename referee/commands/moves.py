@@ -3,11 +3,11 @@ from typing import Annotated, Any
 import typer
 
 from referee.commands import common
-from referee.errors import RefereeError
 from referee.games.draughts.board import perft as count_leaves
 from referee.games.draughts.game import Draughts, standard_draughts
 from referee.games.protocol import AnyGame
 from referee.judging.settings import named_book
+from referee.model.errors import RefereeError
 from referee.notation.fen import parse_fen
 
 Game = Annotated[str, typer.Option(metavar="ID", help="The game.")]

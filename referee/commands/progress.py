@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from referee.archive.sources import Inputs
+from referee.batch.sources import Inputs
 
 _QUIET_SECONDS = 0.5
 

@@ -3,8 +3,8 @@ from typing import Annotated
 
 import typer
 
-from referee.archive.sources import Inputs
-from referee.archive.work import Tally
+from referee.batch.sources import Inputs
+from referee.batch.work import Tally
 from referee.commands import INTERNAL_ERROR, common
 from referee.judging.settings import checked_settings
 from referee.report.formats import json_line
@@ -28,7 +28,7 @@ def repair(
     no_log: common.NeverLogs = False,
 ) -> int:
     """Find the fewest corrections that make a game legal."""
-    from referee.dispute.draft import heard_as
+    from referee.dispute.draft import judge_rewritten
     from referee.dispute.repair import find_repairs
     from referee.report.pdn import exported
     from referee.report.repairs import repairs_text
@@ -36,18 +36,18 @@ def repair(
     settings = checked_settings(game, common.option_table(option), encoding=encoding)
     inputs = Inputs([file])
     common.protect(inputs, output)
-    hearing = common.one_game(inputs, index, settings)
-    repairs = find_repairs(hearing, timeout, limit)
+    judgement = common.one_game(inputs, index, settings)
+    repairs = find_repairs(judgement, timeout, limit)
     with common.output_to(None) as out:
         out.write(
             json_line(repairs.to_dict()) if format == "jsonl" else repairs_text(repairs, out.colour)
         )
-    if common.exit_code(Tally.of(hearing)) == INTERNAL_ERROR:
+    if common.exit_code(Tally.of(judgement)) == INTERNAL_ERROR:
         return INTERNAL_ERROR
-    if hearing.status != "legal" and not repairs.best:
+    if judgement.status != "legal" and not repairs.best:
         return 1
     if output is not None:
         with common.output_to(output, is_data=True) as out:
-            text = repairs.best[0].text if repairs.best else hearing.record.text
-            out.write(exported(heard_as(hearing, text)))
+            text = repairs.best[0].text if repairs.best else judgement.record.text
+            out.write(exported(judge_rewritten(judgement, text)))
     return 0

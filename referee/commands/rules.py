@@ -5,7 +5,7 @@ import typer
 from referee.commands import common
 from referee.judging.settings import named_book
 from referee.report.formats import json_line
-from referee.rulebook import game_ids, rule_book
+from referee.rules.book import game_ids, rule_book
 
 
 def rules(

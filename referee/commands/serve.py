@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from referee.commands import common
-from referee.errors import RefereeError
+from referee.model.errors import RefereeError
 
 HOST = "127.0.0.1"
 

@@ -4,10 +4,10 @@ import typer
 from attrs import asdict
 
 from referee.commands import common
-from referee.errors import RefereeError
 from referee.judging.settings import named_book
+from referee.model.errors import RefereeError
 from referee.report.formats import json_line
-from referee.rulebook import game_ids
+from referee.rules.book import game_ids
 
 
 def verify(

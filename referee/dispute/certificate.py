@@ -5,31 +5,31 @@ from typing import Any
 
 from attrs import evolve
 
-from referee.archive.rows import transcript_hash
-from referee.check import Hearing
-from referee.errors import RefereeError, Unreadable
 from referee.games.listed import ListGame
 from referee.games.protocol import Objection, Ply, Replay
 from referee.games.written_moves import event_of
+from referee.judging.judgement import Judgement
 from referee.judging.other_games import has_hidden_facts, puzzle_of, read_events
+from referee.log.rows import transcript_hash
+from referee.model.errors import RefereeError, Unreadable
+from referee.proof.checking import statement_of
 from referee.proof.draughts import DraughtsStatement
-from referee.proof.rulings import statement_of
 from referee.proof.smt import Case, switch
 from referee.proof.solver import Deadline, Timeout
 from referee.version import VERSION
 
 
-def certificate(hearing: Hearing, instead: str | None = None) -> str | None:
+def certificate(judgement: Judgement, instead: str | None = None) -> str | None:
     """For the game's violation, or for the move `instead` in its place. None if it has none."""
-    replay = hearing.replay
-    fault = next((o for o in hearing.objections if o.severity == "violation"), None)
+    replay = judgement.replay
+    fault = next((o for o in judgement.objections if o.severity == "violation"), None)
     if replay is None or fault is None or fault.ply is None:
         return None
     ply = fault.ply
     try:
         if instead is not None:
             ply = evolve(ply, text=instead, event=event_of(replay.game, instead))
-        case = _case(hearing, replay, fault, ply)
+        case = _case(judgement, replay, fault, ply)
     except Unreadable as error:
         raise RefereeError(f"--move: {error.message}") from None
     except Timeout:
@@ -41,8 +41,8 @@ def certificate(hearing: Hearing, instead: str | None = None) -> str | None:
         f"Ruling: {fault.rule}, {fault.message}." if instead is None else "This move is a trial."
     )
     heading = [
-        f"Certificate by referee {VERSION} for game {hearing.record.index} of {hearing.file}.",
-        f"Transcript SHA-256: {transcript_hash(hearing.record.text).hex()}",
+        f"Certificate by referee {VERSION} for game {judgement.record.index} of {judgement.file}.",
+        f"Transcript SHA-256: {transcript_hash(judgement.record.text).hex()}",
         f"Game: {book.name}. Options: {options}.",
         f"Position: {replay.game.position(ply.before)}",
         f"Ply {ply.number}: {ply.text}. {ruling}",
@@ -64,15 +64,15 @@ def certificate(hearing: Hearing, instead: str | None = None) -> str | None:
     return "\n".join(lines) + "\n"
 
 
-def _case(hearing: Hearing, replay: Replay, fault: Objection, ply: Ply) -> Case:
+def _case(judgement: Judgement, replay: Replay, fault: Objection, ply: Ply) -> Case:
     game: Any = replay.game
     is_puzzle = has_hidden_facts(game) and fault.proof is not None
     if is_puzzle and isinstance(game, ListGame) and (fault.conflict or game.book.id == "chaos"):
-        events = read_events(hearing.transcript, game)[: ply.number]
+        events = read_events(judgement.transcript, game)[: ply.number]
         events[-1] = events[-1][0], ply.event
         return puzzle_of(game, events).case(range(1, ply.number + 1))
     statement = statement_of(game)
-    case = statement.case(ply.before, ply.event, Deadline(hearing.settings.proof_seconds), True)
+    case = statement.case(ply.before, ply.event, Deadline(judgement.settings.proof_seconds), True)
     if isinstance(statement, DraughtsStatement):
         return statement.unbounded(ply.before, ply.event, case)
     return case

@@ -4,13 +4,13 @@ from typing import Any
 
 from attrs import Factory, define
 
-from referee.errors import RefereeError, Unreadable
 from referee.games.draughts.board import Board
 from referee.games.draughts.game import Draughts
 from referee.games.draughts.spelling import spell
 from referee.games.protocol import AnyGame, Foul, Ply
 from referee.games.written_moves import event_of
-from referee.wording import listed, one_of, plural
+from referee.model.errors import RefereeError, Unreadable
+from referee.model.messages import Plural, and_list, one_of, ply_count
 
 Test = dict[str, Any]
 
@@ -100,8 +100,9 @@ def _tests(game: Draughts, board: Board) -> list[Test]:
 
     if rules.occurrences:
         plies = [board.ply] if clock is None else clock.repeats(board.ply)
-        times = f"{plural(len(plies), 'time')} of the {rules.occurrences} needed"
-        when = f"{'ply' if len(plies) == 1 else 'plies'} {listed(plies)}"
+        stood = Plural("{count} time", "{count} times", len(plies))
+        times = f"{stood} of the {rules.occurrences} needed"
+        when = f"{'ply' if len(plies) == 1 else 'plies'} {and_list(plies)}"
         words = f"this position has stood {times}, after {when}"
         add("repetition", len(plies), rules.occurrences, words, plies)
     for index, count in enumerate(rules.counts):
@@ -110,9 +111,9 @@ def _tests(game: Draughts, board: Board) -> list[Test]:
             continue
         value = board.ply - since if since >= 0 else 0
         lacking = max(0, count.plies - value)
-        words = f"the count stands at {value} of {plural(count.plies, 'ply', 'plies')}"
+        words = f"the count stands at {value} of {ply_count(count.plies)}"
         words += f", since ply {since}" * (since >= 0)
-        words += f"; {plural(lacking, 'ply', 'plies')} lacking" * (lacking > 0)
+        words += f"; {ply_count(lacking)} lacking" * (lacking > 0)
         is_calm = not (count.unless_capture and board.is_capture_coming())
         words += ", but a capture is on or cannot be avoided" * (not is_calm)
         add(count.rule, value, count.plies, words, [since] * (since >= 0), is_calm)

@@ -6,7 +6,6 @@ from typing import Any
 
 from attrs import define, evolve
 
-from referee.check import Hearing
 from referee.dispute import slips
 from referee.dispute.scores import DraughtsScore, EventScore, Score
 from referee.dispute.search import Change, Correction, cost
@@ -14,11 +13,14 @@ from referee.games.draughts.game import Draughts
 from referee.games.listed import ListGame
 from referee.games.protocol import Replay
 from referee.judging.detection import Prefix
+from referee.judging.judge import judge
+from referee.judging.judgement import Judgement
 from referee.judging.other_games import read_events
 from referee.notation import lexicon
 from referee.notation.fen import parse_fen
 from referee.notation.numbering import missing_plies
 from referee.notation.records import Record
+from referee.notation.transcript import Transcript
 
 LIST_LINE = re.compile(r"(?:\d+ ?[.):] *)?([^{\r\n]*[^{\s])")
 
@@ -37,14 +39,16 @@ class Repair:
         return {"edits": self.edits, "slips": self.slips}
 
 
-def heard_as(hearing: Hearing, text: str) -> Hearing:
+def judge_rewritten(judgement: Judgement, text: str) -> Judgement:
     """Another text in this game's place, under the same rule book, with no proofs."""
-    book = hearing.book
-    settings = evolve(hearing.settings, prove="none")
+    book = judgement.book
+    settings = evolve(judgement.settings, prove="none")
     if book is not None:
         settings = evolve(settings, game=book.id, options=tuple(book.options.items()))
-    record = Record(text, *hearing.record.fields()[1:4])
-    return Hearing(record, hearing.file, settings, Prefix(), history=True, annotated=True)
+    record = Record(text, *judgement.record.fields()[1:4])
+    return judge(
+        Transcript(record, annotated=True), settings, Prefix(), judgement.file, history=True
+    )
 
 
 def text_order(change: Change) -> tuple[int, bool]:
@@ -58,9 +62,9 @@ def edit_note(words: str) -> str:
 class Draft:
     """The game's text, and what corrections make of it."""
 
-    def __init__(self, original: str, hearing: Hearing, replay: Replay) -> None:
+    def __init__(self, original: str, judgement: Judgement, replay: Replay) -> None:
         self.original = original
-        self.hearing = hearing
+        self.judgement = judgement
         self.replay = replay
         self.start = replay.start
         self.first_ply = 1
@@ -76,17 +80,17 @@ class Draft:
         return sum(first < offset for first, _ in spans)
 
     def _list_score(self, game: ListGame[Any, Any]) -> Score:
-        events = read_events(self.hearing.transcript, game)
+        events = read_events(self.judgement.transcript, game)
         score = EventScore(game, [(entry.offset, entry.text, event) for entry, event in events])
         for line in re.finditer(r"\S[^\r\n{]*", self.original):
-            if not self.hearing.record.text[line.start() : line.end()].strip():
+            if not self.judgement.record.text[line.start() : line.end()].strip():
                 index = self._index_at(line.start(), score.spans)
                 self.holes[index] = 1
                 self.blanks.setdefault(index, []).append(line.span())
         return score
 
     def _pdn_score(self) -> Score:
-        transcript, game = self.hearing.transcript, self.replay.game
+        transcript, game = self.judgement.transcript, self.replay.game
         line = transcript.movetext().main
         score: Score
         if isinstance(game, Draughts):
@@ -109,7 +113,7 @@ class Draft:
                         gap.missing
                     )
         for _, offset in line.placeholders:
-            mark = lexicon.PLACEHOLDER.match(self.hearing.record.text, offset)
+            mark = lexicon.PLACEHOLDER.match(self.judgement.record.text, offset)
             assert mark is not None
             self.holes.setdefault(self._index_at(offset, score.spans), 1)
             self.blanks.setdefault(self._index_at(offset, score.spans), []).append(mark.span())
@@ -140,10 +144,10 @@ class Draft:
         return found, False
 
     def is_sound(self, corrections: Corrections) -> bool:
-        return heard_as(self.hearing, self.repair(corrections).text).status == "legal"
+        return judge_rewritten(self.judgement, self.repair(corrections).text).status == "legal"
 
     def repair(self, corrections: Corrections) -> Repair:
-        text = self.hearing.record.text
+        text = self.judgement.record.text
         changes = sorted((change for c in corrections for change in c.changes), key=text_order)
         edits, pieces, at, shift = [], [], 0, 0
         blanks = {index: list(spans) for index, spans in self.blanks.items()}
@@ -166,11 +170,13 @@ class Draft:
 
     def _span(self, index: int) -> tuple[int, int]:
         first, last = self.score.spans[index]
-        match = (LIST_LINE if self.is_list else lexicon.MOVE).match(self.hearing.record.text, last)
+        match = (LIST_LINE if self.is_list else lexicon.MOVE).match(
+            self.judgement.record.text, last
+        )
         assert match is not None
         return first, match.end()
 
     def _before_number(self, index: int) -> int:
         first = self.score.spans[index][0]
-        number = re.search(r"\d+\.\s*$", self.hearing.record.text[max(0, first - 12) : first])
+        number = re.search(r"\d+\.\s*$", self.judgement.record.text[max(0, first - 12) : first])
         return first - len(number[0]) if number and index and not self.is_list else first

@@ -4,15 +4,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Any
 
-from referee.errors import Unreadable
 from referee.games.draughts.board import Board
 from referee.games.draughts.game import Draughts
 from referee.games.draughts.replay import joined
 from referee.games.draughts.spelling import spell
 from referee.games.protocol import AnyGame, Foul
 from referee.games.written_moves import event_of
-from referee.geometry import Naming
+from referee.model.errors import Unreadable
 from referee.notation.written import Line, Written
+from referee.rules.geometry import Naming
 
 
 class Score(ABC):

@@ -2,8 +2,8 @@
 
 import re
 
-from referee.geometry import Naming
 from referee.notation.lexicon import squares_of
+from referee.rules.geometry import Naming
 
 ILLEGIBLE = ("illegible move", 0.1)
 WRITTEN_TWICE = ("move written twice", 1.0)

@@ -11,7 +11,7 @@ from referee.games.draughts.matching import fits, is_step
 from referee.games.draughts.replay import joined, replay_from
 from referee.games.draughts.tables import SIDES
 from referee.games.protocol import Objection, Ply, Replay
-from referee.judging.transcript import Transcript
+from referee.notation.transcript import Transcript
 from referee.notation.written import Written
 
 STANDS, OPEN, IMPOSSIBLE, TOO_LATE, UNKNOWN = "stands", "open", "impossible", "too-late", "unknown"

@@ -8,10 +8,10 @@ from attrs import frozen
 
 from referee.games.listed import FACES, ListGame, bad_position, counted_back, replaced, require_dice
 from referee.games.protocol import End, Foul
+from referee.model.messages import one_of
 from referee.notation.movelist import Entry
 from referee.notation.roster import number, setting
-from referee.rulebook import RuleBook
-from referee.wording import one_of
+from referee.rules.book import RuleBook
 
 _LINE = re.compile(r"(\d+)\+(\d+),? (enter|pass|\d+(?:->|-)\d+(?:,? \d+(?:->|-)\d+)?)")
 _ORDER = ("no-piece", "no-overtaking", "wrong-square", "illegal-move")

@@ -6,11 +6,11 @@ from referee.games.draughts.tables import SIDES
 from referee.games.pieces import placed
 from referee.games.protocol import End
 from referee.games.stepping import Men, SteppingGame
-from referee.geometry import LINES, cells_of
 from referee.notation.fen import Fen, bad_fen
 from referee.notation.lexicon import squares_of
 from referee.notation.written import FIRST_ALGEBRAIC, Line
-from referee.rulebook import RuleBook
+from referee.rules.book import RuleBook
+from referee.rules.geometry import LINES, cells_of
 
 
 class Halma(SteppingGame):

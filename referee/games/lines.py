@@ -5,12 +5,12 @@ from typing import TypeVar
 
 from attrs import evolve
 
-from referee.errors import Unreadable
 from referee.games.protocol import Objection
+from referee.model.errors import Unreadable
+from referee.model.messages import ply_count
 from referee.notation.fen import Fen, parse_fen
 from referee.notation.numbering import hole_before
 from referee.notation.written import Line
-from referee.wording import plural
 
 State = TypeVar("State")
 
@@ -42,7 +42,7 @@ def as_illegible(fault: Objection, line: Line, from_setup: bool, index: int) -> 
     if hole is None or fault.ply is None:
         return fault
     message = (
-        f"{plural(hole.missing, 'ply', 'plies')} missing or illegible here; as written, "
+        f"{ply_count(hole.missing)} missing or illegible here; as written, "
         f"the game fails at {fault.ply.text}: {fault.message}"
     )
     number = max(1, fault.ply.number - (index - hole.last))

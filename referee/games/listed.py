@@ -6,12 +6,12 @@ from typing import Generic, TypeVar
 
 from attrs import frozen
 
-from referee import limits
-from referee.errors import Unreadable
 from referee.games.protocol import End, Foul, Objection, Ply
+from referee.model import limits
+from referee.model.errors import Unreadable
 from referee.notation.movelist import Entry
 from referee.notation.roster import Roster
-from referee.rulebook import RuleBook
+from referee.rules.book import RuleBook
 
 State = TypeVar("State")
 Event = TypeVar("Event")

@@ -1,8 +1,8 @@
 """A FEN's pieces, put on a board."""
 
-from referee.geometry import Naming
 from referee.notation.fen import Fen, bad_fen
 from referee.notation.written import code_name
+from referee.rules.geometry import Naming
 
 
 def placed(setup: Fen, naming: Naming) -> tuple[int, int, int]:

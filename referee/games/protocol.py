@@ -5,8 +5,8 @@ from typing import Any, Protocol, TypeVar
 
 from attrs import Factory, define, frozen
 
-from referee.rulebook import RuleBook
-from referee.verdict import Proof
+from referee.model.verdict import Proof
+from referee.rules.book import RuleBook
 
 State = TypeVar("State")
 Event_contra = TypeVar("Event_contra", contravariant=True)

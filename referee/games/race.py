@@ -5,7 +5,6 @@ from collections.abc import Mapping
 
 from attrs import frozen
 
-from referee.errors import Unreadable
 from referee.games.listed import (
     FACES,
     ListGame,
@@ -16,11 +15,12 @@ from referee.games.listed import (
     require_dice,
 )
 from referee.games.protocol import End, Foul
-from referee.layouts import Layout, race_layout
+from referee.model.errors import Unreadable
+from referee.model.messages import or_list
 from referee.notation.movelist import Entry
 from referee.notation.roster import number
-from referee.rulebook import RuleBook
-from referee.wording import listed
+from referee.rules.book import RuleBook
+from referee.rules.layouts import Layout, race_layout
 
 _THROW = re.compile(r"(\d+)(?:->(\d+))?")
 
@@ -108,7 +108,7 @@ class Race(ListGame[RaceState, Throw]):
         landing, rest = self._throw(square, event.die)
         if event.rest not in (None, rest):
             if landing is None:
-                story = f"a piece leaves {square} only on a {listed(layout.exits[square], 'or')}"
+                story = f"a piece leaves {square} only on a {or_list(layout.exits[square])}"
             else:
                 back = ", counting back," if square + event.die > layout.goal else ""
                 story = f"from {square} a {event.die}{back} lands on {landing}"

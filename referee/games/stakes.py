@@ -9,7 +9,7 @@ from referee.games.listed import ListGame, bad_position
 from referee.games.protocol import End, Foul
 from referee.notation.movelist import Entry
 from referee.notation.roster import UNKNOWN, number, setting
-from referee.rulebook import RuleBook
+from referee.rules.book import RuleBook
 
 _LINE = re.compile(r"(?:(stake|raise) (\d+)|(fold)|call,? (?:tie|loser:? (.+?)))(?:->(.+))?")
 _FORMS = "`ann stake 4`, `bob raise 8`, `ann fold -> ann 4, bob 0` or `bob call loser ann`"

@@ -6,10 +6,10 @@ from attrs import frozen
 
 from referee.games.draughts.tables import SIDES
 from referee.games.protocol import End, Foul
-from referee.geometry import cells_of, naming_of
 from referee.notation.fen import Fen
 from referee.notation.written import FIRST_ALGEBRAIC, Line, Written, code_name
-from referee.rulebook import RuleBook
+from referee.rules.book import RuleBook
+from referee.rules.geometry import cells_of, naming_of
 
 
 @frozen

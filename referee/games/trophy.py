@@ -7,10 +7,10 @@ from attrs import frozen
 
 from referee.games.listed import FACES, ListGame, bad_position, replaced, require_dice
 from referee.games.protocol import End, Foul
+from referee.model.messages import one_of, or_list
 from referee.notation.movelist import Entry
 from referee.notation.roster import number, numbers_in, setting
-from referee.rulebook import RuleBook
-from referee.wording import listed, one_of
+from referee.rules.book import RuleBook
 
 _LINE = re.compile(r"(\d+),? (?:pass|(\d+)(?:->|-)(\d+))")
 
@@ -126,7 +126,7 @@ class TrophyRace(ListGame[TrophyState, TrophyThrow]):
         stops, wall = self._stops(state, horse, event.die)
         steps = (end - start) % self.track if 1 <= end <= self.track else -1
         if steps not in stops:
-            rests = listed(sorted({self.square(horse, state.run[horse] + s) for s in stops}), "or")
+            rests = or_list(sorted({self.square(horse, state.run[horse] + s) for s in stops}))
             if wall is not None and wall < steps <= max(FACES):
                 blocker = self.square(horse, state.run[horse] + wall)
                 message = (

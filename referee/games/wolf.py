@@ -3,10 +3,10 @@
 from referee.games.pieces import placed
 from referee.games.protocol import End
 from referee.games.stepping import Men, SteppingGame
-from referee.geometry import DIRECTIONS, LINES
 from referee.notation.fen import Fen, bad_fen
 from referee.notation.written import Line
-from referee.rulebook import RuleBook
+from referee.rules.book import RuleBook
+from referee.rules.geometry import DIRECTIONS, LINES
 
 SHEEP, WOLF = 0, 1
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from referee.errors import Unreadable
 from referee.games.listed import ListGame
 from referee.games.protocol import AnyGame
+from referee.model.errors import Unreadable
 from referee.notation.lexicon import parse_move
 from referee.notation.movelist import read_entry
 

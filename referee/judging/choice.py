@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from referee.errors import Unreadable
 from referee.judging.settings import Settings, no_such_game
-from referee.rulebook import RuleBook, find_game, find_game_type, parse_options, rule_book
+from referee.model.errors import Unreadable
+from referee.rules.book import RuleBook, find_game, find_game_type, parse_options, rule_book
 
 _BLANK = ("", "?", "-")
 

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from referee.errors import Unreadable
 from referee.games.draughts.board import Board
 from referee.games.draughts.game import Draughts, standard_draughts
 from referee.games.protocol import Objection, Replay
 from referee.judging.choice import chosen_game
 from referee.judging.replaying import attempt, replay_under
 from referee.judging.settings import Settings
-from referee.judging.transcript import Transcript
+from referee.model.errors import Unreadable
+from referee.model.messages import or_list
 from referee.notation.records import Record
-from referee.rulebook import RuleBook, game_ids, rule_book
-from referee.wording import listed
+from referee.notation.transcript import Transcript
+from referee.rules.book import RuleBook, game_ids, rule_book
 
 # A variant that would find more faults than this in one game is not a doubt worth raising.
 _FEW_FAULTS = 2
@@ -115,7 +115,7 @@ def detect(transcript: Transcript, prefix: Prefix) -> Detection:
         elif replay is not None and other is not None and _hangs_on(transcript, replay, other):
             doubts.append(rival.id)
     message = (
-        f"the game has no tag and is judged as {best.id}; as {listed(doubts, 'or')} "
+        f"the game has no tag and is judged as {best.id}; as {or_list(doubts)} "
         "the ruling would differ. Name the game with --game or a GameType tag"
     )
     doubt = Objection("warning", "variant-uncertain", message) if doubts else None

@@ -5,10 +5,24 @@ from collections import Counter
 from attrs import evolve
 
 from referee.games.protocol import Objection, Replay
-from referee.judging.transcript import Transcript
+from referee.model.kinds import Severity, Status
+from referee.model.messages import ply_count
+from referee.model.verdict import Finding
 from referee.notation.numbering import missing_plies
-from referee.verdict import Finding
-from referee.wording import plural
+from referee.notation.transcript import Transcript
+
+_UNDECIDED_RULES = frozenset(
+    {"illegible-move", "internal-error", "proof-disagrees", "solver-timeout", "unconfirmed-rule"}
+)
+
+
+def status_of(objections: list[Objection]) -> Status:
+    if any(objection.severity == Severity.VIOLATION for objection in objections):
+        return Status.ILLEGAL
+    errors = {objection.rule for objection in objections if objection.severity == Severity.ERROR}
+    if errors - _UNDECIDED_RULES:
+        return Status.UNREADABLE
+    return Status.UNDECIDED if errors else Status.LEGAL
 
 
 def reading_objections(transcript: Transcript) -> list[Objection]:
@@ -20,9 +34,7 @@ def reading_objections(transcript: Transcript) -> list[Objection]:
     if transcript.parsed is not None and transcript.parsed.main.gaps:
         for gap in missing_plies(transcript.parsed.main, "FEN" in transcript.tags):
             if gap.missing > 1:
-                message = (
-                    f"the move numbers count {plural(gap.missing, 'ply', 'plies')} not written"
-                )
+                message = f"the move numbers count {ply_count(gap.missing)} not written"
                 objections.append(Objection("warning", "notation", message, offset=gap.offset))
     return objections
 
@@ -62,7 +74,7 @@ def finding(transcript: Transcript, replay: Replay | None, objection: Objection)
         column=column,
         player=None if ply is None else ply.player,
         move=None if ply is None else ply.text,
-        message=objection.message,
+        message=str(objection.message),
         source=source,
         position=position,
         legal=objection.legal,

@@ -6,7 +6,6 @@ from typing import Any
 
 from attrs import evolve
 
-from referee.errors import Unreadable
 from referee.games.chaos.game import Chaos
 from referee.games.dada import Dada
 from referee.games.halma import Halma
@@ -18,14 +17,15 @@ from referee.games.stakes import Stakes
 from referee.games.stepping import SteppingGame
 from referee.games.trophy import TrophyRace
 from referee.games.wolf import WolfAndSheep
-from referee.judging.transcript import Transcript
-from referee.layouts import is_layout_lost
+from referee.model.errors import Unreadable
+from referee.model.messages import and_list
+from referee.model.verdict import Proof
 from referee.notation.movelist import Entry, read_entries
+from referee.notation.transcript import Transcript
 from referee.proof.puzzles import ColourPuzzle, LayoutPuzzle, Puzzle
 from referee.proof.solver import Deadline, Timeout
-from referee.rulebook import RuleBook
-from referee.verdict import Proof
-from referee.wording import listed
+from referee.rules.book import RuleBook
+from referee.rules.layouts import is_layout_lost
 
 AnyListGame = ListGame[Any, Any]
 Events = list[tuple[Entry, Any]]
@@ -140,7 +140,7 @@ def _contradiction(
     entries = [events[ply - 1][0] for ply in plies]
     places = [f"line {transcript.record.place(e.offset)[0]} ({e.text})" for e in entries]
     world = "colouring" if rule == "impossible-colours" else "layout"
-    message = f"no {world} explains {listed(places)}{' together' * (len(plies) > 1)}"
+    message = f"no {world} explains {and_list(places)}{' together' * (len(plies) > 1)}"
     objection = Objection("violation", rule, message, _next_ply(result, events))
     objection.proof = Proof(result="confirmed", core=(rule,))
     objection.conflict = tuple(entry.offset for entry in entries)

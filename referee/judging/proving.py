@@ -4,9 +4,9 @@ from attrs import evolve
 
 from referee.games.protocol import Objection, Ply, Replay
 from referee.judging.settings import Settings
-from referee.proof.rulings import prove, prove_legal, statement_of
-from referee.verdict import Proof
-from referee.wording import listed
+from referee.model.messages import and_list
+from referee.model.verdict import Proof
+from referee.proof.checking import prove, prove_legal, statement_of
 
 
 def proved(
@@ -57,7 +57,7 @@ def _with_proof(objection: Objection, ply: Ply, proof: Proof, seconds: float) ->
     is_refused = objection.severity == "violation"
     engine = f"breaks {objection.rule} ({objection.message})" if is_refused else "is legal"
     agreed = "it is legal" if is_refused else "it leads to another position"
-    solver = f"it breaks {listed(proof.core)}" if proof.core else agreed
+    solver = f"it breaks {and_list(proof.core)}" if proof.core else agreed
     message = (
         f"the engine says that {ply.text} {engine}, but Z3 says that {solver}. "
         "This is a bug in referee: please report it"

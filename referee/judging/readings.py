@@ -5,8 +5,8 @@ from attrs import evolve
 from referee.games.protocol import Objection, Replay
 from referee.judging.replaying import attempt
 from referee.judging.results import mismatch
-from referee.judging.transcript import Transcript
-from referee.rulebook import RuleBook, game_ids, rule_book
+from referee.notation.transcript import Transcript
+from referee.rules.book import RuleBook, game_ids, rule_book
 
 
 def weigh_readings(

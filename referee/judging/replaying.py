@@ -2,15 +2,15 @@
 
 from functools import lru_cache
 
-from referee.errors import Unreadable
 from referee.games.draughts.replay import replay as replay_draughts
 from referee.games.draughts.seating import seatings
 from referee.games.protocol import Objection, Replay
 from referee.judging.choice import type_number
 from referee.judging.results import mismatch
-from referee.judging.transcript import Transcript
-from referee.limits import PROOF_SECONDS
-from referee.rulebook import RuleBook
+from referee.model.errors import Unreadable
+from referee.model.limits import PROOF_SECONDS
+from referee.notation.transcript import Transcript
+from referee.rules.book import RuleBook
 
 
 def replay_under(

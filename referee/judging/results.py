@@ -1,9 +1,9 @@
 """The recorded result, held against the board."""
 
 from referee.games.protocol import Objection, Replay
-from referee.judging.transcript import Transcript
 from referee.notation.results import SAYS_NOTHING, meaning, plain_result
-from referee.rulebook import RuleBook
+from referee.notation.transcript import Transcript
+from referee.rules.book import RuleBook
 
 _EXPLAINS_NOTHING = frozenset({"", "?", "-", "normal", "unterminated"})
 _OTHER = {"white": "black", "black": "white"}

@@ -5,11 +5,11 @@ from difflib import get_close_matches
 
 from attrs import frozen
 
-from referee import limits
-from referee.errors import RefereeError, Unreadable
+from referee.model import limits
+from referee.model.errors import RefereeError, Unreadable
+from referee.model.messages import or_list
 from referee.notation.decoding import known_encoding
-from referee.rulebook import RuleBook, find_game, game_ids, rule_book
-from referee.wording import listed
+from referee.rules.book import RuleBook, find_game, game_ids, rule_book
 
 PROVE = ("violations", "all", "none")
 IGNORABLE = (
@@ -55,7 +55,7 @@ def checked_settings(
         for key, value in chosen.items():
             _check_option(key, value)
     if prove not in PROVE:
-        raise RefereeError(f"prove is {listed(PROVE, 'or')}, not {prove!r}")
+        raise RefereeError(f"prove is {or_list(PROVE)}, not {prove!r}")
     ignored = tuple(sorted({ignore} if isinstance(ignore, str) else set(ignore)))
     for rule in ignored:
         if rule not in IGNORABLE:
@@ -89,4 +89,4 @@ def _check_option(key: str, value: str) -> None:
     if not books:
         raise RefereeError(f"no game has an option {key!r}; `referee rules GAME` lists them")
     if value not in values:
-        raise RefereeError(f"option {key} is {listed(values, 'or')}, not {value!r}")
+        raise RefereeError(f"option {key} is {or_list(values)}, not {value!r}")

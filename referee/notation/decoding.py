@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Protocol
 
-from referee.errors import RefereeError, Unreadable
+from referee.model.errors import RefereeError, Unreadable
 
 CODE_PAGES = ("cp1252", "cp1251", "cp866")
 _BLOCK = 1 << 20

@@ -3,13 +3,15 @@
 import re
 from typing import NamedTuple
 
-from referee.errors import Unreadable
+from referee.model.errors import Unreadable
 from referee.notation.lexicon import DASHES, squares_of
 from referee.notation.written import FIRST_ALGEBRAIC
 
 _ITEM = re.compile(rf"(k?)(\d{{1,2}}|[a-l](?:1[0-2]|[1-9]))(?:[{DASHES}]k?(\d{{1,2}}))?")
 # Online sites add their move counters.
 _COUNTER = re.compile(r"[hf]\d+|\+\d+.*")
+_KING_RUN = re.compile(r"(\d{1,2}|[a-l](?:1[0-2]|[1-9]))=(\d{1,3})")
+_KING_RUNS = re.compile(rf"q{_KING_RUN.pattern}(?:,{_KING_RUN.pattern})?")
 
 
 class Piece(NamedTuple):
@@ -19,10 +21,14 @@ class Piece(NamedTuple):
 
 
 class Fen(NamedTuple):
-    """`turn` is 0 for White, 1 for Black, and None for `?`."""
+    """`turn` is 0 for White, 1 for Black, and None for `?`.
+
+    `king_runs` has a king's square and its quiet moves in a row, as in the field `Q47=2,4=1`.
+    """
 
     turn: int | None
     pieces: tuple[Piece, ...]
+    king_runs: tuple[tuple[int, int], ...] = ()
 
     @property
     def is_algebraic(self) -> bool:
@@ -40,14 +46,18 @@ def parse_fen(text: str) -> Fen:
             f"a FEN starts with the side to move, as in W:W31-50:B1-20, not {text[:40]!r}"
         )
     pieces: list[Piece] = []
+    runs: list[tuple[int, int]] = []
     for field in fields:
+        if _KING_RUNS.fullmatch(field):
+            runs = [(squares_of(square)[0], int(run)) for square, run in _KING_RUN.findall(field)]
+            continue
         if not field or _COUNTER.fullmatch(field):
             continue
         if field[0] not in "wb":
             raise bad_fen(f"each list of pieces in a FEN starts with W or B, not {field[:20]!r}")
         for item in field[1:].split(","):
             pieces += _pieces("wb".index(field[0]), item.strip())
-    return Fen(None if turn == "?" else "wb".index(turn), tuple(pieces))
+    return Fen(None if turn == "?" else "wb".index(turn), tuple(pieces), tuple(runs))
 
 
 def _pieces(side: int, item: str) -> list[Piece]:

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from referee import limits
-from referee.errors import Unreadable
+from referee.model import limits
+from referee.model.errors import GarbledMove, Unreadable
 from referee.notation.header import Header
 from referee.notation.lexicon import SPACE
 from referee.notation.roster import Roster, folded
@@ -27,9 +27,9 @@ class Entry(NamedTuple):
 
     def unreadable(self, forms: str) -> Unreadable:
         if not self.words.strip("?.- ") and self.words:
-            return Unreadable("illegible-move", "this line's event is illegible", self.offset)
+            return GarbledMove("illegible-move", "this line's event is illegible", self.offset)
         message = f"cannot read {self.text[:60]!r}; a line is written {forms}"
-        return Unreadable("syntax", message, self.offset)
+        return GarbledMove("syntax", message, self.offset)
 
 
 def read_entries(header: Header, roster: Roster) -> tuple[list[Entry], list[Remark]]:

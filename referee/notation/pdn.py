@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
-from referee import limits
-from referee.errors import Unreadable
+from referee.model import limits
+from referee.model.errors import GarbledMove, Unreadable
 from referee.notation import lexicon
 from referee.notation.boundaries import skip_comments, skip_prose
 from referee.notation.header import Header
@@ -295,7 +295,7 @@ class Movetext:
         match = lexicon.WORD.match(self.text, at)
         word = "" if match is None else match[0][:40]
         message = f"cannot read {word!r} as a move; if this is a remark, put it in {{braces}}"
-        return Unreadable("syntax", message, at)
+        return GarbledMove("syntax", message, at)
 
     def _finish(self, result_tag: str) -> None:
         if self._outer:

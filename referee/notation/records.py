@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Final
 
-from referee.errors import Unreadable
-from referee.limits import DETECTION_PREFIX, GAME_CHARACTERS
+from referee.model.errors import Unreadable
+from referee.model.limits import DETECTION_PREFIX, GAME_CHARACTERS
+from referee.model.messages import Message
 from referee.notation.boundaries import game_end, next_game_start
 from referee.notation.decoding import UNDECODED, Decoder, Readable
 from referee.notation.lexicon import count_lines, skip_space
@@ -13,13 +14,13 @@ _LOOKAHEAD: Final = GAME_CHARACTERS + 10_000
 _OVERLAP: Final = 5_000
 _KEPT_OF_OVERSIZED: Final = 10_000
 
-Fields = tuple[str, int, int, int, str, str, str]
+Fields = tuple[str, int, int, int, str, Unreadable | None]
 
 
 class Record:
     """One game's text and its place in the file.
 
-    `trouble` is the rule id, and `why` the message, if the text could not be had whole.
+    `failure` says why the text could not be had whole.
     """
 
     def __init__(
@@ -29,21 +30,19 @@ class Record:
         line: int = 1,
         column: int = 1,
         encoding: str = "utf-8",
-        trouble: str = "",
-        why: str = "",
+        failure: Unreadable | None = None,
     ) -> None:
         self.text = text
         self.index = index
         self.line = line
         self.column = column
         self.encoding = encoding
-        self.trouble = trouble
-        self.why = why
+        self.failure = failure
         self.original = ""
 
     def fields(self) -> Fields:
         """The arguments that make this record again, in another process."""
-        return self.text, self.index, self.line, self.column, self.encoding, self.trouble, self.why
+        return self.text, self.index, self.line, self.column, self.encoding, self.failure
 
     def place(self, offset: int) -> tuple[int, int]:
         """The line and column in the file of an offset into the text."""
@@ -81,10 +80,12 @@ class Reader:
                 break
             yield record
         if self._failure is not None:
-            yield self._record("", self._failure.rule, self._failure.message)
+            yield self._record("", self._failure)
         elif self._index == 0:
             self._line = self._column = 1
-            yield self._record("", "syntax", "the file is empty: it holds no game")
+            yield self._record(
+                "", Unreadable("syntax", Message("the file is empty: it holds no game"))
+            )
 
     def _next(self) -> Record | None:
         while True:
@@ -101,18 +102,18 @@ class Reader:
         last = end
         while last > start and ord(text[last - 1]) in (10, 13, 32, 9):
             last -= 1
-        record = self._record(text[start:last], "", "")
+        record = self._record(text[start:last], None)
         if end == len(text) and self._failure is not None:
             # The file broke off, perhaps within this game.
-            record.trouble, record.why = self._failure.rule, self._failure.message
+            record.failure = self._failure
             self._failure = None
         self._advance(end)
         return record
 
-    def _record(self, text: str, trouble: str, why: str) -> Record:
+    def _record(self, text: str, failure: Unreadable | None) -> Record:
         self._index += 1
         encoding = self.decoder.encoding
-        record = Record(text, self._index, self._line, self._column, encoding, trouble, why)
+        record = Record(text, self._index, self._line, self._column, encoding, failure)
         if not text.isascii() and UNDECODED.search(text):
             context = self._text[self._at : self._at + DETECTION_PREFIX]
             record.text, record.encoding = self.decoder.repair(text, context)
@@ -121,8 +122,10 @@ class Reader:
         return record
 
     def _oversized(self) -> Record:
-        why = f"the game is longer than {GAME_CHARACTERS:,} characters"
-        record = self._record(self._text[self._at : self._at + _KEPT_OF_OVERSIZED], "limit", why)
+        why = Message("the game is longer than {most:,} characters", most=GAME_CHARACTERS)
+        record = self._record(
+            self._text[self._at : self._at + _KEPT_OF_OVERSIZED], Unreadable("limit", why)
+        )
         pieces: list[str] = []
         search_from = self._at + 1
         while True:

@@ -4,10 +4,10 @@ import re
 import unicodedata
 from collections.abc import Mapping
 
-from referee import limits
-from referee.errors import Unreadable
+from referee.model import limits
+from referee.model.errors import Unreadable
+from referee.model.messages import and_list
 from referee.notation.lexicon import BLANKS, COLOUR_CODE, DASHES
-from referee.wording import listed
 
 UNKNOWN = -1
 _VALUE = re.compile(r"(\d+|[a-z]\d{1,2})(?=[\s,;]|$)")
@@ -97,7 +97,7 @@ class Roster:
 
     def stranger(self, text: str) -> str:
         word = re.split(r"[\s,:]", text.strip())[0][:40]
-        return f"{word!r} is not one of the players ({listed(self.names)})"
+        return f"{word!r} is not one of the players ({and_list(self.names)})"
 
     def values(self, text: str, offset: int = -1, tag: str = "") -> dict[int, list[str]]:
         """`red 8 20, blue 3` as each player's values. A `?` in place of a name is UNKNOWN."""

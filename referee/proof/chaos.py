@@ -5,7 +5,7 @@ from functools import cache
 from attrs import evolve
 
 from referee.games.chaos.table import Action, Table
-from referee.geometry import naming_of
+from referee.model.messages import and_list
 from referee.proof.chaos_rules import NOBODY, LineRules, Terms
 from referee.proof.smt import (
     BOOL,
@@ -26,9 +26,9 @@ from referee.proof.smt import (
 )
 from referee.proof.solver import Deadline, solving
 from referee.proof.turns import NUMBER, number
-from referee.rulebook import RuleBook
-from referee.seats import seats_of
-from referee.wording import listed
+from referee.rules.book import RuleBook
+from referee.rules.geometry import naming_of
+from referee.rules.seats import seats_of
 
 
 class ChaosStatement:
@@ -99,5 +99,5 @@ class ChaosStatement:
             found = solver.find("is-sideways", ["open-ways", "blockers"])
         for label, mask in zip(("open", "blocked"), found or (), strict=False):
             if mask:
-                return f"{label}: {listed(map(self.naming.name, self.naming.in_order(mask)))}"
+                return f"{label}: {and_list(map(self.naming.name, self.naming.in_order(mask)))}"
         return None

@@ -25,8 +25,8 @@ from referee.proof.smt import (
     without,
 )
 from referee.proof.turns import NUMBER, number, plus_one_if, take_turn
-from referee.rulebook import RuleBook
-from referee.seats import Seat
+from referee.rules.book import RuleBook
+from referee.rules.seats import Seat
 
 NOBODY = number(9)
 

@@ -20,7 +20,7 @@ from referee.proof.smt import (
     not_,
 )
 from referee.proof.solver import Deadline, solving
-from referee.rulebook import RuleBook
+from referee.rules.book import RuleBook
 
 PASS, ENTER, ONE_HORSE, TWO_HORSES = range(4)
 _USE = ("kind", "from1", "to1", "from2", "to2")

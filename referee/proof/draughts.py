@@ -3,7 +3,6 @@
 from contextlib import AbstractContextManager, nullcontext
 
 from referee.games.draughts.board import Board
-from referee.geometry import Naming, cells_of
 from referee.notation.written import Written
 from referee.proof.draughts_rules import draughts_theory
 from referee.proof.smt import (
@@ -22,7 +21,8 @@ from referee.proof.smt import (
     switch,
 )
 from referee.proof.solver import Deadline, Solver, solving
-from referee.rulebook import RuleBook
+from referee.rules.book import RuleBook
+from referee.rules.geometry import Naming, cells_of
 
 _SHORT_CHAINS = (2, 4, 8)
 _JUMP = ("victim", "way", "landing")

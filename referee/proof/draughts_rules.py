@@ -9,7 +9,6 @@ from functools import cache
 
 from attrs import frozen
 
-from referee.geometry import DIRECTIONS, LINES, Naming
 from referee.proof.smt import (
     BOOL,
     NOWHERE,
@@ -32,7 +31,8 @@ from referee.proof.smt import (
     within,
     without,
 )
-from referee.rulebook import RuleBook
+from referee.rules.book import RuleBook
+from referee.rules.geometry import DIRECTIONS, LINES, Naming
 
 WAY = "(_ BitVec 3)"
 COUNT = "(_ BitVec 16)"

@@ -6,7 +6,6 @@ from attrs import frozen
 
 from referee.games.chaos.table import Action, Table
 from referee.games.race import Throw
-from referee.geometry import naming_of
 from referee.proof.chaos_rules import LineRules, Terms, winners
 from referee.proof.smt import (
     BOOL,
@@ -29,8 +28,9 @@ from referee.proof.smt import (
 )
 from referee.proof.solver import Deadline, Solver
 from referee.proof.turns import NUMBER, number, plus_one_if, take_turn
-from referee.rulebook import RuleBook
-from referee.seats import seats_of
+from referee.rules.book import RuleBook
+from referee.rules.geometry import naming_of
+from referee.rules.seats import seats_of
 
 SET_UP = "set-up"
 

@@ -1,7 +1,6 @@
 """Goose and ladders, stated formally."""
 
 from referee.games.race import RaceState, Throw
-from referee.layouts import Layout
 from referee.proof.smt import (
     BOOL,
     INT,
@@ -20,6 +19,7 @@ from referee.proof.smt import (
     pick,
 )
 from referee.proof.solver import Deadline
+from referee.rules.layouts import Layout
 
 
 class RaceStatement:

@@ -5,7 +5,7 @@ from copy import copy
 
 from attrs import frozen
 
-from referee.geometry import Grid, Naming
+from referee.rules.geometry import Grid, Naming
 
 BOOL, INT, SQUARES = "Bool", "Int", "Squares"
 NOWHERE = "nowhere"

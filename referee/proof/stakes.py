@@ -17,7 +17,7 @@ from referee.proof.smt import (
     not_,
 )
 from referee.proof.solver import Deadline
-from referee.rulebook import RuleBook
+from referee.rules.book import RuleBook
 
 ACTIONS = ("stake", "raise", "fold", "call")
 

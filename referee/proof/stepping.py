@@ -5,7 +5,6 @@ from functools import cache
 from itertools import pairwise
 
 from referee.games.stepping import Men
-from referee.geometry import DIRECTIONS, LINES, naming_of
 from referee.notation.lexicon import squares_of
 from referee.notation.written import FIRST_ALGEBRAIC, Written
 from referee.proof.smt import (
@@ -31,7 +30,8 @@ from referee.proof.smt import (
     without,
 )
 from referee.proof.solver import Deadline
-from referee.rulebook import RuleBook
+from referee.rules.book import RuleBook
+from referee.rules.geometry import DIRECTIONS, LINES, naming_of
 
 
 class SteppingStatement(ABC):

@@ -6,9 +6,9 @@ from typing import Any
 
 from attrs import frozen
 
-from referee.check import Hearing
+from referee.judging.judgement import Judgement
+from referee.model.verdict import Verdict
 from referee.notation.records import Record
-from referee.verdict import Verdict
 
 
 @frozen
@@ -26,20 +26,20 @@ def json_line(value: dict[str, Any]) -> str:
     return json.dumps(value) + "\n"
 
 
-def renderer(style: Style) -> Callable[[Hearing], str]:
+def renderer(style: Style) -> Callable[[Judgement], str]:
     if style.format == "pdn":
         from referee.report.pdn import exported
 
-        return lambda hearing: exported(hearing) if hearing.status == "legal" else ""
+        return lambda judgement: exported(judgement) if judgement.status == "legal" else ""
     if style.format == "text":
         from referee.report.text import is_shown
 
         return lambda h: rendered(style, h.verdict(), h.record, h) if is_shown(style, h) else ""
-    return lambda hearing: rendered(style, hearing.verdict(), hearing.record, hearing)
+    return lambda judgement: rendered(style, judgement.verdict(), judgement.record, judgement)
 
 
-def rendered(style: Style, verdict: Verdict, record: Record, hearing: Hearing | None) -> str:
-    """Without the hearing, as for a verdict from the log, there is no board to draw."""
+def rendered(style: Style, verdict: Verdict, record: Record, judgement: Judgement | None) -> str:
+    """Without the judgement, as for a verdict from the log, there is no board to draw."""
     if style.format == "jsonl":
         return json_line(verdict.to_dict())
     if style.format == "csv":
@@ -49,10 +49,10 @@ def rendered(style: Style, verdict: Verdict, record: Record, hearing: Hearing | 
     if style.format == "html":
         from referee.report.html import game_element
 
-        return game_element(verdict, record, hearing)
+        return game_element(verdict, record, judgement)
     from referee.report.text import game_text
 
-    return game_text(style, verdict, record, hearing)
+    return game_text(style, verdict, record, judgement)
 
 
 def opening(style: Style) -> str:

@@ -6,10 +6,10 @@ import html
 import json
 from pathlib import Path
 
-from referee.check import Hearing
+from referee.judging.judgement import Judgement
+from referee.model.verdict import Verdict
 from referee.notation.records import Record
 from referee.report.views import View, game_view
-from referee.verdict import Verdict
 
 TEMPLATES = Path(__file__).with_name("templates")
 # A board costs some kilobytes, so in a big file only the problems and the first games get one.
@@ -61,9 +61,9 @@ def view_element(view: View) -> str:
     return f'<script type="application/json" class="game">{data}</script>\n'
 
 
-def game_element(verdict: Verdict, record: Record, hearing: Hearing | None) -> str:
+def game_element(verdict: Verdict, record: Record, judgement: Judgement | None) -> str:
     has_board = verdict.status != "legal" or verdict.index <= LEGAL_BOARDS
-    return view_element(game_view(verdict, record, hearing, has_board))
+    return view_element(game_view(verdict, record, judgement, has_board))
 
 
 def _digest(source: str) -> str:

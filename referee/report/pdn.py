@@ -4,9 +4,9 @@ import re
 import textwrap
 from collections import defaultdict
 
-from referee.check import Hearing
 from referee.games.draughts.game import Draughts, standard_draughts
 from referee.games.protocol import Ply, Replay
+from referee.judging.judgement import Judgement
 from referee.notation.results import SAYS_NOTHING
 from referee.notation.written import Line, Written
 from referee.report.terminal import UNSAFE
@@ -16,10 +16,10 @@ _STRENGTH = re.compile(r"[!?]+|\([!?]+\)")
 _WIDTH = 79
 
 
-def exported(hearing: Hearing) -> str:
-    replay, header = hearing.replay, hearing.transcript.header
+def exported(judgement: Judgement) -> str:
+    replay, header = judgement.replay, judgement.transcript.header
     assert replay is not None
-    tags = _tags(hearing, replay)
+    tags = _tags(judgement, replay)
     names = sorted(
         tags, key=lambda n: _FIRST_TAGS.index(n) if n in _FIRST_TAGS else len(_FIRST_TAGS)
     )
@@ -28,12 +28,12 @@ def exported(hearing: Hearing) -> str:
         body = "\n".join(_plain(line).rstrip() for line in header.text[header.body :].splitlines())
         return "\n".join([*lines, "", body.strip("\n")]) + "\n\n"
     words = [_comment(text) for text in header.asides()]
-    words += _Writer(replay).words(hearing.transcript.movetext().main, _first_slot(replay))
+    words += _Writer(replay).words(judgement.transcript.movetext().main, _first_slot(replay))
     return "\n".join([*lines, "", *_wrapped([*words, "*"])]) + "\n\n"
 
 
-def _tags(hearing: Hearing, replay: Replay) -> dict[str, str]:
-    transcript, game = hearing.transcript, replay.game
+def _tags(judgement: Judgement, replay: Replay) -> dict[str, str]:
+    transcript, game = judgement.transcript, replay.game
     book, tags = game.book, dict(transcript.tags)
     result = transcript.recorded_result() or "*"
     if not book.is_move_list:
@@ -41,7 +41,7 @@ def _tags(hearing: Hearing, replay: Replay) -> dict[str, str]:
     if "game_type" not in book.spec or not tags.get("Game", "0").strip().isdecimal():
         tags["Game"] = book.id
     tags.pop("GameType", None)
-    if hearing.choice is not None and hearing.choice.source == "option":
+    if judgement.choice is not None and judgement.choice.source == "option":
         tags.pop("Variant", None)
     if isinstance(game, Draughts):
         tags["GameType"] = _game_type(game)

@@ -3,21 +3,21 @@
 from typing import Any
 
 from referee.dispute.repair import Repairs
+from referee.model.messages import Plural, and_list
 from referee.report.terminal import safe
 from referee.report.text import finding_lines, headline
-from referee.wording import listed, plural
 
 
 def repairs_text(repairs: Repairs, colour: bool) -> str:
-    hearing = repairs.hearing
-    lines = [headline(hearing.verdict(), colour)]
-    for finding in hearing.findings:
+    judgement = repairs.judgement
+    lines = [headline(judgement.verdict(), colour)]
+    for finding in judgement.findings():
         if finding.severity in ("violation", "error"):
-            lines += finding_lines(hearing.file, finding, hearing.record, None, colour)[:4]
+            lines += finding_lines(judgement.file, finding, judgement.record, None, colour)[:4]
     lines += ["", _conclusion(repairs)]
     for place, repair in enumerate(repairs.best, 1):
         lines.append(
-            safe(f"{place:>3}. {'; '.join(map(_edit, repair.edits))} ({listed(repair.slips)})")
+            safe(f"{place:>3}. {'; '.join(map(_edit, repair.edits))} ({and_list(repair.slips)})")
         )
     if repairs.timed_out:
         lines.append("The search ran out of time, so it may have missed a repair. Raise --timeout.")
@@ -25,11 +25,11 @@ def repairs_text(repairs: Repairs, colour: bool) -> str:
 
 
 def _conclusion(repairs: Repairs) -> str:
-    if repairs.hearing.status == "legal":
+    if repairs.judgement.status == "legal":
         return "The game is legal as written: there is nothing to repair."
     if not repairs.best:
         return "No repair was found."
-    size = plural(len(repairs.best[0].slips), "correction")
+    size = Plural("{count} correction", "{count} corrections", len(repairs.best[0].slips))
     if repairs.is_only:
         return f"This is the only repair with {size}:"
     if repairs.count == 1:

@@ -6,7 +6,7 @@ from typing import Any
 from attrs import asdict
 
 from referee.report.terminal import columns
-from referee.rulebook import Option, Rule, RuleBook
+from referee.rules.book import Option, Rule, RuleBook
 
 
 def games_text(books: list[RuleBook]) -> str:

@@ -2,7 +2,7 @@
 
 import textwrap
 
-from referee.dispute.ruling import Adjudication
+from referee.dispute.adjudication import Adjudication
 from referee.report.diagram import diagram
 from referee.report.formats import Style
 from referee.report.html import report_closing, report_opening, view_element
@@ -15,19 +15,22 @@ _FACTS = ("Event", "Site", "Date", "Round")
 
 
 def ruling_text(case: Adjudication, colour: bool) -> str:
-    hearing, ruling = case.hearing, case.ruling()
-    verdict = hearing.verdict()
-    lines = [game_text(Style("text", colour=colour), verdict, hearing.record, hearing).rstrip(), ""]
-    if hearing.replay is not None:
-        game = hearing.replay.game
+    judgement, ruling = case.judgement, case.ruling()
+    verdict = judgement.verdict()
+    lines = [
+        game_text(Style("text", colour=colour), verdict, judgement.record, judgement).rstrip(),
+        "",
+    ]
+    if judgement.replay is not None:
+        game = judgement.replay.game
         for later in case.irregularities[1:]:
             known = game, later.objection
             lines += [
-                *finding_lines(verdict.file, later.finding, hearing.record, known, colour),
+                *finding_lines(verdict.file, later.finding, judgement.record, known, colour),
                 "",
             ]
         if case.claim is not None or not case.irregularities:
-            state = hearing.replay.final if case.claim is None else case.claim.state
+            state = judgement.replay.final if case.claim is None else case.claim.state
             lines += [
                 f"     {line}".rstrip() for line in diagram(scene_of(game), state, (), colour)
             ]
@@ -58,13 +61,15 @@ def ruling_text(case: Adjudication, colour: bool) -> str:
 
 
 def ruling_view(case: Adjudication) -> View:
-    hearing = case.hearing
-    view = verdict_view(hearing.verdict(), hearing.record, hearing) | {"ruling": case.ruling()}
-    if hearing.replay is not None:
+    judgement = case.judgement
+    view = verdict_view(judgement.verdict(), judgement.record, judgement) | {
+        "ruling": case.ruling()
+    }
+    if judgement.replay is not None:
         faults = [item.objection for item in case.irregularities]
-        view["board"] = board_view(hearing.replay, case.history, faults)
+        view["board"] = board_view(judgement.replay, case.history, faults)
         view["later"] = [
-            finding_details(item.finding, hearing.record, hearing.replay.game, item.objection)
+            finding_details(item.finding, judgement.record, judgement.replay.game, item.objection)
             for item in case.irregularities[1:]
         ]
     return view

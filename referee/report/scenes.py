@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from typing import Any, NamedTuple
 
-from referee.errors import Unreadable
 from referee.games.chaos.game import Chaos
 from referee.games.dada import Dada
 from referee.games.draughts.game import Draughts
@@ -13,7 +12,8 @@ from referee.games.stakes import Stakes
 from referee.games.stepping import SteppingGame
 from referee.games.trophy import TrophyRace
 from referee.games.written_moves import event_of
-from referee.geometry import Naming, cells_of
+from referee.model.errors import Unreadable
+from referee.rules.geometry import Naming, cells_of
 
 NOBODY = -1
 

@@ -4,8 +4,8 @@ import csv
 import io
 from collections.abc import Iterable
 
+from referee.model.verdict import Verdict
 from referee.report.terminal import safe
-from referee.verdict import Verdict
 
 COLUMNS = (
     *("file", "index", "line", "game", "status", "plies", "white", "black", "players", "event"),

@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from referee.check import Hearing
 from referee.games.protocol import AnyGame, Objection
+from referee.judging.judgement import Judgement
+from referee.model.kinds import Status
+from referee.model.messages import game_count, one_of, ply_count
+from referee.model.verdict import Finding, Verdict
 from referee.notation.records import Record
 from referee.report.table import sides
 from referee.report.terminal import UNSAFE, columns, painted, safe, width
-from referee.verdict import STATUSES, Finding, Verdict
-from referee.wording import one_of, plural
 
 if TYPE_CHECKING:
     from referee.report.formats import Style
@@ -20,13 +21,14 @@ _SEVERITIES = ("violation", "error", "warning", "note")
 _MOST_MOVES = 10
 
 
-def is_shown(style: "Style", judged: Hearing | Verdict) -> bool:
+def is_shown(style: "Style", judged: Judgement | Verdict) -> bool:
     if style.in_full or judged.status != "legal":
         return True
-    return style.strict and any(finding.severity == "warning" for finding in judged.findings)
+    findings = judged.findings if isinstance(judged, Verdict) else judged.objections
+    return style.strict and any(finding.severity == "warning" for finding in findings)
 
 
-def game_text(style: "Style", verdict: Verdict, record: Record, hearing: Hearing | None) -> str:
+def game_text(style: "Style", verdict: Verdict, record: Record, judgement: Judgement | None) -> str:
     if not is_shown(style, verdict):
         return ""
     lines = [headline(verdict, style.colour)]
@@ -37,8 +39,8 @@ def game_text(style: "Style", verdict: Verdict, record: Record, hearing: Hearing
         if finding.severity == "note" and not (style.in_full or finding.rule == "partial-rules"):
             continue
         known = None
-        if hearing is not None and hearing.replay is not None:
-            known = hearing.replay.game, hearing.objections[place]
+        if judgement is not None and judgement.replay is not None:
+            known = judgement.replay.game, judgement.objections[place]
         lines += finding_lines(verdict.file, finding, record, known, style.colour)
     return "\n".join(lines) + ("\n\n" if len(lines) > 1 else "\n")
 
@@ -50,9 +52,8 @@ def headline(verdict: Verdict, colour: bool) -> str:
     details = []
     if verdict.game is not None:
         details.append(verdict.game + " (detected)" * (verdict.game_source == "detected"))
-        details.append(
-            plural(verdict.plies, "ply", "plies") + " accepted" * (verdict.status != "legal")
-        )
+        plies = ply_count(verdict.plies)
+        details.append(str(plies) if verdict.status == Status.LEGAL else f"{plies} accepted")
     if verdict.proved_plies is not None:
         details.append(f"{verdict.proved_plies} proved")
     if outcome := verdict.outcome:
@@ -163,8 +164,8 @@ def _board(game: AnyGame, objection: Objection, colour: bool) -> list[str]:
 def summary(
     statuses: Counter[str], findings: Counter[tuple[str, str]], plies: int, colour: bool
 ) -> str:
-    counts = [painted(f"{statuses[s]:,} {s}", s, colour) for s in STATUSES if statuses[s]]
-    total = f"{plural(statuses.total(), 'game')}, {plural(plies, 'ply', 'plies')}"
+    counts = [painted(f"{statuses[s]:,} {s}", s, colour) for s in Status if statuses[s]]
+    total = f"{game_count(statuses.total())}, {ply_count(plies)}"
     ranked = sorted(findings, key=lambda key: (_SEVERITIES.index(key[0]), -findings[key], key[1]))
     rules = columns((f"{findings[key]:>9,}", *key) for key in ranked)
     return f"{total}{': ' * bool(counts)}{', '.join(counts)}\n{rules}"

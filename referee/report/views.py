@@ -2,20 +2,21 @@
 
 from typing import Any
 
-from referee.check import Hearing
 from referee.games.protocol import AnyGame, Objection, Ply, Replay
+from referee.judging.judge import replay_with_history
+from referee.judging.judgement import Judgement
+from referee.model.verdict import Finding, Verdict
 from referee.notation.records import Record
 from referee.report.scenes import Scene, scene_of
 from referee.report.table import sides
 from referee.report.text import excerpt, proof_words
-from referee.verdict import Finding, Verdict
 
 View = dict[str, Any]
 _MOST_ARROWS = 3
 _HAS_A_REQUIRED_MOVE = ("capture-", "wrong-square", "no-overtaking", "reclaim-", "pass-")
 
 
-def verdict_view(verdict: Verdict, record: Record, hearing: Hearing | None) -> View:
+def verdict_view(verdict: Verdict, record: Record, judgement: Judgement | None) -> View:
     white, black = sides(verdict)
     names = (
         f"{white or '?'} – {black or '?'}" if white or black else verdict.tags.get("Players", "")
@@ -23,8 +24,8 @@ def verdict_view(verdict: Verdict, record: Record, hearing: Hearing | None) -> V
     view: View = {"verdict": verdict.to_dict(), "names": names}
     known: list[Objection | None] = [None] * len(verdict.findings)
     game = None
-    if hearing is not None and hearing.replay is not None:
-        known, game = list(hearing.objections), hearing.replay.game
+    if judgement is not None and judgement.replay is not None:
+        known, game = list(judgement.objections), judgement.replay.game
     pairs = zip(verdict.findings, known, strict=True)
     return view | {"details": [finding_details(f, record, game, o) for f, o in pairs]}
 
@@ -77,10 +78,10 @@ def _next_move(scene: Scene, ply: Ply, fault: Objection | None) -> View:
 
 
 def game_view(
-    verdict: Verdict, record: Record, hearing: Hearing | None, has_board: bool = True
+    verdict: Verdict, record: Record, judgement: Judgement | None, has_board: bool = True
 ) -> View:
-    view = verdict_view(verdict, record, hearing)
-    replay = hearing.replay_with_history() if hearing is not None and has_board else None
+    view = verdict_view(verdict, record, judgement)
+    replay = replay_with_history(judgement) if judgement is not None and has_board else None
     if replay is not None:
         view["board"] = board_view(replay, replay.history, [replay.fault] if replay.fault else [])
     return view

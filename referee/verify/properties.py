@@ -7,8 +7,6 @@ from attrs import frozen
 from referee.games.chaos.table import Action
 from referee.games.draughts.board import Board
 from referee.games.draughts.game import standard_draughts
-from referee.geometry import Naming
-from referee.layouts import race_layout
 from referee.proof.chaos import ChaosStatement
 from referee.proof.dada import ONE_HORSE, DadaStatement
 from referee.proof.draughts_rules import draughts_theory
@@ -30,7 +28,9 @@ from referee.proof.solver import Solver
 from referee.proof.stakes import StakesStatement
 from referee.proof.stepping import HalmaStatement, WolfStatement
 from referee.proof.trophy import TrophyStatement
-from referee.rulebook import RuleBook
+from referee.rules.book import RuleBook
+from referee.rules.geometry import Naming
+from referee.rules.layouts import race_layout
 
 _JUMPS = 4
 

@@ -9,7 +9,7 @@ from attrs import frozen
 from referee.api import check_text
 from referee.proof.smt import not_, switch
 from referee.proof.solver import Deadline, Solver, Timeout
-from referee.rulebook import RuleBook
+from referee.rules.book import RuleBook
 from referee.verify.properties import Property, properties_of
 from referee.verify.sampling import compare, samples
 

@@ -7,17 +7,17 @@ from typing import Any
 
 from attrs import evolve
 
-from referee.errors import Unreadable
 from referee.games.draughts.board import Board
 from referee.games.draughts.game import Draughts, standard_draughts
 from referee.games.draughts.spelling import spell
 from referee.games.listed import ListGame
 from referee.games.protocol import AnyGame, Foul, Ply
 from referee.games.written_moves import event_of
-from referee.geometry import cells_of
 from referee.judging.other_games import list_game, stepping_game
-from referee.proof.rulings import prove, prove_legal, statement_of
-from referee.rulebook import RuleBook
+from referee.model.errors import Unreadable
+from referee.proof.checking import prove, prove_legal, statement_of
+from referee.rules.book import RuleBook
+from referee.rules.geometry import cells_of
 
 _NAMES = ("red", "blue", "green", "yellow")
 _WORDS = (("right", "wrong"), ("fold", "call tie"), ("stake", "raise"))

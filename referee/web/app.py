@@ -9,11 +9,11 @@ from typing import Annotated, Any, TypeVar
 from fastapi import FastAPI, Query, Request
 from fastapi.responses import HTMLResponse, JSONResponse
 
-from referee.archive.queries import Filter
-from referee.errors import LogError, RefereeError
+from referee.log.queries import Filter
+from referee.model.errors import LogError, RefereeError
 from referee.report.html import page_closing, page_opening, viewer_script
 from referee.report.ruling import ruling_view
-from referee.rulebook import game_ids
+from referee.rules.book import game_ids
 from referee.version import VERSION
 from referee.web.guard import Guard
 from referee.web.requests import AdjudicateRequest, CheckRequest, described, read_request

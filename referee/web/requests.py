@@ -6,8 +6,8 @@ from fastapi import Request
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from referee.errors import RefereeError, Unreadable
-from referee.rulebook import parse_options
+from referee.model.errors import RefereeError, Unreadable
+from referee.rules.book import parse_options
 
 
 class CheckRequest(BaseModel):

@@ -7,17 +7,19 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from referee.archive.chunks import Origin, Piece, opened, pick_game
-from referee.archive.log import Log
-from referee.archive.queries import Queries
-from referee.archive.rows import Rows
-from referee.archive.sources import STDIN, text_source
-from referee.archive.writer import RunWriter
-from referee.check import Hearing
-from referee.dispute.ruling import Adjudication
-from referee.errors import LogError, RefereeError
+from referee.batch.chunks import Origin, Piece, opened, pick_game
+from referee.batch.sources import STDIN, text_source
+from referee.dispute.adjudication import Adjudication
 from referee.judging.detection import Prefix
+from referee.judging.judge import judge
+from referee.judging.judgement import Judgement
 from referee.judging.settings import Settings, checked_settings
+from referee.log.database import Log
+from referee.log.queries import Queries
+from referee.log.rows import Rows
+from referee.log.writer import RunWriter
+from referee.model.errors import LogError, RefereeError
+from referee.notation.transcript import Transcript
 from referee.proof.solver import time_budget
 from referee.report.terminal import safe
 from referee.web.requests import AdjudicateRequest, CheckRequest
@@ -39,10 +41,10 @@ class Service:
             raise RefereeError(f"a request holds at most {GAMES:,} games; use `referee check`")
         prefix = Prefix(origin.prefix)
         with time_budget(SOLVER_SECONDS):
-            hearings = [Hearing(record, STDIN, settings, prefix) for record in records]
+            judgements = [judge(Transcript(record), settings, prefix, STDIN) for record in records]
         if self.is_logging:
-            self._write(hearings, settings)
-        return [hearing.verdict().to_dict() for hearing in hearings]
+            self._write(judgements, settings)
+        return [judgement.verdict().to_dict() for judgement in judgements]
 
     def adjudicate(self, asked: AdjudicateRequest, transcript: str | bytes) -> Adjudication:
         if asked.claim is None and (asked.ply is not None or asked.move is not None):
@@ -51,30 +53,32 @@ class Service:
         source = text_source(transcript, STDIN)
         origin, record = pick_game([source], asked.index, settings.encoding, "the text")
         with time_budget(SOLVER_SECONDS):
-            case = Adjudication(Hearing(record, STDIN, settings, Prefix(origin.prefix), True))
+            case = Adjudication(
+                judge(Transcript(record), settings, Prefix(origin.prefix), STDIN, history=True)
+            )
         if asked.claim is not None:
             case.judge_claim(asked.ply, asked.move)
         return case
 
     def adjudicate_logged(self, verdict: int) -> Adjudication:
         with self.queries() as queries, time_budget(SOLVER_SECONDS):
-            return Adjudication(queries.heard_again(verdict, "violations"))
+            return Adjudication(queries.judged_again(verdict, "violations"))
 
     @contextmanager
     def queries(self) -> Iterator[Queries]:
         with Log(self.log, create=False) as log:
             yield Queries(log)
 
-    def _write(self, hearings: list[Hearing], settings: Settings) -> None:
+    def _write(self, judgements: list[Judgement], settings: Settings) -> None:
         rows = Rows()
-        for hearing in hearings:
-            rows.add(hearing)
+        for judgement in judgements:
+            rows.add(judgement)
         try:
             with closing(Log(self.log)) as log:
                 writer = RunWriter(log, [STDIN], settings)
                 # Each text is a file of its own, so that none supersedes another in `games`.
                 origin = Origin(STDIN, f"request {writer.run}")
-                writer.add([Piece(origin, [hearing.record for hearing in hearings])], rows)
+                writer.add([Piece(origin, [judgement.record for judgement in judgements])], rows)
                 writer.flush(is_finished=True)
         except LogError as error:
             print(f"referee: warning: {safe(error)}", file=sys.stderr)

@@ -9,13 +9,13 @@ from referee.games.chaos.paths import Paths
 from referee.games.chaos.table import Action, LastMove, Table, first_table, read_action
 from referee.games.listed import ListGame
 from referee.games.protocol import End, Foul, Objection, Ply
-from referee.geometry import cells_of, naming_of
+from referee.model.messages import and_list, one_of, or_list
 from referee.notation.movelist import Entry
 from referee.notation.roster import setting
 from referee.notation.written import code_name
-from referee.rulebook import RuleBook
-from referee.seats import seats_of
-from referee.wording import listed, one_of
+from referee.rules.book import RuleBook
+from referee.rules.geometry import cells_of, naming_of
+from referee.rules.seats import seats_of
 
 SIDEWAYS_NOTE = "sideways-exception"
 
@@ -87,7 +87,7 @@ class Chaos(ListGame[Table, Action]):
         if is_sideways and (len(path) > 2 or path[1] not in paths.sideways(path[0])):
             raise Foul("no-sideways", paths.why_not_sideways(path))
         if owed and (is_sideways or not path or not owed >> path[0] & 1):
-            squares = listed(map(name, self.naming.in_order(owed)), "or")
+            squares = or_list(map(name, self.naming.in_order(owed)))
             message = f"{self.players[event.player]} must first move the piece on {squares} forward"
             raise Foul("reclaim-required", message)
         if not path:
@@ -138,9 +138,9 @@ class Chaos(ListGame[Table, Action]):
         if paths.seat.depths[start] == paths.seat.depths[end]:
             if any(table.lids >> cell & 1 for cell in paths.ways_in(start)):
                 squares = sorted(map(self.naming.name, paths.ways_in(start)))
-                blockers = f"{listed(squares)}, not all the mover's"
+                blockers = f"{and_list(squares)}, not all the mover's"
             else:
-                blockers = listed(
+                blockers = and_list(
                     f"{self.naming.name(cell)} ({self.players[table.owner(cell)]})"
                     for cell in sorted(paths.blockers(start))
                 )

@@ -3,10 +3,10 @@
 from itertools import pairwise
 
 from referee.games.chaos.table import Table
-from referee.geometry import Naming, cells_of
-from referee.rulebook import RuleBook
-from referee.seats import Seat
-from referee.wording import listed
+from referee.model.messages import and_list
+from referee.rules.book import RuleBook
+from referee.rules.geometry import Naming, cells_of
+from referee.rules.seats import Seat
 
 
 class Paths:
@@ -70,7 +70,7 @@ class Paths:
         if len(path) > 2 or end not in self._neighbours(start, self.seat.sideways):
             return "a sideways move is one step"
         if open_ways := self._free(self.ways_in(start)):
-            return f"the way in was open, at {listed(sorted(map(self.name, open_ways)))}"
+            return f"the way in was open, at {and_list(sorted(map(self.name, open_ways)))}"
         if not self.blockers(start):
             return "no other player's piece keeps this one out of the territory"
         return f"{self.name(end)} is occupied"

@@ -5,14 +5,14 @@ from collections.abc import Mapping
 
 from attrs import frozen
 
-from referee import limits
-from referee.errors import Unreadable
 from referee.games.listed import Turns, bad_position
-from referee.geometry import Naming
+from referee.model import limits
+from referee.model.errors import Unreadable
 from referee.notation.lexicon import squares_of
 from referee.notation.movelist import Entry
 from referee.notation.roster import UNKNOWN, Roster
-from referee.seats import Seat
+from referee.rules.geometry import Naming
+from referee.rules.seats import Seat
 
 _SQUARE = r"[a-h][1-8]"
 _LINE = re.compile(

@@ -7,9 +7,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from referee.errors import Unreadable
 from referee.games.draughts.tables import EDGE, Side, Tables
-from referee.limits import CAPTURE_STEPS
+from referee.model.errors import Unreadable
+from referee.model.limits import CAPTURE_STEPS
 
 if TYPE_CHECKING:
     from mypy_extensions import i64

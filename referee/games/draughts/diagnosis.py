@@ -7,9 +7,9 @@ from referee.games.draughts.misshapen import explain_shape
 from referee.games.draughts.spelling import names, spell_all
 from referee.games.draughts.tables import SIDES
 from referee.games.protocol import End, Foul
-from referee.geometry import Naming
+from referee.model.messages import Plural, one_of
 from referee.notation.written import Written, code_name
-from referee.wording import one_of, plural
+from referee.rules.geometry import Naming
 
 
 def diagnose(board: Board, naming: Naming, written: Written, end: End | None) -> Foul:
@@ -85,12 +85,14 @@ def _outranked(board: Board, played: Move, best: Move) -> str:
 
     def haul(move: Move) -> str:
         men = len(move.victims) - kings(move)
-        parts = [plural(men, "man", "men")] * (men > 0)
-        return " and ".join(parts + [plural(kings(move), "king")] * (kings(move) > 0))
+        parts = [str(Plural("{count} man", "{count} men", men))] * (men > 0)
+        return " and ".join(
+            parts + [str(Plural("{count} king", "{count} kings", kings(move)))] * (kings(move) > 0)
+        )
 
     for criterion in board.tables.precedence:
         if criterion == "count" and len(played.victims) != len(best.victims):
-            taken = plural(len(played.victims), "piece")
+            taken = Plural("{count} piece", "{count} pieces", len(played.victims))
             return f"this takes {taken}, where {len(best.victims)} had to be taken"
         if criterion in ("value", "kings") and haul(played) != haul(best):
             return f"this takes {haul(played)}, where {haul(best)} had to be taken"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final
 
-from referee.rulebook import RuleBook
+from referee.rules.book import RuleBook
 
 if TYPE_CHECKING:
     from mypy_extensions import i64

@@ -2,7 +2,6 @@
 
 from functools import cache
 
-from referee.errors import Unreadable
 from referee.games.draughts.board import Board
 from referee.games.draughts.captures import Move
 from referee.games.draughts.diagnosis import diagnose
@@ -11,11 +10,12 @@ from referee.games.draughts.spelling import fen, spell_all
 from referee.games.draughts.tables import BLACK, SIDES, WHITE, tables_of
 from referee.games.pieces import placed
 from referee.games.protocol import End
-from referee.geometry import Naming, naming_of
+from referee.model.errors import Unreadable
+from referee.model.messages import and_list
 from referee.notation.fen import Fen
 from referee.notation.written import Line, Written
-from referee.rulebook import RuleBook
-from referee.wording import listed
+from referee.rules.book import RuleBook
+from referee.rules.geometry import Naming, naming_of
 
 
 class Draughts:
@@ -98,7 +98,7 @@ class Draughts:
             return None
         rule = state.drawn_by
         if rule == "repetition":
-            detail = f"the same position stood after plies {listed(state.drawn_plies)}"
+            detail = f"the same position stood after plies {and_list(state.drawn_plies)}"
         else:
             detail = f"the count ran from ply {state.drawn_plies[0]} to ply {state.drawn_at}"
         return End("draw", None, rule, self.book.spec["draws"][rule].get("claim", False), detail)

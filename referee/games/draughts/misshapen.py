@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from referee.games.draughts.board import Board
 from referee.games.protocol import Foul
-from referee.geometry import Naming
+from referee.rules.geometry import Naming
 
 
 def explain_shape(board: Board, naming: Naming, cells: list[int], is_capture: bool) -> Foul:

@@ -2,8 +2,6 @@
 
 from bisect import bisect_right
 
-from referee import limits
-from referee.errors import Unreadable
 from referee.games.draughts.board import Board
 from referee.games.draughts.captures import Move
 from referee.games.draughts.diagnosis import diagnose
@@ -12,9 +10,11 @@ from referee.games.draughts.matching import is_step, is_whole_path
 from referee.games.draughts.spelling import names, spell, spell_all
 from referee.games.lines import as_illegible, in_variation, setup_at, variations_by_move
 from referee.games.protocol import Objection, Ply, Replay
+from referee.model import limits
+from referee.model.errors import Unreadable
+from referee.model.messages import one_of
 from referee.notation.fen import Fen
 from referee.notation.written import Line, Written
-from referee.wording import one_of
 
 
 class Trail:

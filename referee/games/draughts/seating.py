@@ -3,11 +3,11 @@
 import re
 from functools import lru_cache
 
-from referee.errors import Unreadable
 from referee.games.draughts.game import Draughts, draughts, standard_draughts
 from referee.games.draughts.tables import BLACK, SIDES, WHITE
-from referee.geometry import naming
-from referee.rulebook import RuleBook
+from referee.model.errors import Unreadable
+from referee.rules.book import RuleBook
+from referee.rules.geometry import naming
 
 _LONG_FORM = re.compile(r"\d+,([WB]),(\d{1,3}),(\d{1,3})(?:,([ANS])([0-3])(?:,([01]))?)?")
 

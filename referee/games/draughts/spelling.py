@@ -2,7 +2,7 @@
 
 from referee.games.draughts.board import Board
 from referee.games.draughts.captures import Move
-from referee.geometry import Naming
+from referee.rules.geometry import Naming
 
 
 def spell(naming: Naming, move: Move) -> str:

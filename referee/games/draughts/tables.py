@@ -6,8 +6,8 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, Final
 
 from referee.games.draughts.draws import DrawRules
-from referee.geometry import DIRECTIONS, LINES, Grid, grid_of
-from referee.rulebook import RuleBook
+from referee.rules.book import RuleBook
+from referee.rules.geometry import DIRECTIONS, LINES, Grid, grid_of
 
 if TYPE_CHECKING:
     from mypy_extensions import i64

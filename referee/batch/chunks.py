@@ -5,12 +5,12 @@ from itertools import chain
 
 from attrs import Factory, define
 
-from referee.archive.sources import Source
-from referee.errors import RefereeError
+from referee.batch.sources import Source
 from referee.judging.settings import Settings
-from referee.limits import DETECTION_PREFIX
+from referee.model.errors import RefereeError
+from referee.model.limits import DETECTION_PREFIX
+from referee.model.messages import game_count
 from referee.notation.records import Reader, Record
-from referee.wording import plural
 
 _GAMES = 1000
 _GAMES_IF_ALL_PROVED = 2
@@ -77,7 +77,7 @@ def pick_game(
     if first is not None and index is None and count == 1:
         return first
     advice = "say which with --index" if index is None else f"there is no game {index}"
-    raise RefereeError(f"{name} holds {plural(count, 'game')}: {advice}")
+    raise RefereeError(f"{name} holds {game_count(count)}: {advice}")
 
 
 def chunks(

@@ -5,11 +5,11 @@ from functools import cache, lru_cache
 from hashlib import sha256
 from typing import Any
 
-from referee.check import Hearing
 from referee.judging.choice import Choice
+from referee.judging.judgement import Judgement
+from referee.model.verdict import Finding
 from referee.notation.header import Header
-from referee.rulebook import RuleBook
-from referee.verdict import Finding
+from referee.rules.book import RuleBook
 
 HASH_BYTES = 16
 VERDICT_VALUES = (
@@ -43,23 +43,23 @@ class Rows:
     def __reduce__(self) -> tuple[Any, ...]:
         return _restored, (self.contexts, self.hashes, self.tags, self.verdicts, self.findings)
 
-    def add(self, hearing: Hearing) -> None:
-        record, replay, last = hearing.record, hearing.replay, self._last
+    def add(self, judgement: Judgement) -> None:
+        record, replay, last = judgement.record, judgement.replay, self._last
         if not (
-            hearing.choice is last[0]
-            and hearing.candidates == last[1]
+            judgement.choice is last[0]
+            and judgement.candidates == last[1]
             and record.encoding == last[2]
         ):
-            self._last = hearing.choice, hearing.candidates, record.encoding
+            self._last = judgement.choice, judgement.candidates, record.encoding
             self.contexts.append(_context(*self._last))
-        for finding in hearing.findings:
+        for finding in judgement.findings() if judgement.objections else ():
             self.findings.append((len(self.verdicts), *_finding(finding)))
         self.hashes.append(transcript_hash(record.text)[:HASH_BYTES])
-        self.tags.append(_tags_json(hearing.transcript.header))
+        self.tags.append(_tags_json(judgement.transcript.header))
         plies, digest, outcome, colours = 0, -1, "", ""
         if replay is not None:
             plies, end, forced = replay.plies, replay.end, replay.forced_colours
-            digest = replay.digest if hearing.status == "legal" else -1
+            digest = replay.digest if judgement.status == "legal" else -1
             if end is not None:
                 start = _outcome_json(end.kind, end.winner, end.rule, end.needs_claim)
                 outcome = f'{start}, "ply": {replay.end_ply}}}'
@@ -68,16 +68,16 @@ class Rows:
             (
                 len(self.contexts) - 1,
                 record.index,
-                hearing.line,
+                judgement.transcript.first_line(),
                 record.line,
                 record.column,
-                1 if record.trouble else 0,
-                hearing.status,
+                1 if record.failure else 0,
+                judgement.status,
                 plies,
-                hearing.transcript.recorded_result() or "",
+                judgement.transcript.recorded_result() or "",
                 outcome,
                 digest,
-                -1 if hearing.proved_plies is None else hearing.proved_plies,
+                -1 if judgement.proved_plies is None else judgement.proved_plies,
                 colours,
             )
         )

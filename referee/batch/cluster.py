@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from referee.archive.chunks import Chunk
-from referee.archive.work import Batch, Job, Packed, judge_packed, pack
-from referee.errors import RefereeError
+from referee.batch.chunks import Chunk
+from referee.batch.work import Batch, Job, Packed, judge_packed, pack
+from referee.model.errors import RefereeError
 from referee.version import VERSION
 
 _CONNECT_SECONDS = 15

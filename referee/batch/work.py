@@ -4,14 +4,16 @@ from collections import Counter
 
 from attrs import Factory, define, frozen
 
-from referee.archive.chunks import Chunk
-from referee.archive.rows import Rows
-from referee.check import Hearing
+from referee.batch.chunks import Chunk
 from referee.judging.detection import Prefix
+from referee.judging.judge import judge
+from referee.judging.judgement import Judgement
 from referee.judging.settings import Settings
+from referee.log.rows import Rows
+from referee.model.verdict import Verdict
 from referee.notation.records import Fields, Record
+from referee.notation.transcript import Transcript
 from referee.report.formats import Style, renderer
-from referee.verdict import Verdict
 
 Packed = list[tuple[str, tuple[str, ...], list[Fields]]]
 
@@ -32,9 +34,9 @@ class Tally:
     plies: int = 0
 
     @classmethod
-    def of(cls, hearing: Hearing) -> "Tally":
+    def of(cls, judgement: Judgement) -> "Tally":
         return cls(
-            Counter([hearing.status]), Counter((f.severity, f.rule) for f in hearing.findings)
+            Counter([judgement.status]), Counter((f.severity, f.rule) for f in judgement.objections)
         )
 
     def add(self, other: "Tally") -> None:
@@ -77,18 +79,18 @@ def _judge(job: Job, pieces: list[tuple[str, tuple[str, ...], list[Record]]]) ->
     for file, first_games, records in pieces:
         prefix = Prefix(first_games)
         for record in records:
-            hearing = Hearing(record, file, settings, prefix, False, is_export)
-            statuses.append(hearing.status)
-            if hearing.replay is not None:
-                plies += hearing.replay.plies
-            for finding in hearing.findings:
+            judgement = judge(Transcript(record, is_export), settings, prefix, file)
+            statuses.append(judgement.status)
+            if judgement.replay is not None:
+                plies += judgement.replay.plies
+            for finding in judgement.objections:
                 batch.tally.findings[finding.severity, finding.rule] += 1
             if is_logged:
-                rows.add(hearing)
+                rows.add(judgement)
             if render is None:
-                batch.verdicts.append(hearing.verdict())
-            elif hearing.findings or not skips_clean:
-                texts.append(render(hearing))
+                batch.verdicts.append(judgement.verdict())
+            elif judgement.objections or not skips_clean:
+                texts.append(render(judgement))
     batch.text = "".join(texts)
     batch.tally.plies = plies
     batch.tally.statuses.update(statuses)

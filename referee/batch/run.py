@@ -7,20 +7,20 @@ from typing import TYPE_CHECKING
 
 from attrs import frozen
 
-from referee.archive.chunks import Chunk, Origin, chunks
-from referee.archive.log import Log
-from referee.archive.sources import Source
-from referee.archive.work import Batch, Job, Tally
-from referee.archive.workers import Results, judge_here, judge_in, started_pool
-from referee.archive.writer import RunWriter
-from referee.errors import LogError
+from referee.batch.chunks import Chunk, Origin, chunks
+from referee.batch.sources import Source
+from referee.batch.work import Batch, Job, Tally
+from referee.batch.workers import Results, judge_here, judge_in, started_pool
 from referee.judging.settings import Settings
+from referee.log.database import Log
+from referee.log.writer import RunWriter
+from referee.model.errors import LogError
+from referee.model.verdict import Verdict
 from referee.notation.records import Record
 from referee.report.formats import Style
-from referee.verdict import Verdict
 
 if TYPE_CHECKING:
-    from referee.archive.queries import Queries
+    from referee.log.queries import Queries
 
 
 @frozen(kw_only=True)
@@ -109,7 +109,7 @@ class Run:
             return judge_in(self._pool, job, all_chunks(), self._warn)
         if self.plan.cluster is None:
             return judge_here(job, all_chunks(), self.plan.jobs is None, self._warn)
-        from referee.archive.cluster import Cluster
+        from referee.batch.cluster import Cluster
 
         return judge_in(Cluster(self.plan.cluster), job, all_chunks(), self._warn)
 
@@ -124,7 +124,7 @@ class Run:
         return records
 
     def _queries(self) -> "Queries":
-        from referee.archive.queries import Queries
+        from referee.log.queries import Queries
 
         assert self._log is not None
         return Queries(self._log)

@@ -3,19 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
-from attrs import asdict, frozen
+from attrs import asdict, field, frozen
+from attrs.converters import optional
 
-STATUSES = ("legal", "illegal", "unreadable", "undecided")
-UNDECIDED_RULES = frozenset(
-    {"illegible-move", "internal-error", "proof-disagrees", "solver-timeout", "unconfirmed-rule"}
-)
+from referee.model.kinds import GameSource, Kind, OutcomeKind, ProofResult, Severity, Status
 
 
 @frozen(kw_only=True)
 class Proof:
     """Z3's own answer: `confirmed`, `timeout` or `disagrees`."""
 
-    result: str
+    result: ProofResult = field(converter=ProofResult)
     core: tuple[str, ...] = ()
     witness: str | None = None
 
@@ -24,7 +22,7 @@ class Proof:
 class Finding:
     """A `violation`, an `error` that kept the game from being judged, a `warning` or a `note`."""
 
-    severity: str
+    severity: Severity = field(converter=Severity)
     rule: str
     ply: int | None = None
     line: int | None = None
@@ -47,7 +45,7 @@ class Finding:
 class Outcome:
     """What the rules make of the moves: a `win`, a `draw` or a `deadlock`."""
 
-    kind: str
+    kind: OutcomeKind = field(converter=OutcomeKind)
     winner: str | None
     ply: int
     rule: str
@@ -55,7 +53,7 @@ class Outcome:
 
     def to_dict(self) -> dict[str, Any]:
         return {
-            "kind": self.kind,
+            "kind": self.kind.value,
             "winner": self.winner,
             "ply": self.ply,
             "rule": self.rule,
@@ -71,11 +69,11 @@ class Verdict:
     index: int
     line: int
     game: str | None
-    game_source: str | None
+    game_source: GameSource | None = field(converter=optional(GameSource))
     candidates: tuple[str, ...]
     options: Mapping[str, str]
     version: str
-    status: str
+    status: Status = field(converter=Status)
     plies: int
     tags: Mapping[str, str]
     recorded_result: str | None
@@ -83,6 +81,8 @@ class Verdict:
     findings: tuple[Finding, ...]
     proved_plies: int | None = None
     forced_colours: Mapping[str, str] | None = None
+    position: str | None = None
+    turn: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The verdict as `--format jsonl` prints it."""
@@ -92,11 +92,11 @@ class Verdict:
             "index": self.index,
             "line": self.line,
             "game": self.game,
-            "game_source": self.game_source,
+            "game_source": None if self.game_source is None else self.game_source.value,
             "candidates": list(self.candidates),
             "options": dict(self.options),
             "version": self.version,
-            "status": self.status,
+            "status": self.status.value,
             "plies": self.plies,
             "tags": dict(self.tags),
             "recorded_result": self.recorded_result,
@@ -104,18 +104,12 @@ class Verdict:
             "findings": [finding.to_dict() for finding in self.findings],
             "proved_plies": self.proved_plies,
             "forced_colours": None if colours is None else dict(colours),
+            "position": self.position,
+            "turn": self.turn,
         }
 
 
-def status_of(findings: tuple[Finding, ...]) -> str:
-    status = "legal"
-    for finding in findings:
-        if finding.severity == "violation":
-            return "illegal"
-        if finding.severity == "error" and status != "unreadable":
-            status = "undecided" if finding.rule in UNDECIDED_RULES else "unreadable"
-    return status
-
-
 def _as_json(_owner: object, _field: object, value: object) -> object:
+    if isinstance(value, Kind):
+        return value.value
     return list(value) if isinstance(value, tuple) else value

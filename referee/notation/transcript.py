@@ -18,6 +18,12 @@ class Transcript:
         self._annotated = annotated
         self._setup: Fen | None = None
 
+    def first_line(self) -> int:
+        """Where the game starts in its file, below any title."""
+        start = self.header.start
+        is_titled = 0 < start < len(self.record.text)
+        return self.record.place(start)[0] if is_titled else self.record.line
+
     def movetext(self) -> Movetext:
         if self.parsed is None:
             self.parsed = Movetext(self.header, self._annotated)

@@ -10,12 +10,12 @@ from typing import Any
 
 from attrs import frozen
 
-from referee.errors import Unreadable
+from referee.model.errors import Unreadable
 
 Table = dict[str, Any]
 
 # Installed, the rule books lie inside the package; in a checkout, beside it.
-_PACKAGE = Path(__file__).parent
+_PACKAGE = Path(__file__).parent.parent
 SPECS = _PACKAGE / "specs" if (_PACKAGE / "specs").is_dir() else _PACKAGE.parent / "specs"
 _OWN_KEYS = ("aliases", "game_type", "detected")
 

@@ -14,8 +14,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from referee import limits
-from referee.errors import RefereeError, Unreadable
+from referee.model import limits
+from referee.model.errors import RefereeError, Unreadable
 
 STDIN = "-"
 _SUFFIXES = (".pdn", ".pgn", ".txt", ".zip", ".gz")

@@ -2,9 +2,9 @@
 
 from attrs import frozen
 
-from referee.geometry import DIRECTIONS, Naming, naming_of
 from referee.notation.lexicon import squares_of
-from referee.rulebook import RuleBook
+from referee.rules.book import RuleBook
+from referee.rules.geometry import DIRECTIONS, Naming, naming_of
 
 
 @frozen

@@ -10,8 +10,8 @@ from collections.abc import Callable, Generator, Iterator
 from itertools import chain
 from typing import Any, Protocol
 
-from referee.archive.chunks import Chunk
-from referee.archive.work import Batch, Job, judge_chunk, judge_packed, pack
+from referee.batch.chunks import Chunk
+from referee.batch.work import Batch, Job, judge_chunk, judge_packed, pack
 
 Results = Generator[tuple[Chunk, Batch], None, None]
 _LARGE_INPUT_BYTES = 20_000_000

@@ -8,15 +8,18 @@ from typing import Any
 
 from attrs import frozen
 
-from referee.archive.chunks import leading
-from referee.archive.log import Log
-from referee.archive.work import Tally
-from referee.check import Hearing
-from referee.errors import RefereeError
+from referee.batch.chunks import leading
+from referee.batch.work import Tally
 from referee.judging.detection import Prefix
+from referee.judging.judge import judge
+from referee.judging.judgement import Judgement
 from referee.judging.settings import Settings
+from referee.log.database import Log
+from referee.model.errors import RefereeError, Unreadable
+from referee.model.messages import Citation
+from referee.model.verdict import Finding, Outcome, Proof, Verdict
 from referee.notation.records import Record
-from referee.verdict import Finding, Outcome, Proof, Verdict
+from referee.notation.transcript import Transcript
 
 Row = dict[str, Any]
 GAME_COLUMNS = (
@@ -167,7 +170,7 @@ class Queries:
         sql = "SELECT id FROM verdicts WHERE source = ? AND number <= ? ORDER BY number"
         return (self.verdict(row["id"]) for row in self._rows(sql, [source, count]))
 
-    def heard_again(self, verdict_id: int, prove: str | None = None) -> Hearing:
+    def judged_again(self, verdict_id: int, prove: str | None = None) -> Judgement:
         """Today's verdict on the logged text, under the logged game and settings."""
         verdict, record = self.verdict(verdict_id)
         row = self._stored(verdict_id)
@@ -180,8 +183,11 @@ class Queries:
             proof_seconds=logged["proof_seconds"],
         )
         if row["is_cut_short"]:
-            record.trouble, record.why = verdict.findings[0].rule, verdict.findings[0].message
-        return Hearing(record, verdict.file, settings, self._prefix(verdict_id), history=True)
+            cause = verdict.findings[0]
+            record.failure = Unreadable(cause.rule, Citation(cause.message))
+        return judge(
+            Transcript(record), settings, self._prefix(verdict_id), verdict.file, history=True
+        )
 
     def _prefix(self, verdict_id: int) -> Prefix:
         sql = (

@@ -4,16 +4,16 @@ from typing import Any
 
 from attrs import define, evolve
 
-from referee.archive.rows import transcript_hash
-from referee.check import Hearing
 from referee.dispute import standing
 from referee.dispute.claims import Claim, judge_claim
 from referee.games.protocol import Objection, Ply, Replay
 from referee.judging.findings import finding
+from referee.judging.judgement import Judgement
 from referee.judging.proving import with_proofs
 from referee.judging.results import explains_result, recorded_winner, result_token
-from referee.rulebook import RuleBook
-from referee.verdict import Finding
+from referee.log.rows import transcript_hash
+from referee.model.verdict import Finding
+from referee.rules.book import RuleBook
 from referee.version import VERSION
 
 TAKEN_BACK, DOUBTFUL = "taken-back", "doubtful"
@@ -56,25 +56,25 @@ class Irregularity:
 
 
 class Adjudication:
-    """`hearing` must have been made with history. It is left as it is."""
+    """`judgement` must have been made with history. It is left as it is."""
 
-    def __init__(self, hearing: Hearing) -> None:
-        self.hearing = hearing
+    def __init__(self, judgement: Judgement) -> None:
+        self.judgement = judgement
         self.irregularities: list[Irregularity] = []
         self.claim: Claim | None = None
-        self.last: Replay | None = hearing.replay
-        self.history: list[Ply] = [] if hearing.replay is None else hearing.replay.history
-        if hearing.replay is not None and hearing.replay.fault is not None:
-            self._follow(hearing.replay)
+        self.last: Replay | None = judgement.replay
+        self.history: list[Ply] = [] if judgement.replay is None else judgement.replay.history
+        if judgement.replay is not None and judgement.replay.fault is not None:
+            self._follow(judgement.replay)
 
     def judge_claim(self, ply: int | None, move: str | None) -> None:
-        replay = self.hearing.replay
+        replay = self.judgement.replay
         if replay is not None:
             self.claim = judge_claim(replay.game, replay.start, self.history, ply, move)
 
     def _follow(self, replay: Replay) -> None:
-        hearing, book = self.hearing, replay.game.book
-        pairs = zip(hearing.objections, hearing.findings, strict=True)
+        judgement, book = self.judgement, replay.game.book
+        pairs = zip(judgement.objections, judgement.findings(), strict=True)
         fault, first = next(pair for pair in pairs if pair[0].severity in ("violation", "error"))
         kind = _remedy(book, fault.rule)["kind"]
         fates = [(fault, standing.OPEN if kind.startswith("opponent-chooses") else TAKEN_BACK)]
@@ -83,15 +83,15 @@ class Adjudication:
         elif fault.rule == "game-over":
             fates = [(fault, standing.TOO_LATE)]
         elif kind == "opponent-chooses":
-            continuation = standing.play_on(hearing.transcript, replay)
+            continuation = standing.play_on(judgement.transcript, replay)
             self.last, self.history = continuation.last, continuation.history
             fates = continuation.irregularities
         articles = book.spec.get("remedy", {}).get("articles", {})
         for place, (objection, fate) in enumerate(fates):
-            if place and hearing.settings.prove != "none":
-                objection = with_proofs(replay, [objection], hearing.settings.proof_seconds)[0]
+            if place and judgement.settings.prove != "none":
+                objection = with_proofs(replay, [objection], judgement.settings.proof_seconds)[0]
                 fate = DOUBTFUL if objection.rule == "proof-disagrees" else fate
-            found = finding(hearing.transcript, replay, objection)
+            found = finding(judgement.transcript, replay, objection)
             found = found if place else evolve(first, player=found.player)
             article = (
                 articles.get(objection.rule) if fate in (standing.STANDS, standing.OPEN) else None
@@ -107,7 +107,7 @@ class Adjudication:
         remedy = _remedy(self.last.game.book, faults[0].rule) if self.last and has_remedy else None
         claim = self.claim
         return {
-            "transcript_sha256": transcript_hash(self.hearing.record.text).hex(),
+            "transcript_sha256": transcript_hash(self.judgement.record.text).hex(),
             "version": VERSION,
             "remedy": remedy and {key: remedy[key] for key in ("statement", "source")},
             "irregularities": [item.to_dict() for item in self.irregularities],
@@ -119,13 +119,17 @@ class Adjudication:
         }
 
     def to_dict(self) -> dict[str, Any]:
-        return self.hearing.verdict().to_dict() | {"ruling": self.ruling()}
+        return self.judgement.verdict().to_dict() | {"ruling": self.ruling()}
 
     def _result(self) -> tuple[str | None, str]:
-        last, transcript = self.last, self.hearing.transcript
+        last, transcript = self.last, self.judgement.transcript
         fates = {item.fate for item in self.irregularities}
-        if last is None or (self.hearing.status == "undecided" and not fates) or DOUBTFUL in fates:
-            return None, f"The game is {self.hearing.status}, or cannot be followed to its end."
+        if (
+            last is None
+            or (self.judgement.status == "undecided" and not fates)
+            or DOUBTFUL in fates
+        ):
+            return None, f"The game is {self.judgement.status}, or cannot be followed to its end."
         book, end = last.game.book, last.end
         if self.claim is not None and self.claim.is_upheld:
             return result_token(

@@ -9,8 +9,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from referee.archive import schema
-from referee.errors import LogError
+from referee.log import schema
+from referee.model.errors import LogError
 
 if TYPE_CHECKING:
     from sqlite_utils import Database

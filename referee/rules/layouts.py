@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 from attrs import Factory, frozen
 
-from referee.errors import Unreadable
+from referee.model.errors import Unreadable
 from referee.notation.roster import folded, number, numbers_in
-from referee.rulebook import RuleBook
+from referee.rules.book import RuleBook
 
 LAYOUT_TAGS = ("Ladders", "Tortoises", "Rabbits")
 

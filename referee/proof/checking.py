@@ -14,6 +14,7 @@ from referee.games.race import BlindRace, Race
 from referee.games.stakes import Stakes
 from referee.games.trophy import TrophyRace
 from referee.games.wolf import WolfAndSheep
+from referee.model.verdict import Proof
 from referee.proof.chaos import ChaosStatement
 from referee.proof.dada import DadaStatement
 from referee.proof.draughts import DraughtsStatement
@@ -23,7 +24,6 @@ from referee.proof.solver import Deadline, Timeout, solving
 from referee.proof.stakes import StakesStatement
 from referee.proof.stepping import HalmaStatement, WolfStatement
 from referee.proof.trophy import TrophyStatement
-from referee.verdict import Proof
 
 
 class Statement(Protocol):

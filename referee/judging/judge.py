@@ -2,49 +2,70 @@
 
 import traceback
 
-from referee.errors import Unreadable
 from referee.games.protocol import Objection, Replay
 from referee.judging.choice import Choice, chosen_game, with_options
 from referee.judging.detection import Prefix, detect
-from referee.judging.findings import finding, in_order, reading_objections
+from referee.judging.findings import in_order, reading_objections, status_of
+from referee.judging.judgement import Judgement
 from referee.judging.readings import weigh_readings
 from referee.judging.replaying import replay_under
 from referee.judging.results import result_objections
 from referee.judging.settings import Settings
-from referee.judging.transcript import Transcript
-from referee.layouts import is_layout_lost
-from referee.notation.records import Record
-from referee.rulebook import RuleBook
-from referee.verdict import Finding, Outcome, Verdict, status_of
-from referee.version import VERSION
+from referee.model.errors import Unreadable
+from referee.model.kinds import Status
+from referee.notation.transcript import Transcript
+from referee.rules.book import RuleBook
+from referee.rules.layouts import is_layout_lost
 
 
-class Hearing:
-    """One game, judged. `objections` and `findings` run in step.
+def judge(
+    transcript: Transcript,
+    settings: Settings,
+    prefix: Prefix,
+    file: str = "-",
+    history: bool = False,
+) -> Judgement:
+    """With `history`, the replay keeps every ply."""
+    h = _Hearing(transcript, settings, prefix, history)
+    objections = tuple(h.objections)
+    return Judgement(
+        transcript,
+        file,
+        settings,
+        h.choice,
+        h.replay,
+        h.status,
+        objections,
+        h.candidates,
+        h.proved_plies,
+    )
 
-    With `history`, the replay keeps every ply; with `annotated`, the transcript its comments.
-    """
 
+def replay_with_history(judgement: Judgement) -> Replay | None:
+    replay, choice = judgement.replay, judgement.choice
+    if replay is None or choice is None or len(replay.history) == replay.plies:
+        return replay
+    seconds, is_detected = judgement.settings.proof_seconds, choice.source == "detected"
+    return replay_under(judgement.transcript, choice.book, True, seconds, is_detected)
+
+
+class _Hearing:
     def __init__(
         self,
-        record: Record,
-        file: str,
+        transcript: Transcript,
         settings: Settings,
         prefix: Prefix,
         history: bool = False,
-        annotated: bool = False,
     ) -> None:
-        self.record = record
-        self.file = file
+        self.record = transcript.record
         self.settings = settings
-        self.transcript = Transcript(record, annotated)
+        self.transcript = transcript
         self.choice: Choice | None = None
         self.replay: Replay | None = None
         self.candidates: tuple[str, ...] = ()
         self.proved_plies: int | None = None
         self.objections: list[Objection] = []
-        self.findings: tuple[Finding, ...] = ()
-        self.status = "legal"
+        self.status = Status.LEGAL
         try:
             self._hear(prefix, history or settings.prove == "all")
         except Unreadable as error:
@@ -59,62 +80,14 @@ class Hearing:
         if self.objections:
             self._conclude()
 
-    @property
-    def book(self) -> RuleBook | None:
-        return None if self.choice is None else self.choice.book
-
-    @property
-    def line(self) -> int:
-        start = self.transcript.header.start
-        is_titled = 0 < start < len(self.record.text)
-        return self.record.place(start)[0] if is_titled else self.record.line
-
-    def verdict(self) -> Verdict:
-        choice, replay = self.choice, self.replay
-        return Verdict(
-            file=self.file,
-            index=self.record.index,
-            line=self.line,
-            game=None if choice is None else choice.book.id,
-            game_source=None if choice is None else choice.source,
-            candidates=self.candidates,
-            options={} if choice is None else dict(choice.book.options),
-            version=VERSION,
-            status=self.status,
-            plies=0 if replay is None else replay.plies,
-            tags=self.transcript.tags,
-            recorded_result=self.transcript.recorded_result(),
-            outcome=self.outcome(),
-            findings=self.findings,
-            proved_plies=self.proved_plies,
-            forced_colours=None if replay is None else replay.forced_colours,
-        )
-
-    def outcome(self) -> Outcome | None:
-        if self.replay is None or self.replay.end is None:
-            return None
-        end = self.replay.end
-        return Outcome(
-            kind=end.kind,
-            winner=end.winner,
-            ply=self.replay.end_ply,
-            rule=end.rule,
-            needs_claim=end.needs_claim,
-        )
-
-    def replay_with_history(self) -> Replay | None:
-        replay, choice = self.replay, self.choice
-        is_whole = replay is None or len(replay.history) == replay.plies
-        return replay if is_whole or choice is None else self._replay_under(choice, True)
-
     def _replay_under(self, choice: Choice, history: bool) -> Replay:
         seconds, is_detected = self.settings.proof_seconds, choice.source == "detected"
         return replay_under(self.transcript, choice.book, history, seconds, is_detected)
 
     def _hear(self, prefix: Prefix, history: bool) -> None:
         transcript, settings = self.transcript, self.settings
-        if self.record.trouble:
-            raise Unreadable(self.record.trouble, self.record.why)
+        if self.record.failure is not None:
+            raise self.record.failure
         if not transcript.tags and self._is_only_words():
             raise Unreadable("syntax", "there is no game here: no tags and no moves", 0)
         choice = chosen_game(transcript.tags, settings)
@@ -212,7 +185,6 @@ class Hearing:
             if objection.rule not in ignored or objection.severity in ("violation", "error")
         ]
         self.objections = in_order(self.transcript, kept)
-        self.findings = tuple([finding(self.transcript, self.replay, o) for o in self.objections])
-        self.status = status_of(self.findings)
+        self.status = status_of(self.objections)
         if self.status == "unreadable":
             self.choice = None

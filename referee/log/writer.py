@@ -11,11 +11,11 @@ from operator import itemgetter
 
 from attrs import asdict
 
-from referee.archive.chunks import Chunk, Origin, characters_in
-from referee.archive.log import Log
-from referee.archive.rows import HASH_BYTES, VERDICT_VALUES, Context, Rows, transcript_hash
-from referee.archive.sources import STDIN, printable_path
+from referee.batch.chunks import Chunk, Origin, characters_in
+from referee.batch.sources import STDIN, printable_path
 from referee.judging.settings import Settings
+from referee.log.database import Log
+from referee.log.rows import HASH_BYTES, VERDICT_VALUES, Context, Rows, transcript_hash
 from referee.notation.records import Record
 from referee.version import VERSION
 

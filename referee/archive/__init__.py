@@ -1,1 +1,0 @@
-"""Many files: where games come from, the workers that judge them, and the log."""

@@ -1,0 +1,1 @@
+"""The verdict log: its schema, its writer and its queries."""

@@ -1,0 +1,1 @@
+"""Verdicts, errors and messages: the values that every other package speaks in."""

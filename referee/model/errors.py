@@ -1,0 +1,67 @@
+"""What can go wrong, short of a bug."""
+
+from collections.abc import Iterable
+
+from referee.model.messages import Words, one_of
+from referee.model.verdict import Finding
+
+
+class RefereeError(Exception):
+    """The request cannot be carried out: a wrong argument, a missing file, an unusable log."""
+
+
+class LogError(RefereeError):
+    """The verdict log cannot be opened or written."""
+
+
+class BookError(RefereeError):
+    """A rule book cannot be used."""
+
+
+class IllegalMove(RefereeError):
+    """The move breaks a rule. `finding` says which, and what could have been played."""
+
+    def __init__(self, finding: Finding) -> None:
+        super().__init__(finding)
+        self.finding = finding
+
+    def __str__(self) -> str:
+        finding = self.finding
+        return f"{finding.move or 'the game'} breaks {finding.rule}: {finding.message}"
+
+
+class AmbiguousMove(RefereeError):
+    """The move fits several captures. `candidates` spells each one out."""
+
+    def __init__(self, move: str, candidates: Iterable[str]) -> None:
+        self.move = move
+        self.candidates = list(candidates)
+        super().__init__(move, self.candidates)
+
+    def __str__(self) -> str:
+        return f"{self.move} may be {one_of(self.candidates)}: write the whole path"
+
+
+class UnreadableMove(RefereeError):
+    """The text is no move in this game's notation."""
+
+
+class Unreadable(Exception):
+    """One game cannot be judged. It becomes that game's finding, and the run goes on.
+
+    The place is an offset into the game's text, or the name of a tag.
+    """
+
+    def __init__(self, rule: str, message: Words, offset: int = -1, tag: str = "") -> None:
+        super().__init__(rule, message, offset, tag)
+        self.rule = rule
+        self.message = message
+        self.offset = offset
+        self.tag = tag
+
+    def __str__(self) -> str:
+        return str(self.message)
+
+
+class GarbledMove(Unreadable):
+    """The text at `offset` stands for one move, which a repair may fill in."""

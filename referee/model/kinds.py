@@ -1,0 +1,54 @@
+"""The closed sets. Each member compares, prints and serialises as its string."""
+
+from enum import StrEnum
+
+
+class Kind(StrEnum):
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+class Status(Kind):
+    LEGAL = "legal"
+    ILLEGAL = "illegal"
+    UNREADABLE = "unreadable"
+    UNDECIDED = "undecided"
+
+
+class Severity(Kind):
+    """A violation makes a game illegal. An error says why it could not be judged."""
+
+    VIOLATION = "violation"
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+
+    @property
+    def is_fault(self) -> bool:
+        return self in (Severity.VIOLATION, Severity.ERROR)
+
+
+class OutcomeKind(Kind):
+    WIN = "win"
+    DRAW = "draw"
+    DEADLOCK = "deadlock"
+
+
+class ProofResult(Kind):
+    CONFIRMED = "confirmed"
+    TIMEOUT = "timeout"
+    DISAGREES = "disagrees"
+
+
+class GameSource(Kind):
+    """What named the game."""
+
+    OPTION = "option"
+    TAG = "tag"
+    DETECTED = "detected"
+
+
+class Prove(Kind):
+    VIOLATIONS = "violations"
+    ALL = "all"
+    NONE = "none"

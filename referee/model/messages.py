@@ -1,0 +1,89 @@
+"""Words for people, kept as a template and its arguments until they are shown.
+
+A template is a literal, so that it can be extracted and translated. Whatever comes from a
+transcript is an argument. `str()` gives the English.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from attrs import frozen
+
+
+@frozen(init=False)
+class Message:
+    """An argument is a number, a text that no language changes, or more `Words`."""
+
+    template: str
+    arguments: tuple[tuple[str, object], ...]
+
+    def __init__(self, template: str, /, **arguments: object) -> None:
+        self.__attrs_init__(template, tuple(arguments.items()))
+
+    def __str__(self) -> str:
+        return self.template.format_map(dict(self.arguments))
+
+
+@frozen
+class Plural:
+    """Two templates, of which `count` picks one. Each has a place for `{count}`."""
+
+    one: str
+    many: str
+    count: int
+
+    def __str__(self) -> str:
+        return (self.one if self.count == 1 else self.many).format(count=f"{self.count:,}")
+
+
+@frozen
+class Citation:
+    """A rule book's own statement or source, which is no template."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@frozen
+class Series:
+    """Words that follow one another."""
+
+    parts: tuple[object, ...]
+    separator: str = " "
+
+    def __str__(self) -> str:
+        return self.separator.join(map(str, self.parts))
+
+
+Words = Message | Plural | Citation | Series
+
+
+def game_count(count: int) -> Plural:
+    return Plural("{count} game", "{count} games", count)
+
+
+def ply_count(count: int) -> Plural:
+    return Plural("{count} ply", "{count} plies", count)
+
+
+def and_list(items: Iterable[object]) -> Words:
+    *others, last = tuple(items) or (Message("none"),)
+    if not others:
+        return Series((last,))
+    return Message("{others} and {last}", others=Series(tuple(others), ", "), last=last)
+
+
+def or_list(items: Iterable[object]) -> Words:
+    *others, last = tuple(items) or (Message("none"),)
+    if not others:
+        return Series((last,))
+    return Message("{others} or {last}", others=Series(tuple(others), ", "), last=last)
+
+
+def one_of(choices: Sequence[str], most: int = 4) -> Words:
+    """The choices, or the first few and how many are left out."""
+    if len(choices) <= most:
+        return or_list(choices)
+    rest = Plural("one of {count} other", "one of {count} others", len(choices) - most + 1)
+    return or_list([*choices[: most - 1], rest])
