@@ -52,6 +52,13 @@ class Judgement:
             needs_claim=end.needs_claim,
         )
 
+    def position(self) -> str | None:
+        """After the last accepted ply."""
+        return None if self.replay is None else self.replay.game.position(self.replay.final)
+
+    def turn(self) -> str | None:
+        return None if self.replay is None else self.replay.game.mover(self.replay.final)
+
     def verdict(self) -> Verdict:
         choice, replay = self.choice, self.replay
         return Verdict(

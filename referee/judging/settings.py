@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
+from typing import Any
 
-from attrs import frozen
+from attrs import asdict, frozen
 
 from referee.model import limits
 from referee.model.errors import RefereeError, Unreadable
@@ -38,6 +39,15 @@ class Settings:
     ignore: tuple[str, ...] = ()
     encoding: str | None = None
     proof_seconds: float = limits.PROOF_SECONDS
+
+    def to_dict(self) -> dict[str, Any]:
+        """As the log keeps them."""
+        return asdict(self) | {"options": dict(self.options)}
+
+    @classmethod
+    def from_dict(cls, logged: Mapping[str, Any]) -> "Settings":
+        options, ignore = tuple(logged["options"].items()), tuple(logged["ignore"])
+        return cls(**{**logged, "options": options, "ignore": ignore})
 
 
 def checked_settings(

@@ -1,10 +1,12 @@
 """The rule books in specs/, with their options applied."""
 
+import json
 import re
 import tomllib
 import unicodedata
 from collections.abc import Iterator, Mapping
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +54,15 @@ class RuleBook:
     @property
     def is_move_list(self) -> bool:
         return bool(self.spec.get("move_list"))
+
+    @property
+    def chosen(self) -> Mapping[str, str]:
+        return self.options
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes whenever the rule book does."""
+        return sha256(json.dumps(self.spec, sort_keys=True).encode()).hexdigest()[:12]
 
     def source(self, rule: str) -> str | None:
         return self.rules[rule].source if rule in self.rules else None
