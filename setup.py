@@ -34,6 +34,7 @@ COMPILED = [
             "pdn",
             "records",
             "results",
+            "scanning",
             "tag_syntax",
             "written",
         )

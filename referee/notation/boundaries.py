@@ -9,14 +9,14 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
-from referee.notation.lexicon import (
-    ANY_MOVE,
-    FIRST_MOVE,
-    LATER_NUMBER,
+from referee.notation.lexicon import ANY_MOVE, FIRST_MOVE, LATER_NUMBER, looks_like_play
+from referee.notation.scanning import (
     follows_blank_line,
+    follows_tag_closely,
     is_line_comment,
     line_end,
-    looks_like_play,
+    next_landmark,
+    opens_comment,
     result_end,
     skip_space,
     starts_line,
@@ -66,7 +66,7 @@ def game_end(text: str, start: i64, stop: i64) -> i64:
 
 def stray_line_end(text: str, at: i64, stop: i64) -> i64:
     """Where the tags go on after one line among them that is no tag and no move, or -1."""
-    if 42 <= ord(text[at]) <= 57 or ord(text[at]) == 123:
+    if text[at] in "*+,-./0123456789{":
         return -1
     end = line_end(text, at, min(stop, at + _TITLE_WINDOW))
     after = skip_space(text, end, stop)
@@ -91,9 +91,9 @@ def skip_comments(text: str, at: i64, stop: i64) -> i64:
         at = skip_space(text, at, stop)
         if at >= stop:
             return stop
-        if ord(text[at]) == 123:
+        if opens_comment(text, at):
             end = _comment_end(text, at, stop)
-            if ord(text[end - 1]) != 125 or text.find("{", at + 1, end) >= 0:
+            if text[end - 1] != "}" or text.find("{", at + 1, end) >= 0:
                 return at
             at = end
         elif is_line_comment(text, at):
@@ -106,7 +106,7 @@ def skip_prose(text: str, at: i64, stop: i64) -> i64:
     """Past comments and titles, to a tag or to something that may be moves."""
     while True:
         at = skip_comments(text, at, stop)
-        if at >= stop or ord(text[at]) == 123 or tag_end(text, at, stop) >= 0:
+        if at >= stop or opens_comment(text, at) or tag_end(text, at, stop) >= 0:
             return at
         match = _PROSE_END.search(text, at + 1, min(stop, at + _TITLE_WINDOW + 1))
         end = stop if match is None else match.start()
@@ -121,62 +121,38 @@ def skip_prose(text: str, at: i64, stop: i64) -> i64:
 def _moves_end(text: str, header: i64, body: i64, stop: i64) -> i64:
     depth: i64 = 0
     tries: i64 = 0
-    at = body
+    at = next_landmark(text, body, stop)
     while at < stop:
-        char: i64 = ord(text[at])
-        if 45 <= char <= 57 or char == 120:
-            at += 1
-        elif char <= 32 or char == 0xA0 or char == 0xDCA0 or char == 0xFEFF:
-            at += 1
-            if at + 2 >= stop:
-                continue
-            first: i64 = ord(text[at])
-            if first > 57:
-                # A tag that lost its opening bracket.
-                if (char == 10 or char == 13) and first != 91 and tag_end(text, at, stop) >= 0:
+        char = text[at]
+        if char == "{":
+            at = _comment_end(text, at, stop)
+            if text[at - 1] != "}":
+                return at
+        elif char == "[":
+            if tries < _MOST_TRIES or starts_line(text, at):
+                if tag_end(text, at, stop) >= 0:
                     return at
-                if first < 128:
-                    continue
-            elif first > 50:
-                at += 1
-                continue
-            elif first < 42:
-                continue
-            elif first != 42 and first != 48:
-                second = ord(text[at + 1])
-                if 48 <= second <= 57 or (second == 45 and ord(text[at + 2]) > 50):
-                    at += 2
-                    continue
-                if second == 46 and first == 50:
-                    continue
+                tries += 1
+            at += 1
+        elif char in "()":
+            depth = depth + 1 if char == "(" else max(0, depth - 1)
+            at += 1
+        elif char in "%#":
+            at = line_end(text, at, stop) if is_line_comment(text, at) else at + 1
+        elif char == "*":
+            at = _after_result(text, header, body, at, stop) if at == body else at + 1
+        else:
+            at += 1
+            if char in "\r\n" and tag_end(text, at, stop) >= 0:
+                return at
             if depth == 0 and tries < _MOST_TRIES and result_end(text, at, stop) >= 0:
                 tries += 1
                 at = _after_result(text, header, body, at, stop)
-                if at < 0:
-                    return ~at
-            elif first <= 49 and _starts_again(text, header, body, at, stop, depth):
+            elif text[at] in "01" and _starts_again(text, header, body, at, stop, depth):
                 return at
-        elif char == 123:
-            end = _comment_end(text, at, stop)
-            if ord(text[end - 1]) != 125:
-                return end
-            at = end
-        elif char == 91 and (tries < _MOST_TRIES or starts_line(text, at)):
-            if tag_end(text, at, stop) >= 0:
-                return at
-            tries += 1
-            at += 1
-        elif char == 40 or char == 41:
-            depth = depth + 1 if char == 40 else max(0, depth - 1)
-            at += 1
-        elif (char == 37 or char == 35) and is_line_comment(text, at):
-            at = line_end(text, at, stop)
-        elif char == 42 and at == body:
-            at = _after_result(text, header, body, at, stop)
-            if at < 0:
-                return ~at
-        else:
-            at += 1
+        if at < 0:
+            return ~at
+        at = next_landmark(text, at, stop)
     return stop
 
 
@@ -237,10 +213,7 @@ def _first_move_line(text: str, at: i64, stop: i64) -> int:
 
 def _opens_next_header(text: str, header: i64, at: i64, stop: i64, first_name: str) -> bool:
     """Does this tag begin another game, after one that has tags and nothing else?"""
-    previous = ord(text[at - 1])
-    before = ord(text[at - 2])
-    is_adjacent = previous == 93 or before == 93 or (before == 13 and ord(text[at - 3]) == 93)
-    if not is_adjacent and follows_blank_line(text, at):
+    if not follows_tag_closely(text, at) and follows_blank_line(text, at):
         return _repeats(text, header, at, stop)
     if text.startswith(first_name, at):
         earlier = _names(text, header, at, False)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Protocol
 
 from referee.model.errors import RefereeError, Unreadable
+from referee.model.messages import Message
 
 CODE_PAGES = ("cp1252", "cp1251", "cp866")
 _BLOCK = 1 << 20
@@ -57,7 +58,12 @@ class Decoder:
                 block = self._stream.read(_BLOCK)
             yield decoder.decode(b"", final=True)
         except UnicodeError as error:
-            raise Unreadable("syntax", f"the file is not {self.encoding}: {error}") from None
+            raise Unreadable(
+                "syntax",
+                Message(
+                    "the file is not {encoding}: {error}", encoding=self.encoding, error=str(error)
+                ),
+            ) from None
 
     def repair(self, game: str, context: str) -> tuple[str, str]:
         """The text and encoding of a game that is not UTF-8. `context` is what follows it."""
@@ -84,7 +90,7 @@ def _sniff(head: bytes) -> str:
     text = head.rstrip(b"\0")
     is_noisy = len(_CONTROL.findall(text)) > max(2, len(text) // 20) or (head and not text)
     if is_noisy and not _TAG.match(text.lstrip(b"\xef\xbb\xbf \t\r\n")):
-        raise Unreadable("syntax", "this is a binary file, not a transcript")
+        raise Unreadable("syntax", Message("this is a binary file, not a transcript"))
     return "utf-8"
 
 

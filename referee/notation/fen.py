@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from referee.model.errors import Unreadable
+from referee.model.messages import Message, Words
 from referee.notation.lexicon import DASHES, squares_of
 from referee.notation.written import FIRST_ALGEBRAIC
 
@@ -35,7 +36,7 @@ class Fen(NamedTuple):
         return bool(self.pieces) and self.pieces[0].code >= FIRST_ALGEBRAIC
 
 
-def bad_fen(message: str) -> Unreadable:
+def bad_fen(message: Words) -> Unreadable:
     return Unreadable("bad-position", message, tag="FEN")
 
 
@@ -43,7 +44,10 @@ def parse_fen(text: str) -> Fen:
     turn, *fields = (field.strip() for field in text.lower().strip().rstrip(". ").split(":"))
     if turn not in ("w", "b", "?") or not fields:
         raise bad_fen(
-            f"a FEN starts with the side to move, as in W:W31-50:B1-20, not {text[:40]!r}"
+            Message(
+                "a FEN starts with the side to move, as in W:W31-50:B1-20, not {text!r}",
+                text=text[:40],
+            )
         )
     pieces: list[Piece] = []
     runs: list[tuple[int, int]] = []
@@ -54,7 +58,11 @@ def parse_fen(text: str) -> Fen:
         if not field or _COUNTER.fullmatch(field):
             continue
         if field[0] not in "wb":
-            raise bad_fen(f"each list of pieces in a FEN starts with W or B, not {field[:20]!r}")
+            raise bad_fen(
+                Message(
+                    "each list of pieces in a FEN starts with W or B, not {text!r}", text=field[:20]
+                )
+            )
         for item in field[1:].split(","):
             pieces += _pieces("wb".index(field[0]), item.strip())
     return Fen(None if turn == "?" else "wb".index(turn), tuple(pieces), tuple(runs))
@@ -65,9 +73,13 @@ def _pieces(side: int, item: str) -> list[Piece]:
         return []
     match = _ITEM.fullmatch(re.sub(r"(?<!\d)\s+|\s+(?!\d)", "", item))
     if match is None:
-        raise bad_fen(f"cannot read {item[:20]!r} in the FEN as a square or a range of squares")
+        raise bad_fen(
+            Message(
+                "cannot read {text!r} in the FEN as a square or a range of squares", text=item[:20]
+            )
+        )
     first = squares_of(match[2])[0]
     last = int(match[3]) if match[3] else first
     if last < first:
-        raise bad_fen(f"the range {item} in the FEN runs backward")
+        raise bad_fen(Message("the range {range} in the FEN runs backward", range=item))
     return [Piece(side, bool(match[1]), code) for code in range(first, last + 1)]

@@ -1,11 +1,12 @@
 """The tags of one game."""
 
+from referee.model.kinds import Severity
+from referee.model.messages import Message
 from referee.notation.boundaries import skip_comments, skip_prose, stray_line_end
+from referee.notation.scanning import may_open_tag, plain_name_end, plain_value_end
 from referee.notation.tag_syntax import (
     STANDARD_NAMES,
     match_tag,
-    plain_name_end,
-    plain_value_end,
     standard_name,
     tag_end,
 )
@@ -27,7 +28,9 @@ class Header:
         if self.start > 0:
             title = skip_comments(text, 0, len(text))
             if title < self.start:
-                self.remarks.insert(0, Remark("note", "skipped the text above the game", title))
+                self.remarks.insert(
+                    0, Remark(Severity.NOTE, Message("skipped the text above the game"), title)
+                )
 
     def offset(self, name: str) -> int:
         """Where a tag stands, or else where the game starts."""
@@ -55,27 +58,33 @@ class Header:
         stop = len(text)
         at = body = self.start
         while at < stop:
-            name_end = plain_name_end(text, at, stop) if ord(text[at]) == 91 else -1
+            name_end = plain_name_end(text, at, stop)
             quote = plain_value_end(text, name_end, stop)
             if quote >= 0:
                 self._keep(text[at + 1 : name_end], text[name_end + 2 : quote], at)
                 body = quote + 2
             else:
-                tag = match_tag(text, at, stop) if not 48 <= ord(text[at]) <= 57 else None
+                tag = match_tag(text, at, stop) if may_open_tag(text, at) else None
                 if tag is None:
                     after = stray_line_end(text, at, stop) if at > self.start else -1
                     if after < 0:
                         break
-                    self.remarks.append(Remark("warning", "skipped a line among the tags", at))
+                    self.remarks.append(
+                        Remark(Severity.WARNING, Message("skipped a line among the tags"), at)
+                    )
                     at = after
                     continue
                 self.is_plain = False
                 if tag.name == "Empty" and not tag.value:
-                    self.remarks.append(Remark("note", "skipped the marker [Empty]", at))
+                    self.remarks.append(
+                        Remark(Severity.NOTE, Message("skipped the marker [Empty]"), at)
+                    )
                 else:
                     if tag.broken:
-                        message = f"read a tag with irregular quotes or brackets as {tag.name}"
-                        self.remarks.append(Remark("note", message, at))
+                        message = Message(
+                            "read a tag with irregular quotes or brackets as {name}", name=tag.name
+                        )
+                        self.remarks.append(Remark(Severity.NOTE, message, at))
                     self._keep(tag.name, tag.value, at)
                 body = tag.end
             at = skip_comments(text, body, stop)
@@ -86,10 +95,24 @@ class Header:
         if name is None:
             name = standard_name(written_name)
             if name.lower() != written_name.lower():
-                self.remarks.append(Remark("note", f"read the tag {written_name} as {name}", at))
+                self.remarks.append(
+                    Remark(
+                        Severity.NOTE,
+                        Message(
+                            "read the tag {written} as {name}", written=written_name, name=name
+                        ),
+                        at,
+                    )
+                )
         count = len(self.tags)
         self.tags[name] = value
         if len(self.tags) == count:
-            self.remarks.append(Remark("note", f"the tag {name} is repeated; this one counts", at))
+            self.remarks.append(
+                Remark(
+                    Severity.NOTE,
+                    Message("the tag {name} is repeated; this one counts", name=name),
+                    at,
+                )
+            )
         if self._offsets is not None:
             self._offsets[name] = at

@@ -1,14 +1,9 @@
 """The words of PDN as people and programs really write them."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from referee.notation.written import Written, algebraic_code
-
-if TYPE_CHECKING:
-    from mypy_extensions import i64
 
 # Games are cut apart before a code page is chosen, so CP1252's bytes appear here as surrogates.
 BLANKS: Final = r"\s\x00\x1a\ufeff\u200b-\u200f\u2060\udca0"
@@ -107,61 +102,3 @@ def may_hide_a_move(prose: str) -> bool:
     rest = _NOT_MOVES.sub("~", prose)
     first_word = rest.split(maxsplit=1)[0] if rest.strip() else ""
     return any(c.isdigit() for c in first_word) or _GARBLED.search(rest) is not None
-
-
-def skip_space(text: str, at: i64, stop: i64) -> i64:
-    while at < stop:
-        char: i64 = ord(text[at])
-        if char == 32 or char == 10 or char == 13:
-            at += 1
-        elif 32 < char < 127 and char != 92:
-            break
-        else:
-            match = SPACE.match(text, at, stop)
-            if match is None:
-                break
-            at = match.end()
-    return at
-
-
-def result_end(text: str, at: i64, stop: i64) -> i64:
-    """Where the result that starts here ends, or -1. The usual ones are spared the pattern."""
-    if at + 3 <= stop and ord(text[at + 1]) == 45 and (at + 3 == stop or ord(text[at + 3]) <= 32):
-        first: i64 = ord(text[at]) - 48
-        second: i64 = ord(text[at + 2]) - 48
-        if first >= 0 and second >= 0 and first + second <= 2:
-            return at + 3
-    match = RESULT.match(text, at, stop)
-    return -1 if match is None else match.end()
-
-
-def line_end(text: str, at: i64, stop: i64) -> int:
-    match = LINE_END.search(text, at, stop)
-    return stop if match is None else match.start()
-
-
-def starts_line(text: str, at: i64) -> bool:
-    while at > 0 and text[at - 1] in " \t\ufeff\xa0":
-        at -= 1
-    return at == 0 or text[at - 1] in "\r\n"
-
-
-def is_line_comment(text: str, at: i64) -> bool:
-    """`%` anywhere; `#` or a Markdown code fence at the start of a line."""
-    char: i64 = ord(text[at])
-    if char == 37:
-        return True
-    return (char == 35 or (char == 96 and text.startswith("```", at))) and starts_line(text, at)
-
-
-def follows_blank_line(text: str, at: i64) -> bool:
-    start = at
-    while start > 0 and text[start - 1] in " \t\r\n\ufeff\xa0":
-        start -= 1
-    return count_lines(text[start:at]) > 1
-
-
-def count_lines(text: str) -> int:
-    """The number of line ends of any kind."""
-    ends = text.count("\n")
-    return ends + text.count("\r") - text.count("\r\n") if "\r" in text else ends

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from referee.model import limits
 from referee.model.errors import GarbledMove, Unreadable
+from referee.model.kinds import Severity
+from referee.model.messages import Message, Words
 from referee.notation.header import Header
 from referee.notation.lexicon import SPACE
 from referee.notation.roster import Roster, folded
@@ -25,10 +27,14 @@ class Entry(NamedTuple):
     player: int
     words: str
 
-    def unreadable(self, forms: str) -> Unreadable:
+    def unreadable(self, forms: Words | str) -> Unreadable:
         if not self.words.strip("?.- ") and self.words:
-            return GarbledMove("illegible-move", "this line's event is illegible", self.offset)
-        message = f"cannot read {self.text[:60]!r}; a line is written {forms}"
+            return GarbledMove(
+                "illegible-move", Message("this line's event is illegible"), self.offset
+            )
+        message = Message(
+            "cannot read {text!r}; a line is written {forms}", text=self.text[:60], forms=forms
+        )
         return GarbledMove("syntax", message, self.offset)
 
 
@@ -37,7 +43,11 @@ def read_entries(header: Header, roster: Roster) -> tuple[list[Entry], list[Rema
     text = _HIDDEN.sub(_blanked, header.text[body:])
     brace = re.search(r"[{}]", text)
     if brace is not None:
-        problem = "this comment is never closed" if brace[0] == "{" else "this } closes no comment"
+        problem: Words = (
+            Message("this comment is never closed")
+            if brace[0] == "{"
+            else Message("this }} closes no comment")
+        )
         raise Unreadable("syntax", problem, body + brace.start())
 
     entries: list[Entry] = []
@@ -54,15 +64,23 @@ def read_entries(header: Header, roster: Roster) -> tuple[list[Entry], list[Rema
                 raise prose
             entries.append(entry)
             continue
-        problem = roster.stranger(words) if entry is None else f"cannot read {words!r} as an event"
+        problem = (
+            roster.stranger(words)
+            if entry is None
+            else Message("cannot read {text!r} as an event", text=words)
+        )
         prose = prose or Unreadable("syntax", problem, offset)
         if _EVENT_WORDS.search(words):
             raise Unreadable("syntax", problem, offset)
     if len(entries) > limits.PLIES:
-        raise Unreadable("limit", f"the game has more than {limits.PLIES:,} plies", body)
+        raise Unreadable(
+            "limit", Message("the game has more than {most:,} plies", most=limits.PLIES), body
+        )
     if prose is None:
         return entries, []
-    return entries, [Remark("note", "skipped the text after the last move", prose.offset)]
+    return entries, [
+        Remark(Severity.NOTE, Message("skipped the text after the last move"), prose.offset)
+    ]
 
 
 def read_entry(line: str, roster: Roster, offset: int = 0) -> Entry | None:

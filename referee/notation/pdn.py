@@ -7,16 +7,22 @@ from typing import TYPE_CHECKING, Final
 
 from referee.model import limits
 from referee.model.errors import GarbledMove, Unreadable
+from referee.model.kinds import Severity
+from referee.model.messages import Message
 from referee.notation import lexicon
 from referee.notation.boundaries import skip_comments, skip_prose
 from referee.notation.header import Header
 from referee.notation.results import is_score, plain_result
+from referee.notation.scanning import (
+    is_line_comment,
+    line_end,
+    read_plain_moves,
+    result_end,
+    skip_space,
+)
 from referee.notation.written import (
-    CAPTURE_SIGN,
-    END_SHIFT,
     FIRST_ALGEBRAIC,
     OFFSET_SHIFT,
-    Gap,
     Line,
     Remark,
 )
@@ -47,93 +53,26 @@ class Movetext:
         self._oddities = 0
         at = header.body
         while at < len(self.text):
-            at = self._read_plain(at)
+            at = read_plain_moves(self.text, at, self._line)
             if at < len(self.text):
                 at = self._read_token(at)
         self._finish(header.tags.get("Result", ""))
 
-    def _read_plain(self, at: i64) -> i64:
-        """Take numbers and two-square moves in their usual spelling, up to anything else."""
-        text = self.text
-        line = self._line
-        moves = line.moves
-        # A token is looked at without bounds checks, so the last few characters are left over.
-        stop: i64 = len(text) - 6
-        while at < stop:
-            char: i64 = ord(text[at])
-            if char == 32 or char == 10 or char == 13:
-                at += 1
-                continue
-            end = at + 1
-            after: i64 = ord(text[end])
-            if 48 <= char <= 57:
-                start = char - 48
-                if 48 <= after <= 57:
-                    start = start * 10 + after - 48
-                    end += 1
-                    after = ord(text[end])
-                if after == 46:
-                    after = ord(text[end + 1])
-                    if after == 32:
-                        after = ord(text[end + 2])
-                    if not (48 <= after <= 57 or 97 <= after <= 108 or after == 10 or after == 13):
-                        break
-                    count: i64 = len(moves)
-                    if line.numbered >= 0 and 2 * start - 2 - count == line.slot:
-                        line.numbered = count
-                    else:
-                        self._number(start, 0, at)
-                    at = end + (2 if ord(text[end + 1]) == 32 else 1)
-                    continue
-                char = ord(text[end + 1])
-                if not 48 <= char <= 57:
-                    break
-                target = char - 48
-                end += 2
-                char = ord(text[end])
-                if 48 <= char <= 57:
-                    target = target * 10 + char - 48
-                    end += 1
-                if start == 0 or target == 0 or start + target == 2:
-                    break
-            elif 97 <= char <= 108 and 49 <= after <= 57:
-                start = FIRST_ALGEBRAIC + (char - 97) * 16 + after - 49
-                after = ord(text[at + 2])
-                char = ord(text[at + 3])
-                rank: i64 = ord(text[at + 4])
-                if not (97 <= char <= 108 and 49 <= rank <= 57):
-                    break
-                target = FIRST_ALGEBRAIC + (char - 97) * 16 + rank - 49
-                end = at + 5
-            else:
-                break
-            char = ord(text[end])
-            if char != 32 and char != 10 and char != 13:
-                break
-            move = start | target << END_SHIFT | at << OFFSET_SHIFT
-            if after == 120 or after == 58:
-                move += CAPTURE_SIGN
-            elif after != 45:
-                break
-            moves.append(move)
-            at = end + 1
-        return at
-
     def _read_token(self, at: i64) -> int:
         """Take one token of any kind."""
         text = self.text
-        after_space = lexicon.skip_space(text, at, len(text))
+        after_space = skip_space(text, at, len(text))
         if after_space > at:
             return after_space
         char = text[at]
         if char == "{":
             return self._comment(at)
-        if lexicon.is_line_comment(text, at):
-            return self._annotate(at, lexicon.line_end(text, at, len(text)))
+        if is_line_comment(text, at):
+            return self._annotate(at, line_end(text, at, len(text)))
         is_apart = at == 0 or not (text[at - 1].isalnum() or text[at - 1] in "!?")
         if char == "*" and not is_apart:
             return at + 1 if skip_comments(text, at + 1, len(text)) < len(text) else self._end(at)
-        if lexicon.result_end(text, at, len(text)) >= 0:
+        if result_end(text, at, len(text)) >= 0:
             return self._end(at)
         if char.isalnum():
             return self._read_word(at)
@@ -159,10 +98,8 @@ class Movetext:
         number = lexicon.NUMBER.match(text, at)
         if number is not None and (match is None or number[2] != "." or len(number[1]) < 4):
             is_reply = number[2] != "."
-            blank = lexicon.PLACEHOLDER.match(
-                text, lexicon.skip_space(text, number.end(), len(text))
-            )
-            self._number(int(number[1]), int(is_reply or blank is not None), at)
+            blank = lexicon.PLACEHOLDER.match(text, skip_space(text, number.end(), len(text)))
+            self._line.add_number(int(number[1]), int(is_reply or blank is not None), at)
             return number.end()
         number = lexicon.BARE_NUMBER.match(text, at) if match is None else None
         line = self._line
@@ -171,7 +108,7 @@ class Movetext:
             number is not None
             and line.numbered < len(line.moves) == 2 * int(number[1]) - 2 - line.slot
         ):
-            self._number(int(number[1]), 0, at)
+            self._line.add_number(int(number[1]), 0, at)
             return number.end()
         if match is None or lexicon.MOVE_TAIL.match(text, match.end()):
             return self._prose(at)
@@ -181,36 +118,30 @@ class Movetext:
         if is_mixed or 0 in written.squares:
             raise self._garbled(at)
         if len(written.squares) > limits.PATH_SQUARES:
-            raise Unreadable("limit", f"a move names over {limits.PATH_SQUARES} squares", at)
+            raise Unreadable(
+                "limit", Message("a move names over {most} squares", most=limits.PATH_SQUARES), at
+            )
         self._line.append(written)
         return match.end()
-
-    def _number(self, number: i64, half: i64, at: i64) -> None:
-        line = self._line
-        count: i64 = len(line.moves)
-        slot = 2 * (number - 1) + half - count
-        if line.numbered < 0:
-            if slot > 0:
-                line.gaps.append(Gap(-1, 0, slot, at))
-        elif slot != line.slot:
-            line.gaps.append(Gap(line.numbered, count, slot - line.slot, at))
-        line.slot = slot
-        line.numbered = count
 
     def _comment(self, at: i64) -> int:
         text = self.text
         close = text.find("}", at)
         if close < 0:
-            raise Unreadable("syntax", "this comment is never closed: a } is missing", at)
+            raise Unreadable("syntax", Message("this comment is never closed: a }} is missing"), at)
         inner = text.find("{", at + 1, close)
         if inner >= 0:
             self._count_oddity(at)
             outer_close = _nested_end(text, at)
             if outer_close >= 0:
-                self.remarks.append(Remark("note", "read a comment within a comment", inner))
+                self.remarks.append(
+                    Remark(Severity.NOTE, Message("read a comment within a comment"), inner)
+                )
                 close = outer_close
             elif lexicon.ANY_MOVE.search(text, at, inner):
-                message = "this comment is not closed before the next one, and may hide moves"
+                message = Message(
+                    "this comment is not closed before the next one, and may hide moves"
+                )
                 raise Unreadable("syntax", message, at)
         return self._annotate(at, close + 1)
 
@@ -221,7 +152,9 @@ class Movetext:
 
     def _open_variation(self, at: i64) -> int:
         if len(self._outer) >= limits.NESTING:
-            raise Unreadable("limit", f"variations nest more than {limits.NESTING} deep", at)
+            raise Unreadable(
+                "limit", Message("variations nest more than {most} deep", most=limits.NESTING), at
+            )
         variation = Line(at)
         self._line.variations.append((len(self._line.moves), variation))
         self._outer.append(self._line)
@@ -230,7 +163,7 @@ class Movetext:
 
     def _close_variation(self, at: i64) -> int:
         if not self._outer:
-            raise Unreadable("syntax", "this ) closes no variation", at)
+            raise Unreadable("syntax", Message("this ) closes no variation"), at)
         self._close_line()
         self._line = self._outer.pop()
         return at + 1
@@ -241,12 +174,16 @@ class Movetext:
             raise self._garbled(line.prose)
         self._plies += len(line.moves)
         if self._plies > limits.PLIES:
-            raise Unreadable("limit", f"the game has more than {limits.PLIES:,} plies", line.offset)
+            raise Unreadable(
+                "limit",
+                Message("the game has more than {most:,} plies", most=limits.PLIES),
+                line.offset,
+            )
 
     def _end(self, at: i64) -> int:
         """Take a result, and whatever follows it."""
         text = self.text
-        end = lexicon.result_end(text, at, len(text))
+        end = result_end(text, at, len(text))
         result = text[at:end]
         if self._outer:
             return end
@@ -257,9 +194,13 @@ class Movetext:
             if after < len(text) and text[after] not in "{(":
                 if result == "*" and after == prose:
                     return end  # The mark of a forced move.
-                raise Unreadable("syntax", f"moves follow the result {result}", after)
+                raise Unreadable(
+                    "syntax", Message("moves follow the result {result}", result=result), after
+                )
             if prose < after:
-                self.remarks.append(Remark("note", "skipped the text after the result", prose))
+                self.remarks.append(
+                    Remark(Severity.NOTE, Message("skipped the text after the result"), prose)
+                )
                 end = self._annotate(end, after)
         self.terminator = plain_result(result)
         self.terminator_offset = at
@@ -279,27 +220,32 @@ class Movetext:
             raise self._garbled(at)
         if line.prose < 0:
             line.prose = at
-            self.remarks.append(Remark("note", "skipped the text after the last move", at))
+            self.remarks.append(
+                Remark(Severity.NOTE, Message("skipped the text after the last move"), at)
+            )
         return self._annotate(at, end)
 
     def _count_oddity(self, at: i64) -> None:
         """Each of these is settled by looking far ahead."""
         self._oddities += 1
         if self._oddities > limits.ODDITIES:
-            message = (
-                f"the game has over {limits.ODDITIES:,} result signs or braces within comments"
+            message = Message(
+                "the game has over {most:,} result signs or braces within comments",
+                most=limits.ODDITIES,
             )
             raise Unreadable("limit", message, at)
 
     def _garbled(self, at: i64) -> Unreadable:
         match = lexicon.WORD.match(self.text, at)
         word = "" if match is None else match[0][:40]
-        message = f"cannot read {word!r} as a move; if this is a remark, put it in {{braces}}"
+        message = Message(
+            "cannot read {word!r} as a move; if this is a remark, put it in {{braces}}", word=word
+        )
         return GarbledMove("syntax", message, at)
 
     def _finish(self, result_tag: str) -> None:
         if self._outer:
-            message = "this variation is never closed: a ) is missing"
+            message = Message("this variation is never closed: a ) is missing")
             raise Unreadable("syntax", message, self._line.offset)
         main = self.main
         if main.moves and not self.terminator:
@@ -308,7 +254,13 @@ class Movetext:
                 main.moves.pop()
                 self.terminator = str(last)
                 self.terminator_offset = last.offset
-                self.remarks.append(Remark("note", f"read {last} as the score", last.offset))
+                self.remarks.append(
+                    Remark(
+                        Severity.NOTE,
+                        Message("read {score} as the score", score=str(last)),
+                        last.offset,
+                    )
+                )
         self._close_line()
 
 

@@ -8,7 +8,7 @@ from referee.model.limits import DETECTION_PREFIX, GAME_CHARACTERS
 from referee.model.messages import Message
 from referee.notation.boundaries import game_end, next_game_start
 from referee.notation.decoding import UNDECODED, Decoder, Readable
-from referee.notation.lexicon import count_lines, skip_space
+from referee.notation.scanning import count_lines, line_start, skip_space, skip_space_backward
 
 _LOOKAHEAD: Final = GAME_CHARACTERS + 10_000
 _OVERLAP: Final = 5_000
@@ -99,9 +99,7 @@ class Reader:
         end = game_end(text, start, min(len(text), start + _LOOKAHEAD))
         if end - start > GAME_CHARACTERS:
             return self._oversized()
-        last = end
-        while last > start and ord(text[last - 1]) in (10, 13, 32, 9):
-            last -= 1
+        last = skip_space_backward(text, start, end)
         record = self._record(text[start:last], None)
         if end == len(text) and self._failure is not None:
             # The file broke off, perhaps within this game.
@@ -168,9 +166,7 @@ class Reader:
             if passed[0] == "\n" and self._follows_return:
                 self._line -= 1
             self._follows_return = passed[-1] == "\r"
-            line_start = len(passed)
-            while line_start > 0 and ord(passed[line_start - 1]) not in (10, 13):
-                line_start -= 1
-            self._column = self._column if line_start == 0 else 1
-            self._column += len(passed[line_start:].replace("\ufeff", ""))
+            last_line = line_start(passed, len(passed))
+            self._column = self._column if last_line == 0 else 1
+            self._column += len(passed[last_line:].replace("\ufeff", ""))
         self._at = end

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from referee.model import limits
 from referee.model.errors import Unreadable
-from referee.model.messages import and_list
+from referee.model.messages import Message, Plural, Words, and_list
 from referee.notation.lexicon import BLANKS, COLOUR_CODE, DASHES
 
 UNKNOWN = -1
@@ -27,7 +27,12 @@ def _unaccented(text: str) -> str:
 
 def number(digits: str, offset: int = -1, tag: str = "") -> int:
     if len(digits) > limits.NUMBER_DIGITS:
-        raise Unreadable("limit", f"a number has over {limits.NUMBER_DIGITS} digits", offset, tag)
+        raise Unreadable(
+            "limit",
+            Message("a number has over {most} digits", most=limits.NUMBER_DIGITS),
+            offset,
+            tag,
+        )
     return int(digits)
 
 
@@ -35,14 +40,24 @@ def numbers_in(tags: Mapping[str, str], tag: str) -> list[int]:
     words = re.split(r"[\s,;]+", folded(tags.get(tag, "")).strip(",;. "))
     for word in words:
         if word and not word.isdecimal():
-            raise Unreadable("syntax", f"the tag {tag} takes numbers, not {word[:20]!r}", tag=tag)
+            raise Unreadable(
+                "syntax",
+                Message("the tag {tag} takes numbers, not {text!r}", tag=tag, text=word[:20]),
+                tag=tag,
+            )
     return [number(word, tag=tag) for word in words if word]
 
 
 def setting(tags: Mapping[str, str], tag: str, default: int, lowest: int, highest: int) -> int:
     values = numbers_in(tags, tag) or [default]
     if len(values) > 1 or not lowest <= values[0] <= highest:
-        message = f"{tag} is one number from {lowest} to {highest:,}, not {tags[tag][:20]!r}"
+        message = Message(
+            "{tag} is one number from {lowest} to {highest:,}, not {text!r}",
+            tag=tag,
+            lowest=lowest,
+            highest=highest,
+            text=tags[tag][:20],
+        )
         raise Unreadable("bad-position", message, tag=tag)
     return values[0]
 
@@ -50,23 +65,35 @@ def setting(tags: Mapping[str, str], tag: str, default: int, lowest: int, highes
 class Roster:
     """Names are matched whatever their case, and without accents if that leaves no doubt."""
 
-    def __init__(self, tags: Mapping[str, str], game: str, fewest: int, most: int) -> None:
+    def __init__(self, tags: Mapping[str, str], game: Words | str, fewest: int, most: int) -> None:
         written = tags.get("Players", "").strip()
         if not written:
-            message = f'{game} needs the players in their order, as in [Players "ann bob"]'
+            message = Message(
+                '{game} needs the players in their order, as in [Players "ann bob"]', game=game
+            )
             raise Unreadable("syntax", message, tag="Players")
         parts = re.split(r"[,;]", written) if re.search(r"[,;]", written) else written.split()
         self.names = tuple(" ".join(part.split()) for part in parts if part.strip())
         self._keys = [folded(name) for name in self.names]
         if not fewest <= len(self.names) <= most:
-            wanted = str(most) if fewest == most else f"{fewest} to {most}"
-            message = f"{game} is for {wanted} players, but Players lists {len(self.names)}"
+            wanted = (
+                most if fewest == most else Message("{fewest} to {most}", fewest=fewest, most=most)
+            )
+            message = Message(
+                "{game} is for {wanted} players, but Players lists {count}",
+                game=game,
+                wanted=wanted,
+                count=len(self.names),
+            )
             rule = "limit" if len(self.names) > most == limits.PLAYERS else "bad-position"
             raise Unreadable(rule, message, tag="Players")
         for name, key in zip(self.names, self._keys, strict=True):
-            if self._keys.count(key) > 1 or key in ("", "?"):
-                problem = "cannot be a name" if key in ("", "?") else "is listed twice in Players"
-                raise Unreadable("bad-position", f"{name!r} {problem}", tag="Players")
+            if key in ("", "?"):
+                message = Message("{name!r} cannot be a name", name=name)
+                raise Unreadable("bad-position", message, tag="Players")
+            if self._keys.count(key) > 1:
+                message = Message("{name!r} is listed twice in Players", name=name)
+                raise Unreadable("bad-position", message, tag="Players")
 
     def __len__(self) -> int:
         return len(self.names)
@@ -95,9 +122,14 @@ class Roster:
             raise Unreadable("syntax", self.stranger(name), offset)
         return player
 
-    def stranger(self, text: str) -> str:
+    def stranger(self, text: str) -> Words:
+        """Says that the text starts with no player's name."""
         word = re.split(r"[\s,:]", text.strip())[0][:40]
-        return f"{word!r} is not one of the players ({and_list(self.names)})"
+        return Message(
+            "{word!r} is not one of the players ({players})",
+            word=word,
+            players=and_list(self.names),
+        )
 
     def values(self, text: str, offset: int = -1, tag: str = "") -> dict[int, list[str]]:
         """`red 8 20, blue 3` as each player's values. A `?` in place of a name is UNKNOWN."""
@@ -115,8 +147,12 @@ class Roster:
                 current = values.setdefault(named[0], [])
                 rest = named[1]
             else:
-                hint = ", nor a square or a number" if current is not None else ""
-                raise Unreadable(rule, self.stranger(rest) + hint, offset, tag)
+                message = self.stranger(rest)
+                if current is not None:
+                    message = Message(
+                        "{not_a_player}, nor a square or a number", not_a_player=message
+                    )
+                raise Unreadable(rule, message, offset, tag)
             after_comma = rest.lstrip()[:1] in (",", ";")
             rest = rest.lstrip(" ,;")
         return values
@@ -127,13 +163,15 @@ class Roster:
         for player, values in self.values(tags.get(tag, ""), tag=tag).items():
             if player == UNKNOWN:
                 raise Unreadable("bad-position", self.stranger("?"), tag=tag)
-            if (
-                not all(map(str.isdecimal, values))
-                or len(values) > most
-                or len(values) < (most == 1)
-            ):
-                wanted = "one number" if most == 1 else f"up to {most} numbers"
-                message = f"{tag} takes {wanted} for {self.names[player]}, not {' '.join(values)!r}"
+            fewest = 1 if most == 1 else 0
+            if not (all(map(str.isdecimal, values)) and fewest <= len(values) <= most):
+                message = Message(
+                    "{tag} takes {wanted} for {player}, not {text!r}",
+                    tag=tag,
+                    wanted=Plural("one number", "up to {count} numbers", most),
+                    player=self.names[player],
+                    text=" ".join(values),
+                )
                 raise Unreadable("bad-position", message, tag=tag)
             numbers[player] = [number(value, tag=tag) for value in values]
         return numbers

@@ -8,6 +8,7 @@ import unicodedata
 from typing import TYPE_CHECKING, Final
 
 from referee.notation.lexicon import BLANKS
+from referee.notation.scanning import may_open_tag, plain_name_end, plain_value_end
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -71,39 +72,9 @@ class Tag:
         self.broken = broken
 
 
-def plain_name_end(text: str, at: i64, stop: i64) -> i64:
-    """Where the name ends, for a tag that opens as `[Name `; else -1."""
-    end = at + 1
-    while end < stop:
-        char: i64 = ord(text[end])
-        if not (97 <= char <= 122 or 65 <= char <= 90 or (48 <= char <= 57 and end > at + 1)):
-            return end if char == 32 and end > at + 1 else -1
-        end += 1
-    return -1
-
-
-def plain_value_end(text: str, name_end: i64, stop: i64) -> i64:
-    """Where the closing quote is, for a value ` "..."]` that needs no unescaping; else -1."""
-    if name_end < 0 or name_end + 1 >= stop or ord(text[name_end + 1]) != 34:
-        return -1
-    end = name_end + 2
-    while end + 1 < stop:
-        char: i64 = ord(text[end])
-        if char < 39:
-            if char == 34:
-                return end if ord(text[end + 1]) == 93 else -1
-            if char < 32 or char == 38:
-                break
-        # Combining accents start at U+0300; such a value is composed first.
-        elif char == 92 or 0x300 <= char < 0x370:
-            break
-        end += 1
-    return -1
-
-
 def match_tag(text: str, at: i64, stop: i64) -> Tag | None:
     """The tag that starts here, however it is written."""
-    if ord(text[at]) != 91:
+    if text[at] != "[":
         match = _NO_BRACKET.match(text, at, stop)
         return None if match is None else _tag(match, True)
     match = _ESCAPED.match(text, at, stop)
@@ -119,13 +90,11 @@ def match_tag(text: str, at: i64, stop: i64) -> Tag | None:
 
 def tag_end(text: str, at: i64, stop: i64) -> i64:
     """Where the tag that starts here ends, or -1 if there is none."""
-    char: i64 = ord(text[at])
-    if char == 91:
-        quote = plain_value_end(text, plain_name_end(text, at, stop), stop)
-        if quote >= 0:
-            return quote + 2
-    elif not (65 <= char <= 90 or 97 <= char <= 122):
+    if not may_open_tag(text, at):
         return -1
+    quote = plain_value_end(text, plain_name_end(text, at, stop), stop)
+    if quote >= 0:
+        return quote + 2
     tag = match_tag(text, at, stop)
     return -1 if tag is None else tag.end
 

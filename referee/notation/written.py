@@ -4,9 +4,18 @@ A move is one int, so that a million games make no objects: the codes of its fir
 squares, some flags, and its offset in the game's text. A numbered square is its own code.
 """
 
-from typing import Final
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from referee.model.kinds import Severity
+from referee.model.messages import Words
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
 
 FIRST_ALGEBRAIC: Final = 128
+FILE_STRIDE: Final = 16
 CODES: Final = 512
 CODE_MASK: Final = 511
 END_SHIFT: Final = 9
@@ -17,13 +26,13 @@ OFFSET_SHIFT: Final = 21
 
 
 def algebraic_code(file: int, rank: int) -> int:
-    return FIRST_ALGEBRAIC + file * 16 + rank
+    return FIRST_ALGEBRAIC + file * FILE_STRIDE + rank
 
 
 def code_name(code: int) -> str:
     if code < FIRST_ALGEBRAIC:
         return str(code)
-    file, rank = divmod(code - FIRST_ALGEBRAIC, 16)
+    file, rank = divmod(code - FIRST_ALGEBRAIC, FILE_STRIDE)
     return f"{chr(ord('a') + file)}{rank + 1}"
 
 
@@ -32,7 +41,10 @@ def pack(start: int, end: int, flags: int, offset: int) -> int:
 
 
 class Written:
-    """One move, unpacked. `sign` is `-`, `x`, or empty as in `3228`."""
+    """One move, unpacked. `sign` is `-`, `x`, or empty as in `3228`.
+
+    Moves are equal if they are written alike, wherever they stand.
+    """
 
     def __init__(self, squares: list[int], sign: str, offset: int = 0) -> None:
         self.squares = squares
@@ -41,6 +53,20 @@ class Written:
 
     def __str__(self) -> str:
         return (self.sign or "-").join([code_name(code) for code in self.squares])
+
+    def __repr__(self) -> str:
+        return f"Written({self.squares}, {self.sign!r})"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Written):
+            return False
+        return self.squares == other.squares and self.sign == other.sign
+
+    def __hash__(self) -> int:
+        return hash((tuple(self.squares), self.sign))
+
+    def __reduce__(self) -> tuple[type[Written], tuple[list[int], str, int]]:
+        return Written, (self.squares, self.sign, self.offset)
 
 
 class Gap:
@@ -65,7 +91,7 @@ class Line:
         self.placeholders: list[tuple[int, int]] = []
         self.annotations: list[tuple[int, int, str]] = []
         self.gaps: list[Gap] = []
-        # Where the numbering stands: the slot of move 0, and the move that was numbered last.
+        # By the latest move number: the plies before this line's first, and the move it numbers.
         self.slot = 0
         self.numbered = -1
         self.prose = -1
@@ -77,6 +103,18 @@ class Line:
             flags |= HAS_PATH
             self.paths[len(self.moves)] = squares[1:-1]
         self.moves.append(pack(squares[0], squares[-1], flags, written.offset))
+
+    def add_number(self, number: i64, half: i64, offset: i64) -> None:
+        """Note a move number. `half` is 1 if it stands before a reply, as `4...` does."""
+        count: i64 = len(self.moves)
+        slot = 2 * (number - 1) + half - count
+        if self.numbered < 0:
+            if slot > 0:
+                self.gaps.append(Gap(-1, 0, slot, offset))
+        elif slot != self.slot:
+            self.gaps.append(Gap(self.numbered, count, slot - self.slot, offset))
+        self.slot = slot
+        self.numbered = count
 
     def written(self, index: int) -> Written:
         move = self.moves[index]
@@ -92,7 +130,10 @@ class Line:
 class Remark:
     """Something that the reader had to interpret, and where."""
 
-    def __init__(self, severity: str, message: str, offset: int) -> None:
+    def __init__(
+        self, severity: Severity, message: Words, offset: int, rule: str = "notation"
+    ) -> None:
         self.severity = severity
         self.message = message
         self.offset = offset
+        self.rule = rule

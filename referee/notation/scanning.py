@@ -1,0 +1,292 @@
+"""The loops that look at one character at a time.
+
+Nearly all of an archive is plain tags and plain moves. These loops take that much without a
+pattern, and stop at anything else. They compare code points, which mypyc turns into machine
+integers, and it folds the constants below only because they are literals.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from referee.notation import lexicon
+from referee.notation.written import (
+    CAPTURE_SIGN,
+    END_SHIFT,
+    FILE_STRIDE,
+    FIRST_ALGEBRAIC,
+    OFFSET_SHIFT,
+    Line,
+)
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+TAB: Final = 0x09
+LINE_FEED: Final = 0x0A
+RETURN: Final = 0x0D
+SPACE: Final = 0x20
+QUOTE: Final = 0x22
+HASH: Final = 0x23
+PERCENT: Final = 0x25
+AMPERSAND: Final = 0x26
+OPEN_PARENTHESIS: Final = 0x28
+STAR: Final = 0x2A
+DASH: Final = 0x2D
+DOT: Final = 0x2E
+ZERO: Final = 0x30
+ONE: Final = 0x31
+TWO: Final = 0x32
+NINE: Final = 0x39
+COLON: Final = 0x3A
+CAPITAL_A: Final = 0x41
+CAPITAL_Z: Final = 0x5A
+OPEN_BRACKET: Final = 0x5B
+BACKSLASH: Final = 0x5C
+CLOSE_BRACKET: Final = 0x5D
+BACKTICK: Final = 0x60
+SMALL_A: Final = 0x61
+SMALL_L: Final = 0x6C
+SMALL_X: Final = 0x78
+SMALL_Z: Final = 0x7A
+OPEN_BRACE: Final = 0x7B
+DELETE: Final = 0x7F
+NO_BREAK_SPACE: Final = 0xA0
+FIRST_COMBINING_ACCENT: Final = 0x300
+LAST_COMBINING_ACCENT: Final = 0x36F
+UNDECODED_NO_BREAK_SPACE: Final = 0xDCA0
+BYTE_ORDER_MARK: Final = 0xFEFF
+
+_LONGEST_PLAIN_TOKEN: Final = 6
+
+
+def skip_space(text: str, at: i64, stop: i64) -> i64:
+    while at < stop:
+        char: i64 = ord(text[at])
+        if char in (SPACE, LINE_FEED, RETURN):
+            at += 1
+        elif SPACE < char < DELETE and char != BACKSLASH:
+            break
+        else:
+            match = lexicon.SPACE.match(text, at, stop)
+            if match is None:
+                break
+            at = match.end()
+    return at
+
+
+def skip_space_backward(text: str, start: i64, end: i64) -> i64:
+    """Where the text from `start` to `end` ends without its trailing blanks."""
+    while end > start and ord(text[end - 1]) in (LINE_FEED, RETURN, SPACE, TAB):
+        end -= 1
+    return end
+
+
+def line_start(text: str, at: i64) -> i64:
+    while at > 0 and ord(text[at - 1]) not in (LINE_FEED, RETURN):
+        at -= 1
+    return at
+
+
+def line_end(text: str, at: i64, stop: i64) -> i64:
+    match = lexicon.LINE_END.search(text, at, stop)
+    end: int = stop if match is None else match.start()
+    return end
+
+
+def count_lines(text: str) -> int:
+    """The number of line ends of any kind."""
+    ends = text.count("\n")
+    return ends + text.count("\r") - text.count("\r\n") if "\r" in text else ends
+
+
+def starts_line(text: str, at: i64) -> bool:
+    while at > 0 and _is_indent(ord(text[at - 1])):
+        at -= 1
+    return at == 0 or ord(text[at - 1]) in (LINE_FEED, RETURN)
+
+
+def follows_blank_line(text: str, at: i64) -> bool:
+    start = at
+    while start > 0:
+        char: i64 = ord(text[start - 1])
+        if not (char in (LINE_FEED, RETURN) or _is_indent(char)):
+            break
+        start -= 1
+    return count_lines(text[start:at]) > 1
+
+
+def follows_tag_closely(text: str, at: i64) -> bool:
+    """Is there a `]` just before, with at most one blank or line end between?"""
+    before: i64 = ord(text[at - 2])
+    if ord(text[at - 1]) == CLOSE_BRACKET or before == CLOSE_BRACKET:
+        return True
+    return before == RETURN and ord(text[at - 3]) == CLOSE_BRACKET
+
+
+def opens_comment(text: str, at: i64) -> bool:
+    return ord(text[at]) == OPEN_BRACE
+
+
+def is_line_comment(text: str, at: i64) -> bool:
+    """`%` anywhere; `#` or a Markdown code fence at the start of a line."""
+    char: i64 = ord(text[at])
+    if char == PERCENT:
+        return True
+    is_marked = char == HASH or (char == BACKTICK and text.startswith("```", at))
+    return is_marked and starts_line(text, at)
+
+
+def may_open_tag(text: str, at: i64) -> bool:
+    """A bracket, or the name of a tag that lost its bracket."""
+    char: i64 = ord(text[at])
+    return char == OPEN_BRACKET or _is_letter(char)
+
+
+def plain_name_end(text: str, at: i64, stop: i64) -> i64:
+    """Where the name ends, for a tag that opens as `[Name `; else -1."""
+    if ord(text[at]) != OPEN_BRACKET:
+        return -1
+    end = at + 1
+    while end < stop:
+        char: i64 = ord(text[end])
+        if not (_is_letter(char) or (ZERO <= char <= NINE and end > at + 1)):
+            return end if char == SPACE and end > at + 1 else -1
+        end += 1
+    return -1
+
+
+def plain_value_end(text: str, name_end: i64, stop: i64) -> i64:
+    """Where the closing quote is, for a value ` "..."]` that needs no unescaping; else -1."""
+    if name_end < 0 or name_end + 1 >= stop or ord(text[name_end + 1]) != QUOTE:
+        return -1
+    end = name_end + 2
+    while end + 1 < stop:
+        char: i64 = ord(text[end])
+        if char <= AMPERSAND:
+            if char == QUOTE:
+                return end if ord(text[end + 1]) == CLOSE_BRACKET else -1
+            if char < SPACE or char == AMPERSAND:
+                break
+        elif char == BACKSLASH or FIRST_COMBINING_ACCENT <= char <= LAST_COMBINING_ACCENT:
+            break
+        end += 1
+    return -1
+
+
+def result_end(text: str, at: i64, stop: i64) -> i64:
+    """Where the result that starts here ends, or -1."""
+    is_last = at + 3 == stop
+    if at + 3 <= stop and ord(text[at + 1]) == DASH and (is_last or ord(text[at + 3]) <= SPACE):
+        first: i64 = ord(text[at]) - ZERO
+        second: i64 = ord(text[at + 2]) - ZERO
+        if first >= 0 and second >= 0 and first + second <= 2:
+            return at + 3
+    match = lexicon.RESULT.match(text, at, stop)
+    return -1 if match is None else match.end()
+
+
+def next_landmark(text: str, at: i64, stop: i64) -> i64:
+    """Past moves, to a bracket, a star, a comment, or the blank before what may end the game."""
+    while at < stop:
+        char: i64 = ord(text[at])
+        if DASH <= char <= NINE or char == SMALL_X:
+            at += 1
+        elif char <= SPACE or char in (NO_BREAK_SPACE, UNDECODED_NO_BREAK_SPACE, BYTE_ORDER_MARK):
+            if at + 3 < stop and _may_end_game(text, at + 1, char):
+                break
+            at += 1
+        elif OPEN_PARENTHESIS <= char <= STAR or char in (OPEN_BRACE, OPEN_BRACKET, PERCENT, HASH):
+            break
+        else:
+            at += 1
+    return at
+
+
+def _may_end_game(text: str, at: i64, blank: i64) -> bool:
+    """May this word be a result, the number 1, or a tag that lost its opening bracket?"""
+    first: i64 = ord(text[at])
+    if first > NINE:
+        return first > DELETE or (blank in (LINE_FEED, RETURN) and _is_letter(first))
+    if first > TWO or first < STAR:
+        return False
+    if first in (STAR, ZERO):
+        return True
+    second: i64 = ord(text[at + 1])
+    if ZERO <= second <= NINE or (second == DASH and ord(text[at + 2]) > TWO):
+        return False
+    return not (first == TWO and second == DOT)
+
+
+def read_plain_moves(text: str, at: i64, line: Line) -> i64:
+    """Add numbers and two-square moves in their usual spelling to a line, up to anything else."""
+    moves = line.moves
+    # A token is looked at without bounds checks, so the last few characters are left over.
+    stop: i64 = len(text) - _LONGEST_PLAIN_TOKEN
+    while at < stop:
+        char: i64 = ord(text[at])
+        if char in (SPACE, LINE_FEED, RETURN):
+            at += 1
+            continue
+        end = at + 1
+        after: i64 = ord(text[end])
+        if ZERO <= char <= NINE:
+            start = char - ZERO
+            if ZERO <= after <= NINE:
+                start = start * 10 + after - ZERO
+                end += 1
+                after = ord(text[end])
+            if after == DOT:
+                end += 2 if ord(text[end + 1]) == SPACE else 1
+                if not _may_follow_number(ord(text[end])):
+                    break
+                line.add_number(start, 0, at)
+                at = end
+                continue
+            char = ord(text[end + 1])
+            if not ZERO <= char <= NINE:
+                break
+            target = char - ZERO
+            end += 2
+            char = ord(text[end])
+            if ZERO <= char <= NINE:
+                target = target * 10 + char - ZERO
+                end += 1
+            if start == 0 or target == 0 or start + target == 2:
+                break  # A result.
+        else:
+            start = _lettered_square(char, after)
+            after = ord(text[at + 2])
+            target = _lettered_square(ord(text[at + 3]), ord(text[at + 4]))
+            if start < 0 or target < 0:
+                break
+            end = at + 5
+        char = ord(text[end])
+        if char not in (SPACE, LINE_FEED, RETURN):
+            break
+        move = start | target << END_SHIFT | at << OFFSET_SHIFT
+        if after in (SMALL_X, COLON):
+            move += CAPTURE_SIGN
+        elif after != DASH:
+            break
+        moves.append(move)
+        at = end + 1
+    return at
+
+
+def _may_follow_number(char: i64) -> bool:
+    return ZERO <= char <= NINE or SMALL_A <= char <= SMALL_L or char in (LINE_FEED, RETURN)
+
+
+def _lettered_square(file: i64, rank: i64) -> i64:
+    if SMALL_A <= file <= SMALL_L and ONE <= rank <= NINE:
+        return FIRST_ALGEBRAIC + (file - SMALL_A) * FILE_STRIDE + rank - ONE
+    return -1
+
+
+def _is_letter(char: i64) -> bool:
+    return SMALL_A <= char <= SMALL_Z or CAPITAL_A <= char <= CAPITAL_Z
+
+
+def _is_indent(char: i64) -> bool:
+    return char in (SPACE, TAB, BYTE_ORDER_MARK, NO_BREAK_SPACE)
