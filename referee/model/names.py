@@ -1,0 +1,59 @@
+"""People's names, matched whatever their order, case, accents, punctuation and spacing."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+# Letters that Unicode does not split into a plain letter and an accent. An apostrophe joins.
+_PLAIN = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "þ": "th", "æ": "ae", "œ": "oe"}
+    | dict.fromkeys("'’ʼ`")
+)
+_WORD = re.compile(r"[^\W_]+")
+_NOBODY = frozenset({"n n", "nn", "unknown", "anonymous", "anonyme", "inconnu", "onbekend"})
+
+
+@lru_cache(maxsize=65_536)
+def name_key(name: str | None) -> str:
+    """Equal for two spellings of one name. Empty for `?`, `N.N.` and the like: nobody known."""
+    key = " ".join(sorted(_words(name or "")))
+    return "" if key in _NOBODY else key
+
+
+@lru_cache(maxsize=65_536)
+def mentions(text: str | None, query: str) -> bool:
+    """Is `query` a part of `text`, or the start of some of its words in any order?"""
+    if not text:
+        return False
+    words, wanted = _words(text), _words(query)
+    if not wanted:
+        return query.strip() in text
+    return " ".join(wanted) in " ".join(words) or _start_words(wanted, words)
+
+
+def may_be_one_person(name: str | None, other: str | None) -> bool:
+    """Are they the same name, or is one short for the other, as `P. Roozenburg` is?"""
+    words, others = name_key(name).split(), name_key(other).split()
+    if words == others:
+        return bool(words)
+    shares_a_name = any(len(word) > 1 and word in others for word in words)
+    return shares_a_name and (_start_words(words, others) or _start_words(others, words))
+
+
+def _words(text: str) -> list[str]:
+    letters = unicodedata.normalize("NFKD", text).casefold()
+    if not letters.isascii():
+        letters = "".join(char for char in letters if not unicodedata.combining(char))
+    return _WORD.findall(letters.translate(_PLAIN))
+
+
+def _start_words(starts: list[str], words: list[str]) -> bool:
+    """Does each of `starts` begin a word of its own? A number must be the whole word."""
+    left = list(words)
+    for start in sorted(starts, key=len, reverse=True):
+        fits = (w for w in left if w == start or (w.startswith(start) and not start.isdecimal()))
+        word = next(fits, None)
+        if word is None:
+            return False
+        left.remove(word)
+    return True
