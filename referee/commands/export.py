@@ -11,7 +11,6 @@ from referee.commands.check import listed_inputs, report_skipped
 from referee.commands.progress import Progress
 from referee.judging.settings import checked_settings
 from referee.model.messages import game_count
-from referee.notation.records import Record
 from referee.report.formats import Style
 
 
@@ -50,8 +49,8 @@ def export(
                 out.write(batch.text)
             records = (record for piece in chunk for record in piece.records)
             for record, status in zip(records, batch.statuses, strict=True):
-                if others and status != "legal" and record.original:
-                    others.write(_untouched(record))
+                if others and status != "legal":
+                    others.writelines(record.untouched())
             progress.update(run.tally.statuses.total(), characters_in(chunk))
     report_skipped(skipped)
     legal = run.tally.statuses["legal"]
@@ -61,12 +60,3 @@ def export(
         f"exported {game_count(legal)}" + f"; {rejected:,} not legal {where}" * (rejected > 0)
     )
     return common.exit_code(run.tally, strict, USAGE_ERROR * bool(inputs.missing))
-
-
-def _untouched(record: Record) -> bytes:
-    """The game's own bytes. UTF-16 and UTF-32 cannot share a file with others, so become UTF-8."""
-    encoding = "utf-8" if record.text != record.original[: len(record.text)] else record.encoding
-    if encoding.startswith("utf"):
-        encoding = "utf-8"
-    errors = "surrogateescape" if encoding == "utf-8" else "replace"
-    return record.original.rstrip().encode(encoding, errors) + b"\n\n"

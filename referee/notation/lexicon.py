@@ -20,6 +20,7 @@ _SPACED: Final = rf"\s+{_SQUARE}(?!\.\s*\S)"
 
 SPACE: Final = re.compile(rf"(?:[{BLANKS}]|\\[rn]|{COLOUR_CODE})+")
 LINE_END: Final = re.compile(r"[\r\n]")
+LINE_BREAK: Final = re.compile(r"\r\n?|\n")
 MOVE: Final = re.compile(
     rf"{_SQUARE}(?:{_SIGN}{_SQUARE})+(?!{_SIGN}[\s\d])"
     rf"|{_SQUARE}(?:[ \t\xa0]*[{_CROSSES}](?:{_SQUARE}|{_SPACED}))+"

@@ -1,5 +1,6 @@
 """A stream of text, cut into one record a game, in flat memory."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from typing import Final
 
@@ -8,6 +9,8 @@ from referee.model.limits import DETECTION_PREFIX, GAME_CHARACTERS
 from referee.model.messages import Message
 from referee.notation.boundaries import game_end, next_game_start
 from referee.notation.decoding import UNDECODED, Decoder, Readable
+from referee.notation.lexicon import LINE_BREAK
+from referee.notation.originals import Spool, Spooled, file_bytes
 from referee.notation.scanning import count_lines, line_start, skip_space, skip_space_backward
 
 _LOOKAHEAD: Final = GAME_CHARACTERS + 10_000
@@ -38,7 +41,9 @@ class Record:
         self.column = column
         self.encoding = encoding
         self.failure = failure
-        self.original = ""
+        self.original = b""
+        self.spooled: Spooled | None = None
+        self._line_starts: list[int] | None = None
 
     def fields(self) -> Fields:
         """The arguments that make this record again, in another process."""
@@ -46,16 +51,28 @@ class Record:
 
     def place(self, offset: int) -> tuple[int, int]:
         """The line and column in the file of an offset into the text."""
-        start = max(self.text.rfind("\n", 0, offset), self.text.rfind("\r", 0, offset)) + 1
-        if start == 0:
+        if self._line_starts is None:
+            self._line_starts = [match.end() for match in LINE_BREAK.finditer(self.text)]
+        breaks = bisect_right(self._line_starts, offset)
+        if breaks == 0:
             return self.line, self.column + offset
-        return self.line + count_lines(self.text[:offset]), offset - start + 1
+        return self.line + breaks, offset - self._line_starts[breaks - 1] + 1
+
+    def untouched(self) -> Iterator[bytes]:
+        """The game's own bytes and a blank line, in pieces, if its reader kept originals."""
+        if self.spooled is not None:
+            yield from self.spooled.pieces()
+        elif self.original:
+            yield self.original
+        else:
+            return
+        yield b"\n\n"
 
 
 class Reader:
     """Yields the records of one file. A file with no game gives one record that says so.
 
-    With `originals`, each record also keeps its text uncut and before any choice of code page.
+    With `originals`, each record also keeps its bytes, for `Record.untouched`.
     """
 
     def __init__(
@@ -64,6 +81,7 @@ class Reader:
         self.decoder = Decoder(stream, encoding)
         self._blocks = self.decoder.blocks()
         self._originals = originals
+        self._spool: Spool | None = None
         self._text = ""
         self._at = 0
         self._is_last_block = False
@@ -116,7 +134,7 @@ class Reader:
             context = self._text[self._at : self._at + DETECTION_PREFIX]
             record.text, record.encoding = self.decoder.repair(text, context)
         if self._originals:
-            record.original = text
+            record.original = file_bytes(text, self.decoder.encoding)
         return record
 
     def _oversized(self) -> Record:
@@ -124,18 +142,23 @@ class Reader:
         record = self._record(
             self._text[self._at : self._at + _KEPT_OF_OVERSIZED], Unreadable("limit", why)
         )
-        pieces: list[str] = []
+        if self._originals and self._spool is None:
+            self._spool = Spool()
+        spool = self._spool
+        spooled_from = 0 if spool is None else spool.size
         search_from = self._at + 1
         while True:
             end = next_game_start(self._text, search_from, len(self._text))
             is_done = end >= 0 or self._is_last_block
             if end < 0:
                 end = len(self._text) if is_done else len(self._text) - _OVERLAP
-            if self._originals:
-                pieces.append(self._text[self._at : end])
+            if spool is not None:
+                last = skip_space_backward(self._text, self._at, end) if is_done else end
+                spool.append(file_bytes(self._text[self._at : last], self.decoder.encoding))
             self._advance(end)
             if is_done:
-                record.original = "".join(pieces)
+                if spool is not None:
+                    record.spooled = Spooled(spool, spooled_from, spool.size)
                 return record
             self._fill()
             search_from = self._at + 1

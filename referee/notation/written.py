@@ -2,6 +2,7 @@
 
 A move is one int, so that a million games make no objects: the codes of its first and last
 squares, some flags, and its offset in the game's text. A numbered square is its own code.
+A partial code names several squares: the file `c` of `cd4`, or any square for a bare `x`.
 """
 
 from __future__ import annotations
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 FIRST_ALGEBRAIC: Final = 128
 FILE_STRIDE: Final = 16
+ANY_RANK: Final = 15
+ANY_SQUARE: Final = 127
 CODES: Final = 512
 CODE_MASK: Final = 511
 END_SHIFT: Final = 9
@@ -29,11 +32,25 @@ def algebraic_code(file: int, rank: int) -> int:
     return FIRST_ALGEBRAIC + file * FILE_STRIDE + rank
 
 
+def is_partial(code: int) -> bool:
+    return code == ANY_SQUARE or (code >= FIRST_ALGEBRAIC and code % FILE_STRIDE == ANY_RANK)
+
+
+def codes_named(code: int) -> range:
+    """The whole codes that a written square may stand for, on the board or off it."""
+    if code == ANY_SQUARE:
+        return range(1, ANY_SQUARE)
+    return range(code - ANY_RANK, code) if is_partial(code) else range(code, code + 1)
+
+
 def code_name(code: int) -> str:
+    if code == ANY_SQUARE:
+        return ""
     if code < FIRST_ALGEBRAIC:
         return str(code)
     file, rank = divmod(code - FIRST_ALGEBRAIC, FILE_STRIDE)
-    return f"{chr(ord('a') + file)}{rank + 1}"
+    letter = chr(ord("a") + file)
+    return letter if rank == ANY_RANK else f"{letter}{rank + 1}"
 
 
 def pack(start: int, end: int, flags: int, offset: int) -> int:
@@ -51,8 +68,20 @@ class Written:
         self.sign = sign
         self.offset = offset
 
+    @property
+    def is_abbreviated(self) -> bool:
+        """Only the first square may be partial, or both ends of a bare `x`."""
+        return is_partial(self.squares[0])
+
+    @property
+    def is_bare_capture(self) -> bool:
+        return self.squares[0] == ANY_SQUARE
+
     def __str__(self) -> str:
-        return (self.sign or "-").join([code_name(code) for code in self.squares])
+        first, *others = [code_name(code) for code in self.squares]
+        if self.is_abbreviated and not self.sign:
+            return first + "-".join(others)
+        return (self.sign or "-").join([first, *others])
 
     def __repr__(self) -> str:
         return f"Written({self.squares}, {self.sign!r})"
