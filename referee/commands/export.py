@@ -50,7 +50,8 @@ def export(
             records = (record for piece in chunk for record in piece.records)
             for record, status in zip(records, batch.statuses, strict=True):
                 if others and status != "legal":
-                    others.writelines(record.untouched())
+                    for data in record.untouched():
+                        others.write(data)
             progress.update(run.tally.statuses.total(), characters_in(chunk))
     report_skipped(skipped)
     legal = run.tally.statuses["legal"]
