@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing
 from pathlib import Path
 
-from referee.batch.run import Plan, Run
-from referee.batch.sources import STDIN, Inputs, Source, text_source
+from referee.batch.run import Plan, results
+from referee.batch.sources import Inputs, text_source
+from referee.batch.tasks import Verdicts
 from referee.judging.settings import checked_settings
+from referee.log.origin import STDIN
 from referee.model.errors import RefereeError
 from referee.model.limits import PROOF_SECONDS
 from referee.model.verdict import Verdict
@@ -41,7 +42,7 @@ def check(
     if inputs.missing:
         raise inputs.missing[0]
     plan = Plan(paths=paths, settings=settings, log=None if db is None else Path(db), jobs=jobs)
-    return _verdicts(plan, inputs.sources())
+    return results(Verdicts(), plan, inputs.sources())
 
 
 def check_text(
@@ -59,12 +60,4 @@ def check_text(
     encoding = "utf-8" if isinstance(text, str) else encoding
     settings = checked_settings(game, options, prove, ignore, encoding, proof_timeout)
     plan = Plan(paths=[STDIN], settings=settings, log=None if db is None else Path(db))
-    return _verdicts(plan, [text_source(text, STDIN)])
-
-
-def _verdicts(plan: Plan, sources: Iterable[Source]) -> Iterator[Verdict]:
-    with closing(Run(plan, sources)) as run, closing(run.batches(None)) as batches:
-        for _, batch in batches:
-            yield from batch.verdicts
-    if run.log_error is not None:
-        raise run.log_error
+    return results(Verdicts(), plan, [text_source(text, STDIN)])

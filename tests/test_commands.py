@@ -7,6 +7,7 @@ import subprocess
 import zipfile
 
 import pytest
+from calling import call
 from helpers import (
     COMMAND,
     ILLEGAL,
@@ -16,7 +17,6 @@ from helpers import (
     lines_of,
     query,
     rules,
-    run,
     start,
     tagged,
     write,
@@ -46,7 +46,7 @@ WARNED = tagged("32-28 1-1", GameType=20, Result="2-0")
     ],
 )
 def test_exit_codes(text, flags, code):
-    done = run("check", "-", "--no-log", *flags, stdin=text)
+    done = call("check", "-", "--no-log", *flags, stdin=text)
     assert done.returncode == code
     assert "Traceback" not in done.stderr
 
@@ -58,13 +58,13 @@ def test_a_bug_exits_70():
 
 
 def test_a_missing_file_is_one_line_and_the_others_are_judged():
-    done = run("check", "nope.pdn", write("g.pdn", ILLEGAL), "--no-log")
+    done = call("check", "nope.pdn", write("g.pdn", ILLEGAL), "--no-log")
     assert (done.returncode, done.stderr) == (2, "referee: nope.pdn: no such file or folder\n")
     assert "capture-required" in done.stdout
 
 
 def test_the_text_of_a_foul():
-    text = run("check", write("g.pdn", ILLEGAL), "--no-log").stdout
+    text = call("check", write("g.pdn", ILLEGAL), "--no-log").stdout
     assert "violation[capture-required]: White had to capture: 28x19" in text
     assert "g.pdn:2:19" in text
     assert " 2 | 1. 32-28 19-23 2. 37-32 *\n   |                   ^^^^^\n" in text
@@ -73,12 +73,12 @@ def test_the_text_of_a_foul():
 
 
 def test_every_example_is_drawn():
-    done = run("check", *TRANSCRIPTS.glob("*-disputed.*"), "--no-log", "--prove", "none")
+    done = call("check", *TRANSCRIPTS.glob("*-disputed.*"), "--no-log", "--prove", "none")
     assert done.stdout.count("= position:") == len(list(TRANSCRIPTS.glob("*-disputed.*")))
 
 
 def test_many_games_give_the_problems_and_a_summary():
-    text = run("check", archive("a.pdn", 50, [7]), "--no-log").stdout
+    text = call("check", archive("a.pdn", 50, [7]), "--no-log").stdout
     assert text.count("a.pdn: game") == 1
     assert (
         "50 games, 198 plies: 49 legal, 1 illegal\n        1  violation  capture-required" in text
@@ -86,7 +86,7 @@ def test_many_games_give_the_problems_and_a_summary():
 
 
 def test_every_json_key_is_always_there():
-    done = run(
+    done = call(
         "check", "-", "--no-log", "--format", "jsonl", stdin=ILLEGAL + tagged("{", Event="a")
     )
     illegal, unreadable = lines_of(done)
@@ -103,11 +103,11 @@ def test_names_stay_text_in_a_terminal_and_a_spreadsheet():
         ),
     )
     for arguments in (["check", name], ["adjudicate", name], ["log", "games"], ["log", "show", 1]):
-        output = run(*arguments).stdout
+        output = call(*arguments).stdout
         assert "=cmd" in output
         assert not set(output) & set("\x1b\x07\x9b\u202e")
     for arguments in (["check", name], ["log", "games"]):
-        (row,) = csv.DictReader(io.StringIO(run(*arguments, "--format", "csv").stdout))
+        (row,) = csv.DictReader(io.StringIO(call(*arguments, "--format", "csv").stdout))
         assert (row["white"], row["event"], row["status"]) == ("'=cmd|x", "' @SUM(1)", "illegal")
 
 
@@ -119,7 +119,7 @@ def test_folders_archives_and_pipes():
     with zipfile.ZipFile("in/c.zip", "w") as packed:
         packed.writestr("x/d.pdn", LEGAL)
         packed.writestr("__MACOSX/._d.pdn", "\0")
-    done = run("check", "in", "--no-log", "--format", "jsonl")
+    done = call("check", "in", "--no-log", "--format", "jsonl")
     files = ["in/a.pdn", "in/c.zip!x/d.pdn", "in/deep/b.PDN.gz", "in/deep/b.PDN.gz", "in/game"]
     assert ([v["file"] for v in lines_of(done)], done.returncode) == (files, 0)
     assert "photo.jpg" in done.stderr
@@ -148,7 +148,7 @@ def test_an_archive_that_unpacks_too_far_is_stopped(monkeypatch):
 def test_no_output_overwrites_an_input(command):
     game = write("in/g.pdn", ILLEGAL)
     os.link(game, "alias.pdn")
-    done = run(command, "in", "--output", "alias.pdn")
+    done = call(command, "in", "--output", "alias.pdn")
     assert (done.returncode, game.read_text()) == (2, ILLEGAL)
 
 
@@ -164,7 +164,7 @@ def test_a_closed_pipe_ends_quietly():
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
 def test_a_full_disk_under_the_output():
-    done = run("check", write("g.pdn", LEGAL), "--no-log", "--output", "/dev/full")
+    done = call("check", write("g.pdn", LEGAL), "--no-log", "--output", "/dev/full")
     assert (done.returncode, done.stderr) == (
         2,
         "referee: cannot write to /dev/full: No space left on device\n",
@@ -194,17 +194,17 @@ def test_a_progress_bar_shows_on_a_terminal():
 
 
 def test_rules_moves_perft_and_version():
-    assert "one-against-all" in run("rules").stdout
-    dames = run("rules", "dames").stdout
+    assert "one-against-all" in call("rules").stdout
+    dames = call("rules", "dames").stdout
     assert "capture-required  [Dujardin booklet, game 1]" in dames
     assert "lifting  [House ruling]" in dames
     assert "majority=off*|on" in dames
-    assert "(unconfirmed)" in run("rules", "thai").stdout
-    assert run("moves", "--game", "international", "--fen", "W:W35:B30,19").stdout == "35x24x13\n"
-    assert run("moves", "--game", "international", "--fen", "W:W99").returncode == 2
-    assert run("perft", "--game", "english", 4).stdout == "1469\n"
+    assert "(unconfirmed)" in call("rules", "thai").stdout
+    assert call("moves", "--game", "international", "--fen", "W:W35:B30,19").stdout == "35x24x13\n"
+    assert call("moves", "--game", "international", "--fen", "W:W99").returncode == 2
+    assert call("perft", "--game", "english", 4).stdout == "1469\n"
     build = os.environ.get("REFEREE_EXPECTED_BUILD", "")
-    assert run("--version").stdout.startswith(f"referee {referee.__version__} ({build}")
+    assert call("--version").stdout.startswith(f"referee {referee.__version__} ({build}")
 
 
 def test_the_library_fails_at_once_and_logs_only_on_request(tmp_path):

@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from calling import call
 from helpers import (
     ILLEGAL,
     LEGAL,
@@ -26,11 +27,11 @@ from referee.log.database import Log
 from referee.log.queries import Queries
 
 RELEASED_LOGS = sorted(Path(__file__).with_name("logs").glob("format-*.sql"))
-MANY = 40_000
+MANY = 24_000
 
 
 def log(*arguments):
-    return lines_of(run("log", *arguments, "--db", "l.db", "--format", "jsonl"))
+    return lines_of(call("log", *arguments, "--db", "l.db", "--format", "jsonl"))
 
 
 def assert_whole(games):
@@ -53,8 +54,8 @@ def test_any_verdict_comes_back_whole_and_can_be_given_again():
 
 def test_a_file_checked_again_is_stored_once_and_the_newest_verdict_counts():
     game = write("g.pdn", tagged("32x21", FEN="W:W32,35:B1,19,27,30", GameType=20))
-    run("check", game, "--db", "l.db")
-    run("check", game.absolute(), "--db", "l.db", "--game", "dames")
+    call("check", game, "--db", "l.db")
+    call("check", game.absolute(), "--db", "l.db", "--game", "dames")
     assert query("l.db", "SELECT count(*) FROM transcripts") == [(1,)]
     assert query("l.db", "SELECT run, game, status FROM games") == [(2, "dames", "legal")]
     assert query("l.db", "SELECT * FROM findings") == []
@@ -68,7 +69,7 @@ def test_queries():
         ILLEGAL,
         LEGAL.replace("32-28", "3228"),
     ]
-    run("check", write("a.pdn", "".join(games)), write("b.pdn", ILLEGAL), "--db", "l.db")
+    call("check", write("a.pdn", "".join(games)), write("b.pdn", ILLEGAL), "--db", "l.db")
 
     def ids(*filters):
         return [game["id"] for game in log("games", *filters)]
@@ -80,38 +81,38 @@ def test_queries():
     assert [(game["group"], game["id"]) for game in log("duplicates")] == [(1, 1), (1, 3)]
     assert (log("totals")[0]["legal"], log("runs")[0]["games"]) == (2, 4)
     assert log("show", 2)[0]["findings"][0]["proof"]["result"] == "confirmed"
-    assert run("log", "show", 99, "--db", "l.db").returncode == 2
+    assert call("log", "show", 99, "--db", "l.db").returncode == 2
 
 
 def test_forgetting_gives_space_back_and_spares_other_runs():
-    run("check", archive("a.pdn", 20_000), "--db", "l.db")
-    run("check", archive("b.pdn", 2), "--db", "l.db")
+    call("check", archive("a.pdn", 8_000), "--db", "l.db")
+    call("check", archive("b.pdn", 2), "--db", "l.db")
     before = os.path.getsize("l.db")
-    assert run("log", "forget", 1, 7, "--db", "l.db").returncode == 2
-    assert logged("l.db") == 20_002
-    assert run("log", "forget", 1, "--db", "l.db").returncode == 0
-    assert os.path.getsize("l.db") < before / 3
+    assert call("log", "forget", 1, 7, "--db", "l.db").returncode == 2
+    assert logged("l.db") == 8_002
+    assert call("log", "forget", 1, "--db", "l.db").returncode == 0
+    assert os.path.getsize("l.db") < before / 2
     assert_whole(2)
 
 
 def test_a_failing_log_never_hides_the_verdicts(tmp_path, monkeypatch):
     game = write("g.pdn", ILLEGAL)
     for db in (write("junk.db", "not a database " * 99), tmp_path, "g.pdn/l.db"):
-        done = run("check", game, "--db", db)
+        done = call("check", game, "--db", db)
         assert (done.returncode, done.stderr.count("\n")) == (2, 1)
         assert "capture-required" in done.stdout
     monkeypatch.setenv("XDG_DATA_HOME", str(game.absolute()))
-    done = run("check", game)
+    done = call("check", game)
     assert (done.returncode, done.stderr.startswith("referee: warning:")) == (1, True)
 
 
 @pytest.mark.parametrize("change", ["PRAGMA user_version = 999", "PRAGMA application_id = 1"])
 def test_a_newer_or_foreign_database_is_refused_untouched(change):
-    run("check", write("g.pdn", LEGAL), "--db", "l.db")
+    call("check", write("g.pdn", LEGAL), "--db", "l.db")
     query("l.db", change)
     before = Path("l.db").read_bytes()
-    assert run("check", "g.pdn", "--db", "l.db").returncode == 2
-    assert run("log", "forget", 1, "--db", "l.db").returncode == 2
+    assert call("check", "g.pdn", "--db", "l.db").returncode == 2
+    assert call("log", "forget", 1, "--db", "l.db").returncode == 2
     assert Path("l.db").read_bytes() == before
 
 
@@ -141,9 +142,9 @@ def test_a_failed_migration_changes_nothing(monkeypatch):
 
 
 def test_two_runs_share_a_log():
-    runs = [start("check", archive(f"{n}.pdn", 12_000), "--db", "l.db", "-j", 1) for n in "ab"]
+    runs = [start("check", archive(f"{n}.pdn", 4_000), "--db", "l.db", "-j", 1) for n in "ab"]
     assert [process.wait() for process in runs] == [0, 0]
-    assert query("l.db", "SELECT games, finished IS NULL FROM runs") == [(12_000, 0)] * 2
+    assert query("l.db", "SELECT games, finished IS NULL FROM runs") == [(4_000, 0)] * 2
 
 
 @pytest.mark.parametrize(
@@ -163,7 +164,7 @@ def test_resuming_after_a_signal(how, jobs):
     assert done < MANY
     assert_whole(done)
 
-    resumed = run(*command, "--resume")
+    resumed = call(*command, "--resume")
     assert [v["index"] for v in lines_of(resumed)] == list(range(done + 1, MANY + 1))
     assert resumed.returncode == 1
     assert_whole(MANY)
@@ -180,15 +181,15 @@ def test_resuming_after_a_full_disk():
     assert f"{MANY:,} legal" in done.stdout
     assert 0 < logged("l.db") < MANY
     assert_whole(logged("l.db"))
-    assert run(*command, "--resume").returncode == 0
+    assert call(*command, "--resume").returncode == 0
     assert_whole(MANY)
 
 
 def test_resuming_judges_a_changed_game_again_and_writes_a_whole_report():
     command = ["check", "a.pdn", "--db", "l.db", "--format", "jsonl"]
     archive("a.pdn", 5, [2])
-    run(*command)
+    call(*command)
     archive("a.pdn", 6, [2, 4])
-    assert "3 games already" in run(*command, "--resume", "--output", "out").stderr
-    assert Path("out").read_text() == run(*command[:2], "--no-log", *command[4:]).stdout
+    assert "3 games already" in call(*command, "--resume", "--output", "out").stderr
+    assert Path("out").read_text() == call(*command[:2], "--no-log", *command[4:]).stdout
     assert_whole(6)

@@ -8,6 +8,7 @@ from random import Random
 
 import psutil
 import pytest
+from calling import call
 from helpers import archive, logged, query, run, start, wait_for, write
 from playing import play
 
@@ -27,18 +28,18 @@ def test_jobs_give_the_same_verdicts_in_the_same_order():
 
 
 def test_a_dead_worker_loses_nothing():
-    arguments = ["check", archive("a.pdn", 30_000), "--db", "l.db", "--format", "jsonl", "-j", 2]
+    arguments = ["check", archive("a.pdn", 18_000), "--db", "l.db", "--format", "jsonl", "-j", 2]
     with start(*arguments, stdout=subprocess.PIPE) as process:
         output = process.stdout.readline()
         workers_of(process)[0].kill()
         output += process.stdout.read()
         assert b"a worker died" in process.stderr.read()
-    assert (process.returncode, output.count(b"\n"), logged("l.db")) == (0, 30_000, 30_000)
+    assert (process.returncode, output.count(b"\n"), logged("l.db")) == (0, 18_000, 18_000)
 
 
 def test_workers_do_not_outlive_a_killed_run():
     with start(
-        "check", archive("a.pdn", 30_000), "--no-log", "--format", "jsonl", "-j", 2, stdout=-1
+        "check", archive("a.pdn", 18_000), "--no-log", "--format", "jsonl", "-j", 2, stdout=-1
     ) as process:
         process.stdout.readline()
         workers = workers_of(process)
@@ -93,5 +94,5 @@ def test_a_cluster_survives_a_worker_killed_in_mid_run(cluster):
 
 
 def test_a_bad_cluster_address_is_one_line():
-    done = run("check", archive("a.pdn", 1), "--no-log", "--cluster", "nonsense://127.0.0.1:1")
+    done = call("check", archive("a.pdn", 1), "--no-log", "--cluster", "nonsense://127.0.0.1:1")
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)

@@ -1,55 +1,49 @@
 """Cuts the input into chunks of work that need nothing but themselves."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
-from attrs import Factory, define
-
 from referee.batch.sources import Source
-from referee.judging.settings import Settings
+from referee.log.origin import Origin, Piece, leading
 from referee.model.errors import RefereeError
-from referee.model.limits import DETECTION_PREFIX
 from referee.model.messages import game_count
 from referee.notation.records import Reader, Record
 
-_GAMES = 1000
-_GAMES_IF_ALL_PROVED = 2
+_FIRST_GAMES = 24
+_MOST_GAMES = 1000
 _CHARACTERS = 2_000_000
-
-
-@define(eq=False)
-class Origin:
-    """One source of a run. `log_id` is its row in the log, once it has one."""
-
-    label: str
-    location: str
-    prefix: tuple[str, ...] = ()
-    log_id: int | None = None
-
-
-@define
-class Piece:
-    origin: Origin
-    records: list[Record] = Factory(list)
-
+_SECONDS = 0.25
 
 Chunk = list[Piece]
 Skipper = Callable[[Origin, Iterator[Record]], Iterator[Record]]
 
 
-def characters_in(chunk: Chunk) -> int:
-    return sum([len(record.text) for piece in chunk for record in piece.records])
+class Pace:
+    """How many games make a chunk: few while they are slow, so that results keep coming."""
+
+    def __init__(self) -> None:
+        self.games = _FIRST_GAMES
+
+    def learn(self, games: int, seconds: float) -> None:
+        if games:
+            in_time = int(games * _SECONDS / max(seconds, 1e-6))
+            self.games = max(1, min(in_time, _MOST_GAMES))
 
 
-def leading(records: Iterator[Record]) -> list[Record]:
-    """Takes the records that make up a file's prefix."""
-    first, size = [], 0
-    for record in records:
-        first.append(record)
-        size += len(record.text) + 1
-        if size >= DETECTION_PREFIX:
-            break
-    return first
+def games_in(chunk: Chunk) -> int:
+    return sum(len(piece.records) for piece in chunk)
+
+
+def split(chunk: Chunk, games: int) -> tuple[Chunk, Chunk]:
+    """So many games, and the rest."""
+    for place, piece in enumerate(chunk):
+        if len(piece.records) > games:
+            head = [Piece(piece.origin, piece.records[:games])] if games else []
+            tail = Piece(piece.origin, piece.records[games:])
+            return chunk[:place] + head, [tail, *chunk[place + 1 :]]
+        games -= len(piece.records)
+    return chunk, []
 
 
 def opened(
@@ -59,7 +53,7 @@ def opened(
     records = Reader(source.stream, encoding, originals).records()
     first = leading(records)
     prefix = tuple(record.text for record in first)
-    return Origin(source.label, source.location, prefix), chain(first, records)
+    return Origin(source.label, source.location, prefix, source.holder), chain(first, records)
 
 
 def pick_game(
@@ -82,25 +76,33 @@ def pick_game(
 
 def chunks(
     sources: Iterable[Source],
-    settings: Settings,
+    encoding: str | None,
+    pace: Pace,
     originals: bool = False,
     skip: Skipper | None = None,
 ) -> Iterator[Chunk]:
-    most = _GAMES_IF_ALL_PROVED if settings.prove == "all" else _GAMES
+    """Every source is in some chunk, even if `skip` leaves none of its games."""
+    visits: Counter[str] = Counter()
     chunk: Chunk = []
     games = size = 0
     for source in sources:
-        origin, records = opened(source, settings.encoding, originals)
-        piece = None
+        origin, records = opened(source, encoding, originals)
+        origin.visit = visits[origin.location]
+        visits[origin.location] += 1
+        chunk.append(piece := Piece(origin))
         for record in records if skip is None else skip(origin, records):
-            if piece is None:
-                piece = Piece(origin)
-                chunk.append(piece)
+            if not chunk:
+                chunk.append(piece := Piece(origin))
             piece.records.append(record)
             games += 1
             size += len(record.text)
-            if games >= most or size >= _CHARACTERS:
+            if games >= pace.games or size >= _CHARACTERS:
                 yield chunk
-                chunk, piece, games, size = [], None, 0, 0
+                chunk, games, size = [], 0, 0
+        if origin.kept:
+            size += sum(map(len, origin.prefix))
+        if size >= _CHARACTERS:
+            yield chunk
+            chunk, games, size = [], 0, 0
     if chunk:
         yield chunk

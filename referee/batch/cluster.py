@@ -1,14 +1,16 @@
-"""Chunks judged on a Dask cluster. Workers get the text itself, so they need no shared disk."""
+"""Chunks worked on by a Dask cluster. Workers get the text itself, so they need no shared disk."""
 
 from typing import Any
 
 from referee.batch.chunks import Chunk
-from referee.batch.work import Batch, Job, Packed, judge_packed, pack
+from referee.batch.tasks import Batch, Job, Packed, pack, work_on_packed
+from referee.batch.workers import WorkerDied
 from referee.model.errors import RefereeError
 from referee.version import VERSION
 
 _CONNECT_SECONDS = 15
 _WORKER_SECONDS = 120
+_SPARE_CHUNKS = 4
 
 
 class Cluster:
@@ -22,7 +24,7 @@ class Cluster:
         if scheme not in ("", "tcp", "tls") or not place.rpartition(":")[2].isdecimal():
             raise RefereeError(f"--cluster takes an address like tcp://HOST:8786, not {address!r}")
         dask: Any = distributed
-        self.deaths: tuple[type[BaseException], ...] = (dask.KilledWorker,)
+        self._killed: type[Exception] = dask.KilledWorker
         self._address = address
         self._futures: set[Any] = set()
         try:
@@ -32,28 +34,30 @@ class Cluster:
 
     def capacity(self) -> int:
         try:
-            return 4 + 2 * int(sum(self._client.nthreads().values()))
+            return _SPARE_CHUNKS + 2 * int(sum(self._client.nthreads().values()))
         except Exception as error:  # Dask has many for a lost scheduler.
             raise self._lost(error) from None
 
-    def submit(self, job: Job, chunk: Chunk) -> Any:
+    def submit(self, job: Job[Any], chunk: Chunk) -> Any:
         try:
-            future = self._client.submit(_judge, VERSION, job, _Opaque(pack(chunk)), pure=False)
+            future = self._client.submit(_work, VERSION, job, _Opaque(pack(chunk)), pure=False)
         except Exception as error:
             raise self._lost(error) from None
         self._futures.add(future)
         return future
 
-    def result(self, future: Any) -> Batch:
+    def result(self, future: Any) -> Batch[Any]:
         while True:
             try:
-                batch: Batch = future.result(timeout=_WORKER_SECONDS)
+                batch: Batch[Any] = future.result(timeout=_WORKER_SECONDS)
             except TimeoutError:
-                if self.capacity() == 4:
+                if self.capacity() == _SPARE_CHUNKS:
                     raise RefereeError(f"the cluster at {self._address} has no workers") from None
+            except self._killed:
+                raise WorkerDied from None
+            except RefereeError:
+                raise
             except Exception as error:
-                if isinstance(error, (RefereeError, *self.deaths)):
-                    raise
                 raise self._lost(error) from None
             else:
                 self._futures.discard(future)
@@ -77,7 +81,7 @@ class _Opaque:
         self.packed = packed
 
 
-def _judge(version: str, job: Job, chunk: _Opaque) -> Batch:
+def _work(version: str, job: Job[Any], chunk: _Opaque) -> Batch[Any]:
     if version != VERSION:
         raise RefereeError(f"a worker has referee {VERSION}, but this run is by {version}")
-    return judge_packed(job, chunk.packed)
+    return work_on_packed(job, chunk.packed)

@@ -1,31 +1,33 @@
-"""One run: sources in, batches of verdicts out, and the log kept on the way."""
+"""One run: sources in, a task's results out, and the log kept on the way."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Generic
 
 from attrs import frozen
 
-from referee.batch.chunks import Chunk, Origin, chunks
+from referee.batch.chunks import Chunk, Pace, chunks, games_in
 from referee.batch.sources import Source
-from referee.batch.work import Batch, Job, Tally
-from referee.batch.workers import Results, judge_here, judge_in, started_pool
+from referee.batch.tasks import Job, Result, Task
+from referee.batch.workers import Results, Warn, started_pool, work_here, work_in
 from referee.judging.settings import Settings
+from referee.judging.tally import Tally
 from referee.log.database import Log
+from referee.log.origin import Origin
+from referee.log.resuming import pass_over_logged
 from referee.log.writer import RunWriter
 from referee.model.errors import LogError
 from referee.model.verdict import Verdict
 from referee.notation.records import Record
-from referee.report.formats import Style
-
-if TYPE_CHECKING:
-    from referee.log.queries import Queries
 
 
 @frozen(kw_only=True)
 class Plan:
-    """How to run. `paths` and the settings are what a resumed run is recognised by."""
+    """How to run. `paths` and the settings are what a resumed run is recognised by.
+
+    With `jobs` None, all cores are used if the input is large (`size` is in bytes) or slow.
+    """
 
     paths: list[str]
     settings: Settings
@@ -37,20 +39,29 @@ class Plan:
     keeps_originals: bool = False
 
 
-class Run:
-    """Trouble with the log never stops the verdicts: it is kept in `log_error`."""
+@frozen
+class Part(Generic[Result]):
+    """Some games of one origin, and the result for each: None if the task left it out."""
 
-    def __init__(
-        self, plan: Plan, sources: Iterable[Source], warn: Callable[[str], None] = lambda _: None
-    ) -> None:
+    origin: Origin
+    records: list[Record]
+    results: list[Result | None]
+
+
+class Run:
+    """A failure of the log never stops the results: it is kept in `log_error`.
+
+    `kept` counts the games that resuming found in the log.
+    """
+
+    def __init__(self, plan: Plan, sources: Iterable[Source], warn: Warn = lambda _: None) -> None:
         self.plan = plan
         self.tally = Tally()
-        self.skipped = 0
+        self.kept = 0
         self.log_error: LogError | None = None
         self._warn = warn
         self._log: Log | None = None
         self._writer: RunWriter | None = None
-        self._kept: list[tuple[int, int]] = []
         self._pool = None if plan.cluster else started_pool(plan.jobs, plan.size)
         if plan.log is not None:
             with self._logging():
@@ -58,35 +69,47 @@ class Run:
                 self._writer = RunWriter(self._log, plan.paths, plan.settings, plan.resume)
         self.is_resumed = self._writer is not None and self._writer.is_resumed
         skip = self._unlogged if self.is_resumed else None
-        self._chunks = chunks(sources, plan.settings, plan.keeps_originals, skip)
+        self._pace = Pace()
+        encoding = plan.settings.encoding
+        self._chunks = chunks(sources, encoding, self._pace, plan.keeps_originals, skip)
         self._ahead: list[Chunk] = []
 
     def has_at_most(self, games: int) -> bool:
         """Reads ahead, to see whether the input is this small."""
-        while sum(len(piece.records) for chunk in self._ahead for piece in chunk) <= games:
+        while not self.kept and sum(map(games_in, self._ahead)) <= games:
             chunk = next(self._chunks, None)
             if chunk is None:
-                return self.skipped == 0
+                return not self.kept
             self._ahead.append(chunk)
         return False
 
-    def batches(self, style: Style | None) -> Generator[tuple[Chunk, Batch], None, None]:
+    def parts(self, task: Task[Result]) -> Generator[Part[Result], None, None]:
+        """In the order of the input. Close it, so that the log gets what is pending."""
         is_finished = False
+        job = Job(task, self.plan.settings, self._writer is not None)
         try:
-            with closing(
-                self._results(Job(self.plan.settings, style, self._writer is not None))
-            ) as results:
+            with closing(self._results(job)) as results:
                 for chunk, batch in results:
                     self.tally.add(batch.tally)
                     if self._writer is not None:
                         with self._logging():
                             self._writer.add(chunk, batch.rows)
-                    yield chunk, batch
+                    end = 0
+                    for piece in chunk:
+                        start, end = end, end + len(piece.records)
+                        yield Part(piece.origin, piece.records, batch.results[start:end])
             is_finished = True
         finally:
             if self._writer is not None:
                 with self._logging():
                     self._writer.flush(is_finished)
+
+    def kept_verdicts(self, origin: Origin) -> Iterator[tuple[Verdict, Record]]:
+        """The verdicts that resuming passed over."""
+        if self._log is not None and origin.log_id is not None and origin.kept:
+            from referee.log.queries import Queries
+
+            yield from Queries(self._log).verdicts_of(origin.log_id, origin.kept)
 
     def close(self) -> None:
         if self._pool is not None:
@@ -94,40 +117,26 @@ class Run:
         if self._log is not None:
             self._log.close()
 
-    def logged_verdicts(self) -> Iterator[tuple[Verdict, Record]]:
-        """The verdicts that resuming has passed over since this was last asked."""
-        while self._kept:
-            yield from self._queries().verdicts_of(*self._kept.pop(0))
-
-    def _results(self, job: Job) -> Results:
+    def _results(self, job: Job[Result]) -> Results[Result]:
         def all_chunks() -> Iterator[Chunk]:
             while self._ahead:
                 yield self._ahead.pop(0)
             yield from self._chunks
 
-        if self._pool is not None:
-            return judge_in(self._pool, job, all_chunks(), self._warn)
-        if self.plan.cluster is None:
-            return judge_here(job, all_chunks(), self.plan.jobs is None, self._warn)
-        from referee.batch.cluster import Cluster
+        if self.plan.cluster is not None:
+            from referee.batch.cluster import Cluster
 
-        return judge_in(Cluster(self.plan.cluster), job, all_chunks(), self._warn)
+            self._pool = Cluster(self.plan.cluster)
+        if self._pool is None:
+            return work_here(job, all_chunks(), self._pace, self.plan.jobs is None, self._warn)
+        return work_in(self._pool, job, all_chunks(), self._pace, self._warn)
 
     def _unlogged(self, origin: Origin, records: Iterator[Record]) -> Iterator[Record]:
         if self._writer is None:
             return records
-        records, kept = self._writer.unlogged(origin, records)
-        if origin.log_id is not None and kept:
-            self.skipped += kept
-            self._kept.append((origin.log_id, kept))
-            self.tally.add(self._queries().kept_totals(origin.log_id, kept))
+        records = pass_over_logged(self._writer.log, self._writer.run, origin, records, self.tally)
+        self.kept += origin.kept
         return records
-
-    def _queries(self) -> "Queries":
-        from referee.log.queries import Queries
-
-        assert self._log is not None
-        return Queries(self._log)
 
     @contextmanager
     def _logging(self) -> Iterator[None]:
@@ -135,3 +144,14 @@ class Run:
             yield
         except LogError as error:
             self.log_error, self._writer = error, None
+
+
+def results(
+    task: Task[Result], plan: Plan, sources: Iterable[Source], warn: Warn = lambda _: None
+) -> Iterator[Result]:
+    """The task's result for each game, in order. A failure of the log is raised after the last."""
+    with closing(Run(plan, sources, warn)) as run, closing(run.parts(task)) as parts:
+        for part in parts:
+            yield from (result for result in part.results if result is not None)
+    if run.log_error is not None:
+        raise run.log_error

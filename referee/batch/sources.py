@@ -1,5 +1,6 @@
 """The files behind the paths: plain, in folders, in .zip or .gz, or on standard input."""
 
+import glob
 import gzip
 import io
 import os
@@ -14,28 +15,31 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from referee.batch.zip_names import member_names
+from referee.log.origin import STDIN, printable_path
 from referee.model import limits
 from referee.model.errors import RefereeError, Unreadable
+from referee.model.messages import Citation, Message, Words
 
-STDIN = "-"
-_SUFFIXES = (".pdn", ".pgn", ".txt", ".zip", ".gz")
+_SUFFIXES = (".pdn", ".pgn", ".txt", ".json", ".jsonl", ".ndjson", ".zip", ".gz")
 _OPENS_A_GAME = re.compile(rb'(?:[^\r\n]*[\r\n]+){0,3}?\W{0,8}(?:\[\w+ +"|0?1\. ?\w\w?[-x:]\w)')
 _BROKEN = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError, ValueError)
 _PIECE = 1 << 16
 
 
 class Source(NamedTuple):
-    """`label` is the path as given, and `location` the same wherever the command is run."""
+    """A text to be read. The names are those of an `Origin`."""
 
     label: str
     location: str
     stream: "Stream"
+    holder: str = STDIN
 
 
 class Stream:
     """Reads up to where a file breaks off, and only then says so."""
 
-    def __init__(self, raw: IO[bytes], problem: str = "", packed_size: int = 0) -> None:
+    def __init__(self, raw: IO[bytes], problem: Words | None = None, packed_size: int = 0) -> None:
         self._raw = raw
         self._failure = Unreadable("syntax", problem) if problem else None
         self._is_packed = packed_size != 0
@@ -52,7 +56,8 @@ class Stream:
             try:
                 piece = read(min(size, _PIECE) if self._is_packed else size)
             except Exception as error:  # Each decompressor has its own.
-                self._failure = Unreadable("syntax", f"the file breaks off here: {_reason(error)}")
+                message = Message("the file breaks off here: {reason}", reason=_reason(error))
+                self._failure = Unreadable("syntax", message)
                 break
             if not piece:
                 break
@@ -60,7 +65,9 @@ class Stream:
             size -= len(piece)
             self.size += len(piece)
             if self._is_packed and self.size > self._allowance:
-                message = f"the file unpacks to more than {self._allowance:,} bytes"
+                message = Message(
+                    "the file unpacks to more than {most:,} bytes", most=self._allowance
+                )
                 self._failure = Unreadable("limit", message)
         if self._failure is not None and not pieces:
             raise self._failure
@@ -75,7 +82,7 @@ class Inputs:
         self.missing: list[RefereeError] = []
         self.files: list[str] = []
         self._on_skip = on_skip
-        for path in paths:
+        for path in _expanded(paths):
             if os.path.isdir(path):
                 self.files += list(self._walk(path)) or [path]
             elif path == STDIN or (os.path.exists(path) and os.access(path, os.R_OK)):
@@ -109,25 +116,28 @@ class Inputs:
         for file in self.files:
             label = printable_path(file)
             location = label if file == STDIN else printable_path(os.path.abspath(file))
+            is_pipe = file == STDIN or Path(file).is_fifo()
+            holder = STDIN if is_pipe else location
             with ExitStack() as stack:
                 try:
                     if os.path.isdir(file):
                         os.listdir(file)
-                        raise OSError("the folder holds no transcript")
+                        yield _broken(
+                            label, location, Message("the folder holds no transcript")
+                        )._replace(holder=holder)
+                        continue
                     raw = (
                         sys.stdin.buffer if file == STDIN else stack.enter_context(open(file, "rb"))
                     )
                 except OSError as error:
-                    yield _broken(label, location, _reason(error))
+                    yield _broken(label, location, Citation(_reason(error)))._replace(holder=holder)
                     continue
                 self._open = raw
                 for source in self._unpacked(label, location, raw, _size(file) or -1, stack):
                     self._stream = source.stream
-                    yield source
-                    self._unpacked_bytes, self._stream = (
-                        self._unpacked_bytes + source.stream.size,
-                        None,
-                    )
+                    yield source._replace(holder=holder)
+                    self._unpacked_bytes += source.stream.size
+                    self._stream = None
             self._done += _size(file)
 
     def _unpacked(
@@ -149,35 +159,39 @@ class Inputs:
         try:
             archive = zipfile.ZipFile(raw)
         except _BROKEN as error:
-            yield _broken(label, location, f"cannot open the archive: {_reason(error)}")
+            problem = Message("cannot open the archive: {reason}", reason=_reason(error))
+            yield _broken(label, location, problem)
             return
         is_empty = True
-        for member in archive.infolist():
-            parts = member.filename.replace("\\", "/").split("/")
+        for member, name in member_names(archive.infolist()):
+            parts = name.replace("\\", "/").split("/")
             if member.is_dir() or "__MACOSX" in parts or parts[-1].startswith("."):
                 continue
-            inner = f"!{printable_path(member.filename)}"
+            inner = f"!{printable_path(name)}"
             try:
                 stream = archive.open(member)
                 head = _peek(stream)
             except Exception as error:  # Each decompressor has its own.
                 is_empty = False
-                yield _broken(label + inner, location + inner, f"cannot unpack: {_reason(error)}")
+                problem = Message("cannot unpack: {reason}", reason=_reason(error))
+                yield _broken(label + inner, location + inner, problem)
                 continue
-            if not _is_transcript(member.filename, head):
+            if not _is_transcript(name, head):
                 self._on_skip(label + inner)
                 continue
             is_empty = False
             size = max(1, member.compress_size)
             if head.startswith(b"PK\x03\x04"):
-                problem = "an archive within an archive is not opened; unpack the outer one"
+                problem = Message(
+                    "an archive within an archive is not opened; unpack the outer one"
+                )
                 yield _broken(label + inner, location + inner, problem)
             elif head.startswith(b"\x1f\x8b"):
                 yield Source(label + inner, location + inner, _gunzipped(stream, size))
             else:
                 yield Source(label + inner, location + inner, Stream(stream, packed_size=size))
         if is_empty:
-            yield _broken(label, location, "the archive holds no transcript")
+            yield _broken(label, location, Message("the archive holds no transcript"))
 
     def _walk(self, folder: str, above: tuple[str, ...] = ()) -> Iterator[str]:
         real = os.path.realpath(folder)
@@ -202,8 +216,15 @@ def text_source(text: str | bytes, label: str) -> Source:
     return Source(label, label, Stream(io.BytesIO(data)))
 
 
-def printable_path(path: str) -> str:
-    return path.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
+def _expanded(paths: list[str]) -> list[str]:
+    """On Windows no shell expands patterns. A path that exists is never taken for one."""
+    if sys.platform != "win32":
+        return paths
+    found = []
+    for path in paths:
+        matches = [] if os.path.lexists(path) else sorted(glob.glob(path, recursive=True))
+        found += matches or [path]
+    return found
 
 
 def _is_wanted(path: str) -> bool:
@@ -226,7 +247,7 @@ def _gunzipped(raw: IO[bytes], size: int) -> Stream:
     return Stream(gzip.GzipFile(fileobj=raw), packed_size=size)  # type: ignore[arg-type]
 
 
-def _broken(label: str, location: str, problem: str) -> Source:
+def _broken(label: str, location: str, problem: Words) -> Source:
     return Source(label, location, Stream(io.BytesIO(), problem))
 
 

@@ -1,19 +1,19 @@
-"""Where chunks are judged: here, in other processes, or on a cluster. Order is always kept."""
+"""Where chunks are worked on: here, in other processes, or on a cluster. Order is always kept."""
 
 import gc
 import os
-import signal
-import threading
-import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, Protocol
 
-from referee.batch.chunks import Chunk
-from referee.batch.work import Batch, Job, judge_chunk, judge_packed, pack
+from attrs import define
 
-Results = Generator[tuple[Chunk, Batch], None, None]
+from referee.batch.chunks import Chunk, Pace, split
+from referee.batch.tasks import Batch, Job, Result, work_on
+
+Results = Generator[tuple[Chunk, Batch[Result]], None, None]
+Warn = Callable[[str], None]
 _LARGE_INPUT_BYTES = 20_000_000
 _PATIENCE_SECONDS = 2.0
 _RETRIES = 3
@@ -23,20 +23,29 @@ class WorkerError(Exception):
     """Workers keep dying on the same work."""
 
 
+class WorkerDied(Exception):
+    """Some work was lost with its worker."""
+
+
 class Pool(Protocol):
-    """`submit` and `result` raise one of `deaths` if the work was lost with a worker."""
+    """`submit` and `result` may raise `WorkerDied`."""
 
-    deaths: tuple[type[BaseException], ...]
+    def capacity(self) -> int:
+        """How many chunks may be handed out at once."""
 
-    def capacity(self) -> int: ...
+    def submit(self, job: Job[Any], chunk: Chunk) -> Any: ...
 
-    def submit(self, job: Job, chunk: Chunk) -> Any: ...
-
-    def result(self, future: Any) -> Batch: ...
+    def result(self, future: Any) -> Batch[Any]: ...
 
     def restart(self) -> None: ...
 
     def close(self) -> None: ...
+
+
+@define
+class _Assignment:
+    chunk: Chunk
+    future: Any = None
 
 
 def collect_less_often() -> None:
@@ -49,111 +58,82 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def started_pool(jobs: int | None, size: int) -> "Processes | None":
+def started_pool(jobs: int | None, size: int) -> Pool | None:
     """Workers, if it is known already that they are wanted. They load while the log opens."""
     count = jobs or (cores() if size >= _LARGE_INPUT_BYTES else 1)
-    return Processes(count) if count > 1 else None
+    if count == 1:
+        return None
+    from referee.batch.processes import Processes
+
+    return Processes(count)
 
 
-def judge_here(
-    job: Job, chunks: Iterator[Chunk], may_spread: bool, warn: Callable[[str], None]
-) -> Results:
+def work_here(
+    job: Job[Result], chunks: Iterator[Chunk], pace: Pace, may_spread: bool, warn: Warn
+) -> Results[Result]:
     """If it `may_spread`, work that proves to be slow goes to all cores."""
-    give_up = time.monotonic() + _PATIENCE_SECONDS
+    seconds = 0.0
     for chunk in chunks:
-        if may_spread and time.monotonic() > give_up and cores() > 1:
-            yield from judge_in(Processes(cores()), job, chain([chunk], chunks), warn)
-            return
-        yield chunk, judge_chunk(job, chunk)
+        while chunk:
+            if may_spread and seconds > _PATIENCE_SECONDS and (pool := started_pool(cores(), 0)):
+                yield from work_in(pool, job, chain(_paced(chunk, pace), chunks), pace, warn)
+                return
+            batch = work_on(job, chunk)
+            seconds += batch.seconds
+            pace.learn(len(batch.results), batch.seconds)
+            done, chunk = split(chunk, len(batch.results))
+            yield done, batch
 
 
-def judge_in(pool: Pool, job: Job, chunks: Iterator[Chunk], warn: Callable[[str], None]) -> Results:
+def work_in(
+    pool: Pool, job: Job[Result], chunks: Iterator[Chunk], pace: Pace, warn: Warn
+) -> Results[Result]:
     """Keeps only a few chunks in flight, so that memory stays flat."""
-    flying: deque[tuple[Chunk, Any]] = deque()
-    failures = 0
+    waiting: deque[_Assignment] = deque()
+    deaths = 0
     try:
         while True:
             try:
-                while len(flying) < pool.capacity() and (chunk := next(chunks, None)):
-                    flying.append((chunk, None))
-                for place, (chunk, future) in enumerate(list(flying)):
-                    if future is None:
-                        flying[place] = chunk, pool.submit(job, chunk)
-                if not flying:
+                _hand_out(pool, job, waiting, chunks)
+                if not waiting:
                     return
-                batch = pool.result(flying[0][1])
-            except pool.deaths:
-                failures += 1
-                if failures > _RETRIES:
-                    first = flying[0][0][0]
-                    where = f"game {first.records[0].index} of {first.origin.label}"
-                    raise WorkerError(f"workers keep dying, from {where} on") from None
+                batch = pool.result(waiting[0].future)
+            except WorkerDied:
+                deaths += 1
+                if deaths > _RETRIES:
+                    raise WorkerError(f"workers keep dying, from {_start_of(waiting)} on") from None
                 warn("a worker died; its games are being judged again")
                 pool.restart()
-                flying = deque((chunk, None) for chunk, _ in flying)
+                waiting = deque(_Assignment(assignment.chunk) for assignment in waiting)
                 continue
-            failures = 0
-            yield flying.popleft()[0], batch
+            deaths = 0
+            pace.learn(len(batch.results), batch.seconds)
+            done, rest = split(waiting.popleft().chunk, len(batch.results))
+            waiting.extendleft(_Assignment(chunk) for chunk in reversed([*_paced(rest, pace)]))
+            yield done, batch
     finally:
         pool.close()
 
 
-class Processes:
-    def __init__(self, jobs: int) -> None:
-        from concurrent.futures import BrokenExecutor
-
-        self.deaths: tuple[type[BaseException], ...] = (BrokenExecutor,)
-        self._jobs = jobs
-        self._executor: Any = None
-        self.restart()
-
-    def capacity(self) -> int:
-        # Enough to keep the workers busy while the log commits a batch.
-        return min(2 * self._jobs + 12, 64 + self._jobs)
-
-    def submit(self, job: Job, chunk: Chunk) -> Any:
-        return self._executor.submit(judge_packed, job, pack(chunk))
-
-    def result(self, future: Any) -> Batch:
-        # The pool itself misses the death of a worker that was sending a result.
-        while True:
-            try:
-                batch: Batch = future.result(timeout=1)
-                return batch
-            except TimeoutError:
-                if not all(p.is_alive() for p in list(self._executor._processes.values())):
-                    raise self.deaths[0] from None
-
-    def restart(self) -> None:
-        from concurrent.futures import ProcessPoolExecutor
-        from multiprocessing import get_context
-
-        self.close()
-        # Not fork: this process has an open database, and perhaps threads.
-        self._executor = ProcessPoolExecutor(self._jobs, get_context("spawn"), _start_worker)
-        for _ in range(self._jobs):
-            self._executor.submit(int)  # The pool starts a process for each task that waits.
-
-    def close(self) -> None:
-        executor, self._executor = self._executor, None
-        if executor is not None:
-            # A worker may be minutes into a proof that nobody now wants.
-            for process in list((executor._processes or {}).values()):
-                process.kill()
-            # Ends the pool's wait for the rest of a half-sent result.
-            executor._result_queue._writer.close()
-            executor.shutdown(cancel_futures=True)
+def _hand_out(
+    pool: Pool, job: Job[Any], waiting: deque[_Assignment], chunks: Iterator[Chunk]
+) -> None:
+    capacity = pool.capacity()
+    for assignment in islice(waiting, capacity):
+        if assignment.future is None:
+            assignment.future = pool.submit(job, assignment.chunk)
+    while len(waiting) < capacity and (chunk := next(chunks, None)):
+        waiting.append(_Assignment(chunk))
+        waiting[-1].future = pool.submit(job, chunk)
 
 
-def _start_worker() -> None:
-    from multiprocessing import parent_process
+def _paced(chunk: Chunk, pace: Pace) -> Iterator[Chunk]:
+    while chunk:
+        first, chunk = split(chunk, pace.games)
+        yield first
 
-    def leave_with_parent() -> None:
-        parent = parent_process()
-        if parent is not None:
-            parent.join()
-            os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    collect_less_often()
-    threading.Thread(target=leave_with_parent, daemon=True).start()
+def _start_of(waiting: deque[_Assignment]) -> str:
+    piece = waiting[0].chunk[0]
+    index = piece.records[0].index if piece.records else 1
+    return f"game {index} of {piece.origin.label}"

@@ -1,11 +1,14 @@
 """The command line: one thin module a command."""
 
 import io
+import os
 import sys
 import traceback
 
-INTERNAL_ERROR = 70
+ILLEGAL = 1
 USAGE_ERROR = 2
+UNJUDGED = 3
+INTERNAL_ERROR = 70
 INTERRUPTED = 130
 CLOSED_PIPE = 141
 
@@ -13,8 +16,17 @@ CLOSED_PIPE = 141
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # For a file or a pipe, Windows would use a code page that lacks many names.
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     sys.exit(_exit_code())
+
+
+def _arguments() -> list[str]:
+    """On Windows no shell expands `~` or patterns. Patterns are left to `Inputs`."""
+    if sys.platform == "win32":
+        return [os.path.expanduser(argument) for argument in sys.argv[1:]]
+    return sys.argv[1:]
 
 
 def _exit_code() -> int:
@@ -23,7 +35,7 @@ def _exit_code() -> int:
         from referee.commands.app import app
 
         collect_less_often()
-        app(prog_name="referee")
+        app(_arguments(), prog_name="referee", windows_expand_args=False)
     except SystemExit as done:
         return done.code if isinstance(done.code, int) else 0
     except KeyboardInterrupt:

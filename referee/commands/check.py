@@ -3,10 +3,10 @@ from typing import Annotated, Literal
 
 import typer
 
-from referee.batch.chunks import characters_in
+from referee.batch.reporting import Reporting
 from referee.batch.run import Plan, Run
 from referee.batch.sources import Inputs
-from referee.commands import USAGE_ERROR, common
+from referee.commands import common
 from referee.commands.progress import Progress
 from referee.judging.settings import checked_settings
 from referee.model.errors import RefereeError
@@ -90,33 +90,34 @@ def check(
         try:
             _report(run, style, out, Progress(inputs), output is not None)
         except KeyboardInterrupt:
-            is_logged = log is not None and run.log_error is None
-            common.say("interrupted" + "; the same command with --resume goes on" * is_logged)
+            if log is not None and run.log_error is None:
+                common.say("interrupted; the same command with --resume goes on")
+            else:
+                common.say("interrupted")
             raise
     report_skipped(skipped)
-    if run.skipped:
-        common.say(f"{game_count(run.skipped)} already in the log: counted, not judged again")
-    trouble = common.log_exit_code(run.log_error, db) or USAGE_ERROR * bool(inputs.missing)
-    return common.exit_code(run.tally, strict, trouble)
+    if run.kept:
+        common.say(f"{game_count(run.kept)} already in the log: counted, not judged again")
+    has_usage_error = common.report_log_error(run.log_error, db) or bool(inputs.missing)
+    return common.exit_code(run.tally, strict, has_usage_error)
 
 
 def _report(
     run: Run, style: formats.Style, out: common.Sink, progress: Progress, is_file: bool
 ) -> None:
-    def write_logged() -> None:
-        # A report in a file is written anew, so it needs the verdicts from before the break too.
-        for verdict, record in run.logged_verdicts() if is_file else ():
-            out.write(formats.rendered(style, verdict, record, None))
-
-    opening = formats.opening(style)
-    with progress, closing(run.batches(style)) as batches:
-        out.write(opening)
-        for chunk, batch in batches:
-            write_logged()
-            with progress.hidden(bool(batch.text) and not is_file):
-                out.write(batch.text)
-            progress.update(run.tally.statuses.total(), characters_in(chunk))
-    write_logged()
+    origin = None
+    with progress, closing(run.parts(Reporting(style))) as parts:
+        out.write(formats.opening(style))
+        for part in parts:
+            # A report in a file is written anew, so it needs the earlier verdicts too.
+            if is_file and part.origin is not origin:
+                for verdict, record in run.kept_verdicts(part.origin):
+                    out.write(formats.rendered(style, verdict, record, None))
+            origin = part.origin
+            text = "".join(filter(None, part.results))
+            with progress.hidden(bool(text) and not is_file):
+                out.write(text)
+            progress.advance(part.records)
     out.write(formats.closing(style))
     tally = run.tally
     if style.format == "text" and (tally.statuses.total() > 1 or not style.in_full):

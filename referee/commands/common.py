@@ -13,15 +13,23 @@ import typer
 
 from referee.batch.chunks import pick_game
 from referee.batch.sources import Inputs
-from referee.batch.work import Tally
 from referee.batch.workers import WorkerError
-from referee.commands import CLOSED_PIPE, INTERNAL_ERROR, INTERRUPTED, USAGE_ERROR
+from referee.commands import (
+    CLOSED_PIPE,
+    ILLEGAL,
+    INTERNAL_ERROR,
+    INTERRUPTED,
+    UNJUDGED,
+    USAGE_ERROR,
+)
 from referee.judging.detection import Prefix
 from referee.judging.judge import judge
 from referee.judging.judgement import Judgement
 from referee.judging.settings import Settings
+from referee.judging.tally import Tally
 from referee.log.database import default_path, named_path
 from referee.model.errors import LogError, RefereeError, Unreadable
+from referee.model.kinds import Severity, Status
 from referee.notation.transcript import Transcript
 from referee.report.terminal import safe
 from referee.rules.book import parse_options
@@ -118,10 +126,10 @@ class Sink:
 
 @contextmanager
 def output_to(path: Path | None, is_data: bool = False, is_binary: bool = False) -> Iterator[Sink]:
-    """Data formats are UTF-8 whatever the locale."""
+    """Data formats are UTF-8 whatever the locale, and their line ends are left as they are."""
     if path is None or str(path) == "-":
         if is_data and isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
         yield Sink(sys.stdout.buffer if is_binary else sys.stdout, "standard output")
         return
     try:
@@ -145,32 +153,39 @@ def protect(inputs: Inputs, *targets: Path | None) -> None:
     for target in filter(None, targets):
         if inputs.holds(target):
             raise RefereeError(f"{target} is an input, and is never overwritten")
-        real = os.path.realpath(target)
-        if real in seen and not real.startswith("/dev/"):
+        real = os.path.normcase(os.path.realpath(target))
+        if real in seen and not _is_device(target):
             raise RefereeError(f"{target} is named for two different outputs")
         seen.add(real)
+
+
+def _is_device(path: Path) -> bool:
+    is_null = str(path).lower() == os.devnull.lower()
+    return is_null or path.is_char_device() or os.path.abspath(path).startswith("/dev/")
 
 
 def log_path(db: Path | None, no_log: bool = False) -> Path | None:
     return None if no_log else named_path(db) or default_path()
 
 
-def log_exit_code(error: LogError | None, db: Path | None) -> int:
-    """Trouble with a log that the user named is an error; with the default log, a warning."""
+def report_log_error(error: LogError | None, db: Path | None) -> bool:
+    """True if it is a usage error. A failure of the default log is only a warning."""
     if error is None:
-        return 0
+        return False
     is_named = named_path(db) is not None
     say(error if is_named else f"warning: {error}; the verdicts are not all logged")
-    return USAGE_ERROR if is_named else 0
+    return is_named
 
 
-def exit_code(tally: Tally, strict: bool = False, trouble: int = 0) -> int:
-    if tally.findings["error", "internal-error"]:
+def exit_code(tally: Tally, strict: bool = False, has_usage_error: bool = False) -> int:
+    if tally.findings[Severity.ERROR, "internal-error"]:
         return INTERNAL_ERROR
-    is_warned = strict and any(severity == "warning" for severity, _ in +tally.findings)
-    if trouble or tally.statuses["illegal"] or is_warned:
-        return trouble or 1
-    return 3 if tally.statuses["unreadable"] or tally.statuses["undecided"] else 0
+    is_warned = strict and any(severity == Severity.WARNING for severity, _ in +tally.findings)
+    if has_usage_error:
+        return USAGE_ERROR
+    if tally.statuses[Status.ILLEGAL] or is_warned:
+        return ILLEGAL
+    return UNJUDGED if tally.statuses[Status.UNREADABLE] or tally.statuses[Status.UNDECIDED] else 0
 
 
 def one_game(inputs: Inputs, index: int | None, settings: Settings) -> Judgement:

@@ -4,14 +4,13 @@ from typing import Annotated
 
 import typer
 
-from referee.batch.chunks import characters_in
+from referee.batch.exporting import Exporting
 from referee.batch.run import Plan, Run
-from referee.commands import USAGE_ERROR, common
+from referee.commands import common
 from referee.commands.check import listed_inputs, report_skipped
 from referee.commands.progress import Progress
 from referee.judging.settings import checked_settings
 from referee.model.messages import game_count
-from referee.report.formats import Style
 
 
 def export(
@@ -44,20 +43,18 @@ def export(
         others = rejects and stack.enter_context(common.output_to(rejects, is_binary=True))
         run = stack.enter_context(closing(Run(plan, inputs.sources(), common.say)))
         progress = stack.enter_context(Progress(inputs))
-        for chunk, batch in stack.enter_context(closing(run.batches(Style("pdn")))):
+        for part in stack.enter_context(closing(run.parts(Exporting()))):
             with progress.hidden(output is None):
-                out.write(batch.text)
-            records = (record for piece in chunk for record in piece.records)
-            for record, status in zip(records, batch.statuses, strict=True):
-                if others and status != "legal":
+                out.write("".join(filter(None, part.results)))
+            for record, text in zip(part.records, part.results, strict=True):
+                if others and not text:
                     for data in record.untouched():
                         others.write(data)
-            progress.update(run.tally.statuses.total(), characters_in(chunk))
+            progress.advance(part.records)
     report_skipped(skipped)
     legal = run.tally.statuses["legal"]
     rejected = run.tally.statuses.total() - legal
     where = f"are in {rejects}" if rejects else "were left out (--rejects FILE keeps them)"
-    common.say(
-        f"exported {game_count(legal)}" + f"; {rejected:,} not legal {where}" * (rejected > 0)
-    )
-    return common.exit_code(run.tally, strict, USAGE_ERROR * bool(inputs.missing))
+    rest = f"; {rejected:,} not legal {where}" if rejected else ""
+    common.say(f"exported {game_count(legal)}{rest}")
+    return common.exit_code(run.tally, strict, bool(inputs.missing))

@@ -30,7 +30,7 @@ Game = Annotated[str | None, typer.Option(metavar="ID", help="The game's id.")]
 RunId = Annotated[
     int | None, typer.Option(help="This run's verdicts, not the newest of each game.")
 ]
-_TEXT_PAGE = 5000
+_TEXT_PAGE = 1000
 
 app = typer.Typer(help="Query the verdict log.", no_args_is_help=True)
 
@@ -53,7 +53,8 @@ def _queries(context: typer.Context, db: Path | None) -> Iterator["Queries"]:
 def _table(rows: Iterable[dict[str, Any]], format: str, names: Sequence[str], empty: str) -> None:
     rows, is_empty = iter(rows), True
     with common.output_to(None, format != "text") as out:
-        out.write(csv_row(names) if format == "csv" else "")
+        if format == "csv":
+            out.write(csv_row(names))
         while page := list(islice(rows, _TEXT_PAGE)):
             is_empty = False
             if format == "text":

@@ -7,8 +7,10 @@ from contextlib import contextmanager
 from typing import Any
 
 from referee.batch.sources import Inputs
+from referee.notation.records import Record
 
 _QUIET_SECONDS = 0.5
+_REFRESH_SECONDS = 0.1
 
 
 class Progress:
@@ -18,7 +20,8 @@ class Progress:
         self._inputs = inputs
         self._due = time.monotonic() + _QUIET_SECONDS
         self._bar: Any = None
-        self._judged = 0
+        self._is_shown = sys.stderr.isatty()
+        self._games = self._characters = 0
 
     def __enter__(self) -> "Progress":
         return self
@@ -27,15 +30,20 @@ class Progress:
         if self._bar is not None:
             self._bar.stop()
 
-    def update(self, games: int, characters: int) -> None:
-        """`characters` is the size of the games just judged."""
-        self._judged += characters
-        if self._bar is None and time.monotonic() > self._due and sys.stderr.isatty():
+    def advance(self, records: list[Record]) -> None:
+        if not self._is_shown:
+            return
+        self._games += len(records)
+        self._characters += sum(len(record.text) for record in records)
+        if time.monotonic() < self._due:
+            return
+        self._due = time.monotonic() + _REFRESH_SECONDS
+        if self._bar is None:
             self._start()
-        if self._bar is not None:
-            done = self._inputs.fraction_of(self._judged)
-            self._bar.update(self._bar.task_ids[0], completed=done, description=f"{games:,} games")
-            self._bar.refresh()
+        done = self._inputs.fraction_of(self._characters)
+        words = f"{self._games:,} games"
+        self._bar.update(self._bar.task_ids[0], completed=done, description=words)
+        self._bar.refresh()
 
     @contextmanager
     def hidden(self, is_needed: bool) -> Iterator[None]:

@@ -1,23 +1,28 @@
 """Opens a verdict log, in whatever format an earlier release left it."""
 
 import os
+import shutil
 import sqlite3
+import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cached_property
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from referee.log import schema
 from referee.model.errors import LogError
+from referee.model.names import mentions
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
+LARGEST_ID = 2**63 - 1
 _WAIT_SECONDS = 120
 _CACHE_KIB = 4_000
 _PAGE_BYTES = 32_768
+_CANNOT_WRITE = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
 
 
 def default_path() -> Path:
@@ -32,24 +37,58 @@ def named_path(option: Path | None) -> Path | None:
     return option or (Path(variable).expanduser() if variable else None)
 
 
+def now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
 class Log:
+    """Without `create` it must exist, and if it cannot be written, it is opened for reading."""
+
     def __init__(self, path: Path, create: bool = True) -> None:
         self.path = path
+        self._copy: tempfile.TemporaryDirectory[str] | None = None
         with self.guarded():
             if create:
                 path.parent.mkdir(parents=True, exist_ok=True)
             elif not path.exists():
                 raise LogError(f"there is no verdict log at {path}; `referee check` starts one")
-            self.connection = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
             try:
-                self._prepare()
-            except BaseException:
-                self.connection.close()
-                raise
+                self._open(str(path))
+            except sqlite3.OperationalError as error:
+                if create or error.sqlite_errorcode & 0xFF not in _CANNOT_WRITE:
+                    raise
+                self._open_for_reading()
 
-    @cached_property
+    def _open(self, name: str, is_uri: bool = False) -> None:
+        self.connection = sqlite3.connect(name, _WAIT_SECONDS, isolation_level=None, uri=is_uri)
+        try:
+            self.connection.create_function("mentions", 2, mentions, deterministic=True)
+            self._prepare()
+        except BaseException:
+            self.connection.close()
+            raise
+
+    def _open_for_reading(self) -> None:
+        """SQLite makes two files beside a log that it reads, unless the log is immutable.
+
+        A log that must be migrated first, or whose last writes are still in the write-ahead file,
+        is read from a copy.
+        """
+        path = self.path.resolve()
+        unmerged = path.with_name(f"{path.name}-wal")
+        if not unmerged.exists():
+            with suppress(sqlite3.OperationalError):
+                self._open(f"{path.as_uri()}?immutable=1", is_uri=True)
+                return
+        self._copy = tempfile.TemporaryDirectory(prefix="referee-")
+        for file in filter(Path.exists, (path, unmerged)):
+            shutil.copyfile(file, Path(self._copy.name, file.name))
+        self._open(str(Path(self._copy.name, path.name)))
+        self.connection.execute("PRAGMA query_only = ON")
+
+    @property
     def db(self) -> "Database":
-        """For the schema and for queries. It is slow to import, so appending does without it."""
+        """For upkeep. It is slow to import, so other work does without it."""
         from sqlite_utils import Database
 
         return Database(self.connection, execute_plugins=False)
@@ -62,6 +101,17 @@ class Log:
 
     def close(self) -> None:
         self.connection.close()
+        if self._copy is not None:
+            self._copy.cleanup()
+
+    def rows(
+        self, sql: str, values: Mapping[str, object] | Sequence[object] = ()
+    ) -> Iterator[dict[str, Any]]:
+        with self.guarded():
+            cursor = self.connection.execute(sql, values)
+            names = [column[0] for column in cursor.description]
+            for row in cursor:
+                yield dict(zip(names, row, strict=True))
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
@@ -71,18 +121,19 @@ class Log:
             reason = getattr(error, "strerror", None) or error
             raise LogError(f"cannot use the log {self.path}: {reason}") from None
 
-    def begin(self) -> None:
-        self.connection.execute("BEGIN IMMEDIATE")
-
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        with self.guarded():
-            self.begin()
-            try:
-                yield
-                self.connection.commit()
-            finally:
-                self.connection.rollback()
+        with self.guarded(), self._begun():
+            yield
+
+    @contextmanager
+    def _begun(self) -> Iterator[None]:
+        self.connection.execute("BEGIN IMMEDIATE")
+        try:
+            yield
+            self.connection.commit()
+        finally:
+            self.connection.rollback()
 
     def _format(self) -> int:
         """Raises, before anything is written, if the file is not a log that we can read."""
@@ -102,17 +153,17 @@ class Log:
     def _prepare(self) -> None:
         is_behind = self._format() < len(schema.MIGRATIONS)
         if is_behind:
-            self.db.execute(f"PRAGMA page_size = {_PAGE_BYTES}")
+            self.connection.execute(f"PRAGMA page_size = {_PAGE_BYTES}")
             self._enable_wal()
         self.connection.execute("PRAGMA synchronous = NORMAL")
         self.connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
         if not is_behind:
             return
-        with self.transaction():
+        with self._begun():
             # Another run may have migrated it while this one waited for the lock.
             for script in schema.MIGRATIONS[self._format() :]:
                 for statement in script.split(";\n"):
-                    self.db.execute(statement)
+                    self.connection.execute(statement)
             self.connection.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
             self.connection.execute(f"PRAGMA user_version = {len(schema.MIGRATIONS)}")
 
@@ -121,7 +172,7 @@ class Log:
         give_up = time.monotonic() + _WAIT_SECONDS
         while True:
             try:
-                self.db.enable_wal()
+                self.connection.execute("PRAGMA journal_mode = WAL")
                 return
             except sqlite3.OperationalError as error:
                 if (

@@ -2,20 +2,19 @@
 
 import json
 import os
-import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from referee.batch.chunks import leading
-from referee.batch.work import Tally
 from referee.judging.detection import Prefix
 from referee.judging.judge import judge
 from referee.judging.judgement import Judgement
 from referee.judging.settings import Settings
-from referee.log.database import Log
-from referee.model.errors import RefereeError, Unreadable
+from referee.judging.tally import Tally
+from referee.log.database import LARGEST_ID, Log
+from referee.log.origin import leading
+from referee.model.errors import NotLogged, Unreadable
 from referee.model.messages import Citation
 from referee.model.verdict import Finding, Outcome, Proof, Verdict
 from referee.notation.records import Record
@@ -27,7 +26,6 @@ GAME_COLUMNS = (
     *("white", "black", "players", "event", "recorded_result"),
 )
 _LISTED = ", ".join(f'g."{column}"' for column in GAME_COLUMNS)
-_LARGEST_ID = 2**63 - 1
 
 
 @frozen
@@ -56,32 +54,19 @@ class Filter:
             "index": 'g."index" = :index',
         }
         values = {key: getattr(self, key) for key in clauses if getattr(self, key) is not None}
-        used = [clauses[key] for key in values] + ["g.is_newest"] * (self.run is None)
+        used = [clauses[key] for key in values]
+        if self.run is None:
+            used.append("g.is_newest")
         for key, value in values.items():
             if isinstance(value, int):
-                values[key] = max(-1, min(value, _LARGEST_ID))
-            elif key in ("player", "event"):
-                values[key] = _plain(value)
+                values[key] = max(-1, min(value, LARGEST_ID))
         return " AND ".join(used), values | {"location": os.path.abspath(self.file or "")}
-
-
-def _plain(text: str) -> str:
-    if text.isascii():
-        return text.lower()
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(char for char in letters if not unicodedata.combining(char))
 
 
 class Queries:
     def __init__(self, log: Log) -> None:
         self.log = log
-        log.connection.create_function(
-            "mentions", 2, lambda text, part: part in _plain(text or ""), deterministic=True
-        )
-
-    def _rows(self, sql: str, values: Row | Sequence[object] = ()) -> Iterator[Row]:
-        with self.log.guarded():
-            yield from self.log.db.query(sql, values)
+        self._rows = log.rows
 
     def runs(self) -> Iterator[Row]:
         return self._rows("SELECT * FROM runs ORDER BY id")
@@ -96,17 +81,11 @@ class Queries:
         where, values = chosen.where()
         order = f"ORDER BY id {'DESC' if is_latest_first else 'ASC'} LIMIT :most OFFSET :skip"
         sql = f"SELECT {_LISTED} FROM all_games g WHERE {where} {order}"
-        most = -1 if limit is None else min(limit, _LARGEST_ID)
-        return self._rows(sql, values | {"most": most, "skip": min(offset, _LARGEST_ID)})
+        most = -1 if limit is None else min(limit, LARGEST_ID)
+        return self._rows(sql, values | {"most": most, "skip": min(offset, LARGEST_ID)})
 
     def totals(self, chosen: Filter) -> Tally:
-        return self._tally(*chosen.where())
-
-    def kept_totals(self, source: int, kept: int) -> Tally:
-        where = "g.id IN (SELECT id FROM verdicts WHERE source = :source AND number <= :kept)"
-        return self._tally(where, {"source": source, "kept": kept})
-
-    def _tally(self, where: str, values: Row) -> Tally:
+        where, values = chosen.where()
         tally = Tally()
         games = (
             f"SELECT status, count(*) n, sum(plies) plies FROM all_games g WHERE {where} GROUP BY 1"
@@ -135,7 +114,7 @@ class Queries:
             SELECT dense_rank() OVER (ORDER BY first) AS "group", {_LISTED}
             FROM copies JOIN all_games g USING (id) WHERE size > 1 ORDER BY first, id
         """
-        return self._rows(sql, values | {"fewest": min(fewest_plies, _LARGEST_ID)})
+        return self._rows(sql, values | {"fewest": min(fewest_plies, LARGEST_ID)})
 
     def _stored(self, verdict_id: int) -> Row:
         sql = (
@@ -143,9 +122,9 @@ class Queries:
             " FROM all_games g JOIN verdicts v USING (id)"
             " JOIN run_log r ON r.id = g.run WHERE g.id = ?"
         )
-        for row in self._rows(sql, [max(0, min(verdict_id, _LARGEST_ID))]):
+        for row in self._rows(sql, [max(0, min(verdict_id, LARGEST_ID))]):
             return row
-        raise RefereeError(f"the log has no verdict {verdict_id}; `referee log games` lists them")
+        raise NotLogged(f"the log has no verdict {verdict_id}; `referee log games` lists them")
 
     def verdict(self, verdict_id: int) -> tuple[Verdict, Record]:
         """A verdict just as it was given, and the text that it was given on."""
@@ -174,14 +153,9 @@ class Queries:
         """Today's verdict on the logged text, under the logged game and settings."""
         verdict, record = self.verdict(verdict_id)
         row = self._stored(verdict_id)
-        logged = json.loads(row["settings"])
-        settings = Settings(
-            logged["game"],
-            tuple(logged["options"].items()),
-            prove or logged["prove"],
-            tuple(logged["ignore"]),
-            proof_seconds=logged["proof_seconds"],
-        )
+        settings = Settings.from_dict(json.loads(row["settings"]))
+        if prove is not None:
+            settings = evolve(settings, prove=prove)
         if row["is_cut_short"]:
             cause = verdict.findings[0]
             record.failure = Unreadable(cause.rule, Citation(cause.message))
@@ -203,13 +177,16 @@ class Queries:
         forgotten = 0
         with self.log.transaction():
             for run in dict.fromkeys(runs):
-                if not sql("DELETE FROM run_log WHERE id = ?", [min(run, _LARGEST_ID)]).rowcount:
-                    raise RefereeError(f"the log has no run {run}; `referee log runs` lists them")
+                if not sql("DELETE FROM run_log WHERE id = ?", [min(run, LARGEST_ID)]).rowcount:
+                    raise NotLogged(f"the log has no run {run}; `referee log runs` lists them")
                 verdicts = "FROM verdicts WHERE source IN (SELECT id FROM sources WHERE run = ?)"
                 sql(f"DELETE FROM finding_log WHERE verdict IN (SELECT id {verdicts})", [run])
                 forgotten += sql(f"DELETE {verdicts}", [run]).rowcount
                 sql("DELETE FROM sources WHERE run = ?", [run])
-            sql("DELETE FROM transcripts WHERE hash NOT IN (SELECT hash FROM verdicts)")
+            sql(
+                "DELETE FROM transcripts WHERE hash NOT IN"
+                " (SELECT hash FROM verdicts UNION ALL SELECT hash FROM ruling_log)"
+            )
             sql("DELETE FROM contexts WHERE id NOT IN (SELECT context FROM verdicts)")
         with self.log.guarded():
             self.log.db.vacuum()

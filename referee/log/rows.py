@@ -7,14 +7,16 @@ from typing import Any
 
 from referee.judging.choice import Choice
 from referee.judging.judgement import Judgement
+from referee.model.kinds import Status
 from referee.model.verdict import Finding
 from referee.notation.header import Header
 from referee.rules.book import RuleBook
 
-HASH_BYTES = 16
+_KEY_BYTES = 16
 VERDICT_VALUES = (
     "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-    "nullif(?, ''), nullif(?, ''), nullif(?, -1), nullif(?, -1), nullif(?, '')"
+    "nullif(?, ''), nullif(?, ''), nullif(?, -1), nullif(?, -1), nullif(?, ''), "
+    "nullif(?, ''), nullif(?, ''), nullif(?, '')"
 )
 # game, game_source, candidates, options, rule_book, encoding
 Context = tuple[str, str, str, str, str, str]
@@ -23,6 +25,11 @@ Row = tuple[Any, ...]
 
 def transcript_hash(text: str) -> bytes:
     return sha256(text.encode()).digest()
+
+
+def text_key(text: str) -> bytes:
+    """What the log files a text under."""
+    return transcript_hash(text)[:_KEY_BYTES]
 
 
 class Rows:
@@ -54,12 +61,12 @@ class Rows:
             self.contexts.append(_context(*self._last))
         for finding in judgement.findings() if judgement.objections else ():
             self.findings.append((len(self.verdicts), *_finding(finding)))
-        self.hashes.append(transcript_hash(record.text)[:HASH_BYTES])
+        self.hashes.append(text_key(record.text))
         self.tags.append(_tags_json(judgement.transcript.header))
         plies, digest, outcome, colours = 0, -1, "", ""
         if replay is not None:
             plies, end, forced = replay.plies, replay.end, replay.forced_colours
-            digest = replay.digest if judgement.status == "legal" else -1
+            digest = replay.digest if judgement.status == Status.LEGAL else -1
             if end is not None:
                 start = _outcome_json(end.kind, end.winner, end.rule, end.needs_claim)
                 outcome = f'{start}, "ply": {replay.end_ply}}}'
@@ -72,13 +79,16 @@ class Rows:
                 record.line,
                 record.column,
                 1 if record.failure else 0,
-                judgement.status,
+                str(judgement.status),
                 plies,
                 judgement.transcript.recorded_result() or "",
                 outcome,
                 digest,
                 -1 if judgement.proved_plies is None else judgement.proved_plies,
                 colours,
+                judgement.position() or "",
+                judgement.turn() or "",
+                "",
             )
         )
 
@@ -142,7 +152,7 @@ def book_hash(book: RuleBook) -> str:
 def _finding(finding: Finding) -> Row:
     proof = finding.proof
     return (
-        finding.severity,
+        finding.severity.value,
         finding.rule,
         finding.ply,
         finding.line,
@@ -154,8 +164,9 @@ def _finding(finding: Finding) -> Row:
         finding.position,
         json.dumps(finding.legal),
         json.dumps(finding.legal_under),
-        None if proof is None else proof.result,
+        None if proof is None else proof.result.value,
         None if proof is None else json.dumps(proof.core),
         None if proof is None else proof.witness,
         json.dumps(finding.conflicting_lines),
+        None,
     )

@@ -133,5 +133,130 @@ FROM finding_log f JOIN all_games g ON g.id = f.verdict;
 CREATE VIEW findings AS SELECT * FROM all_findings WHERE is_newest;
 """
 
+# In `sources`, `holder` is the file on disk, `is_last` marks the source with which a run reached
+# the end of that file, and `recency` orders the readings. `prefix` is a hash of the first games.
+_SECOND = """
+DROP VIEW findings;
+DROP VIEW all_findings;
+DROP VIEW games;
+DROP VIEW all_games;
+DROP INDEX sources_by_run;
+DROP INDEX sources_by_location;
+
+ALTER TABLE verdicts ADD COLUMN position TEXT;
+ALTER TABLE verdicts ADD COLUMN turn TEXT;
+ALTER TABLE verdicts ADD COLUMN result TEXT;
+ALTER TABLE finding_log ADD COLUMN scope TEXT;
+
+ALTER TABLE sources ADD COLUMN holder TEXT NOT NULL DEFAULT '';
+ALTER TABLE sources ADD COLUMN visit INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE sources ADD COLUMN recency INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE sources ADD COLUMN is_last INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE sources ADD COLUMN prefix BLOB;
+CREATE INDEX sources_by_run ON sources (run, location);
+UPDATE sources SET
+    holder = CASE
+        WHEN location = '-' OR location LIKE '-!%' THEN 'input ' || run
+        WHEN instr(lower(location), '.zip!')
+            THEN substr(location, 1, instr(lower(location), '.zip!') + 3)
+        ELSE location END,
+    visit = (SELECT count(*) FROM sources earlier WHERE earlier.run = sources.run
+        AND earlier.location = sources.location AND earlier.id < sources.id),
+    recency = (SELECT coalesce(max(id), 0) FROM verdicts WHERE source = sources.id),
+    is_last = (SELECT finished IS NOT NULL FROM run_log WHERE id = sources.run);
+DROP INDEX sources_by_run;
+CREATE UNIQUE INDEX sources_by_run ON sources (run, location, visit);
+CREATE INDEX sources_by_recency ON sources (recency);
+CREATE INDEX sources_by_location ON sources (holder, location, recency);
+CREATE INDEX last_sources ON sources (holder, recency) WHERE is_last;
+
+CREATE TABLE ruling_log (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    identity BLOB NOT NULL UNIQUE,
+    ruled TEXT NOT NULL,
+    hash BLOB NOT NULL REFERENCES transcripts (hash),
+    text_line INTEGER NOT NULL,
+    text_column INTEGER NOT NULL,
+    encoding TEXT NOT NULL,
+    settings TEXT NOT NULL,
+    arbiter TEXT,
+    verdict TEXT NOT NULL,
+    ruling TEXT NOT NULL,
+    details TEXT NOT NULL
+);
+
+CREATE VIEW newest_verdicts AS
+SELECT v.* FROM verdicts v CROSS JOIN sources s ON s.id = v.source
+WHERE NOT EXISTS (
+    SELECT 1 FROM sources later
+    WHERE later.is_last AND later.holder = s.holder AND later.recency > s.recency
+        AND later.run <> s.run
+) AND NOT EXISTS (
+    SELECT 1 FROM sources later
+    CROSS JOIN verdicts newer ON newer.source = later.id AND newer.number = v.number
+    WHERE later.holder = s.holder AND later.location = s.location AND later.recency > s.recency
+);
+
+CREATE VIEW all_games AS
+SELECT v.id, s.run, s.file, v.number AS "index", v.line,
+    nullif(c.game, '') AS game, v.status, v.plies,
+    coalesce(json_extract(t.tags, '$.White'),
+        json_extract(t.tags, CASE c.game WHEN 'english' THEN '$.P2' ELSE '$.P1' END)) AS white,
+    coalesce(json_extract(t.tags, '$.Black'),
+        json_extract(t.tags, CASE c.game WHEN 'english' THEN '$.P1' ELSE '$.P2' END)) AS black,
+    json_extract(t.tags, '$.Players') AS players,
+    json_extract(t.tags, '$.Event') AS event,
+    json_extract(t.tags, '$.Date') AS date,
+    v.recorded_result,
+    json_extract(v.outcome, '$.kind') AS outcome_kind,
+    json_extract(v.outcome, '$.winner') AS winner,
+    (SELECT f.rule FROM finding_log f
+        WHERE f.verdict = v.id AND f.severity IN ('violation', 'error') ORDER BY f.id) AS rule,
+    nullif(c.game_source, '') AS game_source, c.candidates, c.options, c.encoding,
+    r.version, nullif(c.rule_book, '') AS rule_book,
+    v.outcome, v.proved_plies, v.forced_colours, v.moves_digest, s.location,
+    lower(hex(v.hash)) AS hash, t.tags, t.text AS transcript,
+    EXISTS (SELECT 1 FROM newest_verdicts n WHERE n.id = v.id) AS is_newest,
+    v.position, v.turn, v.result, json_extract(t.tags, '$.Round') AS round,
+    r.started AS checked
+FROM verdicts v
+JOIN sources s ON s.id = v.source
+JOIN run_log r ON r.id = s.run
+JOIN contexts c ON c.id = v.context
+LEFT JOIN transcripts t ON t.hash = v.hash;
+
+CREATE VIEW games AS SELECT * FROM all_games WHERE is_newest;
+
+CREATE VIEW all_findings AS
+SELECT f.id, g.id AS game_id, g.run, g.file, g."index", g.game,
+    f.severity, f.rule, f.ply, f.line, f."column", f.player, f.move, f.message, f.source,
+    f.position, f.legal, f.legal_under, f.proof, f.core, f.witness, f.conflicting_lines,
+    g.is_newest, f.scope
+FROM finding_log f JOIN all_games g ON g.id = f.verdict;
+
+CREATE VIEW findings AS SELECT * FROM all_findings WHERE is_newest;
+
+CREATE VIEW rulings AS
+SELECT l.id, l.ruled, lower(hex(l.hash)) AS hash,
+    json_extract(l.ruling, '$.result') AS result,
+    json_extract(l.ruling, '$.claim') AS claim,
+    l.arbiter, l.ruling,
+    json_extract(l.verdict, '$.file') AS file,
+    json_extract(l.verdict, '$.index') AS "index",
+    json_extract(l.verdict, '$.game') AS game,
+    coalesce(json_extract(t.tags, '$.White'), json_extract(t.tags,
+        CASE json_extract(l.verdict, '$.game') WHEN 'english' THEN '$.P2' ELSE '$.P1' END
+    )) AS white,
+    coalesce(json_extract(t.tags, '$.Black'), json_extract(t.tags,
+        CASE json_extract(l.verdict, '$.game') WHEN 'english' THEN '$.P1' ELSE '$.P2' END
+    )) AS black,
+    json_extract(t.tags, '$.Players') AS players,
+    json_extract(t.tags, '$.Event') AS event,
+    json_extract(t.tags, '$.Date') AS date,
+    json_extract(t.tags, '$.Round') AS round,
+    t.text AS transcript
+FROM ruling_log l JOIN transcripts t ON t.hash = l.hash;
+"""
+
 # Format N is what the first N scripts make.
-MIGRATIONS = [_FIRST]
+MIGRATIONS = [_FIRST, _SECOND]

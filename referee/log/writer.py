@@ -1,22 +1,20 @@
-"""Writes one run into the log. What is committed is always whole games, in input order."""
+"""Writes one run into the log. What is committed is always whole games, in input order.
+
+Writing a game that the run has already changes nothing, so two sittings of one run may overlap.
+"""
 
 import json
 import os
 import time
-from collections import Counter
-from collections.abc import Iterator
-from datetime import UTC, datetime
-from itertools import chain
+from collections.abc import Sequence
 from operator import itemgetter
 
-from attrs import asdict
-
-from referee.batch.chunks import Chunk, Origin, characters_in
-from referee.batch.sources import STDIN, printable_path
+from referee.judging.judgement import Judgement
 from referee.judging.settings import Settings
-from referee.log.database import Log
-from referee.log.rows import HASH_BYTES, VERDICT_VALUES, Context, Rows, transcript_hash
-from referee.notation.records import Record
+from referee.log.database import Log, now
+from referee.log.origin import STDIN, Origin, Piece, printable_path
+from referee.log.resuming import prefix_key
+from referee.log.rows import VERDICT_VALUES, Context, Rows
 from referee.version import VERSION
 
 _BATCH_GAMES = 10_000
@@ -32,68 +30,33 @@ class RunWriter:
         self, log: Log, paths: list[str], settings: Settings, resume: bool = False
     ) -> None:
         self.log = log
-        self._pending: list[tuple[Chunk, Rows]] = []
+        self._sql = log.connection.execute
+        self._pending: list[tuple[Sequence[Piece], Rows]] = []
         self._games = self._characters = 0
         self._written_at = time.monotonic()
-        self._visits: Counter[str] = Counter()
+        self._origin: Origin | None = None
+        self._sources: set[int] = set()
         places = [
             path if path == STDIN else printable_path(os.path.abspath(path)) for path in paths
         ]
-        chosen = asdict(settings)
-        chosen["options"] = dict(settings.options)
-        identity = [VERSION, json.dumps(places, ensure_ascii=False), json.dumps(chosen)]
+        identity = [VERSION, json.dumps(places, ensure_ascii=False), json.dumps(settings.to_dict())]
+        same = "SELECT max(id) FROM run_log WHERE version = ? AND paths = ? AND settings = ?"
         with log.transaction():
-            earlier = log.connection.execute(
-                "SELECT max(id) FROM run_log WHERE version = ? AND paths = ? AND settings = ?",
-                identity,
-            ).fetchone()[0]
-            self.is_resumed = resume and earlier is not None
-            if self.is_resumed:
-                self.run = int(earlier)
-                log.connection.execute("UPDATE run_log SET finished = NULL WHERE id = ?", [earlier])
+            earlier = self._sql(same, identity).fetchone()[0] if resume else None
+            self.is_resumed = earlier is not None
+            if earlier is None:
+                table = "run_log (started, version, paths, settings)"
+                self.run = self._insert(table, now(), *identity)
             else:
-                self.run = self._insert(
-                    "run_log (started, version, paths, settings)", _now(), *identity
-                )
+                self.run = int(earlier)
+                self._sql("UPDATE run_log SET finished = NULL WHERE id = ?", [earlier])
 
-    def _insert(self, table: str, *values: object) -> int:
-        marks = ", ".join("?" * len(values))
-        cursor = self.log.connection.execute(f"INSERT INTO {table} VALUES ({marks})", values)
-        return cursor.lastrowid or 0
-
-    def unlogged(self, origin: Origin, records: Iterator[Record]) -> tuple[Iterator[Record], int]:
-        """What is left once the games logged just as they now stand are passed over."""
-        sql = self.log.connection.execute
-        visit = self._visits[origin.location]
-        self._visits[origin.location] += 1
-        with self.log.guarded():
-            found = sql(
-                "SELECT id FROM sources WHERE run = ? AND location = ?"
-                " ORDER BY id LIMIT 1 OFFSET ?",
-                [self.run, origin.location, visit],
-            ).fetchone()
-            if found is None:
-                return records, 0
-            source, kept = found[0], 0
-            logged = sql("SELECT hash FROM verdicts WHERE source = ? ORDER BY number", [source])
-            for record in records:
-                row = logged.fetchone()
-                if row is None or row[0] != transcript_hash(record.text)[:HASH_BYTES]:
-                    records = chain([record], records)
-                    break
-                kept += 1
-            logged.close()
-        with self.log.transaction():
-            stale = "FROM verdicts WHERE source = ? AND number > ?"
-            sql(f"DELETE FROM finding_log WHERE verdict IN (SELECT id {stale})", [source, kept])
-            sql(f"DELETE {stale}", [source, kept])
-        origin.log_id = source
-        return records, kept
-
-    def add(self, chunk: Chunk, rows: Rows) -> None:
-        self._pending.append((chunk, rows))
+    def add(self, pieces: Sequence[Piece], rows: Rows) -> None:
+        self._pending.append((pieces, rows))
         self._games += len(rows.verdicts)
-        self._characters += characters_in(chunk)
+        for piece in pieces:
+            texts = [record.text for record in piece.records] or piece.origin.prefix
+            self._characters += sum(map(len, texts))
         is_due = time.monotonic() - self._written_at > _BATCH_SECONDS
         if is_due or self._games >= _BATCH_GAMES or self._characters >= _BATCH_CHARACTERS:
             self.flush()
@@ -103,17 +66,25 @@ class RunWriter:
         self._games = self._characters = 0
         with self.log.transaction():
             self._write_transcripts(pending)
-            for chunk, rows in pending:
-                self._write(chunk, rows)
+            for pieces, rows in pending:
+                self._write(pieces, rows)
             if is_finished:
-                finish = "UPDATE run_log SET finished = ? WHERE id = ?"
-                self.log.connection.execute(finish, [_now(), self.run])
+                self._finish()
         self._written_at = time.monotonic()
 
-    def _write_transcripts(self, pending: list[tuple[Chunk, Rows]]) -> None:
+    def _finish(self) -> None:
+        self._mark_as_last(self._origin)
+        if self.is_resumed:
+            logged = self._sql("SELECT id FROM sources WHERE run = ?", [self.run]).fetchall()
+            for deleted in {source for (source,) in logged} - self._sources:
+                self._remove_verdicts(deleted, after=0)
+                self._sql("DELETE FROM sources WHERE id = ?", [deleted])
+        self._sql("UPDATE run_log SET finished = ? WHERE id = ?", [now(), self.run])
+
+    def _write_transcripts(self, pending: list[tuple[Sequence[Piece], Rows]]) -> None:
         transcripts: list[tuple[bytes, str, str]] = []
-        for chunk, rows in pending:
-            texts = [record.text for piece in chunk for record in piece.records]
+        for pieces, rows in pending:
+            texts = [record.text for piece in pieces for record in piece.records]
             transcripts += zip(rows.hashes, rows.tags, texts, strict=True)
         # In hash order, a batch visits each page of the index once, so a small cache is enough.
         transcripts.sort(key=itemgetter(0))
@@ -121,32 +92,78 @@ class RunWriter:
             "INSERT OR IGNORE INTO transcripts VALUES (?, ?, ?)", transcripts
         )
 
-    def _write(self, chunk: Chunk, rows: Rows) -> None:
-        connection = self.log.connection
-        first = connection.execute("SELECT coalesce(max(id), 0) + 1 FROM verdicts").fetchone()[0]
-        contexts = [self._context(context) for context in rows.contexts]
+    def _write(self, pieces: Sequence[Piece], rows: Rows) -> None:
         sources: list[int] = []
-        for piece in chunk:
-            origin = piece.origin
-            if origin.log_id is None:
-                table = "sources (run, file, location)"
-                origin.log_id = self._insert(table, self.run, origin.label, origin.location)
-            sources += [origin.log_id] * len(piece.records)
+        for piece in pieces:
+            source = self._source(piece.origin)
+            sources.extend(source for _ in piece.records)
+        first = self._sql("SELECT coalesce(max(id), 0) + 1 FROM verdicts").fetchone()[0]
+        contexts = [self._context(context) for context in rows.contexts]
         hashes = list(map(bytearray, rows.hashes))  # sqlite3 binds these faster than bytes.
-        connection.executemany(
-            f"INSERT INTO verdicts VALUES ({VERDICT_VALUES})",
+        self.log.connection.executemany(
+            f"INSERT INTO verdicts VALUES ({VERDICT_VALUES})"
+            " ON CONFLICT (source, number) DO NOTHING",
             rows.for_log(first, sources, hashes, contexts),
         )
         if rows.findings:
-            marks = ", ".join("?" * len(rows.findings[0]))
-            findings = ((first + place, *values) for place, *values in rows.findings)
-            connection.executemany(f"INSERT INTO finding_log VALUES (NULL, {marks})", findings)
+            marks = ", ".join("?" for _ in rows.findings[0][1:])
+            self.log.connection.executemany(
+                f"INSERT INTO finding_log SELECT NULL, id, {marks} FROM verdicts WHERE id = ?",
+                ((*values, first + place) for place, *values in rows.findings),
+            )
+
+    def _source(self, origin: Origin) -> int:
+        if origin is not self._origin:
+            if self._origin is not None and self._origin.holder != origin.holder:
+                self._mark_as_last(self._origin)
+            self._origin, origin.log_id = origin, self._begin(origin)
+            self._sources.add(origin.log_id)
+        assert origin.log_id is not None
+        return origin.log_id
+
+    def _begin(self, origin: Origin) -> int:
+        """The origin's row, which becomes the latest reading of its file."""
+        place = [self.run, origin.location, origin.visit]
+        # What came through a pipe is a file of its own, which no other replaces.
+        holder = f"input {self.run}.{origin.visit}" if origin.holder == STDIN else origin.holder
+        self._sql(
+            "INSERT INTO sources (run, location, visit, file, holder, prefix, recency)"
+            " VALUES (?, ?, ?, ?, ?, ?, (SELECT coalesce(max(recency), 0) + 1 FROM sources))"
+            " ON CONFLICT (run, location, visit) DO UPDATE"
+            " SET prefix = excluded.prefix, recency = excluded.recency, is_last = 0",
+            [*place, origin.label, holder, prefix_key(origin)],
+        )
+        find = "SELECT id FROM sources WHERE run = ? AND location = ? AND visit = ?"
+        source: int = self._sql(find, place).fetchone()[0]
+        if origin.has_stale:
+            self._remove_verdicts(source, after=origin.kept)
+        return source
+
+    def _mark_as_last(self, origin: Origin | None) -> None:
+        if origin is not None:
+            self._sql("UPDATE sources SET is_last = 1 WHERE id = ?", [origin.log_id])
+
+    def _remove_verdicts(self, source: int, after: int) -> None:
+        stale = "FROM verdicts WHERE source = ? AND number > ?"
+        self._sql(f"DELETE FROM finding_log WHERE verdict IN (SELECT id {stale})", [source, after])
+        self._sql(f"DELETE {stale}", [source, after])
 
     def _context(self, context: Context) -> int:
         find = f"SELECT id FROM contexts WHERE ({_CONTEXT}) = (?, ?, ?, ?, ?, ?)"
-        found = self.log.connection.execute(find, context).fetchone()
+        found = self._sql(find, context).fetchone()
         return int(found[0]) if found else self._insert(f"contexts ({_CONTEXT})", *context)
 
+    def _insert(self, table: str, *values: object) -> int:
+        marks = ", ".join("?" for _ in values)
+        return self._sql(f"INSERT INTO {table} VALUES ({marks})", values).lastrowid or 0
 
-def _now() -> str:
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+def log_text(log: Log, origin: Origin, judgements: Sequence[Judgement], settings: Settings) -> int:
+    """Logs the verdicts on one text as a run of their own, and gives the run's id."""
+    rows = Rows()
+    for judgement in judgements:
+        rows.add(judgement)
+    writer = RunWriter(log, [STDIN], settings)
+    writer.add([Piece(origin, [judgement.record for judgement in judgements])], rows)
+    writer.flush(is_finished=True)
+    return writer.run

@@ -14,6 +14,10 @@ class LogError(RefereeError):
     """The verdict log cannot be opened or written."""
 
 
+class NotLogged(RefereeError):
+    """The log has no verdict, ruling or run with this id."""
+
+
 class BookError(RefereeError):
     """A rule book cannot be used."""
 

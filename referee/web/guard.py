@@ -39,6 +39,8 @@ class Guard:
         is_more = True
         while is_more:
             message = await receive()
+            if message["type"] == "http.disconnect":
+                return None  # The upload broke off, and half a game must not be judged.
             body += message.get("body", b"")
             is_more = message.get("more_body", False)
             if len(body) > BODY_BYTES:

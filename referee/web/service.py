@@ -2,22 +2,22 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from referee.batch.chunks import Origin, Piece, opened, pick_game
-from referee.batch.sources import STDIN, text_source
+from referee.batch.chunks import opened, pick_game
+from referee.batch.sources import text_source
 from referee.dispute.adjudication import Adjudication
 from referee.judging.detection import Prefix
 from referee.judging.judge import judge
 from referee.judging.judgement import Judgement
 from referee.judging.settings import Settings, checked_settings
 from referee.log.database import Log
+from referee.log.origin import STDIN, Origin
 from referee.log.queries import Queries
-from referee.log.rows import Rows
-from referee.log.writer import RunWriter
+from referee.log.writer import log_text
 from referee.model.errors import LogError, RefereeError
 from referee.notation.transcript import Transcript
 from referee.proof.solver import time_budget
@@ -43,7 +43,7 @@ class Service:
         with time_budget(SOLVER_SECONDS):
             judgements = [judge(Transcript(record), settings, prefix, STDIN) for record in records]
         if self.is_logging:
-            self._write(judgements, settings)
+            self._write(origin, judgements, settings)
         return [judgement.verdict().to_dict() for judgement in judgements]
 
     def adjudicate(self, asked: AdjudicateRequest, transcript: str | bytes) -> Adjudication:
@@ -69,17 +69,10 @@ class Service:
         with Log(self.log, create=False) as log:
             yield Queries(log)
 
-    def _write(self, judgements: list[Judgement], settings: Settings) -> None:
-        rows = Rows()
-        for judgement in judgements:
-            rows.add(judgement)
+    def _write(self, origin: Origin, judgements: list[Judgement], settings: Settings) -> None:
         try:
-            with closing(Log(self.log)) as log:
-                writer = RunWriter(log, [STDIN], settings)
-                # Each text is a file of its own, so that none supersedes another in `games`.
-                origin = Origin(STDIN, f"request {writer.run}")
-                writer.add([Piece(origin, [judgement.record for judgement in judgements])], rows)
-                writer.flush(is_finished=True)
+            with Log(self.log) as log:
+                log_text(log, origin, judgements, settings)
         except LogError as error:
             print(f"referee: warning: {safe(error)}", file=sys.stderr)
 

@@ -1,0 +1,97 @@
+"""What is done with each game, and the doing of it for one chunk, in any process."""
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import Generic, TypeVar
+
+from attrs import Factory, define, frozen
+
+from referee.judging.detection import Prefix
+from referee.judging.judge import judge
+from referee.judging.judgement import Judgement
+from referee.judging.settings import Settings
+from referee.judging.tally import Tally
+from referee.log.origin import Piece
+from referee.log.rows import Rows
+from referee.model.verdict import Verdict
+from referee.notation.records import Fields, Record
+from referee.notation.transcript import Transcript
+
+Result = TypeVar("Result")
+Packed = list[tuple[str, tuple[str, ...], list[Fields]]]
+# Past this, a worker hands back what it has, so that slow games do not hold up the output.
+_TURN_SECONDS = 0.75
+
+
+class Task(ABC, Generic[Result]):
+    """Makes something of each judged game. The task and its results must be picklable."""
+
+    def judged(
+        self, record: Record, settings: Settings, prefix: Prefix, file: str
+    ) -> Judgement | None:
+        """Override it to judge otherwise, or, in a run with no log, to leave a game out."""
+        return judge(Transcript(record), settings, prefix, file)
+
+    @abstractmethod
+    def result(self, judgement: Judgement) -> Result: ...
+
+
+class Verdicts(Task[Verdict]):
+    def result(self, judgement: Judgement) -> Verdict:
+        return judgement.verdict()
+
+
+@frozen
+class Job(Generic[Result]):
+    task: Task[Result]
+    settings: Settings
+    is_logged: bool
+
+
+@define
+class Batch(Generic[Result]):
+    """`results` has an item for each game that was reached in time: None if it is left out."""
+
+    results: list[Result | None] = Factory(list)
+    rows: Rows = Factory(Rows)
+    tally: Tally = Factory(Tally)
+    seconds: float = 0.0
+
+
+def pack(chunk: Sequence[Piece]) -> Packed:
+    return [
+        (piece.origin.label, piece.origin.prefix, [record.fields() for record in piece.records])
+        for piece in chunk
+        if piece.records
+    ]
+
+
+def work_on_packed(job: Job[Result], packed: Packed) -> Batch[Result]:
+    return _work(job, ((f, prefix, [Record(*r) for r in rs]) for f, prefix, rs in packed))
+
+
+def work_on(job: Job[Result], chunk: Sequence[Piece]) -> Batch[Result]:
+    return _work(job, ((p.origin.label, p.origin.prefix, p.records) for p in chunk))
+
+
+def _work(
+    job: Job[Result], pieces: Iterable[tuple[str, tuple[str, ...], list[Record]]]
+) -> Batch[Result]:
+    batch: Batch[Result] = Batch()
+    task, settings, started = job.task, job.settings, time.monotonic()
+    for file, first_games, records in pieces:
+        prefix = Prefix(first_games)
+        for record in records:
+            judgement = task.judged(record, settings, prefix, file)
+            if judgement is None:
+                batch.results.append(None)
+            else:
+                batch.results.append(task.result(judgement))
+                batch.tally.count(judgement)
+                if job.is_logged:
+                    batch.rows.add(judgement)
+            batch.seconds = time.monotonic() - started
+            if batch.seconds > _TURN_SECONDS:
+                return batch
+    return batch
