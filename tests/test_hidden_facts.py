@@ -3,12 +3,16 @@
 from itertools import permutations, product
 from random import Random
 
-from helpers import fault, one, tagged
+from helpers import fault, judged, one, tagged
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from playing import play
 
-from referee.verify.sampling import mutated
+from referee.games.registry import rule_book, setups
+from referee.games.sampling import mutated
+from referee.judging.hidden import possible_moves
+from referee.notation.records import Record
+from referee.notation.transcript import Transcript
 
 randoms = st.integers(0, 2**32).map(Random)
 SQUARES = [f"{file}{rank}" for file in "bcde" for rank in (2, 3, 4, 7)]
@@ -39,7 +43,7 @@ def test_unknown_colours_against_brute_force(random):
     ]
     if random.random() < 0.6:
         at = random.randrange(len(lines))
-        lines[at] = mutated(played.game, lines[at], random)
+        lines[at] = mutated(played.rules, lines[at], random)
 
     verdict = one(chaos(lines, f"? {' '.join(squares)}"), prove="none")
     worlds = {
@@ -75,7 +79,7 @@ def test_a_long_game_with_24_lids():
     tags = {"Game": "chaos", "Players": "red blue green yellow"}
     games = (play("chaos", Random(seed), 200, tags) for seed in range(99))
     played = next(game for game in games if len(game.moves) == 200)
-    start = played.game.position(played.states[0])
+    start = played.rules.position(played.states[0])
     lids = "? " + " ".join(word.strip(",") for word in start.split() if word[1].isdigit())
     verdict = one(chaos(played.moves, lids, tags["Players"], 6), prove="none", proof_timeout=300)
     assert (verdict.status, verdict.plies) == ("legal", 200)
@@ -110,3 +114,40 @@ def test_a_whole_game_of_ladders_without_its_layout():
     verdict = one(tagged("\n".join(played.moves), Game="ladders", Players=played.tags["Players"]))
     assert (verdict.status, verdict.outcome) == ("legal", one(played.text()).outcome)
     assert [finding.rule for finding in verdict.findings] == ["partial-rules"]
+
+
+def possible(lines, **tags):
+    transcript = Transcript(Record(tagged("\n".join(lines), **tags)))
+    return possible_moves(setups(rule_book(tags["Game"]), transcript)[0], 60)
+
+
+@settings(max_examples=10)
+@given(randoms)
+def test_the_possible_moves_are_those_of_all_colourings(random):
+    squares, truth = random.sample(SQUARES, 6), ["red"] * 3 + ["blue"] * 3
+    tags = {"Game": "chaos", "Players": "red blue", "Pieces": "3"}
+    played = play("chaos", random, 7, tags | {"Position": coloured(squares, truth)})
+    lines = [line.rpartition(" ")[0] if "challenge" in line else line for line in played.moves]
+    expected = set()
+    for colours in set(permutations(truth)):
+        replay = judged(chaos(lines, coloured(squares, colours)), prove="none").replay
+        if replay.fault is None:
+            expected.update(replay.rules.spelled_moves(replay.final))
+    assert set(possible(lines, **tags, Position=f"? {' '.join(squares)}")) == expected
+
+
+def test_a_square_once_seen_has_one_possible_effect():
+    lines = possible(["a 4 -> 14"], Game="ladders", Players="a b")
+    assert [line for line in lines if line.startswith("b 4 ")] == ["b 4 -> 14"]
+    # A ladder is no rabbit, so a does not throw again.
+    assert len(lines) == 1 + 5 * 99
+
+
+def test_a_piece_that_went_into_a_territory_unseen_may_be_home():
+    lines = ["red d2-d1", "blue b3-b4"]
+    replay = judged(chaos(lines, "red b1, ? d2 e4 g5 b3 c4")).replay
+    assert replay.rules.position(replay.final).startswith("red b1, ? b4 c4 d1 e4 g5;")
+    assert "; unseen d1" in replay.rules.position(replay.final)
+    position = "red b1 c1, blue g5 b4, ? d1 c4"
+    assert one(chaos(["red c4-c3 shows blue"], position)).status == "illegal"
+    assert one(chaos([], f"{position}; unseen d1")).forced_colours == {}

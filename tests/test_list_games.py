@@ -1,5 +1,10 @@
+from random import Random
+
 import pytest
 from helpers import fault, one, rules, tagged
+from playing import OTHERS, play
+
+from referee.games.registry import blank_setup, rule_book
 
 TWO = {"Players": "red blue"}
 
@@ -38,6 +43,16 @@ def chaos(lines, position, **tags):
             "bad-position",
             "no colouring",
         ),
+        ({"Game": "goose", "Position": "red 60"}, "bad-position", "out of the game"),
+        ({"Game": "goose", "Position": "red 5; out red"}, "bad-position", "puts nobody out"),
+        ({"Game": "goose", "Position": "red 5; over"}, "bad-position", "but it is not"),
+        ({"Game": "goose", "Position": "red 5; turn cat"}, "bad-position", "'cat' is not one"),
+        ({"Game": "goose", "Position": "red 5; turn red; turn blue"}, "bad-position", "twice"),
+        ({"Game": "stakes", "Position": "red 1; bids red 2 5"}, "bad-position", "each raise"),
+        ({"Game": "dada", "Position": "red 5; entered"}, "bad-position", "just entered"),
+        ({"Game": "trophy-race", "Position": "red 5; laps red 1"}, "bad-position", "its corner"),
+        ({"Game": "chaos", "Position": "; reclaim d4"}, "bad-position", "d4 holds no piece"),
+        ({"Game": "chaos", "Position": "; last red d5-d4"}, "bad-position", "to a piece"),
         ({"Game": "wolf-and-sheep", "FEN": "W:W46:B1,2"}, "bad-position", "one wolf"),
         ({"Game": "halma", "FEN": "W:Wa1:Bl11"}, "bad-position", "l11"),
     ],
@@ -140,3 +155,24 @@ def test_a_colour_wins_whoever_moves_its_last_piece():
     position = "red b1 c1 e2, green d4 d5 d6, blue b5 c5 e5"
     verdict = chaos("red d4-d3\ngreen e2-d1", position, Players="red green blue")
     assert verdict.outcome.winner == "red"
+
+
+@pytest.mark.parametrize(
+    ("game", "tags"),
+    [
+        *((game, None) for game in OTHERS),
+        ("goose", {"Players": "ann lee, out, 7", "Opening": "out 5, 7 5, ann lee 1"}),
+        ("ladders", {"Players": "a b c"}),
+        ("dada", {"Players": "a b c", "Horses": "1", "Track": "8"}),
+    ],
+)
+def test_every_position_of_a_game_can_start_another(game, tags):
+    book = rule_book(game)
+    for seed in range(3):
+        played = play(game, Random(seed), 150, tags)
+        for state in played.states:
+            position = played.rules.position(state)
+            assert played.rules.start(position) == state
+            assert (
+                blank_setup(book, played.tags | {book.FORM.position_tag: position}).start == state
+            )

@@ -9,26 +9,26 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from playing import DRAUGHTS, OTHERS, play
 
-from referee.games.protocol import Foul
-from referee.games.written_moves import event_of
+from referee.games.registry import rule_book
+from referee.games.sampling import mutated
 from referee.model.errors import Unreadable
-from referee.rules.book import rule_book
-from referee.verify.sampling import compare, mutated, samples
+from referee.verify.sampling import compare, samples
 
 randoms = st.integers(0, 2**32).map(Random)
+SCORES = ("1-1", "4-6", "6-4", "5-5", "1-9", "9-1")
 CHAOS_HOMES = {2: "1 8", 3: "1 a 8", 4: "1 a 8 h"}
 
 
 def winner_by_the_text(played):
     """Who has won, read off the last line and position without the engine's `end`."""
-    game, last = played.game.book.id, played.moves[-1]
-    position = played.game.position(played.states[-1])
+    game, last = played.rules.book.id, played.moves[-1]
+    position = played.rules.placement(played.states[-1])
     if game in ("goose", "ladders"):
         return last.split()[0] if last.endswith("61" if game == "goose" else "99") else None
     if game == "stakes":
         return next(count.split()[0] for count in position.split(", ") if count.endswith(" 0"))
     if game == "chaos":
-        homes = CHAOS_HOMES[len(played.game.players)].split()
+        homes = CHAOS_HOMES[len(played.rules.players)].split()
         herds = [herd.split() for herd in position.split(", ")]
         pairs = zip(herds, homes, strict=True)
         return next(name for (name, *squares), home in pairs if all(home in s for s in squares))
@@ -49,7 +49,7 @@ def test_random_draughts_games_are_accepted(game, random):
     # The quick loop and the careful one must come to the same end.
     careful = judged(played.text())
     assert careful.verdict() == verdict
-    assert careful.replay.final.key() == played.states[-1].key()
+    assert played.rules.position(careful.replay.final) == played.rules.position(played.states[-1])
 
 
 @pytest.mark.parametrize("game", OTHERS)
@@ -77,14 +77,13 @@ def test_one_changed_move_is_caught_at_its_ply(game, random):
     played = play(game, random, 40)
     while True:
         at = random.randrange(len(played.moves))
-        changed = mutated(played.game, played.moves[at], random)
+        changed = mutated(played.rules, played.moves[at], random)
         try:
-            played.game.play(played.states[at], event_of(played.game, changed))
-        except Foul:
-            if changed not in ("1-1", "4-6", "6-4", "5-5", "1-9", "9-1"):  # These are scores.
-                break
+            is_legal = played.rules.successors(played.states[at], played.rules.parse(changed))
         except Unreadable:
             continue
+        if not is_legal and changed not in SCORES:
+            break
     verdict = one(played.text([*played.moves[:at], changed]))
     assert (verdict.status, verdict.plies, fault(verdict).ply) == ("illegal", at, at + 1)
     assert fault(verdict).proof.result == "confirmed"
@@ -93,10 +92,8 @@ def test_one_changed_move_is_caught_at_its_ply(game, random):
 def every_reading(game):
     book = rule_book(game)
     others = [other for _, _, other in book.other_readings()]
-    differ = [
-        o for o in others if book.engine != "draughts" or o.spec["traits"] != book.spec["traits"]
-    ]
-    return [pytest.param(b, id=f"{game}{list(b.options.values())}") for b in (book, *differ)]
+    differ = [o for o in others if book.engine != "draughts" or o.traits != book.traits]
+    return [pytest.param(b, id=f"{game}{list(b.chosen.values())}") for b in (book, *differ)]
 
 
 @pytest.mark.parametrize("book", [b for game in DRAUGHTS + OTHERS for b in every_reading(game)])

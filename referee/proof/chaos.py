@@ -1,23 +1,28 @@
 """Puts one line of Chaos, with every colour known, to the rules."""
 
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, lru_cache
 
 from attrs import evolve
 
-from referee.games.chaos.table import Action, Table
+from referee.games.chaos.book import Book
+from referee.games.chaos.state import Action, Party, Table
 from referee.model.messages import and_list
 from referee.proof.chaos_rules import NOBODY, LineRules, Terms
+from referee.proof.properties import Property
 from referee.proof.smt import (
     BOOL,
     SQUARES,
     Case,
     Theory,
+    all_of,
     common,
     facts,
     go,
     meets,
     not_,
     path_names,
+    some,
     square,
     squares,
     union,
@@ -26,16 +31,14 @@ from referee.proof.smt import (
 )
 from referee.proof.solver import Deadline, solving
 from referee.proof.turns import NUMBER, number
-from referee.rules.book import RuleBook
-from referee.rules.geometry import naming_of
-from referee.rules.seats import seats_of
+from referee.proof.unknown_colours import ColourPuzzle
 
 
 class ChaosStatement:
-    def __init__(self, book: RuleBook, players: int) -> None:
+    def __init__(self, book: Book, party: Party) -> None:
         self.book = book
-        self.naming = naming_of(book.spec["board"])
-        self.seats = seats_of(book, players)
+        self.naming = book.board.naming()
+        self.seats = book.seated(party.players)
         self.theory = cache(self._theory)
 
     def _theory(self, shape: Action) -> Theory:
@@ -73,9 +76,9 @@ class ChaosStatement:
             t.rule(rule, claim)
         return t
 
-    def case(self, state: Table, event: Action, deadline: Deadline, in_full: bool) -> Case:
+    def case(self, state: Table, move: Action, deadline: Deadline, in_full: bool) -> Case:
         naming, last = self.naming, state.last
-        theory = self.theory(evolve(event, path=(0,) * len(event.path)))
+        theory = self.theory(evolve(move, path=(0,) * len(move.path)))
         values: dict[str, str | int | bool] = {}
         for player, pieces in enumerate(state.colours):
             values[f"colour{player}"] = squares(naming, pieces)
@@ -88,10 +91,10 @@ class ChaosStatement:
             "last-to": square(naming, -1 if last is None else last.end),
             "last-had-duty": last is not None and last.had_duty,
         }
-        path = (square(naming, naming.cells[code]) for code in event.path)
-        move = facts(dict(zip(path_names(len(event.path)), path, strict=False)))
-        case = Case(theory, facts(values), move)
-        return evolve(case, witness=self._way_in(case, deadline)) if move and in_full else case
+        path = (square(naming, naming.cells[code]) for code in move.path)
+        line = facts(dict(zip(path_names(len(move.path)), path, strict=False)))
+        case = Case(theory, facts(values), line)
+        return evolve(case, witness=self._way_in(case, deadline)) if line and in_full else case
 
     def _way_in(self, case: Case, deadline: Deadline) -> str | None:
         """For a sideways move, the squares by which the solver judges the exception."""
@@ -101,3 +104,16 @@ class ChaosStatement:
             if mask:
                 return f"{label}: {and_list(map(self.naming.name, self.naming.in_order(mask)))}"
         return None
+
+
+statement = lru_cache(maxsize=32)(ChaosStatement)
+puzzle = ColourPuzzle
+
+
+def properties(book: Book) -> Iterator[Property]:
+    chaos = statement(book, Party(book.most, book.pieces[1]))
+    for player, (seat, name) in enumerate(zip(chaos.seats, book.seating[book.most], strict=True)):
+        t = chaos.theory(Action(player, "move", (0, 0)))
+        in_front = all_of(meets("from", t.mask(seat.threshold)), some("blockers"))
+        words = f"From the {name}, a piece moves sideways only in front of a blocked territory"
+        yield Property(words, t, "is-sideways", in_front, "moves written with two squares")

@@ -4,7 +4,8 @@ from itertools import pairwise
 
 from attrs import evolve, frozen
 
-from referee.games.chaos.table import Action
+from referee.games.chaos.book import Book, Seat
+from referee.games.chaos.state import Action
 from referee.proof.smt import (
     BOOL,
     NOWHERE,
@@ -25,8 +26,6 @@ from referee.proof.smt import (
     without,
 )
 from referee.proof.turns import NUMBER, number, plus_one_if, take_turn
-from referee.rules.book import RuleBook
-from referee.rules.seats import Seat
 
 NOBODY = number(9)
 
@@ -46,7 +45,7 @@ class Terms:
     last_had_duty: str = "false"
 
 
-def winners(t: Theory, seats: list[Seat], table: Terms) -> list[str]:
+def winners(t: Theory, seats: tuple[Seat, ...], table: Terms) -> list[str]:
     pairs = zip(table.colours, seats, strict=True)
     return [all_of(some(pieces), within(pieces, t.mask(seat.territory))) for pieces, seat in pairs]
 
@@ -58,15 +57,15 @@ class LineRules:
         self,
         t: Theory,
         name: str,
-        book: RuleBook,
-        seats: list[Seat],
+        book: Book,
+        seats: tuple[Seat, ...],
         table: Terms,
         action: Action,
         path: list[str],
     ) -> None:
         self.t = t
         self.name = name
-        self.options = book.options
+        self.options = book.chosen
         self.seats = seats
         self.seat = seats[action.player]
         self.table = table
@@ -173,7 +172,7 @@ class LineRules:
                 backward.append(all_of(meets(a, row), meets(b, union(*rows[:at]))))
                 level.append(all_of(meets(a, row), meets(without(b, a), row)))
             reached, origin = NOWHERE, a
-            for jump in range(1, len(rows) // 2):
+            for jump in range(1, (len(rows) + 1) // 2):
                 over = (go(way, common(go(way, origin), self.hurdles)) for way in self.jumps)
                 origin = self._set(f"leg{leg}.{jump}", common(union(*over), self.free))
                 reached = union(reached, origin)

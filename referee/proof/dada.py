@@ -1,8 +1,11 @@
 """Dada, stated formally: by distances to the other horses, where the engine walks."""
 
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, lru_cache
 
-from referee.games.dada import DadaState, DadaThrow
+from referee.games.dada.book import Book
+from referee.games.dada.state import DadaState, DadaThrow, Field
+from referee.proof.properties import Property
 from referee.proof.smt import (
     BOOL,
     INT,
@@ -20,19 +23,18 @@ from referee.proof.smt import (
     not_,
 )
 from referee.proof.solver import Deadline, solving
-from referee.rules.book import RuleBook
 
 PASS, ENTER, ONE_HORSE, TWO_HORSES = range(4)
 _USE = ("kind", "from1", "to1", "from2", "to2")
 
 
 class DadaStatement:
-    def __init__(self, book: RuleBook, track: int, horses: int, players: int) -> None:
-        self.options = book.options
-        self.track = track
-        self.last = track + book.spec["numbered_squares"]
-        self.horses = horses
-        self.players = players
+    def __init__(self, book: Book, field: Field) -> None:
+        self.options = book.chosen
+        self.track = field.track
+        self.last = field.track + book.numbered_squares
+        self.horses = field.horses
+        self.players = field.players
         self.theory = cache(self._theory)
 
     def _herd(self, player: int) -> list[str]:
@@ -164,25 +166,39 @@ class DadaStatement:
         t.define(f"{leg}.rests-right", BOOL, equal(end, rest))
         t.define(f"{leg}.changes", BOOL, not_(equal(start, rest)))
 
-    def case(self, state: DadaState, event: DadaThrow, deadline: Deadline, in_full: bool) -> Case:
+    def case(self, state: DadaState, move: DadaThrow, deadline: Deadline, in_full: bool) -> Case:
         theory = self.theory(state.turn)
         position: dict[str, str | int | bool] = {"has-entered": state.has_entered}
         for player, herd in enumerate(state.herds):
             position |= zip(self._herd(player), (*herd, *[0] * self.horses), strict=False)
-        kind = {"pass": PASS, "enter": ENTER}.get(event.action, ENTER + len(event.legs))
-        written = (kind, *(square for leg in event.legs for square in leg), 0, 0, 0, 0)
-        dice = facts({"player": event.player, "die1": event.dice[0], "die2": event.dice[1]})
-        move = dice + facts(dict(zip(_USE, written, strict=False)))
+        kind = {"pass": PASS, "enter": ENTER}.get(move.action, ENTER + len(move.legs))
+        written = (kind, *(square for leg in move.legs for square in leg), 0, 0, 0, 0)
+        dice = facts({"player": move.player, "die1": move.dice[0], "die2": move.dice[1]})
+        line = dice + facts(dict(zip(_USE, written, strict=False)))
         if kind != PASS:
-            return Case(theory, facts(position), move)
+            return Case(theory, facts(position), line)
         with solving(
             theory, [*facts(position), *dice, "(assert rival.is-legal)"], deadline
         ) as solver:
             if not solver.allows():
-                return Case(theory, facts(position), move)
+                return Case(theory, facts(position), line)
             found = {f"rival.{name}": solver.least(f"rival.{name}", "<=", "{}") for name in _USE}
             is_swapped = solver.find(not_("rival.swapped")) is None
         rival_kind, *squares = found.values()
         legs = [f"{squares[at]}-{squares[at + 1]}" for at in range(0, 2 * (rival_kind - ENTER), 2)]
         rival = facts({**found, "rival.swapped": is_swapped})
-        return Case(theory, facts(position), move, rival, " ".join(legs) or "enter")
+        return Case(theory, facts(position), line, rival, " ".join(legs) or "enter")
+
+
+statement = lru_cache(maxsize=32)(DadaStatement)
+
+
+def properties(book: Book) -> Iterator[Property]:
+    horses = min(2, book.numbered_squares)
+    t = statement(book, Field(book.track, horses, 2)).theory(0)
+    bound = "two players with two horses each" if horses == 2 else "two players"
+    moves, stays = equal("kind", ONE_HORSE), between(1, "to1", "leg1.target")
+    yield Property("A horse never goes beyond its target", t, moves, stays, bound)
+    others = (name for n in range(horses) for name in (f"horse0.{n}", f"horse1.{n}.seen"))
+    passes = any_of(*(f"(< from1 {horse} to1)" for horse in others))
+    yield Property("A horse never passes another", t, moves, not_(passes), bound)

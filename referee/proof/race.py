@@ -1,6 +1,12 @@
 """Goose and ladders, stated formally."""
 
-from referee.games.race import RaceState, Throw
+from collections.abc import Iterator
+from functools import lru_cache
+
+from referee.games.race.book import Book, Layout
+from referee.games.race.state import Course, RaceState, Throw
+from referee.proof.lost_layout import LayoutPuzzle
+from referee.proof.properties import Property
 from referee.proof.smt import (
     BOOL,
     INT,
@@ -18,15 +24,14 @@ from referee.proof.smt import (
     not_,
     pick,
 )
-from referee.proof.solver import Deadline
-from referee.rules.layouts import Layout
+from referee.proof.solver import Deadline, Solver
 
 
 class RaceStatement:
-    """With `is_blind`, only the rules that hold whatever the squares do."""
+    """If the layout is lost, only the rules that hold whatever the squares do."""
 
-    def __init__(self, layout: Layout, players: int, is_blind: bool = False) -> None:
-        self.layout = layout
+    def __init__(self, course: Course) -> None:
+        self.layout, players = course.layout, course.players
         self.everyone = range(players)
         self.theory = t = Theory("QF_NIA")
         t.comment("The position. Players are numbered from 0, in the order of the Players tag.")
@@ -41,12 +46,12 @@ class RaceStatement:
         t.variable("recorded", INT)
         t.define("seats-from", INT, f"(ite (>= p first) (- p first) (+ (- p first) {players}))",
                  "(first Int) (p Int)")  # fmt: skip
-        if is_blind:
-            self._blind_rules()
+        if course.is_lost:
+            self._rules_of_any_layout()
         else:
             self._rules()
 
-    def _blind_rules(self) -> None:
+    def _rules_of_any_layout(self) -> None:
         t = self.theory
         t.comment("`next` threw last. A player who has not yet thrown cannot have lost a turn.")
         skipped = (
@@ -97,12 +102,56 @@ class RaceStatement:
         t.rule("bad-die", between(1, "die", 6))
         t.rule("wrong-square", among("recorded", [-1, "rest"]))
 
-    def case(self, state: RaceState, event: Throw, deadline: Deadline, in_full: bool) -> Case:
+    def case(self, state: RaceState, move: Throw, deadline: Deadline, in_full: bool) -> Case:
         position: dict[str, str | int | bool] = {"next": state.turns.next}
         for p in self.everyone:
             position[f"square{p}"] = state.squares[p]
             position[f"lost{p}"] = state.turns.lost[p]
             position[f"opens{p}"] = p in state.openers
-        recorded = -1 if event.rest is None else event.rest
-        move = facts({"player": event.player, "die": event.die, "recorded": recorded})
-        return Case(self.theory, facts(position), move)
+        recorded = -1 if move.rest is None else move.rest
+        line = facts({"player": move.player, "die": move.die, "recorded": recorded})
+        return Case(self.theory, facts(position), line)
+
+
+@lru_cache(maxsize=32)
+def statement(book: Book, equipment: Course) -> RaceStatement:
+    return RaceStatement(equipment)
+
+
+puzzle = LayoutPuzzle
+
+
+def properties(book: Book) -> Iterator[Property]:
+    bound = "two players"
+    if book.squares is None:
+        up, down = (4, min(14, book.goal)), (min(40, book.goal - 1), min(22, book.goal - 2))
+        layout = Layout(book.goal, dict([up, down]))
+        bound += f", and the ladders {up[0]}-{up[1]} and {down[0]}-{down[1]}"
+    else:
+        layout = book.squares.layout(book.goal)
+    t = RaceStatement(Course(layout, 2)).theory
+    squares = ("square0", "square1")
+    # A throw has one effect, so a piece does rest where one leap ends and another begins.
+    passed = [square for square in layout.leaps if square not in layout.leaps.values()]
+
+    def rests_on(square: str, lowest: int) -> str:
+        return all_of(between(lowest, square, layout.goal), not_(among(square, passed)))
+
+    on_board = all_of(*(rests_on(square, 0) for square in squares))
+    stays = rests_on("rest", min([1, *layout.leaps.values()]))
+    words = "A piece rests on the board, never on a square that leads on"
+    yield Property(words, t, on_board, stays, bound)
+
+    def deadlock(solver: Solver) -> str:
+        ann, bob, die, rest = map(solver.value, (*squares, "die", "rest"))
+        return f'[Players "ann bob"]\n[Position "ann {ann}, bob {bob}"]\n\nann {die} -> {rest}'
+
+    if not (layout.held or layout.eliminated):
+        return
+    from_a_position = [equal(name, 0) for name in ("lost0", "lost1", "next", "player")]
+    both_in = not_(any_of(*(among(s, layout.eliminated) for s in (*squares, "rest"))))
+    premise = all_of(on_board, both_in, *from_a_position, not_("opens0"))
+    example = deadlock if layout.held and book.fewest == 2 else None
+    if example or not layout.held:
+        words = "While two are in the game, someone can move"
+        yield Property(words, t, premise, not_("leaves-deadlock"), bound, example)

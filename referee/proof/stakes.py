@@ -1,6 +1,11 @@
 """The stake game, stated formally."""
 
-from referee.games.stakes import Bet, StakesState
+from collections.abc import Iterator
+from functools import lru_cache
+
+from referee.games.stakes.book import Book
+from referee.games.stakes.state import Bet, StakesState
+from referee.proof.properties import Property
 from referee.proof.smt import (
     BOOL,
     INT,
@@ -17,13 +22,12 @@ from referee.proof.smt import (
     not_,
 )
 from referee.proof.solver import Deadline
-from referee.rules.book import RuleBook
 
 ACTIONS = ("stake", "raise", "fold", "call")
 
 
 class StakesStatement:
-    def __init__(self, book: RuleBook, tokens: int) -> None:
+    def __init__(self, book: Book, tokens: int) -> None:
         self.theory = t = Theory("QF_NIA")
         t.comment("The position: tokens held, and the stakes named in the open round.")
         for name in ("held0", "held1", "bids", "bidder", "first", "second", "previous", "latest"):
@@ -38,9 +42,9 @@ class StakesStatement:
             t.define(f"{action}s", BOOL, equal("action", code))
 
         t.comment("Who takes how many tokens: from the pot first, then from the other player.")
-        half = f"(div (+ latest {int(book.options['half'] == 'up')}) 2)"
+        half = f"(div (+ latest {int(book.chosen['half'] == 'up')}) 2)"
         own_first = if_(equal("(mod bids 2)", 0), "first", "second")
-        own = "previous" if book.options["fold"] == "last" else own_first
+        own = "previous" if book.chosen["fold"] == "last" else own_first
         t.define("taker", INT, first_of([("folds", "player"), ("calls", "loser")], -1))
         t.result("owed", INT, if_("folds", if_(equal("bids", 1), half, own), "latest"))
         t.define("least", INT, "(ite (< a b) a b)", "(a Int) (b Int)")
@@ -66,19 +70,31 @@ class StakesStatement:
         t.rule("wrong-count", implies("fits", all_of(*counts)))
         t.rule("illegal-move", "fits")
 
-    def case(self, state: StakesState, event: Bet, deadline: Deadline, in_full: bool) -> Case:
+    def case(self, state: StakesState, move: Bet, deadline: Deadline, in_full: bool) -> Case:
         named = state.named
         position = {"held0": state.held[0], "held1": state.held[1]}
         position |= {"bids": len(named), "bidder": state.bidder}
         position |= zip(("first", "second"), (*named, 0, 0), strict=False)
         position |= zip(("latest", "previous"), (*named[::-1], 0, 0), strict=False)
         line = {
-            "player": event.player,
-            "action": ACTIONS.index(event.action),
-            "amount": event.amount,
+            "player": move.player,
+            "action": ACTIONS.index(move.action),
+            "amount": move.amount,
         }
         for name, value in zip(
-            ("loser", "count0", "count1"), (event.loser, *event.count), strict=True
+            ("loser", "count0", "count1"), (move.loser, *move.count), strict=True
         ):
             line[name] = -1 if value is None else value
         return Case(self.theory, facts({**position}), facts({**line}))
+
+
+statement = lru_cache(maxsize=32)(StakesStatement)
+
+
+def properties(book: Book) -> Iterator[Property]:
+    t, pot = statement(book, book.pot).theory, book.pot
+    adds_up = f"(and (>= then0 0) (>= then1 0) (<= (+ held0 held1) (+ then0 then1) {pot}))"
+    words = "No token is made, and none goes back to the pot"
+    yield Property(words, t, "(>= taker 0)", adds_up, f"a pot of {pot}")
+    words = "Folding to the opening stake never costs more than it"
+    yield Property(words, t, "(and folds (= bids 1))", between(0, "owed", "latest"))

@@ -1,8 +1,11 @@
 """The trophy race, stated formally."""
 
-from collections.abc import Collection
+from collections.abc import Iterator
+from functools import lru_cache
 
-from referee.games.trophy import TrophyState, TrophyThrow
+from referee.games.trophy.book import Book
+from referee.games.trophy.state import Circuit, TrophyState, TrophyThrow
+from referee.proof.properties import Property
 from referee.proof.smt import (
     BOOL,
     INT,
@@ -24,11 +27,10 @@ _PIPS = range(1, 7)
 
 
 class TrophyStatement:
-    def __init__(
-        self, track: int, distance: int, owners: list[int], marked: Collection[int] | None
-    ) -> None:
-        self.track = track
-        self.distance = distance
+    def __init__(self, circuit: Circuit) -> None:
+        self.track = track = circuit.track
+        self.distance = distance = circuit.distance
+        owners, marked = circuit.owners, circuit.marked
         self.horses = range(len(owners))
         self.theory = t = Theory("QF_NIA")
         t.comment("The position: how far each horse has run from its corner, and whose turn it is.")
@@ -93,9 +95,22 @@ class TrophyStatement:
         t.result(f"stop{h}", INT, first_of(stops, 0))
 
     def case(
-        self, state: TrophyState, event: TrophyThrow, deadline: Deadline, in_full: bool
+        self, state: TrophyState, move: TrophyThrow, deadline: Deadline, in_full: bool
     ) -> Case:
         position = facts({"turn": state.turn, **{f"run{h}": state.run[h] for h in self.horses}})
-        start, end = event.leg or (0, 0)
-        line = {"player": event.player, "die": event.die, "passes": event.leg is None}
+        start, end = move.leg or (0, 0)
+        line = {"player": move.player, "die": move.die, "passes": move.leg is None}
         return Case(self.theory, position, facts({**line, "from": start, "to": end}))
+
+
+@lru_cache(maxsize=32)
+def statement(book: Book, equipment: Circuit) -> TrophyStatement:
+    return TrophyStatement(equipment)
+
+
+def properties(book: Book) -> Iterator[Property]:
+    t = TrophyStatement(Circuit(book.track, book.track, (0, 1, 2), None)).theory
+    is_apart = not_(any_of(*(all_of(f"running{h}", equal("to", f"square{h}")) for h in (1, 2))))
+    premise = all_of("moves0", f"(< (+ run0 steps) {book.track})")
+    words = "A horse on the track never shares a square"
+    yield Property(words, t, premise, is_apart, "three players, one lap")

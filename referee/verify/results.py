@@ -6,11 +6,12 @@ from random import Random
 
 from attrs import frozen
 
-from referee.api import check_text
+from referee.games.registry import family_of
+from referee.judging.judge import judge_text
+from referee.proof.properties import Property
 from referee.proof.smt import not_, switch
 from referee.proof.solver import Deadline, Solver, Timeout
-from referee.rules.book import RuleBook
-from referee.verify.properties import Property, properties_of
+from referee.rules.book import RuleBook, options_text
 from referee.verify.sampling import compare, samples
 
 
@@ -26,7 +27,7 @@ class Result:
 
 
 def verify(book: RuleBook, count: int, seed: int, seconds: float) -> Iterator[Result]:
-    for claim in properties_of(book):
+    for claim in family_of(book).formal_statement().properties(book):
         yield settle(book, claim, seconds)
     if count:
         yield _agreement(book, count, seed, seconds)
@@ -43,10 +44,11 @@ def settle(book: RuleBook, claim: Property, seconds: float) -> Result:
         if result == "proved" and solver.allows(*rules):
             result = "counterexample"
             if claim.example is not None:
-                options = ", ".join(f"{key}={value}" for key, value in book.options.items())
-                tags = f'[Game "{book.id}"]\n' + f'[Options "{options}"]\n' * bool(options)
+                tags = f'[Game "{book.id}"]\n'
+                if book.chosen:
+                    tags += f'[Options "{options_text(book.chosen)}"]\n'
                 transcript = f"{tags}{claim.example(solver)}\n"
-                if next(check_text(transcript)).status != "legal":
+                if judge_text(transcript, book).status != "legal":
                     result = "counterexample that does not replay"
     except Timeout:
         result = "timeout"
@@ -64,8 +66,8 @@ def settle(book: RuleBook, claim: Property, seconds: float) -> Result:
 def _agreement(book: RuleBook, count: int, seed: int, seconds: float) -> Result:
     rulings: Counter[str] = Counter()
     result, detail = "agree", ""
-    for game, state, text in samples(book, Random(seed)):
-        compared = compare(game, state, text, seconds)
+    for rules, state, text in samples(book, Random(seed)):
+        compared = compare(rules, state, text, seconds)
         if compared is None:
             continue
         rulings[compared[0]] += 1
@@ -73,7 +75,7 @@ def _agreement(book: RuleBook, count: int, seed: int, seconds: float) -> Result:
         if compared[1] != "confirmed":
             result, detail = (
                 compared[1],
-                f"{text} in {game.position(state)}: the engine says {compared[0]}",
+                f"{text} in {rules.position(state)}: the engine says {compared[0]}",
             )
         if result != "agree" or rulings.total() == count:
             break

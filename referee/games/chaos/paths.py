@@ -2,18 +2,16 @@
 
 from itertools import pairwise
 
-from referee.games.chaos.table import Table
-from referee.model.messages import and_list
-from referee.rules.book import RuleBook
-from referee.rules.geometry import Naming, cells_of
-from referee.rules.seats import Seat
+from referee.games.chaos.book import Book, Seat
+from referee.games.chaos.state import Table
+from referee.model.messages import Message, and_list
+from referee.rules.geometry import cells_of
 
 
 class Paths:
-    def __init__(
-        self, book: RuleBook, naming: Naming, seats: list[Seat], table: Table, player: int
-    ) -> None:
-        self.options = book.options
+    def __init__(self, book: Book, seats: tuple[Seat, ...], table: Table, player: int) -> None:
+        naming = book.board.naming()
+        self.options = book.chosen
         self.name = naming.name
         self.grid = naming.grid
         self.seat = seat = seats[player]
@@ -46,8 +44,9 @@ class Paths:
         return {*self._free(self._neighbours(cell, self.steps)), *self.landings(cell)}
 
     def sideways(self, cell: int) -> list[int]:
-        if self.home >> cell & 1 or not self.blockers(cell):
-            return []
+        return self.beside(cell) if self.blockers(cell) and not self.home >> cell & 1 else []
+
+    def beside(self, cell: int) -> list[int]:
         return self._free(self._neighbours(cell, self.seat.sideways))
 
     def movable(self, pieces: int) -> int:
@@ -63,37 +62,50 @@ class Paths:
         ways_in = self.ways_in(cell) if self.seat.threshold >> cell & 1 else []
         return [] if self._free(ways_in) else [near for near in ways_in if not self.own >> near & 1]
 
-    def why_not_sideways(self, path: list[int]) -> str:
+    def why_not_sideways(self, path: list[int]) -> Message:
         start, end = path[0], path[-1]
         if not self.seat.threshold >> start & 1:
-            return "a piece moves sideways only from the line in front of the mover's territory"
+            return Message(
+                "a piece moves sideways only from the line in front of the mover's territory"
+            )
         if len(path) > 2 or end not in self._neighbours(start, self.seat.sideways):
-            return "a sideways move is one step"
+            return Message("a sideways move is one step")
         if open_ways := self._free(self.ways_in(start)):
-            return f"the way in was open, at {and_list(sorted(map(self.name, open_ways)))}"
+            squares = and_list(sorted(map(self.name, open_ways)))
+            return Message("the way in was open, at {squares}", squares=squares)
         if not self.blockers(start):
-            return "no other player's piece keeps this one out of the territory"
-        return f"{self.name(end)} is occupied"
+            return Message("no other player's piece keeps this one out of the territory")
+        return Message("{square} is occupied", square=self.name(end))
 
-    def why_not_forward(self, path: list[int]) -> str:
-        """Empty if the path is a step or a chain of jumps."""
+    def why_not_forward(self, path: list[int]) -> Message | None:
+        """None if the path is a step or a chain of jumps."""
         if len(path) == 2 and path[1] in self.forward(path[0]):
-            return ""
+            return None
         for start, end in pairwise(path):
-            if end in self.landings(start):
-                continue
-            leg = f"{self.name(start)}-{self.name(end)}"
-            way = self.grid.direction(start, end)
-            distance = self.grid.ray(start, way).index(end) + 1 if way >= 0 else 0
-            if self.occupied >> end & 1:
-                return f"{self.name(end)} is occupied"
-            if distance == 1:
-                mixes = f"{leg} is a step, and steps do not mix with jumps or other steps"
-                return mixes if len(path) > 2 else "a step goes straight forward, not diagonally"
-            if distance == 2:
-                over = self.grid.step(start, way)
-                if self.occupied >> over & 1:
-                    return f"the piece on {self.name(over)} is the mover's, and may not be jumped"
-                return f"there is nothing to jump on {self.name(over)}"
-            return f"no chain of jumps leads from {self.name(start)} to {self.name(end)}"
-        return ""
+            if end not in self.landings(start):
+                return self._why_no_jump(start, end, len(path) > 2)
+        return None
+
+    def _why_no_jump(self, start: int, end: int, is_in_chain: bool) -> Message:
+        name = self.name
+        way = self.grid.direction(start, end)
+        distance = self.grid.ray(start, way).index(end) + 1 if way >= 0 else 0
+        if self.occupied >> end & 1:
+            return Message("{square} is occupied", square=name(end))
+        if distance == 1 and is_in_chain:
+            leg = f"{name(start)}-{name(end)}"
+            return Message(
+                "{leg} is a step, and steps do not mix with jumps or other steps", leg=leg
+            )
+        if distance == 1:
+            return Message("a step goes straight forward, not diagonally")
+        if distance == 2:
+            over = self.grid.step(start, way)
+            if self.occupied >> over & 1:
+                return Message(
+                    "the piece on {square} is the mover's, and may not be jumped", square=name(over)
+                )
+            return Message("there is nothing to jump on {square}", square=name(over))
+        return Message(
+            "no chain of jumps leads from {start} to {end}", start=name(start), end=name(end)
+        )

@@ -1,0 +1,123 @@
+"""The rule book of Chaos, and the seats round its board."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from itertools import combinations
+from typing import ClassVar
+
+from attrs import frozen
+
+from referee.rules.board import BoardShape
+from referee.rules.book import RuleBook, require, require_between
+from referee.rules.geometry import DIRECTIONS, LINES, Naming
+from referee.rules.players import MoveListBook
+from referee.rules.squares import cells_named, mask_named
+
+
+@frozen
+class Seat:
+    """`forward` is a direction, `diagonals` the two beside it, `sideways` the two across.
+
+    `depths` says how far forward each cell is, and `threshold` is the line before the territory.
+    """
+
+    forward: int
+    diagonals: tuple[int, ...]
+    sideways: tuple[int, ...]
+    start: tuple[int, ...]
+    territory: int
+    threshold: int
+    depths: Mapping[int, int]
+
+
+@frozen(kw_only=True)
+class SeatPlan:
+    """A seat as the rule book gives it. `forward` is a step in files and ranks."""
+
+    forward: tuple[int, ...]
+    start: str
+    territory: str
+
+    def seat(self, naming: Naming, key: str) -> Seat:
+        ways = {DIRECTIONS[way]: way for way in LINES["straight"]}
+        problem = "must be [0, 1], [0, -1], [1, 0] or [-1, 0]"
+        require(self.forward in ways, f"{key}.forward", problem)
+        across, up = self.forward
+
+        def progress(files: int, ranks: int) -> int:
+            return files * across + ranks * up
+
+        def line(depth: int) -> int:
+            return sum(1 << cell for cell in depths if depths[cell] == depth)
+
+        depths = {cell: progress(*place) for cell, place in naming.grid.places.items()}
+        goal = max(depths.values())
+        start = cells_named(self.start, naming, f"{key}.start")
+        territory = mask_named(self.territory, naming, f"{key}.territory")
+        require(not territory & ~line(goal), f"{key}.territory", "must lie on the farthest line")
+        is_outside = all(depths[cell] < goal for cell in start)
+        require(is_outside, f"{key}.start", "may not lie on the farthest line")
+        return Seat(
+            ways[across, up],
+            tuple(way for way in LINES["diagonal"] if progress(*DIRECTIONS[way]) > 0),
+            tuple(way for way in LINES["straight"] if progress(*DIRECTIONS[way]) == 0),
+            start,
+            territory,
+            line(goal - 1),
+            depths,
+        )
+
+
+@frozen(kw_only=True, eq=False)
+class Book(MoveListBook):
+    """`pieces` has the fewest and the most for each player. The most is the default."""
+
+    ENGINE_OPTIONS: ClassVar[Mapping[str, tuple[str, ...]]] = {
+        "diagonal-step": ("yes", "no"),
+        "jump-over": ("any", "opponent"),
+        "sideways": ("all-blocked", "ahead-blocked"),
+        "challenged-piece": ("origin", "landing"),
+    }
+
+    pieces: tuple[int, ...]
+    board: BoardShape
+    seating: Mapping[int, tuple[str, ...]]
+    seats: Mapping[str, SeatPlan]
+
+    def check(self) -> None:
+        self.check_players(2, 4)
+        is_plain = not self.board.grid.chequered
+        require(is_plain, "board.squares", "must be all or no-corners in this game")
+        is_algebraic = self.board.notation == "algebraic"
+        require(is_algebraic, "board.notation", "must be algebraic in this game")
+        require(len(self.pieces) == 2, "pieces", "is [fewest, most]")
+        require_between(self.pieces[0], 1, self.pieces[1], "pieces")
+        for players in range(self.fewest, self.most + 1):
+            self._check_seating(players)
+
+    def _check_seating(self, players: int) -> None:
+        key, names = f"seating.{players}", self.seating.get(players, ())
+        require(len(set(names)) == len(names) == players, key, f"must name {players} seats")
+        for name in names:
+            require(name in self.seats, key, f"has {name!r}, which is not under [seats]")
+        seats = dict(zip(names, self.seated(players), strict=True))
+        for name, seat in seats.items():
+            has_room = min(len(seat.start), seat.territory.bit_count()) >= self.pieces[1]
+            require(has_room, f"seats.{name}", f"has no room for {self.pieces[1]} pieces")
+        for first, second in combinations(names, 2):
+            one, other = seats[first], seats[second]
+            is_shared = one.territory & other.territory or set(one.start) & set(other.start)
+            require(not is_shared, key, f"has {first} and {second}, whose squares overlap")
+
+    def seated(self, players: int) -> tuple[Seat, ...]:
+        """Each player's seat."""
+        return _seated(self, players)
+
+    def renames_squares(self, other: RuleBook) -> bool:
+        return isinstance(other, Book) and other.board != self.board
+
+
+@lru_cache(maxsize=64)
+def _seated(book: Book, players: int) -> tuple[Seat, ...]:
+    naming = book.board.naming()
+    return tuple(book.seats[name].seat(naming, f"seats.{name}") for name in book.seating[players])

@@ -1,0 +1,248 @@
+"""The rules of Chaos. They need every colour: where one is unknown, a solver supplies it."""
+
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
+
+from attrs import evolve
+
+from referee.games.account import Objection, Ply
+from referee.games.chaos import positions
+from referee.games.chaos.book import Book
+from referee.games.chaos.lines import read_action, written_action
+from referee.games.chaos.notes import notes_on
+from referee.games.chaos.paths import Paths
+from referee.games.chaos.state import Action, LastMove, Party, Table
+from referee.games.clauses import TAG, Clauses
+from referee.games.movelist import HidingRules
+from referee.games.protocol import Ending, Foul
+from referee.games.sequence import Setup
+from referee.model.messages import Message, one_of, or_list
+from referee.notation.movelist import Entry
+from referee.notation.roster import setting
+from referee.notation.transcript import Transcript
+from referee.notation.written import code_name
+from referee.rules.geometry import Naming, cells_of
+
+
+class Chaos(HidingRules[Table, Action]):
+    KEYWORDS = positions.KEYWORDS
+
+    def __init__(self, book: Book, tags: Mapping[str, str]) -> None:
+        super().__init__(book, tags)
+        self._book = book
+        self._naming = book.board.naming()
+        self.seats = book.seated(len(self.players))
+        self.pieces = setting(tags, "Pieces", book.pieces[1], *book.pieces)
+        self._positions = positions.Positions(self.roster, self.naming, self.seats, self.pieces)
+        self.has_hidden_facts = "?" in tags.get(TAG, "") and self._has_unknown(tags[TAG])
+
+    def _has_unknown(self, position: str) -> bool:
+        clauses = Clauses(position, self.roster, (*self.KEYWORDS, "over"))
+        return self.read_position(clauses).unknown != 0
+
+    @property
+    def naming(self) -> Naming:
+        return self._naming
+
+    @property
+    def equipment(self) -> Party:
+        return Party(len(self.players), self.pieces)
+
+    def revealed(self, equipment: Party) -> "Chaos":
+        return self
+
+    def read_position(self, clauses: Clauses) -> Table:
+        return self._positions.read(clauses)
+
+    def write_position(self, state: Table) -> list[str]:
+        return self._positions.write(state)
+
+    def placement(self, state: Table) -> str:
+        return self._positions.placement(state)
+
+    def read(self, entry: Entry) -> Action:
+        return read_action(entry, self.roster, self.naming.grid)
+
+    def event(self, move: Action) -> str:
+        return written_action(move, self.players)
+
+    def completed(self, move: Action, before: Table, after: Table) -> Action:
+        last = before.last
+        if move.kind != "challenge" or last is None or before.unknown >> last.end & 1:
+            return move
+        return evolve(move, is_right=before.owner(last.end) == move.player)
+
+    def notes(self, ply: Ply) -> list[Objection]:
+        if ply.move.kind != "move":
+            return []
+        return notes_on(ply, self._paths(ply.before, ply.move.player), self.naming, self.players)
+
+    def _paths(self, table: Table, player: int) -> Paths:
+        return Paths(self._book, self.seats, table, player)
+
+    def play(self, state: Table, move: Action) -> Table:
+        if move.kind == "challenge":
+            return self._challenged(state, move)
+        player = move.player
+        mover, turns = state.turns.take()
+        if player != mover:
+            why = Message("{player} has lost a turn", player=self.players[player])
+            raise self.out_of_turn(player, mover, why if state.turns.lost[player] else None)
+        paths = self._paths(state, player)
+        owed = paths.movable(state.duties & paths.own)
+        path = [self.naming.cells[code] for code in move.path]
+        try:
+            self._check(state, move, path, paths, owed)
+        except Foul as foul:
+            is_piece = path and path[0] >= 0 and (state.occupied & ~paths.home) >> path[0] & 1
+            pieces = owed or (1 << path[0] if is_piece else paths.own)
+            foul.legal = tuple(self.spelled(state, self._moves(paths, player, pieces, not owed)))
+            raise
+        table = evolve(state, turns=turns, duties=state.duties & ~paths.own | owed, last=None)
+        if move.kind == "pass":
+            return table
+        start, end = path[0], path[-1]
+        last = LastMove(player, start, end, bool(table.duties >> start & 1))
+        is_found = paths.seat.territory >> end & 1
+        has_duty = not paths.own >> start & 1 and (last.had_duty or is_found)
+        return evolve(self._carried(table, start, end, bool(has_duty)), last=last)
+
+    def _check(self, table: Table, move: Action, path: list[int], paths: Paths, owed: int) -> None:
+        name, player = self.naming.name, self.players[move.player]
+        if path:
+            self._check_squares(table, move, path, paths)
+        gains = [paths.seat.depths[b] - paths.seat.depths[a] for a, b in pairwise(path) if a != b]
+        if any(gain < 0 for gain in gains):
+            raise Foul("no-backward", Message("this goes backward for {player}", player=player))
+        is_sideways = 0 in gains
+        if is_sideways and (len(path) > 2 or path[1] not in paths.sideways(path[0])):
+            raise Foul("no-sideways", paths.why_not_sideways(path))
+        if owed and (is_sideways or not path or not owed >> path[0] & 1):
+            message = Message(
+                "{player} must first move the piece on {squares} forward",
+                player=player,
+                squares=or_list(map(name, self.naming.in_order(owed))),
+            )
+            raise Foul("reclaim-required", message)
+        if not path:
+            if moves := self.spelled(table, self._moves(paths, move.player, paths.own, True)):
+                message = Message("a move was possible: {moves}", moves=one_of(moves))
+                raise Foul("pass-not-allowed", message)
+            return
+        if move.shows not in (None, owner := table.owner(path[0])):
+            message = Message(
+                "the piece from {square} is {owner}'s",
+                square=name(path[0]),
+                owner=self.players[owner],
+            )
+            raise Foul("wrong-colour", message)
+        if not is_sideways and (problem := paths.why_not_forward(path)):
+            raise Foul("illegal-move", problem)
+
+    def _check_squares(self, table: Table, move: Action, path: list[int], paths: Paths) -> None:
+        start, square = path[0], code_name(move.path[0])
+        if start >= 0 and not table.occupied >> start & 1:
+            raise Foul("no-piece", Message("there is no piece on {square}", square=square))
+        if -1 in path:
+            corner = code_name(move.path[path.index(-1)])
+            message = Message(
+                "there is no square {square}: the board has no corners", square=corner
+            )
+            raise Foul("illegal-move", message)
+        if paths.home >> start & 1:
+            message = Message("the piece on {square} is home, and nobody moves it", square=square)
+            raise Foul("piece-home", message)
+
+    def _challenged(self, table: Table, move: Action) -> Table:
+        last = table.last
+        if last is None:
+            message = Message("a challenge comes right after a move, and only once")
+            raise Foul("bad-challenge", message)
+        if last.player == move.player:
+            raise Foul("bad-challenge", Message("a player may not challenge their own move"))
+        owner = table.owner(last.end)
+        is_right = owner == move.player
+        if move.is_right not in (None, is_right):
+            facts = {"square": self.naming.name(last.end), "owner": self.players[owner]}
+            right = Message(
+                "the piece on {square} is {owner}'s, so the challenge is right", **facts
+            )
+            wrong = Message(
+                "the piece on {square} is {owner}'s, so the challenge is wrong", **facts
+            )
+            legal = [self.spell(table, evolve(move, is_right=is_right))]
+            raise Foul("wrong-colour", right if is_right else wrong, legal)
+        table = evolve(table, last=None)
+        if is_right and self.book.chosen["challenged-piece"] == "origin":
+            return self._carried(table, last.end, last.start, last.had_duty)
+        return evolve(table, turns=table.turns.losing(last.player if is_right else move.player))
+
+    def _carried(self, table: Table, start: int, end: int, has_duty: bool) -> Table:
+        def moved(pieces: int) -> int:
+            return pieces ^ (1 << start | 1 << end) if pieces >> start & 1 else pieces
+
+        unknown, territories = moved(table.unknown), sum(seat.territory for seat in self.seats)
+        return evolve(
+            table,
+            colours=tuple(map(moved, table.colours)),
+            duties=table.duties & ~(1 << start) | has_duty << end,
+            unknown=unknown,
+            maybe_home=(table.maybe_home | 1 << end) & unknown & territories,
+        )
+
+    def _moves(self, paths: Paths, player: int, pieces: int, sideways: bool) -> list[Action]:
+        return self._sorted(
+            player,
+            (
+                (start, end)
+                for start in cells_of(pieces)
+                for end in [*paths.forward(start), *(paths.sideways(start) if sideways else ())]
+            ),
+        )
+
+    def _sorted(self, player: int, legs: Iterable[tuple[int, int]]) -> list[Action]:
+        codes = self.naming.codes
+        return [
+            Action(player, "move", leg) for leg in sorted((codes[a], codes[b]) for a, b in legs)
+        ]
+
+    def ending(self, state: Table) -> Ending | None:
+        for player, (pieces, seat) in enumerate(zip(state.colours, self.seats, strict=True)):
+            if (pieces & seat.territory).bit_count() == self.pieces:
+                name = self.players[player]
+                return self.win(player, Message("{player} has every piece home", player=name))
+        return None
+
+    def due(self, state: Table) -> int:
+        return state.turns.take()[0]
+
+    def _challengers(self, table: Table) -> list[int]:
+        last = table.last
+        return [] if last is None else [p for p in range(len(self.seats)) if p != last.player]
+
+    def choices(self, state: Table) -> list[Action]:
+        player = self.due(state)
+        paths = self._paths(state, player)
+        owed = paths.movable(state.duties & paths.own)
+        moves = self._moves(paths, player, owed or state.occupied, not owed)
+        if not self._moves(paths, player, paths.own, True):
+            moves.append(Action(player, "pass"))
+        challenges = (Action(other, "challenge") for other in self._challengers(state))
+        return moves + [self.completed(challenge, state, state) for challenge in challenges]
+
+    def conceivable(self, state: Table) -> list[Action]:
+        player = self.due(state)
+        # With no colour known, no piece is home and any may be jumped.
+        blank = Table((0,) * len(self.seats), state.turns, unknown=state.occupied)
+        paths, cells = self._paths(blank, player), cells_of(state.occupied)
+        legs = ((a, b) for a in cells for b in [*paths.forward(a), *paths.beside(a)])
+        challenges = (
+            Action(other, "challenge", is_right=is_right)
+            for other in self._challengers(state)
+            for is_right in (True, False)
+        )
+        return [*self._sorted(player, legs), Action(player, "pass"), *challenges]
+
+
+def setups(book: Book, transcript: Transcript) -> list[Setup]:
+    return Chaos(book, transcript.tags).setups(transcript)

@@ -1,0 +1,130 @@
+"""Reads and writes a Chaos position."""
+
+import re
+
+from referee.games.chaos.book import Seat
+from referee.games.chaos.lines import far_corner, is_within
+from referee.games.chaos.state import LastMove, Table
+from referee.games.clauses import TAG, Clauses, bad_position, turns_clauses
+from referee.model.messages import Message
+from referee.notation.lexicon import squares_of
+from referee.notation.roster import UNKNOWN, Roster
+from referee.rules.geometry import Naming
+
+KEYWORDS = ("turn", "lost", "reclaim", "last", "unseen")
+_LAST = re.compile(r"(.+) ([a-z]\d+)-([a-z]\d+)( reclaimed)?")
+
+
+class Positions:
+    def __init__(
+        self, roster: Roster, naming: Naming, seats: tuple[Seat, ...], pieces: int
+    ) -> None:
+        self.roster = roster
+        self.naming = naming
+        self.seats = seats
+        self.pieces = pieces
+
+    def read(self, clauses: Clauses) -> Table:
+        colours, unknown = self._pieces(clauses.pieces)
+        occupied = sum(colours) | unknown
+        return Table(
+            colours,
+            clauses.turns(),
+            self._some_of(occupied, "reclaim", clauses),
+            self._last_move(occupied, clauses),
+            unknown,
+            self._some_of(unknown, "unseen", clauses),
+        )
+
+    def _cell(self, square: str) -> int:
+        grid = self.naming.grid
+        cell = self.naming.cells[squares_of(square)[0]] if is_within(grid, square) else -1
+        if cell >= 0:
+            return cell
+        facts = {"square": square, "last": far_corner(grid)}
+        if grid.squares == "all":
+            message = Message("there is no square {square}: squares run from a1 to {last}", **facts)
+        else:
+            message = Message(
+                "there is no square {square}: the board is a1-{last}, less corners", **facts
+            )
+        raise bad_position(message)
+
+    def _pieces(self, text: str) -> tuple[tuple[int, ...], int]:
+        """Each colour's pieces, and those of unknown colour."""
+        pieces, listed = self.pieces, self.roster.values(text, tag=TAG)
+        if not listed:
+            return tuple(sum(1 << cell for cell in seat.start[:pieces]) for seat in self.seats), 0
+        masks = dict.fromkeys([*range(len(self.seats)), UNKNOWN], 0)
+        for player, squares in listed.items():
+            for square in squares:
+                cell = self._cell(square)
+                if sum(masks.values()) >> cell & 1:
+                    raise bad_position(Message("two pieces stand on {square}", square=square))
+                masks[player] |= 1 << cell
+        total, unknown = sum(masks.values()).bit_count(), masks.pop(UNKNOWN)
+        for name, mask in zip(self.roster.names, masks.values(), strict=True):
+            if mask.bit_count() > pieces or (mask.bit_count() < pieces and not unknown):
+                message = Message(
+                    "{player} has {count} pieces, but Pieces is {pieces}",
+                    player=name,
+                    count=mask.bit_count(),
+                    pieces=pieces,
+                )
+                raise bad_position(message)
+        if total != pieces * len(self.seats):
+            message = Message(
+                "{count} pieces are listed, where there are {total}",
+                count=total,
+                total=pieces * len(self.seats),
+            )
+            raise bad_position(message)
+        return tuple(masks.values()), unknown
+
+    def _some_of(self, pieces: int, keyword: str, clauses: Clauses) -> int:
+        mask = 0
+        for square in (clauses.text(keyword) or "").replace(",", " ").split():
+            mask |= 1 << self._cell(square)
+            if mask & ~pieces:
+                message = Message(
+                    "{square} holds no piece of which {word!r} could be said",
+                    square=square,
+                    word=keyword,
+                )
+                raise bad_position(message)
+        return mask
+
+    def _last_move(self, occupied: int, clauses: Clauses) -> LastMove | None:
+        text = clauses.text("last")
+        if text is None:
+            return None
+        match = _LAST.fullmatch(text)
+        if match is None:
+            raise bad_position(Message("the last move is written `last red d7-d5`"))
+        start, end = self._cell(match[2]), self._cell(match[3])
+        if occupied >> start & 1 or not occupied >> end & 1:
+            raise bad_position(Message("the last move must lead from a free square to a piece"))
+        return LastMove(clauses.named(match[1]), start, end, match[4] is not None)
+
+    def _listed(self, name: str, mask: int) -> list[str]:
+        return (
+            [" ".join([name, *map(self.naming.name, self.naming.in_order(mask))])] if mask else []
+        )
+
+    def placement(self, table: Table) -> str:
+        known = [pieces & ~table.unknown for pieces in table.colours]
+        groups = [*zip(self.roster.names, known, strict=True), ("?", table.unknown)]
+        return ", ".join(text for name, mask in groups for text in self._listed(name, mask))
+
+    def write(self, table: Table) -> list[str]:
+        names, name, last = self.roster.names, self.naming.name, table.last
+        parts = [
+            self.placement(table),
+            *turns_clauses(names, table.turns),
+            *self._listed("reclaim", table.duties),
+            *self._listed("unseen", table.maybe_home),
+        ]
+        if last is not None:
+            move = f"last {names[last.player]} {name(last.start)}-{name(last.end)}"
+            parts.append(f"{move} reclaimed" if last.had_duty else move)
+        return parts

@@ -1,0 +1,1 @@
+"""Le jeu de dada: horses, two dice, and no overtaking."""

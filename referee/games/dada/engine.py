@@ -1,0 +1,234 @@
+"""The rules of dada."""
+
+from collections.abc import Iterator, Mapping
+from itertools import combinations_with_replacement, permutations, product
+
+from referee.games.clauses import Clauses, bad_position, listing, turn_clause
+from referee.games.dada.book import TRACKS, Book, track_parts
+from referee.games.dada.lines import read_throw, written_use
+from referee.games.dada.state import DadaState, DadaThrow, Field, Herds
+from referee.games.dada.track import Track
+from referee.games.dice import FACES, require_dice
+from referee.games.movelist import ListRules
+from referee.games.protocol import Ending, Foul
+from referee.games.sequence import Setup
+from referee.model.messages import Message, one_of
+from referee.notation.movelist import Entry
+from referee.notation.roster import setting
+from referee.notation.transcript import Transcript
+
+_PRECEDENCE = ("no-piece", "no-overtaking", "wrong-square", "illegal-move")
+
+
+class Dada(ListRules[DadaState, DadaThrow]):
+    KEYWORDS = ("turn", "entered")
+
+    def __init__(self, book: Book, tags: Mapping[str, str]) -> None:
+        super().__init__(book, tags)
+        length = setting(tags, "Track", book.track, *TRACKS)
+        self.horses = setting(tags, "Horses", book.horses, 1, book.numbered_squares)
+        parts = track_parts(len(self.players))
+        if length % parts:
+            message = Message(
+                "a track of {track} does not divide into {parts}", track=length, parts=parts
+            )
+            raise bad_position(message, "Track")
+        self.track = Track(book, Field(length, self.horses, len(self.players)))
+
+    @property
+    def equipment(self) -> Field:
+        return Field(self.track.length, self.horses, len(self.players))
+
+    def read_position(self, clauses: Clauses) -> DadaState:
+        placed = clauses.placed(self.horses, may_be_bare=True)
+        herds = tuple(tuple(sorted(placed.get(p, ()))) for p in range(len(self.players)))
+        seen = set()
+        for player, square in ((p, square) for p, herd in enumerate(herds) for square in herd):
+            if not 1 <= square <= self.track.last:
+                message = Message(
+                    "squares run from 1 to {last}, so there is no {square}",
+                    last=self.track.last,
+                    square=square,
+                )
+                raise bad_position(message)
+            if self.track.spot(player, square) in seen:
+                message = Message(
+                    "two horses stand on {player}'s {square}",
+                    player=self.players[player],
+                    square=square,
+                )
+                raise bad_position(message)
+            seen.add(self.track.spot(player, square))
+        state = DadaState(herds, clauses.turn(), clauses.has("entered"))
+        if state.has_entered and 1 not in herds[state.turn]:
+            raise bad_position(Message("a horse that has just entered stands on the mover's 1"))
+        return state
+
+    def placement(self, state: DadaState) -> str:
+        return listing(self.players, state.herds)
+
+    def write_position(self, state: DadaState) -> list[str]:
+        parts = [self.placement(state), *turn_clause(self.players, state.turn)]
+        return [*parts, "entered"] if state.has_entered else parts
+
+    def read(self, entry: Entry) -> DadaThrow:
+        return read_throw(entry)
+
+    def event(self, move: DadaThrow) -> str:
+        return f"{move.dice[0]}+{move.dice[1]} {written_use(move)}"
+
+    def throw(self, move: DadaThrow) -> tuple[int, ...]:
+        return move.dice
+
+    def _is_tied_to_entrant(self, state: DadaState) -> bool:
+        return state.has_entered and self.book.chosen["after-entry"] == "same-horse"
+
+    def _why_no_entry(self, state: DadaState) -> Message | None:
+        herd = state.herds[state.turn]
+        if len(herd) == self.horses:
+            return Message("no horse can enter: the stable is empty")
+        if 1 in herd:
+            return Message("no horse can enter: one's own horse stands on the first square")
+        return None
+
+    def _legs(
+        self, state: DadaState, dice: tuple[int, int]
+    ) -> Iterator[tuple[tuple[int, int], ...]]:
+        track, herds, player = self.track, state.herds, state.turn
+        target = track.target(herds[player])
+        in_play = [horse for horse in herds[player] if horse < target]
+        horses = [1] if self._is_tied_to_entrant(state) else in_play
+        for horse in horses:
+            if (rest := track.rest(herds, player, horse, sum(dice))) != horse:
+                yield ((horse, rest),)
+        for (first, second), pips in product(permutations(horses, 2), {dice, dice[::-1]}):
+            rest = track.rest(herds, player, first, pips[0])
+            if rest not in (first, second):
+                between = track.moved(herds, player, first, rest)
+                is_in_play = second < track.target(between[player])
+                if is_in_play and (later := track.rest(between, player, second, pips[1])) != second:
+                    yield (first, rest), (second, later)
+
+    def _uses(self, state: DadaState, dice: tuple[int, int]) -> list[DadaThrow]:
+        """Every legal line with these dice."""
+        uses = {DadaThrow(state.turn, dice, "move", legs) for legs in self._legs(state, dice)}
+        if dice == (6, 6) and self._why_no_entry(state) is None:
+            uses.add(DadaThrow(state.turn, dice, "enter"))
+        return sorted(uses, key=written_use) or [DadaThrow(state.turn, dice, "pass")]
+
+    def play(self, state: DadaState, move: DadaThrow) -> DadaState:
+        if move.player != state.turn:
+            again = Message("{player} throws again after entering", player=self.players[state.turn])
+            raise self.out_of_turn(move.player, state.turn, again if state.has_entered else None)
+        require_dice(move.dice)
+        try:
+            herds = self._herds_after(state, move)
+        except Foul as foul:
+            foul.legal = tuple(self.spelled(state, self._uses(state, move.dice)))
+            raise
+        if move.action == "enter":
+            return DadaState(herds, state.turn, has_entered=True)
+        return DadaState(herds, (state.turn + 1) % len(self.players))
+
+    def _herds_after(self, state: DadaState, move: DadaThrow) -> Herds:
+        if move.action == "pass":
+            uses = self._uses(state, move.dice)
+            if move not in uses:
+                written = one_of([written_use(use) for use in uses])
+                message = Message("the throw could be used: {uses}", uses=written)
+                raise Foul("pass-not-allowed", message)
+            return state.herds
+        if move.action == "enter":
+            if move.dice != (6, 6):
+                message = Message("a horse leaves the stable only on a double six")
+                raise Foul("double-six-required", message)
+            if problem := self._why_no_entry(state):
+                raise Foul("illegal-move", problem)
+            return self.track.moved(state.herds, state.turn, 0, 1)
+        shares = [(sum(move.dice),)] if len(move.legs) == 1 else [move.dice, move.dice[::-1]]
+        herds, fouls = min(
+            (self._try(state, move, pips) for pips in shares), key=lambda tried: len(tried[1])
+        )
+        if fouls:
+            raise min(fouls, key=lambda foul: _PRECEDENCE.index(foul.rule))
+        return herds
+
+    def _try(
+        self, state: DadaState, move: DadaThrow, shares: tuple[int, ...]
+    ) -> tuple[Herds, list[Foul]]:
+        """The legs played with the dice in one order, and all that is wrong with them."""
+        herds, player = state.herds, state.turn
+        fouls: list[Foul] = []
+        if self._is_tied_to_entrant(state) and [start for start, _ in move.legs] != [1]:
+            message = Message("the horse that has just entered must advance by the whole throw")
+            fouls.append(Foul("illegal-move", message, clause="after-entry"))
+        moved = -1
+        for (start, end), pips in zip(move.legs, shares, strict=True):
+            if foul := self._unmovable(herds[player], player, start, moved):
+                return herds, [*fouls, foul]
+            moved = self.track.rest(herds, player, start, pips)
+            if end != moved:
+                fouls.append(self._misplaced(herds, player, start, end, pips))
+            elif end == start:
+                message = Message("{move} changes nothing: it is no move", move=f"{start}-{end}")
+                fouls.append(Foul("illegal-move", message))
+            herds = self.track.moved(herds, player, start, moved)
+        return herds, fouls
+
+    def _unmovable(self, herd: tuple[int, ...], player: int, start: int, moved: int) -> Foul | None:
+        if start not in herd:
+            name = self.players[player]
+            message = Message("{player} has no horse on {square}", player=name, square=start)
+            return Foul("no-piece", message)
+        if start == moved:
+            message = Message("the horse on {square} has already taken one die", square=start)
+            return Foul("illegal-move", message)
+        if start > self.track.target(herd):
+            message = Message("the horse on {square} is placed, out of play", square=start)
+            return Foul("illegal-move", message)
+        return None
+
+    def _misplaced(self, herds: Herds, player: int, start: int, end: int, pips: int) -> Foul:
+        path, gone = self.track.walk(herds, player, start, pips)
+        rest = path[gone - 1] if gone else start
+        if gone < len(path):
+            blocker = path[gone]
+            if end in path[gone + 1 :] or (start < blocker < end and gone + 1 < pips):
+                message = Message(
+                    "the horse may not pass the one on {blocker}: it stops on {rest}",
+                    blocker=blocker,
+                    rest=rest,
+                )
+                return Foul("no-overtaking", message)
+        message = Message(
+            "from {start} a count of {pips} ends on {rest}, not {end}",
+            start=start,
+            pips=pips,
+            rest=rest,
+            end=end,
+        )
+        return Foul("wrong-square", message)
+
+    def ending(self, state: DadaState) -> Ending | None:
+        for player, herd in enumerate(state.herds):
+            if self.track.target(herd) == self.track.last - self.horses:
+                name = self.players[player]
+                return self.win(player, Message("{player} has placed every horse", player=name))
+        return None
+
+    def due(self, state: DadaState) -> int:
+        return state.turn
+
+    def choices(self, state: DadaState) -> list[DadaThrow]:
+        by_result: dict[tuple[tuple[int, int], Herds], DadaThrow] = {}
+        for low, high in combinations_with_replacement(FACES, 2):
+            for use in self._uses(state, (low, high)):
+                herds = state.herds
+                for start, end in use.legs:
+                    herds = self.track.moved(herds, state.turn, start, end)
+                by_result.setdefault((use.dice, herds), use)
+        return list(by_result.values())
+
+
+def setups(book: Book, transcript: Transcript) -> list[Setup]:
+    return Dada(book, transcript.tags).setups(transcript)

@@ -1,0 +1,1 @@
+"""Halma, for two."""

@@ -1,0 +1,5 @@
+"""The board, for drawing."""
+
+from referee.games.stepping.scene import MenScene
+
+scene = MenScene

@@ -1,0 +1,161 @@
+"""What the games written as move lists share."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Protocol, TypeVar
+
+from referee.games.account import Objection, Ply
+from referee.games.clauses import TAG, Clauses, bad_position
+from referee.games.plain import PlainRules
+from referee.games.protocol import Ending, Foul, State
+from referee.games.scoring import ByName
+from referee.games.sequence import MoveSequence, Setup, WrittenMove
+from referee.model.errors import Unreadable
+from referee.model.kinds import OutcomeKind
+from referee.model.messages import Message, Words
+from referee.notation.movelist import Entry, read_entries, read_entry
+from referee.notation.roster import Roster
+from referee.notation.transcript import Transcript
+from referee.rules.book import RuleBook
+from referee.rules.players import MoveListBook
+
+
+class ByPlayer(Protocol):
+    @property
+    def player(self) -> int: ...
+
+
+Line = TypeVar("Line", bound=ByPlayer)
+
+
+class ListRules(PlainRules[State, Line]):
+    # The words that start a clause of this game's positions, besides `over`.
+    KEYWORDS: ClassVar[tuple[str, ...]]
+
+    def __init__(self, book: MoveListBook, tags: Mapping[str, str]) -> None:
+        self.book: RuleBook = book
+        self.roster = Roster(tags, book.id, book.fewest, book.most)
+        self.players: tuple[str, ...] = self.roster.names
+        self.scoring = ByName(self.roster)
+
+    @property
+    @abstractmethod
+    def equipment(self) -> Any: ...
+
+    @abstractmethod
+    def read(self, entry: Entry) -> Line: ...
+
+    @abstractmethod
+    def event(self, move: Line) -> str:
+        """What follows the player's name in the move's line."""
+
+    @abstractmethod
+    def due(self, state: State) -> int | None:
+        """Who is to move in a game that is not over; None if several may."""
+
+    @abstractmethod
+    def placement(self, state: State) -> str: ...
+
+    @abstractmethod
+    def read_position(self, clauses: Clauses) -> State: ...
+
+    @abstractmethod
+    def write_position(self, state: State) -> list[str]:
+        """The pieces, and a clause for each other part of the state that is not at its default."""
+
+    def notes(self, ply: Ply) -> Sequence[Objection]:
+        """What is worth saying of a legal move."""
+        return ()
+
+    def start(self, position: str | None = None) -> State:
+        clauses = Clauses(position or "", self.roster, (*self.KEYWORDS, "over"))
+        state = self.read_position(clauses)
+        end = self.ending(state)
+        if end is not None and not clauses.has("over"):
+            raise bad_position(Message("the game is already over: {detail}", detail=end.detail))
+        if end is None and clauses.has("over") and not self.has_hidden_facts:
+            raise bad_position(Message("the position says that the game is over, but it is not"))
+        return state
+
+    def position(self, state: State) -> str:
+        parts = self.write_position(state)
+        return "; ".join([*parts, "over"] if self.ending(state) else parts)
+
+    def parse(self, text: str) -> Line:
+        entry = read_entry(text, self.roster)
+        if entry is None:
+            raise Unreadable("syntax", self.roster.stranger(text))
+        return self.read(entry)
+
+    def spell(self, state: State, move: Line) -> str:
+        return f"{self.players[move.player]} {self.event(move)}"
+
+    def turn(self, state: State) -> str | None:
+        player = None if self.ending(state) else self.due(state)
+        return None if player is None else self.players[player]
+
+    def mover(self, state: State, move: Line) -> str | None:
+        return self.players[move.player]
+
+    def out_of_turn(self, player: int, mover: int, why: Words | None = None) -> Foul:
+        names = {"mover": self.players[mover], "player": self.players[player]}
+        if why is None:
+            return Foul("wrong-turn", Message("it is {mover}'s turn, not {player}'s", **names))
+        message = Message("it is {mover}'s turn, not {player}'s ({why})", why=why, **names)
+        return Foul("wrong-turn", message)
+
+    def win(self, player: int, detail: Words) -> Ending:
+        return Ending(OutcomeKind.WIN, self.players[player], "win", detail)
+
+    def setups(self, transcript: Transcript) -> list[Setup]:
+        start = self.start(transcript.tags.get(TAG))
+        entries, transcript.list_remarks = read_entries(transcript.header, self.roster)
+        lines = [WrittenMove(self.read(entry), entry.text, entry.offset) for entry in entries]
+        return [Setup(self, start, ListMoves(self, lines))]
+
+
+class ListMoves:
+    """The lines of a move list, which has no variations and no set-ups."""
+
+    def __init__(self, rules: ListRules[Any, Any], lines: Sequence[WrittenMove]) -> None:
+        self.rules = rules
+        self.lines = lines
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def written(self, index: int, state: Any) -> WrittenMove:
+        return self.lines[index]
+
+    def skim(self, state: Any, index: int, stop: int) -> tuple[Any, int]:
+        return state, index
+
+    def remarks(self, ply: Ply, meanings: Sequence[Any]) -> Sequence[Objection]:
+        return self.rules.notes(ply)
+
+    def variations(self) -> Mapping[int, Sequence[MoveSequence]]:
+        return {}
+
+    def goes_on_from(self, state: Any) -> Objection | None:
+        return None
+
+    def setups(self) -> Sequence[int]:
+        return ()
+
+    def set_up(self, index: int, plies: int) -> tuple[Any, Sequence[Objection]]:
+        raise IndexError(index)
+
+    def excused(self, fault: Objection, index: int) -> Objection:
+        return fault
+
+
+class HidingRules(ListRules[State, Line]):
+    """A game whose transcripts may leave out facts, which a solver then supplies."""
+
+    @abstractmethod
+    def revealed(self, equipment: Any) -> ListRules[State, Line]:
+        """The rules that hold in a world with this equipment."""
+
+    @abstractmethod
+    def conceivable(self, state: State) -> Sequence[Line]:
+        """Every line that is legal in some world that looks like this state, and maybe more."""

@@ -1,0 +1,1 @@
+"""Races with one die over squares that have effects: goose, and ladders."""

@@ -1,0 +1,65 @@
+"""Random positions and random written moves, for `verify` to put to both the engine and Z3."""
+
+import re
+from collections.abc import Callable, Iterator
+from random import Random
+from typing import Any
+
+from referee.games.protocol import AnyRules
+from referee.games.registry import blank_setup, family_of
+from referee.model.kinds import Form
+from referee.rules.book import RuleBook
+from referee.rules.players import MoveListBook
+
+Sample = tuple[AnyRules, Any, str]
+_NAMES = ("red", "blue", "green", "yellow")
+_OPPOSITES = (("right", "wrong"), ("fold", "call tie"), ("stake", "raise"))
+
+
+def player_tags(book: MoveListBook, random: Random) -> dict[str, str]:
+    count = random.randint(book.fewest, max(book.fewest, min(book.most, len(_NAMES))))
+    names = [*_NAMES, *(f"player-{number}" for number in range(len(_NAMES) + 1, count + 1))]
+    return {"Game": book.id, "Players": " ".join(names[:count])}
+
+
+def mutated(rules: AnyRules, text: str, random: Random) -> str:
+    """The move with one thing changed. It may still be legal."""
+    if rules.book.FORM is Form.MOVE_LIST and random.random() < 0.4:
+        name, rest = text.split(" ", 1)
+        others = [
+            f"{random.choice(rules.players)} {rest}",
+            f"{text} shows {random.choice(rules.players)}",
+            re.sub(r"(\w+)-(\w+)", r"\2-\1", text),
+        ]
+        others += [re.sub(r"(?:\w+-\w+ ?)+", word, text) for word in ("pass", "enter", "challenge")]
+        for pair in _OPPOSITES:
+            others += [f"{name} {rest.replace(old, new)}" for old, new in (pair, pair[::-1])]
+        return random.choice([other for other in others if other != text])
+    words = list(re.finditer(r"(?<![a-wyz])([a-l]?)(\d+)", text))
+    if not words:
+        return text
+    word = random.choice(words)
+    letter, step = word[1], random.choice((-2, -1, -1, 0, 1, 1, 2))
+    if letter:
+        letter = chr(max(ord("a"), ord(letter) + random.choice((-1, 0, 1))))
+    elif random.random() < 0.4:
+        step = random.randint(-11, 11)
+    return f"{text[: word.start()]}{letter}{max(1, int(word[2]) + step)}{text[word.end() :]}"
+
+
+def samples_from_play(book: RuleBook, random: Random) -> Iterator[Sample]:
+    """An endless run of positions from random games, each with a written move."""
+    sample_tags: Callable[[RuleBook, Random], dict[str, str]]
+    sample_tags = family_of(book).module("samples").sample_tags
+    while True:
+        rules, state, *_ = blank_setup(book, sample_tags(book, random))
+        texts = rules.spelled_moves(state)
+        while texts:
+            for _ in range(random.randint(0, 9)):
+                if moves := rules.legal_moves(state):
+                    state = rules.successors(state, random.choice(moves))[0][1]
+            texts = rules.spelled_moves(state) or texts
+            text = random.choice(texts)
+            yield rules, state, mutated(rules, text, random) if random.random() < 0.7 else text
+            if rules.ending(state) is not None or random.random() < 0.03:
+                break

@@ -1,0 +1,1 @@
+"""What wolf and sheep shares with Halma: two sides, no captures, and PDN."""

@@ -1,0 +1,32 @@
+"""The order of play, with lost turns."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from attrs import frozen
+
+Item = TypeVar("Item")
+
+
+@frozen
+class Turns:
+    """Who is next in the order, and how many turns each player has lost and not yet missed."""
+
+    next: int
+    lost: tuple[int, ...]
+
+    def take(self, is_playing: Callable[[int], bool] = lambda _: True) -> tuple[int, "Turns"]:
+        """The player to move, and the order after that turn. Someone must be playing."""
+        player, lost = self.next, list(self.lost)
+        while not is_playing(player) or lost[player]:
+            if is_playing(player):
+                lost[player] -= 1
+            player = (player + 1) % len(lost)
+        return player, Turns((player + 1) % len(lost), tuple(lost))
+
+    def losing(self, player: int) -> "Turns":
+        return Turns(self.next, replaced(self.lost, player, self.lost[player] + 1))
+
+
+def replaced(items: tuple[Item, ...], index: int, item: Item) -> tuple[Item, ...]:
+    return (*items[:index], item, *items[index + 1 :])

@@ -1,0 +1,157 @@
+"""Chaos with pieces whose colours the transcript does not give."""
+
+from collections.abc import Mapping, Sequence
+
+from attrs import evolve
+
+from referee.games.chaos.book import Book
+from referee.games.chaos.state import Action, Party, Table
+from referee.model.messages import Message, Words, and_list
+from referee.proof.chaos_rules import NOBODY, LineRules, Terms, winners
+from referee.proof.puzzles import SET_UP, Puzzle, World
+from referee.proof.smt import (
+    BOOL,
+    NOWHERE,
+    SQUARES,
+    all_of,
+    bits,
+    equal,
+    first_of,
+    if_,
+    implies,
+    not_,
+    only_if,
+    square,
+    squares,
+    union,
+)
+from referee.proof.turns import NUMBER, number
+
+_COLOUR_BITS = 2
+
+
+class ColourPuzzle(Puzzle):
+    RULE = "impossible-colours"
+
+    def __init__(self, book: Book, equipment: Party, start: Table, moves: Sequence[Action]) -> None:
+        super().__init__()
+        self.book = book
+        self.party = equipment
+        self.start = start
+        self.naming = book.board.naming()
+        self.seats = book.seated(equipment.players)
+        cells = self.naming.in_order(start.unknown)
+        self.unknowns = {cell: f"colour.{self.naming.name(cell)}" for cell in cells}
+        self._trials = 0
+        self.theory.board(self.naming)
+        self.tables = [self._first_table()]
+        for ply, action in enumerate(moves, 1):
+            self.theory.comment(f"Line {ply}: a {action.kind} by player {action.player}.")
+            line = self._line(f"line{ply}.", action)
+            self._add_line(line.rules)
+            self.tables.append(line.after)
+
+    def _line(self, name: str, action: Action) -> LineRules:
+        path = [square(self.naming, self.naming.cells[code]) for code in action.path]
+        return LineRules(self.theory, name, self.book, self.seats, self.tables[-1], action, path)
+
+    def _first_table(self) -> Terms:
+        t, naming, start, pieces = self.theory, self.naming, self.start, self.party.pieces
+        t.comment("An unknown piece has one colour, and not that of the territory it is in.")
+        for name in self.unknowns.values():
+            t.variable(name, f"(_ BitVec {_COLOUR_BITS})")
+            t.require(f"(bvule {name} {bits(len(self.seats) - 1, _COLOUR_BITS)})")
+        colours, known = [], []
+        for player, (named, seat) in enumerate(zip(start.colours, self.seats, strict=True)):
+            own = {c: equal(name, bits(player, _COLOUR_BITS)) for c, name in self.unknowns.items()}
+            hidden = (only_if(claim, square(naming, cell)) for cell, claim in own.items())
+            mask = union(squares(naming, named), *hidden)
+            colours.append(t.define(f"colour{player}", SQUARES, mask))
+            # A tally of ones, which propagates far better than a sum.
+            tally, sort = bits((1 << named.bit_count()) - 1, pieces + 1), f"(_ BitVec {pieces + 1})"
+            for cell, claim in own.items():
+                more = f"(concat ((_ extract {pieces - 1} 0) {tally}) #b1)"
+                tally = t.define(f"tally{player}.{cell}", sort, if_(claim, more, tally))
+            known.append(equal(tally, bits((1 << pieces) - 1, pieces + 1)))
+            seen = seat.territory & ~start.maybe_home
+            known += [not_(claim) for cell, claim in own.items() if seen >> cell & 1]
+        t.require(implies(t.variable(SET_UP, BOOL), all_of(*known)))
+        last = start.last
+        return Terms(
+            colours,
+            squares(naming, start.occupied),
+            squares(naming, start.duties),
+            number(start.turns.next),
+            [number(count) for count in start.turns.lost],
+            NOBODY if last is None else number(last.player),
+            NOWHERE if last is None else square(naming, last.start),
+            NOWHERE if last is None else square(naming, last.end),
+            "true" if last is not None and last.had_duty else "false",
+        )
+
+    def next_line(self, move: Action) -> str:
+        self._trials += 1
+        return all_of(*self._line(f"trial{self._trials}.", move).rules.values())
+
+    def _looks(self, plies: int) -> list[str]:
+        """Variables for what an onlooker sees after so many lines. The first is the winner."""
+        t, table, known = self.theory, self.tables[plies], len(self.theory.lines)
+        won = ((claim, number(p + 1)) for p, claim in enumerate(winners(t, self.seats, table)))
+        had_duty = all_of(not_(equal(table.last_player, NOBODY)), table.last_had_duty)
+        terms = [
+            (NUMBER, first_of(won, number(0))),
+            (SQUARES, table.occupied),
+            (SQUARES, table.duties),
+            (NUMBER, if_(had_duty, number(1), number(0))),
+            *((NUMBER, lost) for lost in table.lost),
+        ]
+        names = [t.result(f"look{known}.{at}", *term) for at, term in enumerate(terms)]
+        self.solver.add(t.lines[known:])
+        return names
+
+    def _same(self, values: Mapping[str, int]) -> str:
+        widths = {SQUARES: self.theory.width, NUMBER: 16}
+        return all_of(
+            *(
+                equal(name, bits(value, widths.get(self.theory.sorts[name], _COLOUR_BITS)))
+                for name, value in values.items()
+            )
+        )
+
+    def _model(self, claim: str, names: Sequence[str], plies: int) -> dict[str, int] | None:
+        found = self.solver.find(claim, names, SET_UP, *self.lines[:plies])
+        return None if found is None else dict(zip(names, found, strict=True))
+
+    def _coloured(self, model: Mapping[str, int]) -> Table:
+        colours = list(self.start.colours)
+        for cell, name in self.unknowns.items():
+            colours[model[name]] |= 1 << cell
+        return evolve(self.start, colours=tuple(colours))
+
+    def world(self, explained: int) -> World:
+        looks = self._looks(explained)
+        agreed = found = self._model("true", [*self.unknowns.values(), *looks], explained)
+        assert found is not None and agreed is not None
+        while agreed and (other := self._model(not_(self._same(agreed)), list(agreed), explained)):
+            agreed = {name: value for name, value in agreed.items() if other[name] == value}
+        forced = {self.naming.name(c): agreed[n] for c, n in self.unknowns.items() if n in agreed}
+        is_final_certain = all(name in agreed for name in looks)
+        return World(
+            self.party, self._coloured(found), forced, looks[0] in agreed, is_final_certain
+        )
+
+    def outlooks(self) -> list[World]:
+        looks = self._looks(len(self.lines))
+        names, worlds = [*self.unknowns.values(), *looks], []
+        seen: list[str] = []
+        while found := self._model(all_of(*map(not_, seen)), names, len(self.lines)):
+            worlds.append(World(self.party, self._coloured(found)))
+            seen.append(self._same({name: found[name] for name in looks}))
+        return worlds
+
+    def unexplained(self, lines: Sequence[Words]) -> Words:
+        if not lines:
+            return Message("no colouring fits: a `?` in a territory is not of that colour")
+        if len(lines) > 1:
+            return Message("no colouring explains {lines} together", lines=and_list(lines))
+        return Message("no colouring explains {line}", line=lines[0])
