@@ -5,42 +5,39 @@ import textwrap
 from pathlib import Path
 from random import Random
 
-from referee.games.draughts.game import standard_draughts
-from referee.games.draughts.spelling import spell
-from referee.rules.book import rule_book
+from referee.games.pdn_moves import shortest_form
+from referee.games.registry import rule_book, rules_for
 
-GAME = standard_draughts(rule_book("international"))
+RULES = rules_for(rule_book("international"), {})
 BRANCHES = 25
 
 
-def play(board, moves, random, length):
+def play(state, moves, random, length):
     """Plays on at random, mostly not giving pieces away, as people would not."""
-    moves = list(moves)
-    boards = [board]
-    while len(moves) < length and board.drawn_at < 0 and (legal := board.legal_moves()):
+    moves, states = list(moves), [state]
+    legal = RULES.spelled_moves(state)
+    while len(moves) < length and legal and RULES.first_draw(state) is None:
         for _ in range(3):
-            move = random.choice(legal)
-            after = board.after(move)
-            if not after.capturers():
+            move, after = RULES.successors(state, RULES.parse(random.choice(legal)))[0]
+            replies = RULES.spelled_moves(after)
+            if not replies or "x" not in replies[0]:
                 break
-        squares = spell(GAME.naming, move).split("x")
-        if len({m.taken for m in legal if (m.start, m.end) == (move.start, move.end)}) == 1:
-            squares = squares[:1] + squares[1:][-1:]
-        moves.append("x".join(squares))
-        boards.append(board := after)
-    return moves, boards
+        moves.append(str(shortest_form(RULES, state, move)))
+        states.append(state := after)
+        legal = replies
+    return moves, states
 
 
 def games(count, seed=1):
     """Each stem of 80 plies has several endings, which makes a million games affordable."""
     random, seen = Random(seed), set()
     while len(seen) < count:
-        stem, boards = play(GAME.start(None), [], random, 80)
+        stem, states = play(RULES.start(), [], random, 80)
         for _ in range(BRANCHES):
-            moves, endings = play(boards[-1], stem, random, random.randint(90, 125))
+            moves, endings = play(states[-1], stem, random, random.randint(90, 125))
             if len(seen) < count and hash(key := " ".join(moves)) not in seen:
                 seen.add(hash(key))
-                yield moves, GAME.end(endings[-1])
+                yield moves, RULES.ending(endings[-1])
 
 
 def write_archive(path, count, is_tagged=True):
@@ -56,7 +53,7 @@ def write_archive(path, count, is_tagged=True):
                 "Black": f"Player {number % 991 + 1000}",
                 "Result": result,
             } | ({"GameType": 20} if is_tagged else {})
-            words = (f"{n // 2 + 1}. " * (n % 2 == 0) + move for n, move in enumerate(moves))
+            words = (move if n % 2 else f"{n // 2 + 1}. {move}" for n, move in enumerate(moves))
             file.writelines(f'[{name} "{value}"]\n' for name, value in tags.items())
             file.write(
                 "\n"

@@ -37,9 +37,9 @@ def with_wrong_digit(judgement, random):
 
 
 def is_true_move(repair, ply):
-    (edit, *others), squares = repair.edits, ply.event.squares
-    now = squares_of(edit["now"] or "0")
-    return not others and (edit["ply"], now[0], now[-1]) == (ply.number, squares[0], squares[-1])
+    (edit, *others), squares = repair.edits, ply.move.squares
+    now = squares_of(edit.now or "0")
+    return not others and (edit.ply, now[0], now[-1]) == (ply.number, squares[0], squares[-1])
 
 
 def main():
@@ -53,7 +53,7 @@ def main():
         damaged, ply = with_wrong_digit(judgement, random)
         if damaged.status == "illegal":
             start = time.perf_counter()
-            found = [is_true_move(repair, ply) for repair in find_repairs(damaged, 10, 10).best]
+            found = [is_true_move(repair, ply) for repair in find_repairs(damaged, 10, 10).repairs]
             times.append(time.perf_counter() - start)
             first += any(found[:1])
             listed += any(found)

@@ -10,7 +10,7 @@ from helpers import ILLEGAL, LEGAL, TRANSCRIPTS, judged, lines_of, run, tagged, 
 
 from referee.dispute.adjudication import Adjudication
 from referee.dispute.certificate import certificate
-from referee.report.ruling import ruling_text
+from referee.report.ruling_sheet import ruling_text
 
 SHUFFLE = tagged("47-42 4-9 42-47 9-4 " * 2 + "46-41", GameType=20, FEN="W:WK47,36,46:BK4,5,15")
 

@@ -7,7 +7,7 @@ import pytest
 from helpers import TRANSCRIPTS, rules, verdicts
 
 import referee
-from referee.rules.book import game_ids
+from referee.rules.catalogue import game_ids
 
 CASES = {
     f"{path.stem}/{name}": case

@@ -1,10 +1,8 @@
 import pytest
 from helpers import fault, judged, one, rules, tagged
 
-from referee.games.draughts.board import perft
-from referee.games.draughts.game import standard_draughts
-from referee.notation.fen import parse_fen
-from referee.rules.book import rule_book
+from referee import Game
+from referee.games.registry import rule_book, rules_for
 
 MAZE = "W:WK1,K4,K5,K45:B7,8,9,10,17,18,20,27,28,29,30,36,37,38,39,40"
 
@@ -30,7 +28,8 @@ MAZE = "W:WK1,K4,K5,K45:B7,8,9,10,17,18,20,27,28,29,30,36,37,38,39,40"
     ],
 )
 def test_perft(game, fen, depth, count):
-    assert perft(standard_draughts(rule_book(game)).start(fen and parse_fen(fen)), depth) == count
+    engine = rules_for(rule_book(game), {})
+    assert engine.perft(engine.start(fen), depth) == count
 
 
 @pytest.mark.parametrize(
@@ -73,9 +72,8 @@ def test_a_missed_capture_in_full():
 
 
 def test_frisian_two_kings_outrank_three_men():
-    game = standard_draughts(rule_book("frisian"))
-    board = game.start(parse_fen("W:W46,50:BK41,K32,44,33,22"))
-    assert all(move.taken & board.kings for move in board.legal_moves())
+    game = Game("frisian", "W:W46,50:BK41,K32,44,33,22")
+    assert {move[:8] for move in game.legal_moves} == {"46x37x28"}
 
 
 def test_frisian_king_count_clears_after_a_man_moves():

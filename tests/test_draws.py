@@ -3,41 +3,44 @@ from random import Random
 import pytest
 from helpers import one, tagged
 
-from referee.games.draughts.game import standard_draughts
-from referee.games.draughts.spelling import spell
-from referee.notation.fen import parse_fen
-from referee.rules.book import rule_book
+from referee.games.registry import blank_setup, rule_book
 
 SHUFFLE = "47-42 4-9 42-47 9-4 "
 
 
-def wander(game_id, fen, plies, keeps=lambda board: True):
+def wander(game_id, fen, plies, keeps=lambda state, diagonal: True):
     """Quiet king moves that repeat no position and give no capture."""
-    game = standard_draughts(rule_book(game_id), parse_fen(fen).is_algebraic)
+    rules, start, *_ = blank_setup(rule_book(game_id), {"FEN": fen})
+    diagonal = rules.naming.grid.long_diagonal()
     for seed in range(200):
-        random, board, moves = Random(seed), game.start(parse_fen(fen)), []
-        seen = {board.key()}
+        random, state, moves, seen = Random(seed), start, [], {start}
         while len(moves) < plies:
-            tried = [(m, board.after(m)) for m in board.legal_moves() if board.kings >> m.start & 1]
+            tried = [rules.successors(state, move)[0] for move in rules.legal_moves(state)]
             good = [
-                (m, b) for m, b in tried if not b.capturers() and b.key() not in seen and keeps(b)
+                (move, after)
+                for move, after in tried
+                if after.kings != state.kings
+                and after.kings.bit_count() == state.kings.bit_count()
+                and after not in seen
+                and keeps(after, diagonal)
+                and "x" not in "".join(rules.spelled_moves(after))
             ]
             if not good:
                 break
-            move, board = random.choice(good)
-            seen.add(board.key())
-            moves.append(spell(game.naming, move))
+            move, state = random.choice(good)
+            seen.add(state)
+            moves.append(str(move))
         else:
             return moves
     raise AssertionError("no such walk")
 
 
-def off_diagonal(board):
-    return not board.kings & board.tables.grid.long_diagonal()
+def off_diagonal(state, diagonal):
+    return not state.kings & diagonal
 
 
-def holds_diagonal(board):
-    return (board.white | board.black) & board.tables.grid.long_diagonal() == board.black
+def holds_diagonal(state, diagonal):
+    return (state.white | state.black) & diagonal == state.black
 
 
 @pytest.mark.parametrize(
@@ -68,7 +71,7 @@ def holds_diagonal(board):
     ],
 )
 def test_a_count_runs_out_at_its_ply_and_not_before(game, options, fen, keeps, rule, ply):
-    moves = wander(game, fen, ply, keeps or (lambda board: True))
+    moves = wander(game, fen, ply, keeps or (lambda *_: True))
     tags = {"Game": game, "Options": options, "FEN": fen}
     outcome = one(tagged(" ".join(moves), **tags)).outcome
     assert (outcome.kind, outcome.rule, outcome.ply) == ("draw", rule, ply)

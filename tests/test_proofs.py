@@ -7,10 +7,10 @@ from attrs import evolve
 from helpers import ILLEGAL, LEGAL, fault, lines_of, one, run, tagged, verdicts, write
 
 from referee.games.draughts.tables import tables_of
-from referee.games.race import Race
-from referee.rules.book import game_ids, rule_book
-from referee.verify.properties import properties_of
-from referee.verify.results import settle
+from referee.games.race.rules import Race
+from referee.games.registry import rule_book
+from referee.rules.catalogue import game_ids
+from referee.verify.results import properties_of, settle
 
 TWO_CAPTURES = "W:W32,35:B1,19,27,30"
 

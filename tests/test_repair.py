@@ -20,7 +20,7 @@ def repairs(text, seconds=120):
 
 
 def edits(repair):
-    return [(edit["ply"], edit["was"], edit["now"]) for edit in repair.edits]
+    return [(edit.ply, edit.was, edit.now) for edit in repair.edits]
 
 
 def changed(changes):
@@ -30,7 +30,10 @@ def changed(changes):
 def test_a_slip_long_before_the_failure():
     found = repairs((TRANSCRIPTS / "international-slip.pdn").read_text())
     assert found.judgement.findings()[0].ply == 11
-    assert (edits(found.best[0]), found.best[0].slips) == ([(5, "31-26", "31-27")], ["one digit"])
+    assert (edits(found.repairs[0]), found.repairs[0].slips) == (
+        [(5, "31-26", "31-27")],
+        ("one digit",),
+    )
 
 
 @pytest.mark.parametrize(
@@ -39,7 +42,7 @@ def test_a_slip_long_before_the_failure():
 )
 def test_kinds_of_slip(was, slip):
     found = repairs(tagged(f"{was} 19-23 28x19 14x23 37-32", GameType=20))
-    assert (edits(found.best[0]), found.best[0].slips) == ([(1, was, "32-28")], [slip])
+    assert (edits(found.repairs[0]), found.repairs[0].slips) == ([(1, was, "32-28")], (slip,))
 
 
 @pytest.mark.parametrize(
@@ -47,32 +50,32 @@ def test_kinds_of_slip(was, slip):
 )
 def test_an_illegible_or_missing_move_is_filled_in(mark, was):
     found = repairs(numbered(changed({21: mark})))
-    assert edits(found.best[0]) == [(22, was, MOVES[21])]
-    assert one(found.best[0].text).plies == 60
+    assert edits(found.repairs[0]) == [(22, was, MOVES[21])]
+    assert one(found.repairs[0].text).plies == 60
 
 
 def test_a_pair_left_out():
     found = repairs(numbered(MOVES[:20] + MOVES[22:]))
-    assert [(21, None, MOVES[20]), (22, None, MOVES[21])] in map(edits, found.best)
+    assert [(21, None, MOVES[20]), (22, None, MOVES[21])] in map(edits, found.repairs)
 
 
 def test_two_moves_swapped():
     found = repairs(numbered(changed({20: MOVES[21], 21: MOVES[20]})))
-    assert found.best[0].slips == ["two moves swapped"]
+    assert found.repairs[0].slips == ("two moves swapped",)
 
 
 def test_two_slips_far_apart():
     found = repairs(numbered(changed({10: "9" + MOVES[10][1:], 40: "9" + MOVES[40][1:]})))
-    assert [(ply, now) for ply, _, now in edits(found.best[0])] == [
+    assert [(ply, now) for ply, _, now in edits(found.repairs[0])] == [
         (11, MOVES[10]),
         (41, MOVES[40]),
     ]
-    assert found.is_only is not True
+    assert found.unique is not True
 
 
 def test_whether_the_repair_is_the_only_one():
-    assert repairs(tagged("28-22", GameType=20, FEN="W:W28:B23")).is_only is True
-    assert repairs(tagged("32-29", GameType=20)).is_only is False
+    assert repairs(tagged("28-22", GameType=20, FEN="W:W28:B23")).unique is True
+    assert repairs(tagged("32-29", GameType=20)).unique is False
 
 
 def test_running_out_of_time_is_told():
@@ -100,7 +103,7 @@ def test_running_out_of_time_is_told():
     ],
 )
 def test_other_games_and_results(text, edit):
-    best = repairs(text).best[0]
+    best = repairs(text).repairs[0]
     assert (edits(best), one(best.text).status) == ([edit], "legal")
 
 

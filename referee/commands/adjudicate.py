@@ -42,7 +42,7 @@ def adjudicate(
     """Give the full ruling on one game: the remedy, a claim, and the result that stands."""
     from referee.dispute.adjudication import Adjudication
     from referee.dispute.certificate import certificate as certificate_text
-    from referee.report.ruling import ruling_page, ruling_text
+    from referee.report.ruling_sheet import ruling_page, ruling_text
 
     if claim is None and (ply is not None or (move is not None and certificate is None)):
         raise RefereeError("--ply and --move go with --claim draw")

@@ -14,7 +14,7 @@ from referee.commands.repair import repair
 from referee.commands.rules import rules
 from referee.commands.serve import serve
 from referee.commands.verify import verify
-from referee.games.draughts import board
+from referee.games import replay
 from referee.version import VERSION
 
 app = typer.Typer(
@@ -42,7 +42,7 @@ app.add_typer(log.app, name="log")
 
 def _print_version(is_asked: bool) -> None:
     if is_asked:
-        build = "pure Python" if board.__file__.endswith(".py") else "compiled"
+        build = "pure Python" if replay.__file__.endswith(".py") else "compiled"
         print(f"referee {VERSION} ({build})")
         raise typer.Exit
 

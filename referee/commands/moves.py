@@ -1,59 +1,91 @@
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
+from referee.batch.sources import Inputs
 from referee.commands import common
-from referee.games.draughts.board import perft as count_leaves
-from referee.games.draughts.game import Draughts, standard_draughts
-from referee.games.protocol import AnyGame
-from referee.judging.settings import named_book
+from referee.games.registry import blank_setup
+from referee.judging.settings import checked_settings, named_book
 from referee.model.errors import RefereeError
-from referee.notation.fen import parse_fen
+from referee.model.kinds import Prove
+from referee.report.terminal import safe
 
-Game = Annotated[str, typer.Option(metavar="ID", help="The game.")]
-Fen = Annotated[str | None, typer.Option(help="The position. Default: the start.")]
+Position = Annotated[
+    str | None,
+    typer.Option(
+        "--fen", "--position", help="A FEN, or a move list's Position. Default: the start."
+    ),
+]
+Players = Annotated[
+    str | None, typer.Option(help="The players of a move list, in order. Default: red, blue.")
+]
 
 
-def moves(game: Game, fen: Fen = None, option: common.Options = None) -> None:
+def moves(
+    file: Annotated[
+        str | None, typer.Argument(help="A transcript, or - for standard input. Else use --game.")
+    ] = None,
+    index: common.Index = None,
+    ply: Annotated[
+        int | None,
+        typer.Option(min=0, help="After so many plies of the file's game. Default: all."),
+    ] = None,
+    game: common.Game = None,
+    position: Position = None,
+    players: Players = None,
+    throw: Annotated[
+        str | None, typer.Option(metavar="DICE", help="Only the moves for this throw: 4, or 2+5.")
+    ] = None,
+    option: common.Options = None,
+    encoding: common.Encoding = None,
+    no_log: common.NeverLogs = False,
+) -> int:
     """List the legal moves, one a line, captures with their full path."""
-    engine, state = _position(game, fen, option)
-    common.show("".join(f"{move}\n" for move in engine.legal(state)))
+    from referee.play.game import Game, replayed
+    from referee.play.texts import played_in
+
+    options = common.option_table(option)
+    if file is not None:
+        if position is not None or players is not None:
+            raise RefereeError("--fen and --players cannot go with a file, which has its own tags")
+        settings = checked_settings(game, options, Prove.NONE, (), encoding)
+        judgement = common.one_game(Inputs([file]), index, settings)
+        current = replayed(played_in(judgement, ply), None)
+    elif game is None or index is not None or ply is not None:
+        raise RefereeError("give a file, or else --game without --index and --ply")
+    else:
+        current = Game(game, position, options, tags=_players_tag(players))
+    legal = current.legal_moves if throw is None else current.legal_moves_for(*_dice(throw))
+    common.show("".join(f"{safe(move)}\n" for move in legal))
+    return 0
 
 
 def perft(
     depth: Annotated[int, typer.Argument(min=0, max=100, help="How many plies.")],
-    game: Game,
-    fen: Fen = None,
+    game: Annotated[str, typer.Option(metavar="ID", help="The game.")],
+    position: Position = None,
+    players: Players = None,
     option: common.Options = None,
 ) -> None:
     """Count the move sequences of a given length, to test the engine."""
-    engine, state = _position(game, fen, option)
-    count = (
-        count_leaves(state, depth) if isinstance(engine, Draughts) else _count(engine, state, depth)
-    )
-    common.show(f"{count}\n")
-
-
-def _position(game: str, fen: str | None, option: list[str] | None) -> tuple[AnyGame, Any]:
     book = named_book(game, common.option_table(option))
-    if book.is_move_list:
-        raise RefereeError(
-            f"{book.id} is written as a move list and has no FEN; use `referee check`"
-        )
-    setup = None if fen is None else parse_fen(fen)
-    if book.engine == "draughts":
-        draughts = standard_draughts(book, None if setup is None else setup.is_algebraic)
-        return draughts, draughts.start(setup)
-    from referee.judging.other_games import stepping_game
-
-    return stepping_game(book), stepping_game(book).start(setup)
-
-
-def _count(game: AnyGame, state: Any, depth: int) -> int:
-    from referee.games.written_moves import event_of
-
-    if depth <= 1:
-        return len(game.legal(state)) if depth else 1
-    return sum(
-        _count(game, game.play(state, event_of(game, m)), depth - 1) for m in game.legal(state)
+    tags = _players_tag(players or "red, blue")
+    setup = blank_setup(
+        book, tags if position is None else tags | {book.FORM.position_tag: position}
     )
+    if setup.rules.has_hidden_facts:
+        raise RefereeError(
+            f"moves cannot be counted while part of this game of {book.id} is hidden"
+        )
+    common.show(f"{setup.rules.perft(setup.start, depth)}\n")
+
+
+def _players_tag(players: str | None) -> dict[str, str]:
+    return {} if players is None else {"Players": players}
+
+
+def _dice(throw: str) -> list[int]:
+    dice = throw.replace("+", " ").replace(",", " ").split()
+    if not dice or any(die not in list("123456") for die in dice):
+        raise RefereeError(f"--throw is a die from 1 to 6, or two as in 2+5, not {throw!r}")
+    return [int(die) for die in dice]

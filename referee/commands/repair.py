@@ -40,14 +40,16 @@ def repair(
     repairs = find_repairs(judgement, timeout, limit)
     with common.output_to(None) as out:
         out.write(
-            json_line(repairs.to_dict()) if format == "jsonl" else repairs_text(repairs, out.colour)
+            json_line(repairs.to_dict())
+            if format == "jsonl"
+            else repairs_text(repairs, judgement.record, out.colour)
         )
     if common.exit_code(Tally.of(judgement)) == INTERNAL_ERROR:
         return INTERNAL_ERROR
-    if judgement.status != "legal" and not repairs.best:
+    if judgement.status != "legal" and not repairs.repairs:
         return 1
     if output is not None:
         with common.output_to(output, is_data=True) as out:
-            text = repairs.best[0].text if repairs.best else judgement.record.text
+            text = repairs.repairs[0].text if repairs.repairs else judgement.record.text
             out.write(exported(judge_rewritten(judgement, text)))
     return 0

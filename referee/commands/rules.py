@@ -3,14 +3,16 @@ from typing import Annotated
 import typer
 
 from referee.commands import common
+from referee.games.registry import rule_book
 from referee.judging.settings import named_book
 from referee.report.formats import json_line
-from referee.rules.book import game_ids, rule_book
+from referee.rules.catalogue import game_ids
 
 
 def rules(
     game: Annotated[
-        str | None, typer.Argument(help="A game's id. With none, all are listed.")
+        str | None,
+        typer.Argument(help="A game's id, or a .toml rule book. With none, all are listed."),
     ] = None,
     option: common.Options = None,
     format: common.TextOrJson = "text",

@@ -7,11 +7,13 @@ from referee.commands import common
 from referee.judging.settings import named_book
 from referee.model.errors import RefereeError
 from referee.report.formats import json_line
-from referee.rules.book import game_ids
+from referee.rules.catalogue import game_ids
 
 
 def verify(
-    game: Annotated[str | None, typer.Argument(help="A game's id. Default: every game.")] = None,
+    game: Annotated[
+        str | None, typer.Argument(help="A game's id, or a .toml rule book. Default: every game.")
+    ] = None,
     option: common.Options = None,
     samples: Annotated[
         int, typer.Option(min=0, help="Random moves to put to both engine and Z3.")
@@ -38,7 +40,8 @@ def verify(
             verdict = result.result + (", as expected" if result.transcript else "")
             verdict = verdict if is_expected else f"UNEXPECTED: {result.result}"
             scope = result.bound or "no bound"
-            scope += "; not vacuous" * (result.result == "proved")
+            if result.result == "proved":
+                scope += "; not vacuous"
             lines = [f"{result.game}: {result.property}: {verdict} ({scope})"]
             lines += [
                 f"    {line}".rstrip()

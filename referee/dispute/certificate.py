@@ -1,21 +1,19 @@
 """A ruling as an SMT-LIB file that any solver can check."""
 
 import textwrap
-from typing import Any
 
 from attrs import evolve
 
-from referee.games.listed import ListGame
-from referee.games.protocol import Objection, Ply, Replay
-from referee.games.written_moves import event_of
+from referee.games.account import Objection, Ply, Replay
+from referee.games.registry import setups
+from referee.judging.hidden import puzzle_case
 from referee.judging.judgement import Judgement
-from referee.judging.other_games import has_hidden_facts, puzzle_of, read_events
-from referee.log.rows import transcript_hash
+from referee.judging.proving import statement_of
 from referee.model.errors import RefereeError, Unreadable
-from referee.proof.checking import statement_of
-from referee.proof.draughts import DraughtsStatement
+from referee.notation.fingerprint import transcript_hash
 from referee.proof.smt import Case, switch
 from referee.proof.solver import Deadline, Timeout
+from referee.rules.book import options_text
 from referee.version import VERSION
 
 
@@ -28,15 +26,15 @@ def certificate(judgement: Judgement, instead: str | None = None) -> str | None:
     ply = fault.ply
     try:
         if instead is not None:
-            ply = evolve(ply, text=instead, event=event_of(replay.game, instead))
+            ply = evolve(ply, text=instead, move=replay.rules.parse(instead))
         case = _case(judgement, replay, fault, ply)
     except Unreadable as error:
         raise RefereeError(f"--move: {error.message}") from None
     except Timeout:
         raise RefereeError("Z3 ran out of time on the certificate; raise --proof-timeout") from None
 
-    book = replay.game.book
-    options = ", ".join(f"{key}={value}" for key, value in book.options.items()) or "none"
+    book = replay.rules.book
+    options = options_text(book.chosen) or "none"
     ruling = (
         f"Ruling: {fault.rule}, {fault.message}." if instead is None else "This move is a trial."
     )
@@ -44,14 +42,15 @@ def certificate(judgement: Judgement, instead: str | None = None) -> str | None:
         f"Certificate by referee {VERSION} for game {judgement.record.index} of {judgement.file}.",
         f"Transcript SHA-256: {transcript_hash(judgement.record.text).hex()}",
         f"Game: {book.name}. Options: {options}.",
-        f"Position: {replay.game.position(ply.before)}",
+        f"Position: {replay.rules.placement(ply.before)}",
         f"Ply {ply.number}: {ply.text}. {ruling}",
         "This file asserts the rules, the position, and that the written move obeys the rules. "
         "A solver answers unsat if no reading of the move does, and sat if the move is legal. "
         "The position and the move are at the end: check them against the game.",
     ]
     lines = [*_comments(*heading), f"(set-logic {case.theory.logic})", case.theory.text, ""]
-    lines += _comments("The rules in force.") * bool(case.theory.rules)
+    if case.theory.rules:
+        lines += _comments("The rules in force.")
     for rule in case.theory.rules:
         if rule in book.rules:
             lines += _comments(f"{book.rules[rule].statement} ({book.rules[rule].source})")
@@ -65,17 +64,15 @@ def certificate(judgement: Judgement, instead: str | None = None) -> str | None:
 
 
 def _case(judgement: Judgement, replay: Replay, fault: Objection, ply: Ply) -> Case:
-    game: Any = replay.game
-    is_puzzle = has_hidden_facts(game) and fault.proof is not None
-    if is_puzzle and isinstance(game, ListGame) and (fault.conflict or game.book.id == "chaos"):
-        events = read_events(judgement.transcript, game)[: ply.number]
-        events[-1] = events[-1][0], ply.event
-        return puzzle_of(game, events).case(range(1, ply.number + 1))
-    statement = statement_of(game)
-    case = statement.case(ply.before, ply.event, Deadline(judgement.settings.proof_seconds), True)
-    if isinstance(statement, DraughtsStatement):
-        return statement.unbounded(ply.before, ply.event, case)
-    return case
+    seconds = judgement.settings.proof_seconds
+    if replay.rules.has_hidden_facts:
+        case = puzzle_case(setups(replay.rules.book, judgement.transcript)[0], fault, ply, seconds)
+        if case is not None:
+            return case
+    statement = statement_of(replay.rules)
+    case = statement.case(ply.before, ply.move, Deadline(seconds), True)
+    unbounded = getattr(statement, "unbounded", None)
+    return case if unbounded is None else unbounded(ply.before, ply.move, case)
 
 
 def _comments(*paragraphs: str) -> list[str]:

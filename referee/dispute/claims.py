@@ -1,120 +1,85 @@
 """Claims of a draw."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from attrs import Factory, define
+from attrs import frozen
 
-from referee.games.draughts.board import Board
-from referee.games.draughts.game import Draughts
-from referee.games.draughts.spelling import spell
-from referee.games.protocol import AnyGame, Foul, Ply
-from referee.games.written_moves import event_of
+from referee.games.account import Ply
+from referee.games.protocol import AnyRules, DrawTest
 from referee.model.errors import RefereeError, Unreadable
-from referee.model.messages import Plural, and_list, one_of, ply_count
-
-Test = dict[str, Any]
+from referee.model.messages import Citation, Message, Series, Words, one_of
 
 
-@define
-class Claim:
+@frozen
+class DrawClaim:
     """`state` is the position that was judged: after the announced move, if that is legal."""
 
     ply: int
     move: str | None
     state: Any
-    is_upheld: bool = False
-    reason: str = ""
-    tests: list[Test] = Factory(list)
+    reason: Words
+    tests: tuple[DrawTest, ...] = ()
 
-    def to_dict(self) -> dict[str, Any]:
-        return {"ply": self.ply, "move": self.move, "reason": self.reason, "rules": self.tests}
+    @property
+    def is_upheld(self) -> bool:
+        return any(test.is_met for test in self.tests)
 
 
 def judge_claim(
-    game: AnyGame, start: Any, history: list[Ply], ply: int | None, move: str | None
-) -> Claim:
+    rules: AnyRules, start: Any, history: Sequence[Ply], ply: int | None, move: str | None
+) -> DrawClaim:
     """A claim made when `ply` plies have been played."""
     ply = len(history) if ply is None else ply
     if not 0 <= ply <= len(history):
         raise RefereeError(f"there is no ply {ply} to claim at: {len(history)} could be replayed")
-    claim = Claim(ply, move, history[ply - 1].after if ply else start)
+    state, played = history[ply - 1].after if ply else start, ply
     if move is not None:
         try:
-            claim.state = game.play(claim.state, event_of(game, move))
+            announced = rules.parse(move)
+            successors = rules.successors(state, announced)
         except Unreadable as error:
-            raise RefereeError(f"--move: {error.message}") from None
-        except Foul as foul:
-            claim.reason = f"the announced move {move} is not legal: {foul.message}."
-            return claim
-    end = game.end(claim.state)
+            raise RefereeError(f"the announced move: {error}") from None
+        if not successors:
+            reason = Message(
+                "the announced move {move} is not legal: {reason}.",
+                move=move,
+                reason=rules.foul(state, announced).message,
+            )
+            return DrawClaim(ply, move, state, reason)
+        state, played = successors[0][1], ply + 1
+    end = rules.ending(state)
     if end is not None:
-        claim.reason = f"the game is over: {end.detail}."
-    elif not isinstance(game, Draughts) or not game.tables.draws.exist:
-        claim.reason = f"no rule that draws a game of {game.book.id} is known."
-    else:
-        _judge(game, claim)
-    return claim
-
-
-def _judge(game: Draughts, claim: Claim) -> None:
-    board: Board = claim.state
-    claim.tests = _tests(game, board)
-    met = [test for test in claim.tests if test["met"]]
-    claim.is_upheld = bool(met)
-    if met:
-        claim.reason = game.book.rules[met[0]["rule"]].statement
-        claim.reason += " That rule is unconfirmed." * (not met[0]["confirmed"])
-        return
-    claim.reason = f"no draw rule is met after ply {board.ply}."
-    if board.drawn_at >= 0:
-        claim.reason += f" One was at ply {board.drawn_at} ({board.drawn_by}), but play went on."
-    drawing = [
-        m for m in board.legal_moves() if any(t["met"] for t in _tests(game, board.after(m)))
-    ]
-    if drawing and claim.move is None:
-        moves = sorted({spell(game.naming, move) for move in drawing})
-        claim.reason += f" Announcing {one_of(moves)} would meet one."
-
-
-def _tests(game: Draughts, board: Board) -> list[Test]:
-    rules, clock = game.tables.draws, board.clock
-    tests = []
-
-    def add(
-        rule: str, value: int, needed: int, words: str, plies: list[int], holds: bool = True
-    ) -> None:
-        entry = game.book.rules[rule]
-        tests.append(
-            {
-                "rule": rule,
-                "met": holds and value >= needed,
-                "value": value,
-                "needed": needed,
-                "lacking": max(0, needed - value),
-                "plies": plies,
-                "words": words,
-                "source": entry.source,
-                "confirmed": entry.confirmed,
-            }
+        return DrawClaim(
+            ply, move, state, Message("the game is over: {detail}.", detail=end.detail)
         )
+    tests = tuple(rules.draw_tests(state))
+    return DrawClaim(ply, move, state, _reason(rules, state, played, tests, move is None), tests)
 
-    if rules.occurrences:
-        plies = [board.ply] if clock is None else clock.repeats(board.ply)
-        stood = Plural("{count} time", "{count} times", len(plies))
-        times = f"{stood} of the {rules.occurrences} needed"
-        when = f"{'ply' if len(plies) == 1 else 'plies'} {and_list(plies)}"
-        words = f"this position has stood {times}, after {when}"
-        add("repetition", len(plies), rules.occurrences, words, plies)
-    for index, count in enumerate(rules.counts):
-        since = -1 if clock is None else clock.since(index)
-        if since < 0 and count.rule != "king-moves":
-            continue
-        value = board.ply - since if since >= 0 else 0
-        lacking = max(0, count.plies - value)
-        words = f"the count stands at {value} of {ply_count(count.plies)}"
-        words += f", since ply {since}" * (since >= 0)
-        words += f"; {ply_count(lacking)} lacking" * (lacking > 0)
-        is_calm = not (count.unless_capture and board.is_capture_coming())
-        words += ", but a capture is on or cannot be avoided" * (not is_calm)
-        add(count.rule, value, count.plies, words, [since] * (since >= 0), is_calm)
-    return tests
+
+def _reason(
+    rules: AnyRules, state: Any, played: int, tests: Sequence[DrawTest], may_announce: bool
+) -> Words:
+    book = rules.book
+    met = next((book.rules[test.rule] for test in tests if test.is_met), None)
+    if met is not None:
+        doubt = () if met.confirmed else (Message("That rule is unconfirmed."),)
+        return Series((Citation(met.statement), *doubt))
+    if not book.has_draws:
+        return Message("no rule that draws a game of {game} is known.", game=book.id)
+    sentences = [Message("no draw rule is met after ply {ply}.", ply=played)]
+    passed = rules.first_draw(state)
+    if passed is not None:
+        sentences.append(
+            Message(
+                "One was at ply {ply} ({rule}), but play went on.", ply=passed.ply, rule=passed.rule
+            )
+        )
+    drawing = sorted(
+        rules.spell(state, move)
+        for move in (rules.legal_moves(state) if may_announce else ())
+        if any(test.is_met for test in rules.draw_tests(rules.successors(state, move)[0][1]))
+    )
+    if drawing:
+        sentences.append(Message("Announcing {moves} would meet one.", moves=one_of(drawing)))
+    return Series(tuple(sentences))

@@ -2,22 +2,22 @@
 
 import re
 import time
+from abc import ABC, abstractmethod
 from typing import Any
 
-from attrs import define, evolve
+from attrs import evolve
 
 from referee.dispute import slips
-from referee.dispute.scores import DraughtsScore, EventScore, Score
 from referee.dispute.search import Change, Correction, cost
-from referee.games.draughts.game import Draughts
-from referee.games.listed import ListGame
-from referee.games.protocol import Replay
+from referee.dispute.written_game import WrittenGame
+from referee.games.account import Replay
+from referee.games.pdn_moves import shortest_form
 from referee.judging.detection import Prefix
 from referee.judging.judge import judge
 from referee.judging.judgement import Judgement
-from referee.judging.other_games import read_events
+from referee.model.kinds import Form, Prove, Status
+from referee.model.repairs import Edit, Repair
 from referee.notation import lexicon
-from referee.notation.fen import parse_fen
 from referee.notation.numbering import missing_plies
 from referee.notation.records import Record
 from referee.notation.transcript import Transcript
@@ -27,24 +27,11 @@ LIST_LINE = re.compile(r"(?:\d+ ?[.):] *)?([^{\r\n]*[^{\s])")
 Corrections = tuple[Correction, ...]
 
 
-@define
-class Repair:
-    """An edit's `ply` counts in the repaired game. `text` is that game, with the edits noted."""
-
-    edits: list[dict[str, Any]]
-    slips: list[str]
-    text: str
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"edits": self.edits, "slips": self.slips}
-
-
 def judge_rewritten(judgement: Judgement, text: str) -> Judgement:
     """Another text in this game's place, under the same rule book, with no proofs."""
-    book = judgement.book
-    settings = evolve(judgement.settings, prove="none")
-    if book is not None:
-        settings = evolve(settings, game=book.id, options=tuple(book.options.items()))
+    settings = evolve(judgement.settings, prove=Prove.NONE)
+    if judgement.book is not None:
+        settings = settings.under(judgement.book)
     record = Record(text, *judgement.record.fields()[1:4])
     return judge(
         Transcript(record, annotated=True), settings, Prefix(), judgement.file, history=True
@@ -59,8 +46,16 @@ def edit_note(words: str) -> str:
     return "{repair: " + re.sub(r"[{}]", "", words) + "}"
 
 
-class Draft:
-    """The game's text, and what corrections make of it."""
+class Draft(ABC):
+    """The game's text, and what corrections make of it.
+
+    `holes` gives the plies that are known to be missing before a move, and `blanks` the places
+    in the text that stand for them.
+    """
+
+    # What one move looks like in the text, and what goes before and after one that is put in.
+    MOVE: re.Pattern[str]
+    MARGINS: tuple[str, str]
 
     def __init__(self, original: str, judgement: Judgement, replay: Replay) -> None:
         self.original = original
@@ -70,58 +65,35 @@ class Draft:
         self.first_ply = 1
         self.holes: dict[int, int] = {}
         self.blanks: dict[int, list[tuple[int, int]]] = {}
-        game = replay.game
-        self.is_list = isinstance(game, ListGame)
-        self.score: Score = (
-            self._list_score(game) if isinstance(game, ListGame) else self._pdn_score()
+        # A set-up cuts the game in parts, and no correction reaches across it.
+        moves = replay.moves
+        earlier = [index for index in moves.setups() if index <= replay.reached]
+        first = max(earlier, default=0)
+        stop = min(
+            (index for index in moves.setups() if index > replay.reached), default=len(moves)
         )
+        if earlier:
+            offset = moves.written(first, None).offset
+            self.first_ply += sum(ply.offset < offset for ply in replay.history)
+            self.start = moves.set_up(first, self.first_ply - 1)[0]
+        self.game = self._written_game(first, stop)
+        self._find_holes()
 
-    def _index_at(self, offset: int, spans: list[tuple[int, int]]) -> int:
-        return sum(first < offset for first, _ in spans)
+    @abstractmethod
+    def _written_game(self, first: int, stop: int) -> WrittenGame: ...
 
-    def _list_score(self, game: ListGame[Any, Any]) -> Score:
-        events = read_events(self.judgement.transcript, game)
-        score = EventScore(game, [(entry.offset, entry.text, event) for entry, event in events])
-        for line in re.finditer(r"\S[^\r\n{]*", self.original):
-            if not self.judgement.record.text[line.start() : line.end()].strip():
-                index = self._index_at(line.start(), score.spans)
-                self.holes[index] = 1
-                self.blanks.setdefault(index, []).append(line.span())
-        return score
+    @abstractmethod
+    def _find_holes(self) -> None: ...
 
-    def _pdn_score(self) -> Score:
-        transcript, game = self.judgement.transcript, self.replay.game
-        line = transcript.movetext().main
-        score: Score
-        if isinstance(game, Draughts):
-            # A set-up cuts the game in parts, and no correction reaches across it.
-            failure = sum(ply.width for ply in self.replay.history)
-            before = [setup for setup in line.setups if setup[0] <= failure]
-            first = before[-1][0] if before else 0
-            stop = min([at for at, _, _ in line.setups if at > failure], default=len(line.moves))
-            if before:
-                self.start = game.start(parse_fen(before[-1][2]), line, first)
-                self.first_ply += sum(ply.offset < before[-1][1] for ply in self.replay.history)
-            score = DraughtsScore(game, line, first, stop)
-        else:
-            moves = [line.written(index) for index in range(len(line.moves))]
-            score = EventScore(game, [(move.offset, str(move), move) for move in moves])
-        for gap in missing_plies(line, transcript.setup() is not None):
-            for before_index in range(max(0, gap.first), min(gap.last + 1, len(line.moves))):
-                if before_index == gap.last or gap.missing == 1:
-                    self.holes[self._index_at(line.written(before_index).offset, score.spans)] = (
-                        gap.missing
-                    )
-        for _, offset in line.placeholders:
-            mark = lexicon.PLACEHOLDER.match(self.judgement.record.text, offset)
-            assert mark is not None
-            self.holes.setdefault(self._index_at(offset, score.spans), 1)
-            self.blanks.setdefault(self._index_at(offset, score.spans), []).append(mark.span())
-        return score
+    def _insertion_point(self, index: int) -> int:
+        return self.game.spans[index][0]
+
+    def _index_at(self, offset: int) -> int:
+        return sum(first < offset for first, _ in self.game.spans)
 
     def try_conflicting_lines(self, seconds: float) -> tuple[list[Corrections], bool]:
         """Where facts are hidden, only Z3 can say if a game is legal: so try one line at a time."""
-        fault, score, give_up = self.replay.fault, self.score, time.monotonic() + seconds
+        fault, give_up = self.replay.fault, time.monotonic() + seconds
         assert fault is not None and fault.ply is not None
         plies = [
             p
@@ -131,7 +103,7 @@ class Draft:
         rests = {ply.text.partition(" -> ")[2] for ply in plies} - {""}
         trials = []
         for ply in plies:
-            texts = {text for text, _ in score.options(ply.before, ply.text)}
+            texts = {text for text, _ in self.game.options(ply.before, ply.text)}
             texts |= {f"{ply.text.partition(' -> ')[0]} -> {rest}" for rest in rests}
             for now in sorted(texts - {ply.text}):
                 slip = slips.misspelling(ply.text, now, None)
@@ -140,11 +112,12 @@ class Draft:
         for trial in sorted(trials, key=cost):
             if time.monotonic() > give_up:
                 return found, True
-            found += [trial] * self.is_sound(trial)
+            if self.is_sound(trial):
+                found.append(trial)
         return found, False
 
     def is_sound(self, corrections: Corrections) -> bool:
-        return judge_rewritten(self.judgement, self.repair(corrections).text).status == "legal"
+        return judge_rewritten(self.judgement, self.repair(corrections).text).status is Status.LEGAL
 
     def repair(self, corrections: Corrections) -> Repair:
         text = self.judgement.record.text
@@ -153,30 +126,82 @@ class Draft:
         blanks = {index: list(spans) for index, spans in self.blanks.items()}
         for index, now, is_insertion in changes:
             start, end = self._span(index)
-            was: str | None = self.score.texts[index]
+            was: str | None = self.game.texts[index]
             lead = tail = ""
             if is_insertion and blanks.get(index):
                 start, end = blanks[index].pop(0)
                 was = self.original[start:end].strip()
             elif is_insertion:
-                start = end = max(at, self._before_number(index))
-                was, lead, tail = None, "" if self.is_list else " ", "\n" if self.is_list else " "
-            edits.append({"ply": self.first_ply + index + shift, "was": was, "now": now})
+                start = end = max(at, self._insertion_point(index))
+                was, (lead, tail) = None, self.MARGINS
+            edits.append(Edit(ply=self.first_ply + index + shift, was=was, now=now))
             shift += 1 if is_insertion else -1 if now is None else 0
             note = "put in" if was is None else f"took out {was}" if now is None else f"was {was}"
             pieces += [text[at:start], f"{lead}{now or ''} {edit_note(note)}{tail}"]
             at = end
-        return Repair(edits, [c.slip for c in corrections], "".join([*pieces, text[at:]]))
+        return Repair(
+            edits=tuple(edits),
+            slips=tuple(c.slip for c in corrections),
+            text="".join([*pieces, text[at:]]),
+        )
 
     def _span(self, index: int) -> tuple[int, int]:
-        first, last = self.score.spans[index]
-        match = (LIST_LINE if self.is_list else lexicon.MOVE).match(
-            self.judgement.record.text, last
-        )
+        first, last = self.game.spans[index]
+        match = self.MOVE.match(self.judgement.record.text, last)
         assert match is not None
         return first, match.end()
 
-    def _before_number(self, index: int) -> int:
-        first = self.score.spans[index][0]
+
+class PdnDraft(Draft):
+    MOVE = lexicon.MOVE
+    MARGINS = " ", " "
+
+    def _written_game(self, first: int, stop: int) -> WrittenGame:
+        rules = self.replay.rules
+
+        def spelling(state: Any, move: Any, like: str) -> str:
+            return str(move if like.count("x") > 1 else shortest_form(rules, state, move))
+
+        return WrittenGame(rules, self.replay.moves, first, stop, spelling, rules.naming)
+
+    def _find_holes(self) -> None:
+        transcript = self.judgement.transcript
+        line = transcript.movetext().main
+        for gap in missing_plies(line, transcript.setup() is not None):
+            for before in range(max(0, gap.first), min(gap.last + 1, len(line.moves))):
+                if before == gap.last or gap.missing == 1:
+                    self.holes[self._index_at(line.written(before).offset)] = gap.missing
+        for _, offset in line.placeholders:
+            mark = lexicon.PLACEHOLDER.match(transcript.record.text, offset)
+            assert mark is not None
+            self.holes.setdefault(self._index_at(offset), 1)
+            self.blanks.setdefault(self._index_at(offset), []).append(mark.span())
+
+    def _insertion_point(self, index: int) -> int:
+        """Before the move's number, if it has one."""
+        first = self.game.spans[index][0]
         number = re.search(r"\d+\.\s*$", self.judgement.record.text[max(0, first - 12) : first])
-        return first - len(number[0]) if number and index and not self.is_list else first
+        return first - len(number[0]) if number and index else first
+
+
+class ListDraft(Draft):
+    MOVE = LIST_LINE
+    MARGINS = "", "\n"
+
+    def _written_game(self, first: int, stop: int) -> WrittenGame:
+        rules = self.replay.rules
+
+        def spelling(state: Any, move: Any, like: str) -> str:
+            text = rules.spell(state, move)
+            return text if "->" in like else text.partition(" -> ")[0]
+
+        return WrittenGame(rules, self.replay.moves, first, stop, spelling, None)
+
+    def _find_holes(self) -> None:
+        for line in re.finditer(r"\S[^\r\n{]*", self.original):
+            if not self.judgement.record.text[line.start() : line.end()].strip():
+                self.holes[self._index_at(line.start())] = 1
+                self.blanks.setdefault(self._index_at(line.start()), []).append(line.span())
+
+
+DRAFTS: dict[Form, type[PdnDraft | ListDraft]] = {Form.PDN: PdnDraft, Form.MOVE_LIST: ListDraft}

@@ -11,7 +11,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from referee.dispute import slips
-from referee.dispute.scores import Score
+from referee.dispute.written_game import WrittenGame
 
 # How many plies of progress one more correction, or one point of cost, must buy.
 _PLIES_A_CORRECTION = 4
@@ -43,8 +43,8 @@ class _Node(NamedTuple):
 class Search:
     """`holes` gives the number of plies that are known to be missing before a move."""
 
-    def __init__(self, score: Score, holes: Mapping[int, int], seconds: float) -> None:
-        self.score = score
+    def __init__(self, game: WrittenGame, holes: Mapping[int, int], seconds: float) -> None:
+        self.game = game
         self.holes = holes
         self.found: list[tuple[Correction, ...]] = []
         self.timed_out = False
@@ -52,9 +52,9 @@ class Search:
 
     def run(self, start: Any, is_sound: Any) -> None:
         """`is_sound` has the last word on a list of corrections that lets every move pass."""
-        end = len(self.score.texts)
+        end = len(self.game.texts)
         order = count()
-        waiting = [(False, 0.0, next(order), _Node((), start, 0, self.score.reach(start, 0)))]
+        waiting = [(False, 0.0, next(order), _Node((), start, 0, self.game.reach(start, 0)))]
         fewest = end + 2
         while waiting:
             is_stalled, _, _, node = heapq.heappop(waiting)
@@ -65,7 +65,7 @@ class Search:
                     self.timed_out = True
                     return
                 child = _Node(
-                    (*node.corrections, correction), state, at, self.score.reach(state, at)
+                    (*node.corrections, correction), state, at, self.game.reach(state, at)
                 )
                 size = len(child.corrections)
                 if child.reach == end and is_sound(child.corrections):
@@ -78,34 +78,34 @@ class Search:
 
     def _corrections(self, node: _Node) -> Iterator[tuple[Correction, Any, int]]:
         """Each correction, with the state after it and the index of the move that comes next."""
-        score, last = self.score, min(node.reach, len(self.score.texts) - 1)
+        game, last = self.game, min(node.reach, len(self.game.texts) - 1)
         places, states = [], [node.state]
         for index in range(node.at, last + 1):
             places += [(index, state) for state in states]
-            states = [after for state in states for after in score.step(state, index)][:8]
+            states = [after for state in states for after in game.step(state, index)][:8]
         places.reverse()
         for index, state in places:
             yield from self._in_place(index, state, index == last)
-        if score.naming is not None:
+        if game.naming is not None:
             # The slowest kind comes last, and first where the numbers show a hole.
             for index, state in sorted(places, key=lambda place: place[0] not in self.holes):
                 slip = slips.ILLEGIBLE if self.holes.get(index, 0) > 1 else slips.PAIR_LEFT_OUT
-                for first, between in score.options(state, ""):
-                    for second, after in score.options(between, ""):
+                for first, between in game.options(state, ""):
+                    for second, after in game.options(between, ""):
                         pair = Change(index, first, True), Change(index, second, True)
                         yield Correction(*slip, pair), after, index
 
     def _in_place(
         self, index: int, state: Any, is_failure: bool
     ) -> Iterator[tuple[Correction, Any, int]]:
-        score, texts = self.score, self.score.texts
+        game, texts = self.game, self.game.texts
         was = texts[index]
-        for now, after in score.options(state, was):
+        for now, after in game.options(state, was):
             if now != was:
-                slip = slips.misspelling(was, now, score.naming)
+                slip = slips.misspelling(was, now, game.naming)
                 yield Correction(*slip, (Change(index, now),)), after, index + 1
             # Between two sides, one missing move shows at once.
-            if is_failure or score.naming is None:
+            if is_failure or game.naming is None:
                 slip = slips.ILLEGIBLE if index in self.holes else slips.LEFT_OUT
                 yield Correction(*slip, (Change(index, now, True),)), after, index
         for size in (1, 2):
@@ -118,7 +118,7 @@ class Search:
             if other < len(texts) and texts[other] != was:
                 states = [state]
                 for at in (other, *range(index + 1, other), index):
-                    states = [after for before in states for after in score.step(before, at)]
+                    states = [after for before in states for after in game.step(before, at)]
                 swap = Change(index, texts[other]), Change(other, was)
                 yield from ((Correction(*slips.SWAPPED, swap), s, other + 1) for s in states)
 

@@ -1,24 +1,27 @@
-"""What every engine offers, and what a replay gives back."""
+"""What every engine offers. Nothing outside a family's own folder knows more of it than this."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, Protocol, TypeVar
 
-from attrs import Factory, define, frozen
+from attrs import frozen
 
-from referee.model.verdict import Proof
+from referee.games.scoring import Scoring
+from referee.model.kinds import OutcomeKind
+from referee.model.messages import Words
 from referee.rules.book import RuleBook
+from referee.rules.geometry import Naming
 
 State = TypeVar("State")
-Event_contra = TypeVar("Event_contra", contravariant=True)
+Move = TypeVar("Move")
 
 
 class Foul(Exception):
     """A move breaks `rule`. `clause` is the entry of the rule book to cite, if another."""
 
     def __init__(
-        self, rule: str, message: str, legal: Sequence[str] = (), clause: str = ""
+        self, rule: str, message: Words, legal: Sequence[str] = (), clause: str = ""
     ) -> None:
-        super().__init__(message)
+        super().__init__(rule, message)
         self.rule = rule
         self.message = message
         self.legal = tuple(legal)
@@ -26,87 +29,132 @@ class Foul(Exception):
 
 
 @frozen
-class End:
-    kind: str
+class Ending:
+    """A win, a draw or a deadlock. `ply` is set for a draw, which play may have gone past."""
+
+    kind: OutcomeKind
     winner: str | None
     rule: str
+    detail: Words
     needs_claim: bool = False
-    detail: str = ""
+    ply: int | None = None
 
 
-class Game(Protocol[State, Event_contra]):
-    """One game, set up as a transcript's tags say. States are never changed in place."""
+@frozen
+class DrawTest:
+    """How near one position is to one draw rule. `plies` are those that the count rests on."""
 
-    book: RuleBook
-
-    def play(self, state: State, event: Event_contra) -> State:
-        """The state after the event, or raise `Foul`."""
-
-    def end(self, state: State) -> End | None: ...
-
-    def mover(self, state: State) -> str | None: ...
-
-    def position(self, state: State) -> str: ...
-
-    def legal(self, state: State) -> list[str]:
-        """Everything that the mover could write next."""
-
-
-AnyGame = Game[Any, Any]
-
-
-@define
-class Ply:
-    """One move of the transcript, in its position. `after` is None if it was refused."""
-
-    number: int
-    offset: int
-    text: str
-    player: str | None
-    event: Any
-    before: Any
-    after: Any = None
-    spelled: str = ""
-    # How many written moves it spans: some programs write each jump as one.
-    width: int = 1
-
-
-@define
-class Objection:
-    """A finding, before it has a line, a source or a proof."""
-
-    severity: str
     rule: str
-    message: str
-    ply: Ply | None = None
-    offset: int = -1
-    tag: str = ""
-    ply_number: int | None = None
-    legal: tuple[str, ...] = ()
-    clause: str = ""
-    legal_under: tuple[str, ...] = ()
-    proof: Proof | None = None
-    # The offsets of lines that contradict each other.
-    conflict: tuple[int, ...] = ()
-
-    @classmethod
-    def to_foul(cls, foul: Foul, ply: Ply) -> "Objection":
-        return cls("violation", foul.rule, foul.message, ply, legal=foul.legal, clause=foul.clause)
+    is_met: bool
+    value: int
+    needed: int
+    plies: tuple[int, ...]
+    words: Words
+    needs_claim: bool
 
 
-@define
-class Replay:
-    """`fault` is what stopped it. `history` has every accepted ply only if that was asked for."""
+class Rules(Protocol[State, Move]):
+    """One game, set up as a transcript's tags say. States are immutable and hashable.
 
-    game: AnyGame
-    start: Any
-    final: Any
-    plies: int
-    fault: Objection | None = None
-    end: End | None = None
-    end_ply: int = 0
-    digest: int = 0
-    remarks: list[Objection] = Factory(list)
-    history: list[Ply] = Factory(list)
-    variation_plies: list[Ply] = Factory(list)
-    forced_colours: dict[str, str] | None = None
+    A move is as it was written, and may leave something open: the route of a capture, the square
+    after a throw. An exact move leaves nothing open.
+    """
+
+    @property
+    def book(self) -> RuleBook: ...
+
+    @property
+    def players(self) -> tuple[str, ...]: ...
+
+    @property
+    def naming(self) -> Naming | None:
+        """The names of the squares, if the game is played on a grid."""
+
+    @property
+    def scoring(self) -> Scoring: ...
+
+    @property
+    def equipment(self) -> Hashable:
+        """What the tags settle about the board and the pieces, for the formal statement."""
+
+    @property
+    def has_hidden_facts(self) -> bool:
+        """The transcript leaves out something that only a solver can do without."""
+
+    def start(self, position: str | None = None) -> State:
+        """The usual start, or the one that `position` wrote. Raises `Unreadable`."""
+
+    def starts(self, position: str | None = None) -> Sequence[State]:
+        """`start`, and then the others that the first moves may turn out to be played from."""
+
+    def parse(self, text: str) -> Move:
+        """Raises `Unreadable`."""
+
+    def spell(self, state: State, move: Move) -> str:
+        """An exact move, as `parse` reads it."""
+
+    def turn(self, state: State) -> str | None:
+        """None once the game is over, and while several players may move."""
+
+    def mover(self, state: State, move: Move) -> str | None:
+        """Who is taken to have made this move, legal or not."""
+
+    def throw(self, move: Move) -> tuple[int, ...]:
+        """The dice that the move uses."""
+
+    def legal_moves(self, state: State) -> Sequence[Move]:
+        """Exact moves, one for each distinct result; none once the game is over."""
+
+    def spelled_moves(self, state: State) -> list[str]:
+        """`legal_moves`, each one spelled."""
+
+    def successors(self, state: State, move: Move) -> Sequence[tuple[Move, State]]:
+        """Each exact move that `move` can mean, with the state after it; none if it is illegal.
+
+        The likeliest comes first.
+        """
+
+    def is_exact(self, move: Move, meaning: Move) -> bool:
+        """Does the written `move` spell all of `meaning`, and so rule out its other meanings?"""
+
+    def foul(self, state: State, move: Move) -> Foul:
+        """Why a move has no successor."""
+
+    def ending(self, state: State) -> Ending | None:
+        """A win or a deadlock: what no move may follow."""
+
+    def first_draw(self, state: State) -> Ending | None:
+        """The first draw that arose on the way to this state."""
+
+    def draw_tests(self, state: State) -> Sequence[DrawTest]:
+        """Each draw rule that bears on this state."""
+
+    def placement(self, state: State) -> str:
+        """Where the pieces stand, as a finding shows it."""
+
+    def position(self, state: State) -> str:
+        """The whole state, so that `start(position(state)) == state`."""
+
+    def carried_out(self, state: State, move: Move, reply: Move | None) -> Sequence[State]:
+        """The states after an illegal move, if the pieces are simply moved as it says.
+
+        With a `reply`, only those in which that is the opponent's move.
+        """
+
+    def tags(self) -> Mapping[str, str]:
+        """The tags, beside the game's name, by which a reader sets up these same rules."""
+
+    def first_slot(self, state: State) -> int:
+        """1 if a score sheet that starts from this state begins in its second column, else 0."""
+
+    def perft(self, state: State, depth: int) -> int:
+        """How many sequences of so many legal moves start here."""
+
+    def digest(self, states: Sequence[State]) -> int:
+        """62 bits that stand for the game, whatever the players are called.
+
+        `states` has the first state, the last, and those between that were not skimmed.
+        """
+
+
+AnyRules = Rules[Any, Any]

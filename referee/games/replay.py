@@ -1,79 +1,263 @@
-"""Replays the games in which every move has one meaning."""
+"""The one replay: main line, variations, set-ups, and every reading of an ambiguous move."""
 
-from collections.abc import Iterable
-from hashlib import blake2b
+from bisect import bisect_right
+from collections.abc import Sequence
 from typing import Any
 
-from referee.games.draughts.tables import SIDES
-from referee.games.lines import as_illegible, in_variation, setup_at, variations_by_move
-from referee.games.listed import ListGame
-from referee.games.protocol import Foul, Objection, Ply, Replay
-from referee.games.stepping import Men, SteppingGame
-from referee.notation.fen import Fen
-from referee.notation.movelist import Entry
-from referee.notation.written import Line
+from attrs import evolve
+
+from referee.games.account import Objection, Ply, Replay
+from referee.games.protocol import AnyRules, Ending
+from referee.games.sequence import MoveSequence, Setup, WrittenMove
+from referee.model import limits
+from referee.model.errors import Unreadable
+from referee.model.kinds import Severity
+from referee.model.messages import Message
 
 
-def replay_entries(
-    game: ListGame[Any, Any], start: Any, entries: Iterable[tuple[Entry, Any]]
-) -> Replay:
-    result = Replay(game, start, start, 0)
-    for entry, event in entries:
-        player = game.players[entry.player]
-        ply = Ply(result.plies + 1, entry.offset, entry.text, player, event, result.final)
-        if not _accept(result, ply):
-            break
-        result.remarks += game.notes(ply)
-    return _concluded(result)
+class Trail:
+    """The plies of one reading that were looked at closely, newest first."""
+
+    def __init__(self, ply: Ply, remarks: Sequence[Objection], earlier: "Trail | None") -> None:
+        self.ply = ply
+        self.remarks = remarks
+        self.earlier = earlier
 
 
-def replay_moves(game: SteppingGame, setup: Fen | None, line: Line) -> Replay:
-    result = _follow(game, game.start(setup, line), 0, line)
-    if result.fault is not None:
-        result.fault = as_illegible(result.fault, line, setup is not None, result.plies)
-    return _concluded(result)
+class Reading:
+    """One way in which the game may have gone."""
+
+    def __init__(self, state: Any, plies: int, trail: Trail | None = None) -> None:
+        self.state = state
+        self.plies = plies
+        self.trail = trail
 
 
-def _follow(game: SteppingGame, start: Men, played: int, line: Line) -> Replay:
-    result = Replay(game, start, start, played)
-    variations = variations_by_move(line)
-    setups = {index: (offset, text) for index, offset, text in line.setups}
-    for index in range(len(line.moves) + 1):
-        if index in setups:
-            result.final, note = setup_at(game.start, *setups[index])
-            result.remarks.append(note)
-        for variation in variations.get(index, ()):
-            branch = _follow(game, result.final, result.plies, variation)
-            result.remarks += branch.remarks + [in_variation(f) for f in [branch.fault] if f]
-        if index < len(line.moves):
-            written, state = line.written(index), result.final
-            cell = game.cells(written)[0]
-            owners = [SIDES[s] for s in (0, 1) if cell >= 0 and state.sides[s] >> cell & 1]
-            player = game.mover(state) or (owners[0] if owners else None)
-            ply = Ply(result.plies + 1, written.offset, str(written), player, written, state)
-            if not _accept(result, ply):
-                break
-    return result
+def replay(setup: Setup, history: bool = False) -> list[Replay]:
+    """A replay for each reading that lasts longest, the likeliest first.
+
+    With `history` nothing is skimmed, and every ply is kept.
+    """
+    return replay_from(setup, [setup.start], 0, 0, history)
 
 
-def _accept(result: Replay, ply: Ply) -> bool:
+def replay_from(
+    setup: Setup, states: Sequence[Any], index: int, plies: int, history: bool
+) -> list[Replay]:
+    """As `replay`, from the written move at `index`, when so many plies have been played."""
+    walk = _Walk(setup.rules, history, list(setup.remarks))
+    starts = [Reading(state, plies) for state in states]
+    readings, refused, index = walk.follow(starts, setup.moves, index)
+    fault = None
+    if refused is not None:
+        fault = setup.moves.excused(walk.fault(readings[0], refused), index)
+    return [walk.account(setup.moves, states[0], reading, fault, index) for reading in readings]
+
+
+def reach(rules: AnyRules, moves: MoveSequence, state: Any, index: int, stop: int) -> int:
+    """The index of the first move from `index` that no reading accepts, or else `stop`."""
+    walk = _Walk(rules, False, [], is_bare=True)
+    return walk.stretch([Reading(state, 0)], moves, index, stop)[2]
+
+
+def advanced(rules: AnyRules, state: Any, written: WrittenMove, plies: int) -> list[Ply]:
+    """The move as a ply, once for each of its meanings; none if it is illegal."""
+    move, text, offset, width = written
     try:
-        ply.after = result.game.play(ply.before, ply.event)
-    except Foul as foul:
-        result.fault = Objection.to_foul(foul, ply)
-        return False
-    result.history.append(ply)
-    result.final, result.plies = ply.after, ply.number
-    return True
+        successors = rules.successors(state, move)
+    except Unreadable as error:
+        raise Unreadable(error.rule, error.message, offset) from None
+    player = rules.mover(state, move)
+    return [
+        Ply(plies + 1, offset, text, player, move, state, after, exact, width)
+        for exact, after in successors
+    ]
 
 
-def _concluded(result: Replay) -> Replay:
-    result.end, result.end_ply = result.game.end(result.final), result.plies
-    result.digest = _digest(result.start, result.history)
-    return result
+def objection_to(rules: AnyRules, state: Any, written: WrittenMove, plies: int) -> Objection:
+    """The violation that an illegal move is."""
+    move, text, offset, width = written
+    try:
+        foul = rules.foul(state, move)
+    except Unreadable as error:
+        raise Unreadable(error.rule, error.message, offset) from None
+    ply = Ply(plies + 1, offset, text, rules.mover(state, move), move, state, width=width)
+    return Objection.to_foul(foul, ply)
 
 
-def _digest(start: object, history: list[Ply]) -> int:
-    """Stands for the positions that the game went through, whatever the players are called."""
-    states = repr([start, *(ply.after for ply in history)])
-    return int.from_bytes(blake2b(states.encode(), digest_size=8).digest()) >> 2
+class _Walk:
+    """A `bare` walk only finds how far the moves go, and keeps no account."""
+
+    def __init__(
+        self, rules: AnyRules, history: bool, remarks: list[Objection], is_bare: bool = False
+    ) -> None:
+        self.rules = rules
+        self.history = history
+        self.remarks = remarks
+        self.is_bare = is_bare
+        self.variation_plies: list[Ply] = []
+
+    def follow(
+        self, readings: list[Reading], moves: MoveSequence, index: int
+    ) -> tuple[list[Reading], WrittenMove | None, int]:
+        """The readings at the end, or else before the move that is refused, with its index."""
+        variations, setups, end = moves.variations(), moves.setups(), len(moves)
+        if not (variations or setups):
+            return self.stretch(readings, moves, index, end)
+        pending = set(setups)
+        stops = sorted({*variations, *setups, end})
+        while True:
+            if index in pending:
+                pending.remove(index)
+                readings = self._set_up(readings[0], moves, index)
+            if index == end:
+                for variation in variations.get(index, ()):
+                    self._variation(readings, [], variation)
+                return readings, None, index
+            stop = stops[bisect_right(stops, index)]
+            if index not in variations:
+                readings, _, index = self.stretch(readings, moves, index, stop, True)
+                if index == stop:
+                    continue
+            written = moves.written(index, readings[0].state)
+            following = self._advance(readings, moves, written)
+            for replaced in range(index, index + written.width):
+                for variation in variations.get(replaced, ()):
+                    self._variation(readings, following, variation)
+            if not following:
+                return readings, written, index
+            readings, index = following, index + written.width
+
+    def stretch(
+        self,
+        readings: list[Reading],
+        moves: MoveSequence,
+        index: int,
+        stop: int,
+        stays_short: bool = False,
+    ) -> tuple[list[Reading], WrittenMove | None, int]:
+        """Follows moves with nothing between them. With `stays_short`, none that spans `stop`."""
+        while index < stop:
+            if len(readings) == 1 and not self.history:
+                only = readings[0]
+                state, reached = moves.skim(only.state, index, stop)
+                if reached > index:
+                    readings = [Reading(state, only.plies + reached - index, only.trail)]
+                    index = reached
+                    if index == stop:
+                        break
+            written = moves.written(index, readings[0].state)
+            if stays_short and index + written.width > stop:
+                break
+            following = self._advance(readings, moves, written)
+            if not following:
+                return readings, written, index
+            readings, index = following, index + written.width
+        return readings, None, index
+
+    def fault(self, reading: Reading, refused: WrittenMove) -> Objection:
+        return objection_to(self.rules, reading.state, refused, reading.plies)
+
+    def _advance(
+        self, readings: list[Reading], moves: MoveSequence, written: WrittenMove
+    ) -> list[Reading]:
+        following: dict[Any, Reading] = {}
+        for reading in readings:
+            if self.is_bare:
+                for _, after in self.rules.successors(reading.state, written.move):
+                    following.setdefault(after, Reading(after, reading.plies + 1))
+                continue
+            plies = advanced(self.rules, reading.state, written, reading.plies)
+            meanings = [ply.exact for ply in plies]
+            for ply in plies:
+                if ply.after not in following:
+                    trail = Trail(ply, moves.remarks(ply, meanings), reading.trail)
+                    following[ply.after] = Reading(ply.after, ply.number, trail)
+        if len(following) > limits.READINGS:
+            message = Message(
+                "the ambiguous captures have more than {most} readings", most=limits.READINGS
+            )
+            raise Unreadable("limit", message, written.offset)
+        return list(following.values())
+
+    def _variation(self, before: list[Reading], after: list[Reading], moves: MoveSequence) -> None:
+        note = moves.goes_on_from(before[0].state) if after else None
+        if note is not None:
+            self.remarks.append(note)
+        starts = [Reading(r.state, r.plies) for r in (before if note is None else after)]
+        readings, refused, _ = self.follow(starts, moves, 0)
+        plies, remarks = _unwound(readings[0].trail)
+        self.variation_plies += plies
+        self.remarks += remarks
+        if refused is not None:
+            fault = self.fault(readings[0], refused)
+            message = Message(
+                "in a variation, {reason} ({rule})", reason=fault.message, rule=fault.rule
+            )
+            self.remarks.append(
+                evolve(fault, severity=Severity.WARNING, rule="variation-illegal", message=message)
+            )
+
+    def _set_up(self, reading: Reading, moves: MoveSequence, index: int) -> list[Reading]:
+        state, remarks = moves.set_up(index, reading.plies)
+        self.remarks += remarks
+        return [Reading(state, reading.plies, reading.trail)]
+
+    def account(
+        self, moves: MoveSequence, start: Any, reading: Reading, fault: Objection | None, index: int
+    ) -> Replay:
+        rules, final = self.rules, reading.state
+        plies, remarks = _unwound(reading.trail)
+        end, draw = rules.ending(final), rules.first_draw(final)
+        warnings = []
+        if draw is not None and draw.ply is not None and draw.ply < reading.plies:
+            warnings.append(_played_past(draw, draw.ply, moves, plies))
+        states = [start, *[ply.after for ply in plies if ply.after is not final], final]
+        return Replay(
+            rules,
+            moves,
+            start,
+            final,
+            reading.plies,
+            index,
+            end or draw,
+            rules.digest(states),
+            fault,
+            tuple(warnings + self.remarks + remarks),
+            tuple(plies),
+            tuple(self.variation_plies),
+        )
+
+
+def _played_past(draw: Ending, number: int, moves: MoveSequence, plies: list[Ply]) -> Objection:
+    if draw.needs_claim:
+        message = Message(
+            "a draw could be claimed here ({rule}: {detail}), but play went on",
+            rule=draw.rule,
+            detail=draw.detail,
+        )
+    else:
+        message = Message(
+            "the game was drawn here ({rule}: {detail}), but play went on",
+            rule=draw.rule,
+            detail=draw.detail,
+        )
+    extra = sum([ply.width - 1 for ply in plies if ply.number < number])
+    offset = moves.written(number - 1 + extra, None).offset if number else -1
+    return Objection(
+        Severity.WARNING,
+        "played-past-draw",
+        message,
+        offset=offset,
+        ply_number=number,
+        clause=draw.rule,
+    )
+
+
+def _unwound(trail: Trail | None) -> tuple[list[Ply], list[Objection]]:
+    trails = []
+    while trail is not None:
+        trails.append(trail)
+        trail = trail.earlier
+    trails.reverse()
+    return [step.ply for step in trails], [remark for step in trails for remark in step.remarks]

@@ -1,1 +1,1 @@
-"""The steps from a transcript to a verdict. `referee/check.py` puts them in order."""
+"""The steps from a transcript to a verdict. `judge.py` puts them in order."""

@@ -4,17 +4,19 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from referee.games.draughts.board import Board
-from referee.games.draughts.game import Draughts, standard_draughts
-from referee.games.protocol import Objection, Replay
+from referee.games.account import Objection, Replay
+from referee.games.registry import rule_book, rules_for
 from referee.judging.choice import chosen_game
 from referee.judging.replaying import attempt, replay_under
 from referee.judging.settings import Settings
 from referee.model.errors import Unreadable
-from referee.model.messages import or_list
+from referee.model.kinds import Severity
+from referee.model.messages import Message, or_list
 from referee.notation.records import Record
 from referee.notation.transcript import Transcript
-from referee.rules.book import RuleBook, game_ids, rule_book
+from referee.rules.book import RuleBook
+from referee.rules.catalogue import game_ids, shipped_spec
+from referee.rules.geometry import Naming
 
 # A variant that would find more faults than this in one game is not a doubt worth raising.
 _FEW_FAULTS = 2
@@ -49,7 +51,7 @@ class Survey:
         # Any variant can be written in either notation, but a tie goes to one that usually is.
         self.best = max(
             books,
-            key=lambda b: (self.scores[b], standard_draughts(b).naming.algebraic in self.notations),
+            key=lambda b: (self.scores[b], _usual_naming(b).algebraic in self.notations),
         )
         most = self.scores[self.best][0]
         self.close = [b for b in books if b is not self.best and self.scores[b][0] >= most - 1]
@@ -111,14 +113,19 @@ def detect(transcript: Transcript, prefix: Prefix) -> Detection:
             continue
         other = _attempt(transcript, rival)
         if _fit(other) == _fit(replay):
-            candidates += [rival.id] * (survey.scores[rival] == survey.scores[best])
+            if survey.scores[rival] == survey.scores[best]:
+                candidates.append(rival.id)
         elif replay is not None and other is not None and _hangs_on(transcript, replay, other):
             doubts.append(rival.id)
-    message = (
-        f"the game has no tag and is judged as {best.id}; as {or_list(doubts)} "
-        "the ruling would differ. Name the game with --game or a GameType tag"
-    )
-    doubt = Objection("warning", "variant-uncertain", message) if doubts else None
+    doubt = None
+    if doubts:
+        message = Message(
+            "the game has no tag and is judged as {game}; as {others} the ruling would differ. "
+            "Name the game with --game or a GameType tag",
+            game=best.id,
+            others=or_list(doubts),
+        )
+        doubt = Objection(Severity.WARNING, "variant-uncertain", message)
     return Detection(best, replay, tuple(candidates), doubt)
 
 
@@ -132,40 +139,37 @@ def _plainly_belongs(
         return False
     if transcript.is_algebraic() not in survey.notations:
         return True
-    mine, files = own.game, under_file.game
-    assert isinstance(mine, Draughts) and isinstance(files, Draughts)
+    mine, files = own.rules.naming, under_file.rules.naming
     fault = under_file.fault
     if fault is None or fault.rule not in _MISPLACED:
         return False
-    if fault.ply is not None and any(files.naming.cells[c] < 0 for c in fault.ply.event.squares):
+    squares = () if fault.ply is None else fault.ply.move.squares
+    if files is not None and any(files.cells[code] < 0 for code in squares):
         return own.fault is None
-    differs = mine.naming is not files.naming or own.start.key() != under_file.start.key()
+    differs = mine is not files or own.start != under_file.start
     # One slip in a first move must not send a game to a variant where it gets a ply further.
     return differs and under_file.plies <= 2 and (own.fault is None or own.plies > 6)
 
 
 def _is_off_board(transcript: Transcript, book: RuleBook) -> bool:
-    cells, setup = standard_draughts(book).naming.cells, transcript.setup()
+    cells, setup = _usual_naming(book).cells, transcript.setup()
     return setup is not None and any(cells[piece.code] < 0 for piece in setup.pieces)
 
 
 def _hangs_on(transcript: Transcript, chosen: Replay, other: Replay) -> bool:
     if other.fault is None:
         return chosen.fault is not None
-    game, rival = chosen.game, other.game
-    assert isinstance(game, Draughts) and isinstance(rival, Draughts)
+    game, rival = chosen.rules, other.rules
     if chosen.fault is not None and other.fault.rule.startswith("capture-"):
         # A variant may outlast a real foul by a ply or two, by chance.
         return 0 < chosen.plies - other.plies <= _FEW_FAULTS
-    if game.naming is not rival.naming or chosen.start.key() != other.start.key():
+    if game.naming is not rival.naming or chosen.start != other.start:
         return False
-    if chosen.fault is not None and rival.book.spec["order"] > game.book.spec["order"]:
+    if chosen.fault is not None and rival.book.order > game.book.order:
         return False
     faults = 0
     for ply in replay_under(transcript, game.book, history=True).history:
-        before = ply.before
-        board = Board(rival.tables, before.white, before.black, before.kings, before.turn)
-        faults += not rival.meanings(board, ply.event)
+        faults += not rival.successors(rival.start(game.placement(ply.before)), ply.move)
         if faults > _FEW_FAULTS:
             return False
     return True
@@ -173,7 +177,14 @@ def _hangs_on(transcript: Transcript, chosen: Replay, other: Replay) -> bool:
 
 @cache
 def _detectable() -> tuple[RuleBook, ...]:
-    return tuple(book for book in map(rule_book, game_ids()) if book.spec.get("detected"))
+    return tuple(rule_book(g) for g in game_ids() if shipped_spec(g).table.get("detected"))
+
+
+@cache
+def _usual_naming(book: RuleBook) -> Naming:
+    naming = rules_for(book, {}).naming
+    assert naming is not None, "only games on a grid are detected"
+    return naming
 
 
 def _attempt(transcript: Transcript, book: RuleBook) -> Replay | None:

@@ -4,10 +4,11 @@ from collections import Counter
 
 from attrs import evolve
 
-from referee.games.protocol import Objection, Replay
+from referee.games.account import Objection
+from referee.games.protocol import AnyRules, Ending
 from referee.model.kinds import Severity, Status
-from referee.model.messages import ply_count
-from referee.model.verdict import Finding
+from referee.model.messages import Message, Plural, ply_count
+from referee.model.verdict import Finding, Outcome
 from referee.notation.numbering import missing_plies
 from referee.notation.transcript import Transcript
 
@@ -34,8 +35,12 @@ def reading_objections(transcript: Transcript) -> list[Objection]:
     if transcript.parsed is not None and transcript.parsed.main.gaps:
         for gap in missing_plies(transcript.parsed.main, "FEN" in transcript.tags):
             if gap.missing > 1:
-                message = f"the move numbers count {ply_count(gap.missing)} not written"
-                objections.append(Objection("warning", "notation", message, offset=gap.offset))
+                message = Message(
+                    "the move numbers count {plies} not written", plies=ply_count(gap.missing)
+                )
+                objections.append(
+                    Objection(Severity.WARNING, "notation", message, offset=gap.offset)
+                )
     return objections
 
 
@@ -47,7 +52,9 @@ def in_order(transcript: Transcript, objections: list[Objection]) -> list[Object
     for objection in placed:
         count = slips.pop(objection.message, 0) if objection.rule == "notation" else 1
         if count > 1:
-            objection = evolve(objection, message=f"{objection.message} ({count} times)")
+            times = Plural("{count} time", "{count} times", count)
+            message = Message("{slip} ({times})", slip=objection.message, times=times)
+            objection = evolve(objection, message=message)
         if count:
             kept.append(objection)
     return kept
@@ -59,13 +66,22 @@ def offset_of(transcript: Transcript, objection: Objection) -> int:
     return objection.offset if objection.offset >= 0 else transcript.header.offset(objection.tag)
 
 
-def finding(transcript: Transcript, replay: Replay | None, objection: Objection) -> Finding:
-    record, ply = transcript.record, objection.ply
+def finding(transcript: Transcript, rules: AnyRules | None, objection: Objection) -> Finding:
+    record = transcript.record
     line, column = record.place(offset_of(transcript, objection))
-    source = position = None
-    if replay is not None:
-        source = replay.game.book.source(objection.clause or objection.rule)
-        position = None if ply is None else replay.game.position(ply.before)
+    conflict = tuple([record.place(offset)[0] for offset in objection.conflict])
+    return worded(rules, objection, line, column, conflict)
+
+
+def worded(
+    rules: AnyRules | None,
+    objection: Objection,
+    line: int | None = None,
+    column: int | None = None,
+    conflicting_lines: tuple[int, ...] = (),
+) -> Finding:
+    """The objection as a finding. One about a move that was never written down has no line."""
+    ply = objection.ply
     return Finding(
         severity=objection.severity,
         rule=objection.rule,
@@ -75,10 +91,18 @@ def finding(transcript: Transcript, replay: Replay | None, objection: Objection)
         player=None if ply is None else ply.player,
         move=None if ply is None else ply.text,
         message=str(objection.message),
-        source=source,
-        position=position,
+        source=None if rules is None else rules.book.source_of(objection.clause or objection.rule),
+        position=None if rules is None or ply is None else rules.placement(ply.before),
         legal=objection.legal,
         legal_under=objection.legal_under,
         proof=objection.proof,
-        conflicting_lines=tuple(record.place(offset)[0] for offset in objection.conflict),
+        conflicting_lines=conflicting_lines,
+    )
+
+
+def outcome_of(end: Ending, plies: int) -> Outcome:
+    """The ending of a game that has lasted so many plies."""
+    ply = plies if end.ply is None else end.ply
+    return Outcome(
+        kind=end.kind, winner=end.winner, ply=ply, rule=end.rule, needs_claim=end.needs_claim
     )

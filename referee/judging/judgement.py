@@ -2,9 +2,10 @@
 
 from attrs import frozen
 
-from referee.games.protocol import Objection, Replay
+from referee.games.account import Objection, Replay
+from referee.games.protocol import AnyRules
 from referee.judging.choice import Choice
-from referee.judging.findings import finding
+from referee.judging.findings import finding, outcome_of
 from referee.judging.settings import Settings
 from referee.model.kinds import Status
 from referee.model.verdict import Finding, Outcome, Verdict
@@ -36,28 +37,32 @@ class Judgement:
     def book(self) -> RuleBook | None:
         return None if self.choice is None else self.choice.book
 
+    @property
+    def rules(self) -> AnyRules | None:
+        return None if self.replay is None else self.replay.rules
+
     def findings(self) -> tuple[Finding, ...]:
         """The objections, in the same order, with their places and words."""
-        return tuple(finding(self.transcript, self.replay, o) for o in self.objections)
+        return tuple(finding(self.transcript, self.rules, o) for o in self.objections)
 
     def outcome(self) -> Outcome | None:
-        if self.replay is None or self.replay.end is None:
-            return None
-        end = self.replay.end
-        return Outcome(
-            kind=end.kind,
-            winner=end.winner,
-            ply=self.replay.end_ply,
-            rule=end.rule,
-            needs_claim=end.needs_claim,
+        replay = self.replay
+        return (
+            None if replay is None or replay.end is None else outcome_of(replay.end, replay.plies)
         )
 
     def position(self) -> str | None:
-        """After the last accepted ply."""
-        return None if self.replay is None else self.replay.game.position(self.replay.final)
+        """After the last accepted ply, unless hidden facts leave it open."""
+        replay = self.replay
+        if replay is None or not replay.is_final_certain:
+            return None
+        return replay.rules.position(replay.final)
 
     def turn(self) -> str | None:
-        return None if self.replay is None else self.replay.game.mover(self.replay.final)
+        replay = self.replay
+        if replay is None or not replay.is_final_certain:
+            return None
+        return replay.rules.turn(replay.final)
 
     def verdict(self) -> Verdict:
         choice, replay = self.choice, self.replay
@@ -68,7 +73,7 @@ class Judgement:
             game=None if choice is None else choice.book.id,
             game_source=None if choice is None else choice.source,
             candidates=self.candidates,
-            options={} if choice is None else dict(choice.book.options),
+            options={} if choice is None else dict(choice.book.chosen),
             version=VERSION,
             status=self.status,
             plies=0 if replay is None else replay.plies,
@@ -78,4 +83,6 @@ class Judgement:
             findings=self.findings(),
             proved_plies=self.proved_plies,
             forced_colours=None if replay is None else replay.forced_colours,
+            position=self.position(),
+            turn=self.turn(),
         )

@@ -2,11 +2,14 @@
 
 from attrs import evolve
 
-from referee.games.protocol import Objection, Replay
+from referee.games.account import Objection, Replay
+from referee.games.registry import siblings
 from referee.judging.replaying import attempt
 from referee.judging.results import mismatch
+from referee.model.kinds import Severity
+from referee.model.messages import Message
 from referee.notation.transcript import Transcript
-from referee.rules.book import RuleBook, game_ids, rule_book
+from referee.rules.book import RuleBook
 
 
 def weigh_readings(
@@ -21,30 +24,27 @@ def weigh_readings(
         is_whole = _is_legal(transcript, replay)
         if is_whole or (violation.ply is not None and replay.plies >= violation.ply.number):
             # Renumbering the board excuses almost any move or two, so that needs a whole game.
-            if other.spec.get("board") != book.spec.get("board") and (
-                not is_whole or transcript.setup() is not None
-            ):
+            if book.renames_squares(other) and (not is_whole or transcript.setup() is not None):
                 continue
             labels.append(label)
-            unconfirmed += [label] * (not option.confirmed)
-    if book.engine == "draughts":
-        for other in map(rule_book, game_ids()):
-            if other.id != book.id and _is_a_variant(other):
-                replay = attempt(transcript, other, seconds)
-                if replay is not None and _is_legal(transcript, replay):
-                    labels.append(f"game={other.id}")
+            if not option.confirmed:
+                unconfirmed.append(label)
+    for other in siblings(book.engine):
+        if other.is_variant and other.spec != book.spec:
+            replay = attempt(transcript, other, seconds)
+            if replay is not None and _is_legal(transcript, replay):
+                labels.append(f"game={other.id}")
     violation = evolve(violation, legal_under=tuple(labels))
     if not unconfirmed:
         return violation
-    message = (
-        f"{violation.message} ({violation.rule}); but that rests on an unconfirmed fact, "
-        f"and the move is legal with {unconfirmed[0]}"
+    message = Message(
+        "{reason} ({rule}); but that rests on an unconfirmed fact, "
+        "and the move is legal with {option}",
+        reason=violation.message,
+        rule=violation.rule,
+        option=unconfirmed[0],
     )
-    return evolve(violation, severity="error", rule="unconfirmed-rule", message=message)
-
-
-def _is_a_variant(book: RuleBook) -> bool:
-    return book.engine == "draughts" and not book.spec["traits"].get("lone_black_man")
+    return evolve(violation, severity=Severity.ERROR, rule="unconfirmed-rule", message=message)
 
 
 def _is_legal(transcript: Transcript, replay: Replay) -> bool:

@@ -1,42 +1,18 @@
 """The recorded result, held against the board."""
 
-from referee.games.protocol import Objection, Replay
+from referee.games.account import Objection, Replay
+from referee.model.kinds import OutcomeKind, Severity
+from referee.model.messages import Message, Words, player_name
 from referee.notation.results import SAYS_NOTHING, meaning, plain_result
 from referee.notation.transcript import Transcript
-from referee.rules.book import RuleBook
 
 _EXPLAINS_NOTHING = frozenset({"", "?", "-", "normal", "unterminated"})
-_OTHER = {"white": "black", "black": "white"}
-_DRAW_WORDS = ("draw", "tie", "deadlock", "1/2-1/2", "1-1")
 
 
 def recorded_winner(transcript: Transcript, replay: Replay) -> str | None:
     """The winner by the record, or `draw` or `both lose`; None if it says nothing we know."""
     result = transcript.recorded_result()
-    if result is None or result in SAYS_NOTHING:
-        return None
-    book = replay.game.book
-    if book.is_move_list:
-        from referee.games.listed import ListGame
-
-        assert isinstance(replay.game, ListGame)
-        player = replay.game.roster.find(result.rstrip("."))
-        if player is not None:
-            return replay.game.players[player]
-        return "draw" if result.lower() in _DRAW_WORDS else None
-    first: str = book.spec["results"]["first"]
-    said = meaning(result)
-    return first if said == "first" else _OTHER[first] if said == "second" else said or None
-
-
-def result_token(book: RuleBook, winner: str | None) -> str:
-    """How this game records a win by `winner`, or a draw."""
-    if book.is_move_list:
-        return winner or "*"
-    results = book.spec["results"]
-    if winner is None:
-        return str(results["draw"])
-    return str(results["win"] if winner == results["first"] else results["win"][::-1])
+    return None if result is None or result in SAYS_NOTHING else replay.rules.scoring.winner(result)
 
 
 def explains_result(termination: str) -> bool:
@@ -45,19 +21,30 @@ def explains_result(termination: str) -> bool:
 
 def mismatch(transcript: Transcript, replay: Replay) -> Objection | None:
     end = replay.end
-    if end is None or end.kind != "win" or replay.plies == 0 or replay.fault is not None:
+    if (
+        end is None
+        or end.kind is not OutcomeKind.WIN
+        or replay.plies == 0
+        or replay.fault is not None
+    ):
         return None
     recorded = recorded_winner(transcript, replay)
     if recorded is None or recorded == end.winner:
         return None
-    severity = "violation"
-    result = transcript.recorded_result()
-    message = f"the board shows a win for {end.winner} ({end.detail}), but the result is {result}"
+    severity = Severity.VIOLATION
+    message = Message(
+        "the board shows a win for {winner} ({detail}), but the result is {result}",
+        winner=player_name(end.winner or ""),
+        detail=end.detail,
+        result=transcript.recorded_result(),
+    )
     termination = transcript.tags.get("Termination", "").strip()
     if explains_result(termination):
-        severity, message = "warning", f"{message}; Termination says {termination!r}"
-    elif not replay.game.book.spec.get("results", {}).get("order_is_certain", True):
-        severity, message = "warning", f"{message}; files disagree on whose score comes first"
+        severity = Severity.WARNING
+        message = Message("{reason}; Termination says {tag!r}", reason=message, tag=termination)
+    elif not replay.rules.scoring.order_is_certain:
+        severity = Severity.WARNING
+        message = Message("{reason}; files disagree on whose score comes first", reason=message)
     return _about_result(transcript, severity, "result-mismatch", message)
 
 
@@ -66,19 +53,26 @@ def result_objections(transcript: Transcript, replay: Replay) -> list[Objection]
     tagged, ending = plain_result(transcript.tags.get("Result", "")), transcript.terminator()
     if tagged not in SAYS_NOTHING and tagged != ending:
         if recorded_winner(transcript, replay) is None:
-            what = "names none of the players" if replay.game.book.is_move_list else "is no score"
-            message = f"the result {tagged[:40]!r} {what}, so it is not checked"
-            objections.append(_about_result(transcript, "warning", "notation", message))
+            message = replay.rules.scoring.not_understood(tagged[:40])
+            objections.append(_about_result(transcript, Severity.WARNING, "notation", message))
         elif ending not in SAYS_NOTHING and meaning(ending) != meaning(tagged):
-            message = f"the Result tag says {tagged}, but the moves end with {ending}"
-            objections.append(_about_result(transcript, "warning", "result-conflict", message))
+            message = Message(
+                "the Result tag says {tagged}, but the moves end with {ending}",
+                tagged=tagged,
+                ending=ending,
+            )
+            objections.append(
+                _about_result(transcript, Severity.WARNING, "result-conflict", message)
+            )
     wrong = mismatch(transcript, replay)
     if wrong is not None:
         objections.append(wrong)
     return objections
 
 
-def _about_result(transcript: Transcript, severity: str, rule: str, message: str) -> Objection:
+def _about_result(
+    transcript: Transcript, severity: Severity, rule: str, message: Words
+) -> Objection:
     if transcript.tags.get("Result", "").strip() in SAYS_NOTHING and transcript.parsed is not None:
         return Objection(severity, rule, message, offset=transcript.parsed.terminator_offset)
     return Objection(severity, rule, message, tag="Result")

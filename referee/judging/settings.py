@@ -1,18 +1,30 @@
 """What the user asks of a run, checked once."""
 
+import os
 from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
+from pathlib import Path
 from typing import Any
 
-from attrs import asdict, frozen
+from attrs import evolve, field, frozen
 
+from referee.games.registry import book_of, rule_book
 from referee.model import limits
 from referee.model.errors import RefereeError, Unreadable
+from referee.model.kinds import Prove
 from referee.model.messages import or_list
 from referee.notation.decoding import known_encoding
-from referee.rules.book import RuleBook, find_game, game_ids, rule_book
+from referee.rules.book import RuleBook
+from referee.rules.catalogue import (
+    Spec,
+    find_game,
+    game_ids,
+    names_a_file,
+    no_such_game,
+    shipped_spec,
+    user_spec,
+)
 
-PROVE = ("violations", "all", "none")
+GameName = str | os.PathLike[str]
 IGNORABLE = (
     "ambiguous-capture",
     "foreign-piece",
@@ -33,39 +45,68 @@ IGNORABLE = (
 
 @frozen(cache_hash=True)
 class Settings:
+    """`spec` is the rule book of `game`, if that is a user's own. It goes wherever these go."""
+
     game: str | None = None
     options: tuple[tuple[str, str], ...] = ()
-    prove: str = "violations"
+    prove: Prove = field(default=Prove.VIOLATIONS, converter=Prove)
     ignore: tuple[str, ...] = ()
     encoding: str | None = None
     proof_seconds: float = limits.PROOF_SECONDS
+    spec: Spec | None = None
+
+    def book(self) -> RuleBook | None:
+        """The book that was named, with its default options."""
+        if self.spec is not None:
+            return book_of(self.spec)
+        return None if self.game is None else rule_book(self.game)
+
+    def under(self, book: RuleBook) -> "Settings":
+        """These settings, with the game and every option fixed."""
+        spec = None if book.spec.is_shipped else book.spec
+        return evolve(self, game=book.id, options=tuple(book.chosen.items()), spec=spec)
 
     def to_dict(self) -> dict[str, Any]:
         """As the log keeps them."""
-        return asdict(self) | {"options": dict(self.options)}
+        logged = {
+            "game": self.game,
+            "options": dict(self.options),
+            "prove": self.prove.value,
+            "ignore": list(self.ignore),
+            "encoding": self.encoding,
+            "proof_seconds": self.proof_seconds,
+        }
+        # As text, because the order of a book's tables matters.
+        return logged if self.spec is None else logged | {"rule_book": self.spec.text}
 
     @classmethod
     def from_dict(cls, logged: Mapping[str, Any]) -> "Settings":
-        options, ignore = tuple(logged["options"].items()), tuple(logged["ignore"])
-        return cls(**{**logged, "options": options, "ignore": ignore})
+        text = logged.get("rule_book")
+        return cls(
+            logged["game"],
+            tuple(logged["options"].items()),
+            logged["prove"],
+            tuple(logged["ignore"]),
+            logged["encoding"],
+            logged["proof_seconds"],
+            None if text is None else Spec(logged["game"], text),
+        )
 
 
 def checked_settings(
-    game: str | None = None,
+    game: GameName | None = None,
     options: Mapping[str, str] | None = None,
     prove: str = "violations",
     ignore: Iterable[str] = (),
     encoding: str | None = None,
     proof_seconds: float = limits.PROOF_SECONDS,
 ) -> Settings:
-    chosen = {key.lower(): str(value).lower() for key, value in (options or {}).items()}
-    if game is not None:
-        game = named_book(game, chosen).id
-    else:
-        for key, value in chosen.items():
-            _check_option(key, value)
-    if prove not in PROVE:
-        raise RefereeError(f"prove is {or_list(PROVE)}, not {prove!r}")
+    chosen = plain_options(options)
+    book = None if game is None else named_book(game, chosen)
+    for key, value in chosen.items() if book is None else ():
+        _check_option(key, value)
+    if prove not in list(Prove):
+        raise RefereeError(f"prove is {or_list(Prove)}, not {prove!r}")
     ignored = tuple(sorted({ignore} if isinstance(ignore, str) else set(ignore)))
     for rule in ignored:
         if rule not in IGNORABLE:
@@ -73,30 +114,42 @@ def checked_settings(
             raise RefereeError(f"{message}, not {rule!r}")
     if not proof_seconds > 0:
         raise RefereeError("the time limit for a proof must be more than 0 seconds")
-    encoding = None if encoding is None else known_encoding(encoding)
-    return Settings(game, tuple(sorted(chosen.items())), prove, ignored, encoding, proof_seconds)
+    return Settings(
+        None if book is None else book.id,
+        tuple(sorted(chosen.items())),
+        Prove(prove),
+        ignored,
+        None if encoding is None else known_encoding(encoding),
+        proof_seconds,
+        None if book is None or book.spec.is_shipped else book.spec,
+    )
 
 
-def named_book(name: str, options: Mapping[str, str]) -> RuleBook:
+def plain_options(options: Mapping[str, str] | None) -> dict[str, str]:
+    return {key.lower(): str(value).lower() for key, value in (options or {}).items()}
+
+
+def named_book(game: GameName, options: Mapping[str, str]) -> RuleBook:
+    """The book with this id or name, or in this `.toml` file. Only for what the user typed."""
+    name = os.fspath(game)
+    book = book_of(user_spec(Path(name))) if names_a_file(name) else shipped_book(name)
+    try:
+        return book.with_options(options)
+    except Unreadable as error:
+        raise RefereeError(str(error)) from None
+
+
+def shipped_book(name: str) -> RuleBook:
     game = find_game(name)
     if game is None:
-        raise RefereeError(no_such_game(name))
-    try:
-        return rule_book(game).with_options(options)
-    except Unreadable as error:
-        raise RefereeError(error.message) from None
-
-
-def no_such_game(name: str) -> str:
-    near = get_close_matches(name[:40].lower(), game_ids(), 1)
-    hint = f"did you mean {near[0]}?" if near else "`referee rules` lists them"
-    return f"there is no game called {name[:40]!r}; {hint}"
+        raise RefereeError(str(no_such_game(name)))
+    return rule_book(game)
 
 
 def _check_option(key: str, value: str) -> None:
-    books = [book for book in map(rule_book, game_ids()) if key in book.choices]
-    values = sorted({value for book in books for value in book.choices[key].values})
-    if not books:
+    offers = (shipped_spec(game).table.get("options", {}) for game in game_ids())
+    values = sorted({value for offer in offers if key in offer for value in offer[key]["values"]})
+    if not values:
         raise RefereeError(f"no game has an option {key!r}; `referee rules GAME` lists them")
     if value not in values:
         raise RefereeError(f"option {key} is {or_list(values)}, not {value!r}")

@@ -52,3 +52,26 @@ class Prove(Kind):
     VIOLATIONS = "violations"
     ALL = "all"
     NONE = "none"
+
+
+class Form(Kind):
+    """How a game's transcripts are written."""
+
+    PDN = "PDN"
+    MOVE_LIST = "move list"
+
+    @property
+    def position_tag(self) -> str:
+        return "FEN" if self is Form.PDN else "Position"
+
+
+class Fate(Kind):
+    """What becomes of an irregular move."""
+
+    STANDS = "stands"
+    OPEN = "open"
+    IMPOSSIBLE = "impossible"
+    TOO_LATE = "too-late"
+    UNKNOWN = "unknown"
+    TAKEN_BACK = "taken-back"
+    DOUBTFUL = "doubtful"

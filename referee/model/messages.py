@@ -87,3 +87,15 @@ def one_of(choices: Sequence[str], most: int = 4) -> Words:
         return or_list(choices)
     rest = Plural("one of {count} other", "one of {count} others", len(choices) - most + 1)
     return or_list([*choices[: most - 1], rest])
+
+
+def side_name(side: str) -> Words:
+    """`white` or `black`, as a sentence names that side."""
+    return Message("White") if side == "white" else Message("Black")
+
+
+def player_name(player: str) -> object:
+    """A side's name is a word of the language. A person's is not."""
+    if player in ("white", "black"):
+        return Message("white") if player == "white" else Message("black")
+    return player

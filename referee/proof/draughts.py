@@ -2,8 +2,10 @@
 
 from contextlib import AbstractContextManager, nullcontext
 
-from referee.games.draughts.board import Board
+from referee.games.draughts.book import Book
+from referee.games.draughts.state import State
 from referee.notation.written import Written
+from referee.proof.draughts_properties import properties
 from referee.proof.draughts_rules import draughts_theory
 from referee.proof.smt import (
     Case,
@@ -21,8 +23,9 @@ from referee.proof.smt import (
     switch,
 )
 from referee.proof.solver import Deadline, Solver, solving
-from referee.rules.book import RuleBook
 from referee.rules.geometry import Naming, cells_of
+
+__all__ = ["properties", "statement"]
 
 _SHORT_CHAINS = (2, 4, 8)
 _JUMP = ("victim", "way", "landing")
@@ -30,11 +33,11 @@ _PREMISE = "illegal-move"
 
 
 class DraughtsStatement:
-    def __init__(self, book: RuleBook, naming: Naming) -> None:
+    def __init__(self, book: Book, naming: Naming) -> None:
         self.book = book
         self.naming = naming
 
-    def case(self, state: Board, event: Written, deadline: Deadline, in_full: bool) -> Case:
+    def case(self, state: State, event: Written, deadline: Deadline, in_full: bool) -> Case:
         """The solver finds how long a chain can be, and then a capture that none outranks."""
         position = self._position(state)
         longest = state.enemy.bit_count()
@@ -58,13 +61,13 @@ class DraughtsStatement:
             return Case(theory, position, self._move(event, depth), rival, witness, _PREMISE)
         raise AssertionError("the last depth has room for every piece")
 
-    def unbounded(self, state: Board, event: Written, case: Case) -> Case:
+    def unbounded(self, state: State, event: Written, case: Case) -> Case:
         """The same case with room for every enemy piece to be taken, so that it stands alone."""
         depth = max(_SHORT_CHAINS[0], state.enemy.bit_count(), len(case.rival) // 2 + 1)
         theory = draughts_theory(self.book, self.naming, depth)
         return Case(theory, case.position, self._move(event, depth), case.rival, case.witness)
 
-    def leads_to(self, case: Case, after: Board, deadline: Deadline) -> bool:
+    def leads_to(self, case: Case, after: State, deadline: Deadline) -> bool:
         """Is `after` among the positions that the solver finds the move to lead to?"""
         names = ("next.own", "next.enemy", "next.kings")
         theory = case.theory
@@ -77,16 +80,17 @@ class DraughtsStatement:
                 solver.add([f"(assert {not_(all_of(*same))})"])
         return False
 
-    def _position(self, board: Board) -> list[str]:
+    def _position(self, board: State) -> list[str]:
         values: dict[str, str | int | bool] = {
             "white": squares(self.naming, board.white),
             "black": squares(self.naming, board.black),
             "kings": squares(self.naming, board.kings),
             "white-to-move": board.turn == 0,
         }
-        if self.book.spec["traits"]["king_move_limit"]:
-            values["busy-king"] = square(self.naming, board.own_king)
-            values["quiet-moves"] = bits(board.own_run, 16)
+        if self.book.traits.king_move_limit:
+            king, run = board.run_of(board.turn)
+            values["busy-king"] = square(self.naming, king)
+            values["quiet-moves"] = bits(run, 16)
         return facts(values)
 
     def _move(self, written: Written, depth: int) -> list[str]:
@@ -161,3 +165,6 @@ def _passes(vias: list[str], depth: int) -> str:
         lets.append(f"(let ({' '.join(bindings)})")
     none = " ".join(f"(seen{seen} false)" for seen in range(1, len(vias) + 1))
     return f"(let ({none}) {' '.join(lets)} seen{len(vias)}{')' * depth}"
+
+
+statement = DraughtsStatement

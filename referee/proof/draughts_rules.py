@@ -9,6 +9,7 @@ from functools import cache
 
 from attrs import frozen
 
+from referee.games.draughts.book import Book
 from referee.proof.smt import (
     BOOL,
     NOWHERE,
@@ -31,7 +32,6 @@ from referee.proof.smt import (
     within,
     without,
 )
-from referee.rules.book import RuleBook
 from referee.rules.geometry import DIRECTIONS, LINES, Naming
 
 WAY = "(_ BitVec 3)"
@@ -51,8 +51,8 @@ class _Piece:
 
 
 class _Writer:
-    def __init__(self, book: RuleBook, naming: Naming, depth: int) -> None:
-        self.traits = book.spec["traits"]
+    def __init__(self, book: Book, naming: Naming, depth: int) -> None:
+        self.traits = book.traits
         self.grid = naming.grid
         self.depth = depth
         self.theory = Theory("QF_BV")
@@ -81,7 +81,7 @@ class _Writer:
         last, first = (t.mask(self.grid.rank_mask(rank)) for rank in (self.grid.ranks - 1, 0))
         t.define("far-row", SQUARES, if_("white-to-move", last, first))
         barred = NOWHERE
-        if limit := self.traits["king_move_limit"]:
+        if limit := self.traits.king_move_limit:
             t.comment("The king that the mover has been moving, and its quiet moves in a row.")
             t.variable("busy-king", SQUARES)
             t.variable("quiet-moves", COUNT)
@@ -110,21 +110,21 @@ class _Writer:
     def _victims(self, name: str, piece: _Piece) -> dict[int, str]:
         """For each direction, the pieces that can be jumped."""
         t, traits = self.theory, self.traits
-        lifted = piece.taken if traits["victims_lifted"] == "at-once" else NOWHERE
+        lifted = piece.taken if traits.victims_lifted == "at-once" else NOWHERE
         free = t.define(f"{name}.free", SQUARES, union("free", piece.vacated, lifted))
-        spared = NOWHERE if traits["men_capture_kings"] else if_(piece.is_king, NOWHERE, "kings")
+        spared = NOWHERE if traits.men_capture_kings else if_(piece.is_king, NOWHERE, "kings")
         prey = t.define(f"{name}.prey", SQUARES, without("enemy", union(piece.taken, spared)))
         victims = {}
-        for way in LINES[traits["capture_lines"]]:
+        for way in LINES[traits.capture_lines]:
             origin = piece.at
-            if traits["kings_fly"] and piece.is_king != "false":
+            if traits.kings_fly and piece.is_king != "false":
                 flier = only_if(piece.is_king, piece.at)
                 run = self._slide(f"{name}.run-{compass(way)}", way, flier, free, "true")
                 origin = union(origin, run)
             allowed = [piece.may_jump]
-            if not traits["men_capture_backward"]:
+            if not traits.men_capture_backward:
                 allowed.append(any_of(piece.is_king, self._is_ahead(way)))
-            if piece.came and not traits["may_reverse"]:
+            if piece.came and not traits.may_reverse:
                 allowed.append(not_(equal(piece.came, bits(way ^ 1, 3))))
             exposed = common(go(way, origin), prey, go(way ^ 1, free))
             victims[way] = t.define(
@@ -154,7 +154,7 @@ class _Writer:
         t.define(f"{chain}.ends", SQUARES, piece.at)
         t.define(f"{chain}.taken", SQUARES, piece.taken)
         t.define(f"{chain}.is-king", BOOL, piece.is_king)
-        is_complete = "true" if self.traits["may_stop_short"] else all_of(*must_go_on)
+        is_complete = "true" if self.traits.may_stop_short else all_of(*must_go_on)
         t.result(f"{chain}.complete", BOOL, is_complete)
         self._rank(chain)
 
@@ -164,7 +164,7 @@ class _Writer:
         jumps = t.result(f"{name}.jumps", BOOL, some(victim))
         goes = {way: equal(chosen, bits(way, 3)) for way in victims}
         t.require(within(victim, union(*(only_if(goes[way], victims[way]) for way in victims))))
-        flies = traits["kings_fly"] and traits["kings_land"] == "anywhere"
+        flies = traits.kings_fly and traits.kings_land == "anywhere"
         landings = [
             self._slide(
                 f"{name}.beyond-{compass(way)}",
@@ -178,9 +178,9 @@ class _Writer:
         landing = t.result(f"{name}.landing", SQUARES, union(*landings))
         at = t.define(f"{name}.at", SQUARES, if_(jumps, landing, piece.at))
         is_king, may_jump = piece.is_king, "true"
-        if traits["crowning"] == "at-once":
+        if traits.crowning == "at-once":
             is_king = t.define(f"{name}.is-king", BOOL, any_of(is_king, meets(landing, "far-row")))
-        elif traits["crowning"] == "ends-move":
+        elif traits.crowning == "ends-move":
             may_jump = any_of(is_king, not_(meets(at, "far-row")))
         taken = t.define(f"{name}.taken", SQUARES, union(piece.taken, victim))
         came = t.define(f"{name}.came", WAY, if_(jumps, chosen, piece.came or chosen))
@@ -207,14 +207,10 @@ class _Writer:
             "by-king": flags([f"{chain}.by-king"]),
             "kings": [(total(0, 1), 16)],
             "kings-first": flags(kings),
-            "value": [
-                (total(self.traits.get("man_value", 1), self.traits.get("king_value", 1)), 16)
-            ],
+            "value": [(total(self.traits.man_value, self.traits.king_value), 16)],
         }
         rank, width = "#b0", 1
-        for digit, size in (
-            d for criterion in self.traits["precedence"] for d in digits[criterion]
-        ):
+        for digit, size in (d for criterion in self.traits.precedence for d in digits[criterion]):
             rank, width = f"(concat {rank} {digit})", width + size
         self.theory.result(f"{chain}.rank", f"(_ BitVec {width})", rank)
 
@@ -226,9 +222,9 @@ class _Writer:
         t.variable("is-step", BOOL)
         t.define("is-capture", BOOL, "played.1.jumps")
         t.require(not_(all_of("is-step", "is-capture")))
-        flies = "true" if traits["kings_fly"] else "false"
+        flies = "true" if traits.kings_fly else "false"
         reach, steps = [], []
-        for way in LINES[traits["lines"]]:
+        for way in LINES[traits.lines]:
             men = only_if(self._is_ahead(way), "own-men")
             king = common("from", "own-kings")
             reach.append(common(go(way, common("from", men)), "free"))
@@ -242,7 +238,7 @@ class _Writer:
     def _rules(self) -> None:
         t = self.theory
         t.comment("The rules.")
-        no_king_yet = not_(some("kings")) if self.traits["goal"] == "first-king" else "true"
+        no_king_yet = not_(some("kings")) if self.traits.goal == "first-king" else "true"
         t.rule("game-over", all_of(any_of("can-step", "can-capture"), no_king_yet))
         t.rule("wrong-turn", not_(meets("from", "enemy")))
         t.rule("no-piece", not_(meets("from", "free")))
@@ -266,6 +262,6 @@ class _Writer:
 
 
 @cache
-def draughts_theory(book: RuleBook, naming: Naming, depth: int) -> Theory:
+def draughts_theory(book: Book, naming: Naming, depth: int) -> Theory:
     """The rules, for captures of up to `depth` jumps."""
     return _Writer(book, naming, depth).theory

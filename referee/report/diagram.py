@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from referee.report.scenes import NOBODY, Piece, Scene
+from referee.games.scene import NOBODY, Piece, Scene
 from referee.report.terminal import painted, safe
 
 
@@ -44,12 +44,16 @@ def diagram(
             "   " + "".join(f" {chr(ord('a') + x):>{size}} " for x in range(across)).rstrip()
         )
     if is_two_sided:
-        key = "w white, b black" + ", capitals kings" * any(p.is_king for p in scene.pieces(state))
+        has_kings = any(piece.is_king for piece in scene.pieces(state))
+        key = "w white, b black, capitals kings" if has_kings else "w white, b black"
     else:
         key = ", ".join(
             f"{letter} {name}" for letter, name in zip(letters, scene.owners, strict=True)
         )
-    return [*lines, painted(safe("; ".join(filter(None, (key, scene.legend)))), "dim", colour)]
+    return [
+        *lines,
+        painted(safe(key if scene.legend is None else f"{key}; {scene.legend}"), "dim", colour),
+    ]
 
 
 def _letters(names: tuple[str, ...]) -> list[str]:

@@ -23,9 +23,9 @@ def asset(name: str) -> str:
 def page_opening(title: str, script: str, may_fetch: bool = False) -> str:
     style = asset("report.css")
     policy = f"default-src 'none'; script-src {_digest(script)}; style-src {_digest(style)}"
-    policy += (
-        "; img-src data:; base-uri 'none'; form-action 'none'" + "; connect-src 'self'" * may_fetch
-    )
+    policy += "; img-src data:; base-uri 'none'; form-action 'none'"
+    if may_fetch:
+        policy += "; connect-src 'self'"
     return (
         '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'

@@ -4,12 +4,14 @@ import re
 import textwrap
 from collections import defaultdict
 
-from referee.games.draughts.game import Draughts, standard_draughts
-from referee.games.protocol import Ply, Replay
+from referee.games.account import Ply, Replay
+from referee.games.pdn_moves import shortest_form
 from referee.judging.judgement import Judgement
+from referee.model.kinds import Form, GameSource
 from referee.notation.results import SAYS_NOTHING
 from referee.notation.written import Line, Written
 from referee.report.terminal import UNSAFE
+from referee.rules.book import options_text
 
 _FIRST_TAGS = ("Event", "Site", "Date", "Round", "White", "Black", "Result")
 _STRENGTH = re.compile(r"[!?]+|\([!?]+\)")
@@ -23,56 +25,45 @@ def exported(judgement: Judgement) -> str:
     names = sorted(
         tags, key=lambda n: _FIRST_TAGS.index(n) if n in _FIRST_TAGS else len(_FIRST_TAGS)
     )
-    lines = [f'[{_tag_name(name)} "{_quoted(tags[name])}"]' for name in names]
-    if replay.game.book.is_move_list:
+    lines = [tag_line(name, tags[name]) for name in names]
+    if replay.rules.book.FORM is Form.MOVE_LIST:
         body = "\n".join(_plain(line).rstrip() for line in header.text[header.body :].splitlines())
         return "\n".join([*lines, "", body.strip("\n")]) + "\n\n"
     words = [_comment(text) for text in header.asides()]
-    words += _Writer(replay).words(judgement.transcript.movetext().main, _first_slot(replay))
+    words += _Writer(replay).words(
+        judgement.transcript.movetext().main, replay.rules.first_slot(replay.start)
+    )
     return "\n".join([*lines, "", *_wrapped([*words, "*"])]) + "\n\n"
 
 
+def tag_line(name: str, value: str) -> str:
+    return f'[{_tag_name(name)} "{_quoted(value)}"]'
+
+
 def _tags(judgement: Judgement, replay: Replay) -> dict[str, str]:
-    transcript, game = judgement.transcript, replay.game
+    transcript, game = judgement.transcript, replay.rules
     book, tags = game.book, dict(transcript.tags)
     result = transcript.recorded_result() or "*"
-    if not book.is_move_list:
+    if book.FORM is Form.PDN:
         tags["Result"] = "*" if result in SAYS_NOTHING else result
-    if "game_type" not in book.spec or not tags.get("Game", "0").strip().isdecimal():
+    if book.game_type is None or not tags.get("Game", "0").strip().isdecimal():
         tags["Game"] = book.id
     tags.pop("GameType", None)
-    if judgement.choice is not None and judgement.choice.source == "option":
+    if judgement.choice is not None and judgement.choice.source is GameSource.OPTION:
         tags.pop("Variant", None)
-    if isinstance(game, Draughts):
-        tags["GameType"] = _game_type(game)
-    if not book.is_move_list and transcript.setup() is not None:
+    tags |= game.tags()
+    if book.FORM is Form.PDN and transcript.setup() is not None:
         tags["FEN"] = game.position(replay.start)
     tags.pop("Options", None)
-    changed = [f"{k}={v}" for k, v in book.options.items() if v != book.choices[k].values[0]]
-    return tags | ({"Options": ", ".join(changed)} if changed else {})
-
-
-def _game_type(game: Draughts) -> str:
-    """The short form, unless the game's squares or opener are not the usual ones."""
-    usual, naming, grid = standard_draughts(game.book), game.naming, game.naming.grid
-    number = game.book.spec.get("game_type", 20)
-    if naming is usual.naming and game.opener == usual.opener:
-        return str(number)
-    corner = (naming.square_a1 if naming.algebraic else naming.square_one) ^ 3 * game.opener
-    notation = f"{'A' if naming.algebraic else 'N'}{corner},{int(grid.squares == 'light')}"
-    return f"{number},{'WB'[game.opener]},{grid.files},{grid.ranks},{notation}"
-
-
-def _first_slot(replay: Replay) -> int:
-    game = replay.game
-    return int(replay.start.turn != game.opener) if isinstance(game, Draughts) else 0
+    changed = book.changed_options()
+    return tags | ({"Options": options_text(changed)} if changed else {})
 
 
 class _Writer:
     def __init__(self, replay: Replay) -> None:
-        self.game = replay.game
+        self.game = replay.rules
         self.plies = {ply.offset: ply for ply in (*replay.history, *replay.variation_plies)}
-        self.capture_sign = self.game.book.spec["board"].get("capture_sign", "x")
+        self.capture_sign = self.game.book.capture_sign
 
     def words(self, line: Line, slot: int) -> list[str]:
         """`slot` counts plies from 0, which is the opener's first."""
@@ -107,7 +98,8 @@ class _Writer:
             written = line.written(index)
             ply = self.plies.get(written.offset)
             number = f"{slot // 2 + 1}{'...' if slot % 2 else '.'} "
-            words.append(number * (is_interrupted or slot % 2 == 0) + self._move(written, ply))
+            move = self._move(written, ply)
+            words.append(number + move if is_interrupted or slot % 2 == 0 else move)
             done, index, slot = index + 1, index + (ply.width if ply else 1), slot + 1
 
     def _variation_slot(self, variation: Line, slot: int, index: int) -> int:
@@ -116,13 +108,10 @@ class _Writer:
         return slot - (index > 0)
 
     def _move(self, written: Written, ply: Ply | None) -> str:
-        if ply is None or not isinstance(self.game, Draughts):
-            return str(written).replace("x", self.capture_sign)
-        squares = re.split(r"[-x]", ply.spelled)
-        ends = Written([ply.event.squares[0], ply.event.squares[-1]], "x")
-        if len(ply.event.squares) == 2 and len(self.game.meanings(ply.before, ends)) == 1:
-            squares = [squares[0], squares[-1]]
-        return str(self.capture_sign if "x" in ply.spelled else "-").join(squares)
+        if ply is not None:
+            is_short = len(ply.move.squares) == 2
+            written = shortest_form(self.game, ply.before, ply.exact) if is_short else ply.exact
+        return str(written).replace("x", self.capture_sign)
 
 
 def _offset(aside: tuple[int, str | Line]) -> int:

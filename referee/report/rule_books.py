@@ -3,9 +3,9 @@
 import textwrap
 from typing import Any
 
-from attrs import asdict
+from attrs import asdict, fields_dict
 
-from referee.report.terminal import columns
+from referee.report.terminal import columns, safe
 from referee.rules.book import Option, Rule, RuleBook
 
 
@@ -14,9 +14,9 @@ def games_text(books: list[RuleBook]) -> str:
         (
             book.id,
             book.name,
-            "move list" if book.is_move_list else "PDN",
-            book.spec.get("game_type"),
-            ", ".join(book.choices),
+            book.FORM,
+            book.game_type,
+            ", ".join(book.options),
         )
         for book in books
     ]
@@ -25,20 +25,22 @@ def games_text(books: list[RuleBook]) -> str:
 
 
 def book_text(book: RuleBook) -> str:
-    lines = [f"{book.name} ({book.id})", f"Source: {book.spec['source']}"]
-    if aliases := book.spec.get("aliases"):
+    lines = [f"{book.name} ({book.id})", f"Source: {book.source}"]
+    if aliases := book.aliases:
         lines.append(f"Also called: {', '.join(aliases)}")
     lines += ["", "Rules"]
     for rule in book.rules.values():
         lines += _entry(rule.id, rule)
-    if "remedy" in book.spec:
-        remedy = book.spec["remedy"]
-        lines += _entry("remedy", Rule("remedy", remedy["statement"], remedy["source"]))
-    lines += ["", "Options (* is in force)"] * bool(book.choices)
-    for key, option in book.choices.items():
-        values = "|".join(value + "*" * (value == book.options[key]) for value in option.values)
+    if remedy := book.remedy:
+        lines += _entry(
+            "remedy", Rule(id="remedy", statement=remedy.statement, source=remedy.source)
+        )
+    if book.options:
+        lines += ["", "Options (* is in force)"]
+    for key, option in book.options.items():
+        values = "|".join(f"{v}*" if v == book.chosen[key] else v for v in option.values)
         lines += _entry(f"{key}={values}", option)
-    return "\n".join(lines) + "\n"
+    return "\n".join(map(safe, lines)) + "\n"
 
 
 def _entry(title: str, entry: Rule | Option) -> list[str]:
@@ -52,8 +54,10 @@ def book_json(book: RuleBook) -> dict[str, Any]:
     return {
         "game": book.id,
         "name": book.name,
-        "source": book.spec["source"],
-        "game_type": book.spec.get("game_type"),
-        "rules": [asdict(rule) for rule in book.rules.values()],
-        "options": [asdict(o) | {"in_force": book.options[key]} for key, o in book.choices.items()],
+        "source": book.source,
+        "game_type": book.game_type,
+        "rules": [
+            {key: getattr(rule, key) for key in fields_dict(Rule)} for rule in book.rules.values()
+        ],
+        "options": [asdict(o) | {"in_force": book.chosen[key]} for key, o in book.options.items()],
     }

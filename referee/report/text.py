@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from referee.games.protocol import AnyGame, Objection
+from referee.games.account import Objection
+from referee.games.protocol import AnyRules
 from referee.judging.judgement import Judgement
-from referee.model.kinds import Status
+from referee.model.kinds import GameSource, Status
 from referee.model.messages import game_count, one_of, ply_count
 from referee.model.verdict import Finding, Verdict
 from referee.notation.records import Record
@@ -40,7 +41,7 @@ def game_text(style: "Style", verdict: Verdict, record: Record, judgement: Judge
             continue
         known = None
         if judgement is not None and judgement.replay is not None:
-            known = judgement.replay.game, judgement.objections[place]
+            known = judgement.replay.rules, judgement.objections[place]
         lines += finding_lines(verdict.file, finding, record, known, style.colour)
     return "\n".join(lines) + ("\n\n" if len(lines) > 1 else "\n")
 
@@ -51,16 +52,16 @@ def headline(verdict: Verdict, colour: bool) -> str:
     title = f"{verdict.file}: game {verdict.index}" + (f" ({names[:100]})" if names else "")
     details = []
     if verdict.game is not None:
-        details.append(verdict.game + " (detected)" * (verdict.game_source == "detected"))
+        is_detected = verdict.game_source is GameSource.DETECTED
+        details.append(f"{verdict.game} (detected)" if is_detected else verdict.game)
         plies = ply_count(verdict.plies)
         details.append(str(plies) if verdict.status == Status.LEGAL else f"{plies} accepted")
     if verdict.proved_plies is not None:
         details.append(f"{verdict.proved_plies} proved")
     if outcome := verdict.outcome:
         what = f"{outcome.winner} wins" if outcome.winner else outcome.kind
-        details.append(
-            f"{what}{' on a claim' * outcome.needs_claim} at ply {outcome.ply} ({outcome.rule})"
-        )
+        what = f"{what} on a claim" if outcome.needs_claim else what
+        details.append(f"{what} at ply {outcome.ply} ({outcome.rule})")
     status = painted(verdict.status, verdict.status, colour)
     return f"{safe(title)}: {status}" + safe(f" - {', '.join(details)}" if details else "")
 
@@ -69,7 +70,7 @@ def finding_lines(
     file: str,
     finding: Finding,
     record: Record,
-    known: tuple[AnyGame, Objection] | None,
+    known: tuple[AnyRules, Objection] | None,
     colour: bool,
 ) -> list[str]:
     label = painted(f"{finding.severity}[{finding.rule}]", finding.severity, colour)
@@ -125,11 +126,12 @@ def excerpt(record: Record, finding: Finding) -> tuple[str, str, str] | None:
     is_whole_line = " " in (finding.move or "")
     word = re.match(r"[^{]*[^{ ]|." if is_whole_line else r"\[[^\]]*\]|[^\s()]+|.", line[at:])
     end = at + min(word.end() if word else 0, _CONTEXT)
-    before = "..." * (at > _CONTEXT) + line[max(0, at - _CONTEXT) : at]
+    before, after = line[max(0, at - _CONTEXT) : at], line[end : end + _CONTEXT // 2]
+    is_cut_after = len(line) > end + len(after)
     return (
-        before,
+        f"...{before}" if at > _CONTEXT else before,
         line[at:end],
-        line[end : end + _CONTEXT // 2] + "..." * (len(line) > end + _CONTEXT // 2),
+        f"{after}..." if is_cut_after else after,
     )
 
 
@@ -146,14 +148,14 @@ def source_lines(record: Record, finding: Finding, colour: bool) -> list[str]:
     ]
 
 
-def _board(game: AnyGame, objection: Objection, colour: bool) -> list[str]:
+def _board(game: AnyRules, objection: Objection, colour: bool) -> list[str]:
     if objection.ply is None:
         return []
+    from referee.games.scene import scene_of
     from referee.report.diagram import diagram
-    from referee.report.scenes import scene_of
 
     scene, ply = scene_of(game), objection.ply
-    marked = [square for path in scene.paths(ply.before, ply.event) for square in path]
+    marked = [square for path in scene.paths(ply.before, ply.move) for square in path]
     return [
         "",
         *(f"     {line}".rstrip() for line in diagram(scene, ply.before, marked, colour)),

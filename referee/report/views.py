@@ -1,13 +1,15 @@
 """One game as the page draws it: the verdict, the board, and a frame for each ply."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from referee.games.protocol import AnyGame, Objection, Ply, Replay
+from referee.games.account import Objection, Ply, Replay
+from referee.games.protocol import AnyRules
+from referee.games.scene import Scene, scene_of
 from referee.judging.judge import replay_with_history
 from referee.judging.judgement import Judgement
 from referee.model.verdict import Finding, Verdict
 from referee.notation.records import Record
-from referee.report.scenes import Scene, scene_of
 from referee.report.table import sides
 from referee.report.text import excerpt, proof_words
 
@@ -25,13 +27,13 @@ def verdict_view(verdict: Verdict, record: Record, judgement: Judgement | None) 
     known: list[Objection | None] = [None] * len(verdict.findings)
     game = None
     if judgement is not None and judgement.replay is not None:
-        known, game = list(judgement.objections), judgement.replay.game
+        known, game = list(judgement.objections), judgement.replay.rules
     pairs = zip(verdict.findings, known, strict=True)
     return view | {"details": [finding_details(f, record, game, o) for f, o in pairs]}
 
 
 def finding_details(
-    finding: Finding, record: Record, game: AnyGame | None, objection: Objection | None
+    finding: Finding, record: Record, game: AnyRules | None, objection: Objection | None
 ) -> View:
     rule = game.book.rules.get(objection.clause or finding.rule) if game and objection else None
     return {
@@ -41,11 +43,13 @@ def finding_details(
     }
 
 
-def board_view(replay: Replay, history: list[Ply], faults: list[Objection]) -> View:
+def board_view(replay: Replay, history: Sequence[Ply], faults: list[Objection]) -> View:
     """Frame N is the position before ply N + 1. Its pieces are told as changes from the last."""
-    scene = scene_of(replay.game)
+    scene = scene_of(replay.rules)
     by_ply = {fault.ply.number: fault for fault in faults if fault.ply is not None}
-    plies = history + [f.ply for n, f in by_ply.items() if n > len(history) and f.ply is not None]
+    plies = list(history) + [
+        f.ply for n, f in by_ply.items() if n > len(history) and f.ply is not None
+    ]
     states = [ply.before for ply in plies]
     if not plies or plies[-1].after is not None:
         states.append(plies[-1].after if plies else replay.start)
@@ -61,14 +65,13 @@ def board_view(replay: Replay, history: list[Ply], faults: list[Objection]) -> V
     return {
         "squares": scene.squares,
         "owners": scene.owners,
-        "legend": scene.legend,
+        "legend": str(scene.legend or ""),
         "frames": frames,
     }
 
 
 def _next_move(scene: Scene, ply: Ply, fault: Objection | None) -> View:
-    paths = scene.written_paths(ply.before, ply.spelled) if ply.spelled else []
-    move: View = {"move": ply.text, "paths": paths or scene.paths(ply.before, ply.event)}
+    move: View = {"move": ply.text, "paths": scene.paths(ply.before, ply.exact or ply.move)}
     if fault is not None:
         is_forced = fault.rule.startswith(_HAS_A_REQUIRED_MOVE) or len(fault.legal) <= _MOST_ARROWS
         required = fault.legal[:_MOST_ARROWS] if is_forced else ()

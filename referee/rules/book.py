@@ -1,28 +1,43 @@
-"""The rule books in specs/, with their options applied."""
+"""A rule book as a typed, frozen value. Each field is named as its key in the TOML file.
 
-import json
+A family of games adds its own fields in a subclass. docs/rule-books.md explains every key.
+"""
+
 import re
-import tomllib
-import unicodedata
-from collections.abc import Iterator, Mapping
-from functools import cache
-from hashlib import sha256
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from types import MappingProxyType
+from typing import Any, ClassVar, Final, Literal, Self, cast
 
-from attrs import frozen
+from attrs import field, frozen
 
 from referee.model.errors import Unreadable
+from referee.model.kinds import Form
+from referee.model.messages import Message, Series, or_list
+from referee.rules.catalogue import Spec
 
-Table = dict[str, Any]
-
-# Installed, the rule books lie inside the package; in a checkout, beside it.
-_PACKAGE = Path(__file__).parent.parent
-SPECS = _PACKAGE / "specs" if (_PACKAGE / "specs").is_dir() else _PACKAGE.parent / "specs"
-_OWN_KEYS = ("aliases", "game_type", "detected")
+NOTHING: Final[Mapping[Any, Any]] = MappingProxyType({})
+SideName = Literal["white", "black"]
 
 
-@frozen
+class Flaw(Exception):
+    """A value that a rule book may not have. `key` is dotted, from the table that finds it."""
+
+    def __init__(self, key: str, problem: str) -> None:
+        super().__init__(key, problem)
+        self.key = key
+        self.problem = problem
+
+
+def require(holds: object, key: str, problem: str) -> None:
+    if not holds:
+        raise Flaw(key, problem)
+
+
+def require_between(value: int, lowest: int, highest: int, key: str) -> None:
+    require(lowest <= value <= highest, key, f"must be from {lowest} to {highest:,}, not {value}")
+
+
+@frozen(kw_only=True)
 class Rule:
     id: str
     statement: str
@@ -30,163 +45,178 @@ class Rule:
     confirmed: bool = True
 
 
-@frozen
+@frozen(kw_only=True)
 class Option:
+    """The first of the `values` is the default."""
+
     key: str
     values: tuple[str, ...]
     statement: str
     source: str
     confirmed: bool = True
 
+    def __attrs_post_init__(self) -> None:
+        require(len(set(self.values)) == len(self.values) > 0, "values", "must list each one once")
+        for key, word in [("", self.key), *(("values", value) for value in self.values)]:
+            is_plain = re.fullmatch(r"[a-z0-9][a-z0-9.-]*", word)
+            require(is_plain, key, f"{word!r} may have only small letters, digits and dashes")
 
-@frozen(eq=False)
+
+@frozen(kw_only=True)
+class Results:
+    """`win` is a win for the side whose score comes `first`."""
+
+    win: Literal["1-0", "2-0"]
+    draw: Literal["1/2-1/2", "1-1"]
+    first: SideName
+    order_is_certain: bool = True
+
+
+@frozen(kw_only=True)
+class Remedy:
+    kind: Literal["taken-back", "opponent-chooses", "opponent-chooses-on-captures"]
+    statement: str
+    source: str
+    articles: Mapping[str, str] = NOTHING
+
+
+@frozen(kw_only=True, eq=False)
 class RuleBook:
-    """One game under one choice of options. Each choice is made once, so it can key a cache."""
+    """One game under one choice of options. `options` are those it offers, `chosen` those in force.
+
+    Each choice is built once, so a book can key a cache.
+    """
+
+    # The options that the family's engine reads by name, with the values that it knows.
+    ENGINE_OPTIONS: ClassVar[Mapping[str, tuple[str, ...]]] = NOTHING
+    FORM: ClassVar[Form] = Form.PDN
+    # The tables whose entries are rules. `rules` ends up with them all.
+    RULE_TABLES: ClassVar[tuple[str, ...]] = ("rules",)
 
     id: str
+    spec: Spec = field(repr=False)
+    chosen: Mapping[str, str]
+    rebuild: Callable[[tuple[tuple[str, str], ...]], "RuleBook"] = field(repr=False)
+
     name: str
     engine: str
-    spec: Table
-    rules: Mapping[str, Rule]
-    choices: Mapping[str, Option]
-    options: Mapping[str, str]
+    source: str
+    rules: Mapping[str, Rule] = field(repr=False)
+    options: Mapping[str, Option] = field(default=NOTHING, repr=False)
+    order: int = 1000
+    aliases: tuple[str, ...] = ()
+    game_type: int | None = None
+    detected: bool = False
+    move_list: bool = False
+    partial: bool = False
+    remedy: Remedy | None = None
 
-    @property
-    def is_move_list(self) -> bool:
-        return bool(self.spec.get("move_list"))
+    def __attrs_post_init__(self) -> None:
+        is_list = self.FORM is Form.MOVE_LIST
+        require(self.move_list == is_list, "move_list", f"is {str(is_list).lower()} in this family")
+        for key, known in self.ENGINE_OPTIONS.items():
+            require(key in self.options, f"options.{key}", "is missing, and the engine needs it")
+            for value in self.options[key].values:
+                problem = f"may have {or_list(known)}, not {value!r}"
+                require(value in known, f"options.{key}.values", problem)
+        self.check()
 
-    @property
-    def chosen(self) -> Mapping[str, str]:
-        return self.options
+    def check(self) -> None:
+        """A family raises `Flaw` here for values that do not fit together."""
 
     @property
     def fingerprint(self) -> str:
-        """Changes whenever the rule book does."""
-        return sha256(json.dumps(self.spec, sort_keys=True).encode()).hexdigest()[:12]
+        """Changes whenever the rule book's files do."""
+        return self.spec.fingerprint
 
-    def source(self, rule: str) -> str | None:
+    @property
+    def is_variant(self) -> bool:
+        """Could a game of another book of this family really have been played under this one?"""
+        return False
+
+    @property
+    def has_draws(self) -> bool:
+        return False
+
+    @property
+    def capture_sign(self) -> str:
+        return "x"
+
+    @property
+    def opener(self) -> str:
+        """The side that tags call the first player."""
+        return "white"
+
+    def is_partial(self, tags: Mapping[str, str]) -> bool:
+        """Is part of the rules of this game unknown?"""
+        return self.partial
+
+    def renames_squares(self, other: "RuleBook") -> bool:
+        """Would `other`, this book with other options, read the squares differently?"""
+        return False
+
+    def source_of(self, rule: str) -> str | None:
         return self.rules[rule].source if rule in self.rules else None
 
-    def with_options(self, options: Mapping[str, str]) -> "RuleBook":
-        chosen = dict(self.options)
-        for key, value in options.items():
-            if key not in self.choices:
-                known = ", ".join(self.choices) or "none"
-                raise Unreadable(
-                    "unknown-game",
-                    f"{self.id} has no option {key!r} (it has: {known})",
-                    tag="Options",
-                )
-            if value not in self.choices[key].values:
-                values = " or ".join(self.choices[key].values)
-                raise Unreadable(
-                    "unknown-game", f"option {key} is {values}, not {value!r}", tag="Options"
-                )
-            chosen[key] = value
-        return _build(self.id, tuple(chosen.items()))
+    def is_confirmed(self, rule: str) -> bool:
+        return rule not in self.rules or self.rules[rule].confirmed
 
-    def other_readings(self) -> Iterator[tuple[Option, str, "RuleBook"]]:
+    def with_options(self, options: Mapping[str, str]) -> Self:
+        chosen = dict(self.chosen)
+        for key, value in options.items():
+            if key not in self.options:
+                message = Message(
+                    "{game} has no option {key!r} (it has: {known})",
+                    game=self.id,
+                    key=key,
+                    known=Series(tuple(self.options), ", ") if self.options else Message("none"),
+                )
+                raise Unreadable("unknown-game", message, tag="Options")
+            if value not in self.options[key].values:
+                message = Message(
+                    "option {key} is {values}, not {value!r}",
+                    key=key,
+                    values=or_list(self.options[key].values),
+                    value=value,
+                )
+                raise Unreadable("unknown-game", message, tag="Options")
+            chosen[key] = value
+        return self if chosen == self.chosen else cast(Self, self.rebuild(tuple(chosen.items())))
+
+    def other_readings(self) -> Iterator[tuple[Option, str, Self]]:
         """The rule book under each single change of option."""
-        for key, option in self.choices.items():
+        for key, option in self.options.items():
             for value in option.values:
-                if value != self.options[key]:
+                if value != self.chosen[key]:
                     yield option, f"{key}={value}", self.with_options({key: value})
 
+    def changed_options(self) -> dict[str, str]:
+        """The options that are not at their defaults."""
+        return {k: value for k, value in self.chosen.items() if value != self.options[k].values[0]}
 
-@cache
-def rule_book(game: str) -> RuleBook:
-    options = _spec(game).get("options", {})
-    return _build(game, tuple((key, option["values"][0]) for key, option in options.items()))
-
-
-@cache
-def game_ids() -> tuple[str, ...]:
-    return tuple(sorted(_file_names(), key=lambda game: _spec(game)["order"]))
-
-
-def find_game(name: str) -> str | None:
-    """The id of the game with this id, name or alias, whatever the case and accents."""
-    wanted = _slug(name)
-    if wanted in _file_names():
-        return wanted
-    for game in game_ids():
-        spec = _spec(game)
-        if wanted in map(_slug, (spec["name"], *spec.get("aliases", ()))):
-            return game
-    return None
-
-
-def find_game_type(number: int) -> str | None:
-    return next((game for game in game_ids() if _spec(game).get("game_type") == number), None)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.rebuild, (tuple(self.chosen.items()),)
 
 
 def parse_options(text: str) -> dict[str, str]:
     """`majority=on, half=down` as a table."""
     options = {}
-    for item in re.split(r"[,;\s]+", re.sub(r"\s*=\s*", "=", text.strip().lower())):
+    joined = "=".join(part.strip() for part in text.lower().split("="))
+    for item in re.split(r"[,;\s]+", joined):
         key, equals, value = item.partition("=")
         if item and not (key and equals and value):
-            raise Unreadable(
-                "unknown-game", f"an option is written KEY=VALUE, not {item!r}", tag="Options"
-            )
+            message = Message("an option is written KEY=VALUE, not {item!r}", item=item[:40])
+            raise Unreadable("unknown-game", message, tag="Options")
         if item:
             options[key] = value
     return options
 
 
-@cache
-def _build(game: str, options: tuple[tuple[str, str], ...]) -> RuleBook:
-    spec = _spec(game)
-    for key, value in options:
-        spec = _merged(spec, spec.get("when", {}).get(f"{key}={value}", {}))
-    rules = {
-        name: Rule(
-            name,
-            entry["statement"],
-            entry.get("source", spec["source"]),
-            entry.get("confirmed", True),
-        )
-        for name, entry in (spec["rules"] | spec.get("draws", {})).items()
-        if entry.get("applies", True)
-    }
-    choices = {
-        key: Option(
-            key,
-            tuple(entry["values"]),
-            entry["statement"],
-            entry.get("source", spec["source"]),
-            entry.get("confirmed", True),
-        )
-        for key, entry in spec.get("options", {}).items()
-    }
-    return RuleBook(game, spec["name"], spec["engine"], spec, rules, choices, dict(options))
+def options_text(options: Mapping[str, str]) -> str:
+    return ", ".join(f"{key}={value}" for key, value in options.items())
 
 
-@cache
-def _spec(name: str) -> Table:
-    spec = tomllib.loads((SPECS / f"{name}.toml").read_text("utf-8"))
-    if "extends" not in spec:
-        return spec
-    left_out = (*_OWN_KEYS, *spec.get("without", ()), "without")
-    base = {key: value for key, value in _spec(spec["extends"]).items() if key not in left_out}
-    return _merged(base, spec)
-
-
-@cache
-def _file_names() -> frozenset[str]:
-    return frozenset(path.stem for path in SPECS.glob("*.toml"))
-
-
-def _merged(base: Table, changes: Table) -> Table:
-    merged = dict(base)
-    for key, value in changes.items():
-        both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
-        merged[key] = _merged(base[key], value) if both_tables else value
-    return merged
-
-
-def _slug(name: str) -> str:
-    letters = "".join(
-        c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c)
-    )
-    return "-".join(re.findall(r"[^\W_]+", letters.lower()))
+def type_number(game_type: str) -> int | None:
+    """The number with which a GameType tag starts."""
+    match = re.match(r"\s*(\d{1,4})(?:\.0?)?\s*(?:,|$)", game_type)
+    return None if match is None else int(match[1])

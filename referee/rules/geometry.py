@@ -1,8 +1,7 @@
 """Boards and the names of their squares: all that the engines and the formal statements share."""
 
-from collections.abc import Mapping
 from functools import cache
-from typing import Any, Final
+from typing import Final
 
 from referee.notation.written import CODES, algebraic_code
 
@@ -47,7 +46,7 @@ class Grid:
 
     def _index(self, file: int, rank: int) -> int:
         # An odd row length gives every square of one colour the same parity.
-        return (rank * (self.files + 1) + file) // 2 if self.chequered else rank * self.files + file
+        return (rank * (self.files | 1) + file) // 2 if self.chequered else rank * self.files + file
 
     def _stride(self, direction: int) -> tuple[int, int]:
         files, ranks = DIRECTIONS[direction]
@@ -121,19 +120,5 @@ def cells_of(mask: int) -> list[int]:
     return [cell for cell in range(mask.bit_length()) if mask >> cell & 1]
 
 
-def grid_of(board: Mapping[str, Any]) -> Grid:
-    """The grid that a rule book's `[board]` describes."""
-    return _grid(board["files"], board["ranks"], board["squares"])
-
-
-def naming_of(board: Mapping[str, Any], algebraic: bool | None = None) -> Naming:
-    return naming(
-        grid_of(board),
-        CORNERS[board.get("square_one", "far-left")],
-        CORNERS[board.get("square_a1", "near-left")],
-        board["notation"] == "algebraic" if algebraic is None else algebraic,
-    )
-
-
-_grid = cache(Grid)
+grid = cache(Grid)
 naming = cache(Naming)

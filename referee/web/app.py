@@ -12,8 +12,8 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from referee.log.queries import Filter
 from referee.model.errors import LogError, RefereeError
 from referee.report.html import page_closing, page_opening, viewer_script
-from referee.report.ruling import ruling_view
-from referee.rules.book import game_ids
+from referee.report.ruling_sheet import ruling_view
+from referee.rules.catalogue import game_ids
 from referee.version import VERSION
 from referee.web.guard import Guard
 from referee.web.requests import AdjudicateRequest, CheckRequest, described, read_request

@@ -4,8 +4,9 @@ from typing import Any, Literal, TypeVar
 
 from fastapi import Request
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
+from referee.judging.settings import shipped_book
 from referee.model.errors import RefereeError, Unreadable
 from referee.rules.book import parse_options
 
@@ -17,6 +18,12 @@ class CheckRequest(BaseModel):
     game: str | None = Field(None, description="A game's id, whatever the tags say.")
     options: dict[str, str] = Field(default_factory=dict)
     prove: Literal["violations", "all", "none"] = "violations"
+
+    @field_validator("game")
+    @classmethod
+    def _is_no_path(cls, game: str | None) -> str | None:
+        """Only an id gets past here, so no request can make the server open a file."""
+        return None if game is None else shipped_book(game).id
 
 
 class AdjudicateRequest(CheckRequest):
@@ -42,7 +49,7 @@ async def read_request(request: Request, model: type[Model]) -> tuple[Model, str
     except ValidationError as error:
         raise RequestValidationError(error.errors(include_input=False)) from None
     except Unreadable as error:
-        raise RefereeError(error.message) from None
+        raise RefereeError(str(error)) from None
 
 
 def described(model: type[CheckRequest]) -> dict[str, Any]:

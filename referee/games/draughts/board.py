@@ -1,11 +1,12 @@
-"""A position, the moves in it, and the loop that replays ordinary moves."""
+"""The engine's scratch board: the moves in a state, and the loop that replays ordinary ones."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
 from referee.games.draughts.captures import NO_PATH, CaptureSearch, Move, capturers
-from referee.games.draughts.draws import ADVANCE, KING_MOVE, MATERIAL, SIDESTEP, Clock
+from referee.games.draughts.draws import ADVANCE, KING_MOVE, MATERIAL, SIDESTEP, DrawWatch
+from referee.games.draughts.state import NO_RUNS, DrawCounters, Drawn, State
 from referee.games.draughts.tables import EDGE, Tables
 from referee.notation.written import CAPTURE_SIGN, CODE_MASK, END_SHIFT, HAS_PATH, NO_SIGN, Line
 
@@ -17,26 +18,26 @@ _LANE: Final = (1 << 31) - 1
 
 
 class Board:
-    """`own` are the pieces of the side to move, and `enemy` the others."""
+    """A state that can be changed in place. It never leaves this folder.
 
-    def __init__(
-        self, tables: Tables, white: int, black: int, kings: int, turn: i64, ply: i64 = 0
-    ) -> None:
+    `own` are the pieces of the side to move, and `enemy` the others.
+    """
+
+    def __init__(self, tables: Tables, state: State) -> None:
+        turn = state.turn
         self.tables = tables
-        self.own = black if turn else white
-        self.enemy = white if turn else black
-        self.kings = kings
+        self.own = state.black if turn else state.white
+        self.enemy = state.white if turn else state.black
+        self.kings = state.kings
         self.turn = turn
-        self.ply = ply
+        self.ply = state.ply
         # Frisian: the king that each side has been moving, and how many times in a row.
-        self.own_king = self.enemy_king = -1
-        self.own_run = self.enemy_run = 0
-        self.clock: Clock | None = None
-        self.drawn_at: i64 = -1
-        self.drawn_by = ""
-        self.drawn_plies: tuple[int, ...] = ()
-        self._low: i64 = 0
-        self._high: i64 = 0
+        self.own_king, self.own_run = state.run_of(turn)
+        self.enemy_king, self.enemy_run = state.run_of(turn ^ 1)
+        self._counters: DrawCounters | None = state.counters
+        self._watch: DrawWatch | None = None
+        self._low: i64 = state.digest & _LANE
+        self._high: i64 = state.digest >> 31
 
     @property
     def white(self) -> int:
@@ -46,34 +47,28 @@ class Board:
     def black(self) -> int:
         return self.own if self.turn else self.enemy
 
-    def begin(self) -> Board:
-        """Make this position the start of a game, from which draws and the digest count."""
-        if self.kings or self.tables.men_can_return:
-            self._watch_draws(MATERIAL)
-        position = self.key()
-        self._low, self._high = position % _LANE, position % (_LANE - 18)
-        return self
-
-    def copy(self) -> Board:
-        board = Board(self.tables, self.white, self.black, self.kings, self.turn, self.ply)
-        board.own_king, board.own_run = self.own_king, self.own_run
-        board.enemy_king, board.enemy_run = self.enemy_king, self.enemy_run
-        board.clock = None if self.clock is None else self.clock.copy()
-        board.drawn_at, board.drawn_by = self.drawn_at, self.drawn_by
-        board.drawn_plies = self.drawn_plies
-        board._low, board._high = self._low, self._high
-        return board
-
-    def key(self) -> int:
-        """The position and the side to move, as one number."""
-        size = self.tables.grid.size
-        return (((self.kings << size | self.enemy) << size | self.own) << 1) + (
-            1 if self.turn else 0
+    def state(self) -> State:
+        runs = NO_RUNS
+        if self.tables.king_move_limit and self.turn:
+            runs = self.enemy_king, self.enemy_run, self.own_king, self.own_run
+        elif self.tables.king_move_limit:
+            runs = self.own_king, self.own_run, self.enemy_king, self.enemy_run
+        counters = self._counters if self._watch is None else self._watch.counters()
+        digest = self._high << 31 | self._low
+        return State(
+            self.white, self.black, self.kings, self.turn, runs, self.ply, counters, digest
         )
 
-    def digest(self) -> int:
-        """62 bits that stand for the start and the moves played, however they were written."""
-        return self._high << 31 | self._low
+    def begin(self) -> State:
+        """This position as the start of a game, from which draws and the digest count."""
+        self._counters = self._watch = None
+        if self.kings or self.tables.draws_without_kings:
+            self._watch_draws(MATERIAL)
+        size = self.tables.grid.size
+        position = ((self.kings << size | self.enemy) << size | self.own) << 1
+        position += 1 if self.turn else 0
+        self._low, self._high = position % _LANE, position % (_LANE - 18)
+        return self.state()
 
     def barred_king(self) -> int:
         """The cell of the king that has used up its quiet moves, or -1."""
@@ -118,7 +113,7 @@ class Board:
             routes = search.routes(pieces)
             return [move for move in routes if move.is_complete and move.rank == search.best]
         moves = []
-        pieces = self._steppers()
+        pieces = self.steppers()
         while pieces:
             start = pieces.bit_length() - 1
             pieces ^= 1 << start
@@ -132,7 +127,7 @@ class Board:
     def is_over(self) -> bool:
         if self.tables.first_king_wins and self.kings:
             return True
-        pieces = self._steppers()
+        pieces = self.steppers()
         while pieces:
             cell = pieces.bit_length() - 1
             pieces ^= 1 << cell
@@ -140,14 +135,10 @@ class Board:
                 return False
         return self.capturers() == 0
 
-    def _steppers(self) -> int:
+    def steppers(self) -> int:
+        """The mover's pieces, less a king that has used up its quiet moves."""
         barred = self.barred_king()
         return self.own if barred < 0 else self.own ^ 1 << barred
-
-    def after(self, move: Move) -> Board:
-        board = self.copy()
-        board.play(move.start, move.end, move.taken, move.ends_as_king)
-        return board
 
     def play_plain(self, line: Line, index: i64, stop: i64, cells: list[int]) -> i64:
         """Play the line's moves from `index` while each is legal, well spelt and has one meaning.
@@ -202,8 +193,8 @@ class Board:
             change = MATERIAL
         elif tables.men_can_return and not was_king and -1 <= end - start <= 1:
             change = SIDESTEP
-        if change < ADVANCE and tables.draws.occurrences and not self._clock().seen:
-            self._clock().see(self.own, self.enemy, kings)
+        if change < ADVANCE and tables.draws.occurrences and self.watch().visits is None:
+            self.watch().see(self.own, self.enemy, kings)
 
         origin = 1 << start
         target = 1 << end
@@ -224,35 +215,30 @@ class Board:
         token: i64 = start * 128 + end + (taken % 65521 * 16384 if taken else 0)
         self._low = (self._low * 1103515245 + token) & _LANE
         self._high = (self._high * 1000003 + (self._low >> 9)) & _LANE
-        if kings or ends_as_king or tables.men_can_return:
+        if kings or ends_as_king or tables.draws_without_kings:
             self._watch_draws(change)
 
-    def _clock(self) -> Clock:
-        if self.clock is None:
-            self.clock = Clock(self.tables.draws)
-        return self.clock
+    def watch(self) -> DrawWatch:
+        if self._watch is None:
+            self._watch = DrawWatch(self.tables.draws, self._counters)
+        return self._watch
 
     def _watch_draws(self, change: i64) -> None:
         rules = self.tables.draws
         if not rules.exist:
             return
-        clock = self._clock()
+        watch = self.watch()
         if change >= ADVANCE:
-            clock.forget()
+            watch.visits = None
         elif rules.occurrences:
-            clock.see(self.own, self.enemy, self.kings)
-            # A third occurrence takes eight plies at the least.
-            if self.drawn_at < 0 and len(clock.seen) > 24:
-                repeats = clock.repeats(self.ply)
-                if len(repeats) >= rules.occurrences:
-                    self.drawn_at, self.drawn_by = self.ply, "repetition"
-                    self.drawn_plies = tuple(repeats)
-        index = clock.count(self.own, self.enemy, self.kings, self.ply, change)
-        if index >= 0 and self.drawn_at < 0:
+            watch.see(self.own, self.enemy, self.kings)
+            if watch.drawn is None and watch.occurrences() >= rules.occurrences:
+                watch.drawn = Drawn("repetition", self.ply, tuple(watch.repeats(self.ply)))
+        index = watch.count(self.own, self.enemy, self.kings, self.ply, change)
+        if index >= 0 and watch.drawn is None:
             count = rules.counts[index]
             if not (count.unless_capture and self.is_capture_coming()):
-                self.drawn_at, self.drawn_by = self.ply, count.rule
-                self.drawn_plies = (clock.since(index),)
+                watch.drawn = Drawn(count.rule, self.ply, (watch.since(index),))
 
     def is_capture_coming(self) -> bool:
         """Can the mover capture, or must they give the other side a capture?"""
@@ -267,18 +253,28 @@ class Board:
         return True
 
 
-def perft(board: Board, depth: int) -> int:
-    """Counts move sequences. Routes with the same ends and victims are one move."""
+def played(tables: Tables, state: State, move: Move) -> State:
+    """The state after a move, legal or not."""
+    board = Board(tables, state)
+    board.play(move.start, move.end, move.taken, move.ends_as_king)
+    return board.state()
+
+
+def perft(tables: Tables, state: State, depth: int) -> int:
+    """Counts move sequences. Routes with the same ends and victims are one move.
+
+    As in the published figures, a king's quiet moves in a row are not counted.
+    """
     if depth == 0:
         return 1
-    moves = {(move.start, move.end, move.taken): move for move in board.legal_moves()}
+    moves = {(m.start, m.end, m.taken): m for m in Board(tables, state).legal_moves()}
     if depth == 1:
         return len(moves)
     total = 0
     for move in moves.values():
-        child = Board(board.tables, board.white, board.black, board.kings, board.turn)
-        child.play(move.start, move.end, move.taken, move.ends_as_king)
-        child.own_run = child.enemy_run = 0
-        if not (board.tables.first_king_wins and child.kings):
-            total += perft(child, depth - 1)
+        child = played(tables, state, move)
+        if not (tables.first_king_wins and child.kings):
+            total += perft(
+                tables, State(child.white, child.black, child.kings, child.turn), depth - 1
+            )
     return total

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Final
 from referee.games.draughts.tables import EDGE, Side, Tables
 from referee.model.errors import Unreadable
 from referee.model.limits import CAPTURE_STEPS
+from referee.model.messages import Message
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -183,7 +184,9 @@ class CaptureSearch:
     ) -> None:
         self._steps += 1
         if self._steps > CAPTURE_STEPS:
-            raise Unreadable("limit", f"a position has over {CAPTURE_STEPS:,} jumps to search")
+            raise Unreadable(
+                "limit", Message("a position has over {most:,} jumps to search", most=CAPTURE_STEPS)
+            )
         tables = self.tables
         step = tables.step
         first = step[victim * 8 + way]

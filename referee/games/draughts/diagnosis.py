@@ -2,37 +2,49 @@
 
 from referee.games.draughts.board import Board
 from referee.games.draughts.captures import Move
+from referee.games.draughts.impossible_moves import why_impossible
 from referee.games.draughts.matching import fits, is_step
-from referee.games.draughts.misshapen import explain_shape
 from referee.games.draughts.spelling import names, spell_all
-from referee.games.draughts.tables import SIDES
-from referee.games.protocol import End, Foul
-from referee.model.messages import Plural, one_of
+from referee.games.draughts.state import SIDES
+from referee.games.protocol import Ending, Foul
+from referee.model.messages import Message, Plural, Words, and_list, one_of, side_name
 from referee.notation.written import Written, code_name
 from referee.rules.geometry import Naming
 
 
-def diagnose(board: Board, naming: Naming, written: Written, end: End | None) -> Foul:
+def diagnose(board: Board, naming: Naming, written: Written, end: Ending | None) -> Foul:
     if end is not None:
-        return Foul("game-over", f"the game was already over: {end.detail}")
+        return Foul("game-over", Message("the game was already over: {detail}", detail=end.detail))
     foul = _foul(board, naming, written)
     foul.legal = tuple(spell_all(naming, board.legal_moves()))
     if not foul.rule.startswith("capture-") and board.capturers():
-        foul.message += f"; {SIDES[board.turn].title()} had to capture: {one_of(foul.legal)}"
+        foul.message = Message(
+            "{reason}; {side} had to capture: {moves}",
+            reason=foul.message,
+            side=side_name(SIDES[board.turn]),
+            moves=one_of(foul.legal),
+        )
     return foul
 
 
 def _foul(board: Board, naming: Naming, written: Written) -> Foul:
     cells = [naming.cells[code] for code in written.squares]
     start, name = cells[0], code_name(written.squares[0])
-    mover, other = SIDES[board.turn].title(), SIDES[board.turn ^ 1].title()
+    mover, other = side_name(SIDES[board.turn]), side_name(SIDES[board.turn ^ 1])
     if start >= 0 and board.enemy >> start & 1:
-        return Foul("wrong-turn", f"it is {mover}'s turn, but the piece on {name} is {other}'s")
+        message = Message(
+            "it is {side}'s turn, but the piece on {square} is {other}'s",
+            side=mover,
+            square=name,
+            other=other,
+        )
+        return Foul("wrong-turn", message)
     if start >= 0 and not board.own >> start & 1:
-        return Foul("no-piece", f"there is no piece on {name}")
+        return Foul("no-piece", Message("there is no piece on {square}", square=name))
     if min(cells) < 0:
         missing = code_name(written.squares[cells.index(-1)])
-        return Foul("illegal-move", f"{missing} is not a playing square of this board")
+        message = Message("{square} is not a playing square of this board", square=missing)
+        return Foul("illegal-move", message)
 
     routes = board.search().routes(board.capturers())
     fitting = [route for route in routes if fits(board, route, cells)]
@@ -43,17 +55,23 @@ def _foul(board: Board, naming: Naming, written: Written) -> Foul:
     if fitting:
         played = max(fitting, key=lambda route: route.rank)
         best = one_of(spell_all(naming, legal))
-        return Foul("capture-majority", f"{_outranked(board, played, legal[0])}: {best}")
+        reason = _outranked(board, played, legal[0])
+        return Foul("capture-majority", Message("{reason}: {moves}", reason=reason, moves=best))
     if not is_step(board, cells):
-        return explain_shape(board, naming, cells, written.sign == "x")
+        return why_impossible(board, naming, cells, written.sign == "x")
     if routes:
         clause = "king-capture" if board.capturers() & ~board.kings == 0 else ""
-        message = f"{mover} had to capture: {one_of(spell_all(naming, legal))}"
+        message = Message(
+            "{side} had to capture: {moves}", side=mover, moves=one_of(spell_all(naming, legal))
+        )
         return Foul("capture-required", message, clause=clause)
-    return Foul(
-        "king-move-limit",
-        f"the king on {name} has made {board.own_run} quiet moves in a row, and {mover} has a man",
+    message = Message(
+        "the king on {square} has made {moves} in a row, and {side} has a man",
+        square=name,
+        moves=Plural("{count} quiet move", "{count} quiet moves", board.own_run),
+        side=mover,
     )
+    return Foul("king-move-limit", message)
 
 
 def _incomplete(naming: Naming, played: Move, routes: list[Move]) -> Foul:
@@ -69,33 +87,39 @@ def _incomplete(naming: Naming, played: Move, routes: list[Move]) -> Foul:
     onward = [route for route in longer if route.landings[jumps - 1] == played.end]
     victims = names(naming, sum({1 << route.victims[jumps] for route in onward or longer}))
     if onward:
-        return Foul(
-            "capture-incomplete", f"the capture stops on {here}, but must go on over {victims}"
+        message = Message(
+            "the capture stops on {square}, but must go on over {victims}",
+            square=here,
+            victims=victims,
         )
-    landings = names(naming, sum({1 << route.landings[jumps - 1] for route in longer}))
-    return Foul(
-        "capture-incomplete",
-        f"the king stops on {here}, but had to land on {landings} and go on over {victims}",
-    )
-
-
-def _outranked(board: Board, played: Move, best: Move) -> str:
-    def kings(move: Move) -> int:
-        return (move.taken & board.kings).bit_count()
-
-    def haul(move: Move) -> str:
-        men = len(move.victims) - kings(move)
-        parts = [str(Plural("{count} man", "{count} men", men))] * (men > 0)
-        return " and ".join(
-            parts + [str(Plural("{count} king", "{count} kings", kings(move)))] * (kings(move) > 0)
+    else:
+        message = Message(
+            "the king stops on {square}, but had to land on {landings} and go on over {victims}",
+            square=here,
+            landings=names(naming, sum({1 << route.landings[jumps - 1] for route in longer})),
+            victims=victims,
         )
+    return Foul("capture-incomplete", message)
+
+
+def _outranked(board: Board, played: Move, best: Move) -> Words:
+    def haul(move: Move) -> Words:
+        kings = (move.taken & board.kings).bit_count()
+        parts = (
+            Plural("{count} man", "{count} men", len(move.victims) - kings),
+            Plural("{count} king", "{count} kings", kings),
+        )
+        return and_list(part for part in parts if part.count)
+
+    def too_little(taken: object, due: object) -> Words:
+        return Message("this takes {taken}, where {due} had to be taken", taken=taken, due=due)
 
     for criterion in board.tables.precedence:
         if criterion == "count" and len(played.victims) != len(best.victims):
             taken = Plural("{count} piece", "{count} pieces", len(played.victims))
-            return f"this takes {taken}, where {len(best.victims)} had to be taken"
+            return too_little(taken, len(best.victims))
         if criterion in ("value", "kings") and haul(played) != haul(best):
-            return f"this takes {haul(played)}, where {haul(best)} had to be taken"
+            return too_little(haul(played), haul(best))
         if criterion == "by-king" and (board.kings >> played.start ^ board.kings >> best.start) & 1:
-            return "a man captures where a king had to"
-    return "another capture meets a king sooner"
+            return Message("a man captures where a king had to")
+    return Message("another capture meets a king sooner")

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Final
 
-from referee.rules.book import RuleBook
+from referee.games.draughts.book import Book, DrawRule, StrongerSide
+from referee.games.draughts.state import DrawCounters, Drawn, Visit
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -15,30 +16,34 @@ SIDESTEP: Final = 1
 ADVANCE: Final = 2
 MATERIAL: Final = 3
 _RESETS: Final = {"progress": SIDESTEP, "material": MATERIAL, "never": MATERIAL + 1}
-_ANY: Final = 999
-_MANY: Final = 9
+_FAR_OFF: Final = 1 << 20
 
 
 class Count:
     """A draw after so many plies, while the material is as the rule book says."""
 
-    def __init__(self, rule: str, entry: dict[str, Any], names: list[str]) -> None:
-        self.rule: str = rule
-        self.plies: i64 = entry["plies"]
-        self.reset: i64 = _RESETS[entry.get("reset", "never")]
-        stronger = entry.get("against_lone_king", {})
-        self.needs_lone_king: bool = bool(stronger)
-        self.fewest: i64 = stronger.get("pieces", [0, _ANY])[0]
-        self.most: i64 = stronger.get("pieces", [0, _ANY])[1]
-        self.stronger_kings: i64 = stronger.get("kings", 0)
-        self.each_kings: i64 = entry.get("each_side", {}).get("kings", 0)
-        self.each_most: i64 = entry.get("each_side", {}).get("pieces", _ANY)
-        self.total_fewest: i64 = entry.get("total", [0, _ANY])[0]
-        self.total_most: i64 = entry.get("total", [0, _ANY])[1]
-        self.diagonal: str = entry.get("long_diagonal", "")
-        self.outlasts_material: bool = entry.get("outlasts_material", False)
-        self.unless_capture: bool = entry.get("unless_capture", False)
-        self.unless: i64 = names.index(entry["unless"]) if "unless" in entry else -1
+    def __init__(self, entry: DrawRule, names: list[str]) -> None:
+        stronger = entry.against_lone_king or StrongerSide()
+        self.rule: str = entry.id
+        self.plies: i64 = entry.plies or 0
+        self.reset: i64 = _RESETS[entry.reset]
+        self.needs_lone_king: bool = entry.against_lone_king is not None
+        self.fewest: i64 = stronger.pieces[0]
+        self.most: i64 = stronger.pieces[1]
+        self.stronger_kings: i64 = stronger.kings
+        self.each_kings: i64 = entry.each_side.kings
+        self.each_most: i64 = entry.each_side.pieces
+        self.total_fewest: i64 = entry.total[0]
+        self.total_most: i64 = entry.total[1]
+        self.diagonal: str = entry.long_diagonal or ""
+        self.outlasts_material: bool = entry.outlasts_material
+        self.unless_capture: bool = entry.unless_capture
+        self.unless: i64 = -1 if entry.unless is None else names.index(entry.unless)
+
+    def can_run_without_kings(self) -> bool:
+        """A count that each move of a man restarts cannot run out while there are only men."""
+        is_restarted = self.reset == SIDESTEP and self.plies > 0
+        return not (self.needs_lone_king or self.each_kings > 0 or is_restarted)
 
     def fits(self, more: i64, more_kings: i64, fewer: i64, fewer_kings: i64) -> bool:
         if self.needs_lone_king:
@@ -60,55 +65,74 @@ class Count:
 
 
 class DrawRules:
-    def __init__(self, book: RuleBook, long_diagonal: int) -> None:
-        entries = {rule: e for rule, e in book.spec.get("draws", {}).items() if rule in book.rules}
-        self.occurrences: i64 = entries.pop("repetition", {}).get("occurrences", 0)
-        self.counts: list[Count] = [Count(r, entry, list(entries)) for r, entry in entries.items()]
+    def __init__(self, book: Book, long_diagonal: int) -> None:
+        entries = dict(book.draws)
+        repetition = entries.pop("repetition", None)
+        self.occurrences: i64 = 0 if repetition is None else repetition.occurrences or 0
+        self.counts: list[Count] = [Count(entry, list(entries)) for entry in entries.values()]
         self.long_diagonal: int = long_diagonal
         self.exist: bool = self.occurrences > 0 or len(self.counts) > 0
+        self.count_men: bool = any(count.can_run_without_kings() for count in self.counts)
 
 
-class Clock:
-    """The positions since the last move that cannot be undone, and where each count began."""
+class DrawWatch:
+    """`DrawCounters` while they change, from one state to the next."""
 
-    def __init__(self, rules: DrawRules) -> None:
+    def __init__(self, rules: DrawRules, counters: DrawCounters | None) -> None:
         self.rules = rules
-        # Three masks a ply: the mover's pieces, the other side's, and the kings.
-        self.seen: list[int] = []
-        self._began: list[int] = [-1] * len(rules.counts)
+        self.visits: Visit | None = None
+        self.drawn: Drawn | None = None
         self._progress: i64 = 0
         self._material: i64 = 0
         self._fitting: i64 = -1
-        # No count can run out, or start, before this ply unless the material changes.
         self._due: i64 = 0
+        if counters is None:
+            self._began: list[int] = [-1] * len(rules.counts)
+        else:
+            self._began = list(counters.began)
+            self.visits, self.drawn = counters.visits, counters.drawn
+            self._progress, self._material = counters.progress, counters.material
+            self._fitting, self._due = counters.fitting, counters.due
 
-    def copy(self) -> Clock:
-        clock = Clock(self.rules)
-        clock.seen, clock._began = self.seen.copy(), self._began.copy()
-        clock._progress, clock._material = self._progress, self._material
-        clock._fitting, clock._due = self._fitting, self._due
-        return clock
+    def counters(self) -> DrawCounters:
+        return DrawCounters(
+            self.visits,
+            tuple(self._began),
+            self._progress,
+            self._material,
+            self._fitting,
+            self._due,
+            self.drawn,
+        )
 
     def see(self, own: int, enemy: int, kings: int) -> None:
-        self.seen.append(own)
-        self.seen.append(enemy)
-        self.seen.append(kings)
+        self.visits = Visit(own, enemy, kings, self.visits)
 
-    def forget(self) -> None:
-        if self.seen:
-            self.seen = []
+    def occurrences(self) -> i64:
+        """How often the present position has stood."""
+        last = self.visits
+        if last is None:
+            return 1
+        times: i64 = 1
+        visit = _two_before(last)
+        while visit is not None:
+            if _is_alike(visit, last):
+                times += 1
+            visit = _two_before(visit)
+        return times
 
     def repeats(self, ply: i64) -> list[int]:
         """The plies after which the present position has stood, this one last."""
-        seen = self.seen
         plies: list[int] = [ply]
-        last: i64 = len(seen) - 3
-        at = last - 6
-        while at >= 0:
-            is_alike = seen[at] == seen[last] and seen[at + 1] == seen[last + 1]
-            if is_alike and seen[at + 2] == seen[last + 2]:
-                plies.insert(0, ply - (last - at) // 3)
-            at -= 6
+        last = self.visits
+        if last is not None:
+            visit = _two_before(last)
+            while visit is not None:
+                ply -= 2
+                if _is_alike(visit, last):
+                    plies.append(ply)
+                visit = _two_before(visit)
+        plies.reverse()
         return plies
 
     def since(self, index: i64) -> i64:
@@ -131,7 +155,7 @@ class Clock:
             return -1
         counts = self.rules.counts
         run_out: i64 = -1
-        self._due = ply + _ANY
+        self._due = ply + _FAR_OFF
         index: i64
         for index in range(len(counts)):
             count = counts[index]
@@ -169,10 +193,18 @@ class Clock:
         return fitting
 
 
+def _two_before(visit: Visit) -> Visit | None:
+    earlier = visit.earlier
+    return None if earlier is None else earlier.earlier
+
+
+def _is_alike(one: Visit, other: Visit) -> bool:
+    return one.own == other.own and one.enemy == other.enemy and one.kings == other.kings
+
+
 def _size(pieces: int) -> i64:
-    """The number of pieces, as far as any count cares."""
     size: i64 = 0
-    while pieces and size < _MANY:
+    while pieces:
         pieces &= pieces - 1
         size += 1
     return size

@@ -15,7 +15,8 @@ def meanings(board: Board, cells: list[int]) -> list[Move]:
     if board.tables.first_king_wins and board.kings:
         return []
     if not board.capturers():
-        return [board.step(start, end)] * (is_step(board, cells) and start != board.barred_king())
+        is_legal = is_step(board, cells) and start != board.barred_king()
+        return [board.step(start, end)] if is_legal else []
     fitting = [move for move in board.legal_moves() if fits(board, move, cells)]
     fitting.sort(key=lambda move: (move.landings != cells[1:], not is_whole_path(move, cells)))
     distinct: dict[tuple[int, bool], Move] = {}

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from functools import cache
-from typing import TYPE_CHECKING, Any, Final
+from functools import lru_cache
+from typing import TYPE_CHECKING, Final
 
+from referee.games.draughts.book import Book, Traits
 from referee.games.draughts.draws import DrawRules
-from referee.rules.book import RuleBook
-from referee.rules.geometry import DIRECTIONS, LINES, Grid, grid_of
+from referee.games.draughts.state import BLACK, WHITE
+from referee.rules.geometry import DIRECTIONS, LINES, Grid
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
-WHITE: Final = 0
-BLACK: Final = 1
 EDGE: Final = 255
-SIDES: Final = ("white", "black")
 # Each criterion of precedence gets this much of a capture's rank, the first the highest part.
 _CRITERION_BITS: Final = {"count": 7, "value": 15, "by-king": 1, "kings": 7, "kings-first": 32}
 
@@ -36,14 +34,12 @@ class Axis:
 class Side:
     """What depends on the way that a side's men face."""
 
-    def __init__(self, grid: Grid, side: int, traits: dict[str, Any], home: list[int]) -> None:
+    def __init__(self, grid: Grid, side: int, traits: Traits, home: tuple[int, ...]) -> None:
         backward = -1 if side == WHITE else 1
         ahead = [way for way in range(8) if DIRECTIONS[way][1] != backward]
-        jumps = LINES[traits["capture_lines"]]
-        self.steps: list[int] = [way for way in LINES[traits["lines"]] if way in ahead]
-        self.jumps: bytes = bytes(
-            [w for w in jumps if traits["men_capture_backward"] or w in ahead]
-        )
+        jumps = LINES[traits.capture_lines]
+        self.steps: list[int] = [way for way in LINES[traits.lines] if way in ahead]
+        self.jumps: bytes = bytes([w for w in jumps if traits.men_capture_backward or w in ahead])
         self.axes: list[Axis] = [Axis(grid, way, self.jumps) for way in jumps if way % 2 == 0]
         self.targets: list[int] = [
             sum([1 << target for target in [grid.step(cell, w) for w in self.steps] if target >= 0])
@@ -54,10 +50,10 @@ class Side:
 
 
 class Tables:
-    def __init__(self, book: RuleBook) -> None:
-        traits = book.spec["traits"]
-        grid = grid_of(book.spec["board"])
-        home = book.spec["board"]["home_ranks"]
+    def __init__(self, book: Book) -> None:
+        traits = book.traits
+        grid = book.board.grid
+        home = book.board.home_ranks
         self.grid: Grid = grid
         self.mask: int = grid.mask
         # The next cell from each cell, each way. Compiled code reads bytes faster than lists.
@@ -66,30 +62,32 @@ class Tables:
         )
         self.white: Side = Side(grid, WHITE, traits, home)
         self.black: Side = Side(grid, BLACK, traits, home)
-        self.king_steps: bytes = bytes(LINES[traits["lines"]])
-        self.king_jumps: bytes = bytes(LINES[traits["capture_lines"]])
-        self.kings_fly: bool = traits["kings_fly"]
-        self.lands_anywhere: bool = self.kings_fly and traits["kings_land"] == "anywhere"
-        self.men_capture_kings: bool = traits["men_capture_kings"]
-        self.may_reverse: bool = traits["may_reverse"]
-        self.may_stop_short: bool = traits["may_stop_short"]
-        self.lifts_at_once: bool = traits["victims_lifted"] == "at-once"
-        self.crowns_at_once: bool = traits["crowning"] == "at-once"
-        self.crown_ends_move: bool = traits["crowning"] == "ends-move"
-        self.king_move_limit: i64 = traits["king_move_limit"]
-        self.goal: str = traits["goal"]
+        self.king_steps: bytes = bytes(LINES[traits.lines])
+        self.king_jumps: bytes = bytes(LINES[traits.capture_lines])
+        self.kings_fly: bool = traits.kings_fly
+        self.lands_anywhere: bool = self.kings_fly and traits.kings_land == "anywhere"
+        self.men_capture_kings: bool = traits.men_capture_kings
+        self.may_reverse: bool = traits.may_reverse
+        self.may_stop_short: bool = traits.may_stop_short
+        self.lifts_at_once: bool = traits.victims_lifted == "at-once"
+        self.crowns_at_once: bool = traits.crowning == "at-once"
+        self.crown_ends_move: bool = traits.crowning == "ends-move"
+        self.king_move_limit: i64 = traits.king_move_limit
+        self.goal: str = traits.goal
         self.first_king_wins: bool = self.goal == "first-king"
-        self.men_can_return: bool = traits["lines"] == "straight"
+        self.men_can_return: bool = traits.lines != "diagonal"
         self.draws: DrawRules = DrawRules(book, grid.long_diagonal())
+        # In most variants no draw can arise before there is a king.
+        self.draws_without_kings: bool = self.men_can_return or self.draws.count_men
 
-        self.precedence: list[str] = traits["precedence"]
+        self.precedence: list[str] = list(traits.precedence)
         weights = dict.fromkeys(_CRITERION_BITS, 0)
         weight = 1
         for criterion in reversed(self.precedence):
             weights[criterion] = weight
             weight <<= _CRITERION_BITS[criterion]
-        self.man_value: int = traits.get("man_value", 1)
-        self.king_value: int = traits.get("king_value", 1)
+        self.man_value: int = traits.man_value
+        self.king_value: int = traits.king_value
         self.man_rank: i64 = weights["count"] + weights["value"] * self.man_value
         self.king_rank: i64 = (
             weights["count"] + weights["kings"] + weights["value"] * self.king_value
@@ -101,4 +99,4 @@ class Tables:
         return self.black if turn else self.white
 
 
-tables_of: Final = cache(Tables)
+tables_of: Final = lru_cache(maxsize=256)(Tables)

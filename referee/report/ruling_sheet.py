@@ -3,10 +3,10 @@
 import textwrap
 
 from referee.dispute.adjudication import Adjudication
+from referee.games.scene import scene_of
 from referee.report.diagram import diagram
 from referee.report.formats import Style
 from referee.report.html import report_closing, report_opening, view_element
-from referee.report.scenes import scene_of
 from referee.report.terminal import painted, safe
 from referee.report.text import finding_lines, game_text
 from referee.report.views import View, board_view, finding_details, verdict_view
@@ -22,7 +22,7 @@ def ruling_text(case: Adjudication, colour: bool) -> str:
         "",
     ]
     if judgement.replay is not None:
-        game = judgement.replay.game
+        game = judgement.replay.rules
         for later in case.irregularities[1:]:
             known = game, later.objection
             lines += [
@@ -34,7 +34,7 @@ def ruling_text(case: Adjudication, colour: bool) -> str:
             lines += [
                 f"     {line}".rstrip() for line in diagram(scene_of(game), state, (), colour)
             ]
-            lines += [safe(f"   = position: {game.position(state)}"), ""]
+            lines += [safe(f"   = position: {game.placement(state)}"), ""]
 
     items = [(tag, verdict.tags[tag]) for tag in _FACTS if verdict.tags.get(tag, "?").strip("?- ")]
     if ruling["remedy"] is not None:
@@ -43,7 +43,8 @@ def ruling_text(case: Adjudication, colour: bool) -> str:
     if case.claim is not None:
         items.append(("Claim", f"{ruling['claim']}: {case.claim.reason}"))
         items += [
-            ("", f"{test['rule']}: {test['words']} ({test['source']})") for test in case.claim.tests
+            ("", f"{test['rule']}: {test['words']} ({test['source']})")
+            for test in ruling["claim_details"]["rules"]
         ]
     items.append(("Result", f"{ruling['result'] or 'none'}. {ruling['result_reason']}"))
     items.append(("Transcript", f"SHA-256 {ruling['transcript_sha256']}"))
@@ -69,7 +70,7 @@ def ruling_view(case: Adjudication) -> View:
         faults = [item.objection for item in case.irregularities]
         view["board"] = board_view(judgement.replay, case.history, faults)
         view["later"] = [
-            finding_details(item.finding, judgement.record, judgement.replay.game, item.objection)
+            finding_details(item.finding, judgement.record, judgement.replay.rules, item.objection)
             for item in case.irregularities[1:]
         ]
     return view

@@ -1,0 +1,27 @@
+"""The library's functions for one disputed game."""
+
+from collections.abc import Mapping
+
+from referee.batch.picking import judge_one
+from referee.judging.settings import GameName, checked_settings
+from referee.model.errors import RefereeError
+from referee.model.repairs import Repairs
+
+
+def repair(
+    text: str | bytes,
+    *,
+    index: int | None = None,
+    game: GameName | None = None,
+    options: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+    timeout: float = 10.0,
+    limit: int = 10,
+) -> Repairs:
+    """The fewest corrections that make a game legal. The arguments are those of `referee repair`."""
+    from referee.dispute.repair import find_repairs
+
+    if not timeout >= 0 or limit < 1:
+        raise RefereeError("timeout is at least 0 seconds, and limit at least 1")
+    settings = checked_settings(game, options, encoding=encoding)
+    return find_repairs(judge_one(text, settings, index), timeout, limit)

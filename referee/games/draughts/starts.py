@@ -1,0 +1,83 @@
+"""The positions from which a game of one variant can start."""
+
+from referee.games.draughts.board import Board
+from referee.games.draughts.book import Book
+from referee.games.draughts.state import BLACK, NO_RUNS, WHITE, Runs, State
+from referee.games.draughts.tables import tables_of
+from referee.games.pieces import placed
+from referee.model.messages import Message
+from referee.notation.fen import Fen, bad_fen
+from referee.notation.written import Line, code_name
+from referee.rules.geometry import Naming
+
+
+class Starts:
+    def __init__(self, book: Book, naming: Naming, opener: int) -> None:
+        self._tables = tables = tables_of(book)
+        self._naming = naming
+        self._opener = opener
+        self._either_may_open = book.traits.either_may_open
+        self.has_lone_man = book.traits.lone_black_man
+        self.is_fixed = not (self._either_may_open or self.has_lone_man)
+        self.usual = self._begun(tables.white.home, tables.black.home, 0, opener, NO_RUNS)
+
+    def possible(self, setup: Fen | None) -> list[State]:
+        """Every start that fits the set-up, or the lack of one. The usual one comes first."""
+        if setup is None and self.is_fixed:
+            return [self.usual]
+        turns = [self._opener, self._opener ^ 1]
+        if setup is None:
+            turns = turns if self._either_may_open else turns[:1]
+            blacks = self._lone_men() if self.has_lone_man else [self.usual.black]
+            return [self._begun(self.usual.white, b, 0, t, NO_RUNS) for t in turns for b in blacks]
+        white, black, kings = placed(setup, self._naming)
+        if setup.turn is not None:
+            turns = [setup.turn]
+        if self._tables.first_king_wins and white & kings and black & kings:
+            raise bad_fen(Message("both sides have a king, but the first king ends this game"))
+        runs = self._runs(setup, white & kings, black & kings)
+        return [self._begun(white, black, kings, turn, runs) for turn in turns]
+
+    def shown_by(self, setup: Fen | None, line: Line, index: int) -> State:
+        """The start that the line's moves from `index` are played from."""
+        states = self.possible(setup)
+        if len(states) == 1:
+            return states[0]
+        indexes = range(index, min(index + 2, len(line.moves)))
+        cells = [self._naming.cells[line.written(at).squares[0]] for at in indexes]
+        cells = [cell for cell in cells if cell >= 0]
+        if setup is None and self.has_lone_man:
+            homes = [1 << cell for cell in cells if self.usual.black >> cell & 1]
+            black = homes[0] if homes else states[0].black
+            states = [state for state in states if state.black == black]
+        fitting = [state for state in states if cells and state.own >> cells[0] & 1]
+        return (fitting or states)[0]
+
+    def _lone_men(self) -> list[int]:
+        """Each square on which the lone man may stand. The middle of his back row comes first."""
+        cells = self._naming.in_order(self.usual.black)
+        middle = cells[min(2, len(cells) - 1)]
+        return [1 << middle, *[1 << cell for cell in cells if cell != middle]]
+
+    def _runs(self, setup: Fen, white_kings: int, black_kings: int) -> Runs:
+        runs = [(-1, 0), (-1, 0)]
+        for code, run in setup.king_runs if self._tables.king_move_limit else ():
+            cell = self._naming.cells[code]
+            side = WHITE if cell >= 0 and white_kings >> cell & 1 else BLACK
+            if cell < 0 or not (white_kings | black_kings) >> cell & 1 or runs[side][1]:
+                message = Message(
+                    "the FEN counts quiet moves on {square}, but may do so for one king a side",
+                    square=code_name(code),
+                )
+                raise bad_fen(message)
+            if run:
+                runs[side] = cell, run
+        return runs[WHITE][0], runs[WHITE][1], runs[BLACK][0], runs[BLACK][1]
+
+    def _begun(self, white: int, black: int, kings: int, turn: int, runs: Runs) -> State:
+        return Board(self._tables, State(white, black, kings, turn, runs)).begin()
+
+
+def with_colours_swapped(setup: Fen) -> Fen:
+    pieces = tuple([piece._replace(side=piece.side ^ 1) for piece in setup.pieces])
+    return setup._replace(turn=None if setup.turn is None else setup.turn ^ 1, pieces=pieces)

@@ -1,0 +1,116 @@
+"""A draughts position, with what the draw rules need to know of its past."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+WHITE: Final = 0
+BLACK: Final = 1
+SIDES: Final = ("white", "black")
+# For each side, the king that it has been moving and its quiet moves in a row.
+Runs = tuple[int, int, int, int]
+NO_RUNS: Final[Runs] = (-1, 0, -1, 0)
+
+
+class Visit:
+    """A position that may come again. Later states share it, so memory is linear in the game."""
+
+    def __init__(self, own: int, enemy: int, kings: int, earlier: Visit | None) -> None:
+        self.own: Final = own
+        self.enemy: Final = enemy
+        self.kings: Final = kings
+        self.earlier: Final = earlier
+
+
+class Drawn:
+    """The first draw of a game: its rule, its ply, and the plies that it rests on."""
+
+    def __init__(self, rule: str, ply: i64, plies: tuple[int, ...]) -> None:
+        self.rule: Final = rule
+        self.ply: Final = ply
+        self.plies: Final = plies
+
+
+class DrawCounters:
+    """`began` has the ply from which each count's conditions have held, or -1.
+
+    `progress` and `material` are the plies of the last move of a man and of the last capture or
+    promotion. `fitting` has a bit for each count that the material fits. No count can start or
+    run out before the ply `due`, unless the material changes.
+    """
+
+    def __init__(
+        self,
+        visits: Visit | None,
+        began: tuple[int, ...],
+        progress: i64,
+        material: i64,
+        fitting: i64,
+        due: i64,
+        drawn: Drawn | None,
+    ) -> None:
+        self.visits: Final = visits
+        self.began: Final = began
+        self.progress: Final = progress
+        self.material: Final = material
+        self.fitting: Final = fitting
+        self.due: Final = due
+        self.drawn: Final = drawn
+
+
+class State:
+    """Masks of cells, and the side to move. States are equal if the same moves are legal in them.
+
+    `ply`, `counters` and `digest` tell how the game came here, and take no part in equality.
+    """
+
+    def __init__(
+        self,
+        white: int,
+        black: int,
+        kings: int,
+        turn: i64,
+        runs: Runs = NO_RUNS,
+        ply: i64 = 0,
+        counters: DrawCounters | None = None,
+        digest: i64 = 0,
+    ) -> None:
+        self.white: Final = white
+        self.black: Final = black
+        self.kings: Final = kings
+        self.turn: Final = turn
+        self.runs: Final = runs
+        self.ply: Final = ply
+        self.counters: Final = counters
+        self.digest: Final = digest
+
+    @property
+    def own(self) -> int:
+        return self.black if self.turn else self.white
+
+    @property
+    def enemy(self) -> int:
+        return self.white if self.turn else self.black
+
+    def run_of(self, side: i64) -> tuple[int, int]:
+        """The cell of the king that this side has been moving, or -1, and how many times."""
+        return (self.runs[2], self.runs[3]) if side else (self.runs[0], self.runs[1])
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, State)
+            and self.white == other.white
+            and self.black == other.black
+            and self.kings == other.kings
+            and self.turn == other.turn
+            and self.runs == other.runs
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.white, self.black, self.kings, self.turn))
+
+    def __repr__(self) -> str:
+        return f"State({self.white:#x}, {self.black:#x}, {self.kings:#x}, {self.turn}, {self.runs})"

@@ -1,0 +1,93 @@
+"""The moves of a game written as PDN, with its variations, set-ups and missing plies."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from referee.games.account import Objection, Ply
+from referee.games.protocol import AnyRules
+from referee.games.sequence import MoveSequence, WrittenMove
+from referee.model.errors import Unreadable
+from referee.model.kinds import Severity
+from referee.model.messages import Message, ply_count
+from referee.notation.lexicon import parse_move
+from referee.notation.numbering import hole_before
+from referee.notation.written import Line, Written
+
+
+def parse_pdn_move(text: str) -> Written:
+    written = parse_move(text)
+    if written is None:
+        raise Unreadable("syntax", Message("cannot read {text!r} as a move", text=text[:40]))
+    return written
+
+
+class PdnMoves:
+    def __init__(self, rules: AnyRules, line: Line, is_from_setup: bool) -> None:
+        self.rules = rules
+        self.line = line
+        self.is_from_setup = is_from_setup
+
+    def __len__(self) -> int:
+        return len(self.line.moves)
+
+    def written(self, index: int, state: Any) -> WrittenMove:
+        written = self.line.written(index)
+        return WrittenMove(written, str(written), written.offset)
+
+    def skim(self, state: Any, index: int, stop: int) -> tuple[Any, int]:
+        return state, index
+
+    def remarks(self, ply: Ply, meanings: Sequence[Any]) -> Sequence[Objection]:
+        return ()
+
+    def variations(self) -> Mapping[int, Sequence[MoveSequence]]:
+        variations: dict[int, list[MoveSequence]] = {}
+        for moves_before, line in self.line.variations:
+            variations.setdefault(max(0, moves_before - 1), []).append(self.branch(line))
+        return variations
+
+    def branch(self, line: Line) -> "PdnMoves":
+        return PdnMoves(self.rules, line, self.is_from_setup)
+
+    def goes_on_from(self, state: Any) -> Objection | None:
+        return None
+
+    def setups(self) -> Sequence[int]:
+        return [index for index, _, _ in self.line.setups]
+
+    def set_up(self, index: int, plies: int) -> tuple[Any, Sequence[Objection]]:
+        _, offset, fen = [setup for setup in self.line.setups if setup[0] == index][-1]
+        try:
+            state, remarks = self.placed(fen, index, plies, offset)
+        except Unreadable as error:
+            raise Unreadable(error.rule, error.message, offset) from None
+        message = Message("a set-up replaces the position")
+        return state, [Objection(Severity.NOTE, "notation", message, offset=offset), *remarks]
+
+    def placed(
+        self, fen: str, index: int, plies: int, offset: int
+    ) -> tuple[Any, Sequence[Objection]]:
+        return self.rules.start(fen), ()
+
+    def excused(self, fault: Objection, index: int) -> Objection:
+        hole = hole_before(self.line, self.is_from_setup, index, fault.rule == "wrong-turn")
+        if hole is None or fault.ply is None:
+            return fault
+        message = Message(
+            "{plies} missing or illegible here; as written, the game fails at {move}: {reason}",
+            plies=ply_count(hole.missing),
+            move=fault.ply.text,
+            reason=fault.message,
+        )
+        number = max(1, fault.ply.number - (index - hole.last))
+        return Objection(
+            Severity.ERROR, "illegible-move", message, offset=hole.offset, ply_number=number
+        )
+
+
+def shortest_form(rules: AnyRules, state: Any, exact: Written) -> Written:
+    """A capture by its two ends, if no other has them; any other move as it is."""
+    if len(exact.squares) == 2:
+        return exact
+    ends = Written([exact.squares[0], exact.squares[-1]], exact.sign)
+    return ends if len(rules.successors(state, ends)) == 1 else exact

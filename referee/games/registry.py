@@ -1,0 +1,94 @@
+"""The families of games. This is the only place that knows which ones there are.
+
+A family called NAME is the folder `games/NAME` and the formal statement `proof/NAME`:
+
+- `book.Book`: the schema of its rule books
+- `engine.setups(book, transcript)`: the ways to read a transcript, the likeliest first
+- `scene.scene(rules)`: its board, for drawing
+- `samples.sample_tags(book, random)`, `samples.samples(book, random)`: what `verify` tries
+- in the formal statement, `statement(book, equipment)` and `properties(book)`
+
+Each module is loaded when it is first needed.
+"""
+
+from collections.abc import Callable, Mapping
+from functools import cache, lru_cache
+from importlib import import_module
+from types import ModuleType
+from typing import Final
+
+from attrs import frozen
+
+from referee.games.protocol import AnyRules
+from referee.games.sequence import Setup
+from referee.notation.records import Record
+from referee.notation.transcript import Transcript
+from referee.rules.book import RuleBook
+from referee.rules.catalogue import Spec, game_ids, shipped_spec
+from referee.rules.loading import checked_book, default_book, engine_of
+
+FAMILIES: Final = (
+    "chaos",
+    "dada",
+    "draughts",
+    "halma",
+    "race",
+    "stakes",
+    "trophy",
+    "wolf",
+)
+
+
+@frozen(slots=False)
+class Family:
+    name: str
+
+    def module(self, part: str) -> ModuleType:
+        return import_module(f"referee.games.{self.name}.{part}")
+
+    def formal_statement(self) -> ModuleType:
+        return import_module(f"referee.proof.{self.name}")
+
+
+def family_of(book: RuleBook) -> Family:
+    return Family(book.engine)
+
+
+@lru_cache(maxsize=256)
+def book_of(spec: Spec) -> RuleBook:
+    """The rule book with its default options. A user's is checked under every option."""
+    schema = Family(engine_of(spec, FAMILIES)).module("book").Book
+    return default_book(schema, spec) if spec.is_shipped else checked_book(schema, spec)
+
+
+@cache
+def rule_book(game: str) -> RuleBook:
+    """A shipped rule book, by its id."""
+    return book_of(shipped_spec(game))
+
+
+@cache
+def siblings(engine: str) -> tuple[RuleBook, ...]:
+    """The shipped rule books of one family."""
+    return tuple(rule_book(g) for g in game_ids() if shipped_spec(g).table["engine"] == engine)
+
+
+@cache
+def _setups_of(engine: str) -> Callable[[RuleBook, Transcript], list[Setup]]:
+    found: Callable[[RuleBook, Transcript], list[Setup]] = Family(engine).module("engine").setups
+    return found
+
+
+def setups(book: RuleBook, transcript: Transcript) -> list[Setup]:
+    return _setups_of(book.engine)(book, transcript)
+
+
+def blank_setup(book: RuleBook, tags: Mapping[str, str]) -> Setup:
+    """The set-up of a game that has these tags, and no move yet."""
+    transcript = Transcript(Record(""))
+    transcript.tags.update(tags)
+    return setups(book, transcript)[0]
+
+
+def rules_for(book: RuleBook, tags: Mapping[str, str]) -> AnyRules:
+    return blank_setup(book, tags).rules

@@ -1,0 +1,74 @@
+"""How a game's transcripts say who won."""
+
+from typing import Final, Protocol
+
+from attrs import frozen
+
+from referee.model.messages import Message, Words
+from referee.notation.results import meaning
+from referee.notation.roster import Roster
+from referee.rules.book import Results
+
+DRAW: Final = "draw"
+_OTHER: Final = {"white": "black", "black": "white"}
+_DRAW_WORDS: Final = ("draw", "tie", "deadlock", "1/2-1/2", "1-1")
+
+
+class Scoring(Protocol):
+    @property
+    def order_is_certain(self) -> bool:
+        """False where files disagree on whose score comes first."""
+
+    def winner(self, result: str) -> str | None:
+        """A player, `draw` or `both lose`; None if the result says nothing that we know."""
+
+    def token(self, winner: str | None) -> str:
+        """How a win by `winner`, or a draw, is recorded."""
+
+    def not_understood(self, result: str) -> Words: ...
+
+
+@frozen
+class ByScore:
+    """`2-0`, `1/2-1/2` and the like."""
+
+    results: Results
+
+    @property
+    def order_is_certain(self) -> bool:
+        return self.results.order_is_certain
+
+    def winner(self, result: str) -> str | None:
+        first, said = self.results.first, meaning(result)
+        return first if said == "first" else _OTHER[first] if said == "second" else said or None
+
+    def token(self, winner: str | None) -> str:
+        if winner is None:
+            return self.results.draw
+        scores = self.results.win.split("-")
+        return "-".join(scores if winner == self.results.first else reversed(scores))
+
+    def not_understood(self, result: str) -> Words:
+        return Message("the result {result!r} is no score, so it is not checked", result=result)
+
+
+@frozen
+class ByName:
+    """The result is the winner's name."""
+
+    roster: Roster
+    order_is_certain: bool = True
+
+    def winner(self, result: str) -> str | None:
+        player = self.roster.find(result.rstrip("."))
+        if player is not None:
+            return self.roster.names[player]
+        return DRAW if result.lower() in _DRAW_WORDS else None
+
+    def token(self, winner: str | None) -> str:
+        return winner or "*"
+
+    def not_understood(self, result: str) -> Words:
+        return Message(
+            "the result {result!r} names none of the players, so it is not checked", result=result
+        )

@@ -1,0 +1,1 @@
+"""A game in progress, for programs that ask before each move."""

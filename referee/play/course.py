@@ -1,0 +1,106 @@
+"""The course of a game that is played move by move."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NoReturn
+
+from referee.games.protocol import AnyRules, Ending
+from referee.games.replay import objection_to
+from referee.games.sequence import WrittenMove
+from referee.judging.findings import worded
+from referee.model.errors import AmbiguousMove, IllegalMove
+from referee.model.kinds import OutcomeKind
+from referee.rules.book import RuleBook
+
+# A start, and the state that the moves have made of it.
+Branch = tuple[Any, Any]
+
+
+class Course:
+    """Where the rules leave the start open, it follows each start until the moves show which."""
+
+    def __init__(self, rules: AnyRules, tags: Mapping[str, str], starts: Sequence[Any]) -> None:
+        self.rules = rules
+        self.tags = tags
+        self.moves: list[str] = []
+        self.branches: list[list[Branch]] = [[(start, start) for start in starts]]
+
+    @property
+    def book(self) -> RuleBook:
+        return self.rules.book
+
+    def state(self) -> Any:
+        """The likeliest present state. None if hidden facts leave it open."""
+        return self.branches[-1][0][1]
+
+    def start(self) -> str | None:
+        """The position that a transcript must give, if the start was left open."""
+        is_open = len(self.branches[0]) > 1
+        return self.rules.position(self.branches[-1][0][0]) if is_open else None
+
+    def legal_moves(self) -> list[str]:
+        rules, branches = self.rules, self.branches[-1]
+        if len(branches) == 1:
+            return rules.spelled_moves(branches[0][1])
+        turn = rules.turn(branches[0][1])
+        states = [state for _, state in branches if rules.turn(state) == turn]
+        return list(dict.fromkeys([text for s in states for text in rules.spelled_moves(s)]))
+
+    def push(self, text: str) -> None:
+        rules = self.rules
+        move = rules.parse(text)
+        spelled = ""
+        following: list[Branch] = []
+        for start, state in self.branches[-1]:
+            successors = rules.successors(state, move)
+            if len(successors) > 1:
+                successors = self._spelled_out(state, move, text, successors)
+            if successors:
+                exact, after = successors[0]
+                spelled = spelled or rules.spell(state, exact)
+                following.append((start, after))
+        if not following:
+            self._refuse(move, text)
+        self.moves.append(spelled)
+        self.branches.append(following)
+
+    def restore(self, moves: Sequence[str]) -> None:
+        """Play moves that are known to be legal."""
+        for text in moves:
+            self.push(text)
+
+    def pop(self) -> str:
+        self.branches.pop()
+        return self.moves.pop()
+
+    def ending(self, claim_draw: bool) -> Ending | None:
+        rules, state = self.rules, self.state()
+        end = rules.ending(state) or rules.first_draw(state)
+        if end is None or not end.needs_claim:
+            return end
+        # A draw that takes a claim is lost by playing on, so only the present position counts.
+        for test in rules.draw_tests(state):
+            if test.is_met and (claim_draw or not test.needs_claim):
+                return Ending(OutcomeKind.DRAW, None, test.rule, test.words, test.needs_claim)
+        return None
+
+    def copy(self) -> "Course":
+        course = Course(self.rules, self.tags, ())
+        course.moves, course.branches = self.moves.copy(), self.branches.copy()
+        return course
+
+    def _spelled_out(
+        self, state: Any, move: Any, text: str, successors: Sequence[tuple[Any, Any]]
+    ) -> list[tuple[Any, Any]]:
+        whole = [pair for pair in successors if self.rules.is_exact(move, pair[0])]
+        if len(whole) != 1:
+            raise AmbiguousMove(text, sorted([self.rules.spell(state, m) for m, _ in successors]))
+        return whole
+
+    def _refuse(self, move: Any, text: str) -> NoReturn:
+        written = WrittenMove(move, text, 0)
+        fouls = [
+            objection_to(self.rules, s, written, len(self.moves)) for _, s in self.branches[-1]
+        ]
+        # A start in which the mover has that piece says best what is wrong.
+        foul = next((f for f in fouls if f.rule not in ("no-piece", "wrong-turn")), fouls[0])
+        raise IllegalMove(worded(self.rules, foul))

@@ -1,0 +1,230 @@
+"""`referee.Game`."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from referee.batch.picking import judge_one
+from referee.games.registry import blank_setup
+from referee.judging.findings import outcome_of
+from referee.judging.judge import judge_text
+from referee.judging.settings import GameName, checked_settings, named_book, plain_options
+from referee.model import limits
+from referee.model.errors import NothingToUndo, RefereeError, Unreadable, UnreadableMove
+from referee.model.kinds import Form, Prove, Status
+from referee.model.verdict import Outcome
+from referee.play.course import Course
+from referee.play.texts import Played, plain_transcript, played_in
+from referee.report.pdn import exported
+from referee.rules.book import RuleBook, parse_options
+
+_DEFAULT_PLAYERS = "red, blue"
+# These speak of a game as it was recorded, and are dropped once its moves have changed.
+_ABOUT_THE_END = ("Result", "Termination", "PlyCount")
+
+
+class Game:
+    """A game in progress, in any of the games that referee knows.
+
+    `game` is an id or the path of a `.toml` rule book. `position` is a FEN, or the value of a move
+    list's Position tag. `players` are the names in playing order, or those of White and Black.
+    `tags` are the transcript's, some of which set up a board. Raises `RefereeError` if any of
+    them is wrong.
+    """
+
+    def __init__(
+        self,
+        game: GameName,
+        position: str | None = None,
+        options: Mapping[str, str] | None = None,
+        players: Sequence[str] | None = None,
+        tags: Mapping[str, str] | None = None,
+    ) -> None:
+        all_tags = {name: str(value) for name, value in (tags or {}).items()}
+        try:
+            tagged = parse_options(all_tags["Options"]) if "Options" in all_tags else {}
+        except Unreadable as error:
+            raise RefereeError(str(error)) from None
+        book = named_book(game, tagged | plain_options(options))
+        all_tags |= _player_tags(book, players, all_tags)
+        if position is not None:
+            all_tags[book.FORM.position_tag] = position
+        self._course = _begun(book, all_tags)
+        self._recorded_moves: Sequence[str] | None = None
+
+    @classmethod
+    def from_text(
+        cls,
+        text: str | bytes,
+        *,
+        game: GameName | None = None,
+        options: Mapping[str, str] | None = None,
+        index: int | None = None,
+        ply: int | None = None,
+    ) -> "Game":
+        """The game after the last move of a transcript, or after its first `ply` plies.
+
+        `index` picks one of several games, counted from 1. Raises `IllegalMove` or
+        `AmbiguousMove` as `push` would, and `RefereeError` if the text cannot be read.
+        """
+        judgement = judge_one(text, checked_settings(game, options, Prove.NONE), index)
+        played = played_in(judgement, ply)
+        is_whole = judgement.replay is not None and ply in (None, judgement.replay.plies)
+        return replayed(
+            played, played.moves if is_whole and judgement.status is Status.LEGAL else ()
+        )
+
+    @property
+    def id(self) -> str:
+        return self._course.book.id
+
+    @property
+    def options(self) -> dict[str, str]:
+        """Every option, with the value in force."""
+        return dict(self._course.book.chosen)
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        """As `turn` and `Outcome.winner` name them: `white` and `black`, or a move list's names."""
+        return self._course.rules.players
+
+    @property
+    def moves(self) -> list[str]:
+        """The moves so far, spelled as in `legal_moves`."""
+        return self._course.moves.copy()
+
+    @property
+    def turn(self) -> str | None:
+        """None after a win, and while more than one player may be next."""
+        state = self._state()
+        return None if state is None else self._course.rules.turn(state)
+
+    @property
+    def position(self) -> str | None:
+        """As the `position` argument takes it. None only if hidden facts leave it open."""
+        state = self._state()
+        return None if state is None else self._course.rules.position(state)
+
+    @property
+    def legal_moves(self) -> list[str]:
+        """One for each distinct result, a capture with its whole path; with dice, every throw."""
+        try:
+            return self._course.legal_moves()
+        except Unreadable as error:
+            raise RefereeError(str(error)) from None
+
+    def legal_moves_for(self, *dice: int) -> list[str]:
+        """The legal moves that use this throw, whatever the order of its dice."""
+        rules = self._course.rules
+        wanted = sorted(dice)
+        return [
+            text for text in self.legal_moves if sorted(rules.throw(rules.parse(text))) == wanted
+        ]
+
+    def push(self, move: str) -> None:
+        """Play a move, in any spelling that `check` reads.
+
+        Raises `IllegalMove`, `AmbiguousMove` or `UnreadableMove`, and then changes nothing.
+        """
+        try:
+            self._course.push(move)
+        except Unreadable as error:
+            kind = RefereeError if error.rule in ("limit", "solver-timeout") else UnreadableMove
+            raise kind(str(error)) from None
+
+    def pop(self) -> str:
+        """Take the last move back, and give it."""
+        if not self._course.moves:
+            raise NothingToUndo("no move has been played")
+        return self._course.pop()
+
+    def outcome(self, claim_draw: bool = False) -> Outcome | None:
+        """A win or a deadlock; else the first automatic draw, even if play went on.
+
+        With `claim_draw`, also a draw that could be claimed in the present position.
+        """
+        self._state()
+        end = self._course.ending(claim_draw)
+        return None if end is None else outcome_of(end, len(self._course.moves))
+
+    def transcript(self) -> str:
+        """PDN or a move list, which `check` calls legal."""
+        course = self._course
+        if len(course.moves) > limits.PLIES:
+            raise RefereeError(f"a transcript holds at most {limits.PLIES:,} plies")
+        is_as_recorded = self._recorded_moves in (None, tuple(course.moves))
+        tags = {n: v for n, v in course.tags.items() if is_as_recorded or n not in _ABOUT_THE_END}
+        if (start := course.start()) is not None:
+            tags[course.book.FORM.position_tag] = start
+        outcome = self.outcome()
+        if outcome is not None and outcome.ply == len(course.moves):
+            tags["Result"] = course.rules.scoring.token(outcome.winner)
+        judgement = judge_text(plain_transcript(tags, course.moves), course.book, Prove.NONE)
+        if judgement.status is not Status.LEGAL:
+            cause = next(f for f in judgement.findings() if f.severity.is_fault)
+            raise RefereeError(f"this game cannot be written down: {cause.message}")
+        return exported(judgement).rstrip() + "\n"
+
+    def copy(self) -> "Game":
+        game = Game.__new__(type(self))
+        game._course, game._recorded_moves = self._course.copy(), self._recorded_moves
+        return game
+
+    __copy__ = copy
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        course = self._course
+        return replayed, (Played(course.book, course.tags, course.moves), self._recorded_moves)
+
+    def __repr__(self) -> str:
+        return f"<Game {self.id} after {len(self._course.moves)} plies>"
+
+    def _state(self) -> Any:
+        try:
+            return self._course.state()
+        except Unreadable as error:
+            raise RefereeError(str(error)) from None
+
+
+def replayed(played: Played, recorded_moves: Sequence[str] | None) -> Game:
+    """`recorded_moves` are those that the tags' result is about, if it came from a transcript."""
+    game = Game.__new__(Game)
+    game._course = _begun(played.book, played.tags)
+    game._recorded_moves = None if recorded_moves is None else tuple(recorded_moves)
+    game._course.restore(played.moves)
+    return game
+
+
+def _begun(book: RuleBook, tags: Mapping[str, str]) -> Course:
+    try:
+        setup = blank_setup(book, tags)
+        rules = setup.rules
+        if not rules.has_hidden_facts:
+            starts = rules.starts(tags.get(book.FORM.position_tag, "").strip() or None)
+            return Course(rules, tags, starts if len(starts) > 1 else [setup.start])
+        # Z3 loads only when it is needed.
+        from referee.play.hidden_course import HiddenCourse
+
+        course = HiddenCourse(rules, tags)
+        course.state()
+        return course
+    except Unreadable as error:
+        raise RefereeError(str(error)) from None
+
+
+def _player_tags(
+    book: RuleBook, players: Iterable[str] | None, tags: Mapping[str, str]
+) -> dict[str, str]:
+    is_list = book.FORM is Form.MOVE_LIST
+    if players is None:
+        return {"Players": tags.get("Players", _DEFAULT_PLAYERS)} if is_list else {}
+    if isinstance(players, str):
+        raise RefereeError(f"players is a list of names, not the one text {players!r}")
+    names = list(players)
+    if is_list:
+        for name in names:
+            if not name.strip() or set(name) & set(",;{}\r\n"):
+                raise RefereeError(f"{name!r} cannot be a player's name in a move list")
+        return {"Players": ", ".join(names) + ("," if len(names) == 1 else "")}
+    if len(names) != 2:
+        raise RefereeError(f"{book.id} is for 2 players, White and then Black, not {len(names)}")
+    return {"White": names[0], "Black": names[1]}

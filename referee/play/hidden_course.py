@@ -1,0 +1,67 @@
+"""The course of a game with hidden facts. Z3 rules on the whole of it after each move."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from referee.games.account import Replay
+from referee.games.protocol import AnyRules, Ending
+from referee.games.registry import setups
+from referee.judging.findings import worded
+from referee.judging.hidden import possible_moves, replay_hidden
+from referee.model.errors import IllegalMove
+from referee.model.limits import PROOF_SECONDS
+from referee.notation.records import Record
+from referee.notation.transcript import Transcript
+from referee.play.course import Course
+from referee.play.texts import plain_transcript
+
+
+class HiddenCourse(Course):
+    def __init__(self, rules: AnyRules, tags: Mapping[str, str]) -> None:
+        super().__init__(rules, tags, ())
+        self._replays: dict[int, Replay] = {}
+
+    def state(self) -> Any:
+        replay = self._present()
+        return replay.final if replay.is_final_certain else None
+
+    def start(self) -> str | None:
+        return None
+
+    def legal_moves(self) -> list[str]:
+        return possible_moves(setups(self.book, self._transcript(self.moves))[0], PROOF_SECONDS)
+
+    def push(self, text: str) -> None:
+        self.rules.parse(text)
+        replay = self._replay([*self.moves, text])
+        if replay.fault is not None:
+            raise IllegalMove(worded(self.rules, replay.fault))
+        self.moves.append(replay.history[-1].text)
+        self._replays = {len(self.moves): replay}
+
+    def restore(self, moves: Sequence[str]) -> None:
+        self.moves += moves
+
+    def pop(self) -> str:
+        self._replays = {}
+        return self.moves.pop()
+
+    def ending(self, claim_draw: bool) -> Ending | None:
+        return self._present().end
+
+    def copy(self) -> Course:
+        course = HiddenCourse(self.rules, self.tags)
+        course.moves, course._replays = self.moves.copy(), self._replays.copy()
+        return course
+
+    def _present(self) -> Replay:
+        if len(self.moves) not in self._replays:
+            self._replays = {len(self.moves): self._replay(self.moves)}
+        return self._replays[len(self.moves)]
+
+    def _transcript(self, moves: list[str]) -> Transcript:
+        return Transcript(Record(plain_transcript(self.tags, moves)))
+
+    def _replay(self, moves: list[str]) -> Replay:
+        transcript = self._transcript(moves)
+        return replay_hidden(setups(self.book, transcript)[0], transcript, PROOF_SECONDS)

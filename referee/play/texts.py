@@ -1,0 +1,75 @@
+"""Between a game in progress and a transcript."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from referee.games.account import Ply, Replay
+from referee.games.replay import reach
+from referee.judging.judgement import Judgement
+from referee.model.errors import AmbiguousMove, IllegalMove, RefereeError
+from referee.model.kinds import Severity
+from referee.report.pdn import tag_line
+from referee.rules.book import RuleBook
+
+
+class Played(NamedTuple):
+    """All that it takes to play a game again."""
+
+    book: RuleBook
+    tags: Mapping[str, str]
+    moves: Sequence[str]
+
+
+def plain_transcript(tags: Mapping[str, str], moves: Sequence[str]) -> str:
+    """A move a line, which every game reads."""
+    return "\n".join([*(tag_line(name, value) for name, value in tags.items()), "", *moves])
+
+
+def played_in(judgement: Judgement, plies: int | None = None) -> Played:
+    """The first so many plies of a game, or all. It must have been judged with history.
+
+    After a set-up in mid-game, the game is taken to start there.
+    """
+    replay = judgement.replay
+    if replay is None or plies is None or plies > replay.plies:
+        _require_legal_moves(judgement)
+    assert replay is not None
+    if plies is not None and not 0 <= plies <= replay.plies:
+        raise RefereeError(f"there is no ply {plies}: the game has {replay.plies}")
+    rules, history = replay.rules, replay.history[:plies]
+    tags = {**judgement.transcript.tags, **rules.tags()}
+    if rules.has_hidden_facts:
+        return Played(rules.book, tags, [ply.text for ply in history])
+    start, first, index = replay.start, 0, 0
+    for ply in history:
+        index += ply.width
+        _require_one_meaning(replay, ply, index)
+        if index in replay.moves.setups():
+            start, first = replay.moves.set_up(index, ply.number)[0], ply.number
+    if first == 0 and 0 in replay.moves.setups():
+        start = replay.moves.set_up(0, 0)[0]
+    position_tag = rules.book.FORM.position_tag
+    if position_tag in tags or start != rules.start() or replay.moves.setups():
+        tags[position_tag] = rules.position(start)
+    return Played(rules.book, tags, [rules.spell(p.before, p.exact) for p in history[first:]])
+
+
+def _require_legal_moves(judgement: Judgement) -> None:
+    for finding in judgement.findings():
+        if finding.severity is Severity.VIOLATION and finding.ply is not None:
+            raise IllegalMove(finding)
+        if finding.severity is Severity.ERROR:
+            place = f"line {finding.line}, column {finding.column}"
+            raise RefereeError(f"the game is {judgement.status} at {place}: {finding.message}")
+
+
+def _require_one_meaning(replay: Replay, ply: Ply, following: int) -> None:
+    """The moves from the index `following` may show which of several captures was played."""
+    rules, moves = replay.rules, replay.moves
+    successors = rules.successors(ply.before, ply.move)
+    if len(successors) == 1 or rules.is_exact(ply.move, ply.exact):
+        return
+    stop = min([replay.reached, *(index for index in moves.setups() if index >= following)])
+    lasting = [m for m, after in successors if reach(rules, moves, after, following, stop) >= stop]
+    if len(lasting) > 1:
+        raise AmbiguousMove(ply.text, sorted(rules.spell(ply.before, move) for move in lasting))

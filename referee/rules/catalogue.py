@@ -1,0 +1,226 @@
+"""Rule books as their files have them: the shipped ones in specs/, and users' own."""
+
+import json
+import os
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+from functools import cache, cached_property
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from attrs import field, frozen
+
+from referee.model.errors import BookError
+from referee.model.messages import Message, Words
+
+Table = dict[str, Any]
+
+# Installed, the rule books lie inside the package; in a checkout, beside it.
+_PACKAGE = Path(__file__).parent.parent
+SPECS = _PACKAGE / "specs" if (_PACKAGE / "specs").is_dir() else _PACKAGE.parent / "specs"
+_NOT_INHERITED = ("aliases", "game_type", "detected")
+_MOST_BYTES = 1_000_000
+_MOST_PARENTS = 50
+
+
+class Layer(NamedTuple):
+    file: str
+    table: Table
+
+
+@frozen(slots=False, cache_hash=True)
+class Spec:
+    """A rule book merged with its parents, as JSON, so that it can be sent and logged.
+
+    `layers` are the files that it came from, its own first. They serve only to place errors.
+    """
+
+    id: str
+    text: str = field(repr=False)
+    is_shipped: bool = False
+    layers: tuple[Layer, ...] = field(default=(), eq=False, repr=False)
+
+    @cached_property
+    def table(self) -> Table:
+        table: Table = json.loads(self.text)
+        return table
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return sha256(self.text.encode()).hexdigest()[:12]
+
+    def error(self, paths: Sequence[Sequence[str]], problem: str) -> BookError:
+        """Blames the first of the key paths that a file has, and else the book's own file."""
+        for path in paths:
+            for layer in self.layers:
+                if _has(layer.table, path):
+                    return _error(layer.file, path, problem)
+        return _error(self.layers[0].file if self.layers else self.id, paths[-1], problem)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return (shipped_spec, (self.id,)) if self.is_shipped else (Spec, (self.id, self.text))
+
+
+@cache
+def shipped_spec(game: str) -> Spec:
+    return _spec(game, _shipped_layers(game), is_shipped=True)
+
+
+def user_spec(path: Path) -> Spec:
+    return _spec(path.stem, _user_layers(path, ()), is_shipped=False)
+
+
+def names_a_file(name: str) -> bool:
+    return name.lower().endswith(".toml")
+
+
+@cache
+def game_ids() -> tuple[str, ...]:
+    return tuple(sorted(_file_names(), key=lambda game: _shipped_layers(game)[0].table["order"]))
+
+
+def find_game(name: str) -> str | None:
+    """The id of the shipped game with this id, name or alias, whatever the case and accents."""
+    wanted = _slug(name)
+    return wanted if wanted in _file_names() else _names().get(wanted)
+
+
+def find_game_type(number: int) -> str | None:
+    own_tables = ((game, _shipped_layers(game)[0].table) for game in game_ids())
+    return next((game for game, table in own_tables if table.get("game_type") == number), None)
+
+
+def no_such_game(name: str) -> Words:
+    near = get_close_matches(_slug(name[:40]), _names(), 1)
+    if not near:
+        return Message(
+            "there is no game called {name!r}; `referee rules` lists them", name=name[:40]
+        )
+    return Message(
+        "there is no game called {name!r}; did you mean {game}?",
+        name=name[:40],
+        game=_names()[near[0]],
+    )
+
+
+def hint(wrong: str, known: Iterable[str]) -> str:
+    """The nearest right spelling or, if none is near, all of them."""
+    spellings = list(known)
+    near = get_close_matches(wrong[:60].lower().replace("-", "_"), spellings, 1, 0.55)
+    return f"did you mean {near[0]!r}?" if near else f"known: {', '.join(spellings) or 'none'}"
+
+
+def merged(base: Table, changes: Table) -> Table:
+    result = dict(base)
+    for key, value in changes.items():
+        both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
+        result[key] = merged(base[key], value) if both_tables else value
+    return result
+
+
+def _spec(game: str, layers: tuple[Layer, ...], is_shipped: bool) -> Spec:
+    table: Table = {}
+    for layer in reversed(layers):
+        left_out = [*_NOT_INHERITED, *_left_out(layer, table)]
+        own = {key: v for key, v in layer.table.items() if key not in ("extends", "without")}
+        table = merged({key: v for key, v in table.items() if key not in left_out}, own)
+    table["name"] = layers[0].table.get("name", game)
+    return Spec(game, json.dumps(table, default=str), is_shipped, layers)
+
+
+def _left_out(layer: Layer, inherited: Table) -> list[str]:
+    keys = layer.table.get("without", [])
+    if not isinstance(keys, list) or not all(isinstance(key, str) for key in keys):
+        raise _error(layer.file, ["without"], 'must be a list of keys, as in ["draws"]')
+    for key in keys:
+        if key not in inherited:
+            problem = f"the parent has no {key!r}; {hint(key, inherited)}"
+            raise _error(layer.file, ["without"], problem)
+    return keys
+
+
+@cache
+def _shipped_layers(name: str) -> tuple[Layer, ...]:
+    layer = _read(SPECS / f"{name}.toml", f"specs/{name}.toml")
+    parent = layer.table.get("extends")
+    return (layer,) if parent is None else (layer, *_shipped_layers(parent))
+
+
+def _user_layers(path: Path, children: tuple[str, ...]) -> tuple[Layer, ...]:
+    layer = _read(path, str(path))
+    parent = layer.table.get("extends")
+    if parent is None:
+        return (layer,)
+    if not isinstance(parent, str):
+        raise _error(layer.file, ["extends"], "must be a game's id or a file's path, in quotes")
+    shipped = [*game_ids(), *(f"common/{file.stem}" for file in SPECS.glob("common/*.toml"))]
+    if parent in shipped:
+        return layer, *_shipped_layers(parent)
+    beside = path.parent / (parent if names_a_file(parent) else f"{parent}.toml")
+    if not os.path.isfile(beside):
+        neighbours = [file.name for file in path.parent.glob("*.toml") if file != path]
+        known = neighbours if names_a_file(parent) and neighbours else shipped
+        problem = f"there is no rule book {parent!r}; {hint(parent, known)}"
+        raise _error(layer.file, ["extends"], problem)
+    chain = (*children, os.path.realpath(path))
+    if os.path.realpath(beside) in chain:
+        cycle = " -> ".join(os.path.basename(file) for file in (*chain, str(beside)))
+        raise _error(layer.file, ["extends"], f"the books extend each other in a cycle: {cycle}")
+    if len(chain) > _MOST_PARENTS:
+        raise _error(layer.file, ["extends"], f"a book has at most {_MOST_PARENTS} parents")
+    return layer, *_user_layers(beside, chain)
+
+
+def _read(path: Path, label: str) -> Layer:
+    try:
+        with path.open("rb") as file:
+            data = file.read(_MOST_BYTES + 1)
+        if len(data) > _MOST_BYTES:
+            raise BookError(f"{label}: a rule book has at most {_MOST_BYTES:,} bytes")
+        return Layer(label, tomllib.loads(data.decode("utf-8-sig")))
+    except OSError as error:
+        raise BookError(f"{label}: cannot read the rule book: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        raise BookError(f"{label}: byte {error.start} is not UTF-8; save it as UTF-8") from None
+    except (ValueError, RecursionError) as error:
+        raise BookError(f"{label}: this is not TOML: {error}") from None
+
+
+def _has(table: object, path: Sequence[str]) -> bool:
+    for key in path:
+        if not isinstance(table, dict) or key not in table:
+            return False
+        table = table[key]
+    return True
+
+
+def _error(file: str, path: Sequence[str], problem: str) -> BookError:
+    keys = (key if re.fullmatch(r"[\w-]+", key) else json.dumps(key) for key in path)
+    return BookError(f"{file}: {'.'.join(keys)}: {problem}")
+
+
+@cache
+def _file_names() -> frozenset[str]:
+    return frozenset(path.stem for path in SPECS.glob("*.toml"))
+
+
+@cache
+def _names() -> dict[str, str]:
+    """The id of each shipped game, under each of its names."""
+    names: dict[str, str] = {}
+    for game in game_ids():
+        own = _shipped_layers(game)[0].table
+        for name in (game, own["name"], *own.get("aliases", ())):
+            names.setdefault(_slug(name), game)
+    return names
+
+
+def _slug(name: str) -> str:
+    letters = "".join(
+        c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c)
+    )
+    return "-".join(re.findall(r"[^\W_]+", letters.lower()))
