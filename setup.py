@@ -19,8 +19,24 @@ COMPILED = [
     "referee/notation/transcript.py",
     *(
         f"referee/games/draughts/{name}.py"
-        for name in ("board", "captures", "draws", "game", "matching", "replay", "tables")
+        for name in (
+            "board",
+            "captures",
+            "draws",
+            "engine",
+            "matching",
+            "moves",
+            "spelling",
+            "starts",
+            "state",
+            "tables",
+            "variant",
+        )
     ),
+    "referee/games/pdn_moves.py",
+    "referee/games/replay.py",
+    "referee/play/course.py",
+    "referee/play/hidden_course.py",
     *(
         f"referee/judging/{name}.py"
         for name in ("choice", "detection", "findings", "judge", "replaying", "results")

@@ -7,7 +7,7 @@ from pathlib import Path
 from referee.batch.run import Plan, results
 from referee.batch.sources import Inputs, text_source
 from referee.batch.tasks import Verdicts
-from referee.judging.settings import checked_settings
+from referee.judging.settings import GameName, checked_settings
 from referee.log.origin import STDIN
 from referee.model.errors import RefereeError
 from referee.model.limits import PROOF_SECONDS
@@ -19,7 +19,7 @@ PathLike = str | os.PathLike[str]
 def check(
     path: PathLike | Iterable[PathLike],
     *,
-    game: str | None = None,
+    game: GameName | None = None,
     options: Mapping[str, str] | None = None,
     prove: str = "violations",
     ignore: Iterable[str] = (),
@@ -48,7 +48,7 @@ def check(
 def check_text(
     text: str | bytes,
     *,
-    game: str | None = None,
+    game: GameName | None = None,
     options: Mapping[str, str] | None = None,
     prove: str = "violations",
     ignore: Iterable[str] = (),

@@ -18,7 +18,7 @@ def repair(
     timeout: float = 10.0,
     limit: int = 10,
 ) -> Repairs:
-    """The fewest corrections that make a game legal. The arguments are those of `referee repair`."""
+    """The fewest corrections that make a game legal, as `referee repair` finds them."""
     from referee.dispute.repair import find_repairs
 
     if not timeout >= 0 or limit < 1:

@@ -3,7 +3,8 @@ import pickle
 import tracemalloc
 
 import pytest
-from helpers import TRANSCRIPTS, judged, one, run, tagged, write
+from calling import call
+from helpers import TRANSCRIPTS, judged, one, tagged, write
 
 import referee
 from referee import Game
@@ -171,11 +172,11 @@ def test_memory_is_linear_in_the_length_of_a_game():
 
 
 def test_moves_reads_a_file_of_any_game():
-    goose = run("moves", TRANSCRIPTS / "goose.txt", "--ply", 2)
+    goose = call("moves", TRANSCRIPTS / "goose.txt", "--ply", 2)
     assert len(goose.stdout.splitlines()) == 6
     two = write(
         "two.pdn", tagged("32-28 *", GameType=20) + tagged("32-28 19-23 37-32", GameType=20)
     )
-    assert run("moves", two, "--index", 2, "--ply", 2).stdout == "28x19\n"
-    refused = run("moves", two, "--index", 2)
+    assert call("moves", two, "--index", 2, "--ply", 2).stdout == "28x19\n"
+    refused = call("moves", two, "--index", 2)
     assert (refused.returncode, "capture-required" in refused.stderr) == (2, True)

@@ -3,7 +3,8 @@ import pickle
 
 import pytest
 from attrs.exceptions import FrozenInstanceError
-from helpers import ROOT, archive, fault, lines_of, one, run, tagged, write
+from calling import call
+from helpers import ROOT, archive, fault, lines_of, one, tagged, write
 
 import referee
 from referee.games.registry import rule_book
@@ -18,32 +19,62 @@ RUSSIAN = 'extends = "russian"\n'
 @pytest.mark.parametrize(
     ("text", "error"),
     [
-        (RUSSIAN + 'traits.crowning = "at_once"', "traits.crowning: cannot be 'at_once'; did you mean 'at-once'?"),
-        (RUSSIAN + "traits.kings_flie = true", "traits.kings_flie: unknown key; did you mean 'kings_fly'?"),
+        (
+            RUSSIAN + 'traits.crowning = "at_once"',
+            "traits.crowning: cannot be 'at_once'; did you mean 'at-once'?",
+        ),
+        (
+            RUSSIAN + "traits.kings_flie = true",
+            "traits.kings_flie: unknown key; did you mean 'kings_fly'?",
+        ),
         (RUSSIAN + "trait.kings_fly = true", "trait: unknown key; did you mean 'traits'?"),
         (RUSSIAN + 'traits.kings_fly = "no"', "traits.kings_fly: must be true or false, not 'no'"),
         (RUSSIAN + "board.files = true", "board.files: must be a whole number, not true"),
-        (RUSSIAN + 'traits.precedence = ["cont"]', "traits.precedence: cannot be 'cont'; did you mean 'count'?"),
+        (
+            RUSSIAN + 'traits.precedence = ["cont"]',
+            "traits.precedence: cannot be 'cont'; did you mean 'count'?",
+        ),
         (RUSSIAN + 'traits.precedence = "count"', "traits.precedence: must be a list"),
         (RUSSIAN + "traits = 3", "traits: must be a table, not 3"),
-        (RUSSIAN + 'engine = "reversi"', "engine: cannot be 'reversi'; known: chaos, dada, draughts"),
+        (
+            RUSSIAN + 'engine = "reversi"',
+            "engine: cannot be 'reversi'; known: chaos, dada, draughts",
+        ),
         (RUSSIAN + "board.files = 40", "board.files: must be from 4 to 12, not 40"),
         (RUSSIAN + "board.home_ranks = [1, 5]", "board.home_ranks: must list ranks from 1 to 4"),
-        (RUSSIAN + 'without = ["draw"]', "without: the parent has no 'draw'; did you mean 'draws'?"),
+        (
+            RUSSIAN + 'without = ["draw"]',
+            "without: the parent has no 'draw'; did you mean 'draws'?",
+        ),
         (RUSSIAN + 'draws.mine = { statement = "x" }', "draws.mine.plies: is missing"),
-        (RUSSIAN + 'draws.king-moves.unless = "none"', "draws.king-moves.unless: must name a count"),
-        (RUSSIAN + 'rules.lifting.statment = "x"', "rules.lifting.statment: unknown key; did you mean 'statement'?"),
+        (
+            RUSSIAN + 'draws.king-moves.unless = "none"',
+            "draws.king-moves.unless: must name a count",
+        ),
+        (
+            RUSSIAN + 'rules.lifting.statment = "x"',
+            "rules.lifting.statment: unknown key; did you mean 'statement'?",
+        ),
         (RUSSIAN + 'id = "russian"', "id: unknown key"),
         ('extends = "rusian"', "extends: there is no rule book 'rusian'; did you mean 'russian'?"),
         ('extends = "club.toml"', "extends: the books extend each other in a cycle"),
         ('name = "Club"', "engine: is missing"),
         ("extends = russian", "this is not TOML: Invalid value (at line 1, column 11)"),
-        ('extends = "dames"\nwhen."majority=yes".traits.kings_fly = false', 'when."majority=yes": no such option; did you mean'),
-        ('extends = "dames"\nwhen."majority=on".traits.goal = "win"', 'when."majority=on".traits.goal: cannot be'),
+        (
+            'extends = "dames"\nwhen."majority=yes".traits.kings_fly = false',
+            'when."majority=yes": no such option; did you mean',
+        ),
+        (
+            'extends = "dames"\nwhen."majority=on".traits.goal = "win"',
+            'when."majority=on".traits.goal: cannot be',
+        ),
         ('extends = "halma"\nwithout = ["options"]', "options.directions: is missing"),
-        ('extends = "goose"\nsquares.move.x = 2', "squares.move.x: the keys of this table are numbers"),
+        (
+            'extends = "goose"\nsquares.move.x = 2',
+            "squares.move.x: the keys of this table are numbers",
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_mistake_is_named_with_its_file_and_key(text, error):
     with pytest.raises(referee.RefereeError) as raised:
         referee.Game(write("club.toml", text))
@@ -52,7 +83,7 @@ def test_a_mistake_is_named_with_its_file_and_key(text, error):
 
 def test_a_mistake_in_a_parent_is_laid_to_the_parent():
     write("books/base.toml", RUSSIAN + "traits.may_reverse = 1")
-    done = run("rules", write("books/club.toml", 'extends = "base.toml"'))
+    done = call("rules", write("books/club.toml", 'extends = "base.toml"'))
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert "base.toml: traits.may_reverse" in done.stderr
 
@@ -101,11 +132,11 @@ def test_a_count_among_men_alone_is_kept():
 def test_workers_and_the_log_need_no_file():
     book = write("club.toml", 'extends = "international"\ntraits.men_capture_backward = false')
     games = archive("games.pdn", 1100, illegal_at=[1050])
-    done = run("check", games, "--game", book, "-j", 2, "--db", "log.db", "--format", "jsonl")
+    done = call("check", games, "--game", book, "-j", 2, "--db", "log.db", "--format", "jsonl")
     first = lines_of(done)
     assert ({verdict["game"] for verdict in first}, done.returncode) == ({"club"}, 1)
     os.remove(book)
-    again = run("log", "show", 1050, "--again", "--format", "jsonl", "--db", "log.db")
+    again = call("log", "show", 1050, "--again", "--format", "jsonl", "--db", "log.db")
     assert lines_of(again) == [first[1049]]
 
 

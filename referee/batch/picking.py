@@ -3,11 +3,12 @@
 from attrs import evolve
 
 from referee.batch.chunks import pick_game
-from referee.batch.sources import STDIN, text_source
+from referee.batch.sources import text_source
 from referee.judging.detection import Prefix
 from referee.judging.judge import judge
 from referee.judging.judgement import Judgement
 from referee.judging.settings import Settings
+from referee.log.origin import STDIN
 from referee.notation.transcript import Transcript
 
 

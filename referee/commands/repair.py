@@ -4,9 +4,9 @@ from typing import Annotated
 import typer
 
 from referee.batch.sources import Inputs
-from referee.batch.work import Tally
 from referee.commands import INTERNAL_ERROR, common
 from referee.judging.settings import checked_settings
+from referee.judging.tally import Tally
 from referee.report.formats import json_line
 
 

@@ -29,7 +29,7 @@ def status_of(objections: list[Objection]) -> Status:
 def reading_objections(transcript: Transcript) -> list[Objection]:
     """What the reader had to interpret."""
     objections = [
-        Objection(remark.severity, "notation", remark.message, offset=remark.offset)
+        Objection(remark.severity, remark.rule, remark.message, offset=remark.offset)
         for remark in transcript.remarks()
     ]
     if transcript.parsed is not None and transcript.parsed.main.gaps:

@@ -1,16 +1,15 @@
 """Verdicts as rows of the log."""
 
 import json
-from functools import cache, lru_cache
-from hashlib import sha256
+from functools import lru_cache
 from typing import Any
 
 from referee.judging.choice import Choice
 from referee.judging.judgement import Judgement
 from referee.model.kinds import Status
 from referee.model.verdict import Finding
+from referee.notation.fingerprint import transcript_hash
 from referee.notation.header import Header
-from referee.rules.book import RuleBook
 
 _KEY_BYTES = 16
 VERDICT_VALUES = (
@@ -21,10 +20,6 @@ VERDICT_VALUES = (
 # game, game_source, candidates, options, rule_book, encoding
 Context = tuple[str, str, str, str, str, str]
 Row = tuple[Any, ...]
-
-
-def transcript_hash(text: str) -> bytes:
-    return sha256(text.encode()).digest()
 
 
 def text_key(text: str) -> bytes:
@@ -139,14 +134,8 @@ def _context(choice: Choice | None, candidates: tuple[str, ...], encoding: str) 
     if choice is None:
         return "", "", "[]", "{}", "", encoding
     book = choice.book
-    options = json.dumps(book.options)
-    return book.id, choice.source, json.dumps(candidates), options, book_hash(book), encoding
-
-
-@cache
-def book_hash(book: RuleBook) -> str:
-    """Changes whenever the rule book does."""
-    return sha256(json.dumps(book.spec, sort_keys=True).encode()).hexdigest()[:12]
+    options = json.dumps(dict(book.chosen))
+    return book.id, choice.source, json.dumps(candidates), options, book.fingerprint, encoding
 
 
 def _finding(finding: Finding) -> Row:

@@ -93,7 +93,9 @@ class Course:
     ) -> list[tuple[Any, Any]]:
         whole = [pair for pair in successors if self.rules.is_exact(move, pair[0])]
         if len(whole) != 1:
-            raise AmbiguousMove(text, sorted([self.rules.spell(state, m) for m, _ in successors]))
+            raise AmbiguousMove(
+                text, spelled_in_order(self.rules, state, [m for m, _ in successors])
+            )
         return whole
 
     def _refuse(self, move: Any, text: str) -> NoReturn:
@@ -104,3 +106,10 @@ class Course:
         # A start in which the mover has that piece says best what is wrong.
         foul = next((f for f in fouls if f.rule not in ("no-piece", "wrong-turn")), fouls[0])
         raise IllegalMove(worded(self.rules, foul))
+
+
+def spelled_in_order(rules: AnyRules, state: Any, moves: Sequence[Any]) -> list[str]:
+    """Some exact moves, in the order of the legal ones."""
+    places = {text: place for place, text in enumerate(rules.spelled_moves(state))}
+    spelled = [rules.spell(state, move) for move in moves]
+    return sorted(spelled, key=lambda text: places.get(text, len(places)))

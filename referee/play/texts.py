@@ -8,6 +8,7 @@ from referee.games.replay import reach
 from referee.judging.judgement import Judgement
 from referee.model.errors import AmbiguousMove, IllegalMove, RefereeError
 from referee.model.kinds import Severity
+from referee.play.course import spelled_in_order
 from referee.report.pdn import tag_line
 from referee.rules.book import RuleBook
 
@@ -72,4 +73,4 @@ def _require_one_meaning(replay: Replay, ply: Ply, following: int) -> None:
     stop = min([replay.reached, *(index for index in moves.setups() if index >= following)])
     lasting = [m for m, after in successors if reach(rules, moves, after, following, stop) >= stop]
     if len(lasting) > 1:
-        raise AmbiguousMove(ply.text, sorted(rules.spell(ply.before, move) for move in lasting))
+        raise AmbiguousMove(ply.text, spelled_in_order(rules, ply.before, lasting))

@@ -1,7 +1,6 @@
 """Each output format, as a function from one game to its text."""
 
 import json
-from collections.abc import Callable
 from typing import Any
 
 from attrs import frozen
@@ -24,18 +23,6 @@ class Style:
 def json_line(value: dict[str, Any]) -> str:
     # ASCII, so that no control character reaches a terminal and no locale can garble a name.
     return json.dumps(value) + "\n"
-
-
-def renderer(style: Style) -> Callable[[Judgement], str]:
-    if style.format == "pdn":
-        from referee.report.pdn import exported
-
-        return lambda judgement: exported(judgement) if judgement.status == "legal" else ""
-    if style.format == "text":
-        from referee.report.text import is_shown
-
-        return lambda h: rendered(style, h.verdict(), h.record, h) if is_shown(style, h) else ""
-    return lambda judgement: rendered(style, judgement.verdict(), judgement.record, judgement)
 
 
 def rendered(style: Style, verdict: Verdict, record: Record, judgement: Judgement | None) -> str:

@@ -4,8 +4,10 @@ import csv
 import io
 from collections.abc import Iterable
 
+from referee.games.registry import rule_book
 from referee.model.verdict import Verdict
 from referee.report.terminal import safe
+from referee.rules.catalogue import game_ids
 
 COLUMNS = (
     *("file", "index", "line", "game", "status", "plies", "white", "black", "players", "event"),
@@ -30,7 +32,11 @@ def _cell(value: object) -> object:
 def sides(verdict: Verdict) -> tuple[str | None, str | None]:
     """White and Black. P1 is whoever opens."""
     tags = verdict.tags
-    white, black = ("P2", "P1") if verdict.game == "english" else ("P1", "P2")
+    is_numbered = "P1" in tags or "P2" in tags
+    is_swapped = (
+        is_numbered and verdict.game in game_ids() and rule_book(verdict.game).opener == "black"
+    )
+    white, black = ("P2", "P1") if is_swapped else ("P1", "P2")
     return tags.get("White", tags.get(white)), tags.get("Black", tags.get(black))
 
 

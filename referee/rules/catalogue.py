@@ -30,6 +30,7 @@ _MOST_PARENTS = 50
 class Layer(NamedTuple):
     file: str
     table: Table
+    is_shipped: bool = False
 
 
 @frozen(slots=False, cache_hash=True)
@@ -55,8 +56,10 @@ class Spec:
 
     def error(self, paths: Sequence[Sequence[str]], problem: str) -> BookError:
         """Blames the first of the key paths that a file has, and else the book's own file."""
+        # A shipped parent is sound by itself, so the fault lies with what the user made of it.
+        own = [layer for layer in self.layers if layer.is_shipped == self.is_shipped]
         for path in paths:
-            for layer in self.layers:
+            for layer in own:
                 if _has(layer.table, path):
                     return _error(layer.file, path, problem)
         return _error(self.layers[0].file if self.layers else self.id, paths[-1], problem)
@@ -145,7 +148,7 @@ def _left_out(layer: Layer, inherited: Table) -> list[str]:
 
 @cache
 def _shipped_layers(name: str) -> tuple[Layer, ...]:
-    layer = _read(SPECS / f"{name}.toml", f"specs/{name}.toml")
+    layer = _read(SPECS / f"{name}.toml", f"specs/{name}.toml")._replace(is_shipped=True)
     parent = layer.table.get("extends")
     return (layer,) if parent is None else (layer, *_shipped_layers(parent))
 
