@@ -97,6 +97,7 @@ def worded(
         legal_under=objection.legal_under,
         proof=objection.proof,
         conflicting_lines=conflicting_lines,
+        words=objection.message,
     )
 
 

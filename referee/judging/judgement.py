@@ -6,6 +6,7 @@ from referee.games.account import Objection, Replay
 from referee.games.protocol import AnyRules
 from referee.judging.choice import Choice
 from referee.judging.findings import finding, outcome_of
+from referee.judging.places import Numbering, numbering_of
 from referee.judging.settings import Settings
 from referee.model.kinds import Status
 from referee.model.verdict import Finding, Outcome, Verdict
@@ -40,6 +41,10 @@ class Judgement:
     @property
     def rules(self) -> AnyRules | None:
         return None if self.replay is None else self.replay.rules
+
+    def numbering(self) -> Numbering:
+        """How the score sheet numbers the moves."""
+        return Numbering() if self.replay is None else numbering_of(self.transcript, self.replay)
 
     def findings(self) -> tuple[Finding, ...]:
         """The objections, in the same order, with their places and words."""

@@ -59,6 +59,11 @@ class Series:
 Words = Message | Plural | Citation | Series
 
 
+def shown(words: object) -> str:
+    """The words as the reader is to see them. Reports call this; the log keeps `str(words)`."""
+    return str(words)
+
+
 def game_count(count: int) -> Plural:
     return Plural("{count} game", "{count} games", count)
 

@@ -5,8 +5,10 @@ from typing import Any
 
 from attrs import asdict, field, frozen
 from attrs.converters import optional
+from attrs.filters import exclude
 
 from referee.model.kinds import GameSource, Kind, OutcomeKind, ProofResult, Severity, Status
+from referee.model.messages import Words
 
 
 @frozen(kw_only=True)
@@ -36,9 +38,11 @@ class Finding:
     legal_under: tuple[str, ...] = ()
     proof: Proof | None = None
     conflicting_lines: tuple[int, ...] = ()
+    # Internal: the message before it was worded. A finding from the log has only the text.
+    words: Words | None = field(default=None, eq=False, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self, value_serializer=_as_json)
+        return asdict(self, filter=exclude("words"), value_serializer=_as_json)
 
 
 @frozen(kw_only=True)
