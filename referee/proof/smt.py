@@ -1,7 +1,8 @@
 """Writes SMT-LIB. The same text goes to Z3 and into certificates, so it is all standard."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
+from typing import NamedTuple
 
 from attrs import frozen
 
@@ -11,15 +12,50 @@ BOOL, INT, SQUARES = "Bool", "Int", "Squares"
 NOWHERE = "nowhere"
 _COMPASS = ("ne", "sw", "nw", "se", "n", "s", "e", "w")
 
+# Values of variables. A bit-vector, such as a set of squares, is an int.
+Facts = Mapping[str, int]
+
+
+class Definition(NamedTuple):
+    name: str
+    sort: str
+    value: str
+    parameters: str = ""
+
+    def __str__(self) -> str:
+        return f"(define-fun {self.name} ({self.parameters}) {self.sort} {self.value})"
+
+
+class End(NamedTuple):
+    """A win or a deadlock, if the Boolean `name` holds. `winner` counts from 0 in the players."""
+
+    name: str
+    rule: str
+    winner: int | None
+
 
 class Theory:
-    """Declarations, definitions and rules. Each rule holds if its switch `rule.ID` is true."""
+    """Variables, definitions over them, and rules. A rule holds if its switch `rule.ID` is true.
 
-    def __init__(self, logic: str) -> None:
+    A theory that is meant for only some cases says in `applies` which they are.
+    """
+
+    def __init__(self, logic: str, title: str = "move") -> None:
         self.logic = logic
+        self.title = title
         self.lines: list[str] = []
         self.sorts: dict[str, str] = {}
-        self.rules: list[str] = []
+        self.shared: list[str] = []
+        self.inputs: list[str] = []
+        self.states: list[str] = []
+        self.rivals: list[str] = []
+        self.definitions: list[Definition] = []
+        self.comments: dict[int, str] = {}
+        self.requirements: list[str] = []
+        self.rules: dict[str, str] = {}
+        self.ends: list[End] = []
+        self.applies = "true"
+        self.naming: Naming | None = None
         self.width = 0
         self._text = ""
 
@@ -34,60 +70,116 @@ class Theory:
         return theory
 
     def comment(self, words: str) -> None:
+        self.comments[len(self.definitions)] = words
         self.lines.append(f"\n; {words}")
 
     def variable(self, name: str, sort: str) -> str:
-        self.sorts[name] = sort
-        self.lines.append(f"(declare-const {name} {sort})")
-        return name
+        """A part of the written move or, if the move does not give it, the solver's choice."""
+        self.inputs.append(name)
+        return self._declare(name, sort)
+
+    def state(self, name: str, sort: str) -> str:
+        """A part of the position. A theory of moves says what becomes of it, with `then`."""
+        self.states.append(name)
+        return self.variable(name, sort)
+
+    def rival(self, name: str, sort: str) -> str:
+        """A part of "any other move": the rules must hold whatever its value."""
+        self.rivals.append(name)
+        return self.variable(name, sort)
 
     def define(self, name: str, sort: str, value: str, parameters: str = "") -> str:
-        self.lines.append(f"(define-fun {name} ({parameters}) {sort} {value})")
+        definition = Definition(name, sort, value, parameters)
+        self.sorts[name] = sort
+        self.definitions.append(definition)
+        self.lines.append(str(definition))
         return name
 
     def result(self, name: str, sort: str, value: str) -> str:
-        """A definition whose value can be read from a model."""
-        self.require(equal(self.variable(name, sort), value))
+        """A definition whose value can be read from a solver's model."""
+        self.definitions.append(Definition(name, sort, value))
+        self.lines.append(f"(assert {equal(self._declare(name, sort), value)})")
         return name
 
+    def then(self, state: str, value: str | int) -> str:
+        """The value of a part of the position after the move."""
+        return self.result(following(state), self.sorts[state], literal(value))
+
     def require(self, claim: str) -> None:
+        """What any position or move is like. If it fails, the theory has no answer."""
+        self.requirements.append(claim)
         self.lines.append(f"(assert {claim})")
 
     def rule(self, rule: str, claim: str) -> None:
         """Rules are stated in the order in which they take precedence."""
-        self.rules.append(rule)
-        self.require(implies(self.variable(switch(rule), BOOL), claim))
+        self.rules[rule] = claim
+        self.lines.append(f"(assert {implies(self._declare(switch(rule), BOOL), claim)})")
+
+    def ending(self, rule: str, claim: str, winner: int | None) -> str:
+        """The first one that holds is how the game has ended."""
+        name = self.define(f"end{len(self.ends)}.{rule}", BOOL, claim)
+        self.ends.append(End(name, rule, winner))
+        return name
+
+    def share(self, line: str) -> None:
+        """A line with no variable in it, which the theories of one game have in common."""
+        self.shared.append(line)
+        self.lines.append(line)
 
     def board(self, naming: Naming) -> None:
         grid = naming.grid
-        self.width = grid.size
-        self.comment("A set of squares has one bit a square. go-X moves each square one step.")
-        self.lines.append(f"(define-sort {SQUARES} () (_ BitVec {grid.size}))")
-        self.define(NOWHERE, SQUARES, self.mask(0))
-        self.define("board", SQUARES, self.mask(grid.mask))
-        for cell in naming.in_order(grid.mask):
-            self.define(square(naming, cell), SQUARES, self.mask(1 << cell))
-        for way, point in enumerate(_COMPASS):
-            self.define(f"go-{point}", SQUARES, self._step(grid, way), f"(s {SQUARES})")
-        pair = f"(a {SQUARES}) (b {SQUARES})"
-        self.define("meets", BOOL, f"(distinct (bvand a b) {NOWHERE})", pair)
-        self.define("without", SQUARES, "(bvand a (bvnot b))", pair)
-
-    def _step(self, grid: Grid, way: int) -> str:
-        inner = self.mask(sum(1 << cell for cell in grid.places if grid.step(cell, way) >= 0))
-        shift = grid.shift(way)
-        return f"({'bvshl' if shift > 0 else 'bvlshr'} (bvand s {inner}) {self.mask(abs(shift))})"
+        self.naming, self.width = naming, grid.size
+        self.share("; A set of squares has one bit a square. go-X moves each square one step.")
+        self.share(f"(define-sort {SQUARES} () (_ BitVec {grid.size}))")
+        one, two = f"(s {SQUARES})", f"(a {SQUARES}) (b {SQUARES})"
+        masks = {NOWHERE: 0, "board": grid.mask}
+        masks |= {square(naming, cell): 1 << cell for cell in naming.in_order(grid.mask)}
+        lowest_gone = f"(bvand s (bvsub s {self.mask(1)}))"
+        for definition in (
+            *(Definition(name, SQUARES, self.mask(mask)) for name, mask in masks.items()),
+            *(
+                Definition(f"go-{point}", SQUARES, self._step(grid, way), one)
+                for way, point in enumerate(_COMPASS)
+            ),
+            Definition("meets", BOOL, f"(not (= (bvand a b) {NOWHERE}))", two),
+            Definition("without", SQUARES, "(bvxor a (bvand a b))", two),
+            Definition("but-first", SQUARES, lowest_gone, one),
+        ):
+            self.share(str(definition))
 
     def mask(self, bits: int) -> str:
         return f"(_ bv{bits} {self.width})"
 
     def one_square(self, name: str) -> str:
         """A variable that holds at most one square of the board."""
-        self.variable(name, SQUARES)
-        above = self.variable(f"{name}.above", SQUARES)
-        self.require(equal(above, f"(bvshl {union(name, above)} {self.mask(1)})"))
-        self.require(all_of(not_(meets(name, above)), within(name, "board")))
+        self.require(at_most_one(self.variable(name, SQUARES)))
         return name
+
+    def width_of(self, name: str) -> int:
+        sort = self.sorts[name]
+        return self.width if sort == SQUARES else int(sort.split()[-1].rstrip(")"))
+
+    def written(self, name: str, value: int) -> str:
+        """The value of a variable, as a term."""
+        sort = self.sorts[name]
+        if sort == SQUARES and self.naming is not None and not value & ~self.naming.grid.mask:
+            return squares(self.naming, value)
+        if sort in (BOOL, INT):
+            return literal(bool(value) if sort == BOOL else int(value))
+        return bits(int(value), self.width_of(name))
+
+    def assertions(self, values: Facts) -> list[str]:
+        return [f"(assert (= {name} {self.written(name, v)}))" for name, v in values.items()]
+
+    def _declare(self, name: str, sort: str) -> str:
+        self.sorts[name] = sort
+        self.lines.append(f"(declare-const {name} {sort})")
+        return name
+
+    def _step(self, grid: Grid, way: int) -> str:
+        inner = self.mask(sum(1 << cell for cell in grid.places if grid.step(cell, way) >= 0))
+        shift = grid.shift(way)
+        return f"({'bvshl' if shift > 0 else 'bvlshr'} (bvand s {inner}) {self.mask(abs(shift))})"
 
 
 @frozen
@@ -108,6 +200,10 @@ class Case:
 
 def switch(rule: str) -> str:
     return f"rule.{rule}"
+
+
+def following(state: str) -> str:
+    return f"next.{state}"
 
 
 def facts(values: dict[str, str | int | bool]) -> list[str]:
@@ -191,11 +287,16 @@ def meets(first: str, second: str) -> str:
 
 
 def within(part: str, whole: str) -> str:
-    return equal(without(part, whole), NOWHERE)
+    return equal(f"(bvand {part} {whole})", part)
 
 
 def some(squares: str) -> str:
-    return f"(distinct {squares} {NOWHERE})"
+    return not_(equal(squares, NOWHERE))
+
+
+def at_most_one(squares: str) -> str:
+    """No square, or one of the board."""
+    return all_of(equal(f"(but-first {squares})", NOWHERE), within(squares, "board"))
 
 
 def only_if(condition: str, squares: str) -> str:
@@ -212,6 +313,11 @@ def compass(way: int) -> str:
 
 def square(naming: Naming, cell: int) -> str:
     return f"sq{naming.name(cell)}" if cell >= 0 else NOWHERE
+
+
+def cell_mask(cell: int) -> int:
+    """The set of one cell, which is empty for a square that is not on the board."""
+    return 1 << cell if cell >= 0 else 0
 
 
 def squares(naming: Naming, mask: int) -> str:

@@ -1,14 +1,13 @@
 """Z3. A theory is loaded once a thread and asked many questions, between push and pop."""
 
 import math
-import re
 import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from referee.proof.smt import BOOL, INT, SQUARES, Theory
+from referee.proof.smt import BOOL, INT, Theory
 
 _KEPT_THEORIES = 4
 _LONGEST_MS = 2**31
@@ -26,6 +25,10 @@ class Deadline:
     @property
     def seconds_left(self) -> float:
         return self._end - time.monotonic()
+
+    def check(self) -> None:
+        if self.seconds_left <= 0:
+            raise Timeout
 
 
 @contextmanager
@@ -47,8 +50,7 @@ class Solver:
     def __init__(self, theory: Theory, deadline: Deadline, shares_context: bool = False) -> None:
         import z3
 
-        if deadline.seconds_left <= 0:
-            raise Timeout
+        deadline.check()
         self.deadline = deadline
         self._z3 = z3
         self._theory = theory
@@ -134,8 +136,7 @@ class Solver:
             if sort in (BOOL, INT):
                 constant = (z3.Bool if sort == BOOL else z3.Int)(name, self._context)
             else:
-                width = self._theory.width if sort == SQUARES else int(re.sub(r"\D", "", sort))
-                constant = z3.BitVec(name, width, self._context)
+                constant = z3.BitVec(name, self._theory.width_of(name), self._context)
             self._constants[name] = constant
         return self._constants[name]
 

@@ -1,0 +1,130 @@
+"""Z3's ruling on one written move: the positions that it can lead to, or the rules that it breaks."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+from referee.proof.evaluation import evaluator
+from referee.proof.smt import BOOL, Facts, Theory, all_of, among, equal, following, not_, switch
+from referee.proof.solver import Deadline, solving
+from referee.proof.statement import Case
+
+# Up to this many readings, evaluating each is quicker than a search.
+_FEW_READINGS = 64
+
+
+class Successor(NamedTuple):
+    """A position after the move, and the values of the open variables that lead to it."""
+
+    position: Facts
+    choices: Facts
+
+
+class Ruling(NamedTuple):
+    """A legal move has `successors`, and an illegal one a `core`: the rules that it breaks.
+
+    With neither, the position or the move is not one that the theory can describe.
+    """
+
+    case: Case
+    successors: Sequence[Successor] = ()
+    core: tuple[str, ...] = ()
+
+
+def rule_on(cases: Iterable[Case], deadline: Deadline) -> Ruling:
+    """By the first of the cases whose theory applies."""
+    for case in cases:
+        deadline.check()
+        readings = readings_of(case)
+        ruling = _searched(case, deadline) if readings is None else _evaluated(case, readings)
+        if ruling is not None:
+            return ruling
+    raise ValueError("no theory applies to this move")
+
+
+def open_variables(case: Case) -> list[str]:
+    theory = case.theory
+    return [name for name in _move_variables(theory) if name not in case.move]
+
+
+def readings_of(case: Case) -> list[Facts] | None:
+    """Each choice of values for what the move leaves open, or None if there are many."""
+    names, domains, count = open_variables(case), [], 1
+    for name in names:
+        domain = case.options.get(name, (False, True) if case.theory.sorts[name] == BOOL else None)
+        if domain is None or (count := count * len(domain)) > _FEW_READINGS:
+            return None
+        domains.append(domain)
+    return [dict(zip(names, values, strict=True)) for values in product(*domains)]
+
+
+def assertions_of(case: Case) -> list[str]:
+    theory = case.theory
+    options = (
+        among(name, (theory.written(name, value) for value in values))
+        for name, values in case.options.items()
+    )
+    given = theory.assertions({**case.position, **case.move, **case.rival})
+    return [*given, *(f"(assert {claim})" for claim in options)]
+
+
+@lru_cache(maxsize=256)
+def _move_variables(theory: Theory) -> list[str]:
+    return [name for name in theory.inputs if name not in {*theory.states, *theory.rivals}]
+
+
+@lru_cache(maxsize=256)
+def _questions(theory: Theory) -> tuple[str, ...]:
+    after = map(following, theory.states)
+    return theory.applies, all_of(*theory.requirements), *theory.rules.values(), *after
+
+
+def _evaluated(case: Case, readings: list[Facts]) -> Ruling | None:
+    theory, given = case.theory, {**case.position, **case.move, **case.rival}
+    questions = evaluator(theory, _questions(theory))
+    successors: dict[tuple[int, ...], Successor] = {}
+    breaches = []
+    for choices in readings:
+        applies, is_described, *answers = questions.values({**given, **choices})
+        if not applies:
+            return None
+        if not is_described:
+            continue
+        broken = {rule for rule, holds in zip(theory.rules, answers, strict=False) if not holds}
+        breaches.append(broken.difference(case.waived))
+        if not breaches[-1]:
+            after = tuple(answers[len(theory.rules) :])
+            position = dict(zip(theory.states, after, strict=True))
+            successors.setdefault(after, Successor(position, choices))
+    if successors or not breaches:
+        return Ruling(case, list(successors.values()))
+    return Ruling(case, core=_core(case, lambda rules: any(b.isdisjoint(rules) for b in breaches)))
+
+
+def _searched(case: Case, deadline: Deadline) -> Ruling:
+    theory, names = case.theory, open_variables(case)
+    with solving(theory, assertions_of(case), deadline) as solver:
+
+        def allows(rules: Iterable[str]) -> bool:
+            return solver.allows(*map(switch, rules))
+
+        def successors() -> Iterator[Successor]:
+            while allows(rule for rule in theory.rules if rule not in case.waived):
+                position = {name: solver.value(following(name)) for name in theory.states}
+                yield Successor(position, {name: solver.value(name) for name in names})
+                same = (equal(following(n), theory.written(n, v)) for n, v in position.items())
+                solver.add([f"(assert {not_(all_of(*same))})"])
+
+        found = list(successors())
+        return Ruling(case, found, () if found else _core(case, allows))
+
+
+def _core(case: Case, allows: Callable[[Sequence[str]], bool]) -> tuple[str, ...]:
+    """A minimal set of rules that no reading obeys, keeping the earliest."""
+    needed = [rule for rule in case.theory.rules if rule not in case.waived]
+    for candidate in needed[::-1]:
+        others = [rule for rule in needed if rule != candidate]
+        if not allows(others):
+            needed = others
+    return tuple(rule for rule in needed if rule != case.premise or len(needed) == 1)

@@ -1,0 +1,65 @@
+"""What a family's formal statement gives, so that Z3 can follow a whole game by it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from referee.proof.smt import Facts, Theory
+from referee.proof.solver import Deadline
+
+
+class Case(NamedTuple):
+    """One written move in one position, as values for the variables of a theory.
+
+    `options` are the values that a variable may have, where the move leaves it open. `rival` is
+    a move that Z3 has found in the position, to stand for "any other move" in a rule. `premise`
+    is a rule that others build on, and so is no fault beside them. `waived` rules are not applied.
+    """
+
+    theory: Theory
+    position: Facts
+    move: Facts
+    rival: Facts = {}
+    options: Mapping[str, Sequence[int]] = {}
+    premise: str = ""
+    waived: tuple[str, ...] = ()
+
+
+class Statement(ABC):
+    """The rules of one game. A position is the values of the `state` variables of its theories."""
+
+    @property
+    @abstractmethod
+    def positions(self) -> Theory:
+        """The `state` variables, with what it `require`s of them and each `ending`, but no move."""
+
+    @abstractmethod
+    def facts(self, state: Any) -> Facts:
+        """The whole of an engine's state, field for field. It works nothing out."""
+
+    @abstractmethod
+    def set_up(self, position: str | None, tags: Mapping[str, str]) -> Sequence[str]:
+        """Claims over `positions` that hold before the first move.
+
+        `position` is the text of the set-up, or None for the usual start.
+        """
+
+    @abstractmethod
+    def cases(self, position: Facts, move: Any, deadline: Deadline) -> Iterator[Case]:
+        """The written move, put to one theory after another until one `applies`."""
+
+    def witness(self, case: Case, deadline: Deadline) -> str | None:
+        """What Z3 finds beside the move that helps to explain a ruling on it."""
+        return None
+
+    def carried_out(self, position: Facts, move: Any, deadline: Deadline) -> Iterator[Case]:
+        """Each way in which an illegal move can be left to stand."""
+        return iter(())
+
+    def draws(self, counts: Facts, before: Facts | None, after: Facts) -> Iterator[Case]:
+        """One ply, put to the draw rules, as in `cases`. A rule that is broken is a draw.
+
+        The theories' positions are `counts`, which is empty at a set-up, where `before` is None.
+        Their move is the two positions, with the names of the second one `following`.
+        """
+        return iter(())
