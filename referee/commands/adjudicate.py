@@ -26,6 +26,9 @@ def adjudicate(
     certificate: Annotated[
         Path | None, typer.Option(metavar="FILE.smt2", help="Write the proof as SMT-LIB.")
     ] = None,
+    one_position: Annotated[
+        bool, typer.Option("--one-position", help="Certify the foul in its position alone.")
+    ] = False,
     format: Annotated[
         Literal["text", "jsonl", "html"], typer.Option(help="The output format.")
     ] = "text",
@@ -42,10 +45,13 @@ def adjudicate(
     """Give the full ruling on one game: the remedy, a claim, and the result that stands."""
     from referee.dispute.adjudication import Adjudication
     from referee.dispute.certificate import certificate as certificate_text
+    from referee.dispute.certificate import claim_certificate
     from referee.report.ruling_sheet import ruling_page, ruling_text
 
     if claim is None and (ply is not None or (move is not None and certificate is None)):
         raise RefereeError("--ply and --move go with --claim draw")
+    if one_position and (certificate is None or claim is not None):
+        raise RefereeError("--one-position goes with --certificate, for a foul and not a claim")
     options = common.option_table(option)
     settings = checked_settings(game, options, prove, ignore or (), encoding, proof_timeout)
     inputs = Inputs([file])
@@ -54,7 +60,11 @@ def adjudicate(
     case = Adjudication(judgement)
     if claim is not None:
         case.judge_claim(ply, move)
-    proof = certificate and certificate_text(judgement, None if claim else move)
+    judgement, proof = case.judgement, None
+    if certificate is not None and case.claim is not None:
+        proof = claim_certificate(judgement, case.history, case.claim)
+    elif certificate is not None:
+        proof = certificate_text(judgement, move, one_position)
 
     with common.output_to(output, format != "text") as out:
         if format == "text":

@@ -9,10 +9,10 @@ from referee.dispute.standing import play_on
 from referee.games.account import Objection, Ply, Replay
 from referee.judging.findings import finding
 from referee.judging.judgement import Judgement
-from referee.judging.proving import with_proofs
+from referee.judging.proving import at_game_scope, proved_claim, proved_past_fouls
 from referee.judging.results import explains_result, recorded_winner
 from referee.model.kinds import Fate
-from referee.model.verdict import Finding
+from referee.model.verdict import Finding, Proof
 from referee.notation.fingerprint import transcript_hash
 from referee.rules.book import Remedy, RuleBook
 from referee.version import VERSION
@@ -56,10 +56,11 @@ class Irregularity:
 
 
 class Adjudication:
-    """`judgement` must have been made with history. It is left as it is."""
+    """`judgement` must have been made with history."""
 
     def __init__(self, judgement: Judgement) -> None:
-        self.judgement = judgement
+        self.judgement = judgement = at_game_scope(judgement)
+        self.claim_proof: Proof | None = None
         self.irregularities: list[Irregularity] = []
         self.claim: DrawClaim | None = None
         self.last: Replay | None = judgement.replay
@@ -71,6 +72,9 @@ class Adjudication:
         replay = self.judgement.replay
         if replay is not None:
             self.claim = judge_claim(replay.rules, replay.start, self.history, ply, move)
+            met = [test.rule for test in self.claim.tests if test.is_met]
+            plies = self.history[: self.claim.ply]
+            self.claim_proof = proved_claim(self.judgement, plies, move, met)
 
     def _follow(self, replay: Replay) -> None:
         judgement, book = self.judgement, replay.rules.book
@@ -85,12 +89,15 @@ class Adjudication:
         elif kind == "opponent-chooses":
             continuation = play_on(replay)
             self.last, self.history = continuation.last, continuation.history
-            fates = list(continuation.irregularities)
+            fouls = [objection for objection, _ in continuation.irregularities]
+            proved = proved_past_fouls(judgement, self.last, self.history, fouls)
+            known = [*(fate for _, fate in continuation.irregularities), Fate.DOUBTFUL]
+            fates = [
+                (foul, Fate.DOUBTFUL if foul.rule == "proof-disagrees" else fate)
+                for foul, fate in zip(proved, known, strict=False)
+            ]
         articles = (book.remedy or _HOUSE_REMEDY).articles
         for place, (objection, fate) in enumerate(fates):
-            if place and judgement.settings.prove != "none":
-                objection = with_proofs(replay, [objection], judgement.settings.proof_seconds)[0]
-                fate = Fate.DOUBTFUL if objection.rule == "proof-disagrees" else fate
             found = finding(judgement.transcript, replay.rules, objection)
             found = found if place else evolve(first, player=found.player)
             article = articles.get(objection.rule) if fate in (Fate.STANDS, Fate.OPEN) else None
@@ -114,6 +121,7 @@ class Adjudication:
             "result_reason": reason,
             "claim": claim and ("upheld" if claim.is_upheld else "refused"),
             "claim_details": claim and self.last and _claim_details(self.last.rules.book, claim),
+            "claim_proof": self.claim_proof and self.claim_proof.to_dict(),
         }
 
     def to_dict(self) -> dict[str, Any]:
@@ -126,6 +134,7 @@ class Adjudication:
             last is None
             or (self.judgement.status == "undecided" and not fates)
             or Fate.DOUBTFUL in fates
+            or (self.claim_proof is not None and self.claim_proof.result == "disagrees")
         ):
             return None, f"The game is {self.judgement.status}, or cannot be followed to its end."
         book, end = last.rules.book, last.end

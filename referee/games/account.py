@@ -52,9 +52,9 @@ class Objection:
 
     @property
     def needs_proof(self) -> bool:
-        """Is this a ruling on one move, which Z3 has yet to check?"""
+        """Is this a ruling on one move, or on the result, which Z3 has yet to check?"""
         is_ruling = self.severity is Severity.VIOLATION or self.rule == "sideways-exception"
-        return is_ruling and self.ply is not None and self.proof is None
+        return is_ruling and self.proof is None
 
     @classmethod
     def to_foul(cls, foul: Foul, ply: Ply) -> "Objection":

@@ -5,6 +5,8 @@ import traceback
 from attrs import evolve
 
 from referee.games.account import Objection, Replay
+from referee.games.sequence import Setup
+from referee.judging.careful import careful_mismatch, without_disputed
 from referee.judging.choice import Choice, chosen_game, with_options
 from referee.judging.detection import Detection, Prefix, detect
 from referee.judging.findings import in_order, reading_objections, status_of
@@ -14,7 +16,7 @@ from referee.judging.replaying import replay_under
 from referee.judging.results import result_objections
 from referee.judging.settings import Settings
 from referee.model.errors import GarbledMove, Unreadable
-from referee.model.kinds import GameSource, Prove, Severity, Status
+from referee.model.kinds import GameSource, Prove, Scope, Severity, Status
 from referee.model.messages import Citation, Message
 from referee.notation.records import Record
 from referee.notation.transcript import Transcript
@@ -170,13 +172,26 @@ def _examined(
         else objection
         for objection in objections
     ]
+    is_thorough = settings.prove is Prove.ALL
+    is_doubted = is_thorough or any(o.severity is Severity.VIOLATION for o in objections)
+    if is_doubted and not replay.rules.has_hidden_facts:
+        setup = Setup(replay.rules, replay.start, replay.moves)
+        mismatch = careful_mismatch(setup, replay, Scope.GAME if is_thorough else Scope.MOVE)
+        if mismatch is not None:
+            return without_disputed([*weighed, mismatch]), 0 if is_thorough else None
+    return _proved(transcript, replay, weighed, settings)
+
+
+def _proved(
+    transcript: Transcript, replay: Replay, objections: list[Objection], settings: Settings
+) -> tuple[list[Objection], int | None]:
     is_doubted = settings.prove is Prove.ALL or any(o.needs_proof for o in objections)
     if not is_doubted or settings.prove is Prove.NONE:
-        return weighed, None
+        return objections, None
     # Z3 and the formal statements load only when there is something to prove.
     from referee.judging.proving import proved
 
-    return proved(replay, weighed, settings)
+    return proved(transcript, replay, objections, settings)
 
 
 def _as_objection(error: Exception) -> Objection:

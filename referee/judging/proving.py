@@ -1,86 +1,239 @@
-"""Has Z3 check the engine's rulings on one game."""
+"""Has Z3 check the engine's rulings: on a game, on a claim, or on a single move."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
 
 from attrs import evolve
 
 from referee.games.account import Objection, Ply, Replay
 from referee.games.protocol import AnyRules
-from referee.games.registry import family_of
+from referee.games.replay import advanced, objection_to
+from referee.games.sequence import Setup, WrittenMove
+from referee.judging import unconverted
+from referee.judging.audit import Audit, statement_of
+from referee.judging.careful import careful_mismatch, without_disputed
+from referee.judging.findings import in_order, status_of
+from referee.judging.judgement import Judgement
 from referee.judging.settings import Settings
-from referee.model.kinds import ProofResult, Prove, Severity
-from referee.model.messages import Message, and_list
+from referee.model.kinds import ProofResult, Prove, Scope
 from referee.model.verdict import Proof
-from referee.proof.checking import Statement, prove, prove_legal
-
-
-def statement_of(rules: AnyRules) -> Statement:
-    """The formal statement of a game, from its rule book and what its tags say of the board."""
-    formal = family_of(rules.book).formal_statement()
-    statement: Statement = formal.statement(rules.book, rules.equipment)
-    return statement
+from referee.notation.transcript import Transcript
+from referee.proof.statement import Statement
 
 
 def proved(
-    replay: Replay, objections: list[Objection], settings: Settings
+    transcript: Transcript, replay: Replay, objections: list[Objection], settings: Settings
 ) -> tuple[list[Objection], int | None]:
     """The objections with their proofs and, if every move is to be proved, how many were."""
-    statement, seconds = statement_of(replay.rules), settings.proof_seconds
-    results, count = with_proofs(replay, objections, seconds), None
+    if _is_unconverted(replay.rules):
+        return unconverted.proved(replay, objections, settings)
+    if replay.rules.has_hidden_facts:
+        return objections, replay.plies if settings.prove is Prove.ALL else None
     if settings.prove is Prove.ALL:
-        count = 0
-        for ply in replay.history:
-            proof = prove_legal(statement, ply.before, ply.move, ply.after, seconds)
-            count += proof.result is ProofResult.CONFIRMED
-            if proof.result is not ProofResult.CONFIRMED:
-                accepted = Objection(
-                    Severity.WARNING, "proof-timeout", Message("the engine accepts this move"), ply
-                )
-                results.append(_with_proof(accepted, ply, proof, seconds))
-    if any(objection.rule == "proof-disagrees" for objection in results):
-        # Whatever the engine says after a disputed move stands on a disputed position.
-        results = [
-            objection for objection in results if objection.severity is not Severity.VIOLATION
-        ]
-    return results, count
+        return proved_in_full(transcript, replay, objections, settings.proof_seconds)
+    return proved_alone(replay, objections, settings.proof_seconds), None
 
 
-def with_proofs(replay: Replay, objections: list[Objection], seconds: float) -> list[Objection]:
-    statement = statement_of(replay.rules)
+def _is_unconverted(rules: AnyRules) -> bool:
+    return not isinstance(statement_of(rules), Statement)
+
+
+def proved_alone(
+    replay: Replay, objections: Sequence[Objection], seconds: float
+) -> list[Objection]:
+    """The objections with their proofs, each in the position that the engine gives."""
     results = []
     for objection in objections:
-        if objection.needs_proof and objection.ply is not None:
-            rule = objection.rule if objection.severity is Severity.VIOLATION else None
-            proof = prove(statement, objection.ply.before, objection.ply.move, rule, seconds)
-            objection = _with_proof(objection, objection.ply, proof, seconds)
+        if objection.needs_proof:
+            audit = Audit(replay.rules, seconds)
+            audit.assume(replay.final if objection.ply is None else objection.ply.before)
+            objection = _proved(audit, objection, replay.final)
         results.append(objection)
-    return results
+    return without_disputed(results)
 
 
-def _with_proof(objection: Objection, ply: Ply, proof: Proof, seconds: float) -> Objection:
-    if proof.result is ProofResult.TIMEOUT:
-        message = Message(
-            "{reason} (unproved: Z3 gave no answer in {seconds:g} seconds)",
-            reason=objection.message,
-            seconds=seconds,
-        )
-        return evolve(objection, proof=proof, message=message)
-    if proof.result is ProofResult.CONFIRMED:
-        return evolve(objection, proof=proof)
-    if objection.severity is Severity.VIOLATION:
-        engine = Message(
-            "it breaks {rule} ({reason})", rule=objection.rule, reason=objection.message
-        )
-        solver = Message("it is legal")
-    else:
-        engine, solver = Message("it is legal"), Message("it leads to another position")
-    if proof.core:
-        solver = Message("it breaks {rules}", rules=and_list(proof.core))
-    message = Message(
-        "of {move} the engine says that {engine}, but Z3 says that {solver}. "
-        "This is a bug in referee: please report it",
-        move=ply.text,
-        engine=engine,
-        solver=solver,
+def proved_from_start(
+    transcript: Transcript,
+    replay: Replay,
+    history: Sequence[Ply],
+    objections: Sequence[Objection],
+    seconds: float,
+) -> tuple[list[Objection], Audit]:
+    """The objections in the same order, with the proofs that Z3 came to as it followed the game.
+
+    `history` leads from the start to the end of `replay`, and may have fouls that stand. The
+    audit has what else Z3 did not bear out.
+    """
+    audit, results = Audit(replay.rules, seconds), list(objections)
+    due: dict[int, list[int]] = {}
+    for place, objection in enumerate(objections):
+        if objection.needs_proof:
+            number = len(history) + 1 if objection.ply is None else objection.ply.number
+            due.setdefault(number, []).append(place)
+    audit.start(transcript, replay)
+    for ply in (*history, None):
+        state = replay.final if ply is None else ply.before
+        if audit.disagreement is None:
+            audit.arrive(state, ply)
+        for place in due.get(len(history) + 1 if ply is None else ply.number, ()):
+            if audit.disagreement is None:
+                results[place] = _proved(audit, objections[place], state)
+        if audit.disagreement is None and ply is not None:
+            audit.advance(ply)
+    if audit.disagreement is None:
+        audit.check_ending(replay.final)
+        audit.check_first_draw(replay.final)
+    return results, audit
+
+
+def proved_in_full(
+    transcript: Transcript, replay: Replay, objections: Sequence[Objection], seconds: float
+) -> tuple[list[Objection], int]:
+    """The objections with their proofs and Z3's own, and how many plies it confirmed."""
+    results, audit = proved_from_start(transcript, replay, replay.history, objections, seconds)
+    results += [objection for objection in audit.objections if objection not in results]
+    return without_disputed(results), audit.proved_plies
+
+
+def at_game_scope(judgement: Judgement) -> Judgement:
+    """A judgement that was made with history, with its proofs taken back to the first move."""
+    replay, settings, transcript = judgement.replay, judgement.settings, judgement.transcript
+    is_disputed = any(o.rule == "proof-disagrees" for o in judgement.objections)
+    if replay is None or settings.prove is not Prove.VIOLATIONS or replay.rules.has_hidden_facts:
+        return judgement
+    if _is_unconverted(replay.rules):
+        return judgement
+    objections, count = [_reopened(o) for o in judgement.objections], None
+    if not is_disputed:
+        objections, count = proved_in_full(transcript, replay, objections, settings.proof_seconds)
+        mismatch = careful_mismatch(Setup(replay.rules, replay.start, replay.moves), replay)
+        objections = without_disputed(objections if mismatch is None else [*objections, mismatch])
+    objections = [
+        evolve(o, proof=evolve(o.proof, scope=Scope.GAME))
+        if o.proof is not None and o.rule == "proof-disagrees"
+        else o
+        for o in objections
+        # A proof's scope already says that Z3 ran out of time on the way.
+        if o.rule != "proof-timeout"
+    ]
+    ordered = tuple(in_order(transcript, objections))
+    return evolve(judgement, objections=ordered, status=status_of(objections), proved_plies=count)
+
+
+def audited_claim(
+    transcript: Transcript,
+    replay: Replay,
+    history: Sequence[Ply],
+    announced: str | None,
+    met: Collection[str],
+    seconds: float,
+) -> tuple[Proof, Audit]:
+    """A claim after the plies of `history`, in which the engine finds the draw rules `met`.
+
+    The proof's core has the rules that Z3 finds met, or else why no claim can be heard: the rule
+    that the announced move breaks, or the one that has ended the game.
+    """
+    rules, state = replay.rules, history[-1].after if history else replay.start
+    audit = Audit(rules, seconds)
+    audit.start(transcript, replay)
+    audit.follow(history)
+    if announced is not None and audit.disagreement is None:
+        audit.forget_set_ups()
+        written = WrittenMove(rules.parse(announced), announced, -1)
+        plies = advanced(rules, state, written, len(history))
+        if not plies:
+            foul = _proved(audit, objection_to(rules, state, written, len(history)), state)
+            return foul.proof or audit.proof(ProofResult.TIMEOUT), audit
+        audit.advance(plies[0])
+        state = plies[0].after
+    if audit.disagreement is None:
+        audit.check_ending(state)
+    if audit.end is None:
+        audit.check_claim(state, met)
+    failed = audit.disagreement or next(iter(audit.objections), None)
+    if failed is not None and failed.proof is not None:
+        return failed.proof, audit
+    core = [audit.end.rule] if audit.end else audit.counted[-1].met if audit.counted else ()
+    return audit.proof(ProofResult.CONFIRMED, core), audit
+
+
+def proved_past_fouls(
+    judgement: Judgement, last: Replay, history: Sequence[Ply], fouls: Sequence[Objection]
+) -> list[Objection]:
+    """The fouls of a game that went on past some of them, each with its proof from the start.
+
+    `last` is the replay after the last one that stands. If Z3 disputes a step on the way, the
+    list stops there, with that dispute.
+    """
+    replay, settings = judgement.replay, judgement.settings
+    if replay is None or settings.prove is Prove.NONE or _is_unconverted(replay.rules):
+        return list(fouls)
+    whole = evolve(last, start=replay.start)
+    reopened = [_reopened(foul) for foul in fouls]
+    results, audit = proved_from_start(
+        judgement.transcript, whole, history, reopened, settings.proof_seconds
     )
-    return evolve(
-        objection, severity=Severity.ERROR, rule="proof-disagrees", message=message, proof=proof
-    )
+    dispute = audit.disagreement
+    if dispute is None:
+        return results
+    return [*(foul for foul in results if foul.proof is not None and foul is not dispute), dispute]
+
+
+def proved_claim(
+    judgement: Judgement, history: Sequence[Ply], announced: str | None, met: Collection[str]
+) -> Proof | None:
+    """As `audited_claim`. None if the settings ask for no proof, or facts are hidden."""
+    replay, settings = judgement.replay, judgement.settings
+    if replay is None or settings.prove is Prove.NONE or replay.rules.has_hidden_facts:
+        return None
+    if _is_unconverted(replay.rules):
+        return None
+    seconds = settings.proof_seconds
+    return audited_claim(judgement.transcript, replay, history, announced, met, seconds)[0]
+
+
+def check_move(rules: AnyRules, state: Any, move: Any, seconds: float) -> tuple[str, Proof]:
+    """The engine's ruling (`legal` or a rule), and Z3's word on it and on its successors."""
+    audit, written = Audit(rules, seconds), WrittenMove(move, str(move), -1)
+    audit.assume(state)
+    plies = advanced(rules, state, written, 0)
+    if not plies:
+        foul = objection_to(rules, state, written, 0)
+        return foul.rule, _proved(audit, foul, state).proof or audit.proof(ProofResult.TIMEOUT)
+    audit.advance(plies[0])
+    found = audit.follower.possible
+    said = [audit.follower.statement.facts(ply.after) for ply in plies]
+    if not audit.objections and not all(p in found and p in said for p in (*found, *said)):
+        return "legal", audit.proof(ProofResult.DISAGREES)
+    return "legal", _verdict_of(audit)
+
+
+def check_ending(rules: AnyRules, state: Any, seconds: float) -> Proof:
+    """Z3's word on whether the game is over in this state, and on who has won."""
+    audit = Audit(rules, seconds)
+    audit.assume(state)
+    audit.check_ending(state)
+    return _verdict_of(audit)
+
+
+def _proved(audit: Audit, objection: Objection, state: Any) -> Objection:
+    """An objection with no ply is to the recorded result, and rests on the ending."""
+    if objection.ply is not None:
+        return audit.ruled(objection, objection.ply)
+    known = len(audit.objections)
+    audit.check_ending(state)
+    if len(audit.objections) == known:
+        return evolve(objection, proof=_verdict_of(audit, known))
+    return audit.disagreement or audit.unproved(objection)
+
+
+def _verdict_of(audit: Audit, known: int = 0) -> Proof:
+    for objection in audit.objections[known:]:
+        if objection.proof is not None:
+            return objection.proof
+    return audit.proof(ProofResult.CONFIRMED, [] if audit.end is None else [audit.end.rule])
+
+
+def _reopened(objection: Objection) -> Objection:
+    is_confirmed = objection.proof is not None and objection.proof.result is ProofResult.CONFIRMED
+    return evolve(objection, proof=None) if is_confirmed else objection

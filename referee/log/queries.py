@@ -15,6 +15,7 @@ from referee.judging.tally import Tally
 from referee.log.database import LARGEST_ID, Log
 from referee.log.origin import leading
 from referee.model.errors import NotLogged, Unreadable
+from referee.model.kinds import Scope
 from referee.model.messages import Citation
 from referee.model.verdict import Finding, Outcome, Proof, Verdict
 from referee.notation.records import Record
@@ -200,6 +201,9 @@ def _finding(row: Row) -> Finding:
         key: tuple(json.loads(row[key])) for key in ("legal", "legal_under", "conflicting_lines")
     }
     proof = row["proof"] and Proof(
-        result=row["proof"], core=tuple(json.loads(row["core"])), witness=row["witness"]
+        result=row["proof"],
+        core=tuple(json.loads(row["core"])),
+        witness=row["witness"],
+        scope=row["scope"] or Scope.MOVE,
     )
     return Finding(**{key: row[key] for key in (*same, "position")}, **lists, proof=proof)

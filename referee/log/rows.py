@@ -157,5 +157,5 @@ def _finding(finding: Finding) -> Row:
         None if proof is None else json.dumps(proof.core),
         None if proof is None else proof.witness,
         json.dumps(finding.conflicting_lines),
-        None,
+        None if proof is None else proof.scope.value,
     )

@@ -40,6 +40,14 @@ class ProofResult(Kind):
     DISAGREES = "disagrees"
 
 
+class Scope(Kind):
+    """How far back a proof reaches."""
+
+    MOVE = "move"
+    GAME = "game"
+    ALONE = "alone"
+
+
 class GameSource(Kind):
     """What named the game."""
 

@@ -7,17 +7,25 @@ from attrs import asdict, field, frozen
 from attrs.converters import optional
 from attrs.filters import exclude
 
-from referee.model.kinds import GameSource, Kind, OutcomeKind, ProofResult, Severity, Status
+from referee.model.kinds import GameSource, Kind, OutcomeKind, ProofResult, Scope, Severity, Status
 from referee.model.messages import Words
 
 
 @frozen(kw_only=True)
 class Proof:
-    """Z3's own answer: `confirmed`, `timeout` or `disagrees`."""
+    """Z3's own answer: `confirmed`, `timeout` or `disagrees`.
+
+    At the scope `move` the position came from the engine, at `game` Z3 followed every ply from
+    the start, and at `alone` it is the only judge.
+    """
 
     result: ProofResult = field(converter=ProofResult)
     core: tuple[str, ...] = ()
     witness: str | None = None
+    scope: Scope = field(default=Scope.MOVE, converter=Scope)
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self, value_serializer=_as_json)
 
 
 @frozen(kw_only=True)

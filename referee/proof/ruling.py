@@ -1,4 +1,4 @@
-"""Z3's ruling on one written move: the positions that it can lead to, or the rules that it breaks."""
+"""Z3's ruling on one written move: the positions that it leads to, or the rules that it breaks."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache

@@ -95,10 +95,14 @@ class Theory:
         self.lines.append(str(definition))
         return name
 
-    def result(self, name: str, sort: str, value: str) -> str:
-        """A definition whose value can be read from a solver's model."""
+    def result(self, name: str, sort: str, value: str, equation: str = "") -> str:
+        """A definition whose value can be read from a solver's model.
+
+        A solver is given the `equation` instead, if there is one. Only that value may solve it.
+        """
         self.definitions.append(Definition(name, sort, value))
-        self.lines.append(f"(assert {equal(self._declare(name, sort), value)})")
+        self._declare(name, sort)
+        self.lines.append(f"(assert {equation or equal(name, value)})")
         return name
 
     def then(self, state: str, value: str | int) -> str:
@@ -230,7 +234,7 @@ def any_of(*claims: str) -> str:
 
 
 def not_(claim: str) -> str:
-    return f"(not {claim})"
+    return {"true": "false", "false": "true"}.get(claim) or f"(not {claim})"
 
 
 def implies(premise: str, claim: str) -> str:
@@ -253,6 +257,20 @@ def if_(condition: str, then: str | int, otherwise: str | int) -> str:
     if condition in ("true", "false") or then == otherwise:
         return literal(then if condition == "true" else otherwise)
     return f"(ite {condition} {literal(then)} {literal(otherwise)})"
+
+
+def and_then(*claims: str) -> str:
+    """As `all_of`, but an evaluation stops at the first that fails."""
+    *conditions, last = [claim for claim in claims if claim != "true"] or ["true"]
+    for condition in reversed(conditions):
+        last = if_(condition, last, "false")
+    return last
+
+
+def or_else(*claims: str) -> str:
+    """As `any_of`, but an evaluation stops at the first that holds."""
+    *conditions, last = [claim for claim in claims if claim != "false"] or ["false"]
+    return first_of(((condition, "true") for condition in conditions), last)
 
 
 def first_of(cases: Iterable[tuple[str, str | int]], otherwise: str | int) -> str:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from referee.proof.smt import Facts, Theory
 from referee.proof.solver import Deadline
+from referee.rules.book import NOTHING
 
 
 class Case(NamedTuple):
@@ -19,8 +20,8 @@ class Case(NamedTuple):
     theory: Theory
     position: Facts
     move: Facts
-    rival: Facts = {}
-    options: Mapping[str, Sequence[int]] = {}
+    rival: Facts = NOTHING
+    options: Mapping[str, Sequence[int]] = NOTHING
     premise: str = ""
     waived: tuple[str, ...] = ()
 

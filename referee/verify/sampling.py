@@ -7,9 +7,11 @@ from typing import Any
 from referee.games.protocol import AnyRules
 from referee.games.registry import family_of
 from referee.games.sampling import Sample
-from referee.judging.proving import statement_of
+from referee.judging.proving import check_move
+from referee.judging.unconverted import statement_of
 from referee.model.errors import Unreadable
 from referee.proof.checking import prove, prove_legal
+from referee.proof.statement import Statement
 from referee.rules.book import RuleBook
 
 
@@ -31,6 +33,9 @@ def compare(rules: AnyRules, state: Any, text: str, seconds: float) -> tuple[str
         move = rules.parse(text)
     except Unreadable:
         return None
+    if isinstance(statement_of(rules), Statement):
+        rule, proof = check_move(rules, state, move, seconds)
+        return rule, proof.result
     statement, successors = statement_of(rules), rules.successors(state, move)
     if not successors:
         rule = rules.foul(state, move).rule

@@ -153,11 +153,13 @@ class CaptureSearch:
             if victim == EDGE or not prey >> victim & 1:
                 continue
             landing = step[victim * 8 + way]
-            if landing == EDGE or not free >> landing & 1 or way == skip:
+            if landing == EDGE or not free >> landing & 1:
                 continue
             if way ^ 1 == came and not tables.may_reverse:
                 continue
             jumped = True
+            if way == skip:
+                continue
             takes_king: i64 = self.kings >> victim & 1
             self._land(
                 victim,
@@ -193,12 +195,14 @@ class CaptureSearch:
         glides = is_king and tables.lands_anywhere
         is_crowned = not is_king and self.side.far_row >> first & 1 == 1
         goes_on = False
+        # The landings from which it must jump again, where a king is free to pick another.
+        onward = 0
         landing = first
         while not (is_crowned and tables.crown_ends_move):
             path = self._want_path
             if self._routes is not None:
                 self._trail += [victim, landing]
-            goes_on |= self._jump(
+            jumps = self._jump(
                 landing,
                 is_king or (is_crowned and tables.crowns_at_once),
                 taken,
@@ -209,27 +213,31 @@ class CaptureSearch:
                 -1 if landing == first else way,
                 matched + 1 if matched < len(path) and path[matched] == landing else matched,
             )
+            if jumps and glides and not tables.king_must_go_on:
+                onward |= 1 << landing
+            elif jumps:
+                goes_on = True
             if self._routes is not None:
                 del self._trail[-2:]
             landing = step[landing * 8 + way]
             if not glides or landing == EDGE or not free >> landing & 1:
                 break
 
-        is_complete = tables.may_stop_short or not goes_on
-        if not is_complete and self._routes is None:
+        if goes_on and not tables.may_stop_short and self._routes is None:
             return
         rank += order * tables.order_rank
-        if is_complete and rank > self.best:
-            self.best = rank
         landing = first
         while True:
+            is_complete = tables.may_stop_short or not (goes_on or onward >> landing & 1 == 1)
+            if is_complete and rank > self.best:
+                self.best = rank
             if self._routes is not None:
                 trail = [*self._trail, victim, landing]
                 move = Move(self._start, trail[1::2], trail[0::2], is_king or is_crowned)
                 move.rank = rank
                 move.is_complete = is_complete
                 self._routes.append(move)
-            elif landing == self._want_end and self._start == self._want_start:
+            elif is_complete and landing == self._want_end and self._start == self._want_start:
                 self._found(taken, is_king or is_crowned, rank, matched == len(self._want_path))
             landing = step[landing * 8 + way]
             if not glides or landing == EDGE or not free >> landing & 1:

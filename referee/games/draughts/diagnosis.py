@@ -3,7 +3,7 @@
 from referee.games.draughts.board import Board
 from referee.games.draughts.captures import Move
 from referee.games.draughts.impossible_moves import why_impossible
-from referee.games.draughts.matching import fits, is_step
+from referee.games.draughts.matching import fitting, is_step
 from referee.games.draughts.spelling import names, spell_all
 from referee.games.draughts.state import SIDES
 from referee.games.protocol import Ending, Foul
@@ -47,13 +47,13 @@ def _foul(board: Board, naming: Naming, written: Written) -> Foul:
         return Foul("illegal-move", message)
 
     routes = board.search().routes(board.capturers())
-    fitting = [route for route in routes if fits(board, route, cells)]
+    meant = fitting(board, routes, cells)
     legal = board.legal_moves()
-    for route in fitting:
+    for route in meant:
         if not route.is_complete:
             return _incomplete(naming, route, routes)
-    if fitting:
-        played = max(fitting, key=lambda route: route.rank)
+    if meant:
+        played = max(meant, key=lambda route: route.rank)
         best = one_of(spell_all(naming, legal))
         reason = _outranked(board, played, legal[0])
         return Foul("capture-majority", Message("{reason}: {moves}", reason=reason, moves=best))

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from referee.games.draughts.board import Board, played
 from referee.games.draughts.captures import Move
-from referee.games.draughts.matching import fits, is_step
+from referee.games.draughts.matching import fitting, is_step
 from referee.games.draughts.state import NO_RUNS, State
 from referee.games.draughts.tables import Tables
 from referee.notation.written import Written
@@ -35,10 +35,10 @@ def carried_out(
 
 def _moves(board: Board, cells: list[int], is_capture: bool) -> list[Move]:
     routes = board.search().routes(board.capturers())
-    fitting = [route for route in routes if fits(board, route, cells)]
-    if is_step(board, cells) and not (is_capture and fitting):
+    meant = fitting(board, routes, cells)
+    if is_step(board, cells) and not (is_capture and meant):
         return [board.step(cells[0], cells[1])]
-    return fitting or _by_hand(board, cells, is_capture)
+    return meant or _by_hand(board, cells, is_capture)
 
 
 def _by_hand(board: Board, cells: list[int], is_capture: bool) -> list[Move]:

@@ -14,13 +14,16 @@ def meanings(board: Board, cells: list[int]) -> list[Move]:
         return []
     if board.tables.first_king_wins and board.kings:
         return []
-    if not board.capturers():
+    capturers = board.capturers()
+    if not capturers:
         is_legal = is_step(board, cells) and start != board.barred_king()
         return [board.step(start, end)] if is_legal else []
-    fitting = [move for move in board.legal_moves() if fits(board, move, cells)]
-    fitting.sort(key=lambda move: (move.landings != cells[1:], not is_whole_path(move, cells)))
+    search = board.search()
+    routes = fitting(board, search.routes(capturers), cells)
+    legal = [route for route in routes if route.is_complete and route.rank == search.best]
+    legal.sort(key=lambda move: (move.landings != cells[1:], not is_whole_path(move, cells)))
     distinct: dict[tuple[int, bool], Move] = {}
-    for move in fitting:
+    for move in legal:
         distinct.setdefault((move.taken, move.ends_as_king), move)
     return list(distinct.values())
 
@@ -33,29 +36,48 @@ def is_whole_path(move: Move, cells: list[int]) -> bool:
     return len(move.landings) == len(cells) - 1
 
 
-def fits(board: Board, route: Move, cells: list[int]) -> bool:
-    """Has the capture these ends, and does its path hold the squares between, in order?"""
-    if route.start != cells[0] or route.end != cells[-1]:
-        return False
+def fitting(board: Board, routes: list[Move], cells: list[int]) -> list[Move]:
+    """Of all the position's routes, those with these ends whose path holds the squares between.
+
+    Any square on a king's stretch will do for its landing, unless the written squares are just
+    those of a complete capture: they then mean only the routes that really land on them.
+    """
     wanted = cells[1:-1]
-    if wanted:
-        for stretch in _stretches(board, route):
-            if wanted and wanted[0] in stretch:
-                wanted = wanted[1:]
-    return not wanted
+    between_ends = [route for route in routes if route.start == cells[0] and route.end == cells[-1]]
+    if not wanted:
+        return between_ends
+    landing = [r for r in between_ends if _holds(_landings(board, r, False), wanted)]
+    if any(route.is_complete and is_whole_path(route, cells) for route in landing):
+        return landing
+    return [route for route in between_ends if _holds(_landings(board, route, True), wanted)]
 
 
-def _stretches(board: Board, route: Move) -> list[list[int]]:
-    """For each jump but the last, the squares that may be written as its landing."""
-    tables = board.tables
+def _holds(landings: list[list[int]], wanted: list[int]) -> bool:
+    found = 0
+    for squares in landings:
+        if found < len(wanted) and wanted[found] in squares:
+            found += 1
+    return found == len(wanted)
+
+
+def _landings(board: Board, route: Move, is_lenient: bool) -> list[list[int]]:
+    """For each jump but the last, the squares that may be written as its landing.
+
+    A king that goes straight on can really land anywhere on its stretch.
+    """
+    tables, grid = board.tables, board.tables.grid
     blocked = (board.own | board.enemy) ^ 1 << route.start
     is_king = board.kings >> route.start & 1
     stretches = []
-    for victim, landing in zip(route.victims, route.landings[:-1], strict=False):
+    for victim, landing, next_victim in zip(
+        route.victims, route.landings, route.victims[1:], strict=False
+    ):
         stretch = [landing]
-        if is_king and tables.lands_anywhere:
+        way = grid.direction(victim, landing)
+        is_free = is_lenient or grid.direction(landing, next_victim) == way
+        if is_king and tables.lands_anywhere and is_free:
             stretch = []
-            for cell in tables.grid.ray(victim, tables.grid.direction(victim, landing)):
+            for cell in grid.ray(victim, way):
                 if blocked >> cell & 1:
                     break
                 stretch.append(cell)

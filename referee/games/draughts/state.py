@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+from referee.rules.geometry import Naming
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -13,6 +15,14 @@ SIDES: Final = ("white", "black")
 # For each side, the king that it has been moving and its quiet moves in a row.
 Runs = tuple[int, int, int, int]
 NO_RUNS: Final[Runs] = (-1, 0, -1, 0)
+
+
+class Equipment(NamedTuple):
+    """How a transcript names things. A FEN that `swaps_colours` calls Black's pieces White."""
+
+    naming: Naming
+    opener: int
+    swaps_colours: bool
 
 
 class Visit:

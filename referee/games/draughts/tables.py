@@ -69,6 +69,7 @@ class Tables:
         self.men_capture_kings: bool = traits.men_capture_kings
         self.may_reverse: bool = traits.may_reverse
         self.may_stop_short: bool = traits.may_stop_short
+        self.king_must_go_on: bool = traits.king_must_go_on
         self.lifts_at_once: bool = traits.victims_lifted == "at-once"
         self.crowns_at_once: bool = traits.crowning == "at-once"
         self.crown_ends_move: bool = traits.crowning == "ends-move"

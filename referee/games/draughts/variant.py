@@ -12,7 +12,7 @@ from referee.games.draughts.irregular import carried_out
 from referee.games.draughts.matching import meanings
 from referee.games.draughts.spelling import distinct, spell_all, speller_of, written_in_full
 from referee.games.draughts.starts import Starts
-from referee.games.draughts.state import BLACK, SIDES, WHITE, State
+from referee.games.draughts.state import BLACK, SIDES, WHITE, Equipment, State
 from referee.games.draughts.tables import tables_of
 from referee.games.pdn_moves import parse_pdn_move
 from referee.games.protocol import DrawTest, Ending, Foul
@@ -27,10 +27,12 @@ _MOST_PARSED: Final = 20_000
 
 
 class Draughts:
-    def __init__(self, book: Book, naming: Naming, opener: int) -> None:
+    def __init__(
+        self, book: Book, naming: Naming, opener: int, swaps_colours: bool = False
+    ) -> None:
         self.book: Final = book
         self.naming: Final = naming
-        self.equipment: Final = naming
+        self.equipment: Final = Equipment(naming, opener, swaps_colours)
         self.opener: Final = opener
         self.players: Final[tuple[str, ...]] = SIDES
         self.scoring: Final = ByScore(book.results)
@@ -163,8 +165,8 @@ def _win_by(rule: str, side: int, goal: str) -> Ending:
 
 
 @lru_cache(maxsize=1024)
-def draughts(book: Book, naming: Naming, opener: int) -> Draughts:
-    return Draughts(book, naming, opener)
+def draughts(book: Book, naming: Naming, opener: int, swaps_colours: bool = False) -> Draughts:
+    return Draughts(book, naming, opener, swaps_colours)
 
 
 def standard_draughts(book: Book, is_algebraic: bool | None = None) -> Draughts:

@@ -44,7 +44,7 @@ def ways(book: Book, game_type: str, is_algebraic: bool | None, has_fen: bool) -
     if is_algebraic and has_fen and names.square_a1 != 0:
         turned = naming(names.grid, names.square_one ^ 3, names.square_a1, True)
         note = Message("the FEN calls the side on ranks 1-3 White; here that side is Black")
-        found.append(Way(draughts(book, turned, usual.opener), _noted(note), True))
+        found.append(Way(draughts(book, turned, usual.opener, True), _noted(note), True))
     return found
 
 

@@ -1,0 +1,195 @@
+"""The rules for any move. A capture is a chain of jumps that the solver chooses, to some depth."""
+
+from functools import lru_cache
+
+from attrs import evolve
+
+from referee.games.draughts.book import Book
+from referee.proof.draughts.jumps import WAY, Jumps, Piece, slide, way_number
+from referee.proof.draughts.moves import move_theory, write_passes, write_rules
+from referee.proof.draughts.position import count, write_next
+from referee.proof.smt import (
+    BOOL,
+    SQUARES,
+    Theory,
+    all_of,
+    any_of,
+    at_most_one,
+    compass,
+    equal,
+    first_of,
+    if_,
+    implies,
+    meets,
+    not_,
+    only_if,
+    path_names,
+    some,
+    union,
+    within,
+)
+from referee.rules.geometry import Naming
+
+
+@lru_cache(maxsize=64)
+def chain_theory(
+    book: Book, naming: Naming, depth: int, vias: int = 0, is_irregular: bool = False
+) -> Theory:
+    """It applies where no capture has more than `depth` jumps.
+
+    After a move that `is_irregular`, the same side may be to move again.
+    """
+    t = move_theory(book, naming, f"{'irregular' if is_irregular else 'move'}-{depth}-deep", vias)
+    jumps = Jumps(t, book.traits)
+    t.comment("The capture that the written move may be.")
+    played = _Chain(jumps, "played", depth, "from", "to")
+    t.comment("Any capture in the position, to compare with the played one.")
+    start = t.rival("rival.start", SQUARES)
+    end = t.rival("rival.end", SQUARES) if not book.traits.king_must_go_on else ""
+    _Chain(jumps, "rival", depth, start, end)
+
+    t.comment("The written move is read as a step, as that capture, or as neither.")
+    t.define("is-capture", BOOL, "played.1.jumps")
+    t.require(implies(t.variable("is-step", BOOL), all_of("fits-step", not_("is-capture"))))
+    fits = all_of(meets("to", played.piece.at), played.has_path(vias))
+    t.require(any_of(played.is_idle, all_of("played.is-chain", any_of(fits, "played.is-cut"))))
+    t.define("taken", SQUARES, played.piece.taken)
+    t.applies = not_(any_of("played.is-cut", "rival.is-cut"))
+    is_rival = t.result("rival.is-capture", BOOL, all_of("rival.is-chain", "rival.complete"))
+    write_rules(t, "played.complete", implies(is_rival, "(bvuge played.rank rival.rank)"))
+    keeps_turn = t.variable("keeps-turn", BOOL) if is_irregular else "false"
+    write_next(t, book, all_of("is-capture", played.piece.is_king), keeps_turn)
+    return t
+
+
+class _Chain:
+    """Defines `NAME.is-chain`, `.complete`, `.rank`, and `.is-cut` if the depth stops it."""
+
+    def __init__(self, jumps: Jumps, name: str, depth: int, start: str, end: str) -> None:
+        self.jumps, self.t, self.name = jumps, jumps.t, name
+        self.levels = [f"{name}.{number}" for number in range(1, depth + 1)]
+        t, traits = self.t, jumps.traits
+        by_king = t.define(f"{name}.by-king", BOOL, meets(start, "kings"))
+        self.piece = Piece(start, by_king, start)
+        self.is_idle = not_(any_of(*(f"{level}.jumps" for level in self.levels)))
+        holds, goes_on = [at_most_one(start), within(start, "own"), f"{name}.1.jumps"], []
+        for place, level in enumerate(self.levels):
+            victims = jumps.victims(level, self.piece)
+            holds.append(self._jump(level, victims))
+            goes_on.append(implies(some(union(*victims.values())), f"{level}.jumps"))
+            if place:
+                holds.append(implies(f"{level}.jumps", f"{self.levels[place - 1]}.jumps"))
+        can_go_on = self._can_jump("beyond", self.piece)
+        is_complete = all_of(*goes_on, not_(can_go_on))
+        if not traits.king_must_go_on:
+            is_complete = not_(self._can_jump("end", evolve(self.piece, at=end)))
+            if name == "rival":
+                is_complete = all_of(is_complete, at_most_one(end), meets(end, self.piece.at))
+        is_chain = t.result(f"{name}.is-chain", BOOL, all_of(*holds))
+        t.result(f"{name}.is-cut", BOOL, all_of(is_chain, f"{self.levels[-1]}.jumps", can_go_on))
+        t.result(f"{name}.complete", BOOL, "true" if traits.may_stop_short else is_complete)
+        self._rank()
+
+    def _can_jump(self, label: str, piece: Piece) -> str:
+        return some(union(*self.jumps.victims(f"{self.name}.{label}", piece).values()))
+
+    def _jump(self, level: str, victims: dict[int, str]) -> str:
+        """Gives the claim that the chosen victim and direction are a jump, or nothing."""
+        t = self.t
+        choose = t.rival if self.name == "rival" else t.variable
+        victim, chosen = choose(f"{level}.victim", SQUARES), choose(f"{level}.way", WAY)
+        t.result(f"{level}.jumps", BOOL, some(victim))
+        goes = {way: equal(chosen, way_number(way)) for way in victims}
+        jumped = {way: only_if(goes[way], victim) for way in victims}
+        landings = self.jumps.landings(level, self.piece, jumped)
+        t.result(f"{level}.landing", SQUARES, union(*landings.values()))
+        self.piece = self.jumps.after(level, self.piece)
+        exposed = union(*(only_if(goes[way], victims[way]) for way in victims))
+        return all_of(at_most_one(victim), within(victim, exposed))
+
+    def _rank(self) -> None:
+        """The criteria of precedence as the digits of one number, the weightiest first."""
+        traits = self.jumps.traits
+        jumps = [f"{level}.jumps" for level in self.levels]
+        kings = [meets(f"{level}.victim", "kings") for level in self.levels]
+
+        def total(man: int, king: int) -> list[tuple[str, int]]:
+            worths = (
+                if_(is_king, count(king), if_(jump, count(man), count(0)))
+                for jump, is_king in zip(jumps, kings, strict=True)
+            )
+            return [(f"(bvadd {' '.join(worths)})", 16)]
+
+        def flags(claims: list[str]) -> list[tuple[str, int]]:
+            return [(if_(claim, "#b1", "#b0"), 1) for claim in claims]
+
+        digits = {
+            "count": flags(jumps),
+            "by-king": flags([f"{self.name}.by-king"]),
+            "kings": total(0, 1),
+            "kings-first": flags(kings),
+            "value": total(traits.man_value, traits.king_value),
+        }
+        rank, width = "#b0", 1
+        for criterion in traits.precedence:
+            for digit, size in digits[criterion]:
+                rank, width = f"(concat {rank} {digit})", width + size
+        self.t.result(f"{self.name}.rank", f"(_ BitVec {width})", rank)
+
+    def has_path(self, vias: int) -> str:
+        """The squares between the written ends are, in order, landings before the last.
+
+        Any square on a king's stretch will do for its landing, unless the written squares are
+        just those of a complete capture.
+        """
+        if not vias:
+            return "true"
+        pairs = list(zip(self.levels, self.levels[1:], strict=False))
+        stretches = [only_if(f"{after}.jumps", f"{level}.landing") for level, after in pairs]
+        is_near = write_passes(self.t, "near", vias, stretches)[-1]
+        if not self.jumps.lands_anywhere:
+            return is_near
+        true_landings = [f"(bvand {level}.landing {self._run_up(after)})" for level, after in pairs]
+        is_on = write_passes(self.t, "on", vias, true_landings)[-1]
+        return any_of(is_on, all_of(is_near, not_(_is_whole_capture(self.jumps, vias))))
+
+    def _run_up(self, level: str) -> str:
+        """The squares from which this jump can be made."""
+        return union(
+            *(
+                slide(
+                    self.t,
+                    f"{level}.run-up-{compass(way)}",
+                    way ^ 1,
+                    only_if(equal(f"{level}.way", way_number(way)), f"{level}.victim"),
+                    f"{level}.free",
+                )
+                for way in self.jumps.ways
+            )
+        )
+
+
+def _is_whole_capture(jumps: Jumps, vias: int) -> str:
+    """The written squares are the start and every landing of a complete capture."""
+    t, traits = jumps.t, jumps.traits
+    t.comment("The capture that lands on each written square, and on no other.")
+    piece, holds = Piece("from", meets("from", "kings"), "from"), []
+    for number, target in enumerate(path_names(vias + 2)[1:], 1):
+        level = f"literal.{number}"
+        victims = jumps.victims(level, piece)
+        landings = jumps.landings(level, piece, victims)
+        goes = {way: meets(target, landings[way]) for way in victims}
+        for part, sort, values in (
+            ("victim", SQUARES, victims),
+            ("landing", SQUARES, landings),
+            ("way", WAY, {way: way_number(way) for way in victims}),
+        ):
+            *cases, (_, otherwise) = ((goes[way], values[way]) for way in victims)
+            t.result(f"{level}.{part}", sort, first_of(cases, otherwise))
+        holds.append(t.result(f"{level}.jumps", BOOL, any_of(*goes.values())))
+        on_the_stretch = jumps.after(level, piece)
+        piece = evolve(on_the_stretch, at=target)
+    if not traits.may_stop_short:
+        last = on_the_stretch if traits.king_must_go_on else piece
+        holds.append(not_(some(union(*jumps.victims("literal.end", last).values()))))
+    return t.result("is-literal", BOOL, all_of(*holds))

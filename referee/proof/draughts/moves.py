@@ -1,0 +1,66 @@
+"""The rules of a move, once a theory has said how it can be read as a capture."""
+
+from collections.abc import Sequence
+
+from referee.games.draughts.book import Book
+from referee.proof.draughts.jumps import is_ahead, slide
+from referee.proof.draughts.position import position_theory
+from referee.proof.smt import (
+    BOOL,
+    SQUARES,
+    Theory,
+    all_of,
+    and_then,
+    common,
+    compass,
+    go,
+    if_,
+    implies,
+    meets,
+    not_,
+    only_if,
+    or_else,
+    path_names,
+    union,
+)
+from referee.rules.geometry import LINES, Naming
+
+
+def move_theory(book: Book, naming: Naming, title: str, vias: int) -> Theory:
+    """A position, and a move that is written with `vias` squares between its ends."""
+    t = position_theory(book, naming, title if not vias else f"{title}-via{vias}")
+    t.comment("The written move. A bare x says no more than that it is a capture.")
+    for name in path_names(vias + 2):
+        t.one_square(name)
+    t.variable("is-bare", BOOL)
+    ways, flies = LINES[book.traits.lines], "true" if book.traits.kings_fly else "false"
+    by_man = (only_if(is_ahead(way), go(way, "from")) for way in ways)
+    by_king = [slide(t, f"king-{compass(way)}", way, "from", "free", flies) for way in ways]
+    reach = if_(meets("from", "kings"), union(*by_king), common(union(*by_man), "free"))
+    t.define("reach", SQUARES, only_if(meets("from", "own"), reach))
+    t.define("fits-step", BOOL, "false" if vias else all_of(not_("is-bare"), meets("to", "reach")))
+    return t
+
+
+def write_rules(t: Theory, is_complete: str, is_unbeaten: str) -> None:
+    """In terms of `is-step` and `is-capture`, which the move may be one of."""
+    t.comment("The rules.")
+    t.rule("game-over", not_("is-over"))
+    t.rule("wrong-turn", not_(meets("from", "enemy")))
+    t.rule("no-piece", not_(meets("from", "free")))
+    t.rule("capture-incomplete", if_("is-capture", is_complete, "true"))
+    t.rule("capture-majority", if_(and_then("is-capture", is_complete), is_unbeaten, "true"))
+    t.rule("capture-required", implies("is-step", not_("can-capture")))
+    t.rule("king-move-limit", implies("is-step", not_(meets("from", "barred"))))
+    t.rule("illegal-move", or_else("is-step", "is-capture"))
+
+
+def write_passes(t: Theory, name: str, vias: int, landings: Sequence[str]) -> list[str]:
+    """For no landing, the first, the first two...: do they hold the written squares, in order?"""
+    seen, passes = ["true", *["false"] * vias], ["false" if vias else "true"]
+    for number, landing in enumerate(landings, 1):
+        for via in range(min(vias, number), 0, -1):
+            is_here = and_then(seen[via - 1], meets(f"via{via}", landing))
+            seen[via] = t.define(f"{name}.{number}.seen{via}", BOOL, or_else(seen[via], is_here))
+        passes.append(seen[vias])
+    return passes

@@ -1,0 +1,155 @@
+"""Puts draughts positions and written moves to the theories."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import Final
+
+from referee.games.draughts.book import Book
+from referee.games.draughts.state import SIDES, WHITE, Equipment, State
+from referee.notation.fen import Fen, parse_fen
+from referee.notation.written import Written, codes_named, is_partial
+from referee.proof.draughts.by_hand import by_hand_theory
+from referee.proof.draughts.draws import POSITION, draw_theory
+from referee.proof.draughts.plain import PLAIN_JUMPS, plain_theory
+from referee.proof.draughts.position import count, position_theory
+from referee.proof.draughts.search import Search
+from referee.proof.evaluation import evaluate
+from referee.proof.smt import (
+    NOWHERE,
+    Facts,
+    Theory,
+    among,
+    cell_mask,
+    equal,
+    following,
+    path_names,
+    square,
+    squares,
+    union,
+)
+from referee.proof.solver import Deadline
+from referee.proof.statement import Case, Statement
+from referee.rules.geometry import cells_of
+
+_PREMISE: Final = "illegal-move"
+_WAIVED: Final = ("capture-incomplete", "capture-majority", "capture-required", "king-move-limit")
+_SHORTEST_MEMORY: Final = 2
+
+
+class DraughtsStatement(Statement):
+    def __init__(self, book: Book, equipment: Equipment) -> None:
+        self.book = book
+        self.equipment = equipment
+        self.naming = equipment.naming
+
+    @cached_property
+    def positions(self) -> Theory:
+        return position_theory(self.book, self.naming, "position")
+
+    def facts(self, state: State) -> Facts:
+        facts = {"white": state.white, "black": state.black, "kings": state.kings}
+        facts["white-to-move"] = state.turn == WHITE
+        for side in range(len(SIDES)) if self.book.traits.king_move_limit else ():
+            king, moves = state.run_of(side)
+            facts[f"{SIDES[side]}.busy-king"] = cell_mask(king)
+            facts[f"{SIDES[side]}.quiet-moves"] = moves
+        return facts
+
+    def set_up(self, position: str | None, tags: Mapping[str, str]) -> Sequence[str]:
+        return self._usual_start() if position is None else self._as_written(parse_fen(position))
+
+    def _usual_start(self) -> list[str]:
+        traits, grid, ranks = self.book.traits, self.naming.grid, self.book.board.home_ranks
+        white = grid.rank_mask(*(rank - 1 for rank in ranks))
+        black = grid.rank_mask(*(grid.ranks - rank for rank in ranks))
+        blacks = [1 << cell for cell in cells_of(black)] if traits.lone_black_man else [black]
+        claims = [
+            equal("white", squares(self.naming, white)),
+            among("black", (squares(self.naming, men) for men in blacks)),
+            equal("kings", NOWHERE),
+        ]
+        if not traits.either_may_open:
+            claims.append(equal("white-to-move", self.equipment.opener == WHITE))
+        return claims
+
+    def _as_written(self, fen: Fen) -> list[str]:
+        def named(code: int) -> str:
+            return square(self.naming, self.naming.cells[code])
+
+        swap = int(self.equipment.swaps_colours)
+        claims = [equal("kings", union(*(named(p.code) for p in fen.pieces if p.is_king)))]
+        if fen.turn is not None:
+            claims.append(equal("white-to-move", fen.turn ^ swap == WHITE))
+        for side, name in enumerate(SIDES):
+            own = [named(piece.code) for piece in fen.pieces if piece.side ^ swap == side]
+            claims.append(equal(name, union(*own)))
+            if self.book.traits.king_move_limit:
+                runs = [(named(code), n) for code, n in fen.king_runs if n and named(code) in own]
+                king, moves = runs[0] if runs else (NOWHERE, 0)
+                claims.append(equal(f"{name}.busy-king", king))
+                claims.append(equal(f"{name}.quiet-moves", count(moves)))
+        return claims
+
+    def cases(self, position: Facts, move: Written, deadline: Deadline) -> Iterator[Case]:
+        vias = self._vias(move)
+        if vias < PLAIN_JUMPS and not move.is_bare_capture:
+            yield self._case(plain_theory(self.book, self.naming, vias), position, move)
+        search = Search(self.book, self.naming, position, deadline)
+        with search.deep_enough(vias, False) as (theory, solver):
+            best = search.best(theory, solver) if self.book.traits.precedence else None
+        rival = dict.fromkeys(theory.rivals, 0) if best is None else best.as_rival(theory)
+        yield self._case(theory, position, move)._replace(rival=rival)
+
+    def witness(self, case: Case, deadline: Deadline) -> str | None:
+        """A capture that no other outranks."""
+        if not evaluate(self.positions, case.position, "can-capture")[0]:
+            return None
+        search = Search(self.book, self.naming, case.position, deadline)
+        best = search.plain_best()
+        if best is None:
+            with search.deep_enough(0, False) as (theory, solver):
+                best = search.best(theory, solver, is_canonical=True)
+        return None if best is None else best.spelled(self.naming)
+
+    def carried_out(self, position: Facts, move: Written, deadline: Deadline) -> Iterator[Case]:
+        """A move out of turn clears the kings' counts, and may be answered by either side."""
+        is_out_of_turn = dict.fromkeys(position, 0) | {name: position[name] for name in POSITION}
+        is_out_of_turn["white-to-move"] = not position["white-to-move"]
+        vias = self._vias(move)
+        for start, given in ((position, {"keeps-turn": False}), (is_out_of_turn, {})):
+            with Search(self.book, self.naming, start, deadline).deep_enough(vias, True) as found:
+                case = self._case(found[0], start, move)
+            rival = dict.fromkeys(case.theory.rivals, 0)
+            waived = _WAIVED if start is position else ("game-over", *_WAIVED)
+            yield case._replace(move={**case.move, **given}, rival=rival, waived=waived)
+            case = self._case(by_hand_theory(self.book, self.naming, vias), start, move)
+            yield case._replace(move={**case.move, **given, "lifts": move.sign == "x"})
+
+    def draws(self, counts: Facts, before: Facts | None, after: Facts) -> Iterator[Case]:
+        if self.book.draws:
+            positions = {name: (before or after)[name] for name in POSITION}
+            positions |= {following(name): after[name] for name in POSITION}
+            memory = _SHORTEST_MEMORY
+            while counts.get(f"earlier.{memory}"):
+                memory *= 4
+            yield Case(draw_theory(self.book, self.naming, memory), counts, positions)
+
+    def _vias(self, move: Written) -> int:
+        """No capture lands more often than the board has squares."""
+        return min(len(move.squares) - 2, len(self.naming.grid.places))
+
+    def _case(self, theory: Theory, position: Facts, move: Written) -> Case:
+        cells, values, options = self.naming.cells, {"is-bare": int(move.is_bare_capture)}, {}
+        codes = [*move.squares[: self._vias(move) + 1], move.squares[-1]]
+        for name, code in zip(path_names(len(codes)), codes, strict=True):
+            if is_partial(code):
+                named = {cell_mask(cells[whole]) for whole in codes_named(code)}
+                options[name] = sorted(named - {0}) or [0]
+            else:
+                values[name] = cell_mask(cells[code])
+        return Case(theory, position, values, options=options, premise=_PREMISE)
+
+
+@lru_cache(maxsize=256)
+def statement(book: Book, equipment: Equipment) -> DraughtsStatement:
+    return DraughtsStatement(book, equipment)
