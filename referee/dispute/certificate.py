@@ -6,7 +6,7 @@ from attrs import evolve
 
 from referee.dispute.claims import DrawClaim
 from referee.games.account import Objection, Ply, Replay
-from referee.games.sequence import Setup
+from referee.games.registry import setups
 from referee.judging.audit import Audit, statement_of
 from referee.judging.hidden import puzzle_case
 from referee.judging.judgement import Judgement
@@ -92,11 +92,13 @@ def _of_move(
         f"Ply {ply.number}: {ply.text}. {ruling}",
     ]
     written = f"The written move: {ply.text}."
-    puzzle = puzzle_case(Setup(rules, replay.start, replay.moves), fault, ply, seconds)
+    puzzle = None
+    if rules.has_hidden_facts:
+        puzzle = puzzle_case(setups(rules.book, judgement.transcript)[0], fault, ply, seconds)
     if puzzle is None and not isinstance(old := statement_of(rules), Statement):
         puzzle = old.case(ply.before, ply.move, Deadline(seconds), True)
     if puzzle is not None:
-        given = [*puzzle.position, *puzzle.rival], puzzle.move
+        given = [*puzzle.position, *getattr(puzzle, "rival", ())], puzzle.move
         return _asserted(rules.book, heading, puzzle.theory, *given, written)
     audit = _followed(judgement, replay, ply.before, is_alone)
     step = Played(ply.text, audit.follower.rulings_on(ply.move), None)
