@@ -57,9 +57,16 @@ def opened(
 
 
 def pick_game(
-    sources: Iterable[Source], index: int | None, encoding: str | None, name: str
+    sources: Iterable[Source],
+    index: int | None,
+    encoding: str | None,
+    name: str,
+    field: str = "index",
 ) -> tuple[Origin, Record]:
-    """The game at `index`. With no index, there must be just one."""
+    """The game at `index`. With no index, there must be just one.
+
+    `name` and `field` are what the user calls the input and the index.
+    """
     first, count = None, 0
     for source in sources:
         origin, records = opened(source, encoding)
@@ -70,7 +77,7 @@ def pick_game(
                 return origin, record
     if first is not None and index is None and count == 1:
         return first
-    advice = "say which with --index" if index is None else f"there is no game {index}"
+    advice = f"say which with {field}" if index is None else f"there is no game {index}"
     raise RefereeError(f"{name} holds {game_count(count)}: {advice}")
 
 

@@ -1,23 +1,13 @@
-"""Workers on this machine.
+"""Workers on this machine."""
 
-Each has a pipe of its own, so its death shows as the end of that pipe. The executors of the
-standard library and of loky share one pipe among their workers, and wait for ever if one is
-killed halfway through sending a result.
-"""
-
-import os
-import signal
-import threading
-import traceback
 from concurrent.futures import Future, ThreadPoolExecutor
-from multiprocessing import get_context, parent_process
-from multiprocessing.process import BaseProcess
+from functools import partial
 from queue import SimpleQueue
 from typing import Any
 
 from referee.batch.chunks import Chunk
 from referee.batch.tasks import Batch, Job, Packed, pack, work_on_packed
-from referee.batch.workers import WorkerDied, collect_less_often
+from referee.batch.worker_process import WorkerProcess
 
 
 class Processes:
@@ -28,18 +18,11 @@ class Processes:
         self._start()
 
     def _start(self) -> None:
-        # Not fork: this process has an open database, and perhaps threads.
-        context = get_context("spawn")
         self._threads = ThreadPoolExecutor(self._jobs)
-        self._workers: list[BaseProcess] = []
-        self._idle: SimpleQueue[Any] = SimpleQueue()
-        for _ in range(self._jobs):
-            ours, theirs = context.Pipe()
-            worker = context.Process(target=_serve, args=(theirs,), daemon=True)
-            worker.start()
-            theirs.close()
-            self._workers.append(worker)
-            self._idle.put(ours)
+        self._workers = [WorkerProcess() for _ in range(self._jobs)]
+        self._idle: SimpleQueue[WorkerProcess] = SimpleQueue()
+        for worker in self._workers:
+            self._idle.put(worker)
 
     def capacity(self) -> int:
         # Enough to keep the workers busy while the log commits a batch.
@@ -63,47 +46,13 @@ class Processes:
         self._threads.shutdown(wait=False, cancel_futures=True)
         for worker in self._workers:
             worker.kill()  # It may be minutes into a proof that nobody now wants.
-        for worker in self._workers:
-            worker.join()
         self._threads.shutdown()
-        while not self._idle.empty():
-            self._idle.get().close()
+        for worker in self._workers:
+            worker.close()
 
     def _ask(self, job: Job[Any], packed: Packed) -> Batch[Any]:
-        pipe = self._idle.get()
+        worker = self._idle.get()
         try:
-            pipe.send((job, packed))
-            answer: Batch[Any] | Exception = pipe.recv()
-        except (EOFError, OSError):
-            raise WorkerDied from None
+            return worker.call(partial(work_on_packed, job, packed))
         finally:
-            self._idle.put(pipe)
-        if isinstance(answer, Exception):
-            raise answer
-        return answer
-
-
-def _serve(pipe: Any) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    collect_less_often()
-    threading.Thread(target=_leave_with_parent, daemon=True).start()
-    try:
-        while True:
-            pipe.send(_answer(*pipe.recv()))
-    except (EOFError, OSError):
-        return  # The run is over.
-
-
-def _answer(job: Job[Any], packed: Packed) -> Batch[Any] | Exception:
-    try:
-        return work_on_packed(job, packed)
-    except Exception as error:
-        error.add_note(traceback.format_exc())
-        return error
-
-
-def _leave_with_parent() -> None:
-    parent = parent_process()
-    if parent is not None:
-        parent.join()
-        os._exit(1)
+            self._idle.put(worker)

@@ -216,6 +216,14 @@ def text_source(text: str | bytes, label: str) -> Source:
     return Source(label, label, Stream(io.BytesIO(data)))
 
 
+def uploaded_sources(
+    data: bytes, label: str, on_skip: Callable[[str], None] = lambda _: None
+) -> Iterator[Source]:
+    """A file in memory, which may be a .zip or a .gz. `label` only names it."""
+    with ExitStack() as stack:
+        yield from Inputs([], on_skip)._unpacked(label, label, io.BytesIO(data), len(data), stack)
+
+
 def _expanded(paths: list[str]) -> list[str]:
     """On Windows no shell expands patterns. A path that exists is never taken for one."""
     if sys.platform != "win32":

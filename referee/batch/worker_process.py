@@ -1,0 +1,82 @@
+"""One process that makes calls for this one.
+
+It has a pipe of its own, so its death shows as the end of that pipe. The executors of the
+standard library and of loky share one pipe among their workers, and wait for ever if one is
+killed halfway through sending a result.
+"""
+
+import os
+import signal
+import threading
+import traceback
+from collections.abc import Callable
+from multiprocessing import get_context, parent_process
+from typing import Any, TypeVar, cast
+
+from referee.batch.workers import WorkerDied, collect_less_often
+
+Answer = TypeVar("Answer")
+_WATCH_SECONDS = 0.25
+
+
+class WorkerProcess:
+    def __init__(self, niceness: int = 0) -> None:
+        # Not fork: this process has an open database, and perhaps threads.
+        context = get_context("spawn")
+        self._pipe, theirs = context.Pipe()
+        self._process = context.Process(target=_serve, args=(theirs, niceness), daemon=True)
+        self._process.start()
+        theirs.close()
+
+    def call(self, work: Callable[[], Answer], watch: Callable[[], None] = lambda: None) -> Answer:
+        """Gives or raises what `work` does there. `watch` is called here while that lasts."""
+        try:
+            self._pipe.send(work)
+            while not self._pipe.poll(_WATCH_SECONDS):
+                watch()
+            answer = self._pipe.recv()
+        except (EOFError, OSError):
+            raise WorkerDied from None
+        if isinstance(answer, Exception):
+            raise answer
+        return cast(Answer, answer)
+
+    def is_alive(self) -> bool:
+        return self._process.is_alive()
+
+    def kill(self) -> None:
+        self._process.kill()
+        self._process.join()
+
+    def close(self) -> None:
+        """Only once no thread is in `call`."""
+        self.kill()
+        self._pipe.close()
+
+
+def _serve(pipe: Any, niceness: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if niceness and hasattr(os, "nice"):
+        os.nice(niceness)
+    collect_less_often()
+    threading.Thread(target=_leave_with_parent, daemon=True).start()
+    try:
+        while True:
+            pipe.send(_answer(pipe.recv()))
+    except (EOFError, OSError):
+        return  # The run is over.
+
+
+def _answer(work: Callable[[], object]) -> object:
+    try:
+        return work()
+    except Exception as error:
+        error.add_note(traceback.format_exc())
+        return error
+
+
+def _leave_with_parent() -> None:
+    parent = parent_process()
+    if parent is not None:
+        parent.join()
+        os._exit(1)
