@@ -1,0 +1,60 @@
+"""Tags that cannot be true, and whether the clocks need a look. Every game passes through here."""
+
+from typing import Final
+
+from referee.games.account import Objection, Replay
+from referee.model.dates import read_date
+from referee.model.kinds import Severity
+from referee.model.messages import Message, Words, ply_count
+from referee.model.names import name_key
+from referee.notation.clocks import has_clock_commands
+from referee.notation.transcript import Transcript
+
+_DATES: Final = ("Date", "EventDate", "UTCDate")
+_CONTROLS: Final = ("TimeControl", "TimeControlWhite", "TimeControlBlack")
+_QUOTED: Final = 40
+
+
+def tag_objections(transcript: Transcript, replay: Replay) -> list[Objection]:
+    tags = transcript.tags
+    objections = []
+    for name in _DATES:
+        date = tags.get(name)
+        if date and read_date(date).is_impossible:
+            objections.append(_bad(name, Message("there is no such date as {date!r}", date=date)))
+    count = tags.get("PlyCount")
+    if count and _is_false_count(count.strip(), replay):
+        plies = replay.plies if replay.fault is None else len(replay.moves)
+        message = Message(
+            "PlyCount says {count}, but the game has {plies}",
+            count=count[:_QUOTED],
+            plies=ply_count(plies),
+        )
+        objections.append(_bad("PlyCount", message))
+    white = name_key(tags.get("White"))
+    if white and white == name_key(tags.get("Black")):
+        message = Message("{player} is named as both players", player=tags["White"][:_QUOTED])
+        objections.append(_bad("Black", message))
+    return objections
+
+
+def has_clock_data(transcript: Transcript) -> bool:
+    tags = transcript.tags
+    if ("WhiteTime" in tags or "BlackTime" in tags) and any(name in tags for name in _CONTROLS):
+        return True
+    return has_clock_commands(transcript.record.text)
+
+
+def _is_false_count(count: str, replay: Replay) -> bool:
+    """A program that writes each jump as a move may count either way."""
+    if count in ("", "?", "-"):
+        return False
+    is_whole = replay.fault is None or replay.fault.severity is Severity.VIOLATION
+    return is_whole and (count.lstrip("0") or "0") not in (
+        str(replay.plies),
+        str(len(replay.moves)),
+    )
+
+
+def _bad(tag: str, message: Words) -> Objection:
+    return Objection(Severity.NOTE, "bad-tag", message, tag=tag)
