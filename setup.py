@@ -35,6 +35,8 @@ COMPILED = [
     ),
     "referee/games/pdn_moves.py",
     "referee/games/replay.py",
+    "referee/games/retracing.py",
+    "referee/games/search.py",
     "referee/play/course.py",
     "referee/play/hidden_course.py",
     *(

@@ -216,3 +216,25 @@ def test_the_library_fails_at_once_and_logs_only_on_request(tmp_path):
     assert list(tmp_path.iterdir()) == []
     list(referee.check_text(LEGAL, db="l.db"))
     assert query("l.db", "SELECT file, status FROM games") == [("-", "legal")]
+
+
+def test_the_text_of_many_findings_on_one_line_takes_linear_work(monkeypatch):
+    from referee.report import text
+
+    looked_at, unsafe = [], text.UNSAFE
+
+    class Counting:
+        def sub(self, replacement, line):
+            looked_at.append(len(line))
+            return unsafe.sub(replacement, line)
+
+    monkeypatch.setattr(text, "UNSAFE", Counting())
+    game = tagged("1. 32-28 " + "(1. 31-22) " * 300 + "*", GameType=20)
+    shown = call("check", "-", "--no-log", "--prove", "none", stdin=game).stdout
+    assert shown.count("^^^^^") == len(looked_at) == 300
+    assert max(looked_at) < 300
+
+
+def test_the_round_is_the_last_column():
+    rows = call("check", archive("a.pdn", 1), "--no-log", "--format", "csv").stdout.splitlines()
+    assert (rows[0].endswith('"warnings","round"'), rows[1].endswith(',"1"')) == (True, True)

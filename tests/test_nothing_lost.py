@@ -24,7 +24,8 @@ from referee.commands import common
 from referee.judging.settings import Settings
 from referee.log import rulings
 from referee.log.database import Log
-from referee.log.queries import Filter, Queries
+from referee.log.filters import Filter
+from referee.log.queries import Queries
 from referee.model.errors import NotLogged
 from referee.notation.records import Record
 

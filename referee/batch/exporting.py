@@ -1,20 +1,91 @@
-"""The task of `export`: each legal game as clean PDN."""
+"""The task of `export`: each selected game as clean PDN, if it is legal."""
+
+from array import array
+from typing import NamedTuple
+
+from attrs import Factory, frozen
 
 from referee.batch.tasks import Task
+from referee.batch.unique import Identity
+from referee.games.retracing import states_of
+from referee.games.search import Search, finds
+from referee.judging.copies import Facts, occasion
 from referee.judging.detection import Prefix
 from referee.judging.judge import judge
 from referee.judging.judgement import Judgement
+from referee.judging.selection import Selection
 from referee.judging.settings import Settings
 from referee.model.kinds import Status
 from referee.notation.records import Record
 from referee.notation.transcript import Transcript
+from referee.report.pdn import exported
+from referee.report.table import named_sides
 
 
-class Exporting(Task[str]):
-    def judged(self, record: Record, settings: Settings, prefix: Prefix, file: str) -> Judgement:
-        return judge(Transcript(record, annotated=True), settings, prefix, file)
+class Exported(NamedTuple):
+    """Only a legal game has a `text`. `findings` has the severity and rule of each."""
 
-    def result(self, judgement: Judgement) -> str:
-        from referee.report.pdn import exported
+    status: Status
+    findings: list[tuple[str, str]]
+    text: str = ""
+    event: str = ""
+    identity: Identity | None = None
+    is_repaired: bool = False
 
-        return exported(judgement) if judgement.status == Status.LEGAL else ""
+
+@frozen(kw_only=True)
+class Exporting(Task[Exported | None]):
+    """A game that is not legal is selected by its tags alone, since its moves cannot be trusted."""
+
+    selection: Selection = Factory(Selection)
+    searches: tuple[Search, ...] = ()
+    identifies: bool = False
+
+    def judged(
+        self, record: Record, settings: Settings, prefix: Prefix, file: str
+    ) -> Judgement | None:
+        transcript = Transcript(record, annotated=True)
+        if not self.selection.takes_tags(transcript.tags):
+            return None
+        return judge(transcript, settings, prefix, file)
+
+    def result(self, judgement: Judgement) -> Exported | None:
+        if not self.selection.takes_result(judgement.transcript.recorded_result()):
+            return None
+        findings: list[tuple[str, str]] = [(o.severity, o.rule) for o in judgement.objections]
+        if judgement.status is not Status.LEGAL:
+            return Exported(judgement.status, findings)
+        if not self._takes_moves(judgement):
+            return None
+        text, event = exported(judgement), judgement.transcript.tags.get("Event", "")
+        identity = _identity(judgement, text) if self.identifies else None
+        return Exported(Status.LEGAL, findings, text, event, identity)
+
+    def _takes_moves(self, judgement: Judgement) -> bool:
+        replay = judgement.replay
+        if replay is None or replay.plies < self.selection.min_plies:
+            return False
+        return all(finds(search, replay) for search in self.searches)
+
+
+def _identity(judgement: Judgement, text: str) -> Identity:
+    replay, tags = judgement.replay, judgement.transcript.tags
+    assert replay is not None
+    rules = replay.rules
+    steps = array("I", [rules.digest([state]) % 2**32 for state in states_of(replay)])
+    result = judgement.transcript.recorded_result()
+    facts = Facts.of(*named_sides(tags, rules.book.id), tags.get("Players"), result)
+    # Every game goes on from one with no moves, which is therefore a kind of its own.
+    kind = rules.book.id if replay.plies else f"{rules.book.id} {occasion(tags)}"
+    known = sum(map(bool, (facts.white, facts.black, facts.result)))
+    fullness = known << 32 | len(text)
+    return Identity(
+        kind,
+        replay.digest,
+        steps.tobytes(),
+        replay.plies,
+        facts.white,
+        facts.black,
+        facts.result,
+        fullness,
+    )

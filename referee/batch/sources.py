@@ -25,6 +25,7 @@ _SUFFIXES = (".pdn", ".pgn", ".txt", ".json", ".jsonl", ".ndjson", ".zip", ".gz"
 _OPENS_A_GAME = re.compile(rb'(?:[^\r\n]*[\r\n]+){0,3}?\W{0,8}(?:\[\w+ +"|0?1\. ?\w\w?[-x:]\w)')
 _BROKEN = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError, ValueError)
 _PIECE = 1 << 16
+_ENDING = 64
 
 
 class Source(NamedTuple):
@@ -37,7 +38,7 @@ class Source(NamedTuple):
 
 
 class Stream:
-    """Reads up to where a file breaks off, and only then says so."""
+    """Reads up to where a file breaks off, and only then says so. `ending` is the last bytes."""
 
     def __init__(self, raw: IO[bytes], problem: Words | None = None, packed_size: int = 0) -> None:
         self._raw = raw
@@ -48,6 +49,7 @@ class Stream:
             by_ratio = max(limits.UNPACK_RATIO_FLOOR, packed_size * limits.UNPACK_RATIO)
             self._allowance = min(self._allowance, by_ratio)
         self.size = 0
+        self.ending = b""
 
     def read(self, size: int) -> bytes:
         pieces: list[bytes] = []
@@ -64,6 +66,7 @@ class Stream:
             pieces.append(piece)
             size -= len(piece)
             self.size += len(piece)
+            self.ending = (self.ending + piece[-_ENDING:])[-_ENDING:]
             if self._is_packed and self.size > self._allowance:
                 message = Message(
                     "the file unpacks to more than {most:,} bytes", most=self._allowance

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from referee.commands import common, log
+from referee.commands import common, log, log_export
 from referee.commands.adjudicate import adjudicate
 from referee.commands.check import check
 from referee.commands.export import export
@@ -37,6 +37,7 @@ _COMMANDS: tuple[Callable[..., int | None], ...] = (
 )
 for function in _COMMANDS:
     app.command()(common.command(function))
+log.app.command("export")(common.command(log_export.export))
 app.add_typer(log.app, name="log")
 
 

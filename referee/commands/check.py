@@ -3,12 +3,14 @@ from typing import Annotated, Literal
 
 import typer
 
+from referee.batch.fitting import VariantAdvice
 from referee.batch.reporting import Reporting
 from referee.batch.run import Plan, Run
 from referee.batch.sources import Inputs
 from referee.commands import common
 from referee.commands.progress import Progress
 from referee.judging.settings import checked_settings
+from referee.log.origin import STDIN
 from referee.model.errors import RefereeError
 from referee.model.limits import PROOF_SECONDS
 from referee.model.messages import Plural, and_list, game_count
@@ -51,11 +53,12 @@ def check(
     strict: common.Strict = False,
     ignore: common.Ignore = None,
     jobs: common.Jobs = None,
-    cluster: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Judge on this Dask scheduler's workers.")
-    ] = None,
+    cluster: common.Cluster = None,
     resume: Annotated[
         bool, typer.Option("--resume", help="Finish the last run of this command.")
+    ] = False,
+    follow: Annotated[
+        bool, typer.Option("--follow", help="Keep watching, and report each game that changes.")
     ] = False,
     encoding: common.Encoding = None,
     verbose: Annotated[
@@ -67,6 +70,9 @@ def check(
     settings = checked_settings(game, options, prove, ignore or (), encoding, proof_timeout)
     if resume and no_log:
         raise RefereeError("--resume needs the log, so it cannot go with --no-log")
+    if follow and (resume or cluster or format == "html" or STDIN in paths):
+        others = "--resume, --cluster, --format html or standard input"
+        raise RefereeError(f"--follow watches files, so it cannot go with {others}")
     inputs, skipped = listed_inputs(paths)
     log = common.log_path(db, no_log)
     common.protect(inputs, output, log)
@@ -79,6 +85,11 @@ def check(
         cluster=cluster,
         size=inputs.size,
     )
+    if follow:
+        from referee.commands.follow import keep_following
+
+        with common.output_to(output, format != "text") as out:
+            keep_following(plan, formats.Style(format, True, strict, out.colour), out, db)
     with (
         common.output_to(output, format != "text") as out,
         closing(Run(plan, inputs.sources(), common.say)) as run,
@@ -105,7 +116,7 @@ def check(
 def _report(
     run: Run, style: formats.Style, out: common.Sink, progress: Progress, is_file: bool
 ) -> None:
-    origin = None
+    origin, advice = None, VariantAdvice(common.say)
     with progress, closing(run.parts(Reporting(style))) as parts:
         out.write(formats.opening(style))
         for part in parts:
@@ -114,10 +125,14 @@ def _report(
                 for verdict, record in run.kept_verdicts(part.origin):
                     out.write(formats.rendered(style, verdict, record, None))
             origin = part.origin
-            text = "".join(filter(None, part.results))
+            reports = list(filter(None, part.results))
+            text = "".join(report.text for report in reports)
             with progress.hidden(bool(text) and not is_file):
                 out.write(text)
+                fitting = (game for report in reports for game in report.fitting)
+                advice.note(part.origin, len(part.records), fitting)
             progress.advance(part.records)
+    advice.conclude()
     out.write(formats.closing(style))
     tally = run.tally
     if style.format == "text" and (tally.statuses.total() > 1 or not style.in_full):

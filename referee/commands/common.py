@@ -66,6 +66,9 @@ Jobs = Annotated[
     int | None,
     typer.Option("--jobs", "-j", min=1, help="Processes. Default: all cores, for large input."),
 ]
+Cluster = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Judge on this Dask scheduler's workers.")
+]
 TextOrJson = Annotated[Literal["text", "jsonl"], typer.Option(help="The output format.")]
 
 

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from referee.commands import common
+from referee.commands import common, selectors
+from referee.judging.selection import checked_selection
 from referee.log.database import Log
 from referee.model.kinds import Status as StatusKind
 from referee.model.messages import Plural
@@ -19,8 +20,6 @@ if TYPE_CHECKING:
     from referee.log.queries import Queries
 
 Format = Annotated[Literal["text", "jsonl", "csv"], typer.Option(help="The output format.")]
-Player = Annotated[str | None, typer.Option(help="Part of a player's name.")]
-Event = Annotated[str | None, typer.Option(help="Part of the event's name.")]
 Status = Annotated[
     Literal["legal", "illegal", "unreadable", "undecided"] | None, typer.Option(help="The status.")
 ]
@@ -41,7 +40,7 @@ def _choose_log(context: typer.Context, db: common.Db = None) -> None:
 
 
 @contextmanager
-def _queries(context: typer.Context, db: Path | None) -> Iterator["Queries"]:
+def opened_queries(context: typer.Context, db: Path | None) -> Iterator["Queries"]:
     from referee.log.queries import Queries
 
     path = common.log_path(db or context.obj)
@@ -72,7 +71,7 @@ def _table(rows: Iterable[dict[str, Any]], format: str, names: Sequence[str], em
 @common.command
 def runs(context: typer.Context, format: Format = "text", db: common.Db = None) -> None:
     """List the runs. One that did not finish has no finishing time."""
-    with _queries(context, db) as queries:
+    with opened_queries(context, db) as queries:
         names = ("id", "started", "finished", "version", "games", *StatusKind, "paths")
         _table(queries.runs(), format, names, "the log has no runs")
 
@@ -81,8 +80,12 @@ def runs(context: typer.Context, format: Format = "text", db: common.Db = None) 
 @common.command
 def games(
     context: typer.Context,
-    player: Player = None,
-    event: Event = None,
+    player: selectors.Player = None,
+    event: selectors.Event = None,
+    since: selectors.Since = None,
+    until: selectors.Until = None,
+    result: selectors.Result = None,
+    min_plies: selectors.MinPlies = 0,
     status: Status = None,
     rule: Rule = None,
     file: File = None,
@@ -93,11 +96,13 @@ def games(
     db: common.Db = None,
 ) -> None:
     """List games, each with its newest verdict."""
-    from referee.log.queries import GAME_COLUMNS, Filter
+    from referee.log.filters import Filter
+    from referee.log.queries import GAME_COLUMNS
 
-    with _queries(context, db) as queries:
-        found = queries.games(Filter(player, event, status, rule, file, game, run), limit)
-        _table(found, format, GAME_COLUMNS, "no game in the log matches")
+    selection = checked_selection(player, event, since, until, result, min_plies)
+    chosen = Filter.of(selection, status=status, rule=rule, file=file, game=game, run=run)
+    with opened_queries(context, db) as queries:
+        _table(queries.games(chosen, limit), format, GAME_COLUMNS, "no game in the log matches")
 
 
 @app.command()
@@ -119,7 +124,7 @@ def show(
     """Show one verdict in full."""
     from referee.report.terminal import safe
 
-    with _queries(context, db) as queries, common.output_to(None, transcript) as out:
+    with opened_queries(context, db) as queries, common.output_to(None, transcript) as out:
         logged, record = queries.verdict(verdict)
         if transcript:
             lines = record.text.splitlines() if out.stream.isatty() else None
@@ -138,8 +143,8 @@ def show(
 @common.command
 def totals(
     context: typer.Context,
-    player: Player = None,
-    event: Event = None,
+    player: selectors.Player = None,
+    event: selectors.Event = None,
     file: File = None,
     game: Game = None,
     run: RunId = None,
@@ -147,9 +152,9 @@ def totals(
     db: common.Db = None,
 ) -> None:
     """Count games by status, and findings by rule."""
-    from referee.log.queries import Filter
+    from referee.log.filters import Filter
 
-    with _queries(context, db) as queries:
+    with opened_queries(context, db) as queries:
         tally = queries.totals(Filter(player, event, None, None, file, game, run))
     if format == "text":
         common.show(summary(tally.statuses, tally.findings, tally.plies, False))
@@ -168,16 +173,20 @@ def duplicates(
     file: File = None,
     game: Game = None,
     run: RunId = None,
-    min_plies: Annotated[int, typer.Option(min=0, help="Leave out shorter games.")] = 1,
+    min_plies: selectors.MinPlies = 1,
     format: Format = "text",
     db: common.Db = None,
 ) -> None:
-    """List legal games with the same start and moves, whatever their tags and spelling."""
-    from referee.log.queries import GAME_COLUMNS, Filter
+    """List legal games with the same start and moves, and mark those that disagree."""
+    from referee.log.duplicates import duplicates
+    from referee.log.filters import Filter
+    from referee.log.queries import GAME_COLUMNS
 
-    with _queries(context, db) as queries:
-        found = queries.duplicates(Filter(file=file, game=game, run=run), min_plies)
-        _table(found, format, ("group", *GAME_COLUMNS), "the log has no duplicate games")
+    with opened_queries(context, db) as queries:
+        found = duplicates(queries.log, Filter(file=file, game=game, run=run, min_plies=min_plies))
+        _table(
+            found, format, ("group", *GAME_COLUMNS, "conflict"), "the log has no duplicate games"
+        )
 
 
 @app.command()
@@ -188,7 +197,7 @@ def forget(
     db: common.Db = None,
 ) -> None:
     """Delete runs, and give the space back."""
-    with _queries(context, db) as queries:
+    with opened_queries(context, db) as queries:
         before = queries.log.path.stat().st_size
         count = queries.forget(run)
         freed = max(0, before - queries.log.path.stat().st_size)

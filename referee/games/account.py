@@ -63,11 +63,17 @@ class Objection:
         )
 
 
+# Moves played without a closer look: the plies and the state before them, their `MoveSequence`,
+# and where in it they start and stop.
+Skim = tuple[int, Any, Any, int, int]
+
+
 @frozen(eq=False)
 class Replay:
     """`fault` is what stopped it, at the written move `reached`.
 
-    `history` has every accepted ply only if that was asked for. Where facts are hidden,
+    `history` has every accepted ply only if that was asked for; else `skims` has the rest.
+    Where facts are hidden,
     `is_final_certain` says whether every world that explains the game ends in `final`.
     """
 
@@ -83,6 +89,7 @@ class Replay:
     remarks: tuple[Objection, ...] = ()
     history: tuple[Ply, ...] = ()
     variation_plies: tuple[Ply, ...] = ()
+    skims: tuple[Skim, ...] = ()
     forced_colours: Mapping[str, str] | None = None
     is_final_certain: bool = True
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Protocol, TypeVar
 from referee.games.account import Objection, Ply
 from referee.games.clauses import TAG, Clauses, bad_position
 from referee.games.plain import PlainRules
-from referee.games.protocol import Ending, Foul, State
+from referee.games.protocol import Diagram, Ending, Foul, State
 from referee.games.scoring import ByName
 from referee.games.sequence import MoveSequence, Setup, WrittenMove
 from referee.model.errors import Unreadable
@@ -62,6 +62,9 @@ class ListRules(PlainRules[State, Line]):
     @abstractmethod
     def write_position(self, state: State) -> list[str]:
         """The pieces, and a clause for each other part of the state that is not at its default."""
+
+    def diagram(self, state: State) -> Diagram | None:
+        return None
 
     def notes(self, ply: Ply) -> Sequence[Objection]:
         """What is worth saying of a legal move."""
@@ -129,6 +132,9 @@ class ListMoves:
 
     def skim(self, state: Any, index: int, stop: int) -> tuple[Any, int]:
         return state, index
+
+    def retrace(self, state: Any, index: int, stop: int) -> list[Any]:
+        return []
 
     def remarks(self, ply: Ply, meanings: Sequence[Any]) -> Sequence[Objection]:
         return self.rules.notes(ply)

@@ -37,6 +37,9 @@ class PdnMoves:
     def skim(self, state: Any, index: int, stop: int) -> tuple[Any, int]:
         return state, index
 
+    def retrace(self, state: Any, index: int, stop: int) -> list[Any]:
+        return []
+
     def remarks(self, ply: Ply, meanings: Sequence[Any]) -> Sequence[Objection]:
         return ()
 

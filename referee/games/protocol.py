@@ -13,6 +13,8 @@ from referee.rules.geometry import Naming
 
 State = TypeVar("State")
 Move = TypeVar("Move")
+# White's pieces, Black's and the kings, as masks of cells, and 0 or 1 for the side to move.
+Diagram = tuple[int, int, int, int]
 
 
 class Foul(Exception):
@@ -131,6 +133,9 @@ class Rules(Protocol[State, Move]):
 
     def placement(self, state: State) -> str:
         """Where the pieces stand, as a finding shows it."""
+
+    def diagram(self, state: State) -> Diagram | None:
+        """What a FEN would say; None in a game that has no FEN."""
 
     def position(self, state: State) -> str:
         """The whole state, so that `start(position(state)) == state`."""

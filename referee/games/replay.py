@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import evolve
 
-from referee.games.account import Objection, Ply, Replay
+from referee.games.account import Objection, Ply, Replay, Skim
 from referee.games.protocol import AnyRules, Ending
 from referee.games.sequence import MoveSequence, Setup, WrittenMove
 from referee.model import limits
@@ -16,10 +16,12 @@ from referee.model.messages import Message
 
 
 class Trail:
-    """The plies of one reading that were looked at closely, newest first."""
+    """The steps of one reading, newest first: plies looked at closely, and stretches skimmed."""
 
-    def __init__(self, ply: Ply, remarks: Sequence[Objection], earlier: "Trail | None") -> None:
-        self.ply = ply
+    def __init__(
+        self, step: Ply | Skim, remarks: Sequence[Objection], earlier: "Trail | None"
+    ) -> None:
+        self.step = step
         self.remarks = remarks
         self.earlier = earlier
 
@@ -142,7 +144,8 @@ class _Walk:
                 only = readings[0]
                 state, reached = moves.skim(only.state, index, stop)
                 if reached > index:
-                    readings = [Reading(state, only.plies + reached - index, only.trail)]
+                    trail = Trail((only.plies, only.state, moves, index, reached), (), only.trail)
+                    readings = [Reading(state, only.plies + reached - index, trail)]
                     index = reached
                     if index == stop:
                         break
@@ -186,7 +189,7 @@ class _Walk:
             self.remarks.append(note)
         starts = [Reading(r.state, r.plies) for r in (before if note is None else after)]
         readings, refused, _ = self.follow(starts, moves, 0)
-        plies, remarks = _unwound(readings[0].trail)
+        plies, _, remarks = _unwound(readings[0].trail)
         self.variation_plies += plies
         self.remarks += remarks
         if refused is not None:
@@ -207,7 +210,7 @@ class _Walk:
         self, moves: MoveSequence, start: Any, reading: Reading, fault: Objection | None, index: int
     ) -> Replay:
         rules, final = self.rules, reading.state
-        plies, remarks = _unwound(reading.trail)
+        plies, skims, remarks = _unwound(reading.trail)
         end, draw = rules.ending(final), rules.first_draw(final)
         warnings = []
         if draw is not None and draw.ply is not None and draw.ply < reading.plies:
@@ -226,6 +229,7 @@ class _Walk:
             tuple(warnings + self.remarks + remarks),
             tuple(plies),
             tuple(self.variation_plies),
+            tuple(skims),
         )
 
 
@@ -254,10 +258,19 @@ def _played_past(draw: Ending, number: int, moves: MoveSequence, plies: list[Ply
     )
 
 
-def _unwound(trail: Trail | None) -> tuple[list[Ply], list[Objection]]:
+def _unwound(trail: Trail | None) -> tuple[list[Ply], list[Skim], list[Objection]]:
     trails = []
     while trail is not None:
         trails.append(trail)
         trail = trail.earlier
-    trails.reverse()
-    return [step.ply for step in trails], [remark for step in trails for remark in step.remarks]
+    plies: list[Ply] = []
+    skims: list[Skim] = []
+    remarks: list[Objection] = []
+    for each in reversed(trails):
+        step = each.step
+        if isinstance(step, tuple):
+            skims.append(step)
+        else:
+            plies.append(step)
+            remarks += each.remarks
+    return plies, skims, remarks

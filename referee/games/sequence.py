@@ -30,6 +30,9 @@ class MoveSequence(Protocol):
         Gives the state and the index reached. It may always stop at once.
         """
 
+    def retrace(self, state: Any, index: int, stop: int) -> list[Any]:
+        """The state after each move of a stretch that `skim` has played."""
+
     def remarks(self, ply: Ply, meanings: Sequence[Any]) -> Sequence[Objection]:
         """What is worth saying of an accepted ply, whose move could be any of `meanings`."""
 

@@ -5,7 +5,7 @@ import shutil
 import sqlite3
 import tempfile
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -46,6 +46,7 @@ class Log:
 
     def __init__(self, path: Path, create: bool = True) -> None:
         self.path = path
+        self._offered: set[str] = set()
         self._copy: tempfile.TemporaryDirectory[str] | None = None
         with self.guarded():
             if create:
@@ -103,6 +104,12 @@ class Log:
         self.connection.close()
         if self._copy is not None:
             self._copy.cleanup()
+
+    def offer(self, name: str, function: Callable[[Any], Any]) -> None:
+        """Lets SQL call a function of one argument."""
+        if name not in self._offered:
+            self._offered.add(name)
+            self.connection.create_function(name, 1, function, deterministic=True)
 
     def rows(
         self, sql: str, values: Mapping[str, object] | Sequence[object] = ()

@@ -1,11 +1,10 @@
 """Questions to the verdict log."""
 
 import json
-import os
 from collections.abc import Iterator, Sequence
-from typing import Any
-
-from attrs import evolve, frozen
+from itertools import chain, groupby
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from referee.judging.detection import Prefix
 from referee.judging.judge import judge
@@ -13,6 +12,7 @@ from referee.judging.judgement import Judgement
 from referee.judging.settings import Settings
 from referee.judging.tally import Tally
 from referee.log.database import LARGEST_ID, Log
+from referee.log.filters import Filter
 from referee.log.origin import leading
 from referee.model.errors import NotLogged, Unreadable
 from referee.model.kinds import Scope
@@ -24,44 +24,23 @@ from referee.notation.transcript import Transcript
 Row = dict[str, Any]
 GAME_COLUMNS = (
     *("id", "run", "file", "index", "game", "status", "rule", "plies"),
-    *("white", "black", "players", "event", "recorded_result"),
+    *("white", "black", "players", "event", "recorded_result", "date", "round"),
 )
-_LISTED = ", ".join(f'g."{column}"' for column in GAME_COLUMNS)
+LISTED = ", ".join(f'g."{column}"' for column in GAME_COLUMNS)
+_STORED = (
+    "SELECT g.*, v.source, v.text_line, v.text_column, v.is_cut_short, r.settings"
+    " FROM all_games g JOIN verdicts v USING (id) JOIN run_log r ON r.id = g.run"
+)
+_FINDINGS = "SELECT * FROM finding_log WHERE verdict = ? ORDER BY id"
 
 
-@frozen
-class Filter:
-    """Names match in part, whatever their case and accents. With `run`, older verdicts count."""
+class Logged(NamedTuple):
+    """All that a game was judged from."""
 
-    player: str | None = None
-    event: str | None = None
-    status: str | None = None
-    rule: str | None = None
-    file: str | None = None
-    game: str | None = None
-    run: int | None = None
-    index: int | None = None
-
-    def where(self) -> tuple[str, Row]:
-        clauses = {
-            "player": "(mentions(g.white, :player) OR mentions(g.black, :player)"
-            " OR mentions(g.players, :player))",
-            "event": "mentions(g.event, :event)",
-            "status": "g.status = :status",
-            "rule": "g.id IN (SELECT verdict FROM finding_log WHERE rule = :rule)",
-            "file": "(instr(g.file, :file) OR instr(g.location, :file) OR g.location = :location)",
-            "game": "g.game = :game",
-            "run": "g.run = :run",
-            "index": 'g."index" = :index',
-        }
-        values = {key: getattr(self, key) for key in clauses if getattr(self, key) is not None}
-        used = [clauses[key] for key in values]
-        if self.run is None:
-            used.append("g.is_newest")
-        for key, value in values.items():
-            if isinstance(value, int):
-                values[key] = max(-1, min(value, LARGEST_ID))
-        return " AND ".join(used), values | {"location": os.path.abspath(self.file or "")}
+    record: Record
+    settings: Settings
+    prefix: Prefix
+    file: str
 
 
 class Queries:
@@ -79,14 +58,14 @@ class Queries:
         offset: int = 0,
         is_latest_first: bool = False,
     ) -> Iterator[Row]:
-        where, values = chosen.where()
+        where, values = chosen.where(self.log)
         order = f"ORDER BY id {'DESC' if is_latest_first else 'ASC'} LIMIT :most OFFSET :skip"
-        sql = f"SELECT {_LISTED} FROM all_games g WHERE {where} {order}"
+        sql = f"SELECT {LISTED} FROM all_games g WHERE {where} {order}"
         most = -1 if limit is None else min(limit, LARGEST_ID)
         return self._rows(sql, values | {"most": most, "skip": min(offset, LARGEST_ID)})
 
     def totals(self, chosen: Filter) -> Tally:
-        where, values = chosen.where()
+        where, values = chosen.where(self.log)
         tally = Tally()
         games = (
             f"SELECT status, count(*) n, sum(plies) plies FROM all_games g WHERE {where} GROUP BY 1"
@@ -102,27 +81,8 @@ class Queries:
             tally.findings[row["severity"], row["rule"]] = row["n"]
         return tally
 
-    def duplicates(self, chosen: Filter, fewest_plies: int = 1) -> Iterator[Row]:
-        """Legal games with the same start and moves, each with the number of its `group`."""
-        where, values = chosen.where()
-        sql = f"""
-            WITH copies AS (
-                SELECT id, min(id) OVER same AS first, count(*) OVER same AS size
-                FROM all_games g
-                WHERE {where} AND moves_digest IS NOT NULL AND plies >= :fewest
-                WINDOW same AS (PARTITION BY game, plies, moves_digest)
-            )
-            SELECT dense_rank() OVER (ORDER BY first) AS "group", {_LISTED}
-            FROM copies JOIN all_games g USING (id) WHERE size > 1 ORDER BY first, id
-        """
-        return self._rows(sql, values | {"fewest": min(fewest_plies, LARGEST_ID)})
-
     def _stored(self, verdict_id: int) -> Row:
-        sql = (
-            "SELECT g.*, v.text_line, v.text_column, v.is_cut_short, r.settings"
-            " FROM all_games g JOIN verdicts v USING (id)"
-            " JOIN run_log r ON r.id = g.run WHERE g.id = ?"
-        )
+        sql = f"{_STORED} WHERE g.id = ?"
         for row in self._rows(sql, [max(0, min(verdict_id, LARGEST_ID))]):
             return row
         raise NotLogged(f"the log has no verdict {verdict_id}; `referee log games` lists them")
@@ -130,12 +90,12 @@ class Queries:
     def verdict(self, verdict_id: int) -> tuple[Verdict, Record]:
         """A verdict just as it was given, and the text that it was given on."""
         row = self._stored(verdict_id)
-        findings = self._rows(
-            "SELECT * FROM finding_log WHERE verdict = ? ORDER BY id", [row["id"]]
-        )
+        findings = self._rows(_FINDINGS, [row["id"]])
         same = ("file", "index", "line", "game", "game_source", "version", "status", "plies")
         verdict = Verdict(
             **{key: row[key] for key in (*same, "recorded_result", "proved_plies")},
+            position=row["position"],
+            turn=row["turn"],
             candidates=tuple(json.loads(row["candidates"])),
             options=json.loads(row["options"]),
             tags=json.loads(row["tags"]),
@@ -143,33 +103,42 @@ class Queries:
             findings=tuple(map(_finding, findings)),
             forced_colours=json.loads(row["forced_colours"] or "null"),
         )
-        place = row["index"], row["text_line"], row["text_column"]
-        return verdict, Record(row["transcript"], *place, row["encoding"])
+        return verdict, self._record(row)
 
     def verdicts_of(self, source: int, count: int) -> Iterator[tuple[Verdict, Record]]:
         sql = "SELECT id FROM verdicts WHERE source = ? AND number <= ? ORDER BY number"
         return (self.verdict(row["id"]) for row in self._rows(sql, [source, count]))
 
+    def transcripts(self, chosen: Filter) -> Iterator[Logged]:
+        where, values = chosen.where(self.log)
+        rows = self._rows(f"{_STORED} WHERE {where} ORDER BY g.id", values)
+        for _, same_source in groupby(rows, itemgetter("source")):
+            first = next(same_source)
+            settings, prefix = _settings(first), self._prefix(first["source"])
+            for row in chain([first], same_source):
+                yield Logged(self._record(row), settings, prefix, row["file"])
+
     def judged_again(self, verdict_id: int, prove: str | None = None) -> Judgement:
         """Today's verdict on the logged text, under the logged game and settings."""
-        verdict, record = self.verdict(verdict_id)
         row = self._stored(verdict_id)
-        settings = Settings.from_dict(json.loads(row["settings"]))
-        if prove is not None:
-            settings = evolve(settings, prove=prove)
-        if row["is_cut_short"]:
-            cause = verdict.findings[0]
-            record.failure = Unreadable(cause.rule, Citation(cause.message))
-        return judge(
-            Transcript(record), settings, self._prefix(verdict_id), verdict.file, history=True
-        )
+        settings = _settings(row, prove)
+        transcript, prefix = Transcript(self._record(row)), self._prefix(row["source"])
+        return judge(transcript, settings, prefix, row["file"], history=True)
 
-    def _prefix(self, verdict_id: int) -> Prefix:
+    def _record(self, row: Row) -> Record:
+        place = row["index"], row["text_line"], row["text_column"]
+        record = Record(row["transcript"], *place, row["encoding"])
+        if row["is_cut_short"]:
+            cause = next(self._rows(_FINDINGS, [row["id"]]))
+            record.failure = Unreadable(cause["rule"], Citation(cause["message"]))
+        return record
+
+    def _prefix(self, source: int) -> Prefix:
         sql = (
             "SELECT t.text FROM verdicts v JOIN transcripts t USING (hash)"
-            " WHERE source = (SELECT source FROM verdicts WHERE id = ?) ORDER BY number"
+            " WHERE source = ? ORDER BY number"
         )
-        records = leading(Record(row["text"]) for row in self._rows(sql, [verdict_id]))
+        records = leading(Record(row["text"]) for row in self._rows(sql, [source]))
         return Prefix(tuple(record.text for record in records))
 
     def forget(self, runs: Sequence[int]) -> int:
@@ -193,6 +162,11 @@ class Queries:
             self.log.db.vacuum()
             sql("PRAGMA wal_checkpoint(TRUNCATE)")
         return forgotten
+
+
+def _settings(row: Row, prove: str | None = None) -> Settings:
+    logged = json.loads(row["settings"])
+    return Settings.from_dict(logged if prove is None else logged | {"prove": prove})
 
 
 def _finding(row: Row) -> Finding:

@@ -11,7 +11,7 @@ from operator import itemgetter
 
 from referee.judging.judgement import Judgement
 from referee.judging.settings import Settings
-from referee.log.database import Log, now
+from referee.log.database import LARGEST_ID, Log, now
 from referee.log.origin import STDIN, Origin, Piece, printable_path
 from referee.log.resuming import prefix_key
 from referee.log.rows import VERDICT_VALUES, Context, Rows
@@ -22,6 +22,10 @@ _BATCH_CHARACTERS = 12_000_000
 _BATCH_SECONDS = 1.0
 _CONTEXT = "game, game_source, candidates, options, rule_book, encoding"
 
+Pending = tuple[Sequence[Piece], Rows]
+# A file, how many games it has now, and those of them that have been judged anew.
+Revision = tuple[Origin, int, Sequence[Judgement]]
+
 
 class RunWriter:
     """With `resume`, goes on with the latest run of the same paths and settings, if any."""
@@ -31,7 +35,7 @@ class RunWriter:
     ) -> None:
         self.log = log
         self._sql = log.connection.execute
-        self._pending: list[tuple[Sequence[Piece], Rows]] = []
+        self._pending: list[Pending] = []
         self._games = self._characters = 0
         self._written_at = time.monotonic()
         self._origin: Origin | None = None
@@ -72,6 +76,22 @@ class RunWriter:
                 self._finish()
         self._written_at = time.monotonic()
 
+    def revise(self, revisions: Sequence[Revision], is_finished: bool = False) -> None:
+        """For files that change during the run: the verdicts replace those at their indexes."""
+        with self.log.transaction():
+            for origin, games, judgements in revisions:
+                source = self._source(origin)
+                self._remove_verdicts(source, after=games)
+                for judgement in judgements:
+                    index = judgement.record.index
+                    self._remove_verdicts(source, after=index - 1, until=index)
+                pending = _pending(origin, judgements)
+                self._write_transcripts([pending])
+                self._write(*pending)
+                self._mark_as_last(origin)
+            if is_finished:
+                self._finish()
+
     def _finish(self) -> None:
         self._mark_as_last(self._origin)
         if self.is_resumed:
@@ -81,7 +101,7 @@ class RunWriter:
                 self._sql("DELETE FROM sources WHERE id = ?", [deleted])
         self._sql("UPDATE run_log SET finished = ? WHERE id = ?", [now(), self.run])
 
-    def _write_transcripts(self, pending: list[tuple[Sequence[Piece], Rows]]) -> None:
+    def _write_transcripts(self, pending: list[Pending]) -> None:
         transcripts: list[tuple[bytes, str, str]] = []
         for pieces, rows in pending:
             texts = [record.text for piece in pieces for record in piece.records]
@@ -143,10 +163,11 @@ class RunWriter:
         if origin is not None:
             self._sql("UPDATE sources SET is_last = 1 WHERE id = ?", [origin.log_id])
 
-    def _remove_verdicts(self, source: int, after: int) -> None:
-        stale = "FROM verdicts WHERE source = ? AND number > ?"
-        self._sql(f"DELETE FROM finding_log WHERE verdict IN (SELECT id {stale})", [source, after])
-        self._sql(f"DELETE {stale}", [source, after])
+    def _remove_verdicts(self, source: int, after: int, until: int = LARGEST_ID) -> None:
+        stale = "FROM verdicts WHERE source = ? AND number > ? AND number <= ?"
+        values = [source, after, until]
+        self._sql(f"DELETE FROM finding_log WHERE verdict IN (SELECT id {stale})", values)
+        self._sql(f"DELETE {stale}", values)
 
     def _context(self, context: Context) -> int:
         find = f"SELECT id FROM contexts WHERE ({_CONTEXT}) = (?, ?, ?, ?, ?, ?)"
@@ -160,10 +181,13 @@ class RunWriter:
 
 def log_text(log: Log, origin: Origin, judgements: Sequence[Judgement], settings: Settings) -> int:
     """Logs the verdicts on one text as a run of their own, and gives the run's id."""
+    writer = RunWriter(log, [STDIN], settings)
+    writer.revise([(origin, len(judgements), judgements)], is_finished=True)
+    return writer.run
+
+
+def _pending(origin: Origin, judgements: Sequence[Judgement]) -> Pending:
     rows = Rows()
     for judgement in judgements:
         rows.add(judgement)
-    writer = RunWriter(log, [STDIN], settings)
-    writer.add([Piece(origin, [judgement.record for judgement in judgements])], rows)
-    writer.flush(is_finished=True)
-    return writer.run
+    return [Piece(origin, [judgement.record for judgement in judgements])], rows

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from referee.games.registry import rule_book
 from referee.model.verdict import Verdict
@@ -12,6 +12,7 @@ from referee.rules.catalogue import game_ids
 COLUMNS = (
     *("file", "index", "line", "game", "status", "plies", "white", "black", "players", "event"),
     *("date", "recorded_result", "outcome", "winner", "rule", "ply", "move", "message", "warnings"),
+    "round",
 )
 _STARTS_A_FORMULA = tuple("=+-@＝＋－＠")
 
@@ -30,12 +31,13 @@ def _cell(value: object) -> object:
 
 
 def sides(verdict: Verdict) -> tuple[str | None, str | None]:
+    return named_sides(verdict.tags, verdict.game)
+
+
+def named_sides(tags: Mapping[str, str], game: str | None) -> tuple[str | None, str | None]:
     """White and Black. P1 is whoever opens."""
-    tags = verdict.tags
     is_numbered = "P1" in tags or "P2" in tags
-    is_swapped = (
-        is_numbered and verdict.game in game_ids() and rule_book(verdict.game).opener == "black"
-    )
+    is_swapped = is_numbered and game in game_ids() and rule_book(game).opener == "black"
     white, black = ("P2", "P1") if is_swapped else ("P1", "P2")
     return tags.get("White", tags.get(white)), tags.get("Black", tags.get(black))
 
@@ -52,5 +54,6 @@ def verdict_row(verdict: Verdict) -> str:
             *((outcome.kind, outcome.winner) if outcome else (None,) * 2),
             *((fault.rule, fault.ply, fault.move, fault.message) if fault else (None,) * 4),
             " ".join(warnings),
+            v.tags.get("Round"),
         )
     )

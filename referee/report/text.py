@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from referee.games.account import Objection
@@ -117,12 +118,15 @@ def proof_words(finding: Finding) -> str:
 
 def excerpt(record: Record, finding: Finding) -> tuple[str, str, str] | None:
     """The source line around a finding: before it, the word itself, and after it."""
-    lines = re.split(r"\r\n|\r|\n", record.text)
+    lines = _lines_of(record.text)
     row = (finding.line or 0) - record.line
     if not record.text or not 0 <= row < len(lines) or finding.column is None:
         return None
-    line = UNSAFE.sub(lambda match: " " if match[0] == "\t" else "\ufffd", lines[row])
     at = finding.column - (record.column if row == 0 else 1)
+    # Only what can be shown is looked at, since one long line may have thousands of findings.
+    start = max(0, at - _CONTEXT - 1)
+    window, at = lines[row][start : at + 4 * _CONTEXT], at - start
+    line = UNSAFE.sub(lambda match: " " if match[0] == "\t" else "\ufffd", window)
     is_whole_line = " " in (finding.move or "")
     word = re.match(r"[^{]*[^{ ]|." if is_whole_line else r"\[[^\]]*\]|[^\s()]+|.", line[at:])
     end = at + min(word.end() if word else 0, _CONTEXT)
@@ -133,6 +137,11 @@ def excerpt(record: Record, finding: Finding) -> tuple[str, str, str] | None:
         line[at:end],
         f"{after}..." if is_cut_after else after,
     )
+
+
+@lru_cache(maxsize=1)
+def _lines_of(text: str) -> list[str]:
+    return re.split(r"\r\n|\r|\n", text)
 
 
 def source_lines(record: Record, finding: Finding, colour: bool) -> list[str]:

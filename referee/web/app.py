@@ -9,7 +9,7 @@ from typing import Annotated, Any, TypeVar
 from fastapi import FastAPI, Query, Request
 from fastapi.responses import HTMLResponse, JSONResponse
 
-from referee.log.queries import Filter
+from referee.log.filters import Filter
 from referee.model.errors import LogError, RefereeError
 from referee.report.html import page_closing, page_opening, viewer_script
 from referee.report.ruling_sheet import ruling_view

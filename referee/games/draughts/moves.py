@@ -64,6 +64,13 @@ class DraughtsMoves(PdnMoves):
             raise Unreadable(error.rule, error.message, offset) from None
         return board.state(), reached
 
+    def retrace(self, state: Any, index: int, stop: int) -> list[Any]:
+        board, states = Board(self.game.tables, state), []
+        for at in range(index, stop):
+            board.play_plain(self.line, at, at + 1, self.game.cells)
+            states.append(board.state())
+        return states
+
     def remarks(self, ply: Ply, meanings: Sequence[Any]) -> Sequence[Objection]:
         remarks = []
         whole = [move for move in meanings if len(move.squares) == len(ply.move.squares)]

@@ -15,7 +15,7 @@ from referee.games.draughts.starts import Starts
 from referee.games.draughts.state import BLACK, SIDES, WHITE, Equipment, State
 from referee.games.draughts.tables import tables_of
 from referee.games.pdn_moves import parse_pdn_move
-from referee.games.protocol import DrawTest, Ending, Foul
+from referee.games.protocol import Diagram, DrawTest, Ending, Foul
 from referee.games.scoring import ByScore
 from referee.model.kinds import OutcomeKind
 from referee.model.messages import Message, side_name
@@ -120,6 +120,9 @@ class Draughts:
 
     def placement(self, state: State) -> str:
         return self._speller.fen(state)
+
+    def diagram(self, state: State) -> Diagram:
+        return state.white, state.black, state.kings, state.turn
 
     def position(self, state: State) -> str:
         fen = self._speller.fen(state)

@@ -4,7 +4,7 @@ from abc import abstractmethod
 
 from referee.games.pdn_moves import PdnMoves, parse_pdn_move
 from referee.games.plain import PlainRules
-from referee.games.protocol import Foul
+from referee.games.protocol import Diagram, Foul
 from referee.games.scoring import ByScore
 from referee.games.sequence import Setup
 from referee.games.stepping.book import SteppingBook
@@ -125,6 +125,9 @@ class SteppingRules(PlainRules[Men, Written]):
 
     def placement(self, state: Men) -> str:
         return self._fen(state, None if state.turn is None else self.movers(state)[0])
+
+    def diagram(self, state: Men) -> Diagram:
+        return state.sides[0], state.sides[1], 0, (self.movers(state) or (0,))[0]
 
     def position(self, state: Men) -> str:
         return self._fen(state, state.turn)

@@ -1,0 +1,74 @@
+"""Which games a search asks for, by their tags and their length."""
+
+from collections.abc import Mapping
+from datetime import date
+
+from attrs import frozen
+
+from referee.judging.copies import result_key
+from referee.model.dates import read_date
+from referee.model.errors import RefereeError
+from referee.model.names import mentions
+from referee.notation.results import plain_result
+
+_PLAYER_TAGS = ("White", "Black", "Players", "P1", "P2")
+
+
+@frozen(kw_only=True)
+class Selection:
+    """A game must meet all that is given. `result` is a `result_key`."""
+
+    player: str | None = None
+    event: str | None = None
+    since: date | None = None
+    until: date | None = None
+    result: str | None = None
+    min_plies: int = 0
+
+    @property
+    def reads_tags(self) -> bool:
+        return (self.player, self.event, self.since, self.until) != (None, None, None, None)
+
+    def takes_tags(self, tags: Mapping[str, str]) -> bool:
+        if self.event is not None and not mentions(tags.get("Event"), self.event):
+            return False
+        if (self.since or self.until) and not (
+            read_date(tags.get("Date")).is_within(self.since, self.until)
+        ):
+            return False
+        return self.player is None or any(
+            mentions(tags[tag], self.player) for tag in _PLAYER_TAGS if tag in tags
+        )
+
+    def takes_result(self, recorded: str | None) -> bool:
+        return self.result is None or result_key(recorded) == self.result
+
+
+def checked_selection(
+    player: str | None = None,
+    event: str | None = None,
+    since: str | None = None,
+    until: str | None = None,
+    result: str | None = None,
+    min_plies: int = 0,
+) -> Selection:
+    """A year or a month counts whole: from its first day for `since`, to its last for `until`."""
+    first = None if since is None else _period(since)[0]
+    last = None if until is None else _period(until)[1]
+    if first and last and first > last:
+        raise RefereeError(f"no date is both since {since} and until {until}")
+    return Selection(
+        player=player,
+        event=event,
+        since=first,
+        until=last,
+        result=None if result is None else result_key(plain_result(result)),
+        min_plies=min_plies,
+    )
+
+
+def _period(text: str) -> tuple[date, date]:
+    found = read_date(text)
+    if found.earliest is None or found.latest is None or not found.is_whole:
+        raise RefereeError(f"a date is written as 2024, 2024.08 or 2024.08.31, not {text!r}")
+    return found.earliest, found.latest
