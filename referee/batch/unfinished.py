@@ -31,10 +31,8 @@ def finished_part(judgement: Judgement, ending: bytes) -> Record | None:
             offset = objection.offset if objection.ply is None else objection.ply.offset
             if offset >= last_line and _may_mend(judgement, objection, text[offset:] + blanks):
                 cut = min(cut, last_line if _is_list(judgement) else offset)
-    if (
-        judgement.status is not Status.LEGAL
-        and not text[judgement.transcript.header.body : cut].strip()
-    ):
+    has_moves = bool(text[judgement.transcript.header.body : cut].strip())
+    if not has_moves and (cut < len(text) or judgement.status is not Status.LEGAL):
         return None  # The tags that it lacks may yet come.
     if cut == len(text):
         return record
