@@ -10,7 +10,7 @@ from referee.games.registry import setups
 from referee.judging.audit import Audit, statement_of
 from referee.judging.hidden import puzzle_case
 from referee.judging.judgement import Judgement
-from referee.judging.proving import audited_claim
+from referee.judging.proving import audit_claim
 from referee.model.errors import RefereeError, Unreadable
 from referee.model.kinds import Severity
 from referee.notation.fingerprint import transcript_hash
@@ -69,8 +69,8 @@ def claim_certificate(judgement: Judgement, history: Sequence[Ply], claim: DrawC
     if replay is None or replay.rules.has_hidden_facts:
         return None
     met = [test.rule for test in claim.tests if test.is_met]
-    seconds = judgement.settings.proof_seconds
-    _, audit = audited_claim(judgement.transcript, replay, plies, claim.move, met, seconds)
+    audit = Audit(replay.rules, judgement.settings.proof_seconds, is_certifying=True)
+    audit_claim(audit, judgement.transcript, replay, plies, claim.move, met)
     script = _script(audit)
     ruling = f"The claim at ply {claim.ply} is {'upheld' if met else 'refused'}: {claim.reason}"
     if audit.refused is not None:
@@ -124,7 +124,7 @@ def _of_result(judgement: Judgement, replay: Replay, fault: Objection, is_alone:
 
 
 def _followed(judgement: Judgement, replay: Replay, state: object, is_alone: bool) -> Audit:
-    audit = Audit(replay.rules, judgement.settings.proof_seconds)
+    audit = Audit(replay.rules, judgement.settings.proof_seconds, is_certifying=True)
     if is_alone:
         audit.assume(state)
     else:

@@ -33,9 +33,9 @@ class Audit:
     engine's position, at the scope `move`. After a disagreement it checks nothing more.
     """
 
-    def __init__(self, rules: AnyRules, seconds: float) -> None:
+    def __init__(self, rules: AnyRules, seconds: float, is_certifying: bool = False) -> None:
         self.rules = rules
-        self.follower = Follower(statement_of(rules), seconds)
+        self.follower = Follower(statement_of(rules), seconds, is_certifying)
         self.scope = Scope.MOVE
         self.proved_plies = 0
         self.objections: list[Objection] = []

@@ -120,21 +120,20 @@ def at_game_scope(judgement: Judgement) -> Judgement:
     return evolve(judgement, objections=ordered, status=status_of(objections), proved_plies=count)
 
 
-def audited_claim(
+def audit_claim(
+    audit: Audit,
     transcript: Transcript,
     replay: Replay,
     history: Sequence[Ply],
     announced: str | None,
     met: Collection[str],
-    seconds: float,
-) -> tuple[Proof, Audit]:
+) -> Proof:
     """A claim after the plies of `history`, in which the engine finds the draw rules `met`.
 
     The proof's core has the rules that Z3 finds met, or else why no claim can be heard: the rule
     that the announced move breaks, or the one that has ended the game.
     """
     rules, state = replay.rules, history[-1].after if history else replay.start
-    audit = Audit(rules, seconds)
     audit.start(transcript, replay)
     audit.follow(history)
     if announced is not None and audit.disagreement is None:
@@ -143,7 +142,7 @@ def audited_claim(
         plies = advanced(rules, state, written, len(history))
         if not plies:
             foul = _proved(audit, objection_to(rules, state, written, len(history)), state)
-            return foul.proof or audit.proof(ProofResult.TIMEOUT), audit
+            return foul.proof or audit.proof(ProofResult.TIMEOUT)
         audit.advance(plies[0])
         state = plies[0].after
     if audit.disagreement is None:
@@ -152,9 +151,9 @@ def audited_claim(
         audit.check_claim(state, met)
     failed = audit.disagreement or next(iter(audit.objections), None)
     if failed is not None and failed.proof is not None:
-        return failed.proof, audit
+        return failed.proof
     core = [audit.end.rule] if audit.end else audit.counted[-1].met if audit.counted else ()
-    return audit.proof(ProofResult.CONFIRMED, core), audit
+    return audit.proof(ProofResult.CONFIRMED, core)
 
 
 def proved_past_fouls(
@@ -182,14 +181,14 @@ def proved_past_fouls(
 def proved_claim(
     judgement: Judgement, history: Sequence[Ply], announced: str | None, met: Collection[str]
 ) -> Proof | None:
-    """As `audited_claim`. None if the settings ask for no proof, or facts are hidden."""
+    """As `audit_claim`. None if the settings ask for no proof, or facts are hidden."""
     replay, settings = judgement.replay, judgement.settings
     if replay is None or settings.prove is Prove.NONE or replay.rules.has_hidden_facts:
         return None
     if _is_unconverted(replay.rules):
         return None
-    seconds = settings.proof_seconds
-    return audited_claim(judgement.transcript, replay, history, announced, met, seconds)[0]
+    audit = Audit(replay.rules, settings.proof_seconds)
+    return audit_claim(audit, judgement.transcript, replay, history, announced, met)
 
 
 def check_move(rules: AnyRules, state: Any, move: Any, seconds: float) -> tuple[str, Proof]:

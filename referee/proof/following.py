@@ -54,8 +54,9 @@ class Follower:
     `position` is the one that the engine has too.
     """
 
-    def __init__(self, statement: Statement, seconds: float) -> None:
+    def __init__(self, statement: Statement, seconds: float, is_certifying: bool = False) -> None:
         self.statement = statement
+        self.is_certifying = is_certifying
         self.seconds = seconds
         self.position: Facts = {}
         self.possible: list[Facts] = []
@@ -184,7 +185,9 @@ class Follower:
         rulings = []
         for position in self._starts():
             deadline = Deadline(self.seconds)
-            rulings.append(rule_on(self.statement.cases(position, move, deadline), deadline))
+            cases = self.statement.cases(position, move, deadline)
+            usable = (case for case in cases if case.stands_alone or not self.is_certifying)
+            rulings.append(rule_on(usable, deadline))
         return rulings
 
 

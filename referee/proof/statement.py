@@ -15,6 +15,7 @@ class Case(NamedTuple):
     `options` are the values that a variable may have, where the move leaves it open. `rival` is
     a move that Z3 has found in the position, to stand for "any other move" in a rule. `premise`
     is a rule that others build on, and so is no fault beside them. `waived` rules are not applied.
+    A case `stands_alone` unless it rests on earlier answers, which a certificate cannot do.
     """
 
     theory: Theory
@@ -24,6 +25,7 @@ class Case(NamedTuple):
     options: Mapping[str, Sequence[int]] = NOTHING
     premise: str = ""
     waived: tuple[str, ...] = ()
+    stands_alone: bool = True
 
 
 class Statement(ABC):

@@ -1,13 +1,14 @@
 """The rules for any move. A capture is a chain of jumps that the solver chooses, to some depth."""
 
 from functools import lru_cache
+from itertools import pairwise
 
 from attrs import evolve
 
 from referee.games.draughts.book import Book
-from referee.proof.draughts.jumps import WAY, Jumps, Piece, slide, way_number
-from referee.proof.draughts.moves import move_theory, write_passes, write_rules
-from referee.proof.draughts.position import count, write_next
+from referee.proof.draughts.jumps import WAY, Jumps, Piece, way_number
+from referee.proof.draughts.moves import move_theory, write_passes, write_rank, write_rules
+from referee.proof.draughts.position import write_next
 from referee.proof.smt import (
     BOOL,
     SQUARES,
@@ -15,10 +16,8 @@ from referee.proof.smt import (
     all_of,
     any_of,
     at_most_one,
-    compass,
     equal,
     first_of,
-    if_,
     implies,
     meets,
     not_,
@@ -88,7 +87,7 @@ class _Chain:
         is_chain = t.result(f"{name}.is-chain", BOOL, all_of(*holds))
         t.result(f"{name}.is-cut", BOOL, all_of(is_chain, f"{self.levels[-1]}.jumps", can_go_on))
         t.result(f"{name}.complete", BOOL, "true" if traits.may_stop_short else is_complete)
-        self._rank()
+        write_rank(t, traits, name, self.levels)
 
     def _can_jump(self, label: str, piece: Piece) -> str:
         return some(union(*self.jumps.victims(f"{self.name}.{label}", piece).values()))
@@ -107,35 +106,6 @@ class _Chain:
         exposed = union(*(only_if(goes[way], victims[way]) for way in victims))
         return all_of(at_most_one(victim), within(victim, exposed))
 
-    def _rank(self) -> None:
-        """The criteria of precedence as the digits of one number, the weightiest first."""
-        traits = self.jumps.traits
-        jumps = [f"{level}.jumps" for level in self.levels]
-        kings = [meets(f"{level}.victim", "kings") for level in self.levels]
-
-        def total(man: int, king: int) -> list[tuple[str, int]]:
-            worths = (
-                if_(is_king, count(king), if_(jump, count(man), count(0)))
-                for jump, is_king in zip(jumps, kings, strict=True)
-            )
-            return [(f"(bvadd {' '.join(worths)})", 16)]
-
-        def flags(claims: list[str]) -> list[tuple[str, int]]:
-            return [(if_(claim, "#b1", "#b0"), 1) for claim in claims]
-
-        digits = {
-            "count": flags(jumps),
-            "by-king": flags([f"{self.name}.by-king"]),
-            "kings": total(0, 1),
-            "kings-first": flags(kings),
-            "value": total(traits.man_value, traits.king_value),
-        }
-        rank, width = "#b0", 1
-        for criterion in traits.precedence:
-            for digit, size in digits[criterion]:
-                rank, width = f"(concat {rank} {digit})", width + size
-        self.t.result(f"{self.name}.rank", f"(_ BitVec {width})", rank)
-
     def has_path(self, vias: int) -> str:
         """The squares between the written ends are, in order, landings before the last.
 
@@ -144,29 +114,13 @@ class _Chain:
         """
         if not vias:
             return "true"
-        pairs = list(zip(self.levels, self.levels[1:], strict=False))
+        pairs = pairwise(self.levels)
         stretches = [only_if(f"{after}.jumps", f"{level}.landing") for level, after in pairs]
         is_near = write_passes(self.t, "near", vias, stretches)[-1]
         if not self.jumps.lands_anywhere:
             return is_near
-        true_landings = [f"(bvand {level}.landing {self._run_up(after)})" for level, after in pairs]
-        is_on = write_passes(self.t, "on", vias, true_landings)[-1]
+        is_on = write_passes(self.t, "on", vias, self.jumps.true_landings(self.levels))[-1]
         return any_of(is_on, all_of(is_near, not_(_is_whole_capture(self.jumps, vias))))
-
-    def _run_up(self, level: str) -> str:
-        """The squares from which this jump can be made."""
-        return union(
-            *(
-                slide(
-                    self.t,
-                    f"{level}.run-up-{compass(way)}",
-                    way ^ 1,
-                    only_if(equal(f"{level}.way", way_number(way)), f"{level}.victim"),
-                    f"{level}.free",
-                )
-                for way in self.jumps.ways
-            )
-        )
 
 
 def _is_whole_capture(jumps: Jumps, vias: int) -> str:

@@ -4,7 +4,8 @@ Between two jumps a king stands on the set of all its landing squares. Only the 
 ever chosen, which keeps a search small when a king has many ways to take the same pieces.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Final
 
 from attrs import frozen
@@ -116,15 +117,11 @@ class Jumps:
             allowed.append(not_(equal(piece.came, way_number(way ^ 1))))
         return only_if(all_of(*allowed), common(go(way, origin), prey, go(way ^ 1, free)))
 
-    def landings(
-        self, name: str, piece: Piece, victims: Mapping[int, str], free: str = ""
-    ) -> dict[int, str]:
+    def landings(self, name: str, piece: Piece, victims: Mapping[int, str]) -> dict[int, str]:
         """For each direction, the squares on which the piece may land beyond these victims."""
         flies = piece.is_king if self.lands_anywhere else "false"
         return {
-            way: slide(
-                self.t, f"{name}.beyond-{compass(way)}", way, victim, free or f"{name}.free", flies
-            )
+            way: slide(self.t, f"{name}.beyond-{compass(way)}", way, victim, f"{name}.free", flies)
             for way, victim in victims.items()
         }
 
@@ -141,3 +138,20 @@ class Jumps:
         taken = t.define(f"{name}.taken", SQUARES, union(piece.taken, f"{name}.victim"))
         came = t.define(f"{name}.came", WAY, if_(jumps, way, piece.came or way))
         return Piece(at, is_king, piece.vacated, taken, came, may_jump)
+
+    def true_landings(self, levels: Sequence[str]) -> list[str]:
+        """For each jump but the last, those of its landings from which the next can be made."""
+        found = []
+        for level, after in pairwise(levels):
+            run_ups = (
+                slide(
+                    self.t,
+                    f"{after}.run-up-{compass(way)}",
+                    way ^ 1,
+                    only_if(equal(f"{after}.way", way_number(way)), f"{after}.victim"),
+                    f"{after}.free",
+                )
+                for way in self.ways
+            )
+            found.append(common(f"{level}.landing", union(*run_ups)))
+        return found

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from referee.games.draughts.book import Book
+from referee.games.draughts.book import Book, Traits
 from referee.proof.draughts.jumps import is_ahead, slide
-from referee.proof.draughts.position import position_theory
+from referee.proof.draughts.position import count, position_theory
 from referee.proof.smt import (
     BOOL,
     SQUARES,
@@ -64,3 +64,32 @@ def write_passes(t: Theory, name: str, vias: int, landings: Sequence[str]) -> li
             seen[via] = t.define(f"{name}.{number}.seen{via}", BOOL, or_else(seen[via], is_here))
         passes.append(seen[vias])
     return passes
+
+
+def write_rank(t: Theory, traits: Traits, chain: str, levels: Sequence[str]) -> str:
+    """The criteria of precedence as the digits of one number, the weightiest first."""
+    jumps = [f"{level}.jumps" for level in levels]
+    kings = [meets(f"{level}.victim", "kings") for level in levels]
+
+    def total(man: int, king: int) -> list[tuple[str, int]]:
+        worths = (
+            if_(jump, if_(is_king, count(king), count(man)), count(0))
+            for jump, is_king in zip(jumps, kings, strict=True)
+        )
+        return [(f"(bvadd {' '.join(worths)})", 16)]
+
+    def flags(claims: list[str]) -> list[tuple[str, int]]:
+        return [(if_(claim, "#b1", "#b0"), 1) for claim in claims]
+
+    digits = {
+        "count": flags(jumps),
+        "by-king": flags([f"{chain}.by-king"]),
+        "kings": total(0, 1),
+        "kings-first": flags(kings),
+        "value": total(traits.man_value, traits.king_value),
+    }
+    rank, width = "#b0", 1
+    for criterion in traits.precedence:
+        for digit, size in digits[criterion]:
+            rank, width = f"(concat {rank} {digit})", width + size
+    return t.result(f"{chain}.rank", f"(_ BitVec {width})", rank)

@@ -1,17 +1,17 @@
-"""The rules for a move that needs no search, which most do: nothing in them is left to choose.
+"""The rules for a move along one given route. Nothing is left to choose, so there is no search.
 
-The written piece takes the first victim that it can, again and again. The theory applies if the
-piece never has another, and if it is plain that no capture outranks this one.
+By itself the written piece takes the first victim that it can, again and again. Most moves need
+no more: the piece has no other route, and it is plain that no capture outranks this one.
 """
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Final
 
-from attrs import evolve
-
 from referee.games.draughts.book import Book
+from referee.proof.draughts.bound import is_unbeaten
 from referee.proof.draughts.jumps import WAY, Jumps, Piece, way_number
-from referee.proof.draughts.moves import move_theory, write_passes, write_rules
+from referee.proof.draughts.moves import move_theory, write_passes, write_rank, write_rules
 from referee.proof.draughts.position import write_next
 from referee.proof.smt import (
     BOOL,
@@ -32,67 +32,111 @@ from referee.proof.smt import (
     or_else,
     some,
     union,
+    within,
 )
 from referee.rules.geometry import Naming
 
 PLAIN_JUMPS: Final = 6
-_NUMBERS: Final = range(1, PLAIN_JUMPS + 1)
+LEVELS: Final = tuple(f"played.{number}" for number in range(1, PLAIN_JUMPS + 1))
+TOO_LONG: Final = f"played.{PLAIN_JUMPS + 1}.jumps"
+_WAY_BITS: Final = 3
 
 
 @lru_cache(maxsize=256)
 def plain_theory(book: Book, naming: Naming, vias: int) -> Theory:
-    t, traits = move_theory(book, naming, "plain-move", vias), book.traits
-    jumps = Jumps(t, traits)
+    """It applies to a piece that has just one route, if a bound shows that none is better."""
+    t = move_theory(book, naming, "plain-move", vias)
+    jumps = Jumps(t, book.traits)
+    is_judged = _route(jumps, book, vias, is_steered=False)
+    is_forced = (if_(f"{level}.jumps", f"{level}.is-only", "true") for level in LEVELS)
+    is_best = if_("is-whole", is_unbeaten(jumps, PLAIN_JUMPS), "true")
+    is_plain = if_("played.1.jumps", and_then(*is_forced, is_judged, is_best), "true")
+    t.applies = t.define("is-plain", BOOL, is_plain)
+    write_rules(t, "is-whole", "true")
+    return t
+
+
+@lru_cache(maxsize=256)
+def steered_theory(book: Book, naming: Naming, vias: int) -> Theory:
+    """The piece follows `route` as far as that goes. `best-rank` is that of the best capture."""
+    t = move_theory(book, naming, "steered-move", vias)
+    jumps = Jumps(t, book.traits)
+    t.variable("route", f"(_ BitVec {PLAIN_JUMPS * (t.width + _WAY_BITS)})")
+    is_judged = _route(jumps, book, vias, is_steered=True)
+    if vias and jumps.lands_anywhere:
+        # Whether a king's landing may be written loosely depends on all its other routes.
+        true_landings = jumps.true_landings(LEVELS)
+        on = write_passes(t, "on", vias, true_landings)
+        is_true = (if_(f"{level}.fits", on[at], "true") for at, level in enumerate(LEVELS))
+        is_judged = and_then(is_judged, *is_true)
+    t.applies = t.define("is-plain", BOOL, is_judged)
+    t.define("capturers", SQUARES, _capturers(jumps))
+    rank = write_rank(t, book.traits, "played", LEVELS)
+    write_rules(t, "is-whole", f"(bvuge {rank} {t.rival('best-rank', t.sorts[rank])})")
+    return t
+
+
+def route_of(theory: Theory, jumps: Sequence[tuple[int, int]]) -> int:
+    """The value of `route` for these victims and directions."""
+    size = theory.width + _WAY_BITS
+    return sum((victim << _WAY_BITS | way) << size * at for at, (victim, way) in enumerate(jumps))
+
+
+def _route(jumps: Jumps, book: Book, vias: int, is_steered: bool) -> str:
+    """Defines how the move reads along the route. Gives the claim that this settles it."""
+    t, traits = jumps.t, jumps.traits
     t.comment("The jumps of the written piece.")
     t.define("played.0.jumps", BOOL, and_then("can-capture", meets("from", "own")))
-    piece = Piece("from", t.define("by-king", BOOL, meets("from", "kings")), "from")
-    for number in _NUMBERS:
-        piece = _first_jump(jumps, number, piece)
-    beyond = f"played.{PLAIN_JUMPS + 1}"
-    goes_on = some(union(*jumps.victims(beyond, piece).values()))
-    t.define(f"{beyond}.jumps", BOOL, and_then(f"played.{PLAIN_JUMPS}.jumps", goes_on))
-    _unbeaten(jumps)
-    t.define("capturers", SQUARES, _capturers(jumps))
+    piece = Piece("from", t.define("played.by-king", BOOL, meets("from", "kings")), "from")
+    for number in range(1, PLAIN_JUMPS + 1):
+        piece = _jump(jumps, number, piece, is_steered)
+    goes_on = some(union(*jumps.victims("played.beyond", piece).values()))
+    t.define(TOO_LONG, BOOL, and_then(f"{LEVELS[-1]}.jumps", goes_on))
 
     t.comment("Whether the written move is all of that capture, or stops part of the way.")
-    passes = write_passes(t, "played", vias, [f"played.{n}.landing" for n in _NUMBERS])
-    is_whole = is_part = is_forced = "false"
-    for n in reversed(_NUMBERS):
-        fits = and_then(meets("to", f"played.{n}.landing"), passes[n - 1])
-        goes_on = f"played.{n + 1}.jumps"
-        is_whole = if_(goes_on, is_whole, t.define(f"played.{n}.fits", BOOL, fits))
-        is_part = and_then(goes_on, or_else(f"played.{n}.fits", is_part))
-        is_forced = and_then(f"played.{n}.is-only", if_(goes_on, is_forced, "true"))
-    t.define("is-whole", BOOL, and_then("played.1.jumps", is_whole))
+    passes = write_passes(t, "played", vias, [f"{level}.landing" for level in LEVELS])
+    is_whole = is_part = "false"
+    for at, level in reversed(list(enumerate(LEVELS))):
+        ends_here = and_then(f"{level}.jumps", meets("to", f"{level}.landing"), passes[at])
+        fits, goes_on = t.define(f"{level}.fits", BOOL, ends_here), f"played.{at + 2}.jumps"
+        is_whole = if_(goes_on, is_whole, fits)
+        is_part = and_then(goes_on, or_else(fits, is_part))
+    t.define("is-whole", BOOL, is_whole)
     t.define("is-part", BOOL, is_part)
     t.define("is-capture", BOOL, and_then("played.1.jumps", or_else("is-whole", "is-part")))
     t.define("is-step", BOOL, and_then(not_("is-capture"), "fits-step"))
     t.define("taken", SQUARES, only_if("is-capture", piece.taken))
-
-    may_stop = traits.may_stop_short or not traits.king_must_go_on
-    is_plain = and_then(
-        is_forced, not_("is-part") if may_stop else "true", if_("is-whole", "is-unbeaten", "true")
-    )
-    t.applies = t.define("is-plain", BOOL, if_("played.1.jumps", is_plain, "true"))
-    write_rules(t, "is-whole", "true")
     write_next(t, book, and_then("is-capture", piece.is_king))
-    return t
+    may_stop = traits.may_stop_short or not traits.king_must_go_on
+    return and_then(not_(TOO_LONG), not_("is-part") if may_stop else "true")
 
 
-def _first_jump(jumps: Jumps, number: int, piece: Piece) -> Piece:
+def _jump(jumps: Jumps, number: int, piece: Piece, is_steered: bool) -> Piece:
     t, name = jumps.t, f"played.{number}"
     victims = jumps.victims(name, piece)
     every = t.define(f"{name}.victims", SQUARES, union(*victims.values()))
     does = t.define(f"{name}.jumps", BOOL, and_then(f"played.{number - 1}.jumps", some(every)))
-    first = f"(bvxor {every} (but-first {every}))"
-    victim = t.define(f"{name}.victim", SQUARES, only_if(does, first))
-    ways = ((meets(victim, victims[way]), way_number(way)) for way in victims)
-    chosen = t.define(f"{name}.way", WAY, first_of(ways, way_number(0)))
-    goes = {way: equal(chosen, way_number(way)) for way in victims}
-    is_only = (equal(victims[way], only_if(goes[way], victim)) for way in victims)
+    victim, chosen = f"{name}.victim", f"{name}.way"
+    taken = f"(bvxor {every} (but-first {every}))"
+    way = first_of(((meets(victim, victims[w]), way_number(w)) for w in victims), way_number(0))
+    if is_steered:
+        low = (number - 1) * (t.width + _WAY_BITS)
+        pick = f"((_ extract {low + _WAY_BITS + t.width - 1} {low + _WAY_BITS}) route)"
+        taken = if_(some(pick), pick, taken)
+        way = if_(some(pick), f"((_ extract {low + _WAY_BITS - 1} {low}) route)", way)
+    t.define(victim, SQUARES, only_if(does, taken))
+    t.define(chosen, WAY, if_(does, way, way_number(0)))
+    goes = {w: equal(chosen, way_number(w)) for w in victims}
+    if is_steered:
+        is_open = within(victim, first_of(((goes[w], victims[w]) for w in goes), NOWHERE))
+        t.require(if_(does, is_open, "true"))
+        for w in victims:
+            t.define(f"{name}.open-{compass(w)}", SQUARES, only_if(does, victims[w]))
+    is_only = (equal(victims[w], only_if(goes[w], victim)) for w in victims)
     t.define(f"{name}.is-only", BOOL, all_of(*is_only))
     landings = jumps.landings(name, piece, dict.fromkeys(victims, victim))
-    t.define(f"{name}.landing", SQUARES, first_of(((goes[w], landings[w]) for w in goes), NOWHERE))
+    landing = first_of(((goes[w], landings[w]) for w in goes), NOWHERE)
+    t.define(f"{name}.landing", SQUARES, only_if(does, landing))
     return jumps.after(name, piece)
 
 
@@ -107,53 +151,3 @@ def _capturers(jumps: Jumps) -> str:
             pieces.append(go(way ^ 1, victims))
     by_kings = only_if("kings-can-capture", common("own-kings", union(*found["kings"])))
     return union(common("own-men", union(*found["men"])), by_kings)
-
-
-def _unbeaten(jumps: Jumps) -> None:
-    """Defines `is-unbeaten`: enough, though not necessary, for no capture to outrank the played."""
-    t, traits = jumps.t, jumps.traits
-    if not traits.precedence:
-        t.define("is-unbeaten", BOOL, not_(f"played.{PLAIN_JUMPS + 1}.jumps"))
-        return
-    t.comment("A bound on the length of any capture, as if a piece could be jumped twice.")
-    men = _might_jump(jumps, "any-man", Piece("own-men", "false"), "men-can-capture")
-    kings = _might_jump(jumps, "any-king", Piece("own-kings", "true"), "kings-can-capture")
-    is_longest = "false"
-    for n in reversed(_NUMBERS):
-        is_longest = if_(f"played.{n + 1}.jumps", is_longest, not_(or_else(men[n], kings[n])))
-    goes_by_length = "true"
-    if traits.precedence != ("count",):
-        goes_by_length = not_(or_else("kings-can-capture", meets("enemy", "kings")))
-    if traits.crowning == "at-once":
-        goes_by_length = "false"  # The bound does not follow a man that is crowned on the way.
-    t.define("is-unbeaten", BOOL, and_then(goes_by_length, is_longest))
-
-
-def _might_jump(jumps: Jumps, name: str, pieces: Piece, can_capture: str) -> list[str]:
-    """For a first jump, a second and so on: false only if none of the pieces can make it."""
-    t, traits = jumps.t, jumps.traits
-    is_lifted = traits.victims_lifted == "at-once"
-    turns_back = is_lifted and traits.may_reverse and pieces.is_king == "true"
-    victims = {
-        w: f"{'kings' if pieces.is_king == 'true' else 'men'}.victims-{compass(w)}"
-        for w in jumps.ways
-    }
-    # A piece may come back to the square that it left, after four jumps or by turning back.
-    open_squares, might = "free", [can_capture]
-    for number in _NUMBERS:
-        level = f"{name}.{number}"
-        left = (
-            pieces.at if number > 2 or pieces.is_king == "true" or len(jumps.ways) > 4 else NOWHERE
-        )
-        lifted = union(*victims.values()) if is_lifted else NOWHERE
-        open_squares = t.define(f"{level}.free", SQUARES, union(open_squares, left, lifted))
-        landings = jumps.landings(level, pieces, victims)
-        for way in jumps.ways:
-            at = union(*(landings[came] for came in landings if turns_back or came != way ^ 1))
-            piece = evolve(pieces, at=t.define(f"{level}.at-{compass(way)}", SQUARES, at))
-            exposed = jumps.exposed(level, way, piece, open_squares, "enemy")
-            victims[way] = t.define(f"{level}.victims-{compass(way)}", SQUARES, exposed)
-        might.append(
-            t.define(f"{level}.might", BOOL, and_then(might[-1], some(union(*victims.values()))))
-        )
-    return might

@@ -1,51 +1,18 @@
-"""Has Z3 find a capture that no other in the position outranks."""
+"""Has Z3 find a capture that no other outranks, where there are too many to list."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Final, NamedTuple
+from typing import Final
 
 from referee.games.draughts.book import Book
 from referee.proof.draughts.chains import chain_theory
-from referee.proof.draughts.plain import PLAIN_JUMPS, plain_theory
-from referee.proof.evaluation import evaluate
+from referee.proof.draughts.routes import PARTS, Capture, capture_of
 from referee.proof.smt import Facts, Theory
 from referee.proof.solver import Deadline, Solver, solving
-from referee.rules.geometry import Naming, cells_of
+from referee.rules.geometry import Naming
 
 _SHORT_CHAINS: Final = (3, 6)
 _DEEPER: Final = 6
-_PARTS: Final = ("victim", "way", "landing")
-
-
-class Jump(NamedTuple):
-    """`landings` are all the squares beyond the victim on which the piece may land."""
-
-    victim: int
-    way: int
-    landings: int
-
-
-class Capture(NamedTuple):
-    start: int
-    jumps: Sequence[Jump]
-    end: int
-
-    def as_rival(self, theory: Theory) -> Facts:
-        values = dict.fromkeys(theory.rivals, 0) | {"rival.start": self.start}
-        for number, jump in enumerate(self.jumps, 1):
-            values |= {f"rival.{number}.victim": jump.victim, f"rival.{number}.way": jump.way}
-        if "rival.end" in values:
-            values["rival.end"] = self.end
-        return values
-
-    def spelled(self, naming: Naming) -> str:
-        ray, path, landings = naming.grid.ray, [], cells_of(self.start)
-        for jump in self.jumps:
-            victim = jump.victim.bit_length() - 1
-            path.append(next(cell for cell in landings if victim in ray(cell, jump.way)))
-            landings = [cell for cell in ray(victim, jump.way) if jump.landings >> cell & 1]
-        end = next(cell for cell in landings if self.end >> cell & 1)
-        return "x".join(map(naming.name, [*path, end]))
 
 
 class Search:
@@ -56,19 +23,6 @@ class Search:
         self.naming = naming
         self.position = position
         self.deadline = deadline
-
-    def plain_best(self) -> Capture | None:
-        """A best capture, if the plain theory can show one to be so."""
-        theory = plain_theory(self.book, self.naming, 0)
-        levels = [f"played.{number}" for number in range(1, PLAIN_JUMPS + 1)]
-        for cell in cells_of(evaluate(theory, self.position, "capturers")[0]):
-            facts = {**self.position, "from": 1 << cell}
-            is_best, *values = evaluate(
-                theory, facts, "is-unbeaten", *(f"{n}.{part}" for n in levels for part in _PARTS)
-            )
-            if is_best:
-                return _capture(1 << cell, values)
-        return None
 
     @contextmanager
     def deep_enough(self, vias: int, is_irregular: bool) -> Iterator[tuple[Theory, Solver]]:
@@ -98,8 +52,8 @@ class Search:
         levels = [name[: -len(".way")] for name in theory.rivals if name.endswith(".way")]
 
         def found() -> Capture:
-            values = [solver.value(f"{level}.{part}") for level in levels for part in _PARTS]
-            capture = _capture(solver.value("rival.start"), values)
+            values = [solver.value(f"{level}.{part}") for level in levels for part in PARTS]
+            capture = capture_of(solver.value("rival.start"), values)
             if "rival.end" in theory.rivals and not self.book.traits.may_stop_short:
                 return capture._replace(end=solver.value("rival.end"))
             return capture
@@ -124,10 +78,3 @@ class Search:
             solver.least("rival.end", "bvule", mask)
         solver.allows()
         return found()
-
-
-def _capture(start: int, values: Sequence[int]) -> Capture:
-    """From the `_PARTS` of each jump. It may end on any of its last landings."""
-    size = len(_PARTS)
-    jumps = [Jump(*values[at : at + size]) for at in range(0, len(values), size) if values[at]]
-    return Capture(start, jumps, jumps[-1].landings)

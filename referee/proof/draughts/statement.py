@@ -10,10 +10,11 @@ from referee.notation.fen import Fen, parse_fen
 from referee.notation.written import Written, codes_named, is_partial
 from referee.proof.draughts.by_hand import by_hand_theory
 from referee.proof.draughts.draws import POSITION, draw_theory
-from referee.proof.draughts.plain import PLAIN_JUMPS, plain_theory
+from referee.proof.draughts.plain import PLAIN_JUMPS, plain_theory, steered_theory
 from referee.proof.draughts.position import count, position_theory
+from referee.proof.draughts.routes import best_of, routes_in
 from referee.proof.draughts.search import Search
-from referee.proof.evaluation import evaluate
+from referee.proof.ruling import readings_of
 from referee.proof.smt import (
     NOWHERE,
     Facts,
@@ -94,21 +95,33 @@ class DraughtsStatement(Statement):
         vias = self._vias(move)
         if vias < PLAIN_JUMPS and not move.is_bare_capture:
             yield self._case(plain_theory(self.book, self.naming, vias), position, move)
+            yield from self._by_routes(position, move)
         search = Search(self.book, self.naming, position, deadline)
         with search.deep_enough(vias, False) as (theory, solver):
             best = search.best(theory, solver) if self.book.traits.precedence else None
         rival = dict.fromkeys(theory.rivals, 0) if best is None else best.as_rival(theory)
         yield self._case(theory, position, move)._replace(rival=rival)
 
+    def _by_routes(self, position: Facts, move: Written) -> Iterator[Case]:
+        routes = routes_in(self.book, self.naming, position)
+        if not routes:
+            return
+        case = self._case(steered_theory(self.book, self.naming, self._vias(move)), position, move)
+        starts = case.options.get("from") or [case.move["from"]]
+        own = {route.steering for route in routes if route.capture.start in starts}
+        options = {**case.options, "route": sorted(own | {0})}
+        case = case._replace(options=options, rival={"best-rank": best_of(routes).rank})
+        if readings_of(case) is not None:
+            yield case._replace(stands_alone=False)
+
     def witness(self, case: Case, deadline: Deadline) -> str | None:
         """A capture that no other outranks."""
-        if not evaluate(self.positions, case.position, "can-capture")[0]:
-            return None
+        routes = routes_in(self.book, self.naming, case.position)
+        if routes is not None:
+            return best_of(routes).capture.spelled(self.naming) if routes else None
         search = Search(self.book, self.naming, case.position, deadline)
-        best = search.plain_best()
-        if best is None:
-            with search.deep_enough(0, False) as (theory, solver):
-                best = search.best(theory, solver, is_canonical=True)
+        with search.deep_enough(0, False) as (theory, solver):
+            best = search.best(theory, solver, is_canonical=True)
         return None if best is None else best.spelled(self.naming)
 
     def carried_out(self, position: Facts, move: Written, deadline: Deadline) -> Iterator[Case]:

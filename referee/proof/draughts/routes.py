@@ -1,0 +1,106 @@
+"""Lists a position's captures by splitting on each jump that Z3 finds open.
+
+With few routes this is many times quicker than a search. Z3 says which jumps there are, where
+they land and how each capture ranks: this module only keeps the list of cases still to ask about.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Final, NamedTuple
+
+from referee.games.draughts.book import Book
+from referee.proof.draughts.plain import LEVELS, TOO_LONG, route_of, steered_theory
+from referee.proof.evaluation import evaluate
+from referee.proof.smt import Facts, Theory, compass
+from referee.rules.geometry import LINES, Naming, cells_of
+
+MOST_ROUTES: Final = 48
+PARTS: Final = ("victim", "way", "landing")
+
+
+class Jump(NamedTuple):
+    """`landings` are all the squares beyond the victim on which the piece may land."""
+
+    victim: int
+    way: int
+    landings: int
+
+
+class Capture(NamedTuple):
+    start: int
+    jumps: Sequence[Jump]
+    end: int
+
+    def as_rival(self, theory: Theory) -> Facts:
+        values = dict.fromkeys(theory.rivals, 0) | {"rival.start": self.start}
+        for number, jump in enumerate(self.jumps, 1):
+            values |= {f"rival.{number}.victim": jump.victim, f"rival.{number}.way": jump.way}
+        if "rival.end" in values:
+            values["rival.end"] = self.end
+        return values
+
+    def spelled(self, naming: Naming) -> str:
+        ray, path, landings = naming.grid.ray, [], cells_of(self.start)
+        for jump in self.jumps:
+            victim = jump.victim.bit_length() - 1
+            path.append(next(cell for cell in landings if victim in ray(cell, jump.way)))
+            landings = [cell for cell in ray(victim, jump.way) if jump.landings >> cell & 1]
+        end = next(cell for cell in landings if self.end >> cell & 1)
+        return "x".join(map(naming.name, [*path, end]))
+
+
+class Route(NamedTuple):
+    """`steering` is the value of `route` that gives this capture."""
+
+    capture: Capture
+    rank: int
+    steering: int
+
+
+def capture_of(start: int, values: Sequence[int]) -> Capture:
+    """From the `PARTS` of each jump. It may end on any of its last landings."""
+    size = len(PARTS)
+    jumps = [Jump(*values[at : at + size]) for at in range(0, len(values), size) if values[at]]
+    return Capture(start, jumps, jumps[-1].landings)
+
+
+def routes_in(book: Book, naming: Naming, position: Facts) -> Sequence[Route] | None:
+    """Every capture that goes on as far as it can. None if they are too many, or too long."""
+    return _routes(book, naming, tuple(position.items()))
+
+
+def best_of(routes: Sequence[Route]) -> Route:
+    """Of equals, the one with the lowest squares."""
+    return min(routes, key=lambda route: (-route.rank, route.capture))
+
+
+@lru_cache(maxsize=8)
+def _routes(book: Book, naming: Naming, facts: tuple[tuple[str, int], ...]) -> list[Route] | None:
+    theory, position = steered_theory(book, naming, 0), dict(facts)
+    ways = LINES[book.traits.capture_lines]
+    parts = [f"{level}.{part}" for level in LEVELS for part in PARTS]
+    opens = [f"{level}.open-{compass(way)}" for level in LEVELS for way in ways]
+    starts = cells_of(evaluate(theory, position, "capturers")[0])
+    cases: list[tuple[int, list[tuple[int, int]]]] = [(1 << cell, []) for cell in starts]
+    routes: list[Route] = []
+    while cases:
+        start, given = cases.pop()
+        steering = route_of(theory, given)
+        values = {**position, "from": start, "route": steering}
+        is_too_long, rank, *found = evaluate(
+            theory, values, TOO_LONG, "played.rank", *parts, *opens
+        )
+        if is_too_long or len(routes) == MOST_ROUTES:
+            return None
+        capture = capture_of(start, found[: len(parts)])
+        routes.append(Route(capture, rank, steering))
+        taken = [(jump.victim, jump.way) for jump in capture.jumps]
+        for at in range(len(given), len(taken)):
+            victims = found[len(parts) + at * len(ways) :]
+            others = (
+                (1 << cell, way)
+                for way, mask in zip(ways, victims, strict=False)
+                for cell in cells_of(mask)
+            )
+            cases += [(start, [*taken[:at], other]) for other in others if other != taken[at]]
+    return routes
