@@ -35,9 +35,10 @@ class Ruling(NamedTuple):
 def rule_on(cases: Iterable[Case], deadline: Deadline) -> Ruling:
     """By the first of the cases whose theory applies."""
     for case in cases:
-        deadline.check()
         readings = readings_of(case)
-        ruling = _searched(case, deadline) if readings is None else _evaluated(case, readings)
+        ruling = (
+            _searched(case, deadline) if readings is None else _evaluated(case, readings, deadline)
+        )
         if ruling is not None:
             return ruling
     raise ValueError("no theory applies to this move")
@@ -53,7 +54,10 @@ def readings_of(case: Case) -> list[Facts] | None:
     names, domains, count = open_variables(case), [], 1
     for name in names:
         domain = case.options.get(name, (False, True) if case.theory.sorts[name] == BOOL else None)
-        if domain is None or (count := count * len(domain)) > _FEW_READINGS:
+        if domain is None:
+            return None
+        count *= len(domain)
+        if count > _FEW_READINGS and case.stands_alone:
             return None
         domains.append(domain)
     return [dict(zip(names, values, strict=True)) for values in product(*domains)]
@@ -80,12 +84,13 @@ def _questions(theory: Theory) -> tuple[str, ...]:
     return theory.applies, all_of(*theory.requirements), *theory.rules.values(), *after
 
 
-def _evaluated(case: Case, readings: list[Facts]) -> Ruling | None:
+def _evaluated(case: Case, readings: list[Facts], deadline: Deadline) -> Ruling | None:
     theory, given = case.theory, {**case.position, **case.move, **case.rival}
     questions = evaluator(theory, _questions(theory))
     successors: dict[tuple[int, ...], Successor] = {}
     breaches = []
     for choices in readings:
+        deadline.check()
         applies, is_described, *answers = questions.values({**given, **choices})
         if not applies:
             return None

@@ -1,13 +1,13 @@
 """The rules for any move. A capture is a chain of jumps that the solver chooses, to some depth."""
 
 from functools import lru_cache
-from itertools import pairwise
 
 from attrs import evolve
 
 from referee.games.draughts.book import Book
 from referee.proof.draughts.jumps import WAY, Jumps, Piece, way_number
-from referee.proof.draughts.moves import move_theory, write_passes, write_rank, write_rules
+from referee.proof.draughts.moves import move_theory, write_rank, write_rules
+from referee.proof.draughts.paths import holds_path
 from referee.proof.draughts.position import write_next
 from referee.proof.smt import (
     BOOL,
@@ -17,12 +17,10 @@ from referee.proof.smt import (
     any_of,
     at_most_one,
     equal,
-    first_of,
     implies,
     meets,
     not_,
     only_if,
-    path_names,
     some,
     union,
     within,
@@ -50,7 +48,9 @@ def chain_theory(
     t.comment("The written move is read as a step, as that capture, or as neither.")
     t.define("is-capture", BOOL, "played.1.jumps")
     t.require(implies(t.variable("is-step", BOOL), all_of("fits-step", not_("is-capture"))))
-    fits = all_of(meets("to", played.piece.at), played.has_path(vias))
+    paths = zip(played.levels, holds_path(jumps, vias, played.levels), strict=True)
+    has_path = any_of(*(all_of(f"{level}.jumps", holds) for level, holds in paths))
+    fits = all_of(meets("to", played.piece.at), has_path)
     t.require(any_of(played.is_idle, all_of("played.is-chain", any_of(fits, "played.is-cut"))))
     t.define("taken", SQUARES, played.piece.taken)
     t.applies = not_(any_of("played.is-cut", "rival.is-cut"))
@@ -105,45 +105,3 @@ class _Chain:
         self.piece = self.jumps.after(level, self.piece)
         exposed = union(*(only_if(goes[way], victims[way]) for way in victims))
         return all_of(at_most_one(victim), within(victim, exposed))
-
-    def has_path(self, vias: int) -> str:
-        """The squares between the written ends are, in order, landings before the last.
-
-        Any square on a king's stretch will do for its landing, unless the written squares are
-        just those of a complete capture.
-        """
-        if not vias:
-            return "true"
-        pairs = pairwise(self.levels)
-        stretches = [only_if(f"{after}.jumps", f"{level}.landing") for level, after in pairs]
-        is_near = write_passes(self.t, "near", vias, stretches)[-1]
-        if not self.jumps.lands_anywhere:
-            return is_near
-        is_on = write_passes(self.t, "on", vias, self.jumps.true_landings(self.levels))[-1]
-        return any_of(is_on, all_of(is_near, not_(_is_whole_capture(self.jumps, vias))))
-
-
-def _is_whole_capture(jumps: Jumps, vias: int) -> str:
-    """The written squares are the start and every landing of a complete capture."""
-    t, traits = jumps.t, jumps.traits
-    t.comment("The capture that lands on each written square, and on no other.")
-    piece, holds = Piece("from", meets("from", "kings"), "from"), []
-    for number, target in enumerate(path_names(vias + 2)[1:], 1):
-        level = f"literal.{number}"
-        victims = jumps.victims(level, piece)
-        landings = jumps.landings(level, piece, victims)
-        goes = {way: meets(target, landings[way]) for way in victims}
-        for part, sort, values in (
-            ("victim", SQUARES, victims),
-            ("landing", SQUARES, landings),
-            ("way", WAY, {way: way_number(way) for way in victims}),
-        ):
-            *cases, (_, otherwise) = ((goes[way], values[way]) for way in victims)
-            t.result(f"{level}.{part}", sort, first_of(cases, otherwise))
-        holds.append(t.result(f"{level}.jumps", BOOL, any_of(*goes.values())))
-        on_the_stretch = jumps.after(level, piece)
-        piece = evolve(on_the_stretch, at=target)
-    if not traits.may_stop_short:
-        last = on_the_stretch if traits.king_must_go_on else piece
-        holds.append(not_(some(union(*jumps.victims("literal.end", last).values()))))
-    return t.result("is-literal", BOOL, all_of(*holds))

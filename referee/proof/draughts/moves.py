@@ -55,17 +55,6 @@ def write_rules(t: Theory, is_complete: str, is_unbeaten: str) -> None:
     t.rule("illegal-move", or_else("is-step", "is-capture"))
 
 
-def write_passes(t: Theory, name: str, vias: int, landings: Sequence[str]) -> list[str]:
-    """For no landing, the first, the first two...: do they hold the written squares, in order?"""
-    seen, passes = ["true", *["false"] * vias], ["false" if vias else "true"]
-    for number, landing in enumerate(landings, 1):
-        for via in range(min(vias, number), 0, -1):
-            is_here = and_then(seen[via - 1], meets(f"via{via}", landing))
-            seen[via] = t.define(f"{name}.{number}.seen{via}", BOOL, or_else(seen[via], is_here))
-        passes.append(seen[vias])
-    return passes
-
-
 def write_rank(t: Theory, traits: Traits, chain: str, levels: Sequence[str]) -> str:
     """The criteria of precedence as the digits of one number, the weightiest first."""
     jumps = [f"{level}.jumps" for level in levels]

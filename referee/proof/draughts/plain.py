@@ -11,7 +11,8 @@ from typing import Final
 from referee.games.draughts.book import Book
 from referee.proof.draughts.bound import is_unbeaten
 from referee.proof.draughts.jumps import WAY, Jumps, Piece, way_number
-from referee.proof.draughts.moves import move_theory, write_passes, write_rank, write_rules
+from referee.proof.draughts.moves import move_theory, write_rank, write_rules
+from referee.proof.draughts.paths import holds_path
 from referee.proof.draughts.position import write_next
 from referee.proof.smt import (
     BOOL,
@@ -37,8 +38,6 @@ from referee.proof.smt import (
 from referee.rules.geometry import Naming
 
 PLAIN_JUMPS: Final = 6
-LEVELS: Final = tuple(f"played.{number}" for number in range(1, PLAIN_JUMPS + 1))
-TOO_LONG: Final = f"played.{PLAIN_JUMPS + 1}.jumps"
 _WAY_BITS: Final = 3
 
 
@@ -47,8 +46,10 @@ def plain_theory(book: Book, naming: Naming, vias: int) -> Theory:
     """It applies to a piece that has just one route, if a bound shows that none is better."""
     t = move_theory(book, naming, "plain-move", vias)
     jumps = Jumps(t, book.traits)
-    is_judged = _route(jumps, book, vias, is_steered=False)
-    is_forced = (if_(f"{level}.jumps", f"{level}.is-only", "true") for level in LEVELS)
+    is_judged = _route(jumps, book, vias, PLAIN_JUMPS, is_steered=False)
+    is_forced = (
+        if_(f"{level}.jumps", f"{level}.is-only", "true") for level in levels_to(PLAIN_JUMPS)
+    )
     is_best = if_("is-whole", is_unbeaten(jumps, PLAIN_JUMPS), "true")
     is_plain = if_("played.1.jumps", and_then(*is_forced, is_judged, is_best), "true")
     t.applies = t.define("is-plain", BOOL, is_plain)
@@ -57,23 +58,21 @@ def plain_theory(book: Book, naming: Naming, vias: int) -> Theory:
 
 
 @lru_cache(maxsize=256)
-def steered_theory(book: Book, naming: Naming, vias: int) -> Theory:
+def steered_theory(book: Book, naming: Naming, vias: int, depth: int) -> Theory:
     """The piece follows `route` as far as that goes. `best-rank` is that of the best capture."""
     t = move_theory(book, naming, "steered-move", vias)
     jumps = Jumps(t, book.traits)
-    t.variable("route", f"(_ BitVec {PLAIN_JUMPS * (t.width + _WAY_BITS)})")
-    is_judged = _route(jumps, book, vias, is_steered=True)
-    if vias and jumps.lands_anywhere:
-        # Whether a king's landing may be written loosely depends on all its other routes.
-        true_landings = jumps.true_landings(LEVELS)
-        on = write_passes(t, "on", vias, true_landings)
-        is_true = (if_(f"{level}.fits", on[at], "true") for at, level in enumerate(LEVELS))
-        is_judged = and_then(is_judged, *is_true)
+    t.variable("route", f"(_ BitVec {depth * (t.width + _WAY_BITS)})")
+    is_judged = _route(jumps, book, vias, depth, is_steered=True)
     t.applies = t.define("is-plain", BOOL, is_judged)
     t.define("capturers", SQUARES, _capturers(jumps))
-    rank = write_rank(t, book.traits, "played", LEVELS)
+    rank = write_rank(t, book.traits, "played", levels_to(depth))
     write_rules(t, "is-whole", f"(bvuge {rank} {t.rival('best-rank', t.sorts[rank])})")
     return t
+
+
+def levels_to(depth: int) -> list[str]:
+    return [f"played.{number}" for number in range(1, depth + 1)]
 
 
 def route_of(theory: Theory, jumps: Sequence[tuple[int, int]]) -> int:
@@ -82,21 +81,22 @@ def route_of(theory: Theory, jumps: Sequence[tuple[int, int]]) -> int:
     return sum((victim << _WAY_BITS | way) << size * at for at, (victim, way) in enumerate(jumps))
 
 
-def _route(jumps: Jumps, book: Book, vias: int, is_steered: bool) -> str:
+def _route(jumps: Jumps, book: Book, vias: int, depth: int, is_steered: bool) -> str:
     """Defines how the move reads along the route. Gives the claim that this settles it."""
-    t, traits = jumps.t, jumps.traits
+    t, traits, levels = jumps.t, jumps.traits, levels_to(depth)
     t.comment("The jumps of the written piece.")
     t.define("played.0.jumps", BOOL, and_then("can-capture", meets("from", "own")))
     piece = Piece("from", t.define("played.by-king", BOOL, meets("from", "kings")), "from")
-    for number in range(1, PLAIN_JUMPS + 1):
+    for number in range(1, depth + 1):
         piece = _jump(jumps, number, piece, is_steered)
     goes_on = some(union(*jumps.victims("played.beyond", piece).values()))
-    t.define(TOO_LONG, BOOL, and_then(f"{LEVELS[-1]}.jumps", goes_on))
+    beyond = t.define(f"played.{depth + 1}.jumps", BOOL, and_then(f"{levels[-1]}.jumps", goes_on))
+    t.define("is-too-long", BOOL, beyond)
 
     t.comment("Whether the written move is all of that capture, or stops part of the way.")
-    passes = write_passes(t, "played", vias, [f"{level}.landing" for level in LEVELS])
+    passes = holds_path(jumps, vias, levels, is_only_route=not is_steered)
     is_whole = is_part = "false"
-    for at, level in reversed(list(enumerate(LEVELS))):
+    for at, level in reversed(list(enumerate(levels))):
         ends_here = and_then(f"{level}.jumps", meets("to", f"{level}.landing"), passes[at])
         fits, goes_on = t.define(f"{level}.fits", BOOL, ends_here), f"played.{at + 2}.jumps"
         is_whole = if_(goes_on, is_whole, fits)
@@ -108,7 +108,7 @@ def _route(jumps: Jumps, book: Book, vias: int, is_steered: bool) -> str:
     t.define("taken", SQUARES, only_if("is-capture", piece.taken))
     write_next(t, book, and_then("is-capture", piece.is_king))
     may_stop = traits.may_stop_short or not traits.king_must_go_on
-    return and_then(not_(TOO_LONG), not_("is-part") if may_stop else "true")
+    return and_then(not_("is-too-long"), not_("is-part") if may_stop else "true")
 
 
 def _jump(jumps: Jumps, number: int, piece: Piece, is_steered: bool) -> Piece:

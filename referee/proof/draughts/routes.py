@@ -1,20 +1,20 @@
 """Lists a position's captures by splitting on each jump that Z3 finds open.
 
-With few routes this is many times quicker than a search. Z3 says which jumps there are, where
+Except in a maze, this is many times quicker than a search. Z3 says which jumps there are, where
 they land and how each capture ranks: this module only keeps the list of cases still to ask about.
 """
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
 from referee.games.draughts.book import Book
-from referee.proof.draughts.plain import LEVELS, TOO_LONG, route_of, steered_theory
+from referee.proof.draughts.plain import PLAIN_JUMPS, levels_to, route_of, steered_theory
 from referee.proof.evaluation import evaluate
 from referee.proof.smt import Facts, Theory, compass
+from referee.proof.solver import Deadline
 from referee.rules.geometry import LINES, Naming, cells_of
 
-MOST_ROUTES: Final = 48
+_MOST_ROUTES: Final = 1000
 PARTS: Final = ("victim", "way", "landing")
 
 
@@ -64,36 +64,52 @@ def capture_of(start: int, values: Sequence[int]) -> Capture:
     return Capture(start, jumps, jumps[-1].landings)
 
 
-def routes_in(book: Book, naming: Naming, position: Facts) -> Sequence[Route] | None:
-    """Every capture that goes on as far as it can. None if they are too many, or too long."""
-    return _routes(book, naming, tuple(position.items()))
+class Routes(NamedTuple):
+    """Every capture that goes on as far as it can. A theory of this `depth` has room for all."""
+
+    routes: Sequence[Route]
+    depth: int
+
+    def best(self) -> Route:
+        """Of equals, the one with the lowest squares."""
+        return min(self.routes, key=lambda route: (-route.rank, route.capture))
 
 
-def best_of(routes: Sequence[Route]) -> Route:
-    """Of equals, the one with the lowest squares."""
-    return min(routes, key=lambda route: (-route.rank, route.capture))
+def routes_in(book: Book, naming: Naming, position: Facts, deadline: Deadline) -> Routes | None:
+    """None if there are too many."""
+    depth = PLAIN_JUMPS
+    while True:
+        theory = steered_theory(book, naming, 0, depth)
+        routes = []
+        for route in _routes(theory, LINES[book.traits.capture_lines], depth, position):
+            deadline.check()
+            if route is None:
+                break
+            routes.append(route)
+            if len(routes) > _MOST_ROUTES:
+                return None
+        else:
+            return Routes(routes, depth)
+        depth *= 2
 
 
-@lru_cache(maxsize=8)
-def _routes(book: Book, naming: Naming, facts: tuple[tuple[str, int], ...]) -> list[Route] | None:
-    theory, position = steered_theory(book, naming, 0), dict(facts)
-    ways = LINES[book.traits.capture_lines]
-    parts = [f"{level}.{part}" for level in LEVELS for part in PARTS]
-    opens = [f"{level}.open-{compass(way)}" for level in LEVELS for way in ways]
+def _routes(
+    theory: Theory, ways: Sequence[int], depth: int, position: Facts
+) -> Iterator[Route | None]:
+    """None stands for a capture that is longer than `depth`."""
+    parts = [f"{level}.{part}" for level in levels_to(depth) for part in PARTS]
+    opens = [f"{level}.open-{compass(way)}" for level in levels_to(depth) for way in ways]
     starts = cells_of(evaluate(theory, position, "capturers")[0])
     cases: list[tuple[int, list[tuple[int, int]]]] = [(1 << cell, []) for cell in starts]
-    routes: list[Route] = []
     while cases:
         start, given = cases.pop()
         steering = route_of(theory, given)
         values = {**position, "from": start, "route": steering}
         is_too_long, rank, *found = evaluate(
-            theory, values, TOO_LONG, "played.rank", *parts, *opens
+            theory, values, "is-too-long", "played.rank", *parts, *opens
         )
-        if is_too_long or len(routes) == MOST_ROUTES:
-            return None
         capture = capture_of(start, found[: len(parts)])
-        routes.append(Route(capture, rank, steering))
+        yield None if is_too_long else Route(capture, rank, steering)
         taken = [(jump.victim, jump.way) for jump in capture.jumps]
         for at in range(len(given), len(taken)):
             victims = found[len(parts) + at * len(ways) :]
@@ -103,4 +119,3 @@ def _routes(book: Book, naming: Naming, facts: tuple[tuple[str, int], ...]) -> l
                 for cell in cells_of(mask)
             )
             cases += [(start, [*taken[:at], other]) for other in others if other != taken[at]]
-    return routes

@@ -12,9 +12,8 @@ from referee.proof.draughts.by_hand import by_hand_theory
 from referee.proof.draughts.draws import POSITION, draw_theory
 from referee.proof.draughts.plain import PLAIN_JUMPS, plain_theory, steered_theory
 from referee.proof.draughts.position import count, position_theory
-from referee.proof.draughts.routes import best_of, routes_in
+from referee.proof.draughts.routes import Routes, routes_in
 from referee.proof.draughts.search import Search
-from referee.proof.ruling import readings_of
 from referee.proof.smt import (
     NOWHERE,
     Facts,
@@ -42,6 +41,7 @@ class DraughtsStatement(Statement):
         self.book = book
         self.equipment = equipment
         self.naming = equipment.naming
+        self._last_listed: tuple[Facts, Routes | None] = {}, None
 
     @cached_property
     def positions(self) -> Theory:
@@ -95,30 +95,44 @@ class DraughtsStatement(Statement):
         vias = self._vias(move)
         if vias < PLAIN_JUMPS and not move.is_bare_capture:
             yield self._case(plain_theory(self.book, self.naming, vias), position, move)
-            yield from self._by_routes(position, move)
+        if not move.is_bare_capture:
+            yield from self._by_routes(position, move, deadline)
         search = Search(self.book, self.naming, position, deadline)
         with search.deep_enough(vias, False) as (theory, solver):
             best = search.best(theory, solver) if self.book.traits.precedence else None
         rival = dict.fromkeys(theory.rivals, 0) if best is None else best.as_rival(theory)
         yield self._case(theory, position, move)._replace(rival=rival)
 
-    def _by_routes(self, position: Facts, move: Written) -> Iterator[Case]:
-        routes = routes_in(self.book, self.naming, position)
-        if not routes:
+    def _by_routes(self, position: Facts, move: Written, deadline: Deadline) -> Iterator[Case]:
+        found = self._routes(position, deadline)
+        if found is None or not found.routes:
             return
-        case = self._case(steered_theory(self.book, self.naming, self._vias(move)), position, move)
-        starts = case.options.get("from") or [case.move["from"]]
-        own = {route.steering for route in routes if route.capture.start in starts}
-        options = {**case.options, "route": sorted(own | {0})}
-        case = case._replace(options=options, rival={"best-rank": best_of(routes).rank})
-        if readings_of(case) is not None:
-            yield case._replace(stands_alone=False)
+        theory = steered_theory(self.book, self.naming, self._vias(move), found.depth)
+        case = self._case(theory, position, move)
+        starts, ends = (sum(case.options.get(end) or [case.move[end]]) for end in ("from", "to"))
+        near = (
+            route.steering
+            for route in found.routes
+            if route.capture.start & starts and any(j.landings & ends for j in route.capture.jumps)
+        )
+        options = {**case.options, "route": sorted({0, *near})}
+        yield case._replace(
+            options=options, rival={"best-rank": found.best().rank}, stands_alone=False
+        )
+
+    def _routes(self, position: Facts, deadline: Deadline) -> Routes | None:
+        """A foul's witness needs those that its ruling has just listed."""
+        listed = self._last_listed
+        if listed[0] != position:
+            listed = position, routes_in(self.book, self.naming, position, deadline)
+            self._last_listed = listed
+        return listed[1]
 
     def witness(self, case: Case, deadline: Deadline) -> str | None:
         """A capture that no other outranks."""
-        routes = routes_in(self.book, self.naming, case.position)
-        if routes is not None:
-            return best_of(routes).capture.spelled(self.naming) if routes else None
+        found = self._routes(case.position, deadline)
+        if found is not None:
+            return found.best().capture.spelled(self.naming) if found.routes else None
         search = Search(self.book, self.naming, case.position, deadline)
         with search.deep_enough(0, False) as (theory, solver):
             best = search.best(theory, solver, is_canonical=True)
