@@ -1,7 +1,8 @@
 """Rules on game transcripts. The names below are the public API; all else is internal."""
 
 from referee.api import check, check_text
-from referee.disputes import repair
+from referee.disputes import compare, repair
+from referee.model.comparison import Comparison
 from referee.model.errors import AmbiguousMove, IllegalMove, RefereeError, UnreadableMove
 from referee.model.kinds import GameSource, OutcomeKind, ProofResult, Severity, Status
 from referee.model.repairs import Repairs
@@ -11,6 +12,7 @@ from referee.version import VERSION as __version__  # noqa: N811
 
 __all__ = [
     "AmbiguousMove",
+    "Comparison",
     "Finding",
     "Game",
     "GameSource",
@@ -28,5 +30,6 @@ __all__ = [
     "__version__",
     "check",
     "check_text",
+    "compare",
     "repair",
 ]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from referee.batch.picking import judge_one
 from referee.judging.settings import GameName, checked_settings
+from referee.model.comparison import Comparison
 from referee.model.errors import RefereeError
 from referee.model.repairs import Repairs
 
@@ -25,3 +26,21 @@ def repair(
         raise RefereeError("timeout is at least 0 seconds, and limit at least 1")
     settings = checked_settings(game, options, encoding=encoding)
     return find_repairs(judge_one(text, settings, index), timeout, limit)
+
+
+def compare(
+    a: str | bytes,
+    b: str | bytes,
+    *,
+    game: GameName | None = None,
+    options: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+    timeout: float = 10.0,
+) -> Comparison:
+    """Where two score sheets of one game differ, as `referee compare` finds it."""
+    from referee.dispute.compare import compare_sheets
+
+    if not timeout >= 0:
+        raise RefereeError("timeout is at least 0 seconds")
+    settings = checked_settings(game, options, encoding=encoding)
+    return compare_sheets(judge_one(a, settings, None), judge_one(b, settings, None), timeout)

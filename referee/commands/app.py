@@ -8,6 +8,7 @@ import typer
 from referee.commands import common, log, log_export
 from referee.commands.adjudicate import adjudicate
 from referee.commands.check import check
+from referee.commands.compare import compare
 from referee.commands.export import export
 from referee.commands.moves import moves, perft
 from referee.commands.repair import repair
@@ -28,6 +29,7 @@ _COMMANDS: tuple[Callable[..., int | None], ...] = (
     check,
     adjudicate,
     repair,
+    compare,
     export,
     rules,
     moves,

@@ -3,6 +3,7 @@
 import re
 import time
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from typing import Any
 
 from attrs import evolve
@@ -11,18 +12,23 @@ from referee.dispute import slips
 from referee.dispute.search import Change, Correction, cost
 from referee.dispute.written_game import WrittenGame
 from referee.games.account import Replay
-from referee.games.pdn_moves import shortest_form
+from referee.games.pdn_moves import renamed, shortest_form
+from referee.games.protocol import AnyRules
 from referee.judging.detection import Prefix
 from referee.judging.judge import judge
 from referee.judging.judgement import Judgement
-from referee.model.kinds import Form, Prove, Status
+from referee.model.kinds import Form, Prove, Severity, Status
 from referee.model.repairs import Edit, Repair
 from referee.notation import lexicon
 from referee.notation.numbering import missing_plies
+from referee.notation.quoting import comment
 from referee.notation.records import Record
 from referee.notation.transcript import Transcript
 
 LIST_LINE = re.compile(r"(?:\d+ ?[.):] *)?([^{\r\n]*[^{\s])")
+
+_COMMENT = re.compile(r"\{([^{}]*)\}")
+_MOST_GARBLED = 50
 
 Corrections = tuple[Correction, ...]
 
@@ -36,6 +42,25 @@ def judge_rewritten(judgement: Judgement, text: str) -> Judgement:
     return judge(
         Transcript(record, annotated=True), settings, Prefix(), judgement.file, history=True
     )
+
+
+def with_blanks(judgement: Judgement) -> Judgement:
+    """The game with each garbled or illegible move blanked out, so that it is a hole to fill."""
+    for _ in range(_MOST_GARBLED):
+        text = judgement.record.text
+        error = next((o for o in judgement.objections if o.severity is Severity.ERROR), None)
+        if judgement.replay is not None or error is None or error.offset < 0:
+            break
+        if "Players" in judgement.transcript.tags:
+            word, blank = LIST_LINE.match(text, error.offset), " "
+        else:
+            word, blank = lexicon.WORD.match(text, error.offset), "?"
+        if word is None or not (error.rule == "illegible-move" or error.is_garbled_move):
+            break
+        judgement = judge_rewritten(
+            judgement, text[: word.start()] + blank * len(word[0]) + text[word.end() :]
+        )
+    return judgement
 
 
 def text_order(change: Change) -> tuple[int, bool]:
@@ -80,6 +105,28 @@ class Draft(ABC):
         self._find_holes()
 
     @abstractmethod
+    def spelled(self, state: Any, move: Any, like: str) -> str:
+        """An exact move, in the manner of the written move `like`."""
+
+    @abstractmethod
+    def key(self, index: int) -> object:
+        """Equal for two ways of writing the move at `index`, whatever the position."""
+
+    def renamed(self, move: Any, rules: AnyRules) -> Any:
+        """A move that was written for `rules`, with this text's names for the squares."""
+        return move
+
+    def comments(self) -> dict[int, list[str]]:
+        """The comments that follow each move."""
+        found: dict[int, list[str]] = {}
+        body = self.judgement.transcript.header.body
+        for match in _COMMENT.finditer(self.original, body):
+            found.setdefault(max(0, self._index_at(match.start()) - 1), []).append(
+                comment(match[1])
+            )
+        return found
+
+    @abstractmethod
     def _written_game(self, first: int, stop: int) -> WrittenGame: ...
 
     @abstractmethod
@@ -89,7 +136,7 @@ class Draft(ABC):
         return self.game.spans[index][0]
 
     def _index_at(self, offset: int) -> int:
-        return sum(first < offset for first, _ in self.game.spans)
+        return bisect_left(self.game.spans, (offset, 0))
 
     def try_conflicting_lines(self, seconds: float) -> tuple[list[Corrections], bool]:
         """Where facts are hidden, only Z3 can say if a game is legal: so try one line at a time."""
@@ -156,13 +203,24 @@ class PdnDraft(Draft):
     MOVE = lexicon.MOVE
     MARGINS = " ", " "
 
+    def spelled(self, state: Any, move: Any, like: str) -> str:
+        return str(move if like.count("x") > 1 else shortest_form(self.replay.rules, state, move))
+
+    def key(self, index: int) -> object:
+        """The cells of its ends. Of an abbreviated move, only the text is known."""
+        move, naming = self.game.moves[index], self.replay.rules.naming
+        assert naming is not None
+        ends = naming.cells[move.squares[0]], naming.cells[move.squares[-1]]
+        return ends if min(ends) >= 0 else self.game.texts[index]
+
+    def renamed(self, move: Any, rules: AnyRules) -> Any:
+        source, target = rules.naming, self.replay.rules.naming
+        assert source is not None and target is not None
+        return renamed(move, source, target)
+
     def _written_game(self, first: int, stop: int) -> WrittenGame:
         rules = self.replay.rules
-
-        def spelling(state: Any, move: Any, like: str) -> str:
-            return str(move if like.count("x") > 1 else shortest_form(rules, state, move))
-
-        return WrittenGame(rules, self.replay.moves, first, stop, spelling, rules.naming)
+        return WrittenGame(rules, self.replay.moves, first, stop, self.spelled, rules.naming)
 
     def _find_holes(self) -> None:
         transcript = self.judgement.transcript
@@ -188,14 +246,15 @@ class ListDraft(Draft):
     MOVE = LIST_LINE
     MARGINS = "", "\n"
 
+    def spelled(self, state: Any, move: Any, like: str) -> str:
+        text = self.replay.rules.spell(state, move)
+        return text if "->" in like else text.partition(" -> ")[0]
+
+    def key(self, index: int) -> object:
+        return self.game.texts[index].partition(" -> ")[0]
+
     def _written_game(self, first: int, stop: int) -> WrittenGame:
-        rules = self.replay.rules
-
-        def spelling(state: Any, move: Any, like: str) -> str:
-            text = rules.spell(state, move)
-            return text if "->" in like else text.partition(" -> ")[0]
-
-        return WrittenGame(rules, self.replay.moves, first, stop, spelling, None)
+        return WrittenGame(self.replay.rules, self.replay.moves, first, stop, self.spelled, None)
 
     def _find_holes(self) -> None:
         for line in re.finditer(r"\S[^\r\n{]*", self.original):
@@ -204,4 +263,9 @@ class ListDraft(Draft):
                 self.blanks.setdefault(self._index_at(line.start()), []).append(line.span())
 
 
-DRAFTS: dict[Form, type[PdnDraft | ListDraft]] = {Form.PDN: PdnDraft, Form.MOVE_LIST: ListDraft}
+def draft_of(original: str, legible: Judgement) -> Draft:
+    """`legible` is the game `with_blanks`, and must have been replayed."""
+    replay = legible.replay
+    assert replay is not None
+    kind = PdnDraft if replay.rules.book.FORM is Form.PDN else ListDraft
+    return kind(original, legible, replay)

@@ -1,28 +1,25 @@
 """The fewest corrections that make a game legal."""
 
-from referee.dispute.draft import DRAFTS, LIST_LINE, edit_note, judge_rewritten, text_order
+from referee.dispute.draft import draft_of, edit_note, text_order, with_blanks
 from referee.dispute.search import Search, cost
 from referee.games.account import Replay
 from referee.judging.judgement import Judgement
-from referee.model.kinds import Severity, Status
+from referee.model.kinds import Status
 from referee.model.repairs import Edit, Repair, Repairs
-from referee.notation import lexicon
-
-_MOST_GARBLED = 10
 
 
 def find_repairs(judgement: Judgement, seconds: float, most: int) -> Repairs:
     verdict = judgement.verdict()
     if judgement.status is Status.LEGAL:
         return Repairs(verdict=verdict)
-    legible = _with_blanks(judgement)
+    legible = with_blanks(judgement)
     replay = legible.replay
     if replay is None or legible.status is Status.LEGAL:
         return Repairs(verdict=verdict)
     if replay.fault is None:
         fixed = _with_true_result(legible, replay)
         return Repairs(verdict=verdict, repairs=fixed, repair_count=len(fixed))
-    draft = DRAFTS[replay.rules.book.FORM](judgement.record.text, legible, replay)
+    draft = draft_of(judgement.record.text, legible)
     search = Search(draft.game, draft.holes, seconds)
     if replay.rules.has_hidden_facts:
         search.found, search.timed_out = draft.try_conflicting_lines(seconds)
@@ -44,25 +41,6 @@ def find_repairs(judgement: Judgement, seconds: float, most: int) -> Repairs:
         unique=is_only,
         timed_out=search.timed_out,
     )
-
-
-def _with_blanks(judgement: Judgement) -> Judgement:
-    """The game with each garbled or illegible move blanked out, so that it is a hole to fill."""
-    for _ in range(_MOST_GARBLED):
-        text = judgement.record.text
-        error = next((o for o in judgement.objections if o.severity is Severity.ERROR), None)
-        if judgement.replay is not None or error is None or error.offset < 0:
-            break
-        if "Players" in judgement.transcript.tags:
-            word, blank = LIST_LINE.match(text, error.offset), " "
-        else:
-            word, blank = lexicon.WORD.match(text, error.offset), "?"
-        if word is None or not (error.rule == "illegible-move" or error.is_garbled_move):
-            break
-        judgement = judge_rewritten(
-            judgement, text[: word.start()] + blank * len(word[0]) + text[word.end() :]
-        )
-    return judgement
 
 
 def _with_true_result(judgement: Judgement, replay: Replay) -> tuple[Repair, ...]:

@@ -36,12 +36,12 @@ class WrittenGame:
         self._rules = rules
         self._sequence = moves
         self._spelling = spelling
-        self._moves: list[Any] = []
+        self.moves: list[Any] = []
         self._indexes = [first]
         while first < stop:
             written = moves.written(first, None)
             first = min(stop, first + written.width)
-            self._moves.append(written.move)
+            self.moves.append(written.move)
             self._indexes.append(first)
             self.texts.append(written.text)
             self.spans.append((written.offset, moves.written(first - 1, None).offset))
@@ -49,7 +49,7 @@ class WrittenGame:
     def step(self, state: Any, index: int) -> list[Any]:
         """The states that the move at `index` can lead to: none, if it is refused."""
         try:
-            return [after for _, after in self._rules.successors(state, self._moves[index])]
+            return [after for _, after in self._rules.successors(state, self.moves[index])]
         except Unreadable:
             return []
 

@@ -12,6 +12,7 @@ from referee.model.messages import Message, ply_count
 from referee.notation.lexicon import parse_move
 from referee.notation.numbering import hole_before
 from referee.notation.written import Line, Written
+from referee.rules.geometry import Naming
 
 
 def parse_pdn_move(text: str) -> Written:
@@ -94,3 +95,9 @@ def shortest_form(rules: AnyRules, state: Any, exact: Written) -> Written:
         return exact
     ends = Written([exact.squares[0], exact.squares[-1]], exact.sign)
     return ends if len(rules.successors(state, ends)) == 1 else exact
+
+
+def renamed(move: Written, source: Naming, target: Naming) -> Written:
+    """The move with other names for its squares. What names no one square stays as it is."""
+    codes = [target.codes.get(source.cells[code], code) for code in move.squares]
+    return Written(codes, move.sign, move.offset)

@@ -1,0 +1,175 @@
+"""The two players' score sheets of one game: where they differ, and the game that they show."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from attrs import evolve
+
+from referee.dispute.alignment import Row, aligned, realigned
+from referee.dispute.draft import judge_rewritten
+from referee.dispute.merging import SIDES, Merge, Merger, Step
+from referee.dispute.sheets import Entry, Sheet, read_sheets
+from referee.judging.judgement import Judgement
+from referee.judging.places import Numbering
+from referee.judging.results import recorded_winner
+from referee.model.comparison import Comparison, Difference
+from referee.model.kinds import Status
+from referee.model.messages import Message, Words
+from referee.notation.quoting import comment, tag_line
+from referee.notation.results import SAYS_NOTHING
+
+SECONDS = 10.0
+
+
+def compare_sheets(first: Judgement, second: Judgement, seconds: float = SECONDS) -> Comparison:
+    """Raises `RefereeError` if a sheet cannot be read, or if they cannot be of one game."""
+    a, b = read_sheets(first, second)
+    tags = _tags(a, b)
+
+    @cache
+    def is_legal(moves: Sequence[str]) -> bool:
+        return _judged(a, tags, moves).status is Status.LEGAL
+
+    merge = _best_merge(Merger(a, b, is_legal, seconds), aligned(a.entries, b.entries))
+    numbering = a.draft.judgement.numbering()
+    comparison = Comparison(
+        a=a.judgement.verdict(),
+        b=b.judgement.verdict(),
+        differences=tuple(_differences(merge, numbering)),
+        is_exhaustive=merge.is_exhaustive,
+    )
+    if not merge.is_legal:
+        differences = (*comparison.differences, *_result_difference(a, b, (), None))
+        return evolve(comparison, differences=differences, failure=_failure(merge, numbering))
+
+    lines = list(_annotated(merge))
+    recorded = {side: _result(sheet) for side, sheet in zip(SIDES, (a, b), strict=True)}
+    legal = tuple(
+        side
+        for side, result in recorded.items()
+        if result and _judged(a, tags | {"Result": result}, lines).status is Status.LEGAL
+    )
+    # Only the board can choose between two results.
+    is_settled = len(legal) == 1 or (legal and not _result_difference(a, b, (), None))
+    taken = legal[0] if is_settled else None
+    if taken is not None:
+        tags["Result"] = recorded[taken]
+    if any(recorded.values()) and (taken is None or _result_difference(a, b, (), None)):
+        lines.append(
+            comment(f"result: sheet A has {recorded['a'] or '*'}, sheet B {recorded['b'] or '*'}")
+        )
+    merged = _judged(a, tags, lines)
+    differences = (*comparison.differences, *_result_difference(a, b, legal, taken))
+    if merged.status is not Status.LEGAL:
+        fault = next(o for o in merged.objections if o.severity.is_fault)
+        return evolve(comparison, differences=differences, failure=fault.message)
+    return evolve(
+        comparison,
+        differences=differences,
+        merged=tuple(step.text for step in merge.steps if step.text is not None),
+        text=merged.record.text,
+        unique=merge.is_unique,
+    )
+
+
+def _best_merge(merger: Merger, rows: Sequence[Row]) -> Merge:
+    """Where no reading is legal, each sheet may have left out a move beside the other's."""
+    best = merger.merge(rows)
+    others = realigned(rows, len(best.steps))
+    while not best.is_legal and (other := next(others, None)) is not None:
+        if merger.is_late:
+            return best._replace(is_exhaustive=False)
+        merge = merger.merge(other)
+        if len(other) - len(merge.steps) < len(best.rows) - len(best.steps) - 1 or merge.is_legal:
+            best, others = merge, realigned(other, len(merge.steps))
+    return best
+
+
+def _tags(a: Sheet, b: Sheet) -> dict[str, str]:
+    """Sheet A's tags, and those that only B fills in. The count and result may have changed."""
+    tags = dict(a.draft.judgement.transcript.tags)
+    for name, value in b.draft.judgement.transcript.tags.items():
+        if name not in ("FEN", "GameType") and not tags.get(name, "").strip("?. "):
+            tags[name] = value
+    tags.pop("Result", None)
+    tags.pop("PlyCount", None)
+    book = a.rules.book
+    if book.game_type is None:
+        tags["Game"] = book.id
+    return tags | dict(a.rules.tags())
+
+
+def _judged(sheet: Sheet, tags: dict[str, str], lines: Sequence[str]) -> Judgement:
+    text = "\n".join([*(tag_line(*tag) for tag in tags.items()), "", *lines]) + "\n"
+    return judge_rewritten(sheet.draft.judgement, text)
+
+
+def _text(entry: Entry | None) -> str | None:
+    return None if entry is None else entry.text
+
+
+def _differs(row: Row, step: Step | None) -> bool:
+    if _text(row.a) == _text(row.b):
+        return False
+    return not row.agrees if step is None else step.sides != SIDES or step.text is None
+
+
+def _differences(merge: Merge, numbering: Numbering) -> Iterator[Difference]:
+    ply = 1
+    for index, row in enumerate(merge.rows):
+        step = merge.steps[index] if index < len(merge.steps) else None
+        if _differs(row, step):
+            is_taken = merge.is_legal and step is not None and step.sides != SIDES
+            yield Difference(
+                ply=ply,
+                place=numbering.place(ply),
+                a=_text(row.a),
+                b=_text(row.b),
+                legal=merge.legal_sides(index),
+                taken=step.sides[0] if step and is_taken else None,
+            )
+        if step is None or step.text is not None:
+            ply += 1
+
+
+def _annotated(merge: Merge) -> Iterator[str]:
+    """Each move, with both sheets' comments and a note of what the other sheet has."""
+    for index, (row, step) in enumerate(zip(merge.rows, merge.steps, strict=True)):
+        words = [] if step.text is None else [step.text]
+        words += dict.fromkeys(text for entry in row if entry for text in entry.comments)
+        if _differs(row, step):
+            for side, entry in zip(SIDES, row, strict=True):
+                if step.sides != (side,):
+                    doubt = ", which is legal too" if side in merge.legal_sides(index) else ""
+                    has = _text(entry) or "no move here"
+                    words.append(comment(f"sheet {side.upper()} has {has}{doubt}"))
+        yield " ".join(words)
+
+
+def _failure(merge: Merge, numbering: Numbering) -> Words:
+    row = merge.rows[len(merge.steps)]
+    place = numbering.place(1 + sum(step.text is not None for step in merge.steps))
+    if all(entry is None or entry.move is None for entry in row):
+        return Message("neither sheet can be read at {place}", place=place)
+    return Message("no reading gets past {place}", place=place)
+
+
+def _result(sheet: Sheet) -> str:
+    result = sheet.draft.judgement.transcript.recorded_result() or ""
+    return "" if result in SAYS_NOTHING else result
+
+
+def _result_difference(
+    a: Sheet, b: Sheet, legal: tuple[str, ...], taken: str | None
+) -> tuple[Difference, ...]:
+    """One sheet with no result does not contradict the other, nor does `1-0` contradict `2-0`."""
+    winners = {
+        recorded_winner(sheet.draft.judgement.transcript, sheet.draft.replay) or _result(sheet)
+        for sheet in (a, b)
+    }
+    if len(winners - {""}) < 2:
+        return ()
+    place = Message("the result")
+    return (
+        Difference(ply=None, place=place, a=_result(a), b=_result(b), legal=legal, taken=taken),
+    )
