@@ -40,6 +40,7 @@ def replay_hidden(setup: Setup, transcript: Transcript, seconds: float) -> Repla
     forced = {square: rules.players[p] for square, p in (world.forced or {}).items()}
     return evolve(
         result,
+        moves=setup.moves,
         fault=fault,
         end=result.end if world.is_ending_certain else None,
         forced_colours=None if world.forced is None else forced,

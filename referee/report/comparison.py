@@ -24,20 +24,22 @@ def conclusions(comparison: Comparison) -> list[Words]:
     """What the arbiter can take from the sheets, in whole sentences."""
     words: list[Words] = []
     if comparison.merged is None:
-        words.append(Message("They give no legal game: {reason}.", reason=comparison.failure))
+        words.append(Message("The sheets give no legal game: {reason}.", reason=comparison.failure))
         words.append(Message("Use repair for a slip on both sheets, or adjudicate for a foul."))
     elif comparison.unique:
         words.append(
             Plural(
-                "They give one legal game, of {count} ply.",
-                "They give one legal game, of {count} plies.",
+                "The sheets give one legal game, of {count} ply.",
+                "The sheets give one legal game, of {count} plies.",
                 len(comparison.merged),
             )
         )
     elif comparison.is_exhaustive:
-        words.append(Message("They give several legal games: the players must say which it was."))
+        words.append(
+            Message("The sheets give several legal games: the players must say which it was.")
+        )
     else:
-        words.append(Message("They give at least one legal game."))
+        words.append(Message("The sheets give at least one legal game."))
     if any(d.ply is None and d.taken is None for d in comparison.differences):
         words.append(Message("The moves do not show which result is right."))
     if not comparison.is_exhaustive:
