@@ -52,7 +52,9 @@ COMPILED = [
             "pdn",
             "records",
             "results",
+            "remarks",
             "scanning",
+            "skipping",
             "tag_syntax",
             "written",
         )

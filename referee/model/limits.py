@@ -5,6 +5,10 @@ from typing import Final
 GAME_CHARACTERS: Final = 1_000_000
 PLIES: Final = 10_000
 NESTING: Final = 100
+JSON_NESTING: Final = 20
+TAGS: Final = 1_000
+ROSTER_CHARACTERS: Final = 10_000
+FEN_PIECES: Final = 300
 ODDITIES: Final = 500
 READINGS: Final = 256
 CAPTURE_STEPS: Final = 200_000

@@ -9,231 +9,264 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
-from referee.notation.lexicon import ANY_MOVE, FIRST_MOVE, LATER_NUMBER, looks_like_play
+from referee.notation.lexicon import ANY_MOVE, FIRST_MOVE, LATER_NUMBER, RESULT, SIGNED_MOVE
 from referee.notation.scanning import (
     follows_blank_line,
     follows_tag_closely,
+    is_closed_tag,
     is_line_comment,
     line_end,
     next_landmark,
-    opens_comment,
     result_end,
     skip_space,
+    skip_space_backward,
     starts_line,
+)
+from referee.notation.skipping import (
+    TITLE_WINDOW,
+    comment_end,
+    skip_comments,
+    skip_prose,
+    stray_line_end,
 )
 from referee.notation.tag_syntax import match_tag, standard_name, tag_end
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
-_TAG_LINE: Final = re.compile(r"[\r\n][ \t\ufeff]*(?=\[[^%\r\n])")
-_FIRST_MOVE_LINE: Final = re.compile(rf"[\r\n][ \t]*(?={FIRST_MOVE.pattern})")
-_PROSE_END: Final = re.compile(r"[\r\n{]|\[(?=[^\W\d]\w*\s+\")")
-_PLAYERS_TAG: Final = re.compile(r"\[\s*(?:players|joueurs)\b", re.IGNORECASE)
-_NUMBERED_MOVE: Final = re.compile(r"\d\.\s*\w")
-# No title is this long, and the patterns that tell one from moves are not linear.
-_TITLE_WINDOW: Final = 2000
+_PLAYERS_TAG: Final = re.compile(r"\[\s*+(?:players|joueurs)\b", re.IGNORECASE)
+_FEN_TAG: Final = re.compile(r"\[\s*+fen\b", re.IGNORECASE)
+_NUMBERED_MOVE: Final = re.compile(r"\d[.)]\s*+\w")
+_LABELLED_GAME: Final = re.compile(
+    rf"(?i:game|partie|partij|partita|partida)[ \d#]{{0,8}}[:.][ \t]*+{FIRST_MOVE.pattern}"
+)
+_AWAITS_REPLY: Final = re.compile(r"(?<![\d.])(\d++)\.\s*+[^\s.]++\s*+$")
+_NUMBER_SOON: Final = re.compile(rf"(?:\S{{1,40}}\s++){{1,2}}{LATER_NUMBER.pattern}")
+_SURE_START: Final = re.compile(
+    rf'[\r\n][ \t\ufeff]*+(?=\[[^%\r\n]|\{{"|{FIRST_MOVE.pattern})'
+    rf"|(?<!\S){RESULT.pattern}\s++(?=\[|{FIRST_MOVE.pattern}|{SIGNED_MOVE.pattern})"
+)
+_NAMES_A_GAME: Final = frozenset({"Game", "GameType", "Variant"})
 # Past these, a game is no longer searched for the next, so that no text takes quadratic time.
 _MOST_TAGS: Final = 300
 _MOST_TRIES: Final = 1000
+_MOST_COMPARED: Final = 12
+_LOOK_BACK: Final = 200
 
 
 def game_end(text: str, start: i64, stop: i64) -> i64:
     """Where the game that begins at `start` gives way to the next, or `stop`."""
-    at = header = skip_prose(text, start, stop)
-    first_name = ""
-    tags: i64 = 0
-    while at < stop:
-        end = tag_end(text, at, stop)
-        if end < 0:
-            after = -1 if at == header or tags > _MOST_TAGS else stray_line_end(text, at, stop)
-            if (
-                after < 0
-                or _PLAYERS_TAG.search(text, header, at)
-                or _repeats(text, header, after, stop)
-            ):
-                break
-            at = after
-            continue
-        tags += 1
-        if at == header:
-            first_name = text[at : min(at + 6, end)]
-        elif tags <= _MOST_TAGS and _opens_next_header(text, header, at, stop, first_name):
-            return at
-        at = skip_comments(text, end, stop)
-    return _moves_end(text, header, at, stop)
+    cutter = _Cutter(text, skip_prose(text, start, stop), stop)
+    end = cutter.body if cutter.pass_tags() else cutter.moves_end()
+    return end if end > start else line_end(text, start, stop)
 
 
-def stray_line_end(text: str, at: i64, stop: i64) -> i64:
-    """Where the tags go on after one line among them that is no tag and no move, or -1."""
-    if text[at] in "*+,-./0123456789{":
-        return -1
-    end = line_end(text, at, min(stop, at + _TITLE_WINDOW))
-    after = skip_space(text, end, stop)
-    if after >= stop or tag_end(text, after, stop) < 0 or follows_blank_line(text, after):
-        return -1
-    return -1 if looks_like_play(text[at:end]) else after
-
-
-def next_game_start(text: str, at: i64, stop: i64) -> int:
+def next_game_start(text: str, at: int, stop: int) -> int:
     """The first sure start of a game: what to go on from after one that is too long. Or -1."""
-    for match in _TAG_LINE.finditer(text, at, stop):
+    for match in _SURE_START.finditer(text, at, stop):
         found = match.end()
-        before = text[max(0, found - 200) : found].rstrip().removesuffix("\\r")
-        if tag_end(text, found, stop) >= 0 and not before.endswith('"]'):
+        before = text[max(0, found - _LOOK_BACK) : found].rstrip().removesuffix("\\r")
+        if not before.endswith('"]') and (text[found] != "[" or tag_end(text, found, stop) >= 0):
             return found
-    return _first_move_line(text, at, stop)
-
-
-def skip_comments(text: str, at: i64, stop: i64) -> i64:
-    """Past blanks and whole comments."""
-    while True:
-        at = skip_space(text, at, stop)
-        if at >= stop:
-            return stop
-        if opens_comment(text, at):
-            end = _comment_end(text, at, stop)
-            if text[end - 1] != "}" or text.find("{", at + 1, end) >= 0:
-                return at
-            at = end
-        elif is_line_comment(text, at):
-            at = line_end(text, at, stop)
-        else:
-            return at
-
-
-def skip_prose(text: str, at: i64, stop: i64) -> i64:
-    """Past comments and titles, to a tag or to something that may be moves."""
-    while True:
-        at = skip_comments(text, at, stop)
-        if at >= stop or opens_comment(text, at) or tag_end(text, at, stop) >= 0:
-            return at
-        match = _PROSE_END.search(text, at + 1, min(stop, at + _TITLE_WINDOW + 1))
-        end = stop if match is None else match.start()
-        if end - at > _TITLE_WINDOW or looks_like_play(text[at:end]):
-            return at
-        # A move number alone on its line, with the move on the next.
-        if FIRST_MOVE.match(text, at, stop):
-            return at
-        at = end
-
-
-def _moves_end(text: str, header: i64, body: i64, stop: i64) -> i64:
-    depth: i64 = 0
-    tries: i64 = 0
-    at = next_landmark(text, body, stop)
-    while at < stop:
-        char = text[at]
-        if char == "{":
-            at = _comment_end(text, at, stop)
-            if text[at - 1] != "}":
-                return at
-        elif char == "[":
-            if tries < _MOST_TRIES or starts_line(text, at):
-                if tag_end(text, at, stop) >= 0:
-                    return at
-                tries += 1
-            at += 1
-        elif char in "()":
-            depth = depth + 1 if char == "(" else max(0, depth - 1)
-            at += 1
-        elif char in "%#":
-            at = line_end(text, at, stop) if is_line_comment(text, at) else at + 1
-        elif char == "*":
-            at = _after_result(text, header, body, at, stop) if at == body else at + 1
-        else:
-            at += 1
-            if char in "\r\n" and tag_end(text, at, stop) >= 0:
-                return at
-            if depth == 0 and tries < _MOST_TRIES and result_end(text, at, stop) >= 0:
-                tries += 1
-                at = _after_result(text, header, body, at, stop)
-            elif text[at] in "01" and _starts_again(text, header, body, at, stop, depth):
-                return at
-        if at < 0:
-            return ~at
-        at = next_landmark(text, at, stop)
-    return stop
-
-
-def _after_result(text: str, header: i64, body: i64, at: i64, stop: i64) -> i64:
-    """Where to go on scanning after a result, or the complement of where the next game starts."""
-    end = result_end(text, at, stop)
-    after = skip_prose(text, end, stop)
-    if after >= stop or tag_end(text, after, stop) >= 0:
-        return ~after
-    if text[after] in "{(":
-        return ~after if text[after] == "{" and follows_blank_line(text, after) else after
-    if _PLAYERS_TAG.search(text, header, body):
-        return end
-    if FIRST_MOVE.match(text, after, stop) or follows_blank_line(text, after):
-        return ~after
-    is_new_line = starts_line(text, after) and not LATER_NUMBER.match(text, after, stop)
-    return ~after if is_new_line else end
-
-
-def _starts_again(text: str, header: i64, body: i64, at: i64, stop: i64, depth: i64) -> bool:
-    """Is this the first move of a game with no tags, after one with no result?"""
-    if at == body or not (starts_line(text, at) and FIRST_MOVE.match(text, at, stop)):
-        return False
-    if _PLAYERS_TAG.search(text, header, body):
-        return False
-    if follows_blank_line(text, at):
-        return ANY_MOVE.search(text, body, at) is not None and not text[body:at].rstrip().endswith(
-            "("
-        )
-    return depth == 0 and _NUMBERED_MOVE.search(text, max(body, at - _TITLE_WINDOW), at) is not None
-
-
-def _comment_end(text: str, at: i64, stop: i64) -> i64:
-    """Just past the closing brace or, for a comment left open, where the next game starts."""
-    close = text.find("}", at, stop)
-    end = stop if close < 0 else close
-    if close >= 0 and text.find("\n", at, end) < 0 and text.find("\r", at, end) < 0:
-        return close + 1
-    first = -1
-    for match in _TAG_LINE.finditer(text, at, end):
-        if tag_end(text, match.end(), stop) >= 0:
-            first = match.end() if first < 0 else first
-            if close < 0 or follows_blank_line(text, match.end()):
-                return first
-    if first < 0:
-        first = _first_move_line(text, at, end)
-    if first >= 0 and (close < 0 or text.find("{", first, close) >= 0):
-        return first
-    return stop if close < 0 else close + 1
-
-
-def _first_move_line(text: str, at: i64, stop: i64) -> int:
-    for match in _FIRST_MOVE_LINE.finditer(text, at, stop):
-        if follows_blank_line(text, match.end()):
-            return match.end()
     return -1
 
 
-def _opens_next_header(text: str, header: i64, at: i64, stop: i64, first_name: str) -> bool:
-    """Does this tag begin another game, after one that has tags and nothing else?"""
-    if not follows_tag_closely(text, at) and follows_blank_line(text, at):
-        return _repeats(text, header, at, stop)
-    if text.startswith(first_name, at):
-        earlier = _names(text, header, at, False)
-        return len(earlier) > 1 and _names(text, at, stop, True)[:2] == earlier[:2]
-    return False
+class _Cutter:
+    """Walks over one game. Its tags go from `header` to `body`."""
 
+    def __init__(self, text: str, header: i64, stop: i64) -> None:
+        self.text = text
+        self.header = header
+        self.body = header
+        self.stop = stop
+        # Names and facts that few games need, each found once.
+        self._names: list[str] | None = None
+        self._named_up_to = header
+        self._is_list: bool | None = None
+        self._has_moves = False
 
-def _repeats(text: str, header: i64, at: i64, stop: i64) -> bool:
-    """Does the block of tags at `at` repeat one of those above it?"""
-    earlier = _names(text, header, at, False)
-    return any(name in earlier for name in _names(text, at, stop, True))
+    def pass_tags(self) -> bool:
+        """Moves `body` past the tags. True if the next game's tags follow at once."""
+        text, stop = self.text, self.stop
+        first_name = ""
+        tags: i64 = 0
+        is_cut = False
+        while self.body < stop:
+            at = self.body
+            end = tag_end(text, at, stop)
+            if end < 0:
+                after = stray_line_end(text, at, stop) if 0 < tags <= _MOST_TAGS else -1
+                if after < 0 or self._repeats(after) or "Players" in self._names_so_far():
+                    break
+                self.body = after
+                continue
+            tags += 1
+            if tags == 1:
+                first_name = text[at : min(at + 6, end)]
+            elif tags <= _MOST_TAGS and self._opens_next_header(first_name, is_cut):
+                return True
+            is_cut = not is_closed_tag(text, end)
+            self.body = skip_comments(text, end, stop)
+        return False
 
+    def _opens_next_header(self, first_name: str, follows_cut_tag: bool) -> bool:
+        """Does the tag at `body` begin another game, after one that has tags and nothing else?"""
+        text, at = self.text, self.body
+        if not follows_tag_closely(text, at) and follows_blank_line(text, at):
+            if follows_cut_tag or self._repeats(at):
+                return True
+            block = self._block(at)
+            is_named_twice = bool(_NAMES_A_GAME.intersection(block)) and bool(
+                _NAMES_A_GAME.intersection(self._names_so_far())
+            )
+            return len(block) > 1 and (is_named_twice or block[0] == "Event")
+        if follows_cut_tag:
+            return self._repeats(at)
+        if text.startswith(first_name, at):
+            earlier = self._names_so_far()
+            return len(earlier) > 1 and self._block(at, 2) == earlier[:2]
+        return False
 
-def _names(text: str, at: i64, stop: i64, one_block: bool) -> list[str]:
-    names: list[str] = []
-    while at < stop and len(names) < _MOST_TAGS:
+    def _repeats(self, at: i64) -> bool:
+        """Does the block of tags at `at` repeat one of those above it?"""
+        earlier = self._names_so_far()
+        return any(name in earlier for name in self._block(at))
+
+    def _names_so_far(self) -> list[str]:
+        if self._names is None:
+            self._names = []
+        text, at = self.text, self._named_up_to
+        while at < self.body:
+            tag = match_tag(text, at, self.stop)
+            if tag is not None and tag.name != "Empty":
+                self._names.append(standard_name(tag.name))
+            end = line_end(text, at + 1, self.body) if tag is None else tag.end
+            at = skip_comments(text, end, self.stop)
+        self._named_up_to = at
+        return self._names
+
+    def _block(self, at: i64, most: int = _MOST_COMPARED) -> list[str]:
+        """The names of the first tags from `at`, up to a blank line."""
+        text = self.text
+        names: list[str] = []
+        for _ in range(most):
+            tag = match_tag(text, at, self.stop) if at < self.stop else None
+            if tag is None or (names and follows_blank_line(text, at)):
+                break
+            if tag.name != "Empty":
+                names.append(standard_name(tag.name))
+            at = skip_comments(text, tag.end, self.stop)
+        return names
+
+    def _is_move_list(self) -> bool:
+        if self._is_list is None:
+            self._is_list = _PLAYERS_TAG.search(self.text, self.header, self.body) is not None
+        return self._is_list
+
+    def moves_end(self) -> i64:
+        text, stop = self.text, self.stop
+        depth: i64 = 0
+        tries: i64 = 0
+        at = next_landmark(text, self.body, stop)
+        while at < stop:
+            char = text[at]
+            if char == "{":
+                end = comment_end(text, at, stop)
+                if end == at or text[end - 1] != "}":
+                    return end
+                at = end
+            elif char == "[":
+                if tries < _MOST_TRIES or starts_line(text, at):
+                    if self._opens_header(at):
+                        return at
+                    tries += 1
+                at += 1
+            elif char in "()":
+                depth = depth + 1 if char == "(" else max(0, depth - 1)
+                at += 1
+            elif char in "%#":
+                at = line_end(text, at, stop) if is_line_comment(text, at) else at + 1
+            elif char == "*":
+                after = skip_space(text, at + 1, stop)
+                if depth == 0 and FIRST_MOVE.match(text, after, stop) and not self._is_move_list():
+                    return after
+                at = self._after_result(at) if at == self.body else at + 1
+            else:
+                at += 1
+                if char in "\r\n" and self._opens_header_or_label(at):
+                    return at
+                if depth == 0 and tries < _MOST_TRIES and result_end(text, at, stop) >= 0:
+                    tries += 1
+                    at = self._after_result(at)
+                elif text[at] in "01" and self._starts_again(at, depth):
+                    return at
+            if at < 0:
+                return ~at
+            at = next_landmark(text, at, stop)
+        return stop
+
+    def _opens_header_or_label(self, at: i64) -> bool:
+        """Does a line start with a tag that lost its bracket, or with `Game 2: 1. 32-28`?"""
+        if self.text[at] <= "9" or at <= self.body:
+            return False
+        return self._opens_header(at) or bool(_LABELLED_GAME.match(self.text, at, self.stop))
+
+    def _opens_header(self, at: i64) -> bool:
+        """Does a tag stand here? `[White resigns]` is a remark, unless a game follows."""
+        text, stop = self.text, self.stop
+        end = tag_end(text, at, stop)
+        if end < 0:
+            return False
+        if text[end - 2] == '"':
+            return True
         tag = match_tag(text, at, stop)
-        if tag is None or (one_block and names and follows_blank_line(text, at)):
-            break
-        if tag.name != "Empty":
-            names.append(standard_name(tag.name))
-        at = skip_comments(text, tag.end, stop)
-    return names
+        if tag is not None and (tag.is_quoted or tag.name == "Empty"):
+            return True
+        after = skip_space(text, end, stop)
+        if after >= stop or not starts_line(text, at):
+            return False
+        return tag_end(text, after, stop) >= 0 or FIRST_MOVE.match(text, after, stop) is not None
+
+    def _after_result(self, at: i64) -> i64:
+        """Where to go on after a result, or the complement of where the next game starts."""
+        text, stop = self.text, self.stop
+        end = result_end(text, at, stop)
+        after = skip_prose(text, end, stop)
+        if after >= stop or tag_end(text, after, stop) >= 0:
+            return ~after
+        if text[after] in "{(":
+            return ~after if text[after] == "{" and follows_blank_line(text, after) else after
+        go_on = max(end, after - 1) if text[after - 1].isspace() else after
+        if self._is_move_list():
+            return go_on
+        if FIRST_MOVE.match(text, after, stop) or follows_blank_line(text, after):
+            return ~after
+        if starts_line(text, after):
+            return go_on if LATER_NUMBER.match(text, after, stop) else ~after
+        is_next_game = SIGNED_MOVE.match(text, after, stop) and not self._plays_on(at, after)
+        return ~after if is_next_game else go_on
+
+    def _plays_on(self, result: i64, move: i64) -> bool:
+        """Do the numbers show that the move after a result sign belongs to this game?"""
+        text = self.text
+        if _NUMBER_SOON.match(text, move, self.stop):
+            return True
+        number = _AWAITS_REPLY.search(text, max(self.body, result - _LOOK_BACK), result)
+        if number is None:
+            return False
+        # A star marks a forced move, which no game opens with.
+        is_opening = number[1] == "1" and not _FEN_TAG.search(text, self.header, self.body)
+        return text[result] != "*" or not is_opening
+
+    def _starts_again(self, at: i64, depth: i64) -> bool:
+        """Is this the first move of a game with no tags, after one with no result?"""
+        text, body = self.text, self.body
+        if at == body or not (starts_line(text, at) and FIRST_MOVE.match(text, at, self.stop)):
+            return False
+        if self._is_move_list():
+            return False
+        if follows_blank_line(text, at):
+            self._has_moves = self._has_moves or ANY_MOVE.search(text, body, at) is not None
+            return self._has_moves and text[skip_space_backward(text, body, at) - 1] != "("
+        since = max(body, at - TITLE_WINDOW)
+        return depth == 0 and _NUMBERED_MOVE.search(text, since, at) is not None

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from referee.model.errors import RefereeError, Unreadable
 from referee.model.messages import Message
+from referee.notation.foreign import binary_format, text_format
 
 CODE_PAGES = ("cp1252", "cp1251", "cp866")
 _BLOCK = 1 << 20
@@ -48,11 +49,13 @@ class Decoder:
 
     def blocks(self) -> Iterator[str]:
         block = self._stream.read(_BLOCK)
+        _refuse(binary_format(block))
         if self._given is None:
             self.encoding = _sniff(block[:_SNIFFED])
         errors = "surrogateescape" if self.encoding == "utf-8" else "replace"
         decoder = codecs.getincrementaldecoder(self.encoding)(errors)
         try:
+            _refuse(text_format(block[:_SNIFFED].decode(self.encoding, "replace")))
             while block:
                 yield decoder.decode(block)
                 block = self._stream.read(_BLOCK)
@@ -73,6 +76,11 @@ class Decoder:
             lines = [line for line in (game + context).splitlines() if UNDECODED.search(line)]
             self._code_page = _likeliest_code_page(_original("\n".join(lines)))
         return _original(game).decode(self._code_page, "replace"), self._code_page
+
+
+def _refuse(foreign_format: Message | None) -> None:
+    if foreign_format is not None:
+        raise Unreadable("syntax", foreign_format)
 
 
 def _original(text: str) -> bytes:

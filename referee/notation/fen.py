@@ -3,14 +3,16 @@
 import re
 from typing import NamedTuple
 
+from referee.model import limits
 from referee.model.errors import Unreadable
 from referee.model.messages import Message, Words
 from referee.notation.lexicon import DASHES, squares_of
 from referee.notation.written import FIRST_ALGEBRAIC
 
 _ITEM = re.compile(rf"(k?)(\d{{1,2}}|[a-l](?:1[0-2]|[1-9]))(?:[{DASHES}]k?(\d{{1,2}}))?")
-# Online sites add their move counters.
-_COUNTER = re.compile(r"[hf]\d+|\+\d+.*")
+# Online sites add their counters.
+_COUNTER = re.compile(r"([hf])(\d{1,5})|\+\d+.*")
+_NULL_MOVE = re.compile(r"\s*+([wb])\s*+:\s*+:[\s.]*+", re.IGNORECASE)
 _KING_RUN = re.compile(r"(\d{1,2}|[a-l](?:1[0-2]|[1-9]))=(\d{1,3})")
 _KING_RUNS = re.compile(rf"q{_KING_RUN.pattern}(?:,{_KING_RUN.pattern})?")
 
@@ -25,11 +27,14 @@ class Fen(NamedTuple):
     """`turn` is 0 for White, 1 for Black, and None for `?`.
 
     `king_runs` has a king's square and its quiet moves in a row, as in the field `Q47=2,4=1`.
+    `quiet_plies` have been counted toward a draw (`H48`), and `move_number` is due (`F70`).
     """
 
     turn: int | None
     pieces: tuple[Piece, ...]
     king_runs: tuple[tuple[int, int], ...] = ()
+    quiet_plies: int = 0
+    move_number: int = 1
 
     @property
     def is_algebraic(self) -> bool:
@@ -51,11 +56,15 @@ def parse_fen(text: str) -> Fen:
         )
     pieces: list[Piece] = []
     runs: list[tuple[int, int]] = []
+    counters = {"h": 0, "f": 1}
     for field in fields:
         if _KING_RUNS.fullmatch(field):
             runs = [(squares_of(square)[0], int(run)) for square, run in _KING_RUN.findall(field)]
             continue
-        if not field or _COUNTER.fullmatch(field):
+        counter = _COUNTER.fullmatch(field)
+        if counter is not None and counter[1]:
+            counters[counter[1]] = int(counter[2])
+        if not field or counter is not None:
             continue
         if field[0] not in "wb":
             raise bad_fen(
@@ -65,7 +74,16 @@ def parse_fen(text: str) -> Fen:
             )
         for item in field[1:].split(","):
             pieces += _pieces("wb".index(field[0]), item.strip())
-    return Fen(None if turn == "?" else "wb".index(turn), tuple(pieces), tuple(runs))
+            if len(pieces) > limits.FEN_PIECES:
+                raise bad_fen(Message("the FEN lists more pieces than any board has squares"))
+    side = None if turn == "?" else "wb".index(turn)
+    return Fen(side, tuple(pieces), tuple(runs), counters["h"], max(1, counters["f"]))
+
+
+def null_move_turn(text: str) -> int | None:
+    """Among the moves, `B::` leaves the pieces and gives Black the turn. None for another FEN."""
+    match = _NULL_MOVE.fullmatch(text)
+    return None if match is None else "wb".index(match[1].lower())
 
 
 def _pieces(side: int, item: str) -> list[Piece]:
@@ -81,5 +99,5 @@ def _pieces(side: int, item: str) -> list[Piece]:
     first = squares_of(match[2])[0]
     last = int(match[3]) if match[3] else first
     if last < first:
-        raise bad_fen(Message("the range {range} in the FEN runs backward", range=item))
+        raise bad_fen(Message("the range {range} in the FEN runs backward", range=item[:20]))
     return [Piece(side, bool(match[1]), code) for code in range(first, last + 1)]

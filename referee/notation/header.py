@@ -1,36 +1,42 @@
 """The tags of one game."""
 
+from referee.model import limits
+from referee.model.errors import Unreadable
 from referee.model.kinds import Severity
 from referee.model.messages import Message
-from referee.notation.boundaries import skip_comments, skip_prose, stray_line_end
-from referee.notation.scanning import may_open_tag, plain_name_end, plain_value_end
-from referee.notation.tag_syntax import (
-    STANDARD_NAMES,
-    match_tag,
-    standard_name,
-    tag_end,
-)
-from referee.notation.written import Remark
+from referee.notation.json_syntax import opens_json
+from referee.notation.remarks import Remark
+from referee.notation.scanning import is_closed_tag, may_open_tag, plain_name_end, plain_value_end
+from referee.notation.skipping import skip_comments, skip_prose, stray_line_end
+from referee.notation.tag_syntax import STANDARD_NAMES, Tag, match_tag, standard_name, tag_end
 
 
 class Header:
-    """Reads the tags. `start` is where the game begins, below any title; `body` its moves."""
+    """Reads the tags. `start` is where the game begins, below any title; `body` its moves.
+
+    For a game in JSON, `text` has the moves alone, at their own offsets. `failure` says why the
+    moves cannot be read: nothing is raised here, so that every record can get a verdict.
+    """
 
     def __init__(self, text: str) -> None:
         self.text = text
         self.tags: dict[str, str] = {}
         self.remarks: list[Remark] = []
+        self.failure: Unreadable | None = None
         # No tag has a character that needs escaping.
         self.is_plain = True
         self._offsets: dict[str, int] | None = None
+        self.start = self.body = 0
+        self.is_json = text.startswith("{") and opens_json(text, 0, len(text))
+        if self.is_json:
+            self._read_json()
+            return
         self.start = skip_prose(text, 0, len(text))
-        self.body = self._read_tags()
         if self.start > 0:
             title = skip_comments(text, 0, len(text))
             if title < self.start:
-                self.remarks.insert(
-                    0, Remark(Severity.NOTE, Message("skipped the text above the game"), title)
-                )
+                self._note(Message("skipped the text above the game"), title)
+        self.body = self._read_tags()
 
     def offset(self, name: str) -> int:
         """Where a tag stands, or else where the game starts."""
@@ -42,6 +48,8 @@ class Header:
 
     def asides(self) -> list[str]:
         """The title and the comments that stand above and among the tags."""
+        if self.is_json:
+            return []
         asides = [self.text[: self.start]]
         at = self.start
         while at < self.body:
@@ -53,10 +61,24 @@ class Header:
             asides.append(self.text[end:at].replace("\\r", ""))
         return [aside.strip() for aside in asides if aside.strip()]
 
+    def _read_json(self) -> None:
+        # Most runs meet no JSON, and start sooner without its reader.
+        from referee.notation.json_game import JsonGame
+
+        self.is_plain = False
+        try:
+            game = JsonGame(self.text)
+        except Unreadable as failure:
+            self.failure, self._offsets = failure, {}
+            return
+        self.text, self.body = game.moves, game.body
+        self.tags, self._offsets = game.tags, game.offsets
+
     def _read_tags(self) -> int:
         text = self.text
         stop = len(text)
-        at = body = self.start
+        at = body = last = self.start
+        count = 0
         while at < stop:
             name_end = plain_name_end(text, at, stop)
             quote = plain_value_end(text, name_end, stop)
@@ -69,50 +91,49 @@ class Header:
                     after = stray_line_end(text, at, stop) if at > self.start else -1
                     if after < 0:
                         break
-                    self.remarks.append(
-                        Remark(Severity.WARNING, Message("skipped a line among the tags"), at)
-                    )
+                    message = Message("skipped a line among the tags")
+                    self.remarks.append(Remark(Severity.WARNING, message, at))
                     at = after
                     continue
-                self.is_plain = False
-                if tag.name == "Empty" and not tag.value:
-                    self.remarks.append(
-                        Remark(Severity.NOTE, Message("skipped the marker [Empty]"), at)
-                    )
-                else:
-                    if tag.broken:
-                        message = Message(
-                            "read a tag with irregular quotes or brackets as {name}", name=tag.name
-                        )
-                        self.remarks.append(Remark(Severity.NOTE, message, at))
-                    self._keep(tag.name, tag.value, at)
+                self._keep_irregular(tag, at)
                 body = tag.end
-            at = skip_comments(text, body, stop)
+            count += 1
+            if count > limits.TAGS:
+                message = Message("the game has more than {most:,} tags", most=limits.TAGS)
+                self.failure = Unreadable("limit", message, at)
+                break
+            last, at = at, skip_comments(text, body, stop)
+        if at >= stop and count > 0 and not is_closed_tag(text, body):
+            self.failure = Unreadable("syntax", Message("the game breaks off in its tags"), last)
         return body
+
+    def _keep_irregular(self, tag: Tag, at: int) -> None:
+        self.is_plain = False
+        if tag.name == "Empty" and not tag.value:
+            self._note(Message("skipped the marker [Empty]"), at)
+            return
+        if tag.is_broken:
+            message = Message(
+                "read a tag with irregular quotes or brackets as {name}", name=tag.name
+            )
+            self._note(message, at)
+        self._keep(tag.name, tag.value, at)
 
     def _keep(self, written_name: str, value: str, at: int) -> None:
         name = STANDARD_NAMES.get(written_name)
         if name is None:
             name = standard_name(written_name)
             if name.lower() != written_name.lower():
-                self.remarks.append(
-                    Remark(
-                        Severity.NOTE,
-                        Message(
-                            "read the tag {written} as {name}", written=written_name, name=name
-                        ),
-                        at,
-                    )
+                message = Message(
+                    "read the tag {written} as {name}", written=written_name, name=name
                 )
+                self._note(message, at)
         count = len(self.tags)
         self.tags[name] = value
         if len(self.tags) == count:
-            self.remarks.append(
-                Remark(
-                    Severity.NOTE,
-                    Message("the tag {name} is repeated; this one counts", name=name),
-                    at,
-                )
-            )
+            self._note(Message("the tag {name} is repeated; this one counts", name=name), at)
         if self._offsets is not None:
             self._offsets[name] = at
+
+    def _note(self, message: Message, at: int) -> None:
+        self.remarks.append(Remark(Severity.NOTE, message, at))

@@ -5,18 +5,21 @@ from typing import NamedTuple
 
 from referee.model import limits
 from referee.model.errors import GarbledMove, Unreadable
-from referee.model.kinds import Severity
 from referee.model.messages import Message, Words
 from referee.notation.header import Header
 from referee.notation.lexicon import SPACE
+from referee.notation.remarks import Remark, text_after_moves
+from referee.notation.results import SAYS_NOTHING
 from referee.notation.roster import Roster, folded
-from referee.notation.written import Remark
 
 _HIDDEN = re.compile(r"(?<![^\r\n])[ \t\xa0]*(?:[#%]|```)[^\r\n]*|\{[^{}]*\}|\\r(?![^\r\n])")
 _LINE = re.compile(r"[^\r\n]+")
 _NUMBER = re.compile(r"\d+ ?[.):] ?(?=\D|$)|\d+\. |[-*•] ")
-_EVENT_WORDS = re.compile(r"\d|\b(?:pass|challenge|fold|call|enter|stake|raise|shows)")
-_ANNOUNCES_END = re.compile(r"(?:wins|won|has won|gagne|a gagné|resigns)\W*")
+_EVENT_WORDS = re.compile(
+    r"\d|\b(?:pass|challenge|fold|call|enter|stake|raise|shows"
+    r"|sort|entre\b|d[ée]fi|montre|mise|relance|suit\b|couche)"
+)
+_ANNOUNCES_END = re.compile(r"(?:wins|won|has won|resigns|gagne|a gagn[ée]|abandonne)\W*")
 
 
 class Entry(NamedTuple):
@@ -39,6 +42,8 @@ class Entry(NamedTuple):
 
 
 def read_entries(header: Header, roster: Roster) -> tuple[list[Entry], list[Remark]]:
+    if header.failure is not None:
+        raise header.failure
     body = header.body
     text = _HIDDEN.sub(_blanked, header.text[body:])
     brace = re.search(r"[{}]", text)
@@ -51,36 +56,40 @@ def read_entries(header: Header, roster: Roster) -> tuple[list[Entry], list[Rema
         raise Unreadable("syntax", problem, body + brace.start())
 
     entries: list[Entry] = []
-    prose: Unreadable | None = None
+    prose: re.Match[str] | None = None
     for line in _LINE.finditer(text):
-        indent = SPACE.match(line[0])
-        offset = body + line.start() + (indent.end() if indent else 0)
         words = _unnumbered(line[0], roster)
         if words.strip("*-=_ ") == "":
             continue
-        entry = read_entry(line[0], roster, offset)
-        if entry is not None and not _ANNOUNCES_END.fullmatch(entry.words):
-            if prose is not None:
-                raise prose
+        entry = read_entry(line[0], roster, _offset(line, body))
+        if entry is None or _ANNOUNCES_END.fullmatch(entry.words):
+            if _EVENT_WORDS.search(words):
+                raise _no_event(line, body, roster)
+            prose = prose or line
+        elif prose is not None:
+            raise _no_event(prose, body, roster)
+        elif len(entries) == limits.PLIES:
+            message = Message("the game has more than {most:,} plies", most=limits.PLIES)
+            raise Unreadable("limit", message, body)
+        else:
             entries.append(entry)
-            continue
-        problem = (
-            roster.stranger(words)
-            if entry is None
-            else Message("cannot read {text!r} as an event", text=words)
-        )
-        prose = prose or Unreadable("syntax", problem, offset)
-        if _EVENT_WORDS.search(words):
-            raise Unreadable("syntax", problem, offset)
-    if len(entries) > limits.PLIES:
-        raise Unreadable(
-            "limit", Message("the game has more than {most:,} plies", most=limits.PLIES), body
-        )
     if prose is None:
         return entries, []
-    return entries, [
-        Remark(Severity.NOTE, Message("skipped the text after the last move"), prose.offset)
-    ]
+    has_result = header.tags.get("Result", "").strip() not in SAYS_NOTHING
+    return entries, [text_after_moves(prose[0], _offset(prose, body), has_result)]
+
+
+def _offset(line: re.Match[str], body: int) -> int:
+    indent = SPACE.match(line[0])
+    return body + line.start() + (indent.end() if indent else 0)
+
+
+def _no_event(line: re.Match[str], body: int, roster: Roster) -> Unreadable:
+    words = _unnumbered(line[0], roster)
+    if roster.leading(words) is None:
+        return Unreadable("syntax", roster.stranger(words), _offset(line, body))
+    message = Message("cannot read {text!r} as an event", text=words[:60])
+    return Unreadable("syntax", message, _offset(line, body))
 
 
 def read_entry(line: str, roster: Roster, offset: int = 0) -> Entry | None:

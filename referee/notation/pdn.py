@@ -1,4 +1,4 @@
-"""The moves of one PDN game."""
+"""The moves of one PDN game. Each character is a move, a sign, a comment or a reported skip."""
 
 from __future__ import annotations
 
@@ -10,46 +10,84 @@ from referee.model.errors import GarbledMove, Unreadable
 from referee.model.kinds import Severity
 from referee.model.messages import Message
 from referee.notation import lexicon
-from referee.notation.boundaries import skip_comments, skip_prose
+from referee.notation.from_zero import FromZero
 from referee.notation.header import Header
-from referee.notation.results import is_score, plain_result
+from referee.notation.numbering import replies_in_parentheses
+from referee.notation.remarks import Remark, text_after_moves, text_among_moves
+from referee.notation.results import SAYS_NOTHING, is_score, plain_result
 from referee.notation.scanning import (
     is_line_comment,
     line_end,
+    line_start,
     read_plain_moves,
     result_end,
     skip_space,
 )
-from referee.notation.written import (
-    FIRST_ALGEBRAIC,
-    OFFSET_SHIFT,
-    Line,
-    Remark,
-)
+from referee.notation.skipping import skip_comments, skip_prose
+from referee.notation.written import FIRST_ALGEBRAIC, OFFSET_SHIFT, Line, Written
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
+    from referee.notation.prose import Numbers
+
 _FAREWELL: Final = re.compile(
     r"(?i)resign|white|black|red\b|draw|won|win|los[et]|time|etc|enz|abandon|nulle|remise|opg|сда"
+    r"|blanc|noir|gagn|perd|выигр|ничья"
 )
-_LONGEST_NESTED_COMMENT: Final = 20_000
+_WORD: Final = re.compile(r"[^\W\d_]{3}")
+_SIDE: Final = re.compile(r"(?i)(?:white|black|red|blancs?|noirs?|wit|zwart|белые|ч[её]рные) ?:")
+_OPENS_PLAY: Final = re.compile(rf"\d+[.)]|{lexicon.MOVE.pattern}")
 _PROSE_END: Final = re.compile(rf"[{{()]|(?<!\S){lexicon.RESULT.pattern}")
+_BRACE: Final = re.compile(r"[{}]")
+_PARENTHESIS: Final = re.compile(r"\{[^{}]*+\}|[()]")
+_LONGEST_NESTED_COMMENT: Final = 20_000
+_LONGEST_QUOTED_PLAY: Final = 200
+_NO_OFFSETS: Final[frozenset[int]] = frozenset()
+
+
+def read_movetext(header: Header, annotated: bool, from_zero: FromZero | None) -> Movetext:
+    """Reads the moves, or raises `Unreadable`. Comments and glyphs are kept only if `annotated`."""
+    if header.failure is not None:
+        raise header.failure
+    movetext = Movetext(header, annotated, from_zero is not None, _NO_OFFSETS)
+    main = movetext.main
+    replies = replies_in_parentheses(main) if main.variations and main.gaps else []
+    if replies:
+        movetext = Movetext(header, annotated, from_zero is not None, frozenset(replies))
+        movetext.note(Message("read the moves in parentheses as the replies"), replies[0])
+    if from_zero is not None and main.moves and not main.is_algebraic():
+        from_zero.renumber(movetext.main)
+        message = Message(
+            "squares count from 0 here; the verdict has their usual numbers, where 0 is {first}",
+            first=from_zero.usual(0),
+        )
+        movetext.note(message, skip_space(header.text, header.body, len(header.text)))
+    return movetext
 
 
 class Movetext:
-    """Reads the moves, or raises `Unreadable`. Comments and glyphs are kept only if `annotated`."""
+    """`replies` are the offsets of the parentheses that hold a played move, and no variation."""
 
-    def __init__(self, header: Header, annotated: bool = False) -> None:
-        self.text = header.text
+    def __init__(
+        self, header: Header, annotated: bool, allows_zero: bool, replies: frozenset[int]
+    ) -> None:
+        self.text = lexicon.with_digit_three(header.text)
         self.main = Line(header.body)
         self.remarks: list[Remark] = []
         self.terminator = ""
         self.terminator_offset = -1
+        self._written = header.text
         self._annotated = annotated
+        self._allows_zero = allows_zero
+        self._replies = replies
+        self._is_in_reply = False
         self._line = self.main
         self._outer: list[Line] = []
+        self._numbers: Numbers | None = None
+        self._first_skip = -1
         self._plies = 0
+        self._asides = 0
         self._oddities = 0
         at = header.body
         while at < len(self.text):
@@ -57,6 +95,9 @@ class Movetext:
             if at < len(self.text):
                 at = self._read_token(at)
         self._finish(header.tags.get("Result", ""))
+
+    def note(self, message: Message, at: int) -> None:
+        self.remarks.append(Remark(Severity.NOTE, message, at))
 
     def _read_token(self, at: i64) -> int:
         """Take one token of any kind."""
@@ -87,42 +128,95 @@ class Movetext:
             return self._open_variation(at) if char == "(" else self._close_variation(at)
         match = lexicon.SETUP.match(text, at)
         if match is not None:
+            self._count_aside(at)
             self._line.setups.append((len(self._line.moves), at, match[1]))
             return match.end()
+        match = lexicon.BRACKETED.match(text, at)
+        if match is not None and not lexicon.may_hide_a_move(match[0][1:-1]):
+            return self._skip(at, match.end())
         match = lexicon.PUNCTUATION.match(text, at)
         return self._prose(at) if match is None else match.end()
 
     def _read_word(self, at: i64) -> int:
         text = self.text
-        match = lexicon.MOVE.match(text, at)
+        move = lexicon.MOVE.match(text, at)
+        end = self._read_number(at, move is not None)
+        if end >= 0:
+            return end
+        if move is not None:
+            written = lexicon.written_move(move[0], at)
+            mark = lexicon.NOTE_MARK.match(text, move.end())
+            is_whole = mark is not None or not lexicon.MOVE_TAIL.match(text, move.end())
+            if is_whole and self._may_stand_here(written):
+                self._add(written, move.end())
+                return move.end() if mark is None else self._annotate(move.end(), mark.end())
+        glyph = lexicon.GLYPH.match(text, at)
+        if glyph is not None:
+            return self._annotate(at, glyph.end())
+        end = self._read_label(at)
+        return self._prose(at) if end < 0 else end
+
+    def _read_number(self, at: i64, may_be_move: bool) -> int:
+        """Where the move number that stands here ends, or -1."""
+        text, line = self.text, self._line
         number = lexicon.NUMBER.match(text, at)
-        if number is not None and (match is None or number[2] != "." or len(number[1]) < 4):
-            is_reply = number[2] != "."
-            blank = lexicon.PLACEHOLDER.match(text, skip_space(text, number.end(), len(text)))
-            self._line.add_number(int(number[1]), int(is_reply or blank is not None), at)
+        if number is not None:
+            after = skip_space(text, number.end(), len(text))
+            # `3228.` is a move and a full stop, and `1000.` a number.
+            if may_be_move and number[2] == "." and len(number[1]) == 4:
+                is_numbered = self._is_due(int(number[1])) or lexicon.SIGNED_MOVE.match(text, after)
+                if not is_numbered:
+                    return -1
+            is_reply = number[2] != "." or lexicon.PLACEHOLDER.match(text, after) is not None
+            line.add_number(int(number[1]), int(is_reply), at)
             return number.end()
-        number = lexicon.BARE_NUMBER.match(text, at) if match is None else None
+        number = lexicon.BARE_NUMBER.match(text, at)
+        if number is None:
+            return -1
+        # With no mark, or one that may close a variation, only the number that is due is believed.
+        is_marked = number[2] is not None and not self._outer and not may_be_move
+        if not (is_marked or self._is_due(int(number[1]))):
+            return -1
+        line.add_number(int(number[1]), 0, at)
+        return number.end()
+
+    def _is_due(self, number: int) -> bool:
         line = self._line
-        # With no dot, a number is believed only if it is the one that is due.
-        if (
-            number is not None
-            and line.numbered < len(line.moves) == 2 * int(number[1]) - 2 - line.slot
-        ):
-            self._line.add_number(int(number[1]), 0, at)
-            return number.end()
-        if match is None or lexicon.MOVE_TAIL.match(text, match.end()):
-            return self._prose(at)
-        written = lexicon.written_move(match[0], at)
+        return line.numbered < len(line.moves) == 2 * number - 2 - line.slot
+
+    def _may_stand_here(self, written: Written) -> bool:
+        """Short forms look like other things. In Russian books, a last `x` says that a side won."""
+        line = self._line
+        if written.is_bare_capture:
+            is_numbered = line.numbered >= max(0, len(line.moves) - 1)
+            return is_numbered and not line.is_algebraic()
+        return not (written.is_abbreviated and line.moves) or line.is_algebraic()
+
+    def _add(self, written: Written, end: int) -> None:
+        at, squares = written.offset, written.squares
         # `l9-23` is a garbled 19-23, and no move from the square l9.
-        is_mixed = min(written.squares) < FIRST_ALGEBRAIC <= max(written.squares)
-        if is_mixed or 0 in written.squares:
+        is_mixed = min(squares) < FIRST_ALGEBRAIC <= max(squares)
+        if is_mixed or (0 in squares and not self._allows_zero):
             raise self._garbled(at)
-        if len(written.squares) > limits.PATH_SQUARES:
-            raise Unreadable(
-                "limit", Message("a move names over {most} squares", most=limits.PATH_SQUARES), at
-            )
+        if len(squares) > limits.PATH_SQUARES:
+            message = Message("a move names over {most} squares", most=limits.PATH_SQUARES)
+            raise Unreadable("limit", message, at)
+        if self.text[at:end] != self._written[at:end]:
+            self.note(Message("read the Cyrillic letter З as the digit 3"), at)
         self._line.append(written)
-        return match.end()
+
+    def _read_label(self, at: i64) -> int:
+        """Where a label such as `Game:` or `White:` ends, if one may stand here. Or -1."""
+        text, line = self.text, self._line
+        label = lexicon.LABEL.match(text, at)
+        if label is None or lexicon.may_hide_a_move(label[0].rstrip().removesuffix(":")):
+            return -1
+        is_in_place = line.numbered == len(line.moves) or not line.moves or _SIDE.match(text, at)
+        if not (is_in_place and _OPENS_PLAY.match(text, label.end())):
+            return -1
+        self._count_aside(at)
+        self.note(Message("skipped a label before a move"), at)
+        return self._annotate(at, label.end())
 
     def _comment(self, at: i64) -> int:
         text = self.text
@@ -134,9 +228,7 @@ class Movetext:
             self._count_oddity(at)
             outer_close = _nested_end(text, at)
             if outer_close >= 0:
-                self.remarks.append(
-                    Remark(Severity.NOTE, Message("read a comment within a comment"), inner)
-                )
+                self.note(Message("read a comment within a comment"), inner)
                 close = outer_close
             elif lexicon.ANY_MOVE.search(text, at, inner):
                 message = Message(
@@ -147,14 +239,17 @@ class Movetext:
 
     def _annotate(self, at: i64, end: int) -> int:
         if self._annotated:
-            self._line.annotations.append((len(self._line.moves), at, self.text[at:end]))
+            self._line.annotations.append((len(self._line.moves), at, self._written[at:end]))
         return end
 
     def _open_variation(self, at: i64) -> int:
+        if at in self._replies:
+            self._is_in_reply = True
+            return at + 1
         if len(self._outer) >= limits.NESTING:
-            raise Unreadable(
-                "limit", Message("variations nest more than {most} deep", most=limits.NESTING), at
-            )
+            message = Message("variations nest more than {most} deep", most=limits.NESTING)
+            raise Unreadable("limit", message, at)
+        self._count_aside(at)
         variation = Line(at)
         self._line.variations.append((len(self._line.moves), variation))
         self._outer.append(self._line)
@@ -162,23 +257,26 @@ class Movetext:
         return at + 1
 
     def _close_variation(self, at: i64) -> int:
-        if not self._outer:
+        if self._outer:
+            self._close_line(True)
+            self._line = self._outer.pop()
+        elif self._is_in_reply:
+            self._is_in_reply = False
+        else:
             raise Unreadable("syntax", Message("this ) closes no variation"), at)
-        self._close_line()
-        self._line = self._outer.pop()
         return at + 1
 
-    def _close_line(self) -> None:
+    def _close_line(self, has_result: bool) -> None:
         line = self._line
-        if line.prose >= 0 and line.moves and line.moves[-1] >> OFFSET_SHIFT > line.prose:
-            raise self._garbled(line.prose)
+        if line.prose >= 0:
+            if line.moves and line.moves[-1] >> OFFSET_SHIFT > line.prose:
+                raise self._garbled(line.prose)
+            words = self._written[line.prose : self._prose_end(line.prose)]
+            self.remarks.append(text_after_moves(words, line.prose, has_result))
         self._plies += len(line.moves)
         if self._plies > limits.PLIES:
-            raise Unreadable(
-                "limit",
-                Message("the game has more than {most:,} plies", most=limits.PLIES),
-                line.offset,
-            )
+            message = Message("the game has more than {most:,} plies", most=limits.PLIES)
+            raise Unreadable("limit", message, line.offset)
 
     def _end(self, at: i64) -> int:
         """Take a result, and whatever follows it."""
@@ -194,25 +292,27 @@ class Movetext:
             if after < len(text) and text[after] not in "{(":
                 if result == "*" and after == prose:
                     return end  # The mark of a forced move.
-                raise Unreadable(
-                    "syntax", Message("moves follow the result {result}", result=result), after
-                )
+                message = Message("moves follow the result {result}", result=result)
+                raise Unreadable("syntax", message, after)
             if prose < after:
-                self.remarks.append(
-                    Remark(Severity.NOTE, Message("skipped the text after the result"), prose)
-                )
+                self.note(Message("skipped the text after the result"), prose)
                 end = self._annotate(end, after)
         self.terminator = plain_result(result)
         self.terminator_offset = at
         return end
 
     def _prose(self, at: i64) -> int:
-        """Skip words, but only after the last move, and only if they cannot be one."""
-        text = self.text
+        """Skip words up to where the numbers show that play goes on, or after the last move."""
         line = self._line
-        match = _PROSE_END.search(text, at + 1)
-        end = len(text) if match is None else match.start()
-        words = text[at:end]
+        end = self._prose_end(at)
+        words = self.text[at:end]
+        if self._outer:
+            if self.main.numbered >= 0 and _WORD.search(words):
+                return self._skip(at, _variation_end(self.text, at))
+        elif line.prose < 0:
+            resumed = self._resume(at)
+            if resumed >= 0:
+                return resumed
         stands_for_a_move = line.numbered == len(line.moves) and line.prose < 0
         if words[0] in "}[]" or lexicon.may_hide_a_move(words):
             raise self._garbled(at)
@@ -220,10 +320,58 @@ class Movetext:
             raise self._garbled(at)
         if line.prose < 0:
             line.prose = at
-            self.remarks.append(
-                Remark(Severity.NOTE, Message("skipped the text after the last move"), at)
-            )
         return self._annotate(at, end)
+
+    def _prose_end(self, at: int) -> int:
+        match = _PROSE_END.search(self.text, at + 1)
+        return len(self.text) if match is None else match.start()
+
+    def _resume(self, at: i64) -> int:
+        """Skip prose that the numbers show to hold no played move. Gives its end, or -1."""
+        line = self.main
+        if line.numbered == len(line.moves) or (line.numbered < 0 and line.moves):
+            return -1
+        if line.gaps and line.gaps[-1].missing < 0:
+            self._count_oddity(at)
+        if self._numbers is None:
+            # Most runs meet no prose, and start sooner without its patterns.
+            from referee.notation.prose import Numbers
+
+            self._numbers = Numbers(self.text, line.offset)
+        start = self._quoted_play_start(at)
+        end = -1 if start < 0 else self._numbers.restatement(at, line.due_before(start))
+        if end >= 0:
+            line.take_back(start)
+        else:
+            start, end = at, self._numbers.resumption(at, line.slot + len(line.moves))
+        if end < 0:
+            return -1
+        if self._first_skip < 0:
+            self._first_skip = start
+        return self._skip(start, end)
+
+    def _quoted_play_start(self, at: i64) -> int:
+        """Where the line starts, if it opens with moves that the prose at `at` may be about."""
+        line = self.main
+        window = self.text[max(0, at - _LONGEST_QUOTED_PLAY) : at]
+        play = window[line_start(window, len(window)) :]
+        start = at - len(play)
+        has_moves = bool(line.moves) and line.moves[-1] >> OFFSET_SHIFT >= start
+        is_plain = len(play) < len(window) and not re.search(r"[(){}/\[\]]|[^\W\d_]{3}", play)
+        return start if has_moves and is_plain else -1
+
+    def _skip(self, at: int, end: int) -> int:
+        self._count_aside(at)
+        self.remarks.append(text_among_moves(self._written[at:end], at))
+        return self._annotate(at, end)
+
+    def _count_aside(self, at: i64) -> None:
+        self._asides += 1
+        if self._asides > limits.PLIES:
+            message = Message(
+                "the game has over {most:,} variations, set-ups and remarks", most=limits.PLIES
+            )
+            raise Unreadable("limit", message, at)
 
     def _count_oddity(self, at: i64) -> None:
         """Each of these is settled by looking far ahead."""
@@ -236,7 +384,7 @@ class Movetext:
             raise Unreadable("limit", message, at)
 
     def _garbled(self, at: i64) -> Unreadable:
-        match = lexicon.WORD.match(self.text, at)
+        match = lexicon.WORD.match(self._written, at)
         word = "" if match is None else match[0][:40]
         message = Message(
             "cannot read {word!r} as a move; if this is a remark, put it in {{braces}}", word=word
@@ -248,26 +396,36 @@ class Movetext:
             message = Message("this variation is never closed: a ) is missing")
             raise Unreadable("syntax", message, self._line.offset)
         main = self.main
+        if self._first_skip >= 0 and any(gap.missing < 0 for gap in main.gaps):
+            message = Message(
+                "there is prose among the moves, and the move numbers go back, so they do not "
+                "show which moves were played; put the remarks in {{braces}}"
+            )
+            raise Unreadable("syntax", message, self._first_skip)
         if main.moves and not self.terminator:
             last = main.written(len(main.moves) - 1)
             if is_score(str(last), result_tag):
                 main.moves.pop()
                 self.terminator = str(last)
                 self.terminator_offset = last.offset
-                self.remarks.append(
-                    Remark(
-                        Severity.NOTE,
-                        Message("read {score} as the score", score=str(last)),
-                        last.offset,
-                    )
-                )
-        self._close_line()
+                self.note(Message("read {score} as the score", score=str(last)), last.offset)
+        self._close_line(self.terminator not in SAYS_NOTHING or result_tag not in SAYS_NOTHING)
 
 
 def _nested_end(text: str, at: i64) -> int:
     depth = 0
-    for brace in re.finditer(r"[{}]", text[at : at + _LONGEST_NESTED_COMMENT]):
+    for brace in _BRACE.finditer(text, at, at + _LONGEST_NESTED_COMMENT):
         depth += 1 if brace[0] == "{" else -1
         if depth == 0:
-            return at + brace.start()
+            return brace.start()
     return -1
+
+
+def _variation_end(text: str, at: int) -> int:
+    """Where the parenthesis stands that closes the variation around `at`, or the text's end."""
+    depth = 0
+    for match in _PARENTHESIS.finditer(text, at):
+        if match[0] == ")" and depth == 0:
+            return match.start()
+        depth += {"(": 1, ")": -1}.get(match[0], 0)
+    return len(text)

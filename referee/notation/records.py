@@ -1,7 +1,7 @@
 """A stream of text, cut into one record a game, in flat memory."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Final
 
 from referee.model.errors import Unreadable
@@ -9,14 +9,23 @@ from referee.model.limits import DETECTION_PREFIX, GAME_CHARACTERS
 from referee.model.messages import Message
 from referee.notation.boundaries import game_end, next_game_start
 from referee.notation.decoding import UNDECODED, Decoder, Readable
-from referee.notation.lexicon import LINE_BREAK
+from referee.notation.json_syntax import JsonCutter, Sibling, opens_json
+from referee.notation.lexicon import FIRST_MOVE, LINE_BREAK
 from referee.notation.originals import Spool, Spooled, file_bytes
-from referee.notation.scanning import count_lines, line_start, skip_space, skip_space_backward
+from referee.notation.scanning import (
+    count_lines,
+    line_start,
+    may_open_json,
+    skip_space,
+    skip_space_backward,
+)
+from referee.notation.tag_syntax import PLAIN_OPENING
 
 _LOOKAHEAD: Final = GAME_CHARACTERS + 10_000
 _OVERLAP: Final = 5_000
 _KEPT_OF_OVERSIZED: Final = 10_000
 
+Finder = Callable[[str, int, int], int]
 Fields = tuple[str, int, int, int, str, Unreadable | None]
 
 
@@ -86,6 +95,7 @@ class Reader:
         self._at = 0
         self._is_last_block = False
         self._failure: Unreadable | None = None
+        self._json: JsonCutter | None = None
         self._follows_return = False
         self._index = 0
         self._line = 1
@@ -99,6 +109,9 @@ class Reader:
             yield record
         if self._failure is not None:
             yield self._record("", self._failure)
+        elif self._json is not None and self._json.is_left_open:
+            message = Message("the JSON breaks off here: its list of games is never closed")
+            yield self._record("", Unreadable("syntax", message))
         elif self._index == 0:
             self._line = self._column = 1
             yield self._record(
@@ -109,14 +122,37 @@ class Reader:
         while True:
             self._fill()
             self._advance(skip_space(self._text, self._at, len(self._text)))
-            if self._is_last_block or len(self._text) - self._at >= _LOOKAHEAD:
-                break
+            if not self._is_last_block and len(self._text) - self._at < _LOOKAHEAD:
+                continue
+            text, start = self._text, self._at
+            if start >= len(text):
+                return None
+            stop = min(len(text), start + _LOOKAHEAD)
+            cutter = self._json_cutter(text, start, stop)
+            if cutter is None:
+                return self._cut(game_end(text, start, stop), next_game_start)
+            cut = cutter.cut(text, start, stop)
+            if cut.is_record:
+                record = self._cut(stop if cut.end < 0 else cut.end, Sibling(text, start).find)
+                if record.failure is None and not opens_json(text, start, stop):
+                    message = Message('this is no game in JSON: a game is an object with "moves"')
+                    record.failure = Unreadable("syntax", message)
+                return record
+            self._advance(cut.end)
+
+    def _json_cutter(self, text: str, start: int, stop: int) -> JsonCutter | None:
+        """None where the text is PDN. Files may be joined from both."""
+        if self._json is None:
+            if may_open_json(text, start) and opens_json(text, start, stop):
+                self._json = JsonCutter()
+        elif PLAIN_OPENING.match(text, start, stop) or FIRST_MOVE.match(text, start, stop):
+            self._json = None
+        return self._json
+
+    def _cut(self, end: int, find_next: Finder) -> Record:
         text, start = self._text, self._at
-        if start >= len(text):
-            return None
-        end = game_end(text, start, min(len(text), start + _LOOKAHEAD))
         if end - start > GAME_CHARACTERS:
-            return self._oversized()
+            return self._oversized(end, find_next)
         last = skip_space_backward(text, start, end)
         record = self._record(text[start:last], None)
         if end == len(text) and self._failure is not None:
@@ -137,7 +173,8 @@ class Reader:
             record.original = file_bytes(text, self.decoder.encoding)
         return record
 
-    def _oversized(self) -> Record:
+    def _oversized(self, reached: int, find_next: Finder) -> Record:
+        """Keeps the start of a game that goes on at least to `reached`, and skips the rest."""
         why = Message("the game is longer than {most:,} characters", most=GAME_CHARACTERS)
         record = self._record(
             self._text[self._at : self._at + _KEPT_OF_OVERSIZED], Unreadable("limit", why)
@@ -146,9 +183,11 @@ class Reader:
             self._spool = Spool()
         spool = self._spool
         spooled_from = 0 if spool is None else spool.size
-        search_from = self._at + 1
+        # A game that ends just past the limit ends where it seems to.
+        is_end_known = reached < self._at + _LOOKAHEAD
+        search_from = reached - _OVERLAP
         while True:
-            end = next_game_start(self._text, search_from, len(self._text))
+            end = reached if is_end_known else find_next(self._text, search_from, len(self._text))
             is_done = end >= 0 or self._is_last_block
             if end < 0:
                 end = len(self._text) if is_done else len(self._text) - _OVERLAP

@@ -24,7 +24,7 @@ def plain_result(written: str) -> str:
     """The result in its usual spelling: `½ – ½` is `1/2-1/2`."""
     if written in _STANDARD or written in SAYS_NOTHING:
         return written
-    result = re.sub(rf"\s*[{DASHES}:]\s*", "-", written.strip())
+    result = re.sub(rf" ?[{DASHES}:] ?", "-", " ".join(written.split()))
     result = re.sub(r"½|0[.,]5", "1/2", result)
     if result in ("1/2", "="):
         return "1/2-1/2"

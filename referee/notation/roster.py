@@ -1,5 +1,6 @@
 """The players of a move list, and the tags that say something of each."""
 
+import difflib
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -8,17 +9,20 @@ from referee.model import limits
 from referee.model.errors import Unreadable
 from referee.model.messages import Message, Plural, Words, and_list
 from referee.notation.lexicon import BLANKS, COLOUR_CODE, DASHES
+from referee.notation.tag_syntax import normalised
 
 UNKNOWN = -1
+_LIKE_ENOUGH = 0.6
+_BETWEEN_NAMES = re.compile(r"[,;]| (?:et|and|&) ")
 _VALUE = re.compile(r"(\d+|[a-z]\d{1,2})(?=[\s,;]|$)")
 
 
 def folded(text: str) -> str:
     """Lower case, with plain blanks, dashes and arrows."""
-    text = re.sub(rf"(?:[{BLANKS}]|{COLOUR_CODE})+", " ", unicodedata.normalize("NFKC", text))
+    text = re.sub(rf"(?:[{BLANKS}]|{COLOUR_CODE})+", " ", normalised("NFKC", text))
     text = text.casefold()
     text = re.sub(rf"[{DASHES}]", "-", text).replace("’", "'")
-    return re.sub(r"-+ ?>|=>|[→⟶➔➜⇒]", "->", text).strip()
+    return re.sub(r"(?<!-)-++ ?>|=>|[→⟶➔➜⇒]", "->", text).strip()
 
 
 def _unaccented(text: str) -> str:
@@ -72,9 +76,12 @@ class Roster:
                 '{game} needs the players in their order, as in [Players "ann bob"]', game=game
             )
             raise Unreadable("syntax", message, tag="Players")
-        parts = re.split(r"[,;]", written) if re.search(r"[,;]", written) else written.split()
+        _check_length(written, tag="Players")
+        parts = _BETWEEN_NAMES.split(" ".join(written.split()))
+        parts = parts if len(parts) > 1 else written.split()
         self.names = tuple(" ".join(part.split()) for part in parts if part.strip())
         self._keys = [folded(name) for name in self.names]
+        self._longest = max(map(len, self._keys), default=0)
         if not fewest <= len(self.names) <= most:
             wanted = (
                 most if fewest == most else Message("{fewest} to {most}", fewest=fewest, most=most)
@@ -101,7 +108,7 @@ class Roster:
     def leading(self, text: str) -> tuple[int, str] | None:
         """The player with whose name some folded text starts, and the rest of it."""
         for plain in (str, _unaccented):
-            start = plain(text)
+            start = plain(text[: self._longest + 1])
             found = [
                 (len(key), player)
                 for player, key in enumerate(map(plain, self._keys))
@@ -124,16 +131,35 @@ class Roster:
 
     def stranger(self, text: str) -> Words:
         """Says that the text starts with no player's name."""
-        word = re.split(r"[\s,:]", text.strip())[0][:40]
+        word = re.split(r"[\s,:]", text.strip(), maxsplit=1)[0][:40]
+        players, nearest = and_list(self.names), self._nearest(folded(text[:200]))
+        if nearest is None:
+            return Message(
+                "{word!r} is not one of the players ({players})", word=word, players=players
+            )
         return Message(
-            "{word!r} is not one of the players ({players})",
+            "{word!r} is not one of the players ({players}); did you mean {nearest}?",
             word=word,
-            players=and_list(self.names),
+            players=players,
+            nearest=nearest,
         )
+
+    def _nearest(self, text: str) -> str | None:
+        """The name that is most like the first words of some folded text, if one is like them."""
+        words = re.split(r"[\s,:]+", _unaccented(text))
+
+        def likeness(player: int) -> float:
+            name = _unaccented(self._keys[player][:200])
+            start = " ".join(words[: len(name.split())])
+            return difflib.SequenceMatcher(None, name, start).ratio()
+
+        player = max(range(len(self)), key=likeness)
+        return self.names[player] if likeness(player) >= _LIKE_ENOUGH else None
 
     def values(self, text: str, offset: int = -1, tag: str = "") -> dict[int, list[str]]:
         """`red 8 20, blue 3` as each player's values. A `?` in place of a name is UNKNOWN."""
         rule = "bad-position" if tag else "syntax"
+        _check_length(text, offset, tag)
         values: dict[int, list[str]] = {}
         current: list[str] | None = None
         rest, after_comma = folded(text).rstrip("."), True
@@ -175,6 +201,15 @@ class Roster:
                 raise Unreadable("bad-position", message, tag=tag)
             numbers[player] = [number(value, tag=tag) for value in values]
         return numbers
+
+
+def _check_length(text: str, offset: int = -1, tag: str = "") -> None:
+    most = limits.ROSTER_CHARACTERS
+    if len(text) > most:
+        message = Message(
+            "a list of players or their pieces is over {most:,} characters", most=most
+        )
+        raise Unreadable("limit", message, offset, tag)
 
 
 def _runs_on(name: str, following: str) -> bool:

@@ -50,6 +50,7 @@ SMALL_L: Final = 0x6C
 SMALL_X: Final = 0x78
 SMALL_Z: Final = 0x7A
 OPEN_BRACE: Final = 0x7B
+CLOSE_BRACE: Final = 0x7D
 DELETE: Final = 0x7F
 NO_BREAK_SPACE: Final = 0xA0
 FIRST_COMBINING_ACCENT: Final = 0x300
@@ -126,6 +127,33 @@ def follows_tag_closely(text: str, at: i64) -> bool:
 
 def opens_comment(text: str, at: i64) -> bool:
     return ord(text[at]) == OPEN_BRACE
+
+
+def short_comment_end(text: str, at: i64, stop: i64) -> i64:
+    """Just past a comment that closes on its own line and opens with no quote; else -1."""
+    end = at + 1
+    if end < stop and ord(text[end]) == QUOTE:
+        return -1
+    while end < stop:
+        char: i64 = ord(text[end])
+        if char == CLOSE_BRACE:
+            return end + 1
+        if char in (LINE_FEED, RETURN, OPEN_BRACE):
+            break
+        end += 1
+    return -1
+
+
+def is_closed_tag(text: str, end: i64) -> bool:
+    return ord(text[end - 1]) == CLOSE_BRACKET
+
+
+def may_open_json(text: str, at: i64) -> bool:
+    """A brace, or a bracket that no tag's name follows."""
+    char: i64 = ord(text[at])
+    if char == OPEN_BRACKET:
+        return at + 1 < len(text) and not _is_letter(ord(text[at + 1]))
+    return char == OPEN_BRACE
 
 
 def is_line_comment(text: str, at: i64) -> bool:
@@ -238,7 +266,7 @@ def read_plain_moves(text: str, at: i64, line: Line) -> i64:
                 after = ord(text[end])
             if after == DOT:
                 end += 2 if ord(text[end + 1]) == SPACE else 1
-                if not _may_follow_number(ord(text[end])):
+                if start == 0 or not _may_follow_number(ord(text[end])):
                     break
                 line.add_number(start, 0, at)
                 at = end

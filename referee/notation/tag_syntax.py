@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 import re
 import unicodedata
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, Literal
 
 from referee.notation.lexicon import BLANKS
 from referee.notation.scanning import may_open_tag, plain_name_end, plain_value_end
@@ -43,33 +43,40 @@ _BY_SPELLING: Final = {name.lower(): name for name in STANDARD_NAMES} | {
 _OPEN: Final = r'"“”„«\udc93\udc94\udc84\udcab'
 _CLOSE: Final = r'"“”»\udc93\udc94\udcbb'
 _NAME: Final = rf"((?![\d%{BLANKS}])[^\[\]{{}}(){_OPEN}\r\n]{{1,60}}?)"
-_GAP: Final = r"[ \t\xa0\udca0]*"
+_GAP: Final = r"[ \t\xa0\udca0]*+"
 _EOL: Final = rf"(?={_GAP}(?:\\r)?(?:[\r\n]|$))"
 _HEAD: Final = rf"\[{_GAP}{_NAME}{_GAP}[=:]?{_GAP}"
 _KNOWN: Final = "|".join(_BY_SPELLING)
-_ESCAPED: Final = re.compile(rf'{_HEAD}"((?:[^"\\\r\n]|\\.)*)"{_GAP}\]')
-_NO_NEXT_TAG: Final = rf"(?:(?!\]{_GAP}\[|\[\w+ +[{_OPEN}])[^\r\n]){{0,2000}}?"
+_ESCAPED: Final = re.compile(rf'{_HEAD}"((?:[^"\\\r\n]++|\\.)*+)"{_GAP}\]')
+# A value stops at whatever could open another tag, so no stretch of a line is searched twice.
+_NEXT_TAG: Final = rf"\]{_GAP}\[|\[[^\[\]{_OPEN}'‘\r\n]++[{_OPEN}'‘]"
+_NO_NEXT_TAG: Final = rf"(?:(?!{_NEXT_TAG})[^\r\n]){{0,2000}}?"
 _BROKEN: Final = (
     rf"{_HEAD}[{_OPEN}]({_NO_NEXT_TAG})[{_CLOSE}]{_GAP}\]",
-    rf"{_HEAD}[ ]['‘]({_NO_NEXT_TAG})['’]{_GAP}\]",
-    rf'\[{_GAP}{_NAME}\s*"([^"\[\]]{{0,2000}})"\s*\]',
+    rf"{_HEAD}(?<= )['‘]({_NO_NEXT_TAG})['’]{_GAP}\]",
+    rf'\[{_GAP}{_NAME}\s*+"([^"\[\]]{{0,2000}}+)"\s*+\]',
     rf"{_HEAD}[{_OPEN}]({_NO_NEXT_TAG})[{_CLOSE}]{_EOL}",
     rf"{_HEAD}[{_OPEN}]([^\[\]\r\n]{{0,2000}})\]",
-    rf"\[{_GAP}({_KNOWN})[ \t=:]+([^\[\]\r\n]{{0,2000}}?)\"?\]",
+    rf"\[{_GAP}({_KNOWN})[ \t=:]++([^\[\]\r\n]{{0,2000}}?)\"?\]",
     rf"\[{_GAP}({_KNOWN}){_GAP}\"([^\[\]\"\r\n]{{0,2000}}){_EOL}",
     r"\[(Empty)()\]",
 )
 _NO_BRACKET: Final = re.compile(rf'([A-Za-z]\w{{1,30}})[ \t]+"([^"\r\n]*)"{_GAP}\]')
+PLAIN_OPENING: Final = re.compile(r'\[[A-Za-z]\w*+ "')
+_QUOTE: Final = re.compile(rf"[{_OPEN}{_CLOSE}]| ['‘]")
+# Putting a run of accents in order takes quadratic time.
+_LONGEST_NORMALISED: Final = 1000
 _ENTITY: Final = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|\w{2,8});")
 _BACKSLASHED: Final = re.compile(r'\\(["\\])')
 
 
 class Tag:
-    def __init__(self, name: str, value: str, end: int, broken: bool) -> None:
+    def __init__(self, name: str, value: str, end: int, is_broken: bool, is_quoted: bool) -> None:
         self.name = name
         self.value = value
         self.end = end
-        self.broken = broken
+        self.is_broken = is_broken
+        self.is_quoted = is_quoted
 
 
 def match_tag(text: str, at: i64, stop: i64) -> Tag | None:
@@ -103,15 +110,23 @@ def standard_name(name: str) -> str:
     return _BY_SPELLING.get(re.sub(r"[\s_-]", "", name.lower()), name)
 
 
-def _tag(match: re.Match[str], broken: bool) -> Tag:
+def normalised(form: Literal["NFC", "NFKC"], text: str) -> str:
+    starts = range(0, len(text), _LONGEST_NORMALISED)
+    return "".join(
+        [unicodedata.normalize(form, text[at : at + _LONGEST_NORMALISED]) for at in starts]
+    )
+
+
+def _tag(match: re.Match[str], is_broken: bool) -> Tag:
     value = _BACKSLASHED.sub(r"\1", match[2])
-    if broken:
-        value = re.sub(r"\s*[\r\n]\s*", " ", value)
-    return Tag(_as_text(match[1]).strip(), _as_text(value), match.end(), broken)
+    if "\n" in value or "\r" in value:
+        value = " ".join(value.split())
+    is_quoted = _QUOTE.search(match[0]) is not None
+    return Tag(_as_text(match[1]).strip(), _as_text(value), match.end(), is_broken, is_quoted)
 
 
 def _as_text(written: str) -> str:
-    return unicodedata.normalize("NFC", _ENTITY.sub(_unescape, written))
+    return normalised("NFC", _ENTITY.sub(_unescape, written))
 
 
 def _unescape(entity: re.Match[str]) -> str:

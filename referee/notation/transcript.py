@@ -1,20 +1,26 @@
 """One game's text, read as far as it is needed."""
 
 from referee.notation.fen import Fen, parse_fen
+from referee.notation.from_zero import FromZero
 from referee.notation.header import Header
-from referee.notation.pdn import Movetext
+from referee.notation.pdn import Movetext, read_movetext
 from referee.notation.records import Record
+from referee.notation.remarks import Remark
 from referee.notation.results import SAYS_NOTHING, plain_result
-from referee.notation.written import Remark
 
 
 class Transcript:
+    """With `annotated`, the lines keep their comments and glyphs."""
+
     def __init__(self, record: Record, annotated: bool = False) -> None:
         self.record = record
         self.header = Header(record.text)
         self.tags = self.header.tags
         self.parsed: Movetext | None = None
         self.list_remarks: list[Remark] = []
+        self.from_zero: FromZero | None = None
+        # The user has named the game, so a tag that names it badly is no obstacle.
+        self.is_game_given = False
         self._annotated = annotated
         self._setup: Fen | None = None
 
@@ -26,8 +32,21 @@ class Transcript:
 
     def movetext(self) -> Movetext:
         if self.parsed is None:
-            self.parsed = Movetext(self.header, self._annotated)
+            self.parsed = read_movetext(self.header, self._annotated, self.from_zero)
         return self.parsed
+
+    def counted_from_zero(self, numbering: FromZero) -> "Transcript":
+        """The same text, whose squares count from 0. Its moves come in the usual numbers."""
+        other = Transcript(self.record, self._annotated)
+        other.from_zero = numbering
+        return other
+
+    def is_empty(self) -> bool:
+        """Is there no tag, no move and no set-up, and so nothing that could be called legal?"""
+        if self.tags:
+            return False
+        line = self.movetext().main
+        return not (line.moves or line.setups)
 
     def setup(self) -> Fen | None:
         if self._setup is None and self.tags.get("FEN", "").strip():

@@ -7,10 +7,8 @@ A partial code names several squares: the file `c` of `cd4`, or any square for a
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from typing import TYPE_CHECKING, Final
-
-from referee.model.kinds import Severity
-from referee.model.messages import Words
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -123,6 +121,7 @@ class Line:
         # By the latest move number: the plies before this line's first, and the move it numbers.
         self.slot = 0
         self.numbered = -1
+        # Where words start that no move may follow, or -1.
         self.prose = -1
 
     def append(self, written: Written) -> None:
@@ -145,6 +144,28 @@ class Line:
         self.slot = slot
         self.numbered = count
 
+    def take_back(self, offset: int) -> None:
+        """Forget the moves, numbers and marks from this offset on."""
+        while self.moves and self.moves[-1] >> OFFSET_SHIFT >= offset:
+            self.moves.pop()
+            self.paths.pop(len(self.moves), None)
+        while self.gaps and self.gaps[-1].offset >= offset:
+            self.slot -= self.gaps.pop().missing
+        while self.annotations and self.annotations[-1][1] >= offset:
+            self.annotations.pop()
+        while self.placeholders and self.placeholders[-1][1] >= offset:
+            self.placeholders.pop()
+
+    def due_before(self, offset: int) -> int:
+        """The ply, counted from 0, that the numbers made due at this offset."""
+        count = bisect_left(self.moves, offset << OFFSET_SHIFT)
+        due = self.slot + count
+        for gap in reversed(self.gaps):
+            if gap.offset < offset:
+                break
+            due -= gap.missing
+        return due
+
     def written(self, index: int) -> Written:
         move = self.moves[index]
         between = self.paths[index] if move & HAS_PATH else []
@@ -154,15 +175,3 @@ class Line:
 
     def is_algebraic(self) -> bool:
         return len(self.moves) > 0 and self.moves[0] & CODE_MASK >= FIRST_ALGEBRAIC
-
-
-class Remark:
-    """Something that the reader had to interpret, and where."""
-
-    def __init__(
-        self, severity: Severity, message: Words, offset: int, rule: str = "notation"
-    ) -> None:
-        self.severity = severity
-        self.message = message
-        self.offset = offset
-        self.rule = rule

@@ -1,0 +1,215 @@
+"""One game in JSON, as tags and a text of moves."""
+
+import json
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+from referee.model.errors import Unreadable
+from referee.model.messages import Message
+from referee.notation.decoding import UNDECODED
+from referee.notation.tag_syntax import STANDARD_NAMES, standard_name
+
+_DECODER = json.JSONDecoder()
+_SEPARATORS = re.compile(r"[\s,:]*")
+_ESCAPED_BLANK_OR_WORD = re.compile(r"\\[nrt]|(?:[^\s\\]|\\[^nrt])++")
+_MOVE_KEYS = ("move", "notation", "pdn", "san")
+_START_KEYS = ("initialfen", "startfen", "initial_fen", "start_fen")
+_NO_START = ("", "startpos")
+# In these variants, which are lidraughts', White's score comes first.
+_WHITE_FIRST = (
+    *("standard", "international", "fromposition", "frisian", "frysk"),
+    *("antidraughts", "breakthrough", "russian", "brazilian"),
+)
+_WINS = {"white": "2-0", "black": "0-2"}
+_DRAWN_IF_NO_WINNER = ("draw", "outoftime", "timeout")
+_TERMINATIONS = {
+    "mate": "Normal",
+    "resign": "Normal",
+    "draw": "Normal",
+    "variantend": "Normal",
+    "outoftime": "Time forfeit",
+    "timeout": "Abandoned",
+    "nostart": "Abandoned",
+    "aborted": "Abandoned",
+    "cheat": "Rules infraction",
+    "created": "Unterminated",
+    "started": "Unterminated",
+}
+
+
+class JsonGame:
+    """Reads the object, or raises `Unreadable`.
+
+    `moves` has the moves at their own offsets and blanks elsewhere, so places point into the file.
+    """
+
+    def __init__(self, text: str) -> None:
+        self.tags: dict[str, str] = {}
+        self.offsets: dict[str, int] = {}
+        self._values: dict[str, Any] = {}
+        self._places: dict[str, int] = {}
+        _check_syntax(text)
+        items = _items(text, 0)
+        for (key, _, _), (value, start, end) in zip(items, items, strict=True):
+            if key.lower() == "moves":
+                if "moves" in self._values:
+                    raise Unreadable("syntax", Message('this JSON has "moves" twice'), start)
+                self.body = start
+                self.moves = " " * start + _moves_text(text, value, start, end)
+            self._values[key.lower()], self._places[key.lower()] = value, start
+        if "moves" not in self._values:
+            message = Message('this JSON holds no game: a game is an object with "moves"')
+            raise Unreadable("syntax", message, 0)
+        self._read_plain_fields()
+        self._read_players()
+        self._read_ending()
+        self._read_times()
+
+    def _keep(self, name: str, value: Any, key: str) -> None:
+        if isinstance(value, str | int | float) and not isinstance(value, bool):
+            self.tags[name] = UNDECODED.sub("\ufffd", str(value))
+            self.offsets[name] = self._places[key]
+
+    def _read_plain_fields(self) -> None:
+        for key, value in self._values.items():
+            if key in ("tags", "headers") and isinstance(value, dict):
+                for name, inner in value.items():
+                    self._keep(standard_name(UNDECODED.sub("\ufffd", name)), inner, key)
+            elif key == "id":
+                self._keep("GameId", value, key)
+            elif standard_name(key) in STANDARD_NAMES:
+                self._keep(standard_name(key), _name_of(value), key)
+        for key in _START_KEYS:
+            if key in self._values:
+                self.tags.pop("FEN", None)  # Beside a start, `fen` is the latest position.
+                self._keep("FEN", self._values[key], key)
+        if self.tags.get("FEN") in _NO_START:
+            del self.tags["FEN"]
+
+    def _read_players(self) -> None:
+        players = self._values.get("players")
+        if isinstance(players, dict):
+            for side in ("White", "Black"):
+                player = players.get(side.lower())
+                self._keep(side, _name_of(player), "players")
+                if isinstance(player, dict):
+                    self._keep(f"{side}Elo", player.get("rating"), "players")
+        elif isinstance(players, list):
+            names = [str(_name_of(player) or "?") for player in players]
+            if "Game" in self.tags:
+                self._keep("Players", ", ".join(names), "players")
+            else:
+                self._keep("PlayerNames", ", ".join(names), "players")
+
+    def _read_ending(self) -> None:
+        winner, status = self._values.get("winner"), _name_of(self._values.get("status"))
+        status = status.lower() if isinstance(status, str) else ""
+        self._keep("Termination", _TERMINATIONS.get(status), "status")
+        if "Result" in self.tags:
+            return
+        is_white_first = self.tags.get("Variant", "").lower() in _WHITE_FIRST
+        if winner is None:
+            if status in _DRAWN_IF_NO_WINNER:
+                self._keep("Result", "1-1", "status")
+        elif is_white_first and str(winner).lower() in _WINS:
+            self._keep("Result", _WINS[winner.lower()], "winner")
+        else:
+            self._keep("Result" if "Players" in self.tags else "Winner", winner, "winner")
+
+    def _read_times(self) -> None:
+        clock = self._values.get("clock")
+        if isinstance(clock, dict):
+            initial, increment = clock.get("initial"), clock.get("increment", 0)
+            if isinstance(initial, int) and isinstance(increment, int):
+                self._keep("TimeControl", f"{initial}+{increment}", "clock")
+        milliseconds = self._values.get("createdat")
+        if isinstance(milliseconds, int) and 10**11 < milliseconds < 10**13:
+            created = datetime.fromtimestamp(milliseconds // 1000, UTC)
+            self._keep("UTCDate", f"{created:%Y.%m.%d}", "createdat")
+            self._keep("UTCTime", f"{created:%H:%M:%S}", "createdat")
+            if "Date" not in self.tags:
+                self._keep("Date", self.tags["UTCDate"], "createdat")
+
+
+def _check_syntax(text: str) -> None:
+    try:
+        json.loads(text)
+    except json.JSONDecodeError as error:
+        message = Message("this JSON is broken: {reason}", reason=error.msg.removesuffix(" at"))
+        raise Unreadable("syntax", message, min(error.pos, len(text) - 1)) from None
+    except (RecursionError, ValueError):
+        message = Message("this JSON nests too deep, or has a number that is too long")
+        raise Unreadable("limit", message, 0) from None
+
+
+def _items(text: str, at: int) -> Iterator[tuple[Any, int, int]]:
+    """The keys and values of the sound object or array at `at`, each with its start and end."""
+    at += 1
+    while True:
+        separators = _SEPARATORS.match(text, at)
+        assert separators is not None
+        start = separators.end()
+        if text[start] in "]}":
+            return
+        value, at = _DECODER.raw_decode(text, start)
+        yield value, start, at
+
+
+def _name_of(value: Any) -> Any:
+    """A plain value itself, or the name in an object such as `{"user": {"name": "ann"}}`."""
+    if not isinstance(value, dict):
+        return value
+    if "aiLevel" in value:
+        return f"AI level {value['aiLevel']}"
+    keys = ("key", "user", "name", "username", "id")
+    return next((_name_of(value[key]) for key in keys if key in value), None)
+
+
+def _moves_text(text: str, moves: Any, start: int, end: int) -> str:
+    if isinstance(moves, str):
+        return _unquoted(text[start:end])
+    if not isinstance(moves, list):
+        raise Unreadable("syntax", Message('in JSON, "moves" is a string or an array'), start)
+    pieces, at = [], start
+    for move, first, last in _items(text, start):
+        written = _unquoted(text[first:last]) if isinstance(move, str) else _spelled(move)
+        if written is None or not written.strip() or len(written) > last - first:
+            message = Message("cannot read the JSON {text} as a move", text=text[first:last][:40])
+            raise Unreadable("syntax", message, first)
+        pieces += ["\n" * (first - at), written.ljust(last - first)]
+        at = last
+    return "".join(pieces)
+
+
+def _unquoted(string: str) -> str:
+    """The string's text, at the same length. Each word starts where it does in the JSON."""
+    inner = string[1:-1]
+    if "\\" in inner:
+        inner = _ESCAPED_BLANK_OR_WORD.sub(_unescaped, inner)
+    return f" {inner} "
+
+
+def _unescaped(match: re.Match[str]) -> str:
+    word: str = json.loads(f'"{match[0]}"')
+    return UNDECODED.sub("\ufffd", word).ljust(len(match[0]))
+
+
+def _spelled(move: Any) -> str | None:
+    """A move given as `3228`, `[32, 28]`, `{"from": 32, "to": 28}` or `{"move": "32-28"}`."""
+    if isinstance(move, dict):
+        written = next((move[key] for key in _MOVE_KEYS if isinstance(move.get(key), str)), None)
+        if written is not None:
+            return UNDECODED.sub("\ufffd", written)
+        sign = "x" if move.get("captures") or move.get("captured") else "-"
+        return _joined([move.get("from"), move.get("to")], sign)
+    if isinstance(move, list):
+        return _joined(move, "x" if len(move) > 2 else "-") if len(move) > 1 else None
+    return str(move) if type(move) is int else None
+
+
+def _joined(squares: list[Any], sign: str) -> str | None:
+    names = [str(square) for square in squares if type(square) in (int, str)]
+    is_sound = len(names) == len(squares) and all(name.isalnum() for name in names)
+    return sign.join(names) if is_sound else None
