@@ -42,7 +42,7 @@ def test_case(name):
             elif key == "tags":
                 assert value.items() <= verdict.tags.items()
             else:
-                assert seen[key] == value, (key, verdict.findings)
+                assert str(seen[key]) in str(value).split("|"), (key, verdict.findings)
 
 
 @pytest.mark.parametrize("game", game_ids())

@@ -25,7 +25,8 @@ def test_abbreviated_moves_are_the_same_game_and_z3_confirms_each():
     [
         ("1. cd4 bc5 2. ab4", "capture-required"),
         ("1. ce5", "illegal-move"),
-        ("1. cd4 ab4", "wrong-turn"),
+        ("1. cd4 ab4", "illegal-move"),
+        ("1. cd4 bc5 2. d:f6", "illegal-move"),
         ("1. jk4", "illegal-move"),
     ],
 )
@@ -33,6 +34,16 @@ def test_an_abbreviated_foul_is_confirmed_as_written(moves, rule):
     finding = fault(one(moves, game="russian"))
     assert (finding.rule, finding.move) == (rule, moves.split()[-1])
     assert finding.proof.result == "confirmed"
+
+
+def test_a_missing_ply_and_a_variation_among_abbreviated_moves():
+    assert summary("1. cd4 2. ab4", game="russian") == [("undecided", 1)]
+    assert rules(one("1. cd4 (ab4) (fe5 2. d:f6) ba5", game="russian")) == ["notation"]
+
+
+def test_a_file_with_no_piece_of_the_mover():
+    finding = fault(one(tagged("1. hg7", Game="russian", FEN=TWO_KINGS)))
+    assert (finding.message, finding.proof.result) == ("White has no piece on file h", "confirmed")
 
 
 @pytest.mark.parametrize("later", ["c1-b2", "c5-b4"])
@@ -80,7 +91,7 @@ def test_a_garbled_zero_does_not_renumber_a_file():
 
 
 def test_a_score_with_a_zero_stays_a_score():
-    assert [v.recorded_result for v in verdicts("1. 32-28 12-0 1. 33-28 0-4")] == ["12-0", "0-4"]
+    assert [v.recorded_result for v in verdicts("1. 32-28 12-0\n1. 33-28 0-4")] == ["12-0", "0-4"]
 
 
 @pytest.mark.parametrize(

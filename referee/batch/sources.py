@@ -20,6 +20,7 @@ from referee.log.origin import STDIN, printable_path
 from referee.model import limits
 from referee.model.errors import RefereeError, Unreadable
 from referee.model.messages import Citation, Message, Words
+from referee.notation.foreign import zipped_format
 
 _SUFFIXES = (".pdn", ".pgn", ".txt", ".json", ".jsonl", ".ndjson", ".zip", ".gz")
 _OPENS_A_GAME = re.compile(rb'(?:[^\r\n]*[\r\n]+){0,3}?\W{0,8}(?:\[\w+ +"|0?1\. ?\w\w?[-x:]\w)')
@@ -164,6 +165,10 @@ class Inputs:
         except _BROKEN as error:
             problem = Message("cannot open the archive: {reason}", reason=_reason(error))
             yield _broken(label, location, problem)
+            return
+        document = zipped_format(archive.namelist())
+        if document is not None:
+            yield _broken(label, location, document)
             return
         is_empty = True
         for member, name in member_names(archive.infolist()):

@@ -99,8 +99,10 @@ class Draft(ABC):
         )
         if earlier:
             offset = moves.written(first, None).offset
-            self.first_ply += sum(ply.offset < offset for ply in replay.history)
-            self.start = moves.set_up(first, self.first_ply - 1)[0]
+            played = [ply for ply in replay.history if ply.offset < offset]
+            self.first_ply += len(played)
+            before = played[-1].after if played else replay.start
+            self.start = moves.set_up(first, len(played), before)[0]
         self.game = self._written_game(first, stop)
         self._find_holes()
 

@@ -1,17 +1,21 @@
 """The fewest corrections that make a game legal."""
 
-from referee.dispute.draft import draft_of, edit_note, text_order, with_blanks
+from referee.dispute.draft import draft_of, edit_note, judge_rewritten, text_order, with_blanks
 from referee.dispute.search import Search, cost
 from referee.games.account import Replay
 from referee.judging.judgement import Judgement
 from referee.model.kinds import Status
 from referee.model.repairs import Edit, Repair, Repairs
+from referee.notation.rewriting import editable_text
 
 
 def find_repairs(judgement: Judgement, seconds: float, most: int) -> Repairs:
     verdict = judgement.verdict()
     if judgement.status is Status.LEGAL:
         return Repairs(verdict=verdict)
+    text = editable_text(judgement.transcript)
+    if text != judgement.record.text:
+        judgement = judge_rewritten(judgement, text)
     legible = with_blanks(judgement)
     replay = legible.replay
     if replay is None or legible.status is Status.LEGAL:

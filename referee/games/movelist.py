@@ -148,7 +148,7 @@ class ListMoves:
     def setups(self) -> Sequence[int]:
         return ()
 
-    def set_up(self, index: int, plies: int) -> tuple[Any, Sequence[Objection]]:
+    def set_up(self, index: int, plies: int, before: Any) -> tuple[Any, Sequence[Objection]]:
         raise IndexError(index)
 
     def excused(self, fault: Objection, index: int) -> Objection:

@@ -1,14 +1,16 @@
 """The moves of a game written as PDN, with its variations, set-ups and missing plies."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from referee.games.account import Objection, Ply
 from referee.games.protocol import AnyRules
 from referee.games.sequence import MoveSequence, WrittenMove
-from referee.model.errors import Unreadable
+from referee.model.errors import GarbledMove, Unreadable
 from referee.model.kinds import Severity
 from referee.model.messages import Message, ply_count
+from referee.notation.fen import null_move_turn
 from referee.notation.lexicon import parse_move
 from referee.notation.numbering import hole_before
 from referee.notation.written import Line, Written
@@ -27,12 +29,16 @@ class PdnMoves:
         self.rules = rules
         self.line = line
         self.is_from_setup = is_from_setup
+        self.is_variation = False
 
     def __len__(self) -> int:
         return len(self.line.moves)
 
     def written(self, index: int, state: Any) -> WrittenMove:
         written = self.line.written(index)
+        if written.is_abbreviated:
+            message = Message("cannot read {text!r} as a move", text=str(written))
+            raise GarbledMove("syntax", message, written.offset)
         return WrittenMove(written, str(written), written.offset)
 
     def skim(self, state: Any, index: int, stop: int) -> tuple[Any, int]:
@@ -47,7 +53,9 @@ class PdnMoves:
     def variations(self) -> Mapping[int, Sequence[MoveSequence]]:
         variations: dict[int, list[MoveSequence]] = {}
         for moves_before, line in self.line.variations:
-            variations.setdefault(max(0, moves_before - 1), []).append(self.branch(line))
+            branch = self.branch(line)
+            branch.is_variation = True
+            variations.setdefault(max(0, moves_before - 1), []).append(branch)
         return variations
 
     def branch(self, line: Line) -> "PdnMoves":
@@ -59,23 +67,50 @@ class PdnMoves:
     def setups(self) -> Sequence[int]:
         return [index for index, _, _ in self.line.setups]
 
-    def set_up(self, index: int, plies: int) -> tuple[Any, Sequence[Objection]]:
-        _, offset, fen = [setup for setup in self.line.setups if setup[0] == index][-1]
-        try:
-            state, remarks = self.placed(fen, index, plies, offset)
-        except Unreadable as error:
-            raise Unreadable(error.rule, error.message, offset) from None
+    def set_up(self, index: int, plies: int, before: Any) -> tuple[Any, Sequence[Objection]]:
+        setups, state = self.line.setups, before
+        remarks: Sequence[Objection] = ()
+        here = setups[bisect_left(setups, (index,)) : bisect_left(setups, (index + 1,))]
+        for _, offset, fen in here:
+            turn = null_move_turn(fen)
+            try:
+                if turn is None:
+                    state, remarks = self.placed(fen, index, plies, offset)
+                else:
+                    state = self.with_turn(state, turn, plies)
+            except Unreadable as error:
+                raise Unreadable(error.rule, error.message, offset) from None
+        return state, [self._told_of(here), *remarks]
+
+    def _told_of(self, setups: Sequence[tuple[int, int, str]]) -> Objection:
+        """A set-up in a variation or before the first move hides nothing of the game."""
+        index, offset, fen = setups[-1]
         message = Message("a set-up replaces the position")
-        return state, [Objection(Severity.NOTE, "notation", message, offset=offset), *remarks]
+        is_null = null_move_turn(fen) is not None
+        if is_null:
+            message = Message("a null move passes the turn")
+        if self.is_variation or (index == 0 and len(setups) == 1 and not is_null):
+            return Objection(Severity.NOTE, "notation", message, offset=offset)
+        return Objection(Severity.WARNING, "position-replaced", message, offset=offset)
+
+    def with_turn(self, state: Any, turn: int, plies: int) -> Any:
+        """The same pieces, with White (0) or Black (1) to move."""
+        return self.rules.start("WB"[turn] + self.rules.placement(state)[1:])
 
     def placed(
         self, fen: str, index: int, plies: int, offset: int
     ) -> tuple[Any, Sequence[Objection]]:
         return self.rules.start(fen), ()
 
+    def is_out_of_turn(self, ply: Ply, rule: str) -> bool:
+        return rule == "wrong-turn"
+
     def excused(self, fault: Objection, index: int) -> Objection:
-        hole = hole_before(self.line, self.is_from_setup, index, fault.rule == "wrong-turn")
-        if hole is None or fault.ply is None:
+        if fault.ply is None or not (self.line.gaps or self.line.placeholders):
+            return fault
+        is_out_of_turn = self.is_out_of_turn(fault.ply, fault.rule)
+        hole = hole_before(self.line, self.is_from_setup, index, is_out_of_turn)
+        if hole is None:
             return fault
         message = Message(
             "{plies} missing or illegible here; as written, the game fails at {move}: {reason}",

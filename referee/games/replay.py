@@ -68,7 +68,7 @@ def advanced(rules: AnyRules, state: Any, written: WrittenMove, plies: int) -> l
     try:
         successors = rules.successors(state, move)
     except Unreadable as error:
-        raise Unreadable(error.rule, error.message, offset) from None
+        raise type(error)(error.rule, error.message, offset) from None
     player = rules.mover(state, move)
     return [
         Ply(plies + 1, offset, text, player, move, state, after, exact, width)
@@ -82,7 +82,7 @@ def objection_to(rules: AnyRules, state: Any, written: WrittenMove, plies: int) 
     try:
         foul = rules.foul(state, move)
     except Unreadable as error:
-        raise Unreadable(error.rule, error.message, offset) from None
+        raise type(error)(error.rule, error.message, offset) from None
     ply = Ply(plies + 1, offset, text, rules.mover(state, move), move, state, width=width)
     return Objection.to_foul(foul, ply)
 
@@ -202,7 +202,7 @@ class _Walk:
             )
 
     def _set_up(self, reading: Reading, moves: MoveSequence, index: int) -> list[Reading]:
-        state, remarks = moves.set_up(index, reading.plies)
+        state, remarks = moves.set_up(index, reading.plies, reading.state)
         self.remarks += remarks
         return [Reading(state, reading.plies, reading.trail)]
 

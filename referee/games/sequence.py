@@ -45,8 +45,8 @@ class MoveSequence(Protocol):
     def setups(self) -> Sequence[int]:
         """The indexes of the moves before which a set-up replaces the position."""
 
-    def set_up(self, index: int, plies: int) -> tuple[Any, Sequence[Objection]]:
-        """The state that is set up there, after so many plies, and the remarks on it."""
+    def set_up(self, index: int, plies: int, before: Any) -> tuple[Any, Sequence[Objection]]:
+        """The state that is set up there, after so many plies led to `before`, and the remarks."""
 
     def excused(self, fault: Objection, index: int) -> Objection:
         """The fault itself or, if missing plies can explain it, the error that says so."""

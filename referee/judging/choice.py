@@ -13,6 +13,8 @@ from referee.rules.book import RuleBook, parse_options, type_number
 from referee.rules.catalogue import find_game, find_game_type, no_such_game
 
 _BLANK = ("", "?", "-")
+# Some programs write the number of squares as the GameType.
+_SQUARE_COUNTS = ("64", "100", "144")
 
 
 class Choice(NamedTuple):
@@ -29,6 +31,12 @@ def chosen_game(tags: Mapping[str, str], settings: Settings) -> Choice | None:
     return _choose(get("Game"), get("GameType"), get("Variant"), get("Options", ""), settings)
 
 
+def square_count(tags: Mapping[str, str]) -> int | None:
+    """The squares of the board, if that is all that the tags say of the game."""
+    game_type = tags.get("GameType", "").strip()
+    return int(game_type) if game_type in _SQUARE_COUNTS else None
+
+
 @lru_cache(maxsize=1024)
 def _choose(
     game: str | None, game_type: str | None, variant: str | None, options: str, settings: Settings
@@ -40,6 +48,8 @@ def _choose(
         name = (value or "").strip()
         # Match records use the Game tag for the number of the game.
         if name in _BLANK or (tag == "Game" and name.isdecimal()):
+            continue
+        if tag == "GameType" and name in _SQUARE_COUNTS:
             continue
         number = type_number(name)
         found = find_game(name) if number is None else find_game_type(number)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from referee.games.account import Objection, Replay
 from referee.games.registry import rule_book, rules_for
-from referee.judging.choice import chosen_game
+from referee.judging.choice import chosen_game, square_count
+from referee.judging.renumbering import Renumbering, renumbering
 from referee.judging.replaying import attempt, replay_under
 from referee.judging.settings import Settings
 from referee.model.errors import Unreadable
@@ -14,6 +15,7 @@ from referee.model.kinds import Severity
 from referee.model.messages import Message, or_list
 from referee.notation.records import Record
 from referee.notation.transcript import Transcript
+from referee.notation.written import is_partial
 from referee.rules.book import RuleBook
 from referee.rules.catalogue import game_ids, shipped_spec
 from referee.rules.geometry import Naming
@@ -38,10 +40,10 @@ class Detection(NamedTuple):
 
 
 class Survey:
-    """How each variant fares on some untagged games."""
+    """How each variant fares on some untagged games, whose board has so many `squares` if known."""
 
-    def __init__(self, transcripts: Sequence[Transcript]) -> None:
-        books = _detectable()
+    def __init__(self, transcripts: Sequence[Transcript], squares: int | None) -> None:
+        books = [book for book in _detectable() if squares in (None, _squares(book))]
         self.fits = {b: {t.record.index: _fit(_attempt(t, b)) for t in transcripts} for b in books}
         self.scores = {
             book: (sum(f.is_whole for f in fits.values()), sum(f.plies for f in fits.values()))
@@ -49,9 +51,16 @@ class Survey:
         }
         self.notations = {t.is_algebraic() for t in transcripts}
         # Any variant can be written in either notation, but a tie goes to one that usually is.
+        # With no move to go by, it goes to the smallest board that has room for the pieces.
+        has_moves = any(t.movetext().main.moves for t in transcripts)
+        is_positions = not has_moves and any(_has_pieces(t) for t in transcripts)
         self.best = max(
             books,
-            key=lambda b: (self.scores[b], _usual_naming(b).algebraic in self.notations),
+            key=lambda b: (
+                self.scores[b],
+                _usual_naming(b).algebraic in self.notations,
+                -len(_usual_naming(b).codes) if is_positions else 0,
+            ),
         )
         most = self.scores[self.best][0]
         self.close = [b for b in books if b is not self.best and self.scores[b][0] >= most - 1]
@@ -66,40 +75,56 @@ class Prefix:
 
     def __init__(self, texts: tuple[str, ...] = ()) -> None:
         self._texts = texts
-        self._survey: Survey | None = None
+        self._surveys: dict[int | None, Survey | None] = {}
+        self._renumberings: dict[str | None, Renumbering | None] = {}
 
-    def survey(self) -> Survey | None:
-        if self._texts:
-            self._survey, self._texts = _survey(self._texts), ()
-        return self._survey
+    def survey(self, squares: int | None) -> Survey | None:
+        if squares not in self._surveys:
+            self._surveys[squares] = _survey(self._texts, squares)
+        return self._surveys[squares]
+
+    def renumbered(self, transcript: Transcript, settings: Settings) -> Transcript:
+        """The game, read with its squares as the file counts them."""
+        if settings.game not in self._renumberings:
+            self._renumberings[settings.game] = _renumbering(self._texts, settings.book())
+        found = self._renumberings[settings.game]
+        return transcript if found is None else found.applied(transcript)
 
 
 @lru_cache(maxsize=4)
-def _survey(texts: tuple[str, ...]) -> Survey | None:
-    untagged = []
+def _renumbering(texts: tuple[str, ...], named: RuleBook | None) -> Renumbering | None:
+    return renumbering(texts, lambda: _detectable() if named is None else [named])
+
+
+@lru_cache(maxsize=4)
+def _survey(texts: tuple[str, ...], squares: int | None) -> Survey | None:
+    prefix, untagged = Prefix(texts), []
     for index, text in enumerate(texts, 1):
         try:
-            transcript = Transcript(Record(text, index))
+            transcript = prefix.renumbered(Transcript(Record(text, index)), Settings())
+            if square_count(transcript.tags) != squares:
+                continue
             transcript.setup()
             is_untagged = chosen_game(transcript.tags, Settings()) is None
             if is_untagged and transcript.is_algebraic() is not None:
                 untagged.append(transcript)
         except Unreadable:
             continue  # Its own verdict will say why; it is no evidence.
-    return Survey(untagged) if untagged else None
+    return Survey(untagged, squares) if untagged else None
 
 
 def detect(transcript: Transcript, prefix: Prefix) -> Detection:
     transcript.movetext()
     transcript.setup()
-    survey = prefix.survey() or Survey([transcript])
+    squares = square_count(transcript.tags)
+    survey = prefix.survey(squares) or Survey([transcript], squares)
     replay = _attempt(transcript, survey.best)
     if replay is not None and replay.fault is None and not survey.close:
         return Detection(survey.best, replay)
 
     doubts = []
     if replay is None or replay.fault is not None:
-        alone = Survey([transcript])
+        alone = Survey([transcript], squares)
         own = _attempt(transcript, alone.best)
         if own is not None and _plainly_belongs(transcript, own, replay, survey):
             if replay is not None and transcript.setup() is not None and own.plies <= _FEW_FAULTS:
@@ -144,7 +169,7 @@ def _plainly_belongs(
     if fault is None or fault.rule not in _MISPLACED:
         return False
     squares = () if fault.ply is None else fault.ply.move.squares
-    if files is not None and any(files.cells[code] < 0 for code in squares):
+    if files is not None and any(files.cells[c] < 0 and not is_partial(c) for c in squares):
         return own.fault is None
     differs = mine is not files or own.start != under_file.start
     # One slip in a first move must not send a game to a variant where it gets a ply further.
@@ -185,6 +210,16 @@ def _usual_naming(book: RuleBook) -> Naming:
     naming = rules_for(book, {}).naming
     assert naming is not None, "only games on a grid are detected"
     return naming
+
+
+def _squares(book: RuleBook) -> int:
+    grid = _usual_naming(book).grid
+    return grid.files * grid.ranks
+
+
+def _has_pieces(transcript: Transcript) -> bool:
+    setup = transcript.setup()
+    return setup is not None and bool(setup.pieces)
 
 
 def _attempt(transcript: Transcript, book: RuleBook) -> Replay | None:

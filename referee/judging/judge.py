@@ -37,6 +37,8 @@ def judge(
     proved_plies: int | None = None
     history = history or settings.prove is Prove.ALL
     try:
+        transcript = prefix.renumbered(transcript, settings)
+        transcript.is_game_given = settings.game is not None
         choice, detection = _choose(transcript, settings, prefix)
         if detection is not None and choice.book is detection.book and not history:
             replay = detection.replay
@@ -87,7 +89,7 @@ def _choose(
     tags, failure = transcript.tags, transcript.record.failure
     if failure is not None:
         raise failure
-    if not tags and _is_only_words(transcript):
+    if transcript.is_empty():
         raise Unreadable("syntax", Message("there is no game here: no tags and no moves"), 0)
     choice = chosen_game(tags, settings)
     if choice is not None:
@@ -97,13 +99,6 @@ def _choose(
         raise Unreadable("unknown-game", message, tag="Players")
     found = detect(transcript, prefix)
     return with_options(found.book, GameSource.DETECTED, tags.get("Options", ""), settings), found
-
-
-def _is_only_words(transcript: Transcript) -> bool:
-    if transcript.header.start >= len(transcript.record.text):
-        return True
-    line = transcript.movetext().main
-    return line.prose >= 0 and not line.moves
 
 
 def _replayed(

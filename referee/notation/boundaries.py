@@ -17,6 +17,8 @@ from referee.notation.scanning import (
     is_line_comment,
     line_end,
     next_landmark,
+    plain_name_end,
+    plain_value_end,
     result_end,
     skip_space,
     skip_space_backward,
@@ -217,10 +219,11 @@ class _Cutter:
         end = tag_end(text, at, stop)
         if end < 0:
             return False
-        if text[end - 2] == '"':
+        if plain_value_end(text, plain_name_end(text, at, stop), stop) >= 0:
             return True
         tag = match_tag(text, at, stop)
-        if tag is not None and (tag.is_quoted or tag.name == "Empty"):
+        assert tag is not None
+        if tag.name == "Empty" or (tag.is_quoted and " " not in standard_name(tag.name)):
             return True
         after = skip_space(text, end, stop)
         if after >= stop or not starts_line(text, at):

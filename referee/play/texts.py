@@ -46,9 +46,9 @@ def played_in(judgement: Judgement, plies: int | None = None) -> Played:
         index += ply.width
         _require_one_meaning(replay, ply, index)
         if index in replay.moves.setups():
-            start, first = replay.moves.set_up(index, ply.number)[0], ply.number
+            start, first = replay.moves.set_up(index, ply.number, ply.after)[0], ply.number
     if first == 0 and 0 in replay.moves.setups():
-        start = replay.moves.set_up(0, 0)[0]
+        start = replay.moves.set_up(0, 0, start)[0]
     position_tag = rules.book.FORM.position_tag
     if position_tag in tags or start != rules.start() or replay.moves.setups():
         tags[position_tag] = rules.position(start)

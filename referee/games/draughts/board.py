@@ -59,11 +59,14 @@ class Board:
             self.white, self.black, self.kings, self.turn, runs, self.ply, counters, digest
         )
 
-    def begin(self) -> State:
-        """This position as the start of a game, from which draws and the digest count."""
+    def begin(self, counted: i64 = 0) -> State:
+        """This position as the start of a game, with so many plies `counted` toward a draw."""
         self._counters = self._watch = None
         if self.kings or self.tables.draws_without_kings:
             self._watch_draws(MATERIAL)
+            if counted > 0 and self.tables.draws.exist:
+                self.watch().carry(counted, self.ply)
+                self._watch_counts(KING_MOVE)
         size = self.tables.grid.size
         position = ((self.kings << size | self.enemy) << size | self.own) << 1
         position += 1 if self.turn else 0
@@ -234,11 +237,17 @@ class Board:
             watch.see(self.own, self.enemy, self.kings)
             if watch.drawn is None and watch.occurrences() >= rules.occurrences:
                 watch.drawn = Drawn("repetition", self.ply, tuple(watch.repeats(self.ply)))
+        self._watch_counts(change)
+
+    def _watch_counts(self, change: i64) -> None:
+        rules, watch = self.tables.draws, self.watch()
         index = watch.count(self.own, self.enemy, self.kings, self.ply, change)
         if index >= 0 and watch.drawn is None:
             count = rules.counts[index]
             if not (count.unless_capture and self.is_capture_coming()):
-                watch.drawn = Drawn(count.rule, self.ply, (watch.since(index),))
+                watch.drawn = Drawn(
+                    count.rule, self.ply, (watch.since(index),), watch.carried(index)
+                )
 
     def is_capture_coming(self) -> bool:
         """Can the mover capture, or must they give the other side a capture?"""

@@ -1,5 +1,6 @@
 """Which rule a refused move breaks, and how."""
 
+from referee.games.draughts.abbreviations import likeliest
 from referee.games.draughts.board import Board
 from referee.games.draughts.captures import Move
 from referee.games.draughts.impossible_moves import why_impossible
@@ -7,12 +8,15 @@ from referee.games.draughts.matching import fitting, is_step
 from referee.games.draughts.spelling import names, spell_all
 from referee.games.draughts.state import SIDES
 from referee.games.protocol import Ending, Foul
+from referee.model.errors import GarbledMove
 from referee.model.messages import Message, Plural, Words, and_list, one_of, side_name
-from referee.notation.written import Written, code_name
+from referee.notation.written import Written, code_name, codes_named
 from referee.rules.geometry import Naming
 
 
 def diagnose(board: Board, naming: Naming, written: Written, end: Ending | None) -> Foul:
+    if written.is_bare_capture:
+        raise GarbledMove("syntax", Message("a bare x is the only capture, but here there is none"))
     if end is not None:
         return Foul("game-over", Message("the game was already over: {detail}", detail=end.detail))
     foul = _foul(board, naming, written)
@@ -28,6 +32,11 @@ def diagnose(board: Board, naming: Naming, written: Written, end: Ending | None)
 
 
 def _foul(board: Board, naming: Naming, written: Written) -> Foul:
+    if written.is_abbreviated:
+        whole = likeliest(board, naming, written)
+        if whole is None:
+            return _no_piece_on_file(board, naming, written.squares[0])
+        written = whole
     cells = [naming.cells[code] for code in written.squares]
     start, name = cells[0], code_name(written.squares[0])
     mover, other = side_name(SIDES[board.turn]), side_name(SIDES[board.turn ^ 1])
@@ -72,6 +81,14 @@ def _foul(board: Board, naming: Naming, written: Written) -> Foul:
         side=mover,
     )
     return Foul("king-move-limit", message)
+
+
+def _no_piece_on_file(board: Board, naming: Naming, code: int) -> Foul:
+    file = code_name(code)
+    if all(naming.cells[square] < 0 for square in codes_named(code)):
+        return Foul("illegal-move", Message("this board has no file {file}", file=file))
+    side = side_name(SIDES[board.turn])
+    return Foul("illegal-move", Message("{side} has no piece on file {file}", side=side, file=file))
 
 
 def _incomplete(naming: Naming, played: Move, routes: list[Move]) -> Foul:

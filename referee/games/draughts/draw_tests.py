@@ -16,6 +16,12 @@ def first_draw(book: Book, drawn: Drawn) -> Ending:
         detail = Message(
             "the count ran from ply {first} to ply {last}", first=drawn.plies[0], last=drawn.ply
         )
+        if drawn.carried:
+            detail = Message(
+                "{count}, after {plies} that the FEN counts",
+                count=detail,
+                plies=ply_count(drawn.carried),
+            )
     return Ending(
         OutcomeKind.DRAW, None, drawn.rule, detail, book.draws[drawn.rule].claim, drawn.ply
     )
@@ -29,7 +35,7 @@ def draw_tests(book: Book, board: Board) -> list[DrawTest]:
     for index, count in enumerate(rules.counts):
         since = board.watch().since(index) if is_counting else -1
         if since >= 0 or count.rule == "king-moves":
-            tests.append(_count(book, board, count, since))
+            tests.append(_count(book, board, count, since, board.watch().carried(index)))
     return tests
 
 
@@ -51,8 +57,8 @@ def _repetition(book: Book, board: Board) -> DrawTest:
     )
 
 
-def _count(book: Book, board: Board, count: Count, since: int) -> DrawTest:
-    value = board.ply - since if since >= 0 else 0
+def _count(book: Book, board: Board, count: Count, since: int, carried: int) -> DrawTest:
+    value = board.ply - since + carried if since >= 0 else 0
     words: Words = Message(
         "the count stands at {value} of {needed}", value=value, needed=ply_count(count.plies)
     )

@@ -86,6 +86,8 @@ class DrawWatch:
         self._material: i64 = 0
         self._fitting: i64 = -1
         self._due: i64 = 0
+        self._carried: tuple[int, ...] = ()
+        self._carried_at: i64 = 0
         if counters is None:
             self._began: list[int] = [-1] * len(rules.counts)
         else:
@@ -93,6 +95,7 @@ class DrawWatch:
             self.visits, self.drawn = counters.visits, counters.drawn
             self._progress, self._material = counters.progress, counters.material
             self._fitting, self._due = counters.fitting, counters.due
+            self._carried, self._carried_at = counters.carried, counters.carried_at
 
     def counters(self) -> DrawCounters:
         return DrawCounters(
@@ -103,6 +106,8 @@ class DrawWatch:
             self._fitting,
             self._due,
             self.drawn,
+            self._carried,
+            self._carried_at,
         )
 
     def see(self, own: int, enemy: int, kings: int) -> None:
@@ -144,6 +149,23 @@ class DrawWatch:
         restart = self._material if reset == MATERIAL else self._progress
         return restart if restart > began else began
 
+    def carry(self, plies: i64, ply: i64) -> None:
+        """Take up a set-up's one count: that of its ending if it is in one, else of king moves."""
+        counts = self.rules.counts
+        running = [at for at in range(len(counts)) if self._began[at] >= 0]
+        endings = [at for at in running if counts[at].reset != SIDESTEP]
+        meant = [at for at in endings or running if counts[at].diagonal == ""]
+        if meant:
+            self._carried = tuple([plies if at in meant else 0 for at in range(len(counts))])
+            self._carried_at = self._due = ply
+
+    def carried(self, index: i64) -> i64:
+        """The plies that were counted before the set-up, unless the count has started again."""
+        if len(self._carried) == 0 or self.since(index) != self._carried_at:
+            return 0
+        plies: i64 = self._carried[index]
+        return plies
+
     def count(self, own: int, enemy: int, kings: int, ply: i64, change: i64) -> i64:
         """Bring the counts up to this ply. Gives the index of one that has run out, or -1."""
         if change != KING_MOVE:
@@ -170,7 +192,7 @@ class DrawWatch:
             if runs != is_running:
                 self._began[index] = ply if runs else -1
             if runs:
-                due = self.since(index) + count.plies
+                due = self.since(index) + count.plies - self.carried(index)
                 self._due = due if due < self._due else self._due
                 if run_out < 0 and ply >= due:
                     run_out = index

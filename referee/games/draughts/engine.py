@@ -15,7 +15,8 @@ def setups(book: Book, transcript: Transcript) -> list[Setup]:
     line, fen = transcript.movetext().main, transcript.setup()
     game_type = transcript.tags.get("GameType", "")
     found = []
-    for game, remarks, swaps in ways(book, game_type, transcript.is_algebraic(), fen is not None):
+    is_algebraic, is_given = transcript.is_algebraic(), transcript.is_game_given
+    for game, remarks, swaps in ways(book, game_type, is_algebraic, fen is not None, is_given):
         moves = DraughtsMoves(game, line, fen is not None, swaps)
         start = moves.start_at(fen, 0)
         if fen is not None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from referee.games.account import Objection, Ply
+from referee.games.draughts.abbreviations import is_the_opponents
 from referee.games.draughts.board import Board
 from referee.games.draughts.matching import is_step
 from referee.games.draughts.spelling import names
@@ -34,6 +35,10 @@ class DraughtsMoves(PdnMoves):
             return openings.usual
         if setup is not None and self.swaps_colours:
             setup = with_colours_swapped(setup)
+        if index < len(self) and self.line.written(index).is_abbreviated:
+            for start in openings.possible(setup):
+                if self.game.successors(start, self.line.written(index)):
+                    return start
         return openings.shown_by(setup, self.line, index)
 
     def branch(self, line: Line) -> PdnMoves:
@@ -74,7 +79,8 @@ class DraughtsMoves(PdnMoves):
     def remarks(self, ply: Ply, meanings: Sequence[Any]) -> Sequence[Objection]:
         remarks = []
         whole = [move for move in meanings if len(move.squares) == len(ply.move.squares)]
-        if len(meanings) > 1 and not (len(whole) == 1 and whole[0] is ply.exact):
+        is_spelled_out = len(whole) == 1 and whole[0] is ply.exact and not ply.move.is_abbreviated
+        if len(meanings) > 1 and not is_spelled_out:
             routes = tuple([str(move) for move in sorted(meanings, key=lambda move: move.squares)])
             message = Message(
                 "this fits {routes}; the game is read with {route}",
@@ -92,13 +98,14 @@ class DraughtsMoves(PdnMoves):
         severity = Severity.NOTE
         if ply.width > 1:
             slip = Message("one capture is written as a ply for each jump")
-        elif not sign:
+        elif not sign and not ply.move.is_abbreviated:
             slip = Message("a move is written with no sign between its squares")
         elif sign == "x" and not is_capture:
             slip = Message("a quiet move is written as a capture")
         elif sign == "-" and is_capture and game.book.board.capture_sign != "-":
             slip = Message("a capture is written as a quiet move")
-            if is_step(Board(game.tables, ply.before), [game.cells[c] for c in ply.move.squares]):
+            codes = [ply.exact.squares[0], *ply.move.squares[1:]]
+            if is_step(Board(game.tables, ply.before), [game.cells[code] for code in codes]):
                 severity = Severity.WARNING
                 slip = Message(
                     "a capture is written as a quiet move; "
@@ -109,18 +116,36 @@ class DraughtsMoves(PdnMoves):
         return Objection(severity, "notation", slip, ply)
 
     def goes_on_from(self, state: Any) -> Objection | None:
-        cell = self.game.cells[self.line.written(0).squares[0]] if self.line.moves else -1
-        if cell < 0 or not state.enemy >> cell & 1:
+        if not (self.line.moves and self._is_the_opponents(state, self.line.written(0))):
             return None
         note = Message("this variation goes on from the move before it, and does not replace it")
         return Objection(Severity.NOTE, "notation", note, offset=self.line.offset)
 
+    def is_out_of_turn(self, ply: Ply, rule: str) -> bool:
+        if ply.move.is_abbreviated:
+            return self._is_the_opponents(ply.before, ply.move)
+        return super().is_out_of_turn(ply, rule)
+
+    def _is_the_opponents(self, state: State, move: Written) -> bool:
+        game = self.game
+        if move.is_abbreviated:
+            return is_the_opponents(state, game.tables, game.naming, move)
+        cell = game.cells[move.squares[0]]
+        return cell >= 0 and state.enemy >> cell & 1 == 1
+
     def placed(
         self, fen: str, index: int, plies: int, offset: int
     ) -> tuple[Any, Sequence[Objection]]:
-        shown = self.start_at(parse_fen(fen), index)
+        setup = parse_fen(fen)
+        shown = self.start_at(setup, index)
         later = State(shown.white, shown.black, shown.kings, shown.turn, shown.runs, plies)
-        return Board(self.game.tables, later).begin(), uncrowned_men(self.game, later, offset)
+        begun = Board(self.game.tables, later).begin(setup.quiet_plies)
+        return begun, uncrowned_men(self.game, later, offset)
+
+    def with_turn(self, state: Any, turn: int, plies: int) -> Any:
+        side = turn ^ 1 if self.swaps_colours else turn
+        passed = State(state.white, state.black, state.kings, side, state.runs, plies)
+        return Board(self.game.tables, passed).begin()
 
 
 def uncrowned_men(game: Draughts, state: State, offset: int) -> tuple[Objection, ...]:

@@ -36,7 +36,7 @@ class Starts:
         if self._tables.first_king_wins and white & kings and black & kings:
             raise bad_fen(Message("both sides have a king, but the first king ends this game"))
         runs = self._runs(setup, white & kings, black & kings)
-        return [self._begun(white, black, kings, turn, runs) for turn in turns]
+        return [self._begun(white, black, kings, turn, runs, setup.quiet_plies) for turn in turns]
 
     def shown_by(self, setup: Fen | None, line: Line, index: int) -> State:
         """The start that the line's moves from `index` are played from."""
@@ -74,8 +74,10 @@ class Starts:
                 runs[side] = cell, run
         return runs[WHITE][0], runs[WHITE][1], runs[BLACK][0], runs[BLACK][1]
 
-    def _begun(self, white: int, black: int, kings: int, turn: int, runs: Runs) -> State:
-        return Board(self._tables, State(white, black, kings, turn, runs)).begin()
+    def _begun(
+        self, white: int, black: int, kings: int, turn: int, runs: Runs, counted: int = 0
+    ) -> State:
+        return Board(self._tables, State(white, black, kings, turn, runs)).begin(counted)
 
 
 def with_colours_swapped(setup: Fen) -> Fen:

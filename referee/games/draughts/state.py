@@ -38,10 +38,11 @@ class Visit:
 class Drawn:
     """The first draw of a game: its rule, its ply, and the plies that it rests on."""
 
-    def __init__(self, rule: str, ply: i64, plies: tuple[int, ...]) -> None:
+    def __init__(self, rule: str, ply: i64, plies: tuple[int, ...], carried: i64 = 0) -> None:
         self.rule: Final = rule
         self.ply: Final = ply
         self.plies: Final = plies
+        self.carried: Final = carried
 
 
 class DrawCounters:
@@ -49,7 +50,8 @@ class DrawCounters:
 
     `progress` and `material` are the plies of the last move of a man and of the last capture or
     promotion. `fitting` has a bit for each count that the material fits. No count can start or
-    run out before the ply `due`, unless the material changes.
+    run out before the ply `due`, unless the material changes. `carried` has the plies that a
+    FEN gave each count at the ply `carried_at`, or is empty.
     """
 
     def __init__(
@@ -61,6 +63,8 @@ class DrawCounters:
         fitting: i64,
         due: i64,
         drawn: Drawn | None,
+        carried: tuple[int, ...],
+        carried_at: i64,
     ) -> None:
         self.visits: Final = visits
         self.began: Final = began
@@ -69,6 +73,8 @@ class DrawCounters:
         self.fitting: Final = fitting
         self.due: Final = due
         self.drawn: Final = drawn
+        self.carried: Final = carried
+        self.carried_at: Final = carried_at
 
 
 class State:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Final
 
+from referee.games.draughts.abbreviations import completions, likeliest
 from referee.games.draughts.board import Board, perft, played
 from referee.games.draughts.book import Book
 from referee.games.draughts.diagnosis import diagnose
@@ -84,7 +85,11 @@ class Draughts:
         return self._speller.steps(board)
 
     def successors(self, state: State, move: Written) -> Sequence[tuple[Written, State]]:
-        moves = meanings(Board(self.tables, state), [self.cells[code] for code in move.squares])
+        board = Board(self.tables, state)
+        if move.is_abbreviated:
+            wholes = completions(board, self.naming, move)
+            return [found for whole in wholes for found in self.successors(state, whole)]
+        moves = meanings(board, [self.cells[code] for code in move.squares])
         return [(written_in_full(self.naming, m), played(self.tables, state, m)) for m in moves]
 
     def is_exact(self, move: Written, meaning: Written) -> bool:
@@ -126,10 +131,25 @@ class Draughts:
 
     def position(self, state: State) -> str:
         fen = self._speller.fen(state)
-        return fen + self._speller.king_runs(state) if self.tables.king_move_limit else fen
+        if self.tables.king_move_limit:
+            fen += self._speller.king_runs(state)
+        counters = state.counters
+        if counters is not None and counters.carried and counters.carried_at == state.ply:
+            fen += f":H{max(counters.carried)}"
+        return fen
 
     def carried_out(self, state: State, move: Written, reply: Written | None) -> Sequence[State]:
-        return carried_out(self.tables, self.naming, state, move, reply)
+        whole = self._meant(state, move)
+        return [] if whole is None else carried_out(self.tables, self.naming, state, whole, reply)
+
+    def _meant(self, state: State, move: Written) -> Written | None:
+        """The move with its first square, legal or not. None if no piece can be meant."""
+        if not move.is_abbreviated:
+            return move
+        board = Board(self.tables, state)
+        if move.is_bare_capture:
+            return next(iter(completions(board, self.naming, move)), None)
+        return likeliest(board, self.naming, move)
 
     def digest(self, states: Sequence[State]) -> int:
         return states[-1].digest

@@ -26,11 +26,23 @@ class Way(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def ways(book: Book, game_type: str, is_algebraic: bool | None, has_fen: bool) -> list[Way]:
-    """Each way to try, the likeliest first, with a note for the verdict if it is the one."""
+def ways(
+    book: Book, game_type: str, is_algebraic: bool | None, has_fen: bool, is_given: bool
+) -> list[Way]:
+    """Each way to try, the likeliest first, with a note for the verdict if it is the one.
+
+    If the user has given the game, a broken GameType is passed over.
+    """
     usual = standard_draughts(book, is_algebraic)
     is_about_this_game = type_number(game_type) == book.type_number
-    tagged = _as_tagged(usual, game_type) if is_about_this_game else usual
+    try:
+        tagged = _as_tagged(usual, game_type) if is_about_this_game else usual
+    except Unreadable as error:
+        if not is_given:
+            raise
+        broken = _noted(Message("passed over the GameType tag: {reason}", reason=error.message))
+        untagged = ways(book, "", is_algebraic, has_fen, is_given)
+        return [way._replace(remarks=broken + way.remarks) for way in untagged]
     if tagged is not usual:
         note = Message(
             "the moves use the usual squares and opener, not those of GameType {tag}", tag=game_type
