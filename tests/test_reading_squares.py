@@ -139,7 +139,24 @@ def test_the_null_move_keeps_the_pieces_of_a_set_up_before_it():
 @pytest.mark.parametrize(("counted", "is_drawn"), [(47, False), (48, True)])
 def test_a_fen_carries_its_count_toward_a_draw(counted, is_drawn):
     text = tagged("70. 47-42 4-9", GameType=20, FEN=f"W:WK47,36:BK4,15:H{counted}:F70")
-    assert (one(text).outcome is not None) == is_drawn
+    verdict = one(text, prove="all")
+    assert (verdict.status, verdict.outcome is not None) == ("legal", is_drawn)
+
+
+@pytest.mark.parametrize(("counted", "rule"), [(29, None), (30, "sixteen-moves")])
+def test_in_an_ending_the_count_is_the_endings(counted, rule):
+    text = tagged("1. 47-42 4-9", GameType=20, FEN=f"W:WK47,K48,K49:BK4:H{counted}")
+    verdict = one(text, prove="all")
+    assert (verdict.status, verdict.outcome and verdict.outcome.rule) == ("legal", rule)
+
+
+def test_z3_follows_a_null_move():
+    verdict = one(tagged('1. 32-28 /FEN "W::"/ 2. 37-32', GameType=20), prove="all")
+    assert (verdict.status, verdict.proved_plies, rules(verdict)) == (
+        "legal",
+        2,
+        ["position-replaced"],
+    )
 
 
 def test_a_misspelt_game_gets_the_nearest_name():

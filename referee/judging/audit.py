@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from functools import reduce
 from typing import Any
 
 from attrs import evolve
@@ -12,6 +13,7 @@ from referee.games.registry import family_of
 from referee.model.kinds import ProofResult, Scope, Severity
 from referee.model.messages import Message, Words, and_list, player_name
 from referee.model.verdict import Proof
+from referee.notation.fen import after_setup
 from referee.notation.transcript import Transcript
 from referee.proof.following import Counted, Disagreement, Follower, Played
 from referee.proof.smt import End
@@ -43,7 +45,8 @@ class Audit:
         self.end: End | None = None
         self.counted: list[Counted] = []
         self._tags: dict[str, str] = {}
-        self._set_ups: dict[int, str] = {}
+        self._set_ups: dict[int, list[str]] = {}
+        self._latest: Any = None
         self._written = 0
 
     @property
@@ -56,8 +59,9 @@ class Audit:
 
     def start(self, transcript: Transcript, replay: Replay) -> None:
         self.scope, self._tags = Scope.GAME, transcript.tags
-        if replay.moves.setups():
-            self._set_ups = {index: text for index, _, text in transcript.movetext().main.setups}
+        self._latest = replay.start
+        for index, _, text in transcript.movetext().main.setups if replay.moves.setups() else ():
+            self._set_ups.setdefault(index, []).append(text)
         position = transcript.tags.get(self.rules.book.FORM.position_tag, "").strip() or None
         with self._checking(Message("the set-up"), Message("it is sound"), replay.start):
             self.follower.set_up(replay.start, position, self._tags)
@@ -75,7 +79,9 @@ class Audit:
         """The engine is in this state, by the moves so far or by a set-up after them."""
         with self._checking(Message("the position"), Message("it is sound"), state, ply):
             if self._written in self._set_ups:
-                self.follower.set_up(state, self._set_ups.pop(self._written), self._tags)
+                checked = self.rules.position(self._latest)
+                position = reduce(after_setup, self._set_ups.pop(self._written), checked)
+                self.follower.set_up(state, position, self._tags)
             else:
                 self.follower.expect(state)
 
@@ -83,6 +89,7 @@ class Audit:
         """A ply that has no `exact` move is a foul that stands."""
         self.arrive(ply.before, ply)
         self._written += ply.width
+        self._latest = ply.after
         if self.disagreement is not None:
             return
         claim = Message("it stands") if ply.exact is None else Message("it is legal")

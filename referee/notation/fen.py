@@ -77,13 +77,24 @@ def parse_fen(text: str) -> Fen:
             if len(pieces) > limits.FEN_PIECES:
                 raise bad_fen(Message("the FEN lists more pieces than any board has squares"))
     side = None if turn == "?" else "wb".index(turn)
-    return Fen(side, tuple(pieces), tuple(runs), counters["h"], max(1, counters["f"]))
+    return Fen(
+        side, tuple(pieces), tuple(runs), min(counters["h"], limits.PLIES), max(1, counters["f"])
+    )
 
 
 def null_move_turn(text: str) -> int | None:
     """Among the moves, `B::` leaves the pieces and gives Black the turn. None for another FEN."""
     match = _NULL_MOVE.fullmatch(text)
     return None if match is None else "wb".index(match[1].lower())
+
+
+def after_setup(position: str, setup: str) -> str:
+    """The FEN that a set-up among the moves makes of this one."""
+    turn = null_move_turn(setup)
+    if turn is None:
+        return setup
+    fields = [field for field in position.split(":")[1:] if not _COUNTER.match(field.lower())]
+    return ":".join(["WB"[turn], *fields])
 
 
 def _pieces(side: int, item: str) -> list[Piece]:

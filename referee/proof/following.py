@@ -8,7 +8,7 @@ from referee.proof.evaluation import evaluate
 from referee.proof.ruling import Ruling, rule_on
 from referee.proof.smt import End, Facts, Theory, all_of, following
 from referee.proof.solver import Deadline
-from referee.proof.statement import Case, Statement
+from referee.proof.statement import NOTHING, Case, Statement
 
 
 class Disagreement(Exception):
@@ -23,6 +23,7 @@ class Disagreement(Exception):
 class SetUp(NamedTuple):
     claims: Sequence[str]
     position: Facts
+    counts: Facts = NOTHING
 
 
 class Played(NamedTuple):
@@ -73,7 +74,7 @@ class Follower:
         theory, claims = self.statement.positions, self.statement.set_up(position, tags)
         if not evaluate(theory, self.position, all_of(*theory.requirements, *claims))[0]:
             raise Disagreement(Message("the game does not start from the engine's position"))
-        self.steps.append(SetUp(claims, self.position))
+        self.steps.append(SetUp(claims, self.position, self.statement.first_counts(position)))
 
     def expect(self, state: Any) -> None:
         position = self.statement.facts(state)
@@ -135,7 +136,8 @@ class Follower:
     def draws(self) -> Iterator[Counted]:
         """The draw rules in each position since the counts last started afresh."""
         first, start = self._fresh_start()
-        counts: Facts = {}
+        step = self.steps[first - 1]
+        counts = step.counts if isinstance(step, SetUp) and step.position is start else NOTHING
         before = None
         for steps, position in [(first, start), *self._positions_after(first)]:
             counted = self._counted(steps, counts, before, position)

@@ -59,10 +59,14 @@ class Statement(ABC):
         """Each way in which an illegal move can be left to stand."""
         return iter(())
 
+    def first_counts(self, position: str | None) -> Facts:
+        """What the text of a set-up says of the counts of the draw rules."""
+        return NOTHING
+
     def draws(self, counts: Facts, before: Facts | None, after: Facts) -> Iterator[Case]:
         """One ply, put to the draw rules, as in `cases`. A rule that is broken is a draw.
 
-        The theories' positions are `counts`, which is empty at a set-up, where `before` is None.
+        The theories' positions are `counts`, which are `first_counts` at a set-up, where `before` is None.
         Their move is the two positions, with the names of the second one `following`.
         """
         return iter(())

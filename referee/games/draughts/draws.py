@@ -152,9 +152,9 @@ class DrawWatch:
     def carry(self, plies: i64, ply: i64) -> None:
         """Take up a set-up's one count: that of its ending if it is in one, else of king moves."""
         counts = self.rules.counts
-        running = [at for at in range(len(counts)) if self._began[at] >= 0]
-        endings = [at for at in running if counts[at].reset != SIDESTEP]
-        meant = [at for at in endings or running if counts[at].diagonal == ""]
+        plain = [at for at in range(len(counts)) if counts[at].diagonal == ""]
+        fitting = [at for at in plain if self._fitting >> at & 1]
+        meant = [at for at in fitting if counts[at].reset != SIDESTEP] or fitting
         if meant:
             self._carried = tuple([plies if at in meant else 0 for at in range(len(counts))])
             self._carried_at = self._due = ply

@@ -60,6 +60,8 @@ def draw_theory(book: Book, naming: Naming, memory: int) -> Theory:
     t.define("resets.material", BOOL, or_else("is-set-up", captures, crowns))
     t.define("resets.progress", BOOL, or_else(by_man, "resets.material"))
     t.define("resets.never", BOOL, "is-set-up")
+    t.comment("The plies that a FEN says were counted before the set-up.")
+    t.then(t.state("carried", COUNT), count(0))
     if "repetition" in book.draws:
         _repetition(t, book, book.draws["repetition"], memory)
     for rule in book.draws.values():
@@ -98,12 +100,24 @@ def _count(t: Theory, book: Book, naming: Naming, rule: DrawRule, plies: int) ->
     holds = and_then(holds, _placement(t, naming, rule, was_running))
     if rule.unless is not None:
         holds = and_then(equal(following(f"count.{rule.unless}"), count(0)), holds)
-    more = if_(f"resets.{rule.reset}", count(1), f"(bvadd {counted} {count(1)})")
+    first = f"(bvadd {count(1)} {_carried(book, naming, rule)})"
+    more = if_(f"resets.{rule.reset}", first, f"(bvadd {counted} {count(1)})")
     after = t.then(counted, if_(holds, more, count(0)))
     is_met = f"(bvugt {after} {count(plies)})"
     if rule.unless_capture:
         is_met = and_then(is_met, not_(_is_capture_coming(t, book, rule.id)))
     t.ending(rule.id, is_met, None)
+
+
+def _carried(book: Book, naming: Naming, rule: DrawRule) -> str:
+    """A FEN has one count: that of its ending if it is in one, and else that of king moves."""
+    if rule.long_diagonal:
+        return count(0)
+    if rule.reset != "progress":
+        return "carried"
+    counts = [other for other in book.draws.values() if other.plies and not other.long_diagonal]
+    endings = [_material(naming, other) for other in counts if other.reset != "progress"]
+    return if_(any_of(*endings), count(0), "carried")
 
 
 def _material(naming: Naming, rule: DrawRule) -> str:
