@@ -1,7 +1,9 @@
 import json
+from pathlib import Path
 
 import pytest
-from helpers import LEGAL, fault, one, rules, verdicts
+from calling import call
+from helpers import LEGAL, fault, one, rules, verdicts, write
 
 from referee.model import limits
 
@@ -137,3 +139,14 @@ def test_an_oversized_object_costs_one_game():
     huge = GOOD | {"note": "x" * 2 * limits.GAME_CHARACTERS}
     first, second = verdicts(json.dumps([huge, GOOD]))
     assert (rules(first), second.status) == (["limit"], "legal")
+
+
+def test_the_log_export_and_repair_take_json():
+    write("games.ndjson", f"{json.dumps(LIDRAUGHTS)}\n{json.dumps(FOUL | {'white': 'Zoé'})}\n")
+    assert call("check", "games.ndjson", "--db", "log.db").returncode == 1
+    again = call("log", "show", 2, "--again", "--db", "log.db", "--format", "jsonl")
+    assert json.loads(again.stdout)["findings"][0]["rule"] == "capture-required"
+    exported = one(call("export", "games.ndjson", "--rejects", "bad.json").stdout)
+    assert (exported.status, exported.plies, exported.tags["White"]) == ("legal", 1, "Zoé")
+    assert statuses(Path("bad.json").read_bytes()) == ["illegal"]
+    assert "28x19" in call("repair", "games.ndjson", "--index", 2).stdout

@@ -1,7 +1,8 @@
 """Notations that only a position or a whole file can resolve."""
 
 import pytest
-from helpers import fault, one, rules, tagged, verdicts
+from calling import call
+from helpers import fault, one, rules, tagged, verdicts, write
 
 import referee
 
@@ -26,7 +27,7 @@ def test_abbreviated_moves_are_the_same_game_and_z3_confirms_each():
         ("1. cd4 bc5 2. ab4", "capture-required"),
         ("1. ce5", "illegal-move"),
         ("1. cd4 ab4", "illegal-move"),
-        ("1. cd4 bc5 2. d:f6", "illegal-move"),
+        ("1. cd4 bc5 2. dxf6", "illegal-move"),
         ("1. jk4", "illegal-move"),
     ],
 )
@@ -74,8 +75,12 @@ def test_a_last_x_in_a_russian_book_is_no_move():
 @pytest.mark.parametrize(
     ("first", "other", "foul"),
     [
-        (FROM_ZERO, "9-13 20-16 5-9 1-1\n", "9-13 22-17 5-9 1-1\n"),
-        ("8-12 20-16 4-8 24-20 0-4 1-1\n", "10-13 23-19 1-1\n", "10-14 21-17 6-10 1-1\n"),
+        (FROM_ZERO, "9-13 20-16 5-9 1-1\n", "9-13 22-18 5-9 1-1\n"),
+        (
+            "8-12 20-16 4-8 24-20 0-4 1-1\n",
+            "10-14 21-17 14x21 24x17 1-1\n",
+            "10-14 21-17 6-10 1-1\n",
+        ),
     ],
 )
 def test_a_square_zero_decides_for_its_whole_file(first, other, foul, game):
@@ -143,7 +148,7 @@ def test_a_fen_carries_its_count_toward_a_draw(counted, is_drawn):
     assert (verdict.status, verdict.outcome is not None) == ("legal", is_drawn)
 
 
-@pytest.mark.parametrize(("counted", "rule"), [(29, None), (30, "sixteen-moves")])
+@pytest.mark.parametrize(("counted", "rule"), [(29, None), (30, "three-against-king")])
 def test_in_an_ending_the_count_is_the_endings(counted, rule):
     text = tagged("1. 47-42 4-9", GameType=20, FEN=f"W:WK47,K48,K49:BK4:H{counted}")
     verdict = one(text, prove="all")
@@ -161,3 +166,10 @@ def test_z3_follows_a_null_move():
 
 def test_a_misspelt_game_gets_the_nearest_name():
     assert "did you mean russian" in fault(one(tagged("1. c3-d4", Game="rusian"))).message
+
+
+def test_repair_and_export_give_the_usual_numbers():
+    first = "8-12 20-16 4-8 24-20 0-4 1-1\n"
+    write("games.txt", first + "1. 10-14 21-17 2. 14x21 24x16 1-1\n")
+    assert "1. 9-13 21-17 2. 5-9 25-21 3. 1-5" in call("export", "games.txt").stdout
+    assert "25x18" in call("repair", "games.txt", "--index", 2, "--game", "english").stdout

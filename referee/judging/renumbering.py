@@ -23,7 +23,7 @@ class Renumbering(NamedTuple):
     is_tagged: bool
 
     def applied(self, transcript: Transcript) -> Transcript:
-        if "FEN" in transcript.tags or bool(transcript.tags) != self.is_tagged:
+        if not _may_be_renumbered(transcript) or bool(transcript.tags) != self.is_tagged:
             return transcript
         return transcript.counted_from_zero(self.numbering)
 
@@ -33,23 +33,25 @@ def renumbering(
 ) -> Renumbering | None:
     """The numbering under which most witnesses replay past their square 0, if half of them do.
 
-    Some variants are mirror images of others, so a tie goes to the earlier one.
+    The file's first games break a tie. Some variants are mirror images, so then the earlier wins.
     """
     witnesses = list(islice(_witnesses(texts), _MOST_WITNESSES))
     if not witnesses:
         return None
-    scores = {}
-    for place, book in enumerate(variants()):
-        for numbering in FROM_ZERO:
-            reached = [_reach(witness, numbering, book) for witness in witnesses]
-            past = sum(is_past for is_past, _ in reached)
-            scores[past, sum(moves for _, moves in reached), -place, -numbering.reversed_row] = (
-                numbering
-            )
-    best = max(scores)
-    if 2 * best[0] < len(witnesses):
+    first_games = [Transcript(Record(text)) for text in texts[:_MOST_WITNESSES]]
+    first_games = [game for game in first_games if _may_be_renumbered(game)]
+
+    def score(book: RuleBook, numbering: FromZero) -> tuple[int, int]:
+        reached = [_reach(witness.transcript, numbering, book) for witness in witnesses]
+        past = [at >= witness.zero for (_, at), witness in zip(reached, witnesses, strict=True)]
+        reached += [_reach(game, numbering, book) for game in first_games if any(past)]
+        return sum(past), sum(moves for moves, _ in reached)
+
+    scores = {(book, way): score(book, way) for book in variants() for way in FROM_ZERO}
+    best = max(scores, key=scores.__getitem__)
+    if 2 * scores[best][0] < len(witnesses):
         return None
-    return Renumbering(scores[best], bool(witnesses[0].transcript.tags))
+    return Renumbering(best[1], bool(witnesses[0].transcript.tags))
 
 
 class _Witness(NamedTuple):
@@ -59,10 +61,14 @@ class _Witness(NamedTuple):
     zero: int
 
 
+def _may_be_renumbered(transcript: Transcript) -> bool:
+    return "FEN" not in transcript.tags and "Players" not in transcript.tags
+
+
 def _witnesses(texts: Sequence[str]) -> Iterator[_Witness]:
     for text in filter(MOVE_WITH_ZERO.search, texts):
         transcript = Transcript(Record(text))
-        if "FEN" in transcript.tags or "Players" in transcript.tags:
+        if not _may_be_renumbered(transcript):
             continue
         try:
             transcript.movetext()
@@ -76,15 +82,14 @@ def _witnesses(texts: Sequence[str]) -> Iterator[_Witness]:
             continue
 
 
-def _reach(witness: _Witness, numbering: FromZero, book: RuleBook) -> tuple[bool, int]:
-    """Does the game replay past its square 0, under its tag or else `book`, and how far?"""
-    transcript = witness.transcript.counted_from_zero(numbering)
+def _reach(game: Transcript, numbering: FromZero, book: RuleBook) -> tuple[int, int]:
+    """How many moves replay, under the game's tag or else `book`, and the offset of the last."""
+    transcript = game.counted_from_zero(numbering)
     try:
         choice = chosen_game(transcript.tags, Settings())
     except Unreadable:
         choice = None
     replay = attempt(transcript, book if choice is None else choice.book, usual_only=True)
     if replay is None or replay.reached == 0:
-        return False, 0
-    last = transcript.movetext().main.written(replay.reached - 1)
-    return last.offset >= witness.zero, replay.reached
+        return 0, -1
+    return replay.reached, transcript.movetext().main.written(replay.reached - 1).offset

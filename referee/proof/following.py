@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 from referee.model.messages import Message, Words, and_list
 from referee.proof.evaluation import evaluate
-from referee.proof.ruling import Ruling, rule_on
+from referee.proof.ruling import Ruling, breaks, rule_on
 from referee.proof.smt import End, Facts, Theory, all_of, following
 from referee.proof.solver import Deadline
-from referee.proof.statement import NOTHING, Case, Statement
+from referee.proof.statement import Case, Statement
+from referee.rules.book import NOTHING
 
 
 class Disagreement(Exception):
@@ -101,7 +102,7 @@ class Follower:
         rulings = self.rulings_on(move)
         if rulings[0].successors:
             raise Disagreement(Message("it is legal"))
-        if rule not in rulings[0].core:
+        if not breaks(rulings[0], rule, Deadline(self.seconds)):
             raise _refusal(rulings[0])
         if reached_by(rulings):
             raise Disagreement(Message("it is legal under another reading of an earlier move"))

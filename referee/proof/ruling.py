@@ -44,6 +44,15 @@ def rule_on(cases: Iterable[Case], deadline: Deadline) -> Ruling:
     raise ValueError("no theory applies to this move")
 
 
+def breaks(ruling: Ruling, rule: str, deadline: Deadline) -> bool:
+    """Does a refused move break this rule? An abbreviated one may, from one of its squares."""
+    case = ruling.case
+    if rule in ruling.core or not (ruling.core and case.is_abbreviated):
+        return rule in ruling.core
+    narrowed = (case._replace(options={"from": [square]}) for square in case.options["from"])
+    return any(rule in rule_on([reading], deadline).core for reading in narrowed)
+
+
 def open_variables(case: Case) -> list[str]:
     theory = case.theory
     return [name for name in _move_variables(theory) if name not in case.move]

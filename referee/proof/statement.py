@@ -26,6 +26,7 @@ class Case(NamedTuple):
     premise: str = ""
     waived: tuple[str, ...] = ()
     stands_alone: bool = True
+    is_abbreviated: bool = False
 
 
 class Statement(ABC):
@@ -66,7 +67,7 @@ class Statement(ABC):
     def draws(self, counts: Facts, before: Facts | None, after: Facts) -> Iterator[Case]:
         """One ply, put to the draw rules, as in `cases`. A rule that is broken is a draw.
 
-        The theories' positions are `counts`, which are `first_counts` at a set-up, where `before` is None.
+        Their positions are `counts`, or `first_counts` at a set-up, where `before` is None.
         Their move is the two positions, with the names of the second one `following`.
         """
         return iter(())

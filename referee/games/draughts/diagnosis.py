@@ -85,10 +85,12 @@ def _foul(board: Board, naming: Naming, written: Written) -> Foul:
 
 def _no_piece_on_file(board: Board, naming: Naming, code: int) -> Foul:
     file = code_name(code)
-    if all(naming.cells[square] < 0 for square in codes_named(code)):
+    cells = [naming.cells[square] for square in codes_named(code) if naming.cells[square] >= 0]
+    if not cells:
         return Foul("illegal-move", Message("this board has no file {file}", file=file))
+    rule = "wrong-turn" if all(board.enemy >> cell & 1 for cell in cells) else "no-piece"
     side = side_name(SIDES[board.turn])
-    return Foul("illegal-move", Message("{side} has no piece on file {file}", side=side, file=file))
+    return Foul(rule, Message("{side} has no piece on file {file}", side=side, file=file))
 
 
 def _incomplete(naming: Naming, played: Move, routes: list[Move]) -> Foul:

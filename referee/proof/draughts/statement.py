@@ -177,7 +177,14 @@ class DraughtsStatement(Statement):
                 options[name] = sorted(named - {0}) or [0]
             else:
                 values[name] = cell_mask(cells[code])
-        return Case(theory, position, values, options=options, premise=_PREMISE)
+        return Case(
+            theory,
+            position,
+            values,
+            options=options,
+            premise=_PREMISE,
+            is_abbreviated=move.is_abbreviated,
+        )
 
 
 @lru_cache(maxsize=256)
