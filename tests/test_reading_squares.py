@@ -75,7 +75,7 @@ def test_a_last_x_in_a_russian_book_is_no_move():
 @pytest.mark.parametrize(
     ("first", "other", "foul"),
     [
-        (FROM_ZERO, "9-13 20-16 5-9 1-1\n", "9-13 22-18 5-9 1-1\n"),
+        (FROM_ZERO, "9-13 20-16 5-9 24-20 1-5 1-1\n", "9-13 22-18 5-9 1-1\n"),
         (
             "8-12 20-16 4-8 24-20 0-4 1-1\n",
             "10-14 21-17 14x21 24x17 1-1\n",

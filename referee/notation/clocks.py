@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from attrs import define, field
 
-from referee.notation.pdn import Movetext
+from referee.notation.pdn import read_movetext
 from referee.notation.transcript import Transcript
 
 _COMMAND = re.compile(r"\[%(clk|clock|emt|egt|mct)\s+([^\[\]]{1,60})\]")
@@ -36,7 +36,7 @@ def clock_commands(transcript: Transcript) -> dict[int, Commands]:
     if not has_clock_commands(transcript.record.text):
         return {}
     found: dict[int, Commands] = {}
-    for moves, offset, comment in Movetext(transcript.header, annotated=True).main.annotations:
+    for moves, offset, comment in read_movetext(transcript.header, True, transcript.from_zero).main.annotations:
         for command in _COMMAND.finditer(comment):
             if moves not in found:
                 found[moves] = Commands(offset + command.start())
