@@ -1,27 +1,11 @@
-import re
 import shutil
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import httpx
 import pytest
-from helpers import ILLEGAL, LEGAL, TRANSCRIPTS, archive, one, run, start, write
+from helpers import ILLEGAL, LEGAL, TRANSCRIPTS, archive, run, write
 
 HOSTILE = "</script><script>window.hacked=1</script><img src=x onerror=window.hacked=1>"
 NAMED = f'[White "{HOSTILE}"]\n{ILLEGAL}'
-
-
-@pytest.fixture(scope="module")
-def url(tmp_path_factory):
-    with start("serve", "--port", 0, "--db", tmp_path_factory.mktemp("web") / "l.db") as server:
-        yield re.search(r"http://[\d.:]+", server.stderr.readline().decode())[0]
-        server.kill()
-
-
-@pytest.fixture
-def api(url):
-    with httpx.Client(base_url=url, timeout=120, trust_env=False) as client:
-        yield client
 
 
 @pytest.fixture(scope="module")
@@ -53,62 +37,6 @@ def open_report(page, *arguments):
     page.on("request", lambda request: requests.append(request.url))
     page.goto(Path("report.html").absolute().as_uri())
     assert len(requests) == 1
-
-
-def test_the_api_gives_what_the_library_does(api):
-    expected = [one(ILLEGAL).to_dict()]
-    assert api.post("/api/check", json={"text": ILLEGAL}).json() == expected
-    assert api.post("/api/check", content=ILLEGAL.encode("utf-16")).json() == expected
-    ruled = api.post("/api/adjudicate", json={"text": LEGAL + LEGAL, "index": 2, "claim": "draw"})
-    assert ruled.json()["ruling"]["claim"] == "refused"
-    assert {"/api/check", "/api/adjudicate"} <= api.get("/openapi.json").json()["paths"].keys()
-    latest = api.get("/api/log/games", params={"status": "illegal"}).json()[0]
-    assert api.get(f"/api/log/games/{latest['id']}").json() == expected[0]
-
-
-@pytest.mark.parametrize(
-    ("options", "status"),
-    [
-        ({"headers": {"Host": "example.com"}, "content": LEGAL}, 403),
-        ({"headers": {"Origin": "http://example.com"}, "content": LEGAL}, 403),
-        ({"headers": {"Origin": "null"}, "content": LEGAL}, 403),
-        ({"content": b" " * 2_000_001}, 413),
-        ({"content": (b" " * 500_000,) * 5}, 413),
-        ({"content": LEGAL * 2001}, 400),
-        ({"json": {"text": LEGAL, "game": "../pyproject"}}, 400),
-        ({"json": {"text": LEGAL, "path": "g.pdn"}}, 422),
-        ({"content": b"{", "headers": {"Content-Type": "application/json"}}, 422),
-    ],
-)
-def test_what_is_refused(api, options, status):
-    assert api.post("/api/check", **options).status_code == status
-
-
-def test_a_path_is_only_text(api):
-    (verdict,) = api.post("/api/check", json={"text": str(write("g.pdn", LEGAL).absolute())}).json()
-    assert verdict["status"] == "unreadable"
-
-
-def test_solver_time_is_capped_for_the_whole_request(monkeypatch):
-    from referee.web import service
-    from referee.web.requests import CheckRequest
-
-    monkeypatch.setattr(service, "SOLVER_SECONDS", 0.05)
-    found = service.Service(Path("l.db"), False).check(CheckRequest(text=""), ILLEGAL * 100)
-    assert (found[-1]["status"], found[-1]["findings"][0]["proof"]["result"]) == (
-        "illegal",
-        "timeout",
-    )
-
-
-def test_concurrent_requests(api):
-    names = ("international-disputed.pdn", "chaos-unknown-colours.txt", "goose-disputed.txt")
-    texts = [(TRANSCRIPTS / name).read_text() for name in names]
-    with ThreadPoolExecutor(12) as threads:
-        answers = list(
-            threads.map(lambda t: api.post("/api/check", json={"text": t}).json(), texts * 6)
-        )
-    assert answers == [[one(text).to_dict()] for text in texts] * 6
 
 
 def test_the_report_steps_by_key_and_click(page):

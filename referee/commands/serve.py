@@ -6,6 +6,7 @@ from referee.commands import common
 from referee.model.errors import RefereeError
 
 HOST = "127.0.0.1"
+_LAST_REQUEST_SECONDS = 2
 
 
 def serve(
@@ -30,6 +31,13 @@ def serve(
         listener = socket.create_server((HOST, port))
     except OSError as error:
         raise RefereeError(f"cannot listen on port {port}: {error.strerror}") from None
+    # Else each answer on a kept connection waits some 40 ms for the client's acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     common.say(f"serving on http://{HOST}:{listener.getsockname()[1]}/ (Ctrl-C stops it)")
-    config = uvicorn.Config(create_app(log, not no_log), log_level="warning", server_header=False)
+    config = uvicorn.Config(
+        create_app(log, not no_log),
+        log_level="warning",
+        server_header=False,
+        timeout_graceful_shutdown=_LAST_REQUEST_SECONDS,
+    )
     uvicorn.Server(config).run([listener])

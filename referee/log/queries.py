@@ -57,10 +57,12 @@ class Queries:
         limit: int | None = None,
         offset: int = 0,
         is_latest_first: bool = False,
+        columns: Sequence[str] = GAME_COLUMNS,
     ) -> Iterator[Row]:
         where, values = chosen.where(self.log)
         order = f"ORDER BY id {'DESC' if is_latest_first else 'ASC'} LIMIT :most OFFSET :skip"
-        sql = f"SELECT {LISTED} FROM all_games g WHERE {where} {order}"
+        listed = ", ".join(f'g."{column}"' for column in columns)
+        sql = f"SELECT {listed} FROM all_games g WHERE {where} {order}"
         most = -1 if limit is None else min(limit, LARGEST_ID)
         return self._rows(sql, values | {"most": most, "skip": min(offset, LARGEST_ID)})
 

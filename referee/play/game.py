@@ -158,7 +158,8 @@ class Game:
         outcome = self.outcome()
         if outcome is not None and outcome.ply == len(course.moves):
             tags["Result"] = course.rules.scoring.token(outcome.winner)
-        judgement = judge_text(plain_transcript(tags, course.moves), course.book, Prove.NONE)
+        text = plain_transcript(tags or {"Game": self.id}, course.moves)
+        judgement = judge_text(text, course.book, Prove.NONE)
         if judgement.status is not Status.LEGAL:
             cause = next(f for f in judgement.findings() if f.severity.is_fault)
             raise RefereeError(f"this game cannot be written down: {cause.message}")

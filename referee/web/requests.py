@@ -1,74 +1,158 @@
 """What a client may ask. There is no field for a path: the server reads only what is sent."""
 
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from fastapi import Request
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic_core import from_json
 
 from referee.judging.settings import shipped_book
+from referee.model import limits
 from referee.model.errors import RefereeError, Unreadable
 from referee.rules.book import parse_options
 
+SEARCH_SECONDS = 10.0
+_LONGEST_SEARCH = 60.0
 
-class CheckRequest(BaseModel):
+
+def _shipped_id(game: str) -> str:
+    """Only an id gets past here, so no request can make the server open a file."""
+    return shipped_book(game).id
+
+
+GameId = Annotated[str, Field(max_length=200), AfterValidator(_shipped_id)]
+Text = Annotated[str, Field(description="The transcript: one game or several.")]
+Index = Annotated[int | None, Field(ge=1, description="Which game, if there are several.")]
+Timeout = Annotated[float, Field(ge=0, le=_LONGEST_SEARCH, description="Seconds to search.")]
+
+
+class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    text: str = Field(description="The transcript: one game or several.")
-    game: str | None = Field(None, description="A game's id, whatever the tags say.")
-    options: dict[str, str] = Field(default_factory=dict)
-    prove: Literal["violations", "all", "none"] = "violations"
 
-    @field_validator("game")
-    @classmethod
-    def _is_no_path(cls, game: str | None) -> str | None:
-        """Only an id gets past here, so no request can make the server open a file."""
-        return None if game is None else shipped_book(game).id
+class ReadingRequest(Strict):
+    game: GameId | None = Field(None, description="A game's id, whatever the tags say.")
+    options: dict[str, str] = Field(default_factory=dict)
+
+
+class CheckRequest(ReadingRequest):
+    text: Text
+    prove: Literal["violations", "all", "none"] = "violations"
 
 
 class AdjudicateRequest(CheckRequest):
-    index: int | None = Field(None, ge=1, description="Which game, if there are several.")
+    index: Index = None
     claim: Literal["draw"] | None = None
     ply: int | None = Field(None, ge=0, description="Plies played when the claim is made.")
     move: str | None = Field(None, description="A move announced with the claim.")
 
 
-Model = TypeVar("Model", bound=CheckRequest)
+class RepairRequest(ReadingRequest):
+    text: Text
+    index: Index = None
+    timeout: Timeout = SEARCH_SECONDS
+    limit: int = Field(10, ge=1, le=100, description="How many repairs to list.")
 
 
-async def read_request(request: Request, model: type[Model]) -> tuple[Model, str | bytes]:
-    """A JSON body, or a file's own bytes with the rest in the query; and the transcript."""
-    body = await request.body()
+class CompareRequest(ReadingRequest):
+    a: str = Field(description="One score sheet.")
+    b: str = Field(description="The other sheet of the same game.")
+    timeout: Timeout = SEARCH_SECONDS
+
+
+class GameRequest(Strict):
+    game: GameId
+    options: dict[str, str] = Field(default_factory=dict)
+    position: str | None = Field(None, description="The start: a FEN, or a Position tag's value.")
+    players: list[str] | None = Field(None, description="In playing order, or White and Black.")
+    tags: dict[str, str] = Field(default_factory=dict, description="The transcript's tags.")
+    moves: list[str] = Field([], max_length=limits.PLIES, description="The moves so far.")
+    move: str | None = Field(None, description="The move to rule on.")
+
+
+class PlayRequest(GameRequest):
+    claim_draw: bool = Field(False, description="Also give a draw that could be claimed now.")
+
+
+class LogQuery(Strict):
+    player: str | None = None
+    event: str | None = None
+    limit: int = Field(100, ge=1, le=1000)
+    offset: int = Field(0, ge=0)
+
+
+class GamesQuery(LogQuery):
+    status: str | None = None
+    rule: str | None = None
+
+
+Model = TypeVar("Model", bound=Strict)
+
+
+async def read_json(request: Request, model: type[Model]) -> Model:
+    """The fields of a JSON body, with those of the query."""
     try:
-        if request.headers.get("content-type", "").lower().startswith("application/json"):
-            asked = model.model_validate_json(body)
-            return asked, asked.text
-        query = request.query_params
-        fields = {**query, "text": "", "options": parse_options(query.get("options", ""))}
-        return model.model_validate(fields), body
-    except ValidationError as error:
-        raise RequestValidationError(error.errors(include_input=False)) from None
+        fields = from_json(await request.body())
+    except ValueError as error:
+        raise _invalid("body", "", f"the body is not JSON: {error}") from None
+    if not isinstance(fields, dict):
+        raise _invalid("body", "", "the body must be a JSON object")
+    query = _query(request)
+    for name, value in query.items():
+        if name in fields and fields[name] != value and str(fields[name]) != value:
+            raise _invalid("query", name, "the body has another value for this field")
+    return _validated(model, query | fields)
+
+
+async def read_upload(request: Request, model: type[Model]) -> tuple[Model, str | bytes]:
+    """A JSON body, or a file's own bytes with the rest in the query; and the transcript."""
+    if request.headers.get("content-type", "").lower().startswith("application/json"):
+        asked = await read_json(request, model)
+        return asked, dict(asked)["text"]
+    query = _query(request)
+    if "text" in query:
+        raise _invalid("query", "text", "the transcript is the body")
+    return _validated(model, query | {"text": ""}), await request.body()
+
+
+def _query(request: Request) -> dict[str, Any]:
+    query: dict[str, Any] = {}
+    for name, value in request.query_params.multi_items():
+        if query.setdefault(name, value) != value:
+            raise _invalid("query", name, "this field is given twice")
+    try:
+        return query | {"options": parse_options(query["options"])} if "options" in query else query
     except Unreadable as error:
         raise RefereeError(str(error)) from None
 
 
-def described(model: type[CheckRequest]) -> dict[str, Any]:
-    """The OpenAPI description of both kinds of body."""
+def _validated(model: type[Model], fields: dict[str, Any]) -> Model:
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        raise RequestValidationError(error.errors(include_input=False)[:20]) from None
+
+
+def _invalid(part: str, name: str, problem: str) -> RequestValidationError:
+    place = [part, name] if name else [part]
+    return RequestValidationError([{"type": "value_error", "loc": place, "msg": problem}])
+
+
+def described(model: type[Strict]) -> dict[str, Any]:
+    """The OpenAPI description of a body that `read_json` or `read_upload` reads."""
     schema = model.model_json_schema()
+    content = {"application/json": {"schema": schema}}
+    if "text" not in model.model_fields:
+        return {"requestBody": {"required": True, "content": content}}
+    content["text/plain"] = {"schema": {"type": "string"}}
+    content["application/octet-stream"] = {"schema": {"type": "string", "format": "binary"}}
     fields = schema["properties"] | {"options": {"type": "string", "examples": ["majority=on"]}}
-    note = "For a body that is the file itself."
     return {
         "parameters": [
-            {"name": name, "in": "query", "schema": field, "description": note}
+            {"name": name, "in": "query", "schema": field}
             for name, field in fields.items()
             if name != "text"
         ],
-        "requestBody": {
-            "required": True,
-            "content": {
-                "application/json": {"schema": schema},
-                "text/plain": {"schema": {"type": "string"}},
-                "application/octet-stream": {"schema": {"type": "string", "format": "binary"}},
-            },
-        },
+        "requestBody": {"required": True, "content": content},
     }

@@ -1,82 +1,87 @@
-"""The work behind each route. It runs on the server's own few threads."""
+"""The work behind the API's routes for whole games. It runs in the workers."""
 
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import islice
-from pathlib import Path
+from functools import partial
 from typing import Any
 
-from referee.batch.chunks import opened, pick_game
-from referee.batch.sources import text_source
 from referee.dispute.adjudication import Adjudication
-from referee.judging.detection import Prefix
-from referee.judging.judge import judge
-from referee.judging.judgement import Judgement
-from referee.judging.settings import Settings, checked_settings
+from referee.dispute.repair import find_repairs
 from referee.log.database import Log
-from referee.log.origin import STDIN, Origin
-from referee.log.queries import Queries
-from referee.log.writer import log_text
+from referee.log.filters import Filter
+from referee.log.queries import GAME_COLUMNS, Queries
+from referee.log.rulings import fetch_ruling, list_rulings
 from referee.model.errors import LogError, RefereeError
-from referee.notation.transcript import Transcript
 from referee.proof.solver import time_budget
-from referee.report.terminal import safe
-from referee.web.requests import AdjudicateRequest, CheckRequest
+from referee.web.logbook import Logbook, log_once
+from referee.web.requests import (
+    AdjudicateRequest,
+    CheckRequest,
+    GamesQuery,
+    LogQuery,
+    RepairRequest,
+)
+from referee.web.server import json_bytes
+from referee.web.uploads import SOLVER_SECONDS, judge_all, judge_picked
 
-GAMES = 2000
-SOLVER_SECONDS = 20.0
+Json = dict[str, Any]
+_GAME_COLUMNS = (*GAME_COLUMNS, "result", "checked", "hash")
 
 
-class Service:
-    def __init__(self, log: Path, is_logging: bool) -> None:
-        self.log = log
-        self.is_logging = is_logging
+def check(logbook: Logbook, asked: CheckRequest, text: str | bytes) -> tuple[bytes, str | None]:
+    """The verdicts as JSON, and why they could not be logged."""
+    judged = judge_all(asked, text, asked.prove)
+    verdicts = json_bytes([judgement.verdict().to_dict() for judgement in judged.judgements])
+    try:
+        if logbook.is_logging:
+            logbook.write(partial(log_once, judged))
+    except LogError as error:
+        return verdicts, str(error)
+    return verdicts, None
 
-    def check(self, asked: CheckRequest, transcript: str | bytes) -> list[dict[str, Any]]:
-        settings = _settings(asked, transcript)
-        origin, all_records = opened(text_source(transcript, STDIN), settings.encoding)
-        records = list(islice(all_records, GAMES + 1))
-        if len(records) > GAMES:
-            raise RefereeError(f"a request holds at most {GAMES:,} games; use `referee check`")
-        prefix = Prefix(origin.prefix)
-        with time_budget(SOLVER_SECONDS):
-            judgements = [judge(Transcript(record), settings, prefix, STDIN) for record in records]
-        if self.is_logging:
-            self._write(origin, judgements, settings)
-        return [judgement.verdict().to_dict() for judgement in judgements]
 
-    def adjudicate(self, asked: AdjudicateRequest, transcript: str | bytes) -> Adjudication:
-        if asked.claim is None and (asked.ply is not None or asked.move is not None):
-            raise RefereeError("ply and move go with a claim")
-        settings = _settings(asked, transcript)
-        source = text_source(transcript, STDIN)
-        origin, record = pick_game([source], asked.index, settings.encoding, "the text")
-        with time_budget(SOLVER_SECONDS):
-            case = Adjudication(
-                judge(Transcript(record), settings, Prefix(origin.prefix), STDIN, history=True)
-            )
+def adjudicate(asked: AdjudicateRequest, text: str | bytes) -> Json:
+    return adjudication(asked, text).to_dict()
+
+
+def adjudication(asked: AdjudicateRequest, text: str | bytes) -> Adjudication:
+    if asked.claim is None and (asked.ply is not None or asked.move is not None):
+        raise RefereeError("ply and move go with a claim")
+    with time_budget(SOLVER_SECONDS):
+        case = Adjudication(judge_picked(asked, text, asked.prove, asked.index))
         if asked.claim is not None:
             case.judge_claim(asked.ply, asked.move)
-        return case
-
-    def adjudicate_logged(self, verdict: int) -> Adjudication:
-        with self.queries() as queries, time_budget(SOLVER_SECONDS):
-            return Adjudication(queries.judged_again(verdict, "violations"))
-
-    @contextmanager
-    def queries(self) -> Iterator[Queries]:
-        with Log(self.log, create=False) as log:
-            yield Queries(log)
-
-    def _write(self, origin: Origin, judgements: list[Judgement], settings: Settings) -> None:
-        try:
-            with Log(self.log) as log:
-                log_text(log, origin, judgements, settings)
-        except LogError as error:
-            print(f"referee: warning: {safe(error)}", file=sys.stderr)
+    return case
 
 
-def _settings(asked: CheckRequest, transcript: str | bytes) -> Settings:
-    encoding = "utf-8" if isinstance(transcript, str) else None
-    return checked_settings(asked.game, asked.options, asked.prove, (), encoding, SOLVER_SECONDS)
+def repair(asked: RepairRequest, text: str | bytes) -> Json:
+    with time_budget(SOLVER_SECONDS + asked.timeout):
+        judgement = judge_picked(asked, text, "violations", asked.index)
+        found = find_repairs(judgement, asked.timeout, asked.limit)
+    repairs = [repair.to_dict() | {"text": repair.text} for repair in found.repairs]
+    return found.to_dict() | {"repairs": repairs}
+
+
+def logged_games(logbook: Logbook, asked: GamesQuery) -> list[Json]:
+    if not logbook.path.exists():
+        return []
+    chosen = Filter(player=asked.player, event=asked.event, status=asked.status, rule=asked.rule)
+    with Log(logbook.path, create=False) as log:
+        return list(Queries(log).games(chosen, asked.limit, asked.offset, True, _GAME_COLUMNS))
+
+
+def logged_verdict(logbook: Logbook, verdict_id: int) -> Json:
+    with logbook.opened(str(max(0, verdict_id))) as (log, number):
+        return Queries(log).verdict(number)[0].to_dict()
+
+
+def logged_rulings(logbook: Logbook, asked: LogQuery) -> list[Json]:
+    if not logbook.path.exists():
+        return []
+    with Log(logbook.path, create=False) as log:
+        page = asked.limit, asked.offset
+        return list(list_rulings(log, asked.player, asked.event, *page, is_latest_first=True))
+
+
+def logged_ruling(logbook: Logbook, ruling_id: int) -> Json:
+    with logbook.opened(str(max(0, ruling_id))) as (log, number):
+        ruled: Json = fetch_ruling(log, number)["verdict"]
+        return ruled

@@ -1,0 +1,151 @@
+"""The API's answers, for the OpenAPI description. A test holds real answers to them."""
+
+from collections.abc import Mapping
+from functools import cache, reduce
+from operator import or_
+from types import UnionType
+from typing import Any, Literal, get_args, get_origin, get_type_hints
+
+import attrs
+from pydantic import Field, create_model
+
+from referee.model import repairs, verdict
+from referee.model.kinds import Fate, Status
+from referee.web.requests import Strict
+
+
+@cache
+def _mirror(value: type) -> Any:
+    """The JSON of one of the library's values. A field that is never compared is internal."""
+    hints = get_type_hints(value)
+    fields: dict[str, Any] = {
+        field.name: (_json_type(hints[field.name]), ...)
+        for field in attrs.fields(value)
+        if field.eq
+    }
+    return create_model(value.__name__, __base__=Strict, __doc__=value.__doc__, **fields)
+
+
+def _json_type(hint: Any) -> Any:
+    origin, arguments = get_origin(hint), [_json_type(part) for part in get_args(hint)]
+    sequence: Any = list
+    table: Any = dict
+    if origin is tuple:
+        return sequence[arguments[0]]
+    if origin is Mapping:
+        return table[str, arguments[1]]
+    if origin is UnionType:
+        return reduce(or_, arguments)
+    return _mirror(hint) if isinstance(hint, type) and attrs.has(hint) else hint
+
+
+Verdict: Any = _mirror(verdict.Verdict)
+Finding: Any = _mirror(verdict.Finding)
+Outcome: Any = _mirror(verdict.Outcome)
+Proof: Any = _mirror(verdict.Proof)
+Repair: Any = _mirror(repairs.Repair)
+
+
+class Problem(Strict):
+    detail: str
+
+
+class FieldProblems(Strict):
+    detail: list[dict[str, Any]] = Field(description="Each has `loc`, the field, and `msg`.")
+
+
+class Played(Strict):
+    """The game after the move, or before it if it is not accepted."""
+
+    accepted: bool
+    finding: Finding | None
+    position: str | None
+    turn: str | None
+    moves: list[str]
+    legal_moves: list[str]
+    outcome: Outcome | None
+    transcript: str
+
+
+class Remedy(Strict):
+    statement: str
+    source: str
+
+
+class Irregularity(Finding):  # type: ignore[misc]
+    stands: bool
+    fate: Fate
+    decision: str
+
+
+class ClaimRule(Strict):
+    rule: str
+    met: bool
+    value: int
+    needed: int
+    lacking: int
+    plies: list[int]
+    words: str
+    source: str | None
+    confirmed: bool
+
+
+class Claim(Strict):
+    ply: int
+    move: str | None
+    reason: str
+    rules: list[ClaimRule]
+
+
+class Ruling(Strict):
+    transcript_sha256: str
+    version: str
+    remedy: Remedy | None
+    irregularities: list[Irregularity]
+    plies: int
+    result: str | None
+    result_reason: str
+    claim: Literal["upheld", "refused"] | None
+    claim_details: Claim | None
+    claim_proof: Proof | None
+
+
+class Adjudicated(Verdict):  # type: ignore[misc]
+    ruling: Ruling
+
+
+class Repaired(Verdict):  # type: ignore[misc]
+    repairs: list[Repair]
+    repair_count: int
+    unique: bool | None
+    timed_out: bool
+
+
+class _Logged(Strict):
+    id: int
+    file: str
+    index: int
+    game: str | None
+    white: str | None
+    black: str | None
+    players: str | None
+    event: str | None
+    date: str | None
+    round: str | None
+    result: str | None
+    hash: str
+
+
+class LoggedGame(_Logged):
+    run: int
+    status: Status
+    rule: str | None
+    plies: int
+    recorded_result: str | None
+    checked: str
+
+
+class LoggedRuling(_Logged):
+    ruled: str
+    claim: str | None
+    arbiter: str | None

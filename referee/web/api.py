@@ -1,0 +1,99 @@
+"""The routes that other programs call."""
+
+import sys
+from functools import partial
+from typing import Annotated, Any
+from urllib.parse import quote
+
+from fastapi import FastAPI, Query, Request, Response
+
+from referee.report.terminal import safe
+from referee.web import answers, playing, service
+from referee.web.requests import (
+    AdjudicateRequest,
+    CheckRequest,
+    GamesQuery,
+    LogQuery,
+    PlayRequest,
+    RepairRequest,
+    Strict,
+    described,
+    read_json,
+    read_upload,
+)
+from referee.web.server import Server, json_response
+
+LOG_ERROR_HEADER = "Referee-Log-Error"
+_PROBLEMS = {
+    400: "The request cannot be carried out.",
+    403: "The Host or the Origin is another site.",
+    404: "The log has nothing with this id.",
+    413: "The body is too large.",
+    503: "The log cannot be read, or the request ran too long.",
+}
+
+
+def _typed(answer: Any, *statuses: int) -> dict[str, Any]:
+    problems: dict[int, Any] = {
+        status: {"model": answers.Problem, "description": _PROBLEMS[status]}
+        for status in (*statuses, 403, 503)
+    }
+    problems[422] = {"model": answers.FieldProblems, "description": "A field is wrong."}
+    return {"response_model": answer, "responses": dict(sorted(problems.items()))}
+
+
+def _posted(asked: type[Strict], answer: Any) -> dict[str, Any]:
+    return _typed(answer, 400, 413) | {"openapi_extra": described(asked)}
+
+
+def add_api(app: FastAPI, server: Server) -> None:
+    logbook = server.logbook
+
+    @app.post("/api/play", **_posted(PlayRequest, answers.Played))
+    async def play(request: Request) -> Response:
+        """Rules on one move of a game in progress. Nothing is kept or logged."""
+        asked = await read_json(request, PlayRequest)
+        return await server.play(request, partial(playing.play, asked))
+
+    @app.post("/api/check", **_posted(CheckRequest, list[answers.Verdict]))
+    async def check(request: Request) -> Response:
+        """A verdict for each game. If the log cannot take them, `Referee-Log-Error` says why."""
+        asked = await read_upload(request, CheckRequest)
+        verdicts, problem = await server.run(request, partial(service.check, logbook, *asked))
+        response = json_response(verdicts)
+        if problem is not None:
+            print(f"referee: warning: {safe(problem)}", file=sys.stderr)
+            response.headers[LOG_ERROR_HEADER] = quote(safe(problem), safe=" /:,;'")
+        return response
+
+    @app.post("/api/adjudicate", **_posted(AdjudicateRequest, answers.Adjudicated))
+    async def adjudicate(request: Request) -> Response:
+        """One game's verdict with its `ruling`."""
+        asked = await read_upload(request, AdjudicateRequest)
+        return await server.answer(request, partial(service.adjudicate, *asked))
+
+    @app.post("/api/repair", **_posted(RepairRequest, answers.Repaired))
+    async def repair(request: Request) -> Response:
+        """One game's verdict with the fewest corrections that make it legal."""
+        asked = await read_upload(request, RepairRequest)
+        return await server.answer(request, partial(service.repair, *asked))
+
+    @app.get("/api/log/games", **_typed(list[answers.LoggedGame]))
+    async def logged_games(request: Request, asked: Annotated[GamesQuery, Query()]) -> Response:
+        """Logged games with their newest verdicts, the latest first."""
+        return await server.answer(request, partial(service.logged_games, logbook, asked))
+
+    @app.get("/api/log/games/{verdict}", **_typed(answers.Verdict, 404))
+    async def logged_verdict(request: Request, verdict: int) -> Response:
+        """One logged verdict in full."""
+        return await server.answer(request, partial(service.logged_verdict, logbook, verdict))
+
+    @app.get("/api/log/rulings", **_typed(list[answers.LoggedRuling]))
+    async def logged_rulings(request: Request, asked: Annotated[LogQuery, Query()]) -> Response:
+        """Logged rulings, the latest first."""
+        return await server.answer(request, partial(service.logged_rulings, logbook, asked))
+
+    @app.get("/api/log/rulings/{ruling}", **_typed(answers.Adjudicated, 404))
+    async def logged_ruling(request: Request, ruling: int) -> Response:
+        """One ruling, as it was given."""
+        return await server.answer(request, partial(service.logged_ruling, logbook, ruling))

@@ -1,0 +1,67 @@
+"""What all routes share: the log, and the workers."""
+
+import asyncio
+import json
+import secrets
+from collections.abc import Callable, Hashable
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from weakref import WeakValueDictionary
+
+from fastapi import Request, Response
+
+from referee.batch.worker_process import Answer
+from referee.web.logbook import Logbook
+from referee.web.workers import Workers
+
+# Z3 and the searches keep shorter limits of their own. This one is for whatever does not.
+REQUEST_SECONDS = 90.0
+_JUDGING_NICENESS = 5
+
+
+class Server:
+    """Moves have workers of their own, so that no number of proofs keeps a game waiting."""
+
+    def __init__(self, log: Path, is_logging: bool) -> None:
+        self._scratch = TemporaryDirectory(prefix="referee-", ignore_cleanup_errors=True)
+        scratch = Path(self._scratch.name, "unlogged.db")
+        self.logbook = Logbook(log, is_logging, scratch, secrets.token_hex(3))
+        self._playing = Workers(REQUEST_SECONDS)
+        self._judging = Workers(REQUEST_SECONDS, _JUDGING_NICENESS)
+        self._turns: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
+
+    def start(self) -> None:
+        self._playing.keep_a_spare()
+        self._judging.keep_a_spare()
+
+    def close(self) -> None:
+        self._playing.close()
+        self._judging.close()
+        self._scratch.cleanup()
+
+    async def play(self, request: Request, work: Callable[[], object]) -> Response:
+        body = await self._playing.run(partial(_encoded, work), request.is_disconnected)
+        return json_response(body)
+
+    async def answer(self, request: Request, work: Callable[[], object]) -> Response:
+        return json_response(await self.run(request, partial(_encoded, work)))
+
+    async def run(self, request: Request, work: Callable[[], Answer]) -> Answer:
+        """Requests that are the same take turns, so the second finds what the first has logged."""
+        same = (str(request.url), await request.body())
+        async with self._turns.setdefault(same, asyncio.Lock()):
+            return await self._judging.run(work, request.is_disconnected)
+
+
+def json_response(body: bytes) -> Response:
+    return Response(body, media_type="application/json")
+
+
+def json_bytes(answer: object) -> bytes:
+    return json.dumps(answer, separators=(",", ":")).encode()
+
+
+def _encoded(work: Callable[[], object]) -> bytes:
+    """In the worker, as a long answer would hold up the server's own thread."""
+    return json_bytes(work())
