@@ -25,7 +25,7 @@ class Evaluator:
         self._is_boolean = [sort == BOOL for _, sort in terms]
         inputs = [(name, theory.sorts[name]) for name in theory.inputs]
         lines = [
-            *theory.shared,
+            *map(str, theory.shared),
             *(f"(declare-const {name} {sort})" for name, sort in inputs),
             *map(str, theory.definitions),
             _row("the-inputs", inputs),

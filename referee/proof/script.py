@@ -4,14 +4,16 @@ Each theory becomes one function. Each step becomes a check that calls it, and t
 that some check fails: `unsat` therefore proves every one, and a contradiction proves nothing.
 """
 
-import re
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from referee.proof.following import Counted, Played, SetUp, reached_by
-from referee.proof.ruling import Ruling, open_variables
+from referee.proof.functions import VEIL, Functions, comments
+from referee.proof.ruling import Ruling, open_variables, readings_of
 from referee.proof.smt import (
     BOOL,
+    NOWHERE,
+    SQUARES,
     End,
     Facts,
     Theory,
@@ -20,18 +22,8 @@ from referee.proof.smt import (
     any_of,
     equal,
     following,
-    if_,
     not_,
 )
-
-_NAME = re.compile(r"[^\s()]+")
-
-
-def comments(*paragraphs: str) -> list[str]:
-    """ASCII only, so that no name can end the comment."""
-    wrapper = textwrap.TextWrapper(98, break_long_words=False, break_on_hyphens=False)
-    texts = (text.encode("unicode_escape").decode() for text in paragraphs)
-    return [f"; {line}" for text in texts for line in wrapper.wrap(text)]
 
 
 class Script:
@@ -39,10 +31,7 @@ class Script:
 
     def __init__(self, positions: Theory, explain: Callable[[str], str | None]) -> None:
         self._positions = positions
-        self._explain = explain
-        self._shared = dict.fromkeys(positions.shared)
-        self._functions: list[str] = []
-        self._titles: dict[object, str] = {}
+        self._functions = Functions(explain)
         self._game: list[str] = []
         self._checks: list[str] = []
         self._last_move: list[str] = []
@@ -56,8 +45,7 @@ class Script:
         lines = [
             *comments(*heading),
             f"(set-logic {self._positions.logic})",
-            *self._shared,
-            *self._functions,
+            *self._functions.lines,
             *self._game,
             "",
             "; The question: does any of the checks fail?",
@@ -72,7 +60,11 @@ class Script:
         theory = self._positions
         self._begin(words, step.position)
         claim = all_of(*step.claims, *theory.requirements)
-        self._check(self._call(self._function(theory, "set-up", claim), self._now(step.position)))
+        self._check(
+            self._functions.call(
+                self._functions.define(theory, "set-up", claim), self._now(step.position)
+            )
+        )
 
     def play(self, step: Played, words: str) -> None:
         """The move leads to the next position, and to none but those that Z3 found."""
@@ -96,6 +88,8 @@ class Script:
         self._begin(words, {})
         case = step.rulings[0].case
         self._game += [f"(declare-const {name} {case.theory.sorts[name]})" for name in case.move]
+        if case.theory.width:
+            self._game.append(f"(declare-const {VEIL} {SQUARES}) (assert (= {VEIL} {NOWHERE}))")
         self._last_move = ["", *comments(words), *case.theory.assertions(case.move)]
         self._check(all_of(*(self._only_to(ruling, [], case.move) for ruling in step.rulings)))
 
@@ -106,7 +100,11 @@ class Script:
         claim = all_of(
             *(not_(other.name) for other in earlier), "true" if end is None else end.name
         )
-        self._check(self._call(self._function(theory, "ending", claim), self._now(position)))
+        self._check(
+            self._functions.call(
+                self._functions.define(theory, "ending", claim), self._now(position)
+            )
+        )
 
     def count(self, counted: Sequence[Counted], words: str) -> None:
         """The draw rules through all the steps, and which of them the last one meets."""
@@ -122,10 +120,16 @@ class Script:
             earlier = self._define(theory, {n: v for n, v in counts.items() if v}, steps)
             after = [earlier.get(name, theory.written(name, 0)) for name in theory.states]
             arguments = [given[name] for name in theory.inputs]
-            self._check(self._call(self._relation(theory, ()), [*arguments, *after, "false"]))
+            self._check(
+                self._functions.call(
+                    self._functions.relation(theory), [*arguments, *after, "false"]
+                )
+            )
         self._game += ["", *comments(words)]
         met = (end.name if end.rule in counted[-1].met else not_(end.name) for end in theory.ends)
-        self._check(self._call(self._function(theory, "claim", all_of(*met)), arguments))
+        self._check(
+            self._functions.call(self._functions.define(theory, "claim", all_of(*met)), arguments)
+        )
 
     def _begin(self, words: str, position: Facts) -> None:
         self._game += ["", *comments(words)]
@@ -150,7 +154,12 @@ class Script:
         return term
 
     def _leads(
-        self, ruling: Ruling, given: Mapping[str, str], after: Sequence[str], otherwise: str
+        self,
+        ruling: Ruling,
+        given: Mapping[str, str],
+        after: Sequence[str],
+        otherwise: str,
+        veil: str = NOWHERE,
     ) -> str:
         theory, position = ruling.case.theory, ruling.case.position
         before = {
@@ -159,8 +168,13 @@ class Script:
         }
         arguments = [{**before, **given}[name] for name in theory.inputs]
         later = dict(zip(self._positions.states, after, strict=True))
-        relation = self._relation(theory, ruling.case.waived)
-        return self._call(relation, [*arguments, *(later[n] for n in theory.states), otherwise])
+        arguments += [*(later[name] for name in theory.states), otherwise]
+        if readings_of(ruling.case) is not None:
+            relation = self._functions.relation(theory, ruling.case.waived)
+            return self._functions.call(relation, arguments, veil)
+        lines, claim = self._functions.instance(theory, ruling.case.waived, arguments)
+        self._game += [f"; The rules for a search ({theory.title}), written out.", *lines]
+        return claim
 
     def _only_to(self, ruling: Ruling, ends: Sequence[Facts], declared: Iterable[str] = ()) -> str:
         case, theory = ruling.case, ruling.case.theory
@@ -173,43 +187,15 @@ class Script:
             all_of(*(equal(after[name], theory.written(name, v)) for name, v in end.items()))
             for end in ends
         )
-        leads = self._leads(ruling, given, list(after.values()), "true")
+        leads = self._leads(
+            ruling, given, list(after.values()), "true", VEIL if declared else NOWHERE
+        )
         return any_of(not_(all_of(*_within_options(ruling, given), leads)), *is_known)
 
     def _check(self, claim: str) -> None:
         name = f"check{len(self._checks) + 1}"
         self._checks.append(name)
         self._game.append(f"(define-fun {name} () {BOOL} {claim})")
-
-    @staticmethod
-    def _call(function: str, arguments: Sequence[str]) -> str:
-        return f"({function} {' '.join(arguments)})"
-
-    def _relation(self, theory: Theory, waived: Sequence[str]) -> str:
-        """The move obeys the rules and leads to `after.*`; `otherwise` where it cannot tell."""
-        if (theory, waived) not in self._titles:
-            rules = []
-            for rule, claim in theory.rules.items():
-                if rule not in waived:
-                    words = comments(f"{rule}: {self._explain(rule) or 'see the rule book'}")
-                    rules.append("\n  ".join(["", *words, claim]))
-            same = [f"\n  {equal(following(name), f'after.{name}')}" for name in theory.states]
-            claim = all_of(
-                *theory.requirements, if_(theory.applies, all_of(*rules, *same), "otherwise")
-            )
-            extra = [*((f"after.{n}", theory.sorts[n]) for n in theory.states), ("otherwise", BOOL)]
-            self._titles[theory, waived] = self._function(theory, theory.title, claim, extra)
-        return self._titles[theory, waived]
-
-    def _function(
-        self, theory: Theory, title: str, claim: str, extra: Sequence[tuple[str, str]] = ()
-    ) -> str:
-        """Defines a claim as a function of the theory's variables, and gives its name."""
-        name = f"{title}.{len(self._titles) + 1}"
-        self._titles[name] = name
-        self._shared |= dict.fromkeys(theory.shared)
-        self._functions += ["", *_as_function(theory, name, claim, extra)]
-        return name
 
 
 def _within_options(ruling: Ruling, terms: Mapping[str, str]) -> list[str]:
@@ -218,44 +204,3 @@ def _within_options(ruling: Ruling, terms: Mapping[str, str]) -> list[str]:
         among(terms[name], (theory.written(name, value) for value in values))
         for name, values in ruling.case.options.items()
     ]
-
-
-def _as_function(
-    theory: Theory, name: str, claim: str, extra: Sequence[tuple[str, str]]
-) -> list[str]:
-    """The definitions that the claim needs are bound by `let`.
-
-    One with parameters cannot be, so it stands alone, and takes what it uses as further ones.
-    """
-    needed = set(_NAME.findall(claim))
-    for definition in reversed(theory.definitions):
-        if definition.name in needed:
-            needed.update(_NAME.findall(definition.value))
-    calls: dict[str, str] = {}
-
-    def lifted(term: str) -> str:
-        return _NAME.sub(lambda word: calls.get(word[0], word[0]), term) if calls else term
-
-    helpers, body, local, lets = [], [], set(theory.inputs), 0
-    for place, definition in enumerate(theory.definitions):
-        if place in theory.comments:
-            body.append(f"  ; {theory.comments[place]}")
-        if definition.name not in needed:
-            continue
-        value = lifted(definition.value)
-        if definition.parameters:
-            own = set(_NAME.findall(definition.parameters))
-            used = sorted(local.intersection(_NAME.findall(value)) - own)
-            parameters = [*(f"({n} {theory.sorts[n]})" for n in used), definition.parameters]
-            helper = f"{name}.{definition.name}"
-            calls[definition.name] = " ".join([helper, *used])
-            helpers.append(
-                f"(define-fun {helper} ({' '.join(parameters)}) {definition.sort} {value})"
-            )
-        else:
-            local.add(definition.name)
-            body.append(f"  (let (({definition.name} {value}))")
-            lets += 1
-    variables = [*((n, theory.sorts[n]) for n in theory.inputs), *extra]
-    head = f"(define-fun {name} ({' '.join(f'({n} {sort})' for n, sort in variables)}) {BOOL}"
-    return [*helpers, head, *body, f"  {lifted(claim)}{')' * (lets + 1)}"]

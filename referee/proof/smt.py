@@ -45,11 +45,12 @@ class Theory:
         self.title = title
         self.lines: list[str] = []
         self.sorts: dict[str, str] = {}
-        self.shared: list[str] = []
+        self.shared: list[str | Definition] = []
         self.inputs: list[str] = []
         self.states: list[str] = []
         self.rivals: list[str] = []
         self.definitions: list[Definition] = []
+        self.equations: dict[str, str] = {}
         self.comments: dict[int, str] = {}
         self.requirements: list[str] = []
         self.rules: dict[str, str] = {}
@@ -102,7 +103,8 @@ class Theory:
         """
         self.definitions.append(Definition(name, sort, value))
         self._declare(name, sort)
-        self.lines.append(f"(assert {equation or equal(name, value)})")
+        self.equations[name] = equation or equal(name, value)
+        self.lines.append(f"(assert {self.equations[name]})")
         return name
 
     def then(self, state: str, value: str | int) -> str:
@@ -125,10 +127,10 @@ class Theory:
         self.ends.append(End(name, rule, winner))
         return name
 
-    def share(self, line: str) -> None:
+    def share(self, line: str | Definition) -> None:
         """A line with no variable in it, which the theories of one game have in common."""
         self.shared.append(line)
-        self.lines.append(line)
+        self.lines.append(str(line))
 
     def board(self, naming: Naming) -> None:
         grid = naming.grid
@@ -149,7 +151,7 @@ class Theory:
             Definition("without", SQUARES, "(bvxor a (bvand a b))", two),
             Definition("but-first", SQUARES, lowest_gone, one),
         ):
-            self.share(str(definition))
+            self.share(definition)
 
     def mask(self, bits: int) -> str:
         return f"(_ bv{bits} {self.width})"

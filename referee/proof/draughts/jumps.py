@@ -67,7 +67,7 @@ def share_slides(t: Theory, grid: Grid) -> None:
             step = common(go(way, "s"), "open")
             reached = f"(let ((s {step})) {only_if(some('s'), union('s', reached))})"
         parameters = f"(s {SQUARES}) (open {SQUARES})"
-        t.share(str(Definition(f"slide-{compass(way)}", SQUARES, reached, parameters)))
+        t.share(Definition(f"slide-{compass(way)}", SQUARES, reached, parameters))
 
 
 def slide(t: Theory, name: str, way: int, origin: str, free: str, flies: str = "true") -> str:
