@@ -1,4 +1,4 @@
-"""Makes distinct, legal international games: `archives.py COUNT FILE [--untagged]`."""
+"""Makes distinct international games: `archives.py COUNT FILE [--untagged] [--fouls SHARE]`."""
 
 import argparse
 import textwrap
@@ -40,9 +40,29 @@ def games(count, seed=1):
                 yield moves, RULES.ending(endings[-1])
 
 
-def write_archive(path, count, is_tagged=True):
+def with_foul(moves, random):
+    """One ply is changed: by a slip of one digit, or to a move that was legal two plies ago."""
+    states = [RULES.start()]
+    for move in moves:
+        states.append(RULES.successors(states[-1], RULES.parse(move))[0][1])
+    is_slip = random.random() < 0.5
+    while True:
+        ply = random.randrange(2, len(moves))
+        wrong = random.choice(RULES.spelled_moves(states[ply - 2]))
+        if is_slip:
+            at = random.choice([at for at, sign in enumerate(moves[ply]) if sign.isdigit()])
+            wrong = f"{moves[ply][:at]}{random.randint(1, 4)}{moves[ply][at + 1 :]}"
+        if not RULES.successors(states[ply], RULES.parse(wrong)):
+            return [*moves[:ply], wrong, *moves[ply + 1 :]]
+
+
+def write_archive(path, count, is_tagged=True, fouls=0.0):
+    """`fouls` is the share of the games that have an illegal move."""
+    random = Random(2)
     with open(path, "w", encoding="utf-8") as file:
         for number, (moves, end) in enumerate(games(count), 1):
+            if random.random() < fouls:
+                moves = with_foul(moves, random)
             result = "1-1" if end is None else "2-0" if end.winner == "white" else "0-2"
             tags = {
                 "Event": f"Open {number // 200}",
@@ -67,5 +87,6 @@ if __name__ == "__main__":
     parser.add_argument("count", type=int)
     parser.add_argument("file", type=Path)
     parser.add_argument("--untagged", action="store_true")
+    parser.add_argument("--fouls", type=float, default=0, help="The share of illegal games.")
     arguments = parser.parse_args()
-    write_archive(arguments.file, arguments.count, not arguments.untagged)
+    write_archive(arguments.file, arguments.count, not arguments.untagged, arguments.fouls)

@@ -2,18 +2,42 @@
 
 from collections.abc import Iterator
 from random import Random
+from typing import Final
 
 from referee.games.draughts.board import Board
 from referee.games.draughts.book import Book
-from referee.games.draughts.spelling import spell
+from referee.games.draughts.captures import Move
+from referee.games.draughts.sample_games import drawn_ending, random_game
 from referee.games.draughts.state import NO_RUNS, State
 from referee.games.draughts.variant import Draughts, standard_draughts
 from referee.games.sampling import Sample, mutated
 from referee.rules.geometry import cells_of
 
+_ALWAYS: Final = (
+    "wrong-turn",
+    "no-piece",
+    "illegal-move",
+    "capture-required",
+    "game-over",
+    "no-pieces",
+    "blocked",
+)
+
 
 def sample_tags(book: Book, random: Random) -> dict[str, str]:
     return {"Game": book.id}
+
+
+def aims(book: Book) -> list[str]:
+    """The fouls and the wins that can arise under this book."""
+    traits = book.traits
+    can_arise = {
+        "capture-incomplete": not traits.may_stop_short,
+        "capture-majority": bool(traits.precedence),
+        "king-move-limit": traits.king_move_limit > 0,
+        "first-king": traits.goal == "first-king",
+    }
+    return [*_ALWAYS, *(rule for rule, can in can_arise.items() if can)]
 
 
 def samples(book: Book, random: Random) -> Iterator[Sample]:
@@ -21,6 +45,8 @@ def samples(book: Book, random: Random) -> Iterator[Sample]:
     texts: list[str] = []
     while True:
         state = random_state(game, random)
+        if random.random() < 0.04:
+            state = _hemmed_in(game, state)
         texts = _tempting_moves(game, state, random) or texts
         if texts:
             text = random.choice(texts)
@@ -46,15 +72,41 @@ def random_state(game: Draughts, random: Random) -> State:
     return Board(game.tables, State(white, black, kings, turn, runs)).begin()
 
 
+def _hemmed_in(game: Draughts, state: State) -> State:
+    """One of the mover's pieces with the enemy on every other square, or none of them at all."""
+    own = state.own & -state.own if state.own.bit_count() > 1 else 0
+    enemy = game.tables.mask ^ own if own else state.enemy
+    white, black = (enemy, own) if state.turn else (own, enemy)
+    return Board(game.tables, State(white, black, 0, state.turn)).begin()
+
+
 def _tempting_moves(game: Draughts, state: State, random: Random) -> list[str]:
     """Legal moves, and those that only the duty to capture or to go on rules out."""
     board = Board(game.tables, state)
     routes = board.search().routes(board.capturers())
     steps = [board.step(a, b) for a in cells_of(board.own) for b in cells_of(board.targets(a))]
-    moves = random.choice([m for m in (routes, routes, steps, board.legal_moves()) if m] or [[]])
-    texts = []
-    for move in moves:
-        first, *rest = spell(game.naming, move).split("x")
-        between = [square for square in rest[:-1] if random.random() < 0.5]
-        texts.append("x".join([first, *between, *rest[-1:]]))
-    return texts
+    chains = [route for route in routes if len(route.victims) > 1]
+    kinds = [moves for moves in (routes, chains, steps, board.legal_moves()) if moves]
+    return [_written(game, move, random) for move in random.choice(kinds or [[]])]
+
+
+def _written(game: Draughts, move: Move, random: Random) -> str:
+    """In full, or with some landings left out, or with one further along the line of its jump."""
+    grid, landings = game.tables.grid, list(move.landings)
+    if len(landings) > 1 and random.random() < 0.3:
+        at = random.randrange(len(landings) - 1)
+        victim = move.victims[at]
+        landings[at] = random.choice(grid.ray(victim, grid.direction(victim, landings[at])))
+    odds = random.choice((0.5, 1))
+    cells = [move.start, *(cell for cell in landings[:-1] if random.random() < odds), move.end]
+    return ("x" if move.victims else "-").join(map(game.naming.name, cells))
+
+
+def sample_games(book: Book, random: Random) -> Iterator[tuple[str | None, str]]:
+    """A random game, and an ending for each draw rule: the rule that it reaches, and its text."""
+    game = standard_draughts(book)
+    yield None, random_game(game, random)
+    for rule in book.draws.values():
+        text = drawn_ending(game, rule, random)
+        if text is not None:
+            yield rule.id, text
