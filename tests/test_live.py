@@ -16,6 +16,7 @@ from referee.batch.following import Follower
 from referee.batch.run import Plan, Run
 from referee.batch.sources import Inputs
 from referee.judging.settings import Settings
+from referee.notation.records import Reader
 
 
 class Watched:
@@ -107,6 +108,38 @@ def test_following_leaves_a_whole_log():
 def test_what_cannot_be_followed():
     for flags in (["-"], ["a.pdn", "--resume"], ["a.pdn", "--format", "html"]):
         assert "--follow watches" in call("check", "--follow", *flags).stderr
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_standard_input_is_judged_as_it_arrives(jobs):
+    arguments = ["check", "-", "--format", "jsonl", "--db", "l.db", "--prove", "none", "-j", jobs]
+    with start(*arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
+        process.stdin.write(LEGAL.encode() + ILLEGAL[:-5].encode())
+        assert verdict_from(process) == (1, "legal")
+        process.stdin.write(ILLEGAL[-5:].encode())
+        assert verdict_from(process) == (2, "illegal")
+        process.stdin.close()
+    assert query("l.db", "SELECT status, plies FROM games") == [("legal", 4), ("illegal", 2)]
+
+
+class Trickle:
+    def __init__(self, data, step):
+        self.pieces = [data[at : at + step] for at in range(0, len(data), step)]
+
+    def read(self, size):
+        return self.pieces.pop(0) if self.pieces else b""
+
+
+@pytest.mark.parametrize("step", [7, 100])
+@pytest.mark.parametrize("kind", ["pdn", "json"])
+def test_pauses_do_not_change_how_games_are_cut(step, kind):
+    data = b"\n".join(path.read_bytes() for path in sorted(TRANSCRIPTS.glob("[c-i]*")))
+    if kind == "json":
+        data = b'{"moves": "32-28 19-23", "id": "}"}\n' * 9
+    whole = [record.fields() for record in Reader(Trickle(data, len(data))).records()]
+    arrivals = list(Reader(Trickle(data, step)).arrivals(lambda: True))
+    assert [record.fields() for record in arrivals if record is not None] == whole
+    assert any(arrivals[: len(arrivals) // 2])
 
 
 class Slow(tasks.Task):

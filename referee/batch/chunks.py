@@ -7,6 +7,7 @@ from itertools import chain
 from referee.batch.sources import Source
 from referee.log.origin import Origin, Piece, leading
 from referee.model.errors import RefereeError
+from referee.model.limits import DETECTION_PREFIX
 from referee.model.messages import game_count
 from referee.notation.records import Reader, Record
 
@@ -56,6 +57,28 @@ def opened(
     return Origin(source.label, source.location, prefix, source.holder), chain(first, records)
 
 
+def _opened_live(source: Source, encoding: str | None) -> tuple[Origin, Iterator[Record | None]]:
+    """As `opened`, with None where the writer pauses. The prefix is what has come by then."""
+    origin = Origin(source.label, source.location, (), source.holder)
+
+    def arrivals() -> Iterator[Record | None]:
+        held: list[Record] = []
+        size, records = 0, Reader(source.stream, encoding).arrivals(source.stream.is_idle)
+        for record in records:
+            if record is None:
+                yield from (*held, None)
+                held = []
+                continue
+            held.append(record)
+            origin.prefix += (record.text,)
+            size += len(record.text) + 1
+            if size >= DETECTION_PREFIX:
+                break
+        yield from chain(held, records)
+
+    return origin, arrivals()
+
+
 def pick_game(
     sources: Iterable[Source],
     index: int | None,
@@ -87,17 +110,31 @@ def chunks(
     pace: Pace,
     originals: bool = False,
     skip: Skipper | None = None,
+    is_live: bool = False,
 ) -> Iterator[Chunk]:
-    """Every source is in some chunk, even if `skip` leaves none of its games."""
+    """Every source is in some chunk, even if `skip` leaves none of its games.
+
+    If the run `is_live`, an empty chunk says that a pipe has nothing more for now.
+    """
     visits: Counter[str] = Counter()
     chunk: Chunk = []
     games = size = 0
     for source in sources:
-        origin, records = opened(source, encoding, originals)
-        origin.visit = visits[origin.location]
-        visits[origin.location] += 1
+        visit = visits[source.location]
+        visits[source.location] += 1
+        if is_live and skip is None and source.stream.take_as_it_arrives():
+            origin, arrivals = _opened_live(source, encoding)
+            origin.visit = visit
+        else:
+            origin, records = opened(source, encoding, originals)
+            origin.visit = visit
+            arrivals = records if skip is None else skip(origin, records)
         chunk.append(piece := Piece(origin))
-        for record in records if skip is None else skip(origin, records):
+        for record in arrivals:
+            if record is None:
+                yield from (chunk, []) if chunk else ([],)
+                chunk, games, size = [], 0, 0
+                continue
             if not chunk:
                 chunk.append(piece := Piece(origin))
             piece.records.append(record)

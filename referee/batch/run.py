@@ -27,6 +27,7 @@ class Plan:
     """How to run. `paths` and the settings are what a resumed run is recognised by.
 
     With `jobs` None, all cores are used if the input is large (`size` is in bytes) or slow.
+    A run that `is_live` gives the results for a pipe as its games arrive.
     """
 
     paths: list[str]
@@ -37,6 +38,7 @@ class Plan:
     cluster: str | None = None
     size: int = 0
     keeps_originals: bool = False
+    is_live: bool = False
 
 
 @frozen
@@ -70,17 +72,19 @@ class Run:
         self.is_resumed = self._writer is not None and self._writer.is_resumed
         skip = self._unlogged if self.is_resumed else None
         self._pace = Pace()
-        encoding = plan.settings.encoding
-        self._chunks = chunks(sources, encoding, self._pace, plan.keeps_originals, skip)
+        self._chunks = chunks(
+            sources, plan.settings.encoding, self._pace, plan.keeps_originals, skip, plan.is_live
+        )
         self._ahead: list[Chunk] = []
 
     def has_at_most(self, games: int) -> bool:
-        """Reads ahead, to see whether the input is this small."""
+        """Reads ahead, to see whether the input, or what has arrived of it, is this small."""
         while not self.kept and sum(map(games_in, self._ahead)) <= games:
             chunk = next(self._chunks, None)
-            if chunk is None:
+            if chunk is not None:
+                self._ahead.append(chunk)
+            if not chunk:
                 return not self.kept
-            self._ahead.append(chunk)
         return False
 
     def parts(self, task: Task[Result]) -> Generator[Part[Result], None, None]:
@@ -94,6 +98,8 @@ class Run:
                     if self._writer is not None:
                         with self._logging():
                             self._writer.add(chunk, batch.rows)
+                            if not chunk:
+                                self._writer.flush()
                     end = 0
                     for piece in chunk:
                         start, end = end, end + len(piece.records)

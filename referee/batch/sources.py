@@ -15,18 +15,16 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from referee.batch.stream import Stream, reason_of
 from referee.batch.zip_names import member_names
 from referee.log.origin import STDIN, printable_path
-from referee.model import limits
-from referee.model.errors import RefereeError, Unreadable
+from referee.model.errors import RefereeError
 from referee.model.messages import Citation, Message, Words
 from referee.notation.foreign import zipped_format
 
 _SUFFIXES = (".pdn", ".pgn", ".txt", ".json", ".jsonl", ".ndjson", ".zip", ".gz")
 _OPENS_A_GAME = re.compile(rb'(?:[^\r\n]*[\r\n]+){0,3}?\W{0,8}(?:\[\w+ +"|0?1\. ?\w\w?[-x:]\w)')
 _BROKEN = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError, ValueError)
-_PIECE = 1 << 16
-_ENDING = 64
 
 
 class Source(NamedTuple):
@@ -34,48 +32,8 @@ class Source(NamedTuple):
 
     label: str
     location: str
-    stream: "Stream"
+    stream: Stream
     holder: str = STDIN
-
-
-class Stream:
-    """Reads up to where a file breaks off, and only then says so. `ending` is the last bytes."""
-
-    def __init__(self, raw: IO[bytes], problem: Words | None = None, packed_size: int = 0) -> None:
-        self._raw = raw
-        self._failure = Unreadable("syntax", problem) if problem else None
-        self._is_packed = packed_size != 0
-        self._allowance = limits.UNPACKED_BYTES
-        if packed_size > 0:
-            by_ratio = max(limits.UNPACK_RATIO_FLOOR, packed_size * limits.UNPACK_RATIO)
-            self._allowance = min(self._allowance, by_ratio)
-        self.size = 0
-        self.ending = b""
-
-    def read(self, size: int) -> bytes:
-        pieces: list[bytes] = []
-        read = getattr(self._raw, "read1", self._raw.read) if self._is_packed else self._raw.read
-        while size > 0 and self._failure is None:
-            try:
-                piece = read(min(size, _PIECE) if self._is_packed else size)
-            except Exception as error:  # Each decompressor has its own.
-                message = Message("the file breaks off here: {reason}", reason=_reason(error))
-                self._failure = Unreadable("syntax", message)
-                break
-            if not piece:
-                break
-            pieces.append(piece)
-            size -= len(piece)
-            self.size += len(piece)
-            self.ending = (self.ending + piece[-_ENDING:])[-_ENDING:]
-            if self._is_packed and self.size > self._allowance:
-                message = Message(
-                    "the file unpacks to more than {most:,} bytes", most=self._allowance
-                )
-                self._failure = Unreadable("limit", message)
-        if self._failure is not None and not pieces:
-            raise self._failure
-        return b"".join(pieces)
 
 
 class Inputs:
@@ -126,15 +84,16 @@ class Inputs:
                 try:
                     if os.path.isdir(file):
                         os.listdir(file)
-                        yield _broken(
-                            label, location, Message("the folder holds no transcript")
-                        )._replace(holder=holder)
+                        problem = Message("the folder holds no transcript")
+                        yield _broken(label, location, problem)._replace(holder=holder)
                         continue
                     raw = (
                         sys.stdin.buffer if file == STDIN else stack.enter_context(open(file, "rb"))
                     )
                 except OSError as error:
-                    yield _broken(label, location, Citation(_reason(error)))._replace(holder=holder)
+                    yield _broken(label, location, Citation(reason_of(error)))._replace(
+                        holder=holder
+                    )
                     continue
                 self._open = raw
                 for source in self._unpacked(label, location, raw, _size(file) or -1, stack):
@@ -163,7 +122,7 @@ class Inputs:
         try:
             archive = zipfile.ZipFile(raw)
         except _BROKEN as error:
-            problem = Message("cannot open the archive: {reason}", reason=_reason(error))
+            problem = Message("cannot open the archive: {reason}", reason=reason_of(error))
             yield _broken(label, location, problem)
             return
         document = zipped_format(archive.namelist())
@@ -181,7 +140,7 @@ class Inputs:
                 head = _peek(stream)
             except Exception as error:  # Each decompressor has its own.
                 is_empty = False
-                problem = Message("cannot unpack: {reason}", reason=_reason(error))
+                problem = Message("cannot unpack: {reason}", reason=reason_of(error))
                 yield _broken(label + inner, location + inner, problem)
                 continue
             if not _is_transcript(name, head):
@@ -273,10 +232,6 @@ def _peek(raw: IO[bytes]) -> bytes:
     head = raw.read(1024)
     raw.seek(0)
     return head
-
-
-def _reason(error: Exception) -> str:
-    return getattr(error, "strerror", None) or str(error)
 
 
 def _stat(file: str) -> os.stat_result | None:

@@ -74,6 +74,8 @@ def work_here(
     """If it `may_spread`, work that proves to be slow goes to all cores."""
     seconds = 0.0
     for chunk in chunks:
+        if not chunk:
+            yield chunk, Batch()
         while chunk:
             if may_spread and seconds > _PATIENCE_SECONDS and (pool := started_pool(cores(), 0)):
                 yield from work_in(pool, job, chain(_paced(chunk, pace), chunks), pace, warn)
@@ -122,7 +124,11 @@ def _hand_out(
     for assignment in islice(waiting, capacity):
         if assignment.future is None:
             assignment.future = pool.submit(job, assignment.chunk)
-    while len(waiting) < capacity and (chunk := next(chunks, None)):
+    # After a pause in the input, the results come first: the next chunk may be long in coming.
+    while len(waiting) < capacity and (not waiting or waiting[-1].chunk):
+        chunk = next(chunks, None)
+        if chunk is None:
+            return
         waiting.append(_Assignment(chunk))
         waiting[-1].future = pool.submit(job, chunk)
 
@@ -134,6 +140,7 @@ def _paced(chunk: Chunk, pace: Pace) -> Iterator[Chunk]:
 
 
 def _start_of(waiting: deque[_Assignment]) -> str:
-    piece = waiting[0].chunk[0]
-    index = piece.records[0].index if piece.records else 1
-    return f"game {index} of {piece.origin.label}"
+    for piece in waiting[0].chunk:
+        if piece.records:
+            return f"game {piece.records[0].index} of {piece.origin.label}"
+    return "the next game"

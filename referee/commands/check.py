@@ -84,6 +84,7 @@ def check(
         jobs=jobs,
         cluster=cluster,
         size=inputs.size,
+        is_live=True,
     )
     if follow:
         from referee.commands.follow import keep_following

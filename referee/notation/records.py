@@ -7,6 +7,7 @@ from typing import Final
 from referee.model.errors import Unreadable
 from referee.model.limits import DETECTION_PREFIX, GAME_CHARACTERS
 from referee.model.messages import Message
+from referee.notation.arrival import json_has_arrived, pdn_has_arrived
 from referee.notation.boundaries import game_end, next_game_start
 from referee.notation.decoding import UNDECODED, Decoder, Readable
 from referee.notation.json_syntax import JsonCutter, Sibling, opens_json
@@ -94,6 +95,8 @@ class Reader:
         self._text = ""
         self._at = 0
         self._is_last_block = False
+        self._is_idle: Callable[[], bool] | None = None
+        self._is_paused = False
         self._failure: Unreadable | None = None
         self._json: JsonCutter | None = None
         self._follows_return = False
@@ -102,11 +105,23 @@ class Reader:
         self._column = 1
 
     def records(self) -> Iterator[Record]:
+        for record in self.arrivals(None):
+            if record is not None:
+                yield record
+
+    def arrivals(self, is_idle: Callable[[], bool] | None) -> Iterator[Record | None]:
+        """The records, with None where all that has arrived is given and more must be waited for.
+
+        `is_idle` says whether the stream's last read ended because nothing more had come yet.
+        """
+        self._is_idle = is_idle
         while True:
             record = self._next()
-            if record is None:
+            if record is None and not self._is_paused:
                 break
             yield record
+            if record is None:
+                self._is_paused = False
         if self._failure is not None:
             yield self._record("", self._failure)
         elif self._json is not None and self._json.is_left_open:
@@ -122,12 +137,16 @@ class Reader:
         while True:
             self._fill()
             self._advance(skip_space(self._text, self._at, len(self._text)))
-            if not self._is_last_block and len(self._text) - self._at < _LOOKAHEAD:
-                continue
             text, start = self._text, self._at
+            stop = min(len(text), start + _LOOKAHEAD)
+            if not self._is_last_block and stop - start < _LOOKAHEAD:
+                if not self._is_paused:
+                    continue
+                stop = line_start(text, stop)
+                if not self._has_arrived(text, start, stop):
+                    return None
             if start >= len(text):
                 return None
-            stop = min(len(text), start + _LOOKAHEAD)
             cutter = self._json_cutter(text, start, stop)
             if cutter is None:
                 return self._cut(game_end(text, start, stop), next_game_start)
@@ -139,6 +158,13 @@ class Reader:
                     record.failure = Unreadable("syntax", message)
                 return record
             self._advance(cut.end)
+
+    def _has_arrived(self, text: str, start: int, stop: int) -> bool:
+        if stop <= start:
+            return False
+        if self._json_cutter(text, start, stop) is None:
+            return pdn_has_arrived(text, start, stop)
+        return json_has_arrived(text, start, stop)
 
     def _json_cutter(self, text: str, start: int, stop: int) -> JsonCutter | None:
         """None where the text is PDN. Files may be joined from both."""
@@ -190,7 +216,7 @@ class Reader:
             end = reached if is_end_known else find_next(self._text, search_from, len(self._text))
             is_done = end >= 0 or self._is_last_block
             if end < 0:
-                end = len(self._text) if is_done else len(self._text) - _OVERLAP
+                end = len(self._text) if is_done else max(self._at, len(self._text) - _OVERLAP)
             if spool is not None:
                 last = skip_space_backward(self._text, self._at, end) if is_done else end
                 spool.append(file_bytes(self._text[self._at : last], self.decoder.encoding))
@@ -199,15 +225,16 @@ class Reader:
                 if spool is not None:
                     record.spooled = Spooled(spool, spooled_from, spool.size)
                 return record
+            self._is_paused = False
             self._fill()
             search_from = self._at + 1
 
     def _fill(self) -> None:
-        if self._is_last_block or len(self._text) - self._at >= _LOOKAHEAD:
+        if self._is_last_block or self._is_paused or len(self._text) - self._at >= _LOOKAHEAD:
             return
         pieces = [self._text[self._at :]]
         size = len(pieces[0])
-        while size < 3 * _LOOKAHEAD and not self._is_last_block:
+        while size < 3 * _LOOKAHEAD and not (self._is_last_block or self._is_paused):
             try:
                 block = next(self._blocks, None)
             except Unreadable as failure:
@@ -218,6 +245,7 @@ class Reader:
             else:
                 pieces.append(block)
                 size += len(block)
+                self._is_paused = self._is_idle is not None and self._is_idle()
         self._text = "".join(pieces)
         self._at = 0
 
