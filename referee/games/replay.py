@@ -62,6 +62,12 @@ def reach(rules: AnyRules, moves: MoveSequence, state: Any, index: int, stop: in
     return walk.stretch([Reading(state, 0)], moves, index, stop)[2]
 
 
+def careful_ends(setup: Setup) -> list[Reading]:
+    """The readings that last longest if nothing is skimmed, with no account kept."""
+    walk = _Walk(setup.rules, True, [], is_bare=True)
+    return walk.follow([Reading(setup.start, 0)], setup.moves, 0)[0]
+
+
 def advanced(rules: AnyRules, state: Any, written: WrittenMove, plies: int) -> list[Ply]:
     """The move as a ply, once for each of its meanings; none if it is illegal."""
     move, text, offset, width = written

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from referee.games.account import Objection, Replay
-from referee.games.replay import replay
+from referee.games.protocol import Ending
+from referee.games.replay import Reading, careful_ends, replay
 from referee.games.sequence import Setup
 from referee.model.kinds import ProofResult, Scope, Severity
 from referee.model.messages import Message, Words, ply_count
@@ -17,6 +18,8 @@ def careful_mismatch(
     """An error if the two replays differ. `known` is one of them, if it has been made already."""
     known = known or replay(setup)[0]
     is_careful = len(known.history) == known.plies
+    if not is_careful and any(_ends_alike(end, known) for end in careful_ends(setup)):
+        return None
     others = replay(setup, history=not is_careful)
     if any(_gist(other) == _gist(known) for other in others):
         return None
@@ -45,10 +48,19 @@ def without_disputed(objections: Sequence[Objection]) -> list[Objection]:
     return [*(o for o in objections if not o.severity.is_fault), disputes[0]]
 
 
+def _ends_alike(end: Reading, fast: Replay) -> bool:
+    rules, final = fast.rules, fast.final
+    if (end.plies, end.state) != (fast.plies, final):
+        return False
+    return _how(rules.first_draw(end.state)) == _how(rules.first_draw(final))
+
+
+def _how(end: Ending | None) -> tuple[Any, ...] | None:
+    return None if end is None else (end.rule, end.winner, end.ply)
+
+
 def _gist(result: Replay) -> tuple[Any, ...]:
-    end = result.end
-    how = None if end is None else (end.rule, end.winner, end.ply)
-    return result.plies, result.final, result.digest, how
+    return result.plies, result.final, result.digest, _how(result.end)
 
 
 def _account(result: Replay) -> Words:

@@ -4,7 +4,7 @@ from attrs import evolve
 
 from referee.games.account import Objection, Replay
 from referee.games.registry import siblings
-from referee.judging.replaying import attempt
+from referee.judging.replaying import attempt, may_reach
 from referee.judging.results import mismatch
 from referee.model.kinds import Severity
 from referee.model.messages import Message
@@ -18,7 +18,8 @@ def weigh_readings(
     """The violation with its `legal_under`, or an error if it rests on an unconfirmed fact."""
     labels, unconfirmed = [], []
     for option, label, other in book.other_readings():
-        replay = attempt(transcript, other, seconds)
+        is_hopeful = may_reach(transcript, other, violation.ply and violation.ply.number)
+        replay = attempt(transcript, other, seconds) if is_hopeful else None
         if replay is None:
             continue
         is_whole = _is_legal(transcript, replay)
@@ -30,7 +31,7 @@ def weigh_readings(
             if not option.confirmed:
                 unconfirmed.append(label)
     for other in siblings(book.engine):
-        if other.is_variant and other.spec != book.spec:
+        if other.is_variant and other.spec != book.spec and may_reach(transcript, other, None):
             replay = attempt(transcript, other, seconds)
             if replay is not None and _is_legal(transcript, replay):
                 labels.append(f"game={other.id}")

@@ -2,7 +2,7 @@
 
 from referee.games.account import Replay
 from referee.games.registry import setups
-from referee.games.replay import replay
+from referee.games.replay import reach, replay
 from referee.judging.results import mismatch
 from referee.model.errors import Unreadable
 from referee.model.limits import PROOF_SECONDS
@@ -49,3 +49,20 @@ def attempt(
         return replay_under(transcript, book, False, seconds, usual_only)
     except Unreadable:
         return None
+
+
+def may_reach(transcript: Transcript, book: RuleBook, plies: int | None) -> bool:
+    """False only if a replay would stop short of so many plies, or of the end if that is None.
+
+    It is several times quicker than an `attempt`, since it does not ask why.
+    """
+    try:
+        for rules, start, moves, _ in setups(book, transcript):
+            if rules.has_hidden_facts or moves.setups():
+                return True
+            stop = len(moves) if plies is None else min(plies, len(moves))
+            if reach(rules, moves, start, 0, stop) >= stop:
+                return True
+    except Unreadable:
+        return True
+    return False

@@ -1,91 +1,134 @@
 """Z3 on a formula whose variables all have values: its rewriter decides that with no search.
 
-This calls Z3's C functions, since its Python objects would cost more than the work itself.
+A call into Z3 costs as much as several steps of the rewriter. So this uses Z3's C functions, not
+its Python objects, and packs many values into each number that goes in or comes out.
 """
 
 import threading
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Final, NamedTuple
 
-from referee.proof.smt import BOOL, Facts, Theory
+from referee.proof.smt import BOOL, INT, Definition, Facts, Theory, equal, if_
 
-_KEPT = 64
+_KEPT: Final = 64
+_PACKED_BITS: Final = 1024
 _local = threading.local()
 
 
-class Evaluator:
-    """Some terms of one theory, each given with its sort. It may not leave its thread."""
+class _Field(NamedTuple):
+    """A term's place in a pack. An integer has no `width`, and a pack to itself."""
 
-    def __init__(self, theory: Theory, terms: Sequence[tuple[str, str]]) -> None:
+    term: str
+    sort: str
+    low: int
+    width: int
+
+
+class Evaluator:
+    """Some names of one theory, or claims in its words. It may not leave its thread."""
+
+    def __init__(self, theory: Theory, terms: Sequence[str]) -> None:
         import z3
 
         if not hasattr(_local, "context"):
             _local.context = z3.Context()
         self._z3, self._context = z3, _local.context
-        self._is_boolean = [sort == BOOL for _, sort in terms]
-        inputs = [(name, theory.sorts[name]) for name in theory.inputs]
-        lines = [
-            *map(str, theory.shared),
-            *(f"(declare-const {name} {sort})" for name, sort in inputs),
-            *map(str, theory.definitions),
-            _row("the-inputs", inputs),
-            _row("the-terms", terms),
-        ]
+        self._inputs, self._outputs = _packs(theory, theory.inputs), _packs(theory, terms)
+        names = [f"the-input-{number}" for number in range(len(self._inputs))]
+        lines = [*map(str, theory.shared)]
+        for name, pack in zip(names, self._inputs, strict=True):
+            lines.append(f"(declare-const {name} {_sort_of(pack)})")
+            lines += [str(Definition(f.term, f.sort, _unpacked(name, f))) for f in pack]
+        lines += map(str, theory.definitions)
+        lines.append(_row("the-inputs", self._inputs, names))
+        lines.append(_row("the-terms", self._outputs, [_packed(pack) for pack in self._outputs]))
         declared, self._row = z3.parse_smt2_string("\n".join(lines), ctx=self._context)
-        self._inputs = {
-            name: (constant.decl(), constant.sort(), sort == BOOL)
-            for (name, sort), constant in zip(inputs, declared.children(), strict=True)
-        }
-        self._truths = z3.BoolVal(False, self._context), z3.BoolVal(True, self._context)
+        self._constants = [(constant.decl(), constant.sort()) for constant in declared.children()]
 
     def values(self, facts: Facts) -> list[int]:
         """The value of each term. A variable that `facts` does not give is zero, or false."""
+        numbers = [_number(pack, facts) for pack in self._inputs]
+        values: list[int] = []
+        for pack, number in zip(self._outputs, self._evaluated(numbers), strict=True):
+            for _, sort, low, width in pack:
+                value = number >> low & (1 << width) - 1 if width else number
+                values.append(value == 1 if sort == BOOL else value)
+        return values
+
+    def _evaluated(self, numbers: Sequence[int]) -> list[int]:
         z3, context = self._z3, self._context.ref()
         model = z3.Z3_mk_model(context)
         z3.Z3_model_inc_ref(context, model)
         try:
-            for name, (declaration, sort, is_boolean) in self._inputs.items():
-                value = int(facts.get(name, 0))
-                if is_boolean:
-                    term = self._truths[value].ast
-                else:
-                    term = z3.Z3_mk_numeral(context, str(value), sort.ast)
-                z3.Z3_add_const_interp(context, model, declaration.ast, term)
+            for (declaration, sort), number in zip(self._constants, numbers, strict=True):
+                numeral = z3.Z3_mk_numeral(context, str(number), sort.ast)
+                z3.Z3_add_const_interp(context, model, declaration.ast, numeral)
             found = (z3.Ast * 1)()
             if not z3.Z3_model_eval(context, model, self._row.ast, False, found):
                 raise ValueError("Z3 could not evaluate a formula")
             row = found[0]
             z3.Z3_inc_ref(context, row)
             try:
-                return [self._value(context, row, at) for at in range(len(self._is_boolean))]
+                terms = (z3.Z3_get_app_arg(context, row, at) for at in range(len(self._outputs)))
+                return [int(z3.Z3_get_numeral_string(context, term)) for term in terms]
             finally:
                 z3.Z3_dec_ref(context, row)
         finally:
             z3.Z3_model_dec_ref(context, model)
 
-    def _value(self, context: Any, row: Any, at: int) -> int:
-        z3 = self._z3
-        term = z3.Z3_get_app_arg(context, row, at)
-        if not self._is_boolean[at]:
-            return int(z3.Z3_get_numeral_string(context, term))
-        truth = z3.Z3_get_bool_value(context, term)
-        if truth == z3.Z3_L_UNDEF:
-            raise ValueError(f"Z3 finds no value for {z3.Z3_ast_to_string(context, term)[:200]}")
-        return bool(truth == z3.Z3_L_TRUE)
+
+def _packs(theory: Theory, terms: Sequence[str]) -> list[list[_Field]]:
+    packs: list[list[_Field]] = []
+    used = _PACKED_BITS
+    for term in terms:
+        sort = theory.sorts.get(term, BOOL)
+        width = 0 if sort == INT else 1 if sort == BOOL else theory.width_of(term)
+        if not width or used + width > _PACKED_BITS:
+            packs.append([])
+            used = 0
+        packs[-1].append(_Field(term, sort, used, width))
+        used += width or _PACKED_BITS
+    return packs
 
 
-def _row(name: str, terms: Sequence[tuple[str, str]]) -> str:
+def _number(pack: Sequence[_Field], facts: Facts) -> int:
+    number = 0
+    for term, _, low, width in pack:
+        value = facts.get(term, 0)
+        if width and value >> width:
+            raise ValueError(f"{term} cannot hold {value}")
+        number |= value << low
+    return number
+
+
+def _sort_of(pack: Sequence[_Field]) -> str:
+    return f"(_ BitVec {pack[-1].low + pack[-1].width})" if pack[-1].width else INT
+
+
+def _unpacked(name: str, field: _Field) -> str:
+    if not field.width:
+        return name
+    part = f"((_ extract {field.low + field.width - 1} {field.low}) {name})"
+    return equal(part, "#b1") if field.sort == BOOL else part
+
+
+def _packed(pack: Sequence[_Field]) -> str:
+    parts = [if_(f.term, "#b1", "#b0") if f.sort == BOOL else f.term for f in reversed(pack)]
+    return f"(concat {' '.join(parts)})" if len(parts) > 1 else parts[0]
+
+
+def _row(name: str, packs: Sequence[Sequence[_Field]], terms: Sequence[str]) -> str:
     """A predicate with no meaning, which carries the terms through the parser and the rewriter."""
-    sorts, arguments = " ".join(sort for _, sort in terms), " ".join(term for term, _ in terms)
-    return f"(declare-fun {name} ({sorts}) Bool) (assert ({name} {arguments}))"
+    sorts = " ".join(map(_sort_of, packs))
+    return f"(declare-fun {name} ({sorts}) Bool) (assert ({name} {' '.join(terms)}))"
 
 
 def evaluator(theory: Theory, terms: tuple[str, ...]) -> Evaluator:
-    """This thread's evaluator for some names of the theory, or claims in its words."""
+    """This thread's evaluator for these terms."""
     kept: dict[Any, Evaluator] = _local.__dict__.setdefault("evaluators", {})
     found = kept.pop((theory, terms), None)
     if found is None:
-        found = Evaluator(theory, [(term, theory.sorts.get(term, BOOL)) for term in terms])
+        found = Evaluator(theory, terms)
     kept[theory, terms] = found
     if len(kept) > _KEPT:
         del kept[next(iter(kept))]
