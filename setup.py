@@ -49,6 +49,7 @@ COMPILED = [
             "boundaries",
             "header",
             "lexicon",
+            "numbering",
             "pdn",
             "records",
             "results",

@@ -106,6 +106,9 @@ def test_a_variation_is_not_taken_for_a_reply():
         ("1. 32-28 19-23 2. 28x19 * 14x23 * 3. 37-32 *", [5]),
         ("Game 1: 1. 32-28 19-23\nGame 2: 1. 33-28", [2, 1]),
         ("1)32-28 19-23\n1)33-28", [2, 1]),
+        ("1. 32-28 19-23 2. * 28x19 14x23", [4]),
+        ("1. 32-28 19-23\nThere is one move:\n1) 28x19 wins a man.\n2. 28x19 14x23", [4]),
+        ('[FEN "W:W28:B23"]\nstray [GameType "20"]\n1. 28x19', [1]),
     ],
 )
 def test_stars_results_and_labels_between_games(text, plies):

@@ -42,7 +42,7 @@ _NUMBERED_MOVE: Final = re.compile(r"\d[.)]\s*+\w")
 _LABELLED_GAME: Final = re.compile(
     rf"(?i:game|partie|partij|partita|partida)[ \d#]{{0,8}}[:.][ \t]*+{FIRST_MOVE.pattern}"
 )
-_AWAITS_REPLY: Final = re.compile(r"(?<![\d.])(\d++)\.\s*+[^\s.]++\s*+$")
+_AWAITS_MOVE: Final = re.compile(r"(?<![\d.])(\d++)\.\s*+([^\s.]*+)\s*+$")
 _NUMBER_SOON: Final = re.compile(rf"(?:\S{{1,40}}\s++){{1,2}}{LATER_NUMBER.pattern}")
 _SURE_START: Final = re.compile(
     rf'[\r\n][ \t\ufeff]*+(?=\[[^%\r\n]|\{{"|{FIRST_MOVE.pattern})'
@@ -142,7 +142,7 @@ class _Cutter:
             tag = match_tag(text, at, self.stop)
             if tag is not None and tag.name != "Empty":
                 self._names.append(standard_name(tag.name))
-            end = line_end(text, at + 1, self.body) if tag is None else tag.end
+            end = stray_line_end(text, at, self.stop) if tag is None else tag.end
             at = skip_comments(text, end, self.stop)
         self._named_up_to = at
         return self._names
@@ -254,12 +254,16 @@ class _Cutter:
         text = self.text
         if _NUMBER_SOON.match(text, move, self.stop):
             return True
-        number = _AWAITS_REPLY.search(text, max(self.body, result - _LOOK_BACK), result)
+        number = _AWAITS_MOVE.search(text, max(self.body, result - _LOOK_BACK), result)
         if number is None:
             return False
         # A star marks a forced move, which no game opens with.
         is_opening = number[1] == "1" and not _FEN_TAG.search(text, self.header, self.body)
-        return text[result] != "*" or not is_opening
+        return text[result] != "*" or not (is_opening and number[2])
+
+    def _is_numbered_in_parentheses(self, at: i64) -> bool:
+        first = _NUMBERED_MOVE.search(self.text, self.body, min(at, self.body + TITLE_WINDOW))
+        return first is None or ")" in first[0]
 
     def _starts_again(self, at: i64, depth: i64) -> bool:
         """Is this the first move of a game with no tags, after one with no result?"""
@@ -267,6 +271,9 @@ class _Cutter:
         if at == body or not (starts_line(text, at) and FIRST_MOVE.match(text, at, self.stop)):
             return False
         if self._is_move_list():
+            return False
+        # In a game that is numbered `1.`, a `1)` lists the alternatives in a remark.
+        if text[at + 1] == ")" and not self._is_numbered_in_parentheses(at):
             return False
         if follows_blank_line(text, at):
             self._has_moves = self._has_moves or ANY_MOVE.search(text, body, at) is not None

@@ -36,7 +36,9 @@ def clock_commands(transcript: Transcript) -> dict[int, Commands]:
     if not has_clock_commands(transcript.record.text):
         return {}
     found: dict[int, Commands] = {}
-    for moves, offset, comment in read_movetext(transcript.header, True, transcript.from_zero).main.annotations:
+    for moves, offset, comment in read_movetext(
+        transcript.header, True, transcript.from_zero
+    ).main.annotations:
         for command in _COMMAND.finditer(comment):
             if moves not in found:
                 found[moves] = Commands(offset + command.start())

@@ -60,7 +60,7 @@ RESULT: Final = re.compile(
 PLACEHOLDER: Final = re.compile(rf"(?:\?++|[{DASHES}]++|\.\.++|…)(?=[\s)]|$)")
 GLYPH: Final = re.compile(
     r"\$\d+|\([!?*]+\)|[!?]+|\(\d+[.:]\d\d(?:[.:]\d\d)?\)|\[%[^\]\r\n]*\]"
-    r"|\((?:[A-Za-z]|[IVX]{2,5}|\d\d?)\)|\[\d\d?\]|a\. ?l\.|[-+][1-9](?![^\s,;)!?])"
+    r"|\((?:[A-Za-z]|[IVX]{2,5}|\d\d?)\)|\[\d\d?\]|a\. ?l\.|(?:-1|\+[1-9])(?![^\s,;)!?])"
     r"|[+=][-+=/]*|-/?\+|[#±∓∞□⩲⩱]"
 )
 PUNCTUATION: Final = re.compile(r"[.,;…]+|</?(?i:br|hr|p|b|i|u|em|pre|code|li|td|tr|div|span) ?/?>")

@@ -1,8 +1,37 @@
-"""What the move numbers show to be missing."""
+"""Move numbers, and what they show to be missing."""
 
 from bisect import bisect_left
 
+from referee.notation.lexicon import BARE_NUMBER, NUMBER, PLACEHOLDER, SIGNED_MOVE
+from referee.notation.scanning import skip_space
 from referee.notation.written import Gap, Line
+
+
+def read_number(text: str, at: int, line: Line, may_be_move: bool, is_variation: bool) -> int:
+    """Add the move number that stands here to the line, and give its end. Or -1."""
+    number = NUMBER.match(text, at)
+    if number is not None:
+        after = skip_space(text, number.end(), len(text))
+        # `3228.` is a move and a full stop, and `1000.` a number.
+        is_doubtful = may_be_move and number[2] == "." and len(number[1]) == 4
+        if is_doubtful and not (_is_due(line, int(number[1])) or SIGNED_MOVE.match(text, after)):
+            return -1
+        is_reply = number[2] != "." or PLACEHOLDER.match(text, after) is not None
+        line.add_number(int(number[1]), int(is_reply), at)
+        return number.end()
+    number = BARE_NUMBER.match(text, at)
+    if number is None:
+        return -1
+    # With no mark, or one that may close a variation, only the number that is due is believed.
+    is_marked = number[2] is not None and not is_variation and not may_be_move
+    if not (is_marked or _is_due(line, int(number[1]))):
+        return -1
+    line.add_number(int(number[1]), 0, at)
+    return number.end()
+
+
+def _is_due(line: Line, number: int) -> bool:
+    return line.numbered < len(line.moves) == 2 * number - 2 - line.slot
 
 
 def missing_plies(line: Line, from_setup: bool) -> list[Gap]:

@@ -12,18 +12,23 @@ from referee.model.messages import Message
 from referee.notation import lexicon
 from referee.notation.from_zero import FromZero
 from referee.notation.header import Header
-from referee.notation.numbering import replies_in_parentheses
+from referee.notation.numbering import read_number, replies_in_parentheses
 from referee.notation.remarks import Remark, text_after_moves, text_among_moves
 from referee.notation.results import SAYS_NOTHING, is_score, plain_result
 from referee.notation.scanning import (
     is_line_comment,
     line_end,
-    line_start,
     read_plain_moves,
     result_end,
     skip_space,
 )
-from referee.notation.skipping import skip_comments, skip_prose
+from referee.notation.skipping import (
+    label_end,
+    nested_comment_end,
+    skip_comments,
+    skip_prose,
+    variation_end,
+)
 from referee.notation.written import FIRST_ALGEBRAIC, OFFSET_SHIFT, Line, Written
 
 if TYPE_CHECKING:
@@ -36,13 +41,7 @@ _FAREWELL: Final = re.compile(
     r"|blanc|noir|gagn|perd|выигр|ничья"
 )
 _WORD: Final = re.compile(r"[^\W\d_]{3}")
-_SIDE: Final = re.compile(r"(?i)(?:white|black|red|blancs?|noirs?|wit|zwart|белые|ч[её]рные) ?:")
-_OPENS_PLAY: Final = re.compile(rf"\d+[.)]|{lexicon.MOVE.pattern}")
 _PROSE_END: Final = re.compile(rf"[{{()]|(?<!\S){lexicon.RESULT.pattern}")
-_BRACE: Final = re.compile(r"[{}]")
-_PARENTHESIS: Final = re.compile(r"\{[^{}]*+\}|[()]")
-_LONGEST_NESTED_COMMENT: Final = 20_000
-_LONGEST_QUOTED_PLAY: Final = 200
 _NO_OFFSETS: Final[frozenset[int]] = frozenset()
 
 
@@ -132,7 +131,7 @@ class Movetext:
             self._line.setups.append((len(self._line.moves), at, match[1]))
             return match.end()
         match = lexicon.BRACKETED.match(text, at)
-        if match is not None and not lexicon.may_hide_a_move(match[0][1:-1]):
+        if match is not None and self.main.moves and not lexicon.may_hide_a_move(match[0][1:-1]):
             return self._skip(at, match.end())
         match = lexicon.PUNCTUATION.match(text, at)
         return self._prose(at) if match is None else match.end()
@@ -140,7 +139,7 @@ class Movetext:
     def _read_word(self, at: i64) -> int:
         text = self.text
         move = lexicon.MOVE.match(text, at)
-        end = self._read_number(at, move is not None)
+        end = read_number(text, at, self._line, move is not None, bool(self._outer))
         if end >= 0:
             return end
         if move is not None:
@@ -153,36 +152,12 @@ class Movetext:
         glyph = lexicon.GLYPH.match(text, at)
         if glyph is not None:
             return self._annotate(at, glyph.end())
-        end = self._read_label(at)
-        return self._prose(at) if end < 0 else end
-
-    def _read_number(self, at: i64, may_be_move: bool) -> int:
-        """Where the move number that stands here ends, or -1."""
-        text, line = self.text, self._line
-        number = lexicon.NUMBER.match(text, at)
-        if number is not None:
-            after = skip_space(text, number.end(), len(text))
-            # `3228.` is a move and a full stop, and `1000.` a number.
-            if may_be_move and number[2] == "." and len(number[1]) == 4:
-                is_numbered = self._is_due(int(number[1])) or lexicon.SIGNED_MOVE.match(text, after)
-                if not is_numbered:
-                    return -1
-            is_reply = number[2] != "." or lexicon.PLACEHOLDER.match(text, after) is not None
-            line.add_number(int(number[1]), int(is_reply), at)
-            return number.end()
-        number = lexicon.BARE_NUMBER.match(text, at)
-        if number is None:
-            return -1
-        # With no mark, or one that may close a variation, only the number that is due is believed.
-        is_marked = number[2] is not None and not self._outer and not may_be_move
-        if not (is_marked or self._is_due(int(number[1]))):
-            return -1
-        line.add_number(int(number[1]), 0, at)
-        return number.end()
-
-    def _is_due(self, number: int) -> bool:
-        line = self._line
-        return line.numbered < len(line.moves) == 2 * number - 2 - line.slot
+        end = label_end(text, at, self._line)
+        if end < 0:
+            return self._prose(at)
+        self._count_aside(at)
+        self.note(Message("skipped a label before a move"), at)
+        return self._annotate(at, end)
 
     def _may_stand_here(self, written: Written) -> bool:
         """Short forms look like other things. In Russian books, a last `x` says that a side won."""
@@ -205,19 +180,6 @@ class Movetext:
             self.note(Message("read the Cyrillic letter З as the digit 3"), at)
         self._line.append(written)
 
-    def _read_label(self, at: i64) -> int:
-        """Where a label such as `Game:` or `White:` ends, if one may stand here. Or -1."""
-        text, line = self.text, self._line
-        label = lexicon.LABEL.match(text, at)
-        if label is None or lexicon.may_hide_a_move(label[0].rstrip().removesuffix(":")):
-            return -1
-        is_in_place = line.numbered == len(line.moves) or not line.moves or _SIDE.match(text, at)
-        if not (is_in_place and _OPENS_PLAY.match(text, label.end())):
-            return -1
-        self._count_aside(at)
-        self.note(Message("skipped a label before a move"), at)
-        return self._annotate(at, label.end())
-
     def _comment(self, at: i64) -> int:
         text = self.text
         close = text.find("}", at)
@@ -226,7 +188,7 @@ class Movetext:
         inner = text.find("{", at + 1, close)
         if inner >= 0:
             self._count_oddity(at)
-            outer_close = _nested_end(text, at)
+            outer_close = nested_comment_end(text, at)
             if outer_close >= 0:
                 self.note(Message("read a comment within a comment"), inner)
                 close = outer_close
@@ -308,7 +270,7 @@ class Movetext:
         words = self.text[at:end]
         if self._outer:
             if self.main.numbered >= 0 and _WORD.search(words):
-                return self._skip(at, _variation_end(self.text, at))
+                return self._skip(at, variation_end(self.text, at))
         elif line.prose < 0:
             resumed = self._resume(at)
             if resumed >= 0:
@@ -338,27 +300,13 @@ class Movetext:
             from referee.notation.prose import Numbers
 
             self._numbers = Numbers(self.text, line.offset)
-        start = self._quoted_play_start(at)
-        end = -1 if start < 0 else self._numbers.restatement(at, line.due_before(start))
-        if end >= 0:
-            line.take_back(start)
-        else:
-            start, end = at, self._numbers.resumption(at, line.slot + len(line.moves))
+        start, end = self._numbers.passage(line, at)
         if end < 0:
             return -1
+        line.take_back(start)
         if self._first_skip < 0:
             self._first_skip = start
         return self._skip(start, end)
-
-    def _quoted_play_start(self, at: i64) -> int:
-        """Where the line starts, if it opens with moves that the prose at `at` may be about."""
-        line = self.main
-        window = self.text[max(0, at - _LONGEST_QUOTED_PLAY) : at]
-        play = window[line_start(window, len(window)) :]
-        start = at - len(play)
-        has_moves = bool(line.moves) and line.moves[-1] >> OFFSET_SHIFT >= start
-        is_plain = len(play) < len(window) and not re.search(r"[(){}/\[\]]|[^\W\d_]{3}", play)
-        return start if has_moves and is_plain else -1
 
     def _skip(self, at: int, end: int) -> int:
         self._count_aside(at)
@@ -410,22 +358,3 @@ class Movetext:
                 self.terminator_offset = last.offset
                 self.note(Message("read {score} as the score", score=str(last)), last.offset)
         self._close_line(self.terminator not in SAYS_NOTHING or result_tag not in SAYS_NOTHING)
-
-
-def _nested_end(text: str, at: i64) -> int:
-    depth = 0
-    for brace in _BRACE.finditer(text, at, at + _LONGEST_NESTED_COMMENT):
-        depth += 1 if brace[0] == "{" else -1
-        if depth == 0:
-            return brace.start()
-    return -1
-
-
-def _variation_end(text: str, at: int) -> int:
-    """Where the parenthesis stands that closes the variation around `at`, or the text's end."""
-    depth = 0
-    for match in _PARENTHESIS.finditer(text, at):
-        if match[0] == ")" and depth == 0:
-            return match.start()
-        depth += {"(": 1, ")": -1}.get(match[0], 0)
-    return len(text)

@@ -8,7 +8,8 @@ import re
 from bisect import bisect_right
 
 from referee.notation import lexicon
-from referee.notation.scanning import line_end, starts_line
+from referee.notation.scanning import line_end, line_start, starts_line
+from referee.notation.written import Line
 
 _LANDMARK = re.compile(
     r"\{[^{}]*+\}|(?<!\S)%[^\r\n]*+|\[[^\[\]]*+\]|(?P<parenthesis>[()])"
@@ -19,6 +20,7 @@ _LANDMARK = re.compile(
 )
 _LAST_MOVE = re.compile(rf"(?<!\S)(?:{lexicon.MOVE.pattern})[!?]*+[\s,;.]*+$")
 _WORD = re.compile(r"[^\W\d_]{3}")
+_NOT_PLAY = re.compile(rf"[(){{}}/\[\]]|{_WORD.pattern}")
 _ASIDE = re.compile(r"\{[^{}]*+\}?|\([^()]*+\)?|\[[^\[\]]*+\]?")
 _WINDOW = 200
 
@@ -46,7 +48,24 @@ class Numbers:
     def _is_bare_number(self, match: re.Match[str]) -> bool:
         return starts_line(self._text, match.start()) and self._text[match.end()] in " \t"
 
-    def resumption(self, at: int, ply: int) -> int:
+    def passage(self, line: Line, at: int) -> tuple[int, int]:
+        """The start and end of the prose that is met at `at`. The end is -1 if nothing shows it."""
+        start = self._quoted_play_start(line, at)
+        end = -1 if start < 0 else self._restatement(at, line.due_before(start))
+        if end >= 0:
+            return start, end
+        return at, self._resumption(at, line.slot + len(line.moves))
+
+    def _quoted_play_start(self, line: Line, at: int) -> int:
+        """Where the text's line starts, if it opens with moves that the prose may be about."""
+        window = self._text[max(0, at - _WINDOW) : at]
+        play = window[line_start(window, len(window)) :]
+        start = at - len(play)
+        has_moves = bool(line.moves) and line.written(len(line.moves) - 1).offset >= start
+        is_plain = len(play) < len(window) and _NOT_PLAY.search(play) is None
+        return start if has_moves and is_plain else -1
+
+    def _resumption(self, at: int, ply: int) -> int:
         """Where the game goes on with this ply, counted from 0, after prose at `at`. Or -1."""
         places = self._places(ply, at)
         if not places:
@@ -62,7 +81,7 @@ class Numbers:
             is_sure = len(places) == 1 and self._goes_on(place, ply) and self._is_aside(at, place)
         return place if is_sure and not self._holds_another_game(at, place, ply) else -1
 
-    def restatement(self, at: int, ply: int) -> int:
+    def _restatement(self, at: int, ply: int) -> int:
         """The one later line that gives this ply and no prose, or -1.
 
         It shows that an earlier line with that ply and with prose only quoted its moves.

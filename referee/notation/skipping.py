@@ -1,4 +1,4 @@
-"""Passing over the comments and titles around tags and moves."""
+"""Passing over the comments, titles and labels around tags and moves."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING, Final
 
 from referee.notation.json_syntax import opens_json_game
-from referee.notation.lexicon import FIRST_MOVE, looks_like_play
+from referee.notation.lexicon import FIRST_MOVE, LABEL, MOVE, looks_like_play, may_hide_a_move
 from referee.notation.scanning import (
     follows_blank_line,
     is_line_comment,
@@ -16,12 +16,18 @@ from referee.notation.scanning import (
     skip_space,
 )
 from referee.notation.tag_syntax import PLAIN_OPENING, tag_end
+from referee.notation.written import Line
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
 # No title is this long.
 TITLE_WINDOW: Final = 2000
+_LONGEST_NESTED_COMMENT: Final = 20_000
+_BRACE: Final = re.compile(r"[{}]")
+_PARENTHESIS: Final = re.compile(r"\{[^{}]*+\}|[()]")
+_SIDE: Final = re.compile(r"(?i)(?:white|black|red|blancs?|noirs?|wit|zwart|белые|ч[её]рные) ?:")
+_NUMBER: Final = re.compile(r"\d++[.)]")
 _PROSE_END: Final = re.compile(r"[\r\n{]|\[(?=[^\W\d]\w*\s+\")")
 _IN_COMMENT: Final = re.compile(rf"[{{}}]|[\r\n][ \t\ufeff]*+(?=\[[^%\r\n]|{FIRST_MOVE.pattern})")
 
@@ -60,15 +66,17 @@ def skip_prose(text: str, at: i64, stop: i64) -> i64:
 
 
 def stray_line_end(text: str, at: i64, stop: i64) -> i64:
-    """Where the tags go on after one line among them that is no tag and no move, or -1."""
+    """Where the tags go on after text on one line that is no tag and no move, or -1."""
     if text[at] in "*+,-./0123456789{":
         return -1
     end = line_end(text, at, min(stop, at + TITLE_WINDOW))
+    next_tag = PLAIN_OPENING.search(text, at + 1, end)
+    if next_tag is not None:
+        end = next_tag.start()
     after = skip_space(text, end, stop)
     if after >= stop or tag_end(text, after, stop) < 0 or follows_blank_line(text, after):
         return -1
-    hides_a_tag = PLAIN_OPENING.search(text, at + 1, end) is not None
-    return -1 if hides_a_tag or looks_like_play(text[at:end]) else after
+    return -1 if looks_like_play(text[at:end]) else after
 
 
 def comment_end(text: str, at: i64, stop: i64) -> i64:
@@ -96,3 +104,33 @@ def comment_end(text: str, at: i64, stop: i64) -> i64:
             if follows_blank_line(text, end):
                 break
     return stop if next_game < 0 else next_game
+
+
+def nested_comment_end(text: str, at: i64) -> int:
+    """Where the brace stands that closes a comment with comments in it, or -1."""
+    depth = 0
+    for brace in _BRACE.finditer(text, at, at + _LONGEST_NESTED_COMMENT):
+        depth += 1 if brace[0] == "{" else -1
+        if depth == 0:
+            return brace.start()
+    return -1
+
+
+def variation_end(text: str, at: int) -> int:
+    """Where the parenthesis stands that closes the variation around `at`, or the text's end."""
+    depth = 0
+    for match in _PARENTHESIS.finditer(text, at):
+        if match[0] == ")" and depth == 0:
+            return match.start()
+        depth += {"(": 1, ")": -1}.get(match[0], 0)
+    return len(text)
+
+
+def label_end(text: str, at: int, line: Line) -> int:
+    """Where a label such as `Game:` or `White:` ends, if one may stand here in the line. Or -1."""
+    label = LABEL.match(text, at)
+    if label is None or may_hide_a_move(label[0].rstrip().removesuffix(":")):
+        return -1
+    is_in_place = line.numbered == len(line.moves) or not line.moves or _SIDE.match(text, at)
+    opens_play = _NUMBER.match(text, label.end()) or MOVE.match(text, label.end())
+    return label.end() if is_in_place and opens_play else -1
