@@ -1,4 +1,5 @@
 import pytest
+from browser import browser, page  # noqa: F401
 from hypothesis import HealthCheck, settings
 
 pytest_plugins = ["serving"]

@@ -1,16 +1,20 @@
-"""A game's board as squares, pieces and arrows, for the terminal and the page to draw."""
+"""A game's board as squares, pieces and routes, for the terminal and the page to draw."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from referee.games.protocol import AnyRules
 from referee.games.registry import family_of
+from referee.games.turns import Turns
 from referee.model.errors import Unreadable
-from referee.model.messages import Words
+from referee.model.messages import Message, Words
 from referee.rules.geometry import cells_of
 
 NOBODY = -1
+KING, WOLF = "king", "wolf"
+# For the piece that starts on each square: after how many plies it cannot be each player's.
+RuledOut = Mapping[str, Mapping[int, int]]
 
 
 class Square(NamedTuple):
@@ -19,16 +23,36 @@ class Square(NamedTuple):
     key: str
     x: int
     y: int
-    label: str
+    label: str | Words
     mark: str = ""
     owner: int = NOBODY
 
 
 class Piece(NamedTuple):
+    """`figure` is `KING` or `WOLF`. `text` stands on the piece, and `badge` beside it."""
+
     square: str
     owner: int
-    is_king: bool = False
+    figure: str = ""
     text: str = ""
+    badge: str = ""
+
+
+class Route(NamedTuple):
+    """The squares that one piece passes, from its own. It may stay there, or go back over some.
+
+    The last square may lead to another. If the engine knows no such route, it `is_written`.
+    """
+
+    squares: tuple[str, ...]
+    taken: tuple[str, ...] = ()
+    leads_to: str = ""
+    is_written: bool = False
+
+
+class Picture(NamedTuple):
+    pieces: list[Piece]
+    notes: list[Words]
 
 
 class Scene(ABC):
@@ -37,6 +61,10 @@ class Scene(ABC):
     squares: list[Square]
     legend: Words | None = None
     is_named = False
+    # What each side is, if the sides are not alike.
+    roles: tuple[Words, ...] = ()
+    # Each player's numbers for the squares, if each counts from a start of their own.
+    labels: Sequence[Sequence[str]] = ()
 
     def __init__(self, rules: AnyRules) -> None:
         self.rules = rules
@@ -45,33 +73,70 @@ class Scene(ABC):
     @abstractmethod
     def pieces(self, state: Any) -> list[Piece]: ...
 
-    def paths(self, state: Any, move: Any) -> list[list[str]]:
-        """The squares through which the move takes each piece."""
+    def notes(self, state: Any) -> list[Words]:
+        """What the position holds that its pieces do not show."""
         return []
 
-    def written_paths(self, state: Any, text: str) -> list[list[str]]:
+    def pictures(self, states: Iterable[Any], ruled_out: RuledOut) -> Iterator[Picture]:
+        """The states of a game from its start, each with what had been learned by then."""
+        return (Picture(self.pieces(state), self.notes(state)) for state in states)
+
+    def routes(self, before: Any, exact: Any, after: Any) -> list[Route]:
+        """The engine's account of a legal move: a route for each piece that it moves."""
+        return self.attempt(before, exact)
+
+    def attempt(self, state: Any, move: Any) -> list[Route]:
+        """The routes of a move that need not be legal."""
+        return []
+
+    def routes_of(self, state: Any, move: Any) -> list[Route]:
+        for exact, after in self.rules.successors(state, move):
+            return self.routes(state, exact, after)
+        return self.attempt(state, move)
+
+    def spelled_routes(self, state: Any, text: str) -> list[Route]:
         try:
-            return self.paths(state, self.rules.parse(text))
+            return self.routes_of(state, self.rules.parse(text))
         except Unreadable:
             return []
 
+    def lost_turns(self, turns: Turns) -> list[Words]:
+        losers = (name for name, lost in zip(self.owners, turns.lost, strict=True) if lost)
+        return [Message("{player} has a turn to miss.", player=name) for name in losers]
+
+    @property
+    def is_two_sided(self) -> bool:
+        return self.owners == ("white", "black")
+
+    def letters(self) -> list[str]:
+        """A different letter for each player: their initial, if those differ."""
+        initials = [name[0].upper() for name in self.owners]
+        if len(set(initials)) == len(initials) and all(map(_is_letter, initials)):
+            return initials
+        return [chr(ord("A") + place % 26) + "'" * (place // 26) for place in range(len(initials))]
+
+
+def _is_letter(text: str) -> bool:
+    return len(text) == 1 and text.isascii() and text.isalpha()
+
 
 class GridScene(Scene):
-    """`homes` has the owner of each cell that belongs to a player."""
+    """`homes` has the cells that belong to each player."""
 
-    def __init__(self, rules: AnyRules, homes: Mapping[int, int] | None = None) -> None:
+    def __init__(self, rules: AnyRules, homes: Sequence[int] = ()) -> None:
         super().__init__(rules)
         assert rules.naming is not None
         self.naming = naming = rules.naming
         self.is_named = naming.algebraic
         grid, corner = naming.grid, naming.square_a1 if self.is_named else 0
+        owners = {cell: owner for owner, home in enumerate(homes) for cell in cells_of(home)}
         self.squares = [
             Square(
                 naming.name(cell),
                 grid.files - 1 - file if corner & 1 else file,
                 rank if corner & 2 else grid.ranks - 1 - rank,
                 naming.name(cell),
-                owner=(homes or {}).get(cell, NOBODY),
+                owner=owners.get(cell, NOBODY),
             )
             for cell, (file, rank) in grid.places.items()
         ]
@@ -79,17 +144,17 @@ class GridScene(Scene):
     def pieces_on(self, masks: Sequence[int], kings: int = 0) -> list[Piece]:
         """`masks` has each player's cells."""
         return [
-            Piece(self.naming.name(cell), owner, bool(kings >> cell & 1))
+            Piece(self.naming.name(cell), owner, KING if kings >> cell & 1 else "")
             for owner, mask in enumerate(masks)
             for cell in cells_of(mask)
         ]
 
-    def path_through(self, codes: Iterable[int]) -> list[list[str]]:
-        cells = (self.naming.cells[code] for code in codes)
-        return [[self.naming.name(cell) for cell in cells if cell >= 0]]
+    def keys(self, cells: Iterable[int]) -> tuple[str, ...]:
+        return tuple(self.naming.name(cell) for cell in cells if cell >= 0)
 
-    def paths(self, state: Any, move: Any) -> list[list[str]]:
-        return self.path_through(move.squares)
+    def as_written(self, cells: Iterable[int]) -> list[Route]:
+        squares = self.keys(cells)
+        return [Route(squares, is_written=True)] if squares else []
 
 
 def scene_of(rules: AnyRules) -> Scene:

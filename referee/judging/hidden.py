@@ -9,7 +9,7 @@ from attrs import evolve
 from referee.games.account import Objection, Ply, Replay
 from referee.games.clauses import bad_position
 from referee.games.movelist import HidingRules, ListMoves, ListRules
-from referee.games.registry import family_of
+from referee.games.registry import family_of, setups
 from referee.games.replay import replay
 from referee.games.sequence import Setup, WrittenMove
 from referee.model.errors import Unreadable
@@ -46,6 +46,18 @@ def replay_hidden(setup: Setup, transcript: Transcript, seconds: float) -> Repla
         forced_colours=None if world.forced is None else forced,
         is_final_certain=world.is_final_certain,
     )
+
+
+def ruled_out(
+    transcript: Transcript, account: Replay, seconds: float
+) -> dict[str, dict[int, int]] | None:
+    """What the accepted lines reveal of the hidden pieces. None if Z3 cannot tell in time."""
+    setup = setups(account.rules.book, transcript)[0]
+    puzzle = _puzzle(setup, [line.move for line in _lines(setup)[: account.reached]])
+    try:
+        return puzzle.ruled_out(Deadline(seconds))
+    except Timeout:
+        return None
 
 
 def possible_moves(setup: Setup, seconds: float) -> list[str]:

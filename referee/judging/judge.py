@@ -78,7 +78,10 @@ def judge_text(text: str, book: RuleBook, prove: Prove = Prove.VIOLATIONS) -> Ju
 
 def replay_with_history(judgement: Judgement) -> Replay | None:
     replay, choice = judgement.replay, judgement.choice
-    if replay is None or choice is None or len(replay.history) == replay.plies:
+    if replay is None or choice is None:
+        return replay
+    # A variation may have been skimmed even if no ply of the main line was.
+    if len(replay.history) == replay.plies and not replay.moves.variations():
         return replay
     return _replayed(judgement.transcript, choice, judgement.settings, True, None)
 

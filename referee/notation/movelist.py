@@ -92,6 +92,12 @@ def _no_event(line: re.Match[str], body: int, roster: Roster) -> Unreadable:
     return Unreadable("syntax", message, _offset(line, body))
 
 
+def read_comments(header: Header) -> list[tuple[int, str]]:
+    """Each comment among the lines, with its offset."""
+    found = _HIDDEN.finditer(header.text[header.body :])
+    return [(header.body + m.start(), m[0]) for m in found if m[0].lstrip()[0] in "#%{"]
+
+
 def read_entry(line: str, roster: Roster, offset: int = 0) -> Entry | None:
     words = _unnumbered(line, roster)
     found = roster.leading(words)

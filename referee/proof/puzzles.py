@@ -54,6 +54,12 @@ class Puzzle(ABC):
         """Worlds that explain every line: one for each way in which the last position may look."""
         return [self.world(len(self.lines))]
 
+    def ruled_out(self, deadline: Deadline) -> dict[str, dict[int, int]]:
+        """By the square on which a piece of unknown colour starts, and then by player: after how
+        many lines it cannot be theirs. Some world must explain all the lines.
+        """
+        return {}
+
     def _add_line(self, rules: Mapping[str, str], *claims: str) -> None:
         """`rules` has what each named rule asks of the line, in their order of precedence."""
         line = self.theory.variable(f"line{len(self.lines) + 1}", BOOL)

@@ -1,6 +1,9 @@
 """Chaos with pieces whose colours the transcript does not give."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import product
 
 from attrs import evolve
 
@@ -25,6 +28,7 @@ from referee.proof.smt import (
     squares,
     union,
 )
+from referee.proof.solver import Deadline, Solver
 from referee.proof.turns import NUMBER, number
 
 _COLOUR_BITS = 2
@@ -139,6 +143,28 @@ class ColourPuzzle(Puzzle):
         return World(
             self.party, self._coloured(found), forced, looks[0] in agreed, is_final_certain
         )
+
+    def ruled_out(self, deadline: Deadline) -> dict[str, dict[int, int]]:
+        self.solver = Solver(self.theory, deadline)
+        names = list(self.unknowns.values())
+        # For a piece and a colour, the most lines known to allow it. One model serves every piece.
+        allowed: dict[tuple[str, int], int] = {}
+
+        def is_ruled_out(name: str, player: int, plies: int) -> bool:
+            if allowed.get((name, player), -1) >= plies:
+                return False
+            model = self._model(equal(name, bits(player, _COLOUR_BITS)), names, plies)
+            for pair in (model or {}).items():
+                allowed[pair] = max(plies, allowed.get(pair, -1))
+            return model is None
+
+        found: dict[str, dict[int, int]] = {}
+        for (cell, name), player in product(self.unknowns.items(), range(len(self.seats))):
+            if is_ruled_out(name, player, len(self.lines)):
+                test = partial(is_ruled_out, name, player)
+                first = bisect_left(range(len(self.lines)), True, key=test)
+                found.setdefault(self.naming.name(cell), {})[player] = first
+        return found
 
     def outlooks(self) -> list[World]:
         looks = self._looks(len(self.lines))

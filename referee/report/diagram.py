@@ -3,30 +3,47 @@
 from collections.abc import Iterable
 from typing import Any
 
-from referee.games.scene import NOBODY, Piece, Scene
+from referee.games.account import Ply
+from referee.games.scene import KING, NOBODY, Piece, Scene
+from referee.model.messages import Message, Series, Words, shown
 from referee.report.terminal import painted, safe
 
 
+def ply_diagram(scene: Scene, ply: Ply, colour: bool = False) -> list[str]:
+    """The position before a ply, with its route marked."""
+    marked: list[str] = []
+    for route in scene.routes_of(ply.before, ply.move):
+        marked += [*route.squares, route.leads_to]
+    return diagram(scene, ply.before, marked, colour, ply.player)
+
+
 def diagram(
-    scene: Scene, state: Any, marked: Iterable[str] = (), colour: bool = False
+    scene: Scene,
+    state: Any,
+    marked: Iterable[str] = (),
+    colour: bool = False,
+    mover: str | None = None,
 ) -> list[str]:
-    """The squares in `marked` are drawn in brackets."""
-    letters = _letters(scene.owners)
-    is_two_sided = scene.owners == ("white", "black")
+    """The squares in `marked` are drawn in brackets, and all are numbered as `mover` counts."""
+    letters = scene.letters()
+    labels = [shown(square.label) for square in scene.squares]
+    if scene.labels:
+        counter = mover or scene.rules.turn(state) or scene.owners[0]
+        labels = list(scene.labels[scene.owners.index(counter)])
 
     def symbol(piece: Piece) -> str:
         if piece.owner == NOBODY:
             return piece.text
         letter = letters[piece.owner]
-        return (letter.lower() if is_two_sided and not piece.is_king else letter) + piece.text
+        is_man = scene.is_two_sided and piece.figure != KING
+        return (letter.lower() if is_man else letter) + piece.text + piece.badge
 
     pieces: dict[str, str] = {}
     for piece in scene.pieces(state):
         pieces[piece.square] = pieces.get(piece.square, "") + symbol(piece)
     texts = {
-        square.key: pieces.get(square.key)
-        or ("." if scene.is_named else square.label + square.mark)
-        for square in scene.squares
+        square.key: pieces.get(square.key) or ("." if scene.is_named else label + square.mark)
+        for square, label in zip(scene.squares, labels, strict=True)
     }
     size = max(len(safe(text)) for text in texts.values())
     across = 1 + max(square.x for square in scene.squares)
@@ -43,21 +60,14 @@ def diagram(
         lines.append(
             "   " + "".join(f" {chr(ord('a') + x):>{size}} " for x in range(across)).rstrip()
         )
-    if is_two_sided:
-        has_kings = any(piece.is_king for piece in scene.pieces(state))
-        key = "w white, b black, capitals kings" if has_kings else "w white, b black"
-    else:
-        key = ", ".join(
-            f"{letter} {name}" for letter, name in zip(letters, scene.owners, strict=True)
-        )
-    return [
-        *lines,
-        painted(safe(key if scene.legend is None else f"{key}; {scene.legend}"), "dim", colour),
-    ]
+    key = [_key(scene, state), *scene.notes(state), *([scene.legend] if scene.legend else [])]
+    return lines + [painted(safe(shown(words)), "dim", colour) for words in key]
 
 
-def _letters(names: tuple[str, ...]) -> list[str]:
-    initials = [name[0].upper() for name in names]
-    if len(set(initials)) == len(names) and all(i.isascii() and i.isalpha() for i in initials):
-        return initials
-    return [chr(ord("A") + place % 26) + "'" * (place // 26) for place in range(len(names))]
+def _key(scene: Scene, state: Any) -> Words:
+    if not scene.is_two_sided:
+        pairs = zip(scene.letters(), scene.owners, strict=True)
+        return Series(tuple(f"{letter} {name}" for letter, name in pairs), ", ")
+    if any(piece.figure == KING for piece in scene.pieces(state)):
+        return Message("w white, b black, capitals kings")
+    return Message("w white, b black")

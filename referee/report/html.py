@@ -7,21 +7,23 @@ import json
 from pathlib import Path
 
 from referee.judging.judgement import Judgement
+from referee.model.kinds import Severity, Status
+from referee.model.messages import Message, shown
 from referee.model.verdict import Verdict
 from referee.notation.records import Record
-from referee.report.views import View, game_view
+from referee.report.positions import View
+from referee.report.scripts import bundle
+from referee.report.views import game_view
 
 TEMPLATES = Path(__file__).with_name("templates")
 # A board costs some kilobytes, so in a big file only the problems and the first games get one.
 LEGAL_BOARDS = 1000
+_STYLE_SHEETS = ("page.css", "board.css", "print.css")
 
 
-def asset(name: str) -> str:
-    return (TEMPLATES / name).read_text("utf-8")
-
-
-def page_opening(title: str, script: str, may_fetch: bool = False) -> str:
-    style = asset("report.css")
+def page_opening(title: str, script: str, may_fetch: bool = False, style: str = "") -> str:
+    """`style` is added to the style sheets that every page has."""
+    style = "".join((TEMPLATES / name).read_text("utf-8") for name in _STYLE_SHEETS) + style
     policy = f"default-src 'none'; script-src {_digest(script)}; style-src {_digest(style)}"
     policy += "; img-src data:; base-uri 'none'; form-action 'none'"
     if may_fetch:
@@ -39,15 +41,13 @@ def page_closing(script: str) -> str:
     return f"<script>{script}</script>\n</body>\n</html>\n"
 
 
-def viewer_script() -> str:
-    return asset("board.js") + asset("game.js")
-
-
 def _report_script() -> str:
-    return viewer_script() + asset("report.js")
+    return bundle(TEMPLATES / "report.js")
 
 
-def report_opening(as_text: str = "This report needs JavaScript.") -> str:
+def report_opening(as_text: str = "") -> str:
+    """`as_text` is what a browser without JavaScript shows."""
+    as_text = as_text or shown(Message("This report needs JavaScript."))
     fallback = f"<noscript><pre>{html.escape(as_text)}</pre></noscript>\n"
     return page_opening("Referee", _report_script()) + fallback + '<main id="report"></main>\n'
 
@@ -62,8 +62,16 @@ def view_element(view: View) -> str:
 
 
 def game_element(verdict: Verdict, record: Record, judgement: Judgement | None) -> str:
-    has_board = verdict.status != "legal" or verdict.index <= LEGAL_BOARDS
-    return view_element(game_view(verdict, record, judgement, has_board))
+    has_warning = any(finding.severity is Severity.WARNING for finding in verdict.findings)
+    left_out = None
+    if verdict.status is Status.LEGAL and not has_warning and verdict.index > LEGAL_BOARDS:
+        left_out = Message(
+            "There is no board: to keep the report small, a legal game without warnings has one "
+            "only among the first {most:,} of its file. To see it, run: {command}",
+            most=LEGAL_BOARDS,
+            command=f"referee adjudicate FILE --index {verdict.index} --format html",
+        )
+    return view_element(game_view(verdict, record, judgement, left_out))
 
 
 def _digest(source: str) -> str:

@@ -7,15 +7,16 @@ from referee.games.scene import scene_of
 from referee.report.diagram import diagram
 from referee.report.formats import Style
 from referee.report.html import report_closing, report_opening, view_element
+from referee.report.positions import View
 from referee.report.terminal import painted, safe
 from referee.report.text import finding_lines, game_text
-from referee.report.views import View, board_view, finding_details, verdict_view
+from referee.report.views import finding_details, ruled_view, verdict_view
 
 _FACTS = ("Event", "Site", "Date", "Round")
 
 
 def ruling_text(case: Adjudication, colour: bool) -> str:
-    judgement, ruling = case.judgement, case.ruling()
+    judgement = case.judgement
     verdict = judgement.verdict()
     lines = [
         game_text(Style("text", colour=colour), verdict, judgement.record, judgement).rstrip(),
@@ -36,6 +37,20 @@ def ruling_text(case: Adjudication, colour: bool) -> str:
             ]
             lines += [safe(f"   = position: {game.placement(state)}"), ""]
 
+    lines.append(painted("Ruling", "bold", colour))
+    for label, text in _rows(case):
+        lines += textwrap.wrap(
+            safe(text),
+            100,
+            initial_indent=f"  {label:<12}",
+            subsequent_indent=" " * 14,
+            break_on_hyphens=False,
+        )
+    return "\n".join(lines) + "\n"
+
+
+def _rows(case: Adjudication) -> list[tuple[str, str]]:
+    verdict, ruling = case.judgement.verdict(), case.ruling()
     items = [(tag, verdict.tags[tag]) for tag in _FACTS if verdict.tags.get(tag, "?").strip("?- ")]
     if ruling["remedy"] is not None:
         items.append(("Remedy", "{statement} ({source})".format(**ruling["remedy"])))
@@ -49,16 +64,7 @@ def ruling_text(case: Adjudication, colour: bool) -> str:
     items.append(("Result", f"{ruling['result'] or 'none'}. {ruling['result_reason']}"))
     items.append(("Transcript", f"SHA-256 {ruling['transcript_sha256']}"))
     items.append(("Ruled by", f"referee {ruling['version']}"))
-    lines.append(painted("Ruling", "bold", colour))
-    for label, text in items:
-        lines += textwrap.wrap(
-            safe(text),
-            100,
-            initial_indent=f"  {label:<12}",
-            subsequent_indent=" " * 14,
-            break_on_hyphens=False,
-        )
-    return "\n".join(lines) + "\n"
+    return items
 
 
 def ruling_view(case: Adjudication) -> View:
@@ -66,14 +72,13 @@ def ruling_view(case: Adjudication) -> View:
     view = verdict_view(judgement.verdict(), judgement.record, judgement) | {
         "ruling": case.ruling()
     }
-    if judgement.replay is not None:
-        faults = [item.objection for item in case.irregularities]
-        view["board"] = board_view(judgement.replay, case.history, faults)
-        view["later"] = [
-            finding_details(item.finding, judgement.record, judgement.replay.rules, item.objection)
-            for item in case.irregularities[1:]
-        ]
-    return view
+    view["sheet"] = _rows(case)
+    faults = [item.objection for item in case.irregularities]
+    view["later"] = [
+        finding_details(item.finding, judgement.record, judgement, item.objection)
+        for item in case.irregularities[1:]
+    ]
+    return view | ruled_view(judgement, case.history, case.last, faults)
 
 
 def ruling_page(case: Adjudication) -> str:

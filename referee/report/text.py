@@ -161,13 +161,11 @@ def _board(game: AnyRules, objection: Objection, colour: bool) -> list[str]:
     if objection.ply is None:
         return []
     from referee.games.scene import scene_of
-    from referee.report.diagram import diagram
+    from referee.report.diagram import ply_diagram
 
-    scene, ply = scene_of(game), objection.ply
-    marked = [square for path in scene.paths(ply.before, ply.move) for square in path]
     return [
         "",
-        *(f"     {line}".rstrip() for line in diagram(scene, ply.before, marked, colour)),
+        *(f"     {line}".rstrip() for line in ply_diagram(scene_of(game), objection.ply, colour)),
         "",
     ]
 

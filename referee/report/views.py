@@ -1,90 +1,176 @@
-"""One game as the page draws it: the verdict, the board, and a frame for each ply."""
+"""One game as the page shows it: the verdict in words, the board, and the moves."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from referee.games.account import Objection, Ply, Replay
-from referee.games.protocol import AnyRules
-from referee.games.scene import Scene, scene_of
+from referee.games.scene import RuledOut, scene_of
 from referee.judging.judge import replay_with_history
 from referee.judging.judgement import Judgement
-from referee.model.verdict import Finding, Verdict
+from referee.judging.places import Numbering
+from referee.model.kinds import GameSource, OutcomeKind, Severity, Status
+from referee.model.messages import Citation, Message, Plural, Series, Words, shown, side_name
+from referee.model.verdict import Finding, Outcome, Verdict
 from referee.notation.records import Record
+from referee.report.frames import Course, Frames, is_foul
+from referee.report.positions import View, board_view, filled
 from referee.report.table import sides
 from referee.report.text import excerpt, proof_words
 
-View = dict[str, Any]
-_MOST_ARROWS = 3
-_HAS_A_REQUIRED_MOVE = ("capture-", "wrong-square", "no-overtaking", "reclaim-", "pass-")
-
 
 def verdict_view(verdict: Verdict, record: Record, judgement: Judgement | None) -> View:
+    """A verdict from the log has no judgement."""
     white, black = sides(verdict)
     names = (
         f"{white or '?'} – {black or '?'}" if white or black else verdict.tags.get("Players", "")
     )
-    view: View = {"verdict": verdict.to_dict(), "names": names}
-    known: list[Objection | None] = [None] * len(verdict.findings)
-    game = None
-    if judgement is not None and judgement.replay is not None:
-        known, game = list(judgement.objections), judgement.replay.rules
-    pairs = zip(verdict.findings, known, strict=True)
-    return view | {"details": [finding_details(f, record, game, o) for f, o in pairs]}
+    objections = [None] * len(verdict.findings) if judgement is None else judgement.objections
+    pairs = zip(verdict.findings, objections, strict=True)
+    rows = _facts(verdict, judgement)
+    return {
+        "verdict": verdict.to_dict(),
+        "names": names,
+        "headline": shown(_headline(verdict, judgement)),
+        "facts": [[shown(label), shown(text)] for label, text in rows if text],
+        "details": [finding_details(found, record, judgement, o) for found, o in pairs],
+    }
 
 
 def finding_details(
-    finding: Finding, record: Record, game: AnyRules | None, objection: Objection | None
+    finding: Finding, record: Record, judgement: Judgement | None, objection: Objection | None
 ) -> View:
-    rule = game.book.rules.get(objection.clause or finding.rule) if game and objection else None
-    return {
-        "excerpt": excerpt(record, finding),
-        "statement": rule and rule.statement,
-        "proof": finding.proof and proof_words(finding),
-    }
+    rules = None if judgement is None else judgement.rules
+    rule = rules.book.rules.get(objection.clause or finding.rule) if rules and objection else None
+    place = None if finding.ply is None else _place(judgement, finding.ply, finding.player)
+    return filled(
+        message=shown(finding.words or finding.message),
+        place=place and shown(place),
+        offset=objection and (objection.offset if objection.ply is None else objection.ply.offset),
+        is_foul=(objection and is_foul(objection)) or None,
+        excerpt=excerpt(record, finding),
+        statement=rule and shown(Citation(rule.statement)),
+        source=finding.source and shown(Citation(finding.source)),
+        proof=finding.proof and shown(proof_words(finding)),
+    )
 
 
-def board_view(replay: Replay, history: Sequence[Ply], faults: list[Objection]) -> View:
-    """Frame N is the position before ply N + 1. Its pieces are told as changes from the last."""
-    scene = scene_of(replay.rules)
-    by_ply = {fault.ply.number: fault for fault in faults if fault.ply is not None}
-    plies = list(history) + [
-        f.ply for n, f in by_ply.items() if n > len(history) and f.ply is not None
+def _place(judgement: Judgement | None, ply: int, player: str | None = None) -> Words:
+    if judgement is None or judgement.replay is None:
+        return Message("ply {ply}", ply=ply)
+    return judgement.numbering().place(ply, player)
+
+
+def _headline(verdict: Verdict, judgement: Judgement | None) -> Words:
+    faults = (found for found in verdict.findings if found.severity.is_fault)
+    fault = min(faults, key=lambda found: found.severity is Severity.ERROR, default=None)
+    if fault is None:
+        return Plural(
+            "{count} ply was read and replayed.",
+            "{count} plies were read and replayed.",
+            verdict.plies,
+        )
+    reason = fault.words or fault.message
+    if fault.ply is None or fault.move is None:
+        return Message("At line {line}: {reason}.", line=fault.line, reason=reason)
+    place = _place(judgement, fault.ply, fault.player)
+    return Message("At {place} ({move}): {reason}.", place=place, move=fault.move, reason=reason)
+
+
+def _facts(verdict: Verdict, judgement: Judgement | None) -> list[tuple[Words, object]]:
+    tags = {name: value for name, value in verdict.tags.items() if value.strip("?.- ")}
+    book = None if judgement is None else judgement.book
+    game: object = verdict.game if book is None else Citation(book.name)
+    if verdict.game_source is GameSource.DETECTED:
+        game = Message("{game} (detected)", game=game)
+    plies: object = None if verdict.game is None else str(verdict.plies)
+    if verdict.proved_plies is not None:
+        plies = Message("{plies}, {proved} proved", plies=plies, proved=verdict.proved_plies)
+    forced = (verdict.forced_colours or {}).items()
+    return [
+        (Message("Event"), ", ".join(tags[name] for name in ("Event", "Site") if name in tags)),
+        (Message("Date"), tags.get("Date")),
+        (Message("Round"), tags.get("Round")),
+        (Message("Game"), game),
+        (Message("Options"), ", ".join(f"{k}={v}" for k, v in verdict.options.items())),
+        (Message("Time control"), tags.get("TimeControl")),
+        (Message("Plies accepted"), plies),
+        (Message("Recorded result"), (verdict.recorded_result or "").strip("*")),
+        (Message("On the board"), verdict.outcome and _outcome(verdict.outcome, judgement)),
+        (Message("Colours forced"), ", ".join(f"{square} {name}" for square, name in forced)),
     ]
-    states = [ply.before for ply in plies]
-    if not plies or plies[-1].after is not None:
-        states.append(plies[-1].after if plies else replay.start)
-    frames = []
-    shown: set[tuple[Any, ...]] = set()
-    for number, state in enumerate(states):
-        pieces: set[tuple[Any, ...]] = set(scene.pieces(state))
-        frame: View = {"add": sorted(pieces - shown), "remove": sorted(shown - pieces)}
-        if number < len(plies):
-            frame |= _next_move(scene, plies[number], by_ply.get(number + 1))
-        frames.append(frame)
-        shown = pieces
-    return {
-        "squares": scene.squares,
-        "owners": scene.owners,
-        "legend": str(scene.legend or ""),
-        "frames": frames,
-    }
 
 
-def _next_move(scene: Scene, ply: Ply, fault: Objection | None) -> View:
-    move: View = {"move": ply.text, "paths": scene.paths(ply.before, ply.exact or ply.move)}
-    if fault is not None:
-        is_forced = fault.rule.startswith(_HAS_A_REQUIRED_MOVE) or len(fault.legal) <= _MOST_ARROWS
-        required = fault.legal[:_MOST_ARROWS] if is_forced else ()
-        move["foul"] = fault.rule
-        move["required"] = [p for text in required for p in scene.written_paths(ply.before, text)]
-    return move
+def _outcome(outcome: Outcome, judgement: Judgement | None) -> Words:
+    moment = Numbering().after(0)
+    if outcome.ply:
+        moment = Message("after {place}", place=_place(judgement, outcome.ply))
+    facts = {"moment": moment, "rule": outcome.rule}
+    if outcome.winner is not None:
+        is_side = outcome.winner in ("white", "black")
+        winner = side_name(outcome.winner) if is_side else outcome.winner
+        return Message("{winner} wins {moment} ({rule})", winner=winner, **facts)
+    if outcome.kind is OutcomeKind.DEADLOCK:
+        return Message("a deadlock {moment} ({rule})", **facts)
+    if outcome.needs_claim:
+        return Message("a draw could be claimed {moment} ({rule})", **facts)
+    return Message("a draw {moment} ({rule})", **facts)
+
+
+def played_view(judgement: Judgement, verdict: Verdict, replay: Replay, course: Course) -> View:
+    """The board and the moves. `replay` is the judgement's, with its history."""
+    scene = scene_of(replay.rules)
+    board = board_view(scene, sides(verdict))
+    ruled_out, doubt = _learned(judgement, replay)
+    if doubt is not None:
+        board["legend"] = shown(Series((scene.legend or "", doubt)))
+    frames = Frames(judgement, replay, course, scene, ruled_out)
+    board |= filled(
+        columns=[shown(side_name(side)) for side in frames.numbering.columns],
+        has_clocks=bool(frames.readings) or None,
+    )
+    return {"board": board, "line": frames.main_line()}
+
+
+def _learned(judgement: Judgement, replay: Replay) -> tuple[RuledOut, Words | None]:
+    """What the play reveals of hidden facts, and a warning if the pictures may be incomplete."""
+    if not replay.rules.has_hidden_facts:
+        return {}, None
+    # Z3 loads only when it is needed.
+    from referee.judging.hidden import ruled_out
+
+    found = ruled_out(judgement.transcript, replay, judgement.settings.proof_seconds)
+    if found is None:
+        return {}, Message("Z3 ran out of time, so what the play has revealed is not shown.")
+    if not replay.is_final_certain:
+        return found, Message("The record fits other positions too: this is one of them.")
+    return found, None
 
 
 def game_view(
-    verdict: Verdict, record: Record, judgement: Judgement | None, has_board: bool = True
+    verdict: Verdict, record: Record, judgement: Judgement | None, left_out: Words | None = None
 ) -> View:
+    """`left_out` is the reason to draw no board."""
     view = verdict_view(verdict, record, judgement)
-    replay = replay_with_history(judgement) if judgement is not None and has_board else None
-    if replay is not None:
-        view["board"] = board_view(replay, replay.history, [replay.fault] if replay.fault else [])
-    return view
+    replay = None if judgement is None or left_out else replay_with_history(judgement)
+    if judgement is None or replay is None:
+        return view | {"no_board": shown(left_out or why_no_board(verdict, judgement))}
+    course = Course(replay.history, replay, judgement.objections)
+    return view | played_view(judgement, verdict, replay, course)
+
+
+def why_no_board(verdict: Verdict, judgement: Judgement | None) -> Words:
+    if judgement is None and verdict.game is not None:
+        return Message("There is no board: this verdict comes from the log, and was not replayed.")
+    if verdict.status is Status.UNREADABLE:
+        return Message("There is no board: the transcript could not be read.")
+    return Message("There is no board: no move could be replayed, for the reason given below.")
+
+
+def ruled_view(
+    judgement: Judgement, history: Sequence[Ply], last: Replay | None, faults: Sequence[Objection]
+) -> View:
+    """The board of a ruling, which follows the game past the fouls that stand."""
+    verdict = judgement.verdict()
+    if judgement.replay is None or last is None:
+        return {"no_board": shown(why_no_board(verdict, judgement))}
+    course = Course(history, last, [*judgement.objections, *faults])
+    return played_view(judgement, verdict, judgement.replay, course)

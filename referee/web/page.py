@@ -9,8 +9,9 @@ from fastapi.responses import HTMLResponse
 
 from referee.dispute.adjudication import Adjudication
 from referee.log.queries import Queries
-from referee.report.html import page_closing, page_opening, viewer_script
+from referee.report.html import page_closing, page_opening
 from referee.report.ruling_sheet import ruling_view
+from referee.report.scripts import bundle
 from referee.rules.catalogue import game_ids
 from referee.web import service
 from referee.web.logbook import Logbook
@@ -44,7 +45,7 @@ def _logged(logbook: Logbook, verdict: int) -> dict[str, Any]:
 
 def _page() -> str:
     templates = Path(__file__).with_name("templates")
-    script = viewer_script() + (templates / "page.js").read_text("utf-8")
+    script = bundle(templates / "page.js")
     games = "".join(f"<option>{game}</option>" for game in game_ids())
     body = (templates / "page.html").read_text("utf-8").replace("<!-- games -->", games)
     return page_opening("Referee", script, may_fetch=True) + body + page_closing(script)

@@ -75,9 +75,9 @@ class Chaos(HidingRules[Table, Action]):
     def notes(self, ply: Ply) -> list[Objection]:
         if ply.move.kind != "move":
             return []
-        return notes_on(ply, self._paths(ply.before, ply.move.player), self.naming, self.players)
+        return notes_on(ply, self.paths(ply.before, ply.move.player), self.naming, self.players)
 
-    def _paths(self, table: Table, player: int) -> Paths:
+    def paths(self, table: Table, player: int) -> Paths:
         return Paths(self._book, self.seats, table, player)
 
     def play(self, state: Table, move: Action) -> Table:
@@ -88,7 +88,7 @@ class Chaos(HidingRules[Table, Action]):
         if player != mover:
             why = Message("{player} has lost a turn", player=self.players[player])
             raise self.out_of_turn(player, mover, why if state.turns.lost[player] else None)
-        paths = self._paths(state, player)
+        paths = self.paths(state, player)
         owed = paths.movable(state.duties & paths.own)
         path = [self.naming.cells[code] for code in move.path]
         try:
@@ -222,7 +222,7 @@ class Chaos(HidingRules[Table, Action]):
 
     def choices(self, state: Table) -> list[Action]:
         player = self.due(state)
-        paths = self._paths(state, player)
+        paths = self.paths(state, player)
         owed = paths.movable(state.duties & paths.own)
         moves = self._moves(paths, player, owed or state.occupied, not owed)
         if not self._moves(paths, player, paths.own, True):
@@ -234,7 +234,7 @@ class Chaos(HidingRules[Table, Action]):
         player = self.due(state)
         # With no colour known, no piece is home and any may be jumped.
         blank = Table((0,) * len(self.seats), state.turns, unknown=state.occupied)
-        paths, cells = self._paths(blank, player), cells_of(state.occupied)
+        paths, cells = self.paths(blank, player), cells_of(state.occupied)
         legs = ((a, b) for a in cells for b in [*paths.forward(a), *paths.beside(a)])
         challenges = (
             Action(other, "challenge", is_right=is_right)

@@ -28,15 +28,28 @@ class Paths:
     def _neighbours(self, cell: int, ways: tuple[int, ...]) -> list[int]:
         return [near for way in ways if (near := self.grid.step(cell, way)) >= 0]
 
-    def landings(self, cell: int) -> set[int]:
-        """The ends of all chains of jumps."""
-        found: set[int] = set()
-        for way in self.jumps:
-            over = self.grid.step(cell, way)
-            if over >= 0 and self.hurdles >> over & 1:
-                for landing in self._free([self.grid.step(over, way)]):
-                    found |= {landing} | self.landings(landing)
+    def landings(self, cell: int) -> dict[int, list[int]]:
+        """The end of each chain of jumps, with the landings of a shortest chain to it."""
+        found: dict[int, list[int]] = {}
+        frontier = [cell]
+        for at in frontier:
+            for way in self.jumps:
+                over = self.grid.step(at, way)
+                if over >= 0 and self.hurdles >> over & 1:
+                    for landing in self._free([self.grid.step(over, way)]):
+                        if landing not in found:
+                            found[landing] = [*found.get(at, ()), landing]
+                            frontier.append(landing)
         return found
+
+    def route(self, path: list[int]) -> list[int] | None:
+        """Every square on which the piece lands. None if no step or jumps take it that way."""
+        if len(path) == 2 and path[1] in self.beside(path[0]):
+            return path
+        if self.why_not_forward(path):
+            return None
+        legs = (self.landings(start).get(end, [end]) for start, end in pairwise(path))
+        return [path[0], *(landing for leg in legs for landing in leg)]
 
     def forward(self, cell: int) -> set[int]:
         if self.home >> cell & 1:

@@ -1,20 +1,23 @@
-"""A dada board, for drawing."""
+"""A dada board, for drawing. Its numbers are those of the player whose line is being read."""
+
+from attrs import evolve
 
 from referee.games.dada.engine import Dada
-from referee.games.dada.state import DadaState, DadaThrow
-from referee.games.scene import NOBODY, Piece, Scene, Square, ring
+from referee.games.dada.state import DadaState, DadaThrow, Herds
+from referee.games.scene import NOBODY, Piece, Route, Scene, Square, ring
 from referee.model.messages import Message
 
 
 class DadaScene(Scene):
+    legend = Message(
+        "The track is numbered as the mover counts, and each horse shows its owner's count. "
+        "0 is a stable."
+    )
+
     def __init__(self, rules: Dada) -> None:
         super().__init__(rules)
         self.horses = rules.horses
         self.track = track = rules.track
-        self.legend = Message(
-            "the track is numbered as {player} counts; each row starts with a stable",
-            player=rules.players[0],
-        )
         places = ring(track.length)
         starts = {start: player for player, start in enumerate(track.starts)}
         self.squares = [
@@ -27,25 +30,64 @@ class DadaScene(Scene):
         left, top = (3, 3) if is_hollow else (0, bottom + 2)
         for player in range(len(rules.players)):
             y = top + player * (2 if is_hollow else 1)
-            self.squares.append(Square(self._key(player, 0), left, y, "st", owner=player))
+            self.squares.append(Square(self._key(player, 0), left, y, "0", owner=player))
             for x, square in enumerate(range(track.length + 1, track.last + 1), left + 2):
                 key = self._key(player, square)
                 self.squares.append(Square(key, x, y, str(square), owner=player))
+        self.labels = [self._counted_by(player) for player in range(len(rules.players))]
+
+    def _counted_by(self, player: int) -> list[str]:
+        numbers = {self._key(player, s): str(s) for s in range(1, self.track.length + 1)}
+        return [numbers.get(square.key, str(square.label)) for square in self.squares]
 
     def _key(self, player: int, square: int) -> str:
-        return f"stable {player}" if square == 0 else str(self.track.spot(player, square))
+        if square == 0:
+            return f"stable-{player}"
+        owner, spot = self.track.spot(player, square)
+        return f"track-{spot + 1}" if owner < 0 else f"stairs-{owner}-{spot}"
 
     def pieces(self, state: DadaState) -> list[Piece]:
         pieces = []
         for player, herd in enumerate(state.herds):
-            pieces += [Piece(self._key(player, square), player) for square in herd]
+            pieces += [Piece(self._key(player, s), player, badge=str(s)) for s in herd]
             if waiting := self.horses - len(herd):
-                pieces.append(Piece(self._key(player, 0), player, text=str(waiting)))
+                pieces.append(Piece(self._key(player, 0), player, badge=f"x{waiting}"))
         return pieces
 
-    def paths(self, state: DadaState, move: DadaThrow) -> list[list[str]]:
+    def attempt(self, state: DadaState, move: DadaThrow) -> list[Route]:
+        player = move.player
         legs = ((0, 1),) if move.action == "enter" else move.legs
-        return [[self._key(move.player, square) for square in leg] for leg in legs]
+        in_turn = state if state.turn == player else evolve(state, turn=player, has_entered=False)
+        if not self.rules.successors(in_turn, move):
+            return [self._as_written(player, *leg) for leg in legs]
+        if move.action == "enter":
+            return [self._route(state.herds, player, [0, 1])]
+        shares = [(sum(move.dice),)] if len(legs) == 1 else [move.dice, move.dice[::-1]]
+        ridden = (self._ridden(state.herds, move, pips) for pips in shares)
+        return next((routes for routes in ridden if routes), [])
+
+    def _ridden(self, herds: Herds, move: DadaThrow, shares: tuple[int, ...]) -> list[Route]:
+        """The legs with the dice in this order; none if they do not end where the line says."""
+        routes = []
+        for (start, end), pips in zip(move.legs, shares, strict=False):
+            counted, gone = self.track.walk(herds, move.player, start, pips)
+            path = [start, *counted[:gone]]
+            if path[-1] != end:
+                return []
+            routes.append(self._route(herds, move.player, path))
+            herds = self.track.moved(herds, move.player, start, end)
+        return routes
+
+    def _route(self, herds: Herds, player: int, path: list[int]) -> Route:
+        squares = tuple(self._key(player, square) for square in path)
+        occupied = {self._key(p, square) for p, herd in enumerate(herds) for square in herd}
+        return Route(squares, squares[-1:] if squares[-1] in occupied else ())
+
+    def _as_written(self, player: int, start: int, end: int) -> Route:
+        is_onward = 0 <= start < end <= self.track.last
+        path = range(start, end + 1) if is_onward else (start, end)
+        squares = (self._key(player, square) for square in path if square <= self.track.last)
+        return Route(tuple(squares), is_written=True)
 
 
 scene = DadaScene

@@ -33,6 +33,21 @@ def carried_out(
     return [_with_other_turn(tables, after) for after in states]
 
 
+def attempted(tables: Tables, state: State, cells: list[int]) -> Move | None:
+    """The step or the capture that a refused move is, if its piece can go that way at all.
+
+    Of several captures it is the one that the foul is told of.
+    """
+    if min(cells) < 0 or not (state.white | state.black) >> cells[0] & 1:
+        return None
+    board = Board(tables, _with_other_turn(tables, state) if state.enemy >> cells[0] & 1 else state)
+    meant = fitting(board, board.search().routes(board.capturers()), cells)
+    if meant:
+        stopped_short = (route for route in meant if not route.is_complete)
+        return next(stopped_short, max(meant, key=lambda route: route.rank))
+    return board.step(cells[0], cells[1]) if is_step(board, cells) else None
+
+
 def _moves(board: Board, cells: list[int], is_capture: bool) -> list[Move]:
     routes = board.search().routes(board.capturers())
     meant = fitting(board, routes, cells)

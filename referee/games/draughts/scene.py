@@ -1,12 +1,32 @@
 """A draughts board, for drawing."""
 
+from referee.games.draughts.irregular import attempted
 from referee.games.draughts.state import State
-from referee.games.scene import GridScene, Piece
+from referee.games.draughts.variant import Draughts
+from referee.games.scene import GridScene, Piece, Route
+from referee.notation.written import Written
+from referee.rules.geometry import cells_of
 
 
 class DraughtsScene(GridScene):
+    def __init__(self, rules: Draughts) -> None:
+        super().__init__(rules)
+        self.game = rules
+
     def pieces(self, state: State) -> list[Piece]:
         return self.pieces_on((state.white, state.black), state.kings)
+
+    def routes(self, before: State, exact: Written, after: State) -> list[Route]:
+        path = self.keys(self.naming.cells[code] for code in exact.squares)
+        return [Route(path, self.keys(cells_of(before.enemy & ~after.own)))]
+
+    def attempt(self, state: State, move: Written) -> list[Route]:
+        whole = self.game.meant(state, move) or move
+        cells = [self.naming.cells[code] for code in whole.squares]
+        meant = attempted(self.game.tables, state, cells)
+        if meant is None:
+            return self.as_written(cells)
+        return [Route(self.keys([meant.start, *meant.landings]), self.keys(meant.victims))]
 
 
 scene = DraughtsScene

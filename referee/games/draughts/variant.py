@@ -139,10 +139,10 @@ class Draughts:
         return fen
 
     def carried_out(self, state: State, move: Written, reply: Written | None) -> Sequence[State]:
-        whole = self._meant(state, move)
+        whole = self.meant(state, move)
         return [] if whole is None else carried_out(self.tables, self.naming, state, whole, reply)
 
-    def _meant(self, state: State, move: Written) -> Written | None:
+    def meant(self, state: State, move: Written) -> Written | None:
         """The move with its first square, legal or not. None if no piece can be meant."""
         if not move.is_abbreviated:
             return move

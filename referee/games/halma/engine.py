@@ -40,23 +40,28 @@ class Halma(SteppingRules):
         near = (self.grid.step(cell, way) for way in self.ways)
         return {target for target in near if target >= 0 and not others >> target & 1}
 
-    def _landings(self, others: int, cell: int) -> set[int]:
-        found: set[int] = set()
+    def _landings(self, others: int, cell: int) -> dict[int, list[int]]:
+        """Each square that jumps can reach, with the landings of a shortest chain to it."""
+        found: dict[int, list[int]] = {}
         frontier = [cell]
-        while frontier:
-            at = frontier.pop()
+        for at in frontier:
             for way in self.ways:
                 over = self.grid.step(at, way)
                 landing = self.grid.step(over, way)
                 is_jump = landing >= 0 and others >> over & 1 and not others >> landing & 1
                 if is_jump and landing not in found:
-                    found.add(landing)
+                    found[landing] = [*found.get(at, ()), landing]
                     frontier.append(landing)
         return found
 
+    def route(self, state: Men, path: list[int]) -> list[int]:
+        others = state.occupied ^ 1 << path[0]
+        legs = (self._landings(others, start).get(end, [end]) for start, end in pairwise(path))
+        return [path[0], *(landing for leg in legs for landing in leg)]
+
     def targets(self, state: Men, side: int, cell: int) -> set[int]:
         others = state.occupied ^ 1 << cell
-        return (self._steps(others, cell) | self._landings(others, cell)) - {cell}
+        return (self._steps(others, cell) | set(self._landings(others, cell))) - {cell}
 
     def can_move(self, state: Men, side: int) -> bool:
         can_step = any(self._steps(state.occupied, cell) for cell in cells_of(state.sides[side]))

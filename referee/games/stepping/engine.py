@@ -45,6 +45,10 @@ class SteppingRules(PlainRules[Men, Written]):
     def problem(self, state: Men, side: int, path: list[int]) -> Message | None:
         """What is wrong with the path of one of this side's men."""
 
+    def route(self, state: Men, path: list[int]) -> list[int]:
+        """Every square on which a man lands, along a path that has no problem."""
+        return path
+
     def start(self, position: str | None = None) -> Men:
         return self.usual_start() if position is None else self.placed(parse_fen(position))
 

@@ -1,5 +1,22 @@
-"""The board, for drawing."""
+"""The board of wolf and sheep, for drawing."""
 
+from referee.games.scene import WOLF, Piece
 from referee.games.stepping.scene import MenScene
+from referee.games.stepping.state import Men
+from referee.games.wolf.engine import WolfAndSheep
+from referee.model.messages import Message
 
-scene = MenScene
+
+class WolfScene(MenScene):
+    legend = Message("Black is the wolf, who wins on reaching the sheep's first row.")
+    roles = (Message("the sheep"), Message("the wolf"))
+
+    def __init__(self, rules: WolfAndSheep) -> None:
+        super().__init__(rules, (0, rules.fold))
+
+    def pieces(self, state: Men) -> list[Piece]:
+        *sheep, wolf = super().pieces(state)
+        return [*sheep, wolf._replace(figure=WOLF)]
+
+
+scene = WolfScene

@@ -1,3 +1,7 @@
+import { el } from "../../report/templates/dom.js";
+import { gameSection } from "../../report/templates/game.js";
+import { gameList, gamesTable } from "../../report/templates/list.js";
+
 const $ = (id) => document.getElementById(id);
 const LOG_PAGE = 100;
 // A dropped file is sent as its bytes, so that the server finds its encoding.
@@ -48,7 +52,7 @@ function rule() {
     const verdicts = await call("/api/check", fields, body);
     if (verdicts.length === 1) return [await ruling(1)];
     const views = verdicts.map((verdict) => ({ verdict, names: namesOf(verdict.tags.White, verdict.tags.Black, verdict.tags.Players) }));
-    return [archiveSection(views, (view) => ruling(view.verdict.index).catch((error) => el("p", { class: "illegal" }, error.message)))];
+    return [gameList(views, { onOpen: (position) => present(async () => [await ruling(position + 1)]) })];
   });
 }
 

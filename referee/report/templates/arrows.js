@@ -1,0 +1,80 @@
+// Draws routes. Their roles differ in shape, so that they read in black and white and no arrow
+// has a player's colour.
+
+import { svg } from "./dom.js";
+
+const HEAD = 34;
+const LANE = 14;
+
+function head([fromX, fromY], [x, y]) {
+  const angle = Math.atan2(y - fromY, x - fromX);
+  const back = (length, turn) => [x - length * Math.cos(angle + turn), y - length * Math.sin(angle + turn)];
+  return { base: back(HEAD * 0.8, 0), corners: [[x, y], back(HEAD, 0.5), back(HEAD, -0.5)] };
+}
+
+// Starts at the rim of the piece, so that its letter can still be read.
+function fromRim([x, y], [nextX, nextY]) {
+  const share = 26 / Math.hypot(nextX - x, nextY - y);
+  return [x + (nextX - x) * share, y + (nextY - y) * share];
+}
+
+export function arrowThrough(points, classes, attributes = {}) {
+  const { base, corners } = head(points.at(-2), points.at(-1));
+  const line = [...points.slice(0, -1), base].join(" ");
+  return svg("g", { class: `arrow ${classes}`, ...attributes },
+    svg("polyline", { class: "casing", points: line }),
+    svg("polygon", { class: "head", points: corners.join(" ") }),
+    svg("polyline", { class: "shaft", points: line }));
+}
+
+function ringAt([cx, cy], classes, attributes) {
+  return svg("g", { class: `arrow ${classes}`, ...attributes },
+    ["casing", "shaft"].map((part) => svg("circle", { class: part, cx, cy, r: 45 })));
+}
+
+// The points, moved to the right of the way by `lane`. Where the way turns back, so does the lane.
+function inLane(points, lane) {
+  const normal = ([x, y], [nextX, nextY]) => [y - nextY, nextX - x].map((part) => part / Math.hypot(nextX - x, nextY - y));
+  const normals = points.slice(1).map((point, at) => normal(points[at], point));
+  return points.flatMap(([x, y], at) => {
+    const [[inX, inY], [outX, outY]] = [normals[at - 1] ?? normals[at], normals[at] ?? normals[at - 1]];
+    const straightness = 1 + inX * outX + inY * outY;
+    const moved = (byX, byY) => [x + lane * byX, y + lane * byY];
+    if (straightness < 0.5) return [moved(inX, inY), moved(outX, outY)];
+    return [moved((inX + outX) / straightness, (inY + outY) / straightness)];
+  });
+}
+
+const legsOf = (squares) => squares.slice(1).map((key, at) => [squares[at], key].sort().join());
+
+// A route keeps to the middle, unless it goes over its own way or over that of the foul.
+function laneOf({ route, role }, arrows) {
+  const legs = legsOf(route.squares);
+  const fouled = arrows.filter((other) => other.role === "foul").flatMap((other) => legsOf(other.route.squares));
+  if (role === "allowed" && legs.some((leg) => fouled.includes(leg))) return 1.6 * LANE;
+  return new Set(legs).size < legs.length ? LANE : 0;
+}
+
+function cross([x, y], key) {
+  const d = `M${x - 13} ${y - 11}l32 32m0-32l-32 32`;
+  return svg("g", { class: "taken", "data-taken": key }, ["casing", "shaft"].map((part) => svg("path", { class: part, d })));
+}
+
+function drawRoute(centres, { route, role }, lane) {
+  const squares = route.squares.filter((key, at, all) => centres.has(key) && key !== all[at - 1]);
+  if (squares.length === 0) return [];
+  const classes = route.is_written ? `${role} written` : role;
+  const attributes = { "data-route": squares.join(" ") };
+  const middles = squares.map((key) => centres.get(key));
+  const points = middles.length > 1 ? inLane(middles, lane) : middles;
+  const leadsTo = centres.get(route.leads_to);
+  return [
+    points.length === 1
+      ? ringAt(centres.get(squares[0]), classes, attributes)
+      : arrowThrough([fromRim(points[0], points[1]), ...points.slice(1)], classes, attributes),
+    leadsTo && arrowThrough([points.at(-1), leadsTo], `${role} carried`, { "data-leads-to": route.leads_to }),
+    role !== "allowed" && (route.taken ?? []).map((key) => cross(centres.get(key), key)),
+  ];
+}
+
+export const drawArrows = (centres, arrows) => arrows.map((arrow) => drawRoute(centres, arrow, laneOf(arrow, arrows)));

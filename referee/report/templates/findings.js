@@ -1,0 +1,40 @@
+// One finding, with its place, its rule and its proof.
+
+import { el } from "./dom.js";
+import { plural, statusWord, t } from "./words.js";
+
+const MOST_MOVES = 10;
+
+export function facts(pairs) {
+  const known = pairs.filter(([, value]) => value);
+  return known.length > 0 && el("dl", {}, known.map(([name, value]) => [el("dt", {}, name), el("dd", {}, value)]));
+}
+
+function someOf(legal) {
+  const moves = legal.slice(0, MOST_MOVES).join(", ");
+  const more = legal.length - MOST_MOVES;
+  return more > 0 ? plural("{moves} and {count} other", "{moves} and {count} others", more, { moves }) : moves;
+}
+
+// `onShow` puts the finding's position on the board.
+export function findingCard(finding, details = {}, onShow = null) {
+  const isNote = finding.severity === "note";
+  const place = [
+    details.place ?? (finding.ply && t("ply {ply}", { ply: finding.ply })),
+    finding.move,
+    finding.line && t("line {line}", { line: finding.line }),
+  ].filter(Boolean).join(" · ");
+  const [before, word, after] = details.excerpt ?? [];
+  return el("section", { class: `finding ${finding.severity}` },
+    el("p", { class: "finding-title" }, statusWord(finding.severity), el("b", {}, finding.rule), el("span", { class: "faint" }, place),
+      onShow && el("button", { type: "button", class: "link screen", onclick: onShow }, t("Show on the board"))),
+    el("p", {}, details.message ?? finding.message),
+    !isNote && details.excerpt && el("pre", {}, before, el("mark", {}, word), after),
+    facts([
+      [t("Rule"), !isNote && details.statement],
+      [t("Source"), details.source ?? finding.source],
+      [t("Legal here"), someOf(finding.legal)],
+      [t("Legal under"), finding.legal_under.join(", ")],
+      ["Z3", details.proof],
+    ]));
+}

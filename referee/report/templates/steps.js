@@ -1,0 +1,61 @@
+// A game as a tree of steps. A step is one frame of a line: a position, and the move made in it.
+// A frame has its pieces as changes from the frame before it, and a variation's first frame
+// from the frame that it hangs on.
+
+import { t } from "./words.js";
+
+function linked(line, parent) {
+  const steps = [];
+  for (const frame of line.frames) {
+    const step = { frame, steps, index: steps.length, parent, source: steps.at(-1) ?? parent };
+    steps.push(step);
+    step.variations = (frame.variations ?? []).map((variation) => linked(variation, step));
+  }
+  return { ...line, steps };
+}
+
+export const lineOf = (line) => linked(line, null);
+
+export const allSteps = (line) => line.steps.flatMap((step) => [step, ...step.variations.flatMap(allSteps)]);
+
+export function positionAt(step) {
+  const frames = [];
+  for (let earlier = step; earlier; earlier = earlier.source) frames.push(earlier.frame);
+  const pieces = new Map();
+  const clocks = {};
+  for (const frame of frames.reverse()) {
+    for (const piece of frame.remove ?? []) pieces.delete(JSON.stringify(piece));
+    for (const piece of frame.add ?? []) pieces.set(JSON.stringify(piece), piece);
+    Object.assign(clocks, frame.clocks);
+  }
+  const { turn, counting, notes } = step.frame;
+  return { pieces: [...pieces.values()], turn, counting, notes, clocks };
+}
+
+export const arrowsAt = ({ frame }) => [
+  ...(frame.allowed ?? []).map((route) => ({ route, role: "allowed" })),
+  ...(frame.routes ?? []).map((route) => ({ route, role: frame.foul ? "foul" : "move" })),
+];
+
+// The moment of a step, such as "after move 14, White".
+export function momentOf(step) {
+  const place = step.steps[step.index - 1]?.frame.place;
+  return place ? t("after {place}", { place }) : t("at the start");
+}
+
+function sentenceAt(step) {
+  const { place, move, foul, is_doubtful: isDoubtful } = step.frame;
+  if (move === undefined) return t("The last position, {moment}.", { moment: momentOf(step) });
+  if (isDoubtful) return t("Before {place}: {move}, which cannot be ruled on ({rule}).", { place, move, rule: foul });
+  if (foul) return t("Before {place}: {move}, which breaks {rule}.", { place, move, rule: foul });
+  return t("Before {place}: {move}.", { place, move });
+}
+
+export function captionAt(step) {
+  return [
+    step.parent && t("In a variation."),
+    step.frame.is_set_up && t("The position was set up anew."),
+    sentenceAt(step),
+    step.frame.is_conflicting && !step.frame.foul && t("This is one of the lines that contradict each other."),
+  ].filter(Boolean).join(" ");
+}

@@ -1,0 +1,138 @@
+"""The offline report, in Chromium."""
+
+from pathlib import Path
+
+from browser import HOSTILE, PHONE
+from calling import call
+from helpers import ILLEGAL, TRANSCRIPTS, archive, write
+
+NAMED = f'[White "{HOSTILE}"]\n{ILLEGAL}'
+ANNOTATED = f"""[White "Ann"] [Black "Bob"] [GameType "20"] [TimeControl "600"]
+{{An opening.}} 1. 32-28! {{[%clk 0:09:50] {HOSTILE}}} 19-23 $2 {{[%clk 0:09:40]}}
+(1... 18-23 2. 37-32 (2. 33-29 23x32) 23-29 3. 31-26 17-21) 2. 28x19 14x23 *"""
+
+
+def written_report(*arguments):
+    call(*arguments, "--format", "html", "--output", "report.html", "--no-log")
+    return Path("report.html").absolute()
+
+
+def open_report(page, *arguments):
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(written_report(*arguments).as_uri())
+    assert len(requests) == 1
+
+
+def values(page, selector, attribute):
+    script = "(nodes, name) => nodes.map(node => node.getAttribute(name))"
+    return page.eval_on_selector_all(f".viewer .board {selector}", script, attribute)
+
+
+def test_the_report_steps_by_key_and_click(page):
+    open_report(page, "adjudicate", write("g.pdn", NAMED))
+    assert HOSTILE in page.inner_text("h1")
+    assert "Before move 2, White: 37-32" in page.inner_text(".caption")
+    assert values(page, ".arrow.foul", "data-route") == ["37 32"]
+    assert values(page, ".arrow.allowed", "data-route") == ["28 19"]
+    page.keyboard.press("Home")
+    assert [page.locator(f'[data-square="{s}"]').count() for s in (32, 28)] == [1, 0]
+    page.keyboard.press("ArrowRight")
+    assert [page.locator(f'[data-square="{s}"]').count() for s in (32, 28)] == [0, 1]
+    assert page.inner_text(".has-turn .name") == "Black"
+    page.click("text=Back")
+    assert "Before move 1, White" in page.inner_text(".caption")
+    page.click(".moves button.foul")
+    assert "Before move 2, White" in page.inner_text(".caption")
+
+
+def test_comments_marks_clocks_and_a_foul_in_a_variation_are_shown(page):
+    open_report(page, "check", write("g.pdn", ANNOTATED))
+    assert page.inner_text(".caption") == (
+        "In a variation. Before move 3, White: 31-26, which breaks capture-required."
+    )
+    assert values(page, ".arrow.foul", "data-route") == ["31 26"]
+    assert {"29", "32"} <= set(values(page, "[data-square]", "data-square"))
+    assert page.inner_text(".moves .row:not(.heading)").split() == (["1.", "32-28!", "0:09:50"])
+    assert page.locator(".moves .comment").all_inner_texts() == ["An opening.", HOSTILE]
+    assert page.locator(".moves button:has-text('19-23?')").count() == 1
+    assert page.inner_text(".variation .unplayed") == "17-21"
+
+    page.click(".variation .variation button >> nth=1")
+    assert values(page, ".taken", "data-taken") == ["28"]
+    for _ in range(4):
+        page.keyboard.press("ArrowLeft")
+    assert page.inner_text(".caption") == "Before move 1, Black: 19-23."
+    page.keyboard.press("End")
+    assert page.locator(".players .clock").count() == 2
+    page.click("text=Show on the board")
+    assert "31-26" in page.inner_text(".caption")
+
+
+def test_the_step_buttons_never_move(page):
+    for size in ({"width": 1280, "height": 720}, PHONE):
+        page.set_viewport_size(size)
+        for path in (write("g.pdn", ANNOTATED), TRANSCRIPTS / "dada-disputed.txt"):
+            page.goto(written_report("check", path, "--prove", "none").as_uri())
+            places = page.evaluate(
+                """() => [...document.querySelectorAll(".moves button")].map((move) => {
+                    move.click();
+                    return JSON.stringify(document.querySelector(".controls").getClientRects());
+                })"""
+            )
+            assert len(places) > 2
+            assert len(set(places)) == 1
+
+
+def test_a_list_keeps_its_filter_and_its_place(page):
+    open_report(page, "check", archive("a.pdn", 250, [7]), write("b.pdn", NAMED))
+    assert page.inner_text(".count") == "1–200 of 251"
+    page.click("button:text('Next')")
+    row = page.locator("tbody tr").nth(40)
+    row.scroll_into_view_if_needed()
+    scrolled = page.evaluate("scrollY")
+    row.click()
+    page.click("text=All games")
+    assert (page.inner_text(".count"), page.evaluate("scrollY")) == ("201–251 of 251", scrolled)
+    assert page.inner_text("tr[aria-current] .index") == "241"
+
+    page.select_option("[name=status]", label="not legal")
+    assert page.locator("tbody tr").count() == 2
+    page.fill("[type=search]", " b.pdn  HACKED")
+    page.click("tbody tr")
+    page.reload()
+    assert HOSTILE in page.inner_text("article h1")
+    page.go_back()
+    assert page.inner_text(".count") == "1–1 of 1"
+    assert page.input_value("[name=status]") == "not-legal"
+
+
+def test_a_game_with_no_board_says_why(page, monkeypatch):
+    monkeypatch.setattr("referee.report.html.LEGAL_BOARDS", 1)
+    paths = archive("a.pdn", 2, []), write("b.pdn", '[Event "?"]\n1. 32-28 {')
+    open_report(page, "check", *paths, "--jobs", 1)
+    for row, reason in ((1, "--index 2"), (2, "could not be read")):
+        page.click(f"tbody tr >> nth={row}")
+        assert reason in page.inner_text(".no-board")
+        page.go_back()
+
+
+def test_on_a_phone_the_status_comes_first_and_nothing_scrolls_sideways(page):
+    page.set_viewport_size(PHONE)
+    long = write("g.pdn", f'[White "{"W" * 200}"] [Event "{"e" * 200}"] 1. 32-28 {{{"c" * 200}}} *')
+    open_report(page, "check", long, *sorted(TRANSCRIPTS.glob("*-disputed.*")), "--prove", "none")
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    status, names = (
+        page.locator(f"td.{cell}").first.bounding_box() for cell in ("status", "names")
+    )
+    assert (status["y"], status["x"]) < (names["y"] + 3, names["x"])
+    measures = page.evaluate(
+        """() => [...document.querySelectorAll("tbody tr")].map((_, row) => {
+            document.querySelectorAll("tbody tr")[row].click();
+            const top = (selector) => document.querySelector(selector).getBoundingClientRect().top;
+            const found = [document.documentElement.scrollWidth, top("h1 .tag") < top(".board")];
+            document.querySelector("nav button").click();
+            return found.join();
+        })"""
+    )
+    assert set(measures) == {"360,true"}
