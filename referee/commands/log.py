@@ -1,6 +1,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -58,7 +59,7 @@ def _table(rows: Iterable[dict[str, Any]], format: str, names: Sequence[str], em
             is_empty = False
             if format == "text":
                 used = [name for name in names if any(row[name] is not None for row in page)]
-                out.write(columns([used, *([row[name] for name in used] for row in page)]))
+                out.write(columns([used, *map(itemgetter(*used), page)]))
             elif format == "csv":
                 out.write("".join(csv_row(row[name] for name in names) for row in page))
             else:

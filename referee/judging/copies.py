@@ -1,8 +1,7 @@
 """When two records with the same moves are one game, and what they disagree on."""
 
 from collections.abc import Mapping
-
-from attrs import frozen
+from typing import NamedTuple
 
 from referee.model.kinds import Kind
 from referee.model.names import may_be_one_person, name_key
@@ -17,8 +16,7 @@ class Conflict(Kind):
     RESULT = "result"
 
 
-@frozen
-class Facts:
+class Facts(NamedTuple):
     """What a record says besides its moves. An empty text is something that it does not say.
 
     A move list has all its players in both `white` and `black`.

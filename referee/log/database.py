@@ -22,6 +22,7 @@ LARGEST_ID = 2**63 - 1
 _WAIT_SECONDS = 120
 _CACHE_KIB = 4_000
 _PAGE_BYTES = 32_768
+_MAPPED_BYTES = 2**31 - 2**16
 _CANNOT_WRITE = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
 
 
@@ -59,6 +60,9 @@ class Log:
                 if create or error.sqlite_errorcode & 0xFF not in _CANNOT_WRITE:
                     raise
                 self._open_for_reading()
+            if not create:
+                # A query wants a little from many large pages, which it need not copy.
+                self.connection.execute(f"PRAGMA mmap_size = {_MAPPED_BYTES}")
 
     def _open(self, name: str, is_uri: bool = False) -> None:
         self.connection = sqlite3.connect(name, _WAIT_SECONDS, isolation_level=None, uri=is_uri)

@@ -39,10 +39,17 @@ def painted(text: str, style: str, colour: bool) -> str:
 
 
 def columns(rows: Iterable[Sequence[object]]) -> str:
-    cells = [["" if value is None else safe(value) for value in row] for row in rows]
-    widths = [max(map(width, column)) for column in zip(*cells, strict=True)]
-    lines = (
-        "  ".join(cell + " " * (size - width(cell)) for cell, size in zip(row, widths, strict=True))
-        for row in cells
-    )
-    return "".join(line.rstrip() + "\n" for line in lines)
+    padded = map(_padded, zip(*rows, strict=True))
+    return "".join(["  ".join(row).rstrip() + "\n" for row in zip(*padded, strict=True)])
+
+
+def _padded(column: Sequence[object]) -> list[str]:
+    cells = ["" if value is None else str(value) for value in column]
+    everything = "".join(cells)
+    if everything.isascii() and everything.isprintable():
+        size = max(map(len, cells))
+        return [cell.ljust(size) for cell in cells]
+    shown = {cell: safe(cell) for cell in set(cells)}
+    size = max(map(width, shown.values()))
+    padded = {cell: text + " " * (size - width(text)) for cell, text in shown.items()}
+    return [padded[cell] for cell in cells]
