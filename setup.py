@@ -24,6 +24,7 @@ COMPILED = [
             "captures",
             "draws",
             "engine",
+            "forced_wins",
             "matching",
             "moves",
             "spelling",

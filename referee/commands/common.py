@@ -196,4 +196,5 @@ def one_game(inputs: Inputs, index: int | None, settings: Settings) -> Judgement
         raise inputs.missing[0]
     with closing(inputs.sources()) as sources:
         origin, record = pick_game(sources, index, settings.encoding, inputs.paths[0], "--index")
-    return judge(Transcript(record), settings, Prefix(origin.prefix), origin.label, history=True)
+    transcript = Transcript(record, annotated=True)
+    return judge(transcript, settings, Prefix(origin.prefix), origin.label, history=True)

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from referee.batch.sources import Inputs
 from referee.commands import common, selectors
 from referee.judging.selection import checked_selection
 from referee.log.database import Log
+from referee.model.errors import RefereeError
 from referee.model.kinds import Status as StatusKind
 from referee.model.messages import Plural
 from referee.report import formats
@@ -138,6 +140,45 @@ def show(
         # Today's engine draws the board only if it still finds the same.
         is_same = judgement is not None and judgement.findings() == logged.findings
         out.write(formats.rendered(style, logged, record, judgement if is_same else None))
+
+
+@app.command()
+@common.command
+def rulings(
+    context: typer.Context,
+    ruling: Annotated[
+        int | None, typer.Argument(metavar="[ID]", min=0, help="Give this ruling again, in full.")
+    ] = None,
+    player: Annotated[str | None, typer.Option(help="Part of a player's name.")] = None,
+    event: Annotated[str | None, typer.Option(help="Part of the event's name.")] = None,
+    format: Annotated[
+        Literal["text", "jsonl", "csv", "html"],
+        typer.Option(help="The output format: csv for the list, html for one ruling."),
+    ] = "text",
+    output: common.Output = None,
+    db: common.Db = None,
+) -> None:
+    """List the rulings, or give one again just as it was given."""
+    from referee.commands.adjudicate import write_rulings
+    from referee.log.kept_rulings import reopen_ruling
+    from referee.log.rulings import RULING_COLUMNS, list_rulings
+    from referee.report.ruling_sheet import Given
+
+    if format == ("html" if ruling is None else "csv") or (output and ruling is None):
+        raise RefereeError("csv is for the list; html and --output are for one ruling, by its id")
+    with opened_queries(context, db) as queries:
+        if ruling is None:
+            names = [name for name in RULING_COLUMNS if name != "hash" or format != "text"]
+            _table(
+                list_rulings(queries.log, player, event),
+                format,
+                names,
+                "no ruling in the log matches",
+            )
+            return
+        common.protect(Inputs([]), output, queries.log.path)
+        kept = reopen_ruling(queries.log, ruling)
+    write_rulings([Given(kept.ruling, kept.record, kept.case)], format, output)
 
 
 @app.command()

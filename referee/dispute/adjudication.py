@@ -1,197 +1,158 @@
 """The full ruling on one game: what happens now, and which result stands."""
 
-from typing import Any
+from collections.abc import Iterator
 
-from attrs import define, evolve
+from attrs import evolve, frozen
 
-from referee.dispute.claims import DrawClaim, judge_claim
-from referee.dispute.standing import play_on
-from referee.games.account import Objection, Ply, Replay
-from referee.judging.findings import finding
+from referee.dispute.asked import Asked
+from referee.dispute.claims import Claim, judge_claim
+from referee.dispute.set_ups import SetUp, explained_set_ups
+from referee.dispute.standing import PLAYED_PAST, Continuation, Offence, play_on
+from referee.games.account import Ply, Replay
+from referee.games.scoring import BOTH_LOSE, DRAW
+from referee.judging.detection import Prefix
+from referee.judging.judge import judge
 from referee.judging.judgement import Judgement
-from referee.judging.proving import at_game_scope, proved_claim, proved_past_fouls
-from referee.judging.results import explains_result, recorded_winner
-from referee.model.kinds import Fate
-from referee.model.verdict import Finding, Proof
-from referee.notation.fingerprint import transcript_hash
-from referee.rules.book import Remedy, RuleBook
-from referee.version import VERSION
+from referee.judging.proving import at_game_scope, proved_past_fouls
+from referee.judging.results import NO_RESULT, Result, standing_result
+from referee.model.errors import RefereeError
+from referee.model.kinds import Basis, Fate, Prove, Severity, Status
+from referee.model.messages import or_list
+from referee.notation.results import meaning, plain_result
 
-_HOUSE_REMEDY = Remedy(
-    kind="taken-back",
-    statement="The sources give no remedy. The game goes back to the position before the move.",
-    source="House ruling",
+# The warnings that leave an arbiter something to rule on.
+_DISPUTABLE = (
+    "flag-fall",
+    "played-past-draw",
+    "position-replaced",
+    "result-conflict",
+    "result-mismatch",
 )
-_DECISIONS = {
-    Fate.STANDS: "{move} stands: the opponent accepted it by playing on.",
-    Fate.OPEN: "The opponent chooses whether {move} stands, or is taken back for a legal move.",
-    Fate.IMPOSSIBLE: "{move} cannot be carried out on the board, so the record cannot be "
-    "followed past it. It may be a slip of the pen: `referee repair` looks for one.",
-    Fate.TOO_LATE: "{move} and what follows it are void: the game was over.",
-    Fate.UNKNOWN: "A move is missing here, so the record cannot be followed past it.",
-    Fate.TAKEN_BACK: "{move} and what follows it are taken back, and a legal move is played.",
-    Fate.DOUBTFUL: "Nothing can be ruled on {move}: the finding above says why.",
-}
 
 
-@define
-class Irregularity:
-    objection: Objection
-    finding: Finding
-    fate: Fate
-    article: str | None
+@frozen(kw_only=True, eq=False)
+class Adjudication:
+    """`history` has the plies that stand, and `last` is the replay after the last foul of them.
+
+    `other_editions` has each other edition of the rules under which the ruling would differ.
+    """
+
+    judgement: Judgement
+    asked: Asked
+    result: Result
+    last: Replay | None = None
+    history: tuple[Ply, ...] = ()
+    offences: tuple[Offence, ...] = ()
+    set_ups: tuple[SetUp, ...] = ()
+    claim: Claim | None = None
+    other_editions: tuple[tuple[str, "Adjudication"], ...] = ()
 
     @property
-    def decision(self) -> str:
-        words = _DECISIONS[self.fate].format(move=self.finding.move)
-        return f"{words} ({self.article})" if self.article else words
+    def is_doubtful(self) -> bool:
+        """Referee cannot vouch for the replay."""
+        if self.last is None or any(offence.fate is Fate.DOUBTFUL for offence in self.offences):
+            return True
+        return self.judgement.status is Status.UNDECIDED and not self.offences
 
-    def to_dict(self) -> dict[str, Any]:
-        stands = self.fate == Fate.STANDS
-        return self.finding.to_dict() | {
-            "stands": stands,
-            "fate": self.fate,
-            "decision": self.decision,
-        }
+    @property
+    def is_settled(self) -> bool:
+        """No irregular move waits for a decision, or has sent the game back."""
+        return all(offence.fate in (*PLAYED_PAST, Fate.TOO_LATE) for offence in self.offences)
 
 
-class Adjudication:
+def adjudicate(judgement: Judgement, asked: Asked | None = None) -> Adjudication:
     """`judgement` must have been made with history."""
+    case = _heard(at_game_scope(judgement), asked or Asked())
+    return evolve(case, other_editions=tuple(_differing_editions(case)))
 
-    def __init__(self, judgement: Judgement) -> None:
-        self.judgement = judgement = at_game_scope(judgement)
-        self.claim_proof: Proof | None = None
-        self.irregularities: list[Irregularity] = []
-        self.claim: DrawClaim | None = None
-        self.last: Replay | None = judgement.replay
-        self.history: tuple[Ply, ...] = () if judgement.replay is None else judgement.replay.history
-        if judgement.replay is not None and judgement.replay.fault is not None:
-            self._follow(judgement.replay)
 
-    def judge_claim(self, ply: int | None, move: str | None) -> None:
-        replay = self.judgement.replay
-        if replay is not None:
-            self.claim = judge_claim(replay.rules, replay.start, self.history, ply, move)
-            met = [test.rule for test in self.claim.tests if test.is_met]
-            plies = self.history[: self.claim.ply]
-            self.claim_proof = proved_claim(self.judgement, plies, move, met)
+def needs_ruling(judgement: Judgement) -> bool:
+    is_disputable = any(objection.rule in _DISPUTABLE for objection in judgement.objections)
+    return is_disputable or judgement.status is not Status.LEGAL
 
-    def _follow(self, replay: Replay) -> None:
-        judgement, book = self.judgement, replay.rules.book
-        pairs = zip(judgement.objections, judgement.findings(), strict=True)
-        fault, first = next(pair for pair in pairs if pair[0].severity in ("violation", "error"))
-        kind = _remedy(book, fault.rule).kind
-        fates = [(fault, Fate.OPEN if kind.startswith("opponent-chooses") else Fate.TAKEN_BACK)]
-        if fault.severity == "error":
-            fates = [(fault, Fate.DOUBTFUL if fault.ply else Fate.UNKNOWN)]
-        elif fault.rule == "game-over":
-            fates = [(fault, Fate.TOO_LATE)]
-        elif kind == "opponent-chooses":
-            continuation = play_on(replay)
-            self.last, self.history = continuation.last, continuation.history
-            fouls = [objection for objection, _ in continuation.irregularities]
-            proved = proved_past_fouls(judgement, self.last, self.history, fouls)
-            known = [*(fate for _, fate in continuation.irregularities), Fate.DOUBTFUL]
-            fates = [
-                (foul, Fate.DOUBTFUL if foul.rule == "proof-disagrees" else fate)
-                for foul, fate in zip(proved, known, strict=False)
-            ]
-        articles = (book.remedy or _HOUSE_REMEDY).articles
-        for place, (objection, fate) in enumerate(fates):
-            found = finding(judgement.transcript, replay.rules, objection)
-            found = found if place else evolve(first, player=found.player)
-            article = articles.get(objection.rule) if fate in (Fate.STANDS, Fate.OPEN) else None
-            self.irregularities.append(Irregularity(objection, found, fate, article))
 
-    def ruling(self) -> dict[str, Any]:
-        result, reason = self._result()
-        faults = [
-            item.finding for item in self.irregularities if item.finding.severity == "violation"
-        ]
-        has_remedy = self.last is not None and faults and faults[0].rule != "game-over"
-        remedy = _remedy(self.last.rules.book, faults[0].rule) if self.last and has_remedy else None
-        claim = self.claim
-        return {
-            "transcript_sha256": transcript_hash(self.judgement.record.text).hex(),
-            "version": VERSION,
-            "remedy": remedy and {"statement": remedy.statement, "source": remedy.source},
-            "irregularities": [item.to_dict() for item in self.irregularities],
-            "plies": len(self.history),
-            "result": result,
-            "result_reason": reason,
-            "claim": claim and ("upheld" if claim.is_upheld else "refused"),
-            "claim_details": claim and self.last and _claim_details(self.last.rules.book, claim),
-            "claim_proof": self.claim_proof and self.claim_proof.to_dict(),
-        }
+def _heard(judgement: Judgement, asked: Asked) -> Adjudication:
+    replay, decided = judgement.replay, _arbiters_result(judgement, asked)
+    if replay is None:
+        return Adjudication(judgement=judgement, asked=asked, result=decided or NO_RESULT)
+    course = _followed(judgement, replay, asked)
+    whole = evolve(course.last, start=replay.start)
+    claim = None if asked.claim is None else judge_claim(judgement, whole, course.history, asked)
+    case = Adjudication(
+        judgement=judgement,
+        asked=asked,
+        result=decided or NO_RESULT,
+        last=course.last,
+        history=course.history,
+        offences=course.fouls,
+        set_ups=tuple(explained_set_ups(replay, course.history)),
+        claim=claim,
+    )
+    if case.is_doubtful:
+        return case
+    claimed = (claim and claim.result) or _forfeit(course)
+    result = standing_result(judgement.transcript, course.last, decided, claimed, case.is_settled)
+    return evolve(case, result=result)
 
-    def to_dict(self) -> dict[str, Any]:
-        return self.judgement.verdict().to_dict() | {"ruling": self.ruling()}
 
-    def _result(self) -> tuple[str | None, str]:
-        last, transcript = self.last, self.judgement.transcript
-        fates = {item.fate for item in self.irregularities}
-        if (
-            last is None
-            or (self.judgement.status == "undecided" and not fates)
-            or Fate.DOUBTFUL in fates
-            or (self.claim_proof is not None and self.claim_proof.result == "disagrees")
-        ):
-            return None, f"The game is {self.judgement.status}, or cannot be followed to its end."
-        book, end = last.rules.book, last.end
-        if self.claim is not None and self.claim.is_upheld:
-            return last.rules.scoring.token(
-                None
-            ), f"The game is drawn on the claim at ply {self.claim.ply}."
-        if fates - {Fate.STANDS, Fate.TOO_LATE}:
-            ply = self.irregularities[-1].finding.ply
-            return None, f"No result can be confirmed until ply {ply} is settled."
-        recorded, winner = transcript.recorded_result(), recorded_winner(transcript, last)
-        if end is None or end.needs_claim or not book.is_confirmed(end.rule):
-            unclaimed = f" A draw ({end.rule}) is not applied without a claim." if end else ""
-            if winner is None:
-                return None, f"The game is unfinished, and no result is recorded.{unclaimed}"
-            return (
-                recorded,
-                f"The moves do not decide the game, so the recorded result stands.{unclaimed}",
-            )
+def _followed(judgement: Judgement, replay: Replay, asked: Asked) -> Continuation:
+    if replay.fault is None:
+        return Continuation(replay, replay.history, ())
+    # The judgement's own objection has the proof, and may have become an error.
+    first = next(objection for objection in judgement.objections if objection.severity.is_fault)
+    if first.severity is Severity.ERROR:
+        fate = Fate.UNKNOWN if first.rule == "illegible-move" else Fate.DOUBTFUL
+        return Continuation(replay, replay.history, (Offence(first, fate),))
+    course = play_on(replay, asked)
+    offence, *later = course.fouls
+    offences = [evolve(offence, objection=evolve(first, ply=offence.objection.ply))]
+    if offence.fate in PLAYED_PAST:
+        fouls = [each.objection for each in course.fouls]
+        proved = proved_past_fouls(judgement, course.last, course.history, fouls)
+        for place, objection in enumerate(proved):
+            if objection.rule == "proof-disagrees":
+                offences.append(Offence(objection, Fate.DOUBTFUL))
+            elif place > 0:
+                offences.append(evolve(later[place - 1], objection=objection))
+    return evolve(course, fouls=tuple(offences))
 
-        what = f"{end.winner} wins" if end.winner else f"it is a {end.kind}"
-        board = (
-            f"On the board {what} at ply {last.end_ply}: {end.detail} ({book.source_of(end.rule)})."
+
+def _forfeit(course: Continuation) -> Result | None:
+    if not course.fouls or course.fouls[-1].fate is not Fate.FORFEITS:
+        return None
+    rules, ply = course.last.rules, course.fouls[-1].objection.ply
+    winner = next(player for player in rules.players if ply is None or player != ply.player)
+    return Result(rules.scoring.token(winner), winner, Basis.FORFEIT)
+
+
+def _arbiters_result(judgement: Judgement, asked: Asked) -> Result | None:
+    if asked.result is None:
+        return None
+    token, rules = plain_result(asked.result), judgement.rules
+    if token == "*":
+        return Result(None, None, Basis.ARBITER)
+    if rules is None:
+        # Nobody knows whose score comes first in a game that cannot be read.
+        return Result(
+            token, meaning(token) if meaning(token) in (DRAW, BOTH_LOSE) else None, Basis.ARBITER
         )
-        if winner == (end.winner or "draw"):
-            return recorded, f"{board} The recorded result stands."
-        termination = transcript.tags.get("Termination", "").strip()
-        if winner is not None and explains_result(termination):
-            return (
-                recorded,
-                f"{board} The recorded result stands if Termination is right: {termination}.",
-            )
-        replaced = f" This replaces the recorded {recorded}." if winner is not None else ""
-        return (
-            None if end.kind == "deadlock" else last.rules.scoring.token(end.winner)
-        ), board + replaced
+    winner = rules.scoring.winner(token, judgement.transcript.tags.get("ResultFormat", ""))
+    if winner is None:
+        known = dict.fromkeys([*map(rules.scoring.token, (*rules.players, None)), "*"])
+        raise RefereeError(f"a result of this game is {or_list(known)}, not {asked.result!r}")
+    return Result(token, winner, Basis.ARBITER)
 
 
-def _remedy(book: RuleBook, rule: str) -> Remedy:
-    remedy = book.remedy or _HOUSE_REMEDY
-    is_covered = remedy.kind != "opponent-chooses-on-captures" or rule.startswith("capture-")
-    return remedy if is_covered else _HOUSE_REMEDY
+def _differing_editions(case: Adjudication) -> Iterator[tuple[str, Adjudication]]:
+    judgement, book = case.judgement, case.judgement.book
+    for option, label, other in () if book is None else book.other_readings():
+        if option.since:
+            settings = evolve(judgement.settings, prove=Prove.NONE).under(other)
+            again = judge(judgement.transcript, settings, Prefix(), judgement.file, history=True)
+            rival = _heard(again, case.asked)
+            if _gist(rival) != _gist(case) and not case.is_doubtful:
+                yield label, rival
 
 
-def _claim_details(book: RuleBook, claim: DrawClaim) -> dict[str, Any]:
-    tests = [
-        {
-            "rule": test.rule,
-            "met": test.is_met,
-            "value": test.value,
-            "needed": test.needed,
-            "lacking": max(0, test.needed - test.value),
-            "plies": list(test.plies),
-            "words": str(test.words),
-            "source": book.source_of(test.rule),
-            "confirmed": book.is_confirmed(test.rule),
-        }
-        for test in claim.tests
-    ]
-    return {"ply": claim.ply, "move": claim.move, "reason": str(claim.reason), "rules": tests}
+def _gist(case: Adjudication) -> object:
+    return case.result.winner, case.claim and case.claim.verdict

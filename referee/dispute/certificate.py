@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from attrs import evolve
 
-from referee.dispute.claims import DrawClaim
+from referee.dispute.draw_claims import DrawClaim
 from referee.games.account import Objection, Ply, Replay
 from referee.games.registry import setups
 from referee.judging.audit import Audit, statement_of
@@ -69,11 +69,12 @@ def claim_certificate(judgement: Judgement, history: Sequence[Ply], claim: DrawC
     replay, plies = judgement.replay, history[: claim.ply]
     if replay is None or replay.rules.has_hidden_facts:
         return None
-    met = [test.rule for test in claim.tests if test.is_met]
+    met = [test.rule for test in claim.tests if test.has_run_out]
     audit = Audit(replay.rules, judgement.settings.proof_seconds, is_certifying=True)
     audit_claim(audit, judgement.transcript, replay, plies, claim.move, met)
     script = _script(audit)
-    ruling = f"The claim at ply {claim.ply} is {'upheld' if met else 'refused'}: {claim.reason}"
+    answer = "upheld" if claim.is_upheld else "refused"
+    ruling = f"The claim at ply {claim.ply} is {answer}: {claim.reason}"
     if audit.refused is not None:
         script.refuse(audit.refused, f"The announced move: {claim.move}.")
     elif audit.end is not None or not audit.counted:

@@ -91,6 +91,7 @@ class PdnMoves:
             message = Message("a null move passes the turn")
         if self.is_variation or (index == 0 and len(setups) == 1 and not is_null):
             return Objection(Severity.NOTE, "notation", message, offset=offset)
+        message = Message("{what}, which is how PDN records an irregularity", what=message)
         return Objection(Severity.WARNING, "position-replaced", message, offset=offset)
 
     def with_turn(self, state: Any, turn: int, plies: int) -> Any:

@@ -44,7 +44,10 @@ class Ending:
 
 @frozen
 class DrawTest:
-    """How near one position is to one draw rule. `plies` are those that the count rests on."""
+    """How near one position is to one draw rule. `plies` are those that the count rests on.
+
+    A count that has run out is no draw while the stronger side has a `winning_line`.
+    """
 
     rule: str
     is_met: bool
@@ -53,6 +56,11 @@ class DrawTest:
     plies: tuple[int, ...]
     words: Words
     needs_claim: bool
+    winning_line: tuple[str, ...] = ()
+
+    @property
+    def has_run_out(self) -> bool:
+        return self.is_met or bool(self.winning_line)
 
 
 class Rules(Protocol[State, Move]):

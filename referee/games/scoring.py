@@ -5,11 +5,12 @@ from typing import Final, Protocol
 from attrs import frozen
 
 from referee.model.messages import Message, Words
-from referee.notation.results import meaning
+from referee.notation.result_formats import meaning_in
 from referee.notation.roster import Roster
 from referee.rules.book import Results
 
 DRAW: Final = "draw"
+BOTH_LOSE: Final = "both lose"
 _OTHER: Final = {"white": "black", "black": "white"}
 _DRAW_WORDS: Final = ("draw", "tie", "deadlock", "1/2-1/2", "1-1")
 
@@ -19,7 +20,7 @@ class Scoring(Protocol):
     def order_is_certain(self) -> bool:
         """False where files disagree on whose score comes first."""
 
-    def winner(self, result: str) -> str | None:
+    def winner(self, result: str, result_format: str = "") -> str | None:
         """A player, `draw` or `both lose`; None if the result says nothing that we know."""
 
     def token(self, winner: str | None) -> str:
@@ -38,8 +39,8 @@ class ByScore:
     def order_is_certain(self) -> bool:
         return self.results.order_is_certain
 
-    def winner(self, result: str) -> str | None:
-        first, said = self.results.first, meaning(result)
+    def winner(self, result: str, result_format: str = "") -> str | None:
+        first, said = self.results.first, meaning_in(result, result_format)
         return first if said == "first" else _OTHER[first] if said == "second" else said or None
 
     def token(self, winner: str | None) -> str:
@@ -59,7 +60,7 @@ class ByName:
     roster: Roster
     order_is_certain: bool = True
 
-    def winner(self, result: str) -> str | None:
+    def winner(self, result: str, result_format: str = "") -> str | None:
         player = self.roster.find(result.rstrip("."))
         if player is not None:
             return self.roster.names[player]

@@ -48,6 +48,7 @@ class Audit:
         self._set_ups: dict[int, list[str]] = {}
         self._latest: Any = None
         self._written = 0
+        self._states: dict[int, Any] = {}
 
     @property
     def disagreement(self) -> Objection | None:
@@ -90,6 +91,7 @@ class Audit:
         self.arrive(ply.before, ply)
         self._written += ply.width
         self._latest = ply.after
+        self._states |= {ply.number - 1: ply.before, ply.number: ply.after}
         if self.disagreement is not None:
             return
         claim = Message("it stands") if ply.exact is None else Message("it is legal")
@@ -144,13 +146,19 @@ class Audit:
         draw = self.rules.first_draw(state)
         said = _draw(None, ()) if draw is None else _draw(draw.ply, (draw.rule,))
         with self._checking(Message("the draw rules"), said, state):
-            first = next((counted for counted in self.follower.draws() if counted.met), None)
+            first = next((c for c in self.follower.draws() if c.met and not self._is_won(c)), None)
             if first is None and draw is None:
                 return
             ply = None if first is None else self.follower.plies_in(first.steps)
             met = () if first is None else first.met
             if draw is None or draw.ply != ply or draw.rule not in met:
                 raise Disagreement(_draw(ply, met), met)
+
+    def _is_won(self, counted: Counted) -> bool:
+        """Has the engine a forced win that excuses these counts? Z3 does not search for one."""
+        state = self._states.get(self.follower.plies_in(counted.steps))
+        tests = () if state is None else self.rules.draw_tests(state)
+        return set(counted.met) <= {test.rule for test in tests if test.winning_line}
 
     def check_claim(self, state: Any, met: Collection[str]) -> None:
         """Just these draw rules are met in the present position."""

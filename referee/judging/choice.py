@@ -18,11 +18,12 @@ _SQUARE_COUNTS = ("64", "100", "144")
 
 
 class Choice(NamedTuple):
-    """`unused` are options that were asked for, but that this game does not have."""
+    """`asked` are the options that were asked for, and `unused` those that this game lacks."""
 
     book: RuleBook
     source: GameSource
     unused: tuple[str, ...]
+    asked: tuple[tuple[str, str], ...] = ()
 
 
 def chosen_game(tags: Mapping[str, str], settings: Settings) -> Choice | None:
@@ -70,4 +71,21 @@ def with_options(book: RuleBook, source: GameSource, tag: str, settings: Setting
     optional = given | (tagged if source is GameSource.OPTION else {})
     unused = [key for key in optional if key not in book.options]
     options = {key: value for key, value in (tagged | given).items() if key not in unused}
-    return Choice(book.with_options(options), source, tuple(unused))
+    return Choice(book.with_options(options), source, tuple(unused), tuple(options.items()))
+
+
+@lru_cache(maxsize=1 << 15)
+def of_the_day(choice: Choice, date: str) -> Choice:
+    """The same, in the edition of the rules that was in force then, unless another is asked for."""
+    dated = choice.book.options_of_the_day(date)
+    return (
+        _with_book(choice, choice.book.with_options(dated | dict(choice.asked)))
+        if dated
+        else choice
+    )
+
+
+@lru_cache(maxsize=1024)
+def _with_book(choice: Choice, book: RuleBook) -> Choice:
+    """One object for all the games of an edition, so that the log can tell that they share it."""
+    return choice._replace(book=book)

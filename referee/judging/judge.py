@@ -7,7 +7,7 @@ from attrs import evolve
 from referee.games.account import Objection, Replay
 from referee.games.sequence import Setup
 from referee.judging.careful import careful_mismatch, without_disputed
-from referee.judging.choice import Choice, chosen_game, with_options
+from referee.judging.choice import Choice, chosen_game, of_the_day, with_options
 from referee.judging.detection import Detection, Prefix, detect
 from referee.judging.findings import in_order, reading_objections, status_of
 from referee.judging.judgement import Judgement
@@ -20,7 +20,7 @@ from referee.model.kinds import GameSource, Prove, Scope, Severity, Status
 from referee.model.messages import Citation, Message
 from referee.notation.records import Record
 from referee.notation.transcript import Transcript
-from referee.rules.book import RuleBook
+from referee.rules.book import RuleBook, date_of
 
 
 def judge(
@@ -40,6 +40,7 @@ def judge(
         transcript = prefix.renumbered(transcript, settings)
         transcript.is_game_given = settings.game is not None
         choice, detection = _choose(transcript, settings, prefix)
+        choice = of_the_day(choice, date_of(transcript.tags))
         if detection is not None and choice.book is detection.book and not history:
             replay = detection.replay
         replay = _replayed(transcript, choice, settings, history, replay)

@@ -7,6 +7,7 @@ from referee.games.protocol import AnyRules
 from referee.judging.choice import Choice
 from referee.judging.findings import finding, outcome_of
 from referee.judging.places import Numbering, numbering_of
+from referee.judging.results import standing_result
 from referee.judging.settings import Settings
 from referee.model.kinds import Status
 from referee.model.verdict import Finding, Outcome, Verdict
@@ -48,7 +49,16 @@ class Judgement:
 
     def findings(self) -> tuple[Finding, ...]:
         """The objections, in the same order, with their places and words."""
-        return tuple(finding(self.transcript, self.rules, o) for o in self.objections)
+        if not self.objections:
+            return ()
+        numbering = self.numbering()
+        return tuple(finding(self.transcript, self.rules, o, numbering) for o in self.objections)
+
+    def result(self) -> str | None:
+        """For a legal game, the result that should stand."""
+        if self.status is not Status.LEGAL or self.replay is None:
+            return None
+        return standing_result(self.transcript, self.replay).token
 
     def outcome(self) -> Outcome | None:
         replay = self.replay
@@ -90,4 +100,6 @@ class Judgement:
             forced_colours=None if replay is None else replay.forced_colours,
             position=self.position(),
             turn=self.turn(),
+            result=self.result(),
+            numbering=None if replay is None else self.numbering(),
         )

@@ -1,83 +1,76 @@
-"""Places in a game as people count them: "move 14, White", as on the score sheet."""
+"""How one transcript numbers its moves and names its players."""
 
-import re
-
-from attrs import frozen
+from collections.abc import Mapping
 
 from referee.games.account import Replay
-from referee.model.errors import RefereeError
 from referee.model.kinds import Form
 from referee.model.messages import Message, Words, side_name
+from referee.model.numbering import Numbering
 from referee.notation.transcript import Transcript
+from referee.rules.book import RuleBook
 
-_PLACE = re.compile(r"(?:move )?(\d{1,5})(\.\.\.|[ ,.]*(?:[a-z]+)?)")
-
-
-@frozen
-class Numbering:
-    """`first_slot` counts the plies before the first, from the opener's move 1.
-
-    `columns` are the sides in the order of the score sheet. A move list has none: it counts lines.
-    """
-
-    first_slot: int = 0
-    columns: tuple[str, ...] = ()
-
-    def move_number(self, ply: int) -> int:
-        return (self.first_slot + ply - 1) // 2 + 1 if self.columns else ply
-
-    def column(self, ply: int) -> int:
-        return (self.first_slot + ply - 1) % 2 if self.columns else 0
-
-    def place(self, ply: int, player: str | None = None) -> Words:
-        """The place of a ply, counted from 1. `player` is who made it, if that is known."""
-        number = self.move_number(ply)
-        if not self.columns:
-            if player is None:
-                return Message("move {number}", number=number)
-            return Message("move {number}, {player}", number=number, player=player)
-        side = side_name(player or self.columns[self.column(ply)])
-        return Message("move {number}, {player}", number=number, player=side)
-
-    def after(self, plies: int) -> Words:
-        """The moment when so many plies have been played."""
-        if plies == 0:
-            return Message("at the start")
-        return Message("after {place}", place=self.place(plies))
-
-    def ply_of(self, text: str) -> int:
-        """The ply that `14, White`, `14w` or `14...` names. Raises `RefereeError`."""
-        match = _PLACE.fullmatch(" ".join(text.lower().split()))
-        word = "" if match is None else match[2].strip(" ,.")
-        if match is not None and not self.columns and not word:
-            return int(match[1])
-        columns = [at for at, side in enumerate(self.columns) if word and side.startswith(word)]
-        if match is not None and match[2] == "..." and self.columns:
-            columns = [1]
-        if match is None or not columns:
-            form = '"14, White" or 14b' if self.columns else "14"
-            raise RefereeError(f"a move of this game is named as in {form}, not {text[:40]!r}")
-        return (int(match[1]) - 1) * 2 + columns[0] - self.first_slot + 1
+__all__ = ["Numbering", "name_of", "numbering_of", "who"]
+_NO_NAME = ("", "?", "-")
 
 
 def numbering_of(transcript: Transcript, replay: Replay) -> Numbering:
-    """A game from a set-up keeps the numbers that it was written with."""
-    rules = replay.rules
+    """After a set-up, a game keeps the numbers that it was written with."""
+    rules, moves = replay.rules, replay.moves
     if rules.book.FORM is not Form.PDN:
         return Numbering()
-    slot = rules.first_slot(replay.start)
+    gaps, setup = transcript.movetext().main.gaps, transcript.setup()
+    column = rules.first_slot(replay.start)
     first = _first_mover(replay)
     (second,) = (side for side in rules.players if side != first)
-    line = transcript.movetext().main
-    if transcript.setup() is not None:
-        written = [gap.missing for gap in line.gaps if gap.first < 0]
-        slot += max(0, sum(written)) // 2 * 2
-    return Numbering(slot, (second, first) if slot % 2 else (first, second))
+    written = 0
+    if setup is not None:
+        written = sum(gap.missing for gap in gaps if gap.first < 0)
+        if transcript.movetext().main.numbered < 0:
+            written = 2 * (setup.move_number - 1)
+    numbering = Numbering(
+        _in_column(written, column), (second, first) if column else (first, second)
+    )
+    for index in sorted(set(moves.setups())):
+        if index <= replay.reached:
+            ply = index + 1 - _extra_jumps(replay, index)
+            state = moves.set_up(index, ply - 1, replay.start)[0]
+            jump = sum(gap.missing for gap in gaps if gap.first < index <= gap.last)
+            slot = _in_column(numbering.slot(ply) + jump, rules.first_slot(state))
+            restarts = (*numbering.restarts, (ply, slot))
+            numbering = Numbering(numbering.first_slot, numbering.columns, restarts)
+    return numbering
+
+
+def name_of(player: str, tags: Mapping[str, str], book: RuleBook | None) -> str | None:
+    """The person who plays a side, if the tags say. P1 is whoever opens."""
+    if book is not None and book.FORM is not Form.PDN:
+        return player
+    is_first = player == ("white" if book is None else book.opener)
+    return tags.get(player.title(), tags.get("P1" if is_first else "P2"))
+
+
+def who(player: str, tags: Mapping[str, str], book: RuleBook) -> Words | str:
+    """A player in a sentence: `Fuller (White)`, `White`, or the name in a move list."""
+    if book.FORM is not Form.PDN:
+        return player
+    name = (name_of(player, tags, book) or "").strip()
+    if name in _NO_NAME:
+        return side_name(player)
+    return Message("{name} ({side})", name=name[:100], side=side_name(player))
+
+
+def _in_column(slot: int, column: int) -> int:
+    return max(0, slot) // 2 * 2 + column
 
 
 def _first_mover(replay: Replay) -> str:
-    rules = replay.rules
-    first = None
+    rules, first = replay.rules, None
     if len(replay.moves):
         first = rules.mover(replay.start, replay.moves.written(0, None).move)
     return first or rules.turn(replay.start) or rules.players[0]
+
+
+def _extra_jumps(replay: Replay, index: int) -> int:
+    """How many of the written moves before `index` only go on with a capture."""
+    offset = replay.moves.written(index - 1, None).offset if index else -1
+    return sum(ply.width - 1 for ply in replay.history if ply.offset <= offset)

@@ -49,4 +49,5 @@ def weigh_readings(
 
 
 def _is_legal(transcript: Transcript, replay: Replay) -> bool:
-    return replay.fault is None and mismatch(transcript, replay) is None
+    wrong = mismatch(transcript, replay)
+    return replay.fault is None and (wrong is None or replay.end is None or not replay.end.winner)

@@ -1,51 +1,128 @@
-"""The recorded result, held against the board."""
+"""The one result of a game, and the recorded result held against the board."""
+
+from typing import Final, NamedTuple
 
 from referee.games.account import Objection, Replay
-from referee.model.kinds import OutcomeKind, Severity
-from referee.model.messages import Message, Words, player_name
-from referee.notation.results import SAYS_NOTHING, meaning, plain_result
+from referee.games.protocol import Ending
+from referee.games.scoring import BOTH_LOSE, DRAW
+from referee.judging.places import who
+from referee.model.kinds import Basis, OutcomeKind, Severity
+from referee.model.messages import Message, Words
+from referee.notation.results import SAYS_NOTHING, plain_result
 from referee.notation.transcript import Transcript
 
-_EXPLAINS_NOTHING = frozenset({"", "?", "-", "normal", "unterminated"})
+_EXPLAINS_NOTHING: Final = frozenset({"", "?", "-", "normal", "unterminated"})
+
+
+class Result(NamedTuple):
+    """`winner` is a player, `draw` or `both lose`. With no result, it and `token` are None."""
+
+    token: str | None
+    winner: str | None
+    basis: Basis
+
+
+NO_RESULT: Final = Result(None, None, Basis.NONE)
+
+
+def standing_result(
+    transcript: Transcript,
+    replay: Replay,
+    decided: Result | None = None,
+    claimed: Result | None = None,
+    is_settled: bool = True,
+) -> Result:
+    """The result that should stand, whichever command asks. docs/disputes.md gives the order.
+
+    `decided` is the arbiter's own, and `claimed` that of an upheld claim or a forfeit. A game with
+    an irregular move that waits for a decision is not settled.
+    """
+    if decided is not None:
+        return decided
+    end = deciding_end(replay) if is_settled else None
+    if end is None and (claimed is not None or not is_settled):
+        return claimed or NO_RESULT
+    recorded, winner = transcript.recorded_result(), recorded_winner(transcript, replay)
+    if end is None:
+        is_usable = winner is not None and not is_conflicting(transcript, replay)
+        return Result(recorded, winner, Basis.RECORD) if is_usable else NO_RESULT
+    if winner == (end.winner or DRAW):
+        return Result(recorded, winner, Basis.BOARD)
+    if gives_way(replay, end, winner):
+        return Result(recorded, winner, Basis.RECORD)
+    if end.kind is OutcomeKind.DEADLOCK:
+        return NO_RESULT
+    return Result(replay.rules.scoring.token(end.winner), end.winner or DRAW, Basis.BOARD)
+
+
+def deciding_end(replay: Replay) -> Ending | None:
+    """The win or the automatic draw in which the moves end. A diagram alone decides nothing."""
+    end = replay.end
+    if end is None or replay.plies == 0 or replay.end_ply != replay.plies:
+        return None
+    return end if end.kind is not OutcomeKind.DRAW or _is_automatic(replay, end) else None
+
+
+def passed_draw(replay: Replay) -> Ending | None:
+    """An automatic draw that play went on past."""
+    draw = replay.rules.first_draw(replay.final)
+    is_passed = draw is not None and draw.ply != replay.plies and _is_automatic(replay, draw)
+    return draw if is_passed else None
+
+
+def gives_way(replay: Replay, end: Ending, recorded: str | None) -> bool:
+    """Does a win on the board yield to this recorded result?"""
+    if end.kind is not OutcomeKind.WIN:
+        return False
+    return recorded == BOTH_LOSE or (recorded == DRAW and passed_draw(replay) is not None)
 
 
 def recorded_winner(transcript: Transcript, replay: Replay) -> str | None:
     """The winner by the record, or `draw` or `both lose`; None if it says nothing we know."""
-    result = transcript.recorded_result()
-    return None if result is None or result in SAYS_NOTHING else replay.rules.scoring.winner(result)
+    return _winner_in(transcript.recorded_result() or "", transcript, replay)
 
 
-def explains_result(termination: str) -> bool:
-    return termination.lower() not in _EXPLAINS_NOTHING
+def is_conflicting(transcript: Transcript, replay: Replay) -> bool:
+    """Do the Result tag and the terminator disagree?"""
+    ending = transcript.terminator()
+    if ending in SAYS_NOTHING or ending == transcript.tags.get("Result", ending):
+        return False
+    tagged = _winner_in(plain_result(transcript.tags["Result"]), transcript, replay)
+    return tagged is not None and tagged != _winner_in(ending, transcript, replay)
+
+
+def termination_of(transcript: Transcript) -> str:
+    """The Termination tag, if it says that something other than the board ended the game."""
+    termination = transcript.tags.get("Termination", "").strip()
+    return "" if termination.lower() in _EXPLAINS_NOTHING else termination
 
 
 def mismatch(transcript: Transcript, replay: Replay) -> Objection | None:
-    end = replay.end
-    if (
-        end is None
-        or end.kind is not OutcomeKind.WIN
-        or replay.plies == 0
-        or replay.fault is not None
-    ):
+    """The objection, if the moves decide the game otherwise than is recorded."""
+    end = None if replay.fault is not None else deciding_end(replay)
+    recorded = None if end is None else recorded_winner(transcript, replay)
+    if end is None or recorded is None or recorded == (end.winner or DRAW):
         return None
-    recorded = recorded_winner(transcript, replay)
-    if recorded is None or recorded == end.winner:
-        return None
-    severity = Severity.VIOLATION
+    result = transcript.recorded_result()
+    if end.winner is None:
+        message = Message(
+            "nobody wins on the board ({rule}: {detail}), but the result is {result}",
+            rule=end.rule,
+            detail=end.detail,
+            result=result,
+        )
+        return _about_result(transcript, Severity.WARNING, "result-mismatch", message)
     message = Message(
         "the board shows a win for {winner} ({detail}), but the result is {result}",
-        winner=player_name(end.winner or ""),
+        winner=who(end.winner, transcript.tags, replay.rules.book),
         detail=end.detail,
-        result=transcript.recorded_result(),
+        result=result,
     )
-    termination = transcript.tags.get("Termination", "").strip()
-    if explains_result(termination):
-        severity = Severity.WARNING
-        message = Message("{reason}; Termination says {tag!r}", reason=message, tag=termination)
-    elif not replay.rules.scoring.order_is_certain:
-        severity = Severity.WARNING
-        message = Message("{reason}; files disagree on whose score comes first", reason=message)
-    return _about_result(transcript, severity, "result-mismatch", message)
+    doubt = _doubt(transcript, replay, end, recorded)
+    if doubt is None:
+        return _about_result(transcript, Severity.VIOLATION, "result-mismatch", message)
+    message = Message("{reason}; {doubt}", reason=message, doubt=doubt)
+    return _about_result(transcript, Severity.WARNING, "result-mismatch", message)
 
 
 def result_objections(transcript: Transcript, replay: Replay) -> list[Objection]:
@@ -55,7 +132,7 @@ def result_objections(transcript: Transcript, replay: Replay) -> list[Objection]
         if recorded_winner(transcript, replay) is None:
             message = replay.rules.scoring.not_understood(tagged[:40])
             objections.append(_about_result(transcript, Severity.WARNING, "notation", message))
-        elif ending not in SAYS_NOTHING and meaning(ending) != meaning(tagged):
+        elif is_conflicting(transcript, replay):
             message = Message(
                 "the Result tag says {tagged}, but the moves end with {ending}",
                 tagged=tagged,
@@ -68,6 +145,29 @@ def result_objections(transcript: Transcript, replay: Replay) -> list[Objection]
     if wrong is not None:
         objections.append(wrong)
     return objections
+
+
+def _doubt(transcript: Transcript, replay: Replay, end: Ending, recorded: str) -> Words | None:
+    """Why a result that contradicts a win may be no fault."""
+    if recorded == BOTH_LOSE:
+        return Message("an arbiter may declare a game lost for both")
+    if gives_way(replay, end, recorded):
+        return Message("the game was drawn before that")
+    if termination := termination_of(transcript):
+        return Message("Termination says {tag!r}", tag=termination)
+    if not replay.rules.scoring.order_is_certain:
+        return Message("files disagree on whose score comes first")
+    return None
+
+
+def _is_automatic(replay: Replay, draw: Ending) -> bool:
+    return not draw.needs_claim and replay.rules.book.is_confirmed(draw.rule)
+
+
+def _winner_in(result: str, transcript: Transcript, replay: Replay) -> str | None:
+    if result in SAYS_NOTHING:
+        return None
+    return replay.rules.scoring.winner(result, transcript.tags.get("ResultFormat", ""))
 
 
 def _about_result(

@@ -98,6 +98,7 @@ class Queries:
             **{key: row[key] for key in (*same, "recorded_result", "proved_plies")},
             position=row["position"],
             turn=row["turn"],
+            result=row["result"],
             candidates=tuple(json.loads(row["candidates"])),
             options=json.loads(row["options"]),
             tags=json.loads(row["tags"]),

@@ -83,7 +83,7 @@ class Rows:
                 colours,
                 judgement.position() or "",
                 judgement.turn() or "",
-                "",
+                judgement.result() or "",
             )
         )
 

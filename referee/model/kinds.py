@@ -83,3 +83,43 @@ class Fate(Kind):
     UNKNOWN = "unknown"
     TAKEN_BACK = "taken-back"
     DOUBTFUL = "doubtful"
+    PUT_RIGHT = "put-right"
+    FORFEITS = "forfeits"
+
+
+class Basis(Kind):
+    """What a result rests on."""
+
+    ARBITER = "arbiter"
+    BOARD = "board"
+    FORFEIT = "forfeit"
+    CLAIM = "claim"
+    RECORD = "record"
+    NONE = "none"
+
+
+class ClaimKind(Kind):
+    DRAW = "draw"
+    TIME = "time"
+
+
+class ClaimResult(Kind):
+    UPHELD = "upheld"
+    REFUSED = "refused"
+    UNDECIDED = "undecided"
+
+
+class OpponentsChoice(Kind):
+    STANDS = "stands"
+    CORRECTED = "corrected"
+
+
+class SetUpKind(Kind):
+    """What a set-up in mid-game stands for."""
+
+    SAME = "same"
+    LEGAL_MOVE = "legal-move"
+    ILLEGAL_MOVE = "illegal-move"
+    TAKEN_BACK = "taken-back"
+    TURN = "turn"
+    OTHER = "other"

@@ -56,7 +56,22 @@ class Series:
         return self.separator.join(map(str, self.parts))
 
 
-Words = Message | Plural | Citation | Series
+@frozen
+class Moment:
+    """When so many plies had been played. A score sheet's numbering can word it for people."""
+
+    plies: int
+
+    def __str__(self) -> str:
+        return str(self.plain())
+
+    def plain(self) -> Message:
+        if self.plies == 0:
+            return Message("at the start")
+        return Message("after ply {ply}", ply=self.plies)
+
+
+Words = Message | Plural | Citation | Series | Moment
 
 
 def shown(words: object) -> str:

@@ -9,6 +9,7 @@ from attrs.filters import exclude
 
 from referee.model.kinds import GameSource, Kind, OutcomeKind, ProofResult, Scope, Severity, Status
 from referee.model.messages import Words
+from referee.model.numbering import Numbering
 
 
 @frozen(kw_only=True)
@@ -95,6 +96,9 @@ class Verdict:
     forced_colours: Mapping[str, str] | None = None
     position: str | None = None
     turn: str | None = None
+    result: str | None = None
+    # Internal: how the score sheet numbers the moves. A verdict from the log does not know.
+    numbering: Numbering | None = field(default=None, eq=False, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         """The verdict as `--format jsonl` prints it."""
@@ -118,6 +122,7 @@ class Verdict:
             "forced_colours": None if colours is None else dict(colours),
             "position": self.position,
             "turn": self.turn,
+            "result": self.result,
         }
 
 

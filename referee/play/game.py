@@ -15,7 +15,7 @@ from referee.model.verdict import Outcome
 from referee.play.course import Course
 from referee.play.texts import Played, plain_transcript, played_in
 from referee.report.pdn import exported
-from referee.rules.book import RuleBook, parse_options
+from referee.rules.book import RuleBook, date_of, parse_options
 
 _DEFAULT_PLAYERS = "red, blue"
 # These speak of a game as it was recorded, and are dropped once its moves have changed.
@@ -44,7 +44,9 @@ class Game:
             tagged = parse_options(all_tags["Options"]) if "Options" in all_tags else {}
         except Unreadable as error:
             raise RefereeError(str(error)) from None
-        book = named_book(game, tagged | plain_options(options))
+        asked = tagged | plain_options(options)
+        book = named_book(game, asked)
+        book = book.with_options(book.options_of_the_day(date_of(all_tags)) | asked)
         all_tags |= _player_tags(book, players, all_tags)
         if position is not None:
             all_tags[book.FORM.position_tag] = position

@@ -55,7 +55,7 @@ def _tags(judgement: Judgement, replay: Replay) -> dict[str, str]:
     if book.FORM is Form.PDN and transcript.setup() is not None:
         tags["FEN"] = game.position(replay.start)
     tags.pop("Options", None)
-    changed = book.changed_options()
+    changed = book.changed_options(tags)
     return tags | ({"Options": options_text(changed)} if changed else {})
 
 

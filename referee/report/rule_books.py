@@ -59,5 +59,10 @@ def book_json(book: RuleBook) -> dict[str, Any]:
         "rules": [
             {key: getattr(rule, key) for key in fields_dict(Rule)} for rule in book.rules.values()
         ],
-        "options": [asdict(o) | {"in_force": book.chosen[key]} for key, o in book.options.items()],
+        "options": [_option_json(o, book.chosen[key]) for key, o in book.options.items()],
     }
+
+
+def _option_json(option: Option, in_force: str) -> dict[str, Any]:
+    tables = {"since": dict(option.since), "default_when": dict(option.default_when)}
+    return asdict(option, recurse=False) | tables | {"in_force": in_force}

@@ -1,89 +1,105 @@
-"""An adjudication, as text and as a page."""
+"""A ruling, as text and as a page. Its words are the ruling's own; the case gives the boards."""
 
 import textwrap
+from collections.abc import Iterable
+from itertools import zip_longest
+from typing import NamedTuple
 
 from referee.dispute.adjudication import Adjudication
+from referee.dispute.ruling import ruling_of
 from referee.games.scene import scene_of
+from referee.model.messages import Message, shown
+from referee.model.ruling import Ruling
+from referee.notation.records import Record
 from referee.report.diagram import diagram
 from referee.report.formats import Style
 from referee.report.html import report_closing, report_opening, view_element
 from referee.report.positions import View
-from referee.report.terminal import painted, safe
+from referee.report.terminal import painted, safe, width
 from referee.report.text import finding_lines, game_text
 from referee.report.views import finding_details, ruled_view, verdict_view
 
-_FACTS = ("Event", "Site", "Date", "Round")
+
+class Given(NamedTuple):
+    """A ruling on a record. One from the log has no `case` if today's ruling would differ."""
+
+    ruling: Ruling
+    record: Record
+    case: Adjudication | None
 
 
-def ruling_text(case: Adjudication, colour: bool) -> str:
-    judgement = case.judgement
-    verdict = judgement.verdict()
-    lines = [
-        game_text(Style("text", colour=colour), verdict, judgement.record, judgement).rstrip(),
-        "",
-    ]
-    if judgement.replay is not None:
-        game = judgement.replay.rules
-        for later in case.irregularities[1:]:
-            known = game, later.objection
-            lines += [
-                *finding_lines(verdict.file, later.finding, judgement.record, known, colour),
-                "",
-            ]
-        if case.claim is not None or not case.irregularities:
-            state = judgement.replay.final if case.claim is None else case.claim.state
-            lines += [
-                f"     {line}".rstrip() for line in diagram(scene_of(game), state, (), colour)
-            ]
-            lines += [safe(f"   = position: {game.placement(state)}"), ""]
+def given(case: Adjudication) -> Given:
+    return Given(ruling_of(case), case.judgement.record, case)
 
-    lines.append(painted("Ruling", "bold", colour))
-    for label, text in _rows(case):
+
+def sheet_rows(ruling: Ruling) -> list[list[str]]:
+    return [["" if label is None else shown(label), shown(text)] for label, text in ruling.sheet]
+
+
+def ruling_text(ruled: Given, colour: bool) -> str:
+    ruling, record, case = ruled
+    judgement = None if case is None else case.judgement
+    verdict, rules = ruling.verdict, None if judgement is None else judgement.rules
+    style = Style("text", colour=colour)
+    lines = [game_text(style, verdict, record, judgement).rstrip(), ""]
+    for place, later in list(enumerate(ruling.irregularities))[1:]:
+        known = (rules, case.offences[place].objection) if case and rules else None
+        lines += finding_lines(
+            verdict.file, later.finding, record, known, colour, verdict.numbering
+        )
+        lines.append("")
+    if case is not None and (case.claim is not None or not case.offences):
+        lines += _position(case, colour)
+    lines.append(painted(shown(Message("Ruling")), "bold", colour))
+    rows = sheet_rows(ruling)
+    indent = max((width(label) for label, _ in rows), default=0) + 4
+    for label, text in rows:
         lines += textwrap.wrap(
             safe(text),
             100,
-            initial_indent=f"  {label:<12}",
-            subsequent_indent=" " * 14,
+            initial_indent=f"  {label}".ljust(indent),
+            subsequent_indent=" " * indent,
             break_on_hyphens=False,
         )
     return "\n".join(lines) + "\n"
 
 
-def _rows(case: Adjudication) -> list[tuple[str, str]]:
-    verdict, ruling = case.judgement.verdict(), case.ruling()
-    items = [(tag, verdict.tags[tag]) for tag in _FACTS if verdict.tags.get(tag, "?").strip("?- ")]
-    if ruling["remedy"] is not None:
-        items.append(("Remedy", "{statement} ({source})".format(**ruling["remedy"])))
-    items += [(f"Ply {item.finding.ply}", item.decision) for item in case.irregularities]
-    if case.claim is not None:
-        items.append(("Claim", f"{ruling['claim']}: {case.claim.reason}"))
-        items += [
-            ("", f"{test['rule']}: {test['words']} ({test['source']})")
-            for test in ruling["claim_details"]["rules"]
-        ]
-    items.append(("Result", f"{ruling['result'] or 'none'}. {ruling['result_reason']}"))
-    items.append(("Transcript", f"SHA-256 {ruling['transcript_sha256']}"))
-    items.append(("Ruled by", f"referee {ruling['version']}"))
-    return items
-
-
-def ruling_view(case: Adjudication) -> View:
-    judgement = case.judgement
-    view = verdict_view(judgement.verdict(), judgement.record, judgement) | {
-        "ruling": case.ruling()
-    }
-    view["sheet"] = _rows(case)
-    faults = [item.objection for item in case.irregularities]
-    view["later"] = [
-        finding_details(item.finding, judgement.record, judgement, item.objection)
-        for item in case.irregularities[1:]
-    ]
-    return view | ruled_view(judgement, case.history, case.last, faults)
-
-
-def ruling_page(case: Adjudication) -> str:
-    return (
-        report_opening(ruling_text(case, False))
-        + view_element(ruling_view(case))
-        + report_closing()
+def _position(case: Adjudication, colour: bool) -> list[str]:
+    """The position of the claim, with the announced move marked; or else the last one."""
+    if case.last is None:
+        return []
+    rules, claim = case.last.rules, case.claim
+    scene, state = scene_of(rules), case.last.final if claim is None else claim.state
+    announced = claim and claim.draw and claim.draw.announced
+    marked = (
+        [s for route in scene.routes_of(state, announced) for s in route.squares]
+        if announced
+        else []
     )
+    lines = [f"     {line}".rstrip() for line in diagram(scene, state, marked, colour)]
+    helps = [Message("position: {position}", position=rules.placement(state))]
+    if announced:
+        helps.append(Message("announced: {move}", move=case.asked.move))
+    return [*lines, *(safe(f"   = {shown(words)}") for words in helps), ""]
+
+
+def ruling_view(ruled: Given) -> View:
+    ruling, record, case = ruled
+    judgement = None if case is None else case.judgement
+    view = verdict_view(ruling.verdict, record, judgement)
+    view |= {"ruling": ruling.to_dict()["ruling"], "sheet": sheet_rows(ruling)}
+    faults = [] if case is None else [offence.objection for offence in case.offences]
+    view["later"] = [
+        finding_details(item.finding, record, judgement, fault)
+        for item, fault in zip_longest(ruling.irregularities[1:], faults[1:])
+    ]
+    if case is not None:
+        view |= ruled_view(case.judgement, case.history, case.last, faults)
+    return view
+
+
+def ruling_page(rulings: Iterable[Given]) -> str:
+    rulings = list(rulings)
+    as_text = "\n".join(ruling_text(ruled, False) for ruled in rulings)
+    elements = "".join(view_element(ruling_view(ruled)) for ruled in rulings)
+    return report_opening(as_text) + elements + report_closing()

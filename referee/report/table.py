@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable, Mapping
 
 from referee.games.registry import rule_book
+from referee.judging.places import name_of
 from referee.model.verdict import Verdict
 from referee.report.terminal import safe
 from referee.rules.catalogue import game_ids
@@ -35,11 +36,10 @@ def sides(verdict: Verdict) -> tuple[str | None, str | None]:
 
 
 def named_sides(tags: Mapping[str, str], game: str | None) -> tuple[str | None, str | None]:
-    """White and Black. P1 is whoever opens."""
-    is_numbered = "P1" in tags or "P2" in tags
-    is_swapped = is_numbered and game in game_ids() and rule_book(game).opener == "black"
-    white, black = ("P2", "P1") if is_swapped else ("P1", "P2")
-    return tags.get("White", tags.get(white)), tags.get("Black", tags.get(black))
+    """The names of White and Black."""
+    is_numbered = ("P1" in tags or "P2" in tags) and game in game_ids()
+    book = rule_book(game) if is_numbered else None
+    return name_of("white", tags, book), name_of("black", tags, book)
 
 
 def verdict_row(verdict: Verdict) -> str:

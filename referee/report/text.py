@@ -2,18 +2,37 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
+
+from attrs import evolve
 
 from referee.games.account import Objection
 from referee.games.protocol import AnyRules
 from referee.judging.judgement import Judgement
-from referee.model.kinds import GameSource, Status
-from referee.model.messages import game_count, one_of, ply_count
-from referee.model.verdict import Finding, Verdict
+from referee.model.kinds import GameSource, OutcomeKind, ProofResult, Scope, Severity, Status
+from referee.model.labels import severity_name, status_count, status_name
+from referee.model.messages import (
+    Citation,
+    Message,
+    Moment,
+    Plural,
+    Series,
+    Words,
+    and_list,
+    game_count,
+    one_of,
+    ply_count,
+    shown,
+    side_name,
+)
+from referee.model.numbering import Numbering
+from referee.model.verdict import Finding, Outcome, Verdict
 from referee.notation.records import Record
 from referee.report.table import sides
 from referee.report.terminal import UNSAFE, columns, painted, safe, width
+from referee.rules.book import Rule
 
 if TYPE_CHECKING:
     from referee.report.formats import Style
@@ -31,40 +50,77 @@ def is_shown(style: "Style", judged: Judgement | Verdict) -> bool:
 
 
 def game_text(style: "Style", verdict: Verdict, record: Record, judgement: Judgement | None) -> str:
+    """The judgement, if there is one, gives the boards and the statements of the rules."""
     if not is_shown(style, verdict):
         return ""
+    if verdict.numbering is None and judgement is not None:
+        verdict = evolve(verdict, numbering=judgement.numbering())
     lines = [headline(verdict, style.colour)]
     if verdict.forced_colours is not None:
         forced = ", ".join(f"{square} {name}" for square, name in verdict.forced_colours.items())
-        lines.append(safe(f"  colours forced, by starting square: {forced or 'none'}"))
+        words = Message(
+            "colours forced, by starting square: {colours}", colours=forced or Message("none")
+        )
+        lines.append(safe(f"  {shown(words)}"))
+    rules = None if judgement is None else judgement.rules
     for place, finding in enumerate(verdict.findings):
-        if finding.severity == "note" and not (style.in_full or finding.rule == "partial-rules"):
-            continue
-        known = None
-        if judgement is not None and judgement.replay is not None:
-            known = judgement.replay.rules, judgement.objections[place]
-        lines += finding_lines(verdict.file, finding, record, known, style.colour)
+        if (
+            finding.severity is not Severity.NOTE
+            or style.in_full
+            or finding.rule == "partial-rules"
+        ):
+            known = (
+                None if rules is None or judgement is None else (rules, judgement.objections[place])
+            )
+            lines += finding_lines(
+                verdict.file, finding, record, known, style.colour, verdict.numbering
+            )
     return "\n".join(lines) + ("\n\n" if len(lines) > 1 else "\n")
 
 
 def headline(verdict: Verdict, colour: bool) -> str:
     white, black = sides(verdict)
     names = f"{white or '?'} - {black or '?'}" if white or black else verdict.tags.get("Players")
-    title = f"{verdict.file}: game {verdict.index}" + (f" ({names[:100]})" if names else "")
-    details = []
+    title = f"{verdict.file}: {shown(Message('game {index}', index=verdict.index))}"
+    if names:
+        title += f" ({names[:100]})"
+    details: list[object] = []
     if verdict.game is not None:
         is_detected = verdict.game_source is GameSource.DETECTED
-        details.append(f"{verdict.game} (detected)" if is_detected else verdict.game)
-        plies = ply_count(verdict.plies)
-        details.append(str(plies) if verdict.status == Status.LEGAL else f"{plies} accepted")
+        details.append(
+            Message("{game} (detected)", game=verdict.game) if is_detected else verdict.game
+        )
+        accepted = Plural("{count} ply accepted", "{count} plies accepted", verdict.plies)
+        details.append(ply_count(verdict.plies) if verdict.status is Status.LEGAL else accepted)
     if verdict.proved_plies is not None:
-        details.append(f"{verdict.proved_plies} proved")
-    if outcome := verdict.outcome:
-        what = f"{outcome.winner} wins" if outcome.winner else outcome.kind
-        what = f"{what} on a claim" if outcome.needs_claim else what
-        details.append(f"{what} at ply {outcome.ply} ({outcome.rule})")
-    status = painted(verdict.status, verdict.status, colour)
-    return f"{safe(title)}: {status}" + safe(f" - {', '.join(details)}" if details else "")
+        details.append(Plural("{count} proved", "{count} proved", verdict.proved_plies))
+    if verdict.outcome is not None:
+        details.append(_outcome_words(verdict, verdict.outcome))
+    status = painted(shown(status_name(verdict.status)), verdict.status, colour)
+    summary = f" - {shown(Series(tuple(details), ', '))}" if details else ""
+    return f"{safe(title)}: {status}{safe(summary)}"
+
+
+def _outcome_words(verdict: Verdict, outcome: Outcome) -> Words:
+    numbering, winner = verdict.numbering, outcome.winner
+    moment = Moment(outcome.ply) if numbering is None else numbering.after(outcome.ply)
+    if winner is not None:
+        player: object = winner
+        if winner in ("white", "black") and "Players" not in verdict.tags:
+            name = (sides(verdict)[winner == "black"] or "").strip("?- ")[:100]
+            player = (
+                Message("{name} ({side})", name=name, side=side_name(winner))
+                if name
+                else side_name(winner)
+            )
+        return Message(
+            "{player} wins {moment} ({rule})", player=player, moment=moment, rule=outcome.rule
+        )
+    if outcome.kind is OutcomeKind.DEADLOCK:
+        return Message("deadlock {moment}", moment=moment)
+    if outcome.needs_claim:
+        return Message("draw on a claim {moment} ({rule})", moment=moment, rule=outcome.rule)
+    return Message("draw {moment} ({rule})", moment=moment, rule=outcome.rule)
 
 
 def finding_lines(
@@ -73,47 +129,74 @@ def finding_lines(
     record: Record,
     known: tuple[AnyRules, Objection] | None,
     colour: bool,
+    numbering: Numbering | None = None,
 ) -> list[str]:
-    label = painted(f"{finding.severity}[{finding.rule}]", finding.severity, colour)
-    lines = [f"{label}: {safe(finding.message)}"]
+    label = painted(
+        f"{shown(severity_name(finding.severity))}[{finding.rule}]", finding.severity, colour
+    )
+    lines = [f"{label}: {safe(shown(finding.words or finding.message))}"]
     place = f"{file}:{finding.line}:{finding.column}"
+    if finding.ply is not None:
+        place += f", {shown(_place(finding, finding.ply, numbering))}"
     if finding.move is not None:
-        player = (
-            f"{finding.player} plays "
-            if finding.player and finding.player not in finding.move
-            else ""
-        )
-        place += f", ply {finding.ply}: {player}{finding.move}"
-    elif finding.ply is not None:
-        place += f", ply {finding.ply}"
+        place += f": {finding.move}"
     lines.append(safe(f"  --> {place}"))
-    if finding.severity != "note":
+    if finding.severity is not Severity.NOTE:
         lines += source_lines(record, finding, colour)
-    is_fault = finding.severity in ("violation", "error")
-    if known is not None and is_fault:
+    if known is not None and finding.severity.is_fault:
         lines += _board(*known, colour)
     rule = None if known is None else known[0].book.rules.get(known[1].clause or finding.rule)
-    helps = []
-    if finding.source is not None and finding.severity != "note":
-        helps.append(
-            f"rule: {rule.statement} ({finding.source})" if rule else f"source: {finding.source}"
-        )
-    if finding.position is not None and is_fault:
-        helps.append(f"position: {finding.position}")
+    return lines + [safe(f"   = {shown(words)}") for words in _helps(finding, rule)]
+
+
+def _place(finding: Finding, ply: int, numbering: Numbering | None) -> Words:
+    if numbering is None:
+        return Message("ply {ply}", ply=ply)
+    if ply == 0:
+        return numbering.after(0)
+    return numbering.place(ply, finding.player if numbering.columns else None)
+
+
+def _helps(finding: Finding, rule: Rule | None) -> Iterator[Words]:
+    if finding.source is not None and finding.severity is not Severity.NOTE:
+        source = Citation(finding.source)
+        if rule is None:
+            yield Message("source: {source}", source=source)
+        else:
+            yield Message(
+                "rule: {statement} ({source})", statement=Citation(rule.statement), source=source
+            )
+    if finding.position is not None and finding.severity.is_fault:
+        yield Message("position: {position}", position=finding.position)
     if finding.legal and finding.rule != "ambiguous-capture":
-        helps.append(f"legal here: {one_of(finding.legal, _MOST_MOVES)}")
+        yield Message("legal here: {moves}", moves=one_of(finding.legal, _MOST_MOVES))
     if finding.legal_under:
-        helps.append(f"legal under: {', '.join(finding.legal_under)}")
+        yield Message("legal under: {options}", options=", ".join(finding.legal_under))
     if finding.proof is not None:
-        helps.append(f"Z3: {proof_words(finding)}")
-    return lines + [safe(f"   = {line}") for line in helps]
+        yield Message("Z3: {answer}", answer=proof_words(finding))
 
 
 def proof_words(finding: Finding) -> str:
-    assert finding.proof is not None
     proof = finding.proof
-    broken = f", breaks {' and '.join(proof.core)}" if proof.core else ""
-    return f"{proof.result}{broken}" + (f"; it finds {proof.witness}" if proof.witness else "")
+    assert proof is not None
+    answers = {
+        (ProofResult.CONFIRMED, Scope.MOVE): Message("confirmed in this position"),
+        (ProofResult.CONFIRMED, Scope.GAME): Message("confirmed from the first move"),
+        (ProofResult.CONFIRMED, Scope.ALONE): Message("confirmed, as the only judge"),
+    }
+    unconfirmed = (
+        Message("timeout") if proof.result is ProofResult.TIMEOUT else Message("disagrees")
+    )
+    words = answers.get((proof.result, proof.scope), unconfirmed)
+    if proof.core and finding.ply is None:
+        words = Message(
+            "{answer}: the game ends by {rules}", answer=words, rules=and_list(proof.core)
+        )
+    elif proof.core:
+        words = Message("{answer}, breaks {rules}", answer=words, rules=and_list(proof.core))
+    if proof.witness:
+        words = Message("{answer}; it finds {witness}", answer=words, witness=proof.witness)
+    return shown(words)
 
 
 def excerpt(record: Record, finding: Finding) -> tuple[str, str, str] | None:
@@ -173,8 +256,13 @@ def _board(game: AnyRules, objection: Objection, colour: bool) -> list[str]:
 def summary(
     statuses: Counter[str], findings: Counter[tuple[str, str]], plies: int, colour: bool
 ) -> str:
-    counts = [painted(f"{statuses[s]:,} {s}", s, colour) for s in Status if statuses[s]]
-    total = f"{game_count(statuses.total())}, {ply_count(plies)}"
+    counts = [
+        painted(shown(status_count(s, statuses[s])), s, colour) for s in Status if statuses[s]
+    ]
+    total = f"{shown(game_count(statuses.total()))}, {shown(ply_count(plies))}"
     ranked = sorted(findings, key=lambda key: (_SEVERITIES.index(key[0]), -findings[key], key[1]))
-    rules = columns((f"{findings[key]:>9,}", *key) for key in ranked)
-    return f"{total}{': ' * bool(counts)}{', '.join(counts)}\n{rules}"
+    rules = columns(
+        (f"{findings[kind, rule]:>9,}", shown(severity_name(Severity(kind))), rule)
+        for kind, rule in ranked
+    )
+    return f"{total}: {', '.join(counts)}\n{rules}" if counts else f"{total}\n{rules}"

@@ -10,10 +10,11 @@ from typing import Any, ClassVar, Final, Literal, Self, cast
 
 from attrs import field, frozen
 
+from referee.model.dates import read_date
 from referee.model.errors import Unreadable
 from referee.model.kinds import Form
 from referee.model.messages import Message, Series, or_list
-from referee.rules.catalogue import Spec
+from referee.rules.catalogue import Spec, hint
 
 NOTHING: Final[Mapping[Any, Any]] = MappingProxyType({})
 SideName = Literal["white", "black"]
@@ -47,15 +48,32 @@ class Rule:
 
 @frozen(kw_only=True)
 class Option:
-    """The first of the `values` is the default."""
+    """The first of the `values` is the default.
+
+    `since` has the date from which another value is, and `default_when` the value that another
+    option's `KEY=VALUE` makes the default.
+    """
 
     key: str
     values: tuple[str, ...]
     statement: str
     source: str
     confirmed: bool = True
+    since: Mapping[str, str] = NOTHING
+    default_when: Mapping[str, str] = NOTHING
+
+    def default(self, chosen: Mapping[str, str]) -> str:
+        settings = [f"{key}={value}" for key, value in chosen.items()]
+        return next((v for s, v in self.default_when.items() if s in settings), self.values[0])
 
     def __attrs_post_init__(self) -> None:
+        for key, value in [
+            *(("since", v) for v in self.since),
+            *(("default_when", v) for v in self.default_when.values()),
+        ]:
+            require(value in self.values, key, f"may name {or_list(self.values)}, not {value!r}")
+        for value, day in self.since.items():
+            require(read_date(day).day, f"since.{value}", 'must be a day, as in "2024.08.01"')
         require(len(set(self.values)) == len(self.values) > 0, "values", "must list each one once")
         for key, word in [("", self.key), *(("values", value) for value in self.values)]:
             is_plain = re.fullmatch(r"[a-z0-9][a-z0-9.-]*", word)
@@ -74,7 +92,9 @@ class Results:
 
 @frozen(kw_only=True)
 class Remedy:
-    kind: Literal["taken-back", "opponent-chooses", "opponent-chooses-on-captures"]
+    kind: Literal[
+        "taken-back", "opponent-chooses", "opponent-chooses-on-captures", "cautioned-then-forfeits"
+    ]
     statement: str
     source: str
     articles: Mapping[str, str] = NOTHING
@@ -119,6 +139,11 @@ class RuleBook:
             for value in self.options[key].values:
                 problem = f"may have {or_list(known)}, not {value!r}"
                 require(value in known, f"options.{key}.values", problem)
+        settings = [f"{key}={value}" for key, o in self.options.items() for value in o.values]
+        for key, option in self.options.items():
+            for setting in option.default_when:
+                problem = f"names no option: {setting!r}; {hint(setting, settings)}"
+                require(setting in settings, f"options.{key}.default_when", problem)
         self.check()
 
     def check(self) -> None:
@@ -181,6 +206,9 @@ class RuleBook:
                 )
                 raise Unreadable("unknown-game", message, tag="Options")
             chosen[key] = value
+        for key, option in self.options.items():
+            if key not in options and self.chosen[key] == option.default(self.chosen):
+                chosen[key] = option.default(chosen)
         return self if chosen == self.chosen else cast(Self, self.rebuild(tuple(chosen.items())))
 
     def other_readings(self) -> Iterator[tuple[Option, str, Self]]:
@@ -190,12 +218,32 @@ class RuleBook:
                 if value != self.chosen[key]:
                     yield option, f"{key}={value}", self.with_options({key: value})
 
-    def changed_options(self) -> dict[str, str]:
-        """The options that are not at their defaults."""
-        return {k: value for k, value in self.chosen.items() if value != self.options[k].values[0]}
+    def options_of_the_day(self, date: str) -> dict[str, str]:
+        """The editions that were certainly in force on this date, beside the defaults."""
+        played, found = read_date(date), {}
+        for key, option in self.options.items():
+            for value, day in sorted(
+                option.since.items(), key=lambda item: read_date(item[1]).pdn()
+            ):
+                if played.is_within(read_date(day).earliest, None):
+                    found[key] = value
+        return found
+
+    def changed_options(self, tags: Mapping[str, str] = NOTHING) -> dict[str, str]:
+        """The options that a game with these tags must state, to be judged under this book."""
+        dated = self.options_of_the_day(date_of(tags))
+        return {
+            key: value
+            for key, value in self.chosen.items()
+            if value != dated.get(key, self.options[key].default(self.chosen))
+        }
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.rebuild, (tuple(self.chosen.items()),)
+
+
+def date_of(tags: Mapping[str, str]) -> str:
+    return tags.get("Date") or tags.get("UTCDate", "")
 
 
 def parse_options(text: str) -> dict[str, str]:

@@ -7,10 +7,10 @@ from typing import Any
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import HTMLResponse
 
-from referee.dispute.adjudication import Adjudication
+from referee.dispute.adjudication import adjudicate
 from referee.log.queries import Queries
 from referee.report.html import page_closing, page_opening
-from referee.report.ruling_sheet import ruling_view
+from referee.report.ruling_sheet import given, ruling_view
 from referee.report.scripts import bundle
 from referee.rules.catalogue import game_ids
 from referee.web import service
@@ -35,12 +35,12 @@ def add_page(app: FastAPI, server: Server) -> None:
 
 
 def _ruling(asked: AdjudicateRequest, text: str | bytes) -> dict[str, Any]:
-    return ruling_view(service.adjudication(asked, text))
+    return ruling_view(given(service.adjudication(asked, text)))
 
 
 def _logged(logbook: Logbook, verdict: int) -> dict[str, Any]:
     with logbook.opened(str(max(0, verdict))) as (log, number):
-        return ruling_view(Adjudication(Queries(log).judged_again(number, "violations")))
+        return ruling_view(given(adjudicate(Queries(log).judged_again(number, "violations"))))
 
 
 def _page() -> str:

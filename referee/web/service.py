@@ -4,12 +4,15 @@ from functools import partial
 from typing import Any
 
 from referee.dispute.adjudication import Adjudication
+from referee.dispute.adjudication import adjudicate as rule_on
+from referee.dispute.asked import Asked
 from referee.dispute.repair import find_repairs
+from referee.dispute.ruling import ruling_of
 from referee.log.database import Log
 from referee.log.filters import Filter
 from referee.log.queries import GAME_COLUMNS, Queries
 from referee.log.rulings import fetch_ruling, list_rulings
-from referee.model.errors import LogError, RefereeError
+from referee.model.errors import LogError
 from referee.proof.solver import time_budget
 from referee.web.logbook import Logbook, log_once
 from referee.web.requests import (
@@ -39,17 +42,13 @@ def check(logbook: Logbook, asked: CheckRequest, text: str | bytes) -> tuple[byt
 
 
 def adjudicate(asked: AdjudicateRequest, text: str | bytes) -> Json:
-    return adjudication(asked, text).to_dict()
+    return ruling_of(adjudication(asked, text)).to_dict()
 
 
 def adjudication(asked: AdjudicateRequest, text: str | bytes) -> Adjudication:
-    if asked.claim is None and (asked.ply is not None or asked.move is not None):
-        raise RefereeError("ply and move go with a claim")
+    claim = Asked(claim=asked.claim, ply=asked.ply, move=asked.move)
     with time_budget(SOLVER_SECONDS):
-        case = Adjudication(judge_picked(asked, text, asked.prove, asked.index))
-        if asked.claim is not None:
-            case.judge_claim(asked.ply, asked.move)
-    return case
+        return rule_on(judge_picked(asked, text, asked.prove, asked.index), claim)
 
 
 def repair(asked: RepairRequest, text: str | bytes) -> Json:

@@ -5,7 +5,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from referee.games.draughts.captures import NO_PATH, CaptureSearch, Move, capturers
-from referee.games.draughts.draws import ADVANCE, KING_MOVE, MATERIAL, SIDESTEP, DrawWatch
+from referee.games.draughts.draws import (
+    ADVANCE,
+    KING_MOVE,
+    MATERIAL,
+    SIDESTEP,
+    SOLVED_PIECES,
+    Count,
+    DrawWatch,
+)
 from referee.games.draughts.state import NO_RUNS, DrawCounters, Drawn, State
 from referee.games.draughts.tables import EDGE, Tables
 from referee.notation.written import CAPTURE_SIGN, CODE_MASK, END_SHIFT, HAS_PATH, NO_SIGN, Line
@@ -34,6 +42,7 @@ class Board:
         # Frisian: the king that each side has been moving, and how many times in a row.
         self.own_king, self.own_run = state.run_of(turn)
         self.enemy_king, self.enemy_run = state.run_of(turn ^ 1)
+        self.counts_draws = True
         self._counters: DrawCounters | None = state.counters
         self._watch: DrawWatch | None = None
         self._low: i64 = state.digest & _LANE
@@ -228,7 +237,7 @@ class Board:
 
     def _watch_draws(self, change: i64) -> None:
         rules = self.tables.draws
-        if not rules.exist:
+        if not (rules.exist and self.counts_draws):
             return
         watch = self.watch()
         if change >= ADVANCE:
@@ -241,13 +250,28 @@ class Board:
 
     def _watch_counts(self, change: i64) -> None:
         rules, watch = self.tables.draws, self.watch()
-        index = watch.count(self.own, self.enemy, self.kings, self.ply, change)
-        if index >= 0 and watch.drawn is None:
+        run_out = watch.count(self.own, self.enemy, self.kings, self.ply, change)
+        index: i64
+        for index in range(len(rules.counts) if run_out else 0):
             count = rules.counts[index]
-            if not (count.unless_capture and self.is_capture_coming()):
-                watch.drawn = Drawn(
-                    count.rule, self.ply, (watch.since(index),), watch.carried(index)
+            if watch.drawn is None and run_out >> index & 1 and not self._is_spared(count):
+                is_unsure = (
+                    count.unless_winning and (self.own | self.enemy).bit_count() > SOLVED_PIECES
                 )
+                watch.drawn = Drawn(
+                    count.rule, self.ply, (watch.since(index),), watch.carried(index), is_unsure
+                )
+
+    def _is_spared(self, count: Count) -> bool:
+        """A count has run out. Is this one of the positions in which that is no draw?"""
+        if count.unless_capture and self.is_capture_coming():
+            return True
+        if not count.unless_winning:
+            return False
+        # The search plays on boards of its own, and so cannot be imported first.
+        from referee.games.draughts.forced_wins import is_winning
+
+        return is_winning(self.tables, State(self.white, self.black, self.kings, self.turn))
 
     def is_capture_coming(self) -> bool:
         """Can the mover capture, or must they give the other side a capture?"""

@@ -98,7 +98,9 @@ class DrawRule(Rule):
     total: tuple[int, int] = (0, ANY_NUMBER)
     long_diagonal: Literal["lone-king", "lone-king-alone", "stronger-side"] | None = None
     outlasts_material: bool = False
+    own_moves: bool = False
     unless_capture: bool = False
+    unless_winning: bool = False
     unless: str | None = None
 
     def __attrs_post_init__(self) -> None:
@@ -112,8 +114,11 @@ class DrawRule(Rule):
         require_between(self.plies or 0, 0, 10_000, "plies")
         _require_range(self.total, "total")
         if self.against_lone_king is None:
-            require(self.long_diagonal is None, "long_diagonal", "needs `against_lone_king`")
+            for key in ("long_diagonal", "own_moves", "unless_winning"):
+                require(not getattr(self, key), key, "needs `against_lone_king`")
         else:
+            is_even = bool(self.plies) and (self.plies or 0) % 2 == 0
+            require(is_even or not self.own_moves, "own_moves", "needs an even number of `plies`")
             problem = "cannot go with `against_lone_king`"
             require(self.each_side == EachSide(), "each_side", problem)
             require(self.total == (0, ANY_NUMBER), "total", problem)
@@ -130,6 +135,9 @@ class Book(RuleBook):
 
     def check(self) -> None:
         counts = [rule for rule in self.draws if rule != "repetition"]
+        for rule in counts:
+            is_usual = self.traits.goal == "last-to-move" or not self.draws[rule].unless_winning
+            require(is_usual, f"draws.{rule}.unless_winning", 'needs the goal "last-to-move"')
         require(len(counts) <= _MOST_COUNTS, "draws", f"may have at most {_MOST_COUNTS} counts")
         for place, rule in enumerate(counts):
             problem = f"must name a count above it ({', '.join(counts[:place]) or 'there is none'})"

@@ -1,20 +1,34 @@
 """What the draw counters say, in words."""
 
+from collections.abc import Sequence
+
 from referee.games.draughts.board import Board
 from referee.games.draughts.book import Book
 from referee.games.draughts.draws import Count
-from referee.games.draughts.state import Drawn
+from referee.games.draughts.forced_wins import HORIZON, is_exact, winning_line
+from referee.games.draughts.spelling import spell
+from referee.games.draughts.state import Drawn, State
 from referee.games.protocol import DrawTest, Ending
 from referee.model.kinds import OutcomeKind
-from referee.model.messages import Message, Plural, Words, and_list, ply_count
+from referee.model.messages import Message, Moment, Plural, Series, Words, ply_count
+from referee.rules.geometry import Naming
+
+_MOST_MOMENTS = 6
+_CANNOT_TELL = Message(
+    "no forced win is found within {moves}, and the search cannot tell whether there is a longer "
+    "one: it is for the stronger side to show it",
+    moves=Plural("{count} move", "{count} moves", HORIZON),
+)
 
 
 def first_draw(book: Book, drawn: Drawn) -> Ending:
     if drawn.rule == "repetition":
-        detail = Message("the same position stood after plies {plies}", plies=and_list(drawn.plies))
+        detail = Message("the same position stood {moments}", moments=_moments(drawn.plies))
     else:
         detail = Message(
-            "the count ran from ply {first} to ply {last}", first=drawn.plies[0], last=drawn.ply
+            "the count began {first} and ran out {last}",
+            first=Moment(drawn.plies[0]),
+            last=Moment(drawn.ply),
         )
         if drawn.carried:
             detail = Message(
@@ -22,12 +36,14 @@ def first_draw(book: Book, drawn: Drawn) -> Ending:
                 count=detail,
                 plies=ply_count(drawn.carried),
             )
+    if drawn.is_unsure:
+        detail = Message("{count}; {search}", count=detail, search=_CANNOT_TELL)
     return Ending(
         OutcomeKind.DRAW, None, drawn.rule, detail, book.draws[drawn.rule].claim, drawn.ply
     )
 
 
-def draw_tests(book: Book, board: Board) -> list[DrawTest]:
+def draw_tests(book: Book, naming: Naming, board: Board) -> list[DrawTest]:
     rules = board.tables.draws
     tests = [_repetition(book, board)] if rules.occurrences else []
     # While there are only men the counters rest, and what they last held is out of date.
@@ -35,21 +51,17 @@ def draw_tests(book: Book, board: Board) -> list[DrawTest]:
     for index, count in enumerate(rules.counts):
         since = board.watch().since(index) if is_counting else -1
         if since >= 0 or count.rule == "king-moves":
-            tests.append(_count(book, board, count, since, board.watch().carried(index)))
+            tests.append(_count(book, naming, board, count, since, board.watch().carried(index)))
     return tests
 
 
 def _repetition(book: Book, board: Board) -> DrawTest:
     plies, needed = board.watch().repeats(board.ply), board.tables.draws.occurrences
-    if len(plies) == 1:
-        when = Message("after ply {ply}", ply=plies[0])
-    else:
-        when = Message("after plies {plies}", plies=and_list(plies))
     words = Message(
-        "this position has stood {times} of the {needed} needed, {when}",
+        "this position has stood {times} of the {needed} needed: {moments}",
         times=Plural("{count} time", "{count} times", len(plies)),
         needed=needed,
-        when=when,
+        moments=_moments(plies),
     )
     needs_claim = book.draws["repetition"].claim
     return DrawTest(
@@ -57,22 +69,40 @@ def _repetition(book: Book, board: Board) -> DrawTest:
     )
 
 
-def _count(book: Book, board: Board, count: Count, since: int, carried: int) -> DrawTest:
+def _count(
+    book: Book, naming: Naming, board: Board, count: Count, since: int, carried: int
+) -> DrawTest:
     value = board.ply - since + carried if since >= 0 else 0
+    needed = count.length(board.own, board.enemy, value)
     words: Words = Message(
-        "the count stands at {value} of {needed}", value=value, needed=ply_count(count.plies)
+        "the count stands at {value} of {needed}", value=value, needed=ply_count(needed)
     )
     if since >= 0:
-        words = Message("{count}, since ply {ply}", count=words, ply=since)
-    if value < count.plies:
-        words = Message(
-            "{count}; {plies} lacking", count=words, plies=ply_count(count.plies - value)
-        )
-    is_calm = not (count.unless_capture and board.is_capture_coming())
-    if not is_calm:
+        words = Message("{count}, and began {moment}", count=words, moment=Moment(since))
+    if value < needed:
+        words = Message("{count}; {plies} lacking", count=words, plies=ply_count(needed - value))
+    is_met = since >= 0 and value >= needed
+    if count.unless_capture and board.is_capture_coming():
+        is_met = False
         words = Message("{count}, but a capture is on or cannot be avoided", count=words)
-    is_met = is_calm and since >= 0 and value >= count.plies
+    line: tuple[str, ...] = ()
+    if is_met and count.unless_winning:
+        state = State(board.white, board.black, board.kings, board.turn)
+        line = tuple(spell(naming, move) for move in winning_line(board.tables, state))
+        is_met = not line
+        words = Message("{count}; {search}", count=words, search=_searched(state, line))
     plies = (since,) if since >= 0 else ()
     return DrawTest(
-        count.rule, is_met, value, count.plies, plies, words, book.draws[count.rule].claim
+        count.rule, is_met, value, needed, plies, words, book.draws[count.rule].claim, line
     )
+
+
+def _searched(state: State, line: Sequence[str]) -> Words:
+    if line:
+        return Message("but the position is won by force, as in {line}", line=" ".join(line))
+    return Message("a full search finds no forced win") if is_exact(state) else _CANNOT_TELL
+
+
+def _moments(plies: Sequence[int]) -> Words:
+    """The last few, which are enough for any rule."""
+    return Series(tuple(map(Moment, plies[-_MOST_MOMENTS:])), "; ")

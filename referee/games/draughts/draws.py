@@ -16,6 +16,8 @@ SIDESTEP: Final = 1
 ADVANCE: Final = 2
 MATERIAL: Final = 3
 _RESETS: Final = {"progress": SIDESTEP, "material": MATERIAL, "never": MATERIAL + 1}
+# With no more pieces than this on the board, the search for a forced win is exact.
+SOLVED_PIECES: Final = 3
 _FAR_OFF: Final = 1 << 20
 
 
@@ -37,7 +39,9 @@ class Count:
         self.total_most: i64 = entry.total[1]
         self.diagonal: str = entry.long_diagonal or ""
         self.outlasts_material: bool = entry.outlasts_material
+        self.own_moves: bool = entry.own_moves
         self.unless_capture: bool = entry.unless_capture
+        self.unless_winning: bool = entry.unless_winning
         self.unless: i64 = -1 if entry.unless is None else names.index(entry.unless)
 
     def can_run_without_kings(self) -> bool:
@@ -56,6 +60,16 @@ class Count:
             and min(more_kings, fewer_kings) >= self.each_kings
             and self.total_fewest <= more + fewer <= self.total_most
         )
+
+    def length(self, own: int, enemy: int, played: i64) -> i64:
+        """The plies that it lasts. One of `own_moves` ends with the stronger side's last move.
+
+        `own` is to move, after so many plies of the count.
+        """
+        if not self.own_moves:
+            return self.plies
+        opener = enemy if played % 2 else own
+        return self.plies - 1 if opener & (opener - 1) else self.plies
 
     def is_placed(self, stronger: int, lone_king: int, diagonal: int, is_running: bool) -> bool:
         if self.diagonal == "stronger-side":
@@ -167,16 +181,16 @@ class DrawWatch:
         return plies
 
     def count(self, own: int, enemy: int, kings: int, ply: i64, change: i64) -> i64:
-        """Bring the counts up to this ply. Gives the index of one that has run out, or -1."""
+        """Bring the counts up to this ply. Gives a bit for each one that has run out."""
         if change != KING_MOVE:
             self._progress = ply
         if change == MATERIAL or self._fitting < 0:
             self._material = ply
             self._fitting = self._fit(own, enemy, kings)
         elif ply < self._due:
-            return -1
+            return 0
         counts = self.rules.counts
-        run_out: i64 = -1
+        run_out: i64 = 0
         self._due = ply + _FAR_OFF
         index: i64
         for index in range(len(counts)):
@@ -192,10 +206,11 @@ class DrawWatch:
             if runs != is_running:
                 self._began[index] = ply if runs else -1
             if runs:
-                due = self.since(index) + count.plies - self.carried(index)
+                began = self.since(index) - self.carried(index)
+                due = began + count.length(own, enemy, ply - began)
                 self._due = due if due < self._due else self._due
-                if run_out < 0 and ply >= due:
-                    run_out = index
+                if ply >= due:
+                    run_out |= 1 << index
         return run_out
 
     def _fit(self, own: int, enemy: int, kings: int) -> i64:

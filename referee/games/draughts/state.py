@@ -36,9 +36,15 @@ class Visit:
 
 
 class Drawn:
-    """The first draw of a game: its rule, its ply, and the plies that it rests on."""
+    """The first draw of a game: its rule, its ply, and the plies that it rests on.
 
-    def __init__(self, rule: str, ply: i64, plies: tuple[int, ...], carried: i64 = 0) -> None:
+    It `is_unsure` if a forced win would excuse it, and the search could not rule one out.
+    """
+
+    def __init__(
+        self, rule: str, ply: i64, plies: tuple[int, ...], carried: i64 = 0, is_unsure: bool = False
+    ) -> None:
+        self.is_unsure: Final = is_unsure
         self.rule: Final = rule
         self.ply: Final = ply
         self.plies: Final = plies

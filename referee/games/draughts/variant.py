@@ -121,7 +121,7 @@ class Draughts:
         return first_draw(self.book, counters.drawn)
 
     def draw_tests(self, state: State) -> Sequence[DrawTest]:
-        return draw_tests(self.book, Board(self.tables, state))
+        return draw_tests(self.book, self.naming, Board(self.tables, state))
 
     def placement(self, state: State) -> str:
         return self._speller.fen(state)

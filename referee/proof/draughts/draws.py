@@ -104,6 +104,10 @@ def _count(t: Theory, book: Book, naming: Naming, rule: DrawRule, plies: int) ->
     more = if_(f"resets.{rule.reset}", first, f"(bvadd {counted} {count(1)})")
     after = t.then(counted, if_(holds, more, count(0)))
     is_met = f"(bvugt {after} {count(plies)})"
+    if rule.own_moves:
+        is_stronger = some("(but-first mover-after)")
+        is_last_move = all_of(not_("is-set-up"), is_stronger, equal(after, count(plies)))
+        is_met = or_else(is_met, is_last_move)
     if rule.unless_capture:
         is_met = and_then(is_met, not_(_is_capture_coming(t, book, rule.id)))
     t.ending(rule.id, is_met, None)

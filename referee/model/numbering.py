@@ -1,0 +1,84 @@
+"""Places in a game as people count them: "move 14, White", as on the score sheet."""
+
+import re
+from collections.abc import Iterator
+from typing import TypeVar, cast
+
+from attrs import evolve, frozen
+
+from referee.model.messages import Message, Moment, Series, Words, side_name
+
+Part = TypeVar("Part")
+_PLACE = re.compile(r"(?:move )?(\d{1,5})(\.\.\.|[ ,.]*(?:[a-z]+)?)")
+
+
+@frozen
+class Numbering:
+    """A slot counts the plies before a move, from the opener's move 1.
+
+    `columns` are the sides in the order of the score sheet. A move list has none: it counts lines.
+    `restarts` has the ply and the slot of each move that follows a set-up in mid-game.
+    """
+
+    first_slot: int = 0
+    columns: tuple[str, ...] = ()
+    restarts: tuple[tuple[int, int], ...] = ()
+
+    def slot(self, ply: int) -> int:
+        first, slot = [(1, self.first_slot), *(r for r in self.restarts if r[0] <= ply)][-1]
+        return slot + ply - first
+
+    def move_number(self, ply: int) -> int:
+        return self.slot(ply) // 2 + 1 if self.columns else ply
+
+    def column(self, ply: int) -> int:
+        return self.slot(ply) % 2 if self.columns else 0
+
+    def place(self, ply: int, player: str | None = None) -> Words:
+        """The place of a ply, counted from 1. `player` is who made it, if that is known."""
+        number = self.move_number(ply)
+        if self.columns:
+            side = side_name(player or self.columns[self.column(ply)])
+            return Message("move {number}, {player}", number=number, player=side)
+        if player is None:
+            return Message("move {number}", number=number)
+        return Message("move {number}, {player}", number=number, player=player)
+
+    def after(self, plies: int) -> Words:
+        """The moment when so many plies have been played."""
+        if plies == 0:
+            return Message("at the start")
+        return Message("after {place}", place=self.place(plies))
+
+    def placed(self, words: Part) -> Part:
+        """The same words, with each `Moment` in them as this sheet numbers it."""
+        if isinstance(words, Moment):
+            return cast(Part, self.after(words.plies))
+        if isinstance(words, Series):
+            return cast(Part, evolve(words, parts=tuple(map(self.placed, words.parts))))
+        if isinstance(words, Message):
+            arguments = {name: self.placed(value) for name, value in words.arguments}
+            return cast(Part, Message(words.template, **arguments))
+        return words
+
+    def ply_of(self, text: str) -> int:
+        """The ply that `14, White`, `14w` or `14...` names. Raises `ValueError`."""
+        match = _PLACE.fullmatch(" ".join(text.lower().split()))
+        word = "" if match is None else match[2].strip(" ,.")
+        columns = [at for at, side in enumerate(self.columns) if word and side.startswith(word)]
+        if match is not None and match[2] == "..." and self.columns:
+            columns = [1]
+        if match is not None and not self.columns and not word:
+            return int(match[1])
+        if match is None or not columns:
+            form = '"14, White" or 14b' if self.columns else "14"
+            raise ValueError(f"a move of this game is named as in {form}, not {text[:40]!r}")
+        plies = list(self._plies_in((int(match[1]) - 1) * 2 + columns[0]))
+        if not plies:
+            raise ValueError(f"the score sheet has no move {text[:40]}")
+        return plies[-1]
+
+    def _plies_in(self, wanted: int) -> Iterator[int]:
+        for first, slot in ((1, self.first_slot), *self.restarts):
+            if wanted >= slot and self.slot(first + wanted - slot) == wanted:
+                yield first + wanted - slot

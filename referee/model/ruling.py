@@ -1,0 +1,83 @@
+"""What `adjudicate` gives. The field names are the keys of `ruling` in the JSON."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+from typing import Any, NamedTuple
+
+from attrs import field, frozen
+from attrs.converters import optional
+
+from referee.model.kinds import Basis, ClaimResult, Fate, OpponentsChoice
+from referee.model.messages import Words
+from referee.model.verdict import Finding, Proof, Verdict
+
+
+class SheetRow(NamedTuple):
+    """One line of the ruling as it is printed. With no `label`, it goes on from the one above."""
+
+    label: Words | None
+    text: Words | str
+
+
+@frozen(kw_only=True)
+class Irregularity:
+    finding: Finding
+    fate: Fate = field(converter=Fate)
+    decision: str
+
+    @property
+    def stands(self) -> bool:
+        return self.fate is Fate.STANDS
+
+    def to_dict(self) -> dict[str, Any]:
+        own = {"stands": self.stands, "fate": self.fate.value, "decision": self.decision}
+        return self.finding.to_dict() | own
+
+
+@frozen(kw_only=True)
+class Ruling:
+    """The full ruling on one game. docs/disputes.md explains each field."""
+
+    verdict: Verdict
+    transcript_sha256: str
+    version: str
+    remedy: Mapping[str, str] | None
+    irregularities: tuple[Irregularity, ...]
+    set_ups: tuple[Mapping[str, Any], ...]
+    plies: int
+    result: str | None
+    result_basis: Basis = field(converter=Basis)
+    result_reason: str
+    winner: str | None
+    winner_name: str | None
+    claim: ClaimResult | None = field(converter=optional(ClaimResult))
+    claim_details: Mapping[str, Any] | None
+    claim_proof: Proof | None
+    choice: OpponentsChoice | None = field(converter=optional(OpponentsChoice))
+    arbiter: str | None
+    other_editions: tuple[Mapping[str, Any], ...]
+    # Internal: the ruling for people, before it is worded in their language.
+    sheet: tuple[SheetRow, ...] = field(default=(), eq=False, repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The verdict with its `ruling`, as `adjudicate --format jsonl` prints it."""
+        ruling = {
+            "transcript_sha256": self.transcript_sha256,
+            "version": self.version,
+            "remedy": self.remedy,
+            "irregularities": [item.to_dict() for item in self.irregularities],
+            "set_ups": list(self.set_ups),
+            "plies": self.plies,
+            "result": self.result,
+            "result_basis": self.result_basis.value,
+            "result_reason": self.result_reason,
+            "winner": self.winner,
+            "winner_name": self.winner_name,
+            "claim": self.claim and self.claim.value,
+            "claim_details": self.claim_details,
+            "claim_proof": self.claim_proof and self.claim_proof.to_dict(),
+            "choice": self.choice and self.choice.value,
+            "arbiter": self.arbiter,
+            "other_editions": list(self.other_editions),
+        }
+        return self.verdict.to_dict() | {"ruling": deepcopy(ruling)}
