@@ -8,15 +8,16 @@ import cvc5
 import pytest
 from helpers import ILLEGAL, LEGAL, TRANSCRIPTS, judged, lines_of, run, tagged, write
 
-from referee.dispute.adjudication import Adjudication
+import referee
+from referee.dispute.adjudication import adjudicate
 from referee.dispute.certificate import certificate
-from referee.report.ruling_sheet import ruling_text
+from referee.report.ruling_sheet import given, ruling_text
 
 SHUFFLE = tagged("47-42 4-9 42-47 9-4 " * 2 + "46-41", GameType=20, FEN="W:WK47,36,46:BK4,5,15")
 
 
 def ruling(moves, **tags):
-    return Adjudication(judged(tagged(moves, **({"GameType": 20} | tags)))).ruling()
+    return referee.adjudicate(tagged(moves, **({"GameType": 20} | tags))).to_dict()["ruling"]
 
 
 def fates(found):
@@ -27,9 +28,7 @@ def fates(found):
 
 
 def claim(text, ply, move=None):
-    case = Adjudication(judged(text))
-    case.judge_claim(ply, move)
-    return case.ruling()
+    return referee.adjudicate(text, claim="draw", ply=ply, move=move).to_dict()["ruling"]
 
 
 def test_the_json_is_the_verdict_plus_the_ruling():
@@ -40,7 +39,8 @@ def test_the_json_is_the_verdict_plus_the_ruling():
         found.pop("ruling")["transcript_sha256"]
         == hashlib.sha256(ILLEGAL.strip().encode()).hexdigest()
     )
-    assert (found, done.returncode) == (lines_of(run("check", games, "--format", "jsonl"))[1], 1)
+    checked = lines_of(run("check", games, "--format", "jsonl", "--prove", "all"))[1]
+    assert (found, done.returncode) == (checked, 1)
     assert "--index" in run("adjudicate", games).stderr
     assert run("adjudicate", games, "--index", 3).returncode == 2
 
@@ -75,7 +75,7 @@ def test_a_move_that_cannot_be_carried_out_stops_the_replay():
 
 
 def test_other_games_take_the_move_back():
-    found = ruling("11-15 22-18 9-13 18x11", GameType=21)
+    found = ruling("11-15 22-18 9-13 18x11", GameType=23)
     assert (fates(found), found["result"]) == (
         [(3, "capture-required", "black", "taken-back")],
         None,
@@ -111,7 +111,9 @@ def test_claims():
 
 def test_every_example_can_be_adjudicated_as_text():
     for path in TRANSCRIPTS.iterdir():
-        assert "SHA-256" in ruling_text(Adjudication(judged(path.read_text(), prove="none")), False)
+        assert "SHA-256" in ruling_text(
+            given(adjudicate(judged(path.read_text(), prove="none"))), False
+        )
 
 
 def answers(text):

@@ -15,8 +15,10 @@ def wander(game_id, fen, plies, keeps=lambda state, diagonal: True):
     for seed in range(200):
         random, state, moves, seen = Random(seed), start, [], {start}
         while len(moves) < plies:
-            tried = [rules.successors(state, move)[0] for move in rules.legal_moves(state)]
-            good = [
+            legal = list(rules.legal_moves(state))
+            random.shuffle(legal)
+            tried = (rules.successors(state, move)[0] for move in legal)
+            good = (
                 (move, after)
                 for move, after in tried
                 if after.kings != state.kings
@@ -24,10 +26,10 @@ def wander(game_id, fen, plies, keeps=lambda state, diagonal: True):
                 and after not in seen
                 and keeps(after, diagonal)
                 and "x" not in "".join(rules.spelled_moves(after))
-            ]
-            if not good:
+            )
+            move, state = next(good, (None, None))
+            if move is None:
                 break
-            move, state = random.choice(good)
             seen.add(state)
             moves.append(str(move))
         else:
@@ -58,16 +60,17 @@ def holds_diagonal(state, diagonal):
         ),
         ("english", "", "W:WK29,K30,K31:BK1,K2,K3", None, "king-moves", 80),
         ("italian", "", "W:WK29,K30,K31:BK1,K2,K3", None, "king-moves", 80),
-        ("russian", "", "W:WKc1,Ke1,Kg1:BKb8", off_diagonal, "kings-against-king", 30),
-        ("russian", "", "W:WKc1,Ke1,Kg1:BKh8", holds_diagonal, "long-diagonal", 10),
-        ("russian", "", "W:WKc1,Ke1:BKb8", None, "two-against-king", 10),
+        ("russian", "", "W:WKc1,Ke1,Kg1:BKb8", off_diagonal, "kings-against-king", 29),
+        ("russian", "", "B:WKc1,Ke1,Kg1:BKb8", off_diagonal, "kings-against-king", 30),
+        ("russian", "", "W:WKc1,Ke1,Kg1:BKh8", holds_diagonal, "long-diagonal", 9),
+        ("russian", "", "W:WKc1,Ke1:BKb8", None, "two-against-king", 9),
         ("brazilian", "", "W:WKc1,Ke1:BKb8,Kd8", None, "king-moves", 30),
         ("brazilian", "federation=brazil", "W:WKc1,Ke1:BKb8,Kd8", None, "two-against-two", 10),
         ("portuguese", "", "W:WKb1,Kd1:BKc8,Ke8", None, "king-moves", 40),
         ("portuguese", "", "W:WKb1,Kd1,Kh1:BKc8", None, "three-kings-against-king", 24),
         ("pool", "", "W:WK30,K31,K32:BK1", None, "three-kings-against-king", 26),
         ("frisian", "king-against-king=four-plies", "W:WK47:BK1", None, "king-against-king", 4),
-        ("frisian", "", "W:WK47,K48:BK1", None, "two-kings-against-king", 14),
+        ("frisian", "", "W:WK47,K48:BK1", None, "two-kings-against-king", 13),
     ],
 )
 def test_a_count_runs_out_at_its_ply_and_not_before(game, options, fen, keeps, rule, ply):
@@ -97,7 +100,7 @@ def test_a_repetition_names_each_occurrence():
     verdict = one(tagged(SHUFFLE * 2 + "46-41", GameType=20, FEN="W:WK47,36,46:BK4,5,15"))
     (warning,) = verdict.findings
     assert (warning.rule, warning.ply, warning.column) == ("played-past-draw", 8, 37)
-    assert "plies 0, 4 and 8" in warning.message
+    assert "at the start; after move 2, Black; after move 4, Black" in warning.message
 
 
 def test_a_win_comes_before_a_draw_that_was_played_past():

@@ -1,0 +1,64 @@
+"""IDF 7.2.7 and 7.2.8 ask for a winning position, not for a capture."""
+
+from random import Random
+
+import pytest
+from helpers import one, tagged
+
+import referee
+from referee.games.draughts import forced_wins
+from referee.games.draughts.state import State
+from referee.games.registry import rule_book, rules_for
+
+TAGS = {"GameType": 25, "FEN": "W:WK30,K31:BK1"}
+TRAP = "30-26 1-10 26-12 10-14 12-8 14-9 8-11 9-13 11-2"
+
+
+def test_a_winning_position_in_time_is_no_draw_and_the_win_is_shown():
+    ruling = referee.adjudicate(tagged(TRAP, **TAGS), claim="draw")
+    assert (ruling.claim, ruling.claim_proof.result) == ("refused", "confirmed")
+    assert ruling.verdict.outcome is None
+    game = referee.Game.from_text(tagged(TRAP, **TAGS))
+    for move in ruling.claim_details["rules"][-1]["winning_line"]:
+        game.push(move)
+    assert game.outcome().winner == "white"
+
+
+def test_the_win_may_be_played_out():
+    verdict = one(tagged(f"{TRAP} 13-17 31x13 1-0", **TAGS), prove="all")
+    assert (verdict.findings, verdict.result, verdict.proved_plies) == ((), "1-0", 11)
+
+
+def test_without_a_win_the_fifth_move_draws():
+    ruling = referee.adjudicate(tagged(TRAP.replace("11-2", "11-8"), **TAGS), claim="draw")
+    assert (ruling.claim, ruling.verdict.outcome.ply) == ("upheld", 9)
+    assert "a full search" in ruling.claim_details["rules"][-1]["words"]
+
+
+def test_with_three_pieces_the_search_says_that_it_cannot_tell():
+    moves = "c1-a3 h8-a1 e1-h4 a1-h8 a3-f8 h8-a1 g1-a7 a1-h8 h4-d8"
+    ruling = referee.adjudicate(tagged(moves, GameType=25, FEN="W:WKc1,Ke1,Kg1:BKh8"))
+    assert (ruling.result, ruling.verdict.outcome.rule) == ("1/2-1/2", "long-diagonal")
+    assert "cannot tell" in ruling.result_reason
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_exact_answer_agrees_with_a_plain_search(seed):
+    rules, random = rules_for(rule_book("russian"), {}), Random(seed)
+    cells, wins = list(rules.naming.grid.places), 0
+    for _ in range(40):
+        first, second, lone = (1 << cell for cell in random.sample(cells, 3))
+        state = State(first | second, lone, first | second | lone, random.randrange(2))
+        is_won = forced_wins.is_winning(rules.tables, state)
+        assert is_won or not wins_within(rules, state, 3)
+        assert bool(forced_wins.winning_line(rules.tables, state)) == is_won
+        wins += is_won
+    assert 0 < wins < 40
+
+
+def wins_within(rules, state, plies):
+    end = rules.ending(state)
+    if end is not None or plies == 0:
+        return end is not None and end.winner == "white"
+    following = (rules.successors(state, move)[0][1] for move in rules.legal_moves(state))
+    return (all if state.turn else any)(wins_within(rules, s, plies - 1) for s in following)
