@@ -9,8 +9,23 @@ from referee.batch.chunks import opened
 from referee.batch.sources import Inputs
 from referee.judging.detection import Prefix
 from referee.judging.judge import judge
-from referee.judging.settings import Settings
+from referee.judging.settings import checked_settings
 from referee.notation.transcript import Transcript
+
+FAILURES = ("proof-disagrees", "proof-timeout", "solver-timeout", "internal-error")
+# In a shorter game, loading a theory would outweigh the plies.
+FEWEST_PLIES = 60
+
+
+def timed_verdicts(paths, every):
+    settings = checked_settings(prove="all")
+    for source in Inputs(paths).sources():
+        origin, records = opened(source, None)
+        prefix = Prefix(origin.prefix)
+        for record in (record for record in records if record.index % every == 0):
+            start = time.process_time()
+            verdict = judge(Transcript(record), settings, prefix, origin.label).verdict()
+            yield verdict, time.process_time() - start
 
 
 def main():
@@ -18,24 +33,21 @@ def main():
     parser.add_argument("paths", nargs="+")
     parser.add_argument("--every", type=int, default=1, help="Take only every Nth game.")
     arguments = parser.parse_args()
-    totals, rates, longest = Counter(), [], 0
-    for source in Inputs(arguments.paths).sources():
-        origin, records = opened(source, None)
-        prefix = Prefix(origin.prefix)
-        for record in (record for record in records if record.index % arguments.every == 0):
-            start = time.perf_counter()
-            verdict = judge(
-                Transcript(record), Settings(prove="all"), prefix, origin.label
-            ).verdict()
-            seconds = time.perf_counter() - start
-            longest = max(longest, seconds)
-            rates += [100 * seconds / verdict.plies] if verdict.plies >= 60 else []
-            totals.update([verdict.status], plies=verdict.plies, proved=verdict.proved_plies or 0)
-            totals.update(f.proof.result for f in verdict.findings if f.proof)
+    totals, rates, times = Counter(), {}, []
+    for verdict, seconds in timed_verdicts(arguments.paths, arguments.every):
+        times.append(seconds)
+        if verdict.plies >= FEWEST_PLIES:
+            rates.setdefault(verdict.game, []).append(100 * seconds / verdict.plies)
+        totals.update([verdict.status], plies=verdict.plies, proved=verdict.proved_plies or 0)
+        totals.update(f.proof.result for f in verdict.findings if f.proof)
+        for finding in verdict.findings:
+            if finding.rule in FAILURES:
+                print(f"{verdict.file}, game {verdict.index}: {finding.message}", flush=True)
     print(dict(totals))
-    print(
-        f"seconds for 100 plies: median {statistics.median(rates):.2f}; longest game {longest:.1f}"
-    )
+    print(f"CPU seconds for 100 plies: {100 * sum(times) / max(1, totals['plies']):.2f} in all")
+    for game, rate in sorted(rates.items()):
+        print(f"  {game}: median {statistics.median(rate):.2f} over {len(rate)} games")
+    print(f"the slowest game took {max(times, default=0):.1f}")
 
 
 if __name__ == "__main__":
