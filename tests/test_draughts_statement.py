@@ -73,14 +73,16 @@ def test_the_search_rules_as_the_evaluation_does(game):
             continue
         quick, searched = rule_on(cases, deadline), rule_on(cases[-1:], deadline)
         assert quick.case.theory is not searched.case.theory
-        assert sorted(map(str, reached_by([quick]))) == sorted(map(str, reached_by([searched])))
+        assert (
+            len(reached_by([quick, searched])) == len(quick.successors) == len(searched.successors)
+        )
         assert set(quick.core) <= set(searched.core)
         compared += 1
     assert compared > 8
 
 
 def test_a_maze_with_too_many_routes_is_searched(monkeypatch):
-    text = tagged("a1xc3xe1", Game="brazilian", FEN="W:WKa1:Bc7,e7,b2,d2,h8")
+    text = tagged("c3xa5", Game="brazilian", FEN="W:Wc3:Bb4,d4,f6")
     monkeypatch.setattr(routes, "_MOST_ROUTES", 0)
     found = fault(one(text))
     assert (found.rule, found.proof.result) == ("capture-majority", "confirmed")

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from attrs import evolve
-from helpers import ILLEGAL, LEGAL, TRANSCRIPTS, fault, one, tagged, verdicts, write
+from helpers import ILLEGAL, LEGAL, fault, one, tagged, verdicts, write
 
 import referee
 from referee.games.draughts import variant
@@ -19,9 +19,9 @@ from referee.judging.proving import check_ending, check_move
 
 TWO_CAPTURES = "W:W32,35:B1,19,27,30"
 CROWNED_AND_BACK = tagged("6-1 20-25 1-29", GameType=20, FEN="W:W6:B20")
-# 47x27 goes by 38 or by 36, so either 42 and 32 are taken, or 41 and 31.
-TWO_READINGS = "W:W47:B31,32,41,42"
-SHUFFLE = (TRANSCRIPTS / "international-repetition.pdn").read_text()
+# In English draughts 30x14 takes either 25 and 17, or 26 and 18.
+TWO_READINGS = "W:W30:B17,18,25,26"
+SHUFFLE = tagged("47-42 4-9 42-47 9-4 " * 2, GameType=20, FEN="W:WK47,36,46:BK4,5,15")
 
 
 @pytest.fixture
@@ -93,8 +93,8 @@ def test_a_victim_that_stays_on_the_board(monkeypatch):
 
 
 def test_one_frisian_count_for_two_kings(monkeypatch):
-    text = tagged("46-41 5-10 47-42 10-15", GameType=40, FEN="W:WK46,K47,35:B5")
-    assert one(text, prove="all").proved_plies == 4
+    text = tagged("46-41 3-8 47-42", GameType=40, FEN="W:WK46,K47,35:B3")
+    assert one(text, prove="all").proved_plies == 3
     play = Board.play
 
     def shared(self, start, *rest):
@@ -122,14 +122,14 @@ def test_a_wrong_usual_start(monkeypatch):
 def test_a_set_up_that_loses_its_kings(text, monkeypatch):
     assert one(text, prove="all").status == "legal"
     monkeypatch.setattr(
-        Board, "begin", lambda self: State(self.white, self.black, 0, self.turn, ply=self.ply)
+        Board, "begin", lambda self, _: State(self.white, self.black, 0, self.turn, ply=self.ply)
     )
     assert_disputed(text, "does not start from")
 
 
 def test_a_reading_that_the_engine_drops(monkeypatch):
     texts = [
-        tagged(f"47x27 {reply}", GameType=20, FEN=TWO_READINGS) for reply in ("31x22", "32x21")
+        tagged(f"30x14 {reply}", GameType=21, FEN=TWO_READINGS) for reply in ("17-22", "18-22")
     ]
     assert [one(text, prove="all").proved_plies for text in texts] == [2, 2]
     meanings = variant.meanings
@@ -148,7 +148,7 @@ def test_a_win_for_the_wrong_side(monkeypatch):
         Draughts, "ending", lambda *given: ending(*given) and evolve(ending(*given), winner="black")
     )
     assert fault(one(text)).rule == "proof-disagrees"
-    assert_disputed(text, "White wins")
+    assert_disputed(text, "white wins")
 
 
 def test_a_win_that_the_engine_misses(monkeypatch):

@@ -103,14 +103,15 @@ def _of_move(
         given = [*puzzle.position, *getattr(puzzle, "rival", ())], puzzle.move
         return _asserted(rules.book, heading, puzzle.theory, *given, written)
     audit = _followed(judgement, replay, ply.before, is_alone)
-    step = Played(ply.text, audit.follower.rulings_on(ply.move), None)
+    follower = audit.follower
     if is_alone:
-        case = step.rulings[0].case
+        # The last theory is the one for any move, so that another can be put in by hand.
+        *_, case = follower.statement.cases(follower.position, ply.move, Deadline(seconds))
         position = case.theory.assertions({**case.position, **case.rival})
         move = assertions_of(case._replace(position={}, rival={}))
         return _asserted(rules.book, heading, case.theory, position, move, written)
     script = _script(audit)
-    script.refuse(step, written)
+    script.refuse(Played(ply.text, follower.rulings_on(ply.move), None), written)
     return script.text([*heading, _WHOLE_GAME])
 
 
