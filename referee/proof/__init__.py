@@ -1,5 +1,5 @@
 """The rules again, as SMT-LIB, and Z3 to rule by them.
 
 Nothing here asks an engine what is legal. A statement takes a position and a written move, and
-shares only geometry and rule book data with the engine. Only `solver` imports z3.
+shares only geometry and rule book data with the engine. Only `solver` and `evaluation` import z3.
 """
