@@ -111,8 +111,6 @@ def keys_of(kind):
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_every_key_of_a_rule_book_is_documented(family):
-    if family != "draughts":
-        pytest.skip("PENDING")
     page = (ROOT / "docs/rule-books.md").read_text("utf-8")
     keys = set(keys_of(Family(family).module("book").Book))
     assert {key for key in keys if not re.search(rf"`\[?{key}\b", page)} == set()

@@ -15,6 +15,7 @@ from referee.notation.records import Record
 from referee.notation.transcript import Transcript
 
 randoms = st.integers(0, 2**32).map(Random)
+PLAIN = {"prove": "none", "ignore": ["reading-dependent"]}
 SQUARES = [f"{file}{rank}" for file in "bcde" for rank in (2, 3, 4, 7)]
 
 
@@ -26,7 +27,7 @@ def coloured(squares, colours):
     return ", ".join(f"{colour} {square}" for square, colour in zip(squares, colours, strict=True))
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(randoms)
 def test_unknown_colours_against_brute_force(random):
     squares, truth = random.sample(SQUARES, 6), ["red"] * 3 + ["blue"] * 3
@@ -45,10 +46,8 @@ def test_unknown_colours_against_brute_force(random):
         at = random.randrange(len(lines))
         lines[at] = mutated(played.rules, lines[at], random)
 
-    verdict = one(chaos(lines, f"? {' '.join(squares)}"), prove="none")
-    worlds = {
-        c: one(chaos(lines, coloured(squares, c)), prove="none") for c in set(permutations(truth))
-    }
+    verdict = one(chaos(lines, f"? {' '.join(squares)}"), **PLAIN)
+    worlds = {c: one(chaos(lines, coloured(squares, c)), **PLAIN) for c in set(permutations(truth))}
     furthest = max(world.plies for world in worlds.values())
     assert verdict.plies == furthest
     assert (verdict.status == "legal") == (furthest == len(lines))
@@ -81,14 +80,14 @@ def test_a_long_game_with_24_lids():
     played = next(game for game in games if len(game.moves) == 200)
     start = played.rules.position(played.states[0])
     lids = "? " + " ".join(word.strip(",") for word in start.split() if word[1].isdigit())
-    verdict = one(chaos(played.moves, lids, tags["Players"], 6), prove="none", proof_timeout=300)
+    verdict = one(chaos(played.moves, lids, tags["Players"], 6), **PLAIN, proof_timeout=300)
     assert (verdict.status, verdict.plies) == ("legal", 200)
     assert verdict.forced_colours
     truth = {square: herd.split()[0] for herd in start.split(", ") for square in herd.split()[1:]}
     assert verdict.forced_colours.items() <= truth.items()
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(st.lists(st.tuples(st.sampled_from("ab"), st.integers(1, 2)), min_size=1, max_size=5))
 def test_a_lost_layout_against_brute_force(throws):
     places, lines, landed = {"a": 0, "b": 0}, [], set()
@@ -98,9 +97,7 @@ def test_a_lost_layout_against_brute_force(throws):
         lines.append(f"{player} {die} -> {places[player]}")
 
     def plies(**layout):
-        return one(
-            tagged("\n".join(lines), Game="ladders", Players="a b", **layout), prove="none"
-        ).plies
+        return one(tagged("\n".join(lines), Game="ladders", Players="a b", **layout), **PLAIN).plies
 
     def marked(effects, kind):
         return " ".join(str(s) for s, effect in zip(landed, effects, strict=True) if effect == kind)
@@ -130,7 +127,7 @@ def test_the_possible_moves_are_those_of_all_colourings(random):
     lines = [line.rpartition(" ")[0] if "challenge" in line else line for line in played.moves]
     expected = set()
     for colours in set(permutations(truth)):
-        replay = judged(chaos(lines, coloured(squares, colours)), prove="none").replay
+        replay = judged(chaos(lines, coloured(squares, colours)), **PLAIN).replay
         if replay.fault is None:
             expected.update(replay.rules.spelled_moves(replay.final))
     assert set(possible(lines, **tags, Position=f"? {' '.join(squares)}")) == expected

@@ -72,6 +72,8 @@ def test_a_bad_set_up_names_its_cause(tags, rule, words):
         ("dada", {"Position": "red 60", "Horses": 1}, "red 1+3 60-60", "illegal-move", None),
         ("dada", {"Position": "red 8 20"}, "red 2+5 8-10 10-15", "illegal-move", None),
         ("dada", {"Position": "red 8 20 23"}, "red 2+5 8-10 20-25", "no-overtaking", None),
+        ("dada", {"Position": "red 20", "Options": "entering=required"}, "red 6+6 20-32",
+         "illegal-move", "entering=optional"),
         ("dada", {}, "red 6+6 pass", "pass-not-allowed", None),
         ("stakes", {}, "red stake 1\nblue raise 2\nred raise 4\nblue raise 8\nred fold -> red 1",
          "wrong-count", "fold=first"),
@@ -176,3 +178,81 @@ def test_every_position_of_a_game_can_start_another(game, tags):
             assert (
                 blank_setup(book, played.tags | {book.FORM.position_tag: position}).start == state
             )
+
+
+@pytest.mark.parametrize(
+    ("game", "french", "english"),
+    [
+        ("chaos", "red d8-d7 montre red\nblue défie à tort", "red d8-d7\nblue challenge wrong"),
+        ("dada", "red 6+6 sort\nred 1+2 1-4\nblue 3+4 passe\nred 1+1 4-6\nblue 1+2",
+         "red 6+6 enter\nred 1+2 1-4\nblue 3+4 pass\nred 1+1 4-6\nblue 1+2 pass"),
+        ("stakes", "red mise 2\nblue relance à 6\nred se retire\nblue mise 3\n"
+         "red accepte, perdant : blue\nred mise 1\nblue suit égalité",
+         "red stake 2\nblue raise 6\nred fold\nblue stake 3\nred call loser blue\nred stake 1\n"
+         "blue call tie"),
+        ("goose", "red 6\nblue 1\nred passe son tour\nblue 1", "red 6\nblue 1\nblue 1"),
+    ],
+)  # fmt: skip
+def test_french_lines_mean_what_the_english_do(game, french, english):
+    first, second = (one(tagged(lines, Game=game, **TWO)) for lines in (french, english))
+    assert first.status == second.status == "legal"
+    assert (first.plies, first.position) == (second.plies, second.position)
+
+
+@pytest.mark.parametrize(
+    ("tags", "lines", "plies", "rule"),
+    [
+        ({}, "red 6\nblue 1\nred pass", 2, None),
+        ({}, "red 6\nblue 6\nred pass\nblue pass\nred 1", 3, None),
+        ({}, "red 6\nblue 6\nblue pass\nred 1", 3, None),
+        ({"Position": "red 6; lost red 1"}, "red loses a turn\nblue 1", 1, None),
+        ({"Position": "red 57"}, "red pass\nblue 1\nred pass\nblue 1", 2, None),
+        ({}, "red 6\nred pass", 1, "wrong-turn"),
+        ({}, "red 6\nblue 1\nred pass\nred pass", 2, "wrong-turn"),
+        ({}, "red 6\nblue 1\nred pass\nblue 1\nred pass", 3, "pass-not-allowed"),
+        ({"Position": "red 58"}, "red 3\nblue pass", 1, "game-over"),
+        ({"Game": "ladders"}, "red 1 -> 1\nblue 2 -> 2\nred pass\nblue 2 -> 4", 3, None),
+        ({"Game": "ladders"}, "red 1 -> 1\nblue pass", 1, "pass-not-allowed"),
+        ({"Game": "ladders"}, "red 1 -> 9\nblue 2 -> 2\nred pass", 2, "inconsistent-board"),
+    ],
+)
+def test_a_lost_turn_may_be_written_down(tags, lines, plies, rule):
+    verdict = one(tagged(lines, **{"Game": "goose", **TWO, **tags}), prove="all")
+    assert (verdict.plies, verdict.status) == (plies, "illegal" if rule else "legal")
+    if rule:
+        foul = fault(verdict)
+        assert (foul.rule, foul.proof.result) == (rule, "confirmed")
+        assert (foul.ply, foul.move) == (plies + 1, lines.splitlines()[-1])
+
+
+@pytest.mark.parametrize(
+    ("game", "position", "line"),
+    [("dada", "red 8", "red 3+4"), ("trophy-race", "", "red 3"), ("goose", "red 27", "red pass")],
+)
+def test_a_line_that_may_lack_its_move_is_no_foul(game, position, line):
+    verdict = one(tagged(line, Game=game, Position=position, **TWO))
+    assert (verdict.status, fault(verdict).rule, fault(verdict).line) == ("unreadable", "syntax", 5)
+
+
+@pytest.mark.parametrize(
+    ("tags", "lines", "option", "ply"),
+    [
+        ({"Game": "dada", "Position": "red 20"}, "red 6+6 20-32", "entering=required", 1),
+        ({"Game": "stakes"}, "red stake 3\nblue fold -> blue 2", "half=down", 2),
+        ({"Game": "halma", "Options": "directions=all"}, "1. e1-f1", "directions=diagonal", 1),
+        ({"Game": "dames", "FEN": "W:W32,35:B30,27,17"}, "1. 35x24", "majority=on", 1),
+        ({"Game": "chaos", "Pieces": 3}, "red b8-b7\nblue b1-b2\nred c8-a6",
+         "jump-over=opponent", 3),
+        ({"Game": "chaos", "Pieces": 3, "Position": "? d5 f5 g5 e6 b3 c4"}, "red f5-e4",
+         "diagonal-step=no", None),
+    ],
+)  # fmt: skip
+def test_a_game_that_is_legal_only_by_our_reading_says_so(tags, lines, option, ply):
+    verdict = one(tagged(lines, **TWO, **tags))
+    (note,) = (f for f in verdict.findings if f.rule == "reading-dependent")
+    assert (verdict.status, note.severity, note.ply) == ("legal", "note", ply)
+    assert f"not with {option}" in note.message
+
+
+def test_a_game_that_every_reading_allows_has_no_such_note():
+    assert rules(one(tagged("red 6+6 enter\nred 1+2 1-4", Game="dada", **TWO))) == []

@@ -1,6 +1,5 @@
 """Whole random games in every game, and the engine against Z3."""
 
-from itertools import islice
 from random import Random
 
 import pytest
@@ -12,7 +11,8 @@ from playing import DRAUGHTS, OTHERS, play
 from referee.games.registry import rule_book
 from referee.games.sampling import mutated
 from referee.model.errors import Unreadable
-from referee.verify.sampling import compare, samples
+from referee.verify.results import compare
+from referee.verify.sampling import trials
 
 randoms = st.integers(0, 2**32).map(Random)
 SCORES = ("1-1", "4-6", "6-4", "5-5", "1-9", "9-1")
@@ -100,13 +100,8 @@ def every_reading(game):
 @settings(max_examples=2)
 @given(randoms)
 def test_engine_and_z3_agree(book, random):
-    for game, state, text in islice(samples(book, random), 8):
-        compared = compare(game, state, text, 120)
-        assert compared is None or compared[1] == "confirmed", (
-            game.position(state),
-            text,
-            compared,
-        )
+    for trial in trials(book, random, 8):
+        assert compare(trial, 120) == "confirmed", (trial.rules.position(trial.state), trial.text)
 
 
 @pytest.mark.parametrize("game", ["international", "frisian", "turkish", *OTHERS])

@@ -23,6 +23,7 @@ def verify(
     format: common.TextOrJson = "text",
 ) -> int:
     """Prove properties of the rules, and compare the engine with the formal statement."""
+    from referee.verify.results import is_surprise
     from referee.verify.results import verify as results_of
 
     if option and game is None:
@@ -32,13 +33,15 @@ def verify(
         named_book(name, common.option_table(option)) for name in ([game] if game else game_ids())
     ]:
         for result in results_of(book, samples, seed, proof_timeout):
-            is_expected = result.result == result.expected
-            surprises += not is_expected
+            surprises += is_surprise(result)
             if format == "jsonl":
                 common.show(json_line(asdict(result)))
                 continue
             verdict = result.result + (", as expected" if result.transcript else "")
-            verdict = verdict if is_expected else f"UNEXPECTED: {result.result}"
+            if is_surprise(result):
+                verdict = f"UNEXPECTED: {result.result}"
+            elif result.unexercised:
+                verdict = f"{result.result}, never exercised: {', '.join(result.unexercised)}"
             scope = result.bound or "no bound"
             if result.result == "proved":
                 scope += "; not vacuous"

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from referee.games.account import Objection
+from referee.games.movelist import as_incomplete
 from referee.games.protocol import Foul
 from referee.model.messages import Message
 
@@ -20,3 +22,11 @@ def require_dice(dice: Sequence[int]) -> None:
 
 def counted_back(square: int, target: int) -> int:
     return square if square <= target else 2 * target - square
+
+
+def dice_only(fault: Objection) -> Objection:
+    """A line with nothing after its dice is a pass, or else its move was left out."""
+    if fault.rule != "pass-not-allowed" or fault.ply is None or not fault.ply.move.is_bare:
+        return fault
+    message = Message("this line gives no move, but {reason}", reason=fault.message)
+    return as_incomplete(fault, message)

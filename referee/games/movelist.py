@@ -1,18 +1,19 @@
 """What the games written as move lists share."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import count, takewhile
 from typing import Any, ClassVar, Protocol, TypeVar
 
 from referee.games.account import Objection, Ply
-from referee.games.clauses import TAG, Clauses, bad_position
 from referee.games.plain import PlainRules
 from referee.games.protocol import Diagram, Ending, Foul, State
 from referee.games.scoring import ByName
 from referee.games.sequence import MoveSequence, Setup, WrittenMove
 from referee.model.errors import Unreadable
-from referee.model.kinds import OutcomeKind
+from referee.model.kinds import OutcomeKind, Severity
 from referee.model.messages import Message, Words
+from referee.notation.clauses import TAG, Clauses, bad_position
 from referee.notation.movelist import Entry, read_entries, read_entry
 from referee.notation.roster import Roster
 from referee.notation.transcript import Transcript
@@ -70,8 +71,20 @@ class ListRules(PlainRules[State, Line]):
         """What is worth saying of a legal move."""
         return ()
 
+    def may_be_lost_turn(self, move: Line) -> bool:
+        """Does the line read as a turn that its player had to sit out?"""
+        return False
+
+    def lost_turns(self, state: State, players: Iterable[int]) -> int:
+        """How many of these players, from the first, sit out a turn in this order."""
+        return 0
+
+    def excused(self, fault: Objection) -> Objection:
+        """The fault itself or, if the line may just be incomplete, the error that says so."""
+        return fault
+
     def start(self, position: str | None = None) -> State:
-        clauses = Clauses(position or "", self.roster, (*self.KEYWORDS, "over"))
+        clauses = Clauses(position or "", self.roster, self.KEYWORDS)
         state = self.read_position(clauses)
         end = self.ending(state)
         if end is not None and not clauses.has("over"):
@@ -114,11 +127,15 @@ class ListRules(PlainRules[State, Line]):
         start = self.start(transcript.tags.get(TAG))
         entries, transcript.list_remarks = read_entries(transcript.header, self.roster)
         lines = [WrittenMove(self.read(entry), entry.text, entry.offset) for entry in entries]
-        return [Setup(self, start, ListMoves(self, lines))]
+        sat_out = ListMoves(self, lines).lost_turns(0, start)
+        return [Setup(self, start, ListMoves(self, lines[sat_out:]))]
 
 
 class ListMoves:
-    """The lines of a move list, which has no variations and no set-ups."""
+    """The lines of a move list, which has no variations and no set-ups.
+
+    A lost turn that is written down is no ply: the line before it spans it.
+    """
 
     def __init__(self, rules: ListRules[Any, Any], lines: Sequence[WrittenMove]) -> None:
         self.rules = rules
@@ -128,7 +145,23 @@ class ListMoves:
         return len(self.lines)
 
     def written(self, index: int, state: Any) -> WrittenMove:
-        return self.lines[index]
+        line = self.lines[index]
+        if state is None or not self._may_be_lost_turn(index + 1):
+            return line
+        successors = self.rules.successors(state, line.move)
+        return (
+            line._replace(width=1 + self.lost_turns(index + 1, successors[0][1]))
+            if successors
+            else line
+        )
+
+    def lost_turns(self, index: int, state: Any) -> int:
+        """How many lines from `index` are turns that are lost in this state."""
+        run = takewhile(self._may_be_lost_turn, count(index))
+        return self.rules.lost_turns(state, (self.lines[at].move.player for at in run))
+
+    def _may_be_lost_turn(self, index: int) -> bool:
+        return index < len(self.lines) and self.rules.may_be_lost_turn(self.lines[index].move)
 
     def skim(self, state: Any, index: int, stop: int) -> tuple[Any, int]:
         return state, index
@@ -152,7 +185,7 @@ class ListMoves:
         raise IndexError(index)
 
     def excused(self, fault: Objection, index: int) -> Objection:
-        return fault
+        return self.rules.excused(fault)
 
 
 class HidingRules(ListRules[State, Line]):
@@ -165,3 +198,11 @@ class HidingRules(ListRules[State, Line]):
     @abstractmethod
     def conceivable(self, state: State) -> Sequence[Line]:
         """Every line that is legal in some world that looks like this state, and maybe more."""
+
+
+def as_incomplete(fault: Objection, message: Words) -> Objection:
+    """The error for a line that is a foul only if nothing is missing from it."""
+    assert fault.ply is not None
+    return Objection(
+        Severity.ERROR, "syntax", message, offset=fault.ply.offset, is_garbled_move=True
+    )

@@ -7,11 +7,13 @@ from typing import Any
 
 from referee.games.protocol import AnyRules
 from referee.games.registry import blank_setup, family_of
+from referee.model.errors import Unreadable
 from referee.model.kinds import Form
 from referee.rules.book import RuleBook
 from referee.rules.players import MoveListBook
 
 Sample = tuple[AnyRules, Any, str]
+TagMaker = Callable[[Any, Random], dict[str, str]]
 _NAMES = ("red", "blue", "green", "yellow")
 _OPPOSITES = (("right", "wrong"), ("fold", "call tie"), ("stake", "raise"))
 
@@ -28,6 +30,7 @@ def mutated(rules: AnyRules, text: str, random: Random) -> str:
         name, rest = text.split(" ", 1)
         others = [
             f"{random.choice(rules.players)} {rest}",
+            f"{name} pass",
             f"{text} shows {random.choice(rules.players)}",
             re.sub(r"(\w+)-(\w+)", r"\2-\1", text),
         ]
@@ -47,19 +50,29 @@ def mutated(rules: AnyRules, text: str, random: Random) -> str:
     return f"{text[: word.start()]}{letter}{max(1, int(word[2]) + step)}{text[word.end() :]}"
 
 
-def samples_from_play(book: RuleBook, random: Random) -> Iterator[Sample]:
-    """An endless run of positions from random games, each with a written move."""
-    sample_tags: Callable[[RuleBook, Random], dict[str, str]]
-    sample_tags = family_of(book).module("samples").sample_tags
+def samples_from_play(book: RuleBook, random: Random, *more_tags: TagMaker) -> Iterator[Sample]:
+    """An endless run of positions from short random games, each with some written moves.
+
+    The games start from the family's `sample_tags`, or from `more_tags`: set-ups in which the rarer
+    rules come up. One that turns out to be impossible is passed over.
+    """
+    makers = [family_of(book).module("samples").sample_tags, *more_tags]
     while True:
-        rules, state, *_ = blank_setup(book, sample_tags(book, random))
-        texts = rules.spelled_moves(state)
-        while texts:
-            for _ in range(random.randint(0, 9)):
+        try:
+            rules, state, *_ = blank_setup(book, random.choice(makers)(book, random))
+        except Unreadable:
+            continue
+        texts = rules.spelled_moves(state) or rules.spelled_moves(rules.start())
+        for _ in range(random.randint(1, 12)):
+            earlier, texts = texts, rules.spelled_moves(state) or texts
+            if not texts:
+                break
+            yield rules, state, random.choice(texts)
+            yield rules, state, random.choice(earlier)
+            for _ in range(4):
+                yield rules, state, mutated(rules, random.choice(texts), random)
+            if rules.ending(state) is not None:
+                break
+            for _ in range(random.choice((1, 1, 1, 8))):
                 if moves := rules.legal_moves(state):
                     state = rules.successors(state, random.choice(moves))[0][1]
-            texts = rules.spelled_moves(state) or texts
-            text = random.choice(texts)
-            yield rules, state, mutated(rules, text, random) if random.random() < 0.7 else text
-            if rules.ending(state) is not None or random.random() < 0.03:
-                break

@@ -1,6 +1,6 @@
 """The order of play, with lost turns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from attrs import frozen
@@ -18,11 +18,20 @@ class Turns:
     def take(self, is_playing: Callable[[int], bool] = lambda _: True) -> tuple[int, "Turns"]:
         """The player to move, and the order after that turn. Someone must be playing."""
         player, lost = self.next, list(self.lost)
+        for skipped in self.passed_over(is_playing):
+            if is_playing(skipped):
+                lost[skipped] -= 1
+            player = (skipped + 1) % len(lost)
+        return player, Turns((player + 1) % len(lost), tuple(lost))
+
+    def passed_over(self, is_playing: Callable[[int], bool]) -> Iterator[int]:
+        """Each player whose turn comes and goes before the next one that is played."""
+        player, lost = self.next, list(self.lost)
         while not is_playing(player) or lost[player]:
+            yield player
             if is_playing(player):
                 lost[player] -= 1
             player = (player + 1) % len(lost)
-        return player, Turns((player + 1) % len(lost), tuple(lost))
 
     def losing(self, player: int) -> "Turns":
         return Turns(self.next, replaced(self.lost, player, self.lost[player] + 1))

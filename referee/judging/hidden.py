@@ -7,18 +7,17 @@ from typing import Any
 from attrs import evolve
 
 from referee.games.account import Objection, Ply, Replay
-from referee.games.clauses import bad_position
 from referee.games.movelist import HidingRules, ListMoves, ListRules
 from referee.games.registry import family_of, setups
 from referee.games.replay import replay
 from referee.games.sequence import Setup, WrittenMove
 from referee.model.errors import Unreadable
-from referee.model.kinds import ProofResult, Severity
+from referee.model.kinds import ProofResult, Scope, Severity
 from referee.model.messages import Citation, Message
 from referee.model.verdict import Proof
+from referee.notation.clauses import bad_position
 from referee.notation.transcript import Transcript
-from referee.proof.puzzles import Puzzle, World
-from referee.proof.smt import Case
+from referee.proof.puzzles import Puzzle, Script, World
 from referee.proof.solver import Deadline, Timeout
 
 
@@ -30,13 +29,16 @@ def replay_hidden(setup: Setup, transcript: Transcript, seconds: float) -> Repla
         if explained < 0:
             raise bad_position(puzzle.unexplained(()))
         world = puzzle.world(explained)
-        checked = _checked(rules, world, lines[: explained + 1], explained)
-        result = (
-            checked if checked.rules is rules else _replayed(rules, setup.start, lines[:explained])
-        )
+        result = _replayed(rules.revealed(world.equipment), world.start, lines[: explained + 1])
+        proof = _engines_word(puzzle, world, result, explained)
+        if proof is not ProofResult.CONFIRMED:
+            raise _disagreement(lines, min(explained, result.reached))
+        if result.rules is not rules:
+            # The world's own board is only one of many, so the account does without it.
+            result = _replayed(rules, setup.start, lines[:explained])
         fault = None
         if explained < len(lines):
-            fault = _fault(puzzle, result, lines, transcript)
+            fault = _fault(puzzle, result, lines, transcript, proof)
     forced = {square: rules.players[p] for square, p in (world.forced or {}).items()}
     return evolve(
         result,
@@ -60,6 +62,28 @@ def ruled_out(
         return None
 
 
+def first_unexplained(setup: Setup, guess: Any, seconds: float) -> Objection | None:
+    """The first line that no world explains. None if there is none, or Z3 cannot tell in time.
+
+    `guess` is the start of a likely world. As far as the engine gets from it, Z3 need not look.
+    """
+    lines, deadline = _lines(setup), Deadline(seconds)
+    reached = _replayed(_hiding(setup), guess, lines).reached
+    if reached == len(lines):
+        return None
+    for count in sorted({reached + 1, len(lines)}):
+        puzzle = _puzzle(setup, [line.move for line in lines[:count]])
+        try:
+            explained = puzzle.explained(deadline)
+        except Timeout:
+            return None
+        if 0 <= explained < count:
+            line = lines[explained]
+            message = Message("no choice of the hidden facts explains {move}", move=line.text)
+            return Objection(Severity.VIOLATION, puzzle.RULE, message, offset=line.offset)
+    return None
+
+
 def possible_moves(setup: Setup, seconds: float) -> list[str]:
     """The lines that some world allows after the set-up's moves."""
     rules, lines = _hiding(setup), _lines(setup)
@@ -75,12 +99,12 @@ def possible_moves(setup: Setup, seconds: float) -> list[str]:
         return rules.spelled(finals[0], puzzle.possible(list(moves)))
 
 
-def puzzle_case(setup: Setup, fault: Objection, ply: Ply, seconds: float) -> Case | None:
+def puzzle_case(setup: Setup, fault: Objection, ply: Ply, seconds: float) -> Script | None:
     """The game up to `ply`, which stands in the place of the fault. None if nothing is hidden."""
     if not setup.rules.has_hidden_facts or fault.proof is None:
         return None
-    earlier = [line.move for line in _lines(setup)[: ply.number - 1]]
-    return _puzzle(setup, [*earlier, ply.move]).case()
+    earlier = [line.move for line in _lines(setup) if line.offset < ply.offset]
+    return _puzzle(setup, [*earlier, ply.move]).script()
 
 
 @contextmanager
@@ -114,33 +138,41 @@ def _replayed(rules: ListRules[Any, Any], start: Any, lines: Sequence[WrittenMov
     return replay(Setup(rules, start, ListMoves(rules, lines)), history=True)[0]
 
 
-def _checked(
-    rules: HidingRules[Any, Any], world: World, lines: Sequence[WrittenMove], explained: int
-) -> Replay:
-    """The engine checks the solver in turn: it must get just as far in the world found."""
-    result = _replayed(rules.revealed(world.equipment), world.start, lines)
-    if result.plies != explained:
-        message = Message(
-            "Z3 explains {explained} lines, but with the facts that it found the engine accepts "
-            "{accepted}. This is a bug in referee: please report it",
-            explained=explained,
-            accepted=result.plies,
-        )
-        raise Unreadable("proof-disagrees", message, lines[min(explained, result.plies)].offset)
-    return result
+def _engines_word(puzzle: Puzzle, world: World, result: Replay, explained: int) -> ProofResult:
+    """In the world that Z3 found, the engine must get just as far, and to the same end."""
+    winner = None if world.winner is None else result.rules.players[world.winner]
+    agrees = (
+        result.reached == explained
+        and puzzle.facts(result.final) == world.final
+        and (result.end and result.end.winner) == winner
+    )
+    return ProofResult.CONFIRMED if agrees else ProofResult.DISAGREES
+
+
+def _disagreement(lines: Sequence[WrittenMove], index: int) -> Unreadable:
+    message = Message(
+        "with the hidden facts that Z3 found, the engine does not come to the same position here. "
+        "This is a bug in referee: please report it"
+    )
+    offset = lines[min(index, len(lines) - 1)].offset if lines else -1
+    return Unreadable("proof-disagrees", message, offset)
 
 
 def _fault(
-    puzzle: Puzzle, result: Replay, lines: Sequence[WrittenMove], transcript: Transcript
+    puzzle: Puzzle,
+    result: Replay,
+    lines: Sequence[WrittenMove],
+    transcript: Transcript,
+    checked: ProofResult,
 ) -> Objection:
     """Why no world explains the line that follows the replay."""
     rules, state = result.rules, result.final
-    move, text, offset, _ = lines[result.plies]
+    move, text, offset, _ = lines[result.reached]
     ply = Ply(result.plies + 1, offset, text, rules.mover(state, move), move, state)
-    rule = puzzle.certain_fault(ply.number)
-    proof = Proof(result=ProofResult.CONFIRMED, core=(rule or puzzle.RULE,))
+    rule = puzzle.certain_fault(result.reached + 1)
+    proof = Proof(result=checked, core=(rule or puzzle.RULE,), scope=Scope.ALONE)
     if rule is None:
-        conflict = [lines[number - 1] for number in puzzle.conflict(result.plies)]
+        conflict = [lines[number - 1] for number in puzzle.conflict(result.reached)]
         places = [
             Message(
                 "line {line} ({move})", line=transcript.record.place(line.offset)[0], move=line.text

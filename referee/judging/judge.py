@@ -11,7 +11,7 @@ from referee.judging.choice import Choice, chosen_game, of_the_day, with_options
 from referee.judging.detection import Detection, Prefix, detect
 from referee.judging.findings import in_order, reading_objections, status_of
 from referee.judging.judgement import Judgement
-from referee.judging.readings import weigh_readings
+from referee.judging.readings import READING_DEPENDENT, reading_notes, weigh_readings
 from referee.judging.replaying import replay_under
 from referee.judging.results import result_objections
 from referee.judging.settings import Settings
@@ -45,6 +45,8 @@ def judge(
             replay = detection.replay
         replay = _replayed(transcript, choice, settings, history, replay)
         objections = _objections(transcript, choice, replay, detection)
+        if READING_DEPENDENT in choice.book.rules and READING_DEPENDENT not in settings.ignore:
+            objections += reading_notes(transcript, replay, settings.proof_seconds)
         if objections or history:
             objections, proved_plies = _examined(transcript, replay, objections, settings)
         candidates = () if detection is None else detection.candidates

@@ -28,7 +28,9 @@ def proved(
     if _is_unconverted(replay.rules):
         return unconverted.proved(replay, objections, settings)
     if replay.rules.has_hidden_facts:
-        return objections, replay.plies if settings.prove is Prove.ALL else None
+        # Z3 has judged each line already. What is left are remarks, and the recorded result.
+        count = replay.plies if settings.prove is Prove.ALL else None
+        return proved_alone(replay, objections, settings.proof_seconds), count
     if settings.prove is Prove.ALL:
         return proved_in_full(transcript, replay, objections, settings.proof_seconds)
     return proved_alone(replay, objections, settings.proof_seconds), None

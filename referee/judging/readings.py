@@ -1,15 +1,20 @@
-"""The other options and variants under which a refused move would stand."""
+"""The other options and variants under which a refused move would stand, or a legal game fall."""
+
+from typing import Final
 
 from attrs import evolve
 
 from referee.games.account import Objection, Replay
-from referee.games.registry import siblings
+from referee.games.registry import setups, siblings
 from referee.judging.replaying import attempt, may_reach
 from referee.judging.results import mismatch
 from referee.model.kinds import Severity
 from referee.model.messages import Message
 from referee.notation.transcript import Transcript
 from referee.rules.book import RuleBook
+
+# A book has this rule if its options are fair readings of one loose text.
+READING_DEPENDENT: Final = "reading-dependent"
 
 
 def weigh_readings(
@@ -46,6 +51,42 @@ def weigh_readings(
         option=unconfirmed[0],
     )
     return evolve(violation, severity=Severity.ERROR, rule="unconfirmed-rule", message=message)
+
+
+def reading_notes(transcript: Transcript, replay: Replay, seconds: float) -> list[Objection]:
+    """For a legal game, a note on each other option under which it is not."""
+    book, notes = replay.rules.book, []
+    if not _is_legal(transcript, replay):
+        return []
+    for option, label, other in book.other_readings():
+        fault = _fault_under(transcript, other, replay, seconds)
+        if fault is not None:
+            message = Message(
+                "the game is legal with {ours}, but not with {other}: {reason}",
+                ours=f"{option.key}={book.chosen[option.key]}",
+                other=label,
+                reason=fault.message,
+            )
+            offset = fault.offset if fault.ply is None else fault.ply.offset
+            number = None if fault.ply is None else fault.ply.number
+            notes.append(
+                Objection(
+                    Severity.NOTE, READING_DEPENDENT, message, None, offset, fault.tag, number
+                )
+            )
+    return notes
+
+
+def _fault_under(
+    transcript: Transcript, book: RuleBook, legal: Replay, seconds: float
+) -> Objection | None:
+    if not legal.rules.has_hidden_facts:
+        replay = attempt(transcript, book, seconds)
+        return None if replay is None else replay.fault or mismatch(transcript, replay)
+    # Z3 loads only when it is needed.
+    from referee.judging.hidden import first_unexplained
+
+    return first_unexplained(setups(book, transcript)[0], legal.start, seconds)
 
 
 def _is_legal(transcript: Transcript, replay: Replay) -> bool:

@@ -34,6 +34,7 @@ IGNORABLE = (
     "played-past-draw",
     "position-replaced",
     "proof-timeout",
+    "reading-dependent",
     "result-conflict",
     "result-mismatch",
     "set-up",

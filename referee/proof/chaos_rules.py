@@ -5,17 +5,20 @@ from itertools import pairwise
 from attrs import evolve, frozen
 
 from referee.games.chaos.book import Book, Seat
-from referee.games.chaos.state import Action
+from referee.games.chaos.state import Action, Table
 from referee.proof.smt import (
     BOOL,
     NOWHERE,
     SQUARES,
+    Facts,
     Theory,
     all_of,
     any_of,
     common,
     equal,
+    first_of,
     go,
+    if_,
     implies,
     meets,
     not_,
@@ -27,7 +30,8 @@ from referee.proof.smt import (
 )
 from referee.proof.turns import NUMBER, number, plus_one_if, take_turn
 
-NOBODY = number(9)
+_NOBODY = 9
+NOBODY = number(_NOBODY)
 
 
 @frozen
@@ -43,6 +47,51 @@ class Terms:
     last_from: str = NOWHERE
     last_to: str = NOWHERE
     last_had_duty: str = "false"
+    unknown: str = NOWHERE
+    maybe_home: str = NOWHERE
+
+    def by_name(self) -> dict[str, str]:
+        """Each term, under the name of its variable in a position."""
+        return {
+            **{f"colour{player}": pieces for player, pieces in enumerate(self.colours)},
+            **{f"lost{player}": count for player, count in enumerate(self.lost)},
+            "duties": self.duties,
+            "next": self.next,
+            "last-player": self.last_player,
+            "last-from": self.last_from,
+            "last-to": self.last_to,
+            "last-had-duty": self.last_had_duty,
+            "unknown": self.unknown,
+            "maybe-home": self.maybe_home,
+        }
+
+    def unchallengeable(self) -> "Terms":
+        return evolve(
+            self, last_player=NOBODY, last_from=NOWHERE, last_to=NOWHERE, last_had_duty="false"
+        )
+
+
+def sort_of(name: str) -> str:
+    """The sort of a variable of a position."""
+    if name == "last-had-duty":
+        return BOOL
+    return NUMBER if name.startswith(("lost", "next", "last-player")) else SQUARES
+
+
+def table_facts(table: Table) -> Facts:
+    last = table.last
+    return {
+        **{f"colour{player}": pieces for player, pieces in enumerate(table.colours)},
+        **{f"lost{player}": count for player, count in enumerate(table.turns.lost)},
+        "duties": table.duties,
+        "next": table.turns.next,
+        "last-player": _NOBODY if last is None else last.player,
+        "last-from": 0 if last is None else 1 << last.start,
+        "last-to": 0 if last is None else 1 << last.end,
+        "last-had-duty": last is not None and last.had_duty,
+        "unknown": table.unknown,
+        "maybe-home": table.maybe_home,
+    }
 
 
 def winners(t: Theory, seats: tuple[Seat, ...], table: Terms) -> list[str]:
@@ -95,14 +144,18 @@ class LineRules:
         back = self._set("undone-to", only_if(is_undone, table.last_from))
         away = self._set("undone-from", only_if(is_undone, table.last_to))
         after = self._carried(table, away, back, table.last_had_duty)
-        return evolve(after, lost=lost, last_player=NOBODY)
+        return evolve(after, lost=lost).unchallengeable()
 
     def _carried(self, table: Terms, start: str, end: str, has_duty: str) -> Terms:
         def moved(name: str, squares: str, goes: str) -> str:
             return self._set(name, union(without(squares, union(start, end)), only_if(goes, end)))
 
+        territories = self.t.mask(sum(seat.territory for seat in self.seats))
+        arrives_unseen = all_of(meets(table.unknown, start), meets(end, territories))
         return evolve(
             table,
+            unknown=moved("unknown", table.unknown, meets(table.unknown, start)),
+            maybe_home=moved("maybe-home", table.maybe_home, arrives_unseen),
             colours=[moved(f"colour{p}", c, meets(c, start)) for p, c in enumerate(table.colours)],
             occupied=moved("occupied", table.occupied, "true"),
             duties=moved("duties", table.duties, has_duty),
@@ -141,10 +194,10 @@ class LineRules:
         self._survey()
         self.rules["wrong-turn"], lost = take_turn(t, self.name, player, table.next, table.lost)
         waiting = without(common(table.duties, self.own), self.home)
-        owed = self._set("owed", common(waiting, self.can_advance))
+        owed = self._set("owed", if_(some(waiting), common(waiting, self.can_advance), NOWHERE))
         duties = self._set("duties-left", union(without(table.duties, self.own), owed))
         following = number((player + 1) % len(self.seats))
-        after = evolve(table, duties=duties, next=following, lost=lost, last_player=NOBODY)
+        after = evolve(table, duties=duties, next=following, lost=lost).unchallengeable()
         if not path:
             can_sidestep = common(self.kept_out, self._before(self.free, list(self.seat.sideways)))
             can_move = meets(without(self.own, self.home), union(self.can_advance, can_sidestep))
@@ -162,15 +215,20 @@ class LineRules:
 
     def _move(self, path: list[str], owed: str) -> None:
         t, seat, start, end = self.t, self.seat, path[0], path[-1]
-        rows = [
-            t.mask(sum(1 << cell for cell, depth in seat.depths.items() if depth == row))
+        masks = [
+            sum(1 << cell for cell, depth in seat.depths.items() if depth == row)
             for row in sorted(set(seat.depths.values()))
         ]
+        rows = [t.mask(mask) for mask in masks]
+        earlier = [t.mask(sum(masks[:at])) for at in range(len(masks))]
         backward, level, legs = [], [], []
         for leg, (a, b) in enumerate(pairwise(path), 1):
-            for at, row in enumerate(rows):
-                backward.append(all_of(meets(a, row), meets(b, union(*rows[:at]))))
-                level.append(all_of(meets(a, row), meets(without(b, a), row)))
+            row = first_of(((meets(a, row), row) for row in rows), NOWHERE)
+            behind = first_of(
+                ((meets(a, row), m) for row, m in zip(rows, earlier, strict=True)), NOWHERE
+            )
+            backward.append(meets(b, behind))
+            level.append(meets(without(b, a), row))
             reached, origin = NOWHERE, a
             for jump in range(1, (len(rows) + 1) // 2):
                 over = (go(way, common(go(way, origin), self.hurdles)) for way in self.jumps)
@@ -191,10 +249,10 @@ class LineRules:
         own_rules = {
             "piece-home": not_(meets(start, self.home)),
             "no-backward": not_(any_of(*backward)),
-            "no-sideways": implies(is_level, may_sidestep),
+            "no-sideways": if_(is_level, may_sidestep, "true"),
             "reclaim-required": implies(some(owed), reclaims),
             "wrong-colour": "true" if shown is None else meets(start, self.table.colours[shown]),
         }
         self.rules |= {rule: implies(on_board, claim) for rule, claim in own_rules.items()}
-        is_a_move = any_of(is_level, is_step(start, self.steps), all_of(*legs))
+        is_a_move = if_(any_of(is_level, is_step(start, self.steps)), "true", all_of(*legs))
         self.rules["illegal-move"] = all_of(on_board, is_a_move)

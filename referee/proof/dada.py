@@ -1,193 +1,203 @@
-"""Dada, stated formally: by distances to the other horses, where the engine walks."""
+"""Dada, stated formally."""
 
-from collections.abc import Iterator
-from functools import cache, lru_cache
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, cached_property, lru_cache
+from itertools import chain, permutations, repeat
 
 from referee.games.dada.book import Book
-from referee.games.dada.state import DadaState, DadaThrow, Field
+from referee.games.dada.state import KEYWORDS, DadaState, DadaThrow, Field
+from referee.proof.dada_rules import Board, Use, entry, horse_moves
+from referee.proof.evaluation import evaluate
+from referee.proof.listed import equalities, greater, lesser, written_position
 from referee.proof.properties import Property
 from referee.proof.smt import (
     BOOL,
     INT,
-    Case,
+    Facts,
     Theory,
     all_of,
     among,
     any_of,
     between,
     equal,
-    facts,
-    first_of,
     if_,
     implies,
     not_,
+    pick,
 )
-from referee.proof.solver import Deadline, solving
+from referee.proof.solver import Deadline
+from referee.proof.statement import Case, Statement
 
-PASS, ENTER, ONE_HORSE, TWO_HORSES = range(4)
-_USE = ("kind", "from1", "to1", "from2", "to2")
+# A line's shape: a pass, an entry, or the number of horses that it moves.
+PASS, ENTER, ONE_HORSE, TWO_HORSES = -1, 0, 1, 2
 
 
-class DadaStatement:
+class DadaStatement(Statement):
     def __init__(self, book: Book, field: Field) -> None:
-        self.options = book.chosen
         self.track = field.track
-        self.last = field.track + book.numbered_squares
-        self.horses = field.horses
-        self.players = field.players
-        self.theory = cache(self._theory)
+        self.board = Board(book.chosen, field.horses, field.track + book.numbered_squares)
+        self.spacing = field.track // (2 if field.players == 2 else 4)
+        self.herds = [
+            [f"horse{player}.{number}" for number in range(field.horses)]
+            for player in range(field.players)
+        ]
+        self.moves = cache(self._moves)
 
-    def _herd(self, player: int) -> list[str]:
-        return [f"horse{player}.{number}" for number in range(self.horses)]
-
-    def _target(self, herd: list[str]) -> str:
-        squares = range(self.last, self.last - self.horses, -1)
-        return first_of(((not_(among(str(s), herd)), s) for s in squares), self.last - self.horses)
-
-    def _theory(self, turn: int) -> Theory:
-        """The rules, on the turn of one player."""
-        t = Theory("QF_NIA")
+    def _position(self, title: str, viewer: int) -> Theory:
+        t, board = Theory("QF_NIA", title), self.board
         t.comment("The position. Each player counts from their own start; 0 is the stable.")
-        spacing = self.track // (2 if self.players == 2 else 4)
-        others = []
-        for player in range(self.players):
-            for horse in self._herd(player):
-                t.require(between(0, t.variable(horse, INT), self.last))
-                if player != turn:
-                    ahead = f"(+ {horse} {(player - turn) * spacing % self.track})"
-                    seen = if_(f"(> {ahead} {self.track})", f"(- {ahead} {self.track})", ahead)
-                    value = if_(between(1, horse, self.track), seen, 0)
-                    others.append(t.result(f"{horse}.seen", INT, value))
-        t.variable("has-entered", BOOL)
-        t.comment("The written line. Its kind is 0 pass, 1 enter, 2 one horse, 3 two horses.")
+        t.require(between(0, t.state("turn", INT), len(self.herds) - 1))
+        t.state("has-entered", BOOL)
+        for herd in self.herds:
+            falling = " ".join(t.state(horse, INT) for horse in herd)
+            t.require(f"(>= {board.last} {falling} 0)")
+        t.comment(f"Each other player's horse on the track, as player {viewer} counts.")
+        places: list[str] = []
+        for player, herd in enumerate(self.herds):
+            for horse in herd:
+                if player != viewer:
+                    ahead = f"(+ {horse} {(player - viewer) * self.spacing % self.track - 1})"
+                    on_track = f"(+ 1 (mod {ahead} {self.track}))"
+                    t.result(f"{horse}.seen", INT, if_(between(1, horse, self.track), on_track, 0))
+                numbered = f"(+ {horse} {player * board.last})"
+                seen = horse if player == viewer else f"{horse}.seen"
+                place = if_(f"(> {horse} {self.track})", numbered, seen)
+                places.append(if_(equal(horse, 0), -len(places), place))
+        t.require(f"(distinct {' '.join(places)})")
+        for player, herd in enumerate(self.herds):
+            t.ending("win", f"(> {herd[-1]} {board.last - board.horses})", player)
+        return t
+
+    @cached_property
+    def positions(self) -> Theory:
+        return self._position("position", 0)
+
+    def _moves(self, turn: int, shape: int) -> Theory:
+        """The rules for a line of one shape, on the turn of one player."""
+        kind = ("enter", "one-horse", "two-horses", "pass")[shape]
+        t, own = self._position(f"turn{turn}.{kind}", turn), self.herds[turn]
+        t.require(equal("turn", turn))
+        others = [f"{horse}.seen" for herd in self.herds if herd is not own for horse in herd]
+        t.comment("The written line.")
         for name in ("player", "die1", "die2"):
             t.variable(name, INT)
         t.define("is-double-six", BOOL, "(= 6 die1 die2)")
-        own = self._herd(turn)
-        claims = self._use(t, "", own, others)
-        t.comment("Any other use of the same throw, which would rule out a pass.")
-        rival = self._use(t, "rival.", own, others)
-        t.result("rival.is-legal", BOOL, all_of(not_(equal("rival.kind", PASS)), *rival.values()))
+        t.define("can-enter", BOOL, all_of(among("0", own), not_(among("1", own))))
+        if shape == PASS:
+            use = Use({"pass-not-allowed": not_(self._rival(t, own, others))}, own, ())
+        elif shape == ENTER:
+            use = entry(own)
+        else:
+            legs = [
+                (t.variable(f"from{n}", INT), t.variable(f"to{n}", INT))
+                for n in range(1, shape + 1)
+            ]
+            swapped = t.variable("swapped", BOOL) if shape == TWO_HORSES else "false"
+            use = horse_moves(t, self.board, "", legs, swapped, own, others)
+        self._after(t, turn, use)
+        t.then("turn", turn if shape == ENTER else (turn + 1) % len(self.herds))
+        t.then("has-entered", shape == ENTER)
 
         t.comment("The rules. With either die first, a line breaks only the first that fits.")
-        full = self.last - self.horses
-        won = (equal(self._target(self._herd(player)), full) for player in range(self.players))
-        t.rule("game-over", not_(any_of(*won)))
+        t.rule("game-over", not_(any_of(*(end.name for end in t.ends))))
         t.rule("wrong-turn", equal("player", turn))
         t.rule("bad-die", all_of(between(1, "die1", 6), between(1, "die2", 6)))
-        t.rule("pass-not-allowed", implies(equal("kind", PASS), not_("rival.is-legal")))
-        for place, (rule, claim) in enumerate(claims.items()):
-            t.rule(rule, implies(all_of(*list(claims.values())[:place]), claim))
+        claims = list(use.claims.values())
+        for place, (rule, claim) in enumerate(use.claims.items()):
+            t.rule(rule, implies(all_of(*claims[:place]), claim))
         return t
 
-    def _use(self, t: Theory, use: str, own: list[str], others: list[str]) -> dict[str, str]:
-        """What each rule asks of one use of the dice."""
-        kind = t.variable(f"{use}kind", INT)
-        t.require(between(PASS, kind, TWO_HORSES))
-        for name in _USE[1:]:
-            t.require(f"(>= {t.variable(use + name, INT)} 0)")
-        swapped = t.variable(f"{use}swapped", BOOL)
-        moves, splits = f"(>= {kind} {ONE_HORSE})", equal(kind, TWO_HORSES)
-        pips = if_(splits, if_(swapped, "die2", "die1"), "(+ die1 die2)")
-        one, two = f"{use}leg1", f"{use}leg2"
-        self._leg(t, one, f"{use}from1", f"{use}to1", pips, own, others)
+    def _rival(self, t: Theory, own: list[str], others: list[str]) -> str:
+        t.comment("Any other use of the throw: an entry, or so many horses from these squares.")
+        for name in ("rival.horses", "rival.from1", "rival.from2"):
+            t.rival(name, INT)
+        swapped = t.rival("rival.swapped", BOOL)
+        legs = [("rival.from1", None), ("rival.from2", None)]
+        uses = [
+            entry(own),
+            horse_moves(t, self.board, "rival.sum.", legs[:1], "false", own, others),
+            horse_moves(t, self.board, "rival.split.", legs, swapped, own, others),
+        ]
+        is_legal = pick("rival.horses", [all_of(*use.claims.values()) for use in uses])
+        return t.define("rival.is-legal", BOOL, is_legal)
 
-        def after(horse: str, is_own: bool) -> str:
-            bumped = if_(equal(horse, f"{one}.rest"), 0, horse)
-            moved = if_(equal(horse, f"{use}from1"), f"{one}.rest", bumped) if is_own else bumped
-            return t.result(f"{two}.{horse}", INT, moved)
+    def _after(self, t: Theory, turn: int, use: Use) -> None:
+        t.comment("The position after the line. A horse that is landed on goes to its stable.")
+        for player, herd in enumerate(self.herds):
+            after = use.own
+            if player != turn:
+                after = [if_(among(f"{horse}.seen", use.rests), 0, horse) for horse in herd]
+            ordered = _falling(t, f"herd{player}", after) if use.rests else herd
+            if player != turn and use.rests:
+                is_bumped = any_of(*(among(f"{horse}.seen", use.rests) for horse in herd))
+                t.define(f"herd{player}.is-bumped", BOOL, is_bumped)
+                pairs = zip(ordered, herd, strict=True)
+                ordered = [if_(f"herd{player}.is-bumped", new, old) for new, old in pairs]
+            for horse, value in zip(herd, ordered, strict=True):
+                t.then(horse, value)
 
-        herds = [after(horse, True) for horse in own], [after(horse, False) for horse in others]
-        self._leg(t, two, f"{use}from2", f"{use}to2", if_(swapped, "die1", "die2"), *herds)
-        first = all_of(moves, f"{one}.in-play")
-        is_another = not_(equal(f"{use}from2", f"{one}.rest"))
-        second = all_of(first, splits, f"{two}.in-play", is_another)
-
-        def of_both(claim: str) -> str:
-            return all_of(implies(first, f"{one}.{claim}"), implies(second, f"{two}.{claim}"))
-
-        is_tied = "has-entered" if self.options["after-entry"] == "same-horse" else "false"
-        is_entrant = all_of(equal(kind, ONE_HORSE), equal(f"{use}from1", 1))
-        claims = {
-            "no-piece": all_of(
-                implies(moves, f"{one}.has-horse"),
-                implies(all_of(first, splits), f"{two}.has-horse"),
-            ),
-            "double-six-required": implies(equal(kind, ENTER), "is-double-six"),
-            "no-overtaking": of_both("keeps-behind"),
-            "wrong-square": of_both("rests-right"),
-            "illegal-move": all_of(
-                implies(equal(kind, ENTER), all_of(among("0", own), not_(among("1", own)))),
-                implies(moves, all_of(first, implies(is_tied, is_entrant))),
-                implies(splits, second),
-                of_both("changes"),
-            ),
+    def _horses(self, herds: Mapping[int, Sequence[int]]) -> dict[str, int]:
+        return {
+            horse: square
+            for player, herd in enumerate(self.herds)
+            for horse, square in zip(
+                herd, chain(sorted(herds.get(player, ()))[::-1], repeat(0)), strict=False
+            )
         }
-        return {rule: t.define(f"{use}heeds.{rule}", BOOL, claim) for rule, claim in claims.items()}
 
-    def _leg(
-        self,
-        t: Theory,
-        leg: str,
-        start: str,
-        end: str,
-        pips: str,
-        own: list[str],
-        others: list[str],
-    ) -> None:
-        target = t.result(f"{leg}.target", INT, self._target(own))
-        pips = t.result(f"{leg}.pips", INT, pips)
-        t.define(f"{leg}.has-horse", BOOL, all_of(f"(> {start} 0)", among(start, own)))
-        t.define(f"{leg}.in-play", BOOL, all_of(f"{leg}.has-horse", f"(< {start} {target})"))
-        t.define(f"{leg}.back-to", INT, f"(- (* 2 {target}) {start} s)", "(s Int)")
+    def facts(self, state: DadaState) -> Facts:
+        horses = self._horses(dict(enumerate(state.herds)))
+        return {"turn": state.turn, "has-entered": state.has_entered, **horses}
 
-        # How many pips away each other horse is: ahead, or behind by way of the target.
-        nearest = wall = f"({leg}.back-to 0)"
-        for number, horse in enumerate([*own, *others]):
-            away = if_(f"(> {horse} {start})", f"(- {horse} {start})", f"({leg}.back-to {horse})")
-            counts = all_of(between(1, horse, target), not_(equal(horse, start)))
-            is_nearer = all_of(counts, f"(< {away} {nearest})")
-            nearest = t.result(f"{leg}.nearest{number}", INT, if_(is_nearer, away, nearest))
-        t.define(f"{leg}.at", INT, f"(- {target} (abs (- {target} {start} n)))", "(n Int)")
-        blocker = f"({leg}.at {nearest})"
-        is_horse = f"(< {nearest} {wall})"
-        may_bump = "true" if self.options["own-horse"] == "bumped" else not_(among(blocker, own))
-        arrives = any_of(f"(< {pips} {nearest})", all_of(equal(pips, nearest), is_horse, may_bump))
-        rest = t.result(f"{leg}.rest", INT, f"({leg}.at {if_(arrives, pips, f'(- {nearest} 1)')})")
+    def set_up(self, position: str | None, tags: Mapping[str, str]) -> list[str]:
+        written = written_position(position, tags, KEYWORDS)
+        horses = self._horses(written.placed(self.board.horses, may_be_bare=True))
+        clauses = {"turn": written.turn(), "has-entered": written.has("entered")}
+        return equalities(self.positions, clauses | horses)
 
-        on_the_way_back = (
-            f"(and (< {nearest} ({leg}.back-to {end})) (<= ({leg}.back-to {end}) {pips}))"
+    def cases(self, position: Facts, move: DadaThrow, deadline: Deadline) -> Iterator[Case]:
+        turn = position["turn"] % len(self.herds)
+        theory = self.moves(turn, PASS if move.action == "pass" else len(move.legs))
+        line = {"player": move.player, "die1": move.dice[0], "die2": move.dice[1]}
+        for number, (start, end) in enumerate(move.legs, 1):
+            line |= {f"from{number}": start, f"to{number}": end}
+        rivals = self._rivals([position[horse] for horse in self.herds[turn]])
+        legal = (
+            r for r in rivals if evaluate(theory, {**position, **line, **r}, "rival.is-legal")[0]
         )
-        is_beyond = any_of(
-            f"(< {start} {blocker} {end})", all_of(on_the_way_back, f"(<= {end} {target})")
-        )
-        overtakes = all_of(is_horse, f"(< {nearest} {pips})", not_(equal(end, rest)), is_beyond)
-        t.define(f"{leg}.keeps-behind", BOOL, not_(overtakes))
-        t.define(f"{leg}.rests-right", BOOL, equal(end, rest))
-        t.define(f"{leg}.changes", BOOL, not_(equal(start, rest)))
+        yield Case(theory, position, line, next(legal, {}) if move.action == "pass" else {})
 
-    def case(self, state: DadaState, move: DadaThrow, deadline: Deadline, in_full: bool) -> Case:
-        theory = self.theory(state.turn)
-        position: dict[str, str | int | bool] = {"has-entered": state.has_entered}
-        for player, herd in enumerate(state.herds):
-            position |= zip(self._herd(player), (*herd, *[0] * self.horses), strict=False)
-        kind = {"pass": PASS, "enter": ENTER}.get(move.action, ENTER + len(move.legs))
-        written = (kind, *(square for leg in move.legs for square in leg), 0, 0, 0, 0)
-        dice = facts({"player": move.player, "die1": move.dice[0], "die2": move.dice[1]})
-        line = dice + facts(dict(zip(_USE, written, strict=False)))
-        if kind != PASS:
-            return Case(theory, facts(position), line)
-        with solving(
-            theory, [*facts(position), *dice, "(assert rival.is-legal)"], deadline
-        ) as solver:
-            if not solver.allows():
-                return Case(theory, facts(position), line)
-            found = {f"rival.{name}": solver.least(f"rival.{name}", "<=", "{}") for name in _USE}
-            is_swapped = solver.find(not_("rival.swapped")) is None
-        rival_kind, *squares = found.values()
-        legs = [f"{squares[at]}-{squares[at + 1]}" for at in range(0, 2 * (rival_kind - ENTER), 2)]
-        rival = facts({**found, "rival.swapped": is_swapped})
-        return Case(theory, facts(position), line, rival, " ".join(legs) or "enter")
+    def _rivals(self, own: Sequence[int]) -> Iterator[Facts]:
+        """Every way to hand out the dice. Z3 says which are legal."""
+        out = sorted(filter(None, own))
+        choices = [
+            (ENTER, 0, 0, False),
+            *((ONE_HORSE, horse, 0, False) for horse in out),
+            *((TWO_HORSES, *pair, s) for pair in permutations(out, 2) for s in (False, True)),
+        ]
+        names = ("rival.horses", "rival.from1", "rival.from2", "rival.swapped")
+        return (dict(zip(names, choice, strict=True)) for choice in choices)
+
+    def witness(self, case: Case, deadline: Deadline) -> str | None:
+        if not case.rival:
+            return None
+        names = {ENTER: (), ONE_HORSE: ("sum.leg1",), TWO_HORSES: ("split.leg1", "split.leg2")}
+        rests = (f"rival.{leg}.rest" for leg in names[case.rival["rival.horses"]])
+        found = {**case.position, **case.move, **case.rival}
+        legs = enumerate((evaluate(case.theory, found, rest)[0] for rest in rests), 1)
+        return " ".join(f"{case.rival[f'rival.from{n}']}-{rest}" for n, rest in legs) or "enter"
+
+
+def _falling(t: Theory, name: str, values: Sequence[str]) -> list[str]:
+    """The values, greatest first. Each is passed along those before it."""
+    ordered: list[str] = []
+    for count, value in enumerate(values):
+        value = t.define(f"{name}.{count}", INT, value)
+        for place, other in enumerate(ordered):
+            ordered[place] = t.define(f"{name}.{count}.{place}.high", INT, greater(other, value))
+            value = t.define(f"{name}.{count}.{place}.low", INT, lesser(other, value))
+        ordered.append(value)
+    return ordered
 
 
 statement = lru_cache(maxsize=32)(DadaStatement)
@@ -195,10 +205,10 @@ statement = lru_cache(maxsize=32)(DadaStatement)
 
 def properties(book: Book) -> Iterator[Property]:
     horses = min(2, book.numbered_squares)
-    t = statement(book, Field(book.track, horses, 2)).theory(0)
+    t = statement(book, Field(book.track, horses, 2)).moves(0, ONE_HORSE)
     bound = "two players with two horses each" if horses == 2 else "two players"
-    moves, stays = equal("kind", ONE_HORSE), between(1, "to1", "leg1.target")
-    yield Property("A horse never goes beyond its target", t, moves, stays, bound)
+    stays = between(1, "to1", "leg1.target")
+    yield Property("A horse never goes beyond its target", t, "true", stays, bound)
     others = (name for n in range(horses) for name in (f"horse0.{n}", f"horse1.{n}.seen"))
     passes = any_of(*(f"(< from1 {horse} to1)" for horse in others))
-    yield Property("A horse never passes another", t, moves, not_(passes), bound)
+    yield Property("A horse never passes another", t, "true", not_(passes), bound)

@@ -14,7 +14,9 @@ from referee.proof.smt import (
     any_of,
     common,
     equal,
+    first_of,
     go,
+    if_,
     meets,
     not_,
     some,
@@ -27,43 +29,55 @@ from referee.proof.solver import Solver
 from referee.proof.stepping import SteppingStatement
 from referee.rules.geometry import LINES
 
+_PAUSES = (2, 5)
+
 
 class HalmaStatement(SteppingStatement):
     def __init__(self, book: Book) -> None:
         super().__init__(book)
         self.ways = LINES[book.chosen["directions"]]
-        self.corners = dict(zip(("white", "black"), book.corner_masks(), strict=True))
+        self.corners = [squares(self.naming, mask) for mask in book.corner_masks()]
 
-    def _define(self, t: Theory, path: list[str]) -> None:
-        naming, ways = self.naming, self.ways
-        men = f"(men {SQUARES}) (others {SQUARES})"
-        steps = union(*(go(way, "men") for way in ways))
-        jumps = union(*(go(way, common(go(way, "men"), "others")) for way in ways))
-        t.define("steps", SQUARES, without(steps, "others"), men)
-        t.define("jumps", SQUARES, without(jumps, "others"), men)
-        endings = []
-        for side, other in (("white", "black"), ("black", "white")):
-            moves = union(f"(steps {side} occupied)", f"(jumps {side} occupied)")
-            t.define(f"{side}-can-move", BOOL, some(moves))
-            corner = self.corners[other]
-            endings.append(all_of(some(side), within(side, squares(naming, corner))))
-        is_stuck = not_(any_of("white-can-move", "black-can-move"))
-        t.define("is-over", BOOL, any_of(*endings, is_stuck))
+    def _steps(self, men: str, others: str) -> str:
+        return without(union(*(go(way, men) for way in self.ways)), others)
 
+    def _jumps(self, men: str, others: str) -> str:
+        return without(union(*(go(w, common(go(w, men), others)) for w in self.ways)), others)
+
+    def _endings(self, t: Theory) -> None:
+        for side, goal in zip(("white", "black"), self.corners[::-1], strict=True):
+            can_step, can_jump = (
+                some(go_by(side, "occupied")) for go_by in (self._steps, self._jumps)
+            )
+            t.define(f"{side}-can-move", BOOL, if_(can_step, "true", can_jump))
+            t.define(f"{side}-is-in", BOOL, all_of(some(side), within(side, goal)))
+        t.comment("If a set-up has both sides in, the one that moved last has won.")
+        t.ending("win", all_of("white-is-in", not_("white-is-next")), 0)
+        t.ending("win", "black-is-in", 1)
+        t.ending("win", "white-is-in", 0)
+        t.ending("deadlock", not_(any_of("white-can-move", "black-can-move")), None)
+
+    def _is_a_move(self, t: Theory, path: list[str]) -> str:
         t.comment("Jumps keep to every other file and rank, so no chain needs more squares.")
         t.define("standing", SQUARES, without("occupied", "from"))
-        longest = ((naming.grid.files + 1) // 2) * ((naming.grid.ranks + 1) // 2)
+        grid = self.naming.grid
+        longest = ((grid.files + 1) // 2) * ((grid.ranks + 1) // 2)
         legs = []
         for leg, (start, end) in enumerate(pairwise(path), 1):
-            reached = t.result(f"leg{leg}.1", SQUARES, f"(jumps {start} standing)")
+            reached = t.result(f"leg{leg}.1", SQUARES, self._jumps(start, "standing"))
+            arrivals = []
             for number in range(2, longest + 1):
-                further = union(reached, f"(jumps {reached} standing)")
+                further = without(union(reached, self._jumps(reached, "standing")), "standing")
+                if number in _PAUSES:
+                    # Most chains are short, and the later squares then need no working out.
+                    arrivals.append(meets(end, reached))
                 reached = t.result(f"leg{leg}.{number}", SQUARES, further)
-            legs.append(meets(end, reached))
-        is_step = meets("to", "(steps from standing)") if len(path) == 2 else "false"
-        t.define(
-            "is-a-move", BOOL, all_of(not_(meets("from", "to")), any_of(is_step, all_of(*legs)))
-        )
+            legs.append(first_of(((early, "true") for early in arrivals), meets(end, reached)))
+        is_step = meets("to", self._steps("from", "standing")) if len(path) == 2 else "false"
+        return all_of(not_(meets("from", "to")), if_(is_step, "true", all_of(*legs)))
+
+    def _usual_start(self, t: Theory) -> list[str]:
+        return [equal("white", self.corners[0]), equal("black", self.corners[1])]
 
 
 @lru_cache(maxsize=16)
@@ -72,7 +86,7 @@ def statement(book: Book, equipment: None) -> HalmaStatement:
 
 
 def properties(book: Book) -> Iterator[Property]:
-    t, naming = statement(book, None).theory(2), book.board.naming()
+    t, naming = statement(book, None).moves(2), book.board.naming()
     places = naming.grid.places
     dark = t.mask(sum(1 << cell for cell in places if sum(places[cell]) % 2 == 0))
 

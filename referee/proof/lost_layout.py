@@ -7,7 +7,7 @@ from referee.games.race.state import Course, RaceState, Throw
 from referee.games.turns import Turns
 from referee.model.messages import Message, Words, and_list
 from referee.proof.puzzles import SET_UP, Puzzle, World
-from referee.proof.smt import BOOL, all_of, among, any_of, equal, if_, implies, not_
+from referee.proof.smt import BOOL, Facts, all_of, among, any_of, equal, if_, implies, not_
 from referee.proof.turns import NUMBER, number, plus_one_if, take_turn
 
 _LARGEST = 2**16 - 1
@@ -27,8 +27,15 @@ class LayoutPuzzle(Puzzle):
         self.places, self.last, self.waiting = list(start.squares), start.turns.next, start.openers
         self._due: dict[tuple[int, int], tuple[str, list[str]]] = {}
         self._first_turns()
+        # The squares and the order after each line. A lost turn changes neither for the engine.
+        self._after = [(start.squares, self.first, self.lost)]
         for throw in moves:
-            self._throw(throw)
+            if throw.dice:
+                self._throw(throw)
+                self._after.append((tuple(self.places), self.first, self.lost))
+            else:
+                self._sit_out(throw)
+                self._after.append(self._after[-1])
 
     def _first_turns(self) -> None:
         t, start = self.theory, self.start
@@ -43,7 +50,7 @@ class LayoutPuzzle(Puzzle):
         t.require(stays if self.last in start.openers else any_of(stays, goes_on))
 
     def _landing(self, throw: Throw) -> int:
-        return self.goal - abs(self.goal - self.places[throw.player] - min(throw.die, 6))
+        return self.goal - abs(self.goal - self.places[throw.player] - min(sum(throw.dice), 6))
 
     def _turn(self, player: int) -> tuple[str, list[str]]:
         key = len(self.lines) + 1, player
@@ -57,10 +64,13 @@ class LayoutPuzzle(Puzzle):
             return number((player - self.last) % self.size)
 
         skipped = (f"(bvult {seats_on(p)} {seats_on(throw.player)})" for p in self.waiting)
+        dice = (number(min(die, _LARGEST)) for die in throw.dice)
+        has_thrown = not_(among(number(throw.player), map(number, self.waiting)))
         return {
             "game-over": not_(among(number(self.goal), map(number, self.places))),
             "wrong-turn": not_(any_of(*skipped)),
-            "bad-die": among(number(min(throw.die, _LARGEST)), map(number, range(1, 7))),
+            "bad-die": all_of(*(among(die, map(number, range(1, 7))) for die in dice)),
+            "pass-not-allowed": "true" if throw.dice else has_thrown,
         }
 
     def _throw(self, throw: Throw) -> None:
@@ -76,6 +86,16 @@ class LayoutPuzzle(Puzzle):
         self.first = if_(f"rabbit{landing}", number(player), number((player + 1) % self.size))
         self.places[player] = rest if 1 <= rest <= self.goal else landing
         self.last, self.waiting = player, tuple(p for p in self.waiting if p != player)
+
+    def _sit_out(self, throw: Throw) -> None:
+        """The order comes to the player without a throw on the way, and that turn is lost too."""
+        t, player, name = self.theory, throw.player, f"line{len(self.lines) + 1}."
+        t.comment(f"Line {len(self.lines) + 1}: player {player} sits out a turn.")
+        had_lost = not_(equal(self.lost[player], number(0)))
+        as_if_due = [number(0) if p == player else lost for p, lost in enumerate(self.lost)]
+        is_reached, self.lost = take_turn(t, name, player, self.first, as_if_due)
+        self._add_line(self._rules_of_any_layout(throw), had_lost, is_reached)
+        self.first = number((player + 1) % self.size)
 
     def _square(self, landing: int) -> None:
         t = self.theory
@@ -103,7 +123,12 @@ class LayoutPuzzle(Puzzle):
     def world(self, explained: int) -> World:
         lost = [f"lost{player}" for player in range(self.size)]
         effects = [f"{kind}{s}" for kind in ("leads", "tortoise", "rabbit") for s in self.landings]
-        names = ["first", *lost, *effects]
+        places, first, lost_then = self._after[explained]
+        known = len(self.theory.lines)
+        order = {"next": first, **dict(zip(lost, lost_then, strict=True))}
+        finals = [self.theory.result(f"final{known}.{n}", NUMBER, v) for n, v in order.items()]
+        self.solver.add(self.theory.lines[known:])
+        names = ["first", *lost, *effects, *finals]
         values = self.solver.find("true", names, SET_UP, *self.lines[:explained])
         assert values is not None
         found = dict(zip(names, values, strict=True))
@@ -114,7 +139,18 @@ class LayoutPuzzle(Puzzle):
             tuple(square for square in self.landings if found[f"rabbit{square}"]),
         )
         turns = Turns(found["first"], tuple(found[name] for name in lost))
-        return World(Course(layout, self.size), RaceState(self.start.squares, turns))
+        final = RaceState(places, Turns(found[finals[0]], tuple(found[n] for n in finals[1:])))
+        return World(
+            Course(layout, self.size),
+            RaceState(self.start.squares, turns),
+            self.facts(final),
+            places.index(self.goal) if self.goal in places else None,
+        )
+
+    def facts(self, state: RaceState) -> Facts:
+        squares = {f"square{player}": square for player, square in enumerate(state.squares)}
+        lost = {f"lost{player}": count for player, count in enumerate(state.turns.lost)}
+        return {"next": state.turns.next, **squares, **lost}
 
     def unexplained(self, lines: Sequence[Words]) -> Words:
         if len(lines) > 1:

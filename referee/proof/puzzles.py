@@ -2,29 +2,38 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Any, ClassVar
-
-from attrs import frozen
+from typing import Any, ClassVar, NamedTuple
 
 from referee.model.messages import Words
-from referee.proof.smt import BOOL, Case, Theory, all_of, implies
+from referee.proof.smt import BOOL, Facts, Theory, all_of, implies
 from referee.proof.solver import Deadline, Solver
+from referee.rules.book import NOTHING
 
 SET_UP = "set-up"
 
 
-@frozen
-class World:
+class World(NamedTuple):
     """One choice of the hidden facts that explains the lines, and what all such choices share.
 
-    `forced` has the player of each square whose piece has one colour in them all.
+    `final` and `winner` are what Z3 makes of this world: a position as `Puzzle.facts` gives it, and
+    a player's number. `forced` has the player of each square whose piece has one colour in all.
     """
 
     equipment: Hashable
     start: Any
+    final: Facts = NOTHING
+    winner: int | None = None
     forced: Mapping[str, int] | None = None
     is_ending_certain: bool = True
     is_final_certain: bool = True
+
+
+class Script(NamedTuple):
+    """A whole game as one question, for a certificate: the set-up, and each line."""
+
+    theory: Theory
+    position: Sequence[str]
+    move: Sequence[str]
 
 
 class Puzzle(ABC):
@@ -41,6 +50,10 @@ class Puzzle(ABC):
 
     @abstractmethod
     def world(self, explained: int) -> World: ...
+
+    @abstractmethod
+    def facts(self, state: Any) -> Facts:
+        """The whole of an engine's state."""
 
     @abstractmethod
     def next_line(self, move: Any) -> str:
@@ -107,6 +120,6 @@ class Puzzle(ABC):
         }
         return [move for move, claim in zip(moves, claims, strict=True) if allowed[claim]]
 
-    def case(self) -> Case:
+    def script(self) -> Script:
         lines = [f"(assert {line})" for line in self.lines]
-        return Case(self.theory, [f"(assert {SET_UP})"], lines)
+        return Script(self.theory, [f"(assert {SET_UP})"], lines)

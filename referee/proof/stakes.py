@@ -1,99 +1,137 @@
 """The stake game, stated formally."""
 
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
 
 from referee.games.stakes.book import Book
-from referee.games.stakes.state import Bet, StakesState
+from referee.games.stakes.state import ACTIONS, KEYWORDS, Bet, StakesState
+from referee.proof.listed import equalities, greater, lesser, written_position
 from referee.proof.properties import Property
 from referee.proof.smt import (
     BOOL,
     INT,
-    Case,
+    Facts,
     Theory,
     all_of,
     among,
+    any_of,
     between,
     equal,
-    facts,
     first_of,
     if_,
     implies,
     not_,
 )
 from referee.proof.solver import Deadline
+from referee.proof.statement import Case, Statement
 
-ACTIONS = ("stake", "raise", "fold", "call")
+# All that a round's stakes can still decide: how many there are, the first two and the last two.
+_ROUND = ("bids", "bidder", "first", "second", "previous", "latest")
 
 
-class StakesStatement:
+class StakesStatement(Statement):
     def __init__(self, book: Book, tokens: int) -> None:
-        self.theory = t = Theory("QF_NIA")
+        self.options = book.chosen
+        self.tokens = tokens
+
+    def _position(self, title: str) -> Theory:
+        t = Theory("QF_NIA", title)
         t.comment("The position: tokens held, and the stakes named in the open round.")
-        for name in ("held0", "held1", "bids", "bidder", "first", "second", "previous", "latest"):
-            t.require(f"(>= {t.variable(name, INT)} 0)")
-        t.define("pot", INT, f"(- {tokens} held0 held1)")
-        t.require("(>= pot 0)")
+        for name in ("held0", "held1", *_ROUND):
+            t.require(f"(>= {t.state(name, INT)} 0)")
+        t.define("pot", INT, f"(- {self.tokens} held0 held1)")
+        t.define("is-open", BOOL, "(> bids 0)")
+        t.require(all_of("(>= pot 0)", "(<= bidder 1)", equal("is-open", "(> latest 0)")))
+        for loser in (0, 1):
+            t.ending("win", equal(f"held{loser}", self.tokens), 1 - loser)
+        return t
+
+    @cached_property
+    def positions(self) -> Theory:
+        return self._position("position")
+
+    @cached_property
+    def moves(self) -> Theory:
+        t = self._position("move")
         t.comment("The written line. A tie has the loser -1, and a count not given is -1.")
         for name in ("player", "action", "amount", "loser", "count0", "count1"):
             t.variable(name, INT)
         t.require(all_of(between(0, "player", 1), between(0, "action", 3), between(-1, "loser", 1)))
         for code, action in enumerate(ACTIONS):
             t.define(f"{action}s", BOOL, equal("action", code))
+        self._tokens_after(t)
+        self._round_after(t)
 
+        t.comment("The rules.")
+        t.define("fits", BOOL, if_("is-open", not_("stakes"), all_of("stakes", "(>= amount 1)")))
+        divides = equal(f"(mod amount {greater('latest', '1')})", 0)
+        counts = (among(f"count{p}", [-1, f"next.held{p}"]) for p in (0, 1))
+        t.rule("game-over", not_(any_of(*(end.name for end in t.ends))))
+        t.rule("wrong-turn", implies("is-open", not_(equal("player", "bidder"))))
+        t.rule("bad-raise", implies("(and is-open raises)", all_of("(> amount latest)", divides)))
+        t.rule("wrong-count", implies("fits", all_of(*counts)))
+        t.rule("illegal-move", "fits")
+        return t
+
+    def _tokens_after(self, t: Theory) -> None:
         t.comment("Who takes how many tokens: from the pot first, then from the other player.")
-        half = f"(div (+ latest {int(book.chosen['half'] == 'up')}) 2)"
+        half = "(div (+ latest 1) 2)" if self.options["half"] == "up" else "(div latest 2)"
         own_first = if_(equal("(mod bids 2)", 0), "first", "second")
-        own = "previous" if book.chosen["fold"] == "last" else own_first
+        own = "previous" if self.options["fold"] == "last" else own_first
         t.define("taker", INT, first_of([("folds", "player"), ("calls", "loser")], -1))
         t.result("owed", INT, if_("folds", if_(equal("bids", 1), half, own), "latest"))
-        t.define("least", INT, "(ite (< a b) a b)", "(a Int) (b Int)")
-        t.define("from-pot", INT, "(least owed pot)")
-        t.define(
-            "from-other", INT, f"(least (- owed from-pot) {if_('(= taker 0)', 'held1', 'held0')})"
-        )
+        t.define("from-pot", INT, lesser("owed", "pot"))
+        t.define("other-holds", INT, if_(equal("taker", 0), "held1", "held0"))
+        t.define("from-other", INT, lesser("(- owed from-pot)", "other-holds"))
         for p in (0, 1):
             changes = [
                 (equal("taker", p), f"(+ held{p} from-pot from-other)"),
                 (equal("taker", 1 - p), f"(- held{p} from-other)"),
             ]
-            t.result(f"then{p}", INT, first_of(changes, f"held{p}"))
+            t.then(f"held{p}", first_of(changes, f"held{p}"))
 
-        t.comment("The rules.")
-        t.define("is-open", BOOL, "(> bids 0)")
-        t.define("fits", BOOL, if_("is-open", not_("stakes"), all_of("stakes", "(>= amount 1)")))
-        is_multiple = all_of("(> amount latest)", equal("(mod amount latest)", 0))
-        counts = (among(f"count{p}", [-1, f"then{p}"]) for p in (0, 1))
-        t.rule("game-over", not_(among(str(tokens), ["held0", "held1"])))
-        t.rule("wrong-turn", implies("is-open", not_(equal("player", "bidder"))))
-        t.rule("bad-raise", implies(all_of("is-open", "raises"), is_multiple))
-        t.rule("wrong-count", implies("fits", all_of(*counts)))
-        t.rule("illegal-move", "fits")
-
-    def case(self, state: StakesState, move: Bet, deadline: Deadline, in_full: bool) -> Case:
-        named = state.named
-        position = {"held0": state.held[0], "held1": state.held[1]}
-        position |= {"bids": len(named), "bidder": state.bidder}
-        position |= zip(("first", "second"), (*named, 0, 0), strict=False)
-        position |= zip(("latest", "previous"), (*named[::-1], 0, 0), strict=False)
-        line = {
-            "player": move.player,
-            "action": ACTIONS.index(move.action),
-            "amount": move.amount,
+    def _round_after(self, t: Theory) -> None:
+        t.comment("A stake or a raise goes on with the round, and any other line ends it.")
+        after_a_bid = {
+            "bids": "(+ bids 1)",
+            "bidder": "player",
+            "first": if_("is-open", "first", "amount"),
+            "second": if_(equal("bids", 1), "amount", "second"),
+            "previous": "latest",
+            "latest": "amount",
         }
-        for name, value in zip(
-            ("loser", "count0", "count1"), (move.loser, *move.count), strict=True
-        ):
-            line[name] = -1 if value is None else value
-        return Case(self.theory, facts({**position}), facts({**line}))
+        for name, value in after_a_bid.items():
+            t.then(name, if_("(or stakes raises)", value, 0))
+
+    def facts(self, state: StakesState) -> Facts:
+        return _facts(state.held, state.named, state.bidder)
+
+    def set_up(self, position: str | None, tags: Mapping[str, str]) -> list[str]:
+        written = written_position(position, tags, KEYWORDS)
+        placed = written.placed(1)
+        opener, named = next(iter(written.numbers("bids", 64).items()), (0, []))
+        held = [placed.get(player, [0])[0] for player in (0, 1)]
+        bidder = opener if len(named) % 2 or not named else 1 - opener
+        return equalities(self.positions, _facts(held, named, bidder))
+
+    def cases(self, position: Facts, move: Bet, deadline: Deadline) -> Iterator[Case]:
+        line = {"player": move.player, "action": ACTIONS.index(move.action), "amount": move.amount}
+        said = zip(("loser", "count0", "count1"), (move.loser, *move.count), strict=True)
+        yield Case(self.moves, position, line | {n: -1 if v is None else v for n, v in said})
+
+
+def _facts(held: Sequence[int], named: Sequence[int], bidder: int) -> Facts:
+    values = (len(named), bidder, *(*named, 0, 0)[:2], *(0, 0, *named)[-2:])
+    return {"held0": held[0], "held1": held[1], **dict(zip(_ROUND, values, strict=True))}
 
 
 statement = lru_cache(maxsize=32)(StakesStatement)
 
 
 def properties(book: Book) -> Iterator[Property]:
-    t, pot = statement(book, book.pot).theory, book.pot
-    adds_up = f"(and (>= then0 0) (>= then1 0) (<= (+ held0 held1) (+ then0 then1) {pot}))"
+    t, pot = statement(book, book.pot).moves, book.pot
+    total = between("(+ held0 held1)", "(+ next.held0 next.held1)", pot)
+    adds_up = all_of("(>= next.held0 0)", "(>= next.held1 0)", total)
     words = "No token is made, and none goes back to the pot"
     yield Property(words, t, "(>= taker 0)", adds_up, f"a pot of {pot}")
     words = "Folding to the opening stake never costs more than it"

@@ -1,74 +1,108 @@
 """What the formal statements of wolf and sheep and of Halma share."""
 
-from abc import ABC, abstractmethod
-from functools import cache
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping
+from functools import cache, cached_property
 
 from referee.games.stepping.book import SteppingBook
-from referee.games.stepping.state import Men
+from referee.games.stepping.state import SIDES, Men
+from referee.notation.fen import parse_fen
 from referee.notation.written import FIRST_ALGEBRAIC, Written
+from referee.proof.listed import equalities
 from referee.proof.smt import (
     BOOL,
     SQUARES,
-    Case,
+    Facts,
     Theory,
     all_of,
     any_of,
-    facts,
+    cell_mask,
+    equal,
+    if_,
     implies,
     meets,
     not_,
     path_names,
     square,
-    squares,
     union,
     within,
     without,
 )
 from referee.proof.solver import Deadline
+from referee.proof.statement import Case, Statement
 
 
-class SteppingStatement(ABC):
+class SteppingStatement(Statement):
     def __init__(self, book: SteppingBook) -> None:
         self.naming = book.board.naming()
-        self.theory = cache(self._theory)
+        self.moves = cache(self._moves)
 
     @abstractmethod
-    def _define(self, t: Theory, path: list[str]) -> None:
-        """Define `white-can-move`, `black-can-move`, `is-over` and `is-a-move`."""
+    def _endings(self, t: Theory) -> None:
+        """Define `white-can-move` and `black-can-move`, and state each ending."""
 
-    def _theory(self, length: int) -> Theory:
-        """The rules, for a move written with so many squares."""
-        t = Theory("QF_BV")
+    @abstractmethod
+    def _is_a_move(self, t: Theory, path: list[str]) -> str: ...
+
+    @abstractmethod
+    def _usual_start(self, t: Theory) -> list[str]: ...
+
+    def _position(self, title: str) -> Theory:
+        t = Theory("QF_BV", title)
         t.board(self.naming)
         t.comment("The position. Before the first move, both sides may be next.")
-        for side in ("white", "black"):
-            t.variable(side, SQUARES)
-            t.variable(f"{side}-is-next", BOOL)
+        for side in SIDES:
+            t.state(side, SQUARES)
+            t.state(f"{side}-is-next", BOOL)
         t.define("occupied", SQUARES, union("white", "black"))
         t.define("free", SQUARES, without("board", "occupied"))
         t.require(all_of(not_(meets("white", "black")), within("occupied", "board")))
-        t.comment("The written move.")
-        self._define(t, [t.one_square(name) for name in path_names(length)])
-        t.comment("The rules. A side that cannot move is skipped.")
+        t.require(any_of("white-is-next", "black-is-next"))
+        self._endings(t)
+        return t
+
+    @cached_property
+    def positions(self) -> Theory:
+        return self._position("position")
+
+    def _moves(self, length: int) -> Theory:
+        """The rules, for a move written with so many squares."""
+        t = self._position(f"path{length}")
+        t.comment("The written move, and the position after it.")
+        is_a_move = self._is_a_move(t, [t.one_square(name) for name in path_names(length)])
         turns = []
-        for side, other in (("white", "black"), ("black", "white")):
+        for side, other in (SIDES, SIDES[::-1]):
+            t.then(side, if_(meets("from", side), union(without(side, "from"), "to"), side))
+            t.then(f"{side}-is-next", meets("from", other))
             mine = all_of(f"{side}-is-next", any_of(f"{side}-can-move", f"{other}-is-next"))
             handed = all_of(f"{other}-is-next", not_(f"{other}-can-move"))
             turns.append(implies(meets("from", side), any_of(mine, handed)))
-        t.rule("game-over", not_("is-over"))
+        t.comment("The rules. A side that cannot move is skipped.")
+        t.rule("game-over", not_(any_of(*(end.name for end in t.ends))))
         t.rule("wrong-turn", all_of(*turns))
         t.rule("no-piece", not_(meets("from", "free")))
-        t.rule("illegal-move", "is-a-move")
+        t.rule("illegal-move", is_a_move)
         return t
 
-    def case(self, state: Men, move: Written, deadline: Deadline, in_full: bool) -> Case:
-        naming = self.naming
-        position = {
-            "white": squares(naming, state.sides[0]),
-            "black": squares(naming, state.sides[1]),
-        }
-        turn = {"white-is-next": state.turn != 1, "black-is-next": state.turn != 0}
-        lowest = FIRST_ALGEBRAIC if naming.algebraic else 0
-        path = [square(naming, naming.cells[c] if c >= lowest else -1) for c in move.squares]
+    def facts(self, state: Men) -> Facts:
+        return {"white": state.sides[0], "black": state.sides[1], **_next(state.turn)}
+
+    def set_up(self, position: str | None, tags: Mapping[str, str]) -> list[str]:
+        t, naming = self.positions, self.naming
+        if position is None:
+            return [*self._usual_start(t), *equalities(t, _next(None))]
+        fen, claims = parse_fen(position), []
+        for number, side in enumerate(SIDES):
+            cells = (naming.cells[piece.code] for piece in fen.pieces if piece.side == number)
+            claims.append(equal(side, union(*(square(naming, cell) for cell in cells))))
+        return [*claims, *equalities(t, _next(fen.turn))]
+
+    def cases(self, position: Facts, move: Written, deadline: Deadline) -> Iterator[Case]:
+        cells, lowest = self.naming.cells, FIRST_ALGEBRAIC if self.naming.algebraic else 0
+        path = [cell_mask(cells[code] if code >= lowest else -1) for code in move.squares]
         line = dict(zip(path_names(len(path)), path, strict=True))
-        return Case(self.theory(len(path)), facts({**position, **turn}), facts({**line}))
+        yield Case(self.moves(len(path)), position, line)
+
+
+def _next(turn: int | None) -> Facts:
+    return {"white-is-next": turn != 1, "black-is-next": turn != 0}

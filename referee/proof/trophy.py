@@ -1,106 +1,158 @@
 """The trophy race, stated formally."""
 
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterator, Mapping
+from functools import cache, cached_property, lru_cache
 
 from referee.games.trophy.book import Book
-from referee.games.trophy.state import Circuit, TrophyState, TrophyThrow
+from referee.games.trophy.state import KEYWORDS, Circuit, TrophyState, TrophyThrow
+from referee.proof.evaluation import evaluate
+from referee.proof.listed import lesser, written_position
 from referee.proof.properties import Property
 from referee.proof.smt import (
     BOOL,
     INT,
-    Case,
+    Facts,
     Theory,
     all_of,
     among,
     any_of,
     between,
     equal,
-    facts,
     first_of,
+    if_,
     implies,
     not_,
 )
 from referee.proof.solver import Deadline
+from referee.proof.statement import Case, Statement
 
-_PIPS = range(1, 7)
+_OUT_OF_REACH = 7
 
 
-class TrophyStatement:
+class TrophyStatement(Statement):
     def __init__(self, circuit: Circuit) -> None:
-        self.track = track = circuit.track
-        self.distance = distance = circuit.distance
-        owners, marked = circuit.owners, circuit.marked
-        self.horses = range(len(owners))
-        self.theory = t = Theory("QF_NIA")
+        self.track = circuit.track
+        self.distance = circuit.distance
+        self.marked = circuit.marked
+        self.horses = range(len(circuit.owners))
+        self.herds = [
+            [horse for horse in self.horses if circuit.owners[horse] == player]
+            for player in sorted(set(circuit.owners))
+        ]
+        self.moves = cache(self._moves)
+
+    def _position(self, title: str) -> Theory:
+        t, track = Theory("QF_NIA", title), self.track
         t.comment("The position: how far each horse has run from its corner, and whose turn it is.")
-        t.variable("turn", INT)
+        t.require(between(0, t.state("turn", INT), len(self.herds) - 1))
         for h in self.horses:
-            t.require(between(0, t.variable(f"run{h}", INT), distance))
+            t.require(between(0, t.state(f"run{h}", INT), self.distance))
             t.result(f"square{h}", INT, f"(+ 1 (mod (+ {h * track // 4} run{h}) {track}))")
-            t.define(f"running{h}", BOOL, f"(< run{h} {distance})")
-            t.variable(f"on-mark{h}", BOOL)
-            if marked is not None:
-                t.require(equal(f"on-mark{h}", among(f"square{h}", sorted(marked))))
+            t.define(f"running{h}", BOOL, f"(< run{h} {self.distance})")
+        places = (if_(f"running{h}", f"square{h}", -h) for h in self.horses)
+        t.require(f"(distinct {' '.join(places)})")
+        for player, herd in enumerate(self.herds):
+            t.ending("win", not_(any_of(*(f"running{h}" for h in herd))), player)
+        return t
+
+    @cached_property
+    def positions(self) -> Theory:
+        return self._position("position")
+
+    def _moves(self, turn: int) -> Theory:
+        """The rules, on the turn of one player."""
+        t, herd = self._position(f"turn{turn}"), self.herds[turn]
+        t.require(equal("turn", turn))
+        t.comment("Which horses stand on marked squares. With no marks given, any may.")
+        for h in self.horses:
+            if self.marked is None:
+                t.variable(f"on-mark{h}", BOOL)
+            else:
+                t.define(f"on-mark{h}", BOOL, among(f"square{h}", sorted(self.marked)))
         t.comment("The written line.")
         for name in ("player", "die", "from", "to"):
             t.variable(name, INT)
         t.variable("passes", BOOL)
-        on_track = between(1, "to", track)
-        t.result("steps", INT, f"(ite {on_track} (mod (- to from) {track}) (- 1))")
+        t.result(
+            "steps", INT, if_(between(1, "to", self.track), f"(mod (- to from) {self.track})", -1)
+        )
+        for h in herd:
+            self._reach(t, h)
+            is_named = equal("from", f"square{h}")
+            t.define(f"moves{h}", BOOL, all_of(not_("passes"), f"running{h}", is_named))
         for h in self.horses:
-            self._reach(h)
-            mine = t.define(f"mine{h}", BOOL, all_of(equal("turn", owners[h]), f"running{h}"))
-            t.define(f"moves{h}", BOOL, all_of(not_("passes"), mine, equal("from", f"square{h}")))
+            t.then(
+                f"run{h}",
+                if_(f"moves{h}", f"(+ run{h} steps)", f"run{h}") if h in herd else f"run{h}",
+            )
+        t.then("turn", (turn + 1) % len(self.herds))
 
         def of_mover(claim: str) -> str:
-            return all_of(*(implies(f"moves{h}", claim.format(h=h)) for h in self.horses))
+            return all_of(*(if_(f"moves{h}", claim.format(h=h), "true") for h in herd))
 
         t.comment("The rules.")
-        racing = (
-            any_of(*(f"running{h}" for h in self.horses if owners[h] == p)) for p in set(owners)
-        )
-        t.rule("game-over", all_of(*racing))
+        t.rule("game-over", not_(any_of(*(end.name for end in t.ends))))
         t.rule("wrong-turn", equal("player", "turn"))
         t.rule("bad-die", between(1, "die", 6))
-        t.rule("no-piece", any_of("passes", *(f"moves{h}" for h in self.horses)))
-        stuck = (implies(f"mine{h}", equal(f"stop{h}", 0)) for h in self.horses)
-        t.rule("pass-not-allowed", implies("passes", all_of(*stuck)))
+        t.rule("no-piece", any_of("passes", *(f"moves{h}" for h in herd)))
+        stuck = (implies(f"running{h}", equal(f"stop{h}", 0)) for h in herd)
+        t.rule("pass-not-allowed", if_("passes", all_of(*stuck), "true"))
         t.rule("no-overtaking", of_mover("(not (and (<= wall{h} die) (< wall{h} steps 7)))"))
         t.rule("wrong-square", of_mover("(= steps stop{h})"))
         t.rule("illegal-move", any_of("passes", not_(equal("steps", 0))))
+        return t
 
-    def _reach(self, h: int) -> None:
-        t = self.theory
-        t.comment(
-            f"Horse {h}: how far off the first horse is that it may not pass; how far it goes."
+    def _reach(self, t: Theory, h: int) -> None:
+        t.comment(f"Horse {h}: how far off each other is, and the first it may not pass; its stop.")
+        gaps, wall = [], str(_OUT_OF_REACH)
+        for o in (other for other in self.horses if other != h):
+            gap = f"(mod (- square{o} square{h}) {self.track})"
+            is_met = all_of(f"running{o}", f"(< {gap} 7)", f"(< (+ run{h} {gap}) {self.distance})")
+            gaps.append(t.define(f"gap{h}.{o}", INT, if_(is_met, gap, _OUT_OF_REACH)))
+            wall = t.define(f"wall{h}.{o}", INT, if_(f"on-mark{o}", wall, lesser(wall, gaps[-1])))
+        t.result(f"wall{h}", INT, wall)
+        left = f"(- {self.distance} run{h})"
+        t.define(f"room{h}", INT, lesser(lesser("die", left), f"(- wall{h} 1)"))
+        stops = (
+            (if_(f"(<= {step} room{h})", not_(among(str(step), gaps)), "false"), step)
+            for step in range(6, 0, -1)
         )
-        others = [o for o in self.horses if o != h]
-
-        def meets(o: int, step: int) -> str:
-            gap = among(f"(- square{o} square{h})", [step, step - self.track])
-            return all_of(f"running{o}", gap, f"(< (+ run{h} {step}) {self.distance})")
-
-        walls = (
-            (any_of(*(all_of(meets(o, step), not_(f"on-mark{o}")) for o in others)), step)
-            for step in _PIPS
-        )
-        t.result(f"wall{h}", INT, first_of(walls, 7))
-        stops = []
-        for step in reversed(_PIPS):
-            in_reach = f"(<= {step} die) (< {step} wall{h}) (<= (+ run{h} {step}) {self.distance})"
-            stops.append(
-                (f"(and {in_reach} {not_(any_of(*(meets(o, step) for o in others)))})", step)
-            )
         t.result(f"stop{h}", INT, first_of(stops, 0))
 
-    def case(
-        self, state: TrophyState, move: TrophyThrow, deadline: Deadline, in_full: bool
-    ) -> Case:
-        position = facts({"turn": state.turn, **{f"run{h}": state.run[h] for h in self.horses}})
-        start, end = move.leg or (0, 0)
-        line = {"player": move.player, "die": move.die, "passes": move.leg is None}
-        return Case(self.theory, position, facts({**line, "from": start, "to": end}))
+    def facts(self, state: TrophyState) -> Facts:
+        return {"turn": state.turn, **{f"run{h}": run for h, run in enumerate(state.run)}}
+
+    def set_up(self, position: str | None, tags: Mapping[str, str]) -> list[str]:
+        written = written_position(position, tags, KEYWORDS)
+        squares, laps = written.placed(2), written.numbers("laps", 2)
+        claims = [equal("turn", written.turn())]
+        for player, herd in enumerate(self.herds):
+            listed = dict(zip(herd, squares.get(player, ()), strict=False))
+            for h, count in zip(herd, [*laps.get(player, ()), 0, 0], strict=False):
+                on_corner = equal(f"(mod run{h} {self.track})", 0)
+                claims.append(equal(f"square{h}", listed[h]) if h in listed else on_corner)
+                claims.append(equal(f"(div run{h} {self.track})", count))
+        return claims
+
+    def cases(self, position: Facts, move: TrophyThrow, deadline: Deadline) -> Iterator[Case]:
+        turn = position["turn"] % len(self.herds)
+        theory, (start, end) = self.moves(turn), move.leg or (0, 0)
+        line = {
+            "player": move.player,
+            "die": move.die,
+            "passes": not move.leg,
+            "from": start,
+            "to": end,
+        }
+        if self.marked is None:
+            # The mark under a horse that nobody comes near decides nothing, so it is not tried.
+            is_near = evaluate(theory, {**position, **line}, *self._are_near(turn))
+            line |= {f"on-mark{h}": False for h in self.horses if not is_near[h]}
+        yield Case(theory, position, line)
+
+    def _are_near(self, turn: int) -> Iterator[str]:
+        for o in self.horses:
+            yield any_of(*(f"(<= gap{h}.{o} die)" for h in self.herds[turn] if h != o))
 
 
 @lru_cache(maxsize=32)
@@ -109,7 +161,7 @@ def statement(book: Book, equipment: Circuit) -> TrophyStatement:
 
 
 def properties(book: Book) -> Iterator[Property]:
-    t = TrophyStatement(Circuit(book.track, book.track, (0, 1, 2), None)).theory
+    t = TrophyStatement(Circuit(book.track, book.track, (0, 1, 2), None)).moves(0)
     is_apart = not_(any_of(*(all_of(f"running{h}", equal("to", f"square{h}")) for h in (1, 2))))
     premise = all_of("moves0", f"(< (+ run0 steps) {book.track})")
     words = "A horse on the track never shares a square"

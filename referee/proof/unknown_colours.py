@@ -10,18 +10,20 @@ from attrs import evolve
 from referee.games.chaos.book import Book
 from referee.games.chaos.state import Action, Party, Table
 from referee.model.messages import Message, Words, and_list
-from referee.proof.chaos_rules import NOBODY, LineRules, Terms, winners
+from referee.proof.chaos_rules import LineRules, Terms, sort_of, table_facts, winners
+from referee.proof.listed import equalities
 from referee.proof.puzzles import SET_UP, Puzzle, World
 from referee.proof.smt import (
     BOOL,
-    NOWHERE,
     SQUARES,
+    Facts,
     all_of,
     bits,
     equal,
     first_of,
     if_,
     implies,
+    literal,
     not_,
     only_if,
     square,
@@ -80,47 +82,46 @@ class ColourPuzzle(Puzzle):
             seen = seat.territory & ~start.maybe_home
             known += [not_(claim) for cell, claim in own.items() if seen >> cell & 1]
         t.require(implies(t.variable(SET_UP, BOOL), all_of(*known)))
-        last = start.last
+        given = {name: self._term(name, value) for name, value in table_facts(start).items()}
         return Terms(
             colours,
             squares(naming, start.occupied),
-            squares(naming, start.duties),
-            number(start.turns.next),
-            [number(count) for count in start.turns.lost],
-            NOBODY if last is None else number(last.player),
-            NOWHERE if last is None else square(naming, last.start),
-            NOWHERE if last is None else square(naming, last.end),
-            "true" if last is not None and last.had_duty else "false",
+            given["duties"],
+            given["next"],
+            [given[f"lost{player}"] for player in range(len(colours))],
+            given["last-player"],
+            given["last-from"],
+            given["last-to"],
+            given["last-had-duty"],
+            given["unknown"],
+            given["maybe-home"],
         )
+
+    def _term(self, name: str, value: int) -> str:
+        sort = sort_of(name)
+        if sort == SQUARES:
+            return squares(self.naming, value)
+        return literal(bool(value)) if sort == BOOL else number(value)
+
+    def facts(self, state: Table) -> Facts:
+        return table_facts(state)
 
     def next_line(self, move: Action) -> str:
         self._trials += 1
         return all_of(*self._line(f"trial{self._trials}.", move).rules.values())
 
-    def _looks(self, plies: int) -> list[str]:
-        """Variables for what an onlooker sees after so many lines. The first is the winner."""
+    def _after(self, plies: int) -> dict[str, str]:
+        """Variables for the winner, from 1, and for the table after so many lines."""
         t, table, known = self.theory, self.tables[plies], len(self.theory.lines)
         won = ((claim, number(p + 1)) for p, claim in enumerate(winners(t, self.seats, table)))
-        had_duty = all_of(not_(equal(table.last_player, NOBODY)), table.last_had_duty)
-        terms = [
-            (NUMBER, first_of(won, number(0))),
-            (SQUARES, table.occupied),
-            (SQUARES, table.duties),
-            (NUMBER, if_(had_duty, number(1), number(0))),
-            *((NUMBER, lost) for lost in table.lost),
-        ]
-        names = [t.result(f"look{known}.{at}", *term) for at, term in enumerate(terms)]
+        names = {"winner": t.result(f"final{known}.winner", NUMBER, first_of(won, number(0)))}
+        for name, term in table.by_name().items():
+            names[name] = t.result(f"final{known}.{name}", sort_of(name), term)
         self.solver.add(t.lines[known:])
         return names
 
     def _same(self, values: Mapping[str, int]) -> str:
-        widths = {SQUARES: self.theory.width, NUMBER: 16}
-        return all_of(
-            *(
-                equal(name, bits(value, widths.get(self.theory.sorts[name], _COLOUR_BITS)))
-                for name, value in values.items()
-            )
-        )
+        return all_of(*equalities(self.theory, values))
 
     def _model(self, claim: str, names: Sequence[str], plies: int) -> dict[str, int] | None:
         found = self.solver.find(claim, names, SET_UP, *self.lines[:plies])
@@ -133,15 +134,25 @@ class ColourPuzzle(Puzzle):
         return evolve(self.start, colours=tuple(colours))
 
     def world(self, explained: int) -> World:
-        looks = self._looks(explained)
-        agreed = found = self._model("true", [*self.unknowns.values(), *looks], explained)
-        assert found is not None and agreed is not None
+        after = self._after(explained)
+        found = self._model("true", [*self.unknowns.values(), *after.values()], explained)
+        assert found is not None
+        agreed = {name: found[name] for name in (*self.unknowns.values(), *_visible(after))}
         while agreed and (other := self._model(not_(self._same(agreed)), list(agreed), explained)):
             agreed = {name: value for name, value in agreed.items() if other[name] == value}
-        forced = {self.naming.name(c): agreed[n] for c, n in self.unknowns.items() if n in agreed}
-        is_final_certain = all(name in agreed for name in looks)
+        winner = found[after["winner"]]
         return World(
-            self.party, self._coloured(found), forced, looks[0] in agreed, is_final_certain
+            self.party,
+            self._coloured(found),
+            {name: found[variable] for name, variable in after.items() if name != "winner"},
+            winner - 1 if winner else None,
+            {
+                self.naming.name(c): agreed[name]
+                for c, name in self.unknowns.items()
+                if name in agreed
+            },
+            after["winner"] in agreed,
+            all(name in agreed for name in _visible(after)),
         )
 
     def ruled_out(self, deadline: Deadline) -> dict[str, dict[int, int]]:
@@ -167,7 +178,7 @@ class ColourPuzzle(Puzzle):
         return found
 
     def outlooks(self) -> list[World]:
-        looks = self._looks(len(self.lines))
+        looks = _visible(self._after(len(self.lines)))
         names, worlds = [*self.unknowns.values(), *looks], []
         seen: list[str] = []
         while found := self._model(all_of(*map(not_, seen)), names, len(self.lines)):
@@ -181,3 +192,8 @@ class ColourPuzzle(Puzzle):
         if len(lines) > 1:
             return Message("no colouring explains {lines} together", lines=and_list(lines))
         return Message("no colouring explains {line}", line=lines[0])
+
+
+def _visible(after: Mapping[str, str]) -> list[str]:
+    """The variables for what an onlooker sees: all but the colours."""
+    return [variable for name, variable in after.items() if not name.startswith("colour")]

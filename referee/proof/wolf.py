@@ -10,31 +10,43 @@ from referee.proof.smt import (
     Theory,
     all_of,
     any_of,
+    at_most_one,
     common,
+    equal,
     go,
     if_,
     meets,
     not_,
     some,
     union,
+    within,
 )
 from referee.proof.stepping import SteppingStatement
 from referee.rules.geometry import DIRECTIONS, LINES
 
 
 class WolfStatement(SteppingStatement):
-    def _define(self, t: Theory, path: list[str]) -> None:
-        def reach(pieces: str, is_wolf: bool) -> str:
-            ways = [way for way in LINES["diagonal"] if is_wolf or DIRECTIONS[way][1] == 1]
-            return common(union(*(go(way, pieces) for way in ways)), "free")
-
-        t.define("white-can-move", BOOL, some(reach("white", False)))
-        t.define("black-can-move", BOOL, some(reach("black", True)))
+    def _endings(self, t: Theory) -> None:
+        t.require(all_of(some("black"), at_most_one("black")))
+        t.define("white-can-move", BOOL, some(_reach("white", False)))
+        t.define("black-can-move", BOOL, some(_reach("black", True)))
         is_due = any_of(not_("white-is-next"), not_("white-can-move"))
-        is_through = meets("black", t.mask(self.naming.grid.rank_mask(0)))
-        t.define("is-over", BOOL, any_of(is_through, all_of(is_due, not_("black-can-move"))))
-        targets = if_(meets("from", "black"), reach("from", True), reach("from", False))
-        t.define("is-a-move", BOOL, meets("to", targets) if len(path) == 2 else "false")
+        t.ending("wolf-through", meets("black", t.mask(self.naming.grid.rank_mask(0))), 1)
+        t.ending("wolf-encircled", all_of(is_due, not_("black-can-move")), 0)
+
+    def _is_a_move(self, t: Theory, path: list[str]) -> str:
+        targets = if_(meets("from", "black"), _reach("from", True), _reach("from", False))
+        return meets("to", targets) if len(path) == 2 else "false"
+
+    def _usual_start(self, t: Theory) -> list[str]:
+        grid = self.naming.grid
+        fold, lairs = (t.mask(grid.rank_mask(rank)) for rank in (0, grid.ranks - 1))
+        return [equal("white", fold), within("black", lairs)]
+
+
+def _reach(pieces: str, is_wolf: bool) -> str:
+    ways = [way for way in LINES["diagonal"] if is_wolf or DIRECTIONS[way][1] == 1]
+    return common(union(*(go(way, pieces) for way in ways)), "free")
 
 
 @lru_cache(maxsize=16)
@@ -43,7 +55,7 @@ def statement(book: Book, equipment: None) -> WolfStatement:
 
 
 def properties(book: Book) -> Iterator[Property]:
-    t = statement(book, None).theory(2)
+    t = statement(book, None).moves(2)
     forward = never_back(t, book.board.naming(), True)
     yield Property("A sheep never moves backward", t, meets("from", "white"), forward)
     yield Property("No move ends on another piece", t, "true", not_(meets("to", "occupied")))

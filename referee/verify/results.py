@@ -4,15 +4,20 @@ from collections import Counter
 from collections.abc import Iterator
 from random import Random
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from referee.games.registry import family_of
 from referee.judging.judge import judge_text
+from referee.judging.proving import check_ending, check_move
+from referee.model.kinds import ProofResult
 from referee.proof.properties import Property
 from referee.proof.smt import not_, switch
 from referee.proof.solver import Deadline, Solver, Timeout
 from referee.rules.book import RuleBook, options_text
-from referee.verify.sampling import compare, samples
+from referee.verify.sampling import Trial, aims, trials
+
+# Engine and Z3 agreed on each sample, but some rule had none.
+INCOMPLETE = "incomplete"
 
 
 @frozen(kw_only=True)
@@ -24,6 +29,11 @@ class Result:
     bound: str | None = None
     transcript: str | None = None
     detail: str | None = None
+    unexercised: tuple[str, ...] = ()
+
+
+def is_surprise(result: Result) -> bool:
+    return result.result not in (result.expected, INCOMPLETE)
 
 
 def verify(book: RuleBook, count: int, seed: int, seconds: float) -> Iterator[Result]:
@@ -64,26 +74,34 @@ def settle(book: RuleBook, claim: Property, seconds: float) -> Result:
 
 
 def _agreement(book: RuleBook, count: int, seed: int, seconds: float) -> Result:
-    rulings: Counter[str] = Counter()
-    result, detail = "agree", ""
-    for rules, state, text in samples(book, Random(seed)):
-        compared = compare(rules, state, text, seconds)
-        if compared is None:
-            continue
-        rulings[compared[0]] += 1
-        detail = ", ".join(f"{number} {rule}" for rule, number in rulings.most_common())
-        if compared[1] != "confirmed":
-            result, detail = (
-                compared[1],
-                f"{text} in {rules.position(state)}: the engine says {compared[0]}",
-            )
-        if result != "agree" or rulings.total() == count:
-            break
-    return Result(
+    tested: Counter[str] = Counter()
+    alike = Result(
         game=book.id,
         property="The engine and the formal statement rule alike",
-        result=result,
+        result="agree",
         expected="agree",
         bound=f"{count} sampled moves, seed {seed}",
-        detail=detail,
     )
+    for trial in trials(book, Random(seed), count):
+        result = compare(trial, seconds)
+        if result is not ProofResult.CONFIRMED:
+            position, said = trial.rules.position(trial.state), ", ".join(trial.tested)
+            detail = f"{trial.text} in {position}: the engine says {said}"
+            return evolve(alike, result=result.value, detail=detail)
+        tested.update(trial.tested)
+    unexercised = tuple(rule for rule in aims(book) if rule not in tested)
+    return evolve(
+        alike,
+        result=INCOMPLETE if unexercised else "agree",
+        detail=", ".join(f"{number} {rule}" for rule, number in tested.most_common()),
+        unexercised=unexercised,
+    )
+
+
+def compare(trial: Trial, seconds: float) -> ProofResult:
+    """Z3's word on the engine's ruling, on the next position, and on whether either is final."""
+    rules, state, move = trial.rules, trial.state, trial.rules.parse(trial.text)
+    proofs = [check_move(rules, state, move, seconds)[1], check_ending(rules, state, seconds)]
+    proofs += [check_ending(rules, after, seconds) for _, after in rules.successors(state, move)]
+    results = (proof.result for proof in proofs)
+    return next((r for r in results if r is not ProofResult.CONFIRMED), ProofResult.CONFIRMED)

@@ -6,17 +6,17 @@ from itertools import pairwise
 from attrs import evolve
 
 from referee.games.account import Objection, Ply
-from referee.games.chaos import positions
 from referee.games.chaos.book import Book
 from referee.games.chaos.lines import read_action, written_action
 from referee.games.chaos.notes import notes_on
 from referee.games.chaos.paths import Paths
-from referee.games.chaos.state import Action, LastMove, Party, Table
-from referee.games.clauses import TAG, Clauses
+from referee.games.chaos.positions import Positions
+from referee.games.chaos.state import KEYWORDS, Action, LastMove, Party, Table
 from referee.games.movelist import HidingRules
 from referee.games.protocol import Ending, Foul
 from referee.games.sequence import Setup
 from referee.model.messages import Message, one_of, or_list
+from referee.notation.clauses import TAG, Clauses
 from referee.notation.movelist import Entry
 from referee.notation.roster import setting
 from referee.notation.transcript import Transcript
@@ -25,7 +25,7 @@ from referee.rules.geometry import Naming, cells_of
 
 
 class Chaos(HidingRules[Table, Action]):
-    KEYWORDS = positions.KEYWORDS
+    KEYWORDS = KEYWORDS
 
     def __init__(self, book: Book, tags: Mapping[str, str]) -> None:
         super().__init__(book, tags)
@@ -33,11 +33,11 @@ class Chaos(HidingRules[Table, Action]):
         self._naming = book.board.naming()
         self.seats = book.seated(len(self.players))
         self.pieces = setting(tags, "Pieces", book.pieces[1], *book.pieces)
-        self._positions = positions.Positions(self.roster, self.naming, self.seats, self.pieces)
+        self._positions = Positions(self.roster, self.naming, self.seats, self.pieces)
         self.has_hidden_facts = "?" in tags.get(TAG, "") and self._has_unknown(tags[TAG])
 
     def _has_unknown(self, position: str) -> bool:
-        clauses = Clauses(position, self.roster, (*self.KEYWORDS, "over"))
+        clauses = Clauses(position, self.roster, KEYWORDS)
         return self.read_position(clauses).unknown != 0
 
     @property

@@ -7,6 +7,7 @@ from referee.games.chaos.state import Action
 from referee.model import limits
 from referee.model.errors import Unreadable
 from referee.model.messages import Message, or_list
+from referee.notation.events import CHALLENGE, PASS, RIGHT, SHOWS, WRONG
 from referee.notation.lexicon import squares_of
 from referee.notation.movelist import Entry
 from referee.notation.roster import Roster
@@ -15,8 +16,8 @@ from referee.rules.geometry import Grid
 
 _SQUARE = r"[a-z]\d+"
 _LINE = re.compile(
-    rf"(pass)|(challenge)(?:[,:]? (right|wrong))?"
-    rf"|({_SQUARE}(?:(?:->|-| ?[x×] ?)?{_SQUARE})+)(?:,? shows (.+))?"
+    rf"({PASS})|{CHALLENGE}(?:[,:]? (?:({RIGHT})|({WRONG})))?"
+    rf"|({_SQUARE}(?:(?:->|-| ?[x×] ?)?{_SQUARE})+)(?:,? {SHOWS} (.+))?"
 )
 _FORMS = or_list(
     ["`red d7-d5-f3`", "`red d2-d1 shows blue`", "`blue challenge right`", "`red pass`"]
@@ -52,8 +53,8 @@ def read_action(entry: Entry, roster: Roster, grid: Grid) -> Action:
     if match is None:
         raise entry.unreadable(_FORMS)
     if match[4] is None:
-        is_right = None if match[3] is None else match[3] == "right"
-        return Action(entry.player, match[1] or match[2], is_right=is_right)
+        is_right = bool(match[2]) if match[2] or match[3] else None
+        return Action(entry.player, "pass" if match[1] else "challenge", is_right=is_right)
     if len(named) > limits.PATH_SQUARES:
         message = Message("a move names over {most} squares", most=limits.PATH_SQUARES)
         raise Unreadable("limit", message, entry.offset)

@@ -1,18 +1,14 @@
 """Reads and writes a Chaos position."""
 
-import re
-
 from referee.games.chaos.book import Seat
 from referee.games.chaos.lines import far_corner, is_within
-from referee.games.chaos.state import LastMove, Table
-from referee.games.clauses import TAG, Clauses, bad_position, turns_clauses
+from referee.games.chaos.state import LAST_MOVE, LastMove, Table
+from referee.games.turns import Turns
 from referee.model.messages import Message
+from referee.notation.clauses import TAG, Clauses, bad_position, lost_clause, turn_clause
 from referee.notation.lexicon import squares_of
 from referee.notation.roster import UNKNOWN, Roster
 from referee.rules.geometry import Naming
-
-KEYWORDS = ("turn", "lost", "reclaim", "last", "unseen")
-_LAST = re.compile(r"(.+) ([a-z]\d+)-([a-z]\d+)( reclaimed)?")
 
 
 class Positions:
@@ -29,7 +25,7 @@ class Positions:
         occupied = sum(colours) | unknown
         return Table(
             colours,
-            clauses.turns(),
+            Turns(clauses.turn(), clauses.lost()),
             self._some_of(occupied, "reclaim", clauses),
             self._last_move(occupied, clauses),
             unknown,
@@ -98,7 +94,7 @@ class Positions:
         text = clauses.text("last")
         if text is None:
             return None
-        match = _LAST.fullmatch(text)
+        match = LAST_MOVE.fullmatch(text)
         if match is None:
             raise bad_position(Message("the last move is written `last red d7-d5`"))
         start, end = self._cell(match[2]), self._cell(match[3])
@@ -120,7 +116,8 @@ class Positions:
         names, name, last = self.roster.names, self.naming.name, table.last
         parts = [
             self.placement(table),
-            *turns_clauses(names, table.turns),
+            *turn_clause(names, table.turns.next),
+            *lost_clause(names, table.turns.lost),
             *self._listed("reclaim", table.duties),
             *self._listed("unseen", table.maybe_home),
         ]

@@ -1,8 +1,16 @@
 """A Chaos position, and a line of its transcript."""
 
+import re
+from typing import Final
+
 from attrs import frozen
 
 from referee.games.turns import Turns
+
+# The words that start a clause of a position.
+KEYWORDS: Final = ("turn", "lost", "reclaim", "last", "unseen")
+# What follows `last`.
+LAST_MOVE: Final = re.compile(r"(.+) ([a-z]\d+)-([a-z]\d+)( reclaimed)?")
 
 
 @frozen

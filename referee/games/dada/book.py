@@ -20,6 +20,7 @@ def track_parts(players: int) -> int:
 class Book(MoveListBook):
     ENGINE_OPTIONS: ClassVar[Mapping[str, tuple[str, ...]]] = {
         "after-entry": ("any-horse", "same-horse"),
+        "entering": ("optional", "required"),
         "own-horse": ("bumped", "blocks"),
     }
 

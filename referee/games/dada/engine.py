@@ -3,16 +3,17 @@
 from collections.abc import Iterator, Mapping
 from itertools import combinations_with_replacement, permutations, product
 
-from referee.games.clauses import Clauses, bad_position, listing, turn_clause
+from referee.games.account import Objection
 from referee.games.dada.book import TRACKS, Book, track_parts
 from referee.games.dada.lines import read_throw, written_use
-from referee.games.dada.state import DadaState, DadaThrow, Field, Herds
+from referee.games.dada.state import KEYWORDS, DadaState, DadaThrow, Field, Herds
 from referee.games.dada.track import Track
-from referee.games.dice import FACES, require_dice
+from referee.games.dice import FACES, dice_only, require_dice
 from referee.games.movelist import ListRules
 from referee.games.protocol import Ending, Foul
 from referee.games.sequence import Setup
 from referee.model.messages import Message, one_of
+from referee.notation.clauses import Clauses, bad_position, listing, turn_clause
 from referee.notation.movelist import Entry
 from referee.notation.roster import setting
 from referee.notation.transcript import Transcript
@@ -21,7 +22,7 @@ _PRECEDENCE = ("no-piece", "no-overtaking", "wrong-square", "illegal-move")
 
 
 class Dada(ListRules[DadaState, DadaThrow]):
-    KEYWORDS = ("turn", "entered")
+    KEYWORDS = KEYWORDS
 
     def __init__(self, book: Book, tags: Mapping[str, str]) -> None:
         super().__init__(book, tags)
@@ -80,6 +81,13 @@ class Dada(ListRules[DadaState, DadaThrow]):
     def throw(self, move: DadaThrow) -> tuple[int, ...]:
         return move.dice
 
+    def excused(self, fault: Objection) -> Objection:
+        return dice_only(fault)
+
+    def _must_enter(self, state: DadaState, dice: tuple[int, int]) -> bool:
+        is_required = self.book.chosen["entering"] == "required"
+        return is_required and dice == (6, 6) and self._why_no_entry(state) is None
+
     def _is_tied_to_entrant(self, state: DadaState) -> bool:
         return state.has_entered and self.book.chosen["after-entry"] == "same-horse"
 
@@ -111,6 +119,8 @@ class Dada(ListRules[DadaState, DadaThrow]):
 
     def _uses(self, state: DadaState, dice: tuple[int, int]) -> list[DadaThrow]:
         """Every legal line with these dice."""
+        if self._must_enter(state, dice):
+            return [DadaThrow(state.turn, dice, "enter")]
         uses = {DadaThrow(state.turn, dice, "move", legs) for legs in self._legs(state, dice)}
         if dice == (6, 6) and self._why_no_entry(state) is None:
             uses.add(DadaThrow(state.turn, dice, "enter"))
@@ -162,6 +172,9 @@ class Dada(ListRules[DadaState, DadaThrow]):
         if self._is_tied_to_entrant(state) and [start for start, _ in move.legs] != [1]:
             message = Message("the horse that has just entered must advance by the whole throw")
             fouls.append(Foul("illegal-move", message, clause="after-entry"))
+        if self._must_enter(state, move.dice):
+            message = Message("a double six must enter a horse, since one can enter")
+            fouls.append(Foul("illegal-move", message, clause="entering"))
         moved = -1
         for (start, end), pips in zip(move.legs, shares, strict=True):
             if foul := self._unmovable(herds[player], player, start, moved):

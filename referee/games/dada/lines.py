@@ -4,10 +4,12 @@ import re
 
 from referee.games.dada.state import DadaThrow
 from referee.model.messages import or_list
+from referee.notation.events import ENTER, PASS
 from referee.notation.movelist import Entry
 from referee.notation.roster import number
 
-_LINE = re.compile(r"(\d+)\+(\d+),? (enter|pass|\d+(?:->|-)\d+(?:,? \d+(?:->|-)\d+)?)")
+_LEG = r"\d+(?:->|-)\d+"
+_LINE = re.compile(rf"\d+\+\d+(,? (?:({ENTER})|{PASS}|{_LEG}(?:(?:,? | et | and ){_LEG})?))?")
 _FORMS = or_list(["`red 6+6 enter`", "`red 3+4 1-8`", "`red 2+5 8-10 20-25`", "`red 2+5 pass`"])
 
 
@@ -17,7 +19,8 @@ def read_throw(entry: Entry) -> DadaThrow:
         raise entry.unreadable(_FORMS)
     first, second, *squares = (number(n, entry.offset) for n in re.findall(r"\d+", entry.words))
     legs = tuple(zip(squares[::2], squares[1::2], strict=True))
-    return DadaThrow(entry.player, (first, second), "move" if legs else match[3], legs)
+    action = "move" if legs else "enter" if match[2] else "pass"
+    return DadaThrow(entry.player, (first, second), action, legs, is_bare=match[1] is None)
 
 
 def written_use(move: DadaThrow) -> str:

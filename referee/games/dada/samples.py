@@ -1,9 +1,10 @@
 """Games of dada for `verify` to try, on a short track where horses meet."""
 
+from collections.abc import Iterator
 from random import Random
 
 from referee.games.dada.book import Book
-from referee.games.sampling import player_tags, samples_from_play
+from referee.games.sampling import Sample, player_tags, samples_from_play
 
 
 def sample_tags(book: Book, random: Random) -> dict[str, str]:
@@ -12,4 +13,30 @@ def sample_tags(book: Book, random: Random) -> dict[str, str]:
     return player_tags(book, random) | {"Track": "16", "Horses": str(horses), "Position": position}
 
 
-samples = samples_from_play
+def _one_horse(book: Book, random: Random) -> dict[str, str]:
+    return player_tags(book, random) | {"Track": "8", "Horses": "1", "Position": "red 8, blue 7"}
+
+
+def samples(book: Book, random: Random) -> Iterator[Sample]:
+    for rules, state, text in samples_from_play(book, random, _one_horse):
+        yield rules, state, text
+        if random.random() < 0.2:
+            # An entry, or a horse that goes its whole throw whatever is in the way.
+            start = random.choice([1, *state.herds[state.turn]])
+            use = random.choice(("enter", f"{start}-{start + 12}"))
+            yield rules, state, f"{rules.players[state.turn]} 6+6 {use}"
+
+
+def aims(book: Book) -> list[str]:
+    return [
+        "game-over",
+        "wrong-turn",
+        "bad-die",
+        "no-piece",
+        "pass-not-allowed",
+        "no-overtaking",
+        "wrong-square",
+        "illegal-move",
+        "double-six-required",
+        "win",
+    ]

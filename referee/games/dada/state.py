@@ -1,8 +1,13 @@
 """A position of dada, and a line of its transcript."""
 
-from attrs import frozen
+from typing import Final
+
+from attrs import field, frozen
 
 Herds = tuple[tuple[int, ...], ...]
+
+# The words that start a clause of a position.
+KEYWORDS: Final = ("turn", "entered")
 
 
 @frozen
@@ -16,12 +21,13 @@ class Field:
 
 @frozen
 class DadaThrow:
-    """`action` is `enter`, `pass` or `move`."""
+    """`action` is `enter`, `pass` or `move`. A bare line gives only its dice."""
 
     player: int
     dice: tuple[int, int]
     action: str
     legs: tuple[tuple[int, int], ...] = ()
+    is_bare: bool = field(default=False, eq=False)
 
 
 @frozen

@@ -1,13 +1,44 @@
 """Games of Halma for `verify` to try."""
 
+from collections.abc import Iterator
 from random import Random
 
 from referee.games.halma.book import Book
-from referee.games.sampling import samples_from_play
+from referee.games.sampling import Sample, samples_from_play
+from referee.rules.geometry import LINES, cells_of
 
 
 def sample_tags(book: Book, random: Random) -> dict[str, str]:
     return {"Game": book.id}
 
 
-samples = samples_from_play
+def _nearly_in(book: Book, random: Random) -> dict[str, str]:
+    """Two men a side, each in or next to the corner that it makes for."""
+    grid = book.board.grid
+
+    def near(corner: int) -> int:
+        cell = random.choice(cells_of(corner))
+        return max(cell, grid.step(cell, random.choice(LINES["diagonal"])))
+
+    white, black = ([near(corner), near(corner)] for corner in book.corner_masks()[::-1])
+    return _fen(book, white, black, random)
+
+
+def _jammed(book: Book, random: Random) -> dict[str, str]:
+    """A board with one free square, or none."""
+    cells = list(book.board.grid.places)
+    cells = random.sample(cells, len(cells) - random.randrange(2))
+    return _fen(book, cells[::2], cells[1::2], random)
+
+
+def _fen(book: Book, white: list[int], black: list[int], random: Random) -> dict[str, str]:
+    first, second = (",".join(map(book.board.naming().name, men)) for men in (white, black))
+    return {"FEN": f"{random.choice('WB')}:W{first}:B{second}"}
+
+
+def samples(book: Book, random: Random) -> Iterator[Sample]:
+    return samples_from_play(book, random, _nearly_in, _jammed)
+
+
+def aims(book: Book) -> list[str]:
+    return ["game-over", "wrong-turn", "no-piece", "illegal-move", "win", "deadlock"]

@@ -9,12 +9,14 @@ from referee.rules.book import NOTHING, require, require_between
 from referee.rules.players import MoveListBook
 
 LAYOUT_TAGS = ("Ladders", "Tortoises", "Rabbits")
-_FACES = frozenset(range(1, 7))
 
 
 @frozen
 class Layout:
-    """`leaps` has the square that each one leads to, and `exits` the dice that leave it."""
+    """`leaps` has the square that each one leads to, and `exits` the dice that leave it.
+
+    `first_throws` has the square that some dice, in rising order, lead to from the start.
+    """
 
     goal: int
     leaps: Mapping[int, int] = field(factory=dict, hash=False)
@@ -23,11 +25,20 @@ class Layout:
     exits: Mapping[int, tuple[int, ...]] = field(factory=dict, hash=False)
     held: tuple[int, ...] = ()
     eliminated: tuple[int, ...] = ()
+    geese: tuple[int, ...] = ()
+    until_relieved: tuple[int, ...] = ()
+    first_throws: Mapping[tuple[int, ...], int] = field(factory=dict, hash=False)
+
+
+@frozen(kw_only=True)
+class FirstThrow:
+    dice: tuple[int, ...]
+    to: int
 
 
 @frozen(kw_only=True)
 class Squares:
-    """A `move` of 0, or leaving on any die, cancels what the book extended says of a square."""
+    """A `move` of 0, or leaving on any throw, cancels what the book extended says of a square."""
 
     move: Mapping[int, int] = NOTHING
     lose_turn: tuple[int, ...] = ()
@@ -35,16 +46,22 @@ class Squares:
     leave_only_on: Mapping[int, tuple[int, ...]] = NOTHING
     held: tuple[int, ...] = ()
     eliminated: tuple[int, ...] = ()
+    geese: tuple[int, ...] = ()
+    until_relieved: tuple[int, ...] = ()
+    first_throws: tuple[FirstThrow, ...] = ()
 
-    def layout(self, goal: int) -> Layout:
+    def layout(self, goal: int, totals: range) -> Layout:
         return Layout(
             goal,
             {square: square + steps for square, steps in self.move.items() if steps},
             self.lose_turn,
             self.throw_again,
-            {square: dice for square, dice in self.leave_only_on.items() if set(dice) != _FACES},
+            {s: dice for s, dice in self.leave_only_on.items() if set(dice) != set(totals)},
             self.held,
             self.eliminated,
+            self.geese,
+            self.until_relieved,
+            {tuple(sorted(throw.dice)): throw.to for throw in self.first_throws},
         )
 
 
@@ -53,15 +70,18 @@ class Book(MoveListBook):
     """Without `squares`, each transcript gives its layout in tags, or leaves it unknown."""
 
     goal: int
+    dice: int = 1
     opening_throw: bool = False
     squares: Squares | None = None
 
     def check(self) -> None:
         self.check_players(2, limits.PLAYERS)
-        require_between(self.goal, 7, 999, "goal")
-        if self.squares is None:
+        require_between(self.dice, 1, 2, "dice")
+        require_between(self.goal, self.totals.stop, 999, "goal")
+        layout = self.layout
+        if layout is None:
+            require(self.dice == 1, "dice", "must be 1 in a book without [squares]")
             return
-        layout = self.squares.layout(self.goal)
         effects = {
             "move": layout.leaps,
             "lose_turn": layout.lose_turn,
@@ -69,6 +89,8 @@ class Book(MoveListBook):
             "leave_only_on": layout.exits,
             "held": layout.held,
             "eliminated": layout.eliminated,
+            "geese": layout.geese,
+            "until_relieved": layout.until_relieved,
         }
         first_effect: dict[int, str] = {}
         for key, squares in effects.items():
@@ -83,7 +105,23 @@ class Book(MoveListBook):
             require(0 <= end <= self.goal, f"squares.move.{square}", problem)
         for square, dice in layout.exits.items():
             key = f"squares.leave_only_on.{square}"
-            require(dice and set(dice) <= _FACES, key, "must list dice from 1 to 6")
+            problem = f"must list throws from {self.totals[0]} to {self.totals[-1]}"
+            require(dice and set(dice) <= set(self.totals), key, problem)
+        for dice, end in layout.first_throws.items():
+            is_throw = len(dice) == self.dice and set(dice) <= set(range(1, 7))
+            require(is_throw, "squares.first_throws", f"has {list(dice)}, which is no throw")
+            problem = f"leads to {end}, which is off the board or has an effect"
+            is_plain = 1 <= end <= self.goal and end not in first_effect
+            require(is_plain, "squares.first_throws", problem)
+
+    @property
+    def totals(self) -> range:
+        """What the dice can add up to."""
+        return range(self.dice, 6 * self.dice + 1)
+
+    @property
+    def layout(self) -> Layout | None:
+        return None if self.squares is None else self.squares.layout(self.goal, self.totals)
 
     def is_layout_lost(self, tags: Mapping[str, str]) -> bool:
         return self.squares is None and not any(tag in tags for tag in LAYOUT_TAGS)

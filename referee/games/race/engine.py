@@ -12,5 +12,4 @@ def setups(book: Book, transcript: Transcript) -> list[Setup]:
     tags = transcript.tags
     if book.is_layout_lost(tags):
         return RaceWithoutLayout(book, tags).setups(transcript)
-    layout = layout_in(tags, book.goal) if book.squares is None else book.squares.layout(book.goal)
-    return Race(book, tags, layout).setups(transcript)
+    return Race(book, tags, book.layout or layout_in(tags, book.goal)).setups(transcript)

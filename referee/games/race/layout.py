@@ -3,10 +3,10 @@
 import re
 from collections.abc import Mapping
 
-from referee.games.clauses import bad_position
 from referee.games.race.book import LAYOUT_TAGS, Layout
 from referee.model.errors import Unreadable
 from referee.model.messages import Message
+from referee.notation.clauses import bad_position
 from referee.notation.roster import folded, number, numbers_in
 
 

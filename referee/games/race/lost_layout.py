@@ -1,9 +1,9 @@
 """A race whose layout is lost. The engine refuses only what no square's effect could excuse."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import product, takewhile
 
-from referee.games.clauses import Clauses, bad_position, players_clause
-from referee.games.dice import FACES, require_dice
+from referee.games.dice import FACES
 from referee.games.movelist import HidingRules
 from referee.games.race.book import Book, Layout
 from referee.games.race.rules import Race
@@ -11,6 +11,7 @@ from referee.games.race.state import Course, RaceState, Throw
 from referee.games.turns import Turns, replaced
 from referee.model.errors import Unreadable
 from referee.model.messages import Message
+from referee.notation.clauses import Clauses, bad_position, players_clause
 from referee.notation.movelist import Entry
 
 
@@ -45,12 +46,17 @@ class RaceWithoutLayout(Race, HidingRules[RaceState, Throw]):
 
     def read(self, entry: Entry) -> Throw:
         throw = super().read(entry)
-        if throw.rest is None:
+        if throw.dice and throw.rest is None:
             message = Message(
                 "with no layout in the tags, each line needs its square: `ann 4 -> 14`"
             )
             raise Unreadable("syntax", message, entry.offset)
         return throw
+
+    def lost_turns(self, state: RaceState, players: Iterable[int]) -> int:
+        if self.ending(state):
+            return 0
+        return len(list(takewhile(lambda player: player not in state.openers, players)))
 
     def movers(self, state: RaceState) -> list[int]:
         """From the last mover up to the first who has not thrown, and so has lost no turn."""
@@ -66,11 +72,13 @@ class RaceWithoutLayout(Race, HidingRules[RaceState, Throw]):
         if move.player not in movers:
             why = Message("{player} has not thrown", player=self.players[movers[-1]])
             raise self.out_of_turn(move.player, movers[-1], why)
-        require_dice([move.die])
+        self.check_throw(move)
         squares = replaced(state.squares, move.player, move.rest or 0)
         waiting = tuple(player for player in state.openers if player != move.player)
         return RaceState(squares, Turns(move.player, state.turns.lost), waiting)
 
     def conceivable(self, state: RaceState) -> list[Throw]:
         rests = range(1, self.layout.goal + 1)
-        return [Throw(p, die, rest) for p in self.movers(state) for die in FACES for rest in rests]
+        return [
+            Throw(p, (die,), rest) for p, die, rest in product(self.movers(state), FACES, rests)
+        ]

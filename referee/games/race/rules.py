@@ -1,37 +1,53 @@
 """The rules of a race whose layout is known."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import combinations_with_replacement, takewhile
 from typing import ClassVar
 
-from referee.games.clauses import Clauses, bad_position, listing, players_clause, turns_clauses
-from referee.games.dice import FACES, counted_back, no_such_face, require_dice
-from referee.games.movelist import ListRules
+from referee.games.account import Objection
+from referee.games.dice import FACES, no_such_face, require_dice
+from referee.games.movelist import ListRules, as_incomplete
 from referee.games.protocol import Ending, Foul
 from referee.games.race.book import Book, Layout
-from referee.games.race.state import Course, RaceState, Throw
+from referee.games.race.state import KEYWORDS, Course, RaceState, Throw
+from referee.games.race.throws import landing_of, rest_of, why_there
 from referee.games.turns import Turns, replaced
 from referee.model.kinds import OutcomeKind
 from referee.model.messages import Message, or_list
+from referee.notation.clauses import (
+    Clauses,
+    bad_position,
+    listing,
+    lost_clause,
+    players_clause,
+    turn_clause,
+)
+from referee.notation.events import LOSES_TURN
 from referee.notation.movelist import Entry
 from referee.notation.roster import number
 
-_THROW = re.compile(r"(\d+)(?:->(\d+))?")
-_FORMS = or_list(["`ann 4`", "`ann 4 -> 12`"])
+# By the number of dice.
+_LINES = {
+    1: re.compile(rf"(\d+)(?:->(\d+))?|{LOSES_TURN}"),
+    2: re.compile(rf"(\d+\+\d+)(?:->(\d+))?|{LOSES_TURN}"),
+}
+_FORMS = {1: or_list(["`ann 4`", "`ann 4 -> 12`"]), 2: or_list(["`ann 3+4`", "`ann 3+4 -> 12`"])}
 
 
 class Race(ListRules[RaceState, Throw]):
-    KEYWORDS: ClassVar[tuple[str, ...]] = ("turn", "lost", "out", "opens")
+    KEYWORDS: ClassVar[tuple[str, ...]] = KEYWORDS
 
     def __init__(self, book: Book, tags: Mapping[str, str], layout: Layout) -> None:
         super().__init__(book, tags)
         self.layout = layout
+        self.dice = book.dice
         self.everyone = range(len(self.players))
         self._opening = {"Opening": tags.get("Opening", "")} if book.opening_throw else {}
 
     @property
     def equipment(self) -> Course:
-        return Course(self.layout, len(self.players), self.has_hidden_facts)
+        return Course(self.layout, len(self.players))
 
     def read_position(self, clauses: Clauses) -> RaceState:
         placed, out = clauses.placed(1), clauses.players("out")
@@ -39,8 +55,12 @@ class Race(ListRules[RaceState, Throw]):
         for player, square in enumerate(squares):
             self._check_resting(square, player in out)
         openers = clauses.players("opens") if placed else self._highest_throwers()
-        turns = clauses.turns()
-        return RaceState(squares, Turns(openers[0], turns.lost) if openers else turns, openers)
+        freed = clauses.players("freed")
+        for square in (squares[player] for player in freed):
+            if square not in self.layout.until_relieved:
+                raise bad_position(Message("nobody waits to be freed on {square}", square=square))
+        turns = Turns(openers[0] if openers else clauses.turn(), clauses.lost())
+        return RaceState(squares, turns, openers, freed)
 
     def _check_resting(self, square: int, is_out: bool) -> None:
         layout = self.layout
@@ -54,6 +74,8 @@ class Race(ListRules[RaceState, Throw]):
                 square=square,
                 end=layout.leaps[square],
             )
+        elif square in layout.geese and square not in layout.leaps.values():
+            message = Message("no piece rests on {square}: it is a goose", square=square)
         elif square in layout.eliminated and not is_out:
             message = Message(
                 "no piece rests on {square}: its player is out of the game", square=square
@@ -77,35 +99,58 @@ class Race(ListRules[RaceState, Throw]):
 
     def write_position(self, state: RaceState) -> list[str]:
         out = [p for p in self.everyone if state.squares[p] in self.layout.eliminated]
-        turns = Turns(0, state.turns.lost) if state.openers else state.turns
         return [
             self.placement(state),
-            *turns_clauses(self.players, turns),
+            *turn_clause(self.players, 0 if state.openers else state.turns.next),
+            *lost_clause(self.players, state.turns.lost),
+            *players_clause("freed", self.players, state.freed),
             *players_clause("opens", self.players, state.openers),
             *players_clause("out", self.players, out),
         ]
 
     def read(self, entry: Entry) -> Throw:
-        match = _THROW.fullmatch(entry.words)
+        match = _LINES[self.dice].fullmatch(entry.words)
         if match is None:
-            raise entry.unreadable(_FORMS)
-        rest = None if match[2] is None else number(match[2], entry.offset)
-        return Throw(entry.player, number(match[1], entry.offset), rest)
+            raise entry.unreadable(_FORMS[self.dice])
+        dice = tuple(number(die, entry.offset) for die in re.findall(r"\d+", match[1] or ""))
+        return Throw(entry.player, dice, number(match[2], entry.offset) if match[2] else None)
 
     def event(self, move: Throw) -> str:
-        return str(move.die) if move.rest is None else f"{move.die} -> {move.rest}"
+        dice = "+".join(map(str, move.dice)) or "pass"
+        return dice if move.rest is None else f"{dice} -> {move.rest}"
 
     def throw(self, move: Throw) -> tuple[int, ...]:
-        return (move.die,)
+        return move.dice
 
     def completed(self, move: Throw, before: RaceState, after: RaceState) -> Throw:
-        return Throw(move.player, move.die, after.squares[move.player])
+        return Throw(move.player, move.dice, after.squares[move.player])
+
+    def may_be_lost_turn(self, move: Throw) -> bool:
+        return not move.dice
+
+    def lost_turns(self, state: RaceState, players: Iterable[int]) -> int:
+        if self.ending(state):
+            return 0
+        # Each test uses up the turns before it, so the order counts, and some may be left out.
+        skipped = state.turns.passed_over(lambda player: self._is_playing(state, player))
+        return len(list(takewhile(lambda player: player in skipped, players)))
+
+    def excused(self, fault: Objection) -> Objection:
+        if fault.rule != "pass-not-allowed" or fault.ply is None:
+            return fault
+        square = fault.ply.before.squares[fault.ply.move.player]
+        if square not in self.layout.exits:
+            return fault
+        message = Message("a piece may leave {square}, so this line needs its throw", square=square)
+        return as_incomplete(fault, message)
 
     def _is_playing(self, state: RaceState, player: int) -> bool:
         square = state.squares[player]
         if square in self.layout.held:
             others = state.squares[:player] + state.squares[player + 1 :]
             return all(other > square for other in others if other not in self.layout.eliminated)
+        if square in self.layout.until_relieved:
+            return player in state.freed
         return square not in self.layout.eliminated
 
     def _turn(self, state: RaceState, claimant: int = -1) -> tuple[int, Turns]:
@@ -119,52 +164,45 @@ class Race(ListRules[RaceState, Throw]):
         movers = self.movers(state)
         return movers[0] if len(movers) == 1 else None
 
-    def _throw(self, square: int, die: int) -> tuple[int | None, int]:
-        """Where the piece lands, if it may leave, and where it rests."""
-        if die not in self.layout.exits.get(square, FACES):
-            return None, square
-        landing = counted_back(square + die, self.layout.goal)
-        return landing, self.layout.leaps.get(landing, landing)
+    def check_throw(self, move: Throw) -> None:
+        if not move.dice:
+            name = self.players[move.player]
+            message = Message("{player} has lost no turn, and must throw", player=name)
+            raise Foul("pass-not-allowed", message)
+        require_dice(move.dice)
 
     def play(self, state: RaceState, move: Throw) -> RaceState:
-        player, square = move.player, state.squares[move.player]
+        layout, player, square = self.layout, move.player, state.squares[move.player]
         mover, turns = self._turn(state, player)
         if player != mover:
             raise self.out_of_turn(player, mover, self._why_not(state, player))
-        require_dice([move.die])
-        landing, rest = self._throw(square, move.die)
+        self.check_throw(move)
+        landing, rest = landing_of(layout, square, move.dice), rest_of(layout, square, move.dice)
         if move.rest not in (None, rest):
             message = Message(
                 "{reason}, so it rests on {rest}, not {written}",
-                reason=self._why_there(square, move.die),
+                reason=why_there(layout, square, move.dice),
                 rest=rest,
                 written=move.rest,
             )
-            raise Foul("wrong-square", message, [self.spell(state, Throw(player, move.die, rest))])
-        if landing in self.layout.lose_turn:
+            raise Foul("wrong-square", message, [self.spell(state, Throw(player, move.dice, rest))])
+        if landing in layout.lose_turn:
             turns = turns.losing(player)
-        elif landing in self.layout.throw_again:
+        elif landing in layout.throw_again:
             turns = Turns(player, turns.lost)
-        return RaceState(replaced(state.squares, player, rest), turns)
-
-    def _why_there(self, square: int, die: int) -> Message:
-        landing, rest = self._throw(square, die)
-        if landing is None:
-            dice = or_list(self.layout.exits[square])
-            return Message("a piece leaves {square} only on a {dice}", square=square, dice=dice)
-        facts = {"square": square, "die": die, "landing": landing}
-        if square + die > self.layout.goal:
-            lands = Message("from {square} a {die}, counting back, lands on {landing}", **facts)
-        else:
-            lands = Message("from {square} a {die} lands on {landing}", **facts)
-        if rest == landing:
-            return lands
-        return Message("{lands}, which leads to {rest}", lands=lands, rest=rest)
+        freed = set(state.freed)
+        if rest in layout.until_relieved:
+            freed |= {other for other in self.everyone if state.squares[other] == rest}
+        return RaceState(
+            replaced(state.squares, player, rest), turns, freed=tuple(sorted(freed - {player}))
+        )
 
     def _why_not(self, state: RaceState, player: int) -> Message | None:
         facts = {"player": self.players[player], "square": state.squares[player]}
         if state.squares[player] in self.layout.eliminated:
             return Message("{player} was eliminated on {square}", **facts)
+        if state.squares[player] in self.layout.until_relieved and player not in state.freed:
+            return Message("{player} waits on {square} until another comes there", **facts)
         if not self._is_playing(state, player):
             return Message("{player} is held on {square} until all the others have passed", **facts)
         if state.turns.lost[player]:
@@ -183,7 +221,7 @@ class Race(ListRules[RaceState, Throw]):
 
     def choices(self, state: RaceState) -> list[Throw]:
         return [
-            Throw(player, die, self._throw(state.squares[player], die)[1])
+            Throw(player, dice, rest_of(self.layout, state.squares[player], dice))
             for player in self.movers(state)
-            for die in FACES
+            for dice in combinations_with_replacement(FACES, self.dice)
         ]

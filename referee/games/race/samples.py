@@ -1,9 +1,12 @@
 """Races for `verify` to try."""
 
+from collections.abc import Iterator
+from itertools import count
 from random import Random
 
-from referee.games.race.book import Book
-from referee.games.sampling import player_tags, samples_from_play
+from referee.games.race.book import Book, Layout
+from referee.games.sampling import Sample, player_tags, samples_from_play
+from referee.notation.clauses import listing
 
 
 def sample_tags(book: Book, random: Random) -> dict[str, str]:
@@ -17,4 +20,21 @@ def sample_tags(book: Book, random: Random) -> dict[str, str]:
     return tags
 
 
-samples = samples_from_play
+def _near_a_hazard(book: Book, random: Random) -> dict[str, str]:
+    """Every piece just short of the goal, or of a square that stops it."""
+    tags, layout = sample_tags(book, random), book.layout or Layout(book.goal)
+    hazards = [book.goal, *layout.held, *layout.until_relieved, *layout.eliminated]
+    squares = (max(0, random.choice(hazards) - random.choice((0, *book.totals))) for _ in count())
+    names = tags["Players"].split()
+    return tags | {"Position": listing(names, ([next(squares)] for _ in names))}
+
+
+def samples(book: Book, random: Random) -> Iterator[Sample]:
+    return samples_from_play(book, random, _near_a_hazard)
+
+
+def aims(book: Book) -> list[str]:
+    rules = ["game-over", "wrong-turn", "bad-die", "pass-not-allowed", "wrong-square", "win"]
+    layout = book.layout or Layout(book.goal)
+    can_deadlock = layout.held or layout.eliminated or len(layout.until_relieved) >= book.fewest
+    return [*rules, "deadlock"] if can_deadlock else rules

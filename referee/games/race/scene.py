@@ -2,6 +2,7 @@
 
 from referee.games.race.rules import Race
 from referee.games.race.state import RaceState, Throw
+from referee.games.race.throws import rest_of
 from referee.games.scene import Piece, Scene, Square, snake
 from referee.model.messages import Message, Series
 
@@ -9,11 +10,12 @@ from referee.model.messages import Message, Series
 class RaceScene(Scene):
     def __init__(self, rules: Race) -> None:
         super().__init__(rules)
-        layout = rules.layout
+        self.layout = layout = rules.layout
         effects = (
             ("z", layout.lose_turn, Message("lose a turn")),
             ("+", layout.throw_again, Message("throw again")),
-            ("#", (*layout.exits, *layout.held), Message("held")),
+            ("#", (*layout.exits, *layout.held, *layout.until_relieved), Message("held")),
+            ("g", layout.geese, Message("goose: go on by the same throw")),
             ("x", layout.eliminated, Message("out")),
         )
         marks = {square: f">{end}" for square, end in layout.leaps.items()}
@@ -31,7 +33,8 @@ class RaceScene(Scene):
 
     def paths(self, state: RaceState, move: Throw) -> list[list[str]]:
         start = state.squares[move.player]
-        return [[str(start), str(start + move.die if move.rest is None else move.rest)]]
+        end = rest_of(self.layout, start, move.dice) if move.rest is None else move.rest
+        return [[str(start), str(end)]] if move.dice else []
 
 
 scene = RaceScene

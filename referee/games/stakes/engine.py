@@ -6,19 +6,23 @@ from itertools import pairwise
 
 from attrs import evolve
 
-from referee.games.clauses import Clauses, bad_position, listing
 from referee.games.movelist import ListRules
 from referee.games.protocol import Ending, Foul
 from referee.games.sequence import Setup
 from referee.games.stakes.book import MOST_TOKENS, Book
-from referee.games.stakes.state import Bet, StakesState
+from referee.games.stakes.state import ACTIONS, KEYWORDS, Bet, StakesState
 from referee.model import limits
 from referee.model.messages import Message, or_list
+from referee.notation.clauses import Clauses, bad_position, listing
+from referee.notation.events import CALL, FOLD, LOSER, RAISE, STAKE, TIE
 from referee.notation.movelist import Entry
 from referee.notation.roster import UNKNOWN, number, setting
 from referee.notation.transcript import Transcript
 
-_LINE = re.compile(r"(?:(stake|raise) (\d+)|(fold)|call,? (?:tie|loser:? (.+?)))(?:->(.+))?")
+_LINE = re.compile(
+    rf"(?:(?:(?P<stake>{STAKE})|(?P<raise>{RAISE})) (?P<amount>\d+)|(?P<fold>{FOLD})"
+    rf"|(?P<call>{CALL}),? (?:{TIE}|{LOSER} ?:? (?P<loser>.+?)))(?:->(?P<count>.+))?"
+)
 _FORMS = or_list(
     ["`ann stake 4`", "`bob raise 8`", "`ann fold -> ann 4, bob 0`", "`bob call loser ann`"]
 )
@@ -32,7 +36,7 @@ _MOST_BIDS = (10**limits.NUMBER_DIGITS).bit_length()
 
 
 class Stakes(ListRules[StakesState, Bet]):
-    KEYWORDS = ("bids",)
+    KEYWORDS = KEYWORDS
 
     def __init__(self, book: Book, tags: Mapping[str, str]) -> None:
         super().__init__(book, tags)
@@ -78,14 +82,14 @@ class Stakes(ListRules[StakesState, Bet]):
         match = _LINE.fullmatch(entry.words)
         if match is None:
             raise entry.unreadable(_FORMS)
-        counts = self.roster.values(match[5] or "", entry.offset)
+        counts = self.roster.values(match["count"] or "", entry.offset)
         if UNKNOWN in counts or any(len(n) != 1 or not n[0].isdecimal() for n in counts.values()):
             raise entry.unreadable(_FORMS)
         return Bet(
             entry.player,
-            match[1] or match[3] or "call",
-            number(match[2] or "0", entry.offset),
-            self.roster.player(match[4], entry.offset) if match[4] else None,
+            next(action for action in ACTIONS if match[action]),
+            number(match["amount"] or "0", entry.offset),
+            self.roster.player(match["loser"], entry.offset) if match["loser"] else None,
             tuple(number(counts[p][0], entry.offset) if p in counts else None for p in (0, 1)),
         )
 

@@ -1,11 +1,17 @@
 """A position of the stake game, and a line of its transcript."""
 
+from typing import Final
+
 from attrs import frozen
+
+ACTIONS: Final = ("stake", "raise", "fold", "call")
+# The words that start a clause of a position.
+KEYWORDS: Final = ("bids",)
 
 
 @frozen
 class Bet:
-    """`action` is `stake`, `raise`, `fold` or `call`; `count` has the tokens as recorded."""
+    """`action` is one of `ACTIONS`; `count` has the tokens as recorded."""
 
     player: int
     action: str

@@ -3,25 +3,27 @@
 import re
 from collections.abc import Mapping
 
-from referee.games.clauses import Clauses, bad_position, listing, turn_clause
-from referee.games.dice import FACES, require_dice
+from referee.games.account import Objection
+from referee.games.dice import FACES, dice_only, require_dice
 from referee.games.movelist import ListRules
 from referee.games.protocol import Ending, Foul
 from referee.games.sequence import Setup
 from referee.games.trophy.book import LAPS, TRACKS, Book
-from referee.games.trophy.state import Circuit, TrophyState, TrophyThrow
+from referee.games.trophy.state import KEYWORDS, Circuit, TrophyState, TrophyThrow
 from referee.games.turns import replaced
 from referee.model.messages import Message, one_of, or_list
+from referee.notation.clauses import Clauses, bad_position, listing, turn_clause
+from referee.notation.events import PASS
 from referee.notation.movelist import Entry
 from referee.notation.roster import number, numbers_in, setting
 from referee.notation.transcript import Transcript
 
-_LINE = re.compile(r"(\d+),? (?:pass|(\d+)(?:->|-)(\d+))")
+_LINE = re.compile(rf"(\d+)(?:,? (?:{PASS}|(\d+)(?:->|-)(\d+)))?")
 _FORMS = or_list(["`red 4 1-5`", "`red 3 pass`"])
 
 
 class TrophyRace(ListRules[TrophyState, TrophyThrow]):
-    KEYWORDS = ("turn", "laps")
+    KEYWORDS = KEYWORDS
 
     def __init__(self, book: Book, tags: Mapping[str, str]) -> None:
         super().__init__(book, tags)
@@ -100,7 +102,11 @@ class TrophyRace(ListRules[TrophyState, TrophyThrow]):
         if match is None:
             raise entry.unreadable(_FORMS)
         die, *leg = (number(digits, entry.offset) for digits in match.groups() if digits)
-        return TrophyThrow(entry.player, die, (leg[0], leg[1]) if leg else None)
+        is_bare = entry.words == match[1]
+        return TrophyThrow(entry.player, die, (leg[0], leg[1]) if leg else None, is_bare)
+
+    def excused(self, fault: Objection) -> Objection:
+        return dice_only(fault)
 
     def event(self, move: TrophyThrow) -> str:
         return f"{move.die} {_use(move)}"

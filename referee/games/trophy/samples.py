@@ -1,9 +1,11 @@
 """Trophy races for `verify` to try. Most are on a short track, where horses meet."""
 
+from collections.abc import Iterator
 from random import Random
 
-from referee.games.sampling import player_tags, samples_from_play
+from referee.games.sampling import Sample, player_tags, samples_from_play
 from referee.games.trophy.book import Book
+from referee.games.trophy.engine import TrophyRace
 
 
 def sample_tags(book: Book, random: Random) -> dict[str, str]:
@@ -15,4 +17,30 @@ def sample_tags(book: Book, random: Random) -> dict[str, str]:
     return tags
 
 
-samples = samples_from_play
+def _crowded(book: Book, random: Random) -> dict[str, str]:
+    return player_tags(book, random) | {"Track": "8", "Laps": "1", "Overtaking": "3"}
+
+
+def samples(book: Book, random: Random) -> Iterator[Sample]:
+    for rules, state, text in samples_from_play(book, random, _crowded):
+        yield rules, state, text
+        if random.random() < 0.2:
+            # A horse that stays where it is, or goes its whole throw whatever is in the way.
+            assert isinstance(rules, TrophyRace)
+            start, die = random.choice([1, *rules.on_track(state)]), random.randint(1, 6)
+            end = random.choice((start, (start + die - 1) % rules.track + 1))
+            yield rules, state, f"{rules.players[state.turn]} {die} {start}-{end}"
+
+
+def aims(book: Book) -> list[str]:
+    return [
+        "game-over",
+        "wrong-turn",
+        "bad-die",
+        "no-piece",
+        "pass-not-allowed",
+        "no-overtaking",
+        "wrong-square",
+        "illegal-move",
+        "win",
+    ]

@@ -1,6 +1,11 @@
 """A position of the trophy race, and a line of its transcript."""
 
-from attrs import frozen
+from typing import Final
+
+from attrs import field, frozen
+
+# The words that start a clause of a position.
+KEYWORDS: Final = ("turn", "laps")
 
 
 @frozen
@@ -15,11 +20,12 @@ class Circuit:
 
 @frozen
 class TrophyThrow:
-    """`leg` is None for a pass."""
+    """`leg` is None for a pass. A bare line gives only its die."""
 
     player: int
     die: int
     leg: tuple[int, int] | None
+    is_bare: bool = field(default=False, eq=False)
 
 
 @frozen

@@ -1,8 +1,10 @@
 """Games of wolf and sheep for `verify` to try."""
 
+from collections.abc import Iterator
+from math import dist
 from random import Random
 
-from referee.games.sampling import samples_from_play
+from referee.games.sampling import Sample, samples_from_play
 from referee.games.wolf.book import Book
 
 
@@ -10,4 +12,19 @@ def sample_tags(book: Book, random: Random) -> dict[str, str]:
     return {"Game": book.id}
 
 
-samples = samples_from_play
+def _cornered(book: Book, random: Random) -> dict[str, str]:
+    """The wolf anywhere, with sheep on most of the squares nearest to him."""
+    naming, grid = book.board.naming(), book.board.grid
+    wolf = random.choice(list(grid.places))
+    nearest = sorted(grid.places, key=lambda cell: dist(grid.places[cell], grid.places[wolf]))
+    flock = grid.rank_mask(0).bit_count()
+    sheep = ",".join(map(naming.name, random.sample(nearest[1 : flock + 3], flock)))
+    return {"FEN": f"{random.choice('WB')}:W{sheep}:B{naming.name(wolf)}"}
+
+
+def samples(book: Book, random: Random) -> Iterator[Sample]:
+    return samples_from_play(book, random, _cornered)
+
+
+def aims(book: Book) -> list[str]:
+    return ["game-over", "wrong-turn", "no-piece", "illegal-move", "wolf-through", "wolf-encircled"]

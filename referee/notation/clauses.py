@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from referee.games.turns import Turns
 from referee.model import limits
 from referee.model.errors import Unreadable
 from referee.model.messages import Message, Words
@@ -16,7 +15,7 @@ def bad_position(message: Words, tag: str = TAG) -> Unreadable:
 
 
 class Clauses:
-    """A clause starts with one of the game's `keywords`. All the rest tells of the `pieces`."""
+    """A clause starts with `over` or one of the game's `keywords`. The rest is the `pieces`."""
 
     def __init__(self, text: str, roster: Roster, keywords: Sequence[str]) -> None:
         self.roster = roster
@@ -27,7 +26,7 @@ class Clauses:
             keyword, _, rest = folded(part).rstrip(".").partition(" ")
             is_number = rest[:1].isdigit() and roster.leading(rest) is None
             names_a_player = is_number and roster.find(keyword) is not None
-            if keyword not in keywords or names_a_player:
+            if keyword not in (*keywords, "over") or names_a_player:
                 pieces.append(part)
             elif keyword in self._clauses:
                 raise bad_position(Message("the position has {word!r} twice", word=keyword))
@@ -67,12 +66,12 @@ class Clauses:
     def turn(self) -> int:
         return self.named(self._clauses["turn"]) if "turn" in self._clauses else 0
 
-    def turns(self) -> Turns:
+    def lost(self) -> tuple[int, ...]:
         listed = self.numbers("lost", 1)
         lost = tuple(listed.get(player, [0])[0] for player in range(len(self.roster)))
         if max(lost) > limits.PLIES:
             raise bad_position(Message("nobody loses over {most:,} turns", most=limits.PLIES))
-        return Turns(self.turn(), lost)
+        return lost
 
 
 def listing(names: Sequence[str], values: Iterable[Iterable[object]]) -> str:
@@ -89,7 +88,6 @@ def turn_clause(names: Sequence[str], turn: int) -> list[str]:
     return [f"turn {names[turn]}"] if turn else []
 
 
-def turns_clauses(names: Sequence[str], turns: Turns) -> list[str]:
-    clauses = turn_clause(names, turns.next)
-    lost = [f"{name} {count}" for name, count in zip(names, turns.lost, strict=True) if count]
-    return [*clauses, f"lost {', '.join(lost)}"] if lost else clauses
+def lost_clause(names: Sequence[str], counts: Sequence[int]) -> list[str]:
+    lost = [f"{name} {count}" for name, count in zip(names, counts, strict=True) if count]
+    return [f"lost {', '.join(lost)}"] if lost else []
