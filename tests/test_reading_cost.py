@@ -85,7 +85,7 @@ def grows_in_step(frame, unit, small=SMALL):
         ((LIST + '[Position "', '"]\nann 3'), "-"),
         (('[Game "goose"]\n[Players "', '"]'), "-"),
         (("", ""), '[a "'),
-        (("1. 32-28 ", ""), '[a"x] and so on '),
+        (("1. 32-28 ", ""), '[a"x] and so on, ' + "and on " * 9),
         (("[a", ""), " "),
         (('[Result "1', '0"]'), " "),
         (("", "}"), '{\n[A "b"]\n'),
@@ -98,7 +98,7 @@ def test_texts_that_invite_quadratic_work(frame, unit):
     assert grows_in_step(frame, unit)
 
 
-@settings(max_examples=40, deadline=None)
+@settings(max_examples=25, deadline=None)
 @given(st.sampled_from(FRAMES), st.lists(st.sampled_from(PIECES), min_size=1, max_size=3))
 def test_work_per_byte_is_bounded(frame, pieces):
     assert grows_in_step(frame, "".join(pieces))

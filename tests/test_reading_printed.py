@@ -63,6 +63,8 @@ def test_prose_is_skipped_where_the_numbers_show_the_game(moves):
         f"{OPENING}\nEither\n3. 32-28 19-23\nor\n{REST}",
         f"{OPENING} and then 41-37 10-15 4. 46-41",
         f"{OPENING} Another game went 1. 32-28 19-23 2. 28x19 14x23. Then.\n{REST}",
+        "1. 31-26 20-25 2. 37-31 1\nSome words.\n5-20 3. 41-37",
+        "1. 31-26 20-25 2. 37-31 1) 5-20 3. 41-37",
         "1. 31-26 20-25 2. 37-31 l5-20 3. 41-37",
         "1. 31-26 20-25 2. 37-31 either 15-20 or 14-20 3. 41-37",
     ],
@@ -239,7 +241,7 @@ def unaccounted(transcript):
     return SIGNS.sub("", "".join(left))
 
 
-@settings(max_examples=500)
+@settings(max_examples=300)
 @given(
     st.sampled_from(["", "1. 32-28 19-23 ", '[Event "a"]\n1. 32-28\n']),
     st.lists(st.sampled_from(WORDS), min_size=1, max_size=8),

@@ -64,7 +64,7 @@ def test_the_library_takes_abbreviated_moves_and_never_guesses():
 def test_a_bare_x_is_the_only_capture():
     text = tagged("1. x 1-6", GameType=40, FEN="W:W32,50:B28,1")
     assert one(text, prove="all").proved_plies == 2
-    assert summary(tagged("1. x", GameType=40)) == [("unreadable", 0)]
+    assert summary("1. 32-28 18-22 2. x") == [("undecided", 2)]
 
 
 def test_a_last_x_in_a_russian_book_is_no_move():

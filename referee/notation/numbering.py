@@ -23,7 +23,9 @@ def read_number(text: str, at: int, line: Line, may_be_move: bool, is_variation:
     if number is None:
         return -1
     # With no mark, or one that may close a variation, only the number that is due is believed.
-    is_marked = number[2] is not None and not is_variation and not may_be_move
+    # Nor is a `1)` that goes back: it lists the alternatives in a remark.
+    is_onward = 2 * int(number[1]) - 2 >= line.slot + len(line.moves)
+    is_marked = number[2] is not None and is_onward and not (is_variation or may_be_move)
     if not (is_marked or _is_due(line, int(number[1]))):
         return -1
     line.add_number(int(number[1]), 0, at)

@@ -101,7 +101,7 @@ class Numbers:
     def _unnumbered_reply(self, at: int, ply: int) -> int:
         """The move just before the next number, if the prose quotes none or has ended."""
         places = self._places(ply + 1, at)
-        if len(places) != 1:
+        if len(places) != 1 or self._text[at].isdigit():
             return -1
         move = _LAST_MOVE.search(self._text, max(at + 1, places[0] - _WINDOW), places[0])
         if move is None:

@@ -84,9 +84,8 @@ def skip_space_backward(text: str, start: i64, end: i64) -> i64:
 
 
 def line_start(text: str, at: i64) -> i64:
-    while at > 0 and ord(text[at - 1]) not in (LINE_FEED, RETURN):
-        at -= 1
-    return at
+    feed = text.rfind("\n", 0, at)
+    return max(feed, text.rfind("\r", feed + 1, at)) + 1
 
 
 def line_end(text: str, at: i64, stop: i64) -> i64:

@@ -8,7 +8,6 @@ from referee.games.draughts.matching import fitting, is_step
 from referee.games.draughts.spelling import names, spell_all
 from referee.games.draughts.state import SIDES
 from referee.games.protocol import Ending, Foul
-from referee.model.errors import GarbledMove
 from referee.model.messages import Message, Plural, Words, and_list, one_of, side_name
 from referee.notation.written import Written, code_name, codes_named
 from referee.rules.geometry import Naming
@@ -16,7 +15,7 @@ from referee.rules.geometry import Naming
 
 def diagnose(board: Board, naming: Naming, written: Written, end: Ending | None) -> Foul:
     if written.is_bare_capture:
-        raise GarbledMove("syntax", Message("a bare x is the only capture, but here there is none"))
+        return Foul("illegal-move", Message("a bare x is the only capture, but here there is none"))
     if end is not None:
         return Foul("game-over", Message("the game was already over: {detail}", detail=end.detail))
     foul = _foul(board, naming, written)

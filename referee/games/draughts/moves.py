@@ -121,6 +121,19 @@ class DraughtsMoves(PdnMoves):
         note = Message("this variation goes on from the move before it, and does not replace it")
         return Objection(Severity.NOTE, "notation", note, offset=self.line.offset)
 
+    def excused(self, fault: Objection, index: int) -> Objection:
+        """A bare `x` with no capture names no move at all, so it shows no foul."""
+        ply = fault.ply
+        if ply is None or not ply.move.is_bare_capture:
+            return super().excused(fault, index)
+        return Objection(
+            Severity.ERROR,
+            "illegible-move",
+            fault.message,
+            offset=ply.offset,
+            ply_number=ply.number,
+        )
+
     def is_out_of_turn(self, ply: Ply, rule: str) -> bool:
         if ply.move.is_abbreviated:
             return self._is_the_opponents(ply.before, ply.move)
