@@ -14,6 +14,7 @@ from referee.judging.settings import Settings
 from referee.judging.tally import Tally
 from referee.log.origin import Piece
 from referee.log.rows import Rows
+from referee.model.language import current_language, in_language
 from referee.model.verdict import Verdict
 from referee.notation.records import Fields, Record
 from referee.notation.transcript import Transcript
@@ -47,6 +48,7 @@ class Job(Generic[Result]):
     task: Task[Result]
     settings: Settings
     is_logged: bool
+    language: str = Factory(current_language)
 
 
 @define
@@ -68,7 +70,8 @@ def pack(chunk: Sequence[Piece]) -> Packed:
 
 
 def work_on_packed(job: Job[Result], packed: Packed) -> Batch[Result]:
-    return _work(job, ((f, prefix, [Record(*r) for r in rs]) for f, prefix, rs in packed))
+    with in_language(job.language):
+        return _work(job, ((f, prefix, [Record(*r) for r in rs]) for f, prefix, rs in packed))
 
 
 def work_on(job: Job[Result], chunk: Sequence[Piece]) -> Batch[Result]:

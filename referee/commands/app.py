@@ -1,7 +1,7 @@
 """Puts the commands together."""
 
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -10,6 +10,7 @@ from referee.commands.adjudicate import adjudicate
 from referee.commands.check import check
 from referee.commands.compare import compare
 from referee.commands.export import export
+from referee.commands.language import Lang
 from referee.commands.moves import moves, perft
 from referee.commands.repair import repair
 from referee.commands.rules import rules
@@ -52,11 +53,20 @@ def _print_version(is_asked: bool) -> None:
 
 @app.callback()
 def _options(
+    context: typer.Context,
     version: Annotated[
         bool,
         typer.Option(
             "--version", callback=_print_version, is_eager=True, help="Show the version and build."
         ),
     ] = False,
+    lang: Lang = None,
 ) -> None:
-    pass
+    # Given before the command, it is that command's default.
+    if lang is not None:
+        context.default_map = _with_language(context.command, lang)
+
+
+def _with_language(command: object, lang: str) -> dict[str, Any]:
+    below = getattr(command, "commands", {})
+    return {"lang": lang} | {name: _with_language(each, lang) for name, each in below.items()}

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import IO, Annotated, Any, Literal, ParamSpec
+from typing import IO, Annotated, Any, Literal, ParamSpec, cast
 
 import typer
 
@@ -22,6 +22,7 @@ from referee.commands import (
     UNJUDGED,
     USAGE_ERROR,
 )
+from referee.commands.language import add_language_option, chosen_language
 from referee.judging.detection import Prefix
 from referee.judging.judge import judge
 from referee.judging.judgement import Judgement
@@ -30,6 +31,7 @@ from referee.judging.tally import Tally
 from referee.log.database import default_path, named_path
 from referee.model.errors import LogError, RefereeError, Unreadable
 from referee.model.kinds import Severity, Status
+from referee.model.language import in_language
 from referee.notation.transcript import Transcript
 from referee.report.terminal import safe
 from referee.rules.book import parse_options
@@ -78,12 +80,14 @@ def say(message: object) -> None:
 
 
 def command(run: Callable[Arguments, int | None]) -> Callable[Arguments, None]:
-    """Turns what a command returns or raises into one line and an exit code."""
+    """Turns what a command returns or raises into one line and an exit code, and adds --lang."""
 
     @functools.wraps(run)
     def guarded(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
+        lang = cast(str | None, kwargs.pop("lang", None))
         try:
-            code = run(*args, **kwargs) or 0
+            with in_language(chosen_language(lang)):
+                code = run(*args, **kwargs) or 0
         except (RefereeError, Unreadable) as error:
             say(error)
             code = USAGE_ERROR
@@ -101,6 +105,7 @@ def command(run: Callable[Arguments, int | None]) -> Callable[Arguments, None]:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         raise typer.Exit(code)
 
+    add_language_option(guarded, run)
     return guarded
 
 

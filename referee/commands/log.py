@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
+from attrs import evolve
 
 from referee.batch.sources import Inputs
 from referee.commands import common, selectors
@@ -139,6 +140,8 @@ def show(
             logged = judgement.verdict()
         # Today's engine draws the board only if it still finds the same.
         is_same = judgement is not None and judgement.findings() == logged.findings
+        if judgement is not None and is_same:
+            logged = evolve(logged, findings=judgement.findings())  # These can be translated.
         out.write(formats.rendered(style, logged, record, judgement if is_same else None))
 
 

@@ -8,7 +8,7 @@ from attrs import frozen
 
 from referee.games.account import Ply, Replay
 from referee.games.protocol import AnyRules
-from referee.games.scene import Piece, scene_of
+from referee.games.scene import KING, Piece, scene_of
 from referee.model.errors import Unreadable
 from referee.model.kinds import SetUpKind
 from referee.model.messages import Message, Moment, Series, Words, and_list, side_name
@@ -108,4 +108,4 @@ def _changes(rules: AnyRules, gone: list[Piece], new: list[Piece]) -> Words:
 
 def _squares(pieces: list[Piece], owner: int) -> list[str]:
     own = sorted((p for p in pieces if p.owner == owner), key=lambda p: (len(p.square), p.square))
-    return [f"K{piece.square}" if piece.is_king else piece.square for piece in own]
+    return [f"K{piece.square}" if piece.figure == KING else piece.square for piece in own]

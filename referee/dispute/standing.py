@@ -10,12 +10,16 @@ from referee.games.account import Objection, Ply, Replay
 from referee.games.replay import replay_from
 from referee.games.sequence import Setup
 from referee.model.kinds import Fate, OpponentsChoice
+from referee.model.messages import Message
 from referee.rules.book import Remedy, RuleBook
 
+# Its texts are cited like a book's, and are messages only so that they reach the catalogues.
 HOUSE_REMEDY = Remedy(
     kind="taken-back",
-    statement="The sources give no remedy. The game goes back to the position before the move.",
-    source="House ruling",
+    statement=str(
+        Message("The sources give no remedy. The game goes back to the position before the move.")
+    ),
+    source=str(Message("House ruling")),
 )
 PLAYED_PAST = (Fate.STANDS, Fate.PUT_RIGHT)
 

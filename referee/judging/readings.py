@@ -23,7 +23,9 @@ def weigh_readings(
     """The violation with its `legal_under`, or an error if it rests on an unconfirmed fact."""
     labels, unconfirmed = [], []
     for option, label, other in book.other_readings():
-        is_hopeful = may_reach(transcript, other, violation.ply and violation.ply.number)
+        is_hopeful = may_reach(
+            transcript, other, None if violation.ply is None else violation.ply.number
+        )
         replay = attempt(transcript, other, seconds) if is_hopeful else None
         if replay is None:
             continue

@@ -17,6 +17,7 @@ from referee.log.database import Log
 from referee.log.rulings import fetch_ruling, write_ruling
 from referee.model.errors import RefereeError
 from referee.model.kinds import Prove
+from referee.model.language import ENGLISH, in_language
 from referee.model.messages import Citation, Message, Moment, Plural, Series
 from referee.model.numbering import Numbering
 from referee.model.ruling import Irregularity, Ruling, SheetRow
@@ -37,7 +38,9 @@ class Reopened(NamedTuple):
 
 def keep_ruling(log: Log, case: Adjudication) -> int:
     """Gives the ruling's id. The same ruling on the same text is kept once."""
-    judgement, ruling = case.judgement, ruling_of(case)
+    with in_language(ENGLISH):
+        judgement, ruling = case.judgement, ruling_of(case)
+        ruled = ruling.to_dict()
     findings = [*ruling.verdict.findings, *(item.finding for item in ruling.irregularities)]
     numbering, book = ruling.verdict.numbering, judgement.book
     details = {
@@ -48,7 +51,7 @@ def keep_ruling(log: Log, case: Adjudication) -> int:
     }
     # The game is fixed, since the file from which it may have been detected is not kept.
     settings = judgement.settings if book is None else judgement.settings.under(book)
-    return write_ruling(log, judgement.record, settings, ruling.to_dict(), ruling.arbiter, details)
+    return write_ruling(log, judgement.record, settings, ruled, ruling.arbiter, details)
 
 
 def reopen_ruling(log: Log, ruling_id: int) -> Reopened:

@@ -1,12 +1,15 @@
 """Words for people, kept as a template and its arguments until they are shown.
 
 A template is a literal, so that it can be extracted and translated. Whatever comes from a
-transcript is an argument. `str()` gives the English.
+transcript is an argument. `str()` gives the English, and `shown` the reader's language.
 """
 
 from collections.abc import Iterable, Sequence
+from string import Formatter
 
 from attrs import frozen
+
+from referee.model.language import ENGLISH, THOUSANDS, current_language, translations
 
 
 @frozen(init=False)
@@ -76,7 +79,35 @@ Words = Message | Plural | Citation | Series | Moment
 
 def shown(words: object) -> str:
     """The words as the reader is to see them. Reports call this; the log keeps `str(words)`."""
+    language = current_language()
+    if language == ENGLISH:
+        return str(words)
+    translated = translations(language)
+    match words:
+        case Message():
+            arguments = {
+                name: shown(v) if isinstance(v, Words) else v for name, v in words.arguments
+            }
+            return _Filler(language).vformat(translated.gettext(words.template), (), arguments)
+        case Plural():
+            template = translated.ngettext(words.one, words.many, words.count)
+            return template.format(count=_Filler(language).format_field(words.count, ","))
+        case Citation():
+            return translated.gettext(words.text) if words.text else ""
+        case Series():
+            return words.separator.join(map(shown, words.parts))
+        case Moment():
+            return shown(words.plain())
     return str(words)
+
+
+class _Filler(Formatter):
+    def __init__(self, language: str) -> None:
+        self.thousands = THOUSANDS[language]
+
+    def format_field(self, value: object, format_spec: str) -> str:
+        text = format(value, format_spec)
+        return text.replace(",", self.thousands) if format_spec == "," else text
 
 
 def game_count(count: int) -> Plural:

@@ -8,7 +8,7 @@ from attrs.converters import optional
 from attrs.filters import exclude
 
 from referee.model.kinds import GameSource, Kind, OutcomeKind, ProofResult, Scope, Severity, Status
-from referee.model.messages import Words
+from referee.model.messages import Words, shown
 from referee.model.numbering import Numbering
 
 
@@ -51,7 +51,8 @@ class Finding:
     words: Words | None = field(default=None, eq=False, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self, filter=exclude("words"), value_serializer=_as_json)
+        fields = asdict(self, filter=exclude("words"), value_serializer=_as_json)
+        return fields | {"message": shown(self.words or self.message)}
 
 
 @frozen(kw_only=True)

@@ -8,9 +8,11 @@ from pathlib import Path
 
 from referee.judging.judgement import Judgement
 from referee.model.kinds import Severity, Status
+from referee.model.language import current_language
 from referee.model.messages import Message, shown
 from referee.model.verdict import Verdict
 from referee.notation.records import Record
+from referee.report.page_words import catalogue_element
 from referee.report.positions import View
 from referee.report.scripts import bundle
 from referee.report.views import game_view
@@ -29,11 +31,11 @@ def page_opening(title: str, script: str, may_fetch: bool = False, style: str = 
     if may_fetch:
         policy += "; connect-src 'self'"
     return (
-        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        f'<!doctype html>\n<html lang="{current_language()}">\n<head>\n<meta charset="utf-8">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f'<link rel="icon" href="data:,">\n<title>{html.escape(title)}</title>\n'
-        f"<style>{style}</style>\n</head>\n<body>\n"
+        f"<style>{style}</style>\n</head>\n<body>\n{catalogue_element(current_language())}"
     )
 
 

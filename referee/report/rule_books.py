@@ -5,49 +5,58 @@ from typing import Any
 
 from attrs import asdict, fields_dict
 
+from referee.model.kinds import Form
+from referee.model.messages import Citation, Message, shown
 from referee.report.terminal import columns, safe
 from referee.rules.book import Option, Rule, RuleBook
 
 
 def games_text(books: list[RuleBook]) -> str:
+    forms = {Form.PDN: "PDN", Form.MOVE_LIST: shown(Message("move list"))}
+    heading = (
+        "id",
+        shown(Message("name")),
+        shown(Message("written as")),
+        "GameType",
+        shown(Message("options")),
+    )
     rows = [
-        (
-            book.id,
-            book.name,
-            book.FORM,
-            book.game_type,
-            ", ".join(book.options),
-        )
+        (book.id, _cited(book.name), forms[book.FORM], book.game_type, ", ".join(book.options))
         for book in books
     ]
-    table = columns([("id", "name", "written as", "GameType", "options"), *rows])
-    return f"{table}\n`referee rules GAME` gives one game's rules, sources and options.\n"
+    hint = Message("`referee rules GAME` gives one game's rules, sources and options.")
+    return f"{columns([heading, *rows])}\n{shown(hint)}\n"
 
 
 def book_text(book: RuleBook) -> str:
-    lines = [f"{book.name} ({book.id})", f"Source: {book.source}"]
-    if aliases := book.aliases:
-        lines.append(f"Also called: {', '.join(aliases)}")
-    lines += ["", "Rules"]
+    lines = [
+        f"{_cited(book.name)} ({book.id})",
+        shown(Message("Source: {source}", source=Citation(book.source))),
+    ]
+    if book.aliases:
+        lines.append(shown(Message("Also called: {names}", names=", ".join(book.aliases))))
+    lines += ["", shown(Message("Rules"))]
     for rule in book.rules.values():
-        lines += _entry(rule.id, rule)
-    if remedy := book.remedy:
-        lines += _entry(
-            "remedy", Rule(id="remedy", statement=remedy.statement, source=remedy.source)
-        )
+        lines += _entry(rule.id, rule.statement, rule.source, rule.confirmed)
+    if book.remedy is not None:
+        lines += _entry("remedy", book.remedy.statement, book.remedy.source, True)
     if book.options:
-        lines += ["", "Options (* is in force)"]
+        lines += ["", shown(Message("Options (* is in force)"))]
     for key, option in book.options.items():
         values = "|".join(f"{v}*" if v == book.chosen[key] else v for v in option.values)
-        lines += _entry(f"{key}={values}", option)
+        lines += _entry(f"{key}={values}", option.statement, option.source, option.confirmed)
     return "\n".join(map(safe, lines)) + "\n"
 
 
-def _entry(title: str, entry: Rule | Option) -> list[str]:
+def _entry(title: str, statement: str, source: str, is_confirmed: bool) -> list[str]:
     indent = " " * 6
-    doubt = "" if entry.confirmed else " (unconfirmed)"
-    statement = textwrap.wrap(entry.statement, 96, initial_indent=indent, subsequent_indent=indent)
-    return [f"  {title}  [{entry.source}]{doubt}", *statement]
+    doubt = "" if is_confirmed else f" ({shown(Message('unconfirmed'))})"
+    lines = textwrap.wrap(_cited(statement), 96, initial_indent=indent, subsequent_indent=indent)
+    return [f"  {title}  [{_cited(source)}]{doubt}", *lines]
+
+
+def _cited(text: str) -> str:
+    return shown(Citation(text))
 
 
 def book_json(book: RuleBook) -> dict[str, Any]:
@@ -57,7 +66,9 @@ def book_json(book: RuleBook) -> dict[str, Any]:
         "source": book.source,
         "game_type": book.game_type,
         "rules": [
-            {key: getattr(rule, key) for key in fields_dict(Rule)} for rule in book.rules.values()
+            {key: getattr(rule, key) for key in fields_dict(Rule)}
+            | {"statement": _cited(rule.statement)}
+            for rule in book.rules.values()
         ],
         "options": [_option_json(o, book.chosen[key]) for key, o in book.options.items()],
     }
@@ -65,4 +76,8 @@ def book_json(book: RuleBook) -> dict[str, Any]:
 
 def _option_json(option: Option, in_force: str) -> dict[str, Any]:
     tables = {"since": dict(option.since), "default_when": dict(option.default_when)}
-    return asdict(option, recurse=False) | tables | {"in_force": in_force}
+    return (
+        asdict(option, recurse=False)
+        | tables
+        | {"statement": _cited(option.statement), "in_force": in_force}
+    )
