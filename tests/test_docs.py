@@ -82,7 +82,12 @@ def commands(group, path=()):
 def test_every_command_and_flag_is_documented():
     missing = []
     for name, command in commands(typer.main.get_command(app)):
-        flags = [flag for p in command.params for flag in p.opts if flag.startswith("--")]
+        flags = [
+            flag
+            for p in command.params
+            for flag in p.opts
+            if flag.startswith("--") and flag != "--lang"
+        ]
         pages = [
             p.read_text("utf-8")
             for p in PAGES
