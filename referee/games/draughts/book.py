@@ -113,6 +113,9 @@ class DrawRule(Rule):
         require(self.plies is not None, "plies", "is missing")
         require_between(self.plies or 0, 0, 10_000, "plies")
         _require_range(self.total, "total")
+        is_king_each = self.against_lone_king == StrongerSide(pieces=(1, 1), kings=1)
+        problem = "needs `against_lone_king = { pieces = [1, 1], kings = 1 }`"
+        require(is_king_each or not self.unless_capture, "unless_capture", problem)
         if self.against_lone_king is None:
             for key in ("long_diagonal", "own_moves", "unless_winning"):
                 require(not getattr(self, key), key, "needs `against_lone_king`")
