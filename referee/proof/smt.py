@@ -132,7 +132,9 @@ class Theory:
         self.shared.append(line)
         self.lines.append(str(line))
 
-    def board(self, naming: Naming) -> None:
+    def board(self, naming: Naming, is_searched: bool = False) -> None:
+        """Z3 evaluates one form of `without` faster, and searches the other far faster."""
+        rest = "(bvand a (bvnot b))" if is_searched else "(bvxor a (bvand a b))"
         grid = naming.grid
         self.naming, self.width = naming, grid.size
         self.share("; A set of squares has one bit a square. go-X moves each square one step.")
@@ -148,7 +150,7 @@ class Theory:
                 for way, point in enumerate(_COMPASS)
             ),
             Definition("meets", BOOL, f"(not (= (bvand a b) {NOWHERE}))", two),
-            Definition("without", SQUARES, "(bvxor a (bvand a b))", two),
+            Definition("without", SQUARES, rest, two),
             Definition("but-first", SQUARES, lowest_gone, one),
         ):
             self.share(definition)
