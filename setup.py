@@ -35,6 +35,7 @@ COMPILED = [
         )
     ),
     "referee/games/pdn_moves.py",
+    *(f"referee/report/{name}.py" for name in ("paragraph", "pdn", "pdn_movetext", "pdn_tags")),
     "referee/games/replay.py",
     "referee/games/retracing.py",
     "referee/games/search.py",
@@ -52,6 +53,7 @@ COMPILED = [
             "lexicon",
             "numbering",
             "pdn",
+            "quoting",
             "records",
             "results",
             "remarks",

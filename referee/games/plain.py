@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from hashlib import blake2b
-from typing import Any, Generic
+from typing import Any, Generic, Self
 
 from attrs import astuple
 
@@ -47,6 +47,9 @@ class PlainRules(ABC, Generic[State, Move]):
 
     def tags(self) -> Mapping[str, str]:
         return {}
+
+    def in_notation(self, is_algebraic: bool) -> Self:
+        return self
 
     def first_slot(self, state: State) -> int:
         return 0

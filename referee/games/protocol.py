@@ -157,6 +157,9 @@ class Rules(Protocol[State, Move]):
     def tags(self) -> Mapping[str, str]:
         """The tags, beside the game's name, by which a reader sets up these same rules."""
 
+    def in_notation(self, is_algebraic: bool) -> "Rules[State, Move]":
+        """The same rules with the squares lettered or numbered, if the game can be written so."""
+
     def first_slot(self, state: State) -> int:
         """1 if a score sheet that starts from this state begins in its second column, else 0."""
 

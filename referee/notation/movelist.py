@@ -1,6 +1,7 @@
 """Move lists: one event a line, `[N.] PLAYER EVENT`."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from referee.model import limits
@@ -96,6 +97,10 @@ def read_comments(header: Header) -> list[tuple[int, str]]:
     """Each comment among the lines, with its offset."""
     found = _HIDDEN.finditer(header.text[header.body :])
     return [(header.body + m.start(), m[0]) for m in found if m[0].lstrip()[0] in "#%{"]
+
+
+def without_comments(body: str, is_kept: Callable[[str], bool]) -> str:
+    return _HIDDEN.sub(lambda match: match[0] if is_kept(match[0]) else _blanked(match), body)
 
 
 def read_entry(line: str, roster: Roster, offset: int = 0) -> Entry | None:

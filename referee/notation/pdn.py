@@ -111,7 +111,8 @@ class Movetext:
             return self._annotate(at, line_end(text, at, len(text)))
         is_apart = at == 0 or not (text[at - 1].isalnum() or text[at - 1] in "!?")
         if char == "*" and not is_apart:
-            return at + 1 if skip_comments(text, at + 1, len(text)) < len(text) else self._end(at)
+            is_last = skip_comments(text, at + 1, len(text)) >= len(text)
+            return self._end(at) if is_last else self._annotate(at, at + 1)
         if result_end(text, at, len(text)) >= 0:
             return self._end(at)
         if char.isalnum():
@@ -253,7 +254,7 @@ class Movetext:
             after = skip_prose(text, prose, len(text))
             if after < len(text) and text[after] not in "{(":
                 if result == "*" and after == prose:
-                    return end  # The mark of a forced move.
+                    return self._annotate(at, end)  # The mark of a forced move.
                 message = Message("moves follow the result {result}", result=result)
                 raise Unreadable("syntax", message, after)
             if prose < after:

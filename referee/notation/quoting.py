@@ -1,8 +1,9 @@
 """Users' text as tags and comments, written so that the reader gives the same text back."""
 
 import re
-from typing import Final
+from typing import Final, Literal
 
+from referee.model.messages import Words, shown
 from referee.notation.lexicon import COLOUR_CODE
 
 # What could steer a terminal or reorder text. Tabs, form feeds and line separators only part words.
@@ -28,3 +29,12 @@ def tag_line(name: str, value: str) -> str:
 def comment(words: str) -> str:
     """The words in braces, on one line. Comments do not nest, so their own braces turn round."""
     return "{" + " ".join(harmless(words).replace("{", "(").replace("}", ")").split()) + "}"
+
+
+def own_remark(label: Literal["repair", "referee"], words: Words) -> str:
+    """A comment on what referee has changed, or cannot know. Its label is never translated."""
+    return comment(f"{label}: {shown(words)}")
+
+
+def is_own_remark(text: str) -> bool:
+    return text.startswith(("{repair: ", "{referee: "))

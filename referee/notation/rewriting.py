@@ -1,6 +1,7 @@
 """A game as PDN text that can be edited, whatever it was read from."""
 
 from referee.notation.lexicon import MOVE, with_digit_three
+from referee.notation.quoting import tag_line
 from referee.notation.transcript import Transcript
 from referee.notation.written import Line
 
@@ -15,7 +16,7 @@ def editable_text(transcript: Transcript) -> str:
         text = _respelled(text, transcript.parsed.main, transcript.from_zero is not None)
     if not header.is_json:
         return text
-    tags = [f'[{name} "{_escaped(value)}"]' for name, value in transcript.tags.items()]
+    tags = [tag_line(name, value) for name, value in transcript.tags.items()]
     lines = [line.strip() for line in text[header.body :].splitlines() if line.strip()]
     return "\n".join([*tags, "", *lines]).strip()
 
@@ -32,7 +33,3 @@ def _respelled(text: str, main: Line, is_renumbered: bool) -> str:
         pieces += [text[at : move.offset], str(move) if is_renumbered else match[0]]
         at = match.end()
     return "".join([*pieces, text[at:]])
-
-
-def _escaped(value: str) -> str:
-    return " ".join(value.splitlines()).replace("\\", "\\\\").replace('"', '\\"')

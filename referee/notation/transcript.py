@@ -41,6 +41,13 @@ class Transcript:
         other.from_zero = numbering
         return other
 
+    def with_annotations(self) -> "Transcript":
+        if self._annotated:
+            return self
+        other = Transcript(self.record, annotated=True)
+        other.from_zero = self.from_zero
+        return other
+
     def is_empty(self) -> bool:
         """Is there no tag, no move and no set-up, and so nothing that could be called legal?"""
         if self.tags:

@@ -14,7 +14,7 @@ from referee.model.kinds import Form, Prove, Status
 from referee.model.verdict import Outcome
 from referee.play.course import Course
 from referee.play.texts import Played, plain_transcript, played_in
-from referee.report.pdn import exported
+from referee.report.pdn import PdnStyle, exported
 from referee.rules.book import RuleBook, date_of, parse_options
 
 _DEFAULT_PLAYERS = "red, blue"
@@ -165,7 +165,7 @@ class Game:
         if judgement.status is not Status.LEGAL:
             cause = next(f for f in judgement.findings() if f.severity.is_fault)
             raise RefereeError(f"this game cannot be written down: {cause.message}")
-        return exported(judgement).rstrip() + "\n"
+        return exported(judgement, PdnStyle(captures="full")).rstrip() + "\n"
 
     def copy(self) -> "Game":
         game = Game.__new__(type(self))

@@ -8,8 +8,8 @@ from referee.games.replay import reach
 from referee.judging.judgement import Judgement
 from referee.model.errors import AmbiguousMove, IllegalMove, RefereeError
 from referee.model.kinds import Severity
+from referee.notation.quoting import tag_line
 from referee.play.course import spelled_in_order
-from referee.report.pdn import tag_line
 from referee.rules.book import RuleBook
 
 

@@ -10,7 +10,7 @@ from referee.rules.geometry import CORNERS, Grid, Naming, grid, naming
 Corner = Literal["near-left", "near-right", "far-left", "far-right"]
 # Files are named a to l, and a square's number has two digits.
 _LONGEST_SIDE: Final = 12
-_MOST_NUMBERED: Final = 99
+MOST_NUMBERED: Final = 99
 _MOST_SQUARES: Final = 120
 
 
@@ -28,7 +28,7 @@ class BoardShape:
         require_between(self.files, 4, _LONGEST_SIDE, "files")
         require_between(self.ranks, 4, _LONGEST_SIDE, "ranks")
         count = len(self.grid.places)
-        most = _MOST_NUMBERED if self.notation == "numeric" else _MOST_SQUARES
+        most = MOST_NUMBERED if self.notation == "numeric" else _MOST_SQUARES
         problem = f"gives {count} squares, and {self.notation} notation has room for {most}"
         require(count <= most, "squares", problem)
 

@@ -22,6 +22,7 @@ from referee.model.kinds import OutcomeKind
 from referee.model.messages import Message, side_name
 from referee.notation.fen import parse_fen
 from referee.notation.written import Written
+from referee.rules.board import MOST_NUMBERED
 from referee.rules.geometry import Naming
 
 _MOST_PARSED: Final = 20_000
@@ -163,6 +164,11 @@ class Draughts:
         corner = (names.square_a1 if names.algebraic else names.square_one) ^ 3 * self.opener
         notation = f"{'A' if names.algebraic else 'N'}{corner},{int(grid.squares == 'light')}"
         return {"GameType": f"{number},{'WB'[self.opener]},{grid.files},{grid.ranks},{notation}"}
+
+    def in_notation(self, is_algebraic: bool) -> "Draughts":
+        if not is_algebraic and len(self.naming.codes) > MOST_NUMBERED:
+            return self
+        return draughts(self.book, self.book.board.naming(is_algebraic), self.opener)
 
     def first_slot(self, state: State) -> int:
         return 0 if state.turn == self.opener else 1
