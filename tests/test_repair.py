@@ -2,10 +2,12 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from helpers import LEGAL, TRANSCRIPTS, judged, lines_of, one, run, tagged, write
+from calling import call
+from helpers import LEGAL, TRANSCRIPTS, judged, lines_of, one, tagged, verdicts, write
 from playing import play
 
-from referee.dispute.repair import find_repairs
+from referee.dispute.repair import find_repairs, only_repair
+from referee.model.deadline import OutOfTime, time_limit
 
 MOVES = play("international", Random(4), 60).moves
 
@@ -15,7 +17,7 @@ def numbered(moves):
     return tagged(" ".join(words), GameType=20)
 
 
-def repairs(text, seconds=120):
+def repairs(text, seconds=30):
     return find_repairs(judged(text, prove="none"), seconds, 1000)
 
 
@@ -29,7 +31,7 @@ def changed(changes):
 
 def test_a_slip_long_before_the_failure():
     found = repairs((TRANSCRIPTS / "international-slip.pdn").read_text())
-    assert found.judgement.findings()[0].ply == 11
+    assert found.verdict.findings[0].ply == 11
     assert (edits(found.repairs[0]), found.repairs[0].slips) == (
         [(5, "31-26", "31-27")],
         ("one digit",),
@@ -79,7 +81,7 @@ def test_whether_the_repair_is_the_only_one():
 
 
 def test_running_out_of_time_is_told():
-    done = run("repair", write("g.pdn", numbered(changed({30: "99-98"}))), "--timeout", 0)
+    done = call("repair", write("g.pdn", numbered(changed({30: "99-98"}))), "--timeout", 0)
     assert (done.returncode, "ran out of time" in done.stdout) == (1, True)
 
 
@@ -109,9 +111,51 @@ def test_other_games_and_results(text, edit):
 
 def test_the_command_writes_the_repaired_game_and_leaves_the_input():
     text = LEGAL.replace("19-23", "19-28")
-    done = run("repair", write("g.pdn", text), "--format", "jsonl", "--output", "fixed.pdn")
+    done = call("repair", write("g.pdn", text), "--format", "jsonl", "--output", "fixed.pdn")
     assert lines_of(done)[0]["repairs"][0]["edits"] == [{"ply": 2, "was": "19-28", "now": "19-23"}]
     assert "19-23 {repair: was 19-28}" in Path("fixed.pdn").read_text()
-    assert (done.returncode, run("check", "fixed.pdn").returncode) == (0, 0)
+    assert (done.returncode, call("check", "fixed.pdn").returncode) == (0, 0)
     assert Path("g.pdn").read_text() == text
-    assert "nothing to repair" in run("repair", "fixed.pdn").stdout
+    assert "nothing to repair" in call("repair", "fixed.pdn").stdout
+
+
+def test_a_real_foul_is_told_from_a_slip():
+    done = call("repair", TRANSCRIPTS / "international-disputed.pdn")
+    assert (done.returncode, "so it was really played" in done.stdout) == (1, True)
+
+
+def test_the_search_gives_up_by_itself_on_a_record_that_is_beyond_repair():
+    found = repairs(numbered([*MOVES[:30], *reversed(MOVES[30:])]), seconds=10)
+    assert (found.repairs, found.timed_out) == ((), False)
+
+
+def test_the_time_limit_holds_inside_the_capture_search():
+    rules = judged(tagged("", GameType=40)).rules
+    maze = rules.start("W:WK46,K50:B7-10,12,14,17-20,27-30,32,34,37-40")
+    with time_limit(0), pytest.raises(OutOfTime):
+        rules.legal_moves(maze)
+
+
+def test_places_are_moves_and_not_plies():
+    done = call("repair", TRANSCRIPTS / "international-slip.pdn")
+    assert "move 3, White: 31-26 should be 31-27 (one digit)" in done.stdout
+
+
+def test_only_the_only_repair_is_applied():
+    repaired = only_repair(judged(tagged("28-22", GameType=20, FEN="W:W28:B23")))
+    assert (repaired.status, "28x19 {repair: was 28-22}" in repaired.record.text) == ("legal", True)
+    assert only_repair(judged(tagged("32-29", GameType=20))) is None
+    assert only_repair(judged(tagged("28x19 0-2", GameType=20, FEN="W:W28:B23"))).result() == "2-0"
+
+
+def test_a_whole_file_is_repaired_and_no_game_is_lost():
+    foul = (TRANSCRIPTS / "international-disputed.pdn").read_text().strip()
+    write("all.pdn", "\n".join([LEGAL, LEGAL.replace("19-23", "19-28"), foul]))
+    done = call("repair", "all.pdn", "--output", "fixed.pdn")
+    assert (done.returncode, "3 games: 1 legal as written" in done.stdout) == (1, True)
+    fixed = Path("fixed.pdn").read_text()
+    assert [v.status for v in verdicts(fixed, prove="none")] == ["legal", "legal", "illegal"]
+    assert foul in fixed
+    lines = lines_of(call("repair", "all.pdn", "--format", "jsonl"))
+    assert [bool(line["repairs"]) for line in lines] == [False, True, False]
+    assert call("repair", "all.pdn", "--index", 2).returncode == 0

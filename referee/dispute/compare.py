@@ -14,7 +14,7 @@ from referee.judging.places import Numbering
 from referee.judging.results import recorded_winner
 from referee.model.comparison import Comparison, Difference
 from referee.model.kinds import Status
-from referee.model.messages import Message, Words
+from referee.model.messages import Message, Words, shown
 from referee.notation.quoting import comment, tag_line
 from referee.notation.results import SAYS_NOTHING
 
@@ -56,7 +56,15 @@ def compare_sheets(first: Judgement, second: Judgement, seconds: float = SECONDS
         tags["Result"] = recorded[taken]
     if any(recorded.values()) and (taken is None or _result_difference(a, b, (), None)):
         lines.append(
-            comment(f"result: sheet A has {recorded['a'] or '*'}, sheet B {recorded['b'] or '*'}")
+            comment(
+                shown(
+                    Message(
+                        "result: sheet A has {a}, and sheet B {b}",
+                        a=recorded["a"] or "*",
+                        b=recorded["b"] or "*",
+                    )
+                )
+            )
         )
     merged = _judged(a, tags, lines)
     differences = (*comparison.differences, *_result_difference(a, b, legal, taken))
@@ -140,10 +148,16 @@ def _annotated(merge: Merge) -> Iterator[str]:
         if _differs(row, step):
             for side, entry in zip(SIDES, row, strict=True):
                 if step.sides != (side,):
-                    doubt = ", which is legal too" if side in merge.legal_sides(index) else ""
-                    has = _text(entry) or "no move here"
-                    words.append(comment(f"sheet {side.upper()} has {has}{doubt}"))
+                    is_legal = side in merge.legal_sides(index)
+                    words.append(comment(shown(_has(side.upper(), _text(entry), is_legal))))
         yield " ".join(words)
+
+
+def _has(sheet: str, move: str | None, is_legal: bool) -> Words:
+    words = Message("sheet {sheet} has {move}", sheet=sheet, move=move)
+    if move is None:
+        words = Message("sheet {sheet} has no move here", sheet=sheet)
+    return Message("{reading}, which is legal too", reading=words) if is_legal else words
 
 
 def _failure(merge: Merge, numbering: Numbering) -> Words:

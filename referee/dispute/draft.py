@@ -1,7 +1,6 @@
 """A game's text as the search needs it, and what corrections make of that text."""
 
 import re
-import time
 from abc import ABC, abstractmethod
 from bisect import bisect_left
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 from attrs import evolve
 
 from referee.dispute import slips
-from referee.dispute.search import Change, Correction, cost
+from referee.dispute.search import Change, Correction, Corrections, changes_of, cost
 from referee.dispute.written_game import WrittenGame
 from referee.games.account import Replay
 from referee.games.pdn_moves import renamed, shortest_form
@@ -17,11 +16,13 @@ from referee.games.protocol import AnyRules
 from referee.judging.detection import Prefix
 from referee.judging.judge import judge
 from referee.judging.judgement import Judgement
+from referee.model.deadline import check_time, seconds_left
 from referee.model.kinds import Form, Prove, Severity, Status
+from referee.model.messages import Message
 from referee.model.repairs import Edit, Repair
 from referee.notation import lexicon
 from referee.notation.numbering import missing_plies
-from referee.notation.quoting import comment
+from referee.notation.quoting import comment, own_remark
 from referee.notation.records import Record
 from referee.notation.transcript import Transcript
 
@@ -30,17 +31,17 @@ LIST_LINE = re.compile(r"(?:\d+ ?[.):] *)?([^{\r\n]*[^{\s])")
 _COMMENT = re.compile(r"\{([^{}]*)\}")
 _MOST_GARBLED = 50
 
-Corrections = tuple[Correction, ...]
 
-
-def judge_rewritten(judgement: Judgement, text: str) -> Judgement:
+def judge_rewritten(judgement: Judgement, text: str, history: bool = True) -> Judgement:
     """Another text in this game's place, under the same rule book, with no proofs."""
     settings = evolve(judgement.settings, prove=Prove.NONE)
+    if seconds_left() < settings.proof_seconds:
+        settings = evolve(settings, proof_seconds=max(seconds_left(), 0.01))
     if judgement.book is not None:
         settings = settings.under(judgement.book)
     record = Record(text, *judgement.record.fields()[1:4])
     return judge(
-        Transcript(record, annotated=True), settings, Prefix(), judgement.file, history=True
+        Transcript(record, annotated=True), settings, Prefix(), judgement.file, history=history
     )
 
 
@@ -63,12 +64,12 @@ def with_blanks(judgement: Judgement) -> Judgement:
     return judgement
 
 
-def text_order(change: Change) -> tuple[int, bool]:
-    return change.index_, not change.is_insertion
-
-
-def edit_note(words: str) -> str:
-    return "{repair: " + re.sub(r"[{}]", "", words) + "}"
+def _note(was: str | None, now: str | None) -> str:
+    if was is None:
+        return own_remark("repair", Message("put in"))
+    if now is None:
+        return own_remark("repair", Message("took out {move}", move=was))
+    return own_remark("repair", Message("was {move}", move=was))
 
 
 class Draft(ABC):
@@ -140,9 +141,9 @@ class Draft(ABC):
     def _index_at(self, offset: int) -> int:
         return bisect_left(self.game.spans, (offset, 0))
 
-    def try_conflicting_lines(self, seconds: float) -> tuple[list[Corrections], bool]:
+    def conflicting_lines(self) -> list[Corrections]:
         """Where facts are hidden, only Z3 can say if a game is legal: so try one line at a time."""
-        fault, give_up = self.replay.fault, time.monotonic() + seconds
+        fault = self.replay.fault
         assert fault is not None and fault.ply is not None
         plies = [
             p
@@ -150,27 +151,25 @@ class Draft(ABC):
             if p.offset in fault.conflict or p is fault.ply
         ]
         rests = {ply.text.partition(" -> ")[2] for ply in plies} - {""}
-        trials = []
+        trials: list[Corrections] = []
         for ply in plies:
             texts = {text for text, _ in self.game.options(ply.before, ply.text)}
             texts |= {f"{ply.text.partition(' -> ')[0]} -> {rest}" for rest in rests}
             for now in sorted(texts - {ply.text}):
                 slip = slips.misspelling(ply.text, now, None)
-                trials.append((Correction(*slip, (Change(ply.number - 1, now),)),))
-        found: list[Corrections] = []
-        for trial in sorted(trials, key=cost):
-            if time.monotonic() > give_up:
-                return found, True
-            if self.is_sound(trial):
-                found.append(trial)
-        return found, False
+                trials.append((Correction(slip, (Change(ply.number - 1, now),)),))
+        return sorted(trials, key=cost)
 
     def is_sound(self, corrections: Corrections) -> bool:
-        return judge_rewritten(self.judgement, self.repair(corrections).text).status is Status.LEGAL
+        check_time()
+        trial = judge_rewritten(self.judgement, self.repair(corrections).text, history=False)
+        if trial.status is not Status.LEGAL:
+            check_time()  # Z3 may have been cut short.
+        return trial.status is Status.LEGAL
 
     def repair(self, corrections: Corrections) -> Repair:
-        text = self.judgement.record.text
-        changes = sorted((change for c in corrections for change in c.changes), key=text_order)
+        text, numbering = self.judgement.record.text, self.judgement.numbering()
+        changes = changes_of(corrections)
         edits, pieces, at, shift = [], [], 0, 0
         blanks = {index: list(spans) for index, spans in self.blanks.items()}
         for index, now, is_insertion in changes:
@@ -183,14 +182,14 @@ class Draft(ABC):
             elif is_insertion:
                 start = end = max(at, self._insertion_point(index))
                 was, (lead, tail) = None, self.MARGINS
-            edits.append(Edit(ply=self.first_ply + index + shift, was=was, now=now))
+            ply = self.first_ply + index + shift
+            edits.append(Edit(ply=ply, place=numbering.place(ply), was=was, now=now))
             shift += 1 if is_insertion else -1 if now is None else 0
-            note = "put in" if was is None else f"took out {was}" if now is None else f"was {was}"
-            pieces += [text[at:start], f"{lead}{now or ''} {edit_note(note)}{tail}"]
+            pieces += [text[at:start], f"{lead}{now or ''} {_note(was, now)}{tail}"]
             at = end
         return Repair(
             edits=tuple(edits),
-            slips=tuple(c.slip for c in corrections),
+            slip_words=tuple(c.slip.words for c in corrections),
             text="".join([*pieces, text[at:]]),
         )
 

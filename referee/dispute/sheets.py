@@ -10,6 +10,7 @@ from referee.judging.judgement import Judgement
 from referee.model.errors import RefereeError
 from referee.model.kinds import GameSource, Severity
 from referee.notation.quoting import tag_line
+from referee.notation.rewriting import editable_text
 
 _MOST_MISSING = 20
 _NO_MOVE = ".…-–— "
@@ -41,7 +42,7 @@ class Sheet(NamedTuple):
 
 def read_sheets(a: Judgement, b: Judgement) -> tuple[Sheet, Sheet]:
     """A sheet that does not name its game follows the other. Raises `RefereeError`."""
-    legible = [with_blanks(judge_rewritten(sheet, sheet.record.text)) for sheet in (a, b)]
+    legible = [with_blanks(judge_rewritten(s, editable_text(s.transcript))) for s in (a, b)]
     books = [sheet.book for sheet in legible if sheet.book is not None]
     ranks = [_authority(*pair) for pair in zip((a, b), legible, strict=True)]
     if all(rank[0] for rank in ranks) and books[0].id != books[1].id:
@@ -63,7 +64,7 @@ def _authority(written: Judgement, legible: Judgement) -> tuple[bool, bool, int]
 
 
 def _sheet(written: Judgement, lead: Judgement) -> Sheet:
-    text = written.record.text
+    text = editable_text(written.transcript)
     if lead.book is not None:
         own, tags = written.transcript.tags, lead.transcript.tags
         if not own and tags:

@@ -62,7 +62,20 @@ class WrittenGame:
             return index
         return bisect_right(indexes, reached) - 1
 
+    def reach_past_foul(self, state: Any, index: int) -> int:
+        """How far the game goes if the illegal move at `index` was made just as it is written."""
+        reply = self.moves[index + 1] if index + 1 < len(self.moves) else None
+        try:
+            afters = self._rules.carried_out(state, self.moves[index], reply)
+        except Unreadable:
+            return index
+        return max((self.reach(after, index + 1) for after in afters), default=index)
+
     def options(self, state: Any, like: str) -> Iterator[tuple[str, Any]]:
         """Each legal move, written in the manner of `like`, with the state after it."""
-        for move in self._rules.legal_moves(state):
-            yield self._spelling(state, move, like), self._rules.successors(state, move)[0][1]
+        try:
+            for move in self._rules.legal_moves(state):
+                yield self._spelling(state, move, like), self._rules.successors(state, move)[0][1]
+        except Unreadable:
+            # The position is past the engine's limits, so no game through it is called legal.
+            return

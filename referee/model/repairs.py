@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from attrs import asdict, frozen
+from attrs import field, frozen
 
+from referee.model.messages import Words
 from referee.model.verdict import Verdict
 
 
@@ -14,6 +15,10 @@ class Edit:
     ply: int | None
     was: str | None
     now: str | None
+    place: Words = field(eq=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"ply": self.ply, "was": self.was, "now": self.now}
 
 
 @frozen(kw_only=True)
@@ -21,22 +26,31 @@ class Repair:
     """`text` is the repaired game, with each edit noted in a comment."""
 
     edits: tuple[Edit, ...]
-    slips: tuple[str, ...]
+    slip_words: tuple[Words, ...] = field(eq=False)
+    slips: tuple[str, ...] = field(init=False)
     text: str
 
+    @slips.default
+    def _in_english(self) -> tuple[str, ...]:
+        return tuple(map(str, self.slip_words))
+
     def to_dict(self) -> dict[str, Any]:
-        return {"edits": [asdict(edit) for edit in self.edits], "slips": list(self.slips)}
+        return {"edits": [edit.to_dict() for edit in self.edits], "slips": list(self.slips)}
 
 
 @frozen(kw_only=True)
 class Repairs:
-    """The likeliest `repairs` first. `unique` is None where the search cannot tell."""
+    """The likeliest `repairs` first. `unique` is None where the search cannot tell.
+
+    `fitting_plies` counts the later plies that show the illegal move to have been really played.
+    """
 
     verdict: Verdict
     repairs: tuple[Repair, ...] = ()
     repair_count: int = 0
     unique: bool | None = None
     timed_out: bool = False
+    fitting_plies: int = 0
 
     def to_dict(self) -> dict[str, Any]:
         return self.verdict.to_dict() | {
@@ -44,4 +58,5 @@ class Repairs:
             "repair_count": self.repair_count,
             "unique": self.unique,
             "timed_out": self.timed_out,
+            "fitting_plies": self.fitting_plies,
         }

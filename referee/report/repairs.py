@@ -1,7 +1,8 @@
 """Repairs, as text."""
 
-from referee.model.messages import Plural, and_list
-from referee.model.repairs import Edit, Repairs
+from referee.model.kinds import Status
+from referee.model.messages import Message, Plural, Series, Words, and_list, shown
+from referee.model.repairs import Edit, Repair, Repairs
 from referee.notation.records import Record
 from referee.report.terminal import safe
 from referee.report.text import finding_lines, headline
@@ -13,38 +14,65 @@ def repairs_text(repairs: Repairs, record: Record, colour: bool) -> str:
     for finding in verdict.findings:
         if finding.severity.is_fault:
             lines += finding_lines(verdict.file, finding, record, None, colour)[:4]
-    lines += ["", _conclusion(repairs)]
+    lines += ["", shown(conclusion(repairs))]
     for place, repair in enumerate(repairs.repairs, 1):
-        lines.append(
-            safe(f"{place:>3}. {'; '.join(map(_edit, repair.edits))} ({and_list(repair.slips)})")
-        )
+        lines.append(safe(f"{place:>3}. {shown(repair_words(repair))}"))
     if repairs.timed_out:
-        lines.append("The search ran out of time, so it may have missed a repair. Raise --timeout.")
+        late = Message(
+            "The search ran out of time, so it may have missed a repair. Raise --timeout."
+        )
+        lines.append(shown(late))
     return "\n".join(lines) + "\n"
 
 
-def _conclusion(repairs: Repairs) -> str:
-    if repairs.verdict.status == "legal":
-        return "The game is legal as written: there is nothing to repair."
+def conclusion(repairs: Repairs) -> Words:
+    if repairs.verdict.status is Status.LEGAL:
+        return Message("The game is legal as written: there is nothing to repair.")
     if not repairs.repairs:
-        return "No repair was found."
+        return _why_none(repairs)
     size = Plural("{count} correction", "{count} corrections", len(repairs.repairs[0].slips))
+    count, listed = repairs.repair_count, len(repairs.repairs)
     if repairs.unique:
-        return f"This is the only repair with {size}:"
-    if repairs.repair_count == 1:
-        return f"One repair with {size} was found; there may be others:"
-    shown = (
-        f"the likeliest {len(repairs.repairs)}"
-        if len(repairs.repairs) < repairs.repair_count
-        else "likeliest first"
+        return Message("This is the only repair with {size}:", size=size)
+    if count == 1:
+        return Message("One repair with {size} was found; there may be others:", size=size)
+    if listed < count:
+        return Message(
+            "The record does not settle it: {count} repairs with {size} (the likeliest {listed}):",
+            count=count,
+            size=size,
+            listed=listed,
+        )
+    return Message(
+        "The record does not settle it: {count} repairs with {size} (likeliest first):",
+        count=count,
+        size=size,
     )
-    return f"The record does not settle it: {repairs.repair_count} repairs with {size} ({shown}):"
 
 
-def _edit(edit: Edit) -> str:
-    place = "the result" if edit.ply is None else f"ply {edit.ply}"
+def repair_words(repair: Repair) -> Words:
+    edits = Series(tuple(map(_edit, repair.edits)), "; ")
+    return Message("{edits} ({slips})", edits=edits, slips=and_list(repair.slip_words))
+
+
+def _why_none(repairs: Repairs) -> Words:
+    if repairs.fitting_plies:
+        return Message(
+            "No slip explains it: the next {count} plies fit the move as it is written, "
+            "so it was really played. Use adjudicate.",
+            count=repairs.fitting_plies,
+        )
+    if repairs.timed_out or repairs.verdict.status is not Status.ILLEGAL:
+        return Message("No repair was found.")
+    return Message(
+        "No slip explains it: no single correction makes the game legal, "
+        "and no set of likely ones was found."
+    )
+
+
+def _edit(edit: Edit) -> Words:
     if edit.was is None:
-        return f"{place}: put in {edit.now}"
+        return Message("{place}: put in {move}", place=edit.place, move=edit.now)
     if edit.now is None:
-        return f"{place}: take out {edit.was}"
-    return f"{place}: {edit.was} should be {edit.now}"
+        return Message("{place}: take out {move}", place=edit.place, move=edit.was)
+    return Message("{place}: {was} should be {now}", place=edit.place, was=edit.was, now=edit.now)

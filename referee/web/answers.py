@@ -119,6 +119,7 @@ class Repaired(Verdict):  # type: ignore[misc]
     repair_count: int
     unique: bool | None
     timed_out: bool
+    fitting_plies: int
 
 
 class _Logged(Strict):

@@ -8,6 +8,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from referee.games.draughts.tables import EDGE, Side, Tables
+from referee.model.deadline import check_time
 from referee.model.errors import Unreadable
 from referee.model.limits import CAPTURE_STEPS
 from referee.model.messages import Message
@@ -185,6 +186,8 @@ class CaptureSearch:
         matched: i64,
     ) -> None:
         self._steps += 1
+        if self._steps & 1023 == 0:
+            check_time()
         if self._steps > CAPTURE_STEPS:
             raise Unreadable(
                 "limit", Message("a position has over {most:,} jumps to search", most=CAPTURE_STEPS)
