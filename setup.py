@@ -25,6 +25,7 @@ COMPILED = [
             "draws",
             "engine",
             "forced_wins",
+            "listing",
             "matching",
             "moves",
             "spelling",

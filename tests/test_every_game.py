@@ -1,6 +1,7 @@
 """What holds for every registered game, through the public `Game` alone."""
 
 import pickle
+from itertools import islice
 from random import Random
 
 import pytest
@@ -78,3 +79,16 @@ def test_push_refuses_what_check_refuses(path):
         game.push(found.move)
     pushed = raised.value.finding
     assert (pushed.rule, pushed.ply, pushed.legal) == (found.rule, found.ply, found.legal)
+
+
+@pytest.mark.parametrize("game_id", game_ids())
+def test_the_fast_road_of_a_playout_agrees_with_the_careful_one(game_id):
+    book, random = rule_book(game_id), Random(5)
+    for rules, state, text in islice(family_of(book).module("samples").samples(book, random), 60):
+        listed = rules.spelled_moves(state)
+        assert listed == [rules.spell(state, move) for move in rules.legal_moves(state)]
+        assert text in listed or rules.play_spelled(state, text) is None
+        for move in listed:
+            if (after := rules.play_spelled(state, move)) is not None:
+                careful = rules.successors(state, rules.parse(move))[0][1]
+                assert (after, rules.draw_tests(after)) == (careful, rules.draw_tests(careful))

@@ -69,6 +69,9 @@ class PlainRules(ABC, Generic[State, Move]):
     def spelled(self, state: State, moves: Sequence[Move]) -> list[str]:
         return [self.spell(state, move) for move in moves]
 
+    def play_spelled(self, state: State, text: str) -> State | None:
+        return None
+
     def spelled_moves(self, state: State) -> list[str]:
         return self.spelled(state, self.legal_moves(state))
 

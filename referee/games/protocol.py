@@ -118,6 +118,9 @@ class Rules(Protocol[State, Move]):
     def spelled_moves(self, state: State) -> list[str]:
         """`legal_moves`, each one spelled."""
 
+    def play_spelled(self, state: State, text: str) -> State | None:
+        """An accelerator: the state after one of `spelled_moves`. It may always give None."""
+
     def successors(self, state: State, move: Move) -> Sequence[tuple[Move, State]]:
         """Each exact move that `move` can mean, with the state after it; none if it is illegal.
 

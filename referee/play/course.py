@@ -46,11 +46,16 @@ class Course:
         return list(dict.fromkeys([text for s in states for text in rules.spelled_moves(s)]))
 
     def push(self, text: str) -> None:
-        rules = self.rules
+        rules, branches = self.rules, self.branches[-1]
+        after = rules.play_spelled(branches[0][1], text) if len(branches) == 1 else None
+        if after is not None:
+            self.moves.append(text)
+            self.branches.append([(branches[0][0], after)])
+            return
         move = rules.parse(text)
         spelled = ""
         following: list[Branch] = []
-        for start, state in self.branches[-1]:
+        for start, state in branches:
             successors = rules.successors(state, move)
             if len(successors) > 1:
                 successors = self._spelled_out(state, move, text, successors)

@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 from functools import cache
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
-from referee.games.draughts.board import Board
 from referee.games.draughts.captures import Move
 from referee.games.draughts.state import BLACK, WHITE, State
 from referee.notation.written import Written
 from referee.rules.geometry import Naming
 
-if TYPE_CHECKING:
-    from mypy_extensions import i64
-
 
 class Speller:
-    """The names of one board's squares and steps, looked up and not worked out each time."""
+    """The names of one board's squares, looked up and not worked out each time."""
 
     def __init__(self, naming: Naming) -> None:
         size = naming.grid.size
@@ -24,7 +20,6 @@ class Speller:
         self.order: list[int] = naming.in_order(naming.grid.mask)
         self.men: list[str] = [naming.name(c) if c in naming.codes else "" for c in range(size)]
         self.kings: list[str] = ["K" + name for name in self.men]
-        self._steps: list[list[tuple[int, str]] | None] = [None] * size
 
     def fen(self, state: State) -> str:
         white: list[str] = []
@@ -41,33 +36,6 @@ class Speller:
         runs = [state.run_of(WHITE), state.run_of(BLACK)]
         written = [f"{self.men[cell]}={run}" for cell, run in runs if cell >= 0]
         return ":Q" + ",".join(written) if written else ""
-
-    def steps(self, board: Board) -> list[str]:
-        """The mover's quiet moves, in the order of the squares."""
-        spelled: list[str] = []
-        pieces = board.steppers()
-        for start in self.order:
-            if pieces >> start & 1:
-                targets = board.targets(start)
-                lines = self._lines_from(start)
-                index: i64 = 0
-                while targets:
-                    end, text = lines[index]
-                    if targets >> end & 1:
-                        targets ^= 1 << end
-                        spelled.append(text)
-                    index += 1
-        return spelled
-
-    def _lines_from(self, start: int) -> list[tuple[int, str]]:
-        lines = self._steps[start]
-        if lines is None:
-            ends = {end for way in range(8) for end in self.naming.grid.ray(start, way)}
-            lines = [
-                (end, f"{self.men[start]}-{self.men[end]}") for end in self.order if end in ends
-            ]
-            self._steps[start] = lines
-        return lines
 
 
 speller_of: Final = cache(Speller)

@@ -10,8 +10,9 @@ from referee.games.draughts.book import Book
 from referee.games.draughts.diagnosis import diagnose
 from referee.games.draughts.draw_tests import draw_tests, first_draw
 from referee.games.draughts.irregular import carried_out
+from referee.games.draughts.listing import Listing
 from referee.games.draughts.matching import meanings
-from referee.games.draughts.spelling import distinct, spell_all, speller_of, written_in_full
+from referee.games.draughts.spelling import distinct, speller_of, written_in_full
 from referee.games.draughts.starts import Starts
 from referee.games.draughts.state import BLACK, SIDES, WHITE, Equipment, State
 from referee.games.draughts.tables import tables_of
@@ -43,6 +44,7 @@ class Draughts:
         self.cells: Final = naming.cells
         self.openings: Final = Starts(book, naming, opener)
         self._speller = speller_of(naming)
+        self._listing: Listing | None = None
         self._parsed: dict[str, Written] = {}
         self._wins: dict[tuple[str, int], Ending] = {}
 
@@ -78,12 +80,15 @@ class Draughts:
         return [written_in_full(self.naming, move) for move in moves]
 
     def spelled_moves(self, state: State) -> list[str]:
-        board = Board(self.tables, state)
-        if self.tables.first_king_wins and state.kings:
-            return []
-        if board.capturers():
-            return spell_all(self.naming, board.legal_moves())
-        return self._speller.steps(board)
+        return self._listed().moves(state)
+
+    def play_spelled(self, state: State, text: str) -> State | None:
+        return self._listed().after(state, text)
+
+    def _listed(self) -> Listing:
+        if self._listing is None:
+            self._listing = Listing(self.tables, self.naming)
+        return self._listing
 
     def successors(self, state: State, move: Written) -> Sequence[tuple[Written, State]]:
         board = Board(self.tables, state)

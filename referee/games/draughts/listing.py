@@ -1,0 +1,123 @@
+"""The legal moves as text, and the state after one of them: the fast road of a playout."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from referee.games.draughts.board import Board
+from referee.games.draughts.captures import Move
+from referee.games.draughts.spelling import distinct
+from referee.games.draughts.state import State
+from referee.games.draughts.tables import Tables
+from referee.rules.geometry import Naming
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+
+class Step:
+    def __init__(self, start: int, end: int, text: str) -> None:
+        self.start = start
+        self.end = end
+        self.target = 1 << end
+        self.text = text
+
+
+class Square:
+    """The steps from one square, in the order of their ends."""
+
+    def __init__(self, cell: int, steps: list[Step], tables: Tables) -> None:
+        self.cell = cell
+        self.piece = 1 << cell
+        self.king_steps = steps
+        self.white_steps = [step for step in steps if tables.white.targets[cell] & step.target]
+        self.black_steps = [step for step in steps if tables.black.targets[cell] & step.target]
+
+
+class Captures:
+    """The captures that were listed last, which is where the next move usually comes from."""
+
+    def __init__(self, state: State, texts: list[str], moves: list[Move]) -> None:
+        self.state = state
+        self.texts = texts
+        self.moves = moves
+
+
+class Listing:
+    def __init__(self, tables: Tables, naming: Naming) -> None:
+        grid = naming.grid
+        self._tables = tables
+        self._naming = naming
+        self._names = [naming.name(c) if c in grid.places else "" for c in range(grid.size)]
+        self._squares: list[Square] = []
+        self._steps: dict[str, Step] = {}
+        self._captures: Captures | None = None
+        order = naming.in_order(grid.mask)
+        for start in order:
+            ends = {end for way in tables.king_steps for end in grid.ray(start, way)}
+            steps = [
+                Step(start, end, f"{self._names[start]}-{self._names[end]}")
+                for end in order
+                if end in ends
+            ]
+            self._squares.append(Square(start, steps, tables))
+            self._steps.update({step.text: step for step in steps})
+
+    def moves(self, state: State) -> list[str]:
+        """In the order of the squares."""
+        if self._tables.first_king_wins and state.kings:
+            return []
+        board = Board(self._tables, state)
+        if not board.capturers():
+            return self._quiet_moves(board)
+        moves = distinct(self._naming, board.legal_moves())
+        texts: list[str] = []
+        for move in moves:
+            text = self._names[move.start]
+            for landing in move.landings:
+                text = text + "x" + self._names[landing]
+            texts.append(text)
+        self._captures = Captures(state, texts, moves)
+        return texts.copy()
+
+    def after(self, state: State, text: str) -> State | None:
+        """The state after a move that is spelled just as `moves` has it, or else None."""
+        board, captures = Board(self._tables, state), self._captures
+        if captures is not None and captures.state is state:
+            if text not in captures.texts:
+                return None
+            move = captures.moves[captures.texts.index(text)]
+            board.play(move.start, move.end, move.taken, move.ends_as_king)
+            return board.state()
+        step = self._steps.get(text)
+        if step is None or not board.steppers() >> step.start & 1 or board.capturers():
+            return None
+        if not board.targets(step.start) & step.target or (
+            self._tables.first_king_wins and state.kings
+        ):
+            return None
+        is_king = state.kings >> step.start & 1 == 1
+        is_crowned = self._tables.side(state.turn).far_row & step.target != 0
+        board.play(step.start, step.end, 0, is_king or is_crowned)
+        return board.state()
+
+    def _quiet_moves(self, board: Board) -> list[str]:
+        texts: list[str] = []
+        pieces, kings = board.steppers(), board.kings
+        free = self._tables.mask ^ board.own ^ board.enemy
+        is_black = board.turn == 1
+        squares = self._squares
+        index: i64 = 0
+        while pieces:
+            square = squares[index]
+            index += 1
+            if not pieces & square.piece:
+                continue
+            pieces ^= square.piece
+            steps, targets = square.black_steps if is_black else square.white_steps, free
+            if kings & square.piece:
+                steps, targets = square.king_steps, board.targets(square.cell)
+            for step in steps:
+                if targets & step.target:
+                    texts.append(step.text)
+        return texts
