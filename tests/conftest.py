@@ -1,8 +1,7 @@
 import pytest
-from browser import browser, page  # noqa: F401
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["serving"]
+pytest_plugins = ["browser", "serving"]
 
 settings.register_profile(
     "seeded",

@@ -1,10 +1,17 @@
 """The offline report, in Chromium."""
 
+import re
+import shutil
+import subprocess
 from pathlib import Path
 
+import pytest
 from browser import HOSTILE, PHONE
 from calling import call
+from drawing import drawn_positions
 from helpers import ILLEGAL, TRANSCRIPTS, archive, write
+
+from referee.rules.catalogue import game_ids
 
 NAMED = f'[White "{HOSTILE}"]\n{ILLEGAL}'
 ANNOTATED = f"""[White "Ann"] [Black "Bob"] [GameType "20"] [TimeControl "600"]
@@ -44,6 +51,44 @@ def test_the_report_steps_by_key_and_click(page):
     assert "Before move 1, White" in page.inner_text(".caption")
     page.click(".moves button.foul")
     assert "Before move 2, White" in page.inner_text(".caption")
+
+
+def test_the_page_draws_every_step_of_every_game_as_its_view_says(page):
+    paths = sorted(TRANSCRIPTS.glob("*-disputed.*"))
+    assert len(paths) == len(game_ids())
+    open_report(page, "check", *paths, "--prove", "none")
+    games = page.evaluate(
+        """() => [...document.querySelectorAll("script.game")].map((script, row) => {
+            const all = (selector) => [...document.querySelectorAll(selector)];
+            const press = (key) =>
+                document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+            // The square that a point of the picture lies on, by where each square is drawn.
+            const squareAt = ({ x, y }) => all("[data-key] .square").find((square) =>
+                Math.floor(x / 100) * 100 == square.getAttribute("x")
+                && Math.floor(y / 100) * 100 == square.getAttribute("y")).parentNode.dataset.key;
+            const { line } = JSON.parse(script.textContent);
+            all("tbody tr")[row].click();
+            const steps = line.frames.map((_, step) => {
+                press(step ? "ArrowRight" : "Home");
+                const pieces = all(".board [data-square]").map((piece) => {
+                    const { e: x, f: y } = piece.transform.baseVal[0].matrix;
+                    return [squareAt({ x, y }), Number(piece.dataset.owner)];
+                });
+                const routes = all(".board [data-route]:not(.allowed)").map((arrow) => [
+                    ...[...arrow.querySelector(".shaft").points].slice(0, -1).map(squareAt),
+                    squareAt(arrow.querySelector(".head").points[0]),
+                ]);
+                return { pieces, routes };
+            });
+            all("nav button")[0].click();
+            return { line, steps };
+        })"""
+    )
+    for game in games:
+        frames, positions = game["line"]["frames"], drawn_positions(game["line"])
+        for frame, pieces, step in zip(frames, positions, game["steps"], strict=True):
+            assert sorted(step["pieces"]) == sorted(list(piece[:2]) for piece in pieces)
+            assert step["routes"] == [route["squares"] for route in frame.get("routes", [])]
 
 
 def test_comments_marks_clocks_and_a_foul_in_a_variation_are_shown(page):
@@ -136,3 +181,55 @@ def test_on_a_phone_the_status_comes_first_and_nothing_scrolls_sideways(page):
         })"""
     )
     assert set(measures) == {"360,true"}
+
+
+def printed_pages(page):
+    if shutil.which("pdftotext") is None:
+        pytest.skip("needs pdftotext on the PATH")
+    page.pdf(path="ruling.pdf", format="A4")
+    text = subprocess.run(["pdftotext", "ruling.pdf", "-"], capture_output=True, check=True).stdout
+    return [" ".join(sheet.split()) for sheet in text.decode().split("\f")[:-1]]
+
+
+def test_the_printed_ruling_has_a_diagram_for_each_foul(page):
+    game = write("g.pdn", '[GameType "20"] 1. 32-28 19-23 2. 37-32 14-19 3. 34-29 20-24 *')
+    open_report(page, "adjudicate", game, "--prove", "none")
+    assert not page.is_visible(".signatures")
+    page.keyboard.press("Home")
+    text = " ".join(printed_pages(page))
+    assert re.findall(r"Before (move \d, \w+): (\S+),", text) == [
+        ("move 2, White", "37-32"),
+        ("move 3, Black", "20-24"),
+    ]
+    assert page.locator("figure .arrow.foul[data-route]").count() == 2
+    assert "Forward" not in text
+
+
+def test_the_printed_claim_shows_the_announced_move(page):
+    game = TRANSCRIPTS / "international-repetition.pdn"
+    open_report(page, "adjudicate", game, "--claim", "draw", "--move", "9-4", "--prove", "none")
+    assert "The position of the claim, after move 4, White." in " ".join(printed_pages(page))
+    assert page.get_attribute("figure [data-route]", "data-route") == "9 4"
+
+
+@pytest.mark.parametrize("name", ["canadian-disputed.pdn", "dada-disputed.txt"])
+def test_printed_square_numbers_are_at_least_seven_points(page, name):
+    open_report(page, "check", TRANSCRIPTS / name, "--prove", "none")
+    # As wide as the text on an A4 page.
+    page.set_viewport_size({"width": 680, "height": 1000})
+    page.emulate_media(media="print")
+    page.wait_for_selector("figure .label")
+    pixels = page.eval_on_selector_all(
+        "figure .label",
+        "all => all.map(at => parseFloat(getComputedStyle(at).fontSize) * at.getScreenCTM().a)",
+    )
+    assert min(pixels) * 72 / 96 >= 7
+
+
+def test_the_signatures_are_never_alone_on_a_page(page):
+    open_report(page, "adjudicate", write("g.pdn", ILLEGAL), "--prove", "none")
+    # Room above the ruling pushes the foot of the page through each of its parts.
+    for millimetres in range(0, 120, 20):
+        page.evaluate(f"document.querySelector('header').style.height = '{20 + millimetres}mm'")
+        last = printed_pages(page)[-1]
+        assert ("Signature" in last, "SHA-256" in last) == (True, True)

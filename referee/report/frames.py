@@ -71,14 +71,14 @@ class Frames:
         return self._line(self.replay.moves, 1, set(), is_main=True)
 
     def _entries(self, moves: MoveSequence, number: int) -> Iterator[_Entry]:
-        index, state = 0, self.replay.start
+        index = 0
         while index < len(moves):
-            written = moves.written(index, state if moves is self.replay.moves else None)
+            written = moves.written(index, None)
             ply = self.plies.get(written.offset)
             if ply is not None:
                 written, number = WrittenMove(ply.move, ply.text, ply.offset, ply.width), ply.number
             yield _Entry(index, number, written, ply)
-            index, number, state = index + written.width, number + 1, ply and ply.after
+            index, number = index + written.width, number + 1
 
     def _line(self, moves: MoveSequence, number: int, drawn: set[Piece], is_main: bool) -> View:
         """`drawn` has the pieces of the frame that the line hangs on."""
@@ -124,14 +124,19 @@ class Frames:
     ) -> View:
         """The move as the score sheet has it."""
         span = range(entry.at, entry.at + entry.written.width)
-        offsets = [moves.written(index, None).offset for index in span]
-        comments = [text for at in offsets for text in self.annotations.comments.get(at, ())]
+        spanned = [moves.written(index, None) for index in span]
+        comments: list[str] = []
+        for written in spanned:
+            # In a move list, the further lines of a ply are turns that a player sits out.
+            if written is not spanned[0] and not self.numbering.columns:
+                comments.append(written.text)
+            comments += self.annotations.comments.get(written.offset, ())
         lines = [line for index in span for line in variations.get(index, ())]
         return filled(
             move=entry.written.text,
             number=self.numbering.move_number(entry.number),
             column=self.numbering.column(entry.number) or None,
-            marks="".join(self.annotations.marks.get(at, "") for at in offsets),
+            marks="".join(self.annotations.marks.get(written.offset, "") for written in spanned),
             clock=reading and _clock_after(reading),
             comments=_said(comments, reading is not None),
             variations=[self._line(line, entry.number, drawn, is_main=False) for line in lines],
@@ -145,7 +150,7 @@ class Frames:
             routes = scene.routes(ply.before, ply.exact, ply.after)
         is_listed = not self.numbering.columns and ply.player is not None
         return filled(
-            place=shown(self.numbering.place(ply.number, ply.player)),
+            place=shown(self.numbering.place(ply.number, None if is_listed else ply.player)),
             mover=scene.owners.index(ply.player) if is_listed else None,
             offset=ply.offset if ply.offset in self.noted else None,
             routes=route_views(routes),

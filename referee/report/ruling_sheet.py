@@ -13,11 +13,12 @@ from referee.model.ruling import Ruling
 from referee.notation.records import Record
 from referee.report.diagram import diagram
 from referee.report.formats import Style
+from referee.report.frames import Course
 from referee.report.html import report_closing, report_opening, view_element
-from referee.report.positions import View
+from referee.report.positions import View, route_views
 from referee.report.terminal import painted, safe, width
 from referee.report.text import finding_lines, game_text
-from referee.report.views import finding_details, ruled_view, verdict_view
+from referee.report.views import finding_details, played_view, verdict_view, why_no_board
 
 
 class Given(NamedTuple):
@@ -85,16 +86,32 @@ def _position(case: Adjudication, colour: bool) -> list[str]:
 
 def ruling_view(ruled: Given) -> View:
     ruling, record, case = ruled
-    judgement = None if case is None else case.judgement
-    view = verdict_view(ruling.verdict, record, judgement)
+    verdict, judgement = ruling.verdict, None if case is None else case.judgement
+    view = verdict_view(verdict, record, judgement)
     view |= {"ruling": ruling.to_dict()["ruling"], "sheet": sheet_rows(ruling)}
     faults = [] if case is None else [offence.objection for offence in case.offences]
+    numbering = verdict.numbering if judgement is None else judgement.numbering()
+    rules = None if judgement is None else judgement.rules
     view["later"] = [
-        finding_details(item.finding, record, judgement, fault)
+        finding_details(item.finding, record, numbering, rules, fault)
         for item, fault in zip_longest(ruling.irregularities[1:], faults[1:])
     ]
-    if case is not None:
-        view |= ruled_view(case.judgement, case.history, case.last, faults)
+    if case is None:
+        reason = Message(
+            "There is no board: this ruling is shown as it was given, "
+            "and today's replay of the game would rule otherwise."
+        )
+        return view | {"no_board": shown(reason)}
+    if case.judgement.replay is None or case.last is None:
+        return view | {"no_board": shown(why_no_board(verdict, case.judgement))}
+    # The board follows the game past the fouls that stand.
+    course = Course(case.history, case.last, [*case.judgement.objections, *faults])
+    view |= played_view(case.judgement, verdict, case.judgement.replay, course)
+    claim = case.claim
+    if claim is not None:
+        announced = claim.draw and claim.draw.announced
+        routes = scene_of(case.last.rules).routes_of(claim.state, announced) if announced else []
+        view["claim"] = {"ply": claim.plies, "move": case.asked.move, "routes": route_views(routes)}
     return view
 
 

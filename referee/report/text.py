@@ -95,13 +95,13 @@ def headline(verdict: Verdict, colour: bool) -> str:
     if verdict.proved_plies is not None:
         details.append(Plural("{count} proved", "{count} proved", verdict.proved_plies))
     if verdict.outcome is not None:
-        details.append(_outcome_words(verdict, verdict.outcome))
+        details.append(outcome_words(verdict, verdict.outcome))
     status = painted(shown(status_name(verdict.status)), verdict.status, colour)
     summary = f" - {shown(Series(tuple(details), ', '))}" if details else ""
     return f"{safe(title)}: {status}{safe(summary)}"
 
 
-def _outcome_words(verdict: Verdict, outcome: Outcome) -> Words:
+def outcome_words(verdict: Verdict, outcome: Outcome) -> Words:
     numbering, winner = verdict.numbering, outcome.winner
     moment = Moment(outcome.ply) if numbering is None else numbering.after(outcome.ply)
     if winner is not None:
@@ -137,7 +137,7 @@ def finding_lines(
     lines = [f"{label}: {safe(shown(finding.words or finding.message))}"]
     place = f"{file}:{finding.line}:{finding.column}"
     if finding.ply is not None:
-        place += f", {shown(_place(finding, finding.ply, numbering))}"
+        place += f", {shown(place_words(finding, finding.ply, numbering))}"
     if finding.move is not None:
         place += f": {finding.move}"
     lines.append(safe(f"  --> {place}"))
@@ -149,7 +149,7 @@ def finding_lines(
     return lines + [safe(f"   = {shown(words)}") for words in _helps(finding, rule)]
 
 
-def _place(finding: Finding, ply: int, numbering: Numbering | None) -> Words:
+def place_words(finding: Finding, ply: int, numbering: Numbering | None) -> Words:
     if numbering is None:
         return Message("ply {ply}", ply=ply)
     if ply == 0:

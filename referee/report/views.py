@@ -1,46 +1,56 @@
 """One game as the page shows it: the verdict in words, the board, and the moves."""
 
-from collections.abc import Sequence
+from attrs import evolve
 
-from referee.games.account import Objection, Ply, Replay
+from referee.games.account import Objection, Replay
+from referee.games.protocol import AnyRules
 from referee.games.scene import RuledOut, scene_of
 from referee.judging.judge import replay_with_history
 from referee.judging.judgement import Judgement
-from referee.judging.places import Numbering
-from referee.model.kinds import GameSource, OutcomeKind, Severity, Status
+from referee.model.kinds import GameSource, Severity, Status
 from referee.model.messages import Citation, Message, Plural, Series, Words, shown, side_name
-from referee.model.verdict import Finding, Outcome, Verdict
+from referee.model.numbering import Numbering
+from referee.model.verdict import Finding, Verdict
 from referee.notation.records import Record
 from referee.report.frames import Course, Frames, is_foul
 from referee.report.positions import View, board_view, filled
 from referee.report.table import sides
-from referee.report.text import excerpt, proof_words
+from referee.report.text import excerpt, outcome_words, place_words, proof_words
 
 
 def verdict_view(verdict: Verdict, record: Record, judgement: Judgement | None) -> View:
     """A verdict from the log has no judgement."""
-    white, black = sides(verdict)
-    names = (
-        f"{white or '?'} – {black or '?'}" if white or black else verdict.tags.get("Players", "")
-    )
+    if verdict.numbering is None and judgement is not None:
+        verdict = evolve(verdict, numbering=judgement.numbering())
     objections = [None] * len(verdict.findings) if judgement is None else judgement.objections
     pairs = zip(verdict.findings, objections, strict=True)
-    rows = _facts(verdict, judgement)
+    rules = None if judgement is None else judgement.rules
     return {
         "verdict": verdict.to_dict(),
-        "names": names,
-        "headline": shown(_headline(verdict, judgement)),
-        "facts": [[shown(label), shown(text)] for label, text in rows if text],
-        "details": [finding_details(found, record, judgement, o) for found, o in pairs],
+        "names": _names(verdict, rules),
+        "headline": shown(_headline(verdict)),
+        "facts": [[shown(label), shown(text)] for label, text in _facts(verdict, rules) if text],
+        "details": [finding_details(f, record, verdict.numbering, rules, o) for f, o in pairs],
     }
 
 
+def _names(verdict: Verdict, rules: AnyRules | None) -> str:
+    white, black = sides(verdict)
+    if white or black:
+        return f"{white or '?'} – {black or '?'}"
+    listed = verdict.tags.get("Players", "")
+    return " – ".join(rules.players) if listed and rules and rules.book.move_list else listed
+
+
 def finding_details(
-    finding: Finding, record: Record, judgement: Judgement | None, objection: Objection | None
+    finding: Finding,
+    record: Record,
+    numbering: Numbering | None,
+    rules: AnyRules | None,
+    objection: Objection | None,
 ) -> View:
-    rules = None if judgement is None else judgement.rules
     rule = rules.book.rules.get(objection.clause or finding.rule) if rules and objection else None
-    place = None if finding.ply is None else _place(judgement, finding.ply, finding.player)
+    place = None if finding.ply is None else place_words(finding, finding.ply, numbering)
     return filled(
         message=shown(finding.words or finding.message),
         place=place and shown(place),
@@ -53,13 +63,7 @@ def finding_details(
     )
 
 
-def _place(judgement: Judgement | None, ply: int, player: str | None = None) -> Words:
-    if judgement is None or judgement.replay is None:
-        return Message("ply {ply}", ply=ply)
-    return judgement.numbering().place(ply, player)
-
-
-def _headline(verdict: Verdict, judgement: Judgement | None) -> Words:
+def _headline(verdict: Verdict) -> Words:
     faults = (found for found in verdict.findings if found.severity.is_fault)
     fault = min(faults, key=lambda found: found.severity is Severity.ERROR, default=None)
     if fault is None:
@@ -69,16 +73,17 @@ def _headline(verdict: Verdict, judgement: Judgement | None) -> Words:
             verdict.plies,
         )
     reason = fault.words or fault.message
+    if fault.line is None:
+        return Series((reason,))
     if fault.ply is None or fault.move is None:
         return Message("At line {line}: {reason}.", line=fault.line, reason=reason)
-    place = _place(judgement, fault.ply, fault.player)
+    place = place_words(fault, fault.ply, verdict.numbering)
     return Message("At {place} ({move}): {reason}.", place=place, move=fault.move, reason=reason)
 
 
-def _facts(verdict: Verdict, judgement: Judgement | None) -> list[tuple[Words, object]]:
+def _facts(verdict: Verdict, rules: AnyRules | None) -> list[tuple[Words, object]]:
     tags = {name: value for name, value in verdict.tags.items() if value.strip("?.- ")}
-    book = None if judgement is None else judgement.book
-    game: object = verdict.game if book is None else Citation(book.name)
+    game: object = verdict.game if rules is None else Citation(rules.book.name)
     if verdict.game_source is GameSource.DETECTED:
         game = Message("{game} (detected)", game=game)
     plies: object = None if verdict.game is None else str(verdict.plies)
@@ -86,33 +91,19 @@ def _facts(verdict: Verdict, judgement: Judgement | None) -> list[tuple[Words, o
         plies = Message("{plies}, {proved} proved", plies=plies, proved=verdict.proved_plies)
     forced = (verdict.forced_colours or {}).items()
     return [
-        (Message("Event"), ", ".join(tags[name] for name in ("Event", "Site") if name in tags)),
+        (Message("Event"), tags.get("Event")),
+        (Message("Site"), tags.get("Site")),
         (Message("Date"), tags.get("Date")),
         (Message("Round"), tags.get("Round")),
-        (Message("Game"), game),
+        (Message("Rules"), game),
         (Message("Options"), ", ".join(f"{k}={v}" for k, v in verdict.options.items())),
         (Message("Time control"), tags.get("TimeControl")),
         (Message("Plies accepted"), plies),
         (Message("Recorded result"), (verdict.recorded_result or "").strip("*")),
-        (Message("On the board"), verdict.outcome and _outcome(verdict.outcome, judgement)),
+        (Message("On the board"), verdict.outcome and outcome_words(verdict, verdict.outcome)),
+        (Message("Result"), verdict.result),
         (Message("Colours forced"), ", ".join(f"{square} {name}" for square, name in forced)),
     ]
-
-
-def _outcome(outcome: Outcome, judgement: Judgement | None) -> Words:
-    moment = Numbering().after(0)
-    if outcome.ply:
-        moment = Message("after {place}", place=_place(judgement, outcome.ply))
-    facts = {"moment": moment, "rule": outcome.rule}
-    if outcome.winner is not None:
-        is_side = outcome.winner in ("white", "black")
-        winner = side_name(outcome.winner) if is_side else outcome.winner
-        return Message("{winner} wins {moment} ({rule})", winner=winner, **facts)
-    if outcome.kind is OutcomeKind.DEADLOCK:
-        return Message("a deadlock {moment} ({rule})", **facts)
-    if outcome.needs_claim:
-        return Message("a draw could be claimed {moment} ({rule})", **facts)
-    return Message("a draw {moment} ({rule})", **facts)
 
 
 def played_view(judgement: Judgement, verdict: Verdict, replay: Replay, course: Course) -> View:
@@ -163,14 +154,3 @@ def why_no_board(verdict: Verdict, judgement: Judgement | None) -> Words:
     if verdict.status is Status.UNREADABLE:
         return Message("There is no board: the transcript could not be read.")
     return Message("There is no board: no move could be replayed, for the reason given below.")
-
-
-def ruled_view(
-    judgement: Judgement, history: Sequence[Ply], last: Replay | None, faults: Sequence[Objection]
-) -> View:
-    """The board of a ruling, which follows the game past the fouls that stand."""
-    verdict = judgement.verdict()
-    if judgement.replay is None or last is None:
-        return {"no_board": shown(why_no_board(verdict, judgement))}
-    course = Course(history, last, [*judgement.objections, *faults])
-    return played_view(judgement, verdict, judgement.replay, course)

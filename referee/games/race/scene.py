@@ -1,10 +1,11 @@
 """A race's track, for drawing."""
 
+from referee.games.dice import FACES
 from referee.games.race.rules import Race
 from referee.games.race.state import RaceState, Throw
-from referee.games.race.throws import rest_of
-from referee.games.scene import Piece, Scene, Square, snake
-from referee.model.messages import Message, Series
+from referee.games.race.throws import path_of, rest_of
+from referee.games.scene import Piece, Route, Scene, Square, snake
+from referee.model.messages import Message, Series, Words
 
 
 class RaceScene(Scene):
@@ -22,7 +23,9 @@ class RaceScene(Scene):
         marks |= {square: sign for sign, squares, _ in effects for square in squares}
         signs = [(">", tuple(layout.leaps), Message("leads to")), *effects]
         used = tuple(Series((sign, words)) for sign, squares, words in signs if squares)
-        self.legend = Series(used, ", ") if used else None
+        self.legend = Series(used, "; ") if used else None
+        if rules.has_hidden_facts:
+            self.legend = Message("The layout is lost, so no square's effect is marked.")
         self.squares = [
             Square(str(square), *place, str(square), marks.get(square, ""))
             for square, place in enumerate(snake(layout.goal + 1, 10))
@@ -31,10 +34,23 @@ class RaceScene(Scene):
     def pieces(self, state: RaceState) -> list[Piece]:
         return [Piece(str(square), player) for player, square in enumerate(state.squares)]
 
-    def paths(self, state: RaceState, move: Throw) -> list[list[str]]:
+    def notes(self, state: RaceState) -> list[Words]:
+        return self.lost_turns(state.turns)
+
+    def attempt(self, state: RaceState, move: Throw) -> list[Route]:
+        if not move.dice:
+            return []
         start = state.squares[move.player]
-        end = rest_of(self.layout, start, move.dice) if move.rest is None else move.rest
-        return [[str(start), str(end)]] if move.dice else []
+        if all(die in FACES for die in move.dice):
+            path = path_of(self.layout, start, move.dice)
+            rest = rest_of(self.layout, start, move.dice)
+            # With the layout lost, whatever else the line says is the work of the square.
+            if self.rules.has_hidden_facts and move.rest is not None:
+                rest = move.rest
+            if move.rest in (None, rest) and rest <= self.layout.goal:
+                return [Route(tuple(map(str, path)), (), "" if rest == path[-1] else str(rest))]
+        ends = (s for s in (start, move.rest) if s is not None and s <= self.layout.goal)
+        return [Route(tuple(map(str, ends)), is_written=True)]
 
 
 scene = RaceScene

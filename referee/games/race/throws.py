@@ -5,17 +5,24 @@ from referee.games.race.book import Layout
 from referee.model.messages import Message, or_list
 
 
-def landing_of(layout: Layout, square: int, dice: tuple[int, ...]) -> int | None:
-    """The square whose effect the piece takes. None if it may not leave."""
+def path_of(layout: Layout, square: int, dice: tuple[int, ...]) -> list[int]:
+    """The squares that the piece counts, from its own to the one whose effect it takes."""
     pips = sum(dice)
     if pips not in layout.exits.get(square, [pips]):
-        return None
+        return [square]
     if square == 0 and tuple(sorted(dice)) in layout.first_throws:
-        return layout.first_throws[tuple(sorted(dice))]
+        return [square, layout.first_throws[tuple(sorted(dice))]]
     counted = square + pips
     while counted_back(counted, layout.goal) in layout.geese:
         counted += pips
-    return max(0, counted_back(counted, layout.goal))
+    last = min(counted, 2 * layout.goal)
+    return [counted_back(step, layout.goal) for step in range(square, last + 1)]
+
+
+def landing_of(layout: Layout, square: int, dice: tuple[int, ...]) -> int | None:
+    """The square whose effect the piece takes. None if it may not leave."""
+    path = path_of(layout, square, dice)
+    return path[-1] if len(path) > 1 else None
 
 
 def rest_of(layout: Layout, square: int, dice: tuple[int, ...]) -> int:

@@ -4,6 +4,7 @@
 import { svg } from "./dom.js";
 
 const HEAD = 34;
+const RIM = 33;
 const LANE = 14;
 
 function head([fromX, fromY], [x, y]) {
@@ -12,10 +13,11 @@ function head([fromX, fromY], [x, y]) {
   return { base: back(HEAD * 0.8, 0), corners: [[x, y], back(HEAD, 0.5), back(HEAD, -0.5)] };
 }
 
-// Starts at the rim of the piece, so that its letter can still be read.
-function fromRim([x, y], [nextX, nextY]) {
-  const share = 26 / Math.hypot(nextX - x, nextY - y);
-  return [x + (nextX - x) * share, y + (nextY - y) * share];
+// An arrow stops at the rim of a piece, which would hide its head.
+function toRim(points) {
+  const [[fromX, fromY], [x, y]] = points.slice(-2);
+  const share = RIM / Math.hypot(x - fromX, y - fromY);
+  return [...points.slice(0, -1), [x + (fromX - x) * share, y + (fromY - y) * share]];
 }
 
 export function arrowThrough(points, classes, attributes = {}) {
@@ -60,21 +62,25 @@ function cross([x, y], key) {
   return svg("g", { class: "taken", "data-taken": key }, ["casing", "shaft"].map((part) => svg("path", { class: part, d })));
 }
 
-function drawRoute(centres, { route, role }, lane) {
+function drawRoute(centres, occupied, { route, role }, lane) {
   const squares = route.squares.filter((key, at, all) => centres.has(key) && key !== all[at - 1]);
   if (squares.length === 0) return [];
   const classes = route.is_written ? `${role} written` : role;
   const attributes = { "data-route": squares.join(" ") };
   const middles = squares.map((key) => centres.get(key));
   const points = middles.length > 1 ? inLane(middles, lane) : middles;
-  const leadsTo = centres.get(route.leads_to);
+  const ending = (way, key) => (occupied.has(key) ? toRim(way) : way);
   return [
-    points.length === 1
-      ? ringAt(centres.get(squares[0]), classes, attributes)
-      : arrowThrough([fromRim(points[0], points[1]), ...points.slice(1)], classes, attributes),
-    leadsTo && arrowThrough([points.at(-1), leadsTo], `${role} carried`, { "data-leads-to": route.leads_to }),
-    role !== "allowed" && (route.taken ?? []).map((key) => cross(centres.get(key), key)),
+    points.length === 1 ? ringAt(points[0], classes, attributes) : arrowThrough(ending(points, squares.at(-1)), classes, attributes),
+    centres.has(route.leads_to) && arrowThrough(
+      ending([points.at(-1), centres.get(route.leads_to)], route.leads_to), `${role} carried`, { "data-leads-to": route.leads_to }),
   ];
 }
 
-export const drawArrows = (centres, arrows) => arrows.map((arrow) => drawRoute(centres, arrow, laneOf(arrow, arrows)));
+export function drawArrows(centres, pieces, arrows) {
+  const occupied = new Set(pieces.map(([key]) => key));
+  return arrows.map((arrow) => drawRoute(centres, occupied, arrow, laneOf(arrow, arrows)));
+}
+
+export const drawTaken = (centres, arrows) => arrows.filter(({ role }) => role !== "allowed")
+  .flatMap(({ route }) => route.taken ?? []).map((key) => cross(centres.get(key), key));

@@ -1,7 +1,7 @@
 // Draws any game's board with a position on it, and reports clicks on its squares.
 // A square is [key, x, y, label, mark, owner].
 
-import { drawArrows } from "./arrows.js";
+import { drawArrows, drawTaken } from "./arrows.js";
 import { refill, svg } from "./dom.js";
 import { drawPieces, SQUARE } from "./pieces.js";
 import { t } from "./words.js";
@@ -16,6 +16,7 @@ function drawSquare(board, [key, x, y, , , owner]) {
   const inner = { x: x * SQUARE + 7, y: y * SQUARE + 7, width: SQUARE - 14, height: SQUARE - 14, rx: 6 };
   return svg("g", { "data-key": key },
     svg("rect", { class: shade, ...box(x, y) }),
+    home && svg("rect", { class: "home-edge", ...inner }),
     home && svg("rect", { class: "home", "data-home": owner, ...inner, fill: home.fill, stroke: home.fill }),
     svg("rect", { class: "highlight", ...inner }));
 }
@@ -50,7 +51,7 @@ export function createBoard(board, { onSquare } = {}) {
     role: onSquare ? "group" : "img",
     "aria-label": t("The board"),
   }, svg("rect", { class: "ground", width: across * SQUARE, height: down * SQUARE }),
-  squares, board.edges && drawEdges(board.edges), pieceLayer, arrowLayer, labelLayer);
+  squares, board.edges && drawEdges(board.edges), arrowLayer, pieceLayer, labelLayer);
   // The style sheet sizes the board by its squares, so that their numbers stay readable.
   node.style.setProperty("--across", width / SQUARE);
   node.style.setProperty("--down", height / SQUARE);
@@ -75,8 +76,8 @@ export function createBoard(board, { onSquare } = {}) {
       square.setAttribute("class", highlight ?? "");
       if (onSquare) square.setAttribute("tabindex", highlight ? 0 : -1);
     }
-    refill(pieceLayer, drawPieces(board, centres, position.pieces));
-    refill(arrowLayer, drawArrows(centres, arrows));
+    refill(pieceLayer, drawPieces(board, centres, position.pieces), drawTaken(centres, arrows));
+    refill(arrowLayer, drawArrows(centres, position.pieces, arrows));
     refill(labelLayer, drawLabels(board, position.counting));
   }
   return { node, show };

@@ -4,8 +4,11 @@ import { el } from "./dom.js";
 import { facts, findingCard } from "./findings.js";
 import { createMoveList } from "./movelist.js";
 import { figureOf, onPaper, signatures } from "./paper.js";
+import { momentOf } from "./steps.js";
 import { createViewer } from "./viewer.js";
 import { statusWord, t } from "./words.js";
+
+const CLOSING_ROWS = 3;
 
 function findingsOf(view) {
   const later = view.ruling?.irregularities.slice(1) ?? [];
@@ -15,20 +18,26 @@ function findingsOf(view) {
   ];
 }
 
-function origin({ file, index, line, version }) {
+function origin({ verdict: { file, index, line, version }, sheet }) {
   const where = file === "-" ? t("Game {index}, line {line}.", { index, line }) : t("{file}, game {index}, line {line}.", { file, index, line });
-  return `${where} ${t("Ruled by referee {version}.", { version })}`;
+  return sheet ? where : `${where} ${t("Ruled by referee {version}.", { version })}`;
 }
 
-// The last row of the ruling goes to the same page as the signatures.
+// A ruling that is too long for one page still has its last rows beside the signatures.
 function closing(view) {
   const rows = view.sheet ?? [];
-  const last = Math.max(0, rows.length - 3);
+  const last = Math.max(0, rows.length - CLOSING_ROWS);
   const title = rows.length > 0 && el("h2", {}, t("Ruling"));
   return el("section", { class: "ruling" },
     last > 0 && [title, facts(rows.slice(0, last))],
     el("div", { class: "closing" }, last === 0 && title, facts(rows.slice(last)),
-      el("p", { class: "faint origin" }, origin(view.verdict)), view.ruling && signatures()));
+      el("p", { class: "faint origin" }, origin(view)), view.sheet && signatures()));
+}
+
+// What the ruling states is not said twice.
+function summary(view) {
+  const ruled = new Set((view.sheet ?? []).map(([label]) => label));
+  return facts((view.facts ?? []).filter(([label]) => !ruled.has(label)));
 }
 
 function cards(view, viewer) {
@@ -45,13 +54,21 @@ function cards(view, viewer) {
   });
 }
 
+function claimFigure({ board, claim }, step) {
+  const caption = [
+    t("The position of the claim, {moment}.", { moment: momentOf(step) }),
+    claim.move && t("The arrow is the move announced, {move}.", { move: claim.move }),
+  ].filter(Boolean).join(" ");
+  return figureOf(board, step, caption, claim.routes.map((route) => ({ route, role: "move" })));
+}
+
 // Whatever was stepped to on the screen, the paper shows the position that was ruled on.
 function printedGame(view, viewer) {
-  const claimed = view.ruling?.claim_details?.ply;
-  const step = viewer.atPly(claimed ?? Infinity);
+  const last = viewer.main.steps.at(-1);
   const hasMoves = viewer.main.steps[0].frame.move !== undefined;
+  const hasFoul = viewer.main.steps.some((step) => step.frame.foul);
   return [
-    !step.frame.foul && figureOf(view.board, step),
+    view.claim ? claimFigure(view, viewer.atPly(view.claim.ply)) : !hasFoul && figureOf(view.board, last),
     hasMoves && el("h2", {}, t("The moves")),
     hasMoves && createMoveList(view.board, viewer.main).node,
   ].filter(Boolean);
@@ -59,7 +76,7 @@ function printedGame(view, viewer) {
 
 export function gameSection(view, { ply, onPly } = {}) {
   const { verdict } = view;
-  const viewer = view.board && createViewer(view.board, view.line, { ply: ply ?? view.ruling?.claim_details?.ply, onPly });
+  const viewer = view.board && createViewer(view.board, view.line, { ply: ply ?? view.claim?.ply, onPly });
   const findings = cards(view, viewer);
   return el("article", {},
     el("header", {},
@@ -69,7 +86,7 @@ export function gameSection(view, { ply, onPly } = {}) {
     el("div", { class: viewer ? "game with-board" : "game" },
       viewer ? viewer.node : view.no_board && el("p", { class: "no-board" }, view.no_board),
       el("div", { class: "account" },
-        facts(view.facts ?? []),
+        summary(view),
         findings.length > 0 && [el("h2", {}, t("Findings")), findings],
         viewer && onPaper(() => printedGame(view, viewer)),
         closing(view))));

@@ -15,7 +15,7 @@ function arrowKey(arrows) {
   const leads = arrows.find(({ route }) => route.leads_to);
   return [
     has(({ route, role }) => role === "foul" && !route.is_written) && sample("foul", t("the move played")),
-    has(({ route }) => route.is_written) && sample("foul written", t("as written: no such route exists")),
+    has(({ route }) => route.is_written) && sample("foul written", t("as written: the piece cannot go this way")),
     has(({ role }) => role === "allowed") && sample("allowed", t("what the rules allowed")),
     leads && sample(`${leads.role} carried`, t("carried on by the square")),
     has(({ route, role }) => role !== "allowed" && route.taken) && el("span", {}, "✕ ", t("taken")),

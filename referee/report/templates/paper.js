@@ -22,13 +22,13 @@ export function onPaper(build) {
   return node;
 }
 
-export function figureOf(board, step) {
-  const [position, arrows] = [positionAt(step), arrowsAt(step)];
+export function figureOf(board, step, caption = captionAt(step), arrows = arrowsAt(step)) {
+  const position = positionAt(step);
   const [picture, players, legend] = [createBoard(board), createPlayers(board), createLegend(board)];
   picture.show(position, { arrows });
   players.show(position);
   legend.show(position, arrows);
-  return el("figure", {}, picture.node, el("figcaption", {}, players.node, el("p", {}, captionAt(step)), legend.node));
+  return el("figure", {}, picture.node, el("figcaption", {}, players.node, el("p", {}, caption), legend.node));
 }
 
 export const signatures = () =>

@@ -1,0 +1,50 @@
+"""A ruling, opened from its file in Firefox."""
+
+import shutil
+import socket
+from pathlib import Path
+
+import pytest
+from browser import HOSTILE
+from calling import call
+from helpers import ILLEGAL, write
+
+
+@pytest.fixture
+def firefox(tmp_path):
+    path = shutil.which("firefox-esr") or shutil.which("firefox")
+    if path is None:
+        pytest.skip("needs Firefox on the PATH")
+    from marionette_driver.marionette import Marionette
+
+    with socket.create_server(("127.0.0.1", 0)) as unused:
+        port = unused.getsockname()[1]
+    firefox = Marionette(bin=path, headless=True, port=port, workspace=str(tmp_path))
+    try:
+        firefox.start_session()
+        yield firefox
+    finally:
+        firefox.cleanup()
+
+
+@pytest.mark.filterwarnings("ignore:.*telnetlib:DeprecationWarning")
+def test_an_offline_ruling_is_drawn_and_steps(firefox):
+    game = write("g.pdn", f'[White "{HOSTILE}"]\n{ILLEGAL}')
+    call("adjudicate", game, "--format", "html", "--output", "ruling.html", "--no-log")
+    firefox.navigate(Path("ruling.html").absolute().as_uri())
+
+    def found(selector):
+        return firefox.find_element("css selector", selector)
+
+    assert HOSTILE in found("h1").text
+    assert "The opponent chooses" in found(".ruling").text
+    assert found(".arrow.foul").get_attribute("data-route") == "37 32"
+    board, piece, square = (
+        found(selector).rect for selector in (".board", '[data-square="37"]', '[data-key="37"]')
+    )
+    assert board["width"] == pytest.approx(board["height"], abs=1)
+    assert square["x"] < piece["x"] < piece["x"] + piece["width"] < square["x"] + square["width"]
+    found(".controls button").click()
+    assert found(".caption").text == "Before move 1, White: 32-28."
+    assert len(firefox.find_elements("css selector", ".viewer [data-square]")) == 40
+    assert firefox.execute_script("return window.hacked", sandbox=None) is None
