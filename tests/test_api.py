@@ -15,6 +15,8 @@ import pytest
 from helpers import ILLEGAL, LEGAL, TRANSCRIPTS, logged, one, tagged, write
 
 import referee
+from referee.model.language import in_language
+from referee.model.messages import shown
 from referee.rules.catalogue import game_ids
 from referee.web import answers, playing, service, uploads
 from referee.web.logbook import Logbook
@@ -83,9 +85,47 @@ def test_rulings_and_repairs_are_as_described(api):
     assert repaired.repairs[0].text == referee.repair(SLIP).repairs[0].text
 
 
+def test_a_decision_is_logged_and_given_again(api):
+    decided = {"text": ILLEGAL, "choice": "stands", "result": "0-2", "reason": "Left the hall"}
+    ruled = api.post("/api/adjudicate?arbiter=Ann", json=decided).json()
+    assert (ruled["ruling"]["result"], ruled["ruling"]["arbiter"]) == ("0-2", "Ann")
+    latest = answers.LoggedRuling.model_validate(api.get("/api/log/rulings").json()[0])
+    assert api.get(f"/api/log/rulings/{latest.id}").json() == ruled
+    timed = api.post("/api/adjudicate?claim=time", content=LEGAL).json()
+    assert answers.Adjudicated.model_validate(timed).ruling.claim_details.kind == "time"
+
+
+def test_two_sheets_are_compared(api):
+    sheets = {"a": LEGAL, "b": LEGAL.replace("19-23", "19-24")}
+    found = answers.Compared.model_validate(api.post("/api/compare", json=sheets).json())
+    assert [(d.ply, d.a, d.b) for d in found.differences] == [(2, "19-23", "19-24")]
+    assert (found.unique, one(found.text).plies) == (True, 4)
+
+
+def test_words_are_in_english_unless_a_field_names_a_language(api):
+    def message(**request):
+        return api.post("/api/check", content=ILLEGAL, **request).json()[0]["findings"][0][
+            "message"
+        ]
+
+    finding = one(ILLEGAL).findings[0]
+    assert message(headers={"Accept-Language": "ru"}) == finding.message
+    with in_language("ru"):
+        assert message(params={"lang": "ru"}) == shown(finding.words)
+    assert api.post("/api/check?lang=xx", content=ILLEGAL).status_code == 422
+
+
+def test_no_message_speaks_of_a_flag(api):
+    several = api.post("/api/adjudicate", content=LEGAL + LEGAL).json()
+    assert several["detail"] == "the text holds 2 games: say which with index"
+    for fields in ({"move": "32-28"}, {"claim": "draw", "move": "?"}, {"claim": "draw", "ply": 99}):
+        answer = api.post("/api/adjudicate", json={"text": REPETITION} | fields)
+        assert (answer.status_code, "--" in answer.text) == (400, False)
+
+
 def test_every_route_describes_its_answer(api):
     described = api.get("/openapi.json").json()
-    assert {"/api/play", "/api/check", "/api/repair"} <= described["paths"].keys()
+    assert {"/api/play", "/api/check", "/api/repair", "/api/compare"} <= described["paths"].keys()
     for operations in described["paths"].values():
         for operation in operations.values():
             schema = operation["responses"]["200"]["content"]["application/json"]["schema"]

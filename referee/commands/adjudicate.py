@@ -89,6 +89,7 @@ def adjudicate(
     """Give the full ruling on a game: the remedy, a claim, and the result that stands."""
     from referee.dispute.adjudication import adjudicate as rule_on
     from referee.dispute.asked import Asked
+    from referee.dispute.certificate import case_certificate
     from referee.report.ruling_sheet import given
 
     trial = move if claim is None and certificate is not None else None
@@ -116,7 +117,7 @@ def adjudicate(
         cases = list(_cases_in(inputs, settings, asked))
     else:
         cases = [rule_on(common.one_game(inputs, index, settings), asked)]
-    proof = None if certificate is None else _certificate(cases[0], trial, one_position)
+    proof = None if certificate is None else case_certificate(cases[0], trial, one_position)
     is_log_unusable = log is not None and common.report_log_error(_logged(log, cases), db)
     write_rulings(map(given, cases), format, output)
     if proof:
@@ -163,14 +164,6 @@ def _cases_in(inputs: Inputs, settings: Settings, asked: "Asked") -> Iterator["A
                     transcript = Transcript(record, annotated=True)
                     yield rule_on(judge(transcript, settings, prefix, origin.label, True), asked)
     common.say(f"{needy:,} of {game_count(games)} needed a ruling")
-
-
-def _certificate(case: "Adjudication", trial: str | None, one_position: bool) -> str | None:
-    from referee.dispute.certificate import certificate, claim_certificate
-
-    if case.claim is not None and case.claim.draw is not None:
-        return claim_certificate(case.judgement, case.history, case.claim.draw)
-    return certificate(case.judgement, trial, one_position)
 
 
 def _logged(path: Path, cases: Iterable["Adjudication"]) -> LogError | None:

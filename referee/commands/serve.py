@@ -4,6 +4,7 @@ import typer
 
 from referee.commands import common
 from referee.model.errors import RefereeError
+from referee.model.language import ENGLISH, current_language
 
 HOST = "127.0.0.1"
 _LAST_REQUEST_SECONDS = 2
@@ -34,8 +35,9 @@ def serve(
     # Else each answer on a kept connection waits some 40 ms for the client's acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     common.say(f"serving on http://{HOST}:{listener.getsockname()[1]}/ (Ctrl-C stops it)")
+    language = current_language()
     config = uvicorn.Config(
-        create_app(log, not no_log),
+        create_app(log, not no_log, None if language == ENGLISH else language),
         log_level="warning",
         server_header=False,
         timeout_graceful_shutdown=_LAST_REQUEST_SECONDS,

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from referee.dispute.sheets import Entry
 from referee.model.errors import RefereeError
+from referee.model.messages import Message
 
 # One move written differently costs less than one left out of each sheet.
 _SIMILAR = 10
@@ -55,7 +56,7 @@ def aligned(a: Sequence[Entry], b: Sequence[Entry]) -> list[Row]:
             following = _Place(place.a + step[0], place.b + step[1], step)
             still = _GAP_GOES_ON * abs(len(a) - following.a - len(b) + following.b)
             heapq.heappush(waiting, (cost + price + still, cost + price, following, place))
-    raise RefereeError("the sheets have too little in common to be of one game")
+    raise RefereeError(Message("the sheets have too little in common to be of one game"))
 
 
 def _steps(

@@ -5,7 +5,7 @@ from attrs.converters import optional
 
 from referee.model.errors import RefereeError
 from referee.model.kinds import ClaimKind, OpponentsChoice
-from referee.model.messages import or_list
+from referee.model.messages import Message, or_list
 
 
 def _claim(value: str) -> ClaimKind:
@@ -51,4 +51,4 @@ class Asked:
         if self.ply is not None and self.after is not None:
             raise RefereeError("give the place of a claim as a ply or as a move, not as both")
         if (self.result is None) != (self.reason is None):
-            raise RefereeError("the arbiter's own result and its reason go together")
+            raise RefereeError(Message("the arbiter's own result and its reason go together"))

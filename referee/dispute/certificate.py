@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from attrs import evolve
 
+from referee.dispute.adjudication import Adjudication
 from referee.dispute.draw_claims import DrawClaim
 from referee.games.account import Objection, Ply, Replay
 from referee.games.registry import setups
@@ -13,6 +14,7 @@ from referee.judging.judgement import Judgement
 from referee.judging.proving import audit_claim
 from referee.model.errors import RefereeError, Unreadable
 from referee.model.kinds import Severity
+from referee.model.messages import Message
 from referee.notation.fingerprint import transcript_hash
 from referee.proof.following import Played, SetUp
 from referee.proof.functions import comments
@@ -24,7 +26,7 @@ from referee.proof.statement import Statement
 from referee.rules.book import RuleBook, options_text
 from referee.version import VERSION
 
-_OUT_OF_TIME = "Z3 ran out of time on the certificate; raise --proof-timeout"
+_OUT_OF_TIME = Message("Z3 ran out of time on the certificate: it needs a longer time limit")
 _WHOLE_GAME = (
     "This file states the rules as functions, and then checks the set-up, each ply from the first, "
     "and the ruling. It asks whether any check fails, so unsat proves them all, and sat means that "
@@ -36,6 +38,15 @@ _ONE_POSITION = (
     "A solver answers unsat if no reading of the move does, and sat if the move is legal. "
     "The position and the move are at the end: check them against the game."
 )
+
+
+def case_certificate(
+    case: Adjudication, instead: str | None = None, one_position: bool = False
+) -> str | None:
+    """For the claim of a draw if there is one, and else for the violation."""
+    if case.claim is not None and case.claim.draw is not None:
+        return claim_certificate(case.judgement, case.history, case.claim.draw)
+    return certificate(case.judgement, instead, one_position)
 
 
 def certificate(
@@ -59,7 +70,7 @@ def certificate(
             ruling = "This move is a trial."
         return _of_move(judgement, replay, fault, ply, ruling, one_position)
     except Unreadable as error:
-        raise RefereeError(f"--move: {error.message}") from None
+        raise RefereeError(f"the move to certify: {error.message}") from None
     except Timeout:
         raise RefereeError(_OUT_OF_TIME) from None
 
@@ -140,7 +151,9 @@ def _followed(judgement: Judgement, replay: Replay, state: object, is_alone: boo
 
 def _require_agreement(audit: Audit) -> None:
     if audit.disagreement is not None:
-        raise RefereeError(f"there can be no certificate: {audit.disagreement.message}")
+        raise RefereeError(
+            Message("there can be no certificate: {reason}", reason=audit.disagreement.message)
+        )
     if audit.objections:
         raise RefereeError(_OUT_OF_TIME)
 

@@ -16,7 +16,7 @@ from referee.judging.proving import proved_claim
 from referee.judging.results import Result
 from referee.model.errors import RefereeError
 from referee.model.kinds import Basis, ClaimKind, ClaimResult, ProofResult
-from referee.model.messages import Message, Words, or_list
+from referee.model.messages import Message, Words, or_list, player_name
 from referee.model.names import mentions
 from referee.model.verdict import Proof
 
@@ -66,7 +66,12 @@ def _draw_claim(
     rules, book = replay.rules, replay.rules.book
     turn = rules.turn(state)
     if asked.move is not None and None not in (by, turn) and by != turn:
-        raise RefereeError(f"only the player to move, {turn}, can announce a move with a claim")
+        raise RefereeError(
+            Message(
+                "only the player to move, {player}, can announce a move with a claim",
+                player=player_name(turn or ""),
+            )
+        )
     draw = judge_draw_claim(rules, state, plies, asked.move)
     run_out = [test.rule for test in draw.tests if test.has_run_out]
     proof = proved_claim(judgement, history[:plies], asked.move, run_out)

@@ -33,7 +33,9 @@ def judge_draw_claim(rules: AnyRules, state: Any, plies: int, move: str | None) 
             announced = rules.parse(move)
             successors = rules.successors(state, announced)
         except Unreadable as error:
-            raise RefereeError(f"the announced move: {error}") from None
+            raise RefereeError(
+                Message("the announced move: {reason}", reason=error.message)
+            ) from None
         if not successors:
             reason = Message(
                 "the announced move {move} is not legal: {reason}.",

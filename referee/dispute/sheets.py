@@ -9,6 +9,7 @@ from referee.games.protocol import AnyRules
 from referee.judging.judgement import Judgement
 from referee.model.errors import RefereeError
 from referee.model.kinds import GameSource, Severity
+from referee.model.messages import Message, Series
 from referee.notation.quoting import tag_line
 from referee.notation.rewriting import editable_text
 
@@ -46,7 +47,9 @@ def read_sheets(a: Judgement, b: Judgement) -> tuple[Sheet, Sheet]:
     books = [sheet.book for sheet in legible if sheet.book is not None]
     ranks = [_authority(*pair) for pair in zip((a, b), legible, strict=True)]
     if all(rank[0] for rank in ranks) and books[0].id != books[1].id:
-        raise RefereeError(f"the sheets are of different games: {books[0].id} and {books[1].id}")
+        raise RefereeError(
+            Message("the sheets are of different games: {a} and {b}", a=books[0].id, b=books[1].id)
+        )
     lead = legible[ranks.index(max(ranks))]
     first, second = _sheet(a, lead), _sheet(b, lead)
     _require_one_game(first, second)
@@ -74,9 +77,12 @@ def _sheet(written: Judgement, lead: Judgement) -> Sheet:
     legible = with_blanks(judge_rewritten(written, text))
     if legible.replay is None:
         error = next(f for f in legible.findings() if f.severity is Severity.ERROR)
-        raise RefereeError(f"{written.file}:{error.line}:{error.column}: {error.message}")
+        place = f"{written.file}:{error.line}:{error.column}:"
+        raise RefereeError(Series((place, error.words or error.message)))
     if legible.replay.moves.setups():
-        raise RefereeError(f"{written.file} has a /FEN/ among its moves, as no score sheet does")
+        raise RefereeError(
+            Message("{file} has a /FEN/ among its moves, as no score sheet does", file=written.file)
+        )
     draft = draft_of(text, legible)
     return Sheet(written, draft, _entries(draft))
 
@@ -101,10 +107,14 @@ def _entries(draft: Draft) -> list[Entry]:
 def _require_one_game(a: Sheet, b: Sheet) -> None:
     if a.rules.players != b.rules.players:
         players = [", ".join(sheet.rules.players) for sheet in (a, b)]
-        raise RefereeError(f"the sheets have different players: {players[0]}; {players[1]}")
+        raise RefereeError(
+            Message("the sheets have different players: {a}; {b}", a=players[0], b=players[1])
+        )
     tag = a.rules.book.FORM.position_tag
     is_set_up = any(sheet.judgement.transcript.tags.get(tag, "").strip() for sheet in (a, b))
     if is_set_up and a.rules.placement(a.draft.start) != b.rules.placement(b.draft.start):
-        raise RefereeError(f"the sheets start from different positions: see their {tag} tags")
+        raise RefereeError(
+            Message("the sheets start from different positions: see their {tag} tags", tag=tag)
+        )
     if a.rules.naming is None and a.rules.equipment != b.rules.equipment:
-        raise RefereeError("the sheets' tags describe different boards or pieces")
+        raise RefereeError(Message("the sheets' tags describe different boards or pieces"))

@@ -146,7 +146,7 @@ def detect(transcript: Transcript, prefix: Prefix) -> Detection:
     if doubts:
         message = Message(
             "the game has no tag and is judged as {game}; as {others} the ruling would differ. "
-            "Name the game with --game or a GameType tag",
+            "Say which game it is, or give it a GameType tag",
             game=best.id,
             others=or_list(doubts),
         )

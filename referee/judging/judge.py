@@ -73,10 +73,12 @@ def judge(
     )
 
 
-def judge_text(text: str, book: RuleBook, prove: Prove = Prove.VIOLATIONS) -> Judgement:
+def judge_text(
+    text: str, book: RuleBook, prove: Prove = Prove.VIOLATIONS, history: bool = True
+) -> Judgement:
     """One game that referee itself wrote, under a known book, with all that export needs."""
     settings = Settings(prove=prove).under(book)
-    return judge(Transcript(Record(text), annotated=True), settings, Prefix(), history=True)
+    return judge(Transcript(Record(text), annotated=True), settings, Prefix(), history=history)
 
 
 def replay_with_history(judgement: Judgement) -> Replay | None:

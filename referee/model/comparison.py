@@ -4,7 +4,7 @@ from typing import Any
 
 from attrs import frozen
 
-from referee.model.messages import Words
+from referee.model.messages import Words, shown
 from referee.model.verdict import Verdict
 
 
@@ -26,7 +26,7 @@ class Difference:
     def to_dict(self) -> dict[str, Any]:
         return {
             "ply": self.ply,
-            "place": str(self.place),
+            "place": shown(self.place),
             "a": self.a,
             "b": self.b,
             "legal": list(self.legal),
@@ -58,6 +58,6 @@ class Comparison:
             "differences": [difference.to_dict() for difference in self.differences],
             "merged": None if self.merged is None else list(self.merged),
             "unique": self.unique,
-            "failure": None if self.failure is None else str(self.failure),
+            "failure": None if self.failure is None else shown(self.failure),
             "exhaustive": self.is_exhaustive,
         }

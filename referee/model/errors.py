@@ -2,12 +2,17 @@
 
 from collections.abc import Iterable
 
-from referee.model.messages import Words, one_of
+from referee.model.messages import Message, Words, one_of
 from referee.model.verdict import Finding
 
 
 class RefereeError(Exception):
     """The request cannot be carried out: a wrong argument, a missing file, an unusable log."""
+
+    @property
+    def words(self) -> Words | str:
+        """The message, for `shown`: it can be translated if it was given as `Words`."""
+        return self.args[0] if self.args and isinstance(self.args[0], Words) else str(self)
 
 
 class LogError(RefereeError):
@@ -42,8 +47,15 @@ class AmbiguousMove(RefereeError):
         self.candidates = list(candidates)
         super().__init__(move, self.candidates)
 
+    @property
+    def words(self) -> Words:
+        meanings = one_of(self.candidates)
+        return Message(
+            "{move} may be {meanings}: write the whole path", move=self.move, meanings=meanings
+        )
+
     def __str__(self) -> str:
-        return f"{self.move} may be {one_of(self.candidates)}: write the whole path"
+        return str(self.words)
 
 
 class UnreadableMove(RefereeError):

@@ -11,6 +11,7 @@ from referee.judging.settings import GameName, checked_settings, named_book, pla
 from referee.model import limits
 from referee.model.errors import NothingToUndo, RefereeError, Unreadable, UnreadableMove
 from referee.model.kinds import Form, Prove, Status
+from referee.model.messages import Message
 from referee.model.verdict import Outcome
 from referee.play.course import Course
 from referee.play.texts import Played, plain_transcript, played_in
@@ -43,7 +44,7 @@ class Game:
         try:
             tagged = parse_options(all_tags["Options"]) if "Options" in all_tags else {}
         except Unreadable as error:
-            raise RefereeError(str(error)) from None
+            raise RefereeError(error.message) from None
         asked = tagged | plain_options(options)
         book = named_book(game, asked)
         book = book.with_options(book.options_of_the_day(date_of(all_tags)) | asked)
@@ -112,7 +113,7 @@ class Game:
         try:
             return self._course.legal_moves()
         except Unreadable as error:
-            raise RefereeError(str(error)) from None
+            raise RefereeError(error.message) from None
 
     def legal_moves_for(self, *dice: int) -> list[str]:
         """The legal moves that use this throw, whatever the order of its dice."""
@@ -131,7 +132,7 @@ class Game:
             self._course.push(move)
         except Unreadable as error:
             kind = RefereeError if error.rule in ("limit", "solver-timeout") else UnreadableMove
-            raise kind(str(error)) from None
+            raise kind(error.message) from None
 
     def pop(self) -> str:
         """Take the last move back, and give it."""
@@ -161,11 +162,12 @@ class Game:
         if outcome is not None and outcome.ply == len(course.moves):
             tags["Result"] = course.rules.scoring.token(outcome.winner)
         text = plain_transcript(tags or {"Game": self.id}, course.moves)
-        judgement = judge_text(text, course.book, Prove.NONE)
+        judgement = judge_text(text, course.book, Prove.NONE, history=False)
         if judgement.status is not Status.LEGAL:
             cause = next(f for f in judgement.findings() if f.severity.is_fault)
-            raise RefereeError(f"this game cannot be written down: {cause.message}")
-        return exported(judgement, PdnStyle(captures="full")).rstrip() + "\n"
+            reason = cause.words or cause.message
+            raise RefereeError(Message("this game cannot be written down: {reason}", reason=reason))
+        return exported(judgement, PdnStyle(captures="written")).rstrip() + "\n"
 
     def copy(self) -> "Game":
         game = Game.__new__(type(self))
@@ -185,7 +187,7 @@ class Game:
         try:
             return self._course.state()
         except Unreadable as error:
-            raise RefereeError(str(error)) from None
+            raise RefereeError(error.message) from None
 
 
 def replayed(played: Played, recorded_moves: Sequence[str] | None) -> Game:
@@ -211,7 +213,7 @@ def _begun(book: RuleBook, tags: Mapping[str, str]) -> Course:
         course.state()
         return course
     except Unreadable as error:
-        raise RefereeError(str(error)) from None
+        raise RefereeError(error.message) from None
 
 
 def _player_tags(

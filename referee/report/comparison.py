@@ -25,7 +25,7 @@ def conclusions(comparison: Comparison) -> list[Words]:
     words: list[Words] = []
     if comparison.merged is None:
         words.append(Message("The sheets give no legal game: {reason}.", reason=comparison.failure))
-        words.append(Message("Use repair for a slip on both sheets, or adjudicate for a foul."))
+        words.append(Message("A slip on both sheets needs a repair, and a foul a ruling."))
     elif comparison.unique:
         words.append(
             Plural(

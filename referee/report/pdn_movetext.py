@@ -119,7 +119,7 @@ class _Writer:
         self._replay = replay
         self._rules = rules
         self._strips: bool = style.strip
-        self._is_full: bool = style.captures == "full"
+        self._keeps_paths: bool = style.captures != "short"
         self._speller: _Speller = _speller(
             replay.rules.naming, rules.naming, rules.book.capture_sign
         )
@@ -159,7 +159,7 @@ class _Writer:
             ply = plies.get(packed >> OFFSET_SHIFT) if plies else None
             if ply is not None:
                 move = self._spelled(ply)
-            elif packed & HAS_PATH and not is_main:
+            elif packed & HAS_PATH and (self._keeps_paths or not is_main):
                 move = self._speller.spelled(line.written(index))
             else:
                 move = self._speller.by_ends(packed)
@@ -261,7 +261,7 @@ class _Writer:
     def _spelled(self, ply: Ply) -> str:
         rules = self._replay.rules
         move: Written = rules.parse(rules.spell(ply.before, ply.exact))
-        if move.sign == "x" and not self._is_full:
+        if move.sign == "x" and not self._keeps_paths:
             move = shortest_form(rules, ply.before, move)
         return self._speller.spelled(move)
 

@@ -9,9 +9,10 @@ from attrs import frozen
 class PdnStyle:
     """With no `notation`, a game keeps its own. A `short` capture has its path only if it needs it.
 
+    With `written`, no path is dropped: quicker than `full`, if the text has them all.
     `strip` leaves out comments, glyphs and variations, but not referee's own remarks.
     """
 
     notation: Literal["numeric", "algebraic"] | None = None
-    captures: Literal["short", "full"] = "short"
+    captures: Literal["short", "full", "written"] = "short"
     strip: bool = False

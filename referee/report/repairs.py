@@ -51,7 +51,7 @@ def conclusion(repairs: Repairs) -> Words:
 
 
 def repair_words(repair: Repair) -> Words:
-    edits = Series(tuple(map(_edit, repair.edits)), "; ")
+    edits = Series(tuple(map(edit_words, repair.edits)), "; ")
     return Message("{edits} ({slips})", edits=edits, slips=and_list(repair.slip_words))
 
 
@@ -59,7 +59,7 @@ def _why_none(repairs: Repairs) -> Words:
     if repairs.fitting_plies:
         return Message(
             "No slip explains it: the next {count} plies fit the move as it is written, "
-            "so it was really played. Use adjudicate.",
+            "so it was really played. It needs a ruling.",
             count=repairs.fitting_plies,
         )
     if repairs.timed_out or repairs.verdict.status is not Status.ILLEGAL:
@@ -70,7 +70,7 @@ def _why_none(repairs: Repairs) -> Words:
     )
 
 
-def _edit(edit: Edit) -> Words:
+def edit_words(edit: Edit) -> Words:
     if edit.was is None:
         return Message("{place}: put in {move}", place=edit.place, move=edit.now)
     if edit.now is None:

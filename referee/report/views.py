@@ -35,11 +35,14 @@ def verdict_view(verdict: Verdict, record: Record, judgement: Judgement | None) 
 
 
 def _names(verdict: Verdict, rules: AnyRules | None) -> str:
-    white, black = sides(verdict)
-    if white or black:
-        return f"{white or '?'} – {black or '?'}"
-    listed = verdict.tags.get("Players", "")
-    return " – ".join(rules.players) if listed and rules and rules.book.move_list else listed
+    listed = verdict.tags.get("Players")
+    if listed and rules and rules.book.move_list:
+        listed = " – ".join(rules.players)
+    return pairing(*sides(verdict), listed)
+
+
+def pairing(white: str | None, black: str | None, players: str | None) -> str:
+    return f"{white or '?'} – {black or '?'}" if white or black else players or ""
 
 
 def finding_details(

@@ -10,7 +10,7 @@ import attrs
 from pydantic import Field, create_model
 
 from referee.model import repairs, verdict
-from referee.model.kinds import Fate, Status
+from referee.model.kinds import Basis, ClaimKind, ClaimResult, Fate, OpponentsChoice, Status
 from referee.web.requests import Strict
 
 
@@ -43,7 +43,7 @@ Verdict: Any = _mirror(verdict.Verdict)
 Finding: Any = _mirror(verdict.Finding)
 Outcome: Any = _mirror(verdict.Outcome)
 Proof: Any = _mirror(verdict.Proof)
-Repair: Any = _mirror(repairs.Repair)
+Edit: Any = _mirror(repairs.Edit)
 
 
 class Problem(Strict):
@@ -85,16 +85,35 @@ class ClaimRule(Strict):
     needed: int
     lacking: int
     plies: list[int]
+    winning_line: list[str]
     words: str
     source: str | None
     confirmed: bool
 
 
 class Claim(Strict):
+    kind: ClaimKind
+    by: str | None
     ply: int
     move: str | None
     reason: str
     rules: list[ClaimRule]
+    fallen: str | None = Field(None, description="In a claim on time: whose flag fell.")
+    fell_at: int | None = None
+
+
+class SetUp(Strict):
+    ply: int
+    kind: str
+    move: str | None
+    rule: str | None
+    words: str
+
+
+class OtherEdition(Strict):
+    option: str
+    result: str | None
+    claim: ClaimResult | None
 
 
 class Ruling(Strict):
@@ -102,16 +121,29 @@ class Ruling(Strict):
     version: str
     remedy: Remedy | None
     irregularities: list[Irregularity]
+    set_ups: list[SetUp]
     plies: int
     result: str | None
+    result_basis: Basis
     result_reason: str
-    claim: Literal["upheld", "refused"] | None
+    winner: str | None
+    winner_name: str | None
+    claim: ClaimResult | None
     claim_details: Claim | None
     claim_proof: Proof | None
+    choice: OpponentsChoice | None
+    arbiter: str | None
+    other_editions: list[OtherEdition]
 
 
 class Adjudicated(Verdict):  # type: ignore[misc]
     ruling: Ruling
+
+
+class Repair(Strict):
+    edits: list[Edit]
+    slips: list[str]
+    text: str = Field(description="The repaired game, with each edit noted in a comment.")
 
 
 class Repaired(Verdict):  # type: ignore[misc]
@@ -120,6 +152,26 @@ class Repaired(Verdict):  # type: ignore[misc]
     unique: bool | None
     timed_out: bool
     fitting_plies: int
+
+
+class Difference(Strict):
+    ply: int | None
+    place: str
+    a: str | None
+    b: str | None
+    legal: list[Literal["a", "b"]]
+    taken: Literal["a", "b"] | None
+
+
+class Compared(Strict):
+    a: Verdict
+    b: Verdict
+    differences: list[Difference]
+    merged: list[str] | None
+    unique: bool
+    failure: str | None
+    exhaustive: bool
+    text: str | None = Field(description="The merged game's transcript.")
 
 
 class _Logged(Strict):

@@ -12,6 +12,7 @@ from referee.web import answers, playing, service
 from referee.web.requests import (
     AdjudicateRequest,
     CheckRequest,
+    CompareRequest,
     GamesQuery,
     LogQuery,
     PlayRequest,
@@ -46,6 +47,14 @@ def _posted(asked: type[Strict], answer: Any) -> dict[str, Any]:
     return _typed(answer, 400, 413) | {"openapi_extra": described(asked)}
 
 
+def _logged(answer: service.Logged) -> Response:
+    response = json_response(answer.body)
+    if answer.problem is not None:
+        print(f"referee: warning: {safe(answer.problem)}", file=sys.stderr)
+        response.headers[LOG_ERROR_HEADER] = quote(safe(answer.problem), safe=" /:,;'")
+    return response
+
+
 def add_api(app: FastAPI, server: Server) -> None:
     logbook = server.logbook
 
@@ -59,18 +68,19 @@ def add_api(app: FastAPI, server: Server) -> None:
     async def check(request: Request) -> Response:
         """A verdict for each game. If the log cannot take them, `Referee-Log-Error` says why."""
         asked = await read_upload(request, CheckRequest)
-        verdicts, problem = await server.run(request, partial(service.check, logbook, *asked))
-        response = json_response(verdicts)
-        if problem is not None:
-            print(f"referee: warning: {safe(problem)}", file=sys.stderr)
-            response.headers[LOG_ERROR_HEADER] = quote(safe(problem), safe=" /:,;'")
-        return response
+        return _logged(await server.run(request, partial(service.check, logbook, *asked)))
 
     @app.post("/api/adjudicate", **_posted(AdjudicateRequest, answers.Adjudicated))
     async def adjudicate(request: Request) -> Response:
-        """One game's verdict with its `ruling`."""
+        """One game's verdict with its `ruling`, which is logged as by `/api/check`."""
         asked = await read_upload(request, AdjudicateRequest)
-        return await server.answer(request, partial(service.adjudicate, *asked))
+        return _logged(await server.run(request, partial(service.adjudicate, logbook, *asked)))
+
+    @app.post("/api/compare", **_posted(CompareRequest, answers.Compared))
+    async def compare(request: Request) -> Response:
+        """Where two score sheets of one game differ, and the legal game that they give."""
+        asked = await read_json(request, CompareRequest)
+        return await server.answer(request, partial(service.compare, asked))
 
     @app.post("/api/repair", **_posted(RepairRequest, answers.Repaired))
     async def repair(request: Request) -> Response:

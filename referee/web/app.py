@@ -8,17 +8,21 @@ from fastapi import FastAPI, Request
 from fastapi.responses import JSONResponse
 
 from referee.model.errors import LogError, NotLogged, RefereeError
+from referee.model.language import in_language
+from referee.model.messages import shown
 from referee.version import VERSION
 from referee.web.api import add_api
 from referee.web.guard import Guard
 from referee.web.page import add_page
+from referee.web.requests import language_in
 from referee.web.server import Server
 from referee.web.workers import Unavailable
 
 _STATUSES = {NotLogged: 404, LogError: 503, Unavailable: 503}
 
 
-def create_app(log: Path, is_logging: bool = True) -> FastAPI:
+def create_app(log: Path, is_logging: bool = True, language: str | None = None) -> FastAPI:
+    """With no `language`, the page follows the browser."""
     server = Server(log, is_logging)
 
     @asynccontextmanager
@@ -36,9 +40,10 @@ def create_app(log: Path, is_logging: bool = True) -> FastAPI:
     app.add_middleware(Guard)
 
     @app.exception_handler(RefereeError)
-    async def refuse(_: Request, error: RefereeError) -> JSONResponse:
-        return JSONResponse({"detail": str(error)}, _STATUSES.get(type(error), 400))
+    async def refuse(request: Request, error: RefereeError) -> JSONResponse:
+        with in_language(language_in(request)):
+            return JSONResponse({"detail": shown(error.words)}, _STATUSES.get(type(error), 400))
 
     add_api(app, server)
-    add_page(app, server)
+    add_page(app, server, language)
     return app

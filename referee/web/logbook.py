@@ -6,6 +6,7 @@ log's mark, a dash and an id in that.
 """
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,11 +21,13 @@ from referee.log.resuming import prefix_key
 from referee.log.rows import Rows, text_key
 from referee.log.writer import RunWriter
 from referee.model.errors import LogError, NotLogged
+from referee.model.language import ENGLISH, in_language
 from referee.version import VERSION
 from referee.web.uploads import Judged
 
 # Somebody is waiting for the answer, so a log that stays locked counts as a failure sooner.
 _LOCK_MILLISECONDS = 10_000
+_ID = re.compile("[0-9]{1,19}")
 
 
 class Kept(NamedTuple):
@@ -61,7 +64,7 @@ class Logbook:
         """The log that a reference is to, and the id in it."""
         mark, _, number = reference.rpartition("-")
         path = self.scratch if mark else self.path
-        if mark not in ("", self.mark) or not path.exists():
+        if mark not in ("", self.mark) or not _ID.fullmatch(number) or not path.exists():
             raise NotLogged(f"the log has no entry {reference}")
         with Log(path, create=False) as log:
             yield log, int(number)
@@ -77,6 +80,10 @@ class Logbook:
                 yield log, start
 
 
+def is_logged(reference: str) -> bool:
+    return "-" not in reference
+
+
 def beside(reference: str, number: int) -> str:
     """A reference to another entry of the same log."""
     mark, dash, _ = reference.rpartition("-")
@@ -85,9 +92,10 @@ def beside(reference: str, number: int) -> str:
 
 def log_once(judged: Judged, log: Log) -> int:
     """Gives the run, which is an earlier one if that gave the same verdicts on the same text."""
-    for run in _similar_runs(judged, log):
-        if _has_the_same_verdicts(judged, log, run):
-            return run
+    with in_language(ENGLISH):
+        for run in _similar_runs(judged, log):
+            if _has_the_same_verdicts(judged, log, run):
+                return run
     rows = Rows()
     for judgement in judged.judgements:
         rows.add(judgement)

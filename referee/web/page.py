@@ -1,51 +1,79 @@
-"""The page, and the routes that only it calls."""
+"""The page, and the routes that only it calls. They are all posted, so the guard sees an Origin."""
 
-from functools import partial
+import json
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import HTMLResponse
 
-from referee.dispute.adjudication import adjudicate
-from referee.log.queries import Queries
+from referee.model.language import LANGUAGES, in_language, language_of, preferred_language
+from referee.model.messages import Message, shown
 from referee.report.html import page_closing, page_opening
-from referee.report.ruling_sheet import given, ruling_view
 from referee.report.scripts import bundle
-from referee.rules.catalogue import game_ids
-from referee.web import service
+from referee.web.desk import asks, entering, listing, mending, rulings
+from referee.web.guard import BODY_BYTES
 from referee.web.logbook import Logbook
-from referee.web.requests import AdjudicateRequest, read_upload
+from referee.web.requests import Model, read_json, read_upload
 from referee.web.server import Server
 
+_TEMPLATES = Path(__file__).with_name("templates")
+_LANGUAGE_COOKIE = "referee-lang"
 
-def add_page(app: FastAPI, server: Server) -> None:
+
+def add_page(app: FastAPI, server: Server, language: str | None) -> None:
     @app.get("/", include_in_schema=False)
-    def page() -> HTMLResponse:
-        return HTMLResponse(_page())
+    def page(request: Request) -> HTMLResponse:
+        chosen = language_of(request.cookies.get(_LANGUAGE_COOKIE, "")) or language
+        preferred = preferred_language(request.headers.get("accept-language", ""))
+        return HTMLResponse(_page(chosen or preferred))
 
-    @app.post("/page/ruling", include_in_schema=False)
-    async def drawn_ruling(request: Request) -> Response:
-        asked = await read_upload(request, AdjudicateRequest)
-        return await server.answer(request, partial(_ruling, *asked))
+    @app.post("/page/open", include_in_schema=False)
+    async def open_file(request: Request) -> Response:
+        asked = await read_upload(request, asks.Opening)
+        return await server.answer(request, partial(listing.open_file, server.logbook, *asked))
 
-    @app.get("/page/logged/{verdict}", include_in_schema=False)
-    async def drawn_logged(request: Request, verdict: int) -> Response:
-        return await server.answer(request, partial(_logged, server.logbook, verdict))
+    def add_job(name: str, model: type[Model], job: Callable[[Logbook, Model], Any]) -> None:
+        @app.post(f"/page/{name}", include_in_schema=False)
+        async def work(request: Request) -> Response:
+            asked = await read_json(request, model)
+            return await server.answer(request, partial(job, server.logbook, asked))
+
+    def add_entering(name: str, job: Callable[[asks.Entering], Any]) -> None:
+        @app.post(f"/page/{name}", include_in_schema=False)
+        async def work(request: Request) -> Response:
+            return await server.play(request, partial(job, await read_json(request, asks.Entering)))
+
+    add_job("files", asks.Runs, listing.files)
+    add_job("log", asks.Browsing, listing.browse)
+    add_job("case", asks.Subject, rulings.case)
+    add_job("rule", asks.Ruling, rulings.rule)
+    add_job("ruling-file", asks.Subject, rulings.ruling_file)
+    add_job("certificate", asks.Subject, rulings.certificate)
+    add_job("transcript", asks.Subject, rulings.transcript)
+    add_job("repairs", asks.Repairing, mending.repairs)
+    add_job("compare", asks.Sheets, mending.compare)
+    add_entering("sheet", entering.sheet)
+    add_entering("sheet-file", entering.sheet_file)
 
 
-def _ruling(asked: AdjudicateRequest, text: str | bytes) -> dict[str, Any]:
-    return ruling_view(given(service.adjudication(asked, text)))
-
-
-def _logged(logbook: Logbook, verdict: int) -> dict[str, Any]:
-    with logbook.opened(str(max(0, verdict))) as (log, number):
-        return ruling_view(given(adjudicate(Queries(log).judged_again(number, "violations"))))
-
-
-def _page() -> str:
-    templates = Path(__file__).with_name("templates")
-    script = bundle(templates / "page.js")
-    games = "".join(f"<option>{game}</option>" for game in game_ids())
-    body = (templates / "page.html").read_text("utf-8").replace("<!-- games -->", games)
-    return page_opening("Referee", script, may_fetch=True) + body + page_closing(script)
+@cache
+def _page(language: str) -> str:
+    script, style = bundle(_TEMPLATES / "desk.js"), (_TEMPLATES / "desk.css").read_text("utf-8")
+    with in_language(language):
+        offer = {
+            "games": entering.games(),
+            "most_bytes": BODY_BYTES,
+            "languages": LANGUAGES,
+            "cookie": _LANGUAGE_COOKIE,
+        }
+        data = json.dumps(offer).replace("<", "\\u003c")
+        no_script = shown(Message("This page needs JavaScript."))
+        return (
+            page_opening("Referee", script, may_fetch=True, style=style)
+            + f"<noscript>{no_script}</noscript>\n"
+            + f'<script type="application/json" id="offer">{data}</script>\n'
+            + page_closing(script)
+        )

@@ -4,16 +4,17 @@ from typing import Any
 
 from referee.model.errors import AmbiguousMove, IllegalMove, RefereeError, UnreadableMove
 from referee.model.kinds import Severity
+from referee.model.messages import Words
 from referee.model.verdict import Finding
 from referee.play.game import Game
-from referee.web.requests import GameRequest, PlayRequest
+from referee.web.requests import PlayRequest
 
 REFUSALS = (IllegalMove, AmbiguousMove, UnreadableMove)
 Refusal = IllegalMove | AmbiguousMove | UnreadableMove
 
 
 def play(asked: PlayRequest) -> dict[str, Any]:
-    game = new_game(asked)
+    game = Game(asked.game, asked.position, asked.options, asked.players, asked.tags)
     for ply, move in enumerate(asked.moves, 1):
         try:
             game.push(move)
@@ -38,10 +39,6 @@ def play(asked: PlayRequest) -> dict[str, Any]:
     }
 
 
-def new_game(asked: GameRequest) -> Game:
-    return Game(asked.game, asked.position, asked.options, asked.players, asked.tags)
-
-
 def refusal_finding(error: Refusal, move: str, ply: int, player: str | None) -> Finding:
     """A move that cannot be read, or that has several meanings, is an error and no violation."""
     if isinstance(error, IllegalMove):
@@ -54,5 +51,6 @@ def refusal_finding(error: Refusal, move: str, ply: int, player: str | None) -> 
         player=player,
         move=move,
         message=str(error),
+        words=error.words if isinstance(error.words, Words) else None,
         legal=tuple(getattr(error, "candidates", ())),
     )

@@ -7,9 +7,11 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import from_json
 
+from referee.dispute.asked import Asked
 from referee.judging.settings import shipped_book
 from referee.model import limits
 from referee.model.errors import RefereeError, Unreadable
+from referee.model.language import ENGLISH, LANGUAGES, language_of
 from referee.rules.book import parse_options
 
 SEARCH_SECONDS = 10.0
@@ -21,6 +23,9 @@ def _shipped_id(game: str) -> str:
     return shipped_book(game).id
 
 
+Language = Annotated[
+    str, Field(pattern=f"^({'|'.join(LANGUAGES)})$", description="Of the words for people.")
+]
 GameId = Annotated[str, Field(max_length=200), AfterValidator(_shipped_id)]
 Text = Annotated[str, Field(description="The transcript: one game or several.")]
 Index = Annotated[int | None, Field(ge=1, description="Which game, if there are several.")]
@@ -31,7 +36,11 @@ class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class ReadingRequest(Strict):
+class Posted(Strict):
+    lang: Language = ENGLISH
+
+
+class ReadingRequest(Posted):
     game: GameId | None = Field(None, description="A game's id, whatever the tags say.")
     options: dict[str, str] = Field(default_factory=dict)
 
@@ -41,11 +50,26 @@ class CheckRequest(ReadingRequest):
     prove: Literal["violations", "all", "none"] = "violations"
 
 
-class AdjudicateRequest(CheckRequest):
-    index: Index = None
-    claim: Literal["draw"] | None = None
+class Decisions(Strict):
+    """The fields of an `Asked`."""
+
+    claim: Literal["draw", "time"] | None = None
     ply: int | None = Field(None, ge=0, description="Plies played when the claim is made.")
+    after: str | None = Field(None, description="Or the move that it follows, as `14, White`.")
     move: str | None = Field(None, description="A move announced with the claim.")
+    by: str | None = Field(None, description="Who claims: a side or a name.")
+    choice: Literal["stands", "corrected"] | None = Field(None, description="The opponent's.")
+    cautioned: bool = Field(False, description="The offender has been cautioned in this game.")
+    result: str | None = Field(None, description="The arbiter's own result.")
+    reason: str | None = Field(None, description="Why the arbiter so decides.")
+    arbiter: str | None = None
+
+    def as_asked(self) -> Asked:
+        return Asked(**self.model_dump(include=set(Decisions.model_fields)))
+
+
+class AdjudicateRequest(CheckRequest, Decisions):
+    index: Index = None
 
 
 class RepairRequest(ReadingRequest):
@@ -58,10 +82,12 @@ class RepairRequest(ReadingRequest):
 class CompareRequest(ReadingRequest):
     a: str = Field(description="One score sheet.")
     b: str = Field(description="The other sheet of the same game.")
+    index: Index = None
+    index_b: int | None = Field(None, ge=1, description="Which game of `b`, if another.")
     timeout: Timeout = SEARCH_SECONDS
 
 
-class GameRequest(Strict):
+class PlayRequest(Posted):
     game: GameId
     options: dict[str, str] = Field(default_factory=dict)
     position: str | None = Field(None, description="The start: a FEN, or a Position tag's value.")
@@ -69,9 +95,6 @@ class GameRequest(Strict):
     tags: dict[str, str] = Field(default_factory=dict, description="The transcript's tags.")
     moves: list[str] = Field([], max_length=limits.PLIES, description="The moves so far.")
     move: str | None = Field(None, description="The move to rule on.")
-
-
-class PlayRequest(GameRequest):
     claim_draw: bool = Field(False, description="Also give a draw that could be claimed now.")
 
 
@@ -87,7 +110,7 @@ class GamesQuery(LogQuery):
     rule: str | None = None
 
 
-Model = TypeVar("Model", bound=Strict)
+Model = TypeVar("Model", bound=Posted)
 
 
 async def read_json(request: Request, model: type[Model]) -> Model:
@@ -102,7 +125,7 @@ async def read_json(request: Request, model: type[Model]) -> Model:
     for name, value in query.items():
         if name in fields and fields[name] != value and str(fields[name]) != value:
             raise _invalid("query", name, "the body has another value for this field")
-    return _validated(model, query | fields)
+    return _validated(request, model, query | fields)
 
 
 async def read_upload(request: Request, model: type[Model]) -> tuple[Model, str | bytes]:
@@ -113,7 +136,7 @@ async def read_upload(request: Request, model: type[Model]) -> tuple[Model, str 
     query = _query(request)
     if "text" in query:
         raise _invalid("query", "text", "the transcript is the body")
-    return _validated(model, query | {"text": ""}), await request.body()
+    return _validated(request, model, query | {"text": ""}), await request.body()
 
 
 def _query(request: Request) -> dict[str, Any]:
@@ -127,7 +150,13 @@ def _query(request: Request) -> dict[str, Any]:
         raise RefereeError(str(error)) from None
 
 
-def _validated(model: type[Model], fields: dict[str, Any]) -> Model:
+def language_in(request: Request) -> str:
+    """The language that a request has asked for, once it has been read."""
+    return str(getattr(request.state, "language", ENGLISH))
+
+
+def _validated(request: Request, model: type[Model], fields: dict[str, Any]) -> Model:
+    request.state.language = language_of(str(fields.get("lang"))) or ENGLISH
     try:
         return model.model_validate(fields)
     except ValidationError as error:

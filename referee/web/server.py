@@ -12,7 +12,9 @@ from weakref import WeakValueDictionary
 from fastapi import Request, Response
 
 from referee.batch.worker_process import Answer
+from referee.model.language import in_language
 from referee.web.logbook import Logbook
+from referee.web.requests import language_in
 from referee.web.workers import Workers
 
 # Z3 and the searches keep shorter limits of their own. This one is for whatever does not.
@@ -41,8 +43,8 @@ class Server:
         self._scratch.cleanup()
 
     async def play(self, request: Request, work: Callable[[], object]) -> Response:
-        body = await self._playing.run(partial(_encoded, work), request.is_disconnected)
-        return json_response(body)
+        worded = partial(_worded, language_in(request), partial(_encoded, work))
+        return json_response(await self._playing.run(worded, request.is_disconnected))
 
     async def answer(self, request: Request, work: Callable[[], object]) -> Response:
         return json_response(await self.run(request, partial(_encoded, work)))
@@ -51,7 +53,8 @@ class Server:
         """Requests that are the same take turns, so the second finds what the first has logged."""
         same = (str(request.url), await request.body())
         async with self._turns.setdefault(same, asyncio.Lock()):
-            return await self._judging.run(work, request.is_disconnected)
+            worded = partial(_worded, language_in(request), work)
+            return await self._judging.run(worded, request.is_disconnected)
 
 
 def json_response(body: bytes) -> Response:
@@ -60,6 +63,11 @@ def json_response(body: bytes) -> Response:
 
 def json_bytes(answer: object) -> bytes:
     return json.dumps(answer, separators=(",", ":")).encode()
+
+
+def _worded(language: str, work: Callable[[], Answer]) -> Answer:
+    with in_language(language):
+        return work()
 
 
 def _encoded(work: Callable[[], object]) -> bytes:

@@ -11,6 +11,7 @@ from referee.judging.judgement import Judgement
 from referee.judging.settings import Settings, checked_settings
 from referee.log.origin import STDIN, Piece
 from referee.model.errors import RefereeError
+from referee.model.messages import Message
 from referee.notation.transcript import Transcript
 from referee.proof.solver import time_budget
 from referee.web.requests import ReadingRequest
@@ -42,8 +43,12 @@ def judge_all(
         games, characters = games + len(sizes), characters + sum(sizes)
         if games > GAMES or characters > UNPACKED_CHARACTERS:
             raise RefereeError(
-                f"a request holds at most {GAMES:,} games and {UNPACKED_CHARACTERS:,} characters; "
-                "use `referee check` for archives"
+                Message(
+                    "at most {games:,} games and {characters:,} characters are judged at once; "
+                    "split the file",
+                    games=GAMES,
+                    characters=UNPACKED_CHARACTERS,
+                )
             )
     prefixes = {piece.origin: Prefix(piece.origin.prefix) for piece in judged.pieces}
     with time_budget(SOLVER_SECONDS):
@@ -60,12 +65,11 @@ def judge_picked(
     transcript: str | bytes,
     prove: str,
     index: int | None,
-    field: str = "index",
 ) -> Judgement:
     """One game, with its history."""
     settings = _settings(asked, transcript, prove)
     sources = _sources(transcript, STDIN, [])
-    origin, record = pick_game(sources, index, settings.encoding, "the text", field)
+    origin, record = pick_game(sources, index, settings.encoding, "the text")
     annotated = Transcript(record, annotated=True)
     return judge(annotated, settings, Prefix(origin.prefix), origin.label, history=True)
 

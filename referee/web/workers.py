@@ -13,6 +13,7 @@ from queue import Empty, LifoQueue
 from referee.batch.worker_process import Answer, WorkerProcess
 from referee.batch.workers import WorkerDied
 from referee.model.errors import RefereeError
+from referee.model.messages import Message
 
 _MOST_WORKERS = 8
 _MOST_IDLE = 2
@@ -71,7 +72,11 @@ class Workers:
         def watch() -> None:
             if abandoned.is_set() or time.monotonic() > give_up:
                 worker.kill()
-                raise Unavailable(f"the request was stopped after {self._seconds:g} seconds")
+                raise Unavailable(
+                    Message(
+                        "the request was stopped after {seconds:g} seconds", seconds=self._seconds
+                    )
+                )
             with self._lock:
                 self._slow.add(worker)
             self.keep_a_spare()
@@ -80,7 +85,7 @@ class Workers:
             return worker.call(work, watch)
         except WorkerDied:
             worker.kill()
-            raise Unavailable("the process that worked on this request died") from None
+            raise Unavailable(Message("the process that worked on this request died")) from None
         finally:
             self._release(worker)
 
@@ -95,7 +100,7 @@ class Workers:
             if worker.is_alive():
                 return worker
             self._release(worker)
-        raise Unavailable("the server is busy with other requests; try again")
+        raise Unavailable(Message("the server is busy with other requests; try again"))
 
     def _release(self, worker: WorkerProcess) -> None:
         with self._lock:

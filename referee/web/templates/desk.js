@@ -1,0 +1,41 @@
+// The arbiter's desk: its tabs, and the screen behind each address.
+
+import { el } from "../../report/templates/dom.js";
+import { t } from "../../report/templates/words.js";
+import { entryScreen } from "./entry.js";
+import { filesScreen } from "./files.js";
+import { logScreen } from "./log.js";
+import { openFiles, openingScreen, takeDrops } from "./opening.js";
+import { link, select } from "./parts.js";
+import { repairsScreen } from "./repairs.js";
+import { startRouter } from "./router.js";
+import { rulingScreen } from "./ruling.js";
+import { offer } from "./server.js";
+import { sheetsScreen } from "./sheets.js";
+
+const YEAR_SECONDS = 365 * 24 * 3600;
+
+function switchLanguage(event) {
+  document.cookie = `${offer.cookie}=${event.target.value}; max-age=${YEAR_SECONDS}; samesite=strict`;
+  location.reload();
+}
+
+document.body.append(el("header", { class: "top screen" },
+  el("b", {}, "Referee"),
+  el("nav", { class: "tabs" },
+    link(t("Transcript"), ""), link(t("Board"), "board"), link(t("Two sheets"), "compare"),
+    link(t("Log"), "log")),
+  el("a", { class: "faint api", href: "/openapi.json" }, "API"),
+  select("lang", Object.entries(offer.languages), document.documentElement.lang, { "aria-label": t("Language"), onchange: switchLanguage })));
+
+takeDrops(document, (files) => openFiles(files));
+startRouter({
+  "": openingScreen,
+  board: entryScreen,
+  compare: sheetsScreen,
+  files: filesScreen,
+  game: (fields) => rulingScreen("game", fields),
+  log: logScreen,
+  repairs: repairsScreen,
+  ruling: (fields) => rulingScreen("ruling", fields),
+});

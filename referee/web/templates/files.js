@@ -1,0 +1,22 @@
+// The games of the files that were opened together.
+
+import { el } from "../../report/templates/dom.js";
+import { gameList } from "../../report/templates/list.js";
+import { plural, t } from "../../report/templates/words.js";
+import { link } from "./parts.js";
+import { amend, go } from "./router.js";
+import { call } from "./server.js";
+
+export async function filesScreen({ runs = "", ...state }) {
+  const views = await call("files", { runs: runs.split(",") });
+  const cleared = { search: "", status: "", rule: "", game: "", from: "" };
+  const node = gameList(views, {
+    state,
+    onState: (changed) => amend({ ...cleared, ...changed }),
+    onOpen: (position) => go("game", { id: views[position].id, runs }),
+  });
+  const [a, b] = views.map(({ id }) => id);
+  node.querySelector("h1").after(el("div", { class: "bar" },
+    views.length === 2 && link(t("Compare as two sheets of one game"), "compare", { a, b }, { class: "button" })));
+  return { title: plural("{count} game", "{count} games", views.length), node };
+}

@@ -1,0 +1,67 @@
+// The log: its games, or its rulings.
+
+import { el } from "../../report/templates/dom.js";
+import { statusName, statusWord, t } from "../../report/templates/words.js";
+import { field, form, heading, input, link, localTime, select, submit, table } from "./parts.js";
+import { go } from "./router.js";
+import { call } from "./server.js";
+
+const STATUSES = ["legal", "illegal", "unreadable", "undecided"];
+const known = (text) => (/[^?.\s-]/.test(text ?? "") ? text : "");
+
+const recorded = ({ recorded_result: result, ruling }) =>
+  !ruling && result && result !== "*" && el("span", { class: "faint" }, t("{result} recorded", { result }));
+
+function nameLink(row) {
+  const names = el("bdi", {}, row.names || t("Game {index}", { index: row.index }));
+  return row.ruling ? link(names, "ruling", { id: row.ruling }) : link(names, "game", { id: row.id });
+}
+
+const columnsWith = (middle) => [
+  ["names", t("Players"), nameLink],
+  ["event", t("Event"), (row) => known(row.event)],
+  ["date", t("Date"), (row) => known(row.date)],
+  ["round", t("Round"), (row) => known(row.round)],
+  ["result", t("Result"), (row) => row.result ?? recorded(row)],
+  ...middle,
+  ["file", t("File"), (row) => known(row.file)],
+  ["time", t("Ruled"), (row) => localTime(row.ruled)],
+];
+const GAME_COLUMNS = columnsWith([
+  ["status", t("Status"), (row) => [statusWord(row.status), row.rule && el("span", { class: "faint" }, ` ${row.rule}`)]],
+]);
+const RULING_COLUMNS = columnsWith([
+  ["claim", t("Claim"), (row) => row.claim && statusWord(row.claim)],
+  ["arbiter", t("Arbiter"), (row) => row.arbiter],
+]);
+
+function filters({ of, player, event, status, rule, file }) {
+  const statuses = [["", t("any status")], ...STATUSES.map((name) => [name, statusName(name)])];
+  return form({ class: "fields screen", role: "search" }, (values) => go("log", { of, ...values }),
+    field(t("Player"), input("player", player, { "data-focus": player ? "" : null })),
+    field(t("Event"), input("event", event)),
+    of !== "rulings" && [
+      field(t("File"), input("file", file)),
+      field(t("Rule id"), input("rule", rule)),
+      field(t("Status"), select("status", statuses, status)),
+    ],
+    submit(t("Search")));
+}
+
+export async function logScreen(fields) {
+  const { of, player, event } = fields;
+  const { rows, newer, older, is_logging: isLogging } = await call("log", fields);
+  const isRulings = of === "rulings";
+  const tab = (label, shown) => link(label, "log", { of: shown, player, event }, { "aria-current": of === shown ? "true" : null });
+  const page = (label, offset) => offset !== null && link(label, "log", { ...fields, offset }, { class: "button" });
+  const isFiltered = Object.keys(fields).some((name) => name !== "of");
+  const node = [
+    heading(t("The log"), !isLogging && t("Logging is off: what is judged now does not appear here.")),
+    el("nav", { class: "switch screen", "aria-label": t("The log") }, tab(t("Games"), undefined), tab(t("Rulings"), "rulings")),
+    filters(fields),
+    rows.length > 0 ? table(isRulings ? RULING_COLUMNS : GAME_COLUMNS, rows)
+      : el("p", { class: "aside" }, isFiltered ? t("Nothing in the log matches.") : t("Nothing has been logged here yet.")),
+    el("div", { class: "bar" }, page(t("Newer"), newer), page(t("Older"), older)),
+  ];
+  return { title: t("The log"), node };
+}

@@ -1,0 +1,104 @@
+// Takes in transcripts: pasted, chosen or dropped.
+
+import { el, refill } from "../../report/templates/dom.js";
+import { plural, t } from "../../report/templates/words.js";
+import { button, field, fieldsUnder, form, gameChoices, heading, link, optionFields, select, submit, valuesOf } from "./parts.js";
+import { attempt, go, remember } from "./router.js";
+import { call, offer, upload } from "./server.js";
+
+// What the server had to say beside the verdicts.
+export function remarksOn({ log_problem: problem, skipped = [] }) {
+  return [
+    problem && t("This was not logged, and is kept only until referee stops: {problem}.", { problem }),
+    skipped.length > 0 && plural("{count} file in the archive is no transcript, and was passed over: {names}",
+      "{count} files in the archive are no transcripts, and were passed over: {names}", skipped.length, { names: skipped.slice(0, 10).join(", ") }),
+  ].filter(Boolean);
+}
+
+// The file is read at once, so that a later change on disk cannot matter.
+export async function sendFile(file, { game, options = {} } = {}) {
+  const { name } = file;
+  if (file.size > offer.most_bytes) {
+    throw new Error(t("{name} is over {most} MB, and was not judged. Zip it, or split it.", { name, most: offer.most_bytes / 1e6 }));
+  }
+  const bytes = await file.arrayBuffer().catch(() => {
+    throw new Error(t("{name} cannot be read. If it is a folder, drop the files in it.", { name }));
+  });
+  const chosen = Object.entries(options).map((pair) => pair.join("=")).join(",");
+  return upload(bytes, { name, options: chosen, ...(game && { game }) }).catch((error) => {
+    throw new Error(t("{name} was not judged: {reason}", { name, reason: error.message }));
+  });
+}
+
+function showOpened(opened, failures = []) {
+  const messages = [...failures, ...new Set(opened.flatMap(remarksOn))];
+  if (opened.length === 1 && opened[0].games === 1) return go("game", { id: opened[0].first }, messages);
+  return go("files", { runs: [...new Set(opened.map(({ run }) => run))].join(",") }, messages);
+}
+
+export const openText = (fields) => attempt(() => call("open", fields), (opened) => showOpened([opened]));
+
+export function openFiles(files, reading) {
+  const [opened, failures] = [[], []];
+  return attempt(async () => {
+    for (const file of files) await sendFile(file, reading).then((done) => opened.push(done), (error) => failures.push(error.message));
+    if (opened.length === 0) throw new Error(failures.join(" "));
+  }, () => showOpened(opened, failures));
+}
+
+export function fileButton(label, onFiles, attributes = {}) {
+  const chooser = el("input", { type: "file", hidden: "", ...attributes, onchange: () => {
+    const files = [...chooser.files];
+    // So that the same file can be chosen again after an edit.
+    chooser.value = "";
+    if (files.length > 0) onFiles(files);
+  } });
+  return [button(label, () => chooser.click()), chooser];
+}
+
+export function readingControls() {
+  const options = el("span", { class: "fields" });
+  const game = select("game", [["", t("as tagged, or detected")], ...gameChoices()], "");
+  game.addEventListener("change", () => refill(options, optionFields(game.value)));
+  return el("div", { class: "fields" }, field(t("Game"), game), options);
+}
+
+export const readingOf = (values) => ({ game: values.game || null, options: fieldsUnder("option", values) });
+
+// A zone that takes dropped files itself. Anywhere else they are opened as they are.
+export function takeDrops(zone, onFiles) {
+  const hasFiles = (event) => event.dataTransfer.types.includes("Files");
+  zone.addEventListener("dragover", (event) => {
+    if (!hasFiles(event)) return;
+    event.preventDefault();
+    document.body.classList.add("dropping");
+  });
+  zone.addEventListener("dragleave", () => document.body.classList.remove("dropping"));
+  zone.addEventListener("drop", (event) => {
+    document.body.classList.remove("dropping");
+    if (event.dataTransfer.files.length === 0) return;
+    event.preventDefault();
+    event.stopPropagation();
+    onFiles([...event.dataTransfer.files]);
+  });
+}
+
+export async function openingScreen({ kind, id }) {
+  const text = el("textarea", { name: "text", spellcheck: "false", required: "", placeholder: "1. 32-28 19-23 2. 37-32", "data-focus": "" });
+  text.value = history.state?.text ?? (id ? (await call("transcript", { kind, id })).text : "");
+  text.addEventListener("blur", () => text.isConnected && remember({ text: text.value }));
+  text.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && node.requestSubmit());
+  const onFiles = (files) => openFiles(files, readingOf(valuesOf(node)));
+  const onSubmit = (values) => {
+    remember({ text: values.text });
+    openText({ text: values.text, ...readingOf(values) });
+  };
+  const node = form({ class: "narrow" }, onSubmit,
+    heading(t("Rule on a game"), t("Paste a transcript, or drop files anywhere on the page: PDN, move lists, JSON, zip or gz.")),
+    field(t("Transcript"), text),
+    readingControls(),
+    el("div", { class: "bar" }, submit(t("Rule")), fileButton(t("Choose files…"), onFiles, { multiple: "" })),
+    el("p", { class: "aside" }, t("Only a paper score sheet?"), " ", link(t("Enter it on the board."), "board")));
+  takeDrops(node, onFiles);
+  return { node };
+}

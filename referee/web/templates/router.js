@@ -1,0 +1,81 @@
+// Each screen is drawn afresh from its address, #/NAME?FIELDS, so nothing carries over to the next.
+
+import { el, refill } from "../../report/templates/dom.js";
+import { t } from "../../report/templates/words.js";
+
+const main = el("main", { tabindex: -1 });
+const notices = el("div", { class: "notices screen", role: "alert" });
+const progress = el("p", { class: "progress screen", role: "status" });
+let screens = new Map();
+let visits = 0;
+let jobs = 0;
+
+export function addressOf(name, fields = {}) {
+  const given = Object.entries(fields).filter(([, value]) => ![undefined, null, ""].includes(value));
+  return given.length > 0 ? `#/${name}?${new URLSearchParams(given)}` : `#/${name}`;
+}
+
+export function here() {
+  const [, name, query] = /^#?\/?([^?]*)\??(.*)$/.exec(location.hash);
+  return { name, fields: Object.fromEntries(new URLSearchParams(query)) };
+}
+
+export const tell = (...messages) => refill(notices, messages.map((message) => el("p", {}, message)));
+
+// Keeps something with this entry of the history, for Back and reload.
+export const remember = (kept) => history.replaceState({ ...history.state, ...kept }, "");
+
+// Changes the address of the screen on show, without drawing it again.
+export const amend = (fields) => history.replaceState(history.state, "", addressOf(here().name, { ...here().fields, ...fields }));
+
+export function go(name, fields = {}, messages = []) {
+  const address = addressOf(name, fields);
+  remember({ scroll: scrollY });
+  if (address === location.hash) history.replaceState({ messages }, "");
+  else history.pushState({ messages }, "", address);
+  return draw();
+}
+
+// Shows that `work` is under way, and tells of its failure. `done` is skipped if the user has left.
+export async function attempt(work, done = () => {}, failed = tell) {
+  const visit = visits;
+  jobs += 1;
+  progress.textContent = t("Working…");
+  try {
+    const answer = await work();
+    if (visit === visits) await done(answer);
+  } catch (error) {
+    if (visit === visits) failed(error.message);
+    notices.scrollIntoView({ block: "nearest" });
+  } finally {
+    jobs -= 1;
+    if (jobs === 0) progress.textContent = "";
+  }
+}
+
+function draw() {
+  const { name, fields } = here();
+  const { messages = [], scroll = 0 } = history.state ?? {};
+  visits += 1;
+  tell(...messages);
+  refill(main);
+  document.title = "Referee";
+  for (const link of document.querySelectorAll("nav.tabs a")) link.ariaCurrent = link.hash === addressOf(name) ? "page" : null;
+  const unknown = () => Promise.reject(new Error(t("There is no such page.")));
+  return attempt(() => (screens.get(name) ?? unknown)(fields), ({ title, node }) => {
+    document.title = title ? t("Referee: {names}", { names: title }) : "Referee";
+    refill(main, node);
+    (main.querySelector("[data-focus]") ?? main).focus({ preventScroll: true });
+    scrollTo(0, scroll);
+  });
+}
+
+// A screen is a function from the address's fields to {title, node}.
+export function startRouter(named) {
+  screens = new Map(Object.entries(named));
+  history.scrollRestoration = "manual";
+  window.addEventListener("popstate", draw);
+  document.addEventListener("click", (event) => event.target.closest("a") && remember({ scroll: scrollY }));
+  document.body.append(progress, notices, main);
+  draw();
+}

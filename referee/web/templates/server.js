@@ -1,0 +1,31 @@
+// Calls the server. A failure is an Error whose message can be shown.
+
+import { t } from "../../report/templates/words.js";
+
+const EXPLAINED = new Map([
+  [404, t("Nothing is kept at this address. It may have been deleted from the log, or never logged.")],
+  [500, t("Referee has failed on this request. Its terminal shows why: please report it.")],
+]);
+
+async function problemIn(response) {
+  if (EXPLAINED.has(response.status)) return EXPLAINED.get(response.status);
+  const { detail } = await response.json();
+  return typeof detail === "string" ? detail : detail.map(({ loc, msg }) => `${loc.at(-1)}: ${msg}`).join("; ");
+}
+
+async function post(job, query, type, body) {
+  const path = `/page/${job}?${new URLSearchParams({ ...query, lang: document.documentElement.lang })}`;
+  const response = await fetch(path, { method: "POST", headers: { "Content-Type": type }, body }).catch(() => {
+    throw new Error(t("Referee does not answer. Start it again, and then try once more."));
+  });
+  if (!response.ok) throw new Error(await problemIn(response));
+  return response.json();
+}
+
+export const call = (job, fields = {}) => post(job, {}, "application/json", JSON.stringify(fields));
+
+// A file goes as its bytes, so that the server finds its encoding and unpacks it.
+export const upload = (bytes, query) => post("open", query, "application/octet-stream", bytes);
+
+// The games, the languages and the largest upload.
+export const offer = JSON.parse(document.getElementById("offer").textContent);
