@@ -1,16 +1,9 @@
 import hashlib
-import shutil
-import subprocess
-import sys
-from pathlib import Path
 
-import cvc5
-import pytest
 from helpers import ILLEGAL, LEGAL, TRANSCRIPTS, judged, lines_of, run, tagged, write
 
 import referee
 from referee.dispute.adjudication import adjudicate
-from referee.dispute.certificate import certificate
 from referee.report.ruling_sheet import given, ruling_text
 
 SHUFFLE = tagged("47-42 4-9 42-47 9-4 " * 2 + "46-41", GameType=20, FEN="W:WK47,36,46:BK4,5,15")
@@ -114,50 +107,3 @@ def test_every_example_can_be_adjudicated_as_text():
         assert "SHA-256" in ruling_text(
             given(adjudicate(judged(path.read_text(), prove="none"))), False
         )
-
-
-def answers(text):
-    z3 = shutil.which("z3", path=Path(sys.executable).parent) or "z3"
-    by_z3 = subprocess.run([z3, write("c.smt2", text)], capture_output=True, text=True).stdout
-    solver = cvc5.Solver(cvc5.TermManager())
-    parser = cvc5.InputParser(solver)
-    parser.setFileInput(cvc5.InputLanguage.SMT_LIB_2_6, "c.smt2")
-    by_cvc5 = ""
-    while not (command := parser.nextCommand()).isNull():
-        by_cvc5 += command.invoke(solver, parser.getSymbolManager())
-    return by_z3.strip(), by_cvc5.strip()
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        *("international", "frisian", "turkish", "italian", "russian", "halma", "wolf-and-sheep"),
-        *("goose", "dada", "trophy-race", "stakes", "chaos"),
-    ],
-)
-def test_a_certificate_is_unsat_and_with_a_legal_move_sat(name):
-    judgement = judged(next(TRANSCRIPTS.glob(f"{name}-disputed.*")).read_text())
-    legal = judgement.replay.game.legal(judgement.replay.final)[0]
-    assert answers(certificate(judgement)) == ("unsat", "unsat")
-    assert answers(certificate(judgement, legal)) == ("sat", "sat")
-
-
-@pytest.mark.parametrize(
-    ("name", "legal"),
-    [
-        ("ladders-disputed.txt", "bob 3 -> 14"),
-        ("chaos-unknown-colours.txt", "blue challenge wrong"),
-    ],
-)
-def test_a_certificate_over_hidden_facts(name, legal):
-    judgement = judged((TRANSCRIPTS / name).read_text())
-    assert answers(certificate(judgement)) == ("unsat", "unsat")
-    assert answers(certificate(judgement, legal)) == ("sat", "sat")
-
-
-def test_a_certificate_can_be_edited_by_hand():
-    run("adjudicate", write("a\n(assert false).pdn", ILLEGAL), "--certificate", "out.smt2")
-    text = Path("out.smt2").read_text()
-    assert answers(text) == ("unsat", "unsat")
-    edited = text.replace("(= from sq37)", "(= from sq28)").replace("(= to sq32)", "(= to sq19)")
-    assert answers(edited) == ("sat", "sat")

@@ -18,7 +18,9 @@ def played(game, moves):
     return game
 
 
-@pytest.mark.parametrize("spelling", ["c3-d4", "c3d4", " C3 - D4 ", "22-18", "c3:d4"])
+@pytest.mark.parametrize(
+    "spelling", ["c3-d4", "c3d4", " C3 - D4 ", "22-18", "c3:d4", "1. c3-d4?!", "cd4"]
+)
 def test_push_takes_any_spelling(spelling):
     assert played(Game("russian"), [spelling]).moves == ["c3-d4"]
 

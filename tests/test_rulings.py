@@ -218,3 +218,8 @@ def test_a_ruling_is_a_frozen_value():
     assert pickle.loads(pickle.dumps(ruling)) == ruling
     with pytest.raises(AttributeError):
         ruling.result = "2-0"
+
+
+def test_a_claim_on_a_game_that_cannot_be_read_is_not_dropped():
+    ruling = referee.adjudicate("hello", claim="draw")
+    assert (ruling.claim, "cannot be judged" in sheet(ruling)) == ("undecided", True)

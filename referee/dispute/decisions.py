@@ -127,7 +127,9 @@ def result_words(case: Adjudication, result: Result) -> Words:
     if winner is None:
         return Message("{result}.", result=token)
     if winner == DRAW:
-        return Message("A draw.") if token == "*" else Message("{result}: a draw.", result=token)
+        return (
+            Message("{result}: a draw.", result=token) if token[0].isdigit() else Message("A draw.")
+        )
     if winner == BOTH_LOSE:
         return Message("{result}: both players lose.", result=token)
     if token.casefold().rstrip(".") == winner.casefold():

@@ -10,7 +10,7 @@ from referee.dispute.standing import remedy_for
 from referee.games.scoring import BOTH_LOSE, DRAW
 from referee.judging.findings import finding
 from referee.judging.places import name_of
-from referee.model.kinds import ProofResult, Severity
+from referee.model.kinds import ClaimResult, ProofResult, Severity
 from referee.model.messages import Citation, Message, Series, Words, shown
 from referee.model.ruling import Irregularity, Ruling, SheetRow
 from referee.model.verdict import Proof
@@ -64,7 +64,7 @@ def ruling_of(case: Adjudication) -> Ruling:
         result_reason=shown(decisions.result_reason(case)),
         winner=winner,
         winner_name=winner and name_of(winner, judgement.transcript.tags, judgement.book),
-        claim=None if claim is None else claim.verdict,
+        claim=_claim_result(case),
         claim_details=None if claim is None else _claim_details(case, claim),
         claim_proof=None if claim is None else claim.proof,
         choice=case.asked.choice,
@@ -72,6 +72,12 @@ def ruling_of(case: Adjudication) -> Ruling:
         other_editions=tuple(editions),
         sheet=tuple(_sheet(case)),
     )
+
+
+def _claim_result(case: Adjudication) -> ClaimResult | None:
+    if case.claim is not None:
+        return case.claim.verdict
+    return None if case.asked.claim is None else ClaimResult.UNDECIDED
 
 
 def _claim_details(case: Adjudication, claim: Claim) -> dict[str, Any]:
@@ -109,6 +115,9 @@ def _sheet(case: Adjudication) -> Iterator[SheetRow]:
         yield SheetRow(Message("Set-up"), words)
     if case.claim is not None:
         yield from _claim_rows(case, case.claim)
+    elif case.asked.claim is not None:
+        unheard = Message("It cannot be judged, since the moves cannot be read.")
+        yield SheetRow(Message("Claim"), unheard)
     result = decisions.result_words(case, case.result)
     yield SheetRow(Message("Result"), Series((result, decisions.result_reason(case))))
     for label, other in case.other_editions:
@@ -152,12 +161,14 @@ def _claim_rows(case: Adjudication, claim: Claim) -> Iterator[SheetRow]:
         counted = Message("{rule}: {words}", rule=test["rule"], words=test["words"])
         yield SheetRow(None, _cited(counted, test["source"]))
     if claim.proof is not None:
-        yield SheetRow(None, _proof_words(claim.proof))
+        yield SheetRow(None, _proof_words(claim.proof, bool(claim.facts["rules"])))
 
 
-def _proof_words(proof: Proof) -> Words:
-    if proof.result is ProofResult.CONFIRMED:
+def _proof_words(proof: Proof, has_counts: bool) -> Words:
+    if proof.result is ProofResult.CONFIRMED and has_counts:
         return Message("Z3 followed the game to the claim, and confirms the counts.")
+    if proof.result is ProofResult.CONFIRMED:
+        return Message("Z3 followed the game to the claim, and confirms this.")
     if proof.result is ProofResult.TIMEOUT:
         return Message("Unproved: Z3 ran out of time.")
     return Message("Z3 disagrees.")

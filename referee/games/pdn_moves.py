@@ -1,8 +1,9 @@
 """The moves of a game written as PDN, with its variations, set-ups and missing plies."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Final
 
 from referee.games.account import Objection, Ply
 from referee.games.protocol import AnyRules
@@ -16,9 +17,12 @@ from referee.notation.numbering import hole_before
 from referee.notation.written import Line, Written
 from referee.rules.geometry import Naming
 
+_MOVE_NUMBER: Final = re.compile(r"^\d{1,5}\.(?:\.\.)?")
+
 
 def parse_pdn_move(text: str) -> Written:
-    written = parse_move(text)
+    """A move by itself, or with its number and its marks."""
+    written = parse_move(_MOVE_NUMBER.sub("", text.strip(), count=1).rstrip("!?*") or text)
     if written is None:
         raise Unreadable("syntax", Message("cannot read {text!r} as a move", text=text[:40]))
     return written
