@@ -95,6 +95,32 @@ def test_copies_are_found_across_files_and_spellings():
     assert games == ["international", "goose", "stakes", "halma"]
 
 
+def test_a_repaired_game_is_exported_and_a_foul_rejected():
+    slip = (TRANSCRIPTS / "international-slip.pdn").read_text()
+    foul = tagged("1. 32-28 19-23 2. 1-2 46-50 3. 5-45 3-48 4. 7-9 8-8 *", GameType=20)
+    done = exported([slip, foul], "--repair", "--rejects", "rest.pdn")
+    assert [verdict.status for verdict in referee.check_text(done.stdout)] == ["legal"]
+    assert Path("rest.pdn").read_text().strip() == foul.strip()
+    assert (done.returncode, "1 repaired" in done.stderr) == (1, True)
+    assert exported([slip], "--repair", "-j", 2).stdout == done.stdout
+    assert exported([slip], "--repair").returncode == 0
+
+
+def test_the_style_of_the_moves_is_passed_on():
+    path = write("a.pdn", tagged("1. 35x13 {well done} *", FEN="W:W35:B1,19,30", GameType=20))
+    flags = ["--captures", "full", "--notation", "algebraic", "--strip"]
+    call("check", path)
+    for done in (call("export", path, *flags), call("log", "export", *flags)):
+        assert "1. j4xh6xf8 *" in done.stdout
+
+
+def test_the_result_that_stands_is_the_one_selected():
+    won = game("a", ["35x13"], FEN="W:W35:B19,30")
+    assert sites(exported([won], "--result", "2-0").stdout) == "a"
+    call("check", "in.pdn")
+    assert len(lines_of(call("log", "games", "--result", "2-0", "--format", "jsonl"))) == 1
+
+
 DATED = [
     game("a", Date="2024.08.31", Event="Open de Genève", result="2-0"),
     game("b", LONG[:10], "Ann", Date="2024.??.??", result="1-0"),

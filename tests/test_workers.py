@@ -9,7 +9,7 @@ from random import Random
 import psutil
 import pytest
 from calling import call
-from helpers import archive, logged, query, run, start, wait_for, write
+from helpers import TRANSCRIPTS, archive, logged, query, run, start, wait_for, write
 from playing import play
 
 
@@ -90,6 +90,9 @@ def test_a_cluster_survives_a_worker_killed_in_mid_run(cluster):
         output += process.stdout.read()
     assert (output.decode(), process.returncode) == (run(*arguments, "--no-log").stdout, 1)
     assert query("l.db", "SELECT count(*), sum(proved_plies) FROM games") == [(60, 238)]
+    repairing = ["export", TRANSCRIPTS / "international-slip.pdn", "a.pdn", "--repair", "--unique"]
+    done = call(*repairing, "--cluster", address)
+    assert (done.stdout, "repaired" in done.stderr) == (call(*repairing).stdout, True)
     assert not list(Path("elsewhere").glob("*.pdn"))
 
 

@@ -18,7 +18,7 @@ from referee.judging.settings import Settings
 from referee.model.kinds import Status
 from referee.notation.records import Record
 from referee.notation.transcript import Transcript
-from referee.report.pdn import exported
+from referee.report.pdn import PdnStyle, exported
 from referee.report.table import named_sides
 
 
@@ -39,6 +39,8 @@ class Exporting(Task[Exported | None]):
 
     selection: Selection = Factory(Selection)
     searches: tuple[Search, ...] = ()
+    style: PdnStyle = Factory(PdnStyle)
+    repairs: bool = False
     identifies: bool = False
 
     def judged(
@@ -50,16 +52,27 @@ class Exporting(Task[Exported | None]):
         return judge(transcript, settings, prefix, file)
 
     def result(self, judgement: Judgement) -> Exported | None:
-        if not self.selection.takes_result(judgement.transcript.recorded_result()):
+        repaired = self._repaired(judgement)
+        judgement = repaired or judgement
+        if self.selection.result is not None and not self.selection.takes_result(
+            judgement.result() or judgement.transcript.recorded_result()
+        ):
             return None
         findings: list[tuple[str, str]] = [(o.severity, o.rule) for o in judgement.objections]
         if judgement.status is not Status.LEGAL:
             return Exported(judgement.status, findings)
         if not self._takes_moves(judgement):
             return None
-        text, event = exported(judgement), judgement.transcript.tags.get("Event", "")
+        text, event = exported(judgement, self.style), judgement.transcript.tags.get("Event", "")
         identity = _identity(judgement, text) if self.identifies else None
-        return Exported(Status.LEGAL, findings, text, event, identity)
+        return Exported(Status.LEGAL, findings, text, event, identity, repaired is not None)
+
+    def _repaired(self, judgement: Judgement) -> Judgement | None:
+        if not self.repairs or judgement.status is Status.LEGAL:
+            return None
+        from referee.dispute.repair import only_repair
+
+        return only_repair(judgement)
 
     def _takes_moves(self, judgement: Judgement) -> bool:
         replay = judgement.replay

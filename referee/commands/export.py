@@ -12,9 +12,13 @@ def export(
     paths: common.Paths,
     output: common.Output = None,
     rejects: export_options.Rejects = None,
+    repair: export_options.Repair = False,
     unique: export_options.Unique = False,
     dropped: export_options.Dropped = None,
     by_event: export_options.ByEvent = None,
+    notation: export_options.Notation = None,
+    captures: export_options.Captures = "short",
+    strip: export_options.Strip = False,
     player: selectors.Player = None,
     event: selectors.Event = None,
     since: selectors.Since = None,
@@ -37,6 +41,7 @@ def export(
     from referee.batch.exporting import Exporting
     from referee.commands.delivery import Delivery, Targets
     from referee.games.search import checked_searches
+    from referee.report.pdn import PdnStyle
 
     settings = checked_settings(game, common.option_table(option), prove, (), encoding)
     targets = Targets(
@@ -45,6 +50,8 @@ def export(
     task = Exporting(
         selection=checked_selection(player, event, since, until, result, min_plies),
         searches=checked_searches(position, pattern, is_reversed_too),
+        style=PdnStyle(notation=notation, captures=captures, strip=strip),
+        repairs=repair,
         identifies=unique,
     )
     inputs, skipped = listed_inputs(paths)

@@ -1,7 +1,7 @@
 """The options that `export` and `log export` share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -11,3 +11,12 @@ Dropped = Annotated[Path | None, typer.Option(help="Write the copies that --uniq
 ByEvent = Annotated[
     Path | None, typer.Option(metavar="FOLDER", help="Write a file for each event in this folder.")
 ]
+Repair = Annotated[bool, typer.Option("--repair", help="Repair a game that has just one repair.")]
+Notation = Annotated[
+    Literal["numeric", "algebraic"] | None,
+    typer.Option(help="How squares are named. Default: as in each game."),
+]
+Captures = Annotated[
+    Literal["short", "full"], typer.Option(help="A capture's two ends, or its whole path.")
+]
+Strip = Annotated[bool, typer.Option("--strip", help="Leave out comments, marks and variations.")]

@@ -12,9 +12,13 @@ def export(
     context: typer.Context,
     output: common.Output = None,
     rejects: export_options.Rejects = None,
+    repair: export_options.Repair = False,
     unique: export_options.Unique = False,
     dropped: export_options.Dropped = None,
     by_event: export_options.ByEvent = None,
+    notation: export_options.Notation = None,
+    captures: export_options.Captures = "short",
+    strip: export_options.Strip = False,
     player: selectors.Player = None,
     event: selectors.Event = None,
     since: selectors.Since = None,
@@ -36,6 +40,7 @@ def export(
     from referee.commands.delivery import Delivery, Targets
     from referee.games.search import checked_searches
     from referee.log.filters import Filter
+    from referee.report.pdn import PdnStyle
 
     targets = Targets(
         output=output, rejects=rejects, dropped=dropped, by_event=by_event, is_unique=unique
@@ -44,6 +49,8 @@ def export(
     chosen = Filter.of(selection, status=status, rule=rule, file=file, game=game, run=run)
     task = Exporting(
         searches=checked_searches(position, pattern, is_reversed_too),
+        style=PdnStyle(notation=notation, captures=captures, strip=strip),
+        repairs=repair,
         identifies=unique,
     )
     with log_commands.opened_queries(context, db) as queries, ExitStack() as stack:

@@ -22,7 +22,7 @@ Until = Annotated[
 ]
 Result = Annotated[
     str | None,
-    typer.Option(help="The recorded result. 1-0 also finds 2-0.", rich_help_panel=_PANEL),
+    typer.Option(help="The result that stands. 1-0 also finds 2-0.", rich_help_panel=_PANEL),
 ]
 MinPlies = Annotated[
     int, typer.Option(min=0, help="Leave out shorter games.", rich_help_panel=_PANEL)

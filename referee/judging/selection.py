@@ -25,10 +25,6 @@ class Selection:
     result: str | None = None
     min_plies: int = 0
 
-    @property
-    def reads_tags(self) -> bool:
-        return (self.player, self.event, self.since, self.until) != (None, None, None, None)
-
     def takes_tags(self, tags: Mapping[str, str]) -> bool:
         if self.event is not None and not mentions(tags.get("Event"), self.event):
             return False
@@ -40,8 +36,8 @@ class Selection:
             mentions(tags[tag], self.player) for tag in _PLAYER_TAGS if tag in tags
         )
 
-    def takes_result(self, recorded: str | None) -> bool:
-        return self.result is None or result_key(recorded) == self.result
+    def takes_result(self, result: str | None) -> bool:
+        return self.result is None or result_key(result) == self.result
 
 
 def checked_selection(

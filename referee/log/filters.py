@@ -17,7 +17,7 @@ _CLAUSES = {
     "status": "g.status = :status",
     "game": "g.game = :game",
     "min_plies": "g.plies >= :min_plies",
-    "result": "result_key(g.recorded_result) = :result",
+    "result": "result_key(coalesce(g.result, g.recorded_result)) = :result",
     "rule": "g.id IN (SELECT verdict FROM finding_log WHERE rule = :rule)",
     "file": "(instr(g.file, :file) OR instr(g.location, :file) OR g.location = :location)",
     "event": "mentions(g.event, :event)",
