@@ -124,7 +124,7 @@ def test_the_result_that_stands_is_the_one_selected():
 DATED = [
     game("a", Date="2024.08.31", Event="Open de Genève", result="2-0"),
     game("b", LONG[:10], "Ann", Date="2024.??.??", result="1-0"),
-    game("c", OTHER, black="Ann", Date="25-12-1999", result="1-1"),
+    game("c", OTHER, black="Ann", UTCDate="25-12-1999", result="1-1"),
     game("d", OTHER[:10]),
 ]
 

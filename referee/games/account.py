@@ -68,7 +68,7 @@ class Objection:
 Skim = tuple[int, Any, Any, int, int]
 
 
-@frozen(eq=False)
+@frozen(eq=False, slots=False)  # One is made for every game, and slots are slower to fill.
 class Replay:
     """`fault` is what stopped it, at the written move `reached`.
 

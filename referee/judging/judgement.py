@@ -17,7 +17,7 @@ from referee.rules.book import RuleBook
 from referee.version import VERSION
 
 
-@frozen(eq=False)
+@frozen(eq=False, slots=False)  # One is made for every game, and slots are slower to fill.
 class Judgement:
     """`choice` is None if the game is unreadable, and `replay` if no move could be tried."""
 

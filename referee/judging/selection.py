@@ -10,6 +10,7 @@ from referee.model.dates import read_date
 from referee.model.errors import RefereeError
 from referee.model.names import mentions
 from referee.notation.results import plain_result
+from referee.rules.book import date_of
 
 _PLAYER_TAGS = ("White", "Black", "Players", "P1", "P2")
 
@@ -29,7 +30,7 @@ class Selection:
         if self.event is not None and not mentions(tags.get("Event"), self.event):
             return False
         if (self.since or self.until) and not (
-            read_date(tags.get("Date")).is_within(self.since, self.until)
+            read_date(date_of(tags)).is_within(self.since, self.until)
         ):
             return False
         return self.player is None or any(

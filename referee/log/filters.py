@@ -11,6 +11,7 @@ from referee.judging.selection import Selection
 from referee.log.database import LARGEST_ID, Log
 from referee.model.dates import read_date
 
+_DATE = "coalesce(nullif(g.date, ''), json_extract(g.tags, '$.UTCDate'))"
 _CLAUSES = {
     "run": "g.run = :run",
     "index": 'g."index" = :index',
@@ -21,8 +22,8 @@ _CLAUSES = {
     "rule": "g.id IN (SELECT verdict FROM finding_log WHERE rule = :rule)",
     "file": "(instr(g.file, :file) OR instr(g.location, :file) OR g.location = :location)",
     "event": "mentions(g.event, :event)",
-    "since": "earliest(g.date) >= :since",
-    "until": "latest(g.date) <= :until",
+    "since": f"earliest({_DATE}) >= :since",
+    "until": f"latest({_DATE}) <= :until",
     "player": "(mentions(g.white, :player) OR mentions(g.black, :player)"
     " OR mentions(g.players, :player))",
 }

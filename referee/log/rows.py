@@ -41,6 +41,7 @@ class Rows:
         self.verdicts: list[Row] = []
         self.findings: list[Row] = []
         self._last: tuple[Choice | None, tuple[str, ...], str] = (None, (), "")
+        self._context = 0
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restored, (self.contexts, self.hashes, self.tags, self.verdicts, self.findings)
@@ -53,7 +54,7 @@ class Rows:
             and record.encoding == last[2]
         ):
             self._last = judgement.choice, judgement.candidates, record.encoding
-            self.contexts.append(_context(*self._last))
+            self._context = self._place_of(_context(*self._last))
         for finding in judgement.findings() if judgement.objections else ():
             self.findings.append((len(self.verdicts), *_finding(finding)))
         self.hashes.append(text_key(record.text))
@@ -68,7 +69,7 @@ class Rows:
             colours = "" if forced is None else json.dumps(forced)
         self.verdicts.append(
             (
-                len(self.contexts) - 1,
+                self._context,
                 record.index,
                 judgement.transcript.first_line(),
                 record.line,
@@ -86,6 +87,11 @@ class Rows:
                 judgement.result() or "",
             )
         )
+
+    def _place_of(self, context: Context) -> int:
+        if context not in self.contexts:
+            self.contexts.append(context)
+        return self.contexts.index(context)
 
     def for_log(
         self, first_id: int, sources: list[int], hashes: list[bytearray], contexts: list[int]
@@ -130,6 +136,7 @@ def _outcome_json(kind: str, winner: str | None, rule: str, needs_claim: bool) -
     ]
 
 
+@lru_cache(maxsize=256)
 def _context(choice: Choice | None, candidates: tuple[str, ...], encoding: str) -> Context:
     if choice is None:
         return "", "", "[]", "{}", "", encoding
