@@ -44,7 +44,7 @@ COMPILED = [
     "referee/play/hidden_course.py",
     *(
         f"referee/judging/{name}.py"
-        for name in ("choice", "detection", "findings", "judge", "replaying", "results")
+        for name in ("choice", "detection", "findings", "judge", "replaying", "results", "tags")
     ),
     *(
         f"referee/notation/{name}.py"

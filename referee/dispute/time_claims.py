@@ -107,7 +107,8 @@ def _on_fall(replay: Replay, sheet: ClockSheet, fall: Fall, state: object, plies
     when = sheet.numbering.after(end_ply)
     if end_ply >= fall.earliest:
         reason = Message(
-            "{fall}. The game ended {when} ({detail}), and the record cannot tell which came first.",
+            "{fall}. The game ended {when} ({detail}), "
+            "and the record cannot tell which came first.",
             fall=words,
             when=when,
             detail=end.detail,

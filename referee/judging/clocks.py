@@ -10,6 +10,7 @@ from referee.notation.clocks import clock_face, time_used
 
 # Readings are rounded to the second.
 _ROUNDING = 1.0
+_LONGEST_UNNOTICED = 3600
 _SERVERS = ("lidraughts", "playstrategy")
 
 
@@ -250,4 +251,8 @@ class _Clock:
                 allowed=clock_face(allowed),
             )
             earliest = min(ply, sheet.next_turn(self.side, self.safe_ply))
-            self.fall = Fall(self.side, ply, earliest, evidence, tag=f"{self.side.title()}Time")
+            doubt = None
+            if used - allowed > _LONGEST_UNNOTICED:
+                doubt = Message("nobody plays on for so long after a flag: it may be mistyped")
+            tag = f"{self.side.title()}Time"
+            self.fall = Fall(self.side, ply, earliest, evidence, doubt, tag=tag)

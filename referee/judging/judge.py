@@ -10,11 +10,13 @@ from referee.judging.careful import careful_mismatch, without_disputed
 from referee.judging.choice import Choice, chosen_game, of_the_day, with_options
 from referee.judging.detection import Detection, Prefix, detect
 from referee.judging.findings import in_order, reading_objections, status_of
+from referee.judging.flags import clock_objections
 from referee.judging.judgement import Judgement
 from referee.judging.readings import READING_DEPENDENT, reading_notes, weigh_readings
 from referee.judging.replaying import replay_under
 from referee.judging.results import result_objections
 from referee.judging.settings import Settings
+from referee.judging.tags import has_clock_data, tag_objections
 from referee.model.errors import GarbledMove, Unreadable
 from referee.model.kinds import GameSource, Prove, Scope, Severity, Status
 from referee.model.messages import Citation, Message
@@ -140,6 +142,9 @@ def _objections(
     objections = [] if detection is None or detection.doubt is None else [detection.doubt]
     objections += replay.remarks
     objections += result_objections(transcript, replay)
+    objections += tag_objections(transcript, replay)
+    if has_clock_data(transcript):
+        objections += clock_objections(transcript, replay)
     if fault is not None:
         objections.append(fault)
     if fault is None or fault.rule != "illegible-move":

@@ -27,6 +27,9 @@ from referee.rules.catalogue import (
 GameName = str | os.PathLike[str]
 IGNORABLE = (
     "ambiguous-capture",
+    "bad-tag",
+    "clock-inconsistent",
+    "flag-fall",
     "foreign-piece",
     "notation",
     "option-unused",

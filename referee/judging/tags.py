@@ -42,7 +42,8 @@ def has_clock_data(transcript: Transcript) -> bool:
     tags = transcript.tags
     if ("WhiteTime" in tags or "BlackTime" in tags) and any(name in tags for name in _CONTROLS):
         return True
-    return has_clock_commands(transcript.record.text)
+    text = transcript.record.text
+    return "%" in text and has_clock_commands(text)
 
 
 def _is_false_count(count: str, replay: Replay) -> bool:

@@ -28,7 +28,7 @@ class Commands:
 
 
 def has_clock_commands(text: str) -> bool:
-    return "%" in text and _COMMAND.search(text) is not None
+    return _COMMAND.search(text) is not None
 
 
 def without_clock_commands(comment: str) -> str:

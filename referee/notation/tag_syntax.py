@@ -17,7 +17,7 @@ _STANDARD: Final = """
     Event Site Date Round White Black Result FEN SetUp GameType Game Variant Options Termination
     Annotator PlyCount Time TimeControl UTCDate UTCTime Opening ECO P1 P2
     WhiteElo BlackElo WhiteRating BlackRating WhiteTitle BlackTitle WhiteTime BlackTime
-    WhiteClock BlackClock WhiteUrl BlackUrl
+    WhiteClock BlackClock WhiteUrl BlackUrl TimeControlWhite TimeControlBlack EventDate
     Players Position Pieces Ladders Tortoises Rabbits Track Horses Laps Overtaking Pot
 """
 _TRANSLATIONS: Final = {
