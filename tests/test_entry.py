@@ -85,6 +85,15 @@ def test_a_throw_is_chosen_and_a_wrong_square_is_explained(page, url):
     assert wait_for_moves(page, 1) == ["ann 4 -> 4"]
 
 
+def test_with_no_layout_a_click_says_where_the_piece_ended(page, url):
+    begin(page, url, "game=ladders&tag.Players=ann,+bob")
+    for count, (die, square) in enumerate([(4, 14), (2, 2)], 1):
+        page.click(f'[data-throw="{die}"]')
+        click(page, 0, square)
+        moves = wait_for_moves(page, count)
+    assert moves == ["ann 4 -> 14", "bob 2 -> 2"]
+
+
 @pytest.mark.parametrize("game", game_ids())
 def test_every_game_can_be_entered(game):
     chance, moves = random.Random(1), []

@@ -11,6 +11,9 @@ from desk import downloaded, drop, paste, press, see
 from helpers import ILLEGAL, LEGAL, TRANSCRIPTS, one, query, tagged, write
 from serving import serving
 
+from referee.web.desk import asks, listing, rulings
+from referee.web.logbook import Logbook
+
 REPETITION = (TRANSCRIPTS / "international-repetition.pdn").read_text()
 SLIP = (TRANSCRIPTS / "international-slip.pdn").read_text()
 SHUFFLE = "1. 47-42 4-9 2. 42-47 9-4 3. 47-42 4-9 4. 42-47 9-4 5. 47-41"
@@ -174,3 +177,17 @@ def test_the_page_follows_the_browser_and_remembers_its_switch(browser, url):
             page.select_option("[name=lang]", "nl")
         page.goto(url)
         assert page.get_attribute("html", "lang") == "nl"
+
+
+def test_a_game_that_was_cut_short_stays_unreadable_in_each_later_ruling():
+    logbook = Logbook(Path("l.db"), True, Path("scratch.db"), "abc")
+    cut = gzip.compress(LEGAL.removesuffix(" *\n").encode())[:-4]
+    subject = {
+        "kind": "game",
+        "id": listing.open_file(logbook, asks.Opening(text=""), cut)["first"],
+    }
+    for arbiter in ("Ann", "Bob"):
+        kept = rulings.rule(logbook, asks.Ruling(**subject, arbiter=arbiter))
+        subject = {"kind": "ruling", "id": kept["id"]}
+        view = rulings.case(logbook, asks.Subject(**subject))["view"]
+        assert (view["verdict"]["status"], view["ruling"]["arbiter"]) == ("unreadable", arbiter)

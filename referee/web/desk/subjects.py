@@ -47,7 +47,8 @@ def _verdict_behind(log: Log, ruling: int, options: dict[str, str]) -> int | Non
         SELECT v.id FROM rulings r CROSS JOIN ruling_log l USING (id) CROSS JOIN sources s
         CROSS JOIN verdicts v ON v.source = s.id AND v.number = r."index"
         CROSS JOIN contexts c ON c.id = v.context
-        WHERE r.id = ? AND s.file = r.file AND v.hash = l.hash AND c.game = r.game AND c.options = ?
+        WHERE r.id = ? AND s.file = r.file AND v.hash = l.hash AND c.options = ?
+            AND c.game = coalesce(r.game, '')
         ORDER BY v.id DESC LIMIT 1
     """
     return next((row["id"] for row in log.rows(sql, [ruling, json.dumps(options)])), None)

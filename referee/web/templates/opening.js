@@ -86,7 +86,8 @@ export function takeDrops(zone, onFiles) {
 export async function openingScreen({ kind, id }) {
   const text = el("textarea", { name: "text", spellcheck: "false", required: "", placeholder: "1. 32-28 19-23 2. 37-32", "data-focus": "" });
   text.value = history.state?.text ?? (id ? (await call("transcript", { kind, id })).text : "");
-  text.addEventListener("blur", () => text.isConnected && remember({ text: text.value }));
+  const address = location.hash;
+  text.addEventListener("blur", () => location.hash === address && remember({ text: text.value }));
   text.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && node.requestSubmit());
   const onFiles = (files) => openFiles(files, readingOf(valuesOf(node)));
   const onSubmit = (values) => {

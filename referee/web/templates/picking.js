@@ -10,8 +10,6 @@ function passesThrough(route, path) {
   });
 }
 
-const endsOn = (route, key) => route.squares.at(-1) === key || route.leads_to === key;
-
 // `picture` has the board, the position and the legal moves.
 export function createPicker({ board, position, moves }, { isPdn, hasCaptures }) {
   const counted = board.labels?.[position.counting];
@@ -25,7 +23,13 @@ export function createPicker({ board, position, moves }, { isPdn, hasCaptures })
   const allowed = () => moves.filter((move) => !thrown || throwOf(move) === thrown);
   const withRoute = (test) => allowed().filter((move) => move.routes.some(test));
   const passing = (keys) => withRoute((route) => passesThrough(route, keys));
-  const ending = (keys) => withRoute((route) => passesThrough(route, keys) && endsOn(route, keys.at(-1)));
+  const stopping = (keys, stopOf) => withRoute((route) => passesThrough(route, keys) && stopOf(route) === keys.at(-1));
+
+  // A click is on the square where the piece ends, or else on the foot of its ladder.
+  function ending(keys) {
+    const exact = stopping(keys, (route) => route.leads_to ?? route.squares.at(-1));
+    return exact.length > 0 ? exact : stopping(keys, (route) => route.squares.at(-1));
+  }
 
   function leapsAnOpponent(keys) {
     const [from, to] = keys.slice(-2).map((key) => squares.get(key));

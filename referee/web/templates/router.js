@@ -3,12 +3,14 @@
 import { el, refill } from "../../report/templates/dom.js";
 import { t } from "../../report/templates/words.js";
 
+const PAUSE_MILLISECONDS = 100;
 const main = el("main", { tabindex: -1 });
 const notices = el("div", { class: "notices screen", role: "alert" });
 const progress = el("p", { class: "progress screen", role: "status" });
 let screens = new Map();
 let visits = 0;
 let jobs = 0;
+let amending = null;
 
 export function addressOf(name, fields = {}) {
   const given = Object.entries(fields).filter(([, value]) => ![undefined, null, ""].includes(value));
@@ -28,6 +30,13 @@ export const remember = (kept) => history.replaceState({ ...history.state, ...ke
 // Changes the address of the screen on show, without drawing it again.
 export const amend = (fields) => history.replaceState(history.state, "", addressOf(here().name, { ...here().fields, ...fields }));
 
+// The same, once the changes have paused: browsers refuse too many in a row.
+export function amendSoon(fields) {
+  const visit = visits;
+  clearTimeout(amending);
+  amending = setTimeout(() => visit === visits && amend(fields), PAUSE_MILLISECONDS);
+}
+
 export function go(name, fields = {}, messages = []) {
   const address = addressOf(name, fields);
   remember({ scroll: scrollY });
@@ -36,7 +45,7 @@ export function go(name, fields = {}, messages = []) {
   return draw();
 }
 
-// Shows that `work` is under way, and tells of its failure. `done` is skipped if the user has left.
+// Shows that `work` is under way. If the user has left, `done` is skipped, and a failure is still told.
 export async function attempt(work, done = () => {}, failed = tell) {
   const visit = visits;
   jobs += 1;
@@ -45,7 +54,7 @@ export async function attempt(work, done = () => {}, failed = tell) {
     const answer = await work();
     if (visit === visits) await done(answer);
   } catch (error) {
-    if (visit === visits) failed(error.message);
+    (visit === visits ? failed : tell)(error.message);
     notices.scrollIntoView({ block: "nearest" });
   } finally {
     jobs -= 1;

@@ -6,7 +6,7 @@ import { statusWord, t } from "../../report/templates/words.js";
 import { panelsFor } from "./asking.js";
 import { remarksOn } from "./opening.js";
 import { button, download, field, form, input, link, localTime, submit } from "./parts.js";
-import { amend, attempt, go } from "./router.js";
+import { amendSoon, attempt, go } from "./router.js";
 import { call } from "./server.js";
 
 function panelForm(panel, desk, rule, close) {
@@ -82,7 +82,7 @@ export async function rulingScreen(kind, { id, ply, runs }) {
     onShow.plies = plies;
     onShow.node.textContent = plies === null ? t("The board shows a variation. Go to the position of the game itself.")
       : t("The claim is made in the position on the board: {place}.", { place });
-    if (isDrawn) amend({ ply: plies });
+    if (isDrawn) amendSoon({ ply: plies });
   };
   const article = gameSection(view, { ply: /^\d+$/.test(ply) ? Number(ply) : undefined, onPly });
   isDrawn = true;
