@@ -127,3 +127,8 @@ def test_the_result_is_written_as_it_was_entered():
     assert entering.sheet(won)["remark"].startswith("White wins")
     wrong = won.model_copy(update={"tags": {"Result": "0-2"}})
     assert fault(one(entering.sheet_file(wrong)["text"])).rule == "result-mismatch"
+
+
+@pytest.mark.parametrize(("move", "first"), [("5-10", "Black"), ("46-41", "White")])
+def test_whoever_begins_has_the_first_column(move, first):
+    assert entering.sheet(Entering(game="wolf-and-sheep", moves=[move]))["columns"][0] == first

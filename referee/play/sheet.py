@@ -32,7 +32,6 @@ class ScoreSheet:
         self.entries: list[Entry] = []
         self.is_followed = True
         self.last_move: tuple[Any, str] | None = None
-        self._start = self.course.state()
 
     @property
     def rules(self) -> AnyRules:
@@ -40,9 +39,10 @@ class ScoreSheet:
 
     @property
     def numbering(self) -> Numbering:
-        rules, start = self.rules, self._start
+        rules = self.rules
         if rules.book.FORM is not Form.PDN:
             return Numbering()
+        start, _ = self.game._course.branches[-1][0]
         first, slot = rules.turn(start), rules.first_slot(start)
         if first is None and self.entries:
             first = rules.mover(start, rules.parse(self.entries[0].move))
