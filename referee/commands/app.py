@@ -15,6 +15,7 @@ from referee.commands.moves import moves, perft
 from referee.commands.repair import repair
 from referee.commands.rules import rules
 from referee.commands.serve import serve
+from referee.commands.tournament import tournament
 from referee.commands.verify import verify
 from referee.games import replay
 from referee.version import VERSION
@@ -31,6 +32,7 @@ _COMMANDS: tuple[Callable[..., int | None], ...] = (
     adjudicate,
     repair,
     compare,
+    tournament,
     export,
     rules,
     moves,

@@ -40,6 +40,19 @@ def may_be_one_person(name: str | None, other: str | None) -> bool:
     return shares_a_name and (_start_words(words, others) or _start_words(others, words))
 
 
+def is_slip_of(name: str | None, other: str | None) -> bool:
+    """Do they differ only by one letter of a long word, as `Francki` and `Franchi` do?"""
+    words, others = set(name_key(name).split()), set(name_key(other).split())
+    if len(words - others) != 1 or len(others - words) != 1:
+        return False
+    short, long = sorted(words ^ others, key=len)
+    if len(short) < 4 or not (short + long).isalpha():
+        return False
+    if len(short) == len(long):
+        return sum(a != b for a, b in zip(short, long, strict=True)) == 1
+    return any(long[:at] + long[at + 1 :] == short for at in range(len(long)))
+
+
 def _words(text: str) -> list[str]:
     letters = unicodedata.normalize("NFKD", text).casefold()
     if not letters.isascii():

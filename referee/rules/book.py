@@ -88,6 +88,10 @@ class Results:
     draw: Literal["1/2-1/2", "1-1"]
     first: SideName
     order_is_certain: bool = True
+    min_draw_moves: int = 0
+
+    def __attrs_post_init__(self) -> None:
+        require_between(self.min_draw_moves, 0, 1000, "min_draw_moves")
 
 
 @frozen(kw_only=True)

@@ -1,0 +1,63 @@
+import json
+from typing import Annotated, Literal
+
+import typer
+
+from referee.batch.run import Plan, results
+from referee.commands import ILLEGAL, UNJUDGED, USAGE_ERROR, common
+from referee.commands.check import listed_inputs, report_skipped
+from referee.judging.settings import checked_settings
+from referee.model.kinds import Status
+
+
+def tournament(
+    paths: common.Paths,
+    format: Annotated[
+        Literal["text", "jsonl", "csv", "html"], typer.Option(help="The output format.")
+    ] = "text",
+    output: common.Output = None,
+    min_draw_moves: Annotated[
+        int | None,
+        typer.Option(
+            min=0, help="Moves each before a draw may be agreed. Default: the rule book's."
+        ),
+    ] = None,
+    as_event: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Take all the games as this one event.")
+    ] = None,
+    game: common.Game = None,
+    option: common.Options = None,
+    prove: common.Prove = "violations",
+    jobs: common.Jobs = None,
+    cluster: common.Cluster = None,
+    encoding: common.Encoding = None,
+    no_log: common.NeverLogs = False,
+) -> int:
+    """Each event's crosstable and standings, and what an arbiter must look at."""
+    from referee.batch.entering import Entering
+    from referee.dispute.tournament import events_of
+    from referee.report.table import csv_row
+    from referee.report.tournament import CSV_COLUMNS, event_csv, event_text, tournament_page
+
+    settings = checked_settings(game, common.option_table(option), prove, (), encoding)
+    inputs, skipped = listed_inputs(paths)
+    common.protect(inputs, output)
+    plan = Plan(paths=paths, settings=settings, jobs=jobs, cluster=cluster, size=inputs.size)
+    entries = list(results(Entering(), plan, inputs.sources(), common.say))
+    events = events_of(entries, min_draw_moves, as_event)
+    with common.output_to(output, is_data=format != "text") as sink:
+        if format == "html":
+            sink.write(tournament_page(events))
+        elif format == "csv":
+            sink.write(csv_row(CSV_COLUMNS) + "".join(map(event_csv, events)))
+        elif format == "jsonl":
+            sink.write("".join(json.dumps(event.to_dict()) + "\n" for event in events))
+        else:
+            sink.write("\n\n".join(map(event_text, events)))
+    report_skipped(skipped)
+    statuses = {entry.status for entry in entries}
+    if inputs.missing:
+        return USAGE_ERROR
+    if Status.ILLEGAL in statuses or any(event.findings or event.changes for event in events):
+        return ILLEGAL
+    return UNJUDGED if statuses - {Status.LEGAL} else 0

@@ -1,0 +1,79 @@
+"""What a tournament needs to know of one judged game."""
+
+from attrs import evolve
+
+from referee.dispute.adjudication import adjudicate
+from referee.dispute.decisions import result_reason
+from referee.games.account import Replay
+from referee.games.scoring import DRAW
+from referee.judging.copies import occasion
+from referee.judging.judge import replay_with_history
+from referee.judging.judgement import Judgement
+from referee.judging.places import name_of
+from referee.judging.results import recorded_winner, standing_result
+from referee.model.events import Entry
+from referee.model.kinds import Basis, Form, Status
+from referee.rules.book import Results
+
+
+def entry_of(judgement: Judgement) -> Entry:
+    transcript, replay = judgement.transcript, judgement.replay
+    tags, book = transcript.tags, judgement.book
+    results: Results | None = getattr(book, "results", None)
+    seats: tuple[str, ...] = ("white", "black")
+    if results is not None and results.first == "black":
+        seats = ("black", "white")
+    if replay is not None and replay.rules.book.FORM is not Form.PDN:
+        seats = replay.rules.players
+    is_nameless = replay is None and book is not None and book.FORM is not Form.PDN
+    names = ["" if is_nameless else name_of(seat, tags, book) or "" for seat in seats]
+    entry = Entry(
+        file=judgement.file,
+        index=judgement.record.index,
+        event=tags.get("Event", "").strip(),
+        round=tags.get("Round", "").strip(),
+        players=tuple(" ".join(name.split()) or "?" for name in names),
+        status=judgement.status,
+        recorded=transcript.recorded_result(),
+        occasion=occasion(tags),
+    )
+    return entry if replay is None else _ruled(entry, judgement, replay, seats, results)
+
+
+def _ruled(
+    entry: Entry,
+    judgement: Judgement,
+    replay: Replay,
+    seats: tuple[str, ...],
+    results: Results | None,
+) -> Entry:
+    transcript, rules = judgement.transcript, replay.rules
+    recorded = recorded_winner(transcript, replay)
+    result, last, change = standing_result(transcript, replay), replay, None
+    if judgement.status is not Status.LEGAL or result.winner != recorded:
+        case = adjudicate(evolve(judgement, replay=replay_with_history(judgement)))
+        result, last = case.result, case.last or replay
+        change = result_reason(case) if result.winner != recorded else None
+    win = 2 if results is not None and results.win == "2-0" else 1
+    draw = 1 if win == 2 else 0.5
+    points = tuple(
+        draw if result.winner == DRAW else win if result.winner == seat else 0 for seat in seats
+    )
+    numbering, agreed_after = judgement.numbering(), None
+    is_agreed = result.winner == DRAW and result.basis is Basis.RECORD and last.end is None
+    if is_agreed and results is not None and last.plies:
+        # A fragment that is numbered from 1 does not say how long the game was.
+        is_fragment = numbering.move_number(1) == 1 and rules.placement(
+            replay.start
+        ) != rules.placement(rules.start())
+        agreed_after = None if is_fragment else numbering.move_number(last.plies + 1) - 1
+    return evolve(
+        entry,
+        result=result.token,
+        points=() if result.winner is None else points,
+        change=change,
+        moves=(rules.book.id, last.digest, last.plies),
+        plies=last.plies,
+        agreed_after=agreed_after,
+        min_draw_moves=0 if results is None else results.min_draw_moves,
+    )
