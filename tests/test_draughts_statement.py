@@ -7,6 +7,7 @@ import pytest
 from attrs import evolve
 from helpers import fault, one, tagged
 
+from referee.games.draughts.captures import CaptureSearch
 from referee.games.draughts.samples import samples
 from referee.games.registry import rule_book
 from referee.judging.audit import statement_of
@@ -16,6 +17,7 @@ from referee.proof.following import reached_by
 from referee.proof.ruling import rule_on
 from referee.proof.solver import Deadline
 from referee.verify.results import settle
+from referee.verify.whole_games import checked_games
 
 FOUR_OR_TWO = "W:WK42:B8,9,10,38"
 
@@ -109,3 +111,19 @@ def test_a_property_of_one_variant_holds_there_and_not_in_another(game, words):
     assert settle(rule_book(game), claim, 120).result == "proved"
     result = settle(rule_book("brazilian"), evolve(claim, theory=other), 120).result
     assert result in ("counterexample", "vacuous")
+
+
+def agreement(game):
+    book = rule_book(game)
+    return [checked.result for checked in checked_games(book, Random(1), 60)], book
+
+
+@pytest.mark.parametrize("game", ["frisian", "portuguese"])
+def test_verify_steers_a_game_to_each_draw_rule(game):
+    results, book = agreement(game)
+    assert results == ["confirmed"] * (1 + len(book.draws))
+
+
+def test_verify_runs_the_fast_loop(monkeypatch):
+    monkeypatch.setattr(CaptureSearch, "find", lambda self, *_: True)
+    assert agreement("spanish")[0] == ["disagrees"]

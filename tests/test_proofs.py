@@ -185,7 +185,8 @@ def test_a_claim_that_the_engine_upholds_wrongly(monkeypatch):
         Draughts, "draw_tests", lambda *given: [evolve(t, is_met=True) for t in tests(*given)]
     )
     found = ruling(SHUFFLE, claim="draw", ply=3)["ruling"]
-    assert (found["claim_proof"]["result"], found["result"]) == ("disagrees", None)
+    assert found["claim_proof"]["result"] == "disagrees"
+    assert found["claim"] != "upheld"
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from referee.dispute.adjudication import Adjudication
 from referee.dispute.draw_claims import DrawClaim
 from referee.games.account import Objection, Ply, Replay
 from referee.games.registry import setups
-from referee.judging.audit import Audit, statement_of
+from referee.judging.audit import Audit
 from referee.judging.hidden import puzzle_case
 from referee.judging.judgement import Judgement
 from referee.judging.proving import audit_claim
@@ -22,7 +22,6 @@ from referee.proof.ruling import assertions_of
 from referee.proof.script import Script
 from referee.proof.smt import Theory, switch
 from referee.proof.solver import Deadline, Timeout
-from referee.proof.statement import Statement
 from referee.rules.book import RuleBook, options_text
 from referee.version import VERSION
 
@@ -105,14 +104,11 @@ def _of_move(
         f"Ply {ply.number}: {ply.text}. {ruling}",
     ]
     written = f"The written move: {ply.text}."
-    puzzle = None
     if rules.has_hidden_facts:
         puzzle = puzzle_case(setups(rules.book, judgement.transcript)[0], fault, ply, seconds)
-    if puzzle is None and not isinstance(old := statement_of(rules), Statement):
-        puzzle = old.case(ply.before, ply.move, Deadline(seconds), True)
-    if puzzle is not None:
-        given = [*puzzle.position, *getattr(puzzle, "rival", ())], puzzle.move
-        return _asserted(rules.book, heading, puzzle.theory, *given, written)
+        if puzzle is not None:
+            theory, position, move = puzzle.theory, puzzle.position, puzzle.move
+            return _asserted(rules.book, heading, theory, position, move, written)
     audit = _followed(judgement, replay, ply.before, is_alone)
     follower = audit.follower
     if is_alone:

@@ -7,6 +7,7 @@ A family called NAME is the folder `games/NAME` and the formal statement `proof/
 - `scene.scene(rules)`: its board, for drawing
 - `samples.sample_tags(book, random)`, `samples.samples(book, random)`: what `verify` tries
 - `samples.aims(book)`: the ids of the fouls and endings that those samples should reach
+- `samples.sample_games(book, random)`, if it has draws or a fast replay: whole games for `verify`
 - in the formal statement, `statement(book, equipment)` and `properties(book)`
 
 Each module is loaded when it is first needed.

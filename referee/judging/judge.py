@@ -19,6 +19,7 @@ from referee.judging.settings import Settings
 from referee.judging.tags import has_clock_data, tag_objections
 from referee.model.errors import GarbledMove, Unreadable
 from referee.model.kinds import GameSource, Prove, Scope, Severity, Status
+from referee.model.limits import PROOF_SECONDS
 from referee.model.messages import Citation, Message
 from referee.notation.records import Record
 from referee.notation.transcript import Transcript
@@ -76,10 +77,14 @@ def judge(
 
 
 def judge_text(
-    text: str, book: RuleBook, prove: Prove = Prove.VIOLATIONS, history: bool = True
+    text: str,
+    book: RuleBook,
+    prove: Prove = Prove.VIOLATIONS,
+    history: bool = True,
+    seconds: float = PROOF_SECONDS,
 ) -> Judgement:
     """One game that referee itself wrote, under a known book, with all that export needs."""
-    settings = Settings(prove=prove).under(book)
+    settings = Settings(prove=prove, proof_seconds=seconds).under(book)
     return judge(Transcript(Record(text), annotated=True), settings, Prefix(), history=history)
 
 

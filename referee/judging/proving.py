@@ -9,8 +9,7 @@ from referee.games.account import Objection, Ply, Replay
 from referee.games.protocol import AnyRules
 from referee.games.replay import advanced, objection_to
 from referee.games.sequence import Setup, WrittenMove
-from referee.judging import unconverted
-from referee.judging.audit import Audit, statement_of
+from referee.judging.audit import Audit
 from referee.judging.careful import careful_mismatch, without_disputed
 from referee.judging.findings import in_order, status_of
 from referee.judging.judgement import Judgement
@@ -18,15 +17,12 @@ from referee.judging.settings import Settings
 from referee.model.kinds import ProofResult, Prove, Scope
 from referee.model.verdict import Proof
 from referee.notation.transcript import Transcript
-from referee.proof.statement import Statement
 
 
 def proved(
     transcript: Transcript, replay: Replay, objections: list[Objection], settings: Settings
 ) -> tuple[list[Objection], int | None]:
     """The objections with their proofs and, if every move is to be proved, how many were."""
-    if _is_unconverted(replay.rules):
-        return unconverted.proved(replay, objections, settings)
     if replay.rules.has_hidden_facts:
         # Z3 has judged each line already. What is left are remarks, and the recorded result.
         count = replay.plies if settings.prove is Prove.ALL else None
@@ -34,10 +30,6 @@ def proved(
     if settings.prove is Prove.ALL:
         return proved_in_full(transcript, replay, objections, settings.proof_seconds)
     return proved_alone(replay, objections, settings.proof_seconds), None
-
-
-def _is_unconverted(rules: AnyRules) -> bool:
-    return not isinstance(statement_of(rules), Statement)
 
 
 def proved_alone(
@@ -100,24 +92,19 @@ def proved_in_full(
 def at_game_scope(judgement: Judgement) -> Judgement:
     """A judgement that was made with history, with its proofs taken back to the first move."""
     replay, settings, transcript = judgement.replay, judgement.settings, judgement.transcript
-    is_disputed = any(o.rule == "proof-disagrees" for o in judgement.objections)
     if replay is None or settings.prove is not Prove.VIOLATIONS or replay.rules.has_hidden_facts:
         return judgement
-    if _is_unconverted(replay.rules):
-        return judgement
-    objections, count = [_reopened(o) for o in judgement.objections], None
-    if not is_disputed:
+    disputes = [o for o in judgement.objections if o.rule == "proof-disagrees"]
+    objections = [_reopened(o) for o in judgement.objections if o not in disputes]
+    if disputes and replay.fault is not None:
+        objections.append(replay.fault)
+    mismatch = careful_mismatch(Setup(replay.rules, replay.start, replay.moves), replay, Scope.GAME)
+    count = 0
+    if mismatch is None:
         objections, count = proved_in_full(transcript, replay, objections, settings.proof_seconds)
-        mismatch = careful_mismatch(Setup(replay.rules, replay.start, replay.moves), replay)
-        objections = without_disputed(objections if mismatch is None else [*objections, mismatch])
-    objections = [
-        evolve(o, proof=evolve(o.proof, scope=Scope.GAME))
-        if o.proof is not None and o.rule == "proof-disagrees"
-        else o
-        for o in objections
-        # A proof's scope already says that Z3 ran out of time on the way.
-        if o.rule != "proof-timeout"
-    ]
+    # A proof's scope already says that Z3 ran out of time on the way.
+    objections = [objection for objection in objections if objection.rule != "proof-timeout"]
+    objections = without_disputed([*objections, *filter(None, [mismatch]), *disputes])
     ordered = tuple(in_order(transcript, objections))
     return evolve(judgement, objections=ordered, status=status_of(objections), proved_plies=count)
 
@@ -167,7 +154,7 @@ def proved_past_fouls(
     list stops there, with that dispute.
     """
     replay, settings = judgement.replay, judgement.settings
-    if replay is None or settings.prove is Prove.NONE or _is_unconverted(replay.rules):
+    if replay is None or settings.prove is Prove.NONE:
         return list(fouls)
     whole = evolve(last, start=replay.start)
     reopened = [_reopened(foul) for foul in fouls]
@@ -186,8 +173,6 @@ def proved_claim(
     """As `audit_claim`. None if the settings ask for no proof, or facts are hidden."""
     replay, settings = judgement.replay, judgement.settings
     if replay is None or settings.prove is Prove.NONE or replay.rules.has_hidden_facts:
-        return None
-    if _is_unconverted(replay.rules):
         return None
     audit = Audit(replay.rules, settings.proof_seconds)
     return audit_claim(audit, judgement.transcript, replay, history, announced, met)

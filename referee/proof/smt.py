@@ -4,8 +4,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from typing import NamedTuple
 
-from attrs import frozen
-
 from referee.rules.geometry import Grid, Naming
 
 BOOL, INT, SQUARES = "Bool", "Int", "Squares"
@@ -132,9 +130,7 @@ class Theory:
         self.shared.append(line)
         self.lines.append(str(line))
 
-    def board(self, naming: Naming, is_searched: bool = False) -> None:
-        """Z3 evaluates one form of `without` faster, and searches the other far faster."""
-        rest = "(bvand a (bvnot b))" if is_searched else "(bvxor a (bvand a b))"
+    def board(self, naming: Naming) -> None:
         grid = naming.grid
         self.naming, self.width = naming, grid.size
         self.share("; A set of squares has one bit a square. go-X moves each square one step.")
@@ -150,7 +146,7 @@ class Theory:
                 for way, point in enumerate(_COMPASS)
             ),
             Definition("meets", BOOL, f"(not (= (bvand a b) {NOWHERE}))", two),
-            Definition("without", SQUARES, rest, two),
+            Definition("without", SQUARES, "(bvand a (bvnot b))", two),
             Definition("but-first", SQUARES, lowest_gone, one),
         ):
             self.share(definition)
@@ -190,32 +186,12 @@ class Theory:
         return f"({'bvshl' if shift > 0 else 'bvlshr'} (bvand s {inner}) {self.mask(abs(shift))})"
 
 
-@frozen
-class Case:
-    """One written move in one position, as assertions for a theory.
-
-    `rival` pins a move that the solver has found in the position, to stand for "any other move"
-    in a rule. `premise` is a rule that others build on, and so is no fault beside them.
-    """
-
-    theory: Theory
-    position: Sequence[str]
-    move: Sequence[str]
-    rival: Sequence[str] = ()
-    witness: str | None = None
-    premise: str = ""
-
-
 def switch(rule: str) -> str:
     return f"rule.{rule}"
 
 
 def following(state: str) -> str:
     return f"next.{state}"
-
-
-def facts(values: dict[str, str | int | bool]) -> list[str]:
-    return [f"(assert (= {name} {literal(value)}))" for name, value in values.items()]
 
 
 def literal(value: str | int | bool) -> str:

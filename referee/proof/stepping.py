@@ -49,7 +49,7 @@ class SteppingStatement(Statement):
 
     def _position(self, title: str) -> Theory:
         t = Theory("QF_BV", title)
-        t.board(self.naming, is_searched=True)
+        t.board(self.naming)
         t.comment("The position. Before the first move, both sides may be next.")
         for side in SIDES:
             t.state(side, SQUARES)

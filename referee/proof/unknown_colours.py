@@ -49,7 +49,7 @@ class ColourPuzzle(Puzzle):
         cells = self.naming.in_order(start.unknown)
         self.unknowns = {cell: f"colour.{self.naming.name(cell)}" for cell in cells}
         self._trials = 0
-        self.theory.board(self.naming, is_searched=True)
+        self.theory.board(self.naming)
         self.tables = [self._first_table()]
         for ply, action in enumerate(moves, 1):
             self.theory.comment(f"Line {ply}: a {action.kind} by player {action.player}.")

@@ -15,6 +15,7 @@ from referee.proof.smt import not_, switch
 from referee.proof.solver import Deadline, Solver, Timeout
 from referee.rules.book import RuleBook, options_text
 from referee.verify.sampling import Trial, aims, trials
+from referee.verify.whole_games import checked_games
 
 # Engine and Z3 agreed on each sample, but some rule had none.
 INCOMPLETE = "incomplete"
@@ -89,7 +90,14 @@ def _agreement(book: RuleBook, count: int, seed: int, seconds: float) -> Result:
             detail = f"{trial.text} in {position}: the engine says {said}"
             return evolve(alike, result=result.value, detail=detail)
         tested.update(trial.tested)
-    unexercised = tuple(rule for rule in aims(book) if rule not in tested)
+    games = list(checked_games(book, Random(seed), seconds))
+    for game in games:
+        if game.result is ProofResult.CONFIRMED:
+            tested[game.tested] += 1
+        elif game.result is not None:
+            return evolve(alike, result=game.result.value, detail=game.detail)
+    aimed_at = [*aims(book), *(game.tested for game in games)]
+    unexercised = tuple(rule for rule in aimed_at if rule not in tested)
     return evolve(
         alike,
         result=INCOMPLETE if unexercised else "agree",

@@ -102,11 +102,9 @@ def _written(game: Draughts, move: Move, random: Random) -> str:
     return ("x" if move.victims else "-").join(map(game.naming.name, cells))
 
 
-def sample_games(book: Book, random: Random) -> Iterator[tuple[str | None, str]]:
-    """A random game, and an ending for each draw rule: the rule that it reaches, and its text."""
+def sample_games(book: Book, random: Random) -> Iterator[tuple[str, str | None]]:
+    """A random game, and an ending for each draw rule: what it tests, and its text if any."""
     game = standard_draughts(book)
-    yield None, random_game(game, random)
+    yield "whole game", random_game(game, random)
     for rule in book.draws.values():
-        text = drawn_ending(game, rule, random)
-        if text is not None:
-            yield rule.id, text
+        yield rule.id, drawn_ending(game, rule, random)
