@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 
 from referee.batch.picking import judge_one
@@ -73,12 +74,13 @@ def repair(
     limit: int = 10,
 ) -> Repairs:
     """The fewest corrections that make a game legal, as `referee repair` finds them."""
-    from referee.dispute.repair import find_repairs
+    from referee.dispute.repair import find_repairs, judged_in_time
 
     if not timeout >= 0 or limit < 1:
         raise RefereeError("timeout is at least 0 seconds, and limit at least 1")
     settings = checked_settings(game, options, encoding=encoding)
-    return find_repairs(judge_one(text, settings, index), timeout, limit)
+    judgement = judged_in_time(partial(judge_one, text, index=index), settings, timeout)
+    return find_repairs(judgement, timeout, limit)
 
 
 def compare(

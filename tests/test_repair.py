@@ -134,6 +134,9 @@ def test_the_time_limit_holds_inside_the_capture_search():
     maze = rules.start("W:WK46,K50:B7-10,12,14,17-20,27-30,32,34,37-40")
     with time_limit(0), pytest.raises(OutOfTime):
         rules.legal_moves(maze)
+    with time_limit(0):
+        verdict = one(tagged("46-41", GameType=40, FEN=rules.position(maze)))
+    assert [finding.rule for finding in verdict.findings] == ["limit"]
 
 
 def test_places_are_moves_and_not_plies():

@@ -1,15 +1,21 @@
 """The task of `repair`: the repairs of each game, and the game with the best of them."""
 
+from functools import partial
 from typing import NamedTuple
 
 from attrs import frozen
 
 from referee.batch.tasks import Task
 from referee.dispute.draft import judge_rewritten
-from referee.dispute.repair import find_repairs
+from referee.dispute.repair import find_repairs, judged_in_time
+from referee.judging.detection import Prefix
+from referee.judging.judge import judge
 from referee.judging.judgement import Judgement
+from referee.judging.settings import Settings
 from referee.model.kinds import Status
 from referee.model.repairs import Repairs
+from referee.notation.records import Record
+from referee.notation.transcript import Transcript
 from referee.report.pdn import exported
 
 
@@ -29,6 +35,10 @@ class Repairing(Task[Repaired]):
     seconds: float
     most: int
     writes: bool
+
+    def judged(self, record: Record, settings: Settings, prefix: Prefix, file: str) -> Judgement:
+        judging = partial(judge, Transcript(record, annotated=True), prefix=prefix, file=file)
+        return judged_in_time(judging, settings, self.seconds)
 
     def result(self, judgement: Judgement) -> Repaired:
         found = Repaired(find_repairs(judgement, self.seconds, self.most), None)

@@ -1,11 +1,11 @@
 from collections import Counter
 from collections.abc import Generator
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from attrs import evolve
 
 from referee.batch.run import Plan, Run
 from referee.batch.sources import Inputs
@@ -13,16 +13,12 @@ from referee.commands import INTERNAL_ERROR, common
 from referee.judging.settings import checked_settings
 from referee.judging.tally import Tally
 from referee.model.kinds import Status
-from referee.model.limits import PROOF_SECONDS
 from referee.model.messages import Message, game_count, shown
 from referee.notation.records import Record
 from referee.report.formats import json_line
 
 if TYPE_CHECKING:
     from referee.batch.repairing import Repaired, Repairing
-
-# Where facts are hidden, Z3 needs some time to judge a game at all.
-_LEAST_PROOF_SECONDS = 2.0
 
 
 def repair(
@@ -50,8 +46,6 @@ def repair(
     from referee.report.repairs import repairs_text
 
     settings = checked_settings(game, common.option_table(option), encoding=encoding)
-    proof_seconds = min(PROOF_SECONDS, max(_LEAST_PROOF_SECONDS, timeout))
-    settings = evolve(settings, proof_seconds=proof_seconds)
     inputs = Inputs([file])
     if inputs.missing:
         raise inputs.missing[0]
@@ -88,8 +82,11 @@ def _games(
     inputs: Inputs, index: int | None, plan: Plan, task: "Repairing", tally: Tally
 ) -> Generator[tuple[Record, "Repaired", bool], None, None]:
     """Each game, what was found for it, and whether it is the only one."""
+    from referee.dispute.repair import judged_in_time
+
     if index is not None:
-        judgement = common.one_game(inputs, index, plan.settings)
+        judging = partial(common.one_game, inputs, index)
+        judgement = judged_in_time(judging, plan.settings, task.seconds)
         tally.count(judgement)
         yield judgement.record, task.result(judgement), True
         return

@@ -1,5 +1,7 @@
 """The fewest corrections that make a game legal."""
 
+from collections.abc import Callable
+
 from attrs import evolve
 
 from referee.dispute import slips
@@ -9,7 +11,8 @@ from referee.judging.detection import Prefix
 from referee.judging.judge import judge
 from referee.judging.judgement import Judgement
 from referee.judging.results import standing_result
-from referee.model.deadline import OutOfTime, time_limit
+from referee.judging.settings import Settings
+from referee.model.deadline import OutOfTime, check_time, time_limit
 from referee.model.kinds import Prove, Status
 from referee.model.messages import Message
 from referee.model.repairs import Edit, Repair, Repairs
@@ -23,8 +26,17 @@ _PATIENCE_A_SECOND = 200
 _MOST_PATIENCE = 10**9
 # So many plies after an illegal move, all of which fit it, are no accident.
 _TELLING_PLIES = 6
-# Reading a game again is no search, so even a timeout of 0 allows for it.
-_READING_SECONDS = 1.0
+# Even a timeout of 0 allows for judging the game.
+_LEAST_JUDGING_SECONDS = 2.0
+
+
+def judged_in_time(
+    judging: Callable[[Settings], Judgement], settings: Settings, seconds: float
+) -> Judgement:
+    """The verdict that a repair starts from. The engine and Z3 get as long as the search does."""
+    seconds = max(seconds, _LEAST_JUDGING_SECONDS)
+    with time_limit(seconds):
+        return judging(evolve(settings, proof_seconds=min(seconds, settings.proof_seconds)))
 
 
 def find_repairs(judgement: Judgement, seconds: float, most: int) -> Repairs:
@@ -48,10 +60,14 @@ def _find(judgement: Judgement, seconds: float, most: int, seeks_the_only: bool)
     nothing = Repairs(verdict=judgement.verdict())
     if judgement.status is Status.LEGAL:
         return nothing
+    if any(objection.rule == "limit" for objection in judgement.objections):
+        return nothing
     search, timed_out, fitting = None, False, 0
     try:
-        with time_limit(max(seconds, _READING_SECONDS)):
+        with time_limit(max(seconds, _LEAST_JUDGING_SECONDS)):
             legible = _legible(judgement)
+            if legible.replay is None:
+                check_time()
             replay = legible.replay
             if replay is None or legible.status is Status.LEGAL:
                 return nothing

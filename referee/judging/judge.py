@@ -17,6 +17,7 @@ from referee.judging.replaying import replay_under
 from referee.judging.results import result_objections
 from referee.judging.settings import Settings
 from referee.judging.tags import has_clock_data, tag_objections
+from referee.model.deadline import OutOfTime
 from referee.model.errors import GarbledMove, Unreadable
 from referee.model.kinds import GameSource, Prove, Scope, Severity, Status
 from referee.model.limits import PROOF_SECONDS
@@ -53,7 +54,7 @@ def judge(
         if objections or history:
             objections, proved_plies = _examined(transcript, replay, objections, settings)
         candidates = () if detection is None else detection.candidates
-    except Exception as error:
+    except (Exception, OutOfTime) as error:
         # Even a bug costs only this game its verdict, and not the games after it.
         replay, objections = None, [_as_objection(error)]
         if choice is not None:
@@ -207,7 +208,10 @@ def _proved(
     return proved(transcript, replay, objections, settings)
 
 
-def _as_objection(error: Exception) -> Objection:
+def _as_objection(error: BaseException) -> Objection:
+    if isinstance(error, OutOfTime):
+        late = Message("the captures of this game could not be searched in the time allowed")
+        return Objection(Severity.ERROR, "limit", late)
     if isinstance(error, Unreadable):
         return Objection(
             Severity.ERROR,

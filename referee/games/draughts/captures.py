@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 NO_PATH: Final[list[int]] = []
+# Judging one move asks for its position's routes many times, and a maze takes seconds to list.
+_MAZE_STEPS: Final = 2000
+_LAST_MAZE: Final[list[CaptureSearch]] = []
 
 
 class Move:
@@ -87,6 +90,7 @@ class CaptureSearch:
         self.taken = 0
         self.ends_as_king = False
         self._free = 0
+        self._pieces = 0
         self._start = -1
         self._steps: i64 = 0
         self._want_start = -1
@@ -107,11 +111,25 @@ class CaptureSearch:
         return self._found_rank == self.best and self._has_path and not self._is_ambiguous
 
     def routes(self, pieces: int) -> list[Move]:
+        """The list may be shared, so it must not be changed."""
+        for known in _LAST_MAZE:
+            if known._pieces == pieces and self._is_same_position(known) and known._routes:
+                self.best = known.best
+                return known._routes
+        _LAST_MAZE.clear()
         routes: list[Move] = []
         self._routes = routes
+        self._pieces = pieces
         self._trail = []
         self._walk(pieces)
+        if self._steps > _MAZE_STEPS:
+            _LAST_MAZE.append(self)
         return routes
+
+    def _is_same_position(self, other: CaptureSearch) -> bool:
+        if self.tables is not other.tables or self.side is not other.side:
+            return False
+        return self.own == other.own and self.enemy == other.enemy and self.kings == other.kings
 
     def _walk(self, pieces: int) -> None:
         while pieces:
