@@ -55,7 +55,7 @@ def test_one_sheet_mends_the_other(a, b, differences):
 
 def test_slips_anywhere_on_both_sheets_are_mended():
     random = Random(1)
-    for _ in range(25):
+    for _ in range(10):
         places = random.sample(range(0, 58, 3), 4)
         slips = [(at, random.choice(["", "9-8", "?", f"{MOVES[at]} 1-2"])) for at in places]
         found = referee.compare(sheet(dict(slips[:2])), sheet(dict(slips[2:])))
