@@ -94,6 +94,23 @@ def test_another_spelling_is_no_difference(a, b, tags):
     assert (rows(found), found.unique, one(found.text).status) == ([], True, "legal")
 
 
+def test_a_move_on_both_sheets_is_never_dropped():
+    found = referee.compare(*(tagged(f"32-28 {m} 38-32", GameType=20) for m in ("??", "")))
+    assert (found.merged, rows(found)) == (None, [(2, "??", None, "")])
+
+
+def test_abbreviated_moves_line_up_with_whole_ones():
+    sheets = ("cd4 fe5 d:f6 g:e5", "c3-d4 f6-e5 g7:e5")
+    found = referee.compare(*(tagged(moves, GameType=25) for moves in sheets))
+    assert rows(found) == [(3, "dxf6", None, "a")]
+
+
+def test_differences_past_a_foul_are_shown():
+    sheets = (f"a 3 -> 9\nb 1 -> {end}" for end in (1, 2))
+    found = referee.compare(*(tagged(lines, Game="goose", Players="a b") for lines in sheets))
+    assert rows(found) == [(2, "b 1 -> 1", "b 1 -> 2", "")]
+
+
 def test_results_that_differ():
     found = referee.compare(sheet(Result="2-0"), sheet(Result="1-1"))
     assert (rows(found), one(found.text).recorded_result) == ([(None, "2-0", "1-1", "ab")], None)

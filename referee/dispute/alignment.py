@@ -2,7 +2,6 @@
 
 import heapq
 from collections.abc import Iterator, Sequence
-from os.path import commonprefix
 from typing import NamedTuple
 
 from referee.dispute.sheets import Entry
@@ -10,6 +9,7 @@ from referee.model.errors import RefereeError
 from referee.model.messages import Message
 
 # One move written differently costs less than one left out of each sheet.
+_ILLEGIBLE = 8
 _SIMILAR = 10
 _DIFFERENT = 12
 _GAP_OPENS = 7
@@ -25,6 +25,11 @@ class Row(NamedTuple):
     def agrees(self) -> bool:
         a, b = self
         return a is not None and b is not None and a.key is not None and a.key == b.key
+
+    @property
+    def is_one_move(self) -> bool:
+        """As far as can be told without the position."""
+        return self.agrees and len({entry.detail for entry in self if entry} - {None}) < 2
 
 
 class _Place(NamedTuple):
@@ -76,8 +81,8 @@ def _steps(
 
 def _price(a: Entry, b: Entry) -> int:
     if a.move is None or b.move is None or a.text is None or b.text is None:
-        return 1
-    alike = len(commonprefix([a.text, b.text])) + len(commonprefix([a.text[::-1], b.text[::-1]]))
+        return _ILLEGIBLE
+    alike = sum(first == second for first, second in zip(a.text, b.text, strict=False))
     return _SIMILAR if 2 * alike >= len(a.text) else _DIFFERENT
 
 

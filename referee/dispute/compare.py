@@ -88,9 +88,15 @@ def _best_merge(merger: Merger, rows: Sequence[Row]) -> Merge:
         if merger.is_late:
             return best._replace(is_exhaustive=False)
         merge = merger.merge(other)
+        if _dropped(merge) > _dropped(best):
+            continue  # Lining the sheets up anew is no way to be rid of a move that fails.
         if len(other) - len(merge.steps) < len(best.rows) - len(best.steps) - 1 or merge.is_legal:
             best, others = merge, realigned(other, len(merge.steps))
     return best
+
+
+def _dropped(merge: Merge) -> int:
+    return sum(step.text is None for step in merge.steps)
 
 
 def _tags(a: Sheet, b: Sheet) -> dict[str, str]:
@@ -119,7 +125,7 @@ def _text(entry: Entry | None) -> str | None:
 def _differs(row: Row, step: Step | None) -> bool:
     if _text(row.a) == _text(row.b):
         return False
-    return not row.agrees if step is None else step.sides != SIDES or step.text is None
+    return not row.is_one_move if step is None else step.sides != SIDES or step.text is None
 
 
 def _differences(merge: Merge, numbering: Numbering) -> Iterator[Difference]:

@@ -25,6 +25,7 @@ from referee.notation.numbering import missing_plies
 from referee.notation.quoting import comment, own_remark
 from referee.notation.records import Record
 from referee.notation.transcript import Transcript
+from referee.notation.written import codes_named
 
 LIST_LINE = re.compile(r"(?:\d+ ?[.):] *)?([^{\r\n]*[^{\s])")
 
@@ -112,8 +113,8 @@ class Draft(ABC):
         """An exact move, in the manner of the written move `like`."""
 
     @abstractmethod
-    def key(self, index: int) -> object:
-        """Equal for two ways of writing the move at `index`, whatever the position."""
+    def key(self, index: int) -> tuple[object, object]:
+        """What every spelling of the move at `index` says, and what more this one says, or None."""
 
     def renamed(self, move: Any, rules: AnyRules) -> Any:
         """A move that was written for `rules`, with this text's names for the squares."""
@@ -207,12 +208,15 @@ class PdnDraft(Draft):
     def spelled(self, state: Any, move: Any, like: str) -> str:
         return str(move if like.count("x") > 1 else shortest_form(self.replay.rules, state, move))
 
-    def key(self, index: int) -> object:
-        """The cells of its ends. Of an abbreviated move, only the text is known."""
+    def key(self, index: int) -> tuple[object, object]:
+        """The file that it leaves and the cell that it reaches; and the cell that it leaves."""
         move, naming = self.game.moves[index], self.replay.rules.naming
         assert naming is not None
-        ends = naming.cells[move.squares[0]], naming.cells[move.squares[-1]]
-        return ends if min(ends) >= 0 else self.game.texts[index]
+        starts = [naming.cells[code] for code in codes_named(move.squares[0])]
+        start, end = max(starts), naming.cells[move.squares[-1]]
+        if min(start, end) < 0:
+            return self.game.texts[index], None
+        return (naming.grid.places[start][0], end), None if move.is_abbreviated else start
 
     def renamed(self, move: Any, rules: AnyRules) -> Any:
         source, target = rules.naming, self.replay.rules.naming
@@ -251,8 +255,9 @@ class ListDraft(Draft):
         text = self.replay.rules.spell(state, move)
         return text if "->" in like else text.partition(" -> ")[0]
 
-    def key(self, index: int) -> object:
-        return self.game.texts[index].partition(" -> ")[0]
+    def key(self, index: int) -> tuple[object, object]:
+        event, _, landing = self.game.texts[index].partition(" -> ")
+        return event, landing or None
 
     def _written_game(self, first: int, stop: int) -> WrittenGame:
         return WrittenGame(self.replay.rules, self.replay.moves, first, stop, self.spelled, None)

@@ -20,12 +20,13 @@ _NO_MOVE = ".…-–— "
 class Entry(NamedTuple):
     """One ply of a sheet. `move` is None if it is illegible, and `text` too if it is left blank.
 
-    Entries with the same `key` are the same move, but for what one of them leaves unsaid.
+    Entries with the same `key` are alike, but for a `detail` that either may leave unsaid.
     """
 
     text: str | None
     move: Any = None
     key: object = None
+    detail: object = None
     comments: tuple[str, ...] = ()
 
 
@@ -100,7 +101,7 @@ def _entries(draft: Draft) -> list[Entry]:
             entries += [Entry(None) for _ in range(draft.holes[index])]
         if index < len(game.texts):
             text, move = game.texts[index], game.moves[index]
-            entries.append(Entry(text, move, draft.key(index), tuple(comments.get(index, ()))))
+            entries.append(Entry(text, move, *draft.key(index), tuple(comments.get(index, ()))))
     return entries
 
 
