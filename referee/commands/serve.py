@@ -7,7 +7,6 @@ from referee.model.errors import RefereeError
 from referee.model.language import ENGLISH, current_language
 
 HOST = "127.0.0.1"
-_LAST_REQUEST_SECONDS = 2
 
 
 def serve(
@@ -21,9 +20,7 @@ def serve(
     import socket
 
     try:
-        import uvicorn
-
-        from referee.web.app import create_app
+        from referee.web.app import Listener, create_app
     except ImportError:
         raise RefereeError("serve needs FastAPI: install referee with its `web` extra") from None
     log = common.log_path(db)
@@ -36,10 +33,5 @@ def serve(
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     common.say(f"serving on http://{HOST}:{listener.getsockname()[1]}/ (Ctrl-C stops it)")
     language = current_language()
-    config = uvicorn.Config(
-        create_app(log, not no_log, None if language == ENGLISH else language),
-        log_level="warning",
-        server_header=False,
-        timeout_graceful_shutdown=_LAST_REQUEST_SECONDS,
-    )
-    uvicorn.Server(config).run([listener])
+    app = create_app(log, not no_log, None if language == ENGLISH else language)
+    Listener(app).run([listener])

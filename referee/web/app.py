@@ -3,7 +3,9 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
+from socket import socket
 
+import uvicorn
 from fastapi import FastAPI, Request
 from fastapi.responses import JSONResponse
 
@@ -18,6 +20,7 @@ from referee.web.requests import language_in
 from referee.web.server import Server
 from referee.web.workers import Unavailable
 
+_LAST_REQUEST_SECONDS = 5
 _STATUSES = {NotLogged: 404, LogError: 503, Unavailable: 503}
 
 
@@ -38,6 +41,7 @@ def create_app(log: Path, is_logging: bool = True, language: str | None = None) 
         title="Referee", version=VERSION, docs_url=None, redoc_url=None, lifespan=lifespan
     )
     app.add_middleware(Guard)
+    app.state.server = server
 
     @app.exception_handler(RefereeError)
     async def refuse(request: Request, error: RefereeError) -> JSONResponse:
@@ -47,3 +51,21 @@ def create_app(log: Path, is_logging: bool = True, language: str | None = None) 
     add_api(app, server)
     add_page(app, server, language)
     return app
+
+
+class Listener(uvicorn.Server):
+    def __init__(self, app: FastAPI) -> None:
+        super().__init__(
+            uvicorn.Config(
+                app,
+                log_level="warning",
+                server_header=False,
+                timeout_graceful_shutdown=_LAST_REQUEST_SECONDS,
+            )
+        )
+        self._server: Server = app.state.server
+
+    async def shutdown(self, sockets: list[socket] | None = None) -> None:
+        """The workers stop first, so that no slow request has to be waited for."""
+        self._server.close()
+        await super().shutdown(sockets)

@@ -63,7 +63,6 @@ class Workers:
             self._is_closed = True
             for worker in self._all:
                 worker.kill()
-        self._threads.shutdown(wait=False, cancel_futures=True)
 
     def _call(self, work: Callable[[], Answer], abandoned: threading.Event) -> Answer:
         worker = self._take(abandoned)

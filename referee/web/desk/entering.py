@@ -19,6 +19,8 @@ from referee.web.playing import REFUSALS, Refusal, refusal_finding
 
 Json = dict[str, Any]
 _MOST_ARROWS = 3
+# A made-up position can have thousands of captures. Clicks are then sent as they are written.
+_MOST_CHOICES = 1000
 
 
 def games() -> list[Json]:
@@ -53,6 +55,7 @@ def sheet(asked: Entering) -> Json:
         state, legal = course.state(), course.legal_moves() if written.is_followed else []
     except Unreadable as error:
         raise RefereeError(error.message) from None
+    legal = legal if len(legal) <= _MOST_CHOICES else []
     arrows = []
     if written.last_move is not None:
         is_foul = written.entries[-1].is_foul or not written.is_followed
