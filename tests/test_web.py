@@ -149,6 +149,33 @@ def test_two_sheets_stand_side_by_side(page, url):
     page.wait_for_selector("h1 .legal")
 
 
+def test_a_tournaments_table_follows_the_rulings(page, url):
+    def game(white, black, round, moves):
+        tags = {"Event": "Club cup", "White": white, "Black": black, "Round": round}
+        return tagged(moves, GameType="20", Result="2-0", **tags).encode()
+
+    def points():
+        see(page, "h1", "Club cup")
+        rows = page.locator(".crosstable tbody tr").all_inner_texts()
+        return {cells[2]: cells[4] for cells in (row.split("\t") for row in rows)}
+
+    page.goto(f"{url}/#/tournament")
+    files = {"1.pdn": game("Ann", "Bob", 1, "1. 32-28"), "2.pdn": game("Ann", "Cy", 1, "1. 33-28")}
+    drop(page, files)
+    assert points() == {"Ann": "4", "Bob": "0", "Cy": "0"}
+    see(page, ".remarks", "paired-twice")
+    page.click("text=All games")
+    page.click("tr:has-text('Cy')")
+    press(page, "Arbiter's decision")
+    page.select_option("[name=result]", "0-2")
+    page.get_by_label("Reason").fill("A phone rang")
+    press(page, "Log the ruling")
+    see(page, ".outcome", "Result 0-2")
+    page.goto(f"{url}/#/tournament?event=cup+club")
+    assert points() == {"Ann": "2", "Bob": "0", "Cy": "2"}
+    assert "A phone rang" in downloaded(page, "Download")
+
+
 def test_a_failed_log_write_is_shown_and_the_ruling_keeps_its_address(page):
     with serving("--db", write("l.db", "not a log").absolute()) as url:
         paste(page, url, LEGAL)
@@ -160,7 +187,7 @@ def test_a_failed_log_write_is_shown_and_the_ruling_keeps_its_address(page):
     assert Path("l.db").read_text() == "not a log"
 
 
-@pytest.mark.parametrize("screen", ["", "board?game=dada", "compare", "log"])
+@pytest.mark.parametrize("screen", ["", "board?game=dada", "compare", "log", "tournament"])
 def test_nothing_scrolls_sideways_on_a_phone(page, url, screen):
     page.set_viewport_size(PHONE)
     page.goto(f"{url}/#/{screen}")

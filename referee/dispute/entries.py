@@ -3,6 +3,7 @@
 from attrs import evolve
 
 from referee.dispute.adjudication import adjudicate
+from referee.dispute.asked import Asked
 from referee.dispute.decisions import result_reason
 from referee.games.account import Replay
 from referee.games.scoring import DRAW
@@ -16,7 +17,8 @@ from referee.model.kinds import Basis, Form, Status
 from referee.rules.book import Results
 
 
-def entry_of(judgement: Judgement) -> Entry:
+def entry_of(judgement: Judgement, asked: Asked | None = None) -> Entry:
+    """`asked` is a claim or a decision that has been made in this game."""
     transcript, replay = judgement.transcript, judgement.replay
     tags, book = transcript.tags, judgement.book
     results: Results | None = getattr(book, "results", None)
@@ -37,7 +39,7 @@ def entry_of(judgement: Judgement) -> Entry:
         recorded=transcript.recorded_result(),
         occasion=occasion(tags),
     )
-    return entry if replay is None else _ruled(entry, judgement, replay, seats, results)
+    return entry if replay is None else _ruled(entry, judgement, replay, seats, results, asked)
 
 
 def _ruled(
@@ -46,12 +48,13 @@ def _ruled(
     replay: Replay,
     seats: tuple[str, ...],
     results: Results | None,
+    asked: Asked | None,
 ) -> Entry:
     transcript, rules = judgement.transcript, replay.rules
     recorded = recorded_winner(transcript, replay)
     result, last, change = standing_result(transcript, replay), replay, None
-    if judgement.status is not Status.LEGAL or result.winner != recorded:
-        case = adjudicate(evolve(judgement, replay=replay_with_history(judgement)))
+    if asked or judgement.status is not Status.LEGAL or result.winner != recorded:
+        case = adjudicate(evolve(judgement, replay=replay_with_history(judgement)), asked)
         result, last = case.result, case.last or replay
         change = result_reason(case) if result.winner != recorded else None
     win = 2 if results is not None and results.win == "2-0" else 1

@@ -95,17 +95,17 @@ def _game(game: Entry) -> Words:
     return Message("{game} ({place})", game=Series(game.players, " – "), place=_places([game]))
 
 
-def _notes(event: Event) -> list[Words]:
-    notes: list[Words] = [Message("{games} read.", games=game_count(event.records))]
+def notes(event: Event) -> list[Words]:
+    said: list[Words] = [Message("{games} read.", games=game_count(event.records))]
     if len(event.standings) > _WIDEST_GRID:
-        notes.append(Message("Each round shows the points, and the opponent's number in brackets."))
+        said.append(Message("Each round shows the points, and the opponent's number in brackets."))
     if not event.changes:
-        notes.append(Message("The rulings change no result."))
-    return notes
+        said.append(Message("The rulings change no result."))
+    return said
 
 
 def event_text(event: Event) -> str:
-    text = f"{safe(event.name)}\n{' '.join(map(shown, _notes(event)))}\n"
+    text = f"{safe(event.name)}\n{' '.join(map(shown, notes(event)))}\n"
     for heading, rows in sections(event):
         text += f"\n{shown(heading)}\n{columns([list(map(shown, row)) for row in rows])}"
     return text
@@ -129,7 +129,7 @@ def tournament_page(events: Sequence[Event]) -> str:
     page = page_opening(title, "", style=(TEMPLATES / "tournament.css").read_text("utf-8"))
     for event in events:
         page += f'<article class="event">\n<header>{_element("h1", event.name)}'
-        page += f"{_element('p', Series(tuple(_notes(event))))}</header>\n"
+        page += f"{_element('p', Series(tuple(notes(event))))}</header>\n"
         for place, (heading, (header, *rows)) in enumerate(sections(event)):
             kind = "remarks" if place else "crosstable"
             body = "".join(_row("td", row) for row in rows)

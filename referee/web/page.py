@@ -11,15 +11,16 @@ from fastapi.responses import HTMLResponse
 
 from referee.model.language import LANGUAGES, in_language, language_of, preferred_language
 from referee.model.messages import Message, shown
-from referee.report.html import page_closing, page_opening
+from referee.report.html import TEMPLATES, page_closing, page_opening
 from referee.report.scripts import bundle
-from referee.web.desk import asks, entering, listing, mending, rulings
+from referee.web.desk import asks, entering, listing, mending, rulings, tournaments
 from referee.web.guard import BODY_BYTES
 from referee.web.logbook import Logbook
 from referee.web.requests import Model, read_json, read_upload
 from referee.web.server import Server
 
 _TEMPLATES = Path(__file__).with_name("templates")
+_STYLE_SHEETS = (TEMPLATES / "tournament.css", _TEMPLATES / "desk.css")
 _LANGUAGE_COOKIE = "referee-lang"
 
 
@@ -55,13 +56,15 @@ def add_page(app: FastAPI, server: Server, language: str | None) -> None:
     add_job("transcript", asks.Subject, rulings.transcript)
     add_job("repairs", asks.Repairing, mending.repairs)
     add_job("compare", asks.Sheets, mending.compare)
+    add_job("tournament", asks.Tournament, tournaments.tournament)
     add_entering("sheet", entering.sheet)
     add_entering("sheet-file", entering.sheet_file)
 
 
 @cache
 def _page(language: str) -> str:
-    script, style = bundle(_TEMPLATES / "desk.js"), (_TEMPLATES / "desk.css").read_text("utf-8")
+    script = bundle(_TEMPLATES / "desk.js")
+    style = "".join(path.read_text("utf-8") for path in _STYLE_SHEETS)
     with in_language(language):
         offer = {
             "games": entering.games(),

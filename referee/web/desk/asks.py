@@ -31,6 +31,12 @@ class Runs(Posted):
     runs: list[str] = Field([], max_length=1000)
 
 
+class Tournament(Runs):
+    event: str | None = None
+    min_draw_moves: int | None = Field(None, ge=0)
+    as_event: str | None = None
+
+
 class Subject(Posted):
     """A logged verdict, or a ruling."""
 

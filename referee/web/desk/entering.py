@@ -6,6 +6,7 @@ from attrs import evolve
 
 from referee.games.registry import rule_book
 from referee.judging.places import who
+from referee.model.deadline import OutOfTime, time_limit
 from referee.model.errors import IllegalMove, RefereeError, Unreadable
 from referee.model.kinds import Form
 from referee.model.messages import Citation, Message, Words, shown, side_name
@@ -19,8 +20,7 @@ from referee.web.playing import REFUSALS, Refusal, refusal_finding
 
 Json = dict[str, Any]
 _MOST_ARROWS = 3
-# A made-up position can have thousands of captures. Clicks are then sent as they are written.
-_MOST_CHOICES = 1000
+_ROUTES_SECONDS = 2.0
 
 
 def games() -> list[Json]:
@@ -50,12 +50,11 @@ def sheet(asked: Entering) -> Json:
             written.write(asked.move)
         except REFUSALS as error:
             refused = _refusal(written, asked.move, error)
-    rules, course = written.rules, written.course
+    course = written.course
     try:
         state, legal = course.state(), course.legal_moves() if written.is_followed else []
     except Unreadable as error:
         raise RefereeError(error.message) from None
-    legal = legal if len(legal) <= _MOST_CHOICES else []
     arrows = []
     if written.last_move is not None:
         is_foul = written.entries[-1].is_foul or not written.is_followed
@@ -70,7 +69,7 @@ def sheet(asked: Entering) -> Json:
         ],
         "is_followed": written.is_followed,
         "legal_moves": legal,
-        "picture": None if state is None else position_view(rules, state, legal, course.tags),
+        "picture": None if state is None else _picture(written, state, legal),
         "arrows": arrows,
         "remark": remark and shown(remark),
         "refused": refused,
@@ -87,6 +86,15 @@ def _copied(asked: Entering) -> ScoreSheet:
     written = ScoreSheet(Game(asked.game, asked.position, asked.options, tags=asked.tags))
     written.copy_out(asked.moves)
     return written
+
+
+def _picture(written: ScoreSheet, state: Any, legal: list[str]) -> Json:
+    """A made-up position can have too many captures to trace. Clicks are then sent as written."""
+    try:
+        with time_limit(_ROUTES_SECONDS):
+            return position_view(written.rules, state, legal, written.course.tags)
+    except OutOfTime:
+        return position_view(written.rules, state, [], written.course.tags)
 
 
 def _refusal(written: ScoreSheet, move: str, error: Refusal) -> Json:

@@ -8,10 +8,11 @@ import { logScreen } from "./log.js";
 import { openFiles, openingScreen, takeDrops } from "./opening.js";
 import { link, select } from "./parts.js";
 import { repairsScreen } from "./repairs.js";
-import { startRouter } from "./router.js";
+import { here, startRouter } from "./router.js";
 import { rulingScreen } from "./ruling.js";
 import { offer } from "./server.js";
 import { sheetsScreen } from "./sheets.js";
+import { tournamentScreen } from "./tournament.js";
 
 const YEAR_SECONDS = 365 * 24 * 3600;
 
@@ -24,11 +25,11 @@ document.body.append(el("header", { class: "top screen" },
   el("b", {}, "Referee"),
   el("nav", { class: "tabs" },
     link(t("Transcript"), ""), link(t("Board"), "board"), link(t("Two sheets"), "compare"),
-    link(t("Log"), "log")),
+    link(t("Tournament"), "tournament"), link(t("Log"), "log")),
   el("a", { class: "faint api", href: "/openapi.json" }, "API"),
   select("lang", Object.entries(offer.languages), document.documentElement.lang, { "aria-label": t("Language"), onchange: switchLanguage })));
 
-takeDrops(document, (files) => openFiles(files));
+takeDrops(document, (files) => openFiles(files, {}, here().name === "tournament" ? "tournament" : "files"));
 startRouter({
   "": openingScreen,
   board: entryScreen,
@@ -38,4 +39,5 @@ startRouter({
   log: logScreen,
   repairs: repairsScreen,
   ruling: (fields) => rulingScreen("ruling", fields),
+  tournament: tournamentScreen,
 });

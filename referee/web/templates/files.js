@@ -17,6 +17,7 @@ export async function filesScreen({ runs = "", ...state }) {
   });
   const [a, b] = views.map(({ id }) => id);
   node.querySelector("h1").after(el("div", { class: "bar" },
+    link(t("Tournament table"), "tournament", { runs }, { class: "button" }),
     views.length === 2 && link(t("Compare as two sheets of one game"), "compare", { a, b }, { class: "button" })));
   return { title: plural("{count} game", "{count} games", views.length), node };
 }

@@ -61,7 +61,8 @@ export async function logScreen(fields) {
     filters(fields),
     rows.length > 0 ? table(isRulings ? RULING_COLUMNS : GAME_COLUMNS, rows)
       : el("p", { class: "aside" }, isFiltered ? t("Nothing in the log matches.") : t("Nothing has been logged here yet.")),
-    el("div", { class: "bar" }, page(t("Newer"), newer), page(t("Older"), older)),
+    el("div", { class: "bar" }, page(t("Newer"), newer), page(t("Older"), older),
+      event && rows.length > 0 && link(t("Tournament table"), "tournament", { event }, { class: "button" })),
   ];
   return { title: t("The log"), node };
 }

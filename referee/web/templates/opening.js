@@ -30,20 +30,20 @@ export async function sendFile(file, { game, options = {} } = {}) {
   });
 }
 
-function showOpened(opened, failures = []) {
+function showOpened(opened, failures = [], screen = "files") {
   const messages = [...failures, ...new Set(opened.flatMap(remarksOn))];
-  if (opened.length === 1 && opened[0].games === 1) return go("game", { id: opened[0].first }, messages);
-  return go("files", { runs: [...new Set(opened.map(({ run }) => run))].join(",") }, messages);
+  if (screen === "files" && opened.length === 1 && opened[0].games === 1) return go("game", { id: opened[0].first }, messages);
+  return go(screen, { runs: [...new Set(opened.map(({ run }) => run))].join(",") }, messages);
 }
 
 export const openText = (fields) => attempt(() => call("open", fields), (opened) => showOpened([opened]));
 
-export function openFiles(files, reading) {
+export function openFiles(files, reading, screen) {
   const [opened, failures] = [[], []];
   return attempt(async () => {
     for (const file of files) await sendFile(file, reading).then((done) => opened.push(done), (error) => failures.push(error.message));
     if (opened.length === 0) throw new Error(failures.join(" "));
-  }, () => showOpened(opened, failures));
+  }, () => showOpened(opened, failures, screen));
 }
 
 export function fileButton(label, onFiles, attributes = {}) {
