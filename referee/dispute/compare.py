@@ -115,7 +115,7 @@ def _tags(a: Sheet, b: Sheet) -> dict[str, str]:
 
 def _judged(sheet: Sheet, tags: dict[str, str], lines: Sequence[str]) -> Judgement:
     text = "\n".join([*(tag_line(*tag) for tag in tags.items()), "", *lines]) + "\n"
-    return judge_rewritten(sheet.draft.judgement, text)
+    return judge_rewritten(sheet.draft.judgement, text, history=False)
 
 
 def _text(entry: Entry | None) -> str | None:

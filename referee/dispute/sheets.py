@@ -44,7 +44,7 @@ class Sheet(NamedTuple):
 
 def read_sheets(a: Judgement, b: Judgement) -> tuple[Sheet, Sheet]:
     """A sheet that does not name its game follows the other. Raises `RefereeError`."""
-    legible = [with_blanks(judge_rewritten(s, editable_text(s.transcript))) for s in (a, b)]
+    legible = [_legible(sheet, editable_text(sheet.transcript)) for sheet in (a, b)]
     books = [sheet.book for sheet in legible if sheet.book is not None]
     ranks = [_authority(*pair) for pair in zip((a, b), legible, strict=True)]
     if all(rank[0] for rank in ranks) and books[0].id != books[1].id:
@@ -55,6 +55,10 @@ def read_sheets(a: Judgement, b: Judgement) -> tuple[Sheet, Sheet]:
     first, second = _sheet(a, lead), _sheet(b, lead)
     _require_one_game(first, second)
     return first, second
+
+
+def _legible(sheet: Judgement, text: str) -> Judgement:
+    return with_blanks(judge_rewritten(sheet, text, history=False))
 
 
 def _authority(written: Judgement, legible: Judgement) -> tuple[bool, bool, int]:
@@ -74,8 +78,8 @@ def _sheet(written: Judgement, lead: Judgement) -> Sheet:
         if not own and tags:
             text = "".join(tag_line(*tag) for tag in tags.items() if tag[0] != "Result") + text
         if written.book is not lead.book or not own:
-            written = judge_rewritten(evolve(written, choice=lead.choice), text)
-    legible = with_blanks(judge_rewritten(written, text))
+            written = judge_rewritten(evolve(written, choice=lead.choice), text, history=False)
+    legible = _legible(written, text)
     if legible.replay is None:
         error = next(f for f in legible.findings() if f.severity is Severity.ERROR)
         place = f"{written.file}:{error.line}:{error.column}:"
