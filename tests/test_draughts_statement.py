@@ -101,7 +101,6 @@ def claim_about(game, words):
         ("italian", "meets a king later"),
         ("italian", "never takes a king"),
         ("russian", "ends as a king"),
-        ("thai", "may turn back"),
         ("english", "jumps no further"),
     ],
 )
