@@ -104,3 +104,10 @@ def test_a_certificate_of_a_claim(flags, ruling):
             "repetition.value (_ bv3 16)", "repetition.value (_ bv4 16)"
         )
         assert by_z3(a_fourth_is_needed) == "sat"
+
+
+def test_a_claim_certificate_starts_from_the_count_in_a_fen():
+    game = tagged("47-42 4-9", GameType=20, FEN="W:WK47,36,46:BK4,5,15:H48")
+    text = written(write("g.pdn", game), "--claim", "draw")
+    assert "is upheld" in text
+    assert by_z3(text) == "unsat"

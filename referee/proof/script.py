@@ -112,7 +112,10 @@ class Script:
         earlier: dict[str, str] = {}
         for steps, case, counts, _ in counted:
             theory = case.theory
-            given = {name: earlier.get(name, theory.written(name, 0)) for name in theory.states}
+            given = {
+                name: earlier.get(name, theory.written(name, case.position.get(name, 0)))
+                for name in theory.states
+            }
             for name, value in case.move.items():
                 part = name.removeprefix(following(""))
                 named = self._named[steps - 1 if part == name else steps]
