@@ -19,14 +19,12 @@ def filled(**fields: object) -> View:
 def board_view(scene: Scene, names: Sequence[str | None] = ()) -> View:
     """`names` are those of the people who have White and Black."""
     squares = scene.squares
-    is_full = any((square.x + square.y) % 2 for square in squares) and any(
-        (square.x + square.y) % 2 == 0 for square in squares
-    )
+    uses_both_shades = len({(square.x + square.y) % 2 for square in squares}) == 2
     return filled(
         squares=[square._replace(label=shown(square.label)) for square in squares],
         labels=scene.labels,
         edges=_edges(scene) if scene.is_named else None,
-        is_chequered=(scene.is_named and is_full) or None,
+        is_chequered=uses_both_shades or None,
         players=_players(scene, names),
         legend=scene.legend and shown(scene.legend),
     )

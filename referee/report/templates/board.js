@@ -13,7 +13,7 @@ const box = (x, y) => ({ x: x * SQUARE, y: y * SQUARE, width: SQUARE, height: SQ
 function drawSquare(board, [key, x, y, , , owner]) {
   const shade = board.is_chequered && (x + y) % 2 ? "square pale" : "square";
   const home = board.players[owner];
-  const inner = { x: x * SQUARE + 7, y: y * SQUARE + 7, width: SQUARE - 14, height: SQUARE - 14, rx: 6 };
+  const inner = { x: x * SQUARE + 4, y: y * SQUARE + 4, width: SQUARE - 8, height: SQUARE - 8, rx: 6 };
   return svg("g", { "data-key": key },
     svg("rect", { class: shade, ...box(x, y) }),
     home && svg("rect", { class: "home-edge", ...inner }),
@@ -26,7 +26,7 @@ function drawLabels(board, counting) {
   const labels = board.labels?.[counting] ?? board.squares.map((square) => square[3]);
   const signOf = (mark, owner) => mark || (board.edges && board.players[owner]?.letter) || "";
   return board.squares.map(([key, x, y, , mark, owner], at) => [
-    !board.edges && svg("text", { class: "label", "data-label": key, x: x * SQUARE + 3, y: y * SQUARE + 3, dy: "0.8em" }, labels[at]),
+    !board.edges && svg("text", { class: "label", "data-label": key, x: x * SQUARE + 5, y: y * SQUARE + 5, dy: "0.8em" }, labels[at]),
     signOf(mark, owner) !== "" && svg("text", { class: "label mark", x: (x + 1) * SQUARE - 5, y: (y + 1) * SQUARE - 7 }, signOf(mark, owner)),
   ]);
 }
