@@ -6,7 +6,8 @@ from pathlib import Path
 from speed import REFEREE, timed
 
 SHUFFLE = ["47-42", "4-9", "42-47", "9-4"]
-COMMANDS = (["adjudicate"], ["repair"], ["check", "--format", "html"])
+HTML = ["--format", "html"]
+COMMANDS = (["adjudicate"], ["repair"], ["check", *HTML], ["adjudicate", *HTML])
 
 
 def main():

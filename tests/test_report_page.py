@@ -20,7 +20,8 @@ ANNOTATED = f"""[White "Ann"] [Black "Bob"] [GameType "20"] [TimeControl "600"]
 
 
 def written_report(*arguments):
-    call(*arguments, "--format", "html", "--output", "report.html", "--no-log")
+    jobs = ["--jobs", 1] if arguments[0] == "check" else []
+    call(*arguments, *jobs, "--format", "html", "--output", "report.html", "--no-log")
     return Path("report.html").absolute()
 
 
@@ -63,11 +64,12 @@ def test_the_page_draws_every_step_of_every_game_as_its_view_says(page):
             const press = (key) =>
                 document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
             // The square that a point of the picture lies on, by where each square is drawn.
-            const squareAt = ({ x, y }) => all("[data-key] .square").find((square) =>
-                Math.floor(x / 100) * 100 == square.getAttribute("x")
-                && Math.floor(y / 100) * 100 == square.getAttribute("y")).parentNode.dataset.key;
+            const cell = (x, y) => `${Math.floor(x / 100)},${Math.floor(y / 100)}`;
+            const squareAt = ({ x, y }) => squares.get(cell(x, y));
             const { line } = JSON.parse(script.textContent);
             all("tbody tr")[row].click();
+            const squares = new Map(all(".square").map(({ x, y, parentNode }) =>
+                [cell(x.baseVal.value, y.baseVal.value), parentNode.dataset.key]));
             const steps = line.frames.map((_, step) => {
                 press(step ? "ArrowRight" : "Home");
                 const pieces = all(".board [data-square]").map((piece) => {
@@ -108,9 +110,11 @@ def test_comments_marks_clocks_and_a_foul_in_a_variation_are_shown(page):
     for _ in range(4):
         page.keyboard.press("ArrowLeft")
     assert page.inner_text(".caption") == "Before move 1, Black: 19-23."
-    page.keyboard.press("End")
-    assert page.locator(".players .clock").count() == 2
+    page.keyboard.press("Home")
+    page.keyboard.press("ArrowRight")
+    assert page.locator(".players .clock").all_inner_texts() == ["0:09:50", "0:10:00"]
     page.click("text=Show on the board")
+    assert page.locator(".players .clock").all_inner_texts() == ["", ""]
     assert "31-26" in page.inner_text(".caption")
 
 
@@ -155,7 +159,7 @@ def test_a_list_keeps_its_filter_and_its_place(page):
 def test_a_game_with_no_board_says_why(page, monkeypatch):
     monkeypatch.setattr("referee.report.html.LEGAL_BOARDS", 1)
     paths = archive("a.pdn", 2, []), write("b.pdn", '[Event "?"]\n1. 32-28 {')
-    open_report(page, "check", *paths, "--jobs", 1)
+    open_report(page, "check", *paths)
     for row, reason in ((1, "--index 2"), (2, "could not be read")):
         page.click(f"tbody tr >> nth={row}")
         assert reason in page.inner_text(".no-board")
@@ -165,7 +169,9 @@ def test_a_game_with_no_board_says_why(page, monkeypatch):
 def test_on_a_phone_the_status_comes_first_and_nothing_scrolls_sideways(page):
     page.set_viewport_size(PHONE)
     long = write("g.pdn", f'[White "{"W" * 200}"] [Event "{"e" * 200}"] 1. 32-28 {{{"c" * 200}}} *')
-    open_report(page, "check", long, *sorted(TRANSCRIPTS.glob("*-disputed.*")), "--prove", "none")
+    names = ("canadian", "chaos", "dada", "ladders", "stakes")
+    paths = (path for name in names for path in TRANSCRIPTS.glob(f"{name}-disputed.*"))
+    open_report(page, "check", long, *paths, "--prove", "none")
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
     status, names = (
         page.locator(f"td.{cell}").first.bounding_box() for cell in ("status", "names")

@@ -22,8 +22,8 @@ class RaceScene(Scene):
         marks = {square: f">{end}" for square, end in layout.leaps.items()}
         marks |= {square: sign for sign, squares, _ in effects for square in squares}
         signs = [(">", tuple(layout.leaps), Message("leads to")), *effects]
-        used = tuple(Series((sign, words), ": ") for sign, squares, words in signs if squares)
-        self.legend = Series(used, "; ") if used else None
+        used = tuple(Series((sign, words)) for sign, squares, words in signs if squares)
+        self.legend = Series(used, ", ") if used else None
         if rules.has_hidden_facts:
             self.legend = Message("The layout is lost, so no square's effect is marked.")
         self.squares = [

@@ -22,13 +22,11 @@ export function positionAt(step) {
   const frames = [];
   for (let earlier = step; earlier; earlier = earlier.source) frames.push(earlier.frame);
   const pieces = new Map();
-  const clocks = {};
   for (const frame of frames.reverse()) {
     for (const piece of frame.remove ?? []) pieces.delete(JSON.stringify(piece));
     for (const piece of frame.add ?? []) pieces.set(JSON.stringify(piece), piece);
-    Object.assign(clocks, frame.clocks);
   }
-  const { turn, counting, notes } = step.frame;
+  const { turn, counting, notes, clocks } = step.frame;
   return { pieces: [...pieces.values()], turn, counting, notes, clocks };
 }
 
