@@ -13,6 +13,8 @@ from helpers import ILLEGAL, TRANSCRIPTS, archive, write
 
 from referee.rules.catalogue import game_ids
 
+# The part of an A4 page within its margins, in pixels.
+A4_TEXT = {"width": 680, "height": 1001}
 NAMED = f'[White "{HOSTILE}"]\n{ILLEGAL}'
 ANNOTATED = f"""[White "Ann"] [Black "Bob"] [GameType "20"] [TimeControl "600"]
 {{An opening.}} 1. 32-28! {{[%clk 0:09:50] {HOSTILE}}} 19-23 $2 {{[%clk 0:09:40]}}
@@ -221,8 +223,7 @@ def test_the_printed_claim_shows_the_announced_move(page):
 @pytest.mark.parametrize("name", ["canadian-disputed.pdn", "dada-disputed.txt"])
 def test_printed_square_numbers_are_at_least_seven_points(page, name):
     open_report(page, "check", TRANSCRIPTS / name, "--prove", "none")
-    # As wide as the text on an A4 page.
-    page.set_viewport_size({"width": 680, "height": 1000})
+    page.set_viewport_size(A4_TEXT)
     page.emulate_media(media="print")
     page.wait_for_selector("figure .label")
     pixels = page.eval_on_selector_all(
@@ -234,8 +235,23 @@ def test_printed_square_numbers_are_at_least_seven_points(page, name):
 
 def test_the_signatures_are_never_alone_on_a_page(page):
     open_report(page, "adjudicate", write("g.pdn", ILLEGAL), "--prove", "none")
-    # Room above the ruling pushes the foot of the page through each of its parts.
-    for millimetres in range(0, 120, 20):
-        page.evaluate(f"document.querySelector('header').style.height = '{20 + millimetres}mm'")
-        last = printed_pages(page)[-1]
-        assert ("Signature" in last, "SHA-256" in last) == (True, True)
+    page.set_viewport_size(A4_TEXT)
+    page.emulate_media(media="print")
+    # The heading grows until all but the signatures just fits on the first page.
+    page.evaluate(
+        """(height) => {
+            const one = (selector) => document.querySelector(selector);
+            one(".finding").hidden = true;
+            document.querySelectorAll(".paper").forEach((paper) => { paper.hidden = true; });
+            const room = height - one(".origin").getBoundingClientRect().bottom - 30;
+            one("header").style.marginBottom = `${room}px`;
+        }""",
+        A4_TEXT["height"],
+    )
+    last = printed_pages(page)[-1]
+    assert ("Signature" in last, "Result" in last) == (True, True)
+    # Left to itself, the browser would break the page just there.
+    page.eval_on_selector_all(
+        ".ruling, .closing", "all => all.forEach(part => { part.style.breakInside = 'auto'; })"
+    )
+    assert "Result" not in printed_pages(page)[-1]
