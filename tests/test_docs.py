@@ -58,8 +58,10 @@ def test_each_program_in_the_docs_prints_what_its_comments_say(code, clone, caps
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_each_command_in_the_docs_runs(page, clone):
     lines = "".join(blocks("sh", page)).replace("\\\n", " ").splitlines()
+    if page.name == "README.md" and page.parent == ROOT:
+        lines += re.findall(r"`(referee \w+ transcripts[^`]*)`", page.read_text("utf-8"))
     for line in lines:
-        words = shlex.split(line.removeprefix("uv run "), comments=True)
+        words = shlex.split(re.sub(r"^uv run (--no-dev )?", "", line), comments=True)
         if words[:1] == ["referee"] and not NOT_RUN.search(" ".join(words)):
             done = CliRunner().invoke(app, words[1:], catch_exceptions=False)
             assert done.exit_code in (0, 1, 3), f"{line}: {done.output}"
