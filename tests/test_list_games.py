@@ -256,3 +256,27 @@ def test_a_game_that_is_legal_only_by_our_reading_says_so(tags, lines, option, p
 
 def test_a_game_that_every_reading_allows_has_no_such_note():
     assert rules(one(tagged("red 6+6 enter\nred 1+2 1-4", Game="dada", **TWO))) == []
+
+
+@pytest.mark.parametrize(
+    ("game", "tags", "lines", "rule"),
+    [
+        # Neither horse can take the sum, but each can take a die.
+        ("dada", {"Position": "red 20 60, blue 49"}, "red 1+3 pass", "pass-not-allowed"),
+        # One horse of two is in, by a throw with pips to spare.
+        ("trophy-race", {"Position": "red 39"}, "red 6 39-1\nblue 1 11-12", None),
+        ("stakes", {"Options": "fold=first"},
+         "red stake 1\nblue raise 2\nred raise 4\nblue raise 8\nred raise 16\nblue fold -> blue 2",
+         None),
+        # The duty follows a piece that another player moves.
+        ("chaos", {"Pieces": 3, "Position": "red d5 b1 c1, blue b3 f5 g2; reclaim f5"},
+         "red f5-f4\nblue b3-b4", "reclaim-required"),
+        ("chaos", {"Pieces": 3, "Position": "red d8 b1 c1, blue d7 d5 d3"}, "red d8-d2", None),
+        ("halma", {"FEN": "W:Wa1:Bb2,d4,f6,h8"}, "a1-i9", None),
+    ],
+)  # fmt: skip
+def test_engine_and_z3_agree_on_a_rare_case(game, tags, lines, rule):
+    verdict = one(tagged(lines, Game=game, **TWO, **tags), prove="all")
+    fouls = [(f.rule, f.proof.result) for f in verdict.findings if f.severity != "note"]
+    assert fouls == ([(rule, "confirmed")] if rule else [])
+    assert verdict.proved_plies == verdict.plies == len(lines.splitlines()) - len(fouls)
