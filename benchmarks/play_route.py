@@ -14,6 +14,7 @@ import time
 from contextlib import suppress
 
 import httpx
+import psutil
 
 import referee
 
@@ -43,6 +44,11 @@ def report(title, client, path, bodies, status):
     print(f"{title:<28} median {median:5.1f} ms, 95% within {slow:5.1f} ms")
 
 
+def cpu_seconds(pid):
+    server = psutil.Process(pid)
+    return sum(sum(process.cpu_times()[:2]) for process in (server, *server.children()))
+
+
 def prove(url, text):
     with suppress(httpx.HTTPError):  # The server is stopped under it.
         body = {"text": text, "prove": "all"}
@@ -61,8 +67,12 @@ def main():
         try:
             with httpx.Client(base_url=url, timeout=60, trust_env=False) as client:
                 client.post("/api/play", json=warm_up)
+                time.sleep(5)  # The other workers are still starting.
                 report("HTTP alone", client, "/nothing", bodies[:GAMES], 404)
+                before = cpu_seconds(server.pid)
                 report("/api/play", client, "/api/play", bodies[:GAMES], 200)
+                spent = 1000 * (cpu_seconds(server.pid) - before) / GAMES
+                print(f"{'its CPU time in the server':<28} mean   {spent:5.1f} ms")
                 archive = "\n".join(game.transcript() for game in games) * 5
                 proofs = [
                     threading.Thread(target=prove, args=(url, archive + "\n" * n))

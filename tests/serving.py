@@ -1,19 +1,9 @@
 """One real server for all the tests of a process."""
 
 import re
-from contextlib import contextmanager
 
 import pytest
 from helpers import start
-
-
-@contextmanager
-def serving(*arguments):
-    with start("serve", "--port", 0, *arguments) as server:
-        try:
-            yield re.search(r"http://[\d.:]+", server.stderr.readline().decode())[0]
-        finally:
-            server.terminate()
 
 
 @pytest.fixture(scope="session")
@@ -23,8 +13,11 @@ def served_log(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def url(served_log):
-    with serving("--db", served_log) as address:
-        yield address
+    with start("serve", "--port", 0, "--db", served_log) as server:
+        try:
+            yield re.search(r"http://[\d.:]+", server.stderr.readline().decode())[0]
+        finally:
+            server.terminate()
 
 
 @pytest.fixture

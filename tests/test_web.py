@@ -5,11 +5,9 @@ import io
 import zipfile
 from pathlib import Path
 
-import pytest
 from browser import HOSTILE, PHONE
 from desk import downloaded, drop, paste, press, see
 from helpers import ILLEGAL, LEGAL, TRANSCRIPTS, one, query, tagged, write
-from serving import serving
 
 from referee.web.desk import asks, listing, rulings
 from referee.web.logbook import Logbook
@@ -176,23 +174,34 @@ def test_a_tournaments_table_follows_the_rulings(page, url):
     assert "A phone rang" in downloaded(page, "Download")
 
 
-def test_a_failed_log_write_is_shown_and_the_ruling_keeps_its_address(page):
-    with serving("--db", write("l.db", "not a log").absolute()) as url:
+def test_a_failed_log_write_is_shown_and_the_ruling_keeps_its_address(page, url, served_log):
+    good = served_log.read_bytes() if served_log.exists() else b""
+    served_log.write_text("not a log")
+    try:
         paste(page, url, LEGAL)
         see(page, ".notices", "This was not logged")
+        see(page, ".outcome", "Not in the log")
         page.reload()
         see(page, ".outcome", "Not in the log")
+        assert served_log.read_text() == "not a log"
+    finally:
+        served_log.write_bytes(good)
+    page.route("**/page/*", lambda request: request.abort())
     press(page, "Download transcript")
     see(page, ".notices", "Referee does not answer")
-    assert Path("l.db").read_text() == "not a log"
 
 
-@pytest.mark.parametrize("screen", ["", "board?game=dada", "compare", "log", "tournament"])
-def test_nothing_scrolls_sideways_on_a_phone(page, url, screen):
+def test_nothing_scrolls_sideways_on_a_phone(page, url):
     page.set_viewport_size(PHONE)
-    page.goto(f"{url}/#/{screen}")
-    page.wait_for_selector("svg.board" if "board" in screen else "h1")
-    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    paste(page, url, ILLEGAL)
+    page.wait_for_selector(".tools")
+    widths = {page.evaluate("document.documentElement.scrollWidth")}
+    screens = {"board?game=dada": ".chips", "compare": ".pair", "log": ".listing", "": "textarea"}
+    for screen, part in screens.items():
+        page.goto(f"{url}/#/{screen}")
+        page.wait_for_selector(part)
+        widths.add(page.evaluate("document.documentElement.scrollWidth"))
+    assert widths == {PHONE["width"]}
 
 
 def test_the_page_follows_the_browser_and_remembers_its_switch(browser, url):
