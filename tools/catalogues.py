@@ -2,6 +2,8 @@
 
 import sys
 import tomllib
+from contextlib import redirect_stderr
+from io import StringIO
 from pathlib import Path
 from string import Formatter
 
@@ -27,7 +29,9 @@ def extracted():
     for method, pattern in (("python", "*.py"), ("javascript", "*.js")):
         for path in sorted((ROOT / "referee").rglob(pattern)):
             options = {"template_string": True, "parse_template_string": True}
-            for _, message, _, _ in extract_from_file(method, path, KEYWORDS[method], (), options):
+            with redirect_stderr(StringIO()):  # Babel warns of every f-string among the arguments.
+                found = extract_from_file(method, path, KEYWORDS[method], (), options)
+            for _, message, _, _ in found:
                 template.add(message, locations=[(path.relative_to(ROOT).as_posix(), None)])
     for path in sorted((ROOT / "specs").rglob("*.toml")):
         if path.parent.name != "examples":

@@ -50,7 +50,7 @@ def book_text(book: RuleBook) -> str:
 
 def _entry(title: str, statement: str, source: str, is_confirmed: bool) -> list[str]:
     indent = " " * 6
-    doubt = "" if is_confirmed else f" ({shown(Message('unconfirmed'))})"
+    doubt = "" if is_confirmed else " " + shown(Message("(unconfirmed)"))
     lines = textwrap.wrap(_cited(statement), 96, initial_indent=indent, subsequent_indent=indent)
     return [f"  {title}  [{_cited(source)}]{doubt}", *lines]
 

@@ -81,7 +81,8 @@ def game_text(style: "Style", verdict: Verdict, record: Record, judgement: Judge
 def headline(verdict: Verdict, colour: bool) -> str:
     white, black = sides(verdict)
     names = f"{white or '?'} - {black or '?'}" if white or black else verdict.tags.get("Players")
-    title = f"{verdict.file}: {shown(Message('game {index}', index=verdict.index))}"
+    number = Message("game {index}", index=verdict.index)
+    title = f"{verdict.file}: {shown(number)}"
     if names:
         title += f" ({names[:100]})"
     details: list[object] = []

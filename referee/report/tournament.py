@@ -25,7 +25,7 @@ def sections(event: Event) -> list[tuple[Words, Rows]]:
         [_game(game), game.recorded or "*", game.result or "*", why] for game, why in event.changes
     ]
     uncounted: Rows = [[_game(game), why] for game, why in event.uncounted]
-    game, why = Message("Game"), Message("Reason")
+    game, why = Message("Game played"), Message("Reason")
     tables: list[tuple[Words, list[object], Rows]] = [
         (
             Message("What the rulings change"),
