@@ -132,3 +132,9 @@ def test_the_result_is_written_as_it_was_entered():
 @pytest.mark.parametrize(("move", "first"), [("5-10", "Black"), ("46-41", "White")])
 def test_whoever_begins_has_the_first_column(move, first):
     assert entering.sheet(Entering(game="wolf-and-sheep", moves=[move]))["columns"][0] == first
+
+
+def test_the_board_is_drawn_even_if_its_moves_cannot_be_traced_in_time(monkeypatch):
+    monkeypatch.setattr(entering, "_ROUTES_SECONDS", 0)
+    picture = entering.sheet(Entering(game="international"))["picture"]
+    assert (picture["moves"], len(picture["position"]["pieces"])) == ([], 40)

@@ -5,6 +5,7 @@ from typing import Any
 
 from referee.games.protocol import AnyRules
 from referee.games.scene import Picture, Piece, Route, Scene, scene_of
+from referee.model.deadline import check_time
 from referee.model.messages import shown, side_name
 from referee.report.colours import colours_of, ink_on
 
@@ -93,6 +94,7 @@ def position_view(
     (picture,) = scene.pictures([state], {})
     choices = []
     for text in rules.spelled_moves(state) if moves is None else moves:
+        check_time()
         move = rules.parse(text)
         choices.append(
             {
