@@ -58,7 +58,7 @@ def test_a_file_checked_again_is_stored_once_and_the_newest_verdict_counts():
     call("check", game.absolute(), "--db", "l.db", "--game", "dames")
     assert query("l.db", "SELECT count(*) FROM transcripts") == [(1,)]
     assert query("l.db", "SELECT run, game, status FROM games") == [(2, "dames", "legal")]
-    assert query("l.db", "SELECT * FROM findings") == []
+    assert query("l.db", "SELECT run, rule FROM findings") == [(2, "reading-dependent")]
     assert query("l.db", "SELECT id, legal, illegal FROM runs") == [(1, 0, 1), (2, 1, 0)]
     assert query("l.db", "PRAGMA journal_mode") == [("wal",)]
 
