@@ -40,7 +40,7 @@ def adjudicate(
     """The full ruling on one game, as `referee adjudicate` gives it."""
     from referee.dispute.adjudication import adjudicate as rule_on
     from referee.dispute.asked import Asked
-    from referee.dispute.ruling import ruling_of
+    from referee.dispute.issuing import ruling_of
     from referee.log.kept_rulings import keep_ruling
 
     asked = Asked(

@@ -12,9 +12,9 @@ from referee.games.draughts.samples import samples
 from referee.games.registry import rule_book
 from referee.judging.audit import statement_of
 from referee.model.errors import Unreadable
+from referee.proof.answers import rule_on
 from referee.proof.draughts import properties, routes
 from referee.proof.following import reached_by
-from referee.proof.ruling import rule_on
 from referee.proof.solver import Deadline
 from referee.verify.results import settle
 from referee.verify.whole_games import checked_games

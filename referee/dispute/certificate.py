@@ -16,9 +16,9 @@ from referee.model.errors import RefereeError, Unreadable
 from referee.model.kinds import Severity
 from referee.model.messages import Message
 from referee.notation.fingerprint import transcript_hash
+from referee.proof.answers import assertions_of
 from referee.proof.following import Played, SetUp
 from referee.proof.functions import comments
-from referee.proof.ruling import assertions_of
 from referee.proof.script import Script
 from referee.proof.smt import Theory, switch
 from referee.proof.solver import Deadline, Timeout

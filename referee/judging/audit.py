@@ -172,9 +172,11 @@ class Audit:
                 raise Disagreement(_draw(ply, found), found)
 
     def proof(
-        self, result: ProofResult, core: Sequence[str] = (), witness: str | None = None
+        self, result: ProofResult, core: Sequence[str] = (), witness: Words | str | None = None
     ) -> Proof:
-        return Proof(result=result, core=tuple(core), witness=witness, scope=self.scope)
+        text = None if witness is None else str(witness)
+        words = None if isinstance(witness, str) else witness
+        return Proof(result=result, core=tuple(core), witness=text, scope=self.scope, words=words)
 
     def unproved(self, objection: Objection) -> Objection:
         message = Message(

@@ -7,7 +7,7 @@ from attrs import asdict, astuple, evolve, fields_dict
 
 from referee.dispute.adjudication import Adjudication, adjudicate
 from referee.dispute.asked import Asked
-from referee.dispute.ruling import ruling_of
+from referee.dispute.issuing import ruling_of
 from referee.games.account import Objection
 from referee.judging.detection import Prefix
 from referee.judging.judge import judge
@@ -47,6 +47,7 @@ def keep_ruling(log: Log, case: Adjudication) -> int:
         "asked": asdict(case.asked),
         "sheet": [[_stored(label), _stored(text)] for label, text in ruling.sheet],
         "words": [_stored(finding.words) for finding in findings],
+        "witnesses": [_stored(finding.proof and finding.proof.words) for finding in findings],
         "numbering": numbering and astuple(numbering),
     }
     # The game is fixed, since the file from which it may have been detected is not kept.
@@ -90,10 +91,11 @@ def _with_doubts(judgement: Judgement, given: Verdict) -> Judgement:
 
 
 def _restored_ruling(ruled: Mapping[str, Any], details: Mapping[str, Any]) -> Ruling:
-    words = iter(details.get("words", ()))
+    words, witnesses = iter(details.get("words", ())), iter(details.get("witnesses", ()))
 
     def finding(entry: Mapping[str, Any]) -> Finding:
-        proof = entry["proof"] and _restored(Proof, entry["proof"])
+        witness = _restored_words(next(witnesses, None))
+        proof = entry["proof"] and _restored(Proof, entry["proof"], words=witness)
         found: Finding = _restored(
             Finding, entry, proof=proof, words=_restored_words(next(words, None))
         )

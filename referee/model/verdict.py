@@ -24,9 +24,11 @@ class Proof:
     core: tuple[str, ...] = ()
     witness: str | None = None
     scope: Scope = field(default=Scope.MOVE, converter=Scope)
+    # Internal: the witness before it was worded, if it is more than a move.
+    words: Words | None = field(default=None, eq=False, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self, value_serializer=_as_json)
+        return asdict(self, filter=exclude("words"), value_serializer=_as_json)
 
 
 @frozen(kw_only=True)

@@ -7,11 +7,11 @@ from attrs import evolve
 
 from referee.games.chaos.book import Book
 from referee.games.chaos.state import KEYWORDS, LAST_MOVE, Action, Party, Table
-from referee.model.messages import and_list
+from referee.model.messages import Message, Words, and_list
 from referee.notation.lexicon import squares_of
 from referee.proof.chaos_rules import LineRules, Terms, sort_of, table_facts, winners
 from referee.proof.evaluation import evaluate
-from referee.proof.listed import written_position
+from referee.proof.move_lists import written_position
 from referee.proof.properties import Property
 from referee.proof.smt import (
     BOOL,
@@ -134,15 +134,17 @@ class ChaosStatement(Statement):
         path = (cell_mask(self.naming.cells[code]) for code in move.path)
         yield Case(theory, position, dict(zip(path_names(len(move.path)), path, strict=False)))
 
-    def witness(self, case: Case, deadline: Deadline) -> str | None:
+    def witness(self, case: Case, deadline: Deadline) -> Words | None:
         """For a sideways move, the squares by which Z3 judges the exception."""
         if not case.move:
             return None
         values = {**case.position, **case.move}
         is_sideways, *masks = evaluate(case.theory, values, "is-sideways", "open-ways", "blockers")
-        for label, mask in zip(("open", "blocked"), masks, strict=True):
-            if is_sideways and mask:
-                return f"{label}: {and_list(map(self.naming.name, self.naming.in_order(mask)))}"
+        free, blocked = (list(map(self.naming.name, self.naming.in_order(mask))) for mask in masks)
+        if is_sideways and free:
+            return Message("open: {squares}", squares=and_list(free))
+        if is_sideways and blocked:
+            return Message("blocked: {squares}", squares=and_list(blocked))
         return None
 
 

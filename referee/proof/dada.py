@@ -8,7 +8,7 @@ from referee.games.dada.book import Book
 from referee.games.dada.state import KEYWORDS, DadaState, DadaThrow, Field
 from referee.proof.dada_rules import Board, Use, entry, horse_moves
 from referee.proof.evaluation import evaluate
-from referee.proof.listed import equalities, greater, lesser, written_position
+from referee.proof.move_lists import equalities, greater, lesser, written_position
 from referee.proof.properties import Property
 from referee.proof.smt import (
     BOOL,

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from referee.model.messages import Message, Words, and_list
+from referee.proof.answers import Ruling, breaks, rule_on
 from referee.proof.evaluation import evaluate
-from referee.proof.ruling import Ruling, breaks, rule_on
 from referee.proof.smt import End, Facts, Theory, all_of, following
 from referee.proof.solver import Deadline
 from referee.proof.statement import Case, Statement
@@ -120,7 +120,7 @@ class Follower:
                     return
         raise Disagreement(Message("carrying it out leads to another position"))
 
-    def witness(self, ruling: Ruling) -> str | None:
+    def witness(self, ruling: Ruling) -> Words | str | None:
         return self.statement.witness(ruling.case, Deadline(self.seconds))
 
     def ending(self) -> End | None:

@@ -6,8 +6,8 @@ from itertools import permutations
 
 from referee.games.race.book import Book, Layout
 from referee.games.race.state import KEYWORDS, Course, RaceState, Throw
-from referee.proof.listed import greater, written_position
 from referee.proof.lost_layout import LayoutPuzzle
+from referee.proof.move_lists import greater, written_position
 from referee.proof.properties import Property
 from referee.proof.smt import (
     BOOL,

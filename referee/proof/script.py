@@ -7,9 +7,9 @@ that some check fails: `unsat` therefore proves every one, and a contradiction p
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
+from referee.proof.answers import Ruling, open_variables, readings_of
 from referee.proof.following import Counted, Played, SetUp, reached_by
 from referee.proof.functions import VEIL, Functions, comments
-from referee.proof.ruling import Ruling, open_variables, readings_of
 from referee.proof.smt import (
     BOOL,
     NOWHERE,

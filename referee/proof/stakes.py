@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 from referee.games.stakes.book import Book
 from referee.games.stakes.state import ACTIONS, KEYWORDS, Bet, StakesState
-from referee.proof.listed import equalities, greater, lesser, written_position
+from referee.proof.move_lists import equalities, greater, lesser, written_position
 from referee.proof.properties import Property
 from referee.proof.smt import (
     BOOL,

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from referee.model.messages import Words
 from referee.proof.smt import Facts, Theory
 from referee.proof.solver import Deadline
 from referee.rules.book import NOTHING
@@ -52,7 +53,7 @@ class Statement(ABC):
     def cases(self, position: Facts, move: Any, deadline: Deadline) -> Iterator[Case]:
         """The written move, put to one theory after another until one `applies`."""
 
-    def witness(self, case: Case, deadline: Deadline) -> str | None:
+    def witness(self, case: Case, deadline: Deadline) -> Words | str | None:
         """What Z3 finds beside the move that helps to explain a ruling on it."""
         return None
 

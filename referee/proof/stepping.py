@@ -8,7 +8,7 @@ from referee.games.stepping.book import SteppingBook
 from referee.games.stepping.state import SIDES, Men
 from referee.notation.fen import parse_fen
 from referee.notation.written import FIRST_ALGEBRAIC, Written
-from referee.proof.listed import equalities
+from referee.proof.move_lists import equalities
 from referee.proof.smt import (
     BOOL,
     SQUARES,

@@ -6,7 +6,7 @@ from functools import cache, cached_property, lru_cache
 from referee.games.trophy.book import Book
 from referee.games.trophy.state import KEYWORDS, Circuit, TrophyState, TrophyThrow
 from referee.proof.evaluation import evaluate
-from referee.proof.listed import lesser, written_position
+from referee.proof.move_lists import lesser, written_position
 from referee.proof.properties import Property
 from referee.proof.smt import (
     BOOL,

@@ -11,7 +11,7 @@ from referee.games.chaos.book import Book
 from referee.games.chaos.state import Action, Party, Table
 from referee.model.messages import Message, Words, and_list
 from referee.proof.chaos_rules import LineRules, Terms, sort_of, table_facts, winners
-from referee.proof.listed import equalities
+from referee.proof.move_lists import equalities
 from referee.proof.puzzles import SET_UP, Puzzle, World
 from referee.proof.smt import (
     BOOL,

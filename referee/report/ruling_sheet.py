@@ -6,7 +6,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from referee.dispute.adjudication import Adjudication
-from referee.dispute.ruling import ruling_of
+from referee.dispute.issuing import ruling_of
 from referee.games.scene import scene_of
 from referee.model.messages import Message, shown
 from referee.model.ruling import Ruling

@@ -196,7 +196,9 @@ def proof_words(finding: Finding) -> str:
     elif proof.core:
         words = Message("{answer}, breaks {rules}", answer=words, rules=and_list(proof.core))
     if proof.witness:
-        words = Message("{answer}; it finds {witness}", answer=words, witness=proof.witness)
+        words = Message(
+            "{answer}; it finds {witness}", answer=words, witness=proof.words or proof.witness
+        )
     return shown(words)
 
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from referee.dispute.adjudication import adjudicate as rule_on
 from referee.dispute.compare import compare_sheets
+from referee.dispute.issuing import ruling_of
 from referee.dispute.repair import find_repairs
-from referee.dispute.ruling import ruling_of
 from referee.log.database import Log
 from referee.log.filters import Filter
 from referee.log.kept_rulings import keep_ruling
