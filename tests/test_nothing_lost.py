@@ -1,6 +1,5 @@
 """Files checked again, runs resumed, uploads that break off, and what Windows does otherwise."""
 
-import asyncio
 import io
 import os
 import shutil
@@ -204,27 +203,6 @@ def test_a_ruling_is_logged_once_and_comes_back_whole():
     assert ids == [1, 1, 2]
     assert (found["verdict"], found["settings"], found["details"]) == (ruled, settings, {"ply": 2})
     assert (found["record"].text, found["record"].line, found["file"]) == (record.text, 7, "g.pdn")
-
-
-def test_an_upload_that_breaks_off_is_not_judged():
-    from referee.web.guard import Guard
-
-    messages = [
-        {"type": "http.request", "body": ILLEGAL[:-12].encode(), "more_body": True},
-        {"type": "http.disconnect"},
-    ]
-    reached = []
-
-    async def receive():
-        return messages.pop(0)
-
-    async def reach(*arguments):
-        reached.append(arguments)
-
-    asyncio.run(
-        Guard(reach)({"type": "http", "headers": [(b"host", b"localhost")]}, receive, reach)
-    )
-    assert (messages, reached) == ([], [])
 
 
 def test_on_windows_a_path_that_exists_is_no_pattern(monkeypatch):

@@ -1,9 +1,10 @@
 """`check --follow`."""
 
 import os
+import signal
 import time
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NoReturn
 
@@ -61,7 +62,21 @@ class _LiveLog:
     def write(self, updates: Sequence[Update], is_finished: bool = False) -> None:
         try:
             if self._writer is not None and (updates or is_finished):
-                self._writer.revise([update[:3] for update in updates], is_finished)
+                with _ctrl_c_deferred():
+                    self._writer.revise([update[:3] for update in updates], is_finished)
         except LogError as error:
             self._writer = None
             common.report_log_error(error, self._db)
+
+
+@contextmanager
+def _ctrl_c_deferred() -> Iterator[None]:
+    """It would roll back verdicts that have been reported."""
+    pressed: list[int] = []
+    usual = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if pressed:
+        raise KeyboardInterrupt
