@@ -60,6 +60,8 @@ class Scene(ABC):
 
     squares: list[Square]
     legend: Words | None = None
+    # What the frames and badges mean. Only a page draws those.
+    page_legend: Words | None = None
     is_named = False
     # What each side is, if the sides are not alike.
     roles: tuple[Words, ...] = ()
@@ -107,6 +109,9 @@ class Scene(ABC):
     @property
     def is_two_sided(self) -> bool:
         return self.owners == ("white", "black")
+
+    def whole_legend(self) -> tuple[Words, ...]:
+        return tuple(words for words in (self.page_legend, self.legend) if words is not None)
 
     def letters(self) -> list[str]:
         """A different letter for each player: their initial, if those differ."""

@@ -6,7 +6,7 @@ from typing import Any
 from referee.games.protocol import AnyRules
 from referee.games.scene import Picture, Piece, Route, Scene, scene_of
 from referee.model.deadline import check_time
-from referee.model.messages import shown, side_name
+from referee.model.messages import Series, shown, side_name
 from referee.report.colours import colours_of, ink_on
 
 View = dict[str, Any]
@@ -27,7 +27,7 @@ def board_view(scene: Scene, names: Sequence[str | None] = ()) -> View:
         edges=_edges(scene) if scene.is_named else None,
         is_chequered=uses_both_shades or None,
         players=_players(scene, names),
-        legend=scene.legend and shown(scene.legend),
+        legend=shown(Series(scene.whole_legend())) or None,
     )
 
 

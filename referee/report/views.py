@@ -115,7 +115,7 @@ def played_view(judgement: Judgement, verdict: Verdict, replay: Replay, course: 
     board = board_view(scene, sides(verdict))
     ruled_out, doubt = _learned(judgement, replay)
     if doubt is not None:
-        board["legend"] = shown(Series((scene.legend or "", doubt)))
+        board["legend"] = shown(Series((*scene.whole_legend(), doubt)))
     frames = Frames(judgement, replay, course, scene, ruled_out)
     board |= filled(
         columns=[shown(side_name(side)) for side in frames.numbering.columns],

@@ -15,9 +15,9 @@ class ChaosScene(GridScene):
     def __init__(self, rules: Chaos) -> None:
         super().__init__(rules, [seat.territory for seat in rules.seats])
         self.game = rules
-        self.legend = Message("Each player's territory is framed in their colour.")
+        self.page_legend = Message("Each player's territory is framed in their colour.")
         if rules.has_hidden_facts:
-            self.legend = Message(
+            self.page_legend = Message(
                 "Each player's territory is framed in their colour. Beside a ? are the players "
                 "whose it may still be; ✓ marks a colour that the play has revealed."
             )

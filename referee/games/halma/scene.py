@@ -6,7 +6,7 @@ from referee.model.messages import Message
 
 
 class HalmaScene(MenScene):
-    legend = Message("Each side must fill the corner that is framed in its colour.")
+    page_legend = Message("Each side must fill the corner that is framed in its colour.")
 
     def __init__(self, rules: Halma) -> None:
         super().__init__(rules, rules.corners[::-1])

@@ -13,12 +13,13 @@ class TrophyScene(Scene):
         super().__init__(rules)
         self.race = rules
         self.laps = rules.distance // rules.track
-        legend = [Message("Each horse starts and ends on its framed corner.")]
+        self.page_legend = Message("Each horse starts and ends on its framed corner.")
+        legend = []
         if self.laps > 1:
             legend.append(Message("Beside a horse is its lap, out of {laps}.", laps=self.laps))
         if rules.marked:
             legend.append(Message("A horse on a * may be passed."))
-        self.legend = Series(tuple(legend))
+        self.legend = Series(tuple(legend)) if legend else None
         marks = dict.fromkeys(rules.marked or (), "*")
         corners = dict(zip(rules.corners, rules.owners, strict=True))
         self.squares = [
