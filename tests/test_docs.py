@@ -1,3 +1,4 @@
+import ast
 import re
 import shlex
 import shutil
@@ -11,8 +12,16 @@ from typer.testing import CliRunner
 
 import referee
 from referee.commands.app import app
-from referee.games.registry import FAMILIES, Family
+from referee.games.registry import FAMILIES, Family, rule_book
+from referee.judging.settings import IGNORABLE
+from referee.log.queries import GAME_COLUMNS
+from referee.log.rulings import RULING_COLUMNS
+from referee.report.table import COLUMNS
+from referee.report.tournament import CSV_COLUMNS
+from referee.rules.catalogue import game_ids
 from referee.rules.structuring import FILLED_IN
+from referee.verify.results import Result
+from referee.web import answers
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
@@ -75,10 +84,41 @@ def test_links_and_named_examples_exist(page):
     assert [path for path in links + named if not path.exists()] == []
 
 
+def anchors(page):
+    """The ids that GitHub gives to the page's headings."""
+    prose = re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.DOTALL | re.MULTILINE)
+    headings = re.findall(r"^#+ (.*)", prose, re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_each_anchor_names_a_heading(page):
+    links = re.findall(r"\]\((?!http)([^)#]*)#([^)]*)\)", page.read_text("utf-8"))
+    broken = [
+        f"{file}#{anchor}"
+        for file, anchor in links
+        if anchor not in anchors(page.parent / (file or page.name))
+    ]
+    assert broken == []
+
+
+def not_named_in(page, names):
+    text = (ROOT / "docs" / page).read_text("utf-8")
+    return {name for name in names if f"`{name}`" not in text}
+
+
 def commands(group, path=()):
     yield " ".join(path), group
     for name, command in getattr(group, "commands", {}).items():
         yield from commands(command, (*path, name))
+
+
+def test_the_table_of_commands_is_whole():
+    listed = re.findall(
+        r"^\| \[`([a-z ]*[a-z])", (ROOT / "docs/commands.md").read_text("utf-8"), re.M
+    )
+    tree = commands(typer.main.get_command(app))
+    assert sorted(listed) == sorted(name for name, each in tree if not hasattr(each, "commands"))
 
 
 def test_every_command_and_flag_is_documented():
@@ -121,3 +161,38 @@ def test_every_key_of_a_rule_book_is_documented(family):
     page = (ROOT / "docs/rule-books.md").read_text("utf-8")
     keys = set(keys_of(Family(family).module("book").Book))
     assert {key for key in keys if not re.search(rf"`\[?{key}\b", page)} == set()
+
+
+def rule_ids_in_the_source():
+    """Each id that is written out in a call that makes a finding or an ending."""
+    places = {"Foul": 0, "Unreadable": 0, "EventFinding": 0, "Objection": 1, "Ending": 2}
+    for path in (ROOT / "referee").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Call) and getattr(node.func, "id", None) in places:
+                given = node.args[places[node.func.id] :][:1]
+                yield from (rule.value for rule in given if isinstance(rule, ast.Constant))
+
+
+def test_every_rule_id_is_documented():
+    ids = {*rule_ids_in_the_source(), *IGNORABLE}
+    for book in map(rule_book, game_ids()):
+        ids.update(Family(book.engine).module("samples").aims(book))
+        for reading in (book, *(other for _, _, other in book.other_readings())):
+            ids.update(getattr(reading, "draws", ()))
+    assert {"bad-raise", "syntax", "wolf-through", "early-draw", "two-against-two"} <= ids
+    assert not_named_in("verdicts.md", ids) == set()
+
+
+def test_every_json_key_and_csv_column_is_documented():
+    keys = {*COLUMNS, *CSV_COLUMNS, *GAME_COLUMNS, *RULING_COLUMNS, *attrs.fields_dict(Result)}
+    for answer in (answers.Adjudicated, answers.Repaired, answers.Compared):
+        schema = answer.model_json_schema()
+        for part in (schema, *schema["$defs"].values()):
+            keys.update(part.get("properties", ()), part.get("enum", ()))
+    assert not_named_in("verdicts.md", keys) == set()
+
+
+def test_the_layout_names_every_package_and_benchmark():
+    packages = [f"referee/{path.parent.name}/" for path in ROOT.glob("referee/*/__init__.py")]
+    scripts = [path.name for path in ROOT.glob("benchmarks/*.py")]
+    assert not_named_in("development.md", packages + scripts) == set()

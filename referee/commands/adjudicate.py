@@ -42,15 +42,21 @@ def adjudicate(
         Literal["draw", "time"] | None, typer.Option(help="Judge a claim.", rich_help_panel=_CLAIM)
     ] = None,
     after: Annotated[
-        str | None, _text('It is made after this move: "14, White", or 14w.', "MOVE", _CLAIM)
+        str | None, _text('The claim follows this move: "14, White", or 14w.', "MOVE", _CLAIM)
     ] = None,
     ply: Annotated[
         int | None,
-        typer.Option(min=0, help="Or after so many plies. Default: all.", rich_help_panel=_CLAIM),
+        typer.Option(
+            min=0, help="Or it follows so many plies. Default: all.", rich_help_panel=_CLAIM
+        ),
     ] = None,
     move: Annotated[
         str | None,
-        _text("A move announced with it, or to certify in place of the foul.", "MOVE", _CLAIM),
+        _text(
+            "A move announced with the claim, or one to certify in place of the foul.",
+            "MOVE",
+            _CLAIM,
+        ),
     ] = None,
     by: Annotated[str | None, _text("Who claims: a side or a name.", "PLAYER", _CLAIM)] = None,
     choice: Annotated[
@@ -61,11 +67,13 @@ def adjudicate(
         bool,
         typer.Option(
             "--cautioned",
-            help="The offender has been cautioned in this game.",
+            help="English draughts: the offender has had a caution in this game.",
             rich_help_panel=_ARBITER,
         ),
     ] = False,
-    result: Annotated[str | None, _text("The arbiter's own result.", "RESULT", _ARBITER)] = None,
+    result: Annotated[
+        str | None, _text("The arbiter's own result, with --reason.", "RESULT", _ARBITER)
+    ] = None,
     reason: Annotated[str | None, _text("Why the arbiter so decides.", "TEXT", _ARBITER)] = None,
     arbiter: Annotated[str | None, _text("The arbiter's name.", "NAME", _ARBITER)] = None,
     certificate: Annotated[
@@ -78,7 +86,10 @@ def adjudicate(
     output: common.Output = None,
     game: common.Game = None,
     option: common.Options = None,
-    prove: common.Prove = "violations",
+    prove: Annotated[
+        Literal["violations", "all", "none"],
+        typer.Option(help="Z3 follows the whole game, unless this is none."),
+    ] = "violations",
     proof_timeout: common.ProofTimeout = PROOF_SECONDS,
     strict: common.Strict = False,
     ignore: common.Ignore = None,

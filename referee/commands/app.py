@@ -21,7 +21,7 @@ from referee.games import replay
 from referee.version import VERSION
 
 app = typer.Typer(
-    help="Rules on game transcripts, and has Z3 check the rulings.",
+    help="Gives rulings on draughts and board game transcripts, and has Z3 check them.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

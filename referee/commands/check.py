@@ -55,7 +55,8 @@ def check(
     jobs: common.Jobs = None,
     cluster: common.Cluster = None,
     resume: Annotated[
-        bool, typer.Option("--resume", help="Finish the last run of this command.")
+        bool,
+        typer.Option("--resume", help="Go on with the last run that has these paths and options."),
     ] = False,
     follow: Annotated[
         bool, typer.Option("--follow", help="Keep watching, and report each game that changes.")

@@ -43,7 +43,12 @@ Paths = Annotated[
 ]
 File = Annotated[str, typer.Argument(help="The file that holds the game, or - for standard input.")]
 Index = Annotated[int | None, typer.Option(min=1, help="Which game of the file, counted from 1.")]
-Game = Annotated[str | None, typer.Option(metavar="ID", help="The game, whatever the tags say.")]
+Game = Annotated[
+    str | None,
+    typer.Option(
+        metavar="ID", help="The game, whatever the tags say: an id, or a .toml rule book."
+    ),
+]
 Options = Annotated[
     list[str] | None,
     typer.Option("--option", metavar="KEY=VALUE", help="A rule option, whatever the tags say."),
@@ -51,18 +56,23 @@ Options = Annotated[
 Encoding = Annotated[str | None, typer.Option(help="The text encoding, instead of detecting it.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write to this file.")]
 Db = Annotated[
-    Path | None, typer.Option(help="The verdict log. Else REFEREE_DB, else your data folder.")
+    Path | None,
+    typer.Option(help="The verdict log. Default: REFEREE_DB, else one in your data folder."),
 ]
 NoLog = Annotated[bool, typer.Option("--no-log", help="Do not log the verdicts.")]
 # So that a script can pass the same flag to every command.
 NeverLogs = Annotated[
     bool, typer.Option("--no-log", help="Has no effect: this command never logs.")
 ]
-Prove = Annotated[Literal["violations", "all", "none"], typer.Option(help="What Z3 checks.")]
+Prove = Annotated[
+    Literal["violations", "all", "none"],
+    typer.Option(help="What Z3 checks: each violation, every ply, or nothing."),
+]
 ProofTimeout = Annotated[float, typer.Option(metavar="SECONDS", help="Z3's time for one proof.")]
 Strict = Annotated[bool, typer.Option("--strict", help="A warning gives exit code 1.")]
 Ignore = Annotated[
-    list[str] | None, typer.Option(metavar="RULE", help="Leave out a warning or note.")
+    list[str] | None,
+    typer.Option(metavar="RULE", help="Leave out the warning or note with this id."),
 ]
 Jobs = Annotated[
     int | None,

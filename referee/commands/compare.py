@@ -19,14 +19,18 @@ Sheet = Annotated[str, typer.Argument(help="One player's score sheet, or - for s
 def compare(
     a: Sheet,
     b: Sheet,
-    index: Annotated[int | None, typer.Option(min=1, help="Which game of both files.")] = None,
-    index_b: Annotated[int | None, typer.Option(min=1, help="Another game of B.")] = None,
+    index: Annotated[
+        int | None, typer.Option(min=1, help="Which game of each file, counted from 1.")
+    ] = None,
+    index_b: Annotated[
+        int | None, typer.Option(min=1, help="Which game of B, if not the same.")
+    ] = None,
     format: common.TextOrJson = "text",
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write the merged game here.")
     ] = None,
     timeout: Annotated[
-        float, typer.Option(min=0, metavar="SECONDS", help="How long to try readings.")
+        float, typer.Option(min=0, metavar="SECONDS", help="How long to search for a legal game.")
     ] = 10.0,
     game: common.Game = None,
     option: common.Options = None,

@@ -5,7 +5,9 @@ from typing import Annotated, Literal
 
 import typer
 
-Rejects = Annotated[Path | None, typer.Option(help="Write the other games here, untouched.")]
+Rejects = Annotated[
+    Path | None, typer.Option(help="Write the games that are not legal here, untouched.")
+]
 Unique = Annotated[bool, typer.Option("--unique", help="Keep only the fullest copy of each game.")]
 Dropped = Annotated[Path | None, typer.Option(help="Write the copies that --unique drops here.")]
 ByEvent = Annotated[

@@ -14,7 +14,7 @@ from referee.model.messages import or_list
 Lang = Annotated[
     str | None,
     typer.Option(
-        metavar="|".join(LANGUAGES), help="The language of words for people. Else REFEREE_LANG."
+        metavar="|".join(LANGUAGES), help="The output's language. Default: REFEREE_LANG, else en."
     ),
 ]
 

@@ -25,11 +25,14 @@ if TYPE_CHECKING:
 
 Format = Annotated[Literal["text", "jsonl", "csv"], typer.Option(help="The output format.")]
 Status = Annotated[
-    Literal["legal", "illegal", "unreadable", "undecided"] | None, typer.Option(help="The status.")
+    Literal["legal", "illegal", "unreadable", "undecided"] | None,
+    typer.Option(help="Only games with this status."),
 ]
-Rule = Annotated[str | None, typer.Option(help="A rule id among the findings.")]
+Rule = Annotated[str | None, typer.Option(help="Only games with a finding of this rule id.")]
 File = Annotated[str | None, typer.Option(help="Part of the file's path.")]
-Game = Annotated[str | None, typer.Option(metavar="ID", help="The game's id.")]
+Game = Annotated[
+    str | None, typer.Option(metavar="ID", help="Only games of this id, such as russian.")
+]
 RunId = Annotated[
     int | None, typer.Option(help="This run's verdicts, not the newest of each game.")
 ]
@@ -120,7 +123,8 @@ def show(
         bool, typer.Option("--transcript", help="Print the game's text instead.")
     ] = False,
     again: Annotated[
-        bool, typer.Option("--again", help="Judge the logged text again, as it was asked.")
+        bool,
+        typer.Option("--again", help="Judge the logged text again, under its logged settings."),
     ] = False,
     format: common.TextOrJson = "text",
     db: common.Db = None,
@@ -241,7 +245,7 @@ def forget(
     run: Annotated[list[int], typer.Argument(min=0, help="The ids that `log runs` gives.")],
     db: common.Db = None,
 ) -> None:
-    """Delete runs, and give the space back."""
+    """Delete runs with their verdicts, and give the space back. Rulings stay."""
     with opened_queries(context, db) as queries:
         before = queries.log.path.stat().st_size
         count = queries.forget(run)

@@ -23,7 +23,8 @@ Players = Annotated[
 
 def moves(
     file: Annotated[
-        str | None, typer.Argument(help="A transcript, or - for standard input. Else use --game.")
+        str | None,
+        typer.Argument(help="A transcript, or - for standard input. With none, give --game."),
     ] = None,
     index: common.Index = None,
     ply: Annotated[
@@ -62,7 +63,7 @@ def moves(
 
 def perft(
     depth: Annotated[int, typer.Argument(min=0, max=100, help="How many plies.")],
-    game: Annotated[str, typer.Option(metavar="ID", help="The game.")],
+    game: Annotated[str, typer.Option(metavar="ID", help="A game's id, or a .toml rule book.")],
     position: Position = None,
     players: Players = None,
     option: common.Options = None,

@@ -19,7 +19,7 @@ def tournament(
     min_draw_moves: Annotated[
         int | None,
         typer.Option(
-            min=0, help="Moves each before a draw may be agreed. Default: the rule book's."
+            min=0, help="Moves by each side before an agreed draw. Default: the rule book's."
         ),
     ] = None,
     as_event: Annotated[
@@ -33,7 +33,7 @@ def tournament(
     encoding: common.Encoding = None,
     no_log: common.NeverLogs = False,
 ) -> int:
-    """Each event's crosstable and standings, and what an arbiter must look at."""
+    """Give each event's crosstable and standings, and what an arbiter must look at."""
     from referee.batch.entering import Entering
     from referee.dispute.tournament import events_of
     from referee.report.table import csv_row

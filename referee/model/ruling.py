@@ -36,7 +36,7 @@ class Irregularity:
 
 @frozen(kw_only=True)
 class Ruling:
-    """The full ruling on one game. docs/disputes.md explains each field."""
+    """The full ruling on one game. docs/verdicts.md explains each field."""
 
     verdict: Verdict
     transcript_sha256: str
