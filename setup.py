@@ -27,6 +27,7 @@ COMPILED = [
             "forced_wins",
             "listing",
             "matching",
+            "men_loop",
             "moves",
             "spelling",
             "starts",

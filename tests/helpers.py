@@ -1,4 +1,5 @@
 import json
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -54,7 +55,12 @@ def run(*arguments, stdin=None, **options):
 
 def start(*arguments, **options):
     pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE} | options
-    return subprocess.Popen([*COMMAND, *map(str, arguments)], **pipes)
+    return subprocess.Popen([*COMMAND, *map(str, arguments)], preexec_fn=_hear_ctrl_c, **pipes)
+
+
+def _hear_ctrl_c():
+    """A test run that was started in the background ignores it, and so would its children."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def lines_of(done):

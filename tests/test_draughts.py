@@ -1,8 +1,15 @@
+from itertools import product
+from random import Random
+
 import pytest
 from helpers import fault, judged, one, rules, tagged
 
 from referee import Game
-from referee.games.registry import rule_book, rules_for
+from referee.games.draughts.moves import DraughtsMoves
+from referee.games.draughts.state import State
+from referee.games.registry import rule_book, rules_for, siblings
+from referee.notation.written import Line, Written
+from referee.rules.geometry import cells_of
 
 MAZE = "W:WK1,K4,K5,K45:B7,8,9,10,17,18,20,27,28,29,30,36,37,38,39,40"
 
@@ -153,3 +160,24 @@ def test_the_digest_is_of_the_moves_and_not_their_spelling():
     assert digest("32-28 19-23 28x19") == digest("1. 3228 {x} 19 - 23 2. 28-19")
     assert digest("32-28 19-23") != digest("33-28 19-23")
     assert digest("31-26 20-25 32-27") != digest("32-27 20-25 31-26")
+
+
+@pytest.mark.parametrize("game_id", [book.id for book in siblings("draughts")])
+def test_the_fast_loop_takes_only_what_the_careful_replay_does(game_id):
+    """Every pair of squares a few cells apart, with either sign, in crowded positions of men."""
+    rules, random, taken = rules_for(rule_book(game_id), {}), Random(2), 0
+    cells, codes = list(rules.naming.grid.places), rules.naming.codes
+    for _ in range(12):
+        men = random.sample(cells, len(cells) // random.choice((2, 3, 5)))
+        white, black = (sum(1 << cell for cell in men[side::2]) for side in (0, 1))
+        state = rules.start(rules.placement(State(white, black, 0, random.randrange(2))))
+        for start, end, sign in product(cells_of(state.own), cells, "-x"):
+            if abs(start - end) <= 16:
+                line = Line(0)
+                line.append(move := Written([codes[start], codes[end]], sign))
+                after, reached = DraughtsMoves(rules, line, True, False).skim(state, 0, 1)
+                if reached:
+                    ((exact, careful),) = rules.successors(state, move)
+                    assert (after, after.digest, sign) == (careful, careful.digest, exact.sign)
+                    taken += 1
+    assert taken

@@ -280,3 +280,7 @@ def test_engine_and_z3_agree_on_a_rare_case(game, tags, lines, rule):
     fouls = [(f.rule, f.proof.result) for f in verdict.findings if f.severity != "note"]
     assert fouls == ([(rule, "confirmed")] if rule else [])
     assert verdict.proved_plies == verdict.plies == len(lines.splitlines()) - len(fouls)
+
+
+def test_lines_with_no_tags_are_told_that_they_need_their_players():
+    assert "[Players" in fault(one("Zoé 3 -> 5\nPapa 6\n", game="oie")).message

@@ -1,5 +1,6 @@
 """How a game's transcripts say who won."""
 
+from functools import lru_cache
 from typing import Final, Protocol
 
 from attrs import frozen
@@ -29,6 +30,12 @@ class Scoring(Protocol):
     def not_understood(self, result: str) -> Words: ...
 
 
+@lru_cache(maxsize=256)
+def _side_that_won(result: str, result_format: str, first: str) -> str | None:
+    said = meaning_in(result, result_format)
+    return first if said == "first" else _OTHER[first] if said == "second" else said or None
+
+
 @frozen
 class ByScore:
     """`2-0`, `1/2-1/2` and the like."""
@@ -40,8 +47,7 @@ class ByScore:
         return self.results.order_is_certain
 
     def winner(self, result: str, result_format: str = "") -> str | None:
-        first, said = self.results.first, meaning_in(result, result_format)
-        return first if said == "first" else _OTHER[first] if said == "second" else said or None
+        return _side_that_won(result, result_format, self.results.first)
 
     def token(self, winner: str | None) -> str:
         if winner is None:

@@ -19,7 +19,7 @@ from referee.judging.settings import Settings
 from referee.judging.tags import has_clock_data, tag_objections
 from referee.model.deadline import OutOfTime
 from referee.model.errors import GarbledMove, Unreadable
-from referee.model.kinds import GameSource, Prove, Scope, Severity, Status
+from referee.model.kinds import Form, GameSource, Prove, Scope, Severity, Status
 from referee.model.limits import PROOF_SECONDS
 from referee.model.messages import Citation, Message
 from referee.notation.records import Record
@@ -105,9 +105,10 @@ def _choose(
     tags, failure = transcript.tags, transcript.record.failure
     if failure is not None:
         raise failure
-    if transcript.is_empty():
-        raise Unreadable("syntax", Message("there is no game here: no tags and no moves"), 0)
     choice = chosen_game(tags, settings)
+    # A move list with no tags is told that it needs its players.
+    if not tags and (choice is None or choice.book.FORM is Form.PDN) and transcript.is_empty():
+        raise Unreadable("syntax", Message("there is no game here: no tags and no moves"), 0)
     if choice is not None:
         return choice, None
     if "Players" in tags and "White" not in tags:

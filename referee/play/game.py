@@ -15,7 +15,6 @@ from referee.model.messages import Message
 from referee.model.verdict import Outcome
 from referee.play.course import Course
 from referee.play.texts import Played, plain_transcript, played_in
-from referee.report.pdn import PdnStyle, exported
 from referee.rules.book import RuleBook, date_of, parse_options
 
 _DEFAULT_PLAYERS = "red, blue"
@@ -151,6 +150,8 @@ class Game:
 
     def transcript(self) -> str:
         """PDN or a move list, which `check` calls legal."""
+        from referee.report.pdn import PdnStyle, exported
+
         course = self._course
         if len(course.moves) > limits.PLIES:
             raise RefereeError(f"a transcript holds at most {limits.PLIES:,} plies")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING
 
 from referee.games.draughts.captures import NO_PATH, CaptureSearch, Move, capturers
 from referee.games.draughts.draws import (
@@ -14,15 +14,13 @@ from referee.games.draughts.draws import (
     Count,
     DrawWatch,
 )
+from referee.games.draughts.men_loop import FLAGS, LANE, MenLoop, mixed_high, mixed_low
 from referee.games.draughts.state import NO_RUNS, DrawCounters, Drawn, State
 from referee.games.draughts.tables import EDGE, Tables
 from referee.notation.written import CAPTURE_SIGN, CODE_MASK, END_SHIFT, HAS_PATH, NO_SIGN, Line
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
-
-_FLAGS: Final = CAPTURE_SIGN | NO_SIGN | HAS_PATH
-_LANE: Final = (1 << 31) - 1
 
 
 class Board:
@@ -45,7 +43,7 @@ class Board:
         self.counts_draws = True
         self._counters: DrawCounters | None = state.counters
         self._watch: DrawWatch | None = None
-        self._low: i64 = state.digest & _LANE
+        self._low: i64 = state.digest & LANE
         self._high: i64 = state.digest >> 31
 
     @property
@@ -79,7 +77,7 @@ class Board:
         size = self.tables.grid.size
         position = ((self.kings << size | self.enemy) << size | self.own) << 1
         position += 1 if self.turn else 0
-        self._low, self._high = position % _LANE, position % (_LANE - 18)
+        self._low, self._high = position % LANE, position % (LANE - 18)
         return self.state()
 
     def barred_king(self) -> int:
@@ -159,13 +157,18 @@ class Board:
         """
         tables = self.tables
         moves = line.moves
+        men = MenLoop(tables, self.turn) if tables.suits_men_loop else None
         while index < stop:
+            if men is not None and not self.kings:
+                index = self._play_men(men, moves, index, stop, cells)
+                if index == stop:
+                    break
             move: i64 = moves[index]
             start = cells[move & CODE_MASK]
             end = cells[move >> END_SHIFT & CODE_MASK]
             own = self.own
             kings = self.kings
-            flags = move & _FLAGS
+            flags = move & FLAGS
             if start < 0 or end < 0 or not own >> start & 1 or flags & NO_SIGN:
                 break
             if kings and tables.first_king_wins:
@@ -194,6 +197,16 @@ class Board:
                 break
             index += 1
         return index
+
+    def _play_men(
+        self, men: MenLoop, moves: list[int], index: i64, stop: i64, cells: list[int]
+    ) -> i64:
+        men.take_up(self.own, self.enemy, self.turn, self._low, self._high)
+        reached = men.play(moves, index, stop, cells)
+        self.own, self.enemy, self._low, self._high = men.own.men, men.enemy.men, men.low, men.high
+        self.turn ^= (reached - index) & 1
+        self.ply += reached - index
+        return reached
 
     def play(self, start: int, end: int, taken: int, ends_as_king: bool) -> None:
         """Carry a move out in place, legal or not."""
@@ -224,9 +237,8 @@ class Board:
         self.turn ^= 1
         self.ply += 1
 
-        token: i64 = start * 128 + end + (taken % 65521 * 16384 if taken else 0)
-        self._low = (self._low * 1103515245 + token) & _LANE
-        self._high = (self._high * 1000003 + (self._low >> 9)) & _LANE
+        self._low = mixed_low(self._low, start, end, taken % 65521 if taken else 0)
+        self._high = mixed_high(self._high, self._low)
         if kings or ends_as_king or tables.draws_without_kings:
             self._watch_draws(change)
 
