@@ -12,7 +12,7 @@ def press(page, label):
 def paste(page, url, text):
     page.goto(url)
     page.fill("textarea", text)
-    press(page, "Rule")
+    press(page, "Give a ruling")
 
 
 def drop(page, files, onto="main"):

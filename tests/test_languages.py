@@ -36,6 +36,17 @@ def test_nothing_lacks_a_translation_and_no_placeholder_differs(tool, template):
         assert list(tool.problems(tool.read(language), template)) == [], "run tools/catalogues.py"
 
 
+def test_no_language_has_the_words_of_another(tool):
+    catalogues = [tool.read(language) for language in OTHERS]
+    shared = set()
+    for message in filter(lambda message: message.id, catalogues[0]):
+        texts = [str(each.get(message.id, message.context).string) for each in catalogues]
+        words = [re.sub(r"\{.*?\}|\W", "", text) for text in (str(message.id), *texts)]
+        if any(words.count(said) > 1 for said in words if said != words[0]):
+            shared.add(message.id)
+    assert shared == {"Round"}  # "Ronde" is both French and Dutch.
+
+
 def test_the_check_finds_each_kind_of_problem(tool):
     template, catalogue = Catalog(), Catalog(locale="ru")
     for message in ("new", "on {square}", ("{count} ply", "{count} plies")):

@@ -27,7 +27,7 @@ def test_a_ruling_has_an_address_and_is_logged_once(page, url, served_log):
     see(page, "h1", HOSTILE)
     page.go_back()
     assert page.input_value("textarea") == text
-    press(page, "Rule")
+    press(page, "Give a ruling")
     see(page, "h1", HOSTILE)
     assert page.url == address
     assert query(served_log, "SELECT count(*) FROM games WHERE event = 'Twice'") == [(1,)]

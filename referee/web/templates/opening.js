@@ -98,7 +98,7 @@ export async function openingScreen({ kind, id }) {
     heading(t("Rule on a game"), t("Paste a transcript, or drop files anywhere on the page: PDN, move lists, JSON, zip or gz.")),
     field(t("Transcript"), text),
     readingControls(),
-    el("div", { class: "bar" }, submit(t("Rule")), fileButton(t("Choose files…"), onFiles, { multiple: "" })),
+    el("div", { class: "bar" }, submit(t("Give a ruling")), fileButton(t("Choose files…"), onFiles, { multiple: "" })),
     el("p", { class: "aside" }, t("Only a paper score sheet?"), " ", link(t("Enter it on the board."), "board")));
   takeDrops(node, onFiles);
   return { node };
