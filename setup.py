@@ -14,58 +14,18 @@ from pathlib import Path
 from setuptools import Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
 
-COMPILED = [
-    "referee/log/rows.py",
-    "referee/notation/transcript.py",
-    *(
-        f"referee/games/draughts/{name}.py"
-        for name in (
-            "board",
-            "captures",
-            "draws",
-            "engine",
-            "forced_wins",
-            "listing",
-            "matching",
-            "men_loop",
-            "moves",
-            "spelling",
-            "starts",
-            "state",
-            "tables",
-            "variant",
-        )
-    ),
-    "referee/games/pdn_moves.py",
-    *(f"referee/report/{name}.py" for name in ("paragraph", "pdn", "pdn_movetext", "pdn_tags")),
-    "referee/games/replay.py",
-    "referee/games/retracing.py",
-    "referee/games/search.py",
-    "referee/play/course.py",
-    "referee/play/hidden_course.py",
-    *(
-        f"referee/judging/{name}.py"
-        for name in ("choice", "detection", "findings", "judge", "replaying", "results", "tags")
-    ),
-    *(
-        f"referee/notation/{name}.py"
-        for name in (
-            "boundaries",
-            "header",
-            "lexicon",
-            "numbering",
-            "pdn",
-            "quoting",
-            "records",
-            "results",
-            "remarks",
-            "scanning",
-            "skipping",
-            "tag_syntax",
-            "written",
-        )
-    ),
-]
+COMPILED = {
+    "games": "pdn_moves pieces replay retracing search",
+    "games/draughts": "board captures draws engine forced_wins listing matching men_loop moves"
+    " spelling starts state tables variant",
+    "judging": "choice clock_sheet clocks detection findings judge replaying results tags",
+    "log": "rows",
+    "model": "kinds",
+    "notation": "boundaries clocks fingerprint header lexicon numbering pdn quoting records remarks"
+    " results scanning skipping tag_syntax transcript written",
+    "play": "course hidden_course",
+    "report": "paragraph pdn pdn_movetext pdn_tags",
+}
 
 
 class BuildAllOrNone(build_ext):
@@ -88,8 +48,9 @@ def extensions(folder: str) -> list[Extension]:
     from mypyc.build import mypycify
 
     checks = ["--config-file=", "--follow-imports=silent", "--ignore-missing-imports"]
+    files = [f"referee/{at}/{name}.py" for at, names in COMPILED.items() for name in names.split()]
     found = mypycify(
-        [*checks, f"--cache-dir={folder}/mypy", *COMPILED],
+        [*checks, f"--cache-dir={folder}/mypy", *files],
         group_name="referee._compiled",
         target_dir=f"{folder}/c",
         debug_level="0",

@@ -76,7 +76,7 @@ def _heard(judgement: Judgement, asked: Asked) -> Adjudication:
     if replay is None:
         return Adjudication(judgement=judgement, asked=asked, result=decided or NO_RESULT)
     course = _followed(judgement, replay, asked)
-    whole = evolve(course.last, start=replay.start)
+    whole = course.last._replace(start=replay.start)
     claim = None if asked.claim is None else judge_claim(judgement, whole, course.history, asked)
     case = Adjudication(
         judgement=judgement,

@@ -54,7 +54,7 @@ def _ruled(
     recorded = recorded_winner(transcript, replay)
     result, last, change = standing_result(transcript, replay), replay, None
     if asked or judgement.status is not Status.LEGAL or result.winner != recorded:
-        case = adjudicate(evolve(judgement, replay=replay_with_history(judgement)), asked)
+        case = adjudicate(judgement._replace(replay=replay_with_history(judgement)), asked)
         result, last = case.result, case.last or replay
         change = result_reason(case) if result.winner != recorded else None
     win = 2 if results is not None and results.win == "2-0" else 1

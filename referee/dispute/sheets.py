@@ -2,8 +2,6 @@
 
 from typing import Any, NamedTuple
 
-from attrs import evolve
-
 from referee.dispute.draft import Draft, draft_of, judge_rewritten, with_blanks
 from referee.games.protocol import AnyRules
 from referee.judging.judgement import Judgement
@@ -78,7 +76,7 @@ def _sheet(written: Judgement, lead: Judgement) -> Sheet:
         if not own and tags:
             text = "".join(tag_line(*tag) for tag in tags.items() if tag[0] != "Result") + text
         if written.book is not lead.book or not own:
-            written = judge_rewritten(evolve(written, choice=lead.choice), text, history=False)
+            written = judge_rewritten(written._replace(choice=lead.choice), text, history=False)
     legible = _legible(written, text)
     if legible.replay is None:
         error = next(f for f in legible.findings() if f.severity is Severity.ERROR)

@@ -7,9 +7,10 @@ from attrs import frozen
 
 from referee.games.account import Ply, Replay
 from referee.judging.clock_sheet import OPPONENT, ClockSheet, clock_sheet
-from referee.judging.clocks import ClockReading, Fall, Timing, run_clocks
+from referee.judging.clocks import run_clocks
 from referee.judging.flags import ending_before, fall_words, period_words
 from referee.judging.judgement import Judgement
+from referee.judging.timing import ClockReading, Fall, Timing
 from referee.model.errors import RefereeError
 from referee.model.kinds import Form, OutcomeKind
 from referee.model.messages import Message, Series, Words, side_name

@@ -1,7 +1,7 @@
 """What a replay gives back: its plies, and all that it has to object to."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from attrs import frozen
 
@@ -68,8 +68,7 @@ class Objection:
 Skim = tuple[int, Any, Any, int, int]
 
 
-@frozen(eq=False, slots=False)  # One is made for every game, and slots are slower to fill.
-class Replay:
+class Replay(NamedTuple):
     """`fault` is what stopped it, at the written move `reached`.
 
     `history` has every accepted ply only if that was asked for; else `skims` has the rest.

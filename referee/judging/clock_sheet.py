@@ -1,45 +1,54 @@
 """What a record says of the clocks, set beside the plies that it belongs to."""
 
 from collections.abc import Mapping, Sequence
-from itertools import accumulate, pairwise
-
-from attrs import define, frozen
+from itertools import pairwise
+from typing import Final
 
 from referee.games.account import Ply, Replay
 from referee.judging.places import Numbering, numbering_of
 from referee.judging.replaying import replay_under
 from referee.notation.clocks import MOVER, Commands, clock_commands
-from referee.notation.time_controls import TimeControl, time_control
+from referee.notation.time_controls import time_control
 from referee.notation.transcript import Transcript
 
-OPPONENT = {"white": "black", "black": "white"}
+OPPONENT: Final = {"white": "black", "black": "white"}
+_NO_COMMANDS: Final = Commands(-1)
 
 
-@define
 class Entry:
     """One ply. `shown` is each clock that was read after it, and `move` its number on the sheet.
 
     Unless `is_spent_exact`, the move took `spent` or longer.
     """
 
-    ply: int
-    side: str
-    move: int
-    offset: int
-    shown: dict[str, float]
-    spent: float | None = None
-    is_spent_exact: bool = True
+    def __init__(self, ply: int, side: str, move: int, commands: Commands) -> None:
+        self.ply: Final = ply
+        self.side: Final = side
+        self.move: Final = move
+        self.offset: Final = commands.offset
+        self.elapsed: Final = commands.elapsed
+        self.shown: dict[str, float] = commands.left
+        if MOVER in self.shown:
+            self.shown = {side if key == MOVER else key: left for key, left in self.shown.items()}
+        self.spent = commands.elapsed.get("emt")
+        self.is_spent_exact = True
 
 
-@frozen
 class ClockSheet:
     """`opening` is each clock that was read before the first move."""
 
-    tags: Mapping[str, str]
-    numbering: Numbering
-    controls: Mapping[str, TimeControl | None]
-    opening: Mapping[str, float]
-    entries: Sequence[Entry]
+    def __init__(
+        self,
+        tags: Mapping[str, str],
+        numbering: Numbering,
+        opening: Mapping[str, float],
+        entries: list[Entry],
+    ) -> None:
+        self.tags: Final = tags
+        self.numbering: Final = numbering
+        self.controls: Final = {side: time_control(tags, side) for side in OPPONENT}
+        self.opening: Final = opening
+        self.entries: Final = entries
 
     @property
     def has_times(self) -> bool:
@@ -59,19 +68,18 @@ def clock_sheet(
     """For a game in PDN. `history` is the plies that stand, if those are not the replay's."""
     numbering, commands = numbering_of(transcript, replay), clock_commands(transcript)
     turns = _turns(transcript, replay, history, numbering)
-    entries, elapsed = [], []
-    for ply, written in enumerate(accumulate(width for _, width in turns), 1):
-        side, found = turns[ply - 1][0], commands.get(written) or Commands(-1)
-        shown = {side if key == MOVER else key: left for key, left in found.left.items()}
-        move = numbering.move_number(ply)
-        entries.append(Entry(ply, side, move, found.offset, shown, found.elapsed.get("emt")))
-        elapsed.append(found.elapsed)
+    moves = numbering.move_numbers(len(turns))
+    entries: list[Entry] = []
+    written = 0
+    for index, (side, width) in enumerate(turns):
+        written += width
+        entries.append(Entry(index + 1, side, moves[index], commands.get(written, _NO_COMMANDS)))
+    timed = [entry for entry in entries if entry.elapsed]
     for command in ("egt", "mct"):
-        pairs = zip(entries, elapsed, strict=True)
-        _spread([(entry, times[command]) for entry, times in pairs if command in times], command)
-    opening = commands[0].left if 0 in commands else {}
-    controls = {side: time_control(transcript.tags, side) for side in OPPONENT}
-    return ClockSheet(transcript.tags, numbering, controls, opening, entries)
+        totals = [(entry, entry.elapsed[command]) for entry in timed if command in entry.elapsed]
+        if totals:
+            _spread(totals, command)
+    return ClockSheet(transcript.tags, numbering, commands.get(0, _NO_COMMANDS).left, entries)
 
 
 def _turns(

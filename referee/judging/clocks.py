@@ -1,69 +1,25 @@
 """Runs both clocks through a game: the time left, a fallen flag, and readings that cannot be."""
 
-from typing import Any
+from typing import Final
 
-from attrs import asdict, evolve, frozen
+from attrs import evolve
 
 from referee.judging.clock_sheet import OPPONENT, ClockSheet, Entry
+from referee.judging.timing import ClockReading, Fall, Gain, Timing
+from referee.model.limits import PLIES
 from referee.model.messages import Message, Words, side_name
 from referee.notation.clocks import clock_face, time_used
+from referee.notation.time_controls import TimeControl
 
 # Readings are rounded to the second.
-_ROUNDING = 1.0
-_LONGEST_UNNOTICED = 3600
-_SERVERS = ("lidraughts", "playstrategy")
+_ROUNDING: Final = 1.0
+_LONGEST_UNNOTICED: Final = 3600
+_SERVERS: Final = ("lidraughts", "playstrategy")
 
 
-@frozen
-class ClockReading:
-    """The seconds left after a ply, as read or worked out, and those that it took, if known."""
-
-    ply: int
-    player: str
-    white: float | None
-    black: float | None
-    spent: float | None
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
-
-
-@frozen
-class Fall:
-    """A flag fell on `ply`, or on one from `earliest` to `ply` if the record has gaps.
-
-    With a `doubt`, the evidence is no proof.
-    """
-
-    side: str
-    ply: int
-    earliest: int
-    evidence: Words
-    doubt: Words | None = None
-    offset: int = -1
-    tag: str = ""
-
-
-@frozen
-class Gain:
-    """A clock shows more than the `most` that it could."""
-
-    entry: Entry
-    shown: float
-    most: float
-
-
-@frozen
-class Timing:
-    """`left` has each clock whose time is known at the end. `fall` is the first, or a doubt."""
-
-    readings: tuple[ClockReading, ...]
-    left: dict[str, float]
-    fall: Fall | None
-    gains: tuple[Gain, ...]
-
-
-def run_clocks(sheet: ClockSheet, plies: int | None = None, is_whole: bool = True) -> Timing:
+def run_clocks(
+    sheet: ClockSheet, plies: int | None = None, is_whole: bool = True, keeps_readings: bool = True
+) -> Timing:
     """Through so many plies, or all. Later readings still serve to expose a glitch.
 
     The times used count only at the end of a sheet that has the whole game.
@@ -75,14 +31,15 @@ def run_clocks(sheet: ClockSheet, plies: int | None = None, is_whole: bool = Tru
         own, other = clocks[entry.side], clocks[OPPONENT[entry.side]]
         own.move(entry)
         other.wait(entry)
-        white, black = (entry.shown.get(side, clocks[side].left()) for side in OPPONENT)
-        spent = entry.spent if entry.is_spent_exact else None
-        readings.append(ClockReading(entry.ply, entry.side, white, black, spent))
+        if keeps_readings:
+            white, black = [entry.shown.get(side, clocks[side].left()) for side in OPPONENT]
+            spent = entry.spent if entry.is_spent_exact else None
+            readings.append(ClockReading(entry.ply, entry.side, white, black, spent))
     if is_whole and len(entries) == len(sheet.entries):
         for clock in clocks.values():
             clock.weigh_time_used()
     left = {side: time for side, clock in clocks.items() if (time := clock.left()) is not None}
-    gains = sorted((g for clock in clocks.values() for g in clock.gains), key=lambda g: g.entry.ply)
+    gains = sorted([g for clock in clocks.values() for g in clock.gains], key=lambda g: g.entry.ply)
     falls = [clock.fall for clock in clocks.values() if clock.fall is not None]
     return Timing(tuple(readings), left, _first(falls), tuple(gains))
 
@@ -104,7 +61,11 @@ class _Clock:
         self.sheet = sheet
         self.side = side
         self.control = control = sheet.controls[side]
-        self.most = sheet.opening.get(side) or None
+        self.is_hourglass = control is not None and control.is_hourglass
+        # The period of the latest move, which lasts at least from `_since` to `_until`.
+        self.increment = self.delay = 0.0
+        self._since = self._until = 0
+        self.most: float | None = sheet.opening.get(side) or None
         if self.most is None and control is not None and sheet.numbering.move_number(1) == 1:
             self.most = control.periods[0].seconds
         self.is_exact = self.most is not None
@@ -119,13 +80,13 @@ class _Clock:
         self.gains: list[Gain] = []
 
     def left(self) -> float | None:
-        return max(0, self.most) if self.is_exact and self.most is not None else None
+        return max(0.0, self.most) if self.is_exact and self.most is not None else None
 
     def move(self, entry: Entry) -> None:
         if self.control is not None:
-            self.bonus_due += self.control.bonus(entry.move)
+            self.bonus_due += self._enter_period(self.control, entry.move)
             if self.ceiling is not None:
-                self.ceiling += self.control.period(entry.move).increment
+                self.ceiling += self.increment
         shown = entry.shown.get(self.side)
         if shown is None:
             self._spend(entry)
@@ -136,9 +97,17 @@ class _Clock:
         if self.is_exact and self.most is not None and self.most > 0:
             self.safe_ply = entry.ply
 
+    def _enter_period(self, control: TimeControl, move: int) -> float:
+        """Takes up the period of this move. Gives the next one's time, if the move ends it."""
+        if not self._since <= move <= self._until:
+            _, period, last = control.period_at(move)
+            self.increment, self.delay = period.increment, period.delay
+            self._since, self._until = move, move + PLIES if last is None else last
+        return control.bonus(move) if move == self._until else 0.0
+
     def wait(self, entry: Entry) -> None:
         """The opponent moves."""
-        if self.control is not None and self.control.is_hourglass:
+        if self.is_hourglass:
             if self.most is None or entry.spent is None or not entry.is_spent_exact:
                 self.most, self.is_exact = None, False
             else:
@@ -155,25 +124,25 @@ class _Clock:
         if self.control is None or self.most is None:
             self.most, self.is_exact = None, False
             return
-        period = self.control.period(entry.move)
-        had, spent = self.most, entry.spent or 0
+        had, spent = self.most, entry.spent or 0.0
         self.is_exact = self.is_exact and entry.spent is not None and entry.is_spent_exact
-        over = round(max(0, spent - period.delay) - had, 6)
+        over = round(max(0.0, spent - self.delay) - had, 6)
         if over > 0 and spent > 0:
             evidence = Message(
                 "the move took {spent}, with at most {left} on the clock",
                 spent=clock_face(spent),
-                left=clock_face(max(0, had)),
+                left=clock_face(max(0.0, had)),
             )
             doubt = None
-            if over <= period.increment and not self.is_read:
+            if over <= self.increment and not self.is_read:
                 doubt = Message("the flag stood if the increment is added before the move")
             self._fell(entry, entry.ply, evidence, doubt)
-        self.most = period.increment + self.control.bonus(entry.move) - over
+        bonus = self._enter_period(self.control, entry.move)
+        self.most = self.increment + bonus - over
 
     def _weigh_gain(self, entry: Entry, shown: float) -> None:
         control, most = self.control, self.ceiling
-        if control is not None and control.is_hourglass:
+        if control is not None and self.is_hourglass:
             other = self.sheet.controls[OPPONENT[self.side]] or control
             most = control.periods[0].seconds + other.periods[0].seconds
         elif control is not None and most is not None and not self.is_read:
@@ -182,7 +151,7 @@ class _Clock:
         if control is not None and most is not None and shown > most + _ROUNDING:
             if shown > most + self.bonus_due + _ROUNDING:
                 self.gains.append(Gain(entry, shown, most + self.bonus_due))
-            self.bonus_due = 0
+            self.bonus_due = 0.0
         self.ceiling = shown
 
     def _weigh_reading(self, entry: Entry, shown: float, ply: int) -> None:
@@ -221,9 +190,8 @@ class _Clock:
         if later is None:
             return None
         first = self.sheet.numbering.move_number(ply)
-        earned = 0 if self.control is None else self.control.earned(first, later.move)
-        is_hourglass = self.control is not None and self.control.is_hourglass
-        if is_hourglass or later.shown[self.side] <= earned + _ROUNDING:
+        earned = 0.0 if self.control is None else self.control.earned(first, later.move)
+        if self.is_hourglass or later.shown[self.side] <= earned + _ROUNDING:
             return None
         return Message(
             "at {place} the same clock shows {time}",

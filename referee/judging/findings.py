@@ -8,7 +8,7 @@ from referee.games.account import Objection
 from referee.games.protocol import AnyRules, Ending
 from referee.model.kinds import Severity, Status
 from referee.model.messages import Message, Plural, ply_count
-from referee.model.numbering import Numbering
+from referee.model.numbering import Numbering, has_moment
 from referee.model.verdict import Finding, Outcome
 from referee.notation.numbering import missing_plies
 from referee.notation.transcript import Transcript
@@ -70,7 +70,8 @@ def offset_of(transcript: Transcript, objection: Objection) -> int:
 def finding(
     transcript: Transcript, rules: AnyRules | None, objection: Objection, numbering: Numbering
 ) -> Finding:
-    objection = evolve(objection, message=numbering.placed(objection.message))
+    if has_moment(objection.message):
+        objection = evolve(objection, message=numbering.placed(objection.message))
     record = transcript.record
     line, column = record.place(offset_of(transcript, objection))
     conflict = tuple([record.place(offset)[0] for offset in objection.conflict])

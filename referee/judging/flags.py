@@ -3,8 +3,9 @@
 from referee.games.account import Objection, Replay
 from referee.games.protocol import Ending
 from referee.judging.clock_sheet import OPPONENT, ClockSheet, clock_sheet
-from referee.judging.clocks import Fall, Gain, run_clocks
+from referee.judging.clocks import run_clocks
 from referee.judging.results import recorded_winner
+from referee.judging.timing import Fall, Gain
 from referee.model.kinds import Form, Severity
 from referee.model.messages import Message, Plural, Words, side_name
 from referee.notation.clocks import clock_face
@@ -17,7 +18,7 @@ def clock_objections(transcript: Transcript, replay: Replay) -> list[Objection]:
     if replay.rules.book.FORM is not Form.PDN:
         return []
     sheet = clock_sheet(transcript, replay)
-    timing = run_clocks(sheet, is_whole=replay.fault is None)
+    timing = run_clocks(sheet, is_whole=replay.fault is None, keeps_readings=False)
     objections = [_inconsistent(sheet, timing.gains)] if timing.gains else []
     fall = timing.fall
     if fall is None or fall.doubt is not None:

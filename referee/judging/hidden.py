@@ -40,8 +40,7 @@ def replay_hidden(setup: Setup, transcript: Transcript, seconds: float) -> Repla
         if explained < len(lines):
             fault = _fault(puzzle, result, lines, transcript, proof)
     forced = {square: rules.players[p] for square, p in (world.forced or {}).items()}
-    return evolve(
-        result,
+    return result._replace(
         moves=setup.moves,
         fault=fault,
         end=result.end if world.is_ending_certain else None,

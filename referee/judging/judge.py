@@ -1,8 +1,7 @@
 """Transcript to judgement: choose the game, replay, prove."""
 
 import traceback
-
-from attrs import evolve
+from typing import Final
 
 from referee.games.account import Objection, Replay
 from referee.games.sequence import Setup
@@ -16,7 +15,7 @@ from referee.judging.readings import READING_DEPENDENT, reading_notes, weigh_rea
 from referee.judging.replaying import replay_under
 from referee.judging.results import result_objections
 from referee.judging.settings import Settings
-from referee.judging.tags import has_clock_data, tag_objections
+from referee.judging.tags import clocks_need_a_look, tag_objections
 from referee.model.deadline import OutOfTime
 from referee.model.errors import GarbledMove, Unreadable
 from referee.model.kinds import Form, GameSource, Prove, Scope, Severity, Status
@@ -25,6 +24,8 @@ from referee.model.messages import Citation, Message
 from referee.notation.records import Record
 from referee.notation.transcript import Transcript
 from referee.rules.book import RuleBook, date_of
+
+_CLOCK_RULES: Final = frozenset({"clock-inconsistent", "flag-fall"})
 
 
 def judge(
@@ -48,7 +49,7 @@ def judge(
         if detection is not None and choice.book is detection.book and not history:
             replay = detection.replay
         replay = _replayed(transcript, choice, settings, history, replay)
-        objections = _objections(transcript, choice, replay, detection)
+        objections = _objections(transcript, choice, replay, detection, settings)
         if READING_DEPENDENT in choice.book.rules and READING_DEPENDENT not in settings.ignore:
             objections += reading_notes(transcript, replay, settings.proof_seconds)
         if objections or history:
@@ -133,7 +134,7 @@ def _replayed(
         "they may have strayed from another"
     )
     stray = Objection(Severity.ERROR, "illegible-move", message, offset=transcript.header.start)
-    return evolve(replay, fault=stray)
+    return replay._replace(fault=stray)
 
 
 def _is_fragment(transcript: Transcript) -> bool:
@@ -143,14 +144,18 @@ def _is_fragment(transcript: Transcript) -> bool:
 
 
 def _objections(
-    transcript: Transcript, choice: Choice, replay: Replay, detection: Detection | None
+    transcript: Transcript,
+    choice: Choice,
+    replay: Replay,
+    detection: Detection | None,
+    settings: Settings,
 ) -> list[Objection]:
     book, fault, end = choice.book, replay.fault, replay.end
     objections = [] if detection is None or detection.doubt is None else [detection.doubt]
     objections += replay.remarks
     objections += result_objections(transcript, replay)
     objections += tag_objections(transcript, replay)
-    if has_clock_data(transcript):
+    if clocks_need_a_look(transcript, replay) and not _CLOCK_RULES.issubset(settings.ignore):
         objections += clock_objections(transcript, replay)
     if fault is not None:
         objections.append(fault)

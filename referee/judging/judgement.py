@@ -1,6 +1,6 @@
 """All that is known of one game once it is judged. Reports, rulings and the log start here."""
 
-from attrs import frozen
+from typing import NamedTuple
 
 from referee.games.account import Objection, Replay
 from referee.games.protocol import AnyRules
@@ -10,6 +10,7 @@ from referee.judging.places import Numbering, numbering_of
 from referee.judging.results import standing_result
 from referee.judging.settings import Settings
 from referee.model.kinds import Status
+from referee.model.numbering import has_moment
 from referee.model.verdict import Finding, Outcome, Verdict
 from referee.notation.records import Record
 from referee.notation.transcript import Transcript
@@ -17,8 +18,7 @@ from referee.rules.book import RuleBook
 from referee.version import VERSION
 
 
-@frozen(eq=False, slots=False)  # One is made for every game, and slots are slower to fill.
-class Judgement:
+class Judgement(NamedTuple):
     """`choice` is None if the game is unreadable, and `replay` if no move could be tried."""
 
     transcript: Transcript
@@ -51,7 +51,8 @@ class Judgement:
         """The objections, in the same order, with their places and words."""
         if not self.objections:
             return ()
-        numbering = self.numbering()
+        is_numbered = any(has_moment(objection.message) for objection in self.objections)
+        numbering = self.numbering() if is_numbered else Numbering()
         return tuple(finding(self.transcript, self.rules, o, numbering) for o in self.objections)
 
     def result(self) -> str | None:

@@ -106,7 +106,7 @@ def at_game_scope(judgement: Judgement) -> Judgement:
     objections = [objection for objection in objections if objection.rule != "proof-timeout"]
     objections = without_disputed([*objections, *filter(None, [mismatch]), *disputes])
     ordered = tuple(in_order(transcript, objections))
-    return evolve(judgement, objections=ordered, status=status_of(objections), proved_plies=count)
+    return judgement._replace(objections=ordered, status=status_of(objections), proved_plies=count)
 
 
 def audit_claim(
@@ -156,7 +156,7 @@ def proved_past_fouls(
     replay, settings = judgement.replay, judgement.settings
     if replay is None or settings.prove is Prove.NONE:
         return list(fouls)
-    whole = evolve(last, start=replay.start)
+    whole = last._replace(start=replay.start)
     reopened = [_reopened(foul) for foul in fouls]
     results, audit = proved_from_start(
         judgement.transcript, whole, history, reopened, settings.proof_seconds

@@ -7,11 +7,11 @@ from referee.model.dates import read_date
 from referee.model.kinds import Severity
 from referee.model.messages import Message, Words, ply_count
 from referee.model.names import name_key
-from referee.notation.clocks import has_clock_commands
+from referee.notation.clocks import has_clock_commands, time_used
+from referee.notation.time_controls import time_control
 from referee.notation.transcript import Transcript
 
 _DATES: Final = ("Date", "EventDate", "UTCDate")
-_CONTROLS: Final = ("TimeControl", "TimeControlWhite", "TimeControlBlack")
 _QUOTED: Final = 40
 
 
@@ -38,12 +38,19 @@ def tag_objections(transcript: Transcript, replay: Replay) -> list[Objection]:
     return objections
 
 
-def has_clock_data(transcript: Transcript) -> bool:
-    tags = transcript.tags
-    if ("WhiteTime" in tags or "BlackTime" in tags) and any(name in tags for name in _CONTROLS):
+def clocks_need_a_look(transcript: Transcript, replay: Replay) -> bool:
+    """False if there is no reading, and the times used are within what so many moves allow."""
+    if has_clock_commands(transcript.record.text):
         return True
-    text = transcript.record.text
-    return "%" in text and has_clock_commands(text)
+    for side in ("white", "black"):
+        used = time_used(transcript.tags, side)
+        control = None if used is None else time_control(transcript.tags, side)
+        if used is not None and control is not None:
+            # A set-up may send the move numbers back.
+            moves = 1 if replay.moves.setups() else max(1, (replay.plies + 1) // 2)
+            if used > control.allowance(moves):
+                return True
+    return False
 
 
 def _is_false_count(count: str, replay: Replay) -> bool:

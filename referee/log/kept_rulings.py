@@ -87,7 +87,7 @@ def _with_doubts(judgement: Judgement, given: Verdict) -> Judgement:
     for place, found in enumerate(given.findings):
         if found.rule == "variant-uncertain":
             objections.insert(place, Objection(found.severity, found.rule, Citation(found.message)))
-    return evolve(judgement, objections=tuple(objections))
+    return judgement._replace(objections=tuple(objections))
 
 
 def _restored_ruling(ruled: Mapping[str, Any], details: Mapping[str, Any]) -> Ruling:

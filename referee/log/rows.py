@@ -2,7 +2,7 @@
 
 import json
 from functools import lru_cache
-from typing import Any
+from typing import Any, Final
 
 from referee.judging.choice import Choice
 from referee.judging.judgement import Judgement
@@ -11,7 +11,8 @@ from referee.model.verdict import Finding
 from referee.notation.fingerprint import transcript_hash
 from referee.notation.header import Header
 
-_KEY_BYTES = 16
+_KEY_BYTES: Final = 16
+_TAGS_ENCODER: Final = json.JSONEncoder(ensure_ascii=False)
 VERDICT_VALUES = (
     "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
     "nullif(?, ''), nullif(?, ''), nullif(?, -1), nullif(?, -1), nullif(?, ''), "
@@ -117,7 +118,7 @@ def _restored(
 
 def _tags_json(header: Header) -> str:
     if not (header.is_plain and header.tags):
-        return json.dumps(header.tags, ensure_ascii=False)
+        return _TAGS_ENCODER.encode(header.tags)
     parts = ['{"']
     for name, value in header.tags.items():
         parts.append(name)
@@ -145,6 +146,10 @@ def _context(choice: Choice | None, candidates: tuple[str, ...], encoding: str) 
     return book.id, choice.source, json.dumps(candidates), options, book.fingerprint, encoding
 
 
+def _list_json(items: tuple[object, ...]) -> str:
+    return json.dumps(items) if items else "[]"
+
+
 def _finding(finding: Finding) -> Row:
     proof = finding.proof
     return (
@@ -158,11 +163,11 @@ def _finding(finding: Finding) -> Row:
         finding.message,
         finding.source,
         finding.position,
-        json.dumps(finding.legal),
-        json.dumps(finding.legal_under),
+        _list_json(finding.legal),
+        _list_json(finding.legal_under),
         None if proof is None else proof.result.value,
         None if proof is None else json.dumps(proof.core),
         None if proof is None else proof.witness,
-        json.dumps(finding.conflicting_lines),
+        _list_json(finding.conflicting_lines),
         None if proof is None else proof.scope.value,
     )

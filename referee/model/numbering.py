@@ -25,11 +25,19 @@ class Numbering:
     restarts: tuple[tuple[int, int], ...] = ()
 
     def slot(self, ply: int) -> int:
+        if not self.restarts:
+            return self.first_slot + ply - 1
         first, slot = [(1, self.first_slot), *(r for r in self.restarts if r[0] <= ply)][-1]
         return slot + ply - first
 
     def move_number(self, ply: int) -> int:
         return self.slot(ply) // 2 + 1 if self.columns else ply
+
+    def move_numbers(self, plies: int) -> list[int]:
+        """The number of each of the first plies."""
+        if self.restarts or not self.columns:
+            return [self.move_number(ply) for ply in range(1, plies + 1)]
+        return [slot // 2 + 1 for slot in range(self.first_slot, self.first_slot + plies)]
 
     def column(self, ply: int) -> int:
         return self.slot(ply) % 2 if self.columns else 0
@@ -82,3 +90,12 @@ class Numbering:
         for first, slot in ((1, self.first_slot), *self.restarts):
             if wanted >= slot and self.slot(first + wanted - slot) == wanted:
                 yield first + wanted - slot
+
+
+def has_moment(words: object) -> bool:
+    """Would a numbering word these otherwise?"""
+    if isinstance(words, Message):
+        return any(has_moment(value) for _, value in words.arguments)
+    if isinstance(words, Series):
+        return any(map(has_moment, words.parts))
+    return isinstance(words, Moment)

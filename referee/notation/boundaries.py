@@ -17,11 +17,11 @@ from referee.notation.scanning import (
     is_line_comment,
     line_end,
     next_landmark,
-    plain_name_end,
-    plain_value_end,
+    plain_tag_end,
     result_end,
     skip_space,
     skip_space_backward,
+    starts_alike,
     starts_line,
 )
 from referee.notation.skipping import (
@@ -54,6 +54,7 @@ _MOST_TAGS: Final = 300
 _MOST_TRIES: Final = 1000
 _MOST_COMPARED: Final = 12
 _LOOK_BACK: Final = 200
+_OPENING: Final = 6
 
 
 def game_end(text: str, start: i64, stop: i64) -> i64:
@@ -90,7 +91,7 @@ class _Cutter:
     def pass_tags(self) -> bool:
         """Moves `body` past the tags. True if the next game's tags follow at once."""
         text, stop = self.text, self.stop
-        first_name = ""
+        opening: i64 = 0
         tags: i64 = 0
         is_cut = False
         while self.body < stop:
@@ -104,15 +105,18 @@ class _Cutter:
                 continue
             tags += 1
             if tags == 1:
-                first_name = text[at : min(at + 6, end)]
-            elif tags <= _MOST_TAGS and self._opens_next_header(first_name, is_cut):
+                opening = min(_OPENING, end - at)
+            elif tags <= _MOST_TAGS and self._opens_next_header(opening, is_cut):
                 return True
             is_cut = not is_closed_tag(text, end)
             self.body = skip_comments(text, end, stop)
         return False
 
-    def _opens_next_header(self, first_name: str, follows_cut_tag: bool) -> bool:
-        """Does the tag at `body` begin another game, after one that has tags and nothing else?"""
+    def _opens_next_header(self, opening: i64, follows_cut_tag: bool) -> bool:
+        """Does the tag at `body` begin another game, after one that has tags and nothing else?
+
+        It may if its first `opening` characters are those of the first tag.
+        """
         text, at = self.text, self.body
         if not follows_tag_closely(text, at) and follows_blank_line(text, at):
             if follows_cut_tag or self._repeats(at):
@@ -124,7 +128,7 @@ class _Cutter:
             return len(block) > 1 and (is_named_twice or block[0] == "Event")
         if follows_cut_tag:
             return self._repeats(at)
-        if text.startswith(first_name, at):
+        if starts_alike(text, self.header, at, opening):
             earlier = self._names_so_far()
             return len(earlier) > 1 and self._block(at, 2) == earlier[:2]
         return False
@@ -219,7 +223,7 @@ class _Cutter:
         end = tag_end(text, at, stop)
         if end < 0:
             return False
-        if plain_value_end(text, plain_name_end(text, at, stop), stop) >= 0:
+        if plain_tag_end(text, at, stop) >= 0:
             return True
         tag = match_tag(text, at, stop)
         assert tag is not None

@@ -2,33 +2,43 @@
 
 import re
 from collections.abc import Mapping
-
-from attrs import define, field
+from functools import lru_cache
+from typing import Final
 
 from referee.notation.pdn import read_movetext
 from referee.notation.transcript import Transcript
 
-_COMMAND = re.compile(r"\[%(clk|clock|emt|egt|mct)\s+([^\[\]]{1,60})\]")
-_TIME = re.compile(r"(-)?(?:(?:(\d{1,3}):)?(\d{1,3}):)?(\d{1,5}(?:\.\d{1,6})?)")
-_TIME_USED = re.compile(r"(\d{1,2})[:.]([0-5]\d)(?:[:.]([0-5]\d))?")
-_SIDES = {"w": "white", "b": "black"}
-MOVER = ""
+_COMMAND: Final = re.compile(r"\[%(clk|clock|emt|egt|mct)\s+([^\[\]]{1,60})\]")
+_TIME: Final = re.compile(r"(-)?(?:(?:(\d{1,3}):)?(\d{1,3}):)?(\d{1,5}(?:\.\d{1,6})?)")
+_TIME_USED: Final = re.compile(r"(\d{1,2})[:.]([0-5]\d)(?:[:.]([0-5]\d))?")
+_SIDES: Final = {"w": "white", "b": "black"}
+MOVER: Final = ""
 
 
-@define
 class Commands:
     """What the comments after one move say. `left` is by side, or under `MOVER` if it names none.
 
     `elapsed` is by command: `emt`, `egt` or `mct`.
     """
 
-    offset: int
-    left: dict[str, float] = field(factory=dict)
-    elapsed: dict[str, float] = field(factory=dict)
+    def __init__(self, offset: int) -> None:
+        self.offset = offset
+        self.left: dict[str, float] = {}
+        self.elapsed: dict[str, float] = {}
+
+    def add(self, command: str, value: str) -> None:
+        if command in ("clk", "clock"):
+            words = value.split()
+            for word in words:
+                side, left = _reading(word)
+                if left is not None and (side != MOVER or len(words) == 1):
+                    self.left[side] = left
+        elif (seconds := read_time(value.strip())) is not None and seconds >= 0:
+            self.elapsed[command] = seconds
 
 
 def has_clock_commands(text: str) -> bool:
-    return _COMMAND.search(text) is not None
+    return "%" in text and _COMMAND.search(text) is not None
 
 
 def without_clock_commands(comment: str) -> str:
@@ -40,28 +50,23 @@ def clock_commands(transcript: Transcript) -> dict[int, Commands]:
     if not has_clock_commands(transcript.record.text):
         return {}
     found: dict[int, Commands] = {}
-    for moves, offset, comment in read_movetext(
-        transcript.header, True, transcript.from_zero
-    ).main.annotations:
-        for command in _COMMAND.finditer(comment):
+    main = read_movetext(transcript.header, True, transcript.from_zero).main
+    for moves, offset, comment in main.annotations:
+        command = _COMMAND.search(comment)
+        while command is not None:
             if moves not in found:
                 found[moves] = Commands(offset + command.start())
-            if command[1] in ("clk", "clock"):
-                found[moves].left.update(_readings(command[2]))
-            elif (seconds := read_time(command[2].strip())) is not None and seconds >= 0:
-                found[moves].elapsed[command[1]] = seconds
+            found[moves].add(command[1], command[2])
+            end = command.end()
+            command = _COMMAND.search(comment, end) if end + 1 < len(comment) else None
     return found
 
 
-def _readings(value: str) -> dict[str, float]:
-    words = value.lower().split()
-    readings = {}
-    for word in words:
-        side = _SIDES.get(word[0], MOVER)
-        seconds = read_time(word if side == MOVER else word[1:])
-        if seconds is not None and (side != MOVER or len(words) == 1):
-            readings[side] = seconds
-    return readings
+@lru_cache(maxsize=1 << 14)
+def _reading(word: str) -> tuple[str, float | None]:
+    """The side and the time left in `w0:04:50` or `0:04:50`."""
+    side = _SIDES.get(word[0].lower(), MOVER)
+    return side, read_time(word if side == MOVER else word[1:])
 
 
 def read_time(text: str) -> float | None:
@@ -78,10 +83,11 @@ def read_time(text: str) -> float | None:
 
 def time_used(tags: Mapping[str, str], side: str) -> float | None:
     """`WhiteTime` or `BlackTime`, in which two fields are hours and minutes."""
-    match = _TIME_USED.fullmatch(tags.get(f"{side.title()}Time", "").strip())
+    written = tags.get("WhiteTime" if side == "white" else "BlackTime")
+    match = _TIME_USED.fullmatch(written.strip()) if written else None
     if match is None:
         return None
-    return int(match[1]) * 3600 + int(match[2]) * 60 + int(match[3] or 0)
+    return float(int(match[1]) * 3600 + int(match[2]) * 60 + int(match[3] or 0))
 
 
 def clock_face(seconds: float) -> str:

@@ -1,6 +1,7 @@
 """Positions written as FEN: `W:W31-50,K28:B1-20`."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from referee.model import limits
@@ -15,6 +16,7 @@ _COUNTER = re.compile(r"([hf])(\d{1,5})|\+\d+.*")
 _NULL_MOVE = re.compile(r"\s*+([wb])\s*+:\s*+:[\s.]*+", re.IGNORECASE)
 _KING_RUN = re.compile(r"(\d{1,2}|[a-l](?:1[0-2]|[1-9]))=(\d{1,3})")
 _KING_RUNS = re.compile(rf"q{_KING_RUN.pattern}(?:,{_KING_RUN.pattern})?")
+_LONGEST_KEPT_ITEM = 8
 
 
 class Piece(NamedTuple):
@@ -72,8 +74,10 @@ def parse_fen(text: str) -> Fen:
                     "each list of pieces in a FEN starts with W or B, not {text!r}", text=field[:20]
                 )
             )
+        owner = "wb".index(field[0])
         for item in field[1:].split(","):
-            pieces += _pieces("wb".index(field[0]), item.strip())
+            read = _pieces if len(item) > _LONGEST_KEPT_ITEM else _kept_pieces
+            pieces += read(owner, item)
             if len(pieces) > limits.FEN_PIECES:
                 raise bad_fen(Message("the FEN lists more pieces than any board has squares"))
     side = None if turn == "?" else "wb".index(turn)
@@ -97,9 +101,10 @@ def after_setup(position: str, setup: str) -> str:
     return ":".join(["WB"[turn], *fields])
 
 
-def _pieces(side: int, item: str) -> list[Piece]:
+def _pieces(side: int, item: str) -> tuple[Piece, ...]:
+    item = item.strip()
     if not item:
-        return []
+        return ()
     match = _ITEM.fullmatch(re.sub(r"(?<!\d)\s+|\s+(?!\d)", "", item))
     if match is None:
         raise bad_fen(
@@ -111,4 +116,7 @@ def _pieces(side: int, item: str) -> list[Piece]:
     last = int(match[3]) if match[3] else first
     if last < first:
         raise bad_fen(Message("the range {range} in the FEN runs backward", range=item[:20]))
-    return [Piece(side, bool(match[1]), code) for code in range(first, last + 1)]
+    return tuple(Piece(side, bool(match[1]), code) for code in range(first, last + 1))
+
+
+_kept_pieces = lru_cache(maxsize=2048)(_pieces)

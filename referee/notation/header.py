@@ -6,7 +6,13 @@ from referee.model.kinds import Severity
 from referee.model.messages import Message
 from referee.notation.json_syntax import opens_json
 from referee.notation.remarks import Remark
-from referee.notation.scanning import is_closed_tag, may_open_tag, plain_name_end, plain_value_end
+from referee.notation.scanning import (
+    is_closed_tag,
+    may_open_tag,
+    plain_name_end,
+    plain_value_end,
+    plain_value_start,
+)
 from referee.notation.skipping import skip_comments, skip_prose, stray_line_end
 from referee.notation.tag_syntax import STANDARD_NAMES, Tag, match_tag, standard_name, tag_end
 
@@ -81,9 +87,10 @@ class Header:
         count = 0
         while at < stop:
             name_end = plain_name_end(text, at, stop)
-            quote = plain_value_end(text, name_end, stop)
+            value = plain_value_start(text, name_end, stop)
+            quote = plain_value_end(text, value, stop)
             if quote >= 0:
-                self._keep(text[at + 1 : name_end], text[name_end + 2 : quote], at)
+                self._keep(text[at + 1 : name_end], text[value:quote], at)
                 body = quote + 2
             else:
                 tag = match_tag(text, at, stop) if may_open_tag(text, at) else None
@@ -123,7 +130,7 @@ class Header:
         name = STANDARD_NAMES.get(written_name)
         if name is None:
             name = standard_name(written_name)
-            if name.lower() != written_name.lower():
+            if name != written_name and name.lower() != written_name.lower():
                 message = Message(
                     "read the tag {written} as {name}", written=written_name, name=name
                 )

@@ -79,7 +79,7 @@ _SQUARES: Final = re.compile(rf"{_LETTERED}|\d\d?")
 _IS_ABBREVIATED: Final = re.compile(_ABBREVIATED)
 # The Cyrillic letter that scanners take for a 3: as a rank, or in a number.
 _ZE: Final = re.compile(
-    r"(?<=[a-lасе\d])З(?![^\W\d_]{3})|(?<![^\W\d])З(?=\d|\.\s?[a-lасе\d])|(?<=[a-l])з"
+    r"З(?:(?<=[a-lасе\d]З)(?![^\W\d_]{3})|(?<![^\W\d]З)(?=\d|\.\s?[a-lасе\d]))|з(?<=[a-l]з)"
 )
 _CROSS: Final = re.compile(rf"[{_CROSSES}]")
 _DASH: Final = re.compile(rf"[{DASHES}]")
@@ -118,9 +118,11 @@ def _file(letter: str) -> int:
     return ord(letter.lower().translate(_CYRILLIC_FILES)) - ord("a")
 
 
-def with_digit_three(text: str) -> str:
-    """The text with 3 for each Cyrillic З that stands for one."""
-    return text if text.isascii() else _ZE.sub("3", text)
+def with_digit_three(text: str, start: int = 0) -> str:
+    """The text with 3 for each Cyrillic З that stands for one, if there is any after `start`."""
+    if text.isascii() or (text.find("З", start) < 0 and text.find("з", start) < 0):
+        return text
+    return _ZE.sub("3", text)
 
 
 def written_move(move: str, offset: int = 0) -> Written:

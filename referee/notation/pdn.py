@@ -71,7 +71,7 @@ class Movetext:
     def __init__(
         self, header: Header, annotated: bool, allows_zero: bool, replies: frozenset[int]
     ) -> None:
-        self.text = lexicon.with_digit_three(header.text)
+        self.text = lexicon.with_digit_three(header.text, header.body)
         self.main = Line(header.body)
         self.remarks: list[Remark] = []
         self.terminator = ""

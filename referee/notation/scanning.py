@@ -47,6 +47,8 @@ CLOSE_BRACKET: Final = 0x5D
 BACKTICK: Final = 0x60
 SMALL_A: Final = 0x61
 SMALL_L: Final = 0x6C
+SMALL_N: Final = 0x6E
+SMALL_R: Final = 0x72
 SMALL_X: Final = 0x78
 SMALL_Z: Final = 0x7A
 OPEN_BRACE: Final = 0x7B
@@ -64,8 +66,10 @@ _LONGEST_PLAIN_TOKEN: Final = 6
 def skip_space(text: str, at: i64, stop: i64) -> i64:
     while at < stop:
         char: i64 = ord(text[at])
-        if char in (SPACE, LINE_FEED, RETURN):
+        if char in (SPACE, LINE_FEED, RETURN, TAB):
             at += 1
+        elif char == BACKSLASH and at + 1 < stop and ord(text[at + 1]) in (SMALL_N, SMALL_R):
+            at += 2
         elif SPACE < char < DELETE and char != BACKSLASH:
             break
         else:
@@ -122,6 +126,16 @@ def follows_tag_closely(text: str, at: i64) -> bool:
     if ord(text[at - 1]) == CLOSE_BRACKET or before == CLOSE_BRACKET:
         return True
     return before == RETURN and ord(text[at - 3]) == CLOSE_BRACKET
+
+
+def starts_alike(text: str, first: i64, second: i64, length: i64) -> bool:
+    """Are the same characters at both places? `second` is the later."""
+    if second + length > len(text):
+        return False
+    at: i64 = 0
+    while at < length and ord(text[first + at]) == ord(text[second + at]):
+        at += 1
+    return at == length
 
 
 def opens_comment(text: str, at: i64) -> bool:
@@ -183,11 +197,28 @@ def plain_name_end(text: str, at: i64, stop: i64) -> i64:
     return -1
 
 
-def plain_value_end(text: str, name_end: i64, stop: i64) -> i64:
-    """Where the closing quote is, for a value ` "..."]` that needs no unescaping; else -1."""
-    if name_end < 0 or name_end + 1 >= stop or ord(text[name_end + 1]) != QUOTE:
+def plain_value_start(text: str, name_end: i64, stop: i64) -> i64:
+    """Just past the opening quote, if only spaces come between it and the name; else -1."""
+    if name_end < 0:
         return -1
-    end = name_end + 2
+    at = name_end + 1
+    while at < stop and ord(text[at]) == SPACE:
+        at += 1
+    return at + 1 if at < stop and ord(text[at]) == QUOTE else -1
+
+
+def plain_tag_end(text: str, at: i64, stop: i64) -> i64:
+    """Just past a tag that is written as the standard has it and needs no unescaping; else -1."""
+    value = plain_value_start(text, plain_name_end(text, at, stop), stop)
+    quote = plain_value_end(text, value, stop)
+    return -1 if quote < 0 else quote + 2
+
+
+def plain_value_end(text: str, start: i64, stop: i64) -> i64:
+    """Where the `"]` stands after a value that needs no unescaping; else -1."""
+    if start < 0:
+        return -1
+    end = start
     while end + 1 < stop:
         char: i64 = ord(text[end])
         if char <= AMPERSAND:
@@ -209,6 +240,8 @@ def result_end(text: str, at: i64, stop: i64) -> i64:
         second: i64 = ord(text[at + 2]) - ZERO
         if first >= 0 and second >= 0 and first + second <= 2:
             return at + 3
+    if at + 2 < stop and ord(text[at]) == ONE and ord(text[at + 1]) == DOT:
+        return -1
     match = lexicon.RESULT.match(text, at, stop)
     return -1 if match is None else match.end()
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 import html
 import re
 import unicodedata
+from functools import lru_cache
 from typing import TYPE_CHECKING, Final, Literal
 
 from referee.notation.lexicon import BLANKS
-from referee.notation.scanning import may_open_tag, plain_name_end, plain_value_end
+from referee.notation.scanning import may_open_tag, plain_tag_end
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -66,6 +67,7 @@ PLAIN_OPENING: Final = re.compile(r'\[[A-Za-z]\w*+ "')
 _QUOTE: Final = re.compile(rf"[{_OPEN}{_CLOSE}]| ['‘]")
 # Putting a run of accents in order takes quadratic time.
 _LONGEST_NORMALISED: Final = 1000
+_LONGEST_KEPT_NAME: Final = 100
 _ENTITY: Final = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|\w{2,8});")
 _BACKSLASHED: Final = re.compile(r'\\(["\\])')
 
@@ -99,15 +101,22 @@ def tag_end(text: str, at: i64, stop: i64) -> i64:
     """Where the tag that starts here ends, or -1 if there is none."""
     if not may_open_tag(text, at):
         return -1
-    quote = plain_value_end(text, plain_name_end(text, at, stop), stop)
-    if quote >= 0:
-        return quote + 2
+    end = plain_tag_end(text, at, stop)
+    if end >= 0:
+        return end
     tag = match_tag(text, at, stop)
     return -1 if tag is None else tag.end
 
 
 def standard_name(name: str) -> str:
+    return _standard_name(name) if len(name) > _LONGEST_KEPT_NAME else _kept_standard_name(name)
+
+
+def _standard_name(name: str) -> str:
     return _BY_SPELLING.get(re.sub(r"[\s_-]", "", name.lower()), name)
+
+
+_kept_standard_name: Final = lru_cache(maxsize=1024)(_standard_name)
 
 
 def normalised(form: Literal["NFC", "NFKC"], text: str) -> str:

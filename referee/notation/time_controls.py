@@ -25,7 +25,7 @@ class Period:
     delay: float = 0
 
 
-@frozen
+@frozen(cache_hash=True)
 class TimeControl:
     """One player's periods. If the last one counts moves, it repeats."""
 
@@ -59,9 +59,14 @@ class TimeControl:
 
     def allowance(self, move: int) -> float:
         """The most that a player can have used on completing this move."""
-        delays = sum(self.period(made).delay for made in range(1, move + 1))
-        increments = self.earned(1, move - 1) + self.period(move).increment
-        return self.periods[0].seconds + increments + delays
+        return _allowance(self, move)
+
+
+@lru_cache(maxsize=4096)
+def _allowance(control: TimeControl, move: int) -> float:
+    delays = sum(control.period(made).delay for made in range(1, move + 1))
+    increments = control.earned(1, move - 1) + control.period(move).increment
+    return control.periods[0].seconds + increments + delays
 
 
 @lru_cache(maxsize=1024)
@@ -87,7 +92,7 @@ def read_time_control(written: str) -> TimeControl | None:
 
 def written_time_control(tags: Mapping[str, str], side: str) -> str:
     """The side's own tag, or else the one for both."""
-    own = tags.get(f"TimeControl{side.title()}", "").strip()
+    own = tags.get("TimeControlWhite" if side == "white" else "TimeControlBlack", "").strip()
     return own if own not in ("", "?") else tags.get("TimeControl", "").strip()
 
 

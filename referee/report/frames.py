@@ -10,8 +10,9 @@ from referee.games.account import Objection, Ply, Replay
 from referee.games.scene import Piece, Route, RuledOut, Scene
 from referee.games.sequence import MoveSequence, WrittenMove
 from referee.judging.clock_sheet import clock_sheet
-from referee.judging.clocks import ClockReading, run_clocks
+from referee.judging.clocks import run_clocks
 from referee.judging.judgement import Judgement
+from referee.judging.timing import ClockReading
 from referee.model.kinds import Form, Severity
 from referee.model.messages import shown
 from referee.notation.clocks import clock_face, has_clock_commands, without_clock_commands
