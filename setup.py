@@ -57,6 +57,8 @@ def extensions(folder: str) -> list[Extension]:
     )
     for extension in found:
         extension.optional = True
+        if sys.platform == "linux":
+            extension.extra_compile_args = [*extension.extra_compile_args, "-fno-plt"]
     return found
 
 

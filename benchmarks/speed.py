@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from archives import write_archive
+from archives import CLOCKS, write_archive
 
 HERE = Path(__file__).parent
 REFEREE = str(Path(sys.executable).with_name("referee"))
@@ -76,12 +76,21 @@ def main():
         def one_job():
             return check(archive, folder)[0]
 
-        compare(f"against {arguments.peer}", one_job, lambda: peer(arguments.peer, archive), rounds)
+        def against_peer(title, games):
+            title += f"against {arguments.peer}"
+            compare(
+                title, lambda: check(games, folder)[0], lambda: peer(arguments.peer, games), rounds
+            )
+
+        against_peer("", archive)
         if arguments.only_peer:
             return
         compare("two jobs against one", lambda: check(archive, folder, 2)[0], one_job, rounds)
         untagged = without_game_type(archive, f"{folder}/untagged.pdn")
         compare("untagged against tagged", lambda: check(untagged, folder)[0], one_job, rounds)
+        for clocks in CLOCKS:
+            write_archive(clocked := f"{folder}/clocked.pdn", arguments.games // 2, clocks=clocks)
+            against_peer(f"with {clocks}, ", clocked)
         game = HERE.parent / "transcripts" / "international.pdn"
         times = [timed(REFEREE, "check", game, "--db", f"{folder}/one.db")[0] for _ in range(9)]
         print(f"one legal game: {statistics.median(times):.2f} s")

@@ -2,6 +2,7 @@ import pytest
 from helpers import TRANSCRIPTS, judged, one, rules, tagged
 
 from referee.dispute.time_claims import clock_readings, judge_time_claim
+from referee.judging.flags import clock_objections
 from referee.notation.clocks import read_time, time_used
 from referee.notation.time_controls import Period, TimeControl, read_time_control
 
@@ -200,3 +201,17 @@ def test_the_example_has_a_fallen_flag():
 def test_tags_that_cannot_be(tags, notes):
     verdict = one(tagged("1. 32-28 19-23 *", GameType="20", **tags))
     assert (verdict.status, rules(verdict)) == ("legal", ["bad-tag"] * notes)
+
+
+@pytest.mark.parametrize("control", ["60", "60+10", "2/60:30", "60d5", "*60"])
+@pytest.mark.parametrize("plies", range(9))
+def test_the_quick_look_at_the_times_used_misses_no_flag(control, plies):
+    moves, falls = " ".join(OPENING.split()[:plies]), 0
+    for seconds in range(55, 125, 5):
+        used = f"0:{seconds // 60}:{seconds % 60:02}"
+        for tag in ("WhiteTime", "BlackTime"):
+            judgement = judged(tagged(moves, GameType="20", TimeControl=control, **{tag: used}))
+            found = clock_objections(judgement.transcript, judgement.replay)
+            assert [o.rule for o in judgement.objections] == [o.rule for o in found]
+            falls += len(found)
+    assert bool(falls) == (control != "*60")

@@ -181,3 +181,25 @@ def test_the_fast_loop_takes_only_what_the_careful_replay_does(game_id):
                     assert (after, after.digest, sign) == (careful, careful.digest, exact.sign)
                     taken += 1
     assert taken
+
+
+@pytest.mark.parametrize(
+    ("game_id", "fen", "move", "is_skimmed"),
+    [
+        ("international", "W:W48:B43,33,22", "48x17", True),
+        ("international", "W:W48:B43,33,22", "48x28", False),  # It stops short.
+        ("international", "W:W48,46:B41,43,33", "46x37", False),  # Another takes more.
+        ("international", "W:W48:B43,42,33,32", "48x48", True),  # Either way round takes all four.
+        ("international", "W:W48:B43,42,33,32,22", "48x17", False),  # By the left or by the right.
+        ("russian", "W:Wb6:Bc7,e7,c3", "b6xf6", False),  # Crowned on the way, it must take c3 too.
+        ("spanish", "W:W10:B14", "10x19", True),
+    ],
+)
+def test_captures_that_the_fast_loop_settles(game_id, fen, move, is_skimmed):
+    rules = rules_for(rule_book(game_id), {})
+    state, line = rules.start(fen), Line(0)
+    line.append(written := rules.parse(move))
+    after, reached = DraughtsMoves(rules, line, True, False).skim(state, 0, 1)
+    meanings = [state for _, state in rules.successors(state, written)]
+    assert (reached == 1, len(meanings) == 1) == (is_skimmed, is_skimmed)
+    assert after == (meanings[0] if is_skimmed else state)

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from referee.model import limits
+from referee.notation.scanning import is_landmark, next_landmark
 
 MOVES = "1. 32-28 19-23 2. 28x19 14x23"
 GOOSE = '[Game "goose"]\n[Players "ann bob"]\nann 3 -> 5\nbob 1\n'
@@ -309,3 +310,18 @@ def test_any_bytes_give_verdicts(data):
     found = verdicts(data, prove="none")
     assert [verdict.index for verdict in found] == list(range(1, max(1, len(found)) + 1))
     assert not any("internal-error" in rules(verdict) for verdict in found)
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from([*"0123 \n\r-./x*a{[é\xa0", " 1", " 2-", "\n1-"])).map("".join))
+def test_the_table_passes_no_landmark(text):
+    for start in range(len(text)):
+        landmarks = (at for at in range(start, len(text)) if is_landmark(text, at, len(text)))
+        assert next_landmark(text, start, len(text)) == next(landmarks, len(text))
+
+
+@pytest.mark.parametrize("gap", ["\\r\n", "\t\t", "\\n", " \\r\\n\t"])
+def test_padded_tags_and_written_line_ends(gap):
+    verdict = one(f'[Event      "a b"]{gap}[GameType  "20"]{gap}1. 32-28{gap}19-23 *')
+    assert (verdict.tags, verdict.plies) == ({"Event": "a b", "GameType": "20"}, 2)
+    assert rules(verdict) == []

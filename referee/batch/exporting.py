@@ -16,7 +16,6 @@ from referee.judging.judgement import Judgement
 from referee.judging.selection import Selection
 from referee.judging.settings import Settings
 from referee.model.kinds import Status
-from referee.notation.records import Record
 from referee.notation.transcript import Transcript
 from referee.report.pdn import PdnStyle, exported
 from referee.report.table import named_sides
@@ -43,10 +42,11 @@ class Exporting(Task[Exported | None]):
     repairs: bool = False
     identifies: bool = False
 
+    ANNOTATES = True
+
     def judged(
-        self, record: Record, settings: Settings, prefix: Prefix, file: str
+        self, transcript: Transcript, settings: Settings, prefix: Prefix, file: str
     ) -> Judgement | None:
-        transcript = Transcript(record, annotated=True)
         if not self.selection.takes_tags(transcript.tags):
             return None
         return judge(transcript, settings, prefix, file)

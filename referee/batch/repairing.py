@@ -14,7 +14,6 @@ from referee.judging.judgement import Judgement
 from referee.judging.settings import Settings
 from referee.model.kinds import Status
 from referee.model.repairs import Repairs
-from referee.notation.records import Record
 from referee.notation.transcript import Transcript
 from referee.report.pdn import exported
 
@@ -36,8 +35,12 @@ class Repairing(Task[Repaired]):
     most: int
     writes: bool
 
-    def judged(self, record: Record, settings: Settings, prefix: Prefix, file: str) -> Judgement:
-        judging = partial(judge, Transcript(record, annotated=True), prefix=prefix, file=file)
+    ANNOTATES = True
+
+    def judged(
+        self, transcript: Transcript, settings: Settings, prefix: Prefix, file: str
+    ) -> Judgement:
+        judging = partial(judge, transcript, prefix=prefix, file=file)
         return judged_in_time(judging, settings, self.seconds)
 
     def result(self, judgement: Judgement) -> Repaired:

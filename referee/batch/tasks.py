@@ -2,8 +2,8 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from typing import Generic, TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from typing import ClassVar, Generic, TypeVar
 
 from attrs import Factory, define, frozen
 
@@ -23,16 +23,22 @@ Result = TypeVar("Result")
 Packed = list[tuple[str, tuple[str, ...], list[Fields]]]
 # Past this, a worker hands back what it has, so that slow games do not hold up the output.
 _TURN_SECONDS = 0.75
+# Each stage is done for several games in a row, which keeps its code in the processor's cache.
+_BLOCK_GAMES = 50
+_BLOCK_SECONDS = 0.005
 
 
 class Task(ABC, Generic[Result]):
     """Makes something of each judged game. The task and its results must be picklable."""
 
+    # Whether the transcripts keep their comments and glyphs.
+    ANNOTATES: ClassVar[bool] = False
+
     def judged(
-        self, record: Record, settings: Settings, prefix: Prefix, file: str
+        self, transcript: Transcript, settings: Settings, prefix: Prefix, file: str
     ) -> Judgement | None:
         """Override it to judge otherwise, or, in a run with no log, to leave a game out."""
-        return judge(Transcript(record), settings, prefix, file)
+        return judge(transcript, settings, prefix, file)
 
     @abstractmethod
     def result(self, judgement: Judgement) -> Result: ...
@@ -82,19 +88,33 @@ def _work(
     job: Job[Result], pieces: Iterable[tuple[str, tuple[str, ...], list[Record]]]
 ) -> Batch[Result]:
     batch: Batch[Result] = Batch()
-    task, settings, started = job.task, job.settings, time.monotonic()
+    started = time.monotonic()
     for file, first_games, records in pieces:
-        prefix = Prefix(first_games)
-        for record in records:
-            judgement = task.judged(record, settings, prefix, file)
-            if judgement is None:
-                batch.results.append(None)
-            else:
-                batch.results.append(task.result(judgement))
+        for block in _judged_blocks(job, file, Prefix(first_games), records):
+            batch.results += [None if each is None else job.task.result(each) for each in block]
+            judgements = [each for each in block if each is not None]
+            for judgement in judgements:
                 batch.tally.count(judgement)
-                if job.is_logged:
-                    batch.rows.add(judgement)
+            for judgement in judgements if job.is_logged else ():
+                batch.rows.add(judgement)
             batch.seconds = time.monotonic() - started
             if batch.seconds > _TURN_SECONDS:
                 return batch
     return batch
+
+
+def _judged_blocks(
+    job: Job[Result], file: str, prefix: Prefix, records: list[Record]
+) -> Iterator[list[Judgement | None]]:
+    """A block ends at any game that was slow to judge, or whose result may be slow to make."""
+    task, settings = job.task, job.settings
+    for first in range(0, len(records), _BLOCK_GAMES):
+        transcripts = [Transcript(r, task.ANNOTATES) for r in records[first : first + _BLOCK_GAMES]]
+        block: list[Judgement | None] = []
+        due = time.monotonic() + _BLOCK_SECONDS
+        for transcript in transcripts:
+            block.append(judgement := task.judged(transcript, settings, prefix, file))
+            if time.monotonic() > due or not (judgement is None or judgement.status == "legal"):
+                yield block
+                block, due = [], time.monotonic() + _BLOCK_SECONDS
+        yield block

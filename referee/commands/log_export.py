@@ -6,6 +6,7 @@ from referee.batch.sources import Inputs
 from referee.commands import common, export_options, selectors
 from referee.commands import log as log_commands
 from referee.judging.selection import checked_selection
+from referee.notation.transcript import Transcript
 
 
 def export(
@@ -56,7 +57,8 @@ def export(
     with log_commands.opened_queries(context, db) as queries, ExitStack() as stack:
         delivery = Delivery(targets, Inputs([str(queries.log.path)]), stack)
         for logged in queries.transcripts(chosen):
-            judgement = task.judged(*logged)
+            transcript = Transcript(logged.record, task.ANNOTATES)
+            judgement = task.judged(transcript, logged.settings, logged.prefix, logged.file)
             game_or_none = None if judgement is None else task.result(judgement)
             logged.record.original = logged.record.text.encode()
             delivery.take(logged.file, [logged.record], [game_or_none])

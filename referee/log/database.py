@@ -22,6 +22,7 @@ LARGEST_ID = 2**63 - 1
 _WAIT_SECONDS = 120
 _CACHE_KIB = 4_000
 _PAGE_BYTES = 32_768
+_MOST_MARKS = 400
 _MAPPED_BYTES = 2**31 - 2**16
 _CANNOT_WRITE = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
 
@@ -123,6 +124,20 @@ class Log:
             names = [column[0] for column in cursor.description]
             for row in cursor:
                 yield dict(zip(names, row, strict=True))
+
+    def insert_rows(self, head: str, row: str, values: list[Any], tail: str = "") -> None:
+        """`values` fill one `row` of marks after another. Many rows a statement are quicker."""
+        width = row.count("?")
+        step = _MOST_MARKS // width * width
+        whole = len(values) // step * step
+        many = ", ".join([f"({row})"] * (step // width))
+        for rows, size, start, stop in (
+            (many, step, 0, whole),
+            (f"({row})", width, whole, len(values)),
+        ):
+            if start < stop:
+                groups = (values[at : at + size] for at in range(start, stop, size))
+                self.connection.executemany(f"{head} VALUES {rows} {tail}", groups)
 
     @contextmanager
     def guarded(self) -> Iterator[None]:

@@ -96,11 +96,13 @@ class Rows:
 
     def for_log(
         self, first_id: int, sources: list[int], hashes: list[bytearray], contexts: list[int]
-    ) -> list[Row]:
-        return [
-            (first_id + place, sources[place], hashes[place], contexts[row[0]]) + row[1:]  # noqa: RUF005
-            for place, row in enumerate(self.verdicts)
-        ]
+    ) -> list[Any]:
+        """The values of all the verdicts, one row after another."""
+        values: list[Any] = []
+        for place, row in enumerate(self.verdicts):
+            values += (first_id + place, sources[place], hashes[place], contexts[row[0]])
+            values += row[1:]
+        return values
 
 
 def _restored(

@@ -7,6 +7,7 @@ import json
 import os
 import time
 from collections.abc import Sequence
+from itertools import chain
 from operator import itemgetter
 
 from referee.judging.judgement import Judgement
@@ -108,22 +109,23 @@ class RunWriter:
             transcripts += zip(rows.hashes, rows.tags, texts, strict=True)
         # In hash order, a batch visits each page of the index once, so a small cache is enough.
         transcripts.sort(key=itemgetter(0))
-        self.log.connection.executemany(
-            "INSERT OR IGNORE INTO transcripts VALUES (?, ?, ?)", transcripts
-        )
+        values = list(chain.from_iterable(transcripts))
+        self.log.insert_rows("INSERT OR IGNORE INTO transcripts", "?, ?, ?", values)
 
     def _write(self, pieces: Sequence[Piece], rows: Rows) -> None:
         sources: list[int] = []
         for piece in pieces:
             source = self._source(piece.origin)
-            sources.extend(source for _ in piece.records)
+            sources += [source] * len(piece.records)
         first = self._sql("SELECT coalesce(max(id), 0) + 1 FROM verdicts").fetchone()[0]
         contexts = [self._context(context) for context in rows.contexts]
         hashes = list(map(bytearray, rows.hashes))  # sqlite3 binds these faster than bytes.
-        self.log.connection.executemany(
-            f"INSERT INTO verdicts VALUES ({VERDICT_VALUES})"
-            " ON CONFLICT (source, number) DO NOTHING",
+        # The whole transaction is undone on an error, so no statement need keep a journal.
+        self.log.insert_rows(
+            "INSERT OR FAIL INTO verdicts",
+            VERDICT_VALUES,
             rows.for_log(first, sources, hashes, contexts),
+            "ON CONFLICT (source, number) DO NOTHING",
         )
         if rows.findings:
             marks = ", ".join("?" for _ in rows.findings[0][1:])

@@ -10,6 +10,7 @@ import re
 from typing import TYPE_CHECKING, Final
 
 from referee.notation.lexicon import ANY_MOVE, FIRST_MOVE, LATER_NUMBER, RESULT, SIGNED_MOVE
+from referee.notation.patterns import on_first_use
 from referee.notation.scanning import (
     follows_blank_line,
     follows_tag_closely,
@@ -39,12 +40,12 @@ if TYPE_CHECKING:
 _PLAYERS_TAG: Final = re.compile(r"\[\s*+(?:players|joueurs)\b", re.IGNORECASE)
 _FEN_TAG: Final = re.compile(r"\[\s*+fen\b", re.IGNORECASE)
 _NUMBERED_MOVE: Final = re.compile(r"\d[.)]\s*+\w")
-_LABELLED_GAME: Final = re.compile(
+_LABELLED_GAME: Final = on_first_use(
     rf"(?i:game|partie|partij|partita|partida)[ \d#]{{0,8}}[:.][ \t]*+{FIRST_MOVE.pattern}"
 )
-_AWAITS_MOVE: Final = re.compile(r"(?<![\d.])(\d++)\.\s*+([^\s.]*+)\s*+$")
-_NUMBER_SOON: Final = re.compile(rf"(?:\S{{1,40}}\s++){{1,2}}{LATER_NUMBER.pattern}")
-_SURE_START: Final = re.compile(
+_AWAITS_MOVE: Final = on_first_use(r"(?<![\d.])(\d++)\.\s*+([^\s.]*+)\s*+$")
+_NUMBER_SOON: Final = on_first_use(rf"(?:\S{{1,40}}\s++){{1,2}}{LATER_NUMBER.pattern}")
+_SURE_START: Final = on_first_use(
     rf'[\r\n][ \t\ufeff]*+(?=\[[^%\r\n]|\{{"|{FIRST_MOVE.pattern})'
     rf"|(?<!\S){RESULT.pattern}\s++(?=\[|{FIRST_MOVE.pattern}|{SIGNED_MOVE.pattern})"
 )
@@ -66,7 +67,7 @@ def game_end(text: str, start: i64, stop: i64) -> i64:
 
 def next_game_start(text: str, at: int, stop: int) -> int:
     """The first sure start of a game: what to go on from after one that is too long. Or -1."""
-    for match in _SURE_START.finditer(text, at, stop):
+    for match in _SURE_START().finditer(text, at, stop):
         found = match.end()
         before = text[max(0, found - _LOOK_BACK) : found].rstrip().removesuffix("\\r")
         if not before.endswith('"]') and (text[found] != "[" or tag_end(text, found, stop) >= 0):
@@ -215,7 +216,7 @@ class _Cutter:
         """Does a line start with a tag that lost its bracket, or with `Game 2: 1. 32-28`?"""
         if self.text[at] <= "9" or at <= self.body:
             return False
-        return self._opens_header(at) or bool(_LABELLED_GAME.match(self.text, at, self.stop))
+        return self._opens_header(at) or bool(_LABELLED_GAME().match(self.text, at, self.stop))
 
     def _opens_header(self, at: i64) -> bool:
         """Does a tag stand here? `[White resigns]` is a remark, unless a game follows."""
@@ -256,9 +257,9 @@ class _Cutter:
     def _plays_on(self, result: i64, move: i64) -> bool:
         """Do the numbers show that the move after a result sign belongs to this game?"""
         text = self.text
-        if _NUMBER_SOON.match(text, move, self.stop):
+        if _NUMBER_SOON().match(text, move, self.stop):
             return True
-        number = _AWAITS_MOVE.search(text, max(self.body, result - _LOOK_BACK), result)
+        number = _AWAITS_MOVE().search(text, max(self.body, result - _LOOK_BACK), result)
         if number is None:
             return False
         # A star marks a forced move, which no game opens with.

@@ -4,25 +4,25 @@ A game is an object with the key `moves`. It may stand alone, on a line of its o
 within other objects, as in `{"games": [...]}`. A broken object ends where the next one begins.
 """
 
-import re
 from typing import Final, NamedTuple
 
 from referee.model.limits import GAME_CHARACTERS, JSON_NESTING
 from referee.notation.lexicon import FIRST_MOVE
+from referee.notation.patterns import on_first_use
 from referee.notation.scanning import skip_space_backward, starts_line
 
 STRING: Final = r'"(?:[^"\\\r\n]++|\\.)*+"'
 _KEY: Final = r'"[^"\r\n]{0,200}+"\s*+:'
 _MOVES_KEY: Final = r'(?i:"moves")\s*+:'
-_ANY_MOVES_KEY: Final = re.compile(_MOVES_KEY)
-_OBJECT: Final = re.compile(rf"\{{\s*+({_KEY})")
-_ARRAY_OF_OBJECTS: Final = re.compile(rf"(?:\[\s*+){{1,3}}\{{\s*+{_KEY}")
-_COMMENT_ABOVE_PDN: Final = re.compile(rf'\{{[^{{}}]*+\}}\s*+(?:\[\w+ +"|{FIRST_MOVE.pattern})')
-_LANDMARK: Final = re.compile(
+_ANY_MOVES_KEY: Final = on_first_use(_MOVES_KEY)
+_OBJECT: Final = on_first_use(rf"\{{\s*+({_KEY})")
+_ARRAY_OF_OBJECTS: Final = on_first_use(rf"(?:\[\s*+){{1,3}}\{{\s*+{_KEY}")
+_COMMENT_ABOVE_PDN: Final = on_first_use(rf'\{{[^{{}}]*+\}}\s*+(?:\[\w+ +"|{FIRST_MOVE.pattern})')
+_LANDMARK: Final = on_first_use(
     rf'(?:[^"\[\]{{}}]++|(?!{_MOVES_KEY}){STRING})*+(?:([\[\]{{}}])|({_MOVES_KEY}))?'
 )
-_MEMBER: Final = re.compile(rf"(?!{_MOVES_KEY}){_KEY}\s*+({STRING}|[\w.+-]++)?")
-_NEXT_START: Final = re.compile(rf'[\r\n]([ \t]*+)(?=\{{|\[\w+ +")|[,}}] ?(?=\{{\s*+({_KEY}))')
+_MEMBER: Final = on_first_use(rf"(?!{_MOVES_KEY}){_KEY}\s*+({STRING}|[\w.+-]++)?")
+_NEXT_START: Final = on_first_use(rf'[\r\n]([ \t]*+)(?=\{{|\[\w+ +")|[,}}] ?(?=\{{\s*+({_KEY}))')
 _INDENT_WINDOW: Final = 200
 
 
@@ -43,7 +43,7 @@ def extent(text: str, at: int, stop: int) -> Extent:
     has_moves, inner = False, -1
     at += 1
     while opened:
-        match = _LANDMARK.match(text, at, stop)
+        match = _LANDMARK().match(text, at, stop)
         assert match is not None
         at, bracket = match.end(), match[1]
         if match[2]:
@@ -67,15 +67,15 @@ def extent(text: str, at: int, stop: int) -> Extent:
 def opens_json(text: str, at: int, stop: int) -> bool:
     """Does JSON start here, and not a PDN tag or comment?"""
     if text.startswith("[", at):
-        return _ARRAY_OF_OBJECTS.match(text, at, stop) is not None
-    if _OBJECT.match(text, at, stop) is None:
+        return _ARRAY_OF_OBJECTS().match(text, at, stop) is not None
+    if _OBJECT().match(text, at, stop) is None:
         return False
-    return _COMMENT_ABOVE_PDN.match(text, at, stop) is None or extent(text, at, stop).has_moves
+    return _COMMENT_ABOVE_PDN().match(text, at, stop) is None or extent(text, at, stop).has_moves
 
 
 def opens_json_game(text: str, at: int, stop: int) -> bool:
     """Is this brace among PDN the start of a game in JSON?"""
-    if _OBJECT.match(text, at, stop) is None or not starts_line(text, at):
+    if _OBJECT().match(text, at, stop) is None or not starts_line(text, at):
         return False
     found = extent(text, at, stop)
     return found.has_moves or found.inner >= 0
@@ -83,7 +83,7 @@ def opens_json_game(text: str, at: int, stop: int) -> bool:
 
 def member_end(text: str, at: int, stop: int) -> int:
     """Past a key of an object around the games, and past its value if that holds none. Or -1."""
-    match = _MEMBER.match(text, at, stop)
+    match = _MEMBER().match(text, at, stop)
     if match is None:
         return -1
     if match[1] is None and text.startswith(("[", "{"), match.end()):
@@ -99,11 +99,11 @@ class Sibling:
     def __init__(self, text: str, at: int) -> None:
         before = text[max(0, at - _INDENT_WINDOW) : at]
         self._indent = len(before) - len(before.rstrip(" \t"))
-        opening = _OBJECT.match(text, at)
+        opening = _OBJECT().match(text, at)
         self._key = "" if opening is None else opening[1]
 
     def find(self, text: str, at: int, stop: int) -> int:
-        for match in _NEXT_START.finditer(text, at, stop):
+        for match in _NEXT_START().finditer(text, at, stop):
             if match[1] is None:
                 if match[2] == self._key:
                     return match.end()
@@ -167,4 +167,4 @@ def _goes_on(text: str, at: int, found: Extent) -> bool:
     sibling = Sibling(text, at).find(text, at + 1, found.end)
     own = text[at : found.end if sibling < 0 else sibling].strip()
     is_list = text[found.inner] == "[" or "\n" in own
-    return is_list and _ANY_MOVES_KEY.search(own) is not None
+    return is_list and _ANY_MOVES_KEY().search(own) is not None

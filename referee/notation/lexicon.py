@@ -3,6 +3,7 @@
 import re
 from typing import Final
 
+from referee.notation.patterns import on_first_use
 from referee.notation.written import ANY_RANK, ANY_SQUARE, Written, algebraic_code
 
 # Games are cut apart before a code page is chosen, so CP1252's bytes appear here as surrogates.
@@ -76,29 +77,29 @@ ANY_MOVE: Final = re.compile(
 )
 
 _SQUARES: Final = re.compile(rf"{_LETTERED}|\d\d?")
-_IS_ABBREVIATED: Final = re.compile(_ABBREVIATED)
+_IS_ABBREVIATED: Final = on_first_use(_ABBREVIATED)
 # The Cyrillic letter that scanners take for a 3: as a rank, or in a number.
-_ZE: Final = re.compile(
+_ZE: Final = on_first_use(
     r"З(?:(?<=[a-lасе\d]З)(?![^\W\d_]{3})|(?<![^\W\d]З)(?=\d|\.\s?[a-lасе\d]))|з(?<=[a-l]з)"
 )
 _CROSS: Final = re.compile(rf"[{_CROSSES}]")
 _DASH: Final = re.compile(rf"[{DASHES}]")
-_NOT_MOVES: Final = re.compile(
+_NOT_MOVES: Final = on_first_use(
     rf"(?<![\w{DASHES}])(?:\d\d?[./{DASHES}]\d\d?[./{DASHES}]\d{{4}}|\d\d?[./]\d\d?[./]\d\d"
     rf"|\d{{4}}(?:[./{DASHES}](?:\d{{4}}|\d\d?)){{1,2}}"
     rf"|\d+(?:st|nd|rd|th|er|e|ème|°)(?= [^\W\d_]{{3}})"
     rf"|8x8|10x10|12x12|{RESULT.pattern})(?!\w)"
 )
-_OPENS_WITH_MOVE: Final = re.compile(
+_OPENS_WITH_MOVE: Final = on_first_use(
     rf"(?:{_SQUARE} ?{_SIGN} ?{_SQUARE}|{_LETTERED}{_LETTERED}|\d{{4}}\s+\d{{4}})"
     r"(?!,?\s+[^\W\d_]{3})"  # Not `10-12 March`.
 )
-_SOME_MOVES: Final = re.compile(
+_SOME_MOVES: Final = on_first_use(
     rf"\d\.[.\s]*(?:\w{{1,2}} ?{_SIGN} ?\w?\d|[a-lA-L]{{1,2}}\d|\d{{4}}(?!\w))"
     rf"|{_SIMPLE_MOVE}.*{_SIMPLE_MOVE}|^1(?:\) *| +)(?:{SIGNED_MOVE.pattern}|{_ABBREVIATED})"
     rf"|^{_ABBREVIATED}\s++{_ABBREVIATED}|^{LABEL.pattern}{SIGNED_MOVE.pattern}\W*$"
 )
-_GARBLED: Final = re.compile(
+_GARBLED: Final = on_first_use(
     rf"\d ?{_SIGN} ?\w?\d|\d{_SIGN}(?![^\W\d_]{{3}})|(?<![^\W\d_]{{3}}){_SIGN}\d"
     rf"|(?<!\w)[a-lA-L]{{1,2}}\d|\d\s++\d|\d\s*+\.\s*+\d|(?<!\w)\w\w?[{DASHES}]\w\w?(?!\w)"
 )
@@ -122,7 +123,7 @@ def with_digit_three(text: str, start: int = 0) -> str:
     """The text with 3 for each Cyrillic З that stands for one, if there is any after `start`."""
     if text.isascii() or (text.find("З", start) < 0 and text.find("з", start) < 0):
         return text
-    return _ZE.sub("3", text)
+    return _ZE().sub("3", text)
 
 
 def written_move(move: str, offset: int = 0) -> Written:
@@ -130,7 +131,7 @@ def written_move(move: str, offset: int = 0) -> Written:
         return Written([ANY_SQUARE, ANY_SQUARE], "x", offset)
     sign = "x" if _CROSS.search(move) else "-" if _DASH.search(move) else ""
     squares = squares_of(move)
-    if _IS_ABBREVIATED.match(move):
+    if _IS_ABBREVIATED().match(move):
         squares.insert(0, algebraic_code(_file(move[0]), ANY_RANK))
     return Written(squares, sign, offset)
 
@@ -143,12 +144,12 @@ def parse_move(text: str) -> Written | None:
 
 def looks_like_play(line: str) -> bool:
     """Is this line, found outside any game, moves and not a title?"""
-    rest = _NOT_MOVES.sub("~", line)
-    return bool(_OPENS_WITH_MOVE.match(rest) or _SOME_MOVES.search(rest))
+    rest = _NOT_MOVES().sub("~", line)
+    return bool(_OPENS_WITH_MOVE().match(rest) or _SOME_MOVES().search(rest))
 
 
 def may_hide_a_move(prose: str) -> bool:
     """Could this text, found after a game's last move, be or hold a garbled move?"""
-    rest = _NOT_MOVES.sub("~", prose)
+    rest = _NOT_MOVES().sub("~", prose)
     first_word = rest.split(maxsplit=1)[0] if rest.strip() else ""
-    return any(c.isdigit() for c in first_word) or _GARBLED.search(rest) is not None
+    return any(c.isdigit() for c in first_word) or _GARBLED().search(rest) is not None

@@ -13,6 +13,7 @@ from referee.notation import lexicon
 from referee.notation.from_zero import FromZero
 from referee.notation.header import Header
 from referee.notation.numbering import read_number, replies_in_parentheses
+from referee.notation.patterns import on_first_use
 from referee.notation.remarks import Remark, text_after_moves, text_among_moves
 from referee.notation.results import SAYS_NOTHING, is_score, plain_result
 from referee.notation.scanning import (
@@ -36,12 +37,12 @@ if TYPE_CHECKING:
 
     from referee.notation.prose import Numbers
 
-_FAREWELL: Final = re.compile(
+_FAREWELL: Final = on_first_use(
     r"(?i)resign|white|black|red\b|draw|won|win|los[et]|time|etc|enz|abandon|nulle|remise|opg|сда"
     r"|blanc|noir|gagn|perd|выигр|ничья"
 )
 _WORD: Final = re.compile(r"[^\W\d_]{3}")
-_PROSE_END: Final = re.compile(rf"[{{()]|(?<!\S){lexicon.RESULT.pattern}")
+_PROSE_END: Final = on_first_use(rf"[{{()]|(?<!\S){lexicon.RESULT.pattern}")
 _NO_OFFSETS: Final[frozenset[int]] = frozenset()
 
 
@@ -279,14 +280,14 @@ class Movetext:
         stands_for_a_move = line.numbered == len(line.moves) and line.prose < 0
         if words[0] in "}[]" or lexicon.may_hide_a_move(words):
             raise self._garbled(at)
-        if stands_for_a_move and not _FAREWELL.search(words):
+        if stands_for_a_move and not _FAREWELL().search(words):
             raise self._garbled(at)
         if line.prose < 0:
             line.prose = at
         return self._annotate(at, end)
 
     def _prose_end(self, at: int) -> int:
-        match = _PROSE_END.search(self.text, at + 1)
+        match = _PROSE_END().search(self.text, at + 1)
         return len(self.text) if match is None else match.start()
 
     def _resume(self, at: i64) -> int:

@@ -61,6 +61,14 @@ UNDECODED_NO_BREAK_SPACE: Final = 0xDCA0
 BYTE_ORDER_MARK: Final = 0xFEFF
 
 _LONGEST_PLAIN_TOKEN: Final = 6
+# The states of `_first_doubt`. A word that opens with 1 or 2, and then a dash, may be a result.
+_IN_WORD: Final = 0
+_AT_WORD: Final = 1
+_AT_LINE: Final = 2
+_AFTER_ONE_OR_TWO: Final = 3
+_AFTER_DASH: Final = 4
+_IN_DOUBT: Final = 5
+_LONGEST_DOUBT: Final = 3
 
 
 def skip_space(text: str, at: i64, stop: i64) -> i64:
@@ -249,18 +257,53 @@ def result_end(text: str, at: i64, stop: i64) -> i64:
 def next_landmark(text: str, at: i64, stop: i64) -> i64:
     """Past moves, to a bracket, a star, a comment, or the blank before what may end the game."""
     while at < stop:
-        char: i64 = ord(text[at])
-        if DASH <= char <= NINE or char == SMALL_X:
-            at += 1
-        elif char <= SPACE or char in (NO_BREAK_SPACE, UNDECODED_NO_BREAK_SPACE, BYTE_ORDER_MARK):
-            if at + 3 < stop and _may_end_game(text, at + 1, char):
-                break
-            at += 1
-        elif OPEN_PARENTHESIS <= char <= STAR or char in (OPEN_BRACE, OPEN_BRACKET, PERCENT, HASH):
-            break
-        else:
+        doubt = _first_doubt(text, at, stop)
+        at = max(at, doubt - _LONGEST_DOUBT)
+        while at <= doubt and at < stop:
+            if is_landmark(text, at, stop):
+                return at
             at += 1
     return at
+
+
+def is_landmark(text: str, at: i64, stop: i64) -> bool:
+    char: i64 = ord(text[at])
+    if char <= SPACE or char in (NO_BREAK_SPACE, UNDECODED_NO_BREAK_SPACE, BYTE_ORDER_MARK):
+        return at + 3 < stop and _may_end_game(text, at + 1, char)
+    return _is_mark(char)
+
+
+def _is_mark(char: i64) -> bool:
+    return OPEN_PARENTHESIS <= char <= STAR or char in (OPEN_BRACE, OPEN_BRACKET, PERCENT, HASH)
+
+
+def _first_doubt(text: str, at: i64, stop: i64) -> i64:
+    """The first character that may be a landmark or follow one. A table spares it all branches."""
+    states = _STATES
+    state: i64 = _IN_WORD
+    while at < stop:
+        char: i64 = ord(text[at])
+        state = _IN_DOUBT if char > DELETE else states[state << 7 | char]
+        if state == _IN_DOUBT:
+            break
+        at += 1
+    return at
+
+
+def _next_state(state: i64, char: i64) -> i64:
+    if _is_mark(char):
+        return _IN_DOUBT
+    if state == _AFTER_ONE_OR_TWO:
+        return _IN_WORD if ZERO <= char <= NINE else _AFTER_DASH if char == DASH else _IN_DOUBT
+    if state == _AFTER_DASH:
+        return _IN_WORD if char > TWO else _IN_DOUBT
+    if char <= SPACE:
+        return _AT_LINE if char in (LINE_FEED, RETURN) else _AT_WORD
+    if state == _IN_WORD:
+        return _IN_WORD
+    if STAR < char <= ZERO or (state == _AT_LINE and _is_letter(char)):
+        return _IN_DOUBT
+    return _AFTER_ONE_OR_TWO if char in (ONE, TWO) else _IN_WORD
 
 
 def _may_end_game(text: str, at: i64, blank: i64) -> bool:
@@ -350,3 +393,8 @@ def _is_letter(char: i64) -> bool:
 
 def _is_indent(char: i64) -> bool:
     return char in (SPACE, TAB, BYTE_ORDER_MARK, NO_BREAK_SPACE)
+
+
+_STATES: Final = bytes(
+    [_next_state(state, char) for state in range(_IN_DOUBT) for char in range(DELETE + 1)]
+)

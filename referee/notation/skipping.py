@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final
 
 from referee.notation.json_syntax import opens_json_game
 from referee.notation.lexicon import FIRST_MOVE, LABEL, MOVE, looks_like_play, may_hide_a_move
+from referee.notation.patterns import on_first_use
 from referee.notation.scanning import (
     follows_blank_line,
     is_line_comment,
@@ -26,10 +27,10 @@ TITLE_WINDOW: Final = 2000
 _LONGEST_NESTED_COMMENT: Final = 20_000
 _BRACE: Final = re.compile(r"[{}]")
 _PARENTHESIS: Final = re.compile(r"\{[^{}]*+\}|[()]")
-_SIDE: Final = re.compile(r"(?i)(?:white|black|red|blancs?|noirs?|wit|zwart|белые|ч[её]рные) ?:")
+_SIDE: Final = on_first_use(r"(?i)(?:white|black|red|blancs?|noirs?|wit|zwart|белые|ч[её]рные) ?:")
 _NUMBER: Final = re.compile(r"\d++[.)]")
 _PROSE_END: Final = re.compile(r"[\r\n{]|\[(?=[^\W\d]\w*\s+\")")
-_IN_COMMENT: Final = re.compile(rf"[{{}}]|[\r\n][ \t\ufeff]*+(?=\[[^%\r\n]|{FIRST_MOVE.pattern})")
+_IN_COMMENT: Final = on_first_use(rf"[{{}}]|[\r\n][ \t\ufeff]*+(?=\[[^%\r\n]|{FIRST_MOVE.pattern})")
 
 
 def skip_comments(text: str, at: i64, stop: i64) -> i64:
@@ -90,7 +91,7 @@ def comment_end(text: str, at: i64, stop: i64) -> i64:
     if opens_json_game(text, at, stop):
         return at
     next_game: i64 = -1
-    for match in _IN_COMMENT.finditer(text, at + 1, stop):
+    for match in _IN_COMMENT().finditer(text, at + 1, stop):
         end = match.end()
         if match[0] == "}":
             return end
@@ -131,6 +132,6 @@ def label_end(text: str, at: int, line: Line) -> int:
     label = LABEL.match(text, at)
     if label is None or may_hide_a_move(label[0].rstrip().removesuffix(":")):
         return -1
-    is_in_place = line.numbered == len(line.moves) or not line.moves or _SIDE.match(text, at)
+    is_in_place = line.numbered == len(line.moves) or not line.moves or _SIDE().match(text, at)
     opens_play = _NUMBER.match(text, label.end()) or MOVE.match(text, label.end())
     return label.end() if is_in_place and opens_play else -1

@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Final, Literal
 
 from referee.notation.lexicon import BLANKS
+from referee.notation.patterns import on_first_use
 from referee.notation.scanning import may_open_tag, plain_tag_end
 
 if TYPE_CHECKING:
@@ -48,11 +49,11 @@ _GAP: Final = r"[ \t\xa0\udca0]*+"
 _EOL: Final = rf"(?={_GAP}(?:\\r)?(?:[\r\n]|$))"
 _HEAD: Final = rf"\[{_GAP}{_NAME}{_GAP}[=:]?{_GAP}"
 _KNOWN: Final = "|".join(_BY_SPELLING)
-_ESCAPED: Final = re.compile(rf'{_HEAD}"((?:[^"\\\r\n]++|\\.)*+)"{_GAP}\]')
+_ESCAPED: Final = on_first_use(rf'{_HEAD}"((?:[^"\\\r\n]++|\\.)*+)"{_GAP}\]')
 # A value stops at whatever could open another tag, so no stretch of a line is searched twice.
 _NEXT_TAG: Final = rf"\]{_GAP}\[|\[[^\[\]{_OPEN}'‘\r\n]++[{_OPEN}'‘]"
 _NO_NEXT_TAG: Final = rf"(?:(?!{_NEXT_TAG})[^\r\n]){{0,2000}}?"
-_BROKEN: Final = (
+_BROKEN_FORMS: Final = (
     rf"{_HEAD}[{_OPEN}]({_NO_NEXT_TAG})[{_CLOSE}]{_GAP}\]",
     rf"{_HEAD}(?<= )['‘]({_NO_NEXT_TAG})['’]{_GAP}\]",
     rf'\[{_GAP}{_NAME}\s*+"([^"\[\]]{{0,2000}}+)"\s*+\]',
@@ -62,6 +63,7 @@ _BROKEN: Final = (
     rf"\[{_GAP}({_KNOWN}){_GAP}\"([^\[\]\"\r\n]{{0,2000}}){_EOL}",
     r"\[(Empty)()\]",
 )
+_BROKEN: Final = [on_first_use(form, re.IGNORECASE) for form in _BROKEN_FORMS]
 _NO_BRACKET: Final = re.compile(rf'([A-Za-z]\w{{1,30}})[ \t]+"([^"\r\n]*)"{_GAP}\]')
 PLAIN_OPENING: Final = re.compile(r'\[[A-Za-z]\w*+ "')
 _QUOTE: Final = re.compile(rf"[{_OPEN}{_CLOSE}]| ['‘]")
@@ -86,12 +88,11 @@ def match_tag(text: str, at: i64, stop: i64) -> Tag | None:
     if text[at] != "[":
         match = _NO_BRACKET.match(text, at, stop)
         return None if match is None else _tag(match, True)
-    match = _ESCAPED.match(text, at, stop)
+    match = _ESCAPED().match(text, at, stop)
     if match is not None:
         return _tag(match, False)
     for pattern in _BROKEN:
-        # Compiled on first use, and then cached by `re`: most files have no broken tag.
-        match = re.compile(pattern, re.IGNORECASE).match(text, at, stop)
+        match = pattern().match(text, at, stop)
         if match is not None:
             return _tag(match, True)
     return None

@@ -157,10 +157,9 @@ class Board:
         """
         tables = self.tables
         moves = line.moves
-        men = MenLoop(tables, self.turn) if tables.suits_men_loop else None
         while index < stop:
-            if men is not None and not self.kings:
-                index = self._play_men(men, moves, index, stop, cells)
+            if tables.suits_men_loop and not self.kings:
+                index = self._play_men(moves, index, stop, cells)
                 if index == stop:
                     break
             move: i64 = moves[index]
@@ -198,12 +197,10 @@ class Board:
             index += 1
         return index
 
-    def _play_men(
-        self, men: MenLoop, moves: list[int], index: i64, stop: i64, cells: list[int]
-    ) -> i64:
-        men.take_up(self.own, self.enemy, self.turn, self._low, self._high)
-        reached = men.play(moves, index, stop, cells)
-        self.own, self.enemy, self._low, self._high = men.own.men, men.enemy.men, men.low, men.high
+    def _play_men(self, moves: list[int], index: i64, stop: i64, cells: list[int]) -> i64:
+        men = MenLoop(self.tables, self.own, self.enemy, self._low, self._high)
+        reached = men.play(self.turn, moves, index, stop, cells)
+        self.own, self.enemy, self._low, self._high = men.own, men.enemy, men.low, men.high
         self.turn ^= (reached - index) & 1
         self.ply += reached - index
         return reached
