@@ -208,7 +208,7 @@ def test_tags_that_cannot_be(tags, notes):
 def test_the_quick_look_at_the_times_used_misses_no_flag(control, plies):
     moves, falls = " ".join(OPENING.split()[:plies]), 0
     for seconds in range(55, 125, 5):
-        used = f"0:{seconds // 60}:{seconds % 60:02}"
+        used = f"0:{seconds // 60:02}:{seconds % 60:02}"
         for tag in ("WhiteTime", "BlackTime"):
             judgement = judged(tagged(moves, GameType="20", TimeControl=control, **{tag: used}))
             found = clock_objections(judgement.transcript, judgement.replay)

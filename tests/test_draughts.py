@@ -190,7 +190,7 @@ def test_the_fast_loop_takes_only_what_the_careful_replay_does(game_id):
         ("international", "W:W48:B43,33,22", "48x28", False),  # It stops short.
         ("international", "W:W48,46:B41,43,33", "46x37", False),  # Another takes more.
         ("international", "W:W48:B43,42,33,32", "48x48", True),  # Either way round takes all four.
-        ("international", "W:W48:B43,42,33,32,22", "48x17", False),  # By the left or by the right.
+        ("international", "W:W48:B43,42,33,32,22,12", "48x8", False),  # By the left or the right.
         ("russian", "W:Wb6:Bc7,e7,c3", "b6xf6", False),  # Crowned on the way, it must take c3 too.
         ("spanish", "W:W10:B14", "10x19", True),
     ],
