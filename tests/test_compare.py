@@ -169,3 +169,15 @@ def test_the_command():
     assert "move 3, White" in call("compare", a, b).stdout
     assert call("compare", a, a).returncode == 0
     assert call("compare", write("a.pdn", sheet()), b, "--output", "a.pdn").returncode == 2
+
+
+@pytest.mark.parametrize("tag", [{"Options": "majority=on"}, {"Date": "2025.01.01"}])
+def test_the_merged_game_names_the_rules_that_it_was_judged_under(tag):
+    a, b = write("a.pdn", sheet({5: ""})), write("b.pdn", sheet(**tag))
+    assert call("compare", a, b, "--output", "merged.pdn").returncode == 1
+    written, given = (
+        one(Path("merged.pdn").read_text()),
+        one(referee.compare(sheet({5: ""}), sheet(**tag)).text),
+    )
+    assert (written.status, written.plies) == (given.status, given.plies) == ("legal", len(MOVES))
+    assert written.options == given.options

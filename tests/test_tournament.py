@@ -84,3 +84,35 @@ def test_every_format_keeps_names_as_text():
     assert "=&lt;b&gt;Ann" in call("tournament", path, "--format", "html").stdout
     rows = csv.DictReader(io.StringIO(call("tournament", path, "--format", "csv").stdout))
     assert [row["player"] for row in rows] == ["'=<b>Ann", "Bob", ""]
+
+
+def test_the_latest_logged_decision_counts():
+    path = write("t.pdn", game("Ann", "Bob", "2-0"))
+
+    def table(*options):
+        (found,) = lines_of(call("tournament", path, "--format", "jsonl", *options))
+        return {row["player"]: row["points"] for row in found["standings"]}, len(found["changes"])
+
+    def decide(result):
+        assert call("adjudicate", path, "--result", result, "--reason", "a phone").returncode == 0
+
+    assert table() == ({"Ann": 2, "Bob": 0}, 0)
+    decide("0-2")
+    call("adjudicate", path)
+    assert table() == ({"Ann": 0, "Bob": 2}, 1)
+    assert table("--no-log") == ({"Ann": 2, "Bob": 0}, 0)
+    decide("0-0")
+    assert table() == ({"Ann": 0, "Bob": 0}, 1)
+    decide("0-2")
+    decide("0-2")
+    assert table() == ({"Ann": 0, "Bob": 2}, 1)
+    logged = lines_of(call("log", "rulings", "--format", "jsonl"))
+    assert [row["result"] for row in logged] == ["0-2", "2-0", "0-0", "0-2"]
+    assert call("tournament", path, "--db", "none.db").returncode == 2
+
+
+@pytest.mark.parametrize("format", ["jsonl", "csv"])
+def test_findings_are_in_the_language_asked_for(format):
+    path = write("t.pdn", game("Ann", "Bob", "1-1"))
+    french = call("tournament", path, "--format", format, "--lang", "fr").stdout
+    assert "early-draw" in french and "nulle" in french

@@ -7,6 +7,7 @@ from referee.batch.run import Plan, results
 from referee.commands import ILLEGAL, UNJUDGED, USAGE_ERROR, common
 from referee.commands.check import listed_inputs, report_skipped
 from referee.judging.settings import checked_settings
+from referee.log.database import Log
 from referee.model.kinds import Status
 
 
@@ -31,19 +32,28 @@ def tournament(
     jobs: common.Jobs = None,
     cluster: common.Cluster = None,
     encoding: common.Encoding = None,
-    no_log: common.NeverLogs = False,
+    db: common.Db = None,
+    no_log: Annotated[
+        bool, typer.Option("--no-log", help="Count no claim or decision from the log.")
+    ] = False,
 ) -> int:
     """Give each event's crosstable and standings, and what an arbiter must look at."""
     from referee.batch.entering import Entering
     from referee.dispute.tournament import events_of
+    from referee.log.kept_rulings import Requests, requests_in
     from referee.report.table import csv_row
     from referee.report.tournament import CSV_COLUMNS, event_csv, event_text, tournament_page
 
     settings = checked_settings(game, common.option_table(option), prove, (), encoding)
     inputs, skipped = listed_inputs(paths)
-    common.protect(inputs, output)
+    log = common.log_path(db, no_log)
+    common.protect(inputs, output, log)
+    requests: Requests = {}
+    if log is not None and (db is not None or log.exists()):
+        with Log(log, create=False) as opened:
+            requests = requests_in(opened)
     plan = Plan(paths=paths, settings=settings, jobs=jobs, cluster=cluster, size=inputs.size)
-    entries = list(results(Entering(), plan, inputs.sources(), common.say))
+    entries = list(results(Entering(requests), plan, inputs.sources(), common.say))
     events = events_of(entries, min_draw_moves, as_event)
     with common.output_to(output, is_data=format != "text") as sink:
         if format == "html":

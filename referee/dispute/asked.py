@@ -43,6 +43,10 @@ class Asked:
     reason: str | None = field(default=None, converter=_text)
     arbiter: str | None = field(default=None, converter=_text)
 
+    @property
+    def bears_on_result(self) -> bool:
+        return self.cautioned or (self.claim, self.choice, self.result) != (None, None, None)
+
     def __attrs_post_init__(self) -> None:
         if self.claim is None and (self.ply, self.after, self.by) != (None, None, None):
             raise RefereeError("a ply, a move number or a claimant goes with a claim")

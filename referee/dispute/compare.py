@@ -9,6 +9,7 @@ from referee.dispute.alignment import Row, aligned, realigned
 from referee.dispute.draft import judge_rewritten
 from referee.dispute.merging import SIDES, Merge, Merger, Step
 from referee.dispute.sheets import Entry, Sheet, read_sheets
+from referee.judging.choice import name_the_game
 from referee.judging.judgement import Judgement
 from referee.judging.places import Numbering
 from referee.judging.results import recorded_winner
@@ -107,10 +108,8 @@ def _tags(a: Sheet, b: Sheet) -> dict[str, str]:
             tags[name] = value
     tags.pop("Result", None)
     tags.pop("PlyCount", None)
-    book = a.rules.book
-    if book.game_type is None:
-        tags["Game"] = book.id
-    return tags | dict(a.rules.tags())
+    name_the_game(tags, a.rules, a.judgement.choice)
+    return tags
 
 
 def _judged(sheet: Sheet, tags: dict[str, str], lines: Sequence[str]) -> Judgement:

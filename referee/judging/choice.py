@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from referee.games.protocol import AnyRules
 from referee.games.registry import rule_book
 from referee.judging.settings import Settings
 from referee.model.errors import Unreadable
 from referee.model.kinds import GameSource
 from referee.model.messages import Message
-from referee.rules.book import RuleBook, parse_options, type_number
+from referee.rules.book import RuleBook, options_text, parse_options, type_number
 from referee.rules.catalogue import find_game, find_game_type, no_such_game
 
 _BLANK = ("", "?", "-")
@@ -30,6 +31,22 @@ def chosen_game(tags: Mapping[str, str], settings: Settings) -> Choice | None:
     """None if nothing names the game."""
     get = tags.get
     return _choose(get("Game"), get("GameType"), get("Variant"), get("Options", ""), settings)
+
+
+def name_the_game(tags: dict[str, str], rules: AnyRules, choice: Choice | None) -> None:
+    """Makes the tags say which game, options and squares these rules have."""
+    book = rules.book
+    # Match records use the Game tag for the number of the game.
+    if book.game_type is None or not tags.get("Game", "0").strip().isdecimal():
+        tags["Game"] = book.id
+    if choice is not None and choice.source is GameSource.OPTION:
+        tags.pop("Variant", None)
+    tags.pop("GameType", None)
+    tags.update(rules.tags())
+    tags.pop("Options", None)
+    changed = book.changed_options(tags)
+    if changed:
+        tags["Options"] = options_text(changed)
 
 
 def square_count(tags: Mapping[str, str]) -> int | None:

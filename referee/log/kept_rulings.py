@@ -1,5 +1,6 @@
 """A ruling into the log, and out again just as it was given."""
 
+import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from referee.judging.judge import judge
 from referee.judging.judgement import Judgement
 from referee.judging.settings import Settings
 from referee.log.database import Log
+from referee.log.rows import text_key
 from referee.log.rulings import fetch_ruling, write_ruling
 from referee.model.errors import RefereeError
 from referee.model.kinds import Prove
@@ -24,6 +26,9 @@ from referee.model.ruling import Irregularity, Ruling, SheetRow
 from referee.model.verdict import Finding, Outcome, Proof, Verdict
 from referee.notation.records import Record
 from referee.notation.transcript import Transcript
+
+# By the key of a text, and the game as which it was ruled on.
+Requests = Mapping[tuple[bytes, str | None], Asked]
 
 
 class Reopened(NamedTuple):
@@ -52,7 +57,33 @@ def keep_ruling(log: Log, case: Adjudication) -> int:
     }
     # The game is fixed, since the file from which it may have been detected is not kept.
     settings = judgement.settings if book is None else judgement.settings.under(book)
-    return write_ruling(log, judgement.record, settings, ruled, ruling.arbiter, details)
+    # To go back to an earlier decision is a decision too, which has to be the latest.
+    in_force = request_for(requests_in(log, judgement.record), judgement)
+    is_renewed = case.asked.bears_on_result and in_force not in (None, case.asked)
+    return write_ruling(log, judgement.record, settings, ruled, ruling.arbiter, details, is_renewed)
+
+
+def requests_in(log: Log, only: Record | None = None) -> Requests:
+    """The claim, choice or decision that counts in each game: the latest.
+
+    A later ruling that was asked for with none does not undo it.
+    """
+    sql = """
+        SELECT hash, json_extract(verdict, '$.game') AS game,
+            json_extract(details, '$.asked') AS asked
+        FROM ruling_log WHERE :key IS NULL OR hash = :key ORDER BY id
+    """
+    found = {}
+    for row in log.rows(sql, {"key": only and text_key(only.text)}):
+        asked = Asked(**json.loads(row["asked"] or "{}"))
+        if asked.bears_on_result:
+            found[row["hash"], row["game"]] = asked
+    return found
+
+
+def request_for(requests: Requests, judgement: Judgement) -> Asked | None:
+    game = None if judgement.book is None else judgement.book.id
+    return requests.get((text_key(judgement.record.text), game)) if requests else None
 
 
 def reopen_ruling(log: Log, ruling_id: int) -> Reopened:

@@ -25,11 +25,13 @@ def write_ruling(
     ruled: Mapping[str, Any],
     arbiter: str | None = None,
     details: Mapping[str, Any] | None = None,
+    is_renewed: bool = False,
 ) -> int:
     """Gives the ruling's id, which is the earlier one if this text has had this ruling before.
 
     `ruled` is a verdict with its `ruling`, as `adjudicate --format jsonl` prints it in English.
-    `details` is whatever else, in JSON's types, is needed to give it again.
+    `details` is whatever else, in JSON's types, is needed to give it again. A ruling that
+    `is_renewed` gets a new id in any case.
     """
     verdict = {key: value for key, value in ruled.items() if key != "ruling"}
     ruling, key = ruled["ruling"], text_key(record.text)
@@ -50,6 +52,8 @@ def write_ruling(
     }
     sql = log.connection.execute
     with log.transaction():
+        if is_renewed:
+            sql("UPDATE ruling_log SET identity = randomblob(16) WHERE identity = ?", [identity])
         if earlier := sql("SELECT id FROM ruling_log WHERE identity = ?", [identity]).fetchone():
             return int(earlier[0])
         tags = json.dumps(verdict["tags"], ensure_ascii=False)

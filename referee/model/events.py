@@ -5,7 +5,7 @@ from typing import Any
 from attrs import frozen
 
 from referee.model.kinds import Status
-from referee.model.messages import Words
+from referee.model.messages import Words, shown
 
 
 @frozen(kw_only=True)
@@ -53,7 +53,7 @@ class EventFinding:
 
     def to_dict(self) -> dict[str, Any]:
         games = [game.to_dict() for game in self.games]
-        return {"rule": self.rule, "message": str(self.message), "games": games}
+        return {"rule": self.rule, "message": shown(self.message), "games": games}
 
 
 @frozen
@@ -101,7 +101,7 @@ class Event:
             "event": self.name,
             "records": self.records,
             "standings": [standing.to_dict() for standing in self.standings],
-            "changes": [game.to_dict() | {"reason": str(why)} for game, why in self.changes],
-            "uncounted": [game.to_dict() | {"reason": str(why)} for game, why in self.uncounted],
+            "changes": [game.to_dict() | {"reason": shown(why)} for game, why in self.changes],
+            "uncounted": [game.to_dict() | {"reason": shown(why)} for game, why in self.uncounted],
             "findings": [finding.to_dict() for finding in self.findings],
         }

@@ -4,7 +4,7 @@ from typing import Any
 
 from attrs import field, frozen
 
-from referee.model.messages import Words
+from referee.model.messages import Words, shown
 from referee.model.verdict import Verdict
 
 
@@ -35,7 +35,8 @@ class Repair:
         return tuple(map(str, self.slip_words))
 
     def to_dict(self) -> dict[str, Any]:
-        return {"edits": [edit.to_dict() for edit in self.edits], "slips": list(self.slips)}
+        slips = [shown(words) for words in self.slip_words]
+        return {"edits": [edit.to_dict() for edit in self.edits], "slips": slips}
 
 
 @frozen(kw_only=True)

@@ -7,15 +7,15 @@ from typing import Final
 from referee.games.account import Replay
 from referee.games.protocol import AnyRules
 from referee.games.scoring import BOTH_LOSE, DRAW
+from referee.judging.choice import name_the_game
 from referee.judging.judgement import Judgement
 from referee.judging.results import recorded_winner, standing_result
 from referee.model.dates import read_date
-from referee.model.kinds import Form, GameSource
+from referee.model.kinds import Form
 from referee.notation.quoting import tag_line
 from referee.notation.results import SAYS_NOTHING, plain_result
 from referee.notation.tag_syntax import STANDARD_NAMES, standard_name
 from referee.notation.transcript import Transcript
-from referee.rules.book import options_text
 
 _FIRST_TAGS: Final = ("Event", "Site", "Date", "Round", "White", "Black", "Result")
 _DATES: Final = ("Date", "EventDate", "UTCDate", "PublicationDate")
@@ -40,7 +40,7 @@ def tag_lines(judgement: Judgement, rules: AnyRules) -> str:
             tags[name] = date.pdn()
             if not date.is_whole:
                 _keep_original(tags, name, written)
-    _name_the_game(tags, judgement, rules)
+    name_the_game(tags, rules, judgement.choice)
     lines = [tag_line(name, tags.pop(name)) for name in _FIRST_TAGS if name in tags]
     for name, value in tags.items():
         lines.append(tag_line(name, value))
@@ -66,21 +66,6 @@ def _write_result(tags: dict[str, str], transcript: Transcript, replay: Replay) 
             tagged = tags.get("Result", "")
             _keep_original(tags, "Result", tagged if plain_result(tagged) == recorded else recorded)
     tags["Result"] = token
-
-
-def _name_the_game(tags: dict[str, str], judgement: Judgement, rules: AnyRules) -> None:
-    book, choice = rules.book, judgement.choice
-    # Match records use the Game tag for the number of the game.
-    if book.game_type is None or not tags.get("Game", "0").strip().isdecimal():
-        tags["Game"] = book.id
-    if choice is not None and choice.source is GameSource.OPTION:
-        tags.pop("Variant", None)
-    tags.pop("GameType", None)
-    tags.update(rules.tags())
-    tags.pop("Options", None)
-    changed = book.changed_options(tags)
-    if changed:
-        tags["Options"] = options_text(changed)
 
 
 def _keep_original(tags: dict[str, str], name: str, value: str) -> None:

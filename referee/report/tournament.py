@@ -119,8 +119,10 @@ def event_csv(event: Event) -> str:
         rows.append(["standing", s.rank, s.player, s.games, s.points, met, None, None, None])
     blank = [None] * 5
     for kind, games in (("change", event.changes), ("uncounted", event.uncounted)):
-        rows += [[kind, *blank, None, str(why), _places([game])] for game, why in games]
-    rows += [["finding", *blank, f.rule, str(f.message), _places(f.games)] for f in event.findings]
+        rows += [[kind, *blank, None, shown(why), _places([game])] for game, why in games]
+    rows += [
+        ["finding", *blank, f.rule, shown(f.message), _places(f.games)] for f in event.findings
+    ]
     return "".join(csv_row([event.name, *row]) for row in rows)
 
 

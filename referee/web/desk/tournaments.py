@@ -6,15 +6,13 @@ from typing import Any
 
 from attrs import evolve
 
-from referee.dispute.asked import Asked
 from referee.dispute.entries import entry_of
 from referee.dispute.tournament import events_of
 from referee.judging.judge import judge
 from referee.log.database import Log
 from referee.log.filters import Filter
+from referee.log.kept_rulings import request_for, requests_in
 from referee.log.queries import Queries
-from referee.log.rows import text_key
-from referee.log.rulings import fetch_ruling
 from referee.model.errors import RefereeError
 from referee.model.events import Entry, Event
 from referee.model.kinds import Prove
@@ -22,7 +20,7 @@ from referee.model.messages import Message, shown
 from referee.notation.transcript import Transcript
 from referee.report.tournament import notes, sections, tournament_page
 from referee.web.desk import asks
-from referee.web.desk.listing import opened_games, rulings_in
+from referee.web.desk.listing import opened_games
 from referee.web.logbook import Logbook
 
 Json = dict[str, Any]
@@ -62,12 +60,9 @@ def _chosen(logbook: Logbook, asked: asks.Tournament) -> Iterator[Entry]:
 
 
 def _entries(log: Log, chosen: Filter) -> Iterator[Entry]:
+    requests = requests_in(log)
     for record, settings, prefix, file in Queries(log).transcripts(chosen):
         judgement = judge(
             Transcript(record), evolve(settings, prove=Prove.VIOLATIONS), prefix, file
         )
-        game = None if judgement.book is None else judgement.book.id
-        asked = None
-        for latest in rulings_in(log, text_key(record.text).hex(), game)[:1]:
-            asked = Asked(**fetch_ruling(log, latest["id"])["details"].get("asked", {}))
-        yield entry_of(judgement, asked)
+        yield entry_of(judgement, request_for(requests, judgement))
