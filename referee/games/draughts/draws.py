@@ -214,8 +214,8 @@ class DrawWatch:
         return run_out
 
     def _fit(self, own: int, enemy: int, kings: int) -> i64:
-        more, more_kings = own.bit_count(), (own & kings).bit_count()
-        fewer, fewer_kings = enemy.bit_count(), (enemy & kings).bit_count()
+        more, more_kings = _size(own), _size(own & kings)
+        fewer, fewer_kings = _size(enemy), _size(enemy & kings)
         if more < fewer:
             more, more_kings, fewer, fewer_kings = fewer, fewer_kings, more, more_kings
         fitting: i64 = 0
@@ -237,3 +237,11 @@ def _two_before(visit: Visit) -> Visit | None:
 
 def _is_alike(one: Visit, other: Visit) -> bool:
     return one.own == other.own and one.enemy == other.enemy and one.kings == other.kings
+
+
+def _size(pieces: int) -> i64:
+    size: i64 = 0
+    while pieces:
+        pieces &= pieces - 1
+        size += 1
+    return size
