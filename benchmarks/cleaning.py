@@ -8,9 +8,12 @@ import tempfile
 import time
 
 from archives import write_archive
+from scaling import first_games
 from speed import REFEREE, timed
 
 POSITION = "W:W27,28,32,33,37,38:B13,14,18,19,23,24"
+# So many games are logged twice, to give `log duplicates` something to find.
+COPIED_GAMES = 10_000
 PATTERN = "W:W27,28,32:B23,24"
 
 
@@ -68,7 +71,9 @@ def main():
             print(f"export --unique: {seconds:.0f} s, {memory:.0f} MB")
             return
         against_check(archive, folder, arguments.rounds)
-        queries(f"{folder}/0.db")
+        copies = first_games(archive, f"{folder}/copies.pdn", COPIED_GAMES)
+        timed(REFEREE, "check", copies, "--db", log := f"{folder}/0.db")
+        queries(log)
 
 
 if __name__ == "__main__":

@@ -21,8 +21,9 @@ def serve(
 
     try:
         from referee.web.app import Listener, create_app
-    except ImportError:
-        raise RefereeError("serve needs FastAPI: install referee with its `web` extra") from None
+    except ImportError as error:
+        advice = "serve needs FastAPI: install referee with its `web` extra"
+        raise RefereeError(f"{advice} ({error})") from None
     log = common.log_path(db)
     assert log is not None
     try:
