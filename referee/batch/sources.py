@@ -67,7 +67,7 @@ class Inputs:
         return path.is_file() and any(s and os.path.samestat(s, target) for s in found)
 
     def fraction_of(self, characters: int) -> float:
-        """About what share of the input so many characters are, by how it has unpacked so far."""
+        """Estimates the share of the input that has been read, allowing for compression."""
         raw = self._open
         taken = self._done + (raw.tell() if raw and not raw.closed and raw.seekable() else 0)
         unpacked = self._unpacked_bytes + (self._stream.size if self._stream else 0)

@@ -91,16 +91,27 @@ def _work(
     started = time.monotonic()
     for file, first_games, records in pieces:
         for block in _judged_blocks(job, file, Prefix(first_games), records):
-            batch.results += [None if each is None else job.task.result(each) for each in block]
-            judgements = [each for each in block if each is not None]
+            results = _results_in_time(job.task, block)
+            batch.results += results
+            judgements = [each for each in block[: len(results)] if each is not None]
             for judgement in judgements:
                 batch.tally.count(judgement)
             for judgement in judgements if job.is_logged else ():
                 batch.rows.add(judgement)
             batch.seconds = time.monotonic() - started
-            if batch.seconds > _TURN_SECONDS:
+            if batch.seconds > _TURN_SECONDS or len(results) < len(block):
                 return batch
     return batch
+
+
+def _results_in_time(task: Task[Result], block: list[Judgement | None]) -> list[Result | None]:
+    results: list[Result | None] = []
+    due = time.monotonic() + _TURN_SECONDS
+    for judgement in block:
+        results.append(None if judgement is None else task.result(judgement))
+        if time.monotonic() > due:
+            break
+    return results
 
 
 def _judged_blocks(

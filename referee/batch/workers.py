@@ -49,7 +49,7 @@ class _Assignment:
 
 
 def collect_less_often() -> None:
-    """What is loaded by now stays, and a run makes many objects but few cycles."""
+    """Runs the garbage collector rarely: a run makes many objects but few cycles."""
     gc.freeze()
     gc.set_threshold(50_000)
 

@@ -20,7 +20,7 @@ from referee.report.text import summary
 _FEW_GAMES = 20
 
 
-def listed_inputs(paths: list[str]) -> tuple[Inputs, list[str]]:
+def find_inputs(paths: list[str]) -> tuple[Inputs, list[str]]:
     """The inputs, and a list that fills with the files passed over. Missing ones are reported."""
     skipped: list[str] = []
     inputs = Inputs(paths, skipped.append)
@@ -74,7 +74,7 @@ def check(
     if follow and (resume or cluster or format == "html" or STDIN in paths):
         others = "--resume, --cluster, --format html or standard input"
         raise RefereeError(f"--follow watches files, so it cannot go with {others}")
-    inputs, skipped = listed_inputs(paths)
+    inputs, skipped = find_inputs(paths)
     log = common.log_path(db, no_log)
     common.protect(inputs, output, log)
     plan = Plan(

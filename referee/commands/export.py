@@ -2,7 +2,7 @@ from contextlib import ExitStack, closing
 
 from referee.batch.run import Plan, Run
 from referee.commands import common, export_options, selectors
-from referee.commands.check import listed_inputs, report_skipped
+from referee.commands.check import find_inputs, report_skipped
 from referee.commands.progress import Progress
 from referee.judging.selection import checked_selection
 from referee.judging.settings import checked_settings
@@ -54,7 +54,7 @@ def export(
         repairs=repair,
         identifies=unique,
     )
-    inputs, skipped = listed_inputs(paths)
+    inputs, skipped = find_inputs(paths)
     plan = Plan(
         paths=paths,
         settings=settings,

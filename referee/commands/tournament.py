@@ -5,7 +5,7 @@ import typer
 
 from referee.batch.run import Plan, results
 from referee.commands import ILLEGAL, UNJUDGED, USAGE_ERROR, common
-from referee.commands.check import listed_inputs, report_skipped
+from referee.commands.check import find_inputs, report_skipped
 from referee.judging.settings import checked_settings
 from referee.log.database import Log
 from referee.model.kinds import Status
@@ -45,7 +45,7 @@ def tournament(
     from referee.report.tournament import CSV_COLUMNS, event_csv, event_text, tournament_page
 
     settings = checked_settings(game, common.option_table(option), prove, (), encoding)
-    inputs, skipped = listed_inputs(paths)
+    inputs, skipped = find_inputs(paths)
     log = common.log_path(db, no_log)
     common.protect(inputs, output, log)
     requests: Requests = {}

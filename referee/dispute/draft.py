@@ -74,7 +74,7 @@ def _note(was: str | None, now: str | None) -> str:
 
 
 class Draft(ABC):
-    """The game's text, and what corrections make of it.
+    """A game's text, to which corrections can be applied.
 
     `holes` gives the plies that are known to be missing before a move, and `blanks` the places
     in the text that stand for them.

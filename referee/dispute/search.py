@@ -23,7 +23,7 @@ _PAIR_DISTANCE = 4
 
 
 class Change(NamedTuple):
-    """The written move at `index` becomes `now`, or goes if None; or `now` is put in before it."""
+    """Replaces the move at `index` by `now`, deletes it if that is None, or inserts before it."""
 
     index_: int
     now: str | None

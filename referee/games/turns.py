@@ -16,7 +16,7 @@ class Turns:
     lost: tuple[int, ...]
 
     def take(self, is_playing: Callable[[int], bool] = lambda _: True) -> tuple[int, "Turns"]:
-        """The player to move, and the order after that turn. Someone must be playing."""
+        """The player to move, and the order after that turn. At least one must be in the game."""
         player, lost = self.next, list(self.lost)
         for skipped in self.passed_over(is_playing):
             if is_playing(skipped):

@@ -28,7 +28,7 @@ def status_of(objections: list[Objection]) -> Status:
 
 
 def reading_objections(transcript: Transcript) -> list[Objection]:
-    """What the reader had to interpret."""
+    """The reader's remarks, and gaps in the move numbers, as objections."""
     objections = [
         Objection(remark.severity, remark.rule, remark.message, offset=remark.offset)
         for remark in transcript.remarks()

@@ -8,7 +8,7 @@ from operator import itemgetter
 from referee.judging.copies import Facts, are_copies
 from referee.log.database import Log
 from referee.log.filters import Filter
-from referee.log.queries import LISTED, Row
+from referee.log.queries import GAME_FIELDS, Row
 
 # A game is held against no more than so many others, which keeps the work linear.
 _RIVALS = 64
@@ -21,7 +21,7 @@ def duplicates(log: Log, chosen: Filter) -> Iterator[Row]:
     where, values = chosen.where(log)
     counted = "newest_verdicts" if chosen.run is None else "verdicts"
     sql = f"""
-        SELECT first AS "group", {LISTED}
+        SELECT first AS "group", {GAME_FIELDS}
         FROM (
             SELECT moves_digest, min(id) AS first FROM {counted}
             WHERE moves_digest IS NOT NULL GROUP BY 1 HAVING count(*) > 1

@@ -26,7 +26,7 @@ GAME_COLUMNS = (
     *("id", "run", "file", "index", "game", "status", "rule", "plies"),
     *("white", "black", "players", "event", "recorded_result", "date", "round"),
 )
-LISTED = ", ".join(f'g."{column}"' for column in GAME_COLUMNS)
+GAME_FIELDS = ", ".join(f'g."{column}"' for column in GAME_COLUMNS)
 _STORED = (
     "SELECT g.*, v.source, v.text_line, v.text_column, v.is_cut_short, r.settings"
     " FROM all_games g JOIN verdicts v USING (id) JOIN run_log r ON r.id = g.run"
@@ -61,8 +61,8 @@ class Queries:
     ) -> Iterator[Row]:
         where, values = chosen.where(self.log)
         order = f"ORDER BY id {'DESC' if is_latest_first else 'ASC'} LIMIT :most OFFSET :skip"
-        listed = ", ".join(f'g."{column}"' for column in columns)
-        sql = f"SELECT {listed} FROM all_games g WHERE {where} {order}"
+        fields = ", ".join(f'g."{column}"' for column in columns)
+        sql = f"SELECT {fields} FROM all_games g WHERE {where} {order}"
         most = -1 if limit is None else min(limit, LARGEST_ID)
         return self._rows(sql, values | {"most": most, "skip": min(offset, LARGEST_ID)})
 

@@ -15,7 +15,7 @@ RULING_COLUMNS = (
     *("id", "ruled", "file", "index", "game", "white", "black", "players", "event", "date"),
     *("round", "result", "claim", "arbiter", "hash"),
 )
-_LISTED = ", ".join(f'r."{column}"' for column in RULING_COLUMNS)
+_RULING_FIELDS = ", ".join(f'r."{column}"' for column in RULING_COLUMNS)
 
 
 def write_ruling(
@@ -72,7 +72,7 @@ def list_rulings(
 ) -> Iterator[Row]:
     """Rows with the `RULING_COLUMNS`."""
     sql = f"""
-        SELECT {_LISTED} FROM rulings r
+        SELECT {_RULING_FIELDS} FROM rulings r
         WHERE (:event IS NULL OR mentions(event, :event)) AND (:player IS NULL
             OR mentions(white, :player) OR mentions(black, :player) OR mentions(players, :player))
         ORDER BY id {"DESC" if is_latest_first else "ASC"} LIMIT :most OFFSET :skip
@@ -88,8 +88,9 @@ def fetch_ruling(log: Log, ruling_id: int) -> Row:
     """The `RULING_COLUMNS`, and what was written: `record`, `settings`, `details`, and `verdict`
     with its `ruling`."""
     sql = (
-        f"SELECT {_LISTED}, r.transcript, r.ruling, l.verdict, l.details, l.settings, l.text_line,"
-        " l.text_column, l.encoding FROM rulings r JOIN ruling_log l USING (id) WHERE id = ?"
+        f"SELECT {_RULING_FIELDS}, r.transcript, r.ruling, l.verdict, l.details,"
+        " l.settings, l.text_line, l.text_column, l.encoding"
+        " FROM rulings r JOIN ruling_log l USING (id) WHERE id = ?"
     )
     for row in log.rows(sql, [max(0, min(ruling_id, LARGEST_ID))]):
         place = row["index"], row["text_line"], row["text_column"]

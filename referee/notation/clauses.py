@@ -67,8 +67,8 @@ class Clauses:
         return self.named(self._clauses["turn"]) if "turn" in self._clauses else 0
 
     def lost(self) -> tuple[int, ...]:
-        listed = self.numbers("lost", 1)
-        lost = tuple(listed.get(player, [0])[0] for player in range(len(self.roster)))
+        turns_lost = self.numbers("lost", 1)
+        lost = tuple(turns_lost.get(player, [0])[0] for player in range(len(self.roster)))
         if max(lost) > limits.PLIES:
             raise bad_position(Message("nobody loses over {most:,} turns", most=limits.PLIES))
         return lost

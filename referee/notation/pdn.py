@@ -324,7 +324,7 @@ class Movetext:
             raise Unreadable("limit", message, at)
 
     def _count_oddity(self, at: i64) -> None:
-        """Each of these is settled by looking far ahead."""
+        """Limits the tokens that need a long look ahead, so that reading stays linear."""
         self._oddities += 1
         if self._oddities > limits.ODDITIES:
             message = Message(

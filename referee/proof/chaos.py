@@ -112,9 +112,9 @@ class ChaosStatement(Statement):
         def named(text: str) -> str:
             return union(*(square(naming, naming.cells[code]) for code in squares_of(text)))
 
-        listed = written.roster.values(written.pieces)
-        colours = [named(" ".join(listed.get(p, ()))) for p in range(len(self.seats))]
-        if not listed:
+        by_player = written.roster.values(written.pieces)
+        colours = [named(" ".join(by_player.get(p, ()))) for p in range(len(self.seats))]
+        if not by_player:
             starts = (seat.start[: self.pieces] for seat in self.seats)
             colours = [union(*(square(naming, cell) for cell in cells)) for cells in starts]
         duties, lost = named(written.text("reclaim") or ""), list(map(number, written.lost()))

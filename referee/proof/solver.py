@@ -143,7 +143,7 @@ class Solver:
 
 @contextmanager
 def solving(theory: Theory, assertions: Iterable[str], deadline: Deadline) -> Iterator[Solver]:
-    """This thread's solver for the theory, with some assertions for the while."""
+    """This thread's solver for the theory. The assertions hold until the block ends."""
     solvers: dict[str, Solver] = _local.__dict__.setdefault("solvers", {})
     solver = solvers.pop(theory.text, None) or Solver(theory, deadline, shares_context=True)
     solver.deadline = deadline

@@ -127,10 +127,10 @@ class TrophyStatement(Statement):
         squares, laps = written.placed(2), written.numbers("laps", 2)
         claims = [equal("turn", written.turn())]
         for player, herd in enumerate(self.herds):
-            listed = dict(zip(herd, squares.get(player, ()), strict=False))
+            placed = dict(zip(herd, squares.get(player, ()), strict=False))
             for h, count in zip(herd, [*laps.get(player, ()), 0, 0], strict=False):
                 on_corner = equal(f"(mod run{h} {self.track})", 0)
-                claims.append(equal(f"square{h}", listed[h]) if h in listed else on_corner)
+                claims.append(equal(f"square{h}", placed[h]) if h in placed else on_corner)
                 claims.append(equal(f"(div run{h} {self.track})", count))
         return claims
 

@@ -33,17 +33,17 @@ def conclusion(repairs: Repairs) -> Words:
     if not repairs.repairs:
         return _why_none(repairs)
     size = Plural("{count} correction", "{count} corrections", len(repairs.repairs[0].slips))
-    count, listed = repairs.repair_count, len(repairs.repairs)
+    count, given = repairs.repair_count, len(repairs.repairs)
     if repairs.unique:
         return Message("This is the only repair with {size}:", size=size)
     if count == 1:
         return Message("One repair with {size} was found; there may be others:", size=size)
-    if listed < count:
+    if given < count:
         return Message(
             "The record does not settle it: {count} repairs with {size} (the likeliest {listed}):",
             count=count,
             size=size,
-            listed=listed,
+            listed=given,
         )
     return Message(
         "The record does not settle it: {count} repairs with {size} (likeliest first):",

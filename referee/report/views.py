@@ -35,10 +35,10 @@ def verdict_view(verdict: Verdict, record: Record, judgement: Judgement | None) 
 
 
 def _names(verdict: Verdict, rules: AnyRules | None) -> str:
-    listed = verdict.tags.get("Players")
-    if listed and rules and rules.book.move_list:
-        listed = " – ".join(rules.players)
-    return pairing(*sides(verdict), listed)
+    players = verdict.tags.get("Players")
+    if players and rules and rules.book.move_list:
+        players = " – ".join(rules.players)
+    return pairing(*sides(verdict), players)
 
 
 def pairing(white: str | None, black: str | None, players: str | None) -> str:

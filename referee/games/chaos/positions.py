@@ -48,11 +48,11 @@ class Positions:
 
     def _pieces(self, text: str) -> tuple[tuple[int, ...], int]:
         """Each colour's pieces, and those of unknown colour."""
-        pieces, listed = self.pieces, self.roster.values(text, tag=TAG)
-        if not listed:
+        pieces, by_player = self.pieces, self.roster.values(text, tag=TAG)
+        if not by_player:
             return tuple(sum(1 << cell for cell in seat.start[:pieces]) for seat in self.seats), 0
         masks = dict.fromkeys([*range(len(self.seats)), UNKNOWN], 0)
-        for player, squares in listed.items():
+        for player, squares in by_player.items():
             for square in squares:
                 cell = self._cell(square)
                 if sum(masks.values()) >> cell & 1:
@@ -102,7 +102,7 @@ class Positions:
             raise bad_position(Message("the last move must lead from a free square to a piece"))
         return LastMove(clauses.named(match[1]), start, end, match[4] is not None)
 
-    def _listed(self, name: str, mask: int) -> list[str]:
+    def _clause(self, name: str, mask: int) -> list[str]:
         return (
             [" ".join([name, *map(self.naming.name, self.naming.in_order(mask))])] if mask else []
         )
@@ -110,7 +110,7 @@ class Positions:
     def placement(self, table: Table) -> str:
         known = [pieces & ~table.unknown for pieces in table.colours]
         groups = [*zip(self.roster.names, known, strict=True), ("?", table.unknown)]
-        return ", ".join(text for name, mask in groups for text in self._listed(name, mask))
+        return ", ".join(text for name, mask in groups for text in self._clause(name, mask))
 
     def write(self, table: Table) -> list[str]:
         names, name, last = self.roster.names, self.naming.name, table.last
@@ -118,8 +118,8 @@ class Positions:
             self.placement(table),
             *turn_clause(names, table.turns.next),
             *lost_clause(names, table.turns.lost),
-            *self._listed("reclaim", table.duties),
-            *self._listed("unseen", table.maybe_home),
+            *self._clause("reclaim", table.duties),
+            *self._clause("unseen", table.maybe_home),
         ]
         if last is not None:
             move = f"last {names[last.player]} {name(last.start)}-{name(last.end)}"

@@ -65,9 +65,9 @@ class ChaosScene(GridScene):
             squares = sorted(piece.square for piece in pieces if piece.owner == player)
             facts = {"player": name, "known": len(squares), "all": self.game.pieces}
             if squares:
-                listed = and_list(squares)
+                places = and_list(squares)
                 notes.append(
-                    Message("{player}: {known} of {all} known, on {on}.", on=listed, **facts)
+                    Message("{player}: {known} of {all} known, on {on}.", on=places, **facts)
                 )
             else:
                 notes.append(Message("{player}: none of {all} known.", **facts))

@@ -15,7 +15,7 @@ class Track:
         self._bumps_own = book.chosen["own-horse"] == "bumped"
 
     def spot(self, player: int, square: int) -> tuple[int, int]:
-        """The same value for the same square, whoever counts it."""
+        """A square's identity, which is the same from every player's start."""
         if square > self.length:
             return player, square
         return -1, (self.starts[player] + square - 1) % self.length

@@ -80,12 +80,12 @@ class Draughts:
         return [written_in_full(self.naming, move) for move in moves]
 
     def spelled_moves(self, state: State) -> list[str]:
-        return self._listed().moves(state)
+        return self._move_lister().moves(state)
 
     def play_spelled(self, state: State, text: str) -> State | None:
-        return self._listed().after(state, text)
+        return self._move_lister().after(state, text)
 
-    def _listed(self) -> Listing:
+    def _move_lister(self) -> Listing:
         if self._listing is None:
             self._listing = Listing(self.tables, self.naming)
         return self._listing

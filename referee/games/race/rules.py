@@ -87,8 +87,8 @@ class Race(ListRules[RaceState, Throw]):
         raise bad_position(message)
 
     def _highest_throwers(self) -> tuple[int, ...]:
-        listed = self.roster.numbers(self._opening, "Opening", 1)
-        throws = {player: dice[0] for player, dice in listed.items()}
+        by_player = self.roster.numbers(self._opening, "Opening", 1)
+        throws = {player: dice[0] for player, dice in by_player.items()}
         for die in throws.values():
             if die not in FACES:
                 raise bad_position(no_such_face(die), "Opening")

@@ -41,7 +41,7 @@ class DraughtsStatement(Statement):
         self.book = book
         self.equipment = equipment
         self.naming = equipment.naming
-        self._last_listed: tuple[Facts, Routes | None] = {}, None
+        self._last_routes: tuple[Facts, Routes | None] = {}, None
 
     @cached_property
     def positions(self) -> Theory:
@@ -121,12 +121,12 @@ class DraughtsStatement(Statement):
         )
 
     def _routes(self, position: Facts, deadline: Deadline) -> Routes | None:
-        """A foul's witness needs those that its ruling has just listed."""
-        listed = self._last_listed
-        if listed[0] != position:
-            listed = position, routes_in(self.book, self.naming, position, deadline)
-            self._last_listed = listed
-        return listed[1]
+        """Keeps the last position's routes, since a foul's witness needs them again."""
+        known = self._last_routes
+        if known[0] != position:
+            known = position, routes_in(self.book, self.naming, position, deadline)
+            self._last_routes = known
+        return known[1]
 
     def witness(self, case: Case, deadline: Deadline) -> str | None:
         """A capture that no other outranks."""
