@@ -8,6 +8,7 @@ from playing import play
 
 from referee.dispute.repair import find_repairs, only_repair
 from referee.model.deadline import OutOfTime, time_limit
+from referee.proof.solver import Deadline
 
 MOVES = play("international", Random(4), 60).moves
 
@@ -162,3 +163,9 @@ def test_a_whole_file_is_repaired_and_no_game_is_lost():
     lines = lines_of(call("repair", "all.pdn", "--format", "jsonl"))
     assert [bool(line["repairs"]) for line in lines] == [False, True, False]
     assert call("repair", "all.pdn", "--index", 2).returncode == 0
+
+
+def test_a_proof_gets_only_what_is_left_of_the_time():
+    with time_limit(5):
+        assert Deadline(1000).seconds_left <= 5
+    assert Deadline(1000).seconds_left > 5

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from referee.model.deadline import seconds_left
 from referee.proof.smt import BOOL, INT, Theory
 
 _KEPT_THEORIES = 4
@@ -20,6 +21,7 @@ class Timeout(Exception):
 
 class Deadline:
     def __init__(self, seconds: float) -> None:
+        seconds = min(seconds, seconds_left())
         self._end = min(time.monotonic() + seconds, getattr(_local, "last_moment", math.inf))
 
     @property

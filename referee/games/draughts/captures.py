@@ -114,6 +114,7 @@ class CaptureSearch:
         """The list may be shared, so it must not be changed."""
         for known in _LAST_MAZE:
             if known._pieces == pieces and self._is_same_position(known) and known._routes:
+                check_time()  # Going through so many routes is slow too.
                 self.best = known.best
                 return known._routes
         _LAST_MAZE.clear()
