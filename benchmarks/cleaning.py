@@ -12,9 +12,9 @@ from scaling import first_games
 from speed import REFEREE, timed
 
 POSITION = "W:W27,28,32,33,37,38:B13,14,18,19,23,24"
+PATTERN = "W:W27,28,32:B23,24"
 # So many games are logged twice, to give `log duplicates` something to find.
 COPIED_GAMES = 10_000
-PATTERN = "W:W27,28,32:B23,24"
 
 
 def first_line_seconds(*command):

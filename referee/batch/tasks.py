@@ -14,6 +14,7 @@ from referee.judging.settings import Settings
 from referee.judging.tally import Tally
 from referee.log.origin import Piece
 from referee.log.rows import Rows
+from referee.model.kinds import Status
 from referee.model.language import current_language, in_language
 from referee.model.verdict import Verdict
 from referee.notation.records import Fields, Record
@@ -125,7 +126,8 @@ def _judged_blocks(
         due = time.monotonic() + _BLOCK_SECONDS
         for transcript in transcripts:
             block.append(judgement := task.judged(transcript, settings, prefix, file))
-            if time.monotonic() > due or not (judgement is None or judgement.status == "legal"):
+            is_plain = judgement is None or judgement.status is Status.LEGAL
+            if not is_plain or time.monotonic() > due:
                 yield block
                 block, due = [], time.monotonic() + _BLOCK_SECONDS
         yield block

@@ -83,13 +83,15 @@ class _Clock:
         return max(0.0, self.most) if self.is_exact and self.most is not None else None
 
     def move(self, entry: Entry) -> None:
+        bonus = 0.0
         if self.control is not None:
-            self.bonus_due += self._enter_period(self.control, entry.move)
+            bonus = self._enter_period(self.control, entry.move)
+            self.bonus_due += bonus
             if self.ceiling is not None:
                 self.ceiling += self.increment
         shown = entry.shown.get(self.side)
         if shown is None:
-            self._spend(entry)
+            self._spend(entry, bonus)
         else:
             self._weigh_gain(entry, shown)
             self._weigh_reading(entry, shown, entry.ply)
@@ -120,7 +122,7 @@ class _Clock:
             if shown > 0:
                 self.safe_ply = max(self.safe_ply, entry.ply - 1)
 
-    def _spend(self, entry: Entry) -> None:
+    def _spend(self, entry: Entry, bonus: float) -> None:
         if self.control is None or self.most is None:
             self.most, self.is_exact = None, False
             return
@@ -137,7 +139,6 @@ class _Clock:
             if over <= self.increment and not self.is_read:
                 doubt = Message("the flag stood if the increment is added before the move")
             self._fell(entry, entry.ply, evidence, doubt)
-        bonus = self._enter_period(self.control, entry.move)
         self.most = self.increment + bonus - over
 
     def _weigh_gain(self, entry: Entry, shown: float) -> None:

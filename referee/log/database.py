@@ -129,15 +129,10 @@ class Log:
         """`values` fill one `row` of marks after another. Many rows a statement are quicker."""
         width = row.count("?")
         step = _MOST_MARKS // width * width
-        whole = len(values) // step * step
-        many = ", ".join([f"({row})"] * (step // width))
-        for rows, size, start, stop in (
-            (many, step, 0, whole),
-            (f"({row})", width, whole, len(values)),
-        ):
-            if start < stop:
-                groups = (values[at : at + size] for at in range(start, stop, size))
-                self.connection.executemany(f"{head} VALUES {rows} {tail}", groups)
+        for start in range(0, len(values), step):
+            group = values[start : start + step]
+            rows = ", ".join([f"({row})"] * (len(group) // width))
+            self.connection.execute(f"{head} VALUES {rows} {tail}", group)
 
     @contextmanager
     def guarded(self) -> Iterator[None]:

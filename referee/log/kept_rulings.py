@@ -57,9 +57,11 @@ def keep_ruling(log: Log, case: Adjudication) -> int:
     }
     # The game is fixed, since the file from which it may have been detected is not kept.
     settings = judgement.settings if book is None else judgement.settings.under(book)
-    # To go back to an earlier decision is a decision too, which has to be the latest.
-    in_force = request_for(requests_in(log, judgement.record), judgement)
-    is_renewed = case.asked.bears_on_result and in_force not in (None, case.asked)
+    is_renewed = False
+    if case.asked.bears_on_result:
+        # To go back to an earlier decision is a decision too, which has to be the latest.
+        in_force = request_for(requests_in(log, judgement.record), judgement)
+        is_renewed = in_force not in (None, case.asked)
     return write_ruling(log, judgement.record, settings, ruled, ruling.arbiter, details, is_renewed)
 
 

@@ -25,8 +25,6 @@ class Numbering:
     restarts: tuple[tuple[int, int], ...] = ()
 
     def slot(self, ply: int) -> int:
-        if not self.restarts:
-            return self.first_slot + ply - 1
         first, slot = [(1, self.first_slot), *(r for r in self.restarts if r[0] <= ply)][-1]
         return slot + ply - first
 

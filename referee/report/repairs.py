@@ -13,9 +13,8 @@ def repairs_text(repairs: Repairs, record: Record, colour: bool) -> str:
     lines = [headline(verdict, colour)]
     for finding in verdict.findings:
         if finding.severity.is_fault:
-            lines += finding_lines(verdict.file, finding, record, None, colour, verdict.numbering)[
-                :4
-            ]
+            told = finding_lines(verdict.file, finding, record, None, colour, verdict.numbering)
+            lines += told[:4]
     lines += ["", shown(conclusion(repairs))]
     for place, repair in enumerate(repairs.repairs, 1):
         lines.append(safe(f"{place:>3}. {shown(repair_words(repair))}"))

@@ -76,11 +76,11 @@ def rulings_on(logbook: Logbook, text_hash: str, game: str | None) -> list[Json]
     return [
         row | {"id": f"{start}{row['id']}"}
         for log, start in logbook.logs()
-        for row in rulings_in(log, text_hash, game)
+        for row in _rulings_on(log, text_hash, game)
     ]
 
 
-def rulings_in(log: Log, text_hash: str, game: str | None) -> list[Json]:
+def _rulings_on(log: Log, text_hash: str, game: str | None) -> list[Json]:
     sql = """
         SELECT id, ruled, result, claim, arbiter FROM rulings
         WHERE id IN (SELECT id FROM ruling_log WHERE hash = ?) AND game IS ? ORDER BY id DESC
@@ -101,6 +101,6 @@ def _games(log: Log, asked: asks.Browsing) -> list[Json]:
     rows = list(Queries(log).games(chosen, _PAGE + 1, asked.offset, True, LISTED_COLUMNS))
     for row in rows:
         row["ruled"] = row["checked"]
-        for ruling in rulings_in(log, row["hash"], row["game"])[:1]:
+        for ruling in _rulings_on(log, row["hash"], row["game"])[:1]:
             row |= {"ruling": ruling["id"], "ruled": ruling["ruled"], "result": ruling["result"]}
     return rows
