@@ -15,16 +15,18 @@ from setuptools import Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
 
 COMPILED = {
-    "games": "pdn_moves pieces replay retracing search",
-    "games/draughts": "board captures draws engine forced_wins listing matching men_loop moves"
-    " spelling starts state tables variant",
-    "judging": "choice clock_sheet clocks detection findings judge replaying results tags",
+    "games": "pdn_moves position_search replay",
+    "games/draughts": "board captures draws engine forced_wins legal_moves matching men_loop"
+    " spelling starts state tables",
+    "judging": "choice detection findings judge replaying results tags",
+    "judging/clocks": "sheet timing",
     "log": "rows",
     "model": "kinds",
-    "notation": "boundaries clocks fingerprint header lexicon numbering pdn quoting records remarks"
-    " results scanning skipping tag_syntax transcript written",
+    "notation": "clocks header remarks results transcript",
+    "notation/files": "boundaries records",
+    "notation/pdn": "lexicon move_numbers moves movetext scanning skipping tags",
     "play": "course hidden_course",
-    "report": "paragraph pdn pdn_movetext pdn_tags",
+    "report/pdn": "game movetext tags",
 }
 
 

@@ -1,4 +1,7 @@
-"""Plants each bug of mutants.toml in a copy of the project, and sees whether the tests notice.
+"""Plants each bug of mutants/ in a copy of the project, and sees whether the tests notice.
+
+A mutant is its name, a file, a text that the file has once, and what replaces it. In its group,
+`tests` are files in tests/, and `select` is pytest's -k.
 
 A mutant runs only the tests of its group, which are first run unchanged. The exit code is 1 if a
 mutant survives, or if its text is no longer in the file.
@@ -23,10 +26,17 @@ LONGEST_SECONDS = 300
 
 def tests_pass(copy, group):
     command = [sys.executable, "-m", "pytest", "-n0", "-x", "-p", "no:cacheprovider"]
-    command += [*(f"tests/test_{name}.py" for name in group["tests"]), "-k", group["select"]]
+    command += [*(f"tests/{name}" for name in group["tests"]), "-k", group["select"]]
+    # So that a command that a test starts in another folder has the bug too.
+    environment = os.environ | {"PYTHONPATH": str(copy)}
     try:
         done = subprocess.run(
-            command, cwd=copy, capture_output=True, text=True, timeout=LONGEST_SECONDS
+            command,
+            cwd=copy,
+            env=environment,
+            capture_output=True,
+            text=True,
+            timeout=LONGEST_SECONDS,
         )
     except subprocess.TimeoutExpired:
         return False
@@ -58,7 +68,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", help="Only mutants with one in their group or name.")
     words = parser.parse_args().words or [""]
-    groups = tomllib.loads(Path(__file__).with_name("mutants.toml").read_text("utf-8"))
+    groups = {}
+    for path in sorted(Path(__file__).with_name("mutants").glob("*.toml")):
+        groups |= tomllib.loads(path.read_text("utf-8"))
     fates = Counter()
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder)

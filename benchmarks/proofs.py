@@ -5,11 +5,10 @@ import statistics
 import time
 from collections import Counter
 
-from referee.batch.chunks import opened
-from referee.batch.sources import Inputs
-from referee.judging.detection import Prefix
+from referee.judging.detection import FileStart
 from referee.judging.judge import judge
 from referee.judging.settings import checked_settings
+from referee.notation.files.sources import Inputs, opened
 from referee.notation.transcript import Transcript
 
 FAILURES = ("proof-disagrees", "proof-timeout", "solver-timeout", "internal-error")
@@ -21,10 +20,10 @@ def timed_verdicts(paths, every):
     settings = checked_settings(prove="all")
     for source in Inputs(paths).sources():
         origin, records = opened(source, None)
-        prefix = Prefix(origin.prefix)
+        file_start = FileStart(origin.first_games)
         for record in (record for record in records if record.index % every == 0):
             start = time.process_time()
-            verdict = judge(Transcript(record), settings, prefix, origin.label).verdict()
+            verdict = judge(Transcript(record), settings, file_start, origin.label).verdict()
             yield verdict, time.process_time() - start
 
 

@@ -5,24 +5,23 @@ import statistics
 import time
 from random import Random
 
-from referee.batch.chunks import opened
-from referee.batch.sources import Inputs
-from referee.dispute.draft import judge_rewritten
-from referee.dispute.repair import find_repairs
-from referee.judging.detection import Prefix
+from referee.judging.detection import FileStart
 from referee.judging.judge import judge
 from referee.judging.settings import Settings
-from referee.notation.lexicon import MOVE, squares_of
+from referee.notation.files.sources import Inputs, opened
+from referee.notation.pdn.lexicon import MOVE, squares_of
 from referee.notation.transcript import Transcript
+from referee.repairs.draft import judge_rewritten
+from referee.repairs.one_sheet import find_repairs
 
 
 def legal_games(paths):
     for source in Inputs(paths).sources():
         origin, records = opened(source, None)
-        prefix = Prefix(origin.prefix)
+        file_start = FileStart(origin.first_games)
         for record in records:
             judgement = judge(
-                Transcript(record), Settings(prove="none"), prefix, origin.label, history=True
+                Transcript(record), Settings(prove="none"), file_start, origin.label, history=True
             )
             if judgement.status == "legal" and judgement.replay.plies >= 20:
                 yield judgement

@@ -1,15 +1,21 @@
 """Rules on game transcripts. The names below are the public API; all else is internal."""
 
-from referee.api import check, check_text
-from referee.disputes import adjudicate, compare, repair
-from referee.model.comparison import Comparison
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from referee.model.errors import AmbiguousMove, IllegalMove, RefereeError, UnreadableMove
 from referee.model.kinds import GameSource, OutcomeKind, ProofResult, Severity, Status
-from referee.model.repairs import Repairs
-from referee.model.ruling import Ruling
 from referee.model.verdict import Finding, Outcome, Proof, Verdict
-from referee.play.game import Game
 from referee.version import VERSION as __version__  # noqa: N811
+
+if TYPE_CHECKING:
+    from referee.model.repairs import Comparison, Repairs
+    from referee.model.ruling import Ruling
+    from referee.operations.adjudicate import adjudicate
+    from referee.operations.check import check, check_text
+    from referee.operations.compare import compare
+    from referee.operations.repair import repair
+    from referee.play.game import Game
 
 __all__ = [
     "AmbiguousMove",
@@ -36,3 +42,30 @@ __all__ = [
     "compare",
     "repair",
 ]
+
+# These load when they are first used, so that no command waits for another's code.
+_HOMES = {
+    "Comparison": "model.repairs",
+    "Game": "play.game",
+    "Repairs": "model.repairs",
+    "Ruling": "model.ruling",
+    "adjudicate": "operations.adjudicate",
+    "check": "operations.check",
+    "check_text": "operations.check",
+    "compare": "operations.compare",
+    "repair": "operations.repair",
+}
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
+
+
+# Hidden from type checkers, which would otherwise accept any name.
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'referee' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"referee.{_HOMES[name]}"), name)
+        return globals()[name]

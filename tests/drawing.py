@@ -4,7 +4,7 @@ import re
 
 from helpers import judged
 
-from referee.report.views import game_view
+from referee.report.html.views import game_view
 
 
 def view_of(text, **options):

@@ -8,10 +8,10 @@ from contextlib import closing
 from pathlib import Path
 
 import referee
-from referee.judging.detection import Prefix
+from referee.judging.detection import FileStart
 from referee.judging.judge import judge
 from referee.judging.settings import checked_settings
-from referee.notation.records import Record
+from referee.notation.files.records import Record
 from referee.notation.transcript import Transcript
 
 ROOT = Path(__file__).parent.parent
@@ -44,7 +44,11 @@ def tagged(moves, **tags):
 
 def judged(text, **options):
     return judge(
-        Transcript(Record(text.strip())), checked_settings(**options), Prefix(), "-", history=True
+        Transcript(Record(text.strip())),
+        checked_settings(**options),
+        FileStart(),
+        "-",
+        history=True,
     )
 
 

@@ -3,9 +3,9 @@
 from attrs import define
 from helpers import tagged
 
-from referee.games.registry import blank_setup, rule_book
+from referee.analysis.verify import sample_tags
+from referee.games.registry import blank_interpretation, rule_book
 from referee.rules.catalogue import game_ids
-from referee.verify.sampling import sample_tags
 
 DRAUGHTS = [game for game in game_ids() if rule_book(game).engine == "draughts"]
 OTHERS = [game for game in game_ids() if game not in DRAUGHTS]
@@ -51,9 +51,9 @@ def play(game, random, most=400, tags=None):
         if book.id == "halma":
             tags["FEN"] = SHORT_HALMA
         elif book.id in ("one-against-all", "wolf-and-sheep"):
-            rules, state, *_ = blank_setup(book, tags)
+            rules, state, *_ = blank_interpretation(book, tags)
             tags["FEN"] = rules.position(state).replace("?", "W")
-    rules, state, *_ = blank_setup(book, tags)
+    rules, state, *_ = blank_interpretation(book, tags)
     played = Played(rules, tags, [], [state])
     while len(played.moves) < most and (legal := list(rules.legal_moves(state))):
         some = random.sample(legal, min(len(legal), 1 if book.engine == "draughts" else 12))

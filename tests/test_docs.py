@@ -11,16 +11,16 @@ from helpers import ROOT, one
 from typer.testing import CliRunner
 
 import referee
+from referee.analysis.verify import PropertyResult
 from referee.commands.app import app
 from referee.games.registry import FAMILIES, Family, rule_book
 from referee.judging.settings import IGNORABLE
 from referee.log.queries import GAME_COLUMNS
 from referee.log.rulings import RULING_COLUMNS
-from referee.report.table import COLUMNS
+from referee.report.csv import COLUMNS
 from referee.report.tournament import CSV_COLUMNS
 from referee.rules.catalogue import game_ids
-from referee.rules.structuring import FILLED_IN
-from referee.verify.results import Result
+from referee.rules.loading import FILLED_IN
 from referee.web import answers
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -184,7 +184,13 @@ def test_every_rule_id_is_documented():
 
 
 def test_every_json_key_and_csv_column_is_documented():
-    keys = {*COLUMNS, *CSV_COLUMNS, *GAME_COLUMNS, *RULING_COLUMNS, *attrs.fields_dict(Result)}
+    keys = {
+        *COLUMNS,
+        *CSV_COLUMNS,
+        *GAME_COLUMNS,
+        *RULING_COLUMNS,
+        *attrs.fields_dict(PropertyResult),
+    }
     for answer in (answers.Adjudicated, answers.Repaired, answers.Compared):
         schema = answer.model_json_schema()
         for part in (schema, *schema["$defs"].values()):

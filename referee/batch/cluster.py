@@ -4,7 +4,7 @@ from typing import Any
 
 from referee.batch.chunks import Chunk
 from referee.batch.tasks import Batch, Job, Packed, pack, work_on_packed
-from referee.batch.workers import WorkerDied
+from referee.batch.worker_process import WorkerDied
 from referee.model.errors import RefereeError
 from referee.version import VERSION
 

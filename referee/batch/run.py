@@ -1,6 +1,6 @@
 """One run: sources in, a task's results out, and the log kept on the way."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Generic
@@ -8,35 +8,34 @@ from typing import Generic
 from attrs import frozen
 
 from referee.batch.chunks import Chunk, Pace, chunks, games_in
-from referee.batch.sources import Source
 from referee.batch.tasks import Job, Result, Task
 from referee.batch.workers import Results, Warn, started_pool, work_here, work_in
+from referee.judging.judgement import Tally
 from referee.judging.settings import Settings
-from referee.judging.tally import Tally
 from referee.log.database import Log
-from referee.log.origin import Origin
-from referee.log.resuming import pass_over_logged
-from referee.log.writer import RunWriter
+from referee.log.queries import Queries
+from referee.log.writer import RunWriter, pass_over_logged
 from referee.model.errors import LogError
 from referee.model.verdict import Verdict
-from referee.notation.records import Record
+from referee.notation.files.origin import Origin
+from referee.notation.files.records import Record
+from referee.notation.files.sources import Inputs
 
 
 @frozen(kw_only=True)
 class Plan:
-    """How to run. `paths` and the settings are what a resumed run is recognised by.
+    """How to run. A resumed run is recognised by the paths of `inputs` and the settings.
 
-    With `jobs` None, all cores are used if the input is large (`size` is in bytes) or slow.
+    With `jobs` None, all cores are used if the input is large or slow.
     A run that `is_live` gives the results for a pipe as its games arrive.
     """
 
-    paths: list[str]
+    inputs: Inputs
     settings: Settings
     log: Path | None = None
     resume: bool = False
     jobs: int | None = 1
     cluster: str | None = None
-    size: int = 0
     keeps_originals: bool = False
     is_live: bool = False
 
@@ -56,7 +55,7 @@ class Run:
     `kept` counts the games that resuming found in the log.
     """
 
-    def __init__(self, plan: Plan, sources: Iterable[Source], warn: Warn = lambda _: None) -> None:
+    def __init__(self, plan: Plan, warn: Warn = lambda _: None) -> None:
         self.plan = plan
         self.tally = Tally()
         self.kept = 0
@@ -64,16 +63,21 @@ class Run:
         self._warn = warn
         self._log: Log | None = None
         self._writer: RunWriter | None = None
-        self._pool = None if plan.cluster else started_pool(plan.jobs, plan.size)
+        self._pool = None if plan.cluster else started_pool(plan.jobs, plan.inputs.size)
         if plan.log is not None:
             with self._logging():
                 self._log = Log(plan.log)
-                self._writer = RunWriter(self._log, plan.paths, plan.settings, plan.resume)
+                self._writer = RunWriter(self._log, plan.inputs.paths, plan.settings, plan.resume)
         self.is_resumed = self._writer is not None and self._writer.is_resumed
         skip = self._unlogged if self.is_resumed else None
         self._pace = Pace()
         self._chunks = chunks(
-            sources, plan.settings.encoding, self._pace, plan.keeps_originals, skip, plan.is_live
+            plan.inputs.sources(),
+            plan.settings.encoding,
+            self._pace,
+            plan.keeps_originals,
+            skip,
+            plan.is_live,
         )
         self._ahead: list[Chunk] = []
 
@@ -113,8 +117,6 @@ class Run:
     def kept_verdicts(self, origin: Origin) -> Iterator[tuple[Verdict, Record]]:
         """The verdicts that resuming passed over."""
         if self._log is not None and origin.log_id is not None and origin.kept:
-            from referee.log.queries import Queries
-
             yield from Queries(self._log).verdicts_of(origin.log_id, origin.kept)
 
     def close(self) -> None:
@@ -152,11 +154,9 @@ class Run:
             self.log_error, self._writer = error, None
 
 
-def results(
-    task: Task[Result], plan: Plan, sources: Iterable[Source], warn: Warn = lambda _: None
-) -> Iterator[Result]:
+def results(task: Task[Result], plan: Plan, warn: Warn = lambda _: None) -> Iterator[Result]:
     """The task's result for each game, in order. A failure of the log is raised after the last."""
-    with closing(Run(plan, sources, warn)) as run, closing(run.parts(task)) as parts:
+    with closing(Run(plan, warn)) as run, closing(run.parts(task)) as parts:
         for part in parts:
             yield from (result for result in part.results if result is not None)
     if run.log_error is not None:

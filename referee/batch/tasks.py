@@ -7,17 +7,16 @@ from typing import ClassVar, Generic, TypeVar
 
 from attrs import Factory, define, frozen
 
-from referee.judging.detection import Prefix
+from referee.judging.detection import FileStart
 from referee.judging.judge import judge
-from referee.judging.judgement import Judgement
+from referee.judging.judgement import Judgement, Tally
 from referee.judging.settings import Settings
-from referee.judging.tally import Tally
-from referee.log.origin import Piece
 from referee.log.rows import Rows
 from referee.model.kinds import Status
 from referee.model.language import current_language, in_language
 from referee.model.verdict import Verdict
-from referee.notation.records import Fields, Record
+from referee.notation.files.origin import Excerpt
+from referee.notation.files.records import Fields, Record
 from referee.notation.transcript import Transcript
 
 Result = TypeVar("Result")
@@ -36,10 +35,10 @@ class Task(ABC, Generic[Result]):
     ANNOTATES: ClassVar[bool] = False
 
     def judged(
-        self, transcript: Transcript, settings: Settings, prefix: Prefix, file: str
+        self, transcript: Transcript, settings: Settings, file_start: FileStart, file: str
     ) -> Judgement | None:
         """Override it to judge otherwise, or, in a run with no log, to leave a game out."""
-        return judge(transcript, settings, prefix, file)
+        return judge(transcript, settings, file_start, file)
 
     @abstractmethod
     def result(self, judgement: Judgement) -> Result: ...
@@ -68,9 +67,13 @@ class Batch(Generic[Result]):
     seconds: float = 0.0
 
 
-def pack(chunk: Sequence[Piece]) -> Packed:
+def pack(chunk: Sequence[Excerpt]) -> Packed:
     return [
-        (piece.origin.label, piece.origin.prefix, [record.fields() for record in piece.records])
+        (
+            piece.origin.label,
+            piece.origin.first_games,
+            [record.fields() for record in piece.records],
+        )
         for piece in chunk
         if piece.records
     ]
@@ -78,11 +81,11 @@ def pack(chunk: Sequence[Piece]) -> Packed:
 
 def work_on_packed(job: Job[Result], packed: Packed) -> Batch[Result]:
     with in_language(job.language):
-        return _work(job, ((f, prefix, [Record(*r) for r in rs]) for f, prefix, rs in packed))
+        return _work(job, ((f, first, [Record(*r) for r in rs]) for f, first, rs in packed))
 
 
-def work_on(job: Job[Result], chunk: Sequence[Piece]) -> Batch[Result]:
-    return _work(job, ((p.origin.label, p.origin.prefix, p.records) for p in chunk))
+def work_on(job: Job[Result], chunk: Sequence[Excerpt]) -> Batch[Result]:
+    return _work(job, ((p.origin.label, p.origin.first_games, p.records) for p in chunk))
 
 
 def _work(
@@ -91,7 +94,7 @@ def _work(
     batch: Batch[Result] = Batch()
     started = time.monotonic()
     for file, first_games, records in pieces:
-        for block in _judged_blocks(job, file, Prefix(first_games), records):
+        for block in _judged_blocks(job, file, FileStart(first_games), records):
             results = _results_in_time(job.task, block)
             batch.results += results
             judgements = [each for each in block[: len(results)] if each is not None]
@@ -116,7 +119,7 @@ def _results_in_time(task: Task[Result], block: list[Judgement | None]) -> list[
 
 
 def _judged_blocks(
-    job: Job[Result], file: str, prefix: Prefix, records: list[Record]
+    job: Job[Result], file: str, file_start: FileStart, records: list[Record]
 ) -> Iterator[list[Judgement | None]]:
     """A block ends at any game that was slow to judge, or whose result may be slow to make."""
     task, settings = job.task, job.settings
@@ -125,7 +128,7 @@ def _judged_blocks(
         block: list[Judgement | None] = []
         due = time.monotonic() + _BLOCK_SECONDS
         for transcript in transcripts:
-            block.append(judgement := task.judged(transcript, settings, prefix, file))
+            block.append(judgement := task.judged(transcript, settings, file_start, file))
             is_plain = judgement is None or judgement.status is Status.LEGAL
             if not is_plain or time.monotonic() > due:
                 yield block

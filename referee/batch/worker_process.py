@@ -5,6 +5,7 @@ standard library and of loky share one pipe among their workers, and wait for ev
 killed halfway through sending a result.
 """
 
+import gc
 import os
 import signal
 import threading
@@ -13,10 +14,18 @@ from collections.abc import Callable
 from multiprocessing import get_context, parent_process
 from typing import Any, TypeVar, cast
 
-from referee.batch.workers import WorkerDied, collect_less_often
-
 Answer = TypeVar("Answer")
 _WATCH_SECONDS = 0.25
+
+
+class WorkerDied(Exception):
+    """Some work was lost with its worker."""
+
+
+def collect_less_often() -> None:
+    """Runs the garbage collector rarely: a run makes many objects but few cycles."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 class WorkerProcess:

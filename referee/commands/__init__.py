@@ -5,12 +5,7 @@ import os
 import sys
 import traceback
 
-ILLEGAL = 1
-USAGE_ERROR = 2
-UNJUDGED = 3
-INTERNAL_ERROR = 70
-INTERRUPTED = 130
-CLOSED_PIPE = 141
+from referee.commands.exit_codes import INTERNAL_ERROR, INTERRUPTED
 
 
 def main() -> None:
@@ -31,7 +26,7 @@ def _arguments() -> list[str]:
 
 def _exit_code() -> int:
     try:
-        from referee.batch.workers import collect_less_often
+        from referee.batch.worker_process import collect_less_often
         from referee.commands.app import app
 
         collect_less_often()

@@ -1,28 +1,21 @@
-from collections.abc import Iterable, Iterator
-from contextlib import closing
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from referee.batch.chunks import opened
-from referee.batch.sources import Inputs
 from referee.commands import common
-from referee.judging.detection import Prefix
-from referee.judging.judge import judge
-from referee.judging.settings import Settings, checked_settings
-from referee.judging.tally import Tally
-from referee.log.database import Log
-from referee.model.errors import LogError, RefereeError
+from referee.judging.judgement import Tally
+from referee.judging.settings import checked_settings
+from referee.model.errors import RefereeError
 from referee.model.limits import PROOF_SECONDS
 from referee.model.messages import game_count
-from referee.notation.transcript import Transcript
+from referee.notation.files.sources import Inputs
 from referee.report.formats import json_line
+from referee.report.output import output_to, protect
 
 if TYPE_CHECKING:
-    from referee.dispute.adjudication import Adjudication
-    from referee.dispute.asked import Asked
-    from referee.report.ruling_sheet import Given
+    from referee.report.ruling_sheet import RulingSheet
 
 Format = Annotated[Literal["text", "jsonl", "html"], typer.Option(help="The output format.")]
 _CLAIM, _ARBITER = "A claim", "The arbiter's part"
@@ -98,13 +91,13 @@ def adjudicate(
     no_log: Annotated[bool, typer.Option("--no-log", help="Do not log the ruling.")] = False,
 ) -> int:
     """Give the full ruling on a game: the remedy, a claim, and the result that stands."""
-    from referee.dispute.adjudication import adjudicate as rule_on
-    from referee.dispute.asked import Asked
-    from referee.dispute.certificate import case_certificate
-    from referee.report.ruling_sheet import given
+    from referee.judging.submissions import pick_game, submissions
+    from referee.log.logbook import Logbook
+    from referee.operations.adjudicate import Certify, rule_on, rule_on_all
+    from referee.rulings.request import RulingRequest
 
     trial = move if claim is None and certificate is not None else None
-    asked = Asked(
+    request = RulingRequest(
         claim=claim,
         ply=ply,
         after=after,
@@ -118,35 +111,43 @@ def adjudicate(
     )
     if one_position and (certificate is None or claim is not None):
         raise RefereeError("--one-position goes with --certificate, for a foul and not a claim")
-    if every_game and (asked != Asked(arbiter=arbiter) or index or certificate):
+    if every_game and (request != RulingRequest(arbiter=arbiter) or index or certificate):
         raise RefereeError("--all goes with --arbiter, but not with what is asked of one game")
     options = common.option_table(option)
     settings = checked_settings(game, options, prove, ignore or (), encoding, proof_timeout)
     inputs, log, tally = Inputs([file]), common.log_path(db, no_log), Tally()
-    common.protect(inputs, output, certificate, log)
+    protect(inputs, output, certificate, log)
     if every_game:
-        cases = list(_cases_in(inputs, settings, asked))
+        rulings, games = rule_on_all(submissions(inputs, settings), request, Logbook(log))
+        common.say(f"{len(rulings):,} of {game_count(games)} needed a ruling")
     else:
-        cases = [rule_on(common.one_game(inputs, index, settings), asked)]
-    proof = None if certificate is None else case_certificate(cases[0], trial, one_position)
-    is_log_unusable = log is not None and common.report_log_error(_logged(log, cases), db)
-    write_rulings(map(given, cases), format, output)
-    if proof:
-        with common.output_to(certificate, is_data=True) as out:
-            out.write(proof)
-    elif certificate is not None:
-        common.say(
-            "no certificate is written: there is no illegal move or claim of a draw to prove"
-        )
-    for case in cases:
-        tally.add(Tally.of(case.judgement))
+        picked = pick_game(inputs, index, settings, "--index")
+        certify = None if certificate is None else Certify(trial, one_position)
+        rulings = [rule_on(picked, request, Logbook(log), certify)]
+    log_error = next(filter(None, (ruled.receipt.error for ruled in rulings)), None)
+    is_log_unusable = common.report_log_error(log_error, db)
+    write_rulings((ruled.sheet for ruled in rulings), format, output)
+    if certificate is not None:
+        _write_certificate(rulings[0].certificate, certificate)
+    for ruled in rulings:
+        tally.count(ruled.judgement)
     return common.exit_code(tally, strict, is_log_unusable)
 
 
-def write_rulings(rulings: Iterable["Given"], format: str, output: Path | None) -> None:
+def _write_certificate(text: str | None, path: Path) -> None:
+    if text is None:
+        common.say(
+            "no certificate is written: there is no illegal move or claim of a draw to prove"
+        )
+        return
+    with output_to(path, is_data=True) as out:
+        out.write(text)
+
+
+def write_rulings(rulings: Iterable["RulingSheet"], format: str, output: Path | None) -> None:
     from referee.report.ruling_sheet import ruling_page, ruling_text
 
-    with common.output_to(output, format != "text") as out:
+    with output_to(output, format != "text") as out:
         if format == "html":
             out.write(ruling_page(rulings))
             return
@@ -155,35 +156,3 @@ def write_rulings(rulings: Iterable["Given"], format: str, output: Path | None) 
                 out.write(json_line(ruled.ruling.to_dict()))
             else:
                 out.write(("\n" if place else "") + ruling_text(ruled, out.colour))
-
-
-def _cases_in(inputs: Inputs, settings: Settings, asked: "Asked") -> Iterator["Adjudication"]:
-    from referee.dispute.adjudication import adjudicate as rule_on
-    from referee.dispute.adjudication import needs_ruling
-
-    if inputs.missing:
-        raise inputs.missing[0]
-    games = needy = 0
-    with closing(inputs.sources()) as sources:
-        for source in sources:
-            origin, records = opened(source, settings.encoding)
-            prefix = Prefix(origin.prefix)
-            for record in records:
-                games += 1
-                if needs_ruling(judge(Transcript(record), settings, prefix, origin.label)):
-                    needy += 1
-                    transcript = Transcript(record, annotated=True)
-                    yield rule_on(judge(transcript, settings, prefix, origin.label, True), asked)
-    common.say(f"{needy:,} of {game_count(games)} needed a ruling")
-
-
-def _logged(path: Path, cases: Iterable["Adjudication"]) -> LogError | None:
-    from referee.log.kept_rulings import keep_ruling
-
-    try:
-        with Log(path) as log:
-            for case in cases:
-                keep_ruling(log, case)
-    except LogError as error:
-        return error
-    return None

@@ -1,20 +1,17 @@
 """What the commands share: options, the output, errors and exit codes."""
 
 import functools
-import io
 import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import IO, Annotated, Any, Literal, ParamSpec, cast
+from typing import Annotated, Literal, ParamSpec, cast
 
 import typer
 
-from referee.batch.chunks import pick_game
-from referee.batch.sources import Inputs
 from referee.batch.workers import WorkerError
-from referee.commands import (
+from referee.commands.exit_codes import (
     CLOSED_PIPE,
     ILLEGAL,
     INTERNAL_ERROR,
@@ -23,16 +20,14 @@ from referee.commands import (
     USAGE_ERROR,
 )
 from referee.commands.language import add_language_option, chosen_language
-from referee.judging.detection import Prefix
-from referee.judging.judge import judge
-from referee.judging.judgement import Judgement
-from referee.judging.settings import Settings
-from referee.judging.tally import Tally
+from referee.judging.judgement import Tally
 from referee.log.database import default_path, named_path
 from referee.model.errors import LogError, RefereeError, Unreadable
 from referee.model.kinds import Severity, Status
 from referee.model.language import in_language
-from referee.notation.transcript import Transcript
+from referee.model.messages import Plural, and_list
+from referee.notation.files.sources import Inputs
+from referee.report.output import Sink
 from referee.report.terminal import safe
 from referee.rules.book import parse_options
 
@@ -123,63 +118,8 @@ def option_table(options: list[str] | None) -> dict[str, str]:
     return parse_options(",".join(options or ()))
 
 
-class Sink:
-    """Standard output or a file. A failure to write names it."""
-
-    def __init__(self, stream: IO[Any], name: str) -> None:
-        self.stream = stream
-        self.name = name
-        wants_colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-        self.colour = wants_colour and stream.isatty()
-
-    def write(self, data: str | bytes) -> None:
-        try:
-            self.stream.write(data)
-            self.stream.flush()
-        except BrokenPipeError:
-            raise
-        except OSError as error:
-            raise RefereeError(f"cannot write to {self.name}: {error.strerror}") from None
-
-
-@contextmanager
-def output_to(path: Path | None, is_data: bool = False, is_binary: bool = False) -> Iterator[Sink]:
-    """Data formats are UTF-8 whatever the locale, and their line ends are left as they are."""
-    if path is None or str(path) == "-":
-        if is_data and isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
-        yield Sink(sys.stdout.buffer if is_binary else sys.stdout, "standard output")
-        return
-    try:
-        stream = path.open("wb") if is_binary else path.open("w", encoding="utf-8", newline="")
-    except OSError as error:
-        raise RefereeError(f"cannot write to {path}: {error.strerror}") from None
-    try:
-        yield Sink(stream, str(path))
-    finally:
-        with suppress(OSError):  # Every write was flushed, so it has been reported.
-            stream.close()
-
-
 def show(text: str) -> None:
     Sink(sys.stdout, "standard output").write(text)
-
-
-def protect(inputs: Inputs, *targets: Path | None) -> None:
-    """Refuses to write over an input, or to write two things to one file."""
-    seen: set[str] = set()
-    for target in filter(None, targets):
-        if inputs.holds(target):
-            raise RefereeError(f"{target} is an input, and is never overwritten")
-        real = os.path.normcase(os.path.realpath(target))
-        if real in seen and not _is_device(target):
-            raise RefereeError(f"{target} is named for two different outputs")
-        seen.add(real)
-
-
-def _is_device(path: Path) -> bool:
-    is_null = str(path).lower() == os.devnull.lower()
-    return is_null or path.is_char_device() or os.path.abspath(path).startswith("/dev/")
 
 
 def log_path(db: Path | None, no_log: bool = False) -> Path | None:
@@ -206,10 +146,18 @@ def exit_code(tally: Tally, strict: bool = False, has_usage_error: bool = False)
     return UNJUDGED if tally.statuses[Status.UNREADABLE] or tally.statuses[Status.UNDECIDED] else 0
 
 
-def one_game(inputs: Inputs, index: int | None, settings: Settings) -> Judgement:
-    if inputs.missing:
-        raise inputs.missing[0]
-    with closing(inputs.sources()) as sources:
-        origin, record = pick_game(sources, index, settings.encoding, inputs.paths[0], "--index")
-    transcript = Transcript(record, annotated=True)
-    return judge(transcript, settings, Prefix(origin.prefix), origin.label, history=True)
+def find_inputs(paths: list[str]) -> Inputs:
+    """Reports each path that is missing. Raises `RefereeError` if all are."""
+    inputs = Inputs(paths)
+    for error in inputs.missing[: None if inputs.files else -1]:
+        say(error)
+    if not inputs.files:
+        raise inputs.missing[-1]
+    return inputs
+
+
+def report_skipped(inputs: Inputs) -> None:
+    if skipped := inputs.skipped:
+        files = Plural("{count} file", "{count} files", len(skipped))
+        names = skipped if len(skipped) <= 4 else [*skipped[:3], f"{len(skipped) - 3:,} others"]
+        say(f"passed over {files} with no sign of a transcript: {and_list(names)}")

@@ -1,8 +1,7 @@
-from contextlib import ExitStack, closing
+from functools import partial
 
-from referee.batch.run import Plan, Run
+from referee.batch.run import Plan
 from referee.commands import common, export_options, selectors
-from referee.commands.check import find_inputs, report_skipped
 from referee.commands.progress import Progress
 from referee.judging.selection import checked_selection
 from referee.judging.settings import checked_settings
@@ -38,10 +37,11 @@ def export(
     no_log: common.NeverLogs = False,
 ) -> int:
     """Write the legal games as clean PDN 3.0."""
-    from referee.batch.exporting import Exporting
-    from referee.commands.delivery import Delivery, Targets
-    from referee.games.search import checked_searches
-    from referee.report.pdn import PdnStyle
+    from referee.games.position_search import checked_searches
+    from referee.operations.export.delivery import Targets
+    from referee.operations.export.run import export_files
+    from referee.operations.export.task import Exporting
+    from referee.report.pdn.game import PdnStyle
 
     settings = checked_settings(game, common.option_table(option), prove, (), encoding)
     targets = Targets(
@@ -54,24 +54,18 @@ def export(
         repairs=repair,
         identifies=unique,
     )
-    inputs, skipped = find_inputs(paths)
+    inputs = common.find_inputs(paths)
     plan = Plan(
-        paths=paths,
+        inputs=inputs,
         settings=settings,
         jobs=jobs,
         cluster=cluster,
-        size=inputs.size,
         keeps_originals=rejects is not None,
     )
-    with ExitStack() as stack:
-        delivery = Delivery(targets, inputs, stack)
-        run = stack.enter_context(closing(Run(plan, inputs.sources(), common.say)))
-        with Progress(inputs) as progress, closing(run.parts(task)) as parts:
-            for part in parts:
-                with progress.hidden(output is None and by_event is None and not unique):
-                    delivery.take(part.origin.label, part.records, part.results)
-                progress.advance(part.records)
-        delivery.finish()
-    report_skipped(skipped)
+    is_printing = output is None and by_event is None and not unique
+    with Progress(inputs) as progress:
+        delivering = partial(progress.past, is_printing=is_printing)
+        delivery = export_files(plan, task, targets, delivering, progress.say)
+    common.report_skipped(inputs)
     common.say(delivery.summary())
     return common.exit_code(delivery.tally, strict, bool(inputs.missing))

@@ -6,19 +6,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
-from attrs import evolve
 
-from referee.batch.sources import Inputs
 from referee.commands import common, selectors
 from referee.judging.selection import checked_selection
 from referee.log.database import Log
 from referee.model.errors import RefereeError
 from referee.model.kinds import Status as StatusKind
 from referee.model.messages import Plural
+from referee.notation.files.sources import Inputs
 from referee.report import formats
-from referee.report.table import csv_row
+from referee.report.csv import csv_row
+from referee.report.output import output_to, protect
 from referee.report.terminal import columns
-from referee.report.text import summary
+from referee.report.text import Style, summary
 
 if TYPE_CHECKING:
     from referee.log.queries import Queries
@@ -58,7 +58,7 @@ def opened_queries(context: typer.Context, db: Path | None) -> Iterator["Queries
 
 def _table(rows: Iterable[dict[str, Any]], format: str, names: Sequence[str], empty: str) -> None:
     rows, is_empty = iter(rows), True
-    with common.output_to(None, format != "text") as out:
+    with output_to(None, format != "text") as out:
         if format == "csv":
             out.write(csv_row(names))
         while page := list(islice(rows, _TEXT_PAGE)):
@@ -103,8 +103,7 @@ def games(
     db: common.Db = None,
 ) -> None:
     """List games, each with its newest verdict."""
-    from referee.log.filters import Filter
-    from referee.log.queries import GAME_COLUMNS
+    from referee.log.queries import GAME_COLUMNS, Filter
 
     selection = checked_selection(player, event, since, until, result, min_plies)
     chosen = Filter.of(selection, status=status, rule=rule, file=file, game=game, run=run)
@@ -130,23 +129,20 @@ def show(
     db: common.Db = None,
 ) -> None:
     """Show one verdict in full."""
+    from referee.operations.log import verdict_to_show
     from referee.report.terminal import safe
 
-    with opened_queries(context, db) as queries, common.output_to(None, transcript) as out:
+    with opened_queries(context, db) as queries, output_to(None, transcript) as out:
         logged, record = queries.verdict(verdict)
         if transcript:
             lines = record.text.splitlines() if out.stream.isatty() else None
             out.write((record.text if lines is None else "\n".join(map(safe, lines))) + "\n")
             return
-        style = formats.Style(format, colour=out.colour)
-        judgement = queries.judged_again(verdict) if again or format == "text" else None
-        if judgement is not None and again:
-            logged = judgement.verdict()
-        # Today's engine draws the board only if it still finds the same.
-        is_same = judgement is not None and judgement.findings() == logged.findings
-        if judgement is not None and is_same:
-            logged = evolve(logged, findings=judgement.findings())  # These can be translated.
-        out.write(formats.rendered(style, logged, record, judgement if is_same else None))
+        style = Style(format, colour=out.colour)
+        judgement = None
+        if again or format == "text":
+            logged, judgement = verdict_to_show(queries, verdict, again)
+        out.write(formats.rendered(style, logged, record, judgement))
 
 
 @app.command()
@@ -167,9 +163,8 @@ def rulings(
 ) -> None:
     """List the rulings, or give one again just as it was given."""
     from referee.commands.adjudicate import write_rulings
-    from referee.log.kept_rulings import reopen_ruling
-    from referee.log.rulings import RULING_COLUMNS, list_rulings
-    from referee.report.ruling_sheet import Given
+    from referee.log.rulings import RULING_COLUMNS, fetch_ruling, list_rulings
+    from referee.operations.adjudicate import reopen
 
     if format == ("html" if ruling is None else "csv") or (output and ruling is None):
         raise RefereeError("csv is for the list; html and --output are for one ruling, by its id")
@@ -183,9 +178,9 @@ def rulings(
                 "no ruling in the log matches",
             )
             return
-        common.protect(Inputs([]), output, queries.log.path)
-        kept = reopen_ruling(queries.log, ruling)
-    write_rulings([Given(kept.ruling, kept.record, kept.case)], format, output)
+        protect(Inputs([]), output, queries.log.path)
+        logged = fetch_ruling(queries.log, ruling)
+    write_rulings([reopen(logged)], format, output)
 
 
 @app.command()
@@ -201,7 +196,7 @@ def totals(
     db: common.Db = None,
 ) -> None:
     """Count games by status, and findings by rule."""
-    from referee.log.filters import Filter
+    from referee.log.queries import Filter
 
     with opened_queries(context, db) as queries:
         tally = queries.totals(Filter(player, event, None, None, file, game, run))
@@ -228,8 +223,7 @@ def duplicates(
 ) -> None:
     """List legal games with the same start and moves, and mark those that disagree."""
     from referee.log.duplicates import duplicates
-    from referee.log.filters import Filter
-    from referee.log.queries import GAME_COLUMNS
+    from referee.log.queries import GAME_COLUMNS, Filter
 
     with opened_queries(context, db) as queries:
         found = duplicates(queries.log, Filter(file=file, game=game, run=run, min_plies=min_plies))

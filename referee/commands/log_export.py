@@ -1,12 +1,8 @@
-from contextlib import ExitStack
-
 import typer
 
-from referee.batch.sources import Inputs
 from referee.commands import common, export_options, selectors
 from referee.commands import log as log_commands
 from referee.judging.selection import checked_selection
-from referee.notation.transcript import Transcript
 
 
 def export(
@@ -37,11 +33,12 @@ def export(
     db: common.Db = None,
 ) -> int:
     """Write the games that a query finds, as `export` does."""
-    from referee.batch.exporting import Exporting
-    from referee.commands.delivery import Delivery, Targets
-    from referee.games.search import checked_searches
-    from referee.log.filters import Filter
-    from referee.report.pdn import PdnStyle
+    from referee.games.position_search import checked_searches
+    from referee.log.queries import Filter
+    from referee.operations.export.delivery import Targets
+    from referee.operations.export.run import export_logged
+    from referee.operations.export.task import Exporting
+    from referee.report.pdn.game import PdnStyle
 
     targets = Targets(
         output=output, rejects=rejects, dropped=dropped, by_event=by_event, is_unique=unique
@@ -54,14 +51,7 @@ def export(
         repairs=repair,
         identifies=unique,
     )
-    with log_commands.opened_queries(context, db) as queries, ExitStack() as stack:
-        delivery = Delivery(targets, Inputs([str(queries.log.path)]), stack)
-        for logged in queries.transcripts(chosen):
-            transcript = Transcript(logged.record, task.ANNOTATES)
-            judgement = task.judged(transcript, logged.settings, logged.prefix, logged.file)
-            game_or_none = None if judgement is None else task.result(judgement)
-            logged.record.original = logged.record.text.encode()
-            delivery.take(logged.file, [logged.record], [game_or_none])
-        delivery.finish()
+    with log_commands.opened_queries(context, db) as queries:
+        delivery = export_logged(queries, chosen, task, targets, common.say)
     common.say(delivery.summary())
     return common.exit_code(delivery.tally)

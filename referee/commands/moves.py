@@ -2,12 +2,11 @@ from typing import Annotated
 
 import typer
 
-from referee.batch.sources import Inputs
 from referee.commands import common
-from referee.games.registry import blank_setup
 from referee.judging.settings import checked_settings, named_book
 from referee.model.errors import RefereeError
 from referee.model.kinds import Prove
+from referee.notation.files.sources import Inputs
 from referee.report.terminal import safe
 
 Position = Annotated[
@@ -42,16 +41,16 @@ def moves(
     no_log: common.NeverLogs = False,
 ) -> int:
     """List the legal moves, one a line, captures with their full path."""
-    from referee.play.game import Game, replayed
-    from referee.play.texts import played_in
+    from referee.judging.submissions import pick_game
+    from referee.operations.play import game_after
+    from referee.play.game import Game
 
     options = common.option_table(option)
     if file is not None:
         if position is not None or players is not None:
             raise RefereeError("--fen and --players cannot go with a file, which has its own tags")
         settings = checked_settings(game, options, Prove.NONE, (), encoding)
-        judgement = common.one_game(Inputs([file]), index, settings)
-        current = replayed(played_in(judgement, ply), None)
+        current = game_after(pick_game(Inputs([file]), index, settings, "--index"), ply)
     elif game is None or index is not None or ply is not None:
         raise RefereeError("give a file, or else --game without --index and --ply")
     else:
@@ -69,16 +68,13 @@ def perft(
     option: common.Options = None,
 ) -> None:
     """Count the move sequences of a given length, to test the engine."""
+    from referee.operations.play import count_lines
+
     book = named_book(game, common.option_table(option))
     tags = _players_tag(players or "red, blue")
-    setup = blank_setup(
-        book, tags if position is None else tags | {book.FORM.position_tag: position}
-    )
-    if setup.rules.has_hidden_facts:
-        raise RefereeError(
-            f"moves cannot be counted while part of this game of {book.id} is hidden"
-        )
-    common.show(f"{setup.rules.perft(setup.start, depth)}\n")
+    if position is not None:
+        tags[book.FORM.position_tag] = position
+    common.show(f"{count_lines(book, tags, depth)}\n")
 
 
 def _players_tag(players: str | None) -> dict[str, str]:

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from referee.batch.sources import Inputs
-from referee.notation.records import Record
+from referee.commands import common
+from referee.notation.files.records import Record
+from referee.notation.files.sources import Inputs
 
 _QUIET_SECONDS = 0.5
 _REFRESH_SECONDS = 0.1
@@ -30,7 +31,18 @@ class Progress:
         if self._bar is not None:
             self._bar.stop()
 
-    def advance(self, records: list[Record]) -> None:
+    @contextmanager
+    def past(self, records: list[Record], is_printing: bool) -> Iterator[None]:
+        """Steps aside if the block `is_printing`, and then counts these records as done."""
+        with self._hidden(is_printing and sys.stdout.isatty()):
+            yield
+        self._advance(records)
+
+    def say(self, message: str) -> None:
+        with self._hidden(True):
+            common.say(message)
+
+    def _advance(self, records: list[Record]) -> None:
         if not self._is_shown:
             return
         self._games += len(records)
@@ -46,8 +58,8 @@ class Progress:
         self._bar.refresh()
 
     @contextmanager
-    def hidden(self, is_needed: bool) -> Iterator[None]:
-        is_needed = is_needed and self._bar is not None and sys.stdout.isatty()
+    def _hidden(self, is_needed: bool) -> Iterator[None]:
+        is_needed = is_needed and self._bar is not None
         if is_needed:
             self._bar.stop()
         yield

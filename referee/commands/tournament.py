@@ -3,12 +3,12 @@ from typing import Annotated, Literal
 
 import typer
 
-from referee.batch.run import Plan, results
-from referee.commands import ILLEGAL, UNJUDGED, USAGE_ERROR, common
-from referee.commands.check import find_inputs, report_skipped
+from referee.batch.run import Plan
+from referee.commands import common
+from referee.commands.exit_codes import ILLEGAL, UNJUDGED, USAGE_ERROR
 from referee.judging.settings import checked_settings
-from referee.log.database import Log
 from referee.model.kinds import Status
+from referee.report.output import output_to, protect
 
 
 def tournament(
@@ -38,24 +38,17 @@ def tournament(
     ] = False,
 ) -> int:
     """Give each event's crosstable and standings, and what an arbiter must look at."""
-    from referee.batch.entering import Entering
-    from referee.dispute.tournament import events_of
-    from referee.log.kept_rulings import Requests, requests_in
-    from referee.report.table import csv_row
+    from referee.operations.tournament import events_in_files
+    from referee.report.csv import csv_row
     from referee.report.tournament import CSV_COLUMNS, event_csv, event_text, tournament_page
 
     settings = checked_settings(game, common.option_table(option), prove, (), encoding)
-    inputs, skipped = find_inputs(paths)
-    log = common.log_path(db, no_log)
-    common.protect(inputs, output, log)
-    requests: Requests = {}
-    if log is not None and (db is not None or log.exists()):
-        with Log(log, create=False) as opened:
-            requests = requests_in(opened)
-    plan = Plan(paths=paths, settings=settings, jobs=jobs, cluster=cluster, size=inputs.size)
-    entries = list(results(Entering(requests), plan, inputs.sources(), common.say))
-    events = events_of(entries, min_draw_moves, as_event)
-    with common.output_to(output, is_data=format != "text") as sink:
+    inputs, log = common.find_inputs(paths), common.log_path(db, no_log)
+    protect(inputs, output, log)
+    rulings = log if log is not None and (db is not None or log.exists()) else None
+    plan = Plan(inputs=inputs, settings=settings, jobs=jobs, cluster=cluster)
+    events, statuses = events_in_files(plan, rulings, min_draw_moves, as_event, common.say)
+    with output_to(output, is_data=format != "text") as sink:
         if format == "html":
             sink.write(tournament_page(events))
         elif format == "csv":
@@ -64,8 +57,7 @@ def tournament(
             sink.write("".join(json.dumps(event.to_dict()) + "\n" for event in events))
         else:
             sink.write("\n\n".join(map(event_text, events)))
-    report_skipped(skipped)
-    statuses = {entry.status for entry in entries}
+    common.report_skipped(inputs)
     if inputs.missing:
         return USAGE_ERROR
     if Status.ILLEGAL in statuses or any(event.findings or event.changes for event in events):

@@ -23,8 +23,8 @@ def verify(
     format: common.TextOrJson = "text",
 ) -> int:
     """Prove properties of the rules, and compare the engine with the formal statement."""
-    from referee.verify.results import is_surprise
-    from referee.verify.results import verify as results_of
+    from referee.analysis.verify import is_surprise
+    from referee.analysis.verify import verify as results_of
 
     if option and game is None:
         raise RefereeError("--option needs a game")

@@ -5,20 +5,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import count, takewhile
 from typing import Any, ClassVar, Protocol, TypeVar
 
-from referee.games.account import Objection, Ply
 from referee.games.plain import PlainRules
+from referee.games.plies import Interpretation, MoveSequence, Objection, Ply, WrittenMove
 from referee.games.protocol import Diagram, Ending, Foul, State
 from referee.games.scoring import ByName
-from referee.games.sequence import MoveSequence, Setup, WrittenMove
 from referee.model.errors import Unreadable
 from referee.model.kinds import OutcomeKind, Severity
 from referee.model.messages import Message, Words
-from referee.notation.clauses import TAG, Clauses, bad_position
-from referee.notation.movelist import Entry, read_entries, read_entry
+from referee.notation.movelist import TAG, Clauses, ListLine, bad_position, read_entries, read_entry
 from referee.notation.roster import Roster
 from referee.notation.transcript import Transcript
-from referee.rules.book import RuleBook
-from referee.rules.players import MoveListBook
+from referee.rules.book import MoveListBook, RuleBook
+
+FACES = range(1, 7)
 
 
 class ByPlayer(Protocol):
@@ -44,7 +43,7 @@ class ListRules(PlainRules[State, Line]):
     def equipment(self) -> Any: ...
 
     @abstractmethod
-    def read(self, entry: Entry) -> Line: ...
+    def read(self, entry: ListLine) -> Line: ...
 
     @abstractmethod
     def event(self, move: Line) -> str:
@@ -123,12 +122,12 @@ class ListRules(PlainRules[State, Line]):
     def win(self, player: int, detail: Words) -> Ending:
         return Ending(OutcomeKind.WIN, self.players[player], "win", detail)
 
-    def setups(self, transcript: Transcript) -> list[Setup]:
+    def interpretations(self, transcript: Transcript) -> list[Interpretation]:
         start = self.start(transcript.tags.get(TAG))
         entries, transcript.list_remarks = read_entries(transcript.header, self.roster)
         lines = [WrittenMove(self.read(entry), entry.text, entry.offset) for entry in entries]
         sat_out = ListMoves(self, lines).lost_turns(0, start)
-        return [Setup(self, start, ListMoves(self, lines[sat_out:]))]
+        return [Interpretation(self, start, ListMoves(self, lines[sat_out:]))]
 
 
 class ListMoves:
@@ -178,7 +177,7 @@ class ListMoves:
     def goes_on_from(self, state: Any) -> Objection | None:
         return None
 
-    def setups(self) -> Sequence[int]:
+    def set_ups(self) -> Sequence[int]:
         return ()
 
     def set_up(self, index: int, plies: int, before: Any) -> tuple[Any, Sequence[Objection]]:
@@ -206,3 +205,25 @@ def as_incomplete(fault: Objection, message: Words) -> Objection:
     return Objection(
         Severity.ERROR, "syntax", message, offset=fault.ply.offset, is_garbled_move=True
     )
+
+
+def no_such_face(die: int) -> Message:
+    return Message("a die shows 1 to 6, not {die}", die=die)
+
+
+def require_dice(dice: Sequence[int]) -> None:
+    for die in dice:
+        if die not in FACES:
+            raise Foul("bad-die", no_such_face(die))
+
+
+def counted_back(square: int, target: int) -> int:
+    return square if square <= target else 2 * target - square
+
+
+def dice_only(fault: Objection) -> Objection:
+    """A line with nothing after its dice is a pass, or else its move was left out."""
+    if fault.rule != "pass-not-allowed" or fault.ply is None or not fault.ply.move.is_bare:
+        return fault
+    message = Message("this line gives no move, but {reason}", reason=fault.message)
+    return as_incomplete(fault, message)

@@ -5,16 +5,15 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from typing import Any, Final
 
-from referee.games.account import Objection, Ply
+from referee.games.plies import MoveSequence, Objection, Ply, WrittenMove
 from referee.games.protocol import AnyRules
-from referee.games.sequence import MoveSequence, WrittenMove
 from referee.model.errors import GarbledMove, Unreadable
 from referee.model.kinds import Severity
 from referee.model.messages import Message, ply_count
-from referee.notation.fen import null_move_turn
-from referee.notation.lexicon import parse_move
-from referee.notation.numbering import hole_before
-from referee.notation.written import Line, Written
+from referee.notation.fen import Fen, bad_fen, null_move_turn
+from referee.notation.pdn.lexicon import parse_move
+from referee.notation.pdn.move_numbers import hole_before
+from referee.notation.pdn.moves import Line, Written, code_name
 from referee.rules.geometry import Naming
 
 _MOVE_NUMBER: Final = re.compile(r"^\d{1,5}\.(?:\.\.)?")
@@ -68,13 +67,13 @@ class PdnMoves:
     def goes_on_from(self, state: Any) -> Objection | None:
         return None
 
-    def setups(self) -> Sequence[int]:
-        return [index for index, _, _ in self.line.setups]
+    def set_ups(self) -> Sequence[int]:
+        return [index for index, _, _ in self.line.set_ups]
 
     def set_up(self, index: int, plies: int, before: Any) -> tuple[Any, Sequence[Objection]]:
-        setups, state = self.line.setups, before
+        set_ups, state = self.line.set_ups, before
         remarks: Sequence[Objection] = ()
-        here = setups[bisect_left(setups, (index,)) : bisect_left(setups, (index + 1,))]
+        here = set_ups[bisect_left(set_ups, (index,)) : bisect_left(set_ups, (index + 1,))]
         for _, offset, fen in here:
             turn = null_move_turn(fen)
             try:
@@ -86,14 +85,14 @@ class PdnMoves:
                 raise Unreadable(error.rule, error.message, offset) from None
         return state, [self._told_of(here), *remarks]
 
-    def _told_of(self, setups: Sequence[tuple[int, int, str]]) -> Objection:
+    def _told_of(self, set_ups: Sequence[tuple[int, int, str]]) -> Objection:
         """A set-up in a variation or before the first move hides nothing of the game."""
-        index, offset, fen = setups[-1]
+        index, offset, fen = set_ups[-1]
         message = Message("a set-up replaces the position")
         is_null = null_move_turn(fen) is not None
         if is_null:
             message = Message("a null move passes the turn")
-        if self.is_variation or (index == 0 and len(setups) == 1 and not is_null):
+        if self.is_variation or (index == 0 and len(set_ups) == 1 and not is_null):
             return Objection(Severity.NOTE, "notation", message, offset=offset)
         message = Message("{what}, which is how PDN records an irregularity", what=message)
         return Objection(Severity.WARNING, "position-replaced", message, offset=offset)
@@ -141,3 +140,22 @@ def renamed(move: Written, source: Naming, target: Naming) -> Written:
     """The move with other names for its squares. What names no one square stays as it is."""
     codes = [target.codes.get(source.cells[code], code) for code in move.squares]
     return Written(codes, move.sign, move.offset)
+
+
+def placed(setup: Fen, naming: Naming) -> tuple[int, int, int]:
+    """White's pieces, Black's pieces and the kings, as masks."""
+    sides, kings = [0, 0], 0
+    for side, is_king, code in setup.pieces:
+        cell = naming.cells[code]
+        if cell < 0:
+            raise bad_fen(
+                Message(
+                    "the FEN has a piece on {square}, which is not on this board",
+                    square=code_name(code),
+                )
+            )
+        if (sides[0] | sides[1]) >> cell & 1:
+            raise bad_fen(Message("the FEN lists square {square} twice", square=code_name(code)))
+        sides[side] |= 1 << cell
+        kings |= is_king << cell
+    return sides[0], sides[1], kings

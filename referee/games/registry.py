@@ -3,7 +3,7 @@
 A family called NAME is the folder `games/NAME` and the formal statement `proof/NAME`:
 
 - `book.Book`: the schema of its rule books
-- `engine.setups(book, transcript)`: the ways to read a transcript, the likeliest first
+- `engine.interpretations(book, transcript)`: the ways to read a transcript, the likeliest first
 - `scene.scene(rules)`: its board, for drawing
 - `samples.sample_tags(book, random)`, `samples.samples(book, random)`: what `verify` tries
 - `samples.aims(book)`: the ids of the fouls and endings that those samples should reach
@@ -21,9 +21,9 @@ from typing import Final
 
 from attrs import frozen
 
+from referee.games.plies import Interpretation, require_sound_tags
 from referee.games.protocol import AnyRules
-from referee.games.sequence import Setup
-from referee.notation.records import Record
+from referee.notation.files.records import Record
 from referee.notation.transcript import Transcript
 from referee.rules.book import RuleBook
 from referee.rules.catalogue import Spec, game_ids, shipped_spec
@@ -76,21 +76,25 @@ def siblings(engine: str) -> tuple[RuleBook, ...]:
 
 
 @cache
-def _setups_of(engine: str) -> Callable[[RuleBook, Transcript], list[Setup]]:
-    found: Callable[[RuleBook, Transcript], list[Setup]] = Family(engine).module("engine").setups
+def _interpretations_of(engine: str) -> Callable[[RuleBook, Transcript], list[Interpretation]]:
+    found: Callable[[RuleBook, Transcript], list[Interpretation]] = (
+        Family(engine).module("engine").interpretations
+    )
     return found
 
 
-def setups(book: RuleBook, transcript: Transcript) -> list[Setup]:
-    return _setups_of(book.engine)(book, transcript)
+def interpretations(book: RuleBook, transcript: Transcript) -> list[Interpretation]:
+    return _interpretations_of(book.engine)(book, transcript)
 
 
-def blank_setup(book: RuleBook, tags: Mapping[str, str]) -> Setup:
+def blank_interpretation(book: RuleBook, tags: Mapping[str, str]) -> Interpretation:
     """The set-up of a game that has these tags, and no move yet."""
     transcript = Transcript(Record(""))
     transcript.tags.update(tags)
-    return setups(book, transcript)[0]
+    likeliest = interpretations(book, transcript)[0]
+    require_sound_tags(likeliest.remarks)
+    return likeliest
 
 
 def rules_for(book: RuleBook, tags: Mapping[str, str]) -> AnyRules:
-    return blank_setup(book, tags).rules
+    return blank_interpretation(book, tags).rules

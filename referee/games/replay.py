@@ -6,9 +6,16 @@ from typing import Any
 
 from attrs import evolve
 
-from referee.games.account import Objection, Ply, Replay, Skim
+from referee.games.plies import (
+    Interpretation,
+    MoveSequence,
+    Objection,
+    Ply,
+    Replay,
+    Skim,
+    WrittenMove,
+)
 from referee.games.protocol import AnyRules, Ending
-from referee.games.sequence import MoveSequence, Setup, WrittenMove
 from referee.model import limits
 from referee.model.errors import Unreadable
 from referee.model.kinds import Severity
@@ -26,7 +33,7 @@ class Trail:
         self.earlier = earlier
 
 
-class Reading:
+class Branch:
     """One way in which the game may have gone."""
 
     def __init__(self, state: Any, plies: int, trail: Trail | None = None) -> None:
@@ -35,37 +42,39 @@ class Reading:
         self.trail = trail
 
 
-def replay(setup: Setup, history: bool = False) -> list[Replay]:
+def replay(interpretation: Interpretation, history: bool = False) -> list[Replay]:
     """A replay for each reading that lasts longest, the likeliest first.
 
     With `history` nothing is skimmed, and every ply is kept.
     """
-    return replay_from(setup, [setup.start], 0, 0, history)
+    return replay_from(interpretation, [interpretation.start], 0, 0, history)
 
 
 def replay_from(
-    setup: Setup, states: Sequence[Any], index: int, plies: int, history: bool
+    interpretation: Interpretation, states: Sequence[Any], index: int, plies: int, history: bool
 ) -> list[Replay]:
     """As `replay`, from the written move at `index`, when so many plies have been played."""
-    walk = _Walk(setup.rules, history, list(setup.remarks))
-    starts = [Reading(state, plies) for state in states]
-    readings, refused, index = walk.follow(starts, setup.moves, index)
+    walk = _Walk(interpretation.rules, history, list(interpretation.remarks))
+    starts = [Branch(state, plies) for state in states]
+    readings, refused, index = walk.follow(starts, interpretation.moves, index)
     fault = None
     if refused is not None:
-        fault = setup.moves.excused(walk.fault(readings[0], refused), index)
-    return [walk.account(setup.moves, states[0], reading, fault, index) for reading in readings]
+        fault = interpretation.moves.excused(walk.fault(readings[0], refused), index)
+    return [
+        walk.account(interpretation.moves, states[0], reading, fault, index) for reading in readings
+    ]
 
 
 def reach(rules: AnyRules, moves: MoveSequence, state: Any, index: int, stop: int) -> int:
     """The index of the first move from `index` that no reading accepts, or else `stop`."""
     walk = _Walk(rules, False, [], is_bare=True)
-    return walk.stretch([Reading(state, 0)], moves, index, stop)[2]
+    return walk.stretch([Branch(state, 0)], moves, index, stop)[2]
 
 
-def careful_ends(setup: Setup) -> list[Reading]:
+def careful_ends(interpretation: Interpretation) -> list[Branch]:
     """The readings that last longest if nothing is skimmed, with no account kept."""
-    walk = _Walk(setup.rules, True, [], is_bare=True)
-    return walk.follow([Reading(setup.start, 0)], setup.moves, 0)[0]
+    walk = _Walk(interpretation.rules, True, [], is_bare=True)
+    return walk.follow([Branch(interpretation.start, 0)], interpretation.moves, 0)[0]
 
 
 def advanced(rules: AnyRules, state: Any, written: WrittenMove, plies: int) -> list[Ply]:
@@ -106,14 +115,14 @@ class _Walk:
         self.variation_plies: list[Ply] = []
 
     def follow(
-        self, readings: list[Reading], moves: MoveSequence, index: int
-    ) -> tuple[list[Reading], WrittenMove | None, int]:
+        self, readings: list[Branch], moves: MoveSequence, index: int
+    ) -> tuple[list[Branch], WrittenMove | None, int]:
         """The readings at the end, or else before the move that is refused, with its index."""
-        variations, setups, end = moves.variations(), moves.setups(), len(moves)
-        if not (variations or setups):
+        variations, set_ups, end = moves.variations(), moves.set_ups(), len(moves)
+        if not (variations or set_ups):
             return self.stretch(readings, moves, index, end)
-        pending = set(setups)
-        stops = sorted({*variations, *setups, end})
+        pending = set(set_ups)
+        stops = sorted({*variations, *set_ups, end})
         while True:
             if index in pending:
                 pending.remove(index)
@@ -138,12 +147,12 @@ class _Walk:
 
     def stretch(
         self,
-        readings: list[Reading],
+        readings: list[Branch],
         moves: MoveSequence,
         index: int,
         stop: int,
         stays_short: bool = False,
-    ) -> tuple[list[Reading], WrittenMove | None, int]:
+    ) -> tuple[list[Branch], WrittenMove | None, int]:
         """Follows moves with nothing between them. With `stays_short`, none that spans `stop`."""
         while index < stop:
             if len(readings) == 1 and not self.history:
@@ -151,7 +160,7 @@ class _Walk:
                 state, reached = moves.skim(only.state, index, stop)
                 if reached > index:
                     trail = Trail((only.plies, only.state, moves, index, reached), (), only.trail)
-                    readings = [Reading(state, only.plies + reached - index, trail)]
+                    readings = [Branch(state, only.plies + reached - index, trail)]
                     index = reached
                     if index == stop:
                         break
@@ -164,24 +173,24 @@ class _Walk:
             readings, index = following, index + written.width
         return readings, None, index
 
-    def fault(self, reading: Reading, refused: WrittenMove) -> Objection:
+    def fault(self, reading: Branch, refused: WrittenMove) -> Objection:
         return objection_to(self.rules, reading.state, refused, reading.plies)
 
     def _advance(
-        self, readings: list[Reading], moves: MoveSequence, written: WrittenMove
-    ) -> list[Reading]:
-        following: dict[Any, Reading] = {}
+        self, readings: list[Branch], moves: MoveSequence, written: WrittenMove
+    ) -> list[Branch]:
+        following: dict[Any, Branch] = {}
         for reading in readings:
             if self.is_bare:
                 for _, after in self.rules.successors(reading.state, written.move):
-                    following.setdefault(after, Reading(after, reading.plies + 1))
+                    following.setdefault(after, Branch(after, reading.plies + 1))
                 continue
             plies = advanced(self.rules, reading.state, written, reading.plies)
             meanings = [ply.exact for ply in plies]
             for ply in plies:
                 if ply.after not in following:
                     trail = Trail(ply, moves.remarks(ply, meanings), reading.trail)
-                    following[ply.after] = Reading(ply.after, ply.number, trail)
+                    following[ply.after] = Branch(ply.after, ply.number, trail)
         if len(following) > limits.READINGS:
             message = Message(
                 "the ambiguous captures have more than {most} readings", most=limits.READINGS
@@ -189,11 +198,11 @@ class _Walk:
             raise Unreadable("limit", message, written.offset)
         return list(following.values())
 
-    def _variation(self, before: list[Reading], after: list[Reading], moves: MoveSequence) -> None:
+    def _variation(self, before: list[Branch], after: list[Branch], moves: MoveSequence) -> None:
         note = moves.goes_on_from(before[0].state) if after else None
         if note is not None:
             self.remarks.append(note)
-        starts = [Reading(r.state, r.plies) for r in (before if note is None else after)]
+        starts = [Branch(r.state, r.plies) for r in (before if note is None else after)]
         readings, refused, _ = self.follow(starts, moves, 0)
         plies, _, remarks = _unwound(readings[0].trail)
         self.variation_plies += plies
@@ -207,13 +216,13 @@ class _Walk:
                 evolve(fault, severity=Severity.WARNING, rule="variation-illegal", message=message)
             )
 
-    def _set_up(self, reading: Reading, moves: MoveSequence, index: int) -> list[Reading]:
+    def _set_up(self, reading: Branch, moves: MoveSequence, index: int) -> list[Branch]:
         state, remarks = moves.set_up(index, reading.plies, reading.state)
         self.remarks += remarks
-        return [Reading(state, reading.plies, reading.trail)]
+        return [Branch(state, reading.plies, reading.trail)]
 
     def account(
-        self, moves: MoveSequence, start: Any, reading: Reading, fault: Objection | None, index: int
+        self, moves: MoveSequence, start: Any, reading: Branch, fault: Objection | None, index: int
     ) -> Replay:
         rules, final = self.rules, reading.state
         plies, skims, remarks = _unwound(reading.trail)

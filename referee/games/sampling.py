@@ -6,11 +6,10 @@ from random import Random
 from typing import Any
 
 from referee.games.protocol import AnyRules
-from referee.games.registry import blank_setup, family_of
+from referee.games.registry import blank_interpretation, family_of
 from referee.model.errors import Unreadable
 from referee.model.kinds import Form
-from referee.rules.book import RuleBook
-from referee.rules.players import MoveListBook
+from referee.rules.book import MoveListBook, RuleBook
 
 Sample = tuple[AnyRules, Any, str]
 TagMaker = Callable[[Any, Random], dict[str, str]]
@@ -59,7 +58,7 @@ def samples_from_play(book: RuleBook, random: Random, *more_tags: TagMaker) -> I
     makers = [family_of(book).module("samples").sample_tags, *more_tags]
     while True:
         try:
-            rules, state, *_ = blank_setup(book, random.choice(makers)(book, random))
+            rules, state, *_ = blank_interpretation(book, random.choice(makers)(book, random))
         except Unreadable:
             continue
         texts = rules.spelled_moves(state) or rules.spelled_moves(rules.start())

@@ -6,7 +6,7 @@ from typing import Final, Protocol
 from attrs import frozen
 
 from referee.model.messages import Message, Words
-from referee.notation.result_formats import meaning_in
+from referee.notation.results import meaning_in
 from referee.notation.roster import Roster
 from referee.rules.book import Results
 

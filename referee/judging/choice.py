@@ -18,7 +18,7 @@ _BLANK = ("", "?", "-")
 _SQUARE_COUNTS = ("64", "100", "144")
 
 
-class Choice(NamedTuple):
+class GameChoice(NamedTuple):
     """`asked` are the options that were asked for, and `unused` those that this game lacks."""
 
     book: RuleBook
@@ -27,13 +27,13 @@ class Choice(NamedTuple):
     asked: tuple[tuple[str, str], ...] = ()
 
 
-def chosen_game(tags: Mapping[str, str], settings: Settings) -> Choice | None:
+def chosen_game(tags: Mapping[str, str], settings: Settings) -> GameChoice | None:
     """None if nothing names the game."""
     get = tags.get
     return _choose(get("Game"), get("GameType"), get("Variant"), get("Options", ""), settings)
 
 
-def name_the_game(tags: dict[str, str], rules: AnyRules, choice: Choice | None) -> None:
+def name_the_game(tags: dict[str, str], rules: AnyRules, choice: GameChoice | None) -> None:
     """Makes the tags say which game, options and squares these rules have."""
     book = rules.book
     # Match records use the Game tag for the number of the game.
@@ -58,7 +58,7 @@ def square_count(tags: Mapping[str, str]) -> int | None:
 @lru_cache(maxsize=1024)
 def _choose(
     game: str | None, game_type: str | None, variant: str | None, options: str, settings: Settings
-) -> Choice | None:
+) -> GameChoice | None:
     named = settings.book()
     if named is not None:
         return with_options(named, GameSource.OPTION, options, settings)
@@ -82,17 +82,17 @@ def _choose(
 
 
 @lru_cache(maxsize=1024)
-def with_options(book: RuleBook, source: GameSource, tag: str, settings: Settings) -> Choice:
+def with_options(book: RuleBook, source: GameSource, tag: str, settings: Settings) -> GameChoice:
     tagged, given = parse_options(tag), dict(settings.options)
     # A run may hold several games, and --game may overrule the one that the tag was meant for.
     optional = given | (tagged if source is GameSource.OPTION else {})
     unused = [key for key in optional if key not in book.options]
     options = {key: value for key, value in (tagged | given).items() if key not in unused}
-    return Choice(book.with_options(options), source, tuple(unused), tuple(options.items()))
+    return GameChoice(book.with_options(options), source, tuple(unused), tuple(options.items()))
 
 
 @lru_cache(maxsize=1 << 15)
-def of_the_day(choice: Choice, date: str) -> Choice:
+def of_the_day(choice: GameChoice, date: str) -> GameChoice:
     """The same, in the edition of the rules that was in force then, unless another is asked for."""
     dated = choice.book.options_of_the_day(date)
     return (
@@ -103,6 +103,6 @@ def of_the_day(choice: Choice, date: str) -> Choice:
 
 
 @lru_cache(maxsize=1024)
-def _with_book(choice: Choice, book: RuleBook) -> Choice:
+def _with_book(choice: GameChoice, book: RuleBook) -> GameChoice:
     """One object for all the games of an edition, so that the log can tell that they share it."""
     return choice._replace(book=book)

@@ -1,28 +1,108 @@
 """The variant of an untagged game, from the record and the start of its file alone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
-from referee.games.account import Objection, Replay
+from referee.games.plies import Objection, Replay
 from referee.games.registry import rule_book, rules_for
 from referee.judging.choice import chosen_game, square_count
-from referee.judging.renumbering import Renumbering, renumbering
 from referee.judging.replaying import attempt, replay_under
 from referee.judging.settings import Settings
-from referee.model.errors import Unreadable
+from referee.model.errors import GarbledMove, Unreadable
 from referee.model.kinds import Severity
 from referee.model.messages import Message, or_list
-from referee.notation.records import Record
+from referee.notation.files.records import Record
+from referee.notation.pdn.moves import FROM_ZERO, MOVE_WITH_ZERO, FromZero, is_partial
 from referee.notation.transcript import Transcript
-from referee.notation.written import is_partial
 from referee.rules.book import RuleBook
 from referee.rules.catalogue import game_ids, shipped_spec
 from referee.rules.geometry import Naming
 
+_MOST_WITNESSES = 8
 # A variant that would find more faults than this in one game is not a doubt worth raising.
 _FEW_FAULTS = 2
 _MISPLACED = ("no-piece", "wrong-turn", "illegal-move", "illegible-move")
+
+
+class Renumbering(NamedTuple):
+    """Files are joined from several sources, so it holds only for games like its witnesses."""
+
+    numbering: FromZero
+    is_tagged: bool
+
+    def applied(self, transcript: Transcript) -> Transcript:
+        if not _may_be_renumbered(transcript) or bool(transcript.tags) != self.is_tagged:
+            return transcript
+        return transcript.counted_from_zero(self.numbering)
+
+
+def renumbering(
+    texts: Sequence[str], variants: Callable[[], Sequence[RuleBook]]
+) -> Renumbering | None:
+    """The numbering under which most witnesses replay past their square 0, if half of them do.
+
+    The file's first games break a tie. Some variants are mirror images, so then the earlier wins.
+    """
+    witnesses = list(islice(_witnesses(texts), _MOST_WITNESSES))
+    if not witnesses:
+        return None
+    first_games = [Transcript(Record(text)) for text in texts[:_MOST_WITNESSES]]
+    first_games = [game for game in first_games if _may_be_renumbered(game)]
+
+    def score(book: RuleBook, numbering: FromZero) -> tuple[int, int]:
+        reached = [_reach(witness.transcript, numbering, book) for witness in witnesses]
+        past = [at >= witness.zero for (_, at), witness in zip(reached, witnesses, strict=True)]
+        reached += [_reach(game, numbering, book) for game in first_games if any(past)]
+        return sum(past), sum(moves for moves, _ in reached)
+
+    scores = {(book, way): score(book, way) for book in variants() for way in FROM_ZERO}
+    best = max(scores, key=scores.__getitem__)
+    if 2 * scores[best][0] < len(witnesses):
+        return None
+    return Renumbering(best[1], bool(witnesses[0].transcript.tags))
+
+
+class _Witness(NamedTuple):
+    """A game that can be read only if 0 is a square, as in its move at the offset `zero`."""
+
+    transcript: Transcript
+    zero: int
+
+
+def _may_be_renumbered(transcript: Transcript) -> bool:
+    return "FEN" not in transcript.tags and "Players" not in transcript.tags
+
+
+def _witnesses(texts: Sequence[str]) -> Iterator[_Witness]:
+    for text in filter(MOVE_WITH_ZERO.search, texts):
+        transcript = Transcript(Record(text))
+        if not _may_be_renumbered(transcript):
+            continue
+        try:
+            transcript.movetext()
+        except GarbledMove as zero:
+            try:
+                transcript.counted_from_zero(FROM_ZERO[0]).movetext()
+            except Unreadable:
+                continue
+            yield _Witness(transcript, zero.offset)
+        except Unreadable:
+            continue
+
+
+def _reach(game: Transcript, numbering: FromZero, book: RuleBook) -> tuple[int, int]:
+    """How many moves replay, under the game's tag or else `book`, and the offset of the last."""
+    transcript = game.counted_from_zero(numbering)
+    try:
+        choice = chosen_game(transcript.tags, Settings())
+    except Unreadable:
+        choice = None
+    replay = attempt(transcript, book if choice is None else choice.book, usual_only=True)
+    if replay is None or replay.reached == 0:
+        return 0, -1
+    return replay.reached, transcript.movetext().main.written(replay.reached - 1).offset
 
 
 class Fit(NamedTuple):
@@ -70,7 +150,7 @@ class Survey:
         return self.scores[book][0] - (own is not None and own.is_whole)
 
 
-class Prefix:
+class FileStart:
     """The first games of a file. They are surveyed only if an untagged game turns up."""
 
     def __init__(self, texts: tuple[str, ...] = ()) -> None:
@@ -98,13 +178,13 @@ def _renumbering(texts: tuple[str, ...], named: RuleBook | None) -> Renumbering 
 
 @lru_cache(maxsize=4)
 def _survey(texts: tuple[str, ...], squares: int | None) -> Survey | None:
-    prefix, untagged = Prefix(texts), []
+    file_start, untagged = FileStart(texts), []
     for index, text in enumerate(texts, 1):
         try:
-            transcript = prefix.renumbered(Transcript(Record(text, index)), Settings())
+            transcript = file_start.renumbered(Transcript(Record(text, index)), Settings())
             if square_count(transcript.tags) != squares:
                 continue
-            transcript.setup()
+            transcript.start_position()
             is_untagged = chosen_game(transcript.tags, Settings()) is None
             if is_untagged and transcript.is_algebraic() is not None:
                 untagged.append(transcript)
@@ -113,11 +193,11 @@ def _survey(texts: tuple[str, ...], squares: int | None) -> Survey | None:
     return Survey(untagged, squares) if untagged else None
 
 
-def detect(transcript: Transcript, prefix: Prefix) -> Detection:
+def detect(transcript: Transcript, file_start: FileStart) -> Detection:
     transcript.movetext()
-    transcript.setup()
+    transcript.start_position()
     squares = square_count(transcript.tags)
-    survey = prefix.survey(squares) or Survey([transcript], squares)
+    survey = file_start.survey(squares) or Survey([transcript], squares)
     replay = _attempt(transcript, survey.best)
     if replay is not None and replay.fault is None and not survey.close:
         return Detection(survey.best, replay)
@@ -127,7 +207,11 @@ def detect(transcript: Transcript, prefix: Prefix) -> Detection:
         alone = Survey([transcript], squares)
         own = _attempt(transcript, alone.best)
         if own is not None and _plainly_belongs(transcript, own, replay, survey):
-            if replay is not None and transcript.setup() is not None and own.plies <= _FEW_FAULTS:
+            if (
+                replay is not None
+                and transcript.start_position() is not None
+                and own.plies <= _FEW_FAULTS
+            ):
                 doubts.append(survey.best.id)
             survey, replay = alone, own
 
@@ -177,8 +261,8 @@ def _plainly_belongs(
 
 
 def _is_off_board(transcript: Transcript, book: RuleBook) -> bool:
-    cells, setup = _usual_naming(book).cells, transcript.setup()
-    return setup is not None and any(cells[piece.code] < 0 for piece in setup.pieces)
+    cells, fen = _usual_naming(book).cells, transcript.start_position()
+    return fen is not None and any(cells[piece.code] < 0 for piece in fen.pieces)
 
 
 def _hangs_on(transcript: Transcript, chosen: Replay, other: Replay) -> bool:
@@ -218,8 +302,8 @@ def _squares(book: RuleBook) -> int:
 
 
 def _has_pieces(transcript: Transcript) -> bool:
-    setup = transcript.setup()
-    return setup is not None and bool(setup.pieces)
+    fen = transcript.start_position()
+    return fen is not None and bool(fen.pieces)
 
 
 def _attempt(transcript: Transcript, book: RuleBook) -> Replay | None:

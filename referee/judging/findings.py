@@ -1,21 +1,25 @@
 """Gives objections their places and sources."""
 
 from collections import Counter
+from collections.abc import Mapping
 
 from attrs import evolve
 
-from referee.games.account import Objection
+from referee.games.plies import Objection, Replay
 from referee.games.protocol import AnyRules, Ending
-from referee.model.kinds import Severity, Status
-from referee.model.messages import Message, Plural, ply_count
+from referee.model.kinds import Form, Severity, Status
+from referee.model.messages import Message, Plural, Words, ply_count, side_name
 from referee.model.numbering import Numbering, has_moment
 from referee.model.verdict import Finding, Outcome
-from referee.notation.numbering import missing_plies
+from referee.notation.pdn.move_numbers import missing_plies
 from referee.notation.transcript import Transcript
+from referee.rules.book import RuleBook
 
 _UNDECIDED_RULES = frozenset(
     {"illegible-move", "internal-error", "proof-disagrees", "solver-timeout", "unconfirmed-rule"}
 )
+__all__ = ["Numbering", "name_of", "numbering_of", "who"]
+_NO_NAME = ("", "?", "-")
 
 
 def status_of(objections: list[Objection]) -> Status:
@@ -112,3 +116,66 @@ def outcome_of(end: Ending, plies: int) -> Outcome:
     return Outcome(
         kind=end.kind, winner=end.winner, ply=ply, rule=end.rule, needs_claim=end.needs_claim
     )
+
+
+def numbering_of(transcript: Transcript, replay: Replay) -> Numbering:
+    """After a set-up, a game keeps the numbers that it was written with."""
+    rules, moves = replay.rules, replay.moves
+    if rules.book.FORM is not Form.PDN:
+        return Numbering()
+    gaps, fen = transcript.movetext().main.gaps, transcript.start_position()
+    column = rules.first_slot(replay.start)
+    first = _first_mover(replay)
+    (second,) = (side for side in rules.players if side != first)
+    written = 0
+    if fen is not None:
+        written = sum(gap.missing for gap in gaps if gap.first < 0)
+        if transcript.movetext().main.numbered < 0:
+            written = 2 * (fen.move_number - 1)
+    numbering = Numbering(
+        _in_column(written, column), (second, first) if column else (first, second)
+    )
+    for index in sorted(set(moves.set_ups())):
+        if index <= replay.reached:
+            ply = index + 1 - _extra_jumps(replay, index)
+            state = moves.set_up(index, ply - 1, replay.start)[0]
+            jump = sum(gap.missing for gap in gaps if gap.first < index <= gap.last)
+            slot = _in_column(numbering.slot(ply) + jump, rules.first_slot(state))
+            restarts = (*numbering.restarts, (ply, slot))
+            numbering = Numbering(numbering.first_slot, numbering.columns, restarts)
+    return numbering
+
+
+def name_of(player: str, tags: Mapping[str, str], book: RuleBook | None) -> str | None:
+    """The person who plays a side, if the tags say. P1 is whoever opens."""
+    if book is not None and book.FORM is not Form.PDN:
+        return player
+    is_first = player == ("white" if book is None else book.opener)
+    return tags.get(player.title(), tags.get("P1" if is_first else "P2"))
+
+
+def who(player: str, tags: Mapping[str, str], book: RuleBook) -> Words | str:
+    """A player in a sentence: `Fuller (White)`, `White`, or the name in a move list."""
+    if book.FORM is not Form.PDN:
+        return player
+    name = (name_of(player, tags, book) or "").strip()
+    if name in _NO_NAME:
+        return side_name(player)
+    return Message("{name} ({side})", name=name[:100], side=side_name(player))
+
+
+def _in_column(slot: int, column: int) -> int:
+    return max(0, slot) // 2 * 2 + column
+
+
+def _first_mover(replay: Replay) -> str:
+    rules, first = replay.rules, None
+    if len(replay.moves):
+        first = rules.mover(replay.start, replay.moves.written(0, None).move)
+    return first or rules.turn(replay.start) or rules.players[0]
+
+
+def _extra_jumps(replay: Replay, index: int) -> int:
+    """How many of the written moves before `index` only go on with a capture."""
+    offset = replay.moves.written(index - 1, None).offset if index else -1
+    return sum(ply.width - 1 for ply in replay.history if ply.offset <= offset)

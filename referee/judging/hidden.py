@@ -1,31 +1,30 @@
 """Games whose transcripts hide facts: Z3 looks for a world, and the engine replays it."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from attrs import evolve
 
-from referee.games.account import Objection, Ply, Replay
 from referee.games.movelist import HidingRules, ListMoves, ListRules
-from referee.games.registry import family_of, setups
+from referee.games.plies import Interpretation, Objection, Ply, Replay, WrittenMove
+from referee.games.registry import family_of, interpretations
 from referee.games.replay import replay
-from referee.games.sequence import Setup, WrittenMove
+from referee.model.deadline import OutOfTime, time_limit
 from referee.model.errors import Unreadable
 from referee.model.kinds import ProofResult, Scope, Severity
 from referee.model.messages import Citation, Message
 from referee.model.verdict import Proof
-from referee.notation.clauses import bad_position
+from referee.notation.movelist import bad_position
 from referee.notation.transcript import Transcript
-from referee.proof.puzzles import Puzzle, Script, World
-from referee.proof.solver import Deadline, Timeout
+from referee.proof.puzzles import Puzzle, PuzzleScript, World
 
 
-def replay_hidden(setup: Setup, transcript: Transcript, seconds: float) -> Replay:
-    rules, lines = _hiding(setup), _lines(setup)
+def replay_hidden(interpretation: Interpretation, transcript: Transcript, seconds: float) -> Replay:
+    rules, lines = _hiding(interpretation), _lines(interpretation)
     with _in_time(seconds):
-        puzzle = _puzzle(setup, [line.move for line in lines])
-        explained = puzzle.explained(Deadline(seconds))
+        puzzle = _puzzle(interpretation, [line.move for line in lines])
+        explained = puzzle.explained()
         if explained < 0:
             raise bad_position(puzzle.unexplained(()))
         world = puzzle.world(explained)
@@ -35,13 +34,13 @@ def replay_hidden(setup: Setup, transcript: Transcript, seconds: float) -> Repla
             raise _disagreement(lines, min(explained, result.reached))
         if result.rules is not rules:
             # The world's own board is only one of many, so the account does without it.
-            result = _replayed(rules, setup.start, lines[:explained])
+            result = _replayed(rules, interpretation.start, lines[:explained])
         fault = None
         if explained < len(lines):
             fault = _fault(puzzle, result, lines, transcript, proof)
     forced = {square: rules.players[p] for square, p in (world.forced or {}).items()}
     return result._replace(
-        moves=setup.moves,
+        moves=interpretation.moves,
         fault=fault,
         end=result.end if world.is_ending_certain else None,
         forced_colours=None if world.forced is None else forced,
@@ -53,64 +52,72 @@ def ruled_out(
     transcript: Transcript, account: Replay, seconds: float
 ) -> dict[str, dict[int, int]] | None:
     """What the accepted lines reveal of the hidden pieces. None if Z3 cannot tell in time."""
-    setup = setups(account.rules.book, transcript)[0]
-    puzzle = _puzzle(setup, [line.move for line in _lines(setup)[: account.reached]])
+    interpretation = interpretations(account.rules.book, transcript)[0]
+    puzzle = _puzzle(
+        interpretation, [line.move for line in _lines(interpretation)[: account.reached]]
+    )
     try:
-        return puzzle.ruled_out(Deadline(seconds))
-    except Timeout:
+        with time_limit(seconds):
+            return puzzle.ruled_out()
+    except OutOfTime:
         return None
 
 
-def first_unexplained(setup: Setup, guess: Any, seconds: float) -> Objection | None:
+def first_unexplained(
+    interpretation: Interpretation, guess: Any, seconds: float
+) -> Objection | None:
     """The first line that no world explains. None if there is none, or Z3 cannot tell in time.
 
     `guess` is the start of a likely world. As far as the engine gets from it, Z3 need not look.
     """
-    lines, deadline = _lines(setup), Deadline(seconds)
-    reached = _replayed(_hiding(setup), guess, lines).reached
+    lines = _lines(interpretation)
+    reached = _replayed(_hiding(interpretation), guess, lines).reached
     if reached == len(lines):
         return None
-    for count in sorted({reached + 1, len(lines)}):
-        puzzle = _puzzle(setup, [line.move for line in lines[:count]])
-        try:
-            explained = puzzle.explained(deadline)
-        except Timeout:
-            return None
-        if 0 <= explained < count:
-            line = lines[explained]
-            message = Message("no choice of the hidden facts explains {move}", move=line.text)
-            return Objection(Severity.VIOLATION, puzzle.RULE, message, offset=line.offset)
+    with suppress(OutOfTime), time_limit(seconds):
+        for count in sorted({reached + 1, len(lines)}):
+            puzzle = _puzzle(interpretation, [line.move for line in lines[:count]])
+            explained = puzzle.explained()
+            if 0 <= explained < count:
+                line = lines[explained]
+                message = Message("no choice of the hidden facts explains {move}", move=line.text)
+                return Objection(Severity.VIOLATION, puzzle.RULE, message, offset=line.offset)
     return None
 
 
-def possible_moves(setup: Setup, seconds: float) -> list[str]:
+def possible_moves(interpretation: Interpretation, seconds: float) -> list[str]:
     """The lines that some world allows after the set-up's moves."""
-    rules, lines = _hiding(setup), _lines(setup)
+    rules, lines = _hiding(interpretation), _lines(interpretation)
     with _in_time(seconds):
-        puzzle = _puzzle(setup, [line.move for line in lines])
-        if puzzle.explained(Deadline(seconds)) < len(lines):
+        puzzle = _puzzle(interpretation, [line.move for line in lines])
+        if puzzle.explained() < len(lines):
             return []
         finals = []
         for world in puzzle.outlooks():
-            start = world.start if rules.revealed(world.equipment) is rules else setup.start
+            start = (
+                world.start if rules.revealed(world.equipment) is rules else interpretation.start
+            )
             finals.append(_replayed(rules, start, lines).final)
         moves = dict.fromkeys(move for final in finals for move in rules.conceivable(final))
         return rules.spelled(finals[0], puzzle.possible(list(moves)))
 
 
-def puzzle_case(setup: Setup, fault: Objection, ply: Ply, seconds: float) -> Script | None:
+def puzzle_case(
+    interpretation: Interpretation, fault: Objection, ply: Ply, seconds: float
+) -> PuzzleScript | None:
     """The game up to `ply`, which stands in the place of the fault. None if nothing is hidden."""
-    if not setup.rules.has_hidden_facts or fault.proof is None:
+    if not interpretation.rules.has_hidden_facts or fault.proof is None:
         return None
-    earlier = [line.move for line in _lines(setup) if line.offset < ply.offset]
-    return _puzzle(setup, [*earlier, ply.move]).script()
+    earlier = [line.move for line in _lines(interpretation) if line.offset < ply.offset]
+    return _puzzle(interpretation, [*earlier, ply.move]).script()
 
 
 @contextmanager
 def _in_time(seconds: float) -> Iterator[None]:
     try:
-        yield
-    except Timeout:
+        with time_limit(seconds):
+            yield
+    except OutOfTime:
         message = Message(
             "Z3 did not decide this game in {seconds:g} seconds; allow it more time",
             seconds=seconds,
@@ -118,23 +125,25 @@ def _in_time(seconds: float) -> Iterator[None]:
         raise Unreadable("solver-timeout", message) from None
 
 
-def _hiding(setup: Setup) -> HidingRules[Any, Any]:
-    assert isinstance(setup.rules, HidingRules)
-    return setup.rules
+def _hiding(interpretation: Interpretation) -> HidingRules[Any, Any]:
+    assert isinstance(interpretation.rules, HidingRules)
+    return interpretation.rules
 
 
-def _lines(setup: Setup) -> list[WrittenMove]:
-    return [setup.moves.written(index, None) for index in range(len(setup.moves))]
+def _lines(interpretation: Interpretation) -> list[WrittenMove]:
+    return [interpretation.moves.written(index, None) for index in range(len(interpretation.moves))]
 
 
-def _puzzle(setup: Setup, moves: Sequence[Any]) -> Puzzle:
-    book, equipment = setup.rules.book, setup.rules.equipment
-    puzzle: Puzzle = family_of(book).formal_statement().puzzle(book, equipment, setup.start, moves)
+def _puzzle(interpretation: Interpretation, moves: Sequence[Any]) -> Puzzle:
+    book, equipment = interpretation.rules.book, interpretation.rules.equipment
+    puzzle: Puzzle = (
+        family_of(book).formal_statement().puzzle(book, equipment, interpretation.start, moves)
+    )
     return puzzle
 
 
 def _replayed(rules: ListRules[Any, Any], start: Any, lines: Sequence[WrittenMove]) -> Replay:
-    return replay(Setup(rules, start, ListMoves(rules, lines)), history=True)[0]
+    return replay(Interpretation(rules, start, ListMoves(rules, lines)), history=True)[0]
 
 
 def _engines_word(puzzle: Puzzle, world: World, result: Replay, explained: int) -> ProofResult:

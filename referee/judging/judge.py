@@ -3,16 +3,18 @@
 import traceback
 from typing import Final
 
-from referee.games.account import Objection, Replay
-from referee.games.sequence import Setup
-from referee.judging.careful import careful_mismatch, without_disputed
-from referee.judging.choice import Choice, chosen_game, of_the_day, with_options
-from referee.judging.detection import Detection, Prefix, detect
+from referee.games.plies import Interpretation, Objection, Replay, require_sound_tags
+from referee.judging.alternatives import (
+    READING_DEPENDENT,
+    option_dependent_notes,
+    weigh_alternatives,
+)
+from referee.judging.choice import GameChoice, chosen_game, of_the_day, with_options
+from referee.judging.clocks.flags import clock_objections
+from referee.judging.detection import Detection, FileStart, detect
 from referee.judging.findings import in_order, reading_objections, status_of
-from referee.judging.flags import clock_objections
 from referee.judging.judgement import Judgement
-from referee.judging.readings import READING_DEPENDENT, reading_notes, weigh_readings
-from referee.judging.replaying import replay_under
+from referee.judging.replaying import careful_mismatch, replay_under, without_disputed
 from referee.judging.results import result_objections
 from referee.judging.settings import Settings
 from referee.judging.tags import clocks_need_a_look, tag_objections
@@ -21,7 +23,7 @@ from referee.model.errors import GarbledMove, Unreadable
 from referee.model.kinds import Form, GameSource, Prove, Scope, Severity, Status
 from referee.model.limits import PROOF_SECONDS
 from referee.model.messages import Citation, Message
-from referee.notation.records import Record
+from referee.notation.files.records import Record
 from referee.notation.transcript import Transcript
 from referee.rules.book import RuleBook, date_of
 
@@ -31,27 +33,26 @@ _CLOCK_RULES: Final = frozenset({"clock-inconsistent", "flag-fall"})
 def judge(
     transcript: Transcript,
     settings: Settings,
-    prefix: Prefix,
+    file_start: FileStart,
     file: str = "-",
     history: bool = False,
 ) -> Judgement:
     """With `history`, the replay keeps every ply."""
-    choice: Choice | None = None
+    choice: GameChoice | None = None
     replay: Replay | None = None
     candidates: tuple[str, ...] = ()
     proved_plies: int | None = None
     history = history or settings.prove is Prove.ALL
     try:
-        transcript = prefix.renumbered(transcript, settings)
-        transcript.is_game_given = settings.game is not None
-        choice, detection = _choose(transcript, settings, prefix)
+        transcript = file_start.renumbered(transcript, settings)
+        choice, detection = _choose(transcript, settings, file_start)
         choice = of_the_day(choice, date_of(transcript.tags))
         if detection is not None and choice.book is detection.book and not history:
             replay = detection.replay
         replay = _replayed(transcript, choice, settings, history, replay)
         objections = _objections(transcript, choice, replay, detection, settings)
         if READING_DEPENDENT in choice.book.rules and READING_DEPENDENT not in settings.ignore:
-            objections += reading_notes(transcript, replay, settings.proof_seconds)
+            objections += option_dependent_notes(transcript, replay, settings.proof_seconds)
         if objections or history:
             objections, proved_plies = _examined(transcript, replay, objections, settings)
         candidates = () if detection is None else detection.candidates
@@ -87,7 +88,7 @@ def judge_text(
 ) -> Judgement:
     """One game that referee itself wrote, under a known book, with all that export needs."""
     settings = Settings(prove=prove, proof_seconds=seconds).under(book)
-    return judge(Transcript(Record(text), annotated=True), settings, Prefix(), history=history)
+    return judge(Transcript(Record(text), annotated=True), settings, FileStart(), history=history)
 
 
 def replay_with_history(judgement: Judgement) -> Replay | None:
@@ -101,8 +102,8 @@ def replay_with_history(judgement: Judgement) -> Replay | None:
 
 
 def _choose(
-    transcript: Transcript, settings: Settings, prefix: Prefix
-) -> tuple[Choice, Detection | None]:
+    transcript: Transcript, settings: Settings, file_start: FileStart
+) -> tuple[GameChoice, Detection | None]:
     tags, failure = transcript.tags, transcript.record.failure
     if failure is not None:
         raise failure
@@ -115,18 +116,24 @@ def _choose(
     if "Players" in tags and "White" not in tags:
         message = Message('a move list must name its game, as in [Game "goose"]')
         raise Unreadable("unknown-game", message, tag="Players")
-    found = detect(transcript, prefix)
+    found = detect(transcript, file_start)
     return with_options(found.book, GameSource.DETECTED, tags.get("Options", ""), settings), found
 
 
 def _replayed(
-    transcript: Transcript, choice: Choice, settings: Settings, history: bool, known: Replay | None
+    transcript: Transcript,
+    choice: GameChoice,
+    settings: Settings,
+    history: bool,
+    known: Replay | None,
 ) -> Replay:
     """`known` is the replay, if detection has made it already."""
     is_detected = choice.source is GameSource.DETECTED
     replay = known or replay_under(
         transcript, choice.book, history, settings.proof_seconds, is_detected
     )
+    if choice.source is not GameSource.OPTION:
+        require_sound_tags(replay.remarks)
     if replay.fault is None or replay.plies > 0 or not _is_fragment(transcript):
         return replay
     message = Message(
@@ -145,7 +152,7 @@ def _is_fragment(transcript: Transcript) -> bool:
 
 def _objections(
     transcript: Transcript,
-    choice: Choice,
+    choice: GameChoice,
     replay: Replay,
     detection: Detection | None,
     settings: Settings,
@@ -187,7 +194,7 @@ def _examined(
 ) -> tuple[list[Objection], int | None]:
     """Each violation weighed under other readings, and then all put to Z3."""
     weighed = [
-        weigh_readings(transcript, replay.rules.book, objection, settings.proof_seconds)
+        weigh_alternatives(transcript, replay.rules.book, objection, settings.proof_seconds)
         if objection.severity is Severity.VIOLATION
         else objection
         for objection in objections
@@ -195,8 +202,10 @@ def _examined(
     is_thorough = settings.prove is Prove.ALL
     is_doubted = is_thorough or any(o.severity is Severity.VIOLATION for o in objections)
     if is_doubted and not replay.rules.has_hidden_facts:
-        setup = Setup(replay.rules, replay.start, replay.moves)
-        mismatch = careful_mismatch(setup, replay, Scope.GAME if is_thorough else Scope.MOVE)
+        interpretation = Interpretation(replay.rules, replay.start, replay.moves)
+        mismatch = careful_mismatch(
+            interpretation, replay, Scope.GAME if is_thorough else Scope.MOVE
+        )
         if mismatch is not None:
             return without_disputed([*weighed, mismatch]), 0 if is_thorough else None
     return _proved(transcript, replay, weighed, settings)

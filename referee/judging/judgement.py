@@ -1,18 +1,20 @@
 """All that is known of one game once it is judged. Reports, rulings and the log start here."""
 
+from collections import Counter
 from typing import NamedTuple
 
-from referee.games.account import Objection, Replay
+from attrs import Factory, define
+
+from referee.games.plies import Objection, Replay
 from referee.games.protocol import AnyRules
-from referee.judging.choice import Choice
-from referee.judging.findings import finding, outcome_of
-from referee.judging.places import Numbering, numbering_of
+from referee.judging.choice import GameChoice
+from referee.judging.findings import Numbering, finding, numbering_of, outcome_of
 from referee.judging.results import standing_result
 from referee.judging.settings import Settings
 from referee.model.kinds import Status
 from referee.model.numbering import has_moment
 from referee.model.verdict import Finding, Outcome, Verdict
-from referee.notation.records import Record
+from referee.notation.files.records import Record
 from referee.notation.transcript import Transcript
 from referee.rules.book import RuleBook
 from referee.version import VERSION
@@ -24,7 +26,7 @@ class Judgement(NamedTuple):
     transcript: Transcript
     file: str
     settings: Settings
-    choice: Choice | None
+    choice: GameChoice | None
     replay: Replay | None
     status: Status
     objections: tuple[Objection, ...]
@@ -104,3 +106,31 @@ class Judgement(NamedTuple):
             result=self.result(),
             numbering=None if replay is None else self.numbering(),
         )
+
+
+@define
+class Tally:
+    """`findings` are counted by severity and rule."""
+
+    statuses: Counter[str] = Factory(Counter)
+    findings: Counter[tuple[str, str]] = Factory(Counter)
+    plies: int = 0
+
+    @classmethod
+    def of(cls, *judgements: Judgement) -> "Tally":
+        tally = cls()
+        for judgement in judgements:
+            tally.count(judgement)
+        return tally
+
+    def count(self, judgement: Judgement) -> None:
+        self.statuses[judgement.status] += 1
+        if judgement.replay is not None:
+            self.plies += judgement.replay.plies
+        for objection in judgement.objections:
+            self.findings[objection.severity, objection.rule] += 1
+
+    def add(self, other: "Tally") -> None:
+        self.statuses.update(other.statuses)
+        self.findings.update(other.findings)
+        self.plies += other.plies

@@ -1,11 +1,18 @@
 """Replays a transcript under a rule book, in the way that reads it best."""
 
-from referee.games.account import Replay
-from referee.games.registry import setups
-from referee.games.replay import reach, replay
+from collections.abc import Sequence
+from typing import Any
+
+from referee.games.plies import Interpretation, Objection, Replay
+from referee.games.protocol import Ending
+from referee.games.registry import interpretations
+from referee.games.replay import Branch, careful_ends, reach, replay
 from referee.judging.results import mismatch
 from referee.model.errors import Unreadable
+from referee.model.kinds import ProofResult, Scope, Severity
 from referee.model.limits import PROOF_SECONDS
+from referee.model.messages import Message, Words, ply_count
+from referee.model.verdict import Proof
 from referee.notation.transcript import Transcript
 from referee.rules.book import RuleBook
 
@@ -22,14 +29,14 @@ def replay_under(
     With `usual_only`, no other naming of the squares or the sides is tried.
     """
     best: Replay | None = None
-    found = setups(book, transcript)
-    for setup in found[:1] if usual_only else found:
-        if setup.rules.has_hidden_facts:
+    found = interpretations(book, transcript)
+    for interpretation in found[:1] if usual_only else found:
+        if interpretation.rules.has_hidden_facts:
             # Z3 loads only when it is needed.
             from referee.judging.hidden import replay_hidden
 
-            return replay_hidden(setup, transcript, seconds)
-        readings = replay(setup, history)
+            return replay_hidden(interpretation, transcript, seconds)
+        readings = replay(interpretation, history)
         result = readings[0]
         if len(readings) > 1:
             result = next((r for r in readings if mismatch(transcript, r) is None), result)
@@ -57,8 +64,8 @@ def may_reach(transcript: Transcript, book: RuleBook, plies: int | None) -> bool
     It is several times quicker than an `attempt`, since it does not ask why.
     """
     try:
-        for rules, start, moves, _ in setups(book, transcript):
-            if rules.has_hidden_facts or moves.setups():
+        for rules, start, moves, _ in interpretations(book, transcript):
+            if rules.has_hidden_facts or moves.set_ups():
                 return True
             stop = len(moves) if plies is None else min(plies, len(moves))
             if reach(rules, moves, start, 0, stop) >= stop:
@@ -66,3 +73,67 @@ def may_reach(transcript: Transcript, book: RuleBook, plies: int | None) -> bool
     except Unreadable:
         return True
     return False
+
+
+def careful_mismatch(
+    interpretation: Interpretation, known: Replay | None = None, scope: Scope = Scope.MOVE
+) -> Objection | None:
+    """An error if the two replays differ. `known` is one of them, if it has been made already."""
+    known = known or replay(interpretation)[0]
+    is_careful = len(known.history) == known.plies
+    if not is_careful and any(_ends_alike(end, known) for end in careful_ends(interpretation)):
+        return None
+    others = replay(interpretation, history=not is_careful)
+    if any(_gist(other) == _gist(known) for other in others):
+        return None
+    fast, careful = (others[0], known) if is_careful else (known, others[0])
+    message = Message(
+        "the fast replay {fast}, but the careful one {careful}. "
+        "This is a bug in referee: please report it",
+        fast=_account(fast),
+        careful=_account(careful),
+    )
+    refused = next((r.fault for r in (careful, fast) if r.fault is not None), None)
+    return Objection(
+        Severity.ERROR,
+        "proof-disagrees",
+        message,
+        None if refused is None else refused.ply,
+        proof=Proof(result=ProofResult.DISAGREES, scope=scope),
+    )
+
+
+def without_disputed(objections: Sequence[Objection]) -> list[Objection]:
+    """Once Z3 disputes a step, whatever the engine says after it stands on a disputed position."""
+    disputes = [objection for objection in objections if objection.rule == "proof-disagrees"]
+    if not disputes:
+        return list(objections)
+    return [*(o for o in objections if not o.severity.is_fault), disputes[0]]
+
+
+def _ends_alike(end: Branch, fast: Replay) -> bool:
+    rules, final = fast.rules, fast.final
+    if (end.plies, end.state) != (fast.plies, final):
+        return False
+    return _how(rules.first_draw(end.state)) == _how(rules.first_draw(final))
+
+
+def _how(end: Ending | None) -> tuple[Any, ...] | None:
+    return None if end is None else (end.rule, end.winner, end.ply)
+
+
+def _gist(result: Replay) -> tuple[Any, ...]:
+    return result.plies, result.final, result.digest, _how(result.end)
+
+
+def _account(result: Replay) -> Words:
+    plies, position = ply_count(result.plies), result.rules.position(result.final)
+    if result.end is None:
+        return Message("reaches {position} after {plies}", position=position, plies=plies)
+    return Message(
+        "reaches {position} after {plies}, with {rule} at ply {ply}",
+        position=position,
+        plies=plies,
+        rule=result.end.rule,
+        ply=result.end_ply,
+    )

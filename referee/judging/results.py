@@ -2,10 +2,10 @@
 
 from typing import Final, NamedTuple
 
-from referee.games.account import Objection, Replay
+from referee.games.plies import Objection, Replay
 from referee.games.protocol import Ending
 from referee.games.scoring import BOTH_LOSE, DRAW
-from referee.judging.places import who
+from referee.judging.findings import who
 from referee.model.kinds import Basis, OutcomeKind, Severity
 from referee.model.messages import Message, Words
 from referee.notation.results import SAYS_NOTHING, plain_result

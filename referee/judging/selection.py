@@ -5,7 +5,7 @@ from datetime import date
 
 from attrs import frozen
 
-from referee.judging.copies import result_key
+from referee.judging.identity import result_key
 from referee.model.dates import read_date
 from referee.model.errors import RefereeError
 from referee.model.names import mentions

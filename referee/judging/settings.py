@@ -12,7 +12,7 @@ from referee.model import limits
 from referee.model.errors import RefereeError, Unreadable
 from referee.model.kinds import Prove
 from referee.model.messages import or_list
-from referee.notation.decoding import known_encoding
+from referee.notation.files.decoding import known_encoding
 from referee.rules.book import RuleBook
 from referee.rules.catalogue import (
     Spec,

@@ -2,13 +2,12 @@
 
 from typing import Final
 
-from referee.games.account import Objection, Replay
+from referee.games.plies import Objection, Replay
 from referee.model.dates import read_date
 from referee.model.kinds import Severity
 from referee.model.messages import Message, Words, ply_count
 from referee.model.names import name_key
-from referee.notation.clocks import has_clock_commands, time_used
-from referee.notation.time_controls import time_control
+from referee.notation.clocks import has_clock_commands, time_control, time_used
 from referee.notation.transcript import Transcript
 
 _DATES: Final = ("Date", "EventDate", "UTCDate")
@@ -47,7 +46,7 @@ def clocks_need_a_look(transcript: Transcript, replay: Replay) -> bool:
         control = None if used is None else time_control(transcript.tags, side)
         if used is not None and control is not None:
             # A set-up may send the move numbers back.
-            moves = 1 if replay.moves.setups() else max(1, (replay.plies + 1) // 2)
+            moves = 1 if replay.moves.set_ups() else max(1, (replay.plies + 1) // 2)
             if used > control.allowance(moves):
                 return True
     return False

@@ -5,9 +5,10 @@ import shutil
 import sqlite3
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -48,7 +49,6 @@ class Log:
 
     def __init__(self, path: Path, create: bool = True) -> None:
         self.path = path
-        self._offered: set[str] = set()
         self._copy: tempfile.TemporaryDirectory[str] | None = None
         with self.guarded():
             if create:
@@ -92,9 +92,9 @@ class Log:
         self._open(str(Path(self._copy.name, path.name)))
         self.connection.execute("PRAGMA query_only = ON")
 
-    @property
+    @cached_property
     def db(self) -> "Database":
-        """For upkeep. It is slow to import, so other work does without it."""
+        """For queries and rulings. It is slow to import, so `check` writes without it."""
         from sqlite_utils import Database
 
         return Database(self.connection, execute_plugins=False)
@@ -112,18 +112,13 @@ class Log:
 
     def offer(self, name: str, function: Callable[[Any], Any]) -> None:
         """Lets SQL call a function of one argument."""
-        if name not in self._offered:
-            self._offered.add(name)
-            self.connection.create_function(name, 1, function, deterministic=True)
+        self.db.register_function(function, deterministic=True, name=name)
 
     def rows(
-        self, sql: str, values: Mapping[str, object] | Sequence[object] = ()
+        self, sql: str, values: dict[str, Any] | Sequence[object] = ()
     ) -> Iterator[dict[str, Any]]:
         with self.guarded():
-            cursor = self.connection.execute(sql, values)
-            names = [column[0] for column in cursor.description]
-            for row in cursor:
-                yield dict(zip(names, row, strict=True))
+            yield from self.db.query(sql, values)
 
     def insert_rows(self, head: str, row: str, values: list[Any], tail: str = "") -> None:
         """`values` fill one `row` of marks after another. Many rows a statement are quicker."""

@@ -5,10 +5,9 @@ from functools import lru_cache
 from itertools import count, groupby, islice
 from operator import itemgetter
 
-from referee.judging.copies import Facts, are_copies
+from referee.judging.identity import Facts, are_copies
 from referee.log.database import Log
-from referee.log.filters import Filter
-from referee.log.queries import GAME_FIELDS, Row
+from referee.log.queries import GAME_FIELDS, Filter, Row
 
 # A game is held against no more than so many others, which keeps the work linear.
 _RIVALS = 64

@@ -1,26 +1,48 @@
 """Questions to the verdict log."""
 
 import json
+import os
 from collections.abc import Iterator, Sequence
+from datetime import date
 from itertools import chain, groupby
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any, Self
 
-from referee.judging.detection import Prefix
-from referee.judging.judge import judge
-from referee.judging.judgement import Judgement
+from attrs import asdict, frozen
+
+from referee.judging.detection import FileStart
+from referee.judging.identity import result_key
+from referee.judging.judgement import Tally
+from referee.judging.selection import Selection
 from referee.judging.settings import Settings
-from referee.judging.tally import Tally
+from referee.judging.submissions import Submission
 from referee.log.database import LARGEST_ID, Log
-from referee.log.filters import Filter
-from referee.log.origin import leading
+from referee.log.writer import first_games_key
+from referee.model.dates import read_date
 from referee.model.errors import NotLogged, Unreadable
 from referee.model.kinds import Scope
 from referee.model.messages import Citation
 from referee.model.verdict import Finding, Outcome, Proof, Verdict
-from referee.notation.records import Record
-from referee.notation.transcript import Transcript
+from referee.notation.files.origin import Origin, leading
+from referee.notation.files.records import Record
+from referee.version import VERSION
 
+_DATE = "coalesce(nullif(g.date, ''), json_extract(g.tags, '$.UTCDate'))"
+_CLAUSES = {
+    "run": "g.run = :run",
+    "index": 'g."index" = :index',
+    "status": "g.status = :status",
+    "game": "g.game = :game",
+    "min_plies": "g.plies >= :min_plies",
+    "result": "result_key(coalesce(g.result, g.recorded_result)) = :result",
+    "rule": "g.id IN (SELECT verdict FROM finding_log WHERE rule = :rule)",
+    "file": "(instr(g.file, :file) OR instr(g.location, :file) OR g.location = :location)",
+    "event": "mentions(g.event, :event)",
+    "since": f"earliest({_DATE}) >= :since",
+    "until": f"latest({_DATE}) <= :until",
+    "player": "(mentions(g.white, :player) OR mentions(g.black, :player)"
+    " OR mentions(g.players, :player))",
+}
 Row = dict[str, Any]
 GAME_COLUMNS = (
     *("id", "run", "file", "index", "game", "status", "rule", "plies"),
@@ -34,13 +56,46 @@ _STORED = (
 _FINDINGS = "SELECT * FROM finding_log WHERE verdict = ? ORDER BY id"
 
 
-class Logged(NamedTuple):
-    """All that a game was judged from."""
+@frozen
+class Filter:
+    """It has the fields of a `Selection`, and means the same by them.
 
-    record: Record
-    settings: Settings
-    prefix: Prefix
-    file: str
+    With `run`, verdicts count that newer ones have replaced.
+    """
+
+    player: str | None = None
+    event: str | None = None
+    status: str | None = None
+    rule: str | None = None
+    file: str | None = None
+    game: str | None = None
+    run: int | None = None
+    index: int | None = None
+    since: date | None = None
+    until: date | None = None
+    result: str | None = None
+    min_plies: int = 0
+
+    @classmethod
+    def of(cls, selection: Selection, **others: Any) -> Self:
+        return cls(**asdict(selection), **others)
+
+    def where(self, log: Log) -> tuple[str, dict[str, Any]]:
+        """A condition on the row `g` of `all_games` in this log, and its values."""
+        values = {key: _bound(value) for key, value in asdict(self).items() if value is not None}
+        used = [clause for key, clause in _CLAUSES.items() if key in values]
+        if self.run is None:
+            used.append("g.is_newest")
+        log.offer("result_key", result_key)
+        log.offer("earliest", lambda written: _bound(read_date(written).earliest))
+        log.offer("latest", lambda written: _bound(read_date(written).latest))
+        return " AND ".join(used), values | {"location": os.path.abspath(self.file or "")}
+
+
+def _bound(value: object) -> object:
+    if isinstance(value, int):
+        return max(-1, min(value, LARGEST_ID))
+    return value.isoformat() if isinstance(value, date) else value
 
 
 class Queries:
@@ -112,21 +167,37 @@ class Queries:
         sql = "SELECT id FROM verdicts WHERE source = ? AND number <= ? ORDER BY number"
         return (self.verdict(row["id"]) for row in self._rows(sql, [source, count]))
 
-    def transcripts(self, chosen: Filter) -> Iterator[Logged]:
+    def submissions(self, chosen: Filter) -> Iterator[Submission]:
         where, values = chosen.where(self.log)
         rows = self._rows(f"{_STORED} WHERE {where} ORDER BY g.id", values)
         for _, same_source in groupby(rows, itemgetter("source")):
             first = next(same_source)
-            settings, prefix = _settings(first), self._prefix(first["source"])
+            settings, file_start = _settings(first), self._file_start(first["source"])
             for row in chain([first], same_source):
-                yield Logged(self._record(row), settings, prefix, row["file"])
+                yield Submission(self._record(row), settings, file_start, row["file"])
 
-    def judged_again(self, verdict_id: int, prove: str | None = None) -> Judgement:
-        """Today's verdict on the logged text, under the logged game and settings."""
+    def submission(self, verdict_id: int) -> Submission:
+        """The logged text with its logged settings, to judge it again."""
         row = self._stored(verdict_id)
-        settings = _settings(row, prove)
-        transcript, prefix = Transcript(self._record(row)), self._prefix(row["source"])
-        return judge(transcript, settings, prefix, row["file"], history=True)
+        file_start = self._file_start(row["source"])
+        return Submission(self._record(row), _settings(row), file_start, row["file"])
+
+    def verdict_ids(self, run: int) -> list[int]:
+        sql = (
+            "SELECT v.id FROM sources s CROSS JOIN verdicts v ON v.source = s.id"
+            " WHERE s.run = ? ORDER BY v.id"
+        )
+        return [row["id"] for row in self._rows(sql, [run])]
+
+    def uploads_like(self, origin: Origin, settings: Settings) -> list[int]:
+        """This version's runs of an upload with this name, first games and settings."""
+        sql = (
+            "SELECT DISTINCT r.id FROM sources s CROSS JOIN run_log r ON r.id = s.run"
+            " WHERE s.holder GLOB 'input *' AND s.file = ? AND s.prefix = ?"
+            " AND r.version = ? AND r.settings = ? ORDER BY r.id DESC"
+        )
+        values = [origin.label, first_games_key(origin), VERSION, json.dumps(settings.to_dict())]
+        return [row["id"] for row in self._rows(sql, values)]
 
     def _record(self, row: Row) -> Record:
         place = row["index"], row["text_line"], row["text_column"]
@@ -136,13 +207,13 @@ class Queries:
             record.failure = Unreadable(cause["rule"], Citation(cause["message"]))
         return record
 
-    def _prefix(self, source: int) -> Prefix:
+    def _file_start(self, source: int) -> FileStart:
         sql = (
             "SELECT t.text FROM verdicts v JOIN transcripts t USING (hash)"
             " WHERE source = ? ORDER BY number"
         )
         records = leading(Record(row["text"]) for row in self._rows(sql, [source]))
-        return Prefix(tuple(record.text for record in records))
+        return FileStart(tuple(record.text for record in records))
 
     def forget(self, runs: Sequence[int]) -> int:
         """Deletes runs, and the transcripts that only they held. Gives the number of verdicts."""
@@ -167,9 +238,8 @@ class Queries:
         return forgotten
 
 
-def _settings(row: Row, prove: str | None = None) -> Settings:
-    logged = json.loads(row["settings"])
-    return Settings.from_dict(logged if prove is None else logged | {"prove": prove})
+def _settings(row: Row) -> Settings:
+    return Settings.from_dict(json.loads(row["settings"]))
 
 
 def _finding(row: Row) -> Finding:

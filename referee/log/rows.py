@@ -4,11 +4,11 @@ import json
 from functools import lru_cache
 from typing import Any, Final
 
-from referee.judging.choice import Choice
+from referee.judging.choice import GameChoice
 from referee.judging.judgement import Judgement
 from referee.model.kinds import Status
 from referee.model.verdict import Finding
-from referee.notation.fingerprint import transcript_hash
+from referee.notation.files.records import transcript_hash
 from referee.notation.header import Header
 
 _KEY_BYTES: Final = 16
@@ -41,7 +41,7 @@ class Rows:
         self.tags: list[str] = []
         self.verdicts: list[Row] = []
         self.findings: list[Row] = []
-        self._last: tuple[Choice | None, tuple[str, ...], str] = (None, (), "")
+        self._last: tuple[GameChoice | None, tuple[str, ...], str] = (None, (), "")
         self._context = 0
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -140,7 +140,7 @@ def _outcome_json(kind: str, winner: str | None, rule: str, needs_claim: bool) -
 
 
 @lru_cache(maxsize=256)
-def _context(choice: Choice | None, candidates: tuple[str, ...], encoding: str) -> Context:
+def _context(choice: GameChoice | None, candidates: tuple[str, ...], encoding: str) -> Context:
     if choice is None:
         return "", "", "[]", "{}", "", encoding
     book = choice.book

@@ -1,31 +1,85 @@
 """Writes one run into the log. What is committed is always whole games, in input order.
 
-Writing a game that the run has already changes nothing, so two sittings of one run may overlap.
+Writing a game that the run has already changes nothing, so a run can be resumed while it runs.
 """
 
 import json
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from operator import itemgetter
 
-from referee.judging.judgement import Judgement
+from referee.judging.judgement import Judgement, Tally
 from referee.judging.settings import Settings
 from referee.log.database import LARGEST_ID, Log, now
-from referee.log.origin import STDIN, Origin, Piece, printable_path
-from referee.log.resuming import prefix_key
-from referee.log.rows import VERDICT_VALUES, Context, Rows
+from referee.log.rows import VERDICT_VALUES, Context, Rows, text_key
+from referee.model.kinds import GameSource
+from referee.notation.files.origin import STDIN, Excerpt, Origin, printable_path
+from referee.notation.files.records import Record
 from referee.version import VERSION
 
+_NAMED = (GameSource.OPTION, GameSource.TAG)
 _BATCH_GAMES = 10_000
 _BATCH_CHARACTERS = 12_000_000
 _BATCH_SECONDS = 1.0
 _CONTEXT = "game, game_source, candidates, options, rule_book, encoding"
 
-Pending = tuple[Sequence[Piece], Rows]
+Pending = tuple[Sequence[Excerpt], Rows]
 # A file, how many games it has now, and those of them that have been judged anew.
 Revision = tuple[Origin, int, Sequence[Judgement]]
+
+
+def first_games_key(origin: Origin) -> bytes:
+    return text_key("\0".join(origin.first_games))
+
+
+def pass_over_logged(
+    log: Log, run: int, origin: Origin, records: Iterator[Record], tally: Tally
+) -> Iterator[Record]:
+    """The records from the first whose logged verdict may not hold. The others go into `tally`.
+
+    It only reads: the writer removes stale verdicts when it comes to this origin.
+    """
+    sql = log.connection.execute
+    with log.guarded():
+        source = sql(
+            "SELECT id, prefix FROM sources WHERE run = ? AND location = ? AND visit = ?",
+            [run, origin.location, origin.visit],
+        ).fetchone()
+        if source is None:
+            return records
+        origin.log_id, logged_prefix = source
+        # An untagged game's variant is detected from the first games of its file.
+        detects_the_same = logged_prefix == first_games_key(origin)
+        logged = sql(
+            "SELECT number, hash, game_source, is_cut_short, status, plies FROM verdicts v"
+            " JOIN contexts c ON c.id = v.context WHERE source = ? ORDER BY number",
+            [origin.log_id],
+        )
+        for number, key, game_source, was_cut_short, status, plies in logged:
+            record = next(records, None)
+            if (
+                record is None
+                or (number, key) != (record.index, text_key(record.text))
+                or was_cut_short != (record.failure is not None)
+                or not (detects_the_same or game_source in _NAMED)
+            ):
+                origin.has_stale = True
+                records = records if record is None else chain([record], records)
+                break
+            origin.kept += 1
+            tally.statuses[status] += 1
+            tally.plies += plies
+        logged.close()
+        tally.findings.update(
+            sql(
+                "SELECT severity, rule FROM verdicts v JOIN finding_log f ON f.verdict = v.id"
+                " WHERE v.source = ? AND number <= ?",
+                [origin.log_id, origin.kept],
+            )
+        )
+    return records
 
 
 class RunWriter:
@@ -56,11 +110,11 @@ class RunWriter:
                 self.run = int(earlier)
                 self._sql("UPDATE run_log SET finished = NULL WHERE id = ?", [earlier])
 
-    def add(self, pieces: Sequence[Piece], rows: Rows) -> None:
+    def add(self, pieces: Sequence[Excerpt], rows: Rows) -> None:
         self._pending.append((pieces, rows))
         self._games += len(rows.verdicts)
         for piece in pieces:
-            texts = [record.text for record in piece.records] or piece.origin.prefix
+            texts = [record.text for record in piece.records] or piece.origin.first_games
             self._characters += sum(map(len, texts))
         is_due = time.monotonic() - self._written_at > _BATCH_SECONDS
         if is_due or self._games >= _BATCH_GAMES or self._characters >= _BATCH_CHARACTERS:
@@ -112,7 +166,7 @@ class RunWriter:
         values = list(chain.from_iterable(transcripts))
         self.log.insert_rows("INSERT OR IGNORE INTO transcripts", "?, ?, ?", values)
 
-    def _write(self, pieces: Sequence[Piece], rows: Rows) -> None:
+    def _write(self, pieces: Sequence[Excerpt], rows: Rows) -> None:
         sources: list[int] = []
         for piece in pieces:
             source = self._source(piece.origin)
@@ -144,7 +198,7 @@ class RunWriter:
         return origin.log_id
 
     def _begin(self, origin: Origin) -> int:
-        """The origin's row, which becomes the latest reading of its file."""
+        """The origin's row, which becomes the latest for its file."""
         place = [self.run, origin.location, origin.visit]
         # What came through a pipe is a file of its own, which no other replaces.
         holder = f"input {self.run}.{origin.visit}" if origin.holder == STDIN else origin.holder
@@ -153,7 +207,7 @@ class RunWriter:
             " VALUES (?, ?, ?, ?, ?, ?, (SELECT coalesce(max(recency), 0) + 1 FROM sources))"
             " ON CONFLICT (run, location, visit) DO UPDATE"
             " SET prefix = excluded.prefix, recency = excluded.recency, is_last = 0",
-            [*place, origin.label, holder, prefix_key(origin)],
+            [*place, origin.label, holder, first_games_key(origin)],
         )
         find = "SELECT id FROM sources WHERE run = ? AND location = ? AND visit = ?"
         source: int = self._sql(find, place).fetchone()[0]
@@ -181,15 +235,8 @@ class RunWriter:
         return self._sql(f"INSERT INTO {table} VALUES ({marks})", values).lastrowid or 0
 
 
-def log_text(log: Log, origin: Origin, judgements: Sequence[Judgement], settings: Settings) -> int:
-    """Logs the verdicts on one text as a run of their own, and gives the run's id."""
-    writer = RunWriter(log, [STDIN], settings)
-    writer.revise([(origin, len(judgements), judgements)], is_finished=True)
-    return writer.run
-
-
 def _pending(origin: Origin, judgements: Sequence[Judgement]) -> Pending:
     rows = Rows()
     for judgement in judgements:
         rows.add(judgement)
-    return [Piece(origin, [judgement.record for judgement in judgements])], rows
+    return [Excerpt(origin, [judgement.record for judgement in judgements])], rows

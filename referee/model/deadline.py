@@ -1,4 +1,8 @@
-"""A time limit that holds inside searches, however deep they are in the engine."""
+"""The one time limit. Every search, however deep in the engine, and Z3 obey it.
+
+with time_limit(2):
+    ...  # check_time() raises OutOfTime after two seconds
+"""
 
 import time
 from collections.abc import Iterator
@@ -6,27 +10,40 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from math import inf
 
-_END: ContextVar[float] = ContextVar("end", default=inf)
+# When the time is up, and when its reserve begins.
+_DEADLINE: ContextVar[tuple[float, float]] = ContextVar("deadline", default=(inf, inf))
 
 
 class OutOfTime(BaseException):
-    """No `Exception`, so that nothing on its way takes it for a fault of the game."""
+    """A `BaseException`, so that `except Exception` cannot swallow it."""
 
 
 @contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
-    """Within it, `check_time` raises `OutOfTime` once so many seconds have passed."""
-    token = _END.set(min(_END.get(), time.monotonic() + seconds))
+def time_limit(seconds: float, reserve: float = 0) -> Iterator[None]:
+    """Within it, `check_time` raises after `seconds + reserve`. An outer limit still holds.
+
+    The `reserve` is for finishing. Work that an answer can do without, such as a proof, stops
+    before it begins: see `spare_seconds`.
+    """
+    outer_end, outer_reserve = _DEADLINE.get()
+    due = time.monotonic() + seconds
+    token = _DEADLINE.set((min(outer_end, due + reserve), min(outer_reserve, due)))
     try:
         yield
     finally:
-        _END.reset(token)
+        _DEADLINE.reset(token)
 
 
 def seconds_left() -> float:
-    return _END.get() - time.monotonic()
+    return _DEADLINE.get()[0] - time.monotonic()
+
+
+def spare_seconds() -> float:
+    """The time that is left before the reserve."""
+    return _DEADLINE.get()[1] - time.monotonic()
 
 
 def check_time() -> None:
+    """Raises `OutOfTime` if the time is up."""
     if seconds_left() <= 0:
         raise OutOfTime

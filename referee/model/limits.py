@@ -21,3 +21,6 @@ UNPACK_RATIO: Final = 500
 UNPACK_RATIO_FLOOR: Final = 256 * 2**20
 DETECTION_PREFIX: Final = 64_000
 PROOF_SECONDS: Final = 20.0
+SEARCH_SECONDS: Final = 10.0
+# Even a timeout of 0 allows this long for judging the game.
+LEAST_JUDGING_SECONDS: Final = 2.0

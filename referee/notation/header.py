@@ -4,17 +4,17 @@ from referee.model import limits
 from referee.model.errors import Unreadable
 from referee.model.kinds import Severity
 from referee.model.messages import Message
-from referee.notation.json_syntax import opens_json
-from referee.notation.remarks import Remark
-from referee.notation.scanning import (
+from referee.notation.json import opens_json
+from referee.notation.pdn.scanning import (
     is_closed_tag,
     may_open_tag,
     plain_name_end,
     plain_value_end,
     plain_value_start,
 )
-from referee.notation.skipping import skip_comments, skip_prose, stray_line_end
-from referee.notation.tag_syntax import STANDARD_NAMES, Tag, match_tag, standard_name, tag_end
+from referee.notation.pdn.skipping import skip_comments, skip_prose, stray_line_end
+from referee.notation.pdn.tags import STANDARD_NAMES, Tag, match_tag, standard_name, tag_end
+from referee.notation.remarks import Remark
 
 
 class Header:
@@ -69,7 +69,7 @@ class Header:
 
     def _read_json(self) -> None:
         # Most runs meet no JSON, and start sooner without its reader.
-        from referee.notation.json_game import JsonGame
+        from referee.notation.json import JsonGame
 
         self.is_plain = False
         try:

@@ -1,14 +1,14 @@
 """Move lists: one event a line, `[N.] PLAYER EVENT`."""
 
 import re
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import Final, NamedTuple
 
 from referee.model import limits
 from referee.model.errors import GarbledMove, Unreadable
 from referee.model.messages import Message, Words
 from referee.notation.header import Header
-from referee.notation.lexicon import SPACE
+from referee.notation.pdn.lexicon import SPACE
 from referee.notation.remarks import Remark, text_after_moves
 from referee.notation.results import SAYS_NOTHING
 from referee.notation.roster import Roster, folded
@@ -21,9 +21,23 @@ _EVENT_WORDS = re.compile(
     r"|sort|entre\b|d[ée]fi|montre|mise|relance|suit\b|couche)"
 )
 _ANNOUNCES_END = re.compile(r"(?:wins|won|has won|resigns|gagne|a gagn[ée]|abandonne)\W*")
+PASS: Final = r"(?:pass|passes|passe(?: son tour)?)"
+LOSES_TURN: Final = rf"(?:{PASS}|(?:loses|misses|skips) (?:a )?turn|(?:perd|saute) (?:son|un) tour)"
+ENTER: Final = r"(?:enter|enters|entre|sort(?: un (?:cheval|dada))?)"
+CHALLENGE: Final = r"(?:challenge|challenges|d[ée]fie?|conteste)"
+RIGHT: Final = r"(?:right|juste|vrai|(?:a|à|avec) raison)"
+WRONG: Final = r"(?:wrong|faux|[aà] tort)"
+SHOWS: Final = r"(?:shows|montre)"
+STAKE: Final = r"(?:stake|stakes|mise)"
+RAISE: Final = r"(?:raise|raises|relance)(?: to| [aà])?"
+FOLD: Final = r"(?:fold|folds|se retire|se couche|abandonne)"
+CALL: Final = r"(?:call|calls|suit|voit|accepte)"
+TIE: Final = r"(?:tie|[ée]galit[ée])"
+LOSER: Final = r"(?:loser|perdante?)"
+TAG = "Position"
 
 
-class Entry(NamedTuple):
+class ListLine(NamedTuple):
     """One line. `words` is what follows the name: lower case, with no blanks around signs."""
 
     offset: int
@@ -42,7 +56,7 @@ class Entry(NamedTuple):
         return GarbledMove("syntax", message, self.offset)
 
 
-def read_entries(header: Header, roster: Roster) -> tuple[list[Entry], list[Remark]]:
+def read_entries(header: Header, roster: Roster) -> tuple[list[ListLine], list[Remark]]:
     if header.failure is not None:
         raise header.failure
     body = header.body
@@ -56,7 +70,7 @@ def read_entries(header: Header, roster: Roster) -> tuple[list[Entry], list[Rema
         )
         raise Unreadable("syntax", problem, body + brace.start())
 
-    entries: list[Entry] = []
+    entries: list[ListLine] = []
     prose: re.Match[str] | None = None
     for line in _LINE.finditer(text):
         words = _unnumbered(line[0], roster)
@@ -103,7 +117,7 @@ def without_comments(body: str, is_kept: Callable[[str], bool]) -> str:
     return _HIDDEN.sub(lambda match: match[0] if is_kept(match[0]) else _blanked(match), body)
 
 
-def read_entry(line: str, roster: Roster, offset: int = 0) -> Entry | None:
+def read_entry(line: str, roster: Roster, offset: int = 0) -> ListLine | None:
     words = _unnumbered(line, roster)
     found = roster.leading(words)
     if found is None:
@@ -111,7 +125,7 @@ def read_entry(line: str, roster: Roster, offset: int = 0) -> Entry | None:
     player, event = found
     event = re.sub(r" ?(->|[-+]) ?", r"\1", event).rstrip(";,! ")
     event = event.rstrip(".") or event
-    return Entry(offset, f"{roster.names[player]} {event.replace('->', ' -> ')}", player, event)
+    return ListLine(offset, f"{roster.names[player]} {event.replace('->', ' -> ')}", player, event)
 
 
 def _unnumbered(line: str, roster: Roster) -> str:
@@ -124,3 +138,86 @@ def _unnumbered(line: str, roster: Roster) -> str:
 
 def _blanked(match: re.Match[str]) -> str:
     return re.sub(r"[^\r\n]", " ", match[0])
+
+
+def bad_position(message: Words, tag: str = TAG) -> Unreadable:
+    return Unreadable("bad-position", message, tag=tag)
+
+
+class Clauses:
+    """A clause starts with `over` or one of the game's `keywords`. The rest is the `pieces`."""
+
+    def __init__(self, text: str, roster: Roster, keywords: Sequence[str]) -> None:
+        self.roster = roster
+        self._clauses: dict[str, str] = {}
+        first, *parts = text.split(";")
+        pieces = [first]
+        for part in parts:
+            keyword, _, rest = folded(part).rstrip(".").partition(" ")
+            is_number = rest[:1].isdigit() and roster.leading(rest) is None
+            names_a_player = is_number and roster.find(keyword) is not None
+            if keyword not in (*keywords, "over") or names_a_player:
+                pieces.append(part)
+            elif keyword in self._clauses:
+                raise bad_position(Message("the position has {word!r} twice", word=keyword))
+            else:
+                self._clauses[keyword] = rest
+        self.pieces = ";".join(pieces)
+
+    def text(self, keyword: str) -> str | None:
+        return self._clauses.get(keyword)
+
+    def has(self, keyword: str) -> bool:
+        """For a clause of one word."""
+        if self._clauses.get(keyword):
+            raise bad_position(Message("nothing follows {word!r} in a position", word=keyword))
+        return keyword in self._clauses
+
+    def players(self, keyword: str) -> tuple[int, ...]:
+        text = self._clauses.get(keyword)
+        return () if text is None else tuple(sorted(set(map(self.named, text.split(",")))))
+
+    def named(self, name: str) -> int:
+        player = self.roster.find(name)
+        if player is None:
+            raise bad_position(self.roster.stranger(name))
+        return player
+
+    def numbers(self, keyword: str, most: int) -> dict[int, list[int]]:
+        return self.roster.numbers({TAG: self._clauses.get(keyword, "")}, TAG, most)
+
+    def placed(self, most: int, may_be_bare: bool = False) -> dict[int, list[int]]:
+        """Each player's squares or tokens. A bare name stands for a player with none."""
+        parts = self.pieces.split(",")
+        if may_be_bare and most == 1:
+            parts = [part for part in parts if self.roster.find(part) is None]
+        return self.roster.numbers({TAG: ",".join(parts)}, TAG, most)
+
+    def turn(self) -> int:
+        return self.named(self._clauses["turn"]) if "turn" in self._clauses else 0
+
+    def lost(self) -> tuple[int, ...]:
+        turns_lost = self.numbers("lost", 1)
+        lost = tuple(turns_lost.get(player, [0])[0] for player in range(len(self.roster)))
+        if max(lost) > limits.PLIES:
+            raise bad_position(Message("nobody loses over {most:,} turns", most=limits.PLIES))
+        return lost
+
+
+def listing(names: Sequence[str], values: Iterable[Iterable[object]]) -> str:
+    """Each player with their values: `red 8 20, blue`."""
+    pairs = zip(names, values, strict=True)
+    return ", ".join(" ".join([name, *map(str, own)]) for name, own in pairs)
+
+
+def players_clause(keyword: str, names: Sequence[str], players: Sequence[int]) -> list[str]:
+    return [f"{keyword} {', '.join(names[player] for player in players)}"] if players else []
+
+
+def turn_clause(names: Sequence[str], turn: int) -> list[str]:
+    return [f"turn {names[turn]}"] if turn else []
+
+
+def lost_clause(names: Sequence[str], counts: Sequence[int]) -> list[str]:
+    lost = [f"{name} {count}" for name, count in zip(names, counts, strict=True) if count]
+    return [f"lost {', '.join(lost)}"] if lost else []

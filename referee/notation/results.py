@@ -3,7 +3,7 @@
 import re
 from typing import Final
 
-from referee.notation.lexicon import DASHES
+from referee.notation.pdn.lexicon import DASHES
 
 SAYS_NOTHING: Final = frozenset({"", "*", "-", "?"})
 _STANDARD: Final = {
@@ -18,6 +18,9 @@ _STANDARD: Final = {
 _SCORE: Final = re.compile(r"(\d{1,3})-(\d{1,3})")
 # Ten-point scores that join no two squares of any board in a line.
 _NEVER_MOVES: Final = frozenset({"4-6", "6-4", "5-5", "1-9", "9-1"})
+_PLUS_DRAWS = ("1+-1-", "1--1+")
+_DELFTS_DRAWS = ("11/2-1/2", "1/2-11/2")
+_GOES_SCORE = re.compile(r"-?([01]\.\d{1,3})-([01]\.\d{1,3})")
 
 
 def plain_result(written: str) -> str:
@@ -48,3 +51,16 @@ def is_score(last_token: str, result_tag: str) -> bool:
     if result_tag.strip() in SAYS_NOTHING:
         return last_token in _NEVER_MOVES
     return last_token == plain_result(result_tag)
+
+
+def meaning_in(result: str, result_format: str) -> str:
+    """As `meaning`. A plus draw can be nothing else, and so needs no tag."""
+    usual = meaning(result)
+    if usual:
+        return usual
+    compact = re.sub(f"[{DASHES}]", "-", "".join(result.split())).replace("½", "1/2")
+    name = result_format.strip().lower()
+    if compact in _PLUS_DRAWS or (name == "delfts" and compact in _DELFTS_DRAWS):
+        return "draw"
+    shares = _GOES_SCORE.fullmatch(compact.replace(",", ".")) if name == "goes" else None
+    return "draw" if shares and round(float(shares[1]) + float(shares[2]), 3) == 2 else ""

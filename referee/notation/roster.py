@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from referee.model import limits
 from referee.model.errors import Unreadable
 from referee.model.messages import Message, Plural, Words, and_list
-from referee.notation.lexicon import BLANKS, COLOUR_CODE, DASHES
-from referee.notation.tag_syntax import normalised
+from referee.notation.pdn.lexicon import BLANKS, COLOUR_CODE, DASHES
+from referee.notation.pdn.tags import normalised
 
 UNKNOWN = -1
 _LIKE_ENOUGH = 0.6

@@ -1,10 +1,12 @@
 """One game's text, read as far as it is needed."""
 
 from referee.notation.fen import Fen, parse_fen
-from referee.notation.from_zero import FromZero
+from referee.notation.files.records import Record
 from referee.notation.header import Header
-from referee.notation.pdn import Movetext, read_movetext
-from referee.notation.records import Record
+from referee.notation.pdn.lexicon import MOVE, with_digit_three
+from referee.notation.pdn.moves import FromZero, Line
+from referee.notation.pdn.movetext import Movetext, read_movetext
+from referee.notation.pdn.tags import tag_line
 from referee.notation.remarks import Remark
 from referee.notation.results import SAYS_NOTHING, plain_result
 
@@ -19,10 +21,8 @@ class Transcript:
         self.parsed: Movetext | None = None
         self.list_remarks: list[Remark] = []
         self.from_zero: FromZero | None = None
-        # The user has named the game, so a tag that names it badly is no obstacle.
-        self.is_game_given = False
         self._annotated = annotated
-        self._setup: Fen | None = None
+        self._start_position: Fen | None = None
 
     def first_line(self) -> int:
         """Where the game starts in its file, below any title."""
@@ -53,20 +53,20 @@ class Transcript:
         if self.tags:
             return False
         line = self.movetext().main
-        return not (line.moves or line.setups)
+        return not (line.moves or line.set_ups)
 
-    def setup(self) -> Fen | None:
-        if self._setup is None and self.tags.get("FEN", "").strip():
-            self._setup = parse_fen(self.tags["FEN"])
-        return self._setup
+    def start_position(self) -> Fen | None:
+        if self._start_position is None and self.tags.get("FEN", "").strip():
+            self._start_position = parse_fen(self.tags["FEN"])
+        return self._start_position
 
     def is_algebraic(self) -> bool | None:
         """Whether squares are named as in `c3`; None if the game names none."""
         line = self.movetext().main
         if line.moves:
             return line.is_algebraic()
-        setup = self.setup()
-        return None if setup is None else setup.is_algebraic
+        fen = self.start_position()
+        return None if fen is None else fen.is_algebraic
 
     def remarks(self) -> list[Remark]:
         body = self.list_remarks if self.parsed is None else self.parsed.remarks
@@ -82,3 +82,32 @@ class Transcript:
             return tagged
         ending = self.terminator()
         return ending if ending not in SAYS_NOTHING else tagged or ending or None
+
+
+def editable_text(transcript: Transcript) -> str:
+    """The game's own text, with JSON as tags and moves, and squares in their usual numbers."""
+    header = transcript.header
+    text = header.text
+    if header.failure is not None:
+        return transcript.record.text
+    if transcript.parsed is not None:
+        text = _respelled(text, transcript.parsed.main, transcript.from_zero is not None)
+    if not header.is_json:
+        return text
+    tags = [tag_line(name, value) for name, value in transcript.tags.items()]
+    lines = [line.strip() for line in text[header.body :].splitlines() if line.strip()]
+    return "\n".join([*tags, "", *lines]).strip()
+
+
+def _respelled(text: str, main: Line, is_renumbered: bool) -> str:
+    read, lines, moves = with_digit_three(text), [main], []
+    for line in lines:
+        lines += [variation for _, variation in line.variations]
+        moves += [line.written(index) for index in range(len(line.moves))]
+    pieces, at = [], 0
+    for move in sorted(moves, key=lambda move: move.offset):
+        match = MOVE.match(read, move.offset)
+        assert match is not None
+        pieces += [text[at : move.offset], str(move) if is_renumbered else match[0]]
+        at = match.end()
+    return "".join([*pieces, text[at:]])

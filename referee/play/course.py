@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
 
+from referee.games.plies import WrittenMove
 from referee.games.protocol import AnyRules, Ending
 from referee.games.replay import objection_to
-from referee.games.sequence import WrittenMove
 from referee.judging.findings import worded
 from referee.model.errors import AmbiguousMove, IllegalMove
 from referee.model.kinds import OutcomeKind

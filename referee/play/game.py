@@ -3,16 +3,17 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from referee.batch.picking import judge_one
-from referee.games.registry import blank_setup
+from referee.games.registry import blank_interpretation
 from referee.judging.findings import outcome_of
 from referee.judging.judge import judge_text
 from referee.judging.settings import GameName, checked_settings, named_book, plain_options
+from referee.judging.submissions import pick_game
 from referee.model import limits
 from referee.model.errors import NothingToUndo, RefereeError, Unreadable, UnreadableMove
 from referee.model.kinds import Form, Prove, Status
 from referee.model.messages import Message
 from referee.model.verdict import Outcome
+from referee.notation.files.sources import TextInput
 from referee.play.course import Course
 from referee.play.texts import Played, plain_transcript, played_in
 from referee.rules.book import RuleBook, date_of, parse_options
@@ -68,7 +69,8 @@ class Game:
         `index` picks one of several games, counted from 1. Raises `IllegalMove` or
         `AmbiguousMove` as `push` would, and `RefereeError` if the text cannot be read.
         """
-        judgement = judge_one(text, checked_settings(game, options, Prove.NONE), index)
+        settings = checked_settings(game, options, Prove.NONE)
+        judgement = pick_game(TextInput(text), index, settings).judged()
         played = played_in(judgement, ply)
         is_whole = judgement.replay is not None and ply in (None, judgement.replay.plies)
         return replayed(
@@ -150,7 +152,7 @@ class Game:
 
     def transcript(self) -> str:
         """PDN or a move list, which `check` calls legal."""
-        from referee.report.pdn import PdnStyle, exported
+        from referee.report.pdn.game import PdnStyle, exported
 
         course = self._course
         if len(course.moves) > limits.PLIES:
@@ -202,11 +204,11 @@ def replayed(played: Played, recorded_moves: Sequence[str] | None) -> Game:
 
 def _begun(book: RuleBook, tags: Mapping[str, str]) -> Course:
     try:
-        setup = blank_setup(book, tags)
-        rules = setup.rules
+        interpretation = blank_interpretation(book, tags)
+        rules = interpretation.rules
         if not rules.has_hidden_facts:
             starts = rules.starts(tags.get(book.FORM.position_tag, "").strip() or None)
-            return Course(rules, tags, starts if len(starts) > 1 else [setup.start])
+            return Course(rules, tags, starts if len(starts) > 1 else [interpretation.start])
         # Z3 loads only when it is needed.
         from referee.play.hidden_course import HiddenCourse
 

@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from referee.games.account import Replay
+from referee.games.plies import Replay
 from referee.games.protocol import AnyRules, Ending
-from referee.games.registry import setups
+from referee.games.registry import interpretations
 from referee.judging.findings import worded
 from referee.judging.hidden import possible_moves, replay_hidden
 from referee.model.errors import IllegalMove
 from referee.model.limits import PROOF_SECONDS
-from referee.notation.records import Record
+from referee.notation.files.records import Record
 from referee.notation.transcript import Transcript
 from referee.play.course import Course
 from referee.play.texts import plain_transcript
@@ -29,7 +29,9 @@ class HiddenCourse(Course):
         return None
 
     def legal_moves(self) -> list[str]:
-        return possible_moves(setups(self.book, self._transcript(self.moves))[0], PROOF_SECONDS)
+        return possible_moves(
+            interpretations(self.book, self._transcript(self.moves))[0], PROOF_SECONDS
+        )
 
     def push(self, text: str) -> None:
         self.rules.parse(text)
@@ -64,4 +66,4 @@ class HiddenCourse(Course):
 
     def _replay(self, moves: list[str]) -> Replay:
         transcript = self._transcript(moves)
-        return replay_hidden(setups(self.book, transcript)[0], transcript, PROOF_SECONDS)
+        return replay_hidden(interpretations(self.book, transcript)[0], transcript, PROOF_SECONDS)

@@ -14,7 +14,7 @@ from referee.play.game import Game
 from referee.play.texts import plain_transcript
 
 
-class Entry(NamedTuple):
+class EnteredMove(NamedTuple):
     move: str
     is_foul: bool = False
 
@@ -29,7 +29,7 @@ class ScoreSheet:
     def __init__(self, game: Game) -> None:
         self.game = game
         self.course: Course = game._course
-        self.entries: list[Entry] = []
+        self.entries: list[EnteredMove] = []
         self.is_followed = True
         self.last_move: tuple[Any, str] | None = None
 
@@ -61,7 +61,7 @@ class ScoreSheet:
                 self.rules.parse(move)
         except Unreadable as error:
             raise UnreadableMove(error.message) from None
-        self.entries.append(Entry(move))
+        self.entries.append(EnteredMove(move))
 
     def copy_out(self, moves: Sequence[str]) -> None:
         """Writes them all, and keeps the illegal ones."""
@@ -71,11 +71,11 @@ class ScoreSheet:
             except IllegalMove:
                 self._keep(move)
 
-    def rows(self) -> list[tuple[int, list[Entry | None]]]:
+    def rows(self) -> list[tuple[int, list[EnteredMove | None]]]:
         """Each move number with its entries. None fills the first column if Black begins."""
         numbering = self.numbering
         numbered = groupby(enumerate(self.entries, 1), lambda e: numbering.move_number(e[0]))
-        rows: list[tuple[int, list[Entry | None]]] = [
+        rows: list[tuple[int, list[EnteredMove | None]]] = [
             (number, [entry for _, entry in entries]) for number, entries in numbered
         ]
         if rows and numbering.column(1):
@@ -98,7 +98,7 @@ class ScoreSheet:
         after = (
             () if before is None else self.rules.carried_out(before, self.rules.parse(move), None)
         )
-        self.entries.append(Entry(move, is_foul=True))
+        self.entries.append(EnteredMove(move, is_foul=True))
         self.last_move = before, move
         if after and self.rules.ending(before) is None:
             self.course = Course(self.rules, self.course.tags, after)
@@ -106,6 +106,6 @@ class ScoreSheet:
             self.is_followed = False
 
 
-def _numbered(number: int, entries: list[Entry | None]) -> str:
+def _numbered(number: int, entries: list[EnteredMove | None]) -> str:
     dots = "..." if entries[0] is None else "."
     return " ".join([f"{number}{dots}", *(entry.move for entry in entries if entry)])

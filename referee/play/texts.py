@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from referee.games.account import Ply, Replay
+from referee.games.plies import Ply, Replay
 from referee.games.replay import reach
 from referee.judging.judgement import Judgement
 from referee.model.errors import AmbiguousMove, IllegalMove, RefereeError
 from referee.model.kinds import Severity
-from referee.notation.quoting import tag_line
+from referee.notation.pdn.tags import tag_line
 from referee.play.course import spelled_in_order
 from referee.rules.book import RuleBook
 
@@ -45,12 +45,12 @@ def played_in(judgement: Judgement, plies: int | None = None) -> Played:
     for ply in history:
         index += ply.width
         _require_one_meaning(replay, ply, index)
-        if index in replay.moves.setups():
+        if index in replay.moves.set_ups():
             start, first = replay.moves.set_up(index, ply.number, ply.after)[0], ply.number
-    if first == 0 and 0 in replay.moves.setups():
+    if first == 0 and 0 in replay.moves.set_ups():
         start = replay.moves.set_up(0, 0, start)[0]
     position_tag = rules.book.FORM.position_tag
-    if position_tag in tags or start != rules.start() or replay.moves.setups():
+    if position_tag in tags or start != rules.start() or replay.moves.set_ups():
         tags[position_tag] = rules.position(start)
     return Played(rules.book, tags, [rules.spell(p.before, p.exact) for p in history[first:]])
 
@@ -70,7 +70,7 @@ def _require_one_meaning(replay: Replay, ply: Ply, following: int) -> None:
     successors = rules.successors(ply.before, ply.move)
     if len(successors) == 1 or rules.is_exact(ply.move, ply.exact):
         return
-    stop = min([replay.reached, *(index for index in moves.setups() if index >= following)])
+    stop = min([replay.reached, *(index for index in moves.set_ups() if index >= following)])
     lasting = [m for m, after in successors if reach(rules, moves, after, following, stop) >= stop]
     if len(lasting) > 1:
         raise AmbiguousMove(ply.text, spelled_in_order(rules, ply.before, lasting))

@@ -5,9 +5,10 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
+from referee.model.deadline import check_time
 from referee.proof.evaluation import evaluator
 from referee.proof.smt import BOOL, Facts, Theory, all_of, among, equal, following, not_, switch
-from referee.proof.solver import Deadline, solving
+from referee.proof.solver import solving
 from referee.proof.statement import Case
 
 # Up to this many readings, evaluating each is quicker than a search.
@@ -21,7 +22,7 @@ class Successor(NamedTuple):
     choices: Facts
 
 
-class Ruling(NamedTuple):
+class Answer(NamedTuple):
     """A legal move has `successors`, and an illegal one a `core`: the rules that it breaks.
 
     With neither, the position or the move is not one that the theory can describe.
@@ -32,25 +33,23 @@ class Ruling(NamedTuple):
     core: tuple[str, ...] = ()
 
 
-def rule_on(cases: Iterable[Case], deadline: Deadline) -> Ruling:
+def rule_on(cases: Iterable[Case]) -> Answer:
     """By the first of the cases whose theory applies."""
     for case in cases:
         readings = readings_of(case)
-        ruling = (
-            _searched(case, deadline) if readings is None else _evaluated(case, readings, deadline)
-        )
+        ruling = _searched(case) if readings is None else _evaluated(case, readings)
         if ruling is not None:
             return ruling
     raise ValueError("no theory applies to this move")
 
 
-def breaks(ruling: Ruling, rule: str, deadline: Deadline) -> bool:
+def breaks(ruling: Answer, rule: str) -> bool:
     """Does a refused move break this rule? An abbreviated one may, from one of its squares."""
     case = ruling.case
     if rule in ruling.core or not (ruling.core and case.is_abbreviated):
         return rule in ruling.core
     narrowed = (case._replace(options={"from": [square]}) for square in case.options["from"])
-    return any(rule in rule_on([reading], deadline).core for reading in narrowed)
+    return any(rule in rule_on([reading]).core for reading in narrowed)
 
 
 def open_variables(case: Case) -> list[str]:
@@ -93,13 +92,13 @@ def _questions(theory: Theory) -> tuple[str, ...]:
     return theory.applies, all_of(*theory.requirements), *theory.rules.values(), *after
 
 
-def _evaluated(case: Case, readings: list[Facts], deadline: Deadline) -> Ruling | None:
+def _evaluated(case: Case, readings: list[Facts]) -> Answer | None:
     theory, given = case.theory, {**case.position, **case.move, **case.rival}
     questions = evaluator(theory, _questions(theory))
     successors: dict[tuple[int, ...], Successor] = {}
     breaches = []
     for choices in readings:
-        deadline.check()
+        check_time()
         applies, is_described, *answers = questions.values({**given, **choices})
         if not applies:
             return None
@@ -112,13 +111,13 @@ def _evaluated(case: Case, readings: list[Facts], deadline: Deadline) -> Ruling 
             position = dict(zip(theory.states, after, strict=True))
             successors.setdefault(after, Successor(position, choices))
     if successors or not breaches:
-        return Ruling(case, list(successors.values()))
-    return Ruling(case, core=_core(case, lambda rules: any(b.isdisjoint(rules) for b in breaches)))
+        return Answer(case, list(successors.values()))
+    return Answer(case, core=_core(case, lambda rules: any(b.isdisjoint(rules) for b in breaches)))
 
 
-def _searched(case: Case, deadline: Deadline) -> Ruling:
+def _searched(case: Case) -> Answer:
     theory, names = case.theory, open_variables(case)
-    with solving(theory, assertions_of(case), deadline) as solver:
+    with solving(theory, assertions_of(case)) as solver:
 
         def allows(rules: Iterable[str]) -> bool:
             return solver.allows(*map(switch, rules))
@@ -131,7 +130,7 @@ def _searched(case: Case, deadline: Deadline) -> Ruling:
                 solver.add([f"(assert {not_(all_of(*same))})"])
 
         found = list(successors())
-        return Ruling(case, found, () if found else _core(case, allows))
+        return Answer(case, found, () if found else _core(case, allows))
 
 
 def _core(case: Case, allows: Callable[[Sequence[str]], bool]) -> tuple[str, ...]:

@@ -5,7 +5,6 @@ from functools import lru_cache
 from itertools import pairwise
 
 from referee.games.halma.book import Book
-from referee.proof.properties import Property, square_in
 from referee.proof.smt import (
     BOOL,
     SQUARES,
@@ -26,6 +25,7 @@ from referee.proof.smt import (
     without,
 )
 from referee.proof.solver import Solver
+from referee.proof.statement import Property, square_in
 from referee.proof.stepping import SteppingStatement
 from referee.rules.geometry import LINES
 

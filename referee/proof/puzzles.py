@@ -6,7 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from referee.model.messages import Words
 from referee.proof.smt import BOOL, Facts, Theory, all_of, implies
-from referee.proof.solver import Deadline, Solver
+from referee.proof.solver import Solver
 from referee.rules.book import NOTHING
 
 SET_UP = "set-up"
@@ -28,7 +28,7 @@ class World(NamedTuple):
     is_final_certain: bool = True
 
 
-class Script(NamedTuple):
+class PuzzleScript(NamedTuple):
     """A whole game as one question, for a certificate: the set-up, and each line."""
 
     theory: Theory
@@ -67,7 +67,7 @@ class Puzzle(ABC):
         """Worlds that explain every line: one for each way in which the last position may look."""
         return [self.world(len(self.lines))]
 
-    def ruled_out(self, deadline: Deadline) -> dict[str, dict[int, int]]:
+    def ruled_out(self) -> dict[str, dict[int, int]]:
         """By the square on which a piece of unknown colour starts, and then by player: after how
         many lines it cannot be theirs. Some world must explain all the lines.
         """
@@ -80,10 +80,10 @@ class Puzzle(ABC):
         self.lines.append(line)
         self._rules.append(rules)
 
-    def explained(self, deadline: Deadline) -> int:
+    def explained(self) -> int:
         """How many lines from the start some world explains; -1 if the set-up is impossible."""
         # A solver of its own, so that its models depend on nothing asked before.
-        self.solver = Solver(self.theory, deadline)
+        self.solver = Solver(self.theory)
         if self.solver.allows(SET_UP, *self.lines):
             return len(self.lines)
         possible, impossible = -1, len(self.lines)
@@ -120,6 +120,6 @@ class Puzzle(ABC):
         }
         return [move for move, claim in zip(moves, claims, strict=True) if allowed[claim]]
 
-    def script(self) -> Script:
+    def script(self) -> PuzzleScript:
         lines = [f"(assert {line})" for line in self.lines]
-        return Script(self.theory, [f"(assert {SET_UP})"], lines)
+        return PuzzleScript(self.theory, [f"(assert {SET_UP})"], lines)

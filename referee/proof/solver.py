@@ -1,46 +1,16 @@
 """Z3. A theory is loaded once a thread and asked many questions, between push and pop."""
 
-import math
 import threading
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from referee.model.deadline import seconds_left
+from referee.model.deadline import OutOfTime, check_time, seconds_left
 from referee.proof.smt import BOOL, INT, Theory
 
 _KEPT_THEORIES = 4
 _LONGEST_MS = 2**31
 _local = threading.local()
-
-
-class Timeout(Exception):
-    """The solver gave no answer in time."""
-
-
-class Deadline:
-    def __init__(self, seconds: float) -> None:
-        seconds = min(seconds, seconds_left())
-        self._end = min(time.monotonic() + seconds, getattr(_local, "last_moment", math.inf))
-
-    @property
-    def seconds_left(self) -> float:
-        return self._end - time.monotonic()
-
-    def check(self) -> None:
-        if self.seconds_left <= 0:
-            raise Timeout
-
-
-@contextmanager
-def time_budget(seconds: float) -> Iterator[None]:
-    """Caps the time of all this thread's proofs together."""
-    _local.last_moment = time.monotonic() + seconds
-    try:
-        yield
-    finally:
-        del _local.last_moment
 
 
 class Solver:
@@ -49,11 +19,10 @@ class Solver:
     A context of its own makes a solver's models repeatable; sharing one saves memory.
     """
 
-    def __init__(self, theory: Theory, deadline: Deadline, shares_context: bool = False) -> None:
+    def __init__(self, theory: Theory, shares_context: bool = False) -> None:
         import z3
 
-        deadline.check()
-        self.deadline = deadline
+        check_time()
         self._z3 = z3
         self._theory = theory
         if shares_context and not hasattr(_local, "context"):
@@ -86,13 +55,13 @@ class Solver:
 
         A model is costly to build, so it is fetched when `value` asks, unless kept past a pop.
         """
-        left = self.deadline.seconds_left
+        left = seconds_left()
         if left <= 0:
-            raise Timeout
+            raise OutOfTime
         self._solver.set("timeout", int(min(left * 1000 + 1, _LONGEST_MS)))
         answer = self._solver.check(*map(self._constant, switches))
         if answer == self._z3.unknown:
-            raise Timeout
+            raise OutOfTime
         is_possible = bool(answer == self._z3.sat)
         self._model = self._solver.model() if is_possible and keep_model else None
         return is_possible
@@ -144,11 +113,10 @@ class Solver:
 
 
 @contextmanager
-def solving(theory: Theory, assertions: Iterable[str], deadline: Deadline) -> Iterator[Solver]:
+def solving(theory: Theory, assertions: Iterable[str]) -> Iterator[Solver]:
     """This thread's solver for the theory. The assertions hold until the block ends."""
     solvers: dict[str, Solver] = _local.__dict__.setdefault("solvers", {})
-    solver = solvers.pop(theory.text, None) or Solver(theory, deadline, shares_context=True)
-    solver.deadline = deadline
+    solver = solvers.pop(theory.text, None) or Solver(theory, shares_context=True)
     # After a timeout or an interrupt the solver is dropped, not trusted.
     with solver.given(assertions):
         yield solver

@@ -3,10 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 
-from referee.games.stakes.book import Book
-from referee.games.stakes.state import ACTIONS, KEYWORDS, Bet, StakesState
+from referee.games.stakes.book import ACTIONS, KEYWORDS, Bet, Book, StakesState
 from referee.proof.move_lists import equalities, greater, lesser, written_position
-from referee.proof.properties import Property
 from referee.proof.smt import (
     BOOL,
     INT,
@@ -22,8 +20,7 @@ from referee.proof.smt import (
     implies,
     not_,
 )
-from referee.proof.solver import Deadline
-from referee.proof.statement import Case, Statement
+from referee.proof.statement import Case, Property, Statement
 
 # All that a round's stakes can still decide: how many there are, the first two and the last two.
 _ROUND = ("bids", "bidder", "first", "second", "previous", "latest")
@@ -114,7 +111,7 @@ class StakesStatement(Statement):
         bidder = opener if len(named) % 2 or not named else 1 - opener
         return equalities(self.positions, _facts(held, named, bidder))
 
-    def cases(self, position: Facts, move: Bet, deadline: Deadline) -> Iterator[Case]:
+    def cases(self, position: Facts, move: Bet) -> Iterator[Case]:
         line = {"player": move.player, "action": ACTIONS.index(move.action), "amount": move.amount}
         said = zip(("loser", "count0", "count1"), (move.loser, *move.count), strict=True)
         yield Case(self.moves, position, line | {n: -1 if v is None else v for n, v in said})

@@ -1,13 +1,16 @@
 """What a family's formal statement gives, so that Z3 can follow a whole game by it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from attrs import frozen
+
 from referee.model.messages import Words
-from referee.proof.smt import Facts, Theory
-from referee.proof.solver import Deadline
+from referee.proof.smt import Facts, Theory, all_of, implies, meets, not_
+from referee.proof.solver import Solver
 from referee.rules.book import NOTHING
+from referee.rules.geometry import Naming
 
 
 class Case(NamedTuple):
@@ -50,14 +53,14 @@ class Statement(ABC):
         """
 
     @abstractmethod
-    def cases(self, position: Facts, move: Any, deadline: Deadline) -> Iterator[Case]:
+    def cases(self, position: Facts, move: Any) -> Iterator[Case]:
         """The written move, put to one theory after another until one `applies`."""
 
-    def witness(self, case: Case, deadline: Deadline) -> Words | str | None:
+    def witness(self, case: Case) -> Words | str | None:
         """What Z3 finds beside the move that helps to explain a ruling on it."""
         return None
 
-    def carried_out(self, position: Facts, move: Any, deadline: Deadline) -> Iterator[Case]:
+    def carried_out(self, position: Facts, move: Any) -> Iterator[Case]:
         """Each way in which an illegal move can be left to stand."""
         return iter(())
 
@@ -72,3 +75,36 @@ class Statement(ABC):
         Their move is the two positions, with the names of the second one `following`.
         """
         return iter(())
+
+
+@frozen
+class Property:
+    """Every legal move of which `premise` holds also has `claim`.
+
+    `example` writes a counterexample's tags and moves. A claim that has one is expected to fail.
+    """
+
+    words: str
+    theory: Theory
+    premise: str
+    claim: str
+    bound: str | None = None
+    example: Callable[[Solver], str] | None = None
+
+
+def square_in(naming: Naming, solver: Solver, name: str) -> str:
+    """The name of the one square that a variable holds in the solver's model."""
+    return naming.name(solver.value(name).bit_length() - 1)
+
+
+def never_back(t: Theory, naming: Naming, is_upward: bool) -> str:
+    """The claim that `to` is on no rank behind `from`."""
+    grid = naming.grid
+    rows = range(grid.ranks)
+    behind = (grid.rank_mask(*(rows[:rank] if is_upward else rows[rank + 1 :])) for rank in rows)
+    return all_of(
+        *(
+            implies(meets("from", t.mask(grid.rank_mask(rank))), not_(meets("to", t.mask(mask))))
+            for rank, mask in zip(rows, behind, strict=True)
+        )
+    )

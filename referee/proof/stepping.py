@@ -4,10 +4,9 @@ from abc import abstractmethod
 from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
 
-from referee.games.stepping.book import SteppingBook
-from referee.games.stepping.state import SIDES, Men
+from referee.games.stepping.book import SIDES, Men, SteppingBook
 from referee.notation.fen import parse_fen
-from referee.notation.written import FIRST_ALGEBRAIC, Written
+from referee.notation.pdn.moves import FIRST_ALGEBRAIC, Written
 from referee.proof.move_lists import equalities
 from referee.proof.smt import (
     BOOL,
@@ -28,7 +27,6 @@ from referee.proof.smt import (
     within,
     without,
 )
-from referee.proof.solver import Deadline
 from referee.proof.statement import Case, Statement
 
 
@@ -97,7 +95,7 @@ class SteppingStatement(Statement):
             claims.append(equal(side, union(*(square(naming, cell) for cell in cells))))
         return [*claims, *equalities(t, _next(fen.turn))]
 
-    def cases(self, position: Facts, move: Written, deadline: Deadline) -> Iterator[Case]:
+    def cases(self, position: Facts, move: Written) -> Iterator[Case]:
         cells, lowest = self.naming.cells, FIRST_ALGEBRAIC if self.naming.algebraic else 0
         path = [cell_mask(cells[code] if code >= lowest else -1) for code in move.squares]
         line = dict(zip(path_names(len(path)), path, strict=True))

@@ -3,11 +3,9 @@
 from collections.abc import Iterator, Mapping
 from functools import cache, cached_property, lru_cache
 
-from referee.games.trophy.book import Book
-from referee.games.trophy.state import KEYWORDS, Circuit, TrophyState, TrophyThrow
+from referee.games.trophy.book import KEYWORDS, Book, Circuit, TrophyState, TrophyThrow
 from referee.proof.evaluation import evaluate
 from referee.proof.move_lists import lesser, written_position
-from referee.proof.properties import Property
 from referee.proof.smt import (
     BOOL,
     INT,
@@ -23,8 +21,7 @@ from referee.proof.smt import (
     implies,
     not_,
 )
-from referee.proof.solver import Deadline
-from referee.proof.statement import Case, Statement
+from referee.proof.statement import Case, Property, Statement
 
 _OUT_OF_REACH = 7
 
@@ -134,7 +131,7 @@ class TrophyStatement(Statement):
                 claims.append(equal(f"(div run{h} {self.track})", count))
         return claims
 
-    def cases(self, position: Facts, move: TrophyThrow, deadline: Deadline) -> Iterator[Case]:
+    def cases(self, position: Facts, move: TrophyThrow) -> Iterator[Case]:
         turn = position["turn"] % len(self.herds)
         theory, (start, end) = self.moves(turn), move.leg or (0, 0)
         line = {

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from referee.games.wolf.book import Book
-from referee.proof.properties import Property, never_back
 from referee.proof.smt import (
     BOOL,
     Theory,
@@ -21,6 +20,7 @@ from referee.proof.smt import (
     union,
     within,
 )
+from referee.proof.statement import Property, never_back
 from referee.proof.stepping import SteppingStatement
 from referee.rules.geometry import DIRECTIONS, LINES
 

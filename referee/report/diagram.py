@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from referee.games.account import Ply
+from referee.games.plies import Ply
 from referee.games.scene import KING, NOBODY, Piece, Scene
 from referee.model.messages import Message, Series, Words, shown
 from referee.report.terminal import painted, safe

@@ -3,21 +3,10 @@
 import json
 from typing import Any
 
-from attrs import frozen
-
 from referee.judging.judgement import Judgement
 from referee.model.verdict import Verdict
-from referee.notation.records import Record
-
-
-@frozen
-class Style:
-    """Text is `in_full` for a few games. For many it has only the problems."""
-
-    format: str
-    in_full: bool = True
-    strict: bool = False
-    colour: bool = False
+from referee.notation.files.records import Record
+from referee.report.text import Style, game_text
 
 
 def json_line(value: dict[str, Any]) -> str:
@@ -30,25 +19,24 @@ def rendered(style: Style, verdict: Verdict, record: Record, judgement: Judgemen
     if style.format == "jsonl":
         return json_line(verdict.to_dict())
     if style.format == "csv":
-        from referee.report.table import verdict_row
+        from referee.report.csv import verdict_row
 
         return verdict_row(verdict)
     if style.format == "html":
-        from referee.report.html import game_element
+        from referee.report.html.page import game_element
 
         return game_element(verdict, record, judgement)
-    from referee.report.text import game_text
 
     return game_text(style, verdict, record, judgement)
 
 
 def opening(style: Style) -> str:
     if style.format == "csv":
-        from referee.report.table import COLUMNS, csv_row
+        from referee.report.csv import COLUMNS, csv_row
 
         return csv_row(COLUMNS)
     if style.format == "html":
-        from referee.report.html import report_opening
+        from referee.report.html.page import report_opening
 
         return report_opening()
     return ""
@@ -56,7 +44,7 @@ def opening(style: Style) -> str:
 
 def closing(style: Style) -> str:
     if style.format == "html":
-        from referee.report.html import report_closing
+        from referee.report.html.page import report_closing
 
         return report_closing()
     return ""

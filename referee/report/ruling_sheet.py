@@ -5,23 +5,22 @@ from collections.abc import Iterable
 from itertools import zip_longest
 from typing import NamedTuple
 
-from referee.dispute.adjudication import Adjudication
-from referee.dispute.issuing import ruling_of
 from referee.games.scene import scene_of
 from referee.model.messages import Message, shown
 from referee.model.ruling import Ruling
-from referee.notation.records import Record
+from referee.notation.files.records import Record
 from referee.report.diagram import diagram
-from referee.report.formats import Style
-from referee.report.frames import Course
-from referee.report.html import report_closing, report_opening, view_element
-from referee.report.positions import View, route_views
+from referee.report.html.frames import PlayedLine
+from referee.report.html.page import report_closing, report_opening, view_element
+from referee.report.html.positions import View, route_views
+from referee.report.html.views import finding_details, played_view, verdict_view, why_no_board
 from referee.report.terminal import painted, safe, width
-from referee.report.text import finding_lines, game_text
-from referee.report.views import finding_details, played_view, verdict_view, why_no_board
+from referee.report.text import Style, finding_lines, game_text
+from referee.rulings.adjudication import Adjudication
+from referee.rulings.issuing import ruling_of
 
 
-class Given(NamedTuple):
+class RulingSheet(NamedTuple):
     """A ruling on a record. One from the log has no `case` if today's ruling would differ."""
 
     ruling: Ruling
@@ -29,15 +28,15 @@ class Given(NamedTuple):
     case: Adjudication | None
 
 
-def given(case: Adjudication) -> Given:
-    return Given(ruling_of(case), case.judgement.record, case)
+def ruling_sheet(case: Adjudication) -> RulingSheet:
+    return RulingSheet(ruling_of(case), case.judgement.record, case)
 
 
 def sheet_rows(ruling: Ruling) -> list[list[str]]:
     return [["" if label is None else shown(label), shown(text)] for label, text in ruling.sheet]
 
 
-def ruling_text(ruled: Given, colour: bool) -> str:
+def ruling_text(ruled: RulingSheet, colour: bool) -> str:
     ruling, record, case = ruled
     judgement = None if case is None else case.judgement
     verdict, rules = ruling.verdict, None if judgement is None else judgement.rules
@@ -84,7 +83,7 @@ def _position(case: Adjudication, colour: bool) -> list[str]:
     return [*lines, *(safe(f"   = {shown(words)}") for words in helps), ""]
 
 
-def ruling_view(ruled: Given) -> View:
+def ruling_view(ruled: RulingSheet) -> View:
     ruling, record, case = ruled
     verdict, judgement = ruling.verdict, None if case is None else case.judgement
     view = verdict_view(verdict, record, judgement)
@@ -105,7 +104,7 @@ def ruling_view(ruled: Given) -> View:
     if case.judgement.replay is None or case.last is None:
         return view | {"no_board": shown(why_no_board(verdict, case.judgement))}
     # The board follows the game past the fouls that stand.
-    course = Course(case.history, case.last, [*case.judgement.objections, *faults])
+    course = PlayedLine(case.history, case.last, [*case.judgement.objections, *faults])
     view |= played_view(case.judgement, verdict, case.judgement.replay, course)
     claim = case.claim
     if claim is not None:
@@ -115,7 +114,7 @@ def ruling_view(ruled: Given) -> View:
     return view
 
 
-def ruling_page(rulings: Iterable[Given]) -> str:
+def ruling_page(rulings: Iterable[RulingSheet]) -> str:
     rulings = list(rulings)
     as_text = "\n".join(ruling_text(ruled, False) for ruled in rulings)
     elements = "".join(view_element(ruling_view(ruled)) for ruled in rulings)

@@ -4,15 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
-from attrs import evolve
+from attrs import evolve, frozen
 
-from referee.games.account import Objection
+from referee.games.plies import Objection
 from referee.games.protocol import AnyRules
 from referee.judging.judgement import Judgement
 from referee.model.kinds import GameSource, OutcomeKind, ProofResult, Scope, Severity, Status
-from referee.model.labels import severity_name, status_count, status_name
 from referee.model.messages import (
     Citation,
     Message,
@@ -29,27 +27,61 @@ from referee.model.messages import (
 )
 from referee.model.numbering import Numbering
 from referee.model.verdict import Finding, Outcome, Verdict
-from referee.notation.records import Record
-from referee.report.table import sides
+from referee.notation.files.records import Record
+from referee.report.csv import sides
 from referee.report.terminal import UNSAFE, columns, painted, safe, width
 from referee.rules.book import Rule
-
-if TYPE_CHECKING:
-    from referee.report.formats import Style
 
 _CONTEXT = 48
 _SEVERITIES = ("violation", "error", "warning", "note")
 _MOST_MOVES = 10
 
 
-def is_shown(style: "Style", judged: Judgement | Verdict) -> bool:
+def status_name(status: Status) -> Words:
+    return {
+        Status.LEGAL: Message("legal"),
+        Status.ILLEGAL: Message("illegal"),
+        Status.UNREADABLE: Message("unreadable"),
+        Status.UNDECIDED: Message("undecided"),
+    }[status]
+
+
+def status_count(status: Status, games: int) -> Words:
+    return {
+        Status.LEGAL: Plural("{count} legal", "{count} legal", games),
+        Status.ILLEGAL: Plural("{count} illegal", "{count} illegal", games),
+        Status.UNREADABLE: Plural("{count} unreadable", "{count} unreadable", games),
+        Status.UNDECIDED: Plural("{count} undecided", "{count} undecided", games),
+    }[status]
+
+
+def severity_name(severity: Severity) -> Words:
+    return {
+        Severity.VIOLATION: Message("violation"),
+        Severity.ERROR: Message("error"),
+        Severity.WARNING: Message("warning"),
+        Severity.NOTE: Message("note"),
+    }[severity]
+
+
+@frozen
+class Style:
+    """Text is `in_full` for a few games. For many it has only the problems."""
+
+    format: str
+    in_full: bool = True
+    strict: bool = False
+    colour: bool = False
+
+
+def is_shown(style: Style, judged: Judgement | Verdict) -> bool:
     if style.in_full or judged.status != "legal":
         return True
     findings = judged.findings if isinstance(judged, Verdict) else judged.objections
     return style.strict and any(finding.severity == "warning" for finding in findings)
 
 
-def game_text(style: "Style", verdict: Verdict, record: Record, judgement: Judgement | None) -> str:
+def game_text(style: Style, verdict: Verdict, record: Record, judgement: Judgement | None) -> str:
     """The judgement, if there is one, gives the boards and the statements of the rules."""
     if not is_shown(style, verdict):
         return ""

@@ -3,11 +3,11 @@
 import html
 from collections.abc import Iterable, Sequence
 
-from referee.model.events import Entry, Event, Meeting
 from referee.model.messages import Message, Series, Words, game_count, shown
-from referee.report.html import TEMPLATES, page_closing, page_opening
-from referee.report.table import csv_row
+from referee.report.csv import csv_row
+from referee.report.html.page import TEMPLATES, page_closing, page_opening
 from referee.report.terminal import columns, safe
+from referee.tournaments.event import Event, Meeting, Pairing
 
 Rows = list[list[object]]
 CSV_COLUMNS = (
@@ -84,14 +84,14 @@ def _against(meeting: Meeting, numbers: dict[str, int]) -> str:
     return f"{_score(meeting)}({opponents})"
 
 
-def _places(games: Iterable[Entry]) -> str:
+def _places(games: Iterable[Pairing]) -> str:
     by_file: dict[str, list[str]] = {}
     for game in games:
         by_file.setdefault(game.file, []).append(f"#{game.index}")
     return "; ".join(f"{file} {', '.join(indexes)}" for file, indexes in by_file.items())
 
 
-def _game(game: Entry) -> Words:
+def _game(game: Pairing) -> Words:
     return Message("{game} ({place})", game=Series(game.players, " – "), place=_places([game]))
 
 

@@ -10,14 +10,22 @@ from typing import Any, ClassVar, Final, Literal, Self, cast
 
 from attrs import field, frozen
 
+from referee.model import limits
 from referee.model.dates import read_date
 from referee.model.errors import Unreadable
 from referee.model.kinds import Form
 from referee.model.messages import Message, Series, or_list
+from referee.notation.pdn.lexicon import squares_of
 from referee.rules.catalogue import Spec, hint
+from referee.rules.geometry import CORNERS, Grid, Naming, grid, naming
 
 NOTHING: Final[Mapping[Any, Any]] = MappingProxyType({})
 SideName = Literal["white", "black"]
+Corner = Literal["near-left", "near-right", "far-left", "far-right"]
+# Files are named a to l, and a square's number has two digits.
+_LONGEST_SIDE: Final = 12
+MOST_NUMBERED: Final = 99
+_MOST_SQUARES: Final = 120
 
 
 class Flaw(Exception):
@@ -272,3 +280,72 @@ def type_number(game_type: str) -> int | None:
     """The number with which a GameType tag starts."""
     match = re.match(r"\s*(\d{1,4})(?:\.0?)?\s*(?:,|$)", game_type)
     return None if match is None else int(match[1])
+
+
+@frozen(kw_only=True)
+class BoardShape:
+    files: int
+    ranks: int
+    squares: Literal["dark", "light", "all", "no-corners"]
+    notation: Literal["numeric", "algebraic"]
+    square_one: Corner = "far-left"
+    square_a1: Corner = "near-left"
+    capture_sign: Literal["x", ":", "-"] = "x"
+
+    def __attrs_post_init__(self) -> None:
+        require_between(self.files, 4, _LONGEST_SIDE, "files")
+        require_between(self.ranks, 4, _LONGEST_SIDE, "ranks")
+        count = len(self.grid.places)
+        most = MOST_NUMBERED if self.notation == "numeric" else _MOST_SQUARES
+        problem = f"gives {count} squares, and {self.notation} notation has room for {most}"
+        require(count <= most, "squares", problem)
+
+    @property
+    def grid(self) -> Grid:
+        return grid(self.files, self.ranks, self.squares)
+
+    def naming(self, is_algebraic: bool | None = None) -> Naming:
+        """In the book's own notation, unless `is_algebraic` says which."""
+        if is_algebraic is None:
+            is_algebraic = self.notation == "algebraic"
+        return naming(self.grid, CORNERS[self.square_one], CORNERS[self.square_a1], is_algebraic)
+
+
+def cells_named(text: str, naming: Naming, key: str) -> tuple[int, ...]:
+    """Raises `Flaw` at `key` unless each word is another square of the board."""
+    cells: list[int] = []
+    for word in text.replace(",", " ").split():
+        is_square = re.fullmatch(r"[a-l](?:1[0-2]|[1-9])", word)
+        cell = naming.cells[squares_of(word)[0]] if is_square else -1
+        require(cell >= 0, key, f"has {word!r}, which is no square of this board")
+        require(cell not in cells, key, f"has {word} twice")
+        cells.append(cell)
+    require(cells, key, "lists no square")
+    return tuple(cells)
+
+
+def mask_named(text: str, naming: Naming, key: str) -> int:
+    return sum(1 << cell for cell in cells_named(text, naming, key))
+
+
+@frozen(kw_only=True, eq=False)
+class MoveListBook(RuleBook):
+    """`players` has the fewest and, if there is a limit, the most."""
+
+    FORM: ClassVar[Form] = Form.MOVE_LIST
+
+    players: tuple[int, ...]
+
+    @property
+    def fewest(self) -> int:
+        return self.players[0]
+
+    @property
+    def most(self) -> int:
+        return self.players[1] if len(self.players) > 1 else limits.PLAYERS
+
+    def check_players(self, fewest: int, most: int) -> None:
+        """The bounds are those of the family's engine."""
+        require(len(self.players) in (1, 2), "players", "is [fewest] or [fewest, most]")
+        problem = f"must be a range within [{fewest}, {most}], not {list(self.players)}"
+        require(fewest <= self.fewest <= self.most <= most, "players", problem)

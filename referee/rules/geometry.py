@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Final
 
-from referee.notation.written import CODES, algebraic_code
+from referee.notation.pdn.moves import CODES, algebraic_code
 
 # (files, ranks) as White sees them. A direction's opposite is `direction ^ 1`.
 DIRECTIONS: Final = ((1, 1), (-1, -1), (-1, 1), (1, -1), (0, 1), (0, -1), (1, 0), (-1, 0))

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from fastapi import FastAPI, Query, Request, Response
 
 from referee.report.terminal import safe
-from referee.web import answers, playing, service
+from referee.web import answers, service
 from referee.web.requests import (
     AdjudicateRequest,
     CheckRequest,
@@ -49,20 +49,20 @@ def _posted(asked: type[Strict], answer: Any) -> dict[str, Any]:
 
 def _logged(answer: service.Logged) -> Response:
     response = json_response(answer.body)
-    if answer.problem is not None:
-        print(f"referee: warning: {safe(answer.problem)}", file=sys.stderr)
-        response.headers[LOG_ERROR_HEADER] = quote(safe(answer.problem), safe=" /:,;'")
+    if answer.error is not None:
+        print(f"referee: warning: {safe(answer.error)}", file=sys.stderr)
+        response.headers[LOG_ERROR_HEADER] = quote(safe(answer.error), safe=" /:,;'")
     return response
 
 
 def add_api(app: FastAPI, server: Server) -> None:
-    logbook = server.logbook
+    logbook = server.logbook.without_scratch()
 
     @app.post("/api/play", **_posted(PlayRequest, answers.Played))
     async def play(request: Request) -> Response:
         """Rules on one move of a game in progress. Nothing is kept or logged."""
         asked = await read_json(request, PlayRequest)
-        return await server.play(request, partial(playing.play, asked))
+        return await server.play(request, partial(service.play, asked))
 
     @app.post("/api/check", **_posted(CheckRequest, list[answers.Verdict]))
     async def check(request: Request) -> Response:

@@ -9,13 +9,12 @@ from typing import Any
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import HTMLResponse
 
+from referee.log.logbook import Logbook
 from referee.model.language import LANGUAGES, in_language, language_of, preferred_language
 from referee.model.messages import Message, shown
-from referee.report.html import TEMPLATES, page_closing, page_opening
-from referee.report.scripts import bundle
+from referee.report.html.page import TEMPLATES, bundle, page_closing, page_opening
 from referee.web.desk import asks, entering, listing, mending, rulings, tournaments
 from referee.web.guard import BODY_BYTES
-from referee.web.logbook import Logbook
 from referee.web.requests import Model, read_json, read_upload
 from referee.web.server import Server
 

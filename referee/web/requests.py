@@ -7,14 +7,14 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import from_json
 
-from referee.dispute.asked import Asked
-from referee.judging.settings import shipped_book
+from referee.judging.settings import Settings, checked_settings, shipped_book
 from referee.model import limits
 from referee.model.errors import RefereeError, Unreadable
 from referee.model.language import ENGLISH, LANGUAGES, language_of
+from referee.model.limits import SEARCH_SECONDS
 from referee.rules.book import parse_options
+from referee.rulings.request import RulingRequest
 
-SEARCH_SECONDS = 10.0
 _LONGEST_SEARCH = 60.0
 
 
@@ -40,18 +40,21 @@ class Posted(Strict):
     lang: Language = ENGLISH
 
 
-class ReadingRequest(Posted):
+class GameRequest(Posted):
     game: GameId | None = Field(None, description="A game's id, whatever the tags say.")
     options: dict[str, str] = Field(default_factory=dict)
 
+    def settings(self, prove: str = "violations") -> Settings:
+        return checked_settings(self.game, self.options, prove)
 
-class CheckRequest(ReadingRequest):
+
+class CheckRequest(GameRequest):
     text: Text
     prove: Literal["violations", "all", "none"] = "violations"
 
 
 class Decisions(Strict):
-    """The fields of an `Asked`."""
+    """The fields of a `RulingRequest`."""
 
     claim: Literal["draw", "time"] | None = None
     ply: int | None = Field(None, ge=0, description="Plies played when the claim is made.")
@@ -64,22 +67,22 @@ class Decisions(Strict):
     reason: str | None = Field(None, description="Why the arbiter so decides.")
     arbiter: str | None = None
 
-    def as_asked(self) -> Asked:
-        return Asked(**self.model_dump(include=set(Decisions.model_fields)))
+    def as_request(self) -> RulingRequest:
+        return RulingRequest(**self.model_dump(include=set(Decisions.model_fields)))
 
 
 class AdjudicateRequest(CheckRequest, Decisions):
     index: Index = None
 
 
-class RepairRequest(ReadingRequest):
+class RepairRequest(GameRequest):
     text: Text
     index: Index = None
     timeout: Timeout = SEARCH_SECONDS
     limit: int = Field(10, ge=1, le=100, description="How many repairs to list.")
 
 
-class CompareRequest(ReadingRequest):
+class CompareRequest(GameRequest):
     a: str = Field(description="One score sheet.")
     b: str = Field(description="The other sheet of the same game.")
     index: Index = None

@@ -3,7 +3,8 @@
 import asyncio
 import json
 import secrets
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,13 +13,19 @@ from weakref import WeakValueDictionary
 from fastapi import Request, Response
 
 from referee.batch.worker_process import Answer
+from referee.log.logbook import Logbook
+from referee.model.deadline import OutOfTime, time_limit
 from referee.model.language import in_language
-from referee.web.logbook import Logbook
 from referee.web.requests import language_in
-from referee.web.workers import Workers
+from referee.web.workers import Workers, stopped_after
 
-# Z3 and the searches keep shorter limits of their own. This one is for whatever does not.
+# All the proofs of one request share this time, and the engine then has its reserve.
+PROOFS_SECONDS = 20.0
+_RESERVE_SECONDS = 60.0
+# A worker that has not answered by then is killed.
 REQUEST_SECONDS = 90.0
+# Somebody is waiting for the answer, so a log that stays locked counts as a failure sooner.
+_LOCK_SECONDS = 10
 _JUDGING_NICENESS = 5
 
 
@@ -28,7 +35,7 @@ class Server:
     def __init__(self, log: Path, is_logging: bool) -> None:
         self._scratch = TemporaryDirectory(prefix="referee-", ignore_cleanup_errors=True)
         scratch = Path(self._scratch.name, "unlogged.db")
-        self.logbook = Logbook(log, is_logging, scratch, secrets.token_hex(3))
+        self.logbook = Logbook(log, is_logging, scratch, secrets.token_hex(3), _LOCK_SECONDS)
         self._playing = Workers(REQUEST_SECONDS)
         self._judging = Workers(REQUEST_SECONDS, _JUDGING_NICENESS)
         self._turns: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
@@ -55,6 +62,16 @@ class Server:
         async with self._turns.setdefault(same, asyncio.Lock()):
             worded = partial(_worded, language_in(request), work)
             return await self._judging.run(worded, request.is_disconnected)
+
+
+@contextmanager
+def within_a_request() -> Iterator[None]:
+    """The time limit for work that names none of its own. Raises `Unavailable` at its end."""
+    try:
+        with time_limit(PROOFS_SECONDS, _RESERVE_SECONDS):
+            yield
+    except OutOfTime:
+        raise stopped_after(PROOFS_SECONDS + _RESERVE_SECONDS) from None
 
 
 def json_response(body: bytes) -> Response:

@@ -1,31 +1,29 @@
-"""The work behind the API's routes for whole games. It runs in the workers."""
+"""What each route of the API does in a worker: it calls one operation, and makes the JSON."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import Any, NamedTuple
 
-from referee.dispute.adjudication import adjudicate as rule_on
-from referee.dispute.compare import compare_sheets
-from referee.dispute.issuing import ruling_of
-from referee.dispute.repair import find_repairs
-from referee.log.database import Log
-from referee.log.filters import Filter
-from referee.log.kept_rulings import keep_ruling
-from referee.log.queries import GAME_COLUMNS, Queries
+from referee.judging.submissions import pick_game
+from referee.log.logbook import Logbook
+from referee.log.queries import GAME_COLUMNS, Filter, Queries
 from referee.log.rulings import fetch_ruling, list_rulings
 from referee.model.errors import LogError
-from referee.proof.solver import time_budget
-from referee.web.logbook import Logbook, log_once
+from referee.notation.files.sources import TextInput
+from referee.operations.adjudicate import rule_on
+from referee.operations.compare import compare_games
+from referee.operations.play import try_move
+from referee.operations.repair import repair_game
+from referee.operations.upload import check_upload
+from referee.play.game import Game
 from referee.web.requests import (
     AdjudicateRequest,
     CheckRequest,
     CompareRequest,
     GamesQuery,
     LogQuery,
+    PlayRequest,
     RepairRequest,
 )
-from referee.web.server import json_bytes
-from referee.web.uploads import SOLVER_SECONDS, judge_all, judge_picked
+from referee.web.server import json_bytes, within_a_request
 
 Json = dict[str, Any]
 LISTED_COLUMNS = (*GAME_COLUMNS, "result", "checked", "hash")
@@ -35,53 +33,61 @@ class Logged(NamedTuple):
     """An answer as JSON, and why it could not be logged."""
 
     body: bytes
-    problem: str | None = None
+    error: LogError | None
+
+
+def play(asked: PlayRequest) -> Json:
+    game = Game(asked.game, asked.position, asked.options, asked.players, asked.tags)
+    finding = try_move(game, asked.moves, asked.move)
+    outcome = game.outcome(asked.claim_draw)
+    return {
+        "accepted": finding is None,
+        "finding": finding and finding.to_dict(),
+        "position": game.position,
+        "turn": game.turn,
+        "moves": game.moves,
+        "legal_moves": game.legal_moves,
+        "outcome": outcome and outcome.to_dict(),
+        "transcript": game.transcript(),
+    }
 
 
 def check(logbook: Logbook, asked: CheckRequest, text: str | bytes) -> Logged:
-    judged = judge_all(asked, text, asked.prove)
-    verdicts = [judgement.verdict().to_dict() for judgement in judged.judgements]
-    return _logged(logbook, verdicts, partial(log_once, judged))
+    with within_a_request():
+        judgements, receipt = check_upload(TextInput(text), asked.settings(asked.prove), logbook)
+    verdicts = [judgement.verdict().to_dict() for judgement in judgements]
+    return Logged(json_bytes(verdicts), receipt.error)
 
 
 def adjudicate(logbook: Logbook, asked: AdjudicateRequest, text: str | bytes) -> Logged:
-    decisions = asked.as_asked()
-    with time_budget(SOLVER_SECONDS):
-        case = rule_on(judge_picked(asked, text, asked.prove, asked.index), decisions)
-    return _logged(logbook, ruling_of(case).to_dict(), partial(keep_ruling, case=case))
-
-
-def _logged(logbook: Logbook, answer: object, writer: Callable[[Log], int]) -> Logged:
-    try:
-        if logbook.is_logging:
-            logbook.write(writer)
-    except LogError as error:
-        return Logged(json_bytes(answer), str(error))
-    return Logged(json_bytes(answer))
+    request = asked.as_request()
+    game = pick_game(TextInput(text), asked.index, asked.settings(asked.prove))
+    with within_a_request():
+        ruled = rule_on(game, request, logbook)
+    return Logged(json_bytes(ruled.sheet.ruling.to_dict()), ruled.receipt.error)
 
 
 def compare(asked: CompareRequest) -> Json:
-    with time_budget(SOLVER_SECONDS + asked.timeout):
-        a = judge_picked(asked, asked.a, "violations", asked.index)
-        b = judge_picked(asked, asked.b, "violations", asked.index_b or asked.index)
-        found = compare_sheets(a, b, asked.timeout)
+    a = pick_game(TextInput(asked.a), asked.index, asked.settings())
+    b = pick_game(TextInput(asked.b), asked.index_b or asked.index, asked.settings())
+    found = compare_games(a, b, asked.timeout).comparison
     return found.to_dict() | {"text": found.text}
 
 
 def repair(asked: RepairRequest, text: str | bytes) -> Json:
-    with time_budget(SOLVER_SECONDS + asked.timeout):
-        judgement = judge_picked(asked, text, "violations", asked.index)
-        found = find_repairs(judgement, asked.timeout, asked.limit)
+    game = pick_game(TextInput(text), asked.index, asked.settings())
+    _, found = repair_game(game, asked.timeout, asked.limit)
     repairs = [repair.to_dict() | {"text": repair.text} for repair in found.repairs]
     return found.to_dict() | {"repairs": repairs}
 
 
 def logged_games(logbook: Logbook, asked: GamesQuery) -> list[Json]:
-    if not logbook.path.exists():
-        return []
     chosen = Filter(player=asked.player, event=asked.event, status=asked.status, rule=asked.rule)
-    with Log(logbook.path, create=False) as log:
-        return list(Queries(log).games(chosen, asked.limit, asked.offset, True, LISTED_COLUMNS))
+    return [
+        row
+        for log in logbook.main_log()
+        for row in Queries(log).games(chosen, asked.limit, asked.offset, True, LISTED_COLUMNS)
+    ]
 
 
 def logged_verdict(logbook: Logbook, verdict_id: int) -> Json:
@@ -90,14 +96,14 @@ def logged_verdict(logbook: Logbook, verdict_id: int) -> Json:
 
 
 def logged_rulings(logbook: Logbook, asked: LogQuery) -> list[Json]:
-    if not logbook.path.exists():
-        return []
-    with Log(logbook.path, create=False) as log:
-        page = asked.limit, asked.offset
-        return list(list_rulings(log, asked.player, asked.event, *page, is_latest_first=True))
+    page = asked.limit, asked.offset
+    return [
+        row
+        for log in logbook.main_log()
+        for row in list_rulings(log, asked.player, asked.event, *page, is_latest_first=True)
+    ]
 
 
 def logged_ruling(logbook: Logbook, ruling_id: int) -> Json:
     with logbook.opened(str(max(0, ruling_id))) as (log, number):
-        ruled: Json = fetch_ruling(log, number)["verdict"]
-        return ruled
+        return fetch_ruling(log, number).ruling.to_dict()

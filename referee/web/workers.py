@@ -10,8 +10,7 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from queue import Empty, LifoQueue
 
-from referee.batch.worker_process import Answer, WorkerProcess
-from referee.batch.workers import WorkerDied
+from referee.batch.worker_process import Answer, WorkerDied, WorkerProcess
 from referee.model.errors import RefereeError
 from referee.model.messages import Message
 
@@ -24,6 +23,12 @@ _GRACE_SECONDS = 1.0
 
 class Unavailable(RefereeError):
     """The request was stopped, or never begun."""
+
+
+def stopped_after(seconds: float) -> Unavailable:
+    return Unavailable(
+        Message("the request was stopped after {seconds:g} seconds", seconds=seconds)
+    )
 
 
 class Workers:
@@ -71,11 +76,7 @@ class Workers:
         def watch() -> None:
             if abandoned.is_set() or time.monotonic() > give_up:
                 worker.kill()
-                raise Unavailable(
-                    Message(
-                        "the request was stopped after {seconds:g} seconds", seconds=self._seconds
-                    )
-                )
+                raise stopped_after(self._seconds)
             with self._lock:
                 self._slow.add(worker)
             self.keep_a_spare()

@@ -1,17 +1,29 @@
-"""The rule book of Chaos, and the seats round its board."""
+"""The rule book of Chaos, and the types of its positions and moves."""
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 from itertools import combinations
-from typing import ClassVar
+from typing import ClassVar, Final
 
 from attrs import frozen
 
-from referee.rules.board import BoardShape
-from referee.rules.book import RuleBook, require, require_between
+from referee.games.turns import Turns
+from referee.rules.book import (
+    BoardShape,
+    MoveListBook,
+    RuleBook,
+    cells_named,
+    mask_named,
+    require,
+    require_between,
+)
 from referee.rules.geometry import DIRECTIONS, LINES, Naming
-from referee.rules.players import MoveListBook
-from referee.rules.squares import cells_named, mask_named
+
+# The words that start a clause of a position.
+KEYWORDS: Final = ("turn", "lost", "reclaim", "last", "unseen")
+# What follows `last`.
+LAST_MOVE: Final = re.compile(r"(.+) ([a-z]\d+)-([a-z]\d+)( reclaimed)?")
 
 
 @frozen
@@ -121,3 +133,54 @@ class Book(MoveListBook):
 def _seated(book: Book, players: int) -> tuple[Seat, ...]:
     naming = book.board.naming()
     return tuple(book.seats[name].seat(naming, f"seats.{name}") for name in book.seating[players])
+
+
+@frozen
+class Party:
+    """What the tags settle: how many play, with how many pieces each."""
+
+    players: int
+    pieces: int
+
+
+@frozen
+class Action:
+    """`kind` is `move`, `pass` or `challenge`. `path` has square codes."""
+
+    player: int
+    kind: str
+    path: tuple[int, ...] = ()
+    shows: int | None = None
+    is_right: bool | None = None
+
+
+@frozen
+class LastMove:
+    player: int
+    start: int
+    end: int
+    had_duty: bool
+
+
+@frozen
+class Table:
+    """Masks of cells: each colour's pieces, and the `duties`: those that must be reclaimed.
+
+    `last` is the move that can still be challenged. The transcript gives no colour for the
+    `unknown` pieces, which are in `colours` only once a solver has chosen theirs. Such a piece in
+    a territory is not of that colour, unless it is one of `maybe_home`.
+    """
+
+    colours: tuple[int, ...]
+    turns: Turns
+    duties: int = 0
+    last: LastMove | None = None
+    unknown: int = 0
+    maybe_home: int = 0
+
+    @property
+    def occupied(self) -> int:
+        return sum(self.colours) | self.unknown
+
+    def owner(self, cell: int) -> int:
+        return next(player for player, pieces in enumerate(self.colours) if pieces >> cell & 1)

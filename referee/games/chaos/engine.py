@@ -1,27 +1,51 @@
 """The rules of Chaos. They need every colour: where one is unknown, a solver supplies it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
 from attrs import evolve
 
-from referee.games.account import Objection, Ply
-from referee.games.chaos.book import Book
-from referee.games.chaos.lines import read_action, written_action
-from referee.games.chaos.notes import notes_on
+from referee.games.chaos.book import KEYWORDS, Action, Book, LastMove, Party, Table
+from referee.games.chaos.notation import Positions, read_action, written_action
 from referee.games.chaos.paths import Paths
-from referee.games.chaos.positions import Positions
-from referee.games.chaos.state import KEYWORDS, Action, LastMove, Party, Table
 from referee.games.movelist import HidingRules
+from referee.games.plies import Interpretation, Objection, Ply
 from referee.games.protocol import Ending, Foul
-from referee.games.sequence import Setup
-from referee.model.messages import Message, one_of, or_list
-from referee.notation.clauses import TAG, Clauses
-from referee.notation.movelist import Entry
+from referee.model.kinds import Severity
+from referee.model.messages import Message, and_list, one_of, or_list
+from referee.notation.movelist import TAG, Clauses, ListLine
+from referee.notation.pdn.moves import code_name
 from referee.notation.roster import setting
 from referee.notation.transcript import Transcript
-from referee.notation.written import code_name
 from referee.rules.geometry import Naming, cells_of
+
+
+def notes_on(ply: Ply, paths: Paths, naming: Naming, players: Sequence[str]) -> list[Objection]:
+    table: Table = ply.before
+    start, end = (naming.cells[ply.move.path[at]] for at in (0, -1))
+    notes = []
+    if not (paths.own | table.unknown) >> start & 1:
+        owner = players[table.owner(start)]
+        message = Message("the piece is {owner}'s, who may challenge", owner=owner)
+        notes.append(Objection(Severity.NOTE, "foreign-piece", message, ply))
+    if paths.seat.depths[start] == paths.seat.depths[end]:
+        message = _why_sideways(table, paths, start, players)
+        notes.append(Objection(Severity.NOTE, "sideways-exception", message, ply))
+    return notes
+
+
+def _why_sideways(table: Table, paths: Paths, start: int, players: Sequence[str]) -> Message:
+    ways_in = paths.ways_in(start)
+    if any(table.unknown >> cell & 1 for cell in ways_in):
+        return Message(
+            "sideways is allowed: the way in is blocked at {squares}, not all the mover's",
+            squares=and_list(sorted(map(paths.name, ways_in))),
+        )
+    blockers = sorted(paths.blockers(start))
+    return Message(
+        "sideways is allowed: the way in is blocked at {squares}",
+        squares=and_list(f"{paths.name(cell)} ({players[table.owner(cell)]})" for cell in blockers),
+    )
 
 
 class Chaos(HidingRules[Table, Action]):
@@ -60,7 +84,7 @@ class Chaos(HidingRules[Table, Action]):
     def placement(self, state: Table) -> str:
         return self._positions.placement(state)
 
-    def read(self, entry: Entry) -> Action:
+    def read(self, entry: ListLine) -> Action:
         return read_action(entry, self.roster, self.naming.grid)
 
     def event(self, move: Action) -> str:
@@ -244,5 +268,5 @@ class Chaos(HidingRules[Table, Action]):
         return [*self._sorted(player, legs), Action(player, "pass"), *challenges]
 
 
-def setups(book: Book, transcript: Transcript) -> list[Setup]:
-    return Chaos(book, transcript.tags).setups(transcript)
+def interpretations(book: Book, transcript: Transcript) -> list[Interpretation]:
+    return Chaos(book, transcript.tags).interpretations(transcript)

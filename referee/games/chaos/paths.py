@@ -2,8 +2,7 @@
 
 from itertools import pairwise
 
-from referee.games.chaos.book import Book, Seat
-from referee.games.chaos.state import Table
+from referee.games.chaos.book import Book, Seat, Table
 from referee.model.messages import Message, and_list
 from referee.rules.geometry import cells_of
 

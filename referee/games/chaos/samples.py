@@ -5,7 +5,7 @@ from random import Random
 
 from referee.games.chaos.book import Book
 from referee.games.sampling import Sample, player_tags, samples_from_play
-from referee.notation.clauses import listing
+from referee.notation.movelist import listing
 
 
 def sample_tags(book: Book, random: Random) -> dict[str, str]:

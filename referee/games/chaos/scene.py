@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from referee.games.chaos.book import Action, Table
 from referee.games.chaos.engine import Chaos
-from referee.games.chaos.state import Action, Table
 from referee.games.scene import NOBODY, GridScene, Picture, Piece, Route, RuledOut
 from referee.model.messages import Message, Words, and_list
 from referee.rules.geometry import cells_of

@@ -1,14 +1,17 @@
-"""The rule book of dada."""
+"""The rule book of dada, and the types of its positions and moves."""
 
 from collections.abc import Mapping
 from typing import ClassVar, Final
 
-from attrs import frozen
+from attrs import field, frozen
 
-from referee.rules.book import require, require_between
-from referee.rules.players import MoveListBook
+from referee.rules.book import MoveListBook, require, require_between
 
 TRACKS: Final = (4, 400)
+Herds = tuple[tuple[int, ...], ...]
+
+# The words that start a clause of a position.
+KEYWORDS: Final = ("turn", "entered")
 
 
 def track_parts(players: int) -> int:
@@ -35,3 +38,32 @@ class Book(MoveListBook):
         require(self.track % parts == 0, "track", f"must divide into {parts} equal stretches")
         require_between(self.numbered_squares, 1, 12, "numbered_squares")
         require_between(self.horses, 1, self.numbered_squares, "horses")
+
+
+@frozen
+class Field:
+    """What the tags settle."""
+
+    track: int
+    horses: int
+    players: int
+
+
+@frozen
+class DadaThrow:
+    """`action` is `enter`, `pass` or `move`. A bare line gives only its dice."""
+
+    player: int
+    dice: tuple[int, int]
+    action: str
+    legs: tuple[tuple[int, int], ...] = ()
+    is_bare: bool = field(default=False, eq=False)
+
+
+@frozen
+class DadaState:
+    """Each player's horses that are out of the stable, counted from that player's start."""
+
+    herds: Herds
+    turn: int
+    has_entered: bool = False

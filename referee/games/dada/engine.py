@@ -1,24 +1,112 @@
 """The rules of dada."""
 
+import re
 from collections.abc import Iterator, Mapping
 from itertools import combinations_with_replacement, permutations, product
 
-from referee.games.account import Objection
-from referee.games.dada.book import TRACKS, Book, track_parts
-from referee.games.dada.lines import read_throw, written_use
-from referee.games.dada.state import KEYWORDS, DadaState, DadaThrow, Field, Herds
-from referee.games.dada.track import Track
-from referee.games.dice import FACES, dice_only, require_dice
-from referee.games.movelist import ListRules
+from referee.games.dada.book import (
+    KEYWORDS,
+    TRACKS,
+    Book,
+    DadaState,
+    DadaThrow,
+    Field,
+    Herds,
+    track_parts,
+)
+from referee.games.movelist import FACES, ListRules, counted_back, dice_only, require_dice
+from referee.games.plies import Interpretation, Objection
 from referee.games.protocol import Ending, Foul
-from referee.games.sequence import Setup
-from referee.model.messages import Message, one_of
-from referee.notation.clauses import Clauses, bad_position, listing, turn_clause
-from referee.notation.movelist import Entry
-from referee.notation.roster import setting
+from referee.games.turns import replaced
+from referee.model.messages import Message, one_of, or_list
+from referee.notation.movelist import (
+    ENTER,
+    PASS,
+    Clauses,
+    ListLine,
+    bad_position,
+    listing,
+    turn_clause,
+)
+from referee.notation.roster import number, setting
 from referee.notation.transcript import Transcript
 
+_LEG = r"\d+(?:->|-)\d+"
+_LINE = re.compile(rf"\d+\+\d+(,? (?:({ENTER})|{PASS}|{_LEG}(?:(?:,? | et | and ){_LEG})?))?")
+_FORMS = or_list(["`red 6+6 enter`", "`red 3+4 1-8`", "`red 2+5 8-10 20-25`", "`red 2+5 pass`"])
 _PRECEDENCE = ("no-piece", "no-overtaking", "wrong-square", "illegal-move")
+
+
+def read_throw(entry: ListLine) -> DadaThrow:
+    match = _LINE.fullmatch(entry.words)
+    if match is None:
+        raise entry.unreadable(_FORMS)
+    first, second, *squares = (number(n, entry.offset) for n in re.findall(r"\d+", entry.words))
+    legs = tuple(zip(squares[::2], squares[1::2], strict=True))
+    action = "move" if legs else "enter" if match[2] else "pass"
+    return DadaThrow(entry.player, (first, second), action, legs, is_bare=match[1] is None)
+
+
+def written_use(move: DadaThrow) -> str:
+    """What follows the dice."""
+    return " ".join(f"{start}-{end}" for start, end in move.legs) or move.action
+
+
+class Track:
+    def __init__(self, book: Book, field: Field) -> None:
+        self.length = field.track
+        self.last = field.track + book.numbered_squares
+        stretch = field.track // track_parts(field.players)
+        self.starts = [player * stretch for player in range(field.players)]
+        self._bumps_own = book.chosen["own-horse"] == "bumped"
+
+    def spot(self, player: int, square: int) -> tuple[int, int]:
+        """A square's identity, which is the same from every player's start."""
+        if square > self.length:
+            return player, square
+        return -1, (self.starts[player] + square - 1) % self.length
+
+    def target(self, herd: tuple[int, ...]) -> int:
+        """Where the herd's next horse must end."""
+        target = self.last
+        while target in herd:
+            target -= 1
+        return target
+
+    def _occupant(self, herds: Herds, player: int, square: int) -> tuple[int, int] | None:
+        if square > self.length:
+            return (player, square) if square in herds[player] else None
+        for owner, herd in enumerate(herds):
+            counted = (square - 1 + self.starts[player] - self.starts[owner]) % self.length + 1
+            if counted in herd:
+                return owner, counted
+        return None
+
+    def walk(self, herds: Herds, player: int, start: int, pips: int) -> tuple[list[int], int]:
+        """The squares counted, and how many of them the horse really goes."""
+        target = self.target(herds[player])
+        path = [counted_back(start + step, target) for step in range(1, pips + 1)]
+        for gone, square in enumerate(path):
+            if square < 1:
+                return path[:gone], gone
+            other = None if square == start else self._occupant(herds, player, square)
+            if other is not None:
+                bumps = gone == pips - 1 and (other[0] != player or self._bumps_own)
+                return path, pips if bumps else gone
+        return path, pips
+
+    def rest(self, herds: Herds, player: int, start: int, pips: int) -> int:
+        path, gone = self.walk(herds, player, start, pips)
+        return path[gone - 1] if gone else start
+
+    def moved(self, herds: Herds, player: int, start: int, end: int) -> Herds:
+        """The herds after a horse has gone to `end`, and bumped any that stood there."""
+        herds = replaced(herds, player, tuple(horse for horse in herds[player] if horse != start))
+        bumped = self._occupant(herds, player, end)
+        if bumped is not None:
+            owner, square = bumped
+            herds = replaced(herds, owner, tuple(h for h in herds[owner] if h != square))
+        return replaced(herds, player, tuple(sorted((*herds[player], end))))
 
 
 class Dada(ListRules[DadaState, DadaThrow]):
@@ -72,7 +160,7 @@ class Dada(ListRules[DadaState, DadaThrow]):
         parts = [self.placement(state), *turn_clause(self.players, state.turn)]
         return [*parts, "entered"] if state.has_entered else parts
 
-    def read(self, entry: Entry) -> DadaThrow:
+    def read(self, entry: ListLine) -> DadaThrow:
         return read_throw(entry)
 
     def event(self, move: DadaThrow) -> str:
@@ -243,5 +331,5 @@ class Dada(ListRules[DadaState, DadaThrow]):
         return list(by_result.values())
 
 
-def setups(book: Book, transcript: Transcript) -> list[Setup]:
-    return Dada(book, transcript.tags).setups(transcript)
+def interpretations(book: Book, transcript: Transcript) -> list[Interpretation]:
+    return Dada(book, transcript.tags).interpretations(transcript)

@@ -2,8 +2,8 @@
 
 from attrs import evolve
 
+from referee.games.dada.book import DadaState, DadaThrow, Herds
 from referee.games.dada.engine import Dada
-from referee.games.dada.state import DadaState, DadaThrow, Herds
 from referee.games.scene import NOBODY, Piece, Route, Scene, Square, ring
 from referee.model.messages import Message
 

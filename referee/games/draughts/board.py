@@ -17,7 +17,7 @@ from referee.games.draughts.draws import (
 from referee.games.draughts.men_loop import FLAGS, LANE, MenLoop, mixed_high, mixed_low
 from referee.games.draughts.state import NO_RUNS, DrawCounters, Drawn, State
 from referee.games.draughts.tables import EDGE, Tables
-from referee.notation.written import CAPTURE_SIGN, CODE_MASK, END_SHIFT, HAS_PATH, NO_SIGN, Line
+from referee.notation.pdn.moves import CAPTURE_SIGN, CODE_MASK, END_SHIFT, HAS_PATH, NO_SIGN, Line
 
 if TYPE_CHECKING:
     from mypy_extensions import i64

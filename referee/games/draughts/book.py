@@ -5,8 +5,16 @@ from typing import ClassVar, Final, Literal
 
 from attrs import frozen
 
-from referee.rules.board import BoardShape
-from referee.rules.book import NOTHING, Results, Rule, RuleBook, SideName, require, require_between
+from referee.rules.book import (
+    NOTHING,
+    BoardShape,
+    Results,
+    Rule,
+    RuleBook,
+    SideName,
+    require,
+    require_between,
+)
 
 Lines = Literal["diagonal", "straight", "all"]
 Criterion = Literal["count", "value", "by-king", "kings", "kings-first"]

@@ -1,22 +1,451 @@
-"""The ways to read a transcript as a game of draughts."""
+"""The draughts engine: a variant's rules, applied to the moves as one transcript writes them."""
 
-from referee.games.account import Objection
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, Final, NamedTuple
+
+from referee.games.draughts.board import Board, perft, played
 from referee.games.draughts.book import Book
-from referee.games.draughts.moves import DraughtsMoves, uncrowned_men
-from referee.games.draughts.spelling import names
-from referee.games.draughts.ways import ways
-from referee.games.sequence import Setup
-from referee.model.kinds import Severity
-from referee.model.messages import Message
+from referee.games.draughts.draw_tests import draw_tests, first_draw
+from referee.games.draughts.fouls import carried_out, diagnose
+from referee.games.draughts.legal_moves import Listing
+from referee.games.draughts.matching import (
+    completions,
+    is_step,
+    is_the_opponents,
+    likeliest,
+    meanings,
+)
+from referee.games.draughts.spelling import distinct, names, speller_of, written_in_full
+from referee.games.draughts.starts import Starts, with_colours_swapped
+from referee.games.draughts.state import BLACK, SIDES, WHITE, Equipment, State
+from referee.games.draughts.tables import tables_of
+from referee.games.pdn_moves import PdnMoves, parse_pdn_move
+from referee.games.plies import Interpretation, Objection, Ply, WrittenMove
+from referee.games.protocol import Diagram, DrawTest, Ending, Foul
+from referee.games.scoring import ByScore
+from referee.model.errors import Unreadable
+from referee.model.kinds import OutcomeKind, Severity
+from referee.model.messages import Citation, Message, Words, one_of, side_name
+from referee.notation.fen import Fen, parse_fen
+from referee.notation.pdn.moves import Line, Written
 from referee.notation.transcript import Transcript
+from referee.rules.book import MOST_NUMBERED, type_number
+from referee.rules.geometry import Naming, naming
+
+_MOST_PARSED: Final = 20_000
+_LONG_FORM = re.compile(r"\d+,([WB]),(\d{1,3}),(\d{1,3})(?:,([ANS])([0-3])(?:,([01]))?)?")
 
 
-def setups(book: Book, transcript: Transcript) -> list[Setup]:
-    line, fen = transcript.movetext().main, transcript.setup()
+class Draughts:
+    def __init__(
+        self, book: Book, naming: Naming, opener: int, swaps_colours: bool = False
+    ) -> None:
+        self.book: Final = book
+        self.naming: Final = naming
+        self.equipment: Final = Equipment(naming, opener, swaps_colours)
+        self.opener: Final = opener
+        self.players: Final[tuple[str, ...]] = SIDES
+        self.scoring: Final = ByScore(book.results)
+        self.has_hidden_facts: Final = False
+        self.tables: Final = tables_of(book)
+        self.cells: Final = naming.cells
+        self.openings: Final = Starts(book, naming, opener)
+        self._speller = speller_of(naming)
+        self._listing: Listing | None = None
+        self._parsed: dict[str, Written] = {}
+        self._wins: dict[tuple[str, int], Ending] = {}
+
+    def start(self, position: str | None = None) -> State:
+        return self.starts(position)[0]
+
+    def starts(self, position: str | None = None) -> Sequence[State]:
+        return self.openings.possible(None if position is None else parse_fen(position))
+
+    def parse(self, text: str) -> Written:
+        written = self._parsed.get(text)
+        if written is None:
+            written = parse_pdn_move(text)
+            if len(self._parsed) < _MOST_PARSED and len(text) < 40:
+                self._parsed[text] = written
+        return written
+
+    def spell(self, state: State, move: Written) -> str:
+        return str(move)
+
+    def turn(self, state: State) -> str | None:
+        return None if Board(self.tables, state).is_over() else SIDES[state.turn]
+
+    def mover(self, state: State, move: Written) -> str | None:
+        return SIDES[state.turn]
+
+    def throw(self, move: Written) -> tuple[int, ...]:
+        return ()
+
+    def legal_moves(self, state: State) -> Sequence[Written]:
+        board = Board(self.tables, state)
+        moves = [] if board.is_over() else distinct(self.naming, board.legal_moves())
+        return [written_in_full(self.naming, move) for move in moves]
+
+    def spelled_moves(self, state: State) -> list[str]:
+        return self._move_lister().moves(state)
+
+    def play_spelled(self, state: State, text: str) -> State | None:
+        return self._move_lister().after(state, text)
+
+    def _move_lister(self) -> Listing:
+        if self._listing is None:
+            self._listing = Listing(self.tables, self.naming)
+        return self._listing
+
+    def successors(self, state: State, move: Written) -> Sequence[tuple[Written, State]]:
+        board = Board(self.tables, state)
+        if move.is_abbreviated:
+            wholes = completions(board, self.naming, move)
+            return [found for whole in wholes for found in self.successors(state, whole)]
+        moves = meanings(board, [self.cells[code] for code in move.squares])
+        return [(written_in_full(self.naming, m), played(self.tables, state, m)) for m in moves]
+
+    def is_exact(self, move: Written, meaning: Written) -> bool:
+        return [self.cells[c] for c in move.squares] == [self.cells[c] for c in meaning.squares]
+
+    def foul(self, state: State, move: Written) -> Foul:
+        board = Board(self.tables, state)
+        return diagnose(board, self.naming, move, self._win(state) if board.is_over() else None)
+
+    def ending(self, state: State) -> Ending | None:
+        # Problem books have blank diagrams, which nobody has won.
+        if not (state.white or state.black) or not Board(self.tables, state).is_over():
+            return None
+        return self._win(state)
+
+    def _win(self, state: State) -> Ending:
+        if self.tables.first_king_wins and state.kings:
+            cause = "first-king", WHITE if state.white & state.kings else BLACK
+        else:
+            cause = "blocked" if state.own else "no-pieces", state.turn
+        if cause not in self._wins:
+            self._wins[cause] = _win_by(cause[0], cause[1], self.tables.goal)
+        return self._wins[cause]
+
+    def first_draw(self, state: State) -> Ending | None:
+        counters = state.counters
+        if counters is None or counters.drawn is None:
+            return None
+        return first_draw(self.book, counters.drawn)
+
+    def draw_tests(self, state: State) -> Sequence[DrawTest]:
+        return draw_tests(self.book, self.naming, Board(self.tables, state))
+
+    def placement(self, state: State) -> str:
+        return self._speller.fen(state)
+
+    def diagram(self, state: State) -> Diagram:
+        return state.white, state.black, state.kings, state.turn
+
+    def position(self, state: State) -> str:
+        fen = self._speller.fen(state)
+        if self.tables.king_move_limit:
+            fen += self._speller.king_runs(state)
+        counters = state.counters
+        if counters is not None and counters.carried and counters.carried_at == state.ply:
+            fen += f":H{max(counters.carried)}"
+        return fen
+
+    def carried_out(self, state: State, move: Written, reply: Written | None) -> Sequence[State]:
+        whole = self.meant(state, move)
+        return [] if whole is None else carried_out(self.tables, self.naming, state, whole, reply)
+
+    def meant(self, state: State, move: Written) -> Written | None:
+        """The move with its first square, legal or not. None if no piece can be meant."""
+        if not move.is_abbreviated:
+            return move
+        board = Board(self.tables, state)
+        if move.is_bare_capture:
+            return next(iter(completions(board, self.naming, move)), None)
+        return likeliest(board, self.naming, move)
+
+    def digest(self, states: Sequence[State]) -> int:
+        return states[-1].digest
+
+    def tags(self) -> dict[str, str]:
+        """GameType is in its short form if the squares and the opener are the usual ones."""
+        usual, names, grid = standard_draughts(self.book), self.naming, self.naming.grid
+        number = self.book.type_number
+        if names is usual.naming and self.opener == usual.opener:
+            return {"GameType": str(number)}
+        corner = (names.square_a1 if names.algebraic else names.square_one) ^ 3 * self.opener
+        notation = f"{'A' if names.algebraic else 'N'}{corner},{int(grid.squares == 'light')}"
+        return {"GameType": f"{number},{'WB'[self.opener]},{grid.files},{grid.ranks},{notation}"}
+
+    def in_notation(self, is_algebraic: bool) -> "Draughts":
+        if not is_algebraic and len(self.naming.codes) > MOST_NUMBERED:
+            return self
+        return draughts(self.book, self.book.board.naming(is_algebraic), self.opener)
+
+    def first_slot(self, state: State) -> int:
+        return 0 if state.turn == self.opener else 1
+
+    def perft(self, state: State, depth: int) -> int:
+        return perft(self.tables, state, depth)
+
+
+def _win_by(rule: str, side: int, goal: str) -> Ending:
+    """`side` has the first king, or else is to move and cannot."""
+    name = side_name(SIDES[side])
+    if rule == "first-king":
+        detail, wins = Message("{side} has the first king", side=name), True
+    elif rule == "blocked":
+        detail, wins = (
+            Message("{side} has no legal move", side=name),
+            goal == "first-without-a-move",
+        )
+    else:
+        detail = Message("{side} has no piece left", side=name)
+        wins = goal in ("first-without-a-move", "first-without-pieces")
+    return Ending(OutcomeKind.WIN, SIDES[side if wins else side ^ 1], rule, detail)
+
+
+@lru_cache(maxsize=1024)
+def draughts(book: Book, naming: Naming, opener: int, swaps_colours: bool = False) -> Draughts:
+    return Draughts(book, naming, opener, swaps_colours)
+
+
+def standard_draughts(book: Book, is_algebraic: bool | None = None) -> Draughts:
+    return draughts(book, book.board.naming(is_algebraic), SIDES.index(book.traits.opener))
+
+
+class DraughtsMoves(PdnMoves):
+    def __init__(
+        self, game: Draughts, line: Line, is_from_setup: bool, swaps_colours: bool
+    ) -> None:
+        super().__init__(game, line, is_from_setup)
+        self.game = game
+        self.swaps_colours = swaps_colours
+
+    def start_at(self, interpretation: Fen | None, index: int) -> State:
+        """The state from which the moves from `index` are played."""
+        openings = self.game.openings
+        if interpretation is None and openings.is_fixed:
+            return openings.usual
+        if interpretation is not None and self.swaps_colours:
+            interpretation = with_colours_swapped(interpretation)
+        if index < len(self) and self.line.written(index).is_abbreviated:
+            for start in openings.possible(interpretation):
+                if self.game.successors(start, self.line.written(index)):
+                    return start
+        return openings.shown_by(interpretation, self.line, index)
+
+    def branch(self, line: Line) -> PdnMoves:
+        return DraughtsMoves(self.game, line, self.is_from_setup, self.swaps_colours)
+
+    def written(self, index: int, state: Any) -> WrittenMove:
+        """The move, with the following plies that are further jumps of the same piece."""
+        line = self.line
+        written = first = line.written(index)
+        width = 1
+        while written.sign == "x" and index + width < len(line.moves):
+            jump = line.written(index + width)
+            if jump.sign != "x" or jump.squares[0] != written.squares[-1]:
+                break
+            written = Written(written.squares + jump.squares[1:], "x", written.offset)
+            width += 1
+        if width > 1 and state is not None and not Board(self.game.tables, state).capturers():
+            written, width = first, 1
+        return WrittenMove(written, str(written), written.offset, width)
+
+    def skim(self, state: Any, index: int, stop: int) -> tuple[Any, int]:
+        start: State = state
+        board = Board(self.game.tables, start)
+        try:
+            reached = board.play_plain(self.line, index, stop, self.game.cells)
+        except Unreadable as error:
+            offset = self.line.written(index + board.ply - start.ply).offset
+            raise Unreadable(error.rule, error.message, offset) from None
+        return board.state(), reached
+
+    def retrace(self, state: Any, index: int, stop: int) -> list[Any]:
+        board, states = Board(self.game.tables, state), []
+        for at in range(index, stop):
+            board.play_plain(self.line, at, at + 1, self.game.cells)
+            states.append(board.state())
+        return states
+
+    def remarks(self, ply: Ply, meanings: Sequence[Any]) -> Sequence[Objection]:
+        remarks = []
+        whole = [move for move in meanings if len(move.squares) == len(ply.move.squares)]
+        is_spelled_out = len(whole) == 1 and whole[0] is ply.exact and not ply.move.is_abbreviated
+        if len(meanings) > 1 and not is_spelled_out:
+            routes = tuple([str(move) for move in sorted(meanings, key=lambda move: move.squares)])
+            message = Message(
+                "this fits {routes}; the game is read with {route}",
+                routes=one_of(routes),
+                route=str(ply.exact),
+            )
+            remarks.append(
+                Objection(Severity.WARNING, "ambiguous-capture", message, ply, legal=routes)
+            )
+        slip = self._slip(ply)
+        return remarks if slip is None else [*remarks, slip]
+
+    def _slip(self, ply: Ply) -> Objection | None:
+        game, sign, is_capture = self.game, ply.move.sign, ply.exact.sign == "x"
+        severity = Severity.NOTE
+        if ply.width > 1:
+            slip = Message("one capture is written as a ply for each jump")
+        elif not sign and not ply.move.is_abbreviated:
+            slip = Message("a move is written with no sign between its squares")
+        elif sign == "x" and not is_capture:
+            slip = Message("a quiet move is written as a capture")
+        elif sign == "-" and is_capture and game.book.board.capture_sign != "-":
+            slip = Message("a capture is written as a quiet move")
+            codes = [ply.exact.squares[0], *ply.move.squares[1:]]
+            if is_step(Board(game.tables, ply.before), [game.cells[code] for code in codes]):
+                severity = Severity.WARNING
+                slip = Message(
+                    "a capture is written as a quiet move; "
+                    "as a quiet move it would miss the capture"
+                )
+        else:
+            return None
+        return Objection(severity, "notation", slip, ply)
+
+    def goes_on_from(self, state: Any) -> Objection | None:
+        if not (self.line.moves and self._is_the_opponents(state, self.line.written(0))):
+            return None
+        note = Message("this variation goes on from the move before it, and does not replace it")
+        return Objection(Severity.NOTE, "notation", note, offset=self.line.offset)
+
+    def excused(self, fault: Objection, index: int) -> Objection:
+        """A bare `x` with no capture names no move at all, so it shows no foul."""
+        ply = fault.ply
+        if ply is None or not ply.move.is_bare_capture:
+            return super().excused(fault, index)
+        return Objection(
+            Severity.ERROR,
+            "illegible-move",
+            fault.message,
+            offset=ply.offset,
+            ply_number=ply.number,
+        )
+
+    def is_out_of_turn(self, ply: Ply, rule: str) -> bool:
+        if ply.move.is_abbreviated:
+            return self._is_the_opponents(ply.before, ply.move)
+        return super().is_out_of_turn(ply, rule)
+
+    def _is_the_opponents(self, state: State, move: Written) -> bool:
+        game = self.game
+        if move.is_abbreviated:
+            return is_the_opponents(state, game.tables, game.naming, move)
+        cell = game.cells[move.squares[0]]
+        return cell >= 0 and state.enemy >> cell & 1 == 1
+
+    def placed(
+        self, fen: str, index: int, plies: int, offset: int
+    ) -> tuple[Any, Sequence[Objection]]:
+        interpretation = parse_fen(fen)
+        shown = self.start_at(interpretation, index)
+        later = State(shown.white, shown.black, shown.kings, shown.turn, shown.runs, plies)
+        begun = Board(self.game.tables, later).begin(interpretation.quiet_plies)
+        return begun, uncrowned_men(self.game, later, offset)
+
+    def with_turn(self, state: Any, turn: int, plies: int) -> Any:
+        side = turn ^ 1 if self.swaps_colours else turn
+        passed = State(state.white, state.black, state.kings, side, state.runs, plies)
+        return Board(self.game.tables, passed).begin()
+
+
+def uncrowned_men(game: Draughts, state: State, offset: int) -> tuple[Objection, ...]:
+    """A warning, if a set-up has a man on its far row. The FEN tag has no `offset`."""
+    tables = game.tables
+    men = (state.white & tables.white.far_row | state.black & tables.black.far_row) & ~state.kings
+    if not men:
+        return ()
+    message = Message(
+        "a man on its crowning row stays a man: {squares}", squares=names(game.naming, men)
+    )
+    tag = "FEN" if offset < 0 else ""
+    return (Objection(Severity.WARNING, "notation", message, None, offset, tag),)
+
+
+class Way(NamedTuple):
+    """`swaps_colours` is for a FEN that calls the opener White where the rule book says Black."""
+
+    game: Draughts
+    remarks: tuple[Objection, ...] = ()
+    swaps_colours: bool = False
+
+
+@lru_cache(maxsize=1024)
+def ways(book: Book, game_type: str, is_algebraic: bool | None, has_fen: bool) -> list[Way]:
+    """Each way to try, the likeliest first, with a note for the verdict if it is the one."""
+    usual = standard_draughts(book, is_algebraic)
+    is_about_this_game = type_number(game_type) == book.type_number
+    try:
+        tagged = _as_tagged(usual, game_type) if is_about_this_game else usual
+    except Unreadable as error:
+        note = Message("passed over the GameType tag: {reason}", reason=error.message)
+        broken = Objection(Severity.NOTE, "notation", note, tag="GameType", broken_tag=error)
+        untagged = ways(book, "", is_algebraic, has_fen)
+        return [way._replace(remarks=(broken, *way.remarks)) for way in untagged]
+    if tagged is not usual:
+        note = Message(
+            "the moves use the usual squares and opener, not those of GameType {tag}", tag=game_type
+        )
+        return [Way(tagged), Way(usual, _noted(note))]
+    found = [Way(usual)]
+    names, opener = usual.naming, book.board.algebraic_opener
+    if is_algebraic and opener is not None:
+        note = Message("{side} opens this game", side=side_name(opener))
+        found.append(Way(draughts(book, names, SIDES.index(opener)), _noted(note)))
+    if is_algebraic and has_fen and names.square_a1 != 0:
+        turned = naming(names.grid, names.square_one ^ 3, names.square_a1, True)
+        note = Message("the FEN calls the side on ranks 1-3 White; here that side is Black")
+        found.append(Way(draughts(book, turned, usual.opener, True), _noted(note), True))
+    return found
+
+
+def _noted(note: Words) -> tuple[Objection, ...]:
+    return (Objection(Severity.NOTE, "notation", note, tag="GameType"),)
+
+
+def _as_tagged(usual: Draughts, game_type: str) -> Draughts:
+    """The board as the long form of GameType gives it, seen from the opener's seat."""
+    if "," not in game_type:
+        return usual
+    match = _LONG_FORM.fullmatch(re.sub(r"\s", "", game_type.upper()).rstrip(","))
+    if match is None:
+        message = Message(
+            "cannot read the GameType {tag!r}; it looks like 20,W,10,10,N2,0", tag=game_type[:40]
+        )
+        raise Unreadable("unknown-game", message, tag="GameType")
+    names, grid = usual.naming, usual.naming.grid
+    if (int(match[2]), int(match[3])) != (grid.files, grid.ranks):
+        message = Message(
+            "{game} on a board of {files} by {ranks} is not a known game",
+            game=Citation(usual.book.name),
+            files=match[2],
+            ranks=match[3],
+        )
+        raise Unreadable("unknown-game", message, tag="GameType")
+    opener = WHITE if match[1] == "W" else BLACK
+    square_one, square_a1 = names.square_one, names.square_a1
+    if match[4]:
+        corner = int(match[5]) ^ (3 if opener == BLACK else 0)
+        if match[6] and grid.chequered and (match[6] == "1") != (grid.squares == "light"):
+            corner ^= 1  # The mirror image of the usual board: the rules are the same.
+        square_one, square_a1 = (corner, square_a1) if match[4] == "N" else (square_one, corner)
+    return draughts(usual.book, naming(grid, square_one, square_a1, names.algebraic), opener)
+
+
+def interpretations(book: Book, transcript: Transcript) -> list[Interpretation]:
+    line, fen = transcript.movetext().main, transcript.start_position()
     game_type = transcript.tags.get("GameType", "")
     found = []
-    is_algebraic, is_given = transcript.is_algebraic(), transcript.is_game_given
-    for game, remarks, swaps in ways(book, game_type, is_algebraic, fen is not None, is_given):
+    is_algebraic = transcript.is_algebraic()
+    for game, remarks, swaps in ways(book, game_type, is_algebraic, fen is not None):
         moves = DraughtsMoves(game, line, fen is not None, swaps)
         start = moves.start_at(fen, 0)
         if fen is not None:
@@ -27,5 +456,5 @@ def setups(book: Book, transcript: Transcript) -> list[Setup]:
                 square=names(game.naming, start.black),
             )
             remarks = (Objection(Severity.NOTE, "set-up", note), *remarks)
-        found.append(Setup(game, start, moves, remarks))
+        found.append(Interpretation(game, start, moves, remarks))
     return found

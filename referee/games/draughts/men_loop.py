@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from referee.games.draughts.tables import Side, Tables
-from referee.notation.written import CAPTURE_SIGN, CODE_MASK, END_SHIFT, HAS_PATH, NO_SIGN
+from referee.notation.pdn.moves import CAPTURE_SIGN, CODE_MASK, END_SHIFT, HAS_PATH, NO_SIGN
 
 if TYPE_CHECKING:
     from mypy_extensions import i64

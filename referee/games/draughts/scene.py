@@ -1,10 +1,10 @@
 """A draughts board, for drawing."""
 
-from referee.games.draughts.irregular import attempted
+from referee.games.draughts.engine import Draughts
+from referee.games.draughts.fouls import attempted
 from referee.games.draughts.state import State
-from referee.games.draughts.variant import Draughts
 from referee.games.scene import GridScene, Piece, Route
-from referee.notation.written import Written
+from referee.notation.pdn.moves import Written
 from referee.rules.geometry import cells_of
 
 

@@ -7,7 +7,7 @@ from typing import Final
 
 from referee.games.draughts.captures import Move
 from referee.games.draughts.state import BLACK, WHITE, State
-from referee.notation.written import Written
+from referee.notation.pdn.moves import Written
 from referee.rules.geometry import Naming
 
 

@@ -4,10 +4,10 @@ from referee.games.draughts.board import Board
 from referee.games.draughts.book import Book
 from referee.games.draughts.state import BLACK, NO_RUNS, WHITE, Runs, State
 from referee.games.draughts.tables import tables_of
-from referee.games.pieces import placed
+from referee.games.pdn_moves import placed
 from referee.model.messages import Message
 from referee.notation.fen import Fen, bad_fen
-from referee.notation.written import Line, code_name
+from referee.notation.pdn.moves import Line, code_name
 from referee.rules.geometry import Naming
 
 

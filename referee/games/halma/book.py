@@ -6,8 +6,7 @@ from typing import ClassVar
 from attrs import frozen
 
 from referee.games.stepping.book import SteppingBook
-from referee.rules.book import require
-from referee.rules.squares import mask_named
+from referee.rules.book import mask_named, require
 
 
 @frozen(kw_only=True)

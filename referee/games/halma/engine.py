@@ -4,16 +4,16 @@ from functools import lru_cache
 from itertools import pairwise
 
 from referee.games.halma.book import Book
-from referee.games.pieces import placed
+from referee.games.pdn_moves import placed
+from referee.games.plies import Interpretation
 from referee.games.protocol import Ending
-from referee.games.sequence import Setup
+from referee.games.stepping.book import SIDES, Men
 from referee.games.stepping.engine import SteppingRules
-from referee.games.stepping.state import SIDES, Men
 from referee.model.kinds import OutcomeKind
 from referee.model.messages import Message, side_name
 from referee.notation.fen import Fen, bad_fen
+from referee.notation.pdn.moves import FIRST_ALGEBRAIC, Line
 from referee.notation.transcript import Transcript
-from referee.notation.written import FIRST_ALGEBRAIC, Line
 from referee.rules.geometry import LINES, cells_of
 
 
@@ -110,5 +110,5 @@ class Halma(SteppingRules):
 _rules = lru_cache(maxsize=16)(Halma)
 
 
-def setups(book: Book, transcript: Transcript) -> list[Setup]:
-    return _rules(book).setups(transcript)
+def interpretations(book: Book, transcript: Transcript) -> list[Interpretation]:
+    return _rules(book).interpretations(transcript)

@@ -1,14 +1,17 @@
-"""The rule book of a race, and the layout of its squares."""
+"""The rule book of a race, and the types of its positions and moves."""
 
 from collections.abc import Mapping
+from typing import Final
 
 from attrs import field, frozen
 
+from referee.games.turns import Turns
 from referee.model import limits
-from referee.rules.book import NOTHING, require, require_between
-from referee.rules.players import MoveListBook
+from referee.rules.book import NOTHING, MoveListBook, require, require_between
 
 LAYOUT_TAGS = ("Ladders", "Tortoises", "Rabbits")
+# The words that start a clause of a position.
+KEYWORDS: Final = ("turn", "lost", "out", "freed", "opens")
 
 
 @frozen
@@ -128,3 +131,34 @@ class Book(MoveListBook):
 
     def is_partial(self, tags: Mapping[str, str]) -> bool:
         return self.partial or self.is_layout_lost(tags)
+
+
+@frozen
+class RaceCourse:
+    """What the tags settle."""
+
+    layout: Layout
+    players: int
+
+
+@frozen
+class Throw:
+    """A line with no `dice` says that its player sits out a turn."""
+
+    player: int
+    dice: tuple[int, ...]
+    rest: int | None
+
+
+@frozen
+class RaceState:
+    """`openers` are the players who may start, until one has.
+
+    If the layout is lost, they are those who have not yet thrown, and `turns.next` threw last.
+    The `freed` stand where one waits to be relieved, and have been.
+    """
+
+    squares: tuple[int, ...]
+    turns: Turns
+    openers: tuple[int, ...] = ()
+    freed: tuple[int, ...] = ()

@@ -6,7 +6,7 @@ from random import Random
 
 from referee.games.race.book import Book, Layout
 from referee.games.sampling import Sample, player_tags, samples_from_play
-from referee.notation.clauses import listing
+from referee.notation.movelist import listing
 
 
 def sample_tags(book: Book, random: Random) -> dict[str, str]:

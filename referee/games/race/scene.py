@@ -1,9 +1,8 @@
 """A race's track, for drawing."""
 
-from referee.games.dice import FACES
-from referee.games.race.rules import Race
-from referee.games.race.state import RaceState, Throw
-from referee.games.race.throws import path_of, rest_of
+from referee.games.movelist import FACES
+from referee.games.race.book import RaceState, Throw
+from referee.games.race.engine import Race, path_of, rest_of
 from referee.games.scene import Piece, Route, Scene, Square, snake
 from referee.model.messages import Message, Series, Words
 

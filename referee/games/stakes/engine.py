@@ -7,15 +7,23 @@ from itertools import pairwise
 from attrs import evolve
 
 from referee.games.movelist import ListRules
+from referee.games.plies import Interpretation
 from referee.games.protocol import Ending, Foul
-from referee.games.sequence import Setup
-from referee.games.stakes.book import MOST_TOKENS, Book
-from referee.games.stakes.state import ACTIONS, KEYWORDS, Bet, StakesState
+from referee.games.stakes.book import ACTIONS, KEYWORDS, MOST_TOKENS, Bet, Book, StakesState
 from referee.model import limits
 from referee.model.messages import Message, or_list
-from referee.notation.clauses import Clauses, bad_position, listing
-from referee.notation.events import CALL, FOLD, LOSER, RAISE, STAKE, TIE
-from referee.notation.movelist import Entry
+from referee.notation.movelist import (
+    CALL,
+    FOLD,
+    LOSER,
+    RAISE,
+    STAKE,
+    TIE,
+    Clauses,
+    ListLine,
+    bad_position,
+    listing,
+)
 from referee.notation.roster import UNKNOWN, number, setting
 from referee.notation.transcript import Transcript
 
@@ -78,7 +86,7 @@ class Stakes(ListRules[StakesState, Bet]):
         opener = self.players[(state.bidder + len(state.named) - 1) % 2]
         return [self._count(state.held), f"bids {listing([opener], [state.named])}"]
 
-    def read(self, entry: Entry) -> Bet:
+    def read(self, entry: ListLine) -> Bet:
         match = _LINE.fullmatch(entry.words)
         if match is None:
             raise entry.unreadable(_FORMS)
@@ -180,5 +188,5 @@ def _is_raise(stake: int, amount: int) -> bool:
     return amount > stake and amount % stake == 0
 
 
-def setups(book: Book, transcript: Transcript) -> list[Setup]:
-    return Stakes(book, transcript.tags).setups(transcript)
+def interpretations(book: Book, transcript: Transcript) -> list[Interpretation]:
+    return Stakes(book, transcript.tags).interpretations(transcript)

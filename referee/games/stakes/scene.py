@@ -1,8 +1,8 @@
 """The tokens of the stake game, for drawing."""
 
 from referee.games.scene import NOBODY, Piece, Scene, Square
+from referee.games.stakes.book import StakesState
 from referee.games.stakes.engine import Stakes
-from referee.games.stakes.state import StakesState
 from referee.model.messages import Message, Words, and_list
 
 

@@ -1,9 +1,12 @@
-"""What the rule books of wolf and sheep and of Halma both have."""
+"""What the rule books of wolf and sheep and of Halma share, and their type of position."""
+
+from typing import Final
 
 from attrs import frozen
 
-from referee.rules.board import BoardShape
-from referee.rules.book import Results, RuleBook
+from referee.rules.book import BoardShape, Results, RuleBook
+
+SIDES: Final = ("white", "black")
 
 
 @frozen(kw_only=True, eq=False)
@@ -13,3 +16,18 @@ class SteppingBook(RuleBook):
 
     def renames_squares(self, other: RuleBook) -> bool:
         return isinstance(other, SteppingBook) and other.board != self.board
+
+
+@frozen
+class Men:
+    """White's and Black's men as masks. `turn` is None while either side may open.
+
+    Otherwise it is the side that did not move last, even if that side has no move.
+    """
+
+    sides: tuple[int, int]
+    turn: int | None
+
+    @property
+    def occupied(self) -> int:
+        return self.sides[0] | self.sides[1]

@@ -4,15 +4,14 @@ from abc import abstractmethod
 
 from referee.games.pdn_moves import PdnMoves, parse_pdn_move
 from referee.games.plain import PlainRules
+from referee.games.plies import Interpretation
 from referee.games.protocol import Diagram, Foul
 from referee.games.scoring import ByScore
-from referee.games.sequence import Setup
-from referee.games.stepping.book import SteppingBook
-from referee.games.stepping.state import SIDES, Men
+from referee.games.stepping.book import SIDES, Men, SteppingBook
 from referee.model.messages import Message, side_name
 from referee.notation.fen import Fen, parse_fen
+from referee.notation.pdn.moves import FIRST_ALGEBRAIC, Line, Written, code_name
 from referee.notation.transcript import Transcript
-from referee.notation.written import FIRST_ALGEBRAIC, Line, Written, code_name
 from referee.rules.book import RuleBook
 from referee.rules.geometry import Naming, cells_of
 
@@ -52,10 +51,10 @@ class SteppingRules(PlainRules[Men, Written]):
     def start(self, position: str | None = None) -> Men:
         return self.usual_start() if position is None else self.placed(parse_fen(position))
 
-    def setups(self, transcript: Transcript) -> list[Setup]:
-        fen, line = transcript.setup(), transcript.movetext().main
+    def interpretations(self, transcript: Transcript) -> list[Interpretation]:
+        fen, line = transcript.start_position(), transcript.movetext().main
         start = self.usual_start(line) if fen is None else self.placed(fen)
-        return [Setup(self, start, PdnMoves(self, line, fen is not None))]
+        return [Interpretation(self, start, PdnMoves(self, line, fen is not None))]
 
     def parse(self, text: str) -> Written:
         return parse_pdn_move(text)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from referee.games.scene import GridScene, Piece, Route
+from referee.games.stepping.book import Men
 from referee.games.stepping.engine import SteppingRules
-from referee.games.stepping.state import Men
-from referee.notation.written import Written
+from referee.notation.pdn.moves import Written
 
 
 class MenScene(GridScene):

@@ -1,14 +1,15 @@
-"""The rule book of the trophy race."""
+"""The rule book of the trophy race, and the types of its positions and moves."""
 
 from typing import Final
 
-from attrs import frozen
+from attrs import field, frozen
 
-from referee.rules.book import require, require_between
-from referee.rules.players import MoveListBook
+from referee.rules.book import MoveListBook, require, require_between
 
 TRACKS: Final = (8, 400)
 LAPS: Final = (1, 100)
+# The words that start a clause of a position.
+KEYWORDS: Final = ("turn", "laps")
 
 
 @frozen(kw_only=True, eq=False)
@@ -21,3 +22,31 @@ class Book(MoveListBook):
         require_between(self.track, *TRACKS, "track")
         require(self.track % 4 == 0, "track", f"must have four equal sides, not {self.track}")
         require_between(self.laps, *LAPS, "laps")
+
+
+@frozen
+class Circuit:
+    """What the tags settle. `owners` has each horse's player; `marked` is None if not given."""
+
+    track: int
+    distance: int
+    owners: tuple[int, ...]
+    marked: frozenset[int] | None
+
+
+@frozen
+class TrophyThrow:
+    """`leg` is None for a pass. A bare line gives only its die."""
+
+    player: int
+    die: int
+    leg: tuple[int, int] | None
+    is_bare: bool = field(default=False, eq=False)
+
+
+@frozen
+class TrophyState:
+    """How far each horse has run. Horse h starts on corner h."""
+
+    run: tuple[int, ...]
+    turn: int

@@ -3,18 +3,21 @@
 import re
 from collections.abc import Mapping
 
-from referee.games.account import Objection
-from referee.games.dice import FACES, dice_only, require_dice
-from referee.games.movelist import ListRules
+from referee.games.movelist import FACES, ListRules, dice_only, require_dice
+from referee.games.plies import Interpretation, Objection
 from referee.games.protocol import Ending, Foul
-from referee.games.sequence import Setup
-from referee.games.trophy.book import LAPS, TRACKS, Book
-from referee.games.trophy.state import KEYWORDS, Circuit, TrophyState, TrophyThrow
+from referee.games.trophy.book import (
+    KEYWORDS,
+    LAPS,
+    TRACKS,
+    Book,
+    Circuit,
+    TrophyState,
+    TrophyThrow,
+)
 from referee.games.turns import replaced
 from referee.model.messages import Message, one_of, or_list
-from referee.notation.clauses import Clauses, bad_position, listing, turn_clause
-from referee.notation.events import PASS
-from referee.notation.movelist import Entry
+from referee.notation.movelist import PASS, Clauses, ListLine, bad_position, listing, turn_clause
 from referee.notation.roster import number, numbers_in, setting
 from referee.notation.transcript import Transcript
 
@@ -97,7 +100,7 @@ class TrophyRace(ListRules[TrophyState, TrophyThrow]):
         running = enumerate(state.run)
         return {self.square(h, gone): h for h, gone in running if gone < self.distance}
 
-    def read(self, entry: Entry) -> TrophyThrow:
+    def read(self, entry: ListLine) -> TrophyThrow:
         match = _LINE.fullmatch(entry.words)
         if match is None:
             raise entry.unreadable(_FORMS)
@@ -212,5 +215,5 @@ def _use(move: TrophyThrow) -> str:
     return "pass" if move.leg is None else f"{move.leg[0]}-{move.leg[1]}"
 
 
-def setups(book: Book, transcript: Transcript) -> list[Setup]:
-    return TrophyRace(book, transcript.tags).setups(transcript)
+def interpretations(book: Book, transcript: Transcript) -> list[Interpretation]:
+    return TrophyRace(book, transcript.tags).interpretations(transcript)

@@ -3,8 +3,8 @@
 from attrs import evolve
 
 from referee.games.scene import NOBODY, Piece, Route, Scene, Square, ring
+from referee.games.trophy.book import TrophyState, TrophyThrow
 from referee.games.trophy.engine import TrophyRace
-from referee.games.trophy.state import TrophyState, TrophyThrow
 from referee.model.messages import Message, Series, Words
 
 

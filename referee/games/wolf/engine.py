@@ -2,17 +2,17 @@
 
 from functools import lru_cache
 
-from referee.games.pieces import placed
+from referee.games.pdn_moves import placed
+from referee.games.plies import Interpretation
 from referee.games.protocol import Ending
-from referee.games.sequence import Setup
+from referee.games.stepping.book import Men
 from referee.games.stepping.engine import SteppingRules
-from referee.games.stepping.state import Men
 from referee.games.wolf.book import Book
 from referee.model.kinds import OutcomeKind
 from referee.model.messages import Message
 from referee.notation.fen import Fen, bad_fen
+from referee.notation.pdn.moves import Line
 from referee.notation.transcript import Transcript
-from referee.notation.written import Line
 from referee.rules.geometry import DIRECTIONS, LINES
 
 SHEEP, WOLF = 0, 1
@@ -81,5 +81,5 @@ class WolfAndSheep(SteppingRules):
 _rules = lru_cache(maxsize=16)(WolfAndSheep)
 
 
-def setups(book: Book, transcript: Transcript) -> list[Setup]:
-    return _rules(book).setups(transcript)
+def interpretations(book: Book, transcript: Transcript) -> list[Interpretation]:
+    return _rules(book).interpretations(transcript)

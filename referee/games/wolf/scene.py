@@ -1,8 +1,8 @@
 """The board of wolf and sheep, for drawing."""
 
 from referee.games.scene import WOLF, Piece
+from referee.games.stepping.book import Men
 from referee.games.stepping.scene import MenScene
-from referee.games.stepping.state import Men
 from referee.games.wolf.engine import WolfAndSheep
 from referee.model.messages import Message
 

@@ -10,7 +10,6 @@ from typing import Final
 from referee.games.draughts.book import Book, Traits
 from referee.proof.draughts.chains import chain_theory
 from referee.proof.draughts.position import count
-from referee.proof.properties import Property, never_back, square_in
 from referee.proof.smt import (
     Theory,
     all_of,
@@ -24,6 +23,7 @@ from referee.proof.smt import (
     within,
 )
 from referee.proof.solver import Solver
+from referee.proof.statement import Property, never_back, square_in
 from referee.rules.geometry import Naming
 
 _JUMPS: Final = 4

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
 from referee.games.draughts.book import Book
-from referee.proof.draughts.plain import PLAIN_JUMPS, levels_to, route_of, steered_theory
+from referee.model.deadline import check_time
+from referee.proof.draughts.given_route import PLAIN_JUMPS, levels_to, route_of, steered_theory
 from referee.proof.evaluation import evaluate
 from referee.proof.smt import Facts, Theory, compass
-from referee.proof.solver import Deadline
 from referee.rules.geometry import LINES, Naming, cells_of
 
 _MOST_ROUTES: Final = 1000
@@ -75,14 +75,14 @@ class Routes(NamedTuple):
         return min(self.routes, key=lambda route: (-route.rank, route.capture))
 
 
-def routes_in(book: Book, naming: Naming, position: Facts, deadline: Deadline) -> Routes | None:
+def routes_in(book: Book, naming: Naming, position: Facts) -> Routes | None:
     """None if there are too many."""
     depth = PLAIN_JUMPS
     while True:
         theory = steered_theory(book, naming, 0, depth)
         routes = []
         for route in _routes(theory, LINES[book.traits.capture_lines], depth, position):
-            deadline.check()
+            check_time()
             if route is None:
                 break
             routes.append(route)

@@ -7,13 +7,13 @@ from typing import Final
 from referee.games.draughts.book import Book
 from referee.games.draughts.state import SIDES, WHITE, Equipment, State
 from referee.notation.fen import Fen, parse_fen
-from referee.notation.written import Written, codes_named, is_partial
-from referee.proof.draughts.by_hand import by_hand_theory
+from referee.notation.pdn.moves import Written, codes_named, is_partial
+from referee.proof.draughts.chains import ChainSearch
 from referee.proof.draughts.draws import POSITION, draw_theory
-from referee.proof.draughts.plain import PLAIN_JUMPS, plain_theory, steered_theory
+from referee.proof.draughts.given_route import PLAIN_JUMPS, plain_theory, steered_theory
+from referee.proof.draughts.moves import by_hand_theory
 from referee.proof.draughts.position import count, position_theory
 from referee.proof.draughts.routes import Routes, routes_in
-from referee.proof.draughts.search import Search
 from referee.proof.smt import (
     NOWHERE,
     Facts,
@@ -27,7 +27,6 @@ from referee.proof.smt import (
     squares,
     union,
 )
-from referee.proof.solver import Deadline
 from referee.proof.statement import Case, Statement
 from referee.rules.geometry import cells_of
 
@@ -91,20 +90,20 @@ class DraughtsStatement(Statement):
                 claims.append(equal(f"{name}.quiet-moves", count(moves)))
         return claims
 
-    def cases(self, position: Facts, move: Written, deadline: Deadline) -> Iterator[Case]:
+    def cases(self, position: Facts, move: Written) -> Iterator[Case]:
         vias = self._vias(move)
         if vias < PLAIN_JUMPS and not move.is_bare_capture:
             yield self._case(plain_theory(self.book, self.naming, vias), position, move)
         if not move.is_bare_capture:
-            yield from self._by_routes(position, move, deadline)
-        search = Search(self.book, self.naming, position, deadline)
+            yield from self._by_routes(position, move)
+        search = ChainSearch(self.book, self.naming, position)
         with search.deep_enough(vias, False) as (theory, solver):
             best = search.best(theory, solver) if self.book.traits.precedence else None
         rival = dict.fromkeys(theory.rivals, 0) if best is None else best.as_rival(theory)
         yield self._case(theory, position, move)._replace(rival=rival)
 
-    def _by_routes(self, position: Facts, move: Written, deadline: Deadline) -> Iterator[Case]:
-        found = self._routes(position, deadline)
+    def _by_routes(self, position: Facts, move: Written) -> Iterator[Case]:
+        found = self._routes(position)
         if found is None or not found.routes:
             return
         theory = steered_theory(self.book, self.naming, self._vias(move), found.depth)
@@ -120,31 +119,31 @@ class DraughtsStatement(Statement):
             options=options, rival={"best-rank": found.best().rank}, stands_alone=False
         )
 
-    def _routes(self, position: Facts, deadline: Deadline) -> Routes | None:
+    def _routes(self, position: Facts) -> Routes | None:
         """Keeps the last position's routes, since a foul's witness needs them again."""
         known = self._last_routes
         if known[0] != position:
-            known = position, routes_in(self.book, self.naming, position, deadline)
+            known = position, routes_in(self.book, self.naming, position)
             self._last_routes = known
         return known[1]
 
-    def witness(self, case: Case, deadline: Deadline) -> str | None:
+    def witness(self, case: Case) -> str | None:
         """A capture that no other outranks."""
-        found = self._routes(case.position, deadline)
+        found = self._routes(case.position)
         if found is not None:
             return found.best().capture.spelled(self.naming) if found.routes else None
-        search = Search(self.book, self.naming, case.position, deadline)
+        search = ChainSearch(self.book, self.naming, case.position)
         with search.deep_enough(0, False) as (theory, solver):
             best = search.best(theory, solver, is_canonical=True)
         return None if best is None else best.spelled(self.naming)
 
-    def carried_out(self, position: Facts, move: Written, deadline: Deadline) -> Iterator[Case]:
+    def carried_out(self, position: Facts, move: Written) -> Iterator[Case]:
         """A move out of turn clears the kings' counts, and may be answered by either side."""
         is_out_of_turn = dict.fromkeys(position, 0) | {name: position[name] for name in POSITION}
         is_out_of_turn["white-to-move"] = not position["white-to-move"]
         vias = self._vias(move)
         for start, given in ((position, {"keeps-turn": False}), (is_out_of_turn, {})):
-            with Search(self.book, self.naming, start, deadline).deep_enough(vias, True) as found:
+            with ChainSearch(self.book, self.naming, start).deep_enough(vias, True) as found:
                 case = self._case(found[0], start, move)
             rival = dict.fromkeys(case.theory.rivals, 0)
             waived = _WAIVED if start is position else ("game-over", *_WAIVED)

@@ -4,15 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from referee.web.requests import (
-    SEARCH_SECONDS,
-    Decisions,
-    GameId,
-    Posted,
-    ReadingRequest,
-    Text,
-    Timeout,
-)
+from referee.model.limits import SEARCH_SECONDS
+from referee.web.requests import Decisions, GameId, GameRequest, Posted, Text, Timeout
 
 
 def _one_line(move: str) -> str:
@@ -22,7 +15,7 @@ def _one_line(move: str) -> str:
 Move = Annotated[str, Field(max_length=600), AfterValidator(_one_line)]
 
 
-class Opening(ReadingRequest):
+class Opening(GameRequest):
     text: Text
     name: str = Field("-", min_length=1, max_length=255, description="A label. It is not opened.")
 

@@ -5,18 +5,18 @@ from typing import Any
 from attrs import evolve
 
 from referee.games.registry import rule_book
-from referee.judging.places import who
+from referee.judging.findings import who
 from referee.model.deadline import OutOfTime, time_limit
 from referee.model.errors import IllegalMove, RefereeError, Unreadable
 from referee.model.kinds import Form
 from referee.model.messages import Citation, Message, Words, shown, side_name
 from referee.model.verdict import Finding
+from referee.operations.play import REFUSALS, Refusal, refusal_finding
 from referee.play.game import Game
 from referee.play.sheet import ScoreSheet
-from referee.report.positions import position_view, routes_view
+from referee.report.html.positions import position_view, routes_view
 from referee.rules.catalogue import game_ids
 from referee.web.desk.asks import Entering
-from referee.web.playing import REFUSALS, Refusal, refusal_finding
 
 Json = dict[str, Any]
 _MOST_ARROWS = 3

@@ -2,35 +2,27 @@
 
 from typing import Any
 
-from attrs import evolve
-
-from referee.dispute.compare import compare_sheets
-from referee.dispute.draft import judge_rewritten
-from referee.dispute.repair import find_repairs
-from referee.judging.detection import Prefix
-from referee.judging.judge import judge
 from referee.judging.judgement import Judgement
-from referee.model.kinds import Form, Prove
+from referee.log.logbook import Logbook
+from referee.model.limits import SEARCH_SECONDS
 from referee.model.messages import and_list, shown
 from referee.model.repairs import Repair
-from referee.notation.records import Record
-from referee.notation.transcript import Transcript
-from referee.report.comparison import conclusions, legal_sheets
-from referee.report.pdn import exported
-from referee.report.repairs import conclusion, edit_words
-from referee.report.views import game_view, verdict_view
+from referee.operations.compare import compare_games
+from referee.operations.log import logged_game
+from referee.operations.repair import repair_game, with_repair
+from referee.report.html.views import game_view, verdict_view
+from referee.report.pdn.game import exported
+from referee.report.repairs import conclusion, conclusions, edit_words, legal_sheets
 from referee.web.desk import asks
-from referee.web.desk.subjects import file_name, judgement_of
-from referee.web.logbook import Logbook
-from referee.web.requests import SEARCH_SECONDS
+from referee.web.desk.downloads import transcript_name
 
 Json = dict[str, Any]
 _MOST_REPAIRS = 10
 
 
 def repairs(logbook: Logbook, asked: asks.Repairing) -> Json:
-    judgement = judgement_of(logbook, asked)
-    found = find_repairs(judgement, asked.timeout, _MOST_REPAIRS)
+    game = logged_game(logbook, asked.kind, asked.id)
+    judgement, found = repair_game(game, asked.timeout, _MOST_REPAIRS)
     view = verdict_view(judgement.verdict(), judgement.record, judgement)
     return {
         "names": view["names"],
@@ -42,12 +34,8 @@ def repairs(logbook: Logbook, asked: asks.Repairing) -> Json:
 
 
 def compare(logbook: Logbook, asked: asks.Sheets) -> Json:
-    a, b = (judgement_of(logbook, asks.Subject(kind="game", id=id)) for id in (asked.a, asked.b))
-    found = compare_sheets(a, b, SEARCH_SECONDS)
-    merged = None
-    if found.text is not None:
-        settings = evolve(a.settings, prove=Prove.NONE)
-        merged = _file(a, judge(Transcript(Record(found.text)), settings, Prefix()), "-merged")
+    first, second = (logged_game(logbook, "game", reference) for reference in (asked.a, asked.b))
+    found, a, b, merged = compare_games(first, second, SEARCH_SECONDS)
     return {
         "a": _view(a),
         "b": _view(b),
@@ -56,26 +44,20 @@ def compare(logbook: Logbook, asked: asks.Sheets) -> Json:
             for each in found.differences
         ],
         "conclusions": [shown(sentence) for sentence in conclusions(found)],
-        "merged": merged,
+        "merged": merged and {"name": transcript_name(a, "-merged"), "text": exported(merged)},
     }
 
 
 def _repair(original: Judgement, repair: Repair) -> Json:
-    repaired = judge_rewritten(original, repair.text)
+    repaired = with_repair(original, repair)
     return {
         "edits": [shown(edit_words(edit)) for edit in repair.edits],
         "slips": shown(and_list(repair.slip_words)),
         "ply": next((edit.ply - 1 for edit in repair.edits if edit.ply), None),
         "view": _view(repaired),
-        "file": _file(original, repaired, "-repaired"),
+        "file": {"name": transcript_name(original, "-repaired"), "text": exported(repaired)},
     }
 
 
 def _view(judgement: Judgement) -> Json:
     return game_view(judgement.verdict(), judgement.record, judgement)
-
-
-def _file(original: Judgement, mended: Judgement, mark: str) -> Json:
-    is_list = mended.book is not None and mended.book.FORM is Form.MOVE_LIST
-    name = file_name(original.file, original.record.index, mark + (".txt" if is_list else ".pdn"))
-    return {"name": name, "text": exported(mended)}

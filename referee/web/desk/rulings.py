@@ -1,40 +1,39 @@
 """One game's ruling: to show, to add to, and to save."""
 
-from functools import partial
 from typing import Any
 
 from attrs import asdict
 
-from referee.dispute.adjudication import Adjudication, adjudicate
-from referee.dispute.asked import Asked
-from referee.dispute.certificate import case_certificate
-from referee.dispute.decisions import person
 from referee.games.scoring import BOTH_LOSE
-from referee.log.kept_rulings import keep_ruling
+from referee.log.logbook import Logbook, is_logged
 from referee.log.queries import Queries
 from referee.log.rows import text_key
-from referee.log.rulings import fetch_ruling
+from referee.log.rulings import fetch_ruling, rulings_on
 from referee.model.errors import RefereeError
-from referee.model.kinds import Fate, Form, Severity
+from referee.model.kinds import Fate, Form, Prove, Severity
 from referee.model.messages import Message, Words, shown
-from referee.report.ruling_sheet import Given, ruling_page, ruling_view
+from referee.operations.adjudicate import reopen, rule_on
+from referee.operations.log import logged_game
+from referee.report.ruling_sheet import RulingSheet, ruling_page, ruling_view
+from referee.rulings.adjudication import Adjudication
+from referee.rulings.certificate import certificate_of
+from referee.rulings.request import RulingRequest
+from referee.rulings.wording import person
 from referee.web.desk import asks
-from referee.web.desk.listing import rulings_on
-from referee.web.desk.subjects import file_name, given_of, judgement_of
-from referee.web.logbook import Logbook, is_logged
+from referee.web.desk.downloads import file_name, transcript_name
 
 Json = dict[str, Any]
 _CHOICE_MATTERS = (Fate.OPEN, Fate.TAKEN_BACK, Fate.FORFEITS)
 
 
 def case(logbook: Logbook, subject: asks.Subject) -> Json:
-    ruled = given_of(logbook, subject)
-    verdict, asked = ruled.ruling.verdict, asdict(Asked())
+    ruled = _sheet_of(logbook, subject)
+    verdict, asked = ruled.ruling.verdict, asdict(RulingRequest())
     time = caveat = None
     with logbook.opened(subject.id) as (log, number):
         if subject.kind == "ruling":
-            row = fetch_ruling(log, number)
-            time, asked = row["ruled"], asked | row["details"].get("asked", {})
+            kept = fetch_ruling(log, number)
+            time, asked = kept.ruled, asdict(kept.request)
         else:
             logged, _ = Queries(log).verdict(number)
             if (logged.status, logged.plies) != (verdict.status, verdict.plies):
@@ -44,7 +43,11 @@ def case(logbook: Logbook, subject: asks.Subject) -> Json:
                 )
     if ruled.case is None:
         caveat = Message("This is the ruling as it was given. Today's would differ.")
-    others = rulings_on(logbook, text_key(ruled.record.text).hex(), verdict.game)
+    others = [
+        row | {"id": f"{start}{row['id']}"}
+        for log, start in logbook.logs()
+        for row in rulings_on(log, text_key(ruled.record.text), verdict.game)
+    ]
     desk = {
         "asked": asked,
         "ruled": time,
@@ -56,32 +59,39 @@ def case(logbook: Logbook, subject: asks.Subject) -> Json:
 
 
 def rule(logbook: Logbook, asked: asks.Ruling) -> Json:
-    heard = adjudicate(judgement_of(logbook, asked), asked.as_asked())
-    kept = logbook.keep(partial(keep_ruling, case=heard))
-    return {"id": kept.reference, "log_problem": kept.problem}
+    game = logged_game(logbook, asked.kind, asked.id)
+    reference, error = rule_on(game, asked.as_request(), logbook).receipt
+    return {"id": reference, "log_problem": error and str(error)}
 
 
 def ruling_file(logbook: Logbook, subject: asks.Subject) -> Json:
-    ruled = given_of(logbook, subject)
+    ruled = _sheet_of(logbook, subject)
     return _saved(ruled, "-ruling.html", ruling_page([ruled]))
 
 
 def certificate(logbook: Logbook, subject: asks.Subject) -> Json:
-    ruled = given_of(logbook, subject)
-    text = None if ruled.case is None else case_certificate(ruled.case)
+    ruled = _sheet_of(logbook, subject)
+    text = None if ruled.case is None else certificate_of(ruled.case)
     if text is None:
         raise RefereeError(Message("This ruling has nothing that Z3 can certify."))
     return _saved(ruled, ".smt2", text)
 
 
 def transcript(logbook: Logbook, subject: asks.Subject) -> Json:
-    judgement = judgement_of(logbook, subject)
-    is_list = judgement.book is not None and judgement.book.FORM is Form.MOVE_LIST
-    name = file_name(judgement.file, judgement.record.index, ".txt" if is_list else ".pdn")
-    return {"name": name, "text": judgement.record.text.strip() + "\n"}
+    judgement = logged_game(logbook, subject.kind, subject.id).proving(Prove.NONE).judged()
+    return {"name": transcript_name(judgement), "text": judgement.record.text.strip() + "\n"}
 
 
-def _saved(ruled: Given, ending: str, text: str) -> Json:
+def _sheet_of(logbook: Logbook, subject: asks.Subject) -> RulingSheet:
+    """A ruling as it was given; for a game, the ruling when nothing is asked."""
+    if subject.kind == "game":
+        game = logged_game(logbook, "game", subject.id)
+        return rule_on(game, RulingRequest(), Logbook(None)).sheet
+    with logbook.opened(subject.id) as (log, number):
+        return reopen(fetch_ruling(log, number))
+
+
+def _saved(ruled: RulingSheet, ending: str, text: str) -> Json:
     verdict = ruled.ruling.verdict
     return {"name": file_name(verdict.file, verdict.index, ending), "text": text}
 

@@ -1,0 +1,1 @@
+"""Questions about the rules themselves, rather than about one game."""

@@ -1,0 +1,203 @@
+"""`referee verify`: what Z3 can prove of the rules, and the engine against the formal statement."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, islice, zip_longest
+from random import Random
+from typing import Any, NamedTuple
+
+from attrs import evolve, frozen
+
+from referee.games.protocol import AnyRules
+from referee.games.registry import family_of
+from referee.games.sampling import Sample
+from referee.judging.judge import judge_text
+from referee.judging.proving import check_ending, check_move
+from referee.model.deadline import OutOfTime, time_limit
+from referee.model.errors import Unreadable
+from referee.model.kinds import ProofResult, Prove
+from referee.proof.smt import not_, switch
+from referee.proof.solver import Solver
+from referee.proof.statement import Property
+from referee.rules.book import RuleBook, options_text
+
+LEGAL = "legal"
+# The engine is quick, so it sorts many samples for each one that Z3 gets.
+_DRAWN_FOR_EACH = 4
+_MOST_DRAWN = 6_000
+# Engine and Z3 agreed on each sample, but some rule had none.
+INCOMPLETE = "incomplete"
+
+
+class Trial(NamedTuple):
+    """`tested` is the engine's ruling on the move, and then the ending if the game is over."""
+
+    rules: AnyRules
+    state: Any
+    text: str
+    tested: tuple[str, ...]
+
+
+def samples(book: RuleBook, random: Random) -> Iterator[Sample]:
+    """An endless run of positions, each with a written move."""
+    found: Iterator[Sample] = family_of(book).module("samples").samples(book, random)
+    return found
+
+
+def sample_tags(book: RuleBook, random: Random) -> dict[str, str]:
+    """Tags for a short game."""
+    tags: dict[str, str] = family_of(book).module("samples").sample_tags(book, random)
+    return tags
+
+
+def aims(book: RuleBook) -> list[str]:
+    """The fouls and endings that can arise under this book."""
+    return list(family_of(book).module("samples").aims(book))
+
+
+def trials(book: RuleBook, random: Random, count: int) -> list[Trial]:
+    """So many samples, taken from each kind of ruling in turn."""
+    missing = {LEGAL, *aims(book)}
+    kinds: dict[tuple[str, ...], list[Trial]] = {}
+    fewest = _DRAWN_FOR_EACH * count
+    most = max(fewest, _MOST_DRAWN) if count >= len(missing) else fewest
+    for drawn, sample in enumerate(islice(samples(book, random), most), 1):
+        if trial := _tried(*sample):
+            kinds.setdefault(trial.tested, []).append(trial)
+            missing.difference_update(trial.tested)
+        if drawn >= fewest and not missing:
+            break
+    # A legal move tests the whole next position, so those get a larger share.
+    legal = kinds.pop((LEGAL,), [])
+    shares = [legal[0::3], *kinds.values(), legal[1::3], legal[2::3]]
+    return list(islice(filter(None, chain.from_iterable(zip_longest(*shares))), count))
+
+
+def _tried(rules: AnyRules, state: Any, text: str) -> Trial | None:
+    try:
+        move = rules.parse(text)
+    except Unreadable:
+        return None
+    ruling = LEGAL if rules.successors(state, move) else rules.foul(state, move).rule
+    end = rules.ending(state)
+    return Trial(rules, state, text, (ruling,) if end is None else (ruling, end.rule))
+
+
+class Checked(NamedTuple):
+    """`result` is None if no game could be steered to the rule that was to be `tested`."""
+
+    tested: str
+    result: ProofResult | None
+    detail: str = ""
+
+
+def checked_games(book: RuleBook, random: Random, seconds: float) -> Iterator[Checked]:
+    """Only a family with a fast replay or with draws needs to offer `sample_games`."""
+    sample_games = getattr(family_of(book).module("samples"), "sample_games", None)
+    for rule, text in sample_games(book, random) if sample_games else ():
+        if text is None:
+            yield Checked(rule, None)
+            continue
+        judgement = judge_text(text, book, Prove.ALL, seconds=seconds)
+        failures = (o for o in judgement.objections if o.severity.is_fault or o.proof is not None)
+        failure = next(failures, None)
+        if failure is None:
+            yield Checked(rule, ProofResult.CONFIRMED)
+        else:
+            result = ProofResult.DISAGREES if failure.severity.is_fault else ProofResult.TIMEOUT
+            yield Checked(rule, result, f"{failure.message}\n{text}")
+
+
+@frozen(kw_only=True)
+class PropertyResult:
+    game: str
+    property: str
+    result: str
+    expected: str
+    bound: str | None = None
+    transcript: str | None = None
+    detail: str | None = None
+    unexercised: tuple[str, ...] = ()
+
+
+def is_surprise(result: PropertyResult) -> bool:
+    return result.result not in (result.expected, INCOMPLETE)
+
+
+def verify(book: RuleBook, count: int, seed: int, seconds: float) -> Iterator[PropertyResult]:
+    for claim in family_of(book).formal_statement().properties(book):
+        yield settle(book, claim, seconds)
+    if count:
+        yield _agreement(book, count, seed, seconds)
+
+
+def settle(book: RuleBook, claim: Property, seconds: float) -> PropertyResult:
+    transcript = None
+    rules = [switch(rule) for rule in claim.theory.rules]
+    try:
+        with time_limit(seconds):
+            solver = Solver(claim.theory)
+            solver.add([f"(assert {claim.premise})"])
+            result = "proved" if solver.allows(*rules) else "vacuous"
+            solver.add([f"(assert {not_(claim.claim)})"])
+            if result == "proved" and solver.allows(*rules):
+                result = "counterexample"
+                if claim.example is not None:
+                    tags = f'[Game "{book.id}"]\n'
+                    if book.chosen:
+                        tags += f'[Options "{options_text(book.chosen)}"]\n'
+                    transcript = f"{tags}{claim.example(solver)}\n"
+                    if judge_text(transcript, book).status != "legal":
+                        result = "counterexample that does not replay"
+    except OutOfTime:
+        result = "timeout"
+    expected = "proved" if claim.example is None else "counterexample"
+    return PropertyResult(
+        game=book.id,
+        property=claim.words,
+        result=result,
+        expected=expected,
+        bound=claim.bound,
+        transcript=transcript,
+    )
+
+
+def _agreement(book: RuleBook, count: int, seed: int, seconds: float) -> PropertyResult:
+    tested: Counter[str] = Counter()
+    alike = PropertyResult(
+        game=book.id,
+        property="The engine and the formal statement rule alike",
+        result="agree",
+        expected="agree",
+        bound=f"{count} sampled moves, seed {seed}",
+    )
+    for trial in trials(book, Random(seed), count):
+        result = compare(trial, seconds)
+        if result is not ProofResult.CONFIRMED:
+            position, said = trial.rules.position(trial.state), ", ".join(trial.tested)
+            detail = f"{trial.text} in {position}: the engine says {said}"
+            return evolve(alike, result=result.value, detail=detail)
+        tested.update(trial.tested)
+    games = list(checked_games(book, Random(seed), seconds))
+    for game in games:
+        if game.result is ProofResult.CONFIRMED:
+            tested[game.tested] += 1
+        elif game.result is not None:
+            return evolve(alike, result=game.result.value, detail=game.detail)
+    aimed_at = [*aims(book), *(game.tested for game in games)]
+    unexercised = tuple(rule for rule in aimed_at if rule not in tested)
+    return evolve(
+        alike,
+        result=INCOMPLETE if unexercised else "agree",
+        detail=", ".join(f"{number} {rule}" for rule, number in tested.most_common()),
+        unexercised=unexercised,
+    )
+
+
+def compare(trial: Trial, seconds: float) -> ProofResult:
+    """Z3's word on the engine's ruling, on the next position, and on whether either is final."""
+    rules, state, move = trial.rules, trial.state, trial.rules.parse(trial.text)
+    proofs = [check_move(rules, state, move, seconds)[1], check_ending(rules, state, seconds)]
+    proofs += [check_ending(rules, after, seconds) for _, after in rules.successors(state, move)]
+    results = (proof.result for proof in proofs)
+    return next((r for r in results if r is not ProofResult.CONFIRMED), ProofResult.CONFIRMED)

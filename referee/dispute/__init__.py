@@ -1,1 +1,0 @@
-"""What an arbiter needs beyond the verdict: rulings, claims, certificates and repairs."""

@@ -1,0 +1,100 @@
+"""The other options and variants under which a refused move would stand, or a legal game fall."""
+
+from typing import Final
+
+from attrs import evolve
+
+from referee.games.plies import Objection, Replay
+from referee.games.registry import interpretations, siblings
+from referee.judging.replaying import attempt, may_reach
+from referee.judging.results import mismatch
+from referee.model.kinds import Severity
+from referee.model.messages import Message
+from referee.notation.transcript import Transcript
+from referee.rules.book import RuleBook
+
+# A book has this rule if its options are fair readings of one loose text.
+READING_DEPENDENT: Final = "reading-dependent"
+
+
+def weigh_alternatives(
+    transcript: Transcript, book: RuleBook, violation: Objection, seconds: float
+) -> Objection:
+    """The violation with its `legal_under`, or an error if it rests on an unconfirmed fact."""
+    labels, unconfirmed = [], []
+    for option, label, other in book.other_readings():
+        is_hopeful = may_reach(
+            transcript, other, None if violation.ply is None else violation.ply.number
+        )
+        replay = attempt(transcript, other, seconds) if is_hopeful else None
+        if replay is None:
+            continue
+        is_whole = _is_legal(transcript, replay)
+        if is_whole or (violation.ply is not None and replay.plies >= violation.ply.number):
+            # Renumbering the board excuses almost any move or two, so that needs a whole game.
+            if book.renames_squares(other) and (
+                not is_whole or transcript.start_position() is not None
+            ):
+                continue
+            labels.append(label)
+            if not option.confirmed:
+                unconfirmed.append(label)
+    for other in siblings(book.engine):
+        if other.is_variant and other.spec != book.spec and may_reach(transcript, other, None):
+            replay = attempt(transcript, other, seconds)
+            if replay is not None and _is_legal(transcript, replay):
+                labels.append(f"game={other.id}")
+    violation = evolve(violation, legal_under=tuple(labels))
+    if not unconfirmed:
+        return violation
+    message = Message(
+        "{reason} ({rule}); but that rests on an unconfirmed fact, "
+        "and the move is legal with {option}",
+        reason=violation.message,
+        rule=violation.rule,
+        option=unconfirmed[0],
+    )
+    return evolve(violation, severity=Severity.ERROR, rule="unconfirmed-rule", message=message)
+
+
+def option_dependent_notes(
+    transcript: Transcript, replay: Replay, seconds: float
+) -> list[Objection]:
+    """For a legal game, a note on each other option under which it is not."""
+    book, notes = replay.rules.book, []
+    if not _is_legal(transcript, replay):
+        return []
+    for option, label, other in book.other_readings():
+        fault = _fault_under(transcript, other, replay, seconds)
+        if fault is not None:
+            message = Message(
+                "the game is legal with {ours}, but not with {other}: {reason}",
+                ours=f"{option.key}={book.chosen[option.key]}",
+                other=label,
+                reason=fault.message,
+            )
+            offset = fault.offset if fault.ply is None else fault.ply.offset
+            number = None if fault.ply is None else fault.ply.number
+            notes.append(
+                Objection(
+                    Severity.NOTE, READING_DEPENDENT, message, None, offset, fault.tag, number
+                )
+            )
+    return notes
+
+
+def _fault_under(
+    transcript: Transcript, book: RuleBook, legal: Replay, seconds: float
+) -> Objection | None:
+    if not legal.rules.has_hidden_facts:
+        replay = attempt(transcript, book, seconds)
+        return None if replay is None else replay.fault or mismatch(transcript, replay)
+    # Z3 loads only when it is needed.
+    from referee.judging.hidden import first_unexplained
+
+    return first_unexplained(interpretations(book, transcript)[0], legal.start, seconds)
+
+
+def _is_legal(transcript: Transcript, replay: Replay) -> bool:
+    wrong = mismatch(transcript, replay)
+    return replay.fault is None and (wrong is None or replay.end is None or not replay.end.winner)

@@ -1,0 +1,122 @@
+"""What a record says of the clocks, set beside the plies that it belongs to."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import Final
+
+from referee.games.plies import Ply, Replay
+from referee.judging.findings import Numbering, numbering_of
+from referee.judging.replaying import replay_under
+from referee.notation.clocks import MOVER, Commands, clock_commands, time_control
+from referee.notation.transcript import Transcript
+
+OPPONENT: Final = {"white": "black", "black": "white"}
+_NO_COMMANDS: Final = Commands(-1)
+
+
+class ClockEntry:
+    """One ply. `shown` is each clock that was read after it, and `move` its number on the sheet.
+
+    Unless `is_spent_exact`, the move took `spent` or longer.
+    """
+
+    def __init__(self, ply: int, side: str, move: int, commands: Commands) -> None:
+        self.ply: Final = ply
+        self.side: Final = side
+        self.move: Final = move
+        self.offset: Final = commands.offset
+        self.elapsed: Final = commands.elapsed
+        self.shown: dict[str, float] = commands.left
+        if MOVER in self.shown:
+            self.shown = {side if key == MOVER else key: left for key, left in self.shown.items()}
+        self.spent = commands.elapsed.get("emt")
+        self.is_spent_exact = True
+
+
+class ClockSheet:
+    """`opening` is each clock that was read before the first move."""
+
+    def __init__(
+        self,
+        tags: Mapping[str, str],
+        numbering: Numbering,
+        opening: Mapping[str, float],
+        entries: list[ClockEntry],
+    ) -> None:
+        self.tags: Final = tags
+        self.numbering: Final = numbering
+        self.controls: Final = {side: time_control(tags, side) for side in OPPONENT}
+        self.opening: Final = opening
+        self.entries: Final = entries
+
+    @property
+    def has_times(self) -> bool:
+        return any(entry.shown or entry.spent is not None for entry in self.entries)
+
+    def next_turn(self, side: str, plies: int) -> int:
+        """The ply of that side's first move after so many plies."""
+        last = self.entries[plies - 1].side if plies else None
+        first = self.numbering.columns[self.numbering.column(1)]
+        is_to_move = side == first if last is None else side != last
+        return plies + 1 if is_to_move else plies + 2
+
+
+def clock_sheet(
+    transcript: Transcript, replay: Replay, history: Sequence[Ply] | None = None
+) -> ClockSheet:
+    """For a game in PDN. `history` is the plies that stand, if those are not the replay's."""
+    numbering, commands = numbering_of(transcript, replay), clock_commands(transcript)
+    turns = _turns(transcript, replay, history, numbering)
+    moves = numbering.move_numbers(len(turns))
+    entries: list[ClockEntry] = []
+    written = 0
+    for index, (side, width) in enumerate(turns):
+        written += width
+        entries.append(
+            ClockEntry(index + 1, side, moves[index], commands.get(written, _NO_COMMANDS))
+        )
+    timed = [entry for entry in entries if entry.elapsed]
+    for command in ("egt", "mct"):
+        totals = [(entry, entry.elapsed[command]) for entry in timed if command in entry.elapsed]
+        if totals:
+            _spread(totals, command)
+    return ClockSheet(transcript.tags, numbering, commands.get(0, _NO_COMMANDS).left, entries)
+
+
+def _turns(
+    transcript: Transcript, replay: Replay, history: Sequence[Ply] | None, numbering: Numbering
+) -> list[tuple[str, int]]:
+    """Who made each ply, and how many written moves it spans."""
+    sides = [numbering.columns[numbering.column(ply)] for ply in (1, 2)]
+    if history is None:
+        if replay.reached == replay.plies and not replay.moves.set_ups():
+            return [(sides[index % 2], 1) for index in range(replay.plies)]
+        history = replay.history
+        if len(history) < replay.plies:
+            history = replay_under(transcript, replay.rules.book, history=True).history
+    return [(ply.player or sides[index % 2], ply.width) for index, ply in enumerate(history)]
+
+
+def _spread(totals: list[tuple[ClockEntry, float]], command: str) -> None:
+    """Turns running totals into the time that each move took, where no `%emt` gives that."""
+    by_side = [[pair for pair in totals if pair[0].side == side] for side in OPPONENT]
+    if not all(map(_only_rises, by_side)):
+        # Some engines write the time of one move as `%egt`. A dial that goes back says nothing.
+        for entry, seconds in totals if command == "egt" else ():
+            entry.spent = seconds if entry.spent is None else entry.spent
+        return
+    # A total that rises with every ply may be that of both players.
+    may_be_shared = command == "egt" and all(by_side) and _only_rises(totals)
+    for series in [totals] if may_be_shared else by_side:
+        before, before_ply = 0.0, 0
+        for entry, total in series:
+            # A dial may be set to any hour, and a shared total may span the opponent's moves.
+            is_own = before_ply > 0 if command == "mct" else True
+            is_own = is_own and (not may_be_shared or entry.ply == before_ply + 1)
+            if entry.spent is None and is_own:
+                entry.spent, entry.is_spent_exact = total - before, not may_be_shared
+            before, before_ply = total, entry.ply
+
+
+def _only_rises(totals: list[tuple[ClockEntry, float]]) -> bool:
+    return all(earlier <= later for (_, earlier), (_, later) in pairwise(totals))

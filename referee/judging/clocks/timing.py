@@ -1,0 +1,274 @@
+"""Runs both clocks through a game: the time left, a fallen flag, and readings that cannot be."""
+
+from typing import Any, Final
+
+from attrs import asdict, evolve, frozen
+
+from referee.judging.clocks.sheet import OPPONENT, ClockEntry, ClockSheet
+from referee.model.limits import PLIES
+from referee.model.messages import Message, Words, side_name
+from referee.notation.clocks import TimeControl, clock_face, time_used
+
+# Readings are rounded to the second.
+_ROUNDING: Final = 1.0
+_LONGEST_UNNOTICED: Final = 3600
+_SERVERS: Final = ("lidraughts", "playstrategy")
+
+
+@frozen
+class ClockReading:
+    """The seconds left after a ply, as read or worked out, and those that it took, if known."""
+
+    ply: int
+    player: str
+    white: float | None
+    black: float | None
+    spent: float | None
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+@frozen
+class Fall:
+    """A flag fell on `ply`, or on one from `earliest` to `ply` if the record has gaps.
+
+    With a `doubt`, the evidence is no proof.
+    """
+
+    side: str
+    ply: int
+    earliest: int
+    evidence: Words
+    doubt: Words | None = None
+    offset: int = -1
+    tag: str = ""
+
+
+@frozen
+class Gain:
+    """A clock shows more than the `most` that it could."""
+
+    entry: ClockEntry
+    shown: float
+    most: float
+
+
+@frozen
+class Timing:
+    """`left` has each clock whose time is known at the end. `fall` is the first, or a doubt."""
+
+    readings: tuple[ClockReading, ...]
+    left: dict[str, float]
+    fall: Fall | None
+    gains: tuple[Gain, ...]
+
+
+def run_clocks(
+    sheet: ClockSheet, plies: int | None = None, is_whole: bool = True, keeps_readings: bool = True
+) -> Timing:
+    """Through so many plies, or all. Later readings still serve to expose a glitch.
+
+    The times used count only at the end of a sheet that has the whole game.
+    """
+    entries = sheet.entries[:plies]
+    clocks = {side: _Clock(sheet, side) for side in OPPONENT}
+    readings = []
+    for entry in entries:
+        own, other = clocks[entry.side], clocks[OPPONENT[entry.side]]
+        own.move(entry)
+        other.wait(entry)
+        if keeps_readings:
+            white, black = [entry.shown.get(side, clocks[side].left()) for side in OPPONENT]
+            spent = entry.spent if entry.is_spent_exact else None
+            readings.append(ClockReading(entry.ply, entry.side, white, black, spent))
+    if is_whole and len(entries) == len(sheet.entries):
+        for clock in clocks.values():
+            clock.weigh_time_used()
+    left = {side: time for side, clock in clocks.items() if (time := clock.left()) is not None}
+    gains = sorted([g for clock in clocks.values() for g in clock.gains], key=lambda g: g.entry.ply)
+    falls = [clock.fall for clock in clocks.values() if clock.fall is not None]
+    return Timing(tuple(readings), left, _first(falls), tuple(gains))
+
+
+def _first(falls: list[Fall]) -> Fall | None:
+    if len(falls) < 2:
+        return falls[0] if falls else None
+    first, second = sorted(falls, key=lambda fall: (fall.doubt is not None, fall.ply))
+    if first.doubt is None and (second.earliest <= first.ply or second.offset == first.offset >= 0):
+        doubt = Message("both flags may have fallen, and the order is not recorded")
+        return evolve(first, doubt=doubt)
+    return first
+
+
+class _Clock:
+    """One side's clock. It holds `most` at most, and just that if `is_exact`."""
+
+    def __init__(self, sheet: ClockSheet, side: str) -> None:
+        self.sheet = sheet
+        self.side = side
+        self.control = control = sheet.controls[side]
+        self.is_hourglass = control is not None and control.is_hourglass
+        # The period of the latest move, which lasts at least from `_since` to `_until`.
+        self.increment = self.delay = 0.0
+        self._since = self._until = 0
+        self.most: float | None = sheet.opening.get(side) or None
+        if self.most is None and control is not None and sheet.numbering.move_number(1) == 1:
+            self.most = control.periods[0].seconds
+        self.is_exact = self.most is not None
+        # Whether `most` rests on a reading, which settles when the increment is added.
+        self.is_read = False
+        # The latest reading with the increments since, and a period's time not yet seen added.
+        self.ceiling = self.most
+        self.bonus_due = 0.0
+        # The latest ply that this side is known to have completed in time.
+        self.safe_ply = 0
+        self.fall: Fall | None = None
+        self.gains: list[Gain] = []
+
+    def left(self) -> float | None:
+        return max(0.0, self.most) if self.is_exact and self.most is not None else None
+
+    def move(self, entry: ClockEntry) -> None:
+        bonus = 0.0
+        if self.control is not None:
+            bonus = self._enter_period(self.control, entry.move)
+            self.bonus_due += bonus
+            if self.ceiling is not None:
+                self.ceiling += self.increment
+        shown = entry.shown.get(self.side)
+        if shown is None:
+            self._spend(entry, bonus)
+        else:
+            self._weigh_gain(entry, shown)
+            self._weigh_reading(entry, shown, entry.ply)
+            self.most, self.is_exact, self.is_read = shown, True, True
+        if self.is_exact and self.most is not None and self.most > 0:
+            self.safe_ply = entry.ply
+
+    def _enter_period(self, control: TimeControl, move: int) -> float:
+        """Takes up the period of this move. Gives the next one's time, if the move ends it."""
+        if not self._since <= move <= self._until:
+            _, period, last = control.period_at(move)
+            self.increment, self.delay = period.increment, period.delay
+            self._since, self._until = move, move + PLIES if last is None else last
+        return control.bonus(move) if move == self._until else 0.0
+
+    def wait(self, entry: ClockEntry) -> None:
+        """The opponent moves."""
+        if self.is_hourglass:
+            if self.most is None or entry.spent is None or not entry.is_spent_exact:
+                self.most, self.is_exact = None, False
+            else:
+                self.most += entry.spent
+        shown = entry.shown.get(self.side)
+        if shown is not None:
+            self._weigh_reading(entry, shown, entry.ply + 1)
+            if not self.is_exact or shown <= 0:
+                self.most, self.is_exact = shown, True
+            if shown > 0:
+                self.safe_ply = max(self.safe_ply, entry.ply - 1)
+
+    def _spend(self, entry: ClockEntry, bonus: float) -> None:
+        if self.control is None or self.most is None:
+            self.most, self.is_exact = None, False
+            return
+        had, spent = self.most, entry.spent or 0.0
+        self.is_exact = self.is_exact and entry.spent is not None and entry.is_spent_exact
+        over = round(max(0.0, spent - self.delay) - had, 6)
+        if over > 0 and spent > 0:
+            evidence = Message(
+                "the move took {spent}, with at most {left} on the clock",
+                spent=clock_face(spent),
+                left=clock_face(max(0.0, had)),
+            )
+            doubt = None
+            if over <= self.increment and not self.is_read:
+                doubt = Message("the flag stood if the increment is added before the move")
+            self._fell(entry, entry.ply, evidence, doubt)
+        self.most = self.increment + bonus - over
+
+    def _weigh_gain(self, entry: ClockEntry, shown: float) -> None:
+        control, most = self.control, self.ceiling
+        if control is not None and self.is_hourglass:
+            other = self.sheet.controls[OPPONENT[self.side]] or control
+            most = control.periods[0].seconds + other.periods[0].seconds
+        elif control is not None and most is not None and not self.is_read:
+            # Some clocks add the first increment before the first move.
+            most += control.periods[0].increment
+        if control is not None and most is not None and shown > most + _ROUNDING:
+            if shown > most + self.bonus_due + _ROUNDING:
+                self.gains.append(Gain(entry, shown, most + self.bonus_due))
+            self.bonus_due = 0.0
+        self.ceiling = shown
+
+    def _weigh_reading(self, entry: ClockEntry, shown: float, ply: int) -> None:
+        if shown > 0:
+            return
+        evidence = Message("the clock shows {time}", time=clock_face(shown))
+        self._fell(entry, ply, evidence, None if shown < 0 else self._doubt_of_zero(entry, ply))
+
+    def _doubt_of_zero(self, entry: ClockEntry, ply: int) -> Words | None:
+        tags, entries = self.sheet.tags, self.sheet.entries
+        is_lost_on_time = "time" in tags.get("Termination", "").lower()
+        is_online = any(server in tags.get("Site", "").lower() for server in _SERVERS)
+        if not any(left > 0 for other in entries for left in other.shown.values()):
+            return Message("no clock in this record ever shows more")
+        if is_online and (ply <= len(entries) or not is_lost_on_time):
+            return Message("the server let play go on, so a part of a second was left")
+        if self.control is None and not is_lost_on_time:
+            return Message("with no time control, that may be a clock that was stopped or reset")
+        return None
+
+    def _fell(self, entry: ClockEntry, ply: int, evidence: Words, doubt: Words | None) -> None:
+        if self.fall is not None and (self.fall.doubt is None or doubt is not None):
+            return
+        doubt = doubt or self._doubt_from_later(entry, ply)
+        if self.fall is None or doubt is None:
+            earliest = min(ply, self.sheet.next_turn(self.side, self.safe_ply))
+            if self.fall is not None:
+                earliest = min(earliest, self.fall.earliest)
+            self.fall = Fall(self.side, ply, earliest, evidence, doubt, entry.offset)
+
+    def _doubt_from_later(self, entry: ClockEntry, ply: int) -> Words | None:
+        """The next reading of a clock that ran out has only what the moves since have earned."""
+        entries = self.sheet.entries
+        following = (entries[index] for index in range(entry.ply, len(entries)))
+        later = next((e for e in following if e.side == self.side and e.side in e.shown), None)
+        if later is None:
+            return None
+        first = self.sheet.numbering.move_number(ply)
+        earned = 0.0 if self.control is None else self.control.earned(first, later.move)
+        if self.is_hourglass or later.shown[self.side] <= earned + _ROUNDING:
+            return None
+        return Message(
+            "at {place} the same clock shows {time}",
+            place=self.sheet.numbering.place(later.ply, later.side),
+            time=clock_face(later.shown[self.side]),
+        )
+
+    def weigh_time_used(self) -> None:
+        """`WhiteTime` or `BlackTime`, where nothing better says how the clock stood at the end."""
+        sheet, control = self.sheet, self.control
+        used, plies = time_used(sheet.tags, self.side), len(sheet.entries)
+        has_better = self.fall is not None or (self.is_exact and self.safe_ply > 0)
+        if used is None or control is None or control.is_hourglass or has_better:
+            return
+        ply = sheet.next_turn(self.side, plies)
+        # The side to move may have been thinking when the game ended.
+        ply = ply if ply == plies + 1 else plies
+        allowed = control.allowance(sheet.numbering.move_number(ply))
+        self.most, self.is_exact = allowed - used, True
+        if used > allowed and ply > 0:
+            evidence = Message(
+                "{side} used {used} in all, of {allowed}",
+                side=side_name(self.side),
+                used=clock_face(used),
+                allowed=clock_face(allowed),
+            )
+            earliest = min(ply, sheet.next_turn(self.side, self.safe_ply))
+            doubt = None
+            if used - allowed > _LONGEST_UNNOTICED:
+                doubt = Message("nobody plays on for so long after a flag: it may be mistyped")
+            tag = f"{self.side.title()}Time"
+            self.fall = Fall(self.side, ply, earliest, evidence, doubt, tag=tag)

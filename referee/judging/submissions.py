@@ -1,0 +1,73 @@
+"""A game as it is put to `judge`, and picking one from the input."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from typing import NamedTuple
+
+from attrs import evolve
+
+from referee.judging.detection import FileStart
+from referee.judging.judge import judge
+from referee.judging.judgement import Judgement
+from referee.judging.settings import Settings
+from referee.model.deadline import time_limit
+from referee.model.errors import RefereeError
+from referee.model.kinds import Prove
+from referee.model.limits import LEAST_JUDGING_SECONDS
+from referee.model.messages import game_count
+from referee.notation.files.records import Record
+from referee.notation.files.sources import Inputs, opened
+from referee.notation.transcript import Transcript
+
+
+class Submission(NamedTuple):
+    """All that one game is judged from, whether it comes from a file, a request or the log."""
+
+    record: Record
+    settings: Settings
+    file_start: FileStart
+    file: str
+
+    def judged(self, in_full: bool = True) -> Judgement:
+        """`in_full` keeps every ply and every comment, as a ruling or a page needs them."""
+        transcript = Transcript(self.record, annotated=in_full)
+        return judge(transcript, self.settings, self.file_start, self.file, history=in_full)
+
+    def judged_within(self, seconds: float, in_full: bool = True) -> Judgement:
+        """The engine and Z3 share this time. If the engine runs out, the finding is `limit`."""
+        seconds = max(seconds, LEAST_JUDGING_SECONDS)
+        settings = evolve(self.settings, proof_seconds=min(seconds, self.settings.proof_seconds))
+        with time_limit(seconds):
+            return self._replace(settings=settings).judged(in_full)
+
+    def proving(self, prove: Prove) -> "Submission":
+        return self._replace(settings=evolve(self.settings, prove=prove))
+
+
+def submissions(inputs: Inputs, settings: Settings) -> Iterator[Submission]:
+    """Every game of the input, in order. Raises `RefereeError` if a path is missing."""
+    inputs.require_all()
+    with closing(inputs.sources()) as sources:
+        for source in sources:
+            origin, records = opened(source, settings.encoding)
+            file_start = FileStart(origin.first_games)
+            for record in records:
+                yield Submission(record, settings, file_start, origin.label)
+
+
+def pick_game(
+    inputs: Inputs, index: int | None, settings: Settings, option: str = "index"
+) -> Submission:
+    """The game at `index`, counted from 1. With no index, there must be just one game.
+
+    Raises `RefereeError` otherwise. `option` is what the user calls the index.
+    """
+    first, count = None, 0
+    for count, game in enumerate(submissions(inputs, settings), 1):
+        if count == index:
+            return game
+        first = first or game
+    if first is not None and index is None and count == 1:
+        return first
+    advice = f"say which with {option}" if index is None else f"there is no game {index}"
+    raise RefereeError(f"{inputs.name} holds {game_count(count)}: {advice}")

@@ -1,0 +1,293 @@
+"""Where one game's text ends and the next one's begins.
+
+Games are cut apart before they are read, so that a fault in one cannot cost another, and so that
+a game's own text is all that is needed to judge it again.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Final
+
+from referee.notation.pdn.lexicon import (
+    ANY_MOVE,
+    FIRST_MOVE,
+    LATER_NUMBER,
+    RESULT,
+    SIGNED_MOVE,
+    on_first_use,
+)
+from referee.notation.pdn.scanning import (
+    follows_blank_line,
+    follows_tag_closely,
+    is_closed_tag,
+    is_line_comment,
+    line_end,
+    next_landmark,
+    plain_tag_end,
+    result_end,
+    skip_space,
+    skip_space_backward,
+    starts_alike,
+    starts_line,
+)
+from referee.notation.pdn.skipping import (
+    TITLE_WINDOW,
+    comment_end,
+    skip_comments,
+    skip_prose,
+    stray_line_end,
+)
+from referee.notation.pdn.tags import match_tag, standard_name, tag_end
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+_PLAYERS_TAG: Final = re.compile(r"\[\s*+(?:players|joueurs)\b", re.IGNORECASE)
+_FEN_TAG: Final = re.compile(r"\[\s*+fen\b", re.IGNORECASE)
+_NUMBERED_MOVE: Final = re.compile(r"\d[.)]\s*+\w")
+_LABELLED_GAME: Final = on_first_use(
+    rf"(?i:game|partie|partij|partita|partida)[ \d#]{{0,8}}[:.][ \t]*+{FIRST_MOVE.pattern}"
+)
+_AWAITS_MOVE: Final = on_first_use(r"(?<![\d.])(\d++)\.\s*+([^\s.]*+)\s*+$")
+_NUMBER_SOON: Final = on_first_use(rf"(?:\S{{1,40}}\s++){{1,2}}{LATER_NUMBER.pattern}")
+_SURE_START: Final = on_first_use(
+    rf'[\r\n][ \t\ufeff]*+(?=\[[^%\r\n]|\{{"|{FIRST_MOVE.pattern})'
+    rf"|(?<!\S){RESULT.pattern}\s++(?=\[|{FIRST_MOVE.pattern}|{SIGNED_MOVE.pattern})"
+)
+_NAMES_A_GAME: Final = frozenset({"Game", "GameType", "Variant"})
+# Past these, a game is no longer searched for the next, so that no text takes quadratic time.
+_MOST_TAGS: Final = 300
+_MOST_TRIES: Final = 1000
+_MOST_COMPARED: Final = 12
+_LOOK_BACK: Final = 200
+_OPENING: Final = 6
+
+
+def game_end(text: str, start: i64, stop: i64) -> i64:
+    """Where the game that begins at `start` gives way to the next, or `stop`."""
+    cutter = _Cutter(text, skip_prose(text, start, stop), stop)
+    end = cutter.body if cutter.pass_tags() else cutter.moves_end()
+    return end if end > start else line_end(text, start, stop)
+
+
+def next_game_start(text: str, at: int, stop: int) -> int:
+    """The first sure start of a game: what to go on from after one that is too long. Or -1."""
+    for match in _SURE_START().finditer(text, at, stop):
+        found = match.end()
+        before = text[max(0, found - _LOOK_BACK) : found].rstrip().removesuffix("\\r")
+        if not before.endswith('"]') and (text[found] != "[" or tag_end(text, found, stop) >= 0):
+            return found
+    return -1
+
+
+class _Cutter:
+    """Walks over one game. Its tags go from `header` to `body`."""
+
+    def __init__(self, text: str, header: i64, stop: i64) -> None:
+        self.text = text
+        self.header = header
+        self.body = header
+        self.stop = stop
+        # Names and facts that few games need, each found once.
+        self._names: list[str] | None = None
+        self._named_up_to = header
+        self._is_list: bool | None = None
+        self._has_moves = False
+
+    def pass_tags(self) -> bool:
+        """Moves `body` past the tags. True if the next game's tags follow at once."""
+        text, stop = self.text, self.stop
+        opening: i64 = 0
+        tags: i64 = 0
+        is_cut = False
+        while self.body < stop:
+            at = self.body
+            end = tag_end(text, at, stop)
+            if end < 0:
+                after = stray_line_end(text, at, stop) if 0 < tags <= _MOST_TAGS else -1
+                if after < 0 or self._repeats(after) or "Players" in self._names_so_far():
+                    break
+                self.body = after
+                continue
+            tags += 1
+            if tags == 1:
+                opening = min(_OPENING, end - at)
+            elif tags <= _MOST_TAGS and self._opens_next_header(opening, is_cut):
+                return True
+            is_cut = not is_closed_tag(text, end)
+            self.body = skip_comments(text, end, stop)
+        return False
+
+    def _opens_next_header(self, opening: i64, follows_cut_tag: bool) -> bool:
+        """Does the tag at `body` begin another game, after one that has tags and nothing else?
+
+        It may if its first `opening` characters are those of the first tag.
+        """
+        text, at = self.text, self.body
+        if not follows_tag_closely(text, at) and follows_blank_line(text, at):
+            if follows_cut_tag or self._repeats(at):
+                return True
+            block = self._block(at)
+            is_named_twice = bool(_NAMES_A_GAME.intersection(block)) and bool(
+                _NAMES_A_GAME.intersection(self._names_so_far())
+            )
+            return len(block) > 1 and (is_named_twice or block[0] == "Event")
+        if follows_cut_tag:
+            return self._repeats(at)
+        if starts_alike(text, self.header, at, opening):
+            earlier = self._names_so_far()
+            return len(earlier) > 1 and self._block(at, 2) == earlier[:2]
+        return False
+
+    def _repeats(self, at: i64) -> bool:
+        """Does the block of tags at `at` repeat one of those above it?"""
+        earlier = self._names_so_far()
+        return any(name in earlier for name in self._block(at))
+
+    def _names_so_far(self) -> list[str]:
+        if self._names is None:
+            self._names = []
+        text, at = self.text, self._named_up_to
+        while at < self.body:
+            tag = match_tag(text, at, self.stop)
+            if tag is not None and tag.name != "Empty":
+                self._names.append(standard_name(tag.name))
+            end = stray_line_end(text, at, self.stop) if tag is None else tag.end
+            at = skip_comments(text, end, self.stop)
+        self._named_up_to = at
+        return self._names
+
+    def _block(self, at: i64, most: int = _MOST_COMPARED) -> list[str]:
+        """The names of the first tags from `at`, up to a blank line."""
+        text = self.text
+        names: list[str] = []
+        for _ in range(most):
+            tag = match_tag(text, at, self.stop) if at < self.stop else None
+            if tag is None or (names and follows_blank_line(text, at)):
+                break
+            if tag.name != "Empty":
+                names.append(standard_name(tag.name))
+            at = skip_comments(text, tag.end, self.stop)
+        return names
+
+    def _is_move_list(self) -> bool:
+        if self._is_list is None:
+            self._is_list = _PLAYERS_TAG.search(self.text, self.header, self.body) is not None
+        return self._is_list
+
+    def moves_end(self) -> i64:
+        text, stop = self.text, self.stop
+        depth: i64 = 0
+        tries: i64 = 0
+        at = next_landmark(text, self.body, stop)
+        while at < stop:
+            char = text[at]
+            if char == "{":
+                end = comment_end(text, at, stop)
+                if end == at or text[end - 1] != "}":
+                    return end
+                at = end
+            elif char == "[":
+                if tries < _MOST_TRIES or starts_line(text, at):
+                    if self._opens_header(at):
+                        return at
+                    tries += 1
+                at += 1
+            elif char in "()":
+                depth = depth + 1 if char == "(" else max(0, depth - 1)
+                at += 1
+            elif char in "%#":
+                at = line_end(text, at, stop) if is_line_comment(text, at) else at + 1
+            elif char == "*":
+                after = skip_space(text, at + 1, stop)
+                if depth == 0 and FIRST_MOVE.match(text, after, stop) and not self._is_move_list():
+                    return after
+                at = self._after_result(at) if at == self.body else at + 1
+            else:
+                at += 1
+                if char in "\r\n" and self._opens_header_or_label(at):
+                    return at
+                if depth == 0 and tries < _MOST_TRIES and result_end(text, at, stop) >= 0:
+                    tries += 1
+                    at = self._after_result(at)
+                elif text[at] in "01" and self._starts_again(at, depth):
+                    return at
+            if at < 0:
+                return ~at
+            at = next_landmark(text, at, stop)
+        return stop
+
+    def _opens_header_or_label(self, at: i64) -> bool:
+        """Does a line start with a tag that lost its bracket, or with `Game 2: 1. 32-28`?"""
+        if self.text[at] <= "9" or at <= self.body:
+            return False
+        return self._opens_header(at) or bool(_LABELLED_GAME().match(self.text, at, self.stop))
+
+    def _opens_header(self, at: i64) -> bool:
+        """Does a tag stand here? `[White resigns]` is a remark, unless a game follows."""
+        text, stop = self.text, self.stop
+        end = tag_end(text, at, stop)
+        if end < 0:
+            return False
+        if plain_tag_end(text, at, stop) >= 0:
+            return True
+        tag = match_tag(text, at, stop)
+        assert tag is not None
+        if tag.name == "Empty" or (tag.is_quoted and " " not in standard_name(tag.name)):
+            return True
+        after = skip_space(text, end, stop)
+        if after >= stop or not starts_line(text, at):
+            return False
+        return tag_end(text, after, stop) >= 0 or FIRST_MOVE.match(text, after, stop) is not None
+
+    def _after_result(self, at: i64) -> i64:
+        """Where to go on after a result, or the complement of where the next game starts."""
+        text, stop = self.text, self.stop
+        end = result_end(text, at, stop)
+        after = skip_prose(text, end, stop)
+        if after >= stop or tag_end(text, after, stop) >= 0:
+            return ~after
+        if text[after] in "{(":
+            return ~after if text[after] == "{" and follows_blank_line(text, after) else after
+        go_on = max(end, after - 1) if text[after - 1].isspace() else after
+        if self._is_move_list():
+            return go_on
+        if FIRST_MOVE.match(text, after, stop) or follows_blank_line(text, after):
+            return ~after
+        if starts_line(text, after):
+            return go_on if LATER_NUMBER.match(text, after, stop) else ~after
+        is_next_game = SIGNED_MOVE.match(text, after, stop) and not self._plays_on(at, after)
+        return ~after if is_next_game else go_on
+
+    def _plays_on(self, result: i64, move: i64) -> bool:
+        """Do the numbers show that the move after a result sign belongs to this game?"""
+        text = self.text
+        if _NUMBER_SOON().match(text, move, self.stop):
+            return True
+        number = _AWAITS_MOVE().search(text, max(self.body, result - _LOOK_BACK), result)
+        if number is None:
+            return False
+        # A star marks a forced move, which no game opens with.
+        is_opening = number[1] == "1" and not _FEN_TAG.search(text, self.header, self.body)
+        return text[result] != "*" or not (is_opening and number[2])
+
+    def _is_numbered_in_parentheses(self, at: i64) -> bool:
+        first = _NUMBERED_MOVE.search(self.text, self.body, min(at, self.body + TITLE_WINDOW))
+        return first is None or ")" in first[0]
+
+    def _starts_again(self, at: i64, depth: i64) -> bool:
+        """Is this the first move of a game with no tags, after one with no result?"""
+        text, body = self.text, self.body
+        if at == body or not (starts_line(text, at) and FIRST_MOVE.match(text, at, self.stop)):
+            return False
+        if self._is_move_list():
+            return False
+        # In a game that is numbered `1.`, a `1)` lists the alternatives in a remark.
+        if text[at + 1] == ")" and not self._is_numbered_in_parentheses(at):
+            return False
+        if follows_blank_line(text, at):
+            self._has_moves = self._has_moves or ANY_MOVE.search(text, body, at) is not None
+            return self._has_moves and text[skip_space_backward(text, body, at) - 1] != "("
+        since = max(body, at - TITLE_WINDOW)
+        return depth == 0 and _NUMBERED_MOVE.search(text, since, at) is not None

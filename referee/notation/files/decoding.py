@@ -1,0 +1,160 @@
+"""Bytes to text: a BOM, else strict UTF-8, else the likeliest of three code pages."""
+
+import codecs
+import re
+from collections.abc import Collection, Iterator
+from typing import Protocol
+
+from referee.model.errors import RefereeError, Unreadable
+from referee.model.messages import Message
+
+_HTML = Message("this is an HTML page: download the games as PDN, or copy their text into a file")
+_XML = Message("this is an XML file: have the program that wrote it save the games as PDN")
+_PDF = Message("this is a PDF file: copy the games' text into a plain text file")
+_WORD = Message("this is a Word or other office document: save it as plain text (.txt)")
+_SPREADSHEET = Message("this is a spreadsheet: copy the moves into a text file, one game a line")
+_TAR = Message("this is a tar archive: unpack it and check the folder, or pack it as .zip")
+_PACKED = Message("this is a 7z, RAR, bzip2, xz or Zstandard archive: unpack it first")
+_PICTURE = Message("this is a picture: type its moves into a text file")
+
+_SIGNATURES = (
+    ((b"%PDF-",), _PDF),
+    ((b"{\\rtf",), _WORD),
+    ((b"7z\xbc\xaf", b"Rar!\x1a", b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"), _PACKED),
+    ((b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a"), _PICTURE),
+)
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_TAR_MARK_AT = 257
+_HTML_START = re.compile(
+    r"<(?:!doctype\s+html|html|head|body|meta|title|div|table|span|script|h[1-6]|a\s)", re.I
+)
+_COLUMN_OF_MOVES = re.compile(r"(?i)(?:moves|pdn|movetext|coups|zetten|ходы)")
+CODE_PAGES = ("cp1252", "cp1251", "cp866")
+_BLOCK = 1 << 20
+_SNIFFED = 4096
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_TAG = re.compile(rb'\[\w+ +"[^"\n]*"\]')
+UNDECODED = re.compile("[\ud800-\udfff]")
+
+
+def binary_format(head: bytes) -> Message | None:
+    for signatures, message in _SIGNATURES:
+        if head.startswith(signatures):
+            return message
+    if head.startswith(_OLD_OFFICE):
+        return _SPREADSHEET if "Workbook".encode("utf-16-le") in head else _WORD
+    return _TAR if head.startswith((b"ustar\0", b"ustar  \0"), _TAR_MARK_AT) else None
+
+
+def text_format(head: str) -> Message | None:
+    head = head.lstrip("\ufeff \t\r\n")
+    if head.startswith(("<?xml", "<!--")):
+        return _HTML if _HTML_START.search(head) else _XML
+    if _HTML_START.match(head):
+        return _HTML
+    first_line = re.split(r"[\r\n]", head, maxsplit=1)[0]
+    columns = [column.strip('" ') for column in re.split(r"[,;\t]", first_line)]
+    is_table = len(columns) > 1 and all(re.fullmatch(r"[\w .]{0,30}", name) for name in columns)
+    return _SPREADSHEET if is_table and any(map(_COLUMN_OF_MOVES.fullmatch, columns)) else None
+
+
+def zipped_format(names: Collection[str]) -> Message | None:
+    """What a zip file with these members is, if it is an office document."""
+    if "xl/workbook.xml" in names:
+        return _SPREADSHEET
+    if "word/document.xml" in names or ("content.xml" in names and "mimetype" in names):
+        return _WORD
+    return None
+
+
+class Readable(Protocol):
+    def read(self, size: int, /) -> bytes: ...
+
+
+def known_encoding(name: str) -> str:
+    try:
+        b"1".decode(name, "replace")
+    except (LookupError, ValueError):
+        raise RefereeError(f"no such text encoding: {name}") from None
+    return codecs.lookup(name).name
+
+
+class Decoder:
+    """Reads one file as text. Bytes that are not UTF-8 stay as surrogates until `repair`.
+
+    That is left until a game is cut out, because files are often joined from several sources.
+    """
+
+    def __init__(self, stream: Readable, encoding: str | None = None) -> None:
+        self._stream = stream
+        self._given = encoding
+        self._code_page = ""
+        self.encoding = encoding or "utf-8"
+
+    def blocks(self) -> Iterator[str]:
+        block = self._stream.read(_BLOCK)
+        _refuse(binary_format(block))
+        if self._given is None:
+            self.encoding = _sniff(block[:_SNIFFED])
+        errors = "surrogateescape" if self.encoding == "utf-8" else "replace"
+        decoder = codecs.getincrementaldecoder(self.encoding)(errors)
+        try:
+            _refuse(text_format(block[:_SNIFFED].decode(self.encoding, "replace")))
+            while block:
+                yield decoder.decode(block)
+                block = self._stream.read(_BLOCK)
+            yield decoder.decode(b"", final=True)
+        except UnicodeError as error:
+            raise Unreadable(
+                "syntax",
+                Message(
+                    "the file is not {encoding}: {error}", encoding=self.encoding, error=str(error)
+                ),
+            ) from None
+
+    def repair(self, game: str, context: str) -> tuple[str, str]:
+        """The text and encoding of a game that is not UTF-8. `context` is what follows it."""
+        if self._given is not None or self.encoding != "utf-8":
+            return UNDECODED.sub("\ufffd", game), self.encoding
+        if not self._code_page:
+            lines = [line for line in (game + context).splitlines() if UNDECODED.search(line)]
+            self._code_page = _likeliest_code_page(_original("\n".join(lines)))
+        return _original(game).decode(self._code_page, "replace"), self._code_page
+
+
+def _refuse(foreign_format: Message | None) -> None:
+    if foreign_format is not None:
+        raise Unreadable("syntax", foreign_format)
+
+
+def _original(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def _sniff(head: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if head.startswith(mark):
+            return encoding
+    # UTF-16 with no BOM: PDN is mostly ASCII, so every other byte is zero.
+    even, odd = head[0::2].count(0), head[1::2].count(0)
+    if max(even, odd) > len(head) // 4 > 1 and min(even, odd) <= len(head) // 40:
+        return "utf-16-le" if odd > even else "utf-16-be"
+    text = head.rstrip(b"\0")
+    is_noisy = len(_CONTROL.findall(text)) > max(2, len(text) // 20) or (head and not text)
+    if is_noisy and not _TAG.match(text.lstrip(b"\xef\xbb\xbf \t\r\n")):
+        raise Unreadable("syntax", Message("this is a binary file, not a transcript"))
+    return "utf-8"
+
+
+def _likeliest_code_page(sample: bytes) -> str:
+    import chardet
+
+    guess = chardet.detect(sample, include_encodings=CODE_PAGES, compat_names=False)["encoding"]
+    name = codecs.lookup(guess).name if guess else ""
+    return name if name in CODE_PAGES else CODE_PAGES[0]

@@ -1,0 +1,327 @@
+"""A stream of text, cut into one record a game, in flat memory."""
+
+import re
+import tempfile
+import weakref
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from hashlib import sha256
+from typing import Final, NamedTuple
+
+from referee.model.errors import Unreadable
+from referee.model.limits import DETECTION_PREFIX, GAME_CHARACTERS
+from referee.model.messages import Message
+from referee.notation.files.boundaries import game_end, next_game_start
+from referee.notation.files.decoding import UNDECODED, Decoder, Readable
+from referee.notation.json import JsonCutter, Sibling, extent, opens_json
+from referee.notation.pdn.lexicon import FIRST_MOVE, LINE_BREAK
+from referee.notation.pdn.scanning import (
+    count_lines,
+    line_start,
+    may_open_json,
+    result_end,
+    skip_space,
+    skip_space_backward,
+)
+from referee.notation.pdn.tags import PLAIN_OPENING
+
+_LAST_WORD = re.compile(r"\S{1,9}$")
+_PIECE = 1 << 16
+_LOOKAHEAD: Final = GAME_CHARACTERS + 10_000
+_OVERLAP: Final = 5_000
+_KEPT_OF_OVERSIZED: Final = 10_000
+
+Finder = Callable[[str, int, int], int]
+Fields = tuple[str, int, int, int, str, Unreadable | None]
+
+
+def pdn_has_arrived(text: str, start: int, stop: int) -> bool:
+    """A whole line of the next game has come, or the last line ends with a result."""
+    if game_end(text, start, stop) < stop:
+        return True
+    end = skip_space_backward(text, start, stop)
+    word = _LAST_WORD.search(text, max(start, end - 10), end)
+    is_in_comment = text.rfind("{", start, end) > text.rfind("}", start, end)
+    is_in_variation = text.count("(", start, end) > text.count(")", start, end)
+    if word is None or is_in_comment or is_in_variation:
+        return False
+    is_last = not text[stop:].strip() or text[stop:].lstrip().startswith("[")
+    return is_last and result_end(text, word.start(), end) == end
+
+
+def json_has_arrived(text: str, start: int, stop: int) -> bool:
+    """The object is closed or, if it is broken, the next one has begun."""
+    if text[start] in ",[]}":
+        return True
+    is_whole = text[start] == "{" and extent(text, start, stop).is_whole
+    return is_whole or Sibling(text, start).find(text, start + 1, stop) >= 0
+
+
+def file_bytes(text: str, encoding: str) -> bytes:
+    """UTF-16 and UTF-32 cannot share a file with other games, so they become UTF-8."""
+    if encoding.startswith("utf"):
+        return text.encode("utf-8", "surrogateescape")
+    return text.encode(encoding, "replace")
+
+
+class Spool:
+    """A temporary file for the games that are too long to hold. It lasts while one needs it."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+        self.size = 0
+
+    def append(self, data: bytes) -> None:
+        self._file.seek(self.size)
+        self.size += self._file.write(data)
+
+    def read(self, start: int, end: int) -> bytes:
+        self._file.seek(start)
+        return self._file.read(end - start)
+
+
+class Spooled(NamedTuple):
+    spool: Spool
+    start: int
+    end: int
+
+    def pieces(self) -> Iterator[bytes]:
+        for at in range(self.start, self.end, _PIECE):
+            yield self.spool.read(at, min(self.end, at + _PIECE))
+
+
+class Record:
+    """One game's text and its place in the file.
+
+    `failure` says why the text could not be had whole.
+    """
+
+    def __init__(
+        self,
+        text: str,
+        index: int = 1,
+        line: int = 1,
+        column: int = 1,
+        encoding: str = "utf-8",
+        failure: Unreadable | None = None,
+    ) -> None:
+        self.text = text
+        self.index = index
+        self.line = line
+        self.column = column
+        self.encoding = encoding
+        self.failure = failure
+        self.original = b""
+        self.spooled: Spooled | None = None
+        self._line_starts: list[int] | None = None
+
+    def fields(self) -> Fields:
+        """The arguments that make this record again, in another process."""
+        return self.text, self.index, self.line, self.column, self.encoding, self.failure
+
+    def place(self, offset: int) -> tuple[int, int]:
+        """The line and column in the file of an offset into the text."""
+        if self._line_starts is None:
+            self._line_starts = [match.end() for match in LINE_BREAK.finditer(self.text)]
+        breaks = bisect_right(self._line_starts, offset)
+        if breaks == 0:
+            return self.line, self.column + offset
+        return self.line + breaks, offset - self._line_starts[breaks - 1] + 1
+
+    def untouched(self) -> Iterator[bytes]:
+        """The game's own bytes and a blank line, in pieces, if its reader kept originals."""
+        if self.spooled is not None:
+            yield from self.spooled.pieces()
+        elif self.original:
+            yield self.original
+        else:
+            return
+        yield b"\n\n"
+
+
+class Reader:
+    """Yields the records of one file. A file with no game gives one record that says so.
+
+    With `originals`, each record also keeps its bytes, for `Record.untouched`.
+    """
+
+    def __init__(
+        self, stream: Readable, encoding: str | None = None, originals: bool = False
+    ) -> None:
+        self.decoder = Decoder(stream, encoding)
+        self._blocks = self.decoder.blocks()
+        self._originals = originals
+        self._spool: Spool | None = None
+        self._text = ""
+        self._at = 0
+        self._is_last_block = False
+        self._is_idle: Callable[[], bool] | None = None
+        self._is_paused = False
+        self._failure: Unreadable | None = None
+        self._json: JsonCutter | None = None
+        self._follows_return = False
+        self._index = 0
+        self._line = 1
+        self._column = 1
+
+    def records(self) -> Iterator[Record]:
+        for record in self.arrivals(None):
+            if record is not None:
+                yield record
+
+    def arrivals(self, is_idle: Callable[[], bool] | None) -> Iterator[Record | None]:
+        """The records, with None where all that has arrived is given and more must be waited for.
+
+        `is_idle` says whether the stream's last read ended because nothing more had come yet.
+        """
+        self._is_idle = is_idle
+        while True:
+            record = self._next()
+            if record is None and not self._is_paused:
+                break
+            yield record
+            if record is None:
+                self._is_paused = False
+        if self._failure is not None:
+            yield self._record("", self._failure)
+        elif self._json is not None and self._json.is_left_open:
+            message = Message("the JSON breaks off here: its list of games is never closed")
+            yield self._record("", Unreadable("syntax", message))
+        elif self._index == 0:
+            self._line = self._column = 1
+            yield self._record(
+                "", Unreadable("syntax", Message("the file is empty: it holds no game"))
+            )
+
+    def _next(self) -> Record | None:
+        while True:
+            self._fill()
+            self._advance(skip_space(self._text, self._at, len(self._text)))
+            text, start = self._text, self._at
+            stop = min(len(text), start + _LOOKAHEAD)
+            if not self._is_last_block and stop - start < _LOOKAHEAD:
+                if not self._is_paused:
+                    continue
+                stop = line_start(text, stop)
+                if not self._has_arrived(text, start, stop):
+                    return None
+            if start >= len(text):
+                return None
+            cutter = self._json_cutter(text, start, stop)
+            if cutter is None:
+                return self._cut(game_end(text, start, stop), next_game_start)
+            cut = cutter.cut(text, start, stop)
+            if cut.is_record:
+                record = self._cut(stop if cut.end < 0 else cut.end, Sibling(text, start).find)
+                if record.failure is None and not opens_json(text, start, stop):
+                    message = Message('this is no game in JSON: a game is an object with "moves"')
+                    record.failure = Unreadable("syntax", message)
+                return record
+            self._advance(cut.end)
+
+    def _has_arrived(self, text: str, start: int, stop: int) -> bool:
+        if stop <= start:
+            return False
+        if self._json_cutter(text, start, stop) is None:
+            return pdn_has_arrived(text, start, stop)
+        return json_has_arrived(text, start, stop)
+
+    def _json_cutter(self, text: str, start: int, stop: int) -> JsonCutter | None:
+        """None where the text is PDN. Files may be joined from both."""
+        if self._json is None:
+            if may_open_json(text, start) and opens_json(text, start, stop):
+                self._json = JsonCutter()
+        elif PLAIN_OPENING.match(text, start, stop) or FIRST_MOVE.match(text, start, stop):
+            self._json = None
+        return self._json
+
+    def _cut(self, end: int, find_next: Finder) -> Record:
+        text, start = self._text, self._at
+        if end - start > GAME_CHARACTERS:
+            return self._oversized(end, find_next)
+        last = skip_space_backward(text, start, end)
+        record = self._record(text[start:last], None)
+        if end == len(text) and self._failure is not None:
+            # The file broke off, perhaps within this game.
+            record.failure = self._failure
+            self._failure = None
+        self._advance(end)
+        return record
+
+    def _record(self, text: str, failure: Unreadable | None) -> Record:
+        self._index += 1
+        encoding = self.decoder.encoding
+        record = Record(text, self._index, self._line, self._column, encoding, failure)
+        if not text.isascii() and UNDECODED.search(text):
+            context = self._text[self._at : self._at + DETECTION_PREFIX]
+            record.text, record.encoding = self.decoder.repair(text, context)
+        if self._originals:
+            record.original = file_bytes(text, self.decoder.encoding)
+        return record
+
+    def _oversized(self, reached: int, find_next: Finder) -> Record:
+        """Keeps the start of a game that goes on at least to `reached`, and skips the rest."""
+        why = Message("the game is longer than {most:,} characters", most=GAME_CHARACTERS)
+        record = self._record(
+            self._text[self._at : self._at + _KEPT_OF_OVERSIZED], Unreadable("limit", why)
+        )
+        if self._originals and self._spool is None:
+            self._spool = Spool()
+        spool = self._spool
+        spooled_from = 0 if spool is None else spool.size
+        # A game that ends just past the limit ends where it seems to.
+        is_end_known = reached < self._at + _LOOKAHEAD
+        search_from = reached - _OVERLAP
+        while True:
+            end = reached if is_end_known else find_next(self._text, search_from, len(self._text))
+            is_done = end >= 0 or self._is_last_block
+            if end < 0:
+                end = len(self._text) if is_done else max(self._at, len(self._text) - _OVERLAP)
+            if spool is not None:
+                last = skip_space_backward(self._text, self._at, end) if is_done else end
+                spool.append(file_bytes(self._text[self._at : last], self.decoder.encoding))
+            self._advance(end)
+            if is_done:
+                if spool is not None:
+                    record.spooled = Spooled(spool, spooled_from, spool.size)
+                return record
+            self._is_paused = False
+            self._fill()
+            search_from = self._at + 1
+
+    def _fill(self) -> None:
+        if self._is_last_block or self._is_paused or len(self._text) - self._at >= _LOOKAHEAD:
+            return
+        pieces = [self._text[self._at :]]
+        size = len(pieces[0])
+        while size < 3 * _LOOKAHEAD and not (self._is_last_block or self._is_paused):
+            try:
+                block = next(self._blocks, None)
+            except Unreadable as failure:
+                self._failure = failure
+                block = None
+            if block is None:
+                self._is_last_block = True
+            else:
+                pieces.append(block)
+                size += len(block)
+                self._is_paused = self._is_idle is not None and self._is_idle()
+        self._text = "".join(pieces)
+        self._at = 0
+
+    def _advance(self, end: int) -> None:
+        if end > self._at:
+            passed = self._text[self._at : end]
+            self._line += count_lines(passed)
+            if passed[0] == "\n" and self._follows_return:
+                self._line -= 1
+            self._follows_return = passed[-1] == "\r"
+            last_line = line_start(passed, len(passed))
+            self._column = self._column if last_line == 0 else 1
+            self._column += len(passed[last_line:].replace("\ufeff", ""))
+        self._at = end
+
+
+def transcript_hash(text: str) -> bytes:
+    return sha256(text.encode()).digest()

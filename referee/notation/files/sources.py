@@ -1,0 +1,330 @@
+"""The files behind the paths: plain, in folders, in .zip or .gz, or on standard input."""
+
+import glob
+import gzip
+import io
+import os
+import re
+import shutil
+import sys
+import tempfile
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack
+from itertools import chain
+from pathlib import Path
+from typing import IO, NamedTuple
+from zipfile import ZipInfo
+
+from referee.model.errors import RefereeError
+from referee.model.messages import Citation, Message, Words
+from referee.notation.files.decoding import zipped_format
+from referee.notation.files.origin import STDIN, Origin, leading, printable_path
+from referee.notation.files.records import Reader, Record
+from referee.notation.files.stream import Stream, reason_of
+
+_IS_UTF_8 = 0x800
+_UNICODE_PATH = b"up"
+_CYRILLIC = re.compile("[А-яЁё]")
+# An accent stands among plain letters. A Cyrillic letter stands among its like.
+_ACCENT = re.compile(rb"[A-Za-z][\x80-\xff]|[\x80-\xff][A-Za-z]")
+_RUN = re.compile(rb"[\x80-\xff](?=[\x80-\xff])")
+_SUFFIXES = (".pdn", ".pgn", ".txt", ".json", ".jsonl", ".ndjson", ".zip", ".gz")
+_OPENS_A_GAME = re.compile(rb'(?:[^\r\n]*[\r\n]+){0,3}?\W{0,8}(?:\[\w+ +"|0?1\. ?\w\w?[-x:]\w)')
+_BROKEN = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError, ValueError)
+
+
+def member_names(members: list[ZipInfo]) -> Iterator[tuple[ZipInfo, str]]:
+    """Each member with its name. A name that comes again is numbered, so that it hides nothing."""
+    stated = [_stated_name(member) for member in members]
+    unknown = (_raw(m) for m, name in zip(members, stated, strict=True) if name is None)
+    code_page = _code_page(b"/".join(unknown))
+    seen: Counter[str] = Counter()
+    for member, name in zip(members, stated, strict=True):
+        name = name or _raw(member).decode(code_page, "replace")
+        seen[name] += 1
+        stem, dot, suffix = name.rpartition(".") if "." in name else (name, "", "")
+        yield member, name if seen[name] == 1 else f"{stem} ({seen[name]}){dot}{suffix}"
+
+
+def _raw(member: ZipInfo) -> bytes:
+    return member.orig_filename.encode("cp437")
+
+
+def _stated_name(member: ZipInfo) -> str | None:
+    """The name, if it is in UTF-8 or Info-ZIP's extra field repeats it so."""
+    if member.flag_bits & _IS_UTF_8:
+        return member.filename
+    raw, extra = _raw(member), member.extra
+    checked = b"\x01" + zlib.crc32(raw).to_bytes(4, "little")
+    while len(extra) >= 4:
+        end = 4 + int.from_bytes(extra[2:4], "little")
+        if extra.startswith(_UNICODE_PATH) and extra[4:end].startswith(checked):
+            raw = extra[4 + len(checked) : end]
+        extra = extra[end:]
+    try:
+        return raw.decode("utf-8")
+    except UnicodeDecodeError:
+        return None
+
+
+def _code_page(names: bytes) -> str:
+    if len(_RUN.findall(names)) <= len(_ACCENT.findall(names)):
+        return "cp437"
+    return max(
+        ("cp866", "cp1251"), key=lambda page: len(_CYRILLIC.findall(names.decode(page, "replace")))
+    )
+
+
+class Source(NamedTuple):
+    """A text to be read. The names are those of an `Origin`."""
+
+    label: str
+    location: str
+    stream: Stream
+    holder: str = STDIN
+    # Set for text that was never bytes in an encoding of the user's.
+    encoding: str | None = None
+
+
+class Inputs:
+    """The files named by some paths. Folders are listed at once, so later files are not met."""
+
+    def __init__(self, paths: list[str]) -> None:
+        self.paths = paths
+        self.missing: list[RefereeError] = []
+        self.files: list[str] = []
+        # The files with no sign of a transcript. It grows as archives are opened.
+        self.skipped: list[str] = []
+        for path in _expanded(paths):
+            if os.path.isdir(path):
+                self.files += list(self._walk(path)) or [path]
+            elif path == STDIN or (os.path.exists(path) and os.access(path, os.R_OK)):
+                self.files.append(path)
+            else:
+                problem = "permission denied" if os.path.exists(path) else "no such file or folder"
+                self.missing.append(RefereeError(f"{printable_path(path)}: {problem}"))
+        self.size = sum(map(_size, self.files))
+        self._done = self._unpacked_bytes = 0
+        self._stream: Stream | None = None
+        self._open: IO[bytes] | None = None
+
+    @property
+    def name(self) -> str:
+        """What an error calls the input."""
+        return self.paths[0]
+
+    def require_all(self) -> None:
+        """Raises `RefereeError` if a path is missing or cannot be read."""
+        if self.missing:
+            raise self.missing[0]
+
+    def holds(self, path: Path) -> bool:
+        """Is this very file an input, under any name?"""
+        try:
+            target = path.stat()
+        except OSError:
+            return False
+        found = (_stat(file) for file in self.files)
+        return path.is_file() and any(s and os.path.samestat(s, target) for s in found)
+
+    def fraction_of(self, characters: int) -> float:
+        """Estimates the share of the input that has been read, allowing for compression."""
+        raw = self._open
+        taken = self._done + (raw.tell() if raw and not raw.closed and raw.seekable() else 0)
+        unpacked = self._unpacked_bytes + (self._stream.size if self._stream else 0)
+        return min(1.0, characters * taken / max(1, unpacked * self.size))
+
+    def sources(self) -> Generator[Source, None, None]:
+        """Each source is open until the next is asked for."""
+        for file in self.files:
+            label = printable_path(file)
+            location = label if file == STDIN else printable_path(os.path.abspath(file))
+            is_pipe = file == STDIN or Path(file).is_fifo()
+            holder = STDIN if is_pipe else location
+            with ExitStack() as stack:
+                try:
+                    if os.path.isdir(file):
+                        os.listdir(file)
+                        problem = Message("the folder holds no transcript")
+                        yield _broken(label, location, problem)._replace(holder=holder)
+                        continue
+                    raw = (
+                        sys.stdin.buffer if file == STDIN else stack.enter_context(open(file, "rb"))
+                    )
+                except OSError as error:
+                    yield _broken(label, location, Citation(reason_of(error)))._replace(
+                        holder=holder
+                    )
+                    continue
+                self._open = raw
+                for source in self._unpacked(label, location, raw, _size(file) or -1, stack):
+                    self._stream = source.stream
+                    yield source._replace(holder=holder)
+                    self._unpacked_bytes += source.stream.size
+                    self._stream = None
+            self._done += _size(file)
+
+    def _unpacked(
+        self, label: str, location: str, raw: IO[bytes], size: int, stack: ExitStack
+    ) -> Iterator[Source]:
+        magic = _peek(raw)[:4]
+        if magic[:2] == b"\x1f\x8b":
+            yield Source(label, location, _gunzipped(raw, size))
+        elif magic in (b"PK\x03\x04", b"PK\x05\x06"):
+            if not raw.seekable():
+                spool = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+                shutil.copyfileobj(raw, spool)
+                raw = spool
+            yield from self._members(label, location, raw)
+        else:
+            yield Source(label, location, Stream(raw))
+
+    def _members(self, label: str, location: str, raw: IO[bytes]) -> Iterator[Source]:
+        try:
+            archive = zipfile.ZipFile(raw)
+        except _BROKEN as error:
+            problem = Message("cannot open the archive: {reason}", reason=reason_of(error))
+            yield _broken(label, location, problem)
+            return
+        document = zipped_format(archive.namelist())
+        if document is not None:
+            yield _broken(label, location, document)
+            return
+        is_empty = True
+        for member, name in member_names(archive.infolist()):
+            parts = name.replace("\\", "/").split("/")
+            if member.is_dir() or "__MACOSX" in parts or parts[-1].startswith("."):
+                continue
+            inner = f"!{printable_path(name)}"
+            try:
+                stream = archive.open(member)
+                head = _peek(stream)
+            except Exception as error:  # Each decompressor has its own.
+                is_empty = False
+                problem = Message("cannot unpack: {reason}", reason=reason_of(error))
+                yield _broken(label + inner, location + inner, problem)
+                continue
+            if not _is_transcript(name, head):
+                self.skipped.append(label + inner)
+                continue
+            is_empty = False
+            size = max(1, member.compress_size)
+            if head.startswith(b"PK\x03\x04"):
+                problem = Message(
+                    "an archive within an archive is not opened; unpack the outer one"
+                )
+                yield _broken(label + inner, location + inner, problem)
+            elif head.startswith(b"\x1f\x8b"):
+                yield Source(label + inner, location + inner, _gunzipped(stream, size))
+            else:
+                yield Source(label + inner, location + inner, Stream(stream, packed_size=size))
+        if is_empty:
+            yield _broken(label, location, Message("the archive holds no transcript"))
+
+    def _walk(self, folder: str, above: tuple[str, ...] = ()) -> Iterator[str]:
+        real = os.path.realpath(folder)
+        if real in above:
+            return
+        try:
+            names = sorted(name for name in os.listdir(folder) if not name.startswith("."))
+        except OSError:
+            yield folder  # It gets a verdict that says why it cannot be read.
+            return
+        for path in (os.path.join(folder, name) for name in names):
+            if os.path.isdir(path):
+                yield from self._walk(path, (*above, real))
+            elif _is_wanted(path):
+                yield path
+            else:
+                self.skipped.append(printable_path(path))
+
+
+class TextInput(Inputs):
+    """A transcript in memory. Bytes may be packed, as a file may. `label` is never opened."""
+
+    def __init__(self, text: str | bytes, label: str = STDIN) -> None:
+        super().__init__([])
+        self.paths = [STDIN]
+        self._text = text
+        self._label = label
+
+    @property
+    def name(self) -> str:
+        return "the text"
+
+    def sources(self) -> Generator[Source, None, None]:
+        text, label = self._text, self._label
+        if isinstance(text, str):
+            stream = Stream(io.BytesIO(text.encode("utf-8", "replace")))
+            yield Source(label, label, stream, encoding="utf-8")
+            return
+        with ExitStack() as stack:
+            yield from self._unpacked(label, label, io.BytesIO(text), len(text), stack)
+
+
+def opened(
+    source: Source, encoding: str | None, originals: bool = False
+) -> tuple[Origin, Iterator[Record]]:
+    """A source's origin and its records. With `originals`, each record keeps its bytes."""
+    records = Reader(source.stream, source.encoding or encoding, originals).records()
+    first = leading(records)
+    texts = tuple(record.text for record in first)
+    return Origin(source.label, source.location, texts, source.holder), chain(first, records)
+
+
+def _expanded(paths: list[str]) -> list[str]:
+    """On Windows no shell expands patterns. A path that exists is never taken for one."""
+    if sys.platform != "win32":
+        return paths
+    found = []
+    for path in paths:
+        matches = [] if os.path.lexists(path) else sorted(glob.glob(path, recursive=True))
+        found += matches or [path]
+    return found
+
+
+def _is_wanted(path: str) -> bool:
+    if path.lower().endswith(_SUFFIXES):
+        return os.path.isfile(path) or not os.path.exists(path)
+    if not os.path.isfile(path):
+        return False
+    try:
+        with open(path, "rb") as file:
+            return _is_transcript(path, file.read(1024))
+    except OSError:
+        return True
+
+
+def _is_transcript(name: str, head: bytes) -> bool:
+    return name.lower().endswith(_SUFFIXES) or bool(_OPENS_A_GAME.match(head.replace(b"\0", b"")))
+
+
+def _gunzipped(raw: IO[bytes], size: int) -> Stream:
+    return Stream(gzip.GzipFile(fileobj=raw), packed_size=size)  # type: ignore[arg-type]
+
+
+def _broken(label: str, location: str, problem: Words) -> Source:
+    return Source(label, location, Stream(io.BytesIO(), problem))
+
+
+def _peek(raw: IO[bytes]) -> bytes:
+    if hasattr(raw, "peek"):
+        return bytes(raw.peek(1024)[:1024])
+    head = raw.read(1024)
+    raw.seek(0)
+    return head
+
+
+def _stat(file: str) -> os.stat_result | None:
+    try:
+        return os.fstat(sys.stdin.fileno()) if file == STDIN else os.stat(file)
+    except (OSError, ValueError):
+        return None
+
+
+def _size(file: str) -> int:
+    found = _stat(file)
+    return 0 if found is None else found.st_size

@@ -1,0 +1,120 @@
+"""The bytes of one source, which may be a pipe that is still being written."""
+
+import os
+import threading
+import time
+from queue import Empty, Queue
+from typing import IO
+
+from referee.model import limits
+from referee.model.errors import Unreadable
+from referee.model.messages import Message, Words
+
+_PIECE = 1 << 16
+_ENDING = 64
+_PIECES_AHEAD = 64
+# A writer that is slower than this is not waited for.
+_WAIT_SECONDS = 0.3
+
+
+class Stream:
+    """Reads up to where a file breaks off, and only then says so. `ending` is the last bytes."""
+
+    def __init__(self, raw: IO[bytes], problem: Words | None = None, packed_size: int = 0) -> None:
+        self._raw = raw
+        self._arriving: Arriving | None = None
+        self._failure = Unreadable("syntax", problem) if problem else None
+        self._is_packed = packed_size != 0
+        self._allowance = limits.UNPACKED_BYTES
+        if packed_size > 0:
+            by_ratio = max(limits.UNPACK_RATIO_FLOOR, packed_size * limits.UNPACK_RATIO)
+            self._allowance = min(self._allowance, by_ratio)
+        self.size = 0
+        self.ending = b""
+
+    def take_as_it_arrives(self) -> bool:
+        """From now on a read does not wait for a slow writer. False if this is no plain pipe."""
+        if not self._is_packed and not self._raw.seekable():
+            self._arriving = Arriving(self._raw)
+        return self._arriving is not None
+
+    def is_idle(self) -> bool:
+        return self._arriving is not None and self._arriving.is_idle
+
+    def read(self, size: int) -> bytes:
+        pieces: list[bytes] = []
+        raw = self._arriving or self._raw
+        read = getattr(raw, "read1", raw.read) if self._is_packed else raw.read
+        while size > 0 and self._failure is None:
+            try:
+                piece = read(min(size, _PIECE) if self._is_packed else size)
+            except Exception as error:  # Each decompressor has its own.
+                message = Message("the file breaks off here: {reason}", reason=reason_of(error))
+                self._failure = Unreadable("syntax", message)
+                break
+            if not piece:
+                break
+            pieces.append(piece)
+            size -= len(piece)
+            self.size += len(piece)
+            self.ending = (self.ending + piece[-_ENDING:])[-_ENDING:]
+            if self._is_packed and self.size > self._allowance:
+                message = Message(
+                    "the file unpacks to more than {most:,} bytes", most=self._allowance
+                )
+                self._failure = Unreadable("limit", message)
+            if self.is_idle():
+                break
+        if self._failure is not None and not pieces:
+            raise self._failure
+        return b"".join(pieces)
+
+
+def reason_of(error: Exception) -> str:
+    return getattr(error, "strerror", None) or str(error)
+
+
+class Arriving:
+    """A thread does the reading, because Windows cannot wait on a pipe for a limited time.
+
+    `is_idle` says that the last read was short because the writer had nothing more yet.
+    """
+
+    def __init__(self, raw: IO[bytes]) -> None:
+        self.is_idle = False
+        self._pieces: Queue[bytes | OSError] = Queue(_PIECES_AHEAD)
+        self._pieces.put(getattr(raw, "read1", raw.read)(_PIECE))
+        self._is_over = False
+        # A thread that waits in the file object would hold its lock while Python exits.
+        threading.Thread(target=self._take, args=(os.dup(raw.fileno()),), daemon=True).start()
+
+    def read(self, size: int) -> bytes:
+        """About `size` bytes, or fewer if they are slow to come. It waits for at least one."""
+        pieces: list[bytes] = []
+        deadline, self.is_idle = None, False
+        while size > 0 and not self._is_over:
+            try:
+                wait = _WAIT_SECONDS if deadline is None else max(0, deadline - time.monotonic())
+                piece = self._pieces.get(timeout=wait)
+            except Empty:
+                if deadline is None:
+                    continue
+                self.is_idle = True
+                break
+            if isinstance(piece, OSError):
+                raise piece
+            deadline = deadline or time.monotonic() + _WAIT_SECONDS
+            pieces.append(piece)
+            size -= len(piece)
+            self._is_over = not piece
+        return b"".join(pieces)
+
+    def _take(self, descriptor: int) -> None:
+        try:
+            while piece := os.read(descriptor, _PIECE):
+                self._pieces.put(piece)
+            self._pieces.put(b"")
+        except OSError as error:
+            self._pieces.put(error)
+        finally:
+            os.close(descriptor)

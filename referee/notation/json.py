@@ -1,0 +1,379 @@
+"""Games in JSON: where each lies in the file, and its tags and moves.
+
+A game is an object with the key `moves`. It may stand alone, on a line of its own, in an array, or
+within other objects, as in `{"games": [...]}`. A broken object ends where the next one begins.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any, Final, NamedTuple
+
+from referee.model.errors import Unreadable
+from referee.model.limits import GAME_CHARACTERS, JSON_NESTING
+from referee.model.messages import Message
+from referee.notation.files.decoding import UNDECODED
+from referee.notation.pdn.lexicon import FIRST_MOVE, on_first_use
+from referee.notation.pdn.scanning import skip_space_backward, starts_line
+from referee.notation.pdn.tags import STANDARD_NAMES, standard_name
+
+STRING: Final = r'"(?:[^"\\\r\n]++|\\.)*+"'
+_KEY: Final = r'"[^"\r\n]{0,200}+"\s*+:'
+_MOVES_KEY: Final = r'(?i:"moves")\s*+:'
+_ANY_MOVES_KEY: Final = on_first_use(_MOVES_KEY)
+_OBJECT: Final = on_first_use(rf"\{{\s*+({_KEY})")
+_ARRAY_OF_OBJECTS: Final = on_first_use(rf"(?:\[\s*+){{1,3}}\{{\s*+{_KEY}")
+_COMMENT_ABOVE_PDN: Final = on_first_use(rf'\{{[^{{}}]*+\}}\s*+(?:\[\w+ +"|{FIRST_MOVE.pattern})')
+_LANDMARK: Final = on_first_use(
+    rf'(?:[^"\[\]{{}}]++|(?!{_MOVES_KEY}){STRING})*+(?:([\[\]{{}}])|({_MOVES_KEY}))?'
+)
+_MEMBER: Final = on_first_use(rf"(?!{_MOVES_KEY}){_KEY}\s*+({STRING}|[\w.+-]++)?")
+_NEXT_START: Final = on_first_use(rf'[\r\n]([ \t]*+)(?=\{{|\[\w+ +")|[,}}] ?(?=\{{\s*+({_KEY}))')
+_INDENT_WINDOW: Final = 200
+_DECODER = json.JSONDecoder()
+_SEPARATORS = re.compile(r"[\s,:]*")
+_ESCAPED_BLANK_OR_WORD = re.compile(r"\\[nrt]|(?:[^\s\\]|\\[^nrt])++")
+_MOVE_KEYS = ("move", "notation", "pdn", "san")
+_START_KEYS = ("initialfen", "startfen", "initial_fen", "start_fen")
+_NO_START = ("", "startpos")
+# In these variants, which are lidraughts', White's score comes first.
+_WHITE_FIRST = (
+    *("standard", "international", "fromposition", "frisian", "frysk"),
+    *("antidraughts", "breakthrough", "russian", "brazilian"),
+)
+_WINS = {"white": "2-0", "black": "0-2"}
+_DRAWN_IF_NO_WINNER = ("draw", "outoftime", "timeout")
+_TERMINATIONS = {
+    "mate": "Normal",
+    "resign": "Normal",
+    "draw": "Normal",
+    "variantend": "Normal",
+    "outoftime": "Time forfeit",
+    "timeout": "Abandoned",
+    "nostart": "Abandoned",
+    "aborted": "Abandoned",
+    "cheat": "Rules infraction",
+    "created": "Unterminated",
+    "started": "Unterminated",
+}
+
+
+class Extent(NamedTuple):
+    """How far an object or array goes. If it is not whole, `end` is where it stops making sense.
+
+    `inner` is where its first value with a game somewhere in it starts, or -1.
+    """
+
+    end: int
+    is_whole: bool
+    has_moves: bool
+    inner: int
+
+
+def extent(text: str, at: int, stop: int) -> Extent:
+    opened = [at]
+    has_moves, inner = False, -1
+    at += 1
+    while opened:
+        match = _LANDMARK().match(text, at, stop)
+        assert match is not None
+        at, bracket = match.end(), match[1]
+        if match[2]:
+            has_moves = has_moves or len(opened) == 1
+            inner = opened[1] if inner < 0 and len(opened) > 1 else inner
+        elif bracket is None:
+            break
+        elif bracket in "]}":
+            if text[opened[-1]] + bracket not in ("[]", "{}"):
+                break
+            opened.pop()
+        else:
+            before = text[skip_space_backward(text, opened[-1], at - 1) - 1]
+            may_follow = ":" if text[opened[-1]] == "{" else "[,"
+            if before not in may_follow or len(opened) >= JSON_NESTING:
+                break
+            opened.append(at - 1)
+    return Extent(at, not opened, has_moves, inner)
+
+
+def opens_json(text: str, at: int, stop: int) -> bool:
+    """Does JSON start here, and not a PDN tag or comment?"""
+    if text.startswith("[", at):
+        return _ARRAY_OF_OBJECTS().match(text, at, stop) is not None
+    if _OBJECT().match(text, at, stop) is None:
+        return False
+    return _COMMENT_ABOVE_PDN().match(text, at, stop) is None or extent(text, at, stop).has_moves
+
+
+def opens_json_game(text: str, at: int, stop: int) -> bool:
+    """Is this brace among PDN the start of a game in JSON?"""
+    if _OBJECT().match(text, at, stop) is None or not starts_line(text, at):
+        return False
+    found = extent(text, at, stop)
+    return found.has_moves or found.inner >= 0
+
+
+def member_end(text: str, at: int, stop: int) -> int:
+    """Past a key of an object around the games, and past its value if that holds none. Or -1."""
+    match = _MEMBER().match(text, at, stop)
+    if match is None:
+        return -1
+    if match[1] is None and text.startswith(("[", "{"), match.end()):
+        value = extent(text, match.end(), stop)
+        if value.is_whole and not value.has_moves and value.inner < 0:
+            return value.end
+    return match.end()
+
+
+class Sibling:
+    """Finds the object after a broken one: it starts a line as far left, or has the same key."""
+
+    def __init__(self, text: str, at: int) -> None:
+        before = text[max(0, at - _INDENT_WINDOW) : at]
+        self._indent = len(before) - len(before.rstrip(" \t"))
+        opening = _OBJECT().match(text, at)
+        self._key = "" if opening is None else opening[1]
+
+    def find(self, text: str, at: int, stop: int) -> int:
+        for match in _NEXT_START().finditer(text, at, stop):
+            if match[1] is None:
+                if match[2] == self._key:
+                    return match.end()
+            elif len(match[1]) <= self._indent:
+                return match.end()
+        return -1
+
+
+class Cut(NamedTuple):
+    """`end` is -1 for a piece that goes on past the text at hand."""
+
+    end: int
+    is_record: bool
+
+
+class JsonCutter:
+    """Cuts JSON into records and what lies between them, keeping count of what is open."""
+
+    def __init__(self) -> None:
+        self._objects = self._arrays = 0
+        self._is_damaged = False
+
+    @property
+    def is_left_open(self) -> bool:
+        """Is an array or object around the games unclosed, with no broken record to show it?"""
+        return self._objects + self._arrays > 0 and not self._is_damaged
+
+    def cut(self, text: str, at: int, stop: int) -> Cut:
+        char = text[at]
+        if char in ",[]}":
+            if char == "}":
+                self._objects = max(0, self._objects - 1)
+            elif char != ",":
+                self._arrays = max(0, self._arrays + (1 if char == "[" else -1))
+            return Cut(at + 1, False)
+        if char == "{":
+            return self._object(text, at, stop)
+        end = member_end(text, at, stop) if self._objects else -1
+        if end >= 0:
+            return Cut(end, False)
+        self._is_damaged = True
+        return Cut(Sibling(text, at).find(text, at + 1, stop), True)
+
+    def _object(self, text: str, at: int, stop: int) -> Cut:
+        found = extent(text, at, stop)
+        holds_games = found.inner >= 0 and not found.has_moves and self._objects < JSON_NESTING
+        if found.is_whole and not holds_games:
+            return Cut(found.end, True)
+        # A line that is cut short may seem to hold the lines below it.
+        if holds_games and (found.is_whole or _goes_on(text, at, found)):
+            self._objects += 1
+            return Cut(at + 1, False)
+        self._is_damaged = True
+        return Cut(Sibling(text, at).find(text, at + 1, stop), True)
+
+
+def _goes_on(text: str, at: int, found: Extent) -> bool:
+    """Does an object that is not whole hold games before its next sibling, or a long list?"""
+    if found.end - at > GAME_CHARACTERS // 2:
+        return True
+    sibling = Sibling(text, at).find(text, at + 1, found.end)
+    own = text[at : found.end if sibling < 0 else sibling].strip()
+    is_list = text[found.inner] == "[" or "\n" in own
+    return is_list and _ANY_MOVES_KEY().search(own) is not None
+
+
+class JsonGame:
+    """Reads the object, or raises `Unreadable`.
+
+    `moves` has the moves at their own offsets and blanks elsewhere, so places point into the file.
+    """
+
+    def __init__(self, text: str) -> None:
+        self.tags: dict[str, str] = {}
+        self.offsets: dict[str, int] = {}
+        self._values: dict[str, Any] = {}
+        self._places: dict[str, int] = {}
+        _check_syntax(text)
+        items = _items(text, 0)
+        for (key, _, _), (value, start, end) in zip(items, items, strict=True):
+            if key.lower() == "moves":
+                if "moves" in self._values:
+                    raise Unreadable("syntax", Message('this JSON has "moves" twice'), start)
+                self.body = start
+                self.moves = " " * start + _moves_text(text, value, start, end)
+            self._values[key.lower()], self._places[key.lower()] = value, start
+        if "moves" not in self._values:
+            message = Message('this JSON holds no game: a game is an object with "moves"')
+            raise Unreadable("syntax", message, 0)
+        self._read_plain_fields()
+        self._read_players()
+        self._read_ending()
+        self._read_times()
+
+    def _keep(self, name: str, value: Any, key: str) -> None:
+        if isinstance(value, str | int | float) and not isinstance(value, bool):
+            self.tags[name] = UNDECODED.sub("\ufffd", str(value))
+            self.offsets[name] = self._places[key]
+
+    def _read_plain_fields(self) -> None:
+        for key, value in self._values.items():
+            if key in ("tags", "headers") and isinstance(value, dict):
+                for name, inner in value.items():
+                    self._keep(standard_name(UNDECODED.sub("\ufffd", name)), inner, key)
+            elif key == "id":
+                self._keep("GameId", value, key)
+            elif standard_name(key) in STANDARD_NAMES:
+                self._keep(standard_name(key), _name_of(value), key)
+        for key in _START_KEYS:
+            if key in self._values:
+                self.tags.pop("FEN", None)  # Beside a start, `fen` is the latest position.
+                self._keep("FEN", self._values[key], key)
+        if self.tags.get("FEN") in _NO_START:
+            del self.tags["FEN"]
+
+    def _read_players(self) -> None:
+        players = self._values.get("players")
+        if isinstance(players, dict):
+            for side in ("White", "Black"):
+                player = players.get(side.lower())
+                self._keep(side, _name_of(player), "players")
+                if isinstance(player, dict):
+                    self._keep(f"{side}Elo", player.get("rating"), "players")
+        elif isinstance(players, list):
+            names = [str(_name_of(player) or "?") for player in players]
+            if "Game" in self.tags:
+                self._keep("Players", ", ".join(names), "players")
+            else:
+                self._keep("PlayerNames", ", ".join(names), "players")
+
+    def _read_ending(self) -> None:
+        winner, status = self._values.get("winner"), _name_of(self._values.get("status"))
+        status = status.lower() if isinstance(status, str) else ""
+        self._keep("Termination", _TERMINATIONS.get(status), "status")
+        if "Result" in self.tags:
+            return
+        is_white_first = self.tags.get("Variant", "").lower() in _WHITE_FIRST
+        if winner is None:
+            if status in _DRAWN_IF_NO_WINNER:
+                self._keep("Result", "1-1", "status")
+        elif is_white_first and str(winner).lower() in _WINS:
+            self._keep("Result", _WINS[winner.lower()], "winner")
+        else:
+            self._keep("Result" if "Players" in self.tags else "Winner", winner, "winner")
+
+    def _read_times(self) -> None:
+        clock = self._values.get("clock")
+        if isinstance(clock, dict):
+            initial, increment = clock.get("initial"), clock.get("increment", 0)
+            if isinstance(initial, int) and isinstance(increment, int):
+                self._keep("TimeControl", f"{initial}+{increment}", "clock")
+        milliseconds = self._values.get("createdat")
+        if isinstance(milliseconds, int) and 10**11 < milliseconds < 10**13:
+            created = datetime.fromtimestamp(milliseconds // 1000, UTC)
+            self._keep("UTCDate", f"{created:%Y.%m.%d}", "createdat")
+            self._keep("UTCTime", f"{created:%H:%M:%S}", "createdat")
+            if "Date" not in self.tags:
+                self._keep("Date", self.tags["UTCDate"], "createdat")
+
+
+def _check_syntax(text: str) -> None:
+    try:
+        json.loads(text)
+    except json.JSONDecodeError as error:
+        message = Message("this JSON is broken: {reason}", reason=error.msg.removesuffix(" at"))
+        raise Unreadable("syntax", message, min(error.pos, len(text) - 1)) from None
+    except (RecursionError, ValueError):
+        message = Message("this JSON nests too deep, or has a number that is too long")
+        raise Unreadable("limit", message, 0) from None
+
+
+def _items(text: str, at: int) -> Iterator[tuple[Any, int, int]]:
+    """The keys and values of the sound object or array at `at`, each with its start and end."""
+    at += 1
+    while True:
+        separators = _SEPARATORS.match(text, at)
+        assert separators is not None
+        start = separators.end()
+        if text[start] in "]}":
+            return
+        value, at = _DECODER.raw_decode(text, start)
+        yield value, start, at
+
+
+def _name_of(value: Any) -> Any:
+    """A plain value itself, or the name in an object such as `{"user": {"name": "ann"}}`."""
+    if not isinstance(value, dict):
+        return value
+    if "aiLevel" in value:
+        return f"AI level {value['aiLevel']}"
+    keys = ("key", "user", "name", "username", "id")
+    return next((_name_of(value[key]) for key in keys if key in value), None)
+
+
+def _moves_text(text: str, moves: Any, start: int, end: int) -> str:
+    if isinstance(moves, str):
+        return _unquoted(text[start:end])
+    if not isinstance(moves, list):
+        raise Unreadable("syntax", Message('in JSON, "moves" is a string or an array'), start)
+    pieces, at = [], start
+    for move, first, last in _items(text, start):
+        written = _unquoted(text[first:last]) if isinstance(move, str) else _spelled(move)
+        if written is None or not written.strip() or len(written) > last - first:
+            message = Message("cannot read the JSON {text} as a move", text=text[first:last][:40])
+            raise Unreadable("syntax", message, first)
+        pieces += ["\n" * (first - at), written.ljust(last - first)]
+        at = last
+    return "".join(pieces)
+
+
+def _unquoted(string: str) -> str:
+    """The string's text, at the same length. Each word starts where it does in the JSON."""
+    inner = string[1:-1]
+    if "\\" in inner:
+        inner = _ESCAPED_BLANK_OR_WORD.sub(_unescaped, inner)
+    return f" {inner} "
+
+
+def _unescaped(match: re.Match[str]) -> str:
+    word: str = json.loads(f'"{match[0]}"')
+    return UNDECODED.sub("\ufffd", word).ljust(len(match[0]))
+
+
+def _spelled(move: Any) -> str | None:
+    """A move given as `3228`, `[32, 28]`, `{"from": 32, "to": 28}` or `{"move": "32-28"}`."""
+    if isinstance(move, dict):
+        written = next((move[key] for key in _MOVE_KEYS if isinstance(move.get(key), str)), None)
+        if written is not None:
+            return UNDECODED.sub("\ufffd", written)
+        sign = "x" if move.get("captures") or move.get("captured") else "-"
+        return _joined([move.get("from"), move.get("to")], sign)
+    if isinstance(move, list):
+        return _joined(move, "x" if len(move) > 2 else "-") if len(move) > 1 else None
+    return str(move) if type(move) is int else None
+
+
+def _joined(squares: list[Any], sign: str) -> str | None:
+    names = [str(square) for square in squares if type(square) in (int, str)]
+    is_sound = len(names) == len(squares) and all(name.isalnum() for name in names)
+    return sign.join(names) if is_sound else None

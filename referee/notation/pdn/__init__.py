@@ -1,0 +1,1 @@
+"""Reads PDN: tags, moves, and games as books print them."""

@@ -1,0 +1,161 @@
+"""The words of PDN as people and programs really write them."""
+
+import re
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Final
+
+from referee.notation.pdn.moves import ANY_RANK, ANY_SQUARE, Written, algebraic_code
+
+
+def on_first_use(source: str, flags: int = 0) -> Callable[[], re.Pattern[str]]:
+    return cache(partial(re.compile, source, flags))
+
+
+# Games are cut apart before a code page is chosen, so CP1252's bytes appear here as surrogates.
+BLANKS: Final = r"\s\x00\x1a\ufeff\u200b-\u200f\u2060\udca0"
+COLOUR_CODE: Final = r"\x1b\[[\d;]*m"
+DASHES: Final = r"\-\u2010-\u2015\u2212\udc96\udc97"
+_CROSSES: Final = r"xX:×хХ\udcd7"
+_CYRILLIC_FILES: Final = str.maketrans("асе", "ace")
+_LETTERED: Final = r"[a-lA-LасеАСЕ](?:1[0-2]|[1-9])(?!\d)"
+_SQUARE: Final = rf"(?:\d\d?(?!\d)|{_LETTERED})"
+_SIGN: Final = rf"[{DASHES}{_CROSSES}]"
+# As Russian books write: `cd4`, `e:c3`, `ec3`.
+_ABBREVIATED: Final = rf"[a-lасе]{_SIGN}?{_LETTERED}(?:[{_CROSSES}]{_LETTERED})*"
+_BARE_CAPTURE: Final = r"[xX](?![^\s,;.!?*)])"
+_FIRST_NUMBER: Final = r"0?1[.)]"
+_SIMPLE_MOVE: Final = rf"(?<![\w.]){_SQUARE}{_SIGN} ?{_SQUARE}"
+# A square after a blank must not be the next move's number, as in `14x 3. 32-28`.
+_SPACED: Final = rf"\s+{_SQUARE}(?!\.\s*\S)"
+
+SPACE: Final = re.compile(rf"(?:[{BLANKS}]|\\[rn]|{COLOUR_CODE})+")
+LINE_END: Final = re.compile(r"[\r\n]")
+LINE_BREAK: Final = re.compile(r"\r\n?|\n")
+MOVE: Final = re.compile(
+    rf"{_SQUARE}(?:{_SIGN}{_SQUARE})+(?!{_SIGN}[\s\d])"
+    rf"|{_SQUARE}(?:[ \t\xa0]*[{_CROSSES}](?:{_SQUARE}|{_SPACED}))+"
+    rf"|{_SQUARE}[ \t\xa0]*[{DASHES}](?:{_SQUARE}|{_SPACED})"
+    rf"|(?:{_LETTERED}){{2,}}|\d{{4}}(?!\d)|{_ABBREVIATED}|{_BARE_CAPTURE}"
+)
+SIGNED_MOVE: Final = re.compile(rf"{_SQUARE}{_SIGN}{_SQUARE}")
+# The marks that send a reader to a note: `5-9---A`, `5-9-B`, `5-9¹`.
+NOTE_MARK: Final = re.compile(
+    rf"(?:[{DASHES}]{{2,3}}(?:[IVX]{{1,5}}|[A-Za-z])|[{DASHES}]{{3}}\d\d?|[{DASHES}][A-Z])(?!\w)"
+    r"|[¹²³⁰⁴-⁹†‡]++"
+)
+LABEL: Final = re.compile(r"[^\W\d_]{2}[\w' ]{0,30}:\s*+")
+BRACKETED: Final = re.compile(r'\[(?!\s*+\w++\s*+")[^\[\]]{1,2000}+\]')
+# What may not touch the end of a move: it would be part of a longer, garbled one.
+MOVE_TAIL: Final = re.compile(rf"\d|{_SIGN}(?![^\W\d_]{{2}})|[^\W\d_](?![^\W\d_]{{2}})")
+NUMBER: Final = re.compile(r"(\d{1,5})[ \t]*(\.(?:[ \t]*\.\.+|\.+|[ \t]*…)?|…)")
+BARE_NUMBER: Final = re.compile(
+    rf"(\d{{1,4}})(?:(\))[ \t]*+|[ \t]++)(?={_SQUARE}{_SIGN}|{_ABBREVIATED})"
+)
+# Where squares count from 0, `0-4` is a move. A move number before it, or play after it, shows so.
+_TO_OR_FROM_ZERO: Final = r"(?:0-(?!10)(?:[4-9]|[1-9]\d)|(?!10)(?:[4-9]|[1-9]\d)-0)(?!\d)"
+_MOVE_OF_ZERO: Final = (
+    rf"{_TO_OR_FROM_ZERO}(?:[ \t,;]++(?!{_FIRST_NUMBER})[\d*½]|\s++(?!{_FIRST_NUMBER})\d++\.)"
+    rf"|(?:(?<=\d\.)|(?<=\d\. )){_TO_OR_FROM_ZERO}\s++(?!{_FIRST_NUMBER})\d"
+)
+RESULT: Final = re.compile(
+    rf"(?:(?:1/2|½|\udcbd|0[.,]5) ?[{DASHES}:] ?(?:1/2|½|\udcbd|0[.,]5)|1/2|\*"
+    rf"|(?!{_MOVE_OF_ZERO})"
+    rf"(?:0 ?[{DASHES}:] ?(?:0|[1-9]\d?)|[1-9]\d? ?[{DASHES}:] ?0|1 ?[{DASHES}:] ?1)"
+    rf"(?![\d/]|{_SIGN}))"
+)
+PLACEHOLDER: Final = re.compile(rf"(?:\?++|[{DASHES}]++|\.\.++|…)(?=[\s)]|$)")
+GLYPH: Final = re.compile(
+    r"\$\d+|\([!?*]+\)|[!?]+|\(\d+[.:]\d\d(?:[.:]\d\d)?\)|\[%[^\]\r\n]*\]"
+    r"|\((?:[A-Za-z]|[IVX]{2,5}|\d\d?)\)|\[\d\d?\]|a\. ?l\.|(?:-1|\+[1-9])(?![^\s,;)!?])"
+    r"|[+=][-+=/]*|-/?\+|[#±∓∞□⩲⩱]"
+)
+PUNCTUATION: Final = re.compile(r"[.,;…]+|</?(?i:br|hr|p|b|i|u|em|pre|code|li|td|tr|div|span) ?/?>")
+SETUP: Final = re.compile(r"/\s*FEN\s*[\"“]([^\"”]*)[\"”]\s*/", re.IGNORECASE)
+WORD: Final = re.compile(r"[^\s{()]+|.", re.DOTALL)
+FIRST_MOVE: Final = re.compile(
+    rf"{_FIRST_NUMBER}[{BLANKS}]*+"
+    rf"(?:{_SQUARE} ?{_SIGN}?[ ]?{_SQUARE}|\d{{4}}|{_ABBREVIATED}|{_BARE_CAPTURE})"
+)
+LATER_NUMBER: Final = re.compile(r"(?!0?1[.)])\d++[.)]")
+ANY_MOVE: Final = re.compile(
+    rf"{_SQUARE} ?{_SIGN} ?{_SQUARE}|{_LETTERED}{_LETTERED}|\d{{4}}|(?<!\w){_ABBREVIATED}"
+)
+
+_SQUARES: Final = re.compile(rf"{_LETTERED}|\d\d?")
+_IS_ABBREVIATED: Final = on_first_use(_ABBREVIATED)
+# The Cyrillic letter that scanners take for a 3: as a rank, or in a number.
+_ZE: Final = on_first_use(
+    r"З(?:(?<=[a-lасе\d]З)(?![^\W\d_]{3})|(?<![^\W\d]З)(?=\d|\.\s?[a-lасе\d]))|з(?<=[a-l]з)"
+)
+_CROSS: Final = re.compile(rf"[{_CROSSES}]")
+_DASH: Final = re.compile(rf"[{DASHES}]")
+_NOT_MOVES: Final = on_first_use(
+    rf"(?<![\w{DASHES}])(?:\d\d?[./{DASHES}]\d\d?[./{DASHES}]\d{{4}}|\d\d?[./]\d\d?[./]\d\d"
+    rf"|\d{{4}}(?:[./{DASHES}](?:\d{{4}}|\d\d?)){{1,2}}"
+    rf"|\d+(?:st|nd|rd|th|er|e|ème|°)(?= [^\W\d_]{{3}})"
+    rf"|8x8|10x10|12x12|{RESULT.pattern})(?!\w)"
+)
+_OPENS_WITH_MOVE: Final = on_first_use(
+    rf"(?:{_SQUARE} ?{_SIGN} ?{_SQUARE}|{_LETTERED}{_LETTERED}|\d{{4}}\s+\d{{4}})"
+    r"(?!,?\s+[^\W\d_]{3})"  # Not `10-12 March`.
+)
+_SOME_MOVES: Final = on_first_use(
+    rf"\d\.[.\s]*(?:\w{{1,2}} ?{_SIGN} ?\w?\d|[a-lA-L]{{1,2}}\d|\d{{4}}(?!\w))"
+    rf"|{_SIMPLE_MOVE}.*{_SIMPLE_MOVE}|^1(?:\) *| +)(?:{SIGNED_MOVE.pattern}|{_ABBREVIATED})"
+    rf"|^{_ABBREVIATED}\s++{_ABBREVIATED}|^{LABEL.pattern}{SIGNED_MOVE.pattern}\W*$"
+)
+_GARBLED: Final = on_first_use(
+    rf"\d ?{_SIGN} ?\w?\d|\d{_SIGN}(?![^\W\d_]{{3}})|(?<![^\W\d_]{{3}}){_SIGN}\d"
+    rf"|(?<!\w)[a-lA-L]{{1,2}}\d|\d\s++\d|\d\s*+\.\s*+\d|(?<!\w)\w\w?[{DASHES}]\w\w?(?!\w)"
+)
+
+
+def squares_of(move: str) -> list[int]:
+    codes = []
+    for square in _SQUARES.findall(move):
+        if square.isdigit():
+            codes.append(int(square))
+        else:
+            codes.append(algebraic_code(_file(square[0]), int(square[1:]) - 1))
+    return codes
+
+
+def _file(letter: str) -> int:
+    return ord(letter.lower().translate(_CYRILLIC_FILES)) - ord("a")
+
+
+def with_digit_three(text: str, start: int = 0) -> str:
+    """The text with 3 for each Cyrillic З that stands for one, if there is any after `start`."""
+    if text.isascii() or (text.find("З", start) < 0 and text.find("з", start) < 0):
+        return text
+    return _ZE().sub("3", text)
+
+
+def written_move(move: str, offset: int = 0) -> Written:
+    if move in ("x", "X"):
+        return Written([ANY_SQUARE, ANY_SQUARE], "x", offset)
+    sign = "x" if _CROSS.search(move) else "-" if _DASH.search(move) else ""
+    squares = squares_of(move)
+    if _IS_ABBREVIATED().match(move):
+        squares.insert(0, algebraic_code(_file(move[0]), ANY_RANK))
+    return Written(squares, sign, offset)
+
+
+def parse_move(text: str) -> Written | None:
+    """The move, if the text is one move and nothing else."""
+    text = with_digit_three(text.strip())
+    return written_move(text) if MOVE.fullmatch(text) else None
+
+
+def looks_like_play(line: str) -> bool:
+    """Is this line, found outside any game, moves and not a title?"""
+    rest = _NOT_MOVES().sub("~", line)
+    return bool(_OPENS_WITH_MOVE().match(rest) or _SOME_MOVES().search(rest))
+
+
+def may_hide_a_move(prose: str) -> bool:
+    """Could this text, found after a game's last move, be or hold a garbled move?"""
+    rest = _NOT_MOVES().sub("~", prose)
+    first_word = rest.split(maxsplit=1)[0] if rest.strip() else ""
+    return any(c.isdigit() for c in first_word) or _GARBLED().search(rest) is not None

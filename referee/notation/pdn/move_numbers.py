@@ -1,0 +1,94 @@
+"""Move numbers, and what they show to be missing."""
+
+from bisect import bisect_left
+
+from referee.notation.pdn.lexicon import BARE_NUMBER, NUMBER, PLACEHOLDER, SIGNED_MOVE
+from referee.notation.pdn.moves import Gap, Line
+from referee.notation.pdn.scanning import skip_space
+
+
+def read_number(text: str, at: int, line: Line, may_be_move: bool, is_variation: bool) -> int:
+    """Add the move number that stands here to the line, and give its end. Or -1."""
+    number = NUMBER.match(text, at)
+    if number is not None:
+        after = skip_space(text, number.end(), len(text))
+        # `3228.` is a move and a full stop, and `1000.` a number.
+        is_doubtful = may_be_move and number[2] == "." and len(number[1]) == 4
+        if is_doubtful and not (_is_due(line, int(number[1])) or SIGNED_MOVE.match(text, after)):
+            return -1
+        is_reply = number[2] != "." or PLACEHOLDER.match(text, after) is not None
+        line.add_number(int(number[1]), int(is_reply), at)
+        return number.end()
+    number = BARE_NUMBER.match(text, at)
+    if number is None:
+        return -1
+    # With no mark, or one that may close a variation, only the number that is due is believed.
+    # Nor is a `1)` that goes back: it lists the alternatives in a remark.
+    is_onward = 2 * int(number[1]) - 2 >= line.slot + len(line.moves)
+    is_marked = number[2] is not None and is_onward and not (is_variation or may_be_move)
+    if not (is_marked or _is_due(line, int(number[1]))):
+        return -1
+    line.add_number(int(number[1]), 0, at)
+    return number.end()
+
+
+def _is_due(line: Line, number: int) -> bool:
+    return line.numbered < len(line.moves) == 2 * number - 2 - line.slot
+
+
+def missing_plies(line: Line, from_setup: bool) -> list[Gap]:
+    """The gaps in the numbering, without mistyped numbers that the next one puts right."""
+    gaps: list[Gap] = []
+    surplus = 0
+    set_ups = [before for before, _, _ in line.set_ups]
+    for gap in line.gaps:
+        missing = gap.missing
+        if gap.first < 0 and from_setup:
+            missing %= 2  # A set-up position may carry any number.
+        spans_a_setup = bisect_left(set_ups, gap.first) < bisect_left(set_ups, gap.last + 1)
+        if missing == 0 or spans_a_setup:
+            continue
+        if missing > surplus:
+            missing -= surplus
+            if gaps and gaps[-1].last == gap.last:
+                gaps[-1].missing += missing
+            else:
+                gaps.append(Gap(gap.first, gap.last, missing, gap.offset))
+        elif gaps and gaps[-1].missing == -missing and gaps[-1].last == gap.first:
+            gaps.pop()
+            missing = 0
+        # A number that is too low makes the next one look too high.
+        surplus = -missing if missing < 0 and missing % 2 == 0 else 0
+    return gaps
+
+
+def hole_before(line: Line, from_setup: bool, index: int, is_wrong_turn: bool) -> Gap | None:
+    """The missing plies that can explain why the move at `index` fails.
+
+    One missing ply shows at once, as a side that moves twice. A pair may show many moves later.
+    """
+    for gap in missing_plies(line, from_setup):
+        if (is_wrong_turn and gap.first <= index <= gap.last) or (
+            gap.missing > 1 and index >= gap.last
+        ):
+            marks = [at for before, at in line.placeholders if gap.first <= before <= gap.last]
+            offset = marks[-1] if marks and gap.missing == 1 else gap.offset
+            return Gap(gap.first, min(index, gap.last), gap.missing, offset)
+    for before, offset in line.placeholders:
+        if before == index and is_wrong_turn:
+            return Gap(index, index, 1, offset)
+    return None
+
+
+def replies_in_parentheses(line: Line) -> list[int]:
+    """Where the replies stand, if the numbers show that each is written as `1. 31-26 (20-25)`."""
+    replies: dict[int, int] = {}
+    for before, variation in line.variations:
+        if len(variation.moves) == 1 and variation.numbered < 0:
+            replies.setdefault(before, variation.offset)
+    steps = [gap for gap in line.gaps if gap.first >= 0]
+    lacks_each_reply = all(gap.missing == gap.last - gap.first for gap in steps)
+    covered = sum(gap.missing for gap in steps) == line.numbered
+    has_each_reply = all(before in replies for before in range(1, len(line.moves)))
+    is_shown = bool(steps) and lacks_each_reply and covered and has_each_reply
+    return [offset for before, offset in replies.items() if before > 0] if is_shown else []

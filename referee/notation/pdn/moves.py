@@ -1,0 +1,209 @@
+"""Moves as they are written, before any board gives them a meaning.
+
+A move is one int, so that a million games make no objects: the codes of its first and last
+squares, some flags, and its offset in the game's text. A numbered square is its own code.
+A partial code names several squares: the file `c` of `cd4`, or any square for a bare `x`.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+FIRST_ALGEBRAIC: Final = 128
+FILE_STRIDE: Final = 16
+ANY_RANK: Final = 15
+ANY_SQUARE: Final = 127
+CODES: Final = 512
+CODE_MASK: Final = 511
+END_SHIFT: Final = 9
+CAPTURE_SIGN: Final = 1 << 18
+NO_SIGN: Final = 1 << 19
+HAS_PATH: Final = 1 << 20
+OFFSET_SHIFT: Final = 21
+# A move to or from square 0. Scores such as 2-0 and 0-10 join no two squares.
+MOVE_WITH_ZERO: Final = re.compile(
+    r"0(?:(?<![\w./-]0)(?:x\d|-(?!10)(?:[4-9]|\d\d))|(?:(?<=\dx0)|(?<=[4-9]-0))(?!\d))"
+)
+
+
+def algebraic_code(file: int, rank: int) -> int:
+    return FIRST_ALGEBRAIC + file * FILE_STRIDE + rank
+
+
+def is_partial(code: int) -> bool:
+    return code == ANY_SQUARE or (code >= FIRST_ALGEBRAIC and code % FILE_STRIDE == ANY_RANK)
+
+
+def codes_named(code: int) -> range:
+    """The whole codes that a written square may stand for, on the board or off it."""
+    if code == ANY_SQUARE:
+        return range(1, ANY_SQUARE)
+    return range(code - ANY_RANK, code) if is_partial(code) else range(code, code + 1)
+
+
+def code_name(code: int) -> str:
+    if code == ANY_SQUARE:
+        return ""
+    if code < FIRST_ALGEBRAIC:
+        return str(code)
+    file, rank = divmod(code - FIRST_ALGEBRAIC, FILE_STRIDE)
+    letter = chr(ord("a") + file)
+    return letter if rank == ANY_RANK else f"{letter}{rank + 1}"
+
+
+def pack(start: int, end: int, flags: int, offset: int) -> int:
+    return start | end << END_SHIFT | flags | offset << OFFSET_SHIFT
+
+
+class Written:
+    """One move, unpacked. `sign` is `-`, `x`, or empty as in `3228`.
+
+    Moves are equal if they are written alike, wherever they stand.
+    """
+
+    def __init__(self, squares: list[int], sign: str, offset: int = 0) -> None:
+        self.squares = squares
+        self.sign = sign
+        self.offset = offset
+
+    @property
+    def is_abbreviated(self) -> bool:
+        """Only the first square may be partial, or both ends of a bare `x`."""
+        return is_partial(self.squares[0])
+
+    @property
+    def is_bare_capture(self) -> bool:
+        return self.squares[0] == ANY_SQUARE
+
+    def __str__(self) -> str:
+        first, *others = [code_name(code) for code in self.squares]
+        if self.is_abbreviated and not self.sign:
+            return first + "-".join(others)
+        return (self.sign or "-").join([first, *others])
+
+    def __repr__(self) -> str:
+        return f"Written({self.squares}, {self.sign!r})"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Written):
+            return False
+        return self.squares == other.squares and self.sign == other.sign
+
+    def __hash__(self) -> int:
+        return hash((tuple(self.squares), self.sign))
+
+    def __reduce__(self) -> tuple[type[Written], tuple[list[int], str, int]]:
+        return Written, (self.squares, self.sign, self.offset)
+
+
+class Gap:
+    """The move numbers step by `missing` plies more than are written from `first` to `last`."""
+
+    def __init__(self, first: int, last: int, missing: int, offset: int) -> None:
+        self.first = first
+        self.last = last
+        self.missing = missing
+        self.offset = offset
+
+
+class Line:
+    """The main line or a variation. Each side table starts with how many moves come before."""
+
+    def __init__(self, offset: int) -> None:
+        self.offset = offset
+        self.moves: list[int] = []
+        self.paths: dict[int, list[int]] = {}
+        self.variations: list[tuple[int, Line]] = []
+        self.set_ups: list[tuple[int, int, str]] = []
+        self.placeholders: list[tuple[int, int]] = []
+        self.annotations: list[tuple[int, int, str]] = []
+        self.gaps: list[Gap] = []
+        # By the latest move number: the plies before this line's first, and the move it numbers.
+        self.slot = 0
+        self.numbered = -1
+        # Where words start that no move may follow, or -1.
+        self.prose = -1
+
+    def append(self, written: Written) -> None:
+        squares = written.squares
+        flags = CAPTURE_SIGN if written.sign == "x" else 0 if written.sign else NO_SIGN
+        if len(squares) > 2:
+            flags |= HAS_PATH
+            self.paths[len(self.moves)] = squares[1:-1]
+        self.moves.append(pack(squares[0], squares[-1], flags, written.offset))
+
+    def add_number(self, number: i64, half: i64, offset: i64) -> None:
+        """Note a move number. `half` is 1 if it stands before a reply, as `4...` does."""
+        count: i64 = len(self.moves)
+        slot = 2 * (number - 1) + half - count
+        if self.numbered < 0:
+            if slot > 0:
+                self.gaps.append(Gap(-1, 0, slot, offset))
+        elif slot != self.slot:
+            self.gaps.append(Gap(self.numbered, count, slot - self.slot, offset))
+        self.slot = slot
+        self.numbered = count
+
+    def take_back(self, offset: int) -> None:
+        """Forget the moves, numbers and marks from this offset on."""
+        while self.moves and self.moves[-1] >> OFFSET_SHIFT >= offset:
+            self.moves.pop()
+            self.paths.pop(len(self.moves), None)
+        while self.gaps and self.gaps[-1].offset >= offset:
+            self.slot -= self.gaps.pop().missing
+        while self.annotations and self.annotations[-1][1] >= offset:
+            self.annotations.pop()
+        while self.placeholders and self.placeholders[-1][1] >= offset:
+            self.placeholders.pop()
+
+    def due_before(self, offset: int) -> int:
+        """The ply, counted from 0, that the numbers made due at this offset."""
+        count = bisect_left(self.moves, offset << OFFSET_SHIFT)
+        due = self.slot + count
+        for gap in reversed(self.gaps):
+            if gap.offset < offset:
+                break
+            due -= gap.missing
+        return due
+
+    def written(self, index: int) -> Written:
+        move = self.moves[index]
+        between = self.paths[index] if move & HAS_PATH else []
+        squares = [move & CODE_MASK, *between, move >> END_SHIFT & CODE_MASK]
+        sign = "x" if move & CAPTURE_SIGN else "" if move & NO_SIGN else "-"
+        return Written(squares, sign, move >> OFFSET_SHIFT)
+
+    def is_algebraic(self) -> bool:
+        return len(self.moves) > 0 and self.moves[0] & CODE_MASK >= FIRST_ALGEBRAIC
+
+
+class FromZero(NamedTuple):
+    """`reversed_row` is how many squares a row has if rows run against the usual way, else 0."""
+
+    reversed_row: int
+
+    def usual(self, code: int) -> int:
+        """The usual number of a square."""
+        if code >= FIRST_ALGEBRAIC or is_partial(code):
+            return code
+        if self.reversed_row == 0:
+            return code + 1
+        row, place = divmod(code, self.reversed_row)
+        return (row + 1) * self.reversed_row - place
+
+    def renumber(self, line: Line) -> None:
+        for index, move in enumerate(line.moves):
+            start, end = move & CODE_MASK, move >> END_SHIFT & CODE_MASK
+            rest = move >> 2 * END_SHIFT << 2 * END_SHIFT
+            line.moves[index] = rest | self.usual(end) << END_SHIFT | self.usual(start)
+        line.paths = {index: list(map(self.usual, path)) for index, path in line.paths.items()}
+        for _, variation in line.variations:
+            self.renumber(variation)
+
+
+FROM_ZERO: Final = tuple(FromZero(row) for row in (0, 4, 5, 6))

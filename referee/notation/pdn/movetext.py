@@ -1,0 +1,361 @@
+"""The moves of one PDN game. Each character is a move, a sign, a comment or a reported skip."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Final
+
+from referee.model import limits
+from referee.model.errors import GarbledMove, Unreadable
+from referee.model.kinds import Severity
+from referee.model.messages import Message
+from referee.notation.header import Header
+from referee.notation.pdn import lexicon
+from referee.notation.pdn.lexicon import on_first_use
+from referee.notation.pdn.move_numbers import read_number, replies_in_parentheses
+from referee.notation.pdn.moves import FIRST_ALGEBRAIC, OFFSET_SHIFT, FromZero, Line, Written
+from referee.notation.pdn.scanning import (
+    is_line_comment,
+    line_end,
+    read_plain_moves,
+    result_end,
+    skip_space,
+)
+from referee.notation.pdn.skipping import (
+    label_end,
+    nested_comment_end,
+    skip_comments,
+    skip_prose,
+    variation_end,
+)
+from referee.notation.remarks import Remark, text_after_moves, text_among_moves
+from referee.notation.results import SAYS_NOTHING, is_score, plain_result
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+    from referee.notation.pdn.printed import Numbers
+
+_FAREWELL: Final = on_first_use(
+    r"(?i)resign|white|black|red\b|draw|won|win|los[et]|time|etc|enz|abandon|nulle|remise|opg|сда"
+    r"|blanc|noir|gagn|perd|выигр|ничья"
+)
+_WORD: Final = re.compile(r"[^\W\d_]{3}")
+_PROSE_END: Final = on_first_use(rf"[{{()]|(?<!\S){lexicon.RESULT.pattern}")
+_NO_OFFSETS: Final[frozenset[int]] = frozenset()
+
+
+def read_movetext(header: Header, annotated: bool, from_zero: FromZero | None) -> Movetext:
+    """Reads the moves, or raises `Unreadable`. Comments and glyphs are kept only if `annotated`."""
+    if header.failure is not None:
+        raise header.failure
+    movetext = Movetext(header, annotated, from_zero is not None, _NO_OFFSETS)
+    main = movetext.main
+    replies = replies_in_parentheses(main) if main.variations and main.gaps else []
+    if replies:
+        movetext = Movetext(header, annotated, from_zero is not None, frozenset(replies))
+        movetext.note(Message("read the moves in parentheses as the replies"), replies[0])
+    if from_zero is not None and main.moves and not main.is_algebraic():
+        from_zero.renumber(movetext.main)
+        message = Message(
+            "squares count from 0 here; the verdict has their usual numbers, where 0 is {first}",
+            first=from_zero.usual(0),
+        )
+        movetext.note(message, skip_space(header.text, header.body, len(header.text)))
+    return movetext
+
+
+class Movetext:
+    """`replies` are the offsets of the parentheses that hold a played move, and no variation."""
+
+    def __init__(
+        self, header: Header, annotated: bool, allows_zero: bool, replies: frozenset[int]
+    ) -> None:
+        self.text = lexicon.with_digit_three(header.text, header.body)
+        self.main = Line(header.body)
+        self.remarks: list[Remark] = []
+        self.terminator = ""
+        self.terminator_offset = -1
+        self._written = header.text
+        self._annotated = annotated
+        self._allows_zero = allows_zero
+        self._replies = replies
+        self._is_in_reply = False
+        self._line = self.main
+        self._outer: list[Line] = []
+        self._numbers: Numbers | None = None
+        self._first_skip = -1
+        self._plies = 0
+        self._asides = 0
+        self._oddities = 0
+        at = header.body
+        while at < len(self.text):
+            at = read_plain_moves(self.text, at, self._line)
+            if at < len(self.text):
+                at = self._read_token(at)
+        self._finish(header.tags.get("Result", ""))
+
+    def note(self, message: Message, at: int) -> None:
+        self.remarks.append(Remark(Severity.NOTE, message, at))
+
+    def _read_token(self, at: i64) -> int:
+        """Take one token of any kind."""
+        text = self.text
+        after_space = skip_space(text, at, len(text))
+        if after_space > at:
+            return after_space
+        char = text[at]
+        if char == "{":
+            return self._comment(at)
+        if is_line_comment(text, at):
+            return self._annotate(at, line_end(text, at, len(text)))
+        is_apart = at == 0 or not (text[at - 1].isalnum() or text[at - 1] in "!?")
+        if char == "*" and not is_apart:
+            is_last = skip_comments(text, at + 1, len(text)) >= len(text)
+            return self._end(at) if is_last else self._annotate(at, at + 1)
+        if result_end(text, at, len(text)) >= 0:
+            return self._end(at)
+        if char.isalnum():
+            return self._read_word(at)
+        match = lexicon.PLACEHOLDER.match(text, at)
+        if match is not None and is_apart:
+            self._line.placeholders.append((len(self._line.moves), at))
+            return self._annotate(at, match.end()) if char == "?" else match.end()
+        match = lexicon.GLYPH.match(text, at)
+        if match is not None:
+            return self._annotate(at, match.end())
+        if char == "(" or char == ")":
+            return self._open_variation(at) if char == "(" else self._close_variation(at)
+        match = lexicon.SETUP.match(text, at)
+        if match is not None:
+            self._count_aside(at)
+            self._line.set_ups.append((len(self._line.moves), at, match[1]))
+            return match.end()
+        match = lexicon.BRACKETED.match(text, at)
+        if match is not None and self.main.moves and not lexicon.may_hide_a_move(match[0][1:-1]):
+            return self._skip(at, match.end())
+        match = lexicon.PUNCTUATION.match(text, at)
+        return self._prose(at) if match is None else match.end()
+
+    def _read_word(self, at: i64) -> int:
+        text = self.text
+        move = lexicon.MOVE.match(text, at)
+        end = read_number(text, at, self._line, move is not None, bool(self._outer))
+        if end >= 0:
+            return end
+        if move is not None:
+            written = lexicon.written_move(move[0], at)
+            mark = lexicon.NOTE_MARK.match(text, move.end())
+            is_whole = mark is not None or not lexicon.MOVE_TAIL.match(text, move.end())
+            if is_whole and self._may_stand_here(written):
+                self._add(written, move.end())
+                return move.end() if mark is None else self._annotate(move.end(), mark.end())
+        glyph = lexicon.GLYPH.match(text, at)
+        if glyph is not None:
+            return self._annotate(at, glyph.end())
+        end = label_end(text, at, self._line)
+        if end < 0:
+            return self._prose(at)
+        self._count_aside(at)
+        self.note(Message("skipped a label before a move"), at)
+        return self._annotate(at, end)
+
+    def _may_stand_here(self, written: Written) -> bool:
+        """Short forms look like other things. In Russian books, a last `x` says that a side won."""
+        line = self._line
+        if written.is_bare_capture:
+            is_numbered = line.numbered >= max(0, len(line.moves) - 1)
+            return is_numbered and not line.is_algebraic()
+        return not (written.is_abbreviated and line.moves) or line.is_algebraic()
+
+    def _add(self, written: Written, end: int) -> None:
+        at, squares = written.offset, written.squares
+        # `l9-23` is a garbled 19-23, and no move from the square l9.
+        is_mixed = min(squares) < FIRST_ALGEBRAIC <= max(squares)
+        if is_mixed or (0 in squares and not self._allows_zero):
+            raise self._garbled(at)
+        if len(squares) > limits.PATH_SQUARES:
+            message = Message("a move names over {most} squares", most=limits.PATH_SQUARES)
+            raise Unreadable("limit", message, at)
+        if self.text[at:end] != self._written[at:end]:
+            self.note(Message("read the Cyrillic letter З as the digit 3"), at)
+        self._line.append(written)
+
+    def _comment(self, at: i64) -> int:
+        text = self.text
+        close = text.find("}", at)
+        if close < 0:
+            raise Unreadable("syntax", Message("this comment is never closed: a }} is missing"), at)
+        inner = text.find("{", at + 1, close)
+        if inner >= 0:
+            self._count_oddity(at)
+            outer_close = nested_comment_end(text, at)
+            if outer_close >= 0:
+                self.note(Message("read a comment within a comment"), inner)
+                close = outer_close
+            elif lexicon.ANY_MOVE.search(text, at, inner):
+                message = Message(
+                    "this comment is not closed before the next one, and may hide moves"
+                )
+                raise Unreadable("syntax", message, at)
+        return self._annotate(at, close + 1)
+
+    def _annotate(self, at: i64, end: int) -> int:
+        if self._annotated:
+            self._line.annotations.append((len(self._line.moves), at, self._written[at:end]))
+        return end
+
+    def _open_variation(self, at: i64) -> int:
+        if at in self._replies:
+            self._is_in_reply = True
+            return at + 1
+        if len(self._outer) >= limits.NESTING:
+            message = Message("variations nest more than {most} deep", most=limits.NESTING)
+            raise Unreadable("limit", message, at)
+        self._count_aside(at)
+        variation = Line(at)
+        self._line.variations.append((len(self._line.moves), variation))
+        self._outer.append(self._line)
+        self._line = variation
+        return at + 1
+
+    def _close_variation(self, at: i64) -> int:
+        if self._outer:
+            self._close_line(True)
+            self._line = self._outer.pop()
+        elif self._is_in_reply:
+            self._is_in_reply = False
+        else:
+            raise Unreadable("syntax", Message("this ) closes no variation"), at)
+        return at + 1
+
+    def _close_line(self, has_result: bool) -> None:
+        line = self._line
+        if line.prose >= 0:
+            if line.moves and line.moves[-1] >> OFFSET_SHIFT > line.prose:
+                raise self._garbled(line.prose)
+            words = self._written[line.prose : self._prose_end(line.prose)]
+            self.remarks.append(text_after_moves(words, line.prose, has_result))
+        self._plies += len(line.moves)
+        if self._plies > limits.PLIES:
+            message = Message("the game has more than {most:,} plies", most=limits.PLIES)
+            raise Unreadable("limit", message, line.offset)
+
+    def _end(self, at: i64) -> int:
+        """Take a result, and whatever follows it."""
+        text = self.text
+        end = result_end(text, at, len(text))
+        result = text[at:end]
+        if self._outer:
+            return end
+        if end < len(text):
+            self._count_oddity(at)
+            prose = skip_comments(text, end, len(text))
+            after = skip_prose(text, prose, len(text))
+            if after < len(text) and text[after] not in "{(":
+                if result == "*" and after == prose:
+                    return self._annotate(at, end)  # The mark of a forced move.
+                message = Message("moves follow the result {result}", result=result)
+                raise Unreadable("syntax", message, after)
+            if prose < after:
+                self.note(Message("skipped the text after the result"), prose)
+                end = self._annotate(end, after)
+        self.terminator = plain_result(result)
+        self.terminator_offset = at
+        return end
+
+    def _prose(self, at: i64) -> int:
+        """Skip words up to where the numbers show that play goes on, or after the last move."""
+        line = self._line
+        end = self._prose_end(at)
+        words = self.text[at:end]
+        if self._outer:
+            if self.main.numbered >= 0 and _WORD.search(words):
+                return self._skip(at, variation_end(self.text, at))
+        elif line.prose < 0:
+            resumed = self._resume(at)
+            if resumed >= 0:
+                return resumed
+        stands_for_a_move = line.numbered == len(line.moves) and line.prose < 0
+        if words[0] in "}[]" or lexicon.may_hide_a_move(words):
+            raise self._garbled(at)
+        if stands_for_a_move and not _FAREWELL().search(words):
+            raise self._garbled(at)
+        if line.prose < 0:
+            line.prose = at
+        return self._annotate(at, end)
+
+    def _prose_end(self, at: int) -> int:
+        match = _PROSE_END().search(self.text, at + 1)
+        return len(self.text) if match is None else match.start()
+
+    def _resume(self, at: i64) -> int:
+        """Skip prose that the numbers show to hold no played move. Gives its end, or -1."""
+        line = self.main
+        if line.numbered == len(line.moves) or (line.numbered < 0 and line.moves):
+            return -1
+        if line.gaps and line.gaps[-1].missing < 0:
+            self._count_oddity(at)
+        if self._numbers is None:
+            # Most runs meet no prose, and start sooner without its patterns.
+            from referee.notation.pdn.printed import Numbers
+
+            self._numbers = Numbers(self.text, line.offset)
+        start, end = self._numbers.passage(line, at)
+        if end < 0:
+            return -1
+        line.take_back(start)
+        if self._first_skip < 0:
+            self._first_skip = start
+        return self._skip(start, end)
+
+    def _skip(self, at: int, end: int) -> int:
+        self._count_aside(at)
+        self.remarks.append(text_among_moves(self._written[at:end], at))
+        return self._annotate(at, end)
+
+    def _count_aside(self, at: i64) -> None:
+        self._asides += 1
+        if self._asides > limits.PLIES:
+            message = Message(
+                "the game has over {most:,} variations, set-ups and remarks", most=limits.PLIES
+            )
+            raise Unreadable("limit", message, at)
+
+    def _count_oddity(self, at: i64) -> None:
+        """Limits the tokens that need a long look ahead, so that reading stays linear."""
+        self._oddities += 1
+        if self._oddities > limits.ODDITIES:
+            message = Message(
+                "the game has over {most:,} result signs or braces within comments",
+                most=limits.ODDITIES,
+            )
+            raise Unreadable("limit", message, at)
+
+    def _garbled(self, at: i64) -> Unreadable:
+        match = lexicon.WORD.match(self._written, at)
+        word = "" if match is None else match[0][:40]
+        message = Message(
+            "cannot read {word!r} as a move; if this is a remark, put it in {{braces}}", word=word
+        )
+        return GarbledMove("syntax", message, at)
+
+    def _finish(self, result_tag: str) -> None:
+        if self._outer:
+            message = Message("this variation is never closed: a ) is missing")
+            raise Unreadable("syntax", message, self._line.offset)
+        main = self.main
+        if self._first_skip >= 0 and any(gap.missing < 0 for gap in main.gaps):
+            message = Message(
+                "there is prose among the moves, and the move numbers go back, so they do not "
+                "show which moves were played; put the remarks in {{braces}}"
+            )
+            raise Unreadable("syntax", message, self._first_skip)
+        if main.moves and not self.terminator:
+            last = main.written(len(main.moves) - 1)
+            if is_score(str(last), result_tag):
+                main.moves.pop()
+                self.terminator = str(last)
+                self.terminator_offset = last.offset
+                self.note(Message("read {score} as the score", score=str(last)), last.offset)
+        self._close_line(self.terminator not in SAYS_NOTHING or result_tag not in SAYS_NOTHING)

@@ -1,0 +1,400 @@
+"""The loops that look at one character at a time.
+
+Nearly all of an archive is plain tags and plain moves. These loops take that much without a
+pattern, and stop at anything else. They compare code points, which mypyc turns into machine
+integers, and it folds the constants below only because they are literals.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from referee.notation.pdn import lexicon
+from referee.notation.pdn.moves import (
+    CAPTURE_SIGN,
+    END_SHIFT,
+    FILE_STRIDE,
+    FIRST_ALGEBRAIC,
+    OFFSET_SHIFT,
+    Line,
+)
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+TAB: Final = 0x09
+LINE_FEED: Final = 0x0A
+RETURN: Final = 0x0D
+SPACE: Final = 0x20
+QUOTE: Final = 0x22
+HASH: Final = 0x23
+PERCENT: Final = 0x25
+AMPERSAND: Final = 0x26
+OPEN_PARENTHESIS: Final = 0x28
+STAR: Final = 0x2A
+DASH: Final = 0x2D
+DOT: Final = 0x2E
+ZERO: Final = 0x30
+ONE: Final = 0x31
+TWO: Final = 0x32
+NINE: Final = 0x39
+COLON: Final = 0x3A
+CAPITAL_A: Final = 0x41
+CAPITAL_Z: Final = 0x5A
+OPEN_BRACKET: Final = 0x5B
+BACKSLASH: Final = 0x5C
+CLOSE_BRACKET: Final = 0x5D
+BACKTICK: Final = 0x60
+SMALL_A: Final = 0x61
+SMALL_L: Final = 0x6C
+SMALL_N: Final = 0x6E
+SMALL_R: Final = 0x72
+SMALL_X: Final = 0x78
+SMALL_Z: Final = 0x7A
+OPEN_BRACE: Final = 0x7B
+CLOSE_BRACE: Final = 0x7D
+DELETE: Final = 0x7F
+NO_BREAK_SPACE: Final = 0xA0
+FIRST_COMBINING_ACCENT: Final = 0x300
+LAST_COMBINING_ACCENT: Final = 0x36F
+UNDECODED_NO_BREAK_SPACE: Final = 0xDCA0
+BYTE_ORDER_MARK: Final = 0xFEFF
+
+_LONGEST_PLAIN_TOKEN: Final = 6
+# The states of `_first_doubt`. A word that opens with 1 or 2, and then a dash, may be a result.
+_IN_WORD: Final = 0
+_AT_WORD: Final = 1
+_AT_LINE: Final = 2
+_AFTER_ONE_OR_TWO: Final = 3
+_AFTER_DASH: Final = 4
+_IN_DOUBT: Final = 5
+_LONGEST_DOUBT: Final = 3
+
+
+def skip_space(text: str, at: i64, stop: i64) -> i64:
+    while at < stop:
+        char: i64 = ord(text[at])
+        if char in (SPACE, LINE_FEED, RETURN, TAB):
+            at += 1
+        elif char == BACKSLASH and at + 1 < stop and ord(text[at + 1]) in (SMALL_N, SMALL_R):
+            at += 2
+        elif SPACE < char < DELETE and char != BACKSLASH:
+            break
+        else:
+            match = lexicon.SPACE.match(text, at, stop)
+            if match is None:
+                break
+            at = match.end()
+    return at
+
+
+def skip_space_backward(text: str, start: i64, end: i64) -> i64:
+    """Where the text from `start` to `end` ends without its trailing blanks."""
+    while end > start and ord(text[end - 1]) in (LINE_FEED, RETURN, SPACE, TAB):
+        end -= 1
+    return end
+
+
+def line_start(text: str, at: i64) -> i64:
+    feed = text.rfind("\n", 0, at)
+    return max(feed, text.rfind("\r", feed + 1, at)) + 1
+
+
+def line_end(text: str, at: i64, stop: i64) -> i64:
+    match = lexicon.LINE_END.search(text, at, stop)
+    end: int = stop if match is None else match.start()
+    return end
+
+
+def count_lines(text: str) -> int:
+    """The number of line ends of any kind."""
+    ends = text.count("\n")
+    return ends + text.count("\r") - text.count("\r\n") if "\r" in text else ends
+
+
+def starts_line(text: str, at: i64) -> bool:
+    while at > 0 and _is_indent(ord(text[at - 1])):
+        at -= 1
+    return at == 0 or ord(text[at - 1]) in (LINE_FEED, RETURN)
+
+
+def follows_blank_line(text: str, at: i64) -> bool:
+    start = at
+    while start > 0:
+        char: i64 = ord(text[start - 1])
+        if not (char in (LINE_FEED, RETURN) or _is_indent(char)):
+            break
+        start -= 1
+    return count_lines(text[start:at]) > 1
+
+
+def follows_tag_closely(text: str, at: i64) -> bool:
+    """Is there a `]` just before, with at most one blank or line end between?"""
+    before: i64 = ord(text[at - 2])
+    if ord(text[at - 1]) == CLOSE_BRACKET or before == CLOSE_BRACKET:
+        return True
+    return before == RETURN and ord(text[at - 3]) == CLOSE_BRACKET
+
+
+def starts_alike(text: str, first: i64, second: i64, length: i64) -> bool:
+    """Are the same characters at both places? `second` is the later."""
+    if second + length > len(text):
+        return False
+    at: i64 = 0
+    while at < length and ord(text[first + at]) == ord(text[second + at]):
+        at += 1
+    return at == length
+
+
+def opens_comment(text: str, at: i64) -> bool:
+    return ord(text[at]) == OPEN_BRACE
+
+
+def short_comment_end(text: str, at: i64, stop: i64) -> i64:
+    """Just past a comment that closes on its own line and opens with no quote; else -1."""
+    end = at + 1
+    if end < stop and ord(text[end]) == QUOTE:
+        return -1
+    while end < stop:
+        char: i64 = ord(text[end])
+        if char == CLOSE_BRACE:
+            return end + 1
+        if char in (LINE_FEED, RETURN, OPEN_BRACE):
+            break
+        end += 1
+    return -1
+
+
+def is_closed_tag(text: str, end: i64) -> bool:
+    return ord(text[end - 1]) == CLOSE_BRACKET
+
+
+def may_open_json(text: str, at: i64) -> bool:
+    """A brace, or a bracket that no tag's name follows."""
+    char: i64 = ord(text[at])
+    if char == OPEN_BRACKET:
+        return at + 1 < len(text) and not _is_letter(ord(text[at + 1]))
+    return char == OPEN_BRACE
+
+
+def is_line_comment(text: str, at: i64) -> bool:
+    """`%` anywhere; `#` or a Markdown code fence at the start of a line."""
+    char: i64 = ord(text[at])
+    if char == PERCENT:
+        return True
+    is_marked = char == HASH or (char == BACKTICK and text.startswith("```", at))
+    return is_marked and starts_line(text, at)
+
+
+def may_open_tag(text: str, at: i64) -> bool:
+    """A bracket, or the name of a tag that lost its bracket."""
+    char: i64 = ord(text[at])
+    return char == OPEN_BRACKET or _is_letter(char)
+
+
+def plain_name_end(text: str, at: i64, stop: i64) -> i64:
+    """Where the name ends, for a tag that opens as `[Name `; else -1."""
+    if ord(text[at]) != OPEN_BRACKET:
+        return -1
+    end = at + 1
+    while end < stop:
+        char: i64 = ord(text[end])
+        if not (_is_letter(char) or (ZERO <= char <= NINE and end > at + 1)):
+            return end if char == SPACE and end > at + 1 else -1
+        end += 1
+    return -1
+
+
+def plain_value_start(text: str, name_end: i64, stop: i64) -> i64:
+    """Just past the opening quote, if only spaces come between it and the name; else -1."""
+    if name_end < 0:
+        return -1
+    at = name_end + 1
+    while at < stop and ord(text[at]) == SPACE:
+        at += 1
+    return at + 1 if at < stop and ord(text[at]) == QUOTE else -1
+
+
+def plain_tag_end(text: str, at: i64, stop: i64) -> i64:
+    """Just past a tag that is written as the standard has it and needs no unescaping; else -1."""
+    value = plain_value_start(text, plain_name_end(text, at, stop), stop)
+    quote = plain_value_end(text, value, stop)
+    return -1 if quote < 0 else quote + 2
+
+
+def plain_value_end(text: str, start: i64, stop: i64) -> i64:
+    """Where the `"]` stands after a value that needs no unescaping; else -1."""
+    if start < 0:
+        return -1
+    end = start
+    while end + 1 < stop:
+        char: i64 = ord(text[end])
+        if char <= AMPERSAND:
+            if char == QUOTE:
+                return end if ord(text[end + 1]) == CLOSE_BRACKET else -1
+            if char < SPACE or char == AMPERSAND:
+                break
+        elif char == BACKSLASH or FIRST_COMBINING_ACCENT <= char <= LAST_COMBINING_ACCENT:
+            break
+        end += 1
+    return -1
+
+
+def result_end(text: str, at: i64, stop: i64) -> i64:
+    """Where the result that starts here ends, or -1."""
+    is_last = at + 3 == stop
+    if at + 3 <= stop and ord(text[at + 1]) == DASH and (is_last or ord(text[at + 3]) <= SPACE):
+        first: i64 = ord(text[at]) - ZERO
+        second: i64 = ord(text[at + 2]) - ZERO
+        if first >= 0 and second >= 0 and first + second <= 2:
+            return at + 3
+    if at + 2 < stop and ord(text[at]) == ONE and ord(text[at + 1]) == DOT:
+        return -1
+    match = lexicon.RESULT.match(text, at, stop)
+    return -1 if match is None else match.end()
+
+
+def next_landmark(text: str, at: i64, stop: i64) -> i64:
+    """Past moves, to a bracket, a star, a comment, or the blank before what may end the game."""
+    while at < stop:
+        doubt = _first_doubt(text, at, stop)
+        at = max(at, doubt - _LONGEST_DOUBT)
+        while at <= doubt and at < stop:
+            if is_landmark(text, at, stop):
+                return at
+            at += 1
+    return at
+
+
+def is_landmark(text: str, at: i64, stop: i64) -> bool:
+    char: i64 = ord(text[at])
+    if char <= SPACE or char in (NO_BREAK_SPACE, UNDECODED_NO_BREAK_SPACE, BYTE_ORDER_MARK):
+        return at + 3 < stop and _may_end_game(text, at + 1, char)
+    return _is_mark(char)
+
+
+def _is_mark(char: i64) -> bool:
+    return OPEN_PARENTHESIS <= char <= STAR or char in (OPEN_BRACE, OPEN_BRACKET, PERCENT, HASH)
+
+
+def _first_doubt(text: str, at: i64, stop: i64) -> i64:
+    """The first character that may be a landmark or follow one. A table spares it all branches."""
+    states = _STATES
+    state: i64 = _IN_WORD
+    while at < stop:
+        char: i64 = ord(text[at])
+        state = _IN_DOUBT if char > DELETE else states[state << 7 | char]
+        if state == _IN_DOUBT:
+            break
+        at += 1
+    return at
+
+
+def _next_state(state: i64, char: i64) -> i64:
+    if _is_mark(char):
+        return _IN_DOUBT
+    if state == _AFTER_ONE_OR_TWO:
+        return _IN_WORD if ZERO <= char <= NINE else _AFTER_DASH if char == DASH else _IN_DOUBT
+    if state == _AFTER_DASH:
+        return _IN_WORD if char > TWO else _IN_DOUBT
+    if char <= SPACE:
+        return _AT_LINE if char in (LINE_FEED, RETURN) else _AT_WORD
+    if state == _IN_WORD:
+        return _IN_WORD
+    if STAR < char <= ZERO or (state == _AT_LINE and _is_letter(char)):
+        return _IN_DOUBT
+    return _AFTER_ONE_OR_TWO if char in (ONE, TWO) else _IN_WORD
+
+
+def _may_end_game(text: str, at: i64, blank: i64) -> bool:
+    """May this word be a result, the number 1, or a tag that lost its opening bracket?"""
+    first: i64 = ord(text[at])
+    if first > NINE:
+        return first > DELETE or (blank in (LINE_FEED, RETURN) and _is_letter(first))
+    if first > TWO or first < STAR:
+        return False
+    if first in (STAR, ZERO):
+        return True
+    second: i64 = ord(text[at + 1])
+    if ZERO <= second <= NINE or (second == DASH and ord(text[at + 2]) > TWO):
+        return False
+    return not (first == TWO and second == DOT)
+
+
+def read_plain_moves(text: str, at: i64, line: Line) -> i64:
+    """Add numbers and two-square moves in their usual spelling to a line, up to anything else."""
+    moves = line.moves
+    # A token is looked at without bounds checks, so the last few characters are left over.
+    stop: i64 = len(text) - _LONGEST_PLAIN_TOKEN
+    while at < stop:
+        char: i64 = ord(text[at])
+        if char in (SPACE, LINE_FEED, RETURN):
+            at += 1
+            continue
+        end = at + 1
+        after: i64 = ord(text[end])
+        if ZERO <= char <= NINE:
+            start = char - ZERO
+            if ZERO <= after <= NINE:
+                start = start * 10 + after - ZERO
+                end += 1
+                after = ord(text[end])
+            if after == DOT:
+                end += 2 if ord(text[end + 1]) == SPACE else 1
+                if start == 0 or not _may_follow_number(ord(text[end])):
+                    break
+                line.add_number(start, 0, at)
+                at = end
+                continue
+            char = ord(text[end + 1])
+            if not ZERO <= char <= NINE:
+                break
+            target = char - ZERO
+            end += 2
+            char = ord(text[end])
+            if ZERO <= char <= NINE:
+                target = target * 10 + char - ZERO
+                end += 1
+            if start == 0 or target == 0 or start + target == 2:
+                break  # A result.
+        else:
+            start = _lettered_square(char, after)
+            after = ord(text[at + 2])
+            target = _lettered_square(ord(text[at + 3]), ord(text[at + 4]))
+            if start < 0 or target < 0:
+                break
+            end = at + 5
+        char = ord(text[end])
+        if char not in (SPACE, LINE_FEED, RETURN):
+            break
+        move = start | target << END_SHIFT | at << OFFSET_SHIFT
+        if after in (SMALL_X, COLON):
+            move += CAPTURE_SIGN
+        elif after != DASH:
+            break
+        moves.append(move)
+        at = end + 1
+    return at
+
+
+def _may_follow_number(char: i64) -> bool:
+    return ZERO <= char <= NINE or SMALL_A <= char <= SMALL_L or char in (LINE_FEED, RETURN)
+
+
+def _lettered_square(file: i64, rank: i64) -> i64:
+    if SMALL_A <= file <= SMALL_L and ONE <= rank <= NINE:
+        return FIRST_ALGEBRAIC + (file - SMALL_A) * FILE_STRIDE + rank - ONE
+    return -1
+
+
+def _is_letter(char: i64) -> bool:
+    return SMALL_A <= char <= SMALL_Z or CAPITAL_A <= char <= CAPITAL_Z
+
+
+def _is_indent(char: i64) -> bool:
+    return char in (SPACE, TAB, BYTE_ORDER_MARK, NO_BREAK_SPACE)
+
+
+_STATES: Final = bytes(
+    [_next_state(state, char) for state in range(_IN_DOUBT) for char in range(DELETE + 1)]
+)

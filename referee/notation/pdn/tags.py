@@ -1,0 +1,175 @@
+"""Finding a tag, whole or broken, and giving it its standard name."""
+
+from __future__ import annotations
+
+import html
+import re
+import unicodedata
+from functools import lru_cache
+from typing import TYPE_CHECKING, Final, Literal
+
+from referee.model.messages import Words, shown
+from referee.notation.pdn.lexicon import BLANKS, COLOUR_CODE, on_first_use
+from referee.notation.pdn.scanning import may_open_tag, plain_tag_end
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+_STANDARD: Final = """
+    Event Site Date Round White Black Result FEN SetUp GameType Game Variant Options Termination
+    Annotator PlyCount Time TimeControl UTCDate UTCTime Opening ECO P1 P2
+    WhiteElo BlackElo WhiteRating BlackRating WhiteTitle BlackTitle WhiteTime BlackTime
+    WhiteClock BlackClock WhiteUrl BlackUrl TimeControlWhite TimeControlBlack EventDate
+    Players Position Pieces Ladders Tortoises Rabbits Track Horses Laps Overtaking Pot
+"""
+_TRANSLATIONS: Final = {
+    "Event": "événement évènement evenement evento toernooi turnier veranstaltung dati турнир",
+    "Site": "lieu plaats luogo lugar ort место",
+    "Date": "datum data fecha anno дата",
+    "Round": "manche ronde runde ronda turno тур",
+    "White": "blanc blancs wit bianco blancas brancas weiß weiss белые",
+    "Black": "noir noirs zwart nero negras pretas schwarz черные чёрные",
+    "Result": "résultat resultat uitslag resultaat risultato resultado ergebnis результат",
+    "GameType": "typedejeu speltype",
+    "Opening": "apertura ouverture дебют",
+    "Game": "jeu",
+    "Players": "joueurs",
+    "WhiteTime": "heureblanche",
+    "BlackTime": "heurenoire",
+}
+STANDARD_NAMES: Final = {name: name for name in _STANDARD.split()}
+_BY_SPELLING: Final = {name.lower(): name for name in STANDARD_NAMES} | {
+    word: name for name, words in _TRANSLATIONS.items() for word in words.split()
+}
+
+_OPEN: Final = r'"“”„«\udc93\udc94\udc84\udcab'
+_CLOSE: Final = r'"“”»\udc93\udc94\udcbb'
+_NAME: Final = rf"((?![\d%{BLANKS}])[^\[\]{{}}(){_OPEN}\r\n]{{1,60}}?)"
+_GAP: Final = r"[ \t\xa0\udca0]*+"
+_EOL: Final = rf"(?={_GAP}(?:\\r)?(?:[\r\n]|$))"
+_HEAD: Final = rf"\[{_GAP}{_NAME}{_GAP}[=:]?{_GAP}"
+_KNOWN: Final = "|".join(_BY_SPELLING)
+_ESCAPED: Final = on_first_use(rf'{_HEAD}"((?:[^"\\\r\n]++|\\.)*+)"{_GAP}\]')
+# A value stops at whatever could open another tag, so no stretch of a line is searched twice.
+_NEXT_TAG: Final = rf"\]{_GAP}\[|\[[^\[\]{_OPEN}'‘\r\n]++[{_OPEN}'‘]"
+_NO_NEXT_TAG: Final = rf"(?:(?!{_NEXT_TAG})[^\r\n]){{0,2000}}?"
+_BROKEN_FORMS: Final = (
+    rf"{_HEAD}[{_OPEN}]({_NO_NEXT_TAG})[{_CLOSE}]{_GAP}\]",
+    rf"{_HEAD}(?<= )['‘]({_NO_NEXT_TAG})['’]{_GAP}\]",
+    rf'\[{_GAP}{_NAME}\s*+"([^"\[\]]{{0,2000}}+)"\s*+\]',
+    rf"{_HEAD}[{_OPEN}]({_NO_NEXT_TAG})[{_CLOSE}]{_EOL}",
+    rf"{_HEAD}[{_OPEN}]([^\[\]\r\n]{{0,2000}})\]",
+    rf"\[{_GAP}({_KNOWN})[ \t=:]++([^\[\]\r\n]{{0,2000}}?)\"?\]",
+    rf"\[{_GAP}({_KNOWN}){_GAP}\"([^\[\]\"\r\n]{{0,2000}}){_EOL}",
+    r"\[(Empty)()\]",
+)
+_BROKEN: Final = [on_first_use(form, re.IGNORECASE) for form in _BROKEN_FORMS]
+_NO_BRACKET: Final = re.compile(rf'([A-Za-z]\w{{1,30}})[ \t]+"([^"\r\n]*)"{_GAP}\]')
+PLAIN_OPENING: Final = re.compile(r'\[[A-Za-z]\w*+ "')
+_QUOTE: Final = re.compile(rf"[{_OPEN}{_CLOSE}]| ['‘]")
+# Putting a run of accents in order takes quadratic time.
+_LONGEST_NORMALISED: Final = 1000
+_LONGEST_KEPT_NAME: Final = 100
+_ENTITY: Final = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|\w{2,8});")
+_BACKSLASHED: Final = re.compile(r'\\(["\\])')
+# What could steer a terminal or reorder text. Tabs, form feeds and line separators only part words.
+_UNSAFE: Final = re.compile(
+    rf"{COLOUR_CODE}|[\x00-\x08\n\r\x0e-\x1b\x7f-\x84\x86-\x9f\u061c\u200e\u200f\u202a-\u202e"
+    r"\u2066-\u2069\ud800-\udfff]"
+)
+_STARTS_ENTITY: Final = re.compile(r"&(?=#?\w{1,8};)")
+
+
+class Tag:
+    def __init__(self, name: str, value: str, end: int, is_broken: bool, is_quoted: bool) -> None:
+        self.name = name
+        self.value = value
+        self.end = end
+        self.is_broken = is_broken
+        self.is_quoted = is_quoted
+
+
+def match_tag(text: str, at: i64, stop: i64) -> Tag | None:
+    """The tag that starts here, however it is written."""
+    if text[at] != "[":
+        match = _NO_BRACKET.match(text, at, stop)
+        return None if match is None else _tag(match, True)
+    match = _ESCAPED().match(text, at, stop)
+    if match is not None:
+        return _tag(match, False)
+    for pattern in _BROKEN:
+        match = pattern().match(text, at, stop)
+        if match is not None:
+            return _tag(match, True)
+    return None
+
+
+def tag_end(text: str, at: i64, stop: i64) -> i64:
+    """Where the tag that starts here ends, or -1 if there is none."""
+    if not may_open_tag(text, at):
+        return -1
+    end = plain_tag_end(text, at, stop)
+    if end >= 0:
+        return end
+    tag = match_tag(text, at, stop)
+    return -1 if tag is None else tag.end
+
+
+def standard_name(name: str) -> str:
+    return _standard_name(name) if len(name) > _LONGEST_KEPT_NAME else _kept_standard_name(name)
+
+
+def _standard_name(name: str) -> str:
+    return _BY_SPELLING.get(re.sub(r"[\s_-]", "", name.lower()), name)
+
+
+_kept_standard_name: Final = lru_cache(maxsize=1024)(_standard_name)
+
+
+def normalised(form: Literal["NFC", "NFKC"], text: str) -> str:
+    starts = range(0, len(text), _LONGEST_NORMALISED)
+    return "".join(
+        [unicodedata.normalize(form, text[at : at + _LONGEST_NORMALISED]) for at in starts]
+    )
+
+
+def _tag(match: re.Match[str], is_broken: bool) -> Tag:
+    value = _BACKSLASHED.sub(r"\1", match[2])
+    if "\n" in value or "\r" in value:
+        value = " ".join(value.split())
+    is_quoted = _QUOTE.search(match[0]) is not None
+    return Tag(_as_text(match[1]).strip(), _as_text(value), match.end(), is_broken, is_quoted)
+
+
+def _as_text(written: str) -> str:
+    return normalised("NFC", _ENTITY.sub(_unescape, written))
+
+
+def _unescape(entity: re.Match[str]) -> str:
+    return html.unescape(entity[0])
+
+
+def harmless(line: str) -> str:
+    """One line, with a blank for each control character."""
+    return line if line.isprintable() else _UNSAFE.sub(" ", line)
+
+
+def tag_line(name: str, value: str) -> str:
+    value = harmless(value).replace("\\", "\\\\").replace('"', '\\"')
+    if "&" in value:
+        value = _STARTS_ENTITY.sub("&amp;", value)
+    return f'[{name} "{value}"]'
+
+
+def comment(words: str) -> str:
+    """The words in braces, on one line. Comments do not nest, so their own braces turn round."""
+    return "{" + " ".join(harmless(words).replace("{", "(").replace("}", ")").split()) + "}"
+
+
+def own_remark(label: Literal["repair", "referee"], words: Words) -> str:
+    """A comment on what referee has changed, or cannot know. Its label is never translated."""
+    return comment(f"{label}: {shown(words)}")
+
+
+def is_own_remark(text: str) -> bool:
+    return text.startswith(("{repair: ", "{referee: "))

@@ -1,0 +1,1 @@
+"""`export`: selects legal games, drops copies, and writes clean PDN."""

@@ -1,0 +1,66 @@
+"""`moves`, `perft` and `/api/play`: questions about the next move."""
+
+from collections.abc import Mapping, Sequence
+
+from referee.games.registry import blank_interpretation
+from referee.judging.submissions import Submission
+from referee.model.errors import AmbiguousMove, IllegalMove, RefereeError, UnreadableMove
+from referee.model.kinds import Severity
+from referee.model.messages import Words
+from referee.model.verdict import Finding
+from referee.play.game import Game, replayed
+from referee.play.texts import played_in
+from referee.rules.book import RuleBook
+
+REFUSALS = (IllegalMove, AmbiguousMove, UnreadableMove)
+Refusal = IllegalMove | AmbiguousMove | UnreadableMove
+
+
+def game_after(game: Submission, plies: int | None) -> Game:
+    """A transcript's game after so many plies, or all. Raises as `Game.from_text` does."""
+    return replayed(played_in(game.judged(), plies), None)
+
+
+def try_move(game: Game, moves: Sequence[str], move: str | None) -> Finding | None:
+    """Plays `moves` and then `move`. Returns why `move` is refused, if it is.
+
+    Raises `RefereeError` if one of `moves` is.
+    """
+    for ply, earlier in enumerate(moves, 1):
+        try:
+            game.push(earlier)
+        except REFUSALS as error:
+            raise RefereeError(f"moves, at ply {ply}: {error}") from None
+    if move is not None:
+        try:
+            game.push(move)
+        except REFUSALS as error:
+            return refusal_finding(error, move, len(moves) + 1, game.turn)
+    return None
+
+
+def refusal_finding(error: Refusal, move: str, ply: int, player: str | None) -> Finding:
+    """A move that cannot be read, or that has several meanings, is an error and no violation."""
+    if isinstance(error, IllegalMove):
+        return error.finding
+    is_ambiguous = isinstance(error, AmbiguousMove)
+    return Finding(
+        severity=Severity.ERROR,
+        rule="ambiguous-capture" if is_ambiguous else "syntax",
+        ply=ply,
+        player=player,
+        move=move,
+        message=str(error),
+        words=error.words if isinstance(error.words, Words) else None,
+        legal=tuple(getattr(error, "candidates", ())),
+    )
+
+
+def count_lines(book: RuleBook, tags: Mapping[str, str], depth: int) -> int:
+    """How many sequences of `depth` moves there are. Raises `RefereeError` if facts are hidden."""
+    rules, start, _, _ = blank_interpretation(book, tags)
+    if rules.has_hidden_facts:
+        raise RefereeError(
+            f"moves cannot be counted while part of this game of {book.id} is hidden"
+        )
+    return rules.perft(start, depth)

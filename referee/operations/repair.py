@@ -1,0 +1,107 @@
+"""`repair`: the fewest corrections that make a game legal, for one game or for an archive."""
+
+from collections.abc import Generator, Mapping
+from contextlib import closing
+from typing import NamedTuple
+
+from attrs import frozen
+
+from referee.batch.run import Plan, Run
+from referee.batch.tasks import Task
+from referee.batch.workers import Warn
+from referee.judging.detection import FileStart
+from referee.judging.judgement import Judgement
+from referee.judging.settings import GameName, Settings, checked_settings
+from referee.judging.submissions import Submission, pick_game
+from referee.model.errors import RefereeError
+from referee.model.kinds import Status
+from referee.model.limits import SEARCH_SECONDS
+from referee.model.repairs import Repair, Repairs
+from referee.notation.files.records import Record
+from referee.notation.files.sources import TextInput
+from referee.notation.transcript import Transcript
+from referee.repairs.draft import judge_rewritten
+from referee.repairs.one_sheet import find_repairs
+from referee.report.pdn.game import exported
+
+
+def repair(
+    text: str | bytes,
+    *,
+    index: int | None = None,
+    game: GameName | None = None,
+    options: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+    timeout: float = SEARCH_SECONDS,
+    limit: int = 10,
+) -> Repairs:
+    """Returns the fewest corrections that make a game legal, as `referee repair` finds them.
+
+    Raises `RefereeError` for a wrong argument, or if `index` picks no game.
+    """
+    if not timeout >= 0 or limit < 1:
+        raise RefereeError("timeout is at least 0 seconds, and limit at least 1")
+    settings = checked_settings(game, options, encoding=encoding)
+    return repair_game(pick_game(TextInput(text), index, settings), timeout, limit)[1]
+
+
+def repair_game(game: Submission, seconds: float, most: int) -> tuple[Judgement, Repairs]:
+    """The game as it is written, and its repairs. Judging and searching each get `seconds`."""
+    judgement = game.judged_within(seconds)
+    return judgement, find_repairs(judgement, seconds, most)
+
+
+def with_repair(judgement: Judgement, chosen: Repair) -> Judgement:
+    """The game as this repair has it."""
+    return judge_rewritten(judgement, chosen.text)
+
+
+class Repaired(NamedTuple):
+    """`text` is the clean game, if it was asked for and the game is legal or has a repair."""
+
+    repairs: Repairs
+    text: str | None
+
+    @property
+    def is_mended(self) -> bool:
+        return self.repairs.verdict.status is Status.LEGAL or bool(self.repairs.repairs)
+
+
+@frozen(kw_only=True)
+class Repairing(Task[Repaired]):
+    """`repair_game` in the two steps of a task."""
+
+    seconds: float
+    most: int
+    writes: bool
+
+    def judged(
+        self, transcript: Transcript, settings: Settings, file_start: FileStart, file: str
+    ) -> Judgement:
+        game = Submission(transcript.record, settings, file_start, file)
+        return game.judged_within(self.seconds, in_full=False)
+
+    def result(self, judgement: Judgement) -> Repaired:
+        found = Repaired(find_repairs(judgement, self.seconds, self.most), None)
+        if not (self.writes and found.is_mended):
+            return found
+        if found.repairs.repairs:
+            judgement = with_repair(judgement, found.repairs.repairs[0])
+        return found._replace(text=exported(judgement))
+
+
+def repair_archive(
+    plan: Plan, task: Repairing, index: int | None, warn: Warn
+) -> Generator[tuple[Record, Repaired, bool], None, None]:
+    """Each game, or the one at `index`, with what was found and whether it is the only one."""
+    if index is not None:
+        game = pick_game(plan.inputs, index, plan.settings, "--index")
+        yield game.record, task.result(game.judged_within(task.seconds)), True
+        return
+    with closing(Run(plan, warn)) as run:
+        is_alone = run.has_at_most(1)
+        with closing(run.parts(task)) as parts:
+            for part in parts:
+                for record, found in zip(part.records, part.results, strict=True):
+                    assert found is not None
+                    yield record, found, is_alone

@@ -1,0 +1,197 @@
+"""Chaos with pieces whose colours the transcript does not give."""
+
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import product
+
+from attrs import evolve
+
+from referee.games.chaos.book import Action, Book, Party, Table
+from referee.model.messages import Message, Words, and_list
+from referee.proof.chaos.rules import LineRules, Terms, sort_of, table_facts, winners
+from referee.proof.move_lists import NUMBER, equalities, number
+from referee.proof.puzzles import SET_UP, Puzzle, World
+from referee.proof.smt import (
+    BOOL,
+    SQUARES,
+    Facts,
+    all_of,
+    bits,
+    equal,
+    first_of,
+    if_,
+    implies,
+    literal,
+    not_,
+    only_if,
+    square,
+    squares,
+    union,
+)
+from referee.proof.solver import Solver
+
+_COLOUR_BITS = 2
+
+
+class ColourPuzzle(Puzzle):
+    RULE = "impossible-colours"
+
+    def __init__(self, book: Book, equipment: Party, start: Table, moves: Sequence[Action]) -> None:
+        super().__init__()
+        self.book = book
+        self.party = equipment
+        self.start = start
+        self.naming = book.board.naming()
+        self.seats = book.seated(equipment.players)
+        cells = self.naming.in_order(start.unknown)
+        self.unknowns = {cell: f"colour.{self.naming.name(cell)}" for cell in cells}
+        self._trials = 0
+        self.theory.board(self.naming)
+        self.tables = [self._first_table()]
+        for ply, action in enumerate(moves, 1):
+            self.theory.comment(f"Line {ply}: a {action.kind} by player {action.player}.")
+            line = self._line(f"line{ply}.", action)
+            self._add_line(line.rules)
+            self.tables.append(line.after)
+
+    def _line(self, name: str, action: Action) -> LineRules:
+        path = [square(self.naming, self.naming.cells[code]) for code in action.path]
+        return LineRules(self.theory, name, self.book, self.seats, self.tables[-1], action, path)
+
+    def _first_table(self) -> Terms:
+        t, naming, start, pieces = self.theory, self.naming, self.start, self.party.pieces
+        t.comment("An unknown piece has one colour, and not that of the territory it is in.")
+        for name in self.unknowns.values():
+            t.variable(name, f"(_ BitVec {_COLOUR_BITS})")
+            t.require(f"(bvule {name} {bits(len(self.seats) - 1, _COLOUR_BITS)})")
+        colours, known = [], []
+        for player, (named, seat) in enumerate(zip(start.colours, self.seats, strict=True)):
+            own = {c: equal(name, bits(player, _COLOUR_BITS)) for c, name in self.unknowns.items()}
+            hidden = (only_if(claim, square(naming, cell)) for cell, claim in own.items())
+            mask = union(squares(naming, named), *hidden)
+            colours.append(t.define(f"colour{player}", SQUARES, mask))
+            # A tally of ones, which propagates far better than a sum.
+            tally, sort = bits((1 << named.bit_count()) - 1, pieces + 1), f"(_ BitVec {pieces + 1})"
+            for cell, claim in own.items():
+                more = f"(concat ((_ extract {pieces - 1} 0) {tally}) #b1)"
+                tally = t.define(f"tally{player}.{cell}", sort, if_(claim, more, tally))
+            known.append(equal(tally, bits((1 << pieces) - 1, pieces + 1)))
+            seen = seat.territory & ~start.maybe_home
+            known += [not_(claim) for cell, claim in own.items() if seen >> cell & 1]
+        t.require(implies(t.variable(SET_UP, BOOL), all_of(*known)))
+        given = {name: self._term(name, value) for name, value in table_facts(start).items()}
+        return Terms(
+            colours,
+            squares(naming, start.occupied),
+            given["duties"],
+            given["next"],
+            [given[f"lost{player}"] for player in range(len(colours))],
+            given["last-player"],
+            given["last-from"],
+            given["last-to"],
+            given["last-had-duty"],
+            given["unknown"],
+            given["maybe-home"],
+        )
+
+    def _term(self, name: str, value: int) -> str:
+        sort = sort_of(name)
+        if sort == SQUARES:
+            return squares(self.naming, value)
+        return literal(bool(value)) if sort == BOOL else number(value)
+
+    def facts(self, state: Table) -> Facts:
+        return table_facts(state)
+
+    def next_line(self, move: Action) -> str:
+        self._trials += 1
+        return all_of(*self._line(f"trial{self._trials}.", move).rules.values())
+
+    def _after(self, plies: int) -> dict[str, str]:
+        """Variables for the winner, from 1, and for the table after so many lines."""
+        t, table, known = self.theory, self.tables[plies], len(self.theory.lines)
+        won = ((claim, number(p + 1)) for p, claim in enumerate(winners(t, self.seats, table)))
+        names = {"winner": t.result(f"final{known}.winner", NUMBER, first_of(won, number(0)))}
+        for name, term in table.by_name().items():
+            names[name] = t.result(f"final{known}.{name}", sort_of(name), term)
+        self.solver.add(t.lines[known:])
+        return names
+
+    def _same(self, values: Mapping[str, int]) -> str:
+        return all_of(*equalities(self.theory, values))
+
+    def _model(self, claim: str, names: Sequence[str], plies: int) -> dict[str, int] | None:
+        found = self.solver.find(claim, names, SET_UP, *self.lines[:plies])
+        return None if found is None else dict(zip(names, found, strict=True))
+
+    def _coloured(self, model: Mapping[str, int]) -> Table:
+        colours = list(self.start.colours)
+        for cell, name in self.unknowns.items():
+            colours[model[name]] |= 1 << cell
+        return evolve(self.start, colours=tuple(colours))
+
+    def world(self, explained: int) -> World:
+        after = self._after(explained)
+        found = self._model("true", [*self.unknowns.values(), *after.values()], explained)
+        assert found is not None
+        agreed = {name: found[name] for name in (*self.unknowns.values(), *_visible(after))}
+        while agreed and (other := self._model(not_(self._same(agreed)), list(agreed), explained)):
+            agreed = {name: value for name, value in agreed.items() if other[name] == value}
+        winner = found[after["winner"]]
+        return World(
+            self.party,
+            self._coloured(found),
+            {name: found[variable] for name, variable in after.items() if name != "winner"},
+            winner - 1 if winner else None,
+            {
+                self.naming.name(c): agreed[name]
+                for c, name in self.unknowns.items()
+                if name in agreed
+            },
+            after["winner"] in agreed,
+            all(name in agreed for name in _visible(after)),
+        )
+
+    def ruled_out(self) -> dict[str, dict[int, int]]:
+        self.solver = Solver(self.theory)
+        names = list(self.unknowns.values())
+        # For a piece and a colour, the most lines known to allow it. One model serves every piece.
+        allowed: dict[tuple[str, int], int] = {}
+
+        def is_ruled_out(name: str, player: int, plies: int) -> bool:
+            if allowed.get((name, player), -1) >= plies:
+                return False
+            model = self._model(equal(name, bits(player, _COLOUR_BITS)), names, plies)
+            for pair in (model or {}).items():
+                allowed[pair] = max(plies, allowed.get(pair, -1))
+            return model is None
+
+        found: dict[str, dict[int, int]] = {}
+        for (cell, name), player in product(self.unknowns.items(), range(len(self.seats))):
+            if is_ruled_out(name, player, len(self.lines)):
+                test = partial(is_ruled_out, name, player)
+                first = bisect_left(range(len(self.lines)), True, key=test)
+                found.setdefault(self.naming.name(cell), {})[player] = first
+        return found
+
+    def outlooks(self) -> list[World]:
+        looks = _visible(self._after(len(self.lines)))
+        names, worlds = [*self.unknowns.values(), *looks], []
+        seen: list[str] = []
+        while found := self._model(all_of(*map(not_, seen)), names, len(self.lines)):
+            worlds.append(World(self.party, self._coloured(found)))
+            seen.append(self._same({name: found[name] for name in looks}))
+        return worlds
+
+    def unexplained(self, lines: Sequence[Words]) -> Words:
+        if not lines:
+            return Message("no colouring fits: a `?` in a territory is not of that colour")
+        if len(lines) > 1:
+            return Message("no colouring explains {lines} together", lines=and_list(lines))
+        return Message("no colouring explains {line}", line=lines[0])
+
+
+def _visible(after: Mapping[str, str]) -> list[str]:
+    """The variables for what an onlooker sees: all but the colours."""
+    return [variable for name, variable in after.items() if not name.startswith("colour")]

@@ -1,0 +1,224 @@
+"""Z3 follows a game from its set-up. It checks each state of the engine's, and adopts none."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, NamedTuple
+
+from referee.model.deadline import check_time, spare_seconds, time_limit
+from referee.model.messages import Message, Words, and_list
+from referee.proof.answers import Answer, breaks, rule_on
+from referee.proof.evaluation import evaluate
+from referee.proof.smt import End, Facts, Theory, all_of, following
+from referee.proof.statement import Case, Statement
+from referee.rules.book import NOTHING
+
+
+class Disagreement(Exception):
+    """What Z3 `says` against the engine. `core` has the rules that it finds broken."""
+
+    def __init__(self, says: Words, core: tuple[str, ...] = ()) -> None:
+        super().__init__(says)
+        self.says = says
+        self.core = core
+
+
+class ProvedSetUp(NamedTuple):
+    claims: Sequence[str]
+    position: Facts
+    counts: Facts = NOTHING
+
+
+class ProvedPly(NamedTuple):
+    """`rulings` are on the move in each position that the game may be in, the engine's first.
+
+    `position` is the one after it, and None if the move is refused. An illegal move that stands
+    is not `is_regular`.
+    """
+
+    text: str
+    rulings: Sequence[Answer]
+    position: Facts | None
+    is_regular: bool = True
+
+
+class Counted(NamedTuple):
+    """The draw rules after so many of the steps. `met` has each rule that then gives a draw."""
+
+    steps: int
+    case: Case
+    counts: Facts
+    met: tuple[str, ...]
+
+
+class GameProver:
+    """Each method raises `Disagreement` or `OutOfTime` unless Z3 bears the engine out.
+
+    `possible` has every position that the moves so far can lead to, by Z3's own rulings, and
+    `position` is the one that the engine has too.
+    """
+
+    def __init__(self, statement: Statement, seconds: float, is_certifying: bool = False) -> None:
+        self.statement = statement
+        self.is_certifying = is_certifying
+        self.seconds = seconds
+        self.position: Facts = {}
+        self.possible: list[Facts] = []
+        self.steps: list[ProvedSetUp | ProvedPly] = []
+
+    def assume(self, state: Any) -> None:
+        """Takes the engine's word for the position."""
+        self.position = self.statement.facts(state)
+        self.possible = [self.position]
+
+    def set_up(self, state: Any, position: str | None, tags: Mapping[str, str]) -> None:
+        self._check_time()
+        self.assume(state)
+        theory, claims = self.statement.positions, self.statement.set_up(position, tags)
+        if not evaluate(theory, self.position, all_of(*theory.requirements, *claims))[0]:
+            raise Disagreement(Message("the game does not start from the engine's position"))
+        self.steps.append(ProvedSetUp(claims, self.position, self.statement.first_counts(position)))
+
+    def expect(self, state: Any) -> None:
+        position = self.statement.facts(state)
+        if position not in self.possible:
+            raise Disagreement(Message("the moves before it lead to another position"))
+        self.position = position
+
+    def allow(self, move: Any, after: Any) -> list[Answer]:
+        """The move must be legal here, and lead to that state."""
+        rulings = self.rulings_on(move)
+        if not rulings[0].successors:
+            raise _refusal(rulings[0])
+        if self.statement.facts(after) not in reached_by(rulings[:1]):
+            raise Disagreement(Message("it leads to another position"))
+        return rulings
+
+    def play(self, text: str, move: Any, after: Any) -> None:
+        rulings = self.allow(move, after)
+        self.position, self.possible = self.statement.facts(after), reached_by(rulings)
+        self.steps.append(ProvedPly(text, rulings, self.position))
+
+    def refuse(self, text: str, move: Any, rule: str) -> ProvedPly:
+        """The move must break `rule` here, and be legal in no position that the game may be in."""
+        rulings = self.rulings_on(move)
+        if rulings[0].successors:
+            raise Disagreement(Message("it is legal"))
+        with self.in_time():
+            if not breaks(rulings[0], rule):
+                raise _refusal(rulings[0])
+        if reached_by(rulings):
+            raise Disagreement(Message("it is legal under another reading of an earlier move"))
+        return ProvedPly(text, rulings, None)
+
+    def let_stand(self, text: str, move: Any, after: Any) -> None:
+        """Carries out an illegal move."""
+        position = self.statement.facts(after)
+        with self.in_time():
+            for start in self._starts():
+                for case in self.statement.carried_out(start, move):
+                    ruling = rule_on([case])
+                    if position in [successor.position for successor in ruling.successors]:
+                        self.position, self.possible = position, [position]
+                        self.steps.append(ProvedPly(text, [ruling], position, False))
+                        return
+        raise Disagreement(Message("carrying it out leads to another position"))
+
+    def witness(self, ruling: Answer) -> Words | str | None:
+        with self.in_time():
+            return self.statement.witness(ruling.case)
+
+    def ending(self) -> End | None:
+        """The win or the deadlock in the present position."""
+        self._check_time()
+        theory = self.statement.positions
+        is_described, *holds = evaluate(
+            theory, self.position, all_of(*theory.requirements), *(end.name for end in theory.ends)
+        )
+        if not is_described:
+            raise Disagreement(Message("the rules allow no such position"))
+        return next((end for end, does in zip(theory.ends, holds, strict=True) if does), None)
+
+    def draws(self) -> Iterator[Counted]:
+        """The draw rules in each position since the counts last started afresh."""
+        first, start = self._fresh_start()
+        step = self.steps[first - 1]
+        counts = (
+            step.counts if isinstance(step, ProvedSetUp) and step.position is start else NOTHING
+        )
+        before = None
+        for steps, position in [(first, start), *self._positions_after(first)]:
+            counted = self._counted(steps, counts, before, position)
+            if counted is None:
+                return
+            yield counted
+            counts, before = counted.counts, position
+
+    def plies_in(self, steps: int) -> int:
+        return sum(isinstance(step, ProvedPly) for step in self.steps[:steps])
+
+    def in_time(self) -> AbstractContextManager[None]:
+        """The time limit of one question. A ruling can do without its proof, so no reserve."""
+        return time_limit(min(self.seconds, spare_seconds()))
+
+    def _check_time(self) -> None:
+        with self.in_time():
+            check_time()
+
+    def _fresh_start(self) -> tuple[int, Facts]:
+        """After how many steps that was, and in what position: a set-up, or a move out of turn."""
+        for place in reversed(range(len(self.steps))):
+            step = self.steps[place]
+            if isinstance(step, ProvedSetUp):
+                return place + 1, step.position
+            if not step.is_regular and step.position is not None:
+                start = step.rulings[0].case.position
+                if start != self._after(place):
+                    return place, start
+        raise ValueError("the game has no set-up")
+
+    def _after(self, steps: int) -> Facts:
+        return self.steps[steps - 1].position or {}
+
+    def _positions_after(self, first: int) -> list[tuple[int, Facts]]:
+        return [(steps, self._after(steps)) for steps in range(first + 1, len(self.steps) + 1)]
+
+    def _counted(
+        self, steps: int, counts: Facts, before: Facts | None, after: Facts
+    ) -> Counted | None:
+        self._check_time()
+        for case in self.statement.draws(counts, before, after):
+            theory = case.theory
+            applies, *values = evaluate(theory, {**counts, **case.move}, *_draw_terms(theory))
+            if applies:
+                met = (end.rule for end, is_met in zip(theory.ends, values, strict=False) if is_met)
+                new_counts = dict(zip(theory.states, values[len(theory.ends) :], strict=True))
+                return Counted(steps, case, new_counts, tuple(met))
+        return None
+
+    def _starts(self) -> list[Facts]:
+        return [self.position, *(other for other in self.possible if other != self.position)]
+
+    def rulings_on(self, move: Any) -> list[Answer]:
+        rulings = []
+        for position in self._starts():
+            with self.in_time():
+                cases = self.statement.cases(position, move)
+                usable = (case for case in cases if case.stands_alone or not self.is_certifying)
+                rulings.append(rule_on(usable))
+        return rulings
+
+
+def reached_by(rulings: Sequence[Answer]) -> list[Facts]:
+    """Each position that any of the rulings leads to, once."""
+    positions = (successor.position for ruling in rulings for successor in ruling.successors)
+    return list({tuple(position.values()): position for position in positions}.values())
+
+
+def _draw_terms(theory: Theory) -> list[str]:
+    return [theory.applies, *(end.name for end in theory.ends), *map(following, theory.states)]
+
+
+def _refusal(ruling: Answer) -> Disagreement:
+    if not ruling.core:
+        return Disagreement(Message("the rules allow no such position"))
+    return Disagreement(Message("it breaks {rules}", rules=and_list(ruling.core)), ruling.core)

@@ -1,0 +1,1 @@
+"""Finds slips of the pen, in one score sheet or by comparing two."""

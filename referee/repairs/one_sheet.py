@@ -1,0 +1,123 @@
+"""The fewest corrections that make a game legal."""
+
+from attrs import evolve
+
+from referee.judging.detection import FileStart
+from referee.judging.judge import judge
+from referee.judging.judgement import Judgement
+from referee.judging.results import standing_result
+from referee.model.deadline import OutOfTime, check_time, time_limit
+from referee.model.kinds import Prove, Status
+from referee.model.limits import LEAST_JUDGING_SECONDS, SEARCH_SECONDS
+from referee.model.messages import Message
+from referee.model.repairs import Edit, Repair, Repairs
+from referee.notation.pdn.tags import own_remark, tag_line
+from referee.notation.transcript import Transcript, editable_text
+from referee.repairs import slips
+from referee.repairs.draft import Draft, draft_of, judge_rewritten, with_blanks
+from referee.repairs.search import RepairSearch, distinct
+
+# Counted in trials, so that the search gives up at the same point on any machine.
+_PATIENCE_A_SECOND = 200
+_MOST_PATIENCE = 10**9
+# So many plies after an illegal move, all of which fit it, are no accident.
+_TELLING_PLIES = 6
+
+
+def find_repairs(judgement: Judgement, seconds: float, most: int) -> Repairs:
+    return _find(judgement, seconds, most, seeks_the_only=False)
+
+
+def only_repair(judgement: Judgement, seconds: float = SEARCH_SECONDS) -> Judgement | None:
+    """The repaired game, judged afresh, if just one single correction makes the game legal."""
+    found = _find(judgement, seconds, 1, seeks_the_only=True)
+    is_the_result = found.repair_count == 1 and found.repairs[0].edits[0].ply is None
+    if not (found.unique or is_the_result):
+        return None
+    repaired = judge_rewritten(judgement, found.repairs[0].text, history=False)
+    if judgement.settings.prove is Prove.ALL:
+        settings = evolve(repaired.settings, prove=Prove.ALL)
+        repaired = judge(Transcript(repaired.record, True), settings, FileStart(), judgement.file)
+    return repaired if repaired.status is Status.LEGAL else None
+
+
+def _find(judgement: Judgement, seconds: float, most: int, seeks_the_only: bool) -> Repairs:
+    nothing = Repairs(verdict=judgement.verdict())
+    if judgement.status is Status.LEGAL:
+        return nothing
+    if any(objection.rule == "limit" for objection in judgement.objections):
+        return nothing
+    search, timed_out, fitting = None, False, 0
+    try:
+        with time_limit(max(seconds, LEAST_JUDGING_SECONDS)):
+            legible = _legible(judgement)
+            if legible.replay is None:
+                check_time()
+            replay = legible.replay
+            if replay is None or legible.status is Status.LEGAL:
+                return nothing
+            if replay.fault is None:
+                fixed = _with_true_result(legible)
+                return evolve(nothing, repairs=fixed, repair_count=len(fixed))
+            draft = draft_of(editable_text(judgement.transcript), legible)
+            search = RepairSearch(draft.game, draft.holes, draft.is_sound)
+            with time_limit(seconds):
+                fitting = _run(search, draft, seconds, seeks_the_only)
+    except OutOfTime:
+        timed_out = True
+    if search is None:
+        return evolve(nothing, timed_out=True)
+    ranked = distinct(search.found)
+    is_exhaustive = not (timed_out or draft.replay.rules.has_hidden_facts)
+    is_only = bool(ranked) and is_exhaustive and len(ranked[0]) == 1
+    return evolve(
+        nothing,
+        repairs=tuple(map(draft.repair, ranked[:most])),
+        repair_count=len(ranked),
+        unique=False if len(ranked) > 1 else is_only or None,
+        timed_out=timed_out,
+        fitting_plies=fitting,
+    )
+
+
+def _legible(judgement: Judgement) -> Judgement:
+    """The game as a text that can be edited, with all its plies, and holes for garbled moves."""
+    text, replay = editable_text(judgement.transcript), judgement.replay
+    if text != judgement.record.text or (replay and len(replay.history) < replay.plies):
+        judgement = judge_rewritten(judgement, text)
+    return with_blanks(judgement)
+
+
+def _run(search: RepairSearch, draft: Draft, seconds: float, seeks_the_only: bool) -> int:
+    """Gives how many later plies fit the illegal move, if they show that it was no slip."""
+    if draft.replay.rules.has_hidden_facts:
+        if not seeks_the_only:
+            search.found.extend(filter(draft.is_sound, draft.conflicting_lines()))
+        return 0
+    search.try_singles(draft.start, 2 if seeks_the_only else None)
+    if search.found or seeks_the_only:
+        return 0
+    game = draft.game
+    foul = game.reach(draft.start, 0)
+    if foul < len(game.texts) and not draft.holes:
+        reach = game.reach_past_foul(draft.replay.final, foul)
+        if reach > search.furthest and reach - foul > _TELLING_PLIES:
+            return reach - foul - 1
+    search.try_several(int(min(seconds * _PATIENCE_A_SECOND, _MOST_PATIENCE)))
+    return 0
+
+
+def _with_true_result(judgement: Judgement) -> tuple[Repair, ...]:
+    transcript, replay = judgement.transcript, judgement.replay
+    if replay is None or judgement.status is not Status.ILLEGAL:
+        return ()
+    was, now = transcript.recorded_result(), standing_result(transcript, replay).token
+    if now is None or now == was:
+        return ()
+    text, body = judgement.record.text, transcript.header.body
+    if transcript.parsed is not None and transcript.terminator():
+        text = text[: transcript.parsed.terminator_offset].rstrip()
+    note = own_remark("repair", Message("the result was {result}", result=was))
+    text = f"{text[:body]}\n{tag_line('Result', now)}\n{text[body:]}\n{note}"
+    edit = Edit(ply=None, place=Message("the result"), was=was, now=now)
+    return (Repair(edits=(edit,), slip_words=(slips.WRONG_RESULT.words,), text=text),)

@@ -1,0 +1,252 @@
+"""Searches for the fewest corrections after which every move is legal.
+
+Every single correction is tried, from the failing move back to the first. If none is enough,
+the search goes on from those that carry the game furthest, for as long as that gets anywhere.
+"""
+
+import heapq
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Mapping
+from itertools import count
+from math import inf
+from typing import Any, NamedTuple
+
+from referee.games.plies import MoveSequence
+from referee.games.protocol import AnyRules
+from referee.games.replay import reach
+from referee.model.deadline import check_time
+from referee.model.errors import Unreadable
+from referee.repairs import slips
+from referee.rules.geometry import Naming
+
+# A state, an exact move in it, and a written move whose manner to follow.
+Spelling = Callable[[Any, Any, str], str]
+# How many plies of progress one more correction, or one point of cost, must buy.
+_PLIES_A_CORRECTION = 4
+_PLIES_A_COST = 2
+_MOST_WAITING = 50_000
+# Beside other corrections, a pair is put in only at a hole or this near to the failure.
+_PAIR_DISTANCE = 4
+
+
+class WrittenGame:
+    """The moves from `first` to `stop`. A capture that is written jump by jump counts as one.
+
+    `spans` has the offsets of the first and last written part of each move. `naming` is given
+    where two sides take turns to name squares, so that slips of the squares can be told.
+    """
+
+    def __init__(
+        self,
+        rules: AnyRules,
+        moves: MoveSequence,
+        first: int,
+        stop: int,
+        spelling: Spelling,
+        naming: Naming | None,
+    ) -> None:
+        self.naming = naming
+        self.texts: list[str] = []
+        self.spans: list[tuple[int, int]] = []
+        self._rules = rules
+        self._sequence = moves
+        self._spelling = spelling
+        self.moves: list[Any] = []
+        self._indexes = [first]
+        while first < stop:
+            written = moves.written(first, None)
+            first = min(stop, first + written.width)
+            self.moves.append(written.move)
+            self._indexes.append(first)
+            self.texts.append(written.text)
+            self.spans.append((written.offset, moves.written(first - 1, None).offset))
+
+    def step(self, state: Any, index: int) -> list[Any]:
+        """The states that the move at `index` can lead to: none, if it is refused."""
+        try:
+            return [after for _, after in self._rules.successors(state, self.moves[index])]
+        except Unreadable:
+            return []
+
+    def reach(self, state: Any, index: int) -> int:
+        """The index of the first move from `index` on that is refused, or the number of moves."""
+        indexes = self._indexes
+        try:
+            reached = reach(self._rules, self._sequence, state, indexes[index], indexes[-1])
+        except Unreadable:
+            return index
+        return bisect_right(indexes, reached) - 1
+
+    def reach_past_foul(self, state: Any, index: int) -> int:
+        """How far the game goes if the illegal move at `index` was made just as it is written."""
+        reply = self.moves[index + 1] if index + 1 < len(self.moves) else None
+        try:
+            afters = self._rules.carried_out(state, self.moves[index], reply)
+        except Unreadable:
+            return index
+        return max((self.reach(after, index + 1) for after in afters), default=index)
+
+    def options(self, state: Any, like: str) -> Iterator[tuple[str, Any]]:
+        """Each legal move, written in the manner of `like`, with the state after it."""
+        try:
+            for move in self._rules.legal_moves(state):
+                yield self._spelling(state, move, like), self._rules.successors(state, move)[0][1]
+        except Unreadable:
+            # The position is past the engine's limits, so no game through it is called legal.
+            return
+
+
+class Change(NamedTuple):
+    """Replaces the move at `index` by `now`, deletes it if that is None, or inserts before it."""
+
+    index_: int
+    now: str | None
+    is_insertion: bool = False
+
+
+class Correction(NamedTuple):
+    slip: slips.Slip
+    changes: tuple[Change, ...]
+
+
+class _Node(NamedTuple):
+    corrections: tuple[Correction, ...]
+    state: Any
+    at: int
+    reach: int
+
+
+Corrections = tuple[Correction, ...]
+
+
+class RepairSearch:
+    """`holes` gives the number of plies that are known to be missing before a move.
+
+    `is_sound` has the last word on corrections that let every move pass. `found` holds what has
+    been found so far, should time run out.
+    """
+
+    def __init__(
+        self, game: WrittenGame, holes: Mapping[int, int], is_sound: Callable[[Corrections], bool]
+    ) -> None:
+        self.game = game
+        self.holes = holes
+        self.found: list[Corrections] = []
+        self._is_sound = is_sound
+        self._waiting: list[tuple[bool, float, int, _Node]] = []
+        self._order = count()
+        self._fewest = len(game.texts) + 2
+        self._lowest_price = inf
+        self.furthest = 0
+
+    def try_singles(self, start: Any, enough: int | None = None) -> None:
+        """Try every single correction, or stop once so many different ones will do."""
+        root = _Node((), start, 0, self.game.reach(start, 0))
+        for child in self._children(root):
+            self._consider(root, child)
+            if enough and len(self.found) >= enough and len(distinct(self.found)) >= enough:
+                return
+
+    def try_several(self, patience: int) -> None:
+        """Gives up after so many trials in which no corrections have bought more progress."""
+        left = patience
+        while self._waiting and left > 0:
+            is_stalled, _, _, node = heapq.heappop(self._waiting)
+            if len(node.corrections) >= self._fewest or (is_stalled and self.found):
+                continue
+            for child in self._children(node):
+                left = patience if self._consider(node, child) else left - 1
+
+    def _children(self, node: _Node) -> Iterator[_Node]:
+        for correction, state, at in self._corrections(node):
+            check_time()
+            yield _Node((*node.corrections, correction), state, at, self.game.reach(state, at))
+
+    def _consider(self, parent: _Node, child: _Node) -> bool:
+        """Keep the child as a repair, or for later. Is it the most promising so far?"""
+        corrections, size = child.corrections, len(child.corrections)
+        self.furthest = max(self.furthest, child.reach)
+        if child.reach == len(self.game.texts) and self._is_sound(corrections):
+            if size < self._fewest:
+                self.found, self._fewest = [], size
+            self.found.append(corrections)
+            return False
+        price = size * _PLIES_A_CORRECTION + cost(corrections) * _PLIES_A_COST - child.reach
+        # A hole must be filled, whether or not that shows at once.
+        is_hole = corrections[-1].slip is slips.ILLEGIBLE
+        stalls = child.reach <= parent.reach and not is_hole
+        if size < self._fewest and (len(self._waiting) < _MOST_WAITING or not stalls):
+            heapq.heappush(self._waiting, (stalls, price, next(self._order), child))
+        is_best = price < self._lowest_price
+        self._lowest_price = min(self._lowest_price, price)
+        return is_best
+
+    def _corrections(self, node: _Node) -> Iterator[tuple[Correction, Any, int]]:
+        """Each correction, with the state after it and the index of the move that comes next."""
+        game, last = self.game, min(node.reach, len(self.game.texts) - 1)
+        places, states = [], [node.state]
+        for index in range(node.at, last + 1):
+            check_time()
+            places += [(index, state) for state in states]
+            states = [after for state in states for after in game.step(state, index)][:8]
+        places.reverse()
+        for index, state in places:
+            yield from self._in_place(index, state, index == last)
+        if game.naming is not None:
+            # The slowest kind comes last, and first where the numbers show a hole.
+            for index, state in sorted(places, key=lambda place: place[0] not in self.holes):
+                if node.corrections and index not in self.holes and last - index > _PAIR_DISTANCE:
+                    break
+                slip = slips.ILLEGIBLE if self.holes.get(index, 0) > 1 else slips.PAIR_LEFT_OUT
+                for first, between in game.options(state, ""):
+                    for second, after in game.options(between, ""):
+                        pair = Change(index, first, True), Change(index, second, True)
+                        yield Correction(slip, pair), after, index
+
+    def _in_place(
+        self, index: int, state: Any, is_failure: bool
+    ) -> Iterator[tuple[Correction, Any, int]]:
+        game, texts = self.game, self.game.texts
+        was = texts[index]
+        for now, after in game.options(state, was):
+            if now != was:
+                slip = slips.misspelling(was, now, game.naming)
+                yield Correction(slip, (Change(index, now),)), after, index + 1
+            # Between two sides, one missing move shows at once.
+            if is_failure or game.naming is None:
+                slip = slips.ILLEGIBLE if index in self.holes else slips.LEFT_OUT
+                yield Correction(slip, (Change(index, now, True),)), after, index
+        for size in (1, 2):
+            if index >= size and texts[index - size : index] == texts[index : index + size]:
+                gone = tuple(Change(index + at, None) for at in range(size))
+                yield Correction(slips.WRITTEN_TWICE, gone), state, index + size
+        if is_failure and index + 1 < len(texts) and texts[index - 1 : index] != [was]:
+            yield Correction(slips.STRAY, (Change(index, None),)), state, index + 1
+        for other in (index + 1, index + 2):
+            if other < len(texts) and texts[other] != was:
+                states = [state]
+                for at in (other, *range(index + 1, other), index):
+                    states = [after for before in states for after in game.step(before, at)]
+                swap = Change(index, texts[other]), Change(other, was)
+                yield from ((Correction(slips.SWAPPED, swap), s, other + 1) for s in states)
+
+
+def text_order(change: Change) -> tuple[int, bool]:
+    return change.index_, not change.is_insertion
+
+
+def changes_of(corrections: Corrections) -> tuple[Change, ...]:
+    return tuple(sorted((change for c in corrections for change in c.changes), key=text_order))
+
+
+def distinct(found: list[Corrections]) -> list[Corrections]:
+    """Each repair once, the likeliest first. Of equal slips, that nearest to the failure is."""
+    ranked = sorted(found, key=lambda r: (round(cost(r), 3), -r[0].changes[0].index_))
+    firsts: dict[tuple[Change, ...], Corrections] = {}
+    for corrections in ranked:
+        firsts.setdefault(changes_of(corrections), corrections)
+    return list(firsts.values())
+
+
+def cost(corrections: Corrections) -> float:
+    return sum(correction.slip.cost for correction in corrections)

@@ -1,0 +1,1 @@
+"""Compares the two score sheets of one game, and merges them."""

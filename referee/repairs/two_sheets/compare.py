@@ -1,0 +1,198 @@
+"""The two players' score sheets of one game: where they differ, and the game that they show."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from attrs import evolve
+
+from referee.judging.choice import name_the_game
+from referee.judging.findings import Numbering
+from referee.judging.judgement import Judgement
+from referee.judging.results import recorded_winner
+from referee.model.deadline import check_time
+from referee.model.kinds import Status
+from referee.model.messages import Message, Words, shown
+from referee.model.repairs import Comparison, Difference
+from referee.notation.pdn.tags import comment, tag_line
+from referee.notation.results import SAYS_NOTHING
+from referee.repairs.draft import judge_rewritten
+from referee.repairs.two_sheets.merging import SIDES, Merge, Merger, Step
+from referee.repairs.two_sheets.sheets import Row, Sheet, SheetMove, aligned, read_sheets, realigned
+
+
+def compare_sheets(first: Judgement, second: Judgement) -> Comparison:
+    """Once the spare time is up, it follows one legal game and looks for no other.
+
+    Raises `RefereeError` if a sheet cannot be read or they cannot be of one game, and `OutOfTime`.
+    """
+    a, b = read_sheets(first, second)
+    tags = _tags(a, b)
+
+    @cache
+    def is_legal(moves: Sequence[str]) -> bool:
+        return _judged(a, tags, moves).status is Status.LEGAL
+
+    merge = _best_merge(Merger(a, b, is_legal), aligned(a.entries, b.entries))
+    numbering = a.draft.judgement.numbering()
+    comparison = Comparison(
+        a=a.judgement.verdict(),
+        b=b.judgement.verdict(),
+        differences=tuple(_differences(merge, numbering)),
+        is_exhaustive=merge.is_exhaustive,
+    )
+    if not merge.is_legal:
+        differences = (*comparison.differences, *_result_difference(a, b, (), None))
+        return evolve(comparison, differences=differences, failure=_failure(merge, numbering))
+
+    lines = list(_annotated(merge))
+    recorded = {side: _result(sheet) for side, sheet in zip(SIDES, (a, b), strict=True)}
+    legal = tuple(
+        side
+        for side, result in recorded.items()
+        if result and _judged(a, tags | {"Result": result}, lines).status is Status.LEGAL
+    )
+    # Only the board can choose between two results.
+    is_settled = len(legal) == 1 or (legal and not _result_difference(a, b, (), None))
+    taken = legal[0] if is_settled else None
+    if taken is not None:
+        tags["Result"] = recorded[taken]
+    if any(recorded.values()) and (taken is None or _result_difference(a, b, (), None)):
+        lines.append(
+            comment(
+                shown(
+                    Message(
+                        "result: sheet A has {a}, and sheet B {b}",
+                        a=recorded["a"] or "*",
+                        b=recorded["b"] or "*",
+                    )
+                )
+            )
+        )
+    merged = _judged(a, tags, lines)
+    differences = (*comparison.differences, *_result_difference(a, b, legal, taken))
+    if merged.status is not Status.LEGAL:
+        fault = next(o for o in merged.objections if o.severity.is_fault)
+        return evolve(comparison, differences=differences, failure=fault.message)
+    return evolve(
+        comparison,
+        differences=differences,
+        merged=tuple(step.text for step in merge.steps if step.text is not None),
+        text=merged.record.text,
+        unique=merge.is_unique,
+    )
+
+
+def _best_merge(merger: Merger, rows: Sequence[Row]) -> Merge:
+    """Where no reading is legal, each sheet may have left out a move beside the other's."""
+    best = merger.merge(rows)
+    others = realigned(rows, len(best.steps))
+    while not best.is_legal and (other := next(others, None)) is not None:
+        if merger.is_late:
+            return best._replace(is_exhaustive=False)
+        merge = merger.merge(other)
+        if _dropped(merge) > _dropped(best):
+            continue  # Lining the sheets up anew is no way to be rid of a move that fails.
+        if len(other) - len(merge.steps) < len(best.rows) - len(best.steps) - 1 or merge.is_legal:
+            best, others = merge, realigned(other, len(merge.steps))
+    return best
+
+
+def _dropped(merge: Merge) -> int:
+    return sum(step.text is None for step in merge.steps)
+
+
+def _tags(a: Sheet, b: Sheet) -> dict[str, str]:
+    """Sheet A's tags, and those that only B fills in. The count and result may have changed."""
+    tags = dict(a.draft.judgement.transcript.tags)
+    for name, value in b.draft.judgement.transcript.tags.items():
+        if name not in ("FEN", "GameType") and not tags.get(name, "").strip("?. "):
+            tags[name] = value
+    tags.pop("Result", None)
+    tags.pop("PlyCount", None)
+    name_the_game(tags, a.rules, a.judgement.choice)
+    return tags
+
+
+def _judged(sheet: Sheet, tags: dict[str, str], lines: Sequence[str]) -> Judgement:
+    text = "\n".join([*(tag_line(*tag) for tag in tags.items()), "", *lines]) + "\n"
+    judgement = judge_rewritten(sheet.draft.judgement, text, history=False)
+    if judgement.status is not Status.LEGAL:
+        check_time()  # It may only have been cut short.
+    return judgement
+
+
+def _text(entry: SheetMove | None) -> str | None:
+    return None if entry is None else entry.text
+
+
+def _differs(row: Row, step: Step | None) -> bool:
+    if _text(row.a) == _text(row.b):
+        return False
+    return not row.is_one_move if step is None else step.sides != SIDES or step.text is None
+
+
+def _differences(merge: Merge, numbering: Numbering) -> Iterator[Difference]:
+    ply = 1
+    for index, row in enumerate(merge.rows):
+        step = merge.steps[index] if index < len(merge.steps) else None
+        if _differs(row, step):
+            is_taken = merge.is_legal and step is not None and step.sides != SIDES
+            yield Difference(
+                ply=ply,
+                place=numbering.place(ply),
+                a=_text(row.a),
+                b=_text(row.b),
+                legal=merge.legal_sides(index),
+                taken=step.sides[0] if step and is_taken else None,
+            )
+        if step is None or step.text is not None:
+            ply += 1
+
+
+def _annotated(merge: Merge) -> Iterator[str]:
+    """Each move, with both sheets' comments and a note of what the other sheet has."""
+    for index, (row, step) in enumerate(zip(merge.rows, merge.steps, strict=True)):
+        words = [] if step.text is None else [step.text]
+        words += dict.fromkeys(text for entry in row if entry for text in entry.comments)
+        if _differs(row, step):
+            for side, entry in zip(SIDES, row, strict=True):
+                if step.sides != (side,):
+                    is_legal = side in merge.legal_sides(index)
+                    words.append(comment(shown(_has(side.upper(), _text(entry), is_legal))))
+        yield " ".join(words)
+
+
+def _has(sheet: str, move: str | None, is_legal: bool) -> Words:
+    words = Message("sheet {sheet} has {move}", sheet=sheet, move=move)
+    if move is None:
+        words = Message("sheet {sheet} has no move here", sheet=sheet)
+    return Message("{reading}, which is legal too", reading=words) if is_legal else words
+
+
+def _failure(merge: Merge, numbering: Numbering) -> Words:
+    row = merge.rows[len(merge.steps)]
+    place = numbering.place(1 + sum(step.text is not None for step in merge.steps))
+    if all(entry is None or entry.move is None for entry in row):
+        return Message("neither sheet can be read at {place}", place=place)
+    return Message("no reading gets past {place}", place=place)
+
+
+def _result(sheet: Sheet) -> str:
+    result = sheet.draft.judgement.transcript.recorded_result() or ""
+    return "" if result in SAYS_NOTHING else result
+
+
+def _result_difference(
+    a: Sheet, b: Sheet, legal: tuple[str, ...], taken: str | None
+) -> tuple[Difference, ...]:
+    """One sheet with no result does not contradict the other, nor does `1-0` contradict `2-0`."""
+    winners = {
+        recorded_winner(sheet.draft.judgement.transcript, sheet.draft.replay) or _result(sheet)
+        for sheet in (a, b)
+    }
+    if len(winners - {""}) < 2:
+        return ()
+    place = Message("the result")
+    return (
+        Difference(ply=None, place=place, a=_result(a), b=_result(b), legal=legal, taken=taken),
+    )

@@ -1,0 +1,192 @@
+"""Finds the legal games that follow, at each difference, one sheet or the other."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from referee.model.deadline import spare_seconds
+from referee.model.errors import Unreadable
+from referee.repairs.two_sheets.sheets import Row, Sheet, SheetMove
+
+SIDES = ("a", "b")
+_MOST_STATES = 2000
+# Stands for the state once a game has ended before the longer sheet does.
+_STOPPED = "stopped"
+
+
+class Step(NamedTuple):
+    """What a game makes of one row: the move `text`, or none, as the sheets in `sides` have it."""
+
+    sides: tuple[str, ...]
+    text: str | None
+
+
+class _Trail(NamedTuple):
+    """A game so far. Of two, the one that drops fewer moves, and then follows A, is likelier."""
+
+    cost: tuple[int, int]
+    digest: int
+    steps: Any
+
+
+class _Node:
+    """The two likeliest games that reach one state, and every reading that some such game uses."""
+
+    def __init__(self) -> None:
+        self.trails: list[_Trail] = []
+        self.readings = 0
+
+    def add(self, trails: Sequence[_Trail], readings: int) -> None:
+        self.readings |= readings
+        distinct: dict[int, _Trail] = {}
+        for trail in sorted([*self.trails, *trails], key=lambda trail: trail.cost):
+            distinct.setdefault(trail.digest, trail)
+        self.trails = list(distinct.values())[:2]
+
+
+class Merge(NamedTuple):
+    """`steps` is the likeliest game. It has a step for each row only if the game is legal."""
+
+    rows: Sequence[Row]
+    steps: list[Step]
+    readings: int
+    is_unique: bool
+    is_exhaustive: bool
+
+    @property
+    def is_legal(self) -> bool:
+        return len(self.steps) == len(self.rows)
+
+    def legal_sides(self, row: int) -> tuple[str, ...]:
+        return tuple(side for side in SIDES if self.is_legal and self.readings & _bit(row, side))
+
+
+class Merger:
+    """`is_legal` judges a list of moves, for the games in which only Z3 can tell."""
+
+    def __init__(self, a: Sheet, b: Sheet, is_legal: Callable[[Sequence[str]], bool]) -> None:
+        self._sheets = {"a": a, "b": b}
+        self._is_legal = is_legal
+        self._is_hidden = a.rules.has_hidden_facts
+
+    @property
+    def is_late(self) -> bool:
+        return spare_seconds() <= 0
+
+    def merge(self, rows: Sequence[Row]) -> Merge:
+        start = _Node()
+        start.add([_Trail((0, 0), 0, None)], 0)
+        # Where facts are hidden, the moves so far stand for the state.
+        starts = [()] if self._is_hidden else [s.draft.start for s in self._sheets.values()]
+        nodes: dict[Any, _Node] = dict.fromkeys(starts, start)
+        tail, is_exhaustive = _tail(rows), True
+        for index, row in enumerate(rows):
+            following: dict[Any, _Node] = {}
+            for state, node in nodes.items():
+                if following and (len(following) >= _MOST_STATES or self.is_late):
+                    is_exhaustive = False
+                    break
+                for step, after in self._steps(state, rows, index, index >= tail):
+                    readings = node.readings
+                    if step.sides != SIDES:
+                        readings |= _bit(index, step.sides[0])
+                    trails = [_extended(trail, step, row) for trail in node.trails]
+                    following.setdefault(after, _Node()).add(trails, readings)
+            if not following:
+                break
+            nodes = following
+        end = _Node()
+        for node in nodes.values():
+            end.add(node.trails, node.readings)
+        is_unique = is_exhaustive and len(end.trails) == 1
+        return Merge(rows, _unwound(end.trails[0]), end.readings, is_unique, is_exhaustive)
+
+    def _steps(
+        self, state: Any, rows: Sequence[Row], index: int, is_tail: bool
+    ) -> Iterator[tuple[Step, Any]]:
+        row = rows[index]
+        silent = tuple(side for side, entry in zip(SIDES, row, strict=True) if entry is None)
+        if all(entry is None or entry.move is None for entry in row):
+            # Only an illegible last move can be passed over without a gap in the game.
+            if silent or index == len(rows) - 1:
+                yield Step(silent or SIDES, None), state
+            return
+        if state is _STOPPED:
+            yield Step(silent, None), state
+            return
+        if self._is_hidden:
+            found = self._hidden_moves(state, rows, index)
+        else:
+            found = [self._moves(s, state, entry) for s, entry in zip(SIDES, row, strict=True)]
+        shared = [after for after in found[0] if after in found[1]]
+        for after in shared:
+            yield Step(SIDES, max(found[0][after], found[1][after], key=len)), after
+        if not shared:
+            for side, moves in zip(SIDES, found, strict=True):
+                yield from ((Step((side,), text), after) for after, text in moves.items())
+        # A sheet that stops early says nothing against the moves that follow.
+        if silent and not is_tail:
+            if not self._is_hidden or self._is_legal(state):
+                yield Step(silent, None), state
+        elif silent and not any(found):
+            yield Step(silent, None), _STOPPED
+
+    def _moves(self, side: str, state: Any, entry: SheetMove | None) -> dict[Any, str]:
+        """Each state that the entry can lead to, with the move as the merged game writes it."""
+        if entry is None or entry.move is None or entry.text is None:
+            return {}
+        sheet, lead = self._sheets[side], self._sheets["a"]
+        try:
+            successors = sheet.rules.successors(state, entry.move)
+            if len(successors) > 1 and sheet.rules.is_exact(entry.move, successors[0][0]):
+                successors = successors[:1]
+            if len(successors) > 1:
+                text = str(lead.draft.renamed(entry.move, sheet.rules))
+                return {after: text for _, after in successors}
+            return {
+                after: lead.draft.spelled(state, lead.draft.renamed(exact, sheet.rules), entry.text)
+                for exact, after in successors
+            }
+        except Unreadable:
+            return {}
+
+    def _hidden_moves(self, moves: Any, rows: Sequence[Row], index: int) -> list[dict[Any, str]]:
+        """Z3 is slow, so a run of moves on which the sheets agree is judged once, at its end."""
+        texts = [entry.text if entry and entry.move is not None else None for entry in rows[index]]
+        is_inside = index + 1 < len(rows) and rows[index].agrees and rows[index + 1].agrees
+        if rows[index].agrees:
+            short, full = sorted(filter(None, texts), key=len)
+            if full.startswith(short) and (is_inside or self._is_legal((*moves, full))):
+                return [{(*moves, full): full} for _ in SIDES]
+        return [
+            {(*moves, text): text} if text and self._is_legal((*moves, text)) else {}
+            for text in texts
+        ]
+
+
+def _tail(rows: Sequence[Row]) -> int:
+    """The row from which only one sheet goes on."""
+    ends = [
+        max((at + 1 for at, row in enumerate(rows) if row[side] is not None), default=0)
+        for side in (0, 1)
+    ]
+    return min(ends)
+
+
+def _bit(row: int, side: str) -> int:
+    return 1 << 2 * row + SIDES.index(side)
+
+
+def _extended(trail: _Trail, step: Step, row: Row) -> _Trail:
+    dropped, from_b = trail.cost
+    if step.text is None:
+        return _Trail((dropped + 1, from_b), trail.digest, (step, trail.steps))
+    cost = dropped, from_b + (step.sides == ("b",) and row.a is not None)
+    return _Trail(cost, hash((trail.digest, step.text)), (step, trail.steps))
+
+
+def _unwound(trail: _Trail) -> list[Step]:
+    steps, link = [], trail.steps
+    while link is not None:
+        step, link = link
+        steps.append(step)
+    return steps[::-1]

@@ -1,0 +1,218 @@
+"""Two score sheets of one game, read under the same rules."""
+
+import heapq
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from referee.games.protocol import AnyRules
+from referee.judging.judgement import Judgement
+from referee.model.errors import RefereeError
+from referee.model.kinds import GameSource, Severity
+from referee.model.messages import Message, Series
+from referee.notation.pdn.tags import tag_line
+from referee.notation.transcript import editable_text
+from referee.repairs.draft import Draft, draft_of, judge_rewritten, with_blanks
+
+_MOST_MISSING = 20
+_NO_MOVE = ".…-–— "
+# One move written differently costs less than one left out of each sheet.
+_ILLEGIBLE = 8
+_SIMILAR = 10
+_DIFFERENT = 12
+_GAP_OPENS = 7
+_GAP_GOES_ON = 6
+_MOST_PLACES = 300_000
+
+
+class SheetMove(NamedTuple):
+    """One ply of a sheet. `move` is None if it is illegible, and `text` too if it is left blank.
+
+    Entries with the same `key` are alike, but for a `detail` that either may leave unsaid.
+    """
+
+    text: str | None
+    move: Any = None
+    key: object = None
+    detail: object = None
+    comments: tuple[str, ...] = ()
+
+
+class Sheet(NamedTuple):
+    """`judgement` is on the sheet as it was written, and `draft` has its legible moves."""
+
+    judgement: Judgement
+    draft: Draft
+    entries: list[SheetMove]
+
+    @property
+    def rules(self) -> AnyRules:
+        return self.draft.replay.rules
+
+
+def read_sheets(a: Judgement, b: Judgement) -> tuple[Sheet, Sheet]:
+    """A sheet that does not name its game follows the other. Raises `RefereeError`."""
+    legible = [_legible(sheet, editable_text(sheet.transcript)) for sheet in (a, b)]
+    books = [sheet.book for sheet in legible if sheet.book is not None]
+    ranks = [_authority(*pair) for pair in zip((a, b), legible, strict=True)]
+    if all(rank[0] for rank in ranks) and books[0].id != books[1].id:
+        raise RefereeError(
+            Message("the sheets are of different games: {a} and {b}", a=books[0].id, b=books[1].id)
+        )
+    lead = legible[ranks.index(max(ranks))]
+    first, second = _sheet(a, lead), _sheet(b, lead)
+    _require_one_game(first, second)
+    return first, second
+
+
+def _legible(sheet: Judgement, text: str) -> Judgement:
+    return with_blanks(judge_rewritten(sheet, text, history=False))
+
+
+def _authority(written: Judgement, legible: Judgement) -> tuple[bool, bool, int]:
+    """A sheet that names its game outranks one that does not, and then the longer legal one."""
+    if legible.choice is None or legible.replay is None:
+        return False, False, -1
+    is_named = legible.choice.source is not GameSource.DETECTED
+    if written.choice is not None:
+        is_named = written.choice.source is not GameSource.DETECTED
+    return is_named, "Options" in written.transcript.tags, legible.replay.plies
+
+
+def _sheet(written: Judgement, lead: Judgement) -> Sheet:
+    text = editable_text(written.transcript)
+    if lead.book is not None:
+        own, tags = written.transcript.tags, lead.transcript.tags
+        if not own and tags:
+            text = "".join(tag_line(*tag) for tag in tags.items() if tag[0] != "Result") + text
+        if written.book is not lead.book or not own:
+            written = judge_rewritten(written._replace(choice=lead.choice), text, history=False)
+    legible = _legible(written, text)
+    if legible.replay is None:
+        error = next(f for f in legible.findings() if f.severity is Severity.ERROR)
+        place = f"{written.file}:{error.line}:{error.column}:"
+        raise RefereeError(Series((place, error.words or error.message)))
+    if legible.replay.moves.set_ups():
+        raise RefereeError(
+            Message("{file} has a /FEN/ among its moves, as no score sheet does", file=written.file)
+        )
+    draft = draft_of(text, legible)
+    return Sheet(written, draft, _entries(draft))
+
+
+def _entries(draft: Draft) -> list[SheetMove]:
+    game, entries = draft.game, []
+    comments = draft.comments()
+    for index in range(len(game.texts) + 1):
+        marks = [draft.original[start:end].strip() for start, end in draft.blanks.get(index, ())]
+        if index in (0, len(game.texts)):
+            marks = [mark for mark in marks if mark.strip(_NO_MOVE)]
+        entries += [SheetMove(mark) for mark in marks]
+        # The numbers do not show where one ply is missing, but they do for a pair.
+        if not marks and 1 < draft.holes.get(index, 0) <= _MOST_MISSING:
+            entries += [SheetMove(None) for _ in range(draft.holes[index])]
+        if index < len(game.texts):
+            text, move = game.texts[index], game.moves[index]
+            entries.append(SheetMove(text, move, *draft.key(index), tuple(comments.get(index, ()))))
+    return entries
+
+
+def _require_one_game(a: Sheet, b: Sheet) -> None:
+    if a.rules.players != b.rules.players:
+        players = [", ".join(sheet.rules.players) for sheet in (a, b)]
+        raise RefereeError(
+            Message("the sheets have different players: {a}; {b}", a=players[0], b=players[1])
+        )
+    tag = a.rules.book.FORM.position_tag
+    is_set_up = any(sheet.judgement.transcript.tags.get(tag, "").strip() for sheet in (a, b))
+    if is_set_up and a.rules.placement(a.draft.start) != b.rules.placement(b.draft.start):
+        raise RefereeError(
+            Message("the sheets start from different positions: see their {tag} tags", tag=tag)
+        )
+    if a.rules.naming is None and a.rules.equipment != b.rules.equipment:
+        raise RefereeError(Message("the sheets' tags describe different boards or pieces"))
+
+
+class Row(NamedTuple):
+    a: SheetMove | None
+    b: SheetMove | None
+
+    @property
+    def agrees(self) -> bool:
+        a, b = self
+        return a is not None and b is not None and a.key is not None and a.key == b.key
+
+    @property
+    def is_one_move(self) -> bool:
+        """As far as can be told without the position."""
+        return self.agrees and len({entry.detail for entry in self if entry} - {None}) < 2
+
+
+class _Place(NamedTuple):
+    """How many entries of each sheet are used, and how many of each the last row took."""
+
+    a: int
+    b: int
+    step: tuple[int, int]
+
+
+def aligned(a: Sequence[SheetMove], b: Sequence[SheetMove]) -> list[Row]:
+    """The cheapest rows, found by A*. Raises `RefereeError` if the sheets are nothing alike."""
+    start = _Place(0, 0, (1, 1))
+    waiting = [(0, 0, start, start)]
+    before: dict[_Place, _Place] = {}
+    while len(before) < _MOST_PLACES:
+        _, cost, place, previous = heapq.heappop(waiting)
+        if place in before:
+            continue
+        before[place] = previous
+        if (place.a, place.b) == (len(a), len(b)):
+            rows = []
+            while place != start:
+                in_a, in_b = place.step
+                rows.append(Row(a[place.a - 1] if in_a else None, b[place.b - 1] if in_b else None))
+                place = before[place]
+            return rows[::-1]
+        for step, price in _steps(a, b, place):
+            following = _Place(place.a + step[0], place.b + step[1], step)
+            still = _GAP_GOES_ON * abs(len(a) - following.a - len(b) + following.b)
+            heapq.heappush(waiting, (cost + price + still, cost + price, following, place))
+    raise RefereeError(Message("the sheets have too little in common to be of one game"))
+
+
+def _steps(
+    a: Sequence[SheetMove], b: Sequence[SheetMove], place: _Place
+) -> Iterator[tuple[tuple[int, int], int]]:
+    if place.a == len(a) or place.b == len(b):
+        yield ((0, 1) if place.a == len(a) else (1, 0)), _GAP_GOES_ON
+        return
+    first, second = a[place.a], b[place.b]
+    if Row(first, second).agrees:
+        yield (1, 1), 0
+        return
+    yield (1, 1), _price(first, second)
+    for step in ((1, 0), (0, 1)):
+        yield step, _GAP_GOES_ON + (0 if step == place.step else _GAP_OPENS)
+
+
+def _price(a: SheetMove, b: SheetMove) -> int:
+    if a.move is None or b.move is None or a.text is None or b.text is None:
+        return _ILLEGIBLE
+    alike = sum(first == second for first, second in zip(a.text, b.text, strict=False))
+    return _SIMILAR if 2 * alike >= len(a.text) else _DIFFERENT
+
+
+def realigned(rows: Sequence[Row], stop: int) -> Iterator[list[Row]]:
+    """Other alignments up to the row `stop`, in which each sheet has left out the other's moves."""
+    end = stop
+    while end < len(rows) and not rows[end].agrees:
+        end += 1
+    while end > 0:
+        first = end
+        while first > 0 and not rows[first - 1].agrees:
+            first -= 1
+        only_a = [Row(row.a, None) for row in rows[first:end] if row.a is not None]
+        only_b = [Row(None, row.b) for row in rows[first:end] if row.b is not None]
+        if only_a and only_b:
+            yield [*rows[:first], *only_a, *only_b, *rows[end:]]
+            yield [*rows[:first], *only_b, *only_a, *rows[end:]]
+        end = first - 1

@@ -1,0 +1,1 @@
+"""Writes a legal game as clean PDN 3.0."""

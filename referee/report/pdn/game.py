@@ -1,0 +1,38 @@
+"""A legal game, written out as clean PDN 3.0. A move list keeps its lines."""
+
+from typing import Final
+
+from referee.judging.judgement import Judgement
+from referee.model.kinds import Form
+from referee.notation.movelist import without_comments
+from referee.notation.pdn.lexicon import LINE_BREAK
+from referee.notation.pdn.tags import harmless, is_own_remark
+from referee.report.pdn.movetext import PdnStyle, movetext
+from referee.report.pdn.tags import tag_lines
+
+__all__ = ["PdnStyle", "exported"]
+
+_USUAL: Final = PdnStyle()
+
+
+def exported(judgement: Judgement, style: PdnStyle = _USUAL) -> str:
+    """It is quickest for a transcript that was read with its annotations."""
+    replay = judgement.replay
+    assert replay is not None
+    rules = replay.rules
+    if style.notation is not None:
+        rules = rules.in_notation(style.notation == "algebraic")
+    if rules.book.FORM is Form.PDN:
+        body = movetext(judgement, rules, style)
+    else:
+        body = _move_list(judgement, style.strip)
+    return f"{tag_lines(judgement, rules)}\n{body}\n\n"
+
+
+def _move_list(judgement: Judgement, strips: bool) -> str:
+    header = judgement.transcript.header
+    body = header.text[header.body :]
+    if strips:
+        body = without_comments(body, is_own_remark)
+    lines = [harmless(line).rstrip(" \t") for line in LINE_BREAK.split(body)]
+    return "\n".join([line for line in lines if line or not strips]).strip("\n")

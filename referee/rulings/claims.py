@@ -1,0 +1,248 @@
+"""Claims: who makes one, where in the game, and whether it is good."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from attrs import frozen
+
+from referee.games.plies import Ply, Replay
+from referee.games.protocol import AnyRules, DrawTest
+from referee.games.scoring import DRAW
+from referee.judging.findings import name_of
+from referee.judging.judgement import Judgement
+from referee.judging.proving import proved_claim
+from referee.judging.results import Result
+from referee.model.errors import AmbiguousMove, RefereeError, Unreadable
+from referee.model.kinds import Basis, ClaimKind, ClaimResult, ProofResult
+from referee.model.messages import (
+    Citation,
+    Message,
+    Moment,
+    Series,
+    Words,
+    one_of,
+    or_list,
+    player_name,
+)
+from referee.model.names import mentions
+from referee.model.verdict import Proof
+from referee.rulings.request import RulingRequest
+from referee.rulings.time_claims import judge_time_claim
+
+
+@frozen
+class DrawClaim:
+    """`announced` is the move `move`, as it was read. The `tests` are of the position after it."""
+
+    ply: int
+    move: str | None
+    announced: Any
+    reason: Words
+    tests: tuple[DrawTest, ...] = ()
+
+    @property
+    def is_upheld(self) -> bool:
+        return any(test.is_met for test in self.tests)
+
+
+def judge_draw_claim(rules: AnyRules, state: Any, plies: int, move: str | None) -> DrawClaim:
+    """A claim made in this state, when so many plies have been played."""
+    announced = None
+    if move is not None:
+        try:
+            announced = rules.parse(move)
+            successors = rules.successors(state, announced)
+        except Unreadable as error:
+            raise RefereeError(
+                Message("the announced move: {reason}", reason=error.message)
+            ) from None
+        if not successors:
+            reason = Message(
+                "the announced move {move} is not legal: {reason}.",
+                move=move,
+                reason=rules.foul(state, announced).message,
+            )
+            return DrawClaim(plies, move, announced, reason)
+        if len(successors) > 1 and not rules.is_exact(announced, successors[0][0]):
+            raise AmbiguousMove(move, [rules.spell(state, exact) for exact, _ in successors])
+        announced, state = successors[0]
+    end = rules.ending(state)
+    if end is not None:
+        reason = Message("the game is over: {detail}.", detail=end.detail)
+        return DrawClaim(plies, move, announced, reason)
+    tests = tuple(rules.draw_tests(state))
+    return DrawClaim(plies, move, announced, _reason(rules, state, tests, move is None), tests)
+
+
+def _reason(rules: AnyRules, state: Any, tests: Sequence[DrawTest], may_announce: bool) -> Words:
+    book = rules.book
+    met = next((book.rules[test.rule] for test in tests if test.is_met), None)
+    if met is not None:
+        doubt = () if met.confirmed else (Message("That rule is unconfirmed."),)
+        return Series((Citation(met.statement), *doubt))
+    if not book.has_draws:
+        return Message("no rule that draws a game of {game} is known.", game=book.id)
+    won = next((test for test in tests if test.winning_line), None)
+    if won is not None:
+        return Message(
+            "the count has run out, but the stronger side has a winning position: {line}.",
+            line=" ".join(won.winning_line),
+        )
+    sentences = [Message("no draw rule is met.")]
+    passed = rules.first_draw(state)
+    if passed is not None:
+        moment = Moment(passed.ply or 0)
+        sentences.append(
+            Message("One was {moment} ({rule}), but play went on.", moment=moment, rule=passed.rule)
+        )
+    drawing = [
+        rules.spell(state, move)
+        for move in (rules.legal_moves(state) if may_announce else ())
+        if any(test.is_met for test in rules.draw_tests(rules.successors(state, move)[0][1]))
+    ]
+    if drawing:
+        sentences.append(Message("Announcing {moves} would meet one.", moves=one_of(drawing)))
+    return Series(tuple(sentences))
+
+
+@frozen(kw_only=True)
+class Claim:
+    """A claim when so many `plies` had been played, in the position `state`.
+
+    `result` is what it leads to, if it is upheld. `facts` are its kind's own keys in the JSON.
+    """
+
+    kind: ClaimKind
+    plies: int
+    state: Any
+    by: str | None
+    verdict: ClaimResult
+    reason: Words
+    result: Result | None
+    facts: Mapping[str, Any]
+    draw: DrawClaim | None = None
+    proof: Proof | None = None
+
+
+def judge_claim(
+    judgement: Judgement, replay: Replay, history: Sequence[Ply], asked: RulingRequest
+) -> Claim:
+    plies = _plies_played(judgement, history, asked)
+    state = history[plies - 1].after if plies else replay.start
+    if plies < len(history):
+        state = history[plies].before  # A set-up may stand between two plies.
+    elif history and history[-1].number == replay.plies:
+        state = replay.final
+    by = None if asked.by is None else _claimant(judgement, replay, asked.by)
+    hear = _draw_claim if asked.claim is ClaimKind.DRAW else _time_claim
+    return hear(judgement, replay, history, plies, state, by, asked)
+
+
+def _draw_claim(
+    judgement: Judgement,
+    replay: Replay,
+    history: Sequence[Ply],
+    plies: int,
+    state: Any,
+    by: str | None,
+    asked: RulingRequest,
+) -> Claim:
+    rules, book = replay.rules, replay.rules.book
+    turn = rules.turn(state)
+    if asked.move is not None and None not in (by, turn) and by != turn:
+        raise RefereeError(
+            Message(
+                "only the player to move, {player}, can announce a move with a claim",
+                player=player_name(turn or ""),
+            )
+        )
+    draw = judge_draw_claim(rules, state, plies, asked.move)
+    run_out = [test.rule for test in draw.tests if test.has_run_out]
+    proof = proved_claim(judgement, history[:plies], asked.move, run_out)
+    verdict, reason = ClaimResult.UPHELD if draw.is_upheld else ClaimResult.REFUSED, draw.reason
+    if proof is not None and proof.result is ProofResult.DISAGREES:
+        verdict = ClaimResult.UNDECIDED
+        reason = Message("the engine and Z3 disagree. This is a bug in referee: please report it.")
+    numbering = judgement.numbering()
+    tests = [
+        {
+            "rule": test.rule,
+            "met": test.is_met,
+            "value": test.value,
+            "needed": test.needed,
+            "lacking": max(0, test.needed - test.value),
+            "plies": list(test.plies),
+            "winning_line": list(test.winning_line),
+            "words": numbering.placed(test.words),
+            "source": book.source_of(test.rule),
+            "confirmed": book.is_confirmed(test.rule),
+        }
+        for test in draw.tests
+    ]
+    drawn = Result(rules.scoring.token(None), DRAW, Basis.CLAIM)
+    return Claim(
+        kind=ClaimKind.DRAW,
+        plies=plies,
+        state=state,
+        by=by or turn,
+        verdict=verdict,
+        reason=numbering.placed(reason),
+        result=drawn if verdict is ClaimResult.UPHELD else None,
+        facts={"rules": tests},
+        draw=draw,
+        proof=proof,
+    )
+
+
+def _time_claim(
+    judgement: Judgement,
+    replay: Replay,
+    history: Sequence[Ply],
+    plies: int,
+    state: Any,
+    by: str | None,
+    asked: RulingRequest,
+) -> Claim:
+    """A fallen flag loses whoever points it out, so the claimant makes no difference."""
+    rules, timed = replay.rules, judge_time_claim(judgement, history, plies)
+    verdict = ClaimResult.REFUSED if timed.is_known else ClaimResult.UNDECIDED
+    result, other = None, None
+    if timed.fallen is not None:
+        other = next(player for player in rules.players if player != timed.fallen)
+    if timed.is_upheld:
+        verdict, result = ClaimResult.UPHELD, Result(rules.scoring.token(other), other, Basis.CLAIM)
+    return Claim(
+        kind=ClaimKind.TIME,
+        plies=plies,
+        state=state,
+        by=by or other,
+        verdict=verdict,
+        reason=timed.reason,
+        result=result,
+        facts={"rules": [], "fallen": timed.fallen, "fell_at": timed.ply},
+    )
+
+
+def _plies_played(judgement: Judgement, history: Sequence[Ply], asked: RulingRequest) -> int:
+    numbering = judgement.numbering()
+    try:
+        plies = asked.ply if asked.after is None else numbering.ply_of(asked.after)
+    except ValueError as error:
+        raise RefereeError(str(error)) from None
+    if plies is not None and not 0 <= plies <= len(history):
+        place = f"ply {plies}" if asked.after is None else f"move {asked.after}"
+        reached = f"{len(history)} could be replayed, and they end {numbering.after(len(history))}"
+        raise RefereeError(f"there is no {place} to claim at: of the plies, {reached}")
+    return len(history) if plies is None else plies
+
+
+def _claimant(judgement: Judgement, replay: Replay, text: str) -> str:
+    """A side, or enough of a player's name."""
+    players, tags, book = replay.rules.players, judgement.transcript.tags, replay.rules.book
+    found = [player for player in players if player.casefold() == text.casefold()]
+    found = found or [p for p in players if mentions(name_of(p, tags, book) or "", text)]
+    if len(found) != 1:
+        raise RefereeError(
+            f"the claimant is {or_list(players)}, or one player's name, not {text!r}"
+        )
+    return found[0]

@@ -1,0 +1,126 @@
+"""What becomes of each irregular move, and the game as it went on from those that stand."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from attrs import evolve, frozen
+
+from referee.games.plies import Interpretation, Objection, Ply, Replay
+from referee.games.replay import replay_from
+from referee.model.kinds import Fate, OpponentsChoice
+from referee.model.messages import Message
+from referee.rules.book import Remedy, RuleBook
+from referee.rulings.request import RulingRequest
+
+# Its texts are cited like a book's, and are messages only so that they reach the catalogues.
+HOUSE_REMEDY = Remedy(
+    kind="taken-back",
+    statement=str(
+        Message("The sources give no remedy. The game goes back to the position before the move.")
+    ),
+    source=str(Message("House ruling")),
+)
+PLAYED_PAST = (Fate.STANDS, Fate.PUT_RIGHT)
+
+
+@frozen
+class Offence:
+    """`is_chosen` if its fate is the opponent's stated choice, and not what the record shows."""
+
+    objection: Objection
+    fate: Fate
+    is_chosen: bool = False
+
+    @property
+    def player(self) -> str | None:
+        return None if self.objection.ply is None else self.objection.ply.player
+
+    @property
+    def number(self) -> int | None:
+        """That of its ply."""
+        return (
+            self.objection.ply_number if self.objection.ply is None else self.objection.ply.number
+        )
+
+
+@frozen
+class Continuation:
+    """`history` has the plies that stand. `last` is the replay after the last foul among them."""
+
+    last: Replay
+    history: tuple[Ply, ...]
+    fouls: tuple[Offence, ...]
+
+
+def remedy_for(book: RuleBook, rule: str) -> Remedy:
+    remedy = book.remedy or HOUSE_REMEDY
+    is_covered = remedy.kind != "opponent-chooses-on-captures" or rule.startswith("capture-")
+    return remedy if is_covered else HOUSE_REMEDY
+
+
+def play_on(replay: Replay, asked: RulingRequest) -> Continuation:
+    """`replay` has its history, and has stopped at a foul."""
+    rules, moves = replay.rules, replay.moves
+    if replay.fault is not None and remedy_for(rules.book, replay.fault.rule).kind == "taken-back":
+        fate = Fate.TOO_LATE if replay.fault.rule == "game-over" else Fate.TAKEN_BACK
+        return Continuation(replay, replay.history, (Offence(replay.fault, fate),))
+    interpretation = Interpretation(rules, replay.start, moves)
+    history: list[Ply] = []
+    fouls: list[Offence] = []
+    states, index = [replay.start], 0
+    while True:
+        readings = replay_from(interpretation, states, index, len(history), True)
+        last = readings[0]
+        history += last.history
+        if last.fault is None:
+            break
+        foul, states = _fate_of(last.fault, readings, asked, fouls)
+        fouls.append(foul)
+        ply = foul.objection.ply
+        if ply is None or foul.fate not in PLAYED_PAST:
+            break
+        history.append(evolve(ply, after=states[0]))
+        index = last.reached + ply.width
+    return Continuation(last, tuple(history), tuple(fouls))
+
+
+def earlier_offence(fouls: Sequence[Offence], player: str | None) -> Ply | None:
+    plies = (foul.objection.ply for foul in fouls)
+    return next((ply for ply in plies if ply is not None and ply.player == player), None)
+
+
+def _fate_of(
+    fault: Objection, readings: list[Replay], asked: RulingRequest, earlier: list[Offence]
+) -> tuple[Offence, list[Any]]:
+    """The foul with its fate and, if play goes on from it, the states after it."""
+    rules, moves, ply = readings[0].rules, readings[0].moves, fault.ply
+    if ply is None or fault.rule == "game-over":
+        return Offence(fault, Fate.UNKNOWN if ply is None else Fate.TOO_LATE), []
+    kind = remedy_for(rules.book, fault.rule).kind
+    if kind == "taken-back":
+        return Offence(fault, Fate.TAKEN_BACK), []
+
+    def carried_out(reply: Any) -> list[Any]:
+        return [s for r in readings for s in rules.carried_out(r.final, ply.move, reply)]
+
+    following, states = readings[0].reached + ply.width, carried_out(None)
+    if states and following in moves.set_ups():
+        set_up = moves.set_up(following, ply.number, states[0])[0]
+        is_undone = rules.placement(set_up) == rules.placement(ply.before)
+        return Offence(fault, Fate.PUT_RIGHT if is_undone else Fate.STANDS), states
+    reply = moves.written(following, None).move if following < len(moves) else None
+    answered = [] if reply is None else carried_out(reply)
+    if answered and kind != "opponent-chooses-on-captures":
+        opponent = rules.mover(answered[0], reply)
+        offender = next(player for player in rules.players if player != opponent)
+        return Offence(evolve(fault, ply=evolve(ply, player=offender)), Fate.STANDS), answered
+    if states and asked.choice is OpponentsChoice.STANDS:
+        return Offence(fault, Fate.STANDS, is_chosen=True), answered or states
+    is_chosen = asked.choice is OpponentsChoice.CORRECTED
+    if not states and (reply is not None or not is_chosen):
+        return Offence(fault, Fate.IMPOSSIBLE), []
+    if kind == "cautioned-then-forfeits":
+        # To ask for a ruling on a move that has had no reply is to call it.
+        is_second = asked.cautioned or earlier_offence(earlier, ply.player) is not None
+        return Offence(fault, Fate.FORFEITS if is_second else Fate.TAKEN_BACK, is_chosen), []
+    return Offence(fault, Fate.TAKEN_BACK if is_chosen else Fate.OPEN, is_chosen), []

@@ -1,0 +1,111 @@
+"""What a set-up in mid-game stands for. PDN records an irregularity as the position after it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import Any
+
+from attrs import frozen
+
+from referee.games.plies import Ply, Replay
+from referee.games.protocol import AnyRules
+from referee.games.scene import KING, Piece, scene_of
+from referee.model.errors import Unreadable
+from referee.model.kinds import SetUpKind
+from referee.model.messages import Message, Moment, Series, Words, and_list, side_name
+
+# One move changes two squares, beside those of its victims.
+_MOST_CHANGES = 22
+
+
+@frozen
+class SetUp:
+    """It comes after so many `plies`. `move` is the one that it stands for, and breaks `rule`."""
+
+    plies: int
+    kind: SetUpKind
+    words: Words
+    move: str | None = None
+    rule: str | None = None
+
+
+def explained_set_ups(replay: Replay, history: Sequence[Ply]) -> list[SetUp]:
+    """Those after the first move, as far as the `history` goes."""
+    rules, moves = replay.rules, replay.moves
+    places = set(moves.set_ups())
+    stood: dict[str, int] = {}
+    found, index = [], 0
+    for ply in history if places else ():
+        stood[rules.placement(ply.before)] = ply.number - 1
+        index += ply.width
+        if index in places:
+            state = moves.set_up(index, ply.number, ply.after)[0]
+            found.append(_explained(rules, ply.number, ply.after, state, stood))
+    return found
+
+
+def _explained(
+    rules: AnyRules, plies: int, before: Any, after: Any, stood: dict[str, int]
+) -> SetUp:
+    position = rules.placement(after)
+    if position == rules.placement(before):
+        return SetUp(plies, SetUpKind.SAME, Message("It changes nothing."))
+    for move in rules.legal_moves(before):
+        if any(rules.placement(state) == position for _, state in rules.successors(before, move)):
+            text = rules.spell(before, move)
+            words = Message("It stands for {move}, which is legal, but is not written.", move=text)
+            return SetUp(plies, SetUpKind.LEGAL_MOVE, words, text)
+    if position in stood:
+        words = Message(
+            "It takes the game back to the position {moment}.", moment=Moment(stood[position])
+        )
+        return SetUp(plies, SetUpKind.TAKEN_BACK, words)
+    scene = scene_of(rules)
+    was, now = scene.pieces(before), scene.pieces(after)
+    gone, new = [p for p in was if p not in now], [p for p in now if p not in was]
+    if not (gone or new):
+        words = Message("It moves no piece, and gives the turn to the other side.")
+        return SetUp(plies, SetUpKind.TURN, words)
+    for text, move in _single_moves(rules, gone, new):
+        if any(rules.placement(s) == position for s in rules.carried_out(before, move, None)):
+            if rules.successors(before, move):
+                continue
+            foul = rules.foul(before, move)
+            words = Message(
+                "It stands for {move}, which breaks {rule}: {reason}.",
+                move=text,
+                rule=foul.rule,
+                reason=foul.message,
+            )
+            return SetUp(plies, SetUpKind.ILLEGAL_MOVE, words, text, foul.rule)
+    return SetUp(plies, SetUpKind.OTHER, _changes(rules, gone, new))
+
+
+def _single_moves(
+    rules: AnyRules, gone: list[Piece], new: list[Piece]
+) -> Iterator[tuple[str, Any]]:
+    """Each way to write that one piece went from a square that is left to one that is reached."""
+    if len(new) != 1 or len(gone) > _MOST_CHANGES:
+        return
+    starts = [piece.square for piece in gone if piece.owner == new[0].owner]
+    for start, sign in product(starts, "-x"):
+        text = f"{start}{sign}{new[0].square}"
+        try:
+            yield text, rules.parse(text)
+        except Unreadable:
+            continue
+
+
+def _changes(rules: AnyRules, gone: list[Piece], new: list[Piece]) -> Words:
+    sentences = [Message("No single move explains it.")]
+    for owner, player in enumerate(rules.players):
+        side = side_name(player)
+        if lost := _squares(gone, owner):
+            sentences.append(Message("{side} loses {squares}.", side=side, squares=and_list(lost)))
+        if won := _squares(new, owner):
+            sentences.append(Message("{side} gains {squares}.", side=side, squares=and_list(won)))
+    return Series(tuple(sentences))
+
+
+def _squares(pieces: list[Piece], owner: int) -> list[str]:
+    own = sorted((p for p in pieces if p.owner == owner), key=lambda p: (len(p.square), p.square))
+    return [f"K{piece.square}" if piece.figure == KING else piece.square for piece in own]

@@ -1,0 +1,164 @@
+"""Claims of a win on time, and the clocks that they rest on."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from attrs import frozen
+
+from referee.games.plies import Ply, Replay
+from referee.judging.clocks.flags import ending_before, fall_words, period_words
+from referee.judging.clocks.sheet import OPPONENT, ClockSheet, clock_sheet
+from referee.judging.clocks.timing import ClockReading, Fall, Timing, run_clocks
+from referee.judging.judgement import Judgement
+from referee.model.errors import RefereeError
+from referee.model.kinds import Form, OutcomeKind
+from referee.model.messages import Message, Series, Words, side_name
+from referee.notation.clocks import clock_face, written_time_control
+
+
+@frozen
+class TimeClaim:
+    """`fallen` is the side whose flag is known to have fallen, even if the game was over by then.
+
+    `ply` is the move on which it fell, which may be one that was never completed.
+    """
+
+    is_upheld: bool
+    fallen: str | None
+    ply: int | None
+    reason: Words
+    is_known: bool = True
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "upheld": self.is_upheld,
+            "fallen": self.fallen,
+            "ply": self.ply,
+            "reason": str(self.reason),
+            "known": self.is_known,
+        }
+
+
+def judge_time_claim(judgement: Judgement, history: Sequence[Ply], plies: int) -> TimeClaim:
+    """A claim made when `plies` of the plies that stand had been played."""
+    if not 0 <= plies <= len(history):
+        raise RefereeError(f"there is no ply {plies} to claim at: {len(history)} could be replayed")
+    replay = judgement.replay
+    if replay is None:
+        return _unknown(Message("the moves cannot be read"))
+    if replay.rules.book.FORM is not Form.PDN:
+        return _unknown(Message("a move list has no clock readings"))
+    sheet = clock_sheet(judgement.transcript, replay, history)
+    is_whole = sum(ply.width for ply in history) == len(replay.moves)
+    timing = run_clocks(sheet, plies, is_whole)
+    state = history[plies - 1].after if plies else replay.start
+    fall = timing.fall
+    if fall is not None and fall.doubt is None:
+        return _on_fall(replay, sheet, fall, state, plies)
+    if fall is not None and not ending_before(replay, state, plies, fall.earliest):
+        why = Message(
+            "at {place}, {evidence}, but {doubt}",
+            place=sheet.numbering.place(fall.ply, fall.side),
+            evidence=fall.evidence,
+            doubt=fall.doubt,
+        )
+        return _unknown(why)
+    if fall is None and len(timing.left) == len(OPPONENT):
+        return TimeClaim(False, None, None, _in_time(sheet, timing, plies))
+    ended = ending_before(replay, state, plies, plies + 1)
+    if ended is not None:
+        reason = Message(
+            "no flag is shown to have fallen before the game ended {when}: {detail}.",
+            when=sheet.numbering.after(ended[1]),
+            detail=ended[0].detail,
+        )
+        return TimeClaim(False, None, None, reason)
+    return _unknown(_what_is_missing(sheet, timing))
+
+
+def clock_readings(
+    judgement: Judgement, history: Sequence[Ply] | None = None
+) -> tuple[ClockReading, ...]:
+    """One for each ply of `history`, or of the replay; none if no ply has a time."""
+    replay = judgement.replay
+    if replay is None or replay.rules.book.FORM is not Form.PDN:
+        return ()
+    sheet = clock_sheet(judgement.transcript, replay, history)
+    return run_clocks(sheet).readings if sheet.has_times else ()
+
+
+def _on_fall(replay: Replay, sheet: ClockSheet, fall: Fall, state: object, plies: int) -> TimeClaim:
+    words = fall_words(sheet, fall)
+    ended = ending_before(replay, state, plies, fall.ply)
+    if ended is None:
+        sentences = [Message("{fall}.", fall=words)]
+        draw = replay.rules.first_draw(state)
+        if draw is not None and draw.ply is not None and draw.ply < fall.ply:
+            sentences.append(
+                Message(
+                    "A draw could have been claimed {when} ({detail}), but no claim is recorded.",
+                    when=sheet.numbering.after(draw.ply),
+                    detail=draw.detail,
+                )
+            )
+        return TimeClaim(True, fall.side, fall.ply, Series(tuple(sentences)))
+    end, end_ply = ended
+    when = sheet.numbering.after(end_ply)
+    if end_ply >= fall.earliest:
+        reason = Message(
+            "{fall}. The game ended {when} ({detail}), "
+            "and the record cannot tell which came first.",
+            fall=words,
+            when=when,
+            detail=end.detail,
+        )
+        return TimeClaim(False, fall.side, fall.ply, reason, is_known=False)
+    if end.kind is OutcomeKind.WIN:
+        first = Message("a win came first, {when}: {detail}.", when=when, detail=end.detail)
+    else:
+        first = Message("a draw came first, {when}: {detail}.", when=when, detail=end.detail)
+    return TimeClaim(
+        False, fall.side, fall.ply, Message("{first} {fall}.", first=first, fall=words)
+    )
+
+
+def _in_time(sheet: ClockSheet, timing: Timing, plies: int) -> Words:
+    clocks = []
+    for side, control in sheet.controls.items():
+        time = clock_face(timing.left[side])
+        words = Message("{side} had {time} left", side=side_name(side), time=time)
+        if control is not None:
+            move = sheet.numbering.move_number(sheet.next_turn(side, plies))
+            words = Message("{left} ({period})", left=words, period=period_words(control, move))
+        clocks.append(words)
+    return Message(
+        "no flag had fallen {when}: {white}, and {black}.",
+        when=sheet.numbering.after(plies),
+        white=clocks[0],
+        black=clocks[1],
+    )
+
+
+def _what_is_missing(sheet: ClockSheet, timing: Timing) -> Words:
+    side = next((side for side in OPPONENT if side not in timing.left), "white")
+    written = written_time_control(sheet.tags, side)
+    if written == "-":
+        return Message("the game was played without a clock")
+    if not sheet.has_times:
+        termination = sheet.tags.get("Termination", "")
+        if "time" in termination.lower():
+            return Message(
+                "Termination says {tag!r}, but there are no clock readings to check it by",
+                tag=termination[:40],
+            )
+        return Message("there are no clock readings")
+    if sheet.controls[side] is None and any(entry.spent is not None for entry in sheet.entries):
+        if written in ("", "?"):
+            return Message("there is no TimeControl to hold the times against")
+        return Message("the time control {tag!r} has no certain meaning", tag=written[:40])
+    return Message("some of {side}'s times are missing", side=side_name(side))
+
+
+def _unknown(why: Words) -> TimeClaim:
+    reason = Message("the record cannot tell whether a flag fell: {why}.", why=why)
+    return TimeClaim(False, None, None, reason, is_known=False)

@@ -1,0 +1,243 @@
+"""An adjudication's decisions, in words."""
+
+from referee.games.plies import Replay
+from referee.games.scoring import BOTH_LOSE, DRAW
+from referee.judging.findings import who
+from referee.judging.results import (
+    Result,
+    deciding_end,
+    is_conflicting,
+    passed_draw,
+    recorded_winner,
+    termination_of,
+)
+from referee.model.kinds import Basis, ClaimKind, ClaimResult, Fate, OutcomeKind
+from referee.model.messages import Citation, Message, Moment, Series, Words
+from referee.rulings.adjudication import Adjudication
+from referee.rulings.claims import Claim
+from referee.rulings.irregular_moves import Offence, earlier_offence, remedy_for
+
+
+def person(case: Adjudication, player: str) -> Words | str:
+    book = case.judgement.book
+    return player if book is None else who(player, case.judgement.transcript.tags, book)
+
+
+def decision_on(case: Adjudication, offence: Offence) -> Words:
+    objection, book = offence.objection, case.judgement.book
+    words = _fate_words(case, offence, "" if objection.ply is None else objection.ply.text)
+    is_remedied = offence.fate not in (Fate.IMPOSSIBLE, Fate.TOO_LATE, Fate.UNKNOWN, Fate.DOUBTFUL)
+    articles = remedy_for(book, objection.rule).articles if book and is_remedied else {}
+    if objection.rule not in articles:
+        return words
+    return Message("{words} ({source})", words=words, source=Citation(articles[objection.rule]))
+
+
+def _fate_words(case: Adjudication, offence: Offence, move: str) -> Words:
+    book = case.judgement.book
+    is_cautioned = (
+        book and remedy_for(book, offence.objection.rule).kind == "cautioned-then-forfeits"
+    )
+    match offence.fate:
+        case Fate.STANDS if offence.is_chosen:
+            return Message("{move} stands: the opponent chose to let it.", move=move)
+        case Fate.STANDS:
+            return Message("{move} stands: the opponent accepted it by playing on.", move=move)
+        case Fate.PUT_RIGHT:
+            return Message(
+                "{move} was taken back: the set-up after it restores the position.", move=move
+            )
+        case Fate.OPEN:
+            return Message(
+                "The opponent chooses whether {move} stands, or is taken back for a legal move.",
+                move=move,
+            )
+        case Fate.TAKEN_BACK if is_cautioned:
+            return Message(
+                "{move} is taken back for a legal move, and the player is cautioned: "
+                "another illegal move forfeits the game.",
+                move=move,
+            )
+        case Fate.TAKEN_BACK if offence.is_chosen:
+            return Message(
+                "{move} is taken back, as the opponent chose, and a legal move is played.",
+                move=move,
+            )
+        case Fate.TAKEN_BACK:
+            return Message(
+                "{move} and what follows it are taken back, and a legal move is played.", move=move
+            )
+        case Fate.FORFEITS:
+            return _forfeit_words(case, offence, move)
+        case Fate.IMPOSSIBLE:
+            return Message(
+                "{move} cannot be carried out on the board, so the record cannot be followed past "
+                "it. It may be a slip of the pen, which a repair would find.",
+                move=move,
+            )
+        case Fate.TOO_LATE:
+            return Message("{move} and what follows it are void: the game was over.", move=move)
+        case Fate.UNKNOWN:
+            return Message("A move is missing here, so the record cannot be followed past it.")
+    return Message("Nothing can be ruled here: the finding above says why.")
+
+
+def _forfeit_words(case: Adjudication, offence: Offence, move: str) -> Words:
+    first = earlier_offence(case.offences[:-1], offence.player)
+    if first is None:
+        return Message("{move} is called after a caution, and forfeits the game.", move=move)
+    return Message(
+        "{move} is called, and forfeits the game: the same player had already made an illegal "
+        "move, {first} ({place}).",
+        move=move,
+        first=first.text,
+        place=case.judgement.numbering().place(first.number, first.player),
+    )
+
+
+def claim_words(case: Adjudication, claim: Claim) -> Words:
+    """Who claims what, and when."""
+    moment = case.judgement.numbering().after(claim.plies)
+    player = Message("A player") if claim.by is None else person(case, claim.by)
+    if claim.kind is ClaimKind.TIME:
+        return Message("{player} claims a win on time {moment}.", player=player, moment=moment)
+    if case.asked.move is None:
+        return Message("{player} claims a draw {moment}.", player=player, moment=moment)
+    return Message(
+        "{player} claims a draw {moment}, and announces {move}.",
+        player=player,
+        moment=moment,
+        move=case.asked.move,
+    )
+
+
+def claim_answer(claim: Claim) -> Words:
+    if claim.verdict is ClaimResult.UPHELD:
+        return Message("Upheld: {reason}", reason=claim.reason)
+    if claim.verdict is ClaimResult.REFUSED:
+        return Message("Refused: {reason}", reason=claim.reason)
+    return Message("Undecided: {reason}", reason=claim.reason)
+
+
+def result_words(case: Adjudication, result: Result) -> Words:
+    """The result, with the winner's name and colour."""
+    token, winner = result.token, result.winner
+    if token is None:
+        return Message("No result.")
+    if winner is None:
+        return Message("{result}.", result=token)
+    if winner == DRAW:
+        return (
+            Message("{result}: a draw.", result=token) if token[0].isdigit() else Message("A draw.")
+        )
+    if winner == BOTH_LOSE:
+        return Message("{result}: both players lose.", result=token)
+    if token.casefold().rstrip(".") == winner.casefold():
+        return Message("{player} wins.", player=winner)
+    return Message("{result}: {player} wins.", result=token, player=person(case, winner))
+
+
+def result_reason(case: Adjudication) -> Words:
+    last, basis, claim = case.last, case.result.basis, case.claim
+    if basis is Basis.ARBITER:
+        return Message("The arbiter so decides: {reason}", reason=case.asked.reason)
+    if last is None or case.is_doubtful:
+        return Message("The game cannot be read, or cannot be followed to its end.")
+    if basis is Basis.FORFEIT:
+        return Message("The game is forfeited by a second illegal move.")
+    sentences: list[Words]
+    if basis is Basis.CLAIM:
+        sentences = [Message("The claim is upheld.")]
+    elif not case.is_settled:
+        return _unsettled(case, case.offences[-1])
+    else:
+        sentences = _by_board(case, last) if deciding_end(last) else _by_record(case, last)
+        if claim is not None and claim.result not in (
+            None,
+            case.result._replace(basis=Basis.CLAIM),
+        ):
+            sentences.append(Message("The claim was good, but the board comes before a claim."))
+    if case.result.token is not None:
+        sentences.append(Message("(House ruling on which result stands.)"))
+    return case.judgement.numbering().placed(Series(tuple(sentences)))
+
+
+def _unsettled(case: Adjudication, offence: Offence) -> Words:
+    place = case.judgement.numbering().place(offence.number or 1, offence.player)
+    if offence.fate is Fate.TAKEN_BACK:
+        return Message("The game goes on from {place}.", place=place)
+    return Message("None can be confirmed until {place} is settled.", place=place)
+
+
+def _by_board(case: Adjudication, last: Replay) -> list[Words]:
+    transcript, end = case.judgement.transcript, deciding_end(last)
+    assert end is not None
+    facts = {
+        "moment": Moment(last.plies),
+        "detail": end.detail,
+        "source": Citation(last.rules.book.source_of(end.rule) or end.rule),
+    }
+    if end.winner is not None:
+        board = Message(
+            "On the board {player} wins {moment}: {detail} ({source}).",
+            player=person(case, end.winner),
+            **facts,
+        )
+    elif end.kind is OutcomeKind.DRAW:
+        board = Message("On the board it is a draw {moment}: {detail} ({source}).", **facts)
+    else:
+        board = Message("On the board it is a deadlock {moment}: {detail} ({source}).", **facts)
+    recorded, draw = recorded_winner(transcript, last), passed_draw(last)
+    if case.result.basis is Basis.RECORD and recorded == DRAW and draw is not None:
+        why = Message(
+            "But the game was drawn {moment} ({rule}), and the recorded draw stands.",
+            moment=Moment(draw.ply or 0),
+            rule=draw.rule,
+        )
+        return [board, why]
+    if case.result.basis is Basis.RECORD:
+        return [board, Message("But the game is recorded as lost for both, and that stands.")]
+    if recorded is None:
+        return [board]
+    if recorded == case.result.winner:
+        return [board, Message("The recorded result stands.")]
+    sentences: list[Words] = [
+        board,
+        Message("This replaces the recorded {result}.", result=transcript.recorded_result()),
+    ]
+    if termination := termination_of(transcript):
+        sentences.append(
+            Message(
+                "Termination says {tag!r}: if that ended the game first, it is for the arbiter "
+                "to decide so.",
+                tag=termination[:100],
+            )
+        )
+    return sentences
+
+
+def _by_record(case: Adjudication, last: Replay) -> list[Words]:
+    transcript, end = case.judgement.transcript, last.end
+    sentences: list[Words]
+    if case.result.token is not None:
+        sentences = [Message("The moves do not decide the game, so the recorded result stands.")]
+        if case.result.winner in last.rules.players and not last.rules.scoring.order_is_certain:
+            sentences.append(
+                Message(
+                    "It is read with the score of {player} first; files disagree on that.",
+                    player=person(case, last.rules.book.opener),
+                )
+            )
+    elif is_conflicting(transcript, last):
+        sentences = [Message("The record gives two results, and the moves decide nothing.")]
+    else:
+        sentences = [Message("The game is unfinished, and no result is recorded.")]
+    if end is not None and end.kind is OutcomeKind.DRAW:
+        facts = {"moment": Moment(last.end_ply), "rule": end.rule}
+        if passed_draw(last) is not None:
+            sentences.append(Message("A draw arose {moment} ({rule}), but play went on.", **facts))
+        elif last.plies:
+            sentences.append(
+                Message("The draw {moment} ({rule}) is not applied without a claim.", **facts)
+            )
+    return sentences

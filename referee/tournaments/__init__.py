@@ -1,0 +1,1 @@
+"""An event's pairings, standings and findings."""

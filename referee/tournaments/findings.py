@@ -1,0 +1,150 @@
+"""What an arbiter must look at in one event."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from referee.judging.identity import SHORT_PLIES, result_key
+from referee.model.messages import Message, Plural, Series, Words, and_list, game_count
+from referee.model.names import is_slip_of, may_be_one_person, name_key
+from referee.tournaments.event import EventFinding, Pairing
+
+_ROUND = re.compile(r"\D*?0*(\d{1,6})(?:\.(\d{1,6}))?")
+
+
+def pairing(game: Pairing) -> Words:
+    return Series(game.players, " – ")
+
+
+def round_key(written: str) -> str:
+    """Equal for `2`, `02` and `ronde 2`. `2.1` is a round of its own. Empty if it is not known."""
+    match = _ROUND.fullmatch(written)
+    if match is None:
+        return name_key(written)
+    return "" if match[0] == "0" else ".".join(filter(None, match.groups()))
+
+
+def copies(games: Sequence[Pairing]) -> list[list[Pairing]]:
+    """The records, with those of one game together."""
+    groups: list[list[Pairing]] = []
+    by_moves: dict[object, list[list[Pairing]]] = defaultdict(list)
+    for game in games:
+        alike = by_moves[game.moves] if game.moves is not None else []
+        group = next((group for group in alike if _is_copy(group[0], game)), None)
+        if group is None:
+            group = []
+            groups.append(group)
+            alike.append(group)
+        group.append(game)
+    return groups
+
+
+def _is_copy(one: Pairing, other: Pairing) -> bool:
+    """Of two records with the same moves. The same players may well repeat a short game."""
+    names = sorted(map(name_key, one.players)), sorted(map(name_key, other.players))
+    if one.plies >= SHORT_PLIES:
+        return True
+    rounds = round_key(one.round), round_key(other.round)
+    is_one_occasion = rounds[0] == rounds[1] if any(rounds) else one.occasion == other.occasion
+    return names[0] == names[1] and is_one_occasion
+
+
+def is_disputed(group: Sequence[Pairing]) -> bool:
+    """Do the records of one game give the points differently?"""
+    return len({game.points for game in group if game.points}) > 1
+
+
+def has_other_players(group: Sequence[Pairing]) -> bool:
+    pairs = (zip(a.players, b.players, strict=False) for a, b in combinations(group, 2))
+    return any(
+        name_key(one) and name_key(other) and not _may_be_one(one, other)
+        for pair in pairs
+        for one, other in pair
+    )
+
+
+def copy_findings(group: Sequence[Pairing]) -> Iterator[EventFinding]:
+    if len(group) < 2:
+        return
+    game, times = pairing(group[0]), Plural("{count} time", "{count} times", len(group))
+    if has_other_players(group):
+        message = Message(
+            "the same moves are entered for different players: {games}",
+            games=and_list(map(pairing, group)),
+        )
+    else:
+        message = Message("{game} is entered {times}, and counts once", game=game, times=times)
+    yield EventFinding("duplicate-game", message, tuple(group))
+    recorded = {result_key(each.recorded): each.recorded for each in group}
+    recorded.pop("", None)
+    if len(recorded) > 1:
+        results = and_list(recorded.values())
+        message = Message("{game} is recorded as {results}", game=game, results=results)
+        yield EventFinding("conflicting-results", message, tuple(group))
+
+
+def paired_twice(games: Sequence[Pairing]) -> Iterator[EventFinding]:
+    seated: dict[tuple[str, str], list[Pairing]] = defaultdict(list)
+    names = {}
+    for game in games:
+        for key, name in {name_key(name): name for name in game.players}.items():
+            if key and round_key(game.round):
+                seated[round_key(game.round), key].append(game)
+                names[key] = name
+    for (_, key), found in seated.items():
+        if len(found) > 1:
+            message = Message(
+                "{player} has {games} in round {round}",
+                player=names[key],
+                games=game_count(len(found)),
+                round=found[0].round,
+            )
+            yield EventFinding("paired-twice", message, tuple(found))
+
+
+def name_variants(games: Sequence[Pairing]) -> Iterator[EventFinding]:
+    spellings: dict[str, dict[str, list[Pairing]]] = defaultdict(lambda: defaultdict(list))
+    occasions: dict[str, set[object]] = defaultdict(set)
+    for game in games:
+        for name in filter(name_key, game.players):
+            spellings[name_key(name)][name].append(game)
+            occasions[name_key(name)].add(round_key(game.round) or (game.file, game.index))
+    for written in spellings.values():
+        if len(written) > 1:
+            message = Message(
+                "{names} are counted as one player", names=and_list(map(repr, written))
+            )
+            yield EventFinding("name-variant", message, tuple(g[0] for g in written.values()))
+    # Two spellings of one name share a word, or else are a single word each.
+    by_word: dict[str, list[str]] = defaultdict(list)
+    for key in spellings:
+        for word in dict.fromkeys(key.split()) if " " in key else (key, key[:2] + " "):
+            by_word[word].append(key)
+    pairs = dict.fromkeys(pair for keys in by_word.values() for pair in combinations(keys, 2))
+    for one, other in pairs:
+        # Two who play in the same round are two people.
+        if not occasions[one] & occasions[other] and _may_be_one(one, other):
+            firsts = [next(iter(spellings[key].items())) for key in (one, other)]
+            message = Message(
+                "{names} may be one player, but are counted as two",
+                names=and_list(repr(name) for name, _ in firsts),
+            )
+            yield EventFinding("name-variant", message, tuple(found[0] for _, found in firsts))
+
+
+def _may_be_one(name: str, other: str) -> bool:
+    return may_be_one_person(name, other) or is_slip_of(name, other)
+
+
+def early_draws(games: Sequence[Pairing], min_draw_moves: int | None) -> Iterator[EventFinding]:
+    for game in games:
+        least = game.min_draw_moves if min_draw_moves is None else min_draw_moves
+        if game.agreed_after is not None and game.agreed_after < least:
+            message = Message(
+                "{game} was drawn after {moves} each, and the minimum is {least}",
+                game=pairing(game),
+                moves=Plural("{count} move", "{count} moves", game.agreed_after),
+                least=least,
+            )
+            yield EventFinding("early-draw", message, (game,))

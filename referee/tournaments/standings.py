@@ -1,0 +1,96 @@
+"""Each event's standings, by the results that should stand."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from referee.model.kinds import Status
+from referee.model.messages import Message, Words
+from referee.model.names import name_key
+from referee.tournaments import findings as checks
+from referee.tournaments.event import Event, Meeting, Pairing, Standing
+
+
+def events_of(
+    entries: Iterable[Pairing], min_draw_moves: int | None = None, name: str | None = None
+) -> tuple[Event, ...]:
+    """With a `name`, all the games are of that one event. Else those with no Event go by file."""
+    events: dict[tuple[str, str], list[Pairing]] = defaultdict(list)
+    for entry in entries:
+        key = name or name_key(entry.event)
+        events[key, "" if key else entry.file].append(entry)
+    return tuple(
+        _event(name or file or games[0].event, games, min_draw_moves)
+        for (_, file), games in events.items()
+    )
+
+
+def _event(name: str, records: Sequence[Pairing], min_draw_moves: int | None) -> Event:
+    groups = checks.copies(records)
+    games: list[tuple[Pairing, Words | None]] = []
+    for group in groups:
+        for same in _by_players(group):
+            game = max(same, key=lambda g: (bool(g.points), sum(map(len, g.players))))
+            games.append((game, _why_uncounted(game, checks.is_disputed(same))))
+    distinct = [game for game, _ in games]
+    findings = (
+        *checks.paired_twice(distinct),
+        *(finding for group in groups for finding in checks.copy_findings(group)),
+        *checks.name_variants(records),
+        *checks.early_draws(distinct, min_draw_moves),
+    )
+    return Event(
+        name,
+        len(records),
+        _standings(games),
+        tuple((game, game.change) for game in records if game.change is not None),
+        tuple((game, why) for game, why in games if why is not None),
+        findings,
+    )
+
+
+def _by_players(group: Sequence[Pairing]) -> list[list[Pairing]]:
+    """Moves that were entered under another pairing too do not undo that pairing's result."""
+    parts: list[list[Pairing]] = []
+    for game in group:
+        part = next((p for p in parts if not checks.has_other_players([p[0], game])), None)
+        if part is None:
+            parts.append([game])
+        else:
+            part.append(game)
+    return parts
+
+
+def _why_uncounted(game: Pairing, is_disputed: bool) -> Words | None:
+    if game.status is Status.UNREADABLE:
+        return Message("The game cannot be read.")
+    if is_disputed:
+        return Message("Its records disagree on the result.")
+    if not game.points:
+        return game.change or Message("No result stands.")
+    keys = [key for key in map(name_key, game.players) if key]
+    if not keys:
+        return Message("No player is named.")
+    return Message("A player is named twice.") if len(set(keys)) < len(keys) else None
+
+
+def _standings(games: Sequence[tuple[Pairing, Words | None]]) -> tuple[Standing, ...]:
+    spellings = Counter(name for game, _ in games for name in game.players)
+    usual: dict[str, str] = {}
+    for name, _ in spellings.most_common():
+        usual.setdefault(name_key(name), name)
+    meetings: dict[str, list[Meeting]] = defaultdict(list)
+    for game, why_uncounted in games:
+        names = [usual[name_key(name)] for name in game.players]
+        for seat, name in enumerate(names):
+            if name_key(name):
+                points = game.points[seat] if why_uncounted is None else None
+                opponents = (*names[:seat], *names[seat + 1 :])
+                meetings[name].append(Meeting(checks.round_key(game.round), opponents, points))
+    totals = {name: sum(m.points or 0 for m in met) for name, met in meetings.items()}
+    standings: list[Standing] = []
+    for place, name in enumerate(sorted(totals, key=lambda n: (-totals[n], n.casefold())), 1):
+        is_tied = bool(standings) and standings[-1].points == totals[name]
+        played = sum(meeting.points is not None for meeting in meetings[name])
+        rank = standings[-1].rank if is_tied else place
+        standings.append(Standing(rank, name, played, totals[name], tuple(meetings[name])))
+    return tuple(standings)
