@@ -53,11 +53,16 @@ def is_slip_of(name: str | None, other: str | None) -> bool:
     return any(long[:at] + long[at + 1 :] == short for at in range(len(long)))
 
 
-def _words(text: str) -> list[str]:
+def unaccented(text: str) -> str:
+    """The text in lower case and without accents: `Zoé` gives `zoe`."""
     letters = unicodedata.normalize("NFKD", text).casefold()
-    if not letters.isascii():
-        letters = "".join(char for char in letters if not unicodedata.combining(char))
-    return _WORD.findall(letters.translate(_PLAIN))
+    if letters.isascii():
+        return letters
+    return "".join(char for char in letters if not unicodedata.combining(char))
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(unaccented(text).translate(_PLAIN))
 
 
 def _start_words(starts: list[str], words: list[str]) -> bool:

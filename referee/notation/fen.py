@@ -7,7 +7,8 @@ from typing import NamedTuple
 from referee.model import limits
 from referee.model.errors import Unreadable
 from referee.model.messages import Message, Words
-from referee.notation.pdn.lexicon import DASHES, squares_of
+from referee.notation.characters import DASHES
+from referee.notation.pdn.lexicon import squares_of
 from referee.notation.pdn.moves import FIRST_ALGEBRAIC
 
 _ITEM = re.compile(rf"(k?)(\d{{1,2}}|[a-l](?:1[0-2]|[1-9]))(?:[{DASHES}]k?(\d{{1,2}}))?")

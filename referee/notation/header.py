@@ -4,7 +4,9 @@ from referee.model import limits
 from referee.model.errors import Unreadable
 from referee.model.kinds import Severity
 from referee.model.messages import Message
-from referee.notation.json import opens_json
+from referee.notation.json import JsonGame
+from referee.notation.pdn.embedded_json import opens_json
+from referee.notation.pdn.movetext import GameText
 from referee.notation.pdn.scanning import (
     is_closed_tag,
     may_open_tag,
@@ -17,7 +19,7 @@ from referee.notation.pdn.tags import STANDARD_NAMES, Tag, match_tag, standard_n
 from referee.notation.remarks import Remark
 
 
-class Header:
+class Header(GameText):
     """Reads the tags. `start` is where the game begins, below any title; `body` its moves.
 
     For a game in JSON, `text` has the moves alone, at their own offsets. `failure` says why the
@@ -25,14 +27,12 @@ class Header:
     """
 
     def __init__(self, text: str) -> None:
-        self.text = text
-        self.tags: dict[str, str] = {}
+        super().__init__(text)
         self.remarks: list[Remark] = []
-        self.failure: Unreadable | None = None
         # No tag has a character that needs escaping.
         self.is_plain = True
         self._offsets: dict[str, int] | None = None
-        self.start = self.body = 0
+        self.start = 0
         self.is_json = text.startswith("{") and opens_json(text, 0, len(text))
         if self.is_json:
             self._read_json()
@@ -68,9 +68,6 @@ class Header:
         return [aside.strip() for aside in asides if aside.strip()]
 
     def _read_json(self) -> None:
-        # Most runs meet no JSON, and start sooner without its reader.
-        from referee.notation.json import JsonGame
-
         self.is_plain = False
         try:
             game = JsonGame(self.text)

@@ -13,23 +13,14 @@ from typing import Any, Final, NamedTuple
 from referee.model.errors import Unreadable
 from referee.model.limits import GAME_CHARACTERS, JSON_NESTING
 from referee.model.messages import Message
-from referee.notation.files.decoding import UNDECODED
-from referee.notation.pdn.lexicon import FIRST_MOVE, on_first_use
-from referee.notation.pdn.scanning import skip_space_backward, starts_line
+from referee.notation.characters import UNDECODED
+from referee.notation.pdn.embedded_json import KEY, MOVES_KEY, OBJECT, STRING, Extent, extent
+from referee.notation.pdn.lexicon import on_first_use
 from referee.notation.pdn.tags import STANDARD_NAMES, standard_name
 
-STRING: Final = r'"(?:[^"\\\r\n]++|\\.)*+"'
-_KEY: Final = r'"[^"\r\n]{0,200}+"\s*+:'
-_MOVES_KEY: Final = r'(?i:"moves")\s*+:'
-_ANY_MOVES_KEY: Final = on_first_use(_MOVES_KEY)
-_OBJECT: Final = on_first_use(rf"\{{\s*+({_KEY})")
-_ARRAY_OF_OBJECTS: Final = on_first_use(rf"(?:\[\s*+){{1,3}}\{{\s*+{_KEY}")
-_COMMENT_ABOVE_PDN: Final = on_first_use(rf'\{{[^{{}}]*+\}}\s*+(?:\[\w+ +"|{FIRST_MOVE.pattern})')
-_LANDMARK: Final = on_first_use(
-    rf'(?:[^"\[\]{{}}]++|(?!{_MOVES_KEY}){STRING})*+(?:([\[\]{{}}])|({_MOVES_KEY}))?'
-)
-_MEMBER: Final = on_first_use(rf"(?!{_MOVES_KEY}){_KEY}\s*+({STRING}|[\w.+-]++)?")
-_NEXT_START: Final = on_first_use(rf'[\r\n]([ \t]*+)(?=\{{|\[\w+ +")|[,}}] ?(?=\{{\s*+({_KEY}))')
+_ANY_MOVES_KEY: Final = on_first_use(MOVES_KEY)
+_MEMBER: Final = on_first_use(rf"(?!{MOVES_KEY}){KEY}\s*+({STRING}|[\w.+-]++)?")
+_NEXT_START: Final = on_first_use(rf'[\r\n]([ \t]*+)(?=\{{|\[\w+ +")|[,}}] ?(?=\{{\s*+({KEY}))')
 _INDENT_WINDOW: Final = 200
 _DECODER = json.JSONDecoder()
 _SEPARATORS = re.compile(r"[\s,:]*")
@@ -59,61 +50,6 @@ _TERMINATIONS = {
 }
 
 
-class Extent(NamedTuple):
-    """How far an object or array goes. If it is not whole, `end` is where it stops making sense.
-
-    `inner` is where its first value with a game somewhere in it starts, or -1.
-    """
-
-    end: int
-    is_whole: bool
-    has_moves: bool
-    inner: int
-
-
-def extent(text: str, at: int, stop: int) -> Extent:
-    opened = [at]
-    has_moves, inner = False, -1
-    at += 1
-    while opened:
-        match = _LANDMARK().match(text, at, stop)
-        assert match is not None
-        at, bracket = match.end(), match[1]
-        if match[2]:
-            has_moves = has_moves or len(opened) == 1
-            inner = opened[1] if inner < 0 and len(opened) > 1 else inner
-        elif bracket is None:
-            break
-        elif bracket in "]}":
-            if text[opened[-1]] + bracket not in ("[]", "{}"):
-                break
-            opened.pop()
-        else:
-            before = text[skip_space_backward(text, opened[-1], at - 1) - 1]
-            may_follow = ":" if text[opened[-1]] == "{" else "[,"
-            if before not in may_follow or len(opened) >= JSON_NESTING:
-                break
-            opened.append(at - 1)
-    return Extent(at, not opened, has_moves, inner)
-
-
-def opens_json(text: str, at: int, stop: int) -> bool:
-    """Does JSON start here, and not a PDN tag or comment?"""
-    if text.startswith("[", at):
-        return _ARRAY_OF_OBJECTS().match(text, at, stop) is not None
-    if _OBJECT().match(text, at, stop) is None:
-        return False
-    return _COMMENT_ABOVE_PDN().match(text, at, stop) is None or extent(text, at, stop).has_moves
-
-
-def opens_json_game(text: str, at: int, stop: int) -> bool:
-    """Is this brace among PDN the start of a game in JSON?"""
-    if _OBJECT().match(text, at, stop) is None or not starts_line(text, at):
-        return False
-    found = extent(text, at, stop)
-    return found.has_moves or found.inner >= 0
-
-
 def member_end(text: str, at: int, stop: int) -> int:
     """Past a key of an object around the games, and past its value if that holds none. Or -1."""
     match = _MEMBER().match(text, at, stop)
@@ -132,7 +68,7 @@ class Sibling:
     def __init__(self, text: str, at: int) -> None:
         before = text[max(0, at - _INDENT_WINDOW) : at]
         self._indent = len(before) - len(before.rstrip(" \t"))
-        opening = _OBJECT().match(text, at)
+        opening = OBJECT().match(text, at)
         self._key = "" if opening is None else opening[1]
 
     def find(self, text: str, at: int, stop: int) -> int:

@@ -3,7 +3,7 @@
 import re
 from typing import Final
 
-from referee.notation.pdn.lexicon import DASHES
+from referee.notation.characters import DASHES
 
 SAYS_NOTHING: Final = frozenset({"", "*", "-", "?"})
 _STANDARD: Final = {

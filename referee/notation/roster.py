@@ -2,13 +2,13 @@
 
 import difflib
 import re
-import unicodedata
 from collections.abc import Mapping
 
 from referee.model import limits
 from referee.model.errors import Unreadable
 from referee.model.messages import Message, Plural, Words, and_list
-from referee.notation.pdn.lexicon import BLANKS, COLOUR_CODE, DASHES
+from referee.model.names import unaccented
+from referee.notation.characters import BLANKS, COLOUR_CODE, DASHES
 from referee.notation.pdn.tags import normalised
 
 UNKNOWN = -1
@@ -25,8 +25,9 @@ def folded(text: str) -> str:
     return re.sub(r"(?<!-)-++ ?>|=>|[→⟶➔➜⇒]", "->", text).strip()
 
 
-def _unaccented(text: str) -> str:
-    return "".join(unicodedata.normalize("NFD", char)[0] for char in text)
+def _base_letters(text: str) -> str:
+    """Folded text without accents, at the same length, so that offsets into it still hold."""
+    return "".join(unaccented(char)[:1] or char for char in text)
 
 
 def number(digits: str, offset: int = -1, tag: str = "") -> int:
@@ -107,7 +108,7 @@ class Roster:
 
     def leading(self, text: str) -> tuple[int, str] | None:
         """The player with whose name some folded text starts, and the rest of it."""
-        for plain in (str, _unaccented):
+        for plain in (str, _base_letters):
             start = plain(text[: self._longest + 1])
             found = [
                 (len(key), player)
@@ -146,10 +147,10 @@ class Roster:
 
     def _nearest(self, text: str) -> str | None:
         """The name that is most like the first words of some folded text, if one is like them."""
-        words = re.split(r"[\s,:]+", _unaccented(text))
+        words = re.split(r"[\s,:]+", _base_letters(text))
 
         def likeness(player: int) -> float:
-            name = _unaccented(self._keys[player][:200])
+            name = _base_letters(self._keys[player][:200])
             start = " ".join(words[: len(name.split())])
             return difflib.SequenceMatcher(None, name, start).ratio()
 

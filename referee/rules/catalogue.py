@@ -4,7 +4,6 @@ import json
 import os
 import re
 import tomllib
-import unicodedata
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from functools import cache, cached_property
@@ -16,6 +15,7 @@ from attrs import field, frozen
 
 from referee.model.errors import BookError
 from referee.model.messages import Message, Words
+from referee.model.names import unaccented
 
 Table = dict[str, Any]
 
@@ -223,7 +223,4 @@ def _names() -> dict[str, str]:
 
 
 def _slug(name: str) -> str:
-    letters = "".join(
-        c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c)
-    )
-    return "-".join(re.findall(r"[^\W_]+", letters.lower()))
+    return "-".join(re.findall(r"[^\W_]+", unaccented(name)))

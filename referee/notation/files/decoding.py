@@ -7,6 +7,7 @@ from typing import Protocol
 
 from referee.model.errors import RefereeError, Unreadable
 from referee.model.messages import Message
+from referee.notation.characters import UNDECODED
 
 _HTML = Message("this is an HTML page: download the games as PDN, or copy their text into a file")
 _XML = Message("this is an XML file: have the program that wrote it save the games as PDN")
@@ -40,7 +41,6 @@ _MARKS = (
 )
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _TAG = re.compile(rb'\[\w+ +"[^"\n]*"\]')
-UNDECODED = re.compile("[\ud800-\udfff]")
 
 
 def binary_format(head: bytes) -> Message | None:
@@ -124,7 +124,7 @@ class Decoder:
             return UNDECODED.sub("\ufffd", game), self.encoding
         if not self._code_page:
             lines = [line for line in (game + context).splitlines() if UNDECODED.search(line)]
-            self._code_page = _likeliest_code_page(_original("\n".join(lines)))
+            self._code_page = likeliest_code_page(_original("\n".join(lines)), CODE_PAGES)
         return _original(game).decode(self._code_page, "replace"), self._code_page
 
 
@@ -152,9 +152,11 @@ def _sniff(head: bytes) -> str:
     return "utf-8"
 
 
-def _likeliest_code_page(sample: bytes) -> str:
+def likeliest_code_page(sample: bytes, code_pages: tuple[str, ...]) -> str:
+    """The code page that chardet picks for the sample, or the first if it picks none of them."""
+    # Imported late: most files are UTF-8, and a run starts sooner without it.
     import chardet
 
-    guess = chardet.detect(sample, include_encodings=CODE_PAGES, compat_names=False)["encoding"]
+    guess = chardet.detect(sample, include_encodings=code_pages, compat_names=False)["encoding"]
     name = codecs.lookup(guess).name if guess else ""
-    return name if name in CODE_PAGES else CODE_PAGES[0]
+    return name if name in code_pages else code_pages[0]

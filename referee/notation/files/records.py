@@ -11,9 +11,11 @@ from typing import Final, NamedTuple
 from referee.model.errors import Unreadable
 from referee.model.limits import DETECTION_PREFIX, GAME_CHARACTERS
 from referee.model.messages import Message
+from referee.notation.characters import UNDECODED
 from referee.notation.files.boundaries import game_end, next_game_start
-from referee.notation.files.decoding import UNDECODED, Decoder, Readable
-from referee.notation.json import JsonCutter, Sibling, extent, opens_json
+from referee.notation.files.decoding import Decoder, Readable
+from referee.notation.json import JsonCutter, Sibling
+from referee.notation.pdn.embedded_json import extent, opens_json
 from referee.notation.pdn.lexicon import FIRST_MOVE, LINE_BREAK
 from referee.notation.pdn.scanning import (
     count_lines,

@@ -20,62 +20,17 @@ from zipfile import ZipInfo
 
 from referee.model.errors import RefereeError
 from referee.model.messages import Citation, Message, Words
-from referee.notation.files.decoding import zipped_format
+from referee.notation.files.decoding import likeliest_code_page, zipped_format
 from referee.notation.files.origin import STDIN, Origin, leading, printable_path
 from referee.notation.files.records import Reader, Record
 from referee.notation.files.stream import Stream, reason_of
 
-_IS_UTF_8 = 0x800
-_UNICODE_PATH = b"up"
-_CYRILLIC = re.compile("[А-яЁё]")
-# An accent stands among plain letters. A Cyrillic letter stands among its like.
-_ACCENT = re.compile(rb"[A-Za-z][\x80-\xff]|[\x80-\xff][A-Za-z]")
-_RUN = re.compile(rb"[\x80-\xff](?=[\x80-\xff])")
+_UTF_8_FLAG = 0x800
+_UNICODE_PATH_FIELD = b"up"
+_NAME_CODE_PAGES = ("cp437", "cp866", "cp1251")
 _SUFFIXES = (".pdn", ".pgn", ".txt", ".json", ".jsonl", ".ndjson", ".zip", ".gz")
 _OPENS_A_GAME = re.compile(rb'(?:[^\r\n]*[\r\n]+){0,3}?\W{0,8}(?:\[\w+ +"|0?1\. ?\w\w?[-x:]\w)')
 _BROKEN = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError, ValueError)
-
-
-def member_names(members: list[ZipInfo]) -> Iterator[tuple[ZipInfo, str]]:
-    """Each member with its name. A name that comes again is numbered, so that it hides nothing."""
-    stated = [_stated_name(member) for member in members]
-    unknown = (_raw(m) for m, name in zip(members, stated, strict=True) if name is None)
-    code_page = _code_page(b"/".join(unknown))
-    seen: Counter[str] = Counter()
-    for member, name in zip(members, stated, strict=True):
-        name = name or _raw(member).decode(code_page, "replace")
-        seen[name] += 1
-        stem, dot, suffix = name.rpartition(".") if "." in name else (name, "", "")
-        yield member, name if seen[name] == 1 else f"{stem} ({seen[name]}){dot}{suffix}"
-
-
-def _raw(member: ZipInfo) -> bytes:
-    return member.orig_filename.encode("cp437")
-
-
-def _stated_name(member: ZipInfo) -> str | None:
-    """The name, if it is in UTF-8 or Info-ZIP's extra field repeats it so."""
-    if member.flag_bits & _IS_UTF_8:
-        return member.filename
-    raw, extra = _raw(member), member.extra
-    checked = b"\x01" + zlib.crc32(raw).to_bytes(4, "little")
-    while len(extra) >= 4:
-        end = 4 + int.from_bytes(extra[2:4], "little")
-        if extra.startswith(_UNICODE_PATH) and extra[4:end].startswith(checked):
-            raw = extra[4 + len(checked) : end]
-        extra = extra[end:]
-    try:
-        return raw.decode("utf-8")
-    except UnicodeDecodeError:
-        return None
-
-
-def _code_page(names: bytes) -> str:
-    if len(_RUN.findall(names)) <= len(_ACCENT.findall(names)):
-        return "cp437"
-    return max(
-        ("cp866", "cp1251"), key=lambda page: len(_CYRILLIC.findall(names.decode(page, "replace")))
-    )
 
 
 class Source(NamedTuple):
@@ -194,7 +149,7 @@ class Inputs:
             yield _broken(label, location, document)
             return
         is_empty = True
-        for member, name in member_names(archive.infolist()):
+        for member, name in _member_names(archive.infolist()):
             parts = name.replace("\\", "/").split("/")
             if member.is_dir() or "__MACOSX" in parts or parts[-1].startswith("."):
                 continue
@@ -273,6 +228,40 @@ def opened(
     first = leading(records)
     texts = tuple(record.text for record in first)
     return Origin(source.label, source.location, texts, source.holder), chain(first, records)
+
+
+def _member_names(members: list[ZipInfo]) -> Iterator[tuple[ZipInfo, str]]:
+    """Each member with its name. A name that comes again is numbered, so that it hides nothing."""
+    stated = [_stated_name(member) for member in members]
+    unknown = [_name_bytes(m) for m, name in zip(members, stated, strict=True) if name is None]
+    code_page = likeliest_code_page(b"/".join(unknown), _NAME_CODE_PAGES) if unknown else "cp437"
+    seen: Counter[str] = Counter()
+    for member, name in zip(members, stated, strict=True):
+        name = name or _name_bytes(member).decode(code_page, "replace")
+        seen[name] += 1
+        stem, dot, suffix = name.rpartition(".") if "." in name else (name, "", "")
+        yield member, name if seen[name] == 1 else f"{stem} ({seen[name]}){dot}{suffix}"
+
+
+def _name_bytes(member: ZipInfo) -> bytes:
+    return member.orig_filename.encode("cp437")
+
+
+def _stated_name(member: ZipInfo) -> str | None:
+    """The name, if it is in UTF-8 or Info-ZIP's extra field repeats it so."""
+    if member.flag_bits & _UTF_8_FLAG:
+        return member.filename
+    raw, extra = _name_bytes(member), member.extra
+    checked = b"\x01" + zlib.crc32(raw).to_bytes(4, "little")
+    while len(extra) >= 4:
+        end = 4 + int.from_bytes(extra[2:4], "little")
+        if extra.startswith(_UNICODE_PATH_FIELD) and extra[4:end].startswith(checked):
+            raw = extra[4 + len(checked) : end]
+        extra = extra[end:]
+    try:
+        return raw.decode("utf-8")
+    except UnicodeDecodeError:
+        return None
 
 
 def _expanded(paths: list[str]) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import Final
 
+from referee.notation.characters import BLANKS, COLOUR_CODE, DASHES
 from referee.notation.pdn.moves import ANY_RANK, ANY_SQUARE, Written, algebraic_code
 
 
@@ -12,10 +13,6 @@ def on_first_use(source: str, flags: int = 0) -> Callable[[], re.Pattern[str]]:
     return cache(partial(re.compile, source, flags))
 
 
-# Games are cut apart before a code page is chosen, so CP1252's bytes appear here as surrogates.
-BLANKS: Final = r"\s\x00\x1a\ufeff\u200b-\u200f\u2060\udca0"
-COLOUR_CODE: Final = r"\x1b\[[\d;]*m"
-DASHES: Final = r"\-\u2010-\u2015\u2212\udc96\udc97"
 _CROSSES: Final = r"xX:×хХ\udcd7"
 _CYRILLIC_FILES: Final = str.maketrans("асе", "ace")
 _LETTERED: Final = r"[a-lA-LасеАСЕ](?:1[0-2]|[1-9])(?!\d)"

@@ -9,7 +9,6 @@ from referee.model import limits
 from referee.model.errors import GarbledMove, Unreadable
 from referee.model.kinds import Severity
 from referee.model.messages import Message
-from referee.notation.header import Header
 from referee.notation.pdn import lexicon
 from referee.notation.pdn.lexicon import on_first_use
 from referee.notation.pdn.move_numbers import read_number, replies_in_parentheses
@@ -45,7 +44,20 @@ _PROSE_END: Final = on_first_use(rf"[{{()]|(?<!\S){lexicon.RESULT.pattern}")
 _NO_OFFSETS: Final[frozenset[int]] = frozenset()
 
 
-def read_movetext(header: Header, annotated: bool, from_zero: FromZero | None) -> Movetext:
+class GameText:
+    """A game's text and tags, which `Header` fills in. The moves start at the offset `body`.
+
+    `failure` says why the moves cannot be read.
+    """
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.tags: dict[str, str] = {}
+        self.body = 0
+        self.failure: Unreadable | None = None
+
+
+def read_movetext(header: GameText, annotated: bool, from_zero: FromZero | None) -> Movetext:
     """Reads the moves, or raises `Unreadable`. Comments and glyphs are kept only if `annotated`."""
     if header.failure is not None:
         raise header.failure
@@ -69,7 +81,7 @@ class Movetext:
     """`replies` are the offsets of the parentheses that hold a played move, and no variation."""
 
     def __init__(
-        self, header: Header, annotated: bool, allows_zero: bool, replies: frozenset[int]
+        self, header: GameText, annotated: bool, allows_zero: bool, replies: frozenset[int]
     ) -> None:
         self.text = lexicon.with_digit_three(header.text, header.body)
         self.main = Line(header.body)

@@ -7,6 +7,7 @@ and if it is the only such number or the only one set apart from the sentences.
 import re
 from bisect import bisect_right
 
+from referee.notation.characters import DASHES
 from referee.notation.pdn import lexicon
 from referee.notation.pdn.moves import Line
 from referee.notation.pdn.scanning import line_end, line_start, starts_line
@@ -14,8 +15,8 @@ from referee.notation.pdn.scanning import line_end, line_start, starts_line
 _LANDMARK = re.compile(
     r"\{[^{}]*+\}|(?<!\S)%[^\r\n]*+|\[[^\[\]]*+\]|(?P<parenthesis>[()])"
     rf"|(?<!\S)(?P<result>{lexicon.RESULT.pattern})(?![^\s.])"
-    rf"|(?<![\w.{lexicon.DASHES}])(?P<number>\d{{1,5}})"
-    rf"(?P<mark>[ \t]*+(?P<reply>\.?[ \t]*+(?:\.\.++|…)|\.(?:[ \t]*+[{lexicon.DASHES}])++)|[.)]|)"
+    rf"|(?<![\w.{DASHES}])(?P<number>\d{{1,5}})"
+    rf"(?P<mark>[ \t]*+(?P<reply>\.?[ \t]*+(?:\.\.++|…)|\.(?:[ \t]*+[{DASHES}])++)|[.)]|)"
     rf"(?=\s*+(?:{lexicon.LABEL.pattern})?(?:{lexicon.MOVE.pattern}))"
 )
 _LAST_MOVE = re.compile(rf"(?<!\S)(?:{lexicon.MOVE.pattern})[!?]*+[\s,;.]*+$")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
-from referee.notation.json import opens_json_game
+from referee.notation.pdn.embedded_json import opens_json_game
 from referee.notation.pdn.lexicon import (
     FIRST_MOVE,
     LABEL,

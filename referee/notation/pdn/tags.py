@@ -9,7 +9,8 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Final, Literal
 
 from referee.model.messages import Words, shown
-from referee.notation.pdn.lexicon import BLANKS, COLOUR_CODE, on_first_use
+from referee.notation.characters import BLANKS, COLOUR_CODE
+from referee.notation.pdn.lexicon import on_first_use
 from referee.notation.pdn.scanning import may_open_tag, plain_tag_end
 
 if TYPE_CHECKING:
