@@ -1,4 +1,4 @@
-"""Cuts the input into chunks of work that need nothing but themselves."""
+"""Cuts the input into chunks of games, each of which can be sent to another process."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -31,17 +31,17 @@ class Pace:
 
 
 def games_in(chunk: Chunk) -> int:
-    return sum(len(piece.records) for piece in chunk)
+    return sum(len(excerpt.records) for excerpt in chunk)
 
 
 def split(chunk: Chunk, games: int) -> tuple[Chunk, Chunk]:
-    """So many games, and the rest."""
-    for place, piece in enumerate(chunk):
-        if len(piece.records) > games:
-            head = [Excerpt(piece.origin, piece.records[:games])] if games else []
-            tail = Excerpt(piece.origin, piece.records[games:])
+    """The first `games` games of the chunk, and the rest."""
+    for place, excerpt in enumerate(chunk):
+        if len(excerpt.records) > games:
+            head = [Excerpt(excerpt.origin, excerpt.records[:games])] if games else []
+            tail = Excerpt(excerpt.origin, excerpt.records[games:])
             return chunk[:place] + head, [tail, *chunk[place + 1 :]]
-        games -= len(piece.records)
+        games -= len(excerpt.records)
     return chunk, []
 
 
@@ -92,15 +92,15 @@ def chunks(
             origin, records = opened(source, encoding, originals)
             origin.visit = visit
             arrivals = records if skip is None else skip(origin, records)
-        chunk.append(piece := Excerpt(origin))
+        chunk.append(excerpt := Excerpt(origin))
         for record in arrivals:
             if record is None:
                 yield from (chunk, []) if chunk else ([],)
                 chunk, games, size = [], 0, 0
                 continue
             if not chunk:
-                chunk.append(piece := Excerpt(origin))
-            piece.records.append(record)
+                chunk.append(excerpt := Excerpt(origin))
+            excerpt.records.append(record)
             games += 1
             size += len(record.text)
             if games >= pace.games or size >= _CHARACTERS:

@@ -1,4 +1,4 @@
-"""One run: sources in, a task's results out, and the log kept on the way."""
+"""One run: reads the inputs, gives a task's result for each game, and logs the verdicts."""
 
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
@@ -105,9 +105,9 @@ class Run:
                             if not chunk:
                                 self._writer.flush()
                     end = 0
-                    for piece in chunk:
-                        start, end = end, end + len(piece.records)
-                        yield Part(piece.origin, piece.records, batch.results[start:end])
+                    for excerpt in chunk:
+                        start, end = end, end + len(excerpt.records)
+                        yield Part(excerpt.origin, excerpt.records, batch.results[start:end])
             is_finished = True
         finally:
             if self._writer is not None:

@@ -1,4 +1,4 @@
-"""What is done with each game, and the doing of it for one chunk, in any process."""
+"""A task says what to make of each game. `work_on` does it for one chunk, in any process."""
 
 import time
 from abc import ABC, abstractmethod
@@ -70,12 +70,12 @@ class Batch(Generic[Result]):
 def pack(chunk: Sequence[Excerpt]) -> Packed:
     return [
         (
-            piece.origin.label,
-            piece.origin.first_games,
-            [record.fields() for record in piece.records],
+            excerpt.origin.label,
+            excerpt.origin.first_games,
+            [record.fields() for record in excerpt.records],
         )
-        for piece in chunk
-        if piece.records
+        for excerpt in chunk
+        if excerpt.records
     ]
 
 
@@ -89,11 +89,11 @@ def work_on(job: Job[Result], chunk: Sequence[Excerpt]) -> Batch[Result]:
 
 
 def _work(
-    job: Job[Result], pieces: Iterable[tuple[str, tuple[str, ...], list[Record]]]
+    job: Job[Result], excerpts: Iterable[tuple[str, tuple[str, ...], list[Record]]]
 ) -> Batch[Result]:
     batch: Batch[Result] = Batch()
     started = time.monotonic()
-    for file, first_games, records in pieces:
+    for file, first_games, records in excerpts:
         for block in _judged_blocks(job, file, FileStart(first_games), records):
             results = _results_in_time(job.task, block)
             batch.results += results

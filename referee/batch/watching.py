@@ -89,7 +89,7 @@ def _begins_a_move(replay: Replay | None, word: str) -> bool:
 
 
 class Update(NamedTuple):
-    """The file has so many `games` now. Unless it `is_news`, these have only moved within it."""
+    """`games` counts the file's games now. Unless it `is_news`, the judged ones have only moved."""
 
     origin: Origin
     games: int
@@ -107,10 +107,10 @@ class _Seen(NamedTuple):
 
 @define
 class _File:
-    """`told` has the text last reported for each index, even if a rewrite has it missing."""
+    """`reported` has the key of the text last reported at each index, even if it is gone now."""
 
     seen: dict[int, _Seen] = Factory(dict)
-    told: dict[int, bytes] = Factory(dict)
+    reported: dict[int, bytes] = Factory(dict)
     first_games: tuple[str, ...] = ()
 
 
@@ -160,7 +160,7 @@ class Watcher:
                     break
                 judgement, record = whole if finished is record else None, finished
             key, seen = text_key(record.text), file.seen.get(record.index)
-            is_new = key not in known and key != file.told.get(record.index)
+            is_new = key not in known and key != file.reported.get(record.index)
             if is_new or (seen and seen.detected and origin.first_games != file.first_games):
                 judgement = judgement or self._judged(record, file_start, origin)
                 now = _note(file, judgement)
@@ -184,5 +184,5 @@ def _note(file: _File, judgement: Judgement) -> _Seen:
     record, choice = judgement.record, judgement.choice
     detected = choice.book.id if choice and choice.source is GameSource.DETECTED else None
     seen = _Seen(text_key(record.text), record.line, record.column, detected)
-    file.seen[record.index], file.told[record.index] = seen, seen.key
+    file.seen[record.index], file.reported[record.index] = seen, seen.key
     return seen

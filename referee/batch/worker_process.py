@@ -1,4 +1,4 @@
-"""One process that makes calls for this one.
+"""A child process in which functions are called.
 
 It has a pipe of its own, so its death shows as the end of that pipe. The executors of the
 standard library and of loky share one pipe among their workers, and wait for ever if one is

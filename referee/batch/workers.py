@@ -131,9 +131,9 @@ def _paced(chunk: Chunk, pace: Pace) -> Iterator[Chunk]:
 
 
 def _start_of(waiting: deque[_Assignment]) -> str:
-    for piece in waiting[0].chunk:
-        if piece.records:
-            return f"game {piece.records[0].index} of {piece.origin.label}"
+    for excerpt in waiting[0].chunk:
+        if excerpt.records:
+            return f"game {excerpt.records[0].index} of {excerpt.origin.label}"
     return "the next game"
 
 

@@ -1,10 +1,12 @@
+"""`referee adjudicate`."""
+
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from referee.commands import common
+from referee.commands import common, flags
 from referee.judging.judgement import Tally
 from referee.judging.settings import checked_settings
 from referee.model.errors import RefereeError
@@ -26,8 +28,8 @@ def _text(help: str, metavar: str, panel: str) -> object:
 
 
 def adjudicate(
-    file: common.File,
-    index: common.Index = None,
+    file: flags.File,
+    index: flags.Index = None,
     every_game: Annotated[
         bool, typer.Option("--all", help="Rule on every game of the file that needs it.")
     ] = False,
@@ -76,18 +78,18 @@ def adjudicate(
         bool, typer.Option("--one-position", help="Certify the foul in its position alone.")
     ] = False,
     format: Format = "text",
-    output: common.Output = None,
-    game: common.Game = None,
-    option: common.Options = None,
+    output: flags.Output = None,
+    game: flags.Game = None,
+    option: flags.Options = None,
     prove: Annotated[
         Literal["violations", "all", "none"],
         typer.Option(help="Z3 follows the whole game, unless this is none."),
     ] = "violations",
-    proof_timeout: common.ProofTimeout = PROOF_SECONDS,
-    strict: common.Strict = False,
-    ignore: common.Ignore = None,
-    encoding: common.Encoding = None,
-    db: common.Db = None,
+    proof_timeout: flags.ProofTimeout = PROOF_SECONDS,
+    strict: flags.Strict = False,
+    ignore: flags.Ignore = None,
+    encoding: flags.Encoding = None,
+    db: flags.Db = None,
     no_log: Annotated[bool, typer.Option("--no-log", help="Do not log the ruling.")] = False,
 ) -> int:
     """Give the full ruling on a game: the remedy, a claim, and the result that stands."""

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from referee.commands import common, log, log_export
+from referee.commands import common, log
 from referee.commands.adjudicate import adjudicate
 from referee.commands.check import check
 from referee.commands.compare import compare
@@ -42,7 +42,6 @@ _COMMANDS: tuple[Callable[..., int | None], ...] = (
 )
 for function in _COMMANDS:
     app.command()(common.command(function))
-log.app.command("export")(common.command(log_export.export))
 app.add_typer(log.app, name="log")
 
 

@@ -1,10 +1,12 @@
+"""`referee check`."""
+
 from functools import partial
 from typing import Annotated, Literal
 
 import typer
 
 from referee.batch.run import Plan
-from referee.commands import common
+from referee.commands import common, flags
 from referee.commands.progress import Progress
 from referee.judging.settings import checked_settings
 from referee.model.errors import RefereeError
@@ -17,21 +19,21 @@ from referee.report.text import Style
 
 
 def check(
-    paths: common.Paths,
-    game: common.Game = None,
-    option: common.Options = None,
+    paths: flags.Paths,
+    game: flags.Game = None,
+    option: flags.Options = None,
     format: Annotated[
         Literal["text", "jsonl", "csv", "html"], typer.Option(help="The output format.")
     ] = "text",
-    output: common.Output = None,
-    db: common.Db = None,
-    no_log: common.NoLog = False,
-    prove: common.Prove = "violations",
-    proof_timeout: common.ProofTimeout = PROOF_SECONDS,
-    strict: common.Strict = False,
-    ignore: common.Ignore = None,
-    jobs: common.Jobs = None,
-    cluster: common.Cluster = None,
+    output: flags.Output = None,
+    db: flags.Db = None,
+    no_log: flags.NoLog = False,
+    prove: flags.Prove = "violations",
+    proof_timeout: flags.ProofTimeout = PROOF_SECONDS,
+    strict: flags.Strict = False,
+    ignore: flags.Ignore = None,
+    jobs: flags.Jobs = None,
+    cluster: flags.Cluster = None,
     resume: Annotated[
         bool,
         typer.Option("--resume", help="Go on with the last run that has these paths and options."),
@@ -39,7 +41,7 @@ def check(
     follow: Annotated[
         bool, typer.Option("--follow", help="Keep watching, and report each game that changes.")
     ] = False,
-    encoding: common.Encoding = None,
+    encoding: flags.Encoding = None,
     verbose: Annotated[
         bool, typer.Option("--verbose", "-v", help="List every game, however many.")
     ] = False,

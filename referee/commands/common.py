@@ -1,4 +1,4 @@
-"""What the commands share: options, the output, errors and exit codes."""
+"""What the commands share: the input, the log, errors and exit codes."""
 
 import functools
 import os
@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Literal, ParamSpec, cast
+from typing import ParamSpec, cast
 
 import typer
 
@@ -32,51 +32,6 @@ from referee.report.terminal import safe
 from referee.rules.book import parse_options
 
 Arguments = ParamSpec("Arguments")
-
-Paths = Annotated[
-    list[str], typer.Argument(help="Files, folders, .zip or .gz archives, or - for standard input.")
-]
-File = Annotated[str, typer.Argument(help="The file that holds the game, or - for standard input.")]
-Index = Annotated[int | None, typer.Option(min=1, help="Which game of the file, counted from 1.")]
-Game = Annotated[
-    str | None,
-    typer.Option(
-        metavar="ID", help="The game, whatever the tags say: an id, or a .toml rule book."
-    ),
-]
-Options = Annotated[
-    list[str] | None,
-    typer.Option("--option", metavar="KEY=VALUE", help="A rule option, whatever the tags say."),
-]
-Encoding = Annotated[str | None, typer.Option(help="The text encoding, instead of detecting it.")]
-Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write to this file.")]
-Db = Annotated[
-    Path | None,
-    typer.Option(help="The verdict log. Default: REFEREE_DB, else one in your data folder."),
-]
-NoLog = Annotated[bool, typer.Option("--no-log", help="Do not log the verdicts.")]
-# So that a script can pass the same flag to every command.
-NeverLogs = Annotated[
-    bool, typer.Option("--no-log", help="Has no effect: this command never logs.")
-]
-Prove = Annotated[
-    Literal["violations", "all", "none"],
-    typer.Option(help="What Z3 checks: each violation, every ply, or nothing."),
-]
-ProofTimeout = Annotated[float, typer.Option(metavar="SECONDS", help="Z3's time for one proof.")]
-Strict = Annotated[bool, typer.Option("--strict", help="A warning gives exit code 1.")]
-Ignore = Annotated[
-    list[str] | None,
-    typer.Option(metavar="RULE", help="Leave out the warning or note with this id."),
-]
-Jobs = Annotated[
-    int | None,
-    typer.Option("--jobs", "-j", min=1, help="Processes. Default: all cores, for large input."),
-]
-Cluster = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Judge on this Dask scheduler's workers.")
-]
-TextOrJson = Annotated[Literal["text", "jsonl"], typer.Option(help="The output format.")]
 
 
 def say(message: object) -> None:

@@ -1,9 +1,11 @@
+"""`referee compare`."""
+
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from referee.commands import common
+from referee.commands import common, flags
 from referee.judging.settings import checked_settings
 from referee.model.errors import RefereeError
 from referee.model.limits import SEARCH_SECONDS
@@ -23,17 +25,17 @@ def compare(
     index_b: Annotated[
         int | None, typer.Option(min=1, help="Which game of B, if not the same.")
     ] = None,
-    format: common.TextOrJson = "text",
+    format: flags.TextOrJson = "text",
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write the merged game here.")
     ] = None,
     timeout: Annotated[
         float, typer.Option(min=0, metavar="SECONDS", help="How long to search for a legal game.")
     ] = SEARCH_SECONDS,
-    game: common.Game = None,
-    option: common.Options = None,
-    encoding: common.Encoding = None,
-    no_log: common.NeverLogs = False,
+    game: flags.Game = None,
+    option: flags.Options = None,
+    encoding: flags.Encoding = None,
+    no_log: flags.NeverLogs = False,
 ) -> int:
     """Compare the two score sheets of one game, and mend each with the other."""
     from referee.judging.submissions import pick_game

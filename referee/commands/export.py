@@ -1,40 +1,42 @@
+"""`referee export`."""
+
 from functools import partial
 
 from referee.batch.run import Plan
-from referee.commands import common, export_options, selectors
+from referee.commands import common, flags
 from referee.commands.progress import Progress
 from referee.judging.selection import checked_selection
 from referee.judging.settings import checked_settings
 
 
 def export(
-    paths: common.Paths,
-    output: common.Output = None,
-    rejects: export_options.Rejects = None,
-    repair: export_options.Repair = False,
-    unique: export_options.Unique = False,
-    dropped: export_options.Dropped = None,
-    by_event: export_options.ByEvent = None,
-    notation: export_options.Notation = None,
-    captures: export_options.Captures = "short",
-    strip: export_options.Strip = False,
-    player: selectors.Player = None,
-    event: selectors.Event = None,
-    since: selectors.Since = None,
-    until: selectors.Until = None,
-    result: selectors.Result = None,
-    min_plies: selectors.MinPlies = 0,
-    position: selectors.Position = None,
-    pattern: selectors.Pattern = None,
-    is_reversed_too: selectors.Reversed = False,
-    game: common.Game = None,
-    option: common.Options = None,
-    prove: common.Prove = "violations",
-    strict: common.Strict = False,
-    jobs: common.Jobs = None,
-    cluster: common.Cluster = None,
-    encoding: common.Encoding = None,
-    no_log: common.NeverLogs = False,
+    paths: flags.Paths,
+    output: flags.Output = None,
+    rejects: flags.Rejects = None,
+    repair: flags.Repair = False,
+    unique: flags.Unique = False,
+    dropped: flags.Dropped = None,
+    by_event: flags.ByEvent = None,
+    notation: flags.Notation = None,
+    captures: flags.Captures = "short",
+    strip: flags.Strip = False,
+    player: flags.Player = None,
+    event: flags.Event = None,
+    since: flags.Since = None,
+    until: flags.Until = None,
+    result: flags.Result = None,
+    min_plies: flags.MinPlies = 0,
+    position: flags.Position = None,
+    pattern: flags.Pattern = None,
+    is_reversed_too: flags.Reversed = False,
+    game: flags.Game = None,
+    option: flags.Options = None,
+    prove: flags.Prove = "violations",
+    strict: flags.Strict = False,
+    jobs: flags.Jobs = None,
+    cluster: flags.Cluster = None,
+    encoding: flags.Encoding = None,
+    no_log: flags.NeverLogs = False,
 ) -> int:
     """Write the legal games as clean PDN 3.0."""
     from referee.games.position_search import checked_searches

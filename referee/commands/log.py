@@ -1,3 +1,5 @@
+"""`referee log` and its subcommands."""
+
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -7,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from referee.commands import common, selectors
+from referee.commands import common, flags
 from referee.judging.selection import checked_selection
 from referee.log.database import Log
 from referee.model.errors import RefereeError
@@ -42,7 +44,7 @@ app = typer.Typer(help="Query the verdict log.", no_args_is_help=True)
 
 
 @app.callback()
-def _choose_log(context: typer.Context, db: common.Db = None) -> None:
+def _choose_log(context: typer.Context, db: flags.Db = None) -> None:
     context.obj = db
 
 
@@ -76,7 +78,7 @@ def _table(rows: Iterable[dict[str, Any]], format: str, names: Sequence[str], em
 
 @app.command()
 @common.command
-def runs(context: typer.Context, format: Format = "text", db: common.Db = None) -> None:
+def runs(context: typer.Context, format: Format = "text", db: flags.Db = None) -> None:
     """List the runs. One that did not finish has no finishing time."""
     with opened_queries(context, db) as queries:
         names = ("id", "started", "finished", "version", "games", *StatusKind, "paths")
@@ -87,12 +89,12 @@ def runs(context: typer.Context, format: Format = "text", db: common.Db = None) 
 @common.command
 def games(
     context: typer.Context,
-    player: selectors.Player = None,
-    event: selectors.Event = None,
-    since: selectors.Since = None,
-    until: selectors.Until = None,
-    result: selectors.Result = None,
-    min_plies: selectors.MinPlies = 0,
+    player: flags.Player = None,
+    event: flags.Event = None,
+    since: flags.Since = None,
+    until: flags.Until = None,
+    result: flags.Result = None,
+    min_plies: flags.MinPlies = 0,
     status: Status = None,
     rule: Rule = None,
     file: File = None,
@@ -100,7 +102,7 @@ def games(
     run: RunId = None,
     limit: Annotated[int | None, typer.Option(min=0, help="At most so many games.")] = None,
     format: Format = "text",
-    db: common.Db = None,
+    db: flags.Db = None,
 ) -> None:
     """List games, each with its newest verdict."""
     from referee.log.queries import GAME_COLUMNS, Filter
@@ -125,8 +127,8 @@ def show(
         bool,
         typer.Option("--again", help="Judge the logged text again, under its logged settings."),
     ] = False,
-    format: common.TextOrJson = "text",
-    db: common.Db = None,
+    format: flags.TextOrJson = "text",
+    db: flags.Db = None,
 ) -> None:
     """Show one verdict in full."""
     from referee.operations.log import verdict_to_show
@@ -158,8 +160,8 @@ def rulings(
         Literal["text", "jsonl", "csv", "html"],
         typer.Option(help="The output format: csv for the list, html for one ruling."),
     ] = "text",
-    output: common.Output = None,
-    db: common.Db = None,
+    output: flags.Output = None,
+    db: flags.Db = None,
 ) -> None:
     """List the rulings, or give one again just as it was given."""
     from referee.commands.adjudicate import write_rulings
@@ -187,13 +189,13 @@ def rulings(
 @common.command
 def totals(
     context: typer.Context,
-    player: selectors.Player = None,
-    event: selectors.Event = None,
+    player: flags.Player = None,
+    event: flags.Event = None,
     file: File = None,
     game: Game = None,
     run: RunId = None,
-    format: common.TextOrJson = "text",
-    db: common.Db = None,
+    format: flags.TextOrJson = "text",
+    db: flags.Db = None,
 ) -> None:
     """Count games by status, and findings by rule."""
     from referee.log.queries import Filter
@@ -217,9 +219,9 @@ def duplicates(
     file: File = None,
     game: Game = None,
     run: RunId = None,
-    min_plies: selectors.MinPlies = 1,
+    min_plies: flags.MinPlies = 1,
     format: Format = "text",
-    db: common.Db = None,
+    db: flags.Db = None,
 ) -> None:
     """List legal games with the same start and moves, and mark those that disagree."""
     from referee.log.duplicates import duplicates
@@ -234,10 +236,64 @@ def duplicates(
 
 @app.command()
 @common.command
+def export(
+    context: typer.Context,
+    output: flags.Output = None,
+    rejects: flags.Rejects = None,
+    repair: flags.Repair = False,
+    unique: flags.Unique = False,
+    dropped: flags.Dropped = None,
+    by_event: flags.ByEvent = None,
+    notation: flags.Notation = None,
+    captures: flags.Captures = "short",
+    strip: flags.Strip = False,
+    player: flags.Player = None,
+    event: flags.Event = None,
+    since: flags.Since = None,
+    until: flags.Until = None,
+    result: flags.Result = None,
+    min_plies: flags.MinPlies = 0,
+    position: flags.Position = None,
+    pattern: flags.Pattern = None,
+    is_reversed_too: flags.Reversed = False,
+    status: Status = None,
+    rule: Rule = None,
+    file: File = None,
+    game: Game = None,
+    run: RunId = None,
+    db: flags.Db = None,
+) -> int:
+    """Write the games that a query finds, as `export` does."""
+    from referee.games.position_search import checked_searches
+    from referee.log.queries import Filter
+    from referee.operations.export.delivery import Targets
+    from referee.operations.export.run import export_logged
+    from referee.operations.export.task import Exporting
+    from referee.report.pdn.game import PdnStyle
+
+    targets = Targets(
+        output=output, rejects=rejects, dropped=dropped, by_event=by_event, is_unique=unique
+    )
+    selection = checked_selection(player, event, since, until, result, min_plies)
+    chosen = Filter.of(selection, status=status, rule=rule, file=file, game=game, run=run)
+    task = Exporting(
+        searches=checked_searches(position, pattern, is_reversed_too),
+        style=PdnStyle(notation=notation, captures=captures, strip=strip),
+        repairs=repair,
+        identifies=unique,
+    )
+    with opened_queries(context, db) as queries:
+        delivery = export_logged(queries, chosen, task, targets, common.say)
+    common.say(delivery.summary())
+    return common.exit_code(delivery.tally)
+
+
+@app.command()
+@common.command
 def forget(
     context: typer.Context,
     run: Annotated[list[int], typer.Argument(min=0, help="The ids that `log runs` gives.")],
-    db: common.Db = None,
+    db: flags.Db = None,
 ) -> None:
     """Delete runs with their verdicts, and give the space back. Rulings stay."""
     with opened_queries(context, db) as queries:

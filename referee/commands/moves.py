@@ -1,8 +1,10 @@
+"""`referee moves` and `referee perft`."""
+
 from typing import Annotated
 
 import typer
 
-from referee.commands import common
+from referee.commands import common, flags
 from referee.judging.settings import checked_settings, named_book
 from referee.model.errors import RefereeError
 from referee.model.kinds import Prove
@@ -25,20 +27,20 @@ def moves(
         str | None,
         typer.Argument(help="A transcript, or - for standard input. With none, give --game."),
     ] = None,
-    index: common.Index = None,
+    index: flags.Index = None,
     ply: Annotated[
         int | None,
         typer.Option(min=0, help="After so many plies of the file's game. Default: all."),
     ] = None,
-    game: common.Game = None,
+    game: flags.Game = None,
     position: Position = None,
     players: Players = None,
     throw: Annotated[
         str | None, typer.Option(metavar="DICE", help="Only the moves for this throw: 4, or 2+5.")
     ] = None,
-    option: common.Options = None,
-    encoding: common.Encoding = None,
-    no_log: common.NeverLogs = False,
+    option: flags.Options = None,
+    encoding: flags.Encoding = None,
+    no_log: flags.NeverLogs = False,
 ) -> int:
     """List the legal moves, one a line, captures with their full path."""
     from referee.judging.submissions import pick_game
@@ -65,7 +67,7 @@ def perft(
     game: Annotated[str, typer.Option(metavar="ID", help="A game's id, or a .toml rule book.")],
     position: Position = None,
     players: Players = None,
-    option: common.Options = None,
+    option: flags.Options = None,
 ) -> None:
     """Count the move sequences of a given length, to test the engine."""
     from referee.operations.play import count_lines

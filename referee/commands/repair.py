@@ -1,3 +1,5 @@
+"""`referee repair`."""
+
 from collections import Counter
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -6,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from referee.batch.run import Plan
-from referee.commands import common
+from referee.commands import common, flags
 from referee.commands.exit_codes import INTERNAL_ERROR
 from referee.judging.settings import checked_settings
 from referee.model.kinds import Status
@@ -25,7 +27,7 @@ def repair(
     index: Annotated[
         int | None, typer.Option(min=1, help="Only this game, counted from 1.")
     ] = None,
-    format: common.TextOrJson = "text",
+    format: flags.TextOrJson = "text",
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", help="Write each game, with its best repair, here."),
@@ -34,11 +36,11 @@ def repair(
         float, typer.Option(min=0, metavar="SECONDS", help="How long to search in one game.")
     ] = SEARCH_SECONDS,
     limit: Annotated[int, typer.Option(min=1, help="How many repairs to list.")] = 10,
-    game: common.Game = None,
-    option: common.Options = None,
-    jobs: common.Jobs = None,
-    encoding: common.Encoding = None,
-    no_log: common.NeverLogs = False,
+    game: flags.Game = None,
+    option: flags.Options = None,
+    jobs: flags.Jobs = None,
+    encoding: flags.Encoding = None,
+    no_log: flags.NeverLogs = False,
 ) -> int:
     """Find the fewest corrections that make each game legal."""
     from referee.operations.repair import Repairing, repair_archive

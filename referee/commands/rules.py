@@ -1,8 +1,10 @@
+"""`referee rules`."""
+
 from typing import Annotated
 
 import typer
 
-from referee.commands import common
+from referee.commands import common, flags
 from referee.games.registry import rule_book
 from referee.judging.settings import named_book
 from referee.report.formats import json_line
@@ -14,8 +16,8 @@ def rules(
         str | None,
         typer.Argument(help="A game's id, or a .toml rule book. With none, all are listed."),
     ] = None,
-    option: common.Options = None,
-    format: common.TextOrJson = "text",
+    option: flags.Options = None,
+    format: flags.TextOrJson = "text",
 ) -> None:
     """List the games, or one game's rules, sources and options."""
     from referee.report.rule_books import book_json, book_text, games_text

@@ -1,8 +1,10 @@
+"""`referee serve`."""
+
 from typing import Annotated
 
 import typer
 
-from referee.commands import common
+from referee.commands import common, flags
 from referee.model.errors import RefereeError
 from referee.model.language import ENGLISH, current_language
 
@@ -13,8 +15,8 @@ def serve(
     port: Annotated[
         int, typer.Option(min=0, max=65535, help="The port. 0 picks a free one.")
     ] = 8000,
-    db: common.Db = None,
-    no_log: common.NoLog = False,
+    db: flags.Db = None,
+    no_log: flags.NoLog = False,
 ) -> None:
     """Serve a web page and an HTTP API, on this computer only."""
     import socket

@@ -1,10 +1,12 @@
+"""`referee tournament`."""
+
 import json
 from typing import Annotated, Literal
 
 import typer
 
 from referee.batch.run import Plan
-from referee.commands import common
+from referee.commands import common, flags
 from referee.commands.exit_codes import ILLEGAL, UNJUDGED, USAGE_ERROR
 from referee.judging.settings import checked_settings
 from referee.model.kinds import Status
@@ -12,11 +14,11 @@ from referee.report.output import output_to, protect
 
 
 def tournament(
-    paths: common.Paths,
+    paths: flags.Paths,
     format: Annotated[
         Literal["text", "jsonl", "csv", "html"], typer.Option(help="The output format.")
     ] = "text",
-    output: common.Output = None,
+    output: flags.Output = None,
     min_draw_moves: Annotated[
         int | None,
         typer.Option(
@@ -26,13 +28,13 @@ def tournament(
     as_event: Annotated[
         str | None, typer.Option(metavar="NAME", help="Take all the games as this one event.")
     ] = None,
-    game: common.Game = None,
-    option: common.Options = None,
-    prove: common.Prove = "violations",
-    jobs: common.Jobs = None,
-    cluster: common.Cluster = None,
-    encoding: common.Encoding = None,
-    db: common.Db = None,
+    game: flags.Game = None,
+    option: flags.Options = None,
+    prove: flags.Prove = "violations",
+    jobs: flags.Jobs = None,
+    cluster: flags.Cluster = None,
+    encoding: flags.Encoding = None,
+    db: flags.Db = None,
     no_log: Annotated[
         bool, typer.Option("--no-log", help="Count no claim or decision from the log.")
     ] = False,

@@ -1,9 +1,11 @@
+"""`referee verify`."""
+
 from typing import Annotated
 
 import typer
 from attrs import asdict
 
-from referee.commands import common
+from referee.commands import common, flags
 from referee.judging.settings import named_book
 from referee.model.errors import RefereeError
 from referee.report.formats import json_line
@@ -14,13 +16,13 @@ def verify(
     game: Annotated[
         str | None, typer.Argument(help="A game's id, or a .toml rule book. Default: every game.")
     ] = None,
-    option: common.Options = None,
+    option: flags.Options = None,
     samples: Annotated[
         int, typer.Option(min=0, help="Random moves to put to both engine and Z3.")
     ] = 50,
     seed: Annotated[int, typer.Option(help="The seed of those samples.")] = 1,
-    proof_timeout: common.ProofTimeout = 120.0,
-    format: common.TextOrJson = "text",
+    proof_timeout: flags.ProofTimeout = 120.0,
+    format: flags.TextOrJson = "text",
 ) -> int:
     """Prove properties of the rules, and compare the engine with the formal statement."""
     from referee.analysis.verify import is_surprise

@@ -9,7 +9,7 @@ from referee.judging.identity import Facts, are_copies
 from referee.log.database import Log
 from referee.log.queries import GAME_FIELDS, Filter, Row
 
-# A game is held against no more than so many others, which keeps the work linear.
+# A game is compared with at most this many others, which keeps the work linear.
 _RIVALS = 64
 _SAID = itemgetter("white", "black", "players", "recorded_result")
 _facts = lru_cache(maxsize=4096)(Facts.of)

@@ -58,9 +58,9 @@ _FINDINGS = "SELECT * FROM finding_log WHERE verdict = ? ORDER BY id"
 
 @frozen
 class Filter:
-    """It has the fields of a `Selection`, and means the same by them.
+    """Which logged games a query is about. The fields of a `Selection` mean the same here.
 
-    With `run`, verdicts count that newer ones have replaced.
+    With `run`, it also finds verdicts that newer ones have replaced.
     """
 
     player: str | None = None

@@ -24,7 +24,7 @@ Row = tuple[Any, ...]
 
 
 def text_key(text: str) -> bytes:
-    """What the log files a text under."""
+    """The key of a text in the log: the start of its hash."""
     return transcript_hash(text)[:_KEY_BYTES]
 
 

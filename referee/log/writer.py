@@ -110,11 +110,11 @@ class RunWriter:
                 self.run = int(earlier)
                 self._sql("UPDATE run_log SET finished = NULL WHERE id = ?", [earlier])
 
-    def add(self, pieces: Sequence[Excerpt], rows: Rows) -> None:
-        self._pending.append((pieces, rows))
+    def add(self, excerpts: Sequence[Excerpt], rows: Rows) -> None:
+        self._pending.append((excerpts, rows))
         self._games += len(rows.verdicts)
-        for piece in pieces:
-            texts = [record.text for record in piece.records] or piece.origin.first_games
+        for excerpt in excerpts:
+            texts = [record.text for record in excerpt.records] or excerpt.origin.first_games
             self._characters += sum(map(len, texts))
         is_due = time.monotonic() - self._written_at > _BATCH_SECONDS
         if is_due or self._games >= _BATCH_GAMES or self._characters >= _BATCH_CHARACTERS:
@@ -125,8 +125,8 @@ class RunWriter:
         self._games = self._characters = 0
         with self.log.transaction():
             self._write_transcripts(pending)
-            for pieces, rows in pending:
-                self._write(pieces, rows)
+            for excerpts, rows in pending:
+                self._write(excerpts, rows)
             if is_finished:
                 self._finish()
         self._written_at = time.monotonic()
@@ -158,19 +158,19 @@ class RunWriter:
 
     def _write_transcripts(self, pending: list[Pending]) -> None:
         transcripts: list[tuple[bytes, str, str]] = []
-        for pieces, rows in pending:
-            texts = [record.text for piece in pieces for record in piece.records]
+        for excerpts, rows in pending:
+            texts = [record.text for excerpt in excerpts for record in excerpt.records]
             transcripts += zip(rows.hashes, rows.tags, texts, strict=True)
         # In hash order, a batch visits each page of the index once, so a small cache is enough.
         transcripts.sort(key=itemgetter(0))
         values = list(chain.from_iterable(transcripts))
         self.log.insert_rows("INSERT OR IGNORE INTO transcripts", "?, ?, ?", values)
 
-    def _write(self, pieces: Sequence[Excerpt], rows: Rows) -> None:
+    def _write(self, excerpts: Sequence[Excerpt], rows: Rows) -> None:
         sources: list[int] = []
-        for piece in pieces:
-            source = self._source(piece.origin)
-            sources += [source] * len(piece.records)
+        for excerpt in excerpts:
+            source = self._source(excerpt.origin)
+            sources += [source] * len(excerpt.records)
         first = self._sql("SELECT coalesce(max(id), 0) + 1 FROM verdicts").fetchone()[0]
         contexts = [self._context(context) for context in rows.contexts]
         hashes = list(map(bytearray, rows.hashes))  # sqlite3 binds these faster than bytes.

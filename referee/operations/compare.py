@@ -11,7 +11,7 @@ from referee.model.deadline import OutOfTime, time_limit
 from referee.model.errors import RefereeError
 from referee.model.kinds import Prove
 from referee.model.limits import LEAST_JUDGING_SECONDS, SEARCH_SECONDS
-from referee.model.messages import Message
+from referee.model.messages import Message, Series
 from referee.model.repairs import Comparison
 from referee.notation.files.records import Record
 from referee.notation.files.sources import TextInput
@@ -50,7 +50,7 @@ def compare(
 
 def compare_games(first: Submission, second: Submission, seconds: float) -> Compared:
     """Judging each sheet and searching each get `seconds`. Raises as `compare` does."""
-    a, b = first.judged_within(seconds), second.judged_within(seconds)
+    a, b = _judged(first, seconds), _judged(second, seconds)
     try:
         with time_limit(seconds, reserve=LEAST_JUDGING_SECONDS):
             comparison = compare_sheets(a, b)
@@ -63,3 +63,13 @@ def compare_games(first: Submission, second: Submission, seconds: float) -> Comp
         game = Submission(Record(comparison.text), first.settings, FileStart(), first.file)
         merged = game.proving(Prove.NONE).judged_within(seconds)
     return Compared(comparison, a, b, merged)
+
+
+def _judged(sheet: Submission, seconds: float) -> Judgement:
+    """A sheet that is past a limit would only be past it again in the search."""
+    judgement = sheet.judged_within(seconds)
+    for finding in judgement.findings():
+        if finding.rule == "limit":
+            place = f"{sheet.file}:{finding.line}:{finding.column}:"
+            raise RefereeError(Series((place, finding.words or finding.message)))
+    return judgement

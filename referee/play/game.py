@@ -14,7 +14,7 @@ from referee.model.kinds import Form, Prove, Status
 from referee.model.messages import Message
 from referee.model.verdict import Outcome
 from referee.notation.files.sources import TextInput
-from referee.play.course import Course
+from referee.play.in_play import GameInPlay
 from referee.play.texts import Played, plain_transcript, played_in
 from referee.rules.book import RuleBook, date_of, parse_options
 
@@ -51,7 +51,7 @@ class Game:
         all_tags |= _player_tags(book, players, all_tags)
         if position is not None:
             all_tags[book.FORM.position_tag] = position
-        self._course = _begun(book, all_tags)
+        self._in_play = _begun(book, all_tags)
         self._recorded_moves: Sequence[str] | None = None
 
     @classmethod
@@ -64,7 +64,7 @@ class Game:
         index: int | None = None,
         ply: int | None = None,
     ) -> "Game":
-        """The game after the last move of a transcript, or after its first `ply` plies.
+        """Returns the game after the last move of a transcript, or after its first `ply` plies.
 
         `index` picks one of several games, counted from 1. Raises `IllegalMove` or
         `AmbiguousMove` as `push` would, and `RefereeError` if the text cannot be read.
@@ -79,93 +79,96 @@ class Game:
 
     @property
     def id(self) -> str:
-        return self._course.book.id
+        return self._in_play.book.id
 
     @property
     def options(self) -> dict[str, str]:
         """Every option, with the value in force."""
-        return dict(self._course.book.chosen)
+        return dict(self._in_play.book.chosen)
 
     @property
     def players(self) -> tuple[str, ...]:
         """As `turn` and `Outcome.winner` name them: `white` and `black`, or a move list's names."""
-        return self._course.rules.players
+        return self._in_play.rules.players
 
     @property
     def moves(self) -> list[str]:
         """The moves so far, spelled as in `legal_moves`."""
-        return self._course.moves.copy()
+        return self._in_play.moves.copy()
 
     @property
     def turn(self) -> str | None:
         """None after a win, and while more than one player may be next."""
         state = self._state()
-        return None if state is None else self._course.rules.turn(state)
+        return None if state is None else self._in_play.rules.turn(state)
 
     @property
     def position(self) -> str | None:
         """As the `position` argument takes it. None only if hidden facts leave it open."""
         state = self._state()
-        return None if state is None else self._course.rules.position(state)
+        return None if state is None else self._in_play.rules.position(state)
 
     @property
     def legal_moves(self) -> list[str]:
         """One for each distinct result, a capture with its whole path; with dice, every throw."""
         try:
-            return self._course.legal_moves()
+            return self._in_play.legal_moves()
         except Unreadable as error:
             raise RefereeError(error.message) from None
 
     def legal_moves_for(self, *dice: int) -> list[str]:
-        """The legal moves that use this throw, whatever the order of its dice."""
-        rules = self._course.rules
+        """Returns the legal moves that use this throw, whatever the order of its dice."""
+        rules = self._in_play.rules
         wanted = sorted(dice)
         return [
             text for text in self.legal_moves if sorted(rules.throw(rules.parse(text))) == wanted
         ]
 
     def push(self, move: str) -> None:
-        """Play a move, in any spelling that `check` reads.
+        """Plays a move, in any spelling that `check` reads.
 
         Raises `IllegalMove`, `AmbiguousMove` or `UnreadableMove`, and then changes nothing.
         """
         try:
-            self._course.push(move)
+            self._in_play.push(move)
         except Unreadable as error:
             kind = RefereeError if error.rule in ("limit", "solver-timeout") else UnreadableMove
             raise kind(error.message) from None
 
     def pop(self) -> str:
-        """Take the last move back, and give it."""
-        if not self._course.moves:
+        """Takes the last move back, and returns it. Raises `RefereeError` if there is none."""
+        if not self._in_play.moves:
             raise NothingToUndo("no move has been played")
-        return self._course.pop()
+        return self._in_play.pop()
 
     def outcome(self, claim_draw: bool = False) -> Outcome | None:
-        """A win or a deadlock; else the first automatic draw, even if play went on.
+        """Returns a win or a deadlock; else the first automatic draw, even if play went on.
 
         With `claim_draw`, also a draw that could be claimed in the present position.
         """
         self._state()
-        end = self._course.ending(claim_draw)
-        return None if end is None else outcome_of(end, len(self._course.moves))
+        end = self._in_play.ending(claim_draw)
+        return None if end is None else outcome_of(end, len(self._in_play.moves))
 
     def transcript(self) -> str:
-        """PDN or a move list, which `check` calls legal."""
+        """Returns PDN or a move list, which `check` calls legal.
+
+        Raises `RefereeError` if the game is too long, or its tags contradict it.
+        """
         from referee.report.pdn.game import PdnStyle, exported
 
-        course = self._course
-        if len(course.moves) > limits.PLIES:
+        in_play = self._in_play
+        if len(in_play.moves) > limits.PLIES:
             raise RefereeError(f"a transcript holds at most {limits.PLIES:,} plies")
-        is_as_recorded = self._recorded_moves in (None, tuple(course.moves))
-        tags = {n: v for n, v in course.tags.items() if is_as_recorded or n not in _ABOUT_THE_END}
-        if (start := course.start()) is not None:
-            tags[course.book.FORM.position_tag] = start
+        is_as_recorded = self._recorded_moves in (None, tuple(in_play.moves))
+        tags = {n: v for n, v in in_play.tags.items() if is_as_recorded or n not in _ABOUT_THE_END}
+        if (start := in_play.start()) is not None:
+            tags[in_play.book.FORM.position_tag] = start
         outcome = self.outcome()
-        if outcome is not None and outcome.ply == len(course.moves):
-            tags["Result"] = course.rules.scoring.token(outcome.winner)
-        text = plain_transcript(tags or {"Game": self.id}, course.moves)
-        judgement = judge_text(text, course.book, Prove.NONE, history=False)
+        if outcome is not None and outcome.ply == len(in_play.moves):
+            tags["Result"] = in_play.rules.scoring.token(outcome.winner)
+        text = plain_transcript(tags or {"Game": self.id}, in_play.moves)
+        judgement = judge_text(text, in_play.book, Prove.NONE, history=False)
         if judgement.status is not Status.LEGAL:
             cause = next(f for f in judgement.findings() if f.severity.is_fault)
             reason = cause.words or cause.message
@@ -173,22 +176,23 @@ class Game:
         return exported(judgement, PdnStyle(captures="written")).rstrip() + "\n"
 
     def copy(self) -> "Game":
+        """Returns an independent game."""
         game = Game.__new__(type(self))
-        game._course, game._recorded_moves = self._course.copy(), self._recorded_moves
+        game._in_play, game._recorded_moves = self._in_play.copy(), self._recorded_moves
         return game
 
     __copy__ = copy
 
     def __reduce__(self) -> tuple[Any, ...]:
-        course = self._course
-        return replayed, (Played(course.book, course.tags, course.moves), self._recorded_moves)
+        in_play = self._in_play
+        return replayed, (Played(in_play.book, in_play.tags, in_play.moves), self._recorded_moves)
 
     def __repr__(self) -> str:
-        return f"<Game {self.id} after {len(self._course.moves)} plies>"
+        return f"<Game {self.id} after {len(self._in_play.moves)} plies>"
 
     def _state(self) -> Any:
         try:
-            return self._course.state()
+            return self._in_play.state()
         except Unreadable as error:
             raise RefereeError(error.message) from None
 
@@ -196,25 +200,25 @@ class Game:
 def replayed(played: Played, recorded_moves: Sequence[str] | None) -> Game:
     """`recorded_moves` are those that the tags' result is about, if it came from a transcript."""
     game = Game.__new__(Game)
-    game._course = _begun(played.book, played.tags)
+    game._in_play = _begun(played.book, played.tags)
     game._recorded_moves = None if recorded_moves is None else tuple(recorded_moves)
-    game._course.restore(played.moves)
+    game._in_play.restore(played.moves)
     return game
 
 
-def _begun(book: RuleBook, tags: Mapping[str, str]) -> Course:
+def _begun(book: RuleBook, tags: Mapping[str, str]) -> GameInPlay:
     try:
         interpretation = blank_interpretation(book, tags)
         rules = interpretation.rules
         if not rules.has_hidden_facts:
             starts = rules.starts(tags.get(book.FORM.position_tag, "").strip() or None)
-            return Course(rules, tags, starts if len(starts) > 1 else [interpretation.start])
+            return GameInPlay(rules, tags, starts if len(starts) > 1 else [interpretation.start])
         # Z3 loads only when it is needed.
-        from referee.play.hidden_course import HiddenCourse
+        from referee.play.hidden import HiddenGameInPlay
 
-        course = HiddenCourse(rules, tags)
-        course.state()
-        return course
+        in_play = HiddenGameInPlay(rules, tags)
+        in_play.state()
+        return in_play
     except Unreadable as error:
         raise RefereeError(error.message) from None
 

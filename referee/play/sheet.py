@@ -9,8 +9,8 @@ from referee.model.errors import IllegalMove, Unreadable, UnreadableMove
 from referee.model.kinds import Form
 from referee.model.numbering import Numbering
 from referee.notation.header import Header
-from referee.play.course import Course
 from referee.play.game import Game
+from referee.play.in_play import GameInPlay
 from referee.play.texts import plain_transcript
 
 
@@ -28,21 +28,21 @@ class ScoreSheet:
 
     def __init__(self, game: Game) -> None:
         self.game = game
-        self.course: Course = game._course
+        self.in_play: GameInPlay = game._in_play
         self.entries: list[EnteredMove] = []
         self.is_followed = True
         self.last_move: tuple[Any, str] | None = None
 
     @property
     def rules(self) -> AnyRules:
-        return self.course.rules
+        return self.in_play.rules
 
     @property
     def numbering(self) -> Numbering:
         rules = self.rules
         if rules.book.FORM is not Form.PDN:
             return Numbering()
-        start, _ = self.game._course.branches[-1][0]
+        start, _ = self.game._in_play.branches[-1][0]
         first, slot = rules.turn(start), rules.first_slot(start)
         if first is None and self.entries:
             first = rules.mover(start, rules.parse(self.entries[0].move))
@@ -53,9 +53,9 @@ class ScoreSheet:
         """Raises as `Game.push` does, and then changes nothing."""
         try:
             if self.is_followed:
-                before = self.course.state()
-                self.course.push(move)
-                move = self.course.moves[-1]
+                before = self.in_play.state()
+                self.in_play.push(move)
+                move = self.in_play.moves[-1]
                 self.last_move = before, move
             else:
                 self.rules.parse(move)
@@ -84,7 +84,7 @@ class ScoreSheet:
 
     def transcript(self) -> str:
         """With the fouls, and with the result as it was entered, even if that is wrong."""
-        legal, result = self.game.transcript(), self.game._course.tags.get("Result")
+        legal, result = self.game.transcript(), self.game._in_play.tags.get("Result")
         if result is None and not any(entry.is_foul for entry in self.entries):
             return legal
         tags = Header(legal).tags | ({} if result is None else {"Result": result})
@@ -94,14 +94,14 @@ class ScoreSheet:
         return plain_transcript(tags, lines) + "\n"
 
     def _keep(self, move: str) -> None:
-        before = self.course.state()
+        before = self.in_play.state()
         after = (
             () if before is None else self.rules.carried_out(before, self.rules.parse(move), None)
         )
         self.entries.append(EnteredMove(move, is_foul=True))
         self.last_move = before, move
         if after and self.rules.ending(before) is None:
-            self.course = Course(self.rules, self.course.tags, after)
+            self.in_play = GameInPlay(self.rules, self.in_play.tags, after)
         else:
             self.is_followed = False
 

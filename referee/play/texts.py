@@ -1,4 +1,4 @@
-"""Between a game in progress and a transcript."""
+"""Makes a game in progress from a transcript, and a transcript from its moves."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from referee.judging.judgement import Judgement
 from referee.model.errors import AmbiguousMove, IllegalMove, RefereeError
 from referee.model.kinds import Severity
 from referee.notation.pdn.tags import tag_line
-from referee.play.course import spelled_in_order
+from referee.play.in_play import spelled_in_order
 from referee.rules.book import RuleBook
 
 

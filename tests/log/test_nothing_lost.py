@@ -23,9 +23,10 @@ from referee.log import rulings
 from referee.log.database import Log
 from referee.log.queries import Filter, Queries
 from referee.model.errors import NotLogged
-from referee.notation.files.records import Record
+from referee.model.language import in_language
 from referee.notation.files.sources import Inputs
 from referee.report import output
+from referee.report.ruling_sheet import sheet_rows
 
 LOGS = Path(__file__).parent.with_name("logs")
 
@@ -112,12 +113,12 @@ def test_resuming_drops_the_games_of_a_deleted_file():
 
 def test_two_resumed_runs_at_once_log_each_game_once():
     archive("in/a.pdn", 2)
-    plan = Plan(
-        inputs=Inputs(["in"]), settings=Settings(prove="none"), log=Path("l.db"), resume=True
-    )
     check("in")
     archive("in/a.pdn", 60, [50])
     archive("in/b.pdn", 30, [1])
+    plan = Plan(
+        inputs=Inputs(["in"]), settings=Settings(prove="none"), log=Path("l.db"), resume=True
+    )
     runs = [Run(plan) for _ in range(2)]
     for _ in zip(*(run.parts(Verdicts()) for run in runs), strict=True):
         pass
@@ -185,25 +186,22 @@ def test_a_log_in_a_read_only_folder_can_be_queried(state):
 
 
 def test_a_ruling_is_logged_once_and_comes_back_whole():
-    (ruled,) = lines_of(
-        call("adjudicate", write("g.pdn", ILLEGAL), "--format", "jsonl", "--no-log")
-    )
-    record, settings = Record(ILLEGAL.strip(), line=7), Settings(game="international")
-    check("g.pdn")
+    check(write("g.pdn", ILLEGAL))
+    text = "\n" * 6 + ILLEGAL
+    given = [referee.adjudicate(text, arbiter=name, db="l.db") for name in ("Ann", "Ann", "Bob")]
     with Log(Path("l.db")) as log:
-        ids = [
-            rulings.write_ruling(log, record, settings, ruled, arbiter, {"ply": 2})
-            for arbiter in ("Ann", "Ann", "Bob")
-        ]
         Queries(log).forget([1])
         found = rulings.fetch_ruling(log, 1)
         assert [row["arbiter"] for row in rulings.list_rulings(log)] == ["Ann", "Bob"]
         assert list(rulings.list_rulings(log, player="nobody")) == []
         with pytest.raises(NotLogged):
             rulings.fetch_ruling(log, 3)
-    assert ids == [1, 1, 2]
-    assert (found["verdict"], found["settings"], found["details"]) == (ruled, settings, {"ply": 2})
-    assert (found["record"].text, found["record"].line, found["file"]) == (record.text, 7, "g.pdn")
+    with in_language("fr"):
+        assert found.ruling.to_dict()["findings"] == given[0].to_dict()["findings"]
+        assert sheet_rows(found.ruling) == sheet_rows(given[0])
+    assert (found.ruling, found.ruling.verdict.numbering) == (given[0], given[0].verdict.numbering)
+    assert (found.game.record.text, found.game.record.line) == (ILLEGAL.strip(), 7)
+    assert (found.game.settings.game, found.request.arbiter) == ("international", "Ann")
 
 
 def test_on_windows_a_path_that_exists_is_no_pattern(monkeypatch):

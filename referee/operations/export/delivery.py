@@ -1,4 +1,4 @@
-"""Where exported games go, for `export` and `log export`, and the account of them."""
+"""Where exported games go, for `export` and `log export`, and their counts."""
 
 import re
 from collections import Counter, OrderedDict

@@ -13,7 +13,7 @@ from attrs import define
 from referee.judging.identity import Conflict, Facts, are_copies
 from referee.model.errors import RefereeError
 
-# A record is held against no more than so many others, which keeps the work linear.
+# A record is compared with at most this many others, which keeps the work linear.
 _RIVALS = 64
 _TABLES = """
 PRAGMA journal_mode = OFF;
@@ -21,7 +21,7 @@ PRAGMA temp_store = FILE;
 PRAGMA cache_size = -20000;
 CREATE TABLE texts (id INTEGER PRIMARY KEY, place TEXT, event TEXT, text TEXT);
 CREATE TABLE games (
-    id INTEGER PRIMARY KEY, kind TEXT, digest INTEGER, course BLOB, plies INTEGER,
+    id INTEGER PRIMARY KEY, kind TEXT, digest INTEGER, positions BLOB, plies INTEGER,
     white TEXT, black TEXT, result TEXT, fullness INTEGER
 );
 CREATE TABLE dropped (id INTEGER PRIMARY KEY);
@@ -29,25 +29,26 @@ CREATE TABLE absorbed (id INTEGER PRIMARY KEY, result TEXT);
 CREATE TABLE conflicts (id INTEGER, other INTEGER, what TEXT, PRIMARY KEY (id, other));
 """
 _BY_PLAYERS = """
-SELECT id, kind, digest, course, plies, white, black, result FROM games
-ORDER BY kind, white, black, course DESC, fullness DESC, id
+SELECT id, kind, digest, positions, plies, white, black, result FROM games
+ORDER BY kind, white, black, positions DESC, fullness DESC, id
 """
 _BY_MOVES = """
-SELECT id, kind, digest, course, plies, white, black, coalesce(a.result, g.result)
+SELECT id, kind, digest, positions, plies, white, black, coalesce(a.result, g.result)
 FROM games g LEFT JOIN absorbed a USING (id)
 WHERE digest IN (SELECT digest FROM games GROUP BY 1 HAVING count(*) > 1)
     AND id NOT IN (SELECT id FROM dropped)
-ORDER BY kind, digest, course, fullness DESC, id
+ORDER BY kind, digest, positions, fullness DESC, id
 """
 
 
 class Identity(NamedTuple):
     """Only games of one `kind` can be copies. A game that is cut short has the start of the
-    other's `course`. Of copies of equal length, the one with the greater `fullness` is kept."""
+    other's `positions`, which has a hash of each. Of copies of equal length, the one with the
+    greater `fullness` is kept."""
 
     kind: str
     digest: int
-    course: bytes
+    positions: bytes
     plies: int
     white: str
     black: str
@@ -66,7 +67,7 @@ class _Stored:
     id: int
     kind: str
     digest: int
-    course: bytes
+    positions: bytes
     plies: int
     facts: Facts
 
@@ -108,49 +109,49 @@ class Copies:
 
     def _drop_copies_by_the_same_players(self) -> None:
         """In this order, a game that is cut short comes just after those that go on from it."""
-        entries = self._entries(_BY_PLAYERS)
+        stored = self._stored(_BY_PLAYERS)
         for (_, white, black), games in groupby(
-            entries, attrgetter("kind", "facts.white", "facts.black")
+            stored, attrgetter("kind", "facts.white", "facts.black")
         ):
             kept: deque[_Stored] = deque(maxlen=_RIVALS)
-            for entry in games:
-                if not self._merge(entry, _going_on_from(entry, kept, bool(white and black))):
-                    kept.appendleft(entry)
+            for game in games:
+                if not self._merge(game, _going_on_from(game, kept, bool(white and black))):
+                    kept.appendleft(game)
 
     def _drop_copies_with_the_same_moves(self) -> None:
-        for _, games in groupby(self._entries(_BY_MOVES), attrgetter("kind", "digest", "course")):
+        for _, games in groupby(self._stored(_BY_MOVES), attrgetter("kind", "digest", "positions")):
             kept: list[_Stored] = []
-            for entry in games:
-                if not self._merge(entry, kept) and len(kept) < _RIVALS:
-                    kept.append(entry)
+            for game in games:
+                if not self._merge(game, kept) and len(kept) < _RIVALS:
+                    kept.append(game)
 
-    def _merge(self, entry: _Stored, rivals: Iterable[_Stored]) -> bool:
-        """Drops the entry if one of the rivals is a copy that it does not contradict."""
+    def _merge(self, game: _Stored, rivals: Iterable[_Stored]) -> bool:
+        """Drops the game if one of the rivals is a copy that it does not contradict."""
         sql, disputed = self._db.execute, None
         for rival in rivals:
-            conflicts = entry.facts.conflicts(rival.facts)
+            conflicts = game.facts.conflicts(rival.facts)
             if not conflicts:
                 # A third copy must agree with both.
-                rival.facts = rival.facts.completed_by(entry.facts)
-                sql("INSERT INTO dropped VALUES (?)", [entry.id])
+                rival.facts = rival.facts.completed_by(game.facts)
+                sql("INSERT INTO dropped VALUES (?)", [game.id])
                 sql("REPLACE INTO absorbed VALUES (?, ?)", [rival.id, rival.facts.result])
                 return True
-            if disputed is None and are_copies(entry.plies, conflicts):
-                disputed = (*sorted([entry.id, rival.id]), " ".join(conflicts))
+            if disputed is None and are_copies(game.plies, conflicts):
+                disputed = (*sorted([game.id, rival.id]), " ".join(conflicts))
         if disputed is not None:
             sql("INSERT OR IGNORE INTO conflicts VALUES (?, ?, ?)", disputed)
         return False
 
-    def _entries(self, sql: str) -> Iterator[_Stored]:
-        for number, kind, digest, course, plies, *facts in self._db.execute(sql):
-            yield _Stored(number, kind, digest, course, plies, Facts(*facts))
+    def _stored(self, sql: str) -> Iterator[_Stored]:
+        for number, kind, digest, positions, plies, *facts in self._db.execute(sql):
+            yield _Stored(number, kind, digest, positions, plies, Facts(*facts))
 
 
-def _going_on_from(entry: _Stored, kept: Iterable[_Stored], is_named: bool) -> Iterator[_Stored]:
+def _going_on_from(game: _Stored, kept: Iterable[_Stored], is_named: bool) -> Iterator[_Stored]:
     """Without the players' names, a shorter game is no copy of a longer one."""
     if is_named:
-        return takewhile(lambda other: other.course.startswith(entry.course), kept)
-    return takewhile(lambda other: other.course == entry.course, kept)
+        return takewhile(lambda other: other.positions.startswith(game.positions), kept)
+    return takewhile(lambda other: other.positions == game.positions, kept)
 
 
 @contextmanager

@@ -50,9 +50,9 @@ def sheet(asked: Entering) -> Json:
             written.write(asked.move)
         except REFUSALS as error:
             refused = _refusal(written, asked.move, error)
-    course = written.course
+    in_play = written.in_play
     try:
-        state, legal = course.state(), course.legal_moves() if written.is_followed else []
+        state, legal = in_play.state(), in_play.legal_moves() if written.is_followed else []
     except Unreadable as error:
         raise RefereeError(error.message) from None
     arrows = []
@@ -92,13 +92,13 @@ def _picture(written: ScoreSheet, state: Any, legal: list[str]) -> Json:
     """A made-up position can have too many captures to trace. Clicks are then sent as written."""
     try:
         with time_limit(_ROUTES_SECONDS):
-            return position_view(written.rules, state, legal, written.course.tags)
+            return position_view(written.rules, state, legal, written.in_play.tags)
     except OutOfTime:
-        return position_view(written.rules, state, [], written.course.tags)
+        return position_view(written.rules, state, [], written.in_play.tags)
 
 
 def _refusal(written: ScoreSheet, move: str, error: Refusal) -> Json:
-    ply, state = len(written.entries) + 1, written.course.state()
+    ply, state = len(written.entries) + 1, written.in_play.state()
     finding = evolve(refusal_finding(error, move, ply, None), ply=ply, move=move)
     return {
         "finding": finding.to_dict(),
@@ -137,7 +137,7 @@ def _remark(written: ScoreSheet) -> Words | None:
             "The illegal move is kept, but the board cannot follow the game past it. "
             "Further moves are written down unchecked."
         )
-    end = written.course.ending(claim_draw=True)
+    end = written.in_play.ending(claim_draw=True)
     if end is None:
         return None
     reason = written.numbering.placed(end.detail)
@@ -145,5 +145,5 @@ def _remark(written: ScoreSheet) -> Words | None:
         return Message("A draw can be claimed: {reason}.", reason=reason)
     if end.winner is None:
         return Message("The game is drawn: {reason}.", reason=reason)
-    winner = who(end.winner, written.course.tags, written.rules.book)
+    winner = who(end.winner, written.in_play.tags, written.rules.book)
     return Message("{winner} wins: {reason}.", winner=winner, reason=reason)

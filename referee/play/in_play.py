@@ -1,4 +1,4 @@
-"""The course of a game that is played move by move."""
+"""The states of a game that is played move by move. `Game` is its public face."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
@@ -15,7 +15,7 @@ from referee.rules.book import RuleBook
 Branch = tuple[Any, Any]
 
 
-class Course:
+class GameInPlay:
     """Where the rules leave the start open, it follows each start until the moves show which."""
 
     def __init__(self, rules: AnyRules, tags: Mapping[str, str], starts: Sequence[Any]) -> None:
@@ -88,10 +88,10 @@ class Course:
                 return Ending(OutcomeKind.DRAW, None, test.rule, test.words, test.needs_claim)
         return None
 
-    def copy(self) -> "Course":
-        course = Course(self.rules, self.tags, ())
-        course.moves, course.branches = self.moves.copy(), self.branches.copy()
-        return course
+    def copy(self) -> "GameInPlay":
+        in_play = GameInPlay(self.rules, self.tags, ())
+        in_play.moves, in_play.branches = self.moves.copy(), self.branches.copy()
+        return in_play
 
     def _spelled_out(
         self, state: Any, move: Any, text: str, successors: Sequence[tuple[Any, Any]]
@@ -108,7 +108,7 @@ class Course:
         fouls = [
             objection_to(self.rules, s, written, len(self.moves)) for _, s in self.branches[-1]
         ]
-        # A start in which the mover has that piece says best what is wrong.
+        # Prefer the objection from a start in which the mover does have that piece.
         foul = next((f for f in fouls if f.rule not in ("no-piece", "wrong-turn")), fouls[0])
         raise IllegalMove(worded(self.rules, foul))
 

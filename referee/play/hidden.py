@@ -1,4 +1,4 @@
-"""The course of a game with hidden facts. Z3 rules on the whole of it after each move."""
+"""A game in play that has hidden facts. Z3 rules on the whole of it after each move."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -12,11 +12,11 @@ from referee.model.errors import IllegalMove
 from referee.model.limits import PROOF_SECONDS
 from referee.notation.files.records import Record
 from referee.notation.transcript import Transcript
-from referee.play.course import Course
+from referee.play.in_play import GameInPlay
 from referee.play.texts import plain_transcript
 
 
-class HiddenCourse(Course):
+class HiddenGameInPlay(GameInPlay):
     def __init__(self, rules: AnyRules, tags: Mapping[str, str]) -> None:
         super().__init__(rules, tags, ())
         self._replays: dict[int, Replay] = {}
@@ -51,10 +51,10 @@ class HiddenCourse(Course):
     def ending(self, claim_draw: bool) -> Ending | None:
         return self._present().end
 
-    def copy(self) -> Course:
-        course = HiddenCourse(self.rules, self.tags)
-        course.moves, course._replays = self.moves.copy(), self._replays.copy()
-        return course
+    def copy(self) -> GameInPlay:
+        in_play = HiddenGameInPlay(self.rules, self.tags)
+        in_play.moves, in_play._replays = self.moves.copy(), self._replays.copy()
+        return in_play
 
     def _present(self) -> Replay:
         if len(self.moves) not in self._replays:

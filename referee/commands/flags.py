@@ -1,0 +1,113 @@
+"""The arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+Paths = Annotated[
+    list[str], typer.Argument(help="Files, folders, .zip or .gz archives, or - for standard input.")
+]
+File = Annotated[str, typer.Argument(help="The file that holds the game, or - for standard input.")]
+Index = Annotated[int | None, typer.Option(min=1, help="Which game of the file, counted from 1.")]
+Game = Annotated[
+    str | None,
+    typer.Option(
+        metavar="ID", help="The game, whatever the tags say: an id, or a .toml rule book."
+    ),
+]
+Options = Annotated[
+    list[str] | None,
+    typer.Option("--option", metavar="KEY=VALUE", help="A rule option, whatever the tags say."),
+]
+Encoding = Annotated[str | None, typer.Option(help="The text encoding, instead of detecting it.")]
+Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write to this file.")]
+Db = Annotated[
+    Path | None,
+    typer.Option(help="The verdict log. Default: REFEREE_DB, else one in your data folder."),
+]
+NoLog = Annotated[bool, typer.Option("--no-log", help="Do not log the verdicts.")]
+# So that a script can pass the same flag to every command.
+NeverLogs = Annotated[
+    bool, typer.Option("--no-log", help="Has no effect: this command never logs.")
+]
+Prove = Annotated[
+    Literal["violations", "all", "none"],
+    typer.Option(help="What Z3 checks: each violation, every ply, or nothing."),
+]
+ProofTimeout = Annotated[float, typer.Option(metavar="SECONDS", help="Z3's time for one proof.")]
+Strict = Annotated[bool, typer.Option("--strict", help="A warning gives exit code 1.")]
+Ignore = Annotated[
+    list[str] | None,
+    typer.Option(metavar="RULE", help="Leave out the warning or note with this id."),
+]
+Jobs = Annotated[
+    int | None,
+    typer.Option("--jobs", "-j", min=1, help="Processes. Default: all cores, for large input."),
+]
+Cluster = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Judge on this Dask scheduler's workers.")
+]
+TextOrJson = Annotated[Literal["text", "jsonl"], typer.Option(help="The output format.")]
+
+# Those that select games.
+_PANEL = "Selectors"
+
+Player = Annotated[
+    str | None, typer.Option(help="Part of a player's name, in any order.", rich_help_panel=_PANEL)
+]
+Event = Annotated[
+    str | None, typer.Option(help="Part of the event's name.", rich_help_panel=_PANEL)
+]
+Since = Annotated[
+    str | None,
+    typer.Option(metavar="DATE", help="From this day, month or year.", rich_help_panel=_PANEL),
+]
+Until = Annotated[
+    str | None,
+    typer.Option(metavar="DATE", help="Up to this day, month or year.", rich_help_panel=_PANEL),
+]
+Result = Annotated[
+    str | None,
+    typer.Option(help="The result that stands. 1-0 also finds 2-0.", rich_help_panel=_PANEL),
+]
+MinPlies = Annotated[
+    int, typer.Option(min=0, help="Leave out shorter games.", rich_help_panel=_PANEL)
+]
+Position = Annotated[
+    str | None,
+    typer.Option(metavar="FEN", help="This very position was reached.", rich_help_panel=_PANEL),
+]
+Pattern = Annotated[
+    str | None,
+    typer.Option(
+        metavar="FEN", help="These pieces stood there, whatever else did.", rich_help_panel=_PANEL
+    ),
+]
+Reversed = Annotated[
+    bool,
+    typer.Option(
+        "--reversed",
+        help="Also find the position or pattern with the colours reversed.",
+        rich_help_panel=_PANEL,
+    ),
+]
+
+# Those of `export` and `log export`.
+Rejects = Annotated[
+    Path | None, typer.Option(help="Write the games that are not legal here, untouched.")
+]
+Unique = Annotated[bool, typer.Option("--unique", help="Keep only the fullest copy of each game.")]
+Dropped = Annotated[Path | None, typer.Option(help="Write the copies that --unique drops here.")]
+ByEvent = Annotated[
+    Path | None, typer.Option(metavar="FOLDER", help="Write a file for each event in this folder.")
+]
+Repair = Annotated[bool, typer.Option("--repair", help="Repair a game that has just one repair.")]
+Notation = Annotated[
+    Literal["numeric", "algebraic"] | None,
+    typer.Option(help="How squares are named. Default: as in each game."),
+]
+Captures = Annotated[
+    Literal["short", "full"], typer.Option(help="A capture's two ends, or its whole path.")
+]
+Strip = Annotated[bool, typer.Option("--strip", help="Leave out comments, marks and variations.")]
