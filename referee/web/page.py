@@ -13,13 +13,13 @@ from referee.log.logbook import Logbook
 from referee.model.language import LANGUAGES, in_language, language_of, preferred_language
 from referee.model.messages import Message, shown
 from referee.report.html.page import TEMPLATES, bundle, page_closing, page_opening
-from referee.web.desk import asks, entering, listing, mending, rulings, tournaments
+from referee.web.desk import entering, listing, mending, rulings, tournaments
 from referee.web.guard import BODY_BYTES
 from referee.web.requests import Model, read_json, read_upload
 from referee.web.server import Server
 
 _TEMPLATES = Path(__file__).with_name("templates")
-_STYLE_SHEETS = (TEMPLATES / "tournament.css", _TEMPLATES / "desk.css")
+_STYLE_SHEETS = (TEMPLATES / "tournament.css", *sorted(_TEMPLATES.glob("*.css")))
 _LANGUAGE_COOKIE = "referee-lang"
 
 
@@ -32,7 +32,7 @@ def add_page(app: FastAPI, server: Server, language: str | None) -> None:
 
     @app.post("/page/open", include_in_schema=False)
     async def open_file(request: Request) -> Response:
-        asked = await read_upload(request, asks.Opening)
+        asked = await read_upload(request, listing.Opening)
         return await server.answer(request, partial(listing.open_file, server.logbook, *asked))
 
     def add_job(name: str, model: type[Model], job: Callable[[Logbook, Model], Any]) -> None:
@@ -41,23 +41,18 @@ def add_page(app: FastAPI, server: Server, language: str | None) -> None:
             asked = await read_json(request, model)
             return await server.answer(request, partial(job, server.logbook, asked))
 
-    def add_entering(name: str, job: Callable[[asks.Entering], Any]) -> None:
+    def add_entering(name: str, job: Callable[[entering.Entering], Any]) -> None:
         @app.post(f"/page/{name}", include_in_schema=False)
         async def work(request: Request) -> Response:
-            return await server.play(request, partial(job, await read_json(request, asks.Entering)))
+            return await server.play(
+                request, partial(job, await read_json(request, entering.Entering))
+            )
 
-    add_job("files", asks.Runs, listing.files)
-    add_job("log", asks.Browsing, listing.browse)
-    add_job("case", asks.Subject, rulings.case)
-    add_job("rule", asks.Ruling, rulings.rule)
-    add_job("ruling-file", asks.Subject, rulings.ruling_file)
-    add_job("certificate", asks.Subject, rulings.certificate)
-    add_job("transcript", asks.Subject, rulings.transcript)
-    add_job("repairs", asks.Repairing, mending.repairs)
-    add_job("compare", asks.Sheets, mending.compare)
-    add_job("tournament", asks.Tournament, tournaments.tournament)
-    add_entering("sheet", entering.sheet)
-    add_entering("sheet-file", entering.sheet_file)
+    for part in (listing, rulings, mending, tournaments):
+        for name, (model, job) in part.JOBS.items():
+            add_job(name, model, job)
+    for name, move_job in entering.MOVE_JOBS.items():
+        add_entering(name, move_job)
 
 
 @cache

@@ -8,7 +8,7 @@ from helpers import fault, one
 
 from referee.rules.catalogue import game_ids
 from referee.web.desk import entering
-from referee.web.desk.asks import Entering
+from referee.web.desk.entering import Entering
 
 
 def begin(page, url, fields):

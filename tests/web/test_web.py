@@ -10,7 +10,7 @@ from desk import downloaded, drop, paste, press, see
 from helpers import ILLEGAL, LEGAL, TRANSCRIPTS, one, query, tagged, write
 
 from referee.log.logbook import Logbook
-from referee.web.desk import asks, listing, rulings
+from referee.web.desk import listing, rulings
 
 REPETITION = (TRANSCRIPTS / "international-repetition.pdn").read_text()
 SLIP = (TRANSCRIPTS / "international-slip.pdn").read_text()
@@ -220,10 +220,10 @@ def test_a_game_that_was_cut_short_stays_unreadable_in_each_later_ruling():
     cut = gzip.compress(LEGAL.removesuffix(" *\n").encode())[:-4]
     subject = {
         "kind": "game",
-        "id": listing.open_file(logbook, asks.Opening(text=""), cut)["first"],
+        "id": listing.open_file(logbook, listing.Opening(text=""), cut)["first"],
     }
     for arbiter in ("Ann", "Bob"):
-        kept = rulings.rule(logbook, asks.Ruling(**subject, arbiter=arbiter))
+        kept = rulings.rule(logbook, rulings.Ruling(**subject, arbiter=arbiter))
         subject = {"kind": "ruling", "id": kept["id"]}
-        view = rulings.case(logbook, asks.Subject(**subject))["view"]
+        view = rulings.case(logbook, rulings.Subject(**subject))["view"]
         assert (view["verdict"]["status"], view["ruling"]["arbiter"]) == ("unreadable", arbiter)

@@ -1,8 +1,9 @@
 """A game that is being entered on the board."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from attrs import evolve
+from pydantic import AfterValidator, Field
 
 from referee.games.registry import rule_book
 from referee.judging.findings import who
@@ -16,11 +17,29 @@ from referee.play.game import Game
 from referee.play.sheet import ScoreSheet
 from referee.report.html.positions import position_view, routes_view
 from referee.rules.catalogue import game_ids
-from referee.web.desk.asks import Entering
+from referee.web.requests import GameId, Posted
 
 Json = dict[str, Any]
 _MOST_ARROWS = 3
 _ROUTES_SECONDS = 2.0
+
+
+def _one_line(move: str) -> str:
+    return " ".join(move.split())
+
+
+Move = Annotated[str, Field(max_length=600), AfterValidator(_one_line)]
+
+
+class Entering(Posted):
+    """An illegal move among `moves` has been kept as played."""
+
+    game: GameId
+    options: dict[str, str] = Field(default_factory=dict)
+    position: str | None = None
+    tags: dict[str, str] = Field(default_factory=dict)
+    moves: list[Move] = Field([], max_length=10_000)
+    move: Move | None = None
 
 
 def games() -> list[Json]:
@@ -147,3 +166,7 @@ def _remark(written: ScoreSheet) -> Words | None:
         return Message("The game is drawn: {reason}.", reason=reason)
     winner = who(end.winner, written.in_play.tags, written.rules.book)
     return Message("{winner} wins: {reason}.", winner=winner, reason=reason)
+
+
+# These run in the workers for moves, and need no log.
+MOVE_JOBS = {"sheet": sheet, "sheet-file": sheet_file}

@@ -1,6 +1,8 @@
 """Files into the log, and lists out of it."""
 
-from typing import Any
+from typing import Any, Literal
+
+from pydantic import Field
 
 from referee.log.database import Log
 from referee.log.logbook import Logbook, beside
@@ -11,7 +13,8 @@ from referee.notation.files.sources import TextInput
 from referee.operations.upload import GAMES, check_upload
 from referee.report.csv import sides
 from referee.report.html.views import pairing
-from referee.web.desk import asks
+from referee.web.desk import Jobs
+from referee.web.requests import GameRequest, Posted, Text
 from referee.web.server import within_a_request
 from referee.web.service import LISTED_COLUMNS
 
@@ -19,7 +22,26 @@ Json = dict[str, Any]
 _PAGE = 100
 
 
-def open_file(logbook: Logbook, asked: asks.Opening, text: str | bytes) -> Json:
+class Opening(GameRequest):
+    text: Text
+    name: str = Field("-", min_length=1, max_length=255, description="A label. It is not opened.")
+
+
+class Runs(Posted):
+    runs: list[str] = Field([], max_length=1000)
+
+
+class Browsing(Posted):
+    of: Literal["games", "rulings"] = "games"
+    player: str = ""
+    event: str = ""
+    file: str = ""
+    rule: str = ""
+    status: str = ""
+    offset: int = Field(0, ge=0)
+
+
+def open_file(logbook: Logbook, asked: Opening, text: str | bytes) -> Json:
     upload = TextInput(text, asked.name)
     with within_a_request():
         reference, error = check_upload(upload, asked.settings(), logbook).receipt
@@ -35,7 +57,7 @@ def open_file(logbook: Logbook, asked: asks.Opening, text: str | bytes) -> Json:
     }
 
 
-def files(logbook: Logbook, asked: asks.Runs) -> list[Json]:
+def files(logbook: Logbook, asked: Runs) -> list[Json]:
     views = []
     for reference in asked.runs:
         with logbook.opened(reference) as (log, run):
@@ -56,7 +78,7 @@ def opened_games(log: Log, run: int) -> list[int]:
     return ids
 
 
-def browse(logbook: Logbook, asked: asks.Browsing) -> Json:
+def browse(logbook: Logbook, asked: Browsing) -> Json:
     rows: list[Json] = []
     for log in logbook.main_log():
         rows = _rulings(log, asked) if asked.of == "rulings" else _games(log, asked)
@@ -71,13 +93,13 @@ def browse(logbook: Logbook, asked: asks.Browsing) -> Json:
     }
 
 
-def _rulings(log: Log, asked: asks.Browsing) -> list[Json]:
+def _rulings(log: Log, asked: Browsing) -> list[Json]:
     player, event = asked.player.strip() or None, asked.event.strip() or None
     rows = list_rulings(log, player, event, _PAGE + 1, asked.offset, is_latest_first=True)
     return [row | {"ruling": row["id"]} for row in rows]
 
 
-def _games(log: Log, asked: asks.Browsing) -> list[Json]:
+def _games(log: Log, asked: Browsing) -> list[Json]:
     """A game that has been ruled on shows its latest ruling."""
     wanted: Json = asked.model_dump(exclude={"of", "offset", "lang"})
     chosen = Filter(**{name: text.strip() for name, text in wanted.items() if text.strip()})
@@ -87,3 +109,9 @@ def _games(log: Log, asked: asks.Browsing) -> list[Json]:
         for ruling in rulings_on(log, bytes.fromhex(row["hash"]), row["game"])[:1]:
             row |= {"ruling": ruling["id"], "ruled": ruling["ruled"], "result": ruling["result"]}
     return rows
+
+
+JOBS: Jobs = {
+    "files": (Runs, files),
+    "log": (Browsing, browse),
+}

@@ -13,14 +13,25 @@ from referee.operations.repair import repair_game, with_repair
 from referee.report.html.views import game_view, verdict_view
 from referee.report.pdn.game import exported
 from referee.report.repairs import conclusion, conclusions, edit_words, legal_sheets
-from referee.web.desk import asks
+from referee.web.desk import Jobs
 from referee.web.desk.downloads import transcript_name
+from referee.web.desk.rulings import Subject
+from referee.web.requests import Posted, Timeout
 
 Json = dict[str, Any]
 _MOST_REPAIRS = 10
 
 
-def repairs(logbook: Logbook, asked: asks.Repairing) -> Json:
+class Repairing(Subject):
+    timeout: Timeout = SEARCH_SECONDS
+
+
+class Sheets(Posted):
+    a: str
+    b: str
+
+
+def repairs(logbook: Logbook, asked: Repairing) -> Json:
     game = logged_game(logbook, asked.kind, asked.id)
     judgement, found = repair_game(game, asked.timeout, _MOST_REPAIRS)
     view = verdict_view(judgement.verdict(), judgement.record, judgement)
@@ -33,7 +44,7 @@ def repairs(logbook: Logbook, asked: asks.Repairing) -> Json:
     }
 
 
-def compare(logbook: Logbook, asked: asks.Sheets) -> Json:
+def compare(logbook: Logbook, asked: Sheets) -> Json:
     first, second = (logged_game(logbook, "game", reference) for reference in (asked.a, asked.b))
     found, a, b, merged = compare_games(first, second, SEARCH_SECONDS)
     return {
@@ -61,3 +72,9 @@ def _repair(original: Judgement, repair: Repair) -> Json:
 
 def _view(judgement: Judgement) -> Json:
     return game_view(judgement.verdict(), judgement.record, judgement)
+
+
+JOBS: Jobs = {
+    "repairs": (Repairing, repairs),
+    "compare": (Sheets, compare),
+}

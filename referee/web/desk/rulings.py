@@ -1,6 +1,6 @@
 """One game's ruling: to show, to add to, and to save."""
 
-from typing import Any
+from typing import Any, Literal
 
 from attrs import asdict
 
@@ -19,14 +19,26 @@ from referee.rulings.adjudication import Adjudication
 from referee.rulings.certificate import certificate_of
 from referee.rulings.request import RulingRequest
 from referee.rulings.wording import person
-from referee.web.desk import asks
+from referee.web.desk import Jobs
 from referee.web.desk.downloads import file_name, transcript_name
+from referee.web.requests import Decisions, Posted
 
 Json = dict[str, Any]
 _CHOICE_MATTERS = (Fate.OPEN, Fate.TAKEN_BACK, Fate.FORFEITS)
 
 
-def case(logbook: Logbook, subject: asks.Subject) -> Json:
+class Subject(Posted):
+    """A logged verdict, or a ruling."""
+
+    kind: Literal["game", "ruling"]
+    id: str
+
+
+class Ruling(Subject, Decisions):
+    pass
+
+
+def case(logbook: Logbook, subject: Subject) -> Json:
     ruled = _sheet_of(logbook, subject)
     verdict, asked = ruled.ruling.verdict, asdict(RulingRequest())
     time = caveat = None
@@ -58,18 +70,18 @@ def case(logbook: Logbook, subject: asks.Subject) -> Json:
     return {"view": ruling_view(ruled), "desk": desk | _what_can_be_asked(ruled.case)}
 
 
-def rule(logbook: Logbook, asked: asks.Ruling) -> Json:
+def rule(logbook: Logbook, asked: Ruling) -> Json:
     game = logged_game(logbook, asked.kind, asked.id)
     reference, error = rule_on(game, asked.as_request(), logbook).receipt
     return {"id": reference, "log_problem": error and str(error)}
 
 
-def ruling_file(logbook: Logbook, subject: asks.Subject) -> Json:
+def ruling_file(logbook: Logbook, subject: Subject) -> Json:
     ruled = _sheet_of(logbook, subject)
     return _saved(ruled, "-ruling.html", ruling_page([ruled]))
 
 
-def certificate(logbook: Logbook, subject: asks.Subject) -> Json:
+def certificate(logbook: Logbook, subject: Subject) -> Json:
     ruled = _sheet_of(logbook, subject)
     text = None if ruled.case is None else certificate_of(ruled.case)
     if text is None:
@@ -77,12 +89,12 @@ def certificate(logbook: Logbook, subject: asks.Subject) -> Json:
     return _saved(ruled, ".smt2", text)
 
 
-def transcript(logbook: Logbook, subject: asks.Subject) -> Json:
+def transcript(logbook: Logbook, subject: Subject) -> Json:
     judgement = logged_game(logbook, subject.kind, subject.id).proving(Prove.NONE).judged()
     return {"name": transcript_name(judgement), "text": judgement.record.text.strip() + "\n"}
 
 
-def _sheet_of(logbook: Logbook, subject: asks.Subject) -> RulingSheet:
+def _sheet_of(logbook: Logbook, subject: Subject) -> RulingSheet:
     """A ruling as it was given; for a game, the ruling when nothing is asked."""
     if subject.kind == "game":
         game = logged_game(logbook, "game", subject.id)
@@ -122,3 +134,12 @@ def _results(heard: Adjudication) -> list[tuple[str, Words]]:
     if rules.scoring.winner("0-0") == BOTH_LOSE:
         results.append(("0-0", Message("both lose")))
     return [*results, ("*", Message("no result"))]
+
+
+JOBS: Jobs = {
+    "case": (Subject, case),
+    "rule": (Ruling, rule),
+    "ruling-file": (Subject, ruling_file),
+    "certificate": (Subject, certificate),
+    "transcript": (Subject, transcript),
+}

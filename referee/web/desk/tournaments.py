@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from pydantic import Field
+
 from referee.log.database import Log
 from referee.log.logbook import Logbook
 from referee.log.queries import Filter
@@ -10,13 +12,19 @@ from referee.model.messages import shown
 from referee.operations.tournament import events_in_logs
 from referee.report.tournament import notes, sections, tournament_page
 from referee.tournaments.event import Event
-from referee.web.desk import asks
-from referee.web.desk.listing import opened_games
+from referee.web.desk import Jobs
+from referee.web.desk.listing import Runs, opened_games
 
 Json = dict[str, Any]
 
 
-def tournament(logbook: Logbook, asked: asks.Tournament) -> Json:
+class Tournament(Runs):
+    event: str | None = None
+    min_draw_moves: int | None = Field(None, ge=0)
+    as_event: str | None = None
+
+
+def tournament(logbook: Logbook, asked: Tournament) -> Json:
     events = events_in_logs(_chosen(logbook, asked), asked.min_draw_moves, asked.as_event)
     return {
         "events": list(map(_view, events)),
@@ -35,10 +43,15 @@ def _view(event: Event) -> Json:
     }
 
 
-def _chosen(logbook: Logbook, asked: asks.Tournament) -> Iterator[tuple[Log, Filter]]:
+def _chosen(logbook: Logbook, asked: Tournament) -> Iterator[tuple[Log, Filter]]:
     for reference in asked.runs:
         with logbook.opened(reference) as (log, run):
             opened_games(log, run)
             yield log, Filter(run=run)
     if asked.event and asked.event.strip():
         yield from ((log, Filter(event=asked.event)) for log in logbook.main_log())
+
+
+JOBS: Jobs = {
+    "tournament": (Tournament, tournament),
+}
