@@ -1,4 +1,4 @@
-"""The other options and variants under which a refused move would stand, or a legal game fall."""
+"""Tries a game under other options and variants: would a foul be legal, or a legal game not?"""
 
 from typing import Final
 
@@ -13,20 +13,23 @@ from referee.model.messages import Message
 from referee.notation.transcript import Transcript
 from referee.rules.book import RuleBook
 
-# A book has this rule if its options are fair readings of one loose text.
+# A book has this rule if its source is vague, and each option is a fair way to understand it.
 READING_DEPENDENT: Final = "reading-dependent"
 
 
-def weigh_alternatives(
+def with_alternatives(
     transcript: Transcript, book: RuleBook, violation: Objection, seconds: float
 ) -> Objection:
-    """The violation with its `legal_under`, or an error if it rests on an unconfirmed fact."""
+    """The violation, with the options and variants that allow the move in `legal_under`.
+
+    If one of those options is unconfirmed, the violation becomes an `unconfirmed-rule` error.
+    """
     labels, unconfirmed = [], []
     for option, label, other in book.other_readings():
-        is_hopeful = may_reach(
+        is_worth_replaying = may_reach(
             transcript, other, None if violation.ply is None else violation.ply.number
         )
-        replay = attempt(transcript, other, seconds) if is_hopeful else None
+        replay = attempt(transcript, other, seconds) if is_worth_replaying else None
         if replay is None:
             continue
         is_whole = _is_legal(transcript, replay)
@@ -86,6 +89,7 @@ def option_dependent_notes(
 def _fault_under(
     transcript: Transcript, book: RuleBook, legal: Replay, seconds: float
 ) -> Objection | None:
+    """What is wrong with a legal game under another book, if anything."""
     if not legal.rules.has_hidden_facts:
         replay = attempt(transcript, book, seconds)
         return None if replay is None else replay.fault or mismatch(transcript, replay)
@@ -96,5 +100,6 @@ def _fault_under(
 
 
 def _is_legal(transcript: Transcript, replay: Replay) -> bool:
+    """Did every move replay, with no win on the board that the recorded result denies?"""
     wrong = mismatch(transcript, replay)
     return replay.fault is None and (wrong is None or replay.end is None or not replay.end.winner)

@@ -19,16 +19,23 @@ _SQUARE_COUNTS = ("64", "100", "144")
 
 
 class GameChoice(NamedTuple):
-    """`asked` are the options that were asked for, and `unused` those that this game lacks."""
+    """A rule book, and where the choice of it came from.
+
+    `requested` are the options from the tags and settings that were applied. `unused` are the keys
+    of those that this game does not have.
+    """
 
     book: RuleBook
     source: GameSource
     unused: tuple[str, ...]
-    asked: tuple[tuple[str, str], ...] = ()
+    requested: tuple[tuple[str, str], ...] = ()
 
 
 def chosen_game(tags: Mapping[str, str], settings: Settings) -> GameChoice | None:
-    """None if nothing names the game."""
+    """The game that the settings or else the tags name, or None.
+
+    Raises `Unreadable` if a tag names an unknown game or option.
+    """
     get = tags.get
     return _choose(get("Game"), get("GameType"), get("Variant"), get("Options", ""), settings)
 
@@ -83,20 +90,21 @@ def _choose(
 
 @lru_cache(maxsize=1024)
 def with_options(book: RuleBook, source: GameSource, tag: str, settings: Settings) -> GameChoice:
-    tagged, given = parse_options(tag), dict(settings.options)
+    """The book with the options of the Options `tag` and of the settings, which come first."""
+    tagged, from_settings = parse_options(tag), dict(settings.options)
     # A run may hold several games, and --game may overrule the one that the tag was meant for.
-    optional = given | (tagged if source is GameSource.OPTION else {})
+    optional = from_settings | (tagged if source is GameSource.OPTION else {})
     unused = [key for key in optional if key not in book.options]
-    options = {key: value for key, value in (tagged | given).items() if key not in unused}
+    options = {key: value for key, value in (tagged | from_settings).items() if key not in unused}
     return GameChoice(book.with_options(options), source, tuple(unused), tuple(options.items()))
 
 
 @lru_cache(maxsize=1 << 15)
-def of_the_day(choice: GameChoice, date: str) -> GameChoice:
-    """The same, in the edition of the rules that was in force then, unless another is asked for."""
+def with_dated_edition(choice: GameChoice, date: str) -> GameChoice:
+    """The choice with the edition of the rules in force on that date, unless one was requested."""
     dated = choice.book.options_of_the_day(date)
     return (
-        _with_book(choice, choice.book.with_options(dated | dict(choice.asked)))
+        _with_book(choice, choice.book.with_options(dated | dict(choice.requested)))
         if dated
         else choice
     )
@@ -104,5 +112,5 @@ def of_the_day(choice: GameChoice, date: str) -> GameChoice:
 
 @lru_cache(maxsize=1024)
 def _with_book(choice: GameChoice, book: RuleBook) -> GameChoice:
-    """One object for all the games of an edition, so that the log can tell that they share it."""
+    """Cached, so that all games of an edition share one object, which the log relies on."""
     return choice._replace(book=book)

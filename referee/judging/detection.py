@@ -1,4 +1,7 @@
-"""The variant of an untagged game, from the record and the start of its file alone."""
+"""Detects the variant of an untagged game, and whether its file counts the squares from 0.
+
+The evidence is the record and the first games of its file, and nothing else.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
@@ -20,14 +23,18 @@ from referee.rules.book import RuleBook
 from referee.rules.catalogue import game_ids, shipped_spec
 from referee.rules.geometry import Naming
 
-_MOST_WITNESSES = 8
-# A variant that would find more faults than this in one game is not a doubt worth raising.
+_MOST_SAMPLES = 8
+# A rival variant is named in a warning only if it finds at most this many faults in the game.
 _FEW_FAULTS = 2
 _MISPLACED = ("no-piece", "wrong-turn", "illegal-move", "illegible-move")
 
 
 class Renumbering(NamedTuple):
-    """Files are joined from several sources, so it holds only for games like its witnesses."""
+    """How a file counts its squares from 0.
+
+    A file may be joined from several sources. So this applies only to games that have tags, or lack
+    them, as the first game with a square 0 does.
+    """
 
     numbering: FromZero
     is_tagged: bool
@@ -41,31 +48,33 @@ class Renumbering(NamedTuple):
 def renumbering(
     texts: Sequence[str], variants: Callable[[], Sequence[RuleBook]]
 ) -> Renumbering | None:
-    """The numbering under which most witnesses replay past their square 0, if half of them do.
+    """The numbering under which most games with a square 0 replay past it, if at least half do.
 
-    The file's first games break a tie. Some variants are mirror images, so then the earlier wins.
+    The file's first games break a tie. Between variants that are mirror images, the earlier wins.
     """
-    witnesses = list(islice(_witnesses(texts), _MOST_WITNESSES))
-    if not witnesses:
+    zero_games = list(islice(_zero_games(texts), _MOST_SAMPLES))
+    if not zero_games:
         return None
-    first_games = [Transcript(Record(text)) for text in texts[:_MOST_WITNESSES]]
+    first_games = [Transcript(Record(text)) for text in texts[:_MOST_SAMPLES]]
     first_games = [game for game in first_games if _may_be_renumbered(game)]
 
     def score(book: RuleBook, numbering: FromZero) -> tuple[int, int]:
-        reached = [_reach(witness.transcript, numbering, book) for witness in witnesses]
-        past = [at >= witness.zero for (_, at), witness in zip(reached, witnesses, strict=True)]
+        reached = [_reach(zero_game.transcript, numbering, book) for zero_game in zero_games]
+        past = [
+            at >= zero_game.zero for (_, at), zero_game in zip(reached, zero_games, strict=True)
+        ]
         reached += [_reach(game, numbering, book) for game in first_games if any(past)]
         return sum(past), sum(moves for moves, _ in reached)
 
     scores = {(book, way): score(book, way) for book in variants() for way in FROM_ZERO}
     best = max(scores, key=scores.__getitem__)
-    if 2 * scores[best][0] < len(witnesses):
+    if 2 * scores[best][0] < len(zero_games):
         return None
-    return Renumbering(best[1], bool(witnesses[0].transcript.tags))
+    return Renumbering(best[1], bool(zero_games[0].transcript.tags))
 
 
-class _Witness(NamedTuple):
-    """A game that can be read only if 0 is a square, as in its move at the offset `zero`."""
+class _ZeroGame(NamedTuple):
+    """A game that can be read only if 0 is a square. `zero` is the offset of a move with a 0."""
 
     transcript: Transcript
     zero: int
@@ -75,7 +84,7 @@ def _may_be_renumbered(transcript: Transcript) -> bool:
     return "FEN" not in transcript.tags and "Players" not in transcript.tags
 
 
-def _witnesses(texts: Sequence[str]) -> Iterator[_Witness]:
+def _zero_games(texts: Sequence[str]) -> Iterator[_ZeroGame]:
     for text in filter(MOVE_WITH_ZERO.search, texts):
         transcript = Transcript(Record(text))
         if not _may_be_renumbered(transcript):
@@ -87,7 +96,7 @@ def _witnesses(texts: Sequence[str]) -> Iterator[_Witness]:
                 transcript.counted_from_zero(FROM_ZERO[0]).movetext()
             except Unreadable:
                 continue
-            yield _Witness(transcript, zero.offset)
+            yield _ZeroGame(transcript, zero.offset)
         except Unreadable:
             continue
 
@@ -106,12 +115,18 @@ def _reach(game: Transcript, numbering: FromZero, book: RuleBook) -> tuple[int, 
 
 
 class Fit(NamedTuple):
+    """How well a game replays under a variant: whether to its end, and for how many plies."""
+
     is_whole: bool
     plies: int
 
 
 class Detection(NamedTuple):
-    """`replay` is under the variant's default options, unless the start is impossible."""
+    """The detected book, and the replay under its default options (None if that cannot start).
+
+    `candidates` are the variants that fit equally well. `doubt` warns that another plausible
+    variant would change the ruling.
+    """
 
     book: RuleBook
     replay: Replay | None
@@ -120,7 +135,10 @@ class Detection(NamedTuple):
 
 
 class Survey:
-    """How each variant fares on some untagged games, whose board has so many `squares` if known."""
+    """Replays some untagged games under every variant, or every one whose board has `squares`.
+
+    `best` is the variant that fits them best. Those in `close` replay at most one whole game fewer.
+    """
 
     def __init__(self, transcripts: Sequence[Transcript], squares: int | None) -> None:
         books = [book for book in _detectable() if squares in (None, _squares(book))]
@@ -146,6 +164,7 @@ class Survey:
         self.close = [b for b in books if b is not self.best and self.scores[b][0] >= most - 1]
 
     def games_without(self, book: RuleBook, index: int) -> int:
+        """How many games replay to their end under the book, apart from the one at `index`."""
         own = self.fits[book].get(index)
         return self.scores[book][0] - (own is not None and own.is_whole)
 
@@ -194,6 +213,10 @@ def _survey(texts: tuple[str, ...], squares: int | None) -> Survey | None:
 
 
 def detect(transcript: Transcript, file_start: FileStart) -> Detection:
+    """The variant that fits the file best, unless this game plainly belongs to another.
+
+    Raises `Unreadable` if the moves or the FEN cannot be read.
+    """
     transcript.movetext()
     transcript.start_position()
     squares = square_count(transcript.tags)
@@ -224,7 +247,11 @@ def detect(transcript: Transcript, file_start: FileStart) -> Detection:
         if _fit(other) == _fit(replay):
             if survey.scores[rival] == survey.scores[best]:
                 candidates.append(rival.id)
-        elif replay is not None and other is not None and _hangs_on(transcript, replay, other):
+        elif (
+            replay is not None
+            and other is not None
+            and _ruling_depends_on_variant(transcript, replay, other)
+        ):
             doubts.append(rival.id)
     doubt = None
     if doubts:
@@ -241,21 +268,26 @@ def detect(transcript: Transcript, file_start: FileStart) -> Detection:
 def _plainly_belongs(
     transcript: Transcript, own: Replay, under_file: Replay | None, survey: Survey
 ) -> bool:
-    """Is the record of another board, notation or opening side than its file's variant?"""
+    """Does the game have another board, notation or opening side than its file's variant?
+
+    `own` is its replay under the variant that fits it best, and `under_file` that under the file's.
+    """
     if under_file is None:
         return _is_off_board(transcript, survey.best)
     if _fit(own) <= _fit(under_file):
         return False
     if transcript.is_algebraic() not in survey.notations:
         return True
-    mine, files = own.rules.naming, under_file.rules.naming
+    own_naming, file_naming = own.rules.naming, under_file.rules.naming
     fault = under_file.fault
     if fault is None or fault.rule not in _MISPLACED:
         return False
     squares = () if fault.ply is None else fault.ply.move.squares
-    if files is not None and any(files.cells[c] < 0 and not is_partial(c) for c in squares):
+    if file_naming is not None and any(
+        file_naming.cells[c] < 0 and not is_partial(c) for c in squares
+    ):
         return own.fault is None
-    differs = mine is not files or own.start != under_file.start
+    differs = own_naming is not file_naming or own.start != under_file.start
     # One slip in a first move must not send a game to a variant where it gets a ply further.
     return differs and under_file.plies <= 2 and (own.fault is None or own.plies > 6)
 
@@ -265,7 +297,8 @@ def _is_off_board(transcript: Transcript, book: RuleBook) -> bool:
     return fen is not None and any(cells[piece.code] < 0 for piece in fen.pieces)
 
 
-def _hangs_on(transcript: Transcript, chosen: Replay, other: Replay) -> bool:
+def _ruling_depends_on_variant(transcript: Transcript, chosen: Replay, other: Replay) -> bool:
+    """Is the `other` replay a plausible rival to the `chosen` one, and so worth a warning?"""
     if other.fault is None:
         return chosen.fault is not None
     game, rival = chosen.rules, other.rules

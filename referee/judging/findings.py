@@ -1,4 +1,4 @@
-"""Gives objections their places and sources."""
+"""Turns objections into findings, and gives them move numbers and players' names."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -18,11 +18,11 @@ from referee.rules.book import RuleBook
 _UNDECIDED_RULES = frozenset(
     {"illegible-move", "internal-error", "proof-disagrees", "solver-timeout", "unconfirmed-rule"}
 )
-__all__ = ["Numbering", "name_of", "numbering_of", "who"]
 _NO_NAME = ("", "?", "-")
 
 
 def status_of(objections: list[Objection]) -> Status:
+    """The status of a game with these objections. A violation outranks an error."""
     if any(objection.severity == Severity.VIOLATION for objection in objections):
         return Status.ILLEGAL
     errors = {objection.rule for objection in objections if objection.severity == Severity.ERROR}
@@ -31,7 +31,7 @@ def status_of(objections: list[Objection]) -> Status:
     return Status.UNDECIDED if errors else Status.LEGAL
 
 
-def reading_objections(transcript: Transcript) -> list[Objection]:
+def notation_objections(transcript: Transcript) -> list[Objection]:
     """The reader's remarks, and gaps in the move numbers, as objections."""
     objections = [
         Objection(remark.severity, remark.rule, remark.message, offset=remark.offset)
@@ -50,12 +50,12 @@ def reading_objections(transcript: Transcript) -> list[Objection]:
 
 
 def in_order(transcript: Transcript, objections: list[Objection]) -> list[Objection]:
-    """In the order of the text. A slip of notation that recurs is told once, with a count."""
+    """Sorts objections by their place in the text. Repeats of a notation remark become a count."""
     placed = sorted(objections, key=lambda objection: offset_of(transcript, objection))
-    slips = Counter(objection.message for objection in placed if objection.rule == "notation")
+    repeats = Counter(objection.message for objection in placed if objection.rule == "notation")
     kept = []
     for objection in placed:
-        count = slips.pop(objection.message, 0) if objection.rule == "notation" else 1
+        count = repeats.pop(objection.message, 0) if objection.rule == "notation" else 1
         if count > 1:
             times = Plural("{count} time", "{count} times", count)
             message = Message("{slip} ({times})", slip=objection.message, times=times)
@@ -74,6 +74,7 @@ def offset_of(transcript: Transcript, objection: Objection) -> int:
 def finding(
     transcript: Transcript, rules: AnyRules | None, objection: Objection, numbering: Numbering
 ) -> Finding:
+    """The objection as a finding, with its line and column in the transcript."""
     if has_moment(objection.message):
         objection = evolve(objection, message=numbering.placed(objection.message))
     record = transcript.record
@@ -89,7 +90,7 @@ def worded(
     column: int | None = None,
     conflicting_lines: tuple[int, ...] = (),
 ) -> Finding:
-    """The objection as a finding. One about a move that was never written down has no line."""
+    """The objection as a finding at the given place. A move that is in no text has no place."""
     ply = objection.ply
     return Finding(
         severity=objection.severity,
@@ -111,7 +112,7 @@ def worded(
 
 
 def outcome_of(end: Ending, plies: int) -> Outcome:
-    """The ending of a game that has lasted so many plies."""
+    """The public form of an ending, in a game that has lasted `plies` plies."""
     ply = plies if end.ply is None else end.ply
     return Outcome(
         kind=end.kind, winner=end.winner, ply=ply, rule=end.rule, needs_claim=end.needs_claim
@@ -119,7 +120,7 @@ def outcome_of(end: Ending, plies: int) -> Outcome:
 
 
 def numbering_of(transcript: Transcript, replay: Replay) -> Numbering:
-    """After a set-up, a game keeps the numbers that it was written with."""
+    """How the score sheet numbers the plies. After a set-up, the written numbers are kept."""
     rules, moves = replay.rules, replay.moves
     if rules.book.FORM is not Form.PDN:
         return Numbering()
@@ -176,6 +177,6 @@ def _first_mover(replay: Replay) -> str:
 
 
 def _extra_jumps(replay: Replay, index: int) -> int:
-    """How many of the written moves before `index` only go on with a capture."""
+    """How many of the written moves before `index` are further jumps of an earlier capture."""
     offset = replay.moves.written(index - 1, None).offset if index else -1
     return sum(ply.width - 1 for ply in replay.history if ply.offset <= offset)

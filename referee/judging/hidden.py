@@ -1,4 +1,8 @@
-"""Games whose transcripts hide facts: Z3 looks for a world, and the engine replays it."""
+"""Judges games whose transcripts hide facts, such as the colours of the pieces.
+
+Z3 looks for a *world*: a choice of the hidden facts under which the lines are legal. The engine
+then replays the game in that world, as a check on Z3.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -21,7 +25,11 @@ from referee.proof.puzzles import Puzzle, PuzzleScript, World
 
 
 def replay_hidden(interpretation: Interpretation, transcript: Transcript, seconds: float) -> Replay:
-    rules, lines = _hiding(interpretation), _lines(interpretation)
+    """The replay as far as some world explains the lines, with the next line as its fault.
+
+    Raises `Unreadable` if no world fits the start, Z3 runs out of time, or the engine disagrees.
+    """
+    rules, lines = _hiding_rules(interpretation), _lines(interpretation)
     with _in_time(seconds):
         puzzle = _puzzle(interpretation, [line.move for line in lines])
         explained = puzzle.explained()
@@ -29,11 +37,11 @@ def replay_hidden(interpretation: Interpretation, transcript: Transcript, second
             raise bad_position(puzzle.unexplained(()))
         world = puzzle.world(explained)
         result = _replayed(rules.revealed(world.equipment), world.start, lines[: explained + 1])
-        proof = _engines_word(puzzle, world, result, explained)
+        proof = _engine_agreement(puzzle, world, result, explained)
         if proof is not ProofResult.CONFIRMED:
             raise _disagreement(lines, min(explained, result.reached))
         if result.rules is not rules:
-            # The world's own board is only one of many, so the account does without it.
+            # Z3's board is only one of many that fit, so the replay that is returned hides it.
             result = _replayed(rules, interpretation.start, lines[:explained])
         fault = None
         if explained < len(lines):
@@ -49,12 +57,12 @@ def replay_hidden(interpretation: Interpretation, transcript: Transcript, second
 
 
 def ruled_out(
-    transcript: Transcript, account: Replay, seconds: float
+    transcript: Transcript, replayed: Replay, seconds: float
 ) -> dict[str, dict[int, int]] | None:
     """What the accepted lines reveal of the hidden pieces. None if Z3 cannot tell in time."""
-    interpretation = interpretations(account.rules.book, transcript)[0]
+    interpretation = interpretations(replayed.rules.book, transcript)[0]
     puzzle = _puzzle(
-        interpretation, [line.move for line in _lines(interpretation)[: account.reached]]
+        interpretation, [line.move for line in _lines(interpretation)[: replayed.reached]]
     )
     try:
         with time_limit(seconds):
@@ -66,12 +74,13 @@ def ruled_out(
 def first_unexplained(
     interpretation: Interpretation, guess: Any, seconds: float
 ) -> Objection | None:
-    """The first line that no world explains. None if there is none, or Z3 cannot tell in time.
+    """The objection to the first line that no world explains. None if there is none, or on timeout.
 
-    `guess` is the start of a likely world. As far as the engine gets from it, Z3 need not look.
+    `guess` is the start of a likely world. If the engine replays every line from it, Z3 is not
+    asked.
     """
     lines = _lines(interpretation)
-    reached = _replayed(_hiding(interpretation), guess, lines).reached
+    reached = _replayed(_hiding_rules(interpretation), guess, lines).reached
     if reached == len(lines):
         return None
     with suppress(OutOfTime), time_limit(seconds):
@@ -86,8 +95,11 @@ def first_unexplained(
 
 
 def possible_moves(interpretation: Interpretation, seconds: float) -> list[str]:
-    """The lines that some world allows after the set-up's moves."""
-    rules, lines = _hiding(interpretation), _lines(interpretation)
+    """The moves that some world allows after the interpretation's own.
+
+    Raises `Unreadable` if Z3 runs out of time.
+    """
+    rules, lines = _hiding_rules(interpretation), _lines(interpretation)
     with _in_time(seconds):
         puzzle = _puzzle(interpretation, [line.move for line in lines])
         if puzzle.explained() < len(lines):
@@ -102,10 +114,10 @@ def possible_moves(interpretation: Interpretation, seconds: float) -> list[str]:
         return rules.spelled(finals[0], puzzle.possible(list(moves)))
 
 
-def puzzle_case(
+def puzzle_script(
     interpretation: Interpretation, fault: Objection, ply: Ply, seconds: float
 ) -> PuzzleScript | None:
-    """The game up to `ply`, which stands in the place of the fault. None if nothing is hidden."""
+    """For a certificate: the game with `ply` in place of the fault. None if nothing is hidden."""
     if not interpretation.rules.has_hidden_facts or fault.proof is None:
         return None
     earlier = [line.move for line in _lines(interpretation) if line.offset < ply.offset]
@@ -125,7 +137,7 @@ def _in_time(seconds: float) -> Iterator[None]:
         raise Unreadable("solver-timeout", message) from None
 
 
-def _hiding(interpretation: Interpretation) -> HidingRules[Any, Any]:
+def _hiding_rules(interpretation: Interpretation) -> HidingRules[Any, Any]:
     assert isinstance(interpretation.rules, HidingRules)
     return interpretation.rules
 
@@ -146,7 +158,7 @@ def _replayed(rules: ListRules[Any, Any], start: Any, lines: Sequence[WrittenMov
     return replay(Interpretation(rules, start, ListMoves(rules, lines)), history=True)[0]
 
 
-def _engines_word(puzzle: Puzzle, world: World, result: Replay, explained: int) -> ProofResult:
+def _engine_agreement(puzzle: Puzzle, world: World, result: Replay, explained: int) -> ProofResult:
     """In the world that Z3 found, the engine must get just as far, and to the same end."""
     winner = None if world.winner is None else result.rules.players[world.winner]
     agrees = (
@@ -173,7 +185,7 @@ def _fault(
     transcript: Transcript,
     checked: ProofResult,
 ) -> Objection:
-    """Why no world explains the line that follows the replay."""
+    """The objection to the first line after the replay, which no world explains."""
     rules, state = result.rules, result.final
     move, text, offset, _ = lines[result.reached]
     ply = Ply(result.plies + 1, offset, text, rules.mover(state, move), move, state)

@@ -17,7 +17,7 @@ class Conflict(Kind):
 
 
 class Facts(NamedTuple):
-    """What a record says besides its moves. An empty text is something that it does not say.
+    """A record's players and result, as keys to compare. Each is empty if the record omits it.
 
     A move list has all its players in both `white` and `black`.
     """
@@ -43,6 +43,7 @@ class Facts(NamedTuple):
         return found
 
     def completed_by(self, other: "Facts") -> "Facts":
+        """These facts, with the longer of each name, and the other's result if this has none."""
         white, black = max(self.white, other.white, key=len), max(self.black, other.black, key=len)
         return Facts(white, black, self.result or other.result)
 

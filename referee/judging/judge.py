@@ -1,4 +1,4 @@
-"""Transcript to judgement: choose the game, replay, prove."""
+"""Judges one transcript: chooses the rule book, replays the moves, and has Z3 check a foul."""
 
 import traceback
 from typing import Final
@@ -7,12 +7,12 @@ from referee.games.plies import Interpretation, Objection, Replay, require_sound
 from referee.judging.alternatives import (
     READING_DEPENDENT,
     option_dependent_notes,
-    weigh_alternatives,
+    with_alternatives,
 )
-from referee.judging.choice import GameChoice, chosen_game, of_the_day, with_options
+from referee.judging.choice import GameChoice, chosen_game, with_dated_edition, with_options
 from referee.judging.clocks.flags import clock_objections
 from referee.judging.detection import Detection, FileStart, detect
-from referee.judging.findings import in_order, reading_objections, status_of
+from referee.judging.findings import in_order, notation_objections, status_of
 from referee.judging.judgement import Judgement
 from referee.judging.replaying import careful_mismatch, replay_under, without_disputed
 from referee.judging.results import result_objections
@@ -37,7 +37,10 @@ def judge(
     file: str = "-",
     history: bool = False,
 ) -> Judgement:
-    """With `history`, the replay keeps every ply."""
+    """Returns the judgement. Bad input, a timeout or a bug becomes an objection, and is not raised.
+
+    With `history`, the replay keeps every ply.
+    """
     choice: GameChoice | None = None
     replay: Replay | None = None
     candidates: tuple[str, ...] = ()
@@ -46,7 +49,7 @@ def judge(
     try:
         transcript = file_start.renumbered(transcript, settings)
         choice, detection = _choose(transcript, settings, file_start)
-        choice = of_the_day(choice, date_of(transcript.tags))
+        choice = with_dated_edition(choice, date_of(transcript.tags))
         if detection is not None and choice.book is detection.book and not history:
             replay = detection.replay
         replay = _replayed(transcript, choice, settings, history, replay)
@@ -54,7 +57,7 @@ def judge(
         if READING_DEPENDENT in choice.book.rules and READING_DEPENDENT not in settings.ignore:
             objections += option_dependent_notes(transcript, replay, settings.proof_seconds)
         if objections or history:
-            objections, proved_plies = _examined(transcript, replay, objections, settings)
+            objections, proved_plies = _double_checked(transcript, replay, objections, settings)
         candidates = () if detection is None else detection.candidates
     except (Exception, OutOfTime) as error:
         # Even a bug costs only this game its verdict, and not the games after it.
@@ -63,8 +66,8 @@ def judge(
             objections += _partial_rules(transcript, choice.book)
     status = Status.LEGAL
     if objections:
-        heeded = [o for o in objections if o.severity.is_fault or o.rule not in settings.ignore]
-        objections = in_order(transcript, heeded)
+        kept = [o for o in objections if o.severity.is_fault or o.rule not in settings.ignore]
+        objections = in_order(transcript, kept)
         status = status_of(objections)
     return Judgement(
         transcript,
@@ -86,12 +89,13 @@ def judge_text(
     history: bool = True,
     seconds: float = PROOF_SECONDS,
 ) -> Judgement:
-    """One game that referee itself wrote, under a known book, with all that export needs."""
+    """Judges one game that referee itself wrote, under a known book. Its comments are kept."""
     settings = Settings(prove=prove, proof_seconds=seconds).under(book)
     return judge(Transcript(Record(text), annotated=True), settings, FileStart(), history=history)
 
 
 def replay_with_history(judgement: Judgement) -> Replay | None:
+    """The judgement's replay with every ply kept. The game is replayed again if necessary."""
     replay, choice = judgement.replay, judgement.choice
     if replay is None or choice is None:
         return replay
@@ -145,6 +149,7 @@ def _replayed(
 
 
 def _is_fragment(transcript: Transcript) -> bool:
+    """Is this a record with no tags and no move numbers, after the first of its file?"""
     parsed = transcript.parsed
     is_bare = parsed is not None and parsed.main.numbered < 0 and not transcript.tags
     return is_bare and transcript.record.index > 1
@@ -167,7 +172,7 @@ def _objections(
     if fault is not None:
         objections.append(fault)
     if fault is None or fault.rule != "illegible-move":
-        objections += reading_objections(transcript)
+        objections += notation_objections(transcript)
     for key in choice.unused:
         message = Message(
             "{game} has no option {key}, so that is not applied", game=book.id, key=key
@@ -189,33 +194,36 @@ def _partial_rules(transcript: Transcript, book: RuleBook) -> list[Objection]:
     return [Objection(Severity.NOTE, "partial-rules", statement, tag="Game")]
 
 
-def _examined(
+def _double_checked(
     transcript: Transcript, replay: Replay, objections: list[Objection], settings: Settings
 ) -> tuple[list[Objection], int | None]:
-    """Each violation weighed under other readings, and then all put to Z3."""
+    """Tries each violation under other options, and checks it by the careful replay and by Z3.
+
+    Returns the objections and, if every move is to be proved, how many plies were.
+    """
     weighed = [
-        weigh_alternatives(transcript, replay.rules.book, objection, settings.proof_seconds)
+        with_alternatives(transcript, replay.rules.book, objection, settings.proof_seconds)
         if objection.severity is Severity.VIOLATION
         else objection
         for objection in objections
     ]
-    is_thorough = settings.prove is Prove.ALL
-    is_doubted = is_thorough or any(o.severity is Severity.VIOLATION for o in objections)
-    if is_doubted and not replay.rules.has_hidden_facts:
+    proves_all = settings.prove is Prove.ALL
+    needs_check = proves_all or any(o.severity is Severity.VIOLATION for o in objections)
+    if needs_check and not replay.rules.has_hidden_facts:
         interpretation = Interpretation(replay.rules, replay.start, replay.moves)
         mismatch = careful_mismatch(
-            interpretation, replay, Scope.GAME if is_thorough else Scope.MOVE
+            interpretation, replay, Scope.GAME if proves_all else Scope.MOVE
         )
         if mismatch is not None:
-            return without_disputed([*weighed, mismatch]), 0 if is_thorough else None
+            return without_disputed([*weighed, mismatch]), 0 if proves_all else None
     return _proved(transcript, replay, weighed, settings)
 
 
 def _proved(
     transcript: Transcript, replay: Replay, objections: list[Objection], settings: Settings
 ) -> tuple[list[Objection], int | None]:
-    is_doubted = settings.prove is Prove.ALL or any(o.needs_proof for o in objections)
-    if not is_doubted or settings.prove is Prove.NONE:
+    needs_check = settings.prove is Prove.ALL or any(o.needs_proof for o in objections)
+    if not needs_check or settings.prove is Prove.NONE:
         return objections, None
     # Z3 and the formal statements load only when there is something to prove.
     from referee.judging.proving import proved

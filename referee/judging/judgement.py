@@ -8,11 +8,11 @@ from attrs import Factory, define
 from referee.games.plies import Objection, Replay
 from referee.games.protocol import AnyRules
 from referee.judging.choice import GameChoice
-from referee.judging.findings import Numbering, finding, numbering_of, outcome_of
+from referee.judging.findings import finding, numbering_of, outcome_of
 from referee.judging.results import standing_result
 from referee.judging.settings import Settings
 from referee.model.kinds import Status
-from referee.model.numbering import has_moment
+from referee.model.numbering import Numbering, has_moment
 from referee.model.verdict import Finding, Outcome, Verdict
 from referee.notation.files.records import Record
 from referee.notation.transcript import Transcript
@@ -21,7 +21,10 @@ from referee.version import VERSION
 
 
 class Judgement(NamedTuple):
-    """`choice` is None if the game is unreadable, and `replay` if no move could be tried."""
+    """A judged game. `verdict()` gives its public part.
+
+    `choice` is None if the game is unreadable, and `replay` if no move could be tried.
+    """
 
     transcript: Transcript
     file: str
@@ -70,7 +73,7 @@ class Judgement(NamedTuple):
         )
 
     def position(self) -> str | None:
-        """After the last accepted ply, unless hidden facts leave it open."""
+        """The position after the last accepted ply. None if hidden facts leave it open."""
         replay = self.replay
         if replay is None or not replay.is_final_certain:
             return None
@@ -110,7 +113,7 @@ class Judgement(NamedTuple):
 
 @define
 class Tally:
-    """`findings` are counted by severity and rule."""
+    """The totals of a run: games by status, findings by severity and rule, and plies."""
 
     statuses: Counter[str] = Factory(Counter)
     findings: Counter[tuple[str, str]] = Factory(Counter)

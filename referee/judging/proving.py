@@ -34,15 +34,15 @@ def statement_of(rules: AnyRules) -> Statement:
 
 
 class Audit:
-    """Z3's check of a game, a step at a time. It begins at `start`, or else at `assume`.
+    """Z3's check of a game, a step at a time. Call `start` or `assume` first.
 
-    `objections` are the checks that Z3 did not bear out. After a timeout it goes on from the
+    `objections` collects the timeouts and disagreements. After a timeout the audit goes on from the
     engine's position, at the scope `move`. After a disagreement it checks nothing more.
     """
 
     def __init__(self, rules: AnyRules, seconds: float, is_certifying: bool = False) -> None:
         self.rules = rules
-        self.follower = GameProver(statement_of(rules), seconds, is_certifying)
+        self.prover = GameProver(statement_of(rules), seconds, is_certifying)
         self.scope = Scope.MOVE
         self.proved_plies = 0
         self.objections: list[Objection] = []
@@ -51,8 +51,8 @@ class Audit:
         self.counted: list[Counted] = []
         self._tags: dict[str, str] = {}
         self._set_ups: dict[int, list[str]] = {}
-        self._latest: Any = None
-        self._written = 0
+        self._latest_state: Any = None
+        self._written_moves = 0
         self._states: dict[int, Any] = {}
 
     @property
@@ -60,17 +60,19 @@ class Audit:
         return next((o for o in self.objections if o.severity is Severity.ERROR), None)
 
     def assume(self, state: Any) -> None:
+        """Takes the engine's state on trust, which narrows the scope to `move`."""
         self.scope = Scope.MOVE
-        self.follower.assume(state)
+        self.prover.assume(state)
 
     def start(self, transcript: Transcript, replay: Replay) -> None:
+        """Checks the engine's start against the position that the transcript gives."""
         self.scope, self._tags = Scope.GAME, transcript.tags
-        self._latest = replay.start
+        self._latest_state = replay.start
         for index, _, text in transcript.movetext().main.set_ups if replay.moves.set_ups() else ():
             self._set_ups.setdefault(index, []).append(text)
         position = transcript.tags.get(self.rules.book.FORM.position_tag, "").strip() or None
         with self._checking(Message("the set-up"), Message("it is sound"), replay.start):
-            self.follower.set_up(replay.start, position, self._tags)
+            self.prover.set_up(replay.start, position, self._tags)
 
     def follow(self, plies: Sequence[Ply]) -> None:
         for ply in plies:
@@ -78,41 +80,42 @@ class Audit:
                 self.advance(ply)
 
     def forget_set_ups(self) -> None:
-        """The next move leaves the record."""
+        """Drops the remaining set-ups, because the next move is not the one in the record."""
         self._set_ups = {}
 
     def arrive(self, state: Any, ply: Ply | None = None) -> None:
-        """The engine is in this state, by the moves so far or by a set-up after them."""
+        """Checks that the moves so far, and any set-up after them, lead to the engine's state."""
         with self._checking(Message("the position"), Message("it is sound"), state, ply):
-            if self._written in self._set_ups:
-                checked = self.rules.position(self._latest)
-                position = reduce(after_setup, self._set_ups.pop(self._written), checked)
-                self.follower.set_up(state, position, self._tags)
+            if self._written_moves in self._set_ups:
+                checked = self.rules.position(self._latest_state)
+                position = reduce(after_setup, self._set_ups.pop(self._written_moves), checked)
+                self.prover.set_up(state, position, self._tags)
             else:
-                self.follower.expect(state)
+                self.prover.expect(state)
 
     def advance(self, ply: Ply) -> None:
-        """A ply that has no `exact` move is a foul that stands."""
+        """Checks one ply and plays it. A ply with no `exact` move is a foul that stands."""
         self.arrive(ply.before, ply)
-        self._written += ply.width
-        self._latest = ply.after
+        self._written_moves += ply.width
+        self._latest_state = ply.after
         self._states |= {ply.number - 1: ply.before, ply.number: ply.after}
         if self.disagreement is not None:
             return
         claim = Message("it stands") if ply.exact is None else Message("it is legal")
         with self._checking(ply.text, claim, ply.after, ply):
             if ply.exact is None:
-                self.follower.let_stand(ply.text, ply.move, ply.after)
+                self.prover.let_stand(ply.text, ply.move, ply.after)
             else:
-                self.follower.play(ply.text, ply.move, ply.after)
+                self.prover.play(ply.text, ply.move, ply.after)
             self.proved_plies += 1
 
-    def ruled(self, objection: Objection, ply: Ply) -> Objection:
-        """The objection to a move in the present position, with its proof.
+    def prove_objection(self, objection: Objection, ply: Ply) -> Objection:
+        """Returns the objection to a move in the present position, with its proof.
 
-        One that is no violation is a remark on a legal move, which is left unplayed.
+        For a violation, Z3 must find the move illegal. For any other objection it must find the
+        move legal. The move is not played.
         """
-        follower = self.follower
+        prover = self.prover
         is_foul = objection.severity is Severity.VIOLATION
         claim = Message("it is legal")
         if is_foul:
@@ -121,11 +124,11 @@ class Audit:
             )
         try:
             if is_foul:
-                self.refused = follower.refuse(ply.text, ply.move, objection.rule)
+                self.refused = prover.refuse(ply.text, ply.move, objection.rule)
                 ruling = self.refused.rulings[0]
             else:
-                ruling = follower.allow(ply.move, ply.after)[0]
-            witness = follower.witness(ruling)
+                ruling = prover.allow(ply.move, ply.after)[0]
+            witness = prover.witness(ruling)
         except OutOfTime:
             return self.unproved(objection)
         except Disagreement as disagreement:
@@ -134,44 +137,44 @@ class Audit:
         return evolve(objection, proof=self.proof(ProofResult.CONFIRMED, ruling.core, witness))
 
     def check_ending(self, state: Any) -> None:
-        """The game is won here, or it is not, as the engine says."""
+        """Checks that Z3 and the engine agree on whether the game ends here, and on who wins."""
         end, players = self.rules.ending(state), self.rules.players
-        said = (None, None) if end is None else (end.rule, end.winner)
-        with self._checking(Message("the ending"), _ending(*said), state):
-            self.end = self.follower.ending()
+        by_engine = (None, None) if end is None else (end.rule, end.winner)
+        with self._checking(Message("the ending"), _ending(*by_engine), state):
+            self.end = self.prover.ending()
             rule, winner = (None, None) if self.end is None else (self.end.rule, self.end.winner)
             found = rule, None if winner is None else players[winner]
-            if found != said:
+            if found != by_engine:
                 raise Disagreement(_ending(*found), () if rule is None else (rule,))
 
     def check_first_draw(self, state: Any) -> None:
-        """No draw arose on the way here before the one that the engine gives, and that one did."""
+        """Checks that Z3 finds the first draw at the engine's ply and by its rule, or none."""
         if self.scope is not Scope.GAME or self.disagreement is not None:
             return
         draw = self.rules.first_draw(state)
-        said = _draw(None, ()) if draw is None else _draw(draw.ply, (draw.rule,))
-        with self._checking(Message("the draw rules"), said, state):
-            first = next((c for c in self.follower.draws() if c.met and not self._is_won(c)), None)
+        by_engine = _draw(None, ()) if draw is None else _draw(draw.ply, (draw.rule,))
+        with self._checking(Message("the draw rules"), by_engine, state):
+            first = next((c for c in self.prover.draws() if c.met and not self._is_won(c)), None)
             if first is None and draw is None:
                 return
-            ply = None if first is None else self.follower.plies_in(first.steps)
+            ply = None if first is None else self.prover.plies_in(first.steps)
             met = () if first is None else first.met
             if draw is None or draw.ply != ply or draw.rule not in met:
                 raise Disagreement(_draw(ply, met), met)
 
     def _is_won(self, counted: Counted) -> bool:
         """Has the engine a forced win that excuses these counts? Z3 does not search for one."""
-        state = self._states.get(self.follower.plies_in(counted.steps))
+        state = self._states.get(self.prover.plies_in(counted.steps))
         tests = () if state is None else self.rules.draw_tests(state)
         return set(counted.met) <= {test.rule for test in tests if test.winning_line}
 
     def check_claim(self, state: Any, met: Collection[str]) -> None:
-        """Just these draw rules are met in the present position."""
+        """Checks that the draw rules `met`, and no others, are met in the present position."""
         if self.scope is not Scope.GAME or self.disagreement is not None:
             return
-        ply = self.follower.plies_in(len(self.follower.steps))
+        ply = self.prover.plies_in(len(self.prover.steps))
         with self._checking(Message("the claim"), _draw(ply, tuple(met)), state):
-            self.counted = list(self.follower.draws())
+            self.counted = list(self.prover.draws())
             found = self.counted[-1].met if self.counted else ()
             if set(found) != set(met):
                 raise Disagreement(_draw(ply, found), found)
@@ -184,10 +187,11 @@ class Audit:
         return Proof(result=result, core=tuple(core), witness=text, scope=self.scope, words=words)
 
     def unproved(self, objection: Objection) -> Objection:
+        """The objection, marked as one on which Z3 ran out of time."""
         message = Message(
             "{reason} (unproved: Z3 gave no answer in {seconds:g} seconds)",
             reason=objection.message,
-            seconds=self.follower.seconds,
+            seconds=self.prover.seconds,
         )
         return evolve(objection, proof=self.proof(ProofResult.TIMEOUT), message=message)
 
@@ -195,7 +199,10 @@ class Audit:
     def _checking(
         self, subject: object, claim: Words, state: Any, ply: Ply | None = None
     ) -> Iterator[None]:
-        """`state` is the engine's, from which to go on after a timeout."""
+        """Records a timeout or a disagreement in the block as an objection.
+
+        After a timeout, the audit goes on from the engine's `state`.
+        """
         try:
             yield
         except (OutOfTime, Disagreement) as error:
@@ -277,23 +284,23 @@ def proved_from_start(
     objections: Sequence[Objection],
     seconds: float,
 ) -> tuple[list[Objection], Audit]:
-    """The objections in the same order, with the proofs that Z3 came to as it followed the game.
+    """Follows the game from its start. Returns the objections with their proofs, and the audit.
 
     `history` leads from the start to the end of `replay`, and may have fouls that stand. The
-    audit has what else Z3 did not bear out.
+    objections keep their order. Timeouts and disagreements at other steps are in the audit.
     """
     audit, results = Audit(replay.rules, seconds), list(objections)
-    due: dict[int, list[int]] = {}
+    by_ply: dict[int, list[int]] = {}
     for place, objection in enumerate(objections):
         if objection.needs_proof:
             number = len(history) + 1 if objection.ply is None else objection.ply.number
-            due.setdefault(number, []).append(place)
+            by_ply.setdefault(number, []).append(place)
     audit.start(transcript, replay)
     for ply in (*history, None):
         state = replay.final if ply is None else ply.before
         if audit.disagreement is None:
             audit.arrive(state, ply)
-        for place in due.get(len(history) + 1 if ply is None else ply.number, ()):
+        for place in by_ply.get(len(history) + 1 if ply is None else ply.number, ()):
             if audit.disagreement is None:
                 results[place] = _proved(audit, objections[place], state)
         if audit.disagreement is None and ply is not None:
@@ -307,19 +314,19 @@ def proved_from_start(
 def proved_in_full(
     transcript: Transcript, replay: Replay, objections: Sequence[Objection], seconds: float
 ) -> tuple[list[Objection], int]:
-    """The objections with their proofs and Z3's own, and how many plies it confirmed."""
+    """The objections with their proofs, then any that Z3 adds; and how many plies it confirmed."""
     results, audit = proved_from_start(transcript, replay, replay.history, objections, seconds)
     results += [objection for objection in audit.objections if objection not in results]
     return without_disputed(results), audit.proved_plies
 
 
 def at_game_scope(judgement: Judgement) -> Judgement:
-    """A judgement that was made with history, with its proofs taken back to the first move."""
+    """The judgement with its proofs redone from the first move. It must have its history."""
     replay, settings, transcript = judgement.replay, judgement.settings, judgement.transcript
     if replay is None or settings.prove is not Prove.VIOLATIONS or replay.rules.has_hidden_facts:
         return judgement
     disputes = [o for o in judgement.objections if o.rule == "proof-disagrees"]
-    objections = [_reopened(o) for o in judgement.objections if o not in disputes]
+    objections = [_without_confirmation(o) for o in judgement.objections if o not in disputes]
     if disputes and replay.fault is not None:
         objections.append(replay.fault)
     mismatch = careful_mismatch(
@@ -343,10 +350,10 @@ def audit_claim(
     announced: str | None,
     met: Collection[str],
 ) -> Proof:
-    """A claim after the plies of `history`, in which the engine finds the draw rules `met`.
+    """The proof of a claim after `history`, where the engine finds the draw rules `met`.
 
-    The proof's core has the rules that Z3 finds met, or else why no claim can be heard: the rule
-    that the announced move breaks, or the one that has ended the game.
+    The proof's core has the rules that Z3 finds met, or else why the claim is void: the rule that
+    the announced move breaks, or the one that has ended the game.
     """
     rules, state = replay.rules, history[-1].after if history else replay.start
     audit.start(transcript, replay)
@@ -383,7 +390,7 @@ def proved_past_fouls(
     if replay is None or settings.prove is Prove.NONE:
         return list(fouls)
     whole = last._replace(start=replay.start)
-    reopened = [_reopened(foul) for foul in fouls]
+    reopened = [_without_confirmation(foul) for foul in fouls]
     results, audit = proved_from_start(
         judgement.transcript, whole, history, reopened, settings.proof_seconds
     )
@@ -405,7 +412,7 @@ def proved_claim(
 
 
 def check_move(rules: AnyRules, state: Any, move: Any, seconds: float) -> tuple[str, Proof]:
-    """The engine's ruling (`legal` or a rule), and Z3's word on it and on its successors."""
+    """The engine's ruling (`legal` or a rule id), and Z3's check of it and its successors."""
     audit, written = Audit(rules, seconds), WrittenMove(move, str(move), -1)
     audit.assume(state)
     plies = advanced(rules, state, written, 0)
@@ -413,39 +420,42 @@ def check_move(rules: AnyRules, state: Any, move: Any, seconds: float) -> tuple[
         foul = objection_to(rules, state, written, 0)
         return foul.rule, _proved(audit, foul, state).proof or audit.proof(ProofResult.TIMEOUT)
     audit.advance(plies[0])
-    found = audit.follower.possible
-    said = [audit.follower.statement.facts(ply.after) for ply in plies]
-    if not audit.objections and not all(p in found and p in said for p in (*found, *said)):
+    found = audit.prover.possible
+    by_engine = [audit.prover.statement.facts(ply.after) for ply in plies]
+    if not audit.objections and not all(
+        p in found and p in by_engine for p in (*found, *by_engine)
+    ):
         return "legal", audit.proof(ProofResult.DISAGREES)
-    return "legal", _verdict_of(audit)
+    return "legal", _proof_from(audit)
 
 
 def check_ending(rules: AnyRules, state: Any, seconds: float) -> Proof:
-    """Z3's word on whether the game is over in this state, and on who has won."""
+    """Z3's check of whether the game is over in this state, and of who has won."""
     audit = Audit(rules, seconds)
     audit.assume(state)
     audit.check_ending(state)
-    return _verdict_of(audit)
+    return _proof_from(audit)
 
 
 def _proved(audit: Audit, objection: Objection, state: Any) -> Objection:
-    """An objection with no ply is to the recorded result, and rests on the ending."""
+    """The objection with its proof. One with no ply is about the result: Z3 checks the ending."""
     if objection.ply is not None:
-        return audit.ruled(objection, objection.ply)
+        return audit.prove_objection(objection, objection.ply)
     known = len(audit.objections)
     audit.check_ending(state)
     if len(audit.objections) == known:
-        return evolve(objection, proof=_verdict_of(audit, known))
+        return evolve(objection, proof=_proof_from(audit, known))
     return audit.disagreement or audit.unproved(objection)
 
 
-def _verdict_of(audit: Audit, known: int = 0) -> Proof:
+def _proof_from(audit: Audit, known: int = 0) -> Proof:
+    """The audit's first failure, apart from the `known` earlier ones; or else a confirmation."""
     for objection in audit.objections[known:]:
         if objection.proof is not None:
             return objection.proof
     return audit.proof(ProofResult.CONFIRMED, [] if audit.end is None else [audit.end.rule])
 
 
-def _reopened(objection: Objection) -> Objection:
+def _without_confirmation(objection: Objection) -> Objection:
     is_confirmed = objection.proof is not None and objection.proof.result is ProofResult.CONFIRMED
     return evolve(objection, proof=None) if is_confirmed else objection

@@ -1,4 +1,4 @@
-"""Replays a transcript under a rule book, in the way that reads it best."""
+"""Replays a transcript under a rule book, and checks the fast replay against the careful one."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -24,9 +24,10 @@ def replay_under(
     seconds: float = PROOF_SECONDS,
     usual_only: bool = False,
 ) -> Replay:
-    """`seconds` limits the solver, in the games that cannot be replayed without it.
+    """The replay of the first interpretation that is legal, or else of the one that gets furthest.
 
-    With `usual_only`, no other naming of the squares or the sides is tried.
+    `seconds` limits Z3, in games with hidden facts. With `usual_only`, no other naming of the
+    squares or the sides is tried. Raises `Unreadable` if the game cannot be set up under this book.
     """
     best: Replay | None = None
     found = interpretations(book, transcript)
@@ -36,10 +37,10 @@ def replay_under(
             from referee.judging.hidden import replay_hidden
 
             return replay_hidden(interpretation, transcript, seconds)
-        readings = replay(interpretation, history)
-        result = readings[0]
-        if len(readings) > 1:
-            result = next((r for r in readings if mismatch(transcript, r) is None), result)
+        branches = replay(interpretation, history)
+        result = branches[0]
+        if len(branches) > 1:
+            result = next((r for r in branches if mismatch(transcript, r) is None), result)
         if result.fault is None:
             return result
         if best is None or result.plies > best.plies:
@@ -59,9 +60,9 @@ def attempt(
 
 
 def may_reach(transcript: Transcript, book: RuleBook, plies: int | None) -> bool:
-    """False only if a replay would stop short of so many plies, or of the end if that is None.
+    """False only if a replay would stop short of `plies` plies, or of the end if that is None.
 
-    It is several times quicker than an `attempt`, since it does not ask why.
+    It is several times quicker than an `attempt`, because it does not diagnose the foul.
     """
     try:
         for rules, start, moves, _ in interpretations(book, transcript):
@@ -78,20 +79,23 @@ def may_reach(transcript: Transcript, book: RuleBook, plies: int | None) -> bool
 def careful_mismatch(
     interpretation: Interpretation, known: Replay | None = None, scope: Scope = Scope.MOVE
 ) -> Objection | None:
-    """An error if the two replays differ. `known` is one of them, if it has been made already."""
+    """An error if the fast replay, which skims, differs from the careful one, which does not.
+
+    `known` is either of them, if it has been made already.
+    """
     known = known or replay(interpretation)[0]
     is_careful = len(known.history) == known.plies
     if not is_careful and any(_ends_alike(end, known) for end in careful_ends(interpretation)):
         return None
     others = replay(interpretation, history=not is_careful)
-    if any(_gist(other) == _gist(known) for other in others):
+    if any(_summary(other) == _summary(known) for other in others):
         return None
     fast, careful = (others[0], known) if is_careful else (known, others[0])
     message = Message(
         "the fast replay {fast}, but the careful one {careful}. "
         "This is a bug in referee: please report it",
-        fast=_account(fast),
-        careful=_account(careful),
+        fast=_replay_words(fast),
+        careful=_replay_words(careful),
     )
     refused = next((r.fault for r in (careful, fast) if r.fault is not None), None)
     return Objection(
@@ -104,7 +108,7 @@ def careful_mismatch(
 
 
 def without_disputed(objections: Sequence[Objection]) -> list[Objection]:
-    """Once Z3 disputes a step, whatever the engine says after it stands on a disputed position."""
+    """If Z3 disputes a step, the first dispute replaces every fault, since they may rest on it."""
     disputes = [objection for objection in objections if objection.rule == "proof-disagrees"]
     if not disputes:
         return list(objections)
@@ -115,18 +119,18 @@ def _ends_alike(end: Branch, fast: Replay) -> bool:
     rules, final = fast.rules, fast.final
     if (end.plies, end.state) != (fast.plies, final):
         return False
-    return _how(rules.first_draw(end.state)) == _how(rules.first_draw(final))
+    return _ending_key(rules.first_draw(end.state)) == _ending_key(rules.first_draw(final))
 
 
-def _how(end: Ending | None) -> tuple[Any, ...] | None:
+def _ending_key(end: Ending | None) -> tuple[Any, ...] | None:
     return None if end is None else (end.rule, end.winner, end.ply)
 
 
-def _gist(result: Replay) -> tuple[Any, ...]:
-    return result.plies, result.final, result.digest, _how(result.end)
+def _summary(result: Replay) -> tuple[Any, ...]:
+    return result.plies, result.final, result.digest, _ending_key(result.end)
 
 
-def _account(result: Replay) -> Words:
+def _replay_words(result: Replay) -> Words:
     plies, position = ply_count(result.plies), result.rules.position(result.final)
     if result.end is None:
         return Message("reaches {position} after {plies}", position=position, plies=plies)

@@ -1,4 +1,4 @@
-"""The one result of a game, and the recorded result held against the board."""
+"""Decides which result stands, and checks the recorded result against the board."""
 
 from typing import Final, NamedTuple
 
@@ -34,8 +34,8 @@ def standing_result(
 ) -> Result:
     """The result that should stand, whichever command asks. docs/disputes.md gives the order.
 
-    `decided` is the arbiter's own, and `claimed` that of an upheld claim or a forfeit. A game with
-    an irregular move that waits for a decision is not settled.
+    `decided` is the arbiter's own result, and `claimed` comes from an upheld claim or a forfeit.
+    `is_settled` is false while an irregular move waits for a decision.
     """
     if decided is not None:
         return decided
@@ -56,7 +56,7 @@ def standing_result(
 
 
 def deciding_end(replay: Replay) -> Ending | None:
-    """The win or the automatic draw in which the moves end. A diagram alone decides nothing."""
+    """The win or automatic draw at the last ply, if any. With no moves, nothing is decided."""
     end = replay.end
     if end is None or replay.plies == 0 or replay.end_ply != replay.plies:
         return None
@@ -71,14 +71,14 @@ def passed_draw(replay: Replay) -> Ending | None:
 
 
 def gives_way(replay: Replay, end: Ending, recorded: str | None) -> bool:
-    """Does a win on the board yield to this recorded result?"""
+    """Does this recorded result stand in spite of a win on the board?"""
     if end.kind is not OutcomeKind.WIN:
         return False
     return recorded == BOTH_LOSE or (recorded == DRAW and passed_draw(replay) is not None)
 
 
 def recorded_winner(transcript: Transcript, replay: Replay) -> str | None:
-    """The winner by the record, or `draw` or `both lose`; None if it says nothing we know."""
+    """The winner by the record, or `draw` or `both lose`. None if no result is understood."""
     return _winner_in(transcript.recorded_result() or "", transcript, replay)
 
 
@@ -126,6 +126,7 @@ def mismatch(transcript: Transcript, replay: Replay) -> Objection | None:
 
 
 def result_objections(transcript: Transcript, replay: Replay) -> list[Objection]:
+    """Objections to a recorded result that is unclear, or contradicts itself or the board."""
     objections = []
     tagged, ending = plain_result(transcript.tags.get("Result", "")), transcript.terminator()
     if tagged not in SAYS_NOTHING and tagged != ending:
@@ -148,7 +149,7 @@ def result_objections(transcript: Transcript, replay: Replay) -> list[Objection]
 
 
 def _doubt(transcript: Transcript, replay: Replay, end: Ending, recorded: str) -> Words | None:
-    """Why a result that contradicts a win may be no fault."""
+    """A possible innocent reason why the recorded result contradicts a win, or None."""
     if recorded == BOTH_LOSE:
         return Message("an arbiter may declare a game lost for both")
     if gives_way(replay, end, recorded):

@@ -17,7 +17,7 @@ _PLAYER_TAGS = ("White", "Black", "Players", "P1", "P2")
 
 @frozen(kw_only=True)
 class Selection:
-    """A game must meet all that is given. `result` is a `result_key`."""
+    """The conditions of a search. A game must meet all that are set. `result` is a `result_key`."""
 
     player: str | None = None
     event: str | None = None
@@ -49,7 +49,10 @@ def checked_selection(
     result: str | None = None,
     min_plies: int = 0,
 ) -> Selection:
-    """A year or a month counts whole: from its first day for `since`, to its last for `until`."""
+    """The selection that the user typed. Raises `RefereeError` for a bad date or an empty period.
+
+    A year or a month counts whole: from its first day for `since`, to its last for `until`.
+    """
     first = None if since is None else _period(since)[0]
     last = None if until is None else _period(until)[1]
     if first and last and first > last:

@@ -51,7 +51,11 @@ IGNORABLE = (
 
 @frozen(cache_hash=True)
 class Settings:
-    """`spec` is the rule book of `game`, if that is a user's own. It goes wherever these go."""
+    """How games are to be judged. `checked_settings` makes these from what the user typed.
+
+    `spec` is the text of a user's own rule book. It is kept here so that it reaches workers and the
+    log.
+    """
 
     game: str | None = None
     options: tuple[tuple[str, str], ...] = ()
@@ -73,7 +77,7 @@ class Settings:
         return evolve(self, game=book.id, options=tuple(book.chosen.items()), spec=spec)
 
     def to_dict(self) -> dict[str, Any]:
-        """As the log keeps them."""
+        """The settings as the log stores them."""
         logged = {
             "game": self.game,
             "options": dict(self.options),
@@ -107,6 +111,7 @@ def checked_settings(
     encoding: str | None = None,
     proof_seconds: float = limits.PROOF_SECONDS,
 ) -> Settings:
+    """The settings that the user typed. Raises `RefereeError` if one is not valid."""
     chosen = plain_options(options)
     book = None if game is None else named_book(game, chosen)
     for key, value in chosen.items() if book is None else ():
@@ -136,7 +141,10 @@ def plain_options(options: Mapping[str, str] | None) -> dict[str, str]:
 
 
 def named_book(game: GameName, options: Mapping[str, str]) -> RuleBook:
-    """The book with this id or name, or in this `.toml` file. Only for what the user typed."""
+    """The book with this id or name, or in this `.toml` file. Raises `RefereeError` if none.
+
+    It opens files, so the name must come from the user and never from a transcript.
+    """
     name = os.fspath(game)
     book = book_of(user_spec(Path(name))) if names_a_file(name) else shipped_book(name)
     try:
@@ -146,6 +154,7 @@ def named_book(game: GameName, options: Mapping[str, str]) -> RuleBook:
 
 
 def shipped_book(name: str) -> RuleBook:
+    """The built-in book with this id or name. Raises `RefereeError` if there is none."""
     game = find_game(name)
     if game is None:
         raise RefereeError(str(no_such_game(name)))

@@ -29,18 +29,19 @@ class Submission(NamedTuple):
     file: str
 
     def judged(self, in_full: bool = True) -> Judgement:
-        """`in_full` keeps every ply and every comment, as a ruling or a page needs them."""
+        """Judges the game. `in_full` keeps every ply and comment, for a ruling or a page."""
         transcript = Transcript(self.record, annotated=in_full)
         return judge(transcript, self.settings, self.file_start, self.file, history=in_full)
 
     def judged_within(self, seconds: float, in_full: bool = True) -> Judgement:
-        """The engine and Z3 share this time. If the engine runs out, the finding is `limit`."""
+        """As `judged`, in a time that the engine and Z3 share. If the engine runs out: `limit`."""
         seconds = max(seconds, LEAST_JUDGING_SECONDS)
         settings = evolve(self.settings, proof_seconds=min(seconds, self.settings.proof_seconds))
         with time_limit(seconds):
             return self._replace(settings=settings).judged(in_full)
 
     def proving(self, prove: Prove) -> "Submission":
+        """The same submission with another setting for `prove`."""
         return self._replace(settings=evolve(self.settings, prove=prove))
 
 

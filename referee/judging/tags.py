@@ -1,4 +1,4 @@
-"""Tags that cannot be true, and whether the clocks need a look. Every game passes through here."""
+"""Quick checks that every game gets: tags that cannot be true, and whether to run the clocks."""
 
 from typing import Final
 
@@ -38,7 +38,7 @@ def tag_objections(transcript: Transcript, replay: Replay) -> list[Objection]:
 
 
 def clocks_need_a_look(transcript: Transcript, replay: Replay) -> bool:
-    """False if there is no reading, and the times used are within what so many moves allow."""
+    """False if there is no clock reading, and the total times are within the time control."""
     if has_clock_commands(transcript.record.text):
         return True
     for side in ("white", "black"):
@@ -53,7 +53,7 @@ def clocks_need_a_look(transcript: Transcript, replay: Replay) -> bool:
 
 
 def _is_false_count(count: str, replay: Replay) -> bool:
-    """A program that writes each jump as a move may count either way."""
+    """Is PlyCount wrong? A capture that is written jump by jump may count as one ply or several."""
     if count in ("", "?", "-"):
         return False
     is_whole = replay.fault is None or replay.fault.severity is Severity.VIOLATION

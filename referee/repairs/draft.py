@@ -1,4 +1,4 @@
-"""A game's text as the search needs it, and what corrections make of that text."""
+"""A game's text prepared for correction: its moves, its holes, and the corrected text."""
 
 import re
 from abc import ABC, abstractmethod
@@ -33,7 +33,7 @@ _MOST_GARBLED = 50
 
 
 def judge_rewritten(judgement: Judgement, text: str, history: bool = True) -> Judgement:
-    """Another text in this game's place, under the same rule book, with no proofs."""
+    """Judges another text in this game's place, under the same rule book, with no proofs."""
     settings = evolve(judgement.settings, prove=Prove.NONE)
     if judgement.book is not None:
         settings = settings.under(judgement.book)
@@ -73,8 +73,8 @@ def _note(was: str | None, now: str | None) -> str:
 class Draft(ABC):
     """A game's text, to which corrections can be applied.
 
-    `holes` gives the plies that are known to be missing before a move, and `blanks` the places
-    in the text that stand for them.
+    Both `holes` and `blanks` are keyed by the index of a move. `holes` gives how many plies are
+    known to be missing before it, and `blanks` the spans of the text that stand for them.
     """
 
     # What one move looks like in the text, and what goes before and after one that is put in.
@@ -107,14 +107,14 @@ class Draft(ABC):
 
     @abstractmethod
     def spelled(self, state: Any, move: Any, like: str) -> str:
-        """An exact move, in the manner of the written move `like`."""
+        """Writes an exact move in the style of the written move `like`."""
 
     @abstractmethod
     def key(self, index: int) -> tuple[object, object]:
-        """What every spelling of the move at `index` says, and what more this one says, or None."""
+        """The `key` and `detail` of a `SheetMove`, by which two sheets' moves are matched."""
 
     def renamed(self, move: Any, rules: AnyRules) -> Any:
-        """A move that was written for `rules`, with this text's names for the squares."""
+        """Converts a move from the square names of `rules` to those of this text."""
         return move
 
     def comments(self) -> dict[int, list[str]]:
@@ -140,7 +140,7 @@ class Draft(ABC):
         return bisect_left(self.game.spans, (offset, 0))
 
     def conflicting_lines(self) -> list[Corrections]:
-        """Where facts are hidden, only Z3 can say if a game is legal: so try one line at a time."""
+        """Where facts are hidden: each change to one line of the conflict, likeliest first."""
         fault = self.replay.fault
         assert fault is not None and fault.ply is not None
         plies = [
@@ -159,6 +159,7 @@ class Draft(ABC):
         return sorted(trials, key=cost)
 
     def is_sound(self, corrections: Corrections) -> bool:
+        """Is the corrected text legal when it is judged in full? Raises `OutOfTime`."""
         check_time()
         trial = judge_rewritten(self.judgement, self.repair(corrections).text, history=False)
         if trial.status is not Status.LEGAL:
@@ -166,6 +167,7 @@ class Draft(ABC):
         return trial.status is Status.LEGAL
 
     def repair(self, corrections: Corrections) -> Repair:
+        """Applies the corrections to the text, with a comment at each."""
         text, numbering = self.judgement.record.text, self.judgement.numbering()
         changes = changes_of(corrections)
         edits, pieces, at, shift = [], [], 0, 0
@@ -206,7 +208,7 @@ class PdnDraft(Draft):
         return str(move if like.count("x") > 1 else shortest_form(self.replay.rules, state, move))
 
     def key(self, index: int) -> tuple[object, object]:
-        """The file that it leaves and the cell that it reaches; and the cell that it leaves."""
+        """The key is the starting file and the last cell. The detail is the starting cell."""
         move, naming = self.game.moves[index], self.replay.rules.naming
         assert naming is not None
         starts = [naming.cells[code] for code in codes_named(move.squares[0])]
@@ -267,7 +269,7 @@ class ListDraft(Draft):
 
 
 def draft_of(original: str, legible: Judgement) -> Draft:
-    """`legible` is the game `with_blanks`, and must have been replayed."""
+    """The draft of a text. `legible` comes from `with_blanks`, and must have a replay."""
     replay = legible.replay
     assert replay is not None
     kind = PdnDraft if replay.rules.book.FORM is Form.PDN else ListDraft

@@ -17,20 +17,21 @@ from referee.repairs import slips
 from referee.repairs.draft import Draft, draft_of, judge_rewritten, with_blanks
 from referee.repairs.search import RepairSearch, distinct
 
-# Counted in trials, so that the search gives up at the same point on any machine.
-_PATIENCE_A_SECOND = 200
-_MOST_PATIENCE = 10**9
-# So many plies after an illegal move, all of which fit it, are no accident.
-_TELLING_PLIES = 6
+# The search is limited by a count of trials, so that it gives up at the same point on any machine.
+_TRIALS_A_SECOND = 200
+_MOST_TRIALS = 10**9
+# If this many plies fit the position after an illegal move, the move was really played.
+_CONVINCING_PLIES = 6
 
 
 def find_repairs(judgement: Judgement, seconds: float, most: int) -> Repairs:
-    return _find(judgement, seconds, most, seeks_the_only=False)
+    """The `most` likeliest repairs. If time runs out, those found so far, with `timed_out` set."""
+    return _find(judgement, seconds, most, needs_unique=False)
 
 
 def only_repair(judgement: Judgement, seconds: float = SEARCH_SECONDS) -> Judgement | None:
     """The repaired game, judged afresh, if just one single correction makes the game legal."""
-    found = _find(judgement, seconds, 1, seeks_the_only=True)
+    found = _find(judgement, seconds, 1, needs_unique=True)
     is_the_result = found.repair_count == 1 and found.repairs[0].edits[0].ply is None
     if not (found.unique or is_the_result):
         return None
@@ -41,12 +42,12 @@ def only_repair(judgement: Judgement, seconds: float = SEARCH_SECONDS) -> Judgem
     return repaired if repaired.status is Status.LEGAL else None
 
 
-def _find(judgement: Judgement, seconds: float, most: int, seeks_the_only: bool) -> Repairs:
-    nothing = Repairs(verdict=judgement.verdict())
+def _find(judgement: Judgement, seconds: float, most: int, needs_unique: bool) -> Repairs:
+    no_repairs = Repairs(verdict=judgement.verdict())
     if judgement.status is Status.LEGAL:
-        return nothing
+        return no_repairs
     if any(objection.rule == "limit" for objection in judgement.objections):
-        return nothing
+        return no_repairs
     search, timed_out, fitting = None, False, 0
     try:
         with time_limit(max(seconds, LEAST_JUDGING_SECONDS)):
@@ -55,23 +56,23 @@ def _find(judgement: Judgement, seconds: float, most: int, seeks_the_only: bool)
                 check_time()
             replay = legible.replay
             if replay is None or legible.status is Status.LEGAL:
-                return nothing
+                return no_repairs
             if replay.fault is None:
                 fixed = _with_true_result(legible)
-                return evolve(nothing, repairs=fixed, repair_count=len(fixed))
+                return evolve(no_repairs, repairs=fixed, repair_count=len(fixed))
             draft = draft_of(editable_text(judgement.transcript), legible)
             search = RepairSearch(draft.game, draft.holes, draft.is_sound)
             with time_limit(seconds):
-                fitting = _run(search, draft, seconds, seeks_the_only)
+                fitting = _run(search, draft, seconds, needs_unique)
     except OutOfTime:
         timed_out = True
     if search is None:
-        return evolve(nothing, timed_out=True)
+        return evolve(no_repairs, timed_out=True)
     ranked = distinct(search.found)
     is_exhaustive = not (timed_out or draft.replay.rules.has_hidden_facts)
     is_only = bool(ranked) and is_exhaustive and len(ranked[0]) == 1
     return evolve(
-        nothing,
+        no_repairs,
         repairs=tuple(map(draft.repair, ranked[:most])),
         repair_count=len(ranked),
         unique=False if len(ranked) > 1 else is_only or None,
@@ -88,26 +89,27 @@ def _legible(judgement: Judgement) -> Judgement:
     return with_blanks(judgement)
 
 
-def _run(search: RepairSearch, draft: Draft, seconds: float, seeks_the_only: bool) -> int:
-    """Gives how many later plies fit the illegal move, if they show that it was no slip."""
+def _run(search: RepairSearch, draft: Draft, seconds: float, needs_unique: bool) -> int:
+    """Runs the search. Returns how many later plies show that the foul was really played, or 0."""
     if draft.replay.rules.has_hidden_facts:
-        if not seeks_the_only:
+        if not needs_unique:
             search.found.extend(filter(draft.is_sound, draft.conflicting_lines()))
         return 0
-    search.try_singles(draft.start, 2 if seeks_the_only else None)
-    if search.found or seeks_the_only:
+    search.try_singles(draft.start, 2 if needs_unique else None)
+    if search.found or needs_unique:
         return 0
     game = draft.game
     foul = game.reach(draft.start, 0)
     if foul < len(game.texts) and not draft.holes:
         reach = game.reach_past_foul(draft.replay.final, foul)
-        if reach > search.furthest and reach - foul > _TELLING_PLIES:
+        if reach > search.furthest and reach - foul > _CONVINCING_PLIES:
             return reach - foul - 1
-    search.try_several(int(min(seconds * _PATIENCE_A_SECOND, _MOST_PATIENCE)))
+    search.try_several(int(min(seconds * _TRIALS_A_SECOND, _MOST_TRIALS)))
     return 0
 
 
 def _with_true_result(judgement: Judgement) -> tuple[Repair, ...]:
+    """The repair that corrects only the recorded result, if the board gives another."""
     transcript, replay = judgement.transcript, judgement.replay
     if replay is None or judgement.status is not Status.ILLEGAL:
         return ()

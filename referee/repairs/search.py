@@ -19,21 +19,21 @@ from referee.model.errors import Unreadable
 from referee.repairs import slips
 from referee.rules.geometry import Naming
 
-# A state, an exact move in it, and a written move whose manner to follow.
+# Writes a move, given a state, an exact move in it, and a written move whose style to copy.
 Spelling = Callable[[Any, Any, str], str]
-# How many plies of progress one more correction, or one point of cost, must buy.
+# To rank partial repairs: a correction, and a point of a slip's cost, are worth so many plies.
 _PLIES_A_CORRECTION = 4
 _PLIES_A_COST = 2
 _MOST_WAITING = 50_000
-# Beside other corrections, a pair is put in only at a hole or this near to the failure.
+# After another correction, a pair of moves is inserted only at a hole or this near to the failure.
 _PAIR_DISTANCE = 4
 
 
 class WrittenGame:
-    """The moves from `first` to `stop`. A capture that is written jump by jump counts as one.
+    """The written moves from `first` to `stop`. A capture written jump by jump counts as one.
 
-    `spans` has the offsets of the first and last written part of each move. `naming` is given
-    where two sides take turns to name squares, so that slips of the squares can be told.
+    `spans` has the offsets of the first and last written part of each move. `naming` is the board's
+    names for its squares in a PDN game, and None in a move list.
     """
 
     def __init__(
@@ -87,7 +87,7 @@ class WrittenGame:
         return max((self.reach(after, index + 1) for after in afters), default=index)
 
     def options(self, state: Any, like: str) -> Iterator[tuple[str, Any]]:
-        """Each legal move, written in the manner of `like`, with the state after it."""
+        """Each legal move, written in the style of `like`, with the state after it."""
         try:
             for move in self._rules.legal_moves(state):
                 yield self._spelling(state, move, like), self._rules.successors(state, move)[0][1]
@@ -105,11 +105,15 @@ class Change(NamedTuple):
 
 
 class Correction(NamedTuple):
+    """The changes that undo one slip."""
+
     slip: slips.Slip
     changes: tuple[Change, ...]
 
 
 class _Node(NamedTuple):
+    """A partial repair. It leaves `state` before the move `at`, and replays up to `reach`."""
+
     corrections: tuple[Correction, ...]
     state: Any
     at: int
@@ -120,10 +124,10 @@ Corrections = tuple[Correction, ...]
 
 
 class RepairSearch:
-    """`holes` gives the number of plies that are known to be missing before a move.
+    """The search. `found` holds the repairs so far, so that they outlast a timeout.
 
-    `is_sound` has the last word on corrections that let every move pass. `found` holds what has
-    been found so far, should time run out.
+    `holes` gives the number of plies that are known to be missing before a move. `is_sound` is the
+    final check of corrections under which every move replays.
     """
 
     def __init__(
@@ -140,22 +144,22 @@ class RepairSearch:
         self.furthest = 0
 
     def try_singles(self, start: Any, enough: int | None = None) -> None:
-        """Try every single correction, or stop once so many different ones will do."""
+        """Tries every single correction, but stops once `enough` different ones are found."""
         root = _Node((), start, 0, self.game.reach(start, 0))
         for child in self._children(root):
             self._consider(root, child)
             if enough and len(self.found) >= enough and len(distinct(self.found)) >= enough:
                 return
 
-    def try_several(self, patience: int) -> None:
-        """Gives up after so many trials in which no corrections have bought more progress."""
-        left = patience
+    def try_several(self, most_idle_trials: int) -> None:
+        """Combines corrections, until `most_idle_trials` trials in a row bring no progress."""
+        left = most_idle_trials
         while self._waiting and left > 0:
             is_stalled, _, _, node = heapq.heappop(self._waiting)
             if len(node.corrections) >= self._fewest or (is_stalled and self.found):
                 continue
             for child in self._children(node):
-                left = patience if self._consider(node, child) else left - 1
+                left = most_idle_trials if self._consider(node, child) else left - 1
 
     def _children(self, node: _Node) -> Iterator[_Node]:
         for correction, state, at in self._corrections(node):
@@ -163,7 +167,7 @@ class RepairSearch:
             yield _Node((*node.corrections, correction), state, at, self.game.reach(state, at))
 
     def _consider(self, parent: _Node, child: _Node) -> bool:
-        """Keep the child as a repair, or for later. Is it the most promising so far?"""
+        """Keeps the child as a repair, or queues it. Returns whether it is the best one queued."""
         corrections, size = child.corrections, len(child.corrections)
         self.furthest = max(self.furthest, child.reach)
         if child.reach == len(self.game.texts) and self._is_sound(corrections):
@@ -172,7 +176,7 @@ class RepairSearch:
             self.found.append(corrections)
             return False
         price = size * _PLIES_A_CORRECTION + cost(corrections) * _PLIES_A_COST - child.reach
-        # A hole must be filled, whether or not that shows at once.
+        # Filling a known hole counts as progress, even if the game gets no further.
         is_hole = corrections[-1].slip is slips.ILLEGIBLE
         stalls = child.reach <= parent.reach and not is_hole
         if size < self._fewest and (len(self._waiting) < _MOST_WAITING or not stalls):
@@ -193,7 +197,7 @@ class RepairSearch:
         for index, state in places:
             yield from self._in_place(index, state, index == last)
         if game.naming is not None:
-            # The slowest kind comes last, and first where the numbers show a hole.
+            # Inserting a pair is slowest, so it comes last. Known holes are tried first.
             for index, state in sorted(places, key=lambda place: place[0] not in self.holes):
                 if node.corrections and index not in self.holes and last - index > _PAIR_DISTANCE:
                     break
@@ -206,13 +210,14 @@ class RepairSearch:
     def _in_place(
         self, index: int, state: Any, is_failure: bool
     ) -> Iterator[tuple[Correction, Any, int]]:
+        """The corrections at one move: replace it, insert one, delete it, or swap two."""
         game, texts = self.game, self.game.texts
         was = texts[index]
         for now, after in game.options(state, was):
             if now != was:
                 slip = slips.misspelling(was, now, game.naming)
                 yield Correction(slip, (Change(index, now),)), after, index + 1
-            # Between two sides, one missing move shows at once.
+            # With two alternating sides, a single missing move makes the very next one fail.
             if is_failure or game.naming is None:
                 slip = slips.ILLEGIBLE if index in self.holes else slips.LEFT_OUT
                 yield Correction(slip, (Change(index, now, True),)), after, index
@@ -240,7 +245,7 @@ def changes_of(corrections: Corrections) -> tuple[Change, ...]:
 
 
 def distinct(found: list[Corrections]) -> list[Corrections]:
-    """Each repair once, the likeliest first. Of equal slips, that nearest to the failure is."""
+    """Each repair once, the likeliest first. A tie goes to the slip nearest to the failure."""
     ranked = sorted(found, key=lambda r: (round(cost(r), 3), -r[0].changes[0].index_))
     firsts: dict[tuple[Change, ...], Corrections] = {}
     for corrections in ranked:

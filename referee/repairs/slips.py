@@ -68,7 +68,7 @@ def _word(was: str, now: str, naming: Naming | None) -> Slip:
 
 
 def _are_mirrored(was: str, now: str, naming: Naming) -> bool:
-    """As seen from the other side, or counted along its row from the wrong end."""
+    """Is one square the other as seen by the opponent, or counted from the wrong end of its row?"""
     grid = naming.grid
     cells = [naming.cells[code] for code in squares_of(f"{was} {now}")]
     if len(cells) != 2 or min(cells) < 0:

@@ -33,6 +33,7 @@ def _cell(value: object) -> object:
 
 
 def sides(verdict: Verdict) -> tuple[str | None, str | None]:
+    """The names of White and Black, where the verdict's tags give them."""
     return named_sides(verdict.tags, verdict.game)
 
 

@@ -15,7 +15,7 @@ def json_line(value: dict[str, Any]) -> str:
 
 
 def rendered(style: Style, verdict: Verdict, record: Record, judgement: Judgement | None) -> str:
-    """Without the judgement, as for a verdict from the log, there is no board to draw."""
+    """One game in the style's format. With no judgement, as from the log, no board is drawn."""
     if style.format == "jsonl":
         return json_line(verdict.to_dict())
     if style.format == "csv":
@@ -31,6 +31,7 @@ def rendered(style: Style, verdict: Verdict, record: Record, judgement: Judgemen
 
 
 def opening(style: Style) -> str:
+    """The text that goes before the first game."""
     if style.format == "csv":
         from referee.report.csv import COLUMNS, csv_row
 
@@ -43,6 +44,7 @@ def opening(style: Style) -> str:
 
 
 def closing(style: Style) -> str:
+    """The text that goes after the last game."""
     if style.format == "html":
         from referee.report.html.page import report_closing
 

@@ -13,7 +13,7 @@ from referee.notation.files.sources import Inputs
 
 
 class Sink:
-    """Standard output or a file. A failure to write names it."""
+    """Standard output or a file. A failed write raises a `RefereeError` that names it."""
 
     def __init__(self, stream: IO[Any], name: str) -> None:
         self.stream = stream
@@ -33,7 +33,10 @@ class Sink:
 
 @contextmanager
 def output_to(path: Path | None, is_data: bool = False, is_binary: bool = False) -> Iterator[Sink]:
-    """Data formats are UTF-8 whatever the locale, and their line ends are left as they are."""
+    """Opens the file, or standard output for None or `-`. Raises `RefereeError` if it cannot.
+
+    With `is_data`, standard output too is UTF-8 whatever the locale, with line ends left alone.
+    """
     if path is None or str(path) == "-":
         if is_data and isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
@@ -51,7 +54,7 @@ def output_to(path: Path | None, is_data: bool = False, is_binary: bool = False)
 
 
 def protect(inputs: Inputs, *targets: Path | None) -> None:
-    """Refuses to write over an input, or to write two things to one file."""
+    """Raises `RefereeError` if a target is an input, or two targets are one file."""
     seen: set[str] = set()
     for target in filter(None, targets):
         if inputs.holds(target):

@@ -13,8 +13,10 @@ def repairs_text(repairs: Repairs, record: Record, colour: bool) -> str:
     lines = [headline(verdict, colour)]
     for finding in verdict.findings:
         if finding.severity.is_fault:
-            told = finding_lines(verdict.file, finding, record, None, colour, verdict.numbering)
-            lines += told[:4]
+            finding_text = finding_lines(
+                verdict.file, finding, record, None, colour, verdict.numbering
+            )
+            lines += finding_text[:4]
     lines += ["", shown(conclusion(repairs))]
     for place, repair in enumerate(repairs.repairs, 1):
         lines.append(safe(f"{place:>3}. {shown(repair_words(repair))}"))
@@ -32,17 +34,17 @@ def conclusion(repairs: Repairs) -> Words:
     if not repairs.repairs:
         return _why_none(repairs)
     size = Plural("{count} correction", "{count} corrections", len(repairs.repairs[0].slips))
-    count, given = repairs.repair_count, len(repairs.repairs)
+    count, listed = repairs.repair_count, len(repairs.repairs)
     if repairs.unique:
         return Message("This is the only repair with {size}:", size=size)
     if count == 1:
         return Message("One repair with {size} was found; there may be others:", size=size)
-    if given < count:
+    if listed < count:
         return Message(
             "The record does not settle it: {count} repairs with {size} (the likeliest {listed}):",
             count=count,
             size=size,
-            listed=given,
+            listed=listed,
         )
     return Message(
         "The record does not settle it: {count} repairs with {size} (likeliest first):",

@@ -37,18 +37,18 @@ def book_text(book: RuleBook) -> str:
         lines.append(shown(Message("Also called: {names}", names=", ".join(book.aliases))))
     lines += ["", shown(Message("Rules"))]
     for rule in book.rules.values():
-        lines += _entry(rule.id, rule.statement, rule.source, rule.confirmed)
+        lines += _rule_lines(rule.id, rule.statement, rule.source, rule.confirmed)
     if book.remedy is not None:
-        lines += _entry("remedy", book.remedy.statement, book.remedy.source, True)
+        lines += _rule_lines("remedy", book.remedy.statement, book.remedy.source, True)
     if book.options:
         lines += ["", shown(Message("Options (* is in force)"))]
     for key, option in book.options.items():
         values = "|".join(f"{v}*" if v == book.chosen[key] else v for v in option.values)
-        lines += _entry(f"{key}={values}", option.statement, option.source, option.confirmed)
+        lines += _rule_lines(f"{key}={values}", option.statement, option.source, option.confirmed)
     return "\n".join(map(safe, lines)) + "\n"
 
 
-def _entry(title: str, statement: str, source: str, is_confirmed: bool) -> list[str]:
+def _rule_lines(title: str, statement: str, source: str, is_confirmed: bool) -> list[str]:
     indent = " " * 6
     doubt = "" if is_confirmed else " " + shown(Message("(unconfirmed)"))
     lines = textwrap.wrap(_cited(statement), 96, initial_indent=indent, subsequent_indent=indent)

@@ -19,10 +19,12 @@ _STYLES = {
 
 
 def safe(text: object) -> str:
+    """The text with its control characters escaped."""
     return UNSAFE.sub(lambda match: ascii(match[0])[1:-1], str(text))
 
 
 def width(text: str) -> int:
+    """How many columns of a terminal the text takes."""
     if text.isascii():
         return len(text)
     wide = sum(unicodedata.east_asian_width(char) in "WF" for char in text)
@@ -30,7 +32,7 @@ def width(text: str) -> int:
 
 
 def painted(text: str, style: str, colour: bool) -> str:
-    """`style` is a status, a severity, or a style in rich's words."""
+    """The text in colour, if `colour`. `style` is a status, a severity, or a style of rich's."""
     if not colour:
         return text
     from rich.style import Style
@@ -39,6 +41,7 @@ def painted(text: str, style: str, colour: bool) -> str:
 
 
 def columns(rows: Iterable[Sequence[object]]) -> str:
+    """The rows as a table of safe text, with aligned columns."""
     padded = map(_padded, zip(*rows, strict=True))
     return "".join(["  ".join(row).rstrip() + "\n" for row in zip(*padded, strict=True)])
 

@@ -66,7 +66,7 @@ def severity_name(severity: Severity) -> Words:
 
 @frozen
 class Style:
-    """Text is `in_full` for a few games. For many it has only the problems."""
+    """How to report. Unless `in_full`, text shows only faults and, if `strict`, warnings."""
 
     format: str
     in_full: bool = True
@@ -82,7 +82,7 @@ def is_shown(style: Style, judged: Judgement | Verdict) -> bool:
 
 
 def game_text(style: Style, verdict: Verdict, record: Record, judgement: Judgement | None) -> str:
-    """The judgement, if there is one, gives the boards and the statements of the rules."""
+    """One game's report, or "" if it is not shown. The judgement adds boards and the rules' text."""
     if not is_shown(style, verdict):
         return ""
     if verdict.numbering is None and judgement is not None:
@@ -101,11 +101,11 @@ def game_text(style: Style, verdict: Verdict, record: Record, judgement: Judgeme
             or style.in_full
             or finding.rule == "partial-rules"
         ):
-            known = (
+            context = (
                 None if rules is None or judgement is None else (rules, judgement.objections[place])
             )
             lines += finding_lines(
-                verdict.file, finding, record, known, style.colour, verdict.numbering
+                verdict.file, finding, record, context, style.colour, verdict.numbering
             )
     return "\n".join(lines) + ("\n\n" if len(lines) > 1 else "\n")
 
@@ -160,10 +160,11 @@ def finding_lines(
     file: str,
     finding: Finding,
     record: Record,
-    known: tuple[AnyRules, Objection] | None,
+    context: tuple[AnyRules, Objection] | None,
     colour: bool,
     numbering: Numbering | None = None,
 ) -> list[str]:
+    """One finding's lines. `context`, if known, adds the board and the text of the rule."""
     label = painted(
         f"{shown(severity_name(finding.severity))}[{finding.rule}]", finding.severity, colour
     )
@@ -176,9 +177,9 @@ def finding_lines(
     lines.append(safe(f"  --> {place}"))
     if finding.severity is not Severity.NOTE:
         lines += source_lines(record, finding, colour)
-    if known is not None and finding.severity.is_fault:
-        lines += _board(*known, colour)
-    rule = None if known is None else known[0].book.rules.get(known[1].clause or finding.rule)
+    if context is not None and finding.severity.is_fault:
+        lines += _board(*context, colour)
+    rule = None if context is None else context[0].book.rules.get(context[1].clause or finding.rule)
     return lines + [safe(f"   = {shown(words)}") for words in _helps(finding, rule)]
 
 
@@ -275,7 +276,7 @@ def source_lines(record: Record, finding: Finding, colour: bool) -> list[str]:
     ]
 
 
-def _board(game: AnyRules, objection: Objection, colour: bool) -> list[str]:
+def _board(rules: AnyRules, objection: Objection, colour: bool) -> list[str]:
     if objection.ply is None:
         return []
     from referee.games.scene import scene_of
@@ -283,7 +284,7 @@ def _board(game: AnyRules, objection: Objection, colour: bool) -> list[str]:
 
     return [
         "",
-        *(f"     {line}".rstrip() for line in ply_diagram(scene_of(game), objection.ply, colour)),
+        *(f"     {line}".rstrip() for line in ply_diagram(scene_of(rules), objection.ply, colour)),
         "",
     ]
 

@@ -96,6 +96,7 @@ def _game(game: Pairing) -> Words:
 
 
 def notes(event: Event) -> list[Words]:
+    """The sentences that go under the event's name."""
     said: list[Words] = [Message("{games} read.", games=game_count(event.records))]
     if len(event.standings) > _WIDEST_GRID:
         said.append(Message("Each round shows the points, and the opponent's number in brackets."))

@@ -32,8 +32,9 @@ _DISPUTABLE = (
 
 @frozen(kw_only=True, eq=False)
 class Adjudication:
-    """`history` has the plies that stand, and `last` is the replay after the last foul of them.
+    """A judgement with its remedies, claim and result. `ruling_of` gives its public part.
 
+    `history` has the plies that stand, and `last` is the replay after the last foul among them.
     `other_editions` has each other edition of the rules under which the ruling would differ.
     """
 
@@ -49,53 +50,65 @@ class Adjudication:
 
     @property
     def is_doubtful(self) -> bool:
-        """Referee cannot vouch for the replay."""
+        """Is the replay missing or unreliable, so that no result can be drawn from it?"""
         if self.last is None or any(offence.fate is Fate.DOUBTFUL for offence in self.offences):
             return True
         return self.judgement.status is Status.UNDECIDED and not self.offences
 
     @property
     def is_settled(self) -> bool:
-        """No irregular move waits for a decision, or has sent the game back."""
+        """True unless an irregular move waits for a decision, or stops the record short."""
         return all(offence.fate in (*PLAYED_PAST, Fate.TOO_LATE) for offence in self.offences)
 
 
-def adjudication_of(judgement: Judgement, asked: RulingRequest | None = None) -> Adjudication:
-    """`judgement` must have been made with history."""
-    case = _heard(at_game_scope(judgement), asked or RulingRequest())
-    return evolve(case, other_editions=tuple(_differing_editions(case)))
+def adjudication_of(judgement: Judgement, request: RulingRequest | None = None) -> Adjudication:
+    """Rules on a judgement, which must have been made with history.
+
+    Raises `RefereeError` if the request does not fit the game, such as a claim at a missing ply.
+    """
+    adjudication = _adjudicated(at_game_scope(judgement), request or RulingRequest())
+    return evolve(adjudication, other_editions=tuple(_differing_editions(adjudication)))
 
 
 def needs_ruling(judgement: Judgement) -> bool:
+    """Is the game not legal, or has it a warning that an arbiter should rule on?"""
     is_disputable = any(objection.rule in _DISPUTABLE for objection in judgement.objections)
     return is_disputable or judgement.status is not Status.LEGAL
 
 
-def _heard(judgement: Judgement, asked: RulingRequest) -> Adjudication:
-    replay, decided = judgement.replay, _arbiters_result(judgement, asked)
+def _adjudicated(judgement: Judgement, request: RulingRequest) -> Adjudication:
+    """The adjudication under the judgement's own edition of the rules."""
+    replay, decided = judgement.replay, _arbiters_result(judgement, request)
     if replay is None:
-        return Adjudication(judgement=judgement, asked=asked, result=decided or NO_RESULT)
-    course = _followed(judgement, replay, asked)
-    whole = course.last._replace(start=replay.start)
-    claim = None if asked.claim is None else judge_claim(judgement, whole, course.history, asked)
-    case = Adjudication(
+        return Adjudication(judgement=judgement, asked=request, result=decided or NO_RESULT)
+    continuation = _continuation(judgement, replay, request)
+    whole = continuation.last._replace(start=replay.start)
+    claim = (
+        None
+        if request.claim is None
+        else judge_claim(judgement, whole, continuation.history, request)
+    )
+    adjudication = Adjudication(
         judgement=judgement,
-        asked=asked,
+        asked=request,
         result=decided or NO_RESULT,
-        last=course.last,
-        history=course.history,
-        offences=course.fouls,
-        set_ups=tuple(explained_set_ups(replay, course.history)),
+        last=continuation.last,
+        history=continuation.history,
+        offences=continuation.offences,
+        set_ups=tuple(explained_set_ups(replay, continuation.history)),
         claim=claim,
     )
-    if case.is_doubtful:
-        return case
-    claimed = (claim and claim.result) or _forfeit(course)
-    result = standing_result(judgement.transcript, course.last, decided, claimed, case.is_settled)
-    return evolve(case, result=result)
+    if adjudication.is_doubtful:
+        return adjudication
+    claimed = (claim and claim.result) or _forfeit(continuation)
+    result = standing_result(
+        judgement.transcript, continuation.last, decided, claimed, adjudication.is_settled
+    )
+    return evolve(adjudication, result=result)
 
 
-def _followed(judgement: Judgement, replay: Replay, asked: RulingRequest) -> Continuation:
+def _continuation(judgement: Judgement, replay: Replay, request: RulingRequest) -> Continuation:
+    """The game as it went on past its fouls, each with its fate and its proof."""
     if replay.fault is None:
         return Continuation(replay, replay.history, ())
     # The judgement's own objection has the proof, and may have become an error.
@@ -103,32 +116,32 @@ def _followed(judgement: Judgement, replay: Replay, asked: RulingRequest) -> Con
     if first.severity is Severity.ERROR:
         fate = Fate.UNKNOWN if first.rule == "illegible-move" else Fate.DOUBTFUL
         return Continuation(replay, replay.history, (Offence(first, fate),))
-    course = play_on(replay, asked)
-    offence, *later = course.fouls
+    continuation = play_on(replay, request)
+    offence, *later = continuation.offences
     offences = [evolve(offence, objection=evolve(first, ply=offence.objection.ply))]
     if offence.fate in PLAYED_PAST:
-        fouls = [each.objection for each in course.fouls]
-        proved = proved_past_fouls(judgement, course.last, course.history, fouls)
+        fouls = [each.objection for each in continuation.offences]
+        proved = proved_past_fouls(judgement, continuation.last, continuation.history, fouls)
         for place, objection in enumerate(proved):
             if objection.rule == "proof-disagrees":
                 offences.append(Offence(objection, Fate.DOUBTFUL))
             elif place > 0:
                 offences.append(evolve(later[place - 1], objection=objection))
-    return evolve(course, fouls=tuple(offences))
+    return evolve(continuation, offences=tuple(offences))
 
 
-def _forfeit(course: Continuation) -> Result | None:
-    if not course.fouls or course.fouls[-1].fate is not Fate.FORFEITS:
+def _forfeit(continuation: Continuation) -> Result | None:
+    if not continuation.offences or continuation.offences[-1].fate is not Fate.FORFEITS:
         return None
-    rules, ply = course.last.rules, course.fouls[-1].objection.ply
+    rules, ply = continuation.last.rules, continuation.offences[-1].objection.ply
     winner = next(player for player in rules.players if ply is None or player != ply.player)
     return Result(rules.scoring.token(winner), winner, Basis.FORFEIT)
 
 
-def _arbiters_result(judgement: Judgement, asked: RulingRequest) -> Result | None:
-    if asked.result is None:
+def _arbiters_result(judgement: Judgement, request: RulingRequest) -> Result | None:
+    if request.result is None:
         return None
-    token, rules = plain_result(asked.result), judgement.rules
+    token, rules = plain_result(request.result), judgement.rules
     if token == "*":
         return Result(None, None, Basis.ARBITER)
     if rules is None:
@@ -139,20 +152,23 @@ def _arbiters_result(judgement: Judgement, asked: RulingRequest) -> Result | Non
     winner = rules.scoring.winner(token, judgement.transcript.tags.get("ResultFormat", ""))
     if winner is None:
         known = dict.fromkeys([*map(rules.scoring.token, (*rules.players, None)), "*"])
-        raise RefereeError(f"a result of this game is {or_list(known)}, not {asked.result!r}")
+        raise RefereeError(f"a result of this game is {or_list(known)}, not {request.result!r}")
     return Result(token, winner, Basis.ARBITER)
 
 
-def _differing_editions(case: Adjudication) -> Iterator[tuple[str, Adjudication]]:
-    judgement, book = case.judgement, case.judgement.book
+def _differing_editions(adjudication: Adjudication) -> Iterator[tuple[str, Adjudication]]:
+    judgement, book = adjudication.judgement, adjudication.judgement.book
     for option, label, other in () if book is None else book.other_readings():
         if option.since:
             settings = evolve(judgement.settings, prove=Prove.NONE).under(other)
             again = judge(judgement.transcript, settings, FileStart(), judgement.file, history=True)
-            rival = _heard(again, case.asked)
-            if _gist(rival) != _gist(case) and not case.is_doubtful:
+            rival = _adjudicated(again, adjudication.asked)
+            if (
+                _winner_and_claim(rival) != _winner_and_claim(adjudication)
+                and not adjudication.is_doubtful
+            ):
                 yield label, rival
 
 
-def _gist(case: Adjudication) -> object:
-    return case.result.winner, case.claim and case.claim.verdict
+def _winner_and_claim(adjudication: Adjudication) -> object:
+    return adjudication.result.winner, adjudication.claim and adjudication.claim.verdict

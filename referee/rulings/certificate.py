@@ -6,7 +6,7 @@ from attrs import evolve
 
 from referee.games.plies import Objection, Ply, Replay
 from referee.games.registry import interpretations
-from referee.judging.hidden import puzzle_case
+from referee.judging.hidden import puzzle_script
 from referee.judging.judgement import Judgement
 from referee.judging.proving import Audit, audit_claim
 from referee.model.deadline import OutOfTime
@@ -38,20 +38,24 @@ _ONE_POSITION = (
 
 
 def certificate_of(
-    case: Adjudication, instead: str | None = None, one_position: bool = False
+    adjudication: Adjudication, instead: str | None = None, one_position: bool = False
 ) -> str | None:
-    """For the claim of a draw if there is one, and else for the violation."""
-    if case.claim is not None and case.claim.draw is not None:
-        return claim_certificate(case.judgement, case.history, case.claim.draw)
-    return certificate(case.judgement, instead, one_position)
+    """The certificate of the claim of a draw if there is one, and else as `certificate`."""
+    if adjudication.claim is not None and adjudication.claim.draw is not None:
+        return claim_certificate(
+            adjudication.judgement, adjudication.history, adjudication.claim.draw
+        )
+    return certificate(adjudication.judgement, instead, one_position)
 
 
 def certificate(
     judgement: Judgement, instead: str | None = None, one_position: bool = False
 ) -> str | None:
-    """For the game's violation, or for the move `instead` in its place. None if it has none.
+    """The SMT-LIB text for the game's violation, or for the move `instead` in its place.
 
-    The judgement must have been made with history, unless the file is for `one_position` only.
+    Returns None if there is nothing to certify. The judgement must have been made with history,
+    unless `one_position` is set. Raises `RefereeError` if `instead` cannot be read, or if Z3
+    disagrees or runs out of time.
     """
     replay = judgement.replay
     fault = next((o for o in judgement.objections if o.severity is Severity.VIOLATION), None)
@@ -73,7 +77,7 @@ def certificate(
 
 
 def claim_certificate(judgement: Judgement, history: Sequence[Ply], claim: DrawClaim) -> str | None:
-    """For a claim that was upheld or refused. `history` may go on past it."""
+    """The SMT-LIB text for a claim of a draw, upheld or refused. `history` may go on past it."""
     replay, plies = judgement.replay, history[: claim.ply]
     if replay is None or replay.rules.has_hidden_facts:
         return None
@@ -86,14 +90,19 @@ def claim_certificate(judgement: Judgement, history: Sequence[Ply], claim: DrawC
     if audit.refused is not None:
         script.refuse(audit.refused, f"The announced move: {claim.move}.")
     elif audit.end is not None or not audit.counted:
-        script.end(audit.follower.position, audit.end, ruling)
+        script.end(audit.prover.position, audit.end, ruling)
     else:
         script.count(audit.counted, ruling)
     return script.text([*_heading(judgement, replay), ruling, _WHOLE_GAME])
 
 
 def _of_move(
-    judgement: Judgement, replay: Replay, fault: Objection, ply: Ply, ruling: str, is_alone: bool
+    judgement: Judgement,
+    replay: Replay,
+    fault: Objection,
+    ply: Ply,
+    ruling: str,
+    one_position: bool,
 ) -> str:
     rules, seconds = replay.rules, judgement.settings.proof_seconds
     heading = [
@@ -103,40 +112,40 @@ def _of_move(
     ]
     written = f"The written move: {ply.text}."
     if rules.has_hidden_facts:
-        puzzle = puzzle_case(
+        puzzle = puzzle_script(
             interpretations(rules.book, judgement.transcript)[0], fault, ply, seconds
         )
         if puzzle is not None:
             theory, position, move = puzzle.theory, puzzle.position, puzzle.move
-            return _asserted(rules.book, heading, theory, position, move, written)
-    audit = _followed(judgement, replay, ply.before, is_alone)
-    follower = audit.follower
-    if is_alone:
+            return _one_theory_script(rules.book, heading, theory, position, move, written)
+    audit = _audit_up_to(judgement, replay, ply.before, one_position)
+    prover = audit.prover
+    if one_position:
         # The last theory is the one for any move, so that another can be put in by hand.
-        with follower.in_time():
-            *_, case = follower.statement.cases(follower.position, ply.move)
-        position = case.theory.assertions({**case.position, **case.rival})
-        move = assertions_of(case._replace(position={}, rival={}))
-        return _asserted(rules.book, heading, case.theory, position, move, written)
+        with prover.in_time():
+            *_, general = prover.statement.cases(prover.position, ply.move)
+        position = general.theory.assertions({**general.position, **general.rival})
+        move = assertions_of(general._replace(position={}, rival={}))
+        return _one_theory_script(rules.book, heading, general.theory, position, move, written)
     script = _script(audit)
-    script.refuse(ProvedPly(ply.text, follower.rulings_on(ply.move), None), written)
+    script.refuse(ProvedPly(ply.text, prover.rulings_on(ply.move), None), written)
     return script.text([*heading, _WHOLE_GAME])
 
 
-def _of_result(judgement: Judgement, replay: Replay, fault: Objection, is_alone: bool) -> str:
-    audit = _followed(judgement, replay, replay.final, is_alone)
+def _of_result(judgement: Judgement, replay: Replay, fault: Objection, one_position: bool) -> str:
+    audit = _audit_up_to(judgement, replay, replay.final, one_position)
     audit.check_ending(replay.final)
     script, ruling = _script(audit), f"Ruling: {fault.rule}, {fault.message}."
-    if is_alone:
-        script.set_up(ProvedSetUp((), audit.follower.position), "The last position.")
-    script.end(audit.follower.position, audit.end, ruling)
+    if one_position:
+        script.set_up(ProvedSetUp((), audit.prover.position), "The last position.")
+    script.end(audit.prover.position, audit.end, ruling)
     heading = [*_heading(judgement, replay), f"Position: {replay.rules.placement(replay.final)}"]
-    return script.text([*heading, ruling] if is_alone else [*heading, ruling, _WHOLE_GAME])
+    return script.text([*heading, ruling] if one_position else [*heading, ruling, _WHOLE_GAME])
 
 
-def _followed(judgement: Judgement, replay: Replay, state: object, is_alone: bool) -> Audit:
+def _audit_up_to(judgement: Judgement, replay: Replay, state: object, one_position: bool) -> Audit:
     audit = Audit(replay.rules, judgement.settings.proof_seconds, is_certifying=True)
-    if is_alone:
+    if one_position:
         audit.assume(state)
     else:
         audit.start(judgement.transcript, replay)
@@ -156,11 +165,11 @@ def _require_agreement(audit: Audit) -> None:
 
 
 def _script(audit: Audit) -> Script:
-    """With every step that the audit has taken."""
+    """A script with every step that the audit has taken."""
     _require_agreement(audit)
     book, plies = audit.rules.book, 0
-    script = Script(audit.follower.statement.positions, lambda rule: _wording(book, rule))
-    for step in audit.follower.steps:
+    script = Script(audit.prover.statement.positions, lambda rule: _rule_text(book, rule))
+    for step in audit.prover.steps:
         if isinstance(step, ProvedSetUp):
             script.set_up(step, "A set-up replaces the position." if plies else "The set-up.")
         else:
@@ -170,7 +179,7 @@ def _script(audit: Audit) -> Script:
     return script
 
 
-def _asserted(
+def _one_theory_script(
     book: RuleBook,
     heading: Sequence[str],
     theory: Theory,
@@ -178,12 +187,12 @@ def _asserted(
     move: Iterable[str],
     written: str,
 ) -> str:
-    """One theory, with values for its variables. Where it does not apply, the answer is sat."""
+    """A script of one theory, with values for its variables. It is sat if that does not apply."""
     lines = [*comments(*heading, _ONE_POSITION), f"(set-logic {theory.logic})", theory.text, ""]
     if theory.rules:
         lines += comments("The rules in force.")
     for rule in theory.rules:
-        lines += comments(_wording(book, rule) or "")
+        lines += comments(_rule_text(book, rule) or "")
         holds = (
             switch(rule) if theory.applies == "true" else f"(=> {theory.applies} {switch(rule)})"
         )
@@ -202,6 +211,6 @@ def _heading(judgement: Judgement, replay: Replay) -> list[str]:
     ]
 
 
-def _wording(book: RuleBook, rule: str) -> str | None:
-    entry = book.rules.get(rule)
-    return None if entry is None else f"{entry.statement} ({entry.source})"
+def _rule_text(book: RuleBook, rule: str) -> str | None:
+    stated = book.rules.get(rule)
+    return None if stated is None else f"{stated.statement} ({stated.source})"

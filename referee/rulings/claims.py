@@ -32,7 +32,11 @@ from referee.rulings.time_claims import judge_time_claim
 
 @frozen
 class DrawClaim:
-    """`announced` is the move `move`, as it was read. The `tests` are of the position after it."""
+    """The answer to a claim of a draw.
+
+    `move` is the text of the announced move, and `announced` that move parsed. The `tests` are of
+    the position after it.
+    """
 
     ply: int
     move: str | None
@@ -46,7 +50,11 @@ class DrawClaim:
 
 
 def judge_draw_claim(rules: AnyRules, state: Any, plies: int, move: str | None) -> DrawClaim:
-    """A claim made in this state, when so many plies have been played."""
+    """Judges a claim made in this state, after `plies` plies, with an announced `move` or none.
+
+    Raises `RefereeError` if the move cannot be read, and `AmbiguousMove` if it has several
+    meanings.
+    """
     announced = None
     if move is not None:
         try:
@@ -107,9 +115,9 @@ def _reason(rules: AnyRules, state: Any, tests: Sequence[DrawTest], may_announce
 
 @frozen(kw_only=True)
 class Claim:
-    """A claim when so many `plies` had been played, in the position `state`.
+    """A judged claim, which was made after `plies` plies, in the position `state`.
 
-    `result` is what it leads to, if it is upheld. `facts` are its kind's own keys in the JSON.
+    `result` is set only if it is upheld. `facts` are the JSON keys that belong to its kind.
     """
 
     kind: ClaimKind
@@ -125,17 +133,18 @@ class Claim:
 
 
 def judge_claim(
-    judgement: Judgement, replay: Replay, history: Sequence[Ply], asked: RulingRequest
+    judgement: Judgement, replay: Replay, history: Sequence[Ply], request: RulingRequest
 ) -> Claim:
-    plies = _plies_played(judgement, history, asked)
+    """Judges the request's claim. Raises `RefereeError` if its place, claimant or move is wrong."""
+    plies = _plies_played(judgement, history, request)
     state = history[plies - 1].after if plies else replay.start
     if plies < len(history):
         state = history[plies].before  # A set-up may stand between two plies.
     elif history and history[-1].number == replay.plies:
         state = replay.final
-    by = None if asked.by is None else _claimant(judgement, replay, asked.by)
-    hear = _draw_claim if asked.claim is ClaimKind.DRAW else _time_claim
-    return hear(judgement, replay, history, plies, state, by, asked)
+    by = None if request.by is None else _claimant(judgement, replay, request.by)
+    judge_kind = _draw_claim if request.claim is ClaimKind.DRAW else _time_claim
+    return judge_kind(judgement, replay, history, plies, state, by, request)
 
 
 def _draw_claim(
@@ -145,20 +154,20 @@ def _draw_claim(
     plies: int,
     state: Any,
     by: str | None,
-    asked: RulingRequest,
+    request: RulingRequest,
 ) -> Claim:
     rules, book = replay.rules, replay.rules.book
     turn = rules.turn(state)
-    if asked.move is not None and None not in (by, turn) and by != turn:
+    if request.move is not None and None not in (by, turn) and by != turn:
         raise RefereeError(
             Message(
                 "only the player to move, {player}, can announce a move with a claim",
                 player=player_name(turn or ""),
             )
         )
-    draw = judge_draw_claim(rules, state, plies, asked.move)
+    draw = judge_draw_claim(rules, state, plies, request.move)
     run_out = [test.rule for test in draw.tests if test.has_run_out]
-    proof = proved_claim(judgement, history[:plies], asked.move, run_out)
+    proof = proved_claim(judgement, history[:plies], request.move, run_out)
     verdict, reason = ClaimResult.UPHELD if draw.is_upheld else ClaimResult.REFUSED, draw.reason
     if proof is not None and proof.result is ProofResult.DISAGREES:
         verdict = ClaimResult.UNDECIDED
@@ -201,7 +210,7 @@ def _time_claim(
     plies: int,
     state: Any,
     by: str | None,
-    asked: RulingRequest,
+    request: RulingRequest,
 ) -> Claim:
     """A fallen flag loses whoever points it out, so the claimant makes no difference."""
     rules, timed = replay.rules, judge_time_claim(judgement, history, plies)
@@ -223,21 +232,21 @@ def _time_claim(
     )
 
 
-def _plies_played(judgement: Judgement, history: Sequence[Ply], asked: RulingRequest) -> int:
+def _plies_played(judgement: Judgement, history: Sequence[Ply], request: RulingRequest) -> int:
     numbering = judgement.numbering()
     try:
-        plies = asked.ply if asked.after is None else numbering.ply_of(asked.after)
+        plies = request.ply if request.after is None else numbering.ply_of(request.after)
     except ValueError as error:
         raise RefereeError(str(error)) from None
     if plies is not None and not 0 <= plies <= len(history):
-        place = f"ply {plies}" if asked.after is None else f"move {asked.after}"
+        place = f"ply {plies}" if request.after is None else f"move {request.after}"
         reached = f"{len(history)} could be replayed, and they end {numbering.after(len(history))}"
         raise RefereeError(f"there is no {place} to claim at: of the plies, {reached}")
     return len(history) if plies is None else plies
 
 
 def _claimant(judgement: Judgement, replay: Replay, text: str) -> str:
-    """A side, or enough of a player's name."""
+    """The side that the text names, directly or by a part of one player's name."""
     players, tags, book = replay.rules.players, judgement.transcript.tags, replay.rules.book
     found = [player for player in players if player.casefold() == text.casefold()]
     found = found or [p for p in players if mentions(name_of(p, tags, book) or "", text)]

@@ -12,7 +12,8 @@ from referee.model.messages import Message
 from referee.rules.book import Remedy, RuleBook
 from referee.rulings.request import RulingRequest
 
-# Its texts are cited like a book's, and are messages only so that they reach the catalogues.
+# The remedy where a rule book gives none. Like a book's, its texts are plain English strings.
+# They are wrapped in `Message` only so that they are collected for translation.
 HOUSE_REMEDY = Remedy(
     kind="taken-back",
     statement=str(
@@ -25,7 +26,7 @@ PLAYED_PAST = (Fate.STANDS, Fate.PUT_RIGHT)
 
 @frozen
 class Offence:
-    """`is_chosen` if its fate is the opponent's stated choice, and not what the record shows."""
+    """An irregular move and its fate. `is_chosen` if the request, not the record, decided that."""
 
     objection: Objection
     fate: Fate
@@ -37,7 +38,7 @@ class Offence:
 
     @property
     def number(self) -> int | None:
-        """That of its ply."""
+        """The number of the offending ply."""
         return (
             self.objection.ply_number if self.objection.ply is None else self.objection.ply.number
         )
@@ -45,55 +46,60 @@ class Offence:
 
 @frozen
 class Continuation:
-    """`history` has the plies that stand. `last` is the replay after the last foul among them."""
+    """A game followed past the fouls that stand.
+
+    `history` has the plies that stand. `last` is the replay after the last foul among them.
+    """
 
     last: Replay
     history: tuple[Ply, ...]
-    fouls: tuple[Offence, ...]
+    offences: tuple[Offence, ...]
 
 
 def remedy_for(book: RuleBook, rule: str) -> Remedy:
+    """The book's remedy for breaking this rule, or else the house remedy."""
     remedy = book.remedy or HOUSE_REMEDY
     is_covered = remedy.kind != "opponent-chooses-on-captures" or rule.startswith("capture-")
     return remedy if is_covered else HOUSE_REMEDY
 
 
-def play_on(replay: Replay, asked: RulingRequest) -> Continuation:
-    """`replay` has its history, and has stopped at a foul."""
+def play_on(replay: Replay, request: RulingRequest) -> Continuation:
+    """Follows the game past each foul that stands. `replay` has its history, and ends at a foul."""
     rules, moves = replay.rules, replay.moves
     if replay.fault is not None and remedy_for(rules.book, replay.fault.rule).kind == "taken-back":
         fate = Fate.TOO_LATE if replay.fault.rule == "game-over" else Fate.TAKEN_BACK
         return Continuation(replay, replay.history, (Offence(replay.fault, fate),))
     interpretation = Interpretation(rules, replay.start, moves)
     history: list[Ply] = []
-    fouls: list[Offence] = []
+    offences: list[Offence] = []
     states, index = [replay.start], 0
     while True:
-        readings = replay_from(interpretation, states, index, len(history), True)
-        last = readings[0]
+        branches = replay_from(interpretation, states, index, len(history), True)
+        last = branches[0]
         history += last.history
         if last.fault is None:
             break
-        foul, states = _fate_of(last.fault, readings, asked, fouls)
-        fouls.append(foul)
-        ply = foul.objection.ply
-        if ply is None or foul.fate not in PLAYED_PAST:
+        offence, states = _fate_of(last.fault, branches, request, offences)
+        offences.append(offence)
+        ply = offence.objection.ply
+        if ply is None or offence.fate not in PLAYED_PAST:
             break
         history.append(evolve(ply, after=states[0]))
         index = last.reached + ply.width
-    return Continuation(last, tuple(history), tuple(fouls))
+    return Continuation(last, tuple(history), tuple(offences))
 
 
-def earlier_offence(fouls: Sequence[Offence], player: str | None) -> Ply | None:
-    plies = (foul.objection.ply for foul in fouls)
+def earlier_offence(offences: Sequence[Offence], player: str | None) -> Ply | None:
+    """The ply of this player's first offence, if any."""
+    plies = (offence.objection.ply for offence in offences)
     return next((ply for ply in plies if ply is not None and ply.player == player), None)
 
 
 def _fate_of(
-    fault: Objection, readings: list[Replay], asked: RulingRequest, earlier: list[Offence]
+    fault: Objection, branches: list[Replay], request: RulingRequest, earlier: list[Offence]
 ) -> tuple[Offence, list[Any]]:
     """The foul with its fate and, if play goes on from it, the states after it."""
-    rules, moves, ply = readings[0].rules, readings[0].moves, fault.ply
+    rules, moves, ply = branches[0].rules, branches[0].moves, fault.ply
     if ply is None or fault.rule == "game-over":
         return Offence(fault, Fate.UNKNOWN if ply is None else Fate.TOO_LATE), []
     kind = remedy_for(rules.book, fault.rule).kind
@@ -101,9 +107,9 @@ def _fate_of(
         return Offence(fault, Fate.TAKEN_BACK), []
 
     def carried_out(reply: Any) -> list[Any]:
-        return [s for r in readings for s in rules.carried_out(r.final, ply.move, reply)]
+        return [s for r in branches for s in rules.carried_out(r.final, ply.move, reply)]
 
-    following, states = readings[0].reached + ply.width, carried_out(None)
+    following, states = branches[0].reached + ply.width, carried_out(None)
     if states and following in moves.set_ups():
         set_up = moves.set_up(following, ply.number, states[0])[0]
         is_undone = rules.placement(set_up) == rules.placement(ply.before)
@@ -114,13 +120,13 @@ def _fate_of(
         opponent = rules.mover(answered[0], reply)
         offender = next(player for player in rules.players if player != opponent)
         return Offence(evolve(fault, ply=evolve(ply, player=offender)), Fate.STANDS), answered
-    if states and asked.choice is OpponentsChoice.STANDS:
+    if states and request.choice is OpponentsChoice.STANDS:
         return Offence(fault, Fate.STANDS, is_chosen=True), answered or states
-    is_chosen = asked.choice is OpponentsChoice.CORRECTED
+    is_chosen = request.choice is OpponentsChoice.CORRECTED
     if not states and (reply is not None or not is_chosen):
         return Offence(fault, Fate.IMPOSSIBLE), []
     if kind == "cautioned-then-forfeits":
         # To ask for a ruling on a move that has had no reply is to call it.
-        is_second = asked.cautioned or earlier_offence(earlier, ply.player) is not None
+        is_second = request.cautioned or earlier_offence(earlier, ply.player) is not None
         return Offence(fault, Fate.FORFEITS if is_second else Fate.TAKEN_BACK, is_chosen), []
     return Offence(fault, Fate.TAKEN_BACK if is_chosen else Fate.OPEN, is_chosen), []

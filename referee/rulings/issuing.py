@@ -18,17 +18,18 @@ from referee.rulings.irregular_moves import remedy_for
 from referee.version import VERSION
 
 
-def ruling_of(case: Adjudication) -> Ruling:
-    judgement, claim, result = case.judgement, case.claim, case.result
-    numbering, remedy = judgement.numbering(), _remedy(case)
+def ruling_of(adjudication: Adjudication) -> Ruling:
+    """The public ruling, worded in the current language."""
+    judgement, claim, result = adjudication.judgement, adjudication.claim, adjudication.result
+    numbering, remedy = judgement.numbering(), _remedy(adjudication)
     winner = None if result.winner in (DRAW, BOTH_LOSE) else result.winner
     irregularities = (
         Irregularity(
             finding=finding(judgement.transcript, judgement.rules, offence.objection, numbering),
             fate=offence.fate,
-            decision=shown(wording.decision_on(case, offence)),
+            decision=shown(wording.decision_on(adjudication, offence)),
         )
-        for offence in case.offences
+        for offence in adjudication.offences
     )
     set_ups = (
         {
@@ -38,7 +39,7 @@ def ruling_of(case: Adjudication) -> Ruling:
             "rule": set_up.rule,
             "words": shown(numbering.placed(set_up.words)),
         }
-        for set_up in case.set_ups
+        for set_up in adjudication.set_ups
     )
     editions = (
         {
@@ -46,80 +47,82 @@ def ruling_of(case: Adjudication) -> Ruling:
             "result": other.result.token,
             "claim": None if other.claim is None else other.claim.verdict.value,
         }
-        for label, other in case.other_editions
+        for label, other in adjudication.other_editions
     )
     return Ruling(
         verdict=judgement.verdict(),
-        transcript_sha256=_hash(case),
+        transcript_sha256=_hash(adjudication),
         version=VERSION,
         remedy=None
         if remedy is None
         else {"statement": shown(Citation(remedy.statement)), "source": remedy.source},
         irregularities=tuple(irregularities),
         set_ups=tuple(set_ups),
-        plies=len(case.history),
+        plies=len(adjudication.history),
         result=result.token,
         result_basis=result.basis,
-        result_reason=shown(wording.result_reason(case)),
+        result_reason=shown(wording.result_reason(adjudication)),
         winner=winner,
         winner_name=winner and name_of(winner, judgement.transcript.tags, judgement.book),
-        claim=_claim_result(case),
-        claim_details=None if claim is None else _claim_details(case, claim),
+        claim=_claim_result(adjudication),
+        claim_details=None if claim is None else _claim_details(adjudication, claim),
         claim_proof=None if claim is None else claim.proof,
-        choice=case.asked.choice,
-        arbiter=case.asked.arbiter,
+        choice=adjudication.asked.choice,
+        arbiter=adjudication.asked.arbiter,
         other_editions=tuple(editions),
-        sheet=tuple(_sheet(case)),
+        sheet=tuple(_sheet(adjudication)),
     )
 
 
-def _claim_result(case: Adjudication) -> ClaimResult | None:
-    if case.claim is not None:
-        return case.claim.verdict
-    return None if case.asked.claim is None else ClaimResult.UNDECIDED
+def _claim_result(adjudication: Adjudication) -> ClaimResult | None:
+    if adjudication.claim is not None:
+        return adjudication.claim.verdict
+    return None if adjudication.asked.claim is None else ClaimResult.UNDECIDED
 
 
-def _claim_details(case: Adjudication, claim: Claim) -> dict[str, Any]:
+def _claim_details(adjudication: Adjudication, claim: Claim) -> dict[str, Any]:
     return {
         "kind": claim.kind.value,
         "by": claim.by,
         "ply": claim.plies,
-        "move": case.asked.move,
+        "move": adjudication.asked.move,
         "reason": shown(claim.reason),
         **claim.facts,
         "rules": [test | {"words": shown(test["words"])} for test in claim.facts["rules"]],
     }
 
 
-def _sheet(case: Adjudication) -> Iterator[SheetRow]:
-    numbering = case.judgement.numbering()
-    yield from _facts(case)
-    if (remedy := _remedy(case)) is not None:
+def _sheet(adjudication: Adjudication) -> Iterator[SheetRow]:
+    numbering = adjudication.judgement.numbering()
+    yield from _facts(adjudication)
+    if (remedy := _remedy(adjudication)) is not None:
         yield SheetRow(Message("Remedy"), _cited(Citation(remedy.statement), remedy.source))
-    for offence in case.offences:
-        decision = wording.decision_on(case, offence)
+    for offence in adjudication.offences:
+        decision = wording.decision_on(adjudication, offence)
         if offence.number is not None:
             place = numbering.place(offence.number, offence.player)
             decision = Message("At {place}: {decision}", place=place, decision=decision)
         yield SheetRow(Message("Decision"), decision)
-    if case.asked.choice is not None and not any(offence.is_chosen for offence in case.offences):
+    if adjudication.asked.choice is not None and not any(
+        offence.is_chosen for offence in adjudication.offences
+    ):
         unused = Message("It changes nothing: no irregular move of this game waits for one.")
         yield SheetRow(Message("Choice"), unused)
-    for set_up in case.set_ups:
+    for set_up in adjudication.set_ups:
         words = Message(
             "A set-up replaces the position {moment}. {meaning}",
             moment=numbering.after(set_up.plies),
             meaning=numbering.placed(set_up.words),
         )
         yield SheetRow(Message("Set-up"), words)
-    if case.claim is not None:
-        yield from _claim_rows(case, case.claim)
-    elif case.asked.claim is not None:
+    if adjudication.claim is not None:
+        yield from _claim_rows(adjudication, adjudication.claim)
+    elif adjudication.asked.claim is not None:
         unheard = Message("It cannot be judged, since the moves cannot be read.")
         yield SheetRow(Message("Claim"), unheard)
-    result = wording.result_words(case, case.result)
-    yield SheetRow(Message("Result"), Series((result, wording.result_reason(case))))
-    for label, other in case.other_editions:
+    result = wording.result_words(adjudication, adjudication.result)
+    yield SheetRow(Message("Result"), Series((result, wording.result_reason(adjudication))))
+    for label, other in adjudication.other_editions:
         answer = () if other.claim is None else (wording.claim_answer(other.claim),)
         words = Message(
             "Under {option} the ruling would differ. {ruling}",
@@ -127,14 +130,14 @@ def _sheet(case: Adjudication) -> Iterator[SheetRow]:
             ruling=Series((*answer, wording.result_words(other, other.result))),
         )
         yield SheetRow(Message("Edition"), words)
-    if case.asked.arbiter is not None:
-        yield SheetRow(Message("Arbiter"), case.asked.arbiter)
-    yield SheetRow(Message("Transcript"), f"SHA-256 {_hash(case)}")
+    if adjudication.asked.arbiter is not None:
+        yield SheetRow(Message("Arbiter"), adjudication.asked.arbiter)
+    yield SheetRow(Message("Transcript"), f"SHA-256 {_hash(adjudication)}")
     yield SheetRow(Message("Ruled by"), f"referee {VERSION}")
 
 
-def _facts(case: Adjudication) -> Iterator[SheetRow]:
-    tags, book = case.judgement.transcript.tags, case.judgement.book
+def _facts(adjudication: Adjudication) -> Iterator[SheetRow]:
+    tags, book = adjudication.judgement.transcript.tags, adjudication.judgement.book
     labels = {
         "Event": Message("Event"),
         "Site": Message("Site"),
@@ -144,8 +147,10 @@ def _facts(case: Adjudication) -> Iterator[SheetRow]:
     for tag, label in labels.items():
         if tags.get(tag, "").strip("?-. "):
             yield SheetRow(label, tags[tag])
-    if book is not None and case.last is not None:
-        players = tuple(wording.person(case, player) for player in case.last.rules.players)
+    if book is not None and adjudication.last is not None:
+        players = tuple(
+            wording.person(adjudication, player) for player in adjudication.last.rules.players
+        )
         yield SheetRow(Message("Players"), Series(players, ", "))
         editions = [f"{key}={book.chosen[key]}" for key, o in book.options.items() if o.since]
         others = [f"{key}={value}" for key, value in book.changed_options().items()]
@@ -153,8 +158,8 @@ def _facts(case: Adjudication) -> Iterator[SheetRow]:
         yield SheetRow(Message("Rules"), Series((Citation(book.name), *options), ", "))
 
 
-def _claim_rows(case: Adjudication, claim: Claim) -> Iterator[SheetRow]:
-    yield SheetRow(Message("Claim"), wording.claim_words(case, claim))
+def _claim_rows(adjudication: Adjudication, claim: Claim) -> Iterator[SheetRow]:
+    yield SheetRow(Message("Claim"), wording.claim_words(adjudication, claim))
     yield SheetRow(None, wording.claim_answer(claim))
     for test in claim.facts["rules"]:
         counted = Message("{rule}: {words}", rule=test["rule"], words=test["words"])
@@ -177,13 +182,15 @@ def _cited(words: Words, source: str) -> Words:
     return Message("{words} ({source})", words=words, source=Citation(source))
 
 
-def _remedy(case: Adjudication) -> Remedy | None:
-    book = case.judgement.book
-    fouls = [o.objection for o in case.offences if o.objection.severity is Severity.VIOLATION]
+def _remedy(adjudication: Adjudication) -> Remedy | None:
+    book = adjudication.judgement.book
+    fouls = [
+        o.objection for o in adjudication.offences if o.objection.severity is Severity.VIOLATION
+    ]
     if book is None or not fouls or fouls[0].rule == "game-over":
         return None
     return remedy_for(book, fouls[0].rule)
 
 
-def _hash(case: Adjudication) -> str:
-    return transcript_hash(case.judgement.record.text).hex()
+def _hash(adjudication: Adjudication) -> str:
+    return transcript_hash(adjudication.judgement.record.text).hex()

@@ -26,10 +26,11 @@ def _text(value: str | None) -> str | None:
 
 @frozen(kw_only=True)
 class RulingRequest:
-    """A claim is made when `ply` plies have been played, or `after` a move such as `14, White`.
+    """A claim, a choice or a decision. Raises `RefereeError` if the fields do not go together.
 
-    `move` is announced with it, and `by` is the claimant. `cautioned` says that the offender has
-    had an illegal move called which the record does not show.
+    A claim is made when `ply` plies have been played, or `after` a move such as `14, White`. `move`
+    is announced with it, and `by` is the claimant. `cautioned` says that the offender has already
+    been cautioned for an illegal move that the record does not show.
     """
 
     claim: ClaimKind | None = field(default=None, converter=optional(_claim))

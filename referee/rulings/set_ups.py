@@ -19,7 +19,7 @@ _MOST_CHANGES = 22
 
 @frozen
 class SetUp:
-    """It comes after so many `plies`. `move` is the one that it stands for, and breaks `rule`."""
+    """A set-up after `plies` plies. It may stand for a `move`, which may break a `rule`."""
 
     plies: int
     kind: SetUpKind
@@ -29,22 +29,22 @@ class SetUp:
 
 
 def explained_set_ups(replay: Replay, history: Sequence[Ply]) -> list[SetUp]:
-    """Those after the first move, as far as the `history` goes."""
+    """Explains each set-up that follows a ply of `history`."""
     rules, moves = replay.rules, replay.moves
     places = set(moves.set_ups())
-    stood: dict[str, int] = {}
+    earlier_positions: dict[str, int] = {}
     found, index = [], 0
     for ply in history if places else ():
-        stood[rules.placement(ply.before)] = ply.number - 1
+        earlier_positions[rules.placement(ply.before)] = ply.number - 1
         index += ply.width
         if index in places:
             state = moves.set_up(index, ply.number, ply.after)[0]
-            found.append(_explained(rules, ply.number, ply.after, state, stood))
+            found.append(_explained(rules, ply.number, ply.after, state, earlier_positions))
     return found
 
 
 def _explained(
-    rules: AnyRules, plies: int, before: Any, after: Any, stood: dict[str, int]
+    rules: AnyRules, plies: int, before: Any, after: Any, earlier_positions: dict[str, int]
 ) -> SetUp:
     position = rules.placement(after)
     if position == rules.placement(before):
@@ -54,9 +54,10 @@ def _explained(
             text = rules.spell(before, move)
             words = Message("It stands for {move}, which is legal, but is not written.", move=text)
             return SetUp(plies, SetUpKind.LEGAL_MOVE, words, text)
-    if position in stood:
+    if position in earlier_positions:
         words = Message(
-            "It takes the game back to the position {moment}.", moment=Moment(stood[position])
+            "It takes the game back to the position {moment}.",
+            moment=Moment(earlier_positions[position]),
         )
         return SetUp(plies, SetUpKind.TAKEN_BACK, words)
     scene = scene_of(rules)
@@ -83,7 +84,7 @@ def _explained(
 def _single_moves(
     rules: AnyRules, gone: list[Piece], new: list[Piece]
 ) -> Iterator[tuple[str, Any]]:
-    """Each way to write that one piece went from a square that is left to one that is reached."""
+    """Each move, as text and parsed, that could take a piece in `gone` to the one in `new`."""
     if len(new) != 1 or len(gone) > _MOST_CHANGES:
         return
     starts = [piece.square for piece in gone if piece.owner == new[0].owner]

@@ -1,14 +1,13 @@
-"""Claims of a win on time, and the clocks that they rest on."""
+"""Judges a claim of a win on time."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from attrs import frozen
 
 from referee.games.plies import Ply, Replay
 from referee.judging.clocks.flags import ending_before, fall_words, period_words
 from referee.judging.clocks.sheet import OPPONENT, ClockSheet, clock_sheet
-from referee.judging.clocks.timing import ClockReading, Fall, Timing, run_clocks
+from referee.judging.clocks.timing import Fall, Timing, run_clocks
 from referee.judging.judgement import Judgement
 from referee.model.errors import RefereeError
 from referee.model.kinds import Form, OutcomeKind
@@ -18,8 +17,9 @@ from referee.notation.clocks import clock_face, written_time_control
 
 @frozen
 class TimeClaim:
-    """`fallen` is the side whose flag is known to have fallen, even if the game was over by then.
+    """The answer to a claim on time. It is not `is_known` if the record cannot tell.
 
+    `fallen` is the side whose flag is known to have fallen, even if the game was over by then.
     `ply` is the move on which it fell, which may be one that was never completed.
     """
 
@@ -29,18 +29,9 @@ class TimeClaim:
     reason: Words
     is_known: bool = True
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "upheld": self.is_upheld,
-            "fallen": self.fallen,
-            "ply": self.ply,
-            "reason": str(self.reason),
-            "known": self.is_known,
-        }
-
 
 def judge_time_claim(judgement: Judgement, history: Sequence[Ply], plies: int) -> TimeClaim:
-    """A claim made when `plies` of the plies that stand had been played."""
+    """Judges a claim after `plies` plies of `history`. Raises `RefereeError` if it has fewer."""
     if not 0 <= plies <= len(history):
         raise RefereeError(f"there is no ply {plies} to claim at: {len(history)} could be replayed")
     replay = judgement.replay
@@ -74,17 +65,6 @@ def judge_time_claim(judgement: Judgement, history: Sequence[Ply], plies: int) -
         )
         return TimeClaim(False, None, None, reason)
     return _unknown(_what_is_missing(sheet, timing))
-
-
-def clock_readings(
-    judgement: Judgement, history: Sequence[Ply] | None = None
-) -> tuple[ClockReading, ...]:
-    """One for each ply of `history`, or of the replay; none if no ply has a time."""
-    replay = judgement.replay
-    if replay is None or replay.rules.book.FORM is not Form.PDN:
-        return ()
-    sheet = clock_sheet(judgement.transcript, replay, history)
-    return run_clocks(sheet).readings if sheet.has_times else ()
 
 
 def _on_fall(replay: Replay, sheet: ClockSheet, fall: Fall, state: object, plies: int) -> TimeClaim:

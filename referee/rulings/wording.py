@@ -18,14 +18,15 @@ from referee.rulings.claims import Claim
 from referee.rulings.irregular_moves import Offence, earlier_offence, remedy_for
 
 
-def person(case: Adjudication, player: str) -> Words | str:
-    book = case.judgement.book
-    return player if book is None else who(player, case.judgement.transcript.tags, book)
+def person(adjudication: Adjudication, player: str) -> Words | str:
+    book = adjudication.judgement.book
+    return player if book is None else who(player, adjudication.judgement.transcript.tags, book)
 
 
-def decision_on(case: Adjudication, offence: Offence) -> Words:
-    objection, book = offence.objection, case.judgement.book
-    words = _fate_words(case, offence, "" if objection.ply is None else objection.ply.text)
+def decision_on(adjudication: Adjudication, offence: Offence) -> Words:
+    """What becomes of an irregular move, with the article that says so."""
+    objection, book = offence.objection, adjudication.judgement.book
+    words = _fate_words(adjudication, offence, "" if objection.ply is None else objection.ply.text)
     is_remedied = offence.fate not in (Fate.IMPOSSIBLE, Fate.TOO_LATE, Fate.UNKNOWN, Fate.DOUBTFUL)
     articles = remedy_for(book, objection.rule).articles if book and is_remedied else {}
     if objection.rule not in articles:
@@ -33,8 +34,8 @@ def decision_on(case: Adjudication, offence: Offence) -> Words:
     return Message("{words} ({source})", words=words, source=Citation(articles[objection.rule]))
 
 
-def _fate_words(case: Adjudication, offence: Offence, move: str) -> Words:
-    book = case.judgement.book
+def _fate_words(adjudication: Adjudication, offence: Offence, move: str) -> Words:
+    book = adjudication.judgement.book
     is_cautioned = (
         book and remedy_for(book, offence.objection.rule).kind == "cautioned-then-forfeits"
     )
@@ -68,7 +69,7 @@ def _fate_words(case: Adjudication, offence: Offence, move: str) -> Words:
                 "{move} and what follows it are taken back, and a legal move is played.", move=move
             )
         case Fate.FORFEITS:
-            return _forfeit_words(case, offence, move)
+            return _forfeit_words(adjudication, offence, move)
         case Fate.IMPOSSIBLE:
             return Message(
                 "{move} cannot be carried out on the board, so the record cannot be followed past "
@@ -82,8 +83,8 @@ def _fate_words(case: Adjudication, offence: Offence, move: str) -> Words:
     return Message("Nothing can be ruled here: the finding above says why.")
 
 
-def _forfeit_words(case: Adjudication, offence: Offence, move: str) -> Words:
-    first = earlier_offence(case.offences[:-1], offence.player)
+def _forfeit_words(adjudication: Adjudication, offence: Offence, move: str) -> Words:
+    first = earlier_offence(adjudication.offences[:-1], offence.player)
     if first is None:
         return Message("{move} is called after a caution, and forfeits the game.", move=move)
     return Message(
@@ -91,23 +92,23 @@ def _forfeit_words(case: Adjudication, offence: Offence, move: str) -> Words:
         "move, {first} ({place}).",
         move=move,
         first=first.text,
-        place=case.judgement.numbering().place(first.number, first.player),
+        place=adjudication.judgement.numbering().place(first.number, first.player),
     )
 
 
-def claim_words(case: Adjudication, claim: Claim) -> Words:
+def claim_words(adjudication: Adjudication, claim: Claim) -> Words:
     """Who claims what, and when."""
-    moment = case.judgement.numbering().after(claim.plies)
-    player = Message("A player") if claim.by is None else person(case, claim.by)
+    moment = adjudication.judgement.numbering().after(claim.plies)
+    player = Message("A player") if claim.by is None else person(adjudication, claim.by)
     if claim.kind is ClaimKind.TIME:
         return Message("{player} claims a win on time {moment}.", player=player, moment=moment)
-    if case.asked.move is None:
+    if adjudication.asked.move is None:
         return Message("{player} claims a draw {moment}.", player=player, moment=moment)
     return Message(
         "{player} claims a draw {moment}, and announces {move}.",
         player=player,
         moment=moment,
-        move=case.asked.move,
+        move=adjudication.asked.move,
     )
 
 
@@ -119,7 +120,7 @@ def claim_answer(claim: Claim) -> Words:
     return Message("Undecided: {reason}", reason=claim.reason)
 
 
-def result_words(case: Adjudication, result: Result) -> Words:
+def result_words(adjudication: Adjudication, result: Result) -> Words:
     """The result, with the winner's name and colour."""
     token, winner = result.token, result.winner
     if token is None:
@@ -134,43 +135,46 @@ def result_words(case: Adjudication, result: Result) -> Words:
         return Message("{result}: both players lose.", result=token)
     if token.casefold().rstrip(".") == winner.casefold():
         return Message("{player} wins.", player=winner)
-    return Message("{result}: {player} wins.", result=token, player=person(case, winner))
+    return Message("{result}: {player} wins.", result=token, player=person(adjudication, winner))
 
 
-def result_reason(case: Adjudication) -> Words:
-    last, basis, claim = case.last, case.result.basis, case.claim
+def result_reason(adjudication: Adjudication) -> Words:
+    """Why the adjudication's result stands, or why there is none."""
+    last, basis, claim = adjudication.last, adjudication.result.basis, adjudication.claim
     if basis is Basis.ARBITER:
-        return Message("The arbiter so decides: {reason}", reason=case.asked.reason)
-    if last is None or case.is_doubtful:
+        return Message("The arbiter so decides: {reason}", reason=adjudication.asked.reason)
+    if last is None or adjudication.is_doubtful:
         return Message("The game cannot be read, or cannot be followed to its end.")
     if basis is Basis.FORFEIT:
         return Message("The game is forfeited by a second illegal move.")
     sentences: list[Words]
     if basis is Basis.CLAIM:
         sentences = [Message("The claim is upheld.")]
-    elif not case.is_settled:
-        return _unsettled(case, case.offences[-1])
+    elif not adjudication.is_settled:
+        return _unsettled(adjudication, adjudication.offences[-1])
     else:
-        sentences = _by_board(case, last) if deciding_end(last) else _by_record(case, last)
+        sentences = (
+            _by_board(adjudication, last) if deciding_end(last) else _by_record(adjudication, last)
+        )
         if claim is not None and claim.result not in (
             None,
-            case.result._replace(basis=Basis.CLAIM),
+            adjudication.result._replace(basis=Basis.CLAIM),
         ):
             sentences.append(Message("The claim was good, but the board comes before a claim."))
-    if case.result.token is not None:
+    if adjudication.result.token is not None:
         sentences.append(Message("(House ruling on which result stands.)"))
-    return case.judgement.numbering().placed(Series(tuple(sentences)))
+    return adjudication.judgement.numbering().placed(Series(tuple(sentences)))
 
 
-def _unsettled(case: Adjudication, offence: Offence) -> Words:
-    place = case.judgement.numbering().place(offence.number or 1, offence.player)
+def _unsettled(adjudication: Adjudication, offence: Offence) -> Words:
+    place = adjudication.judgement.numbering().place(offence.number or 1, offence.player)
     if offence.fate is Fate.TAKEN_BACK:
         return Message("The game goes on from {place}.", place=place)
     return Message("None can be confirmed until {place} is settled.", place=place)
 
 
-def _by_board(case: Adjudication, last: Replay) -> list[Words]:
-    transcript, end = case.judgement.transcript, deciding_end(last)
+def _by_board(adjudication: Adjudication, last: Replay) -> list[Words]:
+    transcript, end = adjudication.judgement.transcript, deciding_end(last)
     assert end is not None
     facts = {
         "moment": Moment(last.plies),
@@ -180,7 +184,7 @@ def _by_board(case: Adjudication, last: Replay) -> list[Words]:
     if end.winner is not None:
         board = Message(
             "On the board {player} wins {moment}: {detail} ({source}).",
-            player=person(case, end.winner),
+            player=person(adjudication, end.winner),
             **facts,
         )
     elif end.kind is OutcomeKind.DRAW:
@@ -188,18 +192,18 @@ def _by_board(case: Adjudication, last: Replay) -> list[Words]:
     else:
         board = Message("On the board it is a deadlock {moment}: {detail} ({source}).", **facts)
     recorded, draw = recorded_winner(transcript, last), passed_draw(last)
-    if case.result.basis is Basis.RECORD and recorded == DRAW and draw is not None:
+    if adjudication.result.basis is Basis.RECORD and recorded == DRAW and draw is not None:
         why = Message(
             "But the game was drawn {moment} ({rule}), and the recorded draw stands.",
             moment=Moment(draw.ply or 0),
             rule=draw.rule,
         )
         return [board, why]
-    if case.result.basis is Basis.RECORD:
+    if adjudication.result.basis is Basis.RECORD:
         return [board, Message("But the game is recorded as lost for both, and that stands.")]
     if recorded is None:
         return [board]
-    if recorded == case.result.winner:
+    if recorded == adjudication.result.winner:
         return [board, Message("The recorded result stands.")]
     sentences: list[Words] = [
         board,
@@ -216,16 +220,19 @@ def _by_board(case: Adjudication, last: Replay) -> list[Words]:
     return sentences
 
 
-def _by_record(case: Adjudication, last: Replay) -> list[Words]:
-    transcript, end = case.judgement.transcript, last.end
+def _by_record(adjudication: Adjudication, last: Replay) -> list[Words]:
+    transcript, end = adjudication.judgement.transcript, last.end
     sentences: list[Words]
-    if case.result.token is not None:
+    if adjudication.result.token is not None:
         sentences = [Message("The moves do not decide the game, so the recorded result stands.")]
-        if case.result.winner in last.rules.players and not last.rules.scoring.order_is_certain:
+        if (
+            adjudication.result.winner in last.rules.players
+            and not last.rules.scoring.order_is_certain
+        ):
             sentences.append(
                 Message(
                     "It is read with the score of {player} first; files disagree on that.",
-                    player=person(case, last.rules.book.opener),
+                    player=person(adjudication, last.rules.book.opener),
                 )
             )
     elif is_conflicting(transcript, last):

@@ -10,11 +10,11 @@ from referee.model.messages import Words, shown
 
 @frozen(kw_only=True)
 class Pairing:
-    """One record of a game. `players` are in the order of the score, and so are their `points`.
+    """What a tournament knows of one record. `players` and `points` are in the order of the score.
 
-    `points` is empty if no result stands. `moves` is equal for records with the same moves, and
-    None if those cannot be read. `agreed_after` is how many moves each side made before a draw
-    that the board does not explain.
+    `points` is empty if no result stands, and `change` says why the result is not the recorded one.
+    `moves` is equal for records with the same moves, and None if those cannot be read.
+    `agreed_after` is how many moves each side made before a draw that the board does not explain.
     """
 
     file: str
@@ -86,8 +86,11 @@ class Standing:
 
 @frozen
 class Event:
-    """`changes` are the games whose result is not as recorded, and `uncounted` those that give
-    nobody points, each with the reason."""
+    """One event's standings and findings.
+
+    `changes` are the games whose result is not as recorded, and `uncounted` those that give nobody
+    points, each with the reason.
+    """
 
     name: str
     records: int

@@ -13,7 +13,7 @@ from referee.tournaments.event import EventFinding, Pairing
 _ROUND = re.compile(r"\D*?0*(\d{1,6})(?:\.(\d{1,6}))?")
 
 
-def pairing(game: Pairing) -> Words:
+def _players_words(game: Pairing) -> Words:
     return Series(game.players, " – ")
 
 
@@ -26,7 +26,7 @@ def round_key(written: str) -> str:
 
 
 def copies(games: Sequence[Pairing]) -> list[list[Pairing]]:
-    """The records, with those of one game together."""
+    """Groups the records, so that each group holds the copies of one game."""
     groups: list[list[Pairing]] = []
     by_moves: dict[object, list[list[Pairing]]] = defaultdict(list)
     for game in games:
@@ -41,7 +41,7 @@ def copies(games: Sequence[Pairing]) -> list[list[Pairing]]:
 
 
 def _is_copy(one: Pairing, other: Pairing) -> bool:
-    """Of two records with the same moves. The same players may well repeat a short game."""
+    """Are two records with the same moves one game? The same players may repeat a short game."""
     names = sorted(map(name_key, one.players)), sorted(map(name_key, other.players))
     if one.plies >= SHORT_PLIES:
         return True
@@ -67,11 +67,11 @@ def has_other_players(group: Sequence[Pairing]) -> bool:
 def copy_findings(group: Sequence[Pairing]) -> Iterator[EventFinding]:
     if len(group) < 2:
         return
-    game, times = pairing(group[0]), Plural("{count} time", "{count} times", len(group))
+    game, times = _players_words(group[0]), Plural("{count} time", "{count} times", len(group))
     if has_other_players(group):
         message = Message(
             "the same moves are entered for different players: {games}",
-            games=and_list(map(pairing, group)),
+            games=and_list(map(_players_words, group)),
         )
     else:
         message = Message("{game} is entered {times}, and counts once", game=game, times=times)
@@ -104,6 +104,7 @@ def paired_twice(games: Sequence[Pairing]) -> Iterator[EventFinding]:
 
 
 def name_variants(games: Sequence[Pairing]) -> Iterator[EventFinding]:
+    """Findings for names that are spelt in several ways, or that may be one player's."""
     spellings: dict[str, dict[str, list[Pairing]]] = defaultdict(lambda: defaultdict(list))
     occasions: dict[str, set[object]] = defaultdict(set)
     for game in games:
@@ -143,7 +144,7 @@ def early_draws(games: Sequence[Pairing], min_draw_moves: int | None) -> Iterato
         if game.agreed_after is not None and game.agreed_after < least:
             message = Message(
                 "{game} was drawn after {moves} each, and the minimum is {least}",
-                game=pairing(game),
+                game=_players_words(game),
                 moves=Plural("{count} move", "{count} moves", game.agreed_after),
                 least=least,
             )

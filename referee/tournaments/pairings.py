@@ -17,8 +17,8 @@ from referee.rulings.wording import result_reason
 from referee.tournaments.event import Pairing
 
 
-def pairing_of(judgement: Judgement, asked: RulingRequest | None = None) -> Pairing:
-    """`asked` is a claim or a decision that has been made in this game."""
+def pairing_of(judgement: Judgement, request: RulingRequest | None = None) -> Pairing:
+    """The game's pairing. `request` is a claim or a decision that has been made in it."""
     transcript, replay = judgement.transcript, judgement.replay
     tags, book = transcript.tags, judgement.book
     results: Results | None = getattr(book, "results", None)
@@ -29,7 +29,7 @@ def pairing_of(judgement: Judgement, asked: RulingRequest | None = None) -> Pair
         seats = replay.rules.players
     is_nameless = replay is None and book is not None and book.FORM is not Form.PDN
     names = ["" if is_nameless else name_of(seat, tags, book) or "" for seat in seats]
-    entry = Pairing(
+    pairing = Pairing(
         file=judgement.file,
         index=judgement.record.index,
         event=tags.get("Event", "").strip(),
@@ -39,24 +39,30 @@ def pairing_of(judgement: Judgement, asked: RulingRequest | None = None) -> Pair
         recorded=transcript.recorded_result(),
         occasion=occasion(tags),
     )
-    return entry if replay is None else _ruled(entry, judgement, replay, seats, results, asked)
+    return (
+        pairing
+        if replay is None
+        else _with_result(pairing, judgement, replay, seats, results, request)
+    )
 
 
-def _ruled(
-    entry: Pairing,
+def _with_result(
+    pairing: Pairing,
     judgement: Judgement,
     replay: Replay,
     seats: tuple[str, ...],
     results: Results | None,
-    asked: RulingRequest | None,
+    request: RulingRequest | None,
 ) -> Pairing:
     transcript, rules = judgement.transcript, replay.rules
     recorded = recorded_winner(transcript, replay)
     result, last, change = standing_result(transcript, replay), replay, None
-    if asked or judgement.status is not Status.LEGAL or result.winner != recorded:
-        case = adjudication_of(judgement._replace(replay=replay_with_history(judgement)), asked)
-        result, last = case.result, case.last or replay
-        change = result_reason(case) if result.winner != recorded else None
+    if request or judgement.status is not Status.LEGAL or result.winner != recorded:
+        adjudication = adjudication_of(
+            judgement._replace(replay=replay_with_history(judgement)), request
+        )
+        result, last = adjudication.result, adjudication.last or replay
+        change = result_reason(adjudication) if result.winner != recorded else None
     win = 2 if results is not None and results.win == "2-0" else 1
     draw = 1 if win == 2 else 0.5
     points = tuple(
@@ -71,7 +77,7 @@ def _ruled(
         ) != rules.placement(rules.start())
         agreed_after = None if is_fragment else numbering.move_number(last.plies + 1) - 1
     return evolve(
-        entry,
+        pairing,
         result=result.token,
         points=() if result.winner is None else points,
         change=change,

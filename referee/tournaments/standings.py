@@ -11,13 +11,16 @@ from referee.tournaments.event import Event, Meeting, Pairing, Standing
 
 
 def events_of(
-    entries: Iterable[Pairing], min_draw_moves: int | None = None, name: str | None = None
+    pairings: Iterable[Pairing], min_draw_moves: int | None = None, name: str | None = None
 ) -> tuple[Event, ...]:
-    """With a `name`, all the games are of that one event. Else those with no Event go by file."""
+    """Groups the games by Event tag, or by file if they have none, and scores each event.
+
+    With a `name`, all the games are of that one event.
+    """
     events: dict[tuple[str, str], list[Pairing]] = defaultdict(list)
-    for entry in entries:
-        key = name or name_key(entry.event)
-        events[key, "" if key else entry.file].append(entry)
+    for pairing in pairings:
+        key = name or name_key(pairing.event)
+        events[key, "" if key else pairing.file].append(pairing)
     return tuple(
         _event(name or file or games[0].event, games, min_draw_moves)
         for (_, file), games in events.items()
@@ -49,7 +52,7 @@ def _event(name: str, records: Sequence[Pairing], min_draw_moves: int | None) ->
 
 
 def _by_players(group: Sequence[Pairing]) -> list[list[Pairing]]:
-    """Moves that were entered under another pairing too do not undo that pairing's result."""
+    """Splits copies by their players, so that moves entered for two pairings score for both."""
     parts: list[list[Pairing]] = []
     for game in group:
         part = next((p for p in parts if not checks.has_other_players([p[0], game])), None)

@@ -2,8 +2,10 @@ import pytest
 from helpers import TRANSCRIPTS, judged, one, rules, tagged
 
 from referee.judging.clocks.flags import clock_objections
+from referee.judging.clocks.sheet import clock_sheet
+from referee.judging.clocks.timing import run_clocks
 from referee.notation.clocks import Period, TimeControl, read_time, read_time_control, time_used
-from referee.rulings.time_claims import clock_readings, judge_time_claim
+from referee.rulings.time_claims import judge_time_claim
 
 OPENING = "32-28 18-23 38-32 12-18 31-26 7-12 43-38 1-7"
 SHUFFLE = "47-42 4-9 42-47 9-4 47-42 4-9 42-47 9-4 47-42 4-10"
@@ -73,7 +75,7 @@ def test_times_as_people_write_them():
 def test_a_flag_falls(text, side, ply, says):
     found = claim(text)
     assert (found.is_upheld, found.is_known, found.fallen, found.ply) == (True, True, side, ply)
-    assert says in found.to_dict()["reason"]
+    assert says in str(found.reason)
     verdict = one(text)
     assert (verdict.status, rules(verdict)) == ("legal", ["flag-fall"])
 
@@ -175,11 +177,13 @@ def test_a_clock_that_gains_too_much(readings, control, notes):
 def test_times_off_the_accepted_main_line_are_left_out():
     moves = "1. 32-28 {[%emt 1]} (1. 31-27 {[%emt 99]}) 19-23 {[%emt 2]} 2. 37-32 {[%emt 99]} *"
     judgement = judged(tagged(moves, GameType="20", TimeControl="60"), prove="none")
-    assert [(r.white, r.black, r.spent) for r in clock_readings(judgement)] == [
+    readings = run_clocks(clock_sheet(judgement.transcript, judgement.replay)).readings
+    assert [(r.white, r.black, r.spent) for r in readings] == [
         (59, 60, 1),
         (59, 58, 2),
     ]
-    assert clock_readings(judged(game("", "||"))) == ()
+    untimed = judged(game("", "||"))
+    assert not clock_sheet(untimed.transcript, untimed.replay).has_times
 
 
 def test_the_example_has_a_fallen_flag():
@@ -214,3 +218,15 @@ def test_the_quick_look_at_the_times_used_misses_no_flag(control, plies):
             assert [o.rule for o in judgement.objections] == [o.rule for o in found]
             falls += len(found)
     assert bool(falls) == (control != "*60")
+
+
+@pytest.mark.parametrize(("control", "longest"), [("60", 60), ("60 d/5", 65)])
+def test_a_move_may_take_all_the_time_left_and_the_delay(control, longest):
+    assert not claim(game("emt", f"{longest}|1", control)).is_upheld
+    assert claim(game("emt", f"{longest + 1}|1", control)).is_upheld
+
+
+@pytest.mark.parametrize(("count", "notes"), [(1, 0), (2, 0), (3, 1)])
+def test_ply_count_may_count_each_jump_that_is_written_as_a_move(count, notes):
+    verdict = one(tagged("32x23 23x14", GameType=20, FEN="W:W32:B1,19,28", PlyCount=count))
+    assert (verdict.plies, rules(verdict).count("bad-tag")) == (1, notes)

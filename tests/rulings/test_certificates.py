@@ -98,6 +98,9 @@ def test_a_certificate_of_a_win_against_the_recorded_result():
 def test_a_certificate_of_a_claim(flags, ruling):
     text = written(SHUFFLE, "--claim", "draw", *flags)
     assert f"is {ruling}" in text
+    claimed_at = flags[1]
+    assert f"Ply {claimed_at}:" in text
+    assert (f"Ply {claimed_at + 1}:" in text) == (ruling == "upheld")
     assert by_z3(text) == "unsat"
     if ruling == "upheld":
         a_fourth_is_needed = text.replace(

@@ -223,3 +223,22 @@ def test_a_ruling_is_a_frozen_value():
 def test_a_claim_on_a_game_that_cannot_be_read_is_not_dropped():
     ruling = referee.adjudicate("hello", claim="draw")
     assert (ruling.claim, "cannot be judged" in sheet(ruling)) == ("undecided", True)
+
+
+def test_a_foul_stands_if_the_set_up_after_it_does_not_undo_it():
+    tags = {"GameType": 20, "FEN": "W:W28,37:B1,23"}
+    assert fates(ruled('37-32 /FEN "B:W28,32:B1,23"/ 1-6', tags))[0] == (1, "stands")
+
+
+@pytest.mark.parametrize(
+    ("moves", "claim", "winner"),
+    [
+        ("32-28 {[%emt 61]} 19-23 {[%emt 1]}", "upheld", "black"),
+        ("32-28 {[%emt 1]} 19-23 {[%emt 61]}", "upheld", "white"),
+        ("32-28 {[%emt 1]} 19-23 {[%emt 1]}", "refused", None),
+        ("32-28 19-23", "undecided", None),
+    ],
+)
+def test_who_wins_a_claim_on_time(moves, claim, winner):
+    ruling = ruled(moves, {"GameType": 20, "TimeControl": 60}, claim="time")
+    assert (ruling.claim, ruling.winner) == (claim, winner)

@@ -1,4 +1,4 @@
-"""A fallen flag in words, and what `check` has to say of the clocks."""
+"""The objections to a game's clocks, and the words for a fallen flag."""
 
 from referee.games.plies import Objection, Replay
 from referee.games.protocol import Ending
@@ -12,7 +12,10 @@ from referee.notation.transcript import Transcript
 
 
 def clock_objections(transcript: Transcript, replay: Replay) -> list[Objection]:
-    """Never a violation: real clock data is too dirty for that."""
+    """A warning of a fallen flag that the result ignores, and a note of impossible readings.
+
+    Neither is a violation, because real clock data is too unreliable.
+    """
     if replay.rules.book.FORM is not Form.PDN:
         return []
     sheet = clock_sheet(transcript, replay)
@@ -29,7 +32,7 @@ def clock_objections(transcript: Transcript, replay: Replay) -> list[Objection]:
 
 
 def ending_before(replay: Replay, state: object, plies: int, ply: int) -> tuple[Ending, int] | None:
-    """A win or an automatic draw before `ply`, with its own ply. `state` follows `plies` plies.
+    """A win or an automatic draw before `ply`, and its ply. `state` is that after `plies` plies.
 
     A move counts once the clock is pressed, so a flag that falls on the deciding move comes first.
     """
@@ -59,7 +62,7 @@ def fall_words(sheet: ClockSheet, fall: Fall) -> Words:
 
 
 def period_words(control: TimeControl, move: int) -> Words:
-    """The period in which this move is made."""
+    """Describes the period of the time control in which this move is made."""
     number, period, _ = control.period_at(move)
     time = clock_face(period.seconds)
     if control.is_hourglass:

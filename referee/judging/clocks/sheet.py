@@ -1,12 +1,13 @@
-"""What a record says of the clocks, set beside the plies that it belongs to."""
+"""Collects the clock readings of a record, ply by ply."""
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Final
 
 from referee.games.plies import Ply, Replay
-from referee.judging.findings import Numbering, numbering_of
+from referee.judging.findings import numbering_of
 from referee.judging.replaying import replay_under
+from referee.model.numbering import Numbering
 from referee.notation.clocks import MOVER, Commands, clock_commands, time_control
 from referee.notation.transcript import Transcript
 
@@ -15,9 +16,10 @@ _NO_COMMANDS: Final = Commands(-1)
 
 
 class ClockEntry:
-    """One ply. `shown` is each clock that was read after it, and `move` its number on the sheet.
+    """The times that are recorded for one ply, whose number on the score sheet is `move`.
 
-    Unless `is_spent_exact`, the move took `spent` or longer.
+    `shown` has the readings after it, by side. The move took `spent` seconds, or at least that long
+    if not `is_spent_exact`.
     """
 
     def __init__(self, ply: int, side: str, move: int, commands: Commands) -> None:
@@ -34,7 +36,7 @@ class ClockEntry:
 
 
 class ClockSheet:
-    """`opening` is each clock that was read before the first move."""
+    """A game's time controls and clock entries. `opening` has the readings before move 1."""
 
     def __init__(
         self,
@@ -64,7 +66,7 @@ class ClockSheet:
 def clock_sheet(
     transcript: Transcript, replay: Replay, history: Sequence[Ply] | None = None
 ) -> ClockSheet:
-    """For a game in PDN. `history` is the plies that stand, if those are not the replay's."""
+    """The clock sheet of a game in PDN. `history`, if given, replaces the replay's own plies."""
     numbering, commands = numbering_of(transcript, replay), clock_commands(transcript)
     turns = _turns(transcript, replay, history, numbering)
     moves = numbering.move_numbers(len(turns))
@@ -79,7 +81,7 @@ def clock_sheet(
     for command in ("egt", "mct"):
         totals = [(entry, entry.elapsed[command]) for entry in timed if command in entry.elapsed]
         if totals:
-            _spread(totals, command)
+            _derive_move_times(totals, command)
     return ClockSheet(transcript.tags, numbering, commands.get(0, _NO_COMMANDS).left, entries)
 
 
@@ -97,11 +99,11 @@ def _turns(
     return [(ply.player or sides[index % 2], ply.width) for index, ply in enumerate(history)]
 
 
-def _spread(totals: list[tuple[ClockEntry, float]], command: str) -> None:
+def _derive_move_times(totals: list[tuple[ClockEntry, float]], command: str) -> None:
     """Turns running totals into the time that each move took, where no `%emt` gives that."""
     by_side = [[pair for pair in totals if pair[0].side == side] for side in OPPONENT]
     if not all(map(_only_rises, by_side)):
-        # Some engines write the time of one move as `%egt`. A dial that goes back says nothing.
+        # Some engines write the time of one move as `%egt`. A falling `%mct` is ignored.
         for entry, seconds in totals if command == "egt" else ():
             entry.spent = seconds if entry.spent is None else entry.spent
         return
@@ -110,7 +112,8 @@ def _spread(totals: list[tuple[ClockEntry, float]], command: str) -> None:
     for series in [totals] if may_be_shared else by_side:
         before, before_ply = 0.0, 0
         for entry, total in series:
-            # A dial may be set to any hour, and a shared total may span the opponent's moves.
+            # `%mct` is a mechanical clock's dial, which may start at any hour. A shared total
+            # may include the opponent's moves.
             is_own = before_ply > 0 if command == "mct" else True
             is_own = is_own and (not may_be_shared or entry.ply == before_ply + 1)
             if entry.spent is None and is_own:

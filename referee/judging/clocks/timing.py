@@ -1,8 +1,8 @@
 """Runs both clocks through a game: the time left, a fallen flag, and readings that cannot be."""
 
-from typing import Any, Final
+from typing import Final
 
-from attrs import asdict, evolve, frozen
+from attrs import evolve, frozen
 
 from referee.judging.clocks.sheet import OPPONENT, ClockEntry, ClockSheet
 from referee.model.limits import PLIES
@@ -17,7 +17,7 @@ _SERVERS: Final = ("lidraughts", "playstrategy")
 
 @frozen
 class ClockReading:
-    """The seconds left after a ply, as read or worked out, and those that it took, if known."""
+    """The seconds on each clock after a ply, recorded or computed, and the seconds it took."""
 
     ply: int
     player: str
@@ -25,15 +25,12 @@ class ClockReading:
     black: float | None
     spent: float | None
 
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
-
 
 @frozen
 class Fall:
     """A flag fell on `ply`, or on one from `earliest` to `ply` if the record has gaps.
 
-    With a `doubt`, the evidence is no proof.
+    `doubt`, if set, says why the evidence does not prove it.
     """
 
     side: str
@@ -56,7 +53,11 @@ class Gain:
 
 @frozen
 class Timing:
-    """`left` has each clock whose time is known at the end. `fall` is the first, or a doubt."""
+    """The result of running the clocks.
+
+    `left` has each clock whose time is known at the end. `fall` is the first certain fall, or else
+    the first doubtful one.
+    """
 
     readings: tuple[ClockReading, ...]
     left: dict[str, float]
@@ -67,9 +68,9 @@ class Timing:
 def run_clocks(
     sheet: ClockSheet, plies: int | None = None, is_whole: bool = True, keeps_readings: bool = True
 ) -> Timing:
-    """Through so many plies, or all. Later readings still serve to expose a glitch.
+    """Runs the clocks for `plies` plies, or all. Later readings may still cast doubt on a fall.
 
-    The times used count only at the end of a sheet that has the whole game.
+    The tags with the total times are used only at the end of the sheet, and only if it `is_whole`.
     """
     entries = sheet.entries[:plies]
     clocks = {side: _Clock(sheet, side) for side in OPPONENT}
@@ -84,7 +85,7 @@ def run_clocks(
             readings.append(ClockReading(entry.ply, entry.side, white, black, spent))
     if is_whole and len(entries) == len(sheet.entries):
         for clock in clocks.values():
-            clock.weigh_time_used()
+            clock.check_time_used()
     left = {side: time for side, clock in clocks.items() if (time := clock.left()) is not None}
     gains = sorted([g for clock in clocks.values() for g in clock.gains], key=lambda g: g.entry.ply)
     falls = [clock.fall for clock in clocks.values() if clock.fall is not None]
@@ -102,24 +103,25 @@ def _first(falls: list[Fall]) -> Fall | None:
 
 
 class _Clock:
-    """One side's clock. It holds `most` at most, and just that if `is_exact`."""
+    """One side's clock. `most` is an upper bound on its time, and the very time if `is_exact`."""
 
     def __init__(self, sheet: ClockSheet, side: str) -> None:
         self.sheet = sheet
         self.side = side
         self.control = control = sheet.controls[side]
         self.is_hourglass = control is not None and control.is_hourglass
-        # The period of the latest move, which lasts at least from `_since` to `_until`.
+        # The period of the latest move, and the move numbers that it is known to cover.
         self.increment = self.delay = 0.0
-        self._since = self._until = 0
+        self._period_start = self._period_end = 0
         self.most: float | None = sheet.opening.get(side) or None
         if self.most is None and control is not None and sheet.numbering.move_number(1) == 1:
             self.most = control.periods[0].seconds
         self.is_exact = self.most is not None
         # Whether `most` rests on a reading, which settles when the increment is added.
-        self.is_read = False
-        # The latest reading with the increments since, and a period's time not yet seen added.
+        self.has_reading = False
+        # The most that the next reading can show: the latest one plus the increments since.
         self.ceiling = self.most
+        # A new period's time that is due, but that no reading has shown yet.
         self.bonus_due = 0.0
         # The latest ply that this side is known to have completed in time.
         self.safe_ply = 0
@@ -140,22 +142,22 @@ class _Clock:
         if shown is None:
             self._spend(entry, bonus)
         else:
-            self._weigh_gain(entry, shown)
-            self._weigh_reading(entry, shown, entry.ply)
-            self.most, self.is_exact, self.is_read = shown, True, True
+            self._check_gain(entry, shown)
+            self._check_reading(entry, shown, entry.ply)
+            self.most, self.is_exact, self.has_reading = shown, True, True
         if self.is_exact and self.most is not None and self.most > 0:
             self.safe_ply = entry.ply
 
     def _enter_period(self, control: TimeControl, move: int) -> float:
-        """Takes up the period of this move. Gives the next one's time, if the move ends it."""
-        if not self._since <= move <= self._until:
+        """Switches to this move's period. Returns the next period's time if the move ends it."""
+        if not self._period_start <= move <= self._period_end:
             _, period, last = control.period_at(move)
             self.increment, self.delay = period.increment, period.delay
-            self._since, self._until = move, move + PLIES if last is None else last
-        return control.bonus(move) if move == self._until else 0.0
+            self._period_start, self._period_end = move, move + PLIES if last is None else last
+        return control.bonus(move) if move == self._period_end else 0.0
 
     def wait(self, entry: ClockEntry) -> None:
-        """The opponent moves."""
+        """Updates this clock for a move by the opponent."""
         if self.is_hourglass:
             if self.most is None or entry.spent is None or not entry.is_spent_exact:
                 self.most, self.is_exact = None, False
@@ -163,7 +165,7 @@ class _Clock:
                 self.most += entry.spent
         shown = entry.shown.get(self.side)
         if shown is not None:
-            self._weigh_reading(entry, shown, entry.ply + 1)
+            self._check_reading(entry, shown, entry.ply + 1)
             if not self.is_exact or shown <= 0:
                 self.most, self.is_exact = shown, True
             if shown > 0:
@@ -183,17 +185,17 @@ class _Clock:
                 left=clock_face(max(0.0, had)),
             )
             doubt = None
-            if over <= self.increment and not self.is_read:
+            if over <= self.increment and not self.has_reading:
                 doubt = Message("the flag stood if the increment is added before the move")
-            self._fell(entry, entry.ply, evidence, doubt)
+            self._record_fall(entry, entry.ply, evidence, doubt)
         self.most = self.increment + bonus - over
 
-    def _weigh_gain(self, entry: ClockEntry, shown: float) -> None:
+    def _check_gain(self, entry: ClockEntry, shown: float) -> None:
         control, most = self.control, self.ceiling
         if control is not None and self.is_hourglass:
             other = self.sheet.controls[OPPONENT[self.side]] or control
             most = control.periods[0].seconds + other.periods[0].seconds
-        elif control is not None and most is not None and not self.is_read:
+        elif control is not None and most is not None and not self.has_reading:
             # Some clocks add the first increment before the first move.
             most += control.periods[0].increment
         if control is not None and most is not None and shown > most + _ROUNDING:
@@ -202,11 +204,13 @@ class _Clock:
             self.bonus_due = 0.0
         self.ceiling = shown
 
-    def _weigh_reading(self, entry: ClockEntry, shown: float, ply: int) -> None:
+    def _check_reading(self, entry: ClockEntry, shown: float, ply: int) -> None:
         if shown > 0:
             return
         evidence = Message("the clock shows {time}", time=clock_face(shown))
-        self._fell(entry, ply, evidence, None if shown < 0 else self._doubt_of_zero(entry, ply))
+        self._record_fall(
+            entry, ply, evidence, None if shown < 0 else self._doubt_of_zero(entry, ply)
+        )
 
     def _doubt_of_zero(self, entry: ClockEntry, ply: int) -> Words | None:
         tags, entries = self.sheet.tags, self.sheet.entries
@@ -220,7 +224,10 @@ class _Clock:
             return Message("with no time control, that may be a clock that was stopped or reset")
         return None
 
-    def _fell(self, entry: ClockEntry, ply: int, evidence: Words, doubt: Words | None) -> None:
+    def _record_fall(
+        self, entry: ClockEntry, ply: int, evidence: Words, doubt: Words | None
+    ) -> None:
+        """Keeps the first certain fall, or else the first doubtful one."""
         if self.fall is not None and (self.fall.doubt is None or doubt is not None):
             return
         doubt = doubt or self._doubt_from_later(entry, ply)
@@ -231,7 +238,7 @@ class _Clock:
             self.fall = Fall(self.side, ply, earliest, evidence, doubt, entry.offset)
 
     def _doubt_from_later(self, entry: ClockEntry, ply: int) -> Words | None:
-        """The next reading of a clock that ran out has only what the moves since have earned."""
+        """A doubt, if the next reading shows more than the clock can have earned since the fall."""
         entries = self.sheet.entries
         following = (entries[index] for index in range(entry.ply, len(entries)))
         later = next((e for e in following if e.side == self.side and e.side in e.shown), None)
@@ -247,8 +254,8 @@ class _Clock:
             time=clock_face(later.shown[self.side]),
         )
 
-    def weigh_time_used(self) -> None:
-        """`WhiteTime` or `BlackTime`, where nothing better says how the clock stood at the end."""
+    def check_time_used(self) -> None:
+        """Uses `WhiteTime` or `BlackTime`, if nothing better says how the clock stood."""
         sheet, control = self.sheet, self.control
         used, plies = time_used(sheet.tags, self.side), len(sheet.entries)
         has_better = self.fall is not None or (self.is_exact and self.safe_ply > 0)

@@ -6,33 +6,41 @@ from functools import cache
 from attrs import evolve
 
 from referee.judging.choice import name_the_game
-from referee.judging.findings import Numbering
 from referee.judging.judgement import Judgement
 from referee.judging.results import recorded_winner
 from referee.model.deadline import check_time
 from referee.model.kinds import Status
 from referee.model.messages import Message, Words, shown
+from referee.model.numbering import Numbering
 from referee.model.repairs import Comparison, Difference
 from referee.notation.pdn.tags import comment, tag_line
 from referee.notation.results import SAYS_NOTHING
 from referee.repairs.draft import judge_rewritten
 from referee.repairs.two_sheets.merging import SIDES, Merge, Merger, Step
-from referee.repairs.two_sheets.sheets import Row, Sheet, SheetMove, aligned, read_sheets, realigned
+from referee.repairs.two_sheets.sheets import (
+    Row,
+    Sheet,
+    SheetMove,
+    aligned,
+    paired_sheets,
+    realigned,
+)
 
 
 def compare_sheets(first: Judgement, second: Judgement) -> Comparison:
-    """Once the spare time is up, it follows one legal game and looks for no other.
+    """The differences between two sheets and, if they give one, the merged legal game.
 
-    Raises `RefereeError` if a sheet cannot be read or they cannot be of one game, and `OutOfTime`.
+    When the deadline is near, it follows one legal game and looks for no other. Raises `OutOfTime`,
+    and `RefereeError` if a sheet cannot be read or the two cannot be of one game.
     """
-    a, b = read_sheets(first, second)
+    a, b = paired_sheets(first, second)
     tags = _tags(a, b)
 
     @cache
     def is_legal(moves: Sequence[str]) -> bool:
         return _judged(a, tags, moves).status is Status.LEGAL
 
-    merge = _best_merge(Merger(a, b, is_legal), aligned(a.entries, b.entries))
+    merge = _best_merge(Merger(a, b, is_legal), aligned(a.moves, b.moves))
     numbering = a.draft.judgement.numbering()
     comparison = Comparison(
         a=a.judgement.verdict(),
@@ -83,7 +91,7 @@ def compare_sheets(first: Judgement, second: Judgement) -> Comparison:
 
 
 def _best_merge(merger: Merger, rows: Sequence[Row]) -> Merge:
-    """Where no reading is legal, each sheet may have left out a move beside the other's."""
+    """Merges the rows. If that gives no legal game, tries other alignments near the failure."""
     best = merger.merge(rows)
     others = realigned(rows, len(best.steps))
     while not best.is_legal and (other := next(others, None)) is not None:
@@ -91,7 +99,7 @@ def _best_merge(merger: Merger, rows: Sequence[Row]) -> Merge:
             return best._replace(is_exhaustive=False)
         merge = merger.merge(other)
         if _dropped(merge) > _dropped(best):
-            continue  # Lining the sheets up anew is no way to be rid of a move that fails.
+            continue  # A new alignment must not succeed just by dropping a move that fails.
         if len(other) - len(merge.steps) < len(best.rows) - len(best.steps) - 1 or merge.is_legal:
             best, others = merge, realigned(other, len(merge.steps))
     return best
@@ -117,12 +125,12 @@ def _judged(sheet: Sheet, tags: dict[str, str], lines: Sequence[str]) -> Judgeme
     text = "\n".join([*(tag_line(*tag) for tag in tags.items()), "", *lines]) + "\n"
     judgement = judge_rewritten(sheet.draft.judgement, text, history=False)
     if judgement.status is not Status.LEGAL:
-        check_time()  # It may only have been cut short.
+        check_time()  # The deadline, and not a move, may be why it is not legal.
     return judgement
 
 
-def _text(entry: SheetMove | None) -> str | None:
-    return None if entry is None else entry.text
+def _text(sheet_move: SheetMove | None) -> str | None:
+    return None if sheet_move is None else sheet_move.text
 
 
 def _differs(row: Row, step: Step | None) -> bool:
@@ -153,12 +161,14 @@ def _annotated(merge: Merge) -> Iterator[str]:
     """Each move, with both sheets' comments and a note of what the other sheet has."""
     for index, (row, step) in enumerate(zip(merge.rows, merge.steps, strict=True)):
         words = [] if step.text is None else [step.text]
-        words += dict.fromkeys(text for entry in row if entry for text in entry.comments)
+        words += dict.fromkeys(
+            text for sheet_move in row if sheet_move for text in sheet_move.comments
+        )
         if _differs(row, step):
-            for side, entry in zip(SIDES, row, strict=True):
+            for side, sheet_move in zip(SIDES, row, strict=True):
                 if step.sides != (side,):
                     is_legal = side in merge.legal_sides(index)
-                    words.append(comment(shown(_has(side.upper(), _text(entry), is_legal))))
+                    words.append(comment(shown(_has(side.upper(), _text(sheet_move), is_legal))))
         yield " ".join(words)
 
 
@@ -172,7 +182,7 @@ def _has(sheet: str, move: str | None, is_legal: bool) -> Words:
 def _failure(merge: Merge, numbering: Numbering) -> Words:
     row = merge.rows[len(merge.steps)]
     place = numbering.place(1 + sum(step.text is not None for step in merge.steps))
-    if all(entry is None or entry.move is None for entry in row):
+    if all(sheet_move is None or sheet_move.move is None for sheet_move in row):
         return Message("neither sheet can be read at {place}", place=place)
     return Message("no reading gets past {place}", place=place)
 

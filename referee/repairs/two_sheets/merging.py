@@ -14,14 +14,17 @@ _STOPPED = "stopped"
 
 
 class Step(NamedTuple):
-    """What a game makes of one row: the move `text`, or none, as the sheets in `sides` have it."""
+    """The move `text` that a merged game takes from a row, or None, and the sheets that have it."""
 
     sides: tuple[str, ...]
     text: str | None
 
 
 class _Trail(NamedTuple):
-    """A game so far. Of two, the one that drops fewer moves, and then follows A, is likelier."""
+    """A merged game so far. `cost` counts the moves dropped, and then those where B overrules A.
+
+    `steps` is a linked list, the latest first.
+    """
 
     cost: tuple[int, int]
     digest: int
@@ -29,14 +32,18 @@ class _Trail(NamedTuple):
 
 
 class _Node:
-    """The two likeliest games that reach one state, and every reading that some such game uses."""
+    """The two likeliest games that reach one state.
+
+    `choices` has a `_bit` for each row and sheet that any game to this state follows at a
+    difference.
+    """
 
     def __init__(self) -> None:
         self.trails: list[_Trail] = []
-        self.readings = 0
+        self.choices = 0
 
-    def add(self, trails: Sequence[_Trail], readings: int) -> None:
-        self.readings |= readings
+    def add(self, trails: Sequence[_Trail], choices: int) -> None:
+        self.choices |= choices
         distinct: dict[int, _Trail] = {}
         for trail in sorted([*self.trails, *trails], key=lambda trail: trail.cost):
             distinct.setdefault(trail.digest, trail)
@@ -44,11 +51,14 @@ class _Node:
 
 
 class Merge(NamedTuple):
-    """`steps` is the likeliest game. It has a step for each row only if the game is legal."""
+    """`steps` is the likeliest game. It has a step for each row only if the game is legal.
+
+    `choices` is as in `_Node`.
+    """
 
     rows: Sequence[Row]
     steps: list[Step]
-    readings: int
+    choices: int
     is_unique: bool
     is_exhaustive: bool
 
@@ -57,7 +67,8 @@ class Merge(NamedTuple):
         return len(self.steps) == len(self.rows)
 
     def legal_sides(self, row: int) -> tuple[str, ...]:
-        return tuple(side for side in SIDES if self.is_legal and self.readings & _bit(row, side))
+        """The sheets whose move in this row is part of some legal game."""
+        return tuple(side for side in SIDES if self.is_legal and self.choices & _bit(row, side))
 
 
 class Merger:
@@ -86,26 +97,28 @@ class Merger:
                     is_exhaustive = False
                     break
                 for step, after in self._steps(state, rows, index, index >= tail):
-                    readings = node.readings
+                    choices = node.choices
                     if step.sides != SIDES:
-                        readings |= _bit(index, step.sides[0])
+                        choices |= _bit(index, step.sides[0])
                     trails = [_extended(trail, step, row) for trail in node.trails]
-                    following.setdefault(after, _Node()).add(trails, readings)
+                    following.setdefault(after, _Node()).add(trails, choices)
             if not following:
                 break
             nodes = following
         end = _Node()
         for node in nodes.values():
-            end.add(node.trails, node.readings)
+            end.add(node.trails, node.choices)
         is_unique = is_exhaustive and len(end.trails) == 1
-        return Merge(rows, _unwound(end.trails[0]), end.readings, is_unique, is_exhaustive)
+        return Merge(rows, _unwound(end.trails[0]), end.choices, is_unique, is_exhaustive)
 
     def _steps(
         self, state: Any, rows: Sequence[Row], index: int, is_tail: bool
     ) -> Iterator[tuple[Step, Any]]:
         row = rows[index]
-        silent = tuple(side for side, entry in zip(SIDES, row, strict=True) if entry is None)
-        if all(entry is None or entry.move is None for entry in row):
+        silent = tuple(
+            side for side, sheet_move in zip(SIDES, row, strict=True) if sheet_move is None
+        )
+        if all(sheet_move is None or sheet_move.move is None for sheet_move in row):
             # Only an illegible last move can be passed over without a gap in the game.
             if silent or index == len(rows) - 1:
                 yield Step(silent or SIDES, None), state
@@ -116,7 +129,9 @@ class Merger:
         if self._is_hidden:
             found = self._hidden_moves(state, rows, index)
         else:
-            found = [self._moves(s, state, entry) for s, entry in zip(SIDES, row, strict=True)]
+            found = [
+                self._moves(s, state, sheet_move) for s, sheet_move in zip(SIDES, row, strict=True)
+            ]
         shared = [after for after in found[0] if after in found[1]]
         for after in shared:
             yield Step(SIDES, max(found[0][after], found[1][after], key=len)), after
@@ -130,20 +145,22 @@ class Merger:
         elif silent and not any(found):
             yield Step(silent, None), _STOPPED
 
-    def _moves(self, side: str, state: Any, entry: SheetMove | None) -> dict[Any, str]:
-        """Each state that the entry can lead to, with the move as the merged game writes it."""
-        if entry is None or entry.move is None or entry.text is None:
+    def _moves(self, side: str, state: Any, sheet_move: SheetMove | None) -> dict[Any, str]:
+        """Each state that the sheet's move can lead to, with its text in the merged game."""
+        if sheet_move is None or sheet_move.move is None or sheet_move.text is None:
             return {}
         sheet, lead = self._sheets[side], self._sheets["a"]
         try:
-            successors = sheet.rules.successors(state, entry.move)
-            if len(successors) > 1 and sheet.rules.is_exact(entry.move, successors[0][0]):
+            successors = sheet.rules.successors(state, sheet_move.move)
+            if len(successors) > 1 and sheet.rules.is_exact(sheet_move.move, successors[0][0]):
                 successors = successors[:1]
             if len(successors) > 1:
-                text = str(lead.draft.renamed(entry.move, sheet.rules))
+                text = str(lead.draft.renamed(sheet_move.move, sheet.rules))
                 return {after: text for _, after in successors}
             return {
-                after: lead.draft.spelled(state, lead.draft.renamed(exact, sheet.rules), entry.text)
+                after: lead.draft.spelled(
+                    state, lead.draft.renamed(exact, sheet.rules), sheet_move.text
+                )
                 for exact, after in successors
             }
         except Unreadable:
@@ -151,7 +168,10 @@ class Merger:
 
     def _hidden_moves(self, moves: Any, rows: Sequence[Row], index: int) -> list[dict[Any, str]]:
         """Z3 is slow, so a run of moves on which the sheets agree is judged once, at its end."""
-        texts = [entry.text if entry and entry.move is not None else None for entry in rows[index]]
+        texts = [
+            sheet_move.text if sheet_move and sheet_move.move is not None else None
+            for sheet_move in rows[index]
+        ]
         is_inside = index + 1 < len(rows) and rows[index].agrees and rows[index + 1].agrees
         if rows[index].agrees:
             short, full = sorted(filter(None, texts), key=len)
@@ -164,7 +184,7 @@ class Merger:
 
 
 def _tail(rows: Sequence[Row]) -> int:
-    """The row from which only one sheet goes on."""
+    """The index of the row from which only one sheet goes on."""
     ends = [
         max((at + 1 for at, row in enumerate(rows) if row[side] is not None), default=0)
         for side in (0, 1)

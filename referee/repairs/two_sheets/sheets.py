@@ -1,4 +1,4 @@
-"""Two score sheets of one game, read under the same rules."""
+"""Puts two score sheets of one game under the same rules, and aligns their moves in rows."""
 
 import heapq
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,7 @@ from referee.repairs.draft import Draft, draft_of, judge_rewritten, with_blanks
 
 _MOST_MISSING = 20
 _NO_MOVE = ".…-–— "
-# One move written differently costs less than one left out of each sheet.
+# The costs of an alignment. One move written differently costs less than one left out of each.
 _ILLEGIBLE = 8
 _SIMILAR = 10
 _DIFFERENT = 12
@@ -27,7 +27,7 @@ _MOST_PLACES = 300_000
 class SheetMove(NamedTuple):
     """One ply of a sheet. `move` is None if it is illegible, and `text` too if it is left blank.
 
-    Entries with the same `key` are alike, but for a `detail` that either may leave unsaid.
+    Moves with the same `key` match. `detail` is what a full spelling adds, and None in a short one.
     """
 
     text: str | None
@@ -42,15 +42,18 @@ class Sheet(NamedTuple):
 
     judgement: Judgement
     draft: Draft
-    entries: list[SheetMove]
+    moves: list[SheetMove]
 
     @property
     def rules(self) -> AnyRules:
         return self.draft.replay.rules
 
 
-def read_sheets(a: Judgement, b: Judgement) -> tuple[Sheet, Sheet]:
-    """A sheet that does not name its game follows the other. Raises `RefereeError`."""
+def paired_sheets(a: Judgement, b: Judgement) -> tuple[Sheet, Sheet]:
+    """Both sheets under one rule book. A sheet that does not name its game follows the other.
+
+    Raises `RefereeError` if one cannot be read, or they cannot be of one game.
+    """
     legible = [_legible(sheet, editable_text(sheet.transcript)) for sheet in (a, b)]
     books = [sheet.book for sheet in legible if sheet.book is not None]
     ranks = [_authority(*pair) for pair in zip((a, b), legible, strict=True)]
@@ -96,24 +99,24 @@ def _sheet(written: Judgement, lead: Judgement) -> Sheet:
             Message("{file} has a /FEN/ among its moves, as no score sheet does", file=written.file)
         )
     draft = draft_of(text, legible)
-    return Sheet(written, draft, _entries(draft))
+    return Sheet(written, draft, _sheet_moves(draft))
 
 
-def _entries(draft: Draft) -> list[SheetMove]:
-    game, entries = draft.game, []
+def _sheet_moves(draft: Draft) -> list[SheetMove]:
+    game, moves = draft.game, []
     comments = draft.comments()
     for index in range(len(game.texts) + 1):
         marks = [draft.original[start:end].strip() for start, end in draft.blanks.get(index, ())]
         if index in (0, len(game.texts)):
             marks = [mark for mark in marks if mark.strip(_NO_MOVE)]
-        entries += [SheetMove(mark) for mark in marks]
-        # The numbers do not show where one ply is missing, but they do for a pair.
+        moves += [SheetMove(mark) for mark in marks]
+        # The move numbers show where a pair of plies is missing, but not where a single one is.
         if not marks and 1 < draft.holes.get(index, 0) <= _MOST_MISSING:
-            entries += [SheetMove(None) for _ in range(draft.holes[index])]
+            moves += [SheetMove(None) for _ in range(draft.holes[index])]
         if index < len(game.texts):
             text, move = game.texts[index], game.moves[index]
-            entries.append(SheetMove(text, move, *draft.key(index), tuple(comments.get(index, ()))))
-    return entries
+            moves.append(SheetMove(text, move, *draft.key(index), tuple(comments.get(index, ()))))
+    return moves
 
 
 def _require_one_game(a: Sheet, b: Sheet) -> None:
@@ -133,6 +136,8 @@ def _require_one_game(a: Sheet, b: Sheet) -> None:
 
 
 class Row(NamedTuple):
+    """The two sheets' moves for one ply. None where a sheet has left it out."""
+
     a: SheetMove | None
     b: SheetMove | None
 
@@ -143,12 +148,15 @@ class Row(NamedTuple):
 
     @property
     def is_one_move(self) -> bool:
-        """As far as can be told without the position."""
-        return self.agrees and len({entry.detail for entry in self if entry} - {None}) < 2
+        """Do both sheets have the same move, as far as can be told without the position?"""
+        return (
+            self.agrees
+            and len({sheet_move.detail for sheet_move in self if sheet_move} - {None}) < 2
+        )
 
 
 class _Place(NamedTuple):
-    """How many entries of each sheet are used, and how many of each the last row took."""
+    """How many moves of each sheet are used, and how many of each the last row took."""
 
     a: int
     b: int

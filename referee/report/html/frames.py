@@ -1,6 +1,6 @@
 """A game as the viewer steps through it: a frame for each ply, and a line for each variation.
 
-A frame is the position before a ply, with that ply's move. Its pieces are told as changes.
+A frame is the position before a ply, with that ply's move. It lists only the pieces that changed.
 """
 
 import re
@@ -30,7 +30,10 @@ _HAS_A_REQUIRED_MOVE = ("capture-", "wrong-square", "no-overtaking", "reclaim-",
 
 
 class Annotations:
-    """`opening` has the comments before a line's first move, and `comments` those after a move."""
+    """A game's comments and marks, keyed by the offset of the move that they follow.
+
+    `opening` has the comments that come before a line's first move.
+    """
 
     def __init__(self, transcript: Transcript, replay: Replay) -> None:
         self.opening: defaultdict[int, list[str]] = defaultdict(list)
@@ -76,7 +79,7 @@ class PlayedLine(NamedTuple):
 
 
 class _Step(NamedTuple):
-    """A written move. It has no `ply` if its line had stopped before it."""
+    """A written move, at the index `at`. It has no `ply` if the replay stopped before it."""
 
     at: int
     number: int
@@ -93,29 +96,29 @@ class Frames:
         self,
         judgement: Judgement,
         replay: Replay,
-        course: PlayedLine,
+        played: PlayedLine,
         scene: Scene,
         ruled_out: RuledOut,
     ) -> None:
         self.replay = replay
-        self.course = course
+        self.played = played
         self.scene = scene
         self.ruled_out = ruled_out
         self.numbering = judgement.numbering()
         self.annotations = Annotations(judgement.transcript, replay)
-        objections = [*replay.remarks, *course.last.remarks, *course.objections]
+        objections = [*replay.remarks, *played.last.remarks, *played.objections]
         self.fouls = {o.ply.offset: o for o in objections if o.ply and is_foul(o)}
         self.conflicting = {offset for o in objections for offset in o.conflict}
         self.noted = {o.offset if o.ply is None else o.ply.offset for o in objections}
         refused = [foul.ply for foul in self.fouls.values() if foul.ply]
-        plies = [*refused, *replay.variation_plies, *course.last.variation_plies, *course.history]
+        plies = [*refused, *replay.variation_plies, *played.last.variation_plies, *played.history]
         self.plies = {ply.offset: ply for ply in plies}
-        self.readings = _readings(judgement, replay, course.history)
+        self.readings = _clock_readings(judgement, replay, played.history)
 
     def main_line(self) -> View:
         return self._line(self.replay.moves, 1, set(), is_main=True)
 
-    def _entries(self, moves: MoveSequence, number: int) -> Iterator[_Step]:
+    def _steps(self, moves: MoveSequence, number: int) -> Iterator[_Step]:
         index = 0
         while index < len(moves):
             written = moves.written(index, None)
@@ -126,49 +129,49 @@ class Frames:
             index, number = index + written.width, number + 1
 
     def _line(self, moves: MoveSequence, number: int, drawn: set[Piece], is_main: bool) -> View:
-        """`drawn` has the pieces of the frame that the line hangs on."""
-        entries = list(self._entries(moves, number))
-        plies = [entry.ply for entry in entries if entry.ply is not None]
+        """The frames of one line. `drawn` has the pieces of the frame that it branches from."""
+        steps = list(self._steps(moves, number))
+        plies = [step.ply for step in steps if step.ply is not None]
         states = [ply.before for ply in plies]
         if plies and plies[-1].after is not None:
-            states.append(self.course.last.final if is_main else plies[-1].after)
+            states.append(self.played.last.final if is_main else plies[-1].after)
         elif is_main and not plies:
-            states.append(self.course.last.final)
+            states.append(self.played.last.final)
         variations, set_ups = moves.variations(), set(moves.set_ups())
         frames = []
         for at, picture in enumerate(self.scene.pictures(states, self.ruled_out)):
-            entry = entries[at] if at < len(plies) else None
-            mover = entry.ply.player if entry and entry.ply else None
+            step = steps[at] if at < len(plies) else None
+            mover = step.ply.player if step and step.ply else None
             pieces = set(picture.pieces)
             frame = filled(
                 add=pieces_view(pieces - drawn),
                 remove=pieces_view(drawn - pieces),
-                is_set_up=(entries[at].at if at < len(entries) else len(moves)) in set_ups or None,
+                is_set_up=(steps[at].at if at < len(steps) else len(moves)) in set_ups or None,
                 clocks=self._clocks(at) if is_main else None,
             )
             frame |= state_facts(self.scene, states[at], picture, mover)
-            if entry is not None and entry.ply is not None:
-                reading = self.readings.get(entry.number) if is_main else None
-                frame |= self._written(moves, entry, variations, pieces, reading)
-                frame |= self._played(entry.ply)
+            if step is not None and step.ply is not None:
+                reading = self.readings.get(step.number) if is_main else None
+                frame |= self._written(moves, step, variations, pieces, reading)
+                frame |= self._played(step.ply)
             frames.append(frame)
             drawn = pieces
-        opening = self.annotations.opening.get(moves.written(0, None).offset) if entries else None
+        opening = self.annotations.opening.get(moves.written(0, None).offset) if steps else None
         return {"frames": frames} | filled(
-            comments=_said(opening or [], bool(self.readings)),
-            unplayed=[self._written(moves, e, variations, drawn) for e in entries[len(plies) :]],
+            comments=_shown_comments(opening or [], bool(self.readings)),
+            unplayed=[self._written(moves, e, variations, drawn) for e in steps[len(plies) :]],
         )
 
     def _written(
         self,
         moves: MoveSequence,
-        entry: _Step,
+        step: _Step,
         variations: Mapping[int, Sequence[MoveSequence]],
         drawn: set[Piece],
         reading: ClockReading | None = None,
     ) -> View:
         """The move as the score sheet has it."""
-        span = range(entry.at, entry.at + entry.written.width)
+        span = range(step.at, step.at + step.written.width)
         spanned = [moves.written(index, None) for index in span]
         comments: list[str] = []
         for written in spanned:
@@ -178,13 +181,13 @@ class Frames:
             comments += self.annotations.comments.get(written.offset, ())
         lines = [line for index in span for line in variations.get(index, ())]
         return filled(
-            move=entry.written.text,
-            number=self.numbering.move_number(entry.number),
-            column=self.numbering.column(entry.number) or None,
+            move=step.written.text,
+            number=self.numbering.move_number(step.number),
+            column=self.numbering.column(step.number) or None,
             marks="".join(self.annotations.marks.get(written.offset, "") for written in spanned),
             clock=reading and _clock_after(reading),
-            comments=_said(comments, reading is not None),
-            variations=[self._line(line, entry.number, drawn, is_main=False) for line in lines],
+            comments=_shown_comments(comments, reading is not None),
+            variations=[self._line(line, step.number, drawn, is_main=False) for line in lines],
         )
 
     def _played(self, ply: Ply) -> View:
@@ -223,12 +226,12 @@ def _broken_rule(foul: Objection) -> str:
     return foul.clause if foul.severity is Severity.WARNING and foul.clause else foul.rule
 
 
-def _said(comments: Sequence[str], is_clock_shown: bool) -> list[str]:
+def _shown_comments(comments: Sequence[str], is_clock_shown: bool) -> list[str]:
     texts = map(without_clock_commands, comments) if is_clock_shown else comments
     return [text.strip() for text in texts if text.strip()]
 
 
-def _readings(
+def _clock_readings(
     judgement: Judgement, replay: Replay, history: Sequence[Ply]
 ) -> dict[int, ClockReading]:
     if replay.rules.book.FORM is not Form.PDN or not has_clock_commands(judgement.record.text):

@@ -29,19 +29,19 @@ _STYLE_SHEETS = ("page.css", "board.css", "print.css")
 
 @cache
 def catalogue_element(language: str) -> str:
-    """templates/words.js reads it."""
+    """The scripts' translations, as a JSON element for templates/words.js. Empty for English."""
     if language == ENGLISH:
         return ""
     from babel import Locale
 
     form_of, messages = Locale(language).plural_form, dict[str, object]()
-    for entry in catalogue(language):
-        if not any(file.endswith(".js") for file, _ in entry.locations):
+    for message in catalogue(language):
+        if not any(file.endswith(".js") for file, _ in message.locations):
             continue
-        if isinstance(entry.id, str):
-            messages[entry.id] = translations(language).gettext(entry.id)
+        if isinstance(message.id, str):
+            messages[message.id] = translations(language).gettext(message.id)
         else:
-            one, many = entry.id
+            one, many = message.id
             messages[one] = {
                 form_of(n): translations(language).ngettext(one, many, n) for n in _SAMPLE_COUNTS
             }
@@ -50,8 +50,11 @@ def catalogue_element(language: str) -> str:
 
 
 @cache
-def bundle(entry: Path) -> str:
-    """Each module follows those it imports, in a scope of its own. Its exports are shared."""
+def bundle(main: Path) -> str:
+    """Joins an ES module and all that it imports into one script.
+
+    Each module follows those it imports, in a scope of its own. Its exports are shared.
+    """
     modules: dict[Path, str] = {}
 
     def visit(path: Path) -> None:
@@ -62,7 +65,7 @@ def bundle(entry: Path) -> str:
             visit((path.parent / imported).resolve())
         modules[path] = _scoped(source)
 
-    visit(entry.resolve())
+    visit(main.resolve())
     return '"use strict";\n' + "".join(modules.values())
 
 
@@ -73,7 +76,10 @@ def _scoped(source: str) -> str:
 
 
 def page_opening(title: str, script: str, may_fetch: bool = False, style: str = "") -> str:
-    """`style` is added to the style sheets that every page has."""
+    """A page up to the start of its body. `style` is added to the usual style sheets.
+
+    The page may run only `script`, which must also be passed to `page_closing`.
+    """
     style = "".join((TEMPLATES / name).read_text("utf-8") for name in _STYLE_SHEETS) + style
     policy = f"default-src 'none'; script-src {_digest(script)}; style-src {_digest(style)}"
     policy += "; img-src data:; base-uri 'none'; form-action 'none'"
@@ -97,7 +103,7 @@ def _report_script() -> str:
 
 
 def report_opening(as_text: str = "") -> str:
-    """`as_text` is what a browser without JavaScript shows."""
+    """A report up to its first game. `as_text` is what a browser without JavaScript shows."""
     as_text = as_text or shown(Message("This report needs JavaScript."))
     fallback = f"<noscript><pre>{html.escape(as_text)}</pre></noscript>\n"
     return page_opening("Referee", _report_script()) + fallback + '<main id="report"></main>\n'

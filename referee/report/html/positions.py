@@ -31,6 +31,7 @@ View = dict[str, Any]
 
 
 def colours_of(players: Sequence[str]) -> list[str]:
+    """A colour for each player: the one that they are named after, or else an unused one."""
     owners: dict[str, str] = {}
     for player in players:
         if player.lower() in _BY_NAME:
@@ -54,12 +55,12 @@ def ink_on(colour: str) -> str:
 
 
 def filled(**fields: object) -> View:
-    """Without the fields that say nothing, which keeps a report of many games small."""
+    """A view without the empty fields, which keeps a report of many games small."""
     return {name: value for name, value in fields.items() if value not in (None, "", [], (), {})}
 
 
 def board_view(scene: Scene, names: Sequence[str | None] = ()) -> View:
-    """`names` are those of the people who have White and Black."""
+    """The squares and the players. `names` are those of the people who have White and Black."""
     squares = scene.squares
     uses_both_shades = len({(square.x + square.y) % 2 for square in squares}) == 2
     return filled(
@@ -97,7 +98,7 @@ def _players(scene: Scene, names: Sequence[str | None]) -> list[View]:
 
 
 def pieces_view(pieces: Iterable[Piece]) -> list[list[object]]:
-    """Each piece's fields, up to the last that it uses."""
+    """Each piece as a list of its fields, without the empty ones at the end."""
     views = []
     for piece in sorted(pieces):
         fields: list[object] = list(piece)

@@ -19,7 +19,7 @@ from referee.report.text import excerpt, outcome_words, place_words, proof_words
 
 
 def verdict_view(verdict: Verdict, record: Record, judgement: Judgement | None) -> View:
-    """A verdict from the log has no judgement."""
+    """The verdict in words, with no board. One from the log has no judgement."""
     if verdict.numbering is None and judgement is not None:
         verdict = evolve(verdict, numbering=judgement.numbering())
     objections = [None] * len(verdict.findings) if judgement is None else judgement.objections
@@ -109,14 +109,14 @@ def _facts(verdict: Verdict, rules: AnyRules | None) -> list[tuple[Words, object
     ]
 
 
-def played_view(judgement: Judgement, verdict: Verdict, replay: Replay, course: PlayedLine) -> View:
+def played_view(judgement: Judgement, verdict: Verdict, replay: Replay, played: PlayedLine) -> View:
     """The board and the moves. `replay` is the judgement's, with its history."""
     scene = scene_of(replay.rules)
     board = board_view(scene, sides(verdict))
-    ruled_out, doubt = _learned(judgement, replay)
+    ruled_out, doubt = _revealed(judgement, replay)
     if doubt is not None:
         board["legend"] = shown(Series((*scene.whole_legend(), doubt)))
-    frames = Frames(judgement, replay, course, scene, ruled_out)
+    frames = Frames(judgement, replay, played, scene, ruled_out)
     board |= filled(
         columns=[shown(side_name(side)) for side in frames.numbering.columns],
         has_clocks=bool(frames.readings) or None,
@@ -124,7 +124,7 @@ def played_view(judgement: Judgement, verdict: Verdict, replay: Replay, course: 
     return {"board": board, "line": frames.main_line()}
 
 
-def _learned(judgement: Judgement, replay: Replay) -> tuple[RuledOut, Words | None]:
+def _revealed(judgement: Judgement, replay: Replay) -> tuple[RuledOut, Words | None]:
     """What the play reveals of hidden facts, and a warning if the pictures may be incomplete."""
     if not replay.rules.has_hidden_facts:
         return {}, None
@@ -142,13 +142,13 @@ def _learned(judgement: Judgement, replay: Replay) -> tuple[RuledOut, Words | No
 def game_view(
     verdict: Verdict, record: Record, judgement: Judgement | None, left_out: Words | None = None
 ) -> View:
-    """`left_out` is the reason to draw no board."""
+    """The verdict with its board and moves. `left_out`, if given, is why no board is drawn."""
     view = verdict_view(verdict, record, judgement)
     replay = None if judgement is None or left_out else replay_with_history(judgement)
     if judgement is None or replay is None:
         return view | {"no_board": shown(left_out or why_no_board(verdict, judgement))}
-    course = PlayedLine(replay.history, replay, judgement.objections)
-    return view | played_view(judgement, verdict, replay, course)
+    played = PlayedLine(replay.history, replay, judgement.objections)
+    return view | played_view(judgement, verdict, replay, played)
 
 
 def why_no_board(verdict: Verdict, judgement: Judgement | None) -> Words:

@@ -16,7 +16,7 @@ _USUAL: Final = PdnStyle()
 
 
 def exported(judgement: Judgement, style: PdnStyle = _USUAL) -> str:
-    """It is quickest for a transcript that was read with its annotations."""
+    """The text of a legal game. It is quickest if the transcript was read with its annotations."""
     replay = judgement.replay
     assert replay is not None
     rules = replay.rules

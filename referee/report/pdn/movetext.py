@@ -24,10 +24,9 @@ from referee.rules.geometry import Naming
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
-if TYPE_CHECKING:
-    from mypy_extensions import i64
 
 _WIDTH: Final = 79
+# The pieces at which a comment may be wrapped.
 # An embedded command stays whole, and no line starts with what could open a tag or a new game.
 _PIECE: Final = re.compile(r"(?:\[%[^\[\]]*\]|[^ ]| (?=\[(?!%)|0?1[.)]|[%#`]))+")
 _STRENGTH: Final = re.compile(r"[!?]+|\([!?]+\)")
@@ -38,11 +37,13 @@ _FORCED: Final = "$7"
 _HEADER_ASIDE: Final = re.compile(r"\{[^{}]*\}|[^{}\r\n]+")
 _NAMES_A_SQUARE: Final = re.compile(r"\d")
 _NUMBERS: Final = [f"{number}. " for number in range(200)]
-# The part of a packed move that says how it is spelt by its ends.
+# The bits of a packed move that hold its first square, its last square and its sign.
 _SPELLING: Final = HAS_PATH - 1
 
 
 class Paragraph:
+    """Collects words, and wraps them into lines."""
+
     def __init__(self) -> None:
         self._parts: list[str] = []
         self._column: i64 = 0
@@ -71,7 +72,7 @@ class Paragraph:
         self._column += len(sign)
 
     def open_variation(self) -> None:
-        """The bracket waits for the first word, so a variation with none leaves no trace."""
+        """The bracket is written with the first word, so an empty variation writes nothing."""
         self._opened += 1
 
     def close_variation(self) -> None:
@@ -81,7 +82,7 @@ class Paragraph:
             self.attach(")")
 
     def size(self) -> int:
-        """Grows with whatever is added."""
+        """A count that grows whenever something is added."""
         return len(self._parts)
 
     def ends_in_digit(self) -> bool:
@@ -107,10 +108,11 @@ class Paragraph:
 
 @frozen(kw_only=True)
 class PdnStyle:
-    """With no `notation`, a game keeps its own. A `short` capture has its path only if it needs it.
+    """How to write a game. With no `notation`, it keeps its own.
 
-    With `written`, no path is dropped: quicker than `full`, if the text has them all.
-    `strip` leaves out comments, glyphs and variations, but not referee's own remarks.
+    A `short` capture has its path only if it needs it, and a `full` one always. `written` drops no
+    path, and is quicker than `full` if the text has them all. `strip` leaves out comments, glyphs
+    and variations, but not referee's own remarks.
     """
 
     notation: Literal["numeric", "algebraic"] | None = None
@@ -119,7 +121,7 @@ class PdnStyle:
 
 
 class _Aside:
-    """A comment or glyph, a variation, or a set-up's FEN, after so many moves."""
+    """A comment, a glyph, a variation or a set-up's FEN. `before` counts the moves before it."""
 
     def __init__(
         self,
@@ -137,7 +139,7 @@ class _Aside:
 
 
 def movetext(judgement: Judgement, rules: AnyRules, style: PdnStyle) -> str:
-    """`rules` are the game's own, with the names for the squares that are to be written."""
+    """The game's movetext. `rules` are its own, with the square names that are to be written."""
     transcript, replay = judgement.transcript.with_annotations(), judgement.replay
     line = transcript.movetext().main
     if line.set_ups or style.captures == "full" or (line.variations and not style.strip):
@@ -165,7 +167,7 @@ def movetext(judgement: Judgement, rules: AnyRules, style: PdnStyle) -> str:
 
 
 class _Speller:
-    """Spells moves with other names for the squares, and remembers the plain ones."""
+    """Writes moves with the target's names for the squares, and caches those with no path."""
 
     def __init__(self, source: Naming, target: Naming, capture_sign: str) -> None:
         self._source = source
@@ -190,7 +192,11 @@ _speller: Final = lru_cache(maxsize=256)(_Speller)
 
 
 class _Writer:
-    """A move with no ply was skimmed, and so its ends say all, or else follows an illegal one."""
+    """Writes the lines of one game.
+
+    Some moves have no `Ply`. Either they were skimmed, and then their first and last squares
+    identify them, or they follow an illegal move in a variation.
+    """
 
     def __init__(
         self, judgement: Judgement, replay: Replay, rules: AnyRules, style: PdnStyle
@@ -215,7 +221,7 @@ class _Writer:
             self._plies[ply.offset] = ply
 
     def add_line(self, line: Line, slot: i64, is_main: bool = True) -> None:
-        """`slot` counts plies from 0, which is the opener's first."""
+        """Writes a line. `slot` is its first place on the score sheet: 0 is the opener's move 1."""
         out, moves, plies = self.out, line.moves, self._plies
         asides = self._asides(line)
         index: i64 = 0
@@ -258,7 +264,7 @@ class _Writer:
                 index += ply.width - 1
 
     def _asides(self, line: Line) -> list[_Aside]:
-        """What stands between the moves. The last comes first."""
+        """All that stands between the moves, in reverse order."""
         asides: list[_Aside] = []
         for before, offset, text in line.annotations:
             if not self._strips or is_own_remark(text):
@@ -284,7 +290,10 @@ class _Writer:
         return ply is not None and ply.player == self._columns[slot & 1 ^ 1]
 
     def _add_variation(self, line: Line, slot: i64, index: i64) -> bool:
-        """Was there anything in it? It replaces the move before it, or else goes on from there."""
+        """Writes a variation, and returns whether it had anything in it.
+
+        It replaces the move before it, unless its first move is the other side's.
+        """
         first = self._ply_at(line, 0)
         if index > 0 and (first is None or line.set_ups or self._is_other_column(first, slot)):
             slot -= 1
@@ -295,7 +304,7 @@ class _Writer:
         return self.out.size() > size
 
     def _add_setup(self, setup: _Aside, line: Line) -> None:
-        """The move that follows shows how the FEN was understood. A null move names no square."""
+        """Writes a set-up as the replay understood it. One that names no square is a null move."""
         fen = setup.text
         position = "".join(fen.upper().split())
         is_last = (
@@ -313,7 +322,7 @@ class _Writer:
         self.out.add(f'/FEN "{position}"/')
 
     def _add_annotation(self, text: str, is_interrupted: bool) -> bool:
-        """Does it part the next move from the last?"""
+        """Writes a comment or a glyph. Returns whether the next move needs its number again."""
         if text[0] == "{":
             return self.add_remark(text)
         if _STARRED.fullmatch(text):
@@ -331,7 +340,7 @@ class _Writer:
         return True
 
     def add_remark(self, text: str) -> bool:
-        """Was it worth a comment?"""
+        """Writes the text as a comment, unless it is stripped or empty. Returns whether it did."""
         if self._strips and not is_own_remark(text):
             return False
         is_braced = text[0] == "{" and text[-1] == "}"

@@ -24,7 +24,7 @@ _IDENTIFIER: Final = re.compile(r"[A-Z][A-Za-z0-9_]*")
 
 
 def tag_lines(judgement: Judgement, rules: AnyRules) -> str:
-    """`rules` are the game's own, with the names for the squares that are to be written."""
+    """The game's tags. `rules` are its own, with the square names that are to be written."""
     replay, transcript = judgement.replay, judgement.transcript
     assert replay is not None
     tags = _with_plain_names(transcript.tags)
@@ -83,7 +83,7 @@ def _with_plain_names(tags: dict[str, str]) -> dict[str, str]:
 
 
 def _unused(name: str, tags: dict[str, str]) -> str:
-    """The name, numbered if it is taken or if the reader would give it a meaning."""
+    """The name, with a number added if it is taken or would be read as a standard tag."""
     number, unused = 1, name
     while unused in tags or standard_name(unused) in STANDARD_NAMES:
         number += 1
@@ -93,7 +93,7 @@ def _unused(name: str, tags: dict[str, str]) -> str:
 
 @lru_cache(maxsize=4096)
 def _identifier(name: str) -> str:
-    """A capital, and then ASCII letters, digits and underscores."""
+    """The name as a PDN identifier: a capital, and then ASCII letters, digits and underscores."""
     if _IDENTIFIER.fullmatch(name):
         return name
     from anyascii import anyascii
