@@ -82,7 +82,7 @@ def is_shown(style: Style, judged: Judgement | Verdict) -> bool:
 
 
 def game_text(style: Style, verdict: Verdict, record: Record, judgement: Judgement | None) -> str:
-    """One game's report, or "" if it is not shown. The judgement adds boards and the rules' text."""
+    """One game's report, empty if it is not shown. The judgement adds boards and rules."""
     if not is_shown(style, verdict):
         return ""
     if verdict.numbering is None and judgement is not None:

@@ -5,7 +5,8 @@ import pytest
 from calling import call
 from helpers import TRANSCRIPTS, judged, lines_of, tagged, write
 
-from referee.tournaments.standings import tournament
+from referee.tournaments.pairings import pairing_of
+from referee.tournaments.standings import events_of
 
 SHUFFLE = "1. 47-42 4-9 2. 42-47 9-4 3. 47-42 4-9 4. 42-47 9-4"
 
@@ -16,7 +17,7 @@ def game(white, black, result, number=1, moves="1. 32-28 19-23", **tags):
 
 
 def event(*games, **options):
-    (found,) = tournament((judged(text, prove="none") for text in games), **options)
+    (found,) = events_of((pairing_of(judged(text, prove="none")) for text in games), **options)
     return found
 
 
