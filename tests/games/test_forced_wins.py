@@ -1,5 +1,6 @@
 """IDF 7.2.7 and 7.2.8 ask for a winning position, not for a capture."""
 
+import re
 from random import Random
 
 import pytest
@@ -22,6 +23,17 @@ def test_a_winning_position_in_time_is_no_draw_and_the_win_is_shown():
     for move in ruling.claim_details["rules"][-1]["winning_line"]:
         game.push(move)
     assert game.outcome().winner == "white"
+
+
+def test_black_has_the_same_win_with_the_colours_swapped():
+    turned = re.sub(r"\d+", lambda square: str(33 - int(square[0])), TRAP)
+    text = tagged(turned, GameType=25, FEN="B:WK32:BK2,K3")
+    ruling = referee.adjudicate(text, claim="draw")
+    assert (ruling.claim, ruling.verdict.outcome) == ("refused", None)
+    game = referee.Game.from_text(text)
+    for move in ruling.claim_details["rules"][-1]["winning_line"]:
+        game.push(move)
+    assert game.outcome().winner == "black"
 
 
 def test_the_win_may_be_played_out():

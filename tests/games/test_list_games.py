@@ -285,3 +285,16 @@ def test_engine_and_z3_agree_on_a_rare_case(game, tags, lines, rule):
 
 def test_lines_with_no_tags_are_told_that_they_need_their_players():
     assert "[Players" in fault(one("Zoé 3 -> 5\nPapa 6\n", game="oie")).message
+
+
+def test_two_wrong_challenges_in_chaos_cost_two_turns():
+    position = "red b6 d6 f6, blue b3 d3 f3"
+    lines = (
+        "red b6-b5\nblue challenge wrong\n"  # Blue would move next, and misses that turn.
+        "red d6-d5\n"
+    )
+    assert chaos(lines, position).status == "legal"
+    # With a turn lost already, the wrong challenge makes two, so Red moves three times running.
+    owing = f"{position}; lost blue 1"
+    assert chaos(f"{lines}red f6-f5\nblue b3-b4", owing).status == "legal"
+    assert fault(chaos(f"{lines}blue b3-b4", owing)).rule == "wrong-turn"

@@ -86,13 +86,10 @@ def test_no_crowning_in_the_fast_loop_alone(prove, monkeypatch):
     assert_disputed(CROWNED_AND_BACK, "the fast replay")
 
 
-@pytest.mark.parametrize(("has_men_loop", "says"), [(False, "of 28x19"), (True, "the fast replay")])
-def test_a_victim_that_stays_on_the_board(has_men_loop, says, tables, monkeypatch):
-    # The loop for men alone does not call `play`, so with it the two replays part ways first.
-    monkeypatch.setattr(tables, "suits_men_loop", has_men_loop)
+def test_a_victim_that_stays_on_the_board(monkeypatch):
     play = Board.play
     monkeypatch.setattr(Board, "play", lambda self, a, b, _, is_king: play(self, a, b, 0, is_king))
-    assert_disputed(LEGAL, says)
+    assert_disputed(LEGAL, "of 28x19")
 
 
 def test_one_frisian_count_for_two_kings(monkeypatch):

@@ -1,8 +1,8 @@
-"""The engine's scratch board: the moves in a state, and the loop that replays ordinary ones."""
+"""Plays moves on a scratch board, and has the fast loop that replays the ordinary ones."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from referee.games.draughts.captures import NO_PATH, CaptureSearch, Move, capturers
 from referee.games.draughts.draws import (
@@ -14,45 +14,33 @@ from referee.games.draughts.draws import (
     Count,
     DrawWatch,
 )
-from referee.games.draughts.men_loop import FLAGS, LANE, MenLoop, mixed_high, mixed_low
+from referee.games.draughts.forced_wins import is_winning
+from referee.games.draughts.position import Position
 from referee.games.draughts.state import NO_RUNS, DrawCounters, Drawn, State
-from referee.games.draughts.tables import EDGE, Tables
+from referee.games.draughts.tables import Tables
 from referee.notation.pdn.moves import CAPTURE_SIGN, CODE_MASK, END_SHIFT, HAS_PATH, NO_SIGN, Line
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
+_FLAGS: Final = CAPTURE_SIGN | NO_SIGN | HAS_PATH
+# The digest is kept in two halves of 31 bits, so that multiplying one fits in a machine word.
+_HALF: Final = (1 << 31) - 1
 
-class Board:
-    """A state that can be changed in place. It never leaves this folder.
 
-    `own` are the pieces of the side to move, and `enemy` the others.
+class Board(Position):
+    """A position that is changed in place, with its draw counters and the digest of its moves.
+
+    It never leaves this folder: other code sees only the immutable `State`.
     """
 
     def __init__(self, tables: Tables, state: State) -> None:
-        turn = state.turn
-        self.tables = tables
-        self.own = state.black if turn else state.white
-        self.enemy = state.white if turn else state.black
-        self.kings = state.kings
-        self.turn = turn
+        super().__init__(tables, state)
         self.ply = state.ply
-        # Frisian: the king that each side has been moving, and how many times in a row.
-        self.own_king, self.own_run = state.run_of(turn)
-        self.enemy_king, self.enemy_run = state.run_of(turn ^ 1)
-        self.counts_draws = True
         self._counters: DrawCounters | None = state.counters
         self._watch: DrawWatch | None = None
-        self._low: i64 = state.digest & LANE
+        self._low: i64 = state.digest & _HALF
         self._high: i64 = state.digest >> 31
-
-    @property
-    def white(self) -> int:
-        return self.enemy if self.turn else self.own
-
-    @property
-    def black(self) -> int:
-        return self.own if self.turn else self.enemy
 
     def state(self) -> State:
         runs = NO_RUNS
@@ -77,78 +65,8 @@ class Board:
         size = self.tables.grid.size
         position = ((self.kings << size | self.enemy) << size | self.own) << 1
         position += 1 if self.turn else 0
-        self._low, self._high = position % LANE, position % (LANE - 18)
+        self._low, self._high = position % _HALF, position % (_HALF - 18)
         return self.state()
-
-    def barred_king(self) -> int:
-        """The cell of the king that has used up its quiet moves, or -1."""
-        limit = self.tables.king_move_limit
-        is_barred = 0 < limit <= self.own_run and self.own & self.kings != self.own
-        return self.own_king if is_barred else -1
-
-    def capturers(self) -> int:
-        tables = self.tables
-        return capturers(tables, tables.side(self.turn), self.own, self.enemy, self.kings)
-
-    def search(self) -> CaptureSearch:
-        tables = self.tables
-        return CaptureSearch(tables, tables.side(self.turn), self.own, self.enemy, self.kings)
-
-    def targets(self, cell: int) -> int:
-        """Where the mover's piece on `cell` could step, were there no duty to capture."""
-        tables = self.tables
-        free = tables.mask ^ self.own ^ self.enemy
-        if not self.kings >> cell & 1:
-            return tables.side(self.turn).targets[cell] & free
-        targets = 0
-        ways = tables.king_steps
-        index: i64
-        for index in range(len(ways)):
-            way: i64 = ways[index]
-            target = tables.step[cell * 8 + way]
-            while target != EDGE and free >> target & 1:
-                targets |= 1 << target
-                target = tables.step[target * 8 + way] if tables.kings_fly else EDGE
-        return targets
-
-    def step(self, start: int, end: int) -> Move:
-        is_king = (self.kings >> start | self.tables.side(self.turn).far_row >> end) & 1 == 1
-        return Move(start, [end], [], is_king)
-
-    def legal_moves(self) -> list[Move]:
-        """Every step, or every route of every legal capture."""
-        pieces = self.capturers()
-        if pieces:
-            search = self.search()
-            routes = search.routes(pieces)
-            return [move for move in routes if move.is_complete and move.rank == search.best]
-        moves = []
-        pieces = self.steppers()
-        while pieces:
-            start = pieces.bit_length() - 1
-            pieces ^= 1 << start
-            targets = self.targets(start)
-            while targets:
-                end = targets.bit_length() - 1
-                targets ^= 1 << end
-                moves.append(self.step(start, end))
-        return moves
-
-    def is_over(self) -> bool:
-        if self.tables.first_king_wins and self.kings:
-            return True
-        pieces = self.steppers()
-        while pieces:
-            cell = pieces.bit_length() - 1
-            pieces ^= 1 << cell
-            if self.targets(cell):
-                return False
-        return self.capturers() == 0
-
-    def steppers(self) -> int:
-        """The mover's pieces, less a king that has used up its quiet moves."""
-        barred = self.barred_king()
-        return self.own if barred < 0 else self.own ^ 1 << barred
 
     def play_plain(self, line: Line, index: i64, stop: i64, cells: list[int]) -> i64:
         """Play the line's moves from `index` while each is legal, well spelt and has one meaning.
@@ -156,19 +74,16 @@ class Board:
         Gives the index of the first move that needs a closer look, or `stop`.
         """
         tables = self.tables
-        moves = line.moves
+        moves, bits = line.moves, tables.bits
+        steps_are_simple = not (tables.draws_without_kings or tables.king_move_limit)
         while index < stop:
-            if tables.suits_men_loop and not self.kings:
-                index = self._play_men(moves, index, stop, cells)
-                if index == stop:
-                    break
             move: i64 = moves[index]
             start = cells[move & CODE_MASK]
             end = cells[move >> END_SHIFT & CODE_MASK]
             own = self.own
             kings = self.kings
-            flags = move & FLAGS
-            if start < 0 or end < 0 or not own >> start & 1 or flags & NO_SIGN:
+            flags = move & _FLAGS
+            if start < 0 or end < 0 or not own & bits[start] or flags & NO_SIGN:
                 break
             if kings and tables.first_king_wins:
                 break
@@ -186,30 +101,31 @@ class Board:
                 self.play(start, end, search.taken, search.ends_as_king)
             elif flags:
                 break
-            elif kings >> start & 1:
+            elif kings & bits[start]:
                 if not self.targets(start) >> end & 1 or start == self.barred_king():
                     break
                 self.play(start, end, 0, True)
-            elif side.targets[start] >> end & 1 and not (own | self.enemy) >> end & 1:
-                self.play(start, end, 0, side.far_row >> end & 1 == 1)
             else:
-                break
+                target = bits[end]
+                if not side.targets[start] & target or (own | self.enemy) & target:
+                    break
+                if kings or side.far_row & target or not steps_are_simple:
+                    self.play(start, end, 0, side.far_row & target != 0)
+                else:
+                    # Most moves are this one, so it skips what `play` does for kings and draws.
+                    self.own, self.enemy = self.enemy, own ^ bits[start] ^ target
+                    self.turn ^= 1
+                    self.ply += 1
+                    self._add_to_digest(start, end, 0)
             index += 1
         return index
-
-    def _play_men(self, moves: list[int], index: i64, stop: i64, cells: list[int]) -> i64:
-        men = MenLoop(self.tables, self.own, self.enemy, self._low, self._high)
-        reached = men.play(self.turn, moves, index, stop, cells)
-        self.own, self.enemy, self._low, self._high = men.own, men.enemy, men.low, men.high
-        self.turn ^= (reached - index) & 1
-        self.ply += reached - index
-        return reached
 
     def play(self, start: int, end: int, taken: int, ends_as_king: bool) -> None:
         """Carry a move out in place, legal or not."""
         tables = self.tables
         kings = self.kings
-        was_king = kings >> start & 1 == 1
+        origin, target = tables.bits[start], tables.bits[end]
+        was_king = kings & origin != 0
         change: i64 = KING_MOVE if was_king else ADVANCE
         if taken or ends_as_king != was_king:
             change = MATERIAL
@@ -218,8 +134,6 @@ class Board:
         if change < ADVANCE and tables.draws.occurrences and self.watch().visits is None:
             self.watch().see(self.own, self.enemy, kings)
 
-        origin = 1 << start
-        target = 1 << end
         moved = self.own ^ origin | target
         if kings or ends_as_king:
             self.kings = kings ^ kings & (taken | origin) | (target if ends_as_king else 0)
@@ -234,10 +148,13 @@ class Board:
         self.turn ^= 1
         self.ply += 1
 
-        self._low = mixed_low(self._low, start, end, taken % 65521 if taken else 0)
-        self._high = mixed_high(self._high, self._low)
+        self._add_to_digest(start, end, taken % 65521 if taken else 0)
         if kings or ends_as_king or tables.draws_without_kings:
             self._watch_draws(change)
+
+    def _add_to_digest(self, start: i64, end: i64, taken_hash: i64) -> None:
+        self._low = (self._low * 1103515245 + start * 128 + end + taken_hash * 16384) & _HALF
+        self._high = (self._high * 1000003 + (self._low >> 9)) & _HALF
 
     def watch(self) -> DrawWatch:
         if self._watch is None:
@@ -246,7 +163,7 @@ class Board:
 
     def _watch_draws(self, change: i64) -> None:
         rules = self.tables.draws
-        if not (rules.exist and self.counts_draws):
+        if not rules.exist:
             return
         watch = self.watch()
         if change >= ADVANCE:
@@ -277,22 +194,7 @@ class Board:
             return True
         if not count.unless_winning:
             return False
-        # The search plays on boards of its own, and so cannot be imported first.
-        from referee.games.draughts.forced_wins import is_winning
-
         return is_winning(self.tables, State(self.white, self.black, self.kings, self.turn))
-
-    def is_capture_coming(self) -> bool:
-        """Can the mover capture, or must they give the other side a capture?"""
-        if self.capturers():
-            return True
-        other = self.tables.side(self.turn ^ 1)
-        for move in self.legal_moves():
-            change = 1 << move.start | 1 << move.end
-            kings = self.kings ^ change if self.kings >> move.start & 1 else self.kings
-            if not capturers(self.tables, other, self.enemy, self.own ^ change, kings):
-                return False
-        return True
 
 
 def played(tables: Tables, state: State, move: Move) -> State:

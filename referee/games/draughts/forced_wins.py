@@ -7,9 +7,9 @@ moves ahead, and cannot tell beyond them. No draw rule is applied along the way.
 from functools import lru_cache
 from typing import Final
 
-from referee.games.draughts.board import Board
 from referee.games.draughts.captures import Move
 from referee.games.draughts.draws import SOLVED_PIECES
+from referee.games.draughts.position import Position
 from referee.games.draughts.state import BLACK, WHITE, State
 from referee.games.draughts.tables import Tables
 
@@ -84,16 +84,16 @@ class _Search:
         return known
 
     def _wins(self, state: State, moves: int) -> bool:
-        board, is_attacking = Board(self.tables, state), state.turn == self.attacker
-        if board.is_over():
+        position, is_attacking = Position(self.tables, state), state.turn == self.attacker
+        if position.is_over():
             return not is_attacking
-        if is_attacking and moves == 0 and not board.capturers():
+        if is_attacking and moves == 0 and not position.capturers():
             return False
-        if not is_attacking and moves == 0 and not board.is_capture_coming():
+        if not is_attacking and moves == 0 and not position.is_capture_coming():
             return False
         left = max(0, moves - 1) if is_attacking else moves
-        for move in board.legal_moves():
-            if self.wins(_after(self.tables, state, move), left) == is_attacking:
+        for move in position.legal_moves():
+            if self.wins(_after(state, move), left) == is_attacking:
                 return is_attacking
         return not is_attacking
 
@@ -142,11 +142,13 @@ def _solver(tables: Tables, attacker: int) -> _Solver:
 
 
 def _steps(tables: Tables, state: State) -> list[Step]:
-    return [(move, _after(tables, state, move)) for move in Board(tables, state).legal_moves()]
+    return [(move, _after(state, move)) for move in Position(tables, state).legal_moves()]
 
 
-def _after(tables: Tables, state: State, move: Move) -> State:
-    board = Board(tables, state)
-    board.counts_draws = False
-    board.play(move.start, move.end, move.taken, move.ends_as_king)
-    return State(board.white, board.black, board.kings, board.turn)
+def _after(state: State, move: Move) -> State:
+    """The pieces after a move, without the draw counters that `Board.play` would keep."""
+    origin, target = 1 << move.start, 1 << move.end
+    own, enemy = state.own ^ origin | target, state.enemy ^ move.taken
+    kings = state.kings & ~(origin | move.taken) | (target if move.ends_as_king else 0)
+    white, black = (enemy, own) if state.turn else (own, enemy)
+    return State(white, black, kings, state.turn ^ 1)

@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 EDGE: Final = 255
-_WORD_BITS: Final = 62
 # Each criterion of precedence gets this much of a capture's rank, the first the highest part.
 _CRITERION_BITS: Final = {"count": 7, "value": 15, "by-king": 1, "kings": 7, "kings-first": 32}
 
@@ -57,6 +56,8 @@ class Tables:
         home = book.board.home_ranks
         self.grid: Grid = grid
         self.mask: int = grid.mask
+        # The mask of each cell. Compiled code looks it up faster than it shifts an `int`.
+        self.bits: list[int] = [1 << cell for cell in range(grid.size)]
         # The next cell from each cell, each way. Compiled code reads bytes faster than lists.
         self.step: bytes = bytes(
             [grid.step(c, w) & EDGE for c in range(grid.size) for w in range(8)]
@@ -81,12 +82,6 @@ class Tables:
         self.draws: DrawRules = DrawRules(book, grid.long_diagonal())
         # In most variants no draw can arise before there is a king.
         self.draws_without_kings: bool = self.men_can_return or self.draws.count_men
-        self.suits_men_loop: bool = (
-            grid.size <= _WORD_BITS
-            and len(self.white.axes) == 2
-            and not (self.draws_without_kings or self.king_move_limit)
-        )
-
         self.precedence: list[str] = list(traits.precedence)
         weights = dict.fromkeys(_CRITERION_BITS, 0)
         weight = 1
