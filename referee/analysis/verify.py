@@ -22,7 +22,7 @@ from referee.proof.statement import Property
 from referee.rules.book import RuleBook, options_text
 
 LEGAL = "legal"
-# The engine is quick, so it sorts many samples for each one that Z3 gets.
+# The engine is much quicker than Z3, so draw several samples for each one that Z3 checks.
 _DRAWN_FOR_EACH = 4
 _MOST_DRAWN = 6_000
 # Engine and Z3 agreed on each sample, but some rule had none.
@@ -30,7 +30,11 @@ INCOMPLETE = "incomplete"
 
 
 class Trial(NamedTuple):
-    """`tested` is the engine's ruling on the move, and then the ending if the game is over."""
+    """A sampled move in a position.
+
+    `tested` has what the engine says of it: `legal` or the rule that it breaks, and then the rule
+    of the ending if the game is over.
+    """
 
     rules: AnyRules
     state: Any
@@ -56,7 +60,7 @@ def aims(book: RuleBook) -> list[str]:
 
 
 def trials(book: RuleBook, random: Random, count: int) -> list[Trial]:
-    """So many samples, taken from each kind of ruling in turn."""
+    """`count` samples, spread evenly over the different things that the engine says of them."""
     missing = {LEGAL, *aims(book)}
     kinds: dict[tuple[str, ...], list[Trial]] = {}
     fewest = _DRAWN_FOR_EACH * count
@@ -78,13 +82,13 @@ def _tried(rules: AnyRules, state: Any, text: str) -> Trial | None:
         move = rules.parse(text)
     except Unreadable:
         return None
-    ruling = LEGAL if rules.successors(state, move) else rules.foul(state, move).rule
+    said = LEGAL if rules.successors(state, move) else rules.foul(state, move).rule
     end = rules.ending(state)
-    return Trial(rules, state, text, (ruling,) if end is None else (ruling, end.rule))
+    return Trial(rules, state, text, (said,) if end is None else (said, end.rule))
 
 
 class Checked(NamedTuple):
-    """`result` is None if no game could be steered to the rule that was to be `tested`."""
+    """Z3's check of one sample game. `result` is None if no game reached the `tested` rule."""
 
     tested: str
     result: ProofResult | None
@@ -92,7 +96,7 @@ class Checked(NamedTuple):
 
 
 def checked_games(book: RuleBook, random: Random, seconds: float) -> Iterator[Checked]:
-    """Only a family with a fast replay or with draws needs to offer `sample_games`."""
+    """Has Z3 check each of the family's `sample_games`, if it has any."""
     sample_games = getattr(family_of(book).module("samples"), "sample_games", None)
     for rule, text in sample_games(book, random) if sample_games else ():
         if text is None:
@@ -125,6 +129,7 @@ def is_surprise(result: PropertyResult) -> bool:
 
 
 def verify(book: RuleBook, count: int, seed: int, seconds: float) -> Iterator[PropertyResult]:
+    """Settles each property of the game, then compares engine and Z3 on `count` sampled moves."""
     for claim in family_of(book).formal_statement().properties(book):
         yield settle(book, claim, seconds)
     if count:
@@ -132,6 +137,7 @@ def verify(book: RuleBook, count: int, seed: int, seconds: float) -> Iterator[Pr
 
 
 def settle(book: RuleBook, claim: Property, seconds: float) -> PropertyResult:
+    """Asks Z3 to prove one property, or to find a game that breaks it."""
     transcript = None
     rules = [switch(rule) for rule in claim.theory.rules]
     try:
@@ -195,7 +201,7 @@ def _agreement(book: RuleBook, count: int, seed: int, seconds: float) -> Propert
 
 
 def compare(trial: Trial, seconds: float) -> ProofResult:
-    """Z3's word on the engine's ruling, on the next position, and on whether either is final."""
+    """Does Z3 agree with the engine on the move, the next position, and any ending in either?"""
     rules, state, move = trial.rules, trial.state, trial.rules.parse(trial.text)
     proofs = [check_move(rules, state, move, seconds)[1], check_ending(rules, state, seconds)]
     proofs += [check_ending(rules, after, seconds) for _, after in rules.successors(state, move)]

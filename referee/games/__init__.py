@@ -1,1 +1,4 @@
-"""One engine a game, behind one small protocol. No I/O, no Z3, no layout."""
+"""An engine for each family of games, behind the one protocol of `protocol.py`.
+
+Nothing here does I/O, calls Z3 or formats a report.
+"""

@@ -1,4 +1,4 @@
-"""What the games written as move lists share."""
+"""The base of the engines whose games are written as move lists, with one line for each move."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -29,6 +29,8 @@ Line = TypeVar("Line", bound=ByPlayer)
 
 
 class ListRules(PlainRules[State, Line]):
+    """`Rules` for a game whose lines start with a player's name."""
+
     # The words that start a clause of this game's positions, besides `over`.
     KEYWORDS: ClassVar[tuple[str, ...]]
 
@@ -43,7 +45,8 @@ class ListRules(PlainRules[State, Line]):
     def equipment(self) -> Any: ...
 
     @abstractmethod
-    def read(self, entry: ListLine) -> Line: ...
+    def read(self, entry: ListLine) -> Line:
+        """The move in one line of the list. Raises `Unreadable`."""
 
     @abstractmethod
     def event(self, move: Line) -> str:
@@ -67,19 +70,19 @@ class ListRules(PlainRules[State, Line]):
         return None
 
     def notes(self, ply: Ply) -> Sequence[Objection]:
-        """What is worth saying of a legal move."""
+        """The notes to give on a legal move."""
         return ()
 
     def may_be_lost_turn(self, move: Line) -> bool:
-        """Does the line read as a turn that its player had to sit out?"""
+        """Could this line record a turn that its player had to sit out?"""
         return False
 
     def lost_turns(self, state: State, players: Iterable[int]) -> int:
-        """How many of these players, from the first, sit out a turn in this order."""
+        """How many of `players`, counting from the first, now sit out a turn in that order."""
         return 0
 
     def excused(self, fault: Objection) -> Objection:
-        """The fault itself or, if the line may just be incomplete, the error that says so."""
+        """Turns a foul into a syntax error if its line may just be incomplete."""
         return fault
 
     def start(self, position: str | None = None) -> State:
@@ -131,9 +134,9 @@ class ListRules(PlainRules[State, Line]):
 
 
 class ListMoves:
-    """The lines of a move list, which has no variations and no set-ups.
+    """The `MoveSequence` of a move list, which has no variations and no set-ups.
 
-    A lost turn that is written down is no ply: the line before it spans it.
+    A line that records a lost turn is not a ply. It is counted in the `width` of the move before.
     """
 
     def __init__(self, rules: ListRules[Any, Any], lines: Sequence[WrittenMove]) -> None:
@@ -155,7 +158,7 @@ class ListMoves:
         )
 
     def lost_turns(self, index: int, state: Any) -> int:
-        """How many lines from `index` are turns that are lost in this state."""
+        """How many lines from `index` record turns that are lost in this state."""
         run = takewhile(self._may_be_lost_turn, count(index))
         return self.rules.lost_turns(state, (self.lines[at].move.player for at in run))
 
@@ -188,7 +191,10 @@ class ListMoves:
 
 
 class HidingRules(ListRules[State, Line]):
-    """A game whose transcripts may leave out facts, which a solver then supplies."""
+    """A game whose transcripts may leave out facts, which Z3 then supplies.
+
+    One choice of all the hidden facts is called a world.
+    """
 
     @abstractmethod
     def revealed(self, equipment: Any) -> ListRules[State, Line]:
@@ -196,11 +202,11 @@ class HidingRules(ListRules[State, Line]):
 
     @abstractmethod
     def conceivable(self, state: State) -> Sequence[Line]:
-        """Every line that is legal in some world that looks like this state, and maybe more."""
+        """Candidates for the next line: at least every one that is legal in some world."""
 
 
 def as_incomplete(fault: Objection, message: Words) -> Objection:
-    """The error for a line that is a foul only if nothing is missing from it."""
+    """Replaces a foul with a syntax error, for a line from which something may be missing."""
     assert fault.ply is not None
     return Objection(
         Severity.ERROR, "syntax", message, offset=fault.ply.offset, is_garbled_move=True
@@ -218,11 +224,12 @@ def require_dice(dice: Sequence[int]) -> None:
 
 
 def counted_back(square: int, target: int) -> int:
+    """Where a count ends if it bounces back from `target`."""
     return square if square <= target else 2 * target - square
 
 
 def dice_only(fault: Objection) -> Objection:
-    """A line with nothing after its dice is a pass, or else its move was left out."""
+    """A line with only its dice counts as a pass. If no pass is allowed, it is incomplete."""
     if fault.rule != "pass-not-allowed" or fault.ply is None or not fault.ply.move.is_bare:
         return fault
     message = Message("this line gives no move, but {reason}", reason=fault.message)

@@ -20,7 +20,7 @@ _MOVE_NUMBER: Final = re.compile(r"^\d{1,5}\.(?:\.\.)?")
 
 
 def parse_pdn_move(text: str) -> Written:
-    """A move by itself, or with its number and its marks."""
+    """Reads one move, which may have a move number and marks like `!?`. Raises `Unreadable`."""
     written = parse_move(_MOVE_NUMBER.sub("", text.strip(), count=1).rstrip("!?*") or text)
     if written is None:
         raise Unreadable("syntax", Message("cannot read {text!r} as a move", text=text[:40]))
@@ -28,6 +28,8 @@ def parse_pdn_move(text: str) -> Written:
 
 
 class PdnMoves:
+    """The `MoveSequence` of one line of PDN: the main line, or a variation."""
+
     def __init__(self, rules: AnyRules, line: Line, is_from_setup: bool) -> None:
         self.rules = rules
         self.line = line
@@ -83,10 +85,14 @@ class PdnMoves:
                     state = self.with_turn(state, turn, plies)
             except Unreadable as error:
                 raise Unreadable(error.rule, error.message, offset) from None
-        return state, [self._told_of(here), *remarks]
+        return state, [self._remark_on(here), *remarks]
 
-    def _told_of(self, set_ups: Sequence[tuple[int, int, str]]) -> Objection:
-        """A set-up in a variation or before the first move hides nothing of the game."""
+    def _remark_on(self, set_ups: Sequence[tuple[int, int, str]]) -> Objection:
+        """The remark on the set-ups at one place.
+
+        It is a warning, since a set-up can hide a foul, except in a variation or before the first
+        move.
+        """
         index, offset, fen = set_ups[-1]
         message = Message("a set-up replaces the position")
         is_null = null_move_turn(fen) is not None
@@ -129,7 +135,7 @@ class PdnMoves:
 
 
 def shortest_form(rules: AnyRules, state: Any, exact: Written) -> Written:
-    """A capture by its two ends, if no other has them; any other move as it is."""
+    """Shortens a capture to its two ends, unless that would be ambiguous."""
     if len(exact.squares) == 2:
         return exact
     ends = Written([exact.squares[0], exact.squares[-1]], exact.sign)
@@ -137,15 +143,15 @@ def shortest_form(rules: AnyRules, state: Any, exact: Written) -> Written:
 
 
 def renamed(move: Written, source: Naming, target: Naming) -> Written:
-    """The move with other names for its squares. What names no one square stays as it is."""
+    """The move in another naming of the squares. A partial or unknown square is left as it is."""
     codes = [target.codes.get(source.cells[code], code) for code in move.squares]
     return Written(codes, move.sign, move.offset)
 
 
-def placed(setup: Fen, naming: Naming) -> tuple[int, int, int]:
-    """White's pieces, Black's pieces and the kings, as masks."""
+def placed(set_up: Fen, naming: Naming) -> tuple[int, int, int]:
+    """The FEN's white pieces, black pieces and kings, as masks. Raises `Unreadable`."""
     sides, kings = [0, 0], 0
-    for side, is_king, code in setup.pieces:
+    for side, is_king, code in set_up.pieces:
         cell = naming.cells[code]
         if cell < 0:
             raise bad_fen(

@@ -39,7 +39,7 @@ class PlainRules(ABC, Generic[State, Move]):
     def spell(self, state: State, move: Move) -> str: ...
 
     def completed(self, move: Move, before: State, after: State) -> Move:
-        """A legal move with all that it left unsaid."""
+        """A legal move with its omitted details filled in, such as the square after a throw."""
         return move
 
     def starts(self, position: str | None = None) -> Sequence[State]:
@@ -75,7 +75,7 @@ class PlainRules(ABC, Generic[State, Move]):
     def spelled_moves(self, state: State) -> list[str]:
         return self.spelled(state, self.legal_moves(state))
 
-    def _ruled(self, state: State, move: Move) -> State | Foul:
+    def _state_or_foul(self, state: State, move: Move) -> State | Foul:
         end = self.ending(state)
         if end is not None:
             message = Message("the game was already over: {detail}", detail=end.detail)
@@ -86,11 +86,11 @@ class PlainRules(ABC, Generic[State, Move]):
             return foul
 
     def successors(self, state: State, move: Move) -> Sequence[tuple[Move, State]]:
-        after = self._ruled(state, move)
+        after = self._state_or_foul(state, move)
         return [] if isinstance(after, Foul) else [(self.completed(move, state, after), after)]
 
     def foul(self, state: State, move: Move) -> Foul:
-        foul = self._ruled(state, move)
+        foul = self._state_or_foul(state, move)
         assert isinstance(foul, Foul)
         return foul
 

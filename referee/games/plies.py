@@ -1,4 +1,4 @@
-"""What the replay takes, a sequence of written moves, and what it gives back."""
+"""The types that the replay takes, such as `MoveSequence`, and returns, such as `Replay`."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
@@ -14,7 +14,11 @@ from referee.model.verdict import Proof
 
 @frozen
 class Ply:
-    """One written move, in its position. `after` and `exact` are None if it is refused."""
+    """One written move in its position.
+
+    `move` is as written, and `exact` is the meaning that was played. `exact` and `after` are None
+    if the move is illegal.
+    """
 
     number: int
     offset: int
@@ -47,14 +51,14 @@ class Objection:
     conflict: tuple[int, ...] = ()
     # The text at `offset` cannot be read, but stands for one move.
     is_garbled_move: bool = False
-    # The fault of a tag that was passed over, which is allowed only if the user named the game.
+    # The error in a tag that was ignored. That is allowed only if the user named the game.
     broken_tag: Unreadable | None = None
 
     @property
     def needs_proof(self) -> bool:
-        """Is this a ruling on one move, or on the result, which Z3 has yet to check?"""
-        is_ruling = self.severity is Severity.VIOLATION or self.rule == "sideways-exception"
-        return is_ruling and self.proof is None
+        """Is this a judgement on a move or on the result that Z3 has yet to check?"""
+        is_provable = self.severity is Severity.VIOLATION or self.rule == "sideways-exception"
+        return is_provable and self.proof is None
 
     @classmethod
     def to_foul(cls, foul: Foul, ply: Ply) -> "Objection":
@@ -64,23 +68,24 @@ class Objection:
 
 
 def require_sound_tags(remarks: Sequence[Objection]) -> None:
-    """Raises `Unreadable` if one of the remarks passes over a broken tag."""
+    """Raises `Unreadable` if one of the remarks says that a broken tag was ignored."""
     for remark in remarks:
         if remark.broken_tag is not None:
             raise remark.broken_tag.with_traceback(None)
 
 
-# Moves played without a closer look: the plies and the state before them, their `MoveSequence`,
-# and where in it they start and stop.
+# A stretch that the fast loop played: the number of plies and the state before it, its
+# `MoveSequence`, and the indexes at which it starts and stops.
 Skim = tuple[int, Any, Any, int, int]
 
 
 class Replay(NamedTuple):
-    """`fault` is what stopped it, at the written move `reached`.
+    """The account of one branch of a replay.
 
-    `history` has every accepted ply only if that was asked for; else `skims` has the rest.
-    Where facts are hidden,
-    `is_final_certain` says whether every world that explains the game ends in `final`.
+    `fault` is what stopped it, and `reached` the index of the written move at which it stopped.
+    `history` has the plies that were played one by one, and `skims` the stretches that the fast
+    loop played. Where facts are hidden, `is_final_certain` says whether every world that explains
+    the game ends in `final`.
     """
 
     rules: AnyRules
@@ -105,7 +110,7 @@ class Replay(NamedTuple):
 
 
 class WrittenMove(NamedTuple):
-    """`width` is how many of the sequence's moves it spans."""
+    """A move as a transcript gives it. `width` is how many entries of the sequence it spans."""
 
     move: Any
     text: str
@@ -122,16 +127,16 @@ class MoveSequence(Protocol):
         """The move at `index`. Its width may depend on the state, which is None if unknown."""
 
     def skim(self, state: Any, index: int, stop: int) -> tuple[Any, int]:
-        """An accelerator: plays on while each move is legal, has one meaning and needs no remark.
+        """The fast loop: plays on while each move is legal, has one meaning and needs no remark.
 
-        Gives the state and the index reached. It may always stop at once.
+        Returns the state and the index reached. A family without a fast loop stops at once.
         """
 
     def retrace(self, state: Any, index: int, stop: int) -> list[Any]:
         """The state after each move of a stretch that `skim` has played."""
 
     def remarks(self, ply: Ply, meanings: Sequence[Any]) -> Sequence[Objection]:
-        """What is worth saying of an accepted ply, whose move could be any of `meanings`."""
+        """The remarks on a legal ply, whose written move could be any of `meanings`."""
 
     def variations(self) -> Mapping[int, Sequence["MoveSequence"]]:
         """Each variation, under the index of the move that it replaces."""
@@ -143,10 +148,13 @@ class MoveSequence(Protocol):
         """The indexes of the moves before which a set-up replaces the position."""
 
     def set_up(self, index: int, plies: int, before: Any) -> tuple[Any, Sequence[Objection]]:
-        """The state that is set up there, after so many plies led to `before`, and the remarks."""
+        """The state that the set-up at `index` gives, and the remarks on it.
+
+        `plies` have been played so far, and led to `before`.
+        """
 
     def excused(self, fault: Objection, index: int) -> Objection:
-        """The fault itself or, if missing plies can explain it, the error that says so."""
+        """Turns a foul into an error about missing plies, if those can explain it."""
 
 
 class Interpretation(NamedTuple):

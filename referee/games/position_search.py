@@ -1,4 +1,4 @@
-"""Looks for a position, or a pattern of pieces, in the course of a game."""
+"""Lists the positions of a replayed game, and searches them for a FEN or a pattern of pieces."""
 
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -28,7 +28,11 @@ def states_of(replay: Replay) -> list[Any]:
 
 
 class PositionSearch(NamedTuple):
-    """Unless it `is_exact`, other pieces may stand anywhere, and either side may be to move."""
+    """A position to look for, or a pattern if `is_exact` is false.
+
+    A pattern allows other pieces anywhere, and either side to move. `is_reversed_too` also looks
+    for it with the colours swapped.
+    """
 
     fen: Fen
     is_exact: bool
@@ -36,6 +40,7 @@ class PositionSearch(NamedTuple):
 
 
 def finds(search: PositionSearch, replay: Replay) -> bool:
+    """Does the position or pattern occur in the main line of this game?"""
     rules = replay.rules
     sought = [] if rules.diagram(replay.start) is None else _sought(search, rules.book)
     if not sought:
@@ -52,6 +57,7 @@ def finds(search: PositionSearch, replay: Replay) -> bool:
 def checked_searches(
     position: str | None, pattern: str | None, is_reversed_too: bool
 ) -> tuple[PositionSearch, ...]:
+    """The searches that the user asked for. Raises `RefereeError` if one makes no sense."""
     searches = []
     for text, is_exact in ((position, True), (pattern, False)):
         if text is not None:
@@ -85,7 +91,10 @@ def _shows(diagram: Diagram, wanted: Diagram, is_exact: bool) -> bool:
 
 @lru_cache(maxsize=256)
 def _sought(search: PositionSearch, book: RuleBook) -> list[Diagram]:
-    """The FEN has the usual names of the game's squares, however a transcript numbers them."""
+    """The diagrams that match the search in this game. Empty if the FEN does not fit its board.
+
+    The FEN uses the game's usual names for the squares, however a transcript numbers them.
+    """
     fen, naming = search.fen, rules_for(book, {}).naming
     if naming is None or any(naming.cells[piece.code] < 0 for piece in fen.pieces):
         return []
@@ -102,7 +111,7 @@ def _diagram(fen: Fen, naming: Naming, turn: int, is_reversed: bool) -> Diagram:
         if is_reversed:
             file, rank = grid.places[cell]
             cell = grid.cell(grid.files - 1 - file, grid.ranks - 1 - rank)
-        # On a board that changes colour when it is turned, no cell is there: a bit past the last.
+        # Turning some boards puts a piece on an unused square. Use a bit that nothing can match.
         bit = 1 << (cell if cell >= 0 else grid.size)
         sides[piece.side] |= bit
         kings |= bit if piece.is_king else 0

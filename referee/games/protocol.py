@@ -1,4 +1,4 @@
-"""What every engine offers. Nothing outside a family's own folder knows more of it than this."""
+"""The `Rules` protocol, which every engine implements. Code outside a family uses only this."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, Protocol, TypeVar
@@ -18,7 +18,10 @@ Diagram = tuple[int, int, int, int]
 
 
 class Foul(Exception):
-    """A move breaks `rule`. `clause` is the entry of the rule book to cite, if another."""
+    """A move breaks `rule`. `legal` has the moves that could have been played instead.
+
+    `clause` is the entry of the rule book to cite, if that is not `rule` itself.
+    """
 
     def __init__(
         self, rule: str, message: Words, legal: Sequence[str] = (), clause: str = ""
@@ -44,9 +47,10 @@ class Ending:
 
 @frozen
 class DrawTest:
-    """How near one position is to one draw rule. `plies` are those that the count rests on.
+    """How near a position is to one draw rule: its count stands at `value` of `needed`.
 
-    A count that has run out is no draw while the stronger side has a `winning_line`.
+    `plies` are where the count began, or where the position occurred. A count that has run out is
+    no draw while the stronger side has a `winning_line`.
     """
 
     rule: str
@@ -89,22 +93,22 @@ class Rules(Protocol[State, Move]):
 
     @property
     def has_hidden_facts(self) -> bool:
-        """The transcript leaves out something that only a solver can do without."""
+        """True if the transcript leaves out facts, so that only Z3 can judge it."""
 
     def start(self, position: str | None = None) -> State:
-        """The usual start, or the one that `position` wrote. Raises `Unreadable`."""
+        """The usual start, or the state that `position` describes. Raises `Unreadable`."""
 
     def starts(self, position: str | None = None) -> Sequence[State]:
-        """`start`, and then the others that the first moves may turn out to be played from."""
+        """Every state that the game may start from, with `start` first."""
 
     def parse(self, text: str) -> Move:
-        """Raises `Unreadable`."""
+        """Reads one written move. Raises `Unreadable`."""
 
     def spell(self, state: State, move: Move) -> str:
         """An exact move, as `parse` reads it."""
 
     def turn(self, state: State) -> str | None:
-        """None once the game is over, and while several players may move."""
+        """The player to move. None once the game is over, and while several players may move."""
 
     def mover(self, state: State, move: Move) -> str | None:
         """Who is taken to have made this move, legal or not."""
@@ -119,7 +123,7 @@ class Rules(Protocol[State, Move]):
         """`legal_moves`, each one spelled."""
 
     def play_spelled(self, state: State, text: str) -> State | None:
-        """An accelerator: the state after one of `spelled_moves`. It may always give None."""
+        """A short cut to the state after one of `spelled_moves`. None means: use `successors`."""
 
     def successors(self, state: State, move: Move) -> Sequence[tuple[Move, State]]:
         """Each exact move that `move` can mean, with the state after it; none if it is illegal.
@@ -134,13 +138,13 @@ class Rules(Protocol[State, Move]):
         """Why a move has no successor."""
 
     def ending(self, state: State) -> Ending | None:
-        """A win or a deadlock: what no move may follow."""
+        """The win or deadlock in this state, after which no move is legal."""
 
     def first_draw(self, state: State) -> Ending | None:
         """The first draw that arose on the way to this state."""
 
     def draw_tests(self, state: State) -> Sequence[DrawTest]:
-        """Each draw rule that bears on this state."""
+        """How near this state is to each draw rule that applies to it."""
 
     def placement(self, state: State) -> str:
         """Where the pieces stand, as a finding shows it."""
@@ -158,7 +162,7 @@ class Rules(Protocol[State, Move]):
         """
 
     def tags(self) -> Mapping[str, str]:
-        """The tags, beside the game's name, by which a reader sets up these same rules."""
+        """The tags that a transcript needs, besides the game's name, to get these same rules."""
 
     def in_notation(self, is_algebraic: bool) -> "Rules[State, Move]":
         """The same rules with the squares lettered or numbered, if the game can be written so."""
@@ -167,10 +171,10 @@ class Rules(Protocol[State, Move]):
         """1 if a score sheet that starts from this state begins in its second column, else 0."""
 
     def perft(self, state: State, depth: int) -> int:
-        """How many sequences of so many legal moves start here."""
+        """The number of sequences of `depth` legal moves from this state."""
 
     def digest(self, states: Sequence[State]) -> int:
-        """62 bits that stand for the game, whatever the players are called.
+        """A 62-bit hash of the game's moves, which does not depend on the players' names.
 
         `states` has the first state, the last, and those between that were not skimmed.
         """

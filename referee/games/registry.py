@@ -3,7 +3,7 @@
 A family called NAME is the folder `games/NAME` and the formal statement `proof/NAME`:
 
 - `book.Book`: the schema of its rule books
-- `engine.interpretations(book, transcript)`: the ways to read a transcript, the likeliest first
+- `engine.interpretations(book, transcript)`: its interpretations, the likeliest first
 - `scene.scene(rules)`: its board, for drawing
 - `samples.sample_tags(book, random)`, `samples.samples(book, random)`: what `verify` tries
 - `samples.aims(book)`: the ids of the fouls and endings that those samples should reach
@@ -88,7 +88,7 @@ def interpretations(book: RuleBook, transcript: Transcript) -> list[Interpretati
 
 
 def blank_interpretation(book: RuleBook, tags: Mapping[str, str]) -> Interpretation:
-    """The set-up of a game that has these tags, and no move yet."""
+    """The rules and start of a game that has these tags and no moves. Raises `Unreadable`."""
     transcript = Transcript(Record(""))
     transcript.tags.update(tags)
     likeliest = interpretations(book, transcript)[0]

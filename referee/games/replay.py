@@ -1,4 +1,8 @@
-"""The one replay: main line, variations, set-ups, and every reading of an ambiguous move."""
+"""The one replay: it plays the main line, variations and set-ups through an engine.
+
+A written move with several meanings splits the replay into branches. A move is a foul only if it is
+illegal in all of them.
+"""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -23,7 +27,7 @@ from referee.model.messages import Message
 
 
 class Trail:
-    """The steps of one reading, newest first: plies looked at closely, and stretches skimmed."""
+    """A branch's history as a linked list, newest first. A step is a ply or a skimmed stretch."""
 
     def __init__(
         self, step: Ply | Skim, remarks: Sequence[Objection], earlier: "Trail | None"
@@ -43,7 +47,7 @@ class Branch:
 
 
 def replay(interpretation: Interpretation, history: bool = False) -> list[Replay]:
-    """A replay for each reading that lasts longest, the likeliest first.
+    """A replay for each of the branches that get furthest, the likeliest first.
 
     With `history` nothing is skimmed, and every ply is kept.
     """
@@ -53,32 +57,32 @@ def replay(interpretation: Interpretation, history: bool = False) -> list[Replay
 def replay_from(
     interpretation: Interpretation, states: Sequence[Any], index: int, plies: int, history: bool
 ) -> list[Replay]:
-    """As `replay`, from the written move at `index`, when so many plies have been played."""
+    """As `replay`, but from `states` and the move at `index`, with `plies` already played."""
     walk = _Walk(interpretation.rules, history, list(interpretation.remarks))
     starts = [Branch(state, plies) for state in states]
-    readings, refused, index = walk.follow(starts, interpretation.moves, index)
+    branches, refused, index = walk.follow(starts, interpretation.moves, index)
     fault = None
     if refused is not None:
-        fault = interpretation.moves.excused(walk.fault(readings[0], refused), index)
+        fault = interpretation.moves.excused(walk.fault(branches[0], refused), index)
     return [
-        walk.account(interpretation.moves, states[0], reading, fault, index) for reading in readings
+        walk.account(interpretation.moves, states[0], branch, fault, index) for branch in branches
     ]
 
 
 def reach(rules: AnyRules, moves: MoveSequence, state: Any, index: int, stop: int) -> int:
-    """The index of the first move from `index` that no reading accepts, or else `stop`."""
+    """The index of the first move from `index` that is illegal in every branch, or else `stop`."""
     walk = _Walk(rules, False, [], is_bare=True)
     return walk.stretch([Branch(state, 0)], moves, index, stop)[2]
 
 
 def careful_ends(interpretation: Interpretation) -> list[Branch]:
-    """The readings that last longest if nothing is skimmed, with no account kept."""
+    """The branches that get furthest without the fast loop, for checking that loop's result."""
     walk = _Walk(interpretation.rules, True, [], is_bare=True)
     return walk.follow([Branch(interpretation.start, 0)], interpretation.moves, 0)[0]
 
 
 def advanced(rules: AnyRules, state: Any, written: WrittenMove, plies: int) -> list[Ply]:
-    """The move as a ply, once for each of its meanings; none if it is illegal."""
+    """Plays a written move: a ply for each of its meanings, and none if it is illegal."""
     move, text, offset, width = written
     try:
         successors = rules.successors(state, move)
@@ -92,7 +96,7 @@ def advanced(rules: AnyRules, state: Any, written: WrittenMove, plies: int) -> l
 
 
 def objection_to(rules: AnyRules, state: Any, written: WrittenMove, plies: int) -> Objection:
-    """The violation that an illegal move is."""
+    """The objection to an illegal move."""
     move, text, offset, width = written
     try:
         foul = rules.foul(state, move)
@@ -103,7 +107,7 @@ def objection_to(rules: AnyRules, state: Any, written: WrittenMove, plies: int) 
 
 
 class _Walk:
-    """A `bare` walk only finds how far the moves go, and keeps no account."""
+    """Follows the branches through the moves. With `is_bare` it keeps no plies or remarks."""
 
     def __init__(
         self, rules: AnyRules, history: bool, remarks: list[Objection], is_bare: bool = False
@@ -115,81 +119,84 @@ class _Walk:
         self.variation_plies: list[Ply] = []
 
     def follow(
-        self, readings: list[Branch], moves: MoveSequence, index: int
+        self, branches: list[Branch], moves: MoveSequence, index: int
     ) -> tuple[list[Branch], WrittenMove | None, int]:
-        """The readings at the end, or else before the move that is refused, with its index."""
+        """Returns the last branches, the move that was refused or None, and the index reached."""
         variations, set_ups, end = moves.variations(), moves.set_ups(), len(moves)
         if not (variations or set_ups):
-            return self.stretch(readings, moves, index, end)
+            return self.stretch(branches, moves, index, end)
         pending = set(set_ups)
         stops = sorted({*variations, *set_ups, end})
         while True:
             if index in pending:
                 pending.remove(index)
-                readings = self._set_up(readings[0], moves, index)
+                branches = self._set_up(branches[0], moves, index)
             if index == end:
                 for variation in variations.get(index, ()):
-                    self._variation(readings, [], variation)
-                return readings, None, index
+                    self._variation(branches, [], variation)
+                return branches, None, index
             stop = stops[bisect_right(stops, index)]
             if index not in variations:
-                readings, _, index = self.stretch(readings, moves, index, stop, True)
+                branches, _, index = self.stretch(branches, moves, index, stop, True)
                 if index == stop:
                     continue
-            written = moves.written(index, readings[0].state)
-            following = self._advance(readings, moves, written)
+            written = moves.written(index, branches[0].state)
+            following = self._advance(branches, moves, written)
             for replaced in range(index, index + written.width):
                 for variation in variations.get(replaced, ()):
-                    self._variation(readings, following, variation)
+                    self._variation(branches, following, variation)
             if not following:
-                return readings, written, index
-            readings, index = following, index + written.width
+                return branches, written, index
+            branches, index = following, index + written.width
 
     def stretch(
         self,
-        readings: list[Branch],
+        branches: list[Branch],
         moves: MoveSequence,
         index: int,
         stop: int,
         stays_short: bool = False,
     ) -> tuple[list[Branch], WrittenMove | None, int]:
-        """Follows moves with nothing between them. With `stays_short`, none that spans `stop`."""
+        """As `follow`, for moves with no variation or set-up among them.
+
+        With `stays_short`, it stops before a move that spans `stop`.
+        """
         while index < stop:
-            if len(readings) == 1 and not self.history:
-                only = readings[0]
+            if len(branches) == 1 and not self.history:
+                only = branches[0]
                 state, reached = moves.skim(only.state, index, stop)
                 if reached > index:
                     trail = Trail((only.plies, only.state, moves, index, reached), (), only.trail)
-                    readings = [Branch(state, only.plies + reached - index, trail)]
+                    branches = [Branch(state, only.plies + reached - index, trail)]
                     index = reached
                     if index == stop:
                         break
-            written = moves.written(index, readings[0].state)
+            written = moves.written(index, branches[0].state)
             if stays_short and index + written.width > stop:
                 break
-            following = self._advance(readings, moves, written)
+            following = self._advance(branches, moves, written)
             if not following:
-                return readings, written, index
-            readings, index = following, index + written.width
-        return readings, None, index
+                return branches, written, index
+            branches, index = following, index + written.width
+        return branches, None, index
 
-    def fault(self, reading: Branch, refused: WrittenMove) -> Objection:
-        return objection_to(self.rules, reading.state, refused, reading.plies)
+    def fault(self, branch: Branch, refused: WrittenMove) -> Objection:
+        return objection_to(self.rules, branch.state, refused, branch.plies)
 
     def _advance(
-        self, readings: list[Branch], moves: MoveSequence, written: WrittenMove
+        self, branches: list[Branch], moves: MoveSequence, written: WrittenMove
     ) -> list[Branch]:
         following: dict[Any, Branch] = {}
-        for reading in readings:
+        for branch in branches:
             if self.is_bare:
-                for _, after in self.rules.successors(reading.state, written.move):
-                    following.setdefault(after, Branch(after, reading.plies + 1))
+                for _, after in self.rules.successors(branch.state, written.move):
+                    following.setdefault(after, Branch(after, branch.plies + 1))
                 continue
-            plies = advanced(self.rules, reading.state, written, reading.plies)
+            plies = advanced(self.rules, branch.state, written, branch.plies)
             meanings = [ply.exact for ply in plies]
             for ply in plies:
                 if ply.after not in following:
-                    trail = Trail(ply, moves.remarks(ply, meanings), reading.trail)
+                    trail = Trail(ply, moves.remarks(ply, meanings), branch.trail)
                     following[ply.after] = Branch(ply.after, ply.number, trail)
         if len(following) > limits.READINGS:
             message = Message(
@@ -202,13 +209,15 @@ class _Walk:
         note = moves.goes_on_from(before[0].state) if after else None
         if note is not None:
             self.remarks.append(note)
-        starts = [Branch(r.state, r.plies) for r in (before if note is None else after)]
-        readings, refused, _ = self.follow(starts, moves, 0)
-        plies, _, remarks = _unwound(readings[0].trail)
+        starts = [
+            Branch(branch.state, branch.plies) for branch in (before if note is None else after)
+        ]
+        branches, refused, _ = self.follow(starts, moves, 0)
+        plies, _, remarks = _unwound(branches[0].trail)
         self.variation_plies += plies
         self.remarks += remarks
         if refused is not None:
-            fault = self.fault(readings[0], refused)
+            fault = self.fault(branches[0], refused)
             message = Message(
                 "in a variation, {reason} ({rule})", reason=fault.message, rule=fault.rule
             )
@@ -216,19 +225,19 @@ class _Walk:
                 evolve(fault, severity=Severity.WARNING, rule="variation-illegal", message=message)
             )
 
-    def _set_up(self, reading: Branch, moves: MoveSequence, index: int) -> list[Branch]:
-        state, remarks = moves.set_up(index, reading.plies, reading.state)
+    def _set_up(self, branch: Branch, moves: MoveSequence, index: int) -> list[Branch]:
+        state, remarks = moves.set_up(index, branch.plies, branch.state)
         self.remarks += remarks
-        return [Branch(state, reading.plies, reading.trail)]
+        return [Branch(state, branch.plies, branch.trail)]
 
     def account(
-        self, moves: MoveSequence, start: Any, reading: Branch, fault: Objection | None, index: int
+        self, moves: MoveSequence, start: Any, branch: Branch, fault: Objection | None, index: int
     ) -> Replay:
-        rules, final = self.rules, reading.state
-        plies, skims, remarks = _unwound(reading.trail)
+        rules, final = self.rules, branch.state
+        plies, skims, remarks = _unwound(branch.trail)
         end, draw = rules.ending(final), rules.first_draw(final)
         warnings = []
-        if draw is not None and draw.ply is not None and draw.ply < reading.plies:
+        if draw is not None and draw.ply is not None and draw.ply < branch.plies:
             warnings.append(_played_past(draw, draw.ply, moves, plies))
         states = [start, *[ply.after for ply in plies if ply.after is not final], final]
         return Replay(
@@ -236,7 +245,7 @@ class _Walk:
             moves,
             start,
             final,
-            reading.plies,
+            branch.plies,
             index,
             end or draw,
             rules.digest(states),
@@ -274,6 +283,7 @@ def _played_past(draw: Ending, number: int, moves: MoveSequence, plies: list[Ply
 
 
 def _unwound(trail: Trail | None) -> tuple[list[Ply], list[Skim], list[Objection]]:
+    """A trail's plies, skims and remarks, oldest first."""
     trails = []
     while trail is not None:
         trails.append(trail)

@@ -52,8 +52,8 @@ def mutated(rules: AnyRules, text: str, random: Random) -> str:
 def samples_from_play(book: RuleBook, random: Random, *more_tags: TagMaker) -> Iterator[Sample]:
     """An endless run of positions from short random games, each with some written moves.
 
-    The games start from the family's `sample_tags`, or from `more_tags`: set-ups in which the rarer
-    rules come up. One that turns out to be impossible is passed over.
+    The games start from the family's `sample_tags`, or from `more_tags`, which make set-ups in
+    which the rarer rules come up. An impossible set-up is skipped.
     """
     makers = [family_of(book).module("samples").sample_tags, *more_tags]
     while True:

@@ -39,9 +39,10 @@ class Piece(NamedTuple):
 
 
 class Route(NamedTuple):
-    """The squares that one piece passes, from its own. It may stay there, or go back over some.
+    """The squares that one piece passes, starting with its own. Squares may repeat.
 
-    The last square may lead to another. If the engine knows no such route, it `is_written`.
+    `leads_to` is where the last square sends it, as a ladder does. `is_written` marks an impossible
+    route, which is drawn just as it was written.
     """
 
     squares: tuple[str, ...]
@@ -56,7 +57,10 @@ class Picture(NamedTuple):
 
 
 class Scene(ABC):
-    """`y` runs down the page. A named board has letters and numbers along its edges."""
+    """A family's board, for drawing. `y` runs down the page.
+
+    With `is_named`, the board has letters and numbers along its edges.
+    """
 
     squares: list[Square]
     legend: Words | None = None
@@ -76,15 +80,15 @@ class Scene(ABC):
     def pieces(self, state: Any) -> list[Piece]: ...
 
     def notes(self, state: Any) -> list[Words]:
-        """What the position holds that its pieces do not show."""
+        """Facts about the position that its pieces do not show, such as lost turns."""
         return []
 
     def pictures(self, states: Iterable[Any], ruled_out: RuledOut) -> Iterator[Picture]:
-        """The states of a game from its start, each with what had been learned by then."""
+        """A picture of each state of a game, showing the hidden facts that were known by then."""
         return (Picture(self.pieces(state), self.notes(state)) for state in states)
 
     def routes(self, before: Any, exact: Any, after: Any) -> list[Route]:
-        """The engine's account of a legal move: a route for each piece that it moves."""
+        """The route of each piece that a legal move moves."""
         return self.attempt(before, exact)
 
     def attempt(self, state: Any, move: Any) -> list[Route]:
@@ -126,7 +130,7 @@ def _is_letter(text: str) -> bool:
 
 
 class GridScene(Scene):
-    """`homes` has the cells that belong to each player."""
+    """A board of files and ranks. `homes` has a mask of the cells that belong to each player."""
 
     def __init__(self, rules: AnyRules, homes: Sequence[int] = ()) -> None:
         super().__init__(rules)

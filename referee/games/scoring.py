@@ -22,7 +22,7 @@ class Scoring(Protocol):
         """False where files disagree on whose score comes first."""
 
     def winner(self, result: str, result_format: str = "") -> str | None:
-        """A player, `draw` or `both lose`; None if the result says nothing that we know."""
+        """A player, `draw` or `both lose`. None if the result is not understood."""
 
     def token(self, winner: str | None) -> str:
         """How a win by `winner`, or a draw, is recorded."""

@@ -25,7 +25,7 @@ class Turns:
         return player, Turns((player + 1) % len(lost), tuple(lost))
 
     def passed_over(self, is_playing: Callable[[int], bool]) -> Iterator[int]:
-        """Each player whose turn comes and goes before the next one that is played."""
+        """Each player who is skipped, in order, before the next turn that is played."""
         player, lost = self.next, list(self.lost)
         while not is_playing(player) or lost[player]:
             yield player
@@ -34,6 +34,7 @@ class Turns:
             player = (player + 1) % len(lost)
 
     def losing(self, player: int) -> "Turns":
+        """The order after `player` has lost one more turn."""
         return Turns(self.next, replaced(self.lost, player, self.lost[player] + 1))
 
 

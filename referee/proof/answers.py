@@ -1,4 +1,8 @@
-"""Z3's ruling on one written move: the positions that it leads to, or the rules that it breaks."""
+"""Z3's answer on one written move: the positions that it leads to, or the rules that it breaks.
+
+A move may leave variables open, such as the order of two dice. An assignment gives each of them a
+value. A few assignments are evaluated one by one; if there are many, Z3 searches.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -11,8 +15,8 @@ from referee.proof.smt import BOOL, Facts, Theory, all_of, among, equal, followi
 from referee.proof.solver import solving
 from referee.proof.statement import Case
 
-# Up to this many readings, evaluating each is quicker than a search.
-_FEW_READINGS = 64
+# Up to this many assignments, evaluating each is quicker than a search.
+_FEW_ASSIGNMENTS = 64
 
 
 class Successor(NamedTuple):
@@ -34,22 +38,22 @@ class Answer(NamedTuple):
 
 
 def rule_on(cases: Iterable[Case]) -> Answer:
-    """By the first of the cases whose theory applies."""
+    """The answer by the first of the cases whose theory applies."""
     for case in cases:
-        readings = readings_of(case)
-        ruling = _searched(case) if readings is None else _evaluated(case, readings)
-        if ruling is not None:
-            return ruling
+        assignments = assignments_of(case)
+        answer = _searched(case) if assignments is None else _evaluated(case, assignments)
+        if answer is not None:
+            return answer
     raise ValueError("no theory applies to this move")
 
 
-def breaks(ruling: Answer, rule: str) -> bool:
-    """Does a refused move break this rule? An abbreviated one may, from one of its squares."""
-    case = ruling.case
-    if rule in ruling.core or not (ruling.core and case.is_abbreviated):
-        return rule in ruling.core
+def breaks(answer: Answer, rule: str) -> bool:
+    """Does a refused move break this rule? For an abbreviated move, one start square is enough."""
+    case = answer.case
+    if rule in answer.core or not (answer.core and case.is_abbreviated):
+        return rule in answer.core
     narrowed = (case._replace(options={"from": [square]}) for square in case.options["from"])
-    return any(rule in rule_on([reading]).core for reading in narrowed)
+    return any(rule in rule_on([narrow]).core for narrow in narrowed)
 
 
 def open_variables(case: Case) -> list[str]:
@@ -57,15 +61,15 @@ def open_variables(case: Case) -> list[str]:
     return [name for name in _move_variables(theory) if name not in case.move]
 
 
-def readings_of(case: Case) -> list[Facts] | None:
-    """Each choice of values for what the move leaves open, or None if there are many."""
+def assignments_of(case: Case) -> list[Facts] | None:
+    """Each choice of values for what the move leaves open, or None if there are too many."""
     names, domains, count = open_variables(case), [], 1
     for name in names:
         domain = case.options.get(name, (False, True) if case.theory.sorts[name] == BOOL else None)
         if domain is None:
             return None
         count *= len(domain)
-        if count > _FEW_READINGS and case.stands_alone:
+        if count > _FEW_ASSIGNMENTS and case.stands_alone:
             return None
         domains.append(domain)
     return [dict(zip(names, values, strict=True)) for values in product(*domains)]
@@ -92,22 +96,22 @@ def _questions(theory: Theory) -> tuple[str, ...]:
     return theory.applies, all_of(*theory.requirements), *theory.rules.values(), *after
 
 
-def _evaluated(case: Case, readings: list[Facts]) -> Answer | None:
+def _evaluated(case: Case, assignments: list[Facts]) -> Answer | None:
     theory, given = case.theory, {**case.position, **case.move, **case.rival}
     questions = evaluator(theory, _questions(theory))
     successors: dict[tuple[int, ...], Successor] = {}
     breaches = []
-    for choices in readings:
+    for choices in assignments:
         check_time()
-        applies, is_described, *answers = questions.values({**given, **choices})
+        applies, is_described, *values = questions.values({**given, **choices})
         if not applies:
             return None
         if not is_described:
             continue
-        broken = {rule for rule, holds in zip(theory.rules, answers, strict=False) if not holds}
+        broken = {rule for rule, holds in zip(theory.rules, values, strict=False) if not holds}
         breaches.append(broken.difference(case.waived))
         if not breaches[-1]:
-            after = tuple(answers[len(theory.rules) :])
+            after = tuple(values[len(theory.rules) :])
             position = dict(zip(theory.states, after, strict=True))
             successors.setdefault(after, Successor(position, choices))
     if successors or not breaches:
@@ -134,7 +138,7 @@ def _searched(case: Case) -> Answer:
 
 
 def _core(case: Case, allows: Callable[[Sequence[str]], bool]) -> tuple[str, ...]:
-    """A minimal set of rules that no reading obeys, keeping the earliest."""
+    """A minimal set of rules that no assignment obeys. It prefers the earliest rules."""
     needed = [rule for rule in case.theory.rules if rule not in case.waived]
     for candidate in needed[::-1]:
         others = [rule for rule in needed if rule != candidate]

@@ -45,7 +45,11 @@ class Board:
 
 @frozen
 class Use:
-    """What each rule asks of it, the mover's horses after it, and where any other is bumped."""
+    """One use of a throw, as terms.
+
+    `claims` has what each rule asks of it, `own` the mover's horses after it, and `rests` the
+    squares on which they land and bump any other horse.
+    """
 
     claims: Mapping[str, str]
     own: Sequence[str]
@@ -53,7 +57,7 @@ class Use:
 
 
 def entry(own: Sequence[str]) -> Use:
-    """The herd is in falling order, so any horse in the stable is the last."""
+    """Entering a horse. The herd is sorted in falling order, so a horse in the stable is last."""
     claims = {"double-six-required": "is-double-six", "illegal-move": "can-enter"}
     return Use(claims, [*own[:-1], "1"], ["1"])
 
@@ -67,7 +71,7 @@ def horse_moves(
     own: Sequence[str],
     others: Sequence[str],
 ) -> Use:
-    """One horse moves by the sum, or two by a die each. A leg with no end stops where it must."""
+    """One horse moves by the sum, or two by a die each. An end of None accepts any square."""
     split = [if_(swapped, "die2", "die1"), if_(swapped, "die1", "die2")]
     shares = ["(+ die1 die2)"] if len(legs) == 1 else split
     has_horse: list[str] = []
@@ -313,7 +317,7 @@ class DadaStatement(Statement):
 
 
 def _falling(t: Theory, name: str, values: Sequence[str]) -> list[str]:
-    """The values, greatest first. Each is passed along those before it."""
+    """Sorts the terms, greatest first, by an insertion sort."""
     ordered: list[str] = []
     for count, value in enumerate(values):
         value = t.define(f"{name}.{count}", INT, value)

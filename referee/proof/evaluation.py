@@ -1,7 +1,7 @@
-"""Z3 on a formula whose variables all have values: its rewriter decides that with no search.
+"""Evaluates a formula whose variables all have values, which Z3's rewriter does with no search.
 
-A call into Z3 costs as much as several steps of the rewriter. So this uses Z3's C functions, not
-its Python objects, and packs many values into each number that goes in or comes out.
+Each call into Z3 is slow. So this uses Z3's C functions instead of its Python objects, and packs
+many values into each bit-vector that goes in or comes out.
 """
 
 import threading
@@ -16,7 +16,7 @@ _local = threading.local()
 
 
 class _Field(NamedTuple):
-    """A term's place in a pack. An integer has no `width`, and a pack to itself."""
+    """A term's bits within a packed bit-vector. An integer is not packed, and has `width` 0."""
 
     term: str
     sort: str
@@ -25,7 +25,7 @@ class _Field(NamedTuple):
 
 
 class Evaluator:
-    """Some names of one theory, or claims in its words. It may not leave its thread."""
+    """Evaluates fixed terms of one theory. Use it only in the thread that made it."""
 
     def __init__(self, theory: Theory, terms: Sequence[str]) -> None:
         import z3
@@ -118,7 +118,7 @@ def _packed(pack: Sequence[_Field]) -> str:
 
 
 def _row(name: str, packs: Sequence[Sequence[_Field]], terms: Sequence[str]) -> str:
-    """A predicate with no meaning, which carries the terms through the parser and the rewriter."""
+    """Wraps the terms in an uninterpreted predicate, so that one call parses or evaluates all."""
     sorts = " ".join(map(_sort_of, packs))
     return f"(declare-fun {name} ({sorts}) Bool) (assert ({name} {' '.join(terms)}))"
 

@@ -1,4 +1,4 @@
-"""Z3 follows a game from its set-up. It checks each state of the engine's, and adopts none."""
+"""Follows a game with Z3 from its set-up, and checks each state that the engine claims."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -29,10 +29,11 @@ class ProvedSetUp(NamedTuple):
 
 
 class ProvedPly(NamedTuple):
-    """`rulings` are on the move in each position that the game may be in, the engine's first.
+    """A ply that Z3 has checked.
 
-    `position` is the one after it, and None if the move is refused. An illegal move that stands
-    is not `is_regular`.
+    It has an `Answer` for each position that the game may have been in, the engine's first.
+    `position` is the one after the move, or None if the move is refused. `is_regular` is false for
+    an illegal move that was left to stand.
     """
 
     text: str
@@ -42,7 +43,7 @@ class ProvedPly(NamedTuple):
 
 
 class Counted(NamedTuple):
-    """The draw rules after so many of the steps. `met` has each rule that then gives a draw."""
+    """The draw counts after the first `steps` steps. `met` has the rules that then give a draw."""
 
     steps: int
     case: Case
@@ -51,10 +52,10 @@ class Counted(NamedTuple):
 
 
 class GameProver:
-    """Each method raises `Disagreement` or `OutOfTime` unless Z3 bears the engine out.
+    """Checks a game step by step. A method raises `Disagreement` or `OutOfTime` unless Z3 agrees.
 
-    `possible` has every position that the moves so far can lead to, by Z3's own rulings, and
-    `position` is the one that the engine has too.
+    `possible` has every position that Z3 finds the moves so far can lead to. `position` is the one
+    of them that the engine claims.
     """
 
     def __init__(self, statement: Statement, seconds: float, is_certifying: bool = False) -> None:
@@ -71,6 +72,7 @@ class GameProver:
         self.possible = [self.position]
 
     def set_up(self, state: Any, position: str | None, tags: Mapping[str, str]) -> None:
+        """Checks that `state` is the start that the set-up's text and the tags describe."""
         self._check_time()
         self.assume(state)
         theory, claims = self.statement.positions, self.statement.set_up(position, tags)
@@ -79,53 +81,54 @@ class GameProver:
         self.steps.append(ProvedSetUp(claims, self.position, self.statement.first_counts(position)))
 
     def expect(self, state: Any) -> None:
+        """Checks that the moves so far can lead to `state`, and goes on from there."""
         position = self.statement.facts(state)
         if position not in self.possible:
             raise Disagreement(Message("the moves before it lead to another position"))
         self.position = position
 
     def allow(self, move: Any, after: Any) -> list[Answer]:
-        """The move must be legal here, and lead to that state."""
-        rulings = self.rulings_on(move)
-        if not rulings[0].successors:
-            raise _refusal(rulings[0])
-        if self.statement.facts(after) not in reached_by(rulings[:1]):
+        """Checks that the move is legal here and leads to `after`, without playing it."""
+        answers = self.rulings_on(move)
+        if not answers[0].successors:
+            raise _refusal(answers[0])
+        if self.statement.facts(after) not in reached_by(answers[:1]):
             raise Disagreement(Message("it leads to another position"))
-        return rulings
+        return answers
 
     def play(self, text: str, move: Any, after: Any) -> None:
-        rulings = self.allow(move, after)
-        self.position, self.possible = self.statement.facts(after), reached_by(rulings)
-        self.steps.append(ProvedPly(text, rulings, self.position))
+        answers = self.allow(move, after)
+        self.position, self.possible = self.statement.facts(after), reached_by(answers)
+        self.steps.append(ProvedPly(text, answers, self.position))
 
     def refuse(self, text: str, move: Any, rule: str) -> ProvedPly:
-        """The move must break `rule` here, and be legal in no position that the game may be in."""
-        rulings = self.rulings_on(move)
-        if rulings[0].successors:
+        """Checks that the move breaks `rule` here, and is illegal in every possible position."""
+        answers = self.rulings_on(move)
+        if answers[0].successors:
             raise Disagreement(Message("it is legal"))
         with self.in_time():
-            if not breaks(rulings[0], rule):
-                raise _refusal(rulings[0])
-        if reached_by(rulings):
+            if not breaks(answers[0], rule):
+                raise _refusal(answers[0])
+        if reached_by(answers):
             raise Disagreement(Message("it is legal under another reading of an earlier move"))
-        return ProvedPly(text, rulings, None)
+        return ProvedPly(text, answers, None)
 
     def let_stand(self, text: str, move: Any, after: Any) -> None:
-        """Carries out an illegal move."""
+        """Checks that carrying out an illegal move leads to `after`, and goes on from there."""
         position = self.statement.facts(after)
         with self.in_time():
             for start in self._starts():
                 for case in self.statement.carried_out(start, move):
-                    ruling = rule_on([case])
-                    if position in [successor.position for successor in ruling.successors]:
+                    answer = rule_on([case])
+                    if position in [successor.position for successor in answer.successors]:
                         self.position, self.possible = position, [position]
-                        self.steps.append(ProvedPly(text, [ruling], position, False))
+                        self.steps.append(ProvedPly(text, [answer], position, False))
                         return
         raise Disagreement(Message("carrying it out leads to another position"))
 
-    def witness(self, ruling: Answer) -> Words | str | None:
+    def witness(self, answer: Answer) -> Words | str | None:
         with self.in_time():
-            return self.statement.witness(ruling.case)
+            return self.statement.witness(answer.case)
 
     def ending(self) -> End | None:
         """The win or the deadlock in the present position."""
@@ -157,7 +160,11 @@ class GameProver:
         return sum(isinstance(step, ProvedPly) for step in self.steps[:steps])
 
     def in_time(self) -> AbstractContextManager[None]:
-        """The time limit of one question. A ruling can do without its proof, so no reserve."""
+        """The time limit for one question to Z3.
+
+        It leaves time over, so that the engine's judgement can still be given if the proof runs
+        out.
+        """
         return time_limit(min(self.seconds, spare_seconds()))
 
     def _check_time(self) -> None:
@@ -165,7 +172,7 @@ class GameProver:
             check_time()
 
     def _fresh_start(self) -> tuple[int, Facts]:
-        """After how many steps that was, and in what position: a set-up, or a move out of turn."""
+        """The step and position of the counts' last restart: a set-up or a move out of turn."""
         for place in reversed(range(len(self.steps))):
             step = self.steps[place]
             if isinstance(step, ProvedSetUp):
@@ -199,18 +206,18 @@ class GameProver:
         return [self.position, *(other for other in self.possible if other != self.position)]
 
     def rulings_on(self, move: Any) -> list[Answer]:
-        rulings = []
+        answers = []
         for position in self._starts():
             with self.in_time():
                 cases = self.statement.cases(position, move)
                 usable = (case for case in cases if case.stands_alone or not self.is_certifying)
-                rulings.append(rule_on(usable))
-        return rulings
+                answers.append(rule_on(usable))
+        return answers
 
 
-def reached_by(rulings: Sequence[Answer]) -> list[Facts]:
-    """Each position that any of the rulings leads to, once."""
-    positions = (successor.position for ruling in rulings for successor in ruling.successors)
+def reached_by(answers: Sequence[Answer]) -> list[Facts]:
+    """Each position that any of the answers leads to, once."""
+    positions = (successor.position for answer in answers for successor in answer.successors)
     return list({tuple(position.values()): position for position in positions}.values())
 
 
@@ -218,7 +225,7 @@ def _draw_terms(theory: Theory) -> list[str]:
     return [theory.applies, *(end.name for end in theory.ends), *map(following, theory.states)]
 
 
-def _refusal(ruling: Answer) -> Disagreement:
-    if not ruling.core:
+def _refusal(answer: Answer) -> Disagreement:
+    if not answer.core:
         return Disagreement(Message("the rules allow no such position"))
-    return Disagreement(Message("it breaks {rules}", rules=and_list(ruling.core)), ruling.core)
+    return Disagreement(Message("it breaks {rules}", rules=and_list(answer.core)), answer.core)

@@ -29,7 +29,8 @@ from referee.proof.statement import Property, square_in
 from referee.proof.stepping import SteppingStatement
 from referee.rules.geometry import LINES
 
-_PAUSES = (2, 5)
+# Before these jumps of a chain, the formula checks whether it has already arrived.
+_EARLY_EXITS = (2, 5)
 
 
 class HalmaStatement(SteppingStatement):
@@ -68,7 +69,7 @@ class HalmaStatement(SteppingStatement):
             arrivals = []
             for number in range(2, longest + 1):
                 further = without(union(reached, self._jumps(reached, "standing")), "standing")
-                if number in _PAUSES:
+                if number in _EARLY_EXITS:
                     # Most chains are short, and the later squares then need no working out.
                     arrivals.append(meets(end, reached))
                 reached = t.result(f"leg{leg}.{number}", SQUARES, further)

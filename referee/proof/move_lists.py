@@ -13,7 +13,7 @@ NUMBER = "(_ BitVec 16)"
 def written_position(
     position: str | None, tags: Mapping[str, str], keywords: Sequence[str]
 ) -> Clauses:
-    """The text of a set-up, as the reader takes it apart."""
+    """The clauses of a set-up's text."""
     return Clauses(position or "", Roster(tags, "", 1, limits.PLAYERS), keywords)
 
 
@@ -40,10 +40,11 @@ def plus_one_if(condition: str, count: str) -> str:
 def take_turn(
     t: Theory, name: str, player: int, first: str, lost: list[str]
 ) -> tuple[str, list[str]]:
-    """Whether it is this player's turn, when the order goes on from `first`; the turns then lost.
+    """Returns the claim that it is this player's turn, and everyone's lost turns after it.
 
-    The order goes round once for each turn that the player has lost, and once more up to the
-    player. Everyone else must have a lost turn for each time that it passes them.
+    The order goes on from `first`. It goes round once for each turn that the player has lost, and
+    once more up to the player. Everyone else must have a lost turn for each time that it passes
+    them.
     """
     size = len(lost)
     is_due, remaining = [], []

@@ -1,4 +1,7 @@
-"""Games with hidden facts, which Z3 rules on as a whole: is there any world that explains it?"""
+"""Games with hidden facts, which Z3 checks as a whole.
+
+A world is one choice of the hidden facts. A game is legal if some world explains all its lines.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
@@ -13,10 +16,10 @@ SET_UP = "set-up"
 
 
 class World(NamedTuple):
-    """One choice of the hidden facts that explains the lines, and what all such choices share.
+    """One world that explains the lines, and what all such worlds have in common.
 
-    `final` and `winner` are what Z3 makes of this world: a position as `Puzzle.facts` gives it, and
-    a player's number. `forced` has the player of each square whose piece has one colour in all.
+    `final` is Z3's last position in this world, in the form of `Puzzle.facts`, and `winner` a
+    player's number. `forced` maps a square to its piece's player, where all worlds agree.
     """
 
     equipment: Hashable
@@ -37,7 +40,11 @@ class PuzzleScript(NamedTuple):
 
 
 class Puzzle(ABC):
-    """Line N is legal and true if the switch `lineN` is; `set-up` is what is known beforehand."""
+    """One game as a formula over its hidden facts.
+
+    Assuming the Boolean `lineN` asserts that line N is legal and true. Assuming `set-up` asserts
+    what is known before the first line.
+    """
 
     # The rule that a line breaks if it is legal in some world, but in none with the earlier lines.
     RULE: ClassVar[str]
@@ -49,11 +56,12 @@ class Puzzle(ABC):
         self._rules: list[Mapping[str, str]] = []
 
     @abstractmethod
-    def world(self, explained: int) -> World: ...
+    def world(self, explained: int) -> World:
+        """A world that explains the first `explained` lines."""
 
     @abstractmethod
     def facts(self, state: Any) -> Facts:
-        """The whole of an engine's state."""
+        """An engine's state as values of the formula's variables."""
 
     @abstractmethod
     def next_line(self, move: Any) -> str:
@@ -68,8 +76,10 @@ class Puzzle(ABC):
         return [self.world(len(self.lines))]
 
     def ruled_out(self) -> dict[str, dict[int, int]]:
-        """By the square on which a piece of unknown colour starts, and then by player: after how
-        many lines it cannot be theirs. Some world must explain all the lines.
+        """When each colour became impossible for each unknown piece.
+
+        Maps the piece's first square, and then a player, to the number of lines after which it
+        cannot be theirs. Some world must explain all the lines.
         """
         return {}
 

@@ -40,6 +40,8 @@ _LARGEST = 2**16 - 1
 
 
 class LayoutPuzzle(Puzzle):
+    """A race whose layout is lost: the effect of each square that is landed on is unknown."""
+
     RULE = "inconsistent-board"
 
     def __init__(
@@ -114,7 +116,7 @@ class LayoutPuzzle(Puzzle):
         self.last, self.waiting = player, tuple(p for p in self.waiting if p != player)
 
     def _sit_out(self, throw: Throw) -> None:
-        """The order comes to the player without a throw on the way, and that turn is lost too."""
+        """Adds a line for a lost turn: the player must be next, and must have a turn to miss."""
         t, player, name = self.theory, throw.player, f"line{len(self.lines) + 1}."
         t.comment(f"Line {len(self.lines) + 1}: player {player} sits out a turn.")
         had_lost = not_(equal(self.lost[player], number(0)))

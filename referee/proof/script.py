@@ -1,7 +1,8 @@
-"""What Z3 found on its way through a game, as one SMT-LIB script that checks it all again.
+"""Writes a certificate: one SMT-LIB script that repeats all that Z3 checked in a game.
 
-Each theory becomes one function. Each step becomes a check that calls it, and the script asserts
-that some check fails: `unsat` therefore proves every one, and a contradiction proves nothing.
+`Functions` turns each theory into a function. `Script` turns each step into a check that calls one,
+and asserts that some check fails. So `unsat` proves every check, and contradictory checks give
+`sat` instead of proving anything.
 """
 
 import re
@@ -9,7 +10,7 @@ import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Final
 
-from referee.proof.answers import Answer, open_variables, readings_of
+from referee.proof.answers import Answer, assignments_of, open_variables
 from referee.proof.game_prover import Counted, ProvedPly, ProvedSetUp, reached_by
 from referee.proof.smt import (
     BOOL,
@@ -38,14 +39,17 @@ _WHY_VEILED: Final = (
 
 
 def comments(*paragraphs: str) -> list[str]:
-    """ASCII only, so that no name can end the comment."""
+    """SMT-LIB comment lines. They are escaped to ASCII, so that a user's text cannot end one."""
     wrapper = textwrap.TextWrapper(98, break_long_words=False, break_on_hyphens=False)
     texts = (text.encode("unicode_escape").decode() for text in paragraphs)
     return [f"; {line}" for text in texts for line in wrapper.wrap(text)]
 
 
 class Functions:
-    """`lines` define them. `explain` gives the words for a rule, if it has any."""
+    """The theories as SMT-LIB functions, in `lines`. `explain` gives a rule's wording, if any.
+
+    For cvc5's sake, some functions take `VEIL` as an extra first argument: see `_WHY_VEILED`.
+    """
 
     def __init__(self, explain: Callable[[str], str | None]) -> None:
         self.lines: list[str] = []
@@ -60,7 +64,11 @@ class Functions:
         return f"({' '.join([*first, *arguments])})"
 
     def relation(self, theory: Theory, waived: tuple[str, ...] = ()) -> str:
-        """A function of the theory's variables, then the position after, then `otherwise`."""
+        """The name of a function that says whether a move is legal and leads to a position.
+
+        Its arguments are the theory's variables, the position after the move, and the value to
+        return if the theory does not apply.
+        """
         if (theory, waived) not in self._relations:
             claim, extra = self._leads(theory, waived), _afterwards(theory)
             self._relations[theory, waived] = self.define(theory, theory.title, claim, extra)
@@ -69,9 +77,9 @@ class Functions:
     def instance(
         self, theory: Theory, waived: tuple[str, ...], arguments: Sequence[str]
     ) -> tuple[list[str], str]:
-        """A call of the `relation` written out: its lines, and the claim.
+        """A call of `relation`, inlined: the lines that it needs, and the claim.
 
-        A solver searches this far sooner, since each result has a name and an equation.
+        A solver searches this much faster, since each result has a name and an equation.
         """
         self._share(theory)
         self._count += 1
@@ -86,16 +94,16 @@ class Functions:
         ]
         for term, sort, value, parameters in theory.definitions:
             if term in theory.equations and term in needed:
-                equation = _lifted(theory.equations[term], names)
+                equation = _substituted(theory.equations[term], names)
                 lines.append(f"(declare-const {names[term]} {sort}) (assert {equation})")
             elif term in needed:
-                parts = (_lifted(part, names) for part in (value, parameters))
+                parts = (_substituted(part, names) for part in (value, parameters))
                 lines.append(str(Definition(names[term], sort, *parts)))
         code = (line for line in claim.splitlines() if not line.lstrip().startswith(";"))
-        return lines, _lifted("".join(code), names)
+        return lines, _substituted("".join(code), names)
 
     def _leads(self, theory: Theory, waived: tuple[str, ...]) -> str:
-        """The move obeys the rules and leads to `after.*`; `otherwise` where it cannot tell."""
+        """The claim that the move is legal and leads to `after.*`, if the theory applies."""
         parts = []
         for rule, claim in theory.rules.items():
             if rule not in waived:
@@ -107,10 +115,10 @@ class Functions:
     def define(
         self, theory: Theory, title: str, claim: str, extra: Sequence[tuple[str, str]] = ()
     ) -> str:
-        """Defines a claim as a function of the theory's variables, and gives its name.
+        """Defines a claim as a function of the theory's variables, and returns its name.
 
         The definitions that it needs are bound by `let`. One with parameters cannot be, so it
-        stands alone, and takes what it uses as further ones.
+        becomes a function of its own, with the names that it uses as extra parameters.
         """
         self._share(theory)
         self._count += 1
@@ -125,7 +133,7 @@ class Functions:
                 body.append(f"  ; {theory.comments[place]}")
             if term not in needed:
                 continue
-            value = _lifted(value, calls)
+            value = _substituted(value, calls)
             if parameters:
                 free = set(_NAME.findall(value)) - set(_NAME.findall(parameters))
                 used = [n for n in local if n in free]
@@ -137,7 +145,7 @@ class Functions:
                 body.append(f"  (let (({term} {value}))")
                 lets += 1
         head = f"(define-fun {name} ({' '.join(f'({n} {sort})' for n, sort in variables)}) {BOOL}"
-        self.lines += [head, *body, f"  {_lifted(claim, calls)}{')' * (lets + 1)}"]
+        self.lines += [head, *body, f"  {_substituted(claim, calls)}{')' * (lets + 1)}"]
         return name
 
     def _share(self, theory: Theory) -> None:
@@ -146,7 +154,7 @@ class Functions:
                 continue
             self._shared.add(line)
             if isinstance(line, Definition):
-                value = _lifted(line.value, self._veiled)
+                value = _substituted(line.value, self._veiled)
                 if line.name.startswith("go-"):
                     value = _NUMBER.sub(rf"(bvxor {VEIL} \g<0>)", value)
                 if value != line.value:
@@ -170,13 +178,13 @@ def _needed(theory: Theory, claim: str) -> set[str]:
     return names
 
 
-def _lifted(term: str, calls: dict[str, str]) -> str:
-    """With some names replaced, as by a function and its further arguments."""
+def _substituted(term: str, calls: dict[str, str]) -> str:
+    """The term with each name in `calls` replaced."""
     return _NAME.sub(lambda word: calls.get(word[0], word[0]), term)
 
 
 class Script:
-    """`explain` gives the words for a rule, if it has any."""
+    """A certificate, built step by step. `explain` gives a rule's wording, if it has any."""
 
     def __init__(self, positions: Theory, explain: Callable[[str], str | None]) -> None:
         self._positions = positions
@@ -216,31 +224,31 @@ class Script:
         )
 
     def play(self, step: ProvedPly, words: str) -> None:
-        """The move leads to the next position, and to none but those that Z3 found."""
-        position, ruling = step.position or {}, step.rulings[0]
+        """Checks that the move leads to the next position, and only to those that Z3 found."""
+        position, answer = step.position or {}, step.rulings[0]
         self._begin(words, position)
-        choices = next(s.choices for s in ruling.successors if s.position == position)
-        theory = ruling.case.theory
+        choices = next(s.choices for s in answer.successors if s.position == position)
+        theory = answer.case.theory
         given = {
-            name: theory.written(name, v) for name, v in {**ruling.case.move, **choices}.items()
+            name: theory.written(name, v) for name, v in {**answer.case.move, **choices}.items()
         }
         rivals = {name: self._unknown(theory, name) for name in theory.rivals}
-        options = _within_options(ruling, given)
-        claims = [*options, self._leads(ruling, given | rivals, self._now(position), "false")]
+        options = _within_options(answer, given)
+        claims = [*options, self._leads(answer, given | rivals, self._now(position), "false")]
         for other in step.rulings if step.is_regular else ():
-            if other is not ruling or choices:
+            if other is not answer or choices:
                 claims.append(self._only_to(other, reached_by(step.rulings)))
         self._check(all_of(*claims))
 
     def refuse(self, step: ProvedPly, words: str) -> None:
-        """The move leads nowhere. It stands at the very end, where it is easily changed."""
+        """Checks that the move is illegal. The move goes last in the script, to be easy to edit."""
         self._begin(words, {})
         case = step.rulings[0].case
         self._game += [f"(declare-const {name} {case.theory.sorts[name]})" for name in case.move]
         if case.theory.width:
             self._game.append(f"(declare-const {VEIL} {SQUARES}) (assert (= {VEIL} {NOWHERE}))")
         self._last_move = ["", *comments(words), *case.theory.assertions(case.move)]
-        self._check(all_of(*(self._only_to(ruling, [], case.move) for ruling in step.rulings)))
+        self._check(all_of(*(self._only_to(answer, [], case.move) for answer in step.rulings)))
 
     def end(self, position: Facts, end: End | None, words: str) -> None:
         theory = self._positions
@@ -256,7 +264,7 @@ class Script:
         )
 
     def count(self, counted: Sequence[Counted], words: str) -> None:
-        """The draw rules through all the steps, and which of them the last one meets."""
+        """Checks the draw counts at each step, and which draw rules the last step meets."""
         self._game += ["", *comments("The draw rules, from one position to the next.")]
         earlier: dict[str, str] = {}
         for steps, case, counts, _ in counted:
@@ -300,20 +308,20 @@ class Script:
         return [self._named[-1][name, position[name]] for name in self._positions.states]
 
     def _unknown(self, theory: Theory, name: str) -> str:
-        """A fresh constant: a check holds only if it does whatever the value."""
+        """A fresh constant, so that a check must hold for every value of it."""
         term = f"any.{name}@{len(self._game)}"
         self._game.append(f"(declare-const {term} {theory.sorts[name]})")
         return term
 
     def _leads(
         self,
-        ruling: Answer,
+        answer: Answer,
         given: Mapping[str, str],
         after: Sequence[str],
         otherwise: str,
         veil: str = NOWHERE,
     ) -> str:
-        theory, position = ruling.case.theory, ruling.case.position
+        theory, position = answer.case.theory, answer.case.position
         before = {
             name: self._named[-2].get((name, value), theory.written(name, value))
             for name, value in position.items()
@@ -321,15 +329,16 @@ class Script:
         arguments = [{**before, **given}[name] for name in theory.inputs]
         later = dict(zip(self._positions.states, after, strict=True))
         arguments += [*(later[name] for name in theory.states), otherwise]
-        if readings_of(ruling.case) is not None:
-            relation = self._functions.relation(theory, ruling.case.waived)
+        if assignments_of(answer.case) is not None:
+            relation = self._functions.relation(theory, answer.case.waived)
             return self._functions.call(relation, arguments, veil)
-        lines, claim = self._functions.instance(theory, ruling.case.waived, arguments)
+        lines, claim = self._functions.instance(theory, answer.case.waived, arguments)
         self._game += [f"; The rules for a search ({theory.title}), written out.", *lines]
         return claim
 
-    def _only_to(self, ruling: Answer, ends: Sequence[Facts], declared: Iterable[str] = ()) -> str:
-        case, theory = ruling.case, ruling.case.theory
+    def _only_to(self, answer: Answer, ends: Sequence[Facts], declared: Iterable[str] = ()) -> str:
+        """The claim that the move leads to no position but `ends`."""
+        case, theory = answer.case, answer.case.theory
         values = {**dict.fromkeys(theory.rivals, 0), **case.rival, **case.move}
         given = {name: theory.written(name, value) for name, value in values.items()}
         given |= {name: name for name in declared if name in case.move}
@@ -340,9 +349,9 @@ class Script:
             for end in ends
         )
         leads = self._leads(
-            ruling, given, list(after.values()), "true", VEIL if declared else NOWHERE
+            answer, given, list(after.values()), "true", VEIL if declared else NOWHERE
         )
-        return any_of(not_(all_of(*_within_options(ruling, given), leads)), *is_known)
+        return any_of(not_(all_of(*_within_options(answer, given), leads)), *is_known)
 
     def _check(self, claim: str) -> None:
         name = f"check{len(self._checks) + 1}"
@@ -350,9 +359,9 @@ class Script:
         self._game.append(f"(define-fun {name} () {BOOL} {claim})")
 
 
-def _within_options(ruling: Answer, terms: Mapping[str, str]) -> list[str]:
-    theory = ruling.case.theory
+def _within_options(answer: Answer, terms: Mapping[str, str]) -> list[str]:
+    theory = answer.case.theory
     return [
         among(terms[name], (theory.written(name, value) for value in values))
-        for name, values in ruling.case.options.items()
+        for name, values in answer.case.options.items()
     ]

@@ -1,4 +1,7 @@
-"""Writes SMT-LIB. The same text goes to Z3 and into certificates, so it is all standard."""
+"""Builds SMT-LIB text. It is all standard, since certificates use the same text as Z3 does.
+
+`Theory` collects declarations and rules. The functions after it each write one term.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
@@ -95,9 +98,9 @@ class Theory:
         return name
 
     def result(self, name: str, sort: str, value: str, equation: str = "") -> str:
-        """A definition whose value can be read from a solver's model.
+        """Adds a definition whose value can be read from a solver's model.
 
-        A solver is given the `equation` instead, if there is one. Only that value may solve it.
+        If `equation` is given, the solver gets that instead. `value` must be its only solution.
         """
         self.definitions.append(Definition(name, sort, value))
         self._declare(name, sort)
@@ -110,23 +113,23 @@ class Theory:
         return self.result(following(state), self.sorts[state], literal(value))
 
     def require(self, claim: str) -> None:
-        """What any position or move is like. If it fails, the theory has no answer."""
+        """A constraint on every position or move. If it fails, the theory gives no answer."""
         self.requirements.append(claim)
         self.lines.append(f"(assert {claim})")
 
     def rule(self, rule: str, claim: str) -> None:
-        """Rules are stated in the order in which they take precedence."""
+        """Adds a rule. Rules must be added in their order of precedence."""
         self.rules[rule] = claim
         self.lines.append(f"(assert {implies(self._declare(switch(rule), BOOL), claim)})")
 
     def ending(self, rule: str, claim: str, winner: int | None) -> str:
-        """The first one that holds is how the game has ended."""
+        """Adds a way for the game to end. The first one that holds counts."""
         name = self.define(f"end{len(self.ends)}.{rule}", BOOL, claim)
         self.ends.append(End(name, rule, winner))
         return name
 
     def share(self, line: str | Definition) -> None:
-        """A line with no variable in it, which the theories of one game have in common."""
+        """Adds a line that has no variables, and is the same in all the theories of one game."""
         self.shared.append(line)
         self.lines.append(str(line))
 

@@ -1,4 +1,4 @@
-"""Z3. A theory is loaded once a thread and asked many questions, between push and pop."""
+"""Z3's search. Each thread loads a theory once, and asks its questions between push and pop."""
 
 import threading
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,7 +14,7 @@ _local = threading.local()
 
 
 class Solver:
-    """One theory. Z3 is not thread-safe within a context, so no context leaves its thread.
+    """A Z3 solver for one theory. Z3 is not thread-safe, so use it only in the thread that made it.
 
     A context of its own makes a solver's models repeatable; sharing one saves memory.
     """
@@ -51,9 +51,10 @@ class Solver:
         self._solver.from_string("\n".join(assertions))
 
     def allows(self, *switches: str, keep_model: bool = False) -> bool:
-        """Is there a model in which these Boolean variables are true?
+        """Is there a model in which these Boolean variables are true? Raises `OutOfTime`.
 
-        A model is costly to build, so it is fetched when `value` asks, unless kept past a pop.
+        A model is costly, so it is built only when `value` needs it. `keep_model` builds it at
+        once, so that it outlives the `given` block.
         """
         left = seconds_left()
         if left <= 0:
@@ -93,7 +94,7 @@ class Solver:
         return {str(constant.decl().name()) for constant in self._solver.unsat_core()}
 
     def minimal(self, switches: Sequence[str], *fixed: str) -> list[str]:
-        """Of switches that contradict each other, a minimal set that does, keeping the earliest."""
+        """A minimal subset of these contradictory switches. It prefers the earliest ones."""
         needed = list(switches)
         for candidate in reversed(switches):
             others = [switch for switch in needed if switch != candidate]

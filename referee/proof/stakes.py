@@ -22,7 +22,7 @@ from referee.proof.smt import (
 )
 from referee.proof.statement import Case, Property, Statement
 
-# All that a round's stakes can still decide: how many there are, the first two and the last two.
+# All that the rules need of a round's bids: their number, who bid last, the first and last two.
 _ROUND = ("bids", "bidder", "first", "second", "previous", "latest")
 
 

@@ -1,4 +1,4 @@
-"""What a family's formal statement gives, so that Z3 can follow a whole game by it."""
+"""The interface of a family's formal statement, and the properties that `verify` proves."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -16,10 +16,11 @@ from referee.rules.geometry import Naming
 class Case(NamedTuple):
     """One written move in one position, as values for the variables of a theory.
 
-    `options` are the values that a variable may have, where the move leaves it open. `rival` is
-    a move that Z3 has found in the position, to stand for "any other move" in a rule. `premise`
-    is a rule that others build on, and so is no fault beside them. `waived` rules are not applied.
-    A case `stands_alone` unless it rests on earlier answers, which a certificate cannot do.
+    `options` has the possible values of a variable that the move leaves open. `rival` is a move
+    that Z3 found in the position, for rules that compare with "any other move". `premise` is a rule
+    that the others build on, and is reported only if no other is broken. `waived` rules are not
+    applied. `stands_alone` is false if the case relies on earlier answers, which a certificate
+    cannot do.
     """
 
     theory: Theory
@@ -39,11 +40,11 @@ class Statement(ABC):
     @property
     @abstractmethod
     def positions(self) -> Theory:
-        """The `state` variables, with what it `require`s of them and each `ending`, but no move."""
+        """The theory of a position alone: its variables, their constraints, and the endings."""
 
     @abstractmethod
     def facts(self, state: Any) -> Facts:
-        """The whole of an engine's state, field for field. It works nothing out."""
+        """An engine's state, copied field for field. It must derive nothing."""
 
     @abstractmethod
     def set_up(self, position: str | None, tags: Mapping[str, str]) -> Sequence[str]:
@@ -54,10 +55,10 @@ class Statement(ABC):
 
     @abstractmethod
     def cases(self, position: Facts, move: Any) -> Iterator[Case]:
-        """The written move, put to one theory after another until one `applies`."""
+        """The written move as a case of each theory to try. The first that `applies` is used."""
 
     def witness(self, case: Case) -> Words | str | None:
-        """What Z3 finds beside the move that helps to explain a ruling on it."""
+        """Something that Z3 finds to explain its answer, such as the capture that was missed."""
         return None
 
     def carried_out(self, position: Facts, move: Any) -> Iterator[Case]:
@@ -65,23 +66,25 @@ class Statement(ABC):
         return iter(())
 
     def first_counts(self, position: str | None) -> Facts:
-        """What the text of a set-up says of the counts of the draw rules."""
+        """The draw counts that the text of a set-up gives."""
         return NOTHING
 
     def draws(self, counts: Facts, before: Facts | None, after: Facts) -> Iterator[Case]:
-        """One ply, put to the draw rules, as in `cases`. A rule that is broken is a draw.
+        """One ply as cases of the draw rules, as in `cases`. Each draw is an ending of the theory.
 
-        Their positions are `counts`, or `first_counts` at a set-up, where `before` is None.
-        Their move is the two positions, with the names of the second one `following`.
+        A case's `position` is `counts`, and its `move` is the positions before and after the ply,
+        the second under the names that `following` gives. At a set-up, `before` is None and
+        `counts` is `first_counts`.
         """
         return iter(())
 
 
 @frozen
 class Property:
-    """Every legal move of which `premise` holds also has `claim`.
+    """For every legal move, `premise` implies `claim`.
 
-    `example` writes a counterexample's tags and moves. A claim that has one is expected to fail.
+    A property with an `example` is expected to be false. That function writes the tags and moves of
+    a counterexample.
     """
 
     words: str

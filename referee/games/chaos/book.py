@@ -28,9 +28,11 @@ LAST_MOVE: Final = re.compile(r"(.+) ([a-z]\d+)-([a-z]\d+)( reclaimed)?")
 
 @frozen
 class Seat:
-    """`forward` is a direction, `diagonals` the two beside it, `sideways` the two across.
+    """One player's directions and squares.
 
-    `depths` says how far forward each cell is, and `threshold` is the line before the territory.
+    `forward` is a direction, `diagonals` the two beside it and `sideways` the two across it.
+    `depths` says how far forward each cell is. `territory` is the goal, and `threshold` the line in
+    front of it.
     """
 
     forward: int
@@ -137,7 +139,7 @@ def _seated(book: Book, players: int) -> tuple[Seat, ...]:
 
 @frozen
 class Party:
-    """What the tags settle: how many play, with how many pieces each."""
+    """The equipment of one game: the number of players, and of pieces for each."""
 
     players: int
     pieces: int
@@ -164,11 +166,12 @@ class LastMove:
 
 @frozen
 class Table:
-    """Masks of cells: each colour's pieces, and the `duties`: those that must be reclaimed.
+    """A position. `colours` has a mask of each player's pieces.
 
-    `last` is the move that can still be challenged. The transcript gives no colour for the
-    `unknown` pieces, which are in `colours` only once a solver has chosen theirs. Such a piece in
-    a territory is not of that colour, unless it is one of `maybe_home`.
+    `duties` are the pieces that their owners must reclaim, and `last` is the move that can still be
+    challenged. The transcript gives no colour for the `unknown` pieces, which are in `colours` only
+    once Z3 has chosen one. An unknown piece in a territory is not of that territory's colour,
+    unless it is in `maybe_home`.
     """
 
     colours: tuple[int, ...]

@@ -1,4 +1,16 @@
-"""The rules of Chaos. They need every colour: where one is unknown, a solver supplies it."""
+"""The engine of Chaos.
+
+Each player races their pieces to the territory on the far side, and wins with all of them home. A
+move is one step forward or a chain of forward jumps. A piece may step sideways only where other
+players' pieces block its way in.
+
+The colours are hidden, so a player may move anybody's piece, and another may then challenge. A
+right challenge undoes the move or, by an option, costs the mover a turn. A wrong one costs the
+challenger a turn. A piece that is moved into the mover's territory and proves to be another
+player's must be reclaimed: its owner has to move it next, if it can move.
+
+The engine needs every colour. Where a transcript leaves one out, Z3 supplies it.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
@@ -21,6 +33,7 @@ from referee.rules.geometry import Naming, cells_of
 
 
 def notes_on(ply: Ply, paths: Paths, naming: Naming, players: Sequence[str]) -> list[Objection]:
+    """The notes on a legal move of another player's piece, or one that goes sideways."""
     table: Table = ply.before
     start, end = (naming.cells[ply.move.path[at]] for at in (0, -1))
     notes = []
@@ -202,6 +215,8 @@ class Chaos(HidingRules[Table, Action]):
         return evolve(table, turns=table.turns.losing(last.player if is_right else move.player))
 
     def _carried(self, table: Table, start: int, end: int, has_duty: bool) -> Table:
+        """The table after the piece on `start` has been put on `end`."""
+
         def moved(pieces: int) -> int:
             return pieces ^ (1 << start | 1 << end) if pieces >> start & 1 else pieces
 

@@ -8,6 +8,8 @@ from referee.rules.geometry import cells_of
 
 
 class Paths:
+    """The steps and jumps open to `player`. `hurdles` are the pieces that may be jumped."""
+
     def __init__(self, book: Book, seats: tuple[Seat, ...], table: Table, player: int) -> None:
         naming = book.board.naming()
         self.options = book.chosen
@@ -62,15 +64,16 @@ class Paths:
         return self._free(self._neighbours(cell, self.seat.sideways))
 
     def movable(self, pieces: int) -> int:
+        """Those of the pieces that can move forward."""
         return sum(1 << cell for cell in cells_of(pieces) if self.forward(cell))
 
     def ways_in(self, cell: int) -> list[int]:
-        """The territory squares that decide whether this piece is kept out."""
+        """The squares of the territory that must be blocked before this piece may go sideways."""
         ways = self.steps if self.options["sideways"] == "all-blocked" else (self.seat.forward,)
         return [near for near in self._neighbours(cell, ways) if self.seat.territory >> near & 1]
 
     def blockers(self, cell: int) -> list[int]:
-        """The other players' pieces that keep this one out, if it is kept out."""
+        """The cells of the other players' pieces that block this one. Empty if it has a way in."""
         ways_in = self.ways_in(cell) if self.seat.threshold >> cell & 1 else []
         return [] if self._free(ways_in) else [near for near in ways_in if not self.own >> near & 1]
 

@@ -41,7 +41,7 @@ class ChaosScene(GridScene):
     def pictures(self, states: Iterable[Table], ruled_out: RuledOut) -> Iterator[Picture]:
         origins: dict[int, str] = {}
         for plies, state in enumerate(states):
-            # At most one piece moves in a ply, so a new cell has the piece that has gone.
+            # At most one piece moves in a ply, so a newly occupied cell has the one that left.
             gone = [name for cell, name in origins.items() if not state.unknown >> cell & 1]
             origins = {
                 cell: origins.get(cell) or (gone[0] if gone else self.naming.name(cell))

@@ -42,7 +42,7 @@ class Book(MoveListBook):
 
 @frozen
 class Field:
-    """What the tags settle."""
+    """The equipment of one game, as its tags give it."""
 
     track: int
     horses: int
@@ -51,7 +51,10 @@ class Field:
 
 @frozen
 class DadaThrow:
-    """`action` is `enter`, `pass` or `move`. A bare line gives only its dice."""
+    """One line. `action` is `enter`, `pass` or `move`, and `legs` has each horse's start and end.
+
+    `is_bare` means that the line gives only its dice.
+    """
 
     player: int
     dice: tuple[int, int]

@@ -1,4 +1,12 @@
-"""The rules of dada."""
+"""The engine of dada.
+
+Players throw two dice. A double six may enter a horse from the stable, and then throws again.
+Otherwise one horse moves by the sum, or two by a die each. A horse may not pass another, and stops
+behind it; one that is landed on exactly goes back to its stable.
+
+After a lap, each horse must end exactly on the highest of its owner's numbered squares that is
+still to fill, and counts back if it overshoots. The first to place every horse wins.
+"""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -83,7 +91,7 @@ class Track:
         return None
 
     def walk(self, herds: Herds, player: int, start: int, pips: int) -> tuple[list[int], int]:
-        """The squares counted, and how many of them the horse really goes."""
+        """The squares that the throw counts, and how many the horse goes before it is blocked."""
         target = self.target(herds[player])
         path = [counted_back(start + step, target) for step in range(1, pips + 1)]
         for gone, square in enumerate(path):
@@ -96,6 +104,7 @@ class Track:
         return path, pips
 
     def rest(self, herds: Herds, player: int, start: int, pips: int) -> int:
+        """The square on which the horse stops."""
         path, gone = self.walk(herds, player, start, pips)
         return path[gone - 1] if gone else start
 
@@ -190,6 +199,7 @@ class Dada(ListRules[DadaState, DadaThrow]):
     def _legs(
         self, state: DadaState, dice: tuple[int, int]
     ) -> Iterator[tuple[tuple[int, int], ...]]:
+        """Each way to move one or two horses with these dice."""
         track, herds, player = self.track, state.herds, state.turn
         target = track.target(herds[player])
         in_play = [horse for horse in herds[player] if horse < target]

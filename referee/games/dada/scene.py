@@ -1,4 +1,4 @@
-"""A dada board, for drawing. Its numbers are those of the player whose line is being read."""
+"""A dada board, for drawing. Its numbers are those of the player who moves."""
 
 from attrs import evolve
 

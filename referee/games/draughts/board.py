@@ -55,7 +55,7 @@ class Board(Position):
         )
 
     def begin(self, counted: i64 = 0) -> State:
-        """This position as the start of a game, with so many plies `counted` toward a draw."""
+        """This position as the start of a game. `counted` plies already count toward a draw."""
         self._counters = self._watch = None
         if self.kings or self.tables.draws_without_kings:
             self._watch_draws(MATERIAL)
@@ -69,9 +69,10 @@ class Board(Position):
         return self.state()
 
     def play_plain(self, line: Line, index: i64, stop: i64, cells: list[int]) -> i64:
-        """Play the line's moves from `index` while each is legal, well spelt and has one meaning.
+        """The fast loop: plays moves while each is legal, cleanly written and has one meaning.
 
-        Gives the index of the first move that needs a closer look, or `stop`.
+        Returns the index of the first move that is not, or `stop`. `cells` gives the cell for each
+        square's code.
         """
         tables = self.tables
         moves, bits = line.moves, tables.bits
@@ -93,7 +94,7 @@ class Board(Position):
                 if not flags & CAPTURE_SIGN:
                     break
                 if index + 1 < len(moves) and cells[moves[index + 1] & CODE_MASK] == end:
-                    break  # Perhaps one jump of several, each written as a ply.
+                    break  # The next ply may be a further jump of this capture.
                 path = [cells[code] for code in line.paths[index]] if flags & HAS_PATH else NO_PATH
                 search = CaptureSearch(tables, side, own, self.enemy, kings)
                 if not search.find(pieces, start, end, path):
@@ -121,7 +122,7 @@ class Board(Position):
         return index
 
     def play(self, start: int, end: int, taken: int, ends_as_king: bool) -> None:
-        """Carry a move out in place, legal or not."""
+        """Carries out a move in place, legal or not. `taken` is a mask of the captured pieces."""
         tables = self.tables
         kings = self.kings
         origin, target = tables.bits[start], tables.bits[end]
@@ -162,6 +163,7 @@ class Board(Position):
         return self._watch
 
     def _watch_draws(self, change: i64) -> None:
+        """Updates repetitions and move counts after a move, and records the first draw."""
         rules = self.tables.draws
         if not rules.exist:
             return
@@ -189,7 +191,7 @@ class Board(Position):
                 )
 
     def _is_spared(self, count: Count) -> bool:
-        """A count has run out. Is this one of the positions in which that is no draw?"""
+        """Does an exception keep this count, which has run out, from being a draw here?"""
         if count.unless_capture and self.is_capture_coming():
             return True
         if not count.unless_winning:
@@ -205,9 +207,9 @@ def played(tables: Tables, state: State, move: Move) -> State:
 
 
 def perft(tables: Tables, state: State, depth: int) -> int:
-    """Counts move sequences. Routes with the same ends and victims are one move.
+    """Counts the sequences of `depth` moves. Routes with the same ends and victims are one move.
 
-    As in the published figures, a king's quiet moves in a row are not counted.
+    The Frisian limit on a king's quiet moves is ignored, as it is in the published figures.
     """
     if depth == 0:
         return 1

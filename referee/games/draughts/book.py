@@ -38,6 +38,8 @@ class DraughtsBoard(BoardShape):
 
 @frozen(kw_only=True)
 class Traits:
+    """How the pieces move and capture, and how the game is won. See docs/rule-books.md."""
+
     opener: SideName
     lines: Lines
     capture_lines: Lines
@@ -71,7 +73,7 @@ class Traits:
 
 @frozen(kw_only=True)
 class StrongerSide:
-    """The side that faces a lone king has so many `pieces`, and at least so many `kings`."""
+    """The side that faces a lone king: its fewest and most `pieces`, and its fewest `kings`."""
 
     pieces: tuple[int, int] = (0, ANY_NUMBER)
     kings: int = 0
@@ -83,7 +85,7 @@ class StrongerSide:
 
 @frozen(kw_only=True)
 class EachSide:
-    """Each side has at least so many `kings`, and at most so many `pieces`."""
+    """What a count asks of both sides: the fewest `kings` and the most `pieces`."""
 
     kings: int = 0
     pieces: int = ANY_NUMBER
@@ -95,7 +97,7 @@ class EachSide:
 
 @frozen(kw_only=True)
 class DrawRule(Rule):
-    """`repetition` has `occurrences`. Any other draw is a count of `plies`."""
+    """One draw rule. `repetition` needs `occurrences`; every other one is a count of `plies`."""
 
     claim: bool = False
     occurrences: int | None = None

@@ -17,13 +17,18 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 NO_PATH: Final[list[int]] = []
-# Judging one move asks for its position's routes many times, and a maze takes seconds to list.
+# Judging a move asks for its position's routes many times. In a maze, a position with very many
+# routes, listing them takes seconds, so the last such search is kept.
 _MAZE_STEPS: Final = 2000
 _LAST_MAZE: Final[list[CaptureSearch]] = []
 
 
 class Move:
-    """A step or one route of a capture. `landings` ends with `end`."""
+    """A step, or one route of a capture. The last of `landings` is `end`.
+
+    `rank` orders captures by the variant's precedence: only the highest is legal. A capture that
+    stops while it must go on has `is_complete` false.
+    """
 
     def __init__(self, start: int, landings: list[int], victims: list[int], is_king: bool) -> None:
         self.start = start
@@ -74,10 +79,10 @@ def capturers(tables: Tables, side: Side, own: int, enemy: int, kings: int) -> i
 
 
 class CaptureSearch:
-    """Walks every capture of one side.
+    """A depth-first search of all the captures of the side to move.
 
-    It always finds the `best` rank. `find` then asks about one pair of ends and makes no objects;
-    `routes` lists the captures, those that stop too soon included.
+    `find` checks one written capture, and is fast because it builds no lists. `routes` lists every
+    capture, including those that stop too soon. Both leave the highest rank in `best`.
     """
 
     def __init__(self, tables: Tables, side: Side, own: int, enemy: int, kings: int) -> None:
@@ -103,7 +108,10 @@ class CaptureSearch:
         self._trail = NO_PATH
 
     def find(self, pieces: int, start: int, end: int, path: list[int]) -> bool:
-        """Is there just one legal capture with these ends, and does it land on all of `path`?"""
+        """Is there exactly one legal capture with these ends, and does it land on all of `path`?
+
+        If so, `taken` and `ends_as_king` describe it. `pieces` is the result of `capturers`.
+        """
         self._want_start = start
         self._want_end = end
         self._want_path = path
@@ -111,7 +119,7 @@ class CaptureSearch:
         return self._found_rank == self.best and self._has_path and not self._is_ambiguous
 
     def routes(self, pieces: int) -> list[Move]:
-        """The list may be shared, so it must not be changed."""
+        """Every route of these pieces. The list may be cached, so do not change it."""
         for known in _LAST_MAZE:
             if known._pieces == pieces and self._is_same_position(known) and known._routes:
                 check_time()  # Going through so many routes is slow too.
@@ -153,7 +161,12 @@ class CaptureSearch:
         skip: i64,
         matched: i64,
     ) -> bool:
-        """Follow every jump from `at`. Was there one?"""
+        """Follows every jump from `at`, and returns whether there was one.
+
+        `came` is the direction of the last jump, and `skip` one that is followed from another
+        landing. `order` has a bit for each victim so far, set for a king. `matched` counts the
+        squares of the wanted path that have been landed on.
+        """
         tables = self.tables
         step = tables.step
         free = self._free | taken if tables.lifts_at_once else self._free
@@ -204,6 +217,7 @@ class CaptureSearch:
         order: i64,
         matched: i64,
     ) -> None:
+        """Goes on from each square beyond `victim`, and records the captures that end there."""
         self._steps += 1
         if self._steps & 1023 == 0:
             check_time()
@@ -217,7 +231,7 @@ class CaptureSearch:
         glides = is_king and tables.lands_anywhere
         is_crowned = not is_king and self.side.far_row >> first & 1 == 1
         goes_on = False
-        # The landings from which it must jump again, where a king is free to pick another.
+        # The landings from which a king must jump again, in variants where it may stop on another.
         onward = 0
         landing = first
         while not (is_crowned and tables.crown_ends_move):
@@ -231,7 +245,7 @@ class CaptureSearch:
                 rank,
                 order,
                 way,
-                # Going straight on is one route, from whichever square.
+                # Going straight on is the same route from every landing, so follow it once.
                 -1 if landing == first else way,
                 matched + 1 if matched < len(path) and path[matched] == landing else matched,
             )

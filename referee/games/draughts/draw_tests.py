@@ -1,4 +1,4 @@
-"""What the draw counters say, in words."""
+"""Explains the draw counters: the first draw of a game, and how near each rule is to one."""
 
 from collections.abc import Sequence
 
@@ -46,7 +46,7 @@ def first_draw(book: Book, drawn: Drawn) -> Ending:
 def draw_tests(book: Book, naming: Naming, board: Board) -> list[DrawTest]:
     rules = board.tables.draws
     tests = [_repetition(book, board)] if rules.occurrences else []
-    # While there are only men the counters rest, and what they last held is out of date.
+    # While there are only men the counters are not updated, so their values are stale.
     is_counting = board.kings != 0 or board.tables.draws_without_kings
     for index, count in enumerate(rules.counts):
         since = board.watch().since(index) if is_counting else -1
@@ -104,5 +104,5 @@ def _searched(state: State, line: Sequence[str]) -> Words:
 
 
 def _moments(plies: Sequence[int]) -> Words:
-    """The last few, which are enough for any rule."""
+    """Names the last few of these plies. No rule needs more."""
     return Series(tuple(map(Moment, plies[-_MOST_MOMENTS:])), "; ")

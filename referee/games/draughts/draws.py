@@ -10,7 +10,8 @@ from referee.games.draughts.state import DrawCounters, Drawn, Visit
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
-# What a move did. A count starts again on anything from its own level up.
+# The kinds of move, by how much they change. MATERIAL is a capture or a promotion. A count
+# restarts on any move of its `reset` kind or higher.
 KING_MOVE: Final = 0
 SIDESTEP: Final = 1
 ADVANCE: Final = 2
@@ -22,7 +23,7 @@ _FAR_OFF: Final = 1 << 20
 
 
 class Count:
-    """A draw after so many plies, while the material is as the rule book says."""
+    """A draw rule that counts plies while the material on the board meets its conditions."""
 
     def __init__(self, entry: DrawRule, names: list[str]) -> None:
         stronger = entry.against_lone_king or StrongerSide()
@@ -50,6 +51,7 @@ class Count:
         return not (self.needs_lone_king or self.each_kings > 0 or is_restarted)
 
     def fits(self, more: i64, more_kings: i64, fewer: i64, fewer_kings: i64) -> bool:
+        """Does the count apply to this material? `more` is the larger side's number of pieces."""
         if self.needs_lone_king:
             is_lone_king = fewer == 1 and fewer_kings == 1
             in_range = self.fewest <= more <= self.most
@@ -62,9 +64,9 @@ class Count:
         )
 
     def length(self, own: int, enemy: int, played: i64) -> i64:
-        """The plies that it lasts. One of `own_moves` ends with the stronger side's last move.
+        """How many plies the count lasts. `own` is to move, after `played` plies of it.
 
-        `own` is to move, after so many plies of the count.
+        A count of `own_moves` ends on the stronger side's last move, which may be a ply sooner.
         """
         if not self.own_moves:
             return self.plies
@@ -72,6 +74,7 @@ class Count:
         return self.plies - 1 if opener & (opener - 1) else self.plies
 
     def is_placed(self, stronger: int, lone_king: int, diagonal: int, is_running: bool) -> bool:
+        """Do the pieces stand on the long diagonal as the rule requires?"""
         if self.diagonal == "stronger-side":
             return is_running or stronger & diagonal != 0
         is_shared = self.diagonal == "lone-king-alone" and stronger & diagonal != 0
@@ -79,6 +82,8 @@ class Count:
 
 
 class DrawRules:
+    """A variant's draw rules, in the form that the fast loop needs."""
+
     def __init__(self, book: Book, long_diagonal: int) -> None:
         entries = dict(book.draws)
         repetition = entries.pop("repetition", None)
@@ -90,7 +95,7 @@ class DrawRules:
 
 
 class DrawWatch:
-    """`DrawCounters` while they change, from one state to the next."""
+    """The mutable form of `DrawCounters`, which a `Board` updates as it plays."""
 
     def __init__(self, rules: DrawRules, counters: DrawCounters | None) -> None:
         self.rules = rules
@@ -128,7 +133,7 @@ class DrawWatch:
         self.visits = Visit(own, enemy, kings, self.visits)
 
     def occurrences(self) -> i64:
-        """How often the present position has stood."""
+        """How many times the present position has occurred."""
         last = self.visits
         if last is None:
             return 1
@@ -141,7 +146,7 @@ class DrawWatch:
         return times
 
     def repeats(self, ply: i64) -> list[int]:
-        """The plies after which the present position has stood, this one last."""
+        """The plies after which the present position occurred, ending with `ply`."""
         plies: list[int] = [ply]
         last = self.visits
         if last is not None:
@@ -164,7 +169,11 @@ class DrawWatch:
         return restart if restart > began else began
 
     def carry(self, plies: i64, ply: i64) -> None:
-        """Take up a set-up's one count: that of its ending if it is in one, else of king moves."""
+        """Starts from the count of plies that a FEN gives.
+
+        A FEN has only one number. It goes to the counts of the ending on the board, if any applies,
+        and otherwise to the count of king moves.
+        """
         counts = self.rules.counts
         plain = [at for at in range(len(counts)) if counts[at].diagonal == ""]
         fitting = [at for at in plain if self._fitting >> at & 1]
@@ -181,7 +190,7 @@ class DrawWatch:
         return plies
 
     def count(self, own: int, enemy: int, kings: int, ply: i64, change: i64) -> i64:
-        """Bring the counts up to this ply. Gives a bit for each one that has run out."""
+        """Updates the counts for this ply. Returns a bit for each count that has run out."""
         if change != KING_MOVE:
             self._progress = ply
         if change == MATERIAL or self._fitting < 0:
@@ -214,6 +223,7 @@ class DrawWatch:
         return run_out
 
     def _fit(self, own: int, enemy: int, kings: int) -> i64:
+        """A bit for each count that applies to this material."""
         more, more_kings = _size(own), _size(own & kings)
         fewer, fewer_kings = _size(enemy), _size(enemy & kings)
         if more < fewer:

@@ -1,4 +1,13 @@
-"""The draughts engine: a variant's rules, applied to the moves as one transcript writes them."""
+"""The draughts engine, for every variant.
+
+Men step forward and capture by jumping. Capturing is compulsory, and a capture goes on while it
+can. A man that reaches the far row becomes a king. A side that cannot move loses. The rule book's
+`Traits` give the rest: the lines of play, flying kings, which capture takes precedence, and other
+goals.
+
+`Draughts` is the `Rules`, and `DraughtsMoves` a transcript's moves for the replay.
+`interpretations`, at the end, lists the ways in which a transcript may name its squares.
+"""
 
 import re
 from collections.abc import Sequence
@@ -39,6 +48,8 @@ _LONG_FORM = re.compile(r"\d+,([WB]),(\d{1,3}),(\d{1,3})(?:,([ANS])([0-3])(?:,([
 
 
 class Draughts:
+    """One variant, with one naming of its squares and one side that opens."""
+
     def __init__(
         self, book: Book, naming: Naming, opener: int, swaps_colours: bool = False
     ) -> None:
@@ -158,7 +169,7 @@ class Draughts:
         return [] if whole is None else carried_out(self.tables, self.naming, state, whole, reply)
 
     def meant(self, state: State, move: Written) -> Written | None:
-        """The move with its first square, legal or not. None if no piece can be meant."""
+        """Fills in the start square of an abbreviated move, legal or not. None if no piece fits."""
         if not move.is_abbreviated:
             return move
         board = Board(self.tables, state)
@@ -192,7 +203,7 @@ class Draughts:
 
 
 def _win_by(rule: str, side: int, goal: str) -> Ending:
-    """`side` has the first king, or else is to move and cannot."""
+    """The win by `rule`. `side` has the first king, or is to move and cannot."""
     name = side_name(SIDES[side])
     if rule == "first-king":
         detail, wins = Message("{side} has the first king", side=name), True
@@ -217,6 +228,8 @@ def standard_draughts(book: Book, is_algebraic: bool | None = None) -> Draughts:
 
 
 class DraughtsMoves(PdnMoves):
+    """A line of draughts moves. It adds the fast loop, and notes on how moves are written."""
+
     def __init__(
         self, game: Draughts, line: Line, is_from_setup: bool, swaps_colours: bool
     ) -> None:
@@ -224,24 +237,24 @@ class DraughtsMoves(PdnMoves):
         self.game = game
         self.swaps_colours = swaps_colours
 
-    def start_at(self, interpretation: Fen | None, index: int) -> State:
+    def start_at(self, set_up: Fen | None, index: int) -> State:
         """The state from which the moves from `index` are played."""
         openings = self.game.openings
-        if interpretation is None and openings.is_fixed:
+        if set_up is None and openings.is_fixed:
             return openings.usual
-        if interpretation is not None and self.swaps_colours:
-            interpretation = with_colours_swapped(interpretation)
+        if set_up is not None and self.swaps_colours:
+            set_up = with_colours_swapped(set_up)
         if index < len(self) and self.line.written(index).is_abbreviated:
-            for start in openings.possible(interpretation):
+            for start in openings.possible(set_up):
                 if self.game.successors(start, self.line.written(index)):
                     return start
-        return openings.shown_by(interpretation, self.line, index)
+        return openings.shown_by(set_up, self.line, index)
 
     def branch(self, line: Line) -> PdnMoves:
         return DraughtsMoves(self.game, line, self.is_from_setup, self.swaps_colours)
 
     def written(self, index: int, state: Any) -> WrittenMove:
-        """The move, with the following plies that are further jumps of the same piece."""
+        """The move at `index`, joined with any following plies that continue the same capture."""
         line = self.line
         written = first = line.written(index)
         width = 1
@@ -318,7 +331,7 @@ class DraughtsMoves(PdnMoves):
         return Objection(Severity.NOTE, "notation", note, offset=self.line.offset)
 
     def excused(self, fault: Objection, index: int) -> Objection:
-        """A bare `x` with no capture names no move at all, so it shows no foul."""
+        """A bare `x` where there is no capture names no move, so it is illegible and no foul."""
         ply = fault.ply
         if ply is None or not ply.move.is_bare_capture:
             return super().excused(fault, index)
@@ -345,10 +358,10 @@ class DraughtsMoves(PdnMoves):
     def placed(
         self, fen: str, index: int, plies: int, offset: int
     ) -> tuple[Any, Sequence[Objection]]:
-        interpretation = parse_fen(fen)
-        shown = self.start_at(interpretation, index)
+        set_up = parse_fen(fen)
+        shown = self.start_at(set_up, index)
         later = State(shown.white, shown.black, shown.kings, shown.turn, shown.runs, plies)
-        begun = Board(self.game.tables, later).begin(interpretation.quiet_plies)
+        begun = Board(self.game.tables, later).begin(set_up.quiet_plies)
         return begun, uncrowned_men(self.game, later, offset)
 
     def with_turn(self, state: Any, turn: int, plies: int) -> Any:
@@ -358,7 +371,7 @@ class DraughtsMoves(PdnMoves):
 
 
 def uncrowned_men(game: Draughts, state: State, offset: int) -> tuple[Objection, ...]:
-    """A warning, if a set-up has a man on its far row. The FEN tag has no `offset`."""
+    """A warning if a set-up has a man on its far row. `offset` is -1 for the FEN tag."""
     tables = game.tables
     men = (state.white & tables.white.far_row | state.black & tables.black.far_row) & ~state.kings
     if not men:
@@ -370,8 +383,11 @@ def uncrowned_men(game: Draughts, state: State, offset: int) -> tuple[Objection,
     return (Objection(Severity.WARNING, "notation", message, None, offset, tag),)
 
 
-class Way(NamedTuple):
-    """`swaps_colours` is for a FEN that calls the opener White where the rule book says Black."""
+class Convention(NamedTuple):
+    """One naming of the squares and choice of opener, with the notes to give if it is used.
+
+    `swaps_colours` is for a FEN that calls the opener White where the rule book says Black.
+    """
 
     game: Draughts
     remarks: tuple[Objection, ...] = ()
@@ -379,8 +395,10 @@ class Way(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def ways(book: Book, game_type: str, is_algebraic: bool | None, has_fen: bool) -> list[Way]:
-    """Each way to try, the likeliest first, with a note for the verdict if it is the one."""
+def conventions(
+    book: Book, game_type: str, is_algebraic: bool | None, has_fen: bool
+) -> list[Convention]:
+    """The conventions that a transcript with these tags may follow, the likeliest first."""
     usual = standard_draughts(book, is_algebraic)
     is_about_this_game = type_number(game_type) == book.type_number
     try:
@@ -388,22 +406,24 @@ def ways(book: Book, game_type: str, is_algebraic: bool | None, has_fen: bool) -
     except Unreadable as error:
         note = Message("passed over the GameType tag: {reason}", reason=error.message)
         broken = Objection(Severity.NOTE, "notation", note, tag="GameType", broken_tag=error)
-        untagged = ways(book, "", is_algebraic, has_fen)
-        return [way._replace(remarks=(broken, *way.remarks)) for way in untagged]
+        untagged = conventions(book, "", is_algebraic, has_fen)
+        return [
+            convention._replace(remarks=(broken, *convention.remarks)) for convention in untagged
+        ]
     if tagged is not usual:
         note = Message(
             "the moves use the usual squares and opener, not those of GameType {tag}", tag=game_type
         )
-        return [Way(tagged), Way(usual, _noted(note))]
-    found = [Way(usual)]
+        return [Convention(tagged), Convention(usual, _noted(note))]
+    found = [Convention(usual)]
     names, opener = usual.naming, book.board.algebraic_opener
     if is_algebraic and opener is not None:
         note = Message("{side} opens this game", side=side_name(opener))
-        found.append(Way(draughts(book, names, SIDES.index(opener)), _noted(note)))
+        found.append(Convention(draughts(book, names, SIDES.index(opener)), _noted(note)))
     if is_algebraic and has_fen and names.square_a1 != 0:
         turned = naming(names.grid, names.square_one ^ 3, names.square_a1, True)
         note = Message("the FEN calls the side on ranks 1-3 White; here that side is Black")
-        found.append(Way(draughts(book, turned, usual.opener, True), _noted(note), True))
+        found.append(Convention(draughts(book, turned, usual.opener, True), _noted(note), True))
     return found
 
 
@@ -412,7 +432,10 @@ def _noted(note: Words) -> tuple[Objection, ...]:
 
 
 def _as_tagged(usual: Draughts, game_type: str) -> Draughts:
-    """The board as the long form of GameType gives it, seen from the opener's seat."""
+    """The squares and opener that GameType's long form gives. Raises `Unreadable`.
+
+    The tag names corners as the opener sees them.
+    """
     if "," not in game_type:
         return usual
     match = _LONG_FORM.fullmatch(re.sub(r"\s", "", game_type.upper()).rstrip(","))
@@ -445,7 +468,7 @@ def interpretations(book: Book, transcript: Transcript) -> list[Interpretation]:
     game_type = transcript.tags.get("GameType", "")
     found = []
     is_algebraic = transcript.is_algebraic()
-    for game, remarks, swaps in ways(book, game_type, is_algebraic, fen is not None):
+    for game, remarks, swaps in conventions(book, game_type, is_algebraic, fen is not None):
         moves = DraughtsMoves(game, line, fen is not None, swaps)
         start = moves.start_at(fen, 0)
         if fen is not None:

@@ -57,9 +57,9 @@ def _winner(tables: Tables, state: State) -> int:
 
 
 class _Search:
-    """Wins within so many of the attacker's moves. Captures, being forced, are followed further.
+    """Searches for a win within a number of the attacker's moves. Forced captures are free.
 
-    A `solver` spares it the positions that are not won at all.
+    With a `solver`, it skips the positions that are not won at any depth.
     """
 
     def __init__(self, tables: Tables, attacker: int, solver: "_Solver | None") -> None:
@@ -69,7 +69,7 @@ class _Search:
         self._known: dict[tuple[State, int], bool] = {}
 
     def distance(self, state: State) -> int:
-        """The fewest moves for a position that is known to be won."""
+        """The fewest moves that win. The position must be a won one."""
         moves = 0
         while not self.wins(state, moves):
             moves += 1
@@ -99,7 +99,10 @@ class _Search:
 
 
 class _Solver:
-    """Exact, by looking for a defence: one safe reply in each position that can then arise."""
+    """Decides exactly whether a position is won, by looking for a defence.
+
+    A defence is one safe reply in every position that the attacker can then reach.
+    """
 
     def __init__(self, tables: Tables, attacker: int) -> None:
         self.tables = tables
@@ -109,7 +112,7 @@ class _Solver:
 
     def is_won(self, root: State) -> bool:
         won, safe = self.won, self._safe
-        # Each position is taken to be safe until it is won. Those that relied on it then try again.
+        # Assume each position is safe. When one proves to be won, recheck all that relied on it.
         relying: dict[State, list[State]] = {root: []}
         due = [root]
         while due:

@@ -15,7 +15,7 @@ from referee.rules.geometry import LINES, Naming
 
 
 def why_impossible(board: Board, naming: Naming, cells: list[int], is_capture: bool) -> Foul:
-    """Walks the written path, and stops at the first thing that the piece cannot do."""
+    """Follows the written path, and returns the first thing that the piece cannot do."""
     tables, grid, name = board.tables, board.tables.grid, naming.name
     side = tables.side(board.turn)
     is_king = bool(board.kings >> cells[0] & 1)
@@ -131,6 +131,7 @@ def _not_in_line(ways: bytes, start: str, end: str) -> Words:
 
 
 def diagnose(board: Board, naming: Naming, written: Written, end: Ending | None) -> Foul:
+    """The rule that an illegal move breaks. `end` is given if the game was already over."""
     if written.is_bare_capture:
         return Foul("illegal-move", Message("a bare x is the only capture, but here there is none"))
     if end is not None:
@@ -238,7 +239,9 @@ def _incomplete(naming: Naming, played: Move, routes: list[Move]) -> Foul:
 
 
 def _outranked(board: Board, played: Move, best: Move) -> Words:
-    def haul(move: Move) -> Words:
+    """Says by which criterion of precedence `best` beats the capture that was played."""
+
+    def victims_of(move: Move) -> Words:
         kings = (move.taken & board.kings).bit_count()
         parts = (
             Plural("{count} man", "{count} men", len(move.victims) - kings),
@@ -253,8 +256,8 @@ def _outranked(board: Board, played: Move, best: Move) -> Words:
         if criterion == "count" and len(played.victims) != len(best.victims):
             taken = Plural("{count} piece", "{count} pieces", len(played.victims))
             return too_little(taken, len(best.victims))
-        if criterion in ("value", "kings") and haul(played) != haul(best):
-            return too_little(haul(played), haul(best))
+        if criterion in ("value", "kings") and victims_of(played) != victims_of(best):
+            return too_little(victims_of(played), victims_of(best))
         if criterion == "by-king" and (board.kings >> played.start ^ board.kings >> best.start) & 1:
             return Message("a man captures where a king had to")
     return Message("another capture meets a king sooner")
@@ -263,6 +266,7 @@ def _outranked(board: Board, played: Move, best: Move) -> Words:
 def carried_out(
     tables: Tables, naming: Naming, state: State, move: Written, reply: Written | None
 ) -> list[State]:
+    """The states that an illegal move may leave if it stands. See `Rules.carried_out`."""
     cells = [naming.cells[code] for code in move.squares]
     if min(cells) < 0 or not (state.white | state.black) >> cells[0] & 1:
         return []
@@ -283,9 +287,9 @@ def carried_out(
 
 
 def attempted(tables: Tables, state: State, cells: list[int]) -> Move | None:
-    """The step or the capture that a refused move is, if its piece can go that way at all.
+    """The step or capture that an illegal move attempts, or None if its piece cannot go there.
 
-    Of several captures it is the one that the foul is told of.
+    If several captures fit, it is the one that `diagnose` describes.
     """
     if min(cells) < 0 or not (state.white | state.black) >> cells[0] & 1:
         return None
@@ -306,6 +310,7 @@ def _moves(board: Board, cells: list[int], is_capture: bool) -> list[Move]:
 
 
 def _by_hand(board: Board, cells: list[int], is_capture: bool) -> list[Move]:
+    """The piece is put on its last square, and a capture removes the enemy pieces on the way."""
     grid = board.tables.grid
     if (board.own | board.enemy) >> cells[-1] & 1:
         return []

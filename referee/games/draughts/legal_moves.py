@@ -1,4 +1,4 @@
-"""The legal moves as text, and the state after one of them: the fast road of a playout."""
+"""Lists the legal moves as text, and plays one of them. Random playouts need this to be fast."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class Step:
 
 
 class Square:
-    """The steps from one square, in the order of their ends."""
+    """The steps from one square, sorted by where they end."""
 
     def __init__(self, cell: int, steps: list[Step], tables: Tables) -> None:
         self.cell = cell
@@ -35,7 +35,7 @@ class Square:
 
 
 class Captures:
-    """The captures that were listed last, which is where the next move usually comes from."""
+    """The captures that were listed last. They are kept because one is usually played next."""
 
     def __init__(self, state: State, texts: list[str], moves: list[Move]) -> None:
         self.state = state
@@ -44,6 +44,8 @@ class Captures:
 
 
 class Listing:
+    """The legal moves of one variant as text. The text of every step is prepared in advance."""
+
     def __init__(self, tables: Tables, naming: Naming) -> None:
         grid = naming.grid
         self._tables = tables
@@ -64,7 +66,7 @@ class Listing:
             self._steps.update({step.text: step for step in steps})
 
     def moves(self, state: State) -> list[str]:
-        """In the order of the squares."""
+        """The legal moves, sorted by their squares."""
         if self._tables.first_king_wins and state.kings:
             return []
         board = Board(self._tables, state)
@@ -81,7 +83,7 @@ class Listing:
         return texts.copy()
 
     def after(self, state: State, text: str) -> State | None:
-        """The state after a move that is spelled just as `moves` has it, or else None."""
+        """The state after a move that is spelled exactly as `moves` spells it, or else None."""
         board, captures = Board(self._tables, state), self._captures
         if captures is not None and captures.state is state:
             if text not in captures.texts:

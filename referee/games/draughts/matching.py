@@ -1,4 +1,4 @@
-"""Which moves a written move can mean."""
+"""Finds the meanings of a written move: the moves on the board that it can stand for."""
 
 from referee.games.draughts.board import Board
 from referee.games.draughts.captures import Move
@@ -42,10 +42,10 @@ def is_whole_path(move: Move, cells: list[int]) -> bool:
 
 
 def fitting(board: Board, routes: list[Move], cells: list[int]) -> list[Move]:
-    """Of all the position's routes, those with these ends whose path holds the squares between.
+    """The routes that have the written ends, and land on the written squares in between.
 
-    Any square on a king's stretch will do for its landing, unless the written squares are just
-    those of a complete capture: they then mean only the routes that really land on them.
+    A flying king's landing may be written as any free square on its line beyond the victim. But if
+    the squares spell out a complete capture, only routes that really land on them fit.
     """
     wanted = cells[1:-1]
     between_ends = [route for route in routes if route.start == cells[0] and route.end == cells[-1]]
@@ -58,6 +58,7 @@ def fitting(board: Board, routes: list[Move], cells: list[int]) -> list[Move]:
 
 
 def _holds(landings: list[list[int]], wanted: list[int]) -> bool:
+    """Do the `wanted` squares occur among the landings, in order?"""
     found = 0
     for squares in landings:
         if found < len(wanted) and wanted[found] in squares:
@@ -68,7 +69,8 @@ def _holds(landings: list[list[int]], wanted: list[int]) -> bool:
 def _landings(board: Board, route: Move, is_lenient: bool) -> list[list[int]]:
     """For each jump but the last, the squares that may be written as its landing.
 
-    A king that goes straight on can really land anywhere on its stretch.
+    A king that goes straight on can land on any free square of that line. With `is_lenient`, so may
+    one that turns.
     """
     tables, grid = board.tables, board.tables.grid
     blocked = (board.own | board.enemy) ^ 1 << route.start
@@ -95,7 +97,7 @@ def _landings(board: Board, route: Move, is_lenient: bool) -> list[list[int]]:
 
 
 def completions(board: Board, naming: Naming, written: Written) -> list[Written]:
-    """The move once for each of the mover's pieces that it may mean, legal or not."""
+    """An abbreviated move written in full, once for each piece that it may mean, legal or not."""
     if written.is_bare_capture:
         captures = distinct(naming, board.legal_moves()) if board.capturers() else []
         ends = dict.fromkeys(
@@ -106,7 +108,7 @@ def completions(board: Board, naming: Naming, written: Written) -> list[Written]
 
 
 def likeliest(board: Board, naming: Naming, written: Written) -> Written | None:
-    """What a refused move was probably meant to be. None if the mover has no piece on its file."""
+    """The likeliest full form of an illegal abbreviated move. None if no piece is on its file."""
     end = naming.cells[written.squares[-1]]
     routes = board.search().routes(board.capturers())
 

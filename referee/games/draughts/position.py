@@ -35,12 +35,13 @@ class Position:
         return self.own if self.turn else self.enemy
 
     def barred_king(self) -> int:
-        """The cell of the king that has used up its quiet moves, or -1."""
+        """Frisian: the cell of the mover's king that may make no more quiet moves, or -1."""
         limit = self.tables.king_move_limit
         is_barred = 0 < limit <= self.own_run and self.own & self.kings != self.own
         return self.own_king if is_barred else -1
 
     def capturers(self) -> int:
+        """A mask of the mover's pieces that can capture."""
         tables = self.tables
         return capturers(tables, tables.side(self.turn), self.own, self.enemy, self.kings)
 
@@ -49,7 +50,7 @@ class Position:
         return CaptureSearch(tables, tables.side(self.turn), self.own, self.enemy, self.kings)
 
     def targets(self, cell: int) -> int:
-        """Where the mover's piece on `cell` could step, were there no duty to capture."""
+        """A mask of the cells to which the piece on `cell` could step, if it need not capture."""
         tables = self.tables
         free = tables.mask ^ self.own ^ self.enemy
         if not self.kings >> cell & 1:
@@ -100,7 +101,7 @@ class Position:
         return self.capturers() == 0
 
     def steppers(self) -> int:
-        """The mover's pieces, less a king that has used up its quiet moves."""
+        """A mask of the mover's pieces, without a barred king."""
         barred = self.barred_king()
         return self.own if barred < 0 else self.own ^ 1 << barred
 

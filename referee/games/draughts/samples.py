@@ -29,7 +29,7 @@ _ALWAYS: Final = (
 
 
 def random_game(game: Draughts, random: Random) -> str:
-    """From the usual start, with captures written by their ends, as the fast loop takes them."""
+    """A random game from the usual start. Captures give only their ends, where that is clear."""
     start = state = game.start()
     moves: list[object] = []
     while len(moves) < _LONGEST and (legal := game.legal_moves(state)):
@@ -81,7 +81,7 @@ def _ending_for(game: Draughts, rule: DrawRule, random: Random) -> State:
 def _choices(
     game: Draughts, state: State, played: Sequence[Written], random: Random
 ) -> list[tuple[Written, State]]:
-    """A few of the moves: among them a man's, and the one that undoes the side's last."""
+    """A few legal moves to choose from, including some by men and any that undoes the last."""
     legal = list(game.legal_moves(state))
     random.shuffle(legal)
     by_men = [move for move in legal if not state.kings >> game.cells[move.squares[0]] & 1]
@@ -101,6 +101,7 @@ def _merit(
     move: Written,
     after: State,
 ) -> tuple[int, ...]:
+    """A sort key for moves: the highest does most to bring about a draw by `rule`."""
     draw = game.first_draw(after)
     return (
         draw is None or draw.rule == rule.id,
@@ -164,7 +165,7 @@ def random_state(game: Draughts, random: Random) -> State:
 
 
 def _hemmed_in(game: Draughts, state: State) -> State:
-    """One of the mover's pieces with the enemy on every other square, or none of them at all."""
+    """A lost position: the mover has one piece and the enemy every other square, or no piece."""
     own = state.own & -state.own if state.own.bit_count() > 1 else 0
     enemy = game.tables.mask ^ own if own else state.enemy
     white, black = (enemy, own) if state.turn else (own, enemy)
@@ -194,7 +195,10 @@ def _written(game: Draughts, move: Move, random: Random) -> str:
 
 
 def sample_games(book: Book, random: Random) -> Iterator[tuple[str, str | None]]:
-    """A random game, and an ending for each draw rule: what it tests, and its text if any."""
+    """A random game, then an ending for each draw rule.
+
+    Yields what each one tests, and its text, which is None if no such ending was found.
+    """
     game = standard_draughts(book)
     yield "whole game", random_game(game, random)
     for rule in book.draws.values():

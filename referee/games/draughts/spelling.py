@@ -1,4 +1,4 @@
-"""Moves and positions, written out."""
+"""Writes draughts moves and positions as text."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from referee.rules.geometry import Naming
 
 
 class Speller:
-    """The names of one board's squares, looked up and not worked out each time."""
+    """Writes FENs for one naming of the squares. Uses lookup tables, for speed."""
 
     def __init__(self, naming: Naming) -> None:
         size = naming.grid.size
@@ -32,7 +32,7 @@ class Speller:
         return ("B:W" if state.turn else "W:W") + ",".join(white) + ":B" + ",".join(black)
 
     def king_runs(self, state: State) -> str:
-        """The FEN's field for the kings that are being moved again and again, if there are any."""
+        """Frisian: the FEN's field for each king's quiet moves in a row, if there are any."""
         runs = [state.run_of(WHITE), state.run_of(BLACK)]
         written = [f"{self.men[cell]}={run}" for cell, run in runs if cell >= 0]
         return ":Q" + ",".join(written) if written else ""

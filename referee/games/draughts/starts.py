@@ -21,32 +21,32 @@ class Starts:
         self.is_fixed = not (self._either_may_open or self.has_lone_man)
         self.usual = self._begun(tables.white.home, tables.black.home, 0, opener, NO_RUNS)
 
-    def possible(self, setup: Fen | None) -> list[State]:
-        """Every start that fits the set-up, or the lack of one. The usual one comes first."""
-        if setup is None and self.is_fixed:
+    def possible(self, set_up: Fen | None) -> list[State]:
+        """Every start that fits the FEN, or a game without one. The usual start comes first."""
+        if set_up is None and self.is_fixed:
             return [self.usual]
         turns = [self._opener, self._opener ^ 1]
-        if setup is None:
+        if set_up is None:
             turns = turns if self._either_may_open else turns[:1]
             blacks = self._lone_men() if self.has_lone_man else [self.usual.black]
             return [self._begun(self.usual.white, b, 0, t, NO_RUNS) for t in turns for b in blacks]
-        white, black, kings = placed(setup, self._naming)
-        if setup.turn is not None:
-            turns = [setup.turn]
+        white, black, kings = placed(set_up, self._naming)
+        if set_up.turn is not None:
+            turns = [set_up.turn]
         if self._tables.first_king_wins and white & kings and black & kings:
             raise bad_fen(Message("both sides have a king, but the first king ends this game"))
-        runs = self._runs(setup, white & kings, black & kings)
-        return [self._begun(white, black, kings, turn, runs, setup.quiet_plies) for turn in turns]
+        runs = self._runs(set_up, white & kings, black & kings)
+        return [self._begun(white, black, kings, turn, runs, set_up.quiet_plies) for turn in turns]
 
-    def shown_by(self, setup: Fen | None, line: Line, index: int) -> State:
-        """The start that the line's moves from `index` are played from."""
-        states = self.possible(setup)
+    def shown_by(self, set_up: Fen | None, line: Line, index: int) -> State:
+        """Of the possible starts, the one that fits the line's first moves from `index`."""
+        states = self.possible(set_up)
         if len(states) == 1:
             return states[0]
         indexes = range(index, min(index + 2, len(line.moves)))
         cells = [self._naming.cells[line.written(at).squares[0]] for at in indexes]
         cells = [cell for cell in cells if cell >= 0]
-        if setup is None and self.has_lone_man:
+        if set_up is None and self.has_lone_man:
             homes = [1 << cell for cell in cells if self.usual.black >> cell & 1]
             black = homes[0] if homes else states[0].black
             states = [state for state in states if state.black == black]
@@ -54,14 +54,14 @@ class Starts:
         return (fitting or states)[0]
 
     def _lone_men(self) -> list[int]:
-        """Each square on which the lone man may stand. The middle of his back row comes first."""
+        """Each square on which Black's only man may start, the middle of the back row first."""
         cells = self._naming.in_order(self.usual.black)
         middle = cells[min(2, len(cells) - 1)]
         return [1 << middle, *[1 << cell for cell in cells if cell != middle]]
 
-    def _runs(self, setup: Fen, white_kings: int, black_kings: int) -> Runs:
+    def _runs(self, set_up: Fen, white_kings: int, black_kings: int) -> Runs:
         runs = [(-1, 0), (-1, 0)]
-        for code, run in setup.king_runs if self._tables.king_move_limit else ():
+        for code, run in set_up.king_runs if self._tables.king_move_limit else ():
             cell = self._naming.cells[code]
             side = WHITE if cell >= 0 and white_kings >> cell & 1 else BLACK
             if cell < 0 or not (white_kings | black_kings) >> cell & 1 or runs[side][1]:
@@ -80,6 +80,6 @@ class Starts:
         return Board(self._tables, State(white, black, kings, turn, runs)).begin(counted)
 
 
-def with_colours_swapped(setup: Fen) -> Fen:
-    pieces = tuple([piece._replace(side=piece.side ^ 1) for piece in setup.pieces])
-    return setup._replace(turn=None if setup.turn is None else setup.turn ^ 1, pieces=pieces)
+def with_colours_swapped(set_up: Fen) -> Fen:
+    pieces = tuple([piece._replace(side=piece.side ^ 1) for piece in set_up.pieces])
+    return set_up._replace(turn=None if set_up.turn is None else set_up.turn ^ 1, pieces=pieces)

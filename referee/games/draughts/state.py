@@ -18,7 +18,10 @@ NO_RUNS: Final[Runs] = (-1, 0, -1, 0)
 
 
 class Equipment(NamedTuple):
-    """How a transcript names things. A FEN that `swaps_colours` calls Black's pieces White."""
+    """How a transcript names its squares, and who opens.
+
+    With `swaps_colours`, its FEN calls Black's pieces White.
+    """
 
     naming: Naming
     opener: int
@@ -26,7 +29,7 @@ class Equipment(NamedTuple):
 
 
 class Visit:
-    """A position that may come again. Later states share it, so memory is linear in the game."""
+    """A position that may be repeated, in a linked list that later states share to save memory."""
 
     def __init__(self, own: int, enemy: int, kings: int, earlier: Visit | None) -> None:
         self.own: Final = own
@@ -36,9 +39,10 @@ class Visit:
 
 
 class Drawn:
-    """The first draw of a game: its rule, its ply, and the plies that it rests on.
+    """The first draw of a game: its rule, its ply, and the earlier `plies` that it counts from.
 
-    It `is_unsure` if a forced win would excuse it, and the search could not rule one out.
+    `carried` is the part of the count that a FEN gave. `is_unsure` means that a forced win would
+    cancel the draw, and the search could not rule one out.
     """
 
     def __init__(
@@ -52,12 +56,13 @@ class Drawn:
 
 
 class DrawCounters:
-    """`began` has the ply from which each count's conditions have held, or -1.
+    """What the draw rules remember of the game so far.
 
-    `progress` and `material` are the plies of the last move of a man and of the last capture or
-    promotion. `fitting` has a bit for each count that the material fits. No count can start or
-    run out before the ply `due`, unless the material changes. `carried` has the plies that a
-    FEN gave each count at the ply `carried_at`, or is empty.
+    `began` has the ply from which each count's conditions have held, or -1. `progress` and
+    `material` are the plies of the last move of a man and of the last capture or promotion.
+    `fitting` has a bit for each count that the material fits. No count can start or run out before
+    the ply `due`, unless the material changes. `carried` has the plies that a FEN gave each count
+    at the ply `carried_at`, or is empty.
     """
 
     def __init__(

@@ -1,4 +1,8 @@
-"""A variant's traits, worked out into the ints and tables that the engine runs on."""
+"""A variant's traits as the masks and lookup tables that the engine runs on.
+
+A cell is a square's bit in a mask. A way is a direction, as an index into `DIRECTIONS`, and `way ^
+1` is its opposite.
+"""
 
 from __future__ import annotations
 
@@ -13,13 +17,18 @@ from referee.rules.geometry import DIRECTIONS, LINES, Grid
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
+# In `Tables.step`: there is no next cell.
 EDGE: Final = 255
-# Each criterion of precedence gets this much of a capture's rank, the first the highest part.
+# A capture's rank has this many bits for each criterion. The first criterion gets the highest.
 _CRITERION_BITS: Final = {"count": 7, "value": 15, "by-king": 1, "kings": 7, "kings-first": 32}
 
 
 class Axis:
-    """A line along which men jump, for finding all their captures with a few shifts."""
+    """A line along which men jump, for finding all their captures with a few shifts.
+
+    `up` has the cells from which a jump toward higher cells can start, and `down` those on which a
+    jump toward lower cells can end.
+    """
 
     def __init__(self, grid: Grid, way: int, ways: bytes) -> None:
         self.shift: int = grid.shift(way)
@@ -32,7 +41,7 @@ class Axis:
 
 
 class Side:
-    """What depends on the way that a side's men face."""
+    """The tables that depend on which way a side's men face."""
 
     def __init__(self, grid: Grid, side: int, traits: Traits, home: tuple[int, ...]) -> None:
         backward = -1 if side == WHITE else 1
@@ -88,11 +97,10 @@ class Tables:
         for criterion in reversed(self.precedence):
             weights[criterion] = weight
             weight <<= _CRITERION_BITS[criterion]
-        self.man_value: int = traits.man_value
-        self.king_value: int = traits.king_value
-        self.man_rank: i64 = weights["count"] + weights["value"] * self.man_value
+        # What each victim adds to the rank of a capture.
+        self.man_rank: i64 = weights["count"] + weights["value"] * traits.man_value
         self.king_rank: i64 = (
-            weights["count"] + weights["kings"] + weights["value"] * self.king_value
+            weights["count"] + weights["kings"] + weights["value"] * traits.king_value
         )
         self.by_king_rank: i64 = weights["by-king"]
         self.order_rank: i64 = weights["kings-first"]

@@ -1,4 +1,9 @@
-"""The rules of Halma."""
+"""The engine of Halma.
+
+Each side races its men to the opposite corner, and wins when all are in. A move is one step, or a
+chain of jumps over men of either side. Nothing is captured. The option `directions` says whether
+men move only diagonally or in all eight directions.
+"""
 
 from functools import lru_cache
 from itertools import pairwise

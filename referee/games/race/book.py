@@ -16,9 +16,10 @@ KEYWORDS: Final = ("turn", "lost", "out", "freed", "opens")
 
 @frozen
 class Layout:
-    """`leaps` has the square that each one leads to, and `exits` the dice that leave it.
+    """The effects of a board's squares.
 
-    `first_throws` has the square that some dice, in rising order, lead to from the start.
+    `leaps` maps a square to the one that it leads to, and `exits` to the throws that leave it.
+    `first_throws` maps dice, in rising order, to the square that they lead to from the start.
     """
 
     goal: int
@@ -41,7 +42,11 @@ class FirstThrow:
 
 @frozen(kw_only=True)
 class Squares:
-    """A `move` of 0, or leaving on any throw, cancels what the book extended says of a square."""
+    """A layout as a rule book gives it.
+
+    To cancel an effect of the book that it extends, it gives a `move` of 0, or lists every throw in
+    `leave_only_on`.
+    """
 
     move: Mapping[int, int] = NOTHING
     lose_turn: tuple[int, ...] = ()
@@ -135,7 +140,7 @@ class Book(MoveListBook):
 
 @frozen
 class RaceCourse:
-    """What the tags settle."""
+    """The equipment of one game, as its rule book and tags give it."""
 
     layout: Layout
     players: int
@@ -143,7 +148,7 @@ class RaceCourse:
 
 @frozen
 class Throw:
-    """A line with no `dice` says that its player sits out a turn."""
+    """One line. `rest` is the square that it ends on, if written. No `dice` means a lost turn."""
 
     player: int
     dice: tuple[int, ...]
@@ -152,10 +157,11 @@ class Throw:
 
 @frozen
 class RaceState:
-    """`openers` are the players who may start, until one has.
+    """Each player's square, and the order of play.
 
-    If the layout is lost, they are those who have not yet thrown, and `turns.next` threw last.
-    The `freed` stand where one waits to be relieved, and have been.
+    `openers` are the players who may start, until one has. If the layout is lost, they are those
+    who have not yet thrown, and `turns.next` is who threw last. `freed` are the players on an
+    `until_relieved` square whom another has relieved.
     """
 
     squares: tuple[int, ...]

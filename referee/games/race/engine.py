@@ -1,4 +1,12 @@
-"""The rules of a race, on the layout of its rule book, that of its tags, or an unknown one."""
+"""The engine of the races: goose, and ladders.
+
+Each player throws in turn and moves one piece by the dice. The first to land exactly on the goal
+wins; a throw that overshoots counts back. The square landed on may have one effect, such as a leap,
+a lost turn or another throw.
+
+The layout of effects comes from the rule book or the tags. If neither gives it, `RaceWithoutLayout`
+checks what it can, and Z3 asks whether any layout explains the game.
+"""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -71,11 +79,13 @@ def landing_of(layout: Layout, square: int, dice: tuple[int, ...]) -> int | None
 
 
 def rest_of(layout: Layout, square: int, dice: tuple[int, ...]) -> int:
+    """The square on which the piece ends, after any leap."""
     landing = landing_of(layout, square, dice)
     return square if landing is None else layout.leaps.get(landing, landing)
 
 
 def why_there(layout: Layout, square: int, dice: tuple[int, ...]) -> Message:
+    """Explains where this throw leads."""
     landing, rest = landing_of(layout, square, dice), rest_of(layout, square, dice)
     if landing is None:
         exits = or_list(layout.exits[square])
@@ -190,7 +200,7 @@ class Race(ListRules[RaceState, Throw]):
     def lost_turns(self, state: RaceState, players: Iterable[int]) -> int:
         if self.ending(state):
             return 0
-        # Each test uses up the turns before it, so the order counts, and some may be left out.
+        # `in` consumes the iterator, so the players must come in order, though some may be omitted.
         skipped = state.turns.passed_over(lambda player: self._is_playing(state, player))
         return len(list(takewhile(lambda player: player in skipped, players)))
 
@@ -287,6 +297,7 @@ class Race(ListRules[RaceState, Throw]):
 
 
 def layout_in(tags: Mapping[str, str], goal: int) -> Layout:
+    """The layout that the tags give. Raises `Unreadable`."""
     ladders = _ladders(tags.get("Ladders", ""), goal)
     tortoises, rabbits = numbers_in(tags, "Tortoises"), numbers_in(tags, "Rabbits")
     seen: set[int] = set()
@@ -327,6 +338,8 @@ def _ladders(text: str, goal: int) -> list[tuple[int, int]]:
 
 
 class RaceWithoutLayout(Race, HidingRules[RaceState, Throw]):
+    """A race whose layout is lost. Each line is trusted on where its piece ends."""
+
     KEYWORDS = ("last", "thrown")
     has_hidden_facts = True
 
@@ -370,7 +383,10 @@ class RaceWithoutLayout(Race, HidingRules[RaceState, Throw]):
         return len(list(takewhile(lambda player: player not in state.openers, players)))
 
     def movers(self, state: RaceState) -> list[int]:
-        """From the last mover up to the first who has not thrown, and so has lost no turn."""
+        """Who may throw next: the last mover, and those after up to the first who has not thrown.
+
+        A player who has not thrown cannot have lost a turn, and so cannot be skipped.
+        """
         movers = []
         for step in self.everyone:
             movers.append((state.turns.next + step) % len(self.players))

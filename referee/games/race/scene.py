@@ -43,7 +43,7 @@ class RaceScene(Scene):
         if all(die in FACES for die in move.dice):
             path = path_of(self.layout, start, move.dice)
             rest = rest_of(self.layout, start, move.dice)
-            # With the layout lost, whatever else the line says is the work of the square.
+            # With the layout lost, any other end that the line gives is the square's effect.
             if self.rules.has_hidden_facts and move.rest is not None:
                 rest = move.rest
             if move.rest in (None, rest) and rest <= self.layout.goal:

@@ -29,7 +29,7 @@ class Book(MoveListBook):
 
 @frozen
 class Bet:
-    """`action` is one of `ACTIONS`; `count` has the tokens as recorded."""
+    """One line. `action` is one of `ACTIONS`, and `count` has each player's tokens, if written."""
 
     player: int
     action: str

@@ -1,4 +1,10 @@
-"""The rules of the stake game."""
+"""The engine of the stake game.
+
+Either player opens a round with a stake. The other folds, calls, or raises to a multiple of it.
+After a call, the loser takes the stake in penalty tokens. Folding costs a player their own earlier
+bid, or half the opening stake if they made none. Tokens come from the pot, and then from the
+opponent. Whoever holds them all loses.
+"""
 
 import re
 from collections.abc import Mapping

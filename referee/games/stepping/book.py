@@ -20,9 +20,10 @@ class SteppingBook(RuleBook):
 
 @frozen
 class Men:
-    """White's and Black's men as masks. `turn` is None while either side may open.
+    """A position: White's and Black's men as masks, and whose turn it is.
 
-    Otherwise it is the side that did not move last, even if that side has no move.
+    `turn` is None while either side may open. After that it is the side that did not move last,
+    even if that side has no move.
     """
 
     sides: tuple[int, int]

@@ -42,10 +42,10 @@ class SteppingRules(PlainRules[Men, Written]):
 
     @abstractmethod
     def problem(self, state: Men, side: int, path: list[int]) -> Message | None:
-        """What is wrong with the path of one of this side's men."""
+        """Why this side's man cannot take the path, or None if it can."""
 
     def route(self, state: Men, path: list[int]) -> list[int]:
-        """Every square on which a man lands, along a path that has no problem."""
+        """Every square on which a man lands along a legal path."""
         return path
 
     def start(self, position: str | None = None) -> Men:

@@ -26,7 +26,11 @@ class Book(MoveListBook):
 
 @frozen
 class Circuit:
-    """What the tags settle. `owners` has each horse's player; `marked` is None if not given."""
+    """The equipment of one game, as its tags give it.
+
+    `distance` is how far each horse must run, and `owners` has each horse's player. `marked` has
+    the squares on which a horse may be passed, or is None if the tags do not say.
+    """
 
     track: int
     distance: int
@@ -36,7 +40,7 @@ class Circuit:
 
 @frozen
 class TrophyThrow:
-    """`leg` is None for a pass. A bare line gives only its die."""
+    """One line. `leg` is the start and end, or None for a pass. A bare line has only a die."""
 
     player: int
     die: int

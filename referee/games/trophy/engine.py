@@ -1,4 +1,12 @@
-"""The rules of the trophy race."""
+"""The engine of the trophy race.
+
+Each horse runs its laps from its own corner and back to it, by the throw of one die. It may pass
+only a horse that stands on a marked square, and otherwise stops behind it. Horses never share a
+square. Two players have two horses each, and more players have one. The first with every horse in
+wins.
+
+If the tags do not give the marked squares, any square may be one.
+"""
 
 import re
 from collections.abc import Mapping
@@ -118,7 +126,7 @@ class TrophyRace(ListRules[TrophyState, TrophyThrow]):
         return (move.die,)
 
     def _stops(self, state: TrophyState, horse: int, die: int) -> tuple[list[int], int | None]:
-        """How far the horse may go, and how far off the horse is that it cannot pass."""
+        """The distances that the horse may go, and how far off any horse is that blocks it."""
         occupied = self.on_track(state)
         stops: list[int] = []
         free = 0

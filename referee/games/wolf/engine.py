@@ -1,4 +1,9 @@
-"""The rules of wolf and sheep."""
+"""The engine of wolf and sheep.
+
+White has the sheep, which fill the first rank and step diagonally forward. Black has the wolf,
+which starts on the last rank and steps diagonally either way. Nothing is captured. The wolf wins by
+reaching the first rank, and the sheep by leaving it no move.
+"""
 
 from functools import lru_cache
 

@@ -35,7 +35,7 @@ NOBODY = number(_NOBODY)
 
 @frozen
 class Terms:
-    """A table, as terms. `last_*` tell of the move that can be challenged."""
+    """A `Table` as SMT terms. The `last_*` fields describe the move that can be challenged."""
 
     colours: list[str]
     occupied: str
@@ -99,7 +99,10 @@ def winners(t: Theory, seats: tuple[Seat, ...], table: Terms) -> list[str]:
 
 
 class LineRules:
-    """`name` prefixes every definition; `path` has a term for each written square."""
+    """States one line: `rules` has what each rule asks of it, and `after` is the next table.
+
+    `name` prefixes every definition, and `path` has a term for each written square.
+    """
 
     def __init__(
         self,
@@ -161,7 +164,7 @@ class LineRules:
         )
 
     def _survey(self) -> None:
-        """The sets of squares that the rules speak of, for this mover."""
+        """Defines the sets of squares that the rules use, for this mover."""
         t, table, seat = self.t, self.table, self.seat
         self.own = table.colours[self.action.player]
         self.free = self._set("free", without("board", table.occupied))

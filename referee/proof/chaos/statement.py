@@ -1,4 +1,4 @@
-"""Puts one line of Chaos, with every colour known, to the rules."""
+"""The formal statement of Chaos, for games in which every colour is known."""
 
 from collections.abc import Iterator, Mapping
 from functools import cache, cached_property, lru_cache
@@ -131,7 +131,7 @@ class ChaosStatement(Statement):
         yield Case(theory, position, dict(zip(path_names(len(move.path)), path, strict=False)))
 
     def witness(self, case: Case) -> Words | None:
-        """For a sideways move, the squares by which Z3 judges the exception."""
+        """For a sideways move, the ways into the territory that Z3 finds open or blocked."""
         if not case.move:
             return None
         values = {**case.position, **case.move}

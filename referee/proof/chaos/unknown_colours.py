@@ -71,7 +71,7 @@ class ColourPuzzle(Puzzle):
             hidden = (only_if(claim, square(naming, cell)) for cell, claim in own.items())
             mask = union(squares(naming, named), *hidden)
             colours.append(t.define(f"colour{player}", SQUARES, mask))
-            # A tally of ones, which propagates far better than a sum.
+            # Count in unary, which Z3 solves much faster than a sum.
             tally, sort = bits((1 << named.bit_count()) - 1, pieces + 1), f"(_ BitVec {pieces + 1})"
             for cell, claim in own.items():
                 more = f"(concat ((_ extract {pieces - 1} 0) {tally}) #b1)"
@@ -109,7 +109,7 @@ class ColourPuzzle(Puzzle):
         return all_of(*self._line(f"trial{self._trials}.", move).rules.values())
 
     def _after(self, plies: int) -> dict[str, str]:
-        """Variables for the winner, from 1, and for the table after so many lines."""
+        """Defines the table after `plies` lines, and its winner, counted from 1 with 0 for none."""
         t, table, known = self.theory, self.tables[plies], len(self.theory.lines)
         won = ((claim, number(p + 1)) for p, claim in enumerate(winners(t, self.seats, table)))
         names = {"winner": t.result(f"final{known}.winner", NUMBER, first_of(won, number(0)))}

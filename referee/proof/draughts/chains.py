@@ -70,7 +70,11 @@ def chain_theory(
 
 
 class _Chain:
-    """Defines `NAME.is-chain`, `.complete`, `.rank`, and `.is-cut` if the depth stops it."""
+    """A capture whose jumps the solver chooses.
+
+    It defines `NAME.is-chain`, `.complete` and `.rank`, and `.is-cut` if it could go on beyond
+    `depth`.
+    """
 
     def __init__(self, jumps: Jumps, name: str, depth: int, start: str, end: str) -> None:
         self.jumps, self.t, self.name = jumps, jumps.t, name
@@ -101,7 +105,7 @@ class _Chain:
         return some(union(*self.jumps.victims(f"{self.name}.{label}", piece).values()))
 
     def _jump(self, level: str, victims: dict[int, str]) -> str:
-        """Gives the claim that the chosen victim and direction are a jump, or nothing."""
+        """The claim that the chosen victim and direction are a jump, or that none is chosen."""
         t = self.t
         choose = t.rival if self.name == "rival" else t.variable
         victim, chosen = choose(f"{level}.victim", SQUARES), choose(f"{level}.way", WAY)
@@ -147,7 +151,11 @@ class ChainSearch:
             yield Solver(theory.assuming(given))
 
     def best(self, theory: Theory, solver: Solver, is_canonical: bool = False) -> Capture | None:
-        """A shared solver's models depend on what it was asked before. A canonical one does not."""
+        """A capture of the highest rank, or None if there is no capture.
+
+        A shared solver's choice among ties depends on what it was asked before. With `is_canonical`
+        the choice is always the same.
+        """
         levels = [name[: -len(".way")] for name in theory.rivals if name.endswith(".way")]
 
         def found() -> Capture:

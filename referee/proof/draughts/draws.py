@@ -1,7 +1,7 @@
 """The draw rules, as what one ply does to their counts. It sees two positions, and no move.
 
-A count is 0 while its conditions do not hold, and else one more than the plies that it has run.
-`earlier.N` is the position N plies back, or 0 if no position from so far back can come again.
+A count is 0 while its conditions do not hold, and otherwise one more than the plies that it has
+run. `earlier.N` is the position N plies back, or 0 if that one cannot be repeated.
 """
 
 from functools import lru_cache
@@ -42,7 +42,7 @@ _PAIRS = ((_WHITE, _BLACK), (_BLACK, _WHITE))
 
 @lru_cache(maxsize=64)
 def draw_theory(book: Book, naming: Naming, memory: int) -> Theory:
-    """It remembers so many earlier positions. Each draw is an ending."""
+    """The theory of one ply, with `memory` earlier positions. Each draw is an ending."""
     t = Theory("QF_BV", f"draws-{memory}-back")
     t.board(naming)
     share_slides(t, naming.grid)
@@ -114,7 +114,11 @@ def _count(t: Theory, book: Book, naming: Naming, rule: DrawRule, plies: int) ->
 
 
 def _carried(book: Book, naming: Naming, rule: DrawRule) -> str:
-    """A FEN has one count: that of its ending if it is in one, and else that of king moves."""
+    """The plies that a FEN gives this count.
+
+    A FEN has only one number. It goes to the counts of the ending on the board, if any applies, and
+    otherwise to the count of king moves.
+    """
     if rule.long_diagonal:
         return count(0)
     if rule.reset != "progress":

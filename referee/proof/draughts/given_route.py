@@ -1,7 +1,8 @@
 """The rules for a move along one given route. Nothing is left to choose, so there is no search.
 
-By itself the written piece takes the first victim that it can, again and again. Most moves need
-no more: the piece has no other route, and it is plain that no capture outranks this one.
+Unless it is steered, the written piece takes the first victim that it can at each jump. That is
+enough for most moves: the piece has no other route, and a simple bound shows that no capture
+outranks this one.
 """
 
 from collections.abc import Sequence
@@ -42,7 +43,10 @@ _WAY_BITS: Final = 3
 
 
 def is_unbeaten(jumps: Jumps, depth: int) -> str:
-    """Enough for that, though not necessary. The played capture has at most `depth` jumps."""
+    """A claim that is sufficient, though not necessary, for no capture to outrank the played one.
+
+    The played capture has at most `depth` jumps.
+    """
     t, traits = jumps.t, jumps.traits
     if not traits.precedence:
         return "true"
@@ -61,7 +65,7 @@ def is_unbeaten(jumps: Jumps, depth: int) -> str:
 
 
 def _might_jump(jumps: Jumps, kind: str, pieces: Piece, depth: int) -> list[str]:
-    """For a first jump, a second and so on: false only if none of the pieces can make it."""
+    """For the first jump, the second and so on: a claim that is false only if no piece can."""
     t, traits, are_kings = jumps.t, jumps.traits, pieces.is_king == "true"
     is_lifted = traits.victims_lifted == "at-once"
     turns_back = is_lifted and traits.may_reverse and are_kings
@@ -87,7 +91,7 @@ def _might_jump(jumps: Jumps, kind: str, pieces: Piece, depth: int) -> list[str]
 
 @lru_cache(maxsize=256)
 def plain_theory(book: Book, naming: Naming, vias: int) -> Theory:
-    """It applies to a piece that has just one route, if a bound shows that none is better."""
+    """The theory for a piece with only one route, where a bound shows that none is better."""
     t = move_theory(book, naming, "plain-move", vias)
     jumps = Jumps(t, book.traits)
     is_judged = _route(jumps, book, vias, PLAIN_JUMPS, is_steered=False)
@@ -103,7 +107,10 @@ def plain_theory(book: Book, naming: Naming, vias: int) -> Theory:
 
 @lru_cache(maxsize=256)
 def steered_theory(book: Book, naming: Naming, vias: int, depth: int) -> Theory:
-    """The piece follows `route` as far as that goes. `best-rank` is that of the best capture."""
+    """The theory for a piece that follows the variable `route`, and then takes what comes first.
+
+    `best-rank` must be given the rank of the position's best capture.
+    """
     t = move_theory(book, naming, "steered-move", vias)
     jumps = Jumps(t, book.traits)
     t.variable("route", f"(_ BitVec {depth * (t.width + _WAY_BITS)})")
@@ -126,7 +133,7 @@ def route_of(theory: Theory, jumps: Sequence[tuple[int, int]]) -> int:
 
 
 def _route(jumps: Jumps, book: Book, vias: int, depth: int, is_steered: bool) -> str:
-    """Defines how the move reads along the route. Gives the claim that this settles it."""
+    """Defines what the written move is along the route. Returns the claim that this decides it."""
     t, traits, levels = jumps.t, jumps.traits, levels_to(depth)
     t.comment("The jumps of the written piece.")
     t.define("played.0.jumps", BOOL, and_then("can-capture", meets("from", "own")))

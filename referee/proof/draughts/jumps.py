@@ -1,7 +1,8 @@
-"""One jump: which pieces are open to it, and where it lands.
+"""One jump: which pieces can be jumped, and where the jumping piece lands.
 
-Between two jumps a king stands on the set of all its landing squares. Only the last landing is
-ever chosen, which keeps a search small when a king has many ways to take the same pieces.
+Between two jumps, a flying king is treated as standing on all its possible landing squares at once.
+Only the last landing is ever chosen, which keeps a search small when a king has many ways to take
+the same pieces.
 """
 
 from collections.abc import Mapping, Sequence
@@ -54,7 +55,7 @@ def way_number(way: int) -> str:
 
 
 def is_ahead(way: int) -> str:
-    """Or level: a man may go sideways where the game has such lines."""
+    """The claim that this direction is forward or sideways for the side to move."""
     ranks = DIRECTIONS[way][1]
     return "true" if ranks == 0 else "white-to-move" if ranks > 0 else not_("white-to-move")
 
@@ -71,7 +72,7 @@ def share_slides(t: Theory, grid: Grid) -> None:
 
 
 def slide(t: Theory, name: str, way: int, origin: str, free: str, flies: str = "true") -> str:
-    """The free squares from `origin` on, one way: all of them if it `flies`, else the first."""
+    """The free squares from `origin` in one direction: all if it `flies`, or else the first."""
     first = common(go(way, origin), free)
     if flies == "false":
         return t.define(name, SQUARES, first)
@@ -105,7 +106,7 @@ class Jumps:
         }
 
     def exposed(self, name: str, way: int, piece: Piece, free: str, prey: str) -> str:
-        """The prey that the piece reaches one way, and that has a free square behind it."""
+        """The pieces of `prey` that can be jumped in one direction."""
         traits, origin = self.traits, piece.at
         if traits.kings_fly and piece.is_king != "false":
             run = slide(self.t, f"{name}.run-{compass(way)}", way, piece.at, free)

@@ -1,4 +1,8 @@
-"""The rules of a move, once a theory has said how it can be read as a capture."""
+"""The rules of a move that `given_route.py` and `chains.py` share.
+
+Each of those says in its own way which capture the written move is. A via is a square that is
+written between the two ends of a move, and a level is the name of one jump.
+"""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -50,7 +54,7 @@ def move_theory(book: Book, naming: Naming, title: str, vias: int) -> Theory:
 
 
 def write_rules(t: Theory, is_complete: str, is_unbeaten: str) -> None:
-    """In terms of `is-step` and `is-capture`, which the move may be one of."""
+    """Adds the rules. The theory must have defined `is-step` and `is-capture`."""
     t.comment("The rules.")
     t.rule("game-over", not_("is-over"))
     t.rule("wrong-turn", not_(meets("from", "enemy")))
@@ -63,7 +67,7 @@ def write_rules(t: Theory, is_complete: str, is_unbeaten: str) -> None:
 
 
 def write_rank(t: Theory, traits: Traits, chain: str, levels: Sequence[str]) -> str:
-    """The criteria of precedence as the digits of one number, the weightiest first."""
+    """Defines a capture's rank: the criteria of precedence as the digits of one number."""
     jumps = [f"{level}.jumps" for level in levels]
     kings = [meets(f"{level}.victim", "kings") for level in levels]
 
@@ -94,10 +98,11 @@ def write_rank(t: Theory, traits: Traits, chain: str, levels: Sequence[str]) -> 
 def holds_path(
     jumps: Jumps, vias: int, levels: Sequence[str], is_only_route: bool = False
 ) -> list[str]:
-    """For a capture that ends with each of these jumps: does it land on the squares, in order?
+    """For a capture that ends with each of these jumps: does it land on the vias, in order?
 
-    Any square on a king's stretch will do for its landing, unless the written squares are just
-    those of a complete capture. If the piece has no other route, that can only be this one.
+    A flying king's landing may be written as any free square on its line beyond the victim, unless
+    the squares spell out a complete capture. `is_only_route` skips that exception, since there is
+    then no other capture to mean.
     """
     near = _passes(jumps.t, "near", vias, [f"{level}.landing" for level in levels[:-1]])
     if not vias or not jumps.lands_anywhere or is_only_route:
@@ -110,7 +115,7 @@ def holds_path(
 
 
 def _passes(t: Theory, name: str, vias: int, landings: Sequence[str]) -> list[str]:
-    """For no landing, the first, the first two...: do they hold the written squares, in order?"""
+    """For each prefix of `landings`, from the empty one: does it have the vias, in order?"""
     seen, passes = ["true", *["false"] * vias], ["false" if vias else "true"]
     for number, landing in enumerate(landings, 1):
         for via in range(min(vias, number), 0, -1):
@@ -148,7 +153,10 @@ def _is_whole_capture(jumps: Jumps, vias: int) -> str:
 
 @lru_cache(maxsize=64)
 def by_hand_theory(book: Book, naming: Naming, vias: int) -> Theory:
-    """If it `lifts`, the enemy pieces between its squares are taken."""
+    """An illegal move that stands: the piece is simply put on its last square.
+
+    If the variable `lifts` is true, the enemy pieces between the written squares are taken.
+    """
     t = move_theory(book, naming, "move-by-hand", vias)
     between = (
         common(f"(slide-{compass(way)} {start} board)", f"(slide-{compass(way ^ 1)} {end} board)")

@@ -74,7 +74,7 @@ def _of_every_variant(t: Theory, short: Theory, naming: Naming) -> Iterator[Prop
 
 
 def _precedence(t: Theory, traits: Traits) -> Iterator[Property]:
-    """Each criterion decides between captures that are level on those before it."""
+    """Each criterion decides between captures that tie on the criteria before it."""
 
     def worth(chain: str, man: int, king: int) -> str:
         each = (
@@ -84,7 +84,7 @@ def _precedence(t: Theory, traits: Traits) -> Iterator[Property]:
         return f"(bvadd {' '.join(each)})"
 
     def lateness(chain: str) -> str:
-        """Less, the sooner that it meets kings."""
+        """A number that is lower the sooner the capture takes kings."""
         men = (
             if_(meets(victim, "kings"), count(0), count(2 ** (_FEW_JUMPS - place)))
             for place, victim in enumerate(_victims(chain, _FEW_JUMPS))

@@ -58,25 +58,25 @@ class Route(NamedTuple):
 
 
 def capture_of(start: int, values: Sequence[int]) -> Capture:
-    """From the `PARTS` of each jump. It may end on any of its last landings."""
+    """Builds a capture from the `PARTS` of each jump. It may end on any of its last landings."""
     size = len(PARTS)
     jumps = [Jump(*values[at : at + size]) for at in range(0, len(values), size) if values[at]]
     return Capture(start, jumps, jumps[-1].landings)
 
 
 class Routes(NamedTuple):
-    """Every capture that goes on as far as it can. A theory of this `depth` has room for all."""
+    """Every capture that goes on as far as it can. None has more than `depth` jumps."""
 
     routes: Sequence[Route]
     depth: int
 
     def best(self) -> Route:
-        """Of equals, the one with the lowest squares."""
+        """The capture of the highest rank. A tie goes to the one with the lowest squares."""
         return min(self.routes, key=lambda route: (-route.rank, route.capture))
 
 
 def routes_in(book: Book, naming: Naming, position: Facts) -> Routes | None:
-    """None if there are too many."""
+    """The captures of a position, or None if there are too many to list."""
     depth = PLAIN_JUMPS
     while True:
         theory = steered_theory(book, naming, 0, depth)
@@ -96,7 +96,7 @@ def routes_in(book: Book, naming: Naming, position: Facts) -> Routes | None:
 def _routes(
     theory: Theory, ways: Sequence[int], depth: int, position: Facts
 ) -> Iterator[Route | None]:
-    """None stands for a capture that is longer than `depth`."""
+    """Yields each capture, or None for one that has more than `depth` jumps."""
     parts = [f"{level}.{part}" for level in levels_to(depth) for part in PARTS]
     opens = [f"{level}.open-{compass(way)}" for level in levels_to(depth) for way in ways]
     starts = cells_of(evaluate(theory, position, "capturers")[0])

@@ -1,4 +1,8 @@
-"""Puts draughts positions and written moves to the theories."""
+"""The formal statement of draughts: it picks the theory that answers on each move.
+
+It tries the cheapest first: a piece with only one route (`given_route.py`), then each listed route
+(`routes.py`), then a search of all chains of jumps (`chains.py`).
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
@@ -164,7 +168,7 @@ class DraughtsStatement(Statement):
             yield Case(draw_theory(self.book, self.naming, memory), counts, positions)
 
     def _vias(self, move: Written) -> int:
-        """No capture lands more often than the board has squares."""
+        """The squares written between the move's ends, counted up to the size of the board."""
         return min(len(move.squares) - 2, len(self.naming.grid.places))
 
     def _case(self, theory: Theory, position: Facts, move: Written) -> Case:
