@@ -25,7 +25,7 @@ COMPILED = {
     "notation": "clocks header remarks results transcript",
     "notation/files": "boundaries records",
     "notation/pdn": "lexicon move_numbers moves movetext scanning skipping tags",
-    "play": "course hidden_course",
+    "play": "hidden in_play",
     "report/pdn": "game movetext tags",
 }
 
