@@ -222,7 +222,8 @@ def test_the_quick_look_at_the_times_used_misses_no_flag(control, plies):
 
 @pytest.mark.parametrize(("control", "longest"), [("60", 60), ("60 d/5", 65)])
 def test_a_move_may_take_all_the_time_left_and_the_delay(control, longest):
-    assert not claim(game("emt", f"{longest}|1", control)).is_upheld
+    in_time = claim(game("emt", f"{longest}|1", control))
+    assert (in_time.is_upheld, in_time.is_known) == (False, True)
     assert claim(game("emt", f"{longest + 1}|1", control)).is_upheld
 
 
