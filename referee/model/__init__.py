@@ -1,1 +1,1 @@
-"""Verdicts, errors and messages: the values that every other package speaks in."""
+"""Verdicts, errors and messages: the values that all other packages share."""

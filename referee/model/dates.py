@@ -31,10 +31,10 @@ _FIELD = re.compile(r"[0-9?]+|[^\W\d_]+")
 
 @frozen
 class Date:
-    """What is not certain is None. The game was played from `earliest` to `latest`, if those are
-    known.
+    """A date of which parts may be unknown, and are then None.
 
-    `is_whole` is false if the text says more than `pdn()` can, and so is worth keeping.
+    The game was played between `earliest` and `latest`, if those are known. `is_whole` is false if
+    the text says more than `pdn()` can, and so is worth keeping.
     """
 
     year: int | None = None
@@ -51,7 +51,7 @@ class Date:
         return ".".join("?" * size if n is None else f"{n:0{size}}" for n, size in parts)
 
     def is_within(self, since: date | None, until: date | None) -> bool:
-        """Is it certainly in this period, whose ends count?"""
+        """Is the date certainly in this period, both ends included?"""
         if self.earliest is None or self.latest is None:
             return since is None and until is None
         return (since or date.min) <= self.earliest and self.latest <= (until or date.max)
@@ -62,7 +62,10 @@ _NOT_UNDERSTOOD = Date(is_whole=False)
 
 @lru_cache(maxsize=16_384)
 def read_date(written: str | None) -> Date:
-    """`03.04.1999` may be March or April, so only its year is certain. A range has two dates."""
+    """What is certain in a written date or range of dates. It never raises.
+
+    `03.04.1999` may be in March or April, so only its year is certain.
+    """
     if len(written or "") > _LONGEST:
         return _NOT_UNDERSTOOD
     text, times = _TIME.subn("", (written or "").strip().lower())
@@ -72,8 +75,8 @@ def read_date(written: str | None) -> Date:
     years = [place for place, field in enumerate(fields) if _is_year(field)]
     if len(years) == 2:
         middle = years[1] if years[0] == 0 else years[0] + 1
-        return _either(_single(fields[:middle]), _single(fields[middle:]))
-    found = _single(fields)
+        return _spanning(_one_date(fields[:middle]), _one_date(fields[middle:]))
+    found = _one_date(fields)
     return evolve(found, is_whole=False) if times else found
 
 
@@ -81,7 +84,7 @@ def _is_year(field: str) -> bool:
     return len(field) == 4 and not field.strip("0123456789?")
 
 
-def _single(fields: list[str]) -> Date:
+def _one_date(fields: list[str]) -> Date:
     if not "".join(fields).strip("?0"):
         return Date()
     years = [field for field in fields if _is_year(field)]
@@ -92,33 +95,34 @@ def _single(fields: list[str]) -> Date:
     numbers = [field for field in rest if not field.isalpha()]
     month = _MONTH.fullmatch(names[0]) if len(names) == 1 else None
     if month is not None and len(numbers) <= 1:
-        found = _dated(year, str(month.lastindex), *numbers)
+        found = _from_parts(year, str(month.lastindex), *numbers)
     elif names or len(numbers) > 2 or any(len(number) > 2 for number in numbers):
-        found = evolve(_dated(year), is_whole=False)
+        found = evolve(_from_parts(year), is_whole=False)
     elif fields[0] == year and len(numbers) == 1 and _is_season(year, numbers[0]):
-        found = _either(_dated(year), _dated(str(int(year) + 1)))
+        found = _spanning(_from_parts(year), _from_parts(str(int(year) + 1)))
     elif fields[0] == year or len(numbers) < 2:
-        found = _dated(year, *numbers)
+        found = _from_parts(year, *numbers)
     else:
-        readings = {_dated(year, *numbers), _dated(year, *reversed(numbers))}
-        possible = [reading for reading in readings if not reading.is_impossible] or [*readings]
-        found = possible[0] if len(possible) == 1 else _either(*possible)
+        orders = {_from_parts(year, *numbers), _from_parts(year, *reversed(numbers))}
+        possible = [order for order in orders if not order.is_impossible] or [*orders]
+        found = possible[0] if len(possible) == 1 else _spanning(*possible)
     return found
 
 
 def _is_season(year: str, rest: str) -> bool:
-    """As in `1998/99`."""
+    """Is `rest` the next year, as in `1998/99`?"""
     return year.isdecimal() and rest.isdecimal() and 12 < int(rest) == (int(year) + 1) % 100
 
 
-def _dated(*fields: str) -> Date:
+def _from_parts(*fields: str) -> Date:
+    """The date with this year and, if they are given, month and day."""
     year, month, day, *_ = (*(None if "?" in f else int(f) or None for f in fields), None, None)
     is_whole = all("?" not in field or not field.strip("?") for field in fields)
     try:
-        # With no year, 29 February can be.
+        # With no year, a leap year stands in, so that 29 February is possible.
         first = date(year or 2000, month or 1, day or 1)
     except ValueError:
-        known = Date() if year is None else _dated(str(year))
+        known = Date() if year is None else _from_parts(str(year))
         return evolve(known, is_whole=False, is_impossible=True)
     if year is None:
         return Date(None, month, day, is_whole=is_whole)
@@ -130,7 +134,7 @@ def _dated(*fields: str) -> Date:
     return Date(year, month, None, first, last, is_whole)
 
 
-def _either(one: Date, other: Date) -> Date:
+def _spanning(one: Date, other: Date) -> Date:
     """What two dates have in common, and the time from the first to the last."""
     year = one.year if one.year == other.year else None
     month = one.month if year and one.month == other.month else None

@@ -1,4 +1,4 @@
-"""What can go wrong, short of a bug."""
+"""The errors that are expected. Any other exception is a bug."""
 
 from collections.abc import Iterable
 

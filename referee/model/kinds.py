@@ -1,4 +1,4 @@
-"""The closed sets. Each member compares, prints and serialises as its string."""
+"""The enums. Each member compares, prints and serialises as its string."""
 
 from enum import StrEnum
 
@@ -49,7 +49,7 @@ class Scope(Kind):
 
 
 class GameSource(Kind):
-    """What named the game."""
+    """How the rule book was chosen."""
 
     OPTION = "option"
     TAG = "tag"
@@ -57,6 +57,8 @@ class GameSource(Kind):
 
 
 class Prove(Kind):
+    """Which moves are put to Z3."""
+
     VIOLATIONS = "violations"
     ALL = "all"
     NONE = "none"
@@ -110,12 +112,14 @@ class ClaimResult(Kind):
 
 
 class OpponentsChoice(Kind):
+    """What the opponent wants done with an irregular move."""
+
     STANDS = "stands"
     CORRECTED = "corrected"
 
 
 class SetUpKind(Kind):
-    """What a set-up in mid-game stands for."""
+    """How a set-up in mid-game relates to the position before it."""
 
     SAME = "same"
     LEGAL_MOVE = "legal-move"

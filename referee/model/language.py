@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from babel.messages import Catalog
 
 ENGLISH: Final = "en"
-# Each language by its own name, with what it puts between thousands.
+# Each language's name for itself, and its thousands separator.
 LANGUAGES: Final = {"en": "English", "fr": "Français", "nl": "Nederlands", "ru": "Русский"}
 THOUSANDS: Final = {"en": ",", "fr": "\u202f", "nl": ".", "ru": "\u00a0"}
 CATALOGUES: Final = Path(__file__).parent.parent / "locale"
@@ -57,7 +57,7 @@ def catalogue(language: str) -> "Catalog":
 
 @cache
 def translations(language: str) -> "NullTranslations":
-    """Compiled in memory, so that a clone needs no build step."""
+    """The catalogue, compiled in memory so that a clone needs no build step."""
     from gettext import GNUTranslations
     from io import BytesIO
 

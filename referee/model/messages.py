@@ -14,7 +14,7 @@ from referee.model.language import ENGLISH, THOUSANDS, current_language, transla
 
 @frozen(init=False)
 class Message:
-    """An argument is a number, a text that no language changes, or more `Words`."""
+    """A template and its arguments: numbers, text that is not translated, or other `Words`."""
 
     template: str
     arguments: tuple[tuple[str, object], ...]
@@ -40,7 +40,7 @@ class Plural:
 
 @frozen
 class Citation:
-    """A rule book's own statement or source, which is no template."""
+    """A rule book's statement or source. It is translated as it is, and has no arguments."""
 
     text: str
 
@@ -50,7 +50,7 @@ class Citation:
 
 @frozen
 class Series:
-    """Words that follow one another."""
+    """Several parts, joined by a separator."""
 
     parts: tuple[object, ...]
     separator: str = " "
@@ -61,7 +61,7 @@ class Series:
 
 @frozen
 class Moment:
-    """When so many plies had been played. A score sheet's numbering can word it for people."""
+    """The point in a game after so many plies. `Numbering.placed` words it as a move number."""
 
     plies: int
 
@@ -78,7 +78,7 @@ Words = Message | Plural | Citation | Series | Moment
 
 
 def shown(words: object) -> str:
-    """The words as the reader is to see them. Reports call this; the log keeps `str(words)`."""
+    """The words in the reader's language. Reports call this; the log keeps `str(words)`."""
     language = current_language()
     if language == ENGLISH:
         return str(words)
@@ -88,10 +88,12 @@ def shown(words: object) -> str:
             arguments = {
                 name: shown(v) if isinstance(v, Words) else v for name, v in words.arguments
             }
-            return _Filler(language).vformat(translated.gettext(words.template), (), arguments)
+            return _LocalFormatter(language).vformat(
+                translated.gettext(words.template), (), arguments
+            )
         case Plural():
             template = translated.ngettext(words.one, words.many, words.count)
-            return template.format(count=_Filler(language).format_field(words.count, ","))
+            return template.format(count=_LocalFormatter(language).format_field(words.count, ","))
         case Citation():
             return translated.gettext(words.text) if words.text else ""
         case Series():
@@ -101,7 +103,9 @@ def shown(words: object) -> str:
     return str(words)
 
 
-class _Filler(Formatter):
+class _LocalFormatter(Formatter):
+    """Formats numbers with the language's thousands separator."""
+
     def __init__(self, language: str) -> None:
         self.thousands = THOUSANDS[language]
 
@@ -146,7 +150,7 @@ def side_name(side: str) -> Words:
 
 
 def player_name(player: str) -> object:
-    """A side's name is a word of the language. A person's is not."""
+    """A player's name for a message: `white` and `black` are translated, a person's is not."""
     if player in ("white", "black"):
         return Message("white") if player == "white" else Message("black")
     return player

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-# Letters that Unicode does not split into a plain letter and an accent. An apostrophe joins.
+# Letters that Unicode does not split into a plain letter and an accent. Apostrophes are dropped.
 _PLAIN = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "þ": "th", "æ": "ae", "œ": "oe"}
     | dict.fromkeys("'’ʼ`")
@@ -15,7 +15,7 @@ _NOBODY = frozenset({"n n", "nn", "unknown", "anonymous", "anonyme", "inconnu", 
 
 @lru_cache(maxsize=65_536)
 def name_key(name: str | None) -> str:
-    """Equal for two spellings of one name. Empty for `?`, `N.N.` and the like: nobody known."""
+    """A key that is equal for two spellings of one name. Empty for `?`, `N.N.` and the like."""
     key = " ".join(sorted(_words(name or "")))
     return "" if key in _NOBODY else key
 
@@ -28,7 +28,7 @@ def mentions(text: str | None, query: str) -> bool:
     words, wanted = _words(text), _words(query)
     if not wanted:
         return query.strip() in text
-    return " ".join(wanted) in " ".join(words) or _start_words(wanted, words)
+    return " ".join(wanted) in " ".join(words) or _are_prefixes(wanted, words)
 
 
 def may_be_one_person(name: str | None, other: str | None) -> bool:
@@ -37,7 +37,7 @@ def may_be_one_person(name: str | None, other: str | None) -> bool:
     if words == others:
         return bool(words)
     shares_a_name = any(len(word) > 1 and word in others for word in words)
-    return shares_a_name and (_start_words(words, others) or _start_words(others, words))
+    return shares_a_name and (_are_prefixes(words, others) or _are_prefixes(others, words))
 
 
 def is_slip_of(name: str | None, other: str | None) -> bool:
@@ -65,8 +65,8 @@ def _words(text: str) -> list[str]:
     return _WORD.findall(unaccented(text).translate(_PLAIN))
 
 
-def _start_words(starts: list[str], words: list[str]) -> bool:
-    """Does each of `starts` begin a word of its own? A number must be the whole word."""
+def _are_prefixes(starts: list[str], words: list[str]) -> bool:
+    """Does each of `starts` begin a different one of `words`? A number must match whole."""
     left = list(words)
     for start in sorted(starts, key=len, reverse=True):
         fits = (w for w in left if w == start or (w.startswith(start) and not start.isdecimal()))

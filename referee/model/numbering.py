@@ -14,10 +14,11 @@ _PLACE = re.compile(r"(?:move )?(\d{1,5})(\.\.\.|[ ,.]*(?:[a-z]+)?)")
 
 @frozen
 class Numbering:
-    """A slot counts the plies before a move, from the opener's move 1.
+    """Converts between plies, counted from 1, and the move numbers of a score sheet.
 
-    `columns` are the sides in the order of the score sheet. A move list has none: it counts lines.
-    `restarts` has the ply and the slot of each move that follows a set-up in mid-game.
+    A slot is a box on the sheet, two to a move number, counted from 0 at move 1. `columns` are the
+    sides in the sheet's order; a move list has none, and numbers its lines. `restarts` has the ply
+    and the slot of each move that follows a set-up in mid-game.
     """
 
     first_slot: int = 0
@@ -32,7 +33,7 @@ class Numbering:
         return self.slot(ply) // 2 + 1 if self.columns else ply
 
     def move_numbers(self, plies: int) -> list[int]:
-        """The number of each of the first plies."""
+        """The move number of each ply from 1 to `plies`."""
         if self.restarts or not self.columns:
             return [self.move_number(ply) for ply in range(1, plies + 1)]
         return [slot // 2 + 1 for slot in range(self.first_slot, self.first_slot + plies)]
@@ -51,7 +52,7 @@ class Numbering:
         return Message("move {number}, {player}", number=number, player=player)
 
     def after(self, plies: int) -> Words:
-        """The moment when so many plies have been played."""
+        """The words for the point after so many plies, as in "after move 14, White"."""
         if plies == 0:
             return Message("at the start")
         return Message("after {place}", place=self.place(plies))
@@ -91,7 +92,7 @@ class Numbering:
 
 
 def has_moment(words: object) -> bool:
-    """Would a numbering word these otherwise?"""
+    """Do the words contain a `Moment`, which `Numbering.placed` would replace?"""
     if isinstance(words, Message):
         return any(has_moment(value) for _, value in words.arguments)
     if isinstance(words, Series):

@@ -10,7 +10,10 @@ from referee.model.verdict import Verdict
 
 @frozen(kw_only=True)
 class Edit:
-    """`ply` counts in the repaired game; it is None for the result. `was` or `now` may be None."""
+    """One changed move, or the changed result if `ply` is None.
+
+    `ply` counts in the repaired game. `was` is None for an added move, and `now` for a removed one.
+    """
 
     ply: int | None
     was: str | None
@@ -23,7 +26,7 @@ class Edit:
 
 @frozen(kw_only=True)
 class Repair:
-    """`text` is the repaired game, with each edit noted in a comment."""
+    """One way to make the game legal. `text` is the repaired game, with each edit in a comment."""
 
     edits: tuple[Edit, ...]
     slip_words: tuple[Words, ...] = field(eq=False)
@@ -41,7 +44,7 @@ class Repair:
 
 @frozen(kw_only=True)
 class Repairs:
-    """The likeliest `repairs` first. `unique` is None where the search cannot tell.
+    """The `repairs` of one game, likeliest first. `unique` is None if the search cannot tell.
 
     `fitting_plies` counts the later plies that show the illegal move to have been really played.
     """
@@ -67,7 +70,7 @@ class Repairs:
 class Difference:
     """What sheets `a` and `b` have at one ply: None for nothing. `ply` is None for the result.
 
-    `legal` names the sheets whose reading is part of some legal game, and `taken` the one that
+    `legal` names the sheets whose move here is part of some legal game, and `taken` the one that
     the merged game follows.
     """
 

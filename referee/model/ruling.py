@@ -13,7 +13,7 @@ from referee.model.verdict import Finding, Proof, Verdict
 
 
 class SheetRow(NamedTuple):
-    """One line of the ruling as it is printed. With no `label`, it goes on from the one above."""
+    """One line of the printed ruling. With no `label`, it continues the line above."""
 
     label: Words | None
     text: Words | str
@@ -21,6 +21,8 @@ class SheetRow(NamedTuple):
 
 @frozen(kw_only=True)
 class Irregularity:
+    """An irregular move, and what the rules make of it."""
+
     finding: Finding
     fate: Fate = field(converter=Fate)
     decision: str

@@ -16,8 +16,8 @@ from referee.model.numbering import Numbering
 class Proof:
     """Z3's own answer: `confirmed`, `timeout` or `disagrees`.
 
-    At the scope `move` the position came from the engine, at `game` Z3 followed every ply from
-    the start, and at `alone` it is the only judge.
+    With the scope `move`, the position came from the engine. With `game`, Z3 followed every ply
+    from the start. With `alone`, Z3 is the only judge.
     """
 
     result: ProofResult = field(converter=ProofResult)

@@ -1,4 +1,10 @@
-"""Time controls, clock commands in comments, and the times used. All times are in seconds."""
+"""Time controls, clock commands in comments, and the times used. All times are in seconds.
+
+>>> read_time("0:04:50")
+290.0
+>>> read_time_control("300+2").period(1)
+Period(seconds=300.0, moves=None, increment=2.0, delay=0.0)
+"""
 
 import re
 from collections.abc import Mapping
@@ -14,6 +20,7 @@ _COMMAND: Final = re.compile(r"\[%(clk|clock|emt|egt|mct)\s+([^\[\]]{1,60})\]")
 _TIME: Final = re.compile(r"(-)?(?:(?:(\d{1,3}):)?(\d{1,3}):)?(\d{1,5}(?:\.\d{1,6})?)")
 _TIME_USED: Final = re.compile(r"(\d{1,2})[:.]([0-5]\d)(?:[:.]([0-5]\d))?")
 _SIDES: Final = {"w": "white", "b": "black"}
+# The key for a clock reading that names no side, and so is that of the side that has just moved.
 MOVER: Final = ""
 _NUMBER = r"\d{1,7}(?:\.\d{1,3})?"
 _PERIOD = re.compile(
@@ -21,13 +28,14 @@ _PERIOD = re.compile(
     rf"(?:\+(?P<increment>{_NUMBER})|d/?(?P<delay>{_NUMBER}))?"
 )
 _HOURGLASS = re.compile(rf"\*({_NUMBER})")
-_LONGEST = 200
+_LONGEST_TIME_CONTROL = 200
 
 
 class Commands:
-    """What the comments after one move say. `left` is by side, or under `MOVER` if it names none.
+    """The clock commands in the comments after one move, such as `[%clk 0:04:50]`.
 
-    `elapsed` is by command: `emt`, `egt` or `mct`.
+    `left` is the time left, by side or under `MOVER`. `elapsed` is by command: `emt`, `egt` or
+    `mct`.
     """
 
     def __init__(self, offset: int) -> None:
@@ -39,7 +47,7 @@ class Commands:
         if command in ("clk", "clock"):
             words = value.split()
             for word in words:
-                side, left = _reading(word)
+                side, left = _clock_reading(word)
                 if left is not None and (side != MOVER or len(words) == 1):
                     self.left[side] = left
         elif (seconds := read_time(value.strip())) is not None and seconds >= 0:
@@ -55,7 +63,7 @@ def without_clock_commands(comment: str) -> str:
 
 
 def clock_commands(transcript: Transcript) -> dict[int, Commands]:
-    """The main line's commands, by how many written moves come before them."""
+    """The main line's clock commands, keyed by how many written moves come before them."""
     if not has_clock_commands(transcript.record.text):
         return {}
     found: dict[int, Commands] = {}
@@ -72,14 +80,14 @@ def clock_commands(transcript: Transcript) -> dict[int, Commands]:
 
 
 @lru_cache(maxsize=1 << 14)
-def _reading(word: str) -> tuple[str, float | None]:
+def _clock_reading(word: str) -> tuple[str, float | None]:
     """The side and the time left in `w0:04:50` or `0:04:50`."""
     side = _SIDES.get(word[0].lower(), MOVER)
     return side, read_time(word if side == MOVER else word[1:])
 
 
 def read_time(text: str) -> float | None:
-    """`h:mm:ss`, `m:ss` or seconds, with any fraction."""
+    """The seconds in `h:mm:ss`, `m:ss` or a plain number, with any fraction. Otherwise None."""
     match = _TIME.fullmatch(text)
     if match is None:
         return None
@@ -91,7 +99,7 @@ def read_time(text: str) -> float | None:
 
 
 def time_used(tags: Mapping[str, str], side: str) -> float | None:
-    """`WhiteTime` or `BlackTime`, in which two fields are hours and minutes."""
+    """The seconds in the tag `WhiteTime` or `BlackTime`, or None. `1:30` is an hour and a half."""
     written = tags.get("WhiteTime" if side == "white" else "BlackTime")
     match = _TIME_USED.fullmatch(written.strip()) if written else None
     if match is None:
@@ -109,7 +117,7 @@ def clock_face(seconds: float) -> str:
 
 @frozen
 class Period:
-    """`moves` is None if the period lasts for the rest of the game."""
+    """One period of a time control. `moves` is None if it lasts for the rest of the game."""
 
     seconds: float
     moves: int | None = None
@@ -119,13 +127,13 @@ class Period:
 
 @frozen(cache_hash=True)
 class TimeControl:
-    """One player's periods. If the last one counts moves, it repeats."""
+    """One player's periods. If the last is for a number of moves, it repeats."""
 
     periods: tuple[Period, ...]
     is_hourglass: bool = False
 
     def period_at(self, move: int) -> tuple[int, Period, int | None]:
-        """The period in which a move is made: its number, itself, and its last move."""
+        """The period in which a move is made, as (its number, the period, its last move)."""
         end = 0
         for number, period in enumerate(self.periods, 1):
             if period.moves is None:
@@ -146,7 +154,7 @@ class TimeControl:
         return self.period(move + 1).seconds if self.period_at(move)[2] == move else 0
 
     def earned(self, first: int, last: int) -> float:
-        """All that the moves from `first` to `last` add to the clock."""
+        """The increments and bonuses that the moves from `first` to `last` add to the clock."""
         return sum(self.period(m).increment + self.bonus(m) for m in range(first, last + 1))
 
     def allowance(self, move: int) -> float:
@@ -163,9 +171,9 @@ def _allowance(control: TimeControl, move: int) -> float:
 
 @lru_cache(maxsize=1024)
 def read_time_control(written: str) -> TimeControl | None:
-    """None for `?`, for `-` (no clock), and for anything that is no time control."""
+    """Parses a `TimeControl` tag. None for `?`, for `-` (no clock), and for any other text."""
     text = "".join(written.lower().split())
-    if len(text) > _LONGEST:
+    if len(text) > _LONGEST_TIME_CONTROL:
         return None
     if hourglass := _HOURGLASS.fullmatch(text):
         seconds = float(hourglass[1])
@@ -183,13 +191,14 @@ def read_time_control(written: str) -> TimeControl | None:
 
 
 def written_time_control(tags: Mapping[str, str], side: str) -> str:
-    """The side's own tag, or else the one for both."""
+    """The text of the side's own time control tag, or else of the tag for both sides."""
     own = tags.get("TimeControlWhite" if side == "white" else "TimeControlBlack", "").strip()
     return own if own not in ("", "?") else tags.get("TimeControl", "").strip()
 
 
 def time_control(tags: Mapping[str, str], side: str) -> TimeControl | None:
-    # That site seems to write minutes where the standard has seconds, so its tag proves nothing.
+    """The side's time control, or None if the tags give none that can be trusted."""
+    # PlayStrategy seems to write minutes where the standard has seconds, so its tag is ignored.
     if "playstrategy" in tags.get("Site", "").lower():
         return None
     return read_time_control(written_time_control(tags, side))

@@ -1,4 +1,8 @@
-"""Positions written as FEN: `W:W31-50,K28:B1-20`."""
+"""Draughts positions written as FEN.
+
+>>> parse_fen("B:W31,K28:B1").pieces[1]
+Piece(side=0, is_king=True, code=28)
+"""
 
 import re
 from functools import lru_cache
@@ -12,25 +16,28 @@ from referee.notation.pdn.lexicon import squares_of
 from referee.notation.pdn.moves import FIRST_ALGEBRAIC
 
 _ITEM = re.compile(rf"(k?)(\d{{1,2}}|[a-l](?:1[0-2]|[1-9]))(?:[{DASHES}]k?(\d{{1,2}}))?")
-# Online sites add their counters.
+# Fields that online sites add: `H48`, `F70`, or one that starts with `+`.
 _COUNTER = re.compile(r"([hf])(\d{1,5})|\+\d+.*")
 _NULL_MOVE = re.compile(r"\s*+([wb])\s*+:\s*+:[\s.]*+", re.IGNORECASE)
 _KING_RUN = re.compile(r"(\d{1,2}|[a-l](?:1[0-2]|[1-9]))=(\d{1,3})")
 _KING_RUNS = re.compile(rf"q{_KING_RUN.pattern}(?:,{_KING_RUN.pattern})?")
-_LONGEST_KEPT_ITEM = 8
+_LONGEST_CACHED_ITEM = 8
 
 
 class Piece(NamedTuple):
+    """`side` is 0 for White and 1 for Black. `code` is its square, as in `pdn/moves.py`."""
+
     side: int
     is_king: bool
     code: int
 
 
 class Fen(NamedTuple):
-    """`turn` is 0 for White, 1 for Black, and None for `?`.
+    """A position as it is written, not yet checked against a board.
 
-    `king_runs` has a king's square and its quiet moves in a row, as in the field `Q47=2,4=1`.
-    `quiet_plies` have been counted toward a draw (`H48`), and `move_number` is due (`F70`).
+    `turn` is 0 for White, 1 for Black, and None for `?`. `king_runs` has a king's square and its
+    quiet moves in a row, as in the field `Q47=2,4=1`. `quiet_plies` have been counted toward a draw
+    (`H48`), and `move_number` is that of the next move (`F70`).
     """
 
     turn: int | None
@@ -49,6 +56,7 @@ def bad_fen(message: Words) -> Unreadable:
 
 
 def parse_fen(text: str) -> Fen:
+    """Raises `Unreadable` if the text is no FEN."""
     turn, *fields = (field.strip() for field in text.lower().strip().rstrip(". ").split(":"))
     if turn not in ("w", "b", "?") or not fields:
         raise bad_fen(
@@ -77,7 +85,7 @@ def parse_fen(text: str) -> Fen:
             )
         owner = "wb".index(field[0])
         for item in field[1:].split(","):
-            read = _pieces if len(item) > _LONGEST_KEPT_ITEM else _kept_pieces
+            read = _pieces if len(item) > _LONGEST_CACHED_ITEM else _cached_pieces
             pieces += read(owner, item)
             if len(pieces) > limits.FEN_PIECES:
                 raise bad_fen(Message("the FEN lists more pieces than any board has squares"))
@@ -88,13 +96,13 @@ def parse_fen(text: str) -> Fen:
 
 
 def null_move_turn(text: str) -> int | None:
-    """Among the moves, `B::` leaves the pieces and gives Black the turn. None for another FEN."""
+    """The side to move after a null move such as `B::`, which moves no piece. Otherwise None."""
     match = _NULL_MOVE.fullmatch(text)
     return None if match is None else "wb".index(match[1].lower())
 
 
 def after_setup(position: str, setup: str) -> str:
-    """The FEN that a set-up among the moves makes of this one."""
+    """The FEN after a set-up in mid-game: the set-up itself, unless it is a null move."""
     turn = null_move_turn(setup)
     if turn is None:
         return setup
@@ -103,6 +111,7 @@ def after_setup(position: str, setup: str) -> str:
 
 
 def _pieces(side: int, item: str) -> tuple[Piece, ...]:
+    """The pieces in one item of a list, such as `31`, `k28` or `k46-47`."""
     item = item.strip()
     if not item:
         return ()
@@ -120,4 +129,4 @@ def _pieces(side: int, item: str) -> tuple[Piece, ...]:
     return tuple(Piece(side, bool(match[1]), code) for code in range(first, last + 1))
 
 
-_kept_pieces = lru_cache(maxsize=2048)(_pieces)
+_cached_pieces = lru_cache(maxsize=2048)(_pieces)

@@ -1,4 +1,4 @@
-"""The tags of one game."""
+"""The tags of one game, from PDN or JSON, and where its moves start."""
 
 from referee.model import limits
 from referee.model.errors import Unreadable
@@ -20,16 +20,16 @@ from referee.notation.remarks import Remark
 
 
 class Header(GameText):
-    """Reads the tags. `start` is where the game begins, below any title; `body` its moves.
+    """Reads a game's tags. `start` is the offset at which the game begins, below any title.
 
-    For a game in JSON, `text` has the moves alone, at their own offsets. `failure` says why the
-    moves cannot be read: nothing is raised here, so that every record can get a verdict.
+    For a game in JSON, `text` has only the moves, each at its offset in the JSON. An error is kept
+    in `failure` and not raised, so that every record can get a verdict.
     """
 
     def __init__(self, text: str) -> None:
         super().__init__(text)
         self.remarks: list[Remark] = []
-        # No tag has a character that needs escaping.
+        # True while no tag has a character that needs escaping.
         self.is_plain = True
         self._offsets: dict[str, int] | None = None
         self.start = 0
@@ -45,8 +45,9 @@ class Header(GameText):
         self.body = self._read_tags()
 
     def offset(self, name: str) -> int:
-        """Where a tag stands, or else where the game starts."""
+        """The offset of the tag with this name or, if there is none, of the game's start."""
         if self._offsets is None:
+            # Offsets are rarely needed, so the tags are read a second time to find them.
             again = Header(self.text)
             again._offsets = self._offsets = {}
             again._read_tags()
@@ -78,6 +79,7 @@ class Header(GameText):
         self.tags, self._offsets = game.tags, game.offsets
 
     def _read_tags(self) -> int:
+        """Fills in `tags`, and returns the offset just past the last one."""
         text = self.text
         stop = len(text)
         at = body = last = self.start

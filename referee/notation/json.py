@@ -1,4 +1,7 @@
-"""Games in JSON: where each lies in the file, and its tags and moves.
+"""Games in JSON: cutting a file into records, and reading a record's tags and moves.
+
+>>> JsonGame('{"white": "Ann", "moves": "32-28"}').tags
+{'White': 'Ann'}
 
 A game is an object with the key `moves`. It may stand alone, on a line of its own, in an array, or
 within other objects, as in `{"games": [...]}`. A broken object ends where the next one begins.
@@ -28,7 +31,7 @@ _ESCAPED_BLANK_OR_WORD = re.compile(r"\\[nrt]|(?:[^\s\\]|\\[^nrt])++")
 _MOVE_KEYS = ("move", "notation", "pdn", "san")
 _START_KEYS = ("initialfen", "startfen", "initial_fen", "start_fen")
 _NO_START = ("", "startpos")
-# In these variants, which are lidraughts', White's score comes first.
+# The variants of lidraughts, in which White's score comes first.
 _WHITE_FIRST = (
     *("standard", "international", "fromposition", "frisian", "frysk"),
     *("antidraughts", "breakthrough", "russian", "brazilian"),
@@ -50,8 +53,11 @@ _TERMINATIONS = {
 }
 
 
-def member_end(text: str, at: int, stop: int) -> int:
-    """Past a key of an object around the games, and past its value if that holds none. Or -1."""
+# Cutting a file into records.
+
+
+def _member_end(text: str, at: int, stop: int) -> int:
+    """Skips a key of a wrapping object, and its value unless that has games. -1 for no key."""
     match = _MEMBER().match(text, at, stop)
     if match is None:
         return -1
@@ -63,7 +69,10 @@ def member_end(text: str, at: int, stop: int) -> int:
 
 
 class Sibling:
-    """Finds the object after a broken one: it starts a line as far left, or has the same key."""
+    """Finds the object that follows a broken one.
+
+    It starts a line and is indented no further, or it has the same first key.
+    """
 
     def __init__(self, text: str, at: int) -> None:
         before = text[max(0, at - _INDENT_WINDOW) : at]
@@ -72,6 +81,7 @@ class Sibling:
         self._key = "" if opening is None else opening[1]
 
     def find(self, text: str, at: int, stop: int) -> int:
+        """The offset of that object, or -1."""
         for match in _NEXT_START().finditer(text, at, stop):
             if match[1] is None:
                 if match[2] == self._key:
@@ -81,15 +91,15 @@ class Sibling:
         return -1
 
 
-class Cut(NamedTuple):
-    """`end` is -1 for a piece that goes on past the text at hand."""
+class Piece(NamedTuple):
+    """A record, or the text between two. `end` is -1 if it goes on past the text read so far."""
 
     end: int
     is_record: bool
 
 
 class JsonCutter:
-    """Cuts JSON into records and what lies between them, keeping count of what is open."""
+    """Cuts JSON into pieces, and counts the open objects and arrays around the games."""
 
     def __init__(self) -> None:
         self._objects = self._arrays = 0
@@ -97,40 +107,44 @@ class JsonCutter:
 
     @property
     def is_left_open(self) -> bool:
-        """Is an array or object around the games unclosed, with no broken record to show it?"""
+        """Is an array or object around the games unclosed, although no record was broken?"""
         return self._objects + self._arrays > 0 and not self._is_damaged
 
-    def cut(self, text: str, at: int, stop: int) -> Cut:
+    def cut(self, text: str, at: int, stop: int) -> Piece:
+        """The piece that starts at `at`."""
         char = text[at]
         if char in ",[]}":
             if char == "}":
                 self._objects = max(0, self._objects - 1)
             elif char != ",":
                 self._arrays = max(0, self._arrays + (1 if char == "[" else -1))
-            return Cut(at + 1, False)
+            return Piece(at + 1, False)
         if char == "{":
             return self._object(text, at, stop)
-        end = member_end(text, at, stop) if self._objects else -1
+        end = _member_end(text, at, stop) if self._objects else -1
         if end >= 0:
-            return Cut(end, False)
+            return Piece(end, False)
         self._is_damaged = True
-        return Cut(Sibling(text, at).find(text, at + 1, stop), True)
+        return Piece(Sibling(text, at).find(text, at + 1, stop), True)
 
-    def _object(self, text: str, at: int, stop: int) -> Cut:
+    def _object(self, text: str, at: int, stop: int) -> Piece:
         found = extent(text, at, stop)
         holds_games = found.inner >= 0 and not found.has_moves and self._objects < JSON_NESTING
         if found.is_whole and not holds_games:
-            return Cut(found.end, True)
-        # A line that is cut short may seem to hold the lines below it.
-        if holds_games and (found.is_whole or _goes_on(text, at, found)):
+            return Piece(found.end, True)
+        # A truncated line of JSON Lines may seem to contain the games below it.
+        if holds_games and (found.is_whole or _wraps_games(text, at, found)):
             self._objects += 1
-            return Cut(at + 1, False)
+            return Piece(at + 1, False)
         self._is_damaged = True
-        return Cut(Sibling(text, at).find(text, at + 1, stop), True)
+        return Piece(Sibling(text, at).find(text, at + 1, stop), True)
 
 
-def _goes_on(text: str, at: int, found: Extent) -> bool:
-    """Does an object that is not whole hold games before its next sibling, or a long list?"""
+def _wraps_games(text: str, at: int, found: Extent) -> bool:
+    """Is this unclosed object a wrapper around games, and not one broken game?
+
+    It is if it is very long, or has a list of games before its next sibling.
+    """
     if found.end - at > GAME_CHARACTERS // 2:
         return True
     sibling = Sibling(text, at).find(text, at + 1, found.end)
@@ -139,17 +153,21 @@ def _goes_on(text: str, at: int, found: Extent) -> bool:
     return is_list and _ANY_MOVES_KEY().search(own) is not None
 
 
-class JsonGame:
-    """Reads the object, or raises `Unreadable`.
+# Reading one record.
 
-    `moves` has the moves at their own offsets and blanks elsewhere, so places point into the file.
+
+class JsonGame:
+    """Reads one game's object, or raises `Unreadable`.
+
+    `moves` has each move at its offset in the JSON and blanks elsewhere, so that findings point
+    into the file. `offsets` has the offset of each tag's value.
     """
 
     def __init__(self, text: str) -> None:
         self.tags: dict[str, str] = {}
         self.offsets: dict[str, int] = {}
         self._values: dict[str, Any] = {}
-        self._places: dict[str, int] = {}
+        self._value_offsets: dict[str, int] = {}
         _check_syntax(text)
         items = _items(text, 0)
         for (key, _, _), (value, start, end) in zip(items, items, strict=True):
@@ -158,7 +176,7 @@ class JsonGame:
                     raise Unreadable("syntax", Message('this JSON has "moves" twice'), start)
                 self.body = start
                 self.moves = " " * start + _moves_text(text, value, start, end)
-            self._values[key.lower()], self._places[key.lower()] = value, start
+            self._values[key.lower()], self._value_offsets[key.lower()] = value, start
         if "moves" not in self._values:
             message = Message('this JSON holds no game: a game is an object with "moves"')
             raise Unreadable("syntax", message, 0)
@@ -170,7 +188,7 @@ class JsonGame:
     def _keep(self, name: str, value: Any, key: str) -> None:
         if isinstance(value, str | int | float) and not isinstance(value, bool):
             self.tags[name] = UNDECODED.sub("\ufffd", str(value))
-            self.offsets[name] = self._places[key]
+            self.offsets[name] = self._value_offsets[key]
 
     def _read_plain_fields(self) -> None:
         for key, value in self._values.items():
@@ -183,7 +201,7 @@ class JsonGame:
                 self._keep(standard_name(key), _name_of(value), key)
         for key in _START_KEYS:
             if key in self._values:
-                self.tags.pop("FEN", None)  # Beside a start, `fen` is the latest position.
+                self.tags.pop("FEN", None)  # If a start is given, `fen` is the last position.
                 self._keep("FEN", self._values[key], key)
         if self.tags.get("FEN") in _NO_START:
             del self.tags["FEN"]
@@ -245,7 +263,7 @@ def _check_syntax(text: str) -> None:
 
 
 def _items(text: str, at: int) -> Iterator[tuple[Any, int, int]]:
-    """The keys and values of the sound object or array at `at`, each with its start and end."""
+    """The keys and values of the valid object or array at `at`, each with its start and end."""
     at += 1
     while True:
         separators = _SEPARATORS.match(text, at)
@@ -268,13 +286,14 @@ def _name_of(value: Any) -> Any:
 
 
 def _moves_text(text: str, moves: Any, start: int, end: int) -> str:
+    """The value of `moves` as plain text of the same layout, with no quotes or commas."""
     if isinstance(moves, str):
         return _unquoted(text[start:end])
     if not isinstance(moves, list):
         raise Unreadable("syntax", Message('in JSON, "moves" is a string or an array'), start)
     pieces, at = [], start
     for move, first, last in _items(text, start):
-        written = _unquoted(text[first:last]) if isinstance(move, str) else _spelled(move)
+        written = _unquoted(text[first:last]) if isinstance(move, str) else _move_text(move)
         if written is None or not written.strip() or len(written) > last - first:
             message = Message("cannot read the JSON {text} as a move", text=text[first:last][:40])
             raise Unreadable("syntax", message, first)
@@ -284,7 +303,7 @@ def _moves_text(text: str, moves: Any, start: int, end: int) -> str:
 
 
 def _unquoted(string: str) -> str:
-    """The string's text, at the same length. Each word starts where it does in the JSON."""
+    """A JSON string's text, padded so that each word keeps its offset."""
     inner = string[1:-1]
     if "\\" in inner:
         inner = _ESCAPED_BLANK_OR_WORD.sub(_unescaped, inner)
@@ -296,8 +315,8 @@ def _unescaped(match: re.Match[str]) -> str:
     return UNDECODED.sub("\ufffd", word).ljust(len(match[0]))
 
 
-def _spelled(move: Any) -> str | None:
-    """A move given as `3228`, `[32, 28]`, `{"from": 32, "to": 28}` or `{"move": "32-28"}`."""
+def _move_text(move: Any) -> str | None:
+    """The text of a move given as `3228`, `[32, 28]` or an object. None if it is no move."""
     if isinstance(move, dict):
         written = next((move[key] for key in _MOVE_KEYS if isinstance(move.get(key), str)), None)
         if written is not None:

@@ -1,4 +1,11 @@
-"""Move lists: one event a line, `[N.] PLAYER EVENT`."""
+"""Move lists, which have one event a line, and the clauses of their `Position` tag.
+
+A line is written `[N.] PLAYER EVENT`:
+
+    [Players "ann bob"]
+    [Position "ann 3, bob 5; turn bob"]
+    1. bob 2 -> 7
+"""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -13,7 +20,9 @@ from referee.notation.remarks import Remark, text_after_moves
 from referee.notation.results import SAYS_NOTHING
 from referee.notation.roster import Roster, folded
 
-_HIDDEN = re.compile(r"(?<![^\r\n])[ \t\xa0]*(?:[#%]|```)[^\r\n]*|\{[^{}]*\}|\\r(?![^\r\n])")
+_COMMENT_OR_FENCE = re.compile(
+    r"(?<![^\r\n])[ \t\xa0]*(?:[#%]|```)[^\r\n]*|\{[^{}]*\}|\\r(?![^\r\n])"
+)
 _LINE = re.compile(r"[^\r\n]+")
 _NUMBER = re.compile(r"\d+ ?[.):] ?(?=\D|$)|\d+\. |[-*•] ")
 _EVENT_WORDS = re.compile(
@@ -21,6 +30,7 @@ _EVENT_WORDS = re.compile(
     r"|sort|entre\b|d[ée]fi|montre|mise|relance|suit\b|couche)"
 )
 _ANNOUNCES_END = re.compile(r"(?:wins|won|has won|resigns|gagne|a gagn[ée]|abandonne)\W*")
+# The words for events, in English and French. The families build their patterns from them.
 PASS: Final = r"(?:pass|passes|passe(?: son tour)?)"
 LOSES_TURN: Final = rf"(?:{PASS}|(?:loses|misses|skips) (?:a )?turn|(?:perd|saute) (?:son|un) tour)"
 ENTER: Final = r"(?:enter|enters|entre|sort(?: un (?:cheval|dada))?)"
@@ -34,11 +44,14 @@ FOLD: Final = r"(?:fold|folds|se retire|se couche|abandonne)"
 CALL: Final = r"(?:call|calls|suit|voit|accepte)"
 TIE: Final = r"(?:tie|[ée]galit[ée])"
 LOSER: Final = r"(?:loser|perdante?)"
-TAG = "Position"
 
 
 class ListLine(NamedTuple):
-    """One line. `words` is what follows the name: lower case, with no blanks around signs."""
+    """One line of a move list.
+
+    `text` is the line in its standard spelling. `words` is what follows the name, in lower case and
+    with no blanks around signs.
+    """
 
     offset: int
     text: str
@@ -46,6 +59,7 @@ class ListLine(NamedTuple):
     words: str
 
     def unreadable(self, forms: Words | str) -> Unreadable:
+        """The error for a line that is no event of its game. `forms` says what would be one."""
         if not self.words.strip("?.- ") and self.words:
             return GarbledMove(
                 "illegible-move", Message("this line's event is illegible"), self.offset
@@ -57,10 +71,11 @@ class ListLine(NamedTuple):
 
 
 def read_entries(header: Header, roster: Roster) -> tuple[list[ListLine], list[Remark]]:
+    """The game's lines, and a remark on any prose after them. Raises `Unreadable`."""
     if header.failure is not None:
         raise header.failure
     body = header.body
-    text = _HIDDEN.sub(_blanked, header.text[body:])
+    text = _COMMENT_OR_FENCE.sub(_blanked, header.text[body:])
     brace = re.search(r"[{}]", text)
     if brace is not None:
         problem: Words = (
@@ -79,10 +94,10 @@ def read_entries(header: Header, roster: Roster) -> tuple[list[ListLine], list[R
         entry = read_entry(line[0], roster, _offset(line, body))
         if entry is None or _ANNOUNCES_END.fullmatch(entry.words):
             if _EVENT_WORDS.search(words):
-                raise _no_event(line, body, roster)
+                raise _not_an_event(line, body, roster)
             prose = prose or line
         elif prose is not None:
-            raise _no_event(prose, body, roster)
+            raise _not_an_event(prose, body, roster)
         elif len(entries) == limits.PLIES:
             message = Message("the game has more than {most:,} plies", most=limits.PLIES)
             raise Unreadable("limit", message, body)
@@ -94,30 +109,21 @@ def read_entries(header: Header, roster: Roster) -> tuple[list[ListLine], list[R
     return entries, [text_after_moves(prose[0], _offset(prose, body), has_result)]
 
 
-def _offset(line: re.Match[str], body: int) -> int:
-    indent = SPACE.match(line[0])
-    return body + line.start() + (indent.end() if indent else 0)
-
-
-def _no_event(line: re.Match[str], body: int, roster: Roster) -> Unreadable:
-    words = _unnumbered(line[0], roster)
-    if roster.leading(words) is None:
-        return Unreadable("syntax", roster.stranger(words), _offset(line, body))
-    message = Message("cannot read {text!r} as an event", text=words[:60])
-    return Unreadable("syntax", message, _offset(line, body))
-
-
 def read_comments(header: Header) -> list[tuple[int, str]]:
     """Each comment among the lines, with its offset."""
-    found = _HIDDEN.finditer(header.text[header.body :])
+    found = _COMMENT_OR_FENCE.finditer(header.text[header.body :])
     return [(header.body + m.start(), m[0]) for m in found if m[0].lstrip()[0] in "#%{"]
 
 
 def without_comments(body: str, is_kept: Callable[[str], bool]) -> str:
-    return _HIDDEN.sub(lambda match: match[0] if is_kept(match[0]) else _blanked(match), body)
+    """The text with blanks in place of each comment that `is_kept` does not accept."""
+    return _COMMENT_OR_FENCE.sub(
+        lambda match: match[0] if is_kept(match[0]) else _blanked(match), body
+    )
 
 
 def read_entry(line: str, roster: Roster, offset: int = 0) -> ListLine | None:
+    """Reads one line. None if it does not start with a player's name."""
     words = _unnumbered(line, roster)
     found = roster.leading(words)
     if found is None:
@@ -128,7 +134,21 @@ def read_entry(line: str, roster: Roster, offset: int = 0) -> ListLine | None:
     return ListLine(offset, f"{roster.names[player]} {event.replace('->', ' -> ')}", player, event)
 
 
+def _offset(line: re.Match[str], body: int) -> int:
+    indent = SPACE.match(line[0])
+    return body + line.start() + (indent.end() if indent else 0)
+
+
+def _not_an_event(line: re.Match[str], body: int, roster: Roster) -> Unreadable:
+    words = _unnumbered(line[0], roster)
+    if roster.leading(words) is None:
+        return Unreadable("syntax", roster.stranger(words), _offset(line, body))
+    message = Message("cannot read {text!r} as an event", text=words[:60])
+    return Unreadable("syntax", message, _offset(line, body))
+
+
 def _unnumbered(line: str, roster: Roster) -> str:
+    """The folded line without its leading number or bullet."""
     words = folded(line)
     number = _NUMBER.match(words)
     if number is None and roster.leading(words) is None:
@@ -140,12 +160,21 @@ def _blanked(match: re.Match[str]) -> str:
     return re.sub(r"[^\r\n]", " ", match[0])
 
 
+# The Position tag.
+
+TAG: Final = "Position"
+
+
 def bad_position(message: Words, tag: str = TAG) -> Unreadable:
     return Unreadable("bad-position", message, tag=tag)
 
 
 class Clauses:
-    """A clause starts with `over` or one of the game's `keywords`. The rest is the `pieces`."""
+    """A `Position` tag, split at its semicolons: `red 8 20, blue 3; turn blue`.
+
+    A part that starts with `over` or one of the game's `keywords` is a clause. The other parts are
+    joined as `pieces`. A bad position raises `Unreadable`, here or in a method.
+    """
 
     def __init__(self, text: str, roster: Roster, keywords: Sequence[str]) -> None:
         self.roster = roster
@@ -165,38 +194,44 @@ class Clauses:
         self.pieces = ";".join(pieces)
 
     def text(self, keyword: str) -> str | None:
+        """What follows the keyword, or None if there is no such clause."""
         return self._clauses.get(keyword)
 
     def has(self, keyword: str) -> bool:
-        """For a clause of one word."""
+        """Is there this clause, which consists of its keyword alone?"""
         if self._clauses.get(keyword):
             raise bad_position(Message("nothing follows {word!r} in a position", word=keyword))
         return keyword in self._clauses
 
     def players(self, keyword: str) -> tuple[int, ...]:
+        """The players that the clause lists, in their order of play."""
         text = self._clauses.get(keyword)
         return () if text is None else tuple(sorted(set(map(self.named, text.split(",")))))
 
     def named(self, name: str) -> int:
+        """The index of the player with this name."""
         player = self.roster.find(name)
         if player is None:
             raise bad_position(self.roster.stranger(name))
         return player
 
     def numbers(self, keyword: str, most: int) -> dict[int, list[int]]:
+        """The numbers that the clause gives each player, who may have up to `most`."""
         return self.roster.numbers({TAG: self._clauses.get(keyword, "")}, TAG, most)
 
     def placed(self, most: int, may_be_bare: bool = False) -> dict[int, list[int]]:
-        """Each player's squares or tokens. A bare name stands for a player with none."""
+        """Each player's squares or tokens. With `may_be_bare`, a name alone means none."""
         parts = self.pieces.split(",")
         if may_be_bare and most == 1:
             parts = [part for part in parts if self.roster.find(part) is None]
         return self.roster.numbers({TAG: ",".join(parts)}, TAG, most)
 
     def turn(self) -> int:
+        """The player to move: the first, unless a clause says otherwise."""
         return self.named(self._clauses["turn"]) if "turn" in self._clauses else 0
 
     def lost(self) -> tuple[int, ...]:
+        """How many turns each player has still to miss."""
         turns_lost = self.numbers("lost", 1)
         lost = tuple(turns_lost.get(player, [0])[0] for player in range(len(self.roster)))
         if max(lost) > limits.PLIES:

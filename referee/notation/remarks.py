@@ -1,12 +1,14 @@
-"""What the reader had to interpret or pass over."""
+"""Notes and warnings about text that was read leniently or skipped."""
 
 from referee.model.kinds import Severity
 from referee.model.messages import Message, Words
 
-_QUOTED = 40
+_MOST_QUOTED = 40
 
 
 class Remark:
+    """One such note or warning, at an offset into the game's text."""
+
     def __init__(
         self, severity: Severity, message: Words, offset: int, rule: str = "notation"
     ) -> None:
@@ -22,6 +24,7 @@ def text_among_moves(text: str, offset: int) -> Remark:
 
 
 def text_after_moves(text: str, offset: int, has_result: bool) -> Remark:
+    """A warning if the game has no result, since the text may be a move. Otherwise a note."""
     if has_result:
         return Remark(Severity.NOTE, Message("skipped the text after the last move"), offset)
     message = Message("skipped {text!r}, where the next move would stand", text=_excerpt(text))
@@ -29,5 +32,5 @@ def text_after_moves(text: str, offset: int, has_result: bool) -> Remark:
 
 
 def _excerpt(text: str) -> str:
-    words = " ".join(text[: 10 * _QUOTED].split())
-    return words if len(words) <= _QUOTED else words[:_QUOTED] + "…"
+    words = " ".join(text[: 10 * _MOST_QUOTED].split())
+    return words if len(words) <= _MOST_QUOTED else words[:_MOST_QUOTED] + "…"

@@ -1,4 +1,4 @@
-"""Recorded results."""
+"""Results as records write them: their usual spelling, and who won by them."""
 
 import re
 from typing import Final
@@ -16,7 +16,7 @@ _STANDARD: Final = {
     "0-0": "both lose",
 }
 _SCORE: Final = re.compile(r"(\d{1,3})-(\d{1,3})")
-# Ten-point scores that join no two squares of any board in a line.
+# Ten-point scores that cannot be moves: on no board are those two squares in one line.
 _NEVER_MOVES: Final = frozenset({"4-6", "6-4", "5-5", "1-9", "9-1"})
 _PLUS_DRAWS = ("1+-1-", "1--1+")
 _DELFTS_DRAWS = ("11/2-1/2", "1/2-11/2")
@@ -35,7 +35,7 @@ def plain_result(written: str) -> str:
 
 
 def meaning(result: str) -> str:
-    """`first`, `second`, `draw` or `both lose`; empty if the result says nothing we know."""
+    """`first`, `second`, `draw` or `both lose`. Empty if the result is none of those."""
     known = _STANDARD.get(result)
     if known is not None:
         return known
@@ -47,14 +47,17 @@ def meaning(result: str) -> str:
 
 
 def is_score(last_token: str, result_tag: str) -> bool:
-    """Is a game's last token, which reads as a move, a score such as `4-6`?"""
+    """Is a game's last token a score such as `4-6`, although it looks like a move?"""
     if result_tag.strip() in SAYS_NOTHING:
         return last_token in _NEVER_MOVES
     return last_token == plain_result(result_tag)
 
 
 def meaning_in(result: str, result_format: str) -> str:
-    """As `meaning`. A plus draw can be nothing else, and so needs no tag."""
+    """As `meaning`, but also knows the draws of the Delfts and Goes result formats.
+
+    A plus draw (`1+ - 1-`) is recognised in any format, because it can mean nothing else.
+    """
     usual = meaning(result)
     if usual:
         return usual

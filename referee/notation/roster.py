@@ -1,4 +1,4 @@
-"""The players of a move list, and the tags that say something of each."""
+"""The players of a move list, and the tags that give numbers or squares for them."""
 
 import difflib
 import re
@@ -12,13 +12,13 @@ from referee.notation.characters import BLANKS, COLOUR_CODE, DASHES
 from referee.notation.pdn.tags import normalised
 
 UNKNOWN = -1
-_LIKE_ENOUGH = 0.6
+_LEAST_SIMILARITY = 0.6
 _BETWEEN_NAMES = re.compile(r"[,;]| (?:et|and|&) ")
 _VALUE = re.compile(r"(\d+|[a-z]\d{1,2})(?=[\s,;]|$)")
 
 
 def folded(text: str) -> str:
-    """Lower case, with plain blanks, dashes and arrows."""
+    """The text in lower case, with each kind of blank, dash and arrow in one spelling."""
     text = re.sub(rf"(?:[{BLANKS}]|{COLOUR_CODE})+", " ", normalised("NFKC", text))
     text = text.casefold()
     text = re.sub(rf"[{DASHES}]", "-", text).replace("’", "'")
@@ -31,6 +31,7 @@ def _base_letters(text: str) -> str:
 
 
 def number(digits: str, offset: int = -1, tag: str = "") -> int:
+    """Raises `Unreadable`, at the offset or tag, if there are too many digits."""
     if len(digits) > limits.NUMBER_DIGITS:
         raise Unreadable(
             "limit",
@@ -42,6 +43,7 @@ def number(digits: str, offset: int = -1, tag: str = "") -> int:
 
 
 def numbers_in(tags: Mapping[str, str], tag: str) -> list[int]:
+    """The numbers in a tag. Raises `Unreadable` if it has anything else."""
     words = re.split(r"[\s,;]+", folded(tags.get(tag, "")).strip(",;. "))
     for word in words:
         if word and not word.isdecimal():
@@ -54,6 +56,7 @@ def numbers_in(tags: Mapping[str, str], tag: str) -> list[int]:
 
 
 def setting(tags: Mapping[str, str], tag: str, default: int, lowest: int, highest: int) -> int:
+    """A tag's one number, or the default. Raises `Unreadable` if it is out of range."""
     values = numbers_in(tags, tag) or [default]
     if len(values) > 1 or not lowest <= values[0] <= highest:
         message = Message(
@@ -68,7 +71,11 @@ def setting(tags: Mapping[str, str], tag: str, default: int, lowest: int, highes
 
 
 class Roster:
-    """Names are matched whatever their case, and without accents if that leaves no doubt."""
+    """The names in the `Players` tag. A player is an index into `names`.
+
+    Names match in any case, and without accents if that leaves no doubt. Raises `Unreadable` unless
+    the tag has from `fewest` to `most` different names.
+    """
 
     def __init__(self, tags: Mapping[str, str], game: Words | str, fewest: int, most: int) -> None:
         written = tags.get("Players", "").strip()
@@ -107,13 +114,14 @@ class Roster:
         return len(self.names)
 
     def leading(self, text: str) -> tuple[int, str] | None:
-        """The player with whose name some folded text starts, and the rest of it."""
+        """The player whose name starts this folded text, and the rest of the text. Or None."""
         for plain in (str, _base_letters):
             start = plain(text[: self._longest + 1])
             found = [
                 (len(key), player)
                 for player, key in enumerate(map(plain, self._keys))
-                if start.startswith(key) and not _runs_on(key, start[len(key) : len(key) + 1])
+                if start.startswith(key)
+                and not _word_continues(key, start[len(key) : len(key) + 1])
             ]
             longest = [player for size, player in found if size == max(found)[0]]
             if len(longest) == 1:
@@ -121,17 +129,19 @@ class Roster:
         return None
 
     def find(self, name: str) -> int | None:
+        """The player with this name, or None."""
         found = self.leading(folded(name))
         return found[0] if found is not None and not found[1] else None
 
     def player(self, name: str, offset: int) -> int:
+        """The player with this name. Raises `Unreadable` if there is none."""
         player = self.find(name)
         if player is None:
             raise Unreadable("syntax", self.stranger(name), offset)
         return player
 
     def stranger(self, text: str) -> Words:
-        """Says that the text starts with no player's name."""
+        """The message for a text that starts with no player's name, with the nearest name."""
         word = re.split(r"[\s,:]", text.strip(), maxsplit=1)[0][:40]
         players, nearest = and_list(self.names), self._nearest(folded(text[:200]))
         if nearest is None:
@@ -146,16 +156,16 @@ class Roster:
         )
 
     def _nearest(self, text: str) -> str | None:
-        """The name that is most like the first words of some folded text, if one is like them."""
+        """The name most like the first words of this folded text. None if none is close."""
         words = re.split(r"[\s,:]+", _base_letters(text))
 
-        def likeness(player: int) -> float:
+        def similarity(player: int) -> float:
             name = _base_letters(self._keys[player][:200])
             start = " ".join(words[: len(name.split())])
             return difflib.SequenceMatcher(None, name, start).ratio()
 
-        player = max(range(len(self)), key=likeness)
-        return self.names[player] if likeness(player) >= _LIKE_ENOUGH else None
+        player = max(range(len(self)), key=similarity)
+        return self.names[player] if similarity(player) >= _LEAST_SIMILARITY else None
 
     def values(self, text: str, offset: int = -1, tag: str = "") -> dict[int, list[str]]:
         """`red 8 20, blue 3` as each player's values. A `?` in place of a name is UNKNOWN."""
@@ -185,7 +195,7 @@ class Roster:
         return values
 
     def numbers(self, tags: Mapping[str, str], tag: str, most: int) -> dict[int, list[int]]:
-        """A tag that gives listed players up to `most` numbers each."""
+        """The numbers that a tag gives each player, up to `most`. Raises `Unreadable`."""
         numbers = {}
         for player, values in self.values(tags.get(tag, ""), tag=tag).items():
             if player == UNKNOWN:
@@ -213,5 +223,6 @@ def _check_length(text: str, offset: int = -1, tag: str = "") -> None:
         raise Unreadable("limit", message, offset, tag)
 
 
-def _runs_on(name: str, following: str) -> bool:
+def _word_continues(name: str, following: str) -> bool:
+    """Does the character after a name make it part of a longer word or number?"""
     return following.isalpha() or (following.isdigit() and name[-1].isdigit())

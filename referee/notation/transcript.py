@@ -1,4 +1,4 @@
-"""One game's text, read as far as it is needed."""
+"""A record that has been read: its tags at once, and its moves when they are first needed."""
 
 from referee.notation.fen import Fen, parse_fen
 from referee.notation.files.records import Record
@@ -12,7 +12,7 @@ from referee.notation.results import SAYS_NOTHING, plain_result
 
 
 class Transcript:
-    """With `annotated`, the lines keep their comments and glyphs."""
+    """One game's tags and written moves. With `annotated`, it keeps comments and glyphs too."""
 
     def __init__(self, record: Record, annotated: bool = False) -> None:
         self.record = record
@@ -25,18 +25,19 @@ class Transcript:
         self._start_position: Fen | None = None
 
     def first_line(self) -> int:
-        """Where the game starts in its file, below any title."""
+        """The number of the line on which the game starts in its file, below any title."""
         start = self.header.start
         is_titled = 0 < start < len(self.record.text)
         return self.record.place(start)[0] if is_titled else self.record.line
 
     def movetext(self) -> Movetext:
+        """The moves, read as PDN. Raises `Unreadable`."""
         if self.parsed is None:
             self.parsed = read_movetext(self.header, self._annotated, self.from_zero)
         return self.parsed
 
     def counted_from_zero(self, numbering: FromZero) -> "Transcript":
-        """The same text, whose squares count from 0. Its moves come in the usual numbers."""
+        """This game with its squares counted from 0. Its moves get the usual numbers."""
         other = Transcript(self.record, self._annotated)
         other.from_zero = numbering
         return other
@@ -49,13 +50,14 @@ class Transcript:
         return other
 
     def is_empty(self) -> bool:
-        """Is there no tag, no move and no set-up, and so nothing that could be called legal?"""
+        """Has it no tag, no move and no set-up? Such a text must not be called legal."""
         if self.tags:
             return False
         line = self.movetext().main
         return not (line.moves or line.set_ups)
 
     def start_position(self) -> Fen | None:
+        """The `FEN` tag's position, or None if there is none. Raises `Unreadable`."""
         if self._start_position is None and self.tags.get("FEN", "").strip():
             self._start_position = parse_fen(self.tags["FEN"])
         return self._start_position
@@ -73,10 +75,11 @@ class Transcript:
         return self.header.remarks + body
 
     def terminator(self) -> str:
+        """The result written after the moves. Empty if there is none, or they are not yet read."""
         return "" if self.parsed is None else self.parsed.terminator
 
     def recorded_result(self) -> str | None:
-        """The Result tag, unless it says nothing and the terminator says something."""
+        """The `Result` tag or, if that gives no result, the result after the moves."""
         tagged = plain_result(self.tags.get("Result", ""))
         if tagged not in SAYS_NOTHING:
             return tagged
@@ -85,7 +88,7 @@ class Transcript:
 
 
 def editable_text(transcript: Transcript) -> str:
-    """The game's own text, with JSON as tags and moves, and squares in their usual numbers."""
+    """The game's text for a person to edit: JSON becomes PDN, and squares count from 1."""
     header = transcript.header
     text = header.text
     if header.failure is not None:
@@ -100,13 +103,14 @@ def editable_text(transcript: Transcript) -> str:
 
 
 def _respelled(text: str, main: Line, is_renumbered: bool) -> str:
-    read, lines, moves = with_digit_three(text), [main], []
+    """The text with 3 for a Cyrillic З in its moves and, if asked, the usual square numbers."""
+    corrected, lines, moves = with_digit_three(text), [main], []
     for line in lines:
         lines += [variation for _, variation in line.variations]
         moves += [line.written(index) for index in range(len(line.moves))]
     pieces, at = [], 0
     for move in sorted(moves, key=lambda move: move.offset):
-        match = MOVE.match(read, move.offset)
+        match = MOVE.match(corrected, move.offset)
         assert match is not None
         pieces += [text[at : move.offset], str(move) if is_renumbered else match[0]]
         at = match.end()

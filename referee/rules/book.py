@@ -29,7 +29,7 @@ _MOST_SQUARES: Final = 120
 
 
 class Flaw(Exception):
-    """A value that a rule book may not have. `key` is dotted, from the table that finds it."""
+    """A value that a rule book may not have. `key` is its dotted path in the current table."""
 
     def __init__(self, key: str, problem: str) -> None:
         super().__init__(key, problem)
@@ -38,6 +38,7 @@ class Flaw(Exception):
 
 
 def require(holds: object, key: str, problem: str) -> None:
+    """Raises `Flaw` unless `holds` is true."""
     if not holds:
         raise Flaw(key, problem)
 
@@ -56,10 +57,10 @@ class Rule:
 
 @frozen(kw_only=True)
 class Option:
-    """The first of the `values` is the default.
+    """A choice within a rule book. The first of the `values` is the default.
 
-    `since` has the date from which another value is, and `default_when` the value that another
-    option's `KEY=VALUE` makes the default.
+    `since` maps a value to the date from which it is in force. `default_when` maps another option's
+    `KEY=VALUE` to the value that is then the default.
     """
 
     key: str
@@ -90,7 +91,7 @@ class Option:
 
 @frozen(kw_only=True)
 class Results:
-    """`win` is a win for the side whose score comes `first`."""
+    """How results are written. `win` is a win for `first`, the side whose score comes first."""
 
     win: Literal["1-0", "2-0"]
     draw: Literal["1/2-1/2", "1-1"]
@@ -104,6 +105,8 @@ class Results:
 
 @frozen(kw_only=True)
 class Remedy:
+    """What the rules prescribe after an irregular move."""
+
     kind: Literal[
         "taken-back", "opponent-chooses", "opponent-chooses-on-captures", "cautioned-then-forfeits"
     ]
@@ -116,13 +119,13 @@ class Remedy:
 class RuleBook:
     """One game under one choice of options. `options` are those it offers, `chosen` those in force.
 
-    Each choice is built once, so a book can key a cache.
+    Each choice is built only once, so a book can be the key of a cache.
     """
 
     # The options that the family's engine reads by name, with the values that it knows.
     ENGINE_OPTIONS: ClassVar[Mapping[str, tuple[str, ...]]] = NOTHING
     FORM: ClassVar[Form] = Form.PDN
-    # The tables whose entries are rules. `rules` ends up with them all.
+    # The tables whose entries are rules. The loader merges them all into `rules`.
     RULE_TABLES: ClassVar[tuple[str, ...]] = ("rules",)
 
     id: str
@@ -159,7 +162,7 @@ class RuleBook:
         self.check()
 
     def check(self) -> None:
-        """A family raises `Flaw` here for values that do not fit together."""
+        """A subclass raises `Flaw` here for values that do not fit together."""
 
     @property
     def fingerprint(self) -> str:
@@ -168,7 +171,7 @@ class RuleBook:
 
     @property
     def is_variant(self) -> bool:
-        """Could a game of another book of this family really have been played under this one?"""
+        """Could a game that is tagged as another of this family have been played by this book?"""
         return False
 
     @property
@@ -181,7 +184,7 @@ class RuleBook:
 
     @property
     def opener(self) -> str:
-        """The side that tags call the first player."""
+        """The side that moves first."""
         return "white"
 
     def is_partial(self, tags: Mapping[str, str]) -> bool:
@@ -189,7 +192,7 @@ class RuleBook:
         return self.partial
 
     def renames_squares(self, other: "RuleBook") -> bool:
-        """Would `other`, this book with other options, read the squares differently?"""
+        """Does `other`, which is this book with other options, name the squares differently?"""
         return False
 
     def source_of(self, rule: str) -> str | None:
@@ -199,6 +202,7 @@ class RuleBook:
         return rule not in self.rules or self.rules[rule].confirmed
 
     def with_options(self, options: Mapping[str, str]) -> Self:
+        """The book with these options changed. Raises `Unreadable` for an unknown key or value."""
         chosen = dict(self.chosen)
         for key, value in options.items():
             if key not in self.options:
@@ -224,14 +228,14 @@ class RuleBook:
         return self if chosen == self.chosen else cast(Self, self.rebuild(tuple(chosen.items())))
 
     def other_readings(self) -> Iterator[tuple[Option, str, Self]]:
-        """The rule book under each single change of option."""
+        """Each change of one option, as the option, its `KEY=VALUE`, and the book that results."""
         for key, option in self.options.items():
             for value in option.values:
                 if value != self.chosen[key]:
                     yield option, f"{key}={value}", self.with_options({key: value})
 
     def options_of_the_day(self, date: str) -> dict[str, str]:
-        """The editions that were certainly in force on this date, beside the defaults."""
+        """The options for which `since` shows that a later value was in force on this date."""
         played, found = read_date(date), {}
         for key, option in self.options.items():
             for value, day in sorted(
@@ -259,7 +263,7 @@ def date_of(tags: Mapping[str, str]) -> str:
 
 
 def parse_options(text: str) -> dict[str, str]:
-    """`majority=on, half=down` as a table."""
+    """`majority=on, half=down` as a dict. Raises `Unreadable` for any other form."""
     options = {}
     joined = "=".join(part.strip() for part in text.lower().split("="))
     for item in re.split(r"[,;\s]+", joined):
@@ -277,13 +281,15 @@ def options_text(options: Mapping[str, str]) -> str:
 
 
 def type_number(game_type: str) -> int | None:
-    """The number with which a GameType tag starts."""
+    """The number with which a GameType tag starts, or None."""
     match = re.match(r"\s*(\d{1,4})(?:\.0?)?\s*(?:,|$)", game_type)
     return None if match is None else int(match[1])
 
 
 @frozen(kw_only=True)
 class BoardShape:
+    """A board's size and playable squares, and how they are named."""
+
     files: int
     ranks: int
     squares: Literal["dark", "light", "all", "no-corners"]
@@ -305,14 +311,14 @@ class BoardShape:
         return grid(self.files, self.ranks, self.squares)
 
     def naming(self, is_algebraic: bool | None = None) -> Naming:
-        """In the book's own notation, unless `is_algebraic` says which."""
+        """The names of the squares, in the book's own notation unless `is_algebraic` is given."""
         if is_algebraic is None:
             is_algebraic = self.notation == "algebraic"
         return naming(self.grid, CORNERS[self.square_one], CORNERS[self.square_a1], is_algebraic)
 
 
 def cells_named(text: str, naming: Naming, key: str) -> tuple[int, ...]:
-    """Raises `Flaw` at `key` unless each word is another square of the board."""
+    """The cells of a list of squares. Raises `Flaw` at `key` for an unknown or repeated square."""
     cells: list[int] = []
     for word in text.replace(",", " ").split():
         is_square = re.fullmatch(r"[a-l](?:1[0-2]|[1-9])", word)
@@ -330,7 +336,7 @@ def mask_named(text: str, naming: Naming, key: str) -> int:
 
 @frozen(kw_only=True, eq=False)
 class MoveListBook(RuleBook):
-    """`players` has the fewest and, if there is a limit, the most."""
+    """The book of a game written as a move list. `players` is (fewest,) or (fewest, most)."""
 
     FORM: ClassVar[Form] = Form.MOVE_LIST
 
@@ -345,7 +351,7 @@ class MoveListBook(RuleBook):
         return self.players[1] if len(self.players) > 1 else limits.PLAYERS
 
     def check_players(self, fewest: int, most: int) -> None:
-        """The bounds are those of the family's engine."""
+        """Raises `Flaw` unless `players` lies within these bounds, which are the engine's."""
         require(len(self.players) in (1, 2), "players", "is [fewest] or [fewest, most]")
         problem = f"must be a range within [{fewest}, {most}], not {list(self.players)}"
         require(fewest <= self.fewest <= self.most <= most, "players", problem)

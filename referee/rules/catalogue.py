@@ -1,4 +1,4 @@
-"""Rule books as their files have them: the shipped ones in specs/, and users' own."""
+"""Finds and reads the TOML files of rule books: the shipped ones in specs/, and users' own."""
 
 import json
 import os
@@ -28,6 +28,8 @@ _MOST_PARENTS = 50
 
 
 class Layer(NamedTuple):
+    """One file in a chain of rule books that extend each other."""
+
     file: str
     table: Table
     is_shipped: bool = False
@@ -37,7 +39,7 @@ class Layer(NamedTuple):
 class Spec:
     """A rule book merged with its parents, as JSON, so that it can be sent and logged.
 
-    `layers` are the files that it came from, its own first. They serve only to place errors.
+    `layers` are the files that it came from, its own first. They only serve to locate errors.
     """
 
     id: str
@@ -55,8 +57,8 @@ class Spec:
         return sha256(self.text.encode()).hexdigest()[:12]
 
     def error(self, paths: Sequence[Sequence[str]], problem: str) -> BookError:
-        """Blames the first of the key paths that a file has, and else the book's own file."""
-        # A shipped parent is sound by itself, so the fault lies with what the user made of it.
+        """An error at the first of these key paths that a file has, else in the book's file."""
+        # A shipped parent is valid by itself, so the fault is in one of the user's own files.
         own = [layer for layer in self.layers if layer.is_shipped == self.is_shipped]
         for path in paths:
             for layer in own:
@@ -74,6 +76,7 @@ def shipped_spec(game: str) -> Spec:
 
 
 def user_spec(path: Path) -> Spec:
+    """Reads a user's rule book and its parents. Raises `BookError`."""
     return _spec(path.stem, _user_layers(path, ()), is_shipped=False)
 
 
@@ -87,12 +90,13 @@ def game_ids() -> tuple[str, ...]:
 
 
 def find_game(name: str) -> str | None:
-    """The id of the shipped game with this id, name or alias, whatever the case and accents."""
+    """The id of the shipped game with this id, name or alias, in any case or accents. Or None."""
     wanted = _slug(name)
     return wanted if wanted in _file_names() else _names().get(wanted)
 
 
 def find_game_type(number: int) -> str | None:
+    """The id of the shipped game with this `GameType` number, or None."""
     own_tables = ((game, _shipped_layers(game)[0].table) for game in game_ids())
     return next((game for game, table in own_tables if table.get("game_type") == number), None)
 
@@ -111,13 +115,14 @@ def no_such_game(name: str) -> Words:
 
 
 def hint(wrong: str, known: Iterable[str]) -> str:
-    """The nearest right spelling or, if none is near, all of them."""
+    """Suggests the known spelling nearest to a wrong one or, if none is near, lists them all."""
     spellings = list(known)
     near = get_close_matches(wrong[:60].lower().replace("-", "_"), spellings, 1, 0.55)
     return f"did you mean {near[0]!r}?" if near else f"known: {', '.join(spellings) or 'none'}"
 
 
 def merged(base: Table, changes: Table) -> Table:
+    """`base` with the `changes`. Tables within them are merged too."""
     result = dict(base)
     for key, value in changes.items():
         both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
@@ -136,6 +141,7 @@ def _spec(game: str, layers: tuple[Layer, ...], is_shipped: bool) -> Spec:
 
 
 def _left_out(layer: Layer, inherited: Table) -> list[str]:
+    """The inherited keys that the layer's `without` removes."""
     keys = layer.table.get("without", [])
     if not isinstance(keys, list) or not all(isinstance(key, str) for key in keys):
         raise _error(layer.file, ["without"], 'must be a list of keys, as in ["draws"]')

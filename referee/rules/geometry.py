@@ -13,7 +13,7 @@ CORNERS: Final = {"near-left": 0, "near-right": 1, "far-left": 2, "far-right": 3
 
 
 class Grid:
-    """The playable squares, as cells: bit numbers on which each direction is one fixed shift.
+    """The playable squares, as cells. A cell is a bit number, so that a step is one fixed shift.
 
     `squares` is `dark` (a1 is playable), `light` (it is not), `all` or `no-corners`.
     """
@@ -54,17 +54,19 @@ class Grid:
         return files * length, ranks * length
 
     def cell(self, file: int, rank: int) -> int:
-        """The cell there, or -1."""
+        """The cell at this file and rank, or -1."""
         return self._cells.get((file, rank), -1)
 
     def step(self, cell: int, direction: int) -> int:
-        """The next playable cell that way, or -1."""
+        """The next playable cell in this direction, or -1."""
         return self._steps[cell][direction] if cell in self._steps else -1
 
     def shift(self, direction: int) -> int:
+        """What one step in this direction adds to a cell."""
         return self._index(*self._stride(direction))
 
     def ray(self, cell: int, direction: int) -> list[int]:
+        """The cells in this direction up to the edge, without `cell` itself."""
         cells = []
         while (cell := self.step(cell, direction)) >= 0:
             cells.append(cell)
@@ -78,13 +80,18 @@ class Grid:
         return sum(1 << cell for cell, (_, rank) in self.places.items() if rank in ranks)
 
     def long_diagonal(self) -> int:
+        """The mask of the diagonal from corner to corner."""
         corner, way = (0, 0) if self.squares != "light" else (self.files - 1, 2)
         start = self.cell(corner, 0)
         return sum(1 << cell for cell in [start, *self.ray(start, way)]) if start >= 0 else 0
 
 
 class Naming:
-    """How one transcript names the cells. Both notations are read; one is written."""
+    """How one transcript names the cells.
+
+    `cells` maps a square's code in either notation to its cell, or -1. `codes` maps a cell to its
+    code in the notation that is written.
+    """
 
     def __init__(self, grid: Grid, square_one: int, square_a1: int, algebraic: bool) -> None:
         self.grid = grid
@@ -100,6 +107,7 @@ class Naming:
             self.codes[cell] = code if algebraic else number
 
     def _seen_from(self, corner: int, cell: int) -> tuple[int, int]:
+        """The cell's file and rank, counted from this corner."""
         file, rank = self.grid.places[cell]
         return (
             self.grid.files - 1 - file if corner & 1 else file,

@@ -1,4 +1,4 @@
-"""A rule book's files and a choice of options, made into a checked `RuleBook`."""
+"""Builds a checked `RuleBook` from a `Spec` and a choice of options."""
 
 from collections.abc import Callable, Collection, Mapping
 from functools import cache, lru_cache, partial
@@ -20,12 +20,12 @@ _KINDS = {bool: "true or false", int: "a whole number", str: "text in quotes"}
 # The loader fills these fields in, so no hint offers them.
 FILLED_IN = ("id", "key", "spec", "chosen", "rebuild")
 Chosen = tuple[tuple[str, str], ...]
-# Beyond this, a book's options are checked one at a time, and the others when they are chosen.
+# At most so many combinations of options are checked on loading; the rest when they are chosen.
 _MOST_COMBINATIONS = 64
 
 
-class Misfit(Exception):
-    """What is wrong, and the keys that lead to it."""
+class BadValue(Exception):
+    """What is wrong with a value, and the path of keys that leads to it."""
 
     def __init__(self, path: tuple[str, ...], problem: str) -> None:
         super().__init__(path, problem)
@@ -40,117 +40,8 @@ class Given:
     value: object
 
 
-def structured(table: object, kind: type[Value]) -> Value:
-    """Raises `Misfit` for the first thing that is wrong."""
-    try:
-        return _converter().structure(table, kind)
-    except (BaseValidationError, Flaw) as error:
-        raise _first_misfit(error) from None
-
-
-def _first_misfit(error: BaseException) -> Misfit:
-    names = tuple(note.name for note in getattr(error, "__notes__", ()) if hasattr(note, "name"))
-    if isinstance(error, BaseValidationError):
-        inner = _first_misfit(error.exceptions[0])
-        return Misfit(names + inner.path, inner.problem)
-    if isinstance(error, Flaw):
-        return Misfit((*names, *filter(None, error.key.split("."))), error.problem)
-    if isinstance(error, Misfit):
-        return Misfit(names + error.path, error.problem)
-    raise error
-
-
-@cache
-def _converter() -> Converter:
-    converter = Converter(detailed_validation=True)
-    for kind in _KINDS:
-        converter.register_structure_hook(kind, _plain)
-    hooks: dict[object, Hook] = {Literal: _one_of, tuple: _list, Mapping: _table, Callable: _given}
-    converter.register_structure_hook_factory(
-        lambda kind: get_origin(kind) in hooks, lambda kind: hooks[get_origin(kind)]
-    )
-    converter.register_structure_hook_factory(attrs.has, _class_hook)
-    return converter
-
-
-def _given(value: Given, _: Any) -> object:
-    return value.value
-
-
-def _plain(value: object, kind: type) -> object:
-    if type(value) is not kind:
-        raise Misfit((), f"must be {_KINDS[kind]}, not {_shown(value)}")
-    return value
-
-
-def _one_of(value: object, kind: Any) -> object:
-    known = get_args(kind)
-    if value not in known:
-        raise Misfit((), f"cannot be {_shown(value)}; {hint(str(value), map(str, known))}")
-    return value
-
-
-def _list(value: object, kind: Any) -> tuple[object, ...]:
-    if not isinstance(value, list):
-        raise Misfit((), f"must be a list in [brackets], not {_shown(value)}")
-    kinds = get_args(kind)
-    if kinds[-1] is Ellipsis:
-        kinds = kinds[:1] * len(value)
-    if len(kinds) != len(value):
-        raise Misfit((), f"must list {len(kinds)} values, not {len(value)}")
-    return tuple(map(structured, value, kinds))
-
-
-def _table(value: object, kind: Any) -> Mapping[object, object]:
-    key_kind, value_kind = get_args(kind)
-    entries = {}
-    for key, entry in _as_table(value).items():
-        if key_kind is int and not (key.isascii() and key.isdecimal() and len(key) < 10):
-            raise Misfit((key,), "the keys of this table are numbers")
-        try:
-            name = int(key) if key_kind is int else structured(key, key_kind)
-            entries[name] = structured(entry, value_kind)
-        except Misfit as misfit:
-            raise Misfit((key, *misfit.path), misfit.problem) from None
-    return MappingProxyType(entries)
-
-
-def _class_hook(kind: type) -> Hook:
-    fields = {field.name: field for field in attrs.fields(kind) if field.init}
-
-    @cache
-    def build() -> Hook:
-        return make_dict_structure_fn(kind, _converter())
-
-    def hook(value: object, _: Any) -> object:
-        if isinstance(value, Given):
-            return value.value
-        table = _as_table(value)
-        for key in table:
-            if key not in fields:
-                known = [name for name in fields if name not in FILLED_IN]
-                raise Misfit((key,), f"unknown key; {hint(key, known)}")
-        for name, field in fields.items():
-            if name not in table and field.default is attrs.NOTHING:
-                raise Misfit((name,), "is missing")
-        return build()(table, kind)
-
-    return hook
-
-
-def _as_table(value: object) -> dict[str, Any]:
-    if not isinstance(value, dict):
-        raise Misfit((), f"must be a table, not {_shown(value)}")
-    return value
-
-
-def _shown(value: object) -> str:
-    if isinstance(value, dict | list):
-        return "a table" if isinstance(value, dict) else "a list"
-    return str(value).lower() if isinstance(value, bool) else repr(value)[:60]
-
-
 def engine_of(spec: Spec, engines: Collection[str]) -> str:
+    """The name of the book's engine. Raises `BookError` unless it is one of `engines`."""
     engine = spec.table.get("engine")
     if engine is None:
         raise spec.error([["engine"]], "is missing; a book has an engine, or `extends` a game")
@@ -160,12 +51,15 @@ def engine_of(spec: Spec, engines: Collection[str]) -> str:
 
 
 def default_book(schema: type[RuleBook], spec: Spec) -> RuleBook:
-    return build(schema, spec, tuple((key, values[0]) for key, values in _offered(spec).items()))
+    """The book with each option at its first value. Raises `BookError`."""
+    return build(
+        schema, spec, tuple((key, values[0]) for key, values in _option_values(spec).items())
+    )
 
 
 def checked_book(schema: type[RuleBook], spec: Spec) -> RuleBook:
-    """The default book, once it is known that no choice of options spoils it."""
-    offered = _offered(spec)
+    """The default book. Raises `BookError` also if another choice of options is invalid."""
+    offered = _option_values(spec)
     settings = [f"{key}={value}" for key, values in offered.items() for value in values]
     when = spec.table.get("when", {})
     if not isinstance(when, dict):
@@ -202,34 +96,34 @@ def _build(schema: type[RuleBook], spec: Spec, chosen: Chosen) -> RuleBook:
             "rebuild": Given(partial(build, schema, spec)),
         }
         book = structured(table, schema)
-    except Misfit as misfit:
-        paths = [("when", setting, *misfit.path) for setting in reversed(settings)]
-        raise spec.error([*paths, misfit.path], misfit.problem) from None
+    except BadValue as bad:
+        paths = [("when", setting, *bad.path) for setting in reversed(settings)]
+        raise spec.error([*paths, bad.path], bad.problem) from None
     rules = {
         rule: entry for name in schema.RULE_TABLES for rule, entry in getattr(book, name).items()
     }
     return evolve(book, rules=MappingProxyType(rules))
 
 
-_built: Callable[..., RuleBook] = lru_cache(maxsize=4096)(_build)
+_cached_build: Callable[..., RuleBook] = lru_cache(maxsize=4096)(_build)
 
 
 def build(schema: type[RuleBook], spec: Spec, chosen: Chosen) -> RuleBook:
-    """The same book each time, so that what is worked out from it can be cached."""
-    return _built(schema, spec, chosen)
+    """The book under these options: the same object each time, so that it can key a cache."""
+    return _cached_build(schema, spec, chosen)
 
 
 def _entries(name: str, entries: Table, source: object) -> Table:
-    """Each entry that applies, with its own name in it, and the book's source if it has none."""
+    """The rules or options that apply, each with its name and its source filled in."""
     named = {}
     for key, entry in entries.items():
         if not isinstance(entry, dict):
-            raise Misfit((name, key), 'must be a table, as in { statement = "..." }')
+            raise BadValue((name, key), 'must be a table, as in { statement = "..." }')
         _refuse_filled_in(entry, (name, key))
         fields = {"source": source, **entry, "key" if name == "options" else "id": key}
         applies = True if name == "options" else fields.pop("applies", True)
         if not isinstance(applies, bool):
-            raise Misfit((name, key, "applies"), "must be true or false")
+            raise BadValue((name, key, "applies"), "must be true or false")
         if applies:
             named[key] = fields
     return named
@@ -238,10 +132,12 @@ def _entries(name: str, entries: Table, source: object) -> Table:
 def _refuse_filled_in(table: Table, path: tuple[str, ...]) -> None:
     for key in FILLED_IN:
         if key in table:
-            raise Misfit((*path, key), "unknown key; the name of the file or the table gives this")
+            raise BadValue(
+                (*path, key), "unknown key; the name of the file or the table gives this"
+            )
 
 
-def _offered(spec: Spec) -> dict[str, list[str]]:
+def _option_values(spec: Spec) -> dict[str, list[str]]:
     options = spec.table.get("options", {})
     if not isinstance(options, dict):
         raise spec.error([["options"]], "must be a table, as in [options.majority]")
@@ -253,3 +149,121 @@ def _offered(spec: Spec) -> dict[str, list[str]]:
             raise spec.error([["options", key, "values"]], problem)
         offered[key] = values
     return offered
+
+
+# Tables to typed values, with cattrs.
+
+
+def structured(table: object, kind: type[Value]) -> Value:
+    """The table as a value of this type. Raises `BadValue` for the first thing that is wrong."""
+    try:
+        return _converter().structure(table, kind)
+    except (BaseValidationError, Flaw) as error:
+        raise _first_bad_value(error) from None
+
+
+def _first_bad_value(error: BaseException) -> BadValue:
+    names = tuple(note.name for note in getattr(error, "__notes__", ()) if hasattr(note, "name"))
+    if isinstance(error, BaseValidationError):
+        inner = _first_bad_value(error.exceptions[0])
+        return BadValue(names + inner.path, inner.problem)
+    if isinstance(error, Flaw):
+        return BadValue((*names, *filter(None, error.key.split("."))), error.problem)
+    if isinstance(error, BadValue):
+        return BadValue(names + error.path, error.problem)
+    raise error
+
+
+@cache
+def _converter() -> Converter:
+    converter = Converter(detailed_validation=True)
+    for kind in _KINDS:
+        converter.register_structure_hook(kind, _scalar)
+    hooks: dict[object, Hook] = {
+        Literal: _one_of,
+        tuple: _list,
+        Mapping: _table,
+        Callable: _given_value,
+    }
+    converter.register_structure_hook_factory(
+        lambda kind: get_origin(kind) in hooks, lambda kind: hooks[get_origin(kind)]
+    )
+    converter.register_structure_hook_factory(attrs.has, _class_hook)
+    return converter
+
+
+def _given_value(value: Given, _: Any) -> object:
+    return value.value
+
+
+def _scalar(value: object, kind: type) -> object:
+    if type(value) is not kind:
+        raise BadValue((), f"must be {_KINDS[kind]}, not {_shown(value)}")
+    return value
+
+
+def _one_of(value: object, kind: Any) -> object:
+    known = get_args(kind)
+    if value not in known:
+        raise BadValue((), f"cannot be {_shown(value)}; {hint(str(value), map(str, known))}")
+    return value
+
+
+def _list(value: object, kind: Any) -> tuple[object, ...]:
+    if not isinstance(value, list):
+        raise BadValue((), f"must be a list in [brackets], not {_shown(value)}")
+    kinds = get_args(kind)
+    if kinds[-1] is Ellipsis:
+        kinds = kinds[:1] * len(value)
+    if len(kinds) != len(value):
+        raise BadValue((), f"must list {len(kinds)} values, not {len(value)}")
+    return tuple(map(structured, value, kinds))
+
+
+def _table(value: object, kind: Any) -> Mapping[object, object]:
+    key_kind, value_kind = get_args(kind)
+    entries = {}
+    for key, entry in _as_table(value).items():
+        if key_kind is int and not (key.isascii() and key.isdecimal() and len(key) < 10):
+            raise BadValue((key,), "the keys of this table are numbers")
+        try:
+            name = int(key) if key_kind is int else structured(key, key_kind)
+            entries[name] = structured(entry, value_kind)
+        except BadValue as bad:
+            raise BadValue((key, *bad.path), bad.problem) from None
+    return MappingProxyType(entries)
+
+
+def _class_hook(kind: type) -> Hook:
+    fields = {field.name: field for field in attrs.fields(kind) if field.init}
+
+    @cache
+    def build() -> Hook:
+        return make_dict_structure_fn(kind, _converter())
+
+    def hook(value: object, _: Any) -> object:
+        if isinstance(value, Given):
+            return value.value
+        table = _as_table(value)
+        for key in table:
+            if key not in fields:
+                known = [name for name in fields if name not in FILLED_IN]
+                raise BadValue((key,), f"unknown key; {hint(key, known)}")
+        for name, field in fields.items():
+            if name not in table and field.default is attrs.NOTHING:
+                raise BadValue((name,), "is missing")
+        return build()(table, kind)
+
+    return hook
+
+
+def _as_table(value: object) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise BadValue((), f"must be a table, not {_shown(value)}")
+    return value
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, dict | list):
+        return "a table" if isinstance(value, dict) else "a list"
+    return str(value).lower() if isinstance(value, bool) else repr(value)[:60]

@@ -49,30 +49,30 @@ _NUMBERED_MOVE: Final = re.compile(r"\d[.)]\s*+\w")
 _LABELLED_GAME: Final = on_first_use(
     rf"(?i:game|partie|partij|partita|partida)[ \d#]{{0,8}}[:.][ \t]*+{FIRST_MOVE.pattern}"
 )
-_AWAITS_MOVE: Final = on_first_use(r"(?<![\d.])(\d++)\.\s*+([^\s.]*+)\s*+$")
+_LAST_NUMBER: Final = on_first_use(r"(?<![\d.])(\d++)\.\s*+([^\s.]*+)\s*+$")
 _NUMBER_SOON: Final = on_first_use(rf"(?:\S{{1,40}}\s++){{1,2}}{LATER_NUMBER.pattern}")
 _SURE_START: Final = on_first_use(
     rf'[\r\n][ \t\ufeff]*+(?=\[[^%\r\n]|\{{"|{FIRST_MOVE.pattern})'
     rf"|(?<!\S){RESULT.pattern}\s++(?=\[|{FIRST_MOVE.pattern}|{SIGNED_MOVE.pattern})"
 )
 _NAMES_A_GAME: Final = frozenset({"Game", "GameType", "Variant"})
-# Past these, a game is no longer searched for the next, so that no text takes quadratic time.
+# Limits on the search for the next game, so that no text takes quadratic time.
 _MOST_TAGS: Final = 300
 _MOST_TRIES: Final = 1000
-_MOST_COMPARED: Final = 12
+_MOST_COMPARED_TAGS: Final = 12
 _LOOK_BACK: Final = 200
-_OPENING: Final = 6
+_COMPARED_CHARACTERS: Final = 6
 
 
 def game_end(text: str, start: i64, stop: i64) -> i64:
-    """Where the game that begins at `start` gives way to the next, or `stop`."""
-    cutter = _Cutter(text, skip_prose(text, start, stop), stop)
-    end = cutter.body if cutter.pass_tags() else cutter.moves_end()
+    """The offset at which the game that begins at `start` ends, at most `stop`."""
+    finder = _EndFinder(text, skip_prose(text, start, stop), stop)
+    end = finder.body if finder.pass_tags() else finder.moves_end()
     return end if end > start else line_end(text, start, stop)
 
 
 def next_game_start(text: str, at: int, stop: int) -> int:
-    """The first sure start of a game: what to go on from after one that is too long. Or -1."""
+    """The first offset at which a game surely starts, or -1. Used to skip an oversized game."""
     for match in _SURE_START().finditer(text, at, stop):
         found = match.end()
         before = text[max(0, found - _LOOK_BACK) : found].rstrip().removesuffix("\\r")
@@ -81,15 +81,15 @@ def next_game_start(text: str, at: int, stop: int) -> int:
     return -1
 
 
-class _Cutter:
-    """Walks over one game. Its tags go from `header` to `body`."""
+class _EndFinder:
+    """Finds the end of one game. Its tags lie between the offsets `header` and `body`."""
 
     def __init__(self, text: str, header: i64, stop: i64) -> None:
         self.text = text
         self.header = header
         self.body = header
         self.stop = stop
-        # Names and facts that few games need, each found once.
+        # Few games need these, so they are worked out on first use.
         self._names: list[str] | None = None
         self._named_up_to = header
         self._is_list: bool | None = None
@@ -112,7 +112,7 @@ class _Cutter:
                 continue
             tags += 1
             if tags == 1:
-                opening = min(_OPENING, end - at)
+                opening = min(_COMPARED_CHARACTERS, end - at)
             elif tags <= _MOST_TAGS and self._opens_next_header(opening, is_cut):
                 return True
             is_cut = not is_closed_tag(text, end)
@@ -120,15 +120,15 @@ class _Cutter:
         return False
 
     def _opens_next_header(self, opening: i64, follows_cut_tag: bool) -> bool:
-        """Does the tag at `body` begin another game, after one that has tags and nothing else?
+        """Does the tag at `body` begin another game, after one that has only tags?
 
-        It may if its first `opening` characters are those of the first tag.
+        With no blank line between them, its first `opening` characters must match the first tag's.
         """
         text, at = self.text, self.body
         if not follows_tag_closely(text, at) and follows_blank_line(text, at):
             if follows_cut_tag or self._repeats(at):
                 return True
-            block = self._block(at)
+            block = self._block_names(at)
             is_named_twice = bool(_NAMES_A_GAME.intersection(block)) and bool(
                 _NAMES_A_GAME.intersection(self._names_so_far())
             )
@@ -137,13 +137,13 @@ class _Cutter:
             return self._repeats(at)
         if starts_alike(text, self.header, at, opening):
             earlier = self._names_so_far()
-            return len(earlier) > 1 and self._block(at, 2) == earlier[:2]
+            return len(earlier) > 1 and self._block_names(at, 2) == earlier[:2]
         return False
 
     def _repeats(self, at: i64) -> bool:
-        """Does the block of tags at `at` repeat one of those above it?"""
+        """Does the block of tags at `at` repeat a tag that this game already has?"""
         earlier = self._names_so_far()
-        return any(name in earlier for name in self._block(at))
+        return any(name in earlier for name in self._block_names(at))
 
     def _names_so_far(self) -> list[str]:
         if self._names is None:
@@ -158,7 +158,7 @@ class _Cutter:
         self._named_up_to = at
         return self._names
 
-    def _block(self, at: i64, most: int = _MOST_COMPARED) -> list[str]:
+    def _block_names(self, at: i64, most: int = _MOST_COMPARED_TAGS) -> list[str]:
         """The names of the first tags from `at`, up to a blank line."""
         text = self.text
         names: list[str] = []
@@ -177,6 +177,7 @@ class _Cutter:
         return self._is_list
 
     def moves_end(self) -> i64:
+        """The offset at which the moves end. Call `pass_tags` first."""
         text, stop = self.text, self.stop
         depth: i64 = 0
         tries: i64 = 0
@@ -242,7 +243,7 @@ class _Cutter:
         return tag_end(text, after, stop) >= 0 or FIRST_MOVE.match(text, after, stop) is not None
 
     def _after_result(self, at: i64) -> i64:
-        """Where to go on after a result, or the complement of where the next game starts."""
+        """The offset to scan on from after a result, or `~offset` if the next game starts there."""
         text, stop = self.text, self.stop
         end = result_end(text, at, stop)
         after = skip_prose(text, end, stop)
@@ -250,25 +251,25 @@ class _Cutter:
             return ~after
         if text[after] in "{(":
             return ~after if text[after] == "{" and follows_blank_line(text, after) else after
-        go_on = max(end, after - 1) if text[after - 1].isspace() else after
+        resume_at = max(end, after - 1) if text[after - 1].isspace() else after
         if self._is_move_list():
-            return go_on
+            return resume_at
         if FIRST_MOVE.match(text, after, stop) or follows_blank_line(text, after):
             return ~after
         if starts_line(text, after):
-            return go_on if LATER_NUMBER.match(text, after, stop) else ~after
+            return resume_at if LATER_NUMBER.match(text, after, stop) else ~after
         is_next_game = SIGNED_MOVE.match(text, after, stop) and not self._plays_on(at, after)
-        return ~after if is_next_game else go_on
+        return ~after if is_next_game else resume_at
 
     def _plays_on(self, result: i64, move: i64) -> bool:
         """Do the numbers show that the move after a result sign belongs to this game?"""
         text = self.text
         if _NUMBER_SOON().match(text, move, self.stop):
             return True
-        number = _AWAITS_MOVE().search(text, max(self.body, result - _LOOK_BACK), result)
+        number = _LAST_NUMBER().search(text, max(self.body, result - _LOOK_BACK), result)
         if number is None:
             return False
-        # A star marks a forced move, which no game opens with.
+        # A star may mark a forced move, but not after the first move of a game.
         is_opening = number[1] == "1" and not _FEN_TAG.search(text, self.header, self.body)
         return text[result] != "*" or not (is_opening and number[2])
 

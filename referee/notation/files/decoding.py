@@ -1,4 +1,8 @@
-"""Bytes to text: a BOM, else strict UTF-8, else the likeliest of three code pages."""
+"""Bytes to text, and the messages for files that are in some other format.
+
+A byte-order mark decides the encoding. Without one a game is UTF-16, strict UTF-8, or else in the
+likeliest of three code pages.
+"""
 
 import codecs
 import re
@@ -8,6 +12,8 @@ from typing import Protocol
 from referee.model.errors import RefereeError, Unreadable
 from referee.model.messages import Message
 from referee.notation.characters import UNDECODED
+
+# Formats that are not read. Each is named, with what to do about it.
 
 _HTML = Message("this is an HTML page: download the games as PDN, or copy their text into a file")
 _XML = Message("this is an XML file: have the program that wrote it save the games as PDN")
@@ -30,20 +36,9 @@ _HTML_START = re.compile(
     r"<(?:!doctype\s+html|html|head|body|meta|title|div|table|span|script|h[1-6]|a\s)", re.I
 )
 _COLUMN_OF_MOVES = re.compile(r"(?i)(?:moves|pdn|movetext|coups|zetten|ходы)")
-CODE_PAGES = ("cp1252", "cp1251", "cp866")
-_BLOCK = 1 << 20
-_SNIFFED = 4096
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_TAG = re.compile(rb'\[\w+ +"[^"\n]*"\]')
 
 
-def binary_format(head: bytes) -> Message | None:
+def _binary_format(head: bytes) -> Message | None:
     for signatures, message in _SIGNATURES:
         if head.startswith(signatures):
             return message
@@ -52,7 +47,7 @@ def binary_format(head: bytes) -> Message | None:
     return _TAR if head.startswith((b"ustar\0", b"ustar  \0"), _TAR_MARK_AT) else None
 
 
-def text_format(head: str) -> Message | None:
+def _text_format(head: str) -> Message | None:
     head = head.lstrip("\ufeff \t\r\n")
     if head.startswith(("<?xml", "<!--")):
         return _HTML if _HTML_START.search(head) else _XML
@@ -65,7 +60,7 @@ def text_format(head: str) -> Message | None:
 
 
 def zipped_format(names: Collection[str]) -> Message | None:
-    """What a zip file with these members is, if it is an office document."""
+    """The message for a zip file with these members if it is an office document, or None."""
     if "xl/workbook.xml" in names:
         return _SPREADSHEET
     if "word/document.xml" in names or ("content.xml" in names and "mimetype" in names):
@@ -73,11 +68,27 @@ def zipped_format(names: Collection[str]) -> Message | None:
     return None
 
 
+# Decoding.
+
+_CODE_PAGES = ("cp1252", "cp1251", "cp866")
+_BLOCK_BYTES = 1 << 20
+_HEAD_BYTES = 4096
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_TAG = re.compile(rb'\[\w+ +"[^"\n]*"\]')
+
+
 class Readable(Protocol):
     def read(self, size: int, /) -> bytes: ...
 
 
 def known_encoding(name: str) -> str:
+    """Python's name for a text encoding. Raises `RefereeError` if there is no such encoding."""
     try:
         b"1".decode(name, "replace")
     except (LookupError, ValueError):
@@ -86,9 +97,9 @@ def known_encoding(name: str) -> str:
 
 
 class Decoder:
-    """Reads one file as text. Bytes that are not UTF-8 stay as surrogates until `repair`.
+    """Decodes one file. Bytes that are not UTF-8 stay as surrogates until `repair`.
 
-    That is left until a game is cut out, because files are often joined from several sources.
+    The code page is applied game by game, because files are often joined from several others.
     """
 
     def __init__(self, stream: Readable, encoding: str | None = None) -> None:
@@ -98,17 +109,18 @@ class Decoder:
         self.encoding = encoding or "utf-8"
 
     def blocks(self) -> Iterator[str]:
-        block = self._stream.read(_BLOCK)
-        _refuse(binary_format(block))
+        """The text, a block at a time. Raises `Unreadable` if the file is not text."""
+        block = self._stream.read(_BLOCK_BYTES)
+        _refuse(_binary_format(block))
         if self._given is None:
-            self.encoding = _sniff(block[:_SNIFFED])
+            self.encoding = _unicode_encoding(block[:_HEAD_BYTES])
         errors = "surrogateescape" if self.encoding == "utf-8" else "replace"
         decoder = codecs.getincrementaldecoder(self.encoding)(errors)
         try:
-            _refuse(text_format(block[:_SNIFFED].decode(self.encoding, "replace")))
+            _refuse(_text_format(block[:_HEAD_BYTES].decode(self.encoding, "replace")))
             while block:
                 yield decoder.decode(block)
-                block = self._stream.read(_BLOCK)
+                block = self._stream.read(_BLOCK_BYTES)
             yield decoder.decode(b"", final=True)
         except UnicodeError as error:
             raise Unreadable(
@@ -124,8 +136,8 @@ class Decoder:
             return UNDECODED.sub("\ufffd", game), self.encoding
         if not self._code_page:
             lines = [line for line in (game + context).splitlines() if UNDECODED.search(line)]
-            self._code_page = likeliest_code_page(_original("\n".join(lines)), CODE_PAGES)
-        return _original(game).decode(self._code_page, "replace"), self._code_page
+            self._code_page = likeliest_code_page(_original_bytes("\n".join(lines)), _CODE_PAGES)
+        return _original_bytes(game).decode(self._code_page, "replace"), self._code_page
 
 
 def _refuse(foreign_format: Message | None) -> None:
@@ -133,15 +145,17 @@ def _refuse(foreign_format: Message | None) -> None:
         raise Unreadable("syntax", foreign_format)
 
 
-def _original(text: str) -> bytes:
+def _original_bytes(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
 
 
-def _sniff(head: bytes) -> str:
-    for mark, encoding in _MARKS:
+def _unicode_encoding(head: bytes) -> str:
+    """The form of Unicode to decode a file in. Raises `Unreadable` for a binary file."""
+    for mark, encoding in _BYTE_ORDER_MARKS:
         if head.startswith(mark):
             return encoding
-    # UTF-16 with no BOM: PDN is mostly ASCII, so every other byte is zero.
+    # UTF-16 with no BOM: PDN is mostly ASCII, so every other byte is zero. chardet is not asked,
+    # because it misses UTF-16 in many real PDN files.
     even, odd = head[0::2].count(0), head[1::2].count(0)
     if max(even, odd) > len(head) // 4 > 1 and min(even, odd) <= len(head) // 40:
         return "utf-16-le" if odd > even else "utf-16-be"

@@ -1,4 +1,4 @@
-"""Where games come from."""
+"""Where a source is, and what a run keeps about it."""
 
 from collections.abc import Iterator
 
@@ -12,11 +12,11 @@ STDIN = "-"
 
 @define(eq=False)
 class Origin:
-    """One text with games in it: a file, a member of an archive, or what came through a pipe.
+    """Describes one source: a file, a member of an archive, or a pipe.
 
-    `label` is its path as given, and `location` the same wherever the command is run. `holder` is
-    the file on disk that it is in, or `STDIN` if it cannot be read again. `first_games` are the
-    texts from which a variant is detected. `visit` counts its earlier turns in the same run.
+    `label` is its path as the user gave it, and `location` its absolute path. `holder` is the file
+    on disk that contains it, or `STDIN` if it cannot be read again. `first_games` are the texts
+    from which its variant is detected. `visit` is how often this run has read it before.
     """
 
     label: str
@@ -24,7 +24,8 @@ class Origin:
     first_games: tuple[str, ...] = ()
     holder: str = STDIN
     visit: int = 0
-    # Set on resuming: how many games the log has as they stand, and whether it has others too.
+    # Set on resuming: how many of its games are logged and unchanged, and whether the log also
+    # has games that are no longer in it.
     kept: int = 0
     has_stale: bool = False
     log_id: int | None = None
@@ -32,14 +33,14 @@ class Origin:
 
 @define
 class Excerpt:
-    """Some games of one origin. It has none if they are all in the log already."""
+    """Some records of one source. It has none if they are all in the log already."""
 
     origin: Origin
     records: list[Record] = Factory(list)
 
 
 def leading(records: Iterator[Record]) -> list[Record]:
-    """Takes a file's first games, from which its variant is detected."""
+    """Takes from the iterator a source's first games, from which its variant is detected."""
     first, size = [], 0
     for record in records:
         first.append(record)
@@ -50,4 +51,5 @@ def leading(records: Iterator[Record]) -> list[Record]:
 
 
 def printable_path(path: str) -> str:
+    """The path, with an escape such as `\\xff` for each byte that is not UTF-8."""
     return path.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")

@@ -1,4 +1,4 @@
-"""A stream of text, cut into one record a game, in flat memory."""
+"""Cuts a source into records, one for each game, without holding the whole source in memory."""
 
 import re
 import tempfile
@@ -28,7 +28,7 @@ from referee.notation.pdn.scanning import (
 from referee.notation.pdn.tags import PLAIN_OPENING
 
 _LAST_WORD = re.compile(r"\S{1,9}$")
-_PIECE = 1 << 16
+_PIECE_BYTES = 1 << 16
 _LOOKAHEAD: Final = GAME_CHARACTERS + 10_000
 _OVERLAP: Final = 5_000
 _KEPT_OF_OVERSIZED: Final = 10_000
@@ -37,37 +37,8 @@ Finder = Callable[[str, int, int], int]
 Fields = tuple[str, int, int, int, str, Unreadable | None]
 
 
-def pdn_has_arrived(text: str, start: int, stop: int) -> bool:
-    """A whole line of the next game has come, or the last line ends with a result."""
-    if game_end(text, start, stop) < stop:
-        return True
-    end = skip_space_backward(text, start, stop)
-    word = _LAST_WORD.search(text, max(start, end - 10), end)
-    is_in_comment = text.rfind("{", start, end) > text.rfind("}", start, end)
-    is_in_variation = text.count("(", start, end) > text.count(")", start, end)
-    if word is None or is_in_comment or is_in_variation:
-        return False
-    is_last = not text[stop:].strip() or text[stop:].lstrip().startswith("[")
-    return is_last and result_end(text, word.start(), end) == end
-
-
-def json_has_arrived(text: str, start: int, stop: int) -> bool:
-    """The object is closed or, if it is broken, the next one has begun."""
-    if text[start] in ",[]}":
-        return True
-    is_whole = text[start] == "{" and extent(text, start, stop).is_whole
-    return is_whole or Sibling(text, start).find(text, start + 1, stop) >= 0
-
-
-def file_bytes(text: str, encoding: str) -> bytes:
-    """UTF-16 and UTF-32 cannot share a file with other games, so they become UTF-8."""
-    if encoding.startswith("utf"):
-        return text.encode("utf-8", "surrogateescape")
-    return text.encode(encoding, "replace")
-
-
 class Spool:
-    """A temporary file for the games that are too long to hold. It lasts while one needs it."""
+    """A temporary file for games that are too long for memory. It is deleted with this object."""
 
     def __init__(self) -> None:
         self._file = tempfile.TemporaryFile()  # noqa: SIM115
@@ -84,19 +55,21 @@ class Spool:
 
 
 class Spooled(NamedTuple):
+    """Where one game's bytes lie in a `Spool`."""
+
     spool: Spool
     start: int
     end: int
 
     def pieces(self) -> Iterator[bytes]:
-        for at in range(self.start, self.end, _PIECE):
-            yield self.spool.read(at, min(self.end, at + _PIECE))
+        for at in range(self.start, self.end, _PIECE_BYTES):
+            yield self.spool.read(at, min(self.end, at + _PIECE_BYTES))
 
 
 class Record:
-    """One game's text and its place in the file.
+    """One game's text and its place in its source.
 
-    `failure` says why the text could not be had whole.
+    `failure` says why the text is incomplete or is no game.
     """
 
     def __init__(
@@ -119,7 +92,7 @@ class Record:
         self._line_starts: list[int] | None = None
 
     def fields(self) -> Fields:
-        """The arguments that make this record again, in another process."""
+        """The arguments from which another process can rebuild this record."""
         return self.text, self.index, self.line, self.column, self.encoding, self.failure
 
     def place(self, offset: int) -> tuple[int, int]:
@@ -132,7 +105,7 @@ class Record:
         return self.line + breaks, offset - self._line_starts[breaks - 1] + 1
 
     def untouched(self) -> Iterator[bytes]:
-        """The game's own bytes and a blank line, in pieces, if its reader kept originals."""
+        """The game's original bytes and a blank line. Nothing, unless its `Reader` kept them."""
         if self.spooled is not None:
             yield from self.spooled.pieces()
         elif self.original:
@@ -142,8 +115,12 @@ class Record:
         yield b"\n\n"
 
 
+def transcript_hash(text: str) -> bytes:
+    return sha256(text.encode()).digest()
+
+
 class Reader:
-    """Yields the records of one file. A file with no game gives one record that says so.
+    """Yields the records of one source. One with no game gives a record with a `failure`.
 
     With `originals`, each record also keeps its bytes, for `Record.untouched`.
     """
@@ -173,7 +150,7 @@ class Reader:
                 yield record
 
     def arrivals(self, is_idle: Callable[[], bool] | None) -> Iterator[Record | None]:
-        """The records, with None where all that has arrived is given and more must be waited for.
+        """The records, and None each time that the reader must wait for more input.
 
         `is_idle` says whether the stream's last read ended because nothing more had come yet.
         """
@@ -197,6 +174,7 @@ class Reader:
             )
 
     def _next(self) -> Record | None:
+        """The next record. None at the end, or if it has not fully arrived."""
         while True:
             self._fill()
             self._advance(skip_space(self._text, self._at, len(self._text)))
@@ -226,11 +204,11 @@ class Reader:
         if stop <= start:
             return False
         if self._json_cutter(text, start, stop) is None:
-            return pdn_has_arrived(text, start, stop)
-        return json_has_arrived(text, start, stop)
+            return _pdn_has_arrived(text, start, stop)
+        return _json_has_arrived(text, start, stop)
 
     def _json_cutter(self, text: str, start: int, stop: int) -> JsonCutter | None:
-        """None where the text is PDN. Files may be joined from both."""
+        """The cutter if the text at `start` is JSON, or None for PDN. A file may have both."""
         if self._json is None:
             if may_open_json(text, start) and opens_json(text, start, stop):
                 self._json = JsonCutter()
@@ -239,6 +217,7 @@ class Reader:
         return self._json
 
     def _cut(self, end: int, find_next: Finder) -> Record:
+        """The record that ends at `end`. `find_next` finds the game after an oversized one."""
         text, start = self._text, self._at
         if end - start > GAME_CHARACTERS:
             return self._oversized(end, find_next)
@@ -259,7 +238,7 @@ class Reader:
             context = self._text[self._at : self._at + DETECTION_PREFIX]
             record.text, record.encoding = self.decoder.repair(text, context)
         if self._originals:
-            record.original = file_bytes(text, self.decoder.encoding)
+            record.original = _file_bytes(text, self.decoder.encoding)
         return record
 
     def _oversized(self, reached: int, find_next: Finder) -> Record:
@@ -272,7 +251,7 @@ class Reader:
             self._spool = Spool()
         spool = self._spool
         spooled_from = 0 if spool is None else spool.size
-        # A game that ends just past the limit ends where it seems to.
+        # If the end was found within the look-ahead, there is no need to search for it.
         is_end_known = reached < self._at + _LOOKAHEAD
         search_from = reached - _OVERLAP
         while True:
@@ -282,7 +261,7 @@ class Reader:
                 end = len(self._text) if is_done else max(self._at, len(self._text) - _OVERLAP)
             if spool is not None:
                 last = skip_space_backward(self._text, self._at, end) if is_done else end
-                spool.append(file_bytes(self._text[self._at : last], self.decoder.encoding))
+                spool.append(_file_bytes(self._text[self._at : last], self.decoder.encoding))
             self._advance(end)
             if is_done:
                 if spool is not None:
@@ -293,6 +272,7 @@ class Reader:
             search_from = self._at + 1
 
     def _fill(self) -> None:
+        """Decodes more text, so that the buffer holds at least the longest game allowed."""
         if self._is_last_block or self._is_paused or len(self._text) - self._at >= _LOOKAHEAD:
             return
         pieces = [self._text[self._at :]]
@@ -313,6 +293,7 @@ class Reader:
         self._at = 0
 
     def _advance(self, end: int) -> None:
+        """Moves on to `end`, and keeps count of the line and column."""
         if end > self._at:
             passed = self._text[self._at : end]
             self._line += count_lines(passed)
@@ -325,5 +306,30 @@ class Reader:
         self._at = end
 
 
-def transcript_hash(text: str) -> bytes:
-    return sha256(text.encode()).digest()
+def _pdn_has_arrived(text: str, start: int, stop: int) -> bool:
+    """Is the game complete? It is if the next has begun, or its last line ends in a result."""
+    if game_end(text, start, stop) < stop:
+        return True
+    end = skip_space_backward(text, start, stop)
+    word = _LAST_WORD.search(text, max(start, end - 10), end)
+    is_in_comment = text.rfind("{", start, end) > text.rfind("}", start, end)
+    is_in_variation = text.count("(", start, end) > text.count(")", start, end)
+    if word is None or is_in_comment or is_in_variation:
+        return False
+    is_last = not text[stop:].strip() or text[stop:].lstrip().startswith("[")
+    return is_last and result_end(text, word.start(), end) == end
+
+
+def _json_has_arrived(text: str, start: int, stop: int) -> bool:
+    """Is the object complete? It is if it is closed, or the next one has begun."""
+    if text[start] in ",[]}":
+        return True
+    is_whole = text[start] == "{" and extent(text, start, stop).is_whole
+    return is_whole or Sibling(text, start).find(text, start + 1, stop) >= 0
+
+
+def _file_bytes(text: str, encoding: str) -> bytes:
+    """The bytes to write for a game. UTF-16 and UTF-32 become UTF-8, so that games can mix."""
+    if encoding.startswith("utf"):
+        return text.encode("utf-8", "surrogateescape")
+    return text.encode(encoding, "replace")

@@ -1,4 +1,4 @@
-"""The files behind the paths: plain, in folders, in .zip or .gz, or on standard input."""
+"""Opens the sources that paths name: files, folders, .zip and .gz archives, standard input."""
 
 import glob
 import gzip
@@ -30,28 +30,28 @@ _UNICODE_PATH_FIELD = b"up"
 _NAME_CODE_PAGES = ("cp437", "cp866", "cp1251")
 _SUFFIXES = (".pdn", ".pgn", ".txt", ".json", ".jsonl", ".ndjson", ".zip", ".gz")
 _OPENS_A_GAME = re.compile(rb'(?:[^\r\n]*[\r\n]+){0,3}?\W{0,8}(?:\[\w+ +"|0?1\. ?\w\w?[-x:]\w)')
-_BROKEN = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError, ValueError)
+_ARCHIVE_ERRORS = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError, ValueError)
 
 
 class Source(NamedTuple):
-    """A text to be read. The names are those of an `Origin`."""
+    """An open source. `label`, `location` and `holder` are as in `Origin`."""
 
     label: str
     location: str
     stream: Stream
     holder: str = STDIN
-    # Set for text that was never bytes in an encoding of the user's.
+    # Set for text that was given as a `str`, to which `--encoding` does not apply.
     encoding: str | None = None
 
 
 class Inputs:
-    """The files named by some paths. Folders are listed at once, so later files are not met."""
+    """The files that some paths name. Folders are listed now, so a file added later is not read."""
 
     def __init__(self, paths: list[str]) -> None:
         self.paths = paths
         self.missing: list[RefereeError] = []
         self.files: list[str] = []
-        # The files with no sign of a transcript. It grows as archives are opened.
+        # The files that do not look like transcripts. It grows as archives are opened.
         self.skipped: list[str] = []
         for path in _expanded(paths):
             if os.path.isdir(path):
@@ -62,7 +62,7 @@ class Inputs:
                 problem = "permission denied" if os.path.exists(path) else "no such file or folder"
                 self.missing.append(RefereeError(f"{printable_path(path)}: {problem}"))
         self.size = sum(map(_size, self.files))
-        self._done = self._unpacked_bytes = 0
+        self._finished_bytes = self._unpacked_bytes = 0
         self._stream: Stream | None = None
         self._open: IO[bytes] | None = None
 
@@ -77,7 +77,7 @@ class Inputs:
             raise self.missing[0]
 
     def holds(self, path: Path) -> bool:
-        """Is this very file an input, under any name?"""
+        """Is this file one of the inputs, under any name?"""
         try:
             target = path.stat()
         except OSError:
@@ -86,14 +86,16 @@ class Inputs:
         return path.is_file() and any(s and os.path.samestat(s, target) for s in found)
 
     def fraction_of(self, characters: int) -> float:
-        """Estimates the share of the input that has been read, allowing for compression."""
+        """Estimates what share of the input so many characters are, allowing for compression."""
         raw = self._open
-        taken = self._done + (raw.tell() if raw and not raw.closed and raw.seekable() else 0)
+        taken = self._finished_bytes + (
+            raw.tell() if raw and not raw.closed and raw.seekable() else 0
+        )
         unpacked = self._unpacked_bytes + (self._stream.size if self._stream else 0)
         return min(1.0, characters * taken / max(1, unpacked * self.size))
 
     def sources(self) -> Generator[Source, None, None]:
-        """Each source is open until the next is asked for."""
+        """Opens each source in turn, and closes it when the next is asked for."""
         for file in self.files:
             label = printable_path(file)
             location = label if file == STDIN else printable_path(os.path.abspath(file))
@@ -104,13 +106,13 @@ class Inputs:
                     if os.path.isdir(file):
                         os.listdir(file)
                         problem = Message("the folder holds no transcript")
-                        yield _broken(label, location, problem)._replace(holder=holder)
+                        yield _unreadable_source(label, location, problem)._replace(holder=holder)
                         continue
                     raw = (
                         sys.stdin.buffer if file == STDIN else stack.enter_context(open(file, "rb"))
                     )
                 except OSError as error:
-                    yield _broken(label, location, Citation(reason_of(error)))._replace(
+                    yield _unreadable_source(label, location, Citation(reason_of(error)))._replace(
                         holder=holder
                     )
                     continue
@@ -120,7 +122,7 @@ class Inputs:
                     yield source._replace(holder=holder)
                     self._unpacked_bytes += source.stream.size
                     self._stream = None
-            self._done += _size(file)
+            self._finished_bytes += _size(file)
 
     def _unpacked(
         self, label: str, location: str, raw: IO[bytes], size: int, stack: ExitStack
@@ -140,13 +142,13 @@ class Inputs:
     def _members(self, label: str, location: str, raw: IO[bytes]) -> Iterator[Source]:
         try:
             archive = zipfile.ZipFile(raw)
-        except _BROKEN as error:
+        except _ARCHIVE_ERRORS as error:
             problem = Message("cannot open the archive: {reason}", reason=reason_of(error))
-            yield _broken(label, location, problem)
+            yield _unreadable_source(label, location, problem)
             return
         document = zipped_format(archive.namelist())
         if document is not None:
-            yield _broken(label, location, document)
+            yield _unreadable_source(label, location, document)
             return
         is_empty = True
         for member, name in _member_names(archive.infolist()):
@@ -157,10 +159,10 @@ class Inputs:
             try:
                 stream = archive.open(member)
                 head = _peek(stream)
-            except Exception as error:  # Each decompressor has its own.
+            except Exception as error:  # Each decompressor raises its own kind.
                 is_empty = False
                 problem = Message("cannot unpack: {reason}", reason=reason_of(error))
-                yield _broken(label + inner, location + inner, problem)
+                yield _unreadable_source(label + inner, location + inner, problem)
                 continue
             if not _is_transcript(name, head):
                 self.skipped.append(label + inner)
@@ -171,15 +173,16 @@ class Inputs:
                 problem = Message(
                     "an archive within an archive is not opened; unpack the outer one"
                 )
-                yield _broken(label + inner, location + inner, problem)
+                yield _unreadable_source(label + inner, location + inner, problem)
             elif head.startswith(b"\x1f\x8b"):
                 yield Source(label + inner, location + inner, _gunzipped(stream, size))
             else:
                 yield Source(label + inner, location + inner, Stream(stream, packed_size=size))
         if is_empty:
-            yield _broken(label, location, Message("the archive holds no transcript"))
+            yield _unreadable_source(label, location, Message("the archive holds no transcript"))
 
     def _walk(self, folder: str, above: tuple[str, ...] = ()) -> Iterator[str]:
+        """The transcripts in a folder and below. `above` guards against loops of links."""
         real = os.path.realpath(folder)
         if real in above:
             return
@@ -198,7 +201,7 @@ class Inputs:
 
 
 class TextInput(Inputs):
-    """A transcript in memory. Bytes may be packed, as a file may. `label` is never opened."""
+    """A source in memory. Bytes may be compressed, as a file may. `label` only names it."""
 
     def __init__(self, text: str | bytes, label: str = STDIN) -> None:
         super().__init__([])
@@ -231,12 +234,12 @@ def opened(
 
 
 def _member_names(members: list[ZipInfo]) -> Iterator[tuple[ZipInfo, str]]:
-    """Each member with its name. A name that comes again is numbered, so that it hides nothing."""
-    stated = [_stated_name(member) for member in members]
-    unknown = [_name_bytes(m) for m, name in zip(members, stated, strict=True) if name is None]
+    """Each member with its name. A repeated name is numbered, so that no member hides another."""
+    in_unicode = [_unicode_name(member) for member in members]
+    unknown = [_name_bytes(m) for m, name in zip(members, in_unicode, strict=True) if name is None]
     code_page = likeliest_code_page(b"/".join(unknown), _NAME_CODE_PAGES) if unknown else "cp437"
     seen: Counter[str] = Counter()
-    for member, name in zip(members, stated, strict=True):
+    for member, name in zip(members, in_unicode, strict=True):
         name = name or _name_bytes(member).decode(code_page, "replace")
         seen[name] += 1
         stem, dot, suffix = name.rpartition(".") if "." in name else (name, "", "")
@@ -244,11 +247,12 @@ def _member_names(members: list[ZipInfo]) -> Iterator[tuple[ZipInfo, str]]:
 
 
 def _name_bytes(member: ZipInfo) -> bytes:
+    """The bytes of a name with no UTF-8 flag, which `zipfile` has decoded as CP437."""
     return member.orig_filename.encode("cp437")
 
 
-def _stated_name(member: ZipInfo) -> str | None:
-    """The name, if it is in UTF-8 or Info-ZIP's extra field repeats it so."""
+def _unicode_name(member: ZipInfo) -> str | None:
+    """The name if it is UTF-8, or Info-ZIP's extra field has it in UTF-8. Otherwise None."""
     if member.flag_bits & _UTF_8_FLAG:
         return member.filename
     raw, extra = _name_bytes(member), member.extra
@@ -265,7 +269,7 @@ def _stated_name(member: ZipInfo) -> str | None:
 
 
 def _expanded(paths: list[str]) -> list[str]:
-    """On Windows no shell expands patterns. A path that exists is never taken for one."""
+    """Expands wildcards on Windows, where the shell does not. An existing path is left alone."""
     if sys.platform != "win32":
         return paths
     found = []
@@ -295,7 +299,8 @@ def _gunzipped(raw: IO[bytes], size: int) -> Stream:
     return Stream(gzip.GzipFile(fileobj=raw), packed_size=size)  # type: ignore[arg-type]
 
 
-def _broken(label: str, location: str, problem: Words) -> Source:
+def _unreadable_source(label: str, location: str, problem: Words) -> Source:
+    """A source whose only record reports the problem."""
     return Source(label, location, Stream(io.BytesIO(), problem))
 
 

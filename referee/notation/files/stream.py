@@ -10,45 +10,49 @@ from referee.model import limits
 from referee.model.errors import Unreadable
 from referee.model.messages import Message, Words
 
-_PIECE = 1 << 16
-_ENDING = 64
+_PIECE_BYTES = 1 << 16
+_ENDING_BYTES = 64
 _PIECES_AHEAD = 64
 # A writer that is slower than this is not waited for.
 _WAIT_SECONDS = 0.3
 
 
 class Stream:
-    """Reads up to where a file breaks off, and only then says so. `ending` is the last bytes."""
+    """Reads a source's bytes. If the file is damaged, it first returns all that comes before.
+
+    The next `read` then raises `Unreadable`. `size` counts the bytes read, and `ending` has the
+    last few.
+    """
 
     def __init__(self, raw: IO[bytes], problem: Words | None = None, packed_size: int = 0) -> None:
         self._raw = raw
-        self._arriving: Arriving | None = None
+        self._pipe: _PipeReader | None = None
         self._failure = Unreadable("syntax", problem) if problem else None
         self._is_packed = packed_size != 0
-        self._allowance = limits.UNPACKED_BYTES
+        self._most_bytes = limits.UNPACKED_BYTES
         if packed_size > 0:
             by_ratio = max(limits.UNPACK_RATIO_FLOOR, packed_size * limits.UNPACK_RATIO)
-            self._allowance = min(self._allowance, by_ratio)
+            self._most_bytes = min(self._most_bytes, by_ratio)
         self.size = 0
         self.ending = b""
 
     def take_as_it_arrives(self) -> bool:
-        """From now on a read does not wait for a slow writer. False if this is no plain pipe."""
+        """Stops `read` from waiting for a slow writer. False unless this is a plain pipe."""
         if not self._is_packed and not self._raw.seekable():
-            self._arriving = Arriving(self._raw)
-        return self._arriving is not None
+            self._pipe = _PipeReader(self._raw)
+        return self._pipe is not None
 
     def is_idle(self) -> bool:
-        return self._arriving is not None and self._arriving.is_idle
+        return self._pipe is not None and self._pipe.is_idle
 
     def read(self, size: int) -> bytes:
         pieces: list[bytes] = []
-        raw = self._arriving or self._raw
+        raw = self._pipe or self._raw
         read = getattr(raw, "read1", raw.read) if self._is_packed else raw.read
         while size > 0 and self._failure is None:
             try:
-                piece = read(min(size, _PIECE) if self._is_packed else size)
-            except Exception as error:  # Each decompressor has its own.
+                piece = read(min(size, _PIECE_BYTES) if self._is_packed else size)
+            except Exception as error:  # Each decompressor raises its own kind.
                 message = Message("the file breaks off here: {reason}", reason=reason_of(error))
                 self._failure = Unreadable("syntax", message)
                 break
@@ -57,10 +61,10 @@ class Stream:
             pieces.append(piece)
             size -= len(piece)
             self.size += len(piece)
-            self.ending = (self.ending + piece[-_ENDING:])[-_ENDING:]
-            if self._is_packed and self.size > self._allowance:
+            self.ending = (self.ending + piece[-_ENDING_BYTES:])[-_ENDING_BYTES:]
+            if self._is_packed and self.size > self._most_bytes:
                 message = Message(
-                    "the file unpacks to more than {most:,} bytes", most=self._allowance
+                    "the file unpacks to more than {most:,} bytes", most=self._most_bytes
                 )
                 self._failure = Unreadable("limit", message)
             if self.is_idle():
@@ -74,8 +78,8 @@ def reason_of(error: Exception) -> str:
     return getattr(error, "strerror", None) or str(error)
 
 
-class Arriving:
-    """A thread does the reading, because Windows cannot wait on a pipe for a limited time.
+class _PipeReader:
+    """Reads a pipe in a thread, because Windows cannot wait on a pipe with a timeout.
 
     `is_idle` says that the last read was short because the writer had nothing more yet.
     """
@@ -83,10 +87,10 @@ class Arriving:
     def __init__(self, raw: IO[bytes]) -> None:
         self.is_idle = False
         self._pieces: Queue[bytes | OSError] = Queue(_PIECES_AHEAD)
-        self._pieces.put(getattr(raw, "read1", raw.read)(_PIECE))
+        self._pieces.put(getattr(raw, "read1", raw.read)(_PIECE_BYTES))
         self._is_over = False
         # A thread that waits in the file object would hold its lock while Python exits.
-        threading.Thread(target=self._take, args=(os.dup(raw.fileno()),), daemon=True).start()
+        threading.Thread(target=self._read_ahead, args=(os.dup(raw.fileno()),), daemon=True).start()
 
     def read(self, size: int) -> bytes:
         """About `size` bytes, or fewer if they are slow to come. It waits for at least one."""
@@ -109,9 +113,9 @@ class Arriving:
             self._is_over = not piece
         return b"".join(pieces)
 
-    def _take(self, descriptor: int) -> None:
+    def _read_ahead(self, descriptor: int) -> None:
         try:
-            while piece := os.read(descriptor, _PIECE):
+            while piece := os.read(descriptor, _PIECE_BYTES):
                 self._pieces.put(piece)
             self._pieces.put(b"")
         except OSError as error:

@@ -18,9 +18,10 @@ _LANDMARK: Final = on_first_use(
 
 
 class Extent(NamedTuple):
-    """How far an object or array goes. If it is not whole, `end` is where it stops making sense.
+    """How far an object or array goes. If it is not whole, `end` is where its syntax breaks.
 
-    `inner` is where its first value with a game somewhere in it starts, or -1.
+    `has_moves` says that it has the key `moves` itself. `inner` is the offset of its first value
+    that contains a game, or -1.
     """
 
     end: int
@@ -30,6 +31,7 @@ class Extent(NamedTuple):
 
 
 def extent(text: str, at: int, stop: int) -> Extent:
+    """Matches the brackets of the object or array at `at`, without parsing its values."""
     opened = [at]
     has_moves, inner = False, -1
     at += 1
@@ -65,7 +67,7 @@ def opens_json(text: str, at: int, stop: int) -> bool:
 
 
 def opens_json_game(text: str, at: int, stop: int) -> bool:
-    """Is this brace among PDN the start of a game in JSON?"""
+    """Does this brace among PDN open a game in JSON, and not a comment?"""
     if OBJECT().match(text, at, stop) is None or not starts_line(text, at):
         return False
     found = extent(text, at, stop)

@@ -1,4 +1,4 @@
-"""The words of PDN as people and programs really write them."""
+"""Regular expressions for the tokens of PDN, as people and programs really write them."""
 
 import re
 from collections.abc import Callable
@@ -10,6 +10,7 @@ from referee.notation.pdn.moves import ANY_RANK, ANY_SQUARE, Written, algebraic_
 
 
 def on_first_use(source: str, flags: int = 0) -> Callable[[], re.Pattern[str]]:
+    """A function that returns the pattern. It is compiled on first use, for a faster start-up."""
     return cache(partial(re.compile, source, flags))
 
 
@@ -36,20 +37,20 @@ MOVE: Final = re.compile(
     rf"|(?:{_LETTERED}){{2,}}|\d{{4}}(?!\d)|{_ABBREVIATED}|{_BARE_CAPTURE}"
 )
 SIGNED_MOVE: Final = re.compile(rf"{_SQUARE}{_SIGN}{_SQUARE}")
-# The marks that send a reader to a note: `5-9---A`, `5-9-B`, `5-9¹`.
+# Footnote marks: `5-9---A`, `5-9-B`, `5-9¹`.
 NOTE_MARK: Final = re.compile(
     rf"(?:[{DASHES}]{{2,3}}(?:[IVX]{{1,5}}|[A-Za-z])|[{DASHES}]{{3}}\d\d?|[{DASHES}][A-Z])(?!\w)"
     r"|[¹²³⁰⁴-⁹†‡]++"
 )
 LABEL: Final = re.compile(r"[^\W\d_]{2}[\w' ]{0,30}:\s*+")
 BRACKETED: Final = re.compile(r'\[(?!\s*+\w++\s*+")[^\[\]]{1,2000}+\]')
-# What may not touch the end of a move: it would be part of a longer, garbled one.
+# If this directly follows a move, the two together are one garbled move.
 MOVE_TAIL: Final = re.compile(rf"\d|{_SIGN}(?![^\W\d_]{{2}})|[^\W\d_](?![^\W\d_]{{2}})")
 NUMBER: Final = re.compile(r"(\d{1,5})[ \t]*(\.(?:[ \t]*\.\.+|\.+|[ \t]*…)?|…)")
 BARE_NUMBER: Final = re.compile(
     rf"(\d{{1,4}})(?:(\))[ \t]*+|[ \t]++)(?={_SQUARE}{_SIGN}|{_ABBREVIATED})"
 )
-# Where squares count from 0, `0-4` is a move. A move number before it, or play after it, shows so.
+# Where squares count from 0, `0-4` is a move and no result if more moves or numbers follow it.
 _TO_OR_FROM_ZERO: Final = r"(?:0-(?!10)(?:[4-9]|[1-9]\d)|(?!10)(?:[4-9]|[1-9]\d)-0)(?!\d)"
 _MOVE_OF_ZERO: Final = (
     rf"{_TO_OR_FROM_ZERO}(?:[ \t,;]++(?!{_FIRST_NUMBER})[\d*½]|\s++(?!{_FIRST_NUMBER})\d++\.)"
@@ -81,12 +82,13 @@ ANY_MOVE: Final = re.compile(
 
 _SQUARES: Final = re.compile(rf"{_LETTERED}|\d\d?")
 _IS_ABBREVIATED: Final = on_first_use(_ABBREVIATED)
-# The Cyrillic letter that scanners take for a 3: as a rank, or in a number.
-_ZE: Final = on_first_use(
+# The Cyrillic З, where text recognition has put it for a 3 in a rank or a number.
+_ZE_FOR_THREE: Final = on_first_use(
     r"З(?:(?<=[a-lасе\d]З)(?![^\W\d_]{3})|(?<![^\W\d]З)(?=\d|\.\s?[a-lасе\d]))|з(?<=[a-l]з)"
 )
 _CROSS: Final = re.compile(rf"[{_CROSSES}]")
 _DASH: Final = re.compile(rf"[{DASHES}]")
+# Dates, ordinals, board sizes and results, which have digits but are no moves.
 _NOT_MOVES: Final = on_first_use(
     rf"(?<![\w{DASHES}])(?:\d\d?[./{DASHES}]\d\d?[./{DASHES}]\d{{4}}|\d\d?[./]\d\d?[./]\d\d"
     rf"|\d{{4}}(?:[./{DASHES}](?:\d{{4}}|\d\d?)){{1,2}}"
@@ -109,6 +111,7 @@ _GARBLED: Final = on_first_use(
 
 
 def squares_of(move: str) -> list[int]:
+    """The codes of the squares in a written move."""
     codes = []
     for square in _SQUARES.findall(move):
         if square.isdigit():
@@ -126,10 +129,11 @@ def with_digit_three(text: str, start: int = 0) -> str:
     """The text with 3 for each Cyrillic З that stands for one, if there is any after `start`."""
     if text.isascii() or (text.find("З", start) < 0 and text.find("з", start) < 0):
         return text
-    return _ZE().sub("3", text)
+    return _ZE_FOR_THREE().sub("3", text)
 
 
 def written_move(move: str, offset: int = 0) -> Written:
+    """The move in a text that `MOVE` has matched."""
     if move in ("x", "X"):
         return Written([ANY_SQUARE, ANY_SQUARE], "x", offset)
     sign = "x" if _CROSS.search(move) else "-" if _DASH.search(move) else ""
@@ -140,13 +144,13 @@ def written_move(move: str, offset: int = 0) -> Written:
 
 
 def parse_move(text: str) -> Written | None:
-    """The move, if the text is one move and nothing else."""
+    """The move, if the text is one move and nothing else. Otherwise None."""
     text = with_digit_three(text.strip())
     return written_move(text) if MOVE.fullmatch(text) else None
 
 
 def looks_like_play(line: str) -> bool:
-    """Is this line, found outside any game, moves and not a title?"""
+    """Does this line, found outside any game, hold moves and not a title?"""
     rest = _NOT_MOVES().sub("~", line)
     return bool(_OPENS_WITH_MOVE().match(rest) or _SOME_MOVES().search(rest))
 

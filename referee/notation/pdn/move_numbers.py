@@ -1,4 +1,4 @@
-"""Move numbers, and what they show to be missing."""
+"""Reads move numbers, and finds the plies that they show to be missing."""
 
 from bisect import bisect_left
 
@@ -8,7 +8,7 @@ from referee.notation.pdn.scanning import skip_space
 
 
 def read_number(text: str, at: int, line: Line, may_be_move: bool, is_variation: bool) -> int:
-    """Add the move number that stands here to the line, and give its end. Or -1."""
+    """Adds the move number at `at` to the line, and returns its end. -1 if there is none."""
     number = NUMBER.match(text, at)
     if number is not None:
         after = skip_space(text, number.end(), len(text))
@@ -22,10 +22,10 @@ def read_number(text: str, at: int, line: Line, may_be_move: bool, is_variation:
     number = BARE_NUMBER.match(text, at)
     if number is None:
         return -1
-    # With no mark, or one that may close a variation, only the number that is due is believed.
-    # Nor is a `1)` that goes back: it lists the alternatives in a remark.
-    is_onward = 2 * int(number[1]) - 2 >= line.slot + len(line.moves)
-    is_marked = number[2] is not None and is_onward and not (is_variation or may_be_move)
+    # A number with no mark, or with a `)` that may close a variation, must be the one that is due.
+    # A `1)` that goes back is no move number: it lists the alternatives in a remark.
+    goes_forward = 2 * int(number[1]) - 2 >= line.slot + len(line.moves)
+    is_marked = number[2] is not None and goes_forward and not (is_variation or may_be_move)
     if not (is_marked or _is_due(line, int(number[1]))):
         return -1
     line.add_number(int(number[1]), 0, at)
@@ -33,11 +33,12 @@ def read_number(text: str, at: int, line: Line, may_be_move: bool, is_variation:
 
 
 def _is_due(line: Line, number: int) -> bool:
+    """Is this the number that the line's next move should have?"""
     return line.numbered < len(line.moves) == 2 * number - 2 - line.slot
 
 
 def missing_plies(line: Line, from_setup: bool) -> list[Gap]:
-    """The gaps in the numbering, without mistyped numbers that the next one puts right."""
+    """The gaps in the numbering, except for mistyped numbers that the next number corrects."""
     gaps: list[Gap] = []
     surplus = 0
     set_ups = [before for before, _, _ in line.set_ups]
@@ -63,7 +64,7 @@ def missing_plies(line: Line, from_setup: bool) -> list[Gap]:
 
 
 def hole_before(line: Line, from_setup: bool, index: int, is_wrong_turn: bool) -> Gap | None:
-    """The missing plies that can explain why the move at `index` fails.
+    """The gap that can explain why the move at `index` fails, or None.
 
     One missing ply shows at once, as a side that moves twice. A pair may show many moves later.
     """
@@ -81,14 +82,16 @@ def hole_before(line: Line, from_setup: bool, index: int, is_wrong_turn: bool) -
 
 
 def replies_in_parentheses(line: Line) -> list[int]:
-    """Where the replies stand, if the numbers show that each is written as `1. 31-26 (20-25)`."""
+    """The offsets of the replies, if the numbers show that all are written as in `1. 31-26
+    (20-25)`.
+    """
     replies: dict[int, int] = {}
     for before, variation in line.variations:
         if len(variation.moves) == 1 and variation.numbered < 0:
             replies.setdefault(before, variation.offset)
     steps = [gap for gap in line.gaps if gap.first >= 0]
-    lacks_each_reply = all(gap.missing == gap.last - gap.first for gap in steps)
+    numbers_skip_replies = all(gap.missing == gap.last - gap.first for gap in steps)
     covered = sum(gap.missing for gap in steps) == line.numbered
     has_each_reply = all(before in replies for before in range(1, len(line.moves)))
-    is_shown = bool(steps) and lacks_each_reply and covered and has_each_reply
+    is_shown = bool(steps) and numbers_skip_replies and covered and has_each_reply
     return [offset for before, offset in replies.items() if before > 0] if is_shown else []

@@ -1,7 +1,7 @@
 """Moves as they are written, before any board gives them a meaning.
 
-A move is one int, so that a million games make no objects: the codes of its first and last
-squares, some flags, and its offset in the game's text. A numbered square is its own code.
+For speed, a move is packed into one int: the codes of its first and last squares, some flags,
+and its offset in the game's text. The code of a numbered square is its number.
 A partial code names several squares: the file `c` of `cd4`, or any square for a bare `x`.
 """
 
@@ -25,7 +25,7 @@ CAPTURE_SIGN: Final = 1 << 18
 NO_SIGN: Final = 1 << 19
 HAS_PATH: Final = 1 << 20
 OFFSET_SHIFT: Final = 21
-# A move to or from square 0. Scores such as 2-0 and 0-10 join no two squares.
+# A move to or from square 0, but not a score such as 2-0 or 0-10.
 MOVE_WITH_ZERO: Final = re.compile(
     r"0(?:(?<![\w./-]0)(?:x\d|-(?!10)(?:[4-9]|\d\d))|(?:(?<=\dx0)|(?<=[4-9]-0))(?!\d))"
 )
@@ -40,7 +40,7 @@ def is_partial(code: int) -> bool:
 
 
 def codes_named(code: int) -> range:
-    """The whole codes that a written square may stand for, on the board or off it."""
+    """The codes of all squares that a written square may stand for, on the board or off it."""
     if code == ANY_SQUARE:
         return range(1, ANY_SQUARE)
     return range(code - ANY_RANK, code) if is_partial(code) else range(code, code + 1)
@@ -73,7 +73,7 @@ class Written:
 
     @property
     def is_abbreviated(self) -> bool:
-        """Only the first square may be partial, or both ends of a bare `x`."""
+        """Is the first square partial? The last is partial only in a bare `x`."""
         return is_partial(self.squares[0])
 
     @property
@@ -102,7 +102,10 @@ class Written:
 
 
 class Gap:
-    """The move numbers step by `missing` plies more than are written from `first` to `last`."""
+    """A jump in the move numbers, between the moves with the indexes `first` and `last`.
+
+    `missing` is how many plies are not written there. It is negative if the numbers go back.
+    """
 
     def __init__(self, first: int, last: int, missing: int, offset: int) -> None:
         self.first = first
@@ -112,7 +115,11 @@ class Gap:
 
 
 class Line:
-    """The main line or a variation. Each side table starts with how many moves come before."""
+    """The main line or a variation.
+
+    `moves` are packed, and `paths` has the squares between their ends, by index. In `variations`,
+    `set_ups`, `placeholders` and `annotations`, each tuple starts with how many moves precede it.
+    """
 
     def __init__(self, offset: int) -> None:
         self.offset = offset
@@ -123,10 +130,11 @@ class Line:
         self.placeholders: list[tuple[int, int]] = []
         self.annotations: list[tuple[int, int, str]] = []
         self.gaps: list[Gap] = []
-        # By the latest move number: the plies before this line's first, and the move it numbers.
+        # How many plies come before this line's first move, going by the latest move number.
         self.slot = 0
+        # The index of the move that the latest number stands before, or -1.
         self.numbered = -1
-        # Where words start that no move may follow, or -1.
+        # The offset of the prose that ends the line, or -1. No move may follow it.
         self.prose = -1
 
     def append(self, written: Written) -> None:
@@ -138,7 +146,7 @@ class Line:
         self.moves.append(pack(squares[0], squares[-1], flags, written.offset))
 
     def add_number(self, number: i64, half: i64, offset: i64) -> None:
-        """Note a move number. `half` is 1 if it stands before a reply, as `4...` does."""
+        """Records a move number. `half` is 1 if it stands before a reply, as `4...` does."""
         count: i64 = len(self.moves)
         slot = 2 * (number - 1) + half - count
         if self.numbered < 0:
@@ -150,7 +158,7 @@ class Line:
         self.numbered = count
 
     def take_back(self, offset: int) -> None:
-        """Forget the moves, numbers and marks from this offset on."""
+        """Removes the moves, numbers and marks from this offset on."""
         while self.moves and self.moves[-1] >> OFFSET_SHIFT >= offset:
             self.moves.pop()
             self.paths.pop(len(self.moves), None)
@@ -162,7 +170,7 @@ class Line:
             self.placeholders.pop()
 
     def due_before(self, offset: int) -> int:
-        """The ply, counted from 0, that the numbers made due at this offset."""
+        """The ply, counted from 0, that comes next at this offset according to the move numbers."""
         count = bisect_left(self.moves, offset << OFFSET_SHIFT)
         due = self.slot + count
         for gap in reversed(self.gaps):
@@ -172,6 +180,7 @@ class Line:
         return due
 
     def written(self, index: int) -> Written:
+        """The move at this index, unpacked."""
         move = self.moves[index]
         between = self.paths[index] if move & HAS_PATH else []
         squares = [move & CODE_MASK, *between, move >> END_SHIFT & CODE_MASK]
@@ -183,7 +192,10 @@ class Line:
 
 
 class FromZero(NamedTuple):
-    """`reversed_row` is how many squares a row has if rows run against the usual way, else 0."""
+    """A numbering of the squares from 0.
+
+    `reversed_row` is the length of a row if rows run against the usual direction, and otherwise 0.
+    """
 
     reversed_row: int
 

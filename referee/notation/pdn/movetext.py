@@ -1,4 +1,7 @@
-"""The moves of one PDN game. Each character is a move, a sign, a comment or a reported skip."""
+"""Reads the moves of one PDN game.
+
+Each character is a move, a sign, a comment or a reported skip.
+"""
 
 from __future__ import annotations
 
@@ -33,9 +36,9 @@ from referee.notation.results import SAYS_NOTHING, is_score, plain_result
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
-    from referee.notation.pdn.printed import Numbers
+    from referee.notation.pdn.printed import MoveNumberIndex
 
-_FAREWELL: Final = on_first_use(
+_ENDING_WORDS: Final = on_first_use(
     r"(?i)resign|white|black|red\b|draw|won|win|los[et]|time|etc|enz|abandon|nulle|remise|opg|сда"
     r"|blanc|noir|gagn|perd|выигр|ничья"
 )
@@ -78,7 +81,11 @@ def read_movetext(header: GameText, annotated: bool, from_zero: FromZero | None)
 
 
 class Movetext:
-    """`replies` are the offsets of the parentheses that hold a played move, and no variation."""
+    """A game's main line, with its variations, and the result that ends it (`terminator`).
+
+    `replies` are the offsets of the parentheses that hold a played move and not a variation. The
+    methods that read something return the offset after it.
+    """
 
     def __init__(
         self, header: GameText, annotated: bool, allows_zero: bool, replies: frozenset[int]
@@ -88,6 +95,7 @@ class Movetext:
         self.remarks: list[Remark] = []
         self.terminator = ""
         self.terminator_offset = -1
+        # As in the file: `text` has a 3 for each Cyrillic З that stands for one.
         self._written = header.text
         self._annotated = annotated
         self._allows_zero = allows_zero
@@ -95,11 +103,11 @@ class Movetext:
         self._is_in_reply = False
         self._line = self.main
         self._outer: list[Line] = []
-        self._numbers: Numbers | None = None
+        self._numbers: MoveNumberIndex | None = None
         self._first_skip = -1
         self._plies = 0
         self._asides = 0
-        self._oddities = 0
+        self._look_aheads = 0
         at = header.body
         while at < len(self.text):
             at = read_plain_moves(self.text, at, self._line)
@@ -111,26 +119,26 @@ class Movetext:
         self.remarks.append(Remark(Severity.NOTE, message, at))
 
     def _read_token(self, at: i64) -> int:
-        """Take one token of any kind."""
+        """Reads one token of any kind."""
         text = self.text
         after_space = skip_space(text, at, len(text))
         if after_space > at:
             return after_space
         char = text[at]
         if char == "{":
-            return self._comment(at)
+            return self._read_comment(at)
         if is_line_comment(text, at):
             return self._annotate(at, line_end(text, at, len(text)))
-        is_apart = at == 0 or not (text[at - 1].isalnum() or text[at - 1] in "!?")
-        if char == "*" and not is_apart:
+        starts_word = at == 0 or not (text[at - 1].isalnum() or text[at - 1] in "!?")
+        if char == "*" and not starts_word:
             is_last = skip_comments(text, at + 1, len(text)) >= len(text)
-            return self._end(at) if is_last else self._annotate(at, at + 1)
+            return self._read_result(at) if is_last else self._annotate(at, at + 1)
         if result_end(text, at, len(text)) >= 0:
-            return self._end(at)
+            return self._read_result(at)
         if char.isalnum():
             return self._read_word(at)
         match = lexicon.PLACEHOLDER.match(text, at)
-        if match is not None and is_apart:
+        if match is not None and starts_word:
             self._line.placeholders.append((len(self._line.moves), at))
             return self._annotate(at, match.end()) if char == "?" else match.end()
         match = lexicon.GLYPH.match(text, at)
@@ -147,7 +155,7 @@ class Movetext:
         if match is not None and self.main.moves and not lexicon.may_hide_a_move(match[0][1:-1]):
             return self._skip(at, match.end())
         match = lexicon.PUNCTUATION.match(text, at)
-        return self._prose(at) if match is None else match.end()
+        return self._read_prose(at) if match is None else match.end()
 
     def _read_word(self, at: i64) -> int:
         text = self.text
@@ -167,13 +175,15 @@ class Movetext:
             return self._annotate(at, glyph.end())
         end = label_end(text, at, self._line)
         if end < 0:
-            return self._prose(at)
+            return self._read_prose(at)
         self._count_aside(at)
         self.note(Message("skipped a label before a move"), at)
         return self._annotate(at, end)
 
     def _may_stand_here(self, written: Written) -> bool:
-        """Short forms look like other things. In Russian books, a last `x` says that a side won."""
+        """Is a short form such as `x` or `cd4` a move here? In Russian books a last `x` means a
+        win.
+        """
         line = self._line
         if written.is_bare_capture:
             is_numbered = line.numbered >= max(0, len(line.moves) - 1)
@@ -193,14 +203,14 @@ class Movetext:
             self.note(Message("read the Cyrillic letter З as the digit 3"), at)
         self._line.append(written)
 
-    def _comment(self, at: i64) -> int:
+    def _read_comment(self, at: i64) -> int:
         text = self.text
         close = text.find("}", at)
         if close < 0:
             raise Unreadable("syntax", Message("this comment is never closed: a }} is missing"), at)
         inner = text.find("{", at + 1, close)
         if inner >= 0:
-            self._count_oddity(at)
+            self._count_look_ahead(at)
             outer_close = nested_comment_end(text, at)
             if outer_close >= 0:
                 self.note(Message("read a comment within a comment"), inner)
@@ -253,15 +263,15 @@ class Movetext:
             message = Message("the game has more than {most:,} plies", most=limits.PLIES)
             raise Unreadable("limit", message, line.offset)
 
-    def _end(self, at: i64) -> int:
-        """Take a result, and whatever follows it."""
+    def _read_result(self, at: i64) -> int:
+        """Reads a result, and whatever follows it."""
         text = self.text
         end = result_end(text, at, len(text))
         result = text[at:end]
         if self._outer:
             return end
         if end < len(text):
-            self._count_oddity(at)
+            self._count_look_ahead(at)
             prose = skip_comments(text, end, len(text))
             after = skip_prose(text, prose, len(text))
             if after < len(text) and text[after] not in "{(":
@@ -276,8 +286,8 @@ class Movetext:
         self.terminator_offset = at
         return end
 
-    def _prose(self, at: i64) -> int:
-        """Skip words up to where the numbers show that play goes on, or after the last move."""
+    def _read_prose(self, at: i64) -> int:
+        """Skips prose between moves or after the last. Raises if it may hide a played move."""
         line = self._line
         end = self._prose_end(at)
         words = self.text[at:end]
@@ -285,13 +295,13 @@ class Movetext:
             if self.main.numbered >= 0 and _WORD.search(words):
                 return self._skip(at, variation_end(self.text, at))
         elif line.prose < 0:
-            resumed = self._resume(at)
+            resumed = self._skip_passage(at)
             if resumed >= 0:
                 return resumed
         stands_for_a_move = line.numbered == len(line.moves) and line.prose < 0
         if words[0] in "}[]" or lexicon.may_hide_a_move(words):
             raise self._garbled(at)
-        if stands_for_a_move and not _FAREWELL().search(words):
+        if stands_for_a_move and not _ENDING_WORDS().search(words):
             raise self._garbled(at)
         if line.prose < 0:
             line.prose = at
@@ -301,18 +311,18 @@ class Movetext:
         match = _PROSE_END().search(self.text, at + 1)
         return len(self.text) if match is None else match.start()
 
-    def _resume(self, at: i64) -> int:
-        """Skip prose that the numbers show to hold no played move. Gives its end, or -1."""
+    def _skip_passage(self, at: i64) -> int:
+        """Skips prose if the move numbers show that it holds no played move. Otherwise -1."""
         line = self.main
         if line.numbered == len(line.moves) or (line.numbered < 0 and line.moves):
             return -1
         if line.gaps and line.gaps[-1].missing < 0:
-            self._count_oddity(at)
+            self._count_look_ahead(at)
         if self._numbers is None:
             # Most runs meet no prose, and start sooner without its patterns.
-            from referee.notation.pdn.printed import Numbers
+            from referee.notation.pdn.printed import MoveNumberIndex
 
-            self._numbers = Numbers(self.text, line.offset)
+            self._numbers = MoveNumberIndex(self.text, line.offset)
         start, end = self._numbers.passage(line, at)
         if end < 0:
             return -1
@@ -327,6 +337,7 @@ class Movetext:
         return self._annotate(at, end)
 
     def _count_aside(self, at: i64) -> None:
+        """Counts a variation, set-up or skipped remark against the limit."""
         self._asides += 1
         if self._asides > limits.PLIES:
             message = Message(
@@ -334,10 +345,10 @@ class Movetext:
             )
             raise Unreadable("limit", message, at)
 
-    def _count_oddity(self, at: i64) -> None:
-        """Limits the tokens that need a long look ahead, so that reading stays linear."""
-        self._oddities += 1
-        if self._oddities > limits.ODDITIES:
+    def _count_look_ahead(self, at: i64) -> None:
+        """Counts a token that needs a long look ahead. The limit keeps reading linear in time."""
+        self._look_aheads += 1
+        if self._look_aheads > limits.ODDITIES:
             message = Message(
                 "the game has over {most:,} result signs or braces within comments",
                 most=limits.ODDITIES,

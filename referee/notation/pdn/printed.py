@@ -26,8 +26,8 @@ _ASIDE = re.compile(r"\{[^{}]*+\}?|\([^()]*+\)?|\[[^\[\]]*+\]?")
 _WINDOW = 200
 
 
-class Numbers:
-    """The numbered moves of a game's text, outside comments and variations, by their ply."""
+class MoveNumberIndex:
+    """The offsets of a game's move numbers, by ply. It ignores comments and variations."""
 
     def __init__(self, text: str, body: int) -> None:
         self._text = text
@@ -50,7 +50,7 @@ class Numbers:
         return starts_line(self._text, match.start()) and self._text[match.end()] in " \t"
 
     def passage(self, line: Line, at: int) -> tuple[int, int]:
-        """The start and end of the prose that is met at `at`. The end is -1 if nothing shows it."""
+        """The start and end of the prose at `at`. The end is -1 if the numbers do not show it."""
         start = self._quoted_play_start(line, at)
         end = -1 if start < 0 else self._restatement(at, line.due_before(start))
         if end >= 0:
@@ -58,7 +58,7 @@ class Numbers:
         return at, self._resumption(at, line.slot + len(line.moves))
 
     def _quoted_play_start(self, line: Line, at: int) -> int:
-        """Where the text's line starts, if it opens with moves that the prose may be about."""
+        """The start of the text line at `at`, if it opens with moves that may be quoted. Or -1."""
         window = self._text[max(0, at - _WINDOW) : at]
         play = window[line_start(window, len(window)) :]
         start = at - len(play)
@@ -68,7 +68,7 @@ class Numbers:
 
     def _resumption(self, at: int, ply: int) -> int:
         """Where the game goes on with this ply, counted from 0, after prose at `at`. Or -1."""
-        places = self._places(ply, at)
+        places = self._offsets_of_ply(ply, at)
         if not places:
             return self._unnumbered_reply(at, ply) if ply % 2 == 1 else -1
         apart = [place for place in places if self._is_set_apart(place)]
@@ -79,29 +79,33 @@ class Numbers:
             is_sure = self._has_only_moves(place) or self._goes_on(place, ply)
         else:
             place = places[0]
-            is_sure = len(places) == 1 and self._goes_on(place, ply) and self._is_aside(at, place)
+            is_sure = (
+                len(places) == 1
+                and self._goes_on(place, ply)
+                and self._is_complete_remark(at, place)
+            )
         return place if is_sure and not self._holds_another_game(at, place, ply) else -1
 
     def _restatement(self, at: int, ply: int) -> int:
-        """The one later line that gives this ply and no prose, or -1.
+        """The offset of the only later line that has this ply and no prose, or -1.
 
-        It shows that an earlier line with that ply and with prose only quoted its moves.
+        Such a line shows that an earlier one, with that ply and with prose, only quoted its moves.
         """
-        places = self._places(ply, at)
+        places = self._offsets_of_ply(ply, at)
         lines = [p for p in places if self._is_set_apart(p) and self._has_only_moves(p)]
         is_sure = len(lines) == 1 and not self._holds_another_game(at, lines[0], ply)
         return lines[0] if is_sure else -1
 
-    def _places(self, ply: int, after: int) -> list[int]:
-        """Where the ply's number stands between `after` and the next result."""
+    def _offsets_of_ply(self, ply: int, after: int) -> list[int]:
+        """The offsets of the ply's number, between `after` and the next result."""
         places = self._by_ply.get(ply, [])
         result = bisect_right(self._results, after)
         stop = self._results[result] if result < len(self._results) else len(self._text)
         return places[bisect_right(places, after) : bisect_right(places, stop)]
 
     def _unnumbered_reply(self, at: int, ply: int) -> int:
-        """The move just before the next number, if the prose quotes none or has ended."""
-        places = self._places(ply + 1, at)
+        """The offset of the move just before the next number, unless it may be quoted. Or -1."""
+        places = self._offsets_of_ply(ply + 1, at)
         if len(places) != 1 or self._text[at].isdigit():
             return -1
         move = _LAST_MOVE.search(self._text, max(at + 1, places[0] - _WINDOW), places[0])
@@ -127,11 +131,11 @@ class Numbers:
 
     def _goes_on(self, place: int, ply: int) -> bool:
         """Does a later number or a result follow?"""
-        if self._places(ply + 1, place) or self._places(ply + 2, place):
+        if self._offsets_of_ply(ply + 1, place) or self._offsets_of_ply(ply + 2, place):
             return True
         return bool(self._results) and self._results[-1] > place
 
-    def _is_aside(self, at: int, place: int) -> bool:
+    def _is_complete_remark(self, at: int, place: int) -> bool:
         """Is the prose before a number in mid-line whole sentences, or a few words of praise?"""
         prose = self._text[at:place]
         if not lexicon.may_hide_a_move(prose):
@@ -140,4 +144,5 @@ class Numbers:
         return self._ends_sentence(place) and _LAST_MOVE.search(self._before(place)) is None
 
     def _holds_another_game(self, at: int, place: int, ply: int) -> bool:
-        return ply > 3 and any(first < place for first in self._places(0, at)[:1])
+        """Does a move 1 stand between `at` and `place`, when this game is past its second move?"""
+        return ply > 3 and any(first < place for first in self._offsets_of_ply(0, at)[:1])

@@ -1,8 +1,8 @@
-"""The loops that look at one character at a time.
+"""Fast loops over the characters of PDN.
 
-Nearly all of an archive is plain tags and plain moves. These loops take that much without a
-pattern, and stop at anything else. They compare code points, which mypyc turns into machine
-integers, and it folds the constants below only because they are literals.
+Nearly all of an archive is plain tags and plain moves. These loops read those without a regular
+expression, and stop at anything else. They compare code points, which mypyc turns into machine
+integers. The constants below are literals, because mypyc inlines only those.
 """
 
 from __future__ import annotations
@@ -61,14 +61,14 @@ UNDECODED_NO_BREAK_SPACE: Final = 0xDCA0
 BYTE_ORDER_MARK: Final = 0xFEFF
 
 _LONGEST_PLAIN_TOKEN: Final = 6
-# The states of `_first_doubt`. A word that opens with 1 or 2, and then a dash, may be a result.
+# The states of `_first_candidate`. A word that starts with `1-` or `2-` may be a result.
 _IN_WORD: Final = 0
 _AT_WORD: Final = 1
 _AT_LINE: Final = 2
 _AFTER_ONE_OR_TWO: Final = 3
 _AFTER_DASH: Final = 4
-_IN_DOUBT: Final = 5
-_LONGEST_DOUBT: Final = 3
+_CANDIDATE: Final = 5
+_CANDIDATE_LOOK_BACK: Final = 3
 
 
 def skip_space(text: str, at: i64, stop: i64) -> i64:
@@ -137,7 +137,7 @@ def follows_tag_closely(text: str, at: i64) -> bool:
 
 
 def starts_alike(text: str, first: i64, second: i64, length: i64) -> bool:
-    """Are the same characters at both places? `second` is the later."""
+    """Are the `length` characters at both offsets the same? `second` is the later offset."""
     if second + length > len(text):
         return False
     at: i64 = 0
@@ -170,7 +170,7 @@ def is_closed_tag(text: str, end: i64) -> bool:
 
 
 def may_open_json(text: str, at: i64) -> bool:
-    """A brace, or a bracket that no tag's name follows."""
+    """Is this a brace, or a bracket that no tag's name follows?"""
     char: i64 = ord(text[at])
     if char == OPEN_BRACKET:
         return at + 1 < len(text) and not _is_letter(ord(text[at + 1]))
@@ -178,7 +178,7 @@ def may_open_json(text: str, at: i64) -> bool:
 
 
 def is_line_comment(text: str, at: i64) -> bool:
-    """`%` anywhere; `#` or a Markdown code fence at the start of a line."""
+    """Does one start here? `%` does anywhere; `#` and a Markdown fence at the start of a line."""
     char: i64 = ord(text[at])
     if char == PERCENT:
         return True
@@ -187,7 +187,7 @@ def is_line_comment(text: str, at: i64) -> bool:
 
 
 def may_open_tag(text: str, at: i64) -> bool:
-    """A bracket, or the name of a tag that lost its bracket."""
+    """Is this a bracket, or a letter that may start a tag that lost its bracket?"""
     char: i64 = ord(text[at])
     return char == OPEN_BRACKET or _is_letter(char)
 
@@ -255,11 +255,11 @@ def result_end(text: str, at: i64, stop: i64) -> i64:
 
 
 def next_landmark(text: str, at: i64, stop: i64) -> i64:
-    """Past moves, to a bracket, a star, a comment, or the blank before what may end the game."""
+    """Skips moves, and returns the offset of the next landmark, or `stop`."""
     while at < stop:
-        doubt = _first_doubt(text, at, stop)
-        at = max(at, doubt - _LONGEST_DOUBT)
-        while at <= doubt and at < stop:
+        candidate = _first_candidate(text, at, stop)
+        at = max(at, candidate - _CANDIDATE_LOOK_BACK)
+        while at <= candidate and at < stop:
             if is_landmark(text, at, stop):
                 return at
             at += 1
@@ -267,42 +267,43 @@ def next_landmark(text: str, at: i64, stop: i64) -> i64:
 
 
 def is_landmark(text: str, at: i64, stop: i64) -> bool:
+    """Is this a bracket, a star, a comment sign, or the blank before what may end a game?"""
     char: i64 = ord(text[at])
     if char <= SPACE or char in (NO_BREAK_SPACE, UNDECODED_NO_BREAK_SPACE, BYTE_ORDER_MARK):
         return at + 3 < stop and _may_end_game(text, at + 1, char)
-    return _is_mark(char)
+    return _is_landmark_sign(char)
 
 
-def _is_mark(char: i64) -> bool:
+def _is_landmark_sign(char: i64) -> bool:
     return OPEN_PARENTHESIS <= char <= STAR or char in (OPEN_BRACE, OPEN_BRACKET, PERCENT, HASH)
 
 
-def _first_doubt(text: str, at: i64, stop: i64) -> i64:
-    """The first character that may be a landmark or follow one. A table spares it all branches."""
+def _first_candidate(text: str, at: i64, stop: i64) -> i64:
+    """The first offset that may be at or just after a landmark. Uses a lookup table, for speed."""
     states = _STATES
     state: i64 = _IN_WORD
     while at < stop:
         char: i64 = ord(text[at])
-        state = _IN_DOUBT if char > DELETE else states[state << 7 | char]
-        if state == _IN_DOUBT:
+        state = _CANDIDATE if char > DELETE else states[state << 7 | char]
+        if state == _CANDIDATE:
             break
         at += 1
     return at
 
 
 def _next_state(state: i64, char: i64) -> i64:
-    if _is_mark(char):
-        return _IN_DOUBT
+    if _is_landmark_sign(char):
+        return _CANDIDATE
     if state == _AFTER_ONE_OR_TWO:
-        return _IN_WORD if ZERO <= char <= NINE else _AFTER_DASH if char == DASH else _IN_DOUBT
+        return _IN_WORD if ZERO <= char <= NINE else _AFTER_DASH if char == DASH else _CANDIDATE
     if state == _AFTER_DASH:
-        return _IN_WORD if char > TWO else _IN_DOUBT
+        return _IN_WORD if char > TWO else _CANDIDATE
     if char <= SPACE:
         return _AT_LINE if char in (LINE_FEED, RETURN) else _AT_WORD
     if state == _IN_WORD:
         return _IN_WORD
     if STAR < char <= ZERO or (state == _AT_LINE and _is_letter(char)):
-        return _IN_DOUBT
+        return _CANDIDATE
     return _AFTER_ONE_OR_TWO if char in (ONE, TWO) else _IN_WORD
 
 
@@ -322,9 +323,9 @@ def _may_end_game(text: str, at: i64, blank: i64) -> bool:
 
 
 def read_plain_moves(text: str, at: i64, line: Line) -> i64:
-    """Add numbers and two-square moves in their usual spelling to a line, up to anything else."""
+    """Adds plain move numbers and two-square moves to the line. Returns where it stopped."""
     moves = line.moves
-    # A token is looked at without bounds checks, so the last few characters are left over.
+    # The loop has no bounds checks, so it leaves the last few characters to the caller.
     stop: i64 = len(text) - _LONGEST_PLAIN_TOKEN
     while at < stop:
         char: i64 = ord(text[at])
@@ -396,5 +397,5 @@ def _is_indent(char: i64) -> bool:
 
 
 _STATES: Final = bytes(
-    [_next_state(state, char) for state in range(_IN_DOUBT) for char in range(DELETE + 1)]
+    [_next_state(state, char) for state in range(_CANDIDATE) for char in range(DELETE + 1)]
 )

@@ -1,4 +1,4 @@
-"""Passing over the comments, titles and labels around tags and moves."""
+"""Skipping the comments, titles and labels around tags and moves. All functions return offsets."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ _IN_COMMENT: Final = on_first_use(rf"[{{}}]|[\r\n][ \t\ufeff]*+(?=\[[^%\r\n]|{FI
 
 
 def skip_comments(text: str, at: i64, stop: i64) -> i64:
-    """Past blanks and whole comments."""
+    """Skips blanks and closed comments."""
     while True:
         at = skip_space(text, at, stop)
         if at >= stop:
@@ -57,7 +57,7 @@ def skip_comments(text: str, at: i64, stop: i64) -> i64:
 
 
 def skip_prose(text: str, at: i64, stop: i64) -> i64:
-    """Past comments and titles, to a tag or to something that may be moves."""
+    """Skips comments and titles, up to a tag or to something that may be moves."""
     while True:
         at = skip_comments(text, at, stop)
         if at >= stop or opens_comment(text, at) or tag_end(text, at, stop) >= 0:
@@ -73,7 +73,7 @@ def skip_prose(text: str, at: i64, stop: i64) -> i64:
 
 
 def stray_line_end(text: str, at: i64, stop: i64) -> i64:
-    """Where the tags go on after text on one line that is no tag and no move, or -1."""
+    """The next tag's offset, after a stray line among the tags. -1 if this is no such line."""
     if text[at] in "*+,-./0123456789{":
         return -1
     end = line_end(text, at, min(stop, at + TITLE_WINDOW))

@@ -1,4 +1,4 @@
-"""Finding a tag, whole or broken, and giving it its standard name."""
+"""Reading a tag, even a broken one, under its standard name; and writing tags and comments."""
 
 from __future__ import annotations
 
@@ -68,12 +68,12 @@ _BROKEN: Final = [on_first_use(form, re.IGNORECASE) for form in _BROKEN_FORMS]
 _NO_BRACKET: Final = re.compile(rf'([A-Za-z]\w{{1,30}})[ \t]+"([^"\r\n]*)"{_GAP}\]')
 PLAIN_OPENING: Final = re.compile(r'\[[A-Za-z]\w*+ "')
 _QUOTE: Final = re.compile(rf"[{_OPEN}{_CLOSE}]| ['‘]")
-# Putting a run of accents in order takes quadratic time.
+# Text is normalised in pieces, because a long run of accents takes quadratic time.
 _LONGEST_NORMALISED: Final = 1000
-_LONGEST_KEPT_NAME: Final = 100
+_LONGEST_CACHED_NAME: Final = 100
 _ENTITY: Final = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|\w{2,8});")
 _BACKSLASHED: Final = re.compile(r'\\(["\\])')
-# What could steer a terminal or reorder text. Tabs, form feeds and line separators only part words.
+# Characters that could control a terminal or reorder text. Tabs and form feeds are harmless.
 _UNSAFE: Final = re.compile(
     rf"{COLOUR_CODE}|[\x00-\x08\n\r\x0e-\x1b\x7f-\x84\x86-\x9f\u061c\u200e\u200f\u202a-\u202e"
     r"\u2066-\u2069\ud800-\udfff]"
@@ -82,6 +82,8 @@ _STARTS_ENTITY: Final = re.compile(r"&(?=#?\w{1,8};)")
 
 
 class Tag:
+    """One tag as it was found. `is_broken` says that its quotes or brackets are irregular."""
+
     def __init__(self, name: str, value: str, end: int, is_broken: bool, is_quoted: bool) -> None:
         self.name = name
         self.value = value
@@ -91,7 +93,7 @@ class Tag:
 
 
 def match_tag(text: str, at: i64, stop: i64) -> Tag | None:
-    """The tag that starts here, however it is written."""
+    """The tag that starts here, however it is written. None if there is none."""
     if text[at] != "[":
         match = _NO_BRACKET.match(text, at, stop)
         return None if match is None else _tag(match, True)
@@ -116,24 +118,6 @@ def tag_end(text: str, at: i64, stop: i64) -> i64:
     return -1 if tag is None else tag.end
 
 
-def standard_name(name: str) -> str:
-    return _standard_name(name) if len(name) > _LONGEST_KEPT_NAME else _kept_standard_name(name)
-
-
-def _standard_name(name: str) -> str:
-    return _BY_SPELLING.get(re.sub(r"[\s_-]", "", name.lower()), name)
-
-
-_kept_standard_name: Final = lru_cache(maxsize=1024)(_standard_name)
-
-
-def normalised(form: Literal["NFC", "NFKC"], text: str) -> str:
-    starts = range(0, len(text), _LONGEST_NORMALISED)
-    return "".join(
-        [unicodedata.normalize(form, text[at : at + _LONGEST_NORMALISED]) for at in starts]
-    )
-
-
 def _tag(match: re.Match[str], is_broken: bool) -> Tag:
     value = _BACKSLASHED.sub(r"\1", match[2])
     if "\n" in value or "\r" in value:
@@ -150,12 +134,35 @@ def _unescape(entity: re.Match[str]) -> str:
     return html.unescape(entity[0])
 
 
+def standard_name(name: str) -> str:
+    """`White` for `white` or `Blanc`. An unknown name is returned as it is."""
+    return _standard_name(name) if len(name) > _LONGEST_CACHED_NAME else _cached_standard_name(name)
+
+
+def _standard_name(name: str) -> str:
+    return _BY_SPELLING.get(re.sub(r"[\s_-]", "", name.lower()), name)
+
+
+_cached_standard_name: Final = lru_cache(maxsize=1024)(_standard_name)
+
+
+def normalised(form: Literal["NFC", "NFKC"], text: str) -> str:
+    starts = range(0, len(text), _LONGEST_NORMALISED)
+    return "".join(
+        [unicodedata.normalize(form, text[at : at + _LONGEST_NORMALISED]) for at in starts]
+    )
+
+
+# Writing.
+
+
 def harmless(line: str) -> str:
-    """One line, with a blank for each control character."""
+    """The line with a blank for each control character."""
     return line if line.isprintable() else _UNSAFE.sub(" ", line)
 
 
 def tag_line(name: str, value: str) -> str:
+    """The tag as PDN, escaped so that it reads back with the same value."""
     value = harmless(value).replace("\\", "\\\\").replace('"', '\\"')
     if "&" in value:
         value = _STARTS_ENTITY.sub("&amp;", value)
@@ -163,7 +170,7 @@ def tag_line(name: str, value: str) -> str:
 
 
 def comment(words: str) -> str:
-    """The words in braces, on one line. Comments do not nest, so their own braces turn round."""
+    """The words as a comment on one line. Braces become parentheses, as comments do not nest."""
     return "{" + " ".join(harmless(words).replace("{", "(").replace("}", ")").split()) + "}"
 
 
