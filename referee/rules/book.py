@@ -184,7 +184,7 @@ class RuleBook:
 
     @property
     def opener(self) -> str:
-        """The side that moves first."""
+        """The side that tags call the first player, and whose score comes first in a result."""
         return "white"
 
     def is_partial(self, tags: Mapping[str, str]) -> bool:

@@ -325,3 +325,24 @@ def test_padded_tags_and_written_line_ends(gap):
     verdict = one(f'[Event      "a b"]{gap}[GameType  "20"]{gap}1. 32-28{gap}19-23 *')
     assert (verdict.tags, verdict.plies) == ({"Event": "a b", "GameType": "20"}, 2)
     assert rules(verdict) == []
+
+
+def test_an_unclosed_variation_may_hide_played_moves():
+    verdict = one(tagged("1. 32-28 (1. 31-27 19-23 2. 37-32", GameType=20))
+    assert verdict.status == "unreadable"
+    assert "never closed" in fault(verdict).message
+
+
+def test_one_missing_ply_does_not_excuse_a_later_foul():
+    verdict = one(tagged("1. 32-28 19-23 2. 28x19 3. 14x23 37-26", GameType=20), prove="none")
+    assert (verdict.status, fault(verdict).ply) == ("illegal", 5)
+
+
+def test_a_name_that_only_starts_like_a_player_is_a_stranger():
+    verdict = one(GOOSE + "anna 2")
+    assert "'anna' is not one of the players" in fault(verdict).message
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_ascii_text_in_utf16_with_no_byte_order_mark(encoding):
+    assert summary(f'[White "A"]\n{MOVES} *\n'.encode(encoding)) == [("legal", 4)]

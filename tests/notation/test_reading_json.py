@@ -150,3 +150,13 @@ def test_the_log_export_and_repair_take_json():
     assert (exported.status, exported.plies, exported.tags["White"]) == ("legal", 1, "Zoé")
     assert statuses(Path("bad.json").read_bytes()) == ["illegal"]
     assert "28x19" in call("repair", "games.ndjson", "--index", 2).stdout
+
+
+def test_a_winner_is_no_result_where_the_order_of_a_score_is_uncertain():
+    tags = one(json.dumps({"variant": "english", "winner": "white", "moves": "11-15"})).tags
+    assert (tags["Winner"], tags.get("Result")) == ("white", None)
+
+
+def test_beside_a_start_the_key_fen_is_not_used():
+    game = LIDRAUGHTS | {"fen": "B:W14:B"}
+    assert one(json.dumps(game)).tags["FEN"] == LIDRAUGHTS["initialFen"]
