@@ -75,7 +75,7 @@ class Board(Position):
         square's code.
         """
         tables = self.tables
-        moves, bits = line.moves, tables.bits
+        moves = line.moves
         steps_are_simple = not (tables.draws_without_kings or tables.king_move_limit)
         while index < stop:
             move: i64 = moves[index]
@@ -84,7 +84,7 @@ class Board(Position):
             own = self.own
             kings = self.kings
             flags = move & _FLAGS
-            if start < 0 or end < 0 or not own & bits[start] or flags & NO_SIGN:
+            if start < 0 or end < 0 or not own >> start & 1 or flags & NO_SIGN:
                 break
             if kings and tables.first_king_wins:
                 break
@@ -102,19 +102,21 @@ class Board(Position):
                 self.play(start, end, search.taken, search.ends_as_king)
             elif flags:
                 break
-            elif kings & bits[start]:
+            elif kings and kings >> start & 1:
                 if not self.targets(start) >> end & 1 or start == self.barred_king():
                     break
                 self.play(start, end, 0, True)
             else:
-                target = bits[end]
-                if not side.targets[start] & target or (own | self.enemy) & target:
+                target = 1 << end
+                index_of_start: i64 = start  # Compiled code indexes a list faster with an `i64`.
+                if not side.targets[index_of_start] & target or (own | self.enemy) & target:
                     break
                 if kings or side.far_row & target or not steps_are_simple:
                     self.play(start, end, 0, side.far_row & target != 0)
                 else:
                     # Most moves are this one, so it skips what `play` does for kings and draws.
-                    self.own, self.enemy = self.enemy, own ^ bits[start] ^ target
+                    self.own = self.enemy
+                    self.enemy = own ^ 1 << start ^ target
                     self.turn ^= 1
                     self.ply += 1
                     self._add_to_digest(start, end, 0)
@@ -125,7 +127,8 @@ class Board(Position):
         """Carries out a move in place, legal or not. `taken` is a mask of the captured pieces."""
         tables = self.tables
         kings = self.kings
-        origin, target = tables.bits[start], tables.bits[end]
+        origin = 1 << start
+        target = 1 << end
         was_king = kings & origin != 0
         change: i64 = KING_MOVE if was_king else ADVANCE
         if taken or ends_as_king != was_king:

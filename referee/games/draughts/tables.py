@@ -65,8 +65,6 @@ class Tables:
         home = book.board.home_ranks
         self.grid: Grid = grid
         self.mask: int = grid.mask
-        # The mask of each cell. Compiled code looks it up faster than it shifts an `int`.
-        self.bits: list[int] = [1 << cell for cell in range(grid.size)]
         # The next cell from each cell, each way. Compiled code reads bytes faster than lists.
         self.step: bytes = bytes(
             [grid.step(c, w) & EDGE for c in range(grid.size) for w in range(8)]
