@@ -1,4 +1,4 @@
-"""Z3's rulings on unknown colours and lost layouts, against trying every world."""
+"""Z3's answers on unknown colours and lost layouts, against trying every world."""
 
 from itertools import permutations, product
 from random import Random

@@ -20,7 +20,7 @@ from referee.judging.proving import check_ending, check_move
 TWO_CAPTURES = "W:W32,35:B1,19,27,30"
 CROWNED_AND_BACK = tagged("6-1 20-25 1-29", GameType=20, FEN="W:W6:B20")
 # In English draughts 30x14 takes either 25 and 17, or 26 and 18.
-TWO_READINGS = "W:W30:B17,18,25,26"
+TWO_MEANINGS = "W:W30:B17,18,25,26"
 SHUFFLE = tagged("47-42 4-9 42-47 9-4 " * 2, GameType=20, FEN="W:WK47,36,46:BK4,5,15")
 
 
@@ -129,7 +129,7 @@ def test_a_set_up_that_loses_its_kings(text, monkeypatch):
 
 def test_a_reading_that_the_engine_drops(monkeypatch):
     texts = [
-        tagged(f"30x14 {reply}", GameType=21, FEN=TWO_READINGS) for reply in ("17-22", "18-22")
+        tagged(f"30x14 {reply}", GameType=21, FEN=TWO_MEANINGS) for reply in ("17-22", "18-22")
     ]
     assert [one(text, prove="all").proved_plies for text in texts] == [2, 2]
     meanings = engine.meanings

@@ -120,7 +120,7 @@ class TrophyRace(ListRules[TrophyState, TrophyThrow]):
         return dice_only(fault)
 
     def event(self, move: TrophyThrow) -> str:
-        return f"{move.die} {_use(move)}"
+        return f"{move.die} {_written_use(move)}"
 
     def throw(self, move: TrophyThrow) -> tuple[int, ...]:
         return (move.die,)
@@ -171,7 +171,8 @@ class TrophyRace(ListRules[TrophyState, TrophyThrow]):
             uses = self._uses(state, move.die)
             if move not in uses:
                 message = Message(
-                    "the throw could be used: {uses}", uses=one_of([_use(use) for use in uses])
+                    "the throw could be used: {uses}",
+                    uses=one_of([_written_use(use) for use in uses]),
                 )
                 raise Foul("pass-not-allowed", message)
             return state.run
@@ -201,7 +202,7 @@ class TrophyRace(ListRules[TrophyState, TrophyThrow]):
             )
             raise Foul("wrong-square", message)
         if steps == 0:
-            message = Message("{move} changes nothing: it is no move", move=_use(move))
+            message = Message("{move} changes nothing: it is no move", move=_written_use(move))
             raise Foul("illegal-move", message)
         return replaced(state.run, horse, state.run[horse] + steps)
 
@@ -219,7 +220,7 @@ class TrophyRace(ListRules[TrophyState, TrophyThrow]):
         return [use for die in FACES for use in self._uses(state, die)]
 
 
-def _use(move: TrophyThrow) -> str:
+def _written_use(move: TrophyThrow) -> str:
     return "pass" if move.leg is None else f"{move.leg[0]}-{move.leg[1]}"
 
 
