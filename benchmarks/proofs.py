@@ -8,7 +8,7 @@ from collections import Counter
 from referee.judging.detection import FileStart
 from referee.judging.judge import judge
 from referee.judging.settings import checked_settings
-from referee.notation.files.sources import Inputs, opened
+from referee.notation.files.sources import Inputs, open_source
 from referee.notation.transcript import Transcript
 
 FAILURES = ("proof-disagrees", "proof-timeout", "solver-timeout", "internal-error")
@@ -19,7 +19,7 @@ FEWEST_PLIES = 60
 def timed_verdicts(paths, every):
     settings = checked_settings(prove="all")
     for source in Inputs(paths).sources():
-        origin, records = opened(source, None)
+        origin, records = open_source(source, None)
         file_start = FileStart(origin.first_games)
         for record in (record for record in records if record.index % every == 0):
             start = time.process_time()

@@ -8,7 +8,7 @@ from random import Random
 from referee.judging.detection import FileStart
 from referee.judging.judge import judge
 from referee.judging.settings import Settings
-from referee.notation.files.sources import Inputs, opened
+from referee.notation.files.sources import Inputs, open_source
 from referee.notation.pdn.lexicon import MOVE, squares_of
 from referee.notation.transcript import Transcript
 from referee.repairs.draft import judge_rewritten
@@ -17,7 +17,7 @@ from referee.repairs.one_sheet import find_repairs
 
 def legal_games(paths):
     for source in Inputs(paths).sources():
-        origin, records = opened(source, None)
+        origin, records = open_source(source, None)
         file_start = FileStart(origin.first_games)
         for record in records:
             judgement = judge(

@@ -177,7 +177,7 @@ def test_every_rule_id_is_documented():
     ids = {*rule_ids_in_the_source(), *IGNORABLE}
     for book in map(rule_book, game_ids()):
         ids.update(Family(book.engine).module("samples").aims(book))
-        for reading in (book, *(other for _, _, other in book.other_readings())):
+        for reading in (book, *(other for _, _, other in book.other_options())):
             ids.update(getattr(reading, "draws", ()))
     assert {"bad-raise", "syntax", "wolf-through", "early-draw", "two-against-two"} <= ids
     assert not_named_in("verdicts.md", ids) == set()

@@ -7,7 +7,7 @@ from itertools import chain
 from referee.model.limits import DETECTION_PREFIX
 from referee.notation.files.origin import Excerpt, Origin
 from referee.notation.files.records import Reader, Record
-from referee.notation.files.sources import Source, opened
+from referee.notation.files.sources import Source, open_source
 
 _FIRST_GAMES = 24
 _MOST_GAMES = 1000
@@ -46,7 +46,7 @@ def split(chunk: Chunk, games: int) -> tuple[Chunk, Chunk]:
 
 
 def _opened_live(source: Source, encoding: str | None) -> tuple[Origin, Iterator[Record | None]]:
-    """As `opened`, with None where the writer pauses. The first games are those before that."""
+    """As `open_source`, with None where the writer pauses. The first games are those before."""
     origin = Origin(source.label, source.location, (), source.holder)
 
     def arrivals() -> Iterator[Record | None]:
@@ -89,7 +89,7 @@ def chunks(
             origin, arrivals = _opened_live(source, encoding)
             origin.visit = visit
         else:
-            origin, records = opened(source, encoding, originals)
+            origin, records = open_source(source, encoding, originals)
             origin.visit = visit
             arrivals = records if skip is None else skip(origin, records)
         chunk.append(excerpt := Excerpt(origin))

@@ -17,7 +17,7 @@ from referee.log.rows import text_key
 from referee.model.kinds import GameSource, Severity, Status
 from referee.notation.files.origin import Origin
 from referee.notation.files.records import Record
-from referee.notation.files.sources import Inputs, Source, opened
+from referee.notation.files.sources import Inputs, Source, open_source
 from referee.notation.transcript import Transcript
 
 _SQUARE = re.compile(r"[a-z]?\d+|[a-z]")
@@ -145,7 +145,7 @@ class Watcher:
         return True
 
     def _compare(self, source: Source) -> Iterator[Update]:
-        origin, all_records = opened(source, self._settings.encoding)
+        origin, all_records = open_source(source, self._settings.encoding)
         records, file_start = list(all_records), FileStart(origin.first_games)
         file = self._files.setdefault(origin.location, _File())
         known = {seen.key for seen in file.seen.values()}

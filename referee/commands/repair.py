@@ -68,7 +68,9 @@ def repair(
                 out.write("" if is_alone else "\n")
             if output is not None and (found.is_mended or not is_alone):
                 written = written or stack.enter_context(output_to(output, is_binary=True))
-                for data in record.untouched() if found.text is None else [found.text.encode()]:
+                for data in (
+                    record.original_bytes() if found.text is None else [found.text.encode()]
+                ):
                     written.write(data)
         if format == "text" and counts.total() > 1:
             out.write(f"{shown(_summary(counts))}\n")

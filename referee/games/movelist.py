@@ -12,7 +12,14 @@ from referee.games.scoring import ByName
 from referee.model.errors import Unreadable
 from referee.model.kinds import OutcomeKind, Severity
 from referee.model.messages import Message, Words
-from referee.notation.movelist import TAG, Clauses, ListLine, bad_position, read_entries, read_entry
+from referee.notation.movelist import (
+    POSITION_TAG,
+    Clauses,
+    ListLine,
+    bad_position,
+    read_line,
+    read_lines,
+)
 from referee.notation.roster import Roster
 from referee.notation.transcript import Transcript
 from referee.rules.book import MoveListBook, RuleBook
@@ -100,7 +107,7 @@ class ListRules(PlainRules[State, Line]):
         return "; ".join([*parts, "over"] if self.ending(state) else parts)
 
     def parse(self, text: str) -> Line:
-        entry = read_entry(text, self.roster)
+        entry = read_line(text, self.roster)
         if entry is None:
             raise Unreadable("syntax", self.roster.stranger(text))
         return self.read(entry)
@@ -126,8 +133,8 @@ class ListRules(PlainRules[State, Line]):
         return Ending(OutcomeKind.WIN, self.players[player], "win", detail)
 
     def interpretations(self, transcript: Transcript) -> list[Interpretation]:
-        start = self.start(transcript.tags.get(TAG))
-        entries, transcript.list_remarks = read_entries(transcript.header, self.roster)
+        start = self.start(transcript.tags.get(POSITION_TAG))
+        entries, transcript.list_remarks = read_lines(transcript.header, self.roster)
         lines = [WrittenMove(self.read(entry), entry.text, entry.offset) for entry in entries]
         sat_out = ListMoves(self, lines).lost_turns(0, start)
         return [Interpretation(self, start, ListMoves(self, lines[sat_out:]))]

@@ -12,7 +12,7 @@ from referee.model.kinds import Severity
 from referee.model.messages import Message, ply_count
 from referee.notation.fen import Fen, bad_fen, null_move_turn
 from referee.notation.pdn.lexicon import parse_move
-from referee.notation.pdn.move_numbers import hole_before
+from referee.notation.pdn.move_numbers import gap_before
 from referee.notation.pdn.moves import Line, Written, code_name
 from referee.rules.geometry import Naming
 
@@ -58,12 +58,12 @@ class PdnMoves:
     def variations(self) -> Mapping[int, Sequence[MoveSequence]]:
         variations: dict[int, list[MoveSequence]] = {}
         for moves_before, line in self.line.variations:
-            branch = self.branch(line)
+            branch = self.variation(line)
             branch.is_variation = True
             variations.setdefault(max(0, moves_before - 1), []).append(branch)
         return variations
 
-    def branch(self, line: Line) -> "PdnMoves":
+    def variation(self, line: Line) -> "PdnMoves":
         return PdnMoves(self.rules, line, self.is_from_setup)
 
     def goes_on_from(self, state: Any) -> Objection | None:
@@ -119,7 +119,7 @@ class PdnMoves:
         if fault.ply is None or not (self.line.gaps or self.line.placeholders):
             return fault
         is_out_of_turn = self.is_out_of_turn(fault.ply, fault.rule)
-        hole = hole_before(self.line, self.is_from_setup, index, is_out_of_turn)
+        hole = gap_before(self.line, self.is_from_setup, index, is_out_of_turn)
         if hole is None:
             return fault
         message = Message(

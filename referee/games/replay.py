@@ -75,13 +75,13 @@ def reach(rules: AnyRules, moves: MoveSequence, state: Any, index: int, stop: in
     return walk.stretch([Branch(state, 0)], moves, index, stop)[2]
 
 
-def careful_ends(interpretation: Interpretation) -> list[Branch]:
+def unskimmed_branches(interpretation: Interpretation) -> list[Branch]:
     """The branches that get furthest without the fast loop, for checking that loop's result."""
     walk = _Walk(interpretation.rules, True, [], is_bare=True)
     return walk.follow([Branch(interpretation.start, 0)], interpretation.moves, 0)[0]
 
 
-def advanced(rules: AnyRules, state: Any, written: WrittenMove, plies: int) -> list[Ply]:
+def plies_of(rules: AnyRules, state: Any, written: WrittenMove, plies: int) -> list[Ply]:
     """Plays a written move: a ply for each of its meanings, and none if it is illegal."""
     move, text, offset, width = written
     try:
@@ -192,15 +192,15 @@ class _Walk:
                 for _, after in self.rules.successors(branch.state, written.move):
                     following.setdefault(after, Branch(after, branch.plies + 1))
                 continue
-            plies = advanced(self.rules, branch.state, written, branch.plies)
+            plies = plies_of(self.rules, branch.state, written, branch.plies)
             meanings = [ply.exact for ply in plies]
             for ply in plies:
                 if ply.after not in following:
                     trail = Trail(ply, moves.remarks(ply, meanings), branch.trail)
                     following[ply.after] = Branch(ply.after, ply.number, trail)
-        if len(following) > limits.READINGS:
+        if len(following) > limits.BRANCHES:
             message = Message(
-                "the ambiguous captures have more than {most} readings", most=limits.READINGS
+                "the ambiguous captures have more than {most} readings", most=limits.BRANCHES
             )
             raise Unreadable("limit", message, written.offset)
         return list(following.values())

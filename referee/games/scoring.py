@@ -6,7 +6,7 @@ from typing import Final, Protocol
 from attrs import frozen
 
 from referee.model.messages import Message, Words
-from referee.notation.results import meaning_in
+from referee.notation.results import winner_in_format
 from referee.notation.roster import Roster
 from referee.rules.book import Results
 
@@ -32,7 +32,7 @@ class Scoring(Protocol):
 
 @lru_cache(maxsize=256)
 def _side_that_won(result: str, result_format: str, first: str) -> str | None:
-    said = meaning_in(result, result_format)
+    said = winner_in_format(result, result_format)
     return first if said == "first" else _OTHER[first] if said == "second" else said or None
 
 

@@ -7,7 +7,7 @@ from attrs import evolve
 from referee.games.plies import Objection, Replay
 from referee.games.registry import interpretations, siblings
 from referee.judging.replaying import attempt, may_reach
-from referee.judging.results import mismatch
+from referee.judging.results import result_mismatch
 from referee.model.kinds import Severity
 from referee.model.messages import Message
 from referee.notation.transcript import Transcript
@@ -25,7 +25,7 @@ def with_alternatives(
     If one of those options is unconfirmed, the violation becomes an `unconfirmed-rule` error.
     """
     labels, unconfirmed = [], []
-    for option, label, other in book.other_readings():
+    for option, label, other in book.other_options():
         is_worth_replaying = may_reach(
             transcript, other, None if violation.ply is None else violation.ply.number
         )
@@ -67,7 +67,7 @@ def option_dependent_notes(
     book, notes = replay.rules.book, []
     if not _is_legal(transcript, replay):
         return []
-    for option, label, other in book.other_readings():
+    for option, label, other in book.other_options():
         fault = _fault_under(transcript, other, replay, seconds)
         if fault is not None:
             message = Message(
@@ -92,7 +92,7 @@ def _fault_under(
     """What is wrong with a legal game under another book, if anything."""
     if not legal.rules.has_hidden_facts:
         replay = attempt(transcript, book, seconds)
-        return None if replay is None else replay.fault or mismatch(transcript, replay)
+        return None if replay is None else replay.fault or result_mismatch(transcript, replay)
     # Z3 loads only when it is needed.
     from referee.judging.hidden import first_unexplained
 
@@ -101,5 +101,5 @@ def _fault_under(
 
 def _is_legal(transcript: Transcript, replay: Replay) -> bool:
     """Did every move replay, with no win on the board that the recorded result denies?"""
-    wrong = mismatch(transcript, replay)
+    wrong = result_mismatch(transcript, replay)
     return replay.fault is None and (wrong is None or replay.end is None or not replay.end.winner)

@@ -105,7 +105,7 @@ def possible_moves(interpretation: Interpretation, seconds: float) -> list[str]:
         if puzzle.explained() < len(lines):
             return []
         finals = []
-        for world in puzzle.outlooks():
+        for world in puzzle.distinct_worlds():
             start = (
                 world.start if rules.revealed(world.equipment) is rules else interpretation.start
             )

@@ -10,7 +10,7 @@ from attrs import evolve
 from referee.games.plies import Interpretation, Objection, Ply, Replay, WrittenMove
 from referee.games.protocol import AnyRules
 from referee.games.registry import family_of
-from referee.games.replay import advanced, objection_to
+from referee.games.replay import objection_to, plies_of
 from referee.judging.findings import in_order, status_of
 from referee.judging.judgement import Judgement
 from referee.judging.replaying import careful_mismatch, without_disputed
@@ -125,7 +125,7 @@ class Audit:
         try:
             if is_foul:
                 self.refused = prover.refuse(ply.text, ply.move, objection.rule)
-                ruling = self.refused.rulings[0]
+                ruling = self.refused.answers[0]
             else:
                 ruling = prover.allow(ply.move, ply.after)[0]
             witness = prover.witness(ruling)
@@ -361,7 +361,7 @@ def audit_claim(
     if announced is not None and audit.disagreement is None:
         audit.forget_set_ups()
         written = WrittenMove(rules.parse(announced), announced, -1)
-        plies = advanced(rules, state, written, len(history))
+        plies = plies_of(rules, state, written, len(history))
         if not plies:
             foul = _proved(audit, objection_to(rules, state, written, len(history)), state)
             return foul.proof or audit.proof(ProofResult.TIMEOUT)
@@ -415,7 +415,7 @@ def check_move(rules: AnyRules, state: Any, move: Any, seconds: float) -> tuple[
     """The engine's ruling (`legal` or a rule id), and Z3's check of it and its successors."""
     audit, written = Audit(rules, seconds), WrittenMove(move, str(move), -1)
     audit.assume(state)
-    plies = advanced(rules, state, written, 0)
+    plies = plies_of(rules, state, written, 0)
     if not plies:
         foul = objection_to(rules, state, written, 0)
         return foul.rule, _proved(audit, foul, state).proof or audit.proof(ProofResult.TIMEOUT)

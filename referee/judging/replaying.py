@@ -6,8 +6,8 @@ from typing import Any
 from referee.games.plies import Interpretation, Objection, Replay
 from referee.games.protocol import Ending
 from referee.games.registry import interpretations
-from referee.games.replay import Branch, careful_ends, reach, replay
-from referee.judging.results import mismatch
+from referee.games.replay import Branch, reach, replay, unskimmed_branches
+from referee.judging.results import result_mismatch
 from referee.model.errors import Unreadable
 from referee.model.kinds import ProofResult, Scope, Severity
 from referee.model.limits import PROOF_SECONDS
@@ -40,7 +40,7 @@ def replay_under(
         branches = replay(interpretation, history)
         result = branches[0]
         if len(branches) > 1:
-            result = next((r for r in branches if mismatch(transcript, r) is None), result)
+            result = next((r for r in branches if result_mismatch(transcript, r) is None), result)
         if result.fault is None:
             return result
         if best is None or result.plies > best.plies:
@@ -85,7 +85,9 @@ def careful_mismatch(
     """
     known = known or replay(interpretation)[0]
     is_careful = len(known.history) == known.plies
-    if not is_careful and any(_ends_alike(end, known) for end in careful_ends(interpretation)):
+    if not is_careful and any(
+        _ends_alike(end, known) for end in unskimmed_branches(interpretation)
+    ):
         return None
     others = replay(interpretation, history=not is_careful)
     if any(_summary(other) == _summary(known) for other in others):

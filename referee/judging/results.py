@@ -97,7 +97,7 @@ def termination_of(transcript: Transcript) -> str:
     return "" if termination.lower() in _EXPLAINS_NOTHING else termination
 
 
-def mismatch(transcript: Transcript, replay: Replay) -> Objection | None:
+def result_mismatch(transcript: Transcript, replay: Replay) -> Objection | None:
     """The objection, if the moves decide the game otherwise than is recorded."""
     end = None if replay.fault is not None else deciding_end(replay)
     recorded = None if end is None else recorded_winner(transcript, replay)
@@ -142,7 +142,7 @@ def result_objections(transcript: Transcript, replay: Replay) -> list[Objection]
             objections.append(
                 _about_result(transcript, Severity.WARNING, "result-conflict", message)
             )
-    wrong = mismatch(transcript, replay)
+    wrong = result_mismatch(transcript, replay)
     if wrong is not None:
         objections.append(wrong)
     return objections

@@ -16,7 +16,7 @@ from referee.model.kinds import Prove
 from referee.model.limits import LEAST_JUDGING_SECONDS
 from referee.model.messages import game_count
 from referee.notation.files.records import Record
-from referee.notation.files.sources import Inputs, opened
+from referee.notation.files.sources import Inputs, open_source
 from referee.notation.transcript import Transcript
 
 
@@ -50,7 +50,7 @@ def submissions(inputs: Inputs, settings: Settings) -> Iterator[Submission]:
     inputs.require_all()
     with closing(inputs.sources()) as sources:
         for source in sources:
-            origin, records = opened(source, settings.encoding)
+            origin, records = open_source(source, settings.encoding)
             file_start = FileStart(origin.first_games)
             for record in records:
                 yield Submission(record, settings, file_start, origin.label)

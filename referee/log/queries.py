@@ -23,7 +23,7 @@ from referee.model.errors import NotLogged, Unreadable
 from referee.model.kinds import Scope
 from referee.model.messages import Citation
 from referee.model.verdict import Finding, Outcome, Proof, Verdict
-from referee.notation.files.origin import Origin, leading
+from referee.notation.files.origin import Origin, first_records
 from referee.notation.files.records import Record
 from referee.version import VERSION
 
@@ -212,7 +212,7 @@ class Queries:
             "SELECT t.text FROM verdicts v JOIN transcripts t USING (hash)"
             " WHERE source = ? ORDER BY number"
         )
-        records = leading(Record(row["text"]) for row in self._rows(sql, [source]))
+        records = first_records(Record(row["text"]) for row in self._rows(sql, [source]))
         return FileStart(tuple(record.text for record in records))
 
     def forget(self, runs: Sequence[int]) -> int:

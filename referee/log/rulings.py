@@ -44,7 +44,7 @@ class LoggedRuling(NamedTuple):
 
 def keep_ruling(log: Log, adjudication: Adjudication) -> int:
     """Gives the ruling's id, which is the earlier one if this text has had this ruling before."""
-    judgement, request = adjudication.judgement, adjudication.asked
+    judgement, request = adjudication.judgement, adjudication.request
     record, book, key = judgement.record, judgement.book, text_key(judgement.record.text)
     with in_language(ENGLISH):
         ruling = ruling_of(adjudication)

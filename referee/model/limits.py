@@ -10,9 +10,9 @@ TAGS: Final = 1_000
 ROSTER_CHARACTERS: Final = 10_000
 FEN_PIECES: Final = 300
 # Result signs in mid-game, and comments with a brace inside.
-ODDITIES: Final = 500
+LOOK_AHEADS: Final = 500
 # Branches that the replay follows at once.
-READINGS: Final = 256
+BRANCHES: Final = 256
 CAPTURE_STEPS: Final = 200_000
 PLAYERS: Final = 64
 PATH_SQUARES: Final = 100

@@ -70,7 +70,7 @@ class ListLine(NamedTuple):
         return GarbledMove("syntax", message, self.offset)
 
 
-def read_entries(header: Header, roster: Roster) -> tuple[list[ListLine], list[Remark]]:
+def read_lines(header: Header, roster: Roster) -> tuple[list[ListLine], list[Remark]]:
     """The game's lines, and a remark on any prose after them. Raises `Unreadable`."""
     if header.failure is not None:
         raise header.failure
@@ -91,7 +91,7 @@ def read_entries(header: Header, roster: Roster) -> tuple[list[ListLine], list[R
         words = _unnumbered(line[0], roster)
         if words.strip("*-=_ ") == "":
             continue
-        entry = read_entry(line[0], roster, _offset(line, body))
+        entry = read_line(line[0], roster, _offset(line, body))
         if entry is None or _ANNOUNCES_END.fullmatch(entry.words):
             if _EVENT_WORDS.search(words):
                 raise _not_an_event(line, body, roster)
@@ -122,7 +122,7 @@ def without_comments(body: str, is_kept: Callable[[str], bool]) -> str:
     )
 
 
-def read_entry(line: str, roster: Roster, offset: int = 0) -> ListLine | None:
+def read_line(line: str, roster: Roster, offset: int = 0) -> ListLine | None:
     """Reads one line. None if it does not start with a player's name."""
     words = _unnumbered(line, roster)
     found = roster.leading(words)
@@ -162,10 +162,10 @@ def _blanked(match: re.Match[str]) -> str:
 
 # The Position tag.
 
-TAG: Final = "Position"
+POSITION_TAG: Final = "Position"
 
 
-def bad_position(message: Words, tag: str = TAG) -> Unreadable:
+def bad_position(message: Words, tag: str = POSITION_TAG) -> Unreadable:
     return Unreadable("bad-position", message, tag=tag)
 
 
@@ -217,14 +217,16 @@ class Clauses:
 
     def numbers(self, keyword: str, most: int) -> dict[int, list[int]]:
         """The numbers that the clause gives each player, who may have up to `most`."""
-        return self.roster.numbers({TAG: self._clauses.get(keyword, "")}, TAG, most)
+        return self.roster.numbers(
+            {POSITION_TAG: self._clauses.get(keyword, "")}, POSITION_TAG, most
+        )
 
     def placed(self, most: int, may_be_bare: bool = False) -> dict[int, list[int]]:
         """Each player's squares or tokens. With `may_be_bare`, a name alone means none."""
         parts = self.pieces.split(",")
         if may_be_bare and most == 1:
             parts = [part for part in parts if self.roster.find(part) is None]
-        return self.roster.numbers({TAG: ",".join(parts)}, TAG, most)
+        return self.roster.numbers({POSITION_TAG: ",".join(parts)}, POSITION_TAG, most)
 
     def turn(self) -> int:
         """The player to move: the first, unless a clause says otherwise."""

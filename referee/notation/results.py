@@ -53,7 +53,7 @@ def is_score(last_token: str, result_tag: str) -> bool:
     return last_token == plain_result(result_tag)
 
 
-def meaning_in(result: str, result_format: str) -> str:
+def winner_in_format(result: str, result_format: str) -> str:
     """As `meaning`, but also knows the draws of the Delfts and Goes result formats.
 
     A plus draw (`1+ - 1-`) is recognised in any format, because it can mean nothing else.

@@ -37,7 +37,7 @@ class Answer(NamedTuple):
     core: tuple[str, ...] = ()
 
 
-def rule_on(cases: Iterable[Case]) -> Answer:
+def answer_to(cases: Iterable[Case]) -> Answer:
     """The answer by the first of the cases whose theory applies."""
     for case in cases:
         assignments = assignments_of(case)
@@ -53,7 +53,7 @@ def breaks(answer: Answer, rule: str) -> bool:
     if rule in answer.core or not (answer.core and case.is_abbreviated):
         return rule in answer.core
     narrowed = (case._replace(options={"from": [square]}) for square in case.options["from"])
-    return any(rule in rule_on([narrow]).core for narrow in narrowed)
+    return any(rule in answer_to([narrow]).core for narrow in narrowed)
 
 
 def open_variables(case: Case) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from referee.model.deadline import check_time, spare_seconds, time_limit
 from referee.model.messages import Message, Words, and_list
-from referee.proof.answers import Answer, breaks, rule_on
+from referee.proof.answers import Answer, answer_to, breaks
 from referee.proof.evaluation import evaluate
 from referee.proof.smt import End, Facts, Theory, all_of, following
 from referee.proof.statement import Case, Statement
@@ -37,7 +37,7 @@ class ProvedPly(NamedTuple):
     """
 
     text: str
-    rulings: Sequence[Answer]
+    answers: Sequence[Answer]
     position: Facts | None
     is_regular: bool = True
 
@@ -89,7 +89,7 @@ class GameProver:
 
     def allow(self, move: Any, after: Any) -> list[Answer]:
         """Checks that the move is legal here and leads to `after`, without playing it."""
-        answers = self.rulings_on(move)
+        answers = self.answers_on(move)
         if not answers[0].successors:
             raise _refusal(answers[0])
         if self.statement.facts(after) not in reached_by(answers[:1]):
@@ -103,7 +103,7 @@ class GameProver:
 
     def refuse(self, text: str, move: Any, rule: str) -> ProvedPly:
         """Checks that the move breaks `rule` here, and is illegal in every possible position."""
-        answers = self.rulings_on(move)
+        answers = self.answers_on(move)
         if answers[0].successors:
             raise Disagreement(Message("it is legal"))
         with self.in_time():
@@ -119,7 +119,7 @@ class GameProver:
         with self.in_time():
             for start in self._starts():
                 for case in self.statement.carried_out(start, move):
-                    answer = rule_on([case])
+                    answer = answer_to([case])
                     if position in [successor.position for successor in answer.successors]:
                         self.position, self.possible = position, [position]
                         self.steps.append(ProvedPly(text, [answer], position, False))
@@ -178,7 +178,7 @@ class GameProver:
             if isinstance(step, ProvedSetUp):
                 return place + 1, step.position
             if not step.is_regular and step.position is not None:
-                start = step.rulings[0].case.position
+                start = step.answers[0].case.position
                 if start != self._after(place):
                     return place, start
         raise ValueError("the game has no set-up")
@@ -205,13 +205,13 @@ class GameProver:
     def _starts(self) -> list[Facts]:
         return [self.position, *(other for other in self.possible if other != self.position)]
 
-    def rulings_on(self, move: Any) -> list[Answer]:
+    def answers_on(self, move: Any) -> list[Answer]:
         answers = []
         for position in self._starts():
             with self.in_time():
                 cases = self.statement.cases(position, move)
                 usable = (case for case in cases if case.stands_alone or not self.is_certifying)
-                answers.append(rule_on(usable))
+                answers.append(answer_to(usable))
         return answers
 
 

@@ -71,7 +71,7 @@ class Puzzle(ABC):
     def unexplained(self, lines: Sequence[Words]) -> Words:
         """Says that no world explains these lines together, or the set-up if there are none."""
 
-    def outlooks(self) -> Sequence[World]:
+    def distinct_worlds(self) -> Sequence[World]:
         """Worlds that explain every line: one for each way in which the last position may look."""
         return [self.world(len(self.lines))]
 

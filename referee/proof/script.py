@@ -225,7 +225,7 @@ class Script:
 
     def play(self, step: ProvedPly, words: str) -> None:
         """Checks that the move leads to the next position, and only to those that Z3 found."""
-        position, answer = step.position or {}, step.rulings[0]
+        position, answer = step.position or {}, step.answers[0]
         self._begin(words, position)
         choices = next(s.choices for s in answer.successors if s.position == position)
         theory = answer.case.theory
@@ -235,20 +235,20 @@ class Script:
         rivals = {name: self._unknown(theory, name) for name in theory.rivals}
         options = _within_options(answer, given)
         claims = [*options, self._leads(answer, given | rivals, self._now(position), "false")]
-        for other in step.rulings if step.is_regular else ():
+        for other in step.answers if step.is_regular else ():
             if other is not answer or choices:
-                claims.append(self._only_to(other, reached_by(step.rulings)))
+                claims.append(self._only_to(other, reached_by(step.answers)))
         self._check(all_of(*claims))
 
     def refuse(self, step: ProvedPly, words: str) -> None:
         """Checks that the move is illegal. The move goes last in the script, to be easy to edit."""
         self._begin(words, {})
-        case = step.rulings[0].case
+        case = step.answers[0].case
         self._game += [f"(declare-const {name} {case.theory.sorts[name]})" for name in case.move]
         if case.theory.width:
             self._game.append(f"(declare-const {VEIL} {SQUARES}) (assert (= {VEIL} {NOWHERE}))")
         self._last_move = ["", *comments(words), *case.theory.assertions(case.move)]
-        self._check(all_of(*(self._only_to(answer, [], case.move) for answer in step.rulings)))
+        self._check(all_of(*(self._only_to(answer, [], case.move) for answer in step.answers)))
 
     def end(self, position: Facts, end: End | None, words: str) -> None:
         theory = self._positions

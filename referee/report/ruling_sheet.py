@@ -28,7 +28,7 @@ class RulingSheet(NamedTuple):
 
     ruling: Ruling
     record: Record
-    case: Adjudication | None
+    adjudication: Adjudication | None
 
 
 def ruling_sheet(adjudication: Adjudication) -> RulingSheet:
@@ -82,7 +82,7 @@ def _position(adjudication: Adjudication, colour: bool) -> list[str]:
     lines = [f"     {line}".rstrip() for line in diagram(scene, state, marked, colour)]
     helps = [Message("position: {position}", position=rules.placement(state))]
     if announced:
-        helps.append(Message("announced: {move}", move=adjudication.asked.move))
+        helps.append(Message("announced: {move}", move=adjudication.request.move))
     return [*lines, *(safe(f"   = {shown(words)}") for words in helps), ""]
 
 
@@ -121,7 +121,7 @@ def ruling_view(sheet: RulingSheet) -> View:
         )
         view["claim"] = {
             "ply": claim.plies,
-            "move": adjudication.asked.move,
+            "move": adjudication.request.move,
             "routes": route_views(routes),
         }
     return view

@@ -227,7 +227,7 @@ class RuleBook:
                 chosen[key] = option.default(chosen)
         return self if chosen == self.chosen else cast(Self, self.rebuild(tuple(chosen.items())))
 
-    def other_readings(self) -> Iterator[tuple[Option, str, Self]]:
+    def other_options(self) -> Iterator[tuple[Option, str, Self]]:
         """Each change of one option, as the option, its `KEY=VALUE`, and the book that results."""
         for key, option in self.options.items():
             for value in option.values:

@@ -73,7 +73,7 @@ def checked_book(schema: type[RuleBook], spec: Spec) -> RuleBook:
             if key in changes:
                 raise spec.error([["when", setting, key]], "cannot depend on an option")
     book = default_book(schema, spec)
-    list(book.other_readings())
+    list(book.other_options())
     for values in islice(product(*offered.values()), _MOST_COMBINATIONS):
         book.with_options(dict(zip(offered, values, strict=True)))
     return book

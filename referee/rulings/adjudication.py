@@ -39,7 +39,7 @@ class Adjudication:
     """
 
     judgement: Judgement
-    asked: RulingRequest
+    request: RulingRequest
     result: Result
     last: Replay | None = None
     history: tuple[Ply, ...] = ()
@@ -80,7 +80,7 @@ def _adjudicated(judgement: Judgement, request: RulingRequest) -> Adjudication:
     """The adjudication under the judgement's own edition of the rules."""
     replay, decided = judgement.replay, _arbiters_result(judgement, request)
     if replay is None:
-        return Adjudication(judgement=judgement, asked=request, result=decided or NO_RESULT)
+        return Adjudication(judgement=judgement, request=request, result=decided or NO_RESULT)
     continuation = _continuation(judgement, replay, request)
     whole = continuation.last._replace(start=replay.start)
     claim = (
@@ -90,7 +90,7 @@ def _adjudicated(judgement: Judgement, request: RulingRequest) -> Adjudication:
     )
     adjudication = Adjudication(
         judgement=judgement,
-        asked=request,
+        request=request,
         result=decided or NO_RESULT,
         last=continuation.last,
         history=continuation.history,
@@ -158,11 +158,11 @@ def _arbiters_result(judgement: Judgement, request: RulingRequest) -> Result | N
 
 def _differing_editions(adjudication: Adjudication) -> Iterator[tuple[str, Adjudication]]:
     judgement, book = adjudication.judgement, adjudication.judgement.book
-    for option, label, other in () if book is None else book.other_readings():
+    for option, label, other in () if book is None else book.other_options():
         if option.since:
             settings = evolve(judgement.settings, prove=Prove.NONE).under(other)
             again = judge(judgement.transcript, settings, FileStart(), judgement.file, history=True)
-            rival = _adjudicated(again, adjudication.asked)
+            rival = _adjudicated(again, adjudication.request)
             if (
                 _winner_and_claim(rival) != _winner_and_claim(adjudication)
                 and not adjudication.is_doubtful

@@ -128,7 +128,7 @@ def _of_move(
         move = assertions_of(general._replace(position={}, rival={}))
         return _one_theory_script(rules.book, heading, general.theory, position, move, written)
     script = _script(audit)
-    script.refuse(ProvedPly(ply.text, prover.rulings_on(ply.move), None), written)
+    script.refuse(ProvedPly(ply.text, prover.answers_on(ply.move), None), written)
     return script.text([*heading, _WHOLE_GAME])
 
 

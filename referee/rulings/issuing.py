@@ -67,8 +67,8 @@ def ruling_of(adjudication: Adjudication) -> Ruling:
         claim=_claim_result(adjudication),
         claim_details=None if claim is None else _claim_details(adjudication, claim),
         claim_proof=None if claim is None else claim.proof,
-        choice=adjudication.asked.choice,
-        arbiter=adjudication.asked.arbiter,
+        choice=adjudication.request.choice,
+        arbiter=adjudication.request.arbiter,
         other_editions=tuple(editions),
         sheet=tuple(_sheet(adjudication)),
     )
@@ -77,7 +77,7 @@ def ruling_of(adjudication: Adjudication) -> Ruling:
 def _claim_result(adjudication: Adjudication) -> ClaimResult | None:
     if adjudication.claim is not None:
         return adjudication.claim.verdict
-    return None if adjudication.asked.claim is None else ClaimResult.UNDECIDED
+    return None if adjudication.request.claim is None else ClaimResult.UNDECIDED
 
 
 def _claim_details(adjudication: Adjudication, claim: Claim) -> dict[str, Any]:
@@ -85,7 +85,7 @@ def _claim_details(adjudication: Adjudication, claim: Claim) -> dict[str, Any]:
         "kind": claim.kind.value,
         "by": claim.by,
         "ply": claim.plies,
-        "move": adjudication.asked.move,
+        "move": adjudication.request.move,
         "reason": shown(claim.reason),
         **claim.facts,
         "rules": [test | {"words": shown(test["words"])} for test in claim.facts["rules"]],
@@ -103,7 +103,7 @@ def _sheet(adjudication: Adjudication) -> Iterator[SheetRow]:
             place = numbering.place(offence.number, offence.player)
             decision = Message("At {place}: {decision}", place=place, decision=decision)
         yield SheetRow(Message("Decision"), decision)
-    if adjudication.asked.choice is not None and not any(
+    if adjudication.request.choice is not None and not any(
         offence.is_chosen for offence in adjudication.offences
     ):
         unused = Message("It changes nothing: no irregular move of this game waits for one.")
@@ -117,7 +117,7 @@ def _sheet(adjudication: Adjudication) -> Iterator[SheetRow]:
         yield SheetRow(Message("Set-up"), words)
     if adjudication.claim is not None:
         yield from _claim_rows(adjudication, adjudication.claim)
-    elif adjudication.asked.claim is not None:
+    elif adjudication.request.claim is not None:
         unheard = Message("It cannot be judged, since the moves cannot be read.")
         yield SheetRow(Message("Claim"), unheard)
     result = wording.result_words(adjudication, adjudication.result)
@@ -130,8 +130,8 @@ def _sheet(adjudication: Adjudication) -> Iterator[SheetRow]:
             ruling=Series((*answer, wording.result_words(other, other.result))),
         )
         yield SheetRow(Message("Edition"), words)
-    if adjudication.asked.arbiter is not None:
-        yield SheetRow(Message("Arbiter"), adjudication.asked.arbiter)
+    if adjudication.request.arbiter is not None:
+        yield SheetRow(Message("Arbiter"), adjudication.request.arbiter)
     yield SheetRow(Message("Transcript"), f"SHA-256 {_hash(adjudication)}")
     yield SheetRow(Message("Ruled by"), f"referee {VERSION}")
 

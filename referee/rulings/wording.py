@@ -102,13 +102,13 @@ def claim_words(adjudication: Adjudication, claim: Claim) -> Words:
     player = Message("A player") if claim.by is None else person(adjudication, claim.by)
     if claim.kind is ClaimKind.TIME:
         return Message("{player} claims a win on time {moment}.", player=player, moment=moment)
-    if adjudication.asked.move is None:
+    if adjudication.request.move is None:
         return Message("{player} claims a draw {moment}.", player=player, moment=moment)
     return Message(
         "{player} claims a draw {moment}, and announces {move}.",
         player=player,
         moment=moment,
-        move=adjudication.asked.move,
+        move=adjudication.request.move,
     )
 
 
@@ -142,7 +142,7 @@ def result_reason(adjudication: Adjudication) -> Words:
     """Why the adjudication's result stands, or why there is none."""
     last, basis, claim = adjudication.last, adjudication.result.basis, adjudication.claim
     if basis is Basis.ARBITER:
-        return Message("The arbiter so decides: {reason}", reason=adjudication.asked.reason)
+        return Message("The arbiter so decides: {reason}", reason=adjudication.request.reason)
     if last is None or adjudication.is_doubtful:
         return Message("The game cannot be read, or cannot be followed to its end.")
     if basis is Basis.FORFEIT:

@@ -90,7 +90,7 @@ def test_one_changed_move_is_caught_at_its_ply(game, random):
 
 def every_reading(game):
     book = rule_book(game)
-    others = [other for _, _, other in book.other_readings()]
+    others = [other for _, _, other in book.other_options()]
     differ = [o for o in others if book.engine != "draughts" or o.traits != book.traits]
     return [pytest.param(b, id=f"{game}{list(b.chosen.values())}") for b in (book, *differ)]
 

@@ -4,7 +4,7 @@ from datetime import date
 from pathlib import Path
 
 import pytest
-from helpers import ILLEGAL, tagged
+from helpers import ILLEGAL, tagged, write
 
 import referee
 from referee.judging.identity import result_key
@@ -39,3 +39,11 @@ def test_each_game_keeps_its_own_findings_and_their_proofs():
     assert given[-1].findings[0].proof.scope == "game"
     with Log(Path("l.db")) as log:
         assert [Queries(log).verdict(number)[0] for number in (1, 2, 3, 4)] == given
+
+
+def test_a_replaced_verdict_is_found_only_by_its_run():
+    for _ in range(2):
+        list(referee.check(write("g.pdn", GAMES[0]), db="l.db"))
+    with Log(Path("l.db")) as log:
+        found = [[row["run"] for row in Queries(log).games(Filter(run=run))] for run in (None, 1)]
+    assert found == [[2], [1]]

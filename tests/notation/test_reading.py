@@ -220,7 +220,7 @@ def test_a_file_with_no_game_is_one_unreadable_record(data):
         "32-28 " + "(33-28 " * (limits.NESTING + 1) + ")" * (limits.NESTING + 1),
         "32-28 " * (limits.PLIES + 1),
         "x".join(["32"] * (limits.PATH_SQUARES + 1)),
-        "32-28 " + "{a{b}}" * (limits.ODDITIES + 1),
+        "32-28 " + "{a{b}}" * (limits.LOOK_AHEADS + 1),
     ],
     ids=["size", "nesting", "plies", "path", "oddities"],
 )

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from referee.model.errors import Unreadable
 from referee.notation.files.records import Reader
-from referee.notation.movelist import read_entries
+from referee.notation.movelist import read_lines
 from referee.notation.pdn.move_numbers import missing_plies
 from referee.notation.results import plain_result
 from referee.notation.roster import Roster
@@ -54,7 +54,7 @@ def read(text):
         with suppress(Unreadable):
             if "Players" in transcript.tags:
                 roster = Roster(transcript.tags, "goose", 1, 64)
-                read_entries(transcript.header, roster)
+                read_lines(transcript.header, roster)
                 roster.values(transcript.tags.get("Position", ""))
             else:
                 missing_plies(transcript.movetext().main, False)

@@ -13,7 +13,7 @@ from referee.games.draughts.samples import samples
 from referee.games.registry import rule_book
 from referee.judging.proving import statement_of
 from referee.model.errors import Unreadable
-from referee.proof.answers import rule_on
+from referee.proof.answers import answer_to
 from referee.proof.draughts import properties, routes
 from referee.proof.game_prover import reached_by
 
@@ -71,7 +71,7 @@ def test_the_search_rules_as_the_evaluation_does(game):
             cases = list(statement.cases(statement.facts(state), rules.parse(text)))
         except Unreadable:
             continue
-        quick, searched = rule_on(cases), rule_on(cases[-1:])
+        quick, searched = answer_to(cases), answer_to(cases[-1:])
         assert quick.case.theory is not searched.case.theory
         assert (
             len(reached_by([quick, searched])) == len(quick.successors) == len(searched.successors)

@@ -25,7 +25,7 @@ from referee.games.plies import Interpretation, Objection, Ply
 from referee.games.protocol import Ending, Foul
 from referee.model.kinds import Severity
 from referee.model.messages import Message, and_list, one_of, or_list
-from referee.notation.movelist import TAG, Clauses, ListLine
+from referee.notation.movelist import POSITION_TAG, Clauses, ListLine
 from referee.notation.pdn.moves import code_name
 from referee.notation.roster import setting
 from referee.notation.transcript import Transcript
@@ -71,7 +71,9 @@ class Chaos(HidingRules[Table, Action]):
         self.seats = book.seated(len(self.players))
         self.pieces = setting(tags, "Pieces", book.pieces[1], *book.pieces)
         self._positions = Positions(self.roster, self.naming, self.seats, self.pieces)
-        self.has_hidden_facts = "?" in tags.get(TAG, "") and self._has_unknown(tags[TAG])
+        self.has_hidden_facts = "?" in tags.get(POSITION_TAG, "") and self._has_unknown(
+            tags[POSITION_TAG]
+        )
 
     def _has_unknown(self, position: str) -> bool:
         clauses = Clauses(position, self.roster, KEYWORDS)

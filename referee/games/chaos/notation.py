@@ -11,9 +11,9 @@ from referee.model.messages import Message, or_list
 from referee.notation.movelist import (
     CHALLENGE,
     PASS,
+    POSITION_TAG,
     RIGHT,
     SHOWS,
-    TAG,
     WRONG,
     Clauses,
     ListLine,
@@ -120,7 +120,7 @@ class Positions:
 
     def _pieces(self, text: str) -> tuple[tuple[int, ...], int]:
         """Each colour's pieces, and those of unknown colour."""
-        pieces, by_player = self.pieces, self.roster.values(text, tag=TAG)
+        pieces, by_player = self.pieces, self.roster.values(text, tag=POSITION_TAG)
         if not by_player:
             return tuple(sum(1 << cell for cell in seat.start[:pieces]) for seat in self.seats), 0
         masks = dict.fromkeys([*range(len(self.seats)), UNKNOWN], 0)

@@ -250,7 +250,7 @@ class DraughtsMoves(PdnMoves):
                     return start
         return openings.shown_by(set_up, self.line, index)
 
-    def branch(self, line: Line) -> PdnMoves:
+    def variation(self, line: Line) -> PdnMoves:
         return DraughtsMoves(self.game, line, self.is_from_setup, self.swaps_colours)
 
     def written(self, index: int, state: Any) -> WrittenMove:

@@ -104,7 +104,7 @@ class Record:
             return self.line, self.column + offset
         return self.line + breaks, offset - self._line_starts[breaks - 1] + 1
 
-    def untouched(self) -> Iterator[bytes]:
+    def original_bytes(self) -> Iterator[bytes]:
         """The game's original bytes and a blank line. Nothing, unless its `Reader` kept them."""
         if self.spooled is not None:
             yield from self.spooled.pieces()

@@ -21,7 +21,7 @@ from zipfile import ZipInfo
 from referee.model.errors import RefereeError
 from referee.model.messages import Citation, Message, Words
 from referee.notation.files.decoding import likeliest_code_page, zipped_format
-from referee.notation.files.origin import STDIN, Origin, leading, printable_path
+from referee.notation.files.origin import STDIN, Origin, first_records, printable_path
 from referee.notation.files.records import Reader, Record
 from referee.notation.files.stream import Stream, reason_of
 
@@ -223,12 +223,12 @@ class TextInput(Inputs):
             yield from self._unpacked(label, label, io.BytesIO(text), len(text), stack)
 
 
-def opened(
+def open_source(
     source: Source, encoding: str | None, originals: bool = False
 ) -> tuple[Origin, Iterator[Record]]:
     """A source's origin and its records. With `originals`, each record keeps its bytes."""
     records = Reader(source.stream, source.encoding or encoding, originals).records()
-    first = leading(records)
+    first = first_records(records)
     texts = tuple(record.text for record in first)
     return Origin(source.label, source.location, texts, source.holder), chain(first, records)
 

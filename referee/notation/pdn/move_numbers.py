@@ -63,7 +63,7 @@ def missing_plies(line: Line, from_setup: bool) -> list[Gap]:
     return gaps
 
 
-def hole_before(line: Line, from_setup: bool, index: int, is_wrong_turn: bool) -> Gap | None:
+def gap_before(line: Line, from_setup: bool, index: int, is_wrong_turn: bool) -> Gap | None:
     """The gap that can explain why the move at `index` fails, or None.
 
     One missing ply shows at once, as a side that moves twice. A pair may show many moves later.

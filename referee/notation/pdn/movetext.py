@@ -348,10 +348,10 @@ class Movetext:
     def _count_look_ahead(self, at: i64) -> None:
         """Counts a token that needs a long look ahead. The limit keeps reading linear in time."""
         self._look_aheads += 1
-        if self._look_aheads > limits.ODDITIES:
+        if self._look_aheads > limits.LOOK_AHEADS:
             message = Message(
                 "the game has over {most:,} result signs or braces within comments",
-                most=limits.ODDITIES,
+                most=limits.LOOK_AHEADS,
             )
             raise Unreadable("limit", message, at)
 

@@ -171,7 +171,7 @@ class Delivery:
 
     def _reject(self, record: Record) -> None:
         if self._rejects is not None:
-            for data in record.untouched():
+            for data in record.original_bytes():
                 self._rejects.write(data)
 
     def _write(self, games: list[tuple[str, str]]) -> None:

@@ -175,7 +175,7 @@ class ColourPuzzle(Puzzle):
                 found.setdefault(self.naming.name(cell), {})[player] = first
         return found
 
-    def outlooks(self) -> list[World]:
+    def distinct_worlds(self) -> list[World]:
         looks = _visible(self._after(len(self.lines)))
         names, worlds = [*self.unknowns.values(), *looks], []
         seen: list[str] = []

@@ -38,10 +38,10 @@ def _names(verdict: Verdict, rules: AnyRules | None) -> str:
     players = verdict.tags.get("Players")
     if players and rules and rules.book.move_list:
         players = " – ".join(rules.players)
-    return pairing(*sides(verdict), players)
+    return players_text(*sides(verdict), players)
 
 
-def pairing(white: str | None, black: str | None, players: str | None) -> str:
+def players_text(white: str | None, black: str | None, players: str | None) -> str:
     return f"{white or '?'} – {black or '?'}" if white or black else players or ""
 
 

@@ -378,7 +378,7 @@ class _Writer:
         """A remark, if neither the written move nor the later ones show which move it was."""
         rules, moves = self._replay.rules, self._replay.moves
         assert isinstance(moves, PdnMoves)
-        sequence = moves.branch(line)
+        sequence = moves.variation(line)
         stop = min([len(line.moves), *[at for at, _, _ in line.set_ups if at >= following]])
         furthest = reach(rules, sequence, ply.after, following, stop)
         others = [

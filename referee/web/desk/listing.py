@@ -12,7 +12,7 @@ from referee.model.errors import NotLogged
 from referee.notation.files.sources import TextInput
 from referee.operations.upload import GAMES, check_upload
 from referee.report.csv import sides
-from referee.report.html.views import pairing
+from referee.report.html.views import players_text
 from referee.web.desk import Jobs
 from referee.web.requests import GameRequest, Posted, Text
 from referee.web.server import within_a_request
@@ -63,7 +63,7 @@ def files(logbook: Logbook, asked: Runs) -> list[Json]:
         with logbook.opened(reference) as (log, run):
             for number in opened_games(log, run):
                 verdict, _ = Queries(log).verdict(number)
-                names = pairing(*sides(verdict), verdict.tags.get("Players"))
+                names = players_text(*sides(verdict), verdict.tags.get("Players"))
                 views.append(
                     {"id": beside(reference, number), "verdict": verdict.to_dict(), "names": names}
                 )
@@ -84,7 +84,7 @@ def browse(logbook: Logbook, asked: Browsing) -> Json:
         rows = _rulings(log, asked) if asked.of == "rulings" else _games(log, asked)
     return {
         "rows": [
-            row | {"names": pairing(row["white"], row["black"], row["players"])}
+            row | {"names": players_text(row["white"], row["black"], row["players"])}
             for row in rows[:_PAGE]
         ],
         "newer": max(0, asked.offset - _PAGE) if asked.offset else None,

@@ -53,7 +53,7 @@ def case(logbook: Logbook, subject: Subject) -> Json:
                     "This is today's verdict. The logged one, by referee {version}, differs.",
                     version=logged.version,
                 )
-    if ruled.case is None:
+    if ruled.adjudication is None:
         caveat = Message("This is the ruling as it was given. Today's would differ.")
     others = [
         row | {"id": f"{start}{row['id']}"}
@@ -67,7 +67,7 @@ def case(logbook: Logbook, subject: Subject) -> Json:
         "caveat": caveat and shown(caveat),
         "rulings": [r for r in others if (subject.kind, subject.id) != ("ruling", r["id"])],
     }
-    return {"view": ruling_view(ruled), "desk": desk | _what_can_be_asked(ruled.case)}
+    return {"view": ruling_view(ruled), "desk": desk | _what_can_be_asked(ruled.adjudication)}
 
 
 def rule(logbook: Logbook, asked: Ruling) -> Json:
@@ -83,7 +83,7 @@ def ruling_file(logbook: Logbook, subject: Subject) -> Json:
 
 def certificate(logbook: Logbook, subject: Subject) -> Json:
     ruled = _sheet_of(logbook, subject)
-    text = None if ruled.case is None else certificate_of(ruled.case)
+    text = None if ruled.adjudication is None else certificate_of(ruled.adjudication)
     if text is None:
         raise RefereeError(Message("This ruling has nothing that Z3 can certify."))
     return _saved(ruled, ".smt2", text)
