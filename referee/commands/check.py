@@ -65,7 +65,7 @@ def check(
         cluster=cluster,
         is_live=True,
     )
-    with output_to(output, format != "text") as out, Progress(inputs) as progress:
+    with output_to(output, format != "text", streams=follow) as out, Progress(inputs) as progress:
         style = Style(format, follow or verbose or format != "text", strict, out.colour)
         if follow:
             from referee.operations.follow import follow as keep_following

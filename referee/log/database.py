@@ -1,5 +1,6 @@
 """Opens a verdict log, in whatever format an earlier release left it."""
 
+import errno
 import os
 import shutil
 import sqlite3
@@ -44,6 +45,12 @@ def now() -> str:
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
+def _require_writable(path: Path) -> None:
+    # Not by opening it: closing any descriptor of a file drops this process's locks on it.
+    if not os.access(path, os.W_OK, effective_ids=os.access in os.supports_effective_ids):
+        raise PermissionError(errno.EACCES, "it is write-protected")
+
+
 class Log:
     """Without `create` it must exist, and if it cannot be written, it is opened for reading."""
 
@@ -56,9 +63,16 @@ class Log:
             elif not path.exists():
                 raise LogError(f"there is no verdict log at {path}; `referee check` starts one")
             try:
+                if path.exists():
+                    # SQLite would open a protected log, and leave two protected files beside it.
+                    _require_writable(path)
                 self._open(str(path))
             except sqlite3.OperationalError as error:
                 if create or error.sqlite_errorcode & 0xFF not in _CANNOT_WRITE:
+                    raise
+                self._open_for_reading()
+            except PermissionError:
+                if create:
                     raise
                 self._open_for_reading()
             if not create:

@@ -1,7 +1,9 @@
-"""Where output goes: standard output or a file, and never over an input."""
+"""Where output goes: standard output, or a file that replaces the old one only when it is whole."""
 
 import io
 import os
+import secrets
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -22,35 +24,104 @@ class Sink:
         self.colour = wants_colour and stream.isatty()
 
     def write(self, data: str | bytes) -> None:
-        try:
+        with _writing(self.name):
             self.stream.write(data)
             self.stream.flush()
-        except BrokenPipeError:
-            raise
-        except OSError as error:
-            raise RefereeError(f"cannot write to {self.name}: {error.strerror}") from None
+
+
+class OutputFile:
+    """It is written under a hidden name beside `path`, and takes its place in `finish`.
+
+    A device or a pipe cannot be replaced, so it is written directly. Every method but `discard`
+    raises `RefereeError` if the file cannot be written.
+    """
+
+    def __init__(self, path: Path, is_binary: bool = False) -> None:
+        self._path = path
+        self._is_binary = is_binary
+        # Through a link, it is the file that is replaced, and not the link.
+        self._target = Path(os.path.realpath(path))
+        self._draft: Path | None = None
+        self._stream: IO[Any] | None = None
+        with _writing(path):
+            if _is_device(path):
+                self._stream = self._opened(path, "w")
+                return
+            if self._target.exists():
+                # Replacing needs no right to the old file, but a protected one is to be left alone.
+                self._target.open("ab").close()
+            draft = self._target.with_name(f".referee-{secrets.token_hex(6)}.part")
+            self._stream, self._draft = self._opened(draft, "x"), draft
+            with suppress(OSError):  # There is no old file, or no modes on this disk.
+                shutil.copymode(self._target, draft)
+
+    def sink(self) -> Sink:
+        if self._stream is None:
+            with _writing(self._path):
+                self._stream = self._opened(self._draft or self._path, "a")
+        return Sink(self._stream, str(self._path))
+
+    def pause(self) -> None:
+        """Frees the file's descriptor until the next `sink`."""
+        if self._stream is not None:
+            with suppress(OSError):  # Every write was flushed, so it has been reported.
+                self._stream.close()
+            self._stream = None
+
+    def finish(self) -> None:
+        """Puts the file in place. A later `sink` adds to it."""
+        if self._draft is not None:
+            with _writing(self._path):
+                os.fsync(self.sink().stream.fileno())
+                self.pause()
+                os.replace(self._draft, self._target)
+            self._draft = None
+
+    def discard(self) -> None:
+        """Closes it. Unless it was finished, the old file stays as it was."""
+        self.pause()
+        if self._draft is not None:
+            self._draft.unlink(missing_ok=True)
+
+    def _opened(self, path: Path, mode: str) -> IO[Any]:
+        if self._is_binary:
+            return path.open(mode + "b")
+        return path.open(mode, encoding="utf-8", newline="")
+
+
+class _Streaming(Sink):
+    """A file that takes the old one's place with its first text, and then goes on growing."""
+
+    def __init__(self, file: OutputFile, path: Path) -> None:
+        super().__init__(file.sink().stream, str(path))
+        self._file: OutputFile | None = file
+
+    def write(self, data: str | bytes) -> None:
+        super().write(data)
+        if data and self._file is not None:
+            self._file.finish()
+            self.stream, self._file = self._file.sink().stream, None
 
 
 @contextmanager
-def output_to(path: Path | None, is_data: bool = False, is_binary: bool = False) -> Iterator[Sink]:
-    """Opens the file, or standard output for None or `-`. Raises `RefereeError` if it cannot.
+def output_to(
+    path: Path | None, is_data: bool = False, is_binary: bool = False, streams: bool = False
+) -> Iterator[Sink]:
+    """A file replaces the old one if the block ends well, or if it `streams`, at the first write.
 
-    With `is_data`, standard output too is UTF-8 whatever the locale, with line ends left alone.
+    Data formats are UTF-8 whatever the locale, and their line ends are left as they are.
     """
     if path is None or str(path) == "-":
         if is_data and isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
         yield Sink(sys.stdout.buffer if is_binary else sys.stdout, "standard output")
         return
+    file = OutputFile(path, is_binary)
     try:
-        stream = path.open("wb") if is_binary else path.open("w", encoding="utf-8", newline="")
-    except OSError as error:
-        raise RefereeError(f"cannot write to {path}: {error.strerror}") from None
-    try:
-        yield Sink(stream, str(path))
+        yield _Streaming(file, path) if streams else file.sink()
+        file.finish()
     finally:
-        with suppress(OSError):  # Every write was flushed, so it has been reported.
-            stream.close()
+        file.discard()
 
 
 def protect(inputs: Inputs, *targets: Path | None) -> None:
@@ -65,6 +136,18 @@ def protect(inputs: Inputs, *targets: Path | None) -> None:
         seen.add(real)
 
 
+@contextmanager
+def _writing(name: object) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise RefereeError(f"cannot write to {name}: {error.strerror}") from None
+
+
 def _is_device(path: Path) -> bool:
-    is_null = str(path).lower() == os.devnull.lower()
-    return is_null or path.is_char_device() or os.path.abspath(path).startswith("/dev/")
+    """Also a pipe, and a name such as `/dev/stdout`, whatever file the shell has put behind it."""
+    if str(path).lower() == os.devnull.lower() or path.is_char_device() or path.is_fifo():
+        return True
+    return os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/self/fd/"))

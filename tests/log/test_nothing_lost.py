@@ -152,10 +152,11 @@ def test_listing_games_is_linear_in_the_runs():
 
 
 @contextmanager
-def as_a_mere_reader_of(folder):
+def as_a_mere_reader_of(folder, folder_mode=0o555):
     is_root = os.geteuid() == 0
-    for path in [*folder.iterdir(), folder]:
+    for path in folder.iterdir():
         path.chmod(0o555)
+    folder.chmod(folder_mode)
     if is_root:
         os.seteuid(65534)
     try:
@@ -183,6 +184,21 @@ def test_a_log_in_a_read_only_folder_can_be_queried(state):
             assert [game["status"] for game in Queries(log).games(Filter())] == ["legal", "illegal"]
             with pytest.raises(referee.RefereeError, match="readonly"):
                 Queries(log).forget([1])
+
+
+@pytest.mark.parametrize("create", [False, True])
+def test_a_protected_log_is_left_with_no_files_beside_it(create):
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        Log(folder / "l.db").close()
+        with as_a_mere_reader_of(folder, folder_mode=0o777):
+            if create:
+                with pytest.raises(referee.RefereeError, match="write-protected"):
+                    Log(folder / "l.db")
+            else:
+                with Log(folder / "l.db", create=False) as log:
+                    assert list(Queries(log).runs()) == []
+        assert [path.name for path in folder.iterdir()] == ["l.db"]
 
 
 def test_a_ruling_is_logged_once_and_comes_back_whole():
