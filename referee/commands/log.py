@@ -223,12 +223,12 @@ def duplicates(
     format: Format = "text",
     db: flags.Db = None,
 ) -> None:
-    """List legal games with the same start and moves, and mark those that disagree."""
-    from referee.log.duplicates import duplicates
+    """List legal games that are copies or have the same moves, and mark those that disagree."""
     from referee.log.queries import GAME_COLUMNS, Filter
+    from referee.operations.duplicates import duplicates
 
     with opened_queries(context, db) as queries:
-        found = duplicates(queries.log, Filter(file=file, game=game, run=run, min_plies=min_plies))
+        found = duplicates(queries, Filter(file=file, game=game, run=run, min_plies=min_plies))
         _table(
             found, format, ("group", *GAME_COLUMNS, "conflict"), "the log has no duplicate games"
         )

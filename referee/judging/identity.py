@@ -1,56 +1,164 @@
-"""When two records with the same moves are one game, and what they disagree on."""
+"""Are two records one game? `export --unique`, `log duplicates` and `tournament` all ask here."""
 
+import re
+from array import array
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
+from zlib import crc32
 
+from referee.games.position_search import states_of
+from referee.judging.findings import name_of
+from referee.judging.judgement import Judgement
+from referee.model.dates import read_date
 from referee.model.kinds import Kind
-from referee.model.names import may_be_one_person, name_key
+from referee.model.names import is_slip_of, may_be_one_person, name_key
 from referee.notation.results import meaning
+from referee.rules.book import date_of
 
 # Different players often repeat a game that is shorter than this.
 SHORT_PLIES = 20
 
+_ROUND_PART = re.compile(r"\d{1,9}|[^\W\d_]+")
+_WORD_FOR_ROUND = re.compile(r"^(?:r|rd|round|ronde|runde|tour|turno|тур)\W*(?=\d)")
+# The address of a whole site names no game, and neither does the side from which it is viewed.
+_GAME_ADDRESS = re.compile(
+    r"(?i:https?://(?:www\.)?)([^/\s]+/[^\s#]+?)(?:/(?:white|black))?/?(?:#\S*)?"
+)
+
 
 class Conflict(Kind):
+    """What keeps two records with the same moves from being copies of each other."""
+
+    OCCASION = "occasion"
     PLAYERS = "players"
     RESULT = "result"
 
 
 class Facts(NamedTuple):
-    """A record's players and result, as keys to compare. Each is empty if the record omits it.
+    """What a record says besides its moves, in a form in which spelling does not count.
 
-    A move list has all its players in both `white` and `black`.
+    An empty text is something that it does not say. A move list has all its players in both
+    `white` and `black`.
     """
 
     white: str
     black: str
     result: str
+    event: str
+    round: str
+    day: str
+    game_id: str
+    address: str
 
     @classmethod
     def of(
-        cls, white: str | None, black: str | None, players: str | None, result: str | None
+        cls, tags: Mapping[str, str], white: str | None, black: str | None, result: str | None
     ) -> "Facts":
-        if players and not (white or black):
-            return cls(name_key(players), name_key(players), result_key(result))
-        return cls(name_key(white), name_key(black), result_key(result))
+        if not (white or black):
+            white = black = tags.get("Players")
+        date, address = (
+            read_date(date_of(tags)),
+            _GAME_ADDRESS.fullmatch(tags.get("Site", "").strip()),
+        )
+        return cls(
+            name_key(white),
+            name_key(black),
+            result_key(result),
+            name_key(tags.get("Event")),
+            round_key(tags.get("Round", "")),
+            str(date.earliest) if date.earliest and date.earliest == date.latest else "",
+            tags.get("GameId", "").strip("?- "),
+            address[1] if address else "",
+        )
 
-    def conflicts(self, other: "Facts") -> list[Conflict]:
-        found = []
-        if _differ(self.white, other.white) or _differ(self.black, other.black):
-            found.append(Conflict.PLAYERS)
-        if self.result and other.result and self.result != other.result:
-            found.append(Conflict.RESULT)
-        return found
+    def completed_by(self, copy: "Facts") -> "Facts":
+        """What the two say together. A third copy must agree with both."""
+        return Facts(*(max(own, other, key=len) for own, other in zip(self, copy, strict=True)))
 
-    def completed_by(self, other: "Facts") -> "Facts":
-        """These facts, with the longer of each name, and the other's result if this has none."""
-        white, black = max(self.white, other.white, key=len), max(self.black, other.black, key=len)
-        return Facts(white, black, self.result or other.result)
+    def is_other_occasion(self, other: "Facts") -> bool:
+        """Do both give a round, a whole date or a site's id, and do those differ?"""
+        if self.round and other.round:
+            # Round `3` may be `3.7`, but `3.1` is not.
+            parts = zip(self.round.split("."), other.round.split("."), strict=False)
+            if any(own != theirs for own, theirs in parts):
+                return True
+        return (
+            _differ(self.day, other.day)
+            or _differ(self.game_id, other.game_id)
+            or _differ(self.address, other.address)
+        )
 
 
-def are_copies(plies: int, conflicts: list[Conflict]) -> bool:
-    """Are two records with the same start and moves one game, though they have these conflicts?"""
-    return plies >= SHORT_PLIES or Conflict.PLAYERS not in conflicts
+class Identity(NamedTuple):
+    """`positions` has a hash of the start and of each position after it.
+
+    So the `positions` of a record that is cut short are the beginning of the whole game's. Of two
+    copies that are equally long, the one with the greater `fullness` is kept.
+    """
+
+    game: str
+    positions: bytes
+    plies: int
+    facts: Facts
+    fullness: int = 0
+
+
+def identity_of(judgement: Judgement) -> Identity | None:
+    """None if the game's moves cannot be read."""
+    replay, tags = judgement.replay, judgement.transcript.tags
+    if replay is None:
+        return None
+    rules = replay.rules
+    hashes = [rules.digest([state]) % 2**32 for state in states_of(replay)]
+    if replay.fault is not None:
+        # The record goes on where the replay cannot, so it is not the beginning of another.
+        rest = (
+            replay.moves.written(at, None).text for at in range(replay.reached, len(replay.moves))
+        )
+        hashes.append(crc32(re.sub(r"\W|x", "", "".join(rest)).encode()))
+    sides = ("white", "black")
+    white, black = (name_of(s, tags, rules.book) if s in rules.players else None for s in sides)
+    facts = Facts.of(tags, white, black, judgement.transcript.recorded_result())
+    positions = array("I", hashes).tobytes()
+    return Identity(
+        rules.book.id, positions, replay.plies, facts, fullness(facts, judgement.record.text)
+    )
+
+
+def fullness(facts: Facts, text: str = "") -> int:
+    """Greater for a record that gives more of the names and the result, and then for more text."""
+    return sum(map(bool, (facts.white, facts.black, facts.result))) << 32 | len(text)
+
+
+def conflicts_between(one: Identity, other: Identity) -> list[Conflict] | None:
+    """What two records of what may be one game disagree on. None if they are unrelated.
+
+    With no conflict they are copies. With only `RESULT` they are still one game. With `OCCASION`
+    or `PLAYERS` they are two games, whose equal moves are worth reporting.
+    """
+    short, long = sorted((one, other), key=lambda identity: len(identity.positions))
+    if one.game != other.game or not long.positions.startswith(short.positions):
+        return None
+    a, b = one.facts, other.facts
+    is_cut_short = short.positions != long.positions
+    if is_cut_short and not (a.white and a.black and (a.white, a.black) == (b.white, b.black)):
+        return None
+    conflicts = []
+    plies = short.plies
+    if _are_two_people(a.white, b.white, plies) or _are_two_people(a.black, b.black, plies):
+        conflicts.append(Conflict.PLAYERS)
+    elif a.is_other_occasion(b):
+        conflicts.append(Conflict.OCCASION)
+    if conflicts and (is_cut_short or plies == 0):
+        return None
+    if Conflict.PLAYERS in conflicts and plies < SHORT_PLIES:
+        return None
+    if plies == 0 and not _is_one_occasion(a, b, is_cut_short):
+        return None
+    if Conflict.OCCASION not in conflicts and _differ(a.result, b.result):
+        conflicts.append(Conflict.RESULT)
+    return conflicts
 
 
 def result_key(result: str | None) -> str:
@@ -58,10 +166,33 @@ def result_key(result: str | None) -> str:
     return meaning(result or "") or name_key(result)
 
 
-def occasion(tags: Mapping[str, str]) -> str:
-    """What tells apart games that have no moves, such as two forfeits."""
-    return "|".join(name_key(tags.get(tag)) for tag in ("Event", "Round", "Date"))
+@lru_cache(maxsize=4096)
+def round_key(written: str) -> str:
+    """`3.7` for `03-7` and for `Ronde 3.7`. Empty for `?`, `-` and `0`, which say nothing."""
+    parts = _ROUND_PART.findall(_WORD_FOR_ROUND.sub("", written.strip().casefold()))
+    key = ".".join(str(int(part)) if part.isdecimal() else part for part in parts)
+    return "" if key == "0" else key
 
 
-def _differ(name: str, other: str) -> bool:
-    return bool(name and other) and name != other and not may_be_one_person(name, other)
+def _is_one_occasion(a: Facts, b: Facts, has_moves: bool) -> bool:
+    """Every game begins as one with no moves does, so there the tags must show more."""
+    if _agree(a.game_id, b.game_id) or _agree(a.address, b.address):
+        return True
+    if a.round and a.round == b.round:
+        return a.event == b.event or _agree(a.day, b.day)
+    return not has_moves and (a.event, a.round, a.day) == (b.event, b.round, b.day)
+
+
+def _agree(one: str, other: str) -> bool:
+    return bool(one) and one == other
+
+
+def _differ(one: str, other: str) -> bool:
+    return bool(one and other) and one != other
+
+
+def _are_two_people(name: str, other: str, plies: int) -> bool:
+    """Over a long game with the same moves, one wrong letter in a name is a slip."""
+    if not _differ(name, other) or may_be_one_person(name, other):
+        return False
+    return plies < SHORT_PLIES or not is_slip_of(name, other)

@@ -4,6 +4,7 @@ from typing import Any
 
 from attrs import frozen
 
+from referee.judging.identity import Identity
 from referee.model.kinds import Status
 from referee.model.messages import Words, shown
 
@@ -13,7 +14,7 @@ class Pairing:
     """What a tournament knows of one record. `players` and `points` are in the order of the score.
 
     `points` is empty if no result stands, and `change` says why the result is not the recorded one.
-    `moves` is equal for records with the same moves, and None if those cannot be read.
+    `identity` is None if the moves cannot be read.
     `agreed_after` is how many moves each side made before a draw that the board does not explain.
     """
 
@@ -27,9 +28,7 @@ class Pairing:
     result: str | None = None
     points: tuple[float, ...] = ()
     change: Words | None = None
-    moves: tuple[str, int, int] | None = None
-    plies: int = 0
-    occasion: str = ""
+    identity: Identity | None = None
     agreed_after: int | None = None
     min_draw_moves: int = 0
 

@@ -1,53 +1,17 @@
 """What an arbiter must look at in one event."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from referee.judging.identity import SHORT_PLIES, result_key
+from referee.judging.identity import Conflict, result_key, round_key
 from referee.model.messages import Message, Plural, Series, Words, and_list, game_count
 from referee.model.names import is_slip_of, may_be_one_person, name_key
 from referee.tournaments.event import EventFinding, Pairing
 
-_ROUND = re.compile(r"\D*?0*(\d{1,6})(?:\.(\d{1,6}))?")
-
 
 def _players_words(game: Pairing) -> Words:
     return Series(game.players, " – ")
-
-
-def round_key(written: str) -> str:
-    """Equal for `2`, `02` and `ronde 2`. `2.1` is a round of its own. Empty if it is not known."""
-    match = _ROUND.fullmatch(written)
-    if match is None:
-        return name_key(written)
-    return "" if match[0] == "0" else ".".join(filter(None, match.groups()))
-
-
-def copies(games: Sequence[Pairing]) -> list[list[Pairing]]:
-    """Groups the records, so that each group holds the copies of one game."""
-    groups: list[list[Pairing]] = []
-    by_moves: dict[object, list[list[Pairing]]] = defaultdict(list)
-    for game in games:
-        alike = by_moves[game.moves] if game.moves is not None else []
-        group = next((group for group in alike if _is_copy(group[0], game)), None)
-        if group is None:
-            group = []
-            groups.append(group)
-            alike.append(group)
-        group.append(game)
-    return groups
-
-
-def _is_copy(one: Pairing, other: Pairing) -> bool:
-    """Are two records with the same moves one game? The same players may repeat a short game."""
-    names = sorted(map(name_key, one.players)), sorted(map(name_key, other.players))
-    if one.plies >= SHORT_PLIES:
-        return True
-    rounds = round_key(one.round), round_key(other.round)
-    is_one_occasion = rounds[0] == rounds[1] if any(rounds) else one.occasion == other.occasion
-    return names[0] == names[1] and is_one_occasion
 
 
 def is_disputed(group: Sequence[Pairing]) -> bool:
@@ -55,33 +19,38 @@ def is_disputed(group: Sequence[Pairing]) -> bool:
     return len({game.points for game in group if game.points}) > 1
 
 
-def has_other_players(group: Sequence[Pairing]) -> bool:
-    pairs = (zip(a.players, b.players, strict=False) for a, b in combinations(group, 2))
-    return any(
-        name_key(one) and name_key(other) and not _may_be_one(one, other)
-        for pair in pairs
-        for one, other in pair
-    )
-
-
-def copy_findings(group: Sequence[Pairing]) -> Iterator[EventFinding]:
-    if len(group) < 2:
+def copy_findings(copies: Sequence[Pairing]) -> Iterator[EventFinding]:
+    """`copies` are the records of one game."""
+    if len(copies) < 2:
         return
-    game, times = _players_words(group[0]), Plural("{count} time", "{count} times", len(group))
-    if has_other_players(group):
+    game, times = _players_words(copies[0]), Plural("{count} time", "{count} times", len(copies))
+    message = Message("{game} is entered {times}, and counts once", game=game, times=times)
+    yield EventFinding("duplicate-game", message, tuple(copies))
+    yield from _conflicting_results(copies)
+
+
+def same_moves(games: Sequence[Pairing], conflict: Conflict) -> Iterator[EventFinding]:
+    """Games that all count, although they have the same moves."""
+    names = and_list(map(_players_words, games))
+    message = Message("the same moves are entered for different players: {games}", games=names)
+    if conflict is Conflict.OCCASION:
         message = Message(
-            "the same moves are entered for different players: {games}",
-            games=and_list(map(_players_words, group)),
+            "{game} has the same moves on {occasions}, and each counts",
+            game=_players_words(games[0]),
+            occasions=Plural("{count} occasion", "{count} occasions", len(games)),
         )
-    else:
-        message = Message("{game} is entered {times}, and counts once", game=game, times=times)
-    yield EventFinding("duplicate-game", message, tuple(group))
-    recorded = {result_key(each.recorded): each.recorded for each in group}
+    yield EventFinding("duplicate-game", message, tuple(games))
+    if conflict is Conflict.PLAYERS:
+        yield from _conflicting_results(games)
+
+
+def _conflicting_results(records: Sequence[Pairing]) -> Iterator[EventFinding]:
+    recorded = {result_key(each.recorded): each.recorded for each in records}
     recorded.pop("", None)
     if len(recorded) > 1:
-        results = and_list(recorded.values())
+        game, results = _players_words(records[0]), and_list(recorded.values())
         message = Message("{game} is recorded as {results}", game=game, results=results)
-        yield EventFinding("conflicting-results", message, tuple(group))
+        yield EventFinding("conflicting-results", message, tuple(records))
 
 
 def paired_twice(games: Sequence[Pairing]) -> Iterator[EventFinding]:

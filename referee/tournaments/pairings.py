@@ -5,7 +5,7 @@ from attrs import evolve
 from referee.games.plies import Replay
 from referee.games.scoring import DRAW
 from referee.judging.findings import name_of
-from referee.judging.identity import occasion
+from referee.judging.identity import identity_of
 from referee.judging.judge import replay_with_history
 from referee.judging.judgement import Judgement
 from referee.judging.results import recorded_winner, standing_result
@@ -37,7 +37,7 @@ def pairing_of(judgement: Judgement, request: RulingRequest | None = None) -> Pa
         players=tuple(" ".join(name.split()) or "?" for name in names),
         status=judgement.status,
         recorded=transcript.recorded_result(),
-        occasion=occasion(tags),
+        identity=identity_of(judgement),
     )
     return (
         pairing
@@ -81,8 +81,6 @@ def _with_result(
         result=result.token,
         points=() if result.winner is None else points,
         change=change,
-        moves=(rules.book.id, last.digest, last.plies),
-        plies=last.plies,
         agreed_after=agreed_after,
         min_draw_moves=0 if results is None else results.min_draw_moves,
     )

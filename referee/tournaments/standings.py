@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
+from referee.judging.copies import Link, groups_of, links_among
+from referee.judging.identity import Conflict, round_key
 from referee.model.kinds import Status
 from referee.model.messages import Message, Words
 from referee.model.names import name_key
@@ -28,16 +30,24 @@ def events_of(
 
 
 def _event(name: str, records: Sequence[Pairing], min_draw_moves: int | None) -> Event:
-    groups = checks.copies(records)
+    links = links_among((n, r.identity) for n, r in enumerate(records) if r.identity is not None)
+    of_one_game = [link for link in links if link.conflicts in ((), (Conflict.RESULT,))]
+    alone = (Link(number, number) for number in range(len(records)))
+    groups = [[records[n] for n in group] for group in groups_of([*alone, *of_one_game])]
     games: list[tuple[Pairing, Words | None]] = []
-    for group in groups:
-        for same in _by_players(group):
-            game = max(same, key=lambda g: (bool(g.points), sum(map(len, g.players))))
-            games.append((game, _why_uncounted(game, checks.is_disputed(same))))
+    for copies in groups:
+        game = max(copies, key=_fullness)
+        games.append((game, _why_uncounted(game, checks.is_disputed(copies))))
     distinct = [game for game, _ in games]
     findings = (
         *checks.paired_twice(distinct),
         *(finding for group in groups for finding in checks.copy_findings(group)),
+        *(
+            finding
+            for conflict in (Conflict.PLAYERS, Conflict.OCCASION)
+            for group in groups_of(link for link in links if conflict in link.conflicts)
+            for finding in checks.same_moves([records[n] for n in group], conflict)
+        ),
         *checks.name_variants(records),
         *checks.early_draws(distinct, min_draw_moves),
     )
@@ -51,16 +61,10 @@ def _event(name: str, records: Sequence[Pairing], min_draw_moves: int | None) ->
     )
 
 
-def _by_players(group: Sequence[Pairing]) -> list[list[Pairing]]:
-    """Splits copies by their players, so that moves entered for two pairings score for both."""
-    parts: list[list[Pairing]] = []
-    for game in group:
-        part = next((p for p in parts if not checks.has_other_players([p[0], game])), None)
-        if part is None:
-            parts.append([game])
-        else:
-            part.append(game)
-    return parts
+def _fullness(record: Pairing) -> tuple[bool, int, int]:
+    """A result that only a shorter copy gives is not lost."""
+    plies = 0 if record.identity is None else record.identity.plies
+    return bool(record.points), plies, sum(map(len, record.players))
 
 
 def _why_uncounted(game: Pairing, is_disputed: bool) -> Words | None:
@@ -88,7 +92,7 @@ def _standings(games: Sequence[tuple[Pairing, Words | None]]) -> tuple[Standing,
             if name_key(name):
                 points = game.points[seat] if why_uncounted is None else None
                 opponents = (*names[:seat], *names[seat + 1 :])
-                meetings[name].append(Meeting(checks.round_key(game.round), opponents, points))
+                meetings[name].append(Meeting(round_key(game.round), opponents, points))
     totals = {name: sum(m.points or 0 for m in met) for name, met in meetings.items()}
     standings: list[Standing] = []
     for place, name in enumerate(sorted(totals, key=lambda n: (-totals[n], n.casefold())), 1):

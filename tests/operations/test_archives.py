@@ -250,13 +250,16 @@ def test_the_log_marks_copies_that_disagree():
     games = [
         *(game("a", result="2-0"), game("b", white="Meijer Hein", result="0-2")),
         *(game("c", OTHER), game("d", OTHER, "Ann")),
-        *(game("e", LONG[:4]), game("f", LONG[:4], "Ann"), game("g", LONG[:4])),
+        *(game("e", LONG[:4], "Bob"), game("f", LONG[:4], "Ann"), game("g", LONG[:4], "Bob")),
+        *(game("h", LONG[:9], "Cy", Round=1), game("i", LONG[:8], "Cy", Round="1.4")),
+        *(game("j", LONG[:7], "Cy", Round=2), game("k", LONG[:7], "Cy", Round=3)),
     ]
     call("check", write("a.pdn", "\n".join(games)))
     rows = lines_of(call("log", "duplicates", "--format", "jsonl"))
     assert [(row["group"], row["index"], row["conflict"]) for row in rows] == [
         *((1, 1, "result"), (1, 2, "result"), (2, 3, "players"), (2, 4, "players")),
-        *((3, 5, None), (3, 7, None)),
+        *((3, 5, None), (3, 7, None), (4, 8, None), (4, 9, None)),
+        *((5, 10, "occasion"), (5, 11, "occasion")),
     ]
 
 
@@ -277,3 +280,36 @@ def test_the_variant_that_fits_is_named():
     assert "4 of the first 4 games fail" in done.stderr
     assert "try --game international" in done.stderr
     assert call("check", write("b.pdn", LEGAL * 3 + ILLEGAL), "--no-log").stderr == ""
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_one_game"),
+    [
+        ({"Round": "3", "Event": "Cup"}, {"Round": "03.7", "Event": "The Cup"}, True),
+        ({"Round": "3.1"}, {"Round": "3.7"}, False),
+        ({"Round": "Ronde 3"}, {"Round": "?"}, True),
+        ({"Date": "2020.05.01"}, {"Date": "2021.??.??"}, True),
+        ({"Date": "2020.05.01"}, {"Date": "1 May 2020"}, True),
+        ({"Date": "2020.05.01"}, {"UTCDate": "2020.05.02"}, False),
+        ({"GameId": "a"}, {"GameId": "b"}, False),
+        ({"Site": "https://example.org/a"}, {"Site": "http://example.org/a/black"}, True),
+        ({"Site": "https://example.org/a"}, {"Site": "https://example.org/b"}, False),
+        ({"Site": "https://example.org/"}, {"Site": "https://example.com"}, True),
+    ],
+)
+@pytest.mark.parametrize("plies", [30, 9])
+def test_export_the_log_and_the_table_agree_on_what_one_game_is(first, second, is_one_game, plies):
+    common = {"White": "Ann", "Black": "Bob", "Result": "2-0", "GameType": 20}
+    texts = [
+        tagged(" ".join(LONG[:plies]), **common, **first),
+        tagged(" ".join(LONG), **common, **second),
+    ]
+    kept = list(referee.check_text(exported(texts, "--unique").stdout))
+    assert [verdict.plies for verdict in kept] == ([30] if is_one_game else [plies, 30])
+    (event,) = lines_of(call("tournament", "in.pdn", "--as-event", "E", "--format", "jsonl"))
+    assert event["standings"][0]["points"] == 2 * len(kept)
+    is_reported = is_one_game or plies == 30
+    assert ("duplicate-game" in [finding["rule"] for finding in event["findings"]]) == is_reported
+    call("check", "in.pdn")
+    marks = [row["conflict"] for row in lines_of(call("log", "duplicates", "--format", "jsonl"))]
+    assert marks == ([None if is_one_game else "occasion"] * 2 if is_reported else [])

@@ -3,12 +3,13 @@
 import re
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from attrs import frozen
 
 from referee.batch.workers import Warn
+from referee.judging.identity import Conflict
 from referee.judging.judgement import Tally
 from referee.model.errors import RefereeError
 from referee.model.kinds import Status
@@ -16,8 +17,8 @@ from referee.model.messages import Plural, and_list, game_count
 from referee.notation.files.records import Record
 from referee.notation.files.sources import Inputs
 from referee.operations.export.task import Exported
-from referee.operations.export.unique import Copies
-from referee.report.output import Sink, output_to, protect
+from referee.operations.export.unique import WaitingGames
+from referee.report.output import OutputFile, output_to, protect
 
 _OPEN_FILES = 64
 _NAME_CHARACTERS = 60
@@ -37,7 +38,8 @@ class EventFiles:
         self.paths: dict[str, Path] = {}
         self._protect = protect
         self._names: set[str] = set()
-        self._open: OrderedDict[Path, Sink] = OrderedDict()
+        self._files: dict[Path, OutputFile] = {}
+        self._open: OrderedDict[Path, OutputFile] = OrderedDict()
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -46,14 +48,24 @@ class EventFiles:
     def write(self, event: str, text: str) -> None:
         words = _WORD.findall(event)
         key = " ".join(words).casefold()
-        is_new = key not in self.paths
-        if is_new:
-            self.paths[key] = self._new_path(words)
-        self._sink(self.paths[key], "w" if is_new else "a").write(text)
+        if key not in self.paths:
+            path = self.paths[key] = self._new_path(words)
+            self._files[path] = OutputFile(path)
+        path = self.paths[key]
+        self._open[path] = self._files[path]
+        self._open.move_to_end(path)
+        if len(self._open) > _OPEN_FILES:
+            self._open.popitem(last=False)[1].pause()
+        self._files[path].sink().write(text)
+
+    def finish(self) -> None:
+        """The files take the place of any older ones."""
+        for file in self._files.values():
+            file.finish()
 
     def close(self) -> None:
-        while self._open:
-            self._close_oldest()
+        for file in self._files.values():
+            file.discard()
 
     def _new_path(self, words: list[str]) -> Path:
         stem = name = "-".join(words)[:_NAME_CHARACTERS] or "no-event"
@@ -65,21 +77,6 @@ class EventFiles:
         path = self.folder / f"{name}.pdn"
         self._protect(path)
         return path
-
-    def _sink(self, path: Path, mode: str) -> Sink:
-        if path not in self._open:
-            if len(self._open) >= _OPEN_FILES:
-                self._close_oldest()
-            try:
-                self._open[path] = Sink(path.open(mode, encoding="utf-8", newline=""), str(path))
-            except OSError as error:
-                raise RefereeError(f"cannot write to {path}: {error.strerror}") from None
-        self._open.move_to_end(path)
-        return self._open[path]
-
-    def _close_oldest(self) -> None:
-        with suppress(OSError):  # Every write was flushed, so it has been reported.
-            self._open.popitem(last=False)[1].stream.close()
 
 
 @frozen(kw_only=True)
@@ -117,7 +114,7 @@ class Delivery:
         if targets.dropped is not None:
             self._dropped = stack.enter_context(output_to(targets.dropped, is_data=True))
         if targets.is_unique:
-            self._copies = stack.enter_context(closing(Copies()))
+            self._copies = stack.enter_context(closing(WaitingGames()))
 
     def take(self, file: str, records: Sequence[Record], games: Sequence[Exported | None]) -> None:
         ready = []
@@ -138,6 +135,8 @@ class Delivery:
     def finish(self) -> None:
         if self._copies is not None:
             self._write_unique(self._copies)
+        if self._events is not None:
+            self._events.finish()
 
     def summary(self) -> str:
         counts, targets = self._counts, self.targets
@@ -182,7 +181,7 @@ class Delivery:
             for event, text in games:
                 self._events.write(event, text)
 
-    def _write_unique(self, copies: Copies) -> None:
+    def _write_unique(self, copies: WaitingGames) -> None:
         kept = []
         for event, text, is_kept in copies.sifted():
             if is_kept:
@@ -196,8 +195,8 @@ class Delivery:
                 kept = []
         self._write(kept)
         for place, other_place, conflicts in copies.disagreements():
-            self._counts["disputed"] += 1
-            self._warn(
-                f"{place} and {other_place} have the same moves, "
-                f"but disagree on the {and_list(conflicts)}; both are kept"
-            )
+            why = "but are of two occasions"
+            if Conflict.OCCASION not in conflicts:
+                self._counts["disputed"] += 1
+                why = f"but disagree on the {and_list(conflicts)}"
+            self._warn(f"{place} and {other_place} have the same moves, {why}; both are kept")

@@ -1,22 +1,19 @@
 """What `export` does with one game: each selected game as clean PDN, if it is legal."""
 
-from array import array
 from typing import NamedTuple
 
 from attrs import Factory, frozen
 
 from referee.batch.tasks import Task
-from referee.games.position_search import PositionSearch, finds, states_of
+from referee.games.position_search import PositionSearch, finds
 from referee.judging.detection import FileStart
-from referee.judging.identity import Facts, occasion
+from referee.judging.identity import Identity, identity_of
 from referee.judging.judge import judge
 from referee.judging.judgement import Judgement
 from referee.judging.selection import Selection
 from referee.judging.settings import Settings
 from referee.model.kinds import Status
 from referee.notation.transcript import Transcript
-from referee.operations.export.unique import Identity
-from referee.report.csv import named_sides
 from referee.report.pdn.game import PdnStyle, exported
 
 
@@ -63,7 +60,7 @@ class Exporting(Task[Exported | None]):
         if not self._takes_moves(judgement):
             return None
         text, event = exported(judgement, self.style), judgement.transcript.tags.get("Event", "")
-        identity = _identity(judgement, text) if self.identifies else None
+        identity = identity_of(judgement) if self.identifies else None
         return Exported(Status.LEGAL, findings, text, event, identity, repaired is not None)
 
     def _repaired(self, judgement: Judgement) -> Judgement | None:
@@ -78,26 +75,3 @@ class Exporting(Task[Exported | None]):
         if replay is None or replay.plies < self.selection.min_plies:
             return False
         return all(finds(search, replay) for search in self.searches)
-
-
-def _identity(judgement: Judgement, text: str) -> Identity:
-    replay, tags = judgement.replay, judgement.transcript.tags
-    assert replay is not None
-    rules = replay.rules
-    steps = array("I", [rules.digest([state]) % 2**32 for state in states_of(replay)])
-    result = judgement.transcript.recorded_result()
-    facts = Facts.of(*named_sides(tags, rules.book.id), tags.get("Players"), result)
-    # Every game goes on from one with no moves, which is therefore a kind of its own.
-    kind = rules.book.id if replay.plies else f"{rules.book.id} {occasion(tags)}"
-    known = sum(map(bool, (facts.white, facts.black, facts.result)))
-    fullness = known << 32 | len(text)
-    return Identity(
-        kind,
-        replay.digest,
-        steps.tobytes(),
-        replay.plies,
-        facts.white,
-        facts.black,
-        facts.result,
-        fullness,
-    )

@@ -1,0 +1,171 @@
+"""Finds the copies among any number of records. They wait in a temporary database."""
+
+import sqlite3
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from itertools import groupby, takewhile
+from operator import attrgetter
+from typing import NamedTuple
+from zlib import crc32
+
+from attrs import define
+
+from referee.judging.identity import Conflict, Facts, Identity, conflicts_between
+from referee.model.errors import RefereeError
+
+# A record is compared with at most this many others, which keeps the work linear.
+_RIVALS = 64
+_FACTS = ", ".join(Facts._fields)
+_TABLES = f"""
+PRAGMA journal_mode = OFF;
+PRAGMA temp_store = FILE;
+PRAGMA cache_size = -20000;
+CREATE TABLE records (id INTEGER PRIMARY KEY, digest, game, positions, plies, fullness, {_FACTS});
+CREATE TABLE completed (id INTEGER PRIMARY KEY, {_FACTS});
+CREATE TABLE dropped (id INTEGER PRIMARY KEY, other INTEGER);
+CREATE TABLE conflicts (id INTEGER, other INTEGER, what TEXT, PRIMARY KEY (id, other));
+"""
+# A site's many games between two players may have the same moves. Its ids keep copies together.
+_FULLEST_FIRST = "positions DESC, r.game_id DESC, r.address DESC, fullness DESC, id"
+_BY_PLAYERS = f"""
+SELECT id, game, positions, plies, {_FACTS} FROM records r
+ORDER BY game, white, black, {_FULLEST_FIRST}
+"""
+_BY_MOVES = f"""
+SELECT id, game, positions, plies, {", ".join(f"coalesce(c.{f}, r.{f})" for f in Facts._fields)}
+FROM records r LEFT JOIN completed c USING (id)
+WHERE digest IN (SELECT digest FROM records GROUP BY 1 HAVING count(*) > 1)
+    AND id NOT IN (SELECT id FROM dropped)
+ORDER BY game, digest, {_FULLEST_FIRST}
+"""
+
+
+class Link(NamedTuple):
+    """Two records, by their numbers. With no `conflicts`, `number` is a lesser copy of `other`."""
+
+    number: int
+    other: int
+    conflicts: tuple[Conflict, ...] = ()
+
+
+@define
+class _Stored:
+    number: int
+    identity: Identity
+
+
+class CopyFinder:
+    """Takes every record, and only then can tell which are copies. Memory stays flat.
+
+    Its methods raise `RefereeError` if there is no room for the temporary database.
+    """
+
+    def __init__(self) -> None:
+        self._db = sqlite3.connect("")
+        self._db.executescript(_TABLES)
+
+    def close(self) -> None:
+        self._db.close()
+
+    def add(self, number: int, identity: Identity) -> None:
+        game, positions, plies, facts, fullness = identity
+        row = number, crc32(positions), game, positions, plies, fullness, *facts
+        with temporary_room():
+            self._db.execute(f"INSERT INTO records VALUES ({_marks(row)})", row)
+
+    def find(self) -> None:
+        """Compares the records. Call it once, before `copies` and `disagreements`."""
+        with temporary_room():
+            self._compare_by_players()
+            self._compare_by_moves()
+
+    def copies(self) -> Iterator[Link]:
+        """Each record that a fuller one makes needless, in order. That one may be a copy too."""
+        return (Link(*row) for row in self._db.execute("SELECT * FROM dropped ORDER BY id"))
+
+    def disagreements(self) -> Iterator[Link]:
+        """The records that are both kept although their moves are the same, in order."""
+        for number, other, what in self._db.execute("SELECT * FROM conflicts ORDER BY id, other"):
+            yield Link(number, other, tuple(map(Conflict, what.split())))
+
+    def _compare_by_players(self) -> None:
+        """In this order, a record that is cut short comes just after those that go on from it."""
+        players = attrgetter("identity.game", "identity.facts.white", "identity.facts.black")
+        for _, records in groupby(self._stored(_BY_PLAYERS), players):
+            kept: deque[_Stored] = deque(maxlen=_RIVALS)
+            for record in records:
+                if not self._drop_if_copy(record, _going_on_from(record, kept)):
+                    kept.appendleft(record)
+
+    def _compare_by_moves(self) -> None:
+        """This finds the copies in which a name is shortened or left out."""
+        moves = attrgetter("identity.game", "identity.positions")
+        for _, records in groupby(self._stored(_BY_MOVES), moves):
+            kept: deque[_Stored] = deque(maxlen=_RIVALS)
+            for record in records:
+                if not self._drop_if_copy(record, kept):
+                    kept.appendleft(record)
+
+    def _drop_if_copy(self, record: _Stored, rivals: Iterable[_Stored]) -> bool:
+        sql, disputes = self._db.execute, []
+        for rival in rivals:
+            conflicts = conflicts_between(record.identity, rival.identity)
+            if conflicts:
+                disputes.append((*sorted([record.number, rival.number]), " ".join(conflicts)))
+            elif conflicts is not None:
+                facts = rival.identity.facts.completed_by(record.identity.facts)
+                rival.identity = rival.identity._replace(facts=facts)
+                sql("INSERT INTO dropped VALUES (?, ?)", [record.number, rival.number])
+                sql(f"REPLACE INTO completed VALUES (?, {_marks(facts)})", [rival.number, *facts])
+                return True
+        if disputes:
+            # One link is enough. Two results for one game matter more than two games alike.
+            gravest = min(disputes, key=lambda dispute: dispute[2] != Conflict.RESULT)
+            sql("INSERT OR IGNORE INTO conflicts VALUES (?, ?, ?)", gravest)
+        return False
+
+    def _stored(self, sql: str) -> Iterator[_Stored]:
+        for number, game, positions, plies, *facts in self._db.execute(sql):
+            yield _Stored(number, Identity(game, positions, plies, Facts(*facts)))
+
+
+def links_among(identities: Iterable[tuple[int, Identity]]) -> list[Link]:
+    """The copies and the disagreements among some numbered records."""
+    with closing(CopyFinder()) as finder:
+        for number, identity in identities:
+            finder.add(number, identity)
+        finder.find()
+        return [*finder.copies(), *finder.disagreements()]
+
+
+def groups_of(links: Iterable[Link]) -> list[list[int]]:
+    """The numbers that these links join, directly or not. Groups and numbers are in order."""
+    groups: dict[int, list[int]] = {}
+    for link in links:
+        one, other = (groups.setdefault(number, [number]) for number in link[:2])
+        if one is not other:
+            small, large = sorted((one, other), key=len)
+            large += small
+            groups.update(dict.fromkeys(small, large))
+    return sorted(sorted(group) for number, group in groups.items() if number == group[0])
+
+
+@contextmanager
+def temporary_room() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        advice = "finding copies needs about twice the input's size in TMPDIR"
+        raise RefereeError(
+            f"cannot keep the games in a temporary file: {error}; {advice}"
+        ) from None
+
+
+def _going_on_from(record: _Stored, kept: Iterable[_Stored]) -> Iterator[_Stored]:
+    positions = record.identity.positions
+    return takewhile(lambda other: other.identity.positions.startswith(positions), kept)
+
+
+def _marks(row: tuple[object, ...]) -> str:
+    return ", ".join("?" * len(row))

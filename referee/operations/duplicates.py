@@ -1,0 +1,81 @@
+"""`log duplicates`: the logged games that are copies, or that have the same moves."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from operator import attrgetter
+
+from attrs import evolve
+
+from referee.judging.copies import groups_of, links_among
+from referee.judging.identity import Conflict, Facts, Identity, fullness, identity_of
+from referee.log.queries import GAME_COLUMNS, Filter, Queries, Row
+from referee.model.kinds import Prove, Status
+
+_COLUMNS = (*GAME_COLUMNS, "moves_digest", "tags")
+# Each gives what tells an occasion, where a record has it.
+_OCCASIONS: tuple[Callable[[Facts], str], ...] = (
+    lambda facts: facts.round.partition(".")[0],
+    *map(attrgetter, ("day", "game_id", "address")),
+)
+
+
+def duplicates(queries: Queries, chosen: Filter) -> Iterator[Row]:
+    """Legal games, each with the number of its `group`, and in `conflict` what it disagrees on."""
+    rows, facts = {}, {}
+    for row in queries.games(evolve(chosen, status=Status.LEGAL), columns=_COLUMNS):
+        tags = json.loads(row.pop("tags"))
+        rows[row["id"]] = row
+        facts[row["id"]] = Facts.of(tags, row["white"], row["black"], row["recorded_result"])
+    links = links_among(_identities(queries, rows, facts))
+    conflicts: dict[int, set[Conflict]] = defaultdict(set)
+    for link in links:
+        conflicts[link.number].update(link.conflicts)
+        conflicts[link.other].update(link.conflicts)
+    for copies in groups_of(link for link in links if not link.conflicts):
+        conflicts.update(dict.fromkeys(copies, set().union(*(conflicts[n] for n in copies))))
+    for group, numbers in enumerate(groups_of(links), 1):
+        for number in numbers:
+            listed = {column: rows[number][column] for column in GAME_COLUMNS}
+            yield {
+                "group": group,
+                **listed,
+                "conflict": " ".join(sorted(conflicts[number])) or None,
+            }
+
+
+def _identities(
+    queries: Queries, rows: dict[int, Row], facts: dict[int, Facts]
+) -> Iterator[tuple[int, Identity]]:
+    """Those of the games that may be linked to another. As few as possible are replayed."""
+    digests = Counter(row["moves_digest"] for row in rows.values())
+    replayed: dict[int, bytes] = {}
+    for number in _may_be_cut_short(rows, facts):
+        if rows[number]["moves_digest"] not in replayed:
+            game = queries.submission(number).proving(Prove.NONE)
+            if identity := identity_of(game.judged(in_full=False)):
+                replayed[rows[number]["moves_digest"]] = identity.positions
+    for number, row in rows.items():
+        digest = row["moves_digest"]
+        if digest in replayed or digests[digest] > 1:
+            # Where only equal moves matter, their digest stands for the positions.
+            positions = replayed.get(digest) or digest.to_bytes(8, "big")
+            said = facts[number]
+            yield number, Identity(row["game"], positions, row["plies"], said, fullness(said))
+
+
+def _may_be_cut_short(rows: dict[int, Row], facts: dict[int, Facts]) -> Iterator[int]:
+    """The games whose players have another of a different length, perhaps on the same occasion."""
+    meetings: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for number, said in facts.items():
+        if said.white and said.black:
+            meetings[said.white, said.black].append(number)
+    groups = list(meetings.values())
+    for occasion in _OCCASIONS:
+        parts: dict[tuple[int, str], list[int]] = defaultdict(list)
+        for place, group in enumerate(groups):
+            is_always_given = all(occasion(facts[number]) for number in group)
+            for number in group:
+                parts[place, occasion(facts[number]) if is_always_given else ""].append(number)
+        groups = [part for part in parts.values() if len({rows[n]["plies"] for n in part}) > 1]
+    return (number for group in groups for number in group)
