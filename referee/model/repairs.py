@@ -46,7 +46,8 @@ class Repair:
 class Repairs:
     """The `repairs` of one game, likeliest first. `unique` is None if the search cannot tell.
 
-    `fitting_plies` counts the later plies that show the illegal move to have been really played.
+    If the illegal move can be carried out and the later moves fit it, it `may_have_been_played`,
+    and no repair is applied. `fitting_plies` counts those moves.
     """
 
     verdict: Verdict
@@ -55,6 +56,7 @@ class Repairs:
     unique: bool | None = None
     timed_out: bool = False
     fitting_plies: int = 0
+    may_have_been_played: bool = False
 
     def to_dict(self) -> dict[str, Any]:
         return self.verdict.to_dict() | {
@@ -63,6 +65,7 @@ class Repairs:
             "unique": self.unique,
             "timed_out": self.timed_out,
             "fitting_plies": self.fitting_plies,
+            "may_have_been_played": self.may_have_been_played,
         }
 
 
@@ -80,6 +83,8 @@ class Difference:
     b: str | None
     legal: tuple[str, ...] = ()
     taken: str | None = None
+    # More than 1 where a sheet stops early: how many plies the other has from here on.
+    plies: int = 1
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -89,6 +94,7 @@ class Difference:
             "b": self.b,
             "legal": list(self.legal),
             "taken": self.taken,
+            "plies": self.plies,
         }
 
 
@@ -108,6 +114,7 @@ class Comparison:
     unique: bool = False
     failure: Words | None = None
     is_exhaustive: bool = True
+    warnings: tuple[Words, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -118,4 +125,5 @@ class Comparison:
             "unique": self.unique,
             "failure": None if self.failure is None else shown(self.failure),
             "exhaustive": self.is_exhaustive,
+            "warnings": [shown(warning) for warning in self.warnings],
         }

@@ -64,7 +64,9 @@ class Repaired(NamedTuple):
 
     @property
     def is_mended(self) -> bool:
-        return self.repairs.verdict.status is Status.LEGAL or bool(self.repairs.repairs)
+        found = self.repairs
+        has_repair = bool(found.repairs) and not found.may_have_been_played
+        return has_repair or found.verdict.status is Status.LEGAL
 
 
 @frozen(kw_only=True)

@@ -30,7 +30,10 @@ def find_repairs(judgement: Judgement, seconds: float, most: int) -> Repairs:
 
 
 def only_repair(judgement: Judgement, seconds: float = SEARCH_SECONDS) -> Judgement | None:
-    """The repaired game, judged afresh, if just one single correction makes the game legal."""
+    """The repaired game, judged afresh, if just one single correction makes the game legal.
+
+    None also if the illegal move may have been played as it is written.
+    """
     found = _find(judgement, seconds, 1, needs_unique=True)
     is_the_result = found.repair_count == 1 and found.repairs[0].edits[0].ply is None
     if not (found.unique or is_the_result):
@@ -48,7 +51,7 @@ def _find(judgement: Judgement, seconds: float, most: int, needs_unique: bool) -
         return no_repairs
     if any(objection.rule == "limit" for objection in judgement.objections):
         return no_repairs
-    search, timed_out, fitting = None, False, 0
+    search, timed_out, fitting = None, False, None
     try:
         with time_limit(max(seconds, LEAST_JUDGING_SECONDS)):
             legible = _legible(judgement)
@@ -63,7 +66,9 @@ def _find(judgement: Judgement, seconds: float, most: int, needs_unique: bool) -
             draft = draft_of(editable_text(judgement.transcript), legible)
             search = RepairSearch(draft.game, draft.holes, draft.is_sound)
             with time_limit(seconds):
-                fitting = _run(search, draft, seconds, needs_unique)
+                fitting = _plies_that_fit_the_foul(draft)
+                if fitting is None or not needs_unique:
+                    fitting = _run(search, draft, seconds, needs_unique, fitting)
     except OutOfTime:
         timed_out = True
     if search is None:
@@ -75,9 +80,10 @@ def _find(judgement: Judgement, seconds: float, most: int, needs_unique: bool) -
         no_repairs,
         repairs=tuple(map(draft.repair, ranked[:most])),
         repair_count=len(ranked),
-        unique=False if len(ranked) > 1 else is_only or None,
+        unique=False if len(ranked) > 1 or (ranked and fitting is not None) else is_only or None,
         timed_out=timed_out,
-        fitting_plies=fitting,
+        fitting_plies=fitting or 0,
+        may_have_been_played=fitting is not None,
     )
 
 
@@ -89,15 +95,27 @@ def _legible(judgement: Judgement) -> Judgement:
     return with_blanks(judgement)
 
 
-def _run(search: RepairSearch, draft: Draft, seconds: float, needs_unique: bool) -> int:
-    """Runs the search. Returns how many later plies show that the foul was really played, or 0."""
+def _plies_that_fit_the_foul(draft: Draft) -> int | None:
+    """How many moves follow the illegal one, if it can be carried out and all of them fit it."""
+    fault, game = draft.replay.fault, draft.game
+    if fault is None or draft.holes or draft.replay.rules.has_hidden_facts:
+        return None
+    foul = game.reach(draft.start, 0)
+    is_played = foul < len(game.texts) and game.fits_past_foul(draft.replay.final, foul, fault.rule)
+    return len(game.texts) - foul - 1 if is_played else None
+
+
+def _run(
+    search: RepairSearch, draft: Draft, seconds: float, needs_unique: bool, fitting: int | None
+) -> int | None:
+    """Runs the search. Returns `fitting`, or as many plies as show that the foul was played."""
     if draft.replay.rules.has_hidden_facts:
         if not needs_unique:
             search.found.extend(filter(draft.is_sound, draft.conflicting_lines()))
-        return 0
+        return fitting
     search.try_singles(draft.start, 2 if needs_unique else None)
-    if search.found or needs_unique:
-        return 0
+    if search.found or needs_unique or (fitting or 0) >= _CONVINCING_PLIES:
+        return fitting
     game = draft.game
     foul = game.reach(draft.start, 0)
     if foul < len(game.texts) and not draft.holes:
@@ -105,7 +123,7 @@ def _run(search: RepairSearch, draft: Draft, seconds: float, needs_unique: bool)
         if reach > search.furthest and reach - foul > _CONVINCING_PLIES:
             return reach - foul - 1
     search.try_several(int(min(seconds * _TRIALS_A_SECOND, _MOST_TRIALS)))
-    return 0
+    return fitting
 
 
 def _with_true_result(judgement: Judgement) -> tuple[Repair, ...]:

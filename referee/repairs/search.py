@@ -24,6 +24,8 @@ Spelling = Callable[[Any, Any, str], str]
 # To rank partial repairs: a correction, and a point of a slip's cost, are worth so many plies.
 _PLIES_A_CORRECTION = 4
 _PLIES_A_COST = 2
+# Of the states that ambiguous moves lead to, so many are followed.
+_MOST_STATES = 8
 _MOST_WAITING = 50_000
 # After another correction, a pair of moves is inserted only at a hole or this near to the failure.
 _PAIR_DISTANCE = 4
@@ -79,12 +81,32 @@ class WrittenGame:
 
     def reach_past_foul(self, state: Any, index: int) -> int:
         """How far the game goes if the illegal move at `index` was made just as it is written."""
+        afters = self._carried_out(state, index)
+        return max((self.reach(after, index + 1) for after in afters), default=index)
+
+    def fits_past_foul(self, state: Any, index: int, rule: str) -> bool:
+        """Can the illegal move at `index` be carried out, with all the later moves as written?
+
+        They may break the same `rule` again, as when a capture is missed twice in a row.
+        """
+        states = self._carried_out(state, index)
+        for at in range(index + 1, len(self.moves)):
+            check_time()
+            legal = [after for before in states for after in self.step(before, at)]
+            states = legal[:_MOST_STATES] or [
+                after
+                for before in states
+                for after in self._carried_out(before, at)
+                if self._rules.foul(before, self.moves[at]).rule == rule
+            ]
+        return bool(states)
+
+    def _carried_out(self, state: Any, index: int) -> list[Any]:
         reply = self.moves[index + 1] if index + 1 < len(self.moves) else None
         try:
-            afters = self._rules.carried_out(state, self.moves[index], reply)
+            return list(self._rules.carried_out(state, self.moves[index], reply))
         except Unreadable:
-            return index
-        return max((self.reach(after, index + 1) for after in afters), default=index)
+            return []
 
     def options(self, state: Any, like: str) -> Iterator[tuple[str, Any]]:
         """Each legal move, written in the style of `like`, with the state after it."""
@@ -192,7 +214,7 @@ class RepairSearch:
         for index in range(node.at, last + 1):
             check_time()
             places += [(index, state) for state in states]
-            states = [after for state in states for after in game.step(state, index)][:8]
+            states = [after for state in states for after in game.step(state, index)][:_MOST_STATES]
         places.reverse()
         for index, state in places:
             yield from self._in_place(index, state, index == last)

@@ -1,7 +1,7 @@
 """Repairs, and two score sheets side by side, as text."""
 
 from referee.model.kinds import Status
-from referee.model.messages import Message, Plural, Series, Words, and_list, shown
+from referee.model.messages import Message, Plural, Series, Words, and_list, ply_count, shown
 from referee.model.repairs import Comparison, Difference, Edit, Repair, Repairs
 from referee.notation.files.records import Record
 from referee.report.terminal import columns, safe
@@ -33,6 +33,9 @@ def conclusion(repairs: Repairs) -> Words:
         return Message("The game is legal as written: there is nothing to repair.")
     if not repairs.repairs:
         return _why_none(repairs)
+    if repairs.may_have_been_played:
+        slip = Message("If it was a slip of the pen after all, the game may have been:")
+        return Series((_why_played(repairs.fitting_plies), slip))
     size = Plural("{count} correction", "{count} corrections", len(repairs.repairs[0].slips))
     count, listed = repairs.repair_count, len(repairs.repairs)
     if repairs.unique:
@@ -58,6 +61,20 @@ def repair_words(repair: Repair) -> Words:
     return Message("{edits} ({slips})", edits=edits, slips=and_list(repair.slip_words))
 
 
+def _why_played(fitting_plies: int) -> Words:
+    if fitting_plies == 0:
+        return Message(
+            "The last move may have been played as it is written, and then needs a ruling."
+        )
+    return Plural(
+        "The move may have been played as it is written, and then needs a ruling: "
+        "the {count} ply after it fits it.",
+        "The move may have been played as it is written, and then needs a ruling: "
+        "the {count} plies after it fit it.",
+        fitting_plies,
+    )
+
+
 def _why_none(repairs: Repairs) -> Words:
     if repairs.fitting_plies:
         return Message(
@@ -65,6 +82,8 @@ def _why_none(repairs: Repairs) -> Words:
             "so it was really played. It needs a ruling.",
             count=repairs.fitting_plies,
         )
+    if repairs.may_have_been_played:
+        return _why_played(0)
     if repairs.timed_out or repairs.verdict.status is not Status.ILLEGAL:
         return Message("No repair was found.")
     return Message(
@@ -97,7 +116,7 @@ def comparison_text(comparison: Comparison, colour: bool) -> str:
 
 def conclusions(comparison: Comparison) -> list[Words]:
     """What the arbiter can take from the sheets, in whole sentences."""
-    words: list[Words] = []
+    words = list(comparison.warnings)
     if comparison.merged is None:
         words.append(Message("The sheets give no legal game: {reason}.", reason=comparison.failure))
         words.append(Message("A slip on both sheets needs a repair, and a foul a ruling."))
@@ -118,7 +137,7 @@ def conclusions(comparison: Comparison) -> list[Words]:
     if any(d.ply is None and d.taken is None for d in comparison.differences):
         words.append(Message("The moves do not show which result is right."))
     if not comparison.is_exhaustive:
-        words.append(Message("There were too many readings to try them all."))
+        words.append(Message("There were too many possible games to try them all."))
     return words
 
 
@@ -129,5 +148,15 @@ def legal_sheets(difference: Difference) -> object:
 
 
 def _row(difference: Difference) -> tuple[object, ...]:
-    a, b = (text or Message("(nothing)") for text in (difference.a, difference.b))
-    return difference.place, a, b, legal_sheets(difference)
+    return difference.place, *what_each_sheet_has(difference), legal_sheets(difference)
+
+
+def what_each_sheet_has(difference: Difference) -> tuple[Words | str, Words | str]:
+    def words(move: str | None) -> Words | str:
+        if difference.plies == 1:
+            return move or Message("(nothing)")
+        if move is None:
+            return Message("(the sheet ends)")
+        return Message("{move} and {plies} more", move=move, plies=ply_count(difference.plies - 1))
+
+    return words(difference.a), words(difference.b)

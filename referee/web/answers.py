@@ -152,6 +152,7 @@ class Repaired(Verdict):  # type: ignore[misc]
     unique: bool | None
     timed_out: bool
     fitting_plies: int
+    may_have_been_played: bool
 
 
 class Difference(Strict):
@@ -161,6 +162,7 @@ class Difference(Strict):
     b: str | None
     legal: list[Literal["a", "b"]]
     taken: Literal["a", "b"] | None
+    plies: int
 
 
 class Compared(Strict):
@@ -171,6 +173,7 @@ class Compared(Strict):
     unique: bool
     failure: str | None
     exhaustive: bool
+    warnings: list[str]
     text: str | None = Field(description="The merged game's transcript.")
 
 

@@ -64,7 +64,7 @@ def test_slips_anywhere_on_both_sheets_are_mended():
 
 def test_a_sheet_that_stops_early_contradicts_nothing():
     found = referee.compare(sheet(moves=MOVES[:50]), sheet())
-    assert [d.ply for d in found.differences] == list(range(51, 61))
+    assert [(d.ply, d.plies) for d in found.differences] == [(51, 10)]
     assert is_the_game(found)
 
 
@@ -77,7 +77,7 @@ def test_two_legal_readings_are_not_settled_in_silence():
 def test_a_foul_on_both_sheets_gives_no_game():
     found = referee.compare(*(tagged(f"32-28 19-23 37-32 {m}", GameType=20) for m in ("1-7", "")))
     assert (found.merged, found.unique, rows(found)) == (None, False, [(4, "1-7", None, "")])
-    assert str(found.failure) == "no reading gets past move 2, White"
+    assert str(found.failure) == "neither sheet gets past move 2, White"
 
 
 @pytest.mark.parametrize(
@@ -181,3 +181,13 @@ def test_the_merged_game_names_the_rules_that_it_was_judged_under(tag):
     )
     assert (written.status, written.plies) == (given.status, given.plies) == ("legal", len(MOVES))
     assert written.options == given.options
+
+
+def test_a_sheet_that_stops_early_is_one_difference_and_other_players_are_a_warning():
+    a = tagged("32-28 19-23 28x19 14x23 37-32", GameType=20, White="Ann", Black="Bob Roy")
+    found = referee.compare(a, tagged("32-28 19-23", GameType=20, White="Cy", Black="B. Roy"))
+    assert [(d.ply, d.a, d.b, d.plies) for d in found.differences] == [(3, "28x19", None, 3)]
+    assert (len(found.merged), found.text.count("sheet B")) == (5, 1)
+    assert found.to_dict()["warnings"] == [
+        "The sheets may be of different games: White is Ann on sheet A, and Cy on sheet B."
+    ]

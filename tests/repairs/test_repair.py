@@ -76,7 +76,7 @@ def test_two_slips_far_apart():
 
 
 def test_whether_the_repair_is_the_only_one():
-    assert repairs(tagged("28-22", GameType=20, FEN="W:W28:B23")).unique is True
+    assert repairs(tagged("29x19", GameType=20, FEN="W:W28:B23")).unique is True
     assert repairs(tagged("32-29", GameType=20)).unique is False
 
 
@@ -145,8 +145,8 @@ def test_places_are_moves_and_not_plies():
 
 
 def test_only_the_only_repair_is_applied():
-    repaired = only_repair(judged(tagged("28-22", GameType=20, FEN="W:W28:B23")))
-    assert (repaired.status, "28x19 {repair: was 28-22}" in repaired.record.text) == ("legal", True)
+    repaired = only_repair(judged(tagged("29x19", GameType=20, FEN="W:W28:B23")))
+    assert (repaired.status, "28x19 {repair: was 29x19}" in repaired.record.text) == ("legal", True)
     assert only_repair(judged(tagged("32-29", GameType=20))) is None
     assert only_repair(judged(tagged("28x19 0-2", GameType=20, FEN="W:W28:B23"))).result() == "2-0"
 
@@ -174,3 +174,22 @@ def test_a_proof_leaves_the_reserve_to_the_engine():
     with time_limit(0, reserve=1000):
         verdict = one(tagged("32-28 19-23 37-32", GameType=20))
     assert (verdict.status, verdict.findings[0].proof.result) == ("illegal", "timeout")
+
+
+@pytest.mark.parametrize(
+    ("moves", "fitting"),
+    [("28-22", 0), ("28-22 1-6 22-17", 2), ("50-45 1-6 45-40 6-11", 3)],
+    ids=["the last move", "play goes on", "the capture is missed twice"],
+)
+def test_a_foul_that_may_have_been_played_is_not_repaired(moves, fitting):
+    text = tagged(moves, GameType=20, FEN="W:W28,33,39,50:B1,23")
+    found = repairs(text)
+    assert (found.may_have_been_played, found.fitting_plies, bool(found.unique)) == (
+        True,
+        fitting,
+        False,
+    )
+    assert only_repair(judged(text)) is None
+    done = call("repair", write("g.pdn", text), "--output", "fixed.pdn")
+    assert (done.returncode, Path("fixed.pdn").exists()) == (1, False)
+    assert "may have been played" in done.stdout.split("\n\n")[1].splitlines()[0]

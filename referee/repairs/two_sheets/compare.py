@@ -6,17 +6,19 @@ from functools import cache
 from attrs import evolve
 
 from referee.judging.choice import name_the_game
+from referee.judging.findings import name_of
 from referee.judging.judgement import Judgement
 from referee.judging.results import recorded_winner
 from referee.model.deadline import check_time
 from referee.model.kinds import Status
-from referee.model.messages import Message, Words, shown
+from referee.model.messages import Message, Words, shown, side_name
+from referee.model.names import may_be_one_person, name_key
 from referee.model.numbering import Numbering
 from referee.model.repairs import Comparison, Difference
 from referee.notation.pdn.tags import comment, tag_line
 from referee.notation.results import SAYS_NOTHING
 from referee.repairs.draft import judge_rewritten
-from referee.repairs.two_sheets.merging import SIDES, Merge, Merger, Step
+from referee.repairs.two_sheets.merging import SIDES, Merge, Merger, Step, tail_of
 from referee.repairs.two_sheets.sheets import (
     Row,
     Sheet,
@@ -47,6 +49,7 @@ def compare_sheets(first: Judgement, second: Judgement) -> Comparison:
         b=b.judgement.verdict(),
         differences=tuple(_differences(merge, numbering)),
         is_exhaustive=merge.is_exhaustive,
+        warnings=tuple(_other_players(a, b)),
     )
     if not merge.is_legal:
         differences = (*comparison.differences, *_result_difference(a, b, (), None))
@@ -140,8 +143,9 @@ def _differs(row: Row, step: Step | None) -> bool:
 
 
 def _differences(merge: Merge, numbering: Numbering) -> Iterator[Difference]:
-    ply = 1
-    for index, row in enumerate(merge.rows):
+    """Where one sheet stops early, all the rest of the other is one difference."""
+    ply, tail = 1, tail_of(merge.rows)
+    for index, row in enumerate(merge.rows[: tail + 1]):
         step = merge.steps[index] if index < len(merge.steps) else None
         if _differs(row, step):
             is_taken = merge.is_legal and step is not None and step.sides != SIDES
@@ -152,19 +156,34 @@ def _differences(merge: Merge, numbering: Numbering) -> Iterator[Difference]:
                 b=_text(row.b),
                 legal=merge.legal_sides(index),
                 taken=step.sides[0] if step and is_taken else None,
+                plies=len(merge.rows) - tail if index == tail else 1,
             )
         if step is None or step.text is not None:
             ply += 1
 
 
+def _other_players(a: Sheet, b: Sheet) -> Iterator[Words]:
+    for side in a.rules.players:
+        names = [name_of(side, s.judgement.transcript.tags, a.rules.book) for s in (a, b)]
+        if all(map(name_key, names)) and not may_be_one_person(*names):
+            yield Message(
+                "The sheets may be of different games: "
+                "{side} is {a} on sheet A, and {b} on sheet B.",
+                side=side_name(side),
+                a=names[0],
+                b=names[1],
+            )
+
+
 def _annotated(merge: Merge) -> Iterator[str]:
     """Each move, with both sheets' comments and a note of what the other sheet has."""
+    tail = tail_of(merge.rows)
     for index, (row, step) in enumerate(zip(merge.rows, merge.steps, strict=True)):
         words = [] if step.text is None else [step.text]
         words += dict.fromkeys(
             text for sheet_move in row if sheet_move for text in sheet_move.comments
         )
-        if _differs(row, step):
+        if _differs(row, step) and (index <= tail or step.text is None):
             for side, sheet_move in zip(SIDES, row, strict=True):
                 if step.sides != (side,):
                     is_legal = side in merge.legal_sides(index)
@@ -184,7 +203,7 @@ def _failure(merge: Merge, numbering: Numbering) -> Words:
     place = numbering.place(1 + sum(step.text is not None for step in merge.steps))
     if all(sheet_move is None or sheet_move.move is None for sheet_move in row):
         return Message("neither sheet can be read at {place}", place=place)
-    return Message("no reading gets past {place}", place=place)
+    return Message("neither sheet gets past {place}", place=place)
 
 
 def _result(sheet: Sheet) -> str:

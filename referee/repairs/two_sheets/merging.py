@@ -89,7 +89,7 @@ class Merger:
         # Where facts are hidden, the moves so far stand for the state.
         starts = [()] if self._is_hidden else [s.draft.start for s in self._sheets.values()]
         nodes: dict[Any, _Node] = dict.fromkeys(starts, start)
-        tail, is_exhaustive = _tail(rows), True
+        tail, is_exhaustive = tail_of(rows), True
         for index, row in enumerate(rows):
             following: dict[Any, _Node] = {}
             for state, node in nodes.items():
@@ -183,7 +183,7 @@ class Merger:
         ]
 
 
-def _tail(rows: Sequence[Row]) -> int:
+def tail_of(rows: Sequence[Row]) -> int:
     """The index of the row from which only one sheet goes on."""
     ends = [
         max((at + 1 for at, row in enumerate(rows) if row[side] is not None), default=0)
