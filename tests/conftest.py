@@ -18,6 +18,7 @@ settings.load_profile("seeded")
 def private_home(tmp_path, monkeypatch):
     """No test may touch the real default log."""
     monkeypatch.delenv("REFEREE_DB", raising=False)
+    monkeypatch.delenv("REFEREE_TOKEN", raising=False)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.chdir(tmp_path)

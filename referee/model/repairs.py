@@ -115,6 +115,8 @@ class Comparison:
     failure: Words | None = None
     is_exhaustive: bool = True
     warnings: tuple[Words, ...] = ()
+    # Internal: the two sheets lined up, with a row for each ply, whether they differ or not.
+    rows: tuple[Difference, ...] = field(default=(), eq=False, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         return {

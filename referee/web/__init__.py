@@ -1,1 +1,1 @@
-"""`referee serve`: a page and an HTTP API, for this computer only."""
+"""`referee serve`: the desk, and an HTTP API."""

@@ -13,8 +13,9 @@ from referee.model.errors import LogError, NotLogged, RefereeError
 from referee.model.language import in_language
 from referee.model.messages import shown
 from referee.version import VERSION
+from referee.web.access import Access
 from referee.web.api import add_api
-from referee.web.guard import Guard
+from referee.web.guard import HEALTH_PATH, Guard
 from referee.web.page import add_page
 from referee.web.requests import language_in
 from referee.web.server import Server
@@ -24,7 +25,7 @@ _LAST_REQUEST_SECONDS = 5
 _STATUSES = {NotLogged: 404, LogError: 503, Unavailable: 503}
 
 
-def create_app(log: Path, is_logging: bool = True, language: str | None = None) -> FastAPI:
+def create_app(log: Path, is_logging: bool, language: str | None, access: Access) -> FastAPI:
     """With no `language`, the page follows the browser."""
     server = Server(log, is_logging)
 
@@ -40,13 +41,18 @@ def create_app(log: Path, is_logging: bool = True, language: str | None = None) 
     app = FastAPI(
         title="Referee", version=VERSION, docs_url=None, redoc_url=None, lifespan=lifespan
     )
-    app.add_middleware(Guard)
+    app.add_middleware(Guard, access=access)
     app.state.server = server
 
     @app.exception_handler(RefereeError)
     async def refuse(request: Request, error: RefereeError) -> JSONResponse:
         with in_language(language_in(request)):
             return JSONResponse({"detail": shown(error.words)}, _STATUSES.get(type(error), 400))
+
+    @app.get(HEALTH_PATH)
+    async def health() -> dict[str, str]:
+        """Says that the server is up. It is the only route that never needs the token."""
+        return {"status": "ok"}
 
     add_api(app, server)
     add_page(app, server, language)

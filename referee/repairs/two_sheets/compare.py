@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import zip_longest
 
 from attrs import evolve
 
@@ -44,10 +45,12 @@ def compare_sheets(first: Judgement, second: Judgement) -> Comparison:
 
     merge = _best_merge(Merger(a, b, is_legal), aligned(a.moves, b.moves))
     numbering = a.draft.judgement.numbering()
+    rows = tuple(_rows(merge, numbering))
     comparison = Comparison(
         a=a.judgement.verdict(),
         b=b.judgement.verdict(),
-        differences=tuple(_differences(merge, numbering)),
+        differences=tuple(_differences(merge, rows)),
+        rows=rows,
         is_exhaustive=merge.is_exhaustive,
         warnings=tuple(_other_players(a, b)),
     )
@@ -142,24 +145,28 @@ def _differs(row: Row, step: Step | None) -> bool:
     return not row.is_one_move if step is None else step.sides != SIDES or step.text is None
 
 
-def _differences(merge: Merge, numbering: Numbering) -> Iterator[Difference]:
-    """Where one sheet stops early, all the rest of the other is one difference."""
-    ply, tail = 1, tail_of(merge.rows)
-    for index, row in enumerate(merge.rows[: tail + 1]):
-        step = merge.steps[index] if index < len(merge.steps) else None
-        if _differs(row, step):
-            is_taken = merge.is_legal and step is not None and step.sides != SIDES
-            yield Difference(
-                ply=ply,
-                place=numbering.place(ply),
-                a=_text(row.a),
-                b=_text(row.b),
-                legal=merge.legal_sides(index),
-                taken=step.sides[0] if step and is_taken else None,
-                plies=len(merge.rows) - tail if index == tail else 1,
-            )
+def _rows(merge: Merge, numbering: Numbering) -> Iterator[Difference]:
+    ply = 1
+    for index, (row, step) in enumerate(zip_longest(merge.rows, merge.steps)):
+        is_taken = merge.is_legal and step is not None and step.sides != SIDES
+        yield Difference(
+            ply=ply,
+            place=numbering.place(ply),
+            a=_text(row.a),
+            b=_text(row.b),
+            legal=merge.legal_sides(index),
+            taken=step.sides[0] if is_taken else None,
+        )
         if step is None or step.text is not None:
             ply += 1
+
+
+def _differences(merge: Merge, rows: Sequence[Difference]) -> Iterator[Difference]:
+    """Where one sheet stops early, all the rest of the other is one difference."""
+    tail = tail_of(merge.rows)
+    for index, (row, step) in enumerate(zip_longest(merge.rows, merge.steps)):
+        if index <= tail and _differs(row, step):
+            yield evolve(rows[index], plies=len(rows) - tail if index == tail else 1)
 
 
 def _other_players(a: Sheet, b: Sheet) -> Iterator[Words]:
