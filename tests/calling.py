@@ -4,7 +4,9 @@ from subprocess import CompletedProcess
 
 from typer.testing import CliRunner
 
-from referee.commands.app import app
+from referee.commands.app import build_app
+
+app = build_app()
 
 
 def call(*arguments, stdin=None):

@@ -7,12 +7,13 @@ import typing
 import attrs
 import pytest
 import typer
+from calling import app, call
 from helpers import ROOT, one
 from typer.testing import CliRunner
 
 import referee
 from referee.analysis.verify import PropertyResult
-from referee.commands.app import app
+from referee.commands.app import EXAMPLES
 from referee.games.registry import FAMILIES, Family, rule_book
 from referee.judging.settings import IGNORABLE
 from referee.log.queries import GAME_COLUMNS
@@ -119,6 +120,18 @@ def test_the_table_of_commands_is_whole():
     )
     tree = commands(typer.main.get_command(app))
     assert sorted(listed) == sorted(name for name, each in tree if not hasattr(each, "commands"))
+
+
+def test_each_help_ends_with_an_example_that_runs():
+    for name in ("games", "white", "black"):
+        shutil.copy(ROOT / "transcripts/international-repetition.pdn", f"{name}.pdn")
+    for name, _ in commands(typer.main.get_command(app)):
+        ending = " ".join(call(*name.split(), "--help").stdout.split()).rpartition("Example: ")[2]
+        assert ending.startswith(f"referee {name}".strip())
+    for name, arguments in EXAMPLES.items():
+        if not NOT_RUN.search(f"referee {name} {arguments}"):
+            done = call(*name.split(), *shlex.split(arguments))
+            assert done.returncode in (0, 1, 3), f"{name}: {done.stderr}"
 
 
 def test_every_command_and_flag_is_documented():

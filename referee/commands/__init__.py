@@ -27,10 +27,10 @@ def _arguments() -> list[str]:
 def _exit_code() -> int:
     try:
         from referee.batch.worker_process import collect_less_often
-        from referee.commands.app import app
+        from referee.commands.app import run
 
         collect_less_often()
-        app(_arguments(), prog_name="referee", windows_expand_args=False)
+        run(_arguments())
     except SystemExit as done:
         return done.code if isinstance(done.code, int) else 0
     except KeyboardInterrupt:

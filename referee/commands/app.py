@@ -1,48 +1,82 @@
 """Puts the commands together."""
 
-from collections.abc import Callable
+import os
+import shlex
+from collections.abc import Sequence
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 
-from referee.commands import common, log
-from referee.commands.adjudicate import adjudicate
-from referee.commands.check import check
-from referee.commands.compare import compare
-from referee.commands.export import export
+from referee.commands import common
+from referee.commands.exit_codes import USAGE_ERROR
 from referee.commands.language import Lang
-from referee.commands.moves import moves, perft
-from referee.commands.repair import repair
-from referee.commands.rules import rules
-from referee.commands.serve import serve
-from referee.commands.tournament import tournament
-from referee.commands.verify import verify
 from referee.games import replay
 from referee.version import VERSION
 
-app = typer.Typer(
-    help="Gives rulings on draughts and board game transcripts, and has Z3 check them.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-_COMMANDS: tuple[Callable[..., int | None], ...] = (
-    check,
-    adjudicate,
-    repair,
-    compare,
-    tournament,
-    export,
-    rules,
-    moves,
-    perft,
-    verify,
-    serve,
-)
-for function in _COMMANDS:
-    app.command()(common.command(function))
-app.add_typer(log.app, name="log")
+# Every command, in the order of the help, with the arguments of the example that ends its own.
+EXAMPLES = {
+    "check": "games.pdn",
+    "adjudicate": "games.pdn --index 1 --claim draw",
+    "repair": "games.pdn --output repaired.pdn",
+    "compare": "white.pdn black.pdn --output merged.pdn",
+    "tournament": "games.pdn --format html --output table.html",
+    "export": "games.pdn --unique --output clean.pdn --rejects rest.pdn",
+    "rules": "russian",
+    "moves": "--game russian --fen W:Wc3:Bd4",
+    "perft": "--game english 5",
+    "verify": "stakes",
+    "serve": "--port 8080",
+    "log runs": "--format csv",
+    "log games": "--status illegal",
+    "log show": "1 --transcript",
+    "log rulings": "--event Open",
+    "log totals": "--file games.pdn",
+    "log duplicates": "--min-plies 20",
+    "log export": "--status legal --output found.pdn",
+    "log forget": "1",
+}
+_NAMES = tuple(dict.fromkeys(command.split()[0] for command in EXAMPLES))
+# Every other command is the function of its name in the module of its name.
+_MODULES = {"perft": "moves"}
+
+
+def run(arguments: list[str]) -> None:
+    """Raises `SystemExit` with the exit code."""
+    first = arguments[0] if arguments else ""
+    if first not in _NAMES and (os.path.exists(first) or first.lower().endswith((".pdn", ".txt"))):
+        common.say(
+            f"{first} is no command; to judge it, run: referee check {shlex.join(arguments)}"
+        )
+        raise SystemExit(USAGE_ERROR)
+    # Only the command that is asked for is loaded, so that it starts sooner.
+    app = build_app([first] if first in _NAMES else _NAMES)
+    app(arguments, prog_name="referee", windows_expand_args=False)
+
+
+def build_app(names: Sequence[str] = _NAMES) -> typer.Typer:
+    app = typer.Typer(
+        help="Gives rulings on draughts and board game transcripts, and has Z3 check them.",
+        epilog=_example("check"),
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_options)
+    for name in names:
+        module = import_module(f"referee.commands.{_MODULES.get(name, name)}")
+        if name in EXAMPLES:
+            app.command(epilog=_example(name))(common.command(getattr(module, name)))
+            continue
+        for each in module.app.registered_commands:
+            each.epilog = _example(f"{name} {each.name or each.callback.__name__}")
+        app.add_typer(module.app, name=name, epilog=_example(f"{name} games"))
+    return app
+
+
+def _example(command: str) -> str:
+    return f"Example: referee {command} {EXAMPLES[command]}"
 
 
 def _print_version(is_asked: bool) -> None:
@@ -52,7 +86,6 @@ def _print_version(is_asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     context: typer.Context,
     version: Annotated[

@@ -27,3 +27,6 @@ PROOF_SECONDS: Final = 20.0
 SEARCH_SECONDS: Final = 10.0
 # Even a timeout of 0 allows this long for judging the game.
 LEAST_JUDGING_SECONDS: Final = 2.0
+# In a match: the moves by each side, and an engine's time to answer where no clock runs.
+MATCH_MOVES: Final = 500
+ENGINE_SECONDS: Final = 60.0

@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 from calling import call
-from helpers import (
+from helpers import (, run
     COMMAND,
     ILLEGAL,
     LEGAL,
@@ -238,3 +238,9 @@ def test_the_text_of_many_findings_on_one_line_takes_linear_work(monkeypatch):
 def test_the_round_is_the_last_column():
     rows = call("check", archive("a.pdn", 1), "--no-log", "--format", "csv").stdout.splitlines()
     assert (rows[0].endswith('"warnings","round"'), rows[1].endswith(',"1"')) == (True, True)
+
+
+def test_a_file_in_place_of_a_command_suggests_check():
+    done = run(write("my game.pdn", LEGAL), "--strict")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert done.stderr.endswith("run: referee check 'my game.pdn' --strict\n")
