@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 from calling import call
-from helpers import (, run
+from helpers import (
     COMMAND,
     ILLEGAL,
     LEGAL,
@@ -17,6 +17,7 @@ from helpers import (, run
     lines_of,
     query,
     rules,
+    run,
     start,
     tagged,
     write,
