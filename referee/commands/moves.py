@@ -1,5 +1,6 @@
 """`referee moves` and `referee perft`."""
 
+import json
 from typing import Annotated
 
 import typer
@@ -38,6 +39,7 @@ def moves(
     throw: Annotated[
         str | None, typer.Option(metavar="DICE", help="Only the moves for this throw: 4, or 2+5.")
     ] = None,
+    format: flags.TextOrJson = "text",
     option: flags.Options = None,
     encoding: flags.Encoding = None,
     no_log: flags.NeverLogs = False,
@@ -58,7 +60,10 @@ def moves(
     else:
         current = Game(game, position, options, tags=_players_tag(players))
     legal = current.legal_moves if throw is None else current.legal_moves_for(*_dice(throw))
-    common.show("".join(f"{safe(move)}\n" for move in legal))
+    if format == "jsonl":
+        common.show("".join(json.dumps(current.preview(move).to_dict()) + "\n" for move in legal))
+    else:
+        common.show("".join(f"{safe(move)}\n" for move in legal))
     return 0
 
 
@@ -68,15 +73,23 @@ def perft(
     position: Position = None,
     players: Players = None,
     option: flags.Options = None,
+    divide: Annotated[
+        bool, typer.Option("--divide", help="Give the count after each first move, then the total.")
+    ] = False,
 ) -> None:
     """Count the move sequences of a given length, to test the engine."""
-    from referee.operations.play import count_lines
+    from referee.operations.play import count_lines, count_lines_by_move
 
     book = named_book(game, common.option_table(option))
     tags = _players_tag(players or "red, blue")
     if position is not None:
         tags[book.FORM.position_tag] = position
-    common.show(f"{count_lines(book, tags, depth)}\n")
+    if divide:
+        counts = count_lines_by_move(book, tags, depth)
+        common.show("".join(f"{safe(move)} {count}\n" for move, count in counts.items()))
+        common.show(f"{sum(counts.values())}\n")
+    else:
+        common.show(f"{count_lines(book, tags, depth)}\n")
 
 
 def _players_tag(players: str | None) -> dict[str, str]:

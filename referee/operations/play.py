@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from referee.games.protocol import AnyRules
 from referee.games.registry import blank_interpretation
 from referee.judging.submissions import Submission
 from referee.model.errors import AmbiguousMove, IllegalMove, RefereeError, UnreadableMove
@@ -58,9 +59,26 @@ def refusal_finding(error: Refusal, move: str, ply: int, player: str | None) -> 
 
 def count_lines(book: RuleBook, tags: Mapping[str, str], depth: int) -> int:
     """How many sequences of `depth` moves there are. Raises `RefereeError` if facts are hidden."""
+    rules, start = _countable(book, tags)
+    return rules.perft(start, depth)
+
+
+def count_lines_by_move(book: RuleBook, tags: Mapping[str, str], depth: int) -> dict[str, int]:
+    """How many of those sequences begin with each legal move. Raises as `count_lines` does."""
+    if depth < 1:
+        raise RefereeError("--divide needs a depth of at least 1")
+    rules, start = _countable(book, tags)
+    counts = {}
+    for move in rules.legal_moves(start):
+        _, after = rules.successors(start, move)[0]
+        counts[rules.spell(start, move)] = rules.perft(after, depth - 1)
+    return counts
+
+
+def _countable(book: RuleBook, tags: Mapping[str, str]) -> tuple[AnyRules, object]:
     rules, start, _, _ = blank_interpretation(book, tags)
     if rules.has_hidden_facts:
         raise RefereeError(
             f"moves cannot be counted while part of this game of {book.id} is hidden"
         )
-    return rules.perft(start, depth)
+    return rules, start

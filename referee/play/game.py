@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from attrs import frozen
+
 from referee.games.registry import blank_interpretation
 from referee.judging.findings import outcome_of
 from referee.judging.judge import judge_text
@@ -21,6 +23,22 @@ from referee.rules.book import RuleBook, date_of, parse_options
 _DEFAULT_PLAYERS = "red, blue"
 # These speak of a game as it was recorded, and are dropped once its moves have changed.
 _ABOUT_THE_END = ("Result", "Termination", "PlyCount")
+
+
+@frozen
+class Preview:
+    """What a legal move does: the squares of the pieces that it takes, and the position after it.
+
+    `move` is spelled as in `Game.legal_moves`. `position` is None if hidden facts leave it open.
+    """
+
+    move: str
+    victims: tuple[str, ...]
+    position: str | None
+
+    def to_dict(self) -> dict[str, Any]:
+        """As `moves --format jsonl` prints it."""
+        return {"move": self.move, "victims": list(self.victims), "position": self.position}
 
 
 class Game:
@@ -134,6 +152,22 @@ class Game:
         except Unreadable as error:
             kind = RefereeError if error.rule in ("limit", "solver-timeout") else UnreadableMove
             raise kind(error.message) from None
+
+    def preview(self, move: str) -> Preview:
+        """Returns what a move would do, and leaves the game as it is. Raises as `push` does."""
+        from referee.games.scene import scene_of
+
+        self.push(move)
+        try:
+            position = self.position
+        finally:
+            spelled = self.pop()
+        state = self._state()
+        routes = (
+            [] if state is None else scene_of(self._in_play.rules).spelled_routes(state, spelled)
+        )
+        victims = tuple(square for route in routes for square in route.taken)
+        return Preview(spelled, victims, position)
 
     def pop(self) -> str:
         """Takes the last move back, and returns it. Raises `RefereeError` if there is none."""

@@ -1,0 +1,167 @@
+"""`referee match`."""
+
+import json
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from referee.commands import common, flags
+from referee.commands.exit_codes import ILLEGAL, UNJUDGED, USAGE_ERROR
+from referee.model.errors import LogError, RefereeError
+from referee.model.kinds import Status
+from referee.model.limits import ENGINE_SECONDS, MATCH_MOVES
+from referee.report.output import Sink
+
+if TYPE_CHECKING:
+    from referee.model.match import Match
+
+
+def match(
+    first: Annotated[
+        str, typer.Argument(metavar="ENGINE", help='A command line, such as "dame hub".')
+    ],
+    second: Annotated[
+        str, typer.Argument(metavar="ENGINE", help="The other engine. It has Black first.")
+    ],
+    games: Annotated[
+        int | None, typer.Option(min=1, help="How many games. Default: two for each opening.")
+    ] = None,
+    time_control: Annotated[
+        str | None,
+        typer.Option(
+            metavar="SECONDS", help="As in 60, 10+0.1 or 40/120. Default: 10+0.1, if no --depth."
+        ),
+    ] = None,
+    depth: Annotated[int | None, typer.Option(min=1, help="Search to this depth.")] = None,
+    openings: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="PDN games, or a FEN a line. Each is played twice."),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="Write each game to this PDN file as it ends."),
+    ] = None,
+    game: Annotated[
+        str, typer.Option(metavar="ID", help="A game's id, or a .toml rule book.")
+    ] = "international",
+    option: flags.Options = None,
+    param_a: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="Set this in the first engine.")
+    ] = None,
+    param_b: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="Set this in the second engine.")
+    ] = None,
+    max_moves: Annotated[
+        int, typer.Option(help="Stop a game, as unfinished, after so many moves by each side.")
+    ] = MATCH_MOVES,
+    timeout: Annotated[
+        float,
+        typer.Option(
+            metavar="SECONDS", help="An engine's time to start, or to move with no clock."
+        ),
+    ] = ENGINE_SECONDS,
+    format: flags.TextOrJson = "text",
+    prove: flags.Prove = "violations",
+    db: flags.Db = None,
+    no_log: flags.NoLog = False,
+) -> int:
+    """Referee a match between two engines that speak the Hub protocol."""
+    from referee.operations.match import match as play_match
+
+    is_pdn_printed = str(output) == "-"
+    if is_pdn_printed and format == "jsonl":
+        raise RefereeError("--output - and --format jsonl cannot share standard output")
+    display = _Display(format == "jsonl", is_pdn_printed)
+    has_usage_error = False
+    try:
+        with _interrupted_by_signals():
+            play_match(
+                first,
+                second,
+                games=games,
+                time_control=time_control,
+                depth=depth,
+                openings=openings,
+                game=game,
+                options=common.option_table(option),
+                params_a=_params(param_a),
+                params_b=_params(param_b),
+                max_moves=max_moves,
+                timeout=timeout,
+                prove=prove,
+                output=output,
+                db=common.log_path(db, no_log),
+                progress=display.show_game,
+            )
+    except LogError as error:
+        has_usage_error = common.report_log_error(error, db)
+    finally:
+        # A match that is cut short has a score too.
+        display.show_score()
+    return USAGE_ERROR if has_usage_error else display.exit_code()
+
+
+class _Display:
+    """The text goes to standard error if standard output carries JSON or PDN."""
+
+    def __init__(self, is_json: bool, is_pdn_printed: bool) -> None:
+        self._is_json = is_json
+        self._text = Sink(sys.stdout, "standard output")
+        if is_json or is_pdn_printed:
+            self._text = Sink(sys.stderr, "standard error")
+        self._match: Match | None = None
+
+    def show_game(self, match: "Match") -> None:
+        from referee.report.match import latest_game_text
+
+        self._match = match
+        self._text.write(latest_game_text(match))
+
+    def show_score(self) -> None:
+        from referee.report.match import score_text
+
+        if self._match is not None and self._is_json:
+            common.show(json.dumps(self._match.to_dict()) + "\n")
+        elif self._match is not None:
+            self._text.write("\n" + score_text(self._match))
+
+    def exit_code(self) -> int:
+        assert self._match is not None
+        statuses = {game.verdict.status for game in self._match.games}
+        if Status.ILLEGAL in statuses:
+            return ILLEGAL
+        return UNJUDGED if statuses - {Status.LEGAL} else 0
+
+
+def _params(written: list[str] | None) -> dict[str, str]:
+    params = {}
+    for item in written or ():
+        name, equals, value = item.partition("=")
+        if not (name and equals):
+            raise RefereeError(f"a parameter is written NAME=VALUE, not {item!r}")
+        params[name] = value
+    return params
+
+
+@contextmanager
+def _interrupted_by_signals() -> Iterator[None]:
+    """Makes `kill` and a closed terminal act as Ctrl-C does, so that the engines are ended too."""
+    # A signal that is ignored, as SIGHUP is under nohup, stays ignored.
+    fatal = [
+        number
+        for number in signal.valid_signals()
+        if getattr(number, "name", "") in ("SIGTERM", "SIGHUP", "SIGQUIT")
+        and signal.getsignal(number) is signal.SIG_DFL
+    ]
+    for number in fatal:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)

@@ -1,0 +1,75 @@
+"""A played game, written as PDN with its clocks and the reason that it ended."""
+
+import math
+from collections.abc import Iterator, Mapping
+
+from referee.games.protocol import AnyRules
+from referee.judging.choice import name_the_game
+from referee.matches.playing import End, PlayedGame
+from referee.model.match import GameEnding
+from referee.notation.pdn.tags import comment, own_remark, tag_line
+
+_WIDTH = 100
+# The values that the PGN standard gives for the Termination tag.
+_TERMINATIONS = {
+    GameEnding.BOARD: "normal",
+    GameEnding.CLAIM: "normal",
+    GameEnding.MOVE_LIMIT: "unterminated",
+    GameEnding.TIME: "time forfeit",
+    GameEnding.ILLEGAL_MOVE: "rules infraction",
+    GameEnding.BAD_ANSWER: "rules infraction",
+    GameEnding.FLOOD: "rules infraction",
+    GameEnding.HANG: "abandoned",
+    GameEnding.CRASH: "abandoned",
+}
+
+
+def record_of(game: PlayedGame, rules: AnyRules, heading: Mapping[str, str]) -> str:
+    """`heading` has the tags that say who played, when, and with how much time."""
+    end = game.end
+    result = "*" if end.kind is GameEnding.MOVE_LIMIT else rules.scoring.token(end.winner)
+    tags = {**heading, "Result": result, "Termination": _TERMINATIONS[end.kind]}
+    if game.opening.fen is not None:
+        tags["FEN"] = game.opening.fen
+    name_the_game(tags, rules, None)
+    lines = [tag_line(name, value) for name, value in tags.items()]
+    lines += ["", *_wrapped(_numbered_moves(game)), *_closing_comments(end), result]
+    return "\n".join(lines) + "\n\n"
+
+
+def _numbered_moves(game: PlayedGame) -> Iterator[str]:
+    moves = [text + _clock_comment(left) for text, left in game.moves]
+    if game.end.foul is not None:
+        moves.append(game.end.foul)
+    for slot, move in enumerate(moves, game.first_slot):
+        if slot % 2 == 0:
+            yield f"{slot // 2 + 1}. {move}"
+        else:
+            yield f"1... {move}" if slot == game.first_slot else move
+
+
+def _clock_comment(left: float | None) -> str:
+    if left is None:
+        return ""
+    # Rounded up, because a clock that shows zero says that its flag fell.
+    seconds, milliseconds = divmod(math.ceil(left * 1000), 1000)
+    face = f"{seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}.{milliseconds:03}"
+    return f" {{[%clk {face}]}}"
+
+
+def _closing_comments(end: End) -> Iterator[str]:
+    if end.kind is GameEnding.TIME:
+        yield comment(f"[%clock {'W' if end.offender == 'white' else 'B'}0:00:00]")
+    yield own_remark("referee", end.reason)
+    for line in end.last_lines:
+        yield comment(f"engine: {line}")
+
+
+def _wrapped(pieces: Iterator[str]) -> list[str]:
+    lines: list[str] = []
+    for piece in pieces:
+        if lines and len(lines[-1]) + len(piece) < _WIDTH:
+            lines[-1] += f" {piece}"
+        else:
+            lines.append(piece)
+    return lines

@@ -1,0 +1,109 @@
+"""The games of a match, one after another: colours, openings, and the judge's word on each."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from datetime import date
+
+from attrs import frozen
+
+from referee.games.protocol import AnyRules
+from referee.games.scoring import DRAW
+from referee.judging.judgement import Judgement
+from referee.judging.settings import Settings
+from referee.judging.submissions import pick_game
+from referee.matches.conditions import Conditions
+from referee.matches.hub import Engine
+from referee.matches.openings import Opening
+from referee.matches.playing import play_game
+from referee.matches.record import record_of
+from referee.model.match import MatchGame
+from referee.model.names import name_key
+from referee.notation.files.sources import TextInput
+
+
+@frozen(kw_only=True)
+class Series:
+    """All that a match is played from. `file` is what the verdicts call the place of its games."""
+
+    first: Engine
+    second: Engine
+    rules: AnyRules
+    settings: Settings
+    conditions: Conditions
+    openings: Sequence[Opening]
+    rounds: int
+    file: str
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Starts both engines, or raises `RefereeError`. However the block ends, none is left."""
+        engines = self.first, self.second
+        with ExitStack() as stack:
+            for engine in engines:
+                stack.callback(engine.kill)
+                engine.start(self.rules.book)
+            if name_key(self.first.name) == name_key(self.second.name):
+                self.first.name += " (A)"
+                self.second.name += " (B)"
+            yield
+            for engine in engines:
+                engine.quit()
+
+    def games(self) -> Iterator[tuple[MatchGame, Judgement]]:
+        """Plays each game while `running`. Raises `RefereeError` if an engine will not restart."""
+        first_rounds: dict[object, int] = {}
+        line = 1
+        for number in range(1, self.rounds + 1):
+            pair, is_return_game = divmod(number - 1, 2)
+            white, black = self.first, self.second
+            if is_return_game:
+                white, black = black, white
+            for engine in (white, black):
+                engine.start(self.rules.book)
+            heading = self._heading(number, white, black)
+            opening = self.openings[pair % len(self.openings)]
+            engines = {"white": white, "black": black}
+            played = play_game(engines, self.rules, opening, self.conditions)
+            pdn = record_of(played, self.rules, heading)
+            judgement = self._judged(pdn, number, line)
+            line += pdn.count("\n")
+            verdict = judgement.verdict()
+            course = is_return_game, opening.fen, tuple(move.text for move in played.moves)
+            first_round = first_rounds.setdefault(course, number)
+            game = MatchGame(
+                round=number,
+                white=white.name,
+                black=black.name,
+                points=self._points(verdict.result, "black" if is_return_game else "white"),
+                ending=played.end.kind,
+                last_lines=played.end.last_lines,
+                repeats=None if first_round == number else first_round,
+                pdn=pdn,
+                verdict=verdict,
+                words=played.end.reason,
+            )
+            yield game, judgement
+
+    def _heading(self, number: int, white: Engine, black: Engine) -> dict[str, str]:
+        tags = {
+            "Event": f"{self.first.name} against {self.second.name}",
+            "Date": f"{date.today():%Y.%m.%d}",
+            "Round": str(number),
+            "White": white.name,
+            "Black": black.name,
+            "TimeControl": self.conditions.time_control,
+        }
+        depth = self.conditions.depth
+        return tags if depth is None else tags | {"Depth": str(depth)}
+
+    def _judged(self, pdn: str, index: int, line: int) -> Judgement:
+        """The game as `check` will find it in the file, where it starts on this line."""
+        game = pick_game(TextInput(pdn, self.file), None, self.settings)
+        game.record.index, game.record.line = index, line
+        return game.judged(in_full=False)
+
+    def _points(self, result: str | None, side: str) -> float | None:
+        if result is None:
+            return None
+        winner = self.rules.scoring.winner(result)
+        return 0.5 if winner == DRAW else float(winner == side)

@@ -1,0 +1,145 @@
+"""A match between two engines, and its score. The field names are the JSON keys."""
+
+import math
+from statistics import NormalDist, fmean, pstdev
+from typing import Any
+
+from attrs import field, frozen
+
+from referee.model.kinds import Kind
+from referee.model.messages import Words, shown
+from referee.model.verdict import Verdict
+
+# So many standard errors to either side hold 95% of a normal distribution.
+_SPREAD = NormalDist().inv_cdf(0.975)
+
+
+class GameEnding(Kind):
+    """How a game of a match came to its end."""
+
+    BOARD = "board"
+    CLAIM = "claim"
+    MOVE_LIMIT = "move-limit"
+    ILLEGAL_MOVE = "illegal-move"
+    BAD_ANSWER = "bad-answer"
+    TIME = "time"
+    HANG = "hang"
+    CRASH = "crash"
+    FLOOD = "flood"
+
+
+@frozen(kw_only=True)
+class MatchGame:
+    """`points` are the first engine's: 1, 0.5 or 0, or None if the game has no result.
+
+    `repeats` is the round of an earlier game with the same colours, start and moves.
+    `last_lines` are those of an engine that lost by its own fault.
+    """
+
+    round: int
+    white: str
+    black: str
+    points: float | None
+    ending: GameEnding
+    last_lines: tuple[str, ...]
+    repeats: int | None
+    pdn: str = field(repr=False)
+    verdict: Verdict = field(repr=False)
+    # Internal: the reason before it was worded.
+    words: Words = field(repr=False)
+
+    @property
+    def result(self) -> str | None:
+        """The result that stands, which is the verdict's."""
+        return self.verdict.result
+
+    @property
+    def reason(self) -> str:
+        return shown(self.words)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "round": self.round,
+            "white": self.white,
+            "black": self.black,
+            "result": self.result,
+            "points": self.points,
+            "ending": self.ending.value,
+            "reason": self.reason,
+            "last_lines": list(self.last_lines),
+            "repeats": self.repeats,
+            "pdn": self.pdn,
+            "verdict": self.verdict.to_dict(),
+        }
+
+
+@frozen(kw_only=True)
+class Match:
+    """The `games` so far, of those `planned`. The score and the Elo are the first engine's."""
+
+    game: str
+    engines: tuple[str, str]
+    planned: int
+    games: tuple[MatchGame, ...] = ()
+
+    @property
+    def wins(self) -> int:
+        return self._points().count(1)
+
+    @property
+    def draws(self) -> int:
+        return self._points().count(0.5)
+
+    @property
+    def losses(self) -> int:
+        return self._points().count(0)
+
+    @property
+    def unfinished(self) -> int:
+        """The games with no result. They count for nothing in the score."""
+        return len(self.games) - len(self._points())
+
+    @property
+    def score(self) -> float | None:
+        """The share of the points, from 0 to 1. None if no game has a result."""
+        points = self._points()
+        return fmean(points) if points else None
+
+    @property
+    def elo(self) -> float | None:
+        """None unless both engines have scored."""
+        score = self.score
+        return None if score is None else _elo(score)
+
+    @property
+    def elo_error(self) -> float | None:
+        """Half the width of the 95% interval. None if the games give it no bound, or no width."""
+        points = self._points()
+        if len(set(points)) < 2:
+            return None
+        margin = _SPREAD * pstdev(points) / math.sqrt(len(points))
+        low, high = _elo(fmean(points) - margin), _elo(fmean(points) + margin)
+        return None if low is None or high is None else (high - low) / 2
+
+    def to_dict(self) -> dict[str, Any]:
+        """The match as `--format jsonl` prints it."""
+        return {
+            "game": self.game,
+            "engines": list(self.engines),
+            "planned": self.planned,
+            "wins": self.wins,
+            "draws": self.draws,
+            "losses": self.losses,
+            "unfinished": self.unfinished,
+            "score": self.score,
+            "elo": self.elo,
+            "elo_error": self.elo_error,
+            "games": [game.to_dict() for game in self.games],
+        }
+
+    def _points(self) -> list[float]:
+        return [game.points for game in self.games if game.points is not None]
+
+
+def _elo(score: float) -> float | None:
+    return 400 * math.log10(score / (1 - score)) if 0 < score < 1 else None

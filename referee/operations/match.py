@@ -1,0 +1,150 @@
+"""`match`: games between two Hub engines, each judged, logged and written as it ends."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from datetime import date
+from pathlib import Path
+
+from attrs import evolve
+
+from referee.games.protocol import AnyRules
+from referee.games.registry import blank_interpretation
+from referee.judging.judgement import Judgement
+from referee.judging.settings import GameName, Settings, checked_settings, named_book
+from referee.log.database import Log
+from referee.log.rows import Rows
+from referee.log.writer import RunWriter
+from referee.matches.conditions import checked_conditions
+from referee.matches.hub import SQUARES, Engine
+from referee.matches.openings import Opening, read_openings
+from referee.matches.series import Series
+from referee.model.errors import LogError, RefereeError
+from referee.model.kinds import Form
+from referee.model.limits import ENGINE_SECONDS, MATCH_MOVES
+from referee.model.match import Match
+from referee.notation.files.origin import STDIN, Excerpt, Origin, printable_path
+from referee.notation.files.sources import Inputs
+from referee.report.output import output_to, protect
+
+PathLike = str | os.PathLike[str]
+Command = str | Sequence[str]
+
+
+def match(
+    first: Command,
+    second: Command,
+    *,
+    games: int | None = None,
+    time_control: str | None = None,
+    depth: int | None = None,
+    openings: PathLike | None = None,
+    game: GameName = "international",
+    options: Mapping[str, str] | None = None,
+    params_a: Mapping[str, object] | None = None,
+    params_b: Mapping[str, object] | None = None,
+    max_moves: int = MATCH_MOVES,
+    timeout: float = ENGINE_SECONDS,
+    prove: str = "violations",
+    output: PathLike | None = None,
+    db: PathLike | None = None,
+    progress: Callable[[Match], None] | None = None,
+) -> Match:
+    """Plays a match between two Hub engines. The arguments are those of `referee match`.
+
+    An engine is a command line, or a list of its words. After each game, `progress` is called with
+    the match so far. Nothing is logged unless `db` names a log.
+
+    Raises `RefereeError` for a wrong argument, if an engine cannot be started or lacks the variant,
+    and after the last game if the log could not be written.
+    """
+    if os.name != "posix":
+        raise RefereeError("a match needs Linux or macOS; on Windows, run it in WSL")
+    if games is not None and games < 1:
+        raise RefereeError(f"a match has at least 1 game, not {games}")
+    settings = checked_settings(game, options, prove)
+    rules = _hub_rules(game, dict(settings.options))
+    settings = settings.under(rules.book)
+    pdn_path, log_path = (None if path is None else Path(path) for path in (output, db))
+    inputs = Inputs([] if openings is None else [os.fspath(openings)])
+    protect(inputs, pdn_path, log_path)
+    starts = [Opening()] if openings is None else read_openings(inputs, rules, settings)
+    origin = _origin(pdn_path)
+    series = Series(
+        first=Engine(first, params_a or {}, timeout),
+        second=Engine(second, params_b or {}, timeout),
+        rules=rules,
+        settings=settings,
+        conditions=checked_conditions(time_control, depth, timeout, max_moves),
+        openings=starts,
+        rounds=games or 2 * len(starts),
+        file=origin.label,
+    )
+    with (
+        output_to(pdn_path or Path(os.devnull), is_data=True, streams=True) as pdn,
+        closing(_MatchLog(log_path, origin, settings)) as log,
+        series.running(),
+    ):
+        names = series.first.name, series.second.name
+        so_far = Match(game=rules.book.id, engines=names, planned=series.rounds)
+        for played, judgement in series.games():
+            # The log comes first, so that a game is kept even if the file cannot be written.
+            log.add(judgement, is_last=played.round == series.rounds)
+            pdn.write(played.pdn)
+            so_far = evolve(so_far, games=(*so_far.games, played))
+            if progress is not None:
+                progress(so_far)
+    if log.error is not None:
+        raise log.error
+    return so_far
+
+
+def _hub_rules(game: GameName, options: dict[str, str]) -> AnyRules:
+    """The rules in today's edition, unless `options` name another."""
+    book = named_book(game, options)
+    book = book.with_options(book.options_of_the_day(f"{date.today():%Y.%m.%d}") | options)
+    if book.FORM is Form.PDN:
+        rules, start, _, _ = blank_interpretation(book, {})
+        names = rules.naming
+        is_numbered = names is not None and not names.algebraic and len(names.codes) == SQUARES
+        if is_numbered and rules.diagram(start) is not None:
+            return rules
+    raise RefereeError(f"Hub engines play draughts on {SQUARES} squares, and {book.id} is not that")
+
+
+def _origin(output: Path | None) -> Origin:
+    """Where the log is to say that the games are."""
+    if output is None or str(output) == STDIN:
+        return Origin(STDIN, STDIN)
+    location = printable_path(os.path.abspath(output))
+    return Origin(printable_path(str(output)), location, holder=location)
+
+
+class _MatchLog:
+    """Logs the match as one run, from its first game. A failure is kept in `error`."""
+
+    def __init__(self, path: Path | None, origin: Origin, settings: Settings) -> None:
+        self._path = path
+        self._origin = origin
+        self._settings = settings
+        self._log: Log | None = None
+        self._writer: RunWriter | None = None
+        self.error: LogError | None = None
+
+    def add(self, judgement: Judgement, is_last: bool) -> None:
+        if self._path is None or self.error is not None:
+            return
+        rows = Rows()
+        rows.add(judgement)
+        try:
+            if self._writer is None:
+                self._log = Log(self._path)
+                self._writer = RunWriter(self._log, [self._origin.label], self._settings)
+            self._writer.add([Excerpt(self._origin, [judgement.record])], rows)
+            self._writer.flush(is_finished=is_last)
+        except LogError as error:
+            self.error = error
+
+    def close(self) -> None:
+        if self._log is not None:
+            self._log.close()
