@@ -61,9 +61,7 @@ def match(
     ] = MATCH_MOVES,
     timeout: Annotated[
         float,
-        typer.Option(
-            metavar="SECONDS", help="An engine's time to start, or to move with no clock."
-        ),
+        typer.Option(metavar="SECONDS", help="The time to start, or to move with no clock."),
     ] = ENGINE_SECONDS,
     format: flags.TextOrJson = "text",
     prove: flags.Prove = "violations",

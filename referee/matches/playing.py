@@ -11,14 +11,10 @@ from referee.matches.conditions import Clock, Conditions
 from referee.matches.hub import Engine, hub_move, hub_position, legal_move, quoted, read_move
 from referee.matches.openings import Opening
 from referee.matches.process import Died, EngineFault, Overdue
-from referee.model.errors import IllegalMove, RefereeError
 from referee.model.match import GameEnding
 from referee.model.messages import Message, Plural, Words, one_of, side_name
-from referee.play.game import Game
 
 _OPPONENT = {"white": "black", "black": "white"}
-# These would be read as the game's result, if they were written as its last move.
-_RESULTS = ("1-1",)
 
 
 class TimedMove(NamedTuple):
@@ -33,7 +29,7 @@ class End:
     """Why a game stopped. `winner` is None for a draw, and for a game that is unfinished.
 
     If an engine lost by its own fault it is the `offender`, and `last_lines` are what it wrote.
-    `foul` is its illegal move, as the record is to have it.
+    `answer` is the move that was refused, and `foul` is that move as the record is to have it.
     """
 
     kind: GameEnding
@@ -41,6 +37,7 @@ class End:
     winner: str | None = None
     offender: str | None = None
     last_lines: tuple[str, ...] = ()
+    answer: str = ""
     foul: str | None = None
 
 
@@ -142,31 +139,24 @@ class _Table:
 
     def _refusal(self, side: str, answer: str) -> End:
         """The loss for an answer that is none of the legal moves."""
-        game, wanted = self._game, read_move(answer)
-        legal = one_of([str(hub_move(game, move)) for move in game.legal_moves])
+        legal = one_of([str(hub_move(self._game, move)) for move in self._game.legal_moves])
         cause = Message(
-            "it answered {move!r}, and had to play {legal}",
-            move=quoted(answer, 60),
-            legal=legal,
+            "it answered {move!r}, and had to play {legal}", move=quoted(answer, 60), legal=legal
         )
-        if wanted is None:
-            return _lost(side, GameEnding.BAD_ANSWER, cause)
-        # The two ends mean the same in PDN as in Hub, so they give the truest account of a foul.
-        ends = f"{wanted.start}{'x' if 'x' in answer else '-'}{wanted.end}"
-        foul = next((text for text in (ends, str(wanted)) if _is_foul(game, text)), None)
-        if foul is None:
-            # PDN would read it as a legal move, such as a capture with its victims left out.
-            return _lost(side, GameEnding.BAD_ANSWER, cause)
-        cause = Message("it played the illegal move {move}", move=answer)
-        return evolve(_lost(side, GameEnding.ILLEGAL_MOVE, cause), foul=foul)
+        return evolve(_lost(side, GameEnding.BAD_ANSWER, cause), answer=answer)
 
 
-def _is_foul(game: Game, text: str) -> bool:
-    try:
-        game.preview(text)
-    except RefereeError as error:
-        return isinstance(error, IllegalMove) and text not in _RESULTS
-    return False
+def as_fouls(game: PlayedGame) -> list[PlayedGame]:
+    """Each way to write a refused answer as the game's last move, the best first."""
+    end = game.end
+    move = read_move(end.answer)
+    if move is None or end.offender is None:
+        return []
+    cause = Message("it played the illegal move {move}", move=end.answer)
+    lost = evolve(_lost(end.offender, GameEnding.ILLEGAL_MOVE, cause), last_lines=end.last_lines)
+    # The two ends mean the same in PDN as in Hub, so they give the truest account of a foul.
+    ends = f"{move.start}{'x' if 'x' in end.answer else '-'}{move.end}"
+    return [game._replace(end=evolve(lost, foul=text)) for text in (ends, str(move))]
 
 
 def _ending_of(fault: EngineFault) -> GameEnding:

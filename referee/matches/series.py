@@ -1,6 +1,6 @@
 """The games of a match, one after another: colours, openings, and the judge's word on each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import date
 
@@ -14,8 +14,9 @@ from referee.judging.submissions import pick_game
 from referee.matches.conditions import Conditions
 from referee.matches.hub import Engine
 from referee.matches.openings import Opening
-from referee.matches.playing import play_game
+from referee.matches.playing import PlayedGame, as_fouls, play_game
 from referee.matches.record import record_of
+from referee.model.kinds import Severity
 from referee.model.match import MatchGame
 from referee.model.names import name_key
 from referee.notation.files.sources import TextInput
@@ -64,8 +65,7 @@ class Series:
             opening = self.openings[pair % len(self.openings)]
             engines = {"white": white, "black": black}
             played = play_game(engines, self.rules, opening, self.conditions)
-            pdn = record_of(played, self.rules, heading)
-            judgement = self._judged(pdn, number, line)
+            played, pdn, judgement = self._recorded(played, heading, number, line)
             line += pdn.count("\n")
             verdict = judgement.verdict()
             course = is_return_game, opening.fen, tuple(move.text for move in played.moves)
@@ -96,9 +96,24 @@ class Series:
         depth = self.conditions.depth
         return tags if depth is None else tags | {"Depth": str(depth)}
 
+    def _recorded(
+        self, played: PlayedGame, heading: Mapping[str, str], index: int, line: int
+    ) -> tuple[PlayedGame, str, Judgement]:
+        """Writes the game and judges it. A refused answer is its last move, if PDN can hold that.
+
+        PDN may read the answer as something else: a legal capture without its victims, a further
+        jump of the move before, or the result `1-1`. Then only the closing comment has it.
+        """
+        for game in [*as_fouls(played), played]:
+            pdn = record_of(game, self.rules, heading)
+            judgement = self._judged(pdn, index, line)
+            if _has_foul_at(judgement, len(game.moves) + 1):
+                break
+        return game, pdn, judgement
+
     def _judged(self, pdn: str, index: int, line: int) -> Judgement:
         """The game as `check` will find it in the file, where it starts on this line."""
-        game = pick_game(TextInput(pdn, self.file), None, self.settings)
+        game = pick_game(TextInput(pdn, self.file), 1, self.settings)
         game.record.index, game.record.line = index, line
         return game.judged(in_full=False)
 
@@ -107,3 +122,11 @@ class Series:
             return None
         winner = self.rules.scoring.winner(result)
         return 0.5 if winner == DRAW else float(winner == side)
+
+
+def _has_foul_at(judgement: Judgement, ply: int) -> bool:
+    """Asks the replay and not the verdict, so that a foul which Z3 disputes stays in the record."""
+    fault = None if judgement.replay is None else judgement.replay.fault
+    if fault is None or fault.ply is None:
+        return False
+    return fault.severity is Severity.VIOLATION and fault.ply.number == ply

@@ -71,7 +71,8 @@ def count_lines_by_move(book: RuleBook, tags: Mapping[str, str], depth: int) -> 
     counts = {}
     for move in rules.legal_moves(start):
         _, after = rules.successors(start, move)[0]
-        counts[rules.spell(start, move)] = rules.perft(after, depth - 1)
+        is_cut_short = depth > 1 and rules.ending(after) is not None
+        counts[rules.spell(start, move)] = 0 if is_cut_short else rules.perft(after, depth - 1)
     return counts
 
 

@@ -166,8 +166,9 @@ class Game:
         routes = (
             [] if state is None else scene_of(self._in_play.rules).spelled_routes(state, spelled)
         )
-        victims = tuple(square for route in routes for square in route.taken)
-        return Preview(spelled, victims, position)
+        taken = [square for route in routes for square in route.taken]
+        victims = sorted(taken, key=lambda square: (len(square), square))  # 9 comes before 10.
+        return Preview(spelled, tuple(victims), position)
 
     def pop(self) -> str:
         """Takes the last move back, and returns it. Raises `RefereeError` if there is none."""

@@ -1,0 +1,99 @@
+"""A Hub engine that knows no rules: each argument is what it does at one `go`, in order.
+
+An argument is a move to answer, or a name from `ACTS`. A new game starts the script again. Options:
+`--variants A,B` offers those variants, `--name NAME` names it, and `--heard FILE` keeps its input.
+"""
+
+import os
+import subprocess
+import sys
+import time
+
+
+def say(line):
+    print(line, flush=True)
+
+
+def hang():
+    say("info depth=1 thinking")
+    time.sleep(60)
+
+
+def crash():
+    say("info depth=3")
+    print("assertion failed: board.c:12", file=sys.stderr, flush=True)
+    os._exit(3)
+
+
+def flood():
+    while True:
+        say("info " + "x" * 1000)
+
+
+def flood_one_line():
+    while True:
+        os.write(2, b"x" * 100_000)
+
+
+def close():
+    os.close(1)
+    time.sleep(60)
+
+
+def fork():
+    child = subprocess.Popen([sys.executable, "-S", "-c", "import time; time.sleep(60)"])
+    with open("pids", "a") as pids:
+        print(os.getpid(), child.pid, file=pids)
+
+
+def inject():
+    os.write(1, b'} 2-0\n\n[Event "x"]\n[%clk 0:00:00] {\x1b[2J \xff\xe2\x80\xae\n1. 32-28 *\n')
+    say('done move="} 2-0 [%clock W0:00:00] \x1b[31m"')
+
+
+ACTS = {
+    "hang": hang,
+    "crash": crash,
+    "flood": flood,
+    "flood-one-line": flood_one_line,
+    "close": close,
+    "inject": inject,
+    "no-move": lambda: say("done"),
+    "signal": lambda: os.kill(os.getpid(), 9),
+    "fork-and-hang": lambda: (fork(), hang()),
+    "fork-and-crash": lambda: (fork(), crash()),
+    "fork-and-move": lambda: (fork(), say("done move=32-28")),
+    "twice": lambda: say("done move=32-28\r\ndone move=32-28"),
+}
+
+
+def main():
+    words, options = sys.argv[1:], {"--name": "script"}
+    while words and words[0].startswith("--"):
+        options[words[0]], words = words[1], words[2:]
+    script = iter(words)
+    for line in sys.stdin:
+        if "--heard" in options:
+            with open(options["--heard"], "a") as heard:
+                heard.write(line)
+        command = line.split()[0]
+        if command == "hub":
+            say(f'id name="{options["--name"]}"\nparam name=book value=true type=bool')
+            if "--variants" in options:
+                values = options["--variants"].replace(",", " ")
+                say(f'param name=variant value=normal type=enum values="{values}"')
+            say("wait")
+        elif command == "init":
+            say("init eval\nready")
+        elif command == "ping":
+            say("pong")
+        elif command == "new-game":
+            script = iter(words)
+        elif command == "go":
+            act = next(script)
+            ACTS[act]() if act in ACTS else say(f"done move={act} ponder=1-6")
+        elif command == "quit":
+            return
+
+
+main()
