@@ -1,6 +1,7 @@
 """`referee match`."""
 
 import json
+import os
 import signal
 import sys
 from collections.abc import Iterator
@@ -74,6 +75,8 @@ def match(
     is_pdn_printed = str(output) == "-"
     if is_pdn_printed and format == "jsonl":
         raise RefereeError("--output - and --format jsonl cannot share standard output")
+    if output is not None and not is_pdn_printed and os.path.isfile(output):
+        common.say(f"{output} will be replaced when the first game ends")
     display = _Display(format == "jsonl", is_pdn_printed)
     has_usage_error = False
     try:
