@@ -287,7 +287,6 @@ def test_a_bad_opening_is_refused_with_its_place(text, problem):
         (["dame 'hub"], "No closing quotation"),
         (["true; touch shell"], "cannot start"),
         (["sh -c 'echo no data >&2; exit 4'"], "exit code 4; its last line was: no data"),
-        (["cat", "--timeout", "0.5"], "no answer in 0.5 s"),
         ([engine(), "--game", "frisian"], "does not play frisian"),
         ([engine(), "--game", "russian"], "50 squares"),
         ([engine(), "--game", "goose"], "50 squares"),
@@ -309,6 +308,19 @@ def test_a_match_that_cannot_start_leaves_the_output_and_the_log_alone(arguments
     assert Path("games.pdn").read_text() == "1. 32-28 *"
     assert os.listdir() == ["games.pdn"]
     assert psutil.Process().children() == before
+
+
+def test_a_program_that_does_not_speak_hub_is_refused():
+    with pytest.raises(referee.RefereeError, match=r"asked `hub`, it gave no answer in 0\.05 s"):
+        referee.match("cat", "cat", timeout=0.05)
+
+
+def test_an_engine_that_will_not_start_again_ends_the_match_with_its_games_kept():
+    once = shlex.join(["sh", "-c", f"mkdir started && exec {engine('crash')}"])
+    done = call("match", once, engine(), "-o", "games.pdn")
+    assert (done.returncode, len(list(referee.check("games.pdn")))) == (2, 1)
+    assert "does not start" in done.stderr
+    assert "won 0, drawn 0, lost 1" in done.stdout
 
 
 def test_an_output_that_cannot_be_written_is_refused_before_any_game():
