@@ -1,7 +1,7 @@
 """`referee moves` and `referee perft`."""
 
 import json
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,6 +12,16 @@ from referee.model.kinds import Prove
 from referee.notation.files.sources import Inputs
 from referee.report.terminal import safe
 
+if TYPE_CHECKING:
+    from referee.play.game import Game
+
+File = Annotated[
+    str | None,
+    typer.Argument(help="A transcript, or - for standard input. With none, give --game."),
+]
+Ply = Annotated[
+    int | None, typer.Option(min=0, help="After so many plies of the file's game. Default: all.")
+]
 Position = Annotated[
     str | None,
     typer.Option(
@@ -24,15 +34,9 @@ Players = Annotated[
 
 
 def moves(
-    file: Annotated[
-        str | None,
-        typer.Argument(help="A transcript, or - for standard input. With none, give --game."),
-    ] = None,
+    file: File = None,
     index: flags.Index = None,
-    ply: Annotated[
-        int | None,
-        typer.Option(min=0, help="After so many plies of the file's game. Default: all."),
-    ] = None,
+    ply: Ply = None,
     game: flags.Game = None,
     position: Position = None,
     players: Players = None,
@@ -45,20 +49,7 @@ def moves(
     no_log: flags.NeverLogs = False,
 ) -> int:
     """List the legal moves, one a line, captures with their full path."""
-    from referee.judging.submissions import pick_game
-    from referee.operations.play import game_after
-    from referee.play.game import Game
-
-    options = common.option_table(option)
-    if file is not None:
-        if position is not None or players is not None:
-            raise RefereeError("--fen and --players cannot go with a file, which has its own tags")
-        settings = checked_settings(game, options, Prove.NONE, (), encoding)
-        current = game_after(pick_game(Inputs([file]), index, settings, "--index"), ply)
-    elif game is None or index is not None or ply is not None:
-        raise RefereeError("give a file, or else --game without --index and --ply")
-    else:
-        current = Game(game, position, options, tags=_players_tag(players))
+    current = game_asked_for(file, index, ply, game, position, players, option, encoding)
     legal = current.legal_moves if throw is None else current.legal_moves_for(*_dice(throw))
     if format == "jsonl":
         common.show("".join(json.dumps(current.preview(move).to_dict()) + "\n" for move in legal))
@@ -90,6 +81,32 @@ def perft(
         common.show(f"{sum(counts.values())}\n")
     else:
         common.show(f"{count_lines(book, tags, depth)}\n")
+
+
+def game_asked_for(
+    file: str | None,
+    index: int | None,
+    ply: int | None,
+    game: str | None,
+    position: str | None,
+    players: str | None,
+    option: list[str] | None,
+    encoding: str | None,
+) -> "Game":
+    """The game at the position that these flags give."""
+    from referee.judging.submissions import pick_game
+    from referee.operations.play import game_after
+    from referee.play.game import Game
+
+    options = common.option_table(option)
+    if file is not None:
+        if position is not None or players is not None:
+            raise RefereeError("--fen and --players cannot go with a file, which has its own tags")
+        settings = checked_settings(game, options, Prove.NONE, (), encoding)
+        return game_after(pick_game(Inputs([file]), index, settings, "--index"), ply)
+    if game is None or index is not None or ply is not None:
+        raise RefereeError("give a file, or else --game without --index and --ply")
+    return Game(game, position, options, tags=_players_tag(players))
 
 
 def _players_tag(players: str | None) -> dict[str, str]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from attrs import frozen
 
+from referee.games.protocol import AnyRules
 from referee.games.registry import blank_interpretation
 from referee.judging.findings import outcome_of
 from referee.judging.judge import judge_text
@@ -239,6 +240,17 @@ def replayed(played: Played, recorded_moves: Sequence[str] | None) -> Game:
     game._recorded_moves = None if recorded_moves is None else tuple(recorded_moves)
     game._in_play.restore(played.moves)
     return game
+
+
+def possible_states(game: Game) -> tuple[AnyRules, list[Any]]:
+    """The rules, and each state that the game may be in: several while its start is left open.
+
+    The one state is None if hidden facts leave it open.
+    """
+    in_play = game._in_play
+    if in_play.rules.has_hidden_facts:
+        return in_play.rules, [game._state()]
+    return in_play.rules, [state for _, state in in_play.branches[-1]]
 
 
 def _begun(book: RuleBook, tags: Mapping[str, str]) -> GameInPlay:
