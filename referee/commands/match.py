@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -16,10 +16,10 @@ from referee.commands.exit_codes import ILLEGAL, UNJUDGED, USAGE_ERROR
 from referee.model.errors import LogError, RefereeError
 from referee.model.kinds import Status
 from referee.model.limits import ENGINE_SECONDS, MATCH_MOVES
+from referee.model.match import Match
+from referee.operations.match import match as play_match
+from referee.report.match import latest_game_text, score_text
 from referee.report.output import Sink
-
-if TYPE_CHECKING:
-    from referee.model.match import Match
 
 
 def match(
@@ -70,8 +70,6 @@ def match(
     no_log: flags.NoLog = False,
 ) -> int:
     """Referee a match between two engines that speak the Hub protocol."""
-    from referee.operations.match import match as play_match
-
     is_pdn_printed = str(output) == "-"
     if is_pdn_printed and format == "jsonl":
         raise RefereeError("--output - and --format jsonl cannot share standard output")
@@ -117,15 +115,11 @@ class _Display:
             self._text = Sink(sys.stderr, "standard error")
         self._match: Match | None = None
 
-    def show_game(self, match: "Match") -> None:
-        from referee.report.match import latest_game_text
-
+    def show_game(self, match: Match) -> None:
         self._match = match
         self._text.write(latest_game_text(match))
 
     def show_score(self) -> None:
-        from referee.report.match import score_text
-
         if self._match is not None and self._is_json:
             common.show(json.dumps(self._match.to_dict()) + "\n")
         elif self._match is not None:
