@@ -9,13 +9,15 @@ from referee.model.verdict import Finding, Outcome, Proof, Verdict
 from referee.version import VERSION as __version__  # noqa: N811
 
 if TYPE_CHECKING:
+    from referee.model.match import Match, MatchGame
     from referee.model.repairs import Comparison, Repairs
     from referee.model.ruling import Ruling
     from referee.operations.adjudicate import adjudicate
     from referee.operations.check import check, check_text
     from referee.operations.compare import compare
+    from referee.operations.match import match
     from referee.operations.repair import repair
-    from referee.play.game import Game
+    from referee.play.game import Game, Preview
 
 __all__ = [
     "AmbiguousMove",
@@ -24,8 +26,11 @@ __all__ = [
     "Game",
     "GameSource",
     "IllegalMove",
+    "Match",
+    "MatchGame",
     "Outcome",
     "OutcomeKind",
+    "Preview",
     "Proof",
     "ProofResult",
     "RefereeError",
@@ -40,6 +45,7 @@ __all__ = [
     "check",
     "check_text",
     "compare",
+    "match",
     "repair",
 ]
 
@@ -47,12 +53,16 @@ __all__ = [
 _HOMES = {
     "Comparison": "model.repairs",
     "Game": "play.game",
+    "Match": "model.match",
+    "MatchGame": "model.match",
+    "Preview": "play.game",
     "Repairs": "model.repairs",
     "Ruling": "model.ruling",
     "adjudicate": "operations.adjudicate",
     "check": "operations.check",
     "check_text": "operations.check",
     "compare": "operations.compare",
+    "match": "operations.match",
     "repair": "operations.repair",
 }
 

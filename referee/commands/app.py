@@ -21,6 +21,7 @@ EXAMPLES = {
     "repair": "games.pdn --output repaired.pdn",
     "compare": "white.pdn black.pdn --output merged.pdn",
     "tournament": "games.pdn --format html --output table.html",
+    "match": "'dame hub' 'dame hub' --games 2 --depth 1 --output match.pdn",
     "export": "games.pdn --unique --output clean.pdn --rejects rest.pdn",
     "rules": "russian",
     "moves": "--game russian --fen W:Wc3:Bd4",
