@@ -1,7 +1,6 @@
-"""Opens the sources that paths name: files, folders, .zip and .gz archives, standard input."""
+"""Opens the sources that paths name: files, folders, archives and standard input."""
 
 import glob
-import gzip
 import io
 import os
 import re
@@ -23,12 +22,12 @@ from referee.model.messages import Citation, Message, Words
 from referee.notation.files.decoding import likeliest_code_page, zipped_format
 from referee.notation.files.origin import STDIN, Origin, first_records, printable_path
 from referee.notation.files.records import Reader, Record
-from referee.notation.files.stream import Stream, reason_of
+from referee.notation.files.stream import Stream, reason_of, unpacker
 
 _UTF_8_FLAG = 0x800
 _UNICODE_PATH_FIELD = b"up"
 _NAME_CODE_PAGES = ("cp437", "cp866", "cp1251")
-_SUFFIXES = (".pdn", ".pgn", ".txt", ".json", ".jsonl", ".ndjson", ".zip", ".gz")
+_SUFFIXES = (".pdn", ".pgn", ".txt", ".json", ".jsonl", ".ndjson", ".zip", ".gz", ".bz2", ".xz")
 _OPENS_A_GAME = re.compile(rb'(?:[^\r\n]*[\r\n]+){0,3}?\W{0,8}(?:\[\w+ +"|0?1\. ?\w\w?[-x:]\w)')
 _ARCHIVE_ERRORS = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError, ValueError)
 
@@ -128,8 +127,8 @@ class Inputs:
         self, label: str, location: str, raw: IO[bytes], size: int, stack: ExitStack
     ) -> Iterator[Source]:
         magic = _peek(raw)[:4]
-        if magic[:2] == b"\x1f\x8b":
-            yield Source(label, location, _gunzipped(raw, size))
+        if (unpacked := unpacker(raw, magic)) is not None:
+            yield Source(label, location, Stream(unpacked, packed_size=size))
         elif magic in (b"PK\x03\x04", b"PK\x05\x06"):
             if not raw.seekable():
                 spool = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
@@ -174,9 +173,8 @@ class Inputs:
                     "an archive within an archive is not opened; unpack the outer one"
                 )
                 yield _unreadable_source(label + inner, location + inner, problem)
-            elif head.startswith(b"\x1f\x8b"):
-                yield Source(label + inner, location + inner, _gunzipped(stream, size))
             else:
+                stream = unpacker(stream, head) or stream
                 yield Source(label + inner, location + inner, Stream(stream, packed_size=size))
         if is_empty:
             yield _unreadable_source(label, location, Message("the archive holds no transcript"))
@@ -293,10 +291,6 @@ def _is_wanted(path: str) -> bool:
 
 def _is_transcript(name: str, head: bytes) -> bool:
     return name.lower().endswith(_SUFFIXES) or bool(_OPENS_A_GAME.match(head.replace(b"\0", b"")))
-
-
-def _gunzipped(raw: IO[bytes], size: int) -> Stream:
-    return Stream(gzip.GzipFile(fileobj=raw), packed_size=size)  # type: ignore[arg-type]
 
 
 def _unreadable_source(label: str, location: str, problem: Words) -> Source:

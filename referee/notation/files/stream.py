@@ -1,20 +1,28 @@
-"""The bytes of one source, which may be a pipe that is still being written."""
+"""The bytes of one source, which may be compressed, or a pipe that is still being written."""
 
+import gzip
+import io
 import os
+import re
 import threading
 import time
+from collections.abc import Callable
 from queue import Empty, Queue
-from typing import IO
+from typing import IO, Any, cast
 
 from referee.model import limits
 from referee.model.errors import Unreadable
 from referee.model.messages import Message, Words
 
 _PIECE_BYTES = 1 << 16
+_PACKED_PIECE_BYTES = 1 << 13
 _ENDING_BYTES = 64
 _PIECES_AHEAD = 64
 # A writer that is slower than this is not waited for.
 _WAIT_SECONDS = 0.3
+_BZIP2 = re.compile(rb"BZh[1-9]")
+# An xz file says how much memory it wants. The highest preset needs 65 MiB.
+_XZ_MEMORY = 1 << 28
 
 
 class Stream:
@@ -76,6 +84,61 @@ class Stream:
 
 def reason_of(error: Exception) -> str:
     return getattr(error, "strerror", None) or str(error)
+
+
+def unpacker(raw: IO[bytes], head: bytes) -> IO[bytes] | None:
+    """The contents of a gzip, bzip2 or xz file that starts with `head`. None for any other file."""
+    if head.startswith(b"\x1f\x8b"):
+        return cast(IO[bytes], gzip.GzipFile(fileobj=raw))
+    if _BZIP2.match(head):
+        import bz2
+
+        return io.BufferedReader(_Unpacker(raw, bz2.BZ2Decompressor))
+    if head.startswith(b"\xfd7zX"):
+        import lzma
+
+        return io.BufferedReader(_Unpacker(raw, lambda: lzma.LZMADecompressor(memlimit=_XZ_MEMORY)))
+    return None
+
+
+class _Unpacker(io.RawIOBase):
+    """Unpacks compressed streams that follow each other.
+
+    `BZ2File` and `LZMAFile` take a damaged later stream for the end of the file, and so would lose
+    its games in silence.
+    """
+
+    def __init__(self, raw: IO[bytes], new_decompressor: Callable[[], Any]) -> None:
+        self._raw = raw
+        self._new_decompressor = new_decompressor
+        self._decompressor = new_decompressor()
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        piece = b""
+        while not piece:
+            packed = b""
+            if self._decompressor.eof:
+                packed = self._next_stream()
+                if not packed:
+                    return 0
+                self._decompressor = self._new_decompressor()
+            elif self._decompressor.needs_input:
+                packed = self._raw.read(_PACKED_PIECE_BYTES)
+                if not packed:
+                    raise EOFError("the compressed data is cut short")
+            piece = self._decompressor.decompress(packed, len(buffer))
+        buffer[: len(piece)] = piece
+        return len(piece)
+
+    def _next_stream(self) -> bytes:
+        """The first bytes of the next stream, after any padding of zeros. Empty at the end."""
+        packed: bytes = self._decompressor.unused_data.lstrip(b"\0")
+        while not packed and (more := self._raw.read(_PACKED_PIECE_BYTES)):
+            packed = more.lstrip(b"\0")
+        return packed
 
 
 class _PipeReader:
