@@ -1,5 +1,6 @@
 """Which game and options the command line and the tags ask for."""
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
@@ -10,12 +11,17 @@ from referee.judging.settings import Settings
 from referee.model.errors import Unreadable
 from referee.model.kinds import GameSource
 from referee.model.messages import Message
+from referee.notation.sites import FROM_POSITION_TYPE, variant_name
 from referee.rules.book import RuleBook, options_text, parse_options, type_number
 from referee.rules.catalogue import find_game, find_game_type, no_such_game
 
 _BLANK = ("", "?", "-")
 # Some programs write the number of squares as the GameType.
 _SQUARE_COUNTS = ("64", "100", "144")
+# Match records use the Game tag for the number of the game: `3`, `# 12`, `3/10` or `3 of 10`.
+_GAME_NUMBER = re.compile(
+    r"(?i)(?:game|parti[ej]|n[or°º]?\.?)?[ #№]*\d+(?:(?: *[/.-] *| +[^\W\d]{2,} +)\d+)?\.?"
+)
 
 
 class GameChoice(NamedTuple):
@@ -37,14 +43,16 @@ def chosen_game(tags: Mapping[str, str], settings: Settings) -> GameChoice | Non
     Raises `Unreadable` if a tag names an unknown game or option.
     """
     get = tags.get
-    return _choose(get("Game"), get("GameType"), get("Variant"), get("Options", ""), settings)
+    variant = get("Variant")
+    if variant is not None:
+        variant = variant_name(variant, tags)
+    return _choose(get("Game"), get("GameType"), variant, get("Options", ""), settings)
 
 
 def name_the_game(tags: dict[str, str], rules: AnyRules, choice: GameChoice | None) -> None:
     """Makes the tags say which game, options and squares these rules have."""
     book = rules.book
-    # Match records use the Game tag for the number of the game.
-    if book.game_type is None or not tags.get("Game", "0").strip().isdecimal():
+    if book.game_type is None or ("Game" in tags and not _is_game_number(tags["Game"])):
         tags["Game"] = book.id
     if choice is not None and choice.source is GameSource.OPTION:
         tags.pop("Variant", None)
@@ -62,6 +70,10 @@ def square_count(tags: Mapping[str, str]) -> int | None:
     return int(game_type) if game_type in _SQUARE_COUNTS else None
 
 
+def _is_game_number(value: str) -> bool:
+    return _GAME_NUMBER.fullmatch(value.strip()) is not None
+
+
 @lru_cache(maxsize=1024)
 def _choose(
     game: str | None, game_type: str | None, variant: str | None, options: str, settings: Settings
@@ -69,10 +81,12 @@ def _choose(
     named = settings.book()
     if named is not None:
         return with_options(named, GameSource.OPTION, options, settings)
+    if type_number(game_type or "") == FROM_POSITION_TYPE:
+        game_type = None
+        variant = "international" if (variant or "").strip() in _BLANK else variant
     for tag, value in (("Game", game), ("GameType", game_type), ("Variant", variant)):
         name = (value or "").strip()
-        # Match records use the Game tag for the number of the game.
-        if name in _BLANK or (tag == "Game" and name.isdecimal()):
+        if name in _BLANK or (tag == "Game" and _is_game_number(name)):
             continue
         if tag == "GameType" and name in _SQUARE_COUNTS:
             continue

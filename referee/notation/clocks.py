@@ -11,13 +11,16 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Final
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from referee.notation.pdn.movetext import read_movetext
+from referee.notation.sites import counts_minutes
 from referee.notation.transcript import Transcript
 
 _COMMAND: Final = re.compile(r"\[%(clk|clock|emt|egt|mct)\s+([^\[\]]{1,60})\]")
-_TIME: Final = re.compile(r"(-)?(?:(?:(\d{1,3}):)?(\d{1,3}):)?(\d{1,5}(?:\.\d{1,6})?)")
+_TIME: Final = re.compile(r"(-)?(?:(?:(\d{1,3}):)?(\d{1,3}):)?(\d{1,5}(?:[.,]\d{1,6})?)")
+_TWO_FIELDS: Final = re.compile(r"-?\d{1,2}:\d\d")
+_BEFORE_A_SIDE: Final = re.compile(r"(?<=\d)[,;/]?(?=[wbWB])")
 _TIME_USED: Final = re.compile(r"(\d{1,2})[:.]([0-5]\d)(?:[:.]([0-5]\d))?")
 _SIDES: Final = {"w": "white", "b": "black"}
 # The key for a clock reading that names no side, and so is that of the side that has just moved.
@@ -35,21 +38,24 @@ class Commands:
     """The clock commands in the comments after one move, such as `[%clk 0:04:50]`.
 
     `left` is the time left, by side or under `MOVER`. `elapsed` is by command: `emt`, `egt` or
-    `mct`.
+    `mct`. `has_two_fields` says that a reading is written like `1:20`. It is taken as minutes and
+    seconds here, though the time control may show it to be hours and minutes.
     """
 
     def __init__(self, offset: int) -> None:
         self.offset = offset
         self.left: dict[str, float] = {}
         self.elapsed: dict[str, float] = {}
+        self.has_two_fields = False
 
     def add(self, command: str, value: str) -> None:
         if command in ("clk", "clock"):
             words = value.split()
             for word in words:
-                side, left = _clock_reading(word)
-                if left is not None and (side != MOVER or len(words) == 1):
-                    self.left[side] = left
+                for side, left, has_two_fields in _clock_readings(word):
+                    if side != MOVER or len(words) == 1:
+                        self.left[side] = left
+                        self.has_two_fields = has_two_fields
         elif (seconds := read_time(value.strip())) is not None and seconds >= 0:
             self.elapsed[command] = seconds
 
@@ -80,10 +86,19 @@ def clock_commands(transcript: Transcript) -> dict[int, Commands]:
 
 
 @lru_cache(maxsize=1 << 14)
-def _clock_reading(word: str) -> tuple[str, float | None]:
-    """The side and the time left in `w0:04:50` or `0:04:50`."""
-    side = _SIDES.get(word[0].lower(), MOVER)
-    return side, read_time(word if side == MOVER else word[1:])
+def _clock_readings(word: str) -> list[tuple[str, float, bool]]:
+    """The readings in `0:04:50`, `w0:04:50` or `w0:04:50B0:05:00`.
+
+    Each has its side, the time left, and whether it is written with two fields.
+    """
+    readings = []
+    for part in _BEFORE_A_SIDE.split(word.rstrip(",;")):
+        side = _SIDES.get(part[:1].lower(), MOVER)
+        written = part if side == MOVER else part[1:]
+        left = read_time(written)
+        if left is not None:
+            readings.append((side, left, _TWO_FIELDS.fullmatch(written) is not None))
+    return readings
 
 
 def read_time(text: str) -> float | None:
@@ -91,10 +106,11 @@ def read_time(text: str) -> float | None:
     match = _TIME.fullmatch(text)
     if match is None:
         return None
-    sign, hours, minutes, seconds = match.groups()
-    if (minutes and float(seconds) >= 60) or (hours and int(minutes) >= 60):
+    sign, hours, minutes, last_field = match.groups()
+    seconds = float(last_field.replace(",", "."))
+    if (minutes and seconds >= 60) or (hours and int(minutes) >= 60):
         return None
-    total = int(hours or 0) * 3600 + int(minutes or 0) * 60 + float(seconds)
+    total = int(hours or 0) * 3600 + int(minutes or 0) * 60 + seconds
     return -total if sign else total
 
 
@@ -198,7 +214,8 @@ def written_time_control(tags: Mapping[str, str], side: str) -> str:
 
 def time_control(tags: Mapping[str, str], side: str) -> TimeControl | None:
     """The side's time control, or None if the tags give none that can be trusted."""
-    # PlayStrategy seems to write minutes where the standard has seconds, so its tag is ignored.
-    if "playstrategy" in tags.get("Site", "").lower():
-        return None
-    return read_time_control(written_time_control(tags, side))
+    control = read_time_control(written_time_control(tags, side))
+    if control is None or not counts_minutes(tags):
+        return control
+    periods = [evolve(period, seconds=period.seconds * 60) for period in control.periods]
+    return evolve(control, periods=tuple(periods))

@@ -37,6 +37,10 @@ _WHITE_FIRST = (
     *("antidraughts", "breakthrough", "russian", "brazilian"),
 )
 _WINS = {"white": "2-0", "black": "0-2"}
+# PlayStrategy numbers its players. The first opens, and has the first score.
+_NUMBERED_WINS = {"p1": "2-0", "p2": "0-2"}
+_BLACK_OPENS = "english"
+_DRAUGHTS_LIB = 1
 _DRAWN_IF_NO_WINNER = ("draw", "outoftime", "timeout")
 _TERMINATIONS = {
     "mate": "Normal",
@@ -181,6 +185,7 @@ class JsonGame:
             message = Message('this JSON holds no game: a game is an object with "moves"')
             raise Unreadable("syntax", message, 0)
         self._read_plain_fields()
+        self._read_site()
         self._read_players()
         self._read_ending()
         self._read_times()
@@ -206,11 +211,30 @@ class JsonGame:
         if self.tags.get("FEN") in _NO_START:
             del self.tags["FEN"]
 
+    def _read_site(self) -> None:
+        """Only PlayStrategy has `lib`, the number of a family of games."""
+        lib = self._values.get("lib")
+        if type(lib) is not int:
+            return
+        if lib != _DRAUGHTS_LIB:
+            message = Message("this game from PlayStrategy is not draughts: its lib is not 1")
+            raise Unreadable("unknown-game", message, self._value_offsets["lib"])
+        if "Site" not in self.tags:
+            self._keep("Site", "PlayStrategy", "lib")
+
+    def _variant(self) -> str:
+        return self.tags.get("Variant", "").strip().lower()
+
     def _read_players(self) -> None:
         players = self._values.get("players")
         if isinstance(players, dict):
-            for side in ("White", "Black"):
-                player = players.get(side.lower())
+            sides = {"white": "White", "black": "Black"}
+            if "p1" in players or "p2" in players:
+                is_black_first = self._variant() == _BLACK_OPENS
+                first, second = ("Black", "White") if is_black_first else ("White", "Black")
+                sides = {"p1": first, "p2": second}
+            for key, side in sides.items():
+                player = players.get(key)
                 self._keep(side, _name_of(player), "players")
                 if isinstance(player, dict):
                     self._keep(f"{side}Elo", player.get("rating"), "players")
@@ -225,14 +249,18 @@ class JsonGame:
         winner, status = self._values.get("winner"), _name_of(self._values.get("status"))
         status = status.lower() if isinstance(status, str) else ""
         self._keep("Termination", _TERMINATIONS.get(status), "status")
+        if status:
+            self._keep("Status", status, "status")
         if "Result" in self.tags:
             return
-        is_white_first = self.tags.get("Variant", "").lower() in _WHITE_FIRST
+        is_white_first = self._variant() in _WHITE_FIRST
         if winner is None:
             if status in _DRAWN_IF_NO_WINNER:
                 self._keep("Result", "1-1", "status")
         elif is_white_first and str(winner).lower() in _WINS:
             self._keep("Result", _WINS[winner.lower()], "winner")
+        elif "Players" not in self.tags and str(winner) in _NUMBERED_WINS:
+            self._keep("Result", _NUMBERED_WINS[winner], "winner")
         else:
             self._keep("Result" if "Players" in self.tags else "Winner", winner, "winner")
 

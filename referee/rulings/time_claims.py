@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from referee.games.plies import Ply, Replay
 from referee.judging.clocks.flags import ending_before, fall_words, period_words
 from referee.judging.clocks.sheet import OPPONENT, ClockSheet, clock_sheet
 from referee.judging.clocks.timing import Fall, Timing, run_clocks
 from referee.judging.judgement import Judgement
+from referee.judging.results import recorded_winner
 from referee.model.errors import RefereeError
 from referee.model.kinds import Form, OutcomeKind
 from referee.model.messages import Message, Series, Words, side_name
 from referee.notation.clocks import clock_face, written_time_control
+from referee.notation.sites import is_lost_on_time, is_online
 
 
 @frozen
@@ -30,8 +32,24 @@ class TimeClaim:
     is_known: bool = True
 
 
-def judge_time_claim(judgement: Judgement, history: Sequence[Ply], plies: int) -> TimeClaim:
-    """Judges a claim after `plies` plies of `history`. Raises `RefereeError` if it has fewer."""
+def judge_time_claim(
+    judgement: Judgement, history: Sequence[Ply], plies: int, by: str | None = None
+) -> TimeClaim:
+    """Judges a claim after `plies` plies of `history`. Raises `RefereeError` if it has fewer.
+
+    `by` is the claimant's side, if it is known.
+    """
+    claim = _by_the_clocks(judgement, history, plies)
+    if not claim.is_upheld or by is None or by != claim.fallen:
+        return claim
+    own = Message(
+        "it is the claimant's own flag that fell, so only {side} can claim the game.",
+        side=side_name(OPPONENT[by]),
+    )
+    return evolve(claim, is_upheld=False, reason=Series((own, claim.reason)))
+
+
+def _by_the_clocks(judgement: Judgement, history: Sequence[Ply], plies: int) -> TimeClaim:
     if not 0 <= plies <= len(history):
         raise RefereeError(f"there is no ply {plies} to claim at: {len(history)} could be replayed")
     replay = judgement.replay
@@ -46,6 +64,17 @@ def judge_time_claim(judgement: Judgement, history: Sequence[Ply], plies: int) -
     fall = timing.fall
     if fall is not None and fall.doubt is None:
         return _on_fall(replay, sheet, fall, state, plies)
+    ended = ending_before(replay, state, plies, plies + 1)
+    # A reading follows a move, so none shows a flag that fell after the last one.
+    may_have_fallen_since = (
+        is_lost_on_time(sheet.tags) and is_whole and plies == len(history) and ended is None
+    )
+    if may_have_fallen_since and is_online(sheet.tags):
+        side = replay.rules.turn(state)
+        if side is not None and recorded_winner(judgement.transcript, replay) == OPPONENT[side]:
+            evidence = Message("the server that kept the clocks records a loss on time")
+            fall = Fall(side, plies + 1, plies + 1, evidence)
+            return _on_fall(replay, sheet, fall, state, plies)
     if fall is not None and not ending_before(replay, state, plies, fall.earliest):
         why = Message(
             "at {place}, {evidence}, but {doubt}",
@@ -55,8 +84,13 @@ def judge_time_claim(judgement: Judgement, history: Sequence[Ply], plies: int) -
         )
         return _unknown(why)
     if fall is None and len(timing.left) == len(OPPONENT):
+        if may_have_fallen_since:
+            why = Message(
+                "Termination says {tag!r}, but the clock readings stop at the last move",
+                tag=sheet.tags["Termination"][:40],
+            )
+            return _unknown(why)
         return TimeClaim(False, None, None, _in_time(sheet, timing, plies))
-    ended = ending_before(replay, state, plies, plies + 1)
     if ended is not None:
         reason = Message(
             "no flag is shown to have fallen before the game ended {when}: {detail}.",
@@ -125,11 +159,10 @@ def _what_is_missing(sheet: ClockSheet, timing: Timing) -> Words:
     if written == "-":
         return Message("the game was played without a clock")
     if not sheet.has_times:
-        termination = sheet.tags.get("Termination", "")
-        if "time" in termination.lower():
+        if is_lost_on_time(sheet.tags):
             return Message(
                 "Termination says {tag!r}, but there are no clock readings to check it by",
-                tag=termination[:40],
+                tag=sheet.tags["Termination"][:40],
             )
         return Message("there are no clock readings")
     if sheet.controls[side] is None and any(entry.spent is not None for entry in sheet.entries):

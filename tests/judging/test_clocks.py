@@ -107,7 +107,7 @@ def test_both_flags_stand(text, says):
         (game("", "|||", "4800+60", WhiteTime="11:41:02"), "mistyped"),
         (game("", "|", "-"), "without a clock"),
         (game("emt", "400|1", ""), "no TimeControl"),
-        (game("emt", "40|1", "3+2", Site="https://playstrategy.org/x"), "no certain meaning"),
+        (game("emt", "40|1", "1h"), "no certain meaning"),
         (game("emt", "40|1||1"), "White's times are missing"),
         (game("emt", "40|1|35", "60+10"), "added before the move"),
         (game("egt", "30|55|70|90"), "times are missing"),
@@ -231,3 +231,91 @@ def test_a_move_may_take_all_the_time_left_and_the_delay(control, longest):
 def test_ply_count_may_count_each_jump_that_is_written_as_a_move(count, notes):
     verdict = one(tagged("32x23 23x14", GameType=20, FEN="W:W32:B1,19,28", PlyCount=count))
     assert (verdict.plies, rules(verdict).count("bad-tag")) == (1, notes)
+
+
+def readings(text):
+    judgement = judged(text, prove="none")
+    timing = run_clocks(clock_sheet(judgement.transcript, judgement.replay))
+    return [(reading.white, reading.black) for reading in timing.readings]
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["w0:00:50,5 B0:01:00", "w0:00:50,5B0:01:00", "W0:00:50.5b0:01:00", "w0:00:50,5, B0:01:00"],
+)
+def test_a_decimal_comma_and_readings_with_no_blank_between(written):
+    assert readings(game("clock", written)) == [(50.5, 60)]
+
+
+@pytest.mark.parametrize(
+    ("control", "values", "last"),
+    [
+        ("4800+60", "1:20|1:19|1:05|0:20", (3900, 1200)),
+        ("4800+60", "1:20:00|1:19:00|1:05|0:20", (65, 20)),
+        ("4800", "79:50|79:00|1:05|0:20", (65, 20)),
+        ("90", "1:20|1:19|1:05|0:20", (65, 20)),
+        ("", "1:20|1:19|1:05|0:20", (65, 20)),
+        # White's clock switches to minutes and seconds, and Black's does not.
+        ("3600", "0:59|0:59|19:30|0:40|0:45|0:30", (45, 1800)),
+    ],
+)
+def test_two_fields_are_hours_and_minutes_where_the_time_control_shows_it(control, values, last):
+    assert readings(game("clk", values, control))[-1] == last
+
+
+def test_in_hours_and_minutes_zero_is_under_a_minute():
+    text = game("clk", "0:59|0:59|0:00|0:52", "3600", result="2-0")
+    assert not claim(text).is_known and "under a minute" in str(claim(text).reason)
+    assert rules(one(text)) == []
+    assert claim(game("clk", "0:59|0:59|10:00|0:52|0:00", "3600")).fallen == "white"
+
+
+def test_a_clock_in_minutes_may_jump_by_one_on_a_smaller_increment():
+    assert rules(one(game("clk", "1:20|1:20|1:21|1:20", "4800+30"))) == []
+    assert rules(one(game("clk", "1:10|1:20|1:15|1:20", "4800+30"))) == ["clock-inconsistent"]
+
+
+def test_playstrategy_counts_minutes_in_its_pgn():
+    text = game("emt", "40|1", "3+2", Site="https://playstrategy.org/x")
+    assert readings(text)[-1] == (142, 181)
+
+
+@pytest.mark.parametrize(
+    ("site", "gained", "found"),
+    [
+        ("https://lidraughts.org/x", "0:01:04", []),
+        ("https://lidraughts.org/x", "0:05:00", ["clock-inconsistent"]),
+        ("Paris", "0:01:04", ["clock-inconsistent"]),
+    ],
+)
+def test_on_lidraughts_the_opponent_may_give_fifteen_seconds(site, gained, found):
+    assert rules(one(game("clk", f"0:00:50|0:00:50|{gained}", Site=site))) == found
+
+
+def lost_on_time(result="2-0", site="https://lidraughts.org/x"):
+    values = "0:01:00|0:00:02|0:00:58"
+    return game("clk", values, result=result, Site=site, Termination="Time forfeit")
+
+
+def test_a_servers_loss_on_time_is_upheld_although_no_reading_is_zero():
+    found = claim(lost_on_time())
+    assert (found.is_upheld, found.fallen, found.ply) == (True, "black", 4)
+    earlier = claim(lost_on_time(), 2)
+    assert (earlier.is_upheld, earlier.is_known) == (False, True)
+
+
+@pytest.mark.parametrize("text", [lost_on_time("0-2"), lost_on_time("1-1"), lost_on_time(site="?")])
+def test_any_other_recorded_loss_on_time_is_neither_upheld_nor_refused(text):
+    found = claim(text)
+    assert (found.is_upheld, found.is_known) == (False, False)
+    assert "stop at the last move" in str(found.reason)
+
+
+def test_a_claim_by_the_side_whose_flag_fell_is_refused():
+    judgement = judged(game("emt", "1|70"), prove="none")
+    own, other = (
+        judge_time_claim(judgement, judgement.replay.history, 2, by) for by in ("black", "white")
+    )
+    assert (own.is_upheld, own.is_known, own.fallen) == (False, True, "black")
+    assert "only White can claim" in str(own.reason)
+    assert other.is_upheld

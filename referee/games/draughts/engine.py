@@ -18,12 +18,15 @@ from referee.games.draughts.board import Board, perft, played
 from referee.games.draughts.book import Book
 from referee.games.draughts.draw_tests import draw_tests, first_draw
 from referee.games.draughts.fouls import carried_out, diagnose
+from referee.games.draughts.half_captures import half_capture
 from referee.games.draughts.legal_moves import Listing
 from referee.games.draughts.matching import (
     completions,
     is_step,
     is_the_opponents,
     likeliest,
+    lists_victims,
+    may_list_victims,
     meanings,
 )
 from referee.games.draughts.spelling import distinct, names, speller_of, written_in_full
@@ -39,9 +42,10 @@ from referee.model.kinds import OutcomeKind, Severity
 from referee.model.messages import Citation, Message, Words, one_of, side_name
 from referee.notation.fen import Fen, parse_fen
 from referee.notation.pdn.moves import Line, Written
+from referee.notation.sites import is_interrupted, is_playstrategy
 from referee.notation.transcript import Transcript
 from referee.rules.book import MOST_NUMBERED, type_number
-from referee.rules.geometry import Naming, naming
+from referee.rules.geometry import CORNERS, Naming, naming
 
 _MOST_PARSED: Final = 20_000
 _LONG_FORM = re.compile(r"\d+,([WB]),(\d{1,3}),(\d{1,3})(?:,([ANS])([0-3])(?:,([01]))?)?")
@@ -236,6 +240,11 @@ class DraughtsMoves(PdnMoves):
         super().__init__(game, line, is_from_setup)
         self.game = game
         self.swaps_colours = swaps_colours
+        # How many of the line's moves count. A half capture at the end of a game does not.
+        self.length = len(line.moves)
+
+    def __len__(self) -> int:
+        return self.length
 
     def start_at(self, set_up: Fen | None, index: int) -> State:
         """The state from which the moves from `index` are played."""
@@ -260,13 +269,24 @@ class DraughtsMoves(PdnMoves):
         width = 1
         while written.sign == "x" and index + width < len(line.moves):
             jump = line.written(index + width)
-            if jump.sign != "x" or jump.squares[0] != written.squares[-1]:
+            if jump.sign != "x" or jump.is_bare_capture or jump.squares[0] != written.squares[-1]:
                 break
             written = Written(written.squares + jump.squares[1:], "x", written.offset)
             width += 1
-        if width > 1 and state is not None and not Board(self.game.tables, state).capturers():
+        if width > 1 and state is not None and not self._may_join(state, first, written):
             written, width = first, 1
         return WrittenMove(written, str(written), written.offset, width)
+
+    def _may_join(self, state: State, first: Written, joined: Written) -> bool:
+        """Only jumps are joined. Otherwise the foul in `28x19 19x23` would pass as Hub's form."""
+        board = Board(self.game.tables, state)
+        if not board.capturers():
+            return False
+        cells = [self.game.cells[code] for code in joined.squares]
+        if not may_list_victims(board, cells):
+            return True
+        routes = board.search().routes(board.capturers())
+        return len(first.squares) == 2 and not any(lists_victims(r, cells) for r in routes)
 
     def skim(self, state: Any, index: int, stop: int) -> tuple[Any, int]:
         start: State = state
@@ -307,6 +327,8 @@ class DraughtsMoves(PdnMoves):
         severity = Severity.NOTE
         if ply.width > 1:
             slip = Message("one capture is written as a ply for each jump")
+        elif len(ply.move.squares) > 2 and self._is_in_hubs_form(ply):
+            slip = Message("a capture is written in Hub's form: from, to, and the pieces taken")
         elif not sign and not ply.move.is_abbreviated:
             slip = Message("a move is written with no sign between its squares")
         elif sign == "x" and not is_capture:
@@ -323,6 +345,11 @@ class DraughtsMoves(PdnMoves):
         else:
             return None
         return Objection(severity, "notation", slip, ply)
+
+    def _is_in_hubs_form(self, ply: Ply) -> bool:
+        cells = [self.game.cells[code] for code in ply.move.squares]
+        ends_on_second = cells[1] == self.game.cells[ply.exact.squares[-1]]
+        return ends_on_second and may_list_victims(Board(self.game.tables, ply.before), cells)
 
     def goes_on_from(self, state: Any) -> Objection | None:
         if not (self.line.moves and self._is_the_opponents(state, self.line.written(0))):
@@ -427,6 +454,27 @@ def conventions(
     return found
 
 
+@lru_cache(maxsize=256)
+def _on_playstrategy(book: Book, is_algebraic: bool | None, has_fen: bool) -> list[Convention]:
+    """As `conventions`. That site has one 8x8 board: a1 is dark, and the opener is on 21 to 32."""
+    found = conventions(book, "", is_algebraic, has_fen)
+    usual = found[0].game
+    grid = usual.naming.grid
+    if grid.squares == "light":
+        # The mirror image of the book's board, on which the rules are the same.
+        mirrored = naming(grid, CORNERS["far-right"], CORNERS["near-right"], usual.naming.algebraic)
+        return [Convention(draughts(book, mirrored, usual.opener))]
+    if usual.opener == BLACK and not is_algebraic:
+        note = _noted(Message("the side that opens is on the squares 21 to 32, as on PlayStrategy"))
+        turned = naming(grid, usual.naming.square_one ^ 3, usual.naming.square_a1, False)
+        own = Convention(draughts(book, turned, BLACK, True), note, True)
+        if book.board.algebraic_opener is not None:
+            own = Convention(draughts(book, usual.naming, WHITE), note)
+        found = [*found, own]
+    # Its FEN calls the opener White. The book's convention might fit too, with the sides swapped.
+    return found[::-1] if has_fen else found
+
+
 def _noted(note: Words) -> tuple[Objection, ...]:
     return (Objection(Severity.NOTE, "notation", note, tag="GameType"),)
 
@@ -468,7 +516,11 @@ def interpretations(book: Book, transcript: Transcript) -> list[Interpretation]:
     game_type = transcript.tags.get("GameType", "")
     found = []
     is_algebraic = transcript.is_algebraic()
-    for game, remarks, swaps in conventions(book, game_type, is_algebraic, fen is not None):
+    if not game_type and is_playstrategy(transcript.tags):
+        possible = _on_playstrategy(book, is_algebraic, fen is not None)
+    else:
+        possible = conventions(book, game_type, is_algebraic, fen is not None)
+    for game, remarks, swaps in possible:
         moves = DraughtsMoves(game, line, fen is not None, swaps)
         start = moves.start_at(fen, 0)
         if fen is not None:
@@ -479,5 +531,10 @@ def interpretations(book: Book, transcript: Transcript) -> list[Interpretation]:
                 square=names(game.naming, start.black),
             )
             remarks = (Objection(Severity.NOTE, "set-up", note), *remarks)
+        if is_interrupted(transcript.tags):
+            whole = Interpretation(game, start, moves)
+            half = half_capture(whole, game.tables, game.cells, transcript)
+            if half is not None:
+                moves.length, remarks = half[0], (*remarks, half[1])
         found.append(Interpretation(game, start, moves, remarks))
     return found

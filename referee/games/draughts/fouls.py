@@ -68,7 +68,19 @@ def _foul(board: Board, naming: Naming, written: Written) -> Foul:
         reason = _outranked(board, played, legal[0])
         return Foul("capture-majority", Message("{reason}: {moves}", reason=reason, moves=best))
     if not is_step(board, cells):
-        return _why_impossible(board, naming, cells, written.sign == "x")
+        foul = _why_impossible(board, naming, cells, written.sign == "x")
+        capture = _with_other_victims(board, routes, cells)
+        if capture is not None:
+            foul.message = Message(
+                "as a path, {reason}; in Hub's form, the capture from {start} to {end} "
+                "takes {victims}, not {listed}",
+                reason=foul.message,
+                start=name,
+                end=code_name(written.squares[1]),
+                victims=names(naming, capture.taken),
+                listed=", ".join(code_name(code) for code in sorted(written.squares[2:])),
+            )
+        return foul
     if routes:
         clause = "king-capture" if board.capturers() & ~board.kings == 0 else ""
         message = Message(
@@ -82,6 +94,14 @@ def _foul(board: Board, naming: Naming, written: Written) -> Foul:
         side=mover,
     )
     return Foul("king-move-limit", message)
+
+
+def _with_other_victims(board: Board, routes: list[Move], cells: list[int]) -> Move | None:
+    """The capture that a move in Hub's form means, if only its list of victims is wrong."""
+    if not any(board.enemy >> cell & 1 for cell in cells[2:]):
+        return None
+    whole = [route for route in fitting(board, routes, cells[:2]) if route.is_complete]
+    return max(whole, key=lambda route: route.rank, default=None)
 
 
 def _no_piece_on_file(board: Board, naming: Naming, code: int) -> Foul:
@@ -294,11 +314,14 @@ def attempted(tables: Tables, state: State, cells: list[int]) -> Move | None:
     if min(cells) < 0 or not (state.white | state.black) >> cells[0] & 1:
         return None
     board = Board(tables, _with_other_turn(tables, state) if state.enemy >> cells[0] & 1 else state)
-    meant = fitting(board, board.search().routes(board.capturers()), cells)
+    routes = board.search().routes(board.capturers())
+    meant = fitting(board, routes, cells)
     if meant:
         stopped_short = (route for route in meant if not route.is_complete)
         return next(stopped_short, max(meant, key=lambda route: route.rank))
-    return board.step(cells[0], cells[1]) if is_step(board, cells) else None
+    if is_step(board, cells):
+        return board.step(cells[0], cells[1])
+    return _with_other_victims(board, routes, cells)
 
 
 def _moves(board: Board, cells: list[int], is_capture: bool) -> list[Move]:

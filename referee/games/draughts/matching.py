@@ -42,6 +42,40 @@ def is_whole_path(move: Move, cells: list[int]) -> bool:
 
 
 def fitting(board: Board, routes: list[Move], cells: list[int]) -> list[Move]:
+    """The routes that the written squares describe: as a path, or in Hub's form.
+
+    A path lands on free squares, and Hub's form names occupied ones. So both can fit only in a
+    variant that lifts each victim at once.
+    """
+    paths = _on_path(board, routes, cells)
+    if not may_list_victims(board, cells):
+        return paths
+    return paths + [route for route in routes if lists_victims(route, cells)]
+
+
+def may_list_victims(board: Board, cells: list[int]) -> bool:
+    """Does an enemy piece stand where Hub's form has its first victim? No full path lands there."""
+    return len(cells) > 2 and cells[2] >= 0 and board.enemy >> cells[2] & 1 == 1
+
+
+def lists_victims(route: Move, cells: list[int]) -> bool:
+    """Are the squares this route in Hub's form: its start, its end, then its victims?"""
+    has_ends = route.start == cells[0] and route.end == cells[1]
+    return has_ends and sorted(route.victims) == sorted(cells[2:])
+
+
+def begins_a_capture(board: Board, cells: list[int]) -> bool:
+    """Are the squares the start and the first landings of a legal capture that goes on?"""
+    search = board.search()
+    for route in search.routes(board.capturers()):
+        if route.start == cells[0] and route.is_complete and route.rank == search.best:
+            landings = _landings(board, route, False)[: len(cells) - 1]
+            if _holds(landings, cells[1:]):
+                return True
+    return False
+
+
+def _on_path(board: Board, routes: list[Move], cells: list[int]) -> list[Move]:
     """The routes that have the written ends, and land on the written squares in between.
 
     A flying king's landing may be written as any free square on its line beyond the victim. But if

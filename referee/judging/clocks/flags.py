@@ -8,6 +8,7 @@ from referee.judging.results import recorded_winner
 from referee.model.kinds import Form, Severity
 from referee.model.messages import Message, Plural, Words, side_name
 from referee.notation.clocks import TimeControl, clock_face
+from referee.notation.sites import is_lidraughts
 from referee.notation.transcript import Transcript
 
 
@@ -122,6 +123,9 @@ def _inconsistent(sheet: ClockSheet, gains: tuple[Gain, ...]) -> Objection:
             len(gains) - 1,
         )
         message = Message("{first}; {others}", first=message, others=others)
+    if is_lidraughts(sheet.tags):
+        gifts = Message("on lidraughts, a player may give the opponent time")
+        message = Message("{reason}; {doubt}", reason=message, doubt=gifts)
     return Objection(
         Severity.NOTE, "clock-inconsistent", message, offset=entry.offset, ply_number=entry.ply
     )

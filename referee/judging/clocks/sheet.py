@@ -8,18 +8,20 @@ from referee.games.plies import Ply, Replay
 from referee.judging.findings import numbering_of
 from referee.judging.replaying import replay_under
 from referee.model.numbering import Numbering
-from referee.notation.clocks import MOVER, Commands, clock_commands, time_control
+from referee.notation.clocks import MOVER, Commands, TimeControl, clock_commands, time_control
 from referee.notation.transcript import Transcript
 
 OPPONENT: Final = {"white": "black", "black": "white"}
 _NO_COMMANDS: Final = Commands(-1)
+# With less time than this, no clock leaves out the seconds.
+_LEAST_FOR_HOURS: Final = 600
 
 
 class ClockEntry:
     """The times that are recorded for one ply, whose number on the score sheet is `move`.
 
     `shown` has the readings after it, by side. The move took `spent` seconds, or at least that long
-    if not `is_spent_exact`.
+    if not `is_spent_exact`. `in_minutes` has the sides whose reading leaves out the seconds.
     """
 
     def __init__(self, ply: int, side: str, move: int, commands: Commands) -> None:
@@ -31,6 +33,8 @@ class ClockEntry:
         self.shown: dict[str, float] = commands.left
         if MOVER in self.shown:
             self.shown = {side if key == MOVER else key: left for key, left in self.shown.items()}
+        self.has_two_fields: Final = commands.has_two_fields
+        self.in_minutes: tuple[str, ...] = ()
         self.spent = commands.elapsed.get("emt")
         self.is_spent_exact = True
 
@@ -82,7 +86,39 @@ def clock_sheet(
         totals = [(entry, entry.elapsed[command]) for entry in timed if command in entry.elapsed]
         if totals:
             _derive_move_times(totals, command)
-    return ClockSheet(transcript.tags, numbering, commands.get(0, _NO_COMMANDS).left, entries)
+    opening = ClockEntry(0, MOVER, numbering.move_number(1), commands.get(0, _NO_COMMANDS))
+    sheet = ClockSheet(transcript.tags, numbering, opening.shown, entries)
+    if any(each.has_two_fields for each in commands.values()):
+        _read_hours_and_minutes([opening, *entries], sheet.controls)
+    return sheet
+
+
+def _read_hours_and_minutes(
+    entries: list[ClockEntry], controls: Mapping[str, TimeControl | None]
+) -> None:
+    """Takes readings like `1:20` as hours and minutes, if the game's first reading fits as that.
+
+    Many clocks switch to minutes and seconds near the end. So it stops, for each side, at the first
+    reading that would be more than the time control gives.
+    """
+
+    def may_be_hours(entry: ClockEntry, side: str) -> bool:
+        control = controls.get(side)
+        if control is None or control.periods[0].seconds < _LEAST_FOR_HOURS:
+            return False
+        most = control.allowance(entry.move) + control.bonus(entry.move)
+        return entry.has_two_fields and (entry.shown[side] - 1) * 60 <= most
+
+    read = [entry for entry in entries if entry.shown and MOVER not in entry.shown]
+    if not (read and all(may_be_hours(read[0], side) for side in read[0].shown)):
+        return
+    for side in OPPONENT:
+        for entry in read:
+            if side in entry.shown:
+                if not may_be_hours(entry, side):
+                    break
+                entry.shown[side] *= 60
+                entry.in_minutes += (side,)
 
 
 def _turns(

@@ -8,11 +8,11 @@ from referee.judging.clocks.sheet import OPPONENT, ClockEntry, ClockSheet
 from referee.model.limits import PLIES
 from referee.model.messages import Message, Words, side_name
 from referee.notation.clocks import TimeControl, clock_face, time_used
+from referee.notation.sites import LIDRAUGHTS_GIFT, is_lidraughts, is_lost_on_time, is_online
 
 # Readings are rounded to the second.
 _ROUNDING: Final = 1.0
 _LONGEST_UNNOTICED: Final = 3600
-_SERVERS: Final = ("lidraughts", "playstrategy")
 
 
 @frozen
@@ -123,6 +123,9 @@ class _Clock:
         self.ceiling = self.most
         # A new period's time that is due, but that no reading has shown yet.
         self.bonus_due = 0.0
+        # The seconds that the latest reading may hide, because it shows only minutes.
+        self.hidden = 0.0
+        self.gift = LIDRAUGHTS_GIFT if is_lidraughts(sheet.tags) else 0.0
         # The latest ply that this side is known to have completed in time.
         self.safe_ply = 0
         self.fall: Fall | None = None
@@ -145,6 +148,7 @@ class _Clock:
             self._check_gain(entry, shown)
             self._check_reading(entry, shown, entry.ply)
             self.most, self.is_exact, self.has_reading = shown, True, True
+            self.hidden = 60.0 if self.side in entry.in_minutes else 0.0
         if self.is_exact and self.most is not None and self.most > 0:
             self.safe_ply = entry.ply
 
@@ -168,6 +172,7 @@ class _Clock:
             self._check_reading(entry, shown, entry.ply + 1)
             if not self.is_exact or shown <= 0:
                 self.most, self.is_exact = shown, True
+                self.hidden = 60.0 if self.side in entry.in_minutes else 0.0
             if shown > 0:
                 self.safe_ply = max(self.safe_ply, entry.ply - 1)
 
@@ -187,6 +192,10 @@ class _Clock:
             doubt = None
             if over <= self.increment and not self.has_reading:
                 doubt = Message("the flag stood if the increment is added before the move")
+            elif over < self.hidden:
+                doubt = Message("the clock before it shows only hours and minutes")
+            elif self.gift:
+                doubt = Message("on lidraughts, a player may give the opponent time")
             self._record_fall(entry, entry.ply, evidence, doubt)
         self.most = self.increment + bonus - over
 
@@ -199,9 +208,10 @@ class _Clock:
             # Some clocks add the first increment before the first move.
             most += control.periods[0].increment
         if control is not None and most is not None and shown > most + _ROUNDING:
-            if shown > most + self.bonus_due + _ROUNDING:
+            if shown > most + self.bonus_due + self.hidden + self.gift + _ROUNDING:
                 self.gains.append(Gain(entry, shown, most + self.bonus_due))
-            self.bonus_due = 0.0
+            if shown > most + self.hidden + self.gift + _ROUNDING:
+                self.bonus_due = 0.0
         self.ceiling = shown
 
     def _check_reading(self, entry: ClockEntry, shown: float, ply: int) -> None:
@@ -214,13 +224,13 @@ class _Clock:
 
     def _doubt_of_zero(self, entry: ClockEntry, ply: int) -> Words | None:
         tags, entries = self.sheet.tags, self.sheet.entries
-        is_lost_on_time = "time" in tags.get("Termination", "").lower()
-        is_online = any(server in tags.get("Site", "").lower() for server in _SERVERS)
+        if self.side in entry.in_minutes:
+            return Message("in hours and minutes, that only means under a minute")
         if not any(left > 0 for other in entries for left in other.shown.values()):
             return Message("no clock in this record ever shows more")
-        if is_online and (ply <= len(entries) or not is_lost_on_time):
+        if is_online(tags) and (ply <= len(entries) or not is_lost_on_time(tags)):
             return Message("the server let play go on, so a part of a second was left")
-        if self.control is None and not is_lost_on_time:
+        if self.control is None and not is_lost_on_time(tags):
             return Message("with no time control, that may be a clock that was stopped or reset")
         return None
 

@@ -145,7 +145,7 @@ def _route(jumps: Jumps, book: Book, vias: int, depth: int, is_steered: bool) ->
     t.define("is-too-long", BOOL, beyond)
 
     t.comment("Whether the written move is all of that capture, or stops part of the way.")
-    passes = holds_path(jumps, vias, levels, is_only_route=not is_steered)
+    passes = holds_path(jumps, vias, levels, is_only_route=not is_steered, may_be_part=True)
     is_whole = is_part = "false"
     for at, level in reversed(list(enumerate(levels))):
         ends_here = and_then(f"{level}.jumps", meets("to", f"{level}.landing"), passes[at])

@@ -1,7 +1,9 @@
 """The rules of a move that `given_route.py` and `chains.py` share.
 
 Each of those says in its own way which capture the written move is. A via is a square that is
-written between the two ends of a move, and a level is the name of one jump.
+written between the first and the last, and a level is the name of one jump.
+
+Three squares or more are a path, or else Hub's form: the start, the end, and then the victims.
 """
 
 from collections.abc import Sequence
@@ -22,6 +24,7 @@ from referee.proof.smt import (
     any_of,
     common,
     compass,
+    equal,
     first_of,
     go,
     if_,
@@ -37,12 +40,19 @@ from referee.proof.smt import (
 from referee.rules.geometry import DIRECTIONS, LINES, Naming
 
 
+def written_squares(vias: int) -> list[str]:
+    """The variables for a move's squares. With vias, the statement works out which one is `to`."""
+    return [*path_names(vias + 2)[:-1], "last" if vias else "to"]
+
+
 def move_theory(book: Book, naming: Naming, title: str, vias: int) -> Theory:
     """A position, and a move that is written with `vias` squares between its ends."""
     t = position_theory(book, naming, title if not vias else f"{title}-via{vias}")
     t.comment("The written move. A bare x says no more than that it is a capture.")
-    for name in path_names(vias + 2):
+    for name in written_squares(vias):
         t.one_square(name)
+    if vias:
+        _write_form(t, book.traits, vias)
     t.variable("is-bare", BOOL)
     ways, flies = LINES[book.traits.lines], "true" if book.traits.kings_fly else "false"
     by_man = (only_if(is_ahead(way), go(way, "from")) for way in ways)
@@ -51,6 +61,17 @@ def move_theory(book: Book, naming: Naming, title: str, vias: int) -> Theory:
     t.define("reach", SQUARES, only_if(meets("from", "own"), reach))
     t.define("fits-step", BOOL, "false" if vias else all_of(not_("is-bare"), meets("to", "reach")))
     return t
+
+
+def _write_form(t: Theory, traits: Traits, vias: int) -> None:
+    t.comment("The squares are a path, or Hub's form: the start, the end, and the pieces taken.")
+    listed = t.define("listed", SQUARES, union(*written_squares(vias)[2:]))
+    if traits.victims_lifted == "at-once":
+        t.comment("A path may land where a victim stood, so either reading is open.")
+        t.variable("lists-victims", BOOL)
+    else:
+        t.define("lists-victims", BOOL, meets(listed, "enemy"))
+    t.define("to", SQUARES, if_("lists-victims", "via1", "last"))
 
 
 def write_rules(t: Theory, is_complete: str, is_unbeaten: str) -> None:
@@ -96,7 +117,29 @@ def write_rank(t: Theory, traits: Traits, chain: str, levels: Sequence[str]) -> 
 
 
 def holds_path(
-    jumps: Jumps, vias: int, levels: Sequence[str], is_only_route: bool = False
+    jumps: Jumps,
+    vias: int,
+    levels: Sequence[str],
+    is_only_route: bool = False,
+    may_be_part: bool = False,
+) -> list[str]:
+    """For a capture that ends with each of these jumps: does it fit the squares beside its ends?
+
+    With `may_be_part`, the `levels` follow a route that may go on beyond the written move.
+    """
+    on_path = _lands_on_vias(jumps, vias, levels, is_only_route)
+    if not vias:
+        return on_path
+    # Hub's form lists as many victims as it has vias, so only that level can fit.
+    takes_listed = ["false"] * len(levels)
+    if vias <= len(levels):
+        last = levels[vias - 1] if may_be_part else levels[-1]
+        takes_listed[vias - 1] = equal(f"{last}.taken", "listed")
+    return [if_("lists-victims", *claims) for claims in zip(takes_listed, on_path, strict=True)]
+
+
+def _lands_on_vias(
+    jumps: Jumps, vias: int, levels: Sequence[str], is_only_route: bool
 ) -> list[str]:
     """For a capture that ends with each of these jumps: does it land on the vias, in order?
 

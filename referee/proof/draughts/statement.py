@@ -15,7 +15,7 @@ from referee.notation.pdn.moves import Written, codes_named, is_partial
 from referee.proof.draughts.chains import ChainSearch
 from referee.proof.draughts.draws import POSITION, draw_theory
 from referee.proof.draughts.given_route import PLAIN_JUMPS, plain_theory, steered_theory
-from referee.proof.draughts.moves import by_hand_theory
+from referee.proof.draughts.moves import by_hand_theory, written_squares
 from referee.proof.draughts.position import count, position_theory
 from referee.proof.draughts.routes import Routes, routes_in
 from referee.proof.smt import (
@@ -26,7 +26,6 @@ from referee.proof.smt import (
     cell_mask,
     equal,
     following,
-    path_names,
     square,
     squares,
     union,
@@ -112,11 +111,16 @@ class DraughtsStatement(Statement):
             return
         theory = steered_theory(self.book, self.naming, self._vias(move), found.depth)
         case = self._case(theory, position, move)
-        starts, ends = (sum(case.options.get(end) or [case.move[end]]) for end in ("from", "to"))
+        first, second, *others = (
+            sum(case.options.get(name) or [case.move[name]])
+            for name in written_squares(self._vias(move))
+        )
+        # A path ends on its last square, and Hub's form on its second.
+        ends = second | others[-1] if others else second
         near = (
             route.steering
             for route in found.routes
-            if route.capture.start & starts and any(j.landings & ends for j in route.capture.jumps)
+            if route.capture.start & first and any(j.landings & ends for j in route.capture.jumps)
         )
         options = {**case.options, "route": sorted({0, *near})}
         yield case._replace(
@@ -174,7 +178,7 @@ class DraughtsStatement(Statement):
     def _case(self, theory: Theory, position: Facts, move: Written) -> Case:
         cells, values, options = self.naming.cells, {"is-bare": int(move.is_bare_capture)}, {}
         codes = [*move.squares[: self._vias(move) + 1], move.squares[-1]]
-        for name, code in zip(path_names(len(codes)), codes, strict=True):
+        for name, code in zip(written_squares(len(codes) - 2), codes, strict=True):
             if is_partial(code):
                 named = {cell_mask(cells[whole]) for whole in codes_named(code)}
                 options[name] = sorted(named - {0}) or [0]

@@ -1,0 +1,52 @@
+"""Which site wrote a record, and what that site's tags mean. docs/sites.md has the facts.
+
+>>> variant_name("BRKTHRU", {})
+'breakthrough'
+"""
+
+from collections.abc import Mapping
+from typing import Final
+
+# lidraughts' GameType for international draughts from a position.
+FROM_POSITION_TYPE: Final = 99
+# The seconds that a player on lidraughts can give the opponent at a time.
+LIDRAUGHTS_GIFT: Final = 15.0
+_VARIANTS: Final = {"brkthru": "breakthrough", "draughtsfromposition": "international"}
+# The values of `Status` for a game that was ended by something other than a move.
+_INTERRUPTIONS: Final = ("outoftime", "resign", "draw", "timeout", "cheat", "aborted")
+
+
+def is_lidraughts(tags: Mapping[str, str]) -> bool:
+    return "lidraughts" in tags.get("Site", "").lower()
+
+
+def is_playstrategy(tags: Mapping[str, str]) -> bool:
+    return "playstrategy" in tags.get("Site", "").lower()
+
+
+def is_online(tags: Mapping[str, str]) -> bool:
+    """Did a server keep the clocks? The JSON of lidraughts names no site, but has a status."""
+    return is_lidraughts(tags) or is_playstrategy(tags) or tags.get("Status") == "outoftime"
+
+
+def counts_minutes(tags: Mapping[str, str]) -> bool:
+    """Is the base of `TimeControl` in minutes? It is in PlayStrategy's PGN, but not in its JSON."""
+    return "playstrategy.org" in tags.get("Site", "").lower()
+
+
+def variant_name(variant: str, tags: Mapping[str, str]) -> str:
+    """Referee's name for the game that a `Variant` tag means, if a site has its own word for it."""
+    word = variant.strip().lower()
+    if word == "spanish" and is_playstrategy(tags):
+        return "portuguese"
+    return _VARIANTS.get(word, variant)
+
+
+def is_interrupted(tags: Mapping[str, str]) -> bool:
+    """Does the site say that the game ended in a way that can come in the middle of a move?"""
+    return tags.get("Status", "") in _INTERRUPTIONS
+
+
+def is_lost_on_time(tags: Mapping[str, str]) -> bool:
+    """Does `Termination` speak of time, as `Time forfeit` does?"""
+    return "time" in tags.get("Termination", "").lower()
