@@ -22,7 +22,7 @@ COMPILED = {
     "judging/clocks": "sheet timing",
     "log": "rows",
     "model": "kinds",
-    "notation": "clocks header remarks results transcript",
+    "notation": "clocks header remarks results sites transcript",
     "notation/files": "boundaries records",
     "notation/pdn": "lexicon move_numbers moves movetext scanning skipping tags",
     "play": "hidden in_play",

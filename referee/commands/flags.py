@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 import typer
 
 Paths = Annotated[
-    list[str], typer.Argument(help="Files, folders, .zip or .gz archives, or - for standard input.")
+    list[str],
+    typer.Argument(help="Files, folders, .zip, .gz, .bz2 or .xz, or - for standard input."),
 ]
 File = Annotated[str, typer.Argument(help="The file that holds the game, or - for standard input.")]
 Index = Annotated[int | None, typer.Option(min=1, help="Which game of the file, counted from 1.")]

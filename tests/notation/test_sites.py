@@ -115,3 +115,10 @@ def test_a_game_tag_may_be_the_number_of_the_game(number):
 def test_a_game_tag_with_digits_may_still_name_a_game():
     assert one(tagged("1. 32-28", Game="10x10")).game_source == "tag"
     assert fault(one(tagged("1. 32-28", Game="9x9"))).rule == "unknown-game"
+
+
+def test_export_keeps_a_half_capture_as_a_remark():
+    write("game.ndjson", lidraughts(f"{BEFORE_THE_CAPTURE} 17x28 28x39 {{too late}}"))
+    exported = " ".join(call("export", "game.ndjson").stdout.split())
+    assert "5. 28x19 {too late} {" in exported and "middle of the capture 17x28x39}" in exported
+    assert (one(exported).plies, rules(one(exported))) == (9, [])

@@ -154,6 +154,10 @@ def movetext(judgement: Judgement, rules: AnyRules, style: PdnStyle) -> str:
     if transcript.start_position() is not None:
         slot = judgement.numbering().first_slot
     writer.add_line(line, slot)
+    if len(replay.moves) < len(line.moves):
+        half = replay.moves.written(len(replay.moves), None).text
+        ended = Message("the game ended in the middle of the capture {move}", move=half)
+        writer.out.add_comment(own_remark("referee", ended))
     if is_conflicting(transcript, replay):
         tagged, ending = transcript.tags["Result"], transcript.terminator()
         conflict = Message(
@@ -225,11 +229,12 @@ class _Writer:
         out, moves, plies = self.out, line.moves, self._plies
         asides = self._asides(line)
         index: i64 = 0
-        count: i64 = len(moves)
+        # The replay leaves out a half capture at the end of a game.
+        count: i64 = len(self._replay.moves) if is_main else len(moves)
         due: i64 = asides[-1].before if asides else count + 1
         is_interrupted = True
         while True:
-            while due <= index:
+            while due <= index or (index >= count and asides):
                 aside = asides.pop()
                 due = asides[-1].before if asides else count + 1
                 if aside.variation is not None:
