@@ -19,8 +19,13 @@ _OPPOSITES = (("right", "wrong"), ("fold", "call tie"), ("stake", "raise"))
 
 def player_tags(book: MoveListBook, random: Random) -> dict[str, str]:
     count = random.randint(book.fewest, max(book.fewest, min(book.most, len(_NAMES))))
+    return {"Game": book.id, **players_tag(book, count)}
+
+
+def players_tag(book: RuleBook, count: int) -> dict[str, str]:
+    """Names for so many players, if the game's transcripts need them."""
     names = [*_NAMES, *(f"player-{number}" for number in range(len(_NAMES) + 1, count + 1))]
-    return {"Game": book.id, "Players": " ".join(names[:count])}
+    return {"Players": " ".join(names[:count])} if book.FORM is Form.MOVE_LIST else {}
 
 
 def mutated(rules: AnyRules, text: str, random: Random) -> str:

@@ -26,6 +26,7 @@ from referee.proof.smt import (
     pick,
 )
 from referee.proof.statement import Case, Property, Statement
+from referee.proof.survey import Size, Survey, exactly, player_counts
 
 # A line's shape: a pass, an entry, or the number of horses that it moves.
 PASS, ENTER, ONE_HORSE, TWO_HORSES = -1, 0, 1, 2
@@ -277,6 +278,10 @@ class DadaStatement(Statement):
         horses = self._horses(dict(enumerate(state.herds)))
         return {"turn": state.turn, "has-entered": state.has_entered, **horses}
 
+    def state_of(self, facts: Facts) -> DadaState:
+        herds = (sorted(facts[horse] for horse in herd if facts[horse]) for herd in self.herds)
+        return DadaState(tuple(map(tuple, herds)), facts["turn"], bool(facts["has-entered"]))
+
     def set_up(self, position: str | None, tags: Mapping[str, str]) -> list[str]:
         written = written_position(position, tags, KEYWORDS)
         horses = self._horses(written.placed(self.board.horses, may_be_bare=True))
@@ -329,6 +334,26 @@ def _falling(t: Theory, name: str, values: Sequence[str]) -> list[str]:
 
 
 statement = lru_cache(maxsize=32)(DadaStatement)
+
+
+def surveys(book: Book) -> Iterator[Survey]:
+    for players in player_counts(book, 2):
+        dada = statement(book, Field(book.track, book.horses, players))
+        horses = list(chain.from_iterable(dada.herds))
+        are_out = [f"(> {horse} 0)" for horse in horses]
+        is_on_start = pick("turn", [among("1", herd) for herd in dada.herds])
+        shapes = (ONE_HORSE, ENTER, TWO_HORSES, PASS)
+        yield Survey(
+            board=(book.track, book.horses, book.numbered_squares),
+            statement=dada,
+            moves=[dada.moves(turn, shape) for turn in range(players) for shape in shapes],
+            state_of=dada.state_of,
+            players=players,
+            premise=implies("has-entered", is_on_start),
+            sizes=[Size(count, exactly(count, are_out)) for count in range(len(are_out) + 1)],
+            plain=[all_of(*(f"(< {horse} {book.track // 2})" for horse in horses))],
+            rivals=[{"rival.horses": ENTER}],
+        )
 
 
 def properties(book: Book) -> Iterator[Property]:

@@ -27,6 +27,7 @@ from referee.proof.smt import (
 from referee.proof.solver import Solver
 from referee.proof.statement import Property, square_in
 from referee.proof.stepping import SteppingStatement
+from referee.proof.survey import Survey
 from referee.rules.geometry import LINES
 
 # Before these jumps of a chain, the formula checks whether it has already arrived.
@@ -58,11 +59,14 @@ class HalmaStatement(SteppingStatement):
         t.ending("win", "white-is-in", 0)
         t.ending("deadlock", not_(any_of("white-can-move", "black-can-move")), None)
 
-    def _is_a_move(self, t: Theory, path: list[str]) -> str:
+    def _is_a_move(self, t: Theory, path: list[str], men: int | None) -> str:
         t.comment("Jumps keep to every other file and rank, so no chain needs more squares.")
         t.define("standing", SQUARES, without("occupied", "from"))
         grid = self.naming.grid
         longest = ((grid.files + 1) // 2) * ((grid.ranks + 1) // 2)
+        if men is not None:
+            # A shortest chain crosses each other man at most twice, once on each diagonal.
+            longest = min(longest, 2 * (men - 1))
         legs = []
         for leg, (start, end) in enumerate(pairwise(path), 1):
             reached = t.result(f"leg{leg}.1", SQUARES, self._jumps(start, "standing"))
@@ -84,6 +88,10 @@ class HalmaStatement(SteppingStatement):
 @lru_cache(maxsize=16)
 def statement(book: Book, equipment: None) -> HalmaStatement:
     return HalmaStatement(book)
+
+
+def surveys(book: Book) -> Iterator[Survey]:
+    yield statement(book, None).survey()
 
 
 def properties(book: Book) -> Iterator[Property]:

@@ -10,16 +10,21 @@ from referee.proof.smt import BOOL, INT, Theory
 
 _KEPT_THEORIES = 4
 _LONGEST_MS = 2**31
+_TO_BITS = ("simplify", "propagate-values", "card2bv", "simplify", "bit-blast", "sat")
 _local = threading.local()
 
 
 class Solver:
     """A Z3 solver for one theory. Z3 is not thread-safe, so use it only in the thread that made it.
 
-    A context of its own makes a solver's models repeatable; sharing one saves memory.
+    A context of its own makes a solver's models repeatable; sharing one saves memory. A solver
+    that `starts_afresh` keeps nothing from one question to the next. That lets it simplify each as
+    a whole, which is much quicker when the position is left open.
     """
 
-    def __init__(self, theory: Theory, shares_context: bool = False) -> None:
+    def __init__(
+        self, theory: Theory, shares_context: bool = False, starts_afresh: bool = False
+    ) -> None:
         import z3
 
         check_time()
@@ -28,7 +33,10 @@ class Solver:
         if shares_context and not hasattr(_local, "context"):
             _local.context = z3.Context()
         self._context = _local.context if shares_context else z3.Context()
-        if theory.logic == "QF_BV":
+        if starts_afresh:
+            tactics = _TO_BITS if theory.logic == "QF_BV" else ("simplify", "smt")
+            self._solver = z3.Then(*tactics, ctx=self._context).solver()
+        elif theory.logic == "QF_BV":
             self._solver = z3.SolverFor("QF_BV", ctx=self._context)
         else:
             self._solver = z3.SimpleSolver(ctx=self._context)

@@ -21,6 +21,7 @@ from referee.proof.smt import (
     not_,
 )
 from referee.proof.statement import Case, Property, Statement
+from referee.proof.survey import Size, Survey
 
 # All that the rules need of a round's bids: their number, who bid last, the first and last two.
 _ROUND = ("bids", "bidder", "first", "second", "previous", "latest")
@@ -123,6 +124,32 @@ def _facts(held: Sequence[int], named: Sequence[int], bidder: int) -> Facts:
 
 
 statement = lru_cache(maxsize=32)(StakesStatement)
+
+
+def surveys(book: Book) -> Iterator[Survey]:
+    stakes = statement(book, book.pot)
+
+    def state_of(facts: Facts) -> StakesState:
+        named = _doubled(facts["first"], facts["bids"])
+        return StakesState((facts["held0"], facts["held1"]), named, facts["bidder"])
+
+    def has_bids(named: Sequence[int]) -> str:
+        facts = _facts((0, 0), named, (len(named) - 1) % 2 if named else 0)
+        return all_of(*(equal(name, facts[name]) for name in _ROUND))
+
+    yield Survey(
+        board=book.pot,
+        statement=stakes,
+        moves=[stakes.moves],
+        state_of=state_of,
+        sizes=[Size(None, has_bids(_doubled(3, bids))) for bids in range(6)],
+        plain=["(= 0 held0 held1)"],
+    )
+
+
+def _doubled(stake: int, bids: int) -> tuple[int, ...]:
+    """A round in which each raise doubles the stake."""
+    return tuple(stake << raises for raises in range(bids))
 
 
 def properties(book: Book) -> Iterator[Property]:

@@ -2,9 +2,10 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from referee.games.stepping.book import SIDES, Men, SteppingBook
+from referee.model.messages import Message
 from referee.notation.fen import parse_fen
 from referee.notation.pdn.moves import FIRST_ALGEBRAIC, Written
 from referee.proof.move_lists import equalities
@@ -22,12 +23,17 @@ from referee.proof.smt import (
     meets,
     not_,
     path_names,
+    some,
     square,
     union,
     within,
     without,
 )
 from referee.proof.statement import Case, Statement
+from referee.proof.survey import Size, Survey, board_of, has_squares
+
+# An example is first looked for among the positions with up to so many pieces.
+_MOST_PIECES = 6
 
 
 class SteppingStatement(Statement):
@@ -40,7 +46,7 @@ class SteppingStatement(Statement):
         """Define `white-can-move` and `black-can-move`, and state each ending."""
 
     @abstractmethod
-    def _is_a_move(self, t: Theory, path: list[str]) -> str: ...
+    def _is_a_move(self, t: Theory, path: list[str], men: int | None) -> str: ...
 
     @abstractmethod
     def _usual_start(self, t: Theory) -> list[str]: ...
@@ -63,11 +69,11 @@ class SteppingStatement(Statement):
     def positions(self) -> Theory:
         return self._position("position")
 
-    def _moves(self, length: int) -> Theory:
-        """The rules, for a move written with so many squares."""
+    def _moves(self, length: int, men: int | None = None) -> Theory:
+        """The rules, for a move written with so many squares, among so many `men` or any number."""
         t = self._position(f"path{length}")
         t.comment("The written move, and the position after it.")
-        is_a_move = self._is_a_move(t, [t.one_square(name) for name in path_names(length)])
+        is_a_move = self._is_a_move(t, [t.one_square(name) for name in path_names(length)], men)
         turns = []
         for side, other in (SIDES, SIDES[::-1]):
             t.then(side, if_(meets("from", side), union(without(side, "from"), "to"), side))
@@ -100,6 +106,28 @@ class SteppingStatement(Statement):
         path = [cell_mask(cells[code] if code >= lowest else -1) for code in move.squares]
         line = dict(zip(path_names(len(path)), path, strict=True))
         yield Case(self.moves(len(path)), position, line)
+
+    def survey(self) -> Survey:
+        sizes = [
+            Size(men, has_squares(men, "occupied", self.naming), moves=partial(self.moves, 2, men))
+            for men in range(2, _MOST_PIECES + 1)
+        ]
+        return Survey(
+            board=board_of(self.naming),
+            statement=self,
+            moves=[self.moves(2)],
+            state_of=_state_of,
+            bound=Message("moves written with two squares"),
+            premise=all_of(*map(some, SIDES)),
+            sizes=sizes,
+            plain=[not_("black-is-next")],
+            is_stuck=not_(any_of("white-can-move", "black-can-move")),
+        )
+
+
+def _state_of(facts: Facts) -> Men:
+    turn = next(turn for turn in (None, 0, 1) if _next(turn).items() <= facts.items())
+    return Men((facts["white"], facts["black"]), turn)
 
 
 def _next(turn: int | None) -> Facts:

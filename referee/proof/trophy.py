@@ -22,6 +22,7 @@ from referee.proof.smt import (
     not_,
 )
 from referee.proof.statement import Case, Property, Statement
+from referee.proof.survey import Survey, player_counts
 
 _OUT_OF_REACH = 7
 
@@ -119,6 +120,9 @@ class TrophyStatement(Statement):
     def facts(self, state: TrophyState) -> Facts:
         return {"turn": state.turn, **{f"run{h}": run for h, run in enumerate(state.run)}}
 
+    def state_of(self, facts: Facts) -> TrophyState:
+        return TrophyState(tuple(facts[f"run{h}"] for h in self.horses), facts["turn"])
+
     def set_up(self, position: str | None, tags: Mapping[str, str]) -> list[str]:
         written = written_position(position, tags, KEYWORDS)
         squares, laps = written.placed(2), written.numbers("laps", 2)
@@ -155,6 +159,19 @@ class TrophyStatement(Statement):
 @lru_cache(maxsize=32)
 def statement(book: Book, equipment: Circuit) -> TrophyStatement:
     return TrophyStatement(equipment)
+
+
+def surveys(book: Book) -> Iterator[Survey]:
+    for players in player_counts(book, 4):
+        owners = (0, 1, 0, 1) if players == 2 else tuple(range(players))
+        race = TrophyStatement(Circuit(book.track, book.track * book.laps, owners, None))
+        yield Survey(
+            board=(book.track, book.laps),
+            statement=race,
+            moves=[race.moves(turn) for turn in range(players)],
+            state_of=race.state_of,
+            players=players,
+        )
 
 
 def properties(book: Book) -> Iterator[Property]:

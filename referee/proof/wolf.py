@@ -22,6 +22,7 @@ from referee.proof.smt import (
 )
 from referee.proof.statement import Property, never_back
 from referee.proof.stepping import SteppingStatement
+from referee.proof.survey import Survey
 from referee.rules.geometry import DIRECTIONS, LINES
 
 
@@ -34,7 +35,7 @@ class WolfStatement(SteppingStatement):
         t.ending("wolf-through", meets("black", t.mask(self.naming.grid.rank_mask(0))), 1)
         t.ending("wolf-encircled", all_of(is_due, not_("black-can-move")), 0)
 
-    def _is_a_move(self, t: Theory, path: list[str]) -> str:
+    def _is_a_move(self, t: Theory, path: list[str], men: int | None) -> str:
         targets = if_(meets("from", "black"), _reach("from", True), _reach("from", False))
         return meets("to", targets) if len(path) == 2 else "false"
 
@@ -52,6 +53,10 @@ def _reach(pieces: str, is_wolf: bool) -> str:
 @lru_cache(maxsize=16)
 def statement(book: Book, equipment: None) -> WolfStatement:
     return WolfStatement(book)
+
+
+def surveys(book: Book) -> Iterator[Survey]:
+    yield statement(book, None).survey()
 
 
 def properties(book: Book) -> Iterator[Property]:

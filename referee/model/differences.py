@@ -1,0 +1,85 @@
+"""How two rule books differ. The field names are the JSON keys."""
+
+from collections.abc import Mapping
+from typing import Any, Final, Literal
+
+from attrs import field, frozen
+
+from referee.model.messages import Words, shown
+
+DIFF_SECONDS: Final = 60.0
+
+Side = Literal["a", "b"]
+Inclusion = Literal["proved", "no", "unknown"]
+ExampleKind = Literal["move", "effect", "result"]
+
+
+@frozen(kw_only=True)
+class Example:
+    """A transcript that is legal under one book, and breaks `rule` under the other.
+
+    It begins with `move` in `position`. The other book refuses that move, or gives it another
+    effect, which the next moves show, or finds another winner after it: `kind` says which.
+    `is_smallest` means that Z3 proved that no example of its kind has fewer `pieces`.
+    """
+
+    legal_in: Side
+    kind: ExampleKind
+    position: str
+    move: str
+    rule: str
+    transcript: str
+    pieces: int | None
+    is_smallest: bool
+    # Why the other book objects.
+    reason: Words = field(eq=False, repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "legal_in": self.legal_in,
+            "kind": self.kind,
+            "position": self.position,
+            "move": self.move,
+            "rule": self.rule,
+            "reason": shown(self.reason),
+            "transcript": self.transcript,
+            "pieces": self.pieces,
+            "is_smallest": self.is_smallest,
+        }
+
+
+@frozen(kw_only=True)
+class Difference:
+    """`settings` has each key that differs, with its value in `a` and in `b`.
+
+    `a_in_b` says whether `b` allows every move of `a`, with the same effect, within `bound`. The
+    moves are not compared, and `bound` is None, unless the books share a board.
+    """
+
+    a: str
+    b: str
+    settings: Mapping[str, tuple[Any, Any]]
+    examples: tuple[Example, ...] = ()
+    a_in_b: Inclusion = "unknown"
+    b_in_a: Inclusion = "unknown"
+    bound: Words | None = None
+
+    @property
+    def differs(self) -> bool | None:
+        """None if no difference was found, and yet the books were not proved alike."""
+        if self.settings or self.examples:
+            return True
+        return False if self.a_in_b == self.b_in_a == "proved" else None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The difference as `--format jsonl` prints it."""
+        return {
+            "a": self.a,
+            "b": self.b,
+            "differs": self.differs,
+            "settings": {key: {"a": a, "b": b} for key, (a, b) in self.settings.items()},
+            "examples": [example.to_dict() for example in self.examples],
+            "a_in_b": self.a_in_b,
+            "b_in_a": self.b_in_a,
+            "bound": None if self.bound is None else shown(self.bound),
+        }

@@ -1,0 +1,128 @@
+"""Two formal statements in one theory, to ask Z3 where they differ.
+
+Both get the same position, the same written move, the same reading of it and the same rival move.
+So if Z3 finds no difference, there is none. But one that it finds may not be real: the first book
+may refuse the move for another rival, or the second allow it by another reading.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import cached_property
+
+from referee.model.differences import ExampleKind
+from referee.proof.smt import (
+    Facts,
+    Theory,
+    all_of,
+    any_of,
+    equal,
+    following,
+    not_,
+)
+from referee.proof.solver import Solver
+from referee.proof.survey import Survey
+from referee.rules.book import NOTHING
+
+Renaming = Callable[[str], str]
+_WORD = re.compile(r"[^\s()]+")
+
+
+class Merger:
+    """Copies the definitions of several theories into one.
+
+    A term that two of them share gets one name. Z3 then need not prove that it equals itself.
+    """
+
+    def __init__(self, first: Theory) -> None:
+        self.theory = Theory(first.logic)
+        self.theory.naming, self.theory.width = first.naming, first.width
+        for line in first.shared:
+            self.theory.share(line)
+        self._names: dict[tuple[str, str, str], str] = {}
+
+    def add(self, source: Theory, bound: Mapping[str, str] = NOTHING) -> Renaming:
+        """Returns the function that rewrites a term of `source` for the merged theory.
+
+        `bound` gives terms for some of its variables. The others are shared by name.
+        """
+        t, names = self.theory, dict(bound)
+
+        def renamed(term: str) -> str:
+            return _WORD.sub(lambda word: names.get(word[0], word[0]), term)
+
+        for name in source.inputs:
+            if name not in bound and name not in t.sorts:
+                (t.state if name in source.states else t.variable)(name, source.sorts[name])
+        for name, sort, value, parameters in source.definitions:
+            term, fresh = (sort, renamed(value), parameters), f"{name}.{len(self._names)}"
+            names[name] = self._names.setdefault(term, fresh)
+            if names[name] != fresh:
+                continue
+            if name in source.equations:
+                t.result(fresh, sort, term[1], renamed(source.equations[name]))
+            else:
+                t.define(fresh, *term)
+        return renamed
+
+
+def is_legal(theory: Theory) -> str:
+    return all_of(*theory.requirements, *theory.rules.values())
+
+
+class Comparison:
+    """One shape of move under two books, in the positions where our book allows it.
+
+    `claims` has the ways in which their book may differ: it refuses the move, or the move leads to
+    another position, or to another winner.
+    """
+
+    def __init__(self, ours: Survey, theirs: Survey, our_move: Theory, their_move: Theory) -> None:
+        merger = Merger(our_move)
+        self._theory = t = merger.theory
+        self._ours, in_theirs = merger.add(our_move), merger.add(their_move)
+        t.require(self._ours(all_of(ours.premise, our_move.applies, is_legal(our_move))))
+        t.require(in_theirs(all_of(theirs.premise, their_move.applies)))
+        for rival in ours.rivals if our_move.rivals else ():
+            terms = {name: our_move.written(name, value) for name, value in rival.items()}
+            t.require(merger.add(our_move, terms)(is_legal(our_move)))
+
+        shared = [following(name) for name in our_move.states if name in their_move.states]
+        pairs = {self._ours(name): in_theirs(name) for name in shared}
+        our_wins = _wins_after(merger, ours.statement.positions, self._ours)
+        their_wins = _wins_after(merger, theirs.statement.positions, in_theirs)
+        clashes = (
+            all_of(our_win, their_win)
+            for winner, our_win in our_wins
+            for other, their_win in their_wins
+            if winner != other
+        )
+        self.claims: dict[ExampleKind, str] = {
+            "move": not_(in_theirs(is_legal(their_move))),
+            "effect": any_of(*(not_(equal(a, b)) for a, b in pairs.items())),
+            "result": any_of(*clashes),
+        }
+
+    @cached_property
+    def _solver(self) -> Solver:
+        return Solver(self._theory, shares_context=True, starts_afresh=True)
+
+    def find(self, claim: str, narrowed: str = "true") -> Facts | None:
+        """A position of which the claim holds, or None. `narrowed` is in the terms of our book."""
+        names = self._theory.states
+        values = self._solver.find(all_of(claim, self._ours(narrowed)), names)
+        return None if values is None else dict(zip(names, values, strict=True))
+
+    def other_than(self, position: Facts) -> str:
+        t = self._theory
+        return not_(all_of(*(equal(name, t.written(name, v)) for name, v in position.items())))
+
+
+def _wins_after(merger: Merger, positions: Theory, in_move: Renaming) -> list[tuple[int, str]]:
+    """Each win in the position after the move, as the winner and the claim."""
+    after = merger.add(positions, {name: in_move(following(name)) for name in positions.states})
+    ends = [after(end.name) for end in positions.ends]
+    return [
+        (end.winner, all_of(ends[place], not_(any_of(*ends[:place]))))
+        for place, end in enumerate(positions.ends)
+        if end.winner is not None
+    ]
