@@ -153,3 +153,10 @@ def test_a_sheet_in_hubs_form_agrees_with_one_in_pdn():
     hub = write("hub.pdn", tagged(EXCHANGE, GameType=20))
     plain = write("plain.pdn", tagged("1. 32-28 19-23 2. 28x19 14x23", GameType=20))
     assert "The sheets agree" in call("compare", hub, plain).stdout
+
+
+def test_an_impossible_path_that_stands_ends_on_its_last_square_for_z3_too():
+    text = tagged("1. 32x23x18x12 1-6 *", GameType=20, FEN="W:W32,50:B1,18,28")
+    done = call("adjudicate", "--no-log", write("a.pdn", text))
+    assert "stands" in done.stdout and "proof-disagrees" not in done.stdout
+    assert "a bug in referee" not in " ".join(done.stdout.split())

@@ -45,13 +45,15 @@ def written_squares(vias: int) -> list[str]:
     return [*path_names(vias + 2)[:-1], "last" if vias else "to"]
 
 
-def move_theory(book: Book, naming: Naming, title: str, vias: int) -> Theory:
-    """A position, and a move that is written with `vias` squares between its ends."""
+def move_theory(book: Book, naming: Naming, title: str, vias: int, is_path: bool = False) -> Theory:
+    """A position, and a move that is written with `vias` vias. `is_path` rules out Hub's form."""
     t = position_theory(book, naming, title if not vias else f"{title}-via{vias}")
     t.comment("The written move. A bare x says no more than that it is a capture.")
     for name in written_squares(vias):
         t.one_square(name)
-    if vias:
+    if vias and is_path:
+        t.define("to", SQUARES, "last")
+    elif vias:
         _write_form(t, book.traits, vias)
     t.variable("is-bare", BOOL)
     ways, flies = LINES[book.traits.lines], "true" if book.traits.kings_fly else "false"
@@ -200,7 +202,7 @@ def by_hand_theory(book: Book, naming: Naming, vias: int) -> Theory:
 
     If the variable `lifts` is true, the enemy pieces between the written squares are taken.
     """
-    t = move_theory(book, naming, "move-by-hand", vias)
+    t = move_theory(book, naming, "move-by-hand", vias, is_path=True)
     between = (
         common(f"(slide-{compass(way)} {start} board)", f"(slide-{compass(way ^ 1)} {end} board)")
         for start, end in pairwise(path_names(vias + 2))
