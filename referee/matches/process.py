@@ -62,6 +62,7 @@ class Process:
         self._received = 0
         self._take_pending()
         self._lines.clear()
+        self._unfinished_line = b""
         if not self._unsent:
             self._selector.register(self._input, selectors.EVENT_WRITE)
         self._unsent += os.fsencode("".join(f"{line}\n" for line in lines))

@@ -63,7 +63,7 @@ ACTS = {
     "fork-and-hang": lambda: (fork(), hang()),
     "fork-and-crash": lambda: (fork(), crash()),
     "fork-and-move": lambda: (fork(), say("done move=32-28")),
-    "twice": lambda: say("done move=32-28\r\ndone move=32-28"),
+    "twice": lambda: os.write(1, b"done move=32-28\r\n" * 2 + b"a prompt> "),
 }
 
 
