@@ -12,6 +12,7 @@ from referee.notation.results import SAYS_NOTHING, plain_result
 from referee.notation.transcript import Transcript
 
 _EXPLAINS_NOTHING: Final = frozenset({"", "?", "-", "normal", "unterminated"})
+_SAYS_FOUL: Final = frozenset({"rules infraction", "illegal move"})
 
 
 class Result(NamedTuple):
@@ -53,6 +54,20 @@ def standing_result(
     if end.kind is OutcomeKind.DEADLOCK:
         return NO_RESULT
     return Result(replay.rules.scoring.token(end.winner), end.winner or DRAW, Basis.BOARD)
+
+
+def recorded_forfeit(transcript: Transcript, replay: Replay) -> Result | None:
+    """The offender's loss, if the record stops at its foul and says that this lost the game."""
+    foul = replay.fault
+    if foul is None or foul.ply is None or termination_of(transcript).lower() not in _SAYS_FOUL:
+        return None
+    is_last_move = replay.reached + foul.ply.width == len(replay.moves)
+    if not is_last_move or foul.rule == "game-over" or is_conflicting(transcript, replay):
+        return None
+    winner = recorded_winner(transcript, replay)
+    if [winner] != [player for player in replay.rules.players if player != foul.ply.player]:
+        return None
+    return Result(replay.rules.scoring.token(winner), winner, Basis.FORFEIT)
 
 
 def deciding_end(replay: Replay) -> Ending | None:
