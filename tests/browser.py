@@ -1,6 +1,7 @@
-"""One Chromium for the whole test session, and a page of it for each test."""
+"""One Chromium for the whole test session, a page of it for each test, and Firefox for a few."""
 
 import shutil
+import socket
 
 import pytest
 
@@ -33,3 +34,20 @@ def page(browser):
     hacked = page.evaluate("window.hacked")
     page.close()
     assert (errors, hacked) == ([], None)
+
+
+@pytest.fixture
+def firefox(tmp_path):
+    path = shutil.which("firefox-esr") or shutil.which("firefox")
+    if path is None:
+        pytest.skip("needs Firefox on the PATH")
+    from marionette_driver.marionette import Marionette
+
+    with socket.create_server(("127.0.0.1", 0)) as unused:
+        port = unused.getsockname()[1]
+    firefox = Marionette(bin=path, headless=True, port=port, workspace=str(tmp_path))
+    try:
+        firefox.start_session()
+        yield firefox
+    finally:
+        firefox.cleanup()

@@ -9,7 +9,7 @@ from referee.games.plies import Objection, Replay
 from referee.games.protocol import AnyRules
 from referee.judging.choice import GameChoice
 from referee.judging.findings import finding, numbering_of, outcome_of
-from referee.judging.results import standing_result
+from referee.judging.results import recorded_forfeit, standing_result
 from referee.judging.settings import Settings
 from referee.model.kinds import Status
 from referee.model.numbering import Numbering, has_moment
@@ -61,7 +61,10 @@ class Judgement(NamedTuple):
         return tuple(finding(self.transcript, self.rules, o, numbering) for o in self.objections)
 
     def result(self) -> str | None:
-        """For a legal game, the result that should stand."""
+        """The result that should stand, if the game is legal or was forfeited at its foul."""
+        if self.status is Status.ILLEGAL and self.replay is not None:
+            forfeit = recorded_forfeit(self.transcript, self.replay)
+            return None if forfeit is None else forfeit.token
         if self.status is not Status.LEGAL or self.replay is None:
             return None
         return standing_result(self.transcript, self.replay).token

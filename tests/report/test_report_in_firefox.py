@@ -1,30 +1,11 @@
 """A ruling, opened from its file in Firefox."""
 
-import shutil
-import socket
 from pathlib import Path
 
 import pytest
 from browser import HOSTILE
 from calling import call
 from helpers import ILLEGAL, write
-
-
-@pytest.fixture
-def firefox(tmp_path):
-    path = shutil.which("firefox-esr") or shutil.which("firefox")
-    if path is None:
-        pytest.skip("needs Firefox on the PATH")
-    from marionette_driver.marionette import Marionette
-
-    with socket.create_server(("127.0.0.1", 0)) as unused:
-        port = unused.getsockname()[1]
-    firefox = Marionette(bin=path, headless=True, port=port, workspace=str(tmp_path))
-    try:
-        firefox.start_session()
-        yield firefox
-    finally:
-        firefox.cleanup()
 
 
 @pytest.mark.filterwarnings("ignore:.*telnetlib:DeprecationWarning")
