@@ -112,9 +112,9 @@ class Comparison:
         values = self._solver.find(all_of(claim, self._ours(narrowed)), names)
         return None if values is None else dict(zip(names, values, strict=True))
 
-    def other_than(self, position: Facts) -> str:
+    def is_at(self, position: Facts) -> str:
         t = self._theory
-        return not_(all_of(*(equal(name, t.written(name, v)) for name, v in position.items())))
+        return all_of(*(equal(name, t.written(name, value)) for name, value in position.items()))
 
 
 def _wins_after(merger: Merger, positions: Theory, in_move: Renaming) -> list[tuple[int, str]]:

@@ -1,0 +1,111 @@
+"""Turns a position in which two books may differ into an example that the judge bears out."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from referee.analysis.surveys import rules_of, tags_of
+from referee.games.protocol import AnyRules
+from referee.judging.judge import judge_text
+from referee.model.deadline import check_time
+from referee.model.differences import Example, ExampleKind, Side
+from referee.model.errors import Unreadable
+from referee.model.kinds import Status
+from referee.model.messages import Citation
+from referee.play.texts import plain_transcript
+from referee.proof.smt import Facts
+from referee.proof.survey import Size, Survey
+from referee.rules.book import RuleBook
+
+# A lost turn shows on the third ply: the move, the other player's, and the one that is lost.
+_PLIES_TO_SHOW_AN_EFFECT = 3
+
+
+class Direction(NamedTuple):
+    """We look for what our book, which is `side`, allows and theirs does not."""
+
+    side: Side
+    ours: RuleBook
+    theirs: RuleBook
+
+
+class Line(NamedTuple):
+    moves: tuple[str, ...]
+    result: str | None = None
+
+
+def example_in(
+    direction: Direction,
+    kind: ExampleKind,
+    surveys: tuple[Survey, Survey],
+    size: Size,
+    facts: Facts,
+) -> Example | None:
+    """An example of this kind that starts from the position, if the engine finds one."""
+    books = direction.ours, direction.theirs
+    tags = {**surveys[1].tags, **tags_of(books[0], surveys[0]), **size.tags}
+    try:
+        ours, theirs = (rules_of(book, surveys[0], tags) for book in books)
+        state = surveys[0].state_of(facts)
+        # Only one of the books may keep a count that the other's position would leave out.
+        position = max(ours.position(state), theirs.position(state), key=len)
+        starts = ours.start(position), theirs.start(position)
+    except Unreadable:
+        return None
+    tags[direction.ours.FORM.position_tag] = position
+    for line in _LINES[kind](ours, theirs, *starts):
+        result = {} if line.result is None else {"Result": line.result}
+        transcript = plain_transcript(tags | result, line.moves) + "\n"
+        allowed, refused = (judge_text(transcript, book) for book in books)
+        # An option that is unconfirmed leaves the game undecided, where it would be illegal.
+        is_doubtful = any(o.rule == "unconfirmed-rule" for o in refused.objections)
+        is_refused = refused.status is (Status.UNDECIDED if is_doubtful else Status.ILLEGAL)
+        if allowed.status is Status.LEGAL and is_refused:
+            fault = next(finding for finding in refused.findings() if finding.severity.is_fault)
+            return Example(
+                legal_in=direction.side,
+                kind=kind,
+                position=position,
+                move=line.moves[0],
+                rule=fault.rule,
+                transcript=transcript,
+                pieces=size.pieces,
+                is_smallest=False,
+                reason=fault.words or Citation(fault.message),
+            )
+    return None
+
+
+def _moves(
+    ours: AnyRules, theirs: AnyRules, our_state: Any, their_state: Any
+) -> Iterator[tuple[str, Any, list[Any]]]:
+    """Each of our moves, with our state after it and every state that they can reach by it."""
+    for move in ours.legal_moves(our_state):
+        check_time()
+        text, after = ours.spell(our_state, move), ours.successors(our_state, move)[0][1]
+        yield text, after, [state for _, state in theirs.successors(their_state, move)]
+
+
+def _refused(ours: AnyRules, theirs: AnyRules, *states: Any) -> Iterator[Line]:
+    return (Line((text,)) for text, _, reached in _moves(ours, theirs, *states) if not reached)
+
+
+def _diverging(ours: AnyRules, theirs: AnyRules, *states: Any) -> Iterator[Line]:
+    """Lines that the books follow to different positions, until they refuse our move."""
+    branches: list[tuple[tuple[str, ...], Any]] = [((), states)]
+    for played, before in branches:
+        for text, after, reached in _moves(ours, theirs, *before):
+            moves = (*played, text)
+            if played and not reached:
+                yield Line(moves)
+            elif reached and after not in reached and len(moves) < _PLIES_TO_SHOW_AN_EFFECT:
+                branches.append((moves, (after, reached[0])))
+
+
+def _won_by_another(ours: AnyRules, theirs: AnyRules, *states: Any) -> Iterator[Line]:
+    for text, after, reached in _moves(ours, theirs, *states):
+        our_end, their_end = ours.ending(after), theirs.ending(reached[0]) if reached else None
+        if our_end and their_end and our_end.winner != their_end.winner:
+            yield Line((text,), ours.scoring.token(our_end.winner))
+
+
+_LINES = {"move": _refused, "effect": _diverging, "result": _won_by_another}

@@ -1,0 +1,113 @@
+"""Asks whether one book allows every move of another: Z3 proves it, or finds where it does not."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache, cached_property
+from itertools import islice
+
+from attrs import evolve
+
+from referee.analysis.diff.examples import Direction, example_in
+from referee.analysis.surveys import surveys_of
+from referee.model.deadline import OutOfTime
+from referee.model.differences import Example, ExampleKind, Inclusion
+from referee.proof.comparison import Comparison
+from referee.proof.smt import Facts, all_of, not_
+from referee.proof.survey import Size, Survey
+from referee.rules.book import RuleBook
+
+Pair = tuple[Survey, Survey]
+# How many positions of one size Z3 may suggest, before it is asked for larger ones.
+_TRIES = 4
+# With so few pieces, to look for an example is quicker than to ask whether there is any.
+_FEW_PIECES = 3
+_ANY_SIZE = Size(None, "true")
+
+
+def shared_surveys(a: RuleBook, b: RuleBook) -> list[Pair]:
+    """The surveys of the two books on a board that they share. Empty if there is none."""
+    if a.engine != b.engine:
+        return []
+    theirs = {(survey.board, survey.players): survey for survey in surveys_of(b)}
+    pairs = [(s, theirs[key]) for s in surveys_of(a) if (key := (s.board, s.players)) in theirs]
+    return [pair for pair in pairs if pair[0].board == pairs[0][0].board]
+
+
+class Shape:
+    """One shape of move under both books. Each theory is built when it is first needed."""
+
+    def __init__(self, surveys: Pair, number: int) -> None:
+        self.surveys = surveys
+        self._number = number
+        self.may_differ = cache(self._may_differ)
+
+    @cached_property
+    def anywhere(self) -> Comparison:
+        ours, theirs = self.surveys
+        return Comparison(ours, theirs, ours.moves[self._number], theirs.moves[self._number])
+
+    def among(self, size: Size) -> Comparison:
+        ours, theirs = self.surveys
+        their_moves = next((s.moves for s in theirs.sizes if s.pieces == size.pieces), None)
+        if size.moves is None or their_moves is None:
+            return self.anywhere
+        return Comparison(ours, theirs, size.moves(), their_moves())
+
+    def _may_differ(self, kind: ExampleKind) -> bool:
+        return self.anywhere.find(self.anywhere.claims[kind]) is not None
+
+
+def inclusion(direction: Direction, pairs: Sequence[Pair]) -> tuple[Inclusion, Example | None]:
+    """Does their book allow all our moves, to the same effect? What time cuts short is unknown.
+
+    If it does, the example is of a game that the books give to different players.
+    """
+    answer: Inclusion = "unknown"
+    shapes = [Shape(pair, number) for pair in pairs for number in range(len(pair[0].moves))]
+    with suppress(OutOfTime):
+        if example := _smallest(direction, "move", shapes) or _smallest(
+            direction, "effect", shapes
+        ):
+            return "no", example
+        may_differ = any(shape.may_differ("move") or shape.may_differ("effect") for shape in shapes)
+        # With no legal move in the merged theory, Z3 would prove anything.
+        if not may_differ and any(shape.anywhere.find("true") for shape in shapes):
+            answer = "proved"
+        return answer, _smallest(direction, "result", shapes)
+    return answer, None
+
+
+def _smallest(direction: Direction, kind: ExampleKind, shapes: Sequence[Shape]) -> Example | None:
+    """An example of this kind, from the smallest positions that give one."""
+    places = [(size, shape) for shape in shapes for size in shape.surveys[0].sizes]
+    places.sort(key=lambda place: place[0].pieces or 0)
+    # Z3 has ruled out every position with fewer pieces than this.
+    fewest = None
+    for size, shape in [*places, *((_ANY_SIZE, shape) for shape in shapes)]:
+        is_quick = size.pieces is not None and size.pieces <= _FEW_PIECES
+        if not is_quick and not shape.may_differ(kind):
+            continue
+        for facts in islice(_suspects(shape, size, kind), _TRIES):
+            fewest = size.pieces if fewest is None else fewest
+            # The text of a move that they refuse may be their short form of another.
+            kinds: Sequence[ExampleKind] = ("move", "effect") if kind == "move" else (kind,)
+            examples = (example_in(direction, k, shape.surveys, size, facts) for k in kinds)
+            if example := next(filter(None, examples), None):
+                return evolve(example, is_smallest=fewest is not None and size.pieces == fewest)
+    return None
+
+
+def _suspects(shape: Shape, size: Size, kind: ExampleKind) -> Iterator[Facts]:
+    """Positions in which the books may differ, the plain ones first."""
+    comparison = shape.among(size)
+    claim = comparison.claims[kind]
+    while facts := comparison.find(claim, size.claim):
+        narrowed = size.claim
+        for wish in shape.surveys[0].plain:
+            wished = all_of(narrowed, wish)
+            # The position at hand may do, and that is much quicker to ask.
+            as_it_is = comparison.find(all_of(claim, comparison.is_at(facts)), wished)
+            if plainer := as_it_is or comparison.find(claim, wished):
+                facts, narrowed = plainer, wished
+        yield facts
+        claim = all_of(claim, not_(comparison.is_at(facts)))

@@ -1,0 +1,103 @@
+"""`referee diff` as text."""
+
+import json
+from typing import Any
+
+from referee.games.scene import scene_of
+from referee.judging.judge import judge_text
+from referee.model.differences import Difference, Example, Inclusion
+from referee.model.kinds import Prove
+from referee.model.messages import Message, Plural, Words, shown
+from referee.report.diagram import ply_diagram
+from referee.report.terminal import columns, painted, safe
+from referee.rules.book import RuleBook
+
+
+def difference_text(difference: Difference, a: RuleBook, b: RuleBook, colour: bool) -> str:
+    def heading(words: Words) -> str:
+        return painted(safe(shown(words)), "bold", colour)
+
+    parts = [[safe(f"A: {difference.a}"), safe(f"B: {difference.b}")]]
+    if difference.settings:
+        rows = [(key, *map(_value, values)) for key, values in difference.settings.items()]
+        parts.append(columns([(shown(Message("Setting")), "A", "B"), *rows]).splitlines())
+    else:
+        parts.append([shown(Message("No setting differs."))])
+    for example in difference.examples:
+        book = a if example.legal_in == "a" else b
+        parts.append([heading(_claim(example)), *_example_lines(example, book, colour)])
+    parts.append([shown(words) for words in _conclusions(difference)])
+    return "\n\n".join("\n".join(part) for part in parts) + "\n"
+
+
+def _value(value: Any) -> str:
+    """A value as a rule book would write it. Of a table, only that it is there."""
+    if value is None:
+        return "-"
+    return "{...}" if isinstance(value, dict) else json.dumps(value, ensure_ascii=False)
+
+
+def _claim(example: Example) -> Message:
+    one, other = ("A", "B") if example.legal_in == "a" else ("B", "A")
+    facts = {"one": one, "other": other, "move": example.move}
+    if example.kind == "move":
+        return Message("Only {one} allows {move}.", one=one, move=example.move)
+    if example.kind == "effect":
+        return Message(
+            "After {move}, play can go on under {one} as it cannot under {other}.", **facts
+        )
+    return Message("After {move}, {one} has a winner that {other} does not.", **facts)
+
+
+def _example_lines(example: Example, book: RuleBook, colour: bool) -> list[str]:
+    replay = judge_text(example.transcript, book, Prove.NONE).replay
+    assert replay is not None
+    objection = Message(
+        "Under {other}, this is {rule}: {reason}.",
+        other="B" if example.legal_in == "a" else "A",
+        rule=example.rule,
+        reason=example.reason,
+    )
+    lines = [safe(shown(objection))]
+    if example.is_smallest and example.pieces:
+        fewest = Plural(
+            "Z3 proved that it takes at least {count} piece.",
+            "Z3 proved that it takes at least {count} pieces.",
+            example.pieces,
+        )
+        lines.append(shown(fewest))
+    board = ply_diagram(scene_of(replay.rules), replay.history[0], colour)
+    quoted = ["", *board, "", *map(safe, example.transcript.splitlines())]
+    return lines + [f"    {line}".rstrip() for line in quoted]
+
+
+def _conclusions(difference: Difference) -> list[Words]:
+    if difference.bound is None:
+        return [
+            Message(
+                "The moves are not compared: that needs one family of games, the same board and "
+                "dice, and the same names for the squares."
+            )
+        ]
+    lines: list[Words] = [
+        _inclusion(difference.a_in_b, "A", "B"),
+        _inclusion(difference.b_in_a, "B", "A"),
+    ]
+    if "proved" in (difference.a_in_b, difference.b_in_a):
+        lines.append(Message("The proof covers {bound}.", bound=difference.bound))
+    return lines
+
+
+def _inclusion(answer: Inclusion, one: str, other: str) -> Message:
+    if answer == "proved":
+        return Message(
+            "Z3 proved that every move of {one} is a move of {other}.", one=one, other=other
+        )
+    if answer == "no":
+        return Message("Not every move of {one} is a move of {other}.", one=one, other=other)
+    return Message(
+        "It is unknown whether every move of {one} is a move of {other}: "
+        "there was neither an example nor a proof in the time allowed.",
+        one=one,
+        other=other,
+    )
