@@ -207,10 +207,18 @@ class RaceStatement(Statement):
         t.require(between(0, t.state("next", INT), self.everyone[-1]))
         t.comment("Who still has turns.")
         playing = self._playing(t, "")
+        survives = [self._survives(p) for p in self.everyone]
         for p in self.everyone:
-            t.ending("win", equal(f"square{p}", layout.goal), p)
-        t.ending("deadlock", not_(any_of(*playing)), None)
+            t.ending("win", any_of(equal(f"square{p}", layout.goal), survives[p]), p)
+        t.ending("deadlock", not_(any_of(*playing, *survives)), None)
         return t
+
+    def _survives(self, player: int) -> str:
+        """The player wins as the only one who is not eliminated."""
+        if not self.book.last_player_wins:
+            return "false"
+        out = [among(square, self.layout.eliminated) for square in self._each("square")]
+        return all_of(not_(out.pop(player)), *out)
 
     def _playing(self, t: Theory, when: str) -> list[str]:
         layout, squares, playing = self.layout, self._each(f"{when}square"), []

@@ -80,6 +80,7 @@ class Book(MoveListBook):
     goal: int
     dice: int = 1
     opening_throw: bool = False
+    last_player_wins: bool = False
     squares: Squares | None = None
 
     def check(self) -> None:

@@ -111,6 +111,7 @@ class Race(ListRules[RaceState, Throw]):
         super().__init__(book, tags)
         self.layout = layout
         self.dice = book.dice
+        self.last_player_wins = book.last_player_wins
         self.everyone = range(len(self.players))
         self._opening = {"Opening": tags.get("Opening", "")} if book.opening_throw else {}
 
@@ -284,6 +285,11 @@ class Race(ListRules[RaceState, Throw]):
             winner = state.squares.index(goal)
             detail = Message("{player} reached {goal}", player=self.players[winner], goal=goal)
             return self.win(winner, detail)
+        if self.last_player_wins:
+            left = [p for p in self.everyone if state.squares[p] not in self.layout.eliminated]
+            if len(left) == 1:
+                detail = Message("{player} is the last player left", player=self.players[left[0]])
+                return self.win(left[0], detail)
         if not any(self._is_playing(state, player) for player in self.everyone):
             return Ending(OutcomeKind.DEADLOCK, None, "deadlock", Message("nobody can move again"))
         return None

@@ -36,5 +36,6 @@ def samples(book: Book, random: Random) -> Iterator[Sample]:
 def aims(book: Book) -> list[str]:
     rules = ["game-over", "wrong-turn", "bad-die", "pass-not-allowed", "wrong-square", "win"]
     layout = book.layout or Layout(book.goal)
-    can_deadlock = layout.held or layout.eliminated or len(layout.until_relieved) >= book.fewest
+    can_all_be_out = layout.eliminated and not book.last_player_wins
+    can_deadlock = layout.held or can_all_be_out or len(layout.until_relieved) >= book.fewest
     return [*rules, "deadlock"] if can_deadlock else rules
