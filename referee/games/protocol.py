@@ -35,7 +35,11 @@ class Foul(Exception):
 
 @frozen
 class Ending:
-    """A win, a draw or a deadlock. `ply` is set for a draw, which play may have gone past."""
+    """A win, a draw or a deadlock. `ply` is set for a draw, which play may have gone past.
+
+    A draw `is_open` if a forced win would cancel it, and the search cannot tell whether there is
+    one. Such a draw also `needs_claim`, so that it never takes effect by itself.
+    """
 
     kind: OutcomeKind
     winner: str | None
@@ -43,6 +47,7 @@ class Ending:
     detail: Words
     needs_claim: bool = False
     ply: int | None = None
+    is_open: bool = False
 
 
 @frozen
@@ -50,7 +55,8 @@ class DrawTest:
     """How near a position is to one draw rule: its count stands at `value` of `needed`.
 
     `plies` are where the count began, or where the position occurred. A count that has run out is
-    no draw while the stronger side has a `winning_line`.
+    no draw while the stronger side has a `winning_line`. It `is_open`, and not met, if the search
+    cannot tell whether there is one.
     """
 
     rule: str
@@ -61,10 +67,11 @@ class DrawTest:
     words: Words
     needs_claim: bool
     winning_line: tuple[str, ...] = ()
+    is_open: bool = False
 
     @property
     def has_run_out(self) -> bool:
-        return self.is_met or bool(self.winning_line)
+        return self.is_met or self.is_open or bool(self.winning_line)
 
 
 class Rules(Protocol[State, Move]):

@@ -85,6 +85,20 @@ def passed_draw(replay: Replay) -> Ending | None:
     return draw if is_passed else None
 
 
+def open_question(transcript: Transcript, replay: Replay) -> Words | None:
+    """What is open, if the game stops where a search cannot tell a draw from a win."""
+    end = replay.end if replay.fault is None else None
+    if end is None or not end.is_open or end.ply != replay.plies:
+        return None
+    if recorded_winner(transcript, replay) == DRAW:
+        return None
+    return Message(
+        "it is open whether the game is drawn ({rule}: {detail}), so the result is left as it is",
+        rule=end.rule,
+        detail=end.detail,
+    )
+
+
 def gives_way(replay: Replay, end: Ending, recorded: str | None) -> bool:
     """Does this recorded result stand in spite of a win on the board?"""
     if end.kind is not OutcomeKind.WIN:
@@ -160,6 +174,9 @@ def result_objections(transcript: Transcript, replay: Replay) -> list[Objection]
     wrong = result_mismatch(transcript, replay)
     if wrong is not None:
         objections.append(wrong)
+    question = open_question(transcript, replay)
+    if question is not None:
+        objections.append(_about_result(transcript, Severity.WARNING, "open-ending", question))
     return objections
 
 

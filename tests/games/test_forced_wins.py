@@ -8,7 +8,7 @@ from helpers import one, tagged
 
 import referee
 from referee.games.draughts import forced_wins
-from referee.games.draughts.state import State
+from referee.games.draughts.state import WHITE, State
 from referee.games.registry import rule_book, rules_for
 
 TAGS = {"GameType": 25, "FEN": "W:WK30,K31:BK1"}
@@ -47,23 +47,16 @@ def test_without_a_win_the_fifth_move_draws():
     assert "a full search" in ruling.claim_details["rules"][-1]["words"]
 
 
-def test_with_three_pieces_the_search_says_that_it_cannot_tell():
-    moves = "c1-a3 h8-a1 e1-h4 a1-h8 a3-f8 h8-a1 g1-a7 a1-h8 h4-d8"
-    ruling = referee.adjudicate(tagged(moves, GameType=25, FEN="W:WKc1,Ke1,Kg1:BKh8"))
-    assert (ruling.result, ruling.verdict.outcome.rule) == ("1/2-1/2", "long-diagonal")
-    assert "cannot tell" in ruling.result_reason
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_the_exact_answer_agrees_with_a_plain_search(seed):
-    rules, random = rules_for(rule_book("russian"), {}), Random(seed)
+@pytest.mark.parametrize("game", ["russian", "czech"])
+def test_the_exact_answer_agrees_with_a_plain_search(game):
+    rules, random = rules_for(rule_book(game), {}), Random(0)
     cells, wins = list(rules.naming.grid.places), 0
     for _ in range(40):
         first, second, lone = (1 << cell for cell in random.sample(cells, 3))
         state = State(first | second, lone, first | second | lone, random.randrange(2))
-        is_won = forced_wins.is_winning(rules.tables, state)
-        assert is_won or not wins_within(rules, state, 3)
-        assert bool(forced_wins.winning_line(rules.tables, state)) == is_won
+        is_won = forced_wins.can_force_win(rules.tables, state, WHITE)
+        line = forced_wins.winning_line(rules.tables, state, WHITE) if is_won else []
+        assert wins_within(rules, state, 3) == (is_won and len(line) <= 3)
         wins += is_won
     assert 0 < wins < 40
 

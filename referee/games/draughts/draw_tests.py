@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from referee.games.draughts.board import Board
 from referee.games.draughts.book import Book
 from referee.games.draughts.draws import Count
-from referee.games.draughts.forced_wins import HORIZON, is_exact, winning_line
+from referee.games.draughts.forced_wins import HORIZON, is_exact, winning_line, winning_side
 from referee.games.draughts.spelling import spell
-from referee.games.draughts.state import Drawn, State
+from referee.games.draughts.state import Drawn
 from referee.games.protocol import DrawTest, Ending
 from referee.model.kinds import OutcomeKind
 from referee.model.messages import Message, Moment, Plural, Series, Words, ply_count
@@ -36,11 +36,10 @@ def first_draw(book: Book, drawn: Drawn) -> Ending:
                 count=detail,
                 plies=ply_count(drawn.carried),
             )
-    if drawn.is_unsure:
+    if drawn.is_open:
         detail = Message("{count}; {search}", count=detail, search=_CANNOT_TELL)
-    return Ending(
-        OutcomeKind.DRAW, None, drawn.rule, detail, book.draws[drawn.rule].claim, drawn.ply
-    )
+    needs_claim = book.draws[drawn.rule].claim or drawn.is_open
+    return Ending(OutcomeKind.DRAW, None, drawn.rule, detail, needs_claim, drawn.ply, drawn.is_open)
 
 
 def draw_tests(book: Book, naming: Naming, board: Board) -> list[DrawTest]:
@@ -86,21 +85,26 @@ def _count(
         is_met = False
         words = Message("{count}, but a capture is on or cannot be avoided", count=words)
     line: tuple[str, ...] = ()
+    is_open = False
     if is_met and count.unless_winning:
-        state = State(board.white, board.black, board.kings, board.turn)
-        line = tuple(spell(naming, move) for move in winning_line(board.tables, state))
-        is_met = not line
-        words = Message("{count}; {search}", count=words, search=_searched(state, line))
-    plies = (since,) if since >= 0 else ()
-    return DrawTest(
-        count.rule, is_met, value, needed, plies, words, book.draws[count.rule].claim, line
-    )
+        line = _winning_line(naming, board)
+        is_open = not (line or is_exact(board.tables, board.state()))
+        is_met = not (line or is_open)
+        words = Message("{count}; {search}", count=words, search=_searched(line, is_open))
+    plies, needs_claim = (since,) if since >= 0 else (), book.draws[count.rule].claim
+    return DrawTest(count.rule, is_met, value, needed, plies, words, needs_claim, line, is_open)
 
 
-def _searched(state: State, line: Sequence[str]) -> Words:
+def _winning_line(naming: Naming, board: Board) -> tuple[str, ...]:
+    side = winning_side(board.tables, board.state())
+    moves = [] if side is None else winning_line(board.tables, board.state(), side)
+    return tuple(spell(naming, move) for move in moves)
+
+
+def _searched(line: Sequence[str], is_open: bool) -> Words:
     if line:
         return Message("but the position is won by force, as in {line}", line=" ".join(line))
-    return Message("a full search finds no forced win") if is_exact(state) else _CANNOT_TELL
+    return _CANNOT_TELL if is_open else Message("a full search finds no forced win")
 
 
 def _moments(plies: Sequence[int]) -> Words:

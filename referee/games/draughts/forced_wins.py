@@ -1,72 +1,93 @@
-"""Whether the side that faces a lone king can force a win, for the rules that ask for one.
+"""Whether a side can force a win in an ending, and how. No draw rule is applied along the way.
 
-With three pieces or fewer on the board the answer is exact. With more, the search looks a few
-moves ahead, and cannot tell beyond them. No draw rule is applied along the way.
+The answer is exact if a tablebase has the position, or if there are at most three pieces on the
+board. Otherwise a short search looks for a win against a lone piece, and cannot tell beyond it.
 """
 
+from collections import Counter, deque
 from functools import lru_cache
 from typing import Final
 
 from referee.games.draughts.captures import Move
 from referee.games.draughts.draws import SOLVED_PIECES
+from referee.games.draughts.lookahead import steps
 from referee.games.draughts.position import Position
 from referee.games.draughts.state import BLACK, WHITE, State
+from referee.games.draughts.tablebase import tablebase_for
 from referee.games.draughts.tables import Tables
+from referee.model.deadline import check_time
 
+# With more than `SOLVED_PIECES`, the search looks ahead so many of the attacker's moves.
 HORIZON: Final = 3
-Step = tuple[Move, State]
 
 
-def is_exact(state: State) -> bool:
-    return (state.white | state.black).bit_count() <= SOLVED_PIECES
+def is_exact(tables: Tables, state: State) -> bool:
+    """Would every forced win from here be found?"""
+    return _is_small(state) or tablebase_for(tables, state) is not None
 
 
 def is_winning(tables: Tables, state: State) -> bool:
-    return _winner(tables, state) >= 0
+    return winning_side(tables, state) is not None
 
 
-def winning_line(tables: Tables, state: State) -> list[Move]:
-    """A quickest forced win against the longest defence. Empty if none is found."""
-    side = _winner(tables, state)
-    if side < 0:
-        return []
-    search = _Search(tables, side, _solver(tables, side) if is_exact(state) else None)
+def winning_side(tables: Tables, state: State) -> int | None:
+    """The side that faces a lone piece and can force a win. With one piece each, either may."""
+    for side in [WHITE, BLACK]:
+        if _faces_lone_piece(state, side) and can_force_win(tables, state, side):
+            return side
+    return None
+
+
+@lru_cache(maxsize=4096)
+def can_force_win(tables: Tables, state: State, side: int) -> bool:
+    """True is certain. False is certain only if `is_exact`."""
+    tablebase = tablebase_for(tables, state)
+    if tablebase is not None:
+        return tablebase.winner(state) == side
+    if _is_small(state):
+        return _solver(tables, side).is_won(state)
+    return _faces_lone_piece(state, side) and _Search(tables, side, None).wins(state, HORIZON)
+
+
+def winning_line(tables: Tables, state: State, side: int) -> list[Move]:
+    """The quickest win against the longest defence, for a side that `can_force_win`."""
+    tablebase = tablebase_for(tables, state)
+    if tablebase is not None:
+        return tablebase.line(state)
+    search = _Search(tables, side, _solver(tables, side) if _is_small(state) else None)
     line: list[Move] = []
-    while steps := _steps(tables, state):
-        horizon = search.distance(state)
+    while following := steps(tables, state):
         if state.turn == side:
-            move, state = next(s for s in steps if search.wins(s[1], max(0, horizon - 1)))
+            left = max(0, search.distance(state) - 1)
+            move, state = next(step for step in following if search.wins(step[1], left))
         else:
-            move, state = max(steps, key=lambda step: search.distance(step[1]))
+            move, state = max(following, key=lambda step: search.distance(step[1]))
         line.append(move)
     return line
 
 
-@lru_cache(maxsize=4096)
-def _winner(tables: Tables, state: State) -> int:
-    """The side that can force a win, or -1. With a king each, either may."""
-    lone = [side for side, men in enumerate([state.white, state.black]) if men.bit_count() == 1]
-    for side in [WHITE, BLACK]:
-        if side ^ 1 in lone:
-            if is_exact(state):
-                if _solver(tables, side).is_won(state):
-                    return side
-            elif _Search(tables, side, None).wins(state, HORIZON):
-                return side
-    return -1
+def _is_small(state: State) -> bool:
+    return (state.white | state.black).bit_count() <= SOLVED_PIECES
+
+
+def _faces_lone_piece(state: State, side: int) -> bool:
+    return (state.white if side else state.black).bit_count() == 1
 
 
 class _Search:
-    """Searches for a win within a number of the attacker's moves. Forced captures are free.
+    """Searches for a win within a number of the attacker's moves.
 
-    With a `solver`, it skips the positions that are not won at any depth.
+    With a `solver`, it skips the positions that are not won at any depth. Without one, it follows
+    forced captures beyond that number.
     """
 
     def __init__(self, tables: Tables, attacker: int, solver: "_Solver | None") -> None:
         self.tables = tables
         self.attacker = attacker
         self.solver = solver
-        self._known: dict[tuple[State, int], bool] = {}
+        # For each position, the fewest moves that are known to win, and the most known not to.
+        self._enough: dict[State, int] = {}
+        self._too_few: dict[State, int] = {}
 
     def distance(self, state: State) -> int:
         """The fewest moves that win. The position must be a won one."""
@@ -76,24 +97,29 @@ class _Search:
         return moves
 
     def wins(self, state: State, moves: int) -> bool:
-        if self.solver is not None and not self.solver.is_won(state):
+        if moves <= self._too_few.get(state, -1):
             return False
-        known = self._known.get((state, moves))
-        if known is None:
-            known = self._known[state, moves] = self._wins(state, moves)
-        return known
+        if moves >= self._enough.get(state, moves + 1):
+            return True
+        check_time()
+        wins = self._wins(state, moves)
+        (self._enough if wins else self._too_few)[state] = moves
+        return wins
 
     def _wins(self, state: State, moves: int) -> bool:
         position, is_attacking = Position(self.tables, state), state.turn == self.attacker
         if position.is_over():
-            return not is_attacking
-        if is_attacking and moves == 0 and not position.capturers():
-            return False
-        if not is_attacking and moves == 0 and not position.is_capture_coming():
-            return False
+            return self.tables.winner(state) == self.attacker
+        if self.solver is not None:
+            if (is_attacking and moves == 0) or not self.solver.is_won(state):
+                return False
+        elif moves == 0:
+            is_forced = position.capturers() != 0 if is_attacking else position.is_capture_coming()
+            if not is_forced:
+                return False
         left = max(0, moves - 1) if is_attacking else moves
-        for move in position.legal_moves():
-            if self.wins(_after(state, move), left) == is_attacking:
+        for _, after in steps(self.tables, state):
+            if self.wins(after, left) == is_attacking:
                 return is_attacking
         return not is_attacking
 
@@ -109,49 +135,52 @@ class _Solver:
         self.attacker = attacker
         self.won: set[State] = set()
         self._safe: set[State] = set()
+        # How often the defence has gone to each placing of its pieces.
+        self._refuges: Counter[int] = Counter()
 
     def is_won(self, root: State) -> bool:
         won, safe = self.won, self._safe
         # Assume each position is safe. When one proves to be won, recheck all that relied on it.
         relying: dict[State, list[State]] = {root: []}
-        due = [root]
-        while due:
-            state = due.pop()
+        due = deque([root])
+        while due and root not in won:
+            state = due.popleft()
             if state in won or state in safe:
                 continue
-            following = [after for _, after in _steps(self.tables, state)]
+            check_time()
+            following = [after for _, after in steps(self.tables, state)]
             holding = [after for after in following if after not in won]
-            if state.turn == self.attacker:
+            if not following:
+                is_won = self.tables.winner(state) == self.attacker
+            elif state.turn == self.attacker:
                 is_won = len(holding) < len(following)
             else:
                 is_won = not holding
-                holding = ([s for s in holding if s in safe or s in relying] or holding)[:1]
+                known = [s for s in holding if s in safe or s in relying]
+                holding = known[:1] or self._new_reply(holding)
             if is_won:
                 won.add(state)
-                due += relying[state]
+                due.extendleft(relying[state])
                 continue
             for after in holding:
                 if after not in relying:
                     relying[after] = []
                     due.append(after)
                 relying[after].append(state)
+        if root in won:
+            return True
         safe.update([state for state in relying if state not in won])
-        return root in won
+        return False
+
+    def _new_reply(self, replies: list[State]) -> list[State]:
+        """One of them, if any. A defence that keeps to few squares has few positions to check."""
+        if not replies:
+            return []
+        reply = max(replies, key=lambda state: self._refuges[state.enemy])
+        self._refuges[reply.enemy] += 1
+        return [reply]
 
 
 @lru_cache(maxsize=16)
 def _solver(tables: Tables, attacker: int) -> _Solver:
     return _Solver(tables, attacker)
-
-
-def _steps(tables: Tables, state: State) -> list[Step]:
-    return [(move, _after(state, move)) for move in Position(tables, state).legal_moves()]
-
-
-def _after(state: State, move: Move) -> State:
-    """The pieces after a move, without the draw counters that `Board.play` would keep."""
-    origin, target = 1 << move.start, 1 << move.end
-    own, enemy = state.own ^ origin | target, state.enemy ^ move.taken
-    kings = state.kings & ~(origin | move.taken) | (target if move.ends_as_king else 0)
-    white, black = (enemy, own) if state.turn else (own, enemy)
-    return State(white, black, kings, state.turn ^ 1)

@@ -41,14 +41,14 @@ class Visit:
 class Drawn:
     """The first draw of a game: its rule, its ply, and the earlier `plies` that it counts from.
 
-    `carried` is the part of the count that a FEN gave. `is_unsure` means that a forced win would
+    `carried` is the part of the count that a FEN gave. `is_open` means that a forced win would
     cancel the draw, and the search could not rule one out.
     """
 
     def __init__(
-        self, rule: str, ply: i64, plies: tuple[int, ...], carried: i64 = 0, is_unsure: bool = False
+        self, rule: str, ply: i64, plies: tuple[int, ...], carried: i64 = 0, is_open: bool = False
     ) -> None:
-        self.is_unsure: Final = is_unsure
+        self.is_open: Final = is_open
         self.rule: Final = rule
         self.ply: Final = ply
         self.plies: Final = plies

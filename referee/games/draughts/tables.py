@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Final
 
 from referee.games.draughts.book import Book, Traits
 from referee.games.draughts.draws import DrawRules
-from referee.games.draughts.state import BLACK, WHITE
+from referee.games.draughts.state import BLACK, WHITE, State
 from referee.rules.geometry import DIRECTIONS, LINES, Grid
 
 if TYPE_CHECKING:
@@ -63,6 +63,7 @@ class Tables:
         traits = book.traits
         grid = book.board.grid
         home = book.board.home_ranks
+        self.traits: Traits = traits
         self.grid: Grid = grid
         self.mask: int = grid.mask
         # The next cell from each cell, each way. Compiled code reads bytes faster than lists.
@@ -105,6 +106,15 @@ class Tables:
 
     def side(self, turn: i64) -> Side:
         return self.black if turn else self.white
+
+    def winner(self, state: State) -> int:
+        """The side that has won a game that is over."""
+        if self.first_king_wins and state.kings:
+            return WHITE if state.white & state.kings else BLACK
+        mover_wins = self.goal == "first-without-a-move" or (
+            self.goal == "first-without-pieces" and not state.own
+        )
+        return state.turn if mover_wins else state.turn ^ 1
 
 
 tables_of: Final = lru_cache(maxsize=256)(Tables)

@@ -1,0 +1,124 @@
+"""Tablebases: the result of best play for up to three pieces against a lone king.
+
+`tools/tablebases.py` makes the files in `tablebases/`. Each is compressed with xz. Its first line
+gives the board and the traits that it was made for, and no other rules ever get it. Then comes a
+byte for each position in which the lone king is to move: 0 if neither side can force a win, and
+otherwise one more than the plies that the game lasts. No draw rule is applied.
+"""
+
+import json
+import lzma
+from functools import cache, lru_cache
+from itertools import combinations
+from pathlib import Path
+from typing import Final
+
+from attrs import asdict
+
+from referee.games.draughts.captures import Move
+from referee.games.draughts.lookahead import steps
+from referee.games.draughts.state import BLACK, WHITE, State
+from referee.games.draughts.tables import Tables
+from referee.rules.geometry import Grid, cells_of
+
+FOLDER: Final = Path(__file__).with_name("tablebases")
+MOST_PIECES: Final = 3
+
+
+class Index:
+    """Numbers the positions of White's pieces against Black's lone king."""
+
+    def __init__(self, grid: Grid) -> None:
+        cells = [1 << cell for cell in sorted(grid.places)]
+        self.lone_kings = {king: number for number, king in enumerate(cells)}
+        # White's pieces and the kings among them. Like material stays together, to pack well.
+        self.armies: dict[tuple[int, int], int] = {}
+        for size in range(MOST_PIECES + 1):
+            for crowned in range(size + 1):
+                for kings in map(sum, combinations(cells, crowned)):
+                    for men in map(sum, combinations(cells, size - crowned)):
+                        if not men & kings:
+                            self.armies[men | kings, kings] = len(self.armies)
+        self.size = len(self.armies) * len(cells)
+
+    def of(self, white: int, black: int, kings: int) -> int:
+        return self.armies[white, white & kings] * len(self.lone_kings) + self.lone_kings[black]
+
+
+class Tablebase:
+    """The endings in which the side `stronger` faces a lone king."""
+
+    def __init__(self, tables: Tables, entries: bytes, stronger: int) -> None:
+        self._tables = tables
+        self._entries = entries
+        self._stronger = stronger
+        self._index = _index_of(tables.grid)
+
+    def winner(self, state: State) -> int | None:
+        plies = self.plies(state)
+        return None if plies is None else state.turn if plies % 2 else state.turn ^ 1
+
+    def line(self, state: State) -> list[Move]:
+        """The moves of best play, to the end of the game. Empty for a draw."""
+        line = []
+        for left in reversed(range(self.plies(state) or 0)):
+            move, state = next(s for s in steps(self._tables, state) if self.plies(s[1]) == left)
+            line.append(move)
+        return line
+
+    def plies(self, state: State) -> int | None:
+        """How long the game lasts if the winner hurries and the loser holds out; None for a draw.
+
+        The side to move wins if the number is odd.
+        """
+        if not state.own:
+            return 0
+        if state.turn == self._stronger:
+            return best_of([self.plies(after) for _, after in steps(self._tables, state)])
+        masks = [state.enemy, state.own, state.kings]
+        if self._stronger == BLACK:
+            masks = [self._turned(mask) for mask in masks]
+        entry = self._entries[self._index.of(*masks)]
+        return entry - 1 if entry else None
+
+    def _turned(self, mask: int) -> int:
+        """The same squares, seen from the other side of the board."""
+        grid = self._tables.grid
+        places = (grid.places[cell] for cell in cells_of(mask))
+        return sum(1 << grid.cell(grid.files - 1 - f, grid.ranks - 1 - r) for f, r in places)
+
+
+def best_of(following: list[int | None]) -> int | None:
+    """A position's plies, from those of the positions that its moves lead to."""
+    lengths = [plies + 1 for plies in following if plies is not None]
+    if wins := [plies for plies in lengths if plies % 2]:
+        return min(wins)
+    return None if None in following else max(lengths, default=0)
+
+
+def tablebase_for(tables: Tables, state: State) -> Tablebase | None:
+    """The tablebase that was made for these rules and has this position, if there is one."""
+    for side, own, other in (WHITE, state.white, state.black), (BLACK, state.black, state.white):
+        if own.bit_count() <= MOST_PIECES and other.bit_count() == 1 and other & state.kings:
+            entries = _entries(tables)
+            return None if entries is None else Tablebase(tables, entries, side)
+    return None
+
+
+def heading(tables: Tables) -> bytes:
+    """The first line of a tablebase for these rules."""
+    grid = tables.grid
+    rules = {"board": [grid.files, grid.ranks, grid.squares], "traits": asdict(tables.traits)}
+    return json.dumps(rules, sort_keys=True).encode() + b"\n"
+
+
+@lru_cache(maxsize=16)
+def _entries(tables: Tables) -> bytes | None:
+    for path in sorted(FOLDER.glob("*.xz")):
+        with lzma.open(path) as file:
+            if file.readline() == heading(tables):
+                return file.read()
+    return None
+
+
+_index_of = cache(Index)
