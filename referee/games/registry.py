@@ -8,6 +8,7 @@ A family called NAME is the folder `games/NAME` and the formal statement `proof/
 - `samples.sample_tags(book, random)`, `samples.samples(book, random)`: what `verify` tries
 - `samples.aims(book)`: the ids of the fouls and endings that those samples should reach
 - `samples.sample_games(book, random)`, if it has draws or a fast replay: whole games for `verify`
+- `solving.solve(rules, state)`, if any of its positions can be solved: a `Solution`
 - in the formal statement, `statement(book, equipment)` and `properties(book)`
 
 Each module is loaded when it is first needed.
@@ -16,6 +17,7 @@ Each module is loaded when it is first needed.
 from collections.abc import Callable, Mapping
 from functools import cache, lru_cache
 from importlib import import_module
+from importlib.util import find_spec
 from types import ModuleType
 from typing import Final
 
@@ -47,6 +49,9 @@ class Family:
 
     def module(self, part: str) -> ModuleType:
         return import_module(f"referee.games.{self.name}.{part}")
+
+    def has(self, part: str) -> bool:
+        return find_spec(f"referee.games.{self.name}.{part}") is not None
 
     def formal_statement(self) -> ModuleType:
         return import_module(f"referee.proof.{self.name}")

@@ -1,0 +1,48 @@
+"""What follows from a position, with best play or by the dice. Each family solves what it can."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from attrs import evolve
+
+from referee.games.protocol import AnyRules
+from referee.games.registry import family_of
+from referee.judging.findings import outcome_of
+from referee.model.messages import Citation, Message, Series, Words
+from referee.model.solution import Solution, cannot_tell, whichever_start
+
+
+def solution_of(rules: AnyRules, states: Sequence[Any]) -> Solution:
+    """`states` are those that the game may be in, the likeliest first. Raises `OutOfTime`."""
+    solution = whichever_start([_solved(rules, state) for state in states])
+    return solution if states[0] is None else _with_draw(rules, states[0], solution)
+
+
+def _solved(rules: AnyRules, state: Any) -> Solution:
+    """`state` is None if hidden facts leave it open."""
+    end = None if state is None else rules.ending(state)
+    if end is not None:
+        words = Message("The game is over: {detail}.", detail=end.detail)
+        return Solution(exact=True, winner=end.winner, words=words)
+    family = family_of(rules.book)
+    if not family.has("solving"):
+        return cannot_tell(Message("the players have choices, and this game has no solver"))
+    solution: Solution = family.module("solving").solve(rules, state)
+    return solution
+
+
+def _with_draw(rules: AnyRules, state: Any, solution: Solution) -> Solution:
+    """The solvers apply no draw rule, so this says if one comes before the end of the line."""
+    is_past = rules.first_draw(state) is not None
+    for text in solution.line:
+        move = rules.parse(text)
+        state = next(s for exact, s in rules.successors(state, move) if rules.is_exact(move, exact))
+    draw = rules.first_draw(state)
+    if draw is None or draw.is_open:
+        return solution
+    facts = {"ply": draw.ply, "rule": draw.rule}
+    when: Words = Message("But on this line a draw comes first, at ply {ply} ({rule}).", **facts)
+    if is_past:
+        when = Message("A draw has already arisen, at ply {ply} ({rule}).", **facts)
+    words = Series((solution.words, when, Citation(rules.book.rules[draw.rule].statement)))
+    return evolve(solution, draw=outcome_of(draw, 0), words=words)

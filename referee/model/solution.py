@@ -1,0 +1,77 @@
+"""What `solve` finds. The keys of `to_dict` are those of `--format jsonl`."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Final
+
+from attrs import field, frozen
+
+from referee.model.messages import Message, Words, shown, side_name
+from referee.model.verdict import Outcome
+
+SOLVE_SECONDS: Final = 60.0
+
+
+@frozen(kw_only=True)
+class Solution:
+    """What follows from a position. If it is not `exact`, a `winner` of None says nothing.
+
+    `winner` wins by force, draw rules aside, and `line` plays that out. `draw` is the first draw
+    that a rule gives in the game, up to the end of that line.
+
+    A race has `odds` by player, and the chance that `nobody` wins. Each is within `error` of the
+    truth: for certain, or at 95% confidence if some games were `simulated`.
+    """
+
+    exact: bool
+    words: Words = field(eq=False, repr=False)
+    reason: str = field(init=False)
+    game: str = ""
+    options: Mapping[str, str] = field(factory=dict, hash=False)
+    position: str | None = None
+    winner: str | None = None
+    line: tuple[str, ...] = ()
+    draw: Outcome | None = None
+    odds: Mapping[str, float] | None = field(default=None, hash=False)
+    nobody: float | None = None
+    error: float | None = None
+    simulated: int | None = None
+
+    @reason.default
+    def _in_english(self) -> str:
+        return str(self.words)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "game": self.game,
+            "options": dict(self.options),
+            "position": self.position,
+            "winner": self.winner,
+            "exact": self.exact,
+            "line": list(self.line),
+            "draw": None if self.draw is None else self.draw.to_dict(),
+            "odds": None if self.odds is None else dict(self.odds),
+            "nobody": self.nobody,
+            "error": self.error,
+            "simulated": self.simulated,
+            "reason": shown(self.words),
+        }
+
+
+def forced_win(side: str, line: Sequence[str]) -> Solution:
+    words = Message("{side} wins by force.", side=side_name(side))
+    return Solution(exact=True, winner=side, line=tuple(line), words=words)
+
+
+def cannot_tell(why: Words) -> Solution:
+    return Solution(exact=False, words=Message("Cannot tell: {why}.", why=why))
+
+
+def whichever_start(solutions: Sequence[Solution]) -> Solution:
+    """One answer for a start that is left open, from the answer for each start that it may be."""
+    first = solutions[0]
+    for solution in solutions:
+        if not solution.exact:
+            return solution
+    if any(solution.winner != first.winner for solution in solutions):
+        return cannot_tell(Message("it depends on how the game starts, so give a whole position"))
+    return first
