@@ -12,11 +12,13 @@ if TYPE_CHECKING:
     from referee.model.match import Match, MatchGame
     from referee.model.repairs import Comparison, Repairs
     from referee.model.ruling import Ruling
+    from referee.model.solution import Solution
     from referee.operations.adjudicate import adjudicate
     from referee.operations.check import check, check_text
     from referee.operations.compare import compare
     from referee.operations.match import match
     from referee.operations.repair import repair
+    from referee.operations.solve import solve
     from referee.play.game import Game, Preview
 
 __all__ = [
@@ -37,6 +39,7 @@ __all__ = [
     "Repairs",
     "Ruling",
     "Severity",
+    "Solution",
     "Status",
     "UnreadableMove",
     "Verdict",
@@ -47,6 +50,7 @@ __all__ = [
     "compare",
     "match",
     "repair",
+    "solve",
 ]
 
 # These load when they are first used, so that no command waits for another's code.
@@ -58,12 +62,14 @@ _HOMES = {
     "Preview": "play.game",
     "Repairs": "model.repairs",
     "Ruling": "model.ruling",
+    "Solution": "model.solution",
     "adjudicate": "operations.adjudicate",
     "check": "operations.check",
     "check_text": "operations.check",
     "compare": "operations.compare",
     "match": "operations.match",
     "repair": "operations.repair",
+    "solve": "operations.solve",
 }
 
 

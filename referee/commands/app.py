@@ -27,6 +27,7 @@ EXAMPLES = {
     "moves": "--game russian --fen W:Wc3:Bd4",
     "perft": "--game english 5",
     "verify": "stakes",
+    "solve": "--game russian --fen W:WKc3,Kf4:BKa7",
     "serve": "--port 8080",
     "log runs": "--format csv",
     "log games": "--status illegal",

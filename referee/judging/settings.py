@@ -32,6 +32,7 @@ IGNORABLE = (
     "flag-fall",
     "foreign-piece",
     "notation",
+    "open-ending",
     "option-unused",
     "partial-rules",
     "played-past-draw",

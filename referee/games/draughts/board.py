@@ -5,16 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from referee.games.draughts.captures import NO_PATH, CaptureSearch, Move, capturers
-from referee.games.draughts.draws import (
-    ADVANCE,
-    KING_MOVE,
-    MATERIAL,
-    SIDESTEP,
-    SOLVED_PIECES,
-    Count,
-    DrawWatch,
-)
-from referee.games.draughts.forced_wins import is_winning
+from referee.games.draughts.draws import ADVANCE, KING_MOVE, MATERIAL, SIDESTEP, Count, DrawWatch
+from referee.games.draughts.forced_wins import is_exact, is_winning
 from referee.games.draughts.position import Position
 from referee.games.draughts.state import NO_RUNS, DrawCounters, Drawn, State
 from referee.games.draughts.tables import Tables
@@ -186,20 +178,16 @@ class Board(Position):
         for index in range(len(rules.counts) if run_out else 0):
             count = rules.counts[index]
             if watch.drawn is None and run_out >> index & 1 and not self._is_spared(count):
-                is_unsure = (
-                    count.unless_winning and (self.own | self.enemy).bit_count() > SOLVED_PIECES
-                )
+                is_open = count.unless_winning and not is_exact(self.tables, self.state())
                 watch.drawn = Drawn(
-                    count.rule, self.ply, (watch.since(index),), watch.carried(index), is_unsure
+                    count.rule, self.ply, (watch.since(index),), watch.carried(index), is_open
                 )
 
     def _is_spared(self, count: Count) -> bool:
         """Does an exception keep this count, which has run out, from being a draw here?"""
         if count.unless_capture and self.is_capture_coming():
             return True
-        if not count.unless_winning:
-            return False
-        return is_winning(self.tables, State(self.white, self.black, self.kings, self.turn))
+        return count.unless_winning and is_winning(self.tables, self.state())
 
 
 def played(tables: Tables, state: State, move: Move) -> State:

@@ -141,7 +141,7 @@ class Draughts:
         else:
             cause = "blocked" if state.own else "no-pieces", state.turn
         if cause not in self._wins:
-            self._wins[cause] = _win_by(cause[0], cause[1], self.tables.goal)
+            self._wins[cause] = _win_by(cause[0], cause[1], self.tables.winner(state))
         return self._wins[cause]
 
     def first_draw(self, state: State) -> Ending | None:
@@ -206,20 +206,16 @@ class Draughts:
         return perft(self.tables, state, depth)
 
 
-def _win_by(rule: str, side: int, goal: str) -> Ending:
+def _win_by(rule: str, side: int, winner: int) -> Ending:
     """The win by `rule`. `side` has the first king, or is to move and cannot."""
     name = side_name(SIDES[side])
     if rule == "first-king":
-        detail, wins = Message("{side} has the first king", side=name), True
+        detail = Message("{side} has the first king", side=name)
     elif rule == "blocked":
-        detail, wins = (
-            Message("{side} has no legal move", side=name),
-            goal == "first-without-a-move",
-        )
+        detail = Message("{side} has no legal move", side=name)
     else:
         detail = Message("{side} has no piece left", side=name)
-        wins = goal in ("first-without-a-move", "first-without-pieces")
-    return Ending(OutcomeKind.WIN, SIDES[side if wins else side ^ 1], rule, detail)
+    return Ending(OutcomeKind.WIN, SIDES[winner], rule, detail)
 
 
 @lru_cache(maxsize=1024)
