@@ -90,12 +90,13 @@ def adjudicate(
     ignore: flags.Ignore = None,
     encoding: flags.Encoding = None,
     db: flags.Db = None,
-    no_log: Annotated[bool, typer.Option("--no-log", help="Do not log the ruling.")] = False,
+    no_log: Annotated[
+        bool, typer.Option("--no-log", help="Do not log the ruling, and heed no logged one.")
+    ] = False,
 ) -> int:
     """Give the full ruling on a game: the remedy, a claim, and the result that stands."""
-    from referee.judging.submissions import pick_game, submissions
     from referee.log.logbook import Logbook
-    from referee.operations.adjudicate import Certify, rule_on, rule_on_all
+    from referee.operations.adjudicate import Certify, rule_in, rule_on_all
     from referee.rulings.request import RulingRequest
 
     trial = move if claim is None and certificate is not None else None
@@ -120,12 +121,11 @@ def adjudicate(
     inputs, log, tally = Inputs([file]), common.log_path(db, no_log), Tally()
     protect(inputs, output, certificate, log)
     if every_game:
-        rulings, games = rule_on_all(submissions(inputs, settings), request, Logbook(log))
+        rulings, games = rule_on_all(inputs, settings, request, Logbook(log))
         common.say(f"{len(rulings):,} of {game_count(games)} needed a ruling")
     else:
-        picked = pick_game(inputs, index, settings, "--index")
         certify = None if certificate is None else Certify(trial, one_position)
-        rulings = [rule_on(picked, request, Logbook(log), certify)]
+        rulings = [rule_in(inputs, index, settings, request, Logbook(log), certify, "--index")]
     log_error = next(filter(None, (ruled.receipt.error for ruled in rulings)), None)
     is_log_unusable = common.report_log_error(log_error, db)
     write_rulings((ruled.sheet for ruled in rulings), format, output)

@@ -165,7 +165,8 @@ def rulings(
 ) -> None:
     """List the rulings, or give one again just as it was given."""
     from referee.commands.adjudicate import write_rulings
-    from referee.log.rulings import RULING_COLUMNS, fetch_ruling, list_rulings
+    from referee.log.logbook import Logbook
+    from referee.log.rulings import RULING_COLUMNS, list_rulings
     from referee.operations.adjudicate import reopen
 
     if format == ("html" if ruling is None else "csv") or (output and ruling is None):
@@ -181,8 +182,7 @@ def rulings(
             )
             return
         protect(Inputs([]), output, queries.log.path)
-        logged = fetch_ruling(queries.log, ruling)
-    write_rulings([reopen(logged)], format, output)
+    write_rulings([reopen(Logbook(queries.log.path), str(ruling))], format, output)
 
 
 @app.command()

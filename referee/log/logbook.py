@@ -88,7 +88,12 @@ def is_logged(reference: str) -> bool:
     return "-" not in reference
 
 
+def start_of(reference: str) -> str:
+    """What every reference to the same log begins with."""
+    mark, dash, _ = reference.rpartition("-")
+    return mark + dash
+
+
 def beside(reference: str, number: int) -> str:
     """A reference to another entry of the same log."""
-    mark, dash, _ = reference.rpartition("-")
-    return f"{mark}{dash}{number}"
+    return f"{start_of(reference)}{number}"

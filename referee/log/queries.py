@@ -22,26 +22,33 @@ from referee.model.dates import read_date
 from referee.model.errors import NotLogged, Unreadable
 from referee.model.kinds import Scope
 from referee.model.messages import Citation
+from referee.model.names import unaccented
 from referee.model.verdict import Finding, Outcome, Proof, Verdict
 from referee.notation.files.origin import Origin, first_records
 from referee.notation.files.records import Record
 from referee.version import VERSION
 
 _DATE = "coalesce(nullif(g.date, ''), json_extract(g.tags, '$.UTCDate'))"
+# All the players' names in one text, for a row of `all_games` or of `rulings`.
+NAMES = "printf('%s %s %s', white, black, players)"
 _CLAUSES = {
     "run": "g.run = :run",
     "index": 'g."index" = :index',
     "status": "g.status = :status",
     "game": "g.game = :game",
     "min_plies": "g.plies >= :min_plies",
+    "plies": "g.plies = :plies",
     "result": "result_key(coalesce(g.result, g.recorded_result)) = :result",
     "rule": "g.id IN (SELECT verdict FROM finding_log WHERE rule = :rule)",
-    "file": "(instr(g.file, :file) OR instr(g.location, :file) OR g.location = :location)",
+    "file": "g.id IN (SELECT v.id FROM sources s CROSS JOIN verdicts v ON v.source = s.id"
+    " WHERE instr(unaccented(s.file), unaccented(:file)) OR s.location = :location"
+    " OR instr(unaccented(s.location), unaccented(:file)))",
     "event": "mentions(g.event, :event)",
     "since": f"earliest({_DATE}) >= :since",
     "until": f"latest({_DATE}) <= :until",
     "player": "(mentions(g.white, :player) OR mentions(g.black, :player)"
     " OR mentions(g.players, :player))",
+    "names": f"mentions({NAMES}, :names)",
 }
 Row = dict[str, Any]
 GAME_COLUMNS = (
@@ -60,7 +67,8 @@ _FINDINGS = "SELECT * FROM finding_log WHERE verdict = ? ORDER BY id"
 class Filter:
     """Which logged games a query is about. The fields of a `Selection` mean the same here.
 
-    With `run`, it also finds verdicts that newer ones have replaced.
+    With `run`, it also finds verdicts that newer ones have replaced. `names` is like `player`, but
+    may have words of both players' names.
     """
 
     player: str | None = None
@@ -75,6 +83,8 @@ class Filter:
     until: date | None = None
     result: str | None = None
     min_plies: int = 0
+    plies: int | None = None
+    names: str | None = None
 
     @classmethod
     def of(cls, selection: Selection, **others: Any) -> Self:
@@ -87,6 +97,7 @@ class Filter:
         if self.run is None:
             used.append("g.is_newest")
         log.offer("result_key", result_key)
+        log.offer("unaccented", unaccented)
         log.offer("earliest", lambda written: _bound(read_date(written).earliest))
         log.offer("latest", lambda written: _bound(read_date(written).latest))
         return " AND ".join(used), values | {"location": os.path.abspath(self.file or "")}
@@ -182,6 +193,11 @@ class Queries:
         file_start = self._file_start(row["source"])
         return Submission(self._record(row), _settings(row), file_start, row["file"])
 
+    def rivals(self, verdict_id: int) -> Iterator[Submission]:
+        """The games of its run that may have the same moves, itself among them."""
+        row = self._stored(verdict_id)
+        return self.submissions(Filter(run=row["run"], plies=row["plies"]))
+
     def verdict_ids(self, run: int) -> list[int]:
         sql = (
             "SELECT v.id FROM sources s CROSS JOIN verdicts v ON v.source = s.id"
@@ -190,11 +206,16 @@ class Queries:
         return [row["id"] for row in self._rows(sql, [run])]
 
     def uploads_like(self, origin: Origin, settings: Settings) -> list[int]:
-        """This version's runs of an upload with this name, first games and settings."""
+        """This version's runs of an upload with this name, first games and settings.
+
+        One that a corrected file has replaced is left out.
+        """
         sql = (
             "SELECT DISTINCT r.id FROM sources s CROSS JOIN run_log r ON r.id = s.run"
             " WHERE s.holder GLOB 'input *' AND s.file = ? AND s.prefix = ?"
-            " AND r.version = ? AND r.settings = ? ORDER BY r.id DESC"
+            " AND r.version = ? AND r.settings = ? AND NOT EXISTS"
+            " (SELECT 1 FROM sources later WHERE later.holder = s.holder AND later.run > s.run)"
+            " ORDER BY r.id DESC"
         )
         values = [origin.label, first_games_key(origin), VERSION, json.dumps(settings.to_dict())]
         return [row["id"] for row in self._rows(sql, values)]

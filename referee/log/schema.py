@@ -258,5 +258,45 @@ SELECT l.id, l.ruled, lower(hex(l.hash)) AS hash,
 FROM ruling_log l JOIN transcripts t ON t.hash = l.hash;
 """
 
+# In `ruling_log`, `claimed` is the result that an upheld claim gives. `rests_on` has the ids of the
+# rulings that this one took something from, and `follows` those on other texts of the same game.
+_THIRD = """
+ALTER TABLE ruling_log ADD COLUMN claimed TEXT;
+ALTER TABLE ruling_log ADD COLUMN rests_on TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE ruling_log ADD COLUMN follows TEXT NOT NULL DEFAULT '[]';
+UPDATE ruling_log SET claimed = json_extract(ruling, '$.result')
+WHERE json_extract(ruling, '$.result_basis') = 'claim';
+
+CREATE TABLE withdrawals (
+    ruling INTEGER PRIMARY KEY REFERENCES ruling_log (id),
+    withdrawn TEXT NOT NULL,
+    reason TEXT
+);
+
+DROP VIEW rulings;
+CREATE VIEW rulings AS
+SELECT l.id, l.ruled, lower(hex(l.hash)) AS hash,
+    json_extract(l.ruling, '$.result') AS result,
+    json_extract(l.ruling, '$.claim') AS claim,
+    l.arbiter, l.ruling,
+    json_extract(l.verdict, '$.file') AS file,
+    json_extract(l.verdict, '$.index') AS "index",
+    json_extract(l.verdict, '$.game') AS game,
+    coalesce(json_extract(t.tags, '$.White'), json_extract(t.tags,
+        CASE json_extract(l.verdict, '$.game') WHEN 'english' THEN '$.P2' ELSE '$.P1' END
+    )) AS white,
+    coalesce(json_extract(t.tags, '$.Black'), json_extract(t.tags,
+        CASE json_extract(l.verdict, '$.game') WHEN 'english' THEN '$.P1' ELSE '$.P2' END
+    )) AS black,
+    json_extract(t.tags, '$.Players') AS players,
+    json_extract(t.tags, '$.Event') AS event,
+    json_extract(t.tags, '$.Date') AS date,
+    json_extract(t.tags, '$.Round') AS round,
+    t.text AS transcript,
+    w.withdrawn, w.reason AS withdrawal_reason
+FROM ruling_log l JOIN transcripts t ON t.hash = l.hash
+LEFT JOIN withdrawals w ON w.ruling = l.id;
+"""
+
 # Format N is what the first N scripts make.
-MIGRATIONS = [_FIRST, _SECOND]
+MIGRATIONS = [_FIRST, _SECOND, _THIRD]

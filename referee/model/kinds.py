@@ -111,6 +111,15 @@ class ClaimResult(Kind):
     UNDECIDED = "undecided"
 
 
+class RulingState(Kind):
+    """What has become of a logged ruling. One with `NO_EFFECT` settles nothing."""
+
+    IN_FORCE = "in-force"
+    REPLACED = "replaced"
+    WITHDRAWN = "withdrawn"
+    NO_EFFECT = "no-effect"
+
+
 class OpponentsChoice(Kind):
     """What the opponent wants done with an irregular move."""
 

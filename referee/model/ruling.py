@@ -4,12 +4,38 @@ from collections.abc import Mapping
 from copy import deepcopy
 from typing import Any, NamedTuple
 
-from attrs import field, frozen
+from attrs import asdict, field, frozen
 from attrs.converters import optional
 
-from referee.model.kinds import Basis, ClaimResult, Fate, OpponentsChoice
+from referee.model.kinds import Basis, ClaimResult, Fate, OpponentsChoice, RulingState
 from referee.model.messages import Words
 from referee.model.verdict import Finding, Proof, Verdict
+
+# A ruling's number in the log. In the desk's scratch log, it is a reference such as `1f3a-2`.
+RulingId = int | str
+
+
+class Withdrawal(NamedTuple):
+    time: str
+    reason: str | None
+
+
+@frozen(kw_only=True)
+class LogEntry:
+    """A ruling's place in the log, and what has become of it. docs/verdicts.md has each field."""
+
+    id: RulingId
+    ruled: str
+    state: RulingState
+    replaces: tuple[RulingId, ...]
+    replaced_by: RulingId | None
+    withdrawn: str | None
+    withdrawal_reason: str | None
+    in_force: tuple[RulingId, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        lists = {"replaces": list(self.replaces), "in_force": list(self.in_force)}
+        return asdict(self) | lists | {"state": self.state.value}
 
 
 class SheetRow(NamedTuple):
@@ -58,6 +84,7 @@ class Ruling:
     choice: OpponentsChoice | None = field(converter=optional(OpponentsChoice))
     arbiter: str | None
     other_editions: tuple[Mapping[str, Any], ...]
+    logged: LogEntry | None = None
     # Internal: the ruling for people, before it is worded in their language.
     sheet: tuple[SheetRow, ...] = field(default=(), eq=False, repr=False)
 
@@ -81,5 +108,6 @@ class Ruling:
             "choice": self.choice and self.choice.value,
             "arbiter": self.arbiter,
             "other_editions": list(self.other_editions),
+            "logged": self.logged and self.logged.to_dict(),
         }
         return self.verdict.to_dict() | {"ruling": deepcopy(ruling)}

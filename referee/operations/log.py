@@ -1,16 +1,24 @@
 """Brings a logged game back, to show its verdict or to rule on it."""
 
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import Literal
 
 from attrs import evolve
 
 from referee.judging.judgement import Judgement
 from referee.judging.submissions import Submission
-from referee.log.logbook import Logbook
-from referee.log.queries import Queries
-from referee.log.rulings import fetch_ruling, verdict_behind
+from referee.log.logbook import Logbook, beside
+from referee.log.queries import Queries, Row
+from referee.log.rulings import fetch_given, fetch_ruling, verdict_behind
 from referee.model.kinds import Prove
+from referee.model.names import name_key
 from referee.model.verdict import Verdict
+from referee.rulings.adjudication import Adjudication, adjudication_of
+from referee.rulings.in_force import GivenRuling
+from referee.rulings.matching import case_of, event_ruled_on, in_force_on
+
+Kind = Literal["game", "ruling"]
 
 
 def verdict_to_show(
@@ -27,14 +35,42 @@ def verdict_to_show(
     return evolve(verdict, findings=today.findings()), today
 
 
-def logged_game(logbook: Logbook, kind: Literal["game", "ruling"], reference: str) -> Submission:
+def logged_game(logbook: Logbook, kind: Kind, reference: str) -> Submission:
     """The game of a logged verdict or ruling. Raises `NotLogged`."""
-    with logbook.opened(reference) as (log, number):
-        if kind == "ruling":
-            logged = fetch_ruling(log, number)
-            # The game as it was checked, if it was: a ruling keeps no doubt about the variant.
-            behind = verdict_behind(log, logged)
-            if behind is None:
-                return logged.game
-            number = behind
+    # The game as it was checked, if it was: a ruling keeps no doubt about the variant.
+    checked = verdict_of(logbook, kind, reference)
+    with logbook.opened(checked or reference) as (log, number):
+        if checked is None:
+            return fetch_given(log, number).game
         return Queries(log).submission(number).proving(Prove.VIOLATIONS)
+
+
+def logged_others(logbook: Logbook, kind: Kind, reference: str) -> Iterator[Submission]:
+    """The games that were checked with it, as far as matching a ruling needs them."""
+    checked = verdict_of(logbook, kind, reference)
+    if checked is not None:
+        with logbook.opened(checked) as (log, number):
+            yield from Queries(log).rivals(number)
+
+
+def verdict_of(logbook: Logbook, kind: Kind, reference: str) -> str | None:
+    """The reference of the game's verdict. None for a ruling on a game that was never checked."""
+    if kind == "game":
+        return reference
+    with logbook.opened(reference) as (log, number):
+        behind = verdict_behind(log, fetch_ruling(log, number))
+    return None if behind is None else beside(reference, behind)
+
+
+def results_in_force(
+    queries: Queries, games: Iterable[Row], given: Sequence[GivenRuling]
+) -> Iterator[tuple[Row, Adjudication]]:
+    """Those of the listed games on which a ruling is in force, each with its adjudication."""
+    events = {event_ruled_on(ruling) for ruling in given if ruling.request.bears_on_result}
+    for row in games:
+        if name_key(row["event"]) in events:
+            game = queries.submission(row["id"]).proving(Prove.NONE)
+            case = case_of(game.judged(in_full=False))
+            in_force = in_force_on(case, given, partial(queries.rivals, row["id"]))
+            if in_force.rulings:
+                yield row, adjudication_of(game.judged(), in_force=in_force)

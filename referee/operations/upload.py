@@ -30,8 +30,13 @@ class Upload(NamedTuple):
     receipt: Receipt
 
 
-def check_upload(text: TextInput, settings: Settings, logbook: Logbook) -> Upload:
-    """Raises `RefereeError` if the text has too many games or characters."""
+def check_upload(
+    text: TextInput, settings: Settings, logbook: Logbook, name: str = STDIN
+) -> Upload:
+    """Raises `RefereeError` if the text has too many games or characters.
+
+    With the `name` of its file, it replaces an earlier upload of that file in the log.
+    """
     excerpts = _excerpts(text, settings)
     starts = {excerpt.origin: FileStart(excerpt.origin.first_games) for excerpt in excerpts}
     judgements = [
@@ -39,7 +44,8 @@ def check_upload(text: TextInput, settings: Settings, logbook: Logbook) -> Uploa
         for each in excerpts
         for record in each.records
     ]
-    return Upload(judgements, logbook.keep(partial(_log_once, excerpts, judgements, settings)))
+    receipt = logbook.keep(partial(_log_once, excerpts, judgements, settings, name))
+    return Upload(judgements, receipt)
 
 
 def _excerpts(text: TextInput, settings: Settings) -> list[Excerpt]:
@@ -62,7 +68,7 @@ def _excerpts(text: TextInput, settings: Settings) -> list[Excerpt]:
 
 
 def _log_once(
-    excerpts: list[Excerpt], judgements: list[Judgement], settings: Settings, log: Log
+    excerpts: list[Excerpt], judgements: list[Judgement], settings: Settings, name: str, log: Log
 ) -> int:
     """Gives the run, which is an earlier one if that gave the same verdicts on the same text."""
     queries = Queries(log)
@@ -76,6 +82,8 @@ def _log_once(
     writer = RunWriter(log, [STDIN], settings)
     writer.add(excerpts, rows)
     writer.flush(is_finished=True)
+    if name != STDIN:
+        writer.replace_uploads(name)
     return writer.run
 
 

@@ -54,7 +54,12 @@ def ruling_text(sheet: RulingSheet, colour: bool) -> str:
     if adjudication is not None and (adjudication.claim is not None or not adjudication.offences):
         lines += _position(adjudication, colour)
     lines.append(painted(shown(Message("Ruling")), "bold", colour))
-    rows = sheet_rows(ruling)
+    return "\n".join([*lines, rows_text(ruling)])
+
+
+def rows_text(ruling: Ruling) -> str:
+    """The ruling's sheet, without the findings and the boards."""
+    rows, lines = sheet_rows(ruling), []
     indent = max((width(label) for label, _ in rows), default=0) + 4
     for label, text in rows:
         lines += textwrap.wrap(

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from attrs import evolve, frozen
+from attrs import Factory, evolve, frozen
 
 from referee.games.plies import Ply, Replay
+from referee.games.protocol import AnyRules
 from referee.games.scoring import BOTH_LOSE, DRAW
 from referee.judging.detection import FileStart
 from referee.judging.judge import judge
@@ -16,6 +17,7 @@ from referee.model.kinds import Basis, Fate, Prove, Severity, Status
 from referee.model.messages import or_list
 from referee.notation.results import meaning, plain_result
 from referee.rulings.claims import Claim, judge_claim
+from referee.rulings.in_force import GivenRuling, InForce
 from referee.rulings.irregular_moves import PLAYED_PAST, Continuation, Offence, play_on
 from referee.rulings.request import RulingRequest
 from referee.rulings.set_ups import SetUp, explained_set_ups
@@ -36,11 +38,19 @@ class Adjudication:
 
     `history` has the plies that stand, and `last` is the replay after the last foul among them.
     `other_editions` has each other edition of the rules under which the ruling would differ.
+
+    `request` is what was `asked`, with the choice and the caution that were already `in_force`.
+    The result is that of the ruling `result_from`, if there is one. `claimed` is the result that
+    this claim would give if there were none.
     """
 
     judgement: Judgement
     request: RulingRequest
     result: Result
+    asked: RulingRequest = Factory(RulingRequest)
+    in_force: InForce = Factory(InForce)
+    result_from: GivenRuling | None = None
+    claimed: str | None = None
     last: Replay | None = None
     history: tuple[Ply, ...] = ()
     offences: tuple[Offence, ...] = ()
@@ -60,13 +70,27 @@ class Adjudication:
         """True unless an irregular move waits for a decision, or stops the record short."""
         return all(offence.fate in (*PLAYED_PAST, Fate.TOO_LATE) for offence in self.offences)
 
+    @property
+    def rests_on(self) -> tuple[GivenRuling, ...]:
+        """The earlier rulings that stay in force, and that this one takes something from."""
+        in_force, asked = self.in_force, self.asked
+        used = (
+            self.result_from,
+            None if asked.choice else in_force.choosing,
+            None if asked.cautioned else in_force.cautioning,
+        )
+        return tuple(ruling for ruling in in_force.rulings if ruling in used)
 
-def adjudication_of(judgement: Judgement, request: RulingRequest | None = None) -> Adjudication:
-    """Rules on a judgement, which must have been made with history.
+
+def adjudication_of(
+    judgement: Judgement, request: RulingRequest | None = None, in_force: InForce | None = None
+) -> Adjudication:
+    """Rules on a judgement, which must have been made with history, on top of what is `in_force`.
 
     Raises `RefereeError` if the request does not fit the game, such as a claim at a missing ply.
     """
-    adjudication = _adjudicated(at_game_scope(judgement), request or RulingRequest())
+    asked, in_force = request or RulingRequest(), in_force or InForce()
+    adjudication = _on_top_of(in_force, at_game_scope(judgement), asked)
     return evolve(adjudication, other_editions=tuple(_differing_editions(adjudication)))
 
 
@@ -74,6 +98,18 @@ def needs_ruling(judgement: Judgement) -> bool:
     """Is the game not legal, or has it a warning that an arbiter should rule on?"""
     is_disputable = any(objection.rule in _DISPUTABLE for objection in judgement.objections)
     return is_disputable or judgement.status is not Status.LEGAL
+
+
+def _on_top_of(in_force: InForce, judgement: Judgement, asked: RulingRequest) -> Adjudication:
+    """An earlier result is taken as it was given. Only a decision changes it."""
+    own = _adjudicated(judgement, in_force.completed(asked))
+    claimed = own.result.token if own.result.basis is Basis.CLAIM else None
+    own = evolve(own, asked=asked, in_force=in_force, claimed=claimed)
+    earlier = in_force.deciding
+    if earlier is None or asked.result is not None:
+        return own
+    result = Result(earlier.result, _winner_by(earlier.result, judgement), earlier.basis)
+    return own if result == own.result else evolve(own, result=result, result_from=earlier)
 
 
 def _adjudicated(judgement: Judgement, request: RulingRequest) -> Adjudication:
@@ -144,16 +180,26 @@ def _arbiters_result(judgement: Judgement, request: RulingRequest) -> Result | N
     token, rules = plain_result(request.result), judgement.rules
     if token == "*":
         return Result(None, None, Basis.ARBITER)
-    if rules is None:
-        # Nobody knows whose score comes first in a game that cannot be read.
-        return Result(
-            token, meaning(token) if meaning(token) in (DRAW, BOTH_LOSE) else None, Basis.ARBITER
-        )
-    winner = rules.scoring.winner(token, judgement.transcript.tags.get("ResultFormat", ""))
-    if winner is None:
-        known = dict.fromkeys([*map(rules.scoring.token, (*rules.players, None)), "*"])
+    winner = _winner_by(token, judgement)
+    if winner is None and rules is not None:
+        known = [*map(rules.scoring.token, rules.players), draw_token(rules), "*"]
         raise RefereeError(f"a result of this game is {or_list(known)}, not {request.result!r}")
     return Result(token, winner, Basis.ARBITER)
+
+
+def draw_token(rules: AnyRules) -> str:
+    """How an arbiter says that the game is drawn. A move list has no score for that."""
+    token = rules.scoring.token(None)
+    return DRAW if token == "*" else token
+
+
+def _winner_by(token: str | None, judgement: Judgement) -> str | None:
+    if token is None:
+        return None
+    if judgement.rules is None:
+        # Nobody knows whose score comes first in a game that cannot be read.
+        return meaning(token) if meaning(token) in (DRAW, BOTH_LOSE) else None
+    return judgement.rules.scoring.winner(token, judgement.transcript.tags.get("ResultFormat", ""))
 
 
 def _differing_editions(adjudication: Adjudication) -> Iterator[tuple[str, Adjudication]]:
@@ -162,7 +208,7 @@ def _differing_editions(adjudication: Adjudication) -> Iterator[tuple[str, Adjud
         if option.since:
             settings = evolve(judgement.settings, prove=Prove.NONE).under(other)
             again = judge(judgement.transcript, settings, FileStart(), judgement.file, history=True)
-            rival = _adjudicated(again, adjudication.request)
+            rival = _on_top_of(adjudication.in_force, again, adjudication.asked)
             if (
                 _winner_and_claim(rival) != _winner_and_claim(adjudication)
                 and not adjudication.is_doubtful

@@ -14,6 +14,7 @@ from referee.rules.book import Remedy
 from referee.rulings import wording
 from referee.rulings.adjudication import Adjudication
 from referee.rulings.claims import Claim
+from referee.rulings.entries import earlier_rows
 from referee.rulings.irregular_moves import remedy_for
 from referee.version import VERSION
 
@@ -103,7 +104,7 @@ def _sheet(adjudication: Adjudication) -> Iterator[SheetRow]:
             place = numbering.place(offence.number, offence.player)
             decision = Message("At {place}: {decision}", place=place, decision=decision)
         yield SheetRow(Message("Decision"), decision)
-    if adjudication.request.choice is not None and not any(
+    if adjudication.asked.choice is not None and not any(
         offence.is_chosen for offence in adjudication.offences
     ):
         unused = Message("It changes nothing: no irregular move of this game waits for one.")
@@ -122,6 +123,7 @@ def _sheet(adjudication: Adjudication) -> Iterator[SheetRow]:
         yield SheetRow(Message("Claim"), unheard)
     result = wording.result_words(adjudication, adjudication.result)
     yield SheetRow(Message("Result"), Series((result, wording.result_reason(adjudication))))
+    yield from earlier_rows(adjudication)
     for label, other in adjudication.other_editions:
         answer = () if other.claim is None else (wording.claim_answer(other.claim),)
         words = Message(

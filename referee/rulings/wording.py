@@ -141,6 +141,8 @@ def result_words(adjudication: Adjudication, result: Result) -> Words:
 def result_reason(adjudication: Adjudication) -> Words:
     """Why the adjudication's result stands, or why there is none."""
     last, basis, claim = adjudication.last, adjudication.result.basis, adjudication.claim
+    if adjudication.result_from is not None:
+        return adjudication.result_from.reason
     if basis is Basis.ARBITER:
         return Message("The arbiter so decides: {reason}", reason=adjudication.request.reason)
     if last is None or adjudication.is_doubtful:

@@ -7,12 +7,14 @@ from pydantic import Field
 from referee.log.database import Log
 from referee.log.logbook import Logbook, beside
 from referee.log.queries import Filter, Queries
-from referee.log.rulings import list_rulings, rulings_on
+from referee.log.rulings import list_rulings, rulings_in
 from referee.model.errors import NotLogged
 from referee.notation.files.sources import TextInput
+from referee.operations.log import results_in_force
 from referee.operations.upload import GAMES, check_upload
 from referee.report.csv import sides
 from referee.report.html.views import players_text
+from referee.rulings.adjudication import Adjudication
 from referee.web.desk import Jobs
 from referee.web.requests import GameRequest, Posted, Text
 from referee.web.server import within_a_request
@@ -44,7 +46,7 @@ class Browsing(Posted):
 def open_file(logbook: Logbook, asked: Opening, text: str | bytes) -> Json:
     upload = TextInput(text, asked.name)
     with within_a_request():
-        reference, error = check_upload(upload, asked.settings(), logbook).receipt
+        reference, error = check_upload(upload, asked.settings(), logbook, asked.name).receipt
     assert reference is not None
     with logbook.opened(reference) as (log, run):
         ids = Queries(log).verdict_ids(run)
@@ -58,16 +60,28 @@ def open_file(logbook: Logbook, asked: Opening, text: str | bytes) -> Json:
 
 
 def files(logbook: Logbook, asked: Runs) -> list[Json]:
-    views = []
+    views, given = [], rulings_in(logbook)
     for reference in asked.runs:
         with logbook.opened(reference) as (log, run):
-            for number in opened_games(log, run):
-                verdict, _ = Queries(log).verdict(number)
+            queries, ids = Queries(log), opened_games(log, run)
+            rows = queries.games(Filter(run=run), columns=("id", "event"))
+            ruled = {row["id"]: heard for row, heard in results_in_force(queries, rows, given)}
+            for number in ids:
+                verdict, _ = queries.verdict(number)
                 names = players_text(*sides(verdict), verdict.tags.get("Players"))
-                views.append(
-                    {"id": beside(reference, number), "verdict": verdict.to_dict(), "names": names}
-                )
+                view = {
+                    "id": beside(reference, number),
+                    "verdict": verdict.to_dict(),
+                    "names": names,
+                }
+                views.append(view | (_in_force(ruled[number]) if number in ruled else {}))
     return views
+
+
+def _in_force(heard: Adjudication) -> Json:
+    """What a list shows of a game on which a ruling is in force."""
+    latest = heard.in_force.deciding or heard.in_force.rulings[-1]
+    return {"result": heard.result.token, "in_force": latest.id, "ruled": latest.ruled}
 
 
 def opened_games(log: Log, run: int) -> list[int]:
@@ -81,7 +95,7 @@ def opened_games(log: Log, run: int) -> list[int]:
 def browse(logbook: Logbook, asked: Browsing) -> Json:
     rows: list[Json] = []
     for log in logbook.main_log():
-        rows = _rulings(log, asked) if asked.of == "rulings" else _games(log, asked)
+        rows = _rulings(log, asked) if asked.of == "rulings" else _games(logbook, log, asked)
     return {
         "rows": [
             row | {"names": players_text(row["white"], row["black"], row["players"])}
@@ -94,20 +108,19 @@ def browse(logbook: Logbook, asked: Browsing) -> Json:
 
 
 def _rulings(log: Log, asked: Browsing) -> list[Json]:
-    player, event = asked.player.strip() or None, asked.event.strip() or None
-    rows = list_rulings(log, player, event, _PAGE + 1, asked.offset, is_latest_first=True)
-    return [row | {"ruling": row["id"]} for row in rows]
+    names, event = asked.player.strip() or None, asked.event.strip() or None
+    return list(list_rulings(log, None, event, _PAGE + 1, asked.offset, True, names))
 
 
-def _games(log: Log, asked: Browsing) -> list[Json]:
-    """A game that has been ruled on shows its latest ruling."""
+def _games(logbook: Logbook, log: Log, asked: Browsing) -> list[Json]:
     wanted: Json = asked.model_dump(exclude={"of", "offset", "lang"})
+    wanted["names"] = wanted.pop("player")
     chosen = Filter(**{name: text.strip() for name, text in wanted.items() if text.strip()})
-    rows = list(Queries(log).games(chosen, _PAGE + 1, asked.offset, True, LISTED_COLUMNS))
-    for row in rows:
-        row["ruled"] = row["checked"]
-        for ruling in rulings_on(log, bytes.fromhex(row["hash"]), row["game"])[:1]:
-            row |= {"ruling": ruling["id"], "ruled": ruling["ruled"], "result": ruling["result"]}
+    queries = Queries(log)
+    listed = queries.games(chosen, _PAGE + 1, asked.offset, True, LISTED_COLUMNS)
+    rows = [row | {"ruled": row["checked"]} for row in listed]
+    for row, heard in results_in_force(queries, rows, rulings_in(logbook)):
+        row |= _in_force(heard)
     return rows
 
 

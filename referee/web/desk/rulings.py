@@ -1,5 +1,6 @@
 """One game's ruling: to show, to add to, and to save."""
 
+from functools import partial
 from typing import Any, Literal
 
 from attrs import asdict
@@ -7,16 +8,17 @@ from attrs import asdict
 from referee.games.scoring import BOTH_LOSE
 from referee.log.logbook import Logbook, is_logged
 from referee.log.queries import Queries
-from referee.log.rows import text_key
-from referee.log.rulings import fetch_ruling, rulings_on
+from referee.log.rulings import rulings_in
 from referee.model.errors import RefereeError
-from referee.model.kinds import Fate, Form, Prove, Severity
-from referee.model.messages import Message, Words, shown
-from referee.operations.adjudicate import reopen, rule_on
-from referee.operations.log import logged_game
+from referee.model.kinds import Basis, Fate, Form, Prove, Severity
+from referee.model.messages import Message, Series, Words, shown
+from referee.operations.adjudicate import Ruled, hear, issued, reopen, rule_on, withdraw_ruling
+from referee.operations.log import logged_game, logged_others, verdict_of
 from referee.report.ruling_sheet import RulingSheet, ruling_page, ruling_view
-from referee.rulings.adjudication import Adjudication
+from referee.rulings.adjudication import Adjudication, draw_token
 from referee.rulings.certificate import certificate_of
+from referee.rulings.entries import is_outdated, state_words
+from referee.rulings.in_force import GivenRuling, InForce, in_force_by_ruling
 from referee.rulings.request import RulingRequest
 from referee.rulings.wording import person
 from referee.web.desk import Jobs
@@ -35,54 +37,84 @@ class Subject(Posted):
 
 
 class Ruling(Subject, Decisions):
-    pass
+    """With `as_referee_rules`, the arbiter's decisions on the game are withdrawn first."""
+
+    as_referee_rules: bool = False
+
+
+class Withdrawing(Posted):
+    ruling: str
+    reason: str | None = None
 
 
 def case(logbook: Logbook, subject: Subject) -> Json:
-    ruled = _sheet_of(logbook, subject)
-    verdict, asked = ruled.ruling.verdict, asdict(RulingRequest())
-    time = caveat = None
-    with logbook.opened(subject.id) as (log, number):
-        if subject.kind == "ruling":
-            kept = fetch_ruling(log, number)
-            time, asked = kept.ruled, asdict(kept.request)
-        else:
+    ruled, in_force = _sheet_of(logbook, subject)
+    verdict, caveat = ruled.ruling.verdict, None
+    if subject.kind == "game":
+        with logbook.opened(subject.id) as (log, number):
             logged, _ = Queries(log).verdict(number)
-            if (logged.status, logged.plies) != (verdict.status, verdict.plies):
-                caveat = Message(
-                    "This is today's verdict. The logged one, by referee {version}, differs.",
-                    version=logged.version,
-                )
+        if (logged.status, logged.plies) != (verdict.status, verdict.plies):
+            caveat = Message(
+                "This is today's verdict. The logged one, by referee {version}, differs.",
+                version=logged.version,
+            )
     if ruled.adjudication is None:
         caveat = Message("This is the ruling as it was given. Today's would differ.")
-    others = [
-        row | {"id": f"{start}{row['id']}"}
-        for log, start in logbook.logs()
-        for row in rulings_on(log, text_key(ruled.record.text), verdict.game)
-    ]
     desk = {
-        "asked": asked,
-        "ruled": time,
         "is_logged": is_logged(subject.id),
         "caveat": caveat and shown(caveat),
-        "rulings": [r for r in others if (subject.kind, subject.id) != ("ruling", r["id"])],
+        "game": verdict_of(logbook, subject.kind, subject.id),
+        "rulings": [_listed(ruling, in_force) for ruling in reversed(in_force.history)],
     }
     return {"view": ruling_view(ruled), "desk": desk | _what_can_be_asked(ruled.adjudication)}
 
 
+def _listed(ruling: GivenRuling, in_force: InForce) -> Json:
+    """`settles` names the panels in which the ruling can be withdrawn."""
+    is_deciding = ruling is in_force.deciding
+    settles = {
+        "claim": is_deciding and ruling.basis is Basis.CLAIM,
+        "choice": ruling in (in_force.choosing, in_force.cautioning),
+        "decision": is_deciding and ruling.basis is Basis.ARBITER,
+    }
+    return {
+        "id": str(ruling.id),
+        "ruled": ruling.ruled,
+        "asked": asdict(ruling.request),
+        "result": ruling.result,
+        "reason": shown(ruling.reason),
+        "state": in_force.state_of(ruling),
+        "settles": [panel for panel, is_settled in settles.items() if is_settled],
+        "outdated": is_outdated(ruling, in_force)
+        and shown(Series(tuple(state_words(ruling, in_force)))),
+    }
+
+
 def rule(logbook: Logbook, asked: Ruling) -> Json:
-    game = logged_game(logbook, asked.kind, asked.id)
-    reference, error = rule_on(game, asked.as_request(), logbook).receipt
+    if asked.as_referee_rules:
+        for ruling in _sheet_of(logbook, asked)[1].history:
+            if ruling.basis is Basis.ARBITER and ruling.withdrawal is None:
+                withdraw_ruling(logbook, str(ruling.id), None)
+    reference, error = _ruled(logbook, asked, asked.as_request()).receipt
     return {"id": reference, "log_problem": error and str(error)}
 
 
+def withdraw(logbook: Logbook, asked: Withdrawing) -> Json:
+    withdraw_ruling(logbook, asked.ruling, asked.reason)
+    return {}
+
+
 def ruling_file(logbook: Logbook, subject: Subject) -> Json:
-    ruled = _sheet_of(logbook, subject)
+    """A sheet that leaves the desk has a number, so a game's ruling is logged first."""
+    if subject.kind == "game":
+        ruled = _ruled(logbook, subject, RulingRequest()).sheet
+    else:
+        ruled = reopen(logbook, subject.id)
     return _saved(ruled, "-ruling.html", ruling_page([ruled]))
 
 
 def certificate(logbook: Logbook, subject: Subject) -> Json:
-    ruled = _sheet_of(logbook, subject)
+    ruled, _ = _sheet_of(logbook, subject)
     text = None if ruled.adjudication is None else certificate_of(ruled.adjudication)
     if text is None:
         raise RefereeError(Message("This ruling has nothing that Z3 can certify."))
@@ -94,13 +126,22 @@ def transcript(logbook: Logbook, subject: Subject) -> Json:
     return {"name": transcript_name(judgement), "text": judgement.record.text.strip() + "\n"}
 
 
-def _sheet_of(logbook: Logbook, subject: Subject) -> RulingSheet:
-    """A ruling as it was given; for a game, the ruling when nothing is asked."""
-    if subject.kind == "game":
-        game = logged_game(logbook, "game", subject.id)
-        return rule_on(game, RulingRequest(), Logbook(None)).sheet
-    with logbook.opened(subject.id) as (log, number):
-        return reopen(fetch_ruling(log, number))
+def _ruled(logbook: Logbook, subject: Subject, request: RulingRequest) -> Ruled:
+    game = logged_game(logbook, subject.kind, subject.id)
+    others = partial(logged_others, logbook, subject.kind, subject.id)
+    return rule_on(game, request, logbook, others=others)
+
+
+def _sheet_of(logbook: Logbook, subject: Subject) -> tuple[RulingSheet, InForce]:
+    """A ruling as it was given, or a game as it stands now; and all the rulings on the game."""
+    if subject.kind == "ruling":
+        sheet = reopen(logbook, subject.id)
+        assert sheet.ruling.logged is not None
+        return sheet, in_force_by_ruling(rulings_in(logbook))[sheet.ruling.logged.id]
+    game = logged_game(logbook, "game", subject.id)
+    others = partial(logged_others, logbook, "game", subject.id)
+    heard = hear(game, RulingRequest(), rulings_in(logbook), others)
+    return issued(heard, logbook, None), heard.in_force
 
 
 def _saved(ruled: RulingSheet, ending: str, text: str) -> Json:
@@ -130,7 +171,7 @@ def _results(heard: Adjudication) -> list[tuple[str, Words]]:
         (rules.scoring.token(player), Message("{player} wins", player=person(heard, player)))
         for player in rules.players
     ]
-    results.append((rules.scoring.token(None), Message("a draw")))
+    results.append((draw_token(rules), Message("a draw")))
     if rules.scoring.winner("0-0") == BOTH_LOSE:
         results.append(("0-0", Message("both lose")))
     return [*results, ("*", Message("no result"))]
@@ -139,6 +180,7 @@ def _results(heard: Adjudication) -> list[tuple[str, Words]]:
 JOBS: Jobs = {
     "case": (Subject, case),
     "rule": (Ruling, rule),
+    "withdraw": (Withdrawing, withdraw),
     "ruling-file": (Subject, ruling_file),
     "certificate": (Subject, certificate),
     "transcript": (Subject, transcript),

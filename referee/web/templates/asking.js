@@ -1,5 +1,5 @@
 // What an arbiter puts to the referee: a claim, the opponent's choice, a decision.
-// Each panel gives fields that are added to those of the ruling on show.
+// Each panel starts from what was `asked` in the ruling that it would replace or withdraw.
 
 import { el } from "../../report/templates/dom.js";
 import { t } from "../../report/templates/words.js";
@@ -7,7 +7,7 @@ import { field, input, select } from "./parts.js";
 
 const tick = (name, label, isOn) => el("label", { class: "tick" }, el("input", { type: "checkbox", name, checked: isOn ? "" : null }), label);
 
-function claimPanel({ asked, players }, onShow) {
+function claimPanel(asked, { players }, onShow) {
   const announced = field(t("Announced move"), input("move", asked.move));
   const kind = select("claim", [["draw", t("a draw")], ["time", t("a win on time")]], asked.claim);
   const claimant = select("by", [["", t("not stated")], ...players], asked.by);
@@ -22,13 +22,12 @@ function claimPanel({ asked, players }, onShow) {
     action: t("Rule on the claim"),
     fields(values) {
       if (onShow.plies === null) throw new Error(t("The board shows a variation. Go to the position of the game itself."));
-      return { claim: values.claim, ply: onShow.plies, after: null, by: values.by || null, move: values.claim === "draw" ? values.move : null };
+      return { claim: values.claim, ply: onShow.plies, by: values.by || null, move: values.claim === "draw" ? values.move : null };
     },
-    withdrawn: asked.claim && { claim: null, ply: null, after: null, by: null, move: null },
   };
 }
 
-function choicePanel({ asked }) {
+function choicePanel(asked) {
   const choices = [["", t("not stated")], ["stands", t("the move stands")], ["corrected", t("the move is corrected")]];
   return {
     controls: [
@@ -37,31 +36,42 @@ function choicePanel({ asked }) {
     ],
     action: t("Rule on the choice"),
     fields: (values) => ({ choice: values.choice || null, cautioned: "cautioned" in values }),
-    withdrawn: (asked.choice || asked.cautioned) && { choice: null, cautioned: false },
   };
 }
 
-function decisionPanel({ asked, results }) {
+function decisionPanel(asked, { results }) {
   const reason = input("reason", asked.reason);
   const reasonField = field(t("Reason"), reason);
-  const result = select("result", [["", t("as referee rules")], ...results], asked.result);
+  // The command takes other spellings of a result than those that are offered here.
+  const isOffered = !asked.result || results.some(([token]) => token === asked.result);
+  const choices = [["", t("as referee rules")], ...results, ...(isOffered ? [] : [[asked.result, asked.result]])];
+  const result = select("result", choices, asked.result);
+  const warning = el("p", { class: "remark" }, t("This withdraws the arbiter's decisions on the game."));
   const adapt = () => {
+    warning.hidden = result.value !== "" || !asked.result;
     reason.required = result.value !== "";
     reasonField.hidden = !reason.required;
   };
   result.addEventListener("change", adapt);
   adapt();
   return {
-    controls: [field(t("Result"), result), reasonField],
+    controls: [field(t("Result"), result), reasonField, warning],
     action: t("Log the ruling"),
-    fields: (values) => (values.result ? { result: values.result, reason: values.reason } : { result: null, reason: null }),
-    withdrawn: asked.result && { result: null, reason: null },
+    fields: (values) => (values.result ? { result: values.result, reason: values.reason } : { as_referee_rules: Boolean(asked.result) }),
   };
 }
 
 // Each is [label, a function that builds the panel]. `onShow` follows the position on the board.
-export const panelsFor = (desk, onShow) => [
-  desk.can_claim && [t("Claim"), () => claimPanel(desk, onShow)],
-  desk.can_choose && [t("Opponent's choice"), () => choicePanel(desk)],
-  [t("Arbiter's decision"), () => decisionPanel(desk)],
-].filter(Boolean);
+// A panel's `ruling` is the one in force there, or else a claim that is on show.
+export function panelsFor(desk, onShow, shown) {
+  const builder = (name, build, otherwise) => () => {
+    const ruling = desk.rulings.find(({ settles }) => settles.includes(name)) ?? otherwise;
+    return { ...build(ruling?.asked ?? {}, desk, onShow), ruling };
+  };
+  const claimShown = shown?.asked.claim && shown.state !== "withdrawn" ? shown : undefined;
+  return [
+    desk.can_claim && [t("Claim"), builder("claim", claimPanel, claimShown)],
+    desk.can_choose && [t("Opponent's choice"), builder("choice", choicePanel)],
+    [t("Arbiter's decision"), builder("decision", decisionPanel)],
+  ].filter(Boolean);
+}

@@ -4,8 +4,15 @@ import { el } from "../../report/templates/dom.js";
 import { gameList } from "../../report/templates/list.js";
 import { plural, t } from "../../report/templates/words.js";
 import { link } from "./parts.js";
-import { amend, go } from "./router.js";
+import { amend, go, here } from "./router.js";
 import { call } from "./server.js";
+
+// The filters and the page on show, to which the game leads back.
+function listState() {
+  const fields = new URLSearchParams(here().fields);
+  fields.delete("runs");
+  return `${fields}`;
+}
 
 export async function filesScreen({ runs = "", ...state }) {
   const views = await call("files", { runs: runs.split(",") });
@@ -13,7 +20,7 @@ export async function filesScreen({ runs = "", ...state }) {
   const node = gameList(views, {
     state,
     onState: (changed) => amend({ ...cleared, ...changed }),
-    onOpen: (position) => go("game", { id: views[position].id, runs }),
+    onOpen: (position) => go("game", { id: views[position].id, runs, list: listState() }),
   });
   const [a, b] = views.map(({ id }) => id);
   node.querySelector("h1").after(el("div", { class: "bar" },

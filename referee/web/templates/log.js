@@ -4,33 +4,34 @@ import { el } from "../../report/templates/dom.js";
 import { statusName, statusWord, t } from "../../report/templates/words.js";
 import { field, form, heading, input, link, localTime, select, submit, table } from "./parts.js";
 import { go } from "./router.js";
+import { rulingName, rulingState } from "./ruling.js";
 import { call } from "./server.js";
 
 const STATUSES = ["legal", "illegal", "unreadable", "undecided"];
 const known = (text) => (/[^?.\s-]/.test(text ?? "") ? text : "");
 
-const recorded = ({ recorded_result: result, ruling }) =>
-  !ruling && result && result !== "*" && el("span", { class: "faint" }, t("{result} recorded", { result }));
+const faint = (text) => el("span", { class: "faint" }, text);
 
-function nameLink(row) {
-  const names = el("bdi", {}, row.names || t("Game {index}", { index: row.index }));
-  return row.ruling ? link(names, "ruling", { id: row.ruling }) : link(names, "game", { id: row.id });
+function gameResult({ result, recorded_result: recorded, in_force: ruling }) {
+  if (ruling) return [result ?? t("No result"), " ", link(rulingName(ruling), "ruling", { id: ruling }, { class: "faint" })];
+  return result ?? (recorded && recorded !== "*" && faint(t("{result} recorded", { result: recorded })));
 }
 
-const columnsWith = (middle) => [
-  ["names", t("Players"), nameLink],
+const columnsWith = (screen, result, middle) => [
+  ["names", t("Players"), (row) => link(el("bdi", {}, row.names || t("Game {index}", { index: row.index })), screen, { id: row.id })],
   ["event", t("Event"), (row) => known(row.event)],
   ["date", t("Date"), (row) => known(row.date)],
   ["round", t("Round"), (row) => known(row.round)],
-  ["result", t("Result"), (row) => row.result ?? recorded(row)],
+  ["result", t("Result"), result],
   ...middle,
   ["file", t("File"), (row) => known(row.file)],
   ["time", t("Ruled"), (row) => localTime(row.ruled)],
 ];
-const GAME_COLUMNS = columnsWith([
-  ["status", t("Status"), (row) => [statusWord(row.status), row.rule && el("span", { class: "faint" }, ` ${row.rule}`)]],
+const GAME_COLUMNS = columnsWith("game", gameResult, [
+  ["status", t("Status"), (row) => [statusWord(row.status), row.rule && faint(` ${row.rule}`)]],
 ]);
-const RULING_COLUMNS = columnsWith([
+const RULING_COLUMNS = columnsWith("ruling", (row) => row.result, [
+  ["number", t("Ruling"), (row) => [`${row.id} `, rulingState(row.state)]],
   ["claim", t("Claim"), (row) => row.claim && statusWord(row.claim)],
   ["arbiter", t("Arbiter"), (row) => row.arbiter],
 ]);

@@ -9,23 +9,34 @@ import { button, download, field, form, input, link, localTime, submit } from ".
 import { amendSoon, attempt, go } from "./router.js";
 import { call } from "./server.js";
 
-function panelForm(panel, desk, rule, close) {
+const STATE_NAMES = {
+  "in-force": t("in force"), replaced: t("replaced"), withdrawn: t("withdrawn"), "no-effect": t("changes nothing"),
+};
+export const rulingState = (state) => el("span", { class: `state ${state}` }, STATE_NAMES[state]);
+export const rulingName = (id) => t("Ruling {id}", { id });
+
+function panelForms(panel, desk, actions, close) {
   const problem = el("p", { class: "illegal", role: "alert" });
-  const send = (fields) => attempt(() => rule.ask(fields()), rule.show, (message) => { problem.textContent = message; });
-  return form({ class: "panel", onkeydown: (event) => event.key === "Escape" && close() },
-    (values) => send(() => ({ ...panel.fields(values), arbiter: values.arbiter })),
+  const send = (work, done) => attempt(work, done, (message) => { problem.textContent = message; });
+  const asking = form({},
+    (values) => send(() => actions.rule({ ...panel.fields(values), arbiter: values.arbiter }), actions.showRuling),
     panel.controls,
-    field(t("Arbiter's name"), input("arbiter", desk.asked.arbiter)),
+    field(t("Arbiter's name"), input("arbiter", desk.rulings.find(({ asked }) => asked.arbiter)?.asked.arbiter)),
     problem,
-    el("div", { class: "bar" }, submit(panel.action),
-      panel.withdrawn && button(t("Withdraw"), () => send(() => panel.withdrawn)),
-      button(t("Cancel"), close)));
+    el("div", { class: "bar" }, submit(panel.action), button(t("Cancel"), close)));
+  const { ruling } = panel;
+  const withdrawing = ruling && form({ class: "withdrawing" },
+    ({ why }) => send(() => actions.withdraw(ruling.id, why), () => actions.showWithdrawn(ruling.id)),
+    el("p", {}, el("b", {}, rulingName(ruling.id)), " ", ruling.reason),
+    field(t("Why it is withdrawn"), input("why")),
+    el("div", { class: "bar" }, el("button", {}, t("Withdraw"))));
+  return el("div", { class: "panel", onkeydown: (event) => event.key === "Escape" && close() }, asking, withdrawing);
 }
 
 // The buttons, and the place where each one's panel opens.
-function panelButtons(desk, onShow, rule) {
+function panelButtons(panels, desk, actions) {
   const place = el("div");
-  const buttons = panelsFor(desk, onShow).map(([label, build]) => {
+  const buttons = panels.map(([label, build]) => {
     const close = () => {
       refill(place);
       for (const other of buttons) other.ariaExpanded = "false";
@@ -36,7 +47,7 @@ function panelButtons(desk, onShow, rule) {
       close();
       if (wasOpen) return;
       node.ariaExpanded = "true";
-      refill(place, panelForm(build(), desk, rule, close));
+      refill(place, panelForms(build(), desk, actions, close));
       place.querySelector("select").focus();
     }, { "aria-expanded": "false" });
     return node;
@@ -44,38 +55,50 @@ function panelButtons(desk, onShow, rule) {
   return { buttons, place };
 }
 
-function summary({ result, claim }) {
-  return [
+const resultWords = (result) => (result ? t("Result {result}", { result }) : t("No result"));
+
+// `shown` is the ruling on show, if the screen is that of a ruling.
+function outcome({ ruling: { result, claim } }, desk, shown) {
+  return el("p", { class: "outcome screen" },
     claim && el("span", {}, t("Claim"), " ", statusWord(claim)),
-    el("b", {}, result ? t("Result {result}", { result }) : t("No result")),
-  ];
+    el(["replaced", "withdrawn"].includes(shown?.state) ? "s" : "b", {}, resultWords(result)),
+    shown && shown.state !== "no-effect" && rulingState(shown.state),
+    shown && el("span", { class: "faint" }, t("Ruled {time}", { time: localTime(shown.ruled) })),
+    !desk.is_logged && el("span", { class: "faint" }, t("Not in the log: kept until referee stops")));
 }
 
-const outcome = (view, desk) => el("p", { class: "outcome screen" }, summary(view.ruling),
-  desk.ruled && el("span", { class: "faint" }, t("Ruled {time}", { time: localTime(desk.ruled) })),
-  !desk.is_logged && el("span", { class: "faint" }, t("Not in the log: kept until referee stops")));
-
-function otherRulings(desk, runs) {
-  const others = desk.rulings.map(({ id, ruled, arbiter, ...ruling }) => el("li", {},
-    link(localTime(ruled), "ruling", { id, runs }), summary(ruling), arbiter && el("bdi", {}, arbiter)));
-  return others.length > 0 && el("details", { class: "rulings", open: desk.ruled ? null : "" },
-    el("summary", {}, desk.ruled ? t("Other rulings on this game") : t("Rulings on this game")), el("ul", {}, others));
+function otherRulings(desk, shown, origin) {
+  const others = desk.rulings.filter((ruling) => ruling !== shown).map(({ id, ruled, asked, result, state }) => el("li", {},
+    link(rulingName(id), "ruling", { id, ...origin }), el("span", { class: "faint" }, localTime(ruled)),
+    asked.claim && el("span", {}, t("Claim")), (result || asked.result) && el("b", {}, resultWords(result)),
+    asked.arbiter && el("bdi", {}, asked.arbiter), rulingState(state)));
+  return others.length > 0 && el("details", { class: "rulings", open: shown && !shown.outdated ? null : "" },
+    el("summary", {}, shown ? t("Other rulings on this game") : t("Rulings on this game")), el("ul", {}, others));
 }
 
-function outputs(subject, desk) {
+function outputs(subject, desk, onPrint) {
   const saving = (label, name, job) => button(label, () => attempt(() => call(job, subject), download), { "aria-label": name });
   return el("span", { class: "group" },
-    button(t("Print"), () => print()),
+    button(t("Print"), onPrint),
     el("span", { class: "faint", "aria-hidden": "true" }, t("Download")),
     saving(t("Ruling"), t("Download ruling"), "ruling-file"),
     desk.has_certificate && saving(t("Certificate"), t("Download certificate"), "certificate"),
     saving(t("Transcript"), t("Download transcript"), "transcript"));
 }
 
+// `list` and `table` are the fields of the screen from which the game was opened.
+function waysBack({ runs, list, table }) {
+  const fieldsOf = (query) => Object.fromEntries(new URLSearchParams(query));
+  return (runs || table) && el("p", { class: "screen ways-back" },
+    runs && link(t("All games"), "files", { runs, ...fieldsOf(list) }),
+    table && link(t("Tournament table"), "tournament", fieldsOf(table)));
+}
+
 // `kind` is "game" for a logged verdict, and "ruling" for a ruling as it was given.
-export async function rulingScreen(kind, { id, ply, runs }) {
-  const subject = { kind, id };
+export async function rulingScreen(kind, { id, ply, runs, list, table }) {
+  const [subject, origin] = [{ kind, id }, { runs, list, table }];
   const { view, desk } = await call("case", subject);
+  const shown = kind === "ruling" ? desk.rulings.find((ruling) => ruling.id === `${view.ruling.logged.id}`) : undefined;
   const onShow = { plies: null, node: el("p", { class: "on-show", "aria-live": "polite" }) };
   let isDrawn = false;
   const onPly = (plies, place) => {
@@ -87,21 +110,27 @@ export async function rulingScreen(kind, { id, ply, runs }) {
   const article = gameSection(view, { ply: /^\d+$/.test(ply) ? Number(ply) : undefined, onPly });
   isDrawn = true;
 
-  const { buttons, place } = panelButtons(desk, onShow, {
-    ask: (fields) => call("rule", { ...subject, ...desk.asked, ...fields }),
-    show: (kept) => go("ruling", { id: kept.id, runs }, remarksOn(kept)),
-  });
+  const actions = {
+    rule: (fields) => call("rule", { ...subject, ...fields }),
+    showRuling: (kept) => go("ruling", { id: kept.id, ...origin }, remarksOn(kept)),
+    withdraw: (ruling, reason) => call("withdraw", { ruling, reason }),
+    showWithdrawn: (ruling) => go(desk.game ? "game" : "ruling", { id: desk.game ?? ruling, ...origin }),
+  };
+  // A printed sheet has a number, so a game's ruling is logged first.
+  const onPrint = () => (shown ? print() : attempt(() => actions.rule({}), (kept) => actions.showRuling(kept).then(() => print())));
+  const { buttons, place } = panelButtons(panelsFor(desk, onShow, shown), desk, actions);
   const asButton = { class: "button" };
   article.querySelector("header").after(el("div", { class: "bar tools" },
     el("span", { class: "group" }, buttons,
       view.verdict.status !== "legal" && link(t("Repair"), "repairs", subject, asButton),
       kind === "game" && link(t("Compare"), "compare", { a: id }, asButton),
       link(t("Edit"), "", subject, asButton)),
-    outputs(subject, desk)));
-  article.querySelector("header").append(outcome(view, desk));
+    outputs(subject, desk, onPrint)));
+  article.querySelector("header").append(outcome(view, desk, shown));
   article.querySelector(".account").prepend(el("div", { class: "at-hand" },
     desk.caveat && el("p", { class: "remark" }, desk.caveat),
-    el("div", { class: "screen" }, place, otherRulings(desk, runs))));
-  const back = runs && el("p", { class: "screen" }, link(t("All games"), "files", { runs }));
-  return { title: view.names, node: [back, article] };
+    shown?.outdated && el("p", { class: "remark screen" }, shown.outdated, " ",
+      desk.game && link(t("The game as it stands now"), "game", { id: desk.game, ...origin })),
+    el("div", { class: "screen" }, place, otherRulings(desk, shown, origin))));
+  return { title: view.names, node: [waysBack(origin), article] };
 }

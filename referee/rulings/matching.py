@@ -1,0 +1,182 @@
+"""Finds the record that each logged ruling belongs to, also after the record was corrected.
+
+A ruling goes to the records with the very text that was ruled on. If there is none, it goes to the
+one record of its event with the same start and moves, and the same players or at least 20 plies.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from referee.judging.detection import FileStart
+from referee.judging.findings import name_of
+from referee.judging.identity import SHORT_PLIES, Facts, Identity, identity_of
+from referee.judging.judgement import Judgement
+from referee.judging.submissions import Submission
+from referee.model.kinds import Prove
+from referee.model.names import may_be_one_person, name_key
+from referee.notation.files.records import transcript_hash
+from referee.notation.transcript import Transcript
+from referee.rulings.in_force import (
+    GivenRuling,
+    InForce,
+    TextKey,
+    in_force_among,
+    in_force_by_ruling,
+)
+
+# Gives the games of the file that a game is from.
+Others = Callable[[], Iterable[Submission]]
+
+
+class Case(NamedTuple):
+    """What matching needs of a judged record. `game` can be judged again, with the same result."""
+
+    game: Submission
+    text_key: TextKey
+    facts: Facts
+    identity: Identity | None
+
+
+class Unmatched(NamedTuple):
+    """A ruling in force that `fits` no record, or several. Its players meet in `meetings`."""
+
+    ruling: GivenRuling
+    fits: tuple[int, ...]
+    meetings: tuple[int, ...]
+
+
+class Matched(NamedTuple):
+    """Records are given by their places among the cases."""
+
+    in_force: dict[int, InForce]
+    unmatched: list[Unmatched]
+
+
+def case_of(judgement: Judgement) -> Case:
+    record, book, tags = judgement.record, judgement.book, judgement.transcript.tags
+    # The game is fixed, since the file from which it may have been detected is not kept.
+    settings = judgement.settings if book is None else judgement.settings.under(book)
+    identity = identity_of(judgement)
+    if identity is None:
+        facts = Facts.of(tags, name_of("white", tags, None), name_of("black", tags, None), None)
+    else:
+        facts = identity.facts
+    game = Submission(record, settings, FileStart(), judgement.file)
+    key = transcript_hash(record.text), None if book is None else book.id
+    return Case(game, key, facts, identity)
+
+
+def match_rulings(
+    given: Sequence[GivenRuling], cases: Sequence[Case], as_event: str | None = None
+) -> Matched:
+    """Gives each ruling to its records. With `as_event`, the cases are all of that one event."""
+    histories, strays = _sorted_out(given, cases, as_event)
+    games = {n: in_force_among(history, cases[n].text_key) for n, history in histories.items()}
+    on_game, unmatched = in_force_by_ruling(given), []
+    for ruling, fits in strays.items():
+        if ruling in on_game[ruling.id].rulings and (meetings := _meetings(ruling, cases, fits)):
+            unmatched.append(Unmatched(ruling, fits, meetings))
+    return Matched({n: in_force for n, in_force in games.items() if in_force.rulings}, unmatched)
+
+
+def in_force_on(case: Case, given: Sequence[GivenRuling], others: Others = tuple) -> InForce:
+    """What is in force on one game, as `match_rulings` finds it among the games of its file.
+
+    `others` is called only if a ruling on another text fits this one.
+    """
+    history = _sorted_out(given, [case])[0].get(0, [])
+    if any(ruling.text_key != case.text_key for ruling in history):
+        place = case.game.file, case.game.record.index
+        rivals = [
+            _judged_case(other)
+            for other in others()
+            if (other.file, other.record.index) != place and _event_of(other) == case.facts.event
+        ]
+        history = _sorted_out(history, [case, *rivals])[0].get(0, [])
+    return in_force_among(history, case.text_key)
+
+
+def _event_of(game: Submission) -> str:
+    """The key of its event, for which the game need not be judged."""
+    return name_key(Transcript(game.record).tags.get("Event"))
+
+
+def _sorted_out(
+    given: Sequence[GivenRuling], cases: Sequence[Case], as_event: str | None = None
+) -> tuple[dict[int, list[GivenRuling]], dict[GivenRuling, tuple[int, ...]]]:
+    """The rulings on each case, and the other rulings with the cases that they fit."""
+    by_text: dict[TextKey, list[int]] = defaultdict(list)
+    by_event: dict[str, list[int]] = defaultdict(list)
+    for place, case in enumerate(cases):
+        by_text[case.text_key].append(place)
+        by_event[case.facts.event].append(place)
+    if as_event is not None:
+        by_event = {event: list(range(len(cases))) for event in (*by_event, name_key(as_event))}
+    histories: dict[int, list[GivenRuling]] = defaultdict(list)
+    strays: dict[GivenRuling, tuple[int, ...]] = {}
+    for ruling in given:
+        places = by_text.get(ruling.text_key, [])
+        if not places and ruling.request.bears_on_result:
+            of_event = by_event.get(event_ruled_on(ruling), [])
+            places = [n for n in of_event if _fits(_case_ruled_on(ruling), cases[n])]
+            if len(places) != 1:
+                strays[ruling] = tuple(places)
+                continue
+        for place in places:
+            histories[place].append(ruling)
+    return histories, strays
+
+
+def _fits(ruled: Case, case: Case) -> bool:
+    if ruled.identity is None or not _have_the_same_moves(ruled, case):
+        return False
+    a, b = ruled.facts, case.facts
+    is_same_pair = _is_same_person(a.white, b.white) and _is_same_person(a.black, b.black)
+    return is_same_pair or ruled.identity.plies >= SHORT_PLIES
+
+
+def _meetings(ruling: GivenRuling, cases: Sequence[Case], fits: tuple[int, ...]) -> tuple[int, ...]:
+    """The cases in which the ruling's players meet, with either colours, or else those it fits.
+
+    Players meet again year after year, so a case of another event must have the same moves too.
+    """
+    event, players = event_ruled_on(ruling), _words_of(ruling.players)
+    meetings = [
+        place
+        for place, case in enumerate(cases)
+        if players
+        and _words_of((case.facts.white, case.facts.black)) == players
+        and (case.facts.event == event or _have_the_same_moves(_case_ruled_on(ruling), case))
+    ]
+    return tuple(meetings) or fits
+
+
+def _words_of(names: Iterable[str]) -> set[str]:
+    """The words of some names, so that a pair of players equals a move list's `Players` tag."""
+    return {word for name in names for word in name_key(name).split()}
+
+
+def _have_the_same_moves(one: Case, other: Case) -> bool:
+    a, b = one.identity, other.identity
+    return a is not None and b is not None and (a.game, a.positions) == (b.game, b.positions)
+
+
+def _is_same_person(key: str, other: str) -> bool:
+    return key == other or may_be_one_person(key, other)
+
+
+def _judged_case(game: Submission) -> Case:
+    return case_of(game.proving(Prove.NONE).judged(in_full=False))
+
+
+@lru_cache(maxsize=1024)
+def _case_ruled_on(ruling: GivenRuling) -> Case:
+    return _judged_case(ruling.game)
+
+
+@lru_cache(maxsize=1024)
+def event_ruled_on(ruling: GivenRuling) -> str:
+    """The key of its event. It can go to no record of another."""
+    return _event_of(ruling.game)
