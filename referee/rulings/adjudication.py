@@ -11,7 +11,7 @@ from referee.judging.detection import FileStart
 from referee.judging.judge import judge
 from referee.judging.judgement import Judgement
 from referee.judging.proving import at_game_scope, proved_past_fouls
-from referee.judging.results import NO_RESULT, Result, standing_result
+from referee.judging.results import NO_RESULT, Result, recorded_forfeit, standing_result
 from referee.model.errors import RefereeError
 from referee.model.kinds import Basis, Fate, Prove, Severity, Status
 from referee.model.messages import or_list
@@ -152,6 +152,9 @@ def _continuation(judgement: Judgement, replay: Replay, request: RulingRequest) 
     if first.severity is Severity.ERROR:
         fate = Fate.UNKNOWN if first.rule == "illegible-move" else Fate.DOUBTFUL
         return Continuation(replay, replay.history, (Offence(first, fate),))
+    if request.choice is None and recorded_forfeit(judgement.transcript, replay) is not None:
+        forfeit = Offence(first, Fate.FORFEITS, is_recorded=True)
+        return Continuation(replay, replay.history, (forfeit,))
     continuation = play_on(replay, request)
     offence, *later = continuation.offences
     offences = [evolve(offence, objection=evolve(first, ply=offence.objection.ply))]

@@ -48,6 +48,13 @@ class DrawClaim:
     def is_upheld(self) -> bool:
         return any(test.is_met for test in self.tests)
 
+    @property
+    def verdict(self) -> ClaimResult:
+        if self.is_upheld:
+            return ClaimResult.UPHELD
+        is_open = any(test.is_open for test in self.tests)
+        return ClaimResult.UNDECIDED if is_open else ClaimResult.REFUSED
+
 
 def judge_draw_claim(rules: AnyRules, state: Any, plies: int, move: str | None) -> DrawClaim:
     """Judges a claim made in this state, after `plies` plies, with an announced `move` or none.
@@ -90,6 +97,9 @@ def _reason(rules: AnyRules, state: Any, tests: Sequence[DrawTest], may_announce
         return Series((Citation(met.statement), *doubt))
     if not book.has_draws:
         return Message("no rule that draws a game of {game} is known.", game=book.id)
+    untold = next((test for test in tests if test.is_open), None)
+    if untold is not None:
+        return Message("{reason}.", reason=untold.words)
     won = next((test for test in tests if test.winning_line), None)
     if won is not None:
         return Message(
@@ -168,7 +178,7 @@ def _draw_claim(
     draw = judge_draw_claim(rules, state, plies, request.move)
     run_out = [test.rule for test in draw.tests if test.has_run_out]
     proof = proved_claim(judgement, history[:plies], request.move, run_out)
-    verdict, reason = ClaimResult.UPHELD if draw.is_upheld else ClaimResult.REFUSED, draw.reason
+    verdict, reason = draw.verdict, draw.reason
     if proof is not None and proof.result is ProofResult.DISAGREES:
         verdict = ClaimResult.UNDECIDED
         reason = Message("the engine and Z3 disagree. This is a bug in referee: please report it.")
@@ -212,8 +222,7 @@ def _time_claim(
     by: str | None,
     request: RulingRequest,
 ) -> Claim:
-    """A fallen flag loses whoever points it out, so the claimant makes no difference."""
-    rules, timed = replay.rules, judge_time_claim(judgement, history, plies)
+    rules, timed = replay.rules, judge_time_claim(judgement, history, plies, by)
     verdict = ClaimResult.REFUSED if timed.is_known else ClaimResult.UNDECIDED
     result, other = None, None
     if timed.fallen is not None:

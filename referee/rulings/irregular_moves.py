@@ -31,6 +31,8 @@ class Offence:
     objection: Objection
     fate: Fate
     is_chosen: bool = False
+    # The record itself says that this move forfeited the game.
+    is_recorded: bool = False
 
     @property
     def player(self) -> str | None:

@@ -29,7 +29,7 @@ def decision_on(adjudication: Adjudication, offence: Offence) -> Words:
     words = _fate_words(adjudication, offence, "" if objection.ply is None else objection.ply.text)
     is_remedied = offence.fate not in (Fate.IMPOSSIBLE, Fate.TOO_LATE, Fate.UNKNOWN, Fate.DOUBTFUL)
     articles = remedy_for(book, objection.rule).articles if book and is_remedied else {}
-    if objection.rule not in articles:
+    if objection.rule not in articles or offence.is_recorded:
         return words
     return Message("{words} ({source})", words=words, source=Citation(articles[objection.rule]))
 
@@ -68,6 +68,8 @@ def _fate_words(adjudication: Adjudication, offence: Offence, move: str) -> Word
             return Message(
                 "{move} and what follows it are taken back, and a legal move is played.", move=move
             )
+        case Fate.FORFEITS if offence.is_recorded:
+            return Message("{move} forfeits the game, as the record says.", move=move)
         case Fate.FORFEITS:
             return _forfeit_words(adjudication, offence, move)
         case Fate.IMPOSSIBLE:
@@ -147,6 +149,8 @@ def result_reason(adjudication: Adjudication) -> Words:
         return Message("The arbiter so decides: {reason}", reason=adjudication.request.reason)
     if last is None or adjudication.is_doubtful:
         return Message("The game cannot be read, or cannot be followed to its end.")
+    if basis is Basis.FORFEIT and adjudication.offences[-1].is_recorded:
+        return Message("The game was stopped at the illegal move, and the recorded loss stands.")
     if basis is Basis.FORFEIT:
         return Message("The game is forfeited by a second illegal move.")
     sentences: list[Words]
@@ -243,7 +247,12 @@ def _by_record(adjudication: Adjudication, last: Replay) -> list[Words]:
         sentences = [Message("The game is unfinished, and no result is recorded.")]
     if end is not None and end.kind is OutcomeKind.DRAW:
         facts = {"moment": Moment(last.end_ply), "rule": end.rule}
-        if passed_draw(last) is not None:
+        if end.is_open:
+            facts["detail"] = end.detail
+            sentences.append(
+                Message("It is open whether it was a draw {moment} ({rule}): {detail}.", **facts)
+            )
+        elif passed_draw(last) is not None:
             sentences.append(Message("A draw arose {moment} ({rule}), but play went on.", **facts))
         elif last.plies:
             sentences.append(
