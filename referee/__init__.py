@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from referee.model.repairs import Comparison, Repairs
     from referee.model.ruling import Ruling
     from referee.model.solution import Solution
-    from referee.operations.adjudicate import adjudicate
+    from referee.operations.adjudicate import adjudicate, withdraw
     from referee.operations.check import check, check_text
     from referee.operations.compare import compare
     from referee.operations.match import match
@@ -51,6 +51,7 @@ __all__ = [
     "match",
     "repair",
     "solve",
+    "withdraw",
 ]
 
 # These load when they are first used, so that no command waits for another's code.
@@ -70,6 +71,7 @@ _HOMES = {
     "match": "operations.match",
     "repair": "operations.repair",
     "solve": "operations.solve",
+    "withdraw": "operations.adjudicate",
 }
 
 

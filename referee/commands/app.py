@@ -33,6 +33,7 @@ EXAMPLES = {
     "log games": "--status illegal",
     "log show": "1 --transcript",
     "log rulings": "--event Open",
+    "log withdraw": "1 --reason mistaken",
     "log totals": "--file games.pdn",
     "log duplicates": "--min-plies 20",
     "log export": "--status legal --output found.pdn",
