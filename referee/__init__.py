@@ -9,6 +9,7 @@ from referee.model.verdict import Finding, Outcome, Proof, Verdict
 from referee.version import VERSION as __version__  # noqa: N811
 
 if TYPE_CHECKING:
+    from referee.model.differences import Difference
     from referee.model.match import Match, MatchGame
     from referee.model.repairs import Comparison, Repairs
     from referee.model.ruling import Ruling
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from referee.operations.adjudicate import adjudicate, withdraw
     from referee.operations.check import check, check_text
     from referee.operations.compare import compare
+    from referee.operations.diff import diff
     from referee.operations.match import match
     from referee.operations.repair import repair
     from referee.operations.solve import solve
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 __all__ = [
     "AmbiguousMove",
     "Comparison",
+    "Difference",
     "Finding",
     "Game",
     "GameSource",
@@ -48,6 +51,7 @@ __all__ = [
     "check",
     "check_text",
     "compare",
+    "diff",
     "match",
     "repair",
     "solve",
@@ -57,6 +61,7 @@ __all__ = [
 # These load when they are first used, so that no command waits for another's code.
 _HOMES = {
     "Comparison": "model.repairs",
+    "Difference": "model.differences",
     "Game": "play.game",
     "Match": "model.match",
     "MatchGame": "model.match",
@@ -68,6 +73,7 @@ _HOMES = {
     "check": "operations.check",
     "check_text": "operations.check",
     "compare": "operations.compare",
+    "diff": "operations.diff",
     "match": "operations.match",
     "repair": "operations.repair",
     "solve": "operations.solve",

@@ -28,6 +28,7 @@ EXAMPLES = {
     "perft": "--game english 5",
     "verify": "stakes",
     "solve": "--game russian --fen W:WKc3,Kf4:BKa7",
+    "diff": "stakes stakes --option-b half=down",
     "serve": "--port 8080",
     "log runs": "--format csv",
     "log games": "--status illegal",
