@@ -1,24 +1,46 @@
-"""Solves the draughts endings that `forced_wins` can."""
+"""Solves a draughts ending: by a tablebase if there is one or one can be made, else by search."""
 
+from referee.games.draughts.captures import Move
 from referee.games.draughts.draws import SOLVED_PIECES
 from referee.games.draughts.engine import Draughts
 from referee.games.draughts.forced_wins import can_force_win, is_exact, winning_line
 from referee.games.draughts.spelling import spell
 from referee.games.draughts.state import BLACK, SIDES, WHITE, State
+from referee.games.draughts.tablebase import Tablebase, facing_a_king, tablebase_for
+from referee.games.draughts.tables import Tables
 from referee.model.messages import Message
 from referee.model.solution import Solution, cannot_tell, forced_win
 
 
 def solve(rules: Draughts, state: State) -> Solution:
-    tables = rules.tables
-    for side in (WHITE, BLACK):
-        if can_force_win(tables, state, side):
-            line = winning_line(tables, state, side)
-            return forced_win(SIDES[side], [spell(rules.naming, move) for move in line])
-    if is_exact(tables, state):
+    winner, line = _best_play(rules.tables, state)
+    if winner is not None:
+        return forced_win(SIDES[winner], [spell(rules.naming, move) for move in line])
+    if is_exact(rules.tables, state):
         return Solution(exact=True, words=Message("Neither side can force a win."))
     why = Message(
         "no tablebase has this position, and a full search takes at most {most} pieces",
         most=SOLVED_PIECES,
     )
     return cannot_tell(why)
+
+
+def _best_play(tables: Tables, state: State) -> tuple[int | None, list[Move]]:
+    tablebase = tablebase_for(tables, state) or _made_tablebase(tables, state)
+    if tablebase is not None:
+        return tablebase.winner(state), tablebase.line(state)
+    for side in (WHITE, BLACK):
+        if can_force_win(tables, state, side):
+            return side, winning_line(tables, state, side)
+    return None, []
+
+
+def _made_tablebase(tables: Tables, state: State) -> Tablebase | None:
+    """The search would give the same answer, but takes minutes over a long win on a big board."""
+    stronger = facing_a_king(state, 2)
+    if stronger is None or tables.goal != "last-to-move":
+        return None
+    # numpy loads only when it is needed.
+    from referee.games.draughts.retrograde import made_for
+
+    return made_for(tables, state, stronger)

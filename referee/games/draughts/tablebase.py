@@ -8,6 +8,7 @@ otherwise one more than the plies that the game lasts. No draw rule is applied.
 
 import json
 import lzma
+from collections.abc import Callable
 from functools import cache, lru_cache
 from itertools import combinations
 from pathlib import Path
@@ -46,13 +47,15 @@ class Index:
 
 
 class Tablebase:
-    """The endings in which the side `stronger` faces a lone king."""
+    """The endings in which the side `stronger` faces a lone king.
 
-    def __init__(self, tables: Tables, entries: bytes, stronger: int) -> None:
+    `entry` looks up a position in which that king is to move.
+    """
+
+    def __init__(self, tables: Tables, stronger: int, entry: Callable[[State], int]) -> None:
         self._tables = tables
-        self._entries = entries
         self._stronger = stronger
-        self._index = _index_of(tables.grid)
+        self._entry = entry
 
     def winner(self, state: State) -> int | None:
         plies = self.plies(state)
@@ -74,21 +77,12 @@ class Tablebase:
         if not state.own:
             return 0
         if state.turn == self._stronger:
-            return best_of([self.plies(after) for _, after in steps(self._tables, state)])
-        masks = [state.enemy, state.own, state.kings]
-        if self._stronger == BLACK:
-            masks = [self._turned(mask) for mask in masks]
-        entry = self._entries[self._index.of(*masks)]
+            return _best_of([self.plies(after) for _, after in steps(self._tables, state)])
+        entry = self._entry(state)
         return entry - 1 if entry else None
 
-    def _turned(self, mask: int) -> int:
-        """The same squares, seen from the other side of the board."""
-        grid = self._tables.grid
-        places = (grid.places[cell] for cell in cells_of(mask))
-        return sum(1 << grid.cell(grid.files - 1 - f, grid.ranks - 1 - r) for f, r in places)
 
-
-def best_of(following: list[int | None]) -> int | None:
+def _best_of(following: list[int | None]) -> int | None:
     """A position's plies, from those of the positions that its moves lead to."""
     lengths = [plies + 1 for plies in following if plies is not None]
     if wins := [plies for plies in lengths if plies % 2]:
@@ -96,13 +90,33 @@ def best_of(following: list[int | None]) -> int | None:
     return None if None in following else max(lengths, default=0)
 
 
-def tablebase_for(tables: Tables, state: State) -> Tablebase | None:
-    """The tablebase that was made for these rules and has this position, if there is one."""
+def facing_a_king(state: State, most: int) -> int | None:
+    """The side that has at most so many pieces, against a lone king."""
     for side, own, other in (WHITE, state.white, state.black), (BLACK, state.black, state.white):
-        if own.bit_count() <= MOST_PIECES and other.bit_count() == 1 and other & state.kings:
-            entries = _entries(tables)
-            return None if entries is None else Tablebase(tables, entries, side)
+        if own.bit_count() <= most and other.bit_count() == 1 and other & state.kings:
+            return side
     return None
+
+
+def tablebase_for(tables: Tables, state: State) -> Tablebase | None:
+    """The file that was made for these rules and has this position, if there is one."""
+    stronger = facing_a_king(state, MOST_PIECES)
+    if stronger is None or (entries := _entries(tables)) is None:
+        return None
+
+    def entry(position: State) -> int:
+        masks = [position.enemy, position.own, position.kings]
+        if stronger == BLACK:
+            masks = [_turned(tables.grid, mask) for mask in masks]
+        return entries[_index_of(tables.grid).of(*masks)]
+
+    return Tablebase(tables, stronger, entry)
+
+
+def _turned(grid: Grid, mask: int) -> int:
+    """The same squares, seen from the other side of the board."""
+    places = (grid.places[cell] for cell in cells_of(mask))
+    return sum(1 << grid.cell(grid.files - 1 - f, grid.ranks - 1 - r) for f, r in places)
 
 
 def heading(tables: Tables) -> bytes:
