@@ -35,6 +35,7 @@ from referee.proof.smt import (
 )
 from referee.proof.solver import Solver
 from referee.proof.statement import Case, Property, Statement
+from referee.proof.survey import Size, Survey, player_counts
 
 _LARGEST = 2**16 - 1
 
@@ -324,6 +325,13 @@ class RaceStatement(Statement):
             position[f"freed{p}"] = p in state.freed
         return position
 
+    def state_of(self, facts: Facts) -> RaceState:
+        squares, lost = (tuple(facts[n] for n in self._each(name)) for name in ("square", "lost"))
+        openers, freed = (
+            tuple(p for p in self.everyone if facts[f"{name}{p}"]) for name in ("opens", "freed")
+        )
+        return RaceState(squares, Turns(facts["next"], lost), openers, freed)
+
     def set_up(self, position: str | None, tags: Mapping[str, str]) -> list[str]:
         written = written_position(position, tags, KEYWORDS)
         placed, lost = written.placed(1), written.lost()
@@ -353,6 +361,30 @@ class RaceStatement(Statement):
 
 statement = lru_cache(maxsize=32)(RaceStatement)
 puzzle = LayoutPuzzle
+
+
+def surveys(book: Book) -> Iterator[Survey]:
+    """A book that leaves the layout to each transcript is surveyed on a bare track."""
+    for players in player_counts(book, 3):
+        race = statement(book, RaceCourse(book.layout or Layout(book.goal), players))
+        layout, squares = race.layout, [f"square{p}" for p in race.everyone]
+        passed = [s for s in (*layout.leaps, *layout.geese) if s not in layout.leaps.values()]
+        is_plain = [equal(f"lost{p}", 0) for p in race.everyone]
+        is_plain += [not_(any_of(f"opens{p}", f"freed{p}")) for p in race.everyone]
+        yield Survey(
+            board=(book.goal, book.dice),
+            statement=race,
+            moves=[race.moves],
+            state_of=race.state_of,
+            players=players,
+            tags={} if book.layout else {"Ladders": ""},
+            bound=None if book.layout else Message("a track with no ladders"),
+            premise=not_(any_of(*(among(square, passed) for square in squares))),
+            sizes=[Size(players, "true")],
+            plain=[all_of(*is_plain), equal("next", 0)],
+            is_stuck=not_(any_of(*(f"plays{p}" for p in race.everyone))),
+            squares=squares,
+        )
 
 
 def properties(book: Book) -> Iterator[Property]:
