@@ -134,7 +134,9 @@ class ListRules(PlainRules[State, Line]):
 
     def interpretations(self, transcript: Transcript) -> list[Interpretation]:
         start = self.start(transcript.tags.get(POSITION_TAG))
-        entries, transcript.list_remarks = read_lines(transcript.header, self.roster)
+        entries, transcript.list_remarks, transcript.list_passed_over = read_lines(
+            transcript.header, self.roster
+        )
         lines = [WrittenMove(self.read(entry), entry.text, entry.offset) for entry in entries]
         sat_out = ListMoves(self, lines).lost_turns(0, start)
         return [Interpretation(self, start, ListMoves(self, lines[sat_out:]))]

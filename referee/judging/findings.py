@@ -16,7 +16,14 @@ from referee.notation.transcript import Transcript
 from referee.rules.book import RuleBook
 
 _UNDECIDED_RULES = frozenset(
-    {"illegible-move", "internal-error", "proof-disagrees", "solver-timeout", "unconfirmed-rule"}
+    {
+        "illegible-move",
+        "internal-error",
+        "move-skipped",
+        "proof-disagrees",
+        "solver-timeout",
+        "unconfirmed-rule",
+    }
 )
 _NO_NAME = ("", "?", "-")
 

@@ -24,6 +24,7 @@ from referee.model.kinds import Form, GameSource, Prove, Scope, Severity, Status
 from referee.model.limits import PROOF_SECONDS
 from referee.model.messages import Citation, Message
 from referee.notation.files.records import Record
+from referee.notation.no_game import why_no_game
 from referee.notation.transcript import Transcript
 from referee.rules.book import RuleBook, date_of
 
@@ -113,8 +114,8 @@ def _choose(
         raise failure
     choice = chosen_game(tags, settings)
     # A move list with no tags is told that it needs its players.
-    if not tags and (choice is None or choice.book.FORM is Form.PDN) and transcript.is_empty():
-        raise Unreadable("syntax", Message("there is no game here: no tags and no moves"), 0)
+    if choice is None or choice.book.FORM is Form.PDN:
+        _require_a_game(transcript)
     if choice is not None:
         return choice, None
     if "Players" in tags and "White" not in tags:
@@ -122,6 +123,17 @@ def _choose(
         raise Unreadable("unknown-game", message, tag="Players")
     found = detect(transcript, file_start)
     return with_options(found.book, GameSource.DETECTED, tags.get("Options", ""), settings), found
+
+
+def _require_a_game(transcript: Transcript) -> None:
+    """Raises `Unreadable` for a text with no standard tag, unless its moves can be read."""
+    try:
+        if not transcript.is_empty():
+            return
+        error = Unreadable("syntax", Message("there is no game here: no tags and no moves"), 0)
+    except GarbledMove as garbled:
+        error = garbled
+    raise why_no_game(transcript.record.text) or error
 
 
 def _replayed(
@@ -171,6 +183,8 @@ def _objections(
         objections += clock_objections(transcript, replay)
     if fault is not None:
         objections.append(fault)
+    else:
+        objections += _unread_moves(transcript, replay, settings)
     if fault is None or fault.rule != "illegible-move":
         objections += notation_objections(transcript)
     for key in choice.unused:
@@ -185,6 +199,24 @@ def _objections(
         objections.append(Objection(Severity.NOTE, "unconfirmed-rule", message, clause=end.rule))
     objections += _partial_rules(transcript, book)
     return objections
+
+
+def _unread_moves(transcript: Transcript, replay: Replay, settings: Settings) -> list[Objection]:
+    """An error if a game that replays may have a move that was played and not read."""
+    illegible = -1 if transcript.parsed is None else transcript.parsed.illegible_last_move()
+    if illegible >= 0:
+        message = Message("the last move is illegible")
+        ply = replay.plies + 1
+        return [
+            Objection(Severity.ERROR, "illegible-move", message, offset=illegible, ply_number=ply)
+        ]
+    if not transcript.has_passed_over_text():
+        return []
+    # Most runs pass nothing over, and start sooner without these patterns.
+    from referee.judging.passed_over import hidden_foul
+
+    doubt = hidden_foul(transcript, replay, settings.proof_seconds)
+    return [] if doubt is None else [doubt]
 
 
 def _partial_rules(transcript: Transcript, book: RuleBook) -> list[Objection]:

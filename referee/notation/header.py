@@ -13,10 +13,11 @@ from referee.notation.pdn.scanning import (
     plain_name_end,
     plain_value_end,
     plain_value_start,
+    skip_space,
 )
 from referee.notation.pdn.skipping import skip_comments, skip_prose, stray_line_end
 from referee.notation.pdn.tags import STANDARD_NAMES, Tag, match_tag, standard_name, tag_end
-from referee.notation.remarks import Remark
+from referee.notation.remarks import Passage, Remark
 
 
 class Header(GameText):
@@ -29,6 +30,7 @@ class Header(GameText):
     def __init__(self, text: str) -> None:
         super().__init__(text)
         self.remarks: list[Remark] = []
+        self.passed_over: list[Passage] = []
         # True while no tag has a character that needs escaping.
         self.is_plain = True
         self._offsets: dict[str, int] | None = None
@@ -39,6 +41,7 @@ class Header(GameText):
             return
         self.start = skip_prose(text, 0, len(text))
         if self.start > 0:
+            self.passed_over.append(Passage(0, self.start))
             title = skip_comments(text, 0, len(text))
             if title < self.start:
                 self._note(Message("skipped the text above the game"), title)
@@ -90,7 +93,7 @@ class Header(GameText):
             quote = plain_value_end(text, value, stop)
             if quote >= 0:
                 self._keep(text[at + 1 : name_end], text[value:quote], at)
-                body = quote + 2
+                end = quote + 2
             else:
                 tag = match_tag(text, at, stop) if may_open_tag(text, at) else None
                 if tag is None:
@@ -102,7 +105,10 @@ class Header(GameText):
                     at = after
                     continue
                 self._keep_irregular(tag, at)
-                body = tag.end
+                end = tag.end
+            if at > body + 1 and skip_space(text, body, at) < at:
+                self.passed_over.append(Passage(body, at))
+            body = end
             count += 1
             if count > limits.TAGS:
                 message = Message("the game has more than {most:,} tags", most=limits.TAGS)
@@ -123,6 +129,7 @@ class Header(GameText):
                 "read a tag with irregular quotes or brackets as {name}", name=tag.name
             )
             self._note(message, at)
+            self.passed_over.append(Passage(at, tag.end))
         self._keep(tag.name, tag.value, at)
 
     def _keep(self, written_name: str, value: str, at: int) -> None:

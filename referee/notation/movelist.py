@@ -8,7 +8,8 @@ A line is written `[N.] PLAYER EVENT`:
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice, pairwise
 from typing import Final, NamedTuple
 
 from referee.model import limits
@@ -16,7 +17,7 @@ from referee.model.errors import GarbledMove, Unreadable
 from referee.model.messages import Message, Words
 from referee.notation.header import Header
 from referee.notation.pdn.lexicon import SPACE
-from referee.notation.remarks import Remark, text_after_moves
+from referee.notation.remarks import Passage, Remark, text_after_moves
 from referee.notation.results import SAYS_NOTHING
 from referee.notation.roster import Roster, folded
 
@@ -24,6 +25,10 @@ _COMMENT_OR_FENCE = re.compile(
     r"(?<![^\r\n])[ \t\xa0]*(?:[#%]|```)[^\r\n]*|\{[^{}]*\}|\\r(?![^\r\n])"
 )
 _LINE = re.compile(r"[^\r\n]+")
+# As `_LINE`, but a literal `\r` or `\n` ends it too.
+_WRITTEN_LINE = re.compile(r"(?:\\[rn])*+((?:[^\r\n\\]|\\(?![rn]))++)")
+_WORD = re.compile(r"\w+")
+_MOST_LEADING_WORDS = 20
 _NUMBER = re.compile(r"\d+ ?[.):] ?(?=\D|$)|\d+\. |[-*•] ")
 _EVENT_WORDS = re.compile(
     r"\d|\b(?:pass|challenge|fold|call|enter|stake|raise|shows"
@@ -70,8 +75,13 @@ class ListLine(NamedTuple):
         return GarbledMove("syntax", message, self.offset)
 
 
-def read_lines(header: Header, roster: Roster) -> tuple[list[ListLine], list[Remark]]:
-    """The game's lines, and a remark on any prose after them. Raises `Unreadable`."""
+def read_lines(
+    header: Header, roster: Roster
+) -> tuple[list[ListLine], list[Remark], list[Passage]]:
+    """The game's lines, a remark on any prose after them, and the lines that were passed over.
+
+    Raises `Unreadable`.
+    """
     if header.failure is not None:
         raise header.failure
     body = header.body
@@ -86,6 +96,11 @@ def read_lines(header: Header, roster: Roster) -> tuple[list[ListLine], list[Rem
         raise Unreadable("syntax", problem, body + brace.start())
 
     entries: list[ListLine] = []
+    passed_over = [
+        Passage(at, at + len(comment), is_aside=True)
+        for at, comment in read_comments(header)
+        if not comment.startswith("{")
+    ]
     prose: re.Match[str] | None = None
     for line in _LINE.finditer(text):
         words = _unnumbered(line[0], roster)
@@ -96,6 +111,8 @@ def read_lines(header: Header, roster: Roster) -> tuple[list[ListLine], list[Rem
             if _EVENT_WORDS.search(words):
                 raise _not_an_event(line, body, roster)
             prose = prose or line
+            if entry is None:
+                passed_over.append(Passage(body + line.start(), body + line.end()))
         elif prose is not None:
             raise _not_an_event(prose, body, roster)
         elif len(entries) == limits.PLIES:
@@ -104,9 +121,48 @@ def read_lines(header: Header, roster: Roster) -> tuple[list[ListLine], list[Rem
         else:
             entries.append(entry)
     if prose is None:
-        return entries, []
+        return entries, [], passed_over
     has_result = header.tags.get("Result", "").strip() not in SAYS_NOTHING
-    return entries, [text_after_moves(prose[0], _offset(prose, body), has_result)]
+    return entries, [text_after_moves(prose[0], _offset(prose, body), has_result)], passed_over
+
+
+def with_events_restored(
+    header: Header, passed_over: Sequence[Passage], roster: Roster
+) -> Iterator[str]:
+    """For each run of passed-over lines that read as events, the game's text if it ended in them.
+
+    Each event keeps its offset.
+    """
+    text, body = header.text, header.body
+    among_tags = [
+        Passage(line.start(), line.end(), is_aside=True)
+        for passage in header.passed_over
+        for line in _LINE.finditer(text, max(header.start, passage.start), passage.end)
+    ]
+    events = [event for passage in among_tags for event in _events(text, passage, roster)]
+    if events:
+        yield "\n".join([text[:body], *[text[start:end] for start, end in events]])
+    played = list(text)
+    for start, end, _ in passed_over:
+        played[start:end] = " " * (end - start)
+    blanked = "".join(played)
+    events = [event for passage in sorted(passed_over) for event in _events(text, passage, roster)]
+    restored = ""
+    for (start, end), (following, _) in pairwise([*events, (-1, -1)]):
+        restored += blanked[len(restored) : start - 1] + "\n" + text[start:end]
+        if following < 0 or _COMMENT_OR_FENCE.sub("", blanked[end:following]).strip():
+            yield restored
+            restored = ""
+
+
+def _events(text: str, passage: Passage, roster: Roster) -> Iterator[tuple[int, int]]:
+    """Where the passage's lines start with a player's name. In prose, words may come first."""
+    for line in _WRITTEN_LINE.finditer(text, passage.start, passage.end):
+        words = _WORD.finditer(text, line.start(1), line.end())
+        for word in islice(words, 1 if passage.is_aside else _MOST_LEADING_WORDS):
+            if read_line(text[word.start() : line.end()], roster) is not None:
+                yield word.start(), line.end()
+                break
 
 
 def read_comments(header: Header) -> list[tuple[int, str]]:

@@ -1,5 +1,7 @@
 """Notes and warnings about text that was read leniently or skipped."""
 
+from typing import NamedTuple
+
 from referee.model.kinds import Severity
 from referee.model.messages import Message, Words
 
@@ -16,6 +18,17 @@ class Remark:
         self.message = message
         self.offset = offset
         self.rule = rule
+
+
+class Passage(NamedTuple):
+    """Text that a reader passed over, and that `judging/passed_over.py` searches for a foul.
+
+    It `is_aside` if its writer set it apart from the moves, as with parentheses.
+    """
+
+    start: int
+    end: int
+    is_aside: bool = False
 
 
 def text_among_moves(text: str, offset: int) -> Remark:

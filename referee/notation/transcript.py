@@ -6,8 +6,8 @@ from referee.notation.header import Header
 from referee.notation.pdn.lexicon import MOVE, with_digit_three
 from referee.notation.pdn.moves import FromZero, Line
 from referee.notation.pdn.movetext import Movetext, read_movetext
-from referee.notation.pdn.tags import tag_line
-from referee.notation.remarks import Remark
+from referee.notation.pdn.tags import STANDARD_NAMES, tag_line
+from referee.notation.remarks import Passage, Remark
 from referee.notation.results import SAYS_NOTHING, plain_result
 
 
@@ -20,6 +20,7 @@ class Transcript:
         self.tags = self.header.tags
         self.parsed: Movetext | None = None
         self.list_remarks: list[Remark] = []
+        self.list_passed_over: list[Passage] = []
         self.from_zero: FromZero | None = None
         self._annotated = annotated
         self._start_position: Fen | None = None
@@ -50,11 +51,16 @@ class Transcript:
         return other
 
     def is_empty(self) -> bool:
-        """Has it no tag, no move and no set-up? Such a text must not be called legal."""
-        if self.tags:
-            return False
+        """Has it no standard tag, no move and no set-up? Such a text must not be called legal."""
+        for name in self.tags:
+            if name in STANDARD_NAMES:
+                return False
         line = self.movetext().main
         return not (line.moves or line.set_ups)
+
+    def has_passed_over_text(self) -> bool:
+        passages = self.list_passed_over if self.parsed is None else self.parsed.passed_over
+        return bool(passages or self.header.passed_over)
 
     def start_position(self) -> Fen | None:
         """The `FEN` tag's position, or None if there is none. Raises `Unreadable`."""

@@ -346,3 +346,41 @@ def test_a_name_that_only_starts_like_a_player_is_a_stranger():
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
 def test_ascii_text_in_utf16_with_no_byte_order_mark(encoding):
     assert summary(f'[White "A"]\n{MOVES} *\n'.encode(encoding)) == [("legal", 4)]
+
+
+@pytest.mark.parametrize("written", [r"D\'Arcy", r"D\\\'Arcy"])
+def test_an_escaped_apostrophe(written):
+    assert one(f'[White "{written}"]\n{LEGAL}').tags["White"] == "D'Arcy"
+
+
+@pytest.mark.parametrize("tag", ["[Game # 12]", '[Game "3 of 10"]'])
+def test_a_game_tag_may_number_the_game(tag):
+    assert summary(f'[White "A"]\n{tag}\n\n{MOVES}') == [("legal", 4)]
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("```json\nGAME\n```", 1),
+        ("# Games\nHere they are:\n\n```\n[\nGAME,\nGAME\n]\n```\nEnjoy!\n", 2),
+        ("```json\nGAME\n```\nAnd another:\n```json\nGAME\n```\n", 2),
+        (f"```json\nGAME\n```\n{MOVES} *\n```\nGAME\n```", 3),
+    ],
+)
+def test_json_in_a_markdown_fence(text, count):
+    assert summary(text.replace("GAME", f'{{"moves": "{MOVES}"}}')) == [("legal", 4)] * count
+
+
+def test_moves_beside_a_fence_are_not_passed_over():
+    text = '```json\n{"moves": "32-28 19-23"}\n```\nThen 37-32 was played.'
+    assert summary(text) == [("legal", 2), ("unreadable", 0)]
+
+
+@pytest.mark.parametrize("top", ["", '[Event "a"]\n', "A game\n<div class='moves'>\n"])
+def test_a_part_of_a_web_page_is_named(top):
+    assert "HTML" in fault(one(f'{top}1. <a href="#1">32-28</a>')).message
+
+
+@pytest.mark.parametrize("lines", ["Oie\nZoé 3\nPapa 6\nzoé 4", "1. Zoé 3 -> 5\n2. Papa: 6"])
+def test_a_sheet_with_no_tags_is_shown_the_lines_to_add(lines):
+    assert '[Players "Zoé, Papa"]' in fault(one(lines)).message

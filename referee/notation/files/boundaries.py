@@ -22,6 +22,7 @@ from referee.notation.pdn.scanning import (
     follows_tag_closely,
     is_closed_tag,
     is_line_comment,
+    line_comment_end,
     line_end,
     next_landmark,
     plain_tag_end,
@@ -199,12 +200,9 @@ class _EndFinder:
                 depth = depth + 1 if char == "(" else max(0, depth - 1)
                 at += 1
             elif char in "%#":
-                at = line_end(text, at, stop) if is_line_comment(text, at) else at + 1
+                at = line_comment_end(text, at, stop) if is_line_comment(text, at) else at + 1
             elif char == "*":
-                after = skip_space(text, at + 1, stop)
-                if depth == 0 and FIRST_MOVE.match(text, after, stop) and not self._is_move_list():
-                    return after
-                at = self._after_result(at) if at == self.body else at + 1
+                at = self._after_stars(at, depth)
             else:
                 at += 1
                 if char in "\r\n" and self._opens_header_or_label(at):
@@ -241,6 +239,22 @@ class _EndFinder:
         if after >= stop or not starts_line(text, at):
             return False
         return tag_end(text, after, stop) >= 0 or FIRST_MOVE.match(text, after, stop) is not None
+
+    def _after_stars(self, at: i64, depth: i64) -> i64:
+        """As `_after_result`, for stars, which may also put a first move in bold or italics."""
+        text, stop = self.text, self.stop
+        end = at + 1
+        while end < stop and text[end] == "*":
+            end += 1
+        after = skip_space(text, end, stop)
+        if depth == 0 and FIRST_MOVE.match(text, after, stop) and not self._is_move_list():
+            if after > end:
+                return ~after
+            if ANY_MOVE.search(text, self.body, at) is None:
+                return end
+            return ~after if end == at + 1 else ~at
+        is_result = at == self.body and result_end(text, at, stop) >= 0
+        return self._after_result(at) if is_result else end
 
     def _after_result(self, at: i64) -> i64:
         """The offset to scan on from after a result, or `~offset` if the next game starts there."""

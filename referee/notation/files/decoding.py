@@ -15,7 +15,7 @@ from referee.notation.characters import UNDECODED
 
 # Formats that are not read. Each is named, with what to do about it.
 
-_HTML = Message("this is an HTML page: download the games as PDN, or copy their text into a file")
+HTML = Message("this is an HTML page: download the games as PDN, or copy their text into a file")
 _XML = Message("this is an XML file: have the program that wrote it save the games as PDN")
 _PDF = Message("this is a PDF file: copy the games' text into a plain text file")
 _WORD = Message("this is a Word or other office document: save it as plain text (.txt)")
@@ -35,6 +35,7 @@ _TAR_MARK_AT = 257
 _HTML_START = re.compile(
     r"<(?:!doctype\s+html|html|head|body|meta|title|div|table|span|script|h[1-6]|a\s)", re.I
 )
+HTML_ELEMENT = re.compile(r"(?i)<[a-z]\w{0,9}\s+[\w-]{1,30}=|</(?:a|h[1-6]|table|ul|ol)>")
 _COLUMN_OF_MOVES = re.compile(r"(?i)(?:moves|pdn|movetext|coups|zetten|ходы)")
 
 
@@ -50,9 +51,9 @@ def _binary_format(head: bytes) -> Message | None:
 def _text_format(head: str) -> Message | None:
     head = head.lstrip("\ufeff \t\r\n")
     if head.startswith(("<?xml", "<!--")):
-        return _HTML if _HTML_START.search(head) else _XML
+        return HTML if _HTML_START.search(head) else _XML
     if _HTML_START.match(head):
-        return _HTML
+        return HTML
     first_line = re.split(r"[\r\n]", head, maxsplit=1)[0]
     columns = [column.strip('" ') for column in re.split(r"[,;\t]", first_line)]
     is_table = len(columns) > 1 and all(re.fullmatch(r"[\w .]{0,30}", name) for name in columns)

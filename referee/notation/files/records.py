@@ -15,7 +15,7 @@ from referee.notation.characters import UNDECODED
 from referee.notation.files.boundaries import game_end, next_game_start
 from referee.notation.files.decoding import Decoder, Readable
 from referee.notation.json import JsonCutter, Sibling
-from referee.notation.pdn.embedded_json import extent, opens_json
+from referee.notation.pdn.embedded_json import extent, fence_end, opens_json
 from referee.notation.pdn.lexicon import FIRST_MOVE, LINE_BREAK
 from referee.notation.pdn.scanning import (
     count_lines,
@@ -188,6 +188,13 @@ class Reader:
                     return None
             if start >= len(text):
                 return None
+            is_plain = text[start] in "[{1"
+            after_fence = start if is_plain else fence_end(text, start, stop, bool(self._json))
+            if after_fence > start:
+                self._advance(after_fence)
+                if self._json is not None and not self._json.is_left_open:
+                    self._json = None
+                continue
             cutter = self._json_cutter(text, start, stop)
             if cutter is None:
                 return self._cut(game_end(text, start, stop), next_game_start)

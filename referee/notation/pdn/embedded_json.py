@@ -3,7 +3,7 @@
 from typing import Final, NamedTuple
 
 from referee.model.limits import JSON_NESTING
-from referee.notation.pdn.lexicon import FIRST_MOVE, on_first_use
+from referee.notation.pdn.lexicon import FIRST_MOVE, SIGNED_MOVE, looks_like_play, on_first_use
 from referee.notation.pdn.scanning import skip_space_backward, starts_line
 
 STRING: Final = r'"(?:[^"\\\r\n]++|\\.)*+"'
@@ -15,6 +15,9 @@ _COMMENT_ABOVE_PDN: Final = on_first_use(rf'\{{[^{{}}]*+\}}\s*+(?:\[\w+ +"|{FIRS
 _LANDMARK: Final = on_first_use(
     rf'(?:[^"\[\]{{}}]++|(?!{MOVES_KEY}){STRING})*+(?:([\[\]{{}}])|({MOVES_KEY}))?'
 )
+_FENCE: Final = "```"
+_LONGEST_PROSE: Final = 2000
+_PROSE: Final = on_first_use(rf"[^\[{{]{{0,{_LONGEST_PROSE}}}")
 
 
 class Extent(NamedTuple):
@@ -64,6 +67,23 @@ def opens_json(text: str, at: int, stop: int) -> bool:
     if OBJECT().match(text, at, stop) is None:
         return False
     return _COMMENT_ABOVE_PDN().match(text, at, stop) is None or extent(text, at, stop).has_moves
+
+
+def fence_end(text: str, at: int, stop: int, follows_json: bool) -> int:
+    """The offset after a Markdown fence around JSON, with any prose beside it that has no move.
+
+    It is `at` if there is no such fence.
+    """
+    closes = follows_json and text.startswith(_FENCE, at)
+    if text.find(_FENCE, at, min(stop, at + _LONGEST_PROSE)) < 0:
+        return at
+    prose = _PROSE().match(text, at, stop)
+    assert prose is not None
+    is_beside_json = opens_json(text, prose.end(), stop) or (closes and prose.end() == stop)
+    has_moves = SIGNED_MOVE.search(prose[0]) or looks_like_play(prose[0])
+    if is_beside_json and _FENCE in prose[0] and not has_moves:
+        return prose.end()
+    return at + len(_FENCE) if closes else at
 
 
 def opens_json_game(text: str, at: int, stop: int) -> bool:

@@ -29,6 +29,8 @@ _SPACED: Final = rf"\s+{_SQUARE}(?!\.\s*\S)"
 
 SPACE: Final = re.compile(rf"(?:[{BLANKS}]|\\[rn]|{COLOUR_CODE})+")
 LINE_END: Final = re.compile(r"[\r\n]")
+# A line end that a program wrote out as `\r` or `\n` ends a comment too, but `C:\new` does not.
+COMMENT_END: Final = re.compile(r"[\r\n]|\\[rn](?![^\W\d_]{3})")
 LINE_BREAK: Final = re.compile(r"\r\n?|\n")
 MOVE: Final = re.compile(
     rf"{_SQUARE}(?:{_SIGN}{_SQUARE})+(?!{_SIGN}[\s\d])"
@@ -48,7 +50,8 @@ BRACKETED: Final = re.compile(r'\[(?!\s*+\w++\s*+")[^\[\]]{1,2000}+\]')
 MOVE_TAIL: Final = re.compile(rf"\d|{_SIGN}(?![^\W\d_]{{2}})|[^\W\d_](?![^\W\d_]{{2}})")
 NUMBER: Final = re.compile(r"(\d{1,5})[ \t]*(\.(?:[ \t]*\.\.+|\.+|[ \t]*…)?|…)")
 BARE_NUMBER: Final = re.compile(
-    rf"(\d{{1,4}})(?:(\))[ \t]*+|[ \t]++)(?={_SQUARE}{_SIGN}|{_ABBREVIATED})"
+    rf"(\d{{1,4}})(?:(\))[ \t]*+|[ \t]++)"
+    rf"(?=\*{{0,3}}(?:{_SQUARE}{_SIGN}|{_LETTERED}{_LETTERED}|\d{{4}}(?!\d)|{_ABBREVIATED}))"
 )
 # Where squares count from 0, `0-4` is a move and no result if more moves or numbers follow it.
 _TO_OR_FROM_ZERO: Final = r"(?:0-(?!10)(?:[4-9]|[1-9]\d)|(?!10)(?:[4-9]|[1-9]\d)-0)(?!\d)"
@@ -56,8 +59,10 @@ _MOVE_OF_ZERO: Final = (
     rf"{_TO_OR_FROM_ZERO}(?:[ \t,;]++(?!{_FIRST_NUMBER})[\d*½]|\s++(?!{_FIRST_NUMBER})\d++\.)"
     rf"|(?:(?<=\d\.)|(?<=\d\. )){_TO_OR_FROM_ZERO}\s++(?!{_FIRST_NUMBER})\d"
 )
+# Stars that come in pairs, or open a word, are Markdown's bold and italics.
+_STAR: Final = rf"(?<!\*)\*(?!\*|(?!{_FIRST_NUMBER}(?!\.))\w)"
 RESULT: Final = re.compile(
-    rf"(?:(?:1/2|½|\udcbd|0[.,]5) ?[{DASHES}:] ?(?:1/2|½|\udcbd|0[.,]5)|1/2|\*"
+    rf"(?:(?:1/2|½|\udcbd|0[.,]5) ?[{DASHES}:] ?(?:1/2|½|\udcbd|0[.,]5)|1/2|{_STAR}"
     rf"|(?!{_MOVE_OF_ZERO})"
     rf"(?:0 ?[{DASHES}:] ?(?:0|[1-9]\d?)|[1-9]\d? ?[{DASHES}:] ?0|1 ?[{DASHES}:] ?1)"
     rf"(?![\d/]|{_SIGN}))"
@@ -65,14 +70,16 @@ RESULT: Final = re.compile(
 PLACEHOLDER: Final = re.compile(rf"(?:\?++|[{DASHES}]++|\.\.++|…)(?=[\s)]|$)")
 GLYPH: Final = re.compile(
     r"\$\d+|\([!?*]+\)|[!?]+|\(\d+[.:]\d\d(?:[.:]\d\d)?\)|\[%[^\]\r\n]*\]"
-    r"|\((?:[A-Za-z]|[IVX]{2,5}|\d\d?)\)|\[\d\d?\]|a\. ?l\.|(?:-1|\+[1-9])(?![^\s,;)!?])"
+    r"|\((?:[A-Za-z]|[IVX]{2,5}|\d\d?)\)|\[\d\d?\]|a\. ?l\.|(?:-1|\+[1-9])(?![^\s,;)!?\\])"
     r"|[+=][-+=/]*|-/?\+|[#±∓∞□⩲⩱]"
 )
-PUNCTUATION: Final = re.compile(r"[.,;…]+|</?(?i:br|hr|p|b|i|u|em|pre|code|li|td|tr|div|span) ?/?>")
+PUNCTUATION: Final = re.compile(
+    r"[.,;…]+|\*+|</?(?i:br|hr|p|b|i|u|em|pre|code|li|td|tr|div|span) ?/?>"
+)
 SETUP: Final = re.compile(r"/\s*FEN\s*[\"“]([^\"”]*)[\"”]\s*/", re.IGNORECASE)
 WORD: Final = re.compile(r"[^\s{()]+|.", re.DOTALL)
 FIRST_MOVE: Final = re.compile(
-    rf"{_FIRST_NUMBER}[{BLANKS}]*+"
+    rf"{_FIRST_NUMBER}[{BLANKS}]*+\*{{0,3}}"
     rf"(?:{_SQUARE} ?{_SIGN}?[ ]?{_SQUARE}|\d{{4}}|{_ABBREVIATED}|{_BARE_CAPTURE})"
 )
 LATER_NUMBER: Final = re.compile(r"(?!0?1[.)])\d++[.)]")

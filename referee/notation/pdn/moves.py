@@ -77,6 +77,10 @@ class Written:
         return is_partial(self.squares[0])
 
     @property
+    def is_numeric(self) -> bool:
+        return self.squares[0] < ANY_SQUARE
+
+    @property
     def is_bare_capture(self) -> bool:
         return self.squares[0] == ANY_SQUARE
 

@@ -1,6 +1,7 @@
 """Reads the moves of one PDN game.
 
-Each character is a move, a sign, a comment or a reported skip.
+Each character is a move, a sign, a comment or a reported skip. Whatever is passed over, but for a
+comment in braces, goes through `Movetext._pass_over`, so that it cannot hide a foul.
 """
 
 from __future__ import annotations
@@ -12,13 +13,14 @@ from referee.model import limits
 from referee.model.errors import GarbledMove, Unreadable
 from referee.model.kinds import Severity
 from referee.model.messages import Message
+from referee.notation.files.decoding import HTML, HTML_ELEMENT
 from referee.notation.pdn import lexicon
 from referee.notation.pdn.lexicon import on_first_use
 from referee.notation.pdn.move_numbers import read_number, replies_in_parentheses
 from referee.notation.pdn.moves import FIRST_ALGEBRAIC, OFFSET_SHIFT, FromZero, Line, Written
 from referee.notation.pdn.scanning import (
     is_line_comment,
-    line_end,
+    line_comment_end,
     read_plain_moves,
     result_end,
     skip_space,
@@ -30,7 +32,7 @@ from referee.notation.pdn.skipping import (
     skip_prose,
     variation_end,
 )
-from referee.notation.remarks import Remark, text_after_moves, text_among_moves
+from referee.notation.remarks import Passage, Remark, text_after_moves, text_among_moves
 from referee.notation.results import SAYS_NOTHING, is_score, plain_result
 
 if TYPE_CHECKING:
@@ -42,7 +44,8 @@ _ENDING_WORDS: Final = on_first_use(
     r"(?i)resign|white|black|red\b|draw|won|win|los[et]|time|etc|enz|abandon|nulle|remise|opg|сда"
     r"|blanc|noir|gagn|perd|выигр|ничья"
 )
-_WORD: Final = re.compile(r"[^\W\d_]{3}")
+_WORD: Final = re.compile(r"[^\W\d_]{2}(?!\d)")
+_SMILEY_EYES: Final = (":", ";", "=", ":-", ";-", ":'")
 _PROSE_END: Final = on_first_use(rf"[{{()]|(?<!\S){lexicon.RESULT.pattern}")
 _NO_OFFSETS: Final[frozenset[int]] = frozenset()
 
@@ -93,6 +96,7 @@ class Movetext:
         self.text = lexicon.with_digit_three(header.text, header.body)
         self.main = Line(header.body)
         self.remarks: list[Remark] = []
+        self.passed_over: list[Passage] = []
         self.terminator = ""
         self.terminator_offset = -1
         # As in the file: `text` has a 3 for each Cyrillic З that stands for one.
@@ -118,6 +122,16 @@ class Movetext:
     def note(self, message: Message, at: int) -> None:
         self.remarks.append(Remark(Severity.NOTE, message, at))
 
+    def illegible_last_move(self) -> int:
+        """The offset of a `?` that stands for the last move, after its number. Or -1."""
+        main = self.main
+        if not main.placeholders or main.numbered < len(main.moves):
+            return -1
+        before, offset = main.placeholders[-1]
+        follows_number = self.text[:offset].rstrip().endswith((".", "…"))
+        is_last = before == len(main.moves) and follows_number
+        return offset if is_last and self.text[offset] == "?" else -1
+
     def _read_token(self, at: i64) -> int:
         """Reads one token of any kind."""
         text = self.text
@@ -128,9 +142,9 @@ class Movetext:
         if char == "{":
             return self._read_comment(at)
         if is_line_comment(text, at):
-            return self._annotate(at, line_end(text, at, len(text)))
+            return self._pass_over(at, line_comment_end(text, at, len(text)))
         starts_word = at == 0 or not (text[at - 1].isalnum() or text[at - 1] in "!?")
-        if char == "*" and not starts_word:
+        if char == "*" and not (starts_word or text.startswith("**", at)):
             is_last = skip_comments(text, at + 1, len(text)) >= len(text)
             return self._read_result(at) if is_last else self._annotate(at, at + 1)
         if result_end(text, at, len(text)) >= 0:
@@ -142,6 +156,8 @@ class Movetext:
             self._line.placeholders.append((len(self._line.moves), at))
             return self._annotate(at, match.end()) if char == "?" else match.end()
         match = lexicon.GLYPH.match(text, at)
+        if match is not None and char == "[":
+            return self._pass_over(at, match.end(), is_aside=True)
         if match is not None:
             return self._annotate(at, match.end())
         if char == "(" or char == ")":
@@ -178,7 +194,7 @@ class Movetext:
             return self._read_prose(at)
         self._count_aside(at)
         self.note(Message("skipped a label before a move"), at)
-        return self._annotate(at, end)
+        return self._pass_over(at, end)
 
     def _may_stand_here(self, written: Written) -> bool:
         """Is a short form such as `x` or `cd4` a move here? In Russian books a last `x` means a
@@ -227,6 +243,11 @@ class Movetext:
             self._line.annotations.append((len(self._line.moves), at, self._written[at:end]))
         return end
 
+    def _pass_over(self, at: i64, end: int, is_aside: bool = False) -> int:
+        if not self._outer:
+            self.passed_over.append(Passage(at, end, is_aside))
+        return self._annotate(at, end)
+
     def _open_variation(self, at: i64) -> int:
         if at in self._replies:
             self._is_in_reply = True
@@ -244,12 +265,22 @@ class Movetext:
     def _close_variation(self, at: i64) -> int:
         if self._outer:
             self._close_line(True)
-            self._line = self._outer.pop()
+            variation, self._line = self._line, self._outer.pop()
+            if not self._outer:
+                self._pass_over_if_no_variation(variation, at)
         elif self._is_in_reply:
             self._is_in_reply = False
         else:
             raise Unreadable("syntax", Message("this ) closes no variation"), at)
         return at + 1
+
+    def _pass_over_if_no_variation(self, line: Line, end: int) -> None:
+        """Parentheses may also be two smileys, or hold a remark or a reply."""
+        text = self.text
+        if text.endswith(_SMILEY_EYES, 0, line.offset) or text.endswith(_SMILEY_EYES, 0, end):
+            self.passed_over.append(Passage(line.offset, end))
+        elif not line.moves or (len(line.moves) == 1 and line.numbered < 0):
+            self.passed_over.append(Passage(line.offset, end, is_aside=True))
 
     def _close_line(self, has_result: bool) -> None:
         line = self._line
@@ -281,7 +312,7 @@ class Movetext:
                 raise Unreadable("syntax", message, after)
             if prose < after:
                 self.note(Message("skipped the text after the result"), prose)
-                end = self._annotate(end, after)
+                end = self._pass_over(end, after)
         self.terminator = plain_result(result)
         self.terminator_offset = at
         return end
@@ -292,7 +323,7 @@ class Movetext:
         end = self._prose_end(at)
         words = self.text[at:end]
         if self._outer:
-            if self.main.numbered >= 0 and _WORD.search(words):
+            if _WORD.search(words):
                 return self._skip(at, variation_end(self.text, at))
         elif line.prose < 0:
             resumed = self._skip_passage(at)
@@ -305,7 +336,7 @@ class Movetext:
             raise self._garbled(at)
         if line.prose < 0:
             line.prose = at
-        return self._annotate(at, end)
+        return self._pass_over(at, end)
 
     def _prose_end(self, at: int) -> int:
         match = _PROSE_END().search(self.text, at + 1)
@@ -334,7 +365,7 @@ class Movetext:
     def _skip(self, at: int, end: int) -> int:
         self._count_aside(at)
         self.remarks.append(text_among_moves(self._written[at:end], at))
-        return self._annotate(at, end)
+        return self._pass_over(at, end)
 
     def _count_aside(self, at: i64) -> None:
         """Counts a variation, set-up or skipped remark against the limit."""
@@ -356,6 +387,8 @@ class Movetext:
             raise Unreadable("limit", message, at)
 
     def _garbled(self, at: i64) -> Unreadable:
+        if HTML_ELEMENT.match(self.text, at):
+            return Unreadable("syntax", HTML, at)
         match = lexicon.WORD.match(self._written, at)
         word = "" if match is None else match[0][:40]
         message = Message(

@@ -13,7 +13,8 @@ from referee.notation.pdn.moves import Line
 from referee.notation.pdn.scanning import line_end, line_start, starts_line
 
 _LANDMARK = re.compile(
-    r"\{[^{}]*+\}|(?<!\S)%[^\r\n]*+|\[[^\[\]]*+\]|(?P<parenthesis>[()])"
+    rf"\{{[^{{}}]*+\}}|(?<!\S)%(?:(?!{lexicon.COMMENT_END.pattern}).)*+"
+    r"|\[[^\[\]]*+\]|(?P<parenthesis>[()])"
     rf"|(?<!\S)(?P<result>{lexicon.RESULT.pattern})(?![^\s.])"
     rf"|(?<![\w.{DASHES}])(?P<number>\d{{1,5}})"
     rf"(?P<mark>[ \t]*+(?P<reply>\.?[ \t]*+(?:\.\.++|…)|\.(?:[ \t]*+[{DASHES}])++)|[.)]|)"
@@ -30,7 +31,7 @@ class MoveNumberIndex:
     """The offsets of a game's move numbers, by ply. It ignores comments and variations."""
 
     def __init__(self, text: str, body: int) -> None:
-        self._text = text
+        self._text = text = text.replace("**", "  ")  # Bold type is no part of a line.
         self._by_ply: dict[int, list[int]] = {}
         self._results: list[int] = []
         depth = 0

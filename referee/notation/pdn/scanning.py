@@ -106,6 +106,12 @@ def line_end(text: str, at: i64, stop: i64) -> i64:
     return end
 
 
+def line_comment_end(text: str, at: i64, stop: i64) -> i64:
+    match = lexicon.COMMENT_END.search(text, at, stop)
+    end: int = stop if match is None else match.start()
+    return end
+
+
 def count_lines(text: str) -> int:
     """The number of line ends of any kind."""
     ends = text.count("\n")

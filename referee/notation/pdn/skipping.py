@@ -18,6 +18,7 @@ from referee.notation.pdn.moves import Line
 from referee.notation.pdn.scanning import (
     follows_blank_line,
     is_line_comment,
+    line_comment_end,
     line_end,
     opens_comment,
     short_comment_end,
@@ -51,7 +52,7 @@ def skip_comments(text: str, at: i64, stop: i64) -> i64:
                 return at
             at = end
         elif is_line_comment(text, at):
-            at = line_end(text, at, stop)
+            at = line_comment_end(text, at, stop)
         else:
             return at
 

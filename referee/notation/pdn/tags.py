@@ -72,7 +72,8 @@ _QUOTE: Final = re.compile(rf"[{_OPEN}{_CLOSE}]| ['‘]")
 _LONGEST_NORMALISED: Final = 1000
 _LONGEST_CACHED_NAME: Final = 100
 _ENTITY: Final = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|\w{2,8});")
-_BACKSLASHED: Final = re.compile(r'\\(["\\])')
+# Web sites escape an apostrophe too, some of them twice: `D\'Arcy`, `D\\\'Arcy`.
+_BACKSLASHED: Final = re.compile(r"""(?:\\\\)?\\(?=')|\\(["\\])""")
 # Characters that could control a terminal or reorder text. Tabs and form feeds are harmless.
 _UNSAFE: Final = re.compile(
     rf"{COLOUR_CODE}|[\x00-\x08\n\r\x0e-\x1b\x7f-\x84\x86-\x9f\u061c\u200e\u200f\u202a-\u202e"

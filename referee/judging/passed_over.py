@@ -1,0 +1,155 @@
+"""A lenient reading never hides a foul.
+
+The readers note every passage that they pass over, except comments in braces and variations. If a
+move in one could be the game's next move, and would be a foul, the game is not legal.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+from referee.games.plies import Objection, Replay, WrittenMove
+from referee.games.protocol import AnyRules
+from referee.games.replay import objection_to
+from referee.judging.replaying import attempt, replay_under
+from referee.model.errors import Unreadable
+from referee.model.kinds import Severity
+from referee.model.messages import Message
+from referee.notation.files.records import Record
+from referee.notation.movelist import with_events_restored
+from referee.notation.pdn.mentions import Mention, mentions
+from referee.notation.pdn.moves import Written, is_partial
+from referee.notation.roster import Roster
+from referee.notation.transcript import Transcript
+
+# The fouls of a move that does not start from a piece of the side to move.
+_NOT_THE_MOVERS = ("no-piece", "wrong-turn", "game-over")
+# A remark's later moves are tried in the positions that its latest moves lead to.
+_MOST_POSITIONS = 12
+_MOST_REPLAYS = 100
+
+
+def hidden_foul(transcript: Transcript, replay: Replay, seconds: float) -> Objection | None:
+    """An error for the first foul that passed-over text may hold, in a game with no other fault."""
+    is_list = transcript.parsed is None
+    fouls = (_in_list if is_list else _in_pdn)(transcript, replay, seconds)
+    foul = next(fouls, None)
+    if foul is None or foul.ply is None:
+        return None
+    message = Message(
+        "{move} was passed over as a remark, but if it was played it is a foul: {reason}. "
+        "Write it as a move, or put the remark in {{braces}}",
+        move=foul.ply.text,
+        reason=foul.message,
+    )
+    return Objection(
+        Severity.ERROR, "move-skipped", message, offset=foul.ply.offset, ply_number=foul.ply.number
+    )
+
+
+def _in_list(transcript: Transcript, replay: Replay, seconds: float) -> Iterator[Objection]:
+    """Replays the list up to each run of passed-over events, with those events played."""
+    book = replay.rules.book
+    roster = Roster(transcript.tags, book.id, 1, len(replay.rules.players))
+    texts = with_events_restored(transcript.header, transcript.list_passed_over, roster)
+    for text in islice(texts, _MOST_REPLAYS):
+        played = attempt(Transcript(Record(text)), book, seconds)
+        if played is not None and played.fault is not None and played.fault.ply is not None:
+            yield played.fault
+    if next(texts, None) is not None:
+        message = Message(
+            "over {most} remarks read as moves: put them in {{braces}}", most=_MOST_REPLAYS
+        )
+        raise Unreadable("limit", message)
+
+
+class _Position(NamedTuple):
+    """A position that a remark may speak of, and the ply that is due there by the move numbers.
+
+    It `is_ahead` if the game has reached it, or would by playing the remark's moves.
+    """
+
+    state: Any
+    plies: int
+    due: int
+    is_ahead: bool
+
+
+def _in_pdn(transcript: Transcript, replay: Replay, seconds: float) -> Iterator[Objection]:
+    by_place = mentions(transcript)
+    if not by_place:
+        return
+    main, rules = transcript.movetext().main, replay.rules
+    if len(replay.history) < replay.plies:
+        replay = replay_under(transcript, rules.book, True, seconds)
+    history = replay.history
+    offsets = [ply.offset for ply in history]
+    for mentioned in by_place.values():
+        at = mentioned[0].move.offset
+        plies = bisect_left(offsets, at)
+        is_last = plies == len(history)
+        state = replay.final if is_last else history[plies].before
+        # The numbers before a remark and those after it differ if they jump there.
+        dues = {main.due_before(at), main.due_before(at if is_last else offsets[plies])}
+        positions = [_Position(state, plies, due, True) for due in sorted(dues)]
+        if plies > 0:
+            positions.append(_Position(history[plies - 1].before, plies - 1, min(dues) - 1, False))
+        yield from _unexplained(replay.rules, mentioned, positions)
+
+
+def _unexplained(
+    rules: AnyRules, mentioned: Sequence[Mention], known: list[_Position]
+) -> Iterator[Objection]:
+    """The fouls among the mentions at one place.
+
+    A mention is no foul if it is legal where the remark may mean it: as the next move, in place of
+    the last move, or after the remark's earlier moves.
+    """
+    reached: list[_Position] = []
+    is_lost = False
+    for mention in mentioned:
+        move = mention.move
+        if not _is_on_board(rules, move):
+            continue
+        positions = [*reached, *known]
+        meant = [each for each in positions if mention.ply in (None, each.due)]
+        ahead = [each for each in meant if each.is_ahead]
+        if mention.ply is not None and ahead and not mention.goes_on:
+            meant = ahead
+        # Some sheets number a reply as `4.`, and not as `4...`.
+        elif mention.ply is not None and not ahead:
+            ahead = [each for each in known if each.is_ahead and each.due == mention.ply + 1]
+            meant += ahead if mention.ply % 2 == 0 else []
+        after = [
+            _Position(state, each.plies + 1, each.due + 1, each.is_ahead)
+            for each in meant
+            for _, state in rules.successors(each.state, move)
+        ]
+        if after:
+            reached = [*after, *reached][:_MOST_POSITIONS]
+            continue
+        written = WrittenMove(move, str(move), move.offset)
+        for each in ahead:
+            foul = objection_to(rules, each.state, written, each.plies)
+            is_claimed = mention.ply == each.due or (mention.is_bare and mention.ply is None)
+            if is_lost and (mention.goes_on or mention.ply != each.due):
+                continue
+            if is_claimed or (foul.rule not in _NOT_THE_MOVERS and _has_shape(rules, move)):
+                yield foul
+        # The remark has gone on to another position, such as one with a threat carried out.
+        is_lost = is_lost or _has_shape(rules, move)
+
+
+def _is_on_board(rules: AnyRules, move: Written) -> bool:
+    assert rules.naming is not None
+    return all(is_partial(code) or rules.naming.cells[code] >= 0 for code in move.squares)
+
+
+def _has_shape(rules: AnyRules, move: Written) -> bool:
+    """Is this a capture or a move along a diagonal, and so hardly a score, a date or a time?"""
+    if not move.is_numeric or move.sign == "x":
+        return True
+    assert rules.naming is not None
+    places = [rules.naming.grid.places[rules.naming.cells[code]] for code in move.squares]
+    return abs(places[0][0] - places[1][0]) == abs(places[0][1] - places[1][1]) > 0

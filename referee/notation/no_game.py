@@ -1,0 +1,33 @@
+"""What to tell the user about a text that has no tags and cannot be read as moves."""
+
+import re
+
+from referee.model.errors import Unreadable
+from referee.model.messages import Message
+from referee.notation.files.decoding import HTML, HTML_ELEMENT
+from referee.notation.pdn.lexicon import SIGNED_MOVE
+
+_EVENT = re.compile(
+    rf"(?:\d+[.)] *|[-*•] )?([^\W\d_]+(?:[ '-][^\W\d_]+)?) *:? +(?!{SIGNED_MOVE.pattern})[1-6]\b"
+)
+_MOST_NAMES = 8
+
+
+def why_no_game(text: str) -> Unreadable | None:
+    """The error, if the text is part of a web page or a move list. Otherwise None."""
+    element = HTML_ELEMENT.search(text)
+    if element is not None:
+        return Unreadable("syntax", HTML, element.start())
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    movers = [event[1] for event in map(_EVENT.match, lines) if event]
+    spellings = {name.casefold(): name for name in reversed(movers)}
+    names = list(dict.fromkeys(spellings[name.casefold()] for name in movers))
+    if not 2 <= len(names) <= _MOST_NAMES or 2 * len(movers) < len(lines):
+        return None
+    message = Message(
+        "this looks like a move list with no tags. Just above its first move, add one line "
+        "that names its game, as {game} does, and the line {players}",
+        game='[Game "goose"]',
+        players=f'[Players "{", ".join(names)}"]',
+    )
+    return Unreadable("syntax", message, 0)
