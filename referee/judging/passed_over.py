@@ -17,8 +17,8 @@ from referee.model.errors import Unreadable
 from referee.model.kinds import Severity
 from referee.model.messages import Message
 from referee.notation.files.records import Record
+from referee.notation.mentions import Mention, mentions
 from referee.notation.movelist import with_events_restored
-from referee.notation.pdn.mentions import Mention, mentions
 from referee.notation.pdn.moves import Written, is_partial
 from referee.notation.roster import Roster
 from referee.notation.transcript import Transcript

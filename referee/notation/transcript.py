@@ -1,6 +1,8 @@
 """A record that has been read: its tags at once, and its moves when they are first needed."""
 
+from referee.model.errors import GarbledMove, Unreadable
 from referee.notation.fen import Fen, parse_fen
+from referee.notation.files.decoding import HTML, HTML_ELEMENT
 from referee.notation.files.records import Record
 from referee.notation.header import Header
 from referee.notation.pdn.lexicon import MOVE, with_digit_three
@@ -34,7 +36,12 @@ class Transcript:
     def movetext(self) -> Movetext:
         """The moves, read as PDN. Raises `Unreadable`."""
         if self.parsed is None:
-            self.parsed = read_movetext(self.header, self._annotated, self.from_zero)
+            try:
+                self.parsed = read_movetext(self.header, self._annotated, self.from_zero)
+            except GarbledMove as garbled:
+                if HTML_ELEMENT.match(self.header.text, garbled.offset):
+                    raise Unreadable("syntax", HTML, garbled.offset) from None
+                raise
         return self.parsed
 
     def counted_from_zero(self, numbering: FromZero) -> "Transcript":

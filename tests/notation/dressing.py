@@ -98,6 +98,8 @@ BARE = ["\n#{m}\n", "% {m}\n", ":( {m} :)", "[{m}]"]
 IN_A_SENTENCE = ["then {m}", "\nThen {m} was played, and taken back.\n", "\n# and then {m}\n"]
 AT_THE_END = ["(and then {m})", "({m})"]
 AFTER_THE_RESULT = ["1-1 and then {m}", "*\nThen came {m}", "1-1\n#{n}"]
+# The move numbers show that these belong to the game, and are not the next one.
+AFTER_A_PAUSE = ["*\n\n{n}", "1-1\n\n{n}", "*\nAfter the pause came {n}"]
 NOT_THE_MOVERS = ("no-piece", "wrong-turn")
 
 
@@ -168,6 +170,10 @@ def with_the_foul(sheet, random):
         yield dress.whole(sheet.game, dress.plies([*sheet.moves[: sheet.ply], sheet.foul]))
     for form in AS_A_MOVE:
         yield Dress(random, random.random() < 0.5).around(sheet, form, sheet.foul, end)
+    for form in AFTER_A_PAUSE if sheet.ply > 1 else []:
+        dress = Dress(random, random.random() < 0.5)
+        dress.number, dress.gap = "{}. ", " "
+        yield dress.around(sheet, form, sheet.foul, end)
     for form, may_go_on in hiding_places(sheet):
         rest = random.choice([sheet.ply, end]) if may_go_on else end
         yield Dress(random, random.random() < 0.5).around(sheet, form, sheet.foul, rest)

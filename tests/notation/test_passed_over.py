@@ -44,7 +44,7 @@ def test_a_legal_game_stays_legal_in_those_forms(game, place):
         (f"{START}\n#2. 28x19 14x23\n#3. 37-26\n*", 5, "37-26"),
         (f"{START} 2. 28x19\n#2. 18-23", 4, "18-23"),
         (f"{START} (White thought of 28x19, but played 37-32) *", 3, "37-32"),
-        (f"{START} 2-0\nAfter the weak 19-23 White played 37-32", 3, "37-32"),
+        (f"{START} \n# After the weak 19-23 White played 37-32", 3, "37-32"),
         ("1. 3228 1923 2. 2819 then 1823 *", 4, "18-23"),
         ("1. 32-28 (19-28)", 2, "19-28"),
     ],

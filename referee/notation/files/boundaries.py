@@ -47,6 +47,7 @@ if TYPE_CHECKING:
 _PLAYERS_TAG: Final = re.compile(r"\[\s*+(?:players|joueurs)\b", re.IGNORECASE)
 _FEN_TAG: Final = re.compile(r"\[\s*+fen\b", re.IGNORECASE)
 _NUMBERED_MOVE: Final = re.compile(r"\d[.)]\s*+\w")
+_NUMBER: Final = re.compile(r"(?<![\w-])(\d{1,4})[.)](?=[\s.*]*+\w)")
 _LABELLED_GAME: Final = on_first_use(
     rf"(?i:game|partie|partij|partita|partida)[ \d#]{{0,8}}[:.][ \t]*+{FIRST_MOVE.pattern}"
 )
@@ -266,7 +267,7 @@ class _EndFinder:
         if text[after] in "{(":
             return ~after if text[after] == "{" and follows_blank_line(text, after) else after
         resume_at = max(end, after - 1) if text[after - 1].isspace() else after
-        if self._is_move_list():
+        if self._is_move_list() or self._has_next_number(at, after):
             return resume_at
         if FIRST_MOVE.match(text, after, stop) or follows_blank_line(text, after):
             return ~after
@@ -274,6 +275,19 @@ class _EndFinder:
             return resume_at if LATER_NUMBER.match(text, after, stop) else ~after
         is_next_game = SIGNED_MOVE.match(text, after, stop) and not self._plays_on(at, after)
         return ~after if is_next_game else resume_at
+
+    def _has_next_number(self, result: i64, line: i64) -> bool:
+        """Does the line after a result go on with this game's move numbers?
+
+        After a `*` the number may follow words. After another result, such a line is analysis.
+        """
+        text = self.text
+        find = _NUMBER.search if text[result] == "*" else _NUMBER.match
+        following = find(text, line, line_end(text, line, min(self.stop, line + _LOOK_BACK)))
+        if following is None or int(following[1]) == 1:
+            return False
+        earlier = _NUMBER.findall(text, max(self.body, result - _LOOK_BACK), result)
+        return any(0 <= int(following[1]) - int(number) <= 1 for number in earlier[-2:])
 
     def _plays_on(self, result: i64, move: i64) -> bool:
         """Do the numbers show that the move after a result sign belongs to this game?"""

@@ -13,7 +13,6 @@ from referee.model import limits
 from referee.model.errors import GarbledMove, Unreadable
 from referee.model.kinds import Severity
 from referee.model.messages import Message
-from referee.notation.files.decoding import HTML, HTML_ELEMENT
 from referee.notation.pdn import lexicon
 from referee.notation.pdn.lexicon import on_first_use
 from referee.notation.pdn.move_numbers import read_number, replies_in_parentheses
@@ -387,8 +386,6 @@ class Movetext:
             raise Unreadable("limit", message, at)
 
     def _garbled(self, at: i64) -> Unreadable:
-        if HTML_ELEMENT.match(self.text, at):
-            return Unreadable("syntax", HTML, at)
         match = lexicon.WORD.match(self._written, at)
         word = "" if match is None else match[0][:40]
         message = Message(

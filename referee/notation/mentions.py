@@ -14,12 +14,13 @@ from referee.notation.pdn.moves import NO_SIGN, OFFSET_SHIFT, Line, Written
 from referee.notation.remarks import Passage
 from referee.notation.transcript import Transcript
 
+_WORD_START = rf"(?:(?<![^\W_])(?<!\d[{DASHES}/])|(?<=\\[rn]))"
+_REPLY_MARK = rf"[ \t]*+(?:\.?[ \t]*+(?:\.\.++|…)|\.(?:[ \t]*+[{DASHES}])++)"
+# A number with no mark is no move number if it follows a word, as in `board 3`.
+_NUMBER = rf"\d{{1,3}}(?={_REPLY_MARK}|[.)])|(?<![^\W\d_] )\d{{1,3}}(?=[ \t])"
 _MENTION = re.compile(
-    r"\{[^{}]*+\}"
-    rf"|(?:(?<![^\W_])(?<!\d[{DASHES}/])|(?<=\\[rn]))(?P<number>\d{{1,5}})"
-    rf"(?:[ \t]*+(?P<reply>\.?[ \t]*+(?:\.\.++|…)|\.(?:[ \t]*+[{DASHES}])++)|[.)]|(?=[ \t]))"
-    rf"[\s*_]*+(?:{lexicon.LABEL.pattern})?(?P<numbered>{lexicon.MOVE.pattern})"
-    rf"|(?:(?<![^\W_])(?<!\d[{DASHES}/])|(?<=\\[rn]))(?P<move>{lexicon.MOVE.pattern})"
+    rf"\{{[^{{}}]*+\}}|{_WORD_START}(?:(?P<number>{_NUMBER})(?:(?P<reply>{_REPLY_MARK})|[.)]?)"
+    rf"[\s*_]*+(?:{lexicon.LABEL.pattern})?)?(?P<move>{lexicon.MOVE.pattern})"
 )
 _WORD = re.compile(r"[^\W\d_]{2}")
 _ONLY_MARKS = re.compile(r"[\s!?*+=(]*+(?:\{[^{}]*+\}\s*+)?")
@@ -30,7 +31,8 @@ class Mention(NamedTuple):
     """A move in a passage.
 
     `ply` is the one that its move number gives it, counted from 0, or None. It `goes_on` if it is
-    in one sentence with the mention before it. It `is_bare` if its passage has no words, and is no aside.
+    in one sentence with the mention before it. It `is_bare` if it stands with no words where a
+    move may stand.
     """
 
     move: Written
@@ -62,14 +64,15 @@ def mentions(transcript: Transcript) -> dict[int, list[Mention]]:
 
 def _in_passage(text: str, passage: Passage, main: Line) -> Iterator[Mention]:
     words = text[passage.start : passage.end]
-    is_bare = not passage.is_aside and _WORD.search(_MENTION.sub("", words)) is None
+    # After a game's only move, no number shows whether `(19-23)` is a variation or the reply.
+    may_be_bare = not passage.is_aside or len(main.moves) == 1
+    is_bare = may_be_bare and _WORD.search(_MENTION.sub("", words)) is None
     end, ply = -1, None
     for match in _MENTION.finditer(words):
-        group = "move" if match["move"] else "numbered"
-        if match[group] is None:
-            continue  # A comment.
-        move = lexicon.written_move(match[group], passage.start + match.start(group))
-        if move.is_bare_capture and (main.is_algebraic() or (ply is None and group == "move")):
+        if match["move"] is None or lexicon.RESULT.fullmatch(match["move"]):
+            continue  # A comment or a score.
+        move = lexicon.written_move(match["move"], passage.start + match.start("move"))
+        if move.is_bare_capture and (main.is_algebraic() or (ply is None and not match["number"])):
             continue
         if match["number"]:
             ply = 2 * int(match["number"]) - (1 if match["reply"] else 2)
