@@ -65,16 +65,13 @@ def files(logbook: Logbook, asked: Runs) -> list[Json]:
         with logbook.opened(reference) as (log, run):
             queries, ids = Queries(log), opened_games(log, run)
             rows = queries.games(Filter(run=run), columns=("id", "event"))
-            ruled = {row["id"]: heard for row, heard in results_in_force(queries, rows, given)}
+            found = results_in_force(queries, rows, given)
+            ruled = {row["id"]: _in_force(heard) for row, heard in found}
             for number in ids:
                 verdict, _ = queries.verdict(number)
                 names = players_text(*sides(verdict), verdict.tags.get("Players"))
-                view = {
-                    "id": beside(reference, number),
-                    "verdict": verdict.to_dict(),
-                    "names": names,
-                }
-                views.append(view | (_in_force(ruled[number]) if number in ruled else {}))
+                view = {"verdict": verdict.to_dict(), "names": names, "ruled": ruled.get(number)}
+                views.append(view | {"id": beside(reference, number)})
     return views
 
 
