@@ -187,6 +187,29 @@ def rulings(
 
 @app.command()
 @common.command
+def withdraw(
+    context: typer.Context,
+    ruling: Annotated[
+        int, typer.Argument(metavar="ID", min=0, help="The id that `log rulings` gives.")
+    ],
+    reason: Annotated[str | None, typer.Option(metavar="TEXT", help="Why it is withdrawn.")] = None,
+    format: flags.TextOrJson = "text",
+    db: flags.Db = None,
+) -> None:
+    """Take a ruling back. It stays in the log, marked as withdrawn."""
+    from referee.log.logbook import Logbook
+    from referee.operations.adjudicate import withdraw_ruling
+    from referee.report.ruling_sheet import rows_text
+
+    with opened_queries(context, db) as queries:
+        withdrawn = withdraw_ruling(Logbook(queries.log.path), str(ruling), reason).ruling
+    common.show(
+        rows_text(withdrawn) if format == "text" else formats.json_line(withdrawn.to_dict())
+    )
+
+
+@app.command()
+@common.command
 def totals(
     context: typer.Context,
     player: flags.Player = None,
