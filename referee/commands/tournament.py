@@ -1,6 +1,7 @@
 """`referee tournament`."""
 
 import json
+import shutil
 from typing import Annotated, Literal
 
 import typer
@@ -19,6 +20,32 @@ def tournament(
         Literal["text", "jsonl", "csv", "html"], typer.Option(help="The output format.")
     ] = "text",
     output: flags.Output = None,
+    tie_break: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="A,B,...",
+            help="In order, from: solkoff, solkoff-short, solkoff-median, solkoff-truncated, "
+            "solkoff-plus, sonneborn-berger, shmulyan, wins, head-to-head, best-result.",
+        ),
+    ] = None,
+    points: Annotated[
+        str | None,
+        typer.Option(metavar="WIN,DRAW,LOSS", help="The points. Default: the rule book's."),
+    ] = None,
+    by_match: Annotated[
+        bool, typer.Option("--by-match", help="Score two players' games in a round as one match.")
+    ] = False,
+    ballot: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="The openings or positions that games must start from."),
+    ] = None,
+    same_player: Annotated[
+        list[str] | None,
+        typer.Option(metavar="A=B", help="These names are one player's, who is shown as A."),
+    ] = None,
+    arbiter: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Who signs the report.")
+    ] = None,
     min_draw_moves: Annotated[
         int | None,
         typer.Option(
@@ -41,27 +68,42 @@ def tournament(
 ) -> int:
     """Give each event's crosstable and standings, and what an arbiter must look at."""
     from referee.operations.tournament import events_in_files
-    from referee.report.csv import csv_row
-    from referee.report.tournament import CSV_COLUMNS, event_csv, event_text, tournament_page
+    from referee.report.tournament import events_csv, events_text, tournament_page
+    from referee.tournaments.regulations import checked_regulations
 
+    regulations = checked_regulations(
+        tie_break=tie_break or (),
+        points=points,
+        by_match=by_match,
+        same_player=same_player or (),
+        as_event=as_event,
+        min_draw_moves=min_draw_moves,
+        arbiter=arbiter,
+    )
     settings = checked_settings(game, common.option_table(option), prove, (), encoding)
     inputs, log = common.find_inputs(paths), common.log_path(db, no_log)
     protect(inputs, output, log)
+    deck = None if ballot is None else common.find_inputs([ballot])
+    if deck is not None:
+        protect(deck, output, log)
     rulings = log if log is not None and (db is not None or log.exists()) else None
     plan = Plan(inputs=inputs, settings=settings, jobs=jobs, cluster=cluster)
-    events, statuses = events_in_files(plan, rulings, min_draw_moves, as_event, common.say)
+    events = events_in_files(plan, regulations, deck, rulings, common.say)
     with output_to(output, is_data=format != "text") as sink:
         if format == "html":
             sink.write(tournament_page(events))
         elif format == "csv":
-            sink.write(csv_row(CSV_COLUMNS) + "".join(map(event_csv, events)))
+            sink.write(events_csv(events, regulations))
         elif format == "jsonl":
             sink.write("".join(json.dumps(event.to_dict()) + "\n" for event in events))
         else:
-            sink.write("\n\n".join(map(event_text, events)))
+            sink.write(events_text(events, shutil.get_terminal_size().columns))
     common.report_skipped(inputs)
     if inputs.missing:
         return USAGE_ERROR
-    if Status.ILLEGAL in statuses or any(event.findings or event.changes for event in events):
+    statuses = {game.status for event in events for game in event.games}
+    # `illegal-game` also lists a game that could not be judged, which has an exit code of its own.
+    rules = {finding.rule for event in events for finding in event.findings} - {"illegal-game"}
+    if Status.ILLEGAL in statuses or rules or any(event.changes for event in events):
         return ILLEGAL
     return UNJUDGED if statuses - {Status.LEGAL} else 0

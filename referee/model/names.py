@@ -11,6 +11,11 @@ _PLAIN = str.maketrans(
 )
 _WORD = re.compile(r"[^\W_]+")
 _NOBODY = frozenset({"n n", "nn", "unknown", "anonymous", "anonyme", "inconnu", "onbekend"})
+_BYE = re.compile(
+    r"(?:(?:half|full|zero) point )?"
+    r"(?:bye|dummy|exempte?|vrij|vrijloting|spielfrei|freilos|libre|riposo|свободен|свободна)"
+    r"(?: \d+)?"
+)
 
 
 @lru_cache(maxsize=65_536)
@@ -18,6 +23,12 @@ def name_key(name: str | None) -> str:
     """A key that is equal for two spellings of one name. Empty for `?`, `N.N.` and the like."""
     key = " ".join(sorted(_words(name or "")))
     return "" if key in _NOBODY else key
+
+
+@lru_cache(maxsize=65_536)
+def is_bye(name: str) -> bool:
+    """Is the whole name a word for having no opponent, such as `BYE` or `(vrij)`?"""
+    return _BYE.fullmatch(" ".join(_words(name))) is not None
 
 
 @lru_cache(maxsize=65_536)

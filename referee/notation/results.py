@@ -14,7 +14,11 @@ _STANDARD: Final = {
     "1-1": "draw",
     "1/2-1/2": "draw",
     "0-0": "both lose",
+    "+/-": "first",
+    "-/+": "second",
 }
+# `-:-` is left out, because tables also print it for a game that is yet to be played.
+_FORFEIT_RESULTS: Final = {"+/-": "+/-", "+:-": "+/-", "-/+": "-/+", "-:+": "-/+", "-/-": "0-0"}
 _SCORE: Final = re.compile(r"(\d{1,3})-(\d{1,3})")
 # Ten-point scores that cannot be moves: on no board are those two squares in one line.
 _NEVER_MOVES: Final = frozenset({"4-6", "6-4", "5-5", "1-9", "9-1"})
@@ -27,11 +31,18 @@ def plain_result(written: str) -> str:
     """The result in its usual spelling: `½ – ½` is `1/2-1/2`."""
     if written in _STANDARD or written in SAYS_NOTHING:
         return written
+    if is_forfeit(written):
+        return _FORFEIT_RESULTS[_compact(written)]
     result = re.sub(rf" ?[{DASHES}:] ?", "-", " ".join(written.split()))
     result = re.sub(r"½|0[.,]5", "1/2", result)
     if result in ("1/2", "="):
         return "1/2-1/2"
     return result if meaning(result) or result in SAYS_NOTHING else written.strip()
+
+
+def is_forfeit(written: str) -> bool:
+    """Is this the result of a game that was not played, such as `+/-`?"""
+    return _compact(written) in _FORFEIT_RESULTS
 
 
 def meaning(result: str) -> str:
@@ -61,9 +72,14 @@ def winner_in_format(result: str, result_format: str) -> str:
     usual = meaning(result)
     if usual:
         return usual
-    compact = re.sub(f"[{DASHES}]", "-", "".join(result.split())).replace("½", "1/2")
+    compact = _compact(result).replace("½", "1/2")
     name = result_format.strip().lower()
     if compact in _PLUS_DRAWS or (name == "delfts" and compact in _DELFTS_DRAWS):
         return "draw"
     shares = _GOES_SCORE.fullmatch(compact.replace(",", ".")) if name == "goes" else None
     return "draw" if shares and round(float(shares[1]) + float(shares[2]), 3) == 2 else ""
+
+
+def _compact(result: str) -> str:
+    """The result with plain dashes and no spaces."""
+    return re.sub(f"[{DASHES}]", "-", "".join(result.split()))

@@ -1,62 +1,175 @@
-"""`tournament`: each event's standings, from files or from the log. Logged rulings count."""
+"""`tournament`: each event's standings, from files, an upload or the log. Logged rulings count."""
 
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from referee.batch.run import Plan, results
 from referee.batch.tasks import Task
 from referee.batch.workers import Warn
 from referee.judging.judgement import Judgement
+from referee.judging.settings import GameName, Settings, checked_settings
+from referee.judging.submissions import submissions
 from referee.log.database import Log
+from referee.log.logbook import Logbook, beside
 from referee.log.queries import Filter, Queries
-from referee.log.rulings import Requests, request_for, requests_in
+from referee.log.rulings import given_rulings, rulings_in
 from referee.model.errors import RefereeError
-from referee.model.kinds import Prove, Status
+from referee.model.kinds import Prove
 from referee.model.messages import Message
+from referee.notation.files.sources import Inputs, TextInput
+from referee.operations.check import PathLike
+from referee.operations.upload import check_upload
+from referee.rulings.in_force import GivenRuling
+from referee.rulings.matching import Case, case_of, match_rulings
+from referee.tournaments.ballots import Deck, checked_deck, openings_of
 from referee.tournaments.event import Event, Pairing
 from referee.tournaments.pairings import pairing_of
+from referee.tournaments.regulations import Regulations, checked_regulations
 from referee.tournaments.standings import events_of
 
 _MOST_LOGGED_GAMES = 10_000
 
 
-@frozen
-class Pairings(Task[Pairing]):
-    requests: Requests
+def tournament(
+    paths: PathLike | Iterable[PathLike],
+    *,
+    tie_break: str | Iterable[str] = (),
+    points: str | Sequence[float] | None = None,
+    by_match: bool = False,
+    same_player: str | Iterable[str] = (),
+    as_event: str | None = None,
+    ballot: PathLike | None = None,
+    min_draw_moves: int | None = None,
+    arbiter: str | None = None,
+    game: GameName | None = None,
+    options: Mapping[str, str] | None = None,
+    prove: str = "violations",
+    encoding: str | None = None,
+    db: PathLike | None = None,
+    jobs: int = 1,
+) -> tuple[Event, ...]:
+    """The standings and findings of each event in a file, a folder, an archive, or several of those.
 
-    def result(self, judgement: Judgement) -> Pairing:
-        return pairing_of(judgement, request_for(self.requests, judgement))
+    The arguments are those of `referee tournament`. Rulings count only if `db` names their log.
+    Raises `RefereeError` for a wrong argument, or a missing file or log.
+    """
+    regulations = checked_regulations(
+        tie_break=tie_break,
+        points=points,
+        by_match=by_match,
+        same_player=same_player,
+        as_event=as_event,
+        min_draw_moves=min_draw_moves,
+        arbiter=arbiter,
+    )
+    settings = checked_settings(game, options, prove, (), encoding)
+    if jobs < 1:
+        raise RefereeError(f"jobs is at least 1, not {jobs}")
+    inputs = Inputs(
+        [os.fspath(p) for p in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    )
+    inputs.require_all()
+    deck = None if ballot is None else Inputs([os.fspath(ballot)])
+    plan = Plan(inputs=inputs, settings=settings, jobs=jobs)
+    return events_in_files(plan, regulations, deck, None if db is None else Path(db))
+
+
+class Read(NamedTuple):
+    """One record before any ruling is applied. `case` is None if the log has no rulings."""
+
+    pairing: Pairing
+    case: Case | None
+
+
+@frozen
+class Reading(Task[Read]):
+    deck: Deck | None
+    has_rulings: bool
+
+    def result(self, judgement: Judgement) -> Read:
+        pairing = pairing_of(judgement)
+        if self.deck is not None:
+            pairing = evolve(pairing, openings=openings_of(judgement, self.deck))
+        return Read(pairing, case_of(judgement) if self.has_rulings else None)
 
 
 def events_in_files(
-    plan: Plan, rulings: Path | None, min_draw_moves: int | None, name: str | None, warn: Warn
-) -> tuple[tuple[Event, ...], set[Status]]:
-    """The events, and the statuses that their records have. `rulings` is the log to consult."""
-    requests: Requests = {}
-    if rulings is not None:
-        with Log(rulings, create=False) as log:
-            requests = requests_in(log)
-    pairings = list(results(Pairings(requests), plan, warn))
-    return events_of(pairings, min_draw_moves, name), {pairing.status for pairing in pairings}
+    plan: Plan,
+    regulations: Regulations,
+    ballot: Inputs | None,
+    db: Path | None,
+    warn: Warn = lambda _: None,
+) -> tuple[Event, ...]:
+    """`ballot` holds the deck of openings, and `db` is the log whose rulings count."""
+    given: list[GivenRuling] = []
+    if db is not None:
+        with Log(db, create=False) as log:
+            given = given_rulings(log)
+    task = Reading(_deck(ballot, plan.settings), bool(given))
+    return _events(list(results(task, plan, warn)), regulations, given)
+
+
+def events_in_upload(
+    text: TextInput,
+    settings: Settings,
+    regulations: Regulations,
+    ballot: Inputs | None,
+    logbook: Logbook,
+) -> tuple[Event, ...]:
+    """The logbook's rulings count, and nothing is logged."""
+    given = [ruling for log in logbook.main_log() for ruling in given_rulings(log)]
+    task = Reading(_deck(ballot, settings), bool(given))
+    judgements = check_upload(text, settings, Logbook(None)).judgements
+    return _events(list(map(task.result, judgements)), regulations, given)
+
+
+class Chosen(NamedTuple):
+    """Some games of one log. `reference` is to any entry of that log."""
+
+    log: Log
+    games: Filter
+    reference: str = ""
 
 
 def events_in_logs(
-    chosen: Iterable[tuple[Log, Filter]], min_draw_moves: int | None, name: str | None
+    chosen: Iterable[Chosen], regulations: Regulations, ballot: Inputs | None, logbook: Logbook
 ) -> tuple[Event, ...]:
-    """Raises `RefereeError` if too many games are chosen."""
-    pairings = list(islice(_logged_pairings(chosen), _MOST_LOGGED_GAMES + 1))
-    if len(pairings) > _MOST_LOGGED_GAMES:
+    """Each pairing has its `reference`. Raises `RefereeError` if too many games are chosen."""
+    given = rulings_in(logbook)
+    task = Reading(_deck(ballot, Settings()), bool(given))
+    records = list(islice(_logged(task, chosen), _MOST_LOGGED_GAMES + 1))
+    if len(records) > _MOST_LOGGED_GAMES:
         raise RefereeError(
             Message("a table is made of at most {most:,} games", most=_MOST_LOGGED_GAMES)
         )
-    return events_of(pairings, min_draw_moves, name)
+    return _events(records, regulations, given)
 
 
-def _logged_pairings(chosen: Iterable[tuple[Log, Filter]]) -> Iterator[Pairing]:
-    for log, games in chosen:
-        task = Pairings(requests_in(log))
-        for game in Queries(log).submissions(games):
-            yield task.result(game.proving(Prove.VIOLATIONS).judged(in_full=False))
+def _logged(task: Reading, chosen: Iterable[Chosen]) -> Iterator[Read]:
+    for log, games, reference in chosen:
+        queries = Queries(log)
+        rows = queries.games(games, columns=["id"])
+        for row, game in zip(rows, queries.submissions(games), strict=False):
+            pairing, case = task.result(game.proving(Prove.VIOLATIONS).judged(in_full=False))
+            yield Read(evolve(pairing, reference=beside(reference, row["id"])), case)
+
+
+def _deck(ballot: Inputs | None, settings: Settings) -> Deck | None:
+    return None if ballot is None else checked_deck(submissions(ballot, settings))
+
+
+def _events(
+    records: Sequence[Read], regulations: Regulations, given: Sequence[GivenRuling]
+) -> tuple[Event, ...]:
+    pairings = [record.pairing for record in records]
+    cases = [record.case for record in records if record.case is not None]
+    matched = match_rulings(given, cases, regulations.as_event)
+    for place, in_force in matched.in_force.items():
+        ruled, was = pairing_of(cases[place].game.judged(), in_force), pairings[place]
+        pairings[place] = evolve(ruled, openings=was.openings, reference=was.reference)
+    return events_of(pairings, regulations, matched.unmatched)

@@ -1,150 +1,159 @@
-"""An event as text, as CSV, and as a page to print."""
+"""Events as text, as CSV, and as a page to print and sign."""
 
 import html
 from collections.abc import Iterable, Sequence
 
-from referee.model.messages import Message, Series, Words, game_count, shown
-from referee.report.csv import csv_row
-from referee.report.html.page import TEMPLATES, page_closing, page_opening
-from referee.report.terminal import columns, safe
-from referee.tournaments.event import Event, Meeting, Pairing
+from rich.console import Console
+from rich.text import Text
 
-Rows = list[list[object]]
+from referee.model.messages import Message, shown
+from referee.report.crosstable import Cell, Table, numbers_of, result_against, tables_of, text_of
+from referee.report.csv import csv_row
+from referee.report.event_report import EventReport, Remark, event_report
+from referee.report.html.page import TEMPLATES, page_closing, page_opening
+from referee.report.terminal import columns, safe, width
+from referee.tournaments.event import Event, Pairing
+from referee.tournaments.regulations import Regulations
+
 CSV_COLUMNS = (
     *("event", "kind", "rank", "player", "games", "points", "crosstable"),
     *("rule", "message", "records"),
 )
-# With more players than this, a column for each does not fit a page, and rounds are shown.
-_WIDEST_GRID = 16
+# So many characters of a table fit across a sheet of A4 or Letter that lies on its side.
+PAGE_WIDTH = 155
+_NARROWEST_TERMINAL = 40
 
 
-def sections(event: Event) -> list[tuple[Words, Rows]]:
-    """Each heading with its table, whose first row names the columns. The standings come first."""
-    findings: Rows = [[f.rule, f.message, _places(f.games)] for f in event.findings]
-    changes: Rows = [
-        [_game(game), game.recorded or "*", game.result or "*", why] for game, why in event.changes
-    ]
-    uncounted: Rows = [[_game(game), why] for game, why in event.uncounted]
-    game, why = Message("Game played"), Message("Reason")
-    tables: list[tuple[Words, list[object], Rows]] = [
-        (
-            Message("What the rulings change"),
-            [game, Message("Recorded"), Message("Stands"), why],
-            changes,
-        ),
-        (Message("Not counted"), [game, why], uncounted),
-        (
-            Message("For the arbiter to look at"),
-            [Message("Rule"), Message("Finding"), Message("Games")],
-            findings,
-        ),
-    ]
-    others = [(heading, [header, *rows]) for heading, header, rows in tables if rows]
-    return [(Message("Standings"), _crosstable(event)), *others]
+def events_text(events: Sequence[Event], terminal_width: int) -> str:
+    """No line is wider than the terminal."""
+    console = Console(width=max(terminal_width, _NARROWEST_TERMINAL))
+    return "\n\n".join(_event_text(event, console) for event in events)
 
 
-def _crosstable(event: Event) -> Rows:
-    """A column for each opponent or, in a large event, for each round."""
-    numbers = _numbers(event)
-    is_grid = len(numbers) <= _WIDEST_GRID
-    known = {meeting.round for standing in event.standings for meeting in standing.meetings}
-    rounds = sorted(known, key=lambda r: (not r, [part.zfill(6) for part in r.split(".")]))
-    header: list[object] = [Message("No."), Message("Rank"), Message("Player")]
-    header += [Message("Games"), Message("Points")]
-    header += numbers.values() if is_grid else [Message("R{n}", n=r or "?") for r in rounds]
-    rows = [header]
-    for standing in event.standings:
-        met, name = standing.meetings, standing.player
-        if is_grid:
-            cells = [
-                "×" if other == name else " ".join(_score(m) for m in met if other in m.opponents)
-                for other in numbers
-            ]
-        else:
-            cells = [" ".join(_against(m, numbers) for m in met if m.round == r) for r in rounds]
-        totals = [standing.games, _points(standing.points)]
-        rows.append([numbers[name], standing.rank, name, *totals, *cells])
-    return rows
+def _event_text(event: Event, console: Console) -> str:
+    def paragraph(text: str, indent: str = "") -> str:
+        lines = _wrapped(text, console.width - len(indent), console)
+        return "".join(f"{indent}{line}\n" for line in lines)
+
+    report = event_report(event)
+    text = paragraph(event.name) + paragraph(report.summary)
+    for label, value in report.facts:
+        text += paragraph(shown(Message("{label}: {value}", label=label, value=value)))
+    text += f"\n{shown(Message('Standings'))}\n" + paragraph(report.caution)
+    text += "\n".join(_table_text(table, console) for table in tables_of(event, console.width))
+    text += "".join(map(paragraph, report.notes))
+    if report.has_open_ties:
+        advice = Message(
+            "To break the ties, give the event's own order with --tie-break, such as {swiss} for "
+            "a Swiss or {round_robin} for a round robin.",
+            swiss="solkoff-short,solkoff-plus",
+            round_robin="wins,head-to-head,best-result",
+        )
+        text += paragraph(shown(advice))
+    for heading, remarks in report.sections:
+        text += f"\n{heading}\n"
+        for remark in remarks:
+            text += paragraph(f"{remark.title}  {text_of(remark.places)}".rstrip())
+            text += paragraph(remark.text, "  ")
+    if event.regulations.arbiter:
+        blank = Message("{label}: {value}", label=Message("Signature"), value="_" * 24)
+        text += "\n" + paragraph(shown(blank))
+    return text
 
 
-def _numbers(event: Event) -> dict[str, int]:
-    return {standing.player: number for number, standing in enumerate(event.standings, 1)}
+def _table_text(table: Table, console: Console) -> str:
+    rows: list[list[str]] = []
+    headings = [column.heading for column in table]
+    for texts in [headings, *zip(*(map(text_of, c.cells) for c in table), strict=True)]:
+        cells = [_wrapped(text, c.width, console) for text, c in zip(texts, table, strict=True)]
+        height = max(map(len, cells))
+        rows += ([cell[n] if n < len(cell) else "" for cell in cells] for n in range(height))
+    return columns(rows)
 
 
-def _points(points: float) -> str:
-    return f"{int(points) or ''}½" if points % 1 else str(int(points))
+def _wrapped(text: str, most: int, console: Console) -> list[str]:
+    text = safe(text)
+    if width(text) <= most:
+        return [text] if text else []
+    return [line.plain.rstrip() for line in Text(text).wrap(console, most, overflow="fold")]
 
 
-def _score(meeting: Meeting) -> str:
-    return "*" if meeting.points is None else _points(meeting.points)
+def events_csv(events: Sequence[Event], regulations: Regulations) -> str:
+    """After the `CSV_COLUMNS` come the game points and the tie-breaks, if they were asked for."""
+    names = [*CSV_COLUMNS, *["game_points"] * regulations.by_match, *regulations.tie_breaks]
+    rows = ({"event": event.name} | row for event in events for row in _csv_rows(event))
+    return csv_row(names) + "".join(csv_row(map(row.get, names)) for row in rows)
 
 
-def _against(meeting: Meeting, numbers: dict[str, int]) -> str:
-    opponents = "+".join(str(numbers.get(name, "?")) for name in meeting.opponents)
-    return f"{_score(meeting)}({opponents})"
+def _csv_rows(event: Event) -> Iterable[dict[str, object]]:
+    numbers = numbers_of(event)
+    for row in event.standings:
+        met = " ".join(result_against(meeting, numbers, "bye") for meeting in row.meetings)
+        yield row.to_dict() | {"kind": "standing", "crosstable": met} | row.tie_breaks
+    for kind, games in (("change", event.changes), ("uncounted", event.uncounted)):
+        for game, why in games:
+            yield {"kind": kind, "message": shown(why), "records": _records([game])}
+    for finding in event.findings:
+        message, records = shown(finding.message), _records(finding.games)
+        yield {"kind": "finding", "rule": finding.rule, "message": message, "records": records}
 
 
-def _places(games: Iterable[Pairing]) -> str:
+def _records(games: Iterable[Pairing]) -> str:
     by_file: dict[str, list[str]] = {}
     for game in games:
         by_file.setdefault(game.file, []).append(f"#{game.index}")
     return "; ".join(f"{file} {', '.join(indexes)}" for file, indexes in by_file.items())
 
 
-def _game(game: Pairing) -> Words:
-    return Message("{game} ({place})", game=Series(game.players, " – "), place=_places([game]))
-
-
-def notes(event: Event) -> list[Words]:
-    """The sentences that go under the event's name."""
-    said: list[Words] = [Message("{games} read.", games=game_count(event.records))]
-    if len(event.standings) > _WIDEST_GRID:
-        said.append(Message("Each round shows the points, and the opponent's number in brackets."))
-    if not event.changes:
-        said.append(Message("The rulings change no result."))
-    return said
-
-
-def event_text(event: Event) -> str:
-    text = f"{safe(event.name)}\n{' '.join(map(shown, notes(event)))}\n"
-    for heading, rows in sections(event):
-        text += f"\n{shown(heading)}\n{columns([list(map(shown, row)) for row in rows])}"
-    return text
-
-
-def event_csv(event: Event) -> str:
-    numbers = _numbers(event)
-    rows: Rows = []
-    for s in event.standings:
-        met = " ".join(_against(meeting, numbers) for meeting in s.meetings)
-        rows.append(["standing", s.rank, s.player, s.games, s.points, met, None, None, None])
-    blank = [None] * 5
-    for kind, games in (("change", event.changes), ("uncounted", event.uncounted)):
-        rows += [[kind, *blank, None, shown(why), _places([game])] for game, why in games]
-    rows += [
-        ["finding", *blank, f.rule, shown(f.message), _places(f.games)] for f in event.findings
-    ]
-    return "".join(csv_row([event.name, *row]) for row in rows)
-
-
 def tournament_page(events: Sequence[Event]) -> str:
     title = events[0].name if len(events) == 1 else shown(Message("Tournaments"))
     page = page_opening(title, "", style=(TEMPLATES / "tournament.css").read_text("utf-8"))
-    for event in events:
-        page += f'<article class="event">\n<header>{_element("h1", event.name)}'
-        page += f"{_element('p', Series(tuple(notes(event))))}</header>\n"
-        for place, (heading, (header, *rows)) in enumerate(sections(event)):
-            kind = "remarks" if place else "crosstable"
-            body = "".join(_row("td", row) for row in rows)
-            page += f'{_element("h2", heading)}\n<div class="{kind}" tabindex="0"><table>'
-            page += f"<thead>{_row('th', header)}</thead><tbody>{body}</tbody></table></div>\n"
-        page += "</article>\n"
+    page += "".join(_article(event, event_report(event)) for event in events)
     return page + page_closing("")
 
 
-def _row(tag: str, cells: Iterable[object]) -> str:
-    return f"<tr>{''.join(_element(tag, cell) for cell in cells)}</tr>\n"
+def _article(event: Event, report: EventReport) -> str:
+    """web/templates/tournament.js builds the same elements, with links."""
+    facts = "".join(_element("dt", label) + _element("dd", value) for label, value in report.facts)
+    parts = [
+        f"<header>{_element('h1', event.name)}{_element('p', report.summary, 'faint')}</header>",
+        f"<dl>{facts}</dl>",
+        _element("h2", Message("Standings")),
+        _element("p", report.caution, "caution") if report.caution else "",
+        *map(_table_html, tables_of(event, PAGE_WIDTH)),
+        *(_element("p", note, "faint") for note in report.notes),
+    ]
+    if report.has_open_ties:
+        advice = Message("To break the ties, give the event's own order with --tie-break.")
+        parts.append(_element("p", advice, "faint screen"))
+    for heading, remarks in report.sections:
+        items = "".join(map(_remark_html, remarks))
+        parts += [_element("h2", heading), f'<ul class="remarks">{items}</ul>']
+    labels = (Message("Arbiter"), Message("Date"), Message("Signature"))
+    signed = _element("b", event.regulations.arbiter or "")
+    signed += "".join(_element("div", label) for label in labels)
+    parts.append(f'<div class="signatures">{signed}</div>')
+    return '<article class="event">\n' + "\n".join(parts) + "\n</article>\n"
 
 
-def _element(tag: str, words: object) -> str:
-    return f"<{tag}>{html.escape(safe(shown(words)))}</{tag}>"
+def _table_html(table: Table) -> str:
+    def row(cells: Iterable[Cell]) -> str:
+        both = zip(table, cells, strict=True)
+        return f"<tr>{''.join(_element('td', text_of(cell), c.role) for c, cell in both)}</tr>\n"
+
+    head = "".join(_element("th", column.heading, column.role) for column in table)
+    body = "".join(map(row, zip(*(column.cells for column in table), strict=True)))
+    return (
+        f'<div class="crosstable" tabindex="0"><table><thead><tr>{head}</tr></thead>\n'
+        f"<tbody>{body}</tbody></table></div>"
+    )
+
+
+def _remark_html(remark: Remark) -> str:
+    places = _element("span", text_of(remark.places), "faint")
+    return f"<li>{_element('b', remark.title)} {places}{_element('p', remark.text)}</li>\n"
+
+
+def _element(tag: str, words: object, classes: str = "") -> str:
+    opening = f'{tag} class="{classes}"' if classes else tag
+    return f"<{opening}>{html.escape(safe(shown(words)))}</{tag}>"

@@ -2,28 +2,30 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import combinations
 
-from referee.judging.identity import Conflict, result_key, round_key
+from referee.judging.identity import Conflict, result_key
+from referee.model.kinds import Status
 from referee.model.messages import Message, Plural, Series, Words, and_list, game_count
-from referee.model.names import is_slip_of, may_be_one_person, name_key
-from referee.tournaments.event import EventFinding, Pairing
+from referee.tournaments.event import EventFinding, MeetingKind, Pairing
+from referee.tournaments.meetings import Entry
 
 
-def _players_words(game: Pairing) -> Words:
+def players_words(game: Pairing) -> Words:
     return Series(game.players, " – ")
 
 
 def is_disputed(group: Sequence[Pairing]) -> bool:
-    """Do the records of one game give the points differently?"""
-    return len({game.points for game in group if game.points}) > 1
+    """Do the records of one game give the points differently? A ruling on one settles that."""
+    if any(game.ruling for game in group):
+        return False
+    return len({game.fared for game in group if game.fared}) > 1
 
 
 def copy_findings(copies: Sequence[Pairing]) -> Iterator[EventFinding]:
     """`copies` are the records of one game."""
     if len(copies) < 2:
         return
-    game, times = _players_words(copies[0]), Plural("{count} time", "{count} times", len(copies))
+    game, times = players_words(copies[0]), Plural("{count} time", "{count} times", len(copies))
     message = Message("{game} is entered {times}, and counts once", game=game, times=times)
     yield EventFinding("duplicate-game", message, tuple(copies))
     yield from _conflicting_results(copies)
@@ -31,12 +33,12 @@ def copy_findings(copies: Sequence[Pairing]) -> Iterator[EventFinding]:
 
 def same_moves(games: Sequence[Pairing], conflict: Conflict) -> Iterator[EventFinding]:
     """Games that all count, although they have the same moves."""
-    names = and_list(map(_players_words, games))
+    names = and_list(map(players_words, games))
     message = Message("the same moves are entered for different players: {games}", games=names)
     if conflict is Conflict.OCCASION:
         message = Message(
             "{game} has the same moves on {occasions}, and each counts",
-            game=_players_words(games[0]),
+            game=players_words(games[0]),
             occasions=Plural("{count} occasion", "{count} occasions", len(games)),
         )
     yield EventFinding("duplicate-game", message, tuple(games))
@@ -48,63 +50,94 @@ def _conflicting_results(records: Sequence[Pairing]) -> Iterator[EventFinding]:
     recorded = {result_key(each.recorded): each.recorded for each in records}
     recorded.pop("", None)
     if len(recorded) > 1:
-        game, results = _players_words(records[0]), and_list(recorded.values())
+        game, results = players_words(records[0]), and_list(recorded.values())
         message = Message("{game} is recorded as {results}", game=game, results=results)
         yield EventFinding("conflicting-results", message, tuple(records))
 
 
-def paired_twice(games: Sequence[Pairing]) -> Iterator[EventFinding]:
-    seated: dict[tuple[str, str], list[Pairing]] = defaultdict(list)
-    names = {}
-    for game in games:
-        for key, name in {name_key(name): name for name in game.players}.items():
-            if key and round_key(game.round):
-                seated[round_key(game.round), key].append(game)
-                names[key] = name
-    for (_, key), found in seated.items():
-        if len(found) > 1:
+def paired_twice(entries: Sequence[Entry]) -> Iterator[EventFinding]:
+    seated: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+    for entry in entries:
+        if round := entry.slot.match or entry.slot.round:
+            for player in dict.fromkeys(entry.game.entrants):
+                seated[round, player].append(entry)
+    for (round, player), found in seated.items():
+        games = tuple(entry.game for entry in found)
+        if len(games) > 1 and not _is_one_match(found):
             message = Message(
                 "{player} has {games} in round {round}",
-                player=names[key],
-                games=game_count(len(found)),
-                round=found[0].round,
+                player=player,
+                games=game_count(len(games)),
+                round=round,
             )
-            yield EventFinding("paired-twice", message, tuple(found))
+            yield EventFinding("paired-twice", message, games)
 
 
-def name_variants(games: Sequence[Pairing]) -> Iterator[EventFinding]:
-    """Findings for names that are spelt in several ways, or that may be one player's."""
-    spellings: dict[str, dict[str, list[Pairing]]] = defaultdict(lambda: defaultdict(list))
-    occasions: dict[str, set[object]] = defaultdict(set)
+def _is_one_match(entries: Sequence[Entry]) -> bool:
+    """Are they games between the same players, of which no two have one number and one White?"""
+    pairs = {frozenset(entry.game.players) for entry in entries}
+    numbered = [(e.slot.round, e.game.players) for e in entries if e.slot.round != e.slot.match]
+    is_match = entries[0].slot.match is not None
+    return is_match and len(pairs) == 1 and len(set(numbered)) == len(numbered)
+
+
+def illegal_games(records: Sequence[Pairing]) -> Iterator[EventFinding]:
+    for record in records:
+        if record.fault is None:
+            continue
+        facts = {"game": players_words(record), "fault": record.fault}
+        if record.status is Status.ILLEGAL:
+            message = Message("{game} is illegal: {fault}", **facts)
+        else:
+            message = Message("{game} cannot be judged: {fault}", **facts)
+        yield EventFinding("illegal-game", message, (record,))
+
+
+def match_mismatches(match: Sequence[Pairing], by_match: bool) -> Iterator[EventFinding]:
+    """Each two games of a match have one opening and, if it is scored `by_match`, swap colours."""
+    first = match[0]
+    if by_match and len(match) == 1 and first.kind is MeetingKind.PLAYED:
+        message = Message("the match {game} has only one game", game=players_words(first))
+        yield EventFinding("match-mismatch", message, (first,))
+    for one, other in zip(match[::2], match[1::2], strict=False):
+        if one.kind is not MeetingKind.PLAYED or other.kind is not MeetingKind.PLAYED:
+            continue
+        game = players_words(one)
+        if by_match and one.players == other.players:
+            message = Message("the colours are not reversed in the match {game}", game=game)
+            yield EventFinding("match-mismatch", message, (one, other))
+        if one.openings and other.openings and not one.openings & other.openings:
+            message = Message(
+                "the games of the match {game} have different openings: {one} and {other} of the "
+                "deck",
+                game=game,
+                one=min(one.openings),
+                other=min(other.openings),
+            )
+            yield EventFinding("match-mismatch", message, (one, other))
+
+
+def off_the_ballot(games: Sequence[Pairing]) -> Iterator[EventFinding]:
     for game in games:
-        for name in filter(name_key, game.players):
-            spellings[name_key(name)][name].append(game)
-            occasions[name_key(name)].add(round_key(game.round) or (game.file, game.index))
-    for written in spellings.values():
-        if len(written) > 1:
+        if game.openings is not None and not game.openings:
             message = Message(
-                "{names} are counted as one player", names=and_list(map(repr, written))
+                "{game} starts from none of the deck's openings", game=players_words(game)
             )
-            yield EventFinding("name-variant", message, tuple(g[0] for g in written.values()))
-    # Two spellings of one name share a word, or else are a single word each.
-    by_word: dict[str, list[str]] = defaultdict(list)
-    for key in spellings:
-        for word in dict.fromkeys(key.split()) if " " in key else (key, key[:2] + " "):
-            by_word[word].append(key)
-    pairs = dict.fromkeys(pair for keys in by_word.values() for pair in combinations(keys, 2))
-    for one, other in pairs:
-        # Two who play in the same round are two people.
-        if not occasions[one] & occasions[other] and _may_be_one(one, other):
-            firsts = [next(iter(spellings[key].items())) for key in (one, other)]
-            message = Message(
-                "{names} may be one player, but are counted as two",
-                names=and_list(repr(name) for name, _ in firsts),
-            )
-            yield EventFinding("name-variant", message, tuple(found[0] for _, found in firsts))
+            yield EventFinding("ballot", message, (game,))
 
 
-def _may_be_one(name: str, other: str) -> bool:
-    return may_be_one_person(name, other) or is_slip_of(name, other)
+def unmatched_ruling(ruling: int | str, games: Sequence[Pairing], fits: int) -> EventFinding:
+    """The ruling's players meet in `games`, and it `fits` no record, or several."""
+    facts = {"ruling": ruling, "game": players_words(games[0])}
+    if fits:
+        cause = Message("ruling {ruling} on {game} fits several records", **facts)
+    else:
+        cause = Message("ruling {ruling} on {game} fits no record", **facts)
+    message = Message(
+        "{cause}, and does not count: rule again on the game as it is now, and withdraw this ruling",
+        cause=cause,
+    )
+    return EventFinding("ruling-unmatched", message, tuple(games))
 
 
 def early_draws(games: Sequence[Pairing], min_draw_moves: int | None) -> Iterator[EventFinding]:
@@ -113,7 +146,7 @@ def early_draws(games: Sequence[Pairing], min_draw_moves: int | None) -> Iterato
         if game.agreed_after is not None and game.agreed_after < least:
             message = Message(
                 "{game} was drawn after {moves} each, and the minimum is {least}",
-                game=_players_words(game),
+                game=players_words(game),
                 moves=Plural("{count} move", "{count} moves", game.agreed_after),
                 least=least,
             )

@@ -1,103 +1,169 @@
 """Each event's standings, by the results that should stand."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from referee.judging.copies import Link, groups_of, links_among
-from referee.judging.identity import Conflict, round_key
+from referee.judging.identity import Conflict
 from referee.model.kinds import Status
 from referee.model.messages import Message, Words
 from referee.model.names import name_key
+from referee.rulings.matching import Unmatched
 from referee.tournaments import findings as checks
-from referee.tournaments.event import Event, Meeting, Pairing, Standing
+from referee.tournaments import spellings
+from referee.tournaments.event import Event, EventFinding, Pairing
+from referee.tournaments.meetings import (
+    Entry,
+    game_meetings,
+    match_meetings,
+    matches_of,
+    missing_games,
+)
+from referee.tournaments.regulations import Points, Regulations, TieBreak
+from referee.tournaments.rounds import slots_of
+from referee.tournaments.tie_breaks import standings_of
 
 
 def events_of(
-    pairings: Iterable[Pairing], min_draw_moves: int | None = None, name: str | None = None
+    pairings: Iterable[Pairing], regulations: Regulations, unmatched: Iterable[Unmatched] = ()
 ) -> tuple[Event, ...]:
     """Groups the games by Event tag, or by file if they have none, and scores each event.
 
-    With a `name`, all the games are of that one event.
+    The `unmatched` rulings refer to places in `pairings`.
     """
-    events: dict[tuple[str, str], list[Pairing]] = defaultdict(list)
-    for pairing in pairings:
-        key = name or name_key(pairing.event)
-        events[key, "" if key else pairing.file].append(pairing)
+    records, remarks = spellings.settled(list(pairings), regulations)
+    keys = [regulations.as_event or name_key(r.event) or (r.file,) for r in records]
+    events = defaultdict(list)
+    for key, record in zip(keys, records, strict=True):
+        events[key].append(record)
+    found = defaultdict(list)
+    for ruling, fits, meetings in unmatched:
+        games = [records[place] for place in fits or meetings]
+        key = keys[(fits or meetings)[0]]
+        found[key].append(checks.unmatched_ruling(ruling.id, games, len(fits)))
+    variants = spellings.event_variants(list(events.values()))
     return tuple(
-        _event(name or file or games[0].event, games, min_draw_moves)
-        for (_, file), games in events.items()
+        _event(games, regulations, [*variants.get(number, ()), *found[key]], remarks)
+        for number, (key, games) in enumerate(events.items())
     )
 
 
-def _event(name: str, records: Sequence[Pairing], min_draw_moves: int | None) -> Event:
+def _event(
+    records: Sequence[Pairing],
+    regulations: Regulations,
+    found: Sequence[EventFinding],
+    remarks: Sequence[Words],
+) -> Event:
+    """`found` and `remarks` are those that it took all the events to make."""
     links = links_among((n, r.identity) for n, r in enumerate(records) if r.identity is not None)
     of_one_game = [link for link in links if link.conflicts in ((), (Conflict.RESULT,))]
     alone = (Link(number, number) for number in range(len(records)))
     groups = [[records[n] for n in group] for group in groups_of([*alone, *of_one_game])]
-    games: list[tuple[Pairing, Words | None]] = []
-    for copies in groups:
-        game = max(copies, key=_fullness)
-        games.append((game, _why_uncounted(game, checks.is_disputed(copies))))
-    distinct = [game for game, _ in games]
-    findings = (
-        *checks.paired_twice(distinct),
+    entries = _entries(groups, regulations.by_match)
+    games = [entry.game for entry in entries]
+
+    usual = _usual_points(games)
+    points = regulations.points or usual
+    if regulations.by_match:
+        meetings = match_meetings(entries, points, usual)
+    else:
+        meetings = game_meetings(entries, points)
+    missing = missing_games(meetings)
+
+    findings = [
+        *found,
+        *_unsure_tie_breaks(missing, regulations.tie_breaks),
+        *checks.illegal_games(records),
+        *checks.paired_twice(entries),
         *(finding for group in groups for finding in checks.copy_findings(group)),
-        *(
-            finding
-            for conflict in (Conflict.PLAYERS, Conflict.OCCASION)
-            for group in groups_of(link for link in links if conflict in link.conflicts)
-            for finding in checks.same_moves([records[n] for n in group], conflict)
-        ),
-        *checks.name_variants(records),
-        *checks.early_draws(distinct, min_draw_moves),
-    )
+    ]
+    for conflict in (Conflict.PLAYERS, Conflict.OCCASION):
+        for group in groups_of(link for link in links if conflict in link.conflicts):
+            findings += checks.same_moves([records[n] for n in group], conflict)
+    findings += spellings.name_variants(records, entries)
+    for match in matches_of(entries):
+        findings += checks.match_mismatches([entry.game for entry in match], regulations.by_match)
+    findings += checks.off_the_ballot(games)
+    findings += checks.early_draws(games, regulations.min_draw_moves)
+
+    first = records[0]
     return Event(
-        name,
-        len(records),
-        _standings(games),
-        tuple((game, game.change) for game in records if game.change is not None),
-        tuple((game, why) for game, why in games if why is not None),
-        findings,
+        name=regulations.as_event or (first.event if name_key(first.event) else first.file),
+        dates=_dates(records),
+        games=tuple(records),
+        regulations=regulations,
+        points=points,
+        game_points=usual if regulations.by_match else None,
+        standings=standings_of(meetings, regulations.tie_breaks),
+        lacks_games=missing is not None,
+        remarks=(*spellings.settled_remarks(games, regulations), *remarks, *_moved_rulings(games)),
+        changes=tuple((game, game.change) for game in records if game.change is not None),
+        uncounted=tuple((game, why) for game, _, why in entries if why is not None),
+        findings=tuple(findings),
     )
 
 
-def _fullness(record: Pairing) -> tuple[bool, int, int]:
-    """A result that only a shorter copy gives is not lost."""
-    plies = 0 if record.identity is None else record.identity.plies
-    return bool(record.points), plies, sum(map(len, record.players))
+def _entries(groups: Sequence[Sequence[Pairing]], by_match: bool) -> list[Entry]:
+    """One entry for each group of records of one game."""
+    games = spellings.with_usual_spellings([max(copies, key=_precedence) for copies in groups])
+    return [
+        Entry(game, slot, _why_uncounted(game, checks.is_disputed(copies)))
+        for game, slot, copies in zip(games, slots_of(games, by_match), groups, strict=True)
+    ]
+
+
+def _precedence(record: Pairing) -> tuple[str, bool, int, int]:
+    """The latest ruling counts. Else the fullest copy does, but a result is not lost for that."""
+    ruled = "" if record.ruling is None else f"{record.ruling.ruled} {record.ruling.id:0>19}"
+    return ruled, bool(record.fared), record.plies, sum(map(len, record.players))
 
 
 def _why_uncounted(game: Pairing, is_disputed: bool) -> Words | None:
-    if game.status is Status.UNREADABLE:
+    if game.status is Status.UNREADABLE and game.ruling is None:
         return Message("The game cannot be read.")
     if is_disputed:
         return Message("Its records disagree on the result.")
-    if not game.points:
+    if not game.fared:
         return game.change or Message("No result stands.")
-    keys = [key for key in map(name_key, game.players) if key]
-    if not keys:
+    if not game.entrants:
         return Message("No player is named.")
-    return Message("A player is named twice.") if len(set(keys)) < len(keys) else None
+    is_named_twice = len(set(game.entrants)) < len(game.entrants)
+    return Message("A player is named twice.") if is_named_twice else None
 
 
-def _standings(games: Sequence[tuple[Pairing, Words | None]]) -> tuple[Standing, ...]:
-    spellings = Counter(name for game, _ in games for name in game.players)
-    usual: dict[str, str] = {}
-    for name, _ in spellings.most_common():
-        usual.setdefault(name_key(name), name)
-    meetings: dict[str, list[Meeting]] = defaultdict(list)
-    for game, why_uncounted in games:
-        names = [usual[name_key(name)] for name in game.players]
-        for seat, name in enumerate(names):
-            if name_key(name):
-                points = game.points[seat] if why_uncounted is None else None
-                opponents = (*names[:seat], *names[seat + 1 :])
-                meetings[name].append(Meeting(round_key(game.round), opponents, points))
-    totals = {name: sum(m.points or 0 for m in met) for name, met in meetings.items()}
-    standings: list[Standing] = []
-    for place, name in enumerate(sorted(totals, key=lambda n: (-totals[n], n.casefold())), 1):
-        is_tied = bool(standings) and standings[-1].points == totals[name]
-        played = sum(meeting.points is not None for meeting in meetings[name])
-        rank = standings[-1].rank if is_tied else place
-        standings.append(Standing(rank, name, played, totals[name], tuple(meetings[name])))
-    return tuple(standings)
+def _usual_points(games: Sequence[Pairing]) -> Points:
+    """The points of the rule book of most games. A record with no moves may not show its book."""
+    with_moves = [game for game in games if game.plies] or games
+    return Counter(game.usual_points for game in with_moves).most_common(1)[0][0]
+
+
+def _unsure_tie_breaks(
+    missing: Words | None, tie_breaks: Sequence[TieBreak]
+) -> Iterator[EventFinding]:
+    if missing is not None and set(tie_breaks) - {TieBreak.WINS}:
+        message = Message("the tie-breaks are unsure, because {missing}", missing=missing)
+        yield EventFinding("missing-games", message, ())
+
+
+def _moved_rulings(games: Sequence[Pairing]) -> Iterator[Words]:
+    for game in games:
+        if game.ruling is not None and game.ruling.is_moved:
+            yield Message(
+                "The ruling on {game} was given on another text of that game, and counts for the "
+                "record as it is now.",
+                game=checks.players_words(game),
+            )
+
+
+def _dates(records: Sequence[Pairing]) -> tuple[str, ...]:
+    """The first and last day. If either is in doubt, the months or else the years are given."""
+    dates = [record.date for record in records]
+    spans = [(date.earliest, date.latest) for date in dates if date.earliest and date.latest]
+    if not spans:
+        return ()
+    ends = min(first for first, _ in spans), max(last for _, last in spans)
+    for size in (len("YYYY-MM-DD"), len("YYYY-MM")):
+        certain = {str(a)[:size] for a, b in spans if str(a)[:size] == str(b)[:size]}
+        if all(str(end)[:size] in certain for end in ends):
+            return tuple(dict.fromkeys(str(end)[:size] for end in ends))
+    return tuple(dict.fromkeys(str(end.year) for end in ends))

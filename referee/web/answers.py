@@ -11,6 +11,8 @@ from pydantic import Field, create_model
 
 from referee.model import repairs, verdict
 from referee.model.kinds import Basis, ClaimKind, ClaimResult, Fate, OpponentsChoice, Status
+from referee.tournaments.event import MeetingKind
+from referee.tournaments.regulations import TieBreak
 from referee.web.requests import Strict
 
 
@@ -175,6 +177,76 @@ class Compared(Strict):
     exhaustive: bool
     warnings: list[str]
     text: str | None = Field(description="The merged game's transcript.")
+
+
+class AppliedRuling(Strict):
+    id: int
+    ruled: str
+    arbiter: str | None
+    moved: bool = Field(description="It was given on another text of the game.")
+
+
+class EventGame(Strict):
+    file: str
+    index: int
+    round: str
+    players: list[str]
+    status: Status
+    recorded_result: str | None
+    result: str | None
+    ruling: AppliedRuling | None
+
+
+class ExplainedGame(EventGame):
+    reason: str
+
+
+class EventFinding(Strict):
+    rule: str
+    message: str
+    games: list[EventGame]
+
+
+class Meeting(Strict):
+    round: str
+    board: str | None
+    kind: MeetingKind
+    opponents: list[str]
+    points: float | None
+    game_points: float | None = Field(None, description="Only with `by_match`.")
+
+
+class Standing(Strict):
+    rank: int
+    player: str
+    games: int
+    points: float
+    game_points: float | None = Field(None, description="Only with `by_match`.")
+    tie_breaks: dict[str, float]
+    tie_break_steps: dict[str, list[float]]
+    crosstable: list[Meeting]
+
+
+class Points(Strict):
+    win: float
+    draw: float
+    loss: float
+
+
+class Event(Strict):
+    event: str
+    records: int
+    dates: list[str]
+    points: Points
+    game_points: Points | None
+    tie_breaks: list[TieBreak]
+    arbiter: str | None
+    lacks_games: bool
+    remarks: list[str]
+    standings: list[Standing]
+    changes: list[ExplainedGame]
+    uncounted: list[ExplainedGame]
+    findings: list[EventFinding]
 
 
 class _Logged(Strict):

@@ -18,6 +18,7 @@ from referee.web.requests import (
     PlayRequest,
     RepairRequest,
     Strict,
+    TournamentRequest,
     described,
     read_json,
     read_upload,
@@ -27,6 +28,7 @@ from referee.web.server import Server, json_response
 LOG_ERROR_HEADER = "Referee-Log-Error"
 _PROBLEMS = {
     400: "The request cannot be carried out.",
+    401: "The server has a token, and the request lacks it.",
     403: "The Host or the Origin is another site.",
     404: "The log has nothing with this id.",
     413: "The body is too large.",
@@ -37,7 +39,7 @@ _PROBLEMS = {
 def _typed(answer: Any, *statuses: int) -> dict[str, Any]:
     problems: dict[int, Any] = {
         status: {"model": answers.Problem, "description": _PROBLEMS[status]}
-        for status in (*statuses, 403, 503)
+        for status in (*statuses, 401, 403, 503)
     }
     problems[422] = {"model": answers.FieldProblems, "description": "A field is wrong."}
     return {"response_model": answer, "responses": dict(sorted(problems.items()))}
@@ -87,6 +89,12 @@ def add_api(app: FastAPI, server: Server) -> None:
         """One game's verdict with the fewest corrections that make it legal."""
         asked = await read_upload(request, RepairRequest)
         return await server.answer(request, partial(service.repair, *asked))
+
+    @app.post("/api/tournament", **_posted(TournamentRequest, list[answers.Event]))
+    async def tournament(request: Request) -> Response:
+        """Each event's standings and findings. Logged rulings count, and nothing is logged."""
+        asked = await read_upload(request, TournamentRequest)
+        return await server.answer(request, partial(service.tournament, logbook, *asked))
 
     @app.get("/api/log/games", **_typed(list[answers.LoggedGame]))
     async def logged_games(request: Request, asked: Annotated[GamesQuery, Query()]) -> Response:

@@ -12,8 +12,10 @@ from referee.model import limits
 from referee.model.errors import RefereeError, Unreadable
 from referee.model.language import ENGLISH, LANGUAGES, language_of
 from referee.model.limits import SEARCH_SECONDS
+from referee.notation.files.sources import TextInput
 from referee.rules.book import parse_options
 from referee.rulings.request import RulingRequest
+from referee.tournaments.regulations import Regulations, checked_regulations
 
 _LONGEST_SEARCH = 60.0
 
@@ -88,6 +90,30 @@ class CompareRequest(GameRequest):
     index: Index = None
     index_b: int | None = Field(None, ge=1, description="Which game of `b`, if another.")
     timeout: Timeout = SEARCH_SECONDS
+
+
+class EventTerms(Strict):
+    """The options of `referee tournament`."""
+
+    tie_break: str | list[str] = Field([], description="Names, in order: `solkoff,wins`.")
+    points: str | list[float] | None = Field(None, description="Win, draw and loss: `2,1,0`.")
+    by_match: bool = Field(False, description="Score two players' games in a round as one match.")
+    same_player: str | list[str] = Field([], description="`A=B`, or several, a line each.")
+    as_event: str | None = Field(None, description="Take all the games as this one event.")
+    min_draw_moves: int | None = Field(None, ge=0)
+    arbiter: str | None = None
+    ballot: str | None = Field(None, description="The text of a deck of openings or positions.")
+
+    def regulations(self) -> Regulations:
+        terms = set(EventTerms.model_fields) - {"ballot"}
+        return checked_regulations(**self.model_dump(include=terms))
+
+    def deck(self) -> TextInput | None:
+        return None if self.ballot is None else TextInput(self.ballot)
+
+
+class TournamentRequest(CheckRequest, EventTerms):
+    pass
 
 
 class PlayRequest(Posted):

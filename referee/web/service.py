@@ -12,6 +12,7 @@ from referee.operations.adjudicate import rule_on
 from referee.operations.compare import compare_games
 from referee.operations.play import try_move
 from referee.operations.repair import repair_game
+from referee.operations.tournament import events_in_upload
 from referee.operations.upload import check_upload
 from referee.play.game import Game
 from referee.web.requests import (
@@ -22,6 +23,7 @@ from referee.web.requests import (
     LogQuery,
     PlayRequest,
     RepairRequest,
+    TournamentRequest,
 )
 from referee.web.server import json_bytes, within_a_request
 
@@ -79,6 +81,13 @@ def repair(asked: RepairRequest, text: str | bytes) -> Json:
     _, found = repair_game(game, asked.timeout, asked.limit)
     repairs = [repair.to_dict() | {"text": repair.text} for repair in found.repairs]
     return found.to_dict() | {"repairs": repairs}
+
+
+def tournament(logbook: Logbook, asked: TournamentRequest, text: str | bytes) -> list[Json]:
+    settings, regulations = asked.settings(asked.prove), asked.regulations()
+    with within_a_request():
+        events = events_in_upload(TextInput(text), settings, regulations, asked.deck(), logbook)
+    return [event.to_dict() for event in events]
 
 
 def logged_games(logbook: Logbook, asked: GamesQuery) -> list[Json]:

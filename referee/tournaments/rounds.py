@@ -1,0 +1,66 @@
+"""What the Round tags mean. `3.2` may be a board, a game of a match, or a round of its own."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from referee.judging.identity import round_key
+from referee.tournaments.event import Pairing
+
+
+class Slot(NamedTuple):
+    """When a game was played. `round` is empty if that is not known.
+
+    A game of a match has the round of the whole match as `match`. Its own `round` keeps the
+    game's number, if the tag gives one.
+    """
+
+    round: str
+    board: str | None = None
+    match: str | None = None
+
+
+def slots_of(games: Sequence[Pairing], by_match: bool) -> list[Slot]:
+    """Each game's slot, as the pairings under its round show it. No game may be there twice."""
+    keys = [round_key(game.round) for game in games]
+    rounds = [key.partition(".")[0] for key in keys]
+    under: dict[str, list[tuple[str, Pairing]]] = defaultdict(list)
+    for round, key, game in zip(rounds, keys, games, strict=True):
+        under[round].append((key, game))
+    of_matches = {r for r, found in under.items() if by_match or (r and _are_matches(found))}
+    of_boards = {round for round, found in under.items() if _are_boards(found)}
+    slots = []
+    for round, key in zip(rounds, keys, strict=True):
+        if round in of_matches:
+            slots.append(Slot(key, match=round))
+        elif round in of_boards:
+            slots.append(Slot(round, board=key.partition(".")[2] or None))
+        else:
+            slots.append(Slot(key))
+    return slots
+
+
+def round_order(round: str) -> tuple[bool, list[str]]:
+    """A sort key that puts round 2 before round 10, and an unknown round last."""
+    return not round, [part.zfill(9) for part in round.split(".")]
+
+
+def _are_matches(games: Sequence[tuple[str, Pairing]]) -> bool:
+    """Are at least half of one round's games between players who meet again in it?
+
+    With no game numbers they must change colours, and one pair alone is taken for a wrong tag.
+    """
+    by_pair: dict[frozenset[str], list[tuple[str, Pairing]]] = defaultdict(list)
+    for key, game in games:
+        if len(game.entrants) > 1:
+            by_pair[frozenset(game.entrants)].append((key, game))
+    numbered = [met for met in by_pair.values() if len({key for key, _ in met}) > 1]
+    swapped = [met for met in by_pair.values() if len({game.players for _, game in met}) > 1]
+    in_matches = max(sum(map(len, numbered)), sum(map(len, swapped)) if len(swapped) > 1 else 0)
+    return in_matches > 0 and 2 * in_matches >= sum(map(len, by_pair.values()))
+
+
+def _are_boards(games: Sequence[tuple[str, Pairing]]) -> bool:
+    """A board has one game in a round. Where most games share their number, it is no board's."""
+    sizes = Counter(key for key, _ in games if "." in key)
+    return 2 * sum(size == 1 for size in sizes.values()) >= sizes.total()

@@ -1,0 +1,162 @@
+"""Ranks the players by their points, and then by each tie-break in turn.
+
+An opponent's score is their final points. A bye is a game against a score of 0, and a game with
+no result counts for nothing. docs/tournaments.md defines each tie-break.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from itertools import accumulate, dropwhile, groupby, pairwise, takewhile
+from operator import eq, not_
+from statistics import fmean
+from typing import NamedTuple
+
+from referee.tournaments.event import Meeting, Standing
+from referee.tournaments.meetings import Meetings
+from referee.tournaments.regulations import Fared, TieBreak, total
+
+Steps = tuple[float, ...]
+_SIGN = {Fared.WON: 1, Fared.DREW: 0, Fared.LOST: -1}
+
+
+class _Result(NamedTuple):
+    """One player's result against one opponent, who is None in a bye."""
+
+    opponent: str | None
+    their_score: float
+    points: float
+    fared: Fared
+
+
+def standings_of(meetings: Meetings, tie_breaks: Sequence[TieBreak]) -> tuple[Standing, ...]:
+    ranking = _Ranking(meetings)
+    steps = {tie_break.value: ranking.apply(tie_break) for tie_break in tie_breaks}
+    return tuple(
+        Standing(
+            rank=ranking.ranks[player],
+            player=player,
+            games=sum(p is not None for m in meetings[player] for p in m.points_by_game),
+            points=ranking.scores[player],
+            game_points=_game_points(meetings[player]),
+            tie_break_steps={name: by_player[player] for name, by_player in steps.items()},
+            meetings=tuple(meetings[player]),
+        )
+        for level in ranking.levels
+        for player in level
+    )
+
+
+def _game_points(meetings: Sequence[Meeting]) -> float | None:
+    points = [meeting.game_points for meeting in meetings if meeting.game_points is not None]
+    return total(points) if points else None
+
+
+class _Ranking:
+    """The players from first to last, in `levels`: lists of those who are level so far."""
+
+    def __init__(self, meetings: Meetings) -> None:
+        self.scores = {p: total(m.points or 0 for m in met) for p, met in meetings.items()}
+        self._meetings = meetings
+        self._results = {
+            player: [
+                _Result(opponent, self.scores.get(opponent or "", 0), m.points, m.fared)
+                for m in met
+                if m.points is not None and m.fared is not None
+                for opponent in m.opponents or (None,)
+            ]
+            for player, met in meetings.items()
+        }
+        self._solkoffs = {player: total(self._their_scores(player)) for player in meetings}
+        self.ranks = dict.fromkeys(meetings, 1)
+        by_name = sorted(meetings, key=str.casefold)
+        self.levels = self._split(by_name, {p: (score,) for p, score in self.scores.items()})
+
+    def apply(self, tie_break: TieBreak) -> dict[str, Steps]:
+        """Splits each level by the tie-break, from the top down. Gives each player's figures."""
+        steps: dict[str, Steps] = {}
+        levels = []
+        for level in self.levels:
+            steps |= self._steps(tie_break, level)
+            levels += self._split(level, steps)
+        self.levels = levels
+        return steps
+
+    def _split(self, level: list[str], steps: Mapping[str, Steps]) -> list[list[str]]:
+        ordered = sorted(level, key=steps.__getitem__, reverse=True)
+        parts = [list(part) for _, part in groupby(ordered, steps.__getitem__)]
+        rank = self.ranks[level[0]] if level else 1
+        for part in parts:
+            self.ranks.update(dict.fromkeys(part, rank))
+            rank += len(part)
+        return parts
+
+    def _steps(self, tie_break: TieBreak, level: list[str]) -> dict[str, Steps]:
+        if tie_break is TieBreak.SOLKOFF_TRUNCATED:
+            return _as_far_as_needed({player: self._truncated_sums(player) for player in level})
+        if tie_break in (TieBreak.HEAD_TO_HEAD, TieBreak.BEST_RESULT) and len(level) == 1:
+            return {level[0]: ()}
+        if tie_break is TieBreak.BEST_RESULT:
+            return _number_below(level, self._results_from_the_top)
+        return {player: (total(self._terms(tie_break, player)),) for player in level}
+
+    def _terms(self, tie_break: TieBreak, player: str) -> Sequence[float]:
+        """The terms of a tie-break that is a sum."""
+        results = self._results[player]
+        match tie_break:
+            case TieBreak.SOLKOFF:
+                return self._their_scores(player)
+            case TieBreak.SOLKOFF_SHORT:
+                return self._their_scores(player)[1:]
+            case TieBreak.SOLKOFF_MEDIAN:
+                return self._their_scores(player)[1:-1]
+            case TieBreak.SOLKOFF_PLUS:
+                return [self._solkoffs.get(result.opponent or "", 0) for result in results]
+            case TieBreak.SONNEBORN_BERGER:
+                return [result.their_score * result.points for result in results]
+            case TieBreak.SHMULYAN:
+                return [result.their_score * _SIGN[result.fared] for result in results]
+            case TieBreak.WINS:
+                return [1 for meeting in self._meetings[player] if meeting.fared is Fared.WON]
+            case TieBreak.HEAD_TO_HEAD:
+                rank = self.ranks[player]
+                return [r.points for r in results if self.ranks.get(r.opponent or "") == rank]
+        raise AssertionError(f"{tie_break} is no sum")
+
+    def _their_scores(self, player: str) -> list[float]:
+        """The opponents' scores, the lowest first."""
+        return sorted(result.their_score for result in self._results[player])
+
+    def _truncated_sums(self, player: str) -> Steps:
+        """Solkoff less the lowest score, then less the two lowest, and so on down to 0."""
+        sums = accumulate(reversed(self._their_scores(player)[1:]))
+        # All the zeros at the end count as one, so that players with fewer games compare fairly.
+        rising = [total([each]) for each in dropwhile(not_, sums)]
+        return (*reversed(rising), 0)
+
+    def _results_from_the_top(self, player: str) -> Steps:
+        """The mean result against the opponents of each rank, from the highest down to a bye."""
+        by_rank = defaultdict(list)
+        for result in self._results[player]:
+            by_rank[self.ranks.get(result.opponent or "", len(self.ranks) + 1)].append(
+                result.points
+            )
+        return tuple(total([fmean(by_rank[rank])]) for rank in sorted(by_rank))
+
+
+def _as_far_as_needed(sums: Mapping[str, Steps]) -> dict[str, Steps]:
+    """Cuts each player's sums after the last one that parts them from another player."""
+    needed = dict.fromkeys(sorted(set(sums.values())), 1)
+    for one, other in pairwise(list(needed)):
+        shared = len(list(takewhile(bool, map(eq, one, other))))
+        for steps in (one, other):
+            needed[steps] = max(needed[steps], shared + 1)
+    return {player: steps[: needed[steps]] for player, steps in sums.items()}
+
+
+def _number_below(level: list[str], key: Callable[[str], Steps]) -> dict[str, Steps]:
+    """For each player, how many of the level have a lower key."""
+    keys = {player: key(player) for player in level}
+    below: dict[Steps, int] = {}
+    for count, steps in enumerate(sorted(keys.values())):
+        below.setdefault(steps, count)
+    return {player: (below[keys[player]],) for player in level}
