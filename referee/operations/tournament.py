@@ -53,7 +53,7 @@ def tournament(
     db: PathLike | None = None,
     jobs: int = 1,
 ) -> tuple[Event, ...]:
-    """The standings and findings of each event in a file, a folder, an archive, or several of those.
+    """Each event's standings and findings, from a file, a folder, an archive, or several.
 
     The arguments are those of `referee tournament`. Rulings count only if `db` names their log.
     Raises `RefereeError` for a wrong argument, or a missing file or log.

@@ -1,7 +1,8 @@
 """What an event's report says around its tables, in the reader's language."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from os.path import commonprefix
+from itertools import takewhile
+from pathlib import PurePath
 from typing import NamedTuple
 
 from referee.model.messages import Message, Series, Words, game_count, shown
@@ -133,21 +134,23 @@ def _change(game: Pairing, why: Words) -> Words:
 
 def _file_labels(games: Iterable[Pairing]) -> dict[str, str]:
     """Each file without the folder that they all share. Empty if there is only one."""
-    files = list({game.file for game in games})
-    if len(files) == 1:
-        return {files[0]: ""}
-    folder = commonprefix(files).replace("\\", "/").rfind("/") + 1
-    return {file: file[folder:] for file in files}
+    paths = {file: PurePath(file).parts for file in {game.file for game in games}}
+    levels = zip(*paths.values(), strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+    return {file: "/".join(parts[shared:]) for file, parts in paths.items()}
 
 
 def _places(games: Sequence[Pairing], labels: Mapping[str, str]) -> Cell:
-    """`a.pdn #1, #4; b.pdn #2`. A file of another event keeps its whole name."""
+    """`a.pdn #1, #4; b.pdn #2`. A file of another event is shown by its name."""
     by_file: dict[str, list[Pairing]] = {}
     for game in games:
         by_file.setdefault(game.file, []).append(game)
     parts = []
     for file, (first, *others) in by_file.items():
-        parts += [Part("; "), Part(f"{labels.get(file, file)} #{first.index}".lstrip(), first)]
+        parts += [
+            Part("; "),
+            Part(f"{labels.get(file, PurePath(file).name)} #{first.index}".lstrip(), first),
+        ]
         for game in others:
             parts += [Part(", "), Part(f"#{game.index}", game)]
     return parts[1:]

@@ -37,7 +37,7 @@ class AppliedRuling:
 
 @frozen(kw_only=True)
 class Pairing:
-    """What a tournament knows of one record. `players` and `fared` are in the order of the score."""
+    """What a tournament knows of one record. `players` and `fared` are in the score's order."""
 
     file: str
     index: int

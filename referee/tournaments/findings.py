@@ -134,7 +134,7 @@ def unmatched_ruling(ruling: int | str, games: Sequence[Pairing], fits: int) -> 
     else:
         cause = Message("ruling {ruling} on {game} fits no record", **facts)
     message = Message(
-        "{cause}, and does not count: rule again on the game as it is now, and withdraw this ruling",
+        "{cause}, and does not count: rule again on the game as it is now, and withdraw it",
         cause=cause,
     )
     return EventFinding("ruling-unmatched", message, tuple(games))

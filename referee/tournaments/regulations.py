@@ -70,7 +70,7 @@ def checked_regulations(
     min_draw_moves: int | None = None,
     arbiter: str | None = None,
 ) -> Regulations:
-    """The arguments are the options of `referee tournament`. Raises `RefereeError` for a bad one."""
+    """Takes the options of `referee tournament`. Raises `RefereeError` for a bad one."""
     if min_draw_moves is not None and min_draw_moves < 0:
         raise RefereeError(f"min_draw_moves is at least 0, not {min_draw_moves}")
     equations = same_player.splitlines() if isinstance(same_player, str) else same_player

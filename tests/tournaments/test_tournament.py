@@ -3,30 +3,15 @@ import io
 
 import pytest
 from calling import call
-from helpers import TRANSCRIPTS, judged, lines_of, tagged, write
+from events import SWISS, double_round_robin, event, game, points, results, rules
+from helpers import TRANSCRIPTS, lines_of, write
 
-from referee.tournaments.pairings import pairing_of
-from referee.tournaments.standings import events_of
+from referee.operations.tournament import tournament
+from referee.report.crosstable import tables_of, text_of
+from referee.report.terminal import width
+from referee.tournaments.regulations import TieBreak
 
 SHUFFLE = "1. 47-42 4-9 2. 42-47 9-4 3. 47-42 4-9 4. 42-47 9-4"
-
-
-def game(white, black, result, number=1, moves="1. 32-28 19-23", **tags):
-    named = {"Event": "Open", "Round": number, "White": white, "Black": black, "GameType": "20"}
-    return tagged(f"{moves} {result}", **named | tags)
-
-
-def event(*games, **options):
-    (found,) = events_of((pairing_of(judged(text, prove="none")) for text in games), **options)
-    return found
-
-
-def points(found):
-    return {standing.player: standing.points for standing in found.standings}
-
-
-def rules(found):
-    return [finding.rule for finding in found.findings]
 
 
 def test_standings_follow_the_results_that_should_stand():
@@ -37,7 +22,7 @@ def test_standings_follow_the_results_that_should_stand():
     )
     assert points(found) == {"Ann": 3, "Bob": 1, "Cy": 0}
     assert [(g.recorded, g.result) for g, _ in found.changes] == [("2-0", "1-1"), ("2-0", None)]
-    assert (len(found.uncounted), rules(found)) == (1, [])
+    assert (len(found.uncounted), rules(found)) == (1, ["illegal-game"] * 2)
 
 
 def test_a_copy_counts_once_and_opposite_results_not_at_all():
@@ -117,3 +102,98 @@ def test_findings_are_in_the_language_asked_for(format):
     path = write("t.pdn", game("Ann", "Bob", "1-1"))
     french = call("tournament", path, "--format", format, "--lang", "fr").stdout
     assert "early-draw" in french and "nulle" in french
+
+
+def decide(path, result, *options):
+    return call("adjudicate", path, "--result", result, "--reason", "a phone", *options)
+
+
+def test_a_game_that_cannot_be_read_is_listed_and_can_be_decided():
+    path = write("t.pdn", game("Ann", "Bob", "2-0", GameType="7"))
+    done = call("tournament", path)
+    assert (done.returncode, "illegal-game" in done.stdout) == (3, True)
+    decide(path, "0-2", "--db", "l.db")
+    assert points(*tournament(path, db="l.db")) == {"Bob": 2, "Ann": 0}
+
+
+def test_a_ruling_follows_a_corrected_record_or_is_reported():
+    path = write("t.pdn", game("Ann", "Bob", "2-0"))
+    decide(path, "0-2", "--db", "l.db", "--arbiter", "The Chief")
+    write(path, game("Ann", "Bob", "2-0", 2))
+    (found,) = tournament(path, db="l.db")
+    assert (points(found)["Bob"], rules(found)) == (2, [])
+    assert found.to_dict()["changes"][0]["ruling"]["moved"]
+    text = " ".join(call("tournament", path, "--db", "l.db").stdout.split())
+    assert "another text of that game" in text
+    assert "2-0 becomes 0-2 by ruling 1" in text and "The Chief" in text
+    write(path, game("Ann", "Bob", "2-0", moves="1. 33-28"))
+    (found,) = tournament(path, db="l.db")
+    assert (points(found)["Bob"], rules(found)) == (0, ["ruling-unmatched"])
+
+
+def test_a_decision_on_one_copy_settles_the_game():
+    path = write("t.pdn", game("Ann", "Bob", "2-0") + game("Ann", "Bob", "0-2"))
+    decide(path, "1-1", "--index", 2, "--db", "l.db")
+    assert points(*tournament(path, db="l.db")) == {"Ann": 1, "Bob": 1}
+
+
+def test_the_command_and_the_library_agree():
+    options = (
+        "--tie-break",
+        "solkoff",
+        "--tie-break",
+        "wins",
+        "--points",
+        "3,1,0",
+        "--arbiter",
+        "Me",
+    )
+    done = call("tournament", SWISS, "--format", "jsonl", *options)
+    found = tournament(SWISS, tie_break="solkoff,wins", points=(3, 1, 0), arbiter="Me")
+    assert (done.returncode, lines_of(done)) == (0, [each.to_dict() for each in found])
+    table = call("tournament", SWISS, "--format", "csv", *options).stdout
+    second = list(csv.DictReader(io.StringIO(table)))[1]
+    assert [second[key] for key in ("points", "crosstable", "solkoff", "wins")] == [
+        "6",
+        "0(1) 3(3) 3F(5)",
+        "16",
+        "2",
+    ]
+
+
+def test_the_help_names_every_tie_break(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "400")
+    text = call("tournament", "--help").stdout
+    assert [name for name in TieBreak if name not in text] == []
+
+
+def test_a_table_with_shared_ranks_says_how_to_break_them():
+    assert "--tie-break" in call("tournament", SWISS).stdout
+    assert "--tie-break" not in call("tournament", SWISS, "--tie-break", "wins").stdout
+
+
+@pytest.mark.parametrize("columns", [40, 80])
+def test_the_text_fits_the_terminal(columns, monkeypatch):
+    monkeypatch.setenv("COLUMNS", str(columns))
+    folder = "a-long-name-for-a-folder/" * 4
+    write(f"{folder}1.pdn", "".join(double_round_robin(8)))
+    write(f"{folder}2.pdn", "".join(results(f"1 {'棋' * 50} B 2-0, 1 B C 2-0")))
+    text = call("tournament", folder, "--tie-break", ",".join(TieBreak)).stdout
+    assert max(map(width, text.splitlines())) <= columns
+    assert ("2.pdn #1, #2" in text, "folder" in text, "TB10" in text) == (True, False, True)
+
+
+@pytest.mark.parametrize("has_rounds", [True, False])
+def test_a_round_robin_gets_its_whole_grid(has_rounds):
+    found = event(*double_round_robin(18, has_rounds))
+    columns = [c for table in tables_of(found, 80) for c in table if c.role == "result"]
+    assert [column.heading for column in columns] == [str(n) for n in range(1, 19)]
+    for place, row in enumerate(found.standings):
+        texts = " ".join(text_of(column.cells[place]) for column in columns).split()
+        assert sum(int(text) for text in texts if text != "×") == row.points
+    assert (found.lacks_games, rules(found)) == (False, [])
+
+
+def test_a_table_has_no_more_cells_than_its_games_need():
+    found = event(*(game(f"A {n}", f"B {n}", "2-0", n, "") for n in range(1, 101)))
+    assert sum(len(column.cells) for table in tables_of(found, 80) for column in table) == 6 * 200

@@ -13,12 +13,14 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+from events import SWISS
 from helpers import ILLEGAL, LEGAL, TRANSCRIPTS, logged, one, tagged, write
 
 import referee
 from referee.log.logbook import Logbook
 from referee.model.language import in_language
 from referee.model.messages import shown
+from referee.operations.tournament import tournament
 from referee.rules.catalogue import game_ids
 from referee.web import answers, service
 from referee.web import server as serving
@@ -102,6 +104,21 @@ def test_two_sheets_are_compared(api):
     found = answers.Compared.model_validate(api.post("/api/compare", json=sheets).json())
     assert [(d.ply, d.a, d.b) for d in found.differences] == [(2, "19-23", "19-24")]
     assert (found.unique, one(found.text).plies) == (True, 4)
+
+
+def test_a_tournament_is_as_in_the_library_and_is_not_logged(api, served_log):
+    before, text = logged(served_log), SWISS.read_text()
+    terms = {"tie_break": ["solkoff", "wins"], "points": [3, 1, 0], "by_match": True}
+    (event,) = api.post("/api/tournament", json={"text": text, "ballot": "1. 32-28"} | terms).json()
+    (expected,) = tournament(SWISS, ballot=write("deck.pdn", "1. 32-28"), **terms)
+    assert event == json.loads(json.dumps(expected.to_dict()).replace(str(SWISS), "-"))
+    assert "ballot" in {finding.rule for finding in answers.Event.model_validate(event).findings}
+    assert logged(served_log) == before
+    assert api.post("/api/tournament?tie_break=luck", content=text).status_code == 400
+
+    api.post("/api/adjudicate?index=7&result=0-2&reason=a+phone", content=text)
+    (ruled,) = api.post("/api/tournament?tie_break=solkoff,wins", content=text).json()
+    assert answers.Event.model_validate(ruled).standings[0].player == "Player D"
 
 
 def test_words_are_in_english_unless_a_field_names_a_language(api):
@@ -223,6 +240,12 @@ def test_solver_time_is_capped_for_the_whole_request(monkeypatch):
     assert (last["status"], last["findings"][0]["proof"]["result"]) == ("illegal", "timeout")
 
 
+def run_apart(coroutine):
+    """In a thread of its own, because Playwright may have a loop running in this one."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(asyncio.run, coroutine).result()
+
+
 def test_slow_work_holds_up_no_one_and_stops_when_its_client_leaves():
     async def scenario(workers):
         gone = asyncio.Event()
@@ -241,7 +264,7 @@ def test_slow_work_holds_up_no_one_and_stops_when_its_client_leaves():
 
     workers = Workers(600)
     try:
-        asyncio.run(scenario(workers))
+        run_apart(scenario(workers))
     finally:
         workers.close()
 
@@ -253,6 +276,6 @@ def test_work_is_stopped_at_the_limit():
     workers = Workers(0.1)
     try:
         with pytest.raises(Unavailable, match=r"stopped after 0\.1 seconds"):
-            asyncio.run(workers.run(partial(time.sleep, 600), stays))
+            run_apart(workers.run(partial(time.sleep, 600), stays))
     finally:
         workers.close()

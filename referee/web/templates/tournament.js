@@ -5,7 +5,6 @@ import { t } from "../../report/templates/words.js";
 import { fileButton, openFiles } from "./opening.js";
 import { button, download, field, form, heading, input, link, select, submit, valuesOf } from "./parts.js";
 import { attempt, go } from "./router.js";
-import { rememberTable } from "./ruling.js";
 import { call } from "./server.js";
 
 // A deck is too long for the address, which has only its name. The browser keeps its text.
@@ -65,10 +64,14 @@ function regulationsForm(fields, tieBreaks) {
   return node;
 }
 
-const linked = (parts, runs) => parts.map(([text, id]) => (id ? link(text, "game", { id, runs }) : text));
+// The game's screen gets this one's fields, so that it can lead back.
+function linked(parts, fields) {
+  const origin = { runs: fields.runs, table: new URLSearchParams(fields) };
+  return parts.map(([text, id]) => (id ? link(text, "game", { id, ...origin }) : text));
+}
 
-function crosstable(columns, runs) {
-  const row = (_, place) => el("tr", {}, columns.map(({ role, cells }) => el("td", { class: role }, linked(cells[place], runs))));
+function crosstable(columns, fields) {
+  const row = (_, place) => el("tr", {}, columns.map(({ role, cells }) => el("td", { class: role }, linked(cells[place], fields))));
   return el("div", { class: "crosstable", tabindex: 0 }, el("table", {},
     el("thead", {}, el("tr", {}, columns.map(({ role, heading: title }) => el("th", { class: role }, title)))),
     el("tbody", {}, columns[0].cells.map(row))));
@@ -89,13 +92,13 @@ const eventArticle = (event, fields) => el("article", { class: "event" },
   el("dl", {}, event.facts.map(([label, value]) => [el("dt", {}, label), el("dd", {}, value)])),
   el("h2", {}, t("Standings")),
   event.caution !== "" && el("p", { class: "caution" }, event.caution),
-  event.tables.map((columns) => crosstable(columns, fields.runs)),
+  event.tables.map((columns) => crosstable(columns, fields)),
   event.notes.map((note) => el("p", { class: "faint" }, note)),
   event.has_open_ties && el("p", { class: "faint screen" }, t("To break the ties, choose the event's tie-breaks above.")),
   event.sections.map(([title, remarks]) => [
     el("h2", {}, title),
     el("ul", { class: "remarks" }, remarks.map((remark) => el("li", {},
-      el("b", {}, remark.title), " ", el("span", { class: "faint" }, linked(remark.places, fields.runs)),
+      el("b", {}, remark.title), " ", el("span", { class: "faint" }, linked(remark.places, fields)),
       el("p", {}, remark.text), settling(remark, fields)))),
   ]),
   el("div", { class: "signatures" },
@@ -108,7 +111,6 @@ async function reportFor({ runs, ballot, ...terms }) {
 export async function tournamentScreen(fields) {
   const { runs, event } = fields;
   if (!runs && !event) return { title: t("Tournament"), node: askForGames() };
-  rememberTable();
   // After a mistake the form stays, so that it can be corrected.
   const [tieBreaks, { events = [], file, problem }] = await Promise.all([
     call("tie-breaks"), reportFor(fields).catch((error) => ({ problem: error.message }))]);
