@@ -100,6 +100,8 @@ def tables_of(event: Event, most: int) -> list[Table]:
     Every further table repeats the players' numbers, names and points.
     """
     rows = event.standings
+    if not rows:
+        return []
 
     def column(role: str, heading: Words, texts: Iterable[object]) -> Column:
         return _column(role, heading, [[Part(str(text))] for text in texts], _WIDEST_NAME)

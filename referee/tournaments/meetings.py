@@ -131,9 +131,9 @@ def _results_due(meetings: Meetings) -> int:
     rounds = {meeting.round for met in meetings.values() for meeting in met}
     counts = Counter(map(len, meetings.values()))
     pairs = times_met(meetings)
-    if len(pairs) == comb(len(meetings), 2) and len(set(pairs.values())) == 1:
-        # A whole round robin, in which an odd player out needs no record of a bye.
-        return min(counts) + _skipped_rounds(rounds) * (len(meetings) == 2)
+    if len(meetings) > 2 and len(pairs) == comb(len(meetings), 2) and len({*pairs.values()}) == 1:
+        # A whole round robin, in which the odd player out needs no record of a bye.
+        return min(counts)
     if "" in rounds or not rounds:
         return max(counts, default=0)
     return max(len(rounds) + _skipped_rounds(rounds), counts.most_common(1)[0][0])

@@ -43,6 +43,8 @@ def pairing_of(judgement: Judgement, in_force: InForce | None = None) -> Pairing
     players = tuple(" ".join(name.split()) or "?" for name in names)
     result, last, change = _result_that_stands(judgement, in_force)
     is_two_points = results is not None and results.win == "2-0"
+    if book is None:
+        is_two_points = result.token in ("2-0", "1-1", "0-2")
     return Pairing(
         file=judgement.file,
         index=judgement.record.index,

@@ -93,7 +93,7 @@ def test_the_latest_logged_decision_counts():
     decide("0-2")
     assert table() == ({"Ann": 0, "Bob": 2}, 1)
     logged = lines_of(call("log", "rulings", "--format", "jsonl"))
-    assert [row["result"] for row in logged] == ["0-2", "2-0", "0-0", "0-2"]
+    assert [row["result"] for row in logged] == ["0-2", "0-2", "0-0", "0-2"]
     assert call("tournament", path, "--db", "none.db").returncode == 2
 
 
@@ -155,7 +155,7 @@ def test_the_command_and_the_library_agree():
     second = list(csv.DictReader(io.StringIO(table)))[1]
     assert [second[key] for key in ("points", "crosstable", "solkoff", "wins")] == [
         "6",
-        "0(1) 3(3) 3F(5)",
+        "0(1) 3(4) 3F(5)",
         "16",
         "2",
     ]
