@@ -27,7 +27,7 @@ Deck = tuple[str, ...]
 
 def checked_deck(openings: Iterable[Submission]) -> Deck:
     """Raises `RefereeError` for an opening that is not legal, or that any game would fit."""
-    deck = []
+    deck: list[str] = []
     for opening in openings:
         judgement = opening.proving(Prove.NONE).judged(in_full=False)
         problem = fault_of(judgement)

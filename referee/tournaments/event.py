@@ -55,6 +55,8 @@ class Pairing:
     fared: tuple[Fared, ...]
     # Why the result is not the recorded one.
     change: Words | None
+    # What a search left open about the ending, if no ruling has settled the result.
+    question: Words | None
     ruling: AppliedRuling | None
     # None if the moves cannot be read.
     identity: Identity | None

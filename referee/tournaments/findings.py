@@ -93,6 +93,13 @@ def illegal_games(records: Sequence[Pairing]) -> Iterator[EventFinding]:
         yield EventFinding("illegal-game", message, (record,))
 
 
+def open_endings(games: Sequence[Pairing]) -> Iterator[EventFinding]:
+    for game in games:
+        if game.question is not None:
+            message = Message("{label}: {value}", label=players_words(game), value=game.question)
+            yield EventFinding("open-ending", message, (game,))
+
+
 def match_mismatches(match: Sequence[Pairing], by_match: bool) -> Iterator[EventFinding]:
     """Each two games of a match have one opening and, if it is scored `by_match`, swap colours."""
     first = match[0]

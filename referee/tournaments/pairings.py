@@ -8,7 +8,13 @@ from referee.judging.findings import name_of
 from referee.judging.identity import identity_of
 from referee.judging.judge import replay_with_history
 from referee.judging.judgement import Judgement
-from referee.judging.results import NO_RESULT, Result, recorded_winner, standing_result
+from referee.judging.results import (
+    NO_RESULT,
+    Result,
+    open_question,
+    recorded_winner,
+    standing_result,
+)
 from referee.model.dates import read_date
 from referee.model.kinds import Basis, Form, Status
 from referee.model.messages import Citation, Words
@@ -42,6 +48,7 @@ def pairing_of(judgement: Judgement, in_force: InForce | None = None) -> Pairing
     names = ["" if is_nameless else name_of(seat, tags, book) or "" for seat in seats]
     players = tuple(" ".join(name.split()) or "?" for name in names)
     result, last, change = _result_that_stands(judgement, in_force)
+    is_ruled = in_force is not None and in_force.deciding is not None
     is_two_points = results is not None and results.win == "2-0"
     if book is None:
         is_two_points = result.token in ("2-0", "1-1", "0-2")
@@ -59,6 +66,7 @@ def pairing_of(judgement: Judgement, in_force: InForce | None = None) -> Pairing
         result=result.token,
         fared=_fared(result, seats),
         change=change,
+        question=None if last is None or is_ruled else open_question(transcript, last),
         ruling=None if in_force is None else _applied(in_force),
         identity=identity_of(judgement),
         agreed_after=None if results is None else _agreed_after(judgement, result, last),

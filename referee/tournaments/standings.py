@@ -84,6 +84,7 @@ def _event(
     for match in matches_of(entries):
         findings += checks.match_mismatches([entry.game for entry in match], regulations.by_match)
     findings += checks.off_the_ballot(games)
+    findings += checks.open_endings(games)
     findings += checks.early_draws(games, regulations.min_draw_moves)
 
     first = records[0]

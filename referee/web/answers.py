@@ -10,7 +10,15 @@ import attrs
 from pydantic import Field, create_model
 
 from referee.model import repairs, verdict
-from referee.model.kinds import Basis, ClaimKind, ClaimResult, Fate, OpponentsChoice, Status
+from referee.model.kinds import (
+    Basis,
+    ClaimKind,
+    ClaimResult,
+    Fate,
+    OpponentsChoice,
+    RulingState,
+    Status,
+)
 from referee.tournaments.event import MeetingKind
 from referee.tournaments.regulations import TieBreak
 from referee.web.requests import Strict
@@ -118,6 +126,17 @@ class OtherEdition(Strict):
     claim: ClaimResult | None
 
 
+class LogEntry(Strict):
+    id: int
+    ruled: str
+    state: RulingState
+    replaces: list[int]
+    replaced_by: int | None
+    withdrawn: str | None
+    withdrawal_reason: str | None
+    in_force: list[int]
+
+
 class Ruling(Strict):
     transcript_sha256: str
     version: str
@@ -136,6 +155,7 @@ class Ruling(Strict):
     choice: OpponentsChoice | None
     arbiter: str | None
     other_editions: list[OtherEdition]
+    logged: LogEntry | None
 
 
 class Adjudicated(Verdict):  # type: ignore[misc]
@@ -277,3 +297,7 @@ class LoggedRuling(_Logged):
     ruled: str
     claim: str | None
     arbiter: str | None
+    state: RulingState
+    replaced_by: int | None
+    withdrawn: str | None
+    withdrawal_reason: str | None

@@ -19,6 +19,7 @@ from referee.web.requests import (
     RepairRequest,
     Strict,
     TournamentRequest,
+    WithdrawRequest,
     described,
     read_json,
     read_upload,
@@ -45,8 +46,8 @@ def _typed(answer: Any, *statuses: int) -> dict[str, Any]:
     return {"response_model": answer, "responses": dict(sorted(problems.items()))}
 
 
-def _posted(asked: type[Strict], answer: Any) -> dict[str, Any]:
-    return _typed(answer, 400, 413) | {"openapi_extra": described(asked)}
+def _posted(asked: type[Strict], answer: Any, *statuses: int) -> dict[str, Any]:
+    return _typed(answer, 400, 413, *statuses) | {"openapi_extra": described(asked)}
 
 
 def _logged(answer: service.Logged) -> Response:
@@ -115,3 +116,11 @@ def add_api(app: FastAPI, server: Server) -> None:
     async def logged_ruling(request: Request, ruling: int) -> Response:
         """One ruling, as it was given."""
         return await server.answer(request, partial(service.logged_ruling, logbook, ruling))
+
+    @app.post(
+        "/api/log/rulings/{ruling}/withdraw", **_posted(WithdrawRequest, answers.Adjudicated, 404)
+    )
+    async def withdraw(request: Request, ruling: int) -> Response:
+        """Takes a ruling back. It stays in the log, marked as withdrawn."""
+        asked = await read_json(request, WithdrawRequest)
+        return await server.answer(request, partial(service.withdraw, logbook, ruling, asked))

@@ -77,6 +77,10 @@ class AdjudicateRequest(CheckRequest, Decisions):
     index: Index = None
 
 
+class WithdrawRequest(Strict):
+    reason: str | None = Field(None, description="Why the ruling is withdrawn.")
+
+
 class RepairRequest(GameRequest):
     text: Text
     index: Index = None

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 from referee.judging.submissions import pick_game
 from referee.log.logbook import Logbook
 from referee.log.queries import GAME_COLUMNS, Filter, Queries
-from referee.log.rulings import fetch_ruling, list_rulings
+from referee.log.rulings import list_rulings
 from referee.model.errors import LogError
 from referee.notation.files.sources import TextInput
-from referee.operations.adjudicate import rule_on
+from referee.operations.adjudicate import reopen, rule_in, withdraw_ruling
 from referee.operations.compare import compare_games
 from referee.operations.play import try_move
 from referee.operations.repair import repair_game
@@ -24,6 +24,7 @@ from referee.web.requests import (
     PlayRequest,
     RepairRequest,
     TournamentRequest,
+    WithdrawRequest,
 )
 from referee.web.server import json_bytes, within_a_request
 
@@ -62,10 +63,9 @@ def check(logbook: Logbook, asked: CheckRequest, text: str | bytes) -> Logged:
 
 
 def adjudicate(logbook: Logbook, asked: AdjudicateRequest, text: str | bytes) -> Logged:
-    request = asked.as_request()
-    game = pick_game(TextInput(text), asked.index, asked.settings(asked.prove))
+    request, settings = asked.as_request(), asked.settings(asked.prove)
     with within_a_request():
-        ruled = rule_on(game, request, logbook)
+        ruled = rule_in(TextInput(text), asked.index, settings, request, logbook)
     return Logged(json_bytes(ruled.sheet.ruling.to_dict()), ruled.receipt.error)
 
 
@@ -114,5 +114,8 @@ def logged_rulings(logbook: Logbook, asked: LogQuery) -> list[Json]:
 
 
 def logged_ruling(logbook: Logbook, ruling_id: int) -> Json:
-    with logbook.opened(str(max(0, ruling_id))) as (log, number):
-        return fetch_ruling(log, number).ruling.to_dict()
+    return reopen(logbook, str(max(0, ruling_id))).ruling.to_dict()
+
+
+def withdraw(logbook: Logbook, ruling_id: int, asked: WithdrawRequest) -> Json:
+    return withdraw_ruling(logbook, str(max(0, ruling_id)), asked.reason).ruling.to_dict()

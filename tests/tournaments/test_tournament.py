@@ -197,3 +197,13 @@ def test_a_round_robin_gets_its_whole_grid(has_rounds):
 def test_a_table_has_no_more_cells_than_its_games_need():
     found = event(*(game(f"A {n}", f"B {n}", "2-0", n, "") for n in range(1, 101)))
     assert sum(len(column.cells) for table in tables_of(found, 80) for column in table) == 6 * 200
+
+
+def test_an_open_ending_is_reported_until_it_is_decided():
+    book = write("own.toml", 'extends = "russian"\ntraits.men_capture_backward = false')
+    moves = "c1-a3 h8-a1 e1-h4 a1-h8 a3-f8 h8-a1 g1-a7 a1-h8 h4-d8"
+    text = game("Ann", "Bob", "1-0", 1, moves, GameType="25", FEN="W:WKc1,Ke1,Kg1:BKh8")
+    (found,) = tournament(write("t.pdn", text), game=book)
+    assert (points(found)["Ann"], rules(found)) == (1, ["open-ending"])
+    decide("t.pdn", "1-0", "--game", book, "--db", "l.db")
+    assert rules(*tournament("t.pdn", game=book, db="l.db")) == []

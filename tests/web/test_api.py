@@ -107,18 +107,18 @@ def test_two_sheets_are_compared(api):
 
 
 def test_a_tournament_is_as_in_the_library_and_is_not_logged(api, served_log):
-    before, text = logged(served_log), SWISS.read_text()
+    before, text = logged(served_log), SWISS.read_text().replace("Player", "Guest")
     terms = {"tie_break": ["solkoff", "wins"], "points": [3, 1, 0], "by_match": True}
     (event,) = api.post("/api/tournament", json={"text": text, "ballot": "1. 32-28"} | terms).json()
-    (expected,) = tournament(SWISS, ballot=write("deck.pdn", "1. 32-28"), **terms)
-    assert event == json.loads(json.dumps(expected.to_dict()).replace(str(SWISS), "-"))
+    (expected,) = tournament(write("t.pdn", text), ballot=write("deck.pdn", "1. 32-28"), **terms)
+    assert event == json.loads(json.dumps(expected.to_dict()).replace("t.pdn", "-"))
     assert "ballot" in {finding.rule for finding in answers.Event.model_validate(event).findings}
     assert logged(served_log) == before
     assert api.post("/api/tournament?tie_break=luck", content=text).status_code == 400
 
     api.post("/api/adjudicate?index=7&result=0-2&reason=a+phone", content=text)
     (ruled,) = api.post("/api/tournament?tie_break=solkoff,wins", content=text).json()
-    assert answers.Event.model_validate(ruled).standings[0].player == "Player D"
+    assert answers.Event.model_validate(ruled).standings[0].player == "Guest D"
 
 
 def test_words_are_in_english_unless_a_field_names_a_language(api):

@@ -61,7 +61,7 @@ def _remark_view(remark: Remark) -> Json:
 
 def _linked(cell: Cell) -> list[tuple[str, str | None]]:
     """Each piece of text, with the reference of the game that it opens."""
-    return [(text, game and game.reference) for text, game in cell]
+    return [(text, None if game is None else game.reference) for text, game in cell]
 
 
 def _chosen(logbook: Logbook, asked: Tournament) -> Iterator[Chosen]:
