@@ -77,7 +77,7 @@ class AdjudicateRequest(CheckRequest, Decisions):
     index: Index = None
 
 
-class WithdrawRequest(Strict):
+class WithdrawRequest(Posted):
     reason: str | None = Field(None, description="Why the ruling is withdrawn.")
 
 

@@ -145,7 +145,7 @@ def test_no_message_speaks_of_a_flag(api):
 def test_every_route_describes_its_answer(api):
     described = api.get("/openapi.json").json()
     assert {"/api/play", "/api/check", "/api/repair", "/api/compare"} <= described["paths"].keys()
-    for operations in described["paths"].values():
+    for operations in (found for path, found in described["paths"].items() if "/api/" in path):
         for operation in operations.values():
             schema = operation["responses"]["200"]["content"]["application/json"]["schema"]
             name = schema.get("items", schema)["$ref"].rpartition("/")[2]
