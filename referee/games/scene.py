@@ -8,7 +8,7 @@ from referee.games.protocol import AnyRules
 from referee.games.registry import family_of
 from referee.games.turns import Turns
 from referee.model.errors import Unreadable
-from referee.model.messages import Message, Words
+from referee.model.messages import Message, Series, Words, side_name
 from referee.rules.geometry import cells_of
 
 NOBODY = -1
@@ -87,6 +87,10 @@ class Scene(ABC):
         """A picture of each state of a game, showing the hidden facts that were known by then."""
         return (Picture(self.pieces(state), self.notes(state)) for state in states)
 
+    def kinds(self) -> list[tuple[Piece, Words]]:
+        """The pieces from which a diagram is set up by clicks, each on no square, and named."""
+        return []
+
     def routes(self, before: Any, exact: Any, after: Any) -> list[Route]:
         """The route of each piece that a legal move moves."""
         return self.attempt(before, exact)
@@ -149,6 +153,10 @@ class GridScene(Scene):
             )
             for cell, (file, rank) in grid.places.items()
         ]
+
+    def kinds(self) -> list[tuple[Piece, Words]]:
+        names = map(side_name, self.owners) if self.is_two_sided else self.owners
+        return [(Piece("", owner), Series((name,))) for owner, name in enumerate(names)]
 
     def pieces_on(self, masks: Sequence[int], kings: int = 0) -> list[Piece]:
         """`masks` has each player's cells."""

@@ -1,111 +1,107 @@
-"""A score sheet that is being copied: a game in which an illegal move may be kept as played."""
+"""A score sheet as it is written, legal or not, and the transcript that says the same."""
 
-from collections.abc import Sequence
-from itertools import groupby
-from typing import Any, NamedTuple
+from bisect import bisect_right
+from collections.abc import Mapping
+from functools import cached_property
+from itertools import accumulate, groupby
 
-from referee.games.protocol import AnyRules
-from referee.model.errors import IllegalMove, Unreadable, UnreadableMove
-from referee.model.kinds import Form
+from attrs import evolve, frozen
+
+from referee.games.registry import rules_for
+from referee.judging.judgement import Judgement
+from referee.judging.settings import Settings
+from referee.judging.submissions import Submission, pick_game
+from referee.model.kinds import Form, Prove
+from referee.model.limits import SEARCH_SECONDS
 from referee.model.numbering import Numbering
-from referee.notation.header import Header
-from referee.play.game import Game
-from referee.play.in_play import GameInPlay
+from referee.notation.files.sources import TextInput
+from referee.notation.pdn import lexicon
 from referee.play.texts import plain_transcript
+from referee.rules.book import RuleBook, options_text
 
 
-class EnteredMove(NamedTuple):
-    move: str
-    is_foul: bool = False
-
-
+@frozen(slots=False)
 class ScoreSheet:
-    """After a foul it follows the pieces as they were moved, and leaves the remedy to a ruling.
+    """An entry is what stands in one place: a move with its comments, a `?`, or any other text."""
 
-    If the foul cannot be carried out, the moves after it are written down unchecked. `game` ends
-    before the first foul. `last_move` is the state before the last move followed, and that move.
-    """
-
-    def __init__(self, game: Game) -> None:
-        self.game = game
-        self.in_play: GameInPlay = game._in_play
-        self.entries: list[EnteredMove] = []
-        self.is_followed = True
-        self.last_move: tuple[Any, str] | None = None
+    book: RuleBook
+    options: Mapping[str, str]
+    position: str
+    tags: Mapping[str, str]
+    entries: tuple[str, ...] = ()
 
     @property
-    def rules(self) -> AnyRules:
-        return self.in_play.rules
+    def is_pdn(self) -> bool:
+        return self.book.FORM is Form.PDN
 
-    @property
+    @cached_property
+    def judgement(self) -> Judgement:
+        return self.submission().judged_within(SEARCH_SECONDS)
+
+    @cached_property
     def numbering(self) -> Numbering:
-        rules = self.rules
-        if rules.book.FORM is not Form.PDN:
+        """The numbers of the entries. A set-up says at which one the sheet starts."""
+        if not self.is_pdn:
             return Numbering()
-        start, _ = self.game._in_play.branches[-1][0]
-        first, slot = rules.turn(start), rules.first_slot(start)
-        if first is None and self.entries:
-            first = rules.mover(start, rules.parse(self.entries[0].move))
-        sides = sorted(rules.players, key=lambda side: side != first)
-        return Numbering(slot, tuple(reversed(sides) if slot else sides))
+        blank = self.up_to(0).judgement
+        return blank.numbering() if blank.replay else Numbering(0, ("white", "black"))
 
-    def write(self, move: str) -> None:
-        """Raises as `Game.push` does, and then changes nothing."""
-        try:
-            if self.is_followed:
-                before = self.in_play.state()
-                self.in_play.push(move)
-                move = self.in_play.moves[-1]
-                self.last_move = before, move
-            else:
-                self.rules.parse(move)
-        except Unreadable as error:
-            raise UnreadableMove(error.message) from None
-        self.entries.append(EnteredMove(move))
+    def submission(self) -> Submission:
+        """The transcript, read as any other text is. The proofs are left to the ruling."""
+        return pick_game(TextInput(self.transcript()), None, Settings(prove=Prove.NONE))
 
-    def copy_out(self, moves: Sequence[str]) -> None:
-        """Writes them all, and keeps the illegal ones."""
-        for move in moves:
-            try:
-                self.write(move)
-            except IllegalMove:
-                self._keep(move)
+    def up_to(self, index: int) -> "ScoreSheet":
+        return self if index >= len(self.entries) else evolve(self, entries=self.entries[:index])
 
-    def rows(self) -> list[tuple[int, list[EnteredMove | None]]]:
-        """Each move number with its entries. None fills the first column if Black begins."""
-        numbering = self.numbering
-        numbered = groupby(enumerate(self.entries, 1), lambda e: numbering.move_number(e[0]))
-        rows: list[tuple[int, list[EnteredMove | None]]] = [
-            (number, [entry for _, entry in entries]) for number, entries in numbered
-        ]
-        if rows and numbering.column(1):
-            rows[0][1].insert(0, None)
-        return rows
+    def rows(self) -> list[tuple[int, list[int]]]:
+        """Each move number, with the indexes of its entries."""
+        indexes = range(len(self.entries))
+        numbered = groupby(indexes, lambda index: self.numbering.move_number(index + 1))
+        return [(number, list(row)) for number, row in numbered]
+
+    def all_tags(self) -> dict[str, str]:
+        tags = {**self.tags, "Game": self.book.id}
+        if self.is_pdn:
+            # Other programs know the game by its GameType.
+            for name, value in rules_for(self.book, {}).tags().items():
+                tags.setdefault(name, value)
+        if self.options:
+            tags["Options"] = options_text(self.options)
+        if self.position:
+            tags[self.book.FORM.position_tag] = self.position
+        return tags
 
     def transcript(self) -> str:
-        """With the fouls, and with the result as it was entered, even if that is wrong."""
-        legal, result = self.game.transcript(), self.game._in_play.tags.get("Result")
-        if result is None and not any(entry.is_foul for entry in self.entries):
-            return legal
-        tags = Header(legal).tags | ({} if result is None else {"Result": result})
-        lines = [entry.move for entry in self.entries]
-        if self.numbering.columns:
-            lines = [*(_numbered(*row) for row in self.rows()), "*"]
-        return plain_transcript(tags, lines) + "\n"
+        result = self.tags.get("Result", "")
+        ending = f"\n{result if lexicon.RESULT.fullmatch(result) else '*'}" if self.is_pdn else ""
+        return "".join([*self._parts, ending, "\n"])
 
-    def _keep(self, move: str) -> None:
-        before = self.in_play.state()
-        after = (
-            () if before is None else self.rules.carried_out(before, self.rules.parse(move), None)
-        )
-        self.entries.append(EnteredMove(move, is_foul=True))
-        self.last_move = before, move
-        if after and self.rules.ending(before) is None:
-            self.in_play = GameInPlay(self.rules, self.in_play.tags, after)
-        else:
-            self.is_followed = False
+    def entry_at(self, offset: int) -> int | None:
+        """The index of the entry at this offset of the transcript. None for a tag or the result."""
+        index = bisect_right(self._ends, offset) - 1
+        return index if 0 <= index < len(self.entries) else None
+
+    @cached_property
+    def _ends(self) -> list[int]:
+        return list(accumulate(map(len, self._parts)))
+
+    @cached_property
+    def _parts(self) -> list[str]:
+        """The tags, and then each entry with what leads up to it."""
+        entries = [self._lead(index) + entry for index, entry in enumerate(self.entries)]
+        return [plain_transcript(self.all_tags(), ()), *entries]
+
+    def _lead(self, index: int) -> str:
+        if not self.is_pdn:
+            return "\n"
+        number, entry = self.numbering.move_number(index + 1), self.entries[index]
+        if not self.numbering.column(index + 1):
+            return f"\n{number}. "
+        # Without a number, a garbled reply could be skipped as a remark.
+        is_plain = index > 0 and (lexicon.MOVE.match(entry) or is_illegible(entry))
+        return " " if is_plain else f" {number}... "
 
 
-def _numbered(number: int, entries: list[EnteredMove | None]) -> str:
-    dots = "..." if entries[0] is None else "."
-    return " ".join([f"{number}{dots}", *(entry.move for entry in entries if entry)])
+def is_illegible(entry: str) -> bool:
+    """Is this a `?`, or another mark for a move that is not known?"""
+    return lexicon.PLACEHOLDER.match(entry) is not None

@@ -25,6 +25,9 @@ class ChaosScene(GridScene):
     def pieces(self, state: Table) -> list[Piece]:
         return self._pieces(state, {})
 
+    def kinds(self) -> list[tuple[Piece, Words]]:
+        return [*super().kinds(), (Piece("", NOBODY, "", "?"), Message("Unknown colour"))]
+
     def _pieces(self, state: Table, possible: Mapping[int, list[int]]) -> list[Piece]:
         """`possible` has the players to whom the unknown piece on a cell may belong."""
         pieces = self.pieces_on([own & ~state.unknown for own in state.colours])

@@ -3,7 +3,8 @@
 from referee.games.draughts.engine import Draughts
 from referee.games.draughts.fouls import attempted
 from referee.games.draughts.state import State
-from referee.games.scene import GridScene, Piece, Route
+from referee.games.scene import KING, GridScene, Piece, Route
+from referee.model.messages import Message, Words
 from referee.notation.pdn.moves import Written
 from referee.rules.geometry import cells_of
 
@@ -15,6 +16,14 @@ class DraughtsScene(GridScene):
 
     def pieces(self, state: State) -> list[Piece]:
         return self.pieces_on((state.white, state.black), state.kings)
+
+    def kinds(self) -> list[tuple[Piece, Words]]:
+        return [
+            (Piece("", 0), Message("White man")),
+            (Piece("", 0, KING), Message("White king")),
+            (Piece("", 1), Message("Black man")),
+            (Piece("", 1, KING), Message("Black king")),
+        ]
 
     def routes(self, before: State, exact: Written, after: State) -> list[Route]:
         path = self.keys(self.naming.cells[code] for code in exact.squares)

@@ -4,7 +4,7 @@ from referee.games.scene import WOLF, Piece
 from referee.games.stepping.book import Men
 from referee.games.stepping.scene import MenScene
 from referee.games.wolf.engine import WolfAndSheep
-from referee.model.messages import Message
+from referee.model.messages import Message, Words
 
 
 class WolfScene(MenScene):
@@ -17,6 +17,9 @@ class WolfScene(MenScene):
     def pieces(self, state: Men) -> list[Piece]:
         *sheep, wolf = super().pieces(state)
         return [*sheep, wolf._replace(figure=WOLF)]
+
+    def kinds(self) -> list[tuple[Piece, Words]]:
+        return list(zip((Piece("", 0), Piece("", 1, WOLF)), self.roles, strict=True))
 
 
 scene = WolfScene

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from referee.judging.judgement import Judgement
 from referee.model.kinds import Form
 from referee.notation.files.origin import STDIN
+from referee.rules.book import RuleBook
 
 
 def file_name(file: str, index: int, ending: str) -> str:
@@ -16,5 +17,13 @@ def file_name(file: str, index: int, ending: str) -> str:
 
 def transcript_name(judgement: Judgement, mark: str = "") -> str:
     """A name under which to save this game's transcript, or a `mark`ed version of it."""
-    is_list = judgement.book is not None and judgement.book.FORM is Form.MOVE_LIST
-    return file_name(judgement.file, judgement.record.index, mark + (".txt" if is_list else ".pdn"))
+    return file_name(judgement.file, judgement.record.index, mark + _ending(judgement.book))
+
+
+def sheet_name(book: RuleBook) -> str:
+    """A name under which to save a game that was entered on the board."""
+    return book.id + _ending(book)
+
+
+def _ending(book: RuleBook | None) -> str:
+    return ".txt" if book is not None and book.FORM is Form.MOVE_LIST else ".pdn"

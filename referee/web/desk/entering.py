@@ -1,172 +1,127 @@
-"""A game that is being entered on the board."""
+"""The Board tab's requests. The page keeps the score sheet, and sends all of it each time."""
 
 from typing import Annotated, Any
 
-from attrs import evolve
 from pydantic import AfterValidator, Field
 
 from referee.games.registry import rule_book
-from referee.judging.findings import who
-from referee.model.deadline import OutOfTime, time_limit
-from referee.model.errors import IllegalMove, RefereeError, Unreadable
+from referee.model import limits
+from referee.model.errors import Unreadable
 from referee.model.kinds import Form
-from referee.model.messages import Citation, Message, Words, shown, side_name
-from referee.model.verdict import Finding
-from referee.operations.play import REFUSALS, Refusal, refusal_finding
-from referee.play.game import Game
+from referee.model.messages import Citation, Message, shown
+from referee.notation.pdn.tags import standard_name
+from referee.play.following import followed
 from referee.play.sheet import ScoreSheet
-from referee.report.html.positions import position_view, routes_view
+from referee.play.writing import Cursor, write
+from referee.rules.book import MoveListBook, RuleBook
 from referee.rules.catalogue import game_ids
+from referee.web.desk.sheet_view import sheet_view
 from referee.web.requests import GameId, Posted
 
 Json = dict[str, Any]
-_MOST_ARROWS = 3
-_ROUTES_SECONDS = 2.0
 
 
-def _one_line(move: str) -> str:
-    return " ".join(move.split())
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
-Move = Annotated[str, Field(max_length=600), AfterValidator(_one_line)]
+Line = Annotated[str, AfterValidator(_one_line)]
+TagName = Annotated[str, Field(pattern=r"^[^\[\]\"{}\r\n]{1,60}$"), AfterValidator(standard_name)]
 
 
-class Entering(Posted):
-    """An illegal move among `moves` has been kept as played."""
-
+class Sheet(Posted):
     game: GameId
     options: dict[str, str] = Field(default_factory=dict)
-    position: str | None = None
-    tags: dict[str, str] = Field(default_factory=dict)
-    moves: list[Move] = Field([], max_length=10_000)
-    move: Move | None = None
+    position: Line = ""
+    tags: dict[TagName, str] = Field(default_factory=dict)
+    moves: list[Line] = Field([], max_length=limits.PLIES)
+
+    def written(self) -> ScoreSheet:
+        book = rule_book(self.game)
+        return ScoreSheet(book, self.options, self.position, self.tags, tuple(self.moves))
+
+
+class Entering(Sheet):
+    """`typed` goes in place of the move at `picked`, or before it, or else after the last one.
+
+    `tries` are moves that the page may offer there, if they are legal.
+    """
+
+    picked: int | None = Field(None, ge=0)
+    inserts: bool = False
+    typed: str = ""
+    tries: list[str] = Field([], max_length=200)
+
+    def cursor(self) -> Cursor:
+        if self.picked is None or self.picked >= len(self.moves):
+            return Cursor(len(self.moves))
+        return Cursor(self.picked, not self.inserts)
 
 
 def games() -> list[Json]:
-    return [
-        {
-            "id": book.id,
-            "name": shown(Citation(book.name)),
-            "is_pdn": book.FORM is Form.PDN,
-            "has_captures": any(rule.startswith("capture-") for rule in book.rules),
-            "options": [
-                {
-                    "key": key,
-                    "values": option.values,
-                    "statement": shown(Citation(option.statement)),
-                }
-                for key, option in book.options.items()
-            ],
-        }
-        for book in map(rule_book, game_ids())
-    ]
+    return [_offered(rule_book(game)) for game in game_ids()]
 
 
-def sheet(asked: Entering) -> Json:
-    written, refused = _copied(asked), None
-    if asked.move is not None:
-        try:
-            written.write(asked.move)
-        except REFUSALS as error:
-            refused = _refusal(written, asked.move, error)
-    in_play = written.in_play
-    try:
-        state, legal = in_play.state(), in_play.legal_moves() if written.is_followed else []
-    except Unreadable as error:
-        raise RefereeError(error.message) from None
-    arrows = []
-    if written.last_move is not None:
-        is_foul = written.entries[-1].is_foul or not written.is_followed
-        arrows = _arrows(written, *written.last_move, "foul" if is_foul else "move")
-    remark = _remark(written)
+def _offered(book: RuleBook) -> Json:
     return {
-        "moves": [entry.move for entry in written.entries],
-        "columns": [shown(side_name(side)) for side in written.numbering.columns],
-        "rows": [
-            {"number": number, "lines": [entry and entry._asdict() for entry in entries]}
-            for number, entries in written.rows()
-        ],
-        "is_followed": written.is_followed,
-        "legal_moves": legal,
-        "picture": None if state is None else _picture(written, state, legal),
-        "arrows": arrows,
-        "remark": remark and shown(remark),
-        "refused": refused,
-    }
-
-
-def sheet_file(asked: Entering) -> Json:
-    written = _copied(asked)
-    ending = ".pdn" if written.rules.book.FORM is Form.PDN else ".txt"
-    return {"name": asked.game + ending, "text": written.transcript()}
-
-
-def _copied(asked: Entering) -> ScoreSheet:
-    written = ScoreSheet(Game(asked.game, asked.position, asked.options, tags=asked.tags))
-    written.copy_out(asked.moves)
-    return written
-
-
-def _picture(written: ScoreSheet, state: Any, legal: list[str]) -> Json:
-    """A made-up position can have too many captures to trace. Clicks are then sent as written."""
-    try:
-        with time_limit(_ROUTES_SECONDS):
-            return position_view(written.rules, state, legal, written.in_play.tags)
-    except OutOfTime:
-        return position_view(written.rules, state, [], written.in_play.tags)
-
-
-def _refusal(written: ScoreSheet, move: str, error: Refusal) -> Json:
-    ply, state = len(written.entries) + 1, written.in_play.state()
-    finding = evolve(refusal_finding(error, move, ply, None), ply=ply, move=move)
-    return {
-        "finding": finding.to_dict(),
-        "details": _details(written, finding, ply),
-        "can_keep": isinstance(error, IllegalMove),
-        "arrows": [
-            *_arrows(written, state, move, "foul"),
-            *(
-                arrow
-                for allowed in (finding.legal if len(finding.legal) <= _MOST_ARROWS else ())
-                for arrow in _arrows(written, state, allowed, "allowed")
-            ),
+        "id": book.id,
+        "name": shown(Citation(book.name)),
+        "is_pdn": book.FORM is Form.PDN,
+        "has_captures": any(rule.startswith("capture-") for rule in book.rules),
+        "seats": (book.fewest, book.most) if isinstance(book, MoveListBook) else None,
+        "options": [
+            {"key": key, "values": option.values, "statement": shown(Citation(option.statement))}
+            for key, option in book.options.items()
         ],
     }
 
 
-def _details(written: ScoreSheet, finding: Finding, ply: int) -> Json:
-    rule = written.rules.book.rules.get(finding.rule)
-    is_cited = rule is not None and rule.source == finding.source
+def fields_of(written: ScoreSheet) -> Json:
+    """The fields of the `Sheet` that has this score sheet."""
     return {
-        "message": shown(finding.words or finding.message),
-        "place": shown(written.numbering.place(ply, finding.player)),
-        "statement": shown(Citation(rule.statement)) if rule and is_cited else None,
-        "source": finding.source and shown(Citation(finding.source)),
+        "game": written.book.id,
+        "options": written.options,
+        "position": written.position,
+        "tags": written.tags,
+        "moves": written.entries,
     }
 
 
-def _arrows(written: ScoreSheet, state: Any, move: str, role: str) -> list[Json]:
-    routes = [] if state is None else routes_view(written.rules, state, move)
-    return [{"route": route, "role": role} for route in routes]
+def view(asked: Entering) -> Json:
+    return sheet_view(asked.written(), asked.cursor().index)
 
 
-def _remark(written: ScoreSheet) -> Words | None:
-    if not written.is_followed:
-        return Message(
-            "The illegal move is kept, but the board cannot follow the game past it. "
-            "Further moves are written down unchecked."
+def write_typed(asked: Entering) -> Json:
+    written, cursor, replaced = write(asked.written(), asked.typed, asked.cursor())
+    changes = [
+        Message(
+            "Replaced {was} by {now} at {place}.",
+            was=was,
+            now=written.entries[index],
+            place=written.numbering.place(index + 1),
         )
-    end = written.in_play.ending(claim_draw=True)
-    if end is None:
-        return None
-    reason = written.numbering.placed(end.detail)
-    if end.needs_claim:
-        return Message("A draw can be claimed: {reason}.", reason=reason)
-    if end.winner is None:
-        return Message("The game is drawn: {reason}.", reason=reason)
-    winner = who(end.winner, written.in_play.tags, written.rules.book)
-    return Message("{winner} wins: {reason}.", winner=winner, reason=reason)
+        for index, was in replaced.items()
+    ]
+    return {
+        "sheet": fields_of(written),
+        "picked": cursor.index if cursor.index < len(written.entries) else None,
+        "changes": [shown(change) for change in changes],
+    }
+
+
+def legal_tries(asked: Entering) -> list[bool]:
+    """The legal moves have one route for each result, but a piece may be clicked along any."""
+    board = followed(asked.written())
+    state = board and board.in_play(min(asked.cursor().index, board.stop)).state()
+
+    def is_legal(move: str) -> bool:
+        try:
+            return bool(board and state and board.rules.successors(state, board.rules.parse(move)))
+        except Unreadable:
+            return False
+
+    return [is_legal(move) for move in asked.tries]
 
 
 # These run in the workers for moves, and need no log.
-MOVE_JOBS = {"sheet": sheet, "sheet-file": sheet_file}
+MOVE_JOBS = {"sheet": view, "sheet-write": write_typed, "sheet-tries": legal_tries}

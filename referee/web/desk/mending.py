@@ -10,11 +10,13 @@ from referee.model.repairs import Repair
 from referee.operations.compare import compare_games
 from referee.operations.log import logged_game
 from referee.operations.repair import repair_game, with_repair
+from referee.play.writing import rewritten
 from referee.report.html.views import game_view, verdict_view
 from referee.report.pdn.game import exported
 from referee.report.repairs import conclusion, conclusions, edit_words, legal_sheets
 from referee.web.desk import Jobs
 from referee.web.desk.downloads import transcript_name
+from referee.web.desk.entering import Sheet, fields_of
 from referee.web.desk.rulings import Subject
 from referee.web.requests import Posted, Timeout
 
@@ -44,6 +46,30 @@ def repairs(logbook: Logbook, asked: Repairing) -> Json:
     }
 
 
+def sheet_repairs(logbook: Logbook, asked: Sheet) -> Json:
+    """The repairs of the sheet on the Board tab, each with the sheet that it makes."""
+    sheet = asked.written()
+    _, found = repair_game(sheet.submission(), SEARCH_SECONDS, _MOST_REPAIRS)
+    return {
+        "conclusion": shown(conclusion(found)),
+        "timed_out": found.timed_out,
+        "repairs": [
+            _in_words(repair) | {"sheet": fields_of(rewritten(sheet, repair.text))}
+            for repair in found.repairs
+        ],
+    }
+
+
+def as_sent(logbook: Logbook, subject: Subject) -> Json:
+    """A logged text, with the game and the options that were chosen for it."""
+    game = logged_game(logbook, subject.kind, subject.id)
+    return {
+        "text": game.record.text.strip() + "\n",
+        "game": game.settings.game,
+        "options": dict(game.settings.options),
+    }
+
+
 def compare(logbook: Logbook, asked: Sheets) -> Json:
     first, second = (logged_game(logbook, "game", reference) for reference in (asked.a, asked.b))
     found, a, b, merged = compare_games(first, second, SEARCH_SECONDS)
@@ -61,12 +87,17 @@ def compare(logbook: Logbook, asked: Sheets) -> Json:
 
 def _repair(original: Judgement, repair: Repair) -> Json:
     repaired = with_repair(original, repair)
-    return {
-        "edits": [shown(edit_words(edit)) for edit in repair.edits],
-        "slips": shown(and_list(repair.slip_words)),
+    return _in_words(repair) | {
         "ply": next((edit.ply - 1 for edit in repair.edits if edit.ply), None),
         "view": _view(repaired),
         "file": {"name": transcript_name(original, "-repaired"), "text": exported(repaired)},
+    }
+
+
+def _in_words(repair: Repair) -> Json:
+    return {
+        "edits": [shown(edit_words(edit)) for edit in repair.edits],
+        "slips": shown(and_list(repair.slip_words)),
     }
 
 
@@ -76,5 +107,7 @@ def _view(judgement: Judgement) -> Json:
 
 JOBS: Jobs = {
     "repairs": (Repairing, repairs),
+    "sheet-repairs": (Sheet, sheet_repairs),
+    "as-sent": (Subject, as_sent),
     "compare": (Sheets, compare),
 }

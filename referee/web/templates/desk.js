@@ -5,7 +5,7 @@ import { t } from "../../report/templates/words.js";
 import { entryScreen } from "./entry.js";
 import { filesScreen } from "./files.js";
 import { logScreen } from "./log.js";
-import { openFiles, openingScreen, takeDrops } from "./opening.js";
+import { openFiles, openingScreen, readingOnShow, takeDrops } from "./opening.js";
 import { link, select } from "./parts.js";
 import { repairsScreen } from "./repairs.js";
 import { here, startRouter } from "./router.js";
@@ -29,7 +29,7 @@ document.body.append(el("header", { class: "top screen" },
   el("a", { class: "faint api", href: "/openapi.json" }, "API"),
   select("lang", Object.entries(offer.languages), document.documentElement.lang, { "aria-label": t("Language"), onchange: switchLanguage })));
 
-takeDrops(document, (files) => openFiles(files, {}, here().name === "tournament" ? "tournament" : "files"));
+takeDrops(document, (files) => openFiles(files, readingOnShow(), here().name === "tournament" ? "tournament" : "files"));
 startRouter({
   "": openingScreen,
   board: entryScreen,

@@ -1,139 +1,186 @@
-// Enters a game move by move, as from a paper score sheet. The address holds all of it.
+// The Board tab: a score sheet that is edited by clicks and by typing. This puts its parts together.
 
 import { el, refill } from "../../report/templates/dom.js";
-import { findingCard } from "../../report/templates/findings.js";
 import { t } from "../../report/templates/words.js";
 import { createEntryBoard } from "./entry_board.js";
+import { createDiagramTools } from "./entry_diagram.js";
+import { createEditor } from "./entry_editor.js";
+import { createHeadForm } from "./entry_head.js";
+import { createSheetMoves } from "./entry_moves.js";
+import { allTurnsTaken, takeTurns, watchPresses } from "./entry_turns.js";
+import { createTyping } from "./entry_typing.js";
+import { createVerdict } from "./entry_verdict.js";
 import { openText } from "./opening.js";
-import { button, download, field, form, input, submit } from "./parts.js";
-import { amend, attempt, go, tell } from "./router.js";
-import { call, offer } from "./server.js";
-import { headOf, offered, setupForm } from "./setup.js";
+import { button, download } from "./parts.js";
+import { attempt } from "./router.js";
+import { gameOf, playersOf } from "./sheet_head.js";
+import { openSheet } from "./sheet_model.js";
 
-// In PDN several moves may be typed at once, with their numbers.
-function movesIn(text, isPdn) {
-  const spaced = text.trim().replace(/\s+/g, " ");
-  const moves = isPdn ? spaced.replace(/\b\d+\.+/g, " ").replace(/ ?([-x:]) ?/g, "$1").split(/[ ;]/) : spaced.split(";");
-  return moves.map((move) => move.trim()).filter(Boolean);
+function promptFor({ moves, picked, inserts }, { place }) {
+  if (picked === null) return t("Click or type {place}", { place });
+  return inserts ? t("Insert before {move}, as {place}", { place, move: moves[picked] }) : t("Replace {move} at {place}", { place, move: moves[picked] });
 }
 
-function scoreSheet({ columns, rows }) {
-  const cell = (line) => el("span", { class: line?.is_foul ? "move foul" : "move" }, line?.move, line?.is_foul && ` (${t("illegal")})`);
-  return [
-    columns.length > 0 && el("div", { class: "row heading" }, ["", ...columns].map((side) => el("span", {}, side))),
-    rows.map(({ number, lines }) => el("div", { class: "row" }, el("span", { class: "number" }, `${number}.`), lines.map(cell))),
-  ];
-}
+// A legal move that was pressed still counts if only the names have changed since.
+const isSameChoice = (one, other) => one.index === other.index && one.legal_moves.length === other.legal_moves.length;
 
-export async function entryScreen({ moves: written = "", ...given }) {
-  let head = { game: offer.games[0].id, ...given };
-  const game = offered(head.game);
-  if (!game) throw new Error(t("There is no such page."));
-  let moves = written.split(";").filter(Boolean);
-  let [waiting, turns] = [[], Promise.resolve()];
+export async function entryScreen(fields) {
+  if (fields.game && !gameOf(fields)) throw new Error(t("There is no such page."));
+  await allTurnsTaken();
+  const model = openSheet(fields);
+  const sheet = () => model.state.sheet;
+  const node = el("div", { class: "entry", onkeydown: onKey });
+  const notes = el("div", { class: "notes", role: "status" });
+  const note = (...texts) => refill(notes, texts.filter(Boolean).map((text) => el("p", {}, text)));
+  const inTurn = takeTurns(node, (message) => refill(notes, el("p", { class: "error" }, message)));
+  const queued = (work) => (...given) => inTurn(() => work(...given));
+  const editor = createEditor(model, { show, note, showHead: () => head.show(sheet().head), showProblem });
 
-  const typing = input("move", "", { "data-focus": "", autocapitalize: "none", oninput: () => board.filter(typing.value) });
-  const board = createEntryBoard(game, picked);
-  const answer = el("div", { class: "answer", role: "status" });
-  const record = el("div", { class: game.is_pdn ? "moves paired" : "moves", role: "log", tabindex: 0, "aria-label": t("The moves") });
-  const undoButton = button(t("Undo"), undo, { "aria-keyshortcuts": "Control+Z" });
+  const head = createHeadForm({ onField: setField, onPlayers: setPlayers });
+  const typing = createTyping(model, { onText: (text) => board.filter(text), onPlay: play });
+  const board = createEntryBoard({ onSquare: queued(clicked), onChoice: queued(chosen), areLegal: editor.areLegal });
+  const moves = createSheetMoves({ onPick: queued(editor.pick), onStep: queued(editor.step), onResult: (value) => setField("tag.Result", value) });
+  const verdict = createVerdict({ onPick: queued(editor.pick), onSearch: queued(search), onRepair: queued(repair) });
+  const tools = createDiagramTools({ onChange: queued((parts) => editor.setStart(tools.changed(parts))),
+    onUsual: queued(editor.usualStart), onDone: queued(cancel) });
+  const prompt = el("span", {}, t("Enter a game"));
+  const action = (label, work, keys) => button(label, () => inTurn(work), { "aria-keyshortcuts": keys });
+  const buttons = {
+    undo: action(t("Undo"), editor.undo, "Control+Z"),
+    redo: action(t("Redo"), editor.redo, "Control+Y"),
+    insert: action(t("Insert before"), editor.toggleInserting, "Insert"),
+    remove: action(t("Remove"), editor.remove, "Delete"),
+    setUp: action(t("Set up a position"), editor.setUp),
+  };
+  let headEdits = 0;
 
-  function type(text) {
-    typing.value = text;
-    board.filter("");
-  }
-
-  const ask = (fields) => call("sheet", { ...headOf(head), moves, ...fields });
-
-  function show(sheet) {
-    const { refused } = sheet;
-    moves = sheet.moves;
-    amend({ ...head, moves: moves.join(";") });
-    board.show(sheet);
-    refill(record, scoreSheet(sheet));
-    record.hidden = undoButton.disabled = moves.length === 0;
-    record.scrollTop = record.scrollHeight;
-    typing.placeholder = sheet.legal_moves[0] ?? "";
-    refill(answer, sheet.remark && el("p", { class: "remark" }, sheet.remark), refused && [
-      findingCard(refused.finding, refused.details),
-      refused.can_keep && el("div", { class: "bar" }, button(t("Keep as played"), () => keep(refused.finding.move)),
-        el("span", { class: "faint" }, t("Or enter another move."))),
-    ]);
-    if (refused && waiting.length > 0) {
-      // What was typed after a refused move goes back into the input.
-      type([...waiting, typing.value].join(game.is_pdn ? " " : "; ").trim());
-      waiting = [];
-    }
-  }
-
-  // One request at a time, so that fast typing keeps its order.
-  function inTurn(work, done = show) {
-    const earlier = turns;
-    turns = attempt(() => earlier.then(work), (sheet) => {
-      if (sheet === undefined) return undefined;
-      tell();
-      return done(sheet);
-    }, (message) => {
-      if (waiting.length > 0) type(waiting.splice(0).join(game.is_pdn ? " " : "; "));
-      tell(message);
+  // Of several keystrokes that wait, only the last is judged.
+  function inHead(change) {
+    const edit = ++headEdits;
+    inTurn(() => {
+      change();
+      return edit === headEdits && editor.refresh();
     });
-    return turns;
   }
 
-  async function playNext() {
-    if (waiting.length === 0) return undefined;
-    const sheet = await ask({ move: waiting[0] });
-    waiting.shift();
-    return sheet;
+  function setField(name, value) {
+    inHead(() => editor.setField(name, value));
   }
 
-  function play(texts) {
-    type("");
-    waiting.push(...texts);
-    texts.forEach(() => inTurn(playNext));
+  function setPlayers(names) {
+    inHead(() => {
+      const seats = playersOf(sheet().head).length;
+      editor.setPlayers(names);
+      if (names.length !== seats) head.show(sheet().head);
+    });
   }
 
-  function keep(move) {
-    refill(answer);
-    inTurn(() => ask({ moves: [...moves, move] }));
-    typing.focus({ preventScroll: true });
+  function play() {
+    inTurn(typing.take(editor.write));
   }
 
-  function undo() {
-    inTurn(() => ask({ moves: moves.slice(0, -1) }));
+  async function clicked(key) {
+    const view = editor.view();
+    if (view && tools.isOpen()) return editor.setStart(tools.clicked(key));
+    if (!view?.is_followed) return note(t("The board cannot follow the sheet this far. Type the move, or pick an earlier one to change."));
+    const { move, draft = "", needsThrow } = await board.click(key);
+    typing.showDraft(draft);
+    note(needsThrow && t("No legal move goes there. To rule on it, choose the throw first, or type the move as it was written."),
+      draft && t("Click the next square. To stop here, click this one again or press Play."));
+    return move && editor.write(move);
   }
 
-  function picked({ move, draft, isStuck }) {
-    if (move) play([move]);
-    else type(draft ?? "");
-    if (!isStuck) return;
-    const advice = t("No legal move goes there. To rule on it, choose the throw first, or type the move as it was written.");
-    refill(answer, el("p", { class: "remark" }, advice));
+  function chosen(place, shown) {
+    const view = editor.view();
+    if (!view || !isSameChoice(view, shown)) return undefined;
+    typing.clearFilter(view.legal_moves[place]);
+    return editor.write(view.legal_moves[place]);
   }
 
-  const transcript = (done) => inTurn(() => call("sheet-file", { ...headOf(head), moves }), done);
-  const onChange = (values) => {
-    head = values;
-    inTurn(ask);
-  };
-  const onKey = (event) => {
-    const isElsewhere = event.target.matches("input") && (event.target !== typing || typing.value !== "");
-    if (event.key !== "z" || !(event.ctrlKey || event.metaKey) || isElsewhere) return;
-    event.preventDefault();
-    undo();
-  };
-  const node = el("div", { class: "entry", onkeydown: onKey },
-    el("h1", { class: "unseen" }, t("Enter a game")),
-    setupForm(head, { onGame: (id) => go("board", { game: id }), onChange }),
-    el("div", { class: "at-board" }, board.node,
-      el("div", {},
-        form({ class: "fields screen" }, ({ move }) => play(movesIn(move, game.is_pdn)),
-          field(t("Click a move, or type it"), typing), submit(t("Play")), undoButton),
-        answer, board.choices, record,
-        el("div", { class: "bar" },
-          button(t("Rule on this game"), () => transcript(({ text }) => { openText({ text }); })),
-          button(t("Download transcript"), () => transcript(download)),
-          button(t("New game"), () => go("board", { game: game.id }))))));
-  inTurn(ask);
-  return { title: t("Enter a game"), node };
+  // The search may be long, so it does not hold up the edits.
+  function search() {
+    const { text } = editor.view().file;
+    attempt(editor.repairs, (found) => verdict.showRepairs(found, text));
+  }
+
+  function repair(offered, text) {
+    return editor.view()?.file.text === text && editor.repair(offered);
+  }
+
+  // What is still in the box goes on the sheet first, so that the file is all that is on screen.
+  function withFile(use) {
+    if (!head.node.reportValidity()) return;
+    const written = typing.take(editor.write);
+    inTurn(async () => {
+      await written();
+      if (!editor.view()) await editor.refresh();
+      if (editor.view() && typing.box.value.trim() === "" && node.isConnected) use(editor.view().file);
+    });
+  }
+
+  function onKey(event) {
+    const key = event.key.toLowerCase();
+    const isWriting = event.target.matches("input, textarea") && (event.target !== typing.box || typing.box.value !== "");
+    const isCommand = (event.ctrlKey || event.metaKey) && !event.altKey;
+    const isInList = moves.list.contains(event.target);
+    if (isCommand && !isWriting && (key === "z" || key === "y")) inTurn(key === "y" || event.shiftKey ? editor.redo : editor.undo);
+    else if (key === "escape") inTurn(cancel);
+    else if (isInList && (key === "delete" || key === "backspace")) inTurn(editor.remove);
+    else if (isInList && key === "insert") inTurn(editor.toggleInserting);
+    else if (isInList && key === "enter") typing.box.focus();
+    else return isInList && !isCommand && key.length === 1 && typing.box.focus();
+    return event.preventDefault();
+  }
+
+  function cancel() {
+    typing.showDraft("");
+    return editor.pick(null);
+  }
+
+  function showButtons() {
+    const { picked, inserts } = sheet();
+    buttons.undo.ariaDisabled = `${model.state.past.length === 0}`;
+    buttons.redo.ariaDisabled = `${model.state.future.length === 0}`;
+    buttons.insert.ariaDisabled = buttons.remove.ariaDisabled = `${picked === null}`;
+    buttons.insert.ariaPressed = `${inserts}`;
+  }
+
+  function showProblem(message) {
+    showButtons();
+    verdict.showProblem(message);
+  }
+
+  function show(view) {
+    const [game, focused] = [gameOf(sheet().head), document.activeElement];
+    const hadFocus = node.contains(focused);
+    typing.showDraft("");
+    tools.show(sheet(), view, game);
+    board.show(view, game, tools.isOpen() ? sheet().diagram : null);
+    moves.show(sheet(), view);
+    verdict.show(sheet(), view);
+    showButtons();
+    node.classList.toggle("setting-up", tools.isOpen());
+    node.classList.toggle("correcting", sheet().picked !== null);
+    buttons.setUp.hidden = view.kinds.length === 0;
+    prompt.textContent = promptFor(sheet(), view);
+    typing.box.placeholder = view.legal_moves[0] ?? "";
+    // The control that was used may be gone.
+    if (hadFocus && !focused.checkVisibility()) (tools.isOpen() ? tools.node.querySelector("button") : moves.list).focus({ preventScroll: true });
+  }
+
+  const atBoard = el("div", { class: "at-board" }, board.node,
+    el("div", { class: "at-sheet" }, tools.node,
+      el("div", { class: "writing screen" }, el("label", { class: "field" }, prompt, typing.box), button(t("Play"), play, { class: "primary" })),
+      el("div", { class: "group edits screen" }, buttons.undo, buttons.redo, buttons.insert, buttons.remove,
+        action(t("Illegible"), () => editor.write("?"))),
+      verdict.line, notes, board.choices, moves.list, verdict.details,
+      el("div", { class: "fields" }, moves.result),
+      el("div", { class: "bar screen" },
+        button(t("Rule on this game"), () => withFile(({ text }) => { openText({ text }); }), { class: "primary" }),
+        button(t("Download transcript"), () => withFile(download)),
+        buttons.setUp, action(t("New game"), editor.startAnew))));
+  watchPresses(atBoard);
+  head.show(sheet().head);
+  inTurn(editor.refresh);
+  return { title: t("Enter a game"), node: refill(node, el("h1", { class: "unseen" }, t("Enter a game")), head.node, atBoard) };
 }

@@ -5,73 +5,103 @@ import { el, refill } from "../../report/templates/dom.js";
 import { createLegend } from "../../report/templates/legend.js";
 import { createPlayers } from "../../report/templates/players.js";
 import { plural, t } from "../../report/templates/words.js";
+import { addArrowKeys } from "./board_keys.js";
 import { button } from "./parts.js";
-import { createPicker } from "./picking.js";
+import { createPicker, isSpoken } from "./picking.js";
 
 const MOST_CHOICES = 24;
 
-// `onPick` hears each click's outcome, and each legal move that is pressed, as {move}.
-export function createEntryBoard(game, onPick) {
+// `onSquare` hears the key of a square, and `onChoice` a legal move's place in the view's list, with that view.
+export function createEntryBoard({ onSquare, onChoice, areLegal }) {
   const node = el("div", { class: "diagram" });
-  const choices = el("div", { class: "choices" });
-  let [sheet, drawn, parts, picker, refusal] = [null, "", null, null, []];
-  let typed = "";
+  const choices = el("div", { class: "choices", tabindex: -1 });
+  let [view, diagram, drawn, parts, picker] = [null, null, "", null, null];
+  let [typed, showsAll, lastClicked] = ["", false, null];
 
-  function clicked(key) {
-    if (!sheet.is_followed) return;
-    const picked = picker.click(key);
-    if (picked.move) picker.clear();
-    refusal = [];
-    draw();
-    onPick(picked);
+  // The second half of a double click would act on whatever the first half has brought up.
+  node.addEventListener("click", (event) => {
+    const key = event.target.closest("[data-key]")?.dataset.key;
+    if (event.detail > 1 && key === lastClicked) event.stopPropagation();
+    lastClicked = key;
+  }, { capture: true });
+
+  function chip(move) {
+    const [shown, place] = [view, view.legal_moves.indexOf(move)];
+    return button(move, (event) => {
+      if (event.detail > 1) return;
+      choices.focus({ preventScroll: true });
+      onChoice(place, shown);
+    });
   }
 
-  function drawChoices() {
-    const all = picker?.choices().map(({ move }) => move) ?? sheet.legal_moves;
-    const moves = all.filter((move) => move.toLowerCase().includes(typed));
-    const dice = (picker?.throws ?? []).map((thrown) => button(thrown, () => {
+  function throwChip(thrown) {
+    return button(thrown, (event) => {
+      if (event.detail > 1) return;
       picker.chooseThrow(thrown);
       draw();
       choices.querySelector(`[data-throw="${thrown}"]`).focus();
-    }, { "aria-pressed": `${thrown === picker.thrown()}`, "data-throw": thrown }));
-    const more = moves.length - MOST_CHOICES;
+    }, { "aria-pressed": `${thrown === picker.thrown()}`, "data-throw": thrown });
+  }
+
+  function showAll() {
+    showsAll = true;
+    drawChoices();
+    choices.querySelectorAll(".legal-moves button")[MOST_CHOICES].focus();
+  }
+
+  // The moves that no click can make come first.
+  function drawChoices() {
+    const all = view.picture?.moves.length ? picker.choices().toSorted((one, other) => isSpoken(other) - isSpoken(one)).map(({ move }) => move)
+      : view.legal_moves;
+    const moves = diagram ? [] : all.filter((move) => move.toLowerCase().includes(typed));
+    const more = showsAll ? 0 : moves.length - MOST_CHOICES;
+    const chips = (name, label, ...buttons) => el("div", { class: `chips ${name}`, role: "group", "aria-label": label },
+      el("span", { class: "faint" }, label), buttons);
     refill(choices,
-      dice.length > 0 && el("div", { class: "chips", role: "group", "aria-label": t("Throw") }, el("span", { class: "faint" }, t("Throw")), dice),
-      moves.length > 0 && el("div", { class: "chips", role: "group", "aria-label": t("Legal here") }, el("span", { class: "faint" }, t("Legal here")),
-        moves.slice(0, MOST_CHOICES).map((move) => button(move, () => onPick({ move }))),
-        more > 0 && el("span", { class: "faint" }, plural("and {count} other", "and {count} others", more))));
+      picker?.throws.length > 0 && chips("throws", t("Throw"), picker.throws.map(throwChip)),
+      moves.length > 0 && chips("legal-moves", t("Legal here"), moves.slice(0, more > 0 ? MOST_CHOICES : undefined).map(chip),
+        more > 0 && button(plural("and {count} other", "and {count} others", more), showAll, { class: "link" })));
   }
 
   function draw() {
-    if (sheet.picture) {
-      const { position } = sheet.picture;
-      const arrows = refusal.length > 0 ? refusal : sheet.arrows;
-      parts.board.show(position, { arrows, highlights: picker.highlights() });
+    if (view.picture) {
+      const [position, arrows] = diagram ? [diagram, []] : [view.picture.position, view.arrows];
+      parts.board.show(position, { arrows, highlights: diagram ? {} : picker.highlights() });
       parts.players.show(position);
       parts.legend.show(position, arrows);
+      // Tab must reach the board even if no square is marked.
+      if (!node.querySelector('[tabindex="0"]')) node.querySelector("[data-key]").setAttribute("tabindex", 0);
     }
     drawChoices();
   }
 
   // The board is built again only if it has changed, so that a square keeps the keyboard's focus.
-  function show(next) {
-    [sheet, refusal] = [next, next.refused?.arrows ?? []];
-    const { board } = sheet.picture ?? {};
-    picker = board && createPicker(sheet.picture, { isPdn: game.is_pdn, hasCaptures: game.has_captures });
+  function show(next, game, settingUp) {
+    [view, diagram, showsAll] = [next, settingUp, false];
+    const { board } = view.picture ?? {};
+    picker = board && createPicker(view.picture, game, areLegal);
     if (!board) {
-      refill(node, el("p", { class: "no-board" }, t("There is no board: the moves so far fit more than one position.")));
+      const why = view.is_followed ? t("There is no board: the moves so far fit more than one position.") : t("There is no board for this sheet.");
+      refill(node, el("p", { class: "no-board" }, why));
     } else if (JSON.stringify(board) !== drawn) {
-      parts = { players: createPlayers(board), board: createBoard(board, { onSquare: clicked }), legend: createLegend(board) };
+      parts = { players: createPlayers(board), board: createBoard(board, { onSquare }), legend: createLegend(board) };
+      addArrowKeys(parts.board.node, board.squares);
       refill(node, Object.values(parts).map((part) => part.node));
     }
     drawn = JSON.stringify(board);
     draw();
   }
 
-  function filter(text) {
-    typed = text.trim().toLowerCase();
-    if (sheet) drawChoices();
+  async function click(key) {
+    const outcome = await picker.click(key);
+    draw();
+    return outcome;
   }
 
-  return { node, choices, show, filter };
+  function filter(text) {
+    typed = text.trim().toLowerCase();
+    if (view) drawChoices();
+  }
+
+  return { node, choices, show, click, filter };
 }

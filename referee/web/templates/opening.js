@@ -3,7 +3,7 @@
 import { el, refill } from "../../report/templates/dom.js";
 import { plural, t } from "../../report/templates/words.js";
 import { button, field, fieldsUnder, form, gameChoices, heading, link, optionFields, select, submit, valuesOf } from "./parts.js";
-import { attempt, go, remember } from "./router.js";
+import { attempt, go, rememberSoon } from "./router.js";
 import { call, offer, upload } from "./server.js";
 
 // What the server had to say beside the verdicts.
@@ -56,16 +56,22 @@ export function fileButton(label, onFiles, attributes = {}) {
   return [button(label, () => chooser.click()), chooser];
 }
 
-export function readingControls() {
-  const options = el("span", { class: "fields" });
-  const game = select("game", [["", t("as tagged, or detected")], ...gameChoices()], "");
-  game.addEventListener("change", () => refill(options, optionFields(game.value)));
-  return el("div", { class: "fields" }, field(t("Game"), game), options);
+// The choice of a game and its options, starting from a reading: {game, options}.
+export function readingControls({ game: id = null, options: chosen = {} } = {}) {
+  const options = el("span", { class: "fields" }, optionFields(id, chosen));
+  const game = select("game", [["", t("as tagged, or detected")], ...gameChoices()], id ?? "");
+  game.addEventListener("input", () => refill(options, optionFields(game.value)));
+  return el("div", { class: "fields reading" }, field(t("Game"), game), options);
 }
 
 export const readingOf = (values) => ({ game: values.game || null, options: fieldsUnder("option", values) });
 
-// A zone that takes dropped files itself. Anywhere else they are opened as they are.
+// A file that is dropped anywhere on the page is read as the form on show says.
+export function readingOnShow() {
+  const shown = document.querySelector(".reading")?.closest("form");
+  return shown ? readingOf(valuesOf(shown)) : {};
+}
+
 export function takeDrops(zone, onFiles) {
   const hasFiles = (event) => event.dataTransfer.types.includes("Files");
   zone.addEventListener("dragover", (event) => {
@@ -85,21 +91,16 @@ export function takeDrops(zone, onFiles) {
 
 export async function openingScreen({ kind, id }) {
   const text = el("textarea", { name: "text", spellcheck: "false", required: "", placeholder: "1. 32-28 19-23 2. 37-32", "data-focus": "" });
-  text.value = history.state?.text ?? (id ? (await call("transcript", { kind, id })).text : "");
-  const address = location.hash;
-  text.addEventListener("blur", () => location.hash === address && remember({ text: text.value }));
+  const start = history.state?.form ?? (id ? await call("as-sent", { kind, id }) : { text: "" });
+  text.value = start.text;
   text.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && node.requestSubmit());
-  const onFiles = (files) => openFiles(files, readingOf(valuesOf(node)));
-  const onSubmit = (values) => {
-    remember({ text: values.text });
-    openText({ text: values.text, ...readingOf(values) });
-  };
-  const node = form({ class: "narrow" }, onSubmit,
+  const onFiles = (files) => openFiles(files, readingOnShow());
+  const entered = () => ({ text: text.value, ...readingOf(valuesOf(node)) });
+  const node = form({ class: "narrow", oninput: () => rememberSoon({ form: entered() }) }, () => openText(entered()),
     heading(t("Rule on a game"), t("Paste a transcript, or drop files anywhere on the page: PDN, move lists, JSON, zip or gz.")),
     field(t("Transcript"), text),
-    readingControls(),
+    readingControls(start),
     el("div", { class: "bar" }, submit(t("Give a ruling")), fileButton(t("Choose files…"), onFiles, { multiple: "" })),
     el("p", { class: "aside" }, t("Only a paper score sheet?"), " ", link(t("Enter it on the board."), "board")));
-  takeDrops(node, onFiles);
   return { node };
 }

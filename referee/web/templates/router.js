@@ -10,7 +10,7 @@ const progress = el("p", { class: "progress screen", role: "status" });
 let screens = new Map();
 let visits = 0;
 let jobs = 0;
-let amending = null;
+let pending = null;
 
 export function addressOf(name, fields = {}) {
   const given = Object.entries(fields).filter(([, value]) => ![undefined, null, ""].includes(value));
@@ -30,16 +30,34 @@ export const remember = (kept) => history.replaceState({ ...history.state, ...ke
 // Changes the address of the screen on show, without drawing it again.
 export const amend = (fields) => history.replaceState(history.state, "", addressOf(here().name, { ...here().fields, ...fields }));
 
-// The same, once the changes have paused: browsers refuse too many in a row.
-export function amendSoon(fields) {
-  const visit = visits;
-  clearTimeout(amending);
-  amending = setTimeout(() => visit === visits && amend(fields), PAUSE_MILLISECONDS);
+// Browsers refuse too many changes of the history in a row, so these wait for a pause, or until the user leaves.
+function soon(change) {
+  clearTimeout(pending?.timer);
+  pending = { change, visit: visits, timer: setTimeout(flush, PAUSE_MILLISECONDS) };
+}
+
+function flush() {
+  if (pending?.visit === visits) pending.change();
+  pending = null;
+}
+
+export const amendSoon = (fields) => soon(() => amend(fields));
+
+export const rememberSoon = (kept) => soon(() => remember(kept));
+
+// Gives the address other fields altogether, if this is still the entry that remembers `page`.
+export function replaceAddressSoon(page, fields) {
+  if (history.state?.page === page) soon(() => history.replaceState(history.state, "", addressOf(here().name, fields)));
+}
+
+function leave() {
+  flush();
+  remember({ scroll: scrollY });
 }
 
 export function go(name, fields = {}, messages = []) {
   const address = addressOf(name, fields);
-  remember({ scroll: scrollY });
+  leave();
   if (address === location.hash) history.replaceState({ messages }, "");
   else history.pushState({ messages }, "", address);
   return draw();
@@ -84,7 +102,8 @@ export function startRouter(named) {
   screens = new Map(Object.entries(named));
   history.scrollRestoration = "manual";
   window.addEventListener("popstate", draw);
-  document.addEventListener("click", (event) => event.target.closest("a") && remember({ scroll: scrollY }));
+  document.addEventListener("click", (event) => event.target.closest("a") && leave());
+  window.addEventListener("beforeunload", flush);
   document.body.append(progress, notices, main);
   draw();
 }

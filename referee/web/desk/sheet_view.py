@@ -1,0 +1,188 @@
+"""All that the Board tab shows of a score sheet: its rows, its verdict, and the board."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from attrs import evolve
+
+from referee.games.plies import Objection
+from referee.games.scene import scene_of
+from referee.judging.findings import offset_of, who, worded
+from referee.model.deadline import OutOfTime, time_limit
+from referee.model.errors import RefereeError, Unreadable
+from referee.model.messages import Message, Series, Words, ply_count, shown, side_name
+from referee.model.numbering import Numbering
+from referee.model.verdict import Finding
+from referee.play.following import Followed, followed
+from referee.play.in_play import GameInPlay
+from referee.play.sheet import ScoreSheet
+from referee.report.html.positions import position_view, routes_view
+from referee.report.html.views import finding_details
+from referee.web.desk.downloads import sheet_name
+
+Json = dict[str, Any]
+_MOST_ARROWS = 3
+_ROUTES_SECONDS = 2.0
+
+
+def sheet_view(sheet: ScoreSheet, index: int) -> Json:
+    """The board has the position before the entry at `index`, or as near as it can follow."""
+    board, judgement = followed(sheet), sheet.judgement
+    numbering = _numbering(sheet, board)
+    findings = list(_findings(sheet, board, numbering))
+    fault = next((each for each in findings if each["is_fault"]), None)
+    return {
+        "file": {"name": sheet_name(sheet.book), "text": sheet.transcript()},
+        "status": judgement.status,
+        "summary": fault["summary"]
+        if fault
+        else shown(ply_count(len(board.plies if board else ()))),
+        "findings": findings,
+        "columns": [shown(side_name(side)) for side in numbering.columns],
+        "first_number": numbering.move_number(1),
+        "first_column": numbering.column(1),
+        "rows": sheet.rows(),
+        "index": index,
+        "place": shown(numbering.place(index + 1)),
+        "stop": board.stop if board else 0,
+        **(_at_the_board(sheet, board, index, numbering) if board else _without_set_up(sheet)),
+    }
+
+
+def _numbering(sheet: ScoreSheet, board: Followed | None) -> Numbering:
+    """Where either side may begin, the first move shows whose the first column is."""
+    numbering, first = sheet.numbering, board.plies.get(0) if board else None
+    if not (numbering.columns and first and first.exact):
+        return numbering
+    is_as_usual = first.player == numbering.columns[numbering.column(1)]
+    return numbering if is_as_usual else evolve(numbering, columns=numbering.columns[::-1])
+
+
+def _findings(sheet: ScoreSheet, board: Followed | None, numbering: Numbering) -> Iterator[Json]:
+    """The judge's findings, and then the other fouls that the board has met."""
+    judgement = sheet.judgement
+    found = list(zip(judgement.findings(), judgement.objections, strict=True))
+    places = [sheet.entry_at(offset_of(judgement.transcript, o)) for o in judgement.objections]
+    judged = {at for at, (f, _) in zip(places, found, strict=True) if f.severity.is_fault}
+    for index, foul in board.fouls.items() if board else ():
+        if board and index not in judged:
+            found.append((worded(board.rules, foul), foul))
+            places.append(index)
+    for index, (finding, objection) in zip(places, found, strict=True):
+        yield _finding(sheet, board, finding, objection, index, numbering)
+
+
+def _finding(
+    sheet: ScoreSheet,
+    board: Followed | None,
+    finding: Finding,
+    objection: Objection,
+    index: int | None,
+    numbering: Numbering,
+) -> Json:
+    """It is placed by its entry, since nobody sees the lines of the transcript."""
+    finding = evolve(finding, line=None, column=None)
+    record, reason = sheet.judgement.record, finding.words or finding.message
+    details = finding_details(finding, record, numbering, board and board.rules, objection)
+    summary: Words = Series((reason,))
+    if index is not None:
+        place, move = numbering.place(index + 1, finding.player), sheet.entries[index]
+        summary = Message("At {place} ({move}): {reason}.", place=place, move=move, reason=reason)
+        details["place"] = shown(place)
+    return {
+        "index": index,
+        "is_fault": finding.severity.is_fault,
+        "summary": shown(summary),
+        "finding": finding.to_dict(),
+        "details": details,
+    }
+
+
+def _at_the_board(sheet: ScoreSheet, board: Followed, index: int, numbering: Numbering) -> Json:
+    is_followed = index <= board.stop
+    try:
+        in_play = board.in_play(min(index, board.stop))
+        state, legal = in_play.state(), in_play.legal_moves() if is_followed else []
+    except Unreadable as error:
+        raise RefereeError(error.message) from None
+    remark = _ending(in_play, numbering)
+    if not is_followed:
+        remark = Message(
+            "The board stops before {place}. The moves after it are written down unchecked.",
+            place=numbering.place(board.stop + 1),
+        )
+    # At the end of the sheet, the arrow is that of the move that was just made.
+    drawn = min(index, board.stop, len(sheet.entries) - 1)
+    return {
+        "is_followed": is_followed,
+        "legal_moves": legal,
+        "picture": None if state is None else _picture(in_play, state, legal),
+        "arrows": _arrows(board, drawn),
+        "remark": remark and shown(remark),
+        "kinds": [
+            {"piece": piece[1:], "name": shown(name)}
+            for piece, name in scene_of(board.rules).kinds()
+        ],
+        "results": _results(in_play),
+    }
+
+
+def _without_set_up(sheet: ScoreSheet) -> Json:
+    """The empty board, on which a set-up that cannot be read can still be put right."""
+    usual = evolve(sheet, position="", entries=())
+    board = followed(usual)
+    view = _at_the_board(usual, board, 0, Numbering()) if board else {}
+    picture = view.get("picture")
+    if picture is not None:
+        picture |= {"position": {"pieces": []}, "moves": []}
+    nothing = {"is_followed": False, "legal_moves": [], "arrows": [], "remark": None}
+    return {"picture": None, "kinds": [], "results": []} | view | nothing
+
+
+def _picture(in_play: GameInPlay, state: Any, legal: list[str]) -> Json:
+    """A made-up position can have too many captures to trace. Clicks are then sent as written."""
+    try:
+        with time_limit(_ROUTES_SECONDS):
+            return position_view(in_play.rules, state, legal, in_play.tags)
+    except OutOfTime:
+        return position_view(in_play.rules, state, [], in_play.tags)
+
+
+def _arrows(board: Followed, index: int) -> list[Json]:
+    ply, foul = board.plies.get(index), board.fouls.get(index)
+    if ply is None:
+        return []
+    if foul is None:
+        moves = [(board.rules.spell(ply.before, ply.exact), "move")]
+    else:
+        allowed = foul.legal if len(foul.legal) <= _MOST_ARROWS else ()
+        moves = [(ply.text, "foul"), *((move, "allowed") for move in allowed)]
+    return [
+        {"route": route, "role": role}
+        for move, role in moves
+        for route in routes_view(board.rules, ply.before, move)
+    ]
+
+
+def _ending(in_play: GameInPlay, numbering: Numbering) -> Words | None:
+    end = in_play.ending(claim_draw=True)
+    if end is None:
+        return None
+    reason = numbering.placed(end.detail)
+    if end.needs_claim:
+        return Message("A draw can be claimed: {reason}.", reason=reason)
+    if end.winner is None:
+        return Message("The game is drawn: {reason}.", reason=reason)
+    winner = who(end.winner, in_play.tags, in_play.book)
+    return Message("{winner} wins: {reason}.", winner=winner, reason=reason)
+
+
+def _results(in_play: GameInPlay) -> list[tuple[str, str]]:
+    """Each result as it is written, and in words."""
+    scoring = in_play.rules.scoring
+    results: dict[str, Words] = {
+        scoring.token(side): Message("{player} wins", player=who(side, in_play.tags, in_play.book))
+        for side in in_play.rules.players
+    }
+    results[scoring.token(None)] = Message("a draw")
+    return [(token, shown(words)) for token, words in results.items() if token != "*"]

@@ -1,0 +1,66 @@
+// The form for the head of a score sheet. Each keystroke counts at once, so leaving a field changes nothing.
+
+import { el, refill } from "../../report/templates/dom.js";
+import { t } from "../../report/templates/words.js";
+import { button, field, gameChoices, input, optionFields, select } from "./parts.js";
+import { gameOf, playersOf, seated } from "./sheet_head.js";
+
+// `onField` hears a field's name and value, and `onPlayers` the names of a move list's players.
+export function createHeadForm({ onField, onPlayers }) {
+  const [main, more] = [el("div", { class: "fields" }), el("div", { class: "fields" })];
+  const games = field(t("Game"), select("game", gameChoices(), null));
+  const players = el("span", { class: "fields" });
+  const details = el("details", {}, el("summary", {}, t("Event, start and options")), more);
+  const node = el("form", { class: "setup screen", onsubmit: (event) => event.preventDefault(), oninput: changed },
+    refill(main, games, players), details);
+  const seats = () => [...node.querySelectorAll("[name=player]")];
+  const names = () => seated(seats().map((seat) => seat.value.trim().replace(/\s+/g, " ")));
+  let built = "";
+
+  function changed({ target }) {
+    if (target.name !== "player") return onField(target.name, target.value);
+    const keys = names().map((name) => name.toLowerCase());
+    const isSound = new Set(keys).size === keys.length && keys.every((name) => /^\p{L}[^,;{}]*$/u.test(name));
+    for (const seat of seats()) seat.setCustomValidity("");
+    if (isSound) return onPlayers(names());
+    target.setCustomValidity(t("Each player needs a name of their own, which starts with a letter and has no comma."));
+    return target.reportValidity();
+  }
+
+  function seatFields(game, count) {
+    const [fewest, most] = game.seats;
+    return [
+      Array.from({ length: count }, (_, seat) => field(t("Player {number}", { number: seat + 1 }), input("player"))),
+      el("span", { class: "group seats" },
+        count < most && button("+", () => onPlayers(seated([...names(), ""])), { "aria-label": t("Add a player"), title: t("Add a player") }),
+        count > fewest && button("−", () => onPlayers(names().slice(0, -1)),
+          { "aria-label": t("Remove the last player"), title: t("Remove the last player") })),
+    ];
+  }
+
+  function build(game, count) {
+    const tag = (label, name, attributes) => field(label, input(`tag.${name}`, "", attributes));
+    refill(players, game.is_pdn ? [tag(t("White"), "White"), tag(t("Black"), "Black")] : seatFields(game, count));
+    refill(more, tag(t("Event"), "Event"), tag(t("Date"), "Date", { placeholder: t("YYYY.MM.DD") }), tag(t("Round"), "Round"),
+      field(t("Starting position"), input("position", "", { placeholder: game.is_pdn ? "W:W31,32:B19,K20" : null })),
+      field(t("Further tags"), input("tags", "", { placeholder: '[Site "…"]' })),
+      optionFields(game.id));
+  }
+
+  function show(head) {
+    const [game, playing] = [gameOf(head), playersOf(head)];
+    const shape = `${game.id} ${playing.length}`;
+    if (shape !== built) build(game, playing.length);
+    built = shape;
+    seats().forEach((seat, at) => {
+      seat.value = playing[at];
+      seat.setCustomValidity("");
+    });
+    for (const control of node.querySelectorAll("[name]:not([name=player])")) {
+      const value = head[control.name] ?? "";
+      if (control.value !== value) control.value = value;
+    }
+  }
+
+  return { node, show };
+}

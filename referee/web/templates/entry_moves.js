@@ -1,0 +1,62 @@
+// The moves of the sheet, of which any can be picked, and its closing result.
+
+import { el, refill } from "../../report/templates/dom.js";
+import { t } from "../../report/templates/words.js";
+import { field, select } from "./parts.js";
+
+function moveWords(text) {
+  const [, move, asides] = /^([^{(]*)(.*)$/.exec(text);
+  return move ? [move.trimEnd(), asides && el("small", { class: "comment" }, ` ${asides}`)] : text;
+}
+
+// `onPick` hears the index of a move, or null for the place after the last one.
+export function createSheetMoves({ onPick, onStep, onResult }) {
+  const list = el("div", { class: "moves", role: "group", tabindex: 0, "aria-label": t("The moves"), onkeydown: step });
+  const result = select("tag.Result", [], null, { oninput: () => onResult(result.value) });
+  let across = 1;
+
+  function step(event) {
+    const steps = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -across, ArrowDown: across, Home: -Infinity, End: Infinity };
+    if (!(event.key in steps) || event.altKey) return;
+    event.preventDefault();
+    onStep(steps[event.key]);
+  }
+
+  function cell({ moves, picked, inserts }, view, index) {
+    const fault = view.findings.find((found) => found.index === index && found.is_fault);
+    const isFoul = fault?.finding.severity === "violation";
+    const classes = ["move", fault && (isFoul ? "foul" : "unread"), index > view.stop && "unplayed", inserts && index === picked && "follows"];
+    const attributes = { type: "button", class: classes.filter(Boolean).join(" "), tabindex: -1, "aria-current": index === picked && "step" };
+    return el("button", { ...attributes, onclick: () => onPick(index === picked ? null : index) },
+      isFoul && el("span", { class: "sign", role: "img", "aria-label": t("illegal") }), moveWords(moves[index]));
+  }
+
+  function rowsOf(sheet, view) {
+    const rows = view.rows.map(([number, indexes]) => [number, indexes.map((index) => cell(sheet, view, index))]);
+    const next = el("button", { type: "button", class: "next", tabindex: -1, "aria-current": sheet.picked === null && "step",
+      "aria-label": t("After the last move"), onclick: () => onPick(null) }, "…");
+    if (rows.length === 0) rows.push([view.first_number, []]);
+    if (view.first_column) rows[0][1].unshift(el("span"));
+    if (rows.at(-1)[1].length === across) rows.push([rows.at(-1)[0] + 1, []]);
+    rows.at(-1)[1].push(next);
+    return rows.map(([number, cells]) => el("div", { class: "row" }, el("span", { class: "number" }, `${number}.`), cells));
+  }
+
+  function show(sheet, view) {
+    across = view.columns.length || 1;
+    list.classList.toggle("paired", across > 1);
+    const { scrollTop } = list;
+    refill(list, across > 1 && el("div", { class: "row heading" }, ["", ...view.columns].map((side) => el("span", {}, side))), rowsOf(sheet, view));
+    // It scrolls no more than it must, so that a move stays under the pointer.
+    const { offsetTop, offsetHeight } = list.querySelector("[aria-current]");
+    list.scrollTop = Math.min(Math.max(scrollTop, offsetTop + 2 * offsetHeight - list.clientHeight), offsetTop - 2 * offsetHeight);
+
+    const written = sheet.head["tag.Result"] ?? "";
+    const known = view.results.map(([token, words]) => [token, across > 1 ? `${token} (${words})` : words]);
+    const choices = new Map([["", t("none")], ...known]);
+    refill(result, [...choices.set(written, choices.get(written) ?? written)].map(([value, label]) => el("option", { value }, label)));
+    result.value = written;
+  }
+
+  return { list, result: field(t("Result on the sheet"), result), show };
+}

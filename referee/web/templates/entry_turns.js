@@ -1,0 +1,36 @@
+// Keeps what a user does at the Board tab in order, however fast they are and however slow the server.
+
+import { attempt } from "./router.js";
+
+const LONGEST_PRESS_MILLISECONDS = 1000;
+// One queue for the page, so that a screen that is opened again waits for the edits of the last one.
+let turns = Promise.resolve();
+let pressing = Promise.resolve();
+
+export const allTurnsTaken = () => turns;
+
+// `node` is busy until the last of its turns is over. Gives the function that queues one.
+export function takeTurns(node, onFailure) {
+  let waiting = 0;
+  return (work) => {
+    waiting += 1;
+    node.ariaBusy = "true";
+    turns = turns.then(() => attempt(work, undefined, onFailure)).then(() => {
+      waiting -= 1;
+      node.ariaBusy = `${waiting > 0}`;
+    });
+  };
+}
+
+// A click is lost if its target is drawn again between the press and the release.
+export function watchPresses(node) {
+  node.addEventListener("pointerdown", () => {
+    pressing = new Promise((resolve) => {
+      const afterTheClick = () => setTimeout(resolve);
+      document.addEventListener("click", afterTheClick, { once: true, capture: true });
+      setTimeout(resolve, LONGEST_PRESS_MILLISECONDS);
+    });
+  });
+}
+
+export const pressIsOver = () => pressing;
