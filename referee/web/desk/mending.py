@@ -1,19 +1,30 @@
 """Repairs of one game, and two score sheets side by side."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any
+
+from attrs import evolve
 
 from referee.judging.judgement import Judgement
 from referee.log.logbook import Logbook
 from referee.model.limits import SEARCH_SECONDS
 from referee.model.messages import and_list, shown
-from referee.model.repairs import Repair
+from referee.model.numbering import Numbering
+from referee.model.repairs import Comparison, Difference, Repair
 from referee.operations.compare import compare_games
 from referee.operations.log import logged_game
 from referee.operations.repair import repair_game, with_repair
+from referee.play.sheet import is_illegible
 from referee.play.writing import rewritten
 from referee.report.html.views import game_view, verdict_view
 from referee.report.pdn.game import exported
-from referee.report.repairs import conclusion, conclusions, edit_words, legal_sheets
+from referee.report.repairs import (
+    conclusion,
+    conclusions,
+    edit_words,
+    legal_sheets,
+    what_each_sheet_has,
+)
 from referee.web.desk import Jobs
 from referee.web.desk.downloads import transcript_name
 from referee.web.desk.entering import Sheet, fields_of
@@ -76,13 +87,44 @@ def compare(logbook: Logbook, asked: Sheets) -> Json:
     return {
         "a": _view(a),
         "b": _view(b),
-        "differences": [
-            each.to_dict() | {"place": shown(each.place), "gives": shown(legal_sheets(each))}
-            for each in found.differences
+        "differences": [_difference(each, found.rows) for each in found.differences],
+        "rows": list(_lined_up(found, a.numbering())),
+        "warnings": [shown(warning) for warning in found.warnings],
+        "conclusions": [
+            shown(words) for words in conclusions(found) if words not in found.warnings
         ],
-        "conclusions": [shown(sentence) for sentence in conclusions(found)],
         "merged": merged and {"name": transcript_name(a, "-merged"), "text": exported(merged)},
     }
+
+
+def _difference(difference: Difference, rows: Sequence[Difference]) -> Json:
+    """`row` is its place among the rows. The result has none."""
+    a, b = what_each_sheet_has(difference)
+    return {
+        "row": None if difference.ply is None else rows.index(evolve(difference, plies=1)),
+        "place": shown(difference.place),
+        "a": shown(a),
+        "b": shown(b),
+        "taken": difference.taken,
+        "gives": shown(legal_sheets(difference)),
+    }
+
+
+def _lined_up(found: Comparison, numbering: Numbering) -> Iterator[Json]:
+    """`plies` counts the moves that each sheet has before a row, as its own board does."""
+    differing = [evolve(difference, plies=1) for difference in found.differences]
+    plies = {"a": 0, "b": 0}
+    for row in found.rows:
+        assert row.ply is not None
+        dots = "…" if numbering.column(row.ply) else "."
+        moves = {"a": row.a, "b": row.b}
+        yield moves | {
+            "number": f"{numbering.move_number(row.ply)}{dots}",
+            "differs": row in differing,
+            "plies": plies.copy(),
+        }
+        for side, move in moves.items():
+            plies[side] += move is not None and not is_illegible(move)
 
 
 def _repair(original: Judgement, repair: Repair) -> Json:

@@ -5,10 +5,10 @@ import { t } from "../../report/templates/words.js";
 import { entryScreen } from "./entry.js";
 import { filesScreen } from "./files.js";
 import { logScreen } from "./log.js";
-import { openFiles, openingScreen, readingOnShow, takeDrops } from "./opening.js";
+import { openFiles, openingScreen, takeDrops } from "./opening.js";
 import { link, select } from "./parts.js";
 import { repairsScreen } from "./repairs.js";
-import { here, startRouter } from "./router.js";
+import { here, screenOnShow, startRouter } from "./router.js";
 import { rulingScreen } from "./ruling.js";
 import { offer } from "./server.js";
 import { sheetsScreen } from "./sheets.js";
@@ -29,7 +29,8 @@ document.body.append(el("header", { class: "top screen" },
   el("a", { class: "faint api", href: "/openapi.json" }, "API"),
   select("lang", Object.entries(offer.languages), document.documentElement.lang, { "aria-label": t("Language"), onchange: switchLanguage })));
 
-takeDrops(document, (files) => openFiles(files, readingOnShow(), here().name === "tournament" ? "tournament" : "files"));
+const openAsTheyAre = (files) => openFiles(files, {}, here().name === "tournament" ? "tournament" : "files");
+takeDrops(document, (files) => (screenOnShow().onFiles ?? openAsTheyAre)(files));
 startRouter({
   "": openingScreen,
   board: entryScreen,

@@ -18,7 +18,8 @@ import { openSheet } from "./sheet_model.js";
 
 function promptFor({ moves, picked, inserts }, { place }) {
   if (picked === null) return t("Click or type {place}", { place });
-  return inserts ? t("Insert before {move}, as {place}", { place, move: moves[picked] }) : t("Replace {move} at {place}", { place, move: moves[picked] });
+  const move = moves[picked];
+  return inserts ? t("Insert before {move}, as {place}", { place, move }) : t("Replace {move} at {place}", { place, move });
 }
 
 // A legal move that was pressed still counts if only the names have changed since.

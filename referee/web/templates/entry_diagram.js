@@ -35,7 +35,8 @@ export function createDiagramTools({ onChange, onUsual, onDone }) {
   }
 
   function kindButton({ piece: [owner, figure, text], name }, at) {
-    const sample = svg("svg", { class: "swatch", viewBox: "-40 -40 80 80", "aria-hidden": "true" }, disc(players[owner] ?? UNKNOWN, 36, text, figure));
+    const sample = svg("svg", { class: "swatch", viewBox: "-40 -40 80 80", "aria-hidden": "true" },
+      disc(players[owner] ?? UNKNOWN, 36, text, figure));
     return button([sample, name], () => {
       chosen = at;
       node.querySelectorAll("[aria-pressed]").forEach((other, place) => { other.ariaPressed = `${place === at}`; });

@@ -61,17 +61,12 @@ export function readingControls({ game: id = null, options: chosen = {} } = {}) 
   const options = el("span", { class: "fields" }, optionFields(id, chosen));
   const game = select("game", [["", t("as tagged, or detected")], ...gameChoices()], id ?? "");
   game.addEventListener("input", () => refill(options, optionFields(game.value)));
-  return el("div", { class: "fields reading" }, field(t("Game"), game), options);
+  return el("div", { class: "fields" }, field(t("Game"), game), options);
 }
 
 export const readingOf = (values) => ({ game: values.game || null, options: fieldsUnder("option", values) });
 
-// A file that is dropped anywhere on the page is read as the form on show says.
-export function readingOnShow() {
-  const shown = document.querySelector(".reading")?.closest("form");
-  return shown ? readingOf(valuesOf(shown)) : {};
-}
-
+// A zone that takes dropped files itself.
 export function takeDrops(zone, onFiles) {
   const hasFiles = (event) => event.dataTransfer.types.includes("Files");
   zone.addEventListener("dragover", (event) => {
@@ -94,7 +89,7 @@ export async function openingScreen({ kind, id }) {
   const start = history.state?.form ?? (id ? await call("as-sent", { kind, id }) : { text: "" });
   text.value = start.text;
   text.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && node.requestSubmit());
-  const onFiles = (files) => openFiles(files, readingOnShow());
+  const onFiles = (files) => openFiles(files, readingOf(valuesOf(node)));
   const entered = () => ({ text: text.value, ...readingOf(valuesOf(node)) });
   const node = form({ class: "narrow", oninput: () => rememberSoon({ form: entered() }) }, () => openText(entered()),
     heading(t("Rule on a game"), t("Paste a transcript, or drop files anywhere on the page: PDN, move lists, JSON, zip or gz.")),
@@ -102,5 +97,5 @@ export async function openingScreen({ kind, id }) {
     readingControls(start),
     el("div", { class: "bar" }, submit(t("Give a ruling")), fileButton(t("Choose files…"), onFiles, { multiple: "" })),
     el("p", { class: "aside" }, t("Only a paper score sheet?"), " ", link(t("Enter it on the board."), "board")));
-  return { node };
+  return { node, onFiles };
 }

@@ -110,7 +110,8 @@ export function createPicker({ board, position, moves }, game, areLegal) {
 
   function choices() {
     if (path.length === 0) return allowed();
-    return isComplete ? ending(path) : withRoute((route) => passesThrough(route, path) || (route.squares[0] === path[0] && onward.includes(endOf(route))));
+    if (isComplete) return ending(path);
+    return withRoute((route) => passesThrough(route, path) || (route.squares[0] === path[0] && onward.includes(endOf(route))));
   }
 
   function highlights() {

@@ -11,6 +11,7 @@ let screens = new Map();
 let visits = 0;
 let jobs = 0;
 let pending = null;
+let onShow = {};
 
 export function addressOf(name, fields = {}) {
   const given = Object.entries(fields).filter(([, value]) => ![undefined, null, ""].includes(value));
@@ -84,12 +85,15 @@ function draw() {
   const { name, fields } = here();
   const { messages = [], scroll = 0 } = history.state ?? {};
   visits += 1;
+  onShow = {};
   tell(...messages);
   refill(main);
   document.title = "Referee";
   for (const link of document.querySelectorAll("nav.tabs a")) link.ariaCurrent = link.hash === addressOf(name) ? "page" : null;
   const unknown = () => Promise.reject(new Error(t("There is no such page.")));
-  return attempt(() => (screens.get(name) ?? unknown)(fields), ({ title, node }) => {
+  return attempt(() => (screens.get(name) ?? unknown)(fields), (screen) => {
+    const { title, node } = screen;
+    onShow = screen;
     document.title = title ? t("Referee: {names}", { names: title }) : "Referee";
     refill(main, node);
     (main.querySelector("[data-focus]") ?? main).focus({ preventScroll: true });
@@ -97,13 +101,14 @@ function draw() {
   });
 }
 
-// A screen is a function from the address's fields to {title, node}.
+export const screenOnShow = () => onShow;
+
+// A screen is a function from the address's fields to {title, node}. With `onFiles`, it takes dropped files itself.
 export function startRouter(named) {
   screens = new Map(Object.entries(named));
   history.scrollRestoration = "manual";
   window.addEventListener("popstate", draw);
   document.addEventListener("click", (event) => event.target.closest("a") && leave());
-  window.addEventListener("beforeunload", flush);
   document.body.append(progress, notices, main);
   draw();
 }

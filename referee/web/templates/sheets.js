@@ -1,98 +1,78 @@
-// The two score sheets of one game, side by side.
+// Asks for the two score sheets of one game. What is entered is kept for Back and reload.
 
-import { el, refill } from "../../report/templates/dom.js";
-import { createViewer } from "../../report/templates/viewer.js";
-import { plural, statusWord, t } from "../../report/templates/words.js";
-import { fileButton, openText, readingControls, readingOf, remarksOn, sendFile, takeDrops } from "./opening.js";
-import { button, download, field, form, heading, link, submit, table } from "./parts.js";
-import { attempt, go, remember } from "./router.js";
+import { el } from "../../report/templates/dom.js";
+import { t } from "../../report/templates/words.js";
+import { comparison, SHEET_TITLES } from "./comparison.js";
+import { fileButton, readingControls, readingOf, remarksOn, sendFile, takeDrops } from "./opening.js";
+import { field, form, heading, submit, valuesOf } from "./parts.js";
+import { attempt, go, rememberSoon } from "./router.js";
 import { call } from "./server.js";
 
-const TITLES = { a: t("Sheet A"), b: t("Sheet B") };
-
-// One sheet: a text, a file, or the logged game `id`.
-function sheetInput(side, known, id) {
-  const text = el("textarea", { name: side, spellcheck: "false", required: "" }, history.state?.[side] ?? known ?? "");
+// One sheet: a `text`, or a `file` as {name, bytes}. `logged` is the game of the log that it began as.
+function sheetInput(side, { text: given = "", file: chosen = null }, logged, onChange) {
+  const text = el("textarea", { name: side, spellcheck: "false", oninput: () => hold(null) }, given);
   const fileName = el("span", { class: "faint" });
   let file = null;
-  const take = ([taken]) => attempt(() => taken.arrayBuffer(), (bytes) => {
-    file = new File([bytes], taken.name);
-    Object.assign(text, { value: "", required: false, placeholder: taken.name });
-    refill(fileName, taken.name);
+
+  function hold(held) {
+    file = held;
+    Object.assign(text, { required: !file, placeholder: file?.name ?? "" });
+    fileName.textContent = file?.name ?? "";
+  }
+
+  const take = (taken) => attempt(() => taken.arrayBuffer(), (bytes) => {
+    text.value = "";
+    hold({ name: taken.name, bytes });
+    onChange();
   });
-  text.addEventListener("input", () => {
-    file = null;
-    Object.assign(text, { required: true, placeholder: "" });
-    refill(fileName);
-  });
-  const node = el("div", {}, field(TITLES[side], text), el("div", { class: "bar" }, fileButton(t("Choose a file…"), take), fileName));
 
   async function send(reading) {
-    remember({ [side]: text.value });
-    if (id && text.value === known && !reading.game) return { first: id };
-    const opened = await (file ? sendFile(file, reading) : call("open", { text: text.value, ...reading }));
+    const { game, options } = logged ?? {};
+    const isAsLogged = text.value === logged?.text && JSON.stringify(reading) === JSON.stringify({ game, options });
+    if (isAsLogged) return { first: logged.id };
+    const opened = await (file ? sendFile(new File([file.bytes], file.name), reading) : call("open", { text: text.value, ...reading }));
     if (opened.games !== 1) {
-      throw new Error(t("{sheet} holds several games. Open its file, go to the game, and press Compare there.", { sheet: TITLES[side] }));
+      throw new Error(t("{sheet} holds several games. Open its file, go to the game, and press Compare there.", { sheet: SHEET_TITLES[side] }));
     }
     return opened;
   }
-  return { node, take, send };
+
+  hold(chosen);
+  const node = el("div", {}, field(SHEET_TITLES[side], text),
+    el("div", { class: "bar" }, fileButton(t("Choose a file…"), ([taken]) => take(taken)), fileName));
+  return { node, take, send, entered: () => ({ text: text.value, file }), isEmpty: () => !file && text.value.trim() === "" };
 }
 
-async function askForSheets(id) {
-  const known = id && (await call("transcript", { kind: "game", id })).text.replace(/\r\n?/g, "\n");
-  const sheets = [sheetInput("a", known, id), sheetInput("b")];
-  sheets.forEach((sheet, at) => takeDrops(sheet.node, (files) => {
-    if (files.length > 2) return attempt(() => Promise.reject(new Error(t("Drop one sheet, or both."))));
-    return files.length === 2 ? sheets.forEach((each, place) => each.take([files[place]])) : sheets[at].take(files);
-  }));
+async function loggedSheet(id) {
+  const sent = await call("as-sent", { kind: "game", id });
+  return { ...sent, id, text: sent.text.replace(/\r\n?/g, "\n") };
+}
+
+async function askForSheets(ids) {
+  const logged = await Promise.all(ids.map((id) => id && loggedSheet(id)));
+  const start = history.state?.form ?? { sheets: logged, reading: logged[0] };
+  const keep = () => rememberSoon({ form: { sheets: sheets.map((sheet) => sheet.entered()), reading: readingOf(valuesOf(node)) } });
+  const sheets = ["a", "b"].map((side, at) => sheetInput(side, start.sheets[at] ?? {}, logged[at], keep));
+
+  function takeFiles(files, target) {
+    if (files.length === 2) return sheets.forEach((sheet, at) => sheet.take(files[at]));
+    if (files.length === 1 && target) return target.take(files[0]);
+    return attempt(() => Promise.reject(new Error(t("Drop one file on the sheet that it is, or two files anywhere."))));
+  }
+
   const compare = (values) => attempt(
     async () => [await sheets[0].send(readingOf(values)), await sheets[1].send(readingOf(values))],
     ([a, b]) => go("compare", { a: a.first, b: b.first }, [...new Set([a, b].flatMap(remarksOn))]));
-  return form({}, compare,
+  const node = form({ oninput: keep }, compare,
     heading(t("Compare two score sheets"), t("Paste or drop each player's sheet of the same game. Where one has a slip, the other may mend it.")),
     el("div", { class: "pair" }, sheets.map((sheet) => sheet.node)),
-    readingControls(),
+    readingControls(start.reading),
     el("div", { class: "bar" }, submit(t("Compare"))));
+  for (const sheet of sheets) takeDrops(sheet.node, (files) => takeFiles(files, sheet));
+  return { node, onFiles: (files) => takeFiles(files, sheets.find((sheet) => sheet.isEmpty())) };
 }
 
-function differenceTable(differences, showPly) {
-  const reading = (side) => (row) => el(row.taken === side ? "b" : "span", {}, row[side] ?? t("(nothing)"));
-  return table([
-    ["place", t("Place"), (row) => (row.ply === null ? row.place : button(row.place, () => showPly(row.ply - 1), { class: "link" }))],
-    ["a", TITLES.a, reading("a")],
-    ["b", TITLES.b, reading("b")],
-    ["gives", t("Gives a legal game"), (row) => row.gives],
-  ], differences);
+export async function sheetsScreen({ a, b, edit }) {
+  const screen = a && b && !edit ? { node: await comparison({ a, b }) } : await askForSheets([a, b]);
+  return { title: t("Two score sheets"), ...screen };
 }
-
-async function comparison(ids) {
-  const found = await call("compare", ids);
-  const { differences, merged } = found;
-  const first = differences.find(({ ply }) => ply !== null);
-  const viewers = [];
-  const sheets = ["a", "b"].map((side) => {
-    const view = found[side];
-    const viewer = view.board && createViewer(view.board, view.line, { ply: first && first.ply - 1 });
-    if (viewer) viewers.push(viewer);
-    return el("section", { class: "screen" },
-      el("h2", {}, link(TITLES[side], "game", { id: ids[side] }), " ", statusWord(view.verdict.status), " ",
-        view.verdict.file !== "-" && el("span", { class: "faint" }, view.verdict.file)),
-      viewer ? viewer.node : view.no_board);
-  });
-  const count = differences.length;
-  const differ = plural("The sheets differ in {count} place", "The sheets differ in {count} places", count);
-  return [
-    heading(count > 0 ? differ : t("The sheets agree"), found.a.names),
-    count > 0 && differenceTable(differences, (plies) => viewers.forEach((viewer) => viewer.showPly(plies))),
-    found.conclusions.map((sentence) => el("p", {}, sentence)),
-    el("div", { class: "bar" },
-      merged && button(t("Rule on the merged game"), () => openText(merged), { class: "primary" }),
-      merged && button(t("Download the merged game"), () => download(merged)),
-      button(t("Print"), () => print())),
-    el("div", { class: "pair" }, sheets),
-  ];
-}
-
-export const sheetsScreen = async ({ a, b }) =>
-  ({ title: t("Two score sheets"), node: await (a && b ? comparison({ a, b }) : askForSheets(a)) });

@@ -1,0 +1,132 @@
+"""What the server makes of the score sheet on the Board tab."""
+
+import random
+
+import pytest
+from helpers import TRANSCRIPTS, fault, one
+
+from referee.model.errors import RefereeError
+from referee.rules.catalogue import game_ids
+from referee.web.desk import entering, mending, sheet_view
+from referee.web.desk.entering import Entering, Sheet
+
+OPENING = ["32-28", "19-23", "28x19", "14x23"]
+PLAYERS = {"Players": "red, blue"}
+
+
+def written(typed, game="international", **fields):
+    return entering.write_typed(Entering(game=game, typed=typed, **fields))["sheet"]
+
+
+def view(game="international", **fields):
+    return entering.view(Entering(game=game, **fields))
+
+
+@pytest.mark.parametrize("game", game_ids())
+def test_every_game_can_be_entered(game):
+    chance, moves = random.Random(1), []
+    tags = PLAYERS if next(g for g in entering.games() if g["id"] == game)["seats"] else {}
+    for _ in range(3):
+        move = chance.choice(view(game, tags=tags, moves=moves)["picture"]["moves"])["move"]
+        moves.append(move)
+    verdict = one(view(game, tags=tags, moves=moves)["file"]["text"])
+    assert (verdict.game, verdict.status, verdict.plies) == (game, "legal", 3)
+
+
+@pytest.mark.parametrize(
+    "name", ["international-slip.pdn", "goose-disputed.txt", "stakes.txt", "chaos-disputed.txt"]
+)
+def test_a_pasted_transcript_keeps_its_verdict(name):
+    text = (TRANSCRIPTS / name).read_text()
+    shown = view(**written(text, moves=OPENING))
+    before, after = one(text), one(shown["file"]["text"])
+    assert (shown["status"], after.plies, after.result) == (
+        before.status,
+        before.plies,
+        before.result,
+    )
+
+
+@pytest.mark.parametrize(
+    ("typed", "fields", "moves"),
+    [
+        ("1.32 - 28,19-23! 2 28x19", {}, ["32 - 28", "19-23!", "28x19"]),
+        ("32-28 {a; b} (33-28 (31-27)) $1", {}, ["32-28 {a; b} (33-28 (31-27)) $1"]),
+        ("{first} 32-28 l9-23 hello", {}, ["{first} 32-28", "l9-23", "hello"]),
+        ("1. 32-28 2. 28x19 3... ?", {}, ["32-28", "?", "28x19", "?", "?", "?"]),
+        ("1. 32-28 19-23 1. 28x19", {}, OPENING[:3]),
+        ("2... 13x24", {"moves": OPENING}, [*OPENING[:3], "13x24"]),
+        ("2. a 1. b", {"moves": OPENING}, ["b", "19-23", "a", "14x23"]),
+        ("a b", {"moves": OPENING, "picked": 1}, ["32-28", "a", "b", *OPENING[2:]]),
+        ("1... a b", {"moves": OPENING, "picked": 1, "inserts": True}, ["32-28", "a", "b", *OPENING[1:]]),
+        ("1. 23-29", {"position": "B:W40:B23"}, ["23-29"]),
+        ("red 4; ?\n?\n# odd", {"game": "goose", "tags": PLAYERS}, ["red 4", "blue ?", "red ? {odd}"]),
+        ("1. red 2", {"game": "goose", "tags": PLAYERS, "moves": ["red 4", "blue 1"]}, ["red 2", "blue 1"]),
+    ],
+)  # fmt: skip
+def test_typed_text_goes_where_it_says(typed, fields, moves):
+    assert list(written(typed, **fields)["moves"]) == moves
+
+
+@pytest.mark.parametrize(
+    ("typed", "fields", "words"),
+    [
+        ('32-28 * [Event "Next"] 1. 33-28', {}, "one game"),
+        ("2. 28-22", {"position": "W:W28:B5:F9", "moves": ["28-23"]}, "starts at move 9"),
+        ("9999. 32-28", {}, "more than 10,000 plies"),
+        ('[Game "chess"]', {}, "chess"),
+    ],
+)
+def test_text_with_no_place_on_the_sheet_is_refused(typed, fields, words):
+    with pytest.raises(RefereeError, match=words):
+        written(typed, **fields)
+
+
+@pytest.mark.parametrize(
+    ("fields", "rule", "index", "stop"),
+    [
+        ({"game": "russian", "position": "B:Wc3:Bf6", "moves": ["f6-g7"]}, "illegal-move", 0, 1),
+        ({"moves": ["28-23", "19-24"]}, "no-piece", 0, 0),
+        ({"moves": ["32-28", "hello"]}, "syntax", 1, 1),
+        ({"moves": ["32-28", "?", "28x19"]}, "illegible-move", 1, 1),
+        ({"game": "goose", "tags": PLAYERS, "moves": ["red 4 -> 9", "blue 1"]}, "wrong-square", 0, 0),
+        ({"game": "goose", "tags": PLAYERS, "moves": ["red 4", "bob 1"]}, "syntax", 1, 1),
+        ({"game": "halma", "moves": ["e1-f2", "f10-a6"]}, "illegal-move", 1, 1),
+        ({"position": "W:W99", "moves": ["32-28"]}, "bad-position", None, 0),
+        ({"position": "W:W28:B23", "moves": ["28x19"], "tags": {"Result": "0-2"}}, "result-mismatch", None, 1),
+    ],
+)  # fmt: skip
+def test_the_fault_on_the_sheet_is_the_judges(fields, rule, index, stop):
+    shown = view(**fields)
+    (found,) = (each for each in shown["findings"] if each["is_fault"])
+    verdict = one(shown["file"]["text"])
+    assert (found["finding"]["rule"], found["index"], shown["stop"]) == (rule, index, stop)
+    assert (fault(verdict).rule, verdict.status) == (rule, shown["status"])
+    assert shown["picture"] is not None
+
+
+def test_a_second_foul_is_marked_too():
+    found = view(moves=["32-28", "19-23", "37-32", "14-19", "41-37"])["findings"]
+    assert [each["index"] for each in found] == [2, 4]
+
+
+def test_a_repair_that_puts_a_move_in_shifts_the_others():
+    sheet = Sheet(game="international", moves=["32-28", "28x19", "14x23"], tags={"White": "Ann"})
+    repaired = mending.sheet_repairs(None, sheet)["repairs"][0]["sheet"]
+    assert [move.split()[0] for move in repaired["moves"]] == OPENING
+    assert (repaired["tags"], view(**repaired)["status"]) == ({"White": "Ann"}, "legal")
+
+
+def test_legal_moves_are_offered_in_the_notation_of_the_sheet():
+    assert "9-13" in view("russian", moves=["22-18"])["legal_moves"]
+
+
+@pytest.mark.parametrize(("move", "first"), [("5-10", "Black"), ("46-41", "White")])
+def test_whoever_begins_has_the_first_column(move, first):
+    assert view("wolf-and-sheep", moves=[move])["columns"][0] == first
+
+
+def test_the_board_is_drawn_even_if_its_moves_cannot_be_traced_in_time(monkeypatch):
+    monkeypatch.setattr(sheet_view, "_ROUTES_SECONDS", 0)
+    picture = view()["picture"]
+    assert (picture["moves"], len(picture["position"]["pieces"])) == ([], 40)
