@@ -32,9 +32,9 @@ _LIST_NUMBER = re.compile(r"(\d{1,5}) ?[.):] *(?=\D)")
 
 
 class Cursor(NamedTuple):
-    """The next move goes before the entry at `index`, or in its place if it `replaces`."""
+    """The next move goes before the entry `at` this index, or in its place if it `replaces`."""
 
-    index: int
+    at: int
     replaces: bool = False
 
 

@@ -9,7 +9,7 @@ from desk import downloaded, press, see
 from helpers import fault, one, query
 
 FOUL = "1. 32-28 19-23 2. 37-32 23-29"
-# Move 3 was 37-32. The slip shows only when the man that never left 31 is moved.
+# Move 3 was 37-32, and the slip shows only later.
 SLIP = "1. 32-28 19-23 2. 28x19 14x23 3. 31-27 10-14 4. 33-28 5-10 5. 28x19 14x23 6. 41-37"
 
 
@@ -83,7 +83,7 @@ def test_any_move_is_replaced_inserted_or_removed_with_undo_and_redo(page, url):
 def test_an_illegible_move_and_a_result_are_entered_and_the_repair_is_offered(page, url):
     begin(page, url, "game=international")
     type_in(page, "32-28")
-    press(page, "Illegible")
+    press(page, "Illegible move")
     type_in(page, "2. 28x19 14x23 2-0")
     assert (moves(page)[1], verdict(page)) == ("?", "undecided")
     assert page.input_value("[name='tag.Result']") == "2-0"
@@ -214,6 +214,10 @@ def test_the_keyboard_reaches_any_square_and_any_move_and_keeps_its_place(page, 
     page.focus(".legal-moves button")
     assert keys("Enter") and keys("Tab", "Enter")
     assert moves(page) == ["31-26", "16-21"]
+    page.focus("[name=game]")
+    keys("ArrowDown")
+    keys("ArrowDown")
+    assert page.evaluate("document.activeElement.selectedIndex") == 2
 
 
 def test_on_a_phone_a_foul_is_explained_in_sight_of_the_board(page, url):

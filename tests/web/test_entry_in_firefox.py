@@ -15,8 +15,8 @@ def test_back_and_reload_show_the_sheet_that_was_ruled_on(firefox, url):
     firefox.timeout.implicit = 30
     firefox.navigate(f"{url}/#/board?game=international&moves=32-28")
     assert sheet() == ["32-28"]
-    found('[data-key="19"]').click()
-    found('[data-key="23"]').click()
+    found('[data-key="19"] .square').click()
+    found('[data-key="23"] .square').click()
     found("[name=move]").send_keys("2. 37-32")
     firefox.find_element("xpath", "//button[.='Rule on this game']").click()
     found("h1 .illegal")

@@ -36,11 +36,11 @@ def test_two_sheets_keep_their_text_and_their_file_on_reload(page, url):
 
 def test_two_sheets_line_up_past_a_gap_and_warn_of_other_players(page, url):
     page.goto(f"{url}/#/compare")
-    page.fill("[name=a]", tagged(GAME, White="Ann Able"))
+    page.fill("[name=a]", tagged(GAME, White="Di Dale"))
     page.fill("[name=b]", tagged("1. 32-28 2. 28x19 14x23 3. 37-32", White="Cy Young"))
     press(page, "Compare")
     see(page, "h1", "differ in 2 places")
-    see(page, "main .notices", "White is Ann Able on sheet A, and Cy Young on sheet B")
+    see(page, "main .notices", "White is Di Dale on sheet A, and Cy Young on sheet B")
     see(page, ".listing", "(the sheet ends)")
     rows = [row.split() for row in page.locator(".lined-up .row").all_inner_texts()]
     assert rows[2:4] == [["1…", "19-23", "—"], ["2.", "28x19", "28x19"]]

@@ -58,12 +58,24 @@ def test_a_pasted_transcript_keeps_its_verdict(name):
         ("2... 13x24", {"moves": OPENING}, [*OPENING[:3], "13x24"]),
         ("2. a 1. b", {"moves": OPENING}, ["b", "19-23", "a", "14x23"]),
         ("a b", {"moves": OPENING, "picked": 1}, ["32-28", "a", "b", *OPENING[2:]]),
-        ("1... a b", {"moves": OPENING, "picked": 1, "inserts": True}, ["32-28", "a", "b", *OPENING[1:]]),
+        (
+            "1... a b",
+            {"moves": OPENING, "picked": 1, "inserts": True},
+            ["32-28", "a", "b", *OPENING[1:]],
+        ),
         ("1. 23-29", {"position": "B:W40:B23"}, ["23-29"]),
-        ("red 4; ?\n?\n# odd", {"game": "goose", "tags": PLAYERS}, ["red 4", "blue ?", "red ? {odd}"]),
-        ("1. red 2", {"game": "goose", "tags": PLAYERS, "moves": ["red 4", "blue 1"]}, ["red 2", "blue 1"]),
+        (
+            "red 4; ?\n?\n# odd",
+            {"game": "goose", "tags": PLAYERS},
+            ["red 4", "blue ?", "red ? {odd}"],
+        ),
+        (
+            "1. red 2",
+            {"game": "goose", "tags": PLAYERS, "moves": ["red 4", "blue 1"]},
+            ["red 2", "blue 1"],
+        ),
     ],
-)  # fmt: skip
+)
 def test_typed_text_goes_where_it_says(typed, fields, moves):
     assert list(written(typed, **fields)["moves"]) == moves
 
@@ -89,13 +101,23 @@ def test_text_with_no_place_on_the_sheet_is_refused(typed, fields, words):
         ({"moves": ["28-23", "19-24"]}, "no-piece", 0, 0),
         ({"moves": ["32-28", "hello"]}, "syntax", 1, 1),
         ({"moves": ["32-28", "?", "28x19"]}, "illegible-move", 1, 1),
-        ({"game": "goose", "tags": PLAYERS, "moves": ["red 4 -> 9", "blue 1"]}, "wrong-square", 0, 0),
+        (
+            {"game": "goose", "tags": PLAYERS, "moves": ["red 4 -> 9", "blue 1"]},
+            "wrong-square",
+            0,
+            0,
+        ),
         ({"game": "goose", "tags": PLAYERS, "moves": ["red 4", "bob 1"]}, "syntax", 1, 1),
         ({"game": "halma", "moves": ["e1-f2", "f10-a6"]}, "illegal-move", 1, 1),
         ({"position": "W:W99", "moves": ["32-28"]}, "bad-position", None, 0),
-        ({"position": "W:W28:B23", "moves": ["28x19"], "tags": {"Result": "0-2"}}, "result-mismatch", None, 1),
+        (
+            {"position": "W:W28:B23", "moves": ["28x19"], "tags": {"Result": "0-2"}},
+            "result-mismatch",
+            None,
+            1,
+        ),
     ],
-)  # fmt: skip
+)
 def test_the_fault_on_the_sheet_is_the_judges(fields, rule, index, stop):
     shown = view(**fields)
     (found,) = (each for each in shown["findings"] if each["is_fault"])
@@ -106,7 +128,7 @@ def test_the_fault_on_the_sheet_is_the_judges(fields, rule, index, stop):
 
 
 def test_a_second_foul_is_marked_too():
-    found = view(moves=["32-28", "19-23", "37-32", "14-19", "41-37"])["findings"]
+    found = view(moves=["32-28", "19-23", "37-32", "20-25", "41-37"])["findings"]
     assert [each["index"] for each in found] == [2, 4]
 
 

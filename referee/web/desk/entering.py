@@ -88,7 +88,7 @@ def fields_of(written: ScoreSheet) -> Json:
 
 
 def view(asked: Entering) -> Json:
-    return sheet_view(asked.written(), asked.cursor().index)
+    return sheet_view(asked.written(), asked.cursor().at)
 
 
 def write_typed(asked: Entering) -> Json:
@@ -104,7 +104,7 @@ def write_typed(asked: Entering) -> Json:
     ]
     return {
         "sheet": fields_of(written),
-        "picked": cursor.index if cursor.index < len(written.entries) else None,
+        "picked": cursor.at if cursor.at < len(written.entries) else None,
         "changes": [shown(change) for change in changes],
     }
 
@@ -112,7 +112,7 @@ def write_typed(asked: Entering) -> Json:
 def legal_tries(asked: Entering) -> list[bool]:
     """The legal moves have one route for each result, but a piece may be clicked along any."""
     board = followed(asked.written())
-    state = board and board.in_play(min(asked.cursor().index, board.stop)).state()
+    state = board and board.in_play(min(asked.cursor().at, board.stop)).state()
 
     def is_legal(move: str) -> bool:
         try:

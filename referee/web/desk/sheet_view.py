@@ -1,11 +1,11 @@
 """All that the Board tab shows of a score sheet: its rows, its verdict, and the board."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from attrs import evolve
 
 from referee.games.plies import Objection
+from referee.games.protocol import AnyRules
 from referee.games.scene import scene_of
 from referee.judging.findings import offset_of, who, worded
 from referee.model.deadline import OutOfTime, time_limit
@@ -29,14 +29,13 @@ def sheet_view(sheet: ScoreSheet, index: int) -> Json:
     """The board has the position before the entry at `index`, or as near as it can follow."""
     board, judgement = followed(sheet), sheet.judgement
     numbering = _numbering(sheet, board)
-    findings = list(_findings(sheet, board, numbering))
+    findings = _findings(sheet, board, numbering)
     fault = next((each for each in findings if each["is_fault"]), None)
+    plies = judgement.replay.plies if judgement.replay else 0
     return {
         "file": {"name": sheet_name(sheet.book), "text": sheet.transcript()},
         "status": judgement.status,
-        "summary": fault["summary"]
-        if fault
-        else shown(ply_count(len(board.plies if board else ()))),
+        "summary": fault["summary"] if fault else shown(ply_count(plies)),
         "findings": findings,
         "columns": [shown(side_name(side)) for side in numbering.columns],
         "first_number": numbering.move_number(1),
@@ -58,32 +57,29 @@ def _numbering(sheet: ScoreSheet, board: Followed | None) -> Numbering:
     return numbering if is_as_usual else evolve(numbering, columns=numbering.columns[::-1])
 
 
-def _findings(sheet: ScoreSheet, board: Followed | None, numbering: Numbering) -> Iterator[Json]:
+def _findings(sheet: ScoreSheet, board: Followed | None, numbering: Numbering) -> list[Json]:
     """The judge's findings, and then the other fouls that the board has met."""
-    judgement = sheet.judgement
-    found = list(zip(judgement.findings(), judgement.objections, strict=True))
-    places = [sheet.entry_at(offset_of(judgement.transcript, o)) for o in judgement.objections]
-    judged = {at for at, (f, _) in zip(places, found, strict=True) if f.severity.is_fault}
-    for index, foul in board.fouls.items() if board else ():
-        if board and index not in judged:
-            found.append((worded(board.rules, foul), foul))
-            places.append(index)
-    for index, (finding, objection) in zip(places, found, strict=True):
-        yield _finding(sheet, board, finding, objection, index, numbering)
+    judgement, rules = sheet.judgement, board.rules if board else None
+    findings = [
+        _finding(sheet, rules, finding, objection, numbering)
+        for finding, objection in zip(judgement.findings(), judgement.objections, strict=True)
+    ]
+    judged = {finding["index"] for finding in findings if finding["is_fault"]}
+    others = [foul for index, foul in board.fouls.items() if index not in judged] if board else []
+    return findings + [_finding(sheet, rules, worded(rules, o), o, numbering) for o in others]
 
 
 def _finding(
     sheet: ScoreSheet,
-    board: Followed | None,
+    rules: AnyRules | None,
     finding: Finding,
     objection: Objection,
-    index: int | None,
     numbering: Numbering,
 ) -> Json:
     """It is placed by its entry, since nobody sees the lines of the transcript."""
-    finding = evolve(finding, line=None, column=None)
-    record, reason = sheet.judgement.record, finding.words or finding.message
-    details = finding_details(finding, record, numbering, board and board.rules, objection)
+    index = sheet.entry_at(offset_of(sheet.judgement.transcript, objection))
+    finding, reason = evolve(finding, line=None, column=None), finding.words or finding.message
+    details = finding_details(finding, sheet.judgement.record, numbering, rules, objection)
     summary: Words = Series((reason,))
     if index is not None:
         place, move = numbering.place(index + 1, finding.player), sheet.entries[index]

@@ -13,7 +13,7 @@ import { createVerdict } from "./entry_verdict.js";
 import { openText } from "./opening.js";
 import { button, download } from "./parts.js";
 import { attempt } from "./router.js";
-import { gameOf, playersOf } from "./sheet_head.js";
+import { gameOf } from "./sheet_head.js";
 import { openSheet } from "./sheet_model.js";
 
 function promptFor({ moves, picked, inserts }, { place }) {
@@ -30,14 +30,25 @@ export async function entryScreen(fields) {
   await allTurnsTaken();
   const model = openSheet(fields);
   const sheet = () => model.state.sheet;
-  const node = el("div", { class: "entry", onkeydown: onKey });
+  const node = el("div", { class: "entry", tabindex: -1, onkeydown: onKey });
   const notes = el("div", { class: "notes", role: "status" });
   const note = (...texts) => refill(notes, texts.filter(Boolean).map((text) => el("p", {}, text)));
   const inTurn = takeTurns(node, (message) => refill(notes, el("p", { class: "error" }, message)));
   const queued = (work) => (...given) => inTurn(() => work(...given));
   const editor = createEditor(model, { show, note, showHead: () => head.show(sheet().head), showProblem });
 
-  const head = createHeadForm({ onField: setField, onPlayers: setPlayers });
+  const action = (label, work, attributes) => button(label, () => inTurn(work), attributes);
+  const buttons = {
+    undo: action(t("Undo"), editor.undo, { "aria-keyshortcuts": "Control+Z" }),
+    redo: action(t("Redo"), editor.redo, { "aria-keyshortcuts": "Control+Y" }),
+    insert: action(t("Insert before"), editor.toggleInserting, { "aria-keyshortcuts": "Insert" }),
+    remove: action(t("Remove"), editor.remove, { "aria-keyshortcuts": "Delete" }),
+    illegible: action("?", () => editor.write("?"), { "aria-label": t("Illegible move"), title: t("Illegible move") }),
+    setUp: action(t("Set up a position"), editor.setUp),
+    startAnew: action(t("New game"), editor.startAnew),
+  };
+  const head = createHeadForm({ onField: setField, onPlayers: (names) => inHead(() => editor.setPlayers(names)) },
+    [buttons.setUp, buttons.startAnew]);
   const typing = createTyping(model, { onText: (text) => board.filter(text), onPlay: play });
   const board = createEntryBoard({ onSquare: queued(clicked), onChoice: queued(chosen), areLegal: editor.areLegal });
   const moves = createSheetMoves({ onPick: queued(editor.pick), onStep: queued(editor.step), onResult: (value) => setField("tag.Result", value) });
@@ -45,14 +56,6 @@ export async function entryScreen(fields) {
   const tools = createDiagramTools({ onChange: queued((parts) => editor.setStart(tools.changed(parts))),
     onUsual: queued(editor.usualStart), onDone: queued(cancel) });
   const prompt = el("span", {}, t("Enter a game"));
-  const action = (label, work, keys) => button(label, () => inTurn(work), { "aria-keyshortcuts": keys });
-  const buttons = {
-    undo: action(t("Undo"), editor.undo, "Control+Z"),
-    redo: action(t("Redo"), editor.redo, "Control+Y"),
-    insert: action(t("Insert before"), editor.toggleInserting, "Insert"),
-    remove: action(t("Remove"), editor.remove, "Delete"),
-    setUp: action(t("Set up a position"), editor.setUp),
-  };
   let headEdits = 0;
 
   // Of several keystrokes that wait, only the last is judged.
@@ -60,20 +63,14 @@ export async function entryScreen(fields) {
     const edit = ++headEdits;
     inTurn(() => {
       change();
-      return edit === headEdits && editor.refresh();
+      if (edit < headEdits) return undefined;
+      head.reshape(sheet().head);
+      return editor.refresh();
     });
   }
 
   function setField(name, value) {
     inHead(() => editor.setField(name, value));
-  }
-
-  function setPlayers(names) {
-    inHead(() => {
-      const seats = playersOf(sheet().head).length;
-      editor.setPlayers(names);
-      if (names.length !== seats) head.show(sheet().head);
-    });
   }
 
   function play() {
@@ -100,7 +97,7 @@ export async function entryScreen(fields) {
 
   // The search may be long, so it does not hold up the edits.
   function search() {
-    const { text } = editor.view().file;
+    const text = editor.view()?.file.text;
     attempt(editor.repairs, (found) => verdict.showRepairs(found, text));
   }
 
@@ -148,6 +145,7 @@ export async function entryScreen(fields) {
 
   function showProblem(message) {
     showButtons();
+    head.unfold();
     verdict.showProblem(message);
   }
 
@@ -166,20 +164,18 @@ export async function entryScreen(fields) {
     prompt.textContent = promptFor(sheet(), view);
     typing.box.placeholder = view.legal_moves[0] ?? "";
     // The control that was used may be gone.
-    if (hadFocus && !focused.checkVisibility()) (tools.isOpen() ? tools.node.querySelector("button") : moves.list).focus({ preventScroll: true });
+    if (hadFocus && focused.getClientRects().length === 0) (tools.isOpen() ? node : moves.list).focus({ preventScroll: true });
   }
 
   const atBoard = el("div", { class: "at-board" }, board.node,
-    el("div", { class: "at-sheet" }, tools.node,
-      el("div", { class: "writing screen" }, el("label", { class: "field" }, prompt, typing.box), button(t("Play"), play, { class: "primary" })),
-      el("div", { class: "group edits screen" }, buttons.undo, buttons.redo, buttons.insert, buttons.remove,
-        action(t("Illegible"), () => editor.write("?"))),
-      verdict.line, notes, board.choices, moves.list, verdict.details,
-      el("div", { class: "fields" }, moves.result),
-      el("div", { class: "bar screen" },
-        button(t("Rule on this game"), () => withFile(({ text }) => { openText({ text }); }), { class: "primary" }),
-        button(t("Download transcript"), () => withFile(download)),
-        buttons.setUp, action(t("New game"), editor.startAnew))));
+    el("div", { class: "at-sheet" }, tools.node, board.dice,
+      el("div", { class: "writing screen" }, el("label", { class: "field" }, prompt, typing.box), button(t("Play"), play), buttons.illegible),
+      el("div", { class: "group edits screen" }, buttons.undo, buttons.redo, buttons.insert, buttons.remove),
+      verdict.line, moves.list, notes, board.choices,
+      el("div", { class: "fields closing" }, moves.result,
+        button(t("Rule on this game"), () => withFile(({ text }) => { openText({ text }); }), { class: "primary screen" }),
+        button(t("Download transcript"), () => withFile(download), { class: "screen" })),
+      verdict.details));
   watchPresses(atBoard);
   head.show(sheet().head);
   inTurn(editor.refresh);

@@ -14,7 +14,7 @@ const MOST_CHOICES = 24;
 // `onSquare` hears the key of a square, and `onChoice` a legal move's place in the view's list, with that view.
 export function createEntryBoard({ onSquare, onChoice, areLegal }) {
   const node = el("div", { class: "diagram" });
-  const choices = el("div", { class: "choices", tabindex: -1 });
+  const [dice, choices] = [el("div", { class: "dice screen" }), el("div", { class: "choices screen", tabindex: -1 })];
   let [view, diagram, drawn, parts, picker] = [null, null, "", null, null];
   let [typed, showsAll, lastClicked] = ["", false, null];
 
@@ -39,7 +39,7 @@ export function createEntryBoard({ onSquare, onChoice, areLegal }) {
       if (event.detail > 1) return;
       picker.chooseThrow(thrown);
       draw();
-      choices.querySelector(`[data-throw="${thrown}"]`).focus();
+      dice.querySelector(`[data-throw="${thrown}"]`).focus();
     }, { "aria-pressed": `${thrown === picker.thrown()}`, "data-throw": thrown });
   }
 
@@ -57,8 +57,8 @@ export function createEntryBoard({ onSquare, onChoice, areLegal }) {
     const more = showsAll ? 0 : moves.length - MOST_CHOICES;
     const chips = (name, label, ...buttons) => el("div", { class: `chips ${name}`, role: "group", "aria-label": label },
       el("span", { class: "faint" }, label), buttons);
+    refill(dice, picker?.throws.length > 0 && chips("throws", t("Throw"), picker.throws.map(throwChip)));
     refill(choices,
-      picker?.throws.length > 0 && chips("throws", t("Throw"), picker.throws.map(throwChip)),
       moves.length > 0 && chips("legal-moves", t("Legal here"), moves.slice(0, more > 0 ? MOST_CHOICES : undefined).map(chip),
         more > 0 && button(plural("and {count} other", "and {count} others", more), showAll, { class: "link" })));
   }
@@ -103,5 +103,5 @@ export function createEntryBoard({ onSquare, onChoice, areLegal }) {
     if (view) drawChoices();
   }
 
-  return { node, choices, show, click, filter };
+  return { node, dice, choices, show, click, filter };
 }

@@ -45,7 +45,7 @@ export function createDiagramTools({ onChange, onUsual, onDone }) {
 
   function build() {
     chosen = 0;
-    const turns = players.map((player, at) => [`${at}`, player.name]);
+    const turns = players.map((player, at) => [`${at}`, player.side ? `${player.name} (${player.side})` : player.name]);
     refill(node,
       el("p", {}, t("Choose a piece, and click its squares. A second click takes it off.")),
       el("div", { class: "group kinds" }, kinds.map(kindButton)),

@@ -76,10 +76,8 @@ export function createEditor(model, screen) {
 
   function setField(name, value) {
     const closesDiagram = name === "game" || name === "position";
-    model.edit(({ head }) => ({ head: { ...head, [name]: value }, ...(closesDiagram && { diagram: null }) }), name === "game" ? null : name);
-    if (name !== "game") return;
-    screen.showHead();
-    screen.note(sheet().moves.length > 0 && t("The moves are kept, and judged by these rules. New game clears them."));
+    model.edit(({ head }) => ({ head: { ...head, [name]: value }, ...(closesDiagram && { diagram: null }) }), name);
+    screen.note(name === "game" && sheet().moves.length > 0 && t("The moves are kept, and judged by these rules. New game clears them."));
   }
 
   // Shows the start, on which the set-up begins.

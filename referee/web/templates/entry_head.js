@@ -5,23 +5,27 @@ import { t } from "../../report/templates/words.js";
 import { button, field, gameChoices, input, optionFields, select } from "./parts.js";
 import { gameOf, playersOf, seated } from "./sheet_head.js";
 
-// `onField` hears a field's name and value, and `onPlayers` the names of a move list's players.
-export function createHeadForm({ onField, onPlayers }) {
+// `onField` hears a field's name and value, and `onPlayers` the names of a move list's players. `buttons` go beside them.
+export function createHeadForm({ onField, onPlayers }, buttons) {
   const [main, more] = [el("div", { class: "fields" }), el("div", { class: "fields" })];
   const games = field(t("Game"), select("game", gameChoices(), null));
   const players = el("span", { class: "fields" });
   const details = el("details", {}, el("summary", {}, t("Event, start and options")), more);
   const node = el("form", { class: "setup screen", onsubmit: (event) => event.preventDefault(), oninput: changed },
-    refill(main, games, players), details);
+    refill(main, games, players, el("span", { class: "group apart" }, buttons)), details);
   const seats = () => [...node.querySelectorAll("[name=player]")];
   const names = () => seated(seats().map((seat) => seat.value.trim().replace(/\s+/g, " ")));
+  const shapeOf = (head) => `${head.game} ${playersOf(head).length}`;
   let built = "";
 
   function changed({ target }) {
     if (target.name !== "player") return onField(target.name, target.value);
     const keys = names().map((name) => name.toLowerCase());
     const isSound = new Set(keys).size === keys.length && keys.every((name) => /^\p{L}[^,;{}]*$/u.test(name));
-    for (const seat of seats()) seat.setCustomValidity("");
+    seats().forEach((seat, at) => {
+      seat.placeholder = names()[at];
+      seat.setCustomValidity("");
+    });
     if (isSound) return onPlayers(names());
     target.setCustomValidity(t("Each player needs a name of their own, which starts with a letter and has no comma."));
     return target.reportValidity();
@@ -48,10 +52,11 @@ export function createHeadForm({ onField, onPlayers }) {
   }
 
   function show(head) {
-    const [game, playing] = [gameOf(head), playersOf(head)];
-    const shape = `${game.id} ${playing.length}`;
-    if (shape !== built) build(game, playing.length);
-    built = shape;
+    const playing = playersOf(head);
+    const wasAtSeats = players.contains(document.activeElement);
+    if (shapeOf(head) !== built) build(gameOf(head), playing.length);
+    built = shapeOf(head);
+    if (wasAtSeats && !players.contains(document.activeElement)) seats().at(-1)?.focus();
     seats().forEach((seat, at) => {
       seat.value = playing[at];
       seat.setCustomValidity("");
@@ -62,5 +67,8 @@ export function createHeadForm({ onField, onPlayers }) {
     }
   }
 
-  return { node, show };
+  // After an edit in the form itself, only another game or number of players needs other fields.
+  const reshape = (head) => shapeOf(head) !== built && show(head);
+
+  return { node, show, reshape, unfold: () => { details.open = true; } };
 }

@@ -27,7 +27,7 @@ export function createSheetMoves({ onPick, onStep, onResult }) {
     const isFoul = fault?.finding.severity === "violation";
     const classes = ["move", fault && (isFoul ? "foul" : "unread"), index > view.stop && "unplayed", inserts && index === picked && "follows"];
     const attributes = { type: "button", class: classes.filter(Boolean).join(" "), tabindex: -1, "aria-current": index === picked && "step" };
-    return el("button", { ...attributes, onclick: () => onPick(index === picked ? null : index) },
+    return el("button", { ...attributes, onclick: (event) => event.detail < 2 && onPick(index === picked ? null : index) },
       isFoul && el("span", { class: "sign", role: "img", "aria-label": t("illegal") }), moveWords(moves[index]));
   }
 
@@ -52,7 +52,7 @@ export function createSheetMoves({ onPick, onStep, onResult }) {
     list.scrollTop = Math.min(Math.max(scrollTop, offsetTop + 2 * offsetHeight - list.clientHeight), offsetTop - 2 * offsetHeight);
 
     const written = sheet.head["tag.Result"] ?? "";
-    const known = view.results.map(([token, words]) => [token, across > 1 ? `${token} (${words})` : words]);
+    const known = view.results.map(([token, words]) => [token, across > 1 ? `${token}: ${words}` : words]);
     const choices = new Map([["", t("none")], ...known]);
     refill(result, [...choices.set(written, choices.get(written) ?? written)].map(([value, label]) => el("option", { value }, label)));
     result.value = written;

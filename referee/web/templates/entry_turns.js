@@ -28,6 +28,7 @@ export function watchPresses(node) {
     pressing = new Promise((resolve) => {
       const afterTheClick = () => setTimeout(resolve);
       document.addEventListener("click", afterTheClick, { once: true, capture: true });
+      document.addEventListener("pointercancel", resolve, { once: true });
       setTimeout(resolve, LONGEST_PRESS_MILLISECONDS);
     });
   });

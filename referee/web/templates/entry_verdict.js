@@ -35,9 +35,9 @@ export function createVerdict({ onPick, onSearch, onRepair }) {
     if (offers.dataset.text !== text) return;
     refill(offers, el("p", {}, found.conclusion),
       found.timed_out && el("p", { class: "warning" }, t("The search ran out of time, so it may have missed a repair.")),
-      found.repairs.map((repair) => el("div", { class: "offer" },
+      el("div", { class: "offer-list" }, found.repairs.map((repair) => el("div", { class: "offer" },
         el("div", {}, repair.edits.map((edit) => el("p", {}, edit)), el("p", { class: "faint" }, repair.slips)),
-        button(t("Apply"), () => onRepair(repair, text)))));
+        button(t("Apply"), () => onRepair(repair, text))))));
   }
 
   // The sheet could not be judged at all, so what was said of it before no longer holds.

@@ -51,6 +51,8 @@ export function replaceAddressSoon(page, fields) {
   if (history.state?.page === page) soon(() => history.replaceState(history.state, "", addressOf(here().name, fields)));
 }
 
+export const isReloaded = () => visits === 1 && performance.getEntriesByType("navigation")[0]?.type === "reload";
+
 function leave() {
   flush();
   remember({ scroll: scrollY });
@@ -109,6 +111,8 @@ export function startRouter(named) {
   history.scrollRestoration = "manual";
   window.addEventListener("popstate", draw);
   document.addEventListener("click", (event) => event.target.closest("a") && leave());
+  // Chromium forgets all that an entry remembers if it is changed during a reload.
+  window.addEventListener("beforeunload", () => { pending = null; });
   document.body.append(progress, notices, main);
   draw();
 }

@@ -17,8 +17,9 @@ const ownTags = (game) => [...EVENT_TAGS, ...(game.is_pdn ? ["White", "Black"] :
 
 const only = (fields, isKept) => Object.fromEntries(Object.entries(fields).filter(([name]) => isKept(name)));
 
-// The next game of the same event.
-export const nextHead = (head) => only(head, (name) => /^(game|option\..*|tag\.(Event|Date|Round|Players))$/.test(name));
+// The next game of the same event. The further tags of a move list describe its board, so they stay.
+export const nextHead = (head) =>
+  only(head, (name) => /^(game|option\..*|tag\.(Event|Date|Round|Players))$/.test(name) || (name === "tags" && !gameOf(head).is_pdn));
 
 // A name for each seat that has none.
 export function seated(names) {
@@ -65,10 +66,8 @@ export function withPlayers({ head, moves }, names) {
   const spellings = former.flatMap((name) => [name, plain(name)]).sort((one, other) => other.length - one.length);
   const escaped = spellings.map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
   const pattern = new RegExp(`\\{[^}]*\\}|(?<![\\p{L}\\d-])(?:${escaped.join("|")})(?![\\p{L}-])`, "giu");
-  // Taking a player away renames nobody.
-  const now = names.length < former.length ? former : names;
   const seatOf = (word) => (former.includes(word) ? former.indexOf(word) : former.findIndex((name) => plain(name) === plain(word)));
-  const renamed = (text = "") => text.replace(pattern, (word) => now[seatOf(word)] ?? word);
+  const renamed = (text = "") => text.replace(pattern, (word) => names[seatOf(word)] ?? word);
   return {
     head: { ...head, "tag.Players": playersTag(names), "tag.Result": renamed(head["tag.Result"]), position: renamed(head.position) },
     moves: moves.map(renamed),

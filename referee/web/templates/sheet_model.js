@@ -5,7 +5,7 @@
 // picked it goes last. `diagram` has the pieces while a position is being set up by clicks.
 
 import { blankHead } from "./sheet_head.js";
-import { remember, replaceAddressSoon } from "./router.js";
+import { isReloaded, remember, replaceAddressSoon } from "./router.js";
 
 const STORE = "referee-sheet";
 const MOST_UNDOS = 100;
@@ -74,7 +74,7 @@ export function openSheet({ typed = "", ...fields }) {
     save();
   }
 
-  const isFromElsewhere = stored && Object.keys(fields).length > 0 && stored.page !== history.state?.page;
+  const isFromElsewhere = stored && Object.keys(fields).length > 0 && stored.page !== history.state?.page && !isReloaded();
   state.page = history.state?.page ?? `${Math.random()}`;
   remember({ page: state.page });
   if (isFromElsewhere) {

@@ -57,7 +57,7 @@ async function askForSheets(ids) {
   function takeFiles(files, target) {
     if (files.length === 2) return sheets.forEach((sheet, at) => sheet.take(files[at]));
     if (files.length === 1 && target) return target.take(files[0]);
-    return attempt(() => Promise.reject(new Error(t("Drop one file on the sheet that it is, or two files anywhere."))));
+    return attempt(() => Promise.reject(new Error(t("Drop one file on its sheet, or two files anywhere."))));
   }
 
   const compare = (values) => attempt(
