@@ -7,7 +7,7 @@ import { createDiagramTools } from "./entry_diagram.js";
 import { createEditor } from "./entry_editor.js";
 import { createHeadForm } from "./entry_head.js";
 import { createSheetMoves } from "./entry_moves.js";
-import { allTurnsTaken, takeTurns, watchPresses } from "./entry_turns.js";
+import { allTurnsTaken, ignoreDoubleClicks, takeTurns, watchPresses } from "./entry_turns.js";
 import { createTyping } from "./entry_typing.js";
 import { createVerdict } from "./entry_verdict.js";
 import { openText } from "./opening.js";
@@ -39,8 +39,8 @@ export async function entryScreen(fields) {
 
   const action = (label, work, attributes) => button(label, () => inTurn(work), attributes);
   const buttons = {
-    undo: action(t("Undo"), editor.undo, { "aria-keyshortcuts": "Control+Z" }),
-    redo: action(t("Redo"), editor.redo, { "aria-keyshortcuts": "Control+Y" }),
+    undo: action(t("Undo"), editor.undo, { "aria-keyshortcuts": "Control+Z", "data-repeats": "" }),
+    redo: action(t("Redo"), editor.redo, { "aria-keyshortcuts": "Control+Y", "data-repeats": "" }),
     insert: action(t("Insert before"), editor.toggleInserting, { "aria-keyshortcuts": "Insert" }),
     remove: action(t("Remove"), editor.remove, { "aria-keyshortcuts": "Delete" }),
     illegible: action("?", () => editor.write("?"), { "aria-label": t("Illegible move"), title: t("Illegible move") }),
@@ -177,6 +177,7 @@ export async function entryScreen(fields) {
         button(t("Download transcript"), () => withFile(download), { class: "screen" })),
       verdict.details));
   watchPresses(atBoard);
+  ignoreDoubleClicks(atBoard);
   head.show(sheet().head);
   inTurn(editor.refresh);
   return { title: t("Enter a game"), node: refill(node, el("h1", { class: "unseen" }, t("Enter a game")), head.node, atBoard) };

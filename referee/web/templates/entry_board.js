@@ -16,27 +16,18 @@ export function createEntryBoard({ onSquare, onChoice, areLegal }) {
   const node = el("div", { class: "diagram" });
   const [dice, choices] = [el("div", { class: "dice screen" }), el("div", { class: "choices screen", tabindex: -1 })];
   let [view, diagram, drawn, parts, picker] = [null, null, "", null, null];
-  let [typed, showsAll, lastClicked] = ["", false, null];
-
-  // The second half of a double click would act on whatever the first half has brought up.
-  node.addEventListener("click", (event) => {
-    const key = event.target.closest("[data-key]")?.dataset.key;
-    if (event.detail > 1 && key === lastClicked) event.stopPropagation();
-    lastClicked = key;
-  }, { capture: true });
+  let [typed, showsAll] = ["", false];
 
   function chip(move) {
     const [shown, place] = [view, view.legal_moves.indexOf(move)];
-    return button(move, (event) => {
-      if (event.detail > 1) return;
+    return button(move, () => {
       choices.focus({ preventScroll: true });
       onChoice(place, shown);
     });
   }
 
   function throwChip(thrown) {
-    return button(thrown, (event) => {
-      if (event.detail > 1) return;
+    return button(thrown, () => {
       picker.chooseThrow(thrown);
       draw();
       dice.querySelector(`[data-throw="${thrown}"]`).focus();

@@ -27,7 +27,7 @@ export function createSheetMoves({ onPick, onStep, onResult }) {
     const isFoul = fault?.finding.severity === "violation";
     const classes = ["move", fault && (isFoul ? "foul" : "unread"), index > view.stop && "unplayed", inserts && index === picked && "follows"];
     const attributes = { type: "button", class: classes.filter(Boolean).join(" "), tabindex: -1, "aria-current": index === picked && "step" };
-    return el("button", { ...attributes, onclick: (event) => event.detail < 2 && onPick(index === picked ? null : index) },
+    return el("button", { ...attributes, onclick: () => onPick(index === picked ? null : index) },
       isFoul && el("span", { class: "sign", role: "img", "aria-label": t("illegal") }), moveWords(moves[index]));
   }
 

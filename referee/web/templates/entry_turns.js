@@ -35,3 +35,15 @@ export function watchPresses(node) {
 }
 
 export const pressIsOver = () => pressing;
+
+// The second half of a double click would act on whatever the first half has brought under the pointer.
+// A quick click on another square still counts, and so does one on a control that is marked data-repeats.
+export function ignoreDoubleClicks(node) {
+  let lastSquare;
+  node.addEventListener("click", (event) => {
+    const square = event.target.closest("[data-key]")?.dataset.key;
+    const counts = event.detail < 2 || (square !== undefined && square !== lastSquare) || event.target.closest("[data-repeats]");
+    if (!counts) event.stopPropagation();
+    lastSquare = square;
+  }, { capture: true });
+}

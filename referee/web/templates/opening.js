@@ -3,7 +3,7 @@
 import { el, refill } from "../../report/templates/dom.js";
 import { plural, t } from "../../report/templates/words.js";
 import { button, field, fieldsUnder, form, gameChoices, heading, link, optionFields, select, submit, valuesOf } from "./parts.js";
-import { attempt, go, rememberSoon } from "./router.js";
+import { attempt, go, here, rememberSoon } from "./router.js";
 import { call, offer, upload } from "./server.js";
 
 // What the server had to say beside the verdicts.
@@ -33,7 +33,9 @@ export async function sendFile(file, { game, options = {} } = {}) {
 function showOpened(opened, failures = [], screen = "files") {
   const messages = [...failures, ...new Set(opened.flatMap(remarksOn))];
   if (screen === "files" && opened.length === 1 && opened[0].games === 1) return go("game", { id: opened[0].first }, messages);
-  return go(screen, { runs: [...new Set(opened.map(({ run }) => run))].join(",") }, messages);
+  // A corrected file that is dropped on a table keeps the table's tie-breaks and settled names.
+  const kept = screen === "tournament" ? { ...here().fields, event: null } : {};
+  return go(screen, { ...kept, runs: [...new Set(opened.map(({ run }) => run))].join(",") }, messages);
 }
 
 export const openText = (fields) => attempt(() => call("open", fields), (opened) => showOpened([opened]));
@@ -92,7 +94,7 @@ export async function openingScreen({ kind, id }) {
   const onFiles = (files) => openFiles(files, readingOf(valuesOf(node)));
   const entered = () => ({ text: text.value, ...readingOf(valuesOf(node)) });
   const node = form({ class: "narrow", oninput: () => rememberSoon({ form: entered() }) }, () => openText(entered()),
-    heading(t("Rule on a game"), t("Paste a transcript, or drop files anywhere on the page: PDN, move lists, JSON, zip or gz.")),
+    heading(t("Rule on a game"), t("Paste a transcript, or drop files anywhere on the page: PDN, move lists, JSON, zip, gz, bz2 or xz.")),
     field(t("Transcript"), text),
     readingControls(start),
     el("div", { class: "bar" }, submit(t("Give a ruling")), fileButton(t("Choose files…"), onFiles, { multiple: "" })),
