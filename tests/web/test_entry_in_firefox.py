@@ -15,8 +15,9 @@ def test_back_and_reload_show_the_sheet_that_was_ruled_on(firefox, url):
     firefox.timeout.implicit = 30
     firefox.navigate(f"{url}/#/board?game=international&moves=32-28")
     assert sheet() == ["32-28"]
-    found('[data-key="19"] .square').click()
-    found('[data-key="23"] .square').click()
+    for square in (19, 23):
+        mouse = firefox.actions.sequence("pointer", "mouse", {"pointerType": "mouse"})
+        mouse.click(found(f'[data-key="{square}"]')).perform()
     found("[name=move]").send_keys("2. 37-32")
     firefox.find_element("xpath", "//button[.='Rule on this game']").click()
     found("h1 .illegal")
