@@ -10,9 +10,10 @@ from referee.report.terminal import painted, safe
 
 
 def ply_diagram(scene: Scene, ply: Ply, colour: bool = False) -> list[str]:
-    """The position before a ply, with its route marked."""
+    """The position before a ply, with its route marked: of several, only the impossible ones."""
     marked: list[str] = []
-    for route in scene.routes_of(ply.before, ply.move):
+    routes = scene.routes_of(ply.before, ply.move)
+    for route in [route for route in routes if route.is_written] or routes:
         marked += [*route.squares, route.leads_to]
     return diagram(scene, ply.before, marked, colour, ply.player)
 

@@ -211,6 +211,10 @@ def _helps(finding: Finding, rule: Rule | None) -> Iterator[Words]:
 
 
 def proof_words(finding: Finding) -> str:
+    return shown(proof_answer(finding))
+
+
+def proof_answer(finding: Finding) -> Words:
     proof = finding.proof
     assert proof is not None
     answers = {
@@ -232,7 +236,7 @@ def proof_words(finding: Finding) -> str:
         words = Message(
             "{answer}; it finds {witness}", answer=words, witness=proof.words or proof.witness
         )
-    return shown(words)
+    return words
 
 
 def excerpt(record: Record, finding: Finding) -> tuple[str, str, str] | None:

@@ -97,8 +97,8 @@ def test_the_page_draws_every_step_of_every_game_as_its_view_says(page):
 
 def test_comments_marks_clocks_and_a_foul_in_a_variation_are_shown(page):
     open_report(page, "check", write("g.pdn", ANNOTATED))
-    assert page.inner_text(".caption") == (
-        "In a variation. Before move 3, White: 31-26, which breaks capture-required."
+    assert page.inner_text(".caption p") == (
+        "In a variation. Before move 3, White: 31-26, which breaks the duty to capture."
     )
     assert values(page, ".arrow.foul", "data-route") == ["31 26"]
     assert {"29", "32"} <= set(values(page, "[data-square]", "data-square"))

@@ -4,6 +4,7 @@ from attrs import evolve
 
 from referee.games.dada.book import DadaState, DadaThrow, Herds
 from referee.games.dada.engine import Dada
+from referee.games.movelist import FACES
 from referee.games.scene import NOBODY, Piece, Route, Scene, Square, ring
 from referee.model.messages import Message
 
@@ -58,24 +59,33 @@ class DadaScene(Scene):
         player = move.player
         legs = ((0, 1),) if move.action == "enter" else move.legs
         in_turn = state if state.turn == player else evolve(state, turn=player, has_entered=False)
-        if not self.rules.successors(in_turn, move):
-            return [self._as_written(player, *leg) for leg in legs]
-        if move.action == "enter":
+        is_legal = bool(self.rules.successors(in_turn, move))
+        written = [self._as_written(player, *leg) for leg in legs]
+        if move.action == "enter" and is_legal:
             return [self._route(state.herds, player, [0, 1])]
+        if move.action != "move" or not all(die in FACES for die in move.dice):
+            return written
         shares = [(sum(move.dice),)] if len(legs) == 1 else [move.dice, move.dice[::-1]]
-        ridden = (self._ridden(state.herds, move, pips) for pips in shares)
-        return next((routes for routes in ridden if routes), [])
+        # As in the engine, the dice go to the horses in the order that leaves least wrong.
+        routes = min((self._ridden(state.herds, move, pips) for pips in shares), key=_wrong_legs)
+        return routes if is_legal or _wrong_legs(routes) else written
 
     def _ridden(self, herds: Herds, move: DadaThrow, shares: tuple[int, ...]) -> list[Route]:
-        """The legs with the dice in this order; none if they do not end where the line says."""
-        routes = []
+        """The legs with the dice in this order. One that cannot be ridden is as it was written."""
+        routes, player, moved = [], move.player, None
         for (start, end), pips in zip(move.legs, shares, strict=False):
-            counted, gone = self.track.walk(herds, move.player, start, pips)
-            path = [start, *counted[:gone]]
-            if path[-1] != end:
-                return []
-            routes.append(self._route(herds, move.player, path))
-            herds = self.track.moved(herds, move.player, start, end)
+            path = [start]
+            if start in herds[player] and moved != start < self.track.target(herds[player]):
+                counted, gone = self.track.walk(herds, player, start, pips)
+                path += counted[:gone]
+            is_right = path[-1] == end != start
+            routes.append(
+                self._route(herds, player, path)
+                if is_right
+                else self._as_written(player, start, end)
+            )
+            if len(path) > 1:
+                herds, moved = self.track.moved(herds, player, start, path[-1]), path[-1]
         return routes
 
     def _route(self, herds: Herds, player: int, path: list[int]) -> Route:
@@ -88,6 +98,10 @@ class DadaScene(Scene):
         path = range(start, end + 1) if is_onward else (start, end)
         squares = (self._key(player, square) for square in path if square <= self.track.last)
         return Route(tuple(squares), is_written=True)
+
+
+def _wrong_legs(routes: list[Route]) -> int:
+    return sum(route.is_written for route in routes)
 
 
 scene = DadaScene

@@ -16,15 +16,23 @@ from referee.judging.clocks.timing import ClockReading, run_clocks
 from referee.judging.judgement import Judgement
 from referee.model.kinds import Form, Severity
 from referee.model.messages import shown
-from referee.notation.clocks import clock_face, has_clock_commands, without_clock_commands
+from referee.notation.clocks import clock_face, has_clock_commands
 from referee.notation.movelist import read_comments
 from referee.notation.pdn.moves import Line
 from referee.notation.pdn.movetext import read_movetext
 from referee.notation.transcript import Transcript
 from referee.report.html.positions import View, filled, pieces_view, route_views, state_facts
+from referee.report.html.rule_names import page_text
 
 _MARK = re.compile(r"\(?[!?*]+\)?|\$\d+|[-+=/#±∓∞□⩲⩱]+")
-_NUMBERED_MARKS = {"$1": "!", "$2": "?", "$3": "!!", "$4": "??", "$5": "!?", "$6": "?!"}
+# The numbered marks that have a usual sign. The others are not shown.
+_NUMBERED_MARKS = {
+    "$1": "!", "$2": "?", "$3": "!!", "$4": "??", "$5": "!?", "$6": "?!", "$7": "□",
+    "$10": "=", "$11": "=", "$12": "=", "$13": "∞", "$14": "+=", "$15": "=+",
+    "$16": "±", "$17": "∓", "$18": "+−", "$19": "−+", "$20": "+−", "$21": "−+",
+}  # fmt: skip
+# What programs leave in comments for each other, such as `[%eval 0.3]`.
+_COMMAND = re.compile(r"\[%[^\[\]]*\]")
 _MOST_ALLOWED = 3
 _HAS_A_REQUIRED_MOVE = ("capture-", "wrong-square", "no-overtaking", "reclaim-", "pass-")
 
@@ -32,11 +40,13 @@ _HAS_A_REQUIRED_MOVE = ("capture-", "wrong-square", "no-overtaking", "reclaim-",
 class Annotations:
     """A game's comments and marks, keyed by the offset of the move that they follow.
 
-    `opening` has the comments that come before a line's first move.
+    `opening` has the comments that come before a line's first move, and `alone` those of a game
+    with no moves, such as a problem.
     """
 
     def __init__(self, transcript: Transcript, replay: Replay) -> None:
         self.opening: defaultdict[int, list[str]] = defaultdict(list)
+        self.alone: list[str] = []
         self.comments: defaultdict[int, list[str]] = defaultdict(list)
         self.marks: defaultdict[int, str] = defaultdict(str)
         if replay.rules.book.FORM is Form.PDN:
@@ -53,21 +63,24 @@ class Annotations:
             self._read_line(variation)
 
     def _place(self, moves: Sequence[int], asides: Iterable[tuple[int, str]]) -> None:
-        for offset, text in asides if moves else ():
+        for offset, text in asides:
             before = bisect_right(moves, offset)
-            if before and _MARK.fullmatch(text):
-                mark = _NUMBERED_MARKS.get(text, text)
-                self.marks[moves[before - 1]] += mark if mark[0] in "!?" else f" {mark}"
-            elif before:
-                self.comments[moves[before - 1]].append(_unwrapped(text))
-            else:
-                self.opening[moves[0]].append(_unwrapped(text))
+            if _MARK.fullmatch(text):
+                mark = _NUMBERED_MARKS.get(text, "") if text.startswith("$") else text
+                if before and mark:
+                    self.marks[moves[before - 1]] += mark if mark[0] in "!?" else f" {mark}"
+            elif comment := _for_people(text):
+                if before:
+                    self.comments[moves[before - 1]].append(comment)
+                else:
+                    (self.opening[moves[0]] if moves else self.alone).append(comment)
 
 
-def _unwrapped(text: str) -> str:
+def _for_people(text: str) -> str:
+    """A comment without its brackets and its commands."""
     text = text.strip()
     inner = text[1:-1] if text.startswith("{") and text.endswith("}") else text.lstrip("#%")
-    return " ".join(inner.split())
+    return " ".join(_COMMAND.sub(" ", inner).split())
 
 
 class PlayedLine(NamedTuple):
@@ -156,9 +169,11 @@ class Frames:
                 frame |= self._played(step.ply)
             frames.append(frame)
             drawn = pieces
-        opening = self.annotations.opening.get(moves.written(0, None).offset) if steps else None
+        opening = self.annotations.alone if is_main else None
+        if steps:
+            opening = self.annotations.opening.get(moves.written(0, None).offset)
         return {"frames": frames} | filled(
-            comments=_shown_comments(opening or [], bool(self.readings)),
+            comments=opening,
             unplayed=[self._written(moves, e, variations, drawn) for e in steps[len(plies) :]],
         )
 
@@ -186,7 +201,7 @@ class Frames:
             column=self.numbering.column(step.number) or None,
             marks="".join(self.annotations.marks.get(written.offset, "") for written in spanned),
             clock=reading and _clock_after(reading),
-            comments=_shown_comments(comments, reading is not None),
+            comments=comments,
             variations=[self._line(line, step.number, drawn, is_main=False) for line in lines],
         )
 
@@ -203,6 +218,7 @@ class Frames:
             offset=ply.offset if ply.offset in self.noted else None,
             routes=route_views(routes),
             foul=foul and _broken_rule(foul),
+            reason=foul and page_text(self.numbering.placed(foul.message)),
             is_doubtful=(foul and foul.severity is Severity.ERROR) or None,
             allowed=foul and route_views(self._allowed(ply.before, foul)),
             is_conflicting=ply.offset in self.conflicting or None,
@@ -224,11 +240,6 @@ class Frames:
 def _broken_rule(foul: Objection) -> str:
     """A foul in a variation is a warning, whose message names the rule."""
     return foul.clause if foul.severity is Severity.WARNING and foul.clause else foul.rule
-
-
-def _shown_comments(comments: Sequence[str], is_clock_shown: bool) -> list[str]:
-    texts = map(without_clock_commands, comments) if is_clock_shown else comments
-    return [text.strip() for text in texts if text.strip()]
 
 
 def _clock_readings(

@@ -15,6 +15,7 @@ from referee.model.messages import Message, shown
 from referee.model.verdict import Verdict
 from referee.notation.files.records import Record
 from referee.report.html.positions import View
+from referee.report.html.rule_names import RULE_NAMES
 from referee.report.html.views import game_view
 
 # Enough to meet every plural form of every language here.
@@ -47,6 +48,11 @@ def catalogue_element(language: str) -> str:
             }
     data = json.dumps({"language": language, "messages": messages}).replace("<", "\\u003c")
     return f'<script type="application/json" id="catalogue">{data}</script>\n'
+
+
+def _rule_names_element() -> str:
+    names = {rule: shown(name) for rule, name in RULE_NAMES.items()}
+    return f'<script type="application/json" id="rule-names">{json.dumps(names)}</script>\n'
 
 
 @cache
@@ -91,6 +97,7 @@ def page_opening(title: str, script: str, may_fetch: bool = False, style: str = 
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f'<link rel="icon" href="data:,">\n<title>{html.escape(title)}</title>\n'
         f"<style>{style}</style>\n</head>\n<body>\n{catalogue_element(current_language())}"
+        f"{_rule_names_element()}"
     )
 
 

@@ -1,13 +1,18 @@
 """One game as the page shows it: the verdict in words, the board, and the moves."""
 
+from collections.abc import Mapping
+
 from attrs import evolve
 
 from referee.games.plies import Objection, Replay
 from referee.games.protocol import AnyRules
+from referee.games.registry import rule_book
 from referee.games.scene import RuledOut, scene_of
+from referee.games.scoring import BOTH_LOSE, DRAW, ByScore
+from referee.judging.findings import who
 from referee.judging.judge import replay_with_history
 from referee.judging.judgement import Judgement
-from referee.model.kinds import GameSource, Severity, Status
+from referee.model.kinds import Form, GameSource, Severity, Status
 from referee.model.messages import Citation, Message, Plural, Series, Words, shown, side_name
 from referee.model.numbering import Numbering
 from referee.model.verdict import Finding, Verdict
@@ -15,7 +20,10 @@ from referee.notation.files.records import Record
 from referee.report.csv import sides
 from referee.report.html.frames import Frames, PlayedLine, is_foul
 from referee.report.html.positions import View, board_view, filled
-from referee.report.text import excerpt, outcome_words, place_words, proof_words
+from referee.report.html.rule_names import page_text
+from referee.report.text import excerpt, outcome_words, place_words, proof_answer
+from referee.rules.book import RuleBook
+from referee.rules.catalogue import game_ids
 
 
 def verdict_view(verdict: Verdict, record: Record, judgement: Judgement | None) -> View:
@@ -25,11 +33,15 @@ def verdict_view(verdict: Verdict, record: Record, judgement: Judgement | None) 
     objections = [None] * len(verdict.findings) if judgement is None else judgement.objections
     pairs = zip(verdict.findings, objections, strict=True)
     rules = None if judgement is None else judgement.rules
+    game = verdict.game if rules is None else rules.book
     return {
         "verdict": verdict.to_dict(),
         "names": _names(verdict, rules),
-        "headline": shown(_headline(verdict)),
-        "facts": [[shown(label), shown(text)] for label, text in _facts(verdict, rules) if text],
+        "results": results_view(verdict.result, verdict.recorded_result, verdict.tags, game),
+        "headline": page_text(_headline(verdict)),
+        "facts": [
+            [shown(label), page_text(text)] for label, text in _facts(verdict, rules) if text
+        ],
         "details": [finding_details(f, record, verdict.numbering, rules, o) for f, o in pairs],
     }
 
@@ -45,6 +57,38 @@ def players_text(white: str | None, black: str | None, players: str | None) -> s
     return f"{white or '?'} – {black or '?'}" if white or black else players or ""
 
 
+def results_view(
+    result: str | None, recorded: str | None, tags: Mapping[str, str], game: RuleBook | str | None
+) -> View:
+    """What a list of games shows of the result that stands, and of the recorded one."""
+    return {
+        "result_text": result_text(result, tags, game),
+        "recorded_text": result_text(recorded, tags, game),
+    }
+
+
+def result_text(
+    result: str | None, tags: Mapping[str, str], game: RuleBook | str | None
+) -> str | None:
+    """A result with its winner: `1-0, Fuller (Black) wins`. None for no result.
+
+    `game` is the rule book, or its id. If it is unknown, so is whose score comes first.
+    """
+    if result is None or not result.strip("*"):
+        return None
+    if isinstance(game, str):
+        game = rule_book(game) if game in game_ids() else None
+    # The result of a move list is the winner's name.
+    if game is None or game.FORM is not Form.PDN:
+        return result
+    winner = ByScore(game.results).winner(result, tags.get("ResultFormat", ""))
+    if winner is None:
+        return result
+    nobody = {DRAW: Message("a draw"), BOTH_LOSE: Message("both lose")}
+    meaning = nobody.get(winner) or Message("{player} wins", player=who(winner, tags, game))
+    return shown(Series((result, meaning), ", "))
+
+
 def finding_details(
     finding: Finding,
     record: Record,
@@ -55,14 +99,14 @@ def finding_details(
     rule = rules.book.rules.get(objection.clause or finding.rule) if rules and objection else None
     place = None if finding.ply is None else place_words(finding, finding.ply, numbering)
     return filled(
-        message=shown(finding.words or finding.message),
+        message=page_text(finding.words or finding.message),
         place=place and shown(place),
         offset=objection and (objection.offset if objection.ply is None else objection.ply.offset),
         is_foul=(objection and is_foul(objection)) or None,
-        excerpt=excerpt(record, finding),
+        excerpt=None if place else excerpt(record, finding),
         statement=rule and shown(Citation(rule.statement)),
         source=finding.source and shown(Citation(finding.source)),
-        proof=finding.proof and shown(proof_words(finding)),
+        proof=finding.proof and page_text(proof_answer(finding)),
     )
 
 
@@ -76,12 +120,17 @@ def _headline(verdict: Verdict) -> Words:
             verdict.plies,
         )
     reason = fault.words or fault.message
-    if fault.line is None:
+    if fault.ply is not None:
+        place = place_words(fault, fault.ply, verdict.numbering)
+        if fault.move is None:
+            return Message("At {place}: {decision}", place=place, decision=reason)
+        return Message(
+            "At {place} ({move}): {reason}.", place=place, move=fault.move, reason=reason
+        )
+    # Only a text that cannot be read is looked up by its line.
+    if fault.line is None or fault.severity is Severity.VIOLATION:
         return Series((reason,))
-    if fault.ply is None or fault.move is None:
-        return Message("At line {line}: {reason}.", line=fault.line, reason=reason)
-    place = place_words(fault, fault.ply, verdict.numbering)
-    return Message("At {place} ({move}): {reason}.", place=place, move=fault.move, reason=reason)
+    return Message("At line {line}: {reason}.", line=fault.line, reason=reason)
 
 
 def _facts(verdict: Verdict, rules: AnyRules | None) -> list[tuple[Words, object]]:
@@ -92,6 +141,7 @@ def _facts(verdict: Verdict, rules: AnyRules | None) -> list[tuple[Words, object
     plies: object = None if verdict.game is None else str(verdict.plies)
     if verdict.proved_plies is not None:
         plies = Message("{plies}, {proved} proved", plies=plies, proved=verdict.proved_plies)
+    book = verdict.game if rules is None else rules.book
     forced = (verdict.forced_colours or {}).items()
     return [
         (Message("Event"), tags.get("Event")),
@@ -102,9 +152,9 @@ def _facts(verdict: Verdict, rules: AnyRules | None) -> list[tuple[Words, object
         (Message("Options"), ", ".join(f"{k}={v}" for k, v in verdict.options.items())),
         (Message("Time control"), tags.get("TimeControl")),
         (Message("Plies accepted"), plies),
-        (Message("Recorded result"), (verdict.recorded_result or "").strip("*")),
+        (Message("Recorded result"), result_text(verdict.recorded_result, verdict.tags, book)),
         (Message("On the board"), verdict.outcome and outcome_words(verdict, verdict.outcome)),
-        (Message("Result"), verdict.result),
+        (Message("Result"), result_text(verdict.result, verdict.tags, book)),
         (Message("Colours forced"), ", ".join(f"{square} {name}" for square, name in forced)),
     ]
 

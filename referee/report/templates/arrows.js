@@ -5,7 +5,11 @@ import { svg } from "./dom.js";
 
 const HEAD = 34;
 const RIM = 33;
-const LANE = 14;
+// How far to the right of its way an arrow may run. It takes the first lane in which it hides nothing.
+const LANES = [0, 22, -22, 42, -42];
+// A route that goes back over its own way cannot keep to the middle.
+const TWO_WAY_LANES = [14, 36, -36];
+const CLEARANCE = 20;
 
 function head([fromX, fromY], [x, y]) {
   const angle = Math.atan2(y - fromY, x - fromX);
@@ -47,14 +51,29 @@ function inLane(points, lane) {
   });
 }
 
-const legsOf = (squares) => squares.slice(1).map((key, at) => [squares[at], key].sort().join());
+const legsOf = (points) => points.slice(1).map((point, at) => [points[at], point]);
 
-// A route keeps to the middle, unless it goes over its own way or over that of the foul.
-function laneOf({ route, role }, arrows) {
-  const legs = legsOf(route.squares);
-  const fouled = arrows.filter((other) => other.role === "foul").flatMap((other) => legsOf(other.route.squares));
-  if (role === "allowed" && legs.some((leg) => fouled.includes(leg))) return 1.6 * LANE;
-  return new Set(legs).size < legs.length ? LANE : 0;
+// Do two straight legs run side by side, too near to be told apart?
+function overlap([[x, y], [endX, endY]], other) {
+  const length = Math.hypot(endX - x, endY - y);
+  const [alongX, alongY] = [(endX - x) / length, (endY - y) / length];
+  const along = other.map(([atX, atY]) => (atX - x) * alongX + (atY - y) * alongY);
+  const isNear = other.every(([atX, atY]) => Math.abs((atY - y) * alongX - (atX - x) * alongY) < CLEARANCE);
+  return isNear && Math.min(length, Math.max(...along)) - Math.max(0, Math.min(...along)) > CLEARANCE;
+}
+
+// The points of an arrow, in the lane where it covers least of the legs that are `drawn`.
+function inFreeLane(middles, drawn) {
+  const ways = legsOf(middles).map((leg) => leg.map(String).sort().join());
+  const lanes = (new Set(ways).size < ways.length ? TWO_WAY_LANES : LANES).map((lane) => inLane(middles, lane));
+  const covered = lanes.map((points) => legsOf(points).filter((leg) => drawn.some((other) => overlap(leg, other))).length);
+  return lanes[covered.indexOf(Math.min(...covered))];
+}
+
+// If a foul moves two pieces and only one of them cannot go that way, the other is no part of the foul.
+export function withLegalParts(arrows) {
+  const isPartly = arrows.some(({ route, role }) => role === "foul" && route.is_written);
+  return arrows.map(({ route, role }) => ({ route, role: isPartly && role === "foul" && !route.is_written ? "legal-part" : role }));
 }
 
 function cross([x, y], key) {
@@ -62,13 +81,14 @@ function cross([x, y], key) {
   return svg("g", { class: "taken", "data-taken": key }, ["casing", "shaft"].map((part) => svg("path", { class: part, d })));
 }
 
-function drawRoute(centres, occupied, { route, role }, lane) {
+function drawRoute(centres, occupied, { route, role }, drawn) {
   const squares = route.squares.filter((key, at, all) => centres.has(key) && key !== all[at - 1]);
   if (squares.length === 0) return [];
   const classes = route.is_written ? `${role} written` : role;
   const attributes = { "data-route": squares.join(" ") };
   const middles = squares.map((key) => centres.get(key));
-  const points = middles.length > 1 ? inLane(middles, lane) : middles;
+  const points = middles.length > 1 ? inFreeLane(middles, drawn) : middles;
+  drawn.push(...legsOf(points));
   const ending = (way, key) => (occupied.has(key) ? toRim(way) : way);
   return [
     points.length === 1 ? ringAt(points[0], classes, attributes) : arrowThrough(ending(points, squares.at(-1)), classes, attributes),
@@ -79,7 +99,12 @@ function drawRoute(centres, occupied, { route, role }, lane) {
 
 export function drawArrows(centres, pieces, arrows) {
   const occupied = new Set(pieces.map(([key]) => key));
-  return arrows.map((arrow) => drawRoute(centres, occupied, arrow, laneOf(arrow, arrows)));
+  // What was played keeps to the middle, and lies on top. Allowed moves may have a route in common.
+  const played = withLegalParts(arrows).filter(({ role }) => role !== "allowed");
+  const allowed = new Map(arrows.filter(({ role }) => role === "allowed").map((arrow) => [arrow.route.squares.join(), arrow]));
+  const drawn = [];
+  const [above, below] = [played, [...allowed.values()]].map((some) => some.map((arrow) => drawRoute(centres, occupied, arrow, drawn)));
+  return [below, above];
 }
 
 export const drawTaken = (centres, arrows) => arrows.filter(({ role }) => role !== "allowed")

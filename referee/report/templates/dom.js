@@ -17,6 +17,13 @@ export const el = (tag, attributes = {}, ...children) => fill(document.createEle
 export const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+// Hands a file to the browser to save.
+export function saveFile({ name, text }) {
+  const address = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  el("a", { href: address, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(address), 60_000);
+}
+
 export function refill(node, ...children) {
   node.replaceChildren();
   return fill(node, {}, children);

@@ -1,7 +1,7 @@
 // One finding, with its place, its rule and its proof.
 
 import { el } from "./dom.js";
-import { plural, statusWord, t } from "./words.js";
+import { plural, ruleName, statusWord, t } from "./words.js";
 
 const MOST_MOVES = 10;
 
@@ -19,14 +19,12 @@ function someOf(legal) {
 // `onShow` puts the finding's position on the board.
 export function findingCard(finding, details = {}, onShow = null) {
   const isNote = finding.severity === "note";
-  const place = [
-    details.place ?? (finding.ply && t("ply {ply}", { ply: finding.ply })),
-    finding.move,
-    finding.line && t("line {line}", { line: finding.line }),
-  ].filter(Boolean).join(" · ");
+  const where = details.place ?? (finding.line && t("line {line}", { line: finding.line }));
+  const place = [where, finding.move].filter(Boolean).join(" · ");
   const [before, word, after] = details.excerpt ?? [];
   return el("section", { class: `finding ${finding.severity}` },
-    el("p", { class: "finding-title" }, statusWord(finding.severity), el("b", {}, finding.rule), el("span", { class: "faint" }, place),
+    el("p", { class: "finding-title" }, statusWord(finding.severity), el("b", { title: finding.rule }, ruleName(finding.rule)),
+      el("span", { class: "faint" }, place),
       onShow && el("button", { type: "button", class: "link screen", onclick: onShow }, t("Show on the board"))),
     el("p", {}, details.message ?? finding.message),
     !isNote && details.excerpt && el("pre", {}, before, el("mark", {}, word), after),

@@ -2,9 +2,8 @@
 
 import { el } from "./dom.js";
 import { facts, findingCard } from "./findings.js";
-import { createMoveList } from "./movelist.js";
+import { commentNodes, createMoveList } from "./movelist.js";
 import { figureOf, onPaper, signatures } from "./paper.js";
-import { momentOf } from "./steps.js";
 import { createViewer } from "./viewer.js";
 import { statusWord, t } from "./words.js";
 
@@ -54,29 +53,20 @@ function cards(view, viewer) {
   });
 }
 
-function claimFigure({ board, claim }, step) {
-  const caption = [
-    t("The position of the claim, {moment}.", { moment: momentOf(step) }),
-    claim.move && t("The arrow is the move announced, {move}.", { move: claim.move }),
-  ].filter(Boolean).join(" ");
-  return figureOf(board, step, caption, claim.routes.map((route) => ({ route, role: "move" })));
-}
-
 // Whatever was stepped to on the screen, the paper shows the position that was ruled on.
 function printedGame(view, viewer) {
-  const last = viewer.main.steps.at(-1);
-  const hasMoves = viewer.main.steps[0].frame.move !== undefined;
-  const hasFoul = viewer.main.steps.some((step) => step.frame.foul);
+  const { steps, comments } = viewer.main;
+  const shown = steps.find((step) => step.claim) ?? (!steps.some((step) => step.frame.foul) && steps.at(-1));
+  const hasMoves = steps[0].frame.move !== undefined;
   return [
-    view.claim ? claimFigure(view, viewer.atPly(view.claim.ply)) : !hasFoul && figureOf(view.board, last),
-    hasMoves && el("h2", {}, t("The moves")),
-    hasMoves && createMoveList(view.board, viewer.main).node,
-  ].filter(Boolean);
+    shown && figureOf(view.board, shown),
+    hasMoves ? [el("h2", {}, t("The moves")), createMoveList(view.board, viewer.main).node] : commentNodes(comments).map((node) => el("p", {}, node)),
+  ].filter(Boolean).flat();
 }
 
 export function gameSection(view, { ply, onPly } = {}) {
   const { verdict } = view;
-  const viewer = view.board && createViewer(view.board, view.line, { ply: ply ?? view.claim?.ply, onPly });
+  const viewer = view.board && createViewer(view.board, view.line, { ply, onPly, claim: view.claim });
   const findings = cards(view, viewer);
   return el("article", {},
     el("header", {},

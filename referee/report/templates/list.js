@@ -1,42 +1,50 @@
 // Many games, as a table with filters.
 
 import { el, refill } from "./dom.js";
-import { plural, statusName, statusWord, t } from "./words.js";
+import { onPaper } from "./paper.js";
+import { plural, ruleName, statusName, statusWord, t } from "./words.js";
 
 const PAGE = 200;
 const STATUSES = ["legal", "illegal", "unreadable", "undecided"];
 const NOT_LEGAL = "not-legal";
 
+// A tag such as "????.??.??" says nothing.
+export const known = (text) => (/[^?.\s-]/.test(text ?? "") ? text : "");
+
+// The texts name the winner. At the desk, `in_force` is the number of the ruling that the result follows.
+export function resultCell({ result_text: result, recorded_text: recorded, in_force: ruling }) {
+  const faint = (text) => el("span", { class: "faint" }, text);
+  if (ruling) return [result ?? t("No result"), " ", faint(t("Ruling {id}", { id: ruling }))];
+  return result ?? (recorded && faint(t("Recorded: {result}", { result: recorded })));
+}
+
 // On a phone a row is a card, and each cell's class says where it goes.
 const COLUMNS = [
   ["status", t("Status"), (row) => statusWord(row.status)],
   ["names", t("Players"), (row) => el("bdi", {}, row.names)],
-  ["event", t("Event"), (row) => row.event],
+  ["event", t("Event"), (row) => known(row.tags.Event)],
+  ["date", t("Date"), (row) => known(row.tags.Date)],
+  ["round", t("Round"), (row) => known(row.tags.Round)],
+  ["result", t("Result"), resultCell],
   ["variant", t("Rules"), (row) => row.game],
-  ["rule", t("Findings"), (row) => row.rule],
+  ["rule", t("Findings"), (row) => row.rules.map(ruleName).join("; ")],
   ["plies", t("Plies"), (row) => `${row.plies}`],
   ["file", t("File"), (row) => row.file],
   ["index", t("No."), (row) => `${row.index}`],
 ];
 
-export function gamesTable(rows, open) {
-  const rowNode = (row) => el("tr", {
-    tabindex: 0,
-    "aria-current": row.isLastOpened ? "true" : null,
-    onclick: () => open(row),
-    onkeydown: (event) => event.key === "Enter" && open(row),
-  }, COLUMNS.map(([name, , cell]) => el("td", { class: name }, cell(row) || null)));
-  return el("table", { class: "games" },
-    el("thead", {}, el("tr", {}, COLUMNS.map(([name, heading]) => el("th", { class: name }, heading)))),
-    el("tbody", {}, rows.map(rowNode)));
-}
+const cellsOf = (row) => COLUMNS.map(([name, , cell]) => el("td", { class: name, "data-title": name === "round" && t("Round") }, cell(row) || null));
+
+const tableOf = (rowNodes) => el("table", { class: "games" },
+  el("thead", {}, el("tr", {}, COLUMNS.map(([name, heading]) => el("th", { class: name }, heading)))),
+  el("tbody", {}, rowNodes));
 
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
-function rowOf({ verdict, names }, position) {
+function rowOf({ verdict, names, results }, position) {
   const rules = [...new Set(verdict.findings.map((finding) => finding.rule))];
   const words = folded([verdict.file, ...Object.values(verdict.tags)].join("\n"));
-  return { ...verdict, position, names, event: verdict.tags.Event, rules, rule: rules.join(", "), words };
+  return { ...verdict, position, names, ...results, rules, words };
 }
 
 function matching(rows, { search = "", status = "", rule = "", game = "" }) {
@@ -45,6 +53,8 @@ function matching(rows, { search = "", status = "", rule = "", game = "" }) {
   return rows.filter((row) => hasStatus(row) && (!game || row.game === game) && (!rule || row.rules.includes(rule))
     && words.every((word) => row.words.includes(word)));
 }
+
+const gameCount = (rows) => plural("{count} game", "{count} games", rows.length);
 
 function totals(rows) {
   const counts = STATUSES.map((status) => [status, rows.filter((row) => row.status === status).length]);
@@ -71,7 +81,15 @@ export function gameList(views, { state: given = {}, onState, onOpen }) {
   };
   const choice = (name, any, options) => filter("select", name, { "aria-label": any },
     [["", any], ...options].map(([value, label]) => el("option", { value }, label)));
-  const distinct = (values) => [...new Set(values)].filter(Boolean).sort().map((value) => [value, value]);
+  const distinct = (values, nameOf = String) => [...new Set(values)].filter(Boolean).map((value) => [value, nameOf(value)])
+    .sort(([, one], [, other]) => one.localeCompare(other));
+  const searchLabel = t("Player, event or file");
+  const filters = [
+    filter("input", "search", { type: "search", placeholder: searchLabel, "aria-label": searchLabel }),
+    choice("status", t("any status"), [[NOT_LEGAL, t("not legal")], ...STATUSES.map((status) => [status, statusName(status)])]),
+    choice("rule", t("any finding"), distinct(rows.flatMap((row) => row.rules), ruleName)),
+    choice("game", t("any game"), distinct(rows.map((row) => row.game))),
+  ];
   const first = () => Math.max(0, Number(state.from) || 0);
   const turnPage = (by) => el("button", { type: "button", onclick: () => showWith({ from: `${first() + by}` }) }, by < 0 ? t("Previous") : t("Next"));
   const [earlier, later] = [turnPage(-PAGE), turnPage(PAGE)];
@@ -81,6 +99,40 @@ export function gameList(views, { state: given = {}, onState, onOpen }) {
   function open(row) {
     change({ opened: `${row.position}` });
     onOpen(row.position);
+  }
+
+  // The arrows lead on into the next page, or the one before.
+  function onRowKey(event, row, found) {
+    const at = found.indexOf(row);
+    const to = { ArrowUp: at - 1, ArrowDown: at + 1, Home: 0, End: found.length - 1 }[event.key];
+    if (event.key === "Enter") open(row);
+    if (!found[to] || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    const nodeOf = () => table.querySelector(`[data-position="${found[to].position}"]`);
+    if (!nodeOf()) showWith({ from: `${to - (to % PAGE)}` });
+    nodeOf().focus();
+  }
+
+  // Tab stops at one row only, so that it can leave the list.
+  function stopAt(node) {
+    table.querySelector('[tabindex="0"]')?.setAttribute("tabindex", -1);
+    node?.setAttribute("tabindex", 0);
+  }
+
+  const rowNode = (row, found) => el("tr", {
+    tabindex: -1,
+    "data-position": row.position,
+    "aria-current": `${row.position}` === state.opened ? "true" : null,
+    onclick: () => open(row),
+    onfocus: (event) => stopAt(event.target),
+    onkeydown: (event) => onRowKey(event, row, found),
+  }, cellsOf(row));
+
+  // Paper has no pages to turn and no filters to see, so it lists every match and names the filters.
+  function printed(found) {
+    const chosen = filters.filter((node) => node.value.trim() !== "").map((node) => node.selectedOptions?.[0].text ?? `“${node.value.trim()}”`);
+    const listed = t("Listed here: {count} ({filters}).", { count: gameCount(found), filters: chosen.join(", ") });
+    return [chosen.length > 0 && el("p", {}, listed), tableOf(found.map((row) => el("tr", {}, cellsOf(row))))].filter(Boolean);
   }
 
   function show() {
@@ -93,20 +145,15 @@ export function gameList(views, { state: given = {}, onState, onOpen }) {
     count.textContent = found.length > 0
       ? t("{first}–{last} of {count}", { first: from + 1, last: from + page.length, count: found.length })
       : t("No game matches.");
-    refill(table, gamesTable(page.map((row) => ({ ...row, isLastOpened: `${row.position}` === state.opened })), open));
+    refill(table, el("div", { class: "screen" }, tableOf(page.map((row) => rowNode(row, found)))), onPaper(() => printed(found)));
+    stopAt(table.querySelector("[aria-current]") ?? table.querySelector("tbody tr"));
   }
 
   show();
   requestAnimationFrame(() => table.querySelector("[aria-current]")?.focus());
-  const searchLabel = t("Player, event or file");
   return el("div", { class: "game-list" },
-    el("h1", {}, plural("{count} game", "{count} games", rows.length)),
+    el("h1", {}, gameCount(rows)),
     totals(rows),
-    el("div", { class: "bar" },
-      filter("input", "search", { type: "search", placeholder: searchLabel, "aria-label": searchLabel }),
-      choice("status", t("any status"), [[NOT_LEGAL, t("not legal")], ...STATUSES.map((status) => [status, statusName(status)])]),
-      choice("rule", t("any finding"), distinct(rows.flatMap((row) => row.rules))),
-      choice("game", t("any game"), distinct(rows.map((row) => row.game))),
-      earlier, later, count),
+    el("div", { class: "bar" }, filters, earlier, later, count),
     table);
 }

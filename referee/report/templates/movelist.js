@@ -2,14 +2,14 @@
 
 import { el } from "./dom.js";
 import { swatch } from "./players.js";
-import { t } from "./words.js";
+import { ruleName, t } from "./words.js";
 
-const comments = (texts = []) => texts.map((text) => el("bdi", { class: "comment" }, text));
+export const commentNodes = (texts = []) => texts.map((text) => el("bdi", { class: "comment" }, text));
 
 const moveText = (entry) => [
   entry.move + (entry.marks ?? ""),
-  entry.foul && el("span", { class: "sign", title: entry.foul }, "✗"),
-  entry.is_conflicting && el("span", { class: "sign", title: t("This is one of the lines that contradict each other.") }, "≠"),
+  entry.foul && el("span", { class: "sign", title: ruleName(entry.foul) }, "✗"),
+  entry.is_conflicting && el("span", { class: "sign", title: t("This is one of the moves that contradict each other.") }, "≠"),
 ];
 
 // Each written move of a line, with its step. Those after the line stopped have none.
@@ -33,7 +33,7 @@ export function createMoveList(board, main, onStep) {
 
   function asides(entry, step) {
     const variations = step?.variations ?? (entry.variations ?? []).map((line) => ({ ...line, steps: [] }));
-    return [...comments(entry.comments), ...variations.map((line) => el("span", { class: "variation" }, running(line)))];
+    return [...commentNodes(entry.comments), ...variations.map((line) => el("span", { class: "variation" }, running(line)))];
   }
 
   // A line as running text, as in a book.
@@ -45,11 +45,11 @@ export function createMoveList(board, main, onStep) {
       isInterrupted = between.length > 0;
       return [moveNode(entry, step, number), " ", between.map((node) => [node, " "])];
     });
-    return [comments(line.comments).map((node) => [node, " "]), moves];
+    return [commentNodes(line.comments).map((node) => [node, " "]), moves];
   }
 
   function rows(line) {
-    const nodes = line.comments ? [el("div", { class: "asides" }, comments(line.comments))] : [];
+    const nodes = line.comments ? [el("div", { class: "asides" }, commentNodes(line.comments))] : [];
     let row = null;
     for (const { entry, step } of entriesOf(line)) {
       if (!row || !entry.column) {
@@ -57,7 +57,7 @@ export function createMoveList(board, main, onStep) {
           entry.column ? el("span", { class: "move unplayed" }, "…") : null);
         nodes.push(row);
       }
-      const mover = !board.columns && board.players[entry.mover];
+      const mover = onStep && !board.columns && board.players[entry.mover];
       row.append(moveNode(entry, step, mover ? swatch(mover) : null));
       const between = asides(entry, step);
       if (between.length > 0) nodes.push(el("div", { class: "asides" }, between));
@@ -66,7 +66,8 @@ export function createMoveList(board, main, onStep) {
     return nodes;
   }
 
-  if (!onStep) return { node: el("p", { class: "record" }, running(main)) };
+  // The turns of a move list have spaces in them, so each needs a line of its own.
+  if (!onStep) return { node: board.columns ? el("p", { class: "record" }, running(main)) : el("div", { class: "record turns" }, rows(main)) };
   const heading = board.columns && el("div", { class: "row heading" }, el("span"), board.columns.map((side) => el("span", {}, side)));
   const node = el("div", { class: board.columns ? "moves paired" : "moves", role: "group", "aria-label": t("The moves") },
     heading, rows(main));

@@ -1,5 +1,5 @@
 // What only the printed page has. It is built when the page is printed, since a game can have
-// hundreds of fouls.
+// hundreds of fouls, and a list thousands of games.
 
 import { createBoard } from "./board.js";
 import { el } from "./dom.js";
@@ -22,13 +22,13 @@ export function onPaper(build) {
   return node;
 }
 
-export function figureOf(board, step, caption = captionAt(step), arrows = arrowsAt(step)) {
-  const position = positionAt(step);
+export function figureOf(board, step) {
+  const [position, arrows] = [positionAt(step), arrowsAt(step)];
   const [picture, players, legend] = [createBoard(board), createPlayers(board), createLegend(board)];
   picture.show(position, { arrows });
   players.show(position);
   legend.show(position, arrows);
-  return el("figure", {}, picture.node, el("figcaption", {}, players.node, el("p", {}, caption), legend.node));
+  return el("figure", {}, picture.node, el("figcaption", {}, players.node, el("p", {}, captionAt(step)), legend.node));
 }
 
 export const signatures = () =>

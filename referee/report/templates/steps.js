@@ -2,7 +2,7 @@
 // A frame has its pieces as changes from the frame before it, and a variation's first frame
 // from the frame that it hangs on.
 
-import { t } from "./words.js";
+import { ruleName, t } from "./words.js";
 
 function linked(line, parent) {
   const steps = [];
@@ -30,10 +30,24 @@ export function positionAt(step) {
   return { pieces: [...pieces.values()], turn, counting, notes, clocks };
 }
 
-export const arrowsAt = ({ frame }) => [
-  ...(frame.allowed ?? []).map((route) => ({ route, role: "allowed" })),
-  ...(frame.routes ?? []).map((route) => ({ route, role: frame.foul ? "foul" : "move" })),
+const inRole = (role, routes = []) => routes.map((route) => ({ route, role }));
+
+// At a claim, the move that was announced takes the place of the game's next one, unless that is a foul.
+export const arrowsAt = ({ frame, claim }) => [
+  ...inRole("allowed", frame.allowed),
+  ...inRole("announced", claim?.routes),
+  ...(frame.foul ? inRole("foul", frame.routes) : inRole("move", claim ? [] : frame.routes)),
 ];
+
+// The steps that start in the same position: that of the game, then its variations.
+const branchesOf = (step) => [step, ...step.variations.flatMap(({ steps }) => steps.slice(0, 1).flatMap(branchesOf))];
+
+export function nextVariation(step) {
+  let root = step;
+  while (root.index === 0 && root.parent) root = root.parent;
+  const branches = branchesOf(root);
+  return branches[branches.indexOf(step) + 1];
+}
 
 // The moment of a step, such as "after move 14, White".
 export function momentOf(step) {
@@ -43,9 +57,10 @@ export function momentOf(step) {
 
 function sentenceAt(step) {
   const { place, move, foul, is_doubtful: isDoubtful } = step.frame;
+  if (step.claim && !foul) return move !== undefined && t("The game went on with {move}.", { move });
   if (move === undefined) return t("The last position, {moment}.", { moment: momentOf(step) });
-  if (isDoubtful) return t("Before {place}: {move}, which cannot be ruled on ({rule}).", { place, move, rule: foul });
-  if (foul) return t("Before {place}: {move}, which breaks {rule}.", { place, move, rule: foul });
+  if (isDoubtful) return t("Before {place}: {move}, which cannot be ruled on ({rule}).", { place, move, rule: ruleName(foul) });
+  if (foul) return t("Before {place}: {move}, which breaks {rule}.", { place, move, rule: ruleName(foul) });
   return t("Before {place}: {move}.", { place, move });
 }
 
@@ -53,7 +68,9 @@ export function captionAt(step) {
   return [
     step.parent && t("In a variation."),
     step.frame.is_set_up && t("The position was set up anew."),
+    step.claim && t("The position of the claim, {moment}.", { moment: momentOf(step) }),
+    step.claim?.move && t("The arrow is the move announced, {move}.", { move: step.claim.move }),
     sentenceAt(step),
-    step.frame.is_conflicting && !step.frame.foul && t("This is one of the lines that contradict each other."),
+    step.frame.is_conflicting && !step.frame.foul && t("This is one of the moves that contradict each other."),
   ].filter(Boolean).join(" ");
 }

@@ -2,11 +2,12 @@
 // so they stay where the pointer is.
 
 import { createBoard } from "./board.js";
+import { createDiagramSaver } from "./diagram.js";
 import { el, refill } from "./dom.js";
 import { createLegend } from "./legend.js";
-import { createMoveList } from "./movelist.js";
+import { commentNodes, createMoveList } from "./movelist.js";
 import { createPlayers } from "./players.js";
-import { allSteps, arrowsAt, captionAt, lineOf, momentOf, positionAt } from "./steps.js";
+import { allSteps, arrowsAt, captionAt, lineOf, momentOf, nextVariation, positionAt } from "./steps.js";
 import { t } from "./words.js";
 
 const keyHandlers = new WeakMap();
@@ -24,14 +25,22 @@ const CONTROLS = [
   { key: "ArrowRight", label: t("Forward"), from: (step) => step.steps[step.index + 1] },
   { key: "End", label: t("End"), from: (step) => step.steps.at(-1) },
 ];
+// These keys scroll the page as usual where they lead nowhere.
+const TURNINGS = [
+  { key: "ArrowDown", label: ({ frame }) => `↓ ${t("Variation: {move}", { move: frame.move })}`, from: nextVariation },
+  { key: "ArrowUp", label: () => `↑ ${t("Leave the variation")}`, from: (step) => step.parent },
+];
 
 // `onPly` hears how many plies of the main line are played on the board: null in a variation.
-export function createViewer(board, line, { ply, onPly } = {}) {
+// It opens after `ply` plies, or else at the `claim`, the first foul or the end.
+export function createViewer(board, line, { ply, onPly, claim } = {}) {
   const main = lineOf(line);
   const steps = allSteps(main);
   const picture = createBoard(board);
   const players = createPlayers(board);
   const legend = createLegend(board);
+  const saver = createDiagramSaver(board);
+  const turnings = el("p", { class: "turnings" });
   const list = createMoveList(board, main, show);
   const caption = el("div", { class: "caption", "aria-live": "polite" });
   const buttons = CONTROLS.map(({ key, label }) => el("button", { type: "button", "aria-keyshortcuts": key, onclick: () => press(key) }, label));
@@ -46,29 +55,46 @@ export function createViewer(board, line, { ply, onPly } = {}) {
     players.show(position);
     legend.show(position, arrows);
     list.show(step);
-    refill(caption, el("p", {}, captionAt(step)), (step.frame.comments ?? []).map((text) => el("p", {}, el("bdi", { class: "comment" }, text))));
+    saver.show(position, arrows, { title: captionAt(step), moment: momentOf(step) });
+    const comments = [...(step === main.steps[0] && main.comments) || [], ...step.frame.comments ?? []];
+    refill(caption, el("p", {}, captionAt(step)), step.frame.reason && el("p", { class: "reason" }, step.frame.reason),
+      commentNodes(comments).map((comment) => el("p", {}, comment)));
+    showTurnings(step);
     CONTROLS.forEach(({ from }, at) => buttons[at].classList.toggle("spent", (from(step, main.steps) ?? step) === step));
     onPly?.(step.parent ? null : step.index, momentOf(step));
   }
 
+  function showTurnings(step) {
+    const hadFocus = turnings.contains(document.activeElement);
+    refill(turnings, TURNINGS.filter(({ from }) => from(step)).map(({ key, label, from }) =>
+      el("button", { type: "button", class: "link", "aria-keyshortcuts": key, onclick: () => press(key) }, label(from(step)))));
+    if (hadFocus) buttons[2].focus({ preventScroll: true });
+  }
+
+  // Returns whether the key was used.
   function press(key) {
     const control = CONTROLS.find((other) => other.key === key);
-    if (control) show(control.from(current, main.steps) ?? current);
-    return control !== undefined;
+    const step = control ? control.from(current, main.steps) ?? current : TURNINGS.find((other) => other.key === key)?.from(current);
+    if (step) show(step);
+    return Boolean(step);
   }
 
   picture.node.addEventListener("click", (event) => {
     const { left, width } = picture.node.getBoundingClientRect();
     press(event.clientX < left + width / 2 ? "ArrowLeft" : "ArrowRight");
   });
-  const node = el("div", { class: "viewer screen", onpointerdown: () => { lastUsed = node; } },
-    el("div", { class: "diagram" }, players.node, picture.node, el("div", { class: "controls" }, buttons), caption, legend.node),
+  const onUse = () => { lastUsed = node; };
+  const node = el("div", { class: "viewer screen", onpointerdown: onUse, onfocusin: onUse },
+    el("div", { class: "diagram" }, players.node, picture.node, el("div", { class: "controls" }, buttons),
+      caption, turnings, legend.node, saver.node),
     steps.length > 1 || steps[0].frame.move !== undefined ? list.node : null);
   keyHandlers.set(node, press);
 
   const firstFoul = main.steps.find((step) => step.frame.foul) ?? steps.find((step) => step.frame.foul);
-  show(ply === undefined || ply === null ? firstFoul ?? main.steps.at(-1) : atPly(ply));
+  if (claim) atPly(claim.ply).claim = claim;
+  const opening = ply ?? claim?.ply;
+  show(opening === undefined ? firstFoul ?? main.steps.at(-1) : atPly(opening));
   // The list can scroll only once it is in the page.
   requestAnimationFrame(() => list.show(current));
-  return { node, main, steps, show, atPly, showPly: (plies) => show(atPly(plies)) };
+  return { node, main, steps, show, showPly: (plies) => show(atPly(plies)) };
 }

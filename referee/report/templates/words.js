@@ -32,8 +32,13 @@ const STATUS_NAMES = new Map([
   ["note", t("note")],
   ["upheld", t("upheld")],
   ["refused", t("refused")],
+  ["overruled", t("overruled")],
 ]);
 
 export const statusName = (status) => STATUS_NAMES.get(status) ?? status;
+
+const RULE_NAMES = new Map(Object.entries(JSON.parse(document.getElementById("rule-names").textContent)));
+
+export const ruleName = (rule) => RULE_NAMES.get(rule) ?? rule.replaceAll("-", " ");
 
 export const statusWord = (status) => el("span", { class: `tag ${status}` }, statusName(status));
