@@ -27,6 +27,8 @@ _DRAWN_FOR_EACH = 4
 _MOST_DRAWN = 6_000
 # Engine and Z3 agreed on each sample, but some rule had none.
 INCOMPLETE = "incomplete"
+NOT_FOUND = "not found"
+WARNING = "warning"
 
 
 class Trial(NamedTuple):
@@ -125,7 +127,7 @@ class PropertyResult:
 
 
 def is_surprise(result: PropertyResult) -> bool:
-    return result.result not in (result.expected, INCOMPLETE)
+    return result.result not in (result.expected, INCOMPLETE, NOT_FOUND, WARNING)
 
 
 def verify(book: RuleBook, count: int, seed: int, seconds: float) -> Iterator[PropertyResult]:

@@ -1,6 +1,6 @@
 """`referee verify`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from attrs import asdict
@@ -9,7 +9,11 @@ from referee.commands import common, flags
 from referee.judging.settings import named_book
 from referee.model.errors import RefereeError
 from referee.report.formats import json_line
+from referee.report.terminal import safe
 from referee.rules.catalogue import game_ids
+
+if TYPE_CHECKING:
+    from referee.analysis.verify import PropertyResult
 
 
 def verify(
@@ -20,13 +24,13 @@ def verify(
     samples: Annotated[
         int, typer.Option(min=0, help="Random moves to put to both engine and Z3.")
     ] = 50,
-    seed: Annotated[int, typer.Option(help="The seed of those samples.")] = 1,
+    seed: Annotated[int, typer.Option(help="The seed of the samples and the searches.")] = 1,
     proof_timeout: flags.ProofTimeout = 120.0,
     format: flags.TextOrJson = "text",
 ) -> int:
-    """Prove properties of the rules, and compare the engine with the formal statement."""
+    """Ask whether a game works, prove its properties, and compare the engine with Z3."""
     from referee.analysis.verify import is_surprise
-    from referee.analysis.verify import verify as results_of
+    from referee.operations.verify import verify_book
 
     if option and game is None:
         raise RefereeError("--option needs a game")
@@ -34,23 +38,28 @@ def verify(
     for book in [
         named_book(name, common.option_table(option)) for name in ([game] if game else game_ids())
     ]:
-        for result in results_of(book, samples, seed, proof_timeout):
+        for result in verify_book(book, samples, seed, proof_timeout):
             surprises += is_surprise(result)
-            if format == "jsonl":
-                common.show(json_line(asdict(result)))
-                continue
-            verdict = result.result + (", as expected" if result.transcript else "")
-            if is_surprise(result):
-                verdict = f"UNEXPECTED: {result.result}"
-            elif result.unexercised:
-                verdict = f"{result.result}, never exercised: {', '.join(result.unexercised)}"
-            scope = result.bound or "no bound"
-            if result.result == "proved":
-                scope += "; not vacuous"
-            lines = [f"{result.game}: {result.property}: {verdict} ({scope})"]
-            lines += [
-                f"    {line}".rstrip()
-                for line in (result.transcript or result.detail or "").splitlines()
-            ]
-            common.show("\n".join(lines) + "\n")
+            common.show(json_line(asdict(result)) if format == "jsonl" else _text(result))
     return 1 if surprises else 0
+
+
+def _text(result: "PropertyResult") -> str:
+    from referee.analysis.verify import WARNING, is_surprise
+
+    verdict, scope = result.result, result.bound or "no bound"
+    if result.result == WARNING:
+        return safe(f"{result.game}: warning: {result.detail}") + "\n"
+    if result.result == "impossible":
+        verdict = "impossible, as Z3 proved"
+    if is_surprise(result):
+        verdict = f"UNEXPECTED: {verdict}"
+    elif result.result == "counterexample":
+        verdict += ", as expected"
+    elif result.unexercised:
+        verdict += f", never exercised: {', '.join(result.unexercised)}"
+    if result.result == "proved":
+        scope += "; not vacuous"
+    lines = [f"{result.game}: {result.property}: {verdict} ({scope})"]
+    lines += [f"    {line}" for line in (result.transcript or result.detail or "").splitlines()]
+    return "".join(f"{safe(line.rstrip())}\n" for line in lines)

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from random import Random
 
-from referee.games.chaos.book import Book
+from referee.games.chaos.book import Book, Table
+from referee.games.chaos.engine import Chaos
 from referee.games.sampling import Sample, player_tags, samples_from_play
 from referee.notation.movelist import listing
+from referee.rules.geometry import cells_of
 
 
 def sample_tags(book: Book, random: Random) -> dict[str, str]:
@@ -42,3 +44,35 @@ def aims(book: Book) -> list[str]:
         "illegal-move",
         "win",
     ]
+
+
+def distance_to_win(chaos: Chaos, table: Table) -> float:
+    """How many lines all the pieces have still to cross."""
+    return sum(
+        max(seat.depths.values()) - seat.depths[cell] or 1
+        for pieces, seat in zip(table.colours, chaos.seats, strict=True)
+        for cell in cells_of(pieces & ~seat.territory)
+    )
+
+
+def distance_to_stuck(chaos: Chaos, table: Table) -> float:
+    """Pieces get stuck just short of their territory."""
+    return distance_to_win(chaos, table) + _own_moves(chaos, table)
+
+
+def is_stuck(chaos: Chaos, table: Table) -> bool:
+    """Nobody can move a piece of their own, so all may pass for ever."""
+    return chaos.ending(table) is None and not _own_moves(chaos, table)
+
+
+def _own_moves(chaos: Chaos, table: Table) -> int:
+    everyone = (chaos.paths(table, player) for player in range(len(chaos.seats)))
+    return sum(
+        len([*paths.forward(cell), *paths.sideways(cell)])
+        for paths in everyone
+        for cell in cells_of(paths.own)
+    )
+
+
+def stated_in(book: Book) -> dict[str, tuple[str, ...]]:
+    return {"board.files": ("board",), "board.ranks": ("board",), "board.squares": ("board",)}

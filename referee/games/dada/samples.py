@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from random import Random
 
-from referee.games.dada.book import Book
+from referee.games.dada.book import Book, DadaState
+from referee.games.dada.engine import Track
 from referee.games.sampling import Sample, player_tags, samples_from_play
 
 
@@ -40,3 +41,12 @@ def aims(book: Book) -> list[str]:
         "double-six-required",
         "win",
     ]
+
+
+def distance_to_win(track: Track, state: DadaState) -> float:
+    """The further the first player's horses have come, the less."""
+    return -sum(state.herds[0])
+
+
+def stated_in(book: Book) -> dict[str, tuple[str, ...]]:
+    return {"track": ("track", "win"), "numbered_squares": ("track", "win")}

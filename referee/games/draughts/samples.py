@@ -1,6 +1,8 @@
 """Random draughts positions, moves and whole games, for `verify`."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
+from math import dist
 from random import Random
 from typing import Final
 
@@ -203,3 +205,34 @@ def sample_games(book: Book, random: Random) -> Iterator[tuple[str, str | None]]
     yield "whole game", random_game(game, random)
     for rule in book.draws.values():
         yield rule.id, drawn_ending(game, rule, random)
+
+
+def distance_to_win(game: Draughts, state: State) -> float:
+    """Black's pieces, and then how far the nearest of them is from one of White's."""
+    places = game.tables.grid.places
+    pairs = product(cells_of(state.white), cells_of(state.black))
+    gap = min((dist(places[white], places[black]) for white, black in pairs), default=0)
+    return state.black.bit_count() + gap / len(places)
+
+
+def stated_in(book: Book) -> dict[str, tuple[str, ...]]:
+    goals = {"first-king": (), "first-without-pieces": ("no-pieces",)}
+    return {
+        "traits.opener": ("wrong-turn",),
+        "traits.either_may_open": ("wrong-turn",),
+        "traits.lines": ("man-move", "king-move"),
+        "traits.capture_lines": ("man-capture", "king-capture"),
+        "traits.men_capture_backward": ("man-capture",),
+        "traits.men_capture_kings": ("man-capture",),
+        "traits.kings_fly": ("king-move", "king-capture"),
+        "traits.kings_land": ("king-capture",),
+        "traits.victims_lifted": ("lifting",),
+        "traits.crowning": ("promotion",),
+        "traits.precedence": ("capture-majority",),
+        "traits.man_value": ("capture-majority",),
+        "traits.king_value": ("capture-majority",),
+        "traits.may_stop_short": ("capture-incomplete",),
+        "traits.king_must_go_on": ("capture-incomplete",),
+        "traits.king_move_limit": ("king-move-limit",),
+        "traits.goal": goals.get(book.traits.goal, ("no-pieces", "blocked")),
+    }

@@ -1,11 +1,15 @@
 """Games of Halma for `verify` to try."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+from math import dist
 from random import Random
 
 from referee.games.halma.book import Book
+from referee.games.halma.engine import Halma
 from referee.games.sampling import Sample, samples_from_play
-from referee.rules.geometry import LINES, cells_of
+from referee.games.stepping.book import Men
+from referee.rules.geometry import LINES, Grid, cells_of
 
 
 def sample_tags(book: Book, random: Random) -> dict[str, str]:
@@ -42,3 +46,25 @@ def samples(book: Book, random: Random) -> Iterator[Sample]:
 
 def aims(book: Book) -> list[str]:
     return ["game-over", "wrong-turn", "no-piece", "illegal-move", "win", "deadlock"]
+
+
+def distance_to_win(halma: Halma, state: Men) -> float:
+    """How far all the men are from the far ends of the corners that they make for."""
+    goals = halma.corners[::-1]
+    return sum(
+        _distances(halma.grid, goal)[cell]
+        for men, goal in zip(state.sides, goals, strict=True)
+        for cell in cells_of(men)
+    )
+
+
+@lru_cache(maxsize=16)
+def _distances(grid: Grid, corner: int) -> dict[int, float]:
+    """For each cell, its distance from the corner's outermost one. A cell outside counts more."""
+    places, middle = grid.places, ((grid.files - 1) / 2, (grid.ranks - 1) / 2)
+    tip = max((places[cell] for cell in cells_of(corner)), key=lambda place: dist(place, middle))
+    return {cell: dist(place, tip) + (not corner >> cell & 1) for cell, place in places.items()}
+
+
+def stated_in(book: Book) -> dict[str, tuple[str, ...]]:
+    return {"corners.white": ("set-up",), "corners.black": ("set-up",)}

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import count
 from random import Random
 
-from referee.games.race.book import Book, Layout
+from referee.games.race.book import Book, Layout, RaceState
+from referee.games.race.engine import Race
 from referee.games.sampling import Sample, player_tags, samples_from_play
 from referee.notation.movelist import listing
 
@@ -39,3 +40,31 @@ def aims(book: Book) -> list[str]:
     can_all_be_out = layout.eliminated and not book.last_player_wins
     can_deadlock = layout.held or can_all_be_out or len(layout.until_relieved) >= book.fewest
     return [*rules, "deadlock"] if can_deadlock else rules
+
+
+def distance_to_win(race: Race, state: RaceState) -> float:
+    return race.layout.goal - max(state.squares)
+
+
+def distance_to_stuck(race: Race, state: RaceState) -> float:
+    """How far the pieces are from squares that can stop them for good."""
+    layout = race.layout
+    traps = (*layout.held, *layout.until_relieved, *layout.eliminated) or (layout.goal,)
+    return sum(min(abs(trap - square) for trap in traps) for square in state.squares)
+
+
+def stated_in(book: Book) -> dict[str, tuple[str, ...]]:
+    return {
+        "goal": ("win",),
+        "dice": ("wrong-square",),
+        "opening_throw": ("wrong-turn",),
+        "squares.move": ("wrong-square",),
+        "squares.geese": ("wrong-square",),
+        "squares.first_throws": ("wrong-square",),
+        "squares.leave_only_on": ("wrong-square",),
+        "squares.lose_turn": ("wrong-turn",),
+        "squares.throw_again": ("wrong-turn",),
+        "squares.held": ("wrong-turn",),
+        "squares.until_relieved": ("wrong-turn",),
+        "squares.eliminated": ("wrong-turn",),
+    }

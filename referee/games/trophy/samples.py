@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from referee.games.sampling import Sample, player_tags, samples_from_play
-from referee.games.trophy.book import Book
+from referee.games.trophy.book import Book, TrophyState
 from referee.games.trophy.engine import TrophyRace
 
 
@@ -44,3 +44,12 @@ def aims(book: Book) -> list[str]:
         "illegal-move",
         "win",
     ]
+
+
+def distance_to_win(race: TrophyRace, state: TrophyState) -> float:
+    """The further the horses have come, the less."""
+    return -sum(state.run)
+
+
+def stated_in(book: Book) -> dict[str, tuple[str, ...]]:
+    return {"track": ("track",), "laps": ("track",)}

@@ -5,7 +5,9 @@ from math import dist
 from random import Random
 
 from referee.games.sampling import Sample, samples_from_play
+from referee.games.stepping.book import Men
 from referee.games.wolf.book import Book
+from referee.games.wolf.engine import WOLF, WolfAndSheep
 
 
 def sample_tags(book: Book, random: Random) -> dict[str, str]:
@@ -28,3 +30,12 @@ def samples(book: Book, random: Random) -> Iterator[Sample]:
 
 def aims(book: Book) -> list[str]:
     return ["game-over", "wrong-turn", "no-piece", "illegal-move", "wolf-through", "wolf-encircled"]
+
+
+def distance_to_win(game: WolfAndSheep, state: Men) -> float:
+    """The wolf's rank."""
+    return game.grid.places[state.sides[WOLF].bit_length() - 1][1]
+
+
+def stated_in(book: Book) -> dict[str, tuple[str, ...]]:
+    return {"board.files": ("set-up", "wolf-through"), "board.ranks": ("set-up", "wolf-through")}

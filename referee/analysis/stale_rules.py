@@ -1,0 +1,65 @@
+"""Finds the rules that a user's book quotes from its parent, though it changes their traits."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import attrs
+
+from referee.games.registry import family_of
+from referee.rules.book import Rule, RuleBook
+from referee.rules.catalogue import Table
+
+
+def stale_rules(book: RuleBook) -> list[str]:
+    """A warning for each such rule, under the options in force or with any one of them changed."""
+    books = (book, *(other for _, _, other in book.other_options()))
+    return list(dict.fromkeys(warning for each in books for warning in _warnings(each)))
+
+
+def _warnings(book: RuleBook) -> Iterator[str]:
+    layers = book.spec.layers[::-1]
+    # The tables in the order in which they are merged: the files, and then the options' changes.
+    steps = [(layer, layer.table) for layer in layers] + [
+        (layer, layer.table.get("when", {}).get(f"{key}={value}", {}))
+        for key, value in book.chosen.items()
+        for layer in layers
+    ]
+    tables = [table for _, table in steps]
+    for key, place, rule in _stated_keys(book):
+        changed = _last_change(tables, key, _default(book, key))
+        stated = _last_change(tables, f"{place}.{rule}.statement", None)
+        if rule in book.rules and 0 <= stated < changed and not steps[changed][0].is_shipped:
+            yield (
+                f"{steps[changed][0].file} changes {key}, but {place}.{rule} still says: "
+                f"{book.rules[rule].statement}"
+            )
+
+
+def _stated_keys(book: RuleBook) -> Iterator[tuple[str, str, str]]:
+    """Each key that a rule puts into words, with that rule's table and id."""
+    stated_in = family_of(book).module("samples").stated_in(book)
+    yield from ((key, "rules", rule) for key, rules in stated_in.items() for rule in rules)
+    for place in book.RULE_TABLES:
+        for rule, entry in getattr(book, place).items():
+            keys = (key for key in attrs.fields_dict(type(entry)) if not hasattr(Rule, key))
+            yield from ((f"{place}.{rule}.{key}", place, rule) for key in keys)
+
+
+def _last_change(tables: list[Table], key: str, default: object) -> int:
+    """The index of the last table that gives the dotted key a new value, or -1."""
+    value, last = default, -1
+    for index, table in enumerate(tables):
+        given: Any = table
+        for name in key.split("."):
+            given = given.get(name) if isinstance(given, dict) else None
+        if given not in (None, value):
+            value, last = given, index
+    return last
+
+
+def _default(book: RuleBook, key: str) -> object:
+    *path, last = key.split(".")
+    owner: Any = book
+    for name in path:
+        owner = owner.get(name) if isinstance(owner, Mapping) else getattr(owner, name)
+    return None if owner is None else attrs.fields_dict(type(owner))[last].default
