@@ -19,7 +19,8 @@ class World(NamedTuple):
     """One world that explains the lines, and what all such worlds have in common.
 
     `final` is Z3's last position in this world, in the form of `Puzzle.facts`, and `winner` a
-    player's number. `forced` maps a square to its piece's player, where all worlds agree.
+    player's number. `forced` maps a square to its piece's player, where all worlds agree. `settled`
+    is the last state with only the facts on which they all agree, if the game has a use for that.
     """
 
     equipment: Hashable
@@ -29,6 +30,7 @@ class World(NamedTuple):
     forced: Mapping[str, int] | None = None
     is_ending_certain: bool = True
     is_final_certain: bool = True
+    settled: Any = None
 
 
 class PuzzleScript(NamedTuple):
@@ -37,6 +39,9 @@ class PuzzleScript(NamedTuple):
     theory: Theory
     position: Sequence[str]
     move: Sequence[str]
+    lines: Sequence[str]
+    last_rules: Mapping[str, str]
+    general_rule: str
 
 
 class Puzzle(ABC):
@@ -132,4 +137,6 @@ class Puzzle(ABC):
 
     def script(self) -> PuzzleScript:
         lines = [f"(assert {line})" for line in self.lines]
-        return PuzzleScript(self.theory, [f"(assert {SET_UP})"], lines)
+        return PuzzleScript(
+            self.theory, [f"(assert {SET_UP})"], lines, self.lines, self._rules[-1], self.RULE
+        )
