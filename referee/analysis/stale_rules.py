@@ -1,11 +1,13 @@
 """Finds the rules that a user's book quotes from its parent, though it changes their traits."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import attrs
 
 from referee.games.registry import family_of
+from referee.model.messages import and_list
 from referee.rules.book import Rule, RuleBook
 from referee.rules.catalogue import Table
 
@@ -25,14 +27,16 @@ def _warnings(book: RuleBook) -> Iterator[str]:
         for layer in layers
     ]
     tables = [table for _, table in steps]
+    keys: dict[tuple[str, str, str], list[str]] = defaultdict(list)
     for key, place, rule in _stated_keys(book):
         changed = _last_change(tables, key, _default(book, key))
         stated = _last_change(tables, f"{place}.{rule}.statement", None)
-        if rule in book.rules and 0 <= stated < changed and not steps[changed][0].is_shipped:
-            yield (
-                f"{steps[changed][0].file} changes {key}, but {place}.{rule} still says: "
-                f"{book.rules[rule].statement}"
-            )
+        layer, _ = steps[changed]
+        if rule in book.rules and 0 <= stated < changed and not layer.is_shipped:
+            keys[layer.file, place, rule].append(key)
+    for (file, place, rule), changes in keys.items():
+        quoted = book.rules[rule].statement
+        yield f"{file} changes {and_list(changes)}, but {place}.{rule} still says: {quoted}"
 
 
 def _stated_keys(book: RuleBook) -> Iterator[tuple[str, str, str]]:

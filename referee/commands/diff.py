@@ -7,7 +7,7 @@ import typer
 from referee.commands import common, flags
 from referee.commands.exit_codes import UNJUDGED
 from referee.judging.settings import named_book
-from referee.model.differences import DIFF_SECONDS
+from referee.model.diff import DIFF_SECONDS
 from referee.report.formats import json_line
 from referee.report.output import output_to
 
@@ -31,7 +31,7 @@ def diff(
 ) -> int:
     """Show how two rule books differ, with a move that only one of them allows."""
     from referee.operations.diff import diff_books
-    from referee.report.differences import difference_text
+    from referee.report.diff import diff_text
 
     books = (
         named_book(a, common.option_table(option_a)),
@@ -42,5 +42,5 @@ def diff(
         if format == "jsonl":
             out.write(json_line(difference.to_dict()))
         else:
-            out.write(difference_text(difference, *books, out.colour))
+            out.write(diff_text(difference, *books, out.colour))
     return UNJUDGED if difference.differs is None else int(difference.differs)

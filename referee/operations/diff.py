@@ -10,7 +10,7 @@ from referee.analysis.diff.settings import changed_settings
 from referee.analysis.surveys import bound_of
 from referee.judging.settings import GameName, named_book, plain_options
 from referee.model.deadline import time_limit
-from referee.model.differences import DIFF_SECONDS, Difference
+from referee.model.diff import DIFF_SECONDS, Diff
 from referee.model.errors import RefereeError
 from referee.rules.book import RuleBook, options_text
 
@@ -22,7 +22,7 @@ def diff(
     options_a: Mapping[str, str] | None = None,
     options_b: Mapping[str, str] | None = None,
     timeout: float = DIFF_SECONDS,
-) -> Difference:
+) -> Diff:
     """Returns how two rule books differ. Each is a game's id, or the path of a `.toml` file.
 
     What is not settled within `timeout` seconds is `unknown`. Raises `RefereeError` if a book or an
@@ -32,10 +32,10 @@ def diff(
     return diff_books(first, second, timeout)
 
 
-def diff_books(a: RuleBook, b: RuleBook, seconds: float) -> Difference:
+def diff_books(a: RuleBook, b: RuleBook, seconds: float) -> Diff:
     if not seconds > 0:
         raise RefereeError("the time limit must be more than 0 seconds")
-    difference = Difference(a=_label(a), b=_label(b), settings=changed_settings(a, b))
+    difference = Diff(a=_label(a), b=_label(b), settings=changed_settings(a, b))
     pairs = shared_surveys(a, b)
     if not pairs:
         return difference

@@ -8,9 +8,11 @@ may refuse the move for another rival, or the second allow it by another reading
 import re
 from collections.abc import Callable, Mapping
 from functools import cached_property
+from itertools import product
 
-from referee.model.differences import ExampleKind
+from referee.model.diff import ExampleKind
 from referee.proof.smt import (
+    End,
     Facts,
     Theory,
     all_of,
@@ -72,8 +74,8 @@ def is_legal(theory: Theory) -> str:
 class Comparison:
     """One shape of move under two books, in the positions where our book allows it.
 
-    `claims` has the ways in which their book may differ: it refuses the move, or the move leads to
-    another position, or to another winner.
+    `claims` has the ways in which their book may differ. It refuses the move; or the move has
+    another effect, leading elsewhere or ending only their game; or the move gives another result.
     """
 
     def __init__(self, ours: Survey, theirs: Survey, our_move: Theory, their_move: Theory) -> None:
@@ -88,18 +90,20 @@ class Comparison:
 
         shared = [following(name) for name in our_move.states if name in their_move.states]
         pairs = {self._ours(name): in_theirs(name) for name in shared}
-        our_wins = _wins_after(merger, ours.statement.positions, self._ours)
-        their_wins = _wins_after(merger, theirs.statement.positions, in_theirs)
+        our_ends = _ends_after(merger, ours.statement.positions, self._ours)
+        their_ends = _ends_after(merger, theirs.statement.positions, in_theirs)
+        we_end, they_end = (any_of(*(end.name for end in ends)) for ends in (our_ends, their_ends))
         clashes = (
-            all_of(our_win, their_win)
-            for winner, our_win in our_wins
-            for other, their_win in their_wins
-            if winner != other
+            all_of(our_end.name, their_end.name)
+            for our_end, their_end in product(our_ends, their_ends)
+            if our_end.winner != their_end.winner
         )
+        moves_otherwise = (not_(equal(a, b)) for a, b in pairs.items())
+        they_allow = in_theirs(is_legal(their_move))
         self.claims: dict[ExampleKind, str] = {
-            "move": not_(in_theirs(is_legal(their_move))),
-            "effect": any_of(*(not_(equal(a, b)) for a, b in pairs.items())),
-            "result": any_of(*clashes),
+            "move": not_(they_allow),
+            "effect": all_of(they_allow, any_of(*moves_otherwise, all_of(they_end, not_(we_end)))),
+            "result": all_of(they_allow, any_of(*clashes)),
         }
 
     @cached_property
@@ -117,12 +121,11 @@ class Comparison:
         return all_of(*(equal(name, t.written(name, value)) for name, value in position.items()))
 
 
-def _wins_after(merger: Merger, positions: Theory, in_move: Renaming) -> list[tuple[int, str]]:
-    """Each win in the position after the move, as the winner and the claim."""
+def _ends_after(merger: Merger, positions: Theory, in_move: Renaming) -> list[End]:
+    """The endings of the position after the move. At most one of them holds."""
     after = merger.add(positions, {name: in_move(following(name)) for name in positions.states})
-    ends = [after(end.name) for end in positions.ends]
+    claims = [after(end.name) for end in positions.ends]
     return [
-        (end.winner, all_of(ends[place], not_(any_of(*ends[:place]))))
+        end._replace(name=all_of(claims[place], not_(any_of(*claims[:place]))))
         for place, end in enumerate(positions.ends)
-        if end.winner is not None
     ]

@@ -33,9 +33,8 @@ from referee.proof.smt import (
     not_,
     pick,
 )
-from referee.proof.solver import Solver
 from referee.proof.statement import Case, Property, Statement
-from referee.proof.survey import Size, Survey, player_counts
+from referee.proof.survey import Survey, player_counts
 
 _LARGEST = 2**16 - 1
 
@@ -207,7 +206,7 @@ class RaceStatement(Statement):
             t.state(f"freed{p}", BOOL)
         t.require(between(0, t.state("next", INT), self.everyone[-1]))
         t.comment("Who still has turns.")
-        playing = self._playing(t, "")
+        playing = self._playing(t)
         survives = [self._survives(p) for p in self.everyone]
         for p in self.everyone:
             t.ending("win", any_of(equal(f"square{p}", layout.goal), survives[p]), p)
@@ -221,8 +220,8 @@ class RaceStatement(Statement):
         out = [among(square, self.layout.eliminated) for square in self._each("square")]
         return all_of(not_(out.pop(player)), *out)
 
-    def _playing(self, t: Theory, when: str) -> list[str]:
-        layout, squares, playing = self.layout, self._each(f"{when}square"), []
+    def _playing(self, t: Theory) -> list[str]:
+        layout, squares, playing = self.layout, self._each("square"), []
         for p, here in enumerate(squares):
             passed = (
                 any_of(among(other, layout.eliminated), f"(> {other} {here})")
@@ -232,9 +231,9 @@ class RaceStatement(Statement):
             waits = [
                 (among(here, layout.eliminated), "false"),
                 (among(here, layout.held), all_of(*passed)),
-                (among(here, layout.until_relieved), f"{when}freed{p}"),
+                (among(here, layout.until_relieved), f"freed{p}"),
             ]
-            playing.append(t.define(f"{when}plays{p}", BOOL, first_of(waits, "true")))
+            playing.append(t.define(f"plays{p}", BOOL, first_of(waits, "true")))
         return playing
 
     @cached_property
@@ -252,7 +251,6 @@ class RaceStatement(Statement):
         is_due = self._order(t)
         self._throw(t)
         self._after(t)
-        t.define("leaves-deadlock", BOOL, not_(any_of(*self._playing(t, "next."))))
 
         t.comment("The rules.")
         t.rule("game-over", not_(any_of(*(end.name for end in t.ends))))
@@ -380,7 +378,6 @@ def surveys(book: Book) -> Iterator[Survey]:
             tags={} if book.layout else {"Ladders": ""},
             bound=None if book.layout else Message("a track with no ladders"),
             premise=not_(any_of(*(among(square, passed) for square in squares))),
-            sizes=[Size(players, "true")],
             plain=[all_of(*is_plain), equal("next", 0)],
             is_stuck=not_(any_of(*(f"plays{p}" for p in race.everyone))),
             squares=squares,
@@ -402,21 +399,3 @@ def properties(book: Book) -> Iterator[Property]:
     stays = all_of(between(lowest, "rest", layout.goal), not_(among("rest", passed)))
     words = "A piece rests on the board, never on a square that leads on"
     yield Property(words, t, at_rest, stays, bound)
-
-    def deadlock(solver: Solver) -> str:
-        ann, bob, rest = map(solver.value, (*squares, "rest"))
-        dice = "+".join(str(solver.value(die)) for die in race.dice)
-        return f'[Players "ann bob"]\n[Position "ann {ann}, bob {bob}"]\n\nann {dice} -> {rest}'
-
-    can_be_stuck = bool(layout.held) or len(layout.until_relieved) > 1
-    if book.fewest > 2 or not (can_be_stuck or layout.eliminated or layout.until_relieved):
-        return
-    is_plain = [equal(name, 0) for name in ("lost0", "lost1", "next", "player")]
-    is_plain.append(not_(any_of("opens0", "opens1", "freed0", "freed1")))
-    both_in = not_(any_of(*(among(s, layout.eliminated) for s in (*squares, "rest"))))
-    premise, words = (
-        all_of(at_rest, both_in, *is_plain),
-        "While two are in the game, someone can move",
-    )
-    example = deadlock if can_be_stuck else None
-    yield Property(words, t, premise, not_("leaves-deadlock"), bound, example)

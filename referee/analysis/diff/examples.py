@@ -1,15 +1,16 @@
 """Turns a position in which two books may differ into an example that the judge bears out."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from referee.analysis.surveys import rules_of, tags_of
 from referee.games.protocol import AnyRules
 from referee.judging.judge import judge_text
 from referee.model.deadline import check_time
-from referee.model.differences import Example, ExampleKind, Side
+from referee.model.diff import Example, ExampleKind, Side
 from referee.model.errors import Unreadable
-from referee.model.kinds import Status
+from referee.model.kinds import Prove, Status
 from referee.model.messages import Citation
 from referee.play.texts import plain_transcript
 from referee.proof.smt import Facts
@@ -18,6 +19,7 @@ from referee.rules.book import RuleBook
 
 # A lost turn shows on the third ply: the move, the other player's, and the one that is lost.
 _PLIES_TO_SHOW_AN_EFFECT = 3
+_LINES_WEIGHED = 12
 
 
 class Direction(NamedTuple):
@@ -52,10 +54,17 @@ def example_in(
     except Unreadable:
         return None
     tags[direction.ours.FORM.position_tag] = position
-    for line in _LINES[kind](ours, theirs, *starts):
+
+    def written(line: Line) -> str:
         result = {} if line.result is None else {"Result": line.result}
-        transcript = plain_transcript(tags | result, line.moves) + "\n"
-        allowed, refused = (judge_text(transcript, book) for book in books)
+        return plain_transcript(tags | result, line.moves) + "\n"
+
+    def clutter(line: Line) -> tuple[int, int]:
+        """A note, such as that the piece is another player's, distracts from the difference."""
+        return len(line.moves), len(judge_text(written(line), books[0], Prove.NONE).objections)
+
+    for line in sorted(islice(_LINES[kind](ours, theirs, *starts), _LINES_WEIGHED), key=clutter):
+        allowed, refused = (judge_text(written(line), book) for book in books)
         # An option that is unconfirmed leaves the game undecided, where it would be illegal.
         is_doubtful = any(o.rule == "unconfirmed-rule" for o in refused.objections)
         is_refused = refused.status is (Status.UNDECIDED if is_doubtful else Status.ILLEGAL)
@@ -67,7 +76,7 @@ def example_in(
                 position=position,
                 move=line.moves[0],
                 rule=fault.rule,
-                transcript=transcript,
+                transcript=written(line),
                 pieces=size.pieces,
                 is_smallest=False,
                 reason=fault.words or Citation(fault.message),
@@ -90,14 +99,16 @@ def _refused(ours: AnyRules, theirs: AnyRules, *states: Any) -> Iterator[Line]:
 
 
 def _diverging(ours: AnyRules, theirs: AnyRules, *states: Any) -> Iterator[Line]:
-    """Lines that the books follow to different positions, until they refuse our move."""
+    """Lines that the books follow to different positions or endings, until they refuse our move."""
     branches: list[tuple[tuple[str, ...], Any]] = [((), states)]
     for played, before in branches:
         for text, after, reached in _moves(ours, theirs, *before):
             moves = (*played, text)
-            if played and not reached:
-                yield Line(moves)
-            elif reached and after not in reached and len(moves) < _PLIES_TO_SHOW_AN_EFFECT:
+            if not reached:
+                yield from [Line(moves)] if played else []
+            elif len(moves) < _PLIES_TO_SHOW_AN_EFFECT and (
+                after not in reached or theirs.ending(after)
+            ):
                 branches.append((moves, (after, reached[0])))
 
 

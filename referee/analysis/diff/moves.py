@@ -10,7 +10,7 @@ from attrs import evolve
 from referee.analysis.diff.examples import Direction, example_in
 from referee.analysis.surveys import surveys_of
 from referee.model.deadline import OutOfTime
-from referee.model.differences import Example, ExampleKind, Inclusion
+from referee.model.diff import Example, ExampleKind, Inclusion
 from referee.proof.comparison import Comparison
 from referee.proof.smt import Facts, all_of, not_
 from referee.proof.survey import Size, Survey

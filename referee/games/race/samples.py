@@ -56,6 +56,7 @@ def distance_to_stuck(race: Race, state: RaceState) -> float:
 def stated_in(book: Book) -> dict[str, tuple[str, ...]]:
     return {
         "goal": ("win",),
+        "last_player_wins": ("win",),
         "dice": ("wrong-square",),
         "opening_throw": ("wrong-turn",),
         "squares.move": ("wrong-square",),

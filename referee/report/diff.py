@@ -5,7 +5,7 @@ from typing import Any
 
 from referee.games.scene import scene_of
 from referee.judging.judge import judge_text
-from referee.model.differences import Difference, Example, Inclusion
+from referee.model.diff import Diff, Example, Inclusion
 from referee.model.kinds import Prove
 from referee.model.messages import Message, Plural, Words, shown
 from referee.report.diagram import ply_diagram
@@ -13,20 +13,20 @@ from referee.report.terminal import columns, painted, safe
 from referee.rules.book import RuleBook
 
 
-def difference_text(difference: Difference, a: RuleBook, b: RuleBook, colour: bool) -> str:
+def diff_text(diff: Diff, a: RuleBook, b: RuleBook, colour: bool) -> str:
     def heading(words: Words) -> str:
         return painted(safe(shown(words)), "bold", colour)
 
-    parts = [[safe(f"A: {difference.a}"), safe(f"B: {difference.b}")]]
-    if difference.settings:
-        rows = [(key, *map(_value, values)) for key, values in difference.settings.items()]
+    parts = [[safe(f"A: {diff.a}"), safe(f"B: {diff.b}")]]
+    if diff.settings:
+        rows = [(key, *map(_value, values)) for key, values in diff.settings.items()]
         parts.append(columns([(shown(Message("Setting")), "A", "B"), *rows]).splitlines())
     else:
         parts.append([shown(Message("No setting differs."))])
-    for example in difference.examples:
+    for example in diff.examples:
         book = a if example.legal_in == "a" else b
         parts.append([heading(_claim(example)), *_example_lines(example, book, colour)])
-    parts.append([shown(words) for words in _conclusions(difference)])
+    parts.append([shown(words) for words in _conclusions(diff)])
     return "\n\n".join("\n".join(part) for part in parts) + "\n"
 
 
@@ -71,8 +71,8 @@ def _example_lines(example: Example, book: RuleBook, colour: bool) -> list[str]:
     return lines + [f"    {line}".rstrip() for line in quoted]
 
 
-def _conclusions(difference: Difference) -> list[Words]:
-    if difference.bound is None:
+def _conclusions(diff: Diff) -> list[Words]:
+    if diff.bound is None:
         return [
             Message(
                 "The moves are not compared: that needs one family of games, the same board and "
@@ -80,11 +80,11 @@ def _conclusions(difference: Difference) -> list[Words]:
             )
         ]
     lines: list[Words] = [
-        _inclusion(difference.a_in_b, "A", "B"),
-        _inclusion(difference.b_in_a, "B", "A"),
+        _inclusion(diff.a_in_b, "A", "B"),
+        _inclusion(diff.b_in_a, "B", "A"),
     ]
-    if "proved" in (difference.a_in_b, difference.b_in_a):
-        lines.append(Message("The proof covers {bound}.", bound=difference.bound))
+    if "proved" in (diff.a_in_b, diff.b_in_a):
+        lines.append(Message("The proof covers {bound}.", bound=diff.bound))
     return lines
 
 
@@ -97,7 +97,7 @@ def _inclusion(answer: Inclusion, one: str, other: str) -> Message:
         return Message("Not every move of {one} is a move of {other}.", one=one, other=other)
     return Message(
         "It is unknown whether every move of {one} is a move of {other}: "
-        "there was neither an example nor a proof in the time allowed.",
+        "neither an example nor a proof was found.",
         one=one,
         other=other,
     )

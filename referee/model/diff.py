@@ -49,7 +49,7 @@ class Example:
 
 
 @frozen(kw_only=True)
-class Difference:
+class Diff:
     """`settings` has each key that differs, with its value in `a` and in `b`.
 
     `a_in_b` says whether `b` allows every move of `a`, with the same effect, within `bound`. The
