@@ -23,8 +23,7 @@ export function findingCard(finding, details = {}, onShow = null) {
   const place = [where, finding.move].filter(Boolean).join(" · ");
   const [before, word, after] = details.excerpt ?? [];
   return el("section", { class: `finding ${finding.severity}` },
-    el("p", { class: "finding-title" }, statusWord(finding.severity), el("b", { title: finding.rule }, ruleName(finding.rule)),
-      el("span", { class: "faint" }, place),
+    el("p", { class: "finding-title" }, statusWord(finding.severity), el("b", {}, ruleName(finding.rule)), el("span", { class: "faint" }, place),
       onShow && el("button", { type: "button", class: "link screen", onclick: onShow }, t("Show on the board"))),
     el("p", {}, details.message ?? finding.message),
     !isNote && details.excerpt && el("pre", {}, before, el("mark", {}, word), after),
@@ -34,5 +33,7 @@ export function findingCard(finding, details = {}, onShow = null) {
       [t("Legal here"), someOf(finding.legal)],
       [t("Legal under"), finding.legal_under.join(", ")],
       ["Z3", details.proof],
-    ]));
+    ]),
+    // The log is searched by the id, and options name it.
+    el("div", { class: "screen" }, facts([[t("Rule id"), el("code", { class: "faint" }, finding.rule)]])));
 }
