@@ -103,13 +103,17 @@ def needs_ruling(judgement: Judgement) -> bool:
 def _on_top_of(in_force: InForce, judgement: Judgement, asked: RulingRequest) -> Adjudication:
     """An earlier result is taken as it was given. Only a decision changes it."""
     own = _adjudicated(judgement, in_force.completed(asked))
-    claimed = own.result.token if own.result.basis is Basis.CLAIM else None
+    won = None if own.claim is None else own.claim.result
+    # The board may overrule a good claim.
+    claimed = won.token if won is not None and won.winner == own.result.winner else None
     own = evolve(own, asked=asked, in_force=in_force, claimed=claimed)
     earlier = in_force.deciding
     if earlier is None or asked.result is not None:
         return own
+    if (earlier.basis, earlier.result) == (Basis.CLAIM, claimed):
+        return own
     result = Result(earlier.result, _winner_by(earlier.result, judgement), earlier.basis)
-    return own if result == own.result else evolve(own, result=result, result_from=earlier)
+    return evolve(own, result=result, result_from=earlier)
 
 
 def _adjudicated(judgement: Judgement, request: RulingRequest) -> Adjudication:

@@ -50,7 +50,7 @@ def state_words(given: GivenRuling, in_force: InForce) -> Iterator[Words]:
             yield Message("Withdrawn on {time}: {reason}", time=time, reason=reason)
     elif later is None:
         is_in_force = state is RulingState.IN_FORCE
-        yield Message("In force.") if is_in_force else Message("It changes nothing.")
+        yield Message("In force.") if is_in_force else Message("It settles nothing.")
     elif state is RulingState.IN_FORCE:
         yield Message("Replaced in part by ruling {id}.", id=later.id)
     else:

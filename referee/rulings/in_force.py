@@ -64,7 +64,7 @@ class GivenRuling:
             return Message("The opponent has chosen what becomes of the irregular move.")
         if self.request.cautioned:
             return Message("The offender has been cautioned.")
-        return Message("It changes nothing.")
+        return Message("It settles nothing.")
 
 
 @frozen(kw_only=True, eq=False)

@@ -186,9 +186,9 @@ def _cited(words: Words, source: str) -> Words:
 
 def _remedy(adjudication: Adjudication) -> Remedy | None:
     book = adjudication.judgement.book
-    fouls = [
-        o.objection for o in adjudication.offences if o.objection.severity is Severity.VIOLATION
-    ]
+    # A forfeit that the record states has left nothing to remedy.
+    offences = (offence for offence in adjudication.offences if not offence.is_recorded)
+    fouls = [o.objection for o in offences if o.objection.severity is Severity.VIOLATION]
     if book is None or not fouls or fouls[0].rule == "game-over":
         return None
     return remedy_for(book, fouls[0].rule)

@@ -133,6 +133,40 @@ def test_a_released_log_opens_whole(sample, later, monkeypatch):
         assert Queries(opened).verdict(2)[0].findings[0].legal == ("28x19",)
 
 
+def restored(name):
+    with closing(sqlite3.connect("l.db")) as connection:
+        connection.executescript(RELEASED_LOGS[0].with_name(name).read_text("utf-8"))
+
+
+def results_ruled_on():
+    texts = query("l.db", "SELECT transcript FROM rulings GROUP BY hash ORDER BY min(id)")
+    return [referee.adjudicate(text, db="l.db", prove="none").result for (text,) in texts]
+
+
+def test_the_rulings_of_format_2_are_in_force():
+    """A decision, an appeal and a refused claim; then a claim on time and a refused claim."""
+    restored("ruled-in-format-2.sql")
+    before = query("l.db", "SELECT * FROM rulings")
+    states = [row["state"] for row in log("rulings")]
+    assert states == ["replaced", "in-force", "no-effect", "in-force", "no-effect"]
+    assert [row[:-2] for row in query("l.db", "SELECT * FROM rulings")] == before
+    assert results_ruled_on() == ["1-1", "2-0"]
+    assert log("withdraw", 2)[0]["ruling"]["logged"]["in_force"] == [1]
+    assert results_ruled_on() == ["0-2", "2-0"]
+
+
+def test_a_withdrawal_of_format_3_holds():
+    restored("format-3.sql")
+    assert [row["state"] for row in log("rulings")] == ["in-force", "withdrawn"]
+    assert results_ruled_on() == ["0-2"]
+
+
+def test_a_log_of_format_1_takes_rulings():
+    restored("format-1.sql")
+    referee.adjudicate(LEGAL, result="0-2", reason="late", db="l.db", prove="none")
+    assert results_ruled_on() == ["0-2"]
+
+
 def test_a_failed_migration_changes_nothing(monkeypatch):
     list(referee.check_text(LEGAL, db="l.db"))
     monkeypatch.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, "DROP VIEW games;\nnonsense"])

@@ -21,10 +21,12 @@ from referee.batch.tasks import Verdicts
 from referee.judging.settings import Settings
 from referee.log import rulings
 from referee.log.database import Log
+from referee.log.logbook import Logbook
 from referee.log.queries import Filter, Queries
 from referee.model.errors import NotLogged
 from referee.model.language import in_language
 from referee.notation.files.sources import Inputs
+from referee.operations.adjudicate import reopen
 from referee.report import output
 from referee.report.ruling_sheet import sheet_rows
 
@@ -207,17 +209,18 @@ def test_a_ruling_is_logged_once_and_comes_back_whole():
     given = [referee.adjudicate(text, arbiter=name, db="l.db") for name in ("Ann", "Ann", "Bob")]
     with Log(Path("l.db")) as log:
         Queries(log).forget([1])
-        found = rulings.fetch_ruling(log, 1)
+        logged = rulings.fetch_given(log, 1)
         assert [row["arbiter"] for row in rulings.list_rulings(log)] == ["Ann", "Bob"]
         assert list(rulings.list_rulings(log, player="nobody")) == []
         with pytest.raises(NotLogged):
             rulings.fetch_ruling(log, 3)
+    found = reopen(Logbook(Path("l.db")), "1")
     with in_language("fr"):
         assert found.ruling.to_dict()["findings"] == given[0].to_dict()["findings"]
         assert sheet_rows(found.ruling) == sheet_rows(given[0])
     assert (found.ruling, found.ruling.verdict.numbering) == (given[0], given[0].verdict.numbering)
-    assert (found.game.record.text, found.game.record.line) == (ILLEGAL.strip(), 7)
-    assert (found.game.settings.game, found.request.arbiter) == ("international", "Ann")
+    assert (found.record.text, found.record.line) == (ILLEGAL.strip(), 7)
+    assert (logged.game.settings.game, logged.arbiter) == ("international", "Ann")
 
 
 def test_on_windows_a_path_that_exists_is_no_pattern(monkeypatch):

@@ -1,5 +1,6 @@
 import json
 import pickle
+from unittest.mock import ANY
 
 import pytest
 from calling import call
@@ -192,7 +193,7 @@ def test_a_ruling_is_logged_once_and_reopens_as_it_was_given(monkeypatch):
         "l.db", "SELECT id, result, claim, arbiter, ruling FROM rulings"
     )
     assert (result, claim, arbiter) == ("1-1", "upheld", "Cy")
-    assert json.loads(ruling) == json.loads(data)["ruling"]
+    assert json.loads(ruling) | {"logged": ANY} == json.loads(data)["ruling"]
     assert (
         lines_of(call("log", "rulings", "--db", "l.db", "--format", "jsonl"))[0]["white"] == "Ann"
     )

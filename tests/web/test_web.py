@@ -52,11 +52,14 @@ def test_a_claim_is_made_from_the_position_on_show_and_reopens_as_given(page, ur
     page.get_by_label("Player").fill("  able ann ")
     press(page, "Search")
     page.wait_for_function("() => document.querySelectorAll('tbody tr').length === 1")
-    cells = {name: page.inner_text(f"td.{name}") for name in ("date", "round", "result", "file")}
-    assert cells == {"date": "2024.05.01", "round": "7", "result": "1-1", "file": "round7.pdn"}
+    cells = {name: page.inner_text(f"td.{name}") for name in ("date", "round", "file")}
+    assert cells == {"date": "2024.05.01", "round": "7", "file": "round7.pdn"}
+    assert page.inner_text("td.result").startswith("1-1 Ruling")
     assert ":" in page.inner_text("td.time")
     page.click("td.names a")
     see(page, ".outcome", "Result 1-1")
+    page.click(".rulings li:has(.in-force) a")
+    see(page, ".outcome", "upheld")
     assert page.url == address
 
     drop(page, {"next.pdn": f'[White "Next"]\n{REPETITION}'.encode()})

@@ -10,7 +10,7 @@ import { amendSoon, attempt, go } from "./router.js";
 import { call } from "./server.js";
 
 const STATE_NAMES = {
-  "in-force": t("in force"), replaced: t("replaced"), withdrawn: t("withdrawn"), "no-effect": t("changes nothing"),
+  "in-force": t("in force"), replaced: t("replaced"), withdrawn: t("withdrawn"), "no-effect": t("settles nothing"),
 };
 export const rulingState = (state) => el("span", { class: `state ${state}` }, STATE_NAMES[state]);
 export const rulingName = (id) => t("Ruling {id}", { id });
