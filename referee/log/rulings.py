@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from heapq import merge
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from attrs import asdict
 
 from referee.judging.detection import FileStart
-from referee.judging.judgement import Judgement
 from referee.judging.settings import Settings
 from referee.judging.submissions import Submission
 from referee.log.database import LARGEST_ID, Log, now
@@ -46,8 +45,6 @@ _GIVEN = """
         r.withdrawn, r.withdrawal_reason
     FROM ruling_log l JOIN rulings r ON r.id = l.id
 """
-# By the key of a text, and the game as which it was ruled on.
-Requests = Mapping[tuple[bytes, str | None], RulingRequest]
 
 
 class LoggedRuling(NamedTuple):
@@ -218,26 +215,3 @@ def list_rulings(
     for row in rows:
         entry = entry_of(given[row["id"]], on_game[row["id"]]).to_dict()
         yield row | {column: entry[column] for column in _ENTRY_COLUMNS}
-
-
-def requests_in(log: Log, only: Record | None = None) -> Requests:
-    """The claim, choice or decision that counts in each game: the latest.
-
-    A later ruling that was asked for with none does not undo it.
-    """
-    sql = """
-        SELECT hash, json_extract(verdict, '$.game') AS game,
-            json_extract(details, '$.asked') AS asked
-        FROM ruling_log WHERE :key IS NULL OR hash = :key ORDER BY id
-    """
-    found = {}
-    for row in log.rows(sql, {"key": only and text_key(only.text)}):
-        asked = RulingRequest(**json.loads(row["asked"] or "{}"))
-        if asked.bears_on_result:
-            found[row["hash"], row["game"]] = asked
-    return found
-
-
-def request_for(requests: Requests, judgement: Judgement) -> RulingRequest | None:
-    game = None if judgement.book is None else judgement.book.id
-    return requests.get((text_key(judgement.record.text), game)) if requests else None

@@ -1,7 +1,7 @@
 """A ruling, as text and as a page. The words come from the ruling, the boards from its replay."""
 
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -13,7 +13,14 @@ from referee.report.diagram import diagram
 from referee.report.html.frames import PlayedLine
 from referee.report.html.page import report_closing, report_opening, view_element
 from referee.report.html.positions import View, route_views
-from referee.report.html.views import finding_details, played_view, verdict_view, why_no_board
+from referee.report.html.rule_names import page_text
+from referee.report.html.views import (
+    finding_details,
+    played_view,
+    result_text,
+    verdict_view,
+    why_no_board,
+)
 from referee.report.terminal import painted, safe, width
 from referee.report.text import Style, finding_lines, game_text
 from referee.rulings.adjudication import Adjudication
@@ -35,8 +42,8 @@ def ruling_sheet(adjudication: Adjudication) -> RulingSheet:
     return RulingSheet(ruling_of(adjudication), adjudication.judgement.record, adjudication)
 
 
-def sheet_rows(ruling: Ruling) -> list[list[str]]:
-    return [["" if label is None else shown(label), shown(text)] for label, text in ruling.sheet]
+def sheet_rows(ruling: Ruling, worded: Callable[[object], str] = shown) -> list[list[str]]:
+    return [["" if label is None else shown(label), worded(text)] for label, text in ruling.sheet]
 
 
 def ruling_text(sheet: RulingSheet, colour: bool) -> str:
@@ -95,7 +102,12 @@ def ruling_view(sheet: RulingSheet) -> View:
     ruling, record, adjudication = sheet
     verdict, judgement = ruling.verdict, None if adjudication is None else adjudication.judgement
     view = verdict_view(verdict, record, judgement)
-    view |= {"ruling": ruling.to_dict()["ruling"], "sheet": sheet_rows(ruling)}
+    game = verdict.game if judgement is None else judgement.book
+    view |= {
+        "ruling": ruling.to_dict()["ruling"],
+        "sheet": sheet_rows(ruling, page_text),
+        "result_text": result_text(ruling.result, verdict.tags, game),
+    }
     faults = (
         [] if adjudication is None else [offence.objection for offence in adjudication.offences]
     )
@@ -128,6 +140,8 @@ def ruling_view(sheet: RulingSheet) -> View:
             "ply": claim.plies,
             "move": adjudication.request.move,
             "routes": route_views(routes),
+            "is_overruled": claim.result is not None
+            and claim.result.winner != adjudication.result.winner,
         }
     return view
 

@@ -173,9 +173,13 @@ def result_reason(adjudication: Adjudication) -> Words:
 
 
 def _unsettled(adjudication: Adjudication, offence: Offence) -> Words:
-    place = adjudication.judgement.numbering().place(offence.number or 1, offence.player)
-    if offence.fate is Fate.TAKEN_BACK:
+    numbering, ply = adjudication.judgement.numbering(), offence.objection.ply
+    rules = adjudication.judgement.rules
+    if offence.fate is Fate.TAKEN_BACK and ply is not None and rules is not None:
+        # After a move out of turn, it is not the offender who plays.
+        place = numbering.place(ply.number, rules.turn(ply.before))
         return Message("The game goes on from {place}.", place=place)
+    place = numbering.place(offence.number or 1, offence.player)
     return Message("None can be confirmed until {place} is settled.", place=place)
 
 

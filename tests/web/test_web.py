@@ -54,7 +54,7 @@ def test_a_claim_is_made_from_the_position_on_show_and_reopens_as_given(page, ur
     page.wait_for_function("() => document.querySelectorAll('tbody tr').length === 1")
     cells = {name: page.inner_text(f"td.{name}") for name in ("date", "round", "file")}
     assert cells == {"date": "2024.05.01", "round": "7", "file": "round7.pdn"}
-    assert page.inner_text("td.result").startswith("1-1 Ruling")
+    see(page, "td.result:has-text('Ruling')", "1-1")
     assert ":" in page.inner_text("td.time")
     page.click("td.names a")
     see(page, ".outcome", "Result 1-1")

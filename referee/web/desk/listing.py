@@ -13,7 +13,7 @@ from referee.notation.files.sources import TextInput
 from referee.operations.log import results_in_force
 from referee.operations.upload import GAMES, check_upload
 from referee.report.csv import sides
-from referee.report.html.views import players_text
+from referee.report.html.views import players_text, results_view
 from referee.rulings.adjudication import Adjudication
 from referee.web.desk import Jobs
 from referee.web.requests import GameRequest, Posted, Text
@@ -70,7 +70,11 @@ def files(logbook: Logbook, asked: Runs) -> list[Json]:
             for number in ids:
                 verdict, _ = queries.verdict(number)
                 names = players_text(*sides(verdict), verdict.tags.get("Players"))
-                view = {"verdict": verdict.to_dict(), "names": names, "ruled": ruled.get(number)}
+                stands = {"result": verdict.result} | ruled.get(number, {})
+                results = stands | results_view(
+                    stands["result"], verdict.recorded_result, verdict.tags, verdict.game
+                )
+                view = {"verdict": verdict.to_dict(), "names": names, "results": results}
                 views.append(view | {"id": beside(reference, number)})
     return views
 
@@ -94,14 +98,17 @@ def browse(logbook: Logbook, asked: Browsing) -> Json:
     for log in logbook.main_log():
         rows = _rulings(log, asked) if asked.of == "rulings" else _games(logbook, log, asked)
     return {
-        "rows": [
-            row | {"names": players_text(row["white"], row["black"], row["players"])}
-            for row in rows[:_PAGE]
-        ],
+        "rows": [row | _in_words(row) for row in rows[:_PAGE]],
         "newer": max(0, asked.offset - _PAGE) if asked.offset else None,
         "older": asked.offset + _PAGE if len(rows) > _PAGE else None,
         "is_logging": logbook.is_logging,
     }
+
+
+def _in_words(row: Json) -> Json:
+    tags = {side.title(): row[side] or "" for side in ("white", "black")}
+    results = results_view(row["result"], row.get("recorded_result"), tags, row["game"])
+    return results | {"names": players_text(row["white"], row["black"], row["players"])}
 
 
 def _rulings(log: Log, asked: Browsing) -> list[Json]:

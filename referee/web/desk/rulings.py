@@ -12,8 +12,10 @@ from referee.log.rulings import rulings_in
 from referee.model.errors import RefereeError
 from referee.model.kinds import Basis, Fate, Form, Prove, Severity
 from referee.model.messages import Message, Series, Words, shown
+from referee.model.verdict import Verdict
 from referee.operations.adjudicate import Ruled, hear, issued, reopen, rule_on, withdraw_ruling
 from referee.operations.log import logged_game, logged_others, verdict_of
+from referee.report.html.views import result_text
 from referee.report.ruling_sheet import RulingSheet, ruling_page, ruling_view
 from referee.rulings.adjudication import Adjudication, draw_token
 from referee.rulings.certificate import certificate_of
@@ -64,12 +66,12 @@ def case(logbook: Logbook, subject: Subject) -> Json:
         "is_logged": is_logged(subject.id),
         "caveat": caveat and shown(caveat),
         "game": verdict_of(logbook, subject.kind, subject.id),
-        "rulings": [_listed(ruling, in_force) for ruling in reversed(in_force.history)],
+        "rulings": [_listed(ruling, in_force, verdict) for ruling in reversed(in_force.history)],
     }
     return {"view": ruling_view(ruled), "desk": desk | _what_can_be_asked(ruled.adjudication)}
 
 
-def _listed(ruling: GivenRuling, in_force: InForce) -> Json:
+def _listed(ruling: GivenRuling, in_force: InForce, verdict: Verdict) -> Json:
     """`settles` names the panels in which the ruling can be withdrawn."""
     is_deciding = ruling is in_force.deciding
     settles = {
@@ -81,7 +83,7 @@ def _listed(ruling: GivenRuling, in_force: InForce) -> Json:
         "id": str(ruling.id),
         "ruled": ruling.ruled,
         "asked": asdict(ruling.request),
-        "result": ruling.result,
+        "result": result_text(ruling.result, verdict.tags, verdict.game),
         "reason": shown(ruling.reason),
         "state": in_force.state_of(ruling),
         "settles": [panel for panel, is_settled in settles.items() if is_settled],

@@ -1,20 +1,20 @@
 // The log: its games, or its rulings.
 
 import { el } from "../../report/templates/dom.js";
-import { statusName, statusWord, t } from "../../report/templates/words.js";
+import { known } from "../../report/templates/list.js";
+import { ruleName, statusName, statusWord, t } from "../../report/templates/words.js";
 import { field, form, heading, input, link, localTime, select, submit, table } from "./parts.js";
 import { go } from "./router.js";
-import { rulingName, rulingState } from "./ruling.js";
+import { claimWord, rulingName, rulingState } from "./ruling.js";
 import { call } from "./server.js";
 
 const STATUSES = ["legal", "illegal", "unreadable", "undecided"];
-const known = (text) => (/[^?.\s-]/.test(text ?? "") ? text : "");
 
 const faint = (text) => el("span", { class: "faint" }, text);
 
-function gameResult({ result, recorded_result: recorded, in_force: ruling }) {
+function gameResult({ result_text: result, recorded_text: recorded, in_force: ruling }) {
   if (ruling) return [result ?? t("No result"), " ", link(rulingName(ruling), "ruling", { id: ruling }, { class: "faint" })];
-  return result ?? (recorded && recorded !== "*" && faint(t("{result} recorded", { result: recorded })));
+  return result ?? (recorded && faint(t("Recorded: {result}", { result: recorded })));
 }
 
 const columnsWith = (screen, result, middle) => [
@@ -28,11 +28,11 @@ const columnsWith = (screen, result, middle) => [
   ["time", t("Ruled"), (row) => localTime(row.ruled)],
 ];
 const GAME_COLUMNS = columnsWith("game", gameResult, [
-  ["status", t("Status"), (row) => [statusWord(row.status), row.rule && faint(` ${row.rule}`)]],
+  ["status", t("Status"), (row) => [statusWord(row.status), row.rule && faint(` ${ruleName(row.rule)}`)]],
 ]);
-const RULING_COLUMNS = columnsWith("ruling", (row) => row.result, [
+const RULING_COLUMNS = columnsWith("ruling", (row) => row.result_text, [
   ["number", t("Ruling"), (row) => [`${row.id} `, rulingState(row.state)]],
-  ["claim", t("Claim"), (row) => row.claim && statusWord(row.claim)],
+  ["claim", t("Claim"), (row) => row.claim && claimWord(row.claim, row.state)],
   ["arbiter", t("Arbiter"), (row) => row.arbiter],
 ]);
 

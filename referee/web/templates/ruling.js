@@ -2,7 +2,7 @@
 
 import { el, refill } from "../../report/templates/dom.js";
 import { gameSection } from "../../report/templates/game.js";
-import { statusWord, t } from "../../report/templates/words.js";
+import { statusName, statusWord, t } from "../../report/templates/words.js";
 import { panelsFor } from "./asking.js";
 import { remarksOn } from "./opening.js";
 import { button, download, field, form, input, link, localTime, submit } from "./parts.js";
@@ -14,6 +14,12 @@ const STATE_NAMES = {
 };
 export const rulingState = (state) => el("span", { class: `state ${state}` }, STATE_NAMES[state]);
 export const rulingName = (id) => t("Ruling {id}", { id });
+// A good claim that does not give the game its result must not look as if it did.
+export function claimWord(claim, state, isOverruled = false) {
+  if (claim !== "upheld") return statusWord(claim);
+  if (state === "withdrawn") return el("s", { class: "faint" }, statusName(claim));
+  return statusWord(isOverruled || state === "replaced" ? "overruled" : claim);
+}
 
 function panelForms(panel, desk, actions, close) {
   const problem = el("p", { class: "illegal", role: "alert" });
@@ -58,9 +64,9 @@ function panelButtons(panels, desk, actions) {
 const resultWords = (result) => (result ? t("Result {result}", { result }) : t("No result"));
 
 // `shown` is the ruling on show, if the screen is that of a ruling.
-function outcome({ ruling: { result, claim } }, desk, shown) {
+function outcome({ ruling: { claim }, result_text: result, claim: heard }, desk, shown) {
   return el("p", { class: "outcome screen" },
-    claim && el("span", {}, t("Claim"), " ", statusWord(claim)),
+    claim && el("span", {}, t("Claim"), " ", claimWord(claim, shown?.state, heard?.is_overruled)),
     el(["replaced", "withdrawn"].includes(shown?.state) ? "s" : "b", {}, resultWords(result)),
     shown && shown.state !== "no-effect" && rulingState(shown.state),
     shown && el("span", { class: "faint" }, t("Ruled {time}", { time: localTime(shown.ruled) })),

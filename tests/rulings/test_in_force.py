@@ -1,0 +1,341 @@
+"""A ruling stays in force, whichever way it is given and asked for."""
+
+import json
+import random
+import re
+from pathlib import Path
+
+import pytest
+from calling import call
+from helpers import ILLEGAL, TRANSCRIPTS, lines_of, query, tagged, write
+
+import referee
+from referee.judging.settings import checked_settings
+from referee.judging.submissions import submissions
+from referee.log.logbook import Logbook
+from referee.log.rulings import rulings_in
+from referee.notation.files.sources import TextInput
+from referee.rulings.matching import case_of, match_rulings
+from referee.web.desk import listing, rulings
+
+LOG = Logbook(Path("l.db"))
+# A draw can be claimed after 8 plies, and not after 2.
+SHUFFLE = "1. 47-42 4-9 2. 42-47 9-4 3. 47-42 4-9 4. 42-47 9-4 5. 47-41 2-0"
+TAGS = {"Event": "Open", "Round": "1", "White": "Ann Able", "Black": "Bob Best", "GameType": 20}
+FLAG = (TRANSCRIPTS / "international-flag.pdn").read_text()
+LONG = (TRANSCRIPTS / "international-disputed.pdn").read_text()
+UPHELD, REFUSED = {"claim": "draw", "ply": 8}, {"claim": "draw", "ply": 2}
+
+
+def game(moves=SHUFFLE, **tags):
+    return tagged(moves, **TAGS | {"FEN": "W:WK47,36:BK4,15"} | tags)
+
+
+def rule(text, **asked):
+    return referee.adjudicate(text, db="l.db", prove="none", **asked)
+
+
+def decide(text, result, **asked):
+    return rule(text, result=result, reason="so it was", **asked)
+
+
+def command(*words):
+    return call(*words, "--db", "l.db")
+
+
+def adjudicated(text, **asked):
+    flags = [word for name, value in asked.items() for word in (f"--{name}", value)]
+    return command("adjudicate", write("g.pdn", text), "--prove", "none", *flags)
+
+
+def table(text):
+    (event,) = lines_of(command("tournament", write("g.pdn", text), "--format", "jsonl"))
+    return event
+
+
+def points(text):
+    rows = sorted(table(text)["standings"], key=lambda row: row["player"])
+    return "-".join(f"{row['points']:g}" for row in rows)
+
+
+def states():
+    return [row["state"] for row in lines_of(command("log", "rulings", "--format", "jsonl"))]
+
+
+def dropped(text, name="open.pdn", logbook=LOG):
+    return listing.open_file(logbook, listing.Opening(text="", name=name), text)
+
+
+def on_show(reference, kind="game", logbook=LOG):
+    return rulings.case(logbook, rulings.Subject(kind=kind, id=reference))
+
+
+def matched(text, as_event=None):
+    games = submissions(TextInput(text), checked_settings(prove="none"))
+    return match_rulings(rulings_in(LOG), [case_of(each.judged()) for each in games], as_event)
+
+
+def by_command(text, asked):
+    return lines_of(adjudicated(text, format="jsonl", **asked))[0]["ruling"]["logged"]["id"]
+
+
+def by_library(text, asked):
+    return rule(text, **asked).logged.id
+
+
+def at_the_desk(text, asked):
+    asked = rulings.Ruling(kind="game", id=dropped(text)["first"], **asked)
+    return int(rulings.rule(LOG, asked)["id"])
+
+
+WITHDRAWING = (
+    lambda number: command("log", "withdraw", number),
+    lambda number: referee.withdraw(number, db="l.db"),
+    lambda number: rulings.withdraw(LOG, rulings.Withdrawing(ruling=str(number))),
+)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_every_way_gives_the_result_in_force(seed):
+    chance, text = random.Random(seed), game()
+    standing = {}  # The model: what was asked in each ruling that is not withdrawn.
+    for _ in range(10):
+        step = chance.choice(["claim", "claim", "decide", "decide", "withdraw", "withdraw", "tag"])
+        if step == "tag":
+            text = game(Round=chance.randint(1, 3), White=chance.choice(["Ann Able", "Able, A."]))
+        elif step == "withdraw" and standing:
+            number = chance.choice(list(standing))
+            chance.choice(WITHDRAWING)(number)
+            del standing[number]
+        else:
+            decision = {"result": chance.choice(["0-2", "1-1", "0-0"]), "reason": "so it was"}
+            asked = decision if step == "decide" else chance.choice([UPHELD, REFUSED])
+            standing[chance.choice([by_command, by_library, at_the_desk])(text, asked)] = asked
+        decided = [asked["result"] for _, asked in sorted(standing.items()) if "result" in asked]
+        expected = decided[-1] if decided else "1-1" if UPHELD in standing.values() else "2-0"
+
+        upload = dropped(text)
+        (listed,) = listing.files(LOG, listing.Runs(runs=[upload["run"]]))
+        results = {
+            "adjudicate": lines_of(adjudicated(text, format="jsonl"))[0]["ruling"]["result"],
+            "tournament": points(text),
+            "library": rule(text).result,
+            "desk": on_show(upload["first"])["view"]["ruling"]["result"],
+            "file list": listed["results"]["result"],
+            "log list": [row["result"] for row in listing.browse(LOG, listing.Browsing())["rows"]],
+        }
+        assert results == dict.fromkeys(results, expected) | {"log list": [expected]}
+
+
+def test_a_claim_that_is_not_upheld_changes_nothing():
+    decide(game(), "0-2")
+    refused, undecided = rule(game(), **REFUSED), rule(game(), claim="time", ply=2)
+    assert (refused.claim, undecided.claim) == ("refused", "undecided")
+    assert refused.result == undecided.result == "0-2"
+    assert (points(game()), states()) == ("0-2", ["in-force", "no-effect", "no-effect"])
+    assert rule(FLAG, claim="time").result == rule(FLAG, claim="draw").result == "2-0"
+    assert points(FLAG) == "2-0"
+
+
+def test_a_claim_upheld_under_a_decision_counts_once_that_is_withdrawn():
+    decide(game(), "0-2")
+    assert rule(game(), **UPHELD).result == "0-2"
+    referee.withdraw(1, db="l.db")
+    assert (points(game()), states()) == ("1-1", ["withdrawn", "in-force"])
+
+
+def test_a_claim_that_the_board_bears_out_is_in_force():
+    drawn = game(SHUFFLE.replace("5. 47-41 ", ""))
+    assert [rule(drawn, **UPHELD).logged.in_force for _ in range(2)] == [(1,), (1,)]
+
+
+def test_an_upheld_claim_outlives_the_clocks_that_it_was_judged_by():
+    rule(FLAG, claim="time")
+    assert points(re.sub(r"\{.*?\}", "", FLAG)) == "2-0"
+
+
+def test_a_choice_stands_until_the_next_and_later_rulings_build_on_it():
+    text = tagged("1. 32-28 19-23 2. 37-32 0-2", **TAGS)
+    assert rule(text).result is None
+    rule(text, choice="stands")
+    later = rule(text, claim="draw", ply=3)
+    assert (later.choice, later.result, points(text)) == ("stands", "0-2", "0-2")
+    assert rule(text, choice="corrected").logged.replaces == (2,)
+    assert rule(text).result is None
+
+
+def test_a_caution_stays():
+    text = tagged("1. 11-15 22-18 2. 8-11", GameType=21)
+    forfeit = rule(text, cautioned=True)
+    assert forfeit.result_basis == rule(text, choice="corrected").result_basis == "forfeit"
+
+
+def test_an_appeal_names_what_it_replaces_and_the_old_sheet_says_so():
+    first = adjudicated(game(), result="0-2", reason="late", arbiter="Cy").stdout
+    assert re.search(
+        r"Number +1\n +Time +\d{4}-\d\d-\d\d \d\d:\d\d:\d\d UTC\n +Status +In f", first
+    )
+    appeal = adjudicated(game(Round=2), result="1-1", reason="on appeal").stdout
+    assert re.search(r"Replaces +Ruling 1 of .*, by Cy. Result: 0-2", appeal)
+    for form in ("text", "html"):
+        old = command("log", "rulings", 1, "--format", form).stdout
+        assert "Replaced by ruling 2." in old and "Now in force: Ruling 2" in old
+    assert states() == ["replaced", "in-force"]
+    assert re.search(r"Rests on +Ruling 2 of", adjudicated(game(Round=2)).stdout)
+
+
+def test_a_sheet_that_is_not_logged_has_a_time_and_no_number():
+    decide(game(), "0-2")
+    sheet = call("adjudicate", write("g.pdn", game()), "--no-log", "--prove", "none").stdout
+    assert ("UTC" in sheet, "Number" in sheet, "2-0: Ann" in sheet) == (True, False, True)
+
+
+def test_a_withdrawal_is_logged_and_brings_back_the_ruling_before():
+    decide(game(), "0-2"), decide(game(), "1-1"), rule(game(), **REFUSED)
+    said = command("log", "withdraw", 2, "--reason", "wrong game").stdout
+    assert re.search(r"Withdrawn on .*: wrong game\n +Now in force: Ruling 1", said)
+    assert (points(game()), states()) == ("0-2", ["in-force", "withdrawn", "no-effect"])
+    sql = "SELECT result, withdrawn >= ruled, withdrawal_reason FROM rulings WHERE id = 2"
+    assert query("l.db", sql) == [("1-1", 1, "wrong game")]
+    # The claim's sheet keeps its boards and the result that it was given with.
+    claim = on_show("3", "ruling")
+    assert (claim["view"]["ruling"]["result"], claim["desk"]["caveat"]) == ("1-1", None)
+    assert "Now in force: Ruling 1" in claim["desk"]["rulings"][0]["outdated"]
+    for number, problem in ((2, "withdrawn already"), (9, "no ruling 9")):
+        refused = command("log", "withdraw", number)
+        assert (refused.returncode, problem in refused.stderr) == (2, True)
+
+
+def test_a_ruling_that_is_given_again_is_new_only_if_it_was_undone():
+    ids = [decide(game(), result).logged.id for result in ("0-2", "0-2", "1-1", "0-2")]
+    referee.withdraw(3, db="l.db")
+    assert [*ids, decide(game(), "0-2").logged.id] == [1, 1, 2, 3, 4]
+    assert [rule(FLAG, claim="time").logged.id for _ in range(2)] == [5, 5]
+
+
+@pytest.mark.parametrize(
+    ("text", "places", "unmatched"),
+    [
+        (game(Round=2), [0], None),
+        (game(Event="OPEN", White="Able, A."), [0], None),
+        (game(Round=2) + game(), [1], None),
+        (game(Round=2) + game(Round=3), [], (0, 1)),
+        (game("1. 47-41 2-0"), [], ()),
+        (game(White="Bob Best", Black="Ann Able"), [], ()),
+        (game(Event="Cup"), [], ()),
+        (game(White="Cy Cole"), [], None),
+        (game("1. 47-41 2-0", Event="Cup"), [], None),
+    ],
+    ids=[
+        *("round", "spelling", "the very text", "several", "other moves", "other colours"),
+        *("other event", "other players", "another year"),
+    ],
+)
+def test_a_ruling_goes_to_the_one_corrected_record(text, places, unmatched):
+    decide(game(), "0-2")
+    found = matched(text)
+    assert list(found.in_force) == places
+    assert [each.fits for each in found.unmatched] == ([] if unmatched is None else [unmatched])
+    assert (rule(text, index=1).result == "0-2") == (0 in places)
+    assert (on_show(dropped(text)["first"])["view"]["ruling"]["result"] == "0-2") == (0 in places)
+
+
+def test_a_long_game_is_known_by_its_moves_alone():
+    decide(LONG, "1-1")
+    assert rule(re.sub(r'\[White ".*"', '[White "Somebody Else"', LONG)).result == "1-1"
+
+
+def test_a_ruling_that_is_not_in_force_is_never_unmatched():
+    decide(game(), "0-2"), decide(game(Round=2), "1-1")
+    assert [each.ruling.id for each in matched(game("1. 47-41")).unmatched] == [2]
+
+
+def test_as_one_event_a_ruling_may_cross_spellings():
+    decide(game(), "0-2")
+    assert list(matched(game(Event="Opne"), "Open").in_force) == [0]
+
+
+@pytest.mark.parametrize(("rounds", "result"), [([2], "0-2"), ([2, 3], "2-0")])
+def test_a_pipe_is_matched_as_a_file_is(rounds, result):
+    decide(game(), "0-2")
+    text = "".join(game(Round=number) for number in rounds)
+    done = call("adjudicate", "-", "--index", 1, "--format", "jsonl", "--db", "l.db", stdin=text)
+    assert json.loads(done.stdout)["ruling"]["result"] == result
+
+
+def test_all_heeds_the_rulings_in_force():
+    decide(ILLEGAL, "1-1")
+    corrected = write("g.pdn", '[Round "2"]\n' + ILLEGAL + LONG)
+    done = command("adjudicate", corrected, "--all", "--prove", "none", "--format", "jsonl")
+    assert [each["ruling"]["result"] for each in lines_of(done)] == ["1-1", "0-2"]
+
+
+def test_a_corrected_file_replaces_the_earlier_one():
+    def rounds():
+        return [number for (number,) in query("l.db", "SELECT round FROM games ORDER BY 1")]
+
+    first = game() + game("1. 47-41", Round=2)
+    dropped(first), dropped(game(Round=3))
+    assert rounds() == ["3"]
+    dropped(game(Round=4, Event="The Open"))
+    assert rounds() == ["4"]
+    assert dropped(first) == dropped(first)
+    assert rounds() == ["1", "2"]
+    # Another event's file of the same name, a file of another name, and pasted texts all stay.
+    dropped(game("1. 36-31", Event="Cup", Round=5)), dropped(game(Round=6), "open.pdn.txt")
+    dropped(game(Round=7), "-"), dropped(game(Round=8), "-")
+    assert rounds() == ["1", "2", "5", "6", "7", "8"]
+
+
+def test_as_referee_rules_withdraws_every_decision_and_no_claim():
+    rule(game(), **UPHELD), decide(game(), "0-2"), decide(game(), "0-0")
+    at_the_desk(game(), {"as_referee_rules": True})
+    assert (points(game()), states()[:3]) == ("1-1", ["in-force", "withdrawn", "withdrawn"])
+
+
+def test_with_logging_off_the_desk_adds_to_the_log_without_changing_it():
+    decide(game(), "0-2")
+    logbook = Logbook(Path("l.db"), False, Path("scratch.db"), "ab")
+    reference = dropped(game(), logbook=logbook)["first"]
+    asked = rulings.Ruling(kind="game", id=reference, result="1-1", reason="agreed")
+    appeal = rulings.rule(logbook, asked)["id"]
+    assert on_show(appeal, "ruling", logbook)["view"]["ruling"]["logged"]["replaces"] == [1]
+    rulings.withdraw(logbook, rulings.Withdrawing(ruling=appeal))
+    assert on_show(reference, logbook=logbook)["view"]["ruling"]["result"] == "0-2"
+    with pytest.raises(referee.RefereeError, match="logging is off"):
+        rulings.withdraw(logbook, rulings.Withdrawing(ruling="1"))
+    assert states() == ["in-force"]
+
+
+def test_a_move_list_can_be_decided_a_draw():
+    text = (TRANSCRIPTS / "goose.txt").read_text()
+    offered = {words: token for token, words in on_show(dropped(text)["first"])["desk"]["results"]}
+    ruling = on_show(str(at_the_desk(text, {"result": offered["a draw"], "reason": "x"})), "ruling")
+    assert ["Result", "A draw. The arbiter so decides: x"] in ruling["view"]["sheet"]
+    assert set(points(text).split("-")) == {"0.5"}
+
+
+@pytest.mark.parametrize(
+    ("asked", "count"),
+    [
+        ({"file": "Avignon"}, 1),
+        ({"file": "Paris"}, 0),
+        ({"player": "best ann"}, 1),
+        ({"player": "able cole"}, 0),
+        ({"player": "able best", "of": "rulings"}, 1),
+    ],
+)
+def test_the_log_is_searched_as_people_type(asked, count):
+    dropped(game(), "avignon-open.pdn"), rule(game())
+    assert len(listing.browse(LOG, listing.Browsing(**asked))["rows"]) == count
+
+
+def test_the_api_withdraws(api):
+    asked = {"text": game(Event="By the API"), "result": "0-2", "reason": "late"}
+    number = api.post("/api/adjudicate", json=asked).json()["ruling"]["logged"]["id"]
+    plain = {"text": game(Event="By the API", Round=2)}
+    assert api.post("/api/adjudicate", json=plain).json()["ruling"]["result"] == "0-2"
+    answers = [api.post(f"/api/log/rulings/{n}/withdraw", json={}) for n in (number, number, 10**9)]
+    assert [answer.status_code for answer in answers] == [200, 400, 404]
+    assert api.get(f"/api/log/rulings/{number}").json()["ruling"]["logged"]["state"] == "withdrawn"
+    assert api.post("/api/adjudicate", json=plain).json()["ruling"]["result"] == "2-0"
