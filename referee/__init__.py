@@ -9,7 +9,7 @@ from referee.model.verdict import Finding, Outcome, Proof, Verdict
 from referee.version import VERSION as __version__  # noqa: N811
 
 if TYPE_CHECKING:
-    from referee.model.differences import Difference
+    from referee.model.diff import Diff
     from referee.model.match import Match, MatchGame
     from referee.model.repairs import Comparison, Repairs
     from referee.model.ruling import Ruling
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 __all__ = [
     "AmbiguousMove",
     "Comparison",
-    "Difference",
+    "Diff",
     "Finding",
     "Game",
     "GameSource",
@@ -61,7 +61,7 @@ __all__ = [
 # These load when they are first used, so that no command waits for another's code.
 _HOMES = {
     "Comparison": "model.repairs",
-    "Difference": "model.differences",
+    "Diff": "model.diff",
     "Game": "play.game",
     "Match": "model.match",
     "MatchGame": "model.match",
