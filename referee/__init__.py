@@ -21,12 +21,16 @@ if TYPE_CHECKING:
     from referee.operations.match import match
     from referee.operations.repair import repair
     from referee.operations.solve import solve
+    from referee.operations.tournament import tournament
     from referee.play.game import Game, Preview
+    from referee.tournaments.event import Event, Standing
 
 __all__ = [
     "AmbiguousMove",
     "Comparison",
     "Diff",
+    "Difference",
+    "Event",
     "Finding",
     "Game",
     "GameSource",
@@ -43,6 +47,7 @@ __all__ = [
     "Ruling",
     "Severity",
     "Solution",
+    "Standing",
     "Status",
     "UnreadableMove",
     "Verdict",
@@ -55,6 +60,7 @@ __all__ = [
     "match",
     "repair",
     "solve",
+    "tournament",
     "withdraw",
 ]
 
@@ -62,6 +68,8 @@ __all__ = [
 _HOMES = {
     "Comparison": "model.repairs",
     "Diff": "model.diff",
+    "Difference": "model.differences",
+    "Event": "tournaments.event",
     "Game": "play.game",
     "Match": "model.match",
     "MatchGame": "model.match",
@@ -69,6 +77,7 @@ _HOMES = {
     "Repairs": "model.repairs",
     "Ruling": "model.ruling",
     "Solution": "model.solution",
+    "Standing": "tournaments.event",
     "adjudicate": "operations.adjudicate",
     "check": "operations.check",
     "check_text": "operations.check",
@@ -77,6 +86,7 @@ _HOMES = {
     "match": "operations.match",
     "repair": "operations.repair",
     "solve": "operations.solve",
+    "tournament": "operations.tournament",
     "withdraw": "operations.adjudicate",
 }
 
