@@ -41,6 +41,9 @@ def test_each_way_in_gives_the_same(api, job, text, asked):
         answers = [verdict.to_dict() for verdict in referee.check_text(text, **asked)]
     else:
         answers, served = [getattr(referee, job)(text, **asked).to_dict()], [served]
+    if job == "adjudicate":  # Only the server has a log.
+        assert served[0]["ruling"]["logged"]["id"]
+        served[0]["ruling"]["logged"] = None
     for repair in served[0].get("repairs", ()):
         assert repair.pop("text")
     assert by_command(job, text, asked) == answers == served
