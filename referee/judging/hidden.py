@@ -4,6 +4,7 @@ Z3 looks for a *world*: a choice of the hidden facts under which the lines are l
 then replays the game in that world, as a check on Z3.
 """
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -45,7 +46,7 @@ def replay_hidden(interpretation: Interpretation, transcript: Transcript, second
             result = _replayed(rules, interpretation.start, lines[:explained])
         fault = None
         if explained < len(lines):
-            fault = _fault(puzzle, result, lines, transcript, proof)
+            fault = _fault(puzzle, result, lines, proof)
     forced = {square: rules.players[p] for square, p in (world.forced or {}).items()}
     return result._replace(
         moves=interpretation.moves,
@@ -179,11 +180,7 @@ def _disagreement(lines: Sequence[WrittenMove], index: int) -> Unreadable:
 
 
 def _fault(
-    puzzle: Puzzle,
-    result: Replay,
-    lines: Sequence[WrittenMove],
-    transcript: Transcript,
-    checked: ProofResult,
+    puzzle: Puzzle, result: Replay, lines: Sequence[WrittenMove], checked: ProofResult
 ) -> Objection:
     """The objection to the first line after the replay, which no world explains."""
     rules, state = result.rules, result.final
@@ -193,10 +190,10 @@ def _fault(
     proof = Proof(result=checked, core=(rule or puzzle.RULE,), scope=Scope.ALONE)
     if rule is None:
         conflict = [lines[number - 1] for number in puzzle.conflict(result.reached)]
+        # A line that records a lost turn has the number of the move before it.
+        starts = [each.offset for each in (*result.history, ply)]
         places = [
-            Message(
-                "line {line} ({move})", line=transcript.record.place(line.offset)[0], move=line.text
-            )
+            Message("move {number} ({move})", number=bisect(starts, line.offset), move=line.text)
             for line in conflict
         ]
         offsets = tuple(line.offset for line in conflict)

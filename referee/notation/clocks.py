@@ -64,10 +64,6 @@ def has_clock_commands(text: str) -> bool:
     return "%" in text and _COMMAND.search(text) is not None
 
 
-def without_clock_commands(comment: str) -> str:
-    return _COMMAND.sub("", comment)
-
-
 def clock_commands(transcript: Transcript) -> dict[int, Commands]:
     """The main line's clock commands, keyed by how many written moves come before them."""
     if not has_clock_commands(transcript.record.text):
