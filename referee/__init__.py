@@ -29,7 +29,6 @@ __all__ = [
     "AmbiguousMove",
     "Comparison",
     "Diff",
-    "Difference",
     "Event",
     "Finding",
     "Game",
@@ -68,7 +67,6 @@ __all__ = [
 _HOMES = {
     "Comparison": "model.repairs",
     "Diff": "model.diff",
-    "Difference": "model.differences",
     "Event": "tournaments.event",
     "Game": "play.game",
     "Match": "model.match",
