@@ -154,7 +154,7 @@ def _logged(task: Reading, chosen: Iterable[Chosen]) -> Iterator[Read]:
     for log, games, reference in chosen:
         queries = Queries(log)
         rows = queries.games(games, columns=["id"])
-        for row, game in zip(rows, queries.submissions(games), strict=False):
+        for row, game in zip(rows, queries.submissions(games), strict=True):
             pairing, case = task.result(game.proving(Prove.VIOLATIONS).judged(in_full=False))
             yield Read(evolve(pairing, reference=beside(reference, row["id"])), case)
 

@@ -5,7 +5,7 @@ import re
 from referee.games.plies import Replay
 from referee.games.scoring import DRAW
 from referee.judging.findings import name_of
-from referee.judging.identity import identity_of
+from referee.judging.identity import identity_of, result_key
 from referee.judging.judge import replay_with_history
 from referee.judging.judgement import Judgement
 from referee.judging.results import (
@@ -92,7 +92,8 @@ def _result_that_stands(
         if in_force is None:
             return NO_RESULT, None, None
         adjudication = adjudication_of(judgement, in_force=in_force)
-        return adjudication.result, None, result_reason(adjudication)
+        is_same = result_key(adjudication.result.token) == result_key(transcript.recorded_result())
+        return adjudication.result, None, None if is_same else result_reason(adjudication)
     recorded, result = recorded_winner(transcript, replay), standing_result(transcript, replay)
     if in_force is None and judgement.status is Status.LEGAL and result.winner == recorded:
         return result, replay, None

@@ -23,7 +23,7 @@ class Slot(NamedTuple):
 def slots_of(games: Sequence[Pairing], by_match: bool) -> list[Slot]:
     """Each game's slot, as the pairings under its round show it. No game may be there twice."""
     keys = [round_key(game.round) for game in games]
-    rounds = [key.partition(".")[0] for key in keys]
+    rounds = list(map(whole_round, games))
     under: dict[str, list[tuple[str, Pairing]]] = defaultdict(list)
     for round, key, game in zip(rounds, keys, games, strict=True):
         under[round].append((key, game))
@@ -38,6 +38,11 @@ def slots_of(games: Sequence[Pairing], by_match: bool) -> list[Slot]:
         else:
             slots.append(Slot(key))
     return slots
+
+
+def whole_round(game: Pairing) -> str:
+    """`3` for `3.2`. Empty if the round is not known."""
+    return round_key(game.round).partition(".")[0]
 
 
 def round_order(round: str) -> tuple[bool, list[str]]:

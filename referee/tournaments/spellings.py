@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from referee.judging.identity import round_key
 from referee.model.messages import Message, Words, and_list
 from referee.model.names import is_slip_of, may_be_one_person, name_key
 from referee.tournaments.event import EventFinding, Pairing
 from referee.tournaments.meetings import Entry
 from referee.tournaments.regulations import Regulations
+from referee.tournaments.rounds import whole_round
 
 # A name or an event is compared with only so many of its neighbours, which keeps the work linear.
 _NEIGHBOURS = 16
@@ -198,7 +198,7 @@ def _outline(number: int, games: Sequence[Pairing]) -> _Outline | None:
     players: set[str] = set()
     seats = {}
     for game in games:
-        pair, round = frozenset(map(name_key, game.entrants)), round_key(game.round)
+        pair, round = frozenset(map(name_key, game.entrants)), whole_round(game)
         players |= pair
         seats.update({(player, round): pair for player in pair if round})
     first, last = min(first for first, _ in known), max(last for _, last in known)

@@ -175,6 +175,7 @@ def test_a_short_name_is_found_among_many_that_share_a_word():
         ("2 A C 2-0, 2 B D 2-0", "Town Ch.", "2025.??.??", False),
         ("2 A X 2-0, 2 Y Z 2-0", "Town Ch.", "2025.05.02", False),
         ("1 A C 2-0, 1 B D 2-0", "Town Blitz", "2025.05.02", False),
+        ("1.1 A C 2-0, 1.2 B D 2-0", "Town Blitz", "2025.05.02", False),
         ("2 A C 2-0, 2 B D 2-0", "League", "2025.05.02", False),
     ],
 )

@@ -114,6 +114,9 @@ def test_a_game_that_cannot_be_read_is_listed_and_can_be_decided():
     assert (done.returncode, "illegal-game" in done.stdout) == (3, True)
     decide(path, "0-2", "--db", "l.db")
     assert points(*tournament(path, db="l.db")) == {"Bob": 2, "Ann": 0}
+    decide(path, "2-0", "--db", "l.db")
+    (confirmed,) = tournament(path, db="l.db")
+    assert (points(confirmed)["Ann"], confirmed.changes) == (2, ())
 
 
 def test_a_ruling_follows_a_corrected_record_or_is_reported():

@@ -68,9 +68,9 @@ def test_names_and_points_stay_in_view_on_a_phone(page, url):
     table = page.locator(".crosstable").first
     for left in (0, 10_000):
         table.evaluate("(node, left) => { node.scrollLeft = left; }", left)
-        for role in ("name", "points"):
-            box = table.locator(f"td.{role}").first.bounding_box()
-            assert 0 <= box["x"] < box["x"] + box["width"] <= PHONE["width"]
+        name, points = (table.locator(f"td.{c}").first.bounding_box() for c in ("name", "points"))
+        assert 0 <= name["x"] <= points["x"] - name["width"] + 1
+        assert points["x"] + points["width"] <= PHONE["width"]
     assert table.evaluate("node => node.scrollLeft") > 0
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
