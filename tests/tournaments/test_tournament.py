@@ -109,7 +109,7 @@ def decide(path, result, *options):
 
 
 def test_a_game_that_cannot_be_read_is_listed_and_can_be_decided():
-    path = write("t.pdn", game("Ann", "Bob", "2-0", GameType="7"))
+    path = write("t.pdn", game("Ann", "Bob", "2-0", GameType="7", Result="2-0"))
     done = call("tournament", path)
     assert (done.returncode, "illegal-game" in done.stdout) == (3, True)
     decide(path, "0-2", "--db", "l.db")
