@@ -146,6 +146,8 @@ def conflicts_between(one: Identity, other: Identity) -> list[Conflict] | None:
         return None
     conflicts = []
     plies = short.plies
+    if plies == 0 and not _is_one_occasion(a, b, is_cut_short):
+        return None
     if _are_two_people(a.white, b.white, plies) or _are_two_people(a.black, b.black, plies):
         conflicts.append(Conflict.PLAYERS)
     elif a.is_other_occasion(b):
@@ -153,8 +155,6 @@ def conflicts_between(one: Identity, other: Identity) -> list[Conflict] | None:
     if conflicts and (is_cut_short or plies == 0):
         return None
     if Conflict.PLAYERS in conflicts and plies < SHORT_PLIES:
-        return None
-    if plies == 0 and not _is_one_occasion(a, b, is_cut_short):
         return None
     if Conflict.OCCASION not in conflicts and _differ(a.result, b.result):
         conflicts.append(Conflict.RESULT)
