@@ -1,6 +1,7 @@
 """IDF 7.2.7 and 7.2.8 ask for a winning position, not for a capture."""
 
 import re
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -67,3 +68,27 @@ def wins_within(rules, state, plies):
         return end is not None and end.winner == "white"
     following = (rules.successors(state, move)[0][1] for move in rules.legal_moves(state))
     return (all if state.turn else any)(wins_within(rules, s, plies - 1) for s in following)
+
+
+SHUFFLE = "c1-a3 h8-a1 e1-h4 a1-h8 a3-f8 h8-a1 g1-a7 a1-h8 h4-d8 1-0"
+THREE_KINGS = tagged(SHUFFLE, FEN="W:WKc1,Ke1,Kg1:BKh8", Result="1-0")
+
+
+def test_three_pieces_with_no_forced_win_are_a_draw_whatever_is_recorded():
+    ruling = referee.adjudicate(THREE_KINGS, game="russian")
+    assert (ruling.result, ruling.verdict.outcome.rule) == ("1/2-1/2", "long-diagonal")
+    assert "cannot tell" not in ruling.result_reason
+
+
+def test_where_the_search_cannot_tell_the_recorded_result_stands():
+    own = Path("no-tablebase.toml")
+    own.write_text('extends = "russian"\nname = "Ours"\ntraits.men_capture_backward = false\n')
+    verdict = one(THREE_KINGS, game=own, prove="all")
+    assert (verdict.result, [f.rule for f in verdict.findings]) == ("1-0", ["open-ending"])
+    ruling = referee.adjudicate(THREE_KINGS, game=own)
+    assert ruling.result == "1-0"
+    assert "It is open whether it was a draw" in ruling.result_reason
+    claimed = referee.adjudicate(THREE_KINGS, game=own, claim="draw")
+    assert (claimed.claim, claimed.result) == ("undecided", "1-0")
+    assert claimed.claim_proof.result == "confirmed"
+    assert referee.Game.from_text(THREE_KINGS, game=own).outcome(claim_draw=True) is None

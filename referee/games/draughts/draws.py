@@ -17,8 +17,6 @@ SIDESTEP: Final = 1
 ADVANCE: Final = 2
 MATERIAL: Final = 3
 _RESETS: Final = {"progress": SIDESTEP, "material": MATERIAL, "never": MATERIAL + 1}
-# With no more pieces than this on the board, the search for a forced win is exact.
-SOLVED_PIECES: Final = 3
 _FAR_OFF: Final = 1 << 20
 
 

@@ -9,7 +9,6 @@ from functools import lru_cache
 from typing import Final
 
 from referee.games.draughts.captures import Move
-from referee.games.draughts.draws import SOLVED_PIECES
 from referee.games.draughts.lookahead import steps
 from referee.games.draughts.position import Position
 from referee.games.draughts.state import BLACK, WHITE, State
@@ -17,7 +16,9 @@ from referee.games.draughts.tablebase import tablebase_for
 from referee.games.draughts.tables import Tables
 from referee.model.deadline import check_time
 
-# With more than `SOLVED_PIECES`, the search looks ahead so many of the attacker's moves.
+# With no more pieces than this on the board, the search is a full one.
+SOLVED_PIECES: Final = 3
+# With more, it looks ahead so many of the attacker's moves.
 HORIZON: Final = 3
 
 

@@ -1,9 +1,8 @@
 """Solves a draughts ending: by a tablebase if there is one or one can be made, else by search."""
 
 from referee.games.draughts.captures import Move
-from referee.games.draughts.draws import SOLVED_PIECES
 from referee.games.draughts.engine import Draughts
-from referee.games.draughts.forced_wins import can_force_win, is_exact, winning_line
+from referee.games.draughts.forced_wins import SOLVED_PIECES, can_force_win, is_exact, winning_line
 from referee.games.draughts.spelling import spell
 from referee.games.draughts.state import BLACK, SIDES, WHITE, State
 from referee.games.draughts.tablebase import Tablebase, facing_a_king, tablebase_for
