@@ -15,6 +15,9 @@ from referee.model.solution import Solution, cannot_tell, whichever_start
 def solution_of(rules: AnyRules, states: Sequence[Any]) -> Solution:
     """`states` are those that the game may be in, the likeliest first. Raises `OutOfTime`."""
     solution = whichever_start([_solved(rules, state) for state in states])
+    if len(states) > 1 and solution.exact:
+        always = Message("That holds for every start.")
+        solution = evolve(solution, words=Series((solution.words, always)))
     return solution if states[0] is None else _with_draw(rules, states[0], solution)
 
 

@@ -64,6 +64,18 @@ def test_the_line_ends_in_the_win_and_check_bears_it_out(game, position, winner)
     assert (verdict.status, verdict.outcome.winner) == ("legal", winner)
 
 
+def test_nobody_has_won_a_blank_diagram():
+    assert referee.solve("international", "W:W:B").winner is None
+
+
+def test_the_sheep_win_from_every_start():
+    solution = referee.solve("wolf-and-sheep")
+    assert (solution.winner, solution.reason) == (
+        "white",
+        "White wins by force. That holds for every start.",
+    )
+
+
 def test_three_kings_do_not_beat_a_king_on_the_long_diagonal():
     solution = referee.solve("russian", "W:WKc1,Ke1,Kg1:BKh8")
     assert (solution.winner, solution.exact, solution.line) == (None, True, ())

@@ -12,6 +12,8 @@ from referee.model.solution import Solution, cannot_tell, forced_win
 
 
 def solve(rules: Draughts, state: State) -> Solution:
+    if not (state.white or state.black):
+        return cannot_tell(Message("the board is empty"))
     winner, line = _best_play(rules.tables, state)
     if winner is not None:
         return forced_win(SIDES[winner], [spell(rules.naming, move) for move in line])
