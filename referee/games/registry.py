@@ -9,7 +9,10 @@ A family called NAME is the folder `games/NAME` and the formal statement `proof/
 - `samples.aims(book)`: the ids of the fouls and endings that those samples should reach
 - `samples.sample_games(book, random)`, if it has draws or a fast replay: whole games for `verify`
 - `solving.solve(rules, state)`, if any of its positions can be solved: a `Solution`
-- in the formal statement, `statement(book, equipment)` and `properties(book)`
+- `samples.distance_to_win(rules, state)`: a guess that guides the search for a won game; perhaps
+  also `distance_to_stuck`, and `is_stuck` if a game can be stuck while pieces can still move
+- `samples.stated_in(book)`: for each dotted key of a book, the rules that put it into words
+- in the formal statement, `statement(book, equipment)`, `properties(book)` and `surveys(book)`
 
 Each module is loaded when it is first needed.
 """

@@ -97,7 +97,8 @@ def test_it_says_when_it_cannot_tell(game):
 
 
 @pytest.mark.parametrize(
-    ("game", "position"), [("frisian", "W:WK46,K50:BK3"), ("wolf-and-sheep", None), ("goose", None)]
+    ("game", "position"),
+    [("frisian", "W:WK46,K50:BK3"), ("wolf-and-sheep", "W:W46,47:B3"), ("goose", None)],
 )
 def test_it_obeys_the_deadline(game, position):
     solution = referee.solve(game, position, timeout=0)

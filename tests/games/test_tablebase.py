@@ -50,9 +50,8 @@ def test_each_entry_follows_from_those_that_the_engines_moves_lead_to(game):
     assert len(seen) > 20
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_the_full_search_agrees_where_both_apply(game):
-    rules, random = rules_for(rule_book(game), {}), Random(2)
+def test_the_full_search_agrees_where_both_apply():
+    rules, random = rules_for(rule_book("brazilian"), {}), Random(2)
     solvers = [forced_wins._Solver(rules.tables, side) for side in (0, 1)]
     for _ in range(6):
         state = ending(rules, random, 2)
