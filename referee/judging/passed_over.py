@@ -6,6 +6,7 @@ move in one could be the game's next move, and would be a foul, the game is not 
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from referee.games.plies import Objection, Replay, WrittenMove
 from referee.games.protocol import AnyRules
 from referee.games.replay import objection_to
 from referee.judging.replaying import attempt, replay_under
+from referee.model import limits
 from referee.model.errors import Unreadable
 from referee.model.kinds import Severity
 from referee.model.messages import Message
@@ -20,7 +22,6 @@ from referee.notation.files.records import Record
 from referee.notation.mentions import Mention, mentions
 from referee.notation.movelist import with_events_restored
 from referee.notation.pdn.moves import Written, is_partial
-from referee.notation.roster import Roster
 from referee.notation.transcript import Transcript
 
 # The fouls of a move that does not start from a piece of the side to move.
@@ -50,18 +51,27 @@ def hidden_foul(transcript: Transcript, replay: Replay, seconds: float) -> Objec
 
 def _in_list(transcript: Transcript, replay: Replay, seconds: float) -> Iterator[Objection]:
     """Replays the list up to each run of passed-over events, with those events played."""
-    book = replay.rules.book
-    roster = Roster(transcript.tags, book.id, 1, len(replay.rules.players))
-    texts = with_events_restored(transcript.header, transcript.list_passed_over, roster)
+    book, is_event = replay.rules.book, partial(_is_event, replay.rules)
+    texts = with_events_restored(transcript.header, transcript.list_passed_over, is_event)
     for text in islice(texts, _MOST_REPLAYS):
         played = attempt(Transcript(Record(text)), book, seconds)
         if played is not None and played.fault is not None and played.fault.ply is not None:
             yield played.fault
     if next(texts, None) is not None:
-        message = Message(
-            "over {most} remarks read as moves: put them in {{braces}}", most=_MOST_REPLAYS
-        )
-        raise Unreadable("limit", message)
+        raise _too_many(_MOST_REPLAYS)
+
+
+def _too_many(most: int) -> Unreadable:
+    message = Message("over {most} remarks read as moves: put them in {{braces}}", most=most)
+    return Unreadable("limit", message)
+
+
+def _is_event(rules: AnyRules, line: str) -> bool:
+    try:
+        rules.parse(line)
+    except Unreadable:
+        return False
+    return True
 
 
 class _Position(NamedTuple):
@@ -80,6 +90,8 @@ def _in_pdn(transcript: Transcript, replay: Replay, seconds: float) -> Iterator[
     by_place = mentions(transcript)
     if not by_place:
         return
+    if sum(map(len, by_place.values())) > limits.PLIES:
+        raise _too_many(limits.PLIES)
     main, rules = transcript.movetext().main, replay.rules
     if len(replay.history) < replay.plies:
         replay = replay_under(transcript, rules.book, True, seconds)

@@ -97,9 +97,9 @@ def read_lines(
 
     entries: list[ListLine] = []
     passed_over = [
-        Passage(at, at + len(comment), is_aside=True)
-        for at, comment in read_comments(header)
-        if not comment.startswith("{")
+        Passage(body + comment.start(), body + comment.end(), is_aside=True)
+        for comment in _COMMENT_OR_FENCE.finditer(header.text[body:])
+        if not comment[0].startswith(("{", "\\r"))
     ]
     prose: re.Match[str] | None = None
     for line in _LINE.finditer(text):
@@ -127,7 +127,7 @@ def read_lines(
 
 
 def with_events_restored(
-    header: Header, passed_over: Sequence[Passage], roster: Roster
+    header: Header, passed_over: Sequence[Passage], is_event: Callable[[str], bool]
 ) -> Iterator[str]:
     """For each run of passed-over lines that read as events, the game's text if it ended in them.
 
@@ -139,14 +139,16 @@ def with_events_restored(
         for passage in header.passed_over
         for line in _LINE.finditer(text, max(header.start, passage.start), passage.end)
     ]
-    events = [event for passage in among_tags for event in _events(text, passage, roster)]
+    events = [event for passage in among_tags for event in _events(text, passage, is_event)]
     if events:
         yield "\n".join([text[:body], *[text[start:end] for start, end in events]])
     played = list(text)
     for start, end, _ in passed_over:
         played[start:end] = " " * (end - start)
     blanked = "".join(played)
-    events = [event for passage in sorted(passed_over) for event in _events(text, passage, roster)]
+    events = [
+        event for passage in sorted(passed_over) for event in _events(text, passage, is_event)
+    ]
     restored = ""
     for (start, end), (following, _) in pairwise([*events, (-1, -1)]):
         restored += blanked[len(restored) : start - 1] + "\n" + text[start:end]
@@ -155,12 +157,14 @@ def with_events_restored(
             restored = ""
 
 
-def _events(text: str, passage: Passage, roster: Roster) -> Iterator[tuple[int, int]]:
-    """Where the passage's lines start with a player's name. In prose, words may come first."""
+def _events(
+    text: str, passage: Passage, is_event: Callable[[str], bool]
+) -> Iterator[tuple[int, int]]:
+    """The start and end of each event in the passage. In prose, other words may come first."""
     for line in _WRITTEN_LINE.finditer(text, passage.start, passage.end):
         words = _WORD.finditer(text, line.start(1), line.end())
         for word in islice(words, 1 if passage.is_aside else _MOST_LEADING_WORDS):
-            if read_line(text[word.start() : line.end()], roster) is not None:
+            if is_event(_COMMENT_OR_FENCE.sub("", text[word.start() : line.end()])):
                 yield word.start(), line.end()
                 break
 

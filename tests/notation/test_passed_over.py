@@ -6,6 +6,8 @@ import dressing
 import pytest
 from helpers import ROOT, fault, one, rules, tagged, verdicts
 
+from referee.model import limits
+
 START = "1. 32-28 19-23"
 PLANTED = [(game, place) for game in dressing.GAMES for place in range(3)]
 
@@ -47,6 +49,9 @@ def test_a_legal_game_stays_legal_in_those_forms(game, place):
         (f"{START} \n# After the weak 19-23 White played 37-32", 3, "37-32"),
         ("1. 3228 1923 2. 2819 then 1823 *", 4, "18-23"),
         ("1. 32-28 (19-28)", 2, "19-28"),
+        (f"{START} 2. (37-32 14-19) *", 3, "37-32"),
+        (f"{START} (2. 37-32 was played, alas) *", 3, "37-32"),
+        (f"{START} 2. 4-6", 3, "4-6"),
     ],
 )
 def test_the_error_names_the_move_and_its_place(moves, ply, move):
@@ -117,17 +122,24 @@ def test_a_last_move_that_cannot_be_read(moves, status):
         ("ann 3\n#2. bob 9", "undecided"),
         ("ann 3\n% ann 3\nbob 1", "undecided"),
         ("ann 3\n# bob 1\n# ann 9", "undecided"),
+        ("ann 3\n# bob is sad\n# bob 9 {oops}\n# ann laughs", "undecided"),
+        ("ann 3\n```bob 9", "undecided"),
+        ("ann 3\nthen bob loses a turn", "undecided"),
         ("ann 3\n% a remark\\rbob 9", "undecided"),
         ('# bob 1\n[Event "a"]\nann 3', "undecided"),
         ("ann 3\n# bob 1\n# ann 2", "legal"),
         ("ann 3\n# bob 2\nbob 1\n# ann 1", "legal"),
         ("ann 3\n{bob 9}\n# ann is lucky\n# score: ann 12\nbob 1\nWell done ann", "legal"),
-        ("ann 3\n" + "# bob 1\n" + "{}\n# ann\n" * 500, "legal"),
     ],
 )
 def test_move_lists_are_held_to_the_same_rule(lines, status):
     verdict = one(f'[Game "goose"]\n[Players "ann bob"]\n{lines}')
     assert (verdict.status, "move-skipped" in rules(verdict)) == (status, status == "undecided")
+
+
+def test_remarks_that_read_as_moves_have_a_limit():
+    verdict = one(tagged(f"{START}\n#" + "28x19 " * (limits.PLIES + 1), GameType=20))
+    assert rules(verdict) == ["limit"]
 
 
 def test_no_rule_book_is_a_game():

@@ -274,12 +274,17 @@ class Movetext:
         return at + 1
 
     def _pass_over_if_no_variation(self, line: Line, end: int) -> None:
-        """Parentheses may also be two smileys, or hold a remark or a reply."""
-        text = self.text
-        if text.endswith(_SMILEY_EYES, 0, line.offset) or text.endswith(_SMILEY_EYES, 0, end):
-            self.passed_over.append(Passage(line.offset, end))
-        elif not line.moves or (len(line.moves) == 1 and line.numbered < 0):
-            self.passed_over.append(Passage(line.offset, end, is_aside=True))
+        """Parentheses may also be two smileys, or hold a played move or a remark."""
+        text, main, start = self.text, self.main, line.offset
+        has_smiley = text.endswith(_SMILEY_EYES, 0, start) or text.endswith(_SMILEY_EYES, 0, end)
+        follows_number = main.numbered == len(main.moves)
+        may_be_reply = len(line.moves) == 1 and line.numbered < 0
+        has_words = bool(self.remarks) and self.remarks[-1].offset > start
+        goes_on = line.numbered >= 0 and line.slot == main.slot + len(main.moves)
+        if has_smiley or follows_number:
+            self.passed_over.append(Passage(start, end))
+        elif may_be_reply or (has_words and (goes_on or not line.moves)):
+            self.passed_over.append(Passage(start, end, is_aside=True))
 
     def _close_line(self, has_result: bool) -> None:
         line = self._line
@@ -408,6 +413,8 @@ class Movetext:
             last = main.written(len(main.moves) - 1)
             if is_score(str(last), result_tag):
                 main.moves.pop()
+                if main.numbered == len(main.moves) and result_tag in SAYS_NOTHING:
+                    self.passed_over.append(Passage(last.offset, len(self.text)))
                 self.terminator = str(last)
                 self.terminator_offset = last.offset
                 self.note(Message("read {score} as the score", score=str(last)), last.offset)
