@@ -54,7 +54,9 @@ def _in_list(transcript: Transcript, replay: Replay, seconds: float) -> Iterator
     book, is_event = replay.rules.book, partial(_is_event, replay.rules)
     texts = with_events_restored(transcript.header, transcript.list_passed_over, is_event)
     for text in islice(texts, _MOST_REPLAYS):
-        played = attempt(Transcript(Record(text)), book, seconds)
+        restored = Transcript(Record(text))
+        restored.tags.update(transcript.tags)  # Those of a game in JSON are not in its text.
+        played = attempt(restored, book, seconds)
         if played is not None and played.fault is not None and played.fault.ply is not None:
             yield played.fault
     if next(texts, None) is not None:

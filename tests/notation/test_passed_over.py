@@ -137,6 +137,11 @@ def test_move_lists_are_held_to_the_same_rule(lines, status):
     assert (verdict.status, "move-skipped" in rules(verdict)) == (status, status == "undecided")
 
 
+def test_a_move_list_in_json_is_held_to_it_too():
+    text = '{"game": "goose", "players": ["ann", "bob"], "moves": ["ann 3", "# bob 9"]}'
+    assert fault(one(text)).rule == "move-skipped"
+
+
 def test_remarks_that_read_as_moves_have_a_limit():
     verdict = one(tagged(f"{START}\n#" + "28x19 " * (limits.PLIES + 1), GameType=20))
     assert rules(verdict) == ["limit"]
