@@ -18,7 +18,6 @@ from referee.model import limits
 from referee.model.errors import Unreadable
 from referee.model.kinds import Severity
 from referee.model.messages import Message
-from referee.notation.files.records import Record
 from referee.notation.mentions import Mention, mentions
 from referee.notation.movelist import with_events_restored
 from referee.notation.pdn.moves import Written, is_partial
@@ -54,8 +53,8 @@ def _in_list(transcript: Transcript, replay: Replay, seconds: float) -> Iterator
     book, is_event = replay.rules.book, partial(_is_event, replay.rules)
     texts = with_events_restored(transcript.header, transcript.list_passed_over, is_event)
     for text in islice(texts, _MOST_REPLAYS):
-        restored = Transcript(Record(text))
-        restored.tags.update(transcript.tags)  # Those of a game in JSON are not in its text.
+        restored = Transcript(transcript.record)
+        restored.header.text, restored.header.body = text, 0
         played = attempt(restored, book, seconds)
         if played is not None and played.fault is not None and played.fault.ply is not None:
             yield played.fault

@@ -129,26 +129,22 @@ def read_lines(
 def with_events_restored(
     header: Header, passed_over: Sequence[Passage], is_event: Callable[[str], bool]
 ) -> Iterator[str]:
-    """For each run of passed-over lines that read as events, the game's text if it ended in them.
+    """For each run of passed-over lines that read as events, the game's lines up to and with them.
 
-    Each event keeps its offset.
+    The tags and all other passages become blanks, so each event keeps its offset.
     """
     text, body = header.text, header.body
-    among_tags = [
-        Passage(line.start(), line.end(), is_aside=True)
-        for passage in header.passed_over
-        for line in _LINE.finditer(text, max(header.start, passage.start), passage.end)
-    ]
-    events = [event for passage in among_tags for event in _events(text, passage, is_event)]
-    if events:
-        yield "\n".join([text[:body], *[text[start:end] for start, end in events]])
-    played = list(text)
+    characters = list(" " * body + text[body:])
     for start, end, _ in passed_over:
-        played[start:end] = " " * (end - start)
-    blanked = "".join(played)
-    events = [
-        event for passage in sorted(passed_over) for event in _events(text, passage, is_event)
+        characters[start:end] = " " * (end - start)
+    blanked = "".join(characters)
+    among_tags = [
+        Passage(start, end, is_aside=True)
+        for start, end, _ in header.passed_over
+        if start >= header.start
     ]
+    passages = sorted([*among_tags, *passed_over])
+    events = [event for passage in passages for event in _events(text, passage, is_event)]
     restored = ""
     for (start, end), (following, _) in pairwise([*events, (-1, -1)]):
         restored += blanked[len(restored) : start - 1] + "\n" + text[start:end]

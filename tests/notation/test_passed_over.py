@@ -137,6 +137,11 @@ def test_move_lists_are_held_to_the_same_rule(lines, status):
     assert (verdict.status, "move-skipped" in rules(verdict)) == (status, status == "undecided")
 
 
+def test_the_place_of_an_event_among_the_tags():
+    error = fault(one('[Game "goose"]\n# ann 9\n[Players "ann bob"]\nann 3'))
+    assert (error.rule, error.line, error.column) == ("move-skipped", 2, 3)
+
+
 def test_a_move_list_in_json_is_held_to_it_too():
     text = '{"game": "goose", "players": ["ann", "bob"], "moves": ["ann 3", "# bob 9"]}'
     assert fault(one(text)).rule == "move-skipped"
