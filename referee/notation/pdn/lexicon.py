@@ -113,7 +113,7 @@ _SOME_MOVES: Final = on_first_use(
 )
 _GARBLED: Final = on_first_use(
     rf"\d ?{_SIGN} ?\w?\d|\d{_SIGN}(?![^\W\d_]{{3}})|(?<![^\W\d_]{{3}}){_SIGN}\d"
-    rf"|(?<!\w)[a-lA-L]{{1,2}}\d|\d\s++\d|\d\s*+\.\s*+\d|(?<!\w)\w\w?[{DASHES}]\w\w?(?!\w)"
+    rf"|(?<!\w)[a-lA-L]{{1,2}}\d|\d\s++\d|\d\s*+\.++\s*+\d|(?<!\w)\w\w?[{DASHES}]\w\w?(?!\w)"
 )
 
 
