@@ -48,12 +48,17 @@ def answer_to(cases: Iterable[Case]) -> Answer:
 
 
 def breaks(answer: Answer, rule: str) -> bool:
-    """Does a refused move break this rule? For an abbreviated move, one start square is enough."""
+    """Does a refused move break this rule?"""
+    return rule in narrowed_to(answer, rule).core
+
+
+def narrowed_to(answer: Answer, rule: str) -> Answer:
+    """An abbreviated move breaks a rule if it does so from one start square: the answer there."""
     case = answer.case
     if rule in answer.core or not (answer.core and case.is_abbreviated):
-        return rule in answer.core
-    narrowed = (case._replace(options={"from": [square]}) for square in case.options["from"])
-    return any(rule in answer_to([narrow]).core for narrow in narrowed)
+        return answer
+    narrowed = (answer_to([case._replace(options={"from": [s]})]) for s in case.options["from"])
+    return next((narrow for narrow in narrowed if rule in narrow.core), answer)
 
 
 def open_variables(case: Case) -> list[str]:
