@@ -21,7 +21,7 @@ from referee.rules.book import (
 from referee.rules.geometry import DIRECTIONS, LINES, Naming
 
 # The words that start a clause of a position.
-KEYWORDS: Final = ("turn", "lost", "reclaim", "last", "unseen")
+KEYWORDS: Final = ("turn", "lost", "reclaim", "last", "found", "unseen")
 # What follows `last`.
 LAST_MOVE: Final = re.compile(r"(.+) ([a-z]\d+)-([a-z]\d+)( reclaimed)?")
 
@@ -89,7 +89,7 @@ class Book(MoveListBook):
     ENGINE_OPTIONS: ClassVar[Mapping[str, tuple[str, ...]]] = {
         "diagonal-step": ("yes", "no"),
         "jump-over": ("any", "opponent"),
-        "sideways": ("all-blocked", "ahead-blocked"),
+        "sideways": ("all-blocked", "ahead-blocked", "any-blocker"),
         "challenged-piece": ("origin", "landing"),
     }
 
@@ -106,8 +106,16 @@ class Book(MoveListBook):
         require(is_algebraic, "board.notation", "must be algebraic in this game")
         require(len(self.pieces) == 2, "pieces", "is [fewest, most]")
         require_between(self.pieces[0], 1, self.pieces[1], "pieces")
+        for value in self.options["found"].values if "found" in self.options else ():
+            problem = f"may have on-arrival or when-full, not {value!r}"
+            require(value in ("on-arrival", "when-full"), "options.found.values", problem)
         for players in range(self.fewest, self.most + 1):
             self._check_seating(players)
+
+    @property
+    def finds_on_arrival(self) -> bool:
+        """A user's book need not offer the option `found`."""
+        return self.chosen.get("found") != "when-full"
 
     def _check_seating(self, players: int) -> None:
         key, names = f"seating.{players}", self.seating.get(players, ())
@@ -158,10 +166,13 @@ class Action:
 
 @frozen
 class LastMove:
+    """`found` are the other pieces that got their duty from this move, as it filled a territory."""
+
     player: int
     start: int
     end: int
     had_duty: bool
+    found: int = 0
 
 
 @frozen

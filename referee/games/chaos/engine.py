@@ -2,12 +2,13 @@
 
 Each player races their pieces to the territory on the far side, and wins with all of them home. A
 move is one step forward or a chain of forward jumps. A piece may step sideways only where other
-players' pieces block its way in.
+players' pieces block its way in or, by an option, any pieces.
 
 The colours are hidden, so a player may move anybody's piece, and another may then challenge. A
 right challenge undoes the move or, by an option, costs the mover a turn. A wrong one costs the
 challenger a turn. A piece that is moved into the mover's territory and proves to be another
-player's must be reclaimed: its owner has to move it next, if it can move.
+player's must be reclaimed: its owner has to move it next, if it can move. By an option, that comes
+to light only when the territory is full.
 
 The engine needs every colour. Where a transcript leaves one out, Z3 supplies it.
 """
@@ -20,6 +21,7 @@ from attrs import evolve
 from referee.games.chaos.book import KEYWORDS, Action, Book, LastMove, Party, Table
 from referee.games.chaos.notation import Positions, read_action, written_action
 from referee.games.chaos.paths import Paths
+from referee.games.chaos.stalls import stall_notes
 from referee.games.movelist import HidingRules
 from referee.games.plies import Interpretation, Objection, Ply
 from referee.games.protocol import Ending, Foul
@@ -50,9 +52,14 @@ def notes_on(ply: Ply, paths: Paths, naming: Naming, players: Sequence[str]) -> 
 def _why_sideways(table: Table, paths: Paths, start: int, players: Sequence[str]) -> Message:
     ways_in = paths.ways_in(start)
     if any(table.unknown >> cell & 1 for cell in ways_in):
+        squares = and_list(sorted(map(paths.name, ways_in)))
+        if paths.options["sideways"] == "any-blocker":
+            return Message(
+                "sideways is allowed: the way in is blocked at {squares}", squares=squares
+            )
         return Message(
             "sideways is allowed: the way in is blocked at {squares}, not all the mover's",
-            squares=and_list(sorted(map(paths.name, ways_in))),
+            squares=squares,
         )
     blockers = sorted(paths.blockers(start))
     return Message(
@@ -116,6 +123,11 @@ class Chaos(HidingRules[Table, Action]):
             return []
         return notes_on(ply, self.paths(ply.before, ply.move.player), self.naming, self.players)
 
+    def closing_notes(self, state: Table) -> list[Objection]:
+        if self.ending(state):
+            return []
+        return stall_notes(self._book, state, self.players)
+
     def paths(self, table: Table, player: int) -> Paths:
         return Paths(self._book, self.seats, table, player)
 
@@ -141,10 +153,22 @@ class Chaos(HidingRules[Table, Action]):
         if move.kind == "pass":
             return table
         start, end = path[0], path[-1]
-        last = LastMove(player, start, end, bool(table.duties >> start & 1))
-        is_found = paths.seat.territory >> end & 1
-        has_duty = not paths.own >> start & 1 and (last.had_duty or is_found)
-        return evolve(self._carried(table, start, end, bool(has_duty)), last=last)
+        had_duty = bool(table.duties >> start & 1)
+        table = self._carried(table, start, end, had_duty and not paths.own >> start & 1)
+        found = self._lifted(table, move, end) & ~table.colours[player] & ~table.duties
+        last = LastMove(player, start, end, had_duty, found & ~(1 << end))
+        return evolve(table, duties=table.duties | found, last=last)
+
+    def _lifted(self, table: Table, move: Action, end: int) -> int:
+        """The pieces in the mover's territory whose lids are lifted, after a move to `end`."""
+        inside = table.occupied & self.seats[move.player].territory
+        if not inside >> end & 1:
+            return 0
+        if self._book.finds_on_arrival:
+            return 1 << end
+        if inside.bit_count() >= self.pieces:
+            return inside
+        return 0 if move.shows is None else 1 << end
 
     def _check(self, table: Table, move: Action, path: list[int], paths: Paths, owed: int) -> None:
         name, player = self.naming.name, self.players[move.player]
@@ -213,6 +237,7 @@ class Chaos(HidingRules[Table, Action]):
             raise Foul("wrong-colour", right if is_right else wrong, legal)
         table = evolve(table, last=None)
         if is_right and self.book.chosen["challenged-piece"] == "origin":
+            table = evolve(table, duties=table.duties & ~last.found)
             return self._carried(table, last.end, last.start, last.had_duty)
         return evolve(table, turns=table.turns.losing(last.player if is_right else move.player))
 

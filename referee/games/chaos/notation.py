@@ -164,6 +164,7 @@ class Positions:
 
     def _last_move(self, occupied: int, clauses: Clauses) -> LastMove | None:
         text = clauses.text("last")
+        found = self._some_of(0 if text is None else occupied, "found", clauses)
         if text is None:
             return None
         match = LAST_MOVE.fullmatch(text)
@@ -172,7 +173,7 @@ class Positions:
         start, end = self._cell(match[2]), self._cell(match[3])
         if occupied >> start & 1 or not occupied >> end & 1:
             raise bad_position(Message("the last move must lead from a free square to a piece"))
-        return LastMove(clauses.named(match[1]), start, end, match[4] is not None)
+        return LastMove(clauses.named(match[1]), start, end, match[4] is not None, found)
 
     def _clause(self, name: str, mask: int) -> list[str]:
         return (
@@ -196,4 +197,5 @@ class Positions:
         if last is not None:
             move = f"last {names[last.player]} {name(last.start)}-{name(last.end)}"
             parts.append(f"{move} reclaimed" if last.had_duty else move)
+            parts += self._clause("found", last.found)
         return parts

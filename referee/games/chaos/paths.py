@@ -69,13 +69,14 @@ class Paths:
 
     def ways_in(self, cell: int) -> list[int]:
         """The squares of the territory that must be blocked before this piece may go sideways."""
-        ways = self.steps if self.options["sideways"] == "all-blocked" else (self.seat.forward,)
+        ways = (self.seat.forward,) if self.options["sideways"] == "ahead-blocked" else self.steps
         return [near for near in self._neighbours(cell, ways) if self.seat.territory >> near & 1]
 
     def blockers(self, cell: int) -> list[int]:
-        """The cells of the other players' pieces that block this one. Empty if it has a way in."""
+        """The cells of the pieces that count as keeping this one out. Empty if it has a way in."""
         ways_in = self.ways_in(cell) if self.seat.threshold >> cell & 1 else []
-        return [] if self._free(ways_in) else [near for near in ways_in if not self.own >> near & 1]
+        ignored = 0 if self.options["sideways"] == "any-blocker" else self.own
+        return [] if self._free(ways_in) else [near for near in ways_in if not ignored >> near & 1]
 
     def why_not_sideways(self, path: list[int]) -> Message:
         start, end = path[0], path[-1]

@@ -4,7 +4,8 @@ from itertools import pairwise
 
 from attrs import evolve, frozen
 
-from referee.games.chaos.book import Action, Book, Seat, Table
+from referee.games.chaos.book import Action, Book, LastMove, Party, Seat, Table
+from referee.games.turns import Turns
 from referee.proof.move_lists import NUMBER, number, plus_one_if, take_turn
 from referee.proof.smt import (
     BOOL,
@@ -46,6 +47,7 @@ class Terms:
     last_from: str = NOWHERE
     last_to: str = NOWHERE
     last_had_duty: str = "false"
+    last_found: str = NOWHERE
     unknown: str = NOWHERE
     maybe_home: str = NOWHERE
 
@@ -60,13 +62,19 @@ class Terms:
             "last-from": self.last_from,
             "last-to": self.last_to,
             "last-had-duty": self.last_had_duty,
+            "last-found": self.last_found,
             "unknown": self.unknown,
             "maybe-home": self.maybe_home,
         }
 
     def unchallengeable(self) -> "Terms":
         return evolve(
-            self, last_player=NOBODY, last_from=NOWHERE, last_to=NOWHERE, last_had_duty="false"
+            self,
+            last_player=NOBODY,
+            last_from=NOWHERE,
+            last_to=NOWHERE,
+            last_had_duty="false",
+            last_found=NOWHERE,
         )
 
 
@@ -88,9 +96,22 @@ def table_facts(table: Table) -> Facts:
         "last-from": 0 if last is None else 1 << last.start,
         "last-to": 0 if last is None else 1 << last.end,
         "last-had-duty": last is not None and last.had_duty,
+        "last-found": 0 if last is None else last.found,
         "unknown": table.unknown,
         "maybe-home": table.maybe_home,
     }
+
+
+def table_of(players: int, facts: Facts) -> Table:
+    """The reverse of `table_facts`, for a table whose colours are all known."""
+    colours, lost = (
+        tuple(facts[f"{name}{player}"] for player in range(players)) for name in ("colour", "lost")
+    )
+    start, end = (facts[name].bit_length() - 1 for name in ("last-from", "last-to"))
+    had_duty = bool(facts["last-had-duty"])
+    last = LastMove(facts["last-player"], start, end, had_duty, facts["last-found"])
+    is_open = last.player < players and min(start, end) >= 0
+    return Table(colours, Turns(facts["next"], lost), facts["duties"], last if is_open else None)
 
 
 def winners(t: Theory, seats: tuple[Seat, ...], table: Terms) -> list[str]:
@@ -109,7 +130,7 @@ class LineRules:
         t: Theory,
         name: str,
         book: Book,
-        seats: tuple[Seat, ...],
+        party: Party,
         table: Terms,
         action: Action,
         path: list[str],
@@ -117,7 +138,9 @@ class LineRules:
         self.t = t
         self.name = name
         self.options = book.chosen
-        self.seats = seats
+        self.finds_on_arrival = book.finds_on_arrival
+        self.pieces = party.pieces
+        self.seats = seats = book.seated(party.players)
         self.seat = seats[action.player]
         self.table = table
         self.action = action
@@ -145,7 +168,8 @@ class LineRules:
             )
         back = self._set("undone-to", only_if(is_undone, table.last_from))
         away = self._set("undone-from", only_if(is_undone, table.last_to))
-        after = self._carried(table, away, back, table.last_had_duty)
+        duties = without(table.duties, only_if(is_undone, table.last_found))
+        after = self._carried(evolve(table, duties=duties), away, back, table.last_had_duty)
         return evolve(after, lost=lost).unchallengeable()
 
     def _carried(self, table: Terms, start: str, end: str, has_duty: str) -> Terms:
@@ -179,12 +203,13 @@ class LineRules:
             "can-advance", union(self._before(self.free, self.steps), *leaps)
         )
         territory = t.mask(seat.territory)
-        ways = self.steps if self.options["sideways"] == "all-blocked" else [seat.forward]
-        faces_another = common(
-            t.mask(seat.threshold), self._before(common(territory, foreign), ways)
+        ways = [seat.forward] if self.options["sideways"] == "ahead-blocked" else self.steps
+        self.blocking = table.occupied if self.options["sideways"] == "any-blocker" else foreign
+        faces_a_blocker = common(
+            t.mask(seat.threshold), self._before(common(territory, self.blocking), ways)
         )
         faces_a_gap = self._before(common(territory, self.free), ways)
-        self.kept_out = self._set("kept-out", without(faces_another, faces_a_gap))
+        self.kept_out = self._set("kept-out", without(faces_a_blocker, faces_a_gap))
         self.ways_in = ways
 
     @staticmethod
@@ -209,11 +234,31 @@ class LineRules:
         self._move(path, owed)
         start, end = path[0], path[-1]
         had_duty = t.define(f"{self.name}had-duty", BOOL, meets(start, duties))
-        is_found = any_of(had_duty, meets(end, t.mask(self.seat.territory)))
-        after = self._carried(after, start, end, all_of(not_(meets(start, self.own)), is_found))
+        after = self._carried(after, start, end, all_of(not_(meets(start, self.own)), had_duty))
+        found = self._set("found", without(self._lifted(after, end), after.colours[player]))
         return evolve(
-            after, last_player=number(player), last_from=start, last_to=end, last_had_duty=had_duty
+            after,
+            duties=self._set("all-duties", union(after.duties, found)),
+            last_player=number(player),
+            last_from=start,
+            last_to=end,
+            last_had_duty=had_duty,
+            last_found=NOWHERE
+            if self.finds_on_arrival
+            else without(found, union(after.duties, end)),
         )
+
+    def _lifted(self, after: Terms, end: str) -> str:
+        """The pieces in the mover's territory whose lids this move lifts."""
+        territory = self.t.mask(self.seat.territory)
+        arrived = common(end, territory)
+        if self.finds_on_arrival:
+            return arrived
+        inside = rest = self._set("inside", common(after.occupied, territory))
+        for taken in range(1, self.pieces):
+            rest = self._set(f"inside-less{taken}", f"(but-first {rest})")
+        shown = NOWHERE if self.action.shows is None else arrived
+        return if_(all_of(some(arrived), some(rest)), inside, shown)
 
     def _move(self, path: list[str], owed: str) -> None:
         t, seat, start, end = self.t, self.seat, path[0], path[-1]

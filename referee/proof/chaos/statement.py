@@ -31,7 +31,6 @@ from referee.proof.smt import (
     square,
     union,
     within,
-    without,
 )
 from referee.proof.statement import Case, Property, Statement
 
@@ -39,7 +38,7 @@ from referee.proof.statement import Case, Property, Statement
 class ChaosStatement(Statement):
     def __init__(self, book: Book, party: Party) -> None:
         self.book = book
-        self.pieces = party.pieces
+        self.party = party
         self.naming = book.board.naming()
         self.seats = book.seated(party.players)
         self.moves = cache(self._moves)
@@ -54,6 +53,7 @@ class ChaosStatement(Statement):
             "last-from",
             "last-to",
             "last-had-duty",
+            "last-found",
             "unknown",
             "maybe-home",
         )
@@ -85,12 +85,12 @@ class ChaosStatement(Statement):
         t = self._position(f"player{shape.player}.{shape.kind}{marks}")
         t.comment(f"The written line: a {shape.kind} by player {shape.player}.")
         path = [t.one_square(name) for name in path_names(len(shape.path))] if shape.path else []
-        line = LineRules(t, "line.", self.book, self.seats, self.table, shape, path)
+        line = LineRules(t, "line.", self.book, self.party, self.table, shape, path)
         if path:
             territory = t.mask(line.seat.territory)
             ways_in = common(union(*(go(way, "from") for way in line.ways_in)), territory)
             t.result("open-ways", SQUARES, common(ways_in, line.free))
-            t.result("blockers", SQUARES, without(without(ways_in, line.free), line.own))
+            t.result("blockers", SQUARES, common(ways_in, line.blocking))
             t.result("is-sideways", BOOL, "line.is-level")
         for name, value in line.after.by_name().items():
             t.then(name, value)
@@ -111,7 +111,7 @@ class ChaosStatement(Statement):
         by_player = written.roster.values(written.pieces)
         colours = [named(" ".join(by_player.get(p, ()))) for p in range(len(self.seats))]
         if not by_player:
-            starts = (seat.start[: self.pieces] for seat in self.seats)
+            starts = (seat.start[: self.party.pieces] for seat in self.seats)
             colours = [union(*(square(naming, cell) for cell in cells)) for cells in starts]
         duties, lost = named(written.text("reclaim") or ""), list(map(number, written.lost()))
         table = Terms(colours, union(*colours), duties, number(written.turn()), lost)
@@ -122,6 +122,7 @@ class ChaosStatement(Statement):
                 last_from=named(last[2]),
                 last_to=named(last[3]),
                 last_had_duty=literal(last[4] is not None),
+                last_found=named(written.text("found") or ""),
             )
         return [equal(name, value) for name, value in table.by_name().items()]
 

@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
-from referee.games.chaos.book import Action, Book, LastMove, Party, Table
-from referee.games.turns import Turns
+from referee.games.chaos.book import Action, Book, Party
 from referee.model.messages import Message
-from referee.proof.chaos.rules import NOBODY
+from referee.proof.chaos.rules import NOBODY, table_of
 from referee.proof.chaos.statement import ChaosStatement, statement
 from referee.proof.move_lists import number
 from referee.proof.smt import (
     NOWHERE,
-    Facts,
     all_of,
     any_of,
     at_most_one,
@@ -33,11 +31,13 @@ def surveys(book: Book) -> Iterator[Survey]:
             board=board_of(chaos.naming),
             statement=chaos,
             moves=[chaos.moves(shape) for shape in shapes],
-            state_of=partial(_state_of, players),
+            state_of=partial(table_of, players),
             players=players,
             tags={"Pieces": str(book.pieces[0])},
             bound=Message("moves written with two squares"),
-            premise=all_of(equal("unknown", NOWHERE), equal("maybe-home", NOWHERE)),
+            premise=all_of(
+                *(equal(name, NOWHERE) for name in ("unknown", "maybe-home", "last-found"))
+            ),
             sizes=[_size(chaos, pieces) for pieces in range(book.pieces[0], book.pieces[1] + 1)],
             plain=_plain(chaos),
         )
@@ -73,13 +73,3 @@ def _plain(chaos: ChaosStatement) -> list[str]:
         at_most_one("duties"),
         any_of(*moves_own),
     ]
-
-
-def _state_of(players: int, facts: Facts) -> Table:
-    colours, lost = (
-        tuple(facts[f"{name}{player}"] for player in range(players)) for name in ("colour", "lost")
-    )
-    start, end = (facts[name].bit_length() - 1 for name in ("last-from", "last-to"))
-    last = LastMove(facts["last-player"], start, end, bool(facts["last-had-duty"]))
-    is_open = last.player < players and min(start, end) >= 0
-    return Table(colours, Turns(facts["next"], lost), facts["duties"], last if is_open else None)

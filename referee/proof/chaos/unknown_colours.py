@@ -9,7 +9,7 @@ from attrs import evolve
 
 from referee.games.chaos.book import Action, Book, Party, Table
 from referee.model.messages import Message, Words, and_list
-from referee.proof.chaos.rules import LineRules, Terms, sort_of, table_facts, winners
+from referee.proof.chaos.rules import LineRules, Terms, sort_of, table_facts, table_of, winners
 from referee.proof.move_lists import NUMBER, equalities, number
 from referee.proof.puzzles import SET_UP, Puzzle, World
 from referee.proof.smt import (
@@ -28,6 +28,7 @@ from referee.proof.smt import (
     square,
     squares,
     union,
+    within,
 )
 from referee.proof.solver import Solver
 
@@ -57,7 +58,7 @@ class ColourPuzzle(Puzzle):
 
     def _line(self, name: str, action: Action) -> LineRules:
         path = [square(self.naming, self.naming.cells[code]) for code in action.path]
-        return LineRules(self.theory, name, self.book, self.seats, self.tables[-1], action, path)
+        return LineRules(self.theory, name, self.book, self.party, self.tables[-1], action, path)
 
     def _first_table(self) -> Terms:
         t, naming, start, pieces = self.theory, self.naming, self.start, self.party.pieces
@@ -91,6 +92,7 @@ class ColourPuzzle(Puzzle):
             given["last-from"],
             given["last-to"],
             given["last-had-duty"],
+            given["last-found"],
             given["unknown"],
             given["maybe-home"],
         )
@@ -151,7 +153,27 @@ class ColourPuzzle(Puzzle):
             },
             after["winner"] in agreed,
             all(name in agreed for name in _visible(after)),
+            self._settled(after, found, explained),
         )
+
+    def _settled(
+        self, after: Mapping[str, str], found: Mapping[str, int], plies: int
+    ) -> Table | None:
+        """The last table. A piece is `unknown` unless every colouring has its colour there.
+
+        It serves to find stalled players, so it is None if no player's pieces are all certain.
+        """
+        names = [after[f"colour{player}"] for player in range(len(self.seats))]
+        sure = {name: found[name] for name in names}
+        occupied = sum(sure.values())
+        while other := self._model(
+            not_(all_of(*(within(squares(self.naming, sure[n]), n) for n in names))), names, plies
+        ):
+            sure = {name: sure[name] & other[name] for name in names}
+            if all(pieces.bit_count() < self.party.pieces for pieces in sure.values()):
+                return None
+        table = table_of(len(names), {name: found[variable] for name, variable in after.items()})
+        return evolve(table, colours=tuple(sure.values()), unknown=occupied - sum(sure.values()))
 
     def ruled_out(self) -> dict[str, dict[int, int]]:
         self.solver = Solver(self.theory)
