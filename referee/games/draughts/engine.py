@@ -37,6 +37,7 @@ from referee.games.pdn_moves import PdnMoves, parse_pdn_move
 from referee.games.plies import Interpretation, Objection, Ply, WrittenMove
 from referee.games.protocol import Diagram, DrawTest, Ending, Foul
 from referee.games.scoring import ByScore
+from referee.games.surplus import surplus_pieces
 from referee.model.errors import Unreadable
 from referee.model.kinds import OutcomeKind, Severity
 from referee.model.messages import Citation, Message, Words, one_of, side_name
@@ -385,7 +386,7 @@ class DraughtsMoves(PdnMoves):
         shown = self.start_at(set_up, index)
         later = State(shown.white, shown.black, shown.kings, shown.turn, shown.runs, plies)
         begun = Board(self.game.tables, later).begin(set_up.quiet_plies)
-        return begun, uncrowned_men(self.game, later, offset)
+        return begun, set_up_warnings(self.game, later, offset)
 
     def with_turn(self, state: Any, turn: int, plies: int) -> Any:
         side = turn ^ 1 if self.swaps_colours else turn
@@ -393,17 +394,18 @@ class DraughtsMoves(PdnMoves):
         return Board(self.game.tables, passed).begin()
 
 
-def uncrowned_men(game: Draughts, state: State, offset: int) -> tuple[Objection, ...]:
-    """A warning if a set-up has a man on its far row. `offset` is -1 for the FEN tag."""
+def set_up_warnings(game: Draughts, state: State, offset: int) -> tuple[Objection, ...]:
+    """On too many pieces, and on a man on its far row. `offset` is -1 for the FEN tag."""
+    surplus = surplus_pieces(game, state, offset)
     tables = game.tables
     men = (state.white & tables.white.far_row | state.black & tables.black.far_row) & ~state.kings
     if not men:
-        return ()
+        return surplus
     message = Message(
         "a man on its crowning row stays a man: {squares}", squares=names(game.naming, men)
     )
     tag = "FEN" if offset < 0 else ""
-    return (Objection(Severity.WARNING, "notation", message, None, offset, tag),)
+    return (*surplus, Objection(Severity.WARNING, "notation", message, None, offset, tag))
 
 
 class Convention(NamedTuple):
@@ -520,7 +522,7 @@ def interpretations(book: Book, transcript: Transcript) -> list[Interpretation]:
         moves = DraughtsMoves(game, line, fen is not None, swaps)
         start = moves.start_at(fen, 0)
         if fen is not None:
-            remarks = uncrowned_men(game, start, -1) + remarks
+            remarks = set_up_warnings(game, start, -1) + remarks
         elif game.openings.has_lone_man:
             note = Message(
                 "there is no FEN, so Black's man starts on {square}",
