@@ -137,9 +137,15 @@ class LogEntry(Strict):
     in_force: list[int]
 
 
+class OwnBook(Strict):
+    file: str
+    fingerprint: str
+
+
 class Ruling(Strict):
     transcript_sha256: str
     version: str
+    rule_book: OwnBook | None = None
     remedy: Remedy | None
     irregularities: list[Irregularity]
     set_ups: list[SetUp]
