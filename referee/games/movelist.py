@@ -80,6 +80,10 @@ class ListRules(PlainRules[State, Line]):
         """The notes to give on a legal move."""
         return ()
 
+    def closing_notes(self, state: State) -> Sequence[Objection]:
+        """The notes to give on the position in which a legal game stops."""
+        return ()
+
     def may_be_lost_turn(self, move: Line) -> bool:
         """Could this line record a turn that its player had to sit out?"""
         return False
@@ -139,7 +143,8 @@ class ListRules(PlainRules[State, Line]):
         )
         lines = [WrittenMove(self.read(entry), entry.text, entry.offset) for entry in entries]
         sat_out = ListMoves(self, lines).lost_turns(0, start)
-        return [Interpretation(self, start, ListMoves(self, lines[sat_out:]))]
+        notes = () if lines or self.has_hidden_facts else tuple(self.closing_notes(start))
+        return [Interpretation(self, start, ListMoves(self, lines[sat_out:]), notes)]
 
 
 class ListMoves:
@@ -181,7 +186,11 @@ class ListMoves:
         return []
 
     def remarks(self, ply: Ply, meanings: Sequence[Any]) -> Sequence[Objection]:
-        return self.rules.notes(ply)
+        notes = self.rules.notes(ply)
+        # Where facts are hidden, this state is only that of one world.
+        if ply.offset != self.lines[-1].offset or self.rules.has_hidden_facts:
+            return notes
+        return [*notes, *self.rules.closing_notes(ply.after)]
 
     def variations(self) -> Mapping[int, Sequence[MoveSequence]]:
         return {}

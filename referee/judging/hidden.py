@@ -48,8 +48,10 @@ def replay_hidden(interpretation: Interpretation, transcript: Transcript, second
         if explained < len(lines):
             fault = _fault(puzzle, result, lines, proof)
     forced = {square: rules.players[p] for square, p in (world.forced or {}).items()}
+    has_closing = fault is None and world.settled is not None
     return result._replace(
         moves=interpretation.moves,
+        remarks=(*result.remarks, *(rules.closing_notes(world.settled) if has_closing else ())),
         fault=fault,
         end=result.end if world.is_ending_certain else None,
         forced_colours=None if world.forced is None else forced,

@@ -33,6 +33,8 @@ def book_text(book: RuleBook) -> str:
         f"{_cited(book.name)} ({book.id})",
         shown(Message("Source: {source}", source=Citation(book.source))),
     ]
+    if not book.spec.is_shipped:
+        lines.append(shown(Message("Fingerprint: {fingerprint}", fingerprint=book.fingerprint)))
     if book.aliases:
         lines.append(shown(Message("Also called: {names}", names=", ".join(book.aliases))))
     lines += ["", shown(Message("Rules"))]
@@ -64,6 +66,7 @@ def book_json(book: RuleBook) -> dict[str, Any]:
         "game": book.id,
         "name": book.name,
         "source": book.source,
+        "fingerprint": book.fingerprint,
         "game_type": book.game_type,
         "rules": [
             {key: getattr(rule, key) for key in fields_dict(Rule)}
