@@ -48,7 +48,7 @@ def test_without_a_win_the_fifth_move_draws():
     assert "a full search" in ruling.claim_details["rules"][-1]["words"]
 
 
-@pytest.mark.parametrize("game", ["russian", "english"])
+@pytest.mark.parametrize("game", ["russian", "czech"])
 def test_the_exact_answer_agrees_with_a_plain_search(game):
     rules, random = rules_for(rule_book(game), {}), Random(0)
     cells, wins = list(rules.naming.grid.places), 0
