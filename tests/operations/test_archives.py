@@ -14,7 +14,8 @@ from referee.games.position_search import states_of
 from referee.judging.detection import FileStart
 from referee.judging.judge import judge
 from referee.judging.settings import Settings
-from referee.notation.files.records import Record
+from referee.judging.submissions import pick_game
+from referee.notation.files.sources import Inputs
 from referee.notation.transcript import Transcript
 
 
@@ -209,7 +210,8 @@ def test_searching_for_positions(flags, found):
 
 @pytest.mark.parametrize("path", sorted(TRANSCRIPTS.glob("*.*")), ids=lambda path: path.name)
 def test_the_course_of_a_game_is_the_same_skimmed_or_not(path):
-    record, settings = Record(path.read_text("utf-8").strip()), Settings(prove="none")
+    settings = Settings(prove="none")
+    record = pick_game(Inputs([str(path)]), 1, settings).record
     quick, careful = (
         judge(Transcript(record), settings, FileStart(), history=history).replay
         for history in (False, True)
