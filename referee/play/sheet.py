@@ -97,9 +97,8 @@ class ScoreSheet:
         number, entry = self.numbering.move_number(index + 1), self.entries[index]
         if not self.numbering.column(index + 1):
             return f"\n{number}. "
-        # Without a number, a garbled reply could be skipped as a remark.
-        is_plain = index > 0 and (lexicon.MOVE.match(entry) or is_illegible(entry))
-        return " " if is_plain else f" {number}... "
+        # Without a number, a garbled reply or a `?` could be taken for a remark on the move before.
+        return " " if index > 0 and lexicon.MOVE.match(entry) else f" {number}... "
 
 
 def is_illegible(entry: str) -> bool:

@@ -60,13 +60,12 @@ def write(sheet: ScoreSheet, text: str, cursor: Cursor) -> Writing:
     Raises `RefereeError` if the text has no place on this sheet.
     """
     tags, body = _tags_and_moves(text.strip())
-    if tags:
-        sheet = _with_tags(sheet, tags)
-    words = list(_words(sheet, body))
+    tagged = _with_tags(sheet, tags)
+    words = list(_words(tagged, body))
     if tags and any(word.kind == "entry" for word in words):
-        kept = {name: value for name, value in sheet.tags.items() if name in {*tags, "Players"}}
-        position = tags.get(sheet.book.FORM.position_tag, "")
-        sheet, cursor = evolve(sheet, position=position, tags=kept, entries=()), Cursor(0)
+        sheet, cursor = _with_tags(_cleared(sheet, tags), tags), Cursor(0)
+    else:
+        sheet = tagged
     if words and words[0].kind == "number" and sheet.is_pdn and not sheet.entries:
         sheet = _starting_at(sheet, words[0].slot // 2 + 1)
     return _placed(sheet, words, cursor)
@@ -91,6 +90,14 @@ def _tags_and_moves(text: str) -> tuple[dict[str, str], str]:
     if PLAIN_OPENING.search(_COMMENT.sub("", body)):
         raise RefereeError(Message("A sheet takes one game, with its tags before its moves."))
     return tags, body
+
+
+def _cleared(sheet: ScoreSheet, tags: Mapping[str, str]) -> ScoreSheet:
+    """The sheet, ready for another game. A diagram alone leaves the players and the event."""
+    if set(tags) <= {"SetUp", sheet.book.FORM.position_tag}:
+        kept = {name: value for name, value in sheet.tags.items() if name != "Result"}
+        return ScoreSheet(sheet.book, sheet.options, "", kept)
+    return ScoreSheet(sheet.book, {}, "", {n: v for n, v in sheet.tags.items() if n == "Players"})
 
 
 def _with_tags(sheet: ScoreSheet, tags: Mapping[str, str]) -> ScoreSheet:

@@ -100,6 +100,7 @@ def test_text_with_no_place_on_the_sheet_is_refused(typed, fields, words):
         ({"game": "russian", "position": "B:Wc3:Bf6", "moves": ["f6-g7"]}, "illegal-move", 0, 1),
         ({"moves": ["28-23", "19-24"]}, "no-piece", 0, 0),
         ({"moves": ["32-28", "hello"]}, "syntax", 1, 1),
+        ({"moves": ["32-28", "?"]}, "illegible-move", 1, 1),
         ({"moves": ["32-28", "?", "28x19"]}, "illegible-move", 1, 1),
         (
             {"game": "goose", "tags": PLAYERS, "moves": ["red 4 -> 9", "blue 1"]},
@@ -125,6 +126,19 @@ def test_the_fault_on_the_sheet_is_the_judges(fields, rule, index, stop):
     assert (found["finding"]["rule"], found["index"], shown["stop"]) == (rule, index, stop)
     assert (fault(verdict).rule, verdict.status) == (rule, shown["status"])
     assert shown["picture"] is not None
+
+
+@pytest.mark.parametrize(
+    ("tag", "tags", "options"),
+    [
+        ("", {"White": "Ann"}, {"majority": "on"}),
+        ('[Black "Bob"]', {"Black": "Bob"}, {}),
+    ],
+)
+def test_a_pasted_game_keeps_the_head_only_if_it_has_none(tag, tags, options):
+    head = {"tags": {"White": "Ann", "Result": "2-0"}, "options": {"majority": "on"}}
+    sheet = written(f'{tag}[FEN "W:W28:B23"] 28x19', "dames", moves=OPENING, **head)
+    assert (sheet["tags"], sheet["options"], sheet["moves"]) == (tags, options, ("28x19",))
 
 
 def test_a_second_foul_is_marked_too():
