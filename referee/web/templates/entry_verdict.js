@@ -12,7 +12,7 @@ export function createVerdict({ onPick, onSearch, onRepair }) {
   function card({ index, finding, details, is_fault: isFault }, picked) {
     const node = findingCard(finding, details);
     if (isFault && index !== null && index !== picked) {
-      node.querySelector(".finding-title").append(button(t("Change this move"), () => onPick(index), { class: "link" }));
+      node.querySelector(".finding-title").append(button(t("Change this move"), () => onPick(index), { class: "link screen" }));
     }
     return node;
   }
