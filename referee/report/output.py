@@ -2,7 +2,6 @@
 
 import io
 import os
-import secrets
 import shutil
 import sys
 from collections.abc import Iterator
@@ -50,7 +49,7 @@ class OutputFile:
             if self._target.exists():
                 # Replacing needs no right to the old file, but a protected one is to be left alone.
                 self._target.open("ab").close()
-            draft = self._target.with_name(f".referee-{secrets.token_hex(6)}.part")
+            draft = self._target.with_name(f".referee-{os.urandom(6).hex()}.part")
             self._stream, self._draft = self._opened(draft, "x"), draft
             with suppress(OSError):  # There is no old file, or no modes on this disk.
                 shutil.copymode(self._target, draft)

@@ -97,8 +97,11 @@ def find_game(name: str) -> str | None:
 
 def find_game_type(number: int) -> str | None:
     """The id of the shipped game with this `GameType` number, or None."""
-    own_tables = ((game, _shipped_layers(game)[0].table) for game in game_ids())
-    return next((game for game, table in own_tables if table.get("game_type") == number), None)
+    # Parsing every book to find one line would take a tenth of the time for one game.
+    line = re.compile(rb"^game_type = %d" % number, re.MULTILINE)
+    return next(
+        (path.stem for path in SPECS.glob("*.toml") if line.search(path.read_bytes())), None
+    )
 
 
 def no_such_game(name: str) -> Words:

@@ -9,7 +9,7 @@ from helpers import ROOT, archive, fault, lines_of, one, tagged, write
 import referee
 from referee.games.registry import rule_book
 from referee.judging.settings import named_book
-from referee.rules.catalogue import game_ids, shipped_spec
+from referee.rules.catalogue import find_game_type, game_ids, shipped_spec
 from referee.rules.loading import checked_book
 
 CLUB = ROOT / "specs/examples/club.toml"
@@ -150,3 +150,10 @@ def test_a_users_game_can_be_pickled_without_its_file():
     os.remove("club.toml")
     assert pickle.loads(pickle.dumps(game)).legal_moves == ["a1-b2"]
     assert named_book(CLUB, {}).id == "club"
+
+
+def test_each_game_type_finds_its_book():
+    typed = {book.game_type: book.id for book in map(rule_book, game_ids()) if book.game_type}
+    assert {number: find_game_type(number) for number in range(100)} == dict.fromkeys(
+        range(100)
+    ) | typed
