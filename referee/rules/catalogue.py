@@ -98,7 +98,7 @@ def find_game(name: str) -> str | None:
 def find_game_type(number: int) -> str | None:
     """The id of the shipped game with this `GameType` number, or None."""
     # Parsing every book to find one line would take a tenth of the time for one game.
-    line = re.compile(rb"^game_type = %d" % number, re.MULTILINE)
+    line = re.compile(rb"^game_type = %d\b" % number, re.MULTILINE)
     return next(
         (path.stem for path in SPECS.glob("*.toml") if line.search(path.read_bytes())), None
     )
