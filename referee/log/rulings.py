@@ -1,4 +1,4 @@
-"""Rulings in the log. Each keeps its transcript, so it needs no file and no run."""
+"""Rulings and their withdrawals in the log. A ruling keeps its transcript, so it needs no file."""
 
 import json
 import secrets

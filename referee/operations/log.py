@@ -10,13 +10,14 @@ from referee.judging.judgement import Judgement
 from referee.judging.submissions import Submission
 from referee.log.logbook import Logbook, beside
 from referee.log.queries import Queries, Row
+from referee.log.rows import text_key
 from referee.log.rulings import fetch_given, fetch_ruling, verdict_behind
 from referee.model.kinds import Prove
 from referee.model.names import name_key
 from referee.model.verdict import Verdict
 from referee.rulings.adjudication import Adjudication, adjudication_of
 from referee.rulings.in_force import GivenRuling
-from referee.rulings.matching import case_of, event_ruled_on, in_force_on
+from referee.rulings.matching import case_of, event_and_plies, in_force_on
 
 Kind = Literal["game", "ruling"]
 
@@ -66,9 +67,12 @@ def results_in_force(
     queries: Queries, games: Iterable[Row], given: Sequence[GivenRuling]
 ) -> Iterator[tuple[Row, Adjudication]]:
     """Those of the listed games on which a ruling is in force, each with its adjudication."""
-    events = {event_ruled_on(ruling) for ruling in given if ruling.request.bears_on_result}
+    bearing = [ruling for ruling in given if ruling.request.bears_on_result]
+    texts = {text_key(ruling.game.record.text).hex() for ruling in bearing}
+    similar = set(map(event_and_plies, bearing))
     for row in games:
-        if name_key(row["event"]) in events:
+        # Judging is slow, so the games that no ruling can fit are passed over first.
+        if row["hash"] in texts or (name_key(row["event"]), row["plies"]) in similar:
             game = queries.submission(row["id"]).proving(Prove.NONE)
             case = case_of(game.judged(in_full=False))
             in_force = in_force_on(case, given, partial(queries.rivals, row["id"]))

@@ -48,13 +48,12 @@ def state_words(given: GivenRuling, in_force: InForce) -> Iterator[Words]:
             yield Message("Withdrawn on {time}.", time=time)
         else:
             yield Message("Withdrawn on {time}: {reason}", time=time, reason=reason)
-    elif later is None:
-        is_in_force = state is RulingState.IN_FORCE
-        yield Message("In force.") if is_in_force else Message("It settles nothing.")
-    elif state is RulingState.IN_FORCE:
+    elif later is not None and state is RulingState.IN_FORCE:
         yield Message("Replaced in part by ruling {id}.", id=later.id)
-    else:
+    elif later is not None:
         yield Message("Replaced by ruling {id}.", id=later.id)
+    elif state is RulingState.IN_FORCE:
+        yield Message("In force.")
     if is_outdated(given, in_force):
         for ruling in (other for other in in_force.rulings if other is not given):
             yield Message("Now in force: {ruling}", ruling=described(ruling))

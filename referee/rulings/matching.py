@@ -98,6 +98,12 @@ def in_force_on(case: Case, given: Sequence[GivenRuling], others: Others = tuple
     return in_force_among(history, case.text_key)
 
 
+def event_and_plies(ruling: GivenRuling) -> tuple[str, int]:
+    """The key of its event and its game's length, which every record that it fits has too."""
+    case = _case_ruled_on(ruling)
+    return case.facts.event, 0 if case.identity is None else case.identity.plies
+
+
 def _event_of(game: Submission) -> str:
     """The key of its event, for which the game need not be judged."""
     return name_key(Transcript(game.record).tags.get("Event"))
@@ -119,7 +125,7 @@ def _sorted_out(
     for ruling in given:
         places = by_text.get(ruling.text_key, [])
         if not places and ruling.request.bears_on_result:
-            of_event = by_event.get(event_ruled_on(ruling), [])
+            of_event = by_event.get(_event_ruled_on(ruling), [])
             places = [n for n in of_event if _fits(_case_ruled_on(ruling), cases[n])]
             if len(places) != 1:
                 strays[ruling] = tuple(places)
@@ -142,7 +148,7 @@ def _meetings(ruling: GivenRuling, cases: Sequence[Case], fits: tuple[int, ...])
 
     Players meet again year after year, so a case of another event must have the same moves too.
     """
-    event, players = event_ruled_on(ruling), _words_of(ruling.players)
+    event, players = _event_ruled_on(ruling), _words_of(ruling.players)
     meetings = [
         place
         for place, case in enumerate(cases)
@@ -177,6 +183,5 @@ def _case_ruled_on(ruling: GivenRuling) -> Case:
 
 
 @lru_cache(maxsize=1024)
-def event_ruled_on(ruling: GivenRuling) -> str:
-    """The key of its event. It can go to no record of another."""
+def _event_ruled_on(ruling: GivenRuling) -> str:
     return _event_of(ruling.game)

@@ -64,7 +64,7 @@ def files(logbook: Logbook, asked: Runs) -> list[Json]:
     for reference in asked.runs:
         with logbook.opened(reference) as (log, run):
             queries, ids = Queries(log), opened_games(log, run)
-            rows = queries.games(Filter(run=run), columns=("id", "event"))
+            rows = queries.games(Filter(run=run), columns=LISTED_COLUMNS)
             found = results_in_force(queries, rows, given)
             ruled = {row["id"]: _in_force(heard) for row, heard in found}
             for number in ids:

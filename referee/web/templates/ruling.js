@@ -33,7 +33,7 @@ function panelForms(panel, desk, actions, close) {
   const { ruling } = panel;
   const withdrawing = ruling && form({ class: "withdrawing" },
     ({ why }) => send(() => actions.withdraw(ruling.id, why), () => actions.showWithdrawn(ruling.id)),
-    el("p", {}, el("b", {}, rulingName(ruling.id)), " ", ruling.reason),
+    el("p", {}, el("b", {}, rulingName(ruling.id)), " – ", ruling.reason),
     field(t("Why it is withdrawn"), input("why")),
     el("div", { class: "bar" }, el("button", {}, t("Withdraw"))));
   return el("div", { class: "panel", onkeydown: (event) => event.key === "Escape" && close() }, asking, withdrawing);
@@ -135,7 +135,7 @@ export async function rulingScreen(kind, { id, ply, runs, list, table }) {
   article.querySelector("header").append(outcome(view, desk, shown));
   article.querySelector(".account").prepend(el("div", { class: "at-hand" },
     desk.caveat && el("p", { class: "remark" }, desk.caveat),
-    shown?.outdated && el("p", { class: "remark screen" }, shown.outdated, " ",
+    shown?.outdated && el("p", { class: "remark outdated screen" }, shown.outdated,
       desk.game && link(t("The game as it stands now"), "game", { id: desk.game, ...origin })),
     el("div", { class: "screen" }, place, otherRulings(desk, shown, origin))));
   return { title: view.names, node: [waysBack(origin), article] };
