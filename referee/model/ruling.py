@@ -69,6 +69,7 @@ class Ruling:
     verdict: Verdict
     transcript_sha256: str
     version: str
+    rule_book: Mapping[str, str] | None = None
     remedy: Mapping[str, str] | None
     irregularities: tuple[Irregularity, ...]
     set_ups: tuple[Mapping[str, Any], ...]
@@ -93,6 +94,7 @@ class Ruling:
         ruling = {
             "transcript_sha256": self.transcript_sha256,
             "version": self.version,
+            "rule_book": self.rule_book,
             "remedy": self.remedy,
             "irregularities": [item.to_dict() for item in self.irregularities],
             "set_ups": list(self.set_ups),

@@ -16,6 +16,7 @@ from referee.rulings.adjudication import Adjudication
 from referee.rulings.claims import Claim
 from referee.rulings.entries import earlier_rows
 from referee.rulings.irregular_moves import remedy_for
+from referee.rulings.own_book import own_book, own_book_words
 from referee.version import VERSION
 
 
@@ -54,6 +55,7 @@ def ruling_of(adjudication: Adjudication) -> Ruling:
         verdict=judgement.verdict(),
         transcript_sha256=_hash(adjudication),
         version=VERSION,
+        rule_book=own_book(judgement.book),
         remedy=None
         if remedy is None
         else {"statement": shown(Citation(remedy.statement)), "source": remedy.source},
@@ -158,6 +160,8 @@ def _facts(adjudication: Adjudication) -> Iterator[SheetRow]:
         others = [f"{key}={value}" for key, value in book.changed_options().items()]
         options = dict.fromkeys([*editions, *others])
         yield SheetRow(Message("Rules"), Series((Citation(book.name), *options), ", "))
+    if book is not None and (words := own_book_words(book)) is not None:
+        yield SheetRow(Message("Rule book"), words)
 
 
 def _claim_rows(adjudication: Adjudication, claim: Claim) -> Iterator[SheetRow]:
