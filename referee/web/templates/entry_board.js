@@ -1,6 +1,7 @@
 // The board on which a game is entered, with the throws and the legal moves to choose from.
 
 import { createBoard } from "../../report/templates/board.js";
+import { createDiagramSaver } from "../../report/templates/diagram.js";
 import { el, refill } from "../../report/templates/dom.js";
 import { createLegend } from "../../report/templates/legend.js";
 import { createPlayers } from "../../report/templates/players.js";
@@ -60,6 +61,7 @@ export function createEntryBoard({ onSquare, onChoice, areLegal }) {
       parts.board.show(position, { arrows, highlights: diagram ? {} : picker.highlights() });
       parts.players.show(position);
       parts.legend.show(position, arrows);
+      parts.saver.show(position, arrows);
       // Tab must reach the board even if no square is marked.
       if (!node.querySelector('[tabindex="0"]')) node.querySelector("[data-key]").setAttribute("tabindex", 0);
     }
@@ -75,7 +77,9 @@ export function createEntryBoard({ onSquare, onChoice, areLegal }) {
       const why = view.is_followed ? t("There is no board: the moves so far fit more than one position.") : t("There is no board for this sheet.");
       refill(node, el("p", { class: "no-board" }, why));
     } else if (JSON.stringify(board) !== drawn) {
-      parts = { players: createPlayers(board), board: createBoard(board, { onSquare }), legend: createLegend(board) };
+      parts = {
+        players: createPlayers(board), board: createBoard(board, { onSquare }), legend: createLegend(board), saver: createDiagramSaver(board),
+      };
       addArrowKeys(parts.board.node, board.squares);
       refill(node, Object.values(parts).map((part) => part.node));
     }
