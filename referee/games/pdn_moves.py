@@ -7,6 +7,7 @@ from typing import Any, Final
 
 from referee.games.plies import MoveSequence, Objection, Ply, WrittenMove
 from referee.games.protocol import AnyRules
+from referee.games.surplus import surplus_pieces
 from referee.model.errors import GarbledMove, Unreadable
 from referee.model.kinds import Severity
 from referee.model.messages import Message, ply_count
@@ -110,7 +111,8 @@ class PdnMoves:
     def placed(
         self, fen: str, index: int, plies: int, offset: int
     ) -> tuple[Any, Sequence[Objection]]:
-        return self.rules.start(fen), ()
+        state = self.rules.start(fen)
+        return state, surplus_pieces(self.rules, state, offset)
 
     def is_out_of_turn(self, ply: Ply, rule: str) -> bool:
         return rule == "wrong-turn"
