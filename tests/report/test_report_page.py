@@ -1,15 +1,12 @@
 """The offline report, in Chromium."""
 
 import re
-import shutil
-import subprocess
-from pathlib import Path
 
 import pytest
 from browser import HOSTILE, PHONE
-from calling import call
 from drawing import drawn_positions
 from helpers import ILLEGAL, TRANSCRIPTS, archive, write
+from reports import open_report, printed_pages, values, written_report
 
 from referee.rules.catalogue import game_ids
 
@@ -19,24 +16,6 @@ NAMED = f'[White "{HOSTILE}"]\n{ILLEGAL}'
 ANNOTATED = f"""[White "Ann"] [Black "Bob"] [GameType "20"] [TimeControl "600"]
 {{An opening.}} 1. 32-28! {{[%clk 0:09:50] {HOSTILE}}} 19-23 $2 {{[%clk 0:09:40]}}
 (1... 18-23 2. 37-32 (2. 33-29 23x32) 23-29 3. 31-26 17-21) 2. 28x19 14x23 *"""
-
-
-def written_report(*arguments):
-    jobs = ["--jobs", 1] if arguments[0] == "check" else []
-    call(*arguments, *jobs, "--format", "html", "--output", "report.html", "--no-log")
-    return Path("report.html").absolute()
-
-
-def open_report(page, *arguments):
-    requests = []
-    page.on("request", lambda request: requests.append(request.url))
-    page.goto(written_report(*arguments).as_uri())
-    assert len(requests) == 1
-
-
-def values(page, selector, attribute):
-    script = "(nodes, name) => nodes.map(node => node.getAttribute(name))"
-    return page.eval_on_selector_all(f".viewer .board {selector}", script, attribute)
 
 
 def test_the_report_steps_by_key_and_click(page):
@@ -189,14 +168,6 @@ def test_on_a_phone_the_status_comes_first_and_nothing_scrolls_sideways(page):
         })"""
     )
     assert set(measures) == {"360,true"}
-
-
-def printed_pages(page):
-    if shutil.which("pdftotext") is None:
-        pytest.skip("needs pdftotext on the PATH")
-    page.pdf(path="ruling.pdf", format="A4")
-    text = subprocess.run(["pdftotext", "ruling.pdf", "-"], capture_output=True, check=True).stdout
-    return [" ".join(sheet.split()) for sheet in text.decode().split("\f")[:-1]]
 
 
 def test_the_printed_ruling_has_a_diagram_for_each_foul(page):

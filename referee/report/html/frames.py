@@ -220,14 +220,20 @@ class Frames:
             foul=foul and _broken_rule(foul),
             reason=foul and page_text(self.numbering.placed(foul.message)),
             is_doubtful=(foul and foul.severity is Severity.ERROR) or None,
-            allowed=foul and route_views(self._allowed(ply.before, foul)),
+            allowed=foul and route_views(self._allowed(ply.before, foul, routes)),
             is_conflicting=ply.offset in self.conflicting or None,
         )
 
-    def _allowed(self, state: Any, foul: Objection) -> list[Route]:
+    def _allowed(self, state: Any, foul: Objection, played: list[Route]) -> list[Route]:
+        """If part of the foul is legal, only the legal ways to complete that part."""
         is_forced = _broken_rule(foul).startswith(_HAS_A_REQUIRED_MOVE)
-        legal = foul.legal[:_MOST_ALLOWED] if is_forced or len(foul.legal) <= _MOST_ALLOWED else ()
-        return [route for text in legal for route in self.scene.spelled_routes(state, text)]
+        if not is_forced and len(foul.legal) > _MOST_ALLOWED:
+            return []
+        kept = {route for route in played if not route.is_written} if len(played) > 1 else set()
+        texts = foul.legal if kept else foul.legal[:_MOST_ALLOWED]
+        moves = [self.scene.spelled_routes(state, text) for text in texts]
+        moves = [routes for routes in moves if kept <= set(routes)] or moves
+        return [route for routes in moves[:_MOST_ALLOWED] for route in routes if route not in kept]
 
     def _clocks(self, plies: int) -> View | None:
         reading = self.readings.get(plies)

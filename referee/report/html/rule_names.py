@@ -41,6 +41,7 @@ RULE_NAMES = {
     "proof-disagrees": Message("the two checks disagree"),
     "solver-timeout": Message("no answer in time"),
     "internal-error": Message("a bug in referee"),
+    "move-skipped": Message("a move may have been skipped"),
     # Warnings and notes
     "played-past-draw": Message("play after a draw"),
     "ambiguous-capture": Message("ambiguous capture"),
@@ -53,6 +54,7 @@ RULE_NAMES = {
     "text-skipped": Message("skipped text"),
     "position-replaced": Message("replaced position"),
     "impossible-position": Message("too many pieces"),
+    "open-ending": Message("an ending that may be drawn"),
     "clock-inconsistent": Message("inconsistent clock"),
     "bad-tag": Message("doubtful tag"),
     "reading-dependent": Message("depends on the reading of the rules"),

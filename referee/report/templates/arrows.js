@@ -102,8 +102,10 @@ export function drawArrows(centres, pieces, arrows) {
   // What was played keeps to the middle, and lies on top. Allowed moves may have a route in common.
   const played = withLegalParts(arrows).filter(({ role }) => role !== "allowed");
   const allowed = new Map(arrows.filter(({ role }) => role === "allowed").map((arrow) => [arrow.route.squares.join(), arrow]));
+  // The shorter ones get the outer lanes, where their heads are clear.
+  const longestFirst = [...allowed.values()].sort((one, other) => other.route.squares.length - one.route.squares.length);
   const drawn = [];
-  const [above, below] = [played, [...allowed.values()]].map((some) => some.map((arrow) => drawRoute(centres, occupied, arrow, drawn)));
+  const [above, below] = [played, longestFirst].map((some) => some.map((arrow) => drawRoute(centres, occupied, arrow, drawn)));
   return [below, above];
 }
 

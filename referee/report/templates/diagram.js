@@ -34,8 +34,8 @@ function wrapped(text, width) {
   return text.match(new RegExp(`\\S.{0,${letters - 1}}(?=\\s|$)|\\S{${letters}}`, "gu")) ?? [];
 }
 
-// The lines under the board: who has which pieces, whose turn it is, and the position's notes.
-function keyRows(board, position, width) {
+// The lines under the board: who has which pieces, whose turn it is, and what the signs mean.
+function keyRows(board, position, caption, width) {
   const players = board.players.flatMap((player, at) => {
     const words = [player.name, player.side, position.turn === at && t("to move")].filter(Boolean).join(", ");
     return wrapped(words, width - ROW).map((text, line) => [
@@ -43,14 +43,15 @@ function keyRows(board, position, width) {
       svg("text", { x: ROW }, text),
     ]);
   });
-  return [...players, ...(position.notes ?? []).flatMap((note) => wrapped(note, width)).map((text) => svg("text", {}, text))];
+  const notes = [caption, ...position.notes ?? [], board.legend ?? ""];
+  return [...players, ...notes.flatMap((note) => wrapped(note, width)).map((text) => svg("text", {}, text))];
 }
 
-function diagramText(board, position, arrows, title) {
+function diagramText(board, position, arrows, caption) {
   const { node, show } = createBoard(board);
   show(position, { arrows });
   const [left, top, width, height] = node.getAttribute("viewBox").split(" ").map(Number);
-  const rows = keyRows(board, position, width + left);
+  const rows = keyRows(board, position, caption, width + left);
   node.append(...rows.map((row, at) => svg("g", { class: "diagram-key", transform: `translate(0 ${height + (at + 1) * ROW})` }, row)));
   for (const unseen of node.querySelectorAll(".highlight")) unseen.remove();
   // Only what is in the page has a style.
@@ -63,7 +64,7 @@ function diagramText(board, position, arrows, title) {
     width: Math.round(frame.width * PIXELS_A_UNIT),
     height: Math.round(frame.height * PIXELS_A_UNIT),
     "font-family": "Helvetica, Arial, sans-serif",
-  }, svg("title", {}, title), svg("rect", { ...frame, fill: "#fff" }), [...node.children]);
+  }, svg("title", {}, caption || t("The board")), svg("rect", { ...frame, fill: "#fff" }), [...node.children]);
   return `<?xml version="1.0" encoding="UTF-8"?>\n${new XMLSerializer().serializeToString(picture).replace(NOT_XML, " ")}\n`;
 }
 
@@ -74,11 +75,11 @@ export function createDiagramSaver(board) {
     el("button", { type: "button", class: "link", onclick: () => save(hasArrows), ...attributes }, label);
   const bare = saving(t("without arrows"), false, { "aria-label": t("Save the diagram without arrows") });
 
-  function show(position, arrows = [], { title = t("The board"), moment = "" } = {}) {
+  function show(position, arrows = [], { caption = "", moment = "" } = {}) {
     const name = `${["diagram", ...moment.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []].join("-")}.svg`;
     bare.hidden = arrows.length === 0;
-    // The title names the move, which a diagram without arrows must not give away.
-    save = (hasArrows) => saveFile({ name, text: diagramText(board, position, hasArrows ? arrows : [], hasArrows ? title : t("The board")) });
+    // The caption names the move, which a diagram without arrows must not give away.
+    save = (hasArrows) => saveFile({ name, text: diagramText(board, position, hasArrows ? arrows : [], hasArrows ? caption : "") });
   }
   return { node: el("p", { class: "saver screen" }, saving(t("Save the diagram (SVG)"), true), bare), show };
 }

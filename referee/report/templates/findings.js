@@ -19,7 +19,9 @@ function someOf(legal) {
 // `onShow` puts the finding's position on the board.
 export function findingCard(finding, details = {}, onShow = null) {
   const isNote = finding.severity === "note";
-  const where = details.place ?? (finding.line && t("line {line}", { line: finding.line }));
+  // A finding on the whole game or on a tag has no offset, and needs a line only if it cannot be read.
+  const needsLine = finding.line && (details.offset !== -1 || finding.severity === "error");
+  const where = details.place ?? (needsLine && t("line {line}", { line: finding.line }));
   const place = [where, finding.move].filter(Boolean).join(" · ");
   const [before, word, after] = details.excerpt ?? [];
   return el("section", { class: `finding ${finding.severity}` },

@@ -44,10 +44,7 @@ function cards(view, viewer) {
   steps.delete(undefined);
   return findingsOf(view).map(([finding, details]) => {
     const step = steps.get(details.offset);
-    const card = findingCard(finding, details, step && (() => {
-      viewer.show(step);
-      viewer.node.scrollIntoView({ block: "nearest" });
-    }));
+    const card = findingCard(finding, { place: step?.frame.place, ...details }, step && (() => viewer.bringUp(step)));
     if (step && step.frame.foul && details.is_foul) card.append(onPaper(() => [figureOf(view.board, step)]));
     return card;
   });

@@ -33,10 +33,15 @@ const COLUMNS = [
   ["index", t("No."), (row) => `${row.index}`],
 ];
 
-const cellsOf = (row) => COLUMNS.map(([name, , cell]) => el("td", { class: name, "data-title": name === "round" && t("Round") }, cell(row) || null));
+const isOneFile = (rows) => new Set(rows.map((row) => row.file)).size === 1;
 
-const tableOf = (rowNodes) => el("table", { class: "games" },
-  el("thead", {}, el("tr", {}, COLUMNS.map(([name, heading]) => el("th", { class: name }, heading)))),
+// A column that no game fills is left out, and so is that of the file if all come from one.
+const columnsFor = (rows) => COLUMNS.filter(([name, , cell]) => (name === "file" ? !isOneFile(rows) : rows.some(cell)));
+
+const cellsOf = (columns, row) => columns.map(([name, heading, cell]) => el("td", { class: name, "data-title": heading }, cell(row) || null));
+
+const tableOf = (columns, rowNodes) => el("table", { class: "games" },
+  el("thead", {}, el("tr", {}, columns.map(([name, heading]) => el("th", { class: name }, heading)))),
   el("tbody", {}, rowNodes));
 
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
@@ -59,12 +64,14 @@ const gameCount = (rows) => plural("{count} game", "{count} games", rows.length)
 function totals(rows) {
   const counts = STATUSES.map((status) => [status, rows.filter((row) => row.status === status).length]);
   return el("p", { class: "totals" }, counts.filter(([, count]) => count > 0)
-    .map(([status, count]) => el("span", {}, statusWord(status), ` ${count}`)));
+    .map(([status, count]) => el("span", {}, statusWord(status), ` ${count}`)),
+  isOneFile(rows) && el("bdi", { class: "faint" }, known(rows[0].file)));
 }
 
 // `state` has the filters, the first row and the game last opened, all as strings.
 export function gameList(views, { state: given = {}, onState, onOpen }) {
   const rows = views.map(rowOf);
+  const columns = columnsFor(rows);
   let state = { ...given };
   const change = (changes) => {
     state = Object.fromEntries(Object.entries({ ...state, ...changes }).filter(([, value]) => value !== ""));
@@ -126,13 +133,13 @@ export function gameList(views, { state: given = {}, onState, onOpen }) {
     onclick: () => open(row),
     onfocus: (event) => stopAt(event.target),
     onkeydown: (event) => onRowKey(event, row, found),
-  }, cellsOf(row));
+  }, cellsOf(columns, row));
 
   // Paper has no pages to turn and no filters to see, so it lists every match and names the filters.
   function printed(found) {
     const chosen = filters.filter((node) => node.value.trim() !== "").map((node) => node.selectedOptions?.[0].text ?? `“${node.value.trim()}”`);
     const listed = t("Listed here: {count} ({filters}).", { count: gameCount(found), filters: chosen.join(", ") });
-    return [chosen.length > 0 && el("p", {}, listed), tableOf(found.map((row) => el("tr", {}, cellsOf(row))))].filter(Boolean);
+    return [chosen.length > 0 && el("p", {}, listed), tableOf(columns, found.map((row) => el("tr", {}, cellsOf(columns, row))))].filter(Boolean);
   }
 
   function show() {
@@ -145,7 +152,7 @@ export function gameList(views, { state: given = {}, onState, onOpen }) {
     count.textContent = found.length > 0
       ? t("{first}–{last} of {count}", { first: from + 1, last: from + page.length, count: found.length })
       : t("No game matches.");
-    refill(table, el("div", { class: "screen" }, tableOf(page.map((row) => rowNode(row, found)))), onPaper(() => printed(found)));
+    refill(table, el("div", { class: "screen" }, tableOf(columns, page.map((row) => rowNode(row, found)))), onPaper(() => printed(found)));
     stopAt(table.querySelector("[aria-current]") ?? table.querySelector("tbody tr"));
   }
 

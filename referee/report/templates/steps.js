@@ -58,7 +58,7 @@ export function momentOf(step) {
 function sentenceAt(step) {
   const { place, move, foul, is_doubtful: isDoubtful } = step.frame;
   if (step.claim && !foul) return move !== undefined && t("The game went on with {move}.", { move });
-  if (move === undefined) return t("The last position, {moment}.", { moment: momentOf(step) });
+  if (move === undefined) return step.index > 0 && t("The last position, {moment}.", { moment: momentOf(step) });
   if (isDoubtful) return t("Before {place}: {move}, which cannot be ruled on ({rule}).", { place, move, rule: ruleName(foul) });
   if (foul) return t("Before {place}: {move}, which breaks {rule}.", { place, move, rule: ruleName(foul) });
   return t("Before {place}: {move}.", { place, move });

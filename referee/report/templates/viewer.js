@@ -55,13 +55,19 @@ export function createViewer(board, line, { ply, onPly, claim } = {}) {
     players.show(position);
     legend.show(position, arrows);
     list.show(step);
-    saver.show(position, arrows, { title: captionAt(step), moment: momentOf(step) });
+    saver.show(position, arrows, { caption: captionAt(step), moment: momentOf(step) });
     const comments = [...(step === main.steps[0] && main.comments) || [], ...step.frame.comments ?? []];
     refill(caption, el("p", {}, captionAt(step)), step.frame.reason && el("p", { class: "reason" }, step.frame.reason),
       commentNodes(comments).map((comment) => el("p", {}, comment)));
     showTurnings(step);
     CONTROLS.forEach(({ from }, at) => buttons[at].classList.toggle("spent", (from(step, main.steps) ?? step) === step));
     onPly?.(step.parent ? null : step.index, momentOf(step));
+  }
+
+  // Also scrolls to the board, and to as much of its caption as fits.
+  function bringUp(step) {
+    show(step);
+    for (const part of [caption, picture.node]) part.scrollIntoView({ block: "nearest" });
   }
 
   function showTurnings(step) {
@@ -96,5 +102,5 @@ export function createViewer(board, line, { ply, onPly, claim } = {}) {
   show(opening === undefined ? firstFoul ?? main.steps.at(-1) : atPly(opening));
   // The list can scroll only once it is in the page.
   requestAnimationFrame(() => list.show(current));
-  return { node, main, steps, show, showPly: (plies) => show(atPly(plies)) };
+  return { node, main, steps, bringUp, showPly: (plies) => show(atPly(plies)) };
 }
