@@ -56,7 +56,7 @@ class Merger:
             if name not in bound and name not in t.sorts:
                 (t.state if name in source.states else t.variable)(name, source.sorts[name])
         for name, sort, value, parameters in source.definitions:
-            term, fresh = (sort, renamed(value), parameters), f"{name}.{len(self._names)}"
+            term, fresh = (sort, renamed(value), parameters), f"{name}~{len(self._names)}"
             names[name] = self._names.setdefault(term, fresh)
             if names[name] != fresh:
                 continue
@@ -90,6 +90,8 @@ class Comparison:
 
         shared = [following(name) for name in our_move.states if name in their_move.states]
         pairs = {self._ours(name): in_theirs(name) for name in shared}
+        wishes = [*map(self._ours, ours.plain), *map(in_theirs, theirs.plain)]
+        self.plain = list(dict.fromkeys(wishes))
         our_ends = _ends_after(merger, ours.statement.positions, self._ours)
         their_ends = _ends_after(merger, theirs.statement.positions, in_theirs)
         we_end, they_end = (any_of(*(end.name for end in ends)) for ends in (our_ends, their_ends))

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from referee.proof.comparison import is_legal
-from referee.proof.smt import Theory, all_of, among, any_of, following, not_
+from referee.proof.smt import Theory, all_of, any_of, between, following, not_
 from referee.proof.solver import Solver
 from referee.proof.survey import Survey
 
@@ -49,7 +49,7 @@ class Reach:
         squares = set(Solver(self._positions).find(self._start, pieces) or ())
 
         def stand_there(names: Sequence[str]) -> str:
-            return all_of(*(among(name, sorted(squares)) for name in names))
+            return all_of(*(_is_in(name, squares) for name in names))
 
         solvers = {t: Solver(t) for t in self._survey.moves}
         after = [following(piece) for piece in pieces]
@@ -62,6 +62,13 @@ class Reach:
             if further is None:
                 return stand_there(pieces)
             squares.update(further)
+
+
+def _is_in(name: str, squares: set[int]) -> str:
+    """Written as ranges, since a long track would otherwise make each question slow."""
+    firsts = sorted(square for square in squares if square - 1 not in squares)
+    lasts = sorted(square for square in squares if square + 1 not in squares)
+    return any_of(*(between(first, name, last) for first, last in zip(firsts, lasts, strict=True)))
 
 
 def _can_hold(theory: Theory, claim: str) -> bool:

@@ -10,6 +10,7 @@ from referee.analysis.diff import moves
 from referee.analysis.diff.examples import Direction
 from referee.analysis.diff.settings import changed_settings
 from referee.games.registry import rule_book
+from referee.judging.settings import named_book
 from referee.proof import comparison
 from referee.rules.catalogue import game_ids
 
@@ -20,6 +21,7 @@ OPTIONS = [
     for option, setting, other in book.other_options()
     if option.key in book.spec.layers[0].table.get("options", ())
 ]
+LIMITED_KINGS = 'extends = "english"\ntraits.king_move_limit = 2'
 ONLY_SETTINGS = ("options.", "draws.", "board.square_one")
 
 
@@ -94,6 +96,12 @@ def test_a_planted_difference_is_found_and_not_proved_away(game, planted, kind):
     assert found.b_in_a == "no"
     assert found.examples[-1].kind == kind
     assert_borne_out(found.examples[-1], {"game": game}, {"game": changed})
+
+
+def test_an_example_has_the_count_that_only_one_book_keeps():
+    a, b = rule_book("english"), named_book(own_book(LIMITED_KINGS), {})
+    _, example = moves.inclusion(Direction("a", a, b), moves.shared_surveys(a, b))
+    assert (example.rule, example.pieces) == ("king-move-limit", 3)
 
 
 def test_a_difference_with_no_example_is_unknown(monkeypatch):

@@ -39,6 +39,7 @@ class Shape:
     def __init__(self, surveys: Pair, number: int) -> None:
         self.surveys = surveys
         self._number = number
+        self._by_pieces: dict[int | None, Comparison] = {}
         self.may_differ = cache(self._may_differ)
 
     @cached_property
@@ -51,7 +52,9 @@ class Shape:
         their_moves = next((s.moves for s in theirs.sizes if s.pieces == size.pieces), None)
         if size.moves is None or their_moves is None:
             return self.anywhere
-        return Comparison(ours, theirs, size.moves(), their_moves())
+        if size.pieces not in self._by_pieces:
+            self._by_pieces[size.pieces] = Comparison(ours, theirs, size.moves(), their_moves())
+        return self._by_pieces[size.pieces]
 
     def _may_differ(self, kind: ExampleKind) -> bool:
         return self.anywhere.find(self.anywhere.claims[kind]) is not None
@@ -103,7 +106,7 @@ def _suspects(shape: Shape, size: Size, kind: ExampleKind) -> Iterator[Facts]:
     claim = comparison.claims[kind]
     while facts := comparison.find(claim, size.claim):
         narrowed = size.claim
-        for wish in shape.surveys[0].plain:
+        for wish in comparison.plain:
             wished = all_of(narrowed, wish)
             # The position at hand may do, and that is much quicker to ask.
             as_it_is = comparison.find(all_of(claim, comparison.is_at(facts)), wished)

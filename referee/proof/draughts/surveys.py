@@ -8,6 +8,7 @@ from referee.games.draughts.book import Book
 from referee.games.draughts.state import BLACK, SIDES, WHITE, Equipment, State
 from referee.model.messages import Message
 from referee.proof.draughts.chains import chain_theory
+from referee.proof.draughts.position import count
 from referee.proof.draughts.statement import statement
 from referee.proof.smt import Facts, all_of, meets, not_, some, without
 from referee.proof.survey import Size, Survey, board_of, has_squares
@@ -31,6 +32,8 @@ def _survey(book: Book, naming: Naming) -> Survey:
         not_(meets(without(side, "kings"), t.mask(grid.rank_mask(far_row))))
         for side, far_row in zip(SIDES, (grid.ranks - 1, 0), strict=True)
     )
+    limit = book.traits.king_move_limit
+    runs = [f"(bvule {side}.quiet-moves {count(limit)})" for side in SIDES if limit]
     sizes = [
         Size(
             jumps + 1,
@@ -47,7 +50,7 @@ def _survey(book: Book, naming: Naming) -> Survey:
         bound=Message("any number of pieces, and captures of up to {jumps} jumps", jumps=_JUMPS),
         premise=all_of(*t.requirements, *map(some, SIDES), *is_crowned),
         sizes=sizes,
-        plain=["white-to-move"],
+        plain=["white-to-move", *runs],
         is_stuck=not_("can-move"),
     )
 
