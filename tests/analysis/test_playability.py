@@ -113,7 +113,8 @@ def test_a_game_that_does_not_work_fails(text, question):
         ("draws.king-moves.plies = 20", ["draws.king-moves"]),
         ('traits.goal = "first-king"', []),
         (
-            'options.x = { values = ["a", "b"], statement = "X." }\nwhen."x=b".traits.precedence = []',
+            'options.x = { values = ["a", "b"], statement = "X." }\n'
+            'when."x=b".traits.precedence = []',
             ["rules.capture-majority"],
         ),
     ],

@@ -68,9 +68,8 @@ def inclusion(direction: Direction, pairs: Sequence[Pair]) -> tuple[Inclusion, E
     answer: Inclusion = "unknown"
     shapes = [Shape(pair, number) for pair in pairs for number in range(len(pair[0].moves))]
     with suppress(OutOfTime):
-        if example := _smallest(direction, "move", shapes) or _smallest(
-            direction, "effect", shapes
-        ):
+        refused = _smallest(direction, "move", shapes)
+        if example := refused or _smallest(direction, "effect", shapes):
             return "no", example
         may_differ = any(shape.may_differ("move") or shape.may_differ("effect") for shape in shapes)
         # With no legal move in the merged theory, Z3 would prove anything.
@@ -96,7 +95,8 @@ def _smallest(direction: Direction, kind: ExampleKind, shapes: Sequence[Shape]) 
             kinds: Sequence[ExampleKind] = ("move", "effect") if kind == "move" else (kind,)
             examples = (example_in(direction, k, shape.surveys, size, facts) for k in kinds)
             if example := next(filter(None, examples), None):
-                return evolve(example, is_smallest=fewest is not None and size.pieces == fewest)
+                is_smallest = example.kind == kind and fewest is not None and size.pieces == fewest
+                return evolve(example, is_smallest=is_smallest)
     return None
 
 
