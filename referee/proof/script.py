@@ -11,7 +11,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Final
 
 from referee.proof.answers import Answer, assignments_of, open_variables
+from referee.proof.breaches import Breach, breach_of, hidden_breach
 from referee.proof.game_prover import Counted, ProvedPly, ProvedSetUp, reached_by
+from referee.proof.puzzles import PuzzleScript
 from referee.proof.smt import (
     BOOL,
     NOWHERE,
@@ -28,8 +30,11 @@ from referee.proof.smt import (
     if_,
     not_,
 )
+from referee.proof.statement import Case
 
 VEIL: Final = "no-square"
+QUOTE: Final = ";| "
+_QUESTION: Final = "; The question: does any of the checks fail?"
 _NAME: Final = re.compile(r"[^\s()]+")
 _NUMBER: Final = re.compile(r"\(_ bv\d+ \d+\)")
 _WHY_VEILED: Final = (
@@ -41,8 +46,16 @@ _WHY_VEILED: Final = (
 def comments(*paragraphs: str) -> list[str]:
     """SMT-LIB comment lines. They are escaped to ASCII, so that a user's text cannot end one."""
     wrapper = textwrap.TextWrapper(98, break_long_words=False, break_on_hyphens=False)
-    texts = (text.encode("unicode_escape").decode() for text in paragraphs)
-    return [f"; {line}" for text in texts for line in wrapper.wrap(text)]
+    return [f"; {line}" for text in paragraphs for line in wrapper.wrap(_escaped(text))]
+
+
+def quoted(text: str) -> list[str]:
+    """A text as comment lines that begin with `QUOTE`, from which it can be restored exactly."""
+    return [QUOTE + _escaped(line) for line in text.split("\n")]
+
+
+def _escaped(text: str) -> str:
+    return text.encode("unicode_escape").decode()
 
 
 class Functions:
@@ -196,16 +209,17 @@ class Script:
         self._named: list[dict[tuple[str, int], str]] = [{}]
 
     def text(self, heading: Sequence[str]) -> str:
+        """`heading` has comment lines."""
         failure = "\n  ".join(
             textwrap.wrap(not_(all_of(*self._checks)), 98, break_on_hyphens=False)
         )
         lines = [
-            *comments(*heading),
+            *heading,
             f"(set-logic {self._positions.logic})",
             *self._functions.lines,
             *self._game,
             "",
-            "; The question: does any of the checks fail?",
+            _QUESTION,
             f"(assert {failure})",
             *self._last_move,
             "",
@@ -233,22 +247,47 @@ class Script:
             name: theory.written(name, v) for name, v in {**answer.case.move, **choices}.items()
         }
         rivals = {name: self._unknown(theory, name) for name in theory.rivals}
-        options = _within_options(answer, given)
+        options = _within_options(answer.case, given)
         claims = [*options, self._leads(answer, given | rivals, self._now(position), "false")]
         for other in step.answers if step.is_regular else ():
             if other is not answer or choices:
                 claims.append(self._only_to(other, reached_by(step.answers)))
         self._check(all_of(*claims))
 
-    def refuse(self, step: ProvedPly, words: str) -> None:
-        """Checks that the move is illegal. The move goes last in the script, to be easy to edit."""
+    def refuse(self, step: ProvedPly, rule: str, words: str) -> None:
+        """Checks that the move is illegal, and that `rule` is the reason.
+
+        The move goes last in the script, to be easy to edit.
+        """
         self._begin(words, {})
         case = step.answers[0].case
         self._game += [f"(declare-const {name} {case.theory.sorts[name]})" for name in case.move]
         if case.theory.width:
             self._game.append(f"(declare-const {VEIL} {SQUARES}) (assert (= {VEIL} {NOWHERE}))")
         self._last_move = ["", *comments(words), *case.theory.assertions(case.move)]
-        self._check(all_of(*(self._only_to(answer, [], case.move) for answer in step.answers)))
+        breach = breach_of(step.answers[0], rule)
+        blamed = [other for other in case.theory.rules if other not in breach.case.waived]
+        self._game += comments(f"No reading of the move obeys {' and '.join(blamed) or rule}.")
+        self._check(self._only_to(Answer(breach.case), [], case.move))
+        obeyed = ", ".join(breach.obeyed) or "none"
+        self._game += comments(f"{rule} is the reason: one reading obeys these rules: {obeyed}.")
+        self._check(self._obeys(breach))
+        # The first check has covered the engine's position, unless it took only one start square.
+        others = step.answers[1:] if breach.case.options == case.options else step.answers
+        if others:
+            self._game += comments("The move is illegal in every position that the game may be in.")
+            self._check(all_of(*(self._only_to(answer, [], case.move) for answer in others)))
+
+    def _obeys(self, breach: Breach) -> str:
+        case, theory = breach.case, breach.case.theory
+        given = self._before(case) | {name: name for name in case.move}
+        given |= {name: theory.written(name, value) for name, value in breach.reading.items()}
+        given |= {name: self._unknown(theory, name) for name in theory.rivals}
+        rules = (theory.rules[rule] for rule in breach.obeyed)
+        claim = all_of(*theory.requirements, theory.applies, *rules)
+        function = self._functions.define(theory, "obeys", claim)
+        obeys = self._functions.call(function, [given[name] for name in theory.inputs], VEIL)
+        return all_of(*_within_options(case, given), obeys)
 
     def end(self, position: Facts, end: End | None, words: str) -> None:
         theory = self._positions
@@ -307,6 +346,13 @@ class Script:
     def _now(self, position: Facts) -> list[str]:
         return [self._named[-1][name, position[name]] for name in self._positions.states]
 
+    def _before(self, case: Case) -> dict[str, str]:
+        """The terms for the position in which the present step's move is played."""
+        return {
+            name: self._named[-2].get((name, value), case.theory.written(name, value))
+            for name, value in case.position.items()
+        }
+
     def _unknown(self, theory: Theory, name: str) -> str:
         """A fresh constant, so that a check must hold for every value of it."""
         term = f"any.{name}@{len(self._game)}"
@@ -321,11 +367,7 @@ class Script:
         otherwise: str,
         veil: str = NOWHERE,
     ) -> str:
-        theory, position = answer.case.theory, answer.case.position
-        before = {
-            name: self._named[-2].get((name, value), theory.written(name, value))
-            for name, value in position.items()
-        }
+        theory, before = answer.case.theory, self._before(answer.case)
         arguments = [{**before, **given}[name] for name in theory.inputs]
         later = dict(zip(self._positions.states, after, strict=True))
         arguments += [*(later[name] for name in theory.states), otherwise]
@@ -351,7 +393,7 @@ class Script:
         leads = self._leads(
             answer, given, list(after.values()), "true", VEIL if declared else NOWHERE
         )
-        return any_of(not_(all_of(*_within_options(answer, given), leads)), *is_known)
+        return any_of(not_(all_of(*_within_options(case, given), leads)), *is_known)
 
     def _check(self, claim: str) -> None:
         name = f"check{len(self._checks) + 1}"
@@ -359,9 +401,37 @@ class Script:
         self._game.append(f"(define-fun {name} () {BOOL} {claim})")
 
 
-def _within_options(answer: Answer, terms: Mapping[str, str]) -> list[str]:
-    theory = answer.case.theory
+def _within_options(case: Case, terms: Mapping[str, str]) -> list[str]:
+    theory = case.theory
     return [
         among(terms[name], (theory.written(name, value) for value in values))
-        for name, values in answer.case.options.items()
+        for name, values in case.options.items()
     ]
+
+
+def hidden_text(puzzle: PuzzleScript, rule: str, heading: Sequence[str]) -> str:
+    """The certificate of a game with hidden facts, whose last line breaks `rule`.
+
+    The theory's requirements become a definition, so that an example must be shown to meet them.
+    """
+    theory = puzzle.theory
+    asserted = {f"(assert {claim})" for claim in theory.requirements}
+    lines = [*heading, f"(set-logic {theory.logic})"]
+    lines += (line for line in theory.lines if line not in asserted)
+    lines += ["", *comments("What holds of the hidden facts, and what each line asks of them.")]
+    lines.append(
+        str(Definition("requirements", BOOL, "\n  ".join(["(and", *theory.requirements]) + ")"))
+    )
+    impossible, examples = hidden_breach(puzzle, rule)
+    failures = [
+        (f"No choice of the hidden facts avoids {rule}.", all_of("requirements", impossible))
+    ]
+    for words, claim, world in examples:
+        chosen = (equal(name, theory.written(name, value)) for name, value in world.items())
+        failure = all_of(*chosen, not_(all_of("requirements", claim)))
+        failures.append((f"With this choice, {words}.", failure))
+    names = [f"check{number}-fails" for number in range(1, len(failures) + 1)]
+    for name, (words, failure) in zip(names, failures, strict=True):
+        lines += ["", *comments(words), str(Definition(name, BOOL, failure))]
+    lines += ["", _QUESTION, f"(assert {any_of(*names)})", "", "(check-sat)"]
+    return "\n".join(lines) + "\n"

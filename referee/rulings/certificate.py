@@ -1,6 +1,6 @@
 """A ruling as an SMT-LIB file that any solver can check."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from attrs import evolve
 
@@ -9,18 +9,17 @@ from referee.games.registry import interpretations
 from referee.judging.hidden import puzzle_script
 from referee.judging.judgement import Judgement
 from referee.judging.proving import Audit, audit_claim
-from referee.model.deadline import OutOfTime
+from referee.model.deadline import OutOfTime, time_limit
 from referee.model.errors import RefereeError, Unreadable
 from referee.model.kinds import Severity
 from referee.model.messages import Message
 from referee.notation.files.records import transcript_hash
-from referee.proof.answers import assertions_of
 from referee.proof.game_prover import ProvedPly, ProvedSetUp
-from referee.proof.script import Script, comments
-from referee.proof.smt import Theory, switch
+from referee.proof.script import QUOTE, Script, comments, hidden_text, quoted
 from referee.rules.book import RuleBook, options_text
 from referee.rulings.adjudication import Adjudication
 from referee.rulings.claims import DrawClaim
+from referee.rulings.own_book import own_book_words
 from referee.version import VERSION
 
 _OUT_OF_TIME = Message("Z3 ran out of time on the certificate: it needs a longer time limit")
@@ -31,9 +30,22 @@ _WHOLE_GAME = (
     "and the moves with the game."
 )
 _ONE_POSITION = (
-    "This file asserts the rules, the position, and that the written move obeys the rules. "
-    "A solver answers unsat if no reading of the move does, and sat if the move is legal. "
-    "The position and the move are at the end: check them against the game."
+    "This file states the rules as functions, takes one position as given, and checks the ruling "
+    "there. It asks whether any check fails, so unsat proves them all, and sat means that one "
+    "does. The position and any move are at the end: check them against the game."
+)
+_HIDDEN_FACTS = (
+    "This file states each line of the game over the facts that the transcript hides, and then "
+    "checks the ruling on the last line. It asks whether any check fails, so unsat proves them "
+    "all, and sat means that one does. Compare the set-up and the lines with the game."
+)
+_HASH = (
+    "The hash is the SHA-256 of the game's text in UTF-8, without the blanks around it. That text "
+    "follows, with backslashes and all but printable ASCII escaped as in Python. To recompute it:"
+)
+_RECOMPUTE = (
+    f"sed -n 's/^{QUOTE}//p' THIS-FILE | python3 -c \"import hashlib, sys; print(hashlib.sha256("
+    "sys.stdin.read()[:-1].encode().decode('unicode_escape').encode()).hexdigest())\""
 )
 
 
@@ -41,11 +53,14 @@ def certificate_of(
     adjudication: Adjudication, instead: str | None = None, one_position: bool = False
 ) -> str | None:
     """The certificate of the claim of a draw if there is one, and else as `certificate`."""
-    if adjudication.claim is not None and adjudication.claim.draw is not None:
+    if adjudication.claim is None or adjudication.claim.draw is None:
+        return certificate(adjudication.judgement, instead, one_position)
+    try:
         return claim_certificate(
             adjudication.judgement, adjudication.history, adjudication.claim.draw
         )
-    return certificate(adjudication.judgement, instead, one_position)
+    except OutOfTime:
+        raise RefereeError(_OUT_OF_TIME) from None
 
 
 def certificate(
@@ -68,7 +83,7 @@ def certificate(
         ply, ruling = fault.ply, f"Ruling: {fault.rule}, {fault.message}."
         if instead is not None:
             ply = evolve(ply, text=instead, move=replay.rules.parse(instead))
-            ruling = "This move is a trial."
+            ruling = f"This move is a trial: does it break {fault.rule}?"
         return _of_move(judgement, replay, fault, ply, ruling, one_position)
     except Unreadable as error:
         raise RefereeError(f"the move to certify: {error.message}") from None
@@ -85,15 +100,17 @@ def claim_certificate(judgement: Judgement, history: Sequence[Ply], claim: DrawC
     audit = Audit(replay.rules, judgement.settings.proof_seconds, is_certifying=True)
     audit_claim(audit, judgement.transcript, replay, plies, claim.move, met)
     script = _script(audit)
-    answer = "upheld" if claim.is_upheld else "refused"
-    ruling = f"The claim at ply {claim.ply} is {answer}: {claim.reason}"
+    ruling = f"The claim at ply {claim.ply} is {claim.verdict.value}: {claim.reason}"
     if audit.refused is not None:
-        script.refuse(audit.refused, f"The announced move: {claim.move}.")
+        state = plies[-1].after if plies else replay.start
+        rule = replay.rules.foul(state, claim.announced).rule
+        with audit.prover.in_time():
+            script.refuse(audit.refused, rule, f"The announced move: {claim.move}.")
     elif audit.end is not None or not audit.counted:
         script.end(audit.prover.position, audit.end, ruling)
     else:
         script.count(audit.counted, ruling)
-    return script.text([*_heading(judgement, replay), ruling, _WHOLE_GAME])
+    return script.text(_heading(judgement, replay, ruling, _WHOLE_GAME))
 
 
 def _of_move(
@@ -105,31 +122,26 @@ def _of_move(
     one_position: bool,
 ) -> str:
     rules, seconds = replay.rules, judgement.settings.proof_seconds
-    heading = [
-        *_heading(judgement, replay),
-        f"Position: {rules.placement(ply.before)}",
-        f"Ply {ply.number}: {ply.text}. {ruling}",
-    ]
-    written = f"The written move: {ply.text}."
+    facts = [f"Position: {rules.placement(ply.before)}", f"Ply {ply.number}: {ply.text}. {ruling}"]
+    if (statement := _rule_text(rules.book, fault.rule)) is not None:
+        facts.append(f"The rule {fault.rule}: {statement}")
     if rules.has_hidden_facts:
         puzzle = puzzle_script(
             interpretations(rules.book, judgement.transcript)[0], fault, ply, seconds
         )
         if puzzle is not None:
-            theory, position, move = puzzle.theory, puzzle.position, puzzle.move
-            return _one_theory_script(rules.book, heading, theory, position, move, written)
+            with time_limit(seconds):
+                heading = _heading(judgement, replay, *facts, _HIDDEN_FACTS)
+                return hidden_text(puzzle, fault.rule, heading)
     audit = _audit_up_to(judgement, replay, ply.before, one_position)
-    prover = audit.prover
+    script, prover = _script(audit), audit.prover
     if one_position:
-        # The last theory is the one for any move, so that another can be put in by hand.
-        with prover.in_time():
-            *_, general = prover.statement.cases(prover.position, ply.move)
-        position = general.theory.assertions({**general.position, **general.rival})
-        move = assertions_of(general._replace(position={}, rival={}))
-        return _one_theory_script(rules.book, heading, general.theory, position, move, written)
-    script = _script(audit)
-    script.refuse(ProvedPly(ply.text, prover.answers_on(ply.move), None), written)
-    return script.text([*heading, _WHOLE_GAME])
+        script.set_up(ProvedSetUp((), prover.position), "The position.")
+    refused = ProvedPly(ply.text, prover.answers_on(ply.move), None)
+    with prover.in_time():
+        script.refuse(refused, fault.rule, f"The written move: {ply.text}.")
+    how = _ONE_POSITION if one_position else _WHOLE_GAME
+    return script.text(_heading(judgement, replay, *facts, how))
 
 
 def _of_result(judgement: Judgement, replay: Replay, fault: Objection, one_position: bool) -> str:
@@ -139,8 +151,9 @@ def _of_result(judgement: Judgement, replay: Replay, fault: Objection, one_posit
     if one_position:
         script.set_up(ProvedSetUp((), audit.prover.position), "The last position.")
     script.end(audit.prover.position, audit.end, ruling)
-    heading = [*_heading(judgement, replay), f"Position: {replay.rules.placement(replay.final)}"]
-    return script.text([*heading, ruling] if one_position else [*heading, ruling, _WHOLE_GAME])
+    position = f"Position: {replay.rules.placement(replay.final)}"
+    how = _ONE_POSITION if one_position else _WHOLE_GAME
+    return script.text(_heading(judgement, replay, position, ruling, how))
 
 
 def _audit_up_to(judgement: Judgement, replay: Replay, state: object, one_position: bool) -> Audit:
@@ -179,35 +192,22 @@ def _script(audit: Audit) -> Script:
     return script
 
 
-def _one_theory_script(
-    book: RuleBook,
-    heading: Sequence[str],
-    theory: Theory,
-    position: Iterable[str],
-    move: Iterable[str],
-    written: str,
-) -> str:
-    """A script of one theory, with values for its variables. It is sat if that does not apply."""
-    lines = [*comments(*heading, _ONE_POSITION), f"(set-logic {theory.logic})", theory.text, ""]
-    if theory.rules:
-        lines += comments("The rules in force.")
-    for rule in theory.rules:
-        lines += comments(_rule_text(book, rule) or "")
-        holds = (
-            switch(rule) if theory.applies == "true" else f"(=> {theory.applies} {switch(rule)})"
-        )
-        lines.append(f"(assert {holds})")
-    lines += ["", *comments("The position, and any other move that is compared."), *position]
-    lines += ["", *comments(written), *move, "", "(check-sat)"]
-    return "\n".join(lines) + "\n"
-
-
-def _heading(judgement: Judgement, replay: Replay) -> list[str]:
-    book = replay.rules.book
+def _heading(judgement: Judgement, replay: Replay, *paragraphs: str) -> list[str]:
+    """The comments that open a certificate: the game, its rules, the `paragraphs`, and its text."""
+    book, record = replay.rules.book, judgement.record
+    built_in = f"This rule book is referee's {book.id}, with the fingerprint {book.fingerprint}."
     return [
-        f"Certificate by referee {VERSION} for game {judgement.record.index} of {judgement.file}.",
-        f"Transcript SHA-256: {transcript_hash(judgement.record.text).hex()}",
-        f"Game: {book.name}. Options: {options_text(book.chosen) or 'none'}.",
+        *comments(
+            f"Certificate by referee {VERSION} for game {record.index} of {judgement.file}.",
+            f"Game: {book.name}. Options: {options_text(book.chosen) or 'none'}.",
+            str(own_book_words(book) or built_in),
+            *paragraphs,
+        ),
+        "",
+        *comments(f"Transcript SHA-256: {transcript_hash(record.text).hex()}", _HASH),
+        f";   {_RECOMPUTE}",
+        *quoted(record.text),
+        "",
     ]
 
 
