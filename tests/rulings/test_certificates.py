@@ -1,12 +1,16 @@
 """Certificates, as Z3 and cvc5 answer them."""
 
+import json
+import re
+import subprocess
 from pathlib import Path
 
 import cvc5
 import pytest
 import z3
+from attrs import evolve
 from calling import call
-from helpers import ILLEGAL, TRANSCRIPTS, judged, tagged, write
+from helpers import ILLEGAL, TRANSCRIPTS, fault, judged, one, tagged, write
 
 from referee.rulings.certificate import certificate
 
@@ -75,7 +79,7 @@ def test_a_certificate_with_two_readings_and_a_lesser_capture():
 def test_the_file_for_one_position():
     path = write("g.pdn", ILLEGAL)
     text = written(path, "--one-position")
-    assert "32-28" not in text
+    assert "Ply 1:" not in text
     assert (by_z3(text), by_cvc5(text)) == ("unsat", "unsat")
     assert by_z3(written(path, "--one-position", "--move", "28x19")) == "sat"
     assert call("adjudicate", path, "--one-position").returncode == 2
@@ -114,3 +118,95 @@ def test_a_claim_certificate_starts_from_the_count_in_a_fen():
     text = written(write("g.pdn", game), "--claim", "draw")
     assert "is upheld" in text
     assert by_z3(text) == "unsat"
+
+
+def naming(judgement, rule):
+    """The judgement, as if the engine had blamed its foul on another rule."""
+    objections = [evolve(o, rule=rule) if o.ply and o.proof else o for o in judgement.objections]
+    return judgement._replace(objections=tuple(objections))
+
+
+def listed(game, *lines, players="ann bob", **tags):
+    return tagged("\n".join(lines), Game=game, Players=players, **tags)
+
+
+def lids(*lines):
+    return listed("chaos", *lines, players="red blue", Pieces=3, Position="? d5 f5 g5 e6 b3 c4")
+
+
+TAKE = "W:W28,45:B23,5"
+# A game, the rule that it breaks, and a rule of the same game that is not the reason.
+FOULS = [
+    (tagged("45-40", GameType=20, FEN=TAKE), "capture-required", "illegal-move"),
+    (tagged("45-35", GameType=20, FEN=TAKE), "illegal-move", "capture-required"),
+    # This move breaks `illegal-move` too, but `no-piece` takes precedence.
+    (tagged("44-40", GameType=20, FEN=TAKE), "no-piece", "illegal-move"),
+    (tagged("d4-d7", Game="halma", FEN="W:Wd4:Bg7"), "illegal-move", "no-piece"),
+    (tagged("20-25", Game="wolf-and-sheep"), "no-piece", "illegal-move"),
+    (listed("goose", "ann 2 -> 4"), "wrong-square", "bad-die"),
+    (listed("dada", "bob 1+2", "ann 1+2"), "wrong-turn", "bad-die"),
+    (listed("trophy-race", "ann 7 pass"), "bad-die", "wrong-turn"),
+    (listed("chaos", "red b8-a8", players="red blue"), "illegal-move", "no-sideways"),
+    (lids("red d5-d6"), "no-backward", "impossible-colours"),
+    (lids("red d5-d6"), "no-backward", "illegal-move"),
+    (lids("red d5-d4 shows red", "blue d4-d5 shows blue"), "impossible-colours", "wrong-colour"),
+]
+
+
+@pytest.mark.parametrize(("game", "rule", "other"), FOULS, ids=range(len(FOULS)))
+def test_a_certificate_proves_the_rule_that_it_names(game, rule, other):
+    assert fault(one(game)).rule == rule
+    judgement = judged(game)
+    for one_position in (False, True):
+        right = certificate(judgement, one_position=one_position)
+        wrong = certificate(naming(judgement, other), one_position=one_position)
+        assert (by_z3(right), by_z3(wrong)) == ("unsat", "sat")
+    assert (by_cvc5(right), by_cvc5(wrong)) == ("unsat", "sat")
+
+
+@pytest.mark.parametrize("name", ["stakes", "ladders"])
+def test_a_disputed_game_cannot_be_blamed_on_another_rule(name):
+    judgement = judged((TRANSCRIPTS / f"{name}-disputed.txt").read_text())
+    text = certificate(naming(judgement, "wrong-turn"))
+    assert (by_z3(text), by_cvc5(text)) == ("sat", "sat")
+
+
+@pytest.mark.parametrize("flags", [[], ["--one-position"]])
+def test_another_foul_in_the_same_place_is_not_certified(flags):
+    path = write("g.pdn", ILLEGAL)
+    text = written(path, *flags)
+    edited = text.replace("(= to sq32)", "(= to sq26)")
+    assert (by_z3(text), by_z3(edited)) == ("unsat", "sat")
+    assert by_z3(written(path, *flags, "--move", "37-26")) == "sat"
+    assert by_z3(written(path, *flags, "--move", "33-29")) == "unsat"
+
+
+def test_the_transcript_stays_a_comment_and_gives_the_hash():
+    hostile = "{Éva\\n \r(assert false)\x0b\x1a\u2028\x85|\n;| x \n\n(exit)\t\\}"
+    path = write("g.pdn", ILLEGAL.replace("19-23", f"19-23 {hostile}"))
+    text = written(path, "--one-position", "--move", "28x19")
+    assert all(line.isascii() and line.isprintable() for line in text.split("\n"))
+    assert ';| [GameType "20"]' in text
+    assert by_z3(text) == "sat"
+    (command,) = re.findall(r"^;   (sed .*)$", text, re.MULTILINE)
+    shell = ["sh", "-c", command.replace("THIS-FILE", "out.smt2")]
+    recomputed = subprocess.run(shell, capture_output=True, text=True, check=True).stdout.strip()
+    ruling = json.loads(call("adjudicate", path, "--no-log", "--format", "jsonl").stdout)["ruling"]
+    assert recomputed == ruling["transcript_sha256"]
+    assert f"Transcript SHA-256: {recomputed}" in text
+
+
+def test_a_users_book_is_named_even_if_it_borrows_a_name():
+    book = write("international.toml", 'extends = "international"\nname = "International draughts"')
+    path = write("g.pdn", ILLEGAL)
+    fingerprint = json.loads(call("rules", book, "--format", "jsonl").stdout)["fingerprint"]
+    named = f"it is the file international.toml, with the fingerprint {fingerprint}"
+    ruled = call("adjudicate", path, "--game", book, "--certificate", "out.smt2").stdout
+    Path(book).unlink()
+    reopened = call("log", "rulings", 1).stdout
+    for text in (ruled, reopened, Path("out.smt2").read_text().replace("\n;", "")):
+        assert named in " ".join(text.split())
+    logged = json.loads(call("log", "rulings", 1, "--format", "jsonl").stdout)["ruling"]
+    assert logged["rule_book"] == {"file": "international.toml", "fingerprint": fingerprint}
+    assert "is referee's international," in written(path)
+    assert "fingerprint" not in call("adjudicate", path, "--no-log").stdout
