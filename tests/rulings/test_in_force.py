@@ -16,7 +16,7 @@ from referee.log.logbook import Logbook
 from referee.log.rulings import rulings_in
 from referee.notation.files.sources import TextInput
 from referee.rulings.matching import case_of, match_rulings
-from referee.web.desk import listing, rulings
+from referee.web.desk import listing, rulings, tournaments
 
 LOG = Logbook(Path("l.db"))
 # A draw can be claimed after 8 plies, and not after 2.
@@ -56,6 +56,14 @@ def table(text):
 def points(text):
     rows = sorted(table(text)["standings"], key=lambda row: row["player"])
     return "-".join(f"{row['points']:g}" for row in rows)
+
+
+def points_at_the_desk():
+    (event,) = tournaments.tournament(LOG, tournaments.Tournament(event="Open"))["events"]
+    cells = {c["heading"]: [cell[0][0] for cell in c["cells"]] for c in event["tables"][0]}
+    return "-".join(
+        score for _, score in sorted(zip(cells["Player"], cells["Points"], strict=True))
+    )
 
 
 def states():
@@ -121,6 +129,7 @@ def test_every_way_gives_the_result_in_force(seed):
             "tournament": points(text),
             "library": rule(text).result,
             "desk": on_show(upload["first"])["view"]["ruling"]["result"],
+            "table at the desk": points_at_the_desk(),
             "file list": listed["results"]["result"],
             "log list": [row["result"] for row in listing.browse(LOG, listing.Browsing())["rows"]],
         }
@@ -139,7 +148,7 @@ def test_a_claim_that_is_not_upheld_changes_nothing():
 
 def test_a_claim_upheld_under_a_decision_counts_once_that_is_withdrawn():
     decide(game(), "0-2")
-    assert rule(game(), **UPHELD).result == "0-2"
+    assert rule(game(), **UPHELD).result == points(game()) == "0-2"
     referee.withdraw(1, db="l.db")
     assert (points(game()), states()) == ("1-1", ["withdrawn", "in-force"])
 
