@@ -55,7 +55,12 @@ class Numbering:
         """The words for the point after so many plies, as in "after move 14, White"."""
         if plies == 0:
             return Message("at the start")
-        return Message("after {place}", place=self.place(plies))
+        # Not "after {place}": Russian must decline "move", and cannot do so inside a placeholder.
+        number = self.move_number(plies)
+        if not self.columns:
+            return Message("after move {number}", number=number)
+        side = side_name(self.columns[self.column(plies)])
+        return Message("after move {number}, {player}", number=number, player=side)
 
     def placed(self, words: Part) -> Part:
         """The same words, with each `Moment` in them as this sheet numbers it."""
