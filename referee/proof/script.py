@@ -267,13 +267,15 @@ class Script:
         self._last_move = ["", *comments(words), *case.theory.assertions(case.move)]
         breach = breach_of(step.answers[0], rule)
         blamed = [other for other in case.theory.rules if other not in breach.case.waived]
-        self._game += comments(f"No reading of the move obeys {' and '.join(blamed) or rule}.")
+        is_whole = breach.case.options == case.options
+        move = "the move" if is_whole else "the move, from one of the squares that it may mean,"
+        self._game += comments(f"No reading of {move} obeys {' and '.join(blamed) or rule}.")
         self._check(self._only_to(Answer(breach.case), [], case.move))
         obeyed = ", ".join(breach.obeyed) or "none"
         self._game += comments(f"{rule} is the reason: one reading obeys these rules: {obeyed}.")
         self._check(self._obeys(breach))
         # The first check has covered the engine's position, unless it took only one start square.
-        others = step.answers[1:] if breach.case.options == case.options else step.answers
+        others = step.answers[1:] if is_whole else step.answers
         if others:
             self._game += comments("The move is illegal in every position that the game may be in.")
             self._check(all_of(*(self._only_to(answer, [], case.move) for answer in others)))
