@@ -7,14 +7,16 @@ from pydantic import Field
 from referee.log.database import Log
 from referee.log.logbook import Logbook, beside
 from referee.log.queries import Filter, Queries
-from referee.log.rulings import list_rulings, rulings_in
+from referee.log.rulings import given_rulings, list_rulings, rulings_in
 from referee.model.errors import NotLogged
+from referee.model.kinds import Basis, ClaimResult
 from referee.notation.files.sources import TextInput
 from referee.operations.log import results_in_force
 from referee.operations.upload import GAMES, check_upload
 from referee.report.csv import sides
 from referee.report.html.views import players_text, results_view
 from referee.rulings.adjudication import Adjudication
+from referee.rulings.in_force import in_force_by_ruling
 from referee.web.desk import Jobs
 from referee.web.requests import GameRequest, Posted, Text
 from referee.web.server import within_a_request
@@ -113,7 +115,15 @@ def _in_words(row: Json) -> Json:
 
 def _rulings(log: Log, asked: Browsing) -> list[Json]:
     names, event = asked.player.strip() or None, asked.event.strip() or None
-    return list(list_rulings(log, None, event, _PAGE + 1, asked.offset, True, names))
+    rows = list(list_rulings(log, None, event, _PAGE + 1, asked.offset, True, names))
+    upheld = [row for row in rows if row["claim"] == ClaimResult.UPHELD]
+    on_game = in_force_by_ruling(given_rulings(log)) if upheld else {}
+    for row in upheld:
+        deciding = on_game[row["id"]].deciding
+        if deciding is not None and deciding.basis is Basis.ARBITER:
+            decided = _in_words(row | {"result": deciding.result})
+            row["decision"] = {"result": decided["result_text"]}
+    return rows
 
 
 def _games(logbook: Logbook, log: Log, asked: Browsing) -> list[Json]:

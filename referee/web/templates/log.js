@@ -32,7 +32,7 @@ const GAME_COLUMNS = columnsWith("game", gameResult, [
 ]);
 const RULING_COLUMNS = columnsWith("ruling", (row) => row.result_text, [
   ["number", t("Ruling"), (row) => [`${row.id} `, rulingState(row.state)]],
-  ["claim", t("Claim"), (row) => row.claim && claimWord(row.claim, row.state)],
+  ["claim", t("Claim"), (row) => row.claim && claimWord(row, row.decision)],
   ["arbiter", t("Arbiter"), (row) => row.arbiter],
 ]);
 

@@ -14,11 +14,12 @@ const STATE_NAMES = {
 };
 export const rulingState = (state) => el("span", { class: `state ${state}` }, STATE_NAMES[state]);
 export const rulingName = (id) => t("Ruling {id}", { id });
-// A good claim that does not give the game its result must not look as if it did.
-export function claimWord(claim, state, isOverruled = false) {
+
+// A good claim is green only while it gives the game its result. `decision` is the arbiter's, if one is in force.
+export function claimWord({ claim, state, result_text: result, is_overruled: isOverruled }, decision) {
   if (claim !== "upheld") return statusWord(claim);
-  if (state === "withdrawn") return el("s", { class: "faint" }, statusName(claim));
-  return statusWord(isOverruled || state === "replaced" ? "overruled" : claim);
+  if (isOverruled || (decision && decision.result !== result)) return statusWord("overruled");
+  return decision || state === "withdrawn" ? el("span", { class: "faint" }, statusName(claim)) : statusWord(claim);
 }
 
 function panelForms(panel, desk, actions, close) {
@@ -65,8 +66,9 @@ const resultWords = (result) => (result ? t("Result {result}", { result }) : t("
 
 // `shown` is the ruling on show, if the screen is that of a ruling.
 function outcome({ ruling: { claim }, result_text: result, claim: heard }, desk, shown) {
+  const decision = desk.rulings.find(({ settles }) => settles.includes("decision"));
   return el("p", { class: "outcome screen" },
-    claim && el("span", {}, t("Claim"), " ", claimWord(claim, shown?.state, heard?.is_overruled)),
+    claim && el("span", {}, t("Claim"), " ", claimWord({ ...heard, claim, state: shown?.state, result_text: result }, decision)),
     el(["replaced", "withdrawn"].includes(shown?.state) ? "s" : "b", {}, resultWords(result)),
     shown && shown.state !== "no-effect" && rulingState(shown.state),
     shown && el("span", { class: "faint" }, t("Ruled {time}", { time: localTime(shown.ruled) })),
