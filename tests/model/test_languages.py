@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+from collections import defaultdict
 
 import pytest
 from babel.messages import Catalog
@@ -12,6 +13,7 @@ from helpers import ILLEGAL, ROOT, TRANSCRIPTS, archive, lines_of, query, tagged
 
 from referee.model.language import in_language, preferred_language
 from referee.model.messages import ply_count, shown
+from referee.model.numbering import Numbering
 
 OTHERS = ("fr", "nl", "ru")
 CAPTURE = {"fr": "prendre|prise", "nl": "slaan|slag", "ru": "бить|взяти"}
@@ -44,7 +46,51 @@ def test_no_language_has_the_words_of_another(tool):
         words = [re.sub(r"\{.*?\}|\W", "", text) for text in (str(message.id), *texts)]
         if any(words.count(said) > 1 for said in words if said != words[0]):
             shared.add(message.id)
-    assert shared == {"Round"}  # "Ronde" is both French and Dutch.
+    # "Ronde" is both French and Dutch, and both shorten game points to "PP".
+    assert shared == {"Round", "{game}, round {round}", "GP"}
+
+
+def is_label(message):
+    """Is it a button, a field or a heading? Those have a capital, and are no sentence."""
+    is_cited = all(file.endswith(".toml") for file, _ in message.locations)
+    return not (is_cited or message.pluralizable) and re.fullmatch(r"[A-Z].*[^.]", message.id)
+
+
+@pytest.mark.parametrize("language", OTHERS)
+def test_no_two_labels_share_a_translation(tool, template, language):
+    catalogue, meanings = tool.read(language), defaultdict(set)
+    for label in filter(is_label, template):
+        # "The log" and "Log" are one thing, and Russian has no article to tell them apart.
+        meanings[catalogue[label.id].string.casefold()].add(label.id.lower().removeprefix("the "))
+    assert len(meanings) > 150
+    assert {said: labels for said, labels in meanings.items() if len(labels) > 1} == {}
+
+
+def test_russian_never_declines_a_place(tool):
+    # A place comes as «ход 14 (белые)», so it cannot follow these, nor the same noun again.
+    governing = r"\b(после|перед|до|с|со|о|при|позднее|ход[а-я]*) \{place\}"
+    texts = [m.string for m in tool.read("ru") if "{place}" in m.id]
+    assert len(texts) > 15
+    assert [text for text in texts if re.search(governing, text, re.IGNORECASE)] == []
+
+
+@pytest.mark.parametrize(
+    ("language", "place", "moment"),
+    [
+        ("fr", "coup 14 (Blancs)", "après le coup 14 (Blancs)"),
+        ("nl", "zet 14 van wit", "na zet 14 van wit"),
+        ("ru", "ход 14 (белые)", "после хода 14 (белые)"),
+    ],
+)
+def test_a_moves_number_comes_with_its_noun(language, place, moment):
+    numbering = Numbering(columns=("white", "black"))
+    with in_language(language):
+        assert (shown(numbering.place(27)), shown(numbering.after(27))) == (place, moment)
+
+
+def test_french_makes_a_sentence_of_what_an_option_decides(tool):
+    texts = [m.string for m in tool.read("fr") if str(m.id).startswith("Whether ")]
+    assert {text.split()[0] for text in texts} == {"Détermine"}
 
 
 def test_the_check_finds_each_kind_of_problem(tool):
