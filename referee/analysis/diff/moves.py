@@ -101,16 +101,19 @@ def _smallest(direction: Direction, kind: ExampleKind, shapes: Sequence[Shape]) 
 
 
 def _suspects(shape: Shape, size: Size, kind: ExampleKind) -> Iterator[Facts]:
-    """Positions in which the books may differ, the plain ones first."""
+    """Positions in which the books may differ, all as plain as they can be."""
     comparison = shape.among(size)
-    claim = comparison.claims[kind]
-    while facts := comparison.find(claim, size.claim):
-        narrowed = size.claim
-        for wish in comparison.plain:
-            wished = all_of(narrowed, wish)
-            # The position at hand may do, and that is much quicker to ask.
-            as_it_is = comparison.find(all_of(claim, comparison.is_at(facts)), wished)
-            if plainer := as_it_is or comparison.find(claim, wished):
-                facts, narrowed = plainer, wished
+    claim, narrowed = comparison.claims[kind], size.claim
+    facts = comparison.find(claim, narrowed)
+    if facts is None:
+        return
+    for wish in comparison.plain:
+        wished = all_of(narrowed, wish)
+        # The position at hand may do, and that is much quicker to ask.
+        as_it_is = comparison.find(all_of(claim, comparison.is_at(facts)), wished)
+        if plainer := as_it_is or comparison.find(claim, wished):
+            facts, narrowed = plainer, wished
+    while facts is not None:
         yield facts
         claim = all_of(claim, not_(comparison.is_at(facts)))
+        facts = comparison.find(claim, narrowed)
