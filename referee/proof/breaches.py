@@ -25,7 +25,8 @@ class Breach(NamedTuple):
 
 
 def breach_of(answer: Answer, rule: str) -> Breach:
-    answer = narrowed_to(answer, rule)
+    # Some start square of an abbreviated move always breaks the premise, which proves nothing.
+    answer = answer if rule == answer.case.premise else narrowed_to(answer, rule)
     case, rules = answer.case, list(answer.case.theory.rules)
     blamed = {rule}
     if rule in answer.core:

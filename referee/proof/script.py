@@ -270,7 +270,7 @@ class Script:
         is_whole = breach.case.options == case.options
         move = "the move" if is_whole else "the move, from one of the squares that it may mean,"
         self._game += comments(f"No reading of {move} obeys {' and '.join(blamed) or rule}.")
-        self._check(self._only_to(Answer(breach.case), [], case.move))
+        self._check(self._never(breach.case))
         obeyed = ", ".join(breach.obeyed) or "none"
         self._game += comments(f"{rule} is the reason: one reading obeys these rules: {obeyed}.")
         self._check(self._obeys(breach))
@@ -278,7 +278,14 @@ class Script:
         others = step.answers[1:] if is_whole else step.answers
         if others:
             self._game += comments("The move is illegal in every position that the game may be in.")
-            self._check(all_of(*(self._only_to(answer, [], case.move) for answer in others)))
+            self._check(all_of(*(self._never(answer.case) for answer in others)))
+
+    def _never(self, case: Case) -> str:
+        """The claim that no reading of the move is legal. A few are quicker to check one by one."""
+        cases = [case]
+        if readings := assignments_of(case):
+            cases = [case._replace(move={**case.move, **one}, options={}) for one in readings]
+        return all_of(*(self._only_to(Answer(one), [], case.move) for one in cases))
 
     def _obeys(self, breach: Breach) -> str:
         case, theory = breach.case, breach.case.theory

@@ -141,6 +141,8 @@ FOULS = [
     (tagged("45-35", GameType=20, FEN=TAKE), "illegal-move", "capture-required"),
     # This move breaks `illegal-move` too, but `no-piece` takes precedence.
     (tagged("44-40", GameType=20, FEN=TAKE), "no-piece", "illegal-move"),
+    (tagged("1. cd4 bc5 2. ab4", GameType=25), "capture-required", "illegal-move"),
+    (tagged("1. ab6", GameType=25), "illegal-move", "capture-required"),
     (tagged("d4-d7", Game="halma", FEN="W:Wd4:Bg7"), "illegal-move", "no-piece"),
     (tagged("20-25", Game="wolf-and-sheep"), "no-piece", "illegal-move"),
     (listed("goose", "ann 2 -> 4"), "wrong-square", "bad-die"),
