@@ -42,6 +42,11 @@ def test_a_result_names_its_winner(game_type, result, words):
     assert facts["Result"] == facts["Recorded result"] == view["results"]["result_text"] == words
 
 
+def test_a_family_game_is_won_by_name():
+    view = view_of((TRANSCRIPTS / "goose.txt").read_text("utf-8"))
+    assert dict(view["facts"])["Result"] == "ann wins"
+
+
 def test_every_rule_id_of_the_manual_has_a_name():
     manual = (TRANSCRIPTS.parent / "docs" / "verdicts.md").read_text("utf-8")
     tables = manual.split("## Rule ids")[1].split("\n## ")[0]

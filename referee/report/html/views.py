@@ -6,13 +6,11 @@ from attrs import evolve
 
 from referee.games.plies import Objection, Replay
 from referee.games.protocol import AnyRules
-from referee.games.registry import rule_book
 from referee.games.scene import RuledOut, scene_of
-from referee.games.scoring import BOTH_LOSE, DRAW, ByScore
-from referee.judging.findings import who
 from referee.judging.judge import replay_with_history
 from referee.judging.judgement import Judgement
-from referee.model.kinds import Form, GameSource, Severity, Status
+from referee.judging.winners import with_winner
+from referee.model.kinds import GameSource, Severity, Status
 from referee.model.messages import Citation, Message, Plural, Series, Words, shown, side_name
 from referee.model.numbering import Numbering
 from referee.model.verdict import Finding, Verdict
@@ -23,7 +21,6 @@ from referee.report.html.positions import View, board_view, filled
 from referee.report.html.rule_names import page_text
 from referee.report.text import excerpt, outcome_words, place_words, proof_answer
 from referee.rules.book import RuleBook
-from referee.rules.catalogue import game_ids
 
 
 def verdict_view(verdict: Verdict, record: Record, judgement: Judgement | None) -> View:
@@ -70,23 +67,8 @@ def results_view(
 def result_text(
     result: str | None, tags: Mapping[str, str], game: RuleBook | str | None
 ) -> str | None:
-    """A result with its winner: `1-0, Fuller (Black) wins`. None for no result.
-
-    `game` is the rule book, or its id. If it is unknown, so is whose score comes first.
-    """
-    if result is None or not result.strip("*"):
-        return None
-    if isinstance(game, str):
-        game = rule_book(game) if game in game_ids() else None
-    # The result of a move list is the winner's name.
-    if game is None or game.FORM is not Form.PDN:
-        return result
-    winner = ByScore(game.results).winner(result, tags.get("ResultFormat", ""))
-    if winner is None:
-        return result
-    nobody = {DRAW: Message("a draw"), BOTH_LOSE: Message("both lose")}
-    meaning = nobody.get(winner) or Message("{player} wins", player=who(winner, tags, game))
-    return shown(Series((result, meaning), ", "))
+    """A result with its winner, or None for no result. `game` is the rule book or its id."""
+    return shown(with_winner(result, tags, game)) if result and result.strip("*") else None
 
 
 def finding_details(

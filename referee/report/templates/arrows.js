@@ -5,8 +5,8 @@ import { svg } from "./dom.js";
 
 const HEAD = 34;
 const RIM = 33;
-// How far to the right of its way an arrow may run. It takes the first lane in which it hides nothing.
-const LANES = [0, 22, -22, 42, -42];
+// How far to the side of its way an arrow may run. It takes the first lane in which it hides nothing.
+const LANES = [0, 25, -25, 46, -46];
 // A route that goes back over its own way cannot keep to the middle.
 const TWO_WAY_LANES = [14, 36, -36];
 const CLEARANCE = 20;
@@ -65,7 +65,10 @@ function overlap([[x, y], [endX, endY]], other) {
 // The points of an arrow, in the lane where it covers least of the legs that are `drawn`.
 function inFreeLane(middles, drawn) {
   const ways = legsOf(middles).map((leg) => leg.map(String).sort().join());
-  const lanes = (new Set(ways).size < ways.length ? TWO_WAY_LANES : LANES).map((lane) => inLane(middles, lane));
+  // A square's number is at its top left, so the other side is tried first.
+  const [[x, y], [endX, endY]] = middles.slice(-2);
+  const side = endX - x >= endY - y ? 1 : -1;
+  const lanes = (new Set(ways).size < ways.length ? TWO_WAY_LANES : LANES).map((lane) => inLane(middles, side * lane));
   const covered = lanes.map((points) => legsOf(points).filter((leg) => drawn.some((other) => overlap(leg, other))).length);
   return lanes[covered.indexOf(Math.min(...covered))];
 }

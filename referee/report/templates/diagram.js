@@ -2,7 +2,7 @@
 // word processors and drawing programs understand too.
 
 import { createBoard } from "./board.js";
-import { el, saveFile, svg } from "./dom.js";
+import { download, el, svg } from "./dom.js";
 import { disc } from "./pieces.js";
 import { t } from "./words.js";
 
@@ -79,7 +79,7 @@ export function createDiagramSaver(board) {
     const name = `${["diagram", ...moment.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []].join("-")}.svg`;
     bare.hidden = arrows.length === 0;
     // The caption names the move, which a diagram without arrows must not give away.
-    save = (hasArrows) => saveFile({ name, text: diagramText(board, position, hasArrows ? arrows : [], hasArrows ? caption : "") });
+    save = (hasArrows) => download({ name, text: diagramText(board, position, hasArrows ? arrows : [], hasArrows ? caption : "") });
   }
   return { node: el("p", { class: "saver screen" }, saving(t("Save the diagram (SVG)"), true), bare), show };
 }

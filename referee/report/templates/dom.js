@@ -18,7 +18,7 @@ export const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 // Hands a file to the browser to save.
-export function saveFile({ name, text }) {
+export function download({ name, text }) {
   const address = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   el("a", { href: address, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(address), 60_000);

@@ -17,6 +17,7 @@ from referee.play.following import Followed, followed
 from referee.play.in_play import GameInPlay
 from referee.play.sheet import ScoreSheet
 from referee.report.html.positions import position_view, routes_view
+from referee.report.html.rule_names import page_text
 from referee.report.html.views import finding_details
 from referee.web.desk.downloads import sheet_name
 
@@ -88,7 +89,7 @@ def _finding(
     return {
         "index": index,
         "is_fault": finding.severity.is_fault,
-        "summary": shown(summary),
+        "summary": page_text(summary),
         "finding": finding.to_dict(),
         "details": details,
     }

@@ -1,10 +1,10 @@
 // Two score sheets of one game: where they differ, their moves lined up, and a board for each.
 
-import { el } from "../../report/templates/dom.js";
+import { download, el } from "../../report/templates/dom.js";
 import { createViewer } from "../../report/templates/viewer.js";
 import { plural, statusWord, t } from "../../report/templates/words.js";
 import { openText } from "./opening.js";
-import { button, download, heading, link, table } from "./parts.js";
+import { button, heading, link, table } from "./parts.js";
 import { call } from "./server.js";
 
 const SIDES = ["a", "b"];

@@ -1,6 +1,6 @@
 // The Board tab: a score sheet that is edited by clicks and by typing. This puts its parts together.
 
-import { el, refill } from "../../report/templates/dom.js";
+import { download, el, refill } from "../../report/templates/dom.js";
 import { t } from "../../report/templates/words.js";
 import { createEntryBoard } from "./entry_board.js";
 import { createDiagramTools } from "./entry_diagram.js";
@@ -11,7 +11,7 @@ import { allTurnsTaken, ignoreDoubleClicks, takeTurns, watchPresses } from "./en
 import { createTyping } from "./entry_typing.js";
 import { createVerdict } from "./entry_verdict.js";
 import { openText } from "./opening.js";
-import { button, download } from "./parts.js";
+import { button } from "./parts.js";
 import { attempt } from "./router.js";
 import { gameOf } from "./sheet_head.js";
 import { openSheet } from "./sheet_model.js";

@@ -53,9 +53,3 @@ export const table = (columns, rows, attributes = {}) => el("table", { class: "l
 
 export const localTime = (moment) =>
   new Date(moment).toLocaleString(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
-
-export function download({ name, text }) {
-  const address = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  el("a", { href: address, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(address), 60_000);
-}

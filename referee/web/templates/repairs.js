@@ -1,10 +1,10 @@
 // The repairs of one game. Each can be seen on the board before it is applied.
 
-import { el, refill } from "../../report/templates/dom.js";
+import { download, el, refill } from "../../report/templates/dom.js";
 import { createViewer } from "../../report/templates/viewer.js";
 import { t } from "../../report/templates/words.js";
 import { openText } from "./opening.js";
-import { button, download, heading, link } from "./parts.js";
+import { button, heading, link } from "./parts.js";
 import { amend } from "./router.js";
 import { call } from "./server.js";
 
