@@ -34,11 +34,13 @@ class World(NamedTuple):
 
 
 class PuzzleScript(NamedTuple):
-    """A whole game as one question, for a certificate: the set-up, and each line."""
+    """A whole game as one question, for a certificate.
+
+    `lines` has each line's Boolean, `last_rules` what each rule asks of the last line, and
+    `general_rule` is the puzzle's `RULE`.
+    """
 
     theory: Theory
-    position: Sequence[str]
-    move: Sequence[str]
     lines: Sequence[str]
     last_rules: Mapping[str, str]
     general_rule: str
@@ -136,7 +138,4 @@ class Puzzle(ABC):
         return [move for move, claim in zip(moves, claims, strict=True) if allowed[claim]]
 
     def script(self) -> PuzzleScript:
-        lines = [f"(assert {line})" for line in self.lines]
-        return PuzzleScript(
-            self.theory, [f"(assert {SET_UP})"], lines, self.lines, self._rules[-1], self.RULE
-        )
+        return PuzzleScript(self.theory, self.lines, self._rules[-1], self.RULE)
