@@ -1,9 +1,9 @@
 // A tournament's report: its standings, what its arbiter must look at, and the regulations to apply.
 
-import { el } from "../../report/templates/dom.js";
+import { download, el } from "../../report/templates/dom.js";
 import { t } from "../../report/templates/words.js";
 import { fileButton, openFiles } from "./opening.js";
-import { button, download, field, form, heading, input, link, select, submit, valuesOf } from "./parts.js";
+import { button, field, form, heading, input, link, select, submit, valuesOf } from "./parts.js";
 import { attempt, go } from "./router.js";
 import { call } from "./server.js";
 
