@@ -96,7 +96,7 @@ def _in_pdn(transcript: Transcript, replay: Replay, seconds: float) -> Iterator[
     main, rules = transcript.movetext().main, replay.rules
     if len(replay.history) < replay.plies:
         replay = replay_under(transcript, rules.book, True, seconds)
-    history = replay.history
+    history, result_at = replay.history, transcript.movetext().terminator_offset
     offsets = [ply.offset for ply in history]
     for mentioned in by_place.values():
         at = mentioned[0].move.offset
@@ -108,7 +108,8 @@ def _in_pdn(transcript: Transcript, replay: Replay, seconds: float) -> Iterator[
         positions = [_Position(state, plies, due, True) for due in sorted(dues)]
         if plies > 0:
             positions.append(_Position(history[plies - 1].before, plies - 1, min(dues) - 1, False))
-        yield from _unexplained(replay.rules, mentioned, positions)
+        moves = [each for each in mentioned if _may_be_move(replay.rules, each, result_at)]
+        yield from _unexplained(replay.rules, moves, positions)
 
 
 def _unexplained(
@@ -120,11 +121,8 @@ def _unexplained(
     the last move, or after the remark's earlier moves.
     """
     reached: list[_Position] = []
-    is_lost = False
     for mention in mentioned:
         move = mention.move
-        if not _is_on_board(rules, move):
-            continue
         positions = [*reached, *known]
         meant = [each for each in positions if mention.ply in (None, each.due)]
         ahead = [each for each in meant if each.is_ahead]
@@ -146,23 +144,19 @@ def _unexplained(
         for each in ahead:
             foul = objection_to(rules, each.state, written, each.plies)
             is_claimed = mention.ply == each.due or (mention.is_bare and mention.ply is None)
-            if is_lost and (mention.goes_on or mention.ply != each.due):
-                continue
-            if is_claimed or (foul.rule not in _NOT_THE_MOVERS and _has_shape(rules, move)):
+            if is_claimed or foul.rule not in _NOT_THE_MOVERS:
                 yield foul
-        # The remark has gone on to another position, such as one with a threat carried out.
-        is_lost = is_lost or _has_shape(rules, move)
 
 
-def _is_on_board(rules: AnyRules, move: Written) -> bool:
-    assert rules.naming is not None
-    return all(is_partial(code) or rules.naming.cells[code] >= 0 for code in move.squares)
-
-
-def _has_shape(rules: AnyRules, move: Written) -> bool:
-    """Is this a capture or a move along a diagonal, and so hardly a score, a date or a time?"""
-    if not move.is_numeric or move.sign == "x":
+def _may_be_move(rules: AnyRules, mention: Mention, result_at: int) -> bool:
+    """After the result, two numbers are a score unless they are on one diagonal or one file."""
+    move, naming = mention.move, rules.naming
+    assert naming is not None
+    if not all(is_partial(code) or naming.cells[code] >= 0 for code in move.squares):
+        return False
+    is_in_sentence = mention.ply is None and not mention.is_bare
+    if not (0 <= result_at < move.offset and is_in_sentence and move.is_numeric):
         return True
-    assert rules.naming is not None
-    places = [rules.naming.grid.places[rules.naming.cells[code]] for code in move.squares]
-    return abs(places[0][0] - places[1][0]) == abs(places[0][1] - places[1][1]) > 0
+    start, end = (naming.grid.places[naming.cells[code]] for code in move.squares[:2])
+    files, ranks = abs(start[0] - end[0]), abs(start[1] - end[1])
+    return move.sign == "x" or (ranks > 0 and files in (0, ranks))

@@ -50,8 +50,9 @@ def mentions(transcript: Transcript) -> dict[int, list[Mention]]:
     for passage in sorted({*transcript.header.passed_over, *movetext.passed_over}):
         before = bisect_left(main.moves, passage.start << OFFSET_SHIFT)
         is_outside = passage.start < body or 0 <= movetext.terminator_offset < passage.start
-        # An aside mentions many moves, and there only a move number claims that one was played.
-        needs_number = passage.start < body or (passage.is_aside and before < len(main.moves))
+        has_words = _has_words(movetext.text[passage.start : passage.end])
+        is_variation = passage.is_aside and not has_words and before < len(main.moves)
+        needs_number = passage.start < body or is_variation
         for mention in _in_passage(movetext.text, passage, main):
             is_year = is_outside and not has_unsigned_moves and _may_be_year(mention.move)
             if mention.ply is None and (needs_number or is_year):
@@ -66,7 +67,7 @@ def _in_passage(text: str, passage: Passage, main: Line) -> Iterator[Mention]:
     words = text[passage.start : passage.end]
     # After a game's only move, no number shows whether `(19-23)` is a variation or the reply.
     may_be_bare = not passage.is_aside or len(main.moves) == 1
-    is_bare = may_be_bare and _WORD.search(_MENTION.sub("", words)) is None
+    is_bare = may_be_bare and not _has_words(words)
     end, ply = -1, None
     for match in _MENTION.finditer(words):
         if match["move"] is None or lexicon.RESULT.fullmatch(match["move"]):
@@ -83,6 +84,10 @@ def _in_passage(text: str, passage: Passage, main: Line) -> Iterator[Mention]:
         goes_on = end >= 0 and _NEW_SENTENCE.search(words, end, match.start()) is None
         end = match.end()
         yield Mention(move, ply, goes_on, is_bare)
+
+
+def _has_words(text: str) -> bool:
+    return _WORD.search(_MENTION.sub("", text)) is not None
 
 
 def _may_be_year(move: Written) -> bool:

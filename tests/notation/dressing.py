@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import referee
 
-GAMES = {"international": 20, "english": 21, "russian": 25}
+GAMES = {"international": 20, "english": 21, "russian": 25, "turkish": 30, "frisian": 40}
 
 
 class Sheet(NamedTuple):
@@ -96,7 +96,8 @@ NUMBERED = [
 BARE = ["\n#{m}\n", "% {m}\n", ":( {m} :)", "[{m}]"]
 # In a sentence, a move with no number is the next one only if it moves a piece of the side to move.
 IN_A_SENTENCE = ["then {m}", "\nThen {m} was played, and taken back.\n", "\n# and then {m}\n"]
-AT_THE_END = ["(and then {m})", "({m})"]
+IN_A_SENTENCE += ["(and then {m})"]
+AT_THE_END = ["({m})"]
 AFTER_THE_RESULT = ["1-1 and then {m}", "*\nThen came {m}", "1-1\n#{n}"]
 # The move numbers show that these belong to the game, and are not the next one.
 AFTER_A_PAUSE = ["*\n\n{n}", "1-1\n\n{n}", "*\nAfter the pause came {n}"]
