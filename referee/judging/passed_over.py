@@ -20,7 +20,7 @@ from referee.model.kinds import Severity
 from referee.model.messages import Message
 from referee.notation.mentions import Mention, mentions
 from referee.notation.movelist import with_events_restored
-from referee.notation.pdn.moves import Written, is_partial
+from referee.notation.pdn.moves import is_partial
 from referee.notation.transcript import Transcript
 
 # The fouls of a move that does not start from a piece of the side to move.

@@ -10,8 +10,7 @@ from typing import NoReturn
 from referee.batch.run import Plan
 from referee.batch.watching import Update, Watcher
 from referee.batch.workers import Warn
-from referee.log.database import Log
-from referee.log.writer import RunWriter
+from referee.log.live import LiveLog
 from referee.model.errors import LogError
 from referee.operations.check import Reporting
 from referee.report import formats
@@ -31,7 +30,9 @@ def follow(
     out.write(formats.opening(style))
     warn("following; Ctrl-C stops")
     with ExitStack() as stack:
-        log = _LiveLog(plan, on_log_error, stack)
+        log = LiveLog(plan.log, plan.inputs.paths, plan.settings, on_log_error)
+        stack.callback(log.close)
+        stack.callback(_log, log, (), is_finished=True)
         while True:
             updates = []
             try:
@@ -41,37 +42,16 @@ def follow(
                         reports = filter(None, map(task.result, update.judgements))
                         out.write("".join(report.text for report in reports))
                     if len(updates) >= _MOST_PENDING:
-                        log.write(updates)
+                        _log(log, updates)
                         updates = []
             finally:
-                log.write(updates)
+                _log(log, updates)
             time.sleep(_POLL_SECONDS)
 
 
-class _LiveLog:
-    """A log that fails is reported once, and the verdicts go on."""
-
-    def __init__(
-        self, plan: Plan, on_error: Callable[[LogError], object], stack: ExitStack
-    ) -> None:
-        self._on_error = on_error
-        self._writer: RunWriter | None = None
-        try:
-            if plan.log is not None:
-                log = stack.enter_context(Log(plan.log))
-                self._writer = RunWriter(log, plan.inputs.paths, plan.settings)
-                stack.callback(self.write, (), is_finished=True)
-        except LogError as error:
-            on_error(error)
-
-    def write(self, updates: Sequence[Update], is_finished: bool = False) -> None:
-        try:
-            if self._writer is not None and (updates or is_finished):
-                with _ctrl_c_deferred():
-                    self._writer.revise([update[:3] for update in updates], is_finished)
-        except LogError as error:
-            self._writer = None
-            self._on_error(error)
+def _log(log: LiveLog, updates: Sequence[Update], is_finished: bool = False) -> None:
+    with _ctrl_c_deferred():
+        log.write([update[:3] for update in updates], is_finished)
 
 
 @contextmanager

@@ -10,11 +10,8 @@ from attrs import evolve
 
 from referee.games.protocol import AnyRules
 from referee.games.registry import blank_interpretation
-from referee.judging.judgement import Judgement
-from referee.judging.settings import GameName, Settings, checked_settings, named_book
-from referee.log.database import Log
-from referee.log.rows import Rows
-from referee.log.writer import RunWriter
+from referee.judging.settings import GameName, checked_settings, named_book
+from referee.log.live import LiveLog
 from referee.matches.conditions import checked_conditions
 from referee.matches.hub import SQUARES, Engine
 from referee.matches.openings import Opening, read_openings
@@ -23,7 +20,7 @@ from referee.model.errors import LogError, RefereeError
 from referee.model.kinds import Form
 from referee.model.limits import ENGINE_SECONDS, MATCH_MOVES
 from referee.model.match import Match
-from referee.notation.files.origin import STDIN, Excerpt, Origin, printable_path
+from referee.notation.files.origin import STDIN, Origin, printable_path
 from referee.notation.files.sources import Inputs
 from referee.report.output import output_to, protect
 
@@ -80,22 +77,23 @@ def match(
         rounds=games or 2 * len(starts),
         file=origin.label,
     )
+    log_errors: list[LogError] = []
     with (
         output_to(pdn_path or Path(os.devnull), is_data=True, streams=True) as pdn,
-        closing(_MatchLog(log_path, origin, settings)) as log,
         series.running(),
+        closing(LiveLog(log_path, [origin.label], settings, log_errors.append)) as log,
     ):
         names = series.first.name, series.second.name
         so_far = Match(game=rules.book.id, engines=names, planned=series.rounds)
         for played, judgement in series.games():
             # The log comes first, so that a game is kept even if the file cannot be written.
-            log.add(judgement, is_last=played.round == series.rounds)
+            log.write([(origin, played.round, [judgement])], played.round == series.rounds)
             pdn.write(played.pdn)
             so_far = evolve(so_far, games=(*so_far.games, played))
             if progress is not None:
                 progress(so_far)
-    if log.error is not None:
-        raise log.error
+    if log_errors:
+        raise log_errors[0]
     return so_far
 
 
@@ -118,33 +116,3 @@ def _origin(output: Path | None) -> Origin:
         return Origin(STDIN, STDIN)
     location = printable_path(os.path.abspath(output))
     return Origin(printable_path(str(output)), location, holder=location)
-
-
-class _MatchLog:
-    """Logs the match as one run, from its first game. A failure is kept in `error`."""
-
-    def __init__(self, path: Path | None, origin: Origin, settings: Settings) -> None:
-        self._path = path
-        self._origin = origin
-        self._settings = settings
-        self._log: Log | None = None
-        self._writer: RunWriter | None = None
-        self.error: LogError | None = None
-
-    def add(self, judgement: Judgement, is_last: bool) -> None:
-        if self._path is None or self.error is not None:
-            return
-        rows = Rows()
-        rows.add(judgement)
-        try:
-            if self._writer is None:
-                self._log = Log(self._path)
-                self._writer = RunWriter(self._log, [self._origin.label], self._settings)
-            self._writer.add([Excerpt(self._origin, [judgement.record])], rows)
-            self._writer.flush(is_finished=is_last)
-        except LogError as error:
-            self.error = error
-
-    def close(self) -> None:
-        if self._log is not None:
-            self._log.close()

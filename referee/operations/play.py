@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-from referee.games.protocol import AnyRules
 from referee.games.registry import blank_interpretation
 from referee.judging.submissions import Submission
 from referee.model.errors import AmbiguousMove, IllegalMove, RefereeError, UnreadableMove
@@ -59,27 +58,23 @@ def refusal_finding(error: Refusal, move: str, ply: int, player: str | None) -> 
 
 def count_lines(book: RuleBook, tags: Mapping[str, str], depth: int) -> int:
     """How many sequences of `depth` moves there are. Raises `RefereeError` if facts are hidden."""
-    rules, start = _countable(book, tags)
-    return rules.perft(start, depth)
+    counts = count_lines_by_move(book, tags, max(depth, 1))
+    return sum(counts.values()) if depth else 1
 
 
 def count_lines_by_move(book: RuleBook, tags: Mapping[str, str], depth: int) -> dict[str, int]:
     """How many of those sequences begin with each legal move. Raises as `count_lines` does."""
     if depth < 1:
         raise RefereeError("--divide needs a depth of at least 1")
-    rules, start = _countable(book, tags)
-    counts = {}
-    for move in rules.legal_moves(start):
-        _, after = rules.successors(start, move)[0]
-        is_cut_short = depth > 1 and rules.ending(after) is not None
-        counts[rules.spell(start, move)] = 0 if is_cut_short else rules.perft(after, depth - 1)
-    return counts
-
-
-def _countable(book: RuleBook, tags: Mapping[str, str]) -> tuple[AnyRules, object]:
     rules, start, _, _ = blank_interpretation(book, tags)
     if rules.has_hidden_facts:
         raise RefereeError(
             f"moves cannot be counted while part of this game of {book.id} is hidden"
         )
-    return rules, start
+    counts = {}
+    for move in rules.legal_moves(start):
+        meanings = rules.successors(start, move)
+        after = next(state for meaning, state in meanings if rules.is_exact(move, meaning))
+        is_cut_short = depth > 1 and rules.ending(after) is not None
+        counts[rules.spell(start, move)] = 0 if is_cut_short else rules.perft(after, depth - 1)
+    return counts

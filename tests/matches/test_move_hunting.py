@@ -30,6 +30,15 @@ def test_divide_stops_at_a_win():
     assert call(*words).stdout == "4\n"
 
 
+@pytest.mark.parametrize(
+    ("game", "fen", "depth", "total"),
+    [("breakthrough", "W:WK5,45:B6,10", 3, "0"), ("frisian", "W:W50:BK1,6:Q1=3", 2, "2")],
+)
+def test_perft_and_divide_agree_on_what_a_fen_rules_out(game, fen, depth, total):
+    words = "perft", depth, "--game", game, "--fen", fen
+    assert call(*words).stdout.split() == call(*words, "--divide").stdout.split()[-1:] == [total]
+
+
 def test_moves_as_json_have_their_victims_and_the_position_after():
     done = call("moves", "--game", "international", "--fen", "W:W35:B30,19,1", "--format", "jsonl")
     move = {"move": "35x24x13", "victims": ["19", "30"], "position": "B:W13:B1"}
