@@ -194,9 +194,12 @@ class Queries:
         return Submission(self._record(row), _settings(row), file_start, row["file"])
 
     def rivals(self, verdict_id: int) -> Iterator[Submission]:
-        """The games of its run that may have the same moves, itself among them."""
+        """The games of its run that may have the same moves, or go on from them. It is one."""
         row = self._stored(verdict_id)
-        return self.submissions(Filter(run=row["run"], plies=row["plies"]))
+        run, plies, player = row["run"], row["plies"], row["white"] or row["players"]
+        yield from self.submissions(Filter(run=run, plies=plies))
+        if player:
+            yield from self.submissions(Filter(run=run, min_plies=plies + 1, player=player))
 
     def verdict_ids(self, run: int) -> list[int]:
         sql = (

@@ -11,7 +11,14 @@ from typing import NamedTuple
 
 from referee.judging.detection import FileStart
 from referee.judging.findings import name_of
-from referee.judging.identity import SHORT_PLIES, Facts, Identity, identity_of
+from referee.judging.identity import (
+    SHORT_PLIES,
+    Conflict,
+    Facts,
+    Identity,
+    conflicts_between,
+    identity_of,
+)
 from referee.judging.judgement import Judgement
 from referee.judging.submissions import Submission
 from referee.model.kinds import Prove
@@ -125,14 +132,32 @@ def _sorted_out(
     for ruling in given:
         places = by_text.get(ruling.text_key, [])
         if not places and ruling.request.bears_on_result:
-            of_event = by_event.get(_event_ruled_on(ruling), [])
-            places = [n for n in of_event if _fits(_case_ruled_on(ruling), cases[n])]
+            places = _places_fitted(ruling, cases, by_event.get(_event_ruled_on(ruling), []))
             if len(places) != 1:
                 strays[ruling] = tuple(places)
                 continue
         for place in places:
             histories[place].append(ruling)
     return histories, strays
+
+
+def _places_fitted(ruling: GivenRuling, cases: Sequence[Case], of_event: list[int]) -> list[int]:
+    """If more moves were added to its own game, a game of another occasion does not fit."""
+    places = [n for n in of_event if _fits(_case_ruled_on(ruling), cases[n])]
+    if not places:
+        return places
+    ruled = _case_ruled_on(ruling)
+    if any(_goes_on_from(ruled, cases[n]) for n in of_event):
+        return [n for n in places if not ruled.facts.is_other_occasion(cases[n].facts)]
+    return places
+
+
+def _goes_on_from(ruled: Case, case: Case) -> bool:
+    """Is it a longer record of the same game?"""
+    a, b = ruled.identity, case.identity
+    if a is None or b is None or b.plies <= a.plies:
+        return False
+    return conflicts_between(a, b) in ([], [Conflict.RESULT])
 
 
 def _fits(ruled: Case, case: Case) -> bool:
@@ -144,9 +169,10 @@ def _fits(ruled: Case, case: Case) -> bool:
 
 
 def _meetings(ruling: GivenRuling, cases: Sequence[Case], fits: tuple[int, ...]) -> tuple[int, ...]:
-    """The cases in which the ruling's players meet, with either colours, or else those it fits.
+    """The cases in which the ruling's players meet, with either colours.
 
     Players meet again year after year, so a case of another event must have the same moves too.
+    If there is none, these are the cases that it fits, or else those that may be its game.
     """
     event, players = _event_ruled_on(ruling), _words_of(ruling.players)
     meetings = [
@@ -156,7 +182,20 @@ def _meetings(ruling: GivenRuling, cases: Sequence[Case], fits: tuple[int, ...])
         and _words_of((case.facts.white, case.facts.black)) == players
         and (case.facts.event == event or _have_the_same_moves(_case_ruled_on(ruling), case))
     ]
-    return tuple(meetings) or fits
+    renamed = (n for n, case in enumerate(cases) if _may_be_renamed(_case_ruled_on(ruling), case))
+    return tuple(meetings) or fits or tuple(renamed)
+
+
+def _may_be_renamed(ruled: Case, case: Case) -> bool:
+    """Has it the same long game, or one of the players in the same round of the same event?"""
+    a, b = ruled.facts, case.facts
+    is_long = ruled.identity is not None and ruled.identity.plies >= SHORT_PLIES
+    shares_a_player = any(name and name in (b.white, b.black) for name in (a.white, a.black))
+    is_same_round = bool(a.round) and (a.event, a.round) == (b.event, b.round)
+    is_alike = (is_long and _have_the_same_moves(ruled, case)) or (
+        shares_a_player and is_same_round
+    )
+    return is_alike and not a.is_other_occasion(b)
 
 
 def _words_of(names: Iterable[str]) -> set[str]:

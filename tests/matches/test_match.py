@@ -41,7 +41,8 @@ def assert_every_command_agrees(match):
         assert [f for f in verdict.findings if f.severity != "violation"] == []
         assert referee.adjudicate(text, index=game.round).result == game.result
     event = json.loads(call("tournament", "games.pdn", "--no-log", "--format", "jsonl").stdout)
-    assert (event["findings"], event["changes"]) == ([], [])
+    fouls = ["illegal-game" for verdict in verdicts if verdict.status == "illegal"]
+    assert ([finding["rule"] for finding in event["findings"]], event["changes"]) == (fouls, [])
     points = {row["player"]: row["points"] for row in event["standings"]}
     first, second = match.engines
     assert points[first] == 2 * match.wins + match.draws

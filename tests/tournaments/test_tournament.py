@@ -1,17 +1,26 @@
 import csv
 import io
+from pathlib import Path
 
 import pytest
 from calling import call
 from events import SWISS, double_round_robin, event, game, points, results, rules
 from helpers import TRANSCRIPTS, lines_of, write
 
+from referee.log.database import Log
+from referee.log.queries import Filter, Queries
+from referee.log.rulings import given_rulings
+from referee.operations.log import results_in_force
 from referee.operations.tournament import tournament
 from referee.report.crosstable import tables_of, text_of
 from referee.report.terminal import width
 from referee.tournaments.regulations import TieBreak
 
 SHUFFLE = "1. 47-42 4-9 2. 42-47 9-4 3. 47-42 4-9 4. 42-47 9-4"
+LONG = (
+    "32-28 20-25 31-26 18-22 38-32 19-24 43-38 24-29 33x24 22x33 "
+    "39x28 14-20 36-31 20x29 34x23 17-21 26x17 11x22x33 38x29 10-14"
+)
 
 
 def test_standings_follow_the_results_that_should_stand():
@@ -132,6 +141,40 @@ def test_a_ruling_follows_a_corrected_record_or_is_reported():
     write(path, game("Ann", "Bob", "2-0", moves="1. 33-28"))
     (found,) = tournament(path, db="l.db")
     assert (points(found)["Bob"], rules(found)) == (0, ["ruling-unmatched"])
+
+
+def test_a_ruling_does_not_pass_to_another_game_of_its_players():
+    first, third = results("1 Ann Bob 2-0, 3 Ann Bob 2-0")
+    path = write("t.pdn", first + third)
+    decide(path, "0-2", "--index", 2, "--db", "l.db")
+    write(path, first + game("Ann", "Bob", "2-0", 3))
+    (found,) = tournament(path, db="l.db")
+    assert (points(found)["Ann"], rules(found)) == (4, ["ruling-unmatched"])
+    asked = call("adjudicate", path, "--index", 1, "--db", "l.db", "--format", "jsonl")
+    assert lines_of(asked)[0]["result"] == "2-0"
+    call("check", path, "--db", "l.db")
+    with Log(Path("l.db")) as log:
+        queries = Queries(log)
+        rows = list(queries.games(Filter(), columns=["id", "hash", "event", "plies"]))
+        assert (len(rows), list(results_in_force(queries, rows, given_rulings(log)))) == (2, [])
+
+
+@pytest.mark.parametrize(
+    ("moves", "corrected", "findings"),
+    [
+        ("", {"White": "Anna"}, ["ruling-unmatched"]),
+        (LONG, {"White": "Ann Lee", "Event": "City Open"}, ["ruling-unmatched"]),
+        ("", {"White": "Cy", "Round": "2"}, []),
+        (LONG, {"White": "Cy", "Event": "City Open", "Round": "2"}, []),
+    ],
+    ids=["name", "name and event", "next round", "same moves elsewhere"],
+)
+def test_a_corrected_name_loses_no_ruling_in_silence(moves, corrected, findings):
+    path = write("t.pdn", game("Ann", "Bob", "2-0", moves=moves))
+    decide(path, "0-2", "--db", "l.db")
+    write(path, game("Ann", "Bob", "2-0", moves=moves, **corrected))
+    (found,) = tournament(path, db="l.db")
+    assert (points(found)["Bob"], rules(found)) == (0, findings)
 
 
 def test_a_decision_on_one_copy_settles_the_game():
