@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
+from referee.judging.winners import with_winner
 from referee.model.kinds import Basis, RulingState
 from referee.model.messages import Message, Series, Words
 from referee.model.ruling import LogEntry, Ruling, SheetRow
+from referee.notation.transcript import Transcript
 from referee.rulings.adjudication import Adjudication
 from referee.rulings.in_force import GivenRuling, InForce
 
@@ -77,7 +79,7 @@ def earlier_rows(adjudication: Adjudication) -> Iterator[SheetRow]:
 
 
 def described(ruling: GivenRuling) -> Words:
-    """`Ruling 1 of 2026-03-01 14:05:09 UTC, by A. Result 1-1. The arbiter so decides: agreed`."""
+    """`Ruling 1 of 2026-03-01 14:05:09 UTC, by A. Result: 1-1, a draw.` Then its reason."""
     facts = {"id": ruling.id, "time": _readable(ruling.ruled)}
     sentences: list[Words] = [
         Message("Ruling {id} of {time}.", **facts)
@@ -85,7 +87,8 @@ def described(ruling: GivenRuling) -> Words:
         else Message("Ruling {id} of {time}, by {arbiter}.", arbiter=ruling.arbiter, **facts)
     ]
     if ruling.result is not None:
-        sentences.append(Message("Result: {result}.", result=ruling.result))
+        result = with_winner(ruling.result, Transcript(ruling.game.record).tags, ruling.text_key[1])
+        sentences.append(Message("Result: {result}.", result=result))
     elif ruling.basis is Basis.ARBITER:
         sentences.append(Message("No result."))
     return Series((*sentences, ruling.reason))

@@ -108,7 +108,7 @@ def browse(logbook: Logbook, asked: Browsing) -> Json:
 
 
 def _in_words(row: Json) -> Json:
-    tags = {side.title(): row[side] or "" for side in ("white", "black")}
+    tags = {side.title(): row[side] or "" for side in ("white", "black", "players")}
     results = results_view(row["result"], row.get("recorded_result"), tags, row["game"])
     return results | {"names": players_text(row["white"], row["black"], row["players"])}
 

@@ -1,11 +1,11 @@
 // One game with its ruling, and all that the arbiter can do about it.
 
-import { el, refill } from "../../report/templates/dom.js";
+import { download, el, refill } from "../../report/templates/dom.js";
 import { gameSection } from "../../report/templates/game.js";
 import { statusName, statusWord, t } from "../../report/templates/words.js";
 import { panelsFor } from "./asking.js";
 import { remarksOn } from "./opening.js";
-import { button, download, field, form, input, link, localTime, submit } from "./parts.js";
+import { button, field, form, input, link, localTime, submit } from "./parts.js";
 import { amendSoon, attempt, go } from "./router.js";
 import { call } from "./server.js";
 
