@@ -232,12 +232,13 @@ def test_a_ruling_that_is_given_again_is_new_only_if_it_was_undone():
         (game("1. 47-41 2-0"), [], ()),
         (game(White="Bob Best", Black="Ann Able"), [], ()),
         (game(Event="Cup"), [], ()),
-        (game(White="Cy Cole"), [], None),
+        (game(White="Cy Cole"), [], ()),
+        (game(White="Cy Cole", Black="Di Dale"), [], None),
         (game("1. 47-41 2-0", Event="Cup"), [], None),
     ],
     ids=[
         *("round", "spelling", "the very text", "several", "other moves", "other colours"),
-        *("other event", "other players", "another year"),
+        *("other event", "one other player", "other players", "another year"),
     ],
 )
 def test_a_ruling_goes_to_the_one_corrected_record(text, places, unmatched):
