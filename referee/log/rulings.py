@@ -24,10 +24,10 @@ from referee.model.messages import Message
 from referee.model.ruling import Ruling, Withdrawal
 from referee.notation.files.records import Record, transcript_hash
 from referee.rulings.adjudication import Adjudication
-from referee.rulings.entries import entry_of
+from referee.rulings.history import entry_of
 from referee.rulings.in_force import GivenRuling, in_force_by_ruling
 from referee.rulings.issuing import ruling_of
-from referee.rulings.matching import case_of
+from referee.rulings.matching import profile_of
 from referee.rulings.request import RulingRequest
 
 Row = dict[str, Any]
@@ -56,7 +56,7 @@ class LoggedRuling(NamedTuple):
 
 def keep_ruling(log: Log, adjudication: Adjudication) -> int:
     """Gives the ruling's id, which is an earlier one if this only repeats that ruling."""
-    case, rests_on = case_of(adjudication.judgement), [r.id for r in adjudication.rests_on]
+    case, rests_on = profile_of(adjudication.judgement), [r.id for r in adjudication.rests_on]
     record, key = case.game.record, text_key(case.game.record.text)
     with in_language(ENGLISH):
         ruling = ruling_of(adjudication)

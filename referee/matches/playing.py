@@ -25,7 +25,7 @@ class TimedMove(NamedTuple):
 
 
 @frozen
-class End:
+class Termination:
     """Why a game stopped. `winner` is None for a draw, and for a game that is unfinished.
 
     If an engine lost by its own fault it is the `offender`, and `last_lines` are what it wrote.
@@ -47,7 +47,7 @@ class PlayedGame(NamedTuple):
     opening: Opening
     first_slot: int
     moves: list[TimedMove]
-    end: End
+    end: Termination
 
 
 def play_game(
@@ -94,7 +94,7 @@ class _Table:
             "black": Clock(conditions, slots // 2 + 1),
         }
 
-    def end_by_the_rules(self) -> End | None:
+    def end_by_the_rules(self) -> Termination | None:
         """A win, a draw, which is claimed if it has to be, or the limit of moves."""
         outcome, most = self._game.outcome(claim_draw=True), self._conditions.max_moves
         if outcome is None and len(self.moves) < 2 * most:
@@ -102,16 +102,20 @@ class _Table:
         if outcome is None:
             moves = Plural("{count} move", "{count} moves", most)
             reason = Message("stopped unfinished, at the limit of {moves}", moves=moves)
-            return End(GameEnding.MOVE_LIMIT, reason)
+            return Termination(GameEnding.MOVE_LIMIT, reason)
         if outcome.winner is not None:
             side = side_name(outcome.winner)
             reason = Message("{side} wins on the board ({rule})", side=side, rule=outcome.rule)
-            return End(GameEnding.BOARD, reason, outcome.winner)
+            return Termination(GameEnding.BOARD, reason, outcome.winner)
         if outcome.needs_claim:
-            return End(GameEnding.CLAIM, Message("a draw is claimed ({rule})", rule=outcome.rule))
-        return End(GameEnding.BOARD, Message("drawn by the rules ({rule})", rule=outcome.rule))
+            return Termination(
+                GameEnding.CLAIM, Message("a draw is claimed ({rule})", rule=outcome.rule)
+            )
+        return Termination(
+            GameEnding.BOARD, Message("drawn by the rules ({rule})", rule=outcome.rule)
+        )
 
-    def play_turn(self) -> End | None:
+    def play_turn(self) -> Termination | None:
         """Asks for a move, and plays it. Returns the end of the game if the engine fails."""
         side = self._game.turn
         assert side is not None
@@ -137,7 +141,7 @@ class _Table:
         self._hub_moves.append(str(wanted))
         return None
 
-    def _refusal(self, side: str, answer: str) -> End:
+    def _refusal(self, side: str, answer: str) -> Termination:
         """The loss for an answer that is none of the legal moves."""
         legal = one_of([str(hub_move(self._game, move)) for move in self._game.legal_moves])
         cause = Message(
@@ -165,6 +169,6 @@ def _ending_of(fault: EngineFault) -> GameEnding:
     return GameEnding.CRASH if isinstance(fault, Died) else GameEnding.FLOOD
 
 
-def _lost(side: str, kind: GameEnding, cause: Words) -> End:
+def _lost(side: str, kind: GameEnding, cause: Words) -> Termination:
     reason = Message("{side} loses: {cause}", side=side_name(side), cause=cause)
-    return End(kind, reason, _OPPONENT[side], side)
+    return Termination(kind, reason, _OPPONENT[side], side)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from referee.games.protocol import AnyRules
 from referee.judging.choice import name_the_game
-from referee.matches.playing import End, PlayedGame
+from referee.matches.playing import PlayedGame, Termination
 from referee.model.match import GameEnding
 from referee.notation.pdn.tags import comment, own_remark, tag_line
 
@@ -57,7 +57,7 @@ def _clock_comment(left: float | None) -> str:
     return f" {{[%clk {face}]}}"
 
 
-def _closing_comments(end: End) -> Iterator[str]:
+def _closing_comments(end: Termination) -> Iterator[str]:
     if end.kind is GameEnding.TIME:
         yield comment(f"[%clock {'W' if end.offender == 'white' else 'B'}0:00:00]")
     yield own_remark("referee", end.reason)

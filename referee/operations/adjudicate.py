@@ -27,10 +27,10 @@ from referee.notation.files.origin import STDIN
 from referee.notation.files.sources import Inputs, TextInput
 from referee.report.ruling_sheet import RulingSheet, ruling_sheet
 from referee.rulings.adjudication import Adjudication, adjudication_of, needs_ruling
-from referee.rulings.entries import with_entry, with_time
+from referee.rulings.history import with_entry, with_time
 from referee.rulings.in_force import GivenRuling, in_force_among, in_force_by_ruling
 from referee.rulings.issuing import ruling_of
-from referee.rulings.matching import Others, case_of, in_force_on
+from referee.rulings.matching import Others, in_force_on, profile_of
 from referee.rulings.request import RulingRequest
 
 
@@ -167,7 +167,7 @@ def hear(
 ) -> Adjudication:
     """The adjudication with what is in force on the game. Nothing is logged."""
     judgement = game.judged()
-    in_force = in_force_on(case_of(judgement), given, others) if given else None
+    in_force = in_force_on(profile_of(judgement), given, others) if given else None
     return adjudication_of(judgement, request, in_force)
 
 

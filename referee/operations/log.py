@@ -17,7 +17,7 @@ from referee.model.names import name_key
 from referee.model.verdict import Verdict
 from referee.rulings.adjudication import Adjudication, adjudication_of
 from referee.rulings.in_force import GivenRuling
-from referee.rulings.matching import case_of, event_and_plies, in_force_on
+from referee.rulings.matching import event_and_plies, in_force_on, profile_of
 
 Kind = Literal["game", "ruling"]
 
@@ -74,7 +74,7 @@ def results_in_force(
         # Judging is slow, so the games that no ruling can fit are passed over first.
         if row["hash"] in texts or (name_key(row["event"]), row["plies"]) in similar:
             game = queries.submission(row["id"]).proving(Prove.NONE)
-            case = case_of(game.judged(in_full=False))
-            in_force = in_force_on(case, given, partial(queries.rivals, row["id"]))
+            profile = profile_of(game.judged(in_full=False))
+            in_force = in_force_on(profile, given, partial(queries.rivals, row["id"]))
             if in_force.rulings:
                 yield row, adjudication_of(game.judged(), in_force=in_force)

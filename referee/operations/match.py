@@ -15,7 +15,7 @@ from referee.log.live import LiveLog
 from referee.matches.conditions import checked_conditions
 from referee.matches.hub import SQUARES, Engine
 from referee.matches.openings import Opening, read_openings
-from referee.matches.series import Series
+from referee.matches.runner import MatchRunner
 from referee.model.errors import LogError, RefereeError
 from referee.model.kinds import Form
 from referee.model.limits import ENGINE_SECONDS, MATCH_MOVES
@@ -67,7 +67,7 @@ def match(
     protect(inputs, pdn_path, log_path)
     starts = [Opening()] if openings is None else read_openings(inputs, rules, settings)
     origin = _origin(pdn_path)
-    series = Series(
+    runner = MatchRunner(
         first=Engine(first, params_a or {}, timeout),
         second=Engine(second, params_b or {}, timeout),
         rules=rules,
@@ -80,14 +80,14 @@ def match(
     log_errors: list[LogError] = []
     with (
         output_to(pdn_path or Path(os.devnull), is_data=True, streams=True) as pdn,
-        series.running(),
+        runner.running(),
         closing(LiveLog(log_path, [origin.label], settings, log_errors.append)) as log,
     ):
-        names = series.first.name, series.second.name
-        so_far = Match(game=rules.book.id, engines=names, planned=series.rounds)
-        for played, judgement in series.games():
+        names = runner.first.name, runner.second.name
+        so_far = Match(game=rules.book.id, engines=names, planned=runner.rounds)
+        for played, judgement in runner.games():
             # The log comes first, so that a game is kept even if the file cannot be written.
-            log.write([(origin, played.round, [judgement])], played.round == series.rounds)
+            log.write([(origin, played.round, [judgement])], played.round == runner.rounds)
             pdn.write(played.pdn)
             so_far = evolve(so_far, games=(*so_far.games, played))
             if progress is not None:

@@ -25,7 +25,7 @@ from referee.notation.files.sources import Inputs, TextInput
 from referee.operations.check import PathLike
 from referee.operations.upload import check_upload
 from referee.rulings.in_force import GivenRuling
-from referee.rulings.matching import Case, case_of, match_rulings
+from referee.rulings.matching import Profile, match_rulings, profile_of
 from referee.tournaments.ballots import Deck, checked_deck, openings_of
 from referee.tournaments.event import Event, Pairing
 from referee.tournaments.pairings import pairing_of
@@ -79,23 +79,23 @@ def tournament(
     return events_in_files(plan, regulations, deck, None if db is None else Path(db))
 
 
-class Read(NamedTuple):
-    """One record before any ruling is applied. `case` is None if the log has no rulings."""
+class UnruledRecord(NamedTuple):
+    """One record before any ruling is applied. `profile` is None if the log has no rulings."""
 
     pairing: Pairing
-    case: Case | None
+    profile: Profile | None
 
 
 @frozen
-class Reading(Task[Read]):
+class Tabulating(Task[UnruledRecord]):
     deck: Deck | None
     has_rulings: bool
 
-    def result(self, judgement: Judgement) -> Read:
+    def result(self, judgement: Judgement) -> UnruledRecord:
         pairing = pairing_of(judgement)
         if self.deck is not None:
             pairing = evolve(pairing, openings=openings_of(judgement, self.deck))
-        return Read(pairing, case_of(judgement) if self.has_rulings else None)
+        return UnruledRecord(pairing, profile_of(judgement) if self.has_rulings else None)
 
 
 def events_in_files(
@@ -110,7 +110,7 @@ def events_in_files(
     if db is not None:
         with Log(db, create=False) as log:
             given = given_rulings(log)
-    task = Reading(_deck(ballot, plan.settings), bool(given))
+    task = Tabulating(_deck(ballot, plan.settings), bool(given))
     return _events(list(results(task, plan, warn)), regulations, given)
 
 
@@ -123,7 +123,7 @@ def events_in_upload(
 ) -> tuple[Event, ...]:
     """The logbook's rulings count, and nothing is logged."""
     given = [ruling for log in logbook.main_log() for ruling in given_rulings(log)]
-    task = Reading(_deck(ballot, settings), bool(given))
+    task = Tabulating(_deck(ballot, settings), bool(given))
     judgements = check_upload(text, settings, Logbook(None)).judgements
     return _events(list(map(task.result, judgements)), regulations, given)
 
@@ -141,7 +141,7 @@ def events_in_logs(
 ) -> tuple[Event, ...]:
     """Each pairing has its `reference`. Raises `RefereeError` if too many games are chosen."""
     given = rulings_in(logbook)
-    task = Reading(_deck(ballot, Settings()), bool(given))
+    task = Tabulating(_deck(ballot, Settings()), bool(given))
     records = list(islice(_logged(task, chosen), _MOST_LOGGED_GAMES + 1))
     if len(records) > _MOST_LOGGED_GAMES:
         raise RefereeError(
@@ -150,13 +150,13 @@ def events_in_logs(
     return _events(records, regulations, given)
 
 
-def _logged(task: Reading, chosen: Iterable[Chosen]) -> Iterator[Read]:
+def _logged(task: Tabulating, chosen: Iterable[Chosen]) -> Iterator[UnruledRecord]:
     for log, games, reference in chosen:
         queries = Queries(log)
         rows = queries.games(games, columns=["id"])
         for row, game in zip(rows, queries.submissions(games), strict=True):
-            pairing, case = task.result(game.proving(Prove.VIOLATIONS).judged(in_full=False))
-            yield Read(evolve(pairing, reference=beside(reference, row["id"])), case)
+            pairing, profile = task.result(game.proving(Prove.VIOLATIONS).judged(in_full=False))
+            yield UnruledRecord(evolve(pairing, reference=beside(reference, row["id"])), profile)
 
 
 def _deck(ballot: Inputs | None, settings: Settings) -> Deck | None:
@@ -164,12 +164,12 @@ def _deck(ballot: Inputs | None, settings: Settings) -> Deck | None:
 
 
 def _events(
-    records: Sequence[Read], regulations: Regulations, given: Sequence[GivenRuling]
+    records: Sequence[UnruledRecord], regulations: Regulations, given: Sequence[GivenRuling]
 ) -> tuple[Event, ...]:
     pairings = [record.pairing for record in records]
-    cases = [record.case for record in records if record.case is not None]
-    matched = match_rulings(given, cases, regulations.as_event)
+    profiles = [record.profile for record in records if record.profile is not None]
+    matched = match_rulings(given, profiles, regulations.as_event)
     for place, in_force in matched.in_force.items():
-        ruled, was = pairing_of(cases[place].game.judged(), in_force), pairings[place]
+        ruled, was = pairing_of(profiles[place].game.judged(), in_force), pairings[place]
         pairings[place] = evolve(ruled, openings=was.openings, reference=was.reference)
     return events_of(pairings, regulations, matched.unmatched)

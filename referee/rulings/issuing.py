@@ -14,7 +14,7 @@ from referee.rules.book import Remedy
 from referee.rulings import wording
 from referee.rulings.adjudication import Adjudication
 from referee.rulings.claims import Claim
-from referee.rulings.entries import earlier_rows
+from referee.rulings.history import earlier_rows
 from referee.rulings.irregular_moves import remedy_for
 from referee.rulings.own_book import own_book, own_book_words
 from referee.version import VERSION

@@ -37,7 +37,7 @@ from referee.rulings.in_force import (
 Others = Callable[[], Iterable[Submission]]
 
 
-class Case(NamedTuple):
+class Profile(NamedTuple):
     """What matching needs of a judged record. `game` can be judged again, with the same result."""
 
     game: Submission
@@ -55,13 +55,13 @@ class Unmatched(NamedTuple):
 
 
 class Matched(NamedTuple):
-    """Records are given by their places among the cases."""
+    """Records are given by their places among the profiles."""
 
     in_force: dict[int, InForce]
     unmatched: list[Unmatched]
 
 
-def case_of(judgement: Judgement) -> Case:
+def profile_of(judgement: Judgement) -> Profile:
     record, book, tags = judgement.record, judgement.book, judgement.transcript.tags
     # The game is fixed, since the file from which it may have been detected is not kept.
     settings = judgement.settings if book is None else judgement.settings.under(book)
@@ -72,43 +72,43 @@ def case_of(judgement: Judgement) -> Case:
         facts = identity.facts
     game = Submission(record, settings, FileStart(), judgement.file)
     key = transcript_hash(record.text), None if book is None else book.id
-    return Case(game, key, facts, identity)
+    return Profile(game, key, facts, identity)
 
 
 def match_rulings(
-    given: Sequence[GivenRuling], cases: Sequence[Case], as_event: str | None = None
+    given: Sequence[GivenRuling], profiles: Sequence[Profile], as_event: str | None = None
 ) -> Matched:
-    """Gives each ruling to its records. With `as_event`, the cases are all of that one event."""
-    histories, strays = _sorted_out(given, cases, as_event)
-    games = {n: in_force_among(history, cases[n].text_key) for n, history in histories.items()}
+    """Gives each ruling to its records. With `as_event`, the records are all of that one event."""
+    histories, strays = _sorted_out(given, profiles, as_event)
+    games = {n: in_force_among(history, profiles[n].text_key) for n, history in histories.items()}
     on_game, unmatched = in_force_by_ruling(given), []
     for ruling, fits in strays.items():
-        if ruling in on_game[ruling.id].rulings and (meetings := _meetings(ruling, cases, fits)):
+        if ruling in on_game[ruling.id].rulings and (meetings := _meetings(ruling, profiles, fits)):
             unmatched.append(Unmatched(ruling, fits, meetings))
     return Matched({n: in_force for n, in_force in games.items() if in_force.rulings}, unmatched)
 
 
-def in_force_on(case: Case, given: Sequence[GivenRuling], others: Others = tuple) -> InForce:
+def in_force_on(profile: Profile, given: Sequence[GivenRuling], others: Others = tuple) -> InForce:
     """What is in force on one game, as `match_rulings` finds it among the games of its file.
 
     `others` is called only if a ruling on another text fits this one.
     """
-    history = _sorted_out(given, [case])[0].get(0, [])
-    if any(ruling.text_key != case.text_key for ruling in history):
-        place = case.game.file, case.game.record.index
+    history = _sorted_out(given, [profile])[0].get(0, [])
+    if any(ruling.text_key != profile.text_key for ruling in history):
+        place = profile.game.file, profile.game.record.index
         rivals = [
-            _judged_case(other)
+            _judged_profile(other)
             for other in others()
-            if (other.file, other.record.index) != place and _event_of(other) == case.facts.event
+            if (other.file, other.record.index) != place and _event_of(other) == profile.facts.event
         ]
-        history = _sorted_out(history, [case, *rivals])[0].get(0, [])
-    return in_force_among(history, case.text_key)
+        history = _sorted_out(history, [profile, *rivals])[0].get(0, [])
+    return in_force_among(history, profile.text_key)
 
 
 def event_and_plies(ruling: GivenRuling) -> tuple[str, int]:
     """The key of its event and its game's length, which every record that it fits has too."""
-    case = _case_ruled_on(ruling)
-    return case.facts.event, 0 if case.identity is None else case.identity.plies
+    profile = _profile_ruled_on(ruling)
+    return profile.facts.event, 0 if profile.identity is None else profile.identity.plies
 
 
 def _event_of(game: Submission) -> str:
@@ -117,22 +117,22 @@ def _event_of(game: Submission) -> str:
 
 
 def _sorted_out(
-    given: Sequence[GivenRuling], cases: Sequence[Case], as_event: str | None = None
+    given: Sequence[GivenRuling], profiles: Sequence[Profile], as_event: str | None = None
 ) -> tuple[dict[int, list[GivenRuling]], dict[GivenRuling, tuple[int, ...]]]:
-    """The rulings on each case, and the other rulings with the cases that they fit."""
+    """The rulings on each record, and the other rulings with the records that they fit."""
     by_text: dict[TextKey, list[int]] = defaultdict(list)
     by_event: dict[str, list[int]] = defaultdict(list)
-    for place, case in enumerate(cases):
-        by_text[case.text_key].append(place)
-        by_event[case.facts.event].append(place)
+    for place, profile in enumerate(profiles):
+        by_text[profile.text_key].append(place)
+        by_event[profile.facts.event].append(place)
     if as_event is not None:
-        by_event = {event: list(range(len(cases))) for event in (*by_event, name_key(as_event))}
+        by_event = {event: list(range(len(profiles))) for event in (*by_event, name_key(as_event))}
     histories: dict[int, list[GivenRuling]] = defaultdict(list)
     strays: dict[GivenRuling, tuple[int, ...]] = {}
     for ruling in given:
         places = by_text.get(ruling.text_key, [])
         if not places and ruling.request.bears_on_result:
-            places = _places_fitted(ruling, cases, by_event.get(_event_ruled_on(ruling), []))
+            places = _places_fitted(ruling, profiles, by_event.get(_event_ruled_on(ruling), []))
             if len(places) != 1:
                 strays[ruling] = tuple(places)
                 continue
@@ -141,58 +141,68 @@ def _sorted_out(
     return histories, strays
 
 
-def _places_fitted(ruling: GivenRuling, cases: Sequence[Case], of_event: list[int]) -> list[int]:
+def _places_fitted(
+    ruling: GivenRuling, profiles: Sequence[Profile], of_event: list[int]
+) -> list[int]:
     """If more moves were added to its own game, a game of another occasion does not fit."""
-    places = [n for n in of_event if _fits(_case_ruled_on(ruling), cases[n])]
+    places = [n for n in of_event if _fits(_profile_ruled_on(ruling), profiles[n])]
     if not places:
         return places
-    ruled = _case_ruled_on(ruling)
-    if any(_goes_on_from(ruled, cases[n]) for n in of_event):
-        return [n for n in places if not ruled.facts.is_other_occasion(cases[n].facts)]
+    ruled = _profile_ruled_on(ruling)
+    if any(_goes_on_from(ruled, profiles[n]) for n in of_event):
+        return [n for n in places if not ruled.facts.is_other_occasion(profiles[n].facts)]
     return places
 
 
-def _goes_on_from(ruled: Case, case: Case) -> bool:
+def _goes_on_from(ruled: Profile, profile: Profile) -> bool:
     """Is it a longer record of the same game?"""
-    a, b = ruled.identity, case.identity
+    a, b = ruled.identity, profile.identity
     if a is None or b is None or b.plies <= a.plies:
         return False
     return conflicts_between(a, b) in ([], [Conflict.RESULT])
 
 
-def _fits(ruled: Case, case: Case) -> bool:
-    if ruled.identity is None or not _have_the_same_moves(ruled, case):
+def _fits(ruled: Profile, profile: Profile) -> bool:
+    if ruled.identity is None or not _have_the_same_moves(ruled, profile):
         return False
-    a, b = ruled.facts, case.facts
+    a, b = ruled.facts, profile.facts
     is_same_pair = _is_same_person(a.white, b.white) and _is_same_person(a.black, b.black)
     return is_same_pair or ruled.identity.plies >= SHORT_PLIES
 
 
-def _meetings(ruling: GivenRuling, cases: Sequence[Case], fits: tuple[int, ...]) -> tuple[int, ...]:
-    """The cases in which the ruling's players meet, with either colours.
+def _meetings(
+    ruling: GivenRuling, profiles: Sequence[Profile], fits: tuple[int, ...]
+) -> tuple[int, ...]:
+    """The records in which the ruling's players meet, with either colours.
 
-    Players meet again year after year, so a case of another event must have the same moves too.
-    If there is none, these are the cases that it fits, or else those that may be its game.
+    Players meet again year after year, so a record of another event must have the same moves too.
+    If there is none, these are the records that it fits, or else those that may be its game.
     """
     event, players = _event_ruled_on(ruling), _words_of(ruling.players)
     meetings = [
         place
-        for place, case in enumerate(cases)
+        for place, profile in enumerate(profiles)
         if players
-        and _words_of((case.facts.white, case.facts.black)) == players
-        and (case.facts.event == event or _have_the_same_moves(_case_ruled_on(ruling), case))
+        and _words_of((profile.facts.white, profile.facts.black)) == players
+        and (
+            profile.facts.event == event or _have_the_same_moves(_profile_ruled_on(ruling), profile)
+        )
     ]
-    renamed = (n for n, case in enumerate(cases) if _may_be_renamed(_case_ruled_on(ruling), case))
+    renamed = (
+        n
+        for n, profile in enumerate(profiles)
+        if _may_be_renamed(_profile_ruled_on(ruling), profile)
+    )
     return tuple(meetings) or fits or tuple(renamed)
 
 
-def _may_be_renamed(ruled: Case, case: Case) -> bool:
+def _may_be_renamed(ruled: Profile, profile: Profile) -> bool:
     """Has it the same long game, or one of the players in the same round of the same event?"""
-    a, b = ruled.facts, case.facts
+    a, b = ruled.facts, profile.facts
     is_long = ruled.identity is not None and ruled.identity.plies >= SHORT_PLIES
     shares_a_player = any(name and name in (b.white, b.black) for name in (a.white, a.black))
     is_same_round = bool(a.round) and (a.event, a.round) == (b.event, b.round)
-    is_alike = (is_long and _have_the_same_moves(ruled, case)) or (
+    is_alike = (is_long and _have_the_same_moves(ruled, profile)) or (
         shares_a_player and is_same_round
     )
     return is_alike and not a.is_other_occasion(b)
@@ -203,7 +213,7 @@ def _words_of(names: Iterable[str]) -> set[str]:
     return {word for name in names for word in name_key(name).split()}
 
 
-def _have_the_same_moves(one: Case, other: Case) -> bool:
+def _have_the_same_moves(one: Profile, other: Profile) -> bool:
     a, b = one.identity, other.identity
     return a is not None and b is not None and (a.game, a.positions) == (b.game, b.positions)
 
@@ -212,13 +222,13 @@ def _is_same_person(key: str, other: str) -> bool:
     return key == other or may_be_one_person(key, other)
 
 
-def _judged_case(game: Submission) -> Case:
-    return case_of(game.proving(Prove.NONE).judged(in_full=False))
+def _judged_profile(game: Submission) -> Profile:
+    return profile_of(game.proving(Prove.NONE).judged(in_full=False))
 
 
 @lru_cache(maxsize=1024)
-def _case_ruled_on(ruling: GivenRuling) -> Case:
-    return _judged_case(ruling.game)
+def _profile_ruled_on(ruling: GivenRuling) -> Profile:
+    return _judged_profile(ruling.game)
 
 
 @lru_cache(maxsize=1024)

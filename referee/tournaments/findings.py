@@ -7,7 +7,7 @@ from referee.judging.identity import Conflict, result_key
 from referee.model.kinds import Status
 from referee.model.messages import Message, Plural, Series, Words, and_list, game_count
 from referee.tournaments.event import EventFinding, MeetingKind, Pairing
-from referee.tournaments.meetings import Entry
+from referee.tournaments.meetings import EventGame
 
 
 def players_words(game: Pairing) -> Words:
@@ -55,14 +55,14 @@ def _conflicting_results(records: Sequence[Pairing]) -> Iterator[EventFinding]:
         yield EventFinding("conflicting-results", message, tuple(records))
 
 
-def paired_twice(entries: Sequence[Entry]) -> Iterator[EventFinding]:
-    seated: dict[tuple[str, str], list[Entry]] = defaultdict(list)
-    for entry in entries:
-        if round := entry.slot.match or entry.slot.round:
-            for player in dict.fromkeys(entry.game.entrants):
-                seated[round, player].append(entry)
+def paired_twice(event_games: Sequence[EventGame]) -> Iterator[EventFinding]:
+    seated: dict[tuple[str, str], list[EventGame]] = defaultdict(list)
+    for event_game in event_games:
+        if round := event_game.slot.match or event_game.slot.round:
+            for player in dict.fromkeys(event_game.pairing.entrants):
+                seated[round, player].append(event_game)
     for (round, player), found in seated.items():
-        games = tuple(entry.game for entry in found)
+        games = tuple(event_game.pairing for event_game in found)
         if len(games) > 1 and not _is_one_match(found):
             message = Message(
                 "{player} has {games} in round {round}",
@@ -73,11 +73,13 @@ def paired_twice(entries: Sequence[Entry]) -> Iterator[EventFinding]:
             yield EventFinding("paired-twice", message, games)
 
 
-def _is_one_match(entries: Sequence[Entry]) -> bool:
+def _is_one_match(event_games: Sequence[EventGame]) -> bool:
     """Are they games between the same players, of which no two have one number and one White?"""
-    pairs = {frozenset(entry.game.players) for entry in entries}
-    numbered = [(e.slot.round, e.game.players) for e in entries if e.slot.round != e.slot.match]
-    is_match = entries[0].slot.match is not None
+    pairs = {frozenset(event_game.pairing.players) for event_game in event_games}
+    numbered = [
+        (e.slot.round, e.pairing.players) for e in event_games if e.slot.round != e.slot.match
+    ]
+    is_match = event_games[0].slot.match is not None
     return is_match and len(pairs) == 1 and len(set(numbered)) == len(numbered)
 
 

@@ -15,57 +15,61 @@ Meetings = Mapping[str, Sequence[Meeting]]
 _MOST_NAMED = 5
 
 
-class Entry(NamedTuple):
+class EventGame(NamedTuple):
     """One game of the event, however many records it has. It counts unless `why_uncounted`."""
 
-    game: Pairing
+    pairing: Pairing
     slot: Slot
     why_uncounted: Words | None
 
     def fared(self, player: str) -> Fared | None:
-        return None if self.why_uncounted else self.game.fared[self.game.players.index(player)]
+        return (
+            None if self.why_uncounted else self.pairing.fared[self.pairing.players.index(player)]
+        )
 
     def points(self, player: str, points: Points) -> float | None:
         fared = self.fared(player)
         return None if fared is None else points.of(fared)
 
 
-def matches_of(entries: Sequence[Entry]) -> list[list[Entry]]:
+def matches_of(event_games: Sequence[EventGame]) -> list[list[EventGame]]:
     """The games that the same players have under one round, in the order of their numbers."""
-    matches: dict[tuple[str | None, frozenset[str]], list[Entry]] = defaultdict(list)
-    for entry in entries:
-        if entry.slot.match is not None:
-            matches[entry.slot.match, frozenset(entry.game.players)].append(entry)
+    matches: dict[tuple[str | None, frozenset[str]], list[EventGame]] = defaultdict(list)
+    for event_game in event_games:
+        if event_game.slot.match is not None:
+            matches[event_game.slot.match, frozenset(event_game.pairing.players)].append(event_game)
     return [sorted(match, key=lambda e: round_order(e.slot.round)) for match in matches.values()]
 
 
-def game_meetings(entries: Sequence[Entry], points: Points) -> Meetings:
+def game_meetings(event_games: Sequence[EventGame], points: Points) -> Meetings:
     meetings = defaultdict(list)
-    for entry in entries:
-        game, slot = entry.game, entry.slot
+    for event_game in event_games:
+        game, slot = event_game.pairing, event_game.slot
         for player in dict.fromkeys(game.entrants):
             meeting = Meeting(
                 round=slot.round,
                 board=slot.board,
                 kind=game.kind,
                 opponents=_opponents(game, player),
-                fared=entry.fared(player),
-                points=entry.points(player, points),
+                fared=event_game.fared(player),
+                points=event_game.points(player, points),
                 games=(game,),
-                points_by_game=(entry.points(player, points),),
+                points_by_game=(event_game.points(player, points),),
             )
             meetings[player].append(meeting)
     return dict(meetings)
 
 
-def match_meetings(entries: Sequence[Entry], points: Points, game_points: Points) -> Meetings:
+def match_meetings(
+    event_games: Sequence[EventGame], points: Points, game_points: Points
+) -> Meetings:
     """A match scores by the sum of its games, once each of them has a result."""
     meetings = defaultdict(list)
-    for match in matches_of(entries):
-        games = tuple(entry.game for entry in match)
+    for match in matches_of(event_games):
+        games = tuple(event_game.pairing for event_game in match)
         by_game = {p: tuple(e.points(p, game_points) for e in match) for p in games[0].players}
         sums = {player: total(filter(None, scored)) for player, scored in by_game.items()}
-        is_over = not any(entry.why_uncounted for entry in match)
+        is_over = not any(event_game.why_uncounted for event_game in match)
         is_played = any(game.kind is MeetingKind.PLAYED for game in games)
         for player in dict.fromkeys(games[0].entrants):
             fared = _fared_in_match(sums, player) if is_over else None

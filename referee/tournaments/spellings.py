@@ -11,7 +11,7 @@ from attrs import evolve
 from referee.model.messages import Message, Words, and_list
 from referee.model.names import is_slip_of, may_be_one_person, name_key
 from referee.tournaments.event import EventFinding, Pairing
-from referee.tournaments.meetings import Entry
+from referee.tournaments.meetings import EventGame
 from referee.tournaments.regulations import Regulations
 from referee.tournaments.rounds import whole_round
 
@@ -93,7 +93,9 @@ def with_usual_spellings(games: Sequence[Pairing]) -> list[Pairing]:
     ]
 
 
-def name_variants(records: Sequence[Pairing], entries: Sequence[Entry]) -> Iterator[EventFinding]:
+def name_variants(
+    records: Sequence[Pairing], event_games: Sequence[EventGame]
+) -> Iterator[EventFinding]:
     """Findings for names that are spelt in several ways, or that may be one player's."""
     spellings: dict[str, dict[str, Pairing]] = defaultdict(dict)
     for record in records:
@@ -105,7 +107,7 @@ def name_variants(records: Sequence[Pairing], entries: Sequence[Entry]) -> Itera
             message = Message("{names} are counted as one player", names=names)
             yield EventFinding("name-variant", message, tuple(written.values()), tuple(written))
     occasions: dict[str, set[object]] = defaultdict(set)
-    for number, (game, slot, _) in enumerate(entries):
+    for number, (game, slot, _) in enumerate(event_games):
         for name in game.entrants:
             occasions[name_key(name)].add(slot.match or slot.round or number)
     # A name that only a lesser copy has is not counted, and so not counted as two.

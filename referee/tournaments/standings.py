@@ -13,7 +13,7 @@ from referee.tournaments import findings as checks
 from referee.tournaments import spellings
 from referee.tournaments.event import Event, EventFinding, Pairing
 from referee.tournaments.meetings import (
-    Entry,
+    EventGame,
     game_meetings,
     match_meetings,
     matches_of,
@@ -59,30 +59,32 @@ def _event(
     of_one_game = [link for link in links if link.conflicts in ((), (Conflict.RESULT,))]
     alone = (Link(number, number) for number in range(len(records)))
     groups = [[records[n] for n in group] for group in groups_of([*alone, *of_one_game])]
-    entries = _entries(groups, regulations.by_match)
-    games = [entry.game for entry in entries]
+    event_games = _event_games(groups, regulations.by_match)
+    games = [event_game.pairing for event_game in event_games]
 
     usual = _usual_points(games)
     points = regulations.points or usual
     if regulations.by_match:
-        meetings = match_meetings(entries, points, usual)
+        meetings = match_meetings(event_games, points, usual)
     else:
-        meetings = game_meetings(entries, points)
+        meetings = game_meetings(event_games, points)
     missing = missing_games(meetings)
 
     findings = [
         *found,
         *_unsure_tie_breaks(missing, regulations.tie_breaks),
         *checks.illegal_games(records),
-        *checks.paired_twice(entries),
+        *checks.paired_twice(event_games),
         *(finding for group in groups for finding in checks.copy_findings(group)),
     ]
     for conflict in (Conflict.PLAYERS, Conflict.OCCASION):
         for group in groups_of(link for link in links if conflict in link.conflicts):
             findings += checks.same_moves([records[n] for n in group], conflict)
-    findings += spellings.name_variants(records, entries)
-    for match in matches_of(entries):
-        findings += checks.match_mismatches([entry.game for entry in match], regulations.by_match)
+    findings += spellings.name_variants(records, event_games)
+    for match in matches_of(event_games):
+        findings += checks.match_mismatches(
+            [event_game.pairing for event_game in match], regulations.by_match
+        )
     findings += checks.off_the_ballot(games)
     findings += checks.open_endings(games)
     findings += checks.early_draws(games, regulations.min_draw_moves)
@@ -99,16 +101,16 @@ def _event(
         lacks_games=missing is not None,
         remarks=(*spellings.settled_remarks(games, regulations), *remarks, *_moved_rulings(games)),
         changes=tuple((game, game.change) for game in records if game.change is not None),
-        uncounted=tuple((game, why) for game, _, why in entries if why is not None),
+        uncounted=tuple((game, why) for game, _, why in event_games if why is not None),
         findings=tuple(findings),
     )
 
 
-def _entries(groups: Sequence[Sequence[Pairing]], by_match: bool) -> list[Entry]:
-    """One entry for each group of records of one game."""
+def _event_games(groups: Sequence[Sequence[Pairing]], by_match: bool) -> list[EventGame]:
+    """Each group has the records of one game."""
     games = spellings.with_usual_spellings([max(copies, key=_precedence) for copies in groups])
     return [
-        Entry(game, slot, _why_uncounted(game, checks.is_disputed(copies)))
+        EventGame(game, slot, _why_uncounted(game, checks.is_disputed(copies)))
         for game, slot, copies in zip(games, slots_of(games, by_match), groups, strict=True)
     ]
 

@@ -15,7 +15,7 @@ from referee.judging.submissions import submissions
 from referee.log.logbook import Logbook
 from referee.log.rulings import rulings_in
 from referee.notation.files.sources import TextInput
-from referee.rulings.matching import case_of, match_rulings
+from referee.rulings.matching import profile_of, match_rulings
 from referee.web.desk import listing, rulings, tournaments
 
 LOG = Logbook(Path("l.db"))
@@ -80,7 +80,7 @@ def on_show(reference, kind="game", logbook=LOG):
 
 def matched(text, as_event=None):
     games = submissions(TextInput(text), checked_settings(prove="none"))
-    return match_rulings(rulings_in(LOG), [case_of(each.judged()) for each in games], as_event)
+    return match_rulings(rulings_in(LOG), [profile_of(each.judged()) for each in games], as_event)
 
 
 def by_command(text, asked):

@@ -19,7 +19,7 @@ from referee.report.html.views import result_text
 from referee.report.ruling_sheet import RulingSheet, ruling_page, ruling_view
 from referee.rulings.adjudication import Adjudication, draw_token
 from referee.rulings.certificate import certificate_of
-from referee.rulings.entries import is_outdated, state_words
+from referee.rulings.history import is_outdated, state_words
 from referee.rulings.in_force import GivenRuling, InForce, in_force_by_ruling
 from referee.rulings.request import RulingRequest
 from referee.rulings.wording import person

@@ -23,7 +23,7 @@ from referee.notation.files.sources import TextInput
 
 
 @frozen(kw_only=True)
-class Series:
+class MatchRunner:
     """All that a match is played from. `file` is what the verdicts call the place of its games."""
 
     first: Engine
