@@ -34,7 +34,10 @@ def adjudicate(
         bool, typer.Option("--all", help="Rule on every game of the file that needs it.")
     ] = False,
     claim: Annotated[
-        Literal["draw", "time"] | None, typer.Option(help="Judge a claim.", rich_help_panel=_CLAIM)
+        Literal["draw", "time"] | None,
+        typer.Option(
+            help="Rule on a claim of a draw, or of a win on time.", rich_help_panel=_CLAIM
+        ),
     ] = None,
     after: Annotated[
         str | None, _text('The claim follows this move: "14, White", or 14w.', "MOVE", _CLAIM)
@@ -42,7 +45,10 @@ def adjudicate(
     ply: Annotated[
         int | None,
         typer.Option(
-            min=0, help="Or it follows so many plies. Default: all.", rich_help_panel=_CLAIM
+            min=0,
+            metavar="N",
+            help="The claim follows so many plies. Default: the end of the game.",
+            rich_help_panel=_CLAIM,
         ),
     ] = None,
     move: Annotated[
@@ -56,7 +62,9 @@ def adjudicate(
     by: Annotated[str | None, _text("Who claims: a side or a name.", "PLAYER", _CLAIM)] = None,
     choice: Annotated[
         Literal["stands", "corrected"] | None,
-        typer.Option(help="The opponent's choice on an irregular move.", rich_help_panel=_ARBITER),
+        typer.Option(
+            help="Whether the opponent lets an illegal move stand.", rich_help_panel=_ARBITER
+        ),
     ] = None,
     cautioned: Annotated[
         bool,
@@ -67,15 +75,17 @@ def adjudicate(
         ),
     ] = False,
     result: Annotated[
-        str | None, _text("The arbiter's own result, with --reason.", "RESULT", _ARBITER)
+        str | None,
+        _text("The arbiter's decision, such as 0-2. It needs --reason.", "RESULT", _ARBITER),
     ] = None,
-    reason: Annotated[str | None, _text("Why the arbiter so decides.", "TEXT", _ARBITER)] = None,
+    reason: Annotated[str | None, _text("The reason for the decision.", "TEXT", _ARBITER)] = None,
     arbiter: Annotated[str | None, _text("The arbiter's name.", "NAME", _ARBITER)] = None,
     certificate: Annotated[
-        Path | None, typer.Option(metavar="FILE.smt2", help="Write the proof as SMT-LIB.")
+        Path | None,
+        typer.Option(metavar="FILE.smt2", help="Write a proof that any SMT solver can check."),
     ] = None,
     one_position: Annotated[
-        bool, typer.Option("--one-position", help="Certify the foul in its position alone.")
+        bool, typer.Option("--one-position", help="Leave the earlier moves out of the certificate.")
     ] = False,
     format: Format = "text",
     output: flags.Output = None,
@@ -91,7 +101,7 @@ def adjudicate(
     encoding: flags.Encoding = None,
     db: flags.Db = None,
     no_log: Annotated[
-        bool, typer.Option("--no-log", help="Do not log the ruling, and heed no logged one.")
+        bool, typer.Option("--no-log", help="Do not log the ruling, and ignore the logged ones.")
     ] = False,
 ) -> int:
     """Give the full ruling on a game: the remedy, a claim, and the result that stands."""

@@ -20,14 +20,19 @@ def compare(
     a: Sheet,
     b: Sheet,
     index: Annotated[
-        int | None, typer.Option(min=1, help="Which game of each file, counted from 1.")
+        int | None,
+        typer.Option(min=1, metavar="N", help="Which game of each file, counted from 1."),
     ] = None,
     index_b: Annotated[
-        int | None, typer.Option(min=1, help="Which game of B, if not the same.")
+        int | None,
+        typer.Option(
+            min=1, metavar="N", help="Which game of the second file, if it is another one."
+        ),
     ] = None,
     format: flags.TextOrJson = "text",
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="Write the merged game here.")
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write the merged game to this file."),
     ] = None,
     timeout: Annotated[
         float, typer.Option(min=0, metavar="SECONDS", help="How long to search for a legal game.")

@@ -18,10 +18,12 @@ def diff(
     a: Book,
     b: Book,
     option_a: Annotated[
-        list[str] | None, typer.Option(metavar="KEY=VALUE", help="A rule option for A.")
+        list[str] | None,
+        typer.Option(metavar="KEY=VALUE", help="A rule option for the first book."),
     ] = None,
     option_b: Annotated[
-        list[str] | None, typer.Option(metavar="KEY=VALUE", help="A rule option for B.")
+        list[str] | None,
+        typer.Option(metavar="KEY=VALUE", help="A rule option for the second book."),
     ] = None,
     timeout: Annotated[
         float, typer.Option(metavar="SECONDS", help="How long to look for examples and proofs.")

@@ -38,7 +38,7 @@ def export(
     encoding: flags.Encoding = None,
     no_log: flags.NeverLogs = False,
 ) -> int:
-    """Write the legal games as clean PDN 3.0."""
+    """Write the legal games as clean PDN 3.0, all of them or a selection."""
     from referee.games.position_search import checked_searches
     from referee.operations.export.delivery import Targets
     from referee.operations.export.run import export_files

@@ -7,25 +7,41 @@ import typer
 
 Paths = Annotated[
     list[str],
-    typer.Argument(help="Files, folders, .zip, .gz, .bz2 or .xz, or - for standard input."),
+    typer.Argument(
+        help="Files, folders or archives (.zip, .gz, .bz2, .xz), or - for standard input."
+    ),
 ]
 File = Annotated[str, typer.Argument(help="The file that holds the game, or - for standard input.")]
-Index = Annotated[int | None, typer.Option(min=1, help="Which game of the file, counted from 1.")]
+Index = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Which game of the file, counted from 1.")
+]
 Game = Annotated[
     str | None,
     typer.Option(
-        metavar="ID", help="The game, whatever the tags say: an id, or a .toml rule book."
+        metavar="ID",
+        help="An id from `referee rules`, or a .toml rule book. It overrides the tags.",
     ),
 ]
 Options = Annotated[
     list[str] | None,
-    typer.Option("--option", metavar="KEY=VALUE", help="A rule option, whatever the tags say."),
+    typer.Option(
+        "--option",
+        metavar="KEY=VALUE",
+        help="A rule option, from `referee rules GAME`. It overrides the tags.",
+    ),
 ]
-Encoding = Annotated[str | None, typer.Option(help="The text encoding, instead of detecting it.")]
-Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write to this file.")]
+Encoding = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The text encoding, such as cp1251. Default: detected."),
+]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")
+]
 Db = Annotated[
     Path | None,
-    typer.Option(help="The verdict log. Default: REFEREE_DB, else one in your data folder."),
+    typer.Option(
+        metavar="FILE", help="The verdict log. Default: REFEREE_DB, else one in your data folder."
+    ),
 ]
 NoLog = Annotated[bool, typer.Option("--no-log", help="Do not log the verdicts.")]
 # So that a script can pass the same flag to every command.
@@ -37,14 +53,20 @@ Prove = Annotated[
     typer.Option(help="What Z3 checks: each violation, every ply, or nothing."),
 ]
 ProofTimeout = Annotated[float, typer.Option(metavar="SECONDS", help="Z3's time for one proof.")]
-Strict = Annotated[bool, typer.Option("--strict", help="A warning gives exit code 1.")]
+Strict = Annotated[bool, typer.Option("--strict", help="Exit with 1 if a game has a warning.")]
 Ignore = Annotated[
     list[str] | None,
     typer.Option(metavar="RULE", help="Leave out the warning or note with this id."),
 ]
 Jobs = Annotated[
     int | None,
-    typer.Option("--jobs", "-j", min=1, help="Processes. Default: all cores, for large input."),
+    typer.Option(
+        "--jobs",
+        "-j",
+        min=1,
+        metavar="N",
+        help="How many processes to use. Default: all cores, if the input is large.",
+    ),
 ]
 Cluster = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Judge on this Dask scheduler's workers.")
@@ -55,34 +77,58 @@ TextOrJson = Annotated[Literal["text", "jsonl"], typer.Option(help="The output f
 _PANEL = "Selectors"
 
 Player = Annotated[
-    str | None, typer.Option(help="Part of a player's name, in any order.", rich_help_panel=_PANEL)
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="Part of a player's name, with its words in any order.",
+        rich_help_panel=_PANEL,
+    ),
 ]
 Event = Annotated[
-    str | None, typer.Option(help="Part of the event's name.", rich_help_panel=_PANEL)
+    str | None,
+    typer.Option(metavar="NAME", help="Part of the event's name.", rich_help_panel=_PANEL),
 ]
 Since = Annotated[
     str | None,
-    typer.Option(metavar="DATE", help="From this day, month or year.", rich_help_panel=_PANEL),
+    typer.Option(
+        metavar="DATE", help="From this date, such as 2024 or 2024.08.01.", rich_help_panel=_PANEL
+    ),
 ]
 Until = Annotated[
     str | None,
-    typer.Option(metavar="DATE", help="Up to this day, month or year.", rich_help_panel=_PANEL),
+    typer.Option(
+        metavar="DATE", help="Up to and including this day, month or year.", rich_help_panel=_PANEL
+    ),
 ]
 Result = Annotated[
     str | None,
-    typer.Option(help="The result that stands. 1-0 also finds 2-0.", rich_help_panel=_PANEL),
+    typer.Option(
+        metavar="SCORE",
+        help="The result, such as 1-0 or draw. 1-0 also finds 2-0.",
+        rich_help_panel=_PANEL,
+    ),
 ]
 MinPlies = Annotated[
-    int, typer.Option(min=0, help="Leave out shorter games.", rich_help_panel=_PANEL)
+    int,
+    typer.Option(
+        min=0,
+        metavar="N",
+        help="Leave out games with fewer plies than this.",
+        rich_help_panel=_PANEL,
+    ),
 ]
 Position = Annotated[
     str | None,
-    typer.Option(metavar="FEN", help="This very position was reached.", rich_help_panel=_PANEL),
+    typer.Option(
+        metavar="FEN", help="Only games that reach this exact position.", rich_help_panel=_PANEL
+    ),
 ]
 Pattern = Annotated[
     str | None,
     typer.Option(
-        metavar="FEN", help="These pieces stood there, whatever else did.", rich_help_panel=_PANEL
+        metavar="FEN",
+        help="Only games that have these pieces on these squares, among any others.",
+        rich_help_panel=_PANEL,
     ),
 ]
 Reversed = Annotated[
@@ -96,19 +142,27 @@ Reversed = Annotated[
 
 # Those of `export` and `log export`.
 Rejects = Annotated[
-    Path | None, typer.Option(help="Write the games that are not legal here, untouched.")
+    Path | None,
+    typer.Option(
+        metavar="FILE", help="Write the games that are not legal to this file, untouched."
+    ),
 ]
 Unique = Annotated[bool, typer.Option("--unique", help="Keep only the fullest copy of each game.")]
-Dropped = Annotated[Path | None, typer.Option(help="Write the copies that --unique drops here.")]
+Dropped = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Write the copies that --unique drops to this file."),
+]
 ByEvent = Annotated[
     Path | None, typer.Option(metavar="FOLDER", help="Write a file for each event in this folder.")
 ]
-Repair = Annotated[bool, typer.Option("--repair", help="Repair a game that has just one repair.")]
+Repair = Annotated[
+    bool, typer.Option("--repair", help="Correct a slip of the pen, if only one correction fits.")
+]
 Notation = Annotated[
     Literal["numeric", "algebraic"] | None,
     typer.Option(help="How squares are named. Default: as in each game."),
 ]
 Captures = Annotated[
-    Literal["short", "full"], typer.Option(help="A capture's two ends, or its whole path.")
+    Literal["short", "full"], typer.Option(help="Write a capture's two ends, or its whole path.")
 ]
 Strip = Annotated[bool, typer.Option("--strip", help="Leave out comments, marks and variations.")]

@@ -30,17 +30,21 @@ Status = Annotated[
     Literal["legal", "illegal", "unreadable", "undecided"] | None,
     typer.Option(help="Only games with this status."),
 ]
-Rule = Annotated[str | None, typer.Option(help="Only games with a finding of this rule id.")]
-File = Annotated[str | None, typer.Option(help="Part of the file's path.")]
+Rule = Annotated[
+    str | None, typer.Option(metavar="ID", help="Only games with a finding of this rule id.")
+]
+File = Annotated[str | None, typer.Option(metavar="TEXT", help="Part of the file's path.")]
 Game = Annotated[
-    str | None, typer.Option(metavar="ID", help="Only games of this id, such as russian.")
+    str | None, typer.Option(metavar="ID", help="Only this game or variant, such as russian.")
 ]
 RunId = Annotated[
-    int | None, typer.Option(help="This run's verdicts, not the newest of each game.")
+    int | None, typer.Option(metavar="N", help="Use the verdicts of this run, and not the newest.")
 ]
 _TEXT_PAGE = 1000
 
-app = typer.Typer(help="Query the verdict log.", no_args_is_help=True)
+app = typer.Typer(
+    help="Look up logged verdicts and rulings, or withdraw a ruling.", no_args_is_help=True
+)
 
 
 @app.callback()
@@ -79,7 +83,7 @@ def _table(rows: Iterable[dict[str, Any]], format: str, names: Sequence[str], em
 @app.command()
 @common.command
 def runs(context: typer.Context, format: Format = "text", db: flags.Db = None) -> None:
-    """List the runs. One that did not finish has no finishing time."""
+    """List the logged runs, with their counts."""
     with opened_queries(context, db) as queries:
         names = ("id", "started", "finished", "version", "games", *StatusKind, "paths")
         _table(queries.runs(), format, names, "the log has no runs")
@@ -100,7 +104,9 @@ def games(
     file: File = None,
     game: Game = None,
     run: RunId = None,
-    limit: Annotated[int | None, typer.Option(min=0, help="At most so many games.")] = None,
+    limit: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="List at most so many games.")
+    ] = None,
     format: Format = "text",
     db: flags.Db = None,
 ) -> None:
@@ -154,11 +160,17 @@ def rulings(
     ruling: Annotated[
         int | None, typer.Argument(metavar="[ID]", min=0, help="Give this ruling again, in full.")
     ] = None,
-    player: Annotated[str | None, typer.Option(help="Part of a player's name.")] = None,
-    event: Annotated[str | None, typer.Option(help="Part of the event's name.")] = None,
+    player: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Part of a player's name.")
+    ] = None,
+    event: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Part of the event's name.")
+    ] = None,
     format: Annotated[
         Literal["text", "jsonl", "csv", "html"],
-        typer.Option(help="The output format: csv for the list, html for one ruling."),
+        typer.Option(
+            help="The output format. csv is only for the list, and html only for one ruling."
+        ),
     ] = "text",
     output: flags.Output = None,
     db: flags.Db = None,
@@ -246,7 +258,7 @@ def duplicates(
     format: Format = "text",
     db: flags.Db = None,
 ) -> None:
-    """List legal games that are copies or have the same moves, and mark those that disagree."""
+    """List legal games that are copies of each other, or have the same moves."""
     from referee.log.queries import GAME_COLUMNS, Filter
     from referee.operations.duplicates import duplicates
 

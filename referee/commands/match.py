@@ -24,45 +24,65 @@ from referee.report.output import Sink
 
 def match(
     first: Annotated[
-        str, typer.Argument(metavar="ENGINE", help='A command line, such as "dame hub".')
+        str,
+        typer.Argument(
+            metavar="ENGINE", help='The command that starts an engine, such as "dame hub".'
+        ),
     ],
     second: Annotated[
-        str, typer.Argument(metavar="ENGINE", help="The other engine. It has Black first.")
+        str,
+        typer.Argument(metavar="ENGINE", help="The other engine. It has Black in the first game."),
     ],
     games: Annotated[
-        int | None, typer.Option(min=1, help="How many games. Default: two for each opening.")
+        int | None,
+        typer.Option(min=1, metavar="N", help="How many games. Default: two for each opening."),
     ] = None,
     time_control: Annotated[
         str | None,
         typer.Option(
-            metavar="SECONDS", help="As in 60, 10+0.1 or 40/120. Default: 10+0.1, if no --depth."
+            metavar="SECONDS",
+            help="Such as 60, 10+0.1 or 40/120. Default: 10+0.1, or no clock with --depth.",
         ),
     ] = None,
-    depth: Annotated[int | None, typer.Option(min=1, help="Search to this depth.")] = None,
+    depth: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="The engines search to this depth.")
+    ] = None,
     openings: Annotated[
         str | None,
-        typer.Option(metavar="FILE", help="PDN games, or a FEN a line. Each is played twice."),
+        typer.Option(
+            metavar="FILE", help="PDN games, or one FEN on each line. Each is played twice."
+        ),
     ] = None,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", help="Write each game to this PDN file as it ends."),
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Write each game to this PDN file as it ends."
+        ),
     ] = None,
     game: Annotated[
         str, typer.Option(metavar="ID", help="A game's id, or a .toml rule book.")
     ] = "international",
     option: flags.Options = None,
     param_a: Annotated[
-        list[str] | None, typer.Option(metavar="NAME=VALUE", help="Set this in the first engine.")
+        list[str] | None,
+        typer.Option(metavar="NAME=VALUE", help="Set a parameter of the first engine."),
     ] = None,
     param_b: Annotated[
-        list[str] | None, typer.Option(metavar="NAME=VALUE", help="Set this in the second engine.")
+        list[str] | None,
+        typer.Option(metavar="NAME=VALUE", help="Set a parameter of the second engine."),
     ] = None,
     max_moves: Annotated[
-        int, typer.Option(help="Stop a game, as unfinished, after so many moves by each side.")
+        int,
+        typer.Option(
+            metavar="N", help="Stop a game, as unfinished, after so many moves by each side."
+        ),
     ] = MATCH_MOVES,
     timeout: Annotated[
         float,
-        typer.Option(metavar="SECONDS", help="The time to start, or to move with no clock."),
+        typer.Option(
+            metavar="SECONDS",
+            help="How long an engine may take to load, or to move if no clock runs.",
+        ),
     ] = ENGINE_SECONDS,
     format: flags.TextOrJson = "text",
     prove: flags.Prove = "violations",

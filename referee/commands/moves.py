@@ -17,19 +17,28 @@ if TYPE_CHECKING:
 
 File = Annotated[
     str | None,
-    typer.Argument(help="A transcript, or - for standard input. With none, give --game."),
+    typer.Argument(help="A file, or - for standard input. Without one, give --game."),
 ]
 Ply = Annotated[
-    int | None, typer.Option(min=0, help="After so many plies of the file's game. Default: all.")
+    int | None,
+    typer.Option(
+        min=0,
+        metavar="N",
+        help="Take the position after so many plies of the file's game. Default: the end.",
+    ),
 ]
 Position = Annotated[
     str | None,
     typer.Option(
-        "--fen", "--position", help="A FEN, or a move list's Position. Default: the start."
+        "--fen",
+        "--position",
+        metavar="FEN",
+        help="A FEN, or a move list's Position. Default: the start.",
     ),
 ]
 Players = Annotated[
-    str | None, typer.Option(help="The players of a move list, in order. Default: red, blue.")
+    str | None,
+    typer.Option(metavar="NAMES", help="The players of a move list, in order. Default: red, blue."),
 ]
 
 
@@ -48,7 +57,7 @@ def moves(
     encoding: flags.Encoding = None,
     no_log: flags.NeverLogs = False,
 ) -> int:
-    """List the legal moves, one a line, captures with their full path."""
+    """List the legal moves in a position."""
     current = game_asked_for(file, index, ply, game, position, players, option, encoding)
     legal = current.legal_moves if throw is None else current.legal_moves_for(*_dice(throw))
     if format == "jsonl":
@@ -68,7 +77,7 @@ def perft(
         bool, typer.Option("--divide", help="Give the count after each first move, then the total.")
     ] = False,
 ) -> None:
-    """Count the move sequences of a given length, to test the engine."""
+    """Count the move sequences of a given length, to test a move generator."""
     from referee.operations.play import count_lines, count_lines_by_move
 
     book = named_book(game, common.option_table(option))

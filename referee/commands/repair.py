@@ -25,24 +25,29 @@ if TYPE_CHECKING:
 def repair(
     file: Annotated[str, typer.Argument(help="A file or folder, or - for standard input.")],
     index: Annotated[
-        int | None, typer.Option(min=1, help="Only this game, counted from 1.")
+        int | None, typer.Option(min=1, metavar="N", help="Only this game, counted from 1.")
     ] = None,
     format: flags.TextOrJson = "text",
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", help="Write each game, with its best repair, here."),
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Write the games to this file, each with its best repair.",
+        ),
     ] = None,
     timeout: Annotated[
         float, typer.Option(min=0, metavar="SECONDS", help="How long to search in one game.")
     ] = SEARCH_SECONDS,
-    limit: Annotated[int, typer.Option(min=1, help="How many repairs to list.")] = 10,
+    limit: Annotated[int, typer.Option(min=1, metavar="N", help="How many repairs to list.")] = 10,
     game: flags.Game = None,
     option: flags.Options = None,
     jobs: flags.Jobs = None,
     encoding: flags.Encoding = None,
     no_log: flags.NeverLogs = False,
 ) -> int:
-    """Find the fewest corrections that make each game legal."""
+    """Find slips of the pen: the fewest corrections that make a game legal."""
     from referee.operations.repair import Repairing, repair_archive
     from referee.report.repairs import repairs_text
 

@@ -14,7 +14,9 @@ from referee.rules.catalogue import game_ids
 def rules(
     game: Annotated[
         str | None,
-        typer.Argument(help="A game's id, or a .toml rule book. With none, all are listed."),
+        typer.Argument(
+            help="A game's id, or a .toml rule book. Without one, the games are listed."
+        ),
     ] = None,
     option: flags.Options = None,
     format: flags.TextOrJson = "text",

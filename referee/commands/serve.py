@@ -15,12 +15,13 @@ if TYPE_CHECKING:
 
 def serve(
     port: Annotated[
-        int, typer.Option(min=0, max=65535, help="The port. 0 picks a free one.")
+        int, typer.Option(min=0, max=65535, metavar="N", help="The port. 0 picks a free one.")
     ] = 8000,
     host: Annotated[
         str,
         typer.Option(
-            metavar="ADDRESS", help="Listen here. 0.0.0.0 lets in other devices, with a token."
+            metavar="ADDRESS",
+            help="The address to listen on. 0.0.0.0 lets in other devices, with a token.",
         ),
     ] = "127.0.0.1",
     allow_host: Annotated[
@@ -30,7 +31,10 @@ def serve(
     db: flags.Db = None,
     no_log: flags.NoLog = False,
 ) -> None:
-    """Serve the desk and the HTTP API. If REFEREE_TOKEN is set, every request needs it."""
+    """Start the desk, a page for entering and ruling on games, and the HTTP API.
+
+    If REFEREE_TOKEN is set, every route but /health needs that token.
+    """
     try:
         from referee.web.access import access_for, in_url, reachable_addresses
         from referee.web.app import Listener, create_app

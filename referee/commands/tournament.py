@@ -24,13 +24,16 @@ def tournament(
         list[str] | None,
         typer.Option(
             metavar="A,B,...",
-            help="In order, from: solkoff, solkoff-short, solkoff-median, solkoff-truncated, "
-            "solkoff-plus, sonneborn-berger, shmulyan, wins, head-to-head, best-result.",
+            help="The tie-breaks, in order: solkoff, solkoff-short, solkoff-median, "
+            "solkoff-truncated, solkoff-plus, sonneborn-berger, shmulyan, wins, head-to-head, "
+            "best-result.",
         ),
     ] = None,
     points: Annotated[
         str | None,
-        typer.Option(metavar="WIN,DRAW,LOSS", help="The points. Default: the rule book's."),
+        typer.Option(
+            metavar="WIN,DRAW,LOSS", help="Such as 2,1,0. Default: the rule book's points."
+        ),
     ] = None,
     by_match: Annotated[
         bool, typer.Option("--by-match", help="Score two players' games in a round as one match.")
@@ -41,7 +44,7 @@ def tournament(
     ] = None,
     same_player: Annotated[
         list[str] | None,
-        typer.Option(metavar="A=B", help="These names are one player's, who is shown as A."),
+        typer.Option(metavar="A=B", help="Count these names as one player, who is shown as A."),
     ] = None,
     arbiter: Annotated[
         str | None, typer.Option(metavar="NAME", help="Who signs the report.")
@@ -49,7 +52,10 @@ def tournament(
     min_draw_moves: Annotated[
         int | None,
         typer.Option(
-            min=0, help="Moves by each side before an agreed draw. Default: the rule book's."
+            min=0,
+            metavar="N",
+            help="The moves that each side must make before agreeing a draw. "
+            "Default: the rule book's number.",
         ),
     ] = None,
     as_event: Annotated[
@@ -62,9 +68,7 @@ def tournament(
     cluster: flags.Cluster = None,
     encoding: flags.Encoding = None,
     db: flags.Db = None,
-    no_log: Annotated[
-        bool, typer.Option("--no-log", help="Count no claim or decision from the log.")
-    ] = False,
+    no_log: Annotated[bool, typer.Option("--no-log", help="Ignore the logged rulings.")] = False,
 ) -> int:
     """Give each event's crosstable and standings, and what an arbiter must look at."""
     from referee.operations.tournament import events_in_files

@@ -22,13 +22,21 @@ def verify(
     ] = None,
     option: flags.Options = None,
     samples: Annotated[
-        int, typer.Option(min=0, help="Random moves to put to both engine and Z3.")
+        int,
+        typer.Option(
+            min=0, metavar="N", help="How many random moves to put to both the engine and Z3."
+        ),
     ] = 50,
-    seed: Annotated[int, typer.Option(help="The seed of the samples and the searches.")] = 1,
+    seed: Annotated[
+        int, typer.Option(metavar="N", help="The seed of the samples and the searches.")
+    ] = 1,
     proof_timeout: flags.ProofTimeout = 120.0,
     format: flags.TextOrJson = "text",
 ) -> int:
-    """Ask whether a game works, prove its properties, and compare the engine with Z3."""
+    """Check the rules themselves: can the game start, be won, or get stuck?
+
+    It also proves properties of the rules, and compares the engine with Z3.
+    """
     from referee.analysis.verify import is_surprise
     from referee.operations.verify import verify_book
 
