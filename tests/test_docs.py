@@ -69,7 +69,7 @@ def test_each_program_in_the_docs_prints_what_its_comments_say(code, clone, caps
 def test_each_command_in_the_docs_runs(page, clone):
     lines = "".join(blocks("sh", page)).replace("\\\n", " ").splitlines()
     if page.name == "README.md" and page.parent == ROOT:
-        lines += re.findall(r"`(referee \w+ transcripts[^`]*)`", page.read_text("utf-8"))
+        lines += re.findall(r"`(referee [^`]*(?:transcripts|specs)[^`]*)`", page.read_text("utf-8"))
     for line in lines:
         words = shlex.split(re.sub(r"^uv run (--no-dev )?", "", line), comments=True)
         if words[:1] == ["referee"] and not NOT_RUN.search(" ".join(words)):
@@ -199,7 +199,6 @@ def test_every_rule_id_is_documented():
 def test_every_json_key_and_csv_column_is_documented():
     keys = {
         *COLUMNS,
-        *CSV_COLUMNS,
         *GAME_COLUMNS,
         *RULING_COLUMNS,
         *attrs.fields_dict(PropertyResult),
@@ -209,6 +208,19 @@ def test_every_json_key_and_csv_column_is_documented():
         for part in (schema, *schema["$defs"].values()):
             keys.update(part.get("properties", ()), part.get("enum", ()))
     assert not_named_in("verdicts.md", keys) == set()
+    assert not_named_in("tournaments.md", CSV_COLUMNS) == set()
+
+
+@pytest.mark.parametrize(
+    ("page", "kind"),
+    [
+        ("matches.md", referee.Match),
+        ("matches.md", referee.MatchGame),
+        ("solve.md", referee.Solution),
+    ],
+)
+def test_every_field_of_a_match_and_a_solution_is_documented(page, kind):
+    assert not_named_in(page, attrs.fields_dict(kind)) == set()
 
 
 def test_the_layout_names_every_package_and_benchmark():
