@@ -220,7 +220,8 @@ def test_every_json_key_and_csv_column_is_documented():
     ],
 )
 def test_every_field_of_a_match_and_a_solution_is_documented(page, kind):
-    assert not_named_in(page, attrs.fields_dict(kind)) == set()
+    # `words` is the reason as a template, which the JSON does not have.
+    assert not_named_in(page, set(attrs.fields_dict(kind)) - {"words"}) == set()
 
 
 def test_the_layout_names_every_package_and_benchmark():
