@@ -16,9 +16,10 @@ _STANDARD: Final = {
     "0-0": "both lose",
     "+/-": "first",
     "-/+": "second",
+    "-/-": "both lose",
 }
 # `-:-` is left out, because tables also print it for a game that is yet to be played.
-_FORFEIT_RESULTS: Final = {"+/-": "+/-", "+:-": "+/-", "-/+": "-/+", "-:+": "-/+", "-/-": "0-0"}
+_FORFEIT_RESULTS: Final = {"+/-": "+/-", "+:-": "+/-", "-/+": "-/+", "-:+": "-/+", "-/-": "-/-"}
 _SCORE: Final = re.compile(r"(\d{1,3})-(\d{1,3})")
 # Ten-point scores that cannot be moves: on no board are those two squares in one line.
 _NEVER_MOVES: Final = frozenset({"4-6", "6-4", "5-5", "1-9", "9-1"})

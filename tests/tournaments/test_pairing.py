@@ -30,7 +30,7 @@ def test_a_surname_is_no_bye():
     [
         *((written, "+/-", (2, 0)) for written in ("+/-", "+:-", "+ : –")),
         *((written, "-/+", (0, 2)) for written in ("-/+", "-:+")),
-        ("-/-", "0-0", (0, 0)),
+        ("-/-", "-/-", (0, 0)),
     ],
 )
 def test_a_forfeit_has_one_result_whoever_asks(written, result, scores):
@@ -42,7 +42,8 @@ def test_a_forfeit_has_one_result_whoever_asks(written, result, scores):
     assert f'[Result "{scores[0]}-{scores[1]}"]' in exported
     found = event(text)
     assert (points(found)["Ann"], points(found)["Bob"]) == scores
-    assert cells(found, "Ann")[0]["kind"] == "forfeit"
+    for table in (found, event(exported)):
+        assert cells(table, "Ann")[0]["kind"] == "forfeit"
     assert points(event(exported)) == points(found)
 
 

@@ -52,7 +52,9 @@ def _write_result(tags: dict[str, str], transcript: Transcript, replay: Replay) 
     result = standing_result(transcript, replay)
     token, winner = result.token or "*", result.winner
     has_own_format = "ResultFormat" in tags and token not in _TWO_POINTS
-    if winner is not None and winner != BOTH_LOSE and not has_own_format:
+    if winner == BOTH_LOSE:
+        token = "0-0"
+    elif winner is not None and not has_own_format:
         rules = replay.rules
         token = rules.scoring.token(None if winner == DRAW else winner)
         if rules.book.game_type is None and "GameType" in rules.tags():
