@@ -11,7 +11,7 @@ from referee.commands import common, flags
 from referee.commands.exit_codes import ILLEGAL, UNJUDGED, USAGE_ERROR
 from referee.judging.settings import checked_settings
 from referee.model.kinds import Status
-from referee.report.output import output_to, protect
+from referee.report.output import keep_if_input_is_missing, output_to, protect
 
 
 def tournament(
@@ -87,6 +87,7 @@ def tournament(
     settings = checked_settings(game, common.option_table(option), prove, (), encoding)
     inputs, log = common.find_inputs(paths), common.log_path(db, no_log)
     protect(inputs, output, log)
+    keep_if_input_is_missing(inputs, output)
     deck = None if ballot is None else common.find_inputs([ballot])
     if deck is not None:
         protect(deck, output, log)

@@ -135,6 +135,13 @@ def protect(inputs: Inputs, *targets: Path | None) -> None:
         seen.add(real)
 
 
+def keep_if_input_is_missing(inputs: Inputs, *outputs: Path | None) -> None:
+    """Raises `RefereeError` if a file would be replaced by one that lacks some of the games."""
+    for output in filter(None, outputs if inputs.missing else ()):
+        if output.is_file() and not _is_device(output):
+            raise RefereeError(f"{output} is left as it is, because an input cannot be read")
+
+
 @contextmanager
 def _writing(name: object) -> Iterator[None]:
     try:

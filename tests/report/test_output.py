@@ -105,3 +105,12 @@ def test_a_stream_replaces_the_old_file_with_its_first_text():
             out.write(text)
             assert Path("old").read_text() in ("one", "onetwo")
     assert (Path("old").read_text(), drafts()) == ("onetwo", [])
+
+
+@pytest.mark.parametrize("command", ["export", "tournament --no-log"])
+def test_a_typo_in_one_input_leaves_the_old_file(command):
+    done = call(*command.split(), "g.pdn", "typo.pdn", "-o", "old")
+    assert (done.returncode, Path("old").read_text()) == (2, OLD)
+    assert "typo.pdn" in done.stderr and "old is left as it is" in done.stderr
+    assert call(*command.split(), "g.pdn", "typo.pdn", "-o", "new").returncode == 2
+    assert Path("new").read_text()

@@ -18,7 +18,7 @@ from referee.notation.files.records import Record
 from referee.notation.files.sources import Inputs
 from referee.operations.export.task import Exported
 from referee.operations.export.unique import WaitingGames
-from referee.report.output import OutputFile, output_to, protect
+from referee.report.output import OutputFile, keep_if_input_is_missing, output_to, protect
 
 _OPEN_FILES = 64
 _NAME_CHARACTERS = 60
@@ -100,13 +100,13 @@ class Delivery:
     def __init__(self, targets: Targets, inputs: Inputs, stack: ExitStack, warn: Warn) -> None:
         self._warn = warn
         files = targets.output, targets.rejects, targets.dropped
-        protect(inputs, *files)
+        _protect(inputs, *files)
         self.targets = targets
         self.tally = Tally()
         self._counts: Counter[str] = Counter()
         self._events = self._rejects = self._dropped = self._copies = None
         if targets.by_event is not None:
-            events = EventFiles(targets.by_event, lambda path: protect(inputs, path, *files))
+            events = EventFiles(targets.by_event, lambda path: _protect(inputs, path, *files))
             self._events = stack.enter_context(closing(events))
         self._out = stack.enter_context(output_to(targets.output, is_data=True))
         if targets.rejects is not None:
@@ -156,7 +156,10 @@ class Delivery:
             parts.append(f"{counts['not selected']:,} not selected")
         rejected = self.tally.statuses.total() - self.tally.statuses[Status.LEGAL]
         if rejected and targets.rejects:
-            parts.append(f"{rejected:,} not legal are in {targets.rejects}")
+            verb = "is" if rejected == 1 else "are"
+            parts.append(f"{rejected:,} not legal {verb} in {targets.rejects}")
+        elif rejected == 1:
+            parts.append("1 not legal was left out (--rejects FILE keeps it)")
         elif rejected:
             parts.append(f"{rejected:,} not legal were left out (--rejects FILE keeps them)")
         return "; ".join(parts)
@@ -200,3 +203,8 @@ class Delivery:
                 self._counts["disputed"] += 1
                 why = f"but disagree on the {and_list(conflicts)}"
             self._warn(f"{place} and {other_place} have the same moves, {why}; both are kept")
+
+
+def _protect(inputs: Inputs, *outputs: Path | None) -> None:
+    protect(inputs, *outputs)
+    keep_if_input_is_missing(inputs, *outputs)
