@@ -153,15 +153,17 @@ def _outranked(board: Board, played: Move, best: Move) -> Words:
         )
         return and_list(part for part in parts if part.count)
 
-    def too_little(taken: object, due: object) -> Words:
-        return Message("this takes {taken}, where {due} had to be taken", taken=taken, due=due)
-
     for criterion in board.tables.precedence:
         if criterion == "count" and len(played.victims) != len(best.victims):
-            taken = Plural("{count} piece", "{count} pieces", len(played.victims))
-            return too_little(taken, len(best.victims))
+            # A bare number needs a sentence of its own: French says "en prendre 2".
+            return Message(
+                "this takes {taken}, where {number} had to be taken",
+                taken=Plural("{count} piece", "{count} pieces", len(played.victims)),
+                number=len(best.victims),
+            )
         if criterion in ("value", "kings") and victims_of(played) != victims_of(best):
-            return too_little(victims_of(played), victims_of(best))
+            taken, due = victims_of(played), victims_of(best)
+            return Message("this takes {taken}, where {due} had to be taken", taken=taken, due=due)
         if criterion == "by-king" and (board.kings >> played.start ^ board.kings >> best.start) & 1:
             return Message("a man captures where a king had to")
     return Message("another capture meets a king sooner")
