@@ -66,7 +66,8 @@ def with_readings(moves, random):
     for ply, move in enumerate(moves):
         left[ply % 2] += 3 - random.randint(0, 8)
         white, black = (f"0:{seconds // 60:02}:{seconds % 60:02}" for seconds in left)
-        yield f"{move} {{[%clock w{white} B{black}]}}"
+        running = f"W{white} b{black}" if ply % 2 else f"w{white} B{black}"
+        yield f"{move} {{[%clock {running}]}}"
 
 
 def write_archive(path, count, is_tagged=True, fouls=0.0, clocks=None):

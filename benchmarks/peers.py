@@ -3,11 +3,13 @@
 A peer does the least that it can: a regular expression finds the moves, and each is pushed.
 """
 
+import json
 import re
 import sys
 
 MOVE = re.compile(r"\d+(?:[-x]\d+)+")
 NOT_MOVES = re.compile(r"\{[^}]*\}")
+FURTHER_JUMP = re.compile(r"x(\d+) \1(?=x)")
 RESULTS = {"2-0", "0-2", "1-1", "1-0", "0-1", "2-1"}
 
 
@@ -23,12 +25,23 @@ def movetexts(path):
     yield "".join(lines)
 
 
-def replay(path, new_board, push_name):
-    plies = 0
+def pdn_games(path):
     for text in movetexts(path):
         moves = MOVE.findall(NOT_MOVES.sub(" ", text) if "{" in text else text)
         if moves and moves[-1] in RESULTS:
             moves.pop()
+        yield moves
+
+
+def json_games(path):
+    with open(path, encoding="utf-8") as file:
+        for line in file:
+            yield FURTHER_JUMP.sub(r"x\1", json.loads(line)["moves"]).split()
+
+
+def replay(path, new_board, push_name):
+    plies = 0
+    for moves in json_games(path) if path.endswith(".jsonl") else pdn_games(path):
         push = getattr(new_board(), push_name)
         try:
             for move in moves:

@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from archives import CLOCKS, write_archive
+import forms
 
 HERE = Path(__file__).parent
 REFEREE = str(Path(sys.executable).with_name("referee"))
@@ -59,41 +59,67 @@ def without_game_type(archive, copy):
     return copy
 
 
+def best_against_peer(title, archive, peer_name, peer_archive, folder, rounds):
+    """Like `compare`, but it takes the best round of each side."""
+    pairs = [(check(archive, folder)[0], peer(peer_name, peer_archive)) for _ in range(rounds)]
+    ours, theirs = (max(side) for side in zip(*pairs, strict=True))
+    print(f"{title}: {ours / theirs:.2f}x; {ours:,.0f} and {theirs:,.0f} plies/s", flush=True)
+
+
+def real_archives(arguments, folder):
+    international = forms.real_games(arguments.international, "international")
+    russian = forms.real_games(arguments.russian, "russian")
+    if not international:
+        sys.exit("those files have no legal international game with a result")
+    print(f"{len(international)} international and {len(russian)} Russian games, repeated")
+
+    def written(form, name, games=international):
+        return forms.write_as(form, f"{folder}/{name}", games, arguments.games)
+
+    bare = written(forms.bare, "bare.pdn")
+    archives = {
+        "bare PDN": bare,
+        "lidraughts' PDN": written(forms.lidraughts_pdn, "clocks.pdn"),
+        "lidraughts' JSON Lines": written(forms.lidraughts_json, "moves.jsonl"),
+        "the same, jump by jump": written(forms.lidraughts_jumps, "jumps.jsonl"),
+    }
+    for title, archive in archives.items():
+        best_against_peer(title, archive, arguments.peer, archive, folder, arguments.rounds)
+    if russian:
+        # No peer reads abbreviations, so it gets the bare international games.
+        archive = written(forms.abbreviated, "russian.pdn", russian)
+        title = "abbreviated Russian, ply for ply"
+        best_against_peer(title, archive, arguments.peer, bare, folder, arguments.rounds)
+    if not arguments.only_peer:
+        untagged = without_game_type(bare, f"{folder}/untagged.pdn")
+        one_job, rounds = lambda: check(bare, folder)[0], arguments.rounds
+        compare("two jobs against one", lambda: check(bare, folder, 2)[0], one_job, rounds)
+        compare("untagged against tagged", lambda: check(untagged, folder)[0], one_job, rounds)
+
+
+def one_game(folder):
+    game = HERE.parent / "transcripts" / "international.pdn"
+    ours = (REFEREE, "check", game, "--db", f"{folder}/one.db")
+    imports = (sys.executable, "-c", "import typer, attrs, sqlite3")
+    pairs = [(timed(*ours)[0], timed(*imports)[0]) for _ in range(9)]
+    seconds, least = (min(side) for side in zip(*pairs, strict=True))
+    print(f"one game: {seconds / least:.2f} times as long as the imports; {seconds:.2f} s")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("archive", nargs="?", help="International games. Default: made here.")
-    parser.add_argument("--games", type=int, default=100_000)
+    parser.add_argument("international", nargs="+", help="Files with real international games.")
+    parser.add_argument("--russian", nargs="+", default=[], help="Files with real Russian games.")
+    parser.add_argument("--games", type=int, default=20_000)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--peer", choices=("dame-rs", "py-draughts"), default="dame-rs")
     parser.add_argument("--only-peer", action="store_true", help="Skip the other comparisons.")
     arguments = parser.parse_args()
     print(timed(REFEREE, "--version")[2].strip())
     with tempfile.TemporaryDirectory() as folder:
-        archive, rounds = arguments.archive, arguments.rounds
-        if archive is None:
-            write_archive(archive := f"{folder}/games.pdn", arguments.games)
-
-        def one_job():
-            return check(archive, folder)[0]
-
-        def against_peer(title, games):
-            title += f"against {arguments.peer}"
-            compare(
-                title, lambda: check(games, folder)[0], lambda: peer(arguments.peer, games), rounds
-            )
-
-        against_peer("", archive)
-        if arguments.only_peer:
-            return
-        compare("two jobs against one", lambda: check(archive, folder, 2)[0], one_job, rounds)
-        untagged = without_game_type(archive, f"{folder}/untagged.pdn")
-        compare("untagged against tagged", lambda: check(untagged, folder)[0], one_job, rounds)
-        for clocks in CLOCKS:
-            write_archive(clocked := f"{folder}/clocked.pdn", arguments.games // 2, clocks=clocks)
-            against_peer(f"with {clocks}, ", clocked)
-        game = HERE.parent / "transcripts" / "international.pdn"
-        times = [timed(REFEREE, "check", game, "--db", f"{folder}/one.db")[0] for _ in range(9)]
-        print(f"one legal game: {statistics.median(times):.2f} s")
+        real_archives(arguments, folder)
+        if not arguments.only_peer:
+            one_game(folder)
 
 
 if __name__ == "__main__":
