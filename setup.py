@@ -16,15 +16,15 @@ from setuptools.command.build_ext import build_ext
 
 COMPILED = {
     "games": "pdn_moves position_search replay",
-    "games/draughts": "board captures draws engine forced_wins legal_moves lookahead matching"
+    "games/draughts": "board captures draws engine forced_wins half_captures legal_moves lookahead matching"
     " position spelling starts state tables",
     "judging": "choice detection findings judge replaying results tags",
-    "judging/clocks": "sheet timing",
+    "judging/clocks": "screening sheet timing",
     "log": "rows",
     "model": "kinds",
-    "notation": "clocks header remarks results sites transcript",
+    "notation": "clocks header json remarks results sites transcript",
     "notation/files": "boundaries records",
-    "notation/pdn": "lexicon move_numbers moves movetext scanning skipping tags",
+    "notation/pdn": "embedded_json lexicon move_numbers moves movetext scanning skipping tags",
     "play": "hidden in_play",
     "report/pdn": "game movetext tags",
 }

@@ -7,13 +7,13 @@ from typing import Generic
 
 from attrs import frozen
 
+from referee.batch.build import BuildAdvice
 from referee.batch.chunks import Chunk, Pace, chunks, games_in
 from referee.batch.tasks import Job, Result, Task
 from referee.batch.workers import Results, Warn, started_pool, work_here, work_in
 from referee.judging.judgement import Tally
 from referee.judging.settings import Settings
 from referee.log.database import Log
-from referee.log.queries import Queries
 from referee.log.writer import RunWriter, pass_over_logged
 from referee.model.errors import LogError
 from referee.model.verdict import Verdict
@@ -95,10 +95,13 @@ class Run:
         """In the order of the input. Close it, so that the log gets what is pending."""
         is_finished = False
         job = Job(task, self.plan.settings, self._writer is not None)
+        advice = BuildAdvice(self._warn)
         try:
             with closing(self._results(job)) as results:
                 for chunk, batch in results:
                     self.tally.add(batch.tally)
+                    if self.plan.cluster is None:  # A cluster's workers have their own build.
+                        advice.note(batch.tally.plies)
                     if self._writer is not None:
                         with self._logging():
                             self._writer.add(chunk, batch.rows)
@@ -116,6 +119,8 @@ class Run:
 
     def kept_verdicts(self, origin: Origin) -> Iterator[tuple[Verdict, Record]]:
         """The verdicts that resuming passed over."""
+        from referee.log.queries import Queries  # Only a resumed run needs it.
+
         if self._log is not None and origin.log_id is not None and origin.kept:
             yield from Queries(self._log).verdicts_of(origin.log_id, origin.kept)
 

@@ -11,7 +11,6 @@ import signal
 import threading
 import traceback
 from collections.abc import Callable
-from multiprocessing import get_context, parent_process
 from typing import Any, TypeVar, cast
 
 Answer = TypeVar("Answer")
@@ -26,10 +25,13 @@ def collect_less_often() -> None:
     """Runs the garbage collector rarely: a run makes many objects but few cycles."""
     gc.freeze()
     gc.set_threshold(50_000)
+    gc.enable()
 
 
 class WorkerProcess:
     def __init__(self, niceness: int = 0) -> None:
+        from multiprocessing import get_context  # A run with no workers starts sooner without it.
+
         # Not fork: this process has an open database, and perhaps threads.
         context = get_context("spawn")
         self._pipe, theirs = context.Pipe()
@@ -85,6 +87,8 @@ def _answer(work: Callable[[], object]) -> object:
 
 
 def _leave_with_parent() -> None:
+    from multiprocessing import parent_process
+
     parent = parent_process()
     if parent is not None:
         parent.join()

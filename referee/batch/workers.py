@@ -3,17 +3,14 @@
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
 from itertools import chain, islice
-from queue import SimpleQueue
 from typing import Any, Protocol
 
 from attrs import define
 
 from referee.batch.chunks import Chunk, Pace, split
-from referee.batch.tasks import Batch, Job, Packed, Result, pack, work_on, work_on_packed
-from referee.batch.worker_process import WorkerDied, WorkerProcess
+from referee.batch.tasks import Batch, Job, Result, work_on
+from referee.batch.worker_process import WorkerDied
 
 Results = Generator[tuple[Chunk, Batch[Result]], None, None]
 Warn = Callable[[str], None]
@@ -56,6 +53,8 @@ def started_pool(jobs: int | None, size: int) -> Pool | None:
     count = jobs or (cores() if size >= _LARGE_INPUT_BYTES else 1)
     if count == 1:
         return None
+    from referee.batch.processes import Processes
+
     return Processes(count)
 
 
@@ -135,51 +134,3 @@ def _start_of(waiting: deque[_Assignment]) -> str:
         if excerpt.records:
             return f"game {excerpt.records[0].index} of {excerpt.origin.label}"
     return "the next game"
-
-
-class Processes:
-    """A thread for each worker sends it a chunk and waits for the answer."""
-
-    def __init__(self, jobs: int) -> None:
-        self._jobs = jobs
-        self._start()
-
-    def _start(self) -> None:
-        self._threads = ThreadPoolExecutor(self._jobs)
-        self._workers = [WorkerProcess() for _ in range(self._jobs)]
-        self._idle: SimpleQueue[WorkerProcess] = SimpleQueue()
-        for worker in self._workers:
-            self._idle.put(worker)
-
-    def capacity(self) -> int:
-        # Enough to keep the workers busy while the log commits a batch.
-        return min(2 * self._jobs + 12, 64 + self._jobs)
-
-    def submit(self, job: Job[Any], chunk: Chunk) -> Future[Batch[Any]]:
-        return self._threads.submit(self._ask, job, pack(chunk))
-
-    def result(self, future: Future[Batch[Any]]) -> Batch[Any]:
-        while True:
-            try:
-                return future.result(timeout=1)
-            except TimeoutError:
-                continue  # On Windows, Ctrl-C does not end a wait that has no limit.
-
-    def restart(self) -> None:
-        self.close()
-        self._start()
-
-    def close(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
-        for worker in self._workers:
-            worker.kill()  # It may be minutes into a proof that nobody now wants.
-        self._threads.shutdown()
-        for worker in self._workers:
-            worker.close()
-
-    def _ask(self, job: Job[Any], packed: Packed) -> Batch[Any]:
-        worker = self._idle.get()
-        try:
-            return worker.call(partial(work_on_packed, job, packed))
-        finally:
-            self._idle.put(worker)

@@ -1,5 +1,6 @@
 """The command line: one thin module a command."""
 
+import gc
 import io
 import os
 import sys
@@ -14,7 +15,9 @@ def main() -> None:
             # For a file or a pipe, Windows would use a code page that lacks many names.
             encoding = stream.encoding if stream.isatty() else "utf-8"
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
-    sys.exit(_exit_code())
+    code = _exit_code()
+    gc.freeze()  # Spares Python a last collection of everything that was loaded.
+    sys.exit(code)
 
 
 def _arguments() -> list[str]:
@@ -26,6 +29,7 @@ def _arguments() -> list[str]:
 
 def _exit_code() -> int:
     try:
+        gc.disable()  # Loading makes no garbage. `collect_less_often` turns it on again.
         from referee.batch.worker_process import collect_less_often
         from referee.commands.app import run
 

@@ -158,9 +158,13 @@ class MoveSequence(Protocol):
 
 
 class Interpretation(NamedTuple):
-    """One way to take a transcript: the rules, the start and the moves."""
+    """One way to take a transcript: the rules, the start and the moves.
+
+    `replays` is the result of `replay`, if the family has had to make that already.
+    """
 
     rules: AnyRules
     start: Any
     moves: MoveSequence
     remarks: tuple[Objection, ...] = ()
+    replays: Sequence[Replay] = ()

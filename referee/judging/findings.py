@@ -133,7 +133,7 @@ def numbering_of(transcript: Transcript, replay: Replay) -> Numbering:
         return Numbering()
     gaps, fen = transcript.movetext().main.gaps, transcript.start_position()
     column = rules.first_slot(replay.start)
-    first = _first_mover(replay)
+    first = first_mover(replay)
     (second,) = (side for side in rules.players if side != first)
     written = 0
     if fen is not None:
@@ -176,7 +176,7 @@ def _in_column(slot: int, column: int) -> int:
     return max(0, slot) // 2 * 2 + column
 
 
-def _first_mover(replay: Replay) -> str:
+def first_mover(replay: Replay) -> str:
     rules, first = replay.rules, None
     if len(replay.moves):
         first = rules.mover(replay.start, replay.moves.written(0, None).move)

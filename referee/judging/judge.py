@@ -11,13 +11,14 @@ from referee.judging.alternatives import (
 )
 from referee.judging.choice import GameChoice, chosen_game, with_dated_edition, with_options
 from referee.judging.clocks.flags import clock_objections
+from referee.judging.clocks.screening import clocks_need_a_look
 from referee.judging.detection import Detection, FileStart, detect
 from referee.judging.findings import in_order, notation_objections, status_of
 from referee.judging.judgement import Judgement
 from referee.judging.replaying import careful_mismatch, replay_under, without_disputed
 from referee.judging.results import result_objections
 from referee.judging.settings import Settings
-from referee.judging.tags import clocks_need_a_look, tag_objections
+from referee.judging.tags import tag_objections
 from referee.model.deadline import OutOfTime
 from referee.model.errors import GarbledMove, Unreadable
 from referee.model.kinds import Form, GameSource, Prove, Scope, Severity, Status

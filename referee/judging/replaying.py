@@ -37,7 +37,7 @@ def replay_under(
             from referee.judging.hidden import replay_hidden
 
             return replay_hidden(interpretation, transcript, seconds)
-        branches = replay(interpretation, history)
+        branches = (() if history else interpretation.replays) or replay(interpretation, history)
         result = branches[0]
         if len(branches) > 1:
             result = next((r for r in branches if result_mismatch(transcript, r) is None), result)
@@ -65,7 +65,7 @@ def may_reach(transcript: Transcript, book: RuleBook, plies: int | None) -> bool
     It is several times quicker than an `attempt`, because it does not diagnose the foul.
     """
     try:
-        for rules, start, moves, _ in interpretations(book, transcript):
+        for rules, start, moves, _, _ in interpretations(book, transcript):
             if rules.has_hidden_facts or moves.set_ups():
                 return True
             stop = len(moves) if plies is None else min(plies, len(moves))

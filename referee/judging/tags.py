@@ -1,4 +1,4 @@
-"""Quick checks that every game gets: tags that cannot be true, and whether to run the clocks."""
+"""Finds the tags that cannot be true."""
 
 from typing import Final
 
@@ -7,7 +7,6 @@ from referee.model.dates import read_date
 from referee.model.kinds import Severity
 from referee.model.messages import Message, Words, ply_count
 from referee.model.names import name_key
-from referee.notation.clocks import has_clock_commands, time_control, time_used
 from referee.notation.transcript import Transcript
 
 _DATES: Final = ("Date", "EventDate", "UTCDate")
@@ -35,21 +34,6 @@ def tag_objections(transcript: Transcript, replay: Replay) -> list[Objection]:
         message = Message("{player} is named as both players", player=tags["White"][:_QUOTED])
         objections.append(_bad("Black", message))
     return objections
-
-
-def clocks_need_a_look(transcript: Transcript, replay: Replay) -> bool:
-    """False if there is no clock reading, and the total times are within the time control."""
-    if has_clock_commands(transcript.record.text):
-        return True
-    for side in ("white", "black"):
-        used = time_used(transcript.tags, side)
-        control = None if used is None else time_control(transcript.tags, side)
-        if used is not None and control is not None:
-            # A set-up may send the move numbers back.
-            moves = 1 if replay.moves.set_ups() else max(1, (replay.plies + 1) // 2)
-            if used > control.allowance(moves):
-                return True
-    return False
 
 
 def _is_false_count(count: str, replay: Replay) -> bool:

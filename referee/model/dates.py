@@ -1,10 +1,11 @@
 """Dates as archives write them, and what is certain about each."""
 
-import re
 from datetime import date, timedelta
 from functools import lru_cache
 
 from attrs import evolve, frozen
+
+from referee.model.patterns import pattern
 
 _LONGEST = 80
 # The start of each month's name in English, French, Dutch, German and Russian.
@@ -22,11 +23,11 @@ _MONTHS = (
     "nov|ноя",
     "d[eé]c|dez|дек",
 )
-_MONTH = re.compile(rf"(?:{'|'.join(f'({names})' for names in _MONTHS)})[^\W\d]{{0,6}}")
-_TIME = re.compile(r"[t ,]\s?\d\d?:\d\d.*")
-_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)")
-_ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th|er|\s?г)\b")
-_FIELD = re.compile(r"[0-9?]+|[^\W\d_]+")
+_MONTH = pattern(rf"(?:{'|'.join(f'({names})' for names in _MONTHS)})[^\W\d]{{0,6}}")
+_TIME = pattern(r"[t ,]\s?\d\d?:\d\d.*")
+_COMPACT = pattern(r"(\d{4})(\d\d)(\d\d)")
+_ORDINAL = pattern(r"(?<=\d)(?:st|nd|rd|th|er|\s?г)\b")
+_FIELD = pattern(r"[0-9?]+|[^\W\d_]+")
 
 
 @frozen

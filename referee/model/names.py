@@ -1,17 +1,18 @@
 """People's names, matched whatever their order, case, accents, punctuation and spacing."""
 
-import re
 import unicodedata
 from functools import lru_cache
+
+from referee.model.patterns import pattern
 
 # Letters that Unicode does not split into a plain letter and an accent. Apostrophes are dropped.
 _PLAIN = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "þ": "th", "æ": "ae", "œ": "oe"}
     | dict.fromkeys("'’ʼ`")
 )
-_WORD = re.compile(r"[^\W_]+")
+_WORD = pattern(r"[^\W_]+")
 _NOBODY = frozenset({"n n", "nn", "unknown", "anonymous", "anonyme", "inconnu", "onbekend"})
-_BYE = re.compile(
+_BYE = pattern(
     r"(?:(?:half|full|zero) point )?"
     r"(?:bye|dummy|exempte?|vrij|vrijloting|spielfrei|freilos|libre|riposo|свободен|свободна)"
     r"(?: \d+)?"

@@ -1,15 +1,15 @@
 """Places in a game as people count them: "move 14, White", as on the score sheet."""
 
-import re
 from collections.abc import Iterator
 from typing import TypeVar, cast
 
 from attrs import evolve, frozen
 
 from referee.model.messages import Message, Moment, Series, Words, side_name
+from referee.model.patterns import pattern
 
 Part = TypeVar("Part")
-_PLACE = re.compile(r"(?:move )?(\d{1,5})(\.\.\.|[ ,.]*(?:[a-z]+)?)")
+_PLACE = pattern(r"(?:move )?(\d{1,5})(\.\.\.|[ ,.]*(?:[a-z]+)?)")
 
 
 @frozen

@@ -6,31 +6,38 @@
 Period(seconds=300.0, moves=None, increment=2.0, delay=0.0)
 """
 
-import re
+from __future__ import annotations
+
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from attrs import evolve, frozen
 
+from referee.model.patterns import pattern
 from referee.notation.pdn.movetext import read_movetext
+from referee.notation.pdn.scanning import CLOSE_BRACKET, COLON, OPEN_BRACKET, SPACE, ZERO
 from referee.notation.sites import counts_minutes
 from referee.notation.transcript import Transcript
 
-_COMMAND: Final = re.compile(r"\[%(clk|clock|emt|egt|mct)\s+([^\[\]]{1,60})\]")
-_TIME: Final = re.compile(r"(-)?(?:(?:(\d{1,3}):)?(\d{1,3}):)?(\d{1,5}(?:[.,]\d{1,6})?)")
-_TWO_FIELDS: Final = re.compile(r"-?\d{1,2}:\d\d")
-_BEFORE_A_SIDE: Final = re.compile(r"(?<=\d)[,;/]?(?=[wbWB])")
-_TIME_USED: Final = re.compile(r"(\d{1,2})[:.]([0-5]\d)(?:[:.]([0-5]\d))?")
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+_COMMAND: Final = pattern(r"\[%(clk|clock|emt|egt|mct)\s+([^\[\]]{1,60})\]")
+_TIME: Final = pattern(r"(-)?(?:(?:(\d{1,3}):)?(\d{1,3}):)?(\d{1,5}(?:[.,]\d{1,6})?)")
+_TWO_FIELDS: Final = pattern(r"-?\d{1,2}:\d\d")
+_BEFORE_A_SIDE: Final = pattern(r"(?<=\d)[,;/]?(?=[wbWB])")
+_TIME_USED: Final = pattern(r"(\d{1,2})[:.]([0-5]\d)(?:[:.]([0-5]\d))?")
 _SIDES: Final = {"w": "white", "b": "black"}
 # The key for a clock reading that names no side, and so is that of the side that has just moved.
 MOVER: Final = ""
+_SHORTEST_READING: Final = 8  # `0:04:50]`
 _NUMBER = r"\d{1,7}(?:\.\d{1,3})?"
-_PERIOD = re.compile(
+_PERIOD = pattern(
     rf"(?:(?P<moves>[1-9]\d{{0,3}})/)?(?P<seconds>{_NUMBER})"
     rf"(?:\+(?P<increment>{_NUMBER})|d/?(?P<delay>{_NUMBER}))?"
 )
-_HOURGLASS = re.compile(rf"\*({_NUMBER})")
+_HOURGLASS = pattern(rf"\*({_NUMBER})")
 _LONGEST_TIME_CONTROL = 200
 
 
@@ -58,6 +65,71 @@ class Commands:
                         self.has_two_fields = has_two_fields
         elif (seconds := read_time(value.strip())) is not None and seconds >= 0:
             self.elapsed[command] = seconds
+
+
+class PlainReading:
+    """Reads the commands that sites write, with no regular expression, for speed.
+
+    Those are `[%clk 0:04:50]` and `[%clock w0:04:50 B0:05:00]`, in whole seconds above zero.
+    """
+
+    def __init__(self) -> None:
+        self._white: i64 = 0
+        self._black: i64 = 0
+
+    def read(self, text: str, percent: i64) -> i64:
+        """Reads the command whose `%` is here, and returns its end. -1 if it is not so plain."""
+        if ord(text[percent - 1]) != OPEN_BRACKET:
+            return -1
+        at = _after(text, percent, "%clock ")
+        at = _after(text, percent, "%clk ") if at < 0 else at
+        if at < 0 or at + _SHORTEST_READING > len(text):
+            return -1
+        if ord(text[at]) in (ord("w"), ord("W")):
+            self._white = _plain_time(text, at + 1, SPACE)
+            at += _SHORTEST_READING + 1
+            if self._white <= 0 or at >= len(text) or ord(text[at]) not in (ord("b"), ord("B")):
+                return -1
+            at += 1
+            self._black = _plain_time(text, at, CLOSE_BRACKET)
+        else:
+            self._white = self._black = _plain_time(text, at, CLOSE_BRACKET)
+        return at + _SHORTEST_READING if self._black > 0 else -1
+
+    def of_mover(self, is_white: bool) -> i64:
+        return self._white if is_white else self._black
+
+
+def _after(text: str, at: i64, word: str) -> i64:
+    """Just past `word`, if it stands here; else -1."""
+    length: i64 = len(word)
+    if at + length > len(text):
+        return -1
+    index: i64
+    for index in range(length):
+        if ord(text[at + index]) != ord(word[index]):
+            return -1
+    return at + length
+
+
+def _plain_time(text: str, at: i64, closer: i64) -> i64:
+    """The seconds in `h:mm:ss`, if the character `closer` follows that; else -1."""
+    if at + _SHORTEST_READING > len(text) or ord(text[at + 7]) != closer:
+        return -1
+    if ord(text[at + 1]) != COLON or ord(text[at + 4]) != COLON:
+        return -1
+    hours: i64 = ord(text[at]) - ZERO
+    minutes, seconds = _below_sixty(text, at + 2), _below_sixty(text, at + 5)
+    if not 0 <= hours <= 9 or minutes < 0 or seconds < 0:
+        return -1
+    return hours * 3600 + minutes * 60 + seconds
+
+
+def _below_sixty(text: str, at: i64) -> i64:
+    """The number from 00 to 59 that stands here, or -1."""
+    tens: i64 = ord(text[at]) - ZERO
+    units: i64 = ord(text[at + 1]) - ZERO
+    return tens * 10 + units if 0 <= tens <= 5 and 0 <= units <= 9 else -1
 
 
 def has_clock_commands(text: str) -> bool:

@@ -11,16 +11,17 @@ from typing import NamedTuple
 from referee.model import limits
 from referee.model.errors import Unreadable
 from referee.model.messages import Message, Words
+from referee.model.patterns import pattern
 from referee.notation.characters import DASHES
 from referee.notation.pdn.lexicon import squares_of
 from referee.notation.pdn.moves import FIRST_ALGEBRAIC
 
-_ITEM = re.compile(rf"(k?)(\d{{1,2}}|[a-l](?:1[0-2]|[1-9]))(?:[{DASHES}]k?(\d{{1,2}}))?")
+_ITEM = pattern(rf"(k?)(\d{{1,2}}|[a-l](?:1[0-2]|[1-9]))(?:[{DASHES}]k?(\d{{1,2}}))?")
 # Fields that online sites add: `H48`, `F70`, or one that starts with `+`.
-_COUNTER = re.compile(r"([hf])(\d{1,5})|\+\d+.*")
-_NULL_MOVE = re.compile(r"\s*+([wb])\s*+:\s*+:[\s.]*+", re.IGNORECASE)
-_KING_RUN = re.compile(r"(\d{1,2}|[a-l](?:1[0-2]|[1-9]))=(\d{1,3})")
-_KING_RUNS = re.compile(rf"q{_KING_RUN.pattern}(?:,{_KING_RUN.pattern})?")
+_COUNTER = pattern(r"([hf])(\d{1,5})|\+\d+.*")
+_NULL_MOVE = pattern(r"\s*+([wb])\s*+:\s*+:[\s.]*+", re.IGNORECASE)
+_KING_RUN = pattern(r"(\d{1,2}|[a-l](?:1[0-2]|[1-9]))=(\d{1,3})")
+_KING_RUNS = pattern(rf"q{_KING_RUN.pattern}(?:,{_KING_RUN.pattern})?")
 _LONGEST_CACHED_ITEM = 8
 
 

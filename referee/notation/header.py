@@ -72,7 +72,6 @@ class Header(GameText):
         return [aside.strip() for aside in asides if aside.strip()]
 
     def _read_json(self) -> None:
-        self.is_plain = False
         try:
             game = JsonGame(self.text)
         except Unreadable as failure:
@@ -80,6 +79,8 @@ class Header(GameText):
             return
         self.text, self.body = game.moves, game.body
         self.tags, self._offsets = game.tags, game.offsets
+        written = "".join(self.tags) + "".join(self.tags.values())
+        self.is_plain = written.isprintable() and '"' not in written and "\\" not in written
 
     def _read_tags(self) -> int:
         """Fills in `tags`, and returns the offset just past the last one."""

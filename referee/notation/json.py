@@ -9,40 +9,50 @@ within other objects, as in `{"games": [...]}`. A broken object ends where the n
 
 import json
 import re
-from collections.abc import Iterator
 from datetime import UTC, datetime
+from json.scanner import make_scanner
 from typing import Any, Final, NamedTuple
 
 from referee.model.errors import Unreadable
 from referee.model.limits import GAME_CHARACTERS, JSON_NESTING
 from referee.model.messages import Message
+from referee.model.patterns import pattern
 from referee.notation.characters import UNDECODED
 from referee.notation.pdn.embedded_json import KEY, MOVES_KEY, OBJECT, STRING, Extent, extent
-from referee.notation.pdn.lexicon import on_first_use
+from referee.notation.pdn.scanning import (
+    CLOSE_BRACE,
+    CLOSE_BRACKET,
+    COLON,
+    COMMA,
+    OPEN_BRACE,
+    SPACE,
+)
 from referee.notation.pdn.tags import STANDARD_NAMES, standard_name
 
-_ANY_MOVES_KEY: Final = on_first_use(MOVES_KEY)
-_MEMBER: Final = on_first_use(rf"(?!{MOVES_KEY}){KEY}\s*+({STRING}|[\w.+-]++)?")
-_NEXT_START: Final = on_first_use(rf'[\r\n]([ \t]*+)(?=\{{|\[\w+ +")|[,}}] ?(?=\{{\s*+({KEY}))')
+_ANY_MOVES_KEY: Final = pattern(MOVES_KEY)
+_MEMBER: Final = pattern(rf"(?!{MOVES_KEY}){KEY}\s*+({STRING}|[\w.+-]++)?")
+_NEXT_START: Final = pattern(rf'[\r\n]([ \t]*+)(?=\{{|\[\w+ +")|[,}}] ?(?=\{{\s*+({KEY}))')
 _INDENT_WINDOW: Final = 200
-_DECODER = json.JSONDecoder()
-_SEPARATORS = re.compile(r"[\s,:]*")
-_ESCAPED_BLANK_OR_WORD = re.compile(r"\\[nrt]|(?:[^\s\\]|\\[^nrt])++")
-_MOVE_KEYS = ("move", "notation", "pdn", "san")
-_START_KEYS = ("initialfen", "startfen", "initial_fen", "start_fen")
-_NO_START = ("", "startpos")
+_SHORT_GAME: Final = 8_000
+_DECODER: Final = json.JSONDecoder()
+# The value at an offset, and its end. `raw_decode` is this with a Python call around it.
+_scan_value: Final = make_scanner(_DECODER)  # type: ignore[arg-type]
+_ESCAPED_BLANK_OR_WORD: Final = pattern(r"\\[nrt]|(?:[^\s\\]|\\[^nrt])++")
+_MOVE_KEYS: Final = ("move", "notation", "pdn", "san")
+_START_KEYS: Final = ("initialfen", "startfen", "initial_fen", "start_fen")
+_NO_START: Final = ("", "startpos")
 # The variants of lidraughts, in which White's score comes first.
-_WHITE_FIRST = (
+_WHITE_FIRST: Final = (
     *("standard", "international", "fromposition", "frisian", "frysk"),
     *("antidraughts", "breakthrough", "russian", "brazilian"),
 )
-_WINS = {"white": "2-0", "black": "0-2"}
+_WINS: Final = {"white": "2-0", "black": "0-2"}
 # PlayStrategy numbers its players. The first opens, and has the first score.
-_NUMBERED_WINS = {"p1": "2-0", "p2": "0-2"}
-_BLACK_OPENS = "english"
-_DRAUGHTS_LIB = 1
-_DRAWN_IF_NO_WINNER = ("draw", "outoftime", "timeout")
-_TERMINATIONS = {
+_NUMBERED_WINS: Final = {"p1": "2-0", "p2": "0-2"}
+_BLACK_OPENS: Final = "english"
+_DRAUGHTS_LIB: Final = 1
+_DRAWN_IF_NO_WINNER: Final = ("draw", "outoftime", "timeout")
+_TERMINATIONS: Final = {
     "mate": "Normal",
     "resign": "Normal",
     "draw": "Normal",
@@ -62,7 +72,7 @@ _TERMINATIONS = {
 
 def _member_end(text: str, at: int, stop: int) -> int:
     """Skips a key of a wrapping object, and its value unless that has games. -1 for no key."""
-    match = _MEMBER().match(text, at, stop)
+    match = _MEMBER.match(text, at, stop)
     if match is None:
         return -1
     if match[1] is None and text.startswith(("[", "{"), match.end()):
@@ -81,12 +91,12 @@ class Sibling:
     def __init__(self, text: str, at: int) -> None:
         before = text[max(0, at - _INDENT_WINDOW) : at]
         self._indent = len(before) - len(before.rstrip(" \t"))
-        opening = OBJECT().match(text, at)
+        opening = OBJECT.match(text, at)
         self._key = "" if opening is None else opening[1]
 
     def find(self, text: str, at: int, stop: int) -> int:
         """The offset of that object, or -1."""
-        for match in _NEXT_START().finditer(text, at, stop):
+        for match in _NEXT_START.finditer(text, at, stop):
             if match[1] is None:
                 if match[2] == self._key:
                     return match.end()
@@ -132,6 +142,9 @@ class JsonCutter:
         return Piece(Sibling(text, at).find(text, at + 1, stop), True)
 
     def _object(self, text: str, at: int, stop: int) -> Piece:
+        end = _sound_game_end(text, at, stop)
+        if end >= 0:
+            return Piece(end, True)
         found = extent(text, at, stop)
         holds_games = found.inner >= 0 and not found.has_moves and self._objects < JSON_NESTING
         if found.is_whole and not holds_games:
@@ -144,6 +157,21 @@ class JsonCutter:
         return Piece(Sibling(text, at).find(text, at + 1, stop), True)
 
 
+def _sound_game_end(text: str, at: int, stop: int) -> int:
+    """Where the object ends, if it is a short game in valid JSON; else -1.
+
+    Decoding it is several times quicker than finding its `extent`.
+    """
+    window = text[at : min(stop, at + _SHORT_GAME)]
+    try:
+        value, length = _DECODER.raw_decode(window)
+    except (RecursionError, ValueError):
+        return -1
+    brackets = window.count("{", 0, length) + window.count("[", 0, length)
+    end: int = at + length
+    return end if "moves" in value and brackets < JSON_NESTING else -1
+
+
 def _wraps_games(text: str, at: int, found: Extent) -> bool:
     """Is this unclosed object a wrapper around games, and not one broken game?
 
@@ -154,7 +182,7 @@ def _wraps_games(text: str, at: int, found: Extent) -> bool:
     sibling = Sibling(text, at).find(text, at + 1, found.end)
     own = text[at : found.end if sibling < 0 else sibling].strip()
     is_list = text[found.inner] == "[" or "\n" in own
-    return is_list and _ANY_MOVES_KEY().search(own) is not None
+    return is_list and _ANY_MOVES_KEY.search(own) is not None
 
 
 # Reading one record.
@@ -172,15 +200,16 @@ class JsonGame:
         self.offsets: dict[str, int] = {}
         self._values: dict[str, Any] = {}
         self._value_offsets: dict[str, int] = {}
-        _check_syntax(text)
-        items = _items(text, 0)
-        for (key, _, _), (value, start, end) in zip(items, items, strict=True):
-            if key.lower() == "moves":
+        items = _members(text)
+        for index in range(0, len(items), 2):
+            key: str = items[index][0].lower()
+            value, start, end = items[index + 1]
+            if key == "moves":
                 if "moves" in self._values:
                     raise Unreadable("syntax", Message('this JSON has "moves" twice'), start)
                 self.body = start
                 self.moves = " " * start + _moves_text(text, value, start, end)
-            self._values[key.lower()], self._value_offsets[key.lower()] = value, start
+            self._values[key], self._value_offsets[key] = value, start
         if "moves" not in self._values:
             message = Message('this JSON holds no game: a game is an object with "moves"')
             raise Unreadable("syntax", message, 0)
@@ -191,15 +220,15 @@ class JsonGame:
         self._read_times()
 
     def _keep(self, name: str, value: Any, key: str) -> None:
-        if isinstance(value, str | int | float) and not isinstance(value, bool):
-            self.tags[name] = UNDECODED.sub("\ufffd", str(value))
+        if isinstance(value, (str, int, float)) and not isinstance(value, bool):
+            self.tags[name] = _decoded(str(value))
             self.offsets[name] = self._value_offsets[key]
 
     def _read_plain_fields(self) -> None:
         for key, value in self._values.items():
             if key in ("tags", "headers") and isinstance(value, dict):
                 for name, inner in value.items():
-                    self._keep(standard_name(UNDECODED.sub("\ufffd", name)), inner, key)
+                    self._keep(standard_name(_decoded(name)), inner, key)
             elif key == "id":
                 self._keep("GameId", value, key)
             elif standard_name(key) in STANDARD_NAMES:
@@ -272,11 +301,36 @@ class JsonGame:
                 self._keep("TimeControl", f"{initial}+{increment}", "clock")
         milliseconds = self._values.get("createdat")
         if isinstance(milliseconds, int) and 10**11 < milliseconds < 10**13:
-            created = datetime.fromtimestamp(milliseconds // 1000, UTC)
-            self._keep("UTCDate", f"{created:%Y.%m.%d}", "createdat")
-            self._keep("UTCTime", f"{created:%H:%M:%S}", "createdat")
+            created = datetime.fromtimestamp(milliseconds // 1000, UTC).isoformat()
+            self._keep("UTCDate", created[:10].replace("-", "."), "createdat")
+            self._keep("UTCTime", created[11:19], "createdat")
             if "Date" not in self.tags:
                 self._keep("Date", self.tags["UTCDate"], "createdat")
+
+
+def _members(text: str) -> list[tuple[Any, int, int]]:
+    """The `_items` of the object that is this text. Raises `Unreadable` if it is not valid JSON."""
+    try:
+        items = _items(text, 0)
+        if _is_tightly_written(text, items):
+            return items
+    except (IndexError, RecursionError, StopIteration, ValueError):
+        pass
+    _check_syntax(text)
+    return _items(text, 0)
+
+
+def _is_tightly_written(text: str, items: list[tuple[Any, int, int]]) -> bool:
+    """Is it `{"key":value,...}`, with at most a space after each sign? Then it is surely valid."""
+    at, sign = 0, OPEN_BRACE
+    for value, start, end in items:
+        is_spaced = start == at + 2 and ord(text[at + 1]) == SPACE
+        if ord(text[at]) != sign or not (start == at + 1 or is_spaced):
+            return False
+        if sign != COLON and not isinstance(value, str):
+            return False
+        at, sign = end, COMMA if sign == COLON else COLON
+    return sign == COMMA and text[at:] == "}"
 
 
 def _check_syntax(text: str) -> None:
@@ -290,17 +344,25 @@ def _check_syntax(text: str) -> None:
         raise Unreadable("limit", message, 0) from None
 
 
-def _items(text: str, at: int) -> Iterator[tuple[Any, int, int]]:
-    """The keys and values of the valid object or array at `at`, each with its start and end."""
+def _items(text: str, at: int) -> list[tuple[Any, int, int]]:
+    """The keys and values of the object or array at `at`, each with its start and end."""
+    items: list[tuple[Any, int, int]] = []
     at += 1
     while True:
-        separators = _SEPARATORS.match(text, at)
-        assert separators is not None
-        start = separators.end()
-        if text[start] in "]}":
-            return
-        value, at = _DECODER.raw_decode(text, start)
-        yield value, start, at
+        char = ord(text[at])
+        if char <= SPACE or char in (COMMA, COLON):
+            at += 1
+        elif char in (CLOSE_BRACKET, CLOSE_BRACE):
+            return items
+        else:
+            value, end = _scan_value(text, at)
+            items.append((value, at, end))
+            at = end
+
+
+def _decoded(text: str) -> str:
+    """The text with the replacement character for each byte that could not be decoded."""
+    return text if text.isascii() else UNDECODED.sub("\ufffd", text)
 
 
 def _name_of(value: Any) -> Any:
@@ -309,8 +371,10 @@ def _name_of(value: Any) -> Any:
         return value
     if "aiLevel" in value:
         return f"AI level {value['aiLevel']}"
-    keys = ("key", "user", "name", "username", "id")
-    return next((_name_of(value[key]) for key in keys if key in value), None)
+    for key in ("key", "user", "name", "username", "id"):
+        if key in value:
+            return _name_of(value[key])
+    return None
 
 
 def _moves_text(text: str, moves: Any, start: int, end: int) -> str:
@@ -340,7 +404,7 @@ def _unquoted(string: str) -> str:
 
 def _unescaped(match: re.Match[str]) -> str:
     word: str = json.loads(f'"{match[0]}"')
-    return UNDECODED.sub("\ufffd", word).ljust(len(match[0]))
+    return _decoded(word).ljust(len(match[0]))
 
 
 def _move_text(move: Any) -> str | None:
@@ -348,7 +412,7 @@ def _move_text(move: Any) -> str | None:
     if isinstance(move, dict):
         written = next((move[key] for key in _MOVE_KEYS if isinstance(move.get(key), str)), None)
         if written is not None:
-            return UNDECODED.sub("\ufffd", written)
+            return _decoded(written)
         sign = "x" if move.get("captures") or move.get("captured") else "-"
         return _joined([move.get("from"), move.get("to")], sign)
     if isinstance(move, list):

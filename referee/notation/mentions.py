@@ -3,11 +3,11 @@
 `judging/passed_over.py` holds them against the position.
 """
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from referee.model.patterns import pattern
 from referee.notation.characters import DASHES
 from referee.notation.pdn import lexicon
 from referee.notation.pdn.moves import NO_SIGN, OFFSET_SHIFT, Line, Written
@@ -18,13 +18,13 @@ _WORD_START = rf"(?:(?<![^\W_])(?<!\d[{DASHES}/])|(?<=\\[rn]))"
 _REPLY_MARK = rf"[ \t]*+(?:\.?[ \t]*+(?:\.\.++|…)|\.(?:[ \t]*+[{DASHES}])++)"
 # A number with no mark is no move number if it follows a word, as in `board 3`.
 _NUMBER = rf"\d{{1,3}}(?={_REPLY_MARK}|[.)])|(?<![^\W\d_] )\d{{1,3}}(?=[ \t])"
-_MENTION = re.compile(
+_MENTION = pattern(
     rf"\{{[^{{}}]*+\}}|{_WORD_START}(?:(?P<number>{_NUMBER})(?:(?P<reply>{_REPLY_MARK})|[.)]?)"
     rf"[\s*_]*+(?:{lexicon.LABEL.pattern})?)?(?P<move>{lexicon.MOVE.pattern})"
 )
-_WORD = re.compile(r"[^\W\d_]{2}")
-_ONLY_MARKS = re.compile(r"[\s!?*+=(]*+(?:\{[^{}]*+\}\s*+)?")
-_NEW_SENTENCE = re.compile(r"[\r\n]|\.\s|[!?]\s+[^\W\d_]{2}")
+_WORD = pattern(r"[^\W\d_]{2}")
+_ONLY_MARKS = pattern(r"[\s!?*+=(]*+(?:\{[^{}]*+\}\s*+)?")
+_NEW_SENTENCE = pattern(r"[\r\n]|\.\s|[!?]\s+[^\W\d_]{2}")
 
 
 class Mention(NamedTuple):

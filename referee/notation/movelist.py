@@ -15,26 +15,25 @@ from typing import Final, NamedTuple
 from referee.model import limits
 from referee.model.errors import GarbledMove, Unreadable
 from referee.model.messages import Message, Words
+from referee.model.patterns import pattern
 from referee.notation.header import Header
 from referee.notation.pdn.lexicon import SPACE
 from referee.notation.remarks import Passage, Remark, text_after_moves
 from referee.notation.results import SAYS_NOTHING
 from referee.notation.roster import Roster, folded
 
-_COMMENT_OR_FENCE = re.compile(
-    r"(?<![^\r\n])[ \t\xa0]*(?:[#%]|```)[^\r\n]*|\{[^{}]*\}|\\r(?![^\r\n])"
-)
-_LINE = re.compile(r"[^\r\n]+")
+_COMMENT_OR_FENCE = pattern(r"(?<![^\r\n])[ \t\xa0]*(?:[#%]|```)[^\r\n]*|\{[^{}]*\}|\\r(?![^\r\n])")
+_LINE = pattern(r"[^\r\n]+")
 # As `_LINE`, but a literal `\r` or `\n` ends it too.
-_WRITTEN_LINE = re.compile(r"(?:\\[rn])*+((?:[^\r\n\\]|\\(?![rn]))++)")
-_WORD = re.compile(r"\w+")
+_WRITTEN_LINE = pattern(r"(?:\\[rn])*+((?:[^\r\n\\]|\\(?![rn]))++)")
+_WORD = pattern(r"\w+")
 _MOST_LEADING_WORDS = 20
-_NUMBER = re.compile(r"\d+ ?[.):] ?(?=\D|$)|\d+\. |[-*•] ")
-_EVENT_WORDS = re.compile(
+_NUMBER = pattern(r"\d+ ?[.):] ?(?=\D|$)|\d+\. |[-*•] ")
+_EVENT_WORDS = pattern(
     r"\d|\b(?:pass|challenge|fold|call|enter|stake|raise|shows"
     r"|sort|entre\b|d[ée]fi|montre|mise|relance|suit\b|couche)"
 )
-_ANNOUNCES_END = re.compile(r"(?:wins|won|has won|resigns|gagne|a gagn[ée]|abandonne)\W*")
+_ANNOUNCES_END = pattern(r"(?:wins|won|has won|resigns|gagne|a gagn[ée]|abandonne)\W*")
 # The words for events, in English and French. The families build their patterns from them.
 PASS: Final = r"(?:pass|passes|passe(?: son tour)?)"
 LOSES_TURN: Final = rf"(?:{PASS}|(?:loses|misses|skips) (?:a )?turn|(?:perd|saute) (?:son|un) tour)"

@@ -1,13 +1,12 @@
 """What to tell the user about a text that has no tags and cannot be read as moves."""
 
-import re
-
 from referee.model.errors import Unreadable
 from referee.model.messages import Message
+from referee.model.patterns import pattern
 from referee.notation.files.decoding import HTML, HTML_ELEMENT
 from referee.notation.pdn.lexicon import SIGNED_MOVE
 
-_EVENT = re.compile(
+_EVENT = pattern(
     rf"(?:\d+[.)] *|[-*•] )?([^\W\d_]+(?:[ '-][^\W\d_]+)?) *:? +(?!{SIGNED_MOVE.pattern})[1-6]\b"
 )
 _MOST_NAMES = 8

@@ -3,6 +3,7 @@
 import re
 from typing import Final
 
+from referee.model.patterns import pattern
 from referee.notation.characters import DASHES
 
 SAYS_NOTHING: Final = frozenset({"", "*", "-", "?"})
@@ -20,12 +21,12 @@ _STANDARD: Final = {
 }
 # `-:-` is left out, because tables also print it for a game that is yet to be played.
 _FORFEIT_RESULTS: Final = {"+/-": "+/-", "+:-": "+/-", "-/+": "-/+", "-:+": "-/+", "-/-": "-/-"}
-_SCORE: Final = re.compile(r"(\d{1,3})-(\d{1,3})")
+_SCORE: Final = pattern(r"(\d{1,3})-(\d{1,3})")
 # Ten-point scores that cannot be moves: on no board are those two squares in one line.
 _NEVER_MOVES: Final = frozenset({"4-6", "6-4", "5-5", "1-9", "9-1"})
 _PLUS_DRAWS = ("1+-1-", "1--1+")
 _DELFTS_DRAWS = ("11/2-1/2", "1/2-11/2")
-_GOES_SCORE = re.compile(r"-?([01]\.\d{1,3})-([01]\.\d{1,3})")
+_GOES_SCORE = pattern(r"-?([01]\.\d{1,3})-([01]\.\d{1,3})")
 
 
 def plain_result(written: str) -> str:

@@ -8,13 +8,14 @@ from referee.model import limits
 from referee.model.errors import Unreadable
 from referee.model.messages import Message, Plural, Words, and_list
 from referee.model.names import unaccented
+from referee.model.patterns import pattern
 from referee.notation.characters import BLANKS, COLOUR_CODE, DASHES
 from referee.notation.pdn.tags import normalised
 
 UNKNOWN = -1
 _LEAST_SIMILARITY = 0.6
-_BETWEEN_NAMES = re.compile(r"[,;]| (?:et|and|&) ")
-_VALUE = re.compile(r"(\d+|[a-z]\d{1,2})(?=[\s,;]|$)")
+_BETWEEN_NAMES = pattern(r"[,;]| (?:et|and|&) ")
+_VALUE = pattern(r"(\d+|[a-z]\d{1,2})(?=[\s,;]|$)")
 
 
 def folded(text: str) -> str:

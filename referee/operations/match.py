@@ -102,7 +102,7 @@ def _hub_rules(game: GameName, options: dict[str, str]) -> AnyRules:
     book = named_book(game, options)
     book = book.with_options(book.options_of_the_day(f"{date.today():%Y.%m.%d}") | options)
     if book.FORM is Form.PDN:
-        rules, start, _, _ = blank_interpretation(book, {})
+        rules, start, *_ = blank_interpretation(book, {})
         names = rules.naming
         is_numbered = names is not None and not names.algebraic and len(names.codes) == SQUARES
         if is_numbered and rules.diagram(start) is not None:

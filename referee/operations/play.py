@@ -66,7 +66,7 @@ def count_lines_by_move(book: RuleBook, tags: Mapping[str, str], depth: int) -> 
     """How many of those sequences begin with each legal move. Raises as `count_lines` does."""
     if depth < 1:
         raise RefereeError("--divide needs a depth of at least 1")
-    rules, start, _, _ = blank_interpretation(book, tags)
+    rules, start, *_ = blank_interpretation(book, tags)
     if rules.has_hidden_facts:
         raise RefereeError(
             f"moves cannot be counted while part of this game of {book.id} is hidden"

@@ -10,7 +10,16 @@ from referee.games.draughts.forced_wins import is_exact, is_winning
 from referee.games.draughts.position import Position
 from referee.games.draughts.state import NO_RUNS, DrawCounters, Drawn, State
 from referee.games.draughts.tables import Tables
-from referee.notation.pdn.moves import CAPTURE_SIGN, CODE_MASK, END_SHIFT, HAS_PATH, NO_SIGN, Line
+from referee.notation.pdn.moves import (
+    ANY_RANK,
+    CAPTURE_SIGN,
+    CODE_MASK,
+    END_SHIFT,
+    HAS_PATH,
+    NO_SIGN,
+    Line,
+    is_file,
+)
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -76,12 +85,16 @@ class Board(Position):
             own = self.own
             kings = self.kings
             flags = move & _FLAGS
-            if start < 0 or end < 0 or not own >> start & 1 or flags & NO_SIGN:
-                break
-            if kings and tables.first_king_wins:
+            if end < 0 or (kings and tables.first_king_wins):
                 break
             side = tables.black if self.turn else tables.white
             pieces = capturers(tables, side, own, self.enemy, kings)
+            if start < 0 and is_file(move & CODE_MASK) and not flags & HAS_PATH:
+                start = self._only_start(move & CODE_MASK, end, pieces, cells)
+                if flags == NO_SIGN:  # `ec3` may be a step or a capture.
+                    flags = CAPTURE_SIGN if pieces else 0
+            if start < 0 or not own >> start & 1 or flags & NO_SIGN:
+                break
             if pieces:
                 if not flags & CAPTURE_SIGN:
                     break
@@ -114,6 +127,27 @@ class Board(Position):
                     self._add_to_digest(start, end, 0)
             index += 1
         return index
+
+    def _only_start(self, file: i64, end: int, pieces: int, cells: list[int]) -> int:
+        """The cell of the one piece on the file that an abbreviated move can mean, or else -1.
+
+        It is one of `pieces`, which can capture, or if there are none, one that can step to `end`.
+        """
+        candidates = pieces or self.own
+        if pieces & pieces - 1:  # More than one can capture.
+            candidates = 0
+            for capture in self.legal_moves():
+                if capture.end == end:
+                    candidates |= 1 << capture.start
+        found = -1
+        code: i64
+        for code in range(file - ANY_RANK, file):
+            cell = cells[code]
+            if cell >= 0 and candidates >> cell & 1 and (pieces or self.targets(cell) >> end & 1):
+                if found >= 0:
+                    return -1
+                found = cell
+        return found
 
     def play(self, start: int, end: int, taken: int, ends_as_king: bool) -> None:
         """Carries out a move in place, legal or not. `taken` is a mask of the captured pieces."""

@@ -34,21 +34,23 @@ from referee.games.draughts.starts import Starts, with_colours_swapped
 from referee.games.draughts.state import BLACK, SIDES, WHITE, Equipment, State
 from referee.games.draughts.tables import tables_of
 from referee.games.pdn_moves import PdnMoves, parse_pdn_move
-from referee.games.plies import Interpretation, Objection, Ply, WrittenMove
+from referee.games.plies import Interpretation, Objection, Ply, Replay, WrittenMove
 from referee.games.protocol import Diagram, DrawTest, Ending, Foul
+from referee.games.replay import replay
 from referee.games.scoring import ByScore
 from referee.games.surplus import surplus_pieces
 from referee.model.errors import Unreadable
 from referee.model.kinds import OutcomeKind, Severity
 from referee.model.messages import Citation, Message, Words, one_of, side_name
 from referee.notation.fen import Fen, parse_fen
-from referee.notation.pdn.moves import Line, Written
+from referee.notation.pdn.moves import CAPTURE_SIGN, Line, Written
 from referee.notation.sites import is_interrupted, is_playstrategy
 from referee.notation.transcript import Transcript
 from referee.rules.book import MOST_NUMBERED, type_number
 from referee.rules.geometry import CORNERS, Naming, naming
 
 _MOST_PARSED: Final = 20_000
+_JUMP_BY_JUMP: Final = Message("one capture is written as a ply for each jump")
 _LONG_FORM = re.compile(r"\d+,([WB]),(\d{1,3}),(\d{1,3})(?:,([ANS])([0-3])(?:,([01]))?)?")
 
 
@@ -323,7 +325,7 @@ class DraughtsMoves(PdnMoves):
         game, sign, is_capture = self.game, ply.move.sign, ply.exact.sign == "x"
         severity = Severity.NOTE
         if ply.width > 1:
-            slip = Message("one capture is written as a ply for each jump")
+            slip = _JUMP_BY_JUMP
         elif len(ply.move.squares) > 2 and self._is_in_hubs_form(ply):
             slip = Message("a capture is written in Hub's form: from, to, and the pieces taken")
         elif not sign and not ply.move.is_abbreviated:
@@ -529,10 +531,11 @@ def interpretations(book: Book, transcript: Transcript) -> list[Interpretation]:
                 square=names(game.naming, start.black),
             )
             remarks = (Objection(Severity.NOTE, "set-up", note), *remarks)
-        if is_interrupted(transcript.tags):
-            whole = Interpretation(game, start, moves)
-            half = half_capture(whole, game.tables, game.cells, transcript)
+        replays: Sequence[Replay] = ()
+        if is_interrupted(transcript.tags) and line.moves and line.moves[-1] & CAPTURE_SIGN:
+            replays = replay(Interpretation(game, start, moves, remarks))
+            half = half_capture(replays[0], game.tables, game.cells, transcript)
             if half is not None:
-                moves.length, remarks = half[0], (*remarks, half[1])
-        found.append(Interpretation(game, start, moves, remarks))
+                moves.length, remarks, replays = half[0], (*remarks, half[1]), ()
+        found.append(Interpretation(game, start, moves, remarks, replays))
     return found

@@ -3,8 +3,7 @@
 from referee.games.draughts.board import Board
 from referee.games.draughts.matching import begins_a_capture
 from referee.games.draughts.tables import Tables
-from referee.games.plies import Interpretation, Objection
-from referee.games.replay import replay
+from referee.games.plies import Objection, Replay
 from referee.model.kinds import Severity
 from referee.model.messages import Message
 from referee.notation.sites import is_lost_on_time
@@ -12,20 +11,16 @@ from referee.notation.transcript import Transcript
 
 
 def half_capture(
-    whole: Interpretation, tables: Tables, cells: list[int], transcript: Transcript
+    replayed: Replay, tables: Tables, cells: list[int], transcript: Transcript
 ) -> tuple[int, Objection] | None:
     """If an interrupted game ends with the first jumps of a legal capture: their index, and a note.
 
     A player who wins on time was not the one to move, so that player's half capture is a foul.
     """
-    moves = whole.moves
-    if len(moves) == 0 or moves.written(len(moves) - 1, None).move.sign != "x":
-        return None
-    replayed = replay(whole)[0]
     ply = None if replayed.fault is None else replayed.fault.ply
-    if ply is None or replayed.reached + ply.width < len(moves):
+    if ply is None or replayed.reached + ply.width < len(replayed.moves):
         return None
-    winner = whole.rules.scoring.winner(transcript.recorded_result() or "")
+    winner = replayed.rules.scoring.winner(transcript.recorded_result() or "")
     if winner == ply.player and is_lost_on_time(transcript.tags):
         return None
     if not begins_a_capture(Board(tables, ply.before), [cells[code] for code in ply.move.squares]):

@@ -26,6 +26,8 @@ def meanings(board: Board, cells: list[int]) -> list[Move]:
     search = board.search()
     routes = fitting(board, search.routes(capturers), cells)
     legal = [route for route in routes if route.is_complete and route.rank == search.best]
+    if len(legal) < 2:
+        return legal
     legal.sort(key=lambda move: (move.landings != cells[1:], not is_whole_path(move, cells)))
     distinct: dict[tuple[int, bool], Move] = {}
     for move in legal:
@@ -85,7 +87,11 @@ def _on_path(board: Board, routes: list[Move], cells: list[int]) -> list[Move]:
     between_ends = [route for route in routes if route.start == cells[0] and route.end == cells[-1]]
     if not wanted:
         return between_ends
-    landing = [r for r in between_ends if _holds(_landings(board, r, False), wanted)]
+    landing = [
+        route
+        for route in between_ends
+        if route.landings[:-1] == wanted or _holds(_landings(board, route, False), wanted)
+    ]
     if any(route.is_complete and is_whole_path(route, cells) for route in landing):
         return landing
     return [route for route in between_ends if _holds(_landings(board, route, True), wanted)]

@@ -9,13 +9,13 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Final
 
+from referee.model.patterns import pattern
 from referee.notation.pdn.lexicon import (
     ANY_MOVE,
     FIRST_MOVE,
     LATER_NUMBER,
     RESULT,
     SIGNED_MOVE,
-    on_first_use,
 )
 from referee.notation.pdn.scanning import (
     follows_blank_line,
@@ -44,16 +44,16 @@ from referee.notation.pdn.tags import match_tag, standard_name, tag_end
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
-_PLAYERS_TAG: Final = re.compile(r"\[\s*+(?:players|joueurs)\b", re.IGNORECASE)
-_FEN_TAG: Final = re.compile(r"\[\s*+fen\b", re.IGNORECASE)
-_NUMBERED_MOVE: Final = re.compile(r"\d[.)]\s*+\w")
-_NUMBER: Final = re.compile(r"(?<![\w-])(\d{1,4})[.)](?=[\s.*]*+\w)")
-_LABELLED_GAME: Final = on_first_use(
+_PLAYERS_TAG: Final = pattern(r"\[\s*+(?:players|joueurs)\b", re.IGNORECASE)
+_FEN_TAG: Final = pattern(r"\[\s*+fen\b", re.IGNORECASE)
+_NUMBERED_MOVE: Final = pattern(r"\d[.)]\s*+\w")
+_NUMBER: Final = pattern(r"(?<![\w-])(\d{1,4})[.)](?=[\s.*]*+\w)")
+_LABELLED_GAME: Final = pattern(
     rf"(?i:game|partie|partij|partita|partida)[ \d#]{{0,8}}[:.][ \t]*+{FIRST_MOVE.pattern}"
 )
-_LAST_NUMBER: Final = on_first_use(r"(?<![\d.])(\d++)\.\s*+([^\s.]*+)\s*+$")
-_NUMBER_SOON: Final = on_first_use(rf"(?:\S{{1,40}}\s++){{1,2}}{LATER_NUMBER.pattern}")
-_SURE_START: Final = on_first_use(
+_LAST_NUMBER: Final = pattern(r"(?<![\d.])(\d++)\.\s*+([^\s.]*+)\s*+$")
+_NUMBER_SOON: Final = pattern(rf"(?:\S{{1,40}}\s++){{1,2}}{LATER_NUMBER.pattern}")
+_SURE_START: Final = pattern(
     rf'[\r\n][ \t\ufeff]*+(?=\[[^%\r\n]|\{{"|{FIRST_MOVE.pattern})'
     rf"|(?<!\S){RESULT.pattern}\s++(?=\[|{FIRST_MOVE.pattern}|{SIGNED_MOVE.pattern})"
 )
@@ -75,7 +75,7 @@ def game_end(text: str, start: i64, stop: i64) -> i64:
 
 def next_game_start(text: str, at: int, stop: int) -> int:
     """The first offset at which a game surely starts, or -1. Used to skip an oversized game."""
-    for match in _SURE_START().finditer(text, at, stop):
+    for match in _SURE_START.finditer(text, at, stop):
         found = match.end()
         before = text[max(0, found - _LOOK_BACK) : found].rstrip().removesuffix("\\r")
         if not before.endswith('"]') and (text[found] != "[" or tag_end(text, found, stop) >= 0):
@@ -222,7 +222,7 @@ class _EndFinder:
         """Does a line start with a tag that lost its bracket, or with `Game 2: 1. 32-28`?"""
         if self.text[at] <= "9" or at <= self.body:
             return False
-        return self._opens_header(at) or bool(_LABELLED_GAME().match(self.text, at, self.stop))
+        return self._opens_header(at) or bool(_LABELLED_GAME.match(self.text, at, self.stop))
 
     def _opens_header(self, at: i64) -> bool:
         """Does a tag stand here? `[White resigns]` is a remark, unless a game follows."""
@@ -292,9 +292,9 @@ class _EndFinder:
     def _plays_on(self, result: i64, move: i64) -> bool:
         """Do the numbers show that the move after a result sign belongs to this game?"""
         text = self.text
-        if _NUMBER_SOON().match(text, move, self.stop):
+        if _NUMBER_SOON.match(text, move, self.stop):
             return True
-        number = _LAST_NUMBER().search(text, max(self.body, result - _LOOK_BACK), result)
+        number = _LAST_NUMBER.search(text, max(self.body, result - _LOOK_BACK), result)
         if number is None:
             return False
         # A star may mark a forced move, but not after the first move of a game.

@@ -11,6 +11,7 @@ from typing import Protocol
 
 from referee.model.errors import RefereeError, Unreadable
 from referee.model.messages import Message
+from referee.model.patterns import pattern
 from referee.notation.characters import UNDECODED
 
 # Formats that are not read. Each is named, with what to do about it.
@@ -32,11 +33,11 @@ _SIGNATURES = (
 )
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _TAR_MARK_AT = 257
-_HTML_START = re.compile(
+_HTML_START = pattern(
     r"<(?:!doctype\s+html|html|head|body|meta|title|div|table|span|script|h[1-6]|a\s)", re.I
 )
-HTML_ELEMENT = re.compile(r"(?i)<[a-z]\w{0,9}\s+[\w-]{1,30}=|</(?:a|h[1-6]|table|ul|ol)>")
-_COLUMN_OF_MOVES = re.compile(r"(?i)(?:moves|pdn|movetext|coups|zetten|ходы)")
+HTML_ELEMENT = pattern(r"(?i)<[a-z]\w{0,9}\s+[\w-]{1,30}=|</(?:a|h[1-6]|table|ul|ol)>")
+_COLUMN_OF_MOVES = pattern(r"(?i)(?:moves|pdn|movetext|coups|zetten|ходы)")
 
 
 def _binary_format(head: bytes) -> Message | None:

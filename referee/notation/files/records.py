@@ -1,6 +1,5 @@
 """Cuts a source into records, one for each game, without holding the whole source in memory."""
 
-import re
 import tempfile
 import weakref
 from bisect import bisect_right
@@ -11,6 +10,7 @@ from typing import Final, NamedTuple
 from referee.model.errors import Unreadable
 from referee.model.limits import DETECTION_PREFIX, GAME_CHARACTERS
 from referee.model.messages import Message
+from referee.model.patterns import pattern
 from referee.notation.characters import UNDECODED
 from referee.notation.files.boundaries import game_end, next_game_start
 from referee.notation.files.decoding import Decoder, Readable
@@ -27,7 +27,7 @@ from referee.notation.pdn.scanning import (
 )
 from referee.notation.pdn.tags import PLAIN_OPENING
 
-_LAST_WORD = re.compile(r"\S{1,9}$")
+_LAST_WORD = pattern(r"\S{1,9}$")
 _PIECE_BYTES = 1 << 16
 _LOOKAHEAD: Final = GAME_CHARACTERS + 10_000
 _OVERLAP: Final = 5_000

@@ -3,21 +3,22 @@
 from typing import Final, NamedTuple
 
 from referee.model.limits import JSON_NESTING
-from referee.notation.pdn.lexicon import FIRST_MOVE, SIGNED_MOVE, looks_like_play, on_first_use
+from referee.model.patterns import pattern
+from referee.notation.pdn.lexicon import FIRST_MOVE, SIGNED_MOVE, looks_like_play
 from referee.notation.pdn.scanning import skip_space_backward, starts_line
 
 STRING: Final = r'"(?:[^"\\\r\n]++|\\.)*+"'
 KEY: Final = r'"[^"\r\n]{0,200}+"\s*+:'
 MOVES_KEY: Final = r'(?i:"moves")\s*+:'
-OBJECT: Final = on_first_use(rf"\{{\s*+({KEY})")
-_ARRAY_OF_OBJECTS: Final = on_first_use(rf"(?:\[\s*+){{1,3}}\{{\s*+{KEY}")
-_COMMENT_ABOVE_PDN: Final = on_first_use(rf'\{{[^{{}}]*+\}}\s*+(?:\[\w+ +"|{FIRST_MOVE.pattern})')
-_LANDMARK: Final = on_first_use(
+OBJECT: Final = pattern(rf"\{{\s*+({KEY})")
+_ARRAY_OF_OBJECTS: Final = pattern(rf"(?:\[\s*+){{1,3}}\{{\s*+{KEY}")
+_COMMENT_ABOVE_PDN: Final = pattern(rf'\{{[^{{}}]*+\}}\s*+(?:\[\w+ +"|{FIRST_MOVE.pattern})')
+_LANDMARK: Final = pattern(
     rf'(?:[^"\[\]{{}}]++|(?!{MOVES_KEY}){STRING})*+(?:([\[\]{{}}])|({MOVES_KEY}))?'
 )
 _FENCE: Final = "```"
 _LONGEST_PROSE: Final = 2000
-_PROSE: Final = on_first_use(rf"[^\[{{]{{0,{_LONGEST_PROSE}}}")
+_PROSE: Final = pattern(rf"[^\[{{]{{0,{_LONGEST_PROSE}}}")
 
 
 class Extent(NamedTuple):
@@ -39,7 +40,7 @@ def extent(text: str, at: int, stop: int) -> Extent:
     has_moves, inner = False, -1
     at += 1
     while opened:
-        match = _LANDMARK().match(text, at, stop)
+        match = _LANDMARK.match(text, at, stop)
         assert match is not None
         at, bracket = match.end(), match[1]
         if match[2]:
@@ -63,10 +64,10 @@ def extent(text: str, at: int, stop: int) -> Extent:
 def opens_json(text: str, at: int, stop: int) -> bool:
     """Does JSON start here, and not a PDN tag or comment?"""
     if text.startswith("[", at):
-        return _ARRAY_OF_OBJECTS().match(text, at, stop) is not None
-    if OBJECT().match(text, at, stop) is None:
+        return _ARRAY_OF_OBJECTS.match(text, at, stop) is not None
+    if OBJECT.match(text, at, stop) is None:
         return False
-    return _COMMENT_ABOVE_PDN().match(text, at, stop) is None or extent(text, at, stop).has_moves
+    return _COMMENT_ABOVE_PDN.match(text, at, stop) is None or extent(text, at, stop).has_moves
 
 
 def fence_end(text: str, at: int, stop: int, follows_json: bool) -> int:
@@ -77,7 +78,7 @@ def fence_end(text: str, at: int, stop: int, follows_json: bool) -> int:
     closes = follows_json and text.startswith(_FENCE, at)
     if text.find(_FENCE, at, min(stop, at + _LONGEST_PROSE)) < 0:
         return at
-    prose = _PROSE().match(text, at, stop)
+    prose = _PROSE.match(text, at, stop)
     assert prose is not None
     is_beside_json = opens_json(text, prose.end(), stop) or (closes and prose.end() == stop)
     has_moves = SIGNED_MOVE.search(prose[0]) or looks_like_play(prose[0])
@@ -88,7 +89,7 @@ def fence_end(text: str, at: int, stop: int, follows_json: bool) -> int:
 
 def opens_json_game(text: str, at: int, stop: int) -> bool:
     """Does this brace among PDN open a game in JSON, and not a comment?"""
-    if OBJECT().match(text, at, stop) is None or not starts_line(text, at):
+    if OBJECT.match(text, at, stop) is None or not starts_line(text, at):
         return False
     found = extent(text, at, stop)
     return found.has_moves or found.inner >= 0

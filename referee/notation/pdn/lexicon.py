@@ -1,18 +1,11 @@
 """Regular expressions for the tokens of PDN, as people and programs really write them."""
 
 import re
-from collections.abc import Callable
-from functools import cache, partial
 from typing import Final
 
+from referee.model.patterns import pattern
 from referee.notation.characters import BLANKS, COLOUR_CODE, DASHES
 from referee.notation.pdn.moves import ANY_RANK, ANY_SQUARE, Written, algebraic_code
-
-
-def on_first_use(source: str, flags: int = 0) -> Callable[[], re.Pattern[str]]:
-    """A function that returns the pattern. It is compiled on first use, for a faster start-up."""
-    return cache(partial(re.compile, source, flags))
-
 
 _CROSSES: Final = r"xX:×хХ\udcd7"
 _CYRILLIC_FILES: Final = str.maketrans("асе", "ace")
@@ -27,29 +20,29 @@ _SIMPLE_MOVE: Final = rf"(?<![\w.]){_SQUARE}{_SIGN} ?{_SQUARE}"
 # A square after a blank must not be the next move's number, as in `14x 3. 32-28`.
 _SPACED: Final = rf"\s+{_SQUARE}(?!\.\s*\S)"
 
-SPACE: Final = re.compile(rf"(?:[{BLANKS}]|\\[rn]|{COLOUR_CODE})+")
-LINE_END: Final = re.compile(r"[\r\n]")
+SPACE: Final = pattern(rf"(?:[{BLANKS}]|\\[rn]|{COLOUR_CODE})+")
+LINE_END: Final = pattern(r"[\r\n]")
 # A line end that a program wrote out as `\r` or `\n` ends a comment too, but `C:\new` does not.
-COMMENT_END: Final = re.compile(r"[\r\n]|\\[rn](?![^\W\d_]{3})")
-LINE_BREAK: Final = re.compile(r"\r\n?|\n")
-MOVE: Final = re.compile(
+COMMENT_END: Final = pattern(r"[\r\n]|\\[rn](?![^\W\d_]{3})")
+LINE_BREAK: Final = pattern(r"\r\n?|\n")
+MOVE: Final = pattern(
     rf"{_SQUARE}(?:{_SIGN}{_SQUARE})+(?!{_SIGN}[\s\d])"
     rf"|{_SQUARE}(?:[ \t\xa0]*[{_CROSSES}](?:{_SQUARE}|{_SPACED}))+"
     rf"|{_SQUARE}[ \t\xa0]*[{DASHES}](?:{_SQUARE}|{_SPACED})"
     rf"|(?:{_LETTERED}){{2,}}|\d{{4}}(?!\d)|{_ABBREVIATED}|{_BARE_CAPTURE}"
 )
-SIGNED_MOVE: Final = re.compile(rf"{_SQUARE}{_SIGN}{_SQUARE}")
+SIGNED_MOVE: Final = pattern(rf"{_SQUARE}{_SIGN}{_SQUARE}")
 # Footnote marks: `5-9---A`, `5-9-B`, `5-9¹`.
-NOTE_MARK: Final = re.compile(
+NOTE_MARK: Final = pattern(
     rf"(?:[{DASHES}]{{2,3}}(?:[IVX]{{1,5}}|[A-Za-z])|[{DASHES}]{{3}}\d\d?|[{DASHES}][A-Z])(?!\w)"
     r"|[¹²³⁰⁴-⁹†‡]++"
 )
-LABEL: Final = re.compile(r"[^\W\d_]{2}[\w' ]{0,30}:\s*+")
-BRACKETED: Final = re.compile(r'\[(?!\s*+\w++\s*+")[^\[\]]{1,2000}+\]')
+LABEL: Final = pattern(r"[^\W\d_]{2}[\w' ]{0,30}:\s*+")
+BRACKETED: Final = pattern(r'\[(?!\s*+\w++\s*+")[^\[\]]{1,2000}+\]')
 # If this directly follows a move, the two together are one garbled move.
-MOVE_TAIL: Final = re.compile(rf"\d|{_SIGN}(?![^\W\d_]{{2}})|[^\W\d_](?![^\W\d_]{{2}})")
-NUMBER: Final = re.compile(r"(\d{1,5})[ \t]*(\.(?:[ \t]*\.\.+|\.+|[ \t]*…)?|…)")
-BARE_NUMBER: Final = re.compile(
+MOVE_TAIL: Final = pattern(rf"\d|{_SIGN}(?![^\W\d_]{{2}})|[^\W\d_](?![^\W\d_]{{2}})")
+NUMBER: Final = pattern(r"(\d{1,5})[ \t]*(\.(?:[ \t]*\.\.+|\.+|[ \t]*…)?|…)")
+BARE_NUMBER: Final = pattern(
     rf"(\d{{1,4}})(?:(\))[ \t]*+|[ \t]++)"
     rf"(?=\*{{0,3}}(?:{_SQUARE}{_SIGN}|{_LETTERED}{_LETTERED}|\d{{4}}(?!\d)|{_ABBREVIATED}))"
 )
@@ -61,57 +54,57 @@ _MOVE_OF_ZERO: Final = (
 )
 # Stars that come in pairs, or open a word, are Markdown's bold and italics.
 _STAR: Final = rf"(?<!\*)\*(?!\*|(?!{_FIRST_NUMBER}(?!\.))\w)"
-RESULT: Final = re.compile(
+RESULT: Final = pattern(
     rf"(?:(?:1/2|½|\udcbd|0[.,]5) ?[{DASHES}:] ?(?:1/2|½|\udcbd|0[.,]5)|1/2|{_STAR}"
     rf"|(?!{_MOVE_OF_ZERO})"
     rf"(?:0 ?[{DASHES}:] ?(?:0|[1-9]\d?)|[1-9]\d? ?[{DASHES}:] ?0|1 ?[{DASHES}:] ?1)"
     rf"(?![\d/]|{_SIGN}))"
 )
-PLACEHOLDER: Final = re.compile(rf"(?:\?++|[{DASHES}]++|\.\.++|…)(?=[\s)]|$)")
-GLYPH: Final = re.compile(
+PLACEHOLDER: Final = pattern(rf"(?:\?++|[{DASHES}]++|\.\.++|…)(?=[\s)]|$)")
+GLYPH: Final = pattern(
     r"\$\d+|\([!?*]+\)|[!?]+|\(\d+[.:]\d\d(?:[.:]\d\d)?\)|\[%[^\]\r\n]*\]"
     r"|\((?:[A-Za-z]|[IVX]{2,5}|\d\d?)\)|\[\d\d?\]|a\. ?l\.|(?:-1|\+[1-9])(?![^\s,;)!?\\])"
     r"|[+=][-+=/]*|-/?\+|[#±∓∞□⩲⩱]"
 )
-PUNCTUATION: Final = re.compile(
+PUNCTUATION: Final = pattern(
     r"[.,;…]+|\*+|</?(?i:br|hr|p|b|i|u|em|pre|code|li|td|tr|div|span) ?/?>"
 )
-SETUP: Final = re.compile(r"/\s*FEN\s*[\"“]([^\"”]*)[\"”]\s*/", re.IGNORECASE)
-WORD: Final = re.compile(r"[^\s{()]+|.", re.DOTALL)
-FIRST_MOVE: Final = re.compile(
+SETUP: Final = pattern(r"/\s*FEN\s*[\"“]([^\"”]*)[\"”]\s*/", re.IGNORECASE)
+WORD: Final = pattern(r"[^\s{()]+|.", re.DOTALL)
+FIRST_MOVE: Final = pattern(
     rf"{_FIRST_NUMBER}[{BLANKS}]*+\*{{0,3}}"
     rf"(?:{_SQUARE} ?{_SIGN}?[ ]?{_SQUARE}|\d{{4}}|{_ABBREVIATED}|{_BARE_CAPTURE})"
 )
-LATER_NUMBER: Final = re.compile(r"(?!0?1[.)])\d++[.)]")
-ANY_MOVE: Final = re.compile(
+LATER_NUMBER: Final = pattern(r"(?!0?1[.)])\d++[.)]")
+ANY_MOVE: Final = pattern(
     rf"{_SQUARE} ?{_SIGN} ?{_SQUARE}|{_LETTERED}{_LETTERED}|\d{{4}}|(?<!\w){_ABBREVIATED}"
 )
 
-_SQUARES: Final = re.compile(rf"{_LETTERED}|\d\d?")
-_IS_ABBREVIATED: Final = on_first_use(_ABBREVIATED)
+_SQUARES: Final = pattern(rf"{_LETTERED}|\d\d?")
+_IS_ABBREVIATED: Final = pattern(_ABBREVIATED)
 # The Cyrillic З, where text recognition has put it for a 3 in a rank or a number.
-_ZE_FOR_THREE: Final = on_first_use(
+_ZE_FOR_THREE: Final = pattern(
     r"З(?:(?<=[a-lасе\d]З)(?![^\W\d_]{3})|(?<![^\W\d]З)(?=\d|\.\s?[a-lасе\d]))|з(?<=[a-l]з)"
 )
-_CROSS: Final = re.compile(rf"[{_CROSSES}]")
-_DASH: Final = re.compile(rf"[{DASHES}]")
+_CROSS: Final = pattern(rf"[{_CROSSES}]")
+_DASH: Final = pattern(rf"[{DASHES}]")
 # Dates, ordinals, board sizes and results, which have digits but are no moves.
-_NOT_MOVES: Final = on_first_use(
+_NOT_MOVES: Final = pattern(
     rf"(?<![\w{DASHES}])(?:\d\d?[./{DASHES}]\d\d?[./{DASHES}]\d{{4}}|\d\d?[./]\d\d?[./]\d\d"
     rf"|\d{{4}}(?:[./{DASHES}](?:\d{{4}}|\d\d?)){{1,2}}"
     rf"|\d+(?:st|nd|rd|th|er|e|ème|°)(?= [^\W\d_]{{3}})"
     rf"|8x8|10x10|12x12|{RESULT.pattern})(?!\w)"
 )
-_OPENS_WITH_MOVE: Final = on_first_use(
+_OPENS_WITH_MOVE: Final = pattern(
     rf"(?:{_SQUARE} ?{_SIGN} ?{_SQUARE}|{_LETTERED}{_LETTERED}|\d{{4}}\s+\d{{4}})"
     r"(?!,?\s+[^\W\d_]{3})"  # Not `10-12 March`.
 )
-_SOME_MOVES: Final = on_first_use(
+_SOME_MOVES: Final = pattern(
     rf"\d\.[.\s]*(?:\w{{1,2}} ?{_SIGN} ?\w?\d|[a-lA-L]{{1,2}}\d|\d{{4}}(?!\w))"
     rf"|{_SIMPLE_MOVE}.*{_SIMPLE_MOVE}|^1(?:\) *| +)(?:{SIGNED_MOVE.pattern}|{_ABBREVIATED})"
     rf"|^{_ABBREVIATED}\s++{_ABBREVIATED}|^{LABEL.pattern}{SIGNED_MOVE.pattern}\W*$"
 )
-_GARBLED: Final = on_first_use(
+_GARBLED: Final = pattern(
     rf"\d ?{_SIGN} ?\w?\d|\d{_SIGN}(?![^\W\d_]{{3}})|(?<![^\W\d_]{{3}}){_SIGN}\d"
     rf"|(?<!\w)[a-lA-L]{{1,2}}\d|\d\s++\d|\d\s*+\.++\s*+\d|(?<!\w)\w\w?[{DASHES}]\w\w?(?!\w)"
 )
@@ -136,7 +129,7 @@ def with_digit_three(text: str, start: int = 0) -> str:
     """The text with 3 for each Cyrillic З that stands for one, if there is any after `start`."""
     if text.isascii() or (text.find("З", start) < 0 and text.find("з", start) < 0):
         return text
-    return _ZE_FOR_THREE().sub("3", text)
+    return _ZE_FOR_THREE.sub("3", text)
 
 
 def written_move(move: str, offset: int = 0) -> Written:
@@ -145,7 +138,7 @@ def written_move(move: str, offset: int = 0) -> Written:
         return Written([ANY_SQUARE, ANY_SQUARE], "x", offset)
     sign = "x" if _CROSS.search(move) else "-" if _DASH.search(move) else ""
     squares = squares_of(move)
-    if _IS_ABBREVIATED().match(move):
+    if _IS_ABBREVIATED.match(move):
         squares.insert(0, algebraic_code(_file(move[0]), ANY_RANK))
     return Written(squares, sign, offset)
 
@@ -158,12 +151,12 @@ def parse_move(text: str) -> Written | None:
 
 def looks_like_play(line: str) -> bool:
     """Does this line, found outside any game, hold moves and not a title?"""
-    rest = _NOT_MOVES().sub("~", line)
-    return bool(_OPENS_WITH_MOVE().match(rest) or _SOME_MOVES().search(rest))
+    rest = _NOT_MOVES.sub("~", line)
+    return bool(_OPENS_WITH_MOVE.match(rest) or _SOME_MOVES.search(rest))
 
 
 def may_hide_a_move(prose: str) -> bool:
     """Could this text, found after a game's last move, be or hold a garbled move?"""
-    rest = _NOT_MOVES().sub("~", prose)
+    rest = _NOT_MOVES.sub("~", prose)
     first_word = rest.split(maxsplit=1)[0] if rest.strip() else ""
-    return any(c.isdigit() for c in first_word) or _GARBLED().search(rest) is not None
+    return any(c.isdigit() for c in first_word) or _GARBLED.search(rest) is not None

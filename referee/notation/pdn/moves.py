@@ -7,9 +7,10 @@ A partial code names several squares: the file `c` of `cd4`, or any square for a
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_left
 from typing import TYPE_CHECKING, Final, NamedTuple
+
+from referee.model.patterns import pattern
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -26,7 +27,7 @@ NO_SIGN: Final = 1 << 19
 HAS_PATH: Final = 1 << 20
 OFFSET_SHIFT: Final = 21
 # A move to or from square 0, but not a score such as 2-0 or 0-10.
-MOVE_WITH_ZERO: Final = re.compile(
+MOVE_WITH_ZERO: Final = pattern(
     r"0(?:(?<![\w./-]0)(?:x\d|-(?!10)(?:[4-9]|\d\d))|(?:(?<=\dx0)|(?<=[4-9]-0))(?!\d))"
 )
 
@@ -35,8 +36,12 @@ def algebraic_code(file: int, rank: int) -> int:
     return FIRST_ALGEBRAIC + file * FILE_STRIDE + rank
 
 
+def is_file(code: int) -> bool:
+    return code >= FIRST_ALGEBRAIC and code % FILE_STRIDE == ANY_RANK
+
+
 def is_partial(code: int) -> bool:
-    return code == ANY_SQUARE or (code >= FIRST_ALGEBRAIC and code % FILE_STRIDE == ANY_RANK)
+    return code == ANY_SQUARE or is_file(code)
 
 
 def codes_named(code: int) -> range:

@@ -6,15 +6,14 @@ comment in braces, goes through `Movetext._pass_over`, so that it cannot hide a 
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING, Final
 
 from referee.model import limits
 from referee.model.errors import GarbledMove, Unreadable
 from referee.model.kinds import Severity
 from referee.model.messages import Message
+from referee.model.patterns import pattern
 from referee.notation.pdn import lexicon
-from referee.notation.pdn.lexicon import on_first_use
 from referee.notation.pdn.move_numbers import read_number, replies_in_parentheses
 from referee.notation.pdn.moves import FIRST_ALGEBRAIC, OFFSET_SHIFT, FromZero, Line, Written
 from referee.notation.pdn.scanning import (
@@ -39,13 +38,13 @@ if TYPE_CHECKING:
 
     from referee.notation.pdn.printed import MoveNumberIndex
 
-_ENDING_WORDS: Final = on_first_use(
+_ENDING_WORDS: Final = pattern(
     r"(?i)resign|white|black|red\b|draw|won|win|los[et]|time|etc|enz|abandon|nulle|remise|opg|сда"
     r"|blanc|noir|gagn|perd|выигр|ничья"
 )
-_WORD: Final = re.compile(r"[^\W\d_]{2}(?!\d)")
+_WORD: Final = pattern(r"[^\W\d_]{2}(?!\d)")
 _SMILEY_EYES: Final = (":", ";", "=", ":-", ";-", ":'")
-_PROSE_END: Final = on_first_use(rf"[{{()]|(?<!\S){lexicon.RESULT.pattern}")
+_PROSE_END: Final = pattern(rf"[{{()]|(?<!\S){lexicon.RESULT.pattern}")
 _NO_OFFSETS: Final[frozenset[int]] = frozenset()
 
 
@@ -113,7 +112,9 @@ class Movetext:
         self._look_aheads = 0
         at = header.body
         while at < len(self.text):
-            at = read_plain_moves(self.text, at, self._line)
+            # Only `_read_token` notes a Cyrillic З.
+            if self.text is self._written:
+                at = read_plain_moves(self.text, at, self._line, not annotated)
             if at < len(self.text):
                 at = self._read_token(at)
         self._finish(header.tags.get("Result", ""))
@@ -336,14 +337,14 @@ class Movetext:
         stands_for_a_move = line.numbered == len(line.moves) and line.prose < 0
         if words[0] in "}[]" or lexicon.may_hide_a_move(words):
             raise self._garbled(at)
-        if stands_for_a_move and not _ENDING_WORDS().search(words):
+        if stands_for_a_move and not _ENDING_WORDS.search(words):
             raise self._garbled(at)
         if line.prose < 0:
             line.prose = at
         return self._pass_over(at, end)
 
     def _prose_end(self, at: int) -> int:
-        match = _PROSE_END().search(self.text, at + 1)
+        match = _PROSE_END.search(self.text, at + 1)
         return len(self.text) if match is None else match.start()
 
     def _skip_passage(self, at: i64) -> int:

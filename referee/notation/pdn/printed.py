@@ -7,12 +7,13 @@ and if it is the only such number or the only one set apart from the sentences.
 import re
 from bisect import bisect_right
 
+from referee.model.patterns import pattern
 from referee.notation.characters import DASHES
 from referee.notation.pdn import lexicon
 from referee.notation.pdn.moves import Line
 from referee.notation.pdn.scanning import line_end, line_start, starts_line
 
-_LANDMARK = re.compile(
+_LANDMARK = pattern(
     rf"\{{[^{{}}]*+\}}|(?<!\S)%(?:(?!{lexicon.COMMENT_END.pattern}).)*+"
     r"|\[[^\[\]]*+\]|(?P<parenthesis>[()])"
     rf"|(?<!\S)(?P<result>{lexicon.RESULT.pattern})(?![^\s.])"
@@ -20,10 +21,10 @@ _LANDMARK = re.compile(
     rf"(?P<mark>[ \t]*+(?P<reply>\.?[ \t]*+(?:\.\.++|…)|\.(?:[ \t]*+[{DASHES}])++)|[.)]|)"
     rf"(?=\s*+(?:{lexicon.LABEL.pattern})?(?:{lexicon.MOVE.pattern}))"
 )
-_LAST_MOVE = re.compile(rf"(?<!\S)(?:{lexicon.MOVE.pattern})[!?]*+[\s,;.]*+$")
-_WORD = re.compile(r"[^\W\d_]{3}")
-_NOT_PLAY = re.compile(rf"[(){{}}/\[\]]|{_WORD.pattern}")
-_ASIDE = re.compile(r"\{[^{}]*+\}?|\([^()]*+\)?|\[[^\[\]]*+\]?")
+_LAST_MOVE = pattern(rf"(?<!\S)(?:{lexicon.MOVE.pattern})[!?]*+[\s,;.]*+$")
+_WORD = pattern(r"[^\W\d_]{3}")
+_NOT_PLAY = pattern(rf"[(){{}}/\[\]]|{_WORD.pattern}")
+_ASIDE = pattern(r"\{[^{}]*+\}?|\([^()]*+\)?|\[[^\[\]]*+\]?")
 _WINDOW = 200
 
 

@@ -11,10 +11,12 @@ from typing import TYPE_CHECKING, Final
 
 from referee.notation.pdn import lexicon
 from referee.notation.pdn.moves import (
+    ANY_RANK,
     CAPTURE_SIGN,
     END_SHIFT,
     FILE_STRIDE,
     FIRST_ALGEBRAIC,
+    NO_SIGN,
     OFFSET_SHIFT,
     Line,
 )
@@ -32,6 +34,7 @@ PERCENT: Final = 0x25
 AMPERSAND: Final = 0x26
 OPEN_PARENTHESIS: Final = 0x28
 STAR: Final = 0x2A
+COMMA: Final = 0x2C
 DASH: Final = 0x2D
 DOT: Final = 0x2E
 ZERO: Final = 0x30
@@ -60,7 +63,7 @@ LAST_COMBINING_ACCENT: Final = 0x36F
 UNDECODED_NO_BREAK_SPACE: Final = 0xDCA0
 BYTE_ORDER_MARK: Final = 0xFEFF
 
-_LONGEST_PLAIN_TOKEN: Final = 6
+_LONGEST_PLAIN_TOKEN: Final = 5
 # The states of `_first_candidate`. A word that starts with `1-` or `2-` may be a result.
 _IN_WORD: Final = 0
 _AT_WORD: Final = 1
@@ -290,7 +293,9 @@ def _first_candidate(text: str, at: i64, stop: i64) -> i64:
     state: i64 = _IN_WORD
     while at < stop:
         char: i64 = ord(text[at])
-        state = _CANDIDATE if char > DELETE else states[state << 7 | char]
+        if char > DELETE:
+            break
+        state = states[state << 7 | char]
         if state == _CANDIDATE:
             break
         at += 1
@@ -328,7 +333,7 @@ def _may_end_game(text: str, at: i64, blank: i64) -> bool:
     return not (first == TWO and second == DOT)
 
 
-def read_plain_moves(text: str, at: i64, line: Line) -> i64:
+def read_plain_moves(text: str, at: i64, line: Line, skips_comments: bool) -> i64:
     """Adds plain move numbers and two-square moves to the line. Returns where it stopped."""
     moves = line.moves
     # The loop has no bounds checks, so it leaves the last few characters to the caller.
@@ -364,6 +369,18 @@ def read_plain_moves(text: str, at: i64, line: Line) -> i64:
                 end += 1
             if start == 0 or target == 0 or start + target == 2:
                 break  # A result.
+        elif char == OPEN_BRACE:
+            end = short_comment_end(text, at, len(text)) if skips_comments else -1
+            if end < 0:
+                break
+            at = end
+            continue
+        elif after > NINE:
+            end = _read_abbreviated(text, at, line)
+            if end < 0:
+                break
+            at = end
+            continue
         else:
             start = _lettered_square(char, after)
             after = ord(text[at + 2])
@@ -382,6 +399,21 @@ def read_plain_moves(text: str, at: i64, line: Line) -> i64:
         moves.append(move)
         at = end + 1
     return at
+
+
+def _read_abbreviated(text: str, at: i64, line: Line) -> i64:
+    """Adds a move such as `cd4` or `e:c3`, and returns the offset after it. -1 for any other."""
+    first = _lettered_square(ord(text[at]), ONE)
+    is_capture = ord(text[at + 1]) in (COLON, SMALL_X)
+    end = at + 4 if is_capture else at + 3
+    target = _lettered_square(ord(text[end - 2]), ord(text[end - 1]))
+    if first < 0 or target < 0 or ord(text[end]) not in (SPACE, LINE_FEED, RETURN):
+        return -1
+    if line.moves and not line.is_algebraic():
+        return -1
+    sign = CAPTURE_SIGN if is_capture else NO_SIGN
+    line.moves.append(first + ANY_RANK | target << END_SHIFT | sign | at << OFFSET_SHIFT)
+    return end + 1
 
 
 def _may_follow_number(char: i64) -> bool:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING, Final
 
+from referee.model.patterns import pattern
 from referee.notation.pdn.embedded_json import opens_json_game
 from referee.notation.pdn.lexicon import (
     FIRST_MOVE,
@@ -12,7 +12,6 @@ from referee.notation.pdn.lexicon import (
     MOVE,
     looks_like_play,
     may_hide_a_move,
-    on_first_use,
 )
 from referee.notation.pdn.moves import Line
 from referee.notation.pdn.scanning import (
@@ -32,12 +31,12 @@ if TYPE_CHECKING:
 # No title is this long.
 TITLE_WINDOW: Final = 2000
 _LONGEST_NESTED_COMMENT: Final = 20_000
-_BRACE: Final = re.compile(r"[{}]")
-_PARENTHESIS: Final = re.compile(r"\{[^{}]*+\}|[()]")
-_SIDE: Final = on_first_use(r"(?i)(?:white|black|red|blancs?|noirs?|wit|zwart|белые|ч[её]рные) ?:")
-_NUMBER: Final = re.compile(r"\d++[.)]")
-_PROSE_END: Final = re.compile(r"[\r\n{]|\[(?=[^\W\d]\w*\s+\")")
-_IN_COMMENT: Final = on_first_use(rf"[{{}}]|[\r\n][ \t\ufeff]*+(?=\[[^%\r\n]|{FIRST_MOVE.pattern})")
+_BRACE: Final = pattern(r"[{}]")
+_PARENTHESIS: Final = pattern(r"\{[^{}]*+\}|[()]")
+_SIDE: Final = pattern(r"(?i)(?:white|black|red|blancs?|noirs?|wit|zwart|белые|ч[её]рные) ?:")
+_NUMBER: Final = pattern(r"\d++[.)]")
+_PROSE_END: Final = pattern(r"[\r\n{]|\[(?=[^\W\d]\w*\s+\")")
+_IN_COMMENT: Final = pattern(rf"[{{}}]|[\r\n][ \t\ufeff]*+(?=\[[^%\r\n]|{FIRST_MOVE.pattern})")
 
 
 def skip_comments(text: str, at: i64, stop: i64) -> i64:
@@ -98,7 +97,7 @@ def comment_end(text: str, at: i64, stop: i64) -> i64:
     if opens_json_game(text, at, stop):
         return at
     next_game: i64 = -1
-    for match in _IN_COMMENT().finditer(text, at + 1, stop):
+    for match in _IN_COMMENT.finditer(text, at + 1, stop):
         end = match.end()
         if match[0] == "}":
             return end
@@ -139,6 +138,6 @@ def label_end(text: str, at: int, line: Line) -> int:
     label = LABEL.match(text, at)
     if label is None or may_hide_a_move(label[0].rstrip().removesuffix(":")):
         return -1
-    is_in_place = line.numbered == len(line.moves) or not line.moves or _SIDE().match(text, at)
+    is_in_place = line.numbered == len(line.moves) or not line.moves or _SIDE.match(text, at)
     opens_play = _NUMBER.match(text, label.end()) or MOVE.match(text, label.end())
     return label.end() if is_in_place and opens_play else -1

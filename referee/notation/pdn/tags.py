@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import html
 import re
 import unicodedata
 from functools import lru_cache
 from typing import TYPE_CHECKING, Final, Literal
 
 from referee.model.messages import Words, shown
+from referee.model.patterns import pattern
 from referee.notation.characters import BLANKS, COLOUR_CODE
-from referee.notation.pdn.lexicon import on_first_use
 from referee.notation.pdn.scanning import may_open_tag, plain_tag_end
 
 if TYPE_CHECKING:
@@ -50,7 +49,7 @@ _GAP: Final = r"[ \t\xa0\udca0]*+"
 _EOL: Final = rf"(?={_GAP}(?:\\r)?(?:[\r\n]|$))"
 _HEAD: Final = rf"\[{_GAP}{_NAME}{_GAP}[=:]?{_GAP}"
 _KNOWN: Final = "|".join(_BY_SPELLING)
-_ESCAPED: Final = on_first_use(rf'{_HEAD}"((?:[^"\\\r\n]++|\\.)*+)"{_GAP}\]')
+_ESCAPED: Final = pattern(rf'{_HEAD}"((?:[^"\\\r\n]++|\\.)*+)"{_GAP}\]')
 # A value stops at whatever could open another tag, so no stretch of a line is searched twice.
 _NEXT_TAG: Final = rf"\]{_GAP}\[|\[[^\[\]{_OPEN}'‘\r\n]++[{_OPEN}'‘]"
 _NO_NEXT_TAG: Final = rf"(?:(?!{_NEXT_TAG})[^\r\n]){{0,2000}}?"
@@ -64,22 +63,22 @@ _BROKEN_FORMS: Final = (
     rf"\[{_GAP}({_KNOWN}){_GAP}\"([^\[\]\"\r\n]{{0,2000}}){_EOL}",
     r"\[(Empty)()\]",
 )
-_BROKEN: Final = [on_first_use(form, re.IGNORECASE) for form in _BROKEN_FORMS]
-_NO_BRACKET: Final = re.compile(rf'([A-Za-z]\w{{1,30}})[ \t]+"([^"\r\n]*)"{_GAP}\]')
-PLAIN_OPENING: Final = re.compile(r'\[[A-Za-z]\w*+ "')
-_QUOTE: Final = re.compile(rf"[{_OPEN}{_CLOSE}]| ['‘]")
+_BROKEN: Final = [pattern(form, re.IGNORECASE) for form in _BROKEN_FORMS]
+_NO_BRACKET: Final = pattern(rf'([A-Za-z]\w{{1,30}})[ \t]+"([^"\r\n]*)"{_GAP}\]')
+PLAIN_OPENING: Final = pattern(r'\[[A-Za-z]\w*+ "')
+_QUOTE: Final = pattern(rf"[{_OPEN}{_CLOSE}]| ['‘]")
 # Text is normalised in pieces, because a long run of accents takes quadratic time.
 _LONGEST_NORMALISED: Final = 1000
 _LONGEST_CACHED_NAME: Final = 100
-_ENTITY: Final = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|\w{2,8});")
+_ENTITY: Final = pattern(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|\w{2,8});")
 # Web sites escape an apostrophe too, some of them twice: `D\'Arcy`, `D\\\'Arcy`.
-_BACKSLASHED: Final = re.compile(r"""(?:\\\\)?\\(?=')|\\(["\\])""")
+_BACKSLASHED: Final = pattern(r"""(?:\\\\)?\\(?=')|\\(["\\])""")
 # Characters that could control a terminal or reorder text. Tabs and form feeds are harmless.
-_UNSAFE: Final = re.compile(
+_UNSAFE: Final = pattern(
     rf"{COLOUR_CODE}|[\x00-\x08\n\r\x0e-\x1b\x7f-\x84\x86-\x9f\u061c\u200e\u200f\u202a-\u202e"
     r"\u2066-\u2069\ud800-\udfff]"
 )
-_STARTS_ENTITY: Final = re.compile(r"&(?=#?\w{1,8};)")
+_STARTS_ENTITY: Final = pattern(r"&(?=#?\w{1,8};)")
 
 
 class Tag:
@@ -98,11 +97,11 @@ def match_tag(text: str, at: i64, stop: i64) -> Tag | None:
     if text[at] != "[":
         match = _NO_BRACKET.match(text, at, stop)
         return None if match is None else _tag(match, True)
-    match = _ESCAPED().match(text, at, stop)
+    match = _ESCAPED.match(text, at, stop)
     if match is not None:
         return _tag(match, False)
-    for pattern in _BROKEN:
-        match = pattern().match(text, at, stop)
+    for form in _BROKEN:
+        match = form.match(text, at, stop)
         if match is not None:
             return _tag(match, True)
     return None
@@ -132,6 +131,8 @@ def _as_text(written: str) -> str:
 
 
 def _unescape(entity: re.Match[str]) -> str:
+    import html  # Slow to load, and seldom needed.
+
     return html.unescape(entity[0])
 
 

@@ -1,0 +1,83 @@
+"""Clears most games' clocks in one pass of integers, so that they need not be run.
+
+It finds no fault itself: whatever it cannot clear goes to `flags.py`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Final
+
+from referee.games.plies import Replay
+from referee.judging.findings import first_mover
+from referee.notation.clocks import PlainReading, has_clock_commands, time_control, time_used
+from referee.notation.pdn.moves import OFFSET_SHIFT
+from referee.notation.sites import LIDRAUGHTS_GIFT, is_lidraughts
+from referee.notation.transcript import Transcript
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
+_UNLIMITED: Final = 1 << 40
+
+
+def clocks_need_a_look(transcript: Transcript, replay: Replay) -> bool:
+    """False only if running the clocks would find no fallen flag and no impossible reading."""
+    if has_clock_commands(transcript.record.text) and not _are_readings_sound(transcript, replay):
+        return True
+    for side in ("white", "black"):
+        used = time_used(transcript.tags, side)
+        control = None if used is None else time_control(transcript.tags, side)
+        if used is not None and control is not None:
+            # A set-up may send the move numbers back.
+            moves = 1 if replay.moves.set_ups() else max(1, (replay.plies + 1) // 2)
+            if used > control.allowance(moves):
+                return True
+    return False
+
+
+class _Ceiling:
+    """The `most` whole seconds that one side's clock can show."""
+
+    def __init__(self, tags: Mapping[str, str], side: str) -> None:
+        control = time_control(tags, side)
+        self.is_white = side == "white"
+        self.is_hourglass = control is not None and control.is_hourglass
+        self.increment: i64 = _UNLIMITED
+        self.most: i64 = 0
+        if control is not None:
+            self.increment = int(min([period.increment for period in control.periods]))
+            self.most = int(control.periods[0].seconds) + self.increment
+
+
+def _are_readings_sound(transcript: Transcript, replay: Replay) -> bool:
+    """Is each reading plainly written after a move, above zero, and no more than was earned?"""
+    parsed, tags = transcript.parsed, transcript.tags
+    if parsed is None or parsed.passed_over or parsed.main.variations or parsed.main.set_ups:
+        return False
+    if replay.reached != replay.plies:
+        return False  # A capture is written jump by jump, so the sides do not take turns.
+    first = _Ceiling(tags, first_mover(replay))
+    second = _Ceiling(tags, "black" if first.is_white else "white")
+    if first.is_hourglass or second.is_hourglass:
+        return False
+    # Readings are rounded to the second.
+    slack: i64 = 1 + int(LIDRAUGHTS_GIFT) if is_lidraughts(tags) else 1
+    text, moves, reading = parsed.text, parsed.main.moves, PlainReading()
+    made: i64 = 0
+    at: i64 = text.find("%", transcript.header.body)
+    while at >= 0:
+        clock: _Ceiling | None = None
+        while made < len(moves) and moves[made] >> OFFSET_SHIFT < at:
+            clock = second if made & 1 else first
+            clock.most += clock.increment
+            made += 1
+        at = reading.read(text, at)
+        if clock is None or at < 0:
+            return False
+        shown = reading.of_mover(clock.is_white)
+        if shown > clock.most + slack:
+            return False
+        clock.most = shown
+        at = text.find("%", at)
+    return True
