@@ -51,6 +51,8 @@ class Objection:
     conflict: tuple[int, ...] = ()
     # The text at `offset` cannot be read, but stands for one move.
     is_garbled_move: bool = False
+    # The limit that was passed is that of time.
+    is_timeout: bool = False
     # The error in a tag that was ignored. That is allowed only if the user named the game.
     broken_tag: Unreadable | None = None
 

@@ -267,7 +267,7 @@ def _proved(
 def _as_objection(error: BaseException) -> Objection:
     if isinstance(error, OutOfTime):
         late = Message("the captures of this game could not be searched in the time allowed")
-        return Objection(Severity.ERROR, "limit", late)
+        return Objection(Severity.ERROR, "limit", late, is_timeout=True)
     if isinstance(error, Unreadable):
         return Objection(
             Severity.ERROR,

@@ -162,3 +162,17 @@ def test_no_rule_book_is_a_game():
     for path in (ROOT / "specs").glob("*.toml"):
         assert {status for status, _ in summary(path.read_text("utf-8"))} == {"unreadable"}, path
     assert summary('[remote "origin"]\nurl = here') == [("unreadable", 0)]
+
+
+@pytest.mark.parametrize(
+    ("moves", "tags", "result"),
+    [
+        ("+/-", {}, "+/-"),
+        ("{White did not come} -:+ {so noted}", {}, "-/+"),
+        (f"{START} +/-", {}, None),
+        ("+/-", {"FEN": "W:W28,29:B5"}, None),
+    ],
+)
+def test_a_forfeit_in_place_of_the_moves_is_the_result(moves, tags, result):
+    verdict = one(tagged(moves, GameType=20, **tags))
+    assert (verdict.status, verdict.result, rules(verdict)) == ("legal", result, [])

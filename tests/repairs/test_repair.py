@@ -139,6 +139,14 @@ def test_the_time_limit_holds_inside_the_capture_search():
     assert [finding.rule for finding in verdict.findings] == ["limit"]
 
 
+def test_a_game_that_was_not_judged_in_time_is_told_so():
+    maze = "W:WK46,K50:B7-10,12,14,17-20,27-30,32,34,37-40"
+    with time_limit(0):
+        late = judged(tagged("46-41", GameType=40, FEN=maze))
+    assert find_repairs(late, 1, 1).timed_out
+    assert not repairs(tagged("(" * 200, GameType=20)).timed_out
+
+
 def test_places_are_moves_and_not_plies():
     done = call("repair", TRANSCRIPTS / "international-slip.pdn")
     assert "move 3, White: 31-26 should be 31-27 (one digit)" in done.stdout

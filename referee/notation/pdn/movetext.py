@@ -31,7 +31,7 @@ from referee.notation.pdn.skipping import (
     variation_end,
 )
 from referee.notation.remarks import Passage, Remark, text_after_moves, text_among_moves
-from referee.notation.results import SAYS_NOTHING, is_score, plain_result
+from referee.notation.results import SAYS_NOTHING, is_forfeit, is_score, plain_result
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -99,6 +99,7 @@ class Movetext:
         self.terminator_offset = -1
         # As in the file: `text` has a 3 for each Cyrillic З that stands for one.
         self._written = header.text
+        self._has_fen = "FEN" in header.tags
         self._annotated = annotated
         self._allows_zero = allows_zero
         self._replies = replies
@@ -149,6 +150,9 @@ class Movetext:
             return self._read_result(at) if is_last else self._annotate(at, at + 1)
         if result_end(text, at, len(text)) >= 0:
             return self._read_result(at)
+        if self._is_lone_forfeit(at):
+            self.terminator, self.terminator_offset = plain_result(text[at : at + 3]), at
+            return at + 3
         if char.isalnum():
             return self._read_word(at)
         match = lexicon.PLACEHOLDER.match(text, at)
@@ -298,6 +302,13 @@ class Movetext:
         if self._plies > limits.PLIES:
             message = Message("the game has more than {most:,} plies", most=limits.PLIES)
             raise Unreadable("limit", message, line.offset)
+
+    def _is_lone_forfeit(self, at: i64) -> bool:
+        """Is this a result such as `+/-`? After a move or a position, that is an assessment."""
+        text = self.text
+        if self.main.moves or self.main.set_ups or self._has_fen or self._outer:
+            return False
+        return is_forfeit(text[at : at + 3]) and skip_comments(text, at + 3, len(text)) >= len(text)
 
     def _read_result(self, at: i64) -> int:
         """Reads a result, and whatever follows it."""
