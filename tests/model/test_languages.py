@@ -88,6 +88,19 @@ def test_a_moves_number_comes_with_its_noun(language, place, moment):
         assert (shown(numbering.place(27)), shown(numbering.after(27))) == (place, moment)
 
 
+@pytest.mark.parametrize(
+    ("language", "sentence"),
+    [
+        ("fr", "ce coup prend 1 pièce, alors qu’il fallait en prendre 2"),
+        ("nl", "deze zet slaat 1 stuk, terwijl er 2 geslagen moesten worden"),
+        ("ru", "этим ходом с доски снимается 1 шашка, а нужно было побить 2"),
+    ],
+)
+def test_too_small_a_capture_is_told_in_a_whole_sentence(language, sentence):
+    game = TRANSCRIPTS / "international-disputed.pdn"
+    assert sentence in call("check", game, "--lang", language, "--no-log", "--prove", "none").stdout
+
+
 def test_french_makes_a_sentence_of_what_an_option_decides(tool):
     texts = [m.string for m in tool.read("fr") if str(m.id).startswith("Whether ")]
     assert {text.split()[0] for text in texts} == {"Détermine"}
