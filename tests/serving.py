@@ -12,12 +12,20 @@ def served_log(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def url(served_log):
+def server_url(served_log):
     with start("serve", "--port", 0, "--db", served_log) as server:
         try:
             yield re.search(r"http://[\d.:]+", server.stderr.readline().decode())[0]
         finally:
             server.terminate()
+
+
+@pytest.fixture
+def url(server_url, served_log):
+    """Each test starts with no log, since a ruling in it would count in a later test's game."""
+    for path in served_log.parent.iterdir():
+        path.unlink(missing_ok=True)
+    return server_url
 
 
 @pytest.fixture

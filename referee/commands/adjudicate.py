@@ -14,7 +14,7 @@ from referee.model.limits import PROOF_SECONDS
 from referee.model.messages import game_count
 from referee.notation.files.sources import Inputs
 from referee.report.formats import json_line
-from referee.report.output import output_to, protect
+from referee.report.output import output_to, protect, require_writable
 
 if TYPE_CHECKING:
     from referee.report.ruling_sheet import RulingSheet
@@ -130,6 +130,8 @@ def adjudicate(
     settings = checked_settings(game, options, prove, ignore or (), encoding, proof_timeout)
     inputs, log, tally = Inputs([file]), common.log_path(db, no_log), Tally()
     protect(inputs, output, certificate, log)
+    # A decision that is logged is in force, so a typo in these must show before that.
+    require_writable(output, certificate)
     if every_game:
         rulings, games = rule_on_all(inputs, settings, request, Logbook(log))
         common.say(f"{len(rulings):,} of {game_count(games)} needed a ruling")

@@ -123,6 +123,13 @@ def output_to(
         file.discard()
 
 
+def require_writable(*paths: Path | None) -> None:
+    """Raises `RefereeError` now, for a file that could not be written later."""
+    for path in paths:
+        if path is not None and str(path) != "-" and not _is_device(path):
+            OutputFile(path).discard()
+
+
 def protect(inputs: Inputs, *targets: Path | None) -> None:
     """Raises `RefereeError` if a target is an input, or two targets are one file."""
     seen: set[str] = set()

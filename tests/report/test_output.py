@@ -114,3 +114,10 @@ def test_a_typo_in_one_input_leaves_the_old_file(command):
     assert "typo.pdn" in done.stderr and "old is left as it is" in done.stderr
     assert call(*command.split(), "g.pdn", "typo.pdn", "-o", "new").returncode == 2
     assert Path("new").read_text()
+
+
+@pytest.mark.parametrize("flag", ["--output", "--certificate"])
+def test_a_decision_is_not_logged_if_its_file_cannot_be_written(flag):
+    decision = ["--result", "1-1", "--reason", "agreed", "--db", "l.db"]
+    assert call("adjudicate", "foul.pdn", *decision, flag, "no/such/file").returncode == 2
+    assert not Path("l.db").exists()

@@ -15,7 +15,7 @@ from referee.judging.submissions import submissions
 from referee.log.logbook import Logbook
 from referee.log.rulings import rulings_in
 from referee.notation.files.sources import TextInput
-from referee.rulings.matching import profile_of, match_rulings
+from referee.rulings.matching import match_rulings, profile_of
 from referee.web.desk import listing, rulings, tournaments
 
 LOG = Logbook(Path("l.db"))

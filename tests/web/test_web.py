@@ -196,6 +196,10 @@ def test_a_failed_log_write_is_shown_and_the_ruling_keeps_its_address(page, url,
 
 def test_nothing_scrolls_sideways_on_a_phone(page, url):
     page.set_viewport_size(PHONE)
+    page.goto(url)
+    won = tagged("28x19 2-0", GameType=20, FEN="W:W28:B23", White="Wolfeschlegelstein" * 4)
+    drop(page, {f"{'round' * 20}.pdn": won.encode()})
+    page.wait_for_selector(".tools")
     paste(page, url, ILLEGAL)
     page.wait_for_selector(".tools")
     widths = {page.evaluate("document.documentElement.scrollWidth")}
