@@ -10,10 +10,6 @@ from referee.games.registry import rule_book, rules_for
 
 RULES = rules_for(rule_book("international"), {})
 BRANCHES = 25
-CLOCKS = {
-    "times-used": {"TimeControl": "4800+60", "WhiteTime": "1:45:00", "BlackTime": "1:12:00"},
-    "readings": {"TimeControl": "600+3"},
-}
 
 
 def play(state, moves, random, length):
@@ -60,18 +56,8 @@ def with_foul(moves, random):
             return [*moves[:ply], wrong, *moves[ply + 1 :]]
 
 
-def with_readings(moves, random):
-    """Both clocks after every move, as game sites export them."""
-    left = [600, 600]
-    for ply, move in enumerate(moves):
-        left[ply % 2] += 3 - random.randint(0, 8)
-        white, black = (f"0:{seconds // 60:02}:{seconds % 60:02}" for seconds in left)
-        running = f"W{white} b{black}" if ply % 2 else f"w{white} B{black}"
-        yield f"{move} {{[%clock {running}]}}"
-
-
-def write_archive(path, count, is_tagged=True, fouls=0.0, clocks=None):
-    """`fouls` is the share of the games that have an illegal move. `clocks` is a key of CLOCKS."""
+def write_archive(path, count, is_tagged=True, fouls=0.0):
+    """`fouls` is the share of the games that have an illegal move."""
     random = Random(2)
     with open(path, "w", encoding="utf-8") as file:
         for number, (moves, end) in enumerate(games(count), 1):
@@ -87,9 +73,6 @@ def write_archive(path, count, is_tagged=True, fouls=0.0, clocks=None):
                 "Black": f"Player {number % 991 + 1000}",
                 "Result": result,
             } | ({"GameType": 20} if is_tagged else {})
-            tags |= CLOCKS.get(clocks, {})
-            if clocks == "readings":
-                moves = with_readings(moves, random)
             words = (move if n % 2 else f"{n // 2 + 1}. {move}" for n, move in enumerate(moves))
             file.writelines(f'[{name} "{value}"]\n' for name, value in tags.items())
             file.write(
@@ -105,8 +88,5 @@ if __name__ == "__main__":
     parser.add_argument("file", type=Path)
     parser.add_argument("--untagged", action="store_true")
     parser.add_argument("--fouls", type=float, default=0, help="The share of illegal games.")
-    parser.add_argument("--clocks", choices=CLOCKS, help="What the games say of the clocks.")
     arguments = parser.parse_args()
-    write_archive(
-        arguments.file, arguments.count, not arguments.untagged, arguments.fouls, arguments.clocks
-    )
+    write_archive(arguments.file, arguments.count, not arguments.untagged, arguments.fouls)

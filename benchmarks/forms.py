@@ -7,8 +7,6 @@ from itertools import cycle, islice, pairwise
 from random import Random
 from typing import NamedTuple
 
-from archives import with_readings
-
 from referee.games.pdn_moves import shortest_form
 from referee.games.registry import rule_book, rules_for
 from referee.judging.detection import FileStart
@@ -71,6 +69,16 @@ def _wrapped(moves):
     return textwrap.fill(_numbered(moves), 79, break_on_hyphens=False)
 
 
+def _with_readings(moves, random):
+    """Both clocks after every move, as game sites export them."""
+    left = [600, 600]
+    for ply, move in enumerate(moves):
+        left[ply % 2] += 3 - random.randint(0, 8)
+        white, black = (f"0:{seconds // 60:02}:{seconds % 60:02}" for seconds in left)
+        running = f"W{white} b{black}" if ply % 2 else f"w{white} B{black}"
+        yield f"{move} {{[%clock {running}]}}"
+
+
 def _pdn(number, played, movetext, **more):
     tags = {
         "Event": f"Open {number // 200}",
@@ -98,7 +106,7 @@ def lidraughts_pdn(number, played):
     return _pdn(
         number,
         played,
-        _numbered(with_readings(played.moves, Random(number))),
+        _numbered(_with_readings(played.moves, Random(number))),
         Event="Rated Rapid game",
         Site=f"https://lidraughts.org/{number:08}",
         UTCDate=f"{2015 + number % 10}.06.{1 + number % 28:02}",
