@@ -8,10 +8,10 @@ from typing import Annotated, Any
 
 import typer
 
+from referee.batch.build import is_compiled
 from referee.commands import common
 from referee.commands.exit_codes import USAGE_ERROR
 from referee.commands.language import Lang
-from referee.games import replay
 from referee.version import VERSION
 
 # Every command, in the order of the help, with the arguments of the example that ends its own.
@@ -85,7 +85,7 @@ def _example(command: str) -> str:
 
 def _print_version(is_asked: bool) -> None:
     if is_asked:
-        build = "pure Python" if replay.__file__.endswith(".py") else "compiled"
+        build = "compiled" if is_compiled() else "pure Python"
         print(f"referee {VERSION} ({build})")
         raise typer.Exit
 

@@ -219,7 +219,9 @@ def test_a_saved_diagram_stands_alone(page):
     assert {node.tag.removeprefix(SVG) for node in picture.iter()} == shapes
     assert "window.hacked" in "".join(picture.itertext())
 
-    looks = """() => [".square", "[data-square] .piece", ".foul .shaft", ".allowed .shaft"].map((selector) => {
+    looks = """() => [
+        ".square", "[data-square] .piece", ".foul .shaft", ".allowed .shaft",
+    ].map((selector) => {
         const style = getComputedStyle(document.querySelector(selector));
         return [style.fill, style.stroke, style.strokeWidth, style.strokeDasharray];
     })"""
