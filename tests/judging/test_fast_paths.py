@@ -77,7 +77,7 @@ def test_clocks_that_are_cleared_quickly_have_no_finding_when_they_are_run():
     [
         ("1. 32-28 {[%clock w0:00:00 B0:01:00]} 19-23 {[%clock W0:00:00 b0:00:50]}", "flag-fall"),
         ("1. 32-28 {[%clk 0:00:50]} 19-23 {[%clk 0:00:00]}", "flag-fall"),
-        ("32-28 (31-26 {[%clk 0:01:01]}) 19-23 28x19 {[%clk 0:01:02]}", "clock-inconsistent"),
+        ("32-28 (31-26 {[%clk 0:01:01]} 20-25) 19-23 28x19 {[%clk 0:01:02]}", "clock-inconsistent"),
         ("1. 32-28 % [%clk 0:00:30]\n19-23 2. 28x19 {[%clk 0:00:40]}", "clock-inconsistent"),
     ],
 )
