@@ -10,6 +10,7 @@ within other objects, as in `{"games": [...]}`. A broken object ends where the n
 import json
 import re
 from datetime import UTC, datetime
+from functools import lru_cache
 from json.scanner import make_scanner
 from typing import Any, Final, NamedTuple
 
@@ -50,6 +51,8 @@ _WINS: Final = {"white": "2-0", "black": "0-2"}
 # PlayStrategy numbers its players. The first opens, and has the first score.
 _NUMBERED_WINS: Final = {"p1": "2-0", "p2": "0-2"}
 _BLACK_OPENS: Final = "english"
+_DAY_SECONDS: Final = 86_400
+_TWO_DIGITS: Final = [f"{number:02}" for number in range(60)]
 _DRAUGHTS_LIB: Final = 1
 _DRAWN_IF_NO_WINNER: Final = ("draw", "outoftime", "timeout")
 _TERMINATIONS: Final = {
@@ -301,11 +304,23 @@ class JsonGame:
                 self._keep("TimeControl", f"{initial}+{increment}", "clock")
         milliseconds = self._values.get("createdat")
         if isinstance(milliseconds, int) and 10**11 < milliseconds < 10**13:
-            created = datetime.fromtimestamp(milliseconds // 1000, UTC).isoformat()
-            self._keep("UTCDate", created[:10].replace("-", "."), "createdat")
-            self._keep("UTCTime", created[11:19], "createdat")
+            days, seconds = divmod(milliseconds // 1000, _DAY_SECONDS)
+            self._keep("UTCDate", _date_after(days), "createdat")
+            self._keep("UTCTime", _time_after(seconds), "createdat")
             if "Date" not in self.tags:
                 self._keep("Date", self.tags["UTCDate"], "createdat")
+
+
+@lru_cache(maxsize=1024)
+def _date_after(days: int) -> str:
+    """The date so many days after the start of 1970."""
+    return f"{datetime.fromtimestamp(days * _DAY_SECONDS, UTC):%Y.%m.%d}"
+
+
+def _time_after(seconds: int) -> str:
+    """The time so many seconds after midnight. Uses a lookup table, for speed."""
+    fields = (seconds // 3600, seconds // 60 % 60, seconds % 60)
+    return ":".join([_TWO_DIGITS[field] for field in fields])
 
 
 def _members(text: str) -> list[tuple[Any, int, int]]:

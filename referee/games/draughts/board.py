@@ -93,7 +93,8 @@ class Board(Position):
                 start = self._only_start(move & CODE_MASK, end, pieces, cells)
                 if flags == NO_SIGN:  # `ec3` may be a step or a capture.
                     flags = CAPTURE_SIGN if pieces else 0
-            if start < 0 or not own >> start & 1 or flags & NO_SIGN:
+            origin = 0 if start < 0 else own & 1 << start
+            if not origin or flags & NO_SIGN:
                 break
             if pieces:
                 if not flags & CAPTURE_SIGN:
@@ -107,7 +108,7 @@ class Board(Position):
                 self.play(start, end, search.taken, search.ends_as_king)
             elif flags:
                 break
-            elif kings and kings >> start & 1:
+            elif kings & origin:
                 if not self.targets(start) >> end & 1 or start == self.barred_king():
                     break
                 self.play(start, end, 0, True)
@@ -121,7 +122,7 @@ class Board(Position):
                 else:
                     # Most moves are this one, so it skips what `play` does for kings and draws.
                     self.own = self.enemy
-                    self.enemy = own ^ 1 << start ^ target
+                    self.enemy = own ^ origin ^ target
                     self.turn ^= 1
                     self.ply += 1
                     self._add_to_digest(start, end, 0)

@@ -55,9 +55,11 @@ def capturers(tables: Tables, side: Side, own: int, enemy: int, kings: int) -> i
         starts = men & over
         if starts:
             found |= starts & axis.up & (free >> axis.span)
-        landings = over & (men >> axis.span)
+        landings = over & (men >> axis.span) & free
         if landings:
-            found |= (landings & free & axis.down) << axis.span
+            found |= (landings & axis.down) << axis.span
+    if not own_kings:
+        return found
     step = tables.step
     while own_kings:
         king = own_kings.bit_length() - 1
@@ -175,11 +177,12 @@ class CaptureSearch:
             prey ^= prey & self.kings
         flies = is_king and tables.kings_fly
         jumped = False
+        row: i64 = at * 8
         ways = tables.king_jumps if is_king else self.side.jumps
         index: i64
         for index in range(len(ways)):
             way: i64 = ways[index]
-            victim = step[at * 8 + way]
+            victim = step[row + way]
             if flies:
                 while victim != EDGE and free >> victim & 1:
                     victim = step[victim * 8 + way]
@@ -255,8 +258,8 @@ class CaptureSearch:
                 goes_on = True
             if self._routes is not None:
                 del self._trail[-2:]
-            landing = step[landing * 8 + way]
-            if not glides or landing == EDGE or not free >> landing & 1:
+            landing = step[landing * 8 + way] if glides else EDGE
+            if landing == EDGE or not free >> landing & 1:
                 break
 
         if goes_on and not tables.may_stop_short and self._routes is None:
@@ -275,8 +278,8 @@ class CaptureSearch:
                 self._routes.append(move)
             elif is_complete and landing == self._want_end and self._start == self._want_start:
                 self._found(taken, is_king or is_crowned, rank, matched == len(self._want_path))
-            landing = step[landing * 8 + way]
-            if not glides or landing == EDGE or not free >> landing & 1:
+            landing = step[landing * 8 + way] if glides else EDGE
+            if landing == EDGE or not free >> landing & 1:
                 break
 
     def _found(self, taken: int, ends_as_king: bool, rank: i64, has_path: bool) -> None:

@@ -24,11 +24,11 @@ class Speller:
     def fen(self, state: State) -> str:
         white: list[str] = []
         black: list[str] = []
+        occupied = state.white | state.black
         for cell in self.order:
-            if state.white >> cell & 1:
-                white.append(self.kings[cell] if state.kings >> cell & 1 else self.men[cell])
-            elif state.black >> cell & 1:
-                black.append(self.kings[cell] if state.kings >> cell & 1 else self.men[cell])
+            if occupied >> cell & 1:
+                name = self.kings[cell] if state.kings >> cell & 1 else self.men[cell]
+                (white if state.white >> cell & 1 else black).append(name)
         return ("B:W" if state.turn else "W:W") + ",".join(white) + ":B" + ",".join(black)
 
     def king_runs(self, state: State) -> str:

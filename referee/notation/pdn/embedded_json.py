@@ -12,7 +12,7 @@ KEY: Final = r'"[^"\r\n]{0,200}+"\s*+:'
 MOVES_KEY: Final = r'(?i:"moves")\s*+:'
 OBJECT: Final = pattern(rf"\{{\s*+({KEY})")
 _ARRAY_OF_OBJECTS: Final = pattern(rf"(?:\[\s*+){{1,3}}\{{\s*+{KEY}")
-_COMMENT_ABOVE_PDN: Final = pattern(rf'\{{[^{{}}]*+\}}\s*+(?:\[\w+ +"|{FIRST_MOVE.pattern})')
+_PDN_FOLLOWS: Final = pattern(rf'\s*+(?:\[\w+ +"|{FIRST_MOVE.pattern})')
 _LANDMARK: Final = pattern(
     rf'(?:[^"\[\]{{}}]++|(?!{MOVES_KEY}){STRING})*+(?:([\[\]{{}}])|({MOVES_KEY}))?'
 )
@@ -67,7 +67,11 @@ def opens_json(text: str, at: int, stop: int) -> bool:
         return _ARRAY_OF_OBJECTS.match(text, at, stop) is not None
     if OBJECT.match(text, at, stop) is None:
         return False
-    return _COMMENT_ABOVE_PDN.match(text, at, stop) is None or extent(text, at, stop).has_moves
+    close = text.find("}", at, stop)
+    may_be_comment = close >= 0 and text.find("{", at + 1, close) < 0
+    if may_be_comment and _PDN_FOLLOWS.match(text, close + 1, stop) is not None:
+        return extent(text, at, stop).has_moves
+    return True
 
 
 def fence_end(text: str, at: int, stop: int, follows_json: bool) -> int:
