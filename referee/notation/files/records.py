@@ -1,11 +1,9 @@
 """Cuts a source into records, one for each game, without holding the whole source in memory."""
 
-import tempfile
-import weakref
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from hashlib import sha256
-from typing import Final, NamedTuple
+from typing import Final
 
 from referee.model.errors import Unreadable
 from referee.model.limits import DETECTION_PREFIX, GAME_CHARACTERS
@@ -14,6 +12,7 @@ from referee.model.patterns import pattern
 from referee.notation.characters import UNDECODED
 from referee.notation.files.boundaries import game_end, next_game_start
 from referee.notation.files.decoding import Decoder, Readable
+from referee.notation.files.spool import Spool, Spooled
 from referee.notation.json import JsonCutter, Sibling
 from referee.notation.pdn.embedded_json import extent, fence_end, opens_json
 from referee.notation.pdn.lexicon import FIRST_MOVE, LINE_BREAK
@@ -28,42 +27,12 @@ from referee.notation.pdn.scanning import (
 from referee.notation.pdn.tags import PLAIN_OPENING
 
 _LAST_WORD = pattern(r"\S{1,9}$")
-_PIECE_BYTES = 1 << 16
 _LOOKAHEAD: Final = GAME_CHARACTERS + 10_000
 _OVERLAP: Final = 5_000
 _KEPT_OF_OVERSIZED: Final = 10_000
 
 Finder = Callable[[str, int, int], int]
 Fields = tuple[str, int, int, int, str, Unreadable | None]
-
-
-class Spool:
-    """A temporary file for games that are too long for memory. It is deleted with this object."""
-
-    def __init__(self) -> None:
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115
-        weakref.finalize(self, self._file.close)
-        self.size = 0
-
-    def append(self, data: bytes) -> None:
-        self._file.seek(self.size)
-        self.size += self._file.write(data)
-
-    def read(self, start: int, end: int) -> bytes:
-        self._file.seek(start)
-        return self._file.read(end - start)
-
-
-class Spooled(NamedTuple):
-    """Where one game's bytes lie in a `Spool`."""
-
-    spool: Spool
-    start: int
-    end: int
-
-    def pieces(self) -> Iterator[bytes]:
-        for at in range(self.start, self.end, _PIECE_BYTES):
-            yield self.spool.read(at, min(self.end, at + _PIECE_BYTES))
 
 
 class Record:
