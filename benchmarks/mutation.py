@@ -25,7 +25,7 @@ LONGEST_SECONDS = 300
 
 
 def tests_pass(copy, group):
-    command = [sys.executable, "-m", "pytest", "-n0", "-x", "-p", "no:cacheprovider"]
+    command = [sys.executable, "-m", "pytest", "-n0", "-x", "-m", "", "-p", "no:cacheprovider"]
     command += [*(f"tests/{name}" for name in group["tests"]), "-k", group["select"]]
     # So that a command that a test starts in another folder has the bug too.
     environment = os.environ | {"PYTHONPATH": str(copy)}

@@ -39,6 +39,7 @@ def assert_borne_out(example, a, b):
 
 
 @pytest.mark.parametrize(("book", "other"), OPTIONS)
+@pytest.mark.slow
 def test_every_option_has_an_example_unless_it_is_about_draws_or_names(book, other):
     settings = changed_settings(book, other)
     assert any(key.startswith("options.") for key in settings)

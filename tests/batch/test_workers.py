@@ -18,6 +18,7 @@ def workers_of(process):
     return [child for child in children if "spawn_main" in " ".join(child.cmdline())]
 
 
+@pytest.mark.slow
 def test_jobs_give_the_same_verdicts_in_the_same_order():
     games = [" ".join(play("czech", Random(seed), 20).moves) for seed in range(30)]
     texts = (f"{games[n % 30]} {'a1-a2' * (n % 900 == 0)} *\n" for n in range(2500))
@@ -27,6 +28,7 @@ def test_jobs_give_the_same_verdicts_in_the_same_order():
     assert (split.stdout, split.returncode) == (alone.stdout, 1)
 
 
+@pytest.mark.slow
 def test_a_dead_worker_loses_nothing():
     arguments = ["check", archive("a.pdn", 18_000), "--db", "l.db", "--format", "jsonl", "-j", 2]
     with start(*arguments, stdout=subprocess.PIPE) as process:
@@ -76,6 +78,7 @@ def cluster(tmp_path):
         process.wait()
 
 
+@pytest.mark.slow
 def test_a_cluster_survives_a_worker_killed_in_mid_run(cluster):
     from distributed import Client
 

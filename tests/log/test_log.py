@@ -184,6 +184,7 @@ def test_two_runs_share_a_log():
 @pytest.mark.parametrize(
     ("how", "jobs"), [(signal.SIGINT, 1), (signal.SIGINT, 2), (signal.SIGKILL, 2)]
 )
+@pytest.mark.slow
 def test_resuming_after_a_signal(how, jobs):
     command = ["check", archive("a.pdn", MANY, [5]), "--db", "l.db", "--format", "jsonl"]
     # Nobody reads the output, so the run cannot finish before the signal.
@@ -205,6 +206,7 @@ def test_resuming_after_a_signal(how, jobs):
     assert query("l.db", "SELECT finished IS NULL FROM runs") == [(0,)]
 
 
+@pytest.mark.slow
 def test_resuming_after_a_full_disk():
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (6_000_000, 6_000_000))

@@ -265,6 +265,7 @@ def test_the_log_marks_copies_that_disagree():
     ]
 
 
+@pytest.mark.slow
 def test_an_oversized_reject_is_never_held_whole():
     size = 40_000_000
     write("big.pdn", tagged("{" + ("x" * 99 + "\n") * (size // 100) + "} *", Event="a") + LEGAL)

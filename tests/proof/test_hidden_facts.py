@@ -3,6 +3,7 @@
 from itertools import permutations, product
 from random import Random
 
+import pytest
 from helpers import fault, judged, one, tagged
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -27,6 +28,7 @@ def coloured(squares, colours):
     return ", ".join(f"{colour} {square}" for square, colour in zip(squares, colours, strict=True))
 
 
+@pytest.mark.slow
 @settings(max_examples=20)
 @given(randoms)
 def test_unknown_colours_against_brute_force(random):

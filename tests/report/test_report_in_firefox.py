@@ -11,6 +11,7 @@ from helpers import ILLEGAL, archive, write
 from reports import pages_of, written_report
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*telnetlib:DeprecationWarning")
 def test_an_offline_ruling_is_drawn_and_steps_and_prints(firefox):
     game = write("g.pdn", f'[White "{HOSTILE}"]\n{ILLEGAL}')

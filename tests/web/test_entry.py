@@ -3,10 +3,13 @@
 import random
 import re
 
+import pytest
 from board import begin, click, moves, pick, settle, type_in, verdict
 from browser import HOSTILE, PHONE
 from desk import downloaded, press, see
 from helpers import fault, one, query
+
+pytestmark = pytest.mark.slow
 
 FOUL = "1. 32-28 19-23 2. 37-32 23-29"
 # Move 3 was 37-32, and the slip shows only later.

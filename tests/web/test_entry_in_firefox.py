@@ -3,6 +3,7 @@
 import pytest
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*telnetlib:DeprecationWarning")
 def test_back_and_reload_show_the_sheet_that_was_ruled_on(firefox, url):
     def found(selector):
