@@ -63,6 +63,19 @@ def match(
         str, typer.Option(metavar="ID", help="A game's id, or a .toml rule book.")
     ] = "international",
     option: flags.Options = None,
+    variant: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="The variant to ask the engines for. Default: the game's, or its parent's.",
+        ),
+    ] = None,
+    dir_a: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Run the first engine in this folder.")
+    ] = None,
+    dir_b: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Run the second engine in this folder.")
+    ] = None,
     param_a: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME=VALUE", help="Set a parameter of the first engine."),
@@ -74,7 +87,7 @@ def match(
     max_moves: Annotated[
         int,
         typer.Option(
-            metavar="N", help="Stop a game, as unfinished, after so many moves by each side."
+            metavar="N", help="Adjudicate a game as a draw after so many moves by each side."
         ),
     ] = MATCH_MOVES,
     timeout: Annotated[
@@ -108,6 +121,9 @@ def match(
                 openings=openings,
                 game=game,
                 options=common.option_table(option),
+                variant=variant,
+                dir_a=dir_a,
+                dir_b=dir_b,
                 params_a=_params(param_a),
                 params_b=_params(param_b),
                 max_moves=max_moves,
@@ -150,7 +166,7 @@ class _Display:
         statuses = {game.verdict.status for game in self._match.games}
         if Status.ILLEGAL in statuses:
             return ILLEGAL
-        return UNJUDGED if statuses - {Status.LEGAL} else 0
+        return UNJUDGED if statuses - {Status.LEGAL} or self._match.unfinished else 0
 
 
 def _params(written: list[str] | None) -> dict[str, str]:

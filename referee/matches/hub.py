@@ -1,39 +1,51 @@
-"""The Hub protocol, version 2: an engine's greeting, its searches, and its way of writing moves.
+"""The Hub protocol, version 2: its lines, variants, positions and moves.
 
 A line is `command name=value flag ...`. A capture is written as its two ends and then each piece
 that it takes, in any order, as in `28x19x23`. That is not PDN's path.
 """
 
 import re
-import shlex
-import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from pathlib import PurePath
 from typing import NamedTuple
 
-from referee.matches.process import MOST_BYTES, Died, EngineFault, Flooded, Overdue, Process
-from referee.model.errors import RefereeError
-from referee.model.messages import Message, Words, or_list
 from referee.notation.fen import parse_fen
 from referee.play.game import Game
 from referee.report.terminal import safe
 from referee.rules.book import RuleBook
+from referee.rules.catalogue import game_ids
 
 SQUARES = 50
-# Hub's names for the shipped games. Any other rule book is asked for by its id.
+# Hub's names for the shipped games. Any other shipped game is asked for by its id.
 _VARIANTS = {
     "international": "normal",
     "antidraughts": "losing",
     "breakthrough": "bt",
+    "frisian": "frisian",
     "frysk": "frisian",
 }
-_ARGUMENT = re.compile(r'([^\s="]+)(?:=(?:"([^"]*)"|(\S*)))?')
+# Blanks may stand around `=`, but the next `name=` is not the value of an empty argument.
+_ARGUMENT = re.compile(r'([^\s="]++)(?:\s*+=(?:\s*+"([^"]*)"|(?:\s++(?![^\s=]++\s*+=))?(\S*)))?')
 _MOVE = re.compile(r"[0-9]{1,2}(?:[-x][0-9]{1,2}){1,41}")
 _BRACKETS = str.maketrans("[]{}", "()()")
-_GREETING_SECONDS = 10.0
-_NEW_GAME_SECONDS = 1.0
-_LONGEST_NAME = 60
 _LONGEST_QUOTE = 200
+# Scan has room for 1,024 plies.
+_MOST_PLIES_SENT = 500
+
+
+class Variant(NamedTuple):
+    """The variant that the engines are asked to play. `game` has its rules, if they are known."""
+
+    name: str
+    game: str | None
+
+
+def choose_variant(book: RuleBook, named: str | None) -> Variant:
+    """Returns the `named` variant, or else that of the shipped game which `book` is or extends."""
+    if named is not None:
+        return Variant(named, next((g for g, name in _VARIANTS.items() if name == named), None))
+    shipped = (PurePath(layer.file).stem for layer in book.spec.layers if layer.is_shipped)
+    game = next((game for game in shipped if game in game_ids()), None)
+    return Variant(book.id if game is None else _VARIANTS.get(game, game), game)
 
 
 class HubMove(NamedTuple):
@@ -47,7 +59,7 @@ class HubMove(NamedTuple):
 
 
 def read_move(text: str) -> HubMove | None:
-    """None if the text is no move on this board."""
+    """Reads a move in Hub's notation. Returns None if the text is no move on this board."""
     if not _MOVE.fullmatch(text):
         return None
     start, end, *victims = squares = [int(square) for square in re.split("[-x]", text)]
@@ -55,190 +67,73 @@ def read_move(text: str) -> HubMove | None:
     return HubMove(start, end, frozenset(victims)) if is_on_board else None
 
 
-def hub_move(game: Game, move: str) -> HubMove:
-    """One of the game's legal moves, as Hub has it."""
+def to_hub_move(game: Game, move: str) -> HubMove:
+    """Converts one of the game's legal moves to Hub's notation."""
     start, *_, end = map(int, re.split("[-x]", move))
     victims = game.preview(move).victims if "x" in move else ()
     return HubMove(start, end, frozenset(map(int, victims)))
 
 
-def legal_move(game: Game, wanted: HubMove) -> str | None:
-    """The legal move with just these ends and victims, as `Game` spells it."""
+def find_legal_move(game: Game, wanted: HubMove) -> str | None:
+    """Returns the legal move with just these ends and victims, as `Game` spells it, or None."""
     starts = f"{wanted.start}-", f"{wanted.start}x"
     candidates = (move for move in game.legal_moves if move.startswith(starts))
-    return next((move for move in candidates if hub_move(game, move) == wanted), None)
+    return next((move for move in candidates if to_hub_move(game, move) == wanted), None)
 
 
-def hub_position(fen: str) -> str:
-    """The side to move, and then a letter for each square."""
-    position = parse_fen(fen)
-    letters = ["e"] * SQUARES
-    for piece in position.pieces:
-        letters[piece.code - 1] = ("WB" if piece.is_king else "wb")[piece.side]
-    return ("B" if position.turn else "W") + "".join(letters)
+class History:
+    """A game as an engine is told it: an earlier position, and the moves since then.
 
-
-def quoted(text: str, longest: int = _LONGEST_QUOTE) -> str:
-    """An engine's words, short and on one line, with no bracket that PDN could take for its own."""
-    shortened = text if len(text) <= longest else text[: longest - 3] + "..."
-    return safe(" ".join(shortened.split())).translate(_BRACKETS)
-
-
-class Engine:
-    """One player of a match. `timeout` is how many seconds it may take where no clock runs.
-
-    `params` are set each time that it is started. Raises `RefereeError` for a wrong command line.
+    The moves show the engine what a position cannot: repetitions, and a Frisian king's count. So
+    they start after the last capture or man's move that left no such count running.
     """
 
-    def __init__(
-        self, command: str | Sequence[str], params: Mapping[str, object], timeout: float
-    ) -> None:
-        try:
-            self.words = shlex.split(command) if isinstance(command, str) else [*map(str, command)]
-        except ValueError as error:
-            raise RefereeError(f"cannot read the engine's command {command!r}: {error}") from None
-        if not self.words:
-            raise RefereeError("an engine's command is empty")
-        self.command = shlex.join(self.words)
-        self.name = ""
-        self.timeout = timeout
-        self._params = {name: _written(value) for name, value in params.items()}
-        self._process: Process | None = None
-        self._answers_ping = True
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._positions = [self._read_position()]
+        self._moves: list[HubMove] = []
 
-    @property
-    def process(self) -> Process:
-        assert self._process is not None
-        return self._process
+    def push(self, move: str) -> None:
+        """Plays a legal move in the game, and notes it for the engines."""
+        sent = to_hub_move(self._game, move)
+        can_repeat = not sent.victims and self._positions[-1][sent.start].isupper()
+        self._game.push(move)
+        self._moves.append(sent)
+        self._positions.append(self._read_position())
+        kept = _MOST_PLIES_SENT if can_repeat or has_king_count(self._game) else 0
+        dropped = max(0, len(self._moves) - kept)
+        del self._moves[:dropped], self._positions[:dropped]
 
-    def start(self, book: RuleBook) -> None:
-        """Starts it, unless it runs. Raises `RefereeError` if it cannot play this game."""
-        if self._process is not None:
-            return
-        try:
-            self._process = Process(self.words)
-        except (OSError, ValueError) as error:
-            reason = getattr(error, "strerror", error)
-            raise RefereeError(f"cannot start the engine {self.command!r}: {reason}") from None
-        request, seconds = "hub", min(self.timeout, _GREETING_SECONDS)
-        try:
-            settings = self._settings(book, self._greet(seconds))
-            request, seconds = "init", self.timeout
-            self.process.send(*settings, "init")
-            for command, arguments in self._answers("ready", seconds):
-                if command == "error":
-                    problem = quoted(arguments.get("message", ""))
-                    raise RefereeError(f"the engine {self.command!r} reports an error: {problem}")
-        except EngineFault as fault:
-            problem = f"asked `{request}`, {self.fault_words(fault, seconds)}"
-            said = "".join(f"; its last line was: {line}" for line in self.last_lines()[-1:])
-            raise RefereeError(
-                f"the engine {self.command!r} does not start as a Hub engine: {problem}{said}"
-            ) from None
+    def arguments(self) -> str:
+        """Returns the arguments of `pos` for the present position."""
+        moves = f' moves="{" ".join(map(str, self._moves))}"' if self._moves else ""
+        return f"pos={self._positions[0]}{moves}"
 
-    def new_game(self) -> None:
-        """Waits a moment for the engine, so that clearing its tables costs it no time."""
-        if not self._answers_ping:
-            self.process.send("new-game")
-            return
-        self.process.send("new-game", "ping")
-        self._answers_ping = False
-        # If it has really failed, that shows again at its first move.
-        with suppress(EngineFault):
-            list(self._answers("pong", min(self.timeout, _NEW_GAME_SECONDS)))
-            self._answers_ping = True
-
-    def search(self, position: str, moves: Sequence[str], level: str, seconds: float) -> str:
-        """Returns the move as the engine wrote it, which may be empty. Raises `EngineFault`."""
-        played = f' moves="{" ".join(moves)}"' if moves else ""
-        self.process.send(f"pos pos={position}{played}", f"level {level}", "go think")
-        deadline = time.monotonic() + seconds
-        while True:
-            line = self.process.read_line(deadline)
-            if line.split(maxsplit=1)[:1] == ["done"]:
-                return _parsed(line)[1].get("move", "")
-
-    def fault_words(self, fault: EngineFault, seconds: float) -> Words:
-        """What the engine did. It had so many `seconds` to answer."""
-        if isinstance(fault, Overdue):
-            return Message("it gave no answer in {seconds:g} s", seconds=seconds)
-        if isinstance(fault, Flooded):
-            return Message("it wrote over {size} MB with no answer", size=MOST_BYTES // 1_000_000)
-        assert isinstance(fault, Died)
-        code = self.process.wait()
-        if code is None:
-            return Message("it closed its output")
-        if code < 0:
-            return Message("it was killed by signal {number}", number=-code)
-        return Message("it stopped with exit code {code}", code=code)
-
-    def last_lines(self) -> tuple[str, ...]:
-        return tuple(map(quoted, self.process.last_lines()))
-
-    def quit(self) -> None:
-        """Asks it to end, so that it can save its files. `kill` must still follow."""
-        if self._process is not None:
-            self._process.send("quit")
-            self._process.wait()
-
-    def kill(self) -> None:
-        if self._process is not None:
-            self._process.kill()
-            self._process = None
-
-    def _greet(self, seconds: float) -> dict[str, dict[str, str]]:
-        """Learns the engine's name. Returns its parameters, by name."""
-        self.process.send("hub")
-        name, offered = "", {}
-        for command, arguments in self._answers("wait", seconds):
-            if command == "id" and "name" in arguments:
-                name = f"{arguments['name']} {arguments.get('version', '')}"
-            elif command == "param" and "name" in arguments:
-                offered[arguments["name"]] = arguments
-        is_usable = any(character.isalnum() for character in name)
-        self.name = self.name or quoted(name if is_usable else self.command, _LONGEST_NAME)
-        return offered
-
-    def _settings(self, book: RuleBook, offered: Mapping[str, Mapping[str, str]]) -> list[str]:
-        """The `set-param` lines. An engine would ignore in silence one that it does not offer."""
-        params = dict(self._params)
-        if "variant" in params:
-            raise RefereeError("an engine's variant is set by the game, and not as a parameter")
-        variant = _VARIANTS.get(book.id, book.id)
-        variants = ["normal"]
-        if "variant" in offered:
-            variants = offered["variant"].get("values", variant).split()
-            params = {"variant": variant} | params
-        if variant not in variants:
-            raise RefereeError(
-                f"the engine {self.command!r} does not play {book.id}: "
-                f"its variants are {quoted(', '.join(variants))}, and not {variant}"
-            )
-        for name, value in params.items():
-            if name not in offered:
-                raise RefereeError(
-                    f"the engine {self.command!r} has no parameter {name!r}; "
-                    f"it has {or_list(map(quoted, offered))}"
-                )
-            if set(value) & set('"\r\n'):
-                raise RefereeError(f"a parameter cannot hold a quote or a line break: {value!r}")
-        return [f"set-param name={_value(n)} value={_value(v)}" for n, v in params.items()]
-
-    def _answers(self, last: str, seconds: float) -> Iterator[tuple[str, dict[str, str]]]:
-        """Each command before `last`, with its arguments."""
-        deadline = time.monotonic() + seconds
-        while (answer := _parsed(self.process.read_line(deadline)))[0] != last:
-            yield answer
+    def _read_position(self) -> str:
+        """Returns the game's position as Hub has it: the side to move, and a letter a square."""
+        position = parse_fen(self._game.position or "")
+        letters = ["e"] * SQUARES
+        for piece in position.pieces:
+            letters[piece.code - 1] = ("WB" if piece.is_king else "wb")[piece.side]
+        return ("B" if position.turn else "W") + "".join(letters)
 
 
-def _parsed(line: str) -> tuple[str, dict[str, str]]:
+def has_king_count(game: Game) -> bool:
+    """Returns whether a king's moves in a row are being counted, which Hub cannot write."""
+    return any(count for _, count in parse_fen(game.position or "").king_runs)
+
+
+def parse_line(line: str) -> tuple[str, dict[str, str]]:
+    """Splits a line from an engine into its command and its arguments."""
     (command, _, _), *arguments = _ARGUMENT.findall(line) or [("", "", "")]
     return command, {name: in_quotes or bare for name, in_quotes, bare in arguments}
 
 
-def _written(value: object) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)
-
-
-def _value(text: str) -> str:
+def write_value(text: str) -> str:
     return text if re.fullmatch(r"[^\s=]+", text) else f'"{text}"'
+
+
+def quote_for_record(text: str, longest: int = _LONGEST_QUOTE) -> str:
+    """Shortens an engine's words to one line, with no bracket that PDN could take for its own."""
+    shortened = text if len(text) <= longest else text[: longest - 3] + "..."
+    return safe(" ".join(shortened.split())).translate(_BRACKETS)

@@ -8,6 +8,7 @@ from referee.games.protocol import AnyRules
 from referee.judging.choice import chosen_game
 from referee.judging.settings import Settings
 from referee.judging.submissions import Submission, submissions
+from referee.matches.hub import has_king_count
 from referee.model.errors import RefereeError, Unreadable
 from referee.notation.files.sources import Inputs
 from referee.play.game import Game, replayed
@@ -67,8 +68,12 @@ def _from_game(game: Submission, rules: AnyRules) -> Opening:
 
 
 def _checked(opening: Opening, rules: AnyRules) -> Opening:
-    """The opening as `Game` spells it."""
+    """Returns the opening as `Game` spells it. Raises `RefereeError` if engines cannot play it."""
     game = opening.start(rules)
+    if has_king_count(game):
+        raise RefereeError(
+            "Hub cannot tell an engine of a king's count; start earlier, and give the king's moves"
+        )
     fen = None if opening.fen is None else game.position
     for move in opening.moves:
         game.push(move)

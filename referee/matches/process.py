@@ -4,10 +4,10 @@ import os
 import selectors
 import signal
 import subprocess
-import time
 from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
+from time import monotonic
 
 # More than this, in answer to one request, is a flood.
 MOST_BYTES = 4_000_000
@@ -36,13 +36,19 @@ class Flooded(EngineFault):
 
 
 class Process:
-    """Runs a program from its words, with no shell. Raises `OSError` if it cannot be started."""
+    """Runs a program in a folder, with no shell. Raises `OSError` if it cannot be started."""
 
-    def __init__(self, words: Sequence[str]) -> None:
+    def __init__(self, words: Sequence[str], folder: str | None) -> None:
         # In a session of its own, the engine and its children can be killed as one group.
         pipe = subprocess.PIPE
         self._child = child = subprocess.Popen(
-            words, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, start_new_session=True
+            words,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=pipe,
+            bufsize=0,
+            cwd=folder,
+            start_new_session=True,
         )
         assert child.stdin and child.stdout and child.stderr
         self._input, self._output, self._errors = child.stdin, child.stdout, child.stderr
@@ -56,6 +62,7 @@ class Process:
         self._latest = b""
         self._received = 0
         self._has_ended = False
+        self._asked_at = monotonic()
 
     def send(self, *lines: str) -> None:
         """Starts a request, and drops whatever the engine wrote before it. It never blocks."""
@@ -66,16 +73,24 @@ class Process:
         if not self._unsent:
             self._selector.register(self._input, selectors.EVENT_WRITE)
         self._unsent += os.fsencode("".join(f"{line}\n" for line in lines))
+        self._asked_at = monotonic()
         self._write()
 
-    def read_line(self, deadline: float) -> str:
-        """The next line of standard output. Raises `Overdue`, `Died` or `Flooded`."""
+    def elapsed(self) -> float:
+        """Returns the seconds since the last request was sent."""
+        return monotonic() - self._asked_at
+
+    def read_line(self, seconds: float) -> str:
+        """Returns the next line of standard output, which is due within `seconds` of the request.
+
+        Raises `Overdue`, `Died` or `Flooded`.
+        """
         while not self._lines:
             if self._received > MOST_BYTES:
                 raise Flooded
             if self._has_ended:
                 raise Died
-            left = deadline - time.monotonic()
+            left = seconds - self.elapsed()
             if left <= 0:
                 raise Overdue
             if not self._exchange(min(left, _POLL_SECONDS)) and self._child.poll() is not None:

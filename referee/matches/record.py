@@ -10,11 +10,14 @@ from referee.model.match import GameEnding
 from referee.notation.pdn.tags import comment, own_remark, tag_line
 
 _WIDTH = 100
+_NO_RESULT = "unterminated"
 # The values that the PGN standard gives for the Termination tag.
 _TERMINATIONS = {
     GameEnding.BOARD: "normal",
     GameEnding.CLAIM: "normal",
-    GameEnding.MOVE_LIMIT: "unterminated",
+    GameEnding.MOVE_LIMIT: "adjudication",
+    GameEnding.ENGINE_ERROR: _NO_RESULT,
+    GameEnding.OTHER_RULES: _NO_RESULT,
     GameEnding.TIME: "time forfeit",
     GameEnding.ILLEGAL_MOVE: "rules infraction",
     GameEnding.BAD_ANSWER: "rules infraction",
@@ -25,10 +28,11 @@ _TERMINATIONS = {
 
 
 def record_of(game: PlayedGame, rules: AnyRules, heading: Mapping[str, str]) -> str:
-    """`heading` has the tags that say who played, when, and with how much time."""
+    """Writes a game as PDN. The tags of `heading` say who played, when, and with what time."""
     end = game.end
-    result = "*" if end.kind is GameEnding.MOVE_LIMIT else rules.scoring.token(end.winner)
-    tags = {**heading, "Result": result, "Termination": _TERMINATIONS[end.kind]}
+    termination = _TERMINATIONS[end.kind]
+    result = "*" if termination == _NO_RESULT else rules.scoring.token(end.winner)
+    tags = {**heading, "Result": result, "Termination": termination}
     if game.opening.fen is not None:
         tags["FEN"] = game.opening.fen
     name_the_game(tags, rules, None)
@@ -59,7 +63,7 @@ def _clock_comment(left: float | None) -> str:
 
 def _closing_comments(end: Termination) -> Iterator[str]:
     if end.kind is GameEnding.TIME:
-        yield comment(f"[%clock {'W' if end.offender == 'white' else 'B'}0:00:00]")
+        yield comment(f"[%clock {'W' if end.stopped_by == 'white' else 'B'}0:00:00]")
     yield own_remark("referee", end.reason)
     for line in end.last_lines:
         yield comment(f"engine: {line}")

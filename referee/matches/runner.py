@@ -12,7 +12,8 @@ from referee.judging.judgement import Judgement
 from referee.judging.settings import Settings
 from referee.judging.submissions import pick_game
 from referee.matches.conditions import Conditions
-from referee.matches.hub import Engine
+from referee.matches.engine import Engine
+from referee.matches.hub import Variant
 from referee.matches.openings import Opening
 from referee.matches.playing import PlayedGame, as_fouls, play_game
 from referee.matches.record import record_of
@@ -29,6 +30,7 @@ class MatchRunner:
     first: Engine
     second: Engine
     rules: AnyRules
+    variant: Variant
     settings: Settings
     conditions: Conditions
     openings: Sequence[Opening]
@@ -42,7 +44,7 @@ class MatchRunner:
         with ExitStack() as stack:
             for engine in engines:
                 stack.callback(engine.kill)
-                engine.start(self.rules.book)
+                engine.start(self.variant.name)
             if name_key(self.first.name) == name_key(self.second.name):
                 self.first.name += " (A)"
                 self.second.name += " (B)"
@@ -60,11 +62,11 @@ class MatchRunner:
             if is_return_game:
                 white, black = black, white
             for engine in (white, black):
-                engine.start(self.rules.book)
+                engine.start(self.variant.name)
             heading = self._heading(number, white, black)
             opening = self.openings[pair % len(self.openings)]
             engines = {"white": white, "black": black}
-            played = play_game(engines, self.rules, opening, self.conditions)
+            played = play_game(engines, self.rules, self.variant, opening, self.conditions)
             played, pdn, judgement = self._recorded(played, heading, number, line)
             line += pdn.count("\n")
             verdict = judgement.verdict()

@@ -26,14 +26,17 @@ class GameEnding(Kind):
     HANG = "hang"
     CRASH = "crash"
     FLOOD = "flood"
+    ENGINE_ERROR = "engine-error"
+    OTHER_RULES = "other-rules"
 
 
 @frozen(kw_only=True)
 class MatchGame:
-    """`points` are the first engine's: 1, 0.5 or 0, or None if the game has no result.
+    """One game of a match, with its record and its verdict.
 
+    `points` are the first engine's: 1, 0.5 or 0, or None if the game has no result.
     `repeats` is the round of an earlier game with the same colours, start and moves.
-    `last_lines` are those of an engine that lost by its own fault.
+    `last_lines` are those of an engine that failed or reported an error.
     """
 
     round: int
@@ -107,18 +110,23 @@ class Match:
 
     @property
     def elo(self) -> float | None:
-        """None unless both engines have scored."""
+        """The Elo difference that the score stands for. None unless both engines have scored."""
         score = self.score
         return None if score is None else _elo(score)
 
     @property
     def elo_error(self) -> float | None:
-        """Half the width of the 95% interval. None if the games give it no bound, or no width."""
-        points = self._points()
-        if len(set(points)) < 2:
+        """Half the width of the Elo's 95% interval. None if it has no bound, or no width.
+
+        The two games from one opening are not independent, so each whole pair is one sample.
+        """
+        points = [game.points for game in self.games]
+        pairs = zip(points[::2], points[1::2], strict=False)
+        scores = [(a + b) / 2 for a, b in pairs if a is not None and b is not None]
+        if len(set(scores)) < 2:
             return None
-        margin = _SPREAD * pstdev(points) / math.sqrt(len(points))
-        low, high = _elo(fmean(points) - margin), _elo(fmean(points) + margin)
+        margin = _SPREAD * pstdev(scores) / math.sqrt(len(scores))
+        low, high = _elo(fmean(scores) - margin), _elo(fmean(scores) + margin)
         return None if low is None or high is None else (high - low) / 2
 
     def to_dict(self) -> dict[str, Any]:

@@ -13,7 +13,8 @@ from referee.games.registry import blank_interpretation
 from referee.judging.settings import GameName, checked_settings, named_book
 from referee.log.live import LiveLog
 from referee.matches.conditions import checked_conditions
-from referee.matches.hub import SQUARES, Engine
+from referee.matches.engine import Engine
+from referee.matches.hub import SQUARES, choose_variant
 from referee.matches.openings import Opening, read_openings
 from referee.matches.runner import MatchRunner
 from referee.model.errors import LogError, RefereeError
@@ -38,6 +39,9 @@ def match(
     openings: PathLike | None = None,
     game: GameName = "international",
     options: Mapping[str, str] | None = None,
+    variant: str | None = None,
+    dir_a: PathLike | None = None,
+    dir_b: PathLike | None = None,
     params_a: Mapping[str, object] | None = None,
     params_b: Mapping[str, object] | None = None,
     max_moves: int = MATCH_MOVES,
@@ -68,9 +72,10 @@ def match(
     starts = [Opening()] if openings is None else read_openings(inputs, rules, settings)
     origin = _origin(pdn_path)
     runner = MatchRunner(
-        first=Engine(first, params_a or {}, timeout),
-        second=Engine(second, params_b or {}, timeout),
+        first=Engine(first, dir_a, params_a or {}, timeout),
+        second=Engine(second, dir_b, params_b or {}, timeout),
         rules=rules,
+        variant=choose_variant(rules.book, variant),
         settings=settings,
         conditions=checked_conditions(time_control, depth, timeout, max_moves),
         openings=starts,

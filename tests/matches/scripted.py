@@ -2,6 +2,9 @@
 
 An argument is a move to answer, or a name from `ACTS`. A new game starts the script again. Options:
 `--variants A,B` offers those variants, `--name NAME` names it, and `--heard FILE` keeps its input.
+`--at-ping ACT` and `--at-new-game ACT` say what it does at those commands.
+
+It spends time by adding to the file that MATCH_CLOCK names, which the tests' clock reads.
 """
 
 import os
@@ -14,8 +17,20 @@ def say(line):
     print(line, flush=True)
 
 
+def spend(seconds):
+    with open(os.environ["MATCH_CLOCK"], "a") as clock:
+        clock.write(f"{seconds}\n")
+
+
+def clear_tables():
+    """Takes 20 s by the tests' clock, and stays silent for long enough that referee sees it."""
+    spend(20)
+    time.sleep(0.3)
+
+
 def hang():
     say("info depth=1 thinking")
+    spend(1000)
     time.sleep(60)
 
 
@@ -61,14 +76,22 @@ ACTS = {
     "no-move": lambda: say("done"),
     "signal": lambda: os.kill(os.getpid(), 9),
     "fork-and-hang": lambda: (fork(), hang()),
+    "fork-and-sleep": lambda: (fork(), time.sleep(60)),
     "fork-and-crash": lambda: (fork(), crash()),
     "fork-and-move": lambda: (fork(), say("done move=32-28")),
+    "clear-tables": clear_tables,
+    "ignore": lambda: spend(20),
+    "pong": lambda: say("pong"),
+    "error": lambda: say('error message="bad command"'),
+    "reject": lambda: say('error message="bad position"\ndone move=32-28'),
+    "blanks": lambda: say("done move = 32-28 ponder = 19-23"),
+    "think": lambda: (spend(3), say("done move=32-28")),
     "twice": lambda: os.write(1, b"done move=32-28\r\n" * 2 + b"a prompt> "),
 }
 
 
 def main():
-    words, options = sys.argv[1:], {"--name": "script"}
+    words, options = sys.argv[1:], {"--name": "script", "--at-ping": "pong"}
     while words and words[0].startswith("--"):
         options[words[0]], words = words[1], words[2:]
     script = iter(words)
@@ -86,8 +109,10 @@ def main():
         elif command == "init":
             say("init eval\nready")
         elif command == "ping":
-            say("pong")
+            ACTS[options["--at-ping"]]()
         elif command == "new-game":
+            if "--at-new-game" in options:
+                ACTS[options["--at-new-game"]]()
             script = iter(words)
         elif command == "go":
             act = next(script)

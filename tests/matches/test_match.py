@@ -12,10 +12,21 @@ import pytest
 from calling import call
 
 import referee
+from referee.matches import process
+from referee.matches.hub import History, parse_line
 
 SCRIPT = Path(__file__).with_name("scripted.py")
 DAME = [sys.executable, str(Path(sys.executable).with_name("dame")), "hub"]
 KINGS = "W:WK47,K48,36:BK3,K4,15"
+
+
+@pytest.fixture(autouse=True)
+def scripted_clock(tmp_path_factory, monkeypatch):
+    """Time stands still, except for the seconds that the scripted engines say they spend."""
+    spent = tmp_path_factory.mktemp("clock") / "spent"
+    spent.touch()
+    monkeypatch.setenv("MATCH_CLOCK", str(spent))
+    monkeypatch.setattr(process, "monotonic", lambda: sum(map(int, spent.read_text().split())))
 
 
 def engine(*script):
@@ -196,9 +207,9 @@ def test_a_draw_that_needs_a_claim_is_claimed():
     assert_every_command_agrees(match)
 
 
-def test_a_users_rule_book_is_asked_for_by_its_id():
+def test_a_users_rule_book_is_played_as_the_variant_that_it_extends():
     Path("house.toml").write_text('extends = "international"\nname = "House rules"\n')
-    script = ["--variants", "house", "32-23"]
+    script = ["32-23"]
     (game,) = play(script, script, game="house.toml").games
     assert [v.to_dict() for v in referee.check("games.pdn", game="house.toml")] == [
         game.verdict.to_dict()
@@ -206,10 +217,141 @@ def test_a_users_rule_book_is_asked_for_by_its_id():
     assert game.result == "0-2"
 
 
-def test_a_game_at_the_limit_of_moves_is_unfinished():
+def heard(command):
+    return [line for line in Path("heard").read_text().splitlines() if line.startswith(command)]
+
+
+@pytest.mark.parametrize(("named", "asked"), [(None, "frisian"), ("killer", "killer")])
+def test_the_variant_is_inherited_through_several_books_unless_it_is_named(named, asked):
+    Path("club.toml").write_text('extends = "frysk"\n')
+    Path("losing.toml").write_text('extends = "club.toml"\n')
+    script = ["--variants", "killer,losing,frisian", "--heard", "heard", "crash"]
+    play(script, script, game="losing.toml", variant=named)
+    assert heard("set-param") == [f"set-param name=variant value={asked}"] * 2
+
+
+@pytest.mark.parametrize(
+    ("variant", "result", "ending"),
+    [
+        (None, None, "other-rules"),
+        ("normal", None, "other-rules"),
+        ("house", "0-2", "illegal-move"),
+    ],
+)
+def test_an_engine_is_not_convicted_under_a_rule_that_it_was_not_told(variant, result, ending):
+    Path("house.toml").write_text(
+        'extends = "international"\ntraits.men_capture_backward = false\n'
+    )
+    script = ["--variants", "normal,house", "28x37x32"]
+    (game,) = play(script, script, "W:W28:B32,1", game="house.toml", variant=variant).games
+    assert (game.result, game.ending) == (result, ending)
+
+
+@pytest.mark.parametrize(
+    ("black", "error"), [(["reject"], "bad position"), (["--at-new-game", "error"], "bad command")]
+)
+def test_an_engines_error_stops_the_game_with_no_result(black, error):
+    done = call("match", engine("32-28"), engine(*black), "--games", 1, "-o", "games.pdn")
+    assert done.returncode == 3
+    assert f"no result: Black answered with the error '{error}'" in done.stdout
+    assert "won 0, drawn 0, lost 0" in done.stdout
+    (verdict,) = referee.check("games.pdn")
+    assert (verdict.status, verdict.result) == ("legal", None)
+
+
+def test_the_match_goes_on_after_an_engines_error():
+    match = play(["32-28", "reject"], ["19-23"], games=2)
+    assert [game.ending for game in match.games] == ["engine-error", "illegal-move"]
+    assert (match.unfinished, match.wins) == (1, 1)
+
+
+def test_an_engine_gets_only_the_moves_that_can_repeat_a_position():
+    white = ["--heard", "heard", "47-42", "50-45", "42-47", "crash"]
+    play(white, ["4-9", "9-4", "15-20"], "W:WK47,50:BK4,15")
+    assert [line.partition("moves=")[2] for line in heard("pos")] == [
+        "",
+        '"47-42 4-9"',
+        '"9-4"',
+        "",
+    ]
+    assert heard("pos")[2].startswith(f"pos pos=BeeeeeeeeBeeeeeb{'e' * 26}Weeweeeee ")
+
+
+def test_a_frisian_kings_count_reaches_the_engine_past_the_opponents_moves():
+    white = ["--variants", "frisian", "--heard", "heard", "47-42", "42-38", "50-45", "crash"]
+    black = ["--variants", "frisian", "1-6", "6-11", "5-10"]
+    play(white, black, "W:WK47,50:B1,5", game="frisian")
+    told = [line.partition("moves=")[2] for line in heard("pos")]
+    assert told == ["", '"47-42 1-6"', '"47-42 1-6 42-38 6-11"', ""]
+
+
+def test_an_engine_never_gets_more_plies_than_it_can_hold():
+    Path("endless.toml").write_text('extends = "international"\nwithout = ["draws", "when"]\n')
+    history = History(referee.Game("endless.toml", KINGS))
+    for move in ["47-42", "4-9", "42-47", "9-4"] * 300:
+        history.push(move)
+    start = History(referee.Game("endless.toml", KINGS)).arguments()
+    assert history.arguments() == f'{start} moves="{" ".join(["47-42 4-9 42-47 9-4"] * 125)}"'
+
+
+def test_an_opening_with_a_kings_count_is_refused():
+    with pytest.raises(referee.RefereeError, match=r"openings\.txt:2: .*king's count"):
+        play([], fen="W:WK47,50:B1,5\nW:WK47,50:B1,5:Q47=3", game="frisian")
+
+
+def test_clearing_tables_costs_an_engine_no_time_in_any_game():
+    script = ["--at-new-game", "clear-tables", "32-28"]
+    match = play(script, script, games=2, time_control="5")
+    assert [game.verdict.plies for game in match.games] == [1, 1]
+    assert all("32-28 {[%clk 0:00:05.000]}" in game.pdn for game in match.games)
+
+
+def test_thinking_costs_an_engine_its_time():
+    (game,) = play(["think", "think"], ["17-21"], time_control="5").games
+    assert (game.ending, "32-28 {[%clk 0:00:02.000]}" in game.pdn) == ("time", True)
+
+
+@pytest.mark.parametrize("act", ["hang", "crash"])
+def test_an_engine_that_never_gets_ready_loses(act):
+    match = play(["32-28"], ["--at-new-game", act])
+    assert (match.games[0].result, match.games[0].ending) == ("2-0", act)
+    assert_every_command_agrees(match)
+
+
+@pytest.mark.parametrize("act", ["ignore", "error"])
+def test_an_engine_that_does_not_know_ping_is_asked_once_and_plays(act):
+    match = play(["--at-ping", act, "--heard", "heard", "32-28"], ["crash"], games=3)
+    assert (match.wins, heard("ping")) == (3, ["ping"])
+
+
+def test_blanks_may_stand_around_the_equals_sign():
+    assert play(["blanks"], ["crash"]).games[0].verdict.plies == 1
+    line = 'param name = book value= type =string values = "a b" empty="" flag'
+    wanted = {
+        "name": "book",
+        "value": "",
+        "type": "string",
+        "values": "a b",
+        "empty": "",
+        "flag": "",
+    }
+    assert parse_line(line) == ("param", wanted)
+
+
+def test_each_engine_runs_in_its_own_folder():
+    for folder in ("a", "b b"):
+        Path(folder).mkdir()
+        Path(folder, "run").write_text(f"#!/bin/sh\nexec {engine('--heard', 'heard', 'crash')}\n")
+        Path(folder, "run").chmod(0o755)
+    assert call("match", "./run", "./run", "--dir-a", "a", "--dir-b", "b b").returncode == 0
+    assert sorted(map(str, Path().glob("*/heard"))) == ["a/heard", "b b/heard"]
+
+
+def test_a_game_at_the_limit_of_moves_is_a_draw_by_adjudication():
     match = play(["32-28"], ["17-21"], max_moves=1)
-    assert (match.games[0].result, match.games[0].ending) == (None, "move-limit")
-    assert (match.unfinished, match.score, match.elo) == (1, None, None)
+    assert (match.games[0].result, match.games[0].ending) == ("1-1", "move-limit")
+    assert match.games[0].verdict.tags["Termination"] == "adjudication"
+    assert (match.unfinished, match.score, match.elo) == (0, 0.5, 0)
     assert_every_command_agrees(match)
 
 
@@ -231,9 +373,10 @@ def test_the_engine_is_told_the_game_the_position_and_its_clock():
         "set-param name=variant value=bt",
         "set-param name=book value=false",
         "init",
+        "ping",
         "new-game",
         "ping",
-        f'pos pos=W{"b" * 20}{"e" * 10}{"w" * 20} moves="32-28 19-23 28x19x23"',
+        f"pos pos=B{'b' * 18}wb{'e' * 10}we{'w' * 18}",
         "level depth=7 moves=39 time=60.000 inc=0.500",
         "go think",
         "quit",
@@ -294,6 +437,9 @@ def test_a_bad_opening_is_refused_with_its_place(text, problem):
         ([engine(), "--param-b", "hash=1"], "no parameter 'hash'; it has book"),
         ([engine(), "--param-b", "book=1\nquit"], "line break"),
         ([engine(), "--param-b", "book"], "NAME=VALUE"),
+        ([engine(), "--variant", "killer"], "does not play killer"),
+        ([engine(), "--dir-b", "nowhere"], "no folder 'nowhere'"),
+        (["./scan", "--dir-b", "."], "cannot start the engine './scan' in '.'"),
         ([engine(), "--time-control", "1m"], "in seconds"),
         ([engine(), "--time-control", "60d5"], "delay"),
         ([engine(), "--max-moves", "0"], "limit of moves"),
@@ -313,7 +459,8 @@ def test_a_match_that_cannot_start_leaves_the_output_and_the_log_alone(arguments
 
 def test_a_program_that_does_not_speak_hub_is_refused():
     with pytest.raises(referee.RefereeError, match=r"asked `hub`, it gave no answer in 0\.05 s"):
-        referee.match("cat", "cat", timeout=0.05)
+        silent = "sh -c 'read greeting; echo 1 >> $MATCH_CLOCK; cat'"
+        referee.match(silent, silent, timeout=0.05)
 
 
 def test_an_engine_that_will_not_start_again_ends_the_match_with_its_games_kept():
@@ -339,7 +486,7 @@ def test_no_child_of_an_engine_is_left(act):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_match_keeps_its_games_and_leaves_no_engine(number):
-    words = ["match", engine("crash"), engine("fork-and-hang"), "-o", "games.pdn", "--db", "log"]
+    words = ["match", engine("crash"), engine("fork-and-sleep"), "-o", "games.pdn", "--db", "log"]
     with subprocess.Popen(
         [sys.executable, "-m", "referee", *words, "--time-control", "50"],
         stdout=subprocess.PIPE,

@@ -6,26 +6,31 @@ from referee.matches.conditions import Clock, checked_conditions
 from referee.model.match import Match
 
 
-def scored(wins, draws, losses, unfinished=0):
-    points = [1] * wins + [0.5] * draws + [0] * losses + [None] * unfinished
+def scored(*points):
     games = tuple(SimpleNamespace(points=each) for each in points)
     return Match(game="international", engines=("a", "b"), planned=len(games), games=games)
 
 
-def test_the_elo_difference_and_its_error():
-    # The score is 0.6 and its variance 0.14, so 95% is from 0.5267 to 0.6733: 18.5 to 125.6 Elo.
-    match = scored(40, 40, 20, unfinished=7)
-    assert (match.score, match.unfinished) == (0.6, 7)
-    assert match.elo == pytest.approx(70.4, abs=0.1)
-    assert match.elo_error == pytest.approx(53.6, abs=0.1)
-    assert scored(20, 40, 40).elo == pytest.approx(-match.elo)
+def test_the_elo_difference_and_its_error_from_the_pairs():
+    # The pairs score 0.5, 0.5 and 0.25, so 95% is from 0.2833 to 0.5500: -161.2 to 34.9 Elo.
+    points = 1, 0, 0.5, 0.5, 0.5, 0
+    match = scored(*points)
+    assert (match.elo, match.elo_error) == pytest.approx((-58.5, 98.0), abs=0.1)
+    mirrored = scored(*(1 - each for each in points))
+    assert (mirrored.elo, mirrored.elo_error) == pytest.approx((-match.elo, match.elo_error))
+
+
+def test_half_a_pair_counts_for_the_score_but_not_for_the_error():
+    match = scored(1, 0, None, 1, 0.5, 0.5, 0.5, 0, 1)
+    assert (match.score, match.unfinished) == (4.5 / 8, 1)
+    assert match.elo_error == pytest.approx(98.0, abs=0.1)
 
 
 @pytest.mark.parametrize(
-    ("games", "elo"), [((0, 0, 0), None), ((5, 0, 0), None), ((0, 9, 0), 0), ((1, 0, 1), 0)]
+    ("points", "elo"), [((), None), ((1,) * 5, None), ((0.5,) * 9, 0), ((1, 0, 0, 1), 0)]
 )
-def test_no_figure_is_given_that_the_games_cannot_bear(games, elo):
-    assert (scored(*games).elo, scored(*games).elo_error) == (elo, None)
+def test_no_figure_is_given_that_the_games_cannot_bear(points, elo):
+    assert (scored(*points).elo, scored(*points).elo_error) == (elo, None)
 
 
 def test_the_clock_adds_the_increment_before_the_move_and_a_period_after_its_last():

@@ -1,16 +1,15 @@
-"""The readers' work per byte does not grow with the text.
+"""Checks that the readers' work grows in step with the text, on texts made to slow them down.
 
-Work inside a pattern cannot be counted, so it is taken as CPU time, and only ever as the ratio
-between two sizes of one text. No machine's speed enters.
+Work inside a regular expression cannot be counted, so this takes the ratio of the CPU times for
+two sizes of one text. Linear work grows 8 times, and quadratic work 64 times.
 """
 
+import argparse
 import io
+import sys
 import time
 from contextlib import suppress
-
-import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from random import Random
 
 from referee.model.errors import Unreadable
 from referee.notation.files.records import Reader
@@ -42,6 +41,20 @@ PIECES = [
     *("[a ", '[A "b"]', "[White ", "ann ", "word ", "\u0301\u0316", "З", '/FEN "B::"/', "a:"),
     *('{"a":', '"moves":', '{"moves":"', ":"),
 ]
+# These texts invite quadratic work.
+SUSPECTS = [
+    ((LIST + "ann 3", ""), "-"),
+    ((LIST + '[Position "', '"]\nann 3'), "-"),
+    (('[Game "goose"]\n[Players "', '"]'), "-"),
+    (("", ""), '[a "'),
+    (("1. 32-28 ", ""), '[a"x] and so on, ' + "and on " * 9),
+    (("[a", ""), " "),
+    (('[Result "1', '0"]'), " "),
+    (("", "}"), '{\n[A "b"]\n'),
+    (("1. 32-28 ", ""), '5. /FEN "B::"/ 1. '),
+    (('[Event "', '"]'), "\u0301\u0316"),
+    (("", ""), '[Blanc "a"]\n'),
+]
 SMALL, GROWTH = 3_000, 8
 
 
@@ -69,36 +82,29 @@ def cost(frame, unit, size):
     return time.process_time() - started
 
 
-def grows_in_step(frame, unit, small=SMALL):
-    """Linear work grows 8 times, and quadratic 64. Noise must strike thrice to fail this."""
+def growth(frame, unit):
+    """Returns how many times as long the larger text takes, as the best of three tries."""
     tick = 0.004
-    return any(
-        cost(frame, unit, small * GROWTH) < 3 * GROWTH * max(tick, cost(frame, unit, small))
-        for _ in range(3)
+    return min(
+        cost(frame, unit, SMALL * GROWTH) / max(tick, cost(frame, unit, SMALL)) for _ in range(3)
     )
 
 
-@pytest.mark.parametrize(
-    ("frame", "unit"),
-    [
-        ((LIST + "ann 3", ""), "-"),
-        ((LIST + '[Position "', '"]\nann 3'), "-"),
-        (('[Game "goose"]\n[Players "', '"]'), "-"),
-        (("", ""), '[a "'),
-        (("1. 32-28 ", ""), '[a"x] and so on, ' + "and on " * 9),
-        (("[a", ""), " "),
-        (('[Result "1', '0"]'), " "),
-        (("", "}"), '{\n[A "b"]\n'),
-        (("1. 32-28 ", ""), '5. /FEN "B::"/ 1. '),
-        (('[Event "', '"]'), "\u0301\u0316"),
-        (("", ""), '[Blanc "a"]\n'),
-    ],
-)
-def test_texts_that_invite_quadratic_work(frame, unit):
-    assert grows_in_step(frame, unit)
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--texts", type=int, default=200, help="how many random texts to try")
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    random = Random(arguments.seed)
+    drawn = [
+        (random.choice(FRAMES), "".join(random.choices(PIECES, k=random.randint(1, 3))))
+        for _ in range(arguments.texts)
+    ]
+    ratios = sorted((growth(frame, unit), frame, unit) for frame, unit in SUSPECTS + drawn)
+    for ratio, frame, unit in ratios[-5:]:
+        print(f"{ratio:5.1f} times as long: {unit!r} repeated between {frame!r}")
+    return ratios[-1][0] > 3 * GROWTH
 
 
-@settings(max_examples=25, deadline=None)
-@given(st.sampled_from(FRAMES), st.lists(st.sampled_from(PIECES), min_size=1, max_size=3))
-def test_work_per_byte_is_bounded(frame, pieces):
-    assert grows_in_step(frame, "".join(pieces))
+if __name__ == "__main__":
+    sys.exit(main())
