@@ -11,17 +11,20 @@ from zlib import crc32
 
 from attrs import define
 
-from referee.judging.identity import Conflict, Facts, Identity, conflicts_between
+from referee.judging.identity import Conflict, Facts, Identity, are_versions, conflicts_between
 from referee.model.errors import RefereeError
 
 # A record is compared with at most this many others, which keeps the work linear.
 _RIVALS = 64
+_RIVAL_VERSIONS = 8
 _FACTS = ", ".join(Facts._fields)
 _TABLES = f"""
 PRAGMA journal_mode = OFF;
 PRAGMA temp_store = FILE;
 PRAGMA cache_size = -20000;
-CREATE TABLE records (id INTEGER PRIMARY KEY, digest, game, positions, plies, fullness, {_FACTS});
+CREATE TABLE records (
+    id INTEGER PRIMARY KEY, digest, game, positions, plies, fullness, moves, {_FACTS}
+);
 CREATE TABLE completed (id INTEGER PRIMARY KEY, {_FACTS});
 CREATE TABLE dropped (id INTEGER PRIMARY KEY, other INTEGER);
 CREATE TABLE conflicts (id INTEGER, other INTEGER, what TEXT, PRIMARY KEY (id, other));
@@ -29,16 +32,24 @@ CREATE TABLE conflicts (id INTEGER, other INTEGER, what TEXT, PRIMARY KEY (id, o
 # A site's many games between two players may have the same moves. Its ids keep copies together.
 _FULLEST_FIRST = "positions DESC, r.game_id DESC, r.address DESC, fullness DESC, id"
 _BY_PLAYERS = f"""
-SELECT id, game, positions, plies, {_FACTS} FROM records r
+SELECT id, game, positions, plies, x'', {_FACTS} FROM records r
 ORDER BY game, white, black, {_FULLEST_FIRST}
 """
 _BY_MOVES = f"""
-SELECT id, game, positions, plies, {", ".join(f"coalesce(c.{f}, r.{f})" for f in Facts._fields)}
+SELECT id, game, positions, plies, x'',
+    {", ".join(f"coalesce(c.{f}, r.{f})" for f in Facts._fields)}
 FROM records r LEFT JOIN completed c USING (id)
 WHERE digest IN (SELECT digest FROM records GROUP BY 1 HAVING count(*) > 1)
     AND id NOT IN (SELECT id FROM dropped)
 ORDER BY game, digest, {_FULLEST_FIRST}
 """
+_BY_PAIRING = f"""
+SELECT id, game, positions, plies, moves, {_FACTS} FROM records
+WHERE white != '' AND black != '' AND id NOT IN (SELECT id FROM dropped)
+    AND (white, black) IN (SELECT white, black FROM records GROUP BY 1, 2 HAVING count(*) > 1)
+ORDER BY game, white, black, round, day, game_id, address, positions
+"""
+_PLAYERS = attrgetter("identity.game", "identity.facts.white", "identity.facts.black")
 
 
 class Link(NamedTuple):
@@ -69,8 +80,8 @@ class CopyFinder:
         self._db.close()
 
     def add(self, number: int, identity: Identity) -> None:
-        game, positions, plies, facts, fullness = identity
-        row = number, crc32(positions), game, positions, plies, fullness, *facts
+        game, positions, plies, facts, fullness, moves = identity
+        row = number, crc32(positions), game, positions, plies, fullness, moves, *facts
         with temporary_room():
             self._db.execute(f"INSERT INTO records VALUES ({_marks(row)})", row)
 
@@ -79,20 +90,23 @@ class CopyFinder:
         with temporary_room():
             self._compare_by_players()
             self._compare_by_moves()
+            self._find_versions()
 
     def copies(self) -> Iterator[Link]:
         """Each record that a fuller one makes needless, in order. That one may be a copy too."""
         return (Link(*row) for row in self._db.execute("SELECT * FROM dropped ORDER BY id"))
 
     def disagreements(self) -> Iterator[Link]:
-        """The records that are both kept although their moves are the same, in order."""
+        """The records that are both kept although they may be one game, in order.
+
+        They have the same moves or, with `Conflict.MOVES`, they are two versions of one pairing.
+        """
         for number, other, what in self._db.execute("SELECT * FROM conflicts ORDER BY id, other"):
             yield Link(number, other, tuple(map(Conflict, what.split())))
 
     def _compare_by_players(self) -> None:
         """In this order, a record that is cut short comes just after those that go on from it."""
-        players = attrgetter("identity.game", "identity.facts.white", "identity.facts.black")
-        for _, records in groupby(self._stored(_BY_PLAYERS), players):
+        for _, records in groupby(self._stored(_BY_PLAYERS), _PLAYERS):
             kept: deque[_Stored] = deque(maxlen=_RIVALS)
             for record in records:
                 if not self._drop_if_copy(record, _going_on_from(record, kept)):
@@ -106,6 +120,16 @@ class CopyFinder:
             for record in records:
                 if not self._drop_if_copy(record, kept):
                     kept.appendleft(record)
+
+    def _find_versions(self) -> None:
+        for _, records in groupby(self._stored(_BY_PAIRING), _PLAYERS):
+            earlier: deque[_Stored] = deque(maxlen=_RIVAL_VERSIONS)
+            for record in records:
+                for rival in earlier:
+                    if are_versions(record.identity, rival.identity):
+                        link = *sorted([record.number, rival.number]), Conflict.MOVES.value
+                        self._db.execute("INSERT OR IGNORE INTO conflicts VALUES (?, ?, ?)", link)
+                earlier.appendleft(record)
 
     def _drop_if_copy(self, record: _Stored, rivals: Iterable[_Stored]) -> bool:
         sql, disputes = self._db.execute, []
@@ -126,8 +150,8 @@ class CopyFinder:
         return False
 
     def _stored(self, sql: str) -> Iterator[_Stored]:
-        for number, game, positions, plies, *facts in self._db.execute(sql):
-            yield _Stored(number, Identity(game, positions, plies, Facts(*facts)))
+        for number, game, positions, plies, moves, *facts in self._db.execute(sql):
+            yield _Stored(number, Identity(game, positions, plies, Facts(*facts), moves=moves))
 
 
 def links_among(identities: Iterable[tuple[int, Identity]]) -> list[Link]:

@@ -2,8 +2,10 @@
 
 import re
 from array import array
+from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 from zlib import crc32
 
@@ -13,11 +15,14 @@ from referee.judging.judgement import Judgement
 from referee.model.dates import read_date
 from referee.model.kinds import Kind
 from referee.model.names import is_slip_of, may_be_one_person, name_key
+from referee.model.people import Player, player_in, who_is_who
 from referee.notation.results import meaning
 from referee.rules.book import date_of
 
 # Different players often repeat a game that is shorter than this.
 SHORT_PLIES = 20
+# Two versions of a game differ in at most this many plies. One wrong square often changes two.
+_VERSION_PLIES = 4
 
 _ROUND_PART = re.compile(r"\d{1,9}|[^\W\d_]+")
 _WORD_FOR_ROUND = re.compile(r"^(?:r|rd|round|ronde|runde|tour|turno|тур)\W*(?=\d)")
@@ -28,8 +33,9 @@ _GAME_ADDRESS = re.compile(
 
 
 class Conflict(Kind):
-    """What keeps two records with the same moves from being copies of each other."""
+    """What keeps two records that may be one game from being copies of each other."""
 
+    MOVES = "moves"
     OCCASION = "occasion"
     PLAYERS = "players"
     RESULT = "result"
@@ -38,8 +44,8 @@ class Conflict(Kind):
 class Facts(NamedTuple):
     """What a record says besides its moves, in a form in which spelling does not count.
 
-    An empty text is something that it does not say. A move list has all its players in both
-    `white` and `black`.
+    An empty text is something that it does not say. `white` and `black` are the keys of the
+    names, and `players` has them as written. A move list has all its players on both sides.
     """
 
     white: str
@@ -50,6 +56,10 @@ class Facts(NamedTuple):
     day: str
     game_id: str
     address: str
+    white_name: str = ""
+    white_id: str = ""
+    black_name: str = ""
+    black_id: str = ""
 
     @classmethod
     def of(
@@ -70,6 +80,23 @@ class Facts(NamedTuple):
             str(date.earliest) if date.earliest and date.earliest == date.latest else "",
             tags.get("GameId", "").strip("?- "),
             address[1] if address else "",
+            *player_in(tags, "white", white),
+            *player_in(tags, "black", black),
+        )
+
+    @property
+    def players(self) -> tuple[Player, Player]:
+        return Player(self.white_name, self.white_id), Player(self.black_name, self.black_id)
+
+    def with_players(self, white: Player, black: Player) -> "Facts":
+        """These facts with the players as the arbiter has settled them."""
+        return self._replace(
+            white=name_key(white.name),
+            black=name_key(black.name),
+            white_name=white.name,
+            white_id=white.id,
+            black_name=black.name,
+            black_id=black.id,
         )
 
     def completed_by(self, copy: "Facts") -> "Facts":
@@ -94,7 +121,8 @@ class Identity(NamedTuple):
     """`positions` has a hash of the start and of each position after it.
 
     So the `positions` of a record that is cut short are the beginning of the whole game's. Of two
-    copies that are equally long, the one with the greater `fullness` is kept.
+    copies that are equally long, the one with the greater `fullness` is kept. `moves` has a hash
+    of what each ply changed on the board, or is empty if that is not known.
     """
 
     game: str
@@ -102,6 +130,7 @@ class Identity(NamedTuple):
     plies: int
     facts: Facts
     fullness: int = 0
+    moves: bytes = b""
 
 
 def identity_of(judgement: Judgement) -> Identity | None:
@@ -110,7 +139,13 @@ def identity_of(judgement: Judgement) -> Identity | None:
     if replay is None:
         return None
     rules = replay.rules
-    hashes = [rules.digest([state]) % 2**32 for state in states_of(replay)]
+    states = states_of(replay)
+    hashes = [rules.digest([state]) % 2**32 for state in states]
+    changes = [
+        hash((before[0] ^ after[0], before[1] ^ after[1])) % 2**32
+        for before, after in pairwise(map(rules.diagram, states))
+        if before and after
+    ]
     if replay.fault is not None:
         # The record goes on where the replay cannot, so it is not the beginning of another.
         rest = (
@@ -120,9 +155,9 @@ def identity_of(judgement: Judgement) -> Identity | None:
     sides = ("white", "black")
     white, black = (name_of(s, tags, rules.book) if s in rules.players else None for s in sides)
     facts = Facts.of(tags, white, black, judgement.transcript.recorded_result())
-    positions = array("I", hashes).tobytes()
+    positions, moves = array("I", hashes).tobytes(), array("I", changes).tobytes()
     return Identity(
-        rules.book.id, positions, replay.plies, facts, fullness(facts, judgement.record.text)
+        rules.book.id, positions, replay.plies, facts, fullness(facts, judgement.record.text), moves
     )
 
 
@@ -148,7 +183,7 @@ def conflicts_between(one: Identity, other: Identity) -> list[Conflict] | None:
     plies = short.plies
     if plies == 0 and not _is_one_occasion(a, b, is_cut_short):
         return None
-    if _are_two_people(a.white, b.white, plies) or _are_two_people(a.black, b.black, plies):
+    if _have_other_players(a, b, plies):
         conflicts.append(Conflict.PLAYERS)
     elif a.is_other_occasion(b):
         conflicts.append(Conflict.OCCASION)
@@ -159,6 +194,26 @@ def conflicts_between(one: Identity, other: Identity) -> list[Conflict] | None:
     if Conflict.OCCASION not in conflicts and _differ(a.result, b.result):
         conflicts.append(Conflict.RESULT)
     return conflicts
+
+
+def are_versions(one: Identity, other: Identity) -> bool:
+    """Are they two records of one pairing whose moves differ a little, so that one is wrong?
+
+    The same players have the same colours on one occasion. A move or two differ, are left out, or
+    come in another order. One record may also be cut short.
+    """
+    a, b = one.facts, other.facts
+    short, long = sorted((array("I", one.moves), array("I", other.moves)), key=len)
+    is_as_long = len(short) >= max(SHORT_PLIES, len(long) - _VERSION_PLIES)
+    is_one_sitting = a.event == b.event and (_agree(a.day, b.day) or is_as_long)
+    if a.is_other_occasion(b) or not (is_one_sitting or _is_one_occasion(a, b, has_moves=True)):
+        return False
+    shorter, longer = sorted((one.positions, other.positions), key=len)
+    if shorter[: short.itemsize] != longer[: short.itemsize] or longer.startswith(shorter):
+        return False
+    differing = (Counter(short) - Counter(long[: len(short) + _VERSION_PLIES])).total()
+    is_alike = differing <= _VERSION_PLIES and 2 * differing < len(short)
+    return is_alike and one.game == other.game and not _have_other_players(a, b, len(short))
 
 
 def result_key(result: str | None) -> str:
@@ -191,8 +246,23 @@ def _differ(one: str, other: str) -> bool:
     return bool(one and other) and one != other
 
 
-def _are_two_people(name: str, other: str, plies: int) -> bool:
-    """Over a long game with the same moves, one wrong letter in a name is a slip."""
-    if not _differ(name, other) or may_be_one_person(name, other):
+def _have_other_players(a: Facts, b: Facts, plies: int) -> bool:
+    """Is White or Black another person in one record than in the other?
+
+    The records have the same moves, so a name may be short for the other. Over a long game, one
+    wrong letter in a name is a slip.
+    """
+    if a.players == b.players:
         return False
-    return plies < SHORT_PLIES or not is_slip_of(name, other)
+    people = who_is_who([a.players, b.players])
+    ours, theirs = ([people.get(player) for player in facts.players] for facts in (a, b))
+    names = (a.white, b.white), (a.black, b.black)
+    for one, other, keys in zip(ours, theirs, names, strict=True):
+        if one and other and one == other:
+            continue
+        if one and other and (one in theirs or other in ours or _differ(one.id, other.id)):
+            return True
+        is_alike = may_be_one_person(*keys) or (plies >= SHORT_PLIES and is_slip_of(*keys))
+        if _differ(*keys) and not is_alike:
+            return True
+    return False

@@ -7,6 +7,7 @@ from referee.model.dates import read_date
 from referee.model.kinds import Severity
 from referee.model.messages import Message, Words, ply_count
 from referee.model.names import name_key
+from referee.model.people import player_in
 from referee.notation.transcript import Transcript
 
 _DATES: Final = ("Date", "EventDate", "UTCDate")
@@ -29,8 +30,8 @@ def tag_objections(transcript: Transcript, replay: Replay) -> list[Objection]:
             plies=ply_count(plies),
         )
         objections.append(_bad("PlyCount", message))
-    white = name_key(tags.get("White"))
-    if white and white == name_key(tags.get("Black")):
+    white, black = (player_in(tags, seat, tags.get(seat.title())) for seat in ("white", "black"))
+    if white == black and name_key(white.name):
         message = Message("{player} is named as both players", player=tags["White"][:_QUOTED])
         objections.append(_bad("Black", message))
     return objections

@@ -10,7 +10,8 @@ _PLAIN = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "þ": "th", "æ": "ae", "œ": "oe"}
     | dict.fromkeys("'’ʼ`")
 )
-_WORD = pattern(r"[^\W_]+")
+# A closing plus belongs to its word: `Eng+` is another engine than `Eng`.
+_WORD = pattern(r"[^\W_]+(?:\++(?![\w+]))?")
 _NOBODY = frozenset({"n n", "nn", "unknown", "anonymous", "anonyme", "inconnu", "onbekend"})
 _BYE = pattern(
     r"(?:(?:half|full|zero) point )?"
@@ -21,15 +22,25 @@ _BYE = pattern(
 
 @lru_cache(maxsize=65_536)
 def name_key(name: str | None) -> str:
-    """A key that is equal for two spellings of one name. Empty for `?`, `N.N.` and the like."""
-    key = " ".join(sorted(_words(name or "")))
+    """A key that is equal for two spellings of one name. Empty for `?`, `N.N.` and the like.
+
+    The words are sorted, but numbers keep their order: `Engine 1.2` is not `Engine 2.1`.
+    """
+    words = _words(name or "")
+    key = " ".join([*sorted(word for word in words if not word.isdecimal()), *_numbers(words)])
     return "" if key in _NOBODY else key
+
+
+@lru_cache(maxsize=65_536)
+def plain_name(name: str) -> str:
+    """The name's words in their written order, without case, accents and punctuation."""
+    return " ".join(_words(name))
 
 
 @lru_cache(maxsize=65_536)
 def is_bye(name: str) -> bool:
     """Is the whole name a word for having no opponent, such as `BYE` or `(vrij)`?"""
-    return _BYE.fullmatch(" ".join(_words(name))) is not None
+    return _BYE.fullmatch(plain_name(name)) is not None
 
 
 @lru_cache(maxsize=65_536)
@@ -48,6 +59,8 @@ def may_be_one_person(name: str | None, other: str | None) -> bool:
     words, others = name_key(name).split(), name_key(other).split()
     if words == others:
         return bool(words)
+    if _numbers(words) and _numbers(others) and _numbers(words) != _numbers(others):
+        return False
     shares_a_name = any(len(word) > 1 and word in others for word in words)
     return shares_a_name and (_are_prefixes(words, others) or _are_prefixes(others, words))
 
@@ -75,6 +88,10 @@ def unaccented(text: str) -> str:
 
 def _words(text: str) -> list[str]:
     return _WORD.findall(unaccented(text).translate(_PLAIN))
+
+
+def _numbers(words: list[str]) -> list[str]:
+    return [word for word in words if word.isdecimal()]
 
 
 def _are_prefixes(starts: list[str], words: list[str]) -> bool:

@@ -137,6 +137,8 @@ def _agreed_after(judgement: Judgement, result: Result, last: Replay | None) -> 
         return None
     if result.winner != DRAW or result.basis is not Basis.RECORD or last.end is not None:
         return None
+    if judgement.transcript.tags.get("Termination", "").strip().casefold() == "adjudication":
+        return None
     numbering, rules = judgement.numbering(), replay.rules
     is_set_up = rules.placement(replay.start) != rules.placement(rules.start())
     # A fragment that is numbered from 1 does not say how long the game was.

@@ -10,6 +10,7 @@ from attrs import evolve
 
 from referee.model.messages import Message, Words, and_list
 from referee.model.names import is_slip_of, may_be_one_person, name_key
+from referee.model.people import Player
 from referee.tournaments.event import EventFinding, Pairing
 from referee.tournaments.meetings import EventGame
 from referee.tournaments.regulations import Regulations
@@ -72,11 +73,9 @@ def _with_settled_names(game: Pairing, shown_as: Mapping[str, str], event: str |
             dict(zip(map(name_key, olds), map(name_key, news), strict=True)),
             identity.facts,
         )
-        facts = facts._replace(
-            white=keys.get(facts.white, facts.white),
-            black=keys.get(facts.black, facts.black),
-            event=name_key(event) or facts.event,
-        )
+        facts = facts.with_players(
+            Player(keys.get(facts.white, facts.white)), Player(keys.get(facts.black, facts.black))
+        )._replace(event=name_key(event) or facts.event)
         identity = identity._replace(facts=facts)
     return evolve(game, players=players, identity=identity)
 

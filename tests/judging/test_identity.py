@@ -56,3 +56,39 @@ def test_a_game_that_stops_at_a_foul_is_not_the_beginning_of_another():
         for rest in ("28x19", "37-32", "3732", "38-32")
     )
     assert [conflicts_between(foul, each) for each in (legal, again, other)] == [None, [], None]
+
+
+def played(moves, white="A", black="B", **tags):
+    text = tagged(moves, White=white, Black=black, GameType=20, **{"Round": 1} | tags)
+    return identity_of(judged(text, prove="none"))
+
+
+OPENING = "32-28 19-23 28x19 14x23 37-32 10-14"
+
+
+@pytest.mark.parametrize(
+    ("moves", "tags", "is_version"),
+    [
+        (f"{OPENING} 42-37 5-10", {}, True),
+        (f"{OPENING} 42-37", {}, True),
+        ("32-28 19-23 28x19 14x23 37-32 9-14 41-37 3-9", {}, True),
+        (f"{OPENING} 42-37 5-10", {"Round": 2}, False),
+        (f"{OPENING} 42-37 5-10", {"white": "C"}, False),
+        (f"{OPENING} 42-37 5-10", {"WhiteFmjdId": 2}, False),
+        ("33-29 17-22 39-33 11-17 44-39 6-11 50-44 1-6", {}, False),
+    ],
+)
+def test_two_versions_of_one_pairing(moves, tags, is_version):
+    records = [played(f"{OPENING} 41-37 5-10", WhiteFmjdId=1), played(moves, **tags)]
+    assert links_among(enumerate(records)) == [Link(0, 1, ("moves",))] * is_version
+
+
+def test_copies_go_by_who_is_who():
+    def conflicts(one, other):
+        return conflicts_between(played(OPENING, **one), played(OPENING, **other))
+
+    there, back = {"white": "Li Wei", "black": "Wei Li"}, {"white": "Wei Li", "black": "Li Wei"}
+    assert (conflicts(there, there), conflicts(there, back)) == ([], None)
+    assert conflicts({"WhiteFmjdId": 1}, {"WhiteFmjdId": 2}) is None
+    assert conflicts({"WhiteFmjdId": 1}, {"WhiteFmjdId": 1, "white": "Z"}) == []
+    assert conflicts({"white": "Engine 1.2"}, {"white": "Engine 2.1"}) is None
