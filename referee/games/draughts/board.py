@@ -90,15 +90,17 @@ class Board(Position):
             side = tables.black if self.turn else tables.white
             pieces = capturers(tables, side, own, self.enemy, kings)
             if start < 0 and is_file(move & CODE_MASK) and not flags & HAS_PATH:
+                if pieces and not tables.capture_required:
+                    break  # One piece on the file may step, and another capture.
                 start = self._only_start(move & CODE_MASK, end, pieces, cells)
                 if flags == NO_SIGN:  # `ec3` may be a step or a capture.
                     flags = CAPTURE_SIGN if pieces else 0
             origin = 0 if start < 0 else own & 1 << start
             if not origin or flags & NO_SIGN:
                 break
-            if pieces:
-                if not flags & CAPTURE_SIGN:
-                    break
+            if pieces and flags & CAPTURE_SIGN:
+                if not tables.capture_required and self.targets(start) >> end & 1:
+                    break  # The squares fit a step too.
                 if index + 1 < len(moves) and cells[moves[index + 1] & CODE_MASK] == end:
                     break  # The next ply may be a further jump of this capture.
                 path = [cells[code] for code in line.paths[index]] if flags & HAS_PATH else NO_PATH
@@ -106,7 +108,7 @@ class Board(Position):
                 if not search.find(pieces, start, end, path):
                     break
                 self.play(start, end, search.taken, search.ends_as_king)
-            elif flags:
+            elif flags or (pieces and tables.capture_required):
                 break
             elif kings & origin:
                 if not self.targets(start) >> end & 1 or start == self.barred_king():
@@ -137,7 +139,7 @@ class Board(Position):
         candidates = pieces or self.own
         if pieces & pieces - 1:  # More than one can capture.
             candidates = 0
-            for capture in self.legal_moves():
+            for capture in self.legal_captures():
                 if capture.end == end:
                     candidates |= 1 << capture.start
         found = -1

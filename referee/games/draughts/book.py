@@ -54,6 +54,7 @@ class Traits:
     may_stop_short: bool
     king_move_limit: int
     goal: Literal["last-to-move", "first-without-a-move", "first-without-pieces", "first-king"]
+    capture_required: bool = True
     king_must_go_on: bool = True
     man_value: int = 1
     king_value: int = 1

@@ -1,9 +1,8 @@
 """The draughts engine, for every variant.
 
-Men step forward and capture by jumping. Capturing is compulsory, and a capture goes on while it
-can. A man that reaches the far row becomes a king. A side that cannot move loses. The rule book's
-`Traits` give the rest: the lines of play, flying kings, which capture takes precedence, and other
-goals.
+Men step forward and capture by jumping. A capture goes on while it can. A man that reaches the far
+row becomes a king. A side that cannot move loses. The rule book's `Traits` give the rest: the lines
+of play, flying kings, the duty to capture, which capture takes precedence, and other goals.
 
 `Draughts` is the `Rules`, and `DraughtsMoves` a transcript's moves for the replay.
 `interpretations`, at the end, lists the ways in which a transcript may name its squares.
@@ -119,13 +118,16 @@ class Draughts:
 
     def successors(self, state: State, move: Written) -> Sequence[tuple[Written, State]]:
         board = Board(self.tables, state)
-        if move.is_abbreviated:
-            wholes = completions(board, self.naming, move)
-            return [found for whole in wholes for found in self.successors(state, whole)]
-        moves = meanings(board, [self.cells[code] for code in move.squares])
+        wholes = completions(board, self.naming, move) if move.is_abbreviated else [move]
+        moves = [m for w in wholes for m in meanings(board, [self.cells[c] for c in w.squares])]
+        if len(moves) > 1 and move.sign != "x" and not move.is_abbreviated:
+            # A step has no other spelling, while a capture with the same ends can give its path.
+            moves = [m for m in moves if not m.taken] or moves
         return [(written_in_full(self.naming, m), played(self.tables, state, m)) for m in moves]
 
     def is_exact(self, move: Written, meaning: Written) -> bool:
+        if move.sign == "x" and meaning.sign != "x":
+            return False
         return [self.cells[c] for c in move.squares] == [self.cells[c] for c in meaning.squares]
 
     def foul(self, state: State, move: Written) -> Foul:

@@ -119,7 +119,9 @@ class _Search:
             if not is_forced:
                 return False
         left = max(0, moves - 1) if is_attacking else moves
-        for _, after in steps(self.tables, state):
+        for move, after in steps(self.tables, state):
+            if is_attacking and moves == 0 and not move.taken:
+                continue  # Where a capture may be declined, the search would never end.
             if self.wins(after, left) == is_attacking:
                 return is_attacking
         return not is_attacking

@@ -35,7 +35,7 @@ class Square:
 
 
 class Captures:
-    """The captures that were listed last. They are kept because one is usually played next."""
+    """The moves of the last listed position that had a capture. One is usually played next."""
 
     def __init__(self, state: State, texts: list[str], moves: list[Move]) -> None:
         self.state = state
@@ -75,9 +75,9 @@ class Listing:
         moves = distinct(self._naming, board.legal_moves())
         texts: list[str] = []
         for move in moves:
-            text = self._names[move.start]
+            text, sign = self._names[move.start], "x" if move.taken else "-"
             for landing in move.landings:
-                text = text + "x" + self._names[landing]
+                text = text + sign + self._names[landing]
             texts.append(text)
         self._captures = Captures(state, texts, moves)
         return texts.copy()
@@ -92,7 +92,7 @@ class Listing:
             board.play(move.start, move.end, move.taken, move.ends_as_king)
             return board.state()
         step = self._steps.get(text)
-        if step is None or not board.steppers() >> step.start & 1 or board.capturers():
+        if step is None or not board.steppers() >> step.start & 1 or board.must_capture():
             return None
         if not board.targets(step.start) & step.target or (
             self._tables.first_king_wins and state.kings

@@ -45,6 +45,10 @@ class Position:
         tables = self.tables
         return capturers(tables, tables.side(self.turn), self.own, self.enemy, self.kings)
 
+    def must_capture(self) -> bool:
+        """Is the mover bound to capture, so that no quiet move is legal?"""
+        return self.tables.capture_required and self.capturers() != 0
+
     def search(self) -> CaptureSearch:
         tables = self.tables
         return CaptureSearch(tables, tables.side(self.turn), self.own, self.enemy, self.kings)
@@ -70,14 +74,20 @@ class Position:
         is_king = (self.kings >> start | self.tables.side(self.turn).far_row >> end) & 1 == 1
         return Move(start, [end], [], is_king)
 
-    def legal_moves(self) -> list[Move]:
-        """Every step, or every route of every legal capture."""
+    def legal_captures(self) -> list[Move]:
+        """Lists every route of every legal capture."""
         pieces = self.capturers()
-        if pieces:
-            search = self.search()
-            routes = search.routes(pieces)
-            return [move for move in routes if move.is_complete and move.rank == search.best]
-        moves = []
+        if not pieces:
+            return []
+        search = self.search()
+        routes = search.routes(pieces)
+        return [move for move in routes if move.is_complete and move.rank == search.best]
+
+    def legal_moves(self) -> list[Move]:
+        """Lists the legal captures, and then the legal steps."""
+        moves = self.legal_captures()
+        if moves and self.tables.capture_required:
+            return moves
         pieces = self.steppers()
         while pieces:
             start = pieces.bit_length() - 1

@@ -114,7 +114,8 @@ class _Moves:
         for start, end, is_clear in self._king_steps:
             reached[start] |= wanted[end] & is_clear
         armies, starts, ends, remnants = self._losses
-        reached[starts, armies] = False  # Capturing is compulsory.
+        if self._tables.capture_required:
+            reached[starts, armies] = False
         is_wanted = wanted[ends, remnants]
         reached[starts[is_wanted], armies[is_wanted]] = True
         return reached
@@ -142,7 +143,7 @@ class _Moves:
                 threatened |= king
             if capturers(tables, tables.side(weaker), king, pieces, kings | king):
                 following = steps(tables, self._state(Army(pieces, kings), king, weaker))
-                captures += [(cell, move.end, self.number_of(after)) for move, after in following]
+                captures += [(cell, m.end, self.number_of(s)) for m, s in following if m.taken]
         return threatened, captures
 
     def _state(self, army: Army, king: int, turn: int) -> State:

@@ -19,15 +19,7 @@ from referee.rules.geometry import cells_of
 _LONGEST: Final = 120
 _ATTEMPTS: Final = 40
 _MOVES_WEIGHED: Final = 6
-_ALWAYS: Final = (
-    "wrong-turn",
-    "no-piece",
-    "illegal-move",
-    "capture-required",
-    "game-over",
-    "no-pieces",
-    "blocked",
-)
+_ALWAYS: Final = ("wrong-turn", "no-piece", "illegal-move", "game-over", "no-pieces", "blocked")
 
 
 def random_game(game: Draughts, random: Random) -> str:
@@ -126,6 +118,7 @@ def aims(book: Book) -> list[str]:
     """The fouls and the wins that can arise under this book."""
     traits = book.traits
     can_arise = {
+        "capture-required": traits.capture_required,
         "capture-incomplete": not traits.may_stop_short,
         "capture-majority": bool(traits.precedence),
         "king-move-limit": traits.king_move_limit > 0,
@@ -228,6 +221,7 @@ def stated_in(book: Book) -> dict[str, tuple[str, ...]]:
         "traits.kings_land": ("king-capture",),
         "traits.victims_lifted": ("lifting",),
         "traits.crowning": ("promotion",),
+        "traits.capture_required": ("capture-required",),
         "traits.precedence": ("capture-majority",),
         "traits.man_value": ("capture-majority",),
         "traits.king_value": ("capture-majority",),

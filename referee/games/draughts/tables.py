@@ -76,6 +76,7 @@ class Tables:
         self.king_jumps: bytes = bytes(LINES[traits.capture_lines])
         self.kings_fly: bool = traits.kings_fly
         self.lands_anywhere: bool = self.kings_fly and traits.kings_land == "anywhere"
+        self.capture_required: bool = traits.capture_required
         self.men_capture_kings: bool = traits.men_capture_kings
         self.may_reverse: bool = traits.may_reverse
         self.may_stop_short: bool = traits.may_stop_short

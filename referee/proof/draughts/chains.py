@@ -63,7 +63,8 @@ def chain_theory(
     t.define("taken", SQUARES, played.piece.taken)
     t.applies = not_(any_of("played.is-cut", "rival.is-cut"))
     is_rival = t.result("rival.is-capture", BOOL, all_of("rival.is-chain", "rival.complete"))
-    write_rules(t, "played.complete", implies(is_rival, "(bvuge played.rank rival.rank)"))
+    is_unbeaten = implies(is_rival, "(bvuge played.rank rival.rank)")
+    write_rules(t, book.traits, "played.complete", is_unbeaten)
     keeps_turn = t.variable("keeps-turn", BOOL) if is_irregular else "false"
     write_next(t, book, all_of("is-capture", played.piece.is_king), keeps_turn)
     return t

@@ -90,6 +90,18 @@ def _might_jump(jumps: Jumps, kind: str, pieces: Piece, depth: int) -> list[str]
 
 
 @lru_cache(maxsize=256)
+def step_theory(book: Book, naming: Naming) -> Theory:
+    """The theory for a move that is written as a step, and that its piece can make as one."""
+    t = move_theory(book, naming, "step", 0)
+    t.applies = t.define("is-step", BOOL, all_of("fits-step", not_(meets("from", "barred"))))
+    t.define("is-capture", BOOL, "false")
+    t.define("taken", SQUARES, NOWHERE)
+    write_next(t, book, "false")
+    write_rules(t, book.traits, "true", "true")
+    return t
+
+
+@lru_cache(maxsize=256)
 def plain_theory(book: Book, naming: Naming, vias: int) -> Theory:
     """The theory for a piece with only one route, where a bound shows that none is better."""
     t = move_theory(book, naming, "plain-move", vias)
@@ -101,7 +113,7 @@ def plain_theory(book: Book, naming: Naming, vias: int) -> Theory:
     is_best = if_("is-whole", is_unbeaten(jumps, PLAIN_JUMPS), "true")
     is_plain = if_("played.1.jumps", and_then(*is_forced, is_judged, is_best), "true")
     t.applies = t.define("is-plain", BOOL, is_plain)
-    write_rules(t, "is-whole", "true")
+    write_rules(t, book.traits, "is-whole", "true")
     return t
 
 
@@ -118,7 +130,8 @@ def steered_theory(book: Book, naming: Naming, vias: int, depth: int) -> Theory:
     t.applies = t.define("is-plain", BOOL, is_judged)
     t.define("capturers", SQUARES, _capturers(jumps))
     rank = write_rank(t, book.traits, "played", levels_to(depth))
-    write_rules(t, "is-whole", f"(bvuge {rank} {t.rival('best-rank', t.sorts[rank])})")
+    best_rank = t.rival("best-rank", t.sorts[rank])
+    write_rules(t, book.traits, "is-whole", f"(bvuge {rank} {best_rank})")
     return t
 
 
@@ -159,7 +172,10 @@ def _route(jumps: Jumps, book: Book, vias: int, depth: int, is_steered: bool) ->
     t.define("taken", SQUARES, only_if("is-capture", piece.taken))
     write_next(t, book, and_then("is-capture", piece.is_king))
     may_stop = traits.may_stop_short or not traits.king_must_go_on
-    return and_then(not_("is-too-long"), not_("is-part") if may_stop else "true")
+    has_two_meanings = "false" if traits.capture_required else all_of("is-capture", "fits-step")
+    return and_then(
+        not_("is-too-long"), not_("is-part") if may_stop else "true", not_(has_two_meanings)
+    )
 
 
 def _jump(jumps: Jumps, number: int, piece: Piece, is_steered: bool) -> Piece:

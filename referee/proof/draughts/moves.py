@@ -76,7 +76,7 @@ def _write_form(t: Theory, traits: Traits, vias: int) -> None:
     t.define("to", SQUARES, if_("lists-victims", "via1", "last"))
 
 
-def write_rules(t: Theory, is_complete: str, is_unbeaten: str) -> None:
+def write_rules(t: Theory, traits: Traits, is_complete: str, is_unbeaten: str) -> None:
     """Adds the rules. The theory must have defined `is-step` and `is-capture`."""
     t.comment("The rules.")
     t.rule("game-over", not_("is-over"))
@@ -84,7 +84,8 @@ def write_rules(t: Theory, is_complete: str, is_unbeaten: str) -> None:
     t.rule("no-piece", not_(meets("from", "free")))
     t.rule("capture-incomplete", if_("is-capture", is_complete, "true"))
     t.rule("capture-majority", if_(and_then("is-capture", is_complete), is_unbeaten, "true"))
-    t.rule("capture-required", implies("is-step", not_("can-capture")))
+    must_capture = "can-capture" if traits.capture_required else "false"
+    t.rule("capture-required", implies("is-step", not_(must_capture)))
     t.rule("king-move-limit", implies("is-step", not_(meets("from", "barred"))))
     t.rule("illegal-move", or_else("is-step", "is-capture"))
 

@@ -35,6 +35,7 @@ _SHORT_BOUND: Final = f"captures of up to {_FEW_JUMPS} jumps"
 def properties(book: Book) -> Iterator[Property]:
     naming = book.board.naming()
     t, short = chain_theory(book, naming, _JUMPS), chain_theory(book, naming, _FEW_JUMPS)
+    yield _duty(short, book.traits)
     yield from _of_every_variant(t, short, naming)
     yield from _precedence(short, book.traits)
     yield from _crowning(short, book.traits)
@@ -44,9 +45,16 @@ def properties(book: Book) -> Iterator[Property]:
         yield from _king_limit(short, book.traits.king_move_limit)
 
 
+def _duty(t: Theory, traits: Traits) -> Property:
+    if traits.capture_required:
+        words = "No quiet move is legal while a capture exists"
+        return Property(words, t, "rival.is-chain", not_("is-step"))
+    # It would be vacuous if the capture ruled the quiet move out.
+    words = "A quiet move may be played while a capture exists"
+    return Property(words, t, all_of("rival.is-chain", "is-step"), not_(some("taken")))
+
+
 def _of_every_variant(t: Theory, short: Theory, naming: Naming) -> Iterator[Property]:
-    words = "No quiet move is legal while a capture exists"
-    yield Property(words, short, "rival.is-chain", not_("is-step"))
     forward = if_("white-to-move", never_back(t, naming, True), never_back(t, naming, False))
     by_man = all_of("is-step", meets("from", "own-men"))
     yield Property("A man never steps backward", short, by_man, forward)

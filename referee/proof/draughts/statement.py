@@ -1,7 +1,8 @@
 """The formal statement of draughts: it picks the theory that answers on each move.
 
 It tries the cheapest first: a piece with only one route (`given_route.py`), then each listed route
-(`routes.py`), then a search of all chains of jumps (`chains.py`).
+(`routes.py`), then a search of all chains of jumps (`chains.py`). Where capturing is optional,
+a move that is written as a step and can be one is that step, even if a capture has the same ends.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,7 +15,12 @@ from referee.notation.fen import Fen, parse_fen
 from referee.notation.pdn.moves import Written, codes_named, is_partial
 from referee.proof.draughts.chains import ChainSearch
 from referee.proof.draughts.draws import POSITION, draw_theory
-from referee.proof.draughts.given_route import PLAIN_JUMPS, plain_theory, steered_theory
+from referee.proof.draughts.given_route import (
+    PLAIN_JUMPS,
+    plain_theory,
+    steered_theory,
+    step_theory,
+)
 from referee.proof.draughts.moves import by_hand_theory, written_squares
 from referee.proof.draughts.position import count, position_theory
 from referee.proof.draughts.routes import Routes, routes_in
@@ -95,6 +101,9 @@ class DraughtsStatement(Statement):
 
     def cases(self, position: Facts, move: Written) -> Iterator[Case]:
         vias = self._vias(move)
+        is_written_as_step = not (vias or move.sign == "x" or move.is_abbreviated)
+        if is_written_as_step and not self.book.traits.capture_required:
+            yield self._case(step_theory(self.book, self.naming), position, move)
         if vias < PLAIN_JUMPS and not move.is_bare_capture:
             yield self._case(plain_theory(self.book, self.naming, vias), position, move)
         if not move.is_bare_capture:
