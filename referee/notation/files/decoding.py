@@ -1,18 +1,18 @@
 """Bytes to text, and the messages for files that are in some other format.
 
-A byte-order mark decides the encoding. Without one a game is UTF-16, strict UTF-8, or else in the
-likeliest of three code pages.
+A file has one encoding. It is UTF-8 unless its bytes show otherwise, and then chardet chooses.
 """
 
 import codecs
+import io
 import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from typing import Protocol
 
 from referee.model.errors import RefereeError, Unreadable
 from referee.model.messages import Message
 from referee.model.patterns import pattern
-from referee.notation.characters import UNDECODED
 
 # Formats that are not read. Each is named, with what to do about it.
 
@@ -72,17 +72,26 @@ def zipped_format(names: Collection[str]) -> Message | None:
 
 # Decoding.
 
-_CODE_PAGES = ("cp1252", "cp1251", "cp866")
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1250", "cp1251", "cp1252", "cp1257", "cp866", "koi8-r"),
+)
 _BLOCK_BYTES = 1 << 20
 _HEAD_BYTES = 4096
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+# The encoding is chosen from this many bytes of lines, found in at most this many blocks.
+_SAMPLE_BYTES = 1 << 14
+_SAMPLE_BLOCKS = 16
 _TAG = re.compile(rb'\[\w+ +"[^"\n]*"\]')
+# One mark for each byte keeps the columns the same as in a text decoded with `surrogateescape`.
+_MARK_EACH_BYTE = "referee-mark-each-byte"
+
+
+def _mark_each_byte(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return "\ufffd" * (error.end - error.start), error.end
+
+
+codecs.register_error(_MARK_EACH_BYTE, _mark_each_byte)
 
 
 class Readable(Protocol):
@@ -99,27 +108,40 @@ def known_encoding(name: str) -> str:
 
 
 class Decoder:
-    """Decodes one file. Bytes that are not UTF-8 stay as surrogates until `repair`.
+    """Decodes one file. A byte that does not decode becomes U+FFFD.
 
-    The code page is applied game by game, because files are often joined from several others.
+    ASCII reads the same in every code page, so the choice waits for the first block with other
+    bytes. A pipe is thus never read further ahead than its writer has got.
     """
 
     def __init__(self, stream: Readable, encoding: str | None = None) -> None:
         self._stream = stream
-        self._given = encoding
-        self._code_page = ""
+        self._is_chosen = encoding is not None
         self.encoding = encoding or "utf-8"
 
     def blocks(self) -> Iterator[str]:
-        """The text, a block at a time. Raises `Unreadable` if the file is not text."""
+        """Yields a transcript's text in blocks. Raises `Unreadable` for any other kind of file."""
+        blocks = self.text_blocks()
+        first = next(blocks)
+        _refuse(_text_format(first[:_HEAD_BYTES]))
+        yield first
+        yield from blocks
+
+    def text_blocks(self) -> Iterator[str]:
+        """Yields the text, a block at a time. Raises `Unreadable` if the file is not text."""
         block = self._stream.read(_BLOCK_BYTES)
         _refuse(_binary_format(block))
-        if self._given is None:
-            self.encoding = _unicode_encoding(block[:_HEAD_BYTES])
-        errors = "surrogateescape" if self.encoding == "utf-8" else "replace"
-        decoder = codecs.getincrementaldecoder(self.encoding)(errors)
+        head = block[:_HEAD_BYTES]
+        # Zeros at the start are a sign of UTF-16 or of a binary file, and neither has lines yet.
+        if not self._is_chosen and b"\0" in (head.rstrip(b"\0") or head)[:256]:
+            self._choose(head, block)
         try:
-            _refuse(_text_format(block[:_HEAD_BYTES].decode(self.encoding, "replace")))
+            while block and not self._is_chosen and block.isascii():
+                yield block.decode("ascii")
+                block = self._stream.read(_BLOCK_BYTES)
+            if block and not self._is_chosen:
+                block = self._choose_by_lines(block)
+            decoder = codecs.getincrementaldecoder(self.encoding)(_MARK_EACH_BYTE)
             while block:
                 yield decoder.decode(block)
                 block = self._stream.read(_BLOCK_BYTES)
@@ -133,46 +155,76 @@ class Decoder:
             ) from None
 
     def repair(self, game: str, context: str) -> tuple[str, str]:
-        """The text and encoding of a game that is not UTF-8. `context` is what follows it."""
-        if self._given is not None or self.encoding != "utf-8":
-            return UNDECODED.sub("\ufffd", game), self.encoding
-        if not self._code_page:
-            lines = [line for line in (game + context).splitlines() if UNDECODED.search(line)]
-            self._code_page = likeliest_code_page(_original_bytes("\n".join(lines)), _CODE_PAGES)
-        return _original_bytes(game).decode(self._code_page, "replace"), self._code_page
+        return game, self.encoding
+
+    def _choose_by_lines(self, block: bytes) -> bytes:
+        """Chooses the encoding by the lines that are not ASCII. Returns the bytes read for it."""
+        # Loading chardet would double the time to rule on one game.
+        if _is_utf_8(block) and not block.decode("utf-8", "ignore").isascii():
+            return block
+        blocks, lines = [block], _lines_beyond_ascii(block)
+        with suppress(Unreadable):  # The stream raises it again at the next read.
+            while (
+                sum(map(len, lines)) < _SAMPLE_BYTES
+                and len(blocks) < _SAMPLE_BLOCKS
+                and len(blocks[-1]) >= _BLOCK_BYTES
+            ):
+                blocks.append(self._stream.read(_BLOCK_BYTES))
+                lines += _lines_beyond_ascii(blocks[-1])
+        # A stray byte in a UTF-8 file must not garble all its other names.
+        if 2 * sum(_is_utf_8(line + b" ") for line in lines) < len(lines):
+            self._choose(b"".join(lines), block)
+        return b"".join(blocks)
+
+    def _choose(self, sample: bytes, block: bytes) -> None:
+        encoding = likeliest_encoding(sample, _ENCODINGS)
+        if encoding is None and not _TAG.search(block):
+            raise Unreadable("syntax", Message("this is a binary file, not a transcript"))
+        self.encoding, self._is_chosen = encoding or "utf-8", True
+
+
+def decode_file(data: bytes, encoding: str | None = None) -> tuple[str, str]:
+    """Returns the text of a whole file, and its encoding. Raises `Unreadable` if it is not text."""
+    decoder = Decoder(io.BytesIO(data), encoding)
+    return "".join(decoder.text_blocks()), decoder.encoding
+
+
+def first_undecoded(text: str, encoding: str) -> int:
+    """Returns the offset of the first character that `encoding` did not read right, or -1.
+
+    That is a byte that did not decode, or UTF-8 in a file that was read in a code page.
+    """
+    if text.isascii():
+        return -1
+    if encoding.startswith("utf") or not _is_utf_8(text.encode(encoding, "replace") + b" "):
+        return text.find("\ufffd")
+    return next(offset for offset, char in enumerate(text) if not char.isascii())
+
+
+def likeliest_encoding(sample: bytes, encodings: tuple[str, ...]) -> str | None:
+    """Returns the encoding that chardet picks for the sample, or None if it is not text."""
+    # Imported late: most files are UTF-8, and a run starts sooner without it.
+    import chardet
+
+    guess = chardet.detect(
+        sample, include_encodings=encodings, compat_names=False, no_match_encoding="utf-8"
+    )["encoding"]
+    return guess and codecs.lookup(guess).name
+
+
+def _is_utf_8(data: bytes) -> bool:
+    """Says whether the bytes are UTF-8. The last character may be cut short."""
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(data)
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def _lines_beyond_ascii(block: bytes) -> list[bytes]:
+    return [line for line in block.splitlines(keepends=True) if not line.isascii()]
 
 
 def _refuse(foreign_format: Message | None) -> None:
     if foreign_format is not None:
         raise Unreadable("syntax", foreign_format)
-
-
-def _original_bytes(text: str) -> bytes:
-    return text.encode("utf-8", "surrogateescape")
-
-
-def _unicode_encoding(head: bytes) -> str:
-    """The form of Unicode to decode a file in. Raises `Unreadable` for a binary file."""
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if head.startswith(mark):
-            return encoding
-    # UTF-16 with no BOM: PDN is mostly ASCII, so every other byte is zero. chardet is not asked,
-    # because it misses UTF-16 in many real PDN files.
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) // 4 > 1 and min(even, odd) <= len(head) // 40:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    text = head.rstrip(b"\0")
-    is_noisy = len(_CONTROL.findall(text)) > max(2, len(text) // 20) or (head and not text)
-    if is_noisy and not _TAG.match(text.lstrip(b"\xef\xbb\xbf \t\r\n")):
-        raise Unreadable("syntax", Message("this is a binary file, not a transcript"))
-    return "utf-8"
-
-
-def likeliest_code_page(sample: bytes, code_pages: tuple[str, ...]) -> str:
-    """The code page that chardet picks for the sample, or the first if it picks none of them."""
-    # Imported late: most files are UTF-8, and a run starts sooner without it.
-    import chardet
-
-    guess = chardet.detect(sample, include_encodings=code_pages, compat_names=False)["encoding"]
-    name = codecs.lookup(guess).name if guess else ""
-    return name if name in code_pages else code_pages[0]

@@ -19,14 +19,13 @@ from zipfile import ZipInfo
 
 from referee.model.errors import RefereeError
 from referee.model.messages import Citation, Message, Words
-from referee.notation.files.decoding import likeliest_code_page, zipped_format
+from referee.notation.files.decoding import likeliest_encoding, zipped_format
 from referee.notation.files.origin import STDIN, Origin, first_records, printable_path
 from referee.notation.files.records import Reader, Record
 from referee.notation.files.stream import Stream, reason_of, unpacker
 
 _UTF_8_FLAG = 0x800
-_UNICODE_PATH_FIELD = b"up"
-_NAME_CODE_PAGES = ("cp437", "cp866", "cp1251")
+_NAME_ENCODINGS = ("utf-8", "cp437", "cp866", "cp1251")
 _SUFFIXES = (".pdn", ".pgn", ".txt", ".json", ".jsonl", ".ndjson", ".zip", ".gz", ".bz2", ".xz")
 _OPENS_A_GAME = re.compile(rb'(?:[^\r\n]*[\r\n]+){0,3}?\W{0,8}(?:\[\w+ +"|0?1\. ?\w\w?[-x:]\w)')
 _ARCHIVE_ERRORS = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError, ValueError)
@@ -233,37 +232,21 @@ def open_source(
 
 def _member_names(members: list[ZipInfo]) -> Iterator[tuple[ZipInfo, str]]:
     """Each member with its name. A repeated name is numbered, so that no member hides another."""
-    in_unicode = [_unicode_name(member) for member in members]
-    unknown = [_name_bytes(m) for m, name in zip(members, in_unicode, strict=True) if name is None]
-    code_page = likeliest_code_page(b"/".join(unknown), _NAME_CODE_PAGES) if unknown else "cp437"
+    # `zipfile` has decoded the names that lack the UTF-8 flag as CP437.
+    unflagged = {
+        member: member.orig_filename.encode("cp437")
+        for member in members
+        if not (member.flag_bits & _UTF_8_FLAG or member.orig_filename.isascii())
+    }
+    sample = b"\n".join(unflagged.values())
+    encoding = (likeliest_encoding(sample, _NAME_ENCODINGS) if sample else None) or "cp437"
     seen: Counter[str] = Counter()
-    for member, name in zip(members, in_unicode, strict=True):
-        name = name or _name_bytes(member).decode(code_page, "replace")
+    for member in members:
+        raw = unflagged.get(member)
+        name = member.filename if raw is None else raw.decode(encoding, "replace")
         seen[name] += 1
         stem, dot, suffix = name.rpartition(".") if "." in name else (name, "", "")
         yield member, name if seen[name] == 1 else f"{stem} ({seen[name]}){dot}{suffix}"
-
-
-def _name_bytes(member: ZipInfo) -> bytes:
-    """The bytes of a name with no UTF-8 flag, which `zipfile` has decoded as CP437."""
-    return member.orig_filename.encode("cp437")
-
-
-def _unicode_name(member: ZipInfo) -> str | None:
-    """The name if it is UTF-8, or Info-ZIP's extra field has it in UTF-8. Otherwise None."""
-    if member.flag_bits & _UTF_8_FLAG:
-        return member.filename
-    raw, extra = _name_bytes(member), member.extra
-    checked = b"\x01" + zlib.crc32(raw).to_bytes(4, "little")
-    while len(extra) >= 4:
-        end = 4 + int.from_bytes(extra[2:4], "little")
-        if extra.startswith(_UNICODE_PATH_FIELD) and extra[4:end].startswith(checked):
-            raw = extra[4 + len(checked) : end]
-        extra = extra[end:]
-    try:
-        return raw.decode("utf-8")
-    except UnicodeDecodeError:
-        return None
 
 
 def _expanded(paths: list[str]) -> list[str]:

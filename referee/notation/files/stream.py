@@ -7,6 +7,8 @@ import re
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from queue import Empty, Queue
 from typing import IO, Any, cast
 
@@ -87,17 +89,23 @@ def reason_of(error: Exception) -> str:
 
 
 def unpacker(raw: IO[bytes], head: bytes) -> IO[bytes] | None:
-    """The contents of a gzip, bzip2 or xz file that starts with `head`. None for any other file."""
+    """The contents of a gzip, bzip2 or xz file that starts with `head`. None for any other file.
+
+    It is None too on a Python built without that module. The decoder then says to unpack the file.
+    """
     if head.startswith(b"\x1f\x8b"):
         return cast(IO[bytes], gzip.GzipFile(fileobj=raw))
     if _BZIP2.match(head):
-        import bz2
+        with suppress(ImportError):
+            import bz2
 
-        return io.BufferedReader(_Unpacker(raw, bz2.BZ2Decompressor))
+            return io.BufferedReader(_Unpacker(raw, bz2.BZ2Decompressor))
     if head.startswith(b"\xfd7zX"):
-        import lzma
+        with suppress(ImportError):
+            import lzma
 
-        return io.BufferedReader(_Unpacker(raw, lambda: lzma.LZMADecompressor(memlimit=_XZ_MEMORY)))
+            new_decompressor = partial(lzma.LZMADecompressor, memlimit=_XZ_MEMORY)
+            return io.BufferedReader(_Unpacker(raw, new_decompressor))
     return None
 
 
