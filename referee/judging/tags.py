@@ -31,7 +31,7 @@ def tag_objections(transcript: Transcript, replay: Replay) -> list[Objection]:
         )
         objections.append(_bad("PlyCount", message))
     white, black = (player_in(tags, seat, tags.get(seat.title())) for seat in ("white", "black"))
-    if white == black and name_key(white.name):
+    if white.id == black.id and name_key(white.name) == name_key(black.name) != "":
         message = Message("{player} is named as both players", player=tags["White"][:_QUOTED])
         objections.append(_bad("Black", message))
     return objections
