@@ -14,7 +14,7 @@ from referee.model.messages import Message, ply_count
 from referee.notation.fen import Fen, bad_fen, null_move_turn
 from referee.notation.pdn.lexicon import parse_move
 from referee.notation.pdn.move_numbers import gap_before
-from referee.notation.pdn.moves import Line, Written, code_name
+from referee.notation.pdn.moves import PASS, Line, Written, code_name
 from referee.rules.geometry import Naming
 
 _MOVE_NUMBER: Final = re.compile(r"^\d{1,5}\.(?:\.\.)?")
@@ -80,7 +80,9 @@ class PdnMoves:
         for _, offset, fen in here:
             turn = null_move_turn(fen)
             try:
-                if turn is None:
+                if fen == PASS:
+                    state = self.with_other_turn(state, plies)
+                elif turn is None:
                     state, remarks = self.placed(fen, index, plies, offset)
                 else:
                     state = self.with_turn(state, turn, plies)
@@ -96,7 +98,7 @@ class PdnMoves:
         """
         index, offset, fen = set_ups[-1]
         message = Message("a set-up replaces the position")
-        is_null = null_move_turn(fen) is not None
+        is_null = fen == PASS or null_move_turn(fen) is not None
         if is_null:
             message = Message("a null move passes the turn")
         if self.is_variation or (index == 0 and len(set_ups) == 1 and not is_null):
@@ -107,6 +109,12 @@ class PdnMoves:
     def with_turn(self, state: Any, turn: int, plies: int) -> Any:
         """The same pieces, with White (0) or Black (1) to move."""
         return self.rules.start("WB"[turn] + self.rules.placement(state)[1:])
+
+    def with_other_turn(self, state: Any, plies: int) -> Any:
+        """Returns the same pieces, with the other side to move."""
+        white = self.with_turn(state, 0, plies)
+        is_whites_turn = self.rules.placement(white) == self.rules.placement(state)
+        return self.with_turn(state, 1, plies) if is_whites_turn else white
 
     def placed(
         self, fen: str, index: int, plies: int, offset: int

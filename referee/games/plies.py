@@ -1,6 +1,6 @@
 """The types that the replay takes, such as `MoveSequence`, and returns, such as `Replay`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from attrs import frozen
@@ -81,6 +81,20 @@ def require_sound_tags(remarks: Sequence[Objection]) -> None:
 Skim = tuple[int, Any, Any, int, int]
 
 
+class Guess(NamedTuple):
+    """A choice that the record does not settle, such as its variant or who opened.
+
+    `rivals` replays the game with the choice made in each other way. It is called only if the
+    verdict may depend on the choice. `doubt` is the finding to give if it does: it names the guess,
+    and says how to settle it. An error takes the place of a foul, and a warning stands beside it.
+    If there is a `note`, and only one rival is legal, then that rival stands, with the note.
+    """
+
+    doubt: Objection
+    rivals: Callable[[], Iterable["Replay"]]
+    note: Objection | None = None
+
+
 class Replay(NamedTuple):
     """The account of one branch of a replay.
 
@@ -105,6 +119,7 @@ class Replay(NamedTuple):
     skims: tuple[Skim, ...] = ()
     forced_colours: Mapping[str, str] | None = None
     is_final_certain: bool = True
+    guesses: tuple[Guess, ...] = ()
 
     @property
     def end_ply(self) -> int:
@@ -170,3 +185,4 @@ class Interpretation(NamedTuple):
     moves: MoveSequence
     remarks: tuple[Objection, ...] = ()
     replays: Sequence[Replay] = ()
+    guesses: tuple[Guess, ...] = ()

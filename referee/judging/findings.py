@@ -17,6 +17,7 @@ from referee.rules.book import RuleBook
 
 _UNDECIDED_RULES = frozenset(
     {
+        "doubtful-reading",
         "illegible-move",
         "internal-error",
         "move-skipped",

@@ -14,6 +14,7 @@ from referee.judging.clocks.flags import clock_objections
 from referee.judging.clocks.screening import clocks_need_a_look
 from referee.judging.detection import Detection, FileStart, detect
 from referee.judging.findings import in_order, notation_objections, status_of
+from referee.judging.guesses import weigh_guesses
 from referee.judging.judgement import Judgement
 from referee.judging.replaying import careful_mismatch, replay_under, without_disputed
 from referee.judging.results import result_objections
@@ -52,9 +53,12 @@ def judge(
         transcript = file_start.renumbered(transcript, settings)
         choice, detection = _choose(transcript, settings, file_start)
         choice = with_dated_edition(choice, date_of(transcript.tags))
+        transcript = transcript.in_form(choice.book.FORM)
         if detection is not None and choice.book is detection.book and not history:
             replay = detection.replay
         replay = _replayed(transcript, choice, settings, history, replay)
+        if replay.guesses:
+            replay = weigh_guesses(replay, replay.guesses)
         objections = _objections(transcript, choice, replay, detection, settings)
         if READING_DEPENDENT in choice.book.rules and READING_DEPENDENT not in settings.ignore:
             objections += option_dependent_notes(transcript, replay, settings.proof_seconds)

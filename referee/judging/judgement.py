@@ -14,6 +14,7 @@ from referee.judging.settings import Settings
 from referee.model.kinds import Status
 from referee.model.numbering import Numbering, has_moment
 from referee.model.verdict import Finding, Outcome, Verdict
+from referee.notation.entries import Entry
 from referee.notation.files.records import Record
 from referee.notation.transcript import Transcript
 from referee.rules.book import RuleBook
@@ -51,6 +52,10 @@ class Judgement(NamedTuple):
     def numbering(self) -> Numbering:
         """How the score sheet numbers the moves."""
         return Numbering() if self.replay is None else numbering_of(self.transcript, self.replay)
+
+    def entries(self) -> list[Entry]:
+        """Returns the transcript's entries, with the sides as this game's rules have them."""
+        return self.transcript.entries(self.numbering())
 
     def findings(self) -> tuple[Finding, ...]:
         """The objections, in the same order, with their places and words."""

@@ -36,11 +36,14 @@ def replay_under(
             # Z3 loads only when it is needed.
             from referee.judging.hidden import replay_hidden
 
-            return replay_hidden(interpretation, transcript, seconds)
+            hidden = replay_hidden(interpretation, transcript, seconds)
+            return hidden._replace(guesses=interpretation.guesses)
         branches = (() if history else interpretation.replays) or replay(interpretation, history)
         result = branches[0]
         if len(branches) > 1:
             result = next((r for r in branches if result_mismatch(transcript, r) is None), result)
+        if interpretation.guesses:
+            result = result._replace(guesses=interpretation.guesses)
         if result.fault is None:
             return result
         if best is None or result.plies > best.plies:
@@ -65,7 +68,7 @@ def may_reach(transcript: Transcript, book: RuleBook, plies: int | None) -> bool
     It is several times quicker than an `attempt`, because it does not diagnose the foul.
     """
     try:
-        for rules, start, moves, _, _ in interpretations(book, transcript):
+        for rules, start, moves, *_ in interpretations(book, transcript):
             if rules.has_hidden_facts or moves.set_ups():
                 return True
             stop = len(moves) if plies is None else min(plies, len(moves))

@@ -58,9 +58,14 @@ class Header(GameText):
 
     def asides(self) -> list[str]:
         """The title and the comments that stand above and among the tags."""
+        asides = [self.text[start:end].replace("\\r", "") for start, end in self.aside_spans()]
+        return [aside.strip() for aside in asides if aside.strip()]
+
+    def aside_spans(self) -> list[tuple[int, int]]:
+        """Returns the spans of the text above and among the tags. Some may be blank."""
         if self.is_json:
             return []
-        asides = [self.text[: self.start]]
+        spans = [(0, self.start)]
         at = self.start
         while at < self.body:
             end = tag_end(self.text, at, len(self.text))
@@ -68,8 +73,8 @@ class Header(GameText):
                 end, at = at, stray_line_end(self.text, at, len(self.text))
             else:
                 at = min(self.body, skip_comments(self.text, end, len(self.text)))
-            asides.append(self.text[end:at].replace("\\r", ""))
-        return [aside.strip() for aside in asides if aside.strip()]
+            spans.append((end, at))
+        return spans
 
     def _read_json(self) -> None:
         try:

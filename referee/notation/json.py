@@ -38,7 +38,7 @@ _SHORT_GAME: Final = 8_000
 _DECODER: Final = json.JSONDecoder()
 # The value at an offset, and its end. `raw_decode` is this with a Python call around it.
 _scan_value: Final = make_scanner(_DECODER)  # type: ignore[arg-type]
-_ESCAPED_BLANK_OR_WORD: Final = pattern(r"\\[nrt]|(?:[^\s\\]|\\[^nrt])++")
+ESCAPED_BLANK_OR_WORD: Final = pattern(r"\\[nrt]|(?:[^\s\\]|\\[^nrt])++")
 _MOVE_KEYS: Final = ("move", "notation", "pdn", "san")
 _START_KEYS: Final = ("initialfen", "startfen", "initial_fen", "start_fen")
 _NO_START: Final = ("", "startpos")
@@ -392,6 +392,13 @@ def _name_of(value: Any) -> Any:
     return None
 
 
+def move_values(text: str, body: int) -> list[tuple[int, int]]:
+    """Returns the span of each item in the `moves` that start at `body`, or of the one string."""
+    if text[body] == "[":
+        return [(start, end) for _, start, end in _items(text, body)]
+    return [(body, _scan_value(text, body)[1])]
+
+
 def _moves_text(text: str, moves: Any, start: int, end: int) -> str:
     """The value of `moves` as plain text of the same layout, with no quotes or commas."""
     if isinstance(moves, str):
@@ -413,7 +420,7 @@ def _unquoted(string: str) -> str:
     """A JSON string's text, padded so that each word keeps its offset."""
     inner = string[1:-1]
     if "\\" in inner:
-        inner = _ESCAPED_BLANK_OR_WORD.sub(_unescaped, inner)
+        inner = ESCAPED_BLANK_OR_WORD.sub(_unescaped, inner)
     return f" {inner} "
 
 

@@ -1,31 +1,83 @@
 """A record that has been read: its tags at once, and its moves when they are first needed."""
 
+from collections.abc import Iterable
+
 from referee.model.errors import GarbledMove, Unreadable
+from referee.model.kinds import Form
+from referee.model.numbering import Numbering
+from referee.notation.entries import Entry, Replacement
 from referee.notation.fen import Fen, parse_fen
 from referee.notation.files.decoding import HTML, HTML_ELEMENT
 from referee.notation.files.records import Record
 from referee.notation.header import Header
+from referee.notation.json_editing import JsonMoves
 from referee.notation.pdn.lexicon import MOVE, with_digit_three
+from referee.notation.pdn.listing import aside_entries, list_entries
 from referee.notation.pdn.moves import FromZero, Line
 from referee.notation.pdn.movetext import Movetext, read_movetext
 from referee.notation.pdn.tags import STANDARD_NAMES, tag_line
 from referee.notation.remarks import Passage, Remark
 from referee.notation.results import SAYS_NOTHING, plain_result
 
+_SIDES = ("white", "black")
+
 
 class Transcript:
-    """One game's tags and written moves. With `annotated`, it keeps comments and glyphs too."""
+    """One game's tags and entries.
 
-    def __init__(self, record: Record, annotated: bool = False) -> None:
+    The replay takes PDN in a packed form, `movetext`, which keeps comments only if `annotated`.
+    """
+
+    def __init__(self, record: Record, annotated: bool = False, form: Form = Form.PDN) -> None:
         self.record = record
         self.header = Header(record.text)
         self.tags = self.header.tags
+        self.form = form
         self.parsed: Movetext | None = None
         self.list_remarks: list[Remark] = []
         self.list_passed_over: list[Passage] = []
         self.from_zero: FromZero | None = None
         self._annotated = annotated
         self._start_position: Fen | None = None
+
+    def in_form(self, form: Form) -> "Transcript":
+        """Returns this game read as PDN or as a move list. Its rule book says which it is."""
+        return self if form is self.form else Transcript(self.record, self._annotated, form)
+
+    def entries(self, numbering: Numbering | None = None) -> list[Entry]:
+        """Returns all that the text holds beside its tags, in the order written.
+
+        `numbering` says which side has which column, and where the sheet starts. By default White
+        opens. A garbled move is a gap; any other fault in the text raises `Unreadable`.
+        """
+        header = self.header
+        if self.form is Form.PDN:
+            movetext = read_movetext(header, True, self.from_zero, in_full=True)
+            has_columns = numbering is not None and bool(numbering.columns)
+            sheet = numbering if numbering is not None and has_columns else self._numbering()
+            entries = list_entries(movetext, sheet, "FEN" in self.tags)
+        else:
+            entries = []
+        if header.is_json:
+            return list(JsonMoves(self.record.text, header.body).locate(entries))
+        return [*aside_entries(header.text, header.aside_spans()), *entries]
+
+    def _numbering(self) -> Numbering:
+        is_blacks_turn = self.tags.get("FEN", "").lstrip().startswith(("B", "b"))
+        return Numbering(int(is_blacks_turn), _SIDES)
+
+    def edited(self, edits: Iterable[Replacement]) -> str:
+        """Returns the record's text with these spans replaced, and nothing else changed.
+
+        The spans are those of entries, and must not overlap. In JSON the new text is quoted.
+        """
+        text, pieces, at = self.record.text, [], 0
+        if self.header.is_json:
+            edits = map(JsonMoves(text, self.header.body).encode, edits)
+        for start, end, new in sorted(edits, key=lambda edit: (edit.start, edit.end)):
+            pieces += [text[at:start], new]
+            at = end
+        return "".join([*pieces, text[at:]])
 
     def first_line(self) -> int:
         """The number of the line on which the game starts in its file, below any title."""

@@ -61,6 +61,7 @@ RESULT: Final = pattern(
     rf"(?![\d/]|{_SIGN}))"
 )
 PLACEHOLDER: Final = pattern(rf"(?:\?++|[{DASHES}]++|\.\.++|…)(?=[\s)]|$)")
+NULL_MOVE: Final = pattern(rf"(?:[{DASHES}]{{2}}|Z0)(?=[\s);,]|$)")
 GLYPH: Final = pattern(
     r"\$\d+|\([!?*]+\)|[!?]+|\(\d+[.:]\d\d(?:[.:]\d\d)?\)|\[%[^\]\r\n]*\]"
     r"|\((?:[A-Za-z]|[IVX]{2,5}|\d\d?)\)|\[\d\d?\]|a\. ?l\.|(?:-1|\+[1-9])(?![^\s,;)!?\\])"
@@ -70,7 +71,7 @@ PUNCTUATION: Final = pattern(
     r"[.,;…]+|\*+|</?(?i:br|hr|p|b|i|u|em|pre|code|li|td|tr|div|span) ?/?>"
 )
 SETUP: Final = pattern(r"/\s*FEN\s*[\"“]([^\"”]*)[\"”]\s*/", re.IGNORECASE)
-WORD: Final = pattern(r"[^\s{()]+|.", re.DOTALL)
+WORD: Final = pattern(r"[^\s{(),;]+|.", re.DOTALL)
 FIRST_MOVE: Final = pattern(
     rf"{_FIRST_NUMBER}[{BLANKS}]*+\*{{0,3}}"
     rf"(?:{_SQUARE} ?{_SIGN}?[ ]?{_SQUARE}|\d{{4}}|{_ABBREVIATED}|{_BARE_CAPTURE})"

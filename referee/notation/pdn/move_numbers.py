@@ -3,7 +3,7 @@
 from bisect import bisect_left
 
 from referee.notation.pdn.lexicon import BARE_NUMBER, NUMBER, PLACEHOLDER, SIGNED_MOVE
-from referee.notation.pdn.moves import Gap, Line
+from referee.notation.pdn.moves import FILE_STRIDE, Gap, Line, Written
 from referee.notation.pdn.scanning import skip_space
 
 
@@ -82,16 +82,37 @@ def gap_before(line: Line, from_setup: bool, index: int, is_wrong_turn: bool) ->
 
 
 def replies_in_parentheses(line: Line) -> list[int]:
-    """The offsets of the replies, if the numbers show that all are written as in `1. 31-26
-    (20-25)`.
+    """Returns the offsets of the replies if all are written as in `1. 31-26 (20-25)`.
+
+    The move numbers show that. If there are too few, a reply is known by its direction.
     """
-    replies: dict[int, int] = {}
-    for before, variation in line.variations:
-        if len(variation.moves) == 1 and variation.numbered < 0:
-            replies.setdefault(before, variation.offset)
+    replies = reply_like_variations(line)
     steps = [gap for gap in line.gaps if gap.first >= 0]
-    numbers_skip_replies = all(gap.missing == gap.last - gap.first for gap in steps)
-    covered = sum(gap.missing for gap in steps) == line.numbered
+    if steps:
+        numbers_skip_replies = all(gap.missing == gap.last - gap.first for gap in steps)
+        is_shown = numbers_skip_replies and sum(gap.missing for gap in steps) == line.numbered
+    else:
+        is_shown = bool(replies) and line.numbered < 0 and _are_opposed(line, replies[0])
+    return [reply.offset for reply in replies] if is_shown else []
+
+
+def reply_like_variations(line: Line) -> list[Line]:
+    """Returns the lone moves in parentheses, if one follows each move but perhaps the last."""
+    replies: dict[int, Line] = {}
+    for before, variation in line.variations:
+        if before > 0 and len(variation.moves) == 1 and variation.numbered < 0:
+            replies.setdefault(before, variation)
     has_each_reply = all(before in replies for before in range(1, len(line.moves)))
-    is_shown = bool(steps) and numbers_skip_replies and covered and has_each_reply
-    return [offset for before, offset in replies.items() if before > 0] if is_shown else []
+    return list(replies.values()) if has_each_reply else []
+
+
+def _are_opposed(line: Line, other: Line) -> bool:
+    """Do the first moves of the two lines go in opposite directions?"""
+    return _advance(line.written(0)) * _advance(other.written(0)) < 0
+
+
+def _advance(move: Written) -> int:
+    start, end = move.squares[0], move.squares[-1]
+    if move.is_abbreviated:
+        return 0
+    return end - start if move.is_numeric else end % FILE_STRIDE - start % FILE_STRIDE

@@ -26,6 +26,8 @@ CAPTURE_SIGN: Final = 1 << 18
 NO_SIGN: Final = 1 << 19
 HAS_PATH: Final = 1 << 20
 OFFSET_SHIFT: Final = 21
+# The FEN of a null move that does not say whose turn comes next, as `--` does not.
+PASS: Final = "?::"
 # A move to or from square 0, but not a score such as 2-0 or 0-10.
 MOVE_WITH_ZERO: Final = pattern(
     r"0(?:(?<![\w./-]0)(?:x\d|-(?!10)(?:[4-9]|\d\d))|(?:(?<=\dx0)|(?<=[4-9]-0))(?!\d))"
@@ -110,6 +112,24 @@ class Written:
         return Written, (self.squares, self.sign, self.offset)
 
 
+def may_be_jump(start: int, end: int) -> bool:
+    """Are these squares further apart than neighbours are, on every board?"""
+    if start < FIRST_ALGEBRAIC:
+        return not 3 <= abs(start - end) <= 6
+    files = abs(start // FILE_STRIDE - end // FILE_STRIDE)
+    return max(files, abs(start % FILE_STRIDE - end % FILE_STRIDE)) > 1
+
+
+def goes_on_jumping(first: Written, second: Written) -> bool:
+    """Are the two written like the jumps of one capture, as `22x33 33x24` and `2233 3324` are?"""
+    if first.squares[-1] != second.squares[0] or second.is_bare_capture:
+        return False
+    return all(
+        move.sign == "x" or may_be_jump(move.squares[-2], move.squares[-1])
+        for move in (first, second)
+    )
+
+
 class Gap:
     """A jump in the move numbers, between the moves with the indexes `first` and `last`.
 
@@ -130,8 +150,11 @@ class Line:
     `set_ups`, `placeholders` and `annotations`, each tuple starts with how many moves precede it.
     """
 
-    def __init__(self, offset: int) -> None:
+    def __init__(self, offset: int, keeps_numbers: bool = False) -> None:
         self.offset = offset
+        self.end = offset
+        # The offset and the slot of each move number, if they are kept.
+        self.numbers: list[tuple[int, int]] | None = [] if keeps_numbers else None
         self.moves: list[int] = []
         self.paths: dict[int, list[int]] = {}
         self.variations: list[tuple[int, Line]] = []
@@ -158,6 +181,8 @@ class Line:
         """Records a move number. `half` is 1 if it stands before a reply, as `4...` does."""
         count: i64 = len(self.moves)
         slot = 2 * (number - 1) + half - count
+        if self.numbers is not None:
+            self.numbers.append((offset, max(0, slot + count)))
         if self.numbered < 0:
             if slot > 0:
                 self.gaps.append(Gap(-1, 0, slot, offset))
@@ -171,6 +196,8 @@ class Line:
         while self.moves and self.moves[-1] >> OFFSET_SHIFT >= offset:
             self.moves.pop()
             self.paths.pop(len(self.moves), None)
+        while self.numbers and self.numbers[-1][0] >= offset:
+            self.numbers.pop()
         while self.gaps and self.gaps[-1].offset >= offset:
             self.slot -= self.gaps.pop().missing
         while self.annotations and self.annotations[-1][1] >= offset:

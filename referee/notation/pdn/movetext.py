@@ -15,7 +15,7 @@ from referee.model.messages import Message
 from referee.model.patterns import pattern
 from referee.notation.pdn import lexicon
 from referee.notation.pdn.move_numbers import read_number, replies_in_parentheses
-from referee.notation.pdn.moves import FIRST_ALGEBRAIC, OFFSET_SHIFT, FromZero, Line, Written
+from referee.notation.pdn.moves import FIRST_ALGEBRAIC, OFFSET_SHIFT, PASS, FromZero, Line, Written
 from referee.notation.pdn.scanning import (
     is_line_comment,
     line_comment_end,
@@ -61,15 +61,20 @@ class GameText:
         self.failure: Unreadable | None = None
 
 
-def read_movetext(header: GameText, annotated: bool, from_zero: FromZero | None) -> Movetext:
-    """Reads the moves, or raises `Unreadable`. Comments and glyphs are kept only if `annotated`."""
+def read_movetext(
+    header: GameText, annotated: bool, from_zero: FromZero | None, in_full: bool = False
+) -> Movetext:
+    """Reads the moves, or raises `Unreadable`. Comments and glyphs are kept only if `annotated`.
+
+    A reading `in_full` also keeps the move numbers, and takes a garbled move for a gap.
+    """
     if header.failure is not None:
         raise header.failure
-    movetext = Movetext(header, annotated, from_zero is not None, _NO_OFFSETS)
+    movetext = Movetext(header, annotated, in_full, from_zero is not None, _NO_OFFSETS)
     main = movetext.main
-    replies = replies_in_parentheses(main) if main.variations and main.gaps else []
+    replies = replies_in_parentheses(main) if main.variations else []
     if replies:
-        movetext = Movetext(header, annotated, from_zero is not None, frozenset(replies))
+        movetext = Movetext(header, annotated, in_full, from_zero is not None, frozenset(replies))
         movetext.note(Message("read the moves in parentheses as the replies"), replies[0])
     if from_zero is not None and main.moves and not main.is_algebraic():
         from_zero.renumber(movetext.main)
@@ -89,18 +94,24 @@ class Movetext:
     """
 
     def __init__(
-        self, header: GameText, annotated: bool, allows_zero: bool, replies: frozenset[int]
+        self,
+        header: GameText,
+        annotated: bool,
+        in_full: bool,
+        allows_zero: bool,
+        replies: frozenset[int],
     ) -> None:
         self.text = lexicon.with_digit_three(header.text, header.body)
-        self.main = Line(header.body)
+        self.main = Line(header.body, in_full)
         self.remarks: list[Remark] = []
         self.passed_over: list[Passage] = []
         self.terminator = ""
-        self.terminator_offset = -1
+        self.terminator_offset = self.terminator_end = -1
         # As in the file: `text` has a 3 for each Cyrillic З that stands for one.
-        self._written = header.text
+        self.written = header.text
         self._has_fen = "FEN" in header.tags
         self._annotated = annotated
+        self._in_full = in_full
         self._allows_zero = allows_zero
         self._replies = replies
         self._is_in_reply = False
@@ -114,10 +125,10 @@ class Movetext:
         at = header.body
         while at < len(self.text):
             # Only `_read_token` notes a Cyrillic З.
-            if self.text is self._written:
+            if self.text is self.written:
                 at = read_plain_moves(self.text, at, self._line, not annotated)
             if at < len(self.text):
-                at = self._read_token(at)
+                at = self._read_token_or_gap(at) if in_full else self._read_token(at)
         self._finish(header.tags.get("Result", ""))
 
     def note(self, message: Message, at: int) -> None:
@@ -132,6 +143,16 @@ class Movetext:
         follows_number = self.text[:offset].rstrip().endswith((".", "…"))
         is_last = before == len(main.moves) and follows_number
         return offset if is_last and self.text[offset] == "?" else -1
+
+    def _read_token_or_gap(self, at: i64) -> int:
+        try:
+            return self._read_token(at)
+        except GarbledMove:
+            self._count_look_ahead(at)
+            self._line.placeholders.append((len(self._line.moves), at))
+            word = lexicon.WORD.match(self.text, at)
+            assert word is not None
+            return word.end()
 
     def _read_token(self, at: i64) -> int:
         """Reads one token of any kind."""
@@ -151,8 +172,13 @@ class Movetext:
         if result_end(text, at, len(text)) >= 0:
             return self._read_result(at)
         if self._is_lone_forfeit(at):
-            self.terminator, self.terminator_offset = plain_result(text[at : at + 3]), at
+            self._end_with(text[at : at + 3], at, at + 3)
             return at + 3
+        match = lexicon.NULL_MOVE.match(text, at) if self._outer and starts_word else None
+        if match is not None and (self._line.moves or self._line.numbered < 0):
+            self._count_aside(at)
+            self._line.set_ups.append((len(self._line.moves), at, PASS))
+            return match.end()
         if char.isalnum():
             return self._read_word(at)
         match = lexicon.PLACEHOLDER.match(text, at)
@@ -164,6 +190,8 @@ class Movetext:
             return self._pass_over(at, match.end(), is_aside=True)
         if match is not None:
             return self._annotate(at, match.end())
+        if char == ";" and self._outer and self._starts_another_line(at + 1):
+            return self._open_variation(self._close_variation(at) - 1)
         if char == "(" or char == ")":
             return self._open_variation(at) if char == "(" else self._close_variation(at)
         match = lexicon.SETUP.match(text, at)
@@ -219,7 +247,7 @@ class Movetext:
         if len(squares) > limits.PATH_SQUARES:
             message = Message("a move names over {most} squares", most=limits.PATH_SQUARES)
             raise Unreadable("limit", message, at)
-        if self.text[at:end] != self._written[at:end]:
+        if self.text[at:end] != self.written[at:end]:
             self.note(Message("read the Cyrillic letter З as the digit 3"), at)
         self._line.append(written)
 
@@ -244,7 +272,7 @@ class Movetext:
 
     def _annotate(self, at: i64, end: int) -> int:
         if self._annotated:
-            self._line.annotations.append((len(self._line.moves), at, self._written[at:end]))
+            self._line.annotations.append((len(self._line.moves), at, self.written[at:end]))
         return end
 
     def _pass_over(self, at: i64, end: int, is_aside: bool = False) -> int:
@@ -260,16 +288,28 @@ class Movetext:
             message = Message("variations nest more than {most} deep", most=limits.NESTING)
             raise Unreadable("limit", message, at)
         self._count_aside(at)
-        variation = Line(at)
+        variation = Line(at, self._in_full)
         self._line.variations.append((len(self._line.moves), variation))
         self._outer.append(self._line)
         self._line = variation
         return at + 1
 
+    def _starts_another_line(self, at: i64) -> bool:
+        """Does what follows a `;` in a variation go back, as in `(1. 32-27 19-23; 1. 31-26)`?"""
+        line, at = self._line, skip_space(self.text, at, len(self.text))
+        number = lexicon.NUMBER.match(self.text, at)
+        if not line.moves or any(fen != PASS for _, _, fen in line.set_ups):
+            return False
+        if number is None or lexicon.MOVE.match(self.text, at):
+            return line.numbered < 0 and lexicon.MOVE.match(self.text, at) is not None
+        slot = 2 * int(number[1]) - (2 if number[2] == "." else 1)
+        return slot < line.slot + len(line.moves) - 1 or slot == line.slot
+
     def _close_variation(self, at: i64) -> int:
         if self._outer:
             self._close_line(True)
             variation, self._line = self._line, self._outer.pop()
+            variation.end = at + (self.text[at] == ")")
             if not self._outer:
                 self._pass_over_if_no_variation(variation, at)
         elif self._is_in_reply:
@@ -294,9 +334,9 @@ class Movetext:
     def _close_line(self, has_result: bool) -> None:
         line = self._line
         if line.prose >= 0:
-            if line.moves and line.moves[-1] >> OFFSET_SHIFT > line.prose:
+            if line.moves and line.moves[-1] >> OFFSET_SHIFT > line.prose and not self._in_full:
                 raise self._garbled(line.prose)
-            words = self._written[line.prose : self._prose_end(line.prose)]
+            words = self.written[line.prose : self._prose_end(line.prose)]
             self.remarks.append(text_after_moves(words, line.prose, has_result))
         self._plies += len(line.moves)
         if self._plies > limits.PLIES:
@@ -329,9 +369,12 @@ class Movetext:
             if prose < after:
                 self.note(Message("skipped the text after the result"), prose)
                 end = self._pass_over(end, after)
-        self.terminator = plain_result(result)
-        self.terminator_offset = at
+        self._end_with(result, at, at + len(result))
         return end
+
+    def _end_with(self, result: str, start: int, end: int) -> None:
+        self.terminator = plain_result(result)
+        self.terminator_offset, self.terminator_end = start, end
 
     def _read_prose(self, at: i64) -> int:
         """Skips prose between moves or after the last. Raises if it may hide a played move."""
@@ -380,7 +423,7 @@ class Movetext:
 
     def _skip(self, at: int, end: int) -> int:
         self._count_aside(at)
-        self.remarks.append(text_among_moves(self._written[at:end], at))
+        self.remarks.append(text_among_moves(self.written[at:end], at))
         return self._pass_over(at, end)
 
     def _count_aside(self, at: i64) -> None:
@@ -403,7 +446,7 @@ class Movetext:
             raise Unreadable("limit", message, at)
 
     def _garbled(self, at: i64) -> Unreadable:
-        match = lexicon.WORD.match(self._written, at)
+        match = lexicon.WORD.match(self.written, at)
         word = "" if match is None else match[0][:40]
         message = Message(
             "cannot read {word!r} as a move; if this is a remark, put it in {{braces}}", word=word
@@ -427,7 +470,8 @@ class Movetext:
                 main.moves.pop()
                 if main.numbered == len(main.moves) and result_tag in SAYS_NOTHING:
                     self.passed_over.append(Passage(last.offset, len(self.text)))
-                self.terminator = str(last)
-                self.terminator_offset = last.offset
+                score = lexicon.MOVE.match(self.text, last.offset)
+                assert score is not None
+                self._end_with(str(last), last.offset, score.end())
                 self.note(Message("read {score} as the score", score=str(last)), last.offset)
         self._close_line(self.terminator not in SAYS_NOTHING or result_tag not in SAYS_NOTHING)
