@@ -12,7 +12,7 @@ from referee.rules.geometry import Naming
 def meanings(board: Board, cells: list[int]) -> list[Move]:
     """The legal moves that fit the written squares, one for each resulting position.
 
-    One whose whole path is written comes first.
+    A capture whose whole path is written comes first, and a step comes last.
     """
     start, end = cells[0], cells[-1]
     if min(cells) < 0 or not board.own >> start & 1:
@@ -20,19 +20,20 @@ def meanings(board: Board, cells: list[int]) -> list[Move]:
     if board.tables.first_king_wins and board.kings:
         return []
     capturers = board.capturers()
+    may_step = not (capturers and board.tables.capture_required) and start != board.barred_king()
+    steps = [board.step(start, end)] if may_step and is_step(board, cells) else []
     if not capturers:
-        is_legal = is_step(board, cells) and start != board.barred_king()
-        return [board.step(start, end)] if is_legal else []
+        return steps
     search = board.search()
     routes = fitting(board, search.routes(capturers), cells)
     legal = [route for route in routes if route.is_complete and route.rank == search.best]
     if len(legal) < 2:
-        return legal
+        return legal + steps
     legal.sort(key=lambda move: (move.landings != cells[1:], not is_whole_path(move, cells)))
     distinct: dict[tuple[int, bool], Move] = {}
     for move in legal:
         distinct.setdefault((move.taken, move.ends_as_king), move)
-    return list(distinct.values())
+    return [*distinct.values(), *steps]
 
 
 def is_step(board: Board, cells: list[int]) -> bool:
@@ -139,7 +140,7 @@ def _landings(board: Board, route: Move, is_lenient: bool) -> list[list[int]]:
 def completions(board: Board, naming: Naming, written: Written) -> list[Written]:
     """An abbreviated move written in full, once for each piece that it may mean, legal or not."""
     if written.is_bare_capture:
-        captures = distinct(naming, board.legal_moves()) if board.capturers() else []
+        captures = distinct(naming, board.legal_captures())
         ends = dict.fromkeys(
             (naming.codes[move.start], naming.codes[move.end]) for move in captures
         )
