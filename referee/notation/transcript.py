@@ -12,10 +12,10 @@ from referee.notation.files.records import Record
 from referee.notation.header import Header
 from referee.notation.json_editing import JsonMoves
 from referee.notation.pdn.lexicon import MOVE, with_digit_three
-from referee.notation.pdn.listing import aside_entries, list_entries
 from referee.notation.pdn.moves import FromZero, Line
 from referee.notation.pdn.movetext import Movetext, read_movetext
 from referee.notation.pdn.tags import STANDARD_NAMES, tag_line
+from referee.notation.pdn_entries import aside_entries, list_entries
 from referee.notation.remarks import Passage, Remark
 from referee.notation.results import SAYS_NOTHING, plain_result
 
@@ -133,7 +133,7 @@ class Transcript:
         if line.moves:
             return line.is_algebraic()
         fen = self.start_position()
-        return None if fen is None else fen.is_algebraic
+        return None if fen is None or not fen.pieces else fen.is_algebraic
 
     def remarks(self) -> list[Remark]:
         body = self.list_remarks if self.parsed is None else self.parsed.remarks

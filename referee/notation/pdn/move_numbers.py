@@ -107,8 +107,9 @@ def reply_like_variations(line: Line) -> list[Line]:
 
 
 def _are_opposed(line: Line, other: Line) -> bool:
-    """Do the first moves of the two lines go in opposite directions?"""
-    return _advance(line.written(0)) * _advance(other.written(0)) < 0
+    """Do the line's first two moves go in one direction, and the other's first against them?"""
+    firsts = [line.written(index) for index in range(min(2, len(line.moves)))]
+    return all(_advance(move) * _advance(other.written(0)) < 0 for move in firsts)
 
 
 def _advance(move: Written) -> int:
