@@ -11,6 +11,7 @@ from referee.model.kinds import Form, Severity, Status
 from referee.model.messages import Message, Plural, Words, ply_count, side_name
 from referee.model.numbering import Numbering, has_moment
 from referee.model.verdict import Finding, Outcome
+from referee.notation.files.decoding import first_undecoded
 from referee.notation.pdn.move_numbers import missing_plies
 from referee.notation.transcript import Transcript
 from referee.rules.book import RuleBook
@@ -45,6 +46,14 @@ def notation_objections(transcript: Transcript) -> list[Objection]:
         Objection(remark.severity, remark.rule, remark.message, offset=remark.offset)
         for remark in transcript.remarks()
     ]
+    record = transcript.record
+    if not record.text.isascii() and (offset := first_undecoded(record.text, record.encoding)) >= 0:
+        message = Message(
+            "some text here cannot be read as {encoding}: give --encoding or, if the file is "
+            "joined from several, give its parts as separate files",
+            encoding=record.encoding,
+        )
+        objections.append(Objection(Severity.WARNING, "notation", message, offset=offset))
     if transcript.parsed is not None and transcript.parsed.main.gaps:
         for gap in missing_plies(transcript.parsed.main, "FEN" in transcript.tags):
             if gap.missing > 1:

@@ -4,9 +4,8 @@ from typing import Final
 
 from referee.model.patterns import pattern
 
-# Games are cut apart before a code page is chosen, so CP1252's bytes appear here as surrogates.
-BLANKS: Final = r"\s\x00\x1a\ufeff\u200b-\u200f\u2060\udca0"
+BLANKS: Final = r"\s\x00\x1a\ufeff\u200b-\u200f\u2060"
 COLOUR_CODE: Final = r"\x1b\[[\d;]*m"
-DASHES: Final = r"\-\u2010-\u2015\u2212\udc96\udc97"
-# A byte that is not UTF-8, as Python's `surrogateescape` keeps it.
+DASHES: Final = r"\-\u2010-\u2015\u2212"
+# Half of a surrogate pair, which a JSON escape can give and UTF-8 cannot hold.
 UNDECODED: Final = pattern("[\ud800-\udfff]")

@@ -193,11 +193,6 @@ def test_names_come_out_right(name, encoding):
     assert one(f'[White "{name}"]\n{LEGAL}'.encode(encoding)).tags["White"] == name
 
 
-def test_a_code_page_far_into_a_utf8_file():
-    text = (f'[White "Zoé"]\n{LEGAL}' * 2000).encode() + f'[White "Peña"]\n{LEGAL}'.encode("cp1252")
-    assert [v.tags["White"] for v in verdicts(text)[-2:]] == ["Zoé", "Peña"]
-
-
 def test_a_given_encoding_is_obeyed():
     assert (
         one(f'[White "Šťastný"]\n{LEGAL}'.encode("cp1250"), encoding="cp1250").tags["White"]

@@ -149,7 +149,7 @@ def test_an_oversized_game_is_not_held_for_the_rejects():
     huge = b"1. 32-28 {" + b"\xe9" + b"e" * 2 * limits.GAME_CHARACTERS + b"} *"
     record, _ = Reader(io.BytesIO(huge + b"\n" + LEGAL.encode()), originals=True).records()
     pieces = list(record.original_bytes())
-    assert b"".join(pieces) == huge + b"\n\n"
+    assert b"".join(pieces) == huge.decode("cp1252").encode() + b"\n\n"
     assert max(map(len, [*pieces, record.text, record.original])) < 100_000
 
 

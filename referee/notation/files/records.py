@@ -6,10 +6,9 @@ from hashlib import sha256
 from typing import Final
 
 from referee.model.errors import Unreadable
-from referee.model.limits import DETECTION_PREFIX, GAME_CHARACTERS
+from referee.model.limits import GAME_CHARACTERS
 from referee.model.messages import Message
 from referee.model.patterns import pattern
-from referee.notation.characters import UNDECODED
 from referee.notation.files.boundaries import game_end, next_game_start
 from referee.notation.files.decoding import Decoder, Readable
 from referee.notation.files.spool import Spool, Spooled
@@ -74,7 +73,7 @@ class Record:
         return self.line + breaks, offset - self._line_starts[breaks - 1] + 1
 
     def original_bytes(self) -> Iterator[bytes]:
-        """The game's original bytes and a blank line. Nothing, unless its `Reader` kept them."""
+        """The game as written, in UTF-8, and a blank line. Empty unless its `Reader` kept it."""
         if self.spooled is not None:
             yield from self.spooled.pieces()
         elif self.original:
@@ -208,13 +207,9 @@ class Reader:
 
     def _record(self, text: str, failure: Unreadable | None) -> Record:
         self._index += 1
-        encoding = self.decoder.encoding
-        record = Record(text, self._index, self._line, self._column, encoding, failure)
-        if not text.isascii() and UNDECODED.search(text):
-            context = self._text[self._at : self._at + DETECTION_PREFIX]
-            record.text, record.encoding = self.decoder.repair(text, context)
+        record = Record(text, self._index, self._line, self._column, self.decoder.encoding, failure)
         if self._originals:
-            record.original = _file_bytes(text, self.decoder.encoding)
+            record.original = text.encode()
         return record
 
     def _oversized(self, reached: int, find_next: Finder) -> Record:
@@ -237,7 +232,7 @@ class Reader:
                 end = len(self._text) if is_done else max(self._at, len(self._text) - _OVERLAP)
             if spool is not None:
                 last = skip_space_backward(self._text, self._at, end) if is_done else end
-                spool.append(_file_bytes(self._text[self._at : last], self.decoder.encoding))
+                spool.append(self._text[self._at : last].encode())
             self._advance(end)
             if is_done:
                 if spool is not None:
@@ -302,10 +297,3 @@ def _json_has_arrived(text: str, start: int, stop: int) -> bool:
         return True
     is_whole = text[start] == "{" and extent(text, start, stop).is_whole
     return is_whole or Sibling(text, start).find(text, start + 1, stop) >= 0
-
-
-def _file_bytes(text: str, encoding: str) -> bytes:
-    """The bytes to write for a game. UTF-16 and UTF-32 become UTF-8, so that games can mix."""
-    if encoding.startswith("utf"):
-        return text.encode("utf-8", "surrogateescape")
-    return text.encode(encoding, "replace")

@@ -7,7 +7,7 @@ from referee.model.patterns import pattern
 from referee.notation.characters import BLANKS, COLOUR_CODE, DASHES
 from referee.notation.pdn.moves import ANY_RANK, ANY_SQUARE, Written, algebraic_code
 
-_CROSSES: Final = r"xX:×хХ\udcd7"
+_CROSSES: Final = r"xX:×хХ"
 _CYRILLIC_FILES: Final = str.maketrans("асе", "ace")
 _LETTERED: Final = r"[a-lA-LасеАСЕ](?:1[0-2]|[1-9])(?!\d)"
 _SQUARE: Final = rf"(?:\d\d?(?!\d)|{_LETTERED})"
@@ -55,7 +55,7 @@ _MOVE_OF_ZERO: Final = (
 # Stars that come in pairs, or open a word, are Markdown's bold and italics.
 _STAR: Final = rf"(?<!\*)\*(?!\*|(?!{_FIRST_NUMBER}(?!\.))\w)"
 RESULT: Final = pattern(
-    rf"(?:(?:1/2|½|\udcbd|0[.,]5) ?[{DASHES}:] ?(?:1/2|½|\udcbd|0[.,]5)|1/2|{_STAR}"
+    rf"(?:(?:1/2|½|0[.,]5) ?[{DASHES}:] ?(?:1/2|½|0[.,]5)|1/2|{_STAR}"
     rf"|(?!{_MOVE_OF_ZERO})"
     rf"(?:0 ?[{DASHES}:] ?(?:0|[1-9]\d?)|[1-9]\d? ?[{DASHES}:] ?0|1 ?[{DASHES}:] ?1)"
     rf"(?![\d/]|{_SIGN}))"

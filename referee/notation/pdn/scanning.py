@@ -60,7 +60,6 @@ DELETE: Final = 0x7F
 NO_BREAK_SPACE: Final = 0xA0
 FIRST_COMBINING_ACCENT: Final = 0x300
 LAST_COMBINING_ACCENT: Final = 0x36F
-UNDECODED_NO_BREAK_SPACE: Final = 0xDCA0
 BYTE_ORDER_MARK: Final = 0xFEFF
 
 _LONGEST_PLAIN_TOKEN: Final = 5
@@ -278,7 +277,7 @@ def next_landmark(text: str, at: i64, stop: i64) -> i64:
 def is_landmark(text: str, at: i64, stop: i64) -> bool:
     """Is this a bracket, a star, a comment sign, or the blank before what may end a game?"""
     char: i64 = ord(text[at])
-    if char <= SPACE or char in (NO_BREAK_SPACE, UNDECODED_NO_BREAK_SPACE, BYTE_ORDER_MARK):
+    if char <= SPACE or char in (NO_BREAK_SPACE, BYTE_ORDER_MARK):
         return at + 3 < stop and _may_end_game(text, at + 1, char)
     return _is_landmark_sign(char)
 

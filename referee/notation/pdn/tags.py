@@ -42,10 +42,10 @@ _BY_SPELLING: Final = {name.lower(): name for name in STANDARD_NAMES} | {
     word: name for name, words in _TRANSLATIONS.items() for word in words.split()
 }
 
-_OPEN: Final = r'"“”„«\udc93\udc94\udc84\udcab'
-_CLOSE: Final = r'"“”»\udc93\udc94\udcbb'
+_OPEN: Final = r'"“”„«'
+_CLOSE: Final = r'"“”»'
 _NAME: Final = rf"((?![\d%{BLANKS}])[^\[\]{{}}(){_OPEN}\r\n]{{1,60}}?)"
-_GAP: Final = r"[ \t\xa0\udca0]*+"
+_GAP: Final = r"[ \t\xa0]*+"
 _EOL: Final = rf"(?={_GAP}(?:\\r)?(?:[\r\n]|$))"
 _HEAD: Final = rf"\[{_GAP}{_NAME}{_GAP}[=:]?{_GAP}"
 _KNOWN: Final = "|".join(_BY_SPELLING)
