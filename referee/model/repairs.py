@@ -58,6 +58,14 @@ class Repairs:
     fitting_plies: int = 0
     may_have_been_played: bool = False
 
+    @property
+    def certain_repair(self) -> Repair | None:
+        """The repair that may be applied unasked: the only correction of a move that fits.
+
+        It is None if there may be others, if the move may have been played, and for a result.
+        """
+        return self.repairs[0] if self.unique else None
+
     def to_dict(self) -> dict[str, Any]:
         return self.verdict.to_dict() | {
             "repairs": [repair.to_dict() for repair in self.repairs],

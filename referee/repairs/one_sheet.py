@@ -30,15 +30,11 @@ def find_repairs(judgement: Judgement, seconds: float, most: int) -> Repairs:
 
 
 def only_repair(judgement: Judgement, seconds: float = SEARCH_SECONDS) -> Judgement | None:
-    """The repaired game, judged afresh, if just one single correction makes the game legal.
-
-    None also if the illegal move may have been played as it is written.
-    """
-    found = _find(judgement, seconds, 1, needs_unique=True)
-    is_the_result = found.repair_count == 1 and found.repairs[0].edits[0].ply is None
-    if not (found.unique or is_the_result):
+    """Returns the game with its `Repairs.certain_repair`, judged afresh, or None if it has none."""
+    repair = _find(judgement, seconds, 1, needs_unique=True).certain_repair
+    if repair is None:
         return None
-    repaired = judge_rewritten(judgement, found.repairs[0].text, history=False)
+    repaired = judge_rewritten(judgement, repair.text, history=False)
     if judgement.settings.prove is Prove.ALL:
         settings = evolve(repaired.settings, prove=Prove.ALL)
         repaired = judge(Transcript(repaired.record, True), settings, FileStart(), judgement.file)

@@ -1,8 +1,9 @@
-"""CSV that is safe to open in a spreadsheet."""
+"""CSV that is safe to open in a spreadsheet, and to print in a terminal."""
 
 import csv
 import io
 from collections.abc import Iterable, Mapping
+from numbers import Number
 
 from referee.games.registry import rule_book
 from referee.judging.findings import name_of
@@ -27,9 +28,10 @@ def csv_row(values: Iterable[object]) -> str:
 
 
 def _cell(value: object) -> object:
-    if not isinstance(value, str):
+    if value is None or isinstance(value, Number):
         return value
-    return f"'{safe(value)}" if value.lstrip().startswith(_STARTS_A_FORMULA) else safe(value)
+    text = str(value)
+    return f"'{safe(text)}" if text.lstrip().startswith(_STARTS_A_FORMULA) else safe(text)
 
 
 def sides(verdict: Verdict) -> tuple[str | None, str | None]:

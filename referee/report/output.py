@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from referee.model.errors import RefereeError
+from referee.model.inputs import is_input
 from referee.notation.files.sources import Inputs
 
 
@@ -32,11 +33,13 @@ class OutputFile:
     """It is written under a hidden name beside `path`, and takes its place in `finish`.
 
     A device or a pipe cannot be replaced, so it is written directly. Every method but `discard`
-    raises `RefereeError` if the file cannot be written.
+    raises `RefereeError` if the file cannot be written, or if it is an input of the running
+    command. Only a file that is rewritten `in_place` may be an input.
     """
 
-    def __init__(self, path: Path, is_binary: bool = False) -> None:
+    def __init__(self, path: Path, is_binary: bool = False, in_place: bool = False) -> None:
         self._path = path
+        self._in_place = in_place
         self._is_binary = is_binary
         # Through a link, it is the file that is replaced, and not the link.
         self._target = Path(os.path.realpath(path))
@@ -46,6 +49,7 @@ class OutputFile:
             if _is_device(path):
                 self._stream = self._opened(path, "w")
                 return
+            self._refuse_input()
             if self._target.exists():
                 # Replacing needs no right to the old file, but a protected one is to be left alone.
                 self._target.open("ab").close()
@@ -73,6 +77,7 @@ class OutputFile:
             with _writing(self._path):
                 os.fsync(self.sink().stream.fileno())
                 self.pause()
+                self._refuse_input()  # It may have been read since this was opened.
                 os.replace(self._draft, self._target)
             self._draft = None
 
@@ -81,6 +86,10 @@ class OutputFile:
         self.pause()
         if self._draft is not None:
             self._draft.unlink(missing_ok=True)
+
+    def _refuse_input(self) -> None:
+        if not self._in_place:
+            protect_inputs(self._path)
 
     def _opened(self, path: Path, mode: str) -> IO[Any]:
         if self._is_binary:
@@ -128,6 +137,21 @@ def require_writable(*paths: Path | None) -> None:
     for path in paths:
         if path is not None and str(path) != "-" and not _is_device(path):
             OutputFile(path).discard()
+
+
+def protect_inputs(*outputs: Path | None) -> None:
+    """Raises `RefereeError` if an output is a file that has been read, or two are one file.
+
+    `OutputFile` refuses an input by itself. A command calls this to fail before it does any work.
+    """
+    seen: set[str] = set()
+    for output in filter(None, outputs):
+        if is_input(output) and str(output) != "-":
+            raise RefereeError(f"{output} is an input, and is never overwritten")
+        real = os.path.normcase(os.path.realpath(output))
+        if real in seen and not _is_device(output):
+            raise RefereeError(f"{output} is named for two different outputs")
+        seen.add(real)
 
 
 def protect(inputs: Inputs, *targets: Path | None) -> None:

@@ -11,13 +11,14 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Generator, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from itertools import chain
 from pathlib import Path
 from typing import IO, NamedTuple
 from zipfile import ZipInfo
 
 from referee.model.errors import RefereeError
+from referee.model.inputs import note_input
 from referee.model.messages import Citation, Message, Words
 from referee.notation.files.decoding import likeliest_encoding, zipped_format
 from referee.notation.files.origin import STDIN, Origin, first_records, printable_path
@@ -59,6 +60,9 @@ class Inputs:
             else:
                 problem = "permission denied" if os.path.exists(path) else "no such file or folder"
                 self.missing.append(RefereeError(f"{printable_path(path)}: {problem}"))
+        for file in self.files:
+            with suppress(OSError, ValueError):  # Standard input may be closed, or no real file.
+                note_input(sys.stdin.fileno() if file == STDIN else file)
         self.size = sum(map(_size, self.files))
         self._finished_bytes = self._unpacked_bytes = 0
         self._stream: Stream | None = None
