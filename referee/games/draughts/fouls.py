@@ -22,7 +22,7 @@ def diagnose(board: Board, naming: Naming, written: Written, end: Ending | None)
         return Foul("game-over", Message("the game was already over: {detail}", detail=end.detail))
     foul = _foul(board, naming, written)
     foul.legal = tuple(spell_all(naming, board.legal_moves()))
-    if not foul.rule.startswith("capture-") and board.capturers():
+    if not foul.rule.startswith("capture-") and board.must_capture():
         foul.message = Message(
             "{reason}; {side} had to capture: {moves}",
             reason=foul.message,
@@ -58,7 +58,7 @@ def _foul(board: Board, naming: Naming, written: Written) -> Foul:
 
     routes = board.search().routes(board.capturers())
     meant = fitting(board, routes, cells)
-    legal = board.legal_moves()
+    legal = board.legal_captures()
     for route in meant:
         if not route.is_complete:
             return _incomplete(naming, route, routes)
@@ -81,7 +81,7 @@ def _foul(board: Board, naming: Naming, written: Written) -> Foul:
                 listed=", ".join(code_name(code) for code in sorted(written.squares[2:])),
             )
         return foul
-    if routes:
+    if board.must_capture():
         clause = "king-capture" if board.capturers() & ~board.kings == 0 else ""
         message = Message(
             "{side} had to capture: {moves}", side=mover, moves=one_of(spell_all(naming, legal))
