@@ -6,7 +6,7 @@ A family of games adds its own fields in a subclass. docs/rule-books.md explains
 import re
 from collections.abc import Callable, Iterator, Mapping
 from types import MappingProxyType
-from typing import Any, ClassVar, Final, Literal, Self, cast
+from typing import Any, ClassVar, Final, Literal, NamedTuple, Self, cast
 
 from attrs import field, frozen
 
@@ -53,6 +53,13 @@ class Rule:
     statement: str
     source: str
     confirmed: bool = True
+
+
+class Switch(NamedTuple):
+    """Whether a book's values switch a rule off, and the `setting` that would do so."""
+
+    is_off: bool
+    setting: str = ""
 
 
 @frozen(kw_only=True)
@@ -163,6 +170,11 @@ class RuleBook:
 
     def check(self) -> None:
         """A subclass raises `Flaw` here for values that do not fit together."""
+
+    def switches(self) -> dict[str, Switch]:
+        """The family's rules that a book can do without. The engine enforces all the others."""
+        # The first two only ask for a note, and `draws` says that a game has none.
+        return dict.fromkeys(("reading-dependent", "partial-rules", "draws"), Switch(True))
 
     @property
     def fingerprint(self) -> str:

@@ -89,6 +89,14 @@ def game_ids() -> tuple[str, ...]:
     return tuple(sorted(_file_names(), key=lambda game: _shipped_layers(game)[0].table["order"]))
 
 
+def family_rule_ids(engine: str) -> set[str]:
+    """The ids in `[rules]` of all the shipped books of one family, under any option."""
+    tables = [shipped_spec(game).table for game in game_ids()]
+    own = [table for table in tables if table["engine"] == engine]
+    parts = [part for table in own for part in (table, *table.get("when", {}).values())]
+    return {rule for part in parts for rule in part.get("rules", ())}
+
+
 def find_game(name: str) -> str | None:
     """The id of the shipped game with this id, name or alias, in any case or accents. Or None."""
     wanted = _slug(name)

@@ -12,7 +12,7 @@ from cattrs import BaseValidationError, Converter
 from cattrs.gen import make_dict_structure_fn
 
 from referee.rules.book import Flaw, RuleBook
-from referee.rules.catalogue import Spec, Table, hint, merged
+from referee.rules.catalogue import Spec, Table, family_rule_ids, hint, merged
 
 Value = TypeVar("Value")
 Hook = Callable[[Any, Any], Any]
@@ -86,6 +86,7 @@ def _build(schema: type[RuleBook], spec: Spec, chosen: Chosen) -> RuleBook:
         table = merged(table, spec.table.get("when", {}).get(setting, {}))
     try:
         _refuse_filled_in(table, ())
+        written_rules = table.get("rules", {})
         for name in (*schema.RULE_TABLES, "options"):
             if isinstance(table.get(name), dict):
                 table[name] = _entries(name, table[name], table.get("source", ""))
@@ -96,6 +97,7 @@ def _build(schema: type[RuleBook], spec: Spec, chosen: Chosen) -> RuleBook:
             "rebuild": Given(partial(build, schema, spec)),
         }
         book = structured(table, schema)
+        _refuse_enforced(book, [rule for rule in written_rules if rule not in book.rules])
     except BadValue as bad:
         paths = [("when", setting, *bad.path) for setting in reversed(settings)]
         raise spec.error([*paths, bad.path], bad.problem) from None
@@ -127,6 +129,20 @@ def _entries(name: str, entries: Table, source: object) -> Table:
         if applies:
             named[key] = fields
     return named
+
+
+def _refuse_enforced(book: RuleBook, removed: list[str]) -> None:
+    """Raises `BadValue` if the engine still enforces a rule that `applies = false` has removed."""
+    for rule in removed:
+        switch = book.switches().get(rule)
+        if switch is None and rule in family_rule_ids(book.engine):
+            remedy = "no key switches it off, but you may restate it"
+        elif switch is not None and not switch.is_off:
+            remedy = f"to switch it off, set {switch.setting}"
+        else:
+            continue
+        problem = f"cannot be false, because the engine still enforces this rule; {remedy}"
+        raise BadValue(("rules", rule, "applies"), problem)
 
 
 def _refuse_filled_in(table: Table, path: tuple[str, ...]) -> None:

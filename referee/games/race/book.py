@@ -7,7 +7,7 @@ from attrs import field, frozen
 
 from referee.games.turns import Turns
 from referee.model import limits
-from referee.rules.book import NOTHING, MoveListBook, require, require_between
+from referee.rules.book import NOTHING, MoveListBook, Switch, require, require_between
 
 LAYOUT_TAGS = ("Ladders", "Tortoises", "Rabbits")
 # The words that start a clause of a position.
@@ -122,6 +122,14 @@ class Book(MoveListBook):
             problem = f"leads to {end}, which is off the board or has an effect"
             is_plain = 1 <= end <= self.goal and end not in first_effect
             require(is_plain, "squares.first_throws", problem)
+
+    def switches(self) -> dict[str, Switch]:
+        squares = self.squares or Squares()
+        can_stall = bool(squares.held or squares.eliminated or squares.until_relieved)
+        return super().switches() | {
+            "deadlock": Switch(not can_stall, "squares.held, eliminated and until_relieved to []"),
+            "inconsistent-board": Switch(self.squares is not None, "the layout in [squares]"),
+        }
 
     @property
     def totals(self) -> range:
