@@ -21,6 +21,7 @@ from referee.play.in_play import GameInPlay
 from referee.play.texts import Played, plain_transcript, played_in
 from referee.rules.book import RuleBook, date_of, parse_options
 
+MoveInput = str | Sequence[int | str]
 _DEFAULT_PLAYERS = "red, blue"
 # These speak of a game as it was recorded, and are dropped once its moves have changed.
 _ABOUT_THE_END = ("Result", "Termination", "PlyCount")
@@ -143,18 +144,18 @@ class Game:
             text for text in self.legal_moves if sorted(rules.throw(rules.parse(text))) == wanted
         ]
 
-    def push(self, move: str) -> None:
-        """Plays a move, in any spelling that `check` reads.
+    def push(self, move: MoveInput) -> None:
+        """Plays a move: a text in any spelling that `check` reads, or squares such as `(19, 23)`.
 
         Raises `IllegalMove`, `AmbiguousMove` or `UnreadableMove`, and then changes nothing.
         """
         try:
-            self._in_play.push(move)
+            self._in_play.push(move if isinstance(move, str) else _join_squares(move))
         except Unreadable as error:
             kind = RefereeError if error.rule in ("limit", "solver-timeout") else UnreadableMove
             raise kind(error.message) from None
 
-    def preview(self, move: str) -> Preview:
+    def preview(self, move: MoveInput) -> Preview:
         """Returns what a move would do, and leaves the game as it is. Raises as `push` does."""
         from referee.games.scene import scene_of
 
@@ -251,6 +252,13 @@ def possible_states(game: Game) -> tuple[AnyRules, list[Any]]:
     if in_play.rules.has_hidden_facts:
         return in_play.rules, [game._state()]
     return in_play.rules, [state for _, state in in_play.branches[-1]]
+
+
+def _join_squares(squares: object) -> str:
+    """Returns the move along these squares as text. Raises `UnreadableMove` for any other value."""
+    if isinstance(squares, tuple | list) and all(str(square).isalnum() for square in squares):
+        return "-".join(map(str, squares))
+    raise UnreadableMove(f"a move is a text, or squares such as (19, 23), not {squares!r:.40}")
 
 
 def _begun(book: RuleBook, tags: Mapping[str, str]) -> GameInPlay:
