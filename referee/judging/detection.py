@@ -9,13 +9,16 @@ from itertools import islice
 from typing import NamedTuple
 
 from referee.games.plies import Objection, Replay
+from referee.games.protocol import AnyRules
 from referee.games.registry import rule_book, rules_for
 from referee.judging.choice import chosen_game, square_count
+from referee.judging.findings import who
 from referee.judging.replaying import attempt, replay_under
+from referee.judging.results import standing_result
 from referee.judging.settings import Settings
 from referee.model.errors import GarbledMove, Unreadable
 from referee.model.kinds import Severity
-from referee.model.messages import Message, or_list
+from referee.model.messages import Message, one_of, or_list
 from referee.notation.files.records import Record
 from referee.notation.pdn.moves import FROM_ZERO, MOVE_WITH_ZERO, FromZero, is_partial
 from referee.notation.transcript import Transcript
@@ -27,6 +30,8 @@ _MOST_SAMPLES = 8
 # A rival variant is named in a warning only if it finds at most this many faults in the game.
 _FEW_FAULTS = 2
 _MISPLACED = ("no-piece", "wrong-turn", "illegal-move", "illegible-move")
+# Some files score every variant with `1-0`, so only these results are evidence of the variant.
+_TWO_POINT_RESULTS = ("2-0", "0-2", "1-1")
 
 
 class Renumbering(NamedTuple):
@@ -137,7 +142,8 @@ class Detection(NamedTuple):
 class Survey:
     """Replays some untagged games under every variant, or every one whose board has `squares`.
 
-    `best` is the variant that fits them best. Those in `close` replay at most one whole game fewer.
+    `leaders` are the variants that fit them best. Those in `close` replay at most one whole game
+    fewer.
     """
 
     def __init__(self, transcripts: Sequence[Transcript], squares: int | None) -> None:
@@ -148,20 +154,28 @@ class Survey:
             for book, fits in self.fits.items()
         }
         self.notations = {t.is_algebraic() for t in transcripts}
-        # Any variant can be written in either notation, but a tie goes to one that usually is.
-        # With no move to go by, it goes to the smallest board that has room for the pieces.
+        self._is_two_point = any(map(_is_scored_in_two_points, transcripts))
+        best = max(self.scores.values())
+        self.leaders = [book for book in books if self.scores[book] == best]
+        self.close = [book for book in books if self.scores[book][0] >= best[0] - 1]
         has_moves = any(t.movetext().main.moves for t in transcripts)
-        is_positions = not has_moves and any(_has_pieces(t) for t in transcripts)
-        self.best = max(
-            books,
-            key=lambda b: (
-                self.scores[b],
-                _usual_naming(b).algebraic in self.notations,
-                -len(_usual_naming(b).codes) if is_positions else 0,
-            ),
+        if not has_moves and any(_has_pieces(t) for t in transcripts):
+            # With no move to go by, a tie goes to the smallest board that has room for the pieces.
+            self.leaders.sort(key=lambda book: len(_usual_naming(book).codes))
+
+    def best_for(self, transcript: Transcript) -> RuleBook:
+        """The first of the leaders whose habits this game and its file show most."""
+        if len(self.leaders) == 1:
+            return self.leaders[0]
+        return max(self.leaders, key=lambda book: self.habits_shown(book, transcript))
+
+    def habits_shown(self, book: RuleBook, transcript: Transcript) -> tuple[bool, bool]:
+        """Whether this game or its file has the book's usual notation, and its two-point scores."""
+        is_two_point = self._is_two_point or _is_scored_in_two_points(transcript)
+        return (
+            _usual_naming(book).algebraic in self.notations,
+            is_two_point and _usual_rules(book).scoring.token(None) in _TWO_POINT_RESULTS,
         )
-        most = self.scores[self.best][0]
-        self.close = [b for b in books if b is not self.best and self.scores[b][0] >= most - 1]
 
     def games_without(self, book: RuleBook, index: int) -> int:
         """How many games replay to their end under the book, apart from the one at `index`."""
@@ -221,32 +235,35 @@ def detect(transcript: Transcript, file_start: FileStart) -> Detection:
     transcript.start_position()
     squares = square_count(transcript.tags)
     survey = file_start.survey(squares) or Survey([transcript], squares)
-    replay = _attempt(transcript, survey.best)
-    if replay is not None and replay.fault is None and not survey.close:
-        return Detection(survey.best, replay)
+    best = survey.best_for(transcript)
+    replay = _attempt(transcript, best)
+    if replay is not None and replay.fault is None and len(survey.close) == 1:
+        return Detection(best, replay)
 
     doubts = []
     if replay is None or replay.fault is not None:
         alone = Survey([transcript], squares)
-        own = _attempt(transcript, alone.best)
+        own = _attempt(transcript, alone.best_for(transcript))
         if own is not None and _plainly_belongs(transcript, own, replay, survey):
             if (
                 replay is not None
                 and transcript.start_position() is not None
                 and own.plies <= _FEW_FAULTS
             ):
-                doubts.append(survey.best.id)
-            survey, replay = alone, own
+                doubts.append(best.id)
+            survey, best, replay = alone, own.rules.book, own
 
-    best, index = survey.best, transcript.record.index
-    candidates = []
+    index, habits = transcript.record.index, survey.habits_shown(best, transcript)
+    candidates, equals = [], []
     for rival in survey.close:
-        if survey.games_without(rival, index) < survey.games_without(best, index):
+        if rival is best or survey.games_without(rival, index) < survey.games_without(best, index):
             continue
         other = _attempt(transcript, rival)
         if _fit(other) == _fit(replay):
             if survey.scores[rival] == survey.scores[best]:
                 candidates.append(rival.id)
+            if other is not None and survey.habits_shown(rival, transcript) >= habits:
+                equals.append(other)
         elif (
             replay is not None
             and other is not None
@@ -262,7 +279,31 @@ def detect(transcript: Transcript, file_start: FileStart) -> Detection:
             others=or_list(doubts),
         )
         doubt = Objection(Severity.WARNING, "variant-uncertain", message)
+    elif replay is not None and replay.fault is None:
+        doubt = _doubt_of_winner(transcript, replay, equals)
     return Detection(best, replay, tuple(candidates), doubt)
+
+
+def _doubt_of_winner(
+    transcript: Transcript, chosen: Replay, equals: Sequence[Replay]
+) -> Objection | None:
+    """A warning if a variant that fits as well as the `chosen` one gives the game to the loser."""
+    winner, sides = standing_result(transcript, chosen).winner, chosen.rules.players
+    if winner not in sides:
+        return None
+    (loser,) = (side for side in sides if side != winner)
+    rivals = [r.rules.book for r in equals if standing_result(transcript, r).winner == loser]
+    if not rivals:
+        return None
+    message = Message(
+        "the game has no tag, so it is not sure who won: as {game} it is {winner}, and as {others} "
+        "it is {loser}. Say which game it is, or give it a GameType tag",
+        game=chosen.rules.book.id,
+        winner=who(winner, transcript.tags, chosen.rules.book),
+        others=one_of([book.id for book in rivals], 3),
+        loser=who(loser, transcript.tags, rivals[0]),
+    )
+    return Objection(Severity.WARNING, "variant-uncertain", message)
 
 
 def _plainly_belongs(
@@ -273,7 +314,7 @@ def _plainly_belongs(
     `own` is its replay under the variant that fits it best, and `under_file` that under the file's.
     """
     if under_file is None:
-        return _is_off_board(transcript, survey.best)
+        return _is_off_board(transcript, survey.best_for(transcript))
     if _fit(own) <= _fit(under_file):
         return False
     if transcript.is_algebraic() not in survey.notations:
@@ -323,8 +364,12 @@ def _detectable() -> tuple[RuleBook, ...]:
 
 
 @cache
+def _usual_rules(book: RuleBook) -> AnyRules:
+    return rules_for(book, {})
+
+
 def _usual_naming(book: RuleBook) -> Naming:
-    naming = rules_for(book, {}).naming
+    naming = _usual_rules(book).naming
     assert naming is not None, "only games on a grid are detected"
     return naming
 
@@ -332,6 +377,10 @@ def _usual_naming(book: RuleBook) -> Naming:
 def _squares(book: RuleBook) -> int:
     grid = _usual_naming(book).grid
     return grid.files * grid.ranks
+
+
+def _is_scored_in_two_points(transcript: Transcript) -> bool:
+    return transcript.recorded_result() in _TWO_POINT_RESULTS
 
 
 def _has_pieces(transcript: Transcript) -> bool:
