@@ -137,13 +137,23 @@ class ListRules(PlainRules[State, Line]):
         return Ending(OutcomeKind.WIN, self.players[player], "win", detail)
 
     def interpretations(self, transcript: Transcript) -> list[Interpretation]:
-        start = self.start(transcript.tags.get(POSITION_TAG))
+        starts = self.starts(transcript.tags.get(POSITION_TAG))
         entries, transcript.list_remarks, transcript.list_passed_over = read_lines(
             transcript.header, self.roster
         )
         lines = [WrittenMove(self.read(entry), entry.text, entry.offset) for entry in entries]
-        sat_out = ListMoves(self, lines).lost_turns(0, start)
+        start = starts[0]
         notes = () if lines or self.has_hidden_facts else tuple(self.closing_notes(start))
+        for other in starts[1:] if lines else ():
+            if self.due(other) == lines[0].move.player:
+                message = Message(
+                    "{player} moves first, and so is taken to have won the opening throw. "
+                    "An Opening tag can give the throws",
+                    player=self.turn(other),
+                )
+                start = other
+                notes = (Objection(Severity.NOTE, "set-up", message, offset=lines[0].offset),)
+        sat_out = ListMoves(self, lines).lost_turns(0, start)
         return [Interpretation(self, start, ListMoves(self, lines[sat_out:]), notes)]
 
 
@@ -221,6 +231,10 @@ class HidingRules(ListRules[State, Line]):
     @abstractmethod
     def conceivable(self, state: State) -> Sequence[Line]:
         """Candidates for the next line: at least every one that is legal in some world."""
+
+    def assumptions(self, plies: Sequence[Ply]) -> Sequence[Objection]:
+        """The warnings on what these legal plies claim, where nothing else bears it out."""
+        return ()
 
 
 def as_incomplete(fault: Objection, message: Words) -> Objection:

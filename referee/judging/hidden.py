@@ -48,10 +48,12 @@ def replay_hidden(interpretation: Interpretation, transcript: Transcript, second
         if explained < len(lines):
             fault = _fault(puzzle, result, lines, proof)
     forced = {square: rules.players[p] for square, p in (world.forced or {}).items()}
-    has_closing = fault is None and world.settled is not None
+    remarks = [*result.remarks, *rules.assumptions(result.history)]
+    if fault is None and world.settled is not None:
+        remarks += rules.closing_notes(world.settled)
     return result._replace(
         moves=interpretation.moves,
-        remarks=(*result.remarks, *(rules.closing_notes(world.settled) if has_closing else ())),
+        remarks=tuple(remarks),
         fault=fault,
         end=result.end if world.is_ending_certain else None,
         forced_colours=None if world.forced is None else forced,

@@ -27,6 +27,7 @@ from referee.rules.catalogue import (
 GameName = str | os.PathLike[str]
 IGNORABLE = (
     "ambiguous-capture",
+    "assumed-ladder",
     "bad-tag",
     "clock-inconsistent",
     "flag-fall",

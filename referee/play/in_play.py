@@ -8,7 +8,7 @@ from referee.games.protocol import AnyRules, Ending
 from referee.games.replay import objection_to
 from referee.judging.findings import worded
 from referee.model.errors import AmbiguousMove, IllegalMove
-from referee.model.kinds import OutcomeKind
+from referee.model.kinds import Form, OutcomeKind
 from referee.rules.book import RuleBook
 
 # A start, and the state that the moves have made of it.
@@ -33,8 +33,11 @@ class GameInPlay:
         return self.branches[-1][0][1]
 
     def start(self) -> str | None:
-        """The position that a transcript must give, if the start was left open."""
-        is_open = len(self.branches[0]) > 1
+        """The position that a transcript must give, if the start was left open.
+
+        A move list needs none, because its first line shows who opened.
+        """
+        is_open = len(self.branches[0]) > 1 and self.book.FORM is Form.PDN
         return self.rules.position(self.branches[-1][0][0]) if is_open else None
 
     def legal_moves(self) -> list[str]:

@@ -53,6 +53,8 @@ class LayoutPuzzle(Puzzle):
         self.size = equipment.players
         self.landings: list[int] = []
         self.places, self.last, self.waiting = list(start.squares), start.turns.next, start.openers
+        # The first line that reaches the goal by a ladder, for which there is no other evidence.
+        self._climb_to_goal: int | None = None
         self._due: dict[tuple[int, int], tuple[str, list[str]]] = {}
         self._first_turns()
         # The squares and the order after each line. A lost turn changes neither for the engine.
@@ -112,6 +114,8 @@ class LayoutPuzzle(Puzzle):
         tired = plus_one_if(f"tortoise{landing}", self.lost[player])
         self.lost[player] = t.define(f"line{ply}.lost", NUMBER, tired)
         self.first = if_(f"rabbit{landing}", number(player), number((player + 1) % self.size))
+        if rest == self.goal != landing:
+            self._climb_to_goal = self._climb_to_goal or ply
         self.places[player] = rest if 1 <= rest <= self.goal else landing
         self.last, self.waiting = player, tuple(p for p in self.waiting if p != player)
 
@@ -173,6 +177,7 @@ class LayoutPuzzle(Puzzle):
             RaceState(self.start.squares, turns),
             self.facts(final),
             places.index(self.goal) if self.goal in places else None,
+            is_ending_certain=self._climb_to_goal is None or self._climb_to_goal > explained,
         )
 
     def facts(self, state: RaceState) -> Facts:
@@ -346,6 +351,8 @@ class RaceStatement(Statement):
                 equal(f"opens{p}", opens),
                 equal(f"freed{p}", p in written.players("freed")),
             ]
+        if is_thrown_for and not throws and not (position or "").strip():
+            return claims  # The opening throw is not recorded, so anyone may be next.
         first = first_of(((f"opens{p}", p) for p in self.everyone), written.turn())
         return [*claims, equal("next", first)]
 

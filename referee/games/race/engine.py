@@ -9,7 +9,7 @@ checks what it can, and Z3 asks whether any layout explains the game.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations_with_replacement, product, takewhile
 from typing import ClassVar
 
@@ -22,7 +22,7 @@ from referee.games.movelist import (
     no_such_face,
     require_dice,
 )
-from referee.games.plies import Interpretation, Objection
+from referee.games.plies import Interpretation, Objection, Ply
 from referee.games.protocol import Ending, Foul
 from referee.games.race.book import (
     KEYWORDS,
@@ -35,8 +35,8 @@ from referee.games.race.book import (
 )
 from referee.games.turns import Turns, replaced
 from referee.model.errors import Unreadable
-from referee.model.kinds import OutcomeKind
-from referee.model.messages import Message, or_list
+from referee.model.kinds import OutcomeKind, Severity
+from referee.model.messages import Message, Plural, and_list, or_list
 from referee.notation.movelist import (
     LOSES_TURN,
     Clauses,
@@ -118,6 +118,13 @@ class Race(ListRules[RaceState, Throw]):
     @property
     def equipment(self) -> RaceCourse:
         return RaceCourse(self.layout, len(self.players))
+
+    def starts(self, position: str | None = None) -> Sequence[RaceState]:
+        """Anyone may have won an opening throw that is not recorded, so each has a start."""
+        start = self.start(position)
+        if not self._opening or start.openers or (position or "").strip():
+            return [start]
+        return [RaceState(start.squares, Turns(p, start.turns.lost)) for p in self.everyone]
 
     def read_position(self, clauses: Clauses) -> RaceState:
         placed, out = clauses.placed(1), clauses.players("out")
@@ -245,7 +252,7 @@ class Race(ListRules[RaceState, Throw]):
         layout, player, square = self.layout, move.player, state.squares[move.player]
         mover, turns = self._turn(state, player)
         if player != mover:
-            raise self.out_of_turn(player, mover, self._why_not(state, player))
+            raise self.out_of_turn(player, mover, self._why_not(state, player, mover))
         self.check_throw(move)
         landing, rest = landing_of(layout, square, move.dice), rest_of(layout, square, move.dice)
         if move.rest not in (None, rest):
@@ -267,7 +274,8 @@ class Race(ListRules[RaceState, Throw]):
             replaced(state.squares, player, rest), turns, freed=tuple(sorted(freed - {player}))
         )
 
-    def _why_not(self, state: RaceState, player: int) -> Message | None:
+    def _why_not(self, state: RaceState, player: int, mover: int) -> Message | None:
+        """Says which square or throw gives the turn to `mover` and not to `player`, if one does."""
         facts = {"player": self.players[player], "square": state.squares[player]}
         if state.squares[player] in self.layout.eliminated:
             return Message("{player} was eliminated on {square}", **facts)
@@ -277,6 +285,11 @@ class Race(ListRules[RaceState, Throw]):
             return Message("{player} is held on {square} until all the others have passed", **facts)
         if state.turns.lost[player]:
             return Message("{player} lost a turn on {square}", **facts)
+        square = state.squares[mover]
+        # A piece that a leap has carried to a square does not take its effect.
+        if square in self.layout.throw_again and square not in self.layout.leaps.values():
+            name = self.players[mover]
+            return Message("{player} throws again on {square}", player=name, square=square)
         return Message("the highest opening throw starts") if state.openers else None
 
     def ending(self, state: RaceState) -> Ending | None:
@@ -368,6 +381,31 @@ class RaceWithoutLayout(Race, HidingRules[RaceState, Throw]):
         squares = replaced(state.squares, move.player, move.rest or 0)
         waiting = tuple(player for player in state.openers if player != move.player)
         return RaceState(squares, Turns(move.player, state.turns.lost), waiting)
+
+    def assumptions(self, plies: Sequence[Ply]) -> Sequence[Objection]:
+        """A warning that names the ladders for which the lines are the only evidence."""
+        climbs: dict[str, Ply] = {}
+        for ply in plies:
+            landing = landing_of(self.layout, ply.before.squares[ply.move.player], ply.move.dice)
+            if landing != ply.move.rest:
+                climbs.setdefault(f"{landing}-{ply.move.rest}", ply)
+        if not climbs:
+            return ()
+        message = Message(
+            "no board is given, so this takes on trust {count}: {ladders}. "
+            'Give the board, as in [Ladders "4-14, 40-22"]',
+            count=Plural("{count} ladder", "{count} ladders", len(climbs)),
+            ladders=and_list(climbs),
+        )
+        ply, last = next(iter(climbs.values())), plies[-1]
+        if last.move.rest == self.layout.goal and last in climbs.values():
+            ply = last
+            message = Message(
+                "{player} wins only if the last ladder exists, so no winner is named; {reason}",
+                player=ply.player,
+                reason=message,
+            )
+        return [Objection(Severity.WARNING, "assumed-ladder", message, ply)]
 
     def conceivable(self, state: RaceState) -> list[Throw]:
         rests = range(1, self.layout.goal + 1)
