@@ -36,7 +36,7 @@ def with_alternatives(
         if is_whole or (violation.ply is not None and replay.plies >= violation.ply.number):
             # Renumbering the board excuses almost any move or two, so that needs a whole game.
             if book.renames_squares(other) and (
-                not is_whole or transcript.start_position() is not None
+                replay.fault is not None or transcript.start_position() is not None
             ):
                 continue
             labels.append(label)

@@ -20,6 +20,11 @@ def is_lidraughts(tags: Mapping[str, str]) -> bool:
     return "lidraughts" in tags.get("Site", "").lower()
 
 
+def is_broadcast(tags: Mapping[str, str]) -> bool:
+    """Is this a study or a broadcast of lidraughts? Those keep the `Site` of their source."""
+    return "lidraughts" in tags.get("Annotator", "").lower()
+
+
 def is_playstrategy(tags: Mapping[str, str]) -> bool:
     return "playstrategy" in tags.get("Site", "").lower()
 
