@@ -23,6 +23,7 @@ from referee.commands.language import add_language_option, chosen_language
 from referee.judging.judgement import Tally
 from referee.log.database import default_path, named_path
 from referee.model.errors import LogError, RefereeError, Unreadable
+from referee.model.inputs import noting_inputs
 from referee.model.kinds import Severity, Status
 from referee.model.language import in_language
 from referee.model.messages import Plural, and_list
@@ -46,7 +47,7 @@ def command(run: Callable[Arguments, int | None]) -> Callable[Arguments, None]:
     def guarded(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
         lang = cast(str | None, kwargs.pop("lang", None))
         try:
-            with in_language(chosen_language(lang)):
+            with in_language(chosen_language(lang)), noting_inputs():
                 code = run(*args, **kwargs) or 0
         except (RefereeError, Unreadable) as error:
             say(error)

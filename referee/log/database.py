@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from referee.log import schema
 from referee.model.errors import LogError
+from referee.model.inputs import note_input
 from referee.model.names import mentions
 
 if TYPE_CHECKING:
@@ -75,6 +76,7 @@ class Log:
                 if create:
                     raise
                 self._open_for_reading()
+            note_input(path)
             if not create:
                 # A query wants a little from many large pages, which it need not copy.
                 self.connection.execute(f"PRAGMA mmap_size = {_MAPPED_BYTES}")
