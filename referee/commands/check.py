@@ -1,6 +1,7 @@
 """`referee check`."""
 
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -14,7 +15,12 @@ from referee.model.limits import PROOF_SECONDS
 from referee.notation.files.origin import STDIN
 from referee.notation.files.records import Record
 from referee.operations.check import write_report
-from referee.report.output import output_to, protect
+from referee.report.output import (
+    keep_if_input_is_missing,
+    output_to,
+    protect_inputs,
+    require_writable,
+)
 from referee.report.text import Style
 
 
@@ -23,7 +29,8 @@ def check(
     game: flags.Game = None,
     option: flags.Options = None,
     format: Annotated[
-        Literal["text", "jsonl", "csv", "html"], typer.Option(help="The output format.")
+        Literal["text", "concise", "github", "jsonl", "csv", "html"],
+        typer.Option(help="The output format. concise is for editors, and github for its Actions."),
     ] = "text",
     output: flags.Output = None,
     db: flags.Db = None,
@@ -32,6 +39,14 @@ def check(
     proof_timeout: flags.ProofTimeout = PROOF_SECONDS,
     strict: flags.Strict = False,
     ignore: flags.Ignore = None,
+    baseline: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Neither show nor fail on the findings in this file."),
+    ] = None,
+    update_baseline: Annotated[
+        bool,
+        typer.Option("--update-baseline", help="Write the present findings to the --baseline."),
+    ] = False,
     jobs: flags.Jobs = None,
     cluster: flags.Cluster = None,
     resume: Annotated[
@@ -42,6 +57,9 @@ def check(
         bool, typer.Option("--follow", help="Keep watching, and report each game that changes.")
     ] = False,
     encoding: flags.Encoding = None,
+    warnings: Annotated[
+        bool, typer.Option("--warnings", help="Above 20 games, list those with warnings too.")
+    ] = False,
     verbose: Annotated[
         bool, typer.Option("--verbose", "-v", help="List every game, however many.")
     ] = False,
@@ -51,11 +69,22 @@ def check(
     settings = checked_settings(game, options, prove, ignore or (), encoding, proof_timeout)
     if resume and no_log:
         raise RefereeError("--resume needs the log, so it cannot go with --no-log")
-    if follow and (resume or cluster or format == "html" or STDIN in paths):
-        others = "--resume, --cluster, --format html or standard input"
+    if follow and (resume or cluster or baseline or format == "html" or STDIN in paths):
+        others = "--resume, --cluster, --baseline, --format html or standard input"
         raise RefereeError(f"--follow watches files, so it cannot go with {others}")
+    if update_baseline and baseline is None:
+        raise RefereeError("--update-baseline needs --baseline FILE, the file to write")
     inputs, log = common.find_inputs(paths), common.log_path(db, no_log)
-    protect(inputs, output, log)
+    known = None
+    if baseline is not None:
+        from referee.report.baseline import Baseline
+
+        known = Baseline(baseline, update_baseline)
+        inputs.leave_out(baseline)
+        if update_baseline:
+            require_writable(None if baseline.exists() else baseline)
+            keep_if_input_is_missing(inputs, baseline)
+    protect_inputs(output, log, None if baseline is None or baseline.exists() else baseline)
     plan = Plan(
         inputs=inputs,
         settings=settings,
@@ -66,7 +95,8 @@ def check(
         is_live=True,
     )
     with output_to(output, format != "text", streams=follow) as out, Progress(inputs) as progress:
-        style = Style(format, follow or verbose or format != "text", strict, out.colour)
+        in_full = follow or verbose or format != "text"
+        style = Style(format, in_full, warnings or strict or known is not None, out.colour)
         if follow:
             from referee.operations.follow import follow as keep_following
 
@@ -76,7 +106,7 @@ def check(
             with progress.past(records, is_printing=bool(text) and output is None):
                 out.write(text)
 
-        tally, log_error = write_report(plan, style, show, progress.say, output is not None)
+        tally, log_error = write_report(plan, style, show, progress.say, output is not None, known)
     common.report_skipped(inputs)
     has_usage_error = common.report_log_error(log_error, db) or bool(inputs.missing)
     return common.exit_code(tally, strict, has_usage_error)

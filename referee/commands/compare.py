@@ -11,7 +11,7 @@ from referee.model.errors import RefereeError
 from referee.model.limits import SEARCH_SECONDS
 from referee.notation.files.sources import Inputs
 from referee.report.formats import json_line
-from referee.report.output import output_to, protect
+from referee.report.output import output_to, protect_inputs
 
 Sheet = Annotated[str, typer.Argument(help="One player's score sheet, or - for standard input.")]
 
@@ -53,7 +53,7 @@ def compare(
     settings = checked_settings(game, common.option_table(option), encoding=encoding)
     sheets = []
     for inputs, place in ((Inputs([a]), index), (Inputs([b]), index_b or index)):
-        protect(inputs, output)
+        protect_inputs(output)
         sheets.append(pick_game(inputs, place, settings, "--index"))
     comparison, _, _, merged = compare_games(sheets[0], sheets[1], timeout)
     with output_to(None) as out:

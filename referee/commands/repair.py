@@ -16,7 +16,7 @@ from referee.model.limits import SEARCH_SECONDS
 from referee.model.messages import Message, game_count, shown
 from referee.notation.files.sources import Inputs
 from referee.report.formats import json_line
-from referee.report.output import output_to, protect
+from referee.report.output import output_to, protect_inputs
 
 if TYPE_CHECKING:
     from referee.operations.repair import Repaired
@@ -54,7 +54,7 @@ def repair(
     settings = checked_settings(game, common.option_table(option), encoding=encoding)
     inputs = Inputs([file])
     inputs.require_all()
-    protect(inputs, output)
+    protect_inputs(output)
     task = Repairing(seconds=timeout, most=limit, writes=output is not None)
     plan = Plan(inputs=inputs, settings=settings, jobs=jobs, keeps_originals=task.writes)
     has_bug = False

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from attrs import evolve, frozen
 
@@ -16,18 +16,21 @@ from referee.judging.judgement import Judgement, Tally
 from referee.judging.settings import GameName, checked_settings
 from referee.model.errors import LogError, RefereeError
 from referee.model.limits import PROOF_SECONDS
-from referee.model.messages import game_count
+from referee.model.messages import game_count, shown
 from referee.model.verdict import Verdict
 from referee.notation.files.origin import Origin
 from referee.notation.files.records import Record
 from referee.notation.files.sources import Inputs, TextInput
 from referee.report import formats
-from referee.report.text import Style, is_shown, summary
+from referee.report.text import ONE_LINE_FORMATS, Style, is_shown, summary
+
+if TYPE_CHECKING:
+    from referee.report.baseline import Baseline
 
 PathLike = str | os.PathLike[str]
-# So many games are listed in full. Of more, only the problems are.
+# Above this count, only the games with problems are listed.
 _FEW_GAMES = 20
-# Another variant is suggested after so many games, if at least so many of them fit only that.
+# Another variant is suggested once a file has shown this many games, with this many that fit it.
 _ENOUGH_GAMES = 12
 _FEWEST_FAILURES = 2
 
@@ -85,67 +88,115 @@ def write_report(
     show: Callable[[str, list[Record]], None],
     warn: Warn,
     is_anew: bool = False,
+    baseline: "Baseline | None" = None,
 ) -> tuple[Tally, LogError | None]:
     """Judges and logs every game. Returns the counts, and why the log failed if it did.
 
     `show` gets each piece of the report, with the records that it is about. A report that is
-    written `is_anew` also has the verdicts that resuming found in the log.
+    written `is_anew` also has the verdicts that resuming found in the log. The findings that the
+    `baseline` knows are logged, but are left out of the report and the counts.
     """
     with closing(Run(plan, warn)) as run:
         if plan.resume and not run.is_resumed and run.log_error is None:
             warn("the log has no run with these paths and options, so this one starts afresh")
-        style = evolve(style, in_full=style.in_full or run.has_at_most(_FEW_GAMES))
+        if baseline is None and run.has_at_most(_FEW_GAMES):
+            style = evolve(style, in_full=True)
         try:
-            _report(run, style, show, warn, is_anew)
+            _show_games(run, style, show, warn, is_anew, baseline)
         except KeyboardInterrupt:
             can_resume = plan.log is not None and run.log_error is None
             warn("interrupted" + ("; the same command with --resume goes on" if can_resume else ""))
             raise
+    tally, totals = run.tally if baseline is None else baseline.discount(run.tally), ""
+    if style.format == "text" and (run.tally.statuses.total() > 1 or not style.in_full):
+        totals = summary(run.tally.statuses, tally.findings, tally.plies, style.colour)
+    elif style.format in ONE_LINE_FORMATS:
+        warn(summary(run.tally.statuses, Counter(), tally.plies, colour=False).rstrip())
+    show(formats.closing(style) + totals, [])
     if run.kept:
         warn(f"{game_count(run.kept)} already in the log: counted, not judged again")
-    return run.tally, run.log_error
+    if baseline is not None:
+        if baseline.updates:
+            baseline.write()
+        if style.format == "text":
+            show(f"{shown(baseline.summary())}\n", [])
+        else:
+            warn(shown(baseline.summary()))
+    return tally, run.log_error
 
 
-def _report(
-    run: Run, style: Style, show: Callable[[str, list[Record]], None], warn: Warn, is_anew: bool
+def _show_games(
+    run: Run,
+    style: Style,
+    show: Callable[[str, list[Record]], None],
+    warn: Warn,
+    is_anew: bool,
+    baseline: "Baseline | None",
 ) -> None:
     origin, advice = None, VariantAdvice(warn)
-    with closing(run.parts(Reporting(style))) as parts:
+    with closing(run.parts(Reporting(style, baseline is not None))) as parts:
         show(formats.opening(style), [])
         for part in parts:
-            if is_anew and part.origin is not origin:
+            if part.origin is not origin and (is_anew or baseline is not None):
+                if baseline is not None:
+                    baseline.note_checked(part.origin)
                 for verdict, record in run.kept_verdicts(part.origin):
-                    show(formats.rendered(style, verdict, record, None), [])
+                    if baseline is not None:
+                        verdict = baseline.without_known(verdict, record, part.origin)
+                    if is_anew:
+                        show(formats.rendered(style, verdict, record, None), [])
             origin = part.origin
-            reports = list(filter(None, part.results))
+            reports = [
+                report.without_known(baseline, style, record, origin)
+                for report, record in zip(part.results, part.records, strict=True)
+                if report is not None
+            ]
             show("".join(report.text for report in reports), part.records)
             fitting = (game for report in reports for game in report.fitting)
             advice.note(part.origin, len(part.records), fitting)
     advice.conclude()
-    ending, tally = formats.closing(style), run.tally
-    if style.format == "text" and (tally.statuses.total() > 1 or not style.in_full):
-        ending += summary(tally.statuses, tally.findings, tally.plies, style.colour)
-    show(ending, [])
 
 
 class Report(NamedTuple):
-    """`fitting` are the other variants in which a game that fails would be legal."""
+    """One game's piece of the report.
+
+    `fitting` are the other variants in which a game that fails would be legal. `verdict` is kept
+    only for a baseline.
+    """
 
     text: str
     fitting: list[str]
+    verdict: Verdict | None = None
+
+    def without_known(
+        self, baseline: "Baseline | None", style: Style, record: Record, origin: Origin
+    ) -> "Report":
+        """Returns the report without the findings that the baseline knows."""
+        if baseline is None or self.verdict is None:
+            return self
+        verdict = baseline.without_known(self.verdict, record, origin)
+        if verdict is self.verdict:
+            return self
+        return Report(formats.rendered(style, verdict, record, None), [])
 
 
 @frozen
 class Reporting(Task[Report | None]):
+    """Words each game. A baseline stays in the main process, so the task `keeps_verdicts`."""
+
     style: Style
+    keeps_verdicts: bool = False
 
     def result(self, judgement: Judgement) -> Report | None:
-        if self.style.format == "text" and not is_shown(self.style, judgement):
+        is_kept = self.keeps_verdicts and bool(judgement.objections)
+        if not (is_kept or is_shown(self.style, judgement)):
             return None
-        text = formats.rendered(self.style, judgement.verdict(), judgement.record, judgement)
+        verdict = judgement.verdict()
+        text = formats.rendered(self.style, verdict, judgement.record, judgement)
         fault = next((o for o in judgement.objections if o.severity.is_fault), None)
         labels = (label.partition("=") for label in (fault.legal_under if fault else ()))
-        return Report(text, [value for key, _, value in labels if key == "game"])
+        fitting = [value for key, _, value in labels if key == "game"]
+        return Report(text, fitting, verdict if is_kept else None)
 
 
 class VariantAdvice:

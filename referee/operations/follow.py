@@ -56,7 +56,7 @@ def _log(log: LiveLog, updates: Sequence[Update], is_finished: bool = False) -> 
 
 @contextmanager
 def _ctrl_c_deferred() -> Iterator[None]:
-    """It would roll back verdicts that have been reported."""
+    """Delays Ctrl-C until the log is written."""
     pressed: list[int] = []
     usual = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
     try:

@@ -6,7 +6,7 @@ from typing import Any
 from referee.judging.judgement import Judgement
 from referee.model.verdict import Verdict
 from referee.notation.files.records import Record
-from referee.report.text import Style, game_text
+from referee.report.text import ONE_LINE_FORMATS, Style, game_text
 
 
 def json_line(value: dict[str, Any]) -> str:
@@ -26,7 +26,11 @@ def rendered(style: Style, verdict: Verdict, record: Record, judgement: Judgemen
         from referee.report.html.page import game_element
 
         return game_element(verdict, record, judgement)
+    if style.format in ONE_LINE_FORMATS:
+        from referee.report.one_line import concise_lines, github_lines
 
+        is_concise = style.format == "concise"
+        return concise_lines(verdict, style.colour) if is_concise else github_lines(verdict)
     return game_text(style, verdict, record, judgement)
 
 

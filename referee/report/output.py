@@ -34,12 +34,12 @@ class OutputFile:
 
     A device or a pipe cannot be replaced, so it is written directly. Every method but `discard`
     raises `RefereeError` if the file cannot be written, or if it is an input of the running
-    command. Only a file that is rewritten `in_place` may be an input.
+    command. An input is replaced only if its `old_bytes` are given, and it still has them.
     """
 
-    def __init__(self, path: Path, is_binary: bool = False, in_place: bool = False) -> None:
+    def __init__(self, path: Path, is_binary: bool = False, old_bytes: bytes | None = None) -> None:
         self._path = path
-        self._in_place = in_place
+        self._old_bytes = old_bytes
         self._is_binary = is_binary
         # Through a link, it is the file that is replaced, and not the link.
         self._target = Path(os.path.realpath(path))
@@ -49,7 +49,8 @@ class OutputFile:
             if _is_device(path):
                 self._stream = self._opened(path, "w")
                 return
-            self._refuse_input()
+            if old_bytes is None:
+                protect_inputs(path)
             if self._target.exists():
                 # Replacing needs no right to the old file, but a protected one is to be left alone.
                 self._target.open("ab").close()
@@ -77,7 +78,7 @@ class OutputFile:
             with _writing(self._path):
                 os.fsync(self.sink().stream.fileno())
                 self.pause()
-                self._refuse_input()  # It may have been read since this was opened.
+                self._require_replaceable()
                 os.replace(self._draft, self._target)
             self._draft = None
 
@@ -87,9 +88,11 @@ class OutputFile:
         if self._draft is not None:
             self._draft.unlink(missing_ok=True)
 
-    def _refuse_input(self) -> None:
-        if not self._in_place:
+    def _require_replaceable(self) -> None:
+        if self._old_bytes is None:
             protect_inputs(self._path)
+        elif self._old_bytes != (self._target.read_bytes() if self._target.exists() else b""):
+            raise RefereeError(f"{self._path} has changed meanwhile, so it is left as it is")
 
     def _opened(self, path: Path, mode: str) -> IO[Any]:
         if self._is_binary:
@@ -127,6 +130,16 @@ def output_to(
     file = OutputFile(path, is_binary)
     try:
         yield _Streaming(file, path) if streams else file.sink()
+        file.finish()
+    finally:
+        file.discard()
+
+
+def rewrite_input(path: Path, old_bytes: bytes, new_bytes: bytes) -> None:
+    """Replaces a file that was read. Raises `RefereeError` if it no longer has the `old_bytes`."""
+    file = OutputFile(path, is_binary=True, old_bytes=old_bytes)
+    try:
+        file.sink().write(new_bytes)
         file.finish()
     finally:
         file.discard()

@@ -32,6 +32,7 @@ from referee.report.csv import sides
 from referee.report.terminal import UNSAFE, columns, painted, safe, width
 from referee.rules.book import Rule
 
+ONE_LINE_FORMATS = ("concise", "github")
 _CONTEXT = 48
 _SEVERITIES = ("violation", "error", "warning", "note")
 _MOST_MOVES = 10
@@ -66,19 +67,23 @@ def severity_name(severity: Severity) -> Words:
 
 @frozen
 class Style:
-    """How to report. Unless `in_full`, text shows only faults and, if `strict`, warnings."""
+    """How to report. Unless `in_full`, text lists only the games with faults or with `warnings`."""
 
     format: str
     in_full: bool = True
-    strict: bool = False
+    warnings: bool = False
     colour: bool = False
 
 
 def is_shown(style: Style, judged: Judgement | Verdict) -> bool:
-    if style.in_full or judged.status != "legal":
-        return True
+    """Says whether a report in this style has anything on the game."""
     findings = judged.findings if isinstance(judged, Verdict) else judged.objections
-    return style.strict and any(finding.severity == "warning" for finding in findings)
+    if style.format in ONE_LINE_FORMATS:
+        return bool(findings)
+    return style.in_full or any(
+        finding.severity.is_fault or (style.warnings and finding.severity is Severity.WARNING)
+        for finding in findings
+    )
 
 
 def game_text(style: Style, verdict: Verdict, record: Record, judgement: Judgement | None) -> str:
@@ -110,13 +115,18 @@ def game_text(style: Style, verdict: Verdict, record: Record, judgement: Judgeme
     return "\n".join(lines) + ("\n\n" if len(lines) > 1 else "\n")
 
 
-def headline(verdict: Verdict, colour: bool) -> str:
+def players_of(verdict: Verdict) -> str | None:
+    """Returns the players' names as a heading gives them, or None if the game has none."""
     white, black = sides(verdict)
     names = f"{white or '?'} - {black or '?'}" if white or black else verdict.tags.get("Players")
+    return names[:100] if names else None
+
+
+def headline(verdict: Verdict, colour: bool) -> str:
     number = Message("game {index}", index=verdict.index)
     title = f"{verdict.file}: {shown(number)}"
-    if names:
-        title += f" ({names[:100]})"
+    if names := players_of(verdict):
+        title += f" ({names})"
     details: list[object] = []
     if verdict.game is not None:
         is_detected = verdict.game_source is GameSource.DETECTED
@@ -170,17 +180,19 @@ def finding_lines(
     )
     lines = [f"{label}: {safe(shown(finding.words or finding.message))}"]
     place = f"{file}:{finding.line}:{finding.column}"
-    if finding.ply is not None:
-        place += f", {shown(place_words(finding, finding.ply, numbering))}"
-    if finding.move is not None:
-        place += f": {finding.move}"
-    lines.append(safe(f"  --> {place}"))
+    lines.append(safe(f"  --> {place}{move_words(finding, numbering)}"))
     if finding.severity is not Severity.NOTE:
         lines += source_lines(record, finding, colour)
     if context is not None and finding.severity.is_fault:
         lines += _board(*context, colour)
     rule = None if context is None else context[0].book.rules.get(context[1].clause or finding.rule)
     return lines + [safe(f"   = {shown(words)}") for words in _helps(finding, rule)]
+
+
+def move_words(finding: Finding, numbering: Numbering | None) -> str:
+    """Returns what follows a finding's place in the file, such as `, move 2, White: 37-32`."""
+    ply = "" if finding.ply is None else f", {shown(place_words(finding, finding.ply, numbering))}"
+    return ply if finding.move is None else f"{ply}: {finding.move}"
 
 
 def place_words(finding: Finding, ply: int, numbering: Numbering | None) -> Words:
@@ -296,6 +308,7 @@ def _board(rules: AnyRules, objection: Objection, colour: bool) -> list[str]:
 def summary(
     statuses: Counter[str], findings: Counter[tuple[str, str]], plies: int, colour: bool
 ) -> str:
+    """Returns a line with the totals, and then a row for each rule among the findings."""
     counts = [
         painted(shown(status_count(s, statuses[s])), s, colour) for s in Status if statuses[s]
     ]

@@ -156,7 +156,7 @@ def test_only_the_only_repair_is_applied():
     repaired = only_repair(judged(tagged("29x19", GameType=20, FEN="W:W28:B23")))
     assert (repaired.status, "28x19 {repair: was 29x19}" in repaired.record.text) == ("legal", True)
     assert only_repair(judged(tagged("32-29", GameType=20))) is None
-    assert only_repair(judged(tagged("28x19 0-2", GameType=20, FEN="W:W28:B23"))).result() == "2-0"
+    assert only_repair(judged(tagged("28x19 0-2", GameType=20, FEN="W:W28:B23"))) is None
 
 
 def test_a_whole_file_is_repaired_and_no_game_is_lost():

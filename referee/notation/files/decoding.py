@@ -154,9 +154,6 @@ class Decoder:
                 ),
             ) from None
 
-    def repair(self, game: str, context: str) -> tuple[str, str]:
-        return game, self.encoding
-
     def _choose_by_lines(self, block: bytes) -> bytes:
         """Chooses the encoding by the lines that are not ASCII. Returns the bytes read for it."""
         # Loading chardet would double the time to rule on one game.

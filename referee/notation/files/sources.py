@@ -78,6 +78,12 @@ class Inputs:
         if self.missing:
             raise self.missing[0]
 
+    def leave_out(self, path: Path) -> None:
+        """Forgets a file that lies among the transcripts, but is known to be something else."""
+        real = os.path.realpath(path)
+        self.files = [file for file in self.files if os.path.realpath(file) != real]
+        self.skipped = [file for file in self.skipped if os.path.realpath(file) != real]
+
     def holds(self, path: Path) -> bool:
         """Is this file one of the inputs, under any name?"""
         try:
