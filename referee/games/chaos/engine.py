@@ -145,9 +145,9 @@ class Chaos(HidingRules[Table, Action]):
         try:
             self._check(state, move, path, paths, owed)
         except Foul as foul:
-            is_piece = path and path[0] >= 0 and (state.occupied & ~paths.home) >> path[0] & 1
-            pieces = owed or (1 << path[0] if is_piece else paths.own)
-            foul.legal = tuple(self.spelled(state, self._moves(paths, player, pieces, not owed)))
+            # All the legal lines are given, with those of this piece first.
+            legal = sorted(self.choices(state), key=lambda other: other.path[:1] != move.path[:1])
+            foul.legal = tuple(self.spelled(state, legal))
             raise
         table = evolve(state, turns=turns, duties=state.duties & ~paths.own | owed, last=None)
         if move.kind == "pass":

@@ -12,6 +12,7 @@ from referee.rules.book import (
     Rule,
     RuleBook,
     SideName,
+    Switch,
     require,
     require_between,
 )
@@ -158,6 +159,17 @@ class Book(RuleBook):
             require(
                 self.draws[rule].unless in (None, *counts[:place]), f"draws.{rule}.unless", problem
             )
+
+    def switches(self) -> dict[str, Switch]:
+        traits = self.traits
+        return super().switches() | {
+            "capture-required": Switch(
+                not traits.capture_required, "traits.capture_required = false"
+            ),
+            "capture-incomplete": Switch(traits.may_stop_short, "traits.may_stop_short = true"),
+            "capture-majority": Switch(not traits.precedence, "traits.precedence = []"),
+            "king-move-limit": Switch(not traits.king_move_limit, "traits.king_move_limit = 0"),
+        }
 
     @property
     def type_number(self) -> int:

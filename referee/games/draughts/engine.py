@@ -128,7 +128,8 @@ class Draughts:
     def is_exact(self, move: Written, meaning: Written) -> bool:
         if move.sign == "x" and meaning.sign != "x":
             return False
-        return [self.cells[c] for c in move.squares] == [self.cells[c] for c in meaning.squares]
+        # The squares need not be equal: a king's landing may be written anywhere on its line.
+        return len(move.squares) == len(meaning.squares) and not move.is_abbreviated
 
     def foul(self, state: State, move: Written) -> Foul:
         board = Board(self.tables, state)
@@ -308,8 +309,8 @@ class DraughtsMoves(PdnMoves):
 
     def remarks(self, ply: Ply, meanings: Sequence[Any]) -> Sequence[Objection]:
         remarks = []
-        whole = [move for move in meanings if len(move.squares) == len(ply.move.squares)]
-        is_spelled_out = len(whole) == 1 and whole[0] is ply.exact and not ply.move.is_abbreviated
+        whole = [move for move in meanings if self.game.is_exact(ply.move, move)]
+        is_spelled_out = len(whole) == 1 and whole[0] is ply.exact
         if len(meanings) > 1 and not is_spelled_out:
             routes = tuple([str(move) for move in sorted(meanings, key=lambda move: move.squares)])
             message = Message(

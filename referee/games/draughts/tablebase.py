@@ -7,7 +7,6 @@ otherwise one more than the plies that the game lasts. No draw rule is applied.
 """
 
 import json
-import lzma
 from collections.abc import Callable
 from functools import cache, lru_cache
 from itertools import combinations
@@ -128,6 +127,11 @@ def heading(tables: Tables) -> bytes:
 
 @lru_cache(maxsize=16)
 def _entries(tables: Tables) -> bytes | None:
+    try:
+        import lzma
+    except ImportError:
+        # Some Pythons are built without it. The search then says which endings it cannot tell.
+        return None
     for path in sorted(FOLDER.glob("*.xz")):
         with lzma.open(path) as file:
             if file.readline() == heading(tables):
