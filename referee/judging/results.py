@@ -12,6 +12,7 @@ from referee.notation.results import SAYS_NOTHING, plain_result
 from referee.notation.transcript import Transcript
 
 _EXPLAINS_NOTHING: Final = frozenset({"", "?", "-", "normal", "unterminated"})
+_NO_RULING: Final = frozenset({"", "?", "-", "none"})
 _SAYS_FOUL: Final = frozenset({"rules infraction", "illegal move"})
 
 
@@ -38,6 +39,7 @@ def standing_result(
     `decided` is the arbiter's own result, and `claimed` comes from an upheld claim or a forfeit.
     `is_settled` is false while an irregular move waits for a decision.
     """
+    decided = decided or ruled_result(transcript, replay)
     if decided is not None:
         return decided
     end = deciding_end(replay) if is_settled else None
@@ -54,6 +56,26 @@ def standing_result(
     if end.kind is OutcomeKind.DEADLOCK:
         return NO_RESULT
     return Result(replay.rules.scoring.token(end.winner), end.winner or DRAW, Basis.BOARD)
+
+
+def ruling_in_tag(transcript: Transcript) -> str:
+    """Returns what the Ruling tag says: who ruled on the game, when and why. Empty if nothing."""
+    ruling = transcript.tags.get("Ruling", "").strip()
+    return "" if ruling.lower() in _NO_RULING else ruling
+
+
+def ruled_result(transcript: Transcript, replay: Replay) -> Result | None:
+    """Returns the Result tag as an arbiter's decision, if the game has a Ruling tag.
+
+    A `*` is a decision only where the board has a result. Elsewhere the game is just unfinished.
+    """
+    if "Ruling" not in transcript.tags or not ruling_in_tag(transcript):
+        return None
+    token = plain_result(transcript.tags.get("Result", ""))
+    if token == "*" and deciding_end(replay) is not None:
+        return Result(None, None, Basis.ARBITER)
+    winner = _winner_in(token, transcript, replay)
+    return None if winner is None else Result(token, winner, Basis.ARBITER)
 
 
 def recorded_forfeit(transcript: Transcript, replay: Replay) -> Result | None:
@@ -90,7 +112,7 @@ def open_question(transcript: Transcript, replay: Replay) -> Words | None:
     end = replay.end if replay.fault is None else None
     if end is None or not end.is_open or end.ply != replay.plies:
         return None
-    if recorded_winner(transcript, replay) == DRAW:
+    if recorded_winner(transcript, replay) == DRAW or ruled_result(transcript, replay):
         return None
     return Message(
         "it is open whether the game is drawn ({rule}: {detail}), so the result is left as it is",
@@ -128,7 +150,8 @@ def termination_of(transcript: Transcript) -> str:
 
 def result_mismatch(transcript: Transcript, replay: Replay) -> Objection | None:
     """The objection, if the moves decide the game otherwise than is recorded."""
-    end = None if replay.fault is not None else deciding_end(replay)
+    is_open_to_check = replay.fault is None and ruled_result(transcript, replay) is None
+    end = deciding_end(replay) if is_open_to_check else None
     recorded = None if end is None else recorded_winner(transcript, replay)
     if end is None or recorded is None or recorded == (end.winner or DRAW):
         return None
@@ -171,6 +194,9 @@ def result_objections(transcript: Transcript, replay: Replay) -> list[Objection]
             objections.append(
                 _about_result(transcript, Severity.WARNING, "result-conflict", message)
             )
+    ruled = ruled_result(transcript, replay)
+    if ruled is not None and replay.fault is None:
+        objections.append(_rests_on_ruling(transcript, replay, ruled))
     wrong = result_mismatch(transcript, replay)
     if wrong is not None:
         objections.append(wrong)
@@ -178,6 +204,24 @@ def result_objections(transcript: Transcript, replay: Replay) -> list[Objection]
     if question is not None:
         objections.append(_about_result(transcript, Severity.WARNING, "open-ending", question))
     return objections
+
+
+def _rests_on_ruling(transcript: Transcript, replay: Replay, ruled: Result) -> Objection:
+    """Returns the note that the result is the Ruling tag's, with the board's if that differs."""
+    message = Message(
+        "the result {result} rests on the Ruling tag, which says {ruling!r}",
+        result=ruled.token or "*",
+        ruling=ruling_in_tag(transcript)[:300],
+    )
+    end = deciding_end(replay)
+    if end is not None and ruled.winner != (end.winner or DRAW):
+        message = Message(
+            "{reason}; the board gives {result} ({detail})",
+            reason=message,
+            result=replay.rules.scoring.token(end.winner),
+            detail=end.detail,
+        )
+    return Objection(Severity.NOTE, "result-ruled", message, tag="Ruling")
 
 
 def _doubt(transcript: Transcript, replay: Replay, end: Ending, recorded: str) -> Words | None:

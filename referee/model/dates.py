@@ -2,9 +2,11 @@
 
 from datetime import date, timedelta
 from functools import lru_cache
+from typing import NamedTuple
 
 from attrs import evolve, frozen
 
+from referee.model.kinds import Kind
 from referee.model.patterns import pattern
 
 _LONGEST = 80
@@ -27,6 +29,7 @@ _MONTH = pattern(rf"(?:{'|'.join(f'({names})' for names in _MONTHS)})[^\W\d]{{0,
 _TIME = pattern(r"[t ,]\s?\d\d?:\d\d.*")
 _COMPACT = pattern(r"(\d{4})(\d\d)(\d\d)")
 _ORDINAL = pattern(r"(?<=\d)(?:st|nd|rd|th|er|\s?г)\b")
+_YEAR_LAST = pattern(r"([0-9?]{1,2}) ?([^\w?]) ?([0-9?]{1,2})[^\w?]{1,3}([0-9]{4})\W?")
 _FIELD = pattern(r"[0-9?]+|[^\W\d_]+")
 
 
@@ -79,6 +82,32 @@ def read_date(written: str | None) -> Date:
         return _spanning(_one_date(fields[:middle]), _one_date(fields[middle:]))
     found = _one_date(fields)
     return evolve(found, is_whole=False) if times else found
+
+
+class DateOrder(Kind):
+    DAY_FIRST = "day first"
+    MONTH_FIRST = "month first"
+
+
+class Readings(NamedTuple):
+    """What a date such as `11.07.2007` is in each order in which it is possible."""
+
+    separator: str
+    dates: dict[DateOrder, Date]
+
+
+@lru_cache(maxsize=16_384)
+def read_in_each_order(written: str) -> Readings | None:
+    """Returns the readings of a date that is two numbers and then a year. None for any other."""
+    found = _YEAR_LAST.fullmatch(_TIME.sub("", written[:_LONGEST].strip().lower()))
+    if found is None:
+        return None
+    first, separator, second, year = found.groups()
+    dates = {
+        DateOrder.DAY_FIRST: _from_parts(year, second, first),
+        DateOrder.MONTH_FIRST: _from_parts(year, first, second),
+    }
+    return Readings(separator, {order: d for order, d in dates.items() if not d.is_impossible})
 
 
 def _is_year(field: str) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Final, Literal
 
@@ -18,8 +18,11 @@ from referee.judging.judgement import Judgement
 from referee.judging.results import is_conflicting
 from referee.model.errors import Unreadable
 from referee.model.messages import Message, and_list
+from referee.model.numbering import Numbering
+from referee.notation.entries import Entry, EntryKind
 from referee.notation.pdn.moves import HAS_PATH, OFFSET_SHIFT, Line, Written
 from referee.notation.pdn.tags import comment, is_own_remark, own_remark
+from referee.notation.transcript import Transcript
 from referee.rules.geometry import Naming
 
 if TYPE_CHECKING:
@@ -34,7 +37,6 @@ _STARRED: Final = re.compile(r"\*|\([!?*]*\*[!?*]*\)")
 _NAG: Final = re.compile(r"\$[0-9]+")
 _NAGS: Final = {"!": "$1", "?": "$2", "!!": "$3", "??": "$4", "!?": "$5", "?!": "$6"}
 _FORCED: Final = "$7"
-_HEADER_ASIDE: Final = re.compile(r"\{[^{}]*\}|[^{}\r\n]+")
 _NAMES_A_SQUARE: Final = re.compile(r"\d")
 _NUMBERS: Final = [f"{number}. " for number in range(200)]
 # The bits of a packed move that hold its first square, its last square and its sign.
@@ -53,7 +55,13 @@ class Paragraph:
         self._make_room(len(word))
         self._parts.append(word)
 
-    def add_numbered(self, number: str, move: str) -> None:
+    def add_move(self, move: str, slot: i64, is_interrupted: bool) -> None:
+        """Adds a move with the number of its slot. A reply has one only after an interruption."""
+        if slot & 1 and not is_interrupted:
+            self.add(move)
+            return
+        count = slot // 2 + 1
+        number = f"{count}... " if slot & 1 else _NUMBERS[count] if count < 200 else f"{count}. "
         self._make_room(len(number) + len(move))
         self._parts.append(number)
         self._parts.append(move)
@@ -120,54 +128,46 @@ class PdnStyle:
     strip: bool = False
 
 
-class _Aside:
-    """A comment, a glyph, a variation or a set-up's FEN. `before` counts the moves before it."""
+def movetext(
+    judgement: Judgement, rules: AnyRules, style: PdnStyle, standing: Sequence[Ply] | None = None
+) -> str:
+    """Returns the game's movetext. `rules` have the square names that are to be written.
 
-    def __init__(
-        self,
-        before: int,
-        offset: int,
-        text: str,
-        variation: Line | None = None,
-        is_fen: bool = False,
-    ) -> None:
-        self.before = before
-        self.offset = offset
-        self.text = text
-        self.variation = variation
-        self.is_fen = is_fen
-
-
-def movetext(judgement: Judgement, rules: AnyRules, style: PdnStyle) -> str:
-    """The game's movetext. `rules` are its own, with the square names that are to be written."""
+    For a game with a foul, `standing` has the plies that stand after the ruling.
+    """
     transcript, replay = judgement.transcript.with_annotations(), judgement.replay
     line = transcript.movetext().main
     if line.set_ups or style.captures == "full" or (line.variations and not style.strip):
         replay = replay_with_history(judgement)
     assert replay is not None
-    writer = _Writer(judgement, replay, rules, style)
-    for aside in transcript.header.asides():
-        for words in _HEADER_ASIDE.findall(aside):
-            if any(char.isalnum() for char in words):
-                writer.add_remark(words.strip())
-    slot = rules.first_slot(replay.start)
-    if transcript.start_position() is not None:
-        slot = judgement.numbering().first_slot
-    writer.add_line(line, slot)
+    writer = _Writer(replay, rules, style, standing)
+    if standing is None and not writer.ambiguous and _has_only_moves(transcript, line, style):
+        has_fen = transcript.start_position() is not None
+        slot = judgement.numbering().first_slot if has_fen else rules.first_slot(replay.start)
+        writer.add_plain_line(line, slot)
+    else:
+        writer.add_main_line(judgement.entries(), judgement.numbering(), transcript.header.body)
     if len(replay.moves) < len(line.moves):
         half = replay.moves.written(len(replay.moves), None).text
-        ended = Message("the game ended in the middle of the capture {move}", move=half)
-        writer.out.add_comment(own_remark("referee", ended))
+        writer.explain(Message("the game ended in the middle of the capture {move}", move=half))
     if is_conflicting(transcript, replay):
-        tagged, ending = transcript.tags["Result"], transcript.terminator()
         conflict = Message(
             "the Result tag said {tagged}, but the moves ended with {ending}",
-            tagged=tagged,
-            ending=ending,
+            tagged=transcript.tags["Result"],
+            ending=transcript.terminator(),
         )
-        writer.out.add_comment(own_remark("referee", conflict))
+        writer.explain(conflict)
     writer.out.add("*")
     return writer.out.text()
+
+
+def _has_only_moves(transcript: Transcript, line: Line, style: PdnStyle) -> bool:
+    """Is there nothing to write but the main line's moves? Such a game needs no entries."""
+    if line.set_ups or transcript.header.asides():
+        return False
+    if style.strip:
+        return not any(is_own_remark(text) for _, _, text in line.annotations)
+    return not (line.annotations or line.variations)
 
 
 class _Speller:
@@ -195,18 +195,36 @@ class _Speller:
 _speller: Final = lru_cache(maxsize=256)(_Speller)
 
 
+class _Place:
+    """How far the writing of one line has got.
+
+    `slot` is the last move's place on the score sheet, and `due` the next move's, or -1 after a
+    set-up or a gap. `shift` corrects the entries' numbers where they jump with no move missing.
+    """
+
+    def __init__(self, due: int, shift: int) -> None:
+        self.slot = due
+        self.due = due
+        self.shift = shift
+        self.is_interrupted = True
+
+
 class _Writer:
     """Writes the lines of one game.
 
     Some moves have no `Ply`. Either they were skimmed, and then their first and last squares
-    identify them, or they follow an illegal move in a variation.
+    identify them, or they follow an illegal move in a variation, and are written as they stand.
     """
 
     def __init__(
-        self, judgement: Judgement, replay: Replay, rules: AnyRules, style: PdnStyle
+        self, replay: Replay, rules: AnyRules, style: PdnStyle, standing: Sequence[Ply] | None
     ) -> None:
         self.out = Paragraph()
-        self._judgement = judgement
+        self.ambiguous = {
+            remark.ply.offset
+            for remark in replay.remarks
+            if remark.ply is not None and remark.rule == "ambiguous-capture"
+        }
         self._replay = replay
         self._rules = rules
         self._strips: bool = style.strip
@@ -214,111 +232,135 @@ class _Writer:
         self._speller: _Speller = _speller(
             replay.rules.naming, rules.naming, rules.book.capture_sign
         )
-        self._plies: dict[int, Ply] = {}
         self._columns: tuple[str, ...] = ()
-        self._ambiguous = {
-            remark.ply.offset
-            for remark in replay.remarks
-            if remark.ply is not None and remark.rule == "ambiguous-capture"
-        }
-        for ply in replay.history + replay.variation_plies:
+        self._plies: dict[int, Ply] = {}
+        for ply in (*replay.history, *replay.variation_plies, *(standing or ())):
             self._plies[ply.offset] = ply
+        # How many of the main line's written moves were played. A last half capture was not.
+        self._played: int = len(replay.moves)
+        if standing is not None:
+            self._played = sum([ply.width for ply in standing])
 
-    def add_line(self, line: Line, slot: i64, is_main: bool = True) -> None:
-        """Writes a line. `slot` is its first place on the score sheet: 0 is the opener's move 1."""
+    def explain(self, words: Message) -> None:
+        """Adds a comment of referee's own, which `strip` keeps."""
+        self.out.add_comment(own_remark("referee", words))
+
+    def add_plain_line(self, line: Line, slot: i64) -> None:
+        """Writes a main line that has only moves, straight from their packed form."""
         out, moves, plies = self.out, line.moves, self._plies
-        asides = self._asides(line)
         index: i64 = 0
-        # The replay leaves out a half capture at the end of a game.
-        count: i64 = len(self._replay.moves) if is_main else len(moves)
-        due: i64 = asides[-1].before if asides else count + 1
-        is_interrupted = True
-        while True:
-            while due <= index or (index >= count and asides):
-                aside = asides.pop()
-                due = asides[-1].before if asides else count + 1
-                if aside.variation is not None:
-                    is_interrupted |= self._add_variation(aside.variation, slot, index)
-                elif aside.is_fen:
-                    self._add_setup(aside, line)
-                    slot += 1 if self._is_other_column(self._ply_at(line, index), slot) else 0
-                    is_interrupted = True
-                else:
-                    is_interrupted |= self._add_annotation(aside.text, is_interrupted)
-            if index >= count:
-                return
+        count: i64 = self._played
+        while index < count:
             packed: i64 = moves[index]
             ply = plies.get(packed >> OFFSET_SHIFT) if plies else None
             if ply is not None:
                 move = self._spelled(ply)
-            elif packed & HAS_PATH and (self._keeps_paths or not is_main):
+            elif packed & HAS_PATH and self._keeps_paths:
                 move = self._speller.spelled(line.written(index))
             else:
                 move = self._speller.by_ends(packed)
-            number = slot // 2 + 1
-            if slot & 1 == 0:
-                out.add_numbered(_NUMBERS[number] if number < 200 else f"{number}. ", move)
-            elif is_interrupted:
-                out.add_numbered(f"{number}... ", move)
-            else:
-                out.add(move)
-            is_interrupted = False
+            out.add_move(move, slot, index == 0)
             slot += 1
-            index += 1
-            if ply is not None:
-                index += ply.width - 1
+            index += 1 if ply is None else ply.width
 
-    def _asides(self, line: Line) -> list[_Aside]:
-        """All that stands between the moves, in reverse order."""
-        asides: list[_Aside] = []
-        for before, offset, text in line.annotations:
-            if not self._strips or is_own_remark(text):
-                asides.append(_Aside(before, offset, text))
-        for before, offset, fen in line.set_ups:
-            asides.append(_Aside(before, offset, fen, is_fen=True))
-        if not self._strips:
-            for before, variation in line.variations:
-                asides.append(_Aside(before, variation.offset, "", variation))
-        if self._ambiguous:
-            asides += self._doubts(line)
-        if len(asides) > 1:
-            asides.sort(key=lambda aside: (aside.before, aside.offset), reverse=True)
-        return asides
+    def add_main_line(self, entries: list[Entry], numbering: Numbering, body: int) -> None:
+        """Writes a game's entries. `body` is the offset at which its tags end."""
+        self._columns = numbering.columns
+        entries = [
+            entry
+            for entry in _one_move_to_a_token(entries)
+            if entry.start >= body or any(char.isalnum() for char in entry.text)
+        ]
+        moves = [at for at, entry in enumerate(entries) if entry.kind is EntryKind.MOVE]
+        end = moves[self._played] if self._played < len(moves) else len(entries)
+        self._add_line(entries[:end], _Place(numbering.first_slot, 0), True)
+        if void := [entries[at].text for at in moves[self._played : len(self._replay.moves)]]:
+            self.explain(Message("the ruling leaves out {moves}", moves=" ".join(void)))
+        for entry in entries[end:]:
+            if entry.kind not in (EntryKind.MOVE, EntryKind.MARK, EntryKind.RESULT):
+                self.add_remark(entry.text)
 
-    def _ply_at(self, line: Line, index: i64) -> Ply | None:
-        if index >= len(line.moves):
-            return None
-        return self._plies.get(line.moves[index] >> OFFSET_SHIFT)
+    def _add_line(self, entries: list[Entry], place: _Place, is_main: bool) -> None:
+        jumps = 0
+        # A remark on a move follows the move's own mark.
+        doubt: Message | None = None
+        for at, entry in enumerate(entries):
+            kind = entry.kind
+            if doubt is not None and not _STRENGTH.fullmatch(entry.text):
+                self.explain(doubt)
+                doubt, place.is_interrupted = None, True
+            if kind is EntryKind.MOVE and jumps:
+                jumps -= 1
+            elif kind is EntryKind.MOVE:
+                ply = self._ply_of(entry)
+                self._add_move(entry, ply, place, is_main)
+                if ply is not None:
+                    jumps = ply.width - 1
+                    if ply.exact is None:
+                        self._add_position_after_foul(ply, _next_in_play(entries, at + jumps))
+                    elif ply.offset in self.ambiguous:
+                        doubt = self._doubt(ply, entries[at + ply.width :])
+            elif kind is EntryKind.SET_UP:
+                self._add_setup(entry.value, _next_in_play(entries, at))
+                place.due, place.is_interrupted = -1, True
+            elif kind is EntryKind.VARIATION:
+                place.is_interrupted |= not self._strips and self._add_variation(entry, place)
+            elif kind is not EntryKind.RESULT and self._keeps(entry.text):
+                place.is_interrupted |= self._add_annotation(entry.text, place.is_interrupted)
+        if doubt is not None:
+            self.explain(doubt)
 
-    def _is_other_column(self, ply: Ply | None, slot: i64) -> bool:
-        self._columns = self._columns or self._judgement.numbering().columns
-        return ply is not None and ply.player == self._columns[slot & 1 ^ 1]
+    def _keeps(self, text: str) -> bool:
+        return is_own_remark(text) if self._strips else bool(text)
 
-    def _add_variation(self, line: Line, slot: i64, index: i64) -> bool:
-        """Writes a variation, and returns whether it had anything in it.
+    def _ply_of(self, entry: Entry | None) -> Ply | None:
+        return None if entry is None or entry.move is None else self._plies.get(entry.move.offset)
 
-        It replaces the move before it, unless its first move is the other side's.
-        """
-        first = self._ply_at(line, 0)
-        if index > 0 and (first is None or line.set_ups or self._is_other_column(first, slot)):
-            slot -= 1
+    def _add_move(self, entry: Entry, ply: Ply | None, place: _Place, is_main: bool) -> None:
+        """Writes a move with its number. If it was replayed, the numbers before it do not jump."""
+        assert entry.move is not None
+        numbered = 2 * (entry.number - 1) + entry.column
+        slot = max(0, numbered + place.shift)
+        if place.due >= 0 and (is_main or ply is not None):
+            slot = place.due
+        if ply is not None and ply.player == self._columns[slot & 1 ^ 1]:
+            slot += 1
+        is_interrupted = place.is_interrupted or slot != place.due
+        place.slot, place.due, place.shift = slot, slot + 1, slot - numbered
+        place.is_interrupted = False
+        if ply is not None and ply.exact is None:
+            self.explain(Message("{move} was played, which is illegal", move=ply.text))
+            place.is_interrupted = True
+        elif ply is not None:
+            self.out.add_move(self._spelled(ply), slot, is_interrupted)
+        elif is_main and not self._keeps_paths:
+            squares = entry.move.squares
+            ends = Written([squares[0], squares[-1]], entry.move.sign)
+            self.out.add_move(self._speller.spelled(ends), slot, is_interrupted)
+        else:
+            self.out.add_move(self._speller.spelled(entry.move), slot, is_interrupted)
+
+    def _add_position_after_foul(self, foul: Ply, following: Entry | None) -> None:
+        """Writes the position that a foul left, unless the record gives one itself."""
+        if following is None or following.kind is not EntryKind.SET_UP:
+            self.out.add(f'/FEN "{self._rules.position(foul.after)}"/')
+
+    def _add_variation(self, variation: Entry, outer: _Place) -> bool:
+        """Writes a variation, and returns whether it had anything in it."""
         size = self.out.size()
         self.out.open_variation()
-        self.add_line(line, slot, False)
+        entries = _one_move_to_a_token(variation.entries)
+        self._add_line(entries, _Place(outer.slot, outer.shift), False)
         self.out.close_variation()
         return self.out.size() > size
 
-    def _add_setup(self, setup: _Aside, line: Line) -> None:
+    def _add_setup(self, fen: str, following: Entry | None) -> None:
         """Writes a set-up as the replay understood it. One that names no square is a null move."""
-        fen = setup.text
         position = "".join(fen.upper().split())
-        is_last = (
-            line.set_ups[bisect_left(line.set_ups, (setup.before + 1,)) - 1][1] == setup.offset
-        )
-        following = self._ply_at(line, setup.before) if is_last else None
         if _NAMES_A_SQUARE.search(fen):
+            ply = self._ply_of(following)
             try:
-                state = self._replay.rules.start(fen) if following is None else following.before
+                state = self._replay.rules.start(fen) if ply is None else ply.before
                 position = self._rules.position(state)
             except Unreadable:
                 # It comes after an illegal move in a variation, and so was never read.
@@ -346,7 +388,7 @@ class _Writer:
 
     def add_remark(self, text: str) -> bool:
         """Writes the text as a comment, unless it is stripped or empty. Returns whether it did."""
-        if self._strips and not is_own_remark(text):
+        if not self._keeps(text):
             return False
         is_braced = text[0] == "{" and text[-1] == "}"
         braced = comment(text[1:-1] if is_braced else text.lstrip("%#") or text)
@@ -362,38 +404,43 @@ class _Writer:
             move = shortest_form(rules, ply.before, move)
         return self._speller.spelled(move)
 
-    def _doubts(self, line: Line) -> list[_Aside]:
-        doubts: list[_Aside] = []
-        for index in range(len(line.moves)):
-            ply = self._ply_at(line, index)
-            if ply is not None and ply.offset in self._ambiguous:
-                following = index + ply.width
-                doubt = self._doubt(ply, line, following)
-                if doubt:
-                    # It goes after the move's own glyphs, and before any variation or set-up.
-                    glyphs = [
-                        offset
-                        for before, offset, text in line.annotations
-                        if before == following and _STRENGTH.fullmatch(text)
-                    ]
-                    doubts.append(_Aside(following, max([ply.offset, *glyphs[:1]]) + 1, doubt))
-        return doubts
-
-    def _doubt(self, ply: Ply, line: Line, following: i64) -> str:
-        """A remark, if neither the written move nor the later ones show which move it was."""
-        rules, moves = self._replay.rules, self._replay.moves
+    def _doubt(self, ply: Ply, later: list[Entry]) -> Message | None:
+        """Returns a remark if neither the written move nor the later ones show which it was."""
+        rules, moves, line = self._replay.rules, self._replay.moves, Line(0)
         assert isinstance(moves, PdnMoves)
-        sequence = moves.variation(line)
-        stop = min([len(line.moves), *[at for at, _, _ in line.set_ups if at >= following]])
-        furthest = reach(rules, sequence, ply.after, following, stop)
+        for entry in later:
+            if entry.kind is EntryKind.SET_UP:
+                break
+            if entry.move is not None:
+                line.append(entry.move)
+        sequence, stop = moves.variation(line), len(line.moves)
+        furthest = reach(rules, sequence, ply.after, 0, stop)
         others = [
             self._speller.spelled(move)
             for move, after in rules.successors(ply.before, ply.move)
-            if after != ply.after and reach(rules, sequence, after, following, stop) >= furthest
+            if after != ply.after and reach(rules, sequence, after, 0, stop) >= furthest
         ]
         if not others:
-            return ""
-        doubt = Message(
+            return None
+        return Message(
             "the record has {move}, which fits {others} too", move=ply.text, others=and_list(others)
         )
-        return own_remark("referee", doubt)
+
+
+def _one_move_to_a_token(entries: Sequence[Entry]) -> list[Entry]:
+    """Parts each capture that is written jump by jump. The replay says which jumps are one ply."""
+    parted: list[Entry] = []
+    for entry in entries:
+        if entry.kind is EntryKind.MOVE and entry.entries:
+            parted += [entry._replace(move=jump.move, text=jump.text) for jump in entry.entries]
+        else:
+            parted.append(entry)
+    return parted
+
+
+def _next_in_play(entries: list[Entry], at: int) -> Entry | None:
+    """Returns the first move or set-up after the entry at this index."""
+    for index in range(at + 1, len(entries)):
+        if entries[index].kind in (EntryKind.MOVE, EntryKind.SET_UP):
+            return entries[index]
+    return None
