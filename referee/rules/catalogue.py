@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from attrs import field, frozen
 
 from referee.model.errors import BookError
+from referee.model.inputs import note_input
 from referee.model.messages import Message, Words
 from referee.model.names import unaccented
 
@@ -171,6 +172,7 @@ def _shipped_layers(name: str) -> tuple[Layer, ...]:
 
 
 def _user_layers(path: Path, children: tuple[str, ...]) -> tuple[Layer, ...]:
+    note_input(path)
     layer = _read(path, str(path))
     parent = layer.table.get("extends")
     if parent is None:
