@@ -9,6 +9,7 @@ from referee.judging.findings import numbering_of
 from referee.judging.replaying import replay_under
 from referee.model.numbering import Numbering
 from referee.notation.clocks import MOVER, Commands, TimeControl, clock_commands, time_control
+from referee.notation.sites import is_broadcast
 from referee.notation.transcript import Transcript
 
 OPPONENT: Final = {"white": "black", "black": "white"}
@@ -81,6 +82,10 @@ def clock_sheet(
         entries.append(
             ClockEntry(index + 1, side, moves[index], commands.get(written, _NO_COMMANDS))
         )
+    if entries and entries[-1].side == "white" and is_broadcast(transcript.tags):
+        # A broadcast that ends on White's move writes a zero for Black's missing clock.
+        shown = entries[-1].shown
+        entries[-1].shown = {s: left for s, left in shown.items() if (s, left) != ("black", 0)}
     timed = [entry for entry in entries if entry.elapsed]
     for command in ("egt", "mct"):
         totals = [(entry, entry.elapsed[command]) for entry in timed if command in entry.elapsed]
