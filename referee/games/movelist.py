@@ -6,19 +6,20 @@ from itertools import count, takewhile
 from typing import Any, ClassVar, Protocol, TypeVar
 
 from referee.games.plain import PlainRules
-from referee.games.plies import Interpretation, MoveSequence, Objection, Ply, WrittenMove
+from referee.games.plies import Interpretation, MoveSequence, Objection, Ply, Replay, WrittenMove
 from referee.games.protocol import Diagram, Ending, Foul, State
 from referee.games.scoring import ByName
 from referee.model.errors import Unreadable
 from referee.model.kinds import OutcomeKind, Severity
 from referee.model.messages import Message, Words
+from referee.notation.entries import Entry
 from referee.notation.movelist import (
     POSITION_TAG,
     Clauses,
     ListLine,
+    MoveList,
     bad_position,
     read_line,
-    read_lines,
 )
 from referee.notation.roster import Roster
 from referee.notation.transcript import Transcript
@@ -138,10 +139,16 @@ class ListRules(PlainRules[State, Line]):
 
     def interpretations(self, transcript: Transcript) -> list[Interpretation]:
         starts = self.starts(transcript.tags.get(POSITION_TAG))
-        entries, transcript.list_remarks, transcript.list_passed_over = read_lines(
-            transcript.header, self.roster
-        )
-        lines = [WrittenMove(self.read(entry), entry.text, entry.offset) for entry in entries]
+        header = transcript.header
+        if header.failure is not None:
+            raise header.failure
+        written = MoveList(header.text, self.roster, header.body)
+        has_result = transcript.tags.get("Result", "").strip() not in ("", "*", "-", "?")
+        transcript.list_remarks = written.remarks(has_result)
+        transcript.list_passed_over = written.passed_over
+        if written.failure is not None:
+            raise written.failure
+        lines = [WrittenMove(self.read(line), line.text, line.offset) for line in written.lines]
         start = starts[0]
         notes = () if lines or self.has_hidden_facts else tuple(self.closing_notes(start))
         for other in starts[1:] if lines else ():
@@ -235,6 +242,23 @@ class HidingRules(ListRules[State, Line]):
     def assumptions(self, plies: Sequence[Ply]) -> Sequence[Objection]:
         """The warnings on what these legal plies claim, where nothing else bears it out."""
         return ()
+
+
+def number_by_plies(entries: Iterable[Entry], replay: Replay) -> list[Entry]:
+    """Returns the entries with each line numbered as its ply.
+
+    A line that records a lost turn counts no `plies`, and has the number of the move before it.
+    """
+    played, moves = {ply.offset for ply in replay.history}, replay.moves
+    stop = moves.written(replay.reached, None).offset if replay.reached < len(moves) else None
+    numbered, count = [], 0
+    for entry in entries:
+        if entry.is_ply:
+            plies = int(entry.start in played or (stop is not None and entry.start >= stop))
+            count += plies
+            entry = entry._replace(number=count, plies=plies)
+        numbered.append(entry)
+    return numbered
 
 
 def as_incomplete(fault: Objection, message: Words) -> Objection:

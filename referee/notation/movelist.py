@@ -16,11 +16,11 @@ from referee.model import limits
 from referee.model.errors import GarbledMove, Unreadable
 from referee.model.messages import Message, Words
 from referee.model.patterns import pattern
+from referee.notation.entries import Entry, EntryKind, Label
 from referee.notation.header import Header
 from referee.notation.pdn.lexicon import SPACE
 from referee.notation.remarks import Passage, Remark, text_after_moves
-from referee.notation.results import SAYS_NOTHING
-from referee.notation.roster import Roster, folded
+from referee.notation.roster import BETWEEN_NAMES, Roster, folded
 
 _COMMENT_OR_FENCE = pattern(r"(?<![^\r\n])[ \t\xa0]*(?:[#%]|```)[^\r\n]*|\{[^{}]*\}|\\r(?![^\r\n])")
 _LINE = pattern(r"[^\r\n]+")
@@ -29,6 +29,19 @@ _WRITTEN_LINE = pattern(r"(?:\\[rn])*+((?:[^\r\n\\]|\\(?![rn]))++)")
 _WORD = pattern(r"\w+")
 _MOST_LEADING_WORDS = 20
 _NUMBER = pattern(r"\d+ ?[.):] ?(?=\D|$)|\d+\. |[-*•] ")
+_LABEL = pattern(r"(?:(\d{1,5})(?!\d)\s?[.):]?|[-*•])\s*")
+# Where a name may end: anywhere but between two letters or two digits.
+_EDGE = pattern(r"(?!(?<=[^\W\d])[^\W\d]|(?<=\d)\d|[\u0300-\u036f])")
+# How many characters blanks and loose accents may add to a name.
+_NAME_MARGIN = 30
+# The words with which people say what was thrown and where the piece went: `fait 3, va en 5`.
+_THROWS = pattern(
+    r"^(?:(?:a )?(?:fait|lanc[eé]|tir[eé]|jou[eé])(?: un)?|(?:throw|roll)s(?: a)?) (?=\d)"
+)
+_GOES_TO = pattern(
+    r"(?<=\d),? (?:et )?(?:(?:va|arrive|avance|monte|descend|recule) )?"
+    r"(?:(?:en|sur|[aà]|vers)(?: la)?(?: case)?|case) (?=\d+\W*$)"
+)
 _EVENT_WORDS = pattern(
     r"\d|\b(?:pass|challenge|fold|call|enter|stake|raise|shows"
     r"|sort|entre\b|d[ée]fi|montre|mise|relance|suit\b|couche)"
@@ -62,67 +75,145 @@ class ListLine(NamedTuple):
     player: int
     words: str
 
+    @property
+    def is_illegible(self) -> bool:
+        return bool(self.words) and not self.words.strip("?.- ")
+
+    @property
+    def announces_end(self) -> bool:
+        """Does the line say that its player won or gave up?"""
+        return _ANNOUNCES_END.fullmatch(self.words) is not None
+
     def unreadable(self, forms: Words | str) -> Unreadable:
         """The error for a line that is no event of its game. `forms` says what would be one."""
-        if not self.words.strip("?.- ") and self.words:
-            return GarbledMove(
-                "illegible-move", Message("this line's event is illegible"), self.offset
-            )
+        if self.is_illegible:
+            return _illegible(self.offset)
         message = Message(
             "cannot read {text!r}; a line is written {forms}", text=self.text[:60], forms=forms
         )
         return GarbledMove("syntax", message, self.offset)
 
 
-def read_lines(
-    header: Header, roster: Roster
-) -> tuple[list[ListLine], list[Remark], list[Passage]]:
-    """The game's lines, a remark on any prose after them, and the lines that were passed over.
+def _illegible(offset: int) -> Unreadable:
+    return GarbledMove("illegible-move", Message("this line's event is illegible"), offset)
 
-    Raises `Unreadable`.
+
+class MoveList:
+    """Reads the lines of a game, or of a part of one, from the offset `body` of the text.
+
+    `entries` has all that is written, in its order, and `lines` the moves among that. A line that
+    cannot be read is a gap. The first error is kept in `failure`, and is not raised.
     """
-    if header.failure is not None:
-        raise header.failure
-    body = header.body
-    text = _COMMENT_OR_FENCE.sub(_blanked, header.text[body:])
-    brace = re.search(r"[{}]", text)
-    if brace is not None:
-        problem: Words = (
-            Message("this comment is never closed")
-            if brace[0] == "{"
-            else Message("this }} closes no comment")
-        )
-        raise Unreadable("syntax", problem, body + brace.start())
 
-    entries: list[ListLine] = []
-    passed_over = [
-        Passage(body + comment.start(), body + comment.end(), is_aside=True)
-        for comment in _COMMENT_OR_FENCE.finditer(header.text[body:])
-        if not comment[0].startswith(("{", "\\r"))
-    ]
-    prose: re.Match[str] | None = None
-    for line in _LINE.finditer(text):
-        words = _unnumbered(line[0], roster)
+    def __init__(self, text: str, roster: Roster, body: int = 0) -> None:
+        self.entries: list[Entry] = []
+        self.lines: list[ListLine] = []
+        self.passed_over: list[Passage] = []
+        self.failure: Unreadable | None = None
+        self._text, self._roster = text, roster
+        self._plies = 0
+        # The first line of the prose that follows the last move so far.
+        self._prose: Entry | None = None
+        for comment in _COMMENT_OR_FENCE.finditer(text, body):
+            self._add_comment(comment)
+        bare = " " * body + _COMMENT_OR_FENCE.sub(_blanked, text[body:])
+        if brace := re.search(r"[{}]", bare):
+            never_closed = Message("this comment is never closed")
+            problem = never_closed if brace[0] == "{" else Message("this }} closes no comment")
+            self._fail(Unreadable("syntax", problem, brace.start()))
+        for line in _LINE.finditer(bare, body):
+            self._add_line(line)
+            if len(self.lines) > limits.PLIES:
+                message = Message("the game has more than {most:,} plies", most=limits.PLIES)
+                self._fail(Unreadable("limit", message, body))
+                break
+        self.entries.sort(key=lambda entry: entry.start)
+
+    def remarks(self, has_result: bool) -> list[Remark]:
+        """Returns the remark on any prose after the last move."""
+        prose = self._prose
+        return [] if prose is None else [text_after_moves(prose.text, prose.start, has_result)]
+
+    def _add_comment(self, comment: re.Match[str]) -> None:
+        if comment[0].startswith("\\r"):
+            return
+        is_fence = comment[0].lstrip().startswith("`")
+        kind = EntryKind.PASSED_OVER if is_fence else EntryKind.COMMENT
+        self.entries.append(self._entry(kind, comment))
+        if not comment[0].startswith("{"):
+            self.passed_over.append(Passage(*comment.span(), is_aside=True))
+
+    def _add_line(self, written: re.Match[str]) -> None:
+        words = _unnumbered(written[0], self._roster)
         if words.strip("*-=_ ") == "":
-            continue
-        entry = read_line(line[0], roster, _offset(line, body))
-        if entry is None or _ANNOUNCES_END.fullmatch(entry.words):
-            if _EVENT_WORDS.search(words):
-                raise _not_an_event(line, body, roster)
-            prose = prose or line
-            if entry is None:
-                passed_over.append(Passage(body + line.start(), body + line.end()))
-        elif prose is not None:
-            raise _not_an_event(prose, body, roster)
-        elif len(entries) == limits.PLIES:
-            message = Message("the game has more than {most:,} plies", most=limits.PLIES)
-            raise Unreadable("limit", message, body)
+            return
+        entry = self._entry(EntryKind.PASSED_OVER, written)
+        entry = self._after_label(entry, written[0].strip(), words)
+        line = read_line(written[0], self._roster, entry.start)
+        if line is not None and (not line.announces_end or self._is_fold(line)):
+            if self._prose is not None:
+                self._fail(self._not_an_event(self._prose))
+            self.lines.append(line)
+            kind = EntryKind.GAP if line.is_illegible else EntryKind.MOVE
+            side = self._roster.names[line.player]
+            self._add_ply(entry._replace(kind=kind, side=side, value=line.text))
+        elif not words.strip("? "):
+            self._fail(_illegible(entry.start))
+            self._add_ply(entry._replace(kind=EntryKind.GAP))
+        elif _EVENT_WORDS.search(words):
+            self._fail(self._not_an_event(entry))
+            self._add_ply(entry._replace(kind=EntryKind.GAP))
         else:
-            entries.append(entry)
-    if prose is None:
-        return entries, [], passed_over
-    has_result = header.tags.get("Result", "").strip() not in SAYS_NOTHING
-    return entries, [text_after_moves(prose[0], _offset(prose, body), has_result)], passed_over
+            self._prose = self._prose or entry
+            self.entries.append(entry)
+            self.passed_over.append(Passage(*written.span()))
+
+    def _after_label(self, entry: Entry, line: str, words: str) -> Entry:
+        """Returns the entry without the number or bullet that `line` has before these `words`."""
+        label = None if folded(line) == words else _LABEL.match(entry.text)
+        if label is None:
+            return entry
+        return entry._replace(
+            start=entry.start + label.end(),
+            text=entry.text[label.end() :],
+            label=Label(entry.start, int(label[1]), 0) if label[1] else None,
+        )
+
+    def _is_fold(self, line: ListLine) -> bool:
+        """Does the line answer a bid? There `abandonne` gives up the round, and not the game."""
+        follows_bid = self.lines and re.match(f"{STAKE}|{RAISE}", self.lines[-1].words)
+        return bool(follows_bid and re.fullmatch(FOLD, line.words))
+
+    def _add_ply(self, entry: Entry) -> None:
+        self._plies += 1
+        self.entries.append(entry._replace(number=self._plies))
+
+    def _entry(self, kind: EntryKind, match: re.Match[str]) -> Entry:
+        """Returns an entry for the matched text, without the blanks around it."""
+        indent = SPACE.match(match[0])
+        start = match.start() + (indent.end() if indent else 0)
+        end = max(start, match.start() + len(match[0].rstrip()))
+        return Entry(kind, start, end, self._text[start:end])
+
+    def _not_an_event(self, entry: Entry) -> Unreadable:
+        words = folded(_COMMENT_OR_FENCE.sub("", entry.text))
+        if self._roster.leading(words) is None:
+            return Unreadable("syntax", self._roster.stranger(words), entry.start)
+        message = Message("cannot read {text!r} as an event", text=words[:60])
+        return Unreadable("syntax", message, entry.start)
+
+    def _fail(self, error: Unreadable) -> None:
+        self.failure = self.failure or error
+
+
+def name_span(entry: Entry, roster: Roster) -> tuple[int, int] | None:
+    """Returns the span of the player's name in the entry of a line, or None if it has none."""
+    if not entry.side:
+        return None
+    player, text = roster.find(entry.side), entry.text[: len(entry.side) + _NAME_MARGIN]
+    ends = (edge.start() for edge in _EDGE.finditer(text))
+    end = next((end for end in ends if roster.find(text[:end]) == player), None)
+    return None if end is None else (entry.start, entry.start + end)
 
 
 def with_events_restored(
@@ -184,22 +275,10 @@ def read_line(line: str, roster: Roster, offset: int = 0) -> ListLine | None:
     if found is None:
         return None
     player, event = found
+    event = _GOES_TO.sub("->", _THROWS.sub("", event))
     event = re.sub(r" ?(->|[-+]) ?", r"\1", event).rstrip(";,! ")
     event = event.rstrip(".") or event
     return ListLine(offset, f"{roster.names[player]} {event.replace('->', ' -> ')}", player, event)
-
-
-def _offset(line: re.Match[str], body: int) -> int:
-    indent = SPACE.match(line[0])
-    return body + line.start() + (indent.end() if indent else 0)
-
-
-def _not_an_event(line: re.Match[str], body: int, roster: Roster) -> Unreadable:
-    words = _unnumbered(line[0], roster)
-    if roster.leading(words) is None:
-        return Unreadable("syntax", roster.stranger(words), _offset(line, body))
-    message = Message("cannot read {text!r} as an event", text=words[:60])
-    return Unreadable("syntax", message, _offset(line, body))
 
 
 def _unnumbered(line: str, roster: Roster) -> str:
@@ -218,6 +297,24 @@ def _blanked(match: re.Match[str]) -> str:
 # The Position tag.
 
 POSITION_TAG: Final = "Position"
+# The French for the word that starts each clause.
+_FRENCH_CLAUSES: Final = {
+    "turn": r"(?:c'est )?(?:au |le )?tour(?: de| [aà])?|trait(?: [aà]| aux)?",
+    "lost": r"tours? perdus?|perdus?|perd",
+    "out": r"[eé]limin[eé]e?s?|hors[ -]jeu",
+    "freed": r"(?:lib[eé]r|d[eé]livr)[eé]e?s?",
+    "opens": r"(?:commence|ouvre)(?:nt)?",
+    "last": r"derni(?:er|[eè]re)(?: coup)?",
+    "thrown": r"(?:a |ont )?(?:lanc|jou)[eé]e?s?",
+    "bids": r"mises?|ench[eè]res?",
+    "laps": r"tours",
+    "entered": r"(?:sorti|entr[eé])e?",
+    "reclaim": r"(?:[aà] )?(?:reprendre|r[eé]cup[eé]rer)",
+    "found": r"trouv[eé]e?s?",
+    "unseen": r"(?:non vu|cach[eé])e?s?",
+    "kings": r"dames?",
+    "over": r"(?:partie )?(?:fini|termin[eé])e?|fin",
+}
 
 
 def bad_position(message: Words, tag: str = POSITION_TAG) -> Unreadable:
@@ -227,20 +324,22 @@ def bad_position(message: Words, tag: str = POSITION_TAG) -> Unreadable:
 class Clauses:
     """A `Position` tag, split at its semicolons: `red 8 20, blue 3; turn blue`.
 
-    A part that starts with `over` or one of the game's `keywords` is a clause. The other parts are
-    joined as `pieces`. A bad position raises `Unreadable`, here or in a method.
+    A part that starts with `over` or one of the game's `keywords`, in English or in French, is a
+    clause. The other parts are joined as `pieces`. A bad position raises `Unreadable`, here or in a
+    method.
     """
 
     def __init__(self, text: str, roster: Roster, keywords: Sequence[str]) -> None:
         self.roster = roster
         self._clauses: dict[str, str] = {}
-        first, *parts = text.split(";")
-        pieces = [first]
-        for part in parts:
-            keyword, _, rest = folded(part).rstrip(".").partition(" ")
+        pieces = []
+        for place, part in enumerate(text.split(";")):
+            words = folded(part).rstrip(".")
+            keyword, rest = _split_clause(words, (*keywords, "over"))
+            # A player may have a keyword for a name.
             is_number = rest[:1].isdigit() and roster.leading(rest) is None
-            names_a_player = is_number and roster.find(keyword) is not None
-            if keyword not in (*keywords, "over") or names_a_player:
+            names_a_player = (place == 0 or is_number) and roster.leading(words) is not None
+            if not keyword or names_a_player:
                 pieces.append(part)
             elif keyword in self._clauses:
                 raise bad_position(Message("the position has {word!r} twice", word=keyword))
@@ -261,7 +360,9 @@ class Clauses:
     def players(self, keyword: str) -> tuple[int, ...]:
         """The players that the clause lists, in their order of play."""
         text = self._clauses.get(keyword)
-        return () if text is None else tuple(sorted(set(map(self.named, text.split(",")))))
+        if text is None:
+            return ()
+        return tuple(sorted(set(map(self.named, BETWEEN_NAMES.split(text)))))
 
     def named(self, name: str) -> int:
         """The index of the player with this name."""
@@ -294,6 +395,15 @@ class Clauses:
         if max(lost) > limits.PLIES:
             raise bad_position(Message("nobody loses over {most:,} turns", most=limits.PLIES))
         return lost
+
+
+def _split_clause(words: str, keywords: Sequence[str]) -> tuple[str, str]:
+    """Returns the keyword that starts these words, in English, and the rest. Both empty if none."""
+    for keyword in keywords:
+        french = _FRENCH_CLAUSES.get(keyword, keyword)
+        if start := re.match(rf"(?:{keyword}|{french})(?: ?: ?| |$)", words):
+            return keyword, words[start.end() :]
+    return "", ""
 
 
 def listing(names: Sequence[str], values: Iterable[Iterable[object]]) -> str:

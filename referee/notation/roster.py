@@ -13,8 +13,11 @@ from referee.notation.characters import BLANKS, COLOUR_CODE, DASHES
 from referee.notation.pdn.tags import normalised
 
 UNKNOWN = -1
+_NO_ITEMS = ("", "et", "and", "&", "aucun", "aucune", "none")
 _LEAST_SIMILARITY = 0.6
-_BETWEEN_NAMES = pattern(r"[,;]| (?:et|and|&) ")
+BETWEEN_NAMES = pattern(r"[,;]| (?:et|and|&) ")
+# The small words of `Zoé en 5 et Papa sur la case 2`.
+_FILLER = pattern(r"(?:(?:et|and|&|en|sur|[aà]|la|cases?) )+")
 _VALUE = pattern(r"(\d+|[a-z]\d{1,2})(?=[\s,;]|$)")
 
 
@@ -43,17 +46,22 @@ def number(digits: str, offset: int = -1, tag: str = "") -> int:
     return int(digits)
 
 
+def list_items(text: str) -> list[str]:
+    """Returns the items of a folded list such as `7, 9 et 31`."""
+    return [word for word in re.split(r"[\s,;]+", text.strip(",;. ")) if word not in _NO_ITEMS]
+
+
 def numbers_in(tags: Mapping[str, str], tag: str) -> list[int]:
     """The numbers in a tag. Raises `Unreadable` if it has anything else."""
-    words = re.split(r"[\s,;]+", folded(tags.get(tag, "")).strip(",;. "))
+    words = list_items(folded(tags.get(tag, "")))
     for word in words:
-        if word and not word.isdecimal():
+        if not word.isdecimal():
             raise Unreadable(
                 "syntax",
                 Message("the tag {tag} takes numbers, not {text!r}", tag=tag, text=word[:20]),
                 tag=tag,
             )
-    return [number(word, tag=tag) for word in words if word]
+    return [number(word, tag=tag) for word in words]
 
 
 def setting(tags: Mapping[str, str], tag: str, default: int, lowest: int, highest: int) -> int:
@@ -86,11 +94,9 @@ class Roster:
             )
             raise Unreadable("syntax", message, tag="Players")
         _check_length(written, tag="Players")
-        parts = _BETWEEN_NAMES.split(" ".join(written.split()))
+        parts = BETWEEN_NAMES.split(" ".join(written.split()))
         parts = parts if len(parts) > 1 else written.split()
-        self.names = tuple(" ".join(part.split()) for part in parts if part.strip())
-        self._keys = [folded(name) for name in self.names]
-        self._longest = max(map(len, self._keys), default=0)
+        self._set_names(tuple(" ".join(part.split()) for part in parts if part.strip()))
         if not fewest <= len(self.names) <= most:
             wanted = (
                 most if fewest == most else Message("{fewest} to {most}", fewest=fewest, most=most)
@@ -110,6 +116,18 @@ class Roster:
             if self._keys.count(key) > 1:
                 message = Message("{name!r} is listed twice in Players", name=name)
                 raise Unreadable("bad-position", message, tag="Players")
+
+    @classmethod
+    def of_names(cls, names: tuple[str, ...]) -> "Roster":
+        """Returns a roster of names that no `Players` tag gives. They are not checked."""
+        roster = cls.__new__(cls)
+        roster._set_names(names)
+        return roster
+
+    def _set_names(self, names: tuple[str, ...]) -> None:
+        self.names = names
+        self._keys = [folded(name) for name in names]
+        self._longest = max(map(len, self._keys), default=0)
 
     def __len__(self) -> int:
         return len(self.names)
@@ -184,6 +202,8 @@ class Roster:
             elif named is not None:
                 current = values.setdefault(named[0], [])
                 rest = named[1]
+            elif current is not None and (filler := _FILLER.match(rest)):
+                rest = rest[filler.end() :]
             else:
                 message = self.stranger(rest)
                 if current is not None:

@@ -23,7 +23,9 @@ from referee.rules.geometry import DIRECTIONS, LINES, Naming
 # The words that start a clause of a position.
 KEYWORDS: Final = ("turn", "lost", "reclaim", "last", "found", "unseen")
 # What follows `last`.
-LAST_MOVE: Final = re.compile(r"(.+) ([a-z]\d+)-([a-z]\d+)( reclaimed)?")
+LAST_MOVE: Final = re.compile(
+    r"(.+) ([a-z]\d+)-([a-z]\d+)( reclaimed| reprise?| r[eé]cup[eé]r[eé]e?)?"
+)
 
 
 @frozen

@@ -47,7 +47,7 @@ from referee.notation.movelist import (
     players_clause,
     turn_clause,
 )
-from referee.notation.roster import folded, number, numbers_in
+from referee.notation.roster import folded, list_items, number, numbers_in
 from referee.notation.transcript import Transcript
 
 # By the number of dice.
@@ -437,8 +437,7 @@ def layout_in(tags: Mapping[str, str], goal: int) -> Layout:
 
 def _ladders(text: str, goal: int) -> list[tuple[int, int]]:
     ladders = []
-    written = re.sub(r" ?(?:->|-) ?", "-", folded(text))
-    for item in filter(None, re.split(r"[\s,;]+", written.rstrip("."))):
+    for item in list_items(re.sub(r" ?(?:->|-) ?| (?:[aà]|vers) ", "-", folded(text))):
         match = re.fullmatch(r"(\d+)-(\d+)", item)
         if match is None:
             message = Message("a ladder is written 4-14, not {text!r}", text=item[:20])
