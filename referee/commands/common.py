@@ -3,10 +3,10 @@
 import functools
 import os
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import ParamSpec, cast
+from typing import TYPE_CHECKING, ParamSpec, cast
 
 import typer
 
@@ -21,7 +21,7 @@ from referee.commands.exit_codes import (
 )
 from referee.commands.language import add_language_option, chosen_language
 from referee.judging.judgement import Tally
-from referee.log.database import default_path, named_path
+from referee.log.database import Log, default_path, named_path
 from referee.model.errors import LogError, RefereeError, Unreadable
 from referee.model.inputs import noting_inputs
 from referee.model.kinds import Severity, Status
@@ -31,6 +31,9 @@ from referee.notation.files.sources import Inputs
 from referee.report.output import Sink
 from referee.report.terminal import safe
 from referee.rules.book import parse_options
+
+if TYPE_CHECKING:
+    from referee.log.queries import Queries
 
 Arguments = ParamSpec("Arguments")
 
@@ -80,6 +83,17 @@ def show(text: str) -> None:
 
 def log_path(db: Path | None, no_log: bool = False) -> Path | None:
     return None if no_log else named_path(db) or default_path()
+
+
+@contextmanager
+def opened_queries(context: typer.Context, db: Path | None) -> Iterator["Queries"]:
+    """Opens the log that `--db` names, before or after the subcommand of `referee log`."""
+    from referee.log.queries import Queries
+
+    path = log_path(db or context.obj)
+    assert path is not None
+    with Log(path, create=False) as log:
+        yield Queries(log)
 
 
 def report_log_error(error: LogError | None, db: Path | None) -> bool:

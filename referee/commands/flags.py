@@ -140,6 +140,22 @@ Reversed = Annotated[
     ),
 ]
 
+# Those that select games in the log.
+Status = Annotated[
+    Literal["legal", "illegal", "unreadable", "undecided"] | None,
+    typer.Option(help="Only games with this status."),
+]
+Rule = Annotated[
+    str | None, typer.Option(metavar="ID", help="Only games with a finding of this rule id.")
+]
+PathPart = Annotated[str | None, typer.Option(metavar="TEXT", help="Part of the file's path.")]
+LoggedGame = Annotated[
+    str | None, typer.Option(metavar="ID", help="Only this game or variant, such as russian.")
+]
+RunId = Annotated[
+    int | None, typer.Option(metavar="N", help="Use the verdicts of this run, and not the newest.")
+]
+
 # Those of `export` and `log export`.
 Rejects = Annotated[
     Path | None,

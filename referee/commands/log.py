@@ -1,17 +1,15 @@
 """`referee log` and its subcommands."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from operator import itemgetter
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from referee.commands import common, flags
+from referee.commands.export import export_from_log
 from referee.judging.selection import checked_selection
-from referee.log.database import Log
 from referee.model.errors import RefereeError
 from referee.model.kinds import Status as StatusKind
 from referee.model.messages import Plural
@@ -22,24 +20,7 @@ from referee.report.output import output_to, protect
 from referee.report.terminal import columns
 from referee.report.text import Style, summary
 
-if TYPE_CHECKING:
-    from referee.log.queries import Queries
-
 Format = Annotated[Literal["text", "jsonl", "csv"], typer.Option(help="The output format.")]
-Status = Annotated[
-    Literal["legal", "illegal", "unreadable", "undecided"] | None,
-    typer.Option(help="Only games with this status."),
-]
-Rule = Annotated[
-    str | None, typer.Option(metavar="ID", help="Only games with a finding of this rule id.")
-]
-File = Annotated[str | None, typer.Option(metavar="TEXT", help="Part of the file's path.")]
-Game = Annotated[
-    str | None, typer.Option(metavar="ID", help="Only this game or variant, such as russian.")
-]
-RunId = Annotated[
-    int | None, typer.Option(metavar="N", help="Use the verdicts of this run, and not the newest.")
-]
 _TEXT_PAGE = 1000
 
 app = typer.Typer(
@@ -50,16 +31,6 @@ app = typer.Typer(
 @app.callback()
 def _choose_log(context: typer.Context, db: flags.Db = None) -> None:
     context.obj = db
-
-
-@contextmanager
-def opened_queries(context: typer.Context, db: Path | None) -> Iterator["Queries"]:
-    from referee.log.queries import Queries
-
-    path = common.log_path(db or context.obj)
-    assert path is not None
-    with Log(path, create=False) as log:
-        yield Queries(log)
 
 
 def _table(rows: Iterable[dict[str, Any]], format: str, names: Sequence[str], empty: str) -> None:
@@ -84,7 +55,7 @@ def _table(rows: Iterable[dict[str, Any]], format: str, names: Sequence[str], em
 @common.command
 def runs(context: typer.Context, format: Format = "text", db: flags.Db = None) -> None:
     """List the logged runs, with their counts."""
-    with opened_queries(context, db) as queries:
+    with common.opened_queries(context, db) as queries:
         names = ("id", "started", "finished", "version", "games", *StatusKind, "paths")
         _table(queries.runs(), format, names, "the log has no runs")
 
@@ -99,11 +70,11 @@ def games(
     until: flags.Until = None,
     result: flags.Result = None,
     min_plies: flags.MinPlies = 0,
-    status: Status = None,
-    rule: Rule = None,
-    file: File = None,
-    game: Game = None,
-    run: RunId = None,
+    status: flags.Status = None,
+    rule: flags.Rule = None,
+    file: flags.PathPart = None,
+    game: flags.LoggedGame = None,
+    run: flags.RunId = None,
     limit: Annotated[
         int | None, typer.Option(min=0, metavar="N", help="List at most so many games.")
     ] = None,
@@ -115,7 +86,7 @@ def games(
 
     selection = checked_selection(player, event, since, until, result, min_plies)
     chosen = Filter.of(selection, status=status, rule=rule, file=file, game=game, run=run)
-    with opened_queries(context, db) as queries:
+    with common.opened_queries(context, db) as queries:
         _table(queries.games(chosen, limit), format, GAME_COLUMNS, "no game in the log matches")
 
 
@@ -140,7 +111,7 @@ def show(
     from referee.operations.log import verdict_to_show
     from referee.report.terminal import safe
 
-    with opened_queries(context, db) as queries, output_to(None, transcript) as out:
+    with common.opened_queries(context, db) as queries, output_to(None, transcript) as out:
         logged, record = queries.verdict(verdict)
         if transcript:
             lines = record.text.splitlines() if out.stream.isatty() else None
@@ -183,7 +154,7 @@ def rulings(
 
     if format == ("html" if ruling is None else "csv") or (output and ruling is None):
         raise RefereeError("csv is for the list; html and --output are for one ruling, by its id")
-    with opened_queries(context, db) as queries:
+    with common.opened_queries(context, db) as queries:
         if ruling is None:
             names = [name for name in RULING_COLUMNS if name != "hash" or format != "text"]
             _table(
@@ -213,7 +184,7 @@ def withdraw(
     from referee.operations.adjudicate import withdraw_ruling
     from referee.report.ruling_sheet import rows_text
 
-    with opened_queries(context, db) as queries:
+    with common.opened_queries(context, db) as queries:
         withdrawn = withdraw_ruling(Logbook(queries.log.path), str(ruling), reason).ruling
     common.show(
         rows_text(withdrawn) if format == "text" else formats.json_line(withdrawn.to_dict())
@@ -226,16 +197,16 @@ def totals(
     context: typer.Context,
     player: flags.Player = None,
     event: flags.Event = None,
-    file: File = None,
-    game: Game = None,
-    run: RunId = None,
+    file: flags.PathPart = None,
+    game: flags.LoggedGame = None,
+    run: flags.RunId = None,
     format: flags.TextOrJson = "text",
     db: flags.Db = None,
 ) -> None:
     """Count games by status, and findings by rule."""
     from referee.log.queries import Filter
 
-    with opened_queries(context, db) as queries:
+    with common.opened_queries(context, db) as queries:
         tally = queries.totals(Filter(player, event, None, None, file, game, run))
     if format == "text":
         common.show(summary(tally.statuses, tally.findings, tally.plies, False))
@@ -251,9 +222,9 @@ def totals(
 @common.command
 def duplicates(
     context: typer.Context,
-    file: File = None,
-    game: Game = None,
-    run: RunId = None,
+    file: flags.PathPart = None,
+    game: flags.LoggedGame = None,
+    run: flags.RunId = None,
     min_plies: flags.MinPlies = 1,
     format: Format = "text",
     db: flags.Db = None,
@@ -262,65 +233,14 @@ def duplicates(
     from referee.log.queries import GAME_COLUMNS, Filter
     from referee.operations.duplicates import duplicates
 
-    with opened_queries(context, db) as queries:
+    with common.opened_queries(context, db) as queries:
         found = duplicates(queries, Filter(file=file, game=game, run=run, min_plies=min_plies))
         _table(
             found, format, ("group", *GAME_COLUMNS, "conflict"), "the log has no duplicate games"
         )
 
 
-@app.command()
-@common.command
-def export(
-    context: typer.Context,
-    output: flags.Output = None,
-    rejects: flags.Rejects = None,
-    repair: flags.Repair = False,
-    unique: flags.Unique = False,
-    dropped: flags.Dropped = None,
-    by_event: flags.ByEvent = None,
-    notation: flags.Notation = None,
-    captures: flags.Captures = "short",
-    strip: flags.Strip = False,
-    player: flags.Player = None,
-    event: flags.Event = None,
-    since: flags.Since = None,
-    until: flags.Until = None,
-    result: flags.Result = None,
-    min_plies: flags.MinPlies = 0,
-    position: flags.Position = None,
-    pattern: flags.Pattern = None,
-    is_reversed_too: flags.Reversed = False,
-    status: Status = None,
-    rule: Rule = None,
-    file: File = None,
-    game: Game = None,
-    run: RunId = None,
-    db: flags.Db = None,
-) -> int:
-    """Write the games that a query finds, as `export` does."""
-    from referee.games.position_search import checked_searches
-    from referee.log.queries import Filter
-    from referee.operations.export.delivery import Targets
-    from referee.operations.export.run import export_logged
-    from referee.operations.export.task import Exporting
-    from referee.report.pdn.game import PdnStyle
-
-    targets = Targets(
-        output=output, rejects=rejects, dropped=dropped, by_event=by_event, is_unique=unique
-    )
-    selection = checked_selection(player, event, since, until, result, min_plies)
-    chosen = Filter.of(selection, status=status, rule=rule, file=file, game=game, run=run)
-    task = Exporting(
-        searches=checked_searches(position, pattern, is_reversed_too),
-        style=PdnStyle(notation=notation, captures=captures, strip=strip),
-        repairs=repair,
-        identifies=unique,
-    )
-    with opened_queries(context, db) as queries:
-        delivery = export_logged(queries, chosen, task, targets, common.say)
-    common.say(delivery.summary())
-    return common.exit_code(delivery.tally)
+app.command("export")(common.command(export_from_log))
 
 
 @app.command()
@@ -331,7 +251,7 @@ def forget(
     db: flags.Db = None,
 ) -> None:
     """Delete runs with their verdicts, and give the space back. Rulings stay."""
-    with opened_queries(context, db) as queries:
+    with common.opened_queries(context, db) as queries:
         before = queries.log.path.stat().st_size
         count = queries.forget(run)
         freed = max(0, before - queries.log.path.stat().st_size)
