@@ -2,6 +2,8 @@
 
 import json
 import shutil
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -11,7 +13,18 @@ from referee.commands import common, flags
 from referee.commands.exit_codes import ILLEGAL, UNJUDGED, USAGE_ERROR
 from referee.judging.settings import checked_settings
 from referee.model.kinds import Status
-from referee.report.output import keep_if_input_is_missing, output_to, protect
+from referee.report.output import keep_if_input_is_missing, output_to, protect_inputs
+from referee.tournaments.regulations import (
+    STEP_MEANINGS,
+    Step,
+    TeamStep,
+    TieBreak,
+    checked_regulations,
+)
+
+
+def _explained(steps: Iterable[Step]) -> str:
+    return "\n\n".join(f"{step}: {STEP_MEANINGS[step]}." for step in steps)
 
 
 def tournament(
@@ -23,16 +36,14 @@ def tournament(
     tie_break: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="A,B,...",
-            help="The tie-breaks, in order: solkoff, solkoff-short, solkoff-median, "
-            "solkoff-truncated, solkoff-plus, sonneborn-berger, shmulyan, wins, head-to-head, "
-            "best-result.",
+            metavar="A,B,...", help=f"The tie-breaks, in order.\n\n{_explained(TieBreak)}"
         ),
     ] = None,
     points: Annotated[
         str | None,
         typer.Option(
-            metavar="WIN,DRAW,LOSS", help="Such as 2,1,0. Default: the rule book's points."
+            metavar="WIN,DRAW,LOSS",
+            help="Such as 2,1,0. Default: the rule book's, or what graded results say.",
         ),
     ] = None,
     by_match: Annotated[
@@ -45,6 +56,25 @@ def tournament(
     same_player: Annotated[
         list[str] | None,
         typer.Option(metavar="A=B", help="Count these names as one player, who is shown as A."),
+    ] = None,
+    exact_names: Annotated[
+        bool, typer.Option("--exact-names", help="Join no names but those of --same-player.")
+    ] = False,
+    roster: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A CSV file with a player and a team in each row."),
+    ] = None,
+    match_points: Annotated[
+        str | None,
+        typer.Option(metavar="WIN,DRAW,LOSS", help="The points for a team match. Default: 2,1,0."),
+    ] = None,
+    team_order: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="A,B,...",
+            help="How teams are ranked: by these steps, and by any tie-break on match points. "
+            f"Default: match-points,board-points.\n\n{_explained(TeamStep)}",
+        ),
     ] = None,
     arbiter: Annotated[
         str | None, typer.Option(metavar="NAME", help="Who signs the report.")
@@ -71,26 +101,27 @@ def tournament(
     no_log: Annotated[bool, typer.Option("--no-log", help="Ignore the logged rulings.")] = False,
 ) -> int:
     """Give each event's crosstable and standings, and what an arbiter must look at."""
-    from referee.operations.tournament import events_in_files
+    from referee.operations.tournament import events_in_files, read_roster_file
     from referee.report.tournament import events_csv, events_text, tournament_page
-    from referee.tournaments.regulations import checked_regulations
 
     regulations = checked_regulations(
         tie_break=tie_break or (),
         points=points,
         by_match=by_match,
         same_player=same_player or (),
+        exact_names=exact_names,
+        roster=None if roster is None else read_roster_file(roster),
+        match_points=match_points,
+        team_order=team_order or (),
         as_event=as_event,
         min_draw_moves=min_draw_moves,
         arbiter=arbiter,
     )
     settings = checked_settings(game, common.option_table(option), prove, (), encoding)
     inputs, log = common.find_inputs(paths), common.log_path(db, no_log)
-    protect(inputs, output, log)
-    keep_if_input_is_missing(inputs, output)
     deck = None if ballot is None else common.find_inputs([ballot])
-    if deck is not None:
-        protect(deck, output, log)
+    protect_inputs(output, log)
+    keep_if_input_is_missing(inputs, output)
     rulings = log if log is not None and (db is not None or log.exists()) else None
     plan = Plan(inputs=inputs, settings=settings, jobs=jobs, cluster=cluster)
     events = events_in_files(plan, regulations, deck, rulings, common.say)

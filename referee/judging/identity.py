@@ -15,7 +15,7 @@ from referee.judging.judgement import Judgement
 from referee.model.dates import read_date
 from referee.model.kinds import Kind
 from referee.model.names import is_slip_of, may_be_one_person, name_key
-from referee.model.people import Player, player_in, who_is_who
+from referee.model.people import Player, is_somebody, player_in, who_is_who
 from referee.notation.results import meaning
 from referee.rules.book import date_of
 
@@ -46,6 +46,7 @@ class Facts(NamedTuple):
 
     An empty text is something that it does not say. `white` and `black` are the keys of the
     names, and `players` has them as written. A move list has all its players on both sides.
+    `seat` is the board and the teams.
     """
 
     white: str
@@ -56,6 +57,7 @@ class Facts(NamedTuple):
     day: str
     game_id: str
     address: str
+    seat: str = ""
     white_name: str = ""
     white_id: str = ""
     black_name: str = ""
@@ -80,6 +82,7 @@ class Facts(NamedTuple):
             str(date.earliest) if date.earliest and date.earliest == date.latest else "",
             tags.get("GameId", "").strip("?- "),
             address[1] if address else "",
+            "|".join(tags.get(tag, "").strip() for tag in ("Board", "WhiteTeam", "BlackTeam")),
             *player_in(tags, "white", white),
             *player_in(tags, "black", black),
         )
@@ -181,7 +184,7 @@ def conflicts_between(one: Identity, other: Identity) -> list[Conflict] | None:
         return None
     conflicts = []
     plies = short.plies
-    if plies == 0 and not _is_one_occasion(a, b, is_cut_short):
+    if plies == 0 and not (_is_one_occasion(a, b, is_cut_short) and _share_a_seat(a, b)):
         return None
     if _have_other_players(a, b, plies):
         conflicts.append(Conflict.PLAYERS)
@@ -238,6 +241,13 @@ def _is_one_occasion(a: Facts, b: Facts, has_moves: bool) -> bool:
     return not has_moves and (a.event, a.round, a.day) == (b.event, b.round, b.day)
 
 
+def _share_a_seat(a: Facts, b: Facts) -> bool:
+    """Do both name White, or both Black? Forfeits `A – ?` and `? – B` are not one game."""
+    sides = zip(a.players, b.players, strict=True)
+    is_named = any(is_somebody(one.name) and is_somebody(other.name) for one, other in sides)
+    return is_named or a._replace(result="") == b._replace(result="")
+
+
 def _agree(one: str, other: str) -> bool:
     return bool(one) and one == other
 
@@ -254,15 +264,15 @@ def _have_other_players(a: Facts, b: Facts, plies: int) -> bool:
     """
     if a.players == b.players:
         return False
+    names = (a.white, b.white), (a.black, b.black)
+    for one, other, keys in zip(a.players, b.players, names, strict=True):
+        is_alike = may_be_one_person(*keys) or (plies >= SHORT_PLIES and is_slip_of(*keys))
+        if _differ(*keys) and not is_alike and not _agree(one.id, other.id):
+            return True
     people = who_is_who([a.players, b.players])
     ours, theirs = ([people.get(player) for player in facts.players] for facts in (a, b))
-    names = (a.white, b.white), (a.black, b.black)
-    for one, other, keys in zip(ours, theirs, names, strict=True):
-        if one and other and one == other:
-            continue
-        if one and other and (one in theirs or other in ours or _differ(one.id, other.id)):
-            return True
-        is_alike = may_be_one_person(*keys) or (plies >= SHORT_PLIES and is_slip_of(*keys))
-        if _differ(*keys) and not is_alike:
-            return True
-    return False
+    return any(
+        own != their and (own in theirs or their in ours or _differ(own.id, their.id))
+        for own, their in zip(ours, theirs, strict=True)
+        if own and their
+    )

@@ -20,21 +20,31 @@ _STANDARD: Final = {
     "-/-": "both lose",
 }
 # `-:-` is left out, because tables also print it for a game that is yet to be played.
-_FORFEIT_RESULTS: Final = {"+/-": "+/-", "+:-": "+/-", "-/+": "-/+", "-:+": "-/+", "-/-": "-/-"}
+_FORFEIT_MARKS: Final = {"+/-": "+/-", "+:-": "+/-", "-/+": "-/+", "-:+": "-/+", "-/-": "-/-"}
+_FORFEIT_BY_MEANING: Final = {"first": "+/-", "second": "-/+", "both lose": "-/-"}
+_FORFEIT_WORD = (
+    r"(?:by|par)?(?:ff?|w[./]?o|forfeit(?:ed)?|forfait|default|walk-?over|kampflos|r|regl)\.?"
+)
+# `2-0 ff`, `0-2 (w/o)` and `2F-0F`, once their spaces are gone.
+_FORFEIT_SCORE = pattern(
+    rf"(?i)(?=.*[a-z])(\d{{1,3}})[fr]{{0,2}}[-:](\d{{1,3}})(?:,?{_FORFEIT_WORD}|\({_FORFEIT_WORD}\))?"
+)
 _SCORE: Final = pattern(r"(\d{1,3})-(\d{1,3})")
 # Ten-point scores that cannot be moves: on no board are those two squares in one line.
 _NEVER_MOVES: Final = frozenset({"4-6", "6-4", "5-5", "1-9", "9-1"})
-_PLUS_DRAWS = ("1+-1-", "1--1+")
+_PLUS_DRAWS = {"1+-1-": 1, "1--1+": -1}
 _DELFTS_DRAWS = ("11/2-1/2", "1/2-11/2")
 _GOES_SCORE = pattern(r"-?([01]\.\d{1,3})-([01]\.\d{1,3})")
+_POINTS = r"(\d{1,3}(?:\.\d{1,3})?|\.5)"
+_TWO_SCORES = pattern(rf"-?{_POINTS}[-:]{_POINTS}")
 
 
 def plain_result(written: str) -> str:
     """The result in its usual spelling: `½ – ½` is `1/2-1/2`."""
     if written in _STANDARD or written in SAYS_NOTHING:
         return written
-    if is_forfeit(written):
-        return _FORFEIT_RESULTS[_compact(written)]
+    if forfeit := _read_forfeit(written):
+        return forfeit
     result = re.sub(rf" ?[{DASHES}:] ?", "-", " ".join(written.split()))
     result = re.sub(r"½|0[.,]5", "1/2", result)
     if result in ("1/2", "="):
@@ -43,8 +53,37 @@ def plain_result(written: str) -> str:
 
 
 def is_forfeit(written: str) -> bool:
-    """Is this the result of a game that was not played, such as `+/-`?"""
-    return _compact(written) in _FORFEIT_RESULTS
+    """Is this the result of a game that was not played, such as `+/-` or `2-0 ff`?"""
+    return bool(_read_forfeit(written))
+
+
+def _read_forfeit(written: str) -> str:
+    """`+/-`, `-/+` or `-/-`, or the score of a graded forfeit. Empty for any other result."""
+    compact = _compact(written)
+    found = _FORFEIT_SCORE.fullmatch(compact)
+    if found is None:
+        return _FORFEIT_MARKS.get(compact, "")
+    score = f"{found[1]}-{found[2]}"
+    mark = _FORFEIT_BY_MEANING.get(meaning(score), "")
+    return score if mark and score not in _STANDARD else mark
+
+
+def read_score(result: str) -> tuple[float, ...]:
+    """The two numbers of a result such as `6-4`, `1 1/2-1/2` or `1.02-0.98`. Else empty."""
+    decimal = _compact(result).replace("½", "1/2").replace("1/2", ".5").replace(",", ".")
+    found = _TWO_SCORES.fullmatch("1-1" if plus_draw_sign(result) else decimal)
+    return () if found is None else (float(found[1]), float(found[2]))
+
+
+def is_graded(result: str) -> bool:
+    """Does the result give a score that is no plain win, draw or loss, as `6-4` does?"""
+    is_plain = plain_result(result) in _STANDARD or plus_draw_sign(result) != 0
+    return not is_plain and bool(read_score(result))
+
+
+def plus_draw_sign(result: str) -> int:
+    """1 for `1+ - 1-`, -1 for `1- - 1+`, and 0 for any other result."""
+    return _PLUS_DRAWS.get(_compact(result), 0)
 
 
 def meaning(result: str) -> str:

@@ -19,6 +19,7 @@ from referee.log.logbook import Logbook, beside
 from referee.log.queries import Filter, Queries
 from referee.log.rulings import given_rulings, rulings_in
 from referee.model.errors import RefereeError
+from referee.model.inputs import note_input
 from referee.model.kinds import Prove
 from referee.model.messages import Message
 from referee.notation.files.sources import Inputs, TextInput
@@ -31,6 +32,7 @@ from referee.tournaments.event import Event, Pairing
 from referee.tournaments.pairings import pairing_of
 from referee.tournaments.regulations import Regulations, checked_regulations
 from referee.tournaments.standings import events_of
+from referee.tournaments.team_roster import decode_roster
 
 _MOST_LOGGED_GAMES = 10_000
 
@@ -42,6 +44,10 @@ def tournament(
     points: str | Sequence[float] | None = None,
     by_match: bool = False,
     same_player: str | Iterable[str] = (),
+    exact_names: bool = False,
+    roster: PathLike | None = None,
+    match_points: str | Sequence[float] | None = None,
+    team_order: str | Iterable[str] = (),
     as_event: str | None = None,
     ballot: PathLike | None = None,
     min_draw_moves: int | None = None,
@@ -63,6 +69,10 @@ def tournament(
         points=points,
         by_match=by_match,
         same_player=same_player,
+        exact_names=exact_names,
+        roster=None if roster is None else read_roster_file(roster),
+        match_points=match_points,
+        team_order=team_order,
         as_event=as_event,
         min_draw_moves=min_draw_moves,
         arbiter=arbiter,
@@ -77,6 +87,16 @@ def tournament(
     deck = None if ballot is None else Inputs([os.fspath(ballot)])
     plan = Plan(inputs=inputs, settings=settings, jobs=jobs)
     return events_in_files(plan, regulations, deck, None if db is None else Path(db))
+
+
+def read_roster_file(path: PathLike) -> str:
+    """The text of a roster. Raises `RefereeError` if the file cannot be read, or is not text."""
+    try:
+        data = Path(path).read_bytes()
+    except OSError as error:
+        raise RefereeError(f"cannot read {os.fspath(path)}: {error.strerror}") from None
+    note_input(path)
+    return decode_roster(data)
 
 
 class UnruledRecord(NamedTuple):

@@ -1,4 +1,4 @@
-"""An event's standings and results as tables of a given width, in the reader's language."""
+"""An event's standings, results and team matches as tables of a given width."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -8,7 +8,16 @@ from typing import NamedTuple
 
 from referee.model.messages import Message, Words, shown
 from referee.report.terminal import safe, width
-from referee.tournaments.event import Event, Meeting, MeetingKind, Pairing, Standing
+from referee.tournaments.event import (
+    Board,
+    Event,
+    Meeting,
+    MeetingKind,
+    Pairing,
+    Standing,
+    TeamMatch,
+    TeamStanding,
+)
 from referee.tournaments.meetings import times_met
 from referee.tournaments.rounds import round_order
 
@@ -58,28 +67,56 @@ def text_of(cell: Cell) -> str:
     return "".join(part.text for part in cell)
 
 
-def points_text(points: float) -> str:
-    """`2`, `½`, `-1½` or `0.25`."""
-    text = f"{points:f}".rstrip("0").rstrip(".")
-    if not text.endswith(".5"):
-        return text
-    return text.replace("0.5" if abs(points) < 1 else ".5", "½")
+class Figures(NamedTuple):
+    """Writes the numbers of one event: with `½`, or all as decimals if any needs that."""
+
+    has_halves: bool
+
+    def text(self, points: float) -> str:
+        """`2`, `-1½` or `0.25`."""
+        text = f"{points:f}".rstrip("0").rstrip(".")
+        if not (self.has_halves and text.endswith(".5")):
+            return text
+        return text.replace("0.5" if abs(points) < 1 else ".5", "½")
+
+    def marked(self, points: float | None, kind: MeetingKind) -> str:
+        """The points, with `F` for a forfeit. `*` if there is no result."""
+        if points is None:
+            return "*"
+        return self.text(points) + ("F" if kind is MeetingKind.FORFEIT else "")
+
+    def score(self, points: Iterable[float]) -> str:
+        return "–".join(map(self.text, points))
+
+    def result(self, meeting: Meeting) -> str:
+        """A player's points, or the score of a team's match."""
+        if meeting.conceded is None:
+            return self.marked(meeting.points, meeting.kind)
+        score = self.score([meeting.game_points or 0, meeting.conceded])
+        return score + ("*" if meeting.points is None else "")
+
+    def result_against(self, meeting: Meeting, numbers: Mapping[str, int], bye: str) -> str:
+        """`2(7)` is 2 points against No. 7."""
+        opponents = "+".join(str(numbers.get(name, "?")) for name in meeting.opponents)
+        return f"{self.result(meeting)}({opponents or bye})"
 
 
-def numbers_of(event: Event) -> dict[str, int]:
-    """Each player's row, by which the results name them."""
-    return {standing.player: number for number, standing in enumerate(event.standings, 1)}
+def figures_of(event: Event) -> Figures:
+    numbers: list[float | None] = [*event.points, *event.regulations.match_points]
+    for row in (*event.teams, *event.standings):
+        numbers += [figure for steps in row.tie_break_steps.values() for figure in steps]
+        numbers += [points for met in row.meetings for points in (met.points, *met.points_by_game)]
+    return Figures(all(2 * number % 1 == 0 for number in numbers if number))
 
 
-def result_against(meeting: Meeting, numbers: Mapping[str, int], bye: str) -> str:
-    """`2(7)` is 2 points against No. 7."""
-    opponents = "+".join(str(numbers.get(name, "?")) for name in meeting.opponents)
-    return f"{_result(meeting)}({opponents or bye})"
+def numbers_of(rows: Sequence[Standing]) -> dict[str, int]:
+    """The number of each player's or team's row, by which the results name them."""
+    return {standing.player: number for number, standing in enumerate(rows, 1)}
 
 
-def layout_of(event: Event) -> Layout:
+def layout_of(rows: Sequence[Standing]) -> Layout:
     """No layout is chosen whose cells would be mostly empty, so a table grows with the games."""
-    meetings = {standing.player: standing.meetings for standing in event.standings}
+    meetings = {standing.player: standing.meetings for standing in rows}
     pairs, players = times_met(meetings), len(meetings)
     rounds = {meeting.round for met in meetings.values() for meeting in met}
     fits_a_grid = max(pairs.values(), default=0) <= _MOST_IN_A_SQUARE
@@ -90,43 +127,72 @@ def layout_of(event: Event) -> Layout:
     return Layout.ROUNDS if has_rounds and len(rounds) <= _MOST_ROUNDS else Layout.LIST
 
 
+def round_heading(round: str) -> object:
+    """`R3`. A team match with no round goes by its date, which needs no letter."""
+    return round if "-" in round else Message("R{n}", n=round or "?")
+
+
 def tie_break_heading(number: int) -> Words:
     return Message("TB{n}", n=number)
 
 
-def tables_of(event: Event, most: int) -> list[Table]:
+def tables_of(rows: Sequence[Standing], figures: Figures, most: int) -> list[Table]:
     """One table or, if that is over `most` characters wide, the standings and then the results.
 
-    Every further table repeats the players' numbers, names and points.
+    The rows are all players or all teams. Every further table repeats their numbers, names and
+    points.
     """
-    rows = event.standings
     if not rows:
         return []
 
     def column(role: str, heading: Words, texts: Iterable[object]) -> Column:
         return _column(role, heading, [[Part(str(text))] for text in texts], _WIDEST_NAME)
 
+    teams = [row for row in rows if isinstance(row, TeamStanding)]
     number = column("number", Message("No."), range(1, len(rows) + 1))
     rank = column("rank", Message("Rank"), (row.rank for row in rows))
-    name = column("name", Message("Player"), (row.player for row in rows))
+    name = column("name", Message("Team") if teams else Message("Player"), numbers_of(rows))
     games = column("played", Message("Games"), (row.games for row in rows))
-    points = column("points", Message("Points"), (points_text(row.points) for row in rows))
-    figures = []
-    if event.regulations.by_match:
-        texts = (points_text(row.game_points or 0) for row in rows)
-        figures.append(column("figure", Message("GP"), texts))
-    for place, tie_break in enumerate(event.regulations.tie_breaks, 1):
-        texts = (" ".join(map(points_text, row.tie_break_steps[tie_break])) for row in rows)
-        figures.append(column("figure", tie_break_heading(place), texts))
+    if teams:
+        games = column("played", Message("Matches"), (team.matches for team in teams))
+    texts = (figures.text(row.points) for row in rows)
+    points = column("points", Message("MP") if teams else Message("Points"), texts)
+    sums = []
+    if rows[0].game_points is not None:
+        texts = (figures.text(row.game_points or 0) for row in rows)
+        sums.append(column("figure", Message("BP") if teams else Message("GP"), texts))
+    for place, tie_break in enumerate(rows[0].tie_break_steps, 1):
+        texts = (" ".join(map(figures.text, row.tie_break_steps[tie_break])) for row in rows)
+        sums.append(column("figure", tie_break_heading(place), texts))
 
-    room = most - _width([number, rank, games, points, *figures]) - _GAP
+    room = most - _width([number, rank, games, points, *sums]) - _GAP
     name = name._replace(width=min(name.width, max(room, _NARROWEST_NAME)))
     first, repeated = [number, rank, name, games, points], [number, name, points]
     widest = min(most - _width(repeated) - _GAP, _WIDEST_RESULTS)
-    results = [_column("result", *each, widest) for each in _results(event)]
-    if _width([*first, *figures, *results]) <= most:
-        return [[*first, *figures, *results]]
-    return [*_packed(first, repeated, figures, most), *_packed(repeated, repeated, results, most)]
+    results = [_column("result", *each, widest) for each in _results(rows, figures)]
+    if _width([*first, *sums, *results]) <= most:
+        return [[*first, *sums, *results]]
+    return [*_packed(first, repeated, sums, most), *_packed(repeated, repeated, results, most)]
+
+
+def match_table(match: TeamMatch, figures: Figures, most: int) -> Table:
+    """One team match: its teams and its score are the heading, and each board is a row."""
+
+    def result(board: Board) -> Cell:
+        text = figures.score(board.points) or "*"
+        mark = " F" if board.kind is MeetingKind.FORFEIT and board.points else ""
+        return [Part(text + mark, board.games[0])]
+
+    boards, score = match.boards, figures.score(match.board_points) + ("" if match.fared else "*")
+    heading = round_heading(match.round)
+    number = _column("number", heading, [[Part(str(b.number))] for b in boards], _WIDEST_NAME)
+    scores = _column("score", score, list(map(result, boards)), _WIDEST_NAME)
+    widest = min((most - _width([number, scores])) // 2 - _GAP, _WIDEST_NAME)
+    first, second = (
+        _column("side", team, [[Part(board.players[side])] for board in boards], widest)
+        for side, team in enumerate(match.teams)
+    )
+    return [number, first, scores, second]
 
 
 def _column(role: str, heading: object, cells: Sequence[Cell], widest: int) -> Column:
@@ -151,13 +217,16 @@ def _packed(first: Table, repeated: Table, columns: Table, most: int) -> Iterato
     yield table
 
 
-def _results(event: Event) -> list[tuple[object, list[Cell]]]:
+def _results(rows: Sequence[Standing], figures: Figures) -> list[tuple[object, list[Cell]]]:
     """The heading and the cells of each column of results."""
-    numbers, layout, bye = numbers_of(event), layout_of(event), shown(Message("bye"))
-    met = [meeting for row in event.standings for meeting in row.meetings]
+    numbers, layout, bye = numbers_of(rows), layout_of(rows), shown(Message("bye"))
+    met = [meeting for row in rows for meeting in row.meetings]
 
-    def against(meeting: Meeting) -> str:
-        return result_against(meeting, numbers, bye)
+    def plain(meeting: Meeting) -> list[Part]:
+        return _parts(meeting, figures.result(meeting), figures)
+
+    def against(meeting: Meeting) -> list[Part]:
+        return _parts(meeting, figures.result_against(meeting, numbers, bye), figures)
 
     def squares(meeting: Meeting) -> list[object]:
         return [numbers.get(name, "?") for name in meeting.opponents] or [bye]
@@ -167,46 +236,40 @@ def _results(event: Event) -> list[tuple[object, list[Cell]]]:
         used = {square for meeting in met for square in squares(meeting)}
         others = [square for square in ("?", bye) if square in used]
         headings = {square: square for square in (*numbers.values(), *others)}
-        rows = [_cells(row, squares, _result) for row in event.standings]
-        for number, cells in enumerate(rows, 1):
+        by_row = [_cells(row, squares, plain) for row in rows]
+        for number, cells in enumerate(by_row, 1):
             cells[number] = [Part("×")]
     elif layout is Layout.ROUNDS:
         rounds = sorted({meeting.round for meeting in met}, key=round_order)
-        headings = {round: Message("R{n}", n=round or "?") for round in rounds}
-        rows = [_cells(row, lambda meeting: [meeting.round], against) for row in event.standings]
+        headings = {round: round_heading(round) for round in rounds}
+        by_row = [_cells(row, lambda meeting: [meeting.round], against) for row in rows]
     else:
         headings = {None: Message("Results")}
-        rows = [_cells(row, lambda _: [None], against) for row in event.standings]
-    return [(heading, [row.get(key, []) for row in rows]) for key, heading in headings.items()]
+        by_row = [_cells(row, lambda _: [None], against) for row in rows]
+    return [(heading, [row.get(key, []) for row in by_row]) for key, heading in headings.items()]
 
 
 def _cells(
-    row: Standing, keys: Callable[[Meeting], Iterable[object]], text: Callable[[Meeting], str]
+    row: Standing,
+    keys: Callable[[Meeting], Iterable[object]],
+    parts: Callable[[Meeting], list[Part]],
 ) -> dict[object, list[Part]]:
-    """One player's results, under the key of each column that they go in."""
+    """One row's results, under the key of each column that they go in."""
     cells: dict[object, list[Part]] = defaultdict(list)
     for meeting in sorted(row.meetings, key=lambda meeting: round_order(meeting.round)):
         for key in keys(meeting):
             cells[key] += [Part(" ")] if cells[key] else []
-            cells[key] += _parts(meeting, text(meeting))
+            cells[key] += parts(meeting)
     return cells
 
 
-def _parts(meeting: Meeting, text: str) -> list[Part]:
-    """A match of several games also shows the points of each: `2 [1 ½]`."""
+def _parts(meeting: Meeting, text: str, figures: Figures) -> list[Part]:
+    """The text with its links. Two players' match also shows each game's points: `2 [1 ½]`."""
+    if meeting.conceded is not None:
+        return [Part(text)]
     if len(meeting.games) == 1:
         return [Part(text, meeting.games[0])]
     parts = []
     for game, points in zip(meeting.games, meeting.points_by_game, strict=True):
-        parts += [Part(" "), Part(_marked(points, game.kind), game)]
+        parts += [Part(" "), Part(figures.marked(points, game.kind), game)]
     return [Part(f"{text} ["), *parts[1:], Part("]")]
-
-
-def _result(meeting: Meeting) -> str:
-    return _marked(meeting.points, meeting.kind)
-
-
-def _marked(points: float | None, kind: MeetingKind) -> str:
-    if points is None:
-        return "*"
-    return points_text(points) + ("F" if kind is MeetingKind.FORFEIT else "")

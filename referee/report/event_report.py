@@ -1,4 +1,4 @@
-"""What an event's report says around its tables, in the reader's language."""
+"""All that an event's report says, in the reader's language. Each format only lays it out."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import takewhile
@@ -6,10 +6,45 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from referee.model.messages import Message, Series, Words, game_count, shown
-from referee.report.crosstable import Cell, Layout, Part, layout_of, points_text, tie_break_heading
-from referee.tournaments.event import Event, EventFinding, MeetingKind, Pairing
+from referee.notation.results import SAYS_NOTHING
+from referee.report.crosstable import (
+    Cell,
+    Figures,
+    Layout,
+    Part,
+    Table,
+    figures_of,
+    layout_of,
+    match_table,
+    tables_of,
+    tie_break_heading,
+)
+from referee.tournaments.event import Event, EventFinding, MeetingKind, Pairing, Standing
 from referee.tournaments.findings import players_words
-from referee.tournaments.regulations import Points
+from referee.tournaments.regulations import STEP_MEANINGS, Points, Step
+from referee.tournaments.tie_breaks import tie_breaks_in
+
+FINDING_TITLES = {
+    "ballot": Message("Opening not in the deck"),
+    "conflicting-results": Message("Results that disagree"),
+    "duplicate-game": Message("Game entered more than once"),
+    "early-draw": Message("Early draw"),
+    "event-variant": Message("One event under two names"),
+    "illegal-game": Message("Game that is illegal or not judged"),
+    "match-mismatch": Message("Irregular match"),
+    "missing-board": Message("Board missing"),
+    "missing-games": Message("Games missing"),
+    "mixed-events": Message("Two events under one name"),
+    "name-variant": Message("Names that are alike"),
+    "no-team": Message("Player with no team"),
+    "open-ending": Message("Ending that may be drawn"),
+    "paired-twice": Message("Paired twice"),
+    "ruling-conflict": Message("Rulings that disagree"),
+    "ruling-unmatched": Message("Ruling without its game"),
+    "same-team": Message("Game within one team"),
+    "two-teams": Message("Player with two teams"),
+    "unread-result": Message("Result that cannot be read"),
+}
 
 
 class Remark(NamedTuple):
@@ -21,44 +56,63 @@ class Remark(NamedTuple):
     finding: EventFinding | None = None
 
 
-class EventReport(NamedTuple):
-    """`caution` goes above the tables, and may be empty. `notes` and `sections` go below them.
+class Block(NamedTuple):
+    """Some tables under one heading, with notes below them. `role` is their class in a page."""
 
-    `has_open_ties` if ranks are shared and no tie-break was asked for.
+    role: str
+    heading: str
+    tables: list[Table]
+    notes: list[str]
+
+
+class EventReport(NamedTuple):
+    """One event's report. `cautions` go above the `blocks`, and `sections` below them.
+
+    `has_open_ties` if players share a rank and no tie-break was asked for.
     """
 
     summary: str
     facts: list[tuple[str, str]]
-    caution: str
-    notes: list[str]
+    cautions: list[str]
+    blocks: list[Block]
     has_open_ties: bool
     sections: list[tuple[str, list[Remark]]]
 
 
-def event_report(event: Event) -> EventReport:
+def event_report(event: Event, width: int) -> EventReport:
+    """Words the report, with tables that are at most `width` characters wide."""
     summary: list[Words] = [Message("{games} read.", games=game_count(event.records))]
     if not event.changes:
         summary.append(Message("The rulings change no result."))
-    has_ties = len({row.rank for row in event.standings}) < len(event.standings)
+    figures = figures_of(event)
     return EventReport(
         summary=shown(Series(tuple(summary))),
-        facts=[(shown(label), shown(value)) for label, value in _facts(event)],
-        caution=_caution(event),
-        notes=[shown(note) for note in (*_legend(event, has_ties), *event.remarks)],
-        has_open_ties=has_ties and not event.regulations.tie_breaks,
+        facts=[(shown(label), shown(value)) for label, value in _facts(event, figures)],
+        cautions=list(map(shown, _cautions(event))),
+        blocks=list(_blocks(event, figures, width)),
+        has_open_ties=_has_ties(event.standings) and not event.regulations.tie_breaks,
         sections=[(shown(heading), remarks) for heading, remarks in _sections(event) if remarks],
     )
 
 
-def _facts(event: Event) -> Iterator[tuple[Words, object]]:
-    regulations = event.regulations
+def _facts(event: Event, figures: Figures) -> Iterator[tuple[Words, object]]:
+    def scale(points: Points) -> Words:
+        win, draw, loss = map(figures.text, points)
+        return Message("win {win}, draw {draw}, loss {loss}", win=win, draw=draw, loss=loss)
+
+    regulations, of_a_game = event.regulations, scale(event.game_points or event.points)
+    if event.is_graded:
+        of_a_game = Message("as each result says; with no score, {points}", points=of_a_game)
     if event.dates:
         yield Message("Date"), " – ".join(event.dates)
     if event.game_points is None:
-        yield Message("Points"), _points_words(event.points)
+        yield Message("Points"), of_a_game
     else:
-        yield Message("Match points"), _points_words(event.points)
-        yield Message("Game points (GP)"), _points_words(event.game_points)
+        yield Message("Match points"), scale(event.points)
+        yield Message("Game points (GP)"), of_a_game
+    if event.teams:
+        yield Message("Team matches"), scale(regulations.match_points)
+        yield Message("Order of teams"), ", ".join(regulations.team_order)
     if regulations.tie_breaks:
         numbered = enumerate(regulations.tie_breaks, 1)
         named = tuple(Series((tie_break_heading(n), name)) for n, name in numbered)
@@ -67,24 +121,48 @@ def _facts(event: Event) -> Iterator[tuple[Words, object]]:
         yield Message("Arbiter"), regulations.arbiter
 
 
-def _points_words(points: Points) -> Words:
-    win, draw, loss = map(points_text, points)
-    return Message("win {win}, draw {draw}, loss {loss}", win=win, draw=draw, loss=loss)
+def _cautions(event: Event) -> Iterator[Words]:
+    """What a reader must know before trusting the tables."""
+    rules = {finding.rule for finding in event.findings}
+    if "mixed-events" in rules:
+        yield Message("These games seem to be from more than one event.")
+    if "missing-games" in rules:
+        yield Message(
+            "Games are missing, so the points may be short and the tie-breaks are unsure."
+        )
+    elif event.lacks_games:
+        yield Message("Games are missing, so the points may be short.")
 
 
-def _caution(event: Event) -> str:
-    if not event.lacks_games:
-        return ""
-    if any(finding.rule == "missing-games" for finding in event.findings):
-        return shown(Message("Games are missing, so the tie-breaks are unsure."))
-    return shown(
-        Message("Games are missing: some players have fewer results than the event gives.")
-    )
+def _blocks(event: Event, figures: Figures, width: int) -> Iterator[Block]:
+    def block(role: str, heading: Words, tables: list[Table], notes: Iterable[Words]) -> Block:
+        return Block(role, shown(heading), tables, list(map(shown, notes)))
+
+    if event.teams:
+        tables = tables_of(event.teams, figures, width)
+        yield block("teams", Message("Teams"), tables, _team_legend(event))
+        tables = [match_table(match, figures, width) for match in event.matches]
+        yield block("matches", Message("Team matches"), tables, ())
+    heading = Message("Players") if event.teams else Message("Standings")
+    tables = tables_of(event.standings, figures, width)
+    yield block("players", heading, tables, (*_legend(event), *event.remarks))
 
 
-def _legend(event: Event, has_ties: bool) -> Iterator[Words]:
+def _team_legend(event: Event) -> Iterator[Words]:
+    yield Message("MP are match points, and BP board points.")
+    yield from _explain_tie_breaks(tie_breaks_in(event.regulations.team_order))
+    if layout_of(event.teams) is not Layout.GRID:
+        yield Message("Each result shows the score, and the opponent's number in brackets.")
+    if not all(match.fared for match in event.matches):
+        yield Message("* marks a match that lacks a result, and gives no match points yet.")
+    if _has_ties(event.teams):
+        yield Message("Teams that are level share a rank.")
+
+
+def _legend(event: Event) -> Iterator[Words]:
     meetings = [meeting for row in event.standings for meeting in row.meetings]
-    if meetings and layout_of(event) is not Layout.GRID:
+    yield from _explain_tie_breaks(event.regulations.tie_breaks if meetings else ())
+    if meetings and layout_of(event.standings) is not Layout.GRID:
         yield Message("Each result shows the points, and the opponent's number in brackets.")
     if any(len(meeting.games) > 1 for meeting in meetings):
         yield Message("The games of a match follow it in square brackets.")
@@ -92,8 +170,18 @@ def _legend(event: Event, has_ties: bool) -> Iterator[Words]:
         yield Message("F marks a forfeit.")
     if any(meeting.points is None for meeting in meetings):
         yield Message("* marks a game with no result.")
-    if has_ties:
+    if _has_ties(event.standings):
         yield Message("Players who are level share a rank.")
+
+
+def _explain_tie_breaks(steps: Iterable[Step]) -> Iterator[Words]:
+    for number, step in enumerate(steps, 1):
+        label = Series((tie_break_heading(number), f"({step})"))
+        yield Series((Message("{label}: {value}", label=label, value=STEP_MEANINGS[step]), "."), "")
+
+
+def _has_ties(rows: Sequence[Standing]) -> bool:
+    return len({row.rank for row in rows}) < len(rows)
 
 
 def _sections(event: Event) -> list[tuple[Words, list[Remark]]]:
@@ -108,7 +196,8 @@ def _sections(event: Event) -> list[tuple[Words, list[Remark]]]:
     changes = [about(game, _change(game, why)) for game, why in event.changes]
     uncounted = [about(game, why) for game, why in event.uncounted]
     findings = [
-        Remark(f.rule, _places(f.games, labels), shown(f.message), f) for f in event.findings
+        Remark(shown(FINDING_TITLES[f.rule]), _places(f.games, labels), shown(f.message), f)
+        for f in event.findings
     ]
     return [
         (Message("What the rulings change"), changes),
@@ -118,14 +207,21 @@ def _sections(event: Event) -> list[tuple[Words, list[Remark]]]:
 
 
 def _change(game: Pairing, why: Words) -> Words:
-    old, new, ruling = game.recorded or "*", game.result or "*", game.ruling
+    old, new, ruling = game.recorded or "", game.result, game.ruling
+    if new is None:
+        change = Message("The result is left open")
+        if old not in SAYS_NOTHING:
+            change = Message("{old} does not stand", old=old)
+    elif old in SAYS_NOTHING:
+        change = Message("The record has no result, and gets {new}", new=new)
+    else:
+        change = Message("{old} becomes {new}", old=old, new=new)
     if ruling is None:
-        return Message("{old} becomes {new}. {why}", old=old, new=new, why=why)
+        return Message("{change}. {why}", change=change, why=why)
     time = f"{ruling.ruled[:16].replace('T', ' ')} UTC"
     return Message(
-        "{old} becomes {new} by ruling {ruling} ({given}). {why}",
-        old=old,
-        new=new,
+        "{change} by ruling {ruling} ({given}). {why}",
+        change=change,
         ruling=ruling.id,
         given=", ".join(filter(None, (time, ruling.arbiter))),
         why=why,

@@ -7,18 +7,20 @@ from rich.console import Console
 from rich.text import Text
 
 from referee.model.messages import Message, shown
-from referee.report.crosstable import Cell, Table, numbers_of, result_against, tables_of, text_of
+from referee.report.crosstable import Cell, Table, figures_of, numbers_of, text_of
 from referee.report.csv import csv_row
-from referee.report.event_report import EventReport, Remark, event_report
+from referee.report.event_report import Block, EventReport, Remark, event_report
 from referee.report.html.page import TEMPLATES, page_closing, page_opening
 from referee.report.terminal import columns, safe, width
-from referee.tournaments.event import Event, Pairing
+from referee.tournaments.event import Event, Pairing, Standing, TeamMatch
 from referee.tournaments.regulations import Regulations
+from referee.tournaments.tie_breaks import tie_breaks_in
 
 CSV_COLUMNS = (
     *("event", "kind", "rank", "player", "games", "points", "crosstable"),
     *("rule", "message", "records"),
 )
+TEAM_COLUMNS = ("team", "match_points", "board_points", "round", "board", "opponent", "conceded")
 # So many characters of a table fit across a sheet of A4 or Letter that lies on its side.
 PAGE_WIDTH = 155
 _NARROWEST_TERMINAL = 40
@@ -35,13 +37,15 @@ def _event_text(event: Event, console: Console) -> str:
         lines = _wrapped(text, console.width - len(indent), console)
         return "".join(f"{indent}{line}\n" for line in lines)
 
-    report = event_report(event)
+    report = event_report(event, console.width)
     text = paragraph(event.name) + paragraph(report.summary)
     for label, value in report.facts:
         text += paragraph(shown(Message("{label}: {value}", label=label, value=value)))
-    text += f"\n{shown(Message('Standings'))}\n" + paragraph(report.caution)
-    text += "\n".join(_table_text(table, console) for table in tables_of(event, console.width))
-    text += "".join(map(paragraph, report.notes))
+    text += "".join(f"\n{paragraph(caution)}" for caution in report.cautions)
+    for block in report.blocks:
+        text += f"\n{block.heading}\n"
+        text += "\n".join(_table_text(table, console) for table in block.tables)
+        text += "".join(map(paragraph, block.notes))
     if report.has_open_ties:
         advice = Message(
             "To break the ties, give the event's own order with --tie-break, such as {swiss} for "
@@ -55,7 +59,7 @@ def _event_text(event: Event, console: Console) -> str:
         for remark in remarks:
             text += paragraph(f"{remark.title}  {text_of(remark.places)}".rstrip())
             text += paragraph(remark.text, "  ")
-    if event.regulations.arbiter:
+    if event.regulations.arbiter and event.standings:
         blank = Message("{label}: {value}", label=Message("Signature"), value="_" * 24)
         text += "\n" + paragraph(shown(blank))
     return text
@@ -79,23 +83,52 @@ def _wrapped(text: str, most: int, console: Console) -> list[str]:
 
 
 def events_csv(events: Sequence[Event], regulations: Regulations) -> str:
-    """After the `CSV_COLUMNS` come the game points and the tie-breaks, if they were asked for."""
+    """After the `CSV_COLUMNS` come the game points, tie-breaks and `TEAM_COLUMNS` that are used."""
     names = [*CSV_COLUMNS, *["game_points"] * regulations.by_match, *regulations.tie_breaks]
+    if any(event.teams for event in events):
+        names = list(dict.fromkeys([*names, *TEAM_COLUMNS, *tie_breaks_in(regulations.team_order)]))
     rows = ({"event": event.name} | row for event in events for row in _csv_rows(event))
     return csv_row(names) + "".join(csv_row(map(row.get, names)) for row in rows)
 
 
 def _csv_rows(event: Event) -> Iterable[dict[str, object]]:
-    numbers = numbers_of(event)
-    for row in event.standings:
-        met = " ".join(result_against(meeting, numbers, "bye") for meeting in row.meetings)
-        yield row.to_dict() | {"kind": "standing", "crosstable": met} | row.tie_breaks
+    figures = figures_of(event)
+
+    def standings(kind: str, rows: Sequence[Standing]) -> Iterable[dict[str, object]]:
+        numbers = numbers_of(rows)
+        for row in rows:
+            met = " ".join(figures.result_against(each, numbers, "bye") for each in row.meetings)
+            yield row.to_dict() | {"kind": kind, "crosstable": met} | row.tie_breaks
+
+    yield from standings("team", event.teams)
+    for match in event.matches:
+        yield from _match_rows(match)
+    yield from standings("standing", event.standings)
     for kind, games in (("change", event.changes), ("uncounted", event.uncounted)):
         for game, why in games:
             yield {"kind": kind, "message": shown(why), "records": _records([game])}
     for finding in event.findings:
         message, records = shown(finding.message), _records(finding.games)
         yield {"kind": "finding", "rule": finding.rule, "message": message, "records": records}
+
+
+def _match_rows(match: TeamMatch) -> Iterable[dict[str, object]]:
+    """A row for the match and one for each board, as the first team sees them."""
+    shared: dict[str, object] = {"round": match.round, "team": match.teams[0]}
+    yield shared | {
+        "kind": "match",
+        "opponent": match.teams[1],
+        "match_points": match.match_points[0] if match.fared else None,
+        **dict(zip(("board_points", "conceded"), match.board_points, strict=True)),
+    }
+    for board in match.boards:
+        yield shared | {
+            "kind": "board",
+            "board": board.number,
+            "records": _records(board.games),
+            **dict(zip(("player", "opponent"), board.players, strict=True)),
+            **dict(zip(("points", "conceded"), board.points, strict=False)),
+        }
 
 
 def _records(games: Iterable[Pairing]) -> str:
@@ -108,7 +141,7 @@ def _records(games: Iterable[Pairing]) -> str:
 def tournament_page(events: Sequence[Event]) -> str:
     title = events[0].name if len(events) == 1 else shown(Message("Tournaments"))
     page = page_opening(title, "", style=(TEMPLATES / "tournament.css").read_text("utf-8"))
-    page += "".join(_article(event, event_report(event)) for event in events)
+    page += "".join(_article(event, event_report(event, PAGE_WIDTH)) for event in events)
     return page + page_closing("")
 
 
@@ -118,10 +151,8 @@ def _article(event: Event, report: EventReport) -> str:
     parts = [
         f"<header>{_element('h1', event.name)}{_element('p', report.summary, 'faint')}</header>",
         f"<dl>{facts}</dl>",
-        _element("h2", Message("Standings")),
-        _element("p", report.caution, "caution") if report.caution else "",
-        *map(_table_html, tables_of(event, PAGE_WIDTH)),
-        *(_element("p", note, "faint") for note in report.notes),
+        *(_element("p", caution, "caution") for caution in report.cautions),
+        *map(_block_html, report.blocks),
     ]
     if report.has_open_ties:
         advice = Message("To break the ties, give the event's own order with --tie-break.")
@@ -132,8 +163,15 @@ def _article(event: Event, report: EventReport) -> str:
     labels = (Message("Arbiter"), Message("Date"), Message("Signature"))
     signed = _element("b", event.regulations.arbiter or "")
     signed += "".join(_element("div", label) for label in labels)
-    parts.append(f'<div class="signatures">{signed}</div>')
+    if event.standings:
+        parts.append(f'<div class="signatures">{signed}</div>')
     return '<article class="event">\n' + "\n".join(parts) + "\n</article>\n"
+
+
+def _block_html(block: Block) -> str:
+    tables = "\n".join(map(_table_html, block.tables))
+    notes = "".join(_element("p", note, "faint") for note in block.notes)
+    return f'{_element("h2", block.heading)}<div class="{block.role}">{tables}</div>{notes}'
 
 
 def _table_html(table: Table) -> str:

@@ -6,8 +6,11 @@ from collections.abc import Iterator, Sequence
 from referee.judging.identity import Conflict, result_key
 from referee.model.kinds import Status
 from referee.model.messages import Message, Plural, Series, Words, and_list, game_count
+from referee.notation.results import is_graded, plus_draw_sign, read_score
 from referee.tournaments.event import EventFinding, MeetingKind, Pairing
 from referee.tournaments.meetings import EventGame
+
+_QUOTED = 60
 
 
 def players_words(game: Pairing) -> Words:
@@ -18,15 +21,23 @@ def is_disputed(group: Sequence[Pairing]) -> bool:
     """Do the records of one game give the points differently? A ruling on one settles that."""
     if any(game.ruling for game in group):
         return False
-    return len({game.fared for game in group if game.fared}) > 1
+    grades = {grade_of(game.written_score) for game in group} - {None}
+    return len(grades) > 1 or len({game.fared for game in group if game.fared}) > 1
 
 
-def copy_findings(copies: Sequence[Pairing]) -> Iterator[EventFinding]:
-    """`copies` are the records of one game."""
+def grade_of(result: str) -> object:
+    """What a graded result or a plus draw says beyond who won. None for any other result."""
+    return read_score(result) if is_graded(result) else plus_draw_sign(result) or None
+
+
+def copy_findings(copies: Sequence[Pairing], are_versions: bool) -> Iterator[EventFinding]:
+    """`copies` are the records of one game. If they `are_versions`, their moves differ."""
     if len(copies) < 2:
         return
     game, times = players_words(copies[0]), Plural("{count} time", "{count} times", len(copies))
     message = Message("{game} is entered {times}, and counts once", game=game, times=times)
+    if are_versions:
+        message = Message("{reason}; {doubt}", reason=message, doubt=Message("the moves differ"))
     yield EventFinding("duplicate-game", message, tuple(copies))
     yield from _conflicting_results(copies)
 
@@ -49,8 +60,11 @@ def same_moves(games: Sequence[Pairing], conflict: Conflict) -> Iterator[EventFi
 def _conflicting_results(records: Sequence[Pairing]) -> Iterator[EventFinding]:
     recorded = {result_key(each.recorded): each.recorded for each in records}
     recorded.pop("", None)
-    if len(recorded) > 1:
-        game, results = players_words(records[0]), and_list(recorded.values())
+    graded = {grade_of(each.recorded or ""): each.recorded for each in records}
+    graded.pop(None, None)
+    if len(recorded) > 1 or len(graded) > 1:
+        written = dict.fromkeys([*recorded.values(), *graded.values()])
+        game, results = players_words(records[0]), and_list(written)
         message = Message("{game} is recorded as {results}", game=game, results=results)
         yield EventFinding("conflicting-results", message, tuple(records))
 
@@ -58,6 +72,10 @@ def _conflicting_results(records: Sequence[Pairing]) -> Iterator[EventFinding]:
 def paired_twice(event_games: Sequence[EventGame]) -> Iterator[EventFinding]:
     seated: dict[tuple[str, str], list[EventGame]] = defaultdict(list)
     for event_game in event_games:
+        game = event_game.pairing
+        if len(set(game.entrants)) < len(game.entrants):
+            message = Message("{player} is named as both players", player=game.entrants[0])
+            yield EventFinding("paired-twice", message, (game,))
         if round := event_game.slot.match or event_game.slot.round:
             for player in dict.fromkeys(event_game.pairing.entrants):
                 seated[round, player].append(event_game)
@@ -93,6 +111,17 @@ def illegal_games(records: Sequence[Pairing]) -> Iterator[EventFinding]:
         else:
             message = Message("{game} cannot be judged: {fault}", **facts)
         yield EventFinding("illegal-game", message, (record,))
+
+
+def unread_results(games: Sequence[Pairing]) -> Iterator[EventFinding]:
+    for game in games:
+        if game.unread_result is not None:
+            message = Message(
+                "{game} has the result {result!r}, which cannot be read and gives no points",
+                game=players_words(game),
+                result=game.unread_result[:_QUOTED],
+            )
+            yield EventFinding("unread-result", message, (game,))
 
 
 def open_endings(games: Sequence[Pairing]) -> Iterator[EventFinding]:

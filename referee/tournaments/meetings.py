@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from referee.model.messages import Message, Plural, Series, Words, and_list
 from referee.model.names import is_bye
+from referee.notation.results import is_graded, plus_draw_sign, read_score
 from referee.tournaments.event import Meeting, MeetingKind, Pairing
 from referee.tournaments.regulations import Fared, Points, total
 from referee.tournaments.rounds import Slot, round_order
@@ -15,21 +16,56 @@ Meetings = Mapping[str, Sequence[Meeting]]
 _MOST_NAMED = 5
 
 
+class Scale(NamedTuple):
+    """What an event's games score. If it `is_graded`, a game scores what its result says."""
+
+    points: Points
+    is_graded: bool = False
+
+    def score(self, game: Pairing) -> tuple[float, ...]:
+        """Each player's points in the game. Empty if no result stands."""
+        written = read_score(game.written_score) if self.is_graded and game.fared else ()
+        # Among scores that add up to 2, `1-0` is only another way to write `2-0`.
+        is_halved = sum(written) == 1 and self.points.win == 2 and not is_graded(game.written_score)
+        if written and not is_halved:
+            return tuple(total([points]) for points in written)
+        return tuple(map(self.points.of, game.fared))
+
+
+def usual_scale(games: Sequence[Pairing]) -> Scale:
+    """The scale for an event whose arbiter gives no points.
+
+    That is the rule book's, of most games with moves. If any game has a graded score, a win with
+    no score, such as a forfeit, gets the most that such a game gave out.
+    """
+    graded = [sum(read_score(g.written_score)) for g in games if is_graded(g.written_score)]
+    if graded:
+        return Scale(Points(total([max(graded)]), total([max(graded) / 2]), 0), is_graded=True)
+    with_moves = [game for game in games if game.plies] or games
+    return Scale(Counter(game.usual_points for game in with_moves).most_common(1)[0][0])
+
+
 class EventGame(NamedTuple):
-    """One game of the event, however many records it has. It counts unless `why_uncounted`."""
+    """One game of the event, however many records it has.
+
+    It counts unless `why_uncounted`, and then `scores` has each player's points.
+    """
 
     pairing: Pairing
     slot: Slot
     why_uncounted: Words | None
+    scores: tuple[float, ...]
 
-    def fared(self, player: str) -> Fared | None:
-        return (
-            None if self.why_uncounted else self.pairing.fared[self.pairing.players.index(player)]
-        )
+    def fared(self, seat: int) -> Fared | None:
+        return None if self.why_uncounted else self.pairing.fared[seat]
 
-    def points(self, player: str, points: Points) -> float | None:
-        fared = self.fared(player)
-        return None if fared is None else points.of(fared)
+    def points(self, seat: int) -> float | None:
+        return None if self.why_uncounted else self.scores[seat]
+
+    def plus_draws(self, seat: int) -> int:
+        """1 for a plus draw of the player in this seat, -1 for a minus draw, and else 0."""
+        sign = 0 if self.why_uncounted else plus_draw_sign(self.pairing.written_score)
+        return -sign if seat else sign
 
 
 def matches_of(event_games: Sequence[EventGame]) -> list[list[EventGame]]:
@@ -41,65 +77,74 @@ def matches_of(event_games: Sequence[EventGame]) -> list[list[EventGame]]:
     return [sorted(match, key=lambda e: round_order(e.slot.round)) for match in matches.values()]
 
 
-def game_meetings(event_games: Sequence[EventGame], points: Points) -> Meetings:
+def game_meetings(event_games: Sequence[EventGame]) -> Meetings:
     meetings = defaultdict(list)
     for event_game in event_games:
         game, slot = event_game.pairing, event_game.slot
         for player in dict.fromkeys(game.entrants):
+            seat = game.players.index(player)
             meeting = Meeting(
                 round=slot.round,
                 board=slot.board,
                 kind=game.kind,
                 opponents=_opponents(game, player),
-                fared=event_game.fared(player),
-                points=event_game.points(player, points),
+                fared=event_game.fared(seat),
+                points=event_game.points(seat),
                 games=(game,),
-                points_by_game=(event_game.points(player, points),),
+                points_by_game=(event_game.points(seat),),
+                plus_draws=event_game.plus_draws(seat),
             )
             meetings[player].append(meeting)
     return dict(meetings)
 
 
-def match_meetings(
-    event_games: Sequence[EventGame], points: Points, game_points: Points
-) -> Meetings:
-    """A match scores by the sum of its games, once each of them has a result."""
+def match_meetings(event_games: Sequence[EventGame], points: Points) -> Meetings:
+    """Scores each match by the sum of its games, once each of them has a result."""
     meetings = defaultdict(list)
     for match in matches_of(event_games):
         games = tuple(event_game.pairing for event_game in match)
-        by_game = {p: tuple(e.points(p, game_points) for e in match) for p in games[0].players}
-        sums = {player: total(filter(None, scored)) for player, scored in by_game.items()}
+        players = games[0].players
+        seats = [[(e, e.pairing.players.index(player)) for e in match] for player in players]
+        by_game = [tuple(e.points(seat) for e, seat in own) for own in seats]
+        sums = [total(filter(None, scored)) for scored in by_game]
         is_over = not any(event_game.why_uncounted for event_game in match)
-        is_played = any(game.kind is MeetingKind.PLAYED for game in games)
         for player in dict.fromkeys(games[0].entrants):
-            fared = _fared_in_match(sums, player) if is_over else None
+            side = players.index(player)
+            fared = fared_by_sums(sums, games)[side] if is_over else None
             meeting = Meeting(
                 round=match[0].slot.match or "",
-                board=None,
-                kind=MeetingKind.PLAYED if is_played else games[0].kind,
+                board=match[0].slot.board,
+                kind=kind_of_match(games),
                 opponents=_opponents(games[0], player),
                 fared=fared,
                 points=None if fared is None else points.of(fared),
-                game_points=sums[player],
+                game_points=sums[side],
                 games=games,
-                points_by_game=by_game[player],
+                points_by_game=by_game[side],
+                plus_draws=sum(e.plus_draws(seat) for e, seat in seats[side]),
             )
             meetings[player].append(meeting)
     return dict(meetings)
+
+
+def kind_of_match(games: Sequence[Pairing]) -> MeetingKind:
+    """A match was played if any of its games was."""
+    is_played = any(game.kind is MeetingKind.PLAYED for game in games)
+    return MeetingKind.PLAYED if is_played else games[0].kind
+
+
+def fared_by_sums(sums: Sequence[float], games: Sequence[Pairing]) -> tuple[Fared, ...]:
+    """How each side fared in a match of these games. If all were lost for both, so is the match."""
+    if all(fared is Fared.LOST for game in games for fared in game.fared):
+        return (Fared.LOST,) * len(sums)
+    best = Fared.DREW if sums.count(max(sums)) > 1 else Fared.WON
+    return tuple(best if points == max(sums) else Fared.LOST for points in sums)
 
 
 def _opponents(game: Pairing, player: str) -> tuple[str, ...]:
     others = list(game.players)
     others.remove(player)
     return tuple(name for name in others if not is_bye(name))
-
-
-def _fared_in_match(sums: Mapping[str, float], player: str) -> Fared:
-    best = max(sums.values())
-    # If nobody has scored, every game was lost for both.
-    if sums[player] < best or best == 0:
-        return Fared.LOST
-    return Fared.DREW if list(sums.values()).count(best) > 1 else Fared.WON
 
 
 def times_met(meetings: Meetings) -> Counter[frozenset[str]]:

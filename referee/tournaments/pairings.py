@@ -1,6 +1,7 @@
 """What a tournament needs to know of one judged game."""
 
 import re
+from collections.abc import Mapping
 
 from referee.games.plies import Replay
 from referee.games.scoring import DRAW
@@ -19,7 +20,9 @@ from referee.model.dates import read_date
 from referee.model.kinds import Basis, Form, Status
 from referee.model.messages import Citation, Words
 from referee.model.names import is_bye, unaccented
-from referee.notation.results import is_forfeit, meaning
+from referee.model.people import player_in
+from referee.notation.results import SAYS_NOTHING, is_forfeit, is_graded, meaning, read_score
+from referee.notation.sites import is_lidraughts, is_playstrategy
 from referee.rules.book import Results, date_of
 from referee.rulings.adjudication import adjudication_of
 from referee.rulings.in_force import InForce
@@ -32,6 +35,8 @@ _NOT_PLAYED = re.compile(
     r"(?<!time )forfeit(?! on time)|forfait|default|walk.?over|no.?show|unplayed|not played|absen"
     r"|abandoned|reglementair|niet opgekomen|kampflos|неявк"
 )
+# The Event of a game on lidraughts that is from an arena, or from no tournament.
+_NO_SWISS = re.compile(r"(?i)\barena\b|^(?:rated|casual)\b.* game$")
 
 
 def pairing_of(judgement: Judgement, in_force: InForce | None = None) -> Pairing:
@@ -48,6 +53,11 @@ def pairing_of(judgement: Judgement, in_force: InForce | None = None) -> Pairing
     names = ["" if is_nameless else name_of(seat, tags, book) or "" for seat in seats]
     players = tuple(" ".join(name.split()) or "?" for name in names)
     result, last, change = _result_that_stands(judgement, in_force)
+    recorded = transcript.recorded_result()
+    is_unread = _is_unread(judgement, result, in_force)
+    if is_unread and judgement.status is Status.LEGAL and len(seats) == 2:
+        result = _graded_result(recorded or "", seats)
+    is_written = result.token == recorded or result.basis is Basis.ARBITER
     is_ruled = in_force is not None and in_force.deciding is not None
     is_two_points = results is not None and results.win == "2-0"
     if book is None:
@@ -58,20 +68,26 @@ def pairing_of(judgement: Judgement, in_force: InForce | None = None) -> Pairing
         event=tags.get("Event", "").strip(),
         round=tags.get("Round", "").strip(),
         date=read_date(date_of(tags)),
+        board=tags.get("Board", "").strip(),
         players=players,
+        ids=tuple(player_in(tags, seat, None).id for seat in seats),
+        teams=tuple(" ".join(tags.get(f"{seat.title()}Team", "").split()) for seat in seats),
         kind=_kind(judgement, players, result),
         status=judgement.status,
         fault=fault_of(judgement),
-        recorded=transcript.recorded_result(),
+        recorded=recorded,
         result=result.token,
         fared=_fared(result, seats),
+        written_score=(result.token or "") if is_written else "",
+        unread_result=recorded if is_unread and result.token is None else None,
         change=change,
         question=None if last is None or is_ruled else open_question(transcript, last),
         ruling=None if in_force is None else _applied(in_force),
         identity=identity_of(judgement),
         agreed_after=None if results is None else _agreed_after(judgement, result, last),
-        min_draw_moves=0 if results is None else results.min_draw_moves,
+        min_draw_moves=0 if results is None or _is_from_a_site(tags) else results.min_draw_moves,
         usual_points=Points(2, 1, 0) if is_two_points else Points(1, 0.5, 0),
+        may_lack_byes=_may_be_from_a_swiss(tags),
     )
 
 
@@ -101,6 +117,34 @@ def _result_that_stands(
     adjudication = adjudication_of(with_history, in_force=in_force)
     change = result_reason(adjudication) if adjudication.result.winner != recorded else None
     return adjudication.result, adjudication.last or replay, change
+
+
+def _is_unread(judgement: Judgement, result: Result, in_force: InForce | None) -> bool:
+    """Does the record give a result that is not understood, and does nothing take its place?"""
+    transcript, replay = judgement.transcript, judgement.replay
+    if replay is None or result.token is not None or (in_force and in_force.deciding):
+        return False
+    says_something = (transcript.recorded_result() or "") not in SAYS_NOTHING
+    return says_something and recorded_winner(transcript, replay) is None
+
+
+def _graded_result(recorded: str, seats: tuple[str, ...]) -> Result:
+    """Takes a score such as `1½-½` as it stands, where no `ResultFormat` says that it is a draw."""
+    if not is_graded(recorded):
+        return NO_RESULT
+    first, second = read_score(recorded)
+    return Result(recorded, DRAW if first == second else seats[first < second], Basis.RECORD)
+
+
+def _is_from_a_site(tags: Mapping[str, str]) -> bool:
+    """Was the game played online? The JSON of lidraughts names no site, but has a status."""
+    return is_lidraughts(tags) or is_playstrategy(tags) or {"GameId", "Status"} <= tags.keys()
+
+
+def _may_be_from_a_swiss(tags: Mapping[str, str]) -> bool:
+    """Is the game from lidraughts, with nothing to show that it is from no Swiss?"""
+    is_other_event = _NO_SWISS.search(tags.get("Event", "")) is not None
+    return _is_from_a_site(tags) and not is_playstrategy(tags) and not is_other_event
 
 
 def _fared(result: Result, seats: tuple[str, ...]) -> tuple[Fared, ...]:

@@ -1,14 +1,15 @@
-"""What the arbiter lays down for an event: its points, its tie-breaks, and who is who."""
+"""What the arbiter lays down for an event: its points, its tie-breaks, its teams and who is who."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from attrs import frozen
+from attrs import field, frozen
 
 from referee.model.errors import RefereeError
 from referee.model.kinds import Kind
 from referee.model.messages import Message, or_list
-from referee.model.names import is_bye, name_key
+from referee.model.people import SettledNames, checked_settled_names
+from referee.tournaments.team_roster import Member, read_roster
 
 _MOST_POINTS = 1000
 
@@ -24,6 +25,38 @@ class TieBreak(Kind):
     WINS = "wins"
     HEAD_TO_HEAD = "head-to-head"
     BEST_RESULT = "best-result"
+    PLUS_DRAWS = "plus-draws"
+
+
+class TeamStep(Kind):
+    """The steps by which only teams are ranked. A team's order may have tie-breaks too."""
+
+    MATCH_POINTS = "match-points"
+    BOARD_POINTS = "board-points"
+    TOP_BOARDS = "top-boards"
+
+
+Step = TieBreak | TeamStep
+TEAM_STEPS: tuple[Step, ...] = (*TeamStep, *TieBreak)
+_USUAL_TEAM_ORDER = (TeamStep.MATCH_POINTS, TeamStep.BOARD_POINTS)
+STEP_MEANINGS: dict[Step, Message] = {
+    TieBreak.SOLKOFF: Message("the sum of the opponents' points"),
+    TieBreak.SOLKOFF_SHORT: Message("the opponents' points, without the lowest"),
+    TieBreak.SOLKOFF_MEDIAN: Message("the opponents' points, without the lowest and the highest"),
+    TieBreak.SOLKOFF_TRUNCATED: Message(
+        "the opponents' points, without the lowest, then the two lowest, and so on"
+    ),
+    TieBreak.SOLKOFF_PLUS: Message("the sum of the opponents' Solkoffs"),
+    TieBreak.SONNEBORN_BERGER: Message("each opponent's points times the points taken from them"),
+    TieBreak.SHMULYAN: Message("the points of those beaten, less the points of those lost to"),
+    TieBreak.WINS: Message("the number of wins"),
+    TieBreak.HEAD_TO_HEAD: Message("the points against those who are still level"),
+    TieBreak.BEST_RESULT: Message("the result against the highest-placed opponent, then the next"),
+    TieBreak.PLUS_DRAWS: Message("plus draws less minus draws"),
+    TeamStep.MATCH_POINTS: Message("the points for matches won and drawn"),
+    TeamStep.BOARD_POINTS: Message("the points on all boards"),
+    TeamStep.TOP_BOARDS: Message("the points on board 1, then on board 2, and so on"),
+}
 
 
 class Fared(Kind):
@@ -43,18 +76,25 @@ class Points(NamedTuple):
         return {Fared.WON: self.win, Fared.DREW: self.draw, Fared.LOST: self.loss}[fared]
 
 
+_USUAL_MATCH_POINTS = Points(2, 1, 0)
+
+
 @frozen(kw_only=True)
 class Regulations:
     """`checked_regulations` makes these from what the user typed.
 
-    With no `points` or `min_draw_moves`, the rule book's apply. Each of `same_players` has the
-    names of one player, of which the first is shown.
+    With no `points` or `min_draw_moves`, the rule book's apply. `match_points` and `team_order`
+    are for teams. `roster` is empty if none was given.
     """
 
     tie_breaks: tuple[TieBreak, ...] = ()
     points: Points | None = None
     by_match: bool = False
-    same_players: tuple[tuple[str, ...], ...] = ()
+    settled_names: SettledNames = field(factory=SettledNames)
+    exact_names: bool = False
+    roster: tuple[Member, ...] = ()
+    match_points: Points = _USUAL_MATCH_POINTS
+    team_order: tuple[Step, ...] = _USUAL_TEAM_ORDER
     as_event: str | None = None
     min_draw_moves: int | None = None
     arbiter: str | None = None
@@ -66,19 +106,29 @@ def checked_regulations(
     points: str | Sequence[float] | None = None,
     by_match: bool = False,
     same_player: str | Iterable[str] = (),
+    exact_names: bool = False,
+    roster: str | None = None,
+    match_points: str | Sequence[float] | None = None,
+    team_order: str | Iterable[str] = (),
     as_event: str | None = None,
     min_draw_moves: int | None = None,
     arbiter: str | None = None,
 ) -> Regulations:
-    """Takes the options of `referee tournament`. Raises `RefereeError` for a bad one."""
+    """Checks the options of `referee tournament`. `roster` is the text of its file.
+
+    Raises `RefereeError` for a bad option.
+    """
     if min_draw_moves is not None and min_draw_moves < 0:
         raise RefereeError(f"min_draw_moves is at least 0, not {min_draw_moves}")
-    equations = same_player.splitlines() if isinstance(same_player, str) else same_player
     return Regulations(
-        tie_breaks=_tie_breaks(tie_break if isinstance(tie_break, str) else ",".join(tie_break)),
-        points=None if points is None else _points(points),
+        tie_breaks=tuple(map(TieBreak, _read_steps(tie_break, tuple(TieBreak)))),
+        points=None if points is None else _read_points(points),
         by_match=by_match,
-        same_players=tuple(_same_player(text) for text in equations if text.strip()),
+        settled_names=checked_settled_names(same_player),
+        exact_names=exact_names,
+        roster=() if roster is None else read_roster(roster),
+        match_points=_USUAL_MATCH_POINTS if match_points is None else _read_points(match_points),
+        team_order=_read_team_order(team_order),
         as_event=(as_event or "").strip() or None,
         min_draw_moves=min_draw_moves,
         arbiter=(arbiter or "").strip() or None,
@@ -91,20 +141,30 @@ def total(points: Iterable[float]) -> float:
     return int(rounded) if rounded == int(rounded) else rounded
 
 
-def _tie_breaks(text: str) -> tuple[TieBreak, ...]:
+def _read_steps(given: str | Iterable[str], known: Sequence[Step]) -> tuple[Step, ...]:
+    text = given if isinstance(given, str) else ",".join(given)
     names = text.lower().replace(",", " ").split()
+    steps = {step.value: step for step in known}
     for place, name in enumerate(names):
-        if name not in list(TieBreak):
-            known = or_list(TieBreak)
+        if name not in steps:
             raise RefereeError(
-                Message("a tie-break is {known}, not {name!r}", known=known, name=name)
+                Message("a tie-break is {known}, not {name!r}", known=or_list(known), name=name)
             )
         if name in names[:place]:
             raise RefereeError(Message("the tie-break {name} is named twice", name=name))
-    return tuple(map(TieBreak, names))
+    return tuple(steps[name] for name in names)
 
 
-def _points(given: str | Sequence[float]) -> Points:
+def _read_team_order(given: str | Iterable[str]) -> tuple[Step, ...]:
+    """Reads the steps. If they do not begin with points, they come after the usual ones."""
+    steps = _read_steps(given, TEAM_STEPS)
+    if steps and steps[0] in _USUAL_TEAM_ORDER:
+        return steps
+    usual = _USUAL_TEAM_ORDER[:1] if TeamStep.BOARD_POINTS in steps else _USUAL_TEAM_ORDER
+    return tuple(dict.fromkeys((*usual, *steps)))
+
+
+def _read_points(given: str | Sequence[float]) -> Points:
     text = given if isinstance(given, str) else ",".join(map(str, given))
     problem = Message(
         "give the points for a win, a draw and a loss, from high to low, such as 2,1,0 or "
@@ -118,12 +178,3 @@ def _points(given: str | Sequence[float]) -> Points:
     if not _MOST_POINTS >= win >= draw >= loss >= -_MOST_POINTS or win == loss:
         raise RefereeError(problem)
     return Points(total([win]), total([draw]), total([loss]))
-
-
-def _same_player(text: str) -> tuple[str, ...]:
-    names = tuple(" ".join(name.split()) for name in text.split("="))
-    if len(names) < 2 or not all(name_key(name) and not is_bye(name) for name in names):
-        raise RefereeError(
-            Message("give the names of one player as NAME=OTHER NAME, not {text!r}", text=text)
-        )
-    return names

@@ -30,13 +30,14 @@ def slots_of(games: Sequence[Pairing], by_match: bool) -> list[Slot]:
     of_matches = {r for r, found in under.items() if by_match or (r and _are_matches(found))}
     of_boards = {round for round, found in under.items() if _are_boards(found)}
     slots = []
-    for round, key in zip(rounds, keys, strict=True):
+    for round, key, game in zip(rounds, keys, games, strict=True):
+        board = round_key(game.board) or None
         if round in of_matches:
-            slots.append(Slot(key, match=round))
+            slots.append(Slot(key, board, match=round))
         elif round in of_boards:
-            slots.append(Slot(round, board=key.partition(".")[2] or None))
+            slots.append(Slot(round, board or key.partition(".")[2] or None))
         else:
-            slots.append(Slot(key))
+            slots.append(Slot(key, board))
     return slots
 
 
@@ -66,6 +67,14 @@ def _are_matches(games: Sequence[tuple[str, Pairing]]) -> bool:
 
 
 def _are_boards(games: Sequence[tuple[str, Pairing]]) -> bool:
-    """A board has one game in a round. Where most games share their number, it is no board's."""
+    """Do the numbers after one round's dot stand for boards, and not for rounds of their own?
+
+    They do if most games have a number to themselves. Where the numbers repeat, as they do in
+    each group or team match, they do if most players have one game.
+    """
     sizes = Counter(key for key, _ in games if "." in key)
-    return 2 * sum(size == 1 for size in sizes.values()) >= sizes.total()
+    played = Counter(player for _, game in games for player in game.entrants)
+    return any(
+        2 * sum(count == 1 for count in counts.values()) >= counts.total()
+        for counts in (sizes, played)
+    )

@@ -1,126 +1,162 @@
-"""Several names for one player or one event: those that are settled, and those to look at."""
+"""The names of an event's players and teams: those to show, and those to look at."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import date, timedelta
-from itertools import combinations, permutations, takewhile
+from itertools import combinations, permutations
 from typing import NamedTuple
 
 from attrs import evolve
 
+from referee.judging.identity import Identity
 from referee.model.messages import Message, Words, and_list
 from referee.model.names import is_slip_of, may_be_one_person, name_key
-from referee.model.people import Player
+from referee.model.people import Person, Player, SettledNames, who_is_who
 from referee.tournaments.event import EventFinding, Pairing
 from referee.tournaments.meetings import EventGame
 from referee.tournaments.regulations import Regulations
-from referee.tournaments.rounds import whole_round
 
-# A name or an event is compared with only so many of its neighbours, which keeps the work linear.
+# A name is compared with only so many of its neighbours, which keeps the work linear.
 _NEIGHBOURS = 16
 _MOST_WORDS = 8
 _LONGEST_WORD = 40
-# Rounds of one event are taken to be at most this far apart.
-_LONGEST_BREAK = timedelta(days=14)
-_A_YEAR = timedelta(days=360)
 
 
-def settled(
-    games: Sequence[Pairing], regulations: Regulations
-) -> tuple[list[Pairing], list[Words]]:
-    """The games with the names that the arbiter has settled, and remarks on names in no game."""
-    shown_as = _shown_as(regulations.same_players)
-    written = {name_key(name) for game in games for name in game.players}
-    remarks: list[Words] = [
-        Message("No game has {name!r}, who was to count as {player!r}.", name=name, player=first)
-        for first, *others in regulations.same_players
-        for name in others
-        if name_key(name) not in written
-    ]
-    return [_with_settled_names(game, shown_as, regulations.as_event) for game in games], remarks
+class Entrants(NamedTuple):
+    """Who is who in one event: the person for each written player, and for each written team."""
+
+    people: Mapping[Player, Person]
+    teams: Mapping[Player, Person]
+
+    @property
+    def everyone(self) -> list[Person]:
+        return list(dict.fromkeys((*self.people.values(), *self.teams.values())))
+
+    def player_name(self, player: Player) -> str:
+        return self.people[player].name if player in self.people else player.name
+
+    def team_name(self, written: str) -> str:
+        """The name to show. Empty for a team such as `?` or `BYE`."""
+        return self.teams[Player(written)].name if Player(written) in self.teams else ""
 
 
-def settled_remarks(games: Sequence[Pairing], regulations: Regulations) -> Iterator[Words]:
-    """Says which names count as one player in these games."""
-    players = {name_key(name) for game in games for name in game.entrants}
-    shown_as = _shown_as(regulations.same_players)
-    for name in dict.fromkeys(name for names in regulations.same_players for name in names):
-        player = shown_as[name_key(name)]
-        if name != player and name_key(player) in players:
-            yield Message("{name!r} counts as {player!r}.", name=name, player=player)
+def entrants_of(records: Sequence[Pairing], regulations: Regulations) -> Entrants:
+    """Finds who is who among the players and the teams of the records and the roster."""
+    roster, settled = regulations.roster, regulations.settled_names
+    players = [*map(_written_players, records), *([member.player] for member in roster)]
+    teams = [*(record.teams for record in records), *([member.team] for member in roster)]
+    return Entrants(
+        who_is_who(players, settled, regulations.exact_names),
+        who_is_who((list(map(Player, pair)) for pair in teams), settled, regulations.exact_names),
+    )
 
 
-def _shown_as(same_players: Iterable[Sequence[str]]) -> dict[str, str]:
-    """The name to show, by the key of each name. After `A=B` and `B=C`, C is shown as A."""
-    shown_as: dict[str, str] = {}
-    for names in same_players:
-        player = shown_as.get(name_key(names[0]), names[0])
-        replaced = {shown_as.get(name_key(name)) for name in names}
-        shown_as = {key: player if old in replaced else old for key, old in shown_as.items()}
-        shown_as |= dict.fromkeys(map(name_key, names), player)
-    return shown_as
+def with_shown_names(
+    records: Sequence[Pairing], entrants: Entrants, regulations: Regulations
+) -> list[Pairing]:
+    """The records with one name for each person and team, also in their identities."""
+    keys = Counter(name_key(person.name) for person in set(entrants.people.values()))
+    # Copies are compared two at a time, so those whom only the event tells apart need an id.
+    known = {}
+    for player, person in entrants.people.items():
+        needs_an_id = regulations.exact_names or keys[name_key(person.name)] > 1
+        known[player] = Player(person.name, person.name if needs_an_id else person.id)
+    renamed = []
+    for record in records:
+        players = tuple(map(entrants.player_name, _written_players(record)))
+        identity = record.identity and _renamed(record.identity, players, known, regulations)
+        teams = tuple(map(entrants.team_name, record.teams))
+        renamed.append(evolve(record, players=players, teams=teams, identity=identity))
+    return renamed
 
 
-def _with_settled_names(game: Pairing, shown_as: Mapping[str, str], event: str | None) -> Pairing:
-    """The identity gets the names too, so that copies under two spellings are one game."""
-    if not shown_as and event is None:
-        return game
-    players, identity = tuple(shown_as.get(name_key(p), p) for p in game.players), game.identity
-    if identity is not None:
+def _renamed(
+    identity: Identity,
+    players: Sequence[str],
+    known: Mapping[Player, Player],
+    regulations: Regulations,
+) -> Identity:
+    white, black = identity.facts.players
+    if white == black and white.name and white not in known:
         # In the identity of a move list, all the players make one name.
-        olds, news = (*game.players, " ".join(game.players)), (*players, " ".join(players))
-        keys, facts = (
-            dict(zip(map(name_key, olds), map(name_key, news), strict=True)),
-            identity.facts,
-        )
-        facts = facts.with_players(
-            Player(keys.get(facts.white, facts.white)), Player(keys.get(facts.black, facts.black))
-        )._replace(event=name_key(event) or facts.event)
-        identity = identity._replace(facts=facts)
-    return evolve(game, players=players, identity=identity)
+        white = black = Player(" ".join(players))
+    facts = identity.facts.with_players(known.get(white, white), known.get(black, black))
+    event = name_key(regulations.as_event) or facts.event
+    return identity._replace(facts=facts._replace(event=event))
 
 
-def with_usual_spellings(games: Sequence[Pairing]) -> list[Pairing]:
-    """The games with each player's most frequent spelling."""
-    usual: dict[str, str] = {}
-    for name, _ in Counter(name for game in games for name in game.players).most_common():
-        usual.setdefault(name_key(name), name)
-    spelt = (tuple(usual[name_key(name)] for name in game.players) for game in games)
-    return [
-        game if players == game.players else evolve(game, players=players)
-        for game, players in zip(games, spelt, strict=True)
-    ]
+def _written_players(record: Pairing) -> list[Player]:
+    return list(map(Player, record.players, record.ids))
+
+
+def settled_remarks(entrants: Entrants) -> Iterator[Words]:
+    """Says which of the arbiter's names count as one player in this event."""
+    for person in entrants.everyone:
+        for name in person.settled:
+            if name != person.name:
+                yield Message("{name!r} counts as {player!r}.", name=name, player=person.name)
+
+
+def unused_name_remarks(events: Iterable[Entrants], settled: SettledNames) -> Iterator[Words]:
+    """Says which of the arbiter's names were found in none of the events."""
+    everyone = [person for entrants in events for person in entrants.everyone]
+    used = {name for person in everyone for name in person.settled}
+    written = Counter(player.name for person in everyone for player in set(person.written))
+    for name, player in settled.shown_as.items():
+        if name not in used and written[name] > 1:
+            yield Message(
+                "Several players are named {name!r}: write it as the table does.", name=name
+            )
+        elif name not in used and name != player:
+            yield Message(
+                "No game has {name!r}, who was to count as {player!r}.", name=name, player=player
+            )
 
 
 def name_variants(
-    records: Sequence[Pairing], event_games: Sequence[EventGame]
+    written: Sequence[Pairing], entrants: Entrants, event_games: Sequence[EventGame]
 ) -> Iterator[EventFinding]:
-    """Findings for names that are spelt in several ways, or that may be one player's."""
-    spellings: dict[str, dict[str, Pairing]] = defaultdict(dict)
-    for record in records:
-        for name in record.entrants:
-            spellings[name_key(name)].setdefault(name, record)
-    for written in spellings.values():
-        if len(written) > 1:
-            names = and_list(map(repr, written))
+    """Findings for names that are spelt in several ways, or that may be one player's.
+
+    The `written` records have the names as they were read.
+    """
+    spellings: dict[Person, dict[str, Pairing]] = defaultdict(dict)
+    for record in written:
+        for player in _written_players(record):
+            if player in entrants.people:
+                spellings[entrants.people[player]].setdefault(player.name, record)
+    for person, firsts in spellings.items():
+        if len(firsts) > 1 and not person.settled:
+            names = and_list(map(repr, firsts))
             message = Message("{names} are counted as one player", names=names)
-            yield EventFinding("name-variant", message, tuple(written.values()), tuple(written))
-    occasions: dict[str, set[object]] = defaultdict(set)
-    for number, (game, slot, _) in enumerate(event_games):
-        for name in game.entrants:
-            occasions[name_key(name)].add(slot.match or slot.round or number)
-    # A name that only a lesser copy has is not counted, and so not counted as two.
-    keys = {key: place for place, key in enumerate(k for k in spellings if k in occasions)}
-    pairs = {tuple(sorted(pair, key=keys.__getitem__)) for pair in _alike(keys)}
-    for one, other in sorted(pairs, key=lambda pair: [keys[key] for key in pair]):
-        # Two who play in the same round are two people.
-        if occasions[one].isdisjoint(occasions[other]):
-            firsts = dict(next(iter(spellings[key].items())) for key in (one, other))
-            message = Message(
-                "{names} may be one player, but are counted as two",
-                names=and_list(map(repr, firsts)),
-            )
             yield EventFinding("name-variant", message, tuple(firsts.values()), tuple(firsts))
+    occasions: dict[str, set[object]] = defaultdict(set)
+    for number, event_game in enumerate(event_games):
+        for name in event_game.pairing.entrants:
+            occasions[name].add(event_game.slot.match or event_game.slot.round or number)
+    # A name that only a lesser copy has is not counted, and so not counted as two.
+    for one, other in _alike_persons([p for p in spellings if p.name in occasions]):
+        # Two who play in the same round are two people.
+        if occasions[one.name].isdisjoint(occasions[other.name]) and not (one.id and other.id):
+            pair = one.name, other.name
+            message = Message(
+                "{names} may be one player, but are counted as two", names=and_list(map(repr, pair))
+            )
+            games = tuple(next(iter(spellings[person].values())) for person in (one, other))
+            yield EventFinding("name-variant", message, games, pair)
+
+
+def _alike_persons(persons: Sequence[Person]) -> list[tuple[Person, Person]]:
+    """The pairs of persons whose names are alike, in the order in which they are given."""
+    places: dict[str, list[int]] = defaultdict(list)
+    for place, person in enumerate(persons):
+        places[name_key(person.name)].append(place)
+    pairs = {
+        (min(one, other), max(one, other))
+        for key, alike in _alike(places)
+        for one in places[key]
+        for other in places[alike]
+    }
+    return [(persons[one], persons[other]) for one, other in sorted(pairs)]
 
 
 def _alike(keys: Iterable[str]) -> Iterator[tuple[str, str]]:
@@ -152,70 +188,3 @@ def _with_a_letter_left_out(words: list[str]) -> set[tuple[str, ...]]:
         if word.isalpha() and len(word) <= _LONGEST_WORD
         for at in range(len(word) + 1)
     }
-
-
-class _Outline(NamedTuple):
-    """What shows whether two events are one. `seats` has each player's pairing in each round."""
-
-    first: date
-    last: date
-    number: int
-    name: str
-    players: set[str]
-    seats: dict[tuple[str, str], frozenset[str]]
-
-
-def event_variants(events: Sequence[Sequence[Pairing]]) -> dict[int, list[EventFinding]]:
-    """Findings, by the event's number, for events that may be one under two spellings."""
-    outlines = [o for number, games in enumerate(events) if (o := _outline(number, games))]
-    by_player: dict[str, list[_Outline]] = defaultdict(list)
-    for outline in sorted(outlines, key=lambda outline: outline.first):
-        for player in outline.players:
-            by_player[player].append(outline)
-    neighbours = {
-        (one.number, other.number): (one, other)
-        for played in by_player.values()
-        for place, one in enumerate(played)
-        for other in _following(one, played[place + 1 : place + 1 + _NEIGHBOURS])
-    }
-    findings = defaultdict(list)
-    for _, pair in sorted(neighbours.items()):
-        for own, other in permutations(pair) if _may_be_one_event(*pair) else ():
-            message = Message(
-                "{name!r} may be this event too: it has the same players on neighbouring dates",
-                name=other.name,
-            )
-            games, names = (events[other.number][0],), (own.name, other.name)
-            findings[own.number].append(EventFinding("event-variant", message, games, names))
-    return findings
-
-
-def _outline(number: int, games: Sequence[Pairing]) -> _Outline | None:
-    """None for an event with no name, or with no date that says more than the year."""
-    spans = [(game.date.earliest, game.date.latest) for game in games]
-    known = [(first, last) for first, last in spans if first and last and last - first < _A_YEAR]
-    if not known or not name_key(games[0].event):
-        return None
-    players: set[str] = set()
-    seats = {}
-    for game in games:
-        pair, round = frozenset(map(name_key, game.entrants)), whole_round(game)
-        players |= pair
-        seats.update({(player, round): pair for player in pair if round})
-    first, last = min(first for first, _ in known), max(last for _, last in known)
-    return _Outline(first, last, number, games[0].event, players, seats)
-
-
-def _following(one: _Outline, later: Iterable[_Outline]) -> Iterator[_Outline]:
-    return takewhile(lambda other: other.first - one.last <= _LONGEST_BREAK, later)
-
-
-def _may_be_one_event(one: _Outline, other: _Outline) -> bool:
-    """A blitz and a rapid event on two days differ in that each has its own first round."""
-    if set(name_key(one.name).split()).isdisjoint(name_key(other.name).split()):
-        return False
-    small, large = sorted((one, other), key=lambda outline: len(outline.players))
-    shared = len(small.players & large.players)
-    few, many = sorted((one.seats, other.seats), key=len)
-    clashes = sum(many.get(seat, pair) != pair for seat, pair in few.items())
-    return shared >= 2 and 2 * shared > len(small.players) and 2 * clashes <= len(few)

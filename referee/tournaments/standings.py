@@ -1,6 +1,6 @@
 """Each event's standings, by the results that should stand."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from referee.judging.copies import Link, groups_of, links_among
@@ -10,77 +10,102 @@ from referee.model.messages import Message, Words
 from referee.model.names import name_key
 from referee.rulings.matching import Unmatched
 from referee.tournaments import findings as checks
-from referee.tournaments import spellings
+from referee.tournaments import grouping, spellings
 from referee.tournaments.event import Event, EventFinding, Pairing
 from referee.tournaments.meetings import (
     EventGame,
+    Scale,
     game_meetings,
     match_meetings,
     matches_of,
     missing_games,
+    usual_scale,
 )
-from referee.tournaments.regulations import Points, Regulations, TieBreak
+from referee.tournaments.regulations import Regulations, TieBreak
 from referee.tournaments.rounds import slots_of
-from referee.tournaments.tie_breaks import standings_of
+from referee.tournaments.spellings import Entrants
+from referee.tournaments.teams import league_of, team_meetings
+from referee.tournaments.tie_breaks import standings_of, team_standings_of
+
+# Two records that disagree only on these are still one game.
+_WITHIN_ONE_GAME = {Conflict.RESULT, Conflict.MOVES}
+# These tie-breaks do not depend on the opponents' other games.
+_SURE_TIE_BREAKS = {TieBreak.WINS, TieBreak.PLUS_DRAWS}
 
 
 def events_of(
     pairings: Iterable[Pairing], regulations: Regulations, unmatched: Iterable[Unmatched] = ()
 ) -> tuple[Event, ...]:
-    """Groups the games by Event tag, or by file if they have none, and scores each event.
+    """Groups the games into events, and scores each.
 
     The `unmatched` rulings refer to places in `pairings`.
     """
-    records, remarks = spellings.settled(list(pairings), regulations)
-    keys = [regulations.as_event or name_key(r.event) or (r.file,) for r in records]
-    events = defaultdict(list)
-    for key, record in zip(keys, records, strict=True):
-        events[key].append(record)
-    found = defaultdict(list)
+    records = list(pairings)
+    places = grouping.group_by_event(records, regulations.as_event)
+    written = [[records[place] for place in event] for event in places]
+    entrants = [spellings.entrants_of(games, regulations) for games in written]
+    named = [
+        spellings.with_shown_names(games, known, regulations)
+        for games, known in zip(written, entrants, strict=True)
+    ]
+    found = defaultdict(list, grouping.event_variants(named))
+    event_of = {place: number for number, event in enumerate(places) for place in event}
     for ruling, fits, meetings in unmatched:
         games = [records[place] for place in fits or meetings]
-        key = keys[(fits or meetings)[0]]
-        found[key].append(checks.unmatched_ruling(ruling.id, games, len(fits)))
-    variants = spellings.event_variants(list(events.values()))
+        finding = checks.unmatched_ruling(ruling.id, games, len(fits))
+        found[event_of[(fits or meetings)[0]]].append(finding)
+    remarks = list(spellings.unused_name_remarks(entrants, regulations.settled_names))
     return tuple(
-        _event(games, regulations, [*variants.get(number, ()), *found[key]], remarks)
-        for number, (key, games) in enumerate(events.items())
+        _score_event(named[n], written[n], entrants[n], regulations, found[n], remarks)
+        for n in range(len(places))
     )
 
 
-def _event(
+def _score_event(
     records: Sequence[Pairing],
+    written: Sequence[Pairing],
+    entrants: Entrants,
     regulations: Regulations,
     found: Sequence[EventFinding],
     remarks: Sequence[Words],
 ) -> Event:
-    """`found` and `remarks` are those that it took all the events to make."""
-    links = links_among((n, r.identity) for n, r in enumerate(records) if r.identity is not None)
-    of_one_game = [link for link in links if link.conflicts in ((), (Conflict.RESULT,))]
-    alone = (Link(number, number) for number in range(len(records)))
-    groups = [[records[n] for n in group] for group in groups_of([*alone, *of_one_game])]
-    event_games = _event_games(groups, regulations.by_match)
-    games = [event_game.pairing for event_game in event_games]
+    """Scores one event. `records` have the names to show, and `written` those that were read.
 
-    usual = _usual_points(games)
-    points = regulations.points or usual
+    `found` and `remarks` are those that it took all the events to make.
+    """
+    groups, copy_findings = _group_copies(records)
+    games = [max(copies, key=_precedence) for copies in groups]
+    scale = usual_scale(games)
+    points = regulations.points or scale.points
+    if not regulations.by_match and regulations.points:
+        scale = Scale(points)
+    event_games = [
+        EventGame(game, slot, _why_uncounted(game, checks.is_disputed(copies)), scale.score(game))
+        for game, slot, copies in zip(
+            games, slots_of(games, regulations.by_match), groups, strict=True
+        )
+    ]
     if regulations.by_match:
-        meetings = match_meetings(event_games, points, usual)
+        meetings = match_meetings(event_games, points)
     else:
-        meetings = game_meetings(event_games, points)
-    missing = missing_games(meetings)
+        meetings = game_meetings(event_games)
+    league = league_of(event_games, entrants, regulations, points)
+    teams = team_meetings(league.matches)
+    # A team may change its players, so in a league it is the teams that must have every result.
+    missing = missing_games(teams or meetings)
 
     findings = [
         *found,
-        *_unsure_tie_breaks(missing, regulations.tie_breaks),
+        *(() if regulations.as_event else grouping.mixed_events(event_games)),
+        *_missing_game_findings(missing, games, regulations, has_teams=bool(teams)),
+        *league.findings,
         *checks.illegal_games(records),
+        *checks.unread_results(games),
         *checks.paired_twice(event_games),
-        *(finding for group in groups for finding in checks.copy_findings(group)),
+        *copy_findings,
     ]
-    for conflict in (Conflict.PLAYERS, Conflict.OCCASION):
-        for group in groups_of(link for link in links if conflict in link.conflicts):
-            findings += checks.same_moves([records[n] for n in group], conflict)
-    findings += spellings.name_variants(records, event_games)
+    if not regulations.exact_names:
+        findings += spellings.name_variants(written, entrants, event_games)
     for match in matches_of(event_games):
         findings += checks.match_mismatches(
             [event_game.pairing for event_game in match], regulations.by_match
@@ -92,33 +117,46 @@ def _event(
     first = records[0]
     return Event(
         name=regulations.as_event or (first.event if name_key(first.event) else first.file),
-        dates=_dates(records),
+        dates=_dates([record for record in records if not record.is_empty]),
         games=tuple(records),
         regulations=regulations,
         points=points,
-        game_points=usual if regulations.by_match else None,
+        game_points=scale.points if regulations.by_match else None,
+        is_graded=scale.is_graded,
+        teams=team_standings_of(teams, regulations.team_order),
+        matches=league.matches,
         standings=standings_of(meetings, regulations.tie_breaks),
         lacks_games=missing is not None,
-        remarks=(*spellings.settled_remarks(games, regulations), *remarks, *_moved_rulings(games)),
+        remarks=(*spellings.settled_remarks(entrants), *remarks, *_moved_rulings(games)),
         changes=tuple((game, game.change) for game in records if game.change is not None),
-        uncounted=tuple((game, why) for game, _, why in event_games if why is not None),
+        uncounted=tuple((e.pairing, e.why_uncounted) for e in event_games if e.why_uncounted),
         findings=tuple(findings),
     )
 
 
-def _event_games(groups: Sequence[Sequence[Pairing]], by_match: bool) -> list[EventGame]:
-    """Each group has the records of one game."""
-    games = spellings.with_usual_spellings([max(copies, key=_precedence) for copies in groups])
-    return [
-        EventGame(game, slot, _why_uncounted(game, checks.is_disputed(copies)))
-        for game, slot, copies in zip(games, slots_of(games, by_match), groups, strict=True)
-    ]
+def _group_copies(records: Sequence[Pairing]) -> tuple[list[list[Pairing]], list[EventFinding]]:
+    """The records of each game, and the findings on records that have the same moves."""
+    links = links_among(
+        (n, record.identity) for n, record in enumerate(records) if record.identity is not None
+    )
+    of_one_game = [link for link in links if _WITHIN_ONE_GAME.issuperset(link.conflicts)]
+    versions = {link.number for link in links if Conflict.MOVES in link.conflicts}
+    groups, findings = [], []
+    for group in groups_of([*(Link(n, n) for n in range(len(records))), *of_one_game]):
+        groups.append([records[n] for n in group])
+        findings += list(checks.copy_findings(groups[-1], not versions.isdisjoint(group)))
+    for conflict in (Conflict.PLAYERS, Conflict.OCCASION):
+        for group in groups_of(link for link in links if conflict in link.conflicts):
+            findings += checks.same_moves([records[n] for n in group], conflict)
+    return groups, findings
 
 
-def _precedence(record: Pairing) -> tuple[str, bool, int, int]:
-    """The latest ruling counts. Else the fullest copy does, but a result is not lost for that."""
+def _precedence(record: Pairing) -> tuple[str, bool, bool, int, int]:
+    """Ranks the records of one game: by the latest ruling, then by result, then by fullness."""
     ruled = "" if record.ruling is None else f"{record.ruling.ruled} {record.ruling.id:0>19}"
-    return ruled, bool(record.fared), record.plies, sum(map(len, record.players))
+    is_graded = checks.grade_of(record.written_score) is not None
+    names = sum(map(len, (*record.players, *record.teams)))
+    return ruled, bool(record.fared), is_graded, record.plies, names
 
 
 def _why_uncounted(game: Pairing, is_disputed: bool) -> Words | None:
@@ -126,24 +164,34 @@ def _why_uncounted(game: Pairing, is_disputed: bool) -> Words | None:
         return Message("The game cannot be read.")
     if is_disputed:
         return Message("Its records disagree on the result.")
+    if game.unread_result is not None:
+        return Message("The result cannot be read.")
+    if game.is_empty:
+        return Message("The record has no players and no moves.")
     if not game.fared:
         return game.change or Message("No result stands.")
-    if not game.entrants:
+    if not game.entrants and not any(game.teams):
         return Message("No player is named.")
     is_named_twice = len(set(game.entrants)) < len(game.entrants)
     return Message("A player is named twice.") if is_named_twice else None
 
 
-def _usual_points(games: Sequence[Pairing]) -> Points:
-    """The points of the rule book of most games. A record with no moves may not show its book."""
-    with_moves = [game for game in games if game.plies] or games
-    return Counter(game.usual_points for game in with_moves).most_common(1)[0][0]
-
-
-def _unsure_tie_breaks(
-    missing: Words | None, tie_breaks: Sequence[TieBreak]
+def _missing_game_findings(
+    missing: Words | None, games: Sequence[Pairing], regulations: Regulations, has_teams: bool
 ) -> Iterator[EventFinding]:
-    if missing is not None and set(tie_breaks) - {TieBreak.WINS}:
+    """A finding if missing games change more than the table shows."""
+    if missing is None:
+        return
+    order = {*regulations.tie_breaks, *(regulations.team_order if has_teams else ())}
+    if any(game.may_lack_byes for game in games):
+        message = Message(
+            "the points and the tie-breaks may be short, because {missing}. A Swiss on lidraughts "
+            "gives 2 for a bye and 1 for joining late, and exports neither: add each as a game "
+            "against BYE",
+            missing=missing,
+        )
+        yield EventFinding("missing-games", message, ())
+    elif order & (set(TieBreak) - _SURE_TIE_BREAKS):
         message = Message("the tie-breaks are unsure, because {missing}", missing=missing)
         yield EventFinding("missing-games", message, ())
 

@@ -1,4 +1,4 @@
-"""Ranks the players by their points, and then by each tie-break in turn.
+"""Ranks players or teams by their points, and then by each tie-break in turn.
 
 An opponent's score is their final points. A bye is a game against a score of 0, and a game with
 no result counts for nothing. docs/tournaments.md defines each tie-break.
@@ -9,13 +9,14 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate, dropwhile, groupby, pairwise, takewhile
 from operator import eq, not_
 from statistics import fmean
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from referee.tournaments.event import Meeting, Standing
+from referee.tournaments.event import Meeting, Standing, TeamStanding
 from referee.tournaments.meetings import Meetings
-from referee.tournaments.regulations import Fared, TieBreak, total
+from referee.tournaments.regulations import Fared, Step, TeamStep, TieBreak, total
 
 Steps = tuple[float, ...]
+Row = TypeVar("Row", bound=Standing)
 _SIGN = {Fared.WON: 1, Fared.DREW: 0, Fared.LOST: -1}
 
 
@@ -29,10 +30,25 @@ class _Result(NamedTuple):
 
 
 def standings_of(meetings: Meetings, tie_breaks: Sequence[TieBreak]) -> tuple[Standing, ...]:
+    """Ranks the players by their points, and then by the tie-breaks."""
+    return _rank(Standing, meetings, (TeamStep.MATCH_POINTS, *tie_breaks))
+
+
+def team_standings_of(meetings: Meetings, order: Sequence[Step]) -> tuple[TeamStanding, ...]:
+    return _rank(TeamStanding, meetings, order)
+
+
+def tie_breaks_in(order: Sequence[Step]) -> list[Step]:
+    """The steps that need a column of their own, as the two kinds of points have one anyway."""
+    return [step for step in order if step not in (TeamStep.MATCH_POINTS, TeamStep.BOARD_POINTS)]
+
+
+def _rank(row: type[Row], meetings: Meetings, order: Sequence[Step]) -> tuple[Row, ...]:
     ranking = _Ranking(meetings)
-    steps = {tie_break.value: ranking.apply(tie_break) for tie_break in tie_breaks}
+    figures = {step: ranking.apply(step) for step in order}
+    steps = {step.value: figures[step] for step in tie_breaks_in(order)}
     return tuple(
-        Standing(
+        row(
             rank=ranking.ranks[player],
             player=player,
             games=sum(p is not None for m in meetings[player] for p in m.points_by_game),
@@ -68,10 +84,12 @@ class _Ranking:
         }
         self._solkoffs = {player: total(self._their_scores(player)) for player in meetings}
         self.ranks = dict.fromkeys(meetings, 1)
-        by_name = sorted(meetings, key=str.casefold)
-        self.levels = self._split(by_name, {p: (score,) for p, score in self.scores.items()})
+        self.levels = [sorted(meetings, key=str.casefold)]
+        self._boards = sorted(
+            {board for met in meetings.values() for m in met for board, _ in m.points_by_board}
+        )
 
-    def apply(self, tie_break: TieBreak) -> dict[str, Steps]:
+    def apply(self, tie_break: Step) -> dict[str, Steps]:
         """Splits each level by the tie-break, from the top down. Gives each player's figures."""
         steps: dict[str, Steps] = {}
         levels = []
@@ -90,19 +108,27 @@ class _Ranking:
             rank += len(part)
         return parts
 
-    def _steps(self, tie_break: TieBreak, level: list[str]) -> dict[str, Steps]:
+    def _steps(self, tie_break: Step, level: list[str]) -> dict[str, Steps]:
         if tie_break is TieBreak.SOLKOFF_TRUNCATED:
             return _as_far_as_needed({player: self._truncated_sums(player) for player in level})
+        if tie_break is TeamStep.TOP_BOARDS:
+            return _as_far_as_needed({team: self._sums_by_board(team) for team in level})
         if tie_break in (TieBreak.HEAD_TO_HEAD, TieBreak.BEST_RESULT) and len(level) == 1:
             return {level[0]: ()}
         if tie_break is TieBreak.BEST_RESULT:
             return _number_below(level, self._results_from_the_top)
         return {player: (total(self._terms(tie_break, player)),) for player in level}
 
-    def _terms(self, tie_break: TieBreak, player: str) -> Sequence[float]:
+    def _terms(self, tie_break: Step, player: str) -> Sequence[float]:
         """The terms of a tie-break that is a sum."""
         results = self._results[player]
         match tie_break:
+            case TeamStep.MATCH_POINTS:
+                return [self.scores[player]]
+            case TeamStep.BOARD_POINTS:
+                return [meeting.game_points or 0 for meeting in self._meetings[player]]
+            case TieBreak.PLUS_DRAWS:
+                return [meeting.plus_draws for meeting in self._meetings[player]]
             case TieBreak.SOLKOFF:
                 return self._their_scores(player)
             case TieBreak.SOLKOFF_SHORT:
@@ -125,6 +151,11 @@ class _Ranking:
     def _their_scores(self, player: str) -> list[float]:
         """The opponents' scores, the lowest first."""
         return sorted(result.their_score for result in self._results[player])
+
+    def _sums_by_board(self, team: str) -> Steps:
+        """The team's points on board 1, on board 2, and so on."""
+        scored = [pair for meeting in self._meetings[team] for pair in meeting.points_by_board]
+        return tuple(total(p for board, p in scored if board == number) for number in self._boards)
 
     def _truncated_sums(self, player: str) -> Steps:
         """Solkoff less the lowest score, then less the two lowest, and so on down to 0."""

@@ -20,7 +20,7 @@ from referee.model.kinds import (
     Status,
 )
 from referee.tournaments.event import MeetingKind
-from referee.tournaments.regulations import TieBreak
+from referee.tournaments.regulations import TeamStep, TieBreak
 from referee.web.requests import Strict
 
 
@@ -253,6 +253,43 @@ class Standing(Strict):
     crosstable: list[Meeting]
 
 
+class TeamMeeting(Strict):
+    round: str
+    kind: MeetingKind
+    opponents: list[str]
+    match_points: float | None
+    board_points: float
+    conceded: float = Field(description="The other team's board points.")
+
+
+class TeamStanding(Strict):
+    rank: int
+    team: str
+    matches: int
+    match_points: float
+    board_points: float
+    tie_breaks: dict[str, float]
+    tie_break_steps: dict[str, list[float]]
+    crosstable: list[TeamMeeting]
+
+
+class MatchBoard(Strict):
+    board: int
+    kind: MeetingKind
+    players: list[str]
+    points: list[float] | None
+    games: list[EventGame]
+
+
+class TeamMatch(Strict):
+    round: str
+    teams: list[str]
+    kind: MeetingKind
+    board_points: list[float]
+    match_points: list[float] | None = Field(description="Null until every board has a result.")
+    boards: list[MatchBoard]
+
+
 class Points(Strict):
     win: float
     draw: float
@@ -266,9 +303,14 @@ class Event(Strict):
     points: Points
     game_points: Points | None
     tie_breaks: list[TieBreak]
+    graded: bool = Field(description="Each game scores what its result says.")
+    match_points: Points | None
+    team_order: list[TeamStep | TieBreak]
     arbiter: str | None
     lacks_games: bool
     remarks: list[str]
+    teams: list[TeamStanding]
+    matches: list[TeamMatch]
     standings: list[Standing]
     changes: list[ExplainedGame]
     uncounted: list[ExplainedGame]

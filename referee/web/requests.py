@@ -103,6 +103,10 @@ class EventTerms(Strict):
     points: str | list[float] | None = Field(None, description="Win, draw and loss: `2,1,0`.")
     by_match: bool = Field(False, description="Score two players' games in a round as one match.")
     same_player: str | list[str] = Field([], description="`A=B`, or several, a line each.")
+    exact_names: bool = Field(False, description="Join no names but those of `same_player`.")
+    roster: str | None = Field(None, description="The text of a CSV of players and their teams.")
+    match_points: str | list[float] | None = Field(None, description="For a team match: `2,1,0`.")
+    team_order: str | list[str] = Field([], description="Steps: `match-points,board-points`.")
     as_event: str | None = Field(None, description="Take all the games as this one event.")
     min_draw_moves: int | None = Field(None, ge=0)
     arbiter: str | None = None

@@ -12,7 +12,7 @@ from referee.log.queries import Filter, Queries
 from referee.log.rulings import given_rulings
 from referee.operations.log import results_in_force
 from referee.operations.tournament import tournament
-from referee.report.crosstable import tables_of, text_of
+from referee.report.crosstable import figures_of, tables_of, text_of
 from referee.report.terminal import width
 from referee.tournaments.regulations import TieBreak
 
@@ -21,6 +21,10 @@ LONG = (
     "32-28 20-25 31-26 18-22 38-32 19-24 43-38 24-29 33x24 22x33 "
     "39x28 14-20 36-31 20x29 34x23 17-21 26x17 11x22x33 38x29 10-14"
 )
+
+
+def tables(found):
+    return tables_of(found.standings, figures_of(found), 80)
 
 
 def test_standings_follow_the_results_that_should_stand():
@@ -120,7 +124,7 @@ def decide(path, result, *options):
 def test_a_game_that_cannot_be_read_is_listed_and_can_be_decided():
     path = write("t.pdn", game("Ann", "Bob", "2-0", GameType="7", Result="2-0"))
     done = call("tournament", path)
-    assert (done.returncode, "illegal-game" in done.stdout) == (3, True)
+    assert (done.returncode, "not judged" in done.stdout) == (3, True)
     decide(path, "0-2", "--db", "l.db")
     assert points(*tournament(path, db="l.db")) == {"Bob": 2, "Ann": 0}
     decide(path, "2-0", "--db", "l.db")
@@ -232,7 +236,7 @@ def test_the_text_fits_the_terminal(columns, monkeypatch):
 @pytest.mark.parametrize("has_rounds", [True, False])
 def test_a_round_robin_gets_its_whole_grid(has_rounds):
     found = event(*double_round_robin(18, has_rounds))
-    columns = [c for table in tables_of(found, 80) for c in table if c.role == "result"]
+    columns = [c for table in tables(found) for c in table if c.role == "result"]
     assert [column.heading for column in columns] == [str(n) for n in range(1, 19)]
     for place, row in enumerate(found.standings):
         texts = " ".join(text_of(column.cells[place]) for column in columns).split()
@@ -242,7 +246,7 @@ def test_a_round_robin_gets_its_whole_grid(has_rounds):
 
 def test_a_table_has_no_more_cells_than_its_games_need():
     found = event(*(game(f"A {n}", f"B {n}", "2-0", n, "") for n in range(1, 101)))
-    assert sum(len(column.cells) for table in tables_of(found, 80) for column in table) == 6 * 200
+    assert sum(len(column.cells) for table in tables(found) for column in table) == 6 * 200
 
 
 def test_an_open_ending_is_reported_until_it_is_decided():

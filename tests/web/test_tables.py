@@ -52,7 +52,7 @@ def test_findings_are_settled_and_a_deck_is_kept(page, url):
     press(page, "One player: Jean Franchi")
     see(page, "article", "counts as 'Jean Franchi'")
     assert column(page, "points") == ["4", "0", "0"]
-    page.set_input_files(".regulations [type=file]", write("deck.pdn", "1. 32-28 *"))
+    page.set_input_files("[data-field=ballot]", write("deck.pdn", "1. 32-28 *"))
     see(page, ".remarks", "none of the deck's openings")
     page.reload()
     page.click(".remarks a")

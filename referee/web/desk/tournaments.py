@@ -3,14 +3,18 @@
 from collections.abc import Iterator
 from typing import Any
 
+from pydantic import Base64Bytes
+
 from referee.log.logbook import Logbook
 from referee.log.queries import Filter
+from referee.model.messages import shown
 from referee.operations.tournament import Chosen, events_in_logs
-from referee.report.crosstable import Cell, tables_of
-from referee.report.event_report import Remark, event_report
+from referee.report.crosstable import Cell
+from referee.report.event_report import Block, Remark, event_report
 from referee.report.tournament import PAGE_WIDTH, tournament_page
 from referee.tournaments.event import Event
-from referee.tournaments.regulations import TieBreak
+from referee.tournaments.regulations import STEP_MEANINGS, TEAM_STEPS, TieBreak
+from referee.tournaments.team_roster import decode_roster, read_roster
 from referee.web.desk import Jobs
 from referee.web.desk.listing import Runs, opened_games
 from referee.web.requests import EventTerms, Posted
@@ -22,6 +26,10 @@ class Tournament(Runs, EventTerms):
     event: str | None = None
 
 
+class RosterFile(Posted):
+    data: Base64Bytes
+
+
 def tournament(logbook: Logbook, asked: Tournament) -> Json:
     events = events_in_logs(_chosen(logbook, asked), asked.regulations(), asked.deck(), logbook)
     return {
@@ -30,32 +38,52 @@ def tournament(logbook: Logbook, asked: Tournament) -> Json:
     }
 
 
-def tie_breaks(_logbook: Logbook, _asked: Posted) -> list[str]:
-    return list(TieBreak)
+def tie_breaks(_logbook: Logbook, _asked: Posted) -> Json:
+    """The names that each order may have, with what they mean."""
+    orders = {"tie_break": TieBreak, "team_order": TEAM_STEPS}
+    return {
+        field: [(step, shown(STEP_MEANINGS[step])) for step in steps]
+        for field, steps in orders.items()
+    }
+
+
+def roster_text(_logbook: Logbook, asked: RosterFile) -> str:
+    """Decodes a roster's file for the browser to keep. Raises `RefereeError` if it is no roster."""
+    text = decode_roster(asked.data)
+    read_roster(text)
+    return text
 
 
 def _view(event: Event) -> Json:
-    report = event_report(event)
+    report = event_report(event, PAGE_WIDTH)
     return report._asdict() | {
         "name": event.name,
         "arbiter": event.regulations.arbiter,
-        "tables": [
-            [column._asdict() | {"cells": list(map(_linked, column.cells))} for column in table]
-            for table in tables_of(event, PAGE_WIDTH)
-        ],
+        "is_signed": bool(event.standings),
+        "has_teams": bool(event.teams),
+        "blocks": list(map(_block_view, report.blocks)),
         "sections": [
             (heading, list(map(_remark_view, remarks))) for heading, remarks in report.sections
         ],
     }
 
 
+def _block_view(block: Block) -> Json:
+    tables = [
+        [column._asdict() | {"cells": list(map(_linked, column.cells))} for column in table]
+        for table in block.tables
+    ]
+    return block._asdict() | {"tables": tables}
+
+
 def _remark_view(remark: Remark) -> Json:
-    names = () if remark.finding is None else remark.finding.names
+    finding = remark.finding
     return {
         "title": remark.title,
         "places": _linked(remark.places),
         "text": remark.text,
-        "names": names,
+        "rule": finding and finding.rule,
+        "names": finding.names if finding else (),
     }
 
 
@@ -75,5 +103,6 @@ def _chosen(logbook: Logbook, asked: Tournament) -> Iterator[Chosen]:
 
 JOBS: Jobs = {
     "tournament": (Tournament, tournament),
+    "roster": (RosterFile, roster_text),
     "tie-breaks": (Posted, tie_breaks),
 }

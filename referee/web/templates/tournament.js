@@ -4,16 +4,24 @@ import { download, el } from "../../report/templates/dom.js";
 import { t } from "../../report/templates/words.js";
 import { fileButton, openFiles } from "./opening.js";
 import { button, field, form, heading, input, link, select, submit, valuesOf } from "./parts.js";
-import { attempt, go } from "./router.js";
+import { attempt, go, screenOnShow } from "./router.js";
 import { call } from "./server.js";
 
-// A deck is too long for the address, which has only its name. The browser keeps its text.
-const deckKey = (name) => `referee-deck ${name}`;
+// A deck or a roster is too long for the address, which has only its name. The browser keeps its
+// text. `field` is "ballot" or "roster".
+const storageKey = (field, name) => `referee-${field} ${name}`;
 
-function deckNamed(name) {
-  const text = localStorage.getItem(deckKey(name));
-  if (text === null) throw new Error(t("This browser does not have the deck {name}. Choose it again.", { name }));
-  return text;
+function keptText(field, name) {
+  const text = localStorage.getItem(storageKey(field, name));
+  if (text !== null) return text;
+  throw new Error(t("This browser does not have {name}. Choose it again.", { name }));
+}
+
+// The server decodes a roster, since a spreadsheet may save it in any encoding.
+async function rosterText(file) {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const data = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return call("roster", { data });
 }
 
 function askForGames(event) {
@@ -25,43 +33,86 @@ function askForGames(event) {
     el("div", { class: "bar" }, fileButton(t("Choose files…"), onFiles, { multiple: "" })));
 }
 
-// The order is typed, or built up from the list beside it.
-function tieBreakFields(chosen, names) {
-  const order = input("tie_break", chosen, { placeholder: t("none") });
-  const add = select(null, [["", "…"], ...names.map((name) => [name, name])], "");
+// An order of tie-breaks is typed, or built up from the list beside it, which explains each.
+function orderFields(name, chosen, steps, { label, addLabel, placeholder }) {
+  const order = input(name, chosen, { placeholder });
+  const explained = steps.map(([step, meaning]) => [step, `${step}: ${meaning}`]);
+  const add = select(null, [["", "…"], ...explained], "");
   add.addEventListener("change", () => {
-    order.value = [...new Set([...order.value.split(/[\s,]+/), add.value])].filter(Boolean).join(", ");
+    const names = new Set([...order.value.split(/[\s,]+/), add.value]);
+    order.value = [...names].filter(Boolean).join(", ");
     add.value = "";
   });
-  const wide = field(t("Tie-breaks, in order"), order);
+  const [wide, list] = [field(label, order), field(addLabel, add)];
   wide.classList.add("wide");
-  return [wide, field(t("Add a tie-break"), add)];
+  list.classList.add("steps");
+  return [wide, list];
 }
 
-function regulationsForm(fields, tieBreaks) {
-  const apply = (changed) => go("tournament", { ...fields, by_match: null, ...valuesOf(node), ...changed });
-  const takeDeck = ([file]) => attempt(
-    async () => localStorage.setItem(deckKey(file.name), await file.text()), () => apply({ ballot: file.name }));
-  const node = form({ class: "regulations" }, () => apply({}),
+const tick = (name, fields, label) => el("label", { class: "tick" },
+  el("input", { type: "checkbox", name, value: "true", checked: fields[name] ? "" : null }), label);
+
+// Buttons that choose and remove the file of one field.
+function keptFile(name, label, read, { fields, apply }) {
+  const take = ([file]) => attempt(
+    async () => localStorage.setItem(storageKey(name, file.name), await read(file)),
+    () => apply({ [name]: file.name }));
+  const remove = () => apply({ [name]: null });
+  return [
+    fileButton(label, take, { "data-field": name }),
+    fields[name] && button(t("Remove {name}", { name: fields[name] }), remove),
+  ];
+}
+
+const folded = (title, isOpen, ...children) =>
+  el("details", { open: isOpen ? "" : null }, el("summary", {}, title), children);
+
+function teamFields(table, steps, hasTeams) {
+  const { fields } = table;
+  const isUsed = hasTeams || fields.roster || fields.match_points || fields.team_order;
+  return folded(t("Teams"), isUsed,
     el("div", { class: "fields" },
-      tieBreakFields(fields.tie_break, tieBreaks),
-      field(t("Points: win, draw, loss"), input("points", fields.points, { placeholder: t("as the rules say") })),
+      orderFields("team_order", fields.team_order, steps, {
+        label: t("Order of teams"), addLabel: t("Add a step"),
+        placeholder: "match-points, board-points",
+      }),
+      field(t("Match points: win, draw, loss"),
+        input("match_points", fields.match_points, { placeholder: "2,1,0" }))),
+    el("div", { class: "bar" }, keptFile("roster", t("Choose a roster…"), rosterText, table)));
+}
+
+function nameFields(table) {
+  const { fields } = table;
+  const names = ["same_player", "exact_names", "as_event", "min_draw_moves", "by_match", "ballot"];
+  const least = { type: "number", min: 0, placeholder: t("as the rules say") };
+  const equations = { name: "same_player", spellcheck: "false", placeholder: "Player A = A. Player" };
+  return folded(t("Names, matches and openings"), names.some((name) => fields[name]),
+    el("div", { class: "fields" },
+      el("label", { class: "field wide" },
+        el("span", {}, t("Names of one player: a line each, the name to show first")),
+        el("textarea", equations, fields.same_player)),
+      field(t("Take all as one event, named"), input("as_event", fields.as_event)),
+      field(t("Moves before an agreed draw"),
+        input("min_draw_moves", fields.min_draw_moves, least))),
+    el("div", { class: "bar" },
+      tick("exact_names", fields, t("Join no other names")),
+      tick("by_match", fields, t("Score by match")),
+      keptFile("ballot", t("Choose a deck of openings…"), (file) => file.text(), table)));
+}
+
+function regulationsForm(table, steps, hasTeams, tools) {
+  const { fields } = table;
+  return form({ class: "regulations screen" }, () => table.apply(),
+    el("div", { class: "fields" },
+      orderFields("tie_break", fields.tie_break, steps.tie_break, {
+        label: t("Tie-breaks, in order"), addLabel: t("Add a tie-break"), placeholder: t("none"),
+      }),
+      field(t("Points: win, draw, loss"),
+        input("points", fields.points, { placeholder: t("as the rules say") })),
       field(t("Arbiter's name"), input("arbiter", fields.arbiter))),
-    el("details", { open: ["same_player", "as_event", "min_draw_moves", "by_match", "ballot"].some((name) => fields[name]) ? "" : null },
-      el("summary", {}, t("Names, matches and openings")),
-      el("div", { class: "fields" },
-        el("label", { class: "field wide" }, el("span", {}, t("Names of one player: a line each, the name to show first")),
-          el("textarea", { name: "same_player", spellcheck: "false", placeholder: "Player A = A. Player" }, fields.same_player)),
-        field(t("Take all as one event, named"), input("as_event", fields.as_event)),
-        field(t("Moves before an agreed draw"),
-          input("min_draw_moves", fields.min_draw_moves, { type: "number", min: 0, placeholder: t("as the rules say") }))),
-      el("div", { class: "bar" },
-        el("label", { class: "tick" },
-          el("input", { type: "checkbox", name: "by_match", value: "true", checked: fields.by_match ? "" : null }), t("Score by match")),
-        fileButton(t("Choose a deck of openings…"), takeDeck),
-        fields.ballot && button(t("Remove {name}", { name: fields.ballot }), () => apply({ ballot: null })))),
-    el("div", { class: "bar" }, submit(t("Apply"))));
-  return node;
+    teamFields(table, steps.team_order, hasTeams),
+    nameFields(table),
+    el("div", { class: "bar" }, submit(t("Apply")), el("span", { class: "group apart" }, tools)));
 }
 
 // The game's screen gets this one's fields, so that it can lead back.
@@ -78,49 +129,86 @@ function crosstable(columns, fields) {
 }
 
 // Buttons that settle a finding about names: one for each name that could be kept.
-function settling({ title: rule, names }, fields) {
-  const settle = (name) => (rule === "event-variant" ? { as_event: name }
-    : { same_player: [fields.same_player, [...new Set([name, ...names])].join(" = ")].filter(Boolean).join("\n") });
-  const label = (name) => (rule === "event-variant" ? t("Take all as {name}", { name }) : t("One player: {name}", { name }));
+function settling({ rule, names }, { typed, apply }) {
+  const isEvent = rule === "event-variant";
+  const equations = (name) => [typed().same_player, [...new Set([name, ...names])].join(" = ")];
+  const settle = (name) => apply(
+    isEvent ? { as_event: name } : { same_player: equations(name).filter(Boolean).join("\n") });
+  const label = (name) =>
+    (isEvent ? t("Take all as {name}", { name }) : t("One player: {name}", { name }));
   return names.length > 0 && el("div", { class: "bar" },
-    names.map((name) => button(label(name), () => go("tournament", { ...fields, ...settle(name) }))));
+    names.map((name) => button(label(name), () => settle(name))));
 }
 
+const faint = (text) => el("p", { class: "faint" }, text);
+
 // report/tournament.py writes the same elements, without links.
-const eventArticle = (event, fields) => el("article", { class: "event" },
-  el("header", {}, el("h1", {}, el("bdi", {}, event.name === "-" ? t("Tournament") : event.name)), el("p", { class: "faint" }, event.summary)),
+const eventArticle = (event, table) => el("article", { class: "event" },
+  el("header", {},
+    el("h1", {}, el("bdi", {}, event.name === "-" ? t("Tournament") : event.name)),
+    faint(event.summary)),
   el("dl", {}, event.facts.map(([label, value]) => [el("dt", {}, label), el("dd", {}, value)])),
-  el("h2", {}, t("Standings")),
-  event.caution !== "" && el("p", { class: "caution" }, event.caution),
-  event.tables.map((columns) => crosstable(columns, fields)),
-  event.notes.map((note) => el("p", { class: "faint" }, note)),
-  event.has_open_ties && el("p", { class: "faint screen" }, t("To break the ties, choose the event's tie-breaks above.")),
+  event.cautions.map((caution) => el("p", { class: "caution" }, caution)),
+  event.blocks.map((block) => [
+    el("h2", {}, block.heading),
+    el("div", { class: block.role }, block.tables.map((each) => crosstable(each, table.fields))),
+    block.notes.map(faint),
+  ]),
+  event.has_open_ties && el("p", { class: "faint screen" },
+    t("To break the ties, choose the event's tie-breaks above.")),
   event.sections.map(([title, remarks]) => [
     el("h2", {}, title),
     el("ul", { class: "remarks" }, remarks.map((remark) => el("li", {},
-      el("b", {}, remark.title), " ", el("span", { class: "faint" }, linked(remark.places, fields)),
-      el("p", {}, remark.text), settling(remark, fields)))),
+      el("b", {}, remark.title), " ",
+      el("span", { class: "faint" }, linked(remark.places, table.fields)),
+      el("p", {}, remark.text), settling(remark, table)))),
   ]),
-  el("div", { class: "signatures" },
-    el("b", {}, event.arbiter), [t("Arbiter"), t("Date"), t("Signature")].map((label) => el("div", {}, label))));
+  event.is_signed && el("div", { class: "signatures" },
+    el("b", {}, event.arbiter),
+    [t("Arbiter"), t("Date"), t("Signature")].map((label) => el("div", {}, label))));
 
-async function reportFor({ runs, ballot, ...terms }) {
-  return call("tournament", { runs: runs?.split(","), ballot: ballot && deckNamed(ballot), ...terms });
+async function reportFor({ runs, ballot, roster, ...terms }) {
+  return call("tournament", {
+    runs: runs?.split(","),
+    ballot: ballot && keptText("ballot", ballot),
+    roster: roster && keptText("roster", roster),
+    ...terms,
+  });
 }
 
 export async function tournamentScreen(fields) {
   const { runs, event } = fields;
   if (!runs && !event) return { title: t("Tournament"), node: askForGames() };
   // After a mistake the form stays, so that it can be corrected.
-  const [tieBreaks, { events = [], file, problem }] = await Promise.all([
+  const [steps, { events = [], file, problem }] = await Promise.all([
     call("tie-breaks"), reportFor(fields).catch((error) => ({ problem: error.message }))]);
   if (events.length === 0 && !problem) return { title: t("Tournament"), node: askForGames(event) };
-  const tools = el("div", { class: "screen" }, regulationsForm(fields, tieBreaks));
-  tools.querySelector("form > .bar").append(el("span", { class: "group apart" },
-    runs ? link(t("All games"), "files", { runs }, { class: "button" }) : link(t("All games"), "log", { event }, { class: "button" }),
-    file && [button(t("Print"), () => print()), button(t("Download"), () => download(file))]));
+
+  // A box that is not ticked gives no value, so its old one has to be cleared.
+  const typed = () => ({ ...fields, by_match: null, exact_names: null, ...valuesOf(regulations) });
+  const apply = (changed) => go("tournament", { ...typed(), ...changed });
+  // What was typed is applied first, and nothing is printed if it has a mistake.
+  const withReport = (use) => async () => {
+    const isApplied = Object.entries(typed())
+      .every(([name, value]) => (value ?? "") === (fields[name] ?? ""));
+    if (!isApplied) await apply();
+    const { report } = screenOnShow();
+    if (report) use(report);
+  };
+  const table = { fields, typed, apply };
+  const [screen, games] = runs ? ["files", { runs }] : ["log", { event }];
+  const regulations = regulationsForm(table, steps, events.some((each) => each.has_teams), [
+    link(t("All games"), screen, games, { class: "button" }),
+    button(t("Print"), withReport(() => print())),
+    button(t("Download"), withReport(download)),
+  ]);
   return {
     title: events.length === 1 ? events[0].name : t("Tournament"),
-    node: [tools, problem && el("p", { class: "caution", role: "alert" }, problem), events.map((each) => eventArticle(each, fields))],
+    report: file,
+    node: [
+      regulations,
+      problem && el("p", { class: "caution", role: "alert" }, problem),
+      events.map((each) => eventArticle(each, table)),
+    ],
   };
 }
