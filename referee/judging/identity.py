@@ -136,9 +136,9 @@ class Identity(NamedTuple):
     moves: bytes = b""
 
 
-def identity_of(judgement: Judgement) -> Identity | None:
-    """None if the game's moves cannot be read."""
-    replay, tags = judgement.replay, judgement.transcript.tags
+def identity_of(judgement: Judgement, tags: Mapping[str, str] | None = None) -> Identity | None:
+    """Returns the game's identity, under other `tags` if given. None if it cannot be read."""
+    replay, tags = judgement.replay, tags or judgement.transcript.tags
     if replay is None:
         return None
     rules = replay.rules
