@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 from itertools import zip_longest
 from typing import NamedTuple
 
+from attrs import evolve
+
 from referee.games.scene import scene_of
 from referee.model.messages import Message, shown
 from referee.model.ruling import Ruling
@@ -54,9 +56,10 @@ def ruling_text(sheet: RulingSheet, colour: bool) -> str:
     lines = [game_text(style, verdict, record, judgement).rstrip(), ""]
     for place, later in list(enumerate(ruling.irregularities))[1:]:
         known = (rules, adjudication.offences[place].objection) if adjudication and rules else None
-        lines += finding_lines(
-            verdict.file, later.finding, record, known, colour, verdict.numbering
-        )
+        # A finding is placed by its player, and an intruder's move stands in the other's place.
+        side = adjudication.offences[place].player if adjudication else later.finding.player
+        placed = evolve(later.finding, player=side)
+        lines += finding_lines(verdict.file, placed, record, known, colour, verdict.numbering)
         lines.append("")
     if adjudication is not None and (adjudication.claim is not None or not adjudication.offences):
         lines += _position(adjudication, colour)

@@ -33,9 +33,12 @@ class Offence:
     is_chosen: bool = False
     # The record itself says that this move forfeited the game.
     is_recorded: bool = False
+    # The side that was not due, if the reply shows that it made the move.
+    intruder: str | None = None
 
     @property
     def player(self) -> str | None:
+        """The side in whose place on the sheet the move stands."""
         return None if self.objection.ply is None else self.objection.ply.player
 
     @property
@@ -93,8 +96,8 @@ def play_on(replay: Replay, request: RulingRequest) -> Continuation:
 
 def earlier_offence(offences: Sequence[Offence], player: str | None) -> Ply | None:
     """The ply of this player's first offence, if any."""
-    plies = (offence.objection.ply for offence in offences)
-    return next((ply for ply in plies if ply is not None and ply.player == player), None)
+    plies = (o.objection.ply for o in offences if (o.intruder or o.player) == player)
+    return next((ply for ply in plies if ply is not None), None)
 
 
 def _fate_of(
@@ -119,9 +122,9 @@ def _fate_of(
     reply = moves.written(following, None).move if following < len(moves) else None
     answered = [] if reply is None else carried_out(reply)
     if answered and kind != "opponent-chooses-on-captures":
-        opponent = rules.mover(answered[0], reply)
-        offender = next(player for player in rules.players if player != opponent)
-        return Offence(evolve(fault, ply=evolve(ply, player=offender)), Fate.STANDS), answered
+        others = [player for player in rules.players if player != ply.player]
+        is_out_of_turn = rules.mover(answered[0], reply) == ply.player
+        return Offence(fault, Fate.STANDS, intruder=others[0] if is_out_of_turn else None), answered
     if states and request.choice is OpponentsChoice.STANDS:
         return Offence(fault, Fate.STANDS, is_chosen=True), answered or states
     is_chosen = request.choice is OpponentsChoice.CORRECTED

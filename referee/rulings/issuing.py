@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from attrs import evolve
+
 from referee.games.scoring import BOTH_LOSE, DRAW
 from referee.judging.findings import finding, name_of
 from referee.model.kinds import ClaimResult, ProofResult, Severity
@@ -27,7 +29,10 @@ def ruling_of(adjudication: Adjudication) -> Ruling:
     winner = None if result.winner in (DRAW, BOTH_LOSE) else result.winner
     irregularities = (
         Irregularity(
-            finding=finding(judgement.transcript, judgement.rules, offence.objection, numbering),
+            finding=evolve(
+                finding(judgement.transcript, judgement.rules, offence.objection, numbering),
+                player=offence.intruder or offence.player,
+            ),
             fate=offence.fate,
             decision=shown(wording.decision_on(adjudication, offence)),
         )

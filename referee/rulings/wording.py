@@ -42,6 +42,14 @@ def _fate_words(adjudication: Adjudication, offence: Offence, move: str) -> Word
     match offence.fate:
         case Fate.STANDS if offence.is_chosen:
             return Message("{move} stands: the opponent chose to let it.", move=move)
+        case Fate.STANDS if offence.intruder and offence.player:
+            return Message(
+                "{move} stands: {intruder} moved out of turn, and {opponent} accepted it by "
+                "playing on.",
+                move=move,
+                intruder=person(adjudication, offence.intruder),
+                opponent=person(adjudication, offence.player),
+            )
         case Fate.STANDS:
             return Message("{move} stands: the opponent accepted it by playing on.", move=move)
         case Fate.PUT_RIGHT:
