@@ -43,6 +43,7 @@ IGNORABLE = (
     "reading-dependent",
     "result-conflict",
     "result-mismatch",
+    "result-ruled",
     "set-up",
     "sideways-exception",
     "stalled",
