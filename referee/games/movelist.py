@@ -1,5 +1,6 @@
 """The base of the engines whose games are written as move lists, with one line for each move."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count, takewhile
@@ -19,13 +20,17 @@ from referee.notation.movelist import (
     ListLine,
     MoveList,
     bad_position,
+    listing,
     read_line,
+    turn_clause,
 )
 from referee.notation.roster import Roster
 from referee.notation.transcript import Transcript
 from referee.rules.book import MoveListBook, RuleBook
 
 FACES = range(1, 7)
+# The first and the last square of each route in an event, such as `8-10` or `d7-d5-d3`.
+_ROUTE_ENDS = r"(\w+)(?:-\w+)*-(\w+)"
 
 
 class ByPlayer(Protocol):
@@ -96,6 +101,24 @@ class ListRules(PlainRules[State, Line]):
     def excused(self, fault: Objection) -> Objection:
         """Turns a foul into a syntax error if its line may just be incomplete."""
         return fault
+
+    def take_back(self, state: State, move: Line) -> Sequence[State]:
+        """Returns the states before the move, if its pieces already stand where it ends.
+
+        Raises `Unreadable` if that is no position of the game.
+        """
+        routes = re.findall(_ROUTE_ENDS, self.event(move))
+        pieces, *clauses = self.write_position(state)
+        squares = self.roster.values(pieces)
+        own = squares.get(move.player, [])
+        for start, end in reversed(routes):
+            if start in own or end not in own:
+                return ()
+            own[own.index(end)] = start
+        pieces = listing([self.players[player] for player in squares], squares.values())
+        kept = [clause for clause in clauses if not clause.startswith(("turn ", "last ", "found "))]
+        position = "; ".join([pieces, *turn_clause(self.players, move.player), *kept])
+        return [self.start(position)] if routes else ()
 
     def start(self, position: str | None = None) -> State:
         clauses = Clauses(position or "", self.roster, self.KEYWORDS)

@@ -221,6 +221,18 @@ class Race(ListRules[RaceState, Throw]):
         message = Message("a piece may leave {square}, so this line needs its throw", square=square)
         return as_incomplete(fault, message)
 
+    def take_back(self, state: RaceState, move: Throw) -> Sequence[RaceState]:
+        layout, player, here = self.layout, move.player, state.squares[move.player]
+        if move.rest != here or not move.dice or not set(move.dice) <= set(FACES):
+            return ()
+        passed = {*layout.leaps, *layout.geese, *layout.eliminated} - {*layout.leaps.values()}
+        turns = Turns(player, replaced(state.turns.lost, player, 0))
+        return [
+            RaceState(replaced(state.squares, player, square), turns, freed=state.freed)
+            for square in range(layout.goal)
+            if square not in (*passed, here) and rest_of(layout, square, move.dice) == here
+        ]
+
     def _is_playing(self, state: RaceState, player: int) -> bool:
         square = state.squares[player]
         if square in self.layout.held:
