@@ -38,7 +38,7 @@ def export_logged(
     """As `export_files`. Each game is judged again under its logged settings."""
     with ExitStack() as stack:
         delivery = Delivery(targets, Inputs([str(queries.log.path)]), stack, warn)
-        for record, settings, file_start, file in queries.submissions(chosen):
+        for record, settings, file_start, file, *_ in queries.submissions(chosen):
             judgement = task.judged(Transcript(record, task.ANNOTATES), settings, file_start, file)
             record.original = record.text.encode()
             delivery.take(file, [record], [None if judgement is None else task.result(judgement)])
