@@ -10,6 +10,7 @@ from referee.model.errors import Unreadable
 from referee.model.kinds import Severity
 from referee.model.messages import Words
 from referee.model.verdict import Proof
+from referee.notation.transcript import Transcript
 
 
 @frozen
@@ -84,15 +85,17 @@ Skim = tuple[int, Any, Any, int, int]
 class Guess(NamedTuple):
     """A choice that the record does not settle, such as its variant or who opened.
 
-    `rivals` replays the game with the choice made in each other way. It is called only if the
-    verdict may depend on the choice. `doubt` is the finding to give if it does: it names the guess,
-    and says how to settle it. An error takes the place of a foul, and a warning stands beside it.
-    If there is a `note`, and only one rival is legal, then that rival stands, with the note.
+    `rivals` replays the game with the choice made in each other way. It is None if those ways
+    cannot be tried, and then no foul is sure. `doubt` is the finding to give if the verdict depends
+    on the choice: it names the guess, and says how to settle it. An error takes the place of a
+    foul, and a warning stands beside it. If there is a `note`, and only one rival is rid of the
+    foul, then that rival stands, with the note. `reading` is its transcript, if that differs.
     """
 
     doubt: Objection
-    rivals: Callable[[], Iterable["Replay"]]
+    rivals: Callable[[], Iterable["Replay"]] | None
     note: Objection | None = None
+    reading: Transcript | None = None
 
 
 class Replay(NamedTuple):

@@ -1,44 +1,94 @@
-"""Holds a verdict against the guesses that it rests on."""
+"""Holds a verdict against the guesses that it rests on.
 
-from collections.abc import Iterable
+To read leniently is to guess. A game is illegal only if no guess, made otherwise, is rid of its
+foul. It is legal only if no text that was passed over may be a move that matters.
+"""
+
+from collections.abc import Callable, Iterable
+
+from attrs import evolve
 
 from referee.games.plies import Guess, Objection, Replay
-from referee.model.kinds import Severity
+from referee.judging.results import standing_result
+from referee.judging.settings import Settings
+from referee.model.kinds import Form, Severity
+from referee.model.messages import Message
+from referee.notation.transcript import Transcript
+
+# A reading may outlast a real foul by a ply, by chance.
+_PLIES_BY_CHANCE = 1
 
 
-def weigh_guesses(replay: Replay, guesses: Iterable[Guess]) -> Replay:
-    """Returns the replay that stands when each guess has been made in every other way.
+def weigh_guesses(
+    transcript: Transcript,
+    replay: Replay,
+    replayed: Callable[[Transcript], Replay | None],
+    settings: Settings,
+) -> tuple[Transcript, Replay, list[Objection]]:
+    """Returns the reading and the replay that stand, and the findings on their guesses.
 
-    A foul stands only if no other way is rid of it, and a winner only if none names another.
+    `replayed` replays another reading of the same record, or gives None if it cannot.
     """
-    fault = replay.fault
+    foul, seconds = replay.fault, settings.proof_seconds
+    if foul is None:
+        return transcript, replay, _doubts_of_legal_game(transcript, replay, seconds)
+    guesses: Iterable[Guess] = replay.guesses
+    if foul.severity is not Severity.VIOLATION or foul.ply is None:
+        return transcript, replay, []
+    if transcript.form is Form.PDN:
+        # Most runs meet no foul, and start sooner without this.
+        from referee.judging.misreadings import reading_guesses
+
+        guesses = [*reading_guesses(transcript, replay, replayed), *guesses]
+    warnings = []
     for guess in guesses:
-        if fault is None:
-            if any(_winner(rival) != _winner(replay) for rival in _legal(guess.rivals())):
-                replay = _doubted(replay, guess.doubt)
-        elif fault.severity is Severity.VIOLATION:
-            rivals = [rival for rival in guess.rivals() if _is_rid_of(fault, rival)]
-            legal = _legal(rivals)
-            if guess.note is not None and len(legal) == 1:
-                return legal[0]._replace(remarks=(guess.note, *legal[0].remarks))
-            if rivals:
-                replay = _doubted(replay, guess.doubt)
-    return replay
+        rivals = [] if guess.rivals is None else [r for r in guess.rivals() if _outlasts(r, replay)]
+        if guess.note is not None and len(rivals) == 1:
+            reading, rival = guess.reading or transcript, rivals[0]
+            doubts = [] if rival.fault else _doubts_of_legal_game(reading, rival, seconds)
+            return reading, rival, [guess.note, *doubts]
+        if guess.rivals is None or rivals:
+            if guess.doubt.severity is Severity.ERROR:
+                return transcript, replay._replace(fault=_in_place_of(foul, guess.doubt)), []
+            warnings.append(guess.doubt)
+    return transcript, replay, warnings
 
 
-def _legal(replays: Iterable[Replay]) -> list[Replay]:
-    return [replay for replay in replays if replay.fault is None]
+def _outlasts(rival: Replay, replay: Replay) -> bool:
+    """Is the rival rid of the foul at which the replay stopped?"""
+    return rival.fault is None or rival.plies > replay.plies + _PLIES_BY_CHANCE
 
 
-def _winner(replay: Replay) -> str | None:
-    return None if replay.end is None else replay.end.winner
+def _in_place_of(foul: Objection, doubt: Objection) -> Objection:
+    assert foul.ply is not None
+    message = Message(
+        "as read, {move} is a foul ({reason}), but {doubt}",
+        move=foul.ply.text,
+        reason=foul.message,
+        doubt=doubt.message,
+    )
+    offset = foul.ply.offset if doubt.offset < 0 else doubt.offset
+    return evolve(doubt, message=message, offset=offset, ply_number=foul.ply.number)
 
 
-def _is_rid_of(foul: Objection, rival: Replay) -> bool:
-    return rival.fault is None
+def _doubts_of_legal_game(
+    transcript: Transcript, replay: Replay, seconds: float
+) -> list[Objection]:
+    """Returns the doubts about who won, and an error if a move may not have been read."""
+    doubts = [guess.doubt for guess in replay.guesses if _decides_winner(transcript, replay, guess)]
+    if transcript.may_have_unread_moves() or replay.plies == 0:
+        # Most runs pass nothing over, and start sooner without these patterns.
+        from referee.judging.passed_over import unread_move
+
+        unread = unread_move(transcript, replay, seconds)
+        doubts += [] if unread is None else [unread]
+    return doubts
 
 
-def _doubted(replay: Replay, doubt: Objection) -> Replay:
-    if doubt.severity is Severity.ERROR:
-        return replay._replace(fault=doubt)
-    return replay._replace(remarks=(doubt, *replay.remarks))
+def _decides_winner(transcript: Transcript, replay: Replay, guess: Guess) -> bool:
+    """Does another player win if the guess is made otherwise, with every move still legal?"""
+    winner = standing_result(transcript, replay).winner
+    if guess.rivals is None or winner not in replay.rules.players:
+        return False
+    winners = {standing_result(transcript, r).winner for r in guess.rivals() if r.fault is None}
+    return any(player != winner and player in winners for player in replay.rules.players)

@@ -1,6 +1,7 @@
 """Judges one transcript: chooses the rule book, replays the moves, and has Z3 check a foul."""
 
 import traceback
+from functools import partial
 from typing import Final
 
 from referee.games.plies import Interpretation, Objection, Replay, require_sound_tags
@@ -52,14 +53,16 @@ def judge(
     try:
         transcript = file_start.renumbered(transcript, settings)
         choice, detection = _choose(transcript, settings, file_start)
-        choice = with_dated_edition(choice, date_of(transcript.tags))
         transcript = transcript.in_form(choice.book.FORM)
         if detection is not None and choice.book is detection.book and not history:
             replay = detection.replay
         replay = _replayed(transcript, choice, settings, history, replay)
-        if replay.guesses:
-            replay = weigh_guesses(replay, replay.guesses)
-        objections = _objections(transcript, choice, replay, detection, settings)
+        replayer = partial(_replayed_otherwise, settings, file_start, history)
+        reading, replay, objections = weigh_guesses(transcript, replay, replayer, settings)
+        if reading is not transcript:
+            transcript = reading
+            choice, detection = _choose(transcript, settings, file_start)
+        objections += _objections(transcript, choice, replay, detection, settings)
         if READING_DEPENDENT in choice.book.rules and READING_DEPENDENT not in settings.ignore:
             objections += option_dependent_notes(transcript, replay, settings.proof_seconds)
         if objections or history:
@@ -122,12 +125,13 @@ def _choose(
     if choice is None or choice.book.FORM is Form.PDN:
         _require_a_game(transcript)
     if choice is not None:
-        return choice, None
+        return with_dated_edition(choice, date_of(tags)), None
     if "Players" in tags and "White" not in tags:
         message = Message('a move list must name its game, as in [Game "goose"]')
         raise Unreadable("unknown-game", message, tag="Players")
     found = detect(transcript, file_start)
-    return with_options(found.book, GameSource.DETECTED, tags.get("Options", ""), settings), found
+    choice = with_options(found.book, GameSource.DETECTED, tags.get("Options", ""), settings)
+    return with_dated_edition(choice, date_of(tags)), found
 
 
 def _require_a_game(transcript: Transcript) -> None:
@@ -165,6 +169,18 @@ def _replayed(
     return replay._replace(fault=stray)
 
 
+def _replayed_otherwise(
+    settings: Settings, file_start: FileStart, history: bool, reading: Transcript
+) -> Replay | None:
+    """Returns the replay of another reading of the record, or None if that cannot be read."""
+    try:
+        return _replayed(
+            reading, _choose(reading, settings, file_start)[0], settings, history, None
+        )
+    except Unreadable:
+        return None
+
+
 def _is_fragment(transcript: Transcript) -> bool:
     """Is this a record with no tags and no move numbers, after the first of its file?"""
     parsed = transcript.parsed
@@ -188,8 +204,6 @@ def _objections(
         objections += clock_objections(transcript, replay)
     if fault is not None:
         objections.append(fault)
-    else:
-        objections += _unread_moves(transcript, replay, settings)
     if fault is None or fault.rule != "illegible-move":
         objections += notation_objections(transcript)
     for key in choice.unused:
@@ -204,24 +218,6 @@ def _objections(
         objections.append(Objection(Severity.NOTE, "unconfirmed-rule", message, clause=end.rule))
     objections += _partial_rules(transcript, book)
     return objections
-
-
-def _unread_moves(transcript: Transcript, replay: Replay, settings: Settings) -> list[Objection]:
-    """An error if a game that replays may have a move that was played and not read."""
-    illegible = -1 if transcript.parsed is None else transcript.parsed.illegible_last_move()
-    if illegible >= 0:
-        message = Message("the last move is illegible")
-        ply = replay.plies + 1
-        return [
-            Objection(Severity.ERROR, "illegible-move", message, offset=illegible, ply_number=ply)
-        ]
-    if not transcript.has_passed_over_text():
-        return []
-    # Most runs pass nothing over, and start sooner without these patterns.
-    from referee.judging.passed_over import hidden_foul
-
-    doubt = hidden_foul(transcript, replay, settings.proof_seconds)
-    return [] if doubt is None else [doubt]
 
 
 def _partial_rules(transcript: Transcript, book: RuleBook) -> list[Objection]:

@@ -14,7 +14,7 @@ from referee.judging.settings import Settings
 from referee.model.kinds import Status
 from referee.model.numbering import Numbering, has_moment
 from referee.model.verdict import Finding, Outcome, Verdict
-from referee.notation.entries import Entry
+from referee.notation.entries import Entry, with_illegible_squares
 from referee.notation.files.records import Record
 from referee.notation.transcript import Transcript
 from referee.rules.book import RuleBook
@@ -54,8 +54,13 @@ class Judgement(NamedTuple):
         return Numbering() if self.replay is None else numbering_of(self.transcript, self.replay)
 
     def entries(self) -> list[Entry]:
-        """Returns the transcript's entries, with the sides as this game's rules have them."""
-        return self.transcript.entries(self.numbering())
+        """Returns the transcript's entries, with the sides as this game's rules have them.
+
+        A move that the replay found illegible, as `17-2?` may be, is a gap.
+        """
+        entries = self.transcript.entries(self.numbering())
+        illegible = {o.offset for o in self.objections if o.rule == "illegible-move"}
+        return with_illegible_squares(entries, illegible) if illegible else entries
 
     def findings(self) -> tuple[Finding, ...]:
         """The objections, in the same order, with their places and words."""

@@ -1,13 +1,13 @@
-"""A lenient reading never hides a foul.
+"""Finds a move that may have been played, in text that the reader passed over.
 
-The readers note every passage that they pass over, except comments in braces and variations. If a
-move in one could be the game's next move, and would be a foul, the game is not legal.
+Comments in braces are never searched, nor is a parenthesis after which the main line goes on.
 """
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import groupby, islice
 from typing import Any, NamedTuple
 
 from referee.games.plies import Objection, Replay, WrittenMove
@@ -16,11 +16,13 @@ from referee.games.replay import objection_to
 from referee.judging.replaying import attempt, replay_under
 from referee.model import limits
 from referee.model.errors import Unreadable
-from referee.model.kinds import Severity
-from referee.model.messages import Message
-from referee.notation.mentions import Mention, mentions
+from referee.model.kinds import Form, Severity
+from referee.model.messages import Message, Words
+from referee.notation.mentions import Mention, find_mentions, has_words
 from referee.notation.movelist import with_events_restored
-from referee.notation.pdn.moves import is_partial
+from referee.notation.no_game import as_move_list
+from referee.notation.pdn.moves import NO_SIGN, OFFSET_SHIFT, Written, is_partial
+from referee.notation.remarks import Passage
 from referee.notation.transcript import Transcript
 
 # The fouls of a move that does not start from a piece of the side to move.
@@ -30,22 +32,73 @@ _MOST_POSITIONS = 12
 _MOST_REPLAYS = 100
 
 
-def hidden_foul(transcript: Transcript, replay: Replay, seconds: float) -> Objection | None:
-    """An error for the first foul that passed-over text may hold, in a game with no other fault."""
-    is_list = transcript.parsed is None
-    fouls = (_in_list if is_list else _in_pdn)(transcript, replay, seconds)
-    foul = next(fouls, None)
-    if foul is None or foul.ply is None:
+def unread_move(transcript: Transcript, replay: Replay, seconds: float) -> Objection | None:
+    """Returns an error if a game that replays may have a move that was played and not read.
+
+    That move must be illegible or a foul, unless no move at all was read.
+    """
+    is_pdn = transcript.form is Form.PDN
+    illegible = transcript.movetext().illegible_last_move() if is_pdn else -1
+    if illegible >= 0:
+        message = Message("the last move is illegible")
+        return _error("illegible-move", message, illegible, replay.plies + 1)
+    foul = next((_in_pdn if is_pdn else _in_list)(transcript, replay, seconds), None)
+    if foul is not None and foul.ply is not None:
+        message = Message(
+            "{move} was passed over as a remark, but if it was played it is a foul: {reason}. "
+            "Write it as a move, or put the remark in {{braces}}",
+            move=foul.ply.text,
+            reason=foul.message,
+        )
+        return _error("move-skipped", message, foul.ply.offset, foul.ply.number)
+    return None if len(replay.moves) else _misplaced_game(transcript, replay)
+
+
+def _error(rule: str, message: Words, offset: int, ply: int) -> Objection:
+    return Objection(Severity.ERROR, rule, message, offset=offset, ply_number=ply)
+
+
+def _misplaced_game(transcript: Transcript, replay: Replay) -> Objection | None:
+    """Returns an error if a record with no moves has a game in a tag, a value or skipped text."""
+    header, is_pdn = transcript.header, transcript.form is Form.PDN
+    for name, value, offset in header.free_values():
+        if _holds_a_game(value, replay) if is_pdn else _holds_events(value, replay.rules):
+            message = Message(
+                "the record has no moves, but {name} seems to hold some. "
+                'Write them after the tags, or in JSON as "moves"',
+                name=name[:40],
+            )
+            return _error("doubtful-reading", message, offset, 1)
+    passages = [*header.passed_over, *transcript.movetext().passed_over] if is_pdn else []
+    # A problem's solution may stand in parentheses.
+    spans = sorted((start, end) for start, end, is_aside in passages if not is_aside)
+    skipped = "\n".join(header.text[start:end] for start, end in spans)
+    error = as_move_list(skipped)
+    if error is not None:
+        return _error(error.rule, error.message, spans[0][0], 1)
+    if not _holds_a_game(skipped, replay):
         return None
     message = Message(
-        "{move} was passed over as a remark, but if it was played it is a foul: {reason}. "
-        "Write it as a move, or put the remark in {{braces}}",
-        move=foul.ply.text,
-        reason=foul.message,
+        "the record has no moves, but text that was passed over seems to hold some. "
+        "Write them as moves, or put the remark in {{braces}}"
     )
-    return Objection(
-        Severity.ERROR, "move-skipped", message, offset=foul.ply.offset, ply_number=foul.ply.number
-    )
+    return _error("doubtful-reading", message, spans[0][0], 1)
+
+
+def _holds_a_game(text: str, replay: Replay) -> bool:
+    """Does the text have a first move, or a run of moves?"""
+    rules, start = replay.rules, replay.final
+    mentions = list(islice(find_mentions(text, [Passage(0, len(text))]), limits.PLIES))
+    signed = [mention for mention in mentions if mention.is_spelled and mention.move.sign]
+    if any(mention.ply == 0 for mention in signed) or (len(signed) > 1 and not has_words(text)):
+        return True
+    # One pair that is spelled as a move may be a range of dates, as in `Games 9-13`.
+    is_lone = len(mentions) == 1 and mentions[0].is_spelled and has_words(text)
+    return not is_lone and any(rules.successors(start, mention.move) for mention in mentions)
+
+
+def _holds_events(text: str, rules: AnyRules) -> bool:
+    return any(_is_event(rules, line) for line in re.split(r'[",;\n]', text)[:_MOST_REPLAYS])
 
 
 def _in_list(transcript: Transcript, replay: Replay, seconds: float) -> Iterator[Objection]:
@@ -88,18 +141,20 @@ class _Position(NamedTuple):
 
 
 def _in_pdn(transcript: Transcript, replay: Replay, seconds: float) -> Iterator[Objection]:
-    by_place = mentions(transcript)
-    if not by_place:
-        return
-    if sum(map(len, by_place.values())) > limits.PLIES:
+    """Yields the fouls that the passages may hold, at each place in the game."""
+    movetext, rules = transcript.movetext(), replay.rules
+    main, search = movetext.main, _Search(transcript, rules)
+    passages = sorted({*transcript.header.passed_over, *movetext.passed_over})
+    places = groupby(passages, lambda each: bisect_left(main.moves, each.start << OFFSET_SHIFT))
+    by_place = [found for _, place in places if (found := search.mentions(list(place)))]
+    if sum(map(len, by_place)) > limits.PLIES:
         raise _too_many(limits.PLIES)
-    main, rules = transcript.movetext().main, replay.rules
-    if len(replay.history) < replay.plies:
+    if by_place and len(replay.history) < replay.plies:
         replay = replay_under(transcript, rules.book, True, seconds)
-    history, result_at = replay.history, transcript.movetext().terminator_offset
+    history = replay.history
     offsets = [ply.offset for ply in history]
-    for mentioned in by_place.values():
-        at = mentioned[0].move.offset
+    for mentions in by_place:
+        at = mentions[0].move.offset
         plies = bisect_left(offsets, at)
         is_last = plies == len(history)
         state = replay.final if is_last else history[plies].before
@@ -108,55 +163,108 @@ def _in_pdn(transcript: Transcript, replay: Replay, seconds: float) -> Iterator[
         positions = [_Position(state, plies, due, True) for due in sorted(dues)]
         if plies > 0:
             positions.append(_Position(history[plies - 1].before, plies - 1, min(dues) - 1, False))
-        moves = [each for each in mentioned if _may_be_move(replay.rules, each, result_at)]
-        yield from _unexplained(replay.rules, moves, positions)
+        yield from search.fouls(mentions, positions)
 
 
-def _unexplained(
-    rules: AnyRules, mentioned: Sequence[Mention], known: list[_Position]
-) -> Iterator[Objection]:
-    """The fouls among the mentions at one place.
+class _Search:
+    """Tries the mentions in one game's passages as its next move."""
 
-    A mention is no foul if it is legal where the remark may mean it: as the next move, in place of
-    the last move, or after the remark's earlier moves.
-    """
-    reached: list[_Position] = []
-    for mention in mentioned:
-        move = mention.move
-        positions = [*reached, *known]
-        meant = [each for each in positions if mention.ply in (None, each.due)]
-        ahead = [each for each in meant if each.is_ahead]
-        if mention.ply is not None and ahead and not mention.goes_on:
-            meant = ahead
-        # Some sheets number a reply as `4.`, and not as `4...`.
-        elif mention.ply is not None and not ahead:
-            ahead = [each for each in known if each.is_ahead and each.due == mention.ply + 1]
-            meant += ahead if mention.ply % 2 == 0 else []
-        after = [
-            _Position(state, each.plies + 1, each.due + 1, each.is_ahead)
-            for each in meant
-            for _, state in rules.successors(each.state, move)
-        ]
-        if after:
-            reached = [*after, *reached][:_MOST_POSITIONS]
-            continue
-        written = WrittenMove(move, str(move), move.offset)
-        for each in ahead:
-            foul = objection_to(rules, each.state, written, each.plies)
-            is_claimed = mention.ply == each.due or (mention.is_bare and mention.ply is None)
-            if is_claimed or foul.rule not in _NOT_THE_MOVERS:
-                yield foul
+    def __init__(self, transcript: Transcript, rules: AnyRules) -> None:
+        assert rules.naming is not None
+        self._transcript = transcript
+        self._movetext = transcript.movetext()
+        self._rules = rules
+        self._naming = rules.naming
+        self._has_unsigned_moves = any(move & NO_SIGN for move in self._movetext.main.moves)
+        self._is_worded: dict[Passage, bool] = {}
+
+    def mentions(self, passages: list[Passage]) -> list[Mention]:
+        """Returns the mentions in the passages at one place that may be moves of this game."""
+        text, from_zero = self._movetext.text, self._transcript.from_zero
+        self._is_worded |= {each: has_words(text[each.start : each.end]) for each in passages}
+        found = list(islice(find_mentions(text, passages), limits.PLIES + 1))
+        if from_zero is not None:
+            for mention in found:
+                mention.move.squares = list(map(from_zero.usual, mention.move.squares))
+        return [mention for mention in found if self._may_be_move(mention)]
+
+    def fouls(self, mentions: Sequence[Mention], known: list[_Position]) -> Iterator[Objection]:
+        """Yields the fouls among the mentions at one place.
+
+        A mention is no foul if it is legal where the remark may mean it: as the next move, in place
+        of the last move, or after the remark's earlier moves.
+        """
+        reached: list[_Position] = []
+        explained = 0
+        for passage, group in groupby(mentions, lambda mention: mention.passage):
+            for index, mention in enumerate(group):
+                move = mention.move
+                if move.offset < explained and not mention.is_spelled:
+                    continue  # Its first square belongs to a legal move.
+                meant, ahead = _positions_meant(mention, reached, known)
+                after = [
+                    _Position(state, each.plies + 1, each.due + 1, each.is_ahead)
+                    for each in meant
+                    for _, state in self._rules.successors(each.state, move)
+                ]
+                goes_back = not any(each.is_ahead for each in after or ahead)
+                if index == 0 and goes_back and passage.is_aside and not self._is_worded[passage]:
+                    break  # A variation on an earlier move.
+                if after:
+                    reached, explained = [*after, *reached][:_MOST_POSITIONS], mention.end
+                    continue
+                written = WrittenMove(move, str(move), move.offset)
+                for each in ahead:
+                    foul = objection_to(self._rules, each.state, written, each.plies)
+                    if foul.rule not in _NOT_THE_MOVERS or self._is_claimed(mention, each):
+                        yield foul
+
+    def _may_be_move(self, mention: Mention) -> bool:
+        move, is_numbered = mention.move, mention.ply is not None
+        if not all(is_partial(code) or self._naming.cells[code] >= 0 for code in move.squares):
+            return False
+        if move.is_bare_capture:
+            return is_numbered and not self._movetext.main.is_algebraic()
+        if is_numbered or move.offset < self._transcript.header.body:
+            return is_numbered
+        if not 0 <= self._movetext.terminator_offset < move.offset or not move.is_numeric:
+            return True
+        # After the result, two numbers may well be a year or a score.
+        if not move.sign and 18 <= move.squares[0] <= 20 and not self._has_unsigned_moves:
+            return False
+        return move.sign == "x" or not self._is_worded[mention.passage] or self._is_on_a_line(move)
+
+    def _is_claimed(self, mention: Mention, position: _Position) -> bool:
+        """Does the mention stand as the next move would, and not as a threat or a later move?"""
+        passage, main = mention.passage, self._movetext.main
+        if mention.ply is not None:
+            return mention.ply == position.due
+        if passage.is_aside:
+            # After a game's only move, no number shows if `(19-23)` is a variation or the reply.
+            return len(main.moves) == 1 and not self._is_worded[passage]
+        is_closing = passage.start == main.prose and self._is_on_a_line(mention.move)
+        return is_closing or (mention.is_spelled and not self._is_worded[passage])
+
+    def _is_on_a_line(self, move: Written) -> bool:
+        """Do the move's first two squares share a diagonal or a file?"""
+        if move.is_abbreviated:
+            return True
+        naming = self._naming
+        start, end = (naming.grid.places[naming.cells[code]] for code in move.squares[:2])
+        files, ranks = abs(start[0] - end[0]), abs(start[1] - end[1])
+        return ranks > 0 and files in (0, ranks)
 
 
-def _may_be_move(rules: AnyRules, mention: Mention, result_at: int) -> bool:
-    """After the result, two numbers are a score unless they are on one diagonal or one file."""
-    move, naming = mention.move, rules.naming
-    assert naming is not None
-    if not all(is_partial(code) or naming.cells[code] >= 0 for code in move.squares):
-        return False
-    is_in_sentence = mention.ply is None and not mention.is_bare
-    if not (0 <= result_at < move.offset and is_in_sentence and move.is_numeric):
-        return True
-    start, end = (naming.grid.places[naming.cells[code]] for code in move.squares[:2])
-    files, ranks = abs(start[0] - end[0]), abs(start[1] - end[1])
-    return move.sign == "x" or (ranks > 0 and files in (0, ranks))
+def _positions_meant(
+    mention: Mention, reached: list[_Position], known: list[_Position]
+) -> tuple[list[_Position], list[_Position]]:
+    """Returns the positions that the mention may speak of, and those where it may be next."""
+    meant = [each for each in [*reached, *known] if mention.ply in (None, each.due)]
+    ahead = [each for each in meant if each.is_ahead]
+    if mention.ply is None:
+        return meant, ahead
+    if ahead:
+        return meant if mention.goes_on else ahead, ahead
+    # Some sheets number a reply as `4.`, and not as `4...`.
+    ahead = [each for each in known if each.is_ahead and each.due == mention.ply + 1]
+    return [*meant, *ahead] if mention.ply % 2 == 0 else meant, ahead

@@ -69,6 +69,22 @@ class Replacement(NamedTuple):
     text: str
 
 
+def with_illegible_squares(entries: list[Entry], offsets: set[int]) -> list[Entry]:
+    """Returns the entries with one gap for each move at these offsets and a `?` that touches it."""
+    joined: list[Entry] = []
+    for entry in entries:
+        last = joined[-1] if joined and joined[-1].end == entry.start else None
+        move, sign = (last, entry) if entry.text == "?" else (entry, last)
+        if last and move and sign and sign.text == "?" and move.move and move.start in offsets:
+            text = last.text + entry.text
+            joined[-1] = move._replace(
+                kind=EntryKind.GAP, start=last.start, end=entry.end, text=text, move=None
+            )
+        else:
+            joined.append(entry)
+    return joined
+
+
 def walk_entries(entries: Iterable[Entry]) -> Iterator[Entry]:
     """Yields the entries, and after each variation all that it holds."""
     for entry in entries:

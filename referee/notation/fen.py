@@ -22,6 +22,8 @@ _COUNTER = pattern(r"([hf])(\d{1,5})|\+\d+.*")
 _NULL_MOVE = pattern(r"\s*+([wb])\s*+:\s*+:[\s.]*+", re.IGNORECASE)
 _KING_RUN = pattern(r"(\d{1,2}|[a-l](?:1[0-2]|[1-9]))=(\d{1,3})")
 _KING_RUNS = pattern(rf"q{_KING_RUN.pattern}(?:,{_KING_RUN.pattern})?")
+# lidraughts' form, as in `+0+347`: for each side a count, and then the square of its king.
+_SITE_KING_RUNS = pattern(r"\+(0|[1-3]\d{0,2})\+(0|[1-3]\d{0,2})")
 _LONGEST_CACHED_ITEM = 8
 
 
@@ -68,10 +70,15 @@ def parse_fen(text: str) -> Fen:
         )
     pieces: list[Piece] = []
     runs: list[tuple[int, int]] = []
+    listed: set[int] = set()
     counters = {"h": 0, "f": 1}
     for field in fields:
         if _KING_RUNS.fullmatch(field):
             runs = [(squares_of(square)[0], int(run)) for square, run in _KING_RUN.findall(field)]
+            continue
+        sited = _SITE_KING_RUNS.fullmatch(field)
+        if sited is not None:
+            runs = [(int(run[1:]), int(run[0])) for run in sited.groups() if run[1:]]
             continue
         counter = _COUNTER.fullmatch(field)
         if counter is not None and counter[1]:
@@ -85,6 +92,10 @@ def parse_fen(text: str) -> Fen:
                 )
             )
         owner = "wb".index(field[0])
+        if owner in listed:
+            message = Message("the FEN has two lists of pieces for {side}", side=field[0].upper())
+            raise bad_fen(message)
+        listed.add(owner)
         for item in field[1:].split(","):
             read = _pieces if len(item) > _LONGEST_CACHED_ITEM else _cached_pieces
             pieces += read(owner, item)

@@ -1,10 +1,13 @@
 """The tags of one game, from PDN or JSON, and where its moves start."""
 
+from typing import Final
+
 from referee.model import limits
 from referee.model.errors import Unreadable
 from referee.model.kinds import Severity
 from referee.model.messages import Message
-from referee.notation.json import JsonGame
+from referee.model.patterns import pattern
+from referee.notation.json import NAMES_FIGURES, JsonGame
 from referee.notation.pdn.embedded_json import opens_json
 from referee.notation.pdn.movetext import GameText
 from referee.notation.pdn.scanning import (
@@ -18,6 +21,11 @@ from referee.notation.pdn.scanning import (
 from referee.notation.pdn.skipping import skip_comments, skip_prose, stray_line_end
 from referee.notation.pdn.tags import STANDARD_NAMES, Tag, match_tag, standard_name, tag_end
 from referee.notation.remarks import Passage, Remark
+from referee.notation.results import SAYS_NOTHING
+
+_FREE_TEXT: Final = ("Event", "Site", "Annotator", "Termination", "Result")
+
+_LATE_TAG: Final = pattern(r"[\r\n][ \t]*+(\[)[^\r\n]*+")
 
 
 class Header(GameText):
@@ -34,6 +42,8 @@ class Header(GameText):
         # True while no tag has a character that needs escaping.
         self.is_plain = True
         self._offsets: dict[str, int] | None = None
+        self._late: dict[str, int] = {}
+        self._json: JsonGame | None = None
         self.start = 0
         self.is_json = text.startswith("{") and opens_json(text, 0, len(text))
         if self.is_json:
@@ -46,13 +56,15 @@ class Header(GameText):
             if title < self.start:
                 self._note(Message("skipped the text above the game"), title)
         self.body = self._read_tags()
+        if "Players" in self.tags:
+            self._read_late_tags()
 
     def offset(self, name: str) -> int:
         """The offset of the tag with this name or, if there is none, of the game's start."""
         if self._offsets is None:
             # Offsets are rarely needed, so the tags are read a second time to find them.
             again = Header(self.text)
-            again._offsets = self._offsets = {}
+            again._offsets = self._offsets = dict(self._late)
             again._read_tags()
         return self._offsets.get(name, min(self.start, max(0, len(self.text) - 1)))
 
@@ -76,14 +88,21 @@ class Header(GameText):
             spans.append((end, at))
         return spans
 
+    def free_values(self) -> list[tuple[str, str, int]]:
+        """Returns the name, the text and the offset of each tag or JSON value with free text."""
+        values = [(name, value) for name, value in self.tags.items() if _is_free(name, value)]
+        return [(name, value, self.offset(name)) for name, value in values] + (
+            [] if self._json is None else self._json.unused_values()
+        )
+
     def _read_json(self) -> None:
         try:
-            game = JsonGame(self.text)
+            game = self._json = JsonGame(self.text)
         except Unreadable as failure:
             self.failure, self._offsets = failure, {}
             return
         self.text, self.body = game.moves, game.body
-        self.tags, self._offsets = game.tags, game.offsets
+        self.tags, self._offsets, self.remarks = game.tags, game.offsets, game.remarks
         written = "".join(self.tags) + "".join(self.tags.values())
         self.is_plain = written.isprintable() and '"' not in written and "\\" not in written
 
@@ -125,6 +144,27 @@ class Header(GameText):
             self.failure = Unreadable("syntax", Message("the game breaks off in its tags"), last)
         return body
 
+    def _read_late_tags(self) -> None:
+        """Reads the tags among the lines of a move list, and leaves blanks in their place.
+
+        A tag that would change the game itself, or another tag, is left for the list to refuse.
+        """
+        pieces, at = [], 0
+        for line in _LATE_TAG.finditer(self.text, self.body):
+            start = line.start(1)
+            tag = match_tag(self.text, start, line.end())
+            name = "" if tag is None else standard_name(tag.name)
+            is_free = name in _FREE_TEXT or name in ("Date", "Round") or name not in STANDARD_NAMES
+            is_new = self.tags.get(name, "") in SAYS_NOTHING and len(self.tags) < limits.TAGS
+            if tag is not None and is_free and is_new:
+                self.is_plain = False
+                self._keep(tag.name, tag.value, start)
+                self._note(Message("read the tag {name} among the moves", name=name), start)
+                self._late[name] = start
+                pieces += [self.text[at:start], " " * (tag.end - start)]
+                at = tag.end
+        self.text = "".join([*pieces, self.text[at:]])
+
     def _keep_irregular(self, tag: Tag, at: int) -> None:
         self.is_plain = False
         if tag.name == "Empty" and not tag.value:
@@ -156,3 +196,9 @@ class Header(GameText):
 
     def _note(self, message: Message, at: int) -> None:
         self.remarks.append(Remark(Severity.NOTE, message, at))
+
+
+def _is_free(name: str, value: str) -> bool:
+    """May the tag hold anything, and does it have the digits that a move needs?"""
+    is_free = name in _FREE_TEXT or not (name in STANDARD_NAMES or NAMES_FIGURES.search(name))
+    return is_free and any(char.isdigit() for char in value)

@@ -15,6 +15,7 @@ from json.scanner import make_scanner
 from typing import Any, Final, NamedTuple
 
 from referee.model.errors import Unreadable
+from referee.model.kinds import Severity
 from referee.model.limits import GAME_CHARACTERS, JSON_NESTING
 from referee.model.messages import Message
 from referee.model.patterns import pattern
@@ -29,6 +30,7 @@ from referee.notation.pdn.scanning import (
     SPACE,
 )
 from referee.notation.pdn.tags import STANDARD_NAMES, standard_name
+from referee.notation.remarks import Remark
 
 _ANY_MOVES_KEY: Final = pattern(MOVES_KEY)
 _MEMBER: Final = pattern(rf"(?!{MOVES_KEY}){KEY}\s*+({STRING}|[\w.+-]++)?")
@@ -41,6 +43,8 @@ _scan_value: Final = make_scanner(_DECODER)  # type: ignore[arg-type]
 ESCAPED_BLANK_OR_WORD: Final = pattern(r"\\[nrt]|(?:[^\s\\]|\\[^nrt])++")
 _MOVE_KEYS: Final = ("move", "notation", "pdn", "san")
 _START_KEYS: Final = ("initialfen", "startfen", "initial_fen", "start_fen")
+# A key or a tag with such a name has figures that are not the game's moves.
+NAMES_FIGURES: Final = pattern(r"(?i)fen|position|date|time|clock|opening|ballot")
 _NO_START: Final = ("", "startpos")
 # The variants of lidraughts, in which White's score comes first.
 _WHITE_FIRST: Final = (
@@ -49,7 +53,7 @@ _WHITE_FIRST: Final = (
 )
 _WINS: Final = {"white": "2-0", "black": "0-2"}
 # PlayStrategy numbers its players. The first opens, and has the first score.
-_NUMBERED_WINS: Final = {"p1": "2-0", "p2": "0-2"}
+_IN_ANY_VARIANT: Final = {"p1": "2-0", "p2": "0-2", "draw": "1-1"}
 _BLACK_OPENS: Final = "english"
 _DAY_SECONDS: Final = 86_400
 _TWO_DIGITS: Final = [f"{number:02}" for number in range(60)]
@@ -201,6 +205,7 @@ class JsonGame:
     def __init__(self, text: str) -> None:
         self.tags: dict[str, str] = {}
         self.offsets: dict[str, int] = {}
+        self.remarks: list[Remark] = []
         self._values: dict[str, Any] = {}
         self._value_offsets: dict[str, int] = {}
         items = _members(text)
@@ -216,11 +221,32 @@ class JsonGame:
         if "moves" not in self._values:
             message = Message('this JSON holds no game: a game is an object with "moves"')
             raise Unreadable("syntax", message, 0)
+        if text.count('oves"') + text.count('OVES"') > 1:
+            self._require_no_inner_game()
         self._read_plain_fields()
         self._read_site()
         self._read_players()
         self._read_ending()
         self._read_times()
+
+    def unused_values(self) -> list[tuple[str, str, int]]:
+        """Returns the key, the text and the offset of each value that gave no tag and no moves."""
+        used = {*self.offsets.values(), self.body}
+        return [
+            (f'"{key}"', value if isinstance(value, str) else json.dumps(value), offset)
+            for key, value in self._values.items()
+            if (offset := self._value_offsets[key]) not in used and not NAMES_FIGURES.search(key)
+        ]
+
+    def _require_no_inner_game(self) -> None:
+        """Raises `Unreadable` if a value holds another game. An opening's moves are not one."""
+        for key, value in self._values.items():
+            if key not in ("moves", "opening") and _has_game(value):
+                message = Message(
+                    'this game has another inside it, under "{key}". Give each its own object',
+                    key=_decoded(key)[:40],
+                )
+                raise Unreadable("syntax", message, self._value_offsets[key])
 
     def _keep(self, name: str, value: Any, key: str) -> None:
         if isinstance(value, (str, int, float)) and not isinstance(value, bool):
@@ -279,22 +305,37 @@ class JsonGame:
 
     def _read_ending(self) -> None:
         winner, status = self._values.get("winner"), _name_of(self._values.get("status"))
-        status = status.lower() if isinstance(status, str) else ""
+        status = status.strip().lower() if isinstance(status, str) else ""
         self._keep("Termination", _TERMINATIONS.get(status), "status")
         if status:
             self._keep("Status", status, "status")
         if "Result" in self.tags:
             return
         is_white_first = self._variant() in _WHITE_FIRST
+        word = self._side_named(str(_name_of(winner)).strip().lower())
         if winner is None:
             if status in _DRAWN_IF_NO_WINNER:
                 self._keep("Result", "1-1", "status")
-        elif is_white_first and str(winner).lower() in _WINS:
-            self._keep("Result", _WINS[winner.lower()], "winner")
-        elif "Players" not in self.tags and str(winner) in _NUMBERED_WINS:
-            self._keep("Result", _NUMBERED_WINS[winner], "winner")
+        elif "Players" in self.tags:
+            self._keep("Result", _name_of(winner), "winner")
+        elif is_white_first and word in _WINS:
+            self._keep("Result", _WINS[word], "winner")
+        elif word in _IN_ANY_VARIANT:
+            self._keep("Result", _IN_ANY_VARIANT[word], "winner")
         else:
-            self._keep("Result" if "Players" in self.tags else "Winner", winner, "winner")
+            self._keep("Winner", word if word in _WINS else winner, "winner")
+            if word not in ("", *_WINS):
+                message = Message('"winner" names no side and no player, so it gives no result')
+                self.remarks.append(
+                    Remark(Severity.WARNING, message, self._value_offsets["winner"])
+                )
+
+    def _side_named(self, winner: str) -> str:
+        """Returns the colour of the one player who has this name, or else the word itself."""
+        if winner in _WINS or winner in _IN_ANY_VARIANT:
+            return winner
+        sides = [side for side in _WINS if self.tags.get(side.title(), "?").lower() == winner]
+        return sides[0] if len(sides) == 1 else winner
 
     def _read_times(self) -> None:
         clock = self._values.get("clock")
@@ -378,6 +419,16 @@ def _items(text: str, at: int) -> list[tuple[Any, int, int]]:
 def _decoded(text: str) -> str:
     """The text with the replacement character for each byte that could not be decoded."""
     return text if text.isascii() else UNDECODED.sub("\ufffd", text)
+
+
+def _has_game(value: Any) -> bool:
+    """Is this value a game's object, or is there one within it?"""
+    if isinstance(value, list):
+        return any(map(_has_game, value))
+    return isinstance(value, dict) and any(
+        (key.lower() == "moves" and isinstance(inner, (str, list))) or _has_game(inner)
+        for key, inner in value.items()
+    )
 
 
 def _name_of(value: Any) -> Any:

@@ -1,94 +1,100 @@
-"""The moves that are mentioned in text that the reader passed over.
+"""Finds the moves that unread text may hold, for `judging/passed_over.py` to try.
 
-`judging/passed_over.py` holds them against the position.
+Any two square names that stand close together may be a move, whatever is between them.
 """
 
-from bisect import bisect_left
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from referee.model.patterns import pattern
 from referee.notation.characters import DASHES
 from referee.notation.pdn import lexicon
-from referee.notation.pdn.moves import NO_SIGN, OFFSET_SHIFT, Line, Written
+from referee.notation.pdn.moves import FIRST_ALGEBRAIC, Written
 from referee.notation.remarks import Passage
-from referee.notation.transcript import Transcript
 
+# The most characters between two squares of one move, if a run of blanks counts as one.
+_CLOSE = 24
 _WORD_START = rf"(?:(?<![^\W_])(?<!\d[{DASHES}/])|(?<=\\[rn]))"
-_REPLY_MARK = rf"[ \t]*+(?:\.?[ \t]*+(?:\.\.++|…)|\.(?:[ \t]*+[{DASHES}])++)"
-# A number with no mark is no move number if it follows a word, as in `board 3`.
-_NUMBER = rf"\d{{1,3}}(?={_REPLY_MARK}|[.)])|(?<![^\W\d_] )\d{{1,3}}(?=[ \t])"
-_MENTION = pattern(
-    rf"\{{[^{{}}]*+\}}|{_WORD_START}(?:(?P<number>{_NUMBER})(?:(?P<reply>{_REPLY_MARK})|[.)]?)"
-    rf"[\s*_]*+(?:{lexicon.LABEL.pattern})?)?(?P<move>{lexicon.MOVE.pattern})"
+_SQUARES = pattern(
+    rf"\{{[^{{}}]*+\}}|{lexicon.NOT_MOVES.pattern}|{_WORD_START}(?P<move>{lexicon.MOVE.pattern})"
+    rf"|(?P<square>{lexicon.LETTERED}|(?<!\d)\d\d?(?!\d))"
 )
+# A number with no mark is no move number if it follows a word, as in `board 3`.
+_NUMBER = rf"\d{{1,3}}(?={lexicon.REPLY_MARK}|[.)])|(?<![^\W\d_] )\d{{1,3}}(?=[ \t])"
+_NUMBER_BEFORE = pattern(
+    rf"{_WORD_START}(?P<number>{_NUMBER})"
+    rf"(?:(?P<reply>{lexicon.REPLY_MARK})|[.)]?)[\s*_]*+(?:{lexicon.LABEL.pattern})?\Z"
+)
+_LONGEST_NUMBER = 60
+_COMMENT = pattern(r"\{[^{}]*+\}")
 _WORD = pattern(r"[^\W\d_]{2}")
 _ONLY_MARKS = pattern(r"[\s!?*+=(]*+(?:\{[^{}]*+\}\s*+)?")
 _NEW_SENTENCE = pattern(r"[\r\n]|\.\s|[!?]\s+[^\W\d_]{2}")
 
 
 class Mention(NamedTuple):
-    """A move in a passage.
+    """A move that a passage may hold. It ends at the offset `end`.
 
     `ply` is the one that its move number gives it, counted from 0, or None. It `goes_on` if it is
-    in one sentence with the mention before it. It `is_bare` if it stands with no words where a
-    move may stand.
+    in one sentence with the mention before it. It `is_spelled` if it is written as moves are.
     """
 
     move: Written
-    ply: int | None
-    goes_on: bool
-    is_bare: bool
+    end: int
+    is_spelled: bool
+    passage: Passage
+    ply: int | None = None
+    goes_on: bool = False
 
 
-def mentions(transcript: Transcript) -> dict[int, list[Mention]]:
-    """The mentions that may be moves of the game, by how many written moves precede them."""
-    movetext = transcript.movetext()
-    main, body = movetext.main, transcript.header.body
-    has_unsigned_moves = any(move & NO_SIGN for move in main.moves)
-    found: dict[int, list[Mention]] = {}
-    for passage in sorted({*transcript.header.passed_over, *movetext.passed_over}):
-        before = bisect_left(main.moves, passage.start << OFFSET_SHIFT)
-        is_outside = passage.start < body or 0 <= movetext.terminator_offset < passage.start
-        has_words = _has_words(movetext.text[passage.start : passage.end])
-        is_variation = passage.is_aside and not has_words and before < len(main.moves)
-        needs_number = passage.start < body or is_variation
-        for mention in _in_passage(movetext.text, passage, main):
-            is_year = is_outside and not has_unsigned_moves and _may_be_year(mention.move)
-            if mention.ply is None and (needs_number or is_year):
+def find_mentions(text: str, passages: Iterable[Passage]) -> Iterator[Mention]:
+    """Yields the mentions in neighbouring passages, in order. Two may share a square."""
+    last: Mention | None = None
+    for mention in _square_pairs(text, passages):
+        start = mention.move.offset
+        number = _NUMBER_BEFORE.search(text, max(0, start - _LONGEST_NUMBER), start)
+        follows = last is not None and last.passage is mention.passage
+        ply = None
+        if number is not None and number.start() >= mention.passage.start:
+            ply = 2 * int(number["number"]) - (1 if number["reply"] else 2)
+        elif last is not None and last.ply is not None and follows and last.end <= start:
+            ply = last.ply + 1 if _ONLY_MARKS.fullmatch(text, last.end, start) else None
+        goes_on = last is not None and follows and not _NEW_SENTENCE.search(text, last.end, start)
+        last = mention._replace(ply=ply, goes_on=goes_on)
+        yield last
+
+
+def has_words(text: str) -> bool:
+    """Does the text have a word, apart from its moves and comments?"""
+    return _WORD.search(_SQUARES.sub("", text)) is not None
+
+
+def _square_pairs(text: str, passages: Iterable[Passage]) -> Iterator[Mention]:
+    """Yields each move that is spelled as one, and each other two squares that stand close."""
+    # The latest square that is not part of a plainly spelled move: its code, start and end.
+    loose: tuple[int, int, int] | None = None
+    for passage in passages:
+        for token in _SQUARES.finditer(text, passage.start, passage.end):
+            if token.lastgroup is None:
                 continue
-            if transcript.from_zero is not None:
-                mention.move.squares = list(map(transcript.from_zero.usual, mention.move.squares))
-            found.setdefault(before, []).append(mention)
-    return found
+            start, end = token.span()
+            move = lexicon.written_move(token[0], start)
+            is_plain = len(move.squares) > 1 and not (move.is_abbreviated or " " in token[0])
+            if loose is not None and not is_plain and _may_pair(text, loose, token):
+                pair = Written([loose[0], lexicon.squares_of(token[0])[0]], "-", loose[1])
+                yield Mention(pair, end, False, passage)
+            if token["move"]:
+                yield Mention(move, end, True, passage)
+            if not move.is_bare_capture:
+                loose = None if is_plain else (move.squares[-1], start, end)
 
 
-def _in_passage(text: str, passage: Passage, main: Line) -> Iterator[Mention]:
-    words = text[passage.start : passage.end]
-    # After a game's only move, no number shows whether `(19-23)` is a variation or the reply.
-    may_be_bare = not passage.is_aside or len(main.moves) == 1
-    is_bare = may_be_bare and not _has_words(words)
-    end, ply = -1, None
-    for match in _MENTION.finditer(words):
-        if match["move"] is None or lexicon.RESULT.fullmatch(match["move"]):
-            continue  # A comment or a score.
-        move = lexicon.written_move(match["move"], passage.start + match.start("move"))
-        if move.is_bare_capture and (main.is_algebraic() or (ply is None and not match["number"])):
-            continue
-        if match["number"]:
-            ply = 2 * int(match["number"]) - (1 if match["reply"] else 2)
-        elif ply is not None and _ONLY_MARKS.fullmatch(words, end, match.start()):
-            ply += 1
-        else:
-            ply = None
-        goes_on = end >= 0 and _NEW_SENTENCE.search(words, end, match.start()) is None
-        end = match.end()
-        yield Mention(move, ply, goes_on, is_bare)
-
-
-def _has_words(text: str) -> bool:
-    return _WORD.search(_MENTION.sub("", text)) is not None
-
-
-def _may_be_year(move: Written) -> bool:
-    return not move.sign and 18 <= move.squares[0] <= 20
+def _may_pair(text: str, loose: tuple[int, int, int], token: re.Match[str]) -> bool:
+    code, start, end = loose
+    squares = lexicon.squares_of(token[0])
+    if not squares or (code < FIRST_ALGEBRAIC) != (squares[0] < FIRST_ALGEBRAIC):
+        return False
+    if token["move"] and _NUMBER_BEFORE.match(text, start, token.start()):
+        return False
+    return len(" ".join(_COMMENT.sub("", text[end : token.start()]).split())) <= _CLOSE

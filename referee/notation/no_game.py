@@ -17,6 +17,11 @@ def why_no_game(text: str) -> Unreadable | None:
     element = HTML_ELEMENT.search(text)
     if element is not None:
         return Unreadable("syntax", HTML, element.start())
+    return as_move_list(text)
+
+
+def as_move_list(text: str) -> Unreadable | None:
+    """Returns the error for a text whose lines look like a move list's. Otherwise None."""
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     movers = [event[1] for event in map(_EVENT.match, lines) if event]
     spellings = {name.casefold(): name for name in reversed(movers)}

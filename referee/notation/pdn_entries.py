@@ -144,22 +144,25 @@ class _Sheet:
         """Yields the line's entries in any order, with no places."""
         for index in range(len(line.moves)):
             move = line.written(index)
-            yield self._token(EntryKind.MOVE, move.offset, lexicon.MOVE)._replace(move=move)
+            token = lexicon.match_move(self._text, move.offset)
+            yield self._token(EntryKind.MOVE, token)._replace(move=move)
         gaps = {offset for _, offset in line.placeholders}
         for offset in gaps:
-            yield self._token(EntryKind.GAP, offset, lexicon.PLACEHOLDER, lexicon.WORD)
+            sign = lexicon.PLACEHOLDER.match(self._text, offset)
+            yield self._token(EntryKind.GAP, sign or lexicon.WORD.match(self._text, offset))
         for _, offset, text in line.annotations:
             if offset not in gaps and text.strip():
                 yield _aside_entry(self._written, offset, offset + len(text))
         for _, offset, fen in line.set_ups:
-            set_up = self._token(EntryKind.SET_UP, offset, lexicon.SETUP, lexicon.NULL_MOVE)
-            yield set_up._replace(value=fen)
+            token = (lexicon.NULL_MOVE if fen == PASS else lexicon.SETUP).match(self._text, offset)
+            yield self._token(EntryKind.SET_UP, token)._replace(value=fen)
         for _, variation in line.variations:
             start, end = variation.offset, variation.end
             yield Entry(EntryKind.VARIATION, start, end, self._written[start:end])
 
-    def _token(self, kind: EntryKind, start: int, *forms: re.Pattern[str]) -> Entry:
-        end = next(match for form in forms if (match := form.match(self._text, start))).end()
+    def _token(self, kind: EntryKind, token: re.Match[str] | None) -> Entry:
+        assert token is not None, "the reader has matched it already"
+        start, end = token.span()
         return Entry(kind, start, end, self._written[start:end])
 
 

@@ -36,6 +36,10 @@ def is_online(tags: Mapping[str, str]) -> bool:
 
 def counts_minutes(tags: Mapping[str, str]) -> bool:
     """Is the base of `TimeControl` in minutes? It is in PlayStrategy's PGN, but not in its JSON."""
+    return _is_playstrategy_pgn(tags)
+
+
+def _is_playstrategy_pgn(tags: Mapping[str, str]) -> bool:
     return "playstrategy.org" in tags.get("Site", "").lower()
 
 
@@ -45,6 +49,20 @@ def variant_name(variant: str, tags: Mapping[str, str]) -> str:
     if word == "spanish" and is_playstrategy(tags):
         return "portuguese"
     return _VARIANTS.get(word, variant)
+
+
+def may_lack_its_start(tags: Mapping[str, str], has_stray_piece: bool) -> bool:
+    """May the game have begun from a position that the record does not give?
+
+    PlayStrategy's PGN leaves out the FEN, and says nothing of a ballot. That shows only when a move
+    does not fit the pieces, which `has_stray_piece` says.
+    """
+    if tags.get("FEN", "").strip():
+        return False
+    variant = tags.get("Variant", "").lower().replace(" ", "")
+    if variant.endswith("fromposition") or tags.get("GameType") == str(FROM_POSITION_TYPE):
+        return True
+    return tags.get("SetUp") == "1" or (has_stray_piece and _is_playstrategy_pgn(tags))
 
 
 def is_interrupted(tags: Mapping[str, str]) -> bool:

@@ -13,7 +13,7 @@ from referee.notation.header import Header
 from referee.notation.json_editing import JsonMoves
 from referee.notation.pdn.lexicon import MOVE, with_digit_three
 from referee.notation.pdn.moves import FromZero, Line
-from referee.notation.pdn.movetext import Movetext, read_movetext
+from referee.notation.pdn.movetext import AS_GUESSED, Movetext, Rereading, read_movetext
 from referee.notation.pdn.tags import STANDARD_NAMES, tag_line
 from referee.notation.pdn_entries import aside_entries, list_entries
 from referee.notation.remarks import Passage, Remark
@@ -37,6 +37,7 @@ class Transcript:
         self.list_remarks: list[Remark] = []
         self.list_passed_over: list[Passage] = []
         self.from_zero: FromZero | None = None
+        self._rereading = AS_GUESSED
         self._annotated = annotated
         self._start_position: Fen | None = None
 
@@ -52,7 +53,7 @@ class Transcript:
         """
         header = self.header
         if self.form is Form.PDN:
-            movetext = read_movetext(header, True, self.from_zero, in_full=True)
+            movetext = read_movetext(header, True, self.from_zero, True, self._rereading)
             has_columns = numbering is not None and bool(numbering.columns)
             sheet = numbering if numbering is not None and has_columns else self._numbering()
             entries = list_entries(movetext, sheet, "FEN" in self.tags)
@@ -89,7 +90,9 @@ class Transcript:
         """The moves, read as PDN. Raises `Unreadable`."""
         if self.parsed is None:
             try:
-                self.parsed = read_movetext(self.header, self._annotated, self.from_zero)
+                self.parsed = read_movetext(
+                    self.header, self._annotated, self.from_zero, False, self._rereading
+                )
             except GarbledMove as garbled:
                 if HTML_ELEMENT.match(self.header.text, garbled.offset):
                     raise Unreadable("syntax", HTML, garbled.offset) from None
@@ -97,16 +100,21 @@ class Transcript:
         return self.parsed
 
     def counted_from_zero(self, numbering: FromZero) -> "Transcript":
-        """This game with its squares counted from 0. Its moves get the usual numbers."""
-        other = Transcript(self.record, self._annotated)
-        other.from_zero = numbering
-        return other
+        """Returns this game with its squares counted from 0. Its moves get the usual numbers."""
+        return self._copy(self._annotated, numbering, self._rereading)
+
+    def reread(self, rereading: Rereading) -> "Transcript":
+        """Returns this game with some of the reader's guesses made otherwise."""
+        return self._copy(self._annotated, self.from_zero, rereading)
 
     def with_annotations(self) -> "Transcript":
-        if self._annotated:
-            return self
-        other = Transcript(self.record, annotated=True)
-        other.from_zero = self.from_zero
+        return self if self._annotated else self._copy(True, self.from_zero, self._rereading)
+
+    def _copy(
+        self, annotated: bool, from_zero: FromZero | None, rereading: Rereading
+    ) -> "Transcript":
+        other = Transcript(self.record, annotated, self.form)
+        other.from_zero, other._rereading = from_zero, rereading
         return other
 
     def is_empty(self) -> bool:
@@ -117,9 +125,12 @@ class Transcript:
         line = self.movetext().main
         return not (line.moves or line.set_ups)
 
-    def has_passed_over_text(self) -> bool:
-        passages = self.list_passed_over if self.parsed is None else self.parsed.passed_over
-        return bool(passages or self.header.passed_over)
+    def may_have_unread_moves(self) -> bool:
+        """Was any text passed over, or is there a sign for a move that is not known?"""
+        if self.parsed is None:
+            return bool(self.list_passed_over or self.header.passed_over)
+        parsed = self.parsed
+        return bool(parsed.passed_over or parsed.main.placeholders or self.header.passed_over)
 
     def start_position(self) -> Fen | None:
         """The `FEN` tag's position, or None if there is none. Raises `Unreadable`."""

@@ -5,7 +5,7 @@ from referee.games.draughts.captures import Move
 from referee.games.draughts.spelling import distinct
 from referee.games.draughts.state import State
 from referee.games.draughts.tables import Tables
-from referee.notation.pdn.moves import Written, codes_named
+from referee.notation.pdn.moves import Line, Written, codes_named, goes_on_jumping
 from referee.rules.geometry import Naming
 
 
@@ -76,6 +76,42 @@ def begins_a_capture(board: Board, cells: list[int]) -> bool:
             if _holds(landings, cells[1:]):
                 return True
     return False
+
+
+def join_jumps(
+    line: Line, index: int, tables: Tables, cells: list[int], state: State | None
+) -> tuple[Written, int]:
+    """Returns the move at `index` with the jumps that go on from it, and how many tokens it has.
+
+    With no `state`, only the way in which the tokens are written can show that they are jumps.
+    """
+    first = joined = line.written(index)
+    width = 1
+    while index + width < len(line.moves):
+        jump = line.written(index + width)
+        if jump.squares[0] != joined.squares[-1] or jump.is_bare_capture:
+            break
+        squares = [cells[code] for code in joined.squares]
+        if not goes_on_jumping(joined, jump) and (
+            state is None or not begins_a_capture(Board(tables, state), squares)
+        ):
+            break
+        joined = Written(joined.squares + jump.squares[1:], "x", joined.offset)
+        width += 1
+    if width == 1 or state is None:
+        return joined, width
+    squares = [cells[code] for code in joined.squares]
+    return (joined, width) if _may_join(Board(tables, state), first, squares) else (first, 1)
+
+
+def _may_join(board: Board, first: Written, cells: list[int]) -> bool:
+    """Only jumps are joined. Otherwise the foul in `28x19 19x23` would pass as Hub's form."""
+    if not board.capturers():
+        return False
+    if not may_list_victims(board, cells):
+        return True
+    routes = board.search().routes(board.capturers())
+    return len(first.squares) == 2 and not any(lists_victims(route, cells) for route in routes)
 
 
 def _on_path(board: Board, routes: list[Move], cells: list[int]) -> list[Move]:

@@ -12,10 +12,13 @@ from typing import TYPE_CHECKING, Final
 from referee.model.patterns import pattern
 from referee.notation.pdn.lexicon import (
     ANY_MOVE,
+    BULLET,
     FIRST_MOVE,
     LATER_NUMBER,
+    MOVE,
     RESULT,
     SIGNED_MOVE,
+    may_open_a_game,
 )
 from referee.notation.pdn.scanning import (
     follows_blank_line,
@@ -24,6 +27,7 @@ from referee.notation.pdn.scanning import (
     is_line_comment,
     line_comment_end,
     line_end,
+    line_start,
     next_landmark,
     plain_tag_end,
     result_end,
@@ -57,9 +61,16 @@ _SURE_START: Final = pattern(
     rf'[\r\n][ \t\ufeff]*+(?=\[[^%\r\n]|\{{"|{FIRST_MOVE.pattern})'
     rf"|(?<!\S){RESULT.pattern}\s++(?=\[|{FIRST_MOVE.pattern}|{SIGNED_MOVE.pattern})"
 )
+_THREE_MOVES: Final = pattern(rf"(?:(?:{MOVE.pattern})[!?,;]*+[ \t]++){{2}}(?:{MOVE.pattern})")
+_ROW: Final = pattern(
+    rf"[ \t]*+1[.)](?:[ \t]*+(?:{MOVE.pattern})[!?,;]*+(?:[ \t]*+\{{[^{{}}\r\n]*+\}})?){{1,2}}"
+    rf"(?:[ \t]++{RESULT.pattern})?[ \t]*+(?:\r\n?|\n|\Z)"
+)
 _NAMES_A_GAME: Final = frozenset({"Game", "GameType", "Variant"})
+_OPEN_A_GAME: Final = _NAMES_A_GAME | {"Players", "White", "Black", "FEN"}
 # Limits on the search for the next game, so that no text takes quadratic time.
 _MOST_TAGS: Final = 300
+_MOST_ROWS: Final = 12
 _MOST_TRIES: Final = 1000
 _MOST_COMPARED_TAGS: Final = 12
 _LOOK_BACK: Final = 200
@@ -93,9 +104,10 @@ class _EndFinder:
         self.stop = stop
         # Few games need these, so they are worked out on first use.
         self._names: list[str] | None = None
-        self._named_up_to = header
+        self._named_up_to = self._block_end = header
         self._is_list: bool | None = None
-        self._has_moves = False
+        self._has_bullets: bool | None = None
+        self._has_moves = self._has_rows = False
 
     def pass_tags(self) -> bool:
         """Moves `body` past the tags. True if the next game's tags follow at once."""
@@ -193,7 +205,7 @@ class _EndFinder:
                 at = end
             elif char == "[":
                 if tries < _MOST_TRIES or starts_line(text, at):
-                    if self._opens_header(at):
+                    if self._opens_header(at) and not self._is_late_tag(at):
                         return at
                     tries += 1
                 at += 1
@@ -208,6 +220,8 @@ class _EndFinder:
                 at += 1
                 if char in "\r\n" and self._opens_header_or_label(at):
                     return at
+                if text[at] == "*" and self._is_bullet(at):
+                    continue
                 if depth == 0 and tries < _MOST_TRIES and result_end(text, at, stop) >= 0:
                     tries += 1
                     at = self._after_result(at)
@@ -223,6 +237,25 @@ class _EndFinder:
         if self.text[at] <= "9" or at <= self.body:
             return False
         return self._opens_header(at) or bool(_LABELLED_GAME.match(self.text, at, self.stop))
+
+    def _is_late_tag(self, at: i64) -> bool:
+        """Is this tag among the lines of a move list? It is if its block opens no game."""
+        if not self._is_move_list():
+            return False
+        end = self._block_end
+        if at >= end:
+            names: set[str] = set()
+            end = at
+            while end < self.stop and len(names) < _MOST_TAGS:
+                tag = match_tag(self.text, end, self.stop)
+                if tag is None:
+                    break
+                names.add(standard_name(tag.name))
+                end = skip_comments(self.text, tag.end, self.stop)
+            if names & _OPEN_A_GAME or FIRST_MOVE.match(self.text, end, self.stop):
+                return False
+        self._block_end = end
+        return True
 
     def _opens_header(self, at: i64) -> bool:
         """Does a tag stand here? `[White resigns]` is a remark, unless a game follows."""
@@ -245,6 +278,8 @@ class _EndFinder:
         """As `_after_result`, for stars, which may also put a first move in bold or italics."""
         text, stop = self.text, self.stop
         end = at + 1
+        if self._is_bullet(at):
+            return ~at if at > self.body and self._is_games_bullet(at) else end
         while end < stop and text[end] == "*":
             end += 1
         after = skip_space(text, end, stop)
@@ -256,6 +291,47 @@ class _EndFinder:
             return ~after if end == at + 1 else ~at
         is_result = at == self.body and result_end(text, at, stop) >= 0
         return self._after_result(at) if is_result else end
+
+    def _is_bullet(self, at: i64) -> bool:
+        """Does this star open an item of a Markdown list, as one does before the first move?"""
+        text, stop = self.text, self.stop
+        if not (starts_line(text, at) and BULLET.match(text, at, stop)):
+            return False
+        if self._has_bullets is None:
+            first = skip_prose(text, self.body, stop)
+            self._has_bullets = BULLET.match(text, first, stop) is not None
+        return self._has_bullets
+
+    def _is_games_bullet(self, at: i64) -> bool:
+        """Is this item of a list another game, and not the next row of this one?"""
+        text, stop = self.text, self.stop
+        item = skip_space(text, at + 1, stop)
+        if ANY_MOVE.search(text, self.body, at) is None or LATER_NUMBER.match(text, item, stop):
+            return False
+        is_first = FIRST_MOVE.match(text, item, stop) is not None
+        return is_first or _THREE_MOVES.match(text, item, stop) is not None
+
+    def _is_row_of_list(self, at: i64) -> bool:
+        """Is this line a row of a Markdown list, in which every item has the number 1?
+
+        Such rows could each be a short game, unless one of them cannot open a game.
+        """
+        text, stop = self.text, self.stop
+        if not self._has_rows:
+            above = line_start(text, skip_space_backward(text, self.body, at))
+            if follows_blank_line(text, at) or not _ROW.match(text, max(above, self.body), stop):
+                return False
+            for _ in range(_MOST_ROWS):
+                row = _ROW.match(text, at, stop)
+                if row is None:
+                    return False
+                if not may_open_a_game(row[0]):
+                    break
+                at = row.end()
+            else:
+                return False
+        self._has_rows = not follows_blank_line(text, at)
+        return self._has_rows
 
     def _after_result(self, at: i64) -> i64:
         """The offset to scan on from after a result, or `~offset` if the next game starts there."""
@@ -310,7 +386,7 @@ class _EndFinder:
         text, body = self.text, self.body
         if at == body or not (starts_line(text, at) and FIRST_MOVE.match(text, at, self.stop)):
             return False
-        if self._is_move_list():
+        if self._is_move_list() or self._is_row_of_list(at):
             return False
         # In a game that is numbered `1.`, a `1)` lists the alternatives in a remark.
         if text[at + 1] == ")" and not self._is_numbered_in_parentheses(at):

@@ -5,20 +5,23 @@ from typing import Final
 
 from referee.model.patterns import pattern
 from referee.notation.characters import BLANKS, COLOUR_CODE, DASHES
-from referee.notation.pdn.moves import ANY_RANK, ANY_SQUARE, Written, algebraic_code
+from referee.notation.pdn.moves import ANY_RANK, ANY_SQUARE, Written, algebraic_code, may_be_jump
 
 _CROSSES: Final = r"xX:×хХ"
 _CYRILLIC_FILES: Final = str.maketrans("асе", "ace")
-_LETTERED: Final = r"[a-lA-LасеАСЕ](?:1[0-2]|[1-9])(?!\d)"
-_SQUARE: Final = rf"(?:\d\d?(?!\d)|{_LETTERED})"
+LETTERED: Final = r"[a-lA-LасеАСЕ](?:1[0-2]|[1-9])(?!\d)"
+_SQUARE: Final = rf"(?:\d\d?(?!\d)|{LETTERED})"
 _SIGN: Final = rf"[{DASHES}{_CROSSES}]"
 # As Russian books write: `cd4`, `e:c3`, `ec3`.
-_ABBREVIATED: Final = rf"[a-lасе]{_SIGN}?{_LETTERED}(?:[{_CROSSES}]{_LETTERED})*"
+_ABBREVIATED: Final = rf"[a-lасе]{_SIGN}?{LETTERED}(?:[{_CROSSES}]{LETTERED})*"
 _BARE_CAPTURE: Final = r"[xX](?![^\s,;.!?*)])"
 _FIRST_NUMBER: Final = r"0?1[.)]"
 _SIMPLE_MOVE: Final = rf"(?<![\w.]){_SQUARE}{_SIGN} ?{_SQUARE}"
 # A square after a blank must not be the next move's number, as in `14x 3. 32-28`.
 _SPACED: Final = rf"\s+{_SQUARE}(?!\.\s*\S)"
+
+# What follows the number of a reply: `4...`, `4. ...` or `4. - -`.
+REPLY_MARK: Final = rf"[ \t]*+(?:\.?[ \t]*+(?:\.\.++|…)|\.(?:[ \t]*+[{DASHES}])++)"
 
 SPACE: Final = pattern(rf"(?:[{BLANKS}]|\\[rn]|{COLOUR_CODE})+")
 LINE_END: Final = pattern(r"[\r\n]")
@@ -28,9 +31,10 @@ LINE_BREAK: Final = pattern(r"\r\n?|\n")
 MOVE: Final = pattern(
     rf"{_SQUARE}(?:{_SIGN}{_SQUARE})+(?!{_SIGN}[\s\d])"
     rf"|{_SQUARE}(?:[ \t\xa0]*[{_CROSSES}](?:{_SQUARE}|{_SPACED}))+"
-    rf"|{_SQUARE}[ \t\xa0]*[{DASHES}](?:{_SQUARE}|{_SPACED})"
-    rf"|(?:{_LETTERED}){{2,}}|\d{{4}}(?!\d)|{_ABBREVIATED}|{_BARE_CAPTURE}"
+    rf"|{_SQUARE}(?:[ \t\xa0]*[{DASHES}](?:{_SQUARE}|{_SPACED}))+"
+    rf"|(?:{LETTERED}){{2,}}|\d{{4}}(?!\d)|{_ABBREVIATED}|{_BARE_CAPTURE}"
 )
+_STEP: Final = pattern(rf"{_SQUARE}\s*[{DASHES}]\s*{_SQUARE}(?=\s+[{DASHES}])")
 SIGNED_MOVE: Final = pattern(rf"{_SQUARE}{_SIGN}{_SQUARE}")
 # Footnote marks: `5-9---A`, `5-9-B`, `5-9¹`.
 NOTE_MARK: Final = pattern(
@@ -44,7 +48,7 @@ MOVE_TAIL: Final = pattern(rf"\d|{_SIGN}(?![^\W\d_]{{2}})|[^\W\d_](?![^\W\d_]{{2
 NUMBER: Final = pattern(r"(\d{1,5})[ \t]*(\.(?:[ \t]*\.\.+|\.+|[ \t]*…)?|…)")
 BARE_NUMBER: Final = pattern(
     rf"(\d{{1,4}})(?:(\))[ \t]*+|[ \t]++)"
-    rf"(?=\*{{0,3}}(?:{_SQUARE}{_SIGN}|{_LETTERED}{_LETTERED}|\d{{4}}(?!\d)|{_ABBREVIATED}))"
+    rf"(?=\*{{0,3}}(?:{_SQUARE}{_SIGN}|{LETTERED}{LETTERED}|\d{{4}}(?!\d)|{_ABBREVIATED}))"
 )
 # Where squares count from 0, `0-4` is a move and no result if more moves or numbers follow it.
 _TO_OR_FROM_ZERO: Final = r"(?:0-(?!10)(?:[4-9]|[1-9]\d)|(?!10)(?:[4-9]|[1-9]\d)-0)(?!\d)"
@@ -76,28 +80,35 @@ FIRST_MOVE: Final = pattern(
     rf"{_FIRST_NUMBER}[{BLANKS}]*+\*{{0,3}}"
     rf"(?:{_SQUARE} ?{_SIGN}?[ ]?{_SQUARE}|\d{{4}}|{_ABBREVIATED}|{_BARE_CAPTURE})"
 )
+# The sign before an item of a Markdown list.
+BULLET: Final = pattern(rf"[-*+•][ \t]++(?=\*{{0,3}}(?:\d{{1,3}}[.)]|{MOVE.pattern}))")
 LATER_NUMBER: Final = pattern(r"(?!0?1[.)])\d++[.)]")
 ANY_MOVE: Final = pattern(
-    rf"{_SQUARE} ?{_SIGN} ?{_SQUARE}|{_LETTERED}{_LETTERED}|\d{{4}}|(?<!\w){_ABBREVIATED}"
+    rf"{_SQUARE} ?{_SIGN} ?{_SQUARE}|{LETTERED}{LETTERED}|\d{{4}}|(?<!\w){_ABBREVIATED}"
 )
 
-_SQUARES: Final = pattern(rf"{_LETTERED}|\d\d?")
+_SQUARES: Final = pattern(rf"{LETTERED}|\d\d?")
 _IS_ABBREVIATED: Final = pattern(_ABBREVIATED)
 # The Cyrillic З, where text recognition has put it for a 3 in a rank or a number.
 _ZE_FOR_THREE: Final = pattern(
     r"З(?:(?<=[a-lасе\d]З)(?![^\W\d_]{3})|(?<![^\W\d]З)(?=\d|\.\s?[a-lасе\d]))|з(?<=[a-l]з)"
 )
+# A step from a front row: on the numbered boards of 64, 100 and 144 squares, or on a lettered one.
+_OPENING_STEP: Final = pattern(
+    r"(?:9|1[0-2])-1[3-6]|2[1-4]-(?:1[7-9]|20)|(?:1[6-9]|20)-2[1-5]|3[1-5]-(?:2[6-9]|30)"
+    r"|(?:2[5-9]|30)-3[1-6]|4[3-8]-(?:3[7-9]|4[0-2])|\w3-\w4|\w6-\w5|\w4-\w5|\w7-\w6|\w\w[45]"
+)
 _CROSS: Final = pattern(rf"[{_CROSSES}]")
 _DASH: Final = pattern(rf"[{DASHES}]")
 # Dates, ordinals, board sizes and results, which have digits but are no moves.
-_NOT_MOVES: Final = pattern(
+NOT_MOVES: Final = pattern(
     rf"(?<![\w{DASHES}])(?:\d\d?[./{DASHES}]\d\d?[./{DASHES}]\d{{4}}|\d\d?[./]\d\d?[./]\d\d"
     rf"|\d{{4}}(?:[./{DASHES}](?:\d{{4}}|\d\d?)){{1,2}}"
     rf"|\d+(?:st|nd|rd|th|er|e|ème|°)(?= [^\W\d_]{{3}})"
     rf"|8x8|10x10|12x12|{RESULT.pattern})(?!\w)"
 )
 _OPENS_WITH_MOVE: Final = pattern(
-    rf"(?:{_SQUARE} ?{_SIGN} ?{_SQUARE}|{_LETTERED}{_LETTERED}|\d{{4}}\s+\d{{4}})"
+    rf"(?:{_SQUARE} ?{_SIGN} ?{_SQUARE}|{LETTERED}{LETTERED}|\d{{4}}\s+\d{{4}})"
     r"(?!,?\s+[^\W\d_]{3})"  # Not `10-12 March`.
 )
 _SOME_MOVES: Final = pattern(
@@ -133,6 +144,16 @@ def with_digit_three(text: str, start: int = 0) -> str:
     return _ZE_FOR_THREE.sub("3", text)
 
 
+def match_move(text: str, at: int) -> re.Match[str] | None:
+    """Returns the move that starts here. `35 - 24 - 13` is one, but `32-28 - 19-23` is two."""
+    step = _STEP.match(text, at)
+    if step is not None:
+        start, end = squares_of(step[0])
+        if not (may_be_jump(start, end) and " " in step[0]):
+            return step
+    return MOVE.match(text, at)
+
+
 def written_move(move: str, offset: int = 0) -> Written:
     """The move in a text that `MOVE` has matched."""
     if move in ("x", "X"):
@@ -150,14 +171,21 @@ def parse_move(text: str) -> Written | None:
     return written_move(text) if MOVE.fullmatch(text) else None
 
 
+def may_open_a_game(row: str) -> bool:
+    """May the moves in this row open a game? Each must be a step from a front row."""
+    moves = [written_move(move[0]) for move in MOVE.finditer(row)]
+    return all(_OPENING_STEP.fullmatch(str(move)) for move in moves)
+
+
 def looks_like_play(line: str) -> bool:
     """Does this line, found outside any game, hold moves and not a title?"""
-    rest = _NOT_MOVES.sub("~", line)
+    bullet = BULLET.match(line)
+    rest = NOT_MOVES.sub("~", line if bullet is None else line[bullet.end() :])
     return bool(_OPENS_WITH_MOVE.match(rest) or _SOME_MOVES.search(rest))
 
 
 def may_hide_a_move(prose: str) -> bool:
     """Could this text, found after a game's last move, be or hold a garbled move?"""
-    rest = _NOT_MOVES.sub("~", prose)
+    rest = NOT_MOVES.sub("~", prose)
     first_word = rest.split(maxsplit=1)[0] if rest.strip() else ""
     return any(c.isdigit() for c in first_word) or _GARBLED.search(rest) is not None

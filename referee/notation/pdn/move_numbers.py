@@ -86,24 +86,25 @@ def replies_in_parentheses(line: Line) -> list[int]:
 
     The move numbers show that. If there are too few, a reply is known by its direction.
     """
-    replies = reply_like_variations(line)
+    replies = lone_moves_in_parentheses(line)
+    if len(replies) < len(line.moves) - 1:
+        return []
     steps = [gap for gap in line.gaps if gap.first >= 0]
     if steps:
         numbers_skip_replies = all(gap.missing == gap.last - gap.first for gap in steps)
         is_shown = numbers_skip_replies and sum(gap.missing for gap in steps) == line.numbered
     else:
-        is_shown = bool(replies) and line.numbered < 0 and _are_opposed(line, replies[0])
+        is_shown = bool(replies) and line.numbered <= 0 and _are_opposed(line, replies[0])
     return [reply.offset for reply in replies] if is_shown else []
 
 
-def reply_like_variations(line: Line) -> list[Line]:
-    """Returns the lone moves in parentheses, if one follows each move but perhaps the last."""
+def lone_moves_in_parentheses(line: Line) -> list[Line]:
+    """Returns the variations that may be replies: one move with no number, after a move."""
     replies: dict[int, Line] = {}
     for before, variation in line.variations:
         if before > 0 and len(variation.moves) == 1 and variation.numbered < 0:
             replies.setdefault(before, variation)
-    has_each_reply = all(before in replies for before in range(1, len(line.moves)))
-    return list(replies.values()) if has_each_reply else []
+    return list(replies.values())
 
 
 def _are_opposed(line: Line, other: Line) -> bool:

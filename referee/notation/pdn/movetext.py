@@ -6,7 +6,7 @@ comment in braces, goes through `Movetext._pass_over`, so that it cannot hide a 
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from referee.model import limits
 from referee.model.errors import GarbledMove, Unreadable
@@ -22,6 +22,7 @@ from referee.notation.pdn.scanning import (
     read_plain_moves,
     result_end,
     skip_space,
+    starts_line,
 )
 from referee.notation.pdn.skipping import (
     label_end,
@@ -61,8 +62,26 @@ class GameText:
         self.failure: Unreadable | None = None
 
 
+class Rereading(NamedTuple):
+    """The guesses to make otherwise than the reader would.
+
+    `replies` are the offsets of the parentheses that hold a played move and not a variation, and
+    `not_moves` those of tokens that only look like moves.
+    """
+
+    replies: frozenset[int] | None = None
+    not_moves: frozenset[int] = frozenset()
+
+
+AS_GUESSED: Final = Rereading()
+
+
 def read_movetext(
-    header: GameText, annotated: bool, from_zero: FromZero | None, in_full: bool = False
+    header: GameText,
+    annotated: bool,
+    from_zero: FromZero | None,
+    in_full: bool = False,
+    rereading: Rereading = AS_GUESSED,
 ) -> Movetext:
     """Reads the moves, or raises `Unreadable`. Comments and glyphs are kept only if `annotated`.
 
@@ -70,12 +89,14 @@ def read_movetext(
     """
     if header.failure is not None:
         raise header.failure
-    movetext = Movetext(header, annotated, in_full, from_zero is not None, _NO_OFFSETS)
+    movetext = Movetext(header, annotated, in_full, from_zero is not None, rereading)
     main = movetext.main
-    replies = replies_in_parentheses(main) if main.variations else []
-    if replies:
-        movetext = Movetext(header, annotated, in_full, from_zero is not None, frozenset(replies))
-        movetext.note(Message("read the moves in parentheses as the replies"), replies[0])
+    if main.variations and rereading.replies is None:
+        replies = replies_in_parentheses(main)
+        if replies:
+            rereading = Rereading(frozenset(replies), rereading.not_moves)
+            movetext = Movetext(header, annotated, in_full, from_zero is not None, rereading)
+            movetext.note(Message("read the moves in parentheses as the replies"), replies[0])
     if from_zero is not None and main.moves and not main.is_algebraic():
         from_zero.renumber(movetext.main)
         message = Message(
@@ -89,8 +110,7 @@ def read_movetext(
 class Movetext:
     """A game's main line, with its variations, and the result that ends it (`terminator`).
 
-    `replies` are the offsets of the parentheses that hold a played move and not a variation. The
-    methods that read something return the offset after it.
+    The methods that read something return the offset after it.
     """
 
     def __init__(
@@ -99,7 +119,7 @@ class Movetext:
         annotated: bool,
         in_full: bool,
         allows_zero: bool,
-        replies: frozenset[int],
+        rereading: Rereading,
     ) -> None:
         self.text = lexicon.with_digit_three(header.text, header.body)
         self.main = Line(header.body, in_full)
@@ -113,19 +133,22 @@ class Movetext:
         self._annotated = annotated
         self._in_full = in_full
         self._allows_zero = allows_zero
-        self._replies = replies
+        self.replies = rereading.replies or _NO_OFFSETS
+        self._not_moves = rereading.not_moves
         self._is_in_reply = False
         self._line = self.main
         self._outer: list[Line] = []
         self._numbers: MoveNumberIndex | None = None
+        self._aside_spans: list[tuple[int, int, int]] = []
+        self._bullet = ""
         self._first_skip = -1
         self._plies = 0
         self._asides = 0
         self._look_aheads = 0
         at = header.body
         while at < len(self.text):
-            # Only `_read_token` notes a Cyrillic З.
-            if self.text is self.written:
+            # Only `_read_token` notes a Cyrillic З, or leaves a token out.
+            if self.text is self.written and rereading is AS_GUESSED:
                 at = read_plain_moves(self.text, at, self._line, not annotated)
             if at < len(self.text):
                 at = self._read_token_or_gap(at) if in_full else self._read_token(at)
@@ -165,6 +188,8 @@ class Movetext:
             return self._read_comment(at)
         if is_line_comment(text, at):
             return self._pass_over(at, line_comment_end(text, at, len(text)))
+        if char in "*-+•" and self._is_bullet(at):
+            return at + 1
         starts_word = at == 0 or not (text[at - 1].isalnum() or text[at - 1] in "!?")
         if char == "*" and not (starts_word or text.startswith("**", at)):
             is_last = skip_comments(text, at + 1, len(text)) >= len(text)
@@ -187,7 +212,7 @@ class Movetext:
             return self._annotate(at, match.end()) if char == "?" else match.end()
         match = lexicon.GLYPH.match(text, at)
         if match is not None and char == "[":
-            return self._pass_over(at, match.end(), is_aside=True)
+            return self._pass_over(at, match.end())
         if match is not None:
             return self._annotate(at, match.end())
         if char == ";" and self._outer and self._starts_another_line(at + 1):
@@ -205,9 +230,19 @@ class Movetext:
         match = lexicon.PUNCTUATION.match(text, at)
         return self._read_prose(at) if match is None else match.end()
 
+    def _is_bullet(self, at: i64) -> bool:
+        """Does this sign open an item of a Markdown list, as it did before the first move?"""
+        if not (starts_line(self.text, at) and lexicon.BULLET.match(self.text, at)):
+            return False
+        if not self.main.moves and self.main.numbered < 0:
+            self._bullet = self.text[at]
+        return self.text[at] == self._bullet
+
     def _read_word(self, at: i64) -> int:
         text = self.text
-        move = lexicon.MOVE.match(text, at)
+        move = lexicon.match_move(text, at)
+        if move is not None and at in self._not_moves:
+            return self._pass_over(at, move.end())
         end = read_number(text, at, self._line, move is not None, bool(self._outer))
         if end >= 0:
             return end
@@ -262,6 +297,8 @@ class Movetext:
             outer_close = nested_comment_end(text, at)
             if outer_close >= 0:
                 self.note(Message("read a comment within a comment"), inner)
+                # If a brace is a smiley's, the text after the first `}` is no comment.
+                self._note_aside(close + 1, outer_close)
                 close = outer_close
             elif lexicon.ANY_MOVE.search(text, at, inner):
                 message = Message(
@@ -275,13 +312,18 @@ class Movetext:
             self._line.annotations.append((len(self._line.moves), at, self.written[at:end]))
         return end
 
-    def _pass_over(self, at: i64, end: int, is_aside: bool = False) -> int:
+    def _pass_over(self, at: i64, end: int) -> int:
         if not self._outer:
-            self.passed_over.append(Passage(at, end, is_aside))
+            self.passed_over.append(Passage(at, end))
         return self._annotate(at, end)
 
+    def _note_aside(self, start: int, end: int) -> None:
+        """Notes text that is an aside if the main line goes on after it."""
+        if not self._outer:
+            self._aside_spans.append((len(self.main.moves), start, end))
+
     def _open_variation(self, at: i64) -> int:
-        if at in self._replies:
+        if at in self.replies:
             self._is_in_reply = True
             return at + 1
         if len(self._outer) >= limits.NESTING:
@@ -311,25 +353,21 @@ class Movetext:
             variation, self._line = self._line, self._outer.pop()
             variation.end = at + (self.text[at] == ")")
             if not self._outer:
-                self._pass_over_if_no_variation(variation, at)
+                self._note_parenthesis(variation.offset, at)
         elif self._is_in_reply:
             self._is_in_reply = False
         else:
             raise Unreadable("syntax", Message("this ) closes no variation"), at)
         return at + 1
 
-    def _pass_over_if_no_variation(self, line: Line, end: int) -> None:
-        """Parentheses may also be two smileys, or hold a played move or a remark."""
-        text, main, start = self.text, self.main, line.offset
+    def _note_parenthesis(self, start: int, end: int) -> None:
+        """Notes a parenthesis. It is no aside if it is a smiley's, or has a move's place."""
+        text, main = self.text, self.main
         has_smiley = text.endswith(_SMILEY_EYES, 0, start) or text.endswith(_SMILEY_EYES, 0, end)
-        follows_number = main.numbered == len(main.moves)
-        may_be_reply = len(line.moves) == 1 and line.numbered < 0
-        has_words = bool(self.remarks) and self.remarks[-1].offset > start
-        goes_on = line.numbered >= 0 and line.slot == main.slot + len(main.moves)
-        if has_smiley or follows_number:
+        if has_smiley or main.numbered == len(main.moves):
             self.passed_over.append(Passage(start, end))
-        elif may_be_reply or (has_words and (goes_on or not line.moves)):
-            self.passed_over.append(Passage(start, end, is_aside=True))
+        else:
+            self._note_aside(start, end)
 
     def _close_line(self, has_result: bool) -> None:
         line = self._line
@@ -453,6 +491,20 @@ class Movetext:
         )
         return GarbledMove("syntax", message, at)
 
+    def _pass_over_doubtful_text(self) -> None:
+        """Passes over what only seemed to be an aside or a move number, as no move follows it."""
+        main, count = self.main, len(self.main.moves)
+        holes = {gap.last for gap in main.gaps if gap.missing > 0}
+        for before, start, end in self._aside_spans:
+            if before >= count or before in holes:
+                self.passed_over.append(Passage(start, end, is_aside=True))
+        for gap in main.gaps:
+            # Rows of a score sheet that were left empty go up by one.
+            if gap.last >= count and not (gap.first == gap.last and gap.missing == 2):
+                number = lexicon.NUMBER.match(self.text, gap.offset)
+                if number is not None:
+                    self.passed_over.append(Passage(gap.offset, number.end()))
+
     def _finish(self, result_tag: str) -> None:
         if self._outer:
             message = Message("this variation is never closed: a ) is missing")
@@ -474,4 +526,6 @@ class Movetext:
                 assert score is not None
                 self._end_with(str(last), last.offset, score.end())
                 self.note(Message("read {score} as the score", score=str(last)), last.offset)
+        if self._aside_spans or main.gaps:
+            self._pass_over_doubtful_text()
         self._close_line(self.terminator not in SAYS_NOTHING or result_tag not in SAYS_NOTHING)

@@ -18,7 +18,7 @@ _LANDMARK = pattern(
     r"|\[[^\[\]]*+\]|(?P<parenthesis>[()])"
     rf"|(?<!\S)(?P<result>{lexicon.RESULT.pattern})(?![^\s.])"
     rf"|(?<![\w.{DASHES}])(?P<number>\d{{1,5}})"
-    rf"(?P<mark>[ \t]*+(?P<reply>\.?[ \t]*+(?:\.\.++|…)|\.(?:[ \t]*+[{DASHES}])++)|[.)]|)"
+    rf"(?P<mark>(?P<reply>{lexicon.REPLY_MARK})|[.)]|)"
     rf"(?=\s*+(?:{lexicon.LABEL.pattern})?(?:{lexicon.MOVE.pattern}))"
 )
 _LAST_MOVE = pattern(rf"(?<!\S)(?:{lexicon.MOVE.pattern})[!?]*+[\s,;.]*+$")

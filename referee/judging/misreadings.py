@@ -1,0 +1,164 @@
+"""The guesses of the PDN reader that may have made a foul out of a legal game."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from enum import Enum
+
+from referee.games.plies import Guess, Objection, Ply, Replay
+from referee.model.kinds import Severity
+from referee.model.messages import Message, Words
+from referee.model.patterns import pattern
+from referee.notation.characters import DASHES
+from referee.notation.entries import Entry, EntryKind
+from referee.notation.pdn.move_numbers import lone_moves_in_parentheses
+from referee.notation.pdn.moves import Written, is_partial
+from referee.notation.pdn.movetext import Rereading
+from referee.notation.sites import may_lack_its_start
+from referee.notation.transcript import Transcript
+
+Replayer = Callable[[Transcript], Replay | None]
+_MISPLACED = ("illegal-move", "no-piece", "wrong-turn")
+
+
+class _Spelling(Enum):
+    """The ways to spell a move. Some may also be a time, a year, a score or a date."""
+
+    LETTERS = pattern(r"(?i)[^\W\dx].*")
+    BARE_CAPTURE = pattern(r"[xX]")
+    COLON = pattern(r".*:.*")
+    NO_SIGN = pattern(r"\d+")
+    SPACED_DASH = pattern(rf"\d+\s+[{DASHES}].*")
+    DASHES_IN_A_ROW = pattern(rf"\d+[{DASHES}]\d+[{DASHES}].*")
+    USUAL = pattern(r"(?s).*")
+
+    @classmethod
+    def of(cls, move: Entry) -> "_Spelling":
+        return next(spelling for spelling in cls if spelling.value.fullmatch(move.text))
+
+
+def reading_guesses(transcript: Transcript, replay: Replay, replayed: Replayer) -> Iterator[Guess]:
+    """Yields each guess that the replay's foul may rest on."""
+    foul = replay.fault
+    assert foul is not None and foul.ply is not None
+    entries = [entry for entry in transcript.entries() if entry.kind is EntryKind.MOVE]
+    # The number of a capture that has several tokens is its first token's.
+    moves = [
+        token._replace(label=entry.label) for entry in entries for token in entry.entries or [entry]
+    ]
+    for token in (move for move in moves if move.start == foul.ply.offset):
+        if _lacks_a_digit(transcript.header.text, token, foul, replay):
+            doubt = Message("the ? may stand for a digit. Write the square in full")
+            yield Guess(Objection(Severity.ERROR, "illegible-move", doubt), None)
+        if _joins_moves(token, foul.ply, replay):
+            doubt = Message("these may be several moves. Put blanks between them")
+            yield Guess(_doubt(doubt), None)
+    for strays in _stray_tokens(moves, foul.ply.offset):
+        yield _not_moves(transcript, strays, replay, replayed)
+    yield from _parentheses(transcript, replayed)
+    if may_lack_its_start(transcript.tags, foul.rule in _MISPLACED):
+        doubt = Message(
+            "the game may have begun from a position that the record leaves out. Add its FEN tag, "
+            "or check the site's JSON, which has it"
+        )
+        yield Guess(_doubt(doubt), None)
+
+
+def _doubt(message: Words, offset: int = -1) -> Objection:
+    return Objection(Severity.ERROR, "doubtful-reading", message, offset=offset)
+
+
+def _read_otherwise(
+    reading: Transcript, replayed: Replayer, doubt: Objection, note: Words | None
+) -> Guess:
+    def rivals() -> list[Replay]:
+        rival = replayed(reading)
+        return [] if rival is None else [rival]
+
+    if note is None:
+        return Guess(doubt, rivals)
+    noted = Objection(Severity.NOTE, "notation", note, offset=doubt.offset)
+    return Guess(doubt, rivals, noted, reading)
+
+
+def _lacks_a_digit(text: str, token: Entry, foul: Objection, replay: Replay) -> bool:
+    """May a `?` beside a square of one digit stand for another digit, as in `17-2?`?"""
+    assert token.move is not None and foul.ply is not None
+    first, *between, last = token.move.squares
+    start, end = token.start, token.start + len(token.text)
+    fuller = []
+    if text.startswith("?", end) and not text.startswith(("??", "?!"), end) and last < 10:
+        fuller += [[first, *between, 10 * last + digit] for digit in range(10)]
+    if text.endswith("?", 0, start) and first < 10:
+        fuller += [[10 * digit + first, *between, last] for digit in range(1, 10)]
+    moves = [Written(squares, token.move.sign) for squares in fuller]
+    is_legal = any(replay.rules.successors(foul.ply.before, move) for move in moves)
+    return bool(moves) and (is_legal or foul.rule in _MISPLACED)
+
+
+def _joins_moves(token: Entry, ply: Ply, replay: Replay) -> bool:
+    """Is this a legal move and another, with a sign between them, as in `32-28-19-23`?"""
+    assert token.move is not None
+    squares = token.move.squares
+    is_one_capture = token.text.lower().count("x") == len(squares) - 1
+    if len(squares) < 4 or is_one_capture:
+        return False
+    firsts = [Written(squares[:length], "-") for length in range(2, len(squares) - 1)]
+    return any(replay.rules.successors(ply.before, first) for first in firsts)
+
+
+def _stray_tokens(moves: Sequence[Entry], foul: int) -> list[list[Entry]]:
+    """Returns the sets of tokens that may be no moves, because the game is spelled otherwise.
+
+    The first move with a number shows the game's spelling, or else most of its moves do.
+    """
+    numbered = [move for move in moves if move.label is not None]
+    shown = Counter(_Spelling.of(move) for move in numbered[:1] or moves)
+    own = max(shown, key=lambda spelling: (shown[spelling], spelling is _Spelling.USUAL))
+    strays: defaultdict[_Spelling, list[Entry]] = defaultdict(list)
+    for move in moves:
+        spelling = _Spelling.of(move)
+        is_usual = spelling is _Spelling.USUAL and own is not _Spelling.LETTERS
+        if move.label is None and spelling != own and not is_usual:
+            strays[spelling].append(move)
+    sets = list(strays.values())
+    if len(sets) > 1:
+        sets.append(sorted((move for each in sets for move in each), key=lambda move: move.start))
+    return [each for each in sets if each[0].start <= foul]
+
+
+def _not_moves(
+    transcript: Transcript, strays: list[Entry], replay: Replay, replayed: Replayer
+) -> Guess:
+    """Returns the guess that these tokens are moves. None is one if it is off the board."""
+    naming, first = replay.rules.naming, strays[0]
+    assert naming is not None
+    is_off_board = all(
+        any(naming.cells[code] < 0 and not is_partial(code) for code in stray.move.squares)
+        for stray in strays
+        if stray.move is not None
+    )
+    doubt = Message(
+        "{text!r} is not spelled like the game's moves, and may be no move. "
+        "Spell it as they are, or put it in {{braces}}",
+        text=first.text,
+    )
+    note = Message("{text!r} is no move: it is not spelled like the others", text=first.text)
+    reading = transcript.reread(Rereading(not_moves=frozenset(stray.start for stray in strays)))
+    return _read_otherwise(
+        reading, replayed, _doubt(doubt, first.start), note if is_off_board else None
+    )
+
+
+def _parentheses(transcript: Transcript, replayed: Replayer) -> Iterator[Guess]:
+    """Yields the guess that lone moves in parentheses are replies, or that they are variations."""
+    movetext = transcript.movetext()
+    lone = [line.offset for line in lone_moves_in_parentheses(movetext.main)]
+    if not (movetext.replies or lone):
+        return
+    doubt = Message(
+        "a move in parentheses may be a reply or a variation. "
+        "Write each reply without parentheses, and each variation with its move number"
+    )
+    note = None if movetext.replies else Message("the game is legal only with these as replies")
+    reading = transcript.reread(Rereading(replies=frozenset(() if movetext.replies else lone)))
+    yield _read_otherwise(reading, replayed, _doubt(doubt, min(movetext.replies or lone)), note)
