@@ -11,7 +11,7 @@ from referee.judging.choice import GameChoice
 from referee.judging.findings import finding, numbering_of, outcome_of
 from referee.judging.results import recorded_forfeit, standing_result
 from referee.judging.settings import Settings
-from referee.model.kinds import Status
+from referee.model.kinds import Form, Status
 from referee.model.numbering import Numbering, has_moment
 from referee.model.verdict import Finding, Outcome, Verdict
 from referee.notation.entries import Entry, with_illegible_squares
@@ -58,7 +58,11 @@ class Judgement(NamedTuple):
 
         A move that the replay found illegible, as `17-2?` may be, is a gap.
         """
-        entries = self.transcript.entries(self.numbering())
+        entries, replay = self.transcript.entries(self.numbering()), self.replay
+        if self.transcript.form is Form.MOVE_LIST and replay is not None:
+            from referee.games.movelist import number_by_plies
+
+            return number_by_plies(entries, replay)
         illegible = {o.offset for o in self.objections if o.rule == "illegible-move"}
         return with_illegible_squares(entries, illegible) if illegible else entries
 

@@ -7,7 +7,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import groupby, islice
+from itertools import groupby, islice, zip_longest
 from typing import Any, NamedTuple
 
 from referee.games.plies import Objection, Replay, WrittenMove
@@ -30,6 +30,8 @@ _NOT_THE_MOVERS = ("no-piece", "wrong-turn", "game-over")
 # A remark's later moves are tried in the positions that its latest moves lead to.
 _MOST_POSITIONS = 12
 _MOST_REPLAYS = 100
+# A number within so many plies of the one that is due is a move number, and no square.
+_NEAR = 2
 
 
 def unread_move(transcript: Transcript, replay: Replay, seconds: float) -> Objection | None:
@@ -76,7 +78,9 @@ def _misplaced_game(transcript: Transcript, replay: Replay) -> Objection | None:
     error = as_move_list(skipped)
     if error is not None:
         return _error(error.rule, error.message, spans[0][0], 1)
-    if not _holds_a_game(skipped, replay):
+    has_prose = is_pdn and transcript.movetext().main.prose >= 0
+    prose = [passage for passage in passages if passage.start >= header.body and has_prose]
+    if not (_holds_a_game(skipped, replay) or any(find_mentions(header.text, sorted(prose)))):
         return None
     message = Message(
         "the record has no moves, but text that was passed over seems to hold some. "
@@ -104,7 +108,7 @@ def _holds_events(text: str, rules: AnyRules) -> bool:
 def _in_list(transcript: Transcript, replay: Replay, seconds: float) -> Iterator[Objection]:
     """Replays the list up to each run of passed-over events, with those events played."""
     book, is_event = replay.rules.book, partial(_is_event, replay.rules)
-    texts = with_events_restored(transcript.header, transcript.list_passed_over, is_event)
+    texts = with_events_restored(transcript.header, transcript.move_list().passed_over, is_event)
     for text in islice(texts, _MOST_REPLAYS):
         restored = Transcript(transcript.record)
         restored.header.text, restored.header.body = text, 0
@@ -196,6 +200,7 @@ class _Search:
         """
         reached: list[_Position] = []
         explained = 0
+        mentions = list(_without_move_numbers(mentions, known[0].due))
         for passage, group in groupby(mentions, lambda mention: mention.passage):
             for index, mention in enumerate(group):
                 move = mention.move
@@ -253,6 +258,14 @@ class _Search:
         start, end = (naming.grid.places[naming.cells[code]] for code in move.squares[:2])
         files, ranks = abs(start[0] - end[0]), abs(start[1] - end[1])
         return ranks > 0 and files in (0, ranks)
+
+
+def _without_move_numbers(mentions: Sequence[Mention], due: int) -> Iterator[Mention]:
+    """Yields the mentions, but no pair that takes in the next one's number if that is near."""
+    for mention, following in zip_longest(mentions, mentions[1:]):
+        ply = None if following is None or mention.is_spelled else following.ply
+        if ply is None or abs(ply - due) > _NEAR or ply // 2 + 1 not in mention.move.squares:
+            yield mention
 
 
 def _positions_meant(

@@ -19,7 +19,14 @@ from referee.notation.pdn.scanning import (
     skip_space,
 )
 from referee.notation.pdn.skipping import skip_comments, skip_prose, stray_line_end
-from referee.notation.pdn.tags import STANDARD_NAMES, Tag, match_tag, standard_name, tag_end
+from referee.notation.pdn.tags import (
+    STANDARD_NAMES,
+    Tag,
+    is_french,
+    match_tag,
+    standard_name,
+    tag_end,
+)
 from referee.notation.remarks import Passage, Remark
 from referee.notation.results import SAYS_NOTHING
 
@@ -182,7 +189,7 @@ class Header(GameText):
         name = STANDARD_NAMES.get(written_name)
         if name is None:
             name = standard_name(written_name)
-            if name != written_name and name.lower() != written_name.lower():
+            if name.lower() != written_name.lower() and not is_french(written_name):
                 message = Message(
                     "read the tag {written} as {name}", written=written_name, name=name
                 )

@@ -60,7 +60,8 @@ def find_mentions(text: str, passages: Iterable[Passage]) -> Iterator[Mention]:
             ply = 2 * int(number["number"]) - (1 if number["reply"] else 2)
         elif last is not None and last.ply is not None and follows and last.end <= start:
             ply = last.ply + 1 if _ONLY_MARKS.fullmatch(text, last.end, start) else None
-        goes_on = last is not None and follows and not _NEW_SENTENCE.search(text, last.end, start)
+        lead = start if number is None else number.start()
+        goes_on = last is not None and follows and not _NEW_SENTENCE.search(text, last.end, lead)
         last = mention._replace(ply=ply, goes_on=goes_on)
         yield last
 

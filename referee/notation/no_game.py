@@ -7,7 +7,7 @@ from referee.notation.files.decoding import HTML, HTML_ELEMENT
 from referee.notation.pdn.lexicon import SIGNED_MOVE
 
 _EVENT = pattern(
-    rf"(?:\d+[.)] *|[-*•] )?([^\W\d_]+(?:[ '-][^\W\d_]+)?) *:? +(?!{SIGNED_MOVE.pattern})[1-6]\b"
+    rf"(?:\d+[.)] *|[-*•] )?([^\W\d_]+(?:[ '-][^\W\d_]+)?) *:? +(?!{SIGNED_MOVE.pattern})[1-9]\b"
 )
 _MOST_NAMES = 8
 

@@ -1,10 +1,13 @@
 """A record that has been read: its tags at once, and its moves when they are first needed."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
+from referee.model import limits
 from referee.model.errors import GarbledMove, Unreadable
 from referee.model.kinds import Form
 from referee.model.numbering import Numbering
+from referee.model.patterns import pattern
 from referee.notation.entries import Entry, Replacement
 from referee.notation.fen import Fen, parse_fen
 from referee.notation.files.decoding import HTML, HTML_ELEMENT
@@ -19,7 +22,12 @@ from referee.notation.pdn_entries import aside_entries, list_entries
 from referee.notation.remarks import Passage, Remark
 from referee.notation.results import SAYS_NOTHING, plain_result
 
+if TYPE_CHECKING:
+    from referee.notation.by_turns import Turn
+    from referee.notation.movelist import MoveList
+
 _SIDES = ("white", "black")
+_WORD_FIRST = pattern(r"(?:[\s\d.):*•-]|[#%].*|\{[^{}]*+\})*+[^\W\d_]{2}")
 
 
 class Transcript:
@@ -38,12 +46,44 @@ class Transcript:
         self.list_passed_over: list[Passage] = []
         self.from_zero: FromZero | None = None
         self._rereading = AS_GUESSED
+        # The moves that have a player's name before them, in a board game written by turns.
+        self.turns: list[Turn] = []
+        self._move_list: MoveList | None = None
         self._annotated = annotated
         self._start_position: Fen | None = None
 
     def in_form(self, form: Form) -> "Transcript":
         """Returns this game read as PDN or as a move list. Its rule book says which it is."""
-        return self if form is self.form else Transcript(self.record, self._annotated, form)
+        if form is not self.form:
+            return Transcript(self.record, self._annotated, form)
+        if form is Form.PDN and not self.turns and self._may_be_by_turns():
+            # Most runs have no such game, and start sooner without its patterns.
+            from referee.notation.by_turns import read_turns
+
+            other = Transcript(self.record, self._annotated)
+            other.from_zero, other._rereading = self.from_zero, self._rereading
+            other.turns = read_turns(other.header)
+            return other
+        return self
+
+    def _may_be_by_turns(self) -> bool:
+        """Has it the tags of a move list, or a word before its first move?"""
+        tags, header = self.tags, self.header
+        if "Players" in tags or ("Position" in tags and "Game" in tags):
+            return True
+        return _WORD_FIRST.match(header.text, header.body) is not None
+
+    def move_list(self) -> "MoveList":
+        """Returns the moves, read as a list. Raises `Unreadable` if the tags cannot be read."""
+        if self._move_list is None:
+            from referee.notation.movelist import MoveList
+            from referee.notation.roster import Roster
+
+            if self.header.failure is not None:
+                raise self.header.failure
+            roster = Roster(self.tags, self.tags.get("Game", ""), 1, limits.PLAYERS)
+            self._move_list = MoveList(self.header.text, roster, self.header.body)
+        return self._move_list
 
     def entries(self, numbering: Numbering | None = None) -> list[Entry]:
         """Returns all that the text holds beside its tags, in the order written.
@@ -58,7 +98,7 @@ class Transcript:
             sheet = numbering if numbering is not None and has_columns else self._numbering()
             entries = list_entries(movetext, sheet, "FEN" in self.tags)
         else:
-            entries = []
+            entries = self.move_list().entries
         if header.is_json:
             return list(JsonMoves(self.record.text, header.body).locate(entries))
         return [*aside_entries(header.text, header.aside_spans()), *entries]
@@ -115,7 +155,7 @@ class Transcript:
     ) -> "Transcript":
         other = Transcript(self.record, annotated, self.form)
         other.from_zero, other._rereading = from_zero, rereading
-        return other
+        return other.in_form(self.form)
 
     def is_empty(self) -> bool:
         """Has it no standard tag, no move and no set-up? Such a text must not be called legal."""
@@ -127,10 +167,10 @@ class Transcript:
 
     def may_have_unread_moves(self) -> bool:
         """Was any text passed over, or is there a sign for a move that is not known?"""
-        if self.parsed is None:
-            return bool(self.list_passed_over or self.header.passed_over)
-        parsed = self.parsed
-        return bool(parsed.passed_over or parsed.main.placeholders or self.header.passed_over)
+        if self.form is not Form.PDN:
+            return bool(self.move_list().passed_over or self.header.passed_over)
+        read = self.movetext()
+        return bool(read.passed_over or read.main.placeholders or self.header.passed_over)
 
     def start_position(self) -> Fen | None:
         """The `FEN` tag's position, or None if there is none. Raises `Unreadable`."""
@@ -147,8 +187,10 @@ class Transcript:
         return None if fen is None or not fen.pieces else fen.is_algebraic
 
     def remarks(self) -> list[Remark]:
-        body = self.list_remarks if self.parsed is None else self.parsed.remarks
-        return self.header.remarks + body
+        if self.form is Form.PDN:
+            return self.header.remarks + ([] if self.parsed is None else self.parsed.remarks)
+        has_result = self.tags.get("Result", "").strip() not in SAYS_NOTHING
+        return self.header.remarks + self.move_list().remarks(has_result)
 
     def terminator(self) -> str:
         """The result written after the moves. Empty if there is none, or they are not yet read."""

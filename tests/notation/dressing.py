@@ -87,7 +87,6 @@ NUMBERED = [
     "[%note {n}]",
     ":( {n} :)",
     ";( oh no {n} ;-)",
-    "(and then {n})",
     "\n{n}?? and there was a protest. Correct was\n",
     "\nHere {n} was played, and taken back.\n",
     "[then {n}]",
@@ -96,8 +95,8 @@ NUMBERED = [
 BARE = ["\n#{m}\n", "% {m}\n", ":( {m} :)", "[{m}]"]
 # In a sentence, a move with no number is the next one only if it moves a piece of the side to move.
 IN_A_SENTENCE = ["then {m}", "\nThen {m} was played, and taken back.\n", "\n# and then {m}\n"]
-IN_A_SENTENCE += ["(and then {m})"]
-AT_THE_END = ["({m})"]
+# A parenthesis is an aside if the main line goes on after it.
+AT_THE_END = ["({m})", "(and then {m})", "({n})", "(and then {n})"]
 AFTER_THE_RESULT = ["1-1 and then {m}", "*\nThen came {m}", "1-1\n#{n}"]
 # The move numbers show that these belong to the game, and are not the next one.
 AFTER_A_PAUSE = ["*\n\n{n}", "1-1\n\n{n}", "*\nAfter the pause came {n}"]

@@ -62,8 +62,10 @@ _SURE_START: Final = pattern(
     rf"|(?<!\S){RESULT.pattern}\s++(?=\[|{FIRST_MOVE.pattern}|{SIGNED_MOVE.pattern})"
 )
 _THREE_MOVES: Final = pattern(rf"(?:(?:{MOVE.pattern})[!?,;]*+[ \t]++){{2}}(?:{MOVE.pattern})")
+_ROW_MOVE: Final = rf"(?!{RESULT.pattern})(?:{MOVE.pattern})[!?,;]*+"
+_ROW_COMMENT: Final = r"(?:[ \t]*+\{[^{}\r\n]*+\})?"
 _ROW: Final = pattern(
-    rf"[ \t]*+1[.)](?:[ \t]*+(?:{MOVE.pattern})[!?,;]*+(?:[ \t]*+\{{[^{{}}\r\n]*+\}})?){{1,2}}"
+    rf"[ \t]*+1[.)][ \t]*+({_ROW_MOVE}){_ROW_COMMENT}(?:[ \t]++({_ROW_MOVE}){_ROW_COMMENT})?"
     rf"(?:[ \t]++{RESULT.pattern})?[ \t]*+(?:\r\n?|\n|\Z)"
 )
 _NAMES_A_GAME: Final = frozenset({"Game", "GameType", "Variant"})
@@ -325,7 +327,7 @@ class _EndFinder:
                 row = _ROW.match(text, at, stop)
                 if row is None:
                     return False
-                if not may_open_a_game(row[0]):
+                if not all(may_open_a_game(move) for move in row.groups() if move):
                     break
                 at = row.end()
             else:

@@ -17,6 +17,7 @@ from referee.notation.pdn.embedded_json import extent, fence_end, opens_json
 from referee.notation.pdn.lexicon import FIRST_MOVE, LINE_BREAK
 from referee.notation.pdn.scanning import (
     count_lines,
+    line_end,
     line_start,
     may_open_json,
     result_end,
@@ -25,6 +26,9 @@ from referee.notation.pdn.scanning import (
 )
 from referee.notation.pdn.tags import PLAIN_OPENING
 
+# Opens the line that `export` writes above a rejected game. The line is part of no game, and it
+# ends the game before it, even one that leaves a comment open.
+REJECT_HEADING: Final = "{rejected: "
 _LAST_WORD = pattern(r"\S{1,9}$")
 _LOOKAHEAD: Final = GAME_CHARACTERS + 10_000
 _OVERLAP: Final = 5_000
@@ -107,6 +111,7 @@ class Reader:
         self._is_paused = False
         self._failure: Unreadable | None = None
         self._json: JsonCutter | None = None
+        self._has_headings = False
         self._follows_return = False
         self._index = 0
         self._line = 1
@@ -156,6 +161,12 @@ class Reader:
                     return None
             if start >= len(text):
                 return None
+            if text.startswith(REJECT_HEADING, start):
+                self._has_headings, self._json = True, None
+                self._advance(line_end(text, start, stop))
+                continue
+            heading = text.find(f"\n{REJECT_HEADING}", start, stop) if self._has_headings else -1
+            stop = stop if heading < 0 else heading
             is_plain = text[start] in "[{1"
             after_fence = start if is_plain else fence_end(text, start, stop, bool(self._json))
             if after_fence > start:

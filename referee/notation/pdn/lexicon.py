@@ -171,10 +171,9 @@ def parse_move(text: str) -> Written | None:
     return written_move(text) if MOVE.fullmatch(text) else None
 
 
-def may_open_a_game(row: str) -> bool:
-    """May the moves in this row open a game? Each must be a step from a front row."""
-    moves = [written_move(move[0]) for move in MOVE.finditer(row)]
-    return all(_OPENING_STEP.fullmatch(str(move)) for move in moves)
+def may_open_a_game(move: str) -> bool:
+    """May this be a side's first move? That is a step from a front row."""
+    return _OPENING_STEP.fullmatch(str(written_move(move.rstrip("!?,;")))) is not None
 
 
 def looks_like_play(line: str) -> bool:

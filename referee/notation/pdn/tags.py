@@ -23,23 +23,58 @@ _STANDARD: Final = """
     Players Position Pieces Ladders Tortoises Rabbits Track Horses Laps Overtaking Pot
 """
 _TRANSLATIONS: Final = {
-    "Event": "événement évènement evenement evento toernooi turnier veranstaltung dati турнир",
-    "Site": "lieu plaats luogo lugar ort место",
+    "Event": "evento toernooi turnier veranstaltung dati турнир",
+    "Site": "plaats luogo lugar ort место",
     "Date": "datum data fecha anno дата",
-    "Round": "manche ronde runde ronda turno тур",
-    "White": "blanc blancs wit bianco blancas brancas weiß weiss белые",
-    "Black": "noir noirs zwart nero negras pretas schwarz черные чёрные",
-    "Result": "résultat resultat uitslag resultaat risultato resultado ergebnis результат",
-    "GameType": "typedejeu speltype",
-    "Opening": "apertura ouverture дебют",
+    "Round": "runde ronda turno тур",
+    "White": "wit bianco blancas brancas weiß weiss белые",
+    "Black": "zwart nero negras pretas schwarz черные чёрные",
+    "Result": "uitslag resultaat risultato resultado ergebnis результат",
+    "GameType": "speltype",
+    "Opening": "apertura дебют",
+}
+# French is the language of the booklet's games, so these names get no remark. Accents are optional.
+_FRENCH_NAMES: Final = {
+    "Event": "événement évènement tournoi",
+    "Site": "lieu",
+    "Round": "manche ronde",
+    "White": "blanc blancs",
+    "Black": "noir noirs",
+    "Result": "résultat gagnant gagnante vainqueur",
+    "GameType": "typedejeu",
     "Game": "jeu",
-    "Players": "joueurs",
+    "Variant": "variante",
+    "Options": "option",
+    "Termination": "fin findepartie",
+    "Annotator": "annotateur",
+    "PlyCount": "demicoups",
+    "Time": "heure",
+    "TimeControl": "cadence",
     "WhiteTime": "heureblanche",
     "BlackTime": "heurenoire",
+    "Opening": "ouverture premierlancer",
+    "Players": "joueurs joueuses",
+    "Pieces": "pièces pions",
+    "Ladders": "échelles échelle",
+    "Tortoises": "tortues tortue",
+    "Rabbits": "lapins lapin lièvres",
+    "Track": "piste parcours",
+    "Horses": "chevaux",
+    "Laps": "tours",
+    "Overtaking": "dépassement dépassements",
+    "Pot": "cagnotte",
+}
+_FRENCH: Final = {
+    spelling: name
+    for name, words in _FRENCH_NAMES.items()
+    for word in words.split()
+    for spelling in (word, word.replace("é", "e").replace("è", "e"))
 }
 STANDARD_NAMES: Final = {name: name for name in _STANDARD.split()}
-_BY_SPELLING: Final = {name.lower(): name for name in STANDARD_NAMES} | {
-    word: name for name, words in _TRANSLATIONS.items() for word in words.split()
+_BY_SPELLING: Final = {
+    **{name.lower(): name for name in STANDARD_NAMES},
+    **{word: name for name, words in _TRANSLATIONS.items() for word in words.split()},
+    **_FRENCH,
 }
 
 _OPEN: Final = r'"“”„«'
@@ -142,7 +177,16 @@ def standard_name(name: str) -> str:
 
 
 def _standard_name(name: str) -> str:
-    return _BY_SPELLING.get(re.sub(r"[\s_-]", "", name.lower()), name)
+    return _BY_SPELLING.get(_compact(name), name)
+
+
+def is_french(name: str) -> bool:
+    """Is this the French name of a standard tag?"""
+    return _compact(name) in _FRENCH
+
+
+def _compact(name: str) -> str:
+    return re.sub(r"[\s_-]", "", name.lower())
 
 
 _cached_standard_name: Final = lru_cache(maxsize=1024)(_standard_name)
