@@ -103,7 +103,13 @@ def objection_to(rules: AnyRules, state: Any, written: WrittenMove, plies: int) 
     except Unreadable as error:
         raise type(error)(error.rule, error.message, offset) from None
     ply = Ply(plies + 1, offset, text, rules.mover(state, move), move, state, width=width)
-    return Objection.to_foul(foul, ply)
+    objection = Objection.to_foul(foul, ply)
+    if plies > 0:
+        return objection
+    # Few games fail at their first move, and the others start sooner without this.
+    from referee.games.earlier_position import with_earlier_position
+
+    return with_earlier_position(rules, objection)
 
 
 class _Walk:
