@@ -52,6 +52,9 @@ def moves(
     throw: Annotated[
         str | None, typer.Option(metavar="DICE", help="Only the moves for this throw: 4, or 2+5.")
     ] = None,
+    board: Annotated[
+        bool, typer.Option("--board", help="Draw the position first, with every square's number.")
+    ] = False,
     format: flags.TextOrJson = "text",
     option: flags.Options = None,
     encoding: flags.Encoding = None,
@@ -60,6 +63,12 @@ def moves(
     """List the legal moves in a position."""
     current = game_asked_for(file, index, ply, game, position, players, option, encoding)
     legal = current.legal_moves if throw is None else current.legal_moves_for(*_dice(throw))
+    if board:
+        if format == "jsonl":
+            raise RefereeError("--board draws for a person, so it cannot go with --format jsonl")
+        from referee.operations.play import draw_board
+
+        common.show("".join(f"{line}\n" for line in draw_board(current)) + "\n")
     if format == "jsonl":
         common.show("".join(json.dumps(current.preview(move).to_dict()) + "\n" for move in legal))
     else:

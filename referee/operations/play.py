@@ -3,13 +3,15 @@
 from collections.abc import Mapping, Sequence
 
 from referee.games.registry import blank_interpretation
+from referee.games.scene import scene_of
 from referee.judging.submissions import Submission
 from referee.model.errors import AmbiguousMove, IllegalMove, RefereeError, UnreadableMove
 from referee.model.kinds import Severity
-from referee.model.messages import Words
+from referee.model.messages import Message, Words
 from referee.model.verdict import Finding
-from referee.play.game import Game, replayed
+from referee.play.game import Game, possible_states, replayed
 from referee.play.texts import played_in
+from referee.report.diagram import diagram
 from referee.rules.book import RuleBook
 
 REFUSALS = (IllegalMove, AmbiguousMove, UnreadableMove)
@@ -19,6 +21,17 @@ Refusal = IllegalMove | AmbiguousMove | UnreadableMove
 def game_after(game: Submission, plies: int | None) -> Game:
     """A transcript's game after so many plies, or all. Raises as `Game.from_text` does."""
     return replayed(played_in(game.judged(), plies), None)
+
+
+def draw_board(game: Game) -> list[str]:
+    """Returns a picture of the game's position, in which every square shows its number.
+
+    Raises `RefereeError` if hidden facts leave the position open.
+    """
+    rules, states = possible_states(game)
+    if states[0] is None:
+        raise RefereeError(Message("hidden facts leave this position open, so it cannot be drawn"))
+    return diagram(scene_of(rules), states[0], numbers_all=True)
 
 
 def try_move(game: Game, moves: Sequence[str], move: str | None) -> Finding | None:

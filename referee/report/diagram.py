@@ -24,8 +24,12 @@ def diagram(
     marked: Iterable[str] = (),
     colour: bool = False,
     mover: str | None = None,
+    numbers_all: bool = False,
 ) -> list[str]:
-    """The squares in `marked` are drawn in brackets, and all are numbered as `mover` counts."""
+    """Returns the lines of a picture of the state, with the `marked` squares in brackets.
+
+    Squares are numbered as `mover` counts. A piece hides its square's number, unless `numbers_all`.
+    """
     letters = scene.letters()
     labels = [shown(square.label) for square in scene.squares]
     if scene.labels:
@@ -42,10 +46,12 @@ def diagram(
     pieces: dict[str, str] = {}
     for piece in scene.pieces(state):
         pieces[piece.square] = pieces.get(piece.square, "") + symbol(piece)
-    texts = {
-        square.key: pieces.get(square.key) or ("." if scene.is_named else label + square.mark)
-        for square, label in zip(scene.squares, labels, strict=True)
-    }
+    texts = {}
+    for square, label in zip(scene.squares, labels, strict=True):
+        name, held = "." if scene.is_named else label + square.mark, pieces.get(square.key, "")
+        # Some pieces carry a number of their own, as a horse does in dada.
+        shows_both = numbers_all and held.isalpha() and not scene.is_named
+        texts[square.key] = held + name if shows_both else held or name
     size = max(len(safe(text)) for text in texts.values())
     across = 1 + max(square.x for square in scene.squares)
     rows = [[" " * (size + 2)] * across for _ in range(1 + max(s.y for s in scene.squares))]
