@@ -12,7 +12,7 @@ from referee.games.protocol import Diagram, Ending, Foul, State
 from referee.games.scoring import ByName
 from referee.model.errors import Unreadable
 from referee.model.kinds import OutcomeKind, Severity
-from referee.model.messages import Message, Words
+from referee.model.messages import Citation, Message, Words
 from referee.notation.entries import Entry
 from referee.notation.movelist import (
     POSITION_TAG,
@@ -49,7 +49,7 @@ class ListRules(PlainRules[State, Line]):
 
     def __init__(self, book: MoveListBook, tags: Mapping[str, str]) -> None:
         self.book: RuleBook = book
-        self.roster = Roster(tags, book.id, book.fewest, book.most)
+        self.roster = Roster(tags, Citation(book.id), book.fewest, book.most)
         self.players: tuple[str, ...] = self.roster.names
         self.scoring = ByName(self.roster)
 
@@ -268,20 +268,15 @@ class HidingRules(ListRules[State, Line]):
 
 
 def number_by_plies(entries: Iterable[Entry], replay: Replay) -> list[Entry]:
-    """Returns the entries with each line numbered as its ply.
-
-    A line that records a lost turn counts no `plies`, and has the number of the move before it.
-    """
+    """Returns the entries, in which a line that records a lost turn counts no `plies`."""
     played, moves = {ply.offset for ply in replay.history}, replay.moves
     stop = moves.written(replay.reached, None).offset if replay.reached < len(moves) else None
-    numbered, count = [], 0
-    for entry in entries:
-        if entry.is_ply:
-            plies = int(entry.start in played or (stop is not None and entry.start >= stop))
-            count += plies
-            entry = entry._replace(number=count, plies=plies)
-        numbered.append(entry)
-    return numbered
+    return [
+        entry._replace(plies=0)
+        if entry.is_ply and entry.start not in played and (stop is None or entry.start < stop)
+        else entry
+        for entry in entries
+    ]
 
 
 def as_incomplete(fault: Objection, message: Words) -> Objection:

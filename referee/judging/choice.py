@@ -9,6 +9,7 @@ from referee.games.protocol import AnyRules
 from referee.games.registry import rule_book
 from referee.judging.settings import Settings
 from referee.model.errors import Unreadable
+from referee.model.french import english_options
 from referee.model.kinds import GameSource
 from referee.model.messages import Message
 from referee.notation.sites import FROM_POSITION_TYPE, variant_name
@@ -105,7 +106,8 @@ def _choose(
 @lru_cache(maxsize=1024)
 def with_options(book: RuleBook, source: GameSource, tag: str, settings: Settings) -> GameChoice:
     """The book with the options of the Options `tag` and of the settings, which come first."""
-    tagged, from_settings = parse_options(tag), dict(settings.options)
+    tagged = english_options(parse_options(tag), book.options)
+    from_settings = english_options(dict(settings.options), book.options)
     # A run may hold several games, and --game may overrule the one that the tag was meant for.
     optional = from_settings | (tagged if source is GameSource.OPTION else {})
     unused = [key for key in optional if key not in book.options]

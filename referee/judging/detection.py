@@ -18,7 +18,7 @@ from referee.judging.results import standing_result
 from referee.judging.settings import Settings
 from referee.model.errors import GarbledMove, Unreadable
 from referee.model.kinds import Severity
-from referee.model.messages import Message, one_of, or_list
+from referee.model.messages import Citation, Message, one_of, or_list
 from referee.notation.files.records import Record
 from referee.notation.pdn.moves import FROM_ZERO, MOVE_WITH_ZERO, FromZero, is_partial
 from referee.notation.transcript import Transcript
@@ -275,8 +275,8 @@ def detect(transcript: Transcript, file_start: FileStart) -> Detection:
         message = Message(
             "the game has no tag and is judged as {game}; as {others} the ruling would differ. "
             "Say which game it is, or give it a GameType tag",
-            game=best.id,
-            others=or_list(doubts),
+            game=Citation(best.id),
+            others=or_list(map(Citation, doubts)),
         )
         doubt = Objection(Severity.WARNING, "variant-uncertain", message)
     elif replay is not None and replay.fault is None:
@@ -298,9 +298,9 @@ def _doubt_of_winner(
     message = Message(
         "the game has no tag, so it is not sure who won: as {game} it is {winner}, and as {others} "
         "it is {loser}. Say which game it is, or give it a GameType tag",
-        game=chosen.rules.book.id,
+        game=Citation(chosen.rules.book.id),
         winner=who(winner, transcript.tags, chosen.rules.book),
-        others=one_of([book.id for book in rivals], 3),
+        others=one_of([Citation(book.id) for book in rivals], 3),
         loser=who(loser, transcript.tags, rivals[0]),
     )
     return Objection(Severity.WARNING, "variant-uncertain", message)

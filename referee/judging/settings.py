@@ -10,6 +10,7 @@ from attrs import evolve, field, frozen
 from referee.games.registry import book_of, rule_book
 from referee.model import limits
 from referee.model.errors import RefereeError, Unreadable
+from referee.model.french import english_options
 from referee.model.kinds import Prove
 from referee.model.messages import or_list
 from referee.notation.files.decoding import known_encoding
@@ -119,7 +120,7 @@ def checked_settings(
     """The settings that the user typed. Raises `RefereeError` if one is not valid."""
     chosen = plain_options(options)
     book = None if game is None else named_book(game, chosen)
-    for key, value in chosen.items() if book is None else ():
+    for key, value in english_options(chosen).items() if book is None else ():
         _check_option(key, value)
     if prove not in list(Prove):
         raise RefereeError(f"prove is {or_list(Prove)}, not {prove!r}")

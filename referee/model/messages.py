@@ -9,6 +9,7 @@ from string import Formatter
 
 from attrs import frozen
 
+from referee.model.french import french_name
 from referee.model.language import ENGLISH, THOUSANDS, current_language, translations
 
 
@@ -40,7 +41,7 @@ class Plural:
 
 @frozen
 class Citation:
-    """A rule book's statement or source. It is translated as it is, and has no arguments."""
+    """A rule book's statement or source, or the id of a game or an option. It has no arguments."""
 
     text: str
 
@@ -94,6 +95,8 @@ def shown(words: object) -> str:
         case Plural():
             template = translated.ngettext(words.one, words.many, words.count)
             return template.format(count=_LocalFormatter(language).format_field(words.count, ","))
+        case Citation() if language == "fr" and (name := french_name(words.text)):
+            return name
         case Citation():
             return translated.gettext(words.text) if words.text else ""
         case Series():
@@ -112,6 +115,11 @@ class _LocalFormatter(Formatter):
     def format_field(self, value: object, format_spec: str) -> str:
         text = format(value, format_spec)
         return text.replace(",", self.thousands) if format_spec == "," else text
+
+
+def id_list(ids: Iterable[str]) -> Series:
+    """Returns games' ids or options such as `majority=on`, which French shows by their names."""
+    return Series(tuple(map(Citation, ids)), ", ")
 
 
 def game_count(count: int) -> Plural:
@@ -136,7 +144,7 @@ def or_list(items: Iterable[object]) -> Words:
     return Message("{others} or {last}", others=Series(tuple(others), ", "), last=last)
 
 
-def one_of(choices: Sequence[str], most: int = 4) -> Words:
+def one_of(choices: Sequence[object], most: int = 4) -> Words:
     """The choices, or the first few and how many are left out."""
     if len(choices) <= most:
         return or_list(choices)

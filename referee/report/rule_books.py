@@ -6,7 +6,7 @@ from typing import Any
 from attrs import asdict, fields_dict
 
 from referee.model.kinds import Form
-from referee.model.messages import Citation, Message, shown
+from referee.model.messages import Citation, Message, id_list, shown
 from referee.report.terminal import columns, safe
 from referee.rules.book import Option, Rule, RuleBook
 
@@ -21,7 +21,7 @@ def games_text(books: list[RuleBook]) -> str:
         shown(Message("options")),
     )
     rows = [
-        (book.id, _cited(book.name), forms[book.FORM], book.game_type, ", ".join(book.options))
+        (book.id, _cited(book.name), forms[book.FORM], book.game_type, shown(id_list(book.options)))
         for book in books
     ]
     hint = Message("`referee rules GAME` gives one game's rules, sources and options.")
@@ -45,8 +45,13 @@ def book_text(book: RuleBook) -> str:
     if book.options:
         lines += ["", shown(Message("Options (* is in force)"))]
     for key, option in book.options.items():
-        values = "|".join(f"{v}*" if v == book.chosen[key] else v for v in option.values)
-        lines += _rule_lines(f"{key}={values}", option.statement, option.source, option.confirmed)
+        values = "|".join(
+            _cited(f"{key}={value}").partition("=")[2] + "*" * (value == book.chosen[key])
+            for value in option.values
+        )
+        lines += _rule_lines(
+            f"{_cited(key)}={values}", option.statement, option.source, option.confirmed
+        )
     return "\n".join(map(safe, lines)) + "\n"
 
 

@@ -2,7 +2,7 @@
 
 from textwrap import wrap
 
-from referee.model.messages import Message, ply_count, shown
+from referee.model.messages import Citation, Message, ply_count, shown
 from referee.model.solution import Solution
 from referee.report.terminal import safe
 
@@ -10,7 +10,7 @@ _WIDTH = 100
 
 
 def solution_text(solution: Solution) -> str:
-    heading = ": ".join(filter(None, [solution.game, solution.position]))
+    heading = ": ".join(filter(None, [shown(Citation(solution.game)), solution.position]))
     lines = [heading, *wrap(shown(solution.words), _WIDTH, break_on_hyphens=False)]
     if solution.line:
         length = ply_count(len(solution.line))

@@ -13,8 +13,9 @@ from attrs import field, frozen
 from referee.model import limits
 from referee.model.dates import read_date
 from referee.model.errors import Unreadable
+from referee.model.french import english_options
 from referee.model.kinds import Form
-from referee.model.messages import Message, Series, or_list
+from referee.model.messages import Citation, Message, id_list, or_list
 from referee.notation.pdn.lexicon import squares_of
 from referee.rules.catalogue import Spec, hint
 from referee.rules.geometry import CORNERS, Grid, Naming, grid, naming
@@ -215,14 +216,14 @@ class RuleBook:
 
     def with_options(self, options: Mapping[str, str]) -> Self:
         """The book with these options changed. Raises `Unreadable` for an unknown key or value."""
-        chosen = dict(self.chosen)
+        chosen, options = dict(self.chosen), english_options(options, self.options)
         for key, value in options.items():
             if key not in self.options:
                 message = Message(
                     "{game} has no option {key!r} (it has: {known})",
-                    game=self.id,
+                    game=Citation(self.id),
                     key=key,
-                    known=Series(tuple(self.options), ", ") if self.options else Message("none"),
+                    known=id_list(self.options) if self.options else Message("none"),
                 )
                 raise Unreadable("unknown-game", message, tag="Options")
             if value not in self.options[key].values:

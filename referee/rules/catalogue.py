@@ -13,9 +13,10 @@ from typing import Any, NamedTuple
 
 from attrs import field, frozen
 
+from referee.model import french
 from referee.model.errors import BookError
 from referee.model.inputs import note_input
-from referee.model.messages import Message, Words
+from referee.model.messages import Citation, Message, Words
 from referee.model.names import unaccented
 
 Table = dict[str, Any]
@@ -122,7 +123,7 @@ def no_such_game(name: str) -> Words:
     return Message(
         "there is no game called {name!r}; did you mean {game}?",
         name=name[:40],
-        game=_names()[near[0]],
+        game=Citation(_names()[near[0]]),
     )
 
 
@@ -236,10 +237,12 @@ def _names() -> dict[str, str]:
     names: dict[str, str] = {}
     for game in game_ids():
         own = _shipped_layers(game)[0].table
-        for name in (game, own["name"], *own.get("aliases", ())):
+        for name in (game, own["name"], french.GAMES.get(game, game), *own.get("aliases", ())):
             names.setdefault(_slug(name), game)
     return names
 
 
 def _slug(name: str) -> str:
-    return "-".join(re.findall(r"[^\W_]+", unaccented(name)))
+    """Returns the name in small letters and dashes, without accents or a French article."""
+    slug = "-".join(re.findall(r"[^\W_]+", unaccented(name)))
+    return re.sub(r"^(?:l|la|le|les)-", "", slug)
