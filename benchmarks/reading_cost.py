@@ -13,7 +13,7 @@ from random import Random
 
 from referee.model.errors import Unreadable
 from referee.notation.files.records import Reader
-from referee.notation.movelist import read_lines
+from referee.notation.movelist import MoveList
 from referee.notation.pdn.move_numbers import missing_plies
 from referee.notation.results import plain_result
 from referee.notation.roster import Roster
@@ -67,7 +67,7 @@ def read(text):
         with suppress(Unreadable):
             if "Players" in transcript.tags:
                 roster = Roster(transcript.tags, "goose", 1, 64)
-                read_lines(transcript.header, roster)
+                MoveList(transcript.header.text, roster, transcript.header.body)
                 roster.values(transcript.tags.get("Position", ""))
             else:
                 missing_plies(transcript.movetext().main, False)

@@ -39,6 +39,7 @@ EXAMPLES = {
     "log duplicates": "--min-plies 20",
     "log export": "--status legal --output found.pdn",
     "log forget": "1",
+    "log merge": "other-laptop.db",
 }
 _NAMES = tuple(dict.fromkeys(command.split()[0] for command in EXAMPLES))
 # Every other command is the function of its name in the module of its name.
