@@ -14,7 +14,7 @@ from referee.model.limits import PROOF_SECONDS
 from referee.model.messages import game_count
 from referee.notation.files.sources import Inputs
 from referee.report.formats import json_line
-from referee.report.output import output_to, protect, require_writable
+from referee.report.output import output_to, protect_inputs, require_writable
 
 if TYPE_CHECKING:
     from referee.report.ruling_sheet import RulingSheet
@@ -129,7 +129,7 @@ def adjudicate(
     options = common.option_table(option)
     settings = checked_settings(game, options, prove, ignore or (), encoding, proof_timeout)
     inputs, log, tally = Inputs([file]), common.log_path(db, no_log), Tally()
-    protect(inputs, output, certificate, log)
+    protect_inputs(output, certificate, log)
     # A decision that is logged is in force, so a typo in these must show before that.
     require_writable(output, certificate)
     if every_game:
@@ -138,13 +138,13 @@ def adjudicate(
     else:
         certify = None if certificate is None else Certify(trial, one_position)
         rulings = [rule_in(inputs, index, settings, request, Logbook(log), certify, "--index")]
-    log_error = next(filter(None, (ruled.receipt.error for ruled in rulings)), None)
+    log_error = next(filter(None, (sheet.log_error for sheet in rulings)), None)
     is_log_unusable = common.report_log_error(log_error, db)
-    write_rulings((ruled.sheet for ruled in rulings), format, output)
+    write_rulings(rulings, format, output)
     if certificate is not None:
         _write_certificate(rulings[0].certificate, certificate)
-    for ruled in rulings:
-        tally.count(ruled.judgement)
+    for adjudication in filter(None, (sheet.adjudication for sheet in rulings)):
+        tally.count(adjudication.judgement)
     return common.exit_code(tally, strict, is_log_unusable)
 
 

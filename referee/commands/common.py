@@ -1,9 +1,10 @@
 """What the commands share: the input, the log, errors and exit codes."""
 
 import functools
+import inspect
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, ParamSpec, cast
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, ParamSpec, cast
 import typer
 
 from referee.batch.workers import WorkerError
+from referee.commands import flags
 from referee.commands.exit_codes import (
     CLOSED_PIPE,
     ILLEGAL,
@@ -50,6 +52,8 @@ def command(run: Callable[Arguments, int | None]) -> Callable[Arguments, None]:
     def guarded(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
         lang = cast(str | None, kwargs.pop("lang", None))
         try:
+            if "db" in kwargs:
+                kwargs["db"] = _one_log(cast(list[Path], kwargs["db"] or []))
             with in_language(chosen_language(lang)), noting_inputs():
                 code = run(*args, **kwargs) or 0
         except (RefereeError, Unreadable) as error:
@@ -70,7 +74,29 @@ def command(run: Callable[Arguments, int | None]) -> Callable[Arguments, None]:
         raise typer.Exit(code)
 
     add_language_option(guarded, run)
+    if "db" in guarded.__annotations__:
+        _accept_every_db(guarded)
     return guarded
+
+
+def _accept_every_db(wrapper: Callable[..., None]) -> None:
+    """Makes typer pass on each `--db` that is given."""
+    signature = inspect.signature(wrapper)
+    parameters = dict(signature.parameters)
+    parameters["db"] = parameters["db"].replace(annotation=flags.EveryDb)
+    wrapper.__dict__["__signature__"] = signature.replace(parameters=list(parameters.values()))
+    wrapper.__annotations__["db"] = flags.EveryDb
+
+
+def _one_log(named: Iterable[Path | None]) -> Path | None:
+    """Gives the log that `--db` names, and refuses two different ones."""
+    paths = list(filter(None, named))
+    if len(set(map(os.path.abspath, paths))) > 1:
+        raise RefereeError(
+            f"--db names one log, not {and_list(map(str, paths))}; "
+            "`referee log merge` brings the rulings of one into another"
+        )
+    return paths[0] if paths else None
 
 
 def option_table(options: list[str] | None) -> dict[str, str]:
@@ -85,14 +111,19 @@ def log_path(db: Path | None, no_log: bool = False) -> Path | None:
     return None if no_log else named_path(db) or default_path()
 
 
+def chosen_log(context: typer.Context, db: Path | None) -> Path:
+    """Gives the log that `--db` names, before or after the subcommand of `referee log`."""
+    return named_path(_one_log([*(context.obj or ()), db])) or default_path()
+
+
 @contextmanager
-def opened_queries(context: typer.Context, db: Path | None) -> Iterator["Queries"]:
-    """Opens the log that `--db` names, before or after the subcommand of `referee log`."""
+def opened_queries(
+    context: typer.Context, db: Path | None, changes: bool = False
+) -> Iterator["Queries"]:
+    """Opens the chosen log, which must exist. It is only read, unless the command `changes` it."""
     from referee.log.queries import Queries
 
-    path = log_path(db or context.obj)
-    assert path is not None
-    with Log(path, create=False) as log:
+    with Log(chosen_log(context, db), create=False, changes=changes) as log:
         yield Queries(log)
 
 

@@ -37,12 +37,12 @@ Encoding = Annotated[
 Output = Annotated[
     Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")
 ]
-Db = Annotated[
-    Path | None,
-    typer.Option(
-        metavar="FILE", help="The verdict log. Default: REFEREE_DB, else one in your data folder."
-    ),
-]
+_DB = typer.Option(
+    metavar="FILE", help="The verdict log. Default: REFEREE_DB, else one in your data folder."
+)
+Db = Annotated[Path | None, _DB]
+# `common.command` reads `Db` as this, since typer would keep the last of several in silence.
+EveryDb = Annotated[list[Path] | None, _DB]
 NoLog = Annotated[bool, typer.Option("--no-log", help="Do not log the verdicts.")]
 # So that a script can pass the same flag to every command.
 NeverLogs = Annotated[

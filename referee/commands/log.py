@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from operator import itemgetter
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
@@ -12,11 +13,10 @@ from referee.commands.export import export_from_log
 from referee.judging.selection import checked_selection
 from referee.model.errors import RefereeError
 from referee.model.kinds import Status as StatusKind
-from referee.model.messages import Plural
-from referee.notation.files.sources import Inputs
+from referee.model.messages import Plural, shown
 from referee.report import formats
 from referee.report.csv import csv_row
-from referee.report.output import output_to, protect
+from referee.report.output import output_to
 from referee.report.terminal import columns
 from referee.report.text import Style, summary
 
@@ -24,12 +24,13 @@ Format = Annotated[Literal["text", "jsonl", "csv"], typer.Option(help="The outpu
 _TEXT_PAGE = 1000
 
 app = typer.Typer(
-    help="Look up logged verdicts and rulings, or withdraw a ruling.", no_args_is_help=True
+    help="Look up logged verdicts and rulings, withdraw a ruling, or merge logs.",
+    no_args_is_help=True,
 )
 
 
 @app.callback()
-def _choose_log(context: typer.Context, db: flags.Db = None) -> None:
+def _choose_log(context: typer.Context, db: flags.EveryDb = None) -> None:
     context.obj = db
 
 
@@ -81,13 +82,15 @@ def games(
     format: Format = "text",
     db: flags.Db = None,
 ) -> None:
-    """List games, each with its newest verdict."""
-    from referee.log.queries import GAME_COLUMNS, Filter
+    """List games, each with its newest verdict and the result in force."""
+    from referee.log.queries import GAME_COLUMNS, Filter, Page
+    from referee.operations.log import RESULT_COLUMNS, logged_games
 
     selection = checked_selection(player, event, since, until, result, min_plies)
     chosen = Filter.of(selection, status=status, rule=rule, file=file, game=game, run=run)
     with common.opened_queries(context, db) as queries:
-        _table(queries.games(chosen, limit), format, GAME_COLUMNS, "no game in the log matches")
+        rows = (row for row, _ in logged_games(queries, chosen, Page(limit)))
+        _table(rows, format, (*GAME_COLUMNS, *RESULT_COLUMNS), "no game in the log matches")
 
 
 @app.command()
@@ -129,7 +132,8 @@ def show(
 def rulings(
     context: typer.Context,
     ruling: Annotated[
-        int | None, typer.Argument(metavar="[ID]", min=0, help="Give this ruling again, in full.")
+        str | None,
+        typer.Argument(metavar="[ID]", help="Give the ruling with this id or fingerprint in full."),
     ] = None,
     player: Annotated[
         str | None, typer.Option(metavar="NAME", help="Part of a player's name.")
@@ -149,23 +153,46 @@ def rulings(
     """List the rulings, or give one again just as it was given."""
     from referee.commands.adjudicate import write_rulings
     from referee.log.logbook import Logbook
-    from referee.log.rulings import RULING_COLUMNS, list_rulings
+    from referee.log.rulings import RULING_COLUMNS, find_ruling
     from referee.operations.adjudicate import reopen
+    from referee.operations.log import logged_rulings
 
     if format == ("html" if ruling is None else "csv") or (output and ruling is None):
         raise RefereeError("csv is for the list; html and --output are for one ruling, by its id")
     with common.opened_queries(context, db) as queries:
         if ruling is None:
             names = [name for name in RULING_COLUMNS if name != "hash" or format != "text"]
-            _table(
-                list_rulings(queries.log, player, event),
-                format,
-                names,
-                "no ruling in the log matches",
-            )
+            rows = (row for row, _ in logged_rulings(queries.log, player, event))
+            if format != "jsonl":
+                rows = (row | {"conflicts_with": _spaced(row["conflicts_with"])} for row in rows)
+            _table(rows, format, names, "no ruling in the log matches")
             return
-        protect(Inputs([]), output, queries.log.path)
-    write_rulings([reopen(Logbook(queries.log.path), str(ruling))], format, output)
+        number = find_ruling(queries.log, ruling)
+    write_rulings([reopen(Logbook(queries.log.path), str(number))], format, output)
+
+
+def _spaced(ids: Iterable[object]) -> str | None:
+    return " ".join(map(str, ids)) or None
+
+
+@app.command()
+@common.command
+def merge(
+    context: typer.Context,
+    other: Annotated[
+        Path, typer.Argument(metavar="OTHER.db", help="The other log. It is only read.")
+    ],
+    db: flags.Db = None,
+) -> None:
+    """Bring in the rulings and withdrawals of another log."""
+    from referee.operations.log import merge_logs
+
+    merged, conflicts = merge_logs(common.chosen_log(context, db), other)
+    rulings = Plural("{count} ruling", "{count} rulings", len(merged.rulings))
+    withdrawals = Plural("{count} withdrawal", "{count} withdrawals", len(merged.withdrawals))
+    common.say(f"brought in {rulings} and {withdrawals} from {other}")
+    for words in conflicts:
+        common.say(f"ruling-conflict: {shown(words)}")
 
 
 @app.command()
@@ -173,19 +200,22 @@ def rulings(
 def withdraw(
     context: typer.Context,
     ruling: Annotated[
-        int, typer.Argument(metavar="ID", min=0, help="The id that `log rulings` gives.")
+        str, typer.Argument(metavar="ID", help="The id or fingerprint that `log rulings` gives.")
     ],
     reason: Annotated[str | None, typer.Option(metavar="TEXT", help="Why it is withdrawn.")] = None,
+    arbiter: Annotated[str | None, typer.Option(metavar="NAME", help="Who withdraws it.")] = None,
     format: flags.TextOrJson = "text",
     db: flags.Db = None,
 ) -> None:
     """Take a ruling back. It stays in the log, marked as withdrawn."""
     from referee.log.logbook import Logbook
+    from referee.log.rulings import find_ruling
     from referee.operations.adjudicate import withdraw_ruling
     from referee.report.ruling_sheet import rows_text
 
     with common.opened_queries(context, db) as queries:
-        withdrawn = withdraw_ruling(Logbook(queries.log.path), str(ruling), reason).ruling
+        number = find_ruling(queries.log, ruling)
+    withdrawn = withdraw_ruling(Logbook(queries.log.path), str(number), reason, arbiter).ruling
     common.show(
         rows_text(withdrawn) if format == "text" else formats.json_line(withdrawn.to_dict())
     )
@@ -251,7 +281,7 @@ def forget(
     db: flags.Db = None,
 ) -> None:
     """Delete runs with their verdicts, and give the space back. Rulings stay."""
-    with common.opened_queries(context, db) as queries:
+    with common.opened_queries(context, db, changes=True) as queries:
         before = queries.log.path.stat().st_size
         count = queries.forget(run)
         freed = max(0, before - queries.log.path.stat().st_size)

@@ -15,18 +15,24 @@ from referee.model.errors import RefereeError
 from referee.model.kinds import Prove
 from referee.model.limits import LEAST_JUDGING_SECONDS
 from referee.model.messages import game_count
+from referee.notation.files.origin import STDIN
 from referee.notation.files.records import Record
 from referee.notation.files.sources import Inputs, open_source
 from referee.notation.transcript import Transcript
 
 
 class Submission(NamedTuple):
-    """All that one game is judged from, whether it comes from a file, a request or the log."""
+    """All that one game is judged from, whether it comes from a file, a request or the log.
+
+    `file` is a label for people. `location` tells its file from all others, and is empty for a
+    pasted text or a pipe. If it is None, the label is the file's path.
+    """
 
     record: Record
     settings: Settings
     file_start: FileStart
     file: str
+    location: str | None = None
 
     def judged(self, in_full: bool = True) -> Judgement:
         """Judges the game. `in_full` keeps every ply and comment, for a ruling or a page."""
@@ -52,8 +58,9 @@ def submissions(inputs: Inputs, settings: Settings) -> Iterator[Submission]:
         for source in sources:
             origin, records = open_source(source, settings.encoding)
             file_start = FileStart(origin.first_games)
+            location = "" if origin.holder == STDIN else origin.location
             for record in records:
-                yield Submission(record, settings, file_start, origin.label)
+                yield Submission(record, settings, file_start, origin.label, location)
 
 
 def pick_game(

@@ -2,12 +2,13 @@
 
 import errno
 import os
+import random
 import shutil
 import sqlite3
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -22,7 +23,9 @@ if TYPE_CHECKING:
     from sqlite_utils import Database
 
 LARGEST_ID = 2**63 - 1
-_WAIT_SECONDS = 120
+WAIT_SECONDS = 120
+# This byte of SQLite's header is 2 in write-ahead mode, which formats 1 to 3 used.
+_WAL_BYTE = 18
 _CACHE_KIB = 4_000
 _PAGE_BYTES = 32_768
 _MOST_MARKS = 400
@@ -46,67 +49,102 @@ def now() -> str:
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
-def _require_writable(path: Path) -> None:
+def _is_writable(path: Path) -> bool:
     # Not by opening it: closing any descriptor of a file drops this process's locks on it.
-    if not os.access(path, os.W_OK, effective_ids=os.access in os.supports_effective_ids):
-        raise PermissionError(errno.EACCES, "it is write-protected")
+    return os.access(path, os.W_OK, effective_ids=os.access in os.supports_effective_ids)
+
+
+def _has_write_ahead_mode(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(_WAL_BYTE + 1)[_WAL_BYTE:] == b"\x02"
+
+
+def _temporary_file(stack: ExitStack) -> Path:
+    return Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="referee-")), "log.db")
 
 
 class Log:
-    """Without `create` it must exist, and if it cannot be written, it is opened for reading."""
+    """An open verdict log. It waits up to `wait` seconds for a lock.
 
-    def __init__(self, path: Path, create: bool = True) -> None:
-        self.path = path
-        self._copy: tempfile.TemporaryDirectory[str] | None = None
-        with self.guarded():
+    Without `create` the log must exist, and is only read and left as it is, unless it `changes`.
+    It has a rollback journal, because with a write-ahead log SQLite up to 3.51.2 can lose commits
+    when two processes write at once.
+    """
+
+    def __init__(
+        self, path: Path, create: bool = True, changes: bool = False, wait: float = WAIT_SECONDS
+    ) -> None:
+        self.path, self._wait = path, wait
+        with self.guarded(), ExitStack() as stack:
             if create:
                 path.parent.mkdir(parents=True, exist_ok=True)
             elif not path.exists():
                 raise LogError(f"there is no verdict log at {path}; `referee check` starts one")
-            try:
-                if path.exists():
-                    # SQLite would open a protected log, and leave two protected files beside it.
-                    _require_writable(path)
-                self._open(str(path))
-            except sqlite3.OperationalError as error:
-                if create or error.sqlite_errorcode & 0xFF not in _CANNOT_WRITE:
-                    raise
-                self._open_for_reading()
-            except PermissionError:
-                if create:
-                    raise
-                self._open_for_reading()
+            if create or changes:
+                self._open_for_writing(stack)
+            else:
+                self._open_for_reading(stack)
             note_input(path)
-            if not create:
-                # A query wants a little from many large pages, which it need not copy.
-                self.connection.execute(f"PRAGMA mmap_size = {_MAPPED_BYTES}")
-
-    def _open(self, name: str, is_uri: bool = False) -> None:
-        self.connection = sqlite3.connect(name, _WAIT_SECONDS, isolation_level=None, uri=is_uri)
-        try:
             self.connection.create_function("mentions", 2, mentions, deterministic=True)
-            self._prepare()
-        except BaseException:
-            self.connection.close()
-            raise
+            self.connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+            self._closing = stack.pop_all()
 
-    def _open_for_reading(self) -> None:
-        """SQLite makes two files beside a log that it reads, unless the log is immutable.
+    def _connect(self, path: Path, mode: str, stack: ExitStack) -> None:
+        """Opens a database. Raises, before anything is written, unless it is a log or empty."""
+        uri = f"{path.absolute().as_uri()}?mode={mode}"
+        self.connection = sqlite3.connect(uri, self._wait, isolation_level=None, uri=True)
+        stack.callback(self.connection.close)
+        self._format()
 
-        A log that must be migrated first, or whose last writes are still in the write-ahead file,
-        is read from a copy.
-        """
-        path = self.path.resolve()
-        unmerged = path.with_name(f"{path.name}-wal")
-        if not unmerged.exists():
-            with suppress(sqlite3.OperationalError):
-                self._open(f"{path.as_uri()}?immutable=1", is_uri=True)
-                return
-        self._copy = tempfile.TemporaryDirectory(prefix="referee-")
-        for file in filter(Path.exists, (path, unmerged)):
-            shutil.copyfile(file, Path(self._copy.name, file.name))
-        self._open(str(Path(self._copy.name, path.name)))
+    def _open_for_writing(self, stack: ExitStack) -> None:
+        if self.path.exists() and not _is_writable(self.path):
+            raise PermissionError(errno.EACCES, "it is write-protected")
+        give_up = time.monotonic() + self._wait
+        while True:
+            try:
+                self._connect(self.path, "rwc", stack)
+                self.connection.execute("PRAGMA journal_mode = DELETE")
+                break
+            except sqlite3.OperationalError as error:
+                # To leave write-ahead mode, SQLite needs the log to itself, and does not wait.
+                is_busy = error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
+                if not is_busy or time.monotonic() > give_up:
+                    raise
+                stack.close()
+                time.sleep(random.uniform(0, 0.05))
+        self._migrate()
+
+    def _open_for_reading(self, stack: ExitStack) -> None:
+        """Opens the log itself or, if it would have to be changed first, a temporary copy."""
+        if not self._open_in_place(stack):
+            copy = _temporary_file(stack)
+            for ending in ("", "-wal", "-journal"):
+                with suppress(FileNotFoundError):
+                    shutil.copyfile(f"{self.path.resolve()}{ending}", f"{copy}{ending}")
+            self._connect(copy, "rw", stack)
+        elif self._format() < len(schema.MIGRATIONS):
+            original = self.connection
+            self._connect(_temporary_file(stack), "rwc", stack)
+            original.backup(self.connection)
+            original.close()
+        self._migrate()
         self.connection.execute("PRAGMA query_only = ON")
+        # A query wants a little from many large pages, which it need not copy.
+        self.connection.execute(f"PRAGMA mmap_size = {_MAPPED_BYTES}")
+
+    def _open_in_place(self, stack: ExitStack) -> bool:
+        """Returns False if reading would need a change to a protected file or folder."""
+        has_unmerged = Path(f"{self.path.resolve()}-wal").exists()
+        if not (has_unmerged or _is_writable(self.path)) and _has_write_ahead_mode(self.path):
+            return False  # SQLite would leave two protected files beside it.
+        try:
+            # Only `rw` can undo the half-written commit of a killed run, and tidy up after itself.
+            self._connect(self.path, "ro" if has_unmerged else "rw", stack)
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF not in _CANNOT_WRITE:
+                raise
+            return False
+        return True
 
     @cached_property
     def db(self) -> "Database":
@@ -122,9 +160,7 @@ class Log:
         self.close()
 
     def close(self) -> None:
-        self.connection.close()
-        if self._copy is not None:
-            self._copy.cleanup()
+        self._closing.close()
 
     def offer(self, name: str, function: Callable[[Any], Any]) -> None:
         """Lets SQL call a function of one argument."""
@@ -168,7 +204,7 @@ class Log:
             self.connection.rollback()
 
     def _format(self) -> int:
-        """Raises, before anything is written, if the file is not a log that we can read."""
+        """Gives the log's format. Raises `LogError` if it is not a log that we can read."""
         version, owner, tables = self.connection.execute(
             "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master)"
             " FROM pragma_user_version, pragma_application_id"
@@ -182,15 +218,10 @@ class Log:
             )
         return int(version)
 
-    def _prepare(self) -> None:
-        is_behind = self._format() < len(schema.MIGRATIONS)
-        if is_behind:
-            self.connection.execute(f"PRAGMA page_size = {_PAGE_BYTES}")
-            self._enable_wal()
-        self.connection.execute("PRAGMA synchronous = NORMAL")
-        self.connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
-        if not is_behind:
+    def _migrate(self) -> None:
+        if self._format() == len(schema.MIGRATIONS):
             return
+        self.connection.execute(f"PRAGMA page_size = {_PAGE_BYTES}")
         with self._begun():
             # Another run may have migrated it while this one waited for the lock.
             for script in schema.MIGRATIONS[self._format() :]:
@@ -198,18 +229,3 @@ class Log:
                     self.connection.execute(statement)
             self.connection.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
             self.connection.execute(f"PRAGMA user_version = {len(schema.MIGRATIONS)}")
-
-    def _enable_wal(self) -> None:
-        # SQLite does not wait for the lock that this needs, when two runs make one log at once.
-        give_up = time.monotonic() + _WAIT_SECONDS
-        while True:
-            try:
-                self.connection.execute("PRAGMA journal_mode = WAL")
-                return
-            except sqlite3.OperationalError as error:
-                if (
-                    error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY
-                    or time.monotonic() > give_up
-                ):
-                    raise
-                time.sleep(0.02)

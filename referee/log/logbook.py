@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from attrs import evolve, frozen
 
-from referee.log.database import Log
+from referee.log.database import WAIT_SECONDS, Log
 from referee.model.errors import LogError, NotLogged
 
 _ID = re.compile("[0-9]{1,19}")
@@ -36,17 +36,23 @@ class Logbook:
     mark: str = ""
     lock_seconds: int | None = None
 
+    @property
+    def _wait(self) -> int:
+        return WAIT_SECONDS if self.lock_seconds is None else self.lock_seconds
+
+    def start_in(self, log: Log) -> str:
+        """Gives what the references to this log begin with."""
+        return f"{self.mark}-" if log.path == self.scratch else ""
+
     def without_scratch(self) -> "Logbook":
         return evolve(self, scratch=None)
 
     def keep(self, write: Callable[[Log], int]) -> Receipt:
-        """`write` puts something in a log, and gives its id."""
+        """Has `write` put something in the log or else the scratch log, and give its id."""
         error = None
         if self.is_logging and self.path is not None:
             try:
-                with Log(self.path) as log:
-                    if self.lock_seconds is not None:
-                        log.connection.execute(f"PRAGMA busy_timeout = {1000 * self.lock_seconds}")
+                with Log(self.path, wait=self._wait) as log:
                     return Receipt(str(write(log)))
             except LogError as failure:
                 error = failure
@@ -56,13 +62,13 @@ class Logbook:
             return Receipt(f"{self.mark}-{write(log)}", error)
 
     @contextmanager
-    def opened(self, reference: str) -> Iterator[tuple[Log, int]]:
+    def opened(self, reference: str, changes: bool = False) -> Iterator[tuple[Log, int]]:
         """The log that a reference is to, and the id in it. Raises `NotLogged` or `LogError`."""
         mark, _, number = reference.rpartition("-")
         path = self.scratch if mark else self.path
         if mark not in ("", self.mark) or not _ID.fullmatch(number) or not (path and path.exists()):
             raise NotLogged(f"the log has no entry {reference}")
-        with Log(path, create=False) as log:
+        with Log(path, create=False, changes=changes) as log:
             yield log, int(number)
 
     def main_log(self) -> Iterator[Log]:
@@ -73,15 +79,13 @@ class Logbook:
 
     def logs(self) -> Iterator[tuple[Log, str]]:
         """Each log that can be read, with what its references begin with."""
-        for path, start in ((self.scratch, f"{self.mark}-"), (self.path, "")):
-            if path is None:
-                continue
+        for path in filter(None, (self.scratch, self.path)):
             try:
                 log = Log(path, create=False)
             except LogError:
                 continue
             with log:
-                yield log, start
+                yield log, self.start_in(log)
 
 
 def is_logged(reference: str) -> bool:

@@ -2,11 +2,12 @@
 
 import json
 import os
+from array import array
 from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import chain, groupby
 from operator import itemgetter
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from attrs import asdict, frozen
 
@@ -28,20 +29,23 @@ from referee.notation.files.origin import Origin, first_records
 from referee.notation.files.records import Record
 from referee.version import VERSION
 
+if TYPE_CHECKING:
+    from referee.rulings.matching import Sieve
+
 _DATE = "coalesce(nullif(g.date, ''), json_extract(g.tags, '$.UTCDate'))"
 # All the players' names in one text, for a row of `all_games` or of `rulings`.
 NAMES = "printf('%s %s %s', white, black, players)"
 _CLAUSES = {
     "run": "g.run = :run",
-    "index": 'g."index" = :index',
     "status": "g.status = :status",
     "game": "g.game = :game",
     "min_plies": "g.plies >= :min_plies",
-    "plies": "g.plies = :plies",
+    "location": "g.id IN (SELECT v.id FROM sources s CROSS JOIN verdicts v ON v.source = s.id"
+    " WHERE s.ruling_location = :location)",
     "result": "result_key(coalesce(g.result, g.recorded_result)) = :result",
     "rule": "g.id IN (SELECT verdict FROM finding_log WHERE rule = :rule)",
     "file": "g.id IN (SELECT v.id FROM sources s CROSS JOIN verdicts v ON v.source = s.id"
-    " WHERE instr(unaccented(s.file), unaccented(:file)) OR s.location = :location"
+    " WHERE instr(unaccented(s.file), unaccented(:file)) OR s.location = :path"
     " OR instr(unaccented(s.location), unaccented(:file)))",
     "event": "mentions(g.event, :event)",
     "since": f"earliest({_DATE}) >= :since",
@@ -55,11 +59,13 @@ GAME_COLUMNS = (
     *("id", "run", "file", "index", "game", "status", "rule", "plies"),
     *("white", "black", "players", "event", "recorded_result", "date", "round"),
 )
-GAME_FIELDS = ", ".join(f'g."{column}"' for column in GAME_COLUMNS)
-_STORED = (
-    "SELECT g.*, v.source, v.text_line, v.text_column, v.is_cut_short, r.settings"
-    " FROM all_games g JOIN verdicts v USING (id) JOIN run_log r ON r.id = g.run"
-)
+# A row of `all_games`, with what is needed to judge the game again.
+_GAMES = """(
+    SELECT g.*, v.source, v.text_line, v.text_column, v.is_cut_short, r.settings, s.ruling_location
+    FROM all_games g JOIN verdicts v USING (id) JOIN run_log r ON r.id = g.run
+    JOIN sources s ON s.id = v.source
+)"""
+_PAGE_ROWS = 1000
 _FINDINGS = "SELECT * FROM finding_log WHERE verdict = ? ORDER BY id"
 
 
@@ -68,7 +74,7 @@ class Filter:
     """Which logged games a query is about. The fields of a `Selection` mean the same here.
 
     With `run`, it also finds verdicts that newer ones have replaced. `names` is like `player`, but
-    may have words of both players' names.
+    may have words of both players' names. `location` is that of a `Submission`.
     """
 
     player: str | None = None
@@ -78,12 +84,11 @@ class Filter:
     file: str | None = None
     game: str | None = None
     run: int | None = None
-    index: int | None = None
     since: date | None = None
     until: date | None = None
     result: str | None = None
     min_plies: int = 0
-    plies: int | None = None
+    location: str | None = None
     names: str | None = None
 
     @classmethod
@@ -100,7 +105,21 @@ class Filter:
         log.offer("unaccented", unaccented)
         log.offer("earliest", lambda written: _bound(read_date(written).earliest))
         log.offer("latest", lambda written: _bound(read_date(written).latest))
-        return " AND ".join(used), values | {"location": os.path.abspath(self.file or "")}
+        return " AND ".join(used), values | {"path": os.path.abspath(self.file or "")}
+
+
+class Page(NamedTuple):
+    """The part of a list that is wanted. With no `limit`, it is all that follows the `offset`."""
+
+    limit: int | None = None
+    offset: int = 0
+    is_latest_first: bool = False
+
+    @property
+    def clause(self) -> str:
+        order, most = "DESC" if self.is_latest_first else "ASC", self.limit
+        skipped = f"OFFSET {_bound(self.offset):d}"
+        return f"ORDER BY id {order} LIMIT {-1 if most is None else _bound(most):d} {skipped}"
 
 
 def _bound(value: object) -> object:
@@ -115,22 +134,28 @@ class Queries:
         self._rows = log.rows
 
     def runs(self) -> Iterator[Row]:
-        return self._rows("SELECT * FROM runs ORDER BY id")
+        return iter(list(self._rows("SELECT * FROM runs ORDER BY id")))
 
     def games(
-        self,
-        chosen: Filter,
-        limit: int | None = None,
-        offset: int = 0,
-        is_latest_first: bool = False,
-        columns: Sequence[str] = GAME_COLUMNS,
+        self, chosen: Filter, page: Page | None = None, columns: Sequence[str] = GAME_COLUMNS
     ) -> Iterator[Row]:
+        """Yields the chosen games as they were checked, whatever has been ruled on them since."""
+        page = page or Page()
+        fields = ", ".join(f'"{column}"' for column in dict.fromkeys(columns))
+        return self._read_by_id(self._ids(chosen, page), fields, page.is_latest_first)
+
+    def _ids(self, chosen: Filter, page: Page) -> Sequence[int]:
         where, values = chosen.where(self.log)
-        order = f"ORDER BY id {'DESC' if is_latest_first else 'ASC'} LIMIT :most OFFSET :skip"
-        fields = ", ".join(f'g."{column}"' for column in columns)
-        sql = f"SELECT {fields} FROM all_games g WHERE {where} {order}"
-        most = -1 if limit is None else min(limit, LARGEST_ID)
-        return self._rows(sql, values | {"most": most, "skip": min(offset, LARGEST_ID)})
+        sql = f"SELECT id FROM all_games g WHERE {where} {page.clause}"
+        with self.log.guarded():
+            return array("q", map(itemgetter(0), self.log.connection.execute(sql, values)))
+
+    def _read_by_id(self, ids: Sequence[int], fields: str, is_reversed: bool) -> Iterator[Row]:
+        """Reads the games some at a time, so that a slow reader keeps no writer waiting."""
+        order = Page(is_latest_first=is_reversed).clause
+        sql = f"SELECT {fields} FROM {_GAMES} WHERE id IN (SELECT value FROM json_each(?)) {order}"
+        for start in range(0, len(ids), _PAGE_ROWS):
+            yield from list(self._rows(sql, [json.dumps(list(ids[start : start + _PAGE_ROWS]))]))
 
     def totals(self, chosen: Filter) -> Tally:
         where, values = chosen.where(self.log)
@@ -150,7 +175,7 @@ class Queries:
         return tally
 
     def _stored(self, verdict_id: int) -> Row:
-        sql = f"{_STORED} WHERE g.id = ?"
+        sql = f"SELECT * FROM {_GAMES} WHERE id = ?"
         for row in self._rows(sql, [max(0, min(verdict_id, LARGEST_ID))]):
             return row
         raise NotLogged(f"the log has no verdict {verdict_id}; `referee log games` lists them")
@@ -176,30 +201,33 @@ class Queries:
 
     def verdicts_of(self, source: int, count: int) -> Iterator[tuple[Verdict, Record]]:
         sql = "SELECT id FROM verdicts WHERE source = ? AND number <= ? ORDER BY number"
-        return (self.verdict(row["id"]) for row in self._rows(sql, [source, count]))
+        return (self.verdict(row["id"]) for row in list(self._rows(sql, [source, count])))
 
     def submissions(self, chosen: Filter) -> Iterator[Submission]:
-        where, values = chosen.where(self.log)
-        rows = self._rows(f"{_STORED} WHERE {where} ORDER BY g.id", values)
-        for _, same_source in groupby(rows, itemgetter("source")):
-            first = next(same_source)
-            settings, file_start = _settings(first), self._file_start(first["source"])
-            for row in chain([first], same_source):
-                yield Submission(self._record(row), settings, file_start, row["file"])
+        """Yields the chosen games with their logged settings, to judge them again."""
+        return (game for _, game in self.submissions_by_id(self._ids(chosen, Page())))
+
+    def sifted(self, sieve: "Sieve", chosen: Filter) -> Iterator[Submission]:
+        """Yields those of the chosen games that the sieve admits."""
+        rows = self.games(chosen, columns=("id", "hash", "tags", "ruling_location", "index"))
+        admitted = [row["id"] for row in rows if is_admitted(sieve, row)]
+        return (game for _, game in self.submissions_by_id(admitted))
+
+    def submissions_by_id(self, ids: Sequence[int]) -> Iterator[tuple[int, Submission]]:
+        """Yields each of these verdicts' ids, which are in order, with its game."""
+        for source, rows in groupby(self._read_by_id(ids, "*", False), itemgetter("source")):
+            first = next(rows)
+            settings, file_start = _settings(first), self._file_start(source)
+            for row in chain([first], rows):
+                place = row["file"], row["ruling_location"]
+                yield row["id"], Submission(self._record(row), settings, file_start, *place)
 
     def submission(self, verdict_id: int) -> Submission:
-        """The logged text with its logged settings, to judge it again."""
-        row = self._stored(verdict_id)
-        file_start = self._file_start(row["source"])
-        return Submission(self._record(row), _settings(row), file_start, row["file"])
+        """Gives one logged game, as `submissions` does. Raises `NotLogged`."""
+        return next(self.submissions_by_id([self._stored(verdict_id)["id"]]))[1]
 
-    def rivals(self, verdict_id: int) -> Iterator[Submission]:
-        """The games of its run that may have the same moves, or go on from them. It is one."""
-        row = self._stored(verdict_id)
-        run, plies, player = row["run"], row["plies"], row["white"] or row["players"]
-        yield from self.submissions(Filter(run=run, plies=plies))
-        if player:
-            yield from self.submissions(Filter(run=run, min_plies=plies + 1, player=player))
+    def run_of(self, verdict_id: int) -> int:
+        return int(self._stored(verdict_id)["run"])
 
     def verdict_ids(self, run: int) -> list[int]:
         sql = (
@@ -255,11 +283,19 @@ class Queries:
                 "DELETE FROM transcripts WHERE hash NOT IN"
                 " (SELECT hash FROM verdicts UNION ALL SELECT hash FROM ruling_log)"
             )
+            sql(
+                "DELETE FROM replaced_records WHERE source NOT IN (SELECT id FROM sources)"
+                " OR successor NOT IN (SELECT id FROM sources)"
+            )
             sql("DELETE FROM contexts WHERE id NOT IN (SELECT context FROM verdicts)")
         with self.log.guarded():
-            self.log.db.vacuum()
-            sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            sql("VACUUM")
         return forgotten
+
+
+def is_admitted(sieve: "Sieve", row: Row) -> bool:
+    """May a ruling go to the game in this row?"""
+    return sieve.admits(row["hash"], json.loads(row["tags"]), row["ruling_location"], row["index"])
 
 
 def _settings(row: Row) -> Settings:

@@ -1,11 +1,12 @@
 """Rulings and their withdrawals in the log. A ruling keeps its transcript, so it needs no file."""
 
 import json
+import re
 import secrets
-from collections.abc import Iterator
-from heapq import merge
-from operator import attrgetter
-from typing import Any, NamedTuple
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from hashlib import sha256
+from typing import NamedTuple
 
 from attrs import asdict
 
@@ -13,86 +14,125 @@ from referee.judging.detection import FileStart
 from referee.judging.settings import Settings
 from referee.judging.submissions import Submission
 from referee.log.database import LARGEST_ID, Log, now
-from referee.log.logbook import Logbook
-from referee.log.queries import NAMES
+from referee.log.logbook import Logbook, Receipt
+from referee.log.queries import NAMES, Page, Row
 from referee.log.rows import text_key
-from referee.log.stored_rulings import restored_ruling, words_of
+from referee.log.stored_rulings import Json, restored_ruling, words_of
 from referee.model.errors import NotLogged, RefereeError
 from referee.model.kinds import Basis, RulingState
 from referee.model.language import ENGLISH, in_language
 from referee.model.messages import Message
-from referee.model.ruling import Ruling, Withdrawal
-from referee.notation.files.records import Record, transcript_hash
+from referee.model.names import name_key
+from referee.model.ruling import Ruling, RulingId, Withdrawal
+from referee.notation.files.records import Record
 from referee.rulings.adjudication import Adjudication
-from referee.rulings.history import entry_of
-from referee.rulings.in_force import GivenRuling, in_force_by_ruling
+from referee.rulings.in_force import GivenRuling, in_order
 from referee.rulings.issuing import ruling_of
-from referee.rulings.matching import profile_of
+from referee.rulings.profiles import Played, Profile
 from referee.rulings.request import RulingRequest
 
-Row = dict[str, Any]
 _VIEW_COLUMNS = (
     *("id", "ruled", "file", "index", "game", "white", "black", "players", "event", "date"),
     *("round", "result", "claim", "arbiter", "hash"),
 )
-_RULING_FIELDS = ", ".join(f'r."{column}"' for column in _VIEW_COLUMNS)
-_ENTRY_COLUMNS = ("state", "replaced_by", "withdrawn", "withdrawal_reason")
-RULING_COLUMNS = (*_VIEW_COLUMNS, *_ENTRY_COLUMNS)
-_GIVEN = """
-    SELECT l.id, l.ruled, l.identity, l.text_line, l.text_column, l.encoding, l.settings,
-        l.claimed, l.rests_on, l.follows, json_extract(l.details, '$.asked') AS asked,
-        r.result, r.file, r."index", r.game, r.white, r.black, r.players, r.transcript,
-        r.withdrawn, r.withdrawal_reason
-    FROM ruling_log l JOIN rulings r ON r.id = l.id
+ENTRY_COLUMNS = (
+    *("state", "replaced_by", "withdrawn", "withdrawal_reason", "withdrawn_by", "conflicts_with"),
+    "fingerprint",
+)
+RULING_COLUMNS = (*_VIEW_COLUMNS, *ENTRY_COLUMNS)
+_FINGERPRINT_DIGITS = 32
+_LEAST_DIGITS = 8
+# These never change, in any log. The others hold ids, or are only for finding the ruling.
+_FINGERPRINTED = (
+    *("ruled", "sequence", "arbiter", "verdict", "ruling", "details", "claimed", "settings"),
+    "text",
+)
+_STORED = """
+    SELECT l.*, t.text, w.withdrawn, w.reason, w.arbiter AS withdrawn_by,
+        (SELECT json_group_array(earlier) FROM ruling_links WHERE later = l.id) AS knew
+    FROM ruling_log l JOIN transcripts t ON t.hash = l.hash
+    LEFT JOIN withdrawals w ON w.ruling = l.id
+"""
+# The empty key marks the rulings of formats 2 and 3, which have no others.
+_NEAR = f"""
+    WITH RECURSIVE near (id) AS (
+        SELECT ruling FROM ruling_keys WHERE key IN (SELECT value FROM json_each(:keys))
+        UNION SELECT value FROM json_each(:ids)
+        UNION SELECT CASE id WHEN later THEN earlier ELSE later END
+        FROM near JOIN ruling_links ON later = id OR earlier = id
+    )
+    {_STORED} WHERE l.id IN near
 """
 
 
-class LoggedRuling(NamedTuple):
-    """A ruling just as it was given, and what it was given on."""
-
-    given: GivenRuling
-    ruling: Ruling
+class RulingsChanged(Exception):
+    """The rulings on a game changed between reading them and writing to the log."""
 
 
-def keep_ruling(log: Log, adjudication: Adjudication) -> int:
-    """Gives the ruling's id, which is an earlier one if this only repeats that ruling."""
-    case, rests_on = profile_of(adjudication.judgement), [r.id for r in adjudication.rests_on]
-    record, key = case.game.record, text_key(case.game.record.text)
+class Merged(NamedTuple):
+    """The ids, in this log, of the rulings and the withdrawals that a merge brought in."""
+
+    rulings: list[int]
+    withdrawals: list[int]
+
+
+def keep_ruling(
+    logbook: Logbook, adjudication: Adjudication, profile: Profile, given: Sequence[GivenRuling]
+) -> Receipt:
+    """Logs a ruling. Its reference is an earlier one if it only repeats that ruling.
+
+    `given` are the rulings that were near the `profile` when the adjudication was made. Raises
+    `RulingsChanged`, and logs nothing, if they have changed since.
+    """
+
+    def write(log: Log) -> int:
+        row, start = _new_row(adjudication, profile), logbook.start_in(log)
+        with log.transaction():
+            near = {each.id: each for each in _read_near(log, profile, (), start)}
+            if not _states_of(near.values()) <= _states_of(given):
+                raise RulingsChanged
+            history = adjudication.in_force.history
+            for earlier in history:
+                is_alike = earlier.id in near and earlier.identity == row["identity"]
+                if is_alike and _repeats(adjudication, earlier):
+                    return int(str(earlier.id).removeprefix(start))
+            tags = json.dumps(profile.tags, ensure_ascii=False)
+            transcript = {"hash": row["hash"], "tags": tags, "text": profile.game.record.text}
+            number = _insert_ruling(log, row, transcript, _keys_of(profile))
+            _insert_links(log, number, (earlier.id for earlier in history))
+        return number
+
+    return logbook.keep(write)
+
+
+def _new_row(adjudication: Adjudication, profile: Profile) -> Row:
+    record, key = profile.game.record, text_key(profile.game.record.text)
     with in_language(ENGLISH):
         ruling = ruling_of(adjudication)
         verdict = ruling.to_dict()
-    answer = verdict.pop("ruling")
+    answer, rests_on = verdict.pop("ruling"), [earlier.id for earlier in adjudication.rests_on]
     del answer["logged"]
     substance = [key.hex(), verdict["game"], verdict["options"], ruling.arbiter, answer, *rests_on]
-    identity = text_key(json.dumps(substance, sort_keys=True))
-    history = adjudication.in_force.history
-    row = {
-        "identity": identity,
+    # A ruling comes after those that it knows of, even if this machine's clock is behind.
+    after = (earlier.sequence + 1 for earlier in adjudication.in_force.history)
+    return {
+        "identity": text_key(json.dumps(substance, sort_keys=True)),
         "ruled": now(),
+        "sequence": max([time.time_ns() // 1000, *after]),
         "hash": key,
         "text_line": record.line,
         "text_column": record.column,
         "encoding": record.encoding,
-        "settings": json.dumps(case.game.settings.to_dict()),
+        "location": profile.location,
+        "moves": profile.played.moves,
+        "settings": json.dumps(profile.game.settings.to_dict()),
         "arbiter": ruling.arbiter,
         "verdict": json.dumps(verdict),
         "ruling": json.dumps(answer),
         "details": json.dumps({"asked": asdict(adjudication.asked), **words_of(ruling)}),
         "claimed": adjudication.claimed,
         "rests_on": json.dumps(rests_on),
-        "follows": json.dumps([r.id for r in history if r.text_key != case.text_key]),
     }
-    is_new = any(r.identity == identity and not _repeats(adjudication, r) for r in history)
-    rulings, transcripts = log.db.table("ruling_log"), log.db.table("transcripts")
-    with log.transaction():
-        for earlier in list(rulings.rows_where("identity = ?", [identity], select="id")):
-            if not is_new:
-                return int(earlier["id"])
-            # To go back to an earlier decision is a decision too, which has to be the latest.
-            rulings.update(earlier["id"], {"identity": secrets.token_bytes(16)})
-        tags = json.dumps(verdict["tags"], ensure_ascii=False)
-        transcripts.insert({"hash": key, "tags": tags, "text": record.text}, ignore=True)
-        return int(rulings.insert(row).last_rowid or 0)
 
 
 def _repeats(adjudication: Adjudication, earlier: GivenRuling) -> bool:
@@ -100,118 +140,237 @@ def _repeats(adjudication: Adjudication, earlier: GivenRuling) -> bool:
     asked, in_force = adjudication.asked, adjudication.in_force
     return (
         in_force.state_of(earlier) in (RulingState.IN_FORCE, RulingState.NO_EFFECT)
+        and earlier not in in_force.conflicting
         and (asked.result is None or in_force.deciding is earlier)
         and (asked.choice is None or in_force.choosing is earlier)
         and (not asked.cautioned or in_force.cautioning is not None)
     )
 
 
-def keep_withdrawal(log: Log, ruling_id: int, reason: str | None) -> None:
-    """Raises `NotLogged`, or `RefereeError` if the ruling is withdrawn already."""
+def _states_of(rulings: Iterable[GivenRuling]) -> set[tuple[RulingId, bool]]:
+    return {(ruling.id, ruling.withdrawal is None) for ruling in rulings}
+
+
+def _keys_of(profile: Profile) -> list[str]:
+    """Gives the keys of a record. It shares one with each ruling that can go to it."""
+    keys = [f"text {text_key(profile.game.record.text).hex()}"]
+    if profile.has_moves_of(profile):
+        keys.append(f"moves {text_key(profile.played.moves.hex()).hex()}")
+    keys += (f"name {key}" for player in profile.players if (key := name_key(player.name)))
+    return keys + [f"id {player.id}" for player in profile.players if player.id]
+
+
+def _insert_ruling(log: Log, row: Row, transcript: Row, keys: Iterable[str]) -> int:
+    sql = log.connection.execute
+    sql("INSERT OR IGNORE INTO transcripts VALUES (:hash, :tags, :text)", transcript)
+    # An earlier ruling may say the same, and only the latest can be repeated.
+    unique = [secrets.token_bytes(16), row["identity"]]
+    sql("UPDATE ruling_log SET identity = ? WHERE identity = ?", unique)
+    marks = ", ".join(f":{column}" for column in row)
+    number = sql(f"INSERT INTO ruling_log ({', '.join(row)}) VALUES ({marks})", row).lastrowid or 0
+    for key in keys:
+        sql("INSERT OR IGNORE INTO ruling_keys VALUES (?, ?)", [key, number])
+    return number
+
+
+def _insert_links(log: Log, later: int, earlier: Iterable[RulingId]) -> None:
+    links = [(later, each) for each in earlier]
+    log.connection.executemany("INSERT OR IGNORE INTO ruling_links VALUES (?, ?)", links)
+
+
+def keep_withdrawal(log: Log, ruling_id: int, reason: str | None, arbiter: str | None) -> None:
+    """Withdraws a ruling, within the caller's transaction.
+
+    Raises `NotLogged`, or `RefereeError` if it is withdrawn already.
+    """
+    why, who = ((text or "").strip() or None for text in (reason, arbiter))
+    if not _insert_withdrawal(log, _fetch_row(log, ruling_id)["id"], Withdrawal(now(), why, who)):
+        raise RefereeError(Message("ruling {id} is withdrawn already", id=ruling_id))
+
+
+def _insert_withdrawal(log: Log, ruling_id: int, withdrawal: Withdrawal) -> bool:
+    """Returns False, and changes nothing, if the ruling is withdrawn already."""
+    sql = "INSERT OR IGNORE INTO withdrawals VALUES (?, ?, ?, ?)"
+    return bool(log.connection.execute(sql, [ruling_id, *withdrawal]).rowcount)
+
+
+def merge_rulings(log: Log, other: Log) -> Merged:
+    """Brings in the other log's rulings and withdrawals that this log lacks, all or none."""
+    rows, merged = list(other.rows(f"{_STORED} ORDER BY l.id")), Merged([], [])
     with log.transaction():
-        if fetch_given(log, ruling_id).withdrawal is not None:
-            raise RefereeError(Message("ruling {id} is withdrawn already", id=ruling_id))
-        withdrawal = [ruling_id, now(), (reason or "").strip() or None]
-        log.connection.execute("INSERT INTO withdrawals VALUES (?, ?, ?)", withdrawal)
+        known = {_fingerprint(row): row["id"] for row in log.rows(_STORED)}
+        ids: dict[RulingId, int] = {}
+        for row in rows:
+            theirs = _given(row, "")
+            if theirs.fingerprint not in known:
+                rests_on = [ids[earlier] for earlier in theirs.rests_on if earlier in ids]
+                known[theirs.fingerprint] = _copy_ruling(log, other, row["id"], rests_on)
+                merged.rulings.append(known[theirs.fingerprint])
+            number = ids[theirs.id] = known[theirs.fingerprint]
+            _insert_links(log, number, (ids[earlier] for earlier in theirs.knew if earlier in ids))
+            if theirs.withdrawal and _insert_withdrawal(log, number, theirs.withdrawal):
+                merged.withdrawals.append(number)
+    return merged
 
 
-def fetch_ruling(log: Log, ruling_id: int, start: str = "") -> LoggedRuling:
-    """Raises `NotLogged` if the log has no ruling with this id."""
-    given = fetch_given(log, ruling_id, start)
-    (row,) = log.rows("SELECT * FROM ruling_log WHERE id = ?", [ruling_id])
-    parts = (json.loads(row[column]) for column in ("verdict", "ruling", "details"))
-    return LoggedRuling(given, restored_ruling(*parts))
+def _copy_ruling(log: Log, other: Log, ruling_id: int, rests_on: list[int]) -> int:
+    (row,) = other.rows("SELECT * FROM ruling_log WHERE id = ?", [ruling_id])
+    (transcript,) = other.rows("SELECT * FROM transcripts WHERE hash = ?", [row["hash"]])
+    keys = other.rows("SELECT key FROM ruling_keys WHERE ruling = ?", [row.pop("id")])
+    if (row["location"] or "").startswith("input "):
+        row["location"] = ""  # A file that was dropped on the desk is only in the other log.
+    row["rests_on"] = json.dumps(rests_on)
+    return _insert_ruling(log, row, transcript, [each["key"] for each in keys])
+
+
+def fetch_ruling(log: Log, ruling_id: int) -> Ruling:
+    """Gives a ruling just as it was given. Raises `NotLogged`."""
+    row = _fetch_row(log, ruling_id)
+    return restored_ruling(*(json.loads(row[name]) for name in ("verdict", "ruling", "details")))
 
 
 def fetch_given(log: Log, ruling_id: int, start: str = "") -> GivenRuling:
-    """Raises `NotLogged`. In a scratch log, ids are references that begin with `start`."""
-    for row in log.rows(f"{_GIVEN} WHERE l.id = ?", [max(0, min(ruling_id, LARGEST_ID))]):
-        return _given(row, start)
+    """Gives one ruling. Raises `NotLogged`. In a scratch log, ids begin with `start`."""
+    return _given(_fetch_row(log, ruling_id), start)
+
+
+def _fetch_row(log: Log, ruling_id: int) -> Row:
+    for row in log.rows(f"{_STORED} WHERE l.id = ?", [max(0, min(ruling_id, LARGEST_ID))]):
+        return row
     raise NotLogged(f"the log has no ruling {ruling_id}; `referee log rulings` lists them")
 
 
+def find_ruling(log: Log, written: str) -> int:
+    """Gives the id of the ruling that a user names by its id, or by its fingerprint's beginning.
+
+    Raises `NotLogged` unless that names just one ruling.
+    """
+    digits = "".join(written.lower().split())
+    if re.fullmatch(rf"[0-9]{{1,{_LEAST_DIGITS - 1}}}", digits):
+        return int(_fetch_row(log, int(digits))["id"])
+    if not re.fullmatch(rf"[0-9a-f]{{{_LEAST_DIGITS},}}", digits):
+        raise NotLogged(
+            f"give a ruling's id, or at least {_LEAST_DIGITS} digits of its fingerprint, "
+            f"not {written!r}"
+        )
+    found = [row["id"] for row in log.rows(_STORED) if _fingerprint(row).startswith(digits)]
+    if len(found) > 1:
+        raise NotLogged(f"several rulings have a fingerprint that begins with {digits}")
+    if not found:
+        raise NotLogged(
+            f"the log has no ruling with the fingerprint {digits}: the ruling is in another log "
+            "or has been altered, or the fingerprint is mistyped"
+        )
+    return int(found[0])
+
+
 def given_rulings(log: Log, start: str = "") -> list[GivenRuling]:
-    """All the rulings of one log, oldest first."""
-    return [_given(row, start) for row in log.rows(f"{_GIVEN} ORDER BY l.id")]
+    """Gives all the rulings of one log, oldest first."""
+    return list(in_order(_given(row, start) for row in log.rows(_STORED)))
 
 
 def rulings_in(logbook: Logbook) -> list[GivenRuling]:
-    """The rulings of the log and of the scratch log, oldest first."""
-    logs = [given_rulings(log, start) for log, start in logbook.logs()]
-    # Within a log the ids give the order, even if the clock was put back.
-    return list(merge(*reversed(logs), key=attrgetter("ruled")))
+    """Gives the rulings of the log and of the scratch log, oldest first."""
+    return list(in_order(r for log, start in logbook.logs() for r in given_rulings(log, start)))
+
+
+def rulings_near(logbook: Logbook, profile: Profile) -> list[GivenRuling]:
+    """Gives the rulings that may go to this record, with the others on their games.
+
+    They are found by index, so the rulings on other players' games cost nothing.
+    """
+    near: list[GivenRuling] = []
+    for log, start in logbook.logs():
+        # The scratch log comes first. It is small, and its rulings may know of the log's.
+        known = [earlier for ruling in near for earlier in ruling.knew]
+        near += given_rulings(log, start) if start else _read_near(log, profile, known, start)
+    return near
+
+
+def _read_near(
+    log: Log, profile: Profile, ids: Sequence[RulingId], start: str
+) -> list[GivenRuling]:
+    values = {"keys": json.dumps(["", *_keys_of(profile)]), "ids": json.dumps(ids)}
+    return [_given(row, start) for row in log.rows(_NEAR, values)]
+
+
+def _fingerprint(row: Row) -> str:
+    content = json.dumps([row[column] for column in _FINGERPRINTED])
+    return sha256(content.encode()).hexdigest()[:_FINGERPRINT_DIGITS]
 
 
 def _given(row: Row, start: str) -> GivenRuling:
-    request = RulingRequest(**json.loads(row["asked"] or "{}"))
+    verdict, answer, details = (json.loads(row[name]) for name in ("verdict", "ruling", "details"))
+    request = RulingRequest(**details.get("asked", {}))
     result, basis = None, Basis.NONE
     if request.result is not None:
-        result, basis = row["result"], Basis.ARBITER
+        result, basis = answer["result"], Basis.ARBITER
     elif row["claimed"] is not None:
         result, basis = row["claimed"], Basis.CLAIM
-    place = row["index"], row["text_line"], row["text_column"]
-    record = Record(row["transcript"], *place, row["encoding"])
+    place = verdict["index"], row["text_line"], row["text_column"]
+    record = Record(row["text"], *place, row["encoding"])
     settings = Settings.from_dict(json.loads(row["settings"]))
+    game = Submission(record, settings, FileStart(), verdict["file"], row["location"])
+    played = None if row["moves"] is None else Played(verdict["game"], row["moves"])
+    withdrawal = Withdrawal(row["withdrawn"], row["reason"], row["withdrawn_by"])
     return GivenRuling(
         id=f"{start}{row['id']}" if start else row["id"],
-        ruled=row["ruled"],
-        request=request,
-        game=Submission(record, settings, FileStart(), row["file"]),
-        text_key=(transcript_hash(record.text), row["game"]),
-        players=tuple(filter(None, (row["white"], row["black"])))
-        or tuple(name.strip() for name in (row["players"] or "").split(",") if name.strip()),
-        result=result,
-        basis=basis,
-        rests_on=tuple(json.loads(row["rests_on"])),
-        follows=tuple(json.loads(row["follows"])),
+        fingerprint=_fingerprint(row),
         identity=row["identity"],
-        withdrawal=row["withdrawn"] and Withdrawal(row["withdrawn"], row["withdrawal_reason"]),
+        ruled=row["ruled"],
+        sequence=row["sequence"],
+        request=request,
+        profile=Profile(game, verdict["tags"], played),
+        game_id=verdict["game"],
+        point=_point_of(answer, request),
+        basis=basis,
+        result=result,
+        stated_result=answer["result"],
+        rests_on=tuple(json.loads(row["rests_on"])),
+        knew=tuple(json.loads(row["knew"])),
+        withdrawal=withdrawal if row["withdrawn"] else None,
     )
 
 
-def verdict_behind(log: Log, logged: LoggedRuling) -> int | None:
-    """The id of the latest verdict on the ruling's text, from the same place and rules."""
+def _point_of(answer: Json, request: RulingRequest) -> int:
+    """Counts the plies and set-ups up to a ruling's claim, or up to the foul of its choice."""
+    points = [answer["claim_details"]["ply"]] if answer["claim_details"] else []
+    if request.choice is not None:
+        points += (foul["ply"] for foul in answer["irregularities"] if foul["ply"])
+    plies: int = max(points, default=answer["plies"])
+    return plies + sum(set_up["ply"] <= plies for set_up in answer["set_ups"])
+
+
+def verdict_behind(log: Log, ruling_id: int) -> int | None:
+    """Gives the id of the latest verdict on a ruling's text, from the same place and rules."""
     sql = """
         SELECT v.id FROM sources s CROSS JOIN verdicts v ON v.source = s.id AND v.number = :index
         CROSS JOIN contexts c ON c.id = v.context
         WHERE s.file = :file AND v.hash = :key AND c.options = :options AND c.game = :game
         ORDER BY v.id DESC LIMIT 1
     """
-    verdict = logged.ruling.verdict
+    row = _fetch_row(log, ruling_id)
+    verdict = json.loads(row["verdict"])
     values = {
-        "index": verdict.index,
-        "file": verdict.file,
-        "key": text_key(logged.given.game.record.text),
-        "options": json.dumps(verdict.options),
-        "game": verdict.game or "",
+        "index": verdict["index"],
+        "file": verdict["file"],
+        "key": row["hash"],
+        "options": json.dumps(verdict["options"]),
+        "game": verdict["game"] or "",
     }
-    return next((row["id"] for row in log.rows(sql, values)), None)
+    return next((found["id"] for found in log.rows(sql, values)), None)
 
 
-def list_rulings(
-    log: Log,
-    player: str | None = None,
-    event: str | None = None,
-    limit: int | None = None,
-    offset: int = 0,
-    is_latest_first: bool = False,
-    names: str | None = None,
+def ruling_rows(
+    log: Log, player: str | None, event: str | None, names: str | None, page: Page
 ) -> Iterator[Row]:
-    """Rows with the `RULING_COLUMNS`. `player`, `event` and `names` are as in `Filter`."""
+    """Gives rows with the `_VIEW_COLUMNS`. `player`, `event` and `names` are as in `Filter`."""
+    fields = ", ".join(f'r."{column}"' for column in _VIEW_COLUMNS)
     sql = f"""
-        SELECT {_RULING_FIELDS} FROM rulings r
+        SELECT {fields} FROM rulings r
         WHERE (:event IS NULL OR mentions(event, :event)) AND (:player IS NULL
             OR mentions(white, :player) OR mentions(black, :player) OR mentions(players, :player))
             AND (:names IS NULL OR mentions({NAMES}, :names))
-        ORDER BY id {"DESC" if is_latest_first else "ASC"} LIMIT :most OFFSET :skip
+        {page.clause}
     """
-    page = {
-        "most": -1 if limit is None else min(limit, LARGEST_ID),
-        "skip": min(offset, LARGEST_ID),
-    }
-    rows = list(log.rows(sql, {"player": player, "event": event, "names": names, **page}))
-    given = {ruling.id: ruling for ruling in given_rulings(log)}
-    on_game = in_force_by_ruling(given.values())
-    for row in rows:
-        entry = entry_of(given[row["id"]], on_game[row["id"]]).to_dict()
-        yield row | {column: entry[column] for column in _ENTRY_COLUMNS}
+    return log.rows(sql, {"player": player, "event": event, "names": names})

@@ -298,5 +298,92 @@ FROM ruling_log l JOIN transcripts t ON t.hash = l.hash
 LEFT JOIN withdrawals w ON w.ruling = l.id;
 """
 
+# In `ruling_log`, `sequence` orders the rulings: it is the time in microseconds, but later than
+# every ruling that this one knew of. `ruling_links` has those, and `ruling_keys` finds a record's
+# rulings. `moves` is as in `Played`. `location` is the source's `ruling_location`, which is empty
+# for a pasted text, and the holder for a file that was dropped on the desk.
+# A record in `replaced_records` has given way to the source `successor`, though its file has not.
+_FOURTH = """
+ALTER TABLE sources ADD COLUMN ruling_location TEXT GENERATED ALWAYS AS (
+    CASE WHEN location = '-' OR location LIKE '-!%' THEN ''
+        WHEN holder GLOB 'input *' THEN holder ELSE location END
+);
+CREATE TABLE replaced_records (
+    source INTEGER NOT NULL REFERENCES sources (id),
+    number INTEGER NOT NULL,
+    successor INTEGER NOT NULL REFERENCES sources (id),
+    PRIMARY KEY (source, number, successor)
+) WITHOUT ROWID;
+
+ALTER TABLE withdrawals ADD COLUMN arbiter TEXT;
+ALTER TABLE ruling_log ADD COLUMN sequence INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE ruling_log ADD COLUMN location TEXT;
+ALTER TABLE ruling_log ADD COLUMN moves BLOB;
+UPDATE ruling_log SET
+    sequence = id + 1000000 * (SELECT strftime('%s', max(earlier.ruled)) FROM ruling_log earlier
+        WHERE earlier.id <= ruling_log.id),
+    location = (SELECT s.ruling_location FROM sources s CROSS JOIN verdicts v
+        ON v.source = s.id AND v.number = json_extract(ruling_log.verdict, '$.index')
+        WHERE s.file = json_extract(ruling_log.verdict, '$.file') AND v.hash = ruling_log.hash
+        ORDER BY s.id DESC);
+
+CREATE TABLE ruling_keys (
+    key TEXT NOT NULL,
+    ruling INTEGER NOT NULL REFERENCES ruling_log (id),
+    PRIMARY KEY (key, ruling)
+) WITHOUT ROWID;
+INSERT INTO ruling_keys SELECT '', id FROM ruling_log;
+
+CREATE TABLE ruling_links (
+    later INTEGER NOT NULL REFERENCES ruling_log (id),
+    earlier INTEGER NOT NULL,
+    PRIMARY KEY (later, earlier)
+) WITHOUT ROWID;
+CREATE INDEX ruling_links_by_earlier ON ruling_links (earlier);
+INSERT INTO ruling_links
+SELECT l.id, earlier.value FROM ruling_log l, json_each(l.follows) earlier
+UNION SELECT l.id, earlier.id FROM ruling_log l JOIN ruling_log earlier USING (hash)
+WHERE earlier.id < l.id;
+
+DROP VIEW newest_verdicts;
+CREATE VIEW newest_verdicts AS
+SELECT v.* FROM verdicts v CROSS JOIN sources s ON s.id = v.source
+WHERE NOT EXISTS (
+    SELECT 1 FROM sources later
+    WHERE later.is_last AND later.holder = s.holder AND later.recency > s.recency
+        AND later.run <> s.run
+) AND NOT EXISTS (
+    SELECT 1 FROM sources later
+    CROSS JOIN verdicts newer ON newer.source = later.id AND newer.number = v.number
+    WHERE later.holder = s.holder AND later.location = s.location AND later.recency > s.recency
+) AND NOT EXISTS (
+    SELECT 1 FROM replaced_records r WHERE r.source = v.source AND r.number = v.number
+);
+
+DROP VIEW rulings;
+CREATE VIEW rulings AS
+SELECT l.id, l.ruled, lower(hex(l.hash)) AS hash,
+    json_extract(l.ruling, '$.result') AS result,
+    json_extract(l.ruling, '$.claim') AS claim,
+    l.arbiter, l.ruling,
+    json_extract(l.verdict, '$.file') AS file,
+    json_extract(l.verdict, '$.index') AS "index",
+    json_extract(l.verdict, '$.game') AS game,
+    coalesce(json_extract(t.tags, '$.White'), json_extract(t.tags,
+        CASE json_extract(l.verdict, '$.game') WHEN 'english' THEN '$.P2' ELSE '$.P1' END
+    )) AS white,
+    coalesce(json_extract(t.tags, '$.Black'), json_extract(t.tags,
+        CASE json_extract(l.verdict, '$.game') WHEN 'english' THEN '$.P1' ELSE '$.P2' END
+    )) AS black,
+    json_extract(t.tags, '$.Players') AS players,
+    json_extract(t.tags, '$.Event') AS event,
+    json_extract(t.tags, '$.Date') AS date,
+    json_extract(t.tags, '$.Round') AS round,
+    t.text AS transcript,
+    w.withdrawn, w.reason AS withdrawal_reason, w.arbiter AS withdrawn_by
+FROM ruling_log l JOIN transcripts t ON t.hash = l.hash
+LEFT JOIN withdrawals w ON w.ruling = l.id;
+"""
+
 # Format N is what the first N scripts make.
-MIGRATIONS = [_FIRST, _SECOND, _THIRD]
+MIGRATIONS = [_FIRST, _SECOND, _THIRD, _FOURTH]

@@ -1,7 +1,7 @@
 """A ruling as JSON, and back again, with its words ready for any language."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, is_typeddict
 
 from attrs import astuple
 from cattrs import Converter
@@ -76,5 +76,7 @@ def _restored_words(stored: Any) -> Any:
 
 
 _CONVERTER = Converter()
+# These parts stay as they were given, although an earlier release may have had other keys.
+_CONVERTER.register_structure_hook_func(is_typeddict, lambda stored, _: stored)
 _CONVERTER.register_structure_hook(Words | None, lambda stored, _: _restored_words(stored))
 _CONVERTER.register_structure_hook(SheetRow, lambda row, _: SheetRow(*map(_restored_words, row)))

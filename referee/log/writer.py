@@ -5,6 +5,7 @@ Writing a game that the run has already changes nothing, so a run can be resumed
 
 import json
 import os
+import secrets
 import time
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -167,14 +168,16 @@ class RunWriter:
                 OR moves_digest IN (SELECT moves_digest FROM uploaded WHERE run = :run AND plies)
             )
         """
-        # Of the runs with one holder, the views show only the latest.
-        replace = f"""
-            UPDATE sources SET holder = (SELECT holder FROM sources WHERE run = :run)
-            WHERE holder IN ({earlier})
-        """
+        # Of the runs with one holder, the views show only the latest. The rulings on the earlier
+        # files move with them, and the holder is random so that no other log has it.
+        values = {"run": self.run, "name": name, "holder": f"input {secrets.token_hex(8)}"}
         self.log.offer("name_key", name_key)
         with self.log.transaction():
-            self._sql(replace, {"run": self.run, "name": name})
+            for statement in (
+                f"UPDATE ruling_log SET location = :holder WHERE location IN ({earlier})",
+                f"UPDATE sources SET holder = :holder WHERE run = :run OR holder IN ({earlier})",
+            ):
+                self._sql(statement, values)
 
     def _finish(self) -> None:
         self._mark_as_last(self._origin)

@@ -118,6 +118,7 @@ class RulingState(Kind):
     REPLACED = "replaced"
     WITHDRAWN = "withdrawn"
     NO_EFFECT = "no-effect"
+    UNMATCHED = "unmatched"
 
 
 class OpponentsChoice(Kind):

@@ -1,8 +1,7 @@
 """What `adjudicate` gives. The field names are the keys of `ruling` in the JSON."""
 
-from collections.abc import Mapping
 from copy import deepcopy
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from attrs import asdict, field, frozen
 from attrs.converters import optional
@@ -16,8 +15,11 @@ RulingId = int | str
 
 
 class Withdrawal(NamedTuple):
+    """When a ruling was taken back, why, and by whom."""
+
     time: str
     reason: str | None
+    arbiter: str | None
 
 
 @frozen(kw_only=True)
@@ -25,16 +27,19 @@ class LogEntry:
     """A ruling's place in the log, and what has become of it. docs/verdicts.md has each field."""
 
     id: RulingId
+    fingerprint: str
     ruled: str
     state: RulingState
     replaces: tuple[RulingId, ...]
     replaced_by: RulingId | None
+    conflicts_with: tuple[RulingId, ...]
     withdrawn: str | None
+    withdrawn_by: str | None
     withdrawal_reason: str | None
     in_force: tuple[RulingId, ...]
 
     def to_dict(self) -> dict[str, Any]:
-        lists = {"replaces": list(self.replaces), "in_force": list(self.in_force)}
+        lists = {key: list(value) for key, value in asdict(self).items() if type(value) is tuple}
         return asdict(self) | lists | {"state": self.state.value}
 
 
@@ -62,6 +67,66 @@ class Irregularity:
         return self.finding.to_dict() | own
 
 
+class OwnBook(TypedDict):
+    """A user's own rule book."""
+
+    file: str
+    fingerprint: str
+
+
+class CitedRemedy(TypedDict):
+    """What the rules say follows from a foul, and where."""
+
+    statement: str
+    source: str
+
+
+class ExplainedSetUp(TypedDict):
+    """A set-up in mid-game, and what it stands for."""
+
+    ply: int
+    kind: str
+    move: str | None
+    rule: str | None
+    words: str
+
+
+class ClaimCount(TypedDict):
+    """How near the position of a claim is to one draw rule."""
+
+    rule: str
+    met: bool
+    value: int
+    needed: int
+    lacking: int
+    plies: list[int]
+    winning_line: list[str]
+    words: str
+    source: str | None
+    confirmed: bool
+
+
+class ClaimDetails(TypedDict):
+    """Who claimed what, and the answer's grounds. Only a claim on time says whose flag fell."""
+
+    kind: str
+    by: str | None
+    ply: int
+    move: str | None
+    reason: str
+    rules: list[ClaimCount]
+    fallen: NotRequired[str | None]
+    fell_at: NotRequired[int | None]
+
+
+class OtherEdition(TypedDict):
+    """What the ruling would be under another edition of the rules."""
+
+    option: str
+    result: str | None
+    claim: str | None
+
+
 @frozen(kw_only=True)
 class Ruling:
     """The full ruling on one game. docs/verdicts.md explains each field."""
@@ -69,10 +134,10 @@ class Ruling:
     verdict: Verdict
     transcript_sha256: str
     version: str
-    rule_book: Mapping[str, str] | None = None
-    remedy: Mapping[str, str] | None
+    rule_book: OwnBook | None = None
+    remedy: CitedRemedy | None
     irregularities: tuple[Irregularity, ...]
-    set_ups: tuple[Mapping[str, Any], ...]
+    set_ups: tuple[ExplainedSetUp, ...]
     plies: int
     result: str | None
     result_basis: Basis = field(converter=Basis)
@@ -80,11 +145,11 @@ class Ruling:
     winner: str | None
     winner_name: str | None
     claim: ClaimResult | None = field(converter=optional(ClaimResult))
-    claim_details: Mapping[str, Any] | None
+    claim_details: ClaimDetails | None
     claim_proof: Proof | None
     choice: OpponentsChoice | None = field(converter=optional(OpponentsChoice))
     arbiter: str | None
-    other_editions: tuple[Mapping[str, Any], ...]
+    other_editions: tuple[OtherEdition, ...]
     logged: LogEntry | None = None
     # Internal: the ruling for people, before it is worded in their language.
     sheet: tuple[SheetRow, ...] = field(default=(), eq=False, repr=False)

@@ -2,9 +2,9 @@
 
 import os
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from copy import copy
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,8 +15,16 @@ from referee.judging.judgement import Judgement
 from referee.judging.settings import GameName, Settings, checked_settings
 from referee.judging.submissions import Submission, pick_game, submissions
 from referee.log.database import now
-from referee.log.logbook import Logbook, Receipt, is_logged, start_of
-from referee.log.rulings import fetch_given, fetch_ruling, keep_ruling, keep_withdrawal, rulings_in
+from referee.log.logbook import Logbook, is_logged, start_of
+from referee.log.rulings import (
+    RulingsChanged,
+    fetch_given,
+    fetch_ruling,
+    keep_ruling,
+    keep_withdrawal,
+    rulings_in,
+    rulings_near,
+)
 from referee.model.errors import RefereeError
 from referee.model.kinds import Prove
 from referee.model.limits import PROOF_SECONDS
@@ -25,22 +33,18 @@ from referee.model.ruling import Ruling
 from referee.model.verdict import Verdict
 from referee.notation.files.origin import STDIN
 from referee.notation.files.sources import Inputs, TextInput
+from referee.operations.log import in_force_by_ruling
 from referee.report.ruling_sheet import RulingSheet, ruling_sheet
-from referee.rulings.adjudication import Adjudication, adjudication_of, needs_ruling
-from referee.rulings.history import with_entry, with_time
-from referee.rulings.in_force import GivenRuling, in_force_among, in_force_by_ruling
+from referee.rulings.adjudication import adjudication_of, needs_ruling
+from referee.rulings.history import with_entry, with_numbers_of, with_time
+from referee.rulings.in_force import GivenRuling, InForce, in_force_among
 from referee.rulings.issuing import ruling_of
-from referee.rulings.matching import Others, in_force_on, profile_of
+from referee.rulings.matching import Others, in_force_on
+from referee.rulings.profiles import profile_of
 from referee.rulings.request import RulingRequest
 
-
-class Ruled(NamedTuple):
-    """`certificate` is None unless one was asked for and there is something to certify."""
-
-    sheet: RulingSheet
-    judgement: Judgement
-    receipt: Receipt
-    certificate: str | None = None
+# The ids of the rulings on a game that a caller was shown, and that were not withdrawn then.
+Seen = Collection[str] | None
 
 
 class Certify(NamedTuple):
@@ -91,18 +95,24 @@ def adjudicate(
     )
     settings = checked_settings(game, options, prove, ignore, encoding, proof_timeout)
     logbook = Logbook(None if db is None else Path(db))
-    ruled = rule_in(TextInput(text), index, settings, request, logbook)
-    if ruled.receipt.error is not None:
-        raise ruled.receipt.error
-    return ruled.sheet.ruling
+    sheet = rule_in(TextInput(text), index, settings, request, logbook)
+    if sheet.log_error is not None:
+        raise sheet.log_error
+    return sheet.ruling
 
 
-def withdraw(ruling: int, *, db: str | os.PathLike[str], reason: str | None = None) -> Ruling:
+def withdraw(
+    ruling: int,
+    *,
+    db: str | os.PathLike[str],
+    reason: str | None = None,
+    arbiter: str | None = None,
+) -> Ruling:
     """Withdraws the ruling with this id in the log at `db`, and returns it as it now stands.
 
     Raises `RefereeError` if the log has no such ruling, or if it is withdrawn already.
     """
-    return withdraw_ruling(Logbook(Path(db)), str(ruling), reason).ruling
+    return withdraw_ruling(Logbook(Path(db)), str(ruling), reason, arbiter).ruling
 
 
 def rule_in(
@@ -113,106 +123,140 @@ def rule_in(
     logbook: Logbook,
     certify: Certify | None = None,
     option: str = "index",
-) -> Ruled:
+) -> RulingSheet:
     """Rules on the game at `index`, as `rule_on` does. `option` is the user's word for `index`."""
-    given = rulings_in(logbook)
-    inputs = _readable_twice(inputs) if given else inputs
+    inputs = readable_twice(inputs) if logbook.path else inputs
     game = pick_game(inputs, index, settings, option)
-    return rule_on(game, request, logbook, certify, partial(submissions, inputs, settings), given)
+    return rule_on(game, request, logbook, lambda _: submissions(inputs, settings), certify)
 
 
 def rule_on(
     game: Submission,
     request: RulingRequest,
     logbook: Logbook,
+    others: Others,
     certify: Certify | None = None,
-    others: Others = tuple,
-    given: Sequence[GivenRuling] | None = None,
-) -> Ruled:
-    """Rules on top of what is in force, and logs. `given` spares reading the log's rulings.
+    seen: Seen = None,
+) -> RulingSheet:
+    """Rules on top of what is in force, and logs the ruling.
 
-    Raises `RefereeError`, and logs nothing, if the request does not fit.
+    Raises `RefereeError`, and logs nothing, if the request does not fit, or if the game's rulings
+    are no longer those that the caller has `seen`.
     """
-    adjudication = hear(game, request, rulings_in(logbook) if given is None else given, others)
-    certificate = None
-    if certify is not None:
-        from referee.rulings.certificate import certificate_of
-
-        certificate = certificate_of(adjudication, *certify)
-    receipt = logbook.keep(partial(keep_ruling, adjudication=adjudication))
-    sheet = issued(adjudication, logbook, receipt.reference)
-    return Ruled(sheet, adjudication.judgement, receipt, certificate)
-
-
-def rule_on_all(
-    inputs: Inputs, settings: Settings, request: RulingRequest, logbook: Logbook
-) -> tuple[list[Ruled], int]:
-    """The rulings on those games that need one, and how many games there were."""
-    given = rulings_in(logbook)
-    inputs = _readable_twice(inputs) if given else inputs
-    # A reading of its own, since this one is not at its end when a game asks for the others.
-    others = partial(submissions, copy(inputs), settings)
-    rulings, count = [], 0
-    for game in submissions(inputs, settings):
-        count += 1
-        if needs_ruling(game.judged(in_full=False)):
-            rulings.append(rule_on(game, request, logbook, None, others, given))
-            if rulings[-1].receipt.error is not None:
-                logbook = Logbook(None)  # A locked log is waited for only once.
-    return rulings, count
-
-
-def hear(
-    game: Submission, request: RulingRequest, given: Sequence[GivenRuling], others: Others
-) -> Adjudication:
-    """The adjudication with what is in force on the game. Nothing is logged."""
     judgement = game.judged()
-    in_force = in_force_on(profile_of(judgement), given, others) if given else None
-    return adjudication_of(judgement, request, in_force)
+    profile = profile_of(judgement, game.location)
+    while True:
+        given = rulings_near(logbook, profile)
+        in_force = in_force_on(profile, given, others)
+        _require_as_seen(in_force, seen)
+        adjudication, certificate = adjudication_of(judgement, request, in_force), None
+        if certify is not None:
+            from referee.rulings.certificate import certificate_of
 
-
-def issued(adjudication: Adjudication, logbook: Logbook, reference: str | None) -> RulingSheet:
-    """The sheet with its time and, if it was logged under `reference`, its number and state."""
-    sheet = ruling_sheet(adjudication)
+            certificate = certificate_of(adjudication, *certify)
+        # If another arbiter was quicker, this ruling is made again on top of theirs.
+        with suppress(RulingsChanged):
+            reference, error = keep_ruling(logbook, adjudication, profile, given)
+            break
+    sheet = ruling_sheet(adjudication)._replace(log_error=error, certificate=certificate)
     if reference is None:
         return sheet._replace(ruling=with_time(sheet.ruling, now()))
     with logbook.opened(reference) as (log, number):
         new = fetch_given(log, number, start_of(reference))
     # A ruling that only repeats an earlier one has its id, and its place in the history.
-    history = {ruling.id: ruling for ruling in (*adjudication.in_force.history, new)}
-    return sheet._replace(ruling=with_entry(sheet.ruling, new, in_force_among(history.values())))
+    history = {ruling.id: ruling for ruling in (*in_force.history, new)}
+    in_force = in_force_among(history.values(), profile)
+    return sheet._replace(ruling=with_entry(sheet.ruling, new, in_force), in_force=in_force)
 
 
-def withdraw_ruling(logbook: Logbook, reference: str, reason: str | None) -> RulingSheet:
-    """Raises `NotLogged`, or `RefereeError` if the ruling cannot be withdrawn."""
-    with logbook.opened(reference) as (log, number):
-        if is_logged(reference) and not logbook.is_logging:
-            raise RefereeError(Message("logging is off, so a logged ruling cannot be withdrawn"))
-        keep_withdrawal(log, number, reason)
+def rule_on_all(
+    inputs: Inputs, settings: Settings, request: RulingRequest, logbook: Logbook
+) -> tuple[list[RulingSheet], int]:
+    """Rules on the games that need it. Gives the rulings, and how many games there were."""
+    inputs = readable_twice(inputs) if logbook.path else inputs
+    # A reading of its own, since this one is not at its end when a game asks for the others.
+    again = copy(inputs)
+    rulings, count = [], 0
+    for game in submissions(inputs, settings):
+        count += 1
+        if needs_ruling(game.judged(in_full=False)):
+            rulings.append(rule_on(game, request, logbook, lambda _: submissions(again, settings)))
+            if rulings[-1].log_error is not None:
+                logbook = evolve(logbook, is_logging=False)  # A locked log is waited for only once.
+    return rulings, count
+
+
+def preview_ruling(game: Submission, logbook: Logbook, others: Others) -> RulingSheet:
+    """Gives the ruling on a game as it stands now. Nothing is logged."""
+    judgement = game.judged()
+    profile = profile_of(judgement, game.location)
+    in_force = in_force_on(profile, rulings_near(logbook, profile), others)
+    sheet = ruling_sheet(adjudication_of(judgement, in_force=in_force))
+    return sheet._replace(ruling=with_time(sheet.ruling, now()))
+
+
+def withdraw_ruling(
+    logbook: Logbook,
+    reference: str,
+    reason: str | None,
+    arbiter: str | None = None,
+    seen: Seen = None,
+) -> RulingSheet:
+    """Withdraws a ruling, and gives it as it now stands.
+
+    Raises `NotLogged`, or `RefereeError` if the ruling cannot be withdrawn, or if its game's
+    rulings are no longer those that the caller has `seen`.
+    """
+    if is_logged(reference) and not logbook.is_logging:
+        raise RefereeError(Message("logging is off, so a logged ruling cannot be withdrawn"))
+    with logbook.opened(reference, changes=True) as (log, number), log.transaction():
+        if seen is not None:
+            _require_as_seen(_find_among_others(logbook, reference)[1], seen)
+        keep_withdrawal(log, number, reason, arbiter)
     return reopen(logbook, reference)
 
 
-def reopen(logbook: Logbook, reference: str) -> RulingSheet:
-    """The ruling as it was given, with what has become of it. Raises `NotLogged`.
+def _require_as_seen(in_force: InForce, seen: Seen) -> None:
+    bearing = (ruling for ruling in in_force.history if ruling.request.bears_on_result)
+    if seen is not None and any((r.withdrawal is None) != (str(r.id) in seen) for r in bearing):
+        raise RefereeError(
+            Message("the rulings on this game have changed since you saw them; look at it again")
+        )
 
-    It has boards only if today's ruling would be the same.
+
+def reopen(logbook: Logbook, reference: str) -> RulingSheet:
+    """Gives a ruling as it was given, with what has become of it.
+
+    It has boards only if today's ruling would be the same. Raises `NotLogged`.
     """
     with logbook.opened(reference) as (log, number):
-        logged, ruling = fetch_ruling(log, number, start_of(reference))
+        ruling = fetch_ruling(log, number)
+    logged, in_force, earlier = _find_among_others(logbook, reference)
+    ruling = with_entry(with_numbers_of(earlier, ruling), logged, in_force)
+    then = in_force_among((evolve(each, withdrawal=None) for each in earlier), logged.profile)
+    judgement = _with_doubts(logged.profile.game.proving(Prove.NONE).judged(), ruling.verdict)
+    sheet = RulingSheet(ruling, judgement.record, None, in_force)
+    with suppress(RefereeError):
+        today = adjudication_of(judgement, logged.request, then)
+        if _gist(ruling_of(today)) == _gist(ruling):
+            sheet = sheet._replace(adjudication=today)
+    return sheet
+
+
+def _find_among_others(
+    logbook: Logbook, reference: str
+) -> tuple[GivenRuling, InForce, list[GivenRuling]]:
+    """Gives a logged ruling, what is in force on its game, and the rulings that it rests on."""
+    with logbook.opened(reference) as (log, number):
+        own = fetch_given(log, number, start_of(reference)).id
     given = {each.id: each for each in rulings_in(logbook)}
-    ruling = with_entry(ruling, given[logged.id], in_force_by_ruling(given.values())[logged.id])
-    then = (evolve(given[id], withdrawal=None) for id in logged.rests_on if id in given)
-    judgement = _with_doubts(logged.game.proving(Prove.NONE).judged(), ruling.verdict)
-    try:
-        today = adjudication_of(judgement, logged.request, in_force_among(then))
-    except RefereeError:
-        return RulingSheet(ruling, judgement.record, None)
-    is_same = _gist(ruling_of(today)) == _gist(ruling)
-    return RulingSheet(ruling, judgement.record, today if is_same else None)
+    logs = (log for log, _ in logbook.logs())
+    in_force = in_force_by_ruling(logs, list(given.values()), [own])[own]
+    return given[own], in_force, [given[id] for id in given[own].rests_on if id in given]
 
 
-def _readable_twice(inputs: Inputs) -> Inputs:
-    """A pipe is read into memory, since matching a ruling may need its other games."""
+def readable_twice(inputs: Inputs) -> Inputs:
+    """Reads a pipe into memory, since matching a ruling may need its other games."""
     if inputs.files == [STDIN]:
         return TextInput(sys.stdin.buffer.read())
     if len(inputs.files) == 1 and Path(inputs.files[0]).is_fifo():
@@ -227,7 +271,7 @@ def _gist(ruling: Ruling) -> object:
 
 
 def _with_doubts(judgement: Judgement, given: Verdict) -> Judgement:
-    """The game is named this time, so a doubt about its variant has to be put back."""
+    """Restores the `variant-uncertain` warning, which judging again drops."""
     objections = list(judgement.objections)
     for place, found in enumerate(given.findings):
         if found.rule == "variant-uncertain":

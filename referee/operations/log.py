@@ -1,25 +1,45 @@
-"""Brings a logged game back, to show its verdict or to rule on it."""
+"""Brings logged games and rulings back, each with what is in force on it now."""
 
+import json
+import os
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from functools import cache
+from itertools import islice
+from pathlib import Path
 from typing import Literal
 
 from attrs import evolve
 
+from referee.judging.identity import result_key
 from referee.judging.judgement import Judgement
-from referee.judging.submissions import Submission
+from referee.judging.submissions import Submission, submissions
+from referee.log.database import Log
 from referee.log.logbook import Logbook, beside
-from referee.log.queries import Queries, Row
-from referee.log.rows import text_key
-from referee.log.rulings import fetch_given, fetch_ruling, verdict_behind
+from referee.log.queries import GAME_COLUMNS, Filter, Page, Queries, Row, is_admitted
+from referee.log.rulings import (
+    ENTRY_COLUMNS,
+    Merged,
+    fetch_given,
+    given_rulings,
+    merge_rulings,
+    ruling_rows,
+    verdict_behind,
+)
 from referee.model.kinds import Prove
-from referee.model.names import name_key
+from referee.model.messages import Words
+from referee.model.ruling import RulingId
 from referee.model.verdict import Verdict
-from referee.rulings.adjudication import Adjudication, adjudication_of
-from referee.rulings.in_force import GivenRuling
-from referee.rulings.matching import event_and_plies, in_force_on, profile_of
+from referee.notation.files.sources import Inputs
+from referee.rulings.adjudication import adjudication_of
+from referee.rulings.history import entry_of, is_outdated
+from referee.rulings.in_force import GivenRuling, InForce, in_force_among, linked_rulings
+from referee.rulings.matching import Sieve, match_games, short_hash
+from referee.rulings.profiles import Profile, built_in_book
 
 Kind = Literal["game", "ruling"]
+# What `logged_games` adds to a row: the result in force, and the id of the ruling behind it.
+RESULT_COLUMNS = ("result", "ruling")
+_MATCHED_COLUMNS = ("id", "run", "index", "game", "result", "recorded_result", "hash", "tags")
 
 
 def verdict_to_show(
@@ -37,44 +57,166 @@ def verdict_to_show(
 
 
 def logged_game(logbook: Logbook, kind: Kind, reference: str) -> Submission:
-    """The game of a logged verdict or ruling. Raises `NotLogged`."""
+    """Gives the game of a logged verdict or ruling. Raises `NotLogged`."""
     # The game as it was checked, if it was: a ruling keeps no doubt about the variant.
     checked = verdict_of(logbook, kind, reference)
     with logbook.opened(checked or reference) as (log, number):
         if checked is None:
-            return fetch_given(log, number).game
+            return fetch_given(log, number).profile.game
         return Queries(log).submission(number).proving(Prove.VIOLATIONS)
 
 
-def logged_others(logbook: Logbook, kind: Kind, reference: str) -> Iterator[Submission]:
-    """The games that were checked with it, as far as matching a ruling needs them."""
+def logged_others(
+    logbook: Logbook, kind: Kind, reference: str, sieve: Sieve
+) -> Iterator[Submission]:
+    """Yields the games that were checked in one run with this one, and that pass the sieve."""
     checked = verdict_of(logbook, kind, reference)
     if checked is not None:
         with logbook.opened(checked) as (log, number):
-            yield from Queries(log).rivals(number)
+            queries = Queries(log)
+            yield from queries.sifted(sieve, Filter(run=queries.run_of(number)))
 
 
 def verdict_of(logbook: Logbook, kind: Kind, reference: str) -> str | None:
-    """The reference of the game's verdict. None for a ruling on a game that was never checked."""
+    """Gives the reference of the game's verdict, or None if a ruled game was never checked."""
     if kind == "game":
         return reference
     with logbook.opened(reference) as (log, number):
-        behind = verdict_behind(log, fetch_ruling(log, number))
+        behind = verdict_behind(log, number)
     return None if behind is None else beside(reference, behind)
 
 
-def results_in_force(
-    queries: Queries, games: Iterable[Row], given: Sequence[GivenRuling]
-) -> Iterator[tuple[Row, Adjudication]]:
-    """Those of the listed games on which a ruling is in force, each with its adjudication."""
-    bearing = [ruling for ruling in given if ruling.request.bears_on_result]
-    texts = {text_key(ruling.game.record.text).hex() for ruling in bearing}
-    similar = set(map(event_and_plies, bearing))
-    for row in games:
-        # Judging is slow, so the games that no ruling can fit are passed over first.
-        if row["hash"] in texts or (name_key(row["event"]), row["plies"]) in similar:
-            game = queries.submission(row["id"]).proving(Prove.NONE)
-            profile = profile_of(game.judged(in_full=False))
-            in_force = in_force_on(profile, given, partial(queries.rivals, row["id"]))
-            if in_force.rulings:
-                yield row, adjudication_of(game.judged(), in_force=in_force)
+def logged_games(
+    queries: Queries,
+    chosen: Filter,
+    page: Page | None = None,
+    columns: Sequence[str] = GAME_COLUMNS,
+    given: Sequence[GivenRuling] | None = None,
+) -> Iterator[tuple[Row, InForce | None]]:
+    """Yields each chosen game's row, with the `RESULT_COLUMNS`, and what is in force on it.
+
+    A game is matched among those of its run, and `chosen.result` is the result in force. The
+    rulings are those of the same log, unless they are `given`.
+    """
+    given, page = given_rulings(queries.log) if given is None else given, page or Page()
+    if not any(ruling.request.bears_on_result for ruling in given):
+        rows = queries.games(chosen, page, [*columns, "result"])
+        return ((row | {"ruling": None}, None) for row in rows)
+    if chosen.result is None:
+        return _with_rulings(queries, chosen, page, columns, given)
+    whole = Page(is_latest_first=page.is_latest_first)
+    games = _with_rulings(queries, chosen, whole, columns, given)
+    return islice(islice(games, page.offset, None), page.limit)
+
+
+def _with_rulings(
+    queries: Queries,
+    chosen: Filter,
+    page: Page,
+    columns: Sequence[str],
+    given: Sequence[GivenRuling],
+) -> Iterator[tuple[Row, InForce | None]]:
+    sieve = Sieve(given)
+
+    @cache
+    def match_run(run: int) -> dict[str, InForce]:
+        matched = match_games(given, queries.sifted(sieve, Filter(run=run)))
+        return {short_hash(text_hash): each for text_hash, each in matched.by_text.items()}
+
+    needed = [*columns, *_MATCHED_COLUMNS, "ruling_location"]
+    for row in queries.games(evolve(chosen, result=None), page, needed):
+        in_force = match_run(row["run"]).get(row["hash"]) if is_admitted(sieve, row) else None
+        shown = {"result": row["result"], "ruling": None}
+        wanted = row["result"] or row["recorded_result"]
+        if in_force is not None:
+            wanted = _result_in_force(queries, row, in_force)
+            shown = {"result": wanted, "ruling": (in_force.deciding or in_force.rulings[-1]).id}
+        if chosen.result in (None, result_key(wanted)):
+            yield {column: row[column] for column in columns} | shown, in_force
+
+
+def _result_in_force(queries: Queries, row: Row, in_force: InForce) -> str | None:
+    """Gives a ruled game's result. Only a choice or a caution may need the game judged again."""
+    if in_force.deciding is not None:
+        return in_force.result_on(json.loads(row["tags"]), built_in_book(row["game"]))
+    latest = in_force.rulings[-1]
+    if latest not in in_force.moved and not is_outdated(latest, in_force):
+        return latest.stated_result
+    judgement = queries.submission(row["id"]).proving(Prove.NONE).judged()
+    return adjudication_of(judgement, in_force=in_force).result.token
+
+
+def logged_submissions(
+    queries: Queries, chosen: Filter
+) -> Iterator[tuple[Submission, InForce | None]]:
+    """Yields the games that `logged_games` lists, each with its logged settings."""
+    games = logged_games(queries, chosen, columns=["id"])
+    while in_force := {row["id"]: each for row, each in islice(games, 1000)}:
+        for number, game in queries.submissions_by_id(list(in_force)):
+            yield game, in_force[number]
+
+
+def logged_rulings(
+    log: Log,
+    player: str | None = None,
+    event: str | None = None,
+    names: str | None = None,
+    page: Page | None = None,
+) -> Iterator[tuple[Row, InForce]]:
+    """Yields each ruling's row with the `RULING_COLUMNS`, and what is in force on its game."""
+    rows = list(ruling_rows(log, player, event, names, page or Page()))
+    given = {ruling.id: ruling for ruling in given_rulings(log)}
+    on_game = in_force_by_ruling([log], list(given.values()), [row["id"] for row in rows])
+    for row in rows:
+        entry = entry_of(given[row["id"]], on_game[row["id"]]).to_dict()
+        yield row | {column: entry[column] for column in ENTRY_COLUMNS}, on_game[row["id"]]
+
+
+def in_force_by_ruling(
+    logs: Iterable[Log], given: Sequence[GivenRuling], wanted: Iterable[RulingId]
+) -> dict[RulingId, InForce]:
+    """Gives what is in force on the game of each `wanted` ruling, as its file is now.
+
+    Rulings whose file cannot be seen count on the text that the latest of them was given on.
+    """
+    on_game: dict[RulingId, InForce] = {}
+    for linked in linked_rulings(given):
+        in_force = in_force_among(linked, None)
+        in_force = in_force_among(linked, (in_force.unmatched or in_force.history)[-1].profile)
+        on_game |= dict.fromkeys((ruling.id for ruling in linked), in_force)
+    bearing = (r for id in wanted for r in on_game[id].history if r.request.bears_on_result)
+    files = {ruling.profile.location: ruling.profile for ruling in bearing}
+    files.pop("", None)
+    sieve, seen = Sieve(given), set[RulingId]()
+    games = {location: list(_games_on_disk(ruled, sieve)) for location, ruled in files.items()}
+    for log in logs:
+        for location in (location for location, found in games.items() if not found):
+            games[location] += Queries(log).sifted(sieve, Filter(location=location))
+    for location, found in games.items():
+        matched = match_games(given, found)
+        lost = (in_force_among(on_game[each.ruling.id].history, None) for each in matched.unmatched)
+        for in_force in (*lost, *matched.histories.values()):
+            # The latest ruling on a game says which file is its own now.
+            if in_force.history[-1].profile.location == location:
+                seen.update(ruling.id for ruling in in_force.history)
+            elif not seen.isdisjoint(ruling.id for ruling in in_force.history):
+                continue
+            if any(ruling.profile.location == location for ruling in in_force.history):
+                on_game |= dict.fromkeys((ruling.id for ruling in in_force.history), in_force)
+    return on_game
+
+
+def _games_on_disk(ruled: Profile, sieve: Sieve) -> Iterator[Submission]:
+    """Yields the games of the ruled record's file that pass the sieve, if it is still a file."""
+    path = ruled.location if os.path.exists(ruled.location) else ruled.location.partition("!")[0]
+    if os.path.isabs(path) and os.path.isfile(path) and os.access(path, os.R_OK):
+        games = submissions(Inputs([path]), ruled.game.settings)
+        yield from (each.game for each in sieve.sift(games) if each.location == ruled.location)
+
+
+def merge_logs(path: Path, other: Path) -> tuple[Merged, list[Words]]:
+    """Brings the rulings of the `other` log into this one. Also gives the conflicts that it has."""
+    with Log(other, create=False) as source, Log(path) as log:
+        merged = merge_rulings(log, source)
+        games = dict.fromkeys(in_force for _, in_force in logged_rulings(log))
+    return merged, [words for in_force in games if (words := in_force.conflict_words)]

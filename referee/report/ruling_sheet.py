@@ -8,6 +8,7 @@ from typing import NamedTuple
 from attrs import evolve
 
 from referee.games.scene import scene_of
+from referee.model.errors import LogError
 from referee.model.messages import Message, shown
 from referee.model.ruling import Ruling
 from referee.notation.files.records import Record
@@ -26,22 +27,28 @@ from referee.report.html.views import (
 from referee.report.terminal import painted, safe, width
 from referee.report.text import Style, finding_lines, game_text
 from referee.rulings.adjudication import Adjudication
+from referee.rulings.in_force import InForce
 from referee.rulings.issuing import ruling_of
 
 
 class RulingSheet(NamedTuple):
-    """A ruling, with the record and the adjudication that are needed to show it.
+    """A ruling, with what is needed to show it: its record, its replay, and its game's rulings.
 
-    A ruling from the log has no adjudication if today's would differ.
+    A ruling from the log has no adjudication if today's would differ. One that has just been given
+    may have the `log_error` that kept it out of the log, and the `certificate` that was asked for.
     """
 
     ruling: Ruling
     record: Record
     adjudication: Adjudication | None
+    in_force: InForce
+    log_error: LogError | None = None
+    certificate: str | None = None
 
 
 def ruling_sheet(adjudication: Adjudication) -> RulingSheet:
-    return RulingSheet(ruling_of(adjudication), adjudication.judgement.record, adjudication)
+    record, in_force = adjudication.judgement.record, adjudication.in_force
+    return RulingSheet(ruling_of(adjudication), record, adjudication, in_force)
 
 
 def sheet_rows(ruling: Ruling, worded: Callable[[object], str] = shown) -> list[list[str]]:
@@ -49,7 +56,7 @@ def sheet_rows(ruling: Ruling, worded: Callable[[object], str] = shown) -> list[
 
 
 def ruling_text(sheet: RulingSheet, colour: bool) -> str:
-    ruling, record, adjudication = sheet
+    ruling, record, adjudication = sheet.ruling, sheet.record, sheet.adjudication
     judgement = None if adjudication is None else adjudication.judgement
     verdict, rules = ruling.verdict, None if judgement is None else judgement.rules
     style = Style("text", colour=colour)
@@ -102,7 +109,7 @@ def _position(adjudication: Adjudication, colour: bool) -> list[str]:
 
 
 def ruling_view(sheet: RulingSheet) -> View:
-    ruling, record, adjudication = sheet
+    ruling, record, adjudication = sheet.ruling, sheet.record, sheet.adjudication
     verdict, judgement = ruling.verdict, None if adjudication is None else adjudication.judgement
     view = verdict_view(verdict, record, judgement)
     game = verdict.game if judgement is None else judgement.book

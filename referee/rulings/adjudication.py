@@ -112,7 +112,8 @@ def _on_top_of(in_force: InForce, judgement: Judgement, asked: RulingRequest) ->
         return own
     if (earlier.basis, earlier.result) == (Basis.CLAIM, claimed):
         return own
-    result = Result(earlier.result, _winner_by(earlier.result, judgement), earlier.basis)
+    token = in_force.result_on(judgement.transcript.tags, judgement.book)
+    result = Result(token, _winner_by(token, judgement), earlier.basis)
     return evolve(own, result=result, result_from=earlier)
 
 

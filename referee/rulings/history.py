@@ -1,64 +1,89 @@
 """A ruling among the others on its game: its number, what it replaces, and what became of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from attrs import evolve
 
-from referee.judging.winners import with_winner
-from referee.model.kinds import Basis, RulingState
-from referee.model.messages import Message, Series, Words
+from referee.model.kinds import RulingState
+from referee.model.messages import Message, Words
 from referee.model.ruling import LogEntry, Ruling, SheetRow
-from referee.notation.transcript import Transcript
 from referee.rulings.adjudication import Adjudication
-from referee.rulings.in_force import GivenRuling, InForce
+from referee.rulings.in_force import GivenRuling, InForce, readable_time
+
+_RESTS_ON = Message("Rests on")
 
 
 def entry_of(given: GivenRuling, in_force: InForce) -> LogEntry:
+    """Gives a ruling's entry in the log. `in_force` is what is in force on its game."""
     later, withdrawal = in_force.replaced_by.get(given), given.withdrawal
+    rivals = in_force.conflicting if given in in_force.conflicting else ()
     return LogEntry(
         id=given.id,
+        fingerprint=given.fingerprint,
         ruled=given.ruled,
         state=in_force.state_of(given),
         replaces=tuple(earlier.id for earlier in in_force.replaced(given)),
         replaced_by=None if later is None else later.id,
+        conflicts_with=tuple(rival.id for rival in rivals if rival is not given),
         withdrawn=None if withdrawal is None else withdrawal.time,
+        withdrawn_by=None if withdrawal is None else withdrawal.arbiter,
         withdrawal_reason=None if withdrawal is None else withdrawal.reason,
         in_force=tuple(ruling.id for ruling in in_force.rulings),
     )
 
 
 def with_entry(ruling: Ruling, given: GivenRuling, in_force: InForce) -> Ruling:
-    """The ruling with its entry, and a sheet that begins with its number, time and state."""
+    """Gives the ruling its entry, and begins its sheet with its number, time and state."""
     rows = [SheetRow(Message("Number"), str(given.id)), _time_row(given.ruled)]
-    rows += (SheetRow(Message("Replaces"), described(r)) for r in in_force.replaced(given))
+    rows += (SheetRow(Message("Replaces"), earlier.summary) for earlier in in_force.replaced(given))
     for place, words in enumerate(state_words(given, in_force)):
         rows.append(SheetRow(None if place else Message("Status"), words))
+    rows.append(SheetRow(Message("Fingerprint"), given.fingerprint))
     return evolve(ruling, logged=entry_of(given, in_force), sheet=(*rows, *ruling.sheet))
 
 
 def with_time(ruling: Ruling, time: str) -> Ruling:
-    """A ruling that is not logged has no number, but its sheet still says when it was given."""
+    """Begins the sheet of a ruling that is not logged, and so has no number, with its time."""
     return evolve(ruling, sheet=(_time_row(time), *ruling.sheet))
 
 
+def with_numbers_of(earlier: Iterable[GivenRuling], ruling: Ruling) -> Ruling:
+    """Names the rulings that a stored sheet rests on by their numbers in this log.
+
+    A ruling that was merged in had other numbers in its own log.
+    """
+    summaries = (each.summary for each in earlier)
+    rows = (
+        row._replace(text=next(summaries, row.text)) if row.label == _RESTS_ON else row
+        for row in ruling.sheet
+    )
+    return evolve(ruling, sheet=tuple(rows))
+
+
 def state_words(given: GivenRuling, in_force: InForce) -> Iterator[Words]:
-    """What has become of a ruling and, if it is outdated, what is in force now."""
+    """Says what has become of a ruling and, if it is outdated, what is in force now."""
     state, later = in_force.state_of(given), in_force.replaced_by.get(given)
     if given.withdrawal is not None:
-        time, reason = _readable(given.withdrawal.time), given.withdrawal.reason
+        time, reason = readable_time(given.withdrawal.time), given.withdrawal.reason
         if reason is None:
             yield Message("Withdrawn on {time}.", time=time)
         else:
             yield Message("Withdrawn on {time}: {reason}", time=time, reason=reason)
+        if given.withdrawal.arbiter is not None:
+            yield Message("Withdrawn by {arbiter}.", arbiter=given.withdrawal.arbiter)
+    elif state is RulingState.UNMATCHED:
+        yield Message("Unmatched: its record has changed too much, so this ruling does not count.")
     elif later is not None and state is RulingState.IN_FORCE:
         yield Message("Replaced in part by ruling {id}.", id=later.id)
     elif later is not None:
         yield Message("Replaced by ruling {id}.", id=later.id)
     elif state is RulingState.IN_FORCE:
         yield Message("In force.")
+    if given in in_force.conflicting:
+        yield _conflict_words(in_force)
     if is_outdated(given, in_force):
         for ruling in (other for other in in_force.rulings if other is not given):
-            yield Message("Now in force: {ruling}", ruling=described(ruling))
+            yield Message("Now in force: {ruling}", ruling=ruling.summary)
         if not in_force.rulings:
             yield Message("No ruling is in force on this game now.")
 
@@ -66,37 +91,24 @@ def state_words(given: GivenRuling, in_force: InForce) -> Iterator[Words]:
 def is_outdated(given: GivenRuling, in_force: InForce) -> bool:
     """Is something else in force on its game than this ruling and those that it rests on?"""
     others = {ruling.id for ruling in in_force.rulings if ruling is not given}
-    is_void = in_force.state_of(given) in (RulingState.WITHDRAWN, RulingState.REPLACED)
+    is_void = in_force.state_of(given) not in (RulingState.IN_FORCE, RulingState.NO_EFFECT)
     return is_void or others != set(given.rests_on)
 
 
 def earlier_rows(adjudication: Adjudication) -> Iterator[SheetRow]:
-    """The earlier rulings that stay in force."""
+    """Yields the rows for the earlier rulings that stay in force."""
+    in_force = adjudication.in_force
     for ruling in adjudication.rests_on:
-        yield SheetRow(Message("Rests on"), described(ruling))
-        if ruling in adjudication.in_force.moved:
-            yield SheetRow(None, Message("It was given on another text with the same moves."))
+        yield SheetRow(_RESTS_ON, ruling.summary)
+        if ruling in in_force.moved:
+            yield SheetRow(None, Message("It was given on another text of this game."))
+        if ruling in in_force.conflicting:
+            yield SheetRow(None, _conflict_words(in_force))
 
 
-def described(ruling: GivenRuling) -> Words:
-    """`Ruling 1 of 2026-03-01 14:05:09 UTC, by A. Result: 1-1, a draw.` Then its reason."""
-    facts = {"id": ruling.id, "time": _readable(ruling.ruled)}
-    sentences: list[Words] = [
-        Message("Ruling {id} of {time}.", **facts)
-        if ruling.arbiter is None
-        else Message("Ruling {id} of {time}, by {arbiter}.", arbiter=ruling.arbiter, **facts)
-    ]
-    if ruling.result is not None:
-        result = with_winner(ruling.result, Transcript(ruling.game.record).tags, ruling.text_key[1])
-        sentences.append(Message("Result: {result}.", result=result))
-    elif ruling.basis is Basis.ARBITER:
-        sentences.append(Message("No result."))
-    return Series((*sentences, ruling.reason))
+def _conflict_words(in_force: InForce) -> Words:
+    return Message("{rule}: {words}", rule="ruling-conflict", words=in_force.conflict_words)
 
 
 def _time_row(time: str) -> SheetRow:
-    return SheetRow(Message("Time"), _readable(time))
-
-
-def _readable(time: str) -> str:
-    return time.replace("T", " ").replace("Z", " UTC")
+    return SheetRow(Message("Time"), readable_time(time))

@@ -5,53 +5,66 @@ and the opponent's choice until a later choice. A caution stays. A claim that is
 undecided changes nothing, and a withdrawn ruling counts as if it had never been given.
 """
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from attrs import Factory, evolve, frozen
 
-from referee.judging.submissions import Submission
+from referee.judging.copies import Link, groups_of
+from referee.judging.identity import result_key
+from referee.judging.winners import with_winner
 from referee.model.kinds import Basis, RulingState
-from referee.model.messages import Message, Words
+from referee.model.messages import Message, Series, Words
+from referee.model.names import name_key
+from referee.model.people import Player
 from referee.model.ruling import RulingId, Withdrawal
+from referee.rules.book import Results, RuleBook
+from referee.rulings.profiles import (
+    Profile,
+    Spellings,
+    Tags,
+    built_in_book,
+    players_in,
+    seats_kept,
+)
 from referee.rulings.request import RulingRequest
 
-# The hash of a record's text, and the id of the game as which it is judged.
-TextKey = tuple[bytes, str | None]
+# One player's part of a score, as in `2-0`, `1 1/2-1/2`, `1.02-0.98`, `1+ - 1-` and `+/-`.
+_SHARE = r"(?:\d+(?: ?1/2|/2|[.,]\d+)?½?|½)[+-]?|[+-]"
+_SCORE = re.compile(rf"({_SHARE})( ?[-/:] ?)({_SHARE})")
 
 
 @frozen(kw_only=True, eq=False)
 class GivenRuling:
-    """A logged ruling, as far as it matters to the rulings after it.
+    """A logged ruling, with all that is needed to match it, list it and build on it.
 
-    `result` and `basis` are set by a decision, or by a claim that was upheld. It took something
-    from the earlier rulings that it `rests_on`, and `follows` those on another text of its game.
-    Two rulings that say the same of one text have the same `identity`.
+    Rulings count in the order of their `sequence`, which is their time, but always after the
+    rulings that they `knew` of. Two rulings that say the same of one text have the same `identity`.
     """
 
     id: RulingId
-    ruled: str
-    request: RulingRequest
-    game: Submission
-    text_key: TextKey
-    players: tuple[str, ...]
-    result: str | None
-    basis: Basis
-    rests_on: tuple[RulingId, ...]
-    follows: tuple[RulingId, ...]
+    fingerprint: str
     identity: bytes
+    ruled: str
+    sequence: int
+    request: RulingRequest
+    # The record that was ruled on, and the id of the game as which it was judged.
+    profile: Profile
+    game_id: str | None
+    # The plies that a claim or a choice needs to find unchanged.
+    point: int
+    # Only a decision or an upheld claim has a `basis` and a `result` of its own.
+    basis: Basis
+    result: str | None
+    # The result on its sheet, whatever that rests on.
+    stated_result: str | None
+    rests_on: tuple[RulingId, ...]
+    knew: tuple[RulingId, ...]
     withdrawal: Withdrawal | None
 
     @property
     def arbiter(self) -> str | None:
         return self.request.arbiter
-
-    @property
-    def file(self) -> str:
-        return self.game.file
-
-    @property
-    def index(self) -> int:
-        return self.game.record.index
 
     @property
     def reason(self) -> Words:
@@ -66,12 +79,59 @@ class GivenRuling:
             return Message("The offender has been cautioned.")
         return Message("It settles nothing.")
 
+    @property
+    def summary(self) -> Words:
+        """Its number, time, arbiter, result and reason, in a few sentences."""
+        facts = {"id": self.id, "time": readable_time(self.ruled)}
+        sentences: list[Words] = [
+            Message("Ruling {id} of {time}.", **facts)
+            if self.arbiter is None
+            else Message("Ruling {id} of {time}, by {arbiter}.", arbiter=self.arbiter, **facts)
+        ]
+        if self.result is not None:
+            result = with_winner(self.result, self.profile.tags, self.game_id)
+            sentences.append(Message("Result: {result}.", result=result))
+        elif self.basis is Basis.ARBITER:
+            sentences.append(Message("No result."))
+        return Series((*sentences, self.reason))
+
+    def has_its_moves_in(self, record: Profile) -> bool:
+        """Has the record the moves on which this ruling's claim or choice was made?"""
+        ruled = self.profile
+        if record.text_hash == ruled.text_hash:
+            return record.known is None or record.known.game == self.game_id
+        return record.begins_like(ruled, self.point)
+
+    def result_on(self, tags: Tags, book: RuleBook | None, spellings: Spellings) -> str | None:
+        """Gives its result as a record with these tags must write it.
+
+        A decision follows the player who wins or, if no name is kept, the seat. A claim was made
+        on the board, so it stays with the colour.
+        """
+        if self.result is None or self.basis is not Basis.ARBITER:
+            return self.result
+        ruled_book = book if book and book.id == self.game_id else built_in_book(self.game_id)
+        before, now = _in_score_order(self.profile.tags, ruled_book), _in_score_order(tags, book)
+        if before == now:
+            return self.result
+        seats = seats_kept(before, now, spellings, is_one_game=True)
+        if not seats and _is_black_first(ruled_book) != _is_black_first(book):
+            seats = {0: 1}
+        # The players whose names are gone take the seats that are left, in their order.
+        free = (seat for seat in range(len(now)) if seat not in seats.values())
+        seats |= zip((seat for seat in range(len(before)) if seat not in seats), free, strict=False)
+        for old, new in seats.items():
+            if name_key(before[old].name) == name_key(self.result) != "":
+                return now[new].name
+        return _SCORE.sub(r"\3\2\1", self.result, 1) if seats.get(0) == 1 else self.result
+
 
 @frozen(kw_only=True, eq=False)
 class InForce:
     """All the rulings on one game, oldest first, and which of them settle what.
 
-    `deciding` fixes the result. `text_key` is that of the game's record as it is now.
+    `deciding` fixes the result. `text_hash` is that of the game's record as it is now. The
+    `unmatched` rulings would count, but that record is gone or lacks the moves that they need.
     """
 
     history: tuple[GivenRuling, ...] = ()
@@ -79,7 +139,9 @@ class InForce:
     choosing: GivenRuling | None = None
     cautioning: GivenRuling | None = None
     replaced_by: Mapping[GivenRuling, GivenRuling] = Factory(dict)
-    text_key: TextKey | None = None
+    unmatched: tuple[GivenRuling, ...] = ()
+    text_hash: bytes | None = None
+    spellings: Spellings = Factory(Spellings)
 
     @property
     def rulings(self) -> tuple[GivenRuling, ...]:
@@ -90,17 +152,49 @@ class InForce:
     @property
     def moved(self) -> tuple[GivenRuling, ...]:
         """Those that count now, and were given on another text of the game."""
-        return tuple(ruling for ruling in self.rulings if ruling.text_key != self.text_key)
+        return tuple(each for each in self.rulings if each.profile.text_hash != self.text_hash)
+
+    @property
+    def conflicting(self) -> tuple[GivenRuling, ...]:
+        """The decisions, or the choices, that differ although none of them knew of the others."""
+        standing = [ruling for ruling in self.history if ruling.withdrawal is None]
+        decisions = _unanswered([ruling for ruling in standing if ruling.basis is Basis.ARBITER])
+        choices = _unanswered([ruling for ruling in standing if ruling.request.choice])
+        if len(decisions) > 1:
+            tags, book = decisions[-1].profile.tags, built_in_book(decisions[-1].game_id)
+            results = (ruling.result_on(tags, book, self.spellings) for ruling in decisions)
+            if len({result_key(result) for result in results}) > 1:
+                return tuple(decisions)
+        return tuple(choices) if len({ruling.request.choice for ruling in choices}) > 1 else ()
+
+    @property
+    def conflict_words(self) -> Words | None:
+        """The message of the finding `ruling-conflict`, or None if no rulings conflict."""
+        if not (rulings := self.conflicting):
+            return None
+        return Message(
+            "these rulings differ, and neither knew of the other. Ruling {id} is the later and "
+            "counts, until someone rules again or withdraws one. {rulings}",
+            id=rulings[-1].id,
+            rulings=Series(tuple(ruling.summary for ruling in rulings)),
+        )
 
     def state_of(self, ruling: GivenRuling) -> RulingState:
         if ruling.withdrawal is not None:
             return RulingState.WITHDRAWN
         if ruling in self.rulings:
             return RulingState.IN_FORCE
+        if ruling in self.unmatched:
+            return RulingState.UNMATCHED
         return RulingState.REPLACED if ruling in self.replaced_by else RulingState.NO_EFFECT
 
     def replaced(self, by: GivenRuling) -> tuple[GivenRuling, ...]:
         return tuple(ruling for ruling in self.history if self.replaced_by.get(ruling) is by)
+
+    def result_on(self, tags: Tags, book: RuleBook | None) -> str | None:
+        """Gives the result of the deciding ruling, as a record with these tags must write it."""
+        deciding = self.deciding
+        return None if deciding is None else deciding.result_on(tags, book, self.spellings)
 
     def completed(self, request: RulingRequest) -> RulingRequest:
         """The request with the choice and the caution that are in force."""
@@ -109,19 +203,37 @@ class InForce:
         return evolve(request, choice=choice, cautioned=cautioned)
 
 
-def in_force_among(history: Iterable[GivenRuling], text_key: TextKey | None = None) -> InForce:
-    """What is in force after these rulings on one game, which come oldest first."""
-    history = tuple(history)
+def in_force_among(
+    history: Iterable[GivenRuling], record: Profile | None, spellings: Spellings | None = None
+) -> InForce:
+    """Works out what is in force on a record after these rulings. With no record, none is."""
+    history = in_order(history)
+    on_any = _add_up(history, lambda _: True)
+    if record is None:
+        return InForce(history=history, replaced_by=on_any.replaced_by, unmatched=on_any.rulings)
+    in_force = _add_up(history, lambda ruling: ruling.has_its_moves_in(record))
+    lost = (r for r in on_any.rulings if r not in (*in_force.rulings, *in_force.replaced_by))
+    return evolve(
+        in_force,
+        unmatched=tuple(lost),
+        text_hash=record.text_hash,
+        spellings=spellings or Spellings(),
+    )
+
+
+def _add_up(history: tuple[GivenRuling, ...], has_moves: Callable[[GivenRuling], bool]) -> InForce:
+    """Goes through the rulings in order. A claim or a choice counts only if it `has_moves`."""
     deciding = choosing = cautioning = None
     replaced_by: dict[GivenRuling, GivenRuling] = {}
     for ruling in history:
         if ruling.withdrawal is not None:
             continue
-        if ruling.request.choice is not None:
+        if ruling.request.choice is not None and has_moves(ruling):
             if choosing is not None:
                 replaced_by[choosing] = ruling
             choosing = ruling
-        if ruling.basis is Basis.ARBITER or (ruling.basis is Basis.CLAIM and deciding is None):
+        is_first_claim = ruling.basis is Basis.CLAIM and deciding is None and has_moves(ruling)
+        if ruling.basis is Basis.ARBITER or is_first_claim:
             if deciding is not None:
                 replaced_by[deciding] = ruling
             deciding = ruling
@@ -133,24 +245,43 @@ def in_force_among(history: Iterable[GivenRuling], text_key: TextKey | None = No
         choosing=choosing,
         cautioning=cautioning,
         replaced_by=replaced_by,
-        text_key=text_key,
     )
 
 
-def in_force_by_ruling(given: Iterable[GivenRuling]) -> dict[RulingId, InForce]:
-    """For each ruling, what is in force on its game, as far as the log alone can tell.
+def in_order(rulings: Iterable[GivenRuling]) -> tuple[GivenRuling, ...]:
+    """Sorts rulings, the oldest first. The order is the same in every log that holds them."""
+    return tuple(sorted(rulings, key=lambda ruling: (ruling.sequence, ruling.fingerprint)))
 
-    Two texts are of one game if a ruling on one `follows` a ruling on the other.
-    """
-    given = list(given)
-    keys = {ruling.id: ruling.text_key for ruling in given}
-    texts_of_game = {key: frozenset([key]) for key in keys.values()}
-    for ruling in given:
-        for earlier in filter(keys.__contains__, ruling.follows):
-            joined = texts_of_game[ruling.text_key] | texts_of_game[keys[earlier]]
-            texts_of_game |= dict.fromkeys(joined, joined)
-    histories: dict[frozenset[TextKey], list[GivenRuling]] = {}
-    for ruling in given:
-        histories.setdefault(texts_of_game[ruling.text_key], []).append(ruling)
-    games = map(in_force_among, histories.values())
-    return {ruling.id: in_force for in_force in games for ruling in in_force.history}
+
+def linked_rulings(given: Sequence[GivenRuling]) -> list[list[GivenRuling]]:
+    """Groups the rulings that are known to be on one game: on one text, or one knew of another."""
+    places = {ruling.id: place for place, ruling in enumerate(given)}
+    on_text = {ruling.profile.text_hash: place for place, ruling in enumerate(given)}
+    links = (
+        Link(place, other)
+        for place, ruling in enumerate(given)
+        for other in (on_text[ruling.profile.text_hash], *map(places.get, ruling.knew))
+        if other is not None
+    )
+    return [[given[place] for place in group] for group in groups_of(links)]
+
+
+def readable_time(time: str) -> str:
+    """Turns a time of the log into `2026-03-01 14:05:09 UTC`."""
+    return time.replace("T", " ").replace("Z", " UTC")
+
+
+def _unanswered(rulings: list[GivenRuling]) -> list[GivenRuling]:
+    """Keeps the rulings of which none of the others knew."""
+    known = {earlier for ruling in rulings for earlier in ruling.knew}
+    return [ruling for ruling in rulings if ruling.id not in known]
+
+
+def _in_score_order(tags: Tags, book: RuleBook | None) -> tuple[Player, ...]:
+    players = players_in(tags, book if hasattr(book, "results") else None)
+    return players[::-1] if _is_black_first(book) else players
+
+
+def _is_black_first(book: RuleBook | None) -> bool:
+    results: Results | None = getattr(book, "results", None)
+    return results is not None and results.first == "black"

@@ -1,15 +1,21 @@
 """An adjudication as the public `Ruling`: its JSON, and the sheet that is printed and signed."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from attrs import evolve
 
 from referee.games.scoring import BOTH_LOSE, DRAW
 from referee.judging.findings import finding, name_of
-from referee.model.kinds import ClaimResult, ProofResult, Severity
+from referee.model.kinds import ClaimKind, ClaimResult, ProofResult, Severity
 from referee.model.messages import Citation, Message, Series, Words, shown
-from referee.model.ruling import Irregularity, Ruling, SheetRow
+from referee.model.ruling import (
+    ClaimDetails,
+    ExplainedSetUp,
+    Irregularity,
+    OtherEdition,
+    Ruling,
+    SheetRow,
+)
 from referee.model.verdict import Proof
 from referee.notation.files.records import transcript_hash
 from referee.rules.book import Remedy
@@ -39,21 +45,21 @@ def ruling_of(adjudication: Adjudication) -> Ruling:
         for offence in adjudication.offences
     )
     set_ups = (
-        {
-            "ply": set_up.plies,
-            "kind": set_up.kind.value,
-            "move": set_up.move,
-            "rule": set_up.rule,
-            "words": shown(numbering.placed(set_up.words)),
-        }
+        ExplainedSetUp(
+            ply=set_up.plies,
+            kind=set_up.kind.value,
+            move=set_up.move,
+            rule=set_up.rule,
+            words=shown(numbering.placed(set_up.words)),
+        )
         for set_up in adjudication.set_ups
     )
     editions = (
-        {
-            "option": label,
-            "result": other.result.token,
-            "claim": None if other.claim is None else other.claim.verdict.value,
-        }
+        OtherEdition(
+            option=label,
+            result=other.result.token,
+            claim=None if other.claim is None else other.claim.verdict.value,
+        )
         for label, other in adjudication.other_editions
     )
     return Ruling(
@@ -88,16 +94,18 @@ def _claim_result(adjudication: Adjudication) -> ClaimResult | None:
     return None if adjudication.request.claim is None else ClaimResult.UNDECIDED
 
 
-def _claim_details(adjudication: Adjudication, claim: Claim) -> dict[str, Any]:
-    return {
-        "kind": claim.kind.value,
-        "by": claim.by,
-        "ply": claim.plies,
-        "move": adjudication.request.move,
-        "reason": shown(claim.reason),
-        **claim.facts,
-        "rules": [test | {"words": shown(test["words"])} for test in claim.facts["rules"]],
-    }
+def _claim_details(adjudication: Adjudication, claim: Claim) -> ClaimDetails:
+    details = ClaimDetails(
+        kind=claim.kind.value,
+        by=claim.by,
+        ply=claim.plies,
+        move=adjudication.request.move,
+        reason=shown(claim.reason),
+        rules=[test | {"words": shown(test["words"])} for test in claim.facts["rules"]],
+    )
+    if claim.kind is ClaimKind.TIME:
+        details["fallen"], details["fell_at"] = claim.facts["fallen"], claim.facts["fell_at"]
+    return details
 
 
 def _sheet(adjudication: Adjudication) -> Iterator[SheetRow]:

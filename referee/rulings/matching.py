@@ -1,236 +1,278 @@
 """Finds the record that each logged ruling belongs to, also after the record was corrected.
 
-A ruling goes to the records with the very text that was ruled on. If there is none, it goes to the
-one record of its event with the same start and moves, and the same players or at least 20 plies.
+A ruling goes to the first of these that there is:
+1. The records with the very text that was ruled on.
+2. The one record with the same White, the same Black and the same occasion.
+3. In its own file, the one record that keeps two of its players, its occasion and its moves.
+4. The record that the other rulings on its game go to.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from referee.judging.detection import FileStart
-from referee.judging.findings import name_of
-from referee.judging.identity import (
-    SHORT_PLIES,
-    Conflict,
-    Facts,
-    Identity,
-    conflicts_between,
-    identity_of,
-)
-from referee.judging.judgement import Judgement
+from attrs import frozen
+
 from referee.judging.submissions import Submission
-from referee.model.kinds import Prove
-from referee.model.names import may_be_one_person, name_key
-from referee.notation.files.records import transcript_hash
+from referee.model.kinds import Basis
+from referee.model.messages import Message, Words
+from referee.model.names import name_key
+from referee.model.people import SettledNames, is_somebody
 from referee.notation.transcript import Transcript
-from referee.rulings.in_force import (
-    GivenRuling,
-    InForce,
-    TextKey,
-    in_force_among,
-    in_force_by_ruling,
-)
+from referee.rulings.in_force import GivenRuling, InForce, in_force_among, linked_rulings
+from referee.rulings.profiles import Profile, Spellings, Tags, name_words, seats_kept
 
-# Gives the games of the file that a game is from.
-Others = Callable[[], Iterable[Submission]]
-
-
-class Profile(NamedTuple):
-    """What matching needs of a judged record. `game` can be judged again, with the same result."""
-
-    game: Submission
-    text_key: TextKey
-    facts: Facts
-    identity: Identity | None
+# Gives the games of the run that a game is from. It may leave out those that the sieve stops.
+Others = Callable[["Sieve"], Iterable[Submission]]
 
 
 class Unmatched(NamedTuple):
-    """A ruling in force that `fits` no record, or several. Its players meet in `meetings`."""
+    """A ruling that would be in force, but that no record takes.
+
+    It `fits` no record, or several. `meetings` has at least one record that is near to it.
+    """
 
     ruling: GivenRuling
     fits: tuple[int, ...]
     meetings: tuple[int, ...]
 
+    @property
+    def words(self) -> Words:
+        """The message of the finding `ruling-unmatched`."""
+        ruled = self.ruling.profile
+        names = " – ".join(player.name for player in ruled.players if is_somebody(player.name))
+        facts = {"ruling": self.ruling.id, "game": names or ruled.game.file}
+        if self.fits:
+            cause = Message("ruling {ruling} on {game} fits several records", **facts)
+        else:
+            cause = Message("ruling {ruling} on {game} fits no record", **facts)
+        return Message(
+            "{cause}, and does not count: rule again on the game as it is now, and withdraw it",
+            cause=cause,
+        )
 
-class Matched(NamedTuple):
-    """Records are given by their places among the profiles."""
 
-    in_force: dict[int, InForce]
+@frozen
+class Matched:
+    """Where the rulings went. A record is given by its place among the profiles.
+
+    `histories` has every record that took a ruling, also one that is withdrawn or settles nothing.
+    """
+
+    histories: dict[int, InForce]
     unmatched: list[Unmatched]
 
+    @property
+    def in_force(self) -> dict[int, InForce]:
+        """The records on which a ruling is in force."""
+        return {place: each for place, each in self.histories.items() if each.rulings}
 
-def profile_of(judgement: Judgement) -> Profile:
-    record, book, tags = judgement.record, judgement.book, judgement.transcript.tags
-    # The game is fixed, since the file from which it may have been detected is not kept.
-    settings = judgement.settings if book is None else judgement.settings.under(book)
-    identity = identity_of(judgement)
-    if identity is None:
-        facts = Facts.of(tags, name_of("white", tags, None), name_of("black", tags, None), None)
-    else:
-        facts = identity.facts
-    game = Submission(record, settings, FileStart(), judgement.file)
-    key = transcript_hash(record.text), None if book is None else book.id
-    return Profile(game, key, facts, identity)
+    @property
+    def by_text(self) -> dict[bytes, InForce]:
+        """The same as `in_force`, by the hash of each record's text."""
+        return {each.text_hash: each for each in self.in_force.values() if each.text_hash}
 
 
 def match_rulings(
-    given: Sequence[GivenRuling], profiles: Sequence[Profile], as_event: str | None = None
+    given: Sequence[GivenRuling],
+    profiles: Sequence[Profile],
+    as_event: str | None = None,
+    settled: SettledNames | None = None,
+    exact: bool = False,
 ) -> Matched:
-    """Gives each ruling to its records. With `as_event`, the records are all of that one event."""
-    histories, strays = _sorted_out(given, profiles, as_event)
-    games = {n: in_force_among(history, profiles[n].text_key) for n, history in histories.items()}
-    on_game, unmatched = in_force_by_ruling(given), []
-    for ruling, fits in strays.items():
-        if ruling in on_game[ruling.id].rulings and (meetings := _meetings(ruling, profiles, fits)):
-            unmatched.append(Unmatched(ruling, fits, meetings))
-    return Matched({n: in_force for n, in_force in games.items() if in_force.rulings}, unmatched)
+    """Gives each ruling to its records. With `as_event`, the records are all of that one event.
+
+    `settled` and `exact` say who is who, as in `who_is_who`.
+    """
+    spellings = Spellings(as_event, settled, exact)
+    records = _Records(profiles, spellings)
+    taken: dict[bytes, list[GivenRuling]] = defaultdict(list)
+    games = [{ruling: records.search(ruling) for ruling in game} for game in linked_rulings(given)]
+    for searches in games:
+        texts = {found.text_hash for found in searches.values() if found.text_hash}
+        shared = texts.pop() if len(texts) == 1 else None
+        for ruling, found in searches.items():
+            if text_hash := found.text_hash or shared:
+                taken[text_hash].append(ruling)
+    histories = {
+        place: in_force_among(rulings, profiles[place], spellings)
+        for text_hash, rulings in taken.items()
+        for place in records.by_text[text_hash]
+    }
+    counted = {r for each in histories.values() for r in each.history if r not in each.unmatched}
+    unmatched = [
+        Unmatched(ruling, searches[ruling].fits, searches[ruling].nearest)
+        for searches in games
+        for ruling in in_force_among(searches, None).unmatched
+        if ruling not in counted and searches[ruling].nearest
+    ]
+    return Matched(histories, unmatched)
 
 
-def in_force_on(profile: Profile, given: Sequence[GivenRuling], others: Others = tuple) -> InForce:
-    """What is in force on one game, as `match_rulings` finds it among the games of its file.
+def match_games(
+    given: Sequence[GivenRuling],
+    games: Iterable[Submission],
+    as_event: str | None = None,
+    settled: SettledNames | None = None,
+    exact: bool = False,
+) -> Matched:
+    """Matches as `match_rulings` does, in one pass over games that have not been judged.
+
+    A game is judged only if a ruling on another text may go to it, and its tags do not settle that.
+    """
+    sieve = Sieve(given, Spellings(as_event, settled, exact))
+    return match_rulings(given, list(sieve.sift(games)), as_event, settled, exact)
+
+
+def in_force_on(profile: Profile, given: Sequence[GivenRuling], others: Others) -> InForce:
+    """Finds what is in force on one game, as `match_rulings` does among the games of its run.
 
     `others` is called only if a ruling on another text fits this one.
     """
-    history = _sorted_out(given, [profile])[0].get(0, [])
-    if any(ruling.text_key != profile.text_key for ruling in history):
-        place = profile.game.file, profile.game.record.index
-        rivals = [
-            _judged_profile(other)
-            for other in others()
-            if (other.file, other.record.index) != place and _event_of(other) == profile.facts.event
-        ]
-        history = _sorted_out(history, [profile, *rivals])[0].get(0, [])
-    return in_force_among(history, profile.text_key)
+    found = match_rulings(given, [profile]).histories.get(0)
+    if found and any(ruling.profile.text_hash != profile.text_hash for ruling in found.history):
+        sieve = Sieve(given)
+        found = match_rulings(given, [profile, *sieve.sift(others(sieve))]).histories.get(0)
+    return found or in_force_among((), profile)
 
 
-def event_and_plies(ruling: GivenRuling) -> tuple[str, int]:
-    """The key of its event and its game's length, which every record that it fits has too."""
-    profile = _profile_ruled_on(ruling)
-    return profile.facts.event, 0 if profile.identity is None else profile.identity.plies
+class Sieve:
+    """Passes over the records that no ruling can go to, by their tags alone."""
+
+    def __init__(self, given: Sequence[GivenRuling], spellings: Spellings | None = None) -> None:
+        spellings = spellings or Spellings()
+        moving = [ruling.profile for ruling in given if ruling.request.bears_on_result]
+        self._texts = {short_hash(ruling.profile.text_hash) for ruling in given}
+        self._is_one_event = spellings.as_event is not None
+        self._files = {ruled.location for ruled in moving} - {""}
+        self._events = {ruled.facts.event for ruled in moving}
+        self._words = {word for ruled in moving for word in name_words(ruled.tags)}
+        for name in spellings.settled.shown_as if spellings.settled else ():
+            self._words.update(name_key(name).split())
+
+    def admits(self, text: str, tags: Tags, location: str, index: int) -> bool:
+        """May a ruling go to this record? `text` is the `short_hash` of its text.
+
+        The first record of a ruling's file is admitted too, to show that the file was read.
+        """
+        is_in_file = location in self._files
+        is_in_event = self._is_one_event or name_key(tags.get("Event")) in self._events
+        if text in self._texts or (is_in_file and (is_in_event or index == 1)):
+            return True
+        return (is_in_file or is_in_event) and not self._words.isdisjoint(name_words(tags))
+
+    def sift(self, games: Iterable[Submission]) -> Iterator[Profile]:
+        """Yields the profiles of the games that are admitted."""
+        for game in games:
+            each = Profile(game, Transcript(game.record).tags)
+            if self.admits(short_hash(each.text_hash), each.tags, each.location, game.record.index):
+                yield each
 
 
-def _event_of(game: Submission) -> str:
-    """The key of its event, for which the game need not be judged."""
-    return name_key(Transcript(game.record).tags.get("Event"))
+def short_hash(text_hash: bytes) -> str:
+    """Gives the hash of a text as the log's views have it."""
+    return text_hash.hex()[:32]
 
 
-def _sorted_out(
-    given: Sequence[GivenRuling], profiles: Sequence[Profile], as_event: str | None = None
-) -> tuple[dict[int, list[GivenRuling]], dict[GivenRuling, tuple[int, ...]]]:
-    """The rulings on each record, and the other rulings with the records that they fit."""
-    by_text: dict[TextKey, list[int]] = defaultdict(list)
-    by_event: dict[str, list[int]] = defaultdict(list)
-    for place, profile in enumerate(profiles):
-        by_text[profile.text_key].append(place)
-        by_event[profile.facts.event].append(place)
-    if as_event is not None:
-        by_event = {event: list(range(len(profiles))) for event in (*by_event, name_key(as_event))}
-    histories: dict[int, list[GivenRuling]] = defaultdict(list)
-    strays: dict[GivenRuling, tuple[int, ...]] = {}
-    for ruling in given:
-        places = by_text.get(ruling.text_key, [])
-        if not places and ruling.request.bears_on_result:
-            places = _places_fitted(ruling, profiles, by_event.get(_event_ruled_on(ruling), []))
-            if len(places) != 1:
-                strays[ruling] = tuple(places)
-                continue
-        for place in places:
-            histories[place].append(ruling)
-    return histories, strays
+class _Search(NamedTuple):
+    """The text that a ruling goes to, if any, and what to report if it does not count there."""
+
+    text_hash: bytes | None = None
+    fits: tuple[int, ...] = ()
+    nearest: tuple[int, ...] = ()
 
 
-def _places_fitted(
-    ruling: GivenRuling, profiles: Sequence[Profile], of_event: list[int]
-) -> list[int]:
-    """If more moves were added to its own game, a game of another occasion does not fit."""
-    places = [n for n in of_event if _fits(_profile_ruled_on(ruling), profiles[n])]
-    if not places:
-        return places
-    ruled = _profile_ruled_on(ruling)
-    if any(_goes_on_from(ruled, profiles[n]) for n in of_event):
-        return [n for n in places if not ruled.facts.is_other_occasion(profiles[n].facts)]
-    return places
+class _Kept(NamedTuple):
+    """What a record has kept of the one that was ruled on. Its players may have changed seats."""
+
+    players: bool
+    occasion: bool
+    moves: bool
 
 
-def _goes_on_from(ruled: Profile, profile: Profile) -> bool:
-    """Is it a longer record of the same game?"""
-    a, b = ruled.identity, profile.identity
-    if a is None or b is None or b.plies <= a.plies:
-        return False
-    return conflicts_between(a, b) in ([], [Conflict.RESULT])
+class _Records:
+    """The records of a run, indexed so that a ruling looks only at its event and its file."""
 
+    def __init__(self, profiles: Sequence[Profile], spellings: Spellings) -> None:
+        self._profiles, self._spellings = profiles, spellings
+        self.by_text: dict[bytes, list[int]] = defaultdict(list)
+        self._by_event: dict[str, list[int]] = defaultdict(list)
+        self._by_file: dict[str, list[int]] = defaultdict(list)
+        for place, profile in enumerate(profiles):
+            self.by_text[profile.text_hash].append(place)
+            self._by_event[profile.facts.event].append(place)
+            self._by_file[profile.location].append(place)
+        self._by_file.pop("", None)
+        if spellings.as_event is not None:
+            events = (*self._by_event, name_key(spellings.as_event))
+            everywhere = list(range(len(profiles)))
+            self._by_event = dict.fromkeys(events, everywhere)
 
-def _fits(ruled: Profile, profile: Profile) -> bool:
-    if ruled.identity is None or not _have_the_same_moves(ruled, profile):
-        return False
-    a, b = ruled.facts, profile.facts
-    is_same_pair = _is_same_person(a.white, b.white) and _is_same_person(a.black, b.black)
-    return is_same_pair or ruled.identity.plies >= SHORT_PLIES
+    def search(self, ruling: GivenRuling) -> _Search:
+        """Looks for the ruling's record, by the first three steps."""
+        ruled = ruling.profile
+        if same_text := self.by_text.get(ruled.text_hash):
+            return _Search(ruled.text_hash, nearest=tuple(same_text))
+        if not ruling.request.bears_on_result:
+            return _Search()
+        in_file = self._by_file.get(ruled.location, [])
+        at_occasion = {
+            place
+            for place in self._by_event.get(ruled.facts.event, ())
+            if not ruled.is_other_occasion(self._profiles[place])
+        }
+        paired = [place for place in sorted(at_occasion) if self._is_same_pairing(ruled, place)]
+        if len(self._texts_at(paired)) == 1:
+            return self._found(ruling, paired)
+        kept = {n: self._kept(ruled, n, n in at_occasion) for n in {*in_file, *paired}}
+        fits = [place for place in in_file if sum(kept[place]) >= 2] or paired
+        fits = [place for place in fits if all(kept[place])] or fits
+        if len(self._texts_at(fits)) == 1:
+            return self._found(ruling, fits)
+        nearest = fits or [place for place in in_file if kept[place].players] or in_file[:1]
+        # With the colours swapped in another file it may be the same game, so it is reported.
+        swapped = (n for n in sorted(at_occasion) if self._is_same_but_for_colours(ruled, n))
+        return _Search(None, tuple(fits), tuple(nearest or swapped))
 
+    def _found(self, ruling: GivenRuling, places: list[int]) -> _Search:
+        record = self._profiles[places[0]]
+        # An exported record has taken its ruling in, and may write a foul that stood otherwise.
+        is_exported = "Ruling" in record.tags and ruling.basis is not Basis.ARBITER
+        return _Search(record.text_hash, nearest=() if is_exported else tuple(places))
 
-def _meetings(
-    ruling: GivenRuling, profiles: Sequence[Profile], fits: tuple[int, ...]
-) -> tuple[int, ...]:
-    """The records in which the ruling's players meet, with either colours.
+    def _texts_at(self, places: list[int]) -> set[bytes]:
+        return {self._profiles[place].text_hash for place in places}
 
-    Players meet again year after year, so a record of another event must have the same moves too.
-    If there is none, these are the records that it fits, or else those that may be its game.
-    """
-    event, players = _event_ruled_on(ruling), _words_of(ruling.players)
-    meetings = [
-        place
-        for place, profile in enumerate(profiles)
-        if players
-        and _words_of((profile.facts.white, profile.facts.black)) == players
-        and (
-            profile.facts.event == event or _have_the_same_moves(_profile_ruled_on(ruling), profile)
-        )
-    ]
-    renamed = (
-        n
-        for n, profile in enumerate(profiles)
-        if _may_be_renamed(_profile_ruled_on(ruling), profile)
-    )
-    return tuple(meetings) or fits or tuple(renamed)
+    def _is_same_pairing(self, ruled: Profile, place: int) -> bool:
+        """Have the same players the same colours? With no round or day, the moves must show it."""
+        record = self._profiles[place]
+        seats = self._seats(ruled, record)
+        is_seated_alike = bool(seats) and all(old == new for old, new in seats.items())
+        return is_seated_alike and (ruled.names_occasion_like(record) or record.has_moves_of(ruled))
 
+    def _is_same_but_for_colours(self, ruled: Profile, place: int) -> bool:
+        record = self._profiles[place]
+        return bool(self._seats(ruled, record)) and record.has_moves_of(ruled)
 
-def _may_be_renamed(ruled: Profile, profile: Profile) -> bool:
-    """Has it the same long game, or one of the players in the same round of the same event?"""
-    a, b = ruled.facts, profile.facts
-    is_long = ruled.identity is not None and ruled.identity.plies >= SHORT_PLIES
-    shares_a_player = any(name and name in (b.white, b.black) for name in (a.white, a.black))
-    is_same_round = bool(a.round) and (a.event, a.round) == (b.event, b.round)
-    is_alike = (is_long and _have_the_same_moves(ruled, profile)) or (
-        shares_a_player and is_same_round
-    )
-    return is_alike and not a.is_other_occasion(b)
+    def _kept(self, ruled: Profile, place: int, may_be_occasion: bool) -> _Kept:
+        record = self._profiles[place]
+        players = bool(self._seats(ruled, record))
+        moves = (players or may_be_occasion) and record.has_moves_of(ruled)
+        # A file with no event, round or day may have been used again for the players' next game.
+        is_shown = moves or bool(ruled.facts.event) or ruled.names_occasion_like(record)
+        return _Kept(players, may_be_occasion and is_shown, moves)
 
+    def _seats(self, ruled: Profile, record: Profile) -> dict[int, int]:
+        """Gives the seat in the record of each ruled player, or nothing unless it has them all.
 
-def _words_of(names: Iterable[str]) -> set[str]:
-    """The words of some names, so that a pair of players equals a move list's `Players` tag."""
-    return {word for name in names for word in name_key(name).split()}
-
-
-def _have_the_same_moves(one: Profile, other: Profile) -> bool:
-    a, b = one.identity, other.identity
-    return a is not None and b is not None and (a.game, a.positions) == (b.game, b.positions)
-
-
-def _is_same_person(key: str, other: str) -> bool:
-    return key == other or may_be_one_person(key, other)
-
-
-def _judged_profile(game: Submission) -> Profile:
-    return profile_of(game.proving(Prove.NONE).judged(in_full=False))
-
-
-@lru_cache(maxsize=1024)
-def _profile_ruled_on(ruling: GivenRuling) -> Profile:
-    return _judged_profile(ruling.game)
-
-
-@lru_cache(maxsize=1024)
-def _event_ruled_on(ruling: GivenRuling) -> str:
-    return _event_of(ruling.game)
+        A short or misspelt name counts only if the moves are the same.
+        """
+        before, now = ruled.players, record.players
+        are_strangers = name_words(ruled.tags).isdisjoint(name_words(record.tags))
+        if len(before) != len(now) or (are_strangers and self._spellings.settled is None):
+            return {}
+        seats = seats_kept(before, now, self._spellings, is_one_game=False)
+        if len(seats) == len(before):
+            return seats
+        seats = seats_kept(before, now, self._spellings, is_one_game=True)
+        return seats if len(seats) == len(before) and record.has_moves_of(ruled) else {}

@@ -1,10 +1,11 @@
 """How a ruling and a certificate name a user's own rule book, which may have a built-in's name."""
 
 from referee.model.messages import Message, Words
+from referee.model.ruling import OwnBook
 from referee.rules.book import RuleBook
 
 
-def own_book(book: RuleBook | None) -> dict[str, str] | None:
+def own_book(book: RuleBook | None) -> OwnBook | None:
     """The book's `file`, without its folder, and its `fingerprint`. None for a built-in book."""
     if book is None or book.spec.is_shipped:
         return None

@@ -15,7 +15,8 @@ from referee.judging.submissions import submissions
 from referee.log.logbook import Logbook
 from referee.log.rulings import rulings_in
 from referee.notation.files.sources import TextInput
-from referee.rulings.matching import match_rulings, profile_of
+from referee.rulings.matching import match_rulings
+from referee.rulings.profiles import profile_of
 from referee.web.desk import listing, rulings, tournaments
 
 LOG = Logbook(Path("l.db"))
@@ -92,7 +93,7 @@ def by_library(text, asked):
 
 
 def at_the_desk(text, asked):
-    asked = rulings.Ruling(kind="game", id=dropped(text)["first"], **asked)
+    asked = rulings.RulingForm(kind="game", id=dropped(text)["first"], **asked)
     return int(rulings.rule(LOG, asked)["id"])
 
 
@@ -307,7 +308,7 @@ def test_with_logging_off_the_desk_adds_to_the_log_without_changing_it():
     decide(game(), "0-2")
     logbook = Logbook(Path("l.db"), False, Path("scratch.db"), "ab")
     reference = dropped(game(), logbook=logbook)["first"]
-    asked = rulings.Ruling(kind="game", id=reference, result="1-1", reason="agreed")
+    asked = rulings.RulingForm(kind="game", id=reference, result="1-1", reason="agreed")
     appeal = rulings.rule(logbook, asked)["id"]
     assert on_show(appeal, "ruling", logbook)["view"]["ruling"]["logged"]["replaces"] == [1]
     rulings.withdraw(logbook, rulings.Withdrawing(ruling=appeal))

@@ -6,17 +6,16 @@ from pydantic import Field
 
 from referee.log.database import Log
 from referee.log.logbook import Logbook, beside
-from referee.log.queries import Filter, Queries
-from referee.log.rulings import given_rulings, list_rulings, rulings_in
+from referee.log.queries import Filter, Page, Queries
+from referee.log.rulings import rulings_in
 from referee.model.errors import NotLogged
 from referee.model.kinds import Basis, ClaimResult
 from referee.notation.files.sources import TextInput
-from referee.operations.log import results_in_force
+from referee.operations.log import logged_games, logged_rulings
 from referee.operations.upload import GAMES, check_upload
 from referee.report.csv import sides
 from referee.report.html.views import players_text, results_view
-from referee.rulings.adjudication import Adjudication
-from referee.rulings.in_force import in_force_by_ruling
+from referee.rulings.in_force import InForce
 from referee.web.desk import Jobs
 from referee.web.requests import GameRequest, Posted, Text
 from referee.web.server import within_a_request
@@ -66,9 +65,8 @@ def files(logbook: Logbook, asked: Runs) -> list[Json]:
     for reference in asked.runs:
         with logbook.opened(reference) as (log, run):
             queries, ids = Queries(log), opened_games(log, run)
-            rows = queries.games(Filter(run=run), columns=LISTED_COLUMNS)
-            found = results_in_force(queries, rows, given)
-            ruled = {row["id"]: _in_force(heard) for row, heard in found}
+            found = logged_games(queries, Filter(run=run), columns=["id"], given=given)
+            ruled = {row["id"]: _ruled_row(row, in_force) for row, in_force in found if in_force}
             for number in ids:
                 verdict, _ = queries.verdict(number)
                 names = players_text(*sides(verdict), verdict.tags.get("Players"))
@@ -81,10 +79,10 @@ def files(logbook: Logbook, asked: Runs) -> list[Json]:
     return views
 
 
-def _in_force(heard: Adjudication) -> Json:
+def _ruled_row(row: Json, in_force: InForce) -> Json:
     """What a list shows of a game on which a ruling is in force."""
-    latest = heard.in_force.deciding or heard.in_force.rulings[-1]
-    return {"result": heard.result.token, "in_force": latest.id, "ruled": latest.ruled}
+    latest = in_force.deciding or in_force.rulings[-1]
+    return {"result": row["result"], "in_force": latest.id, "ruled": latest.ruled}
 
 
 def opened_games(log: Log, run: int) -> list[int]:
@@ -115,27 +113,30 @@ def _in_words(row: Json) -> Json:
 
 def _rulings(log: Log, asked: Browsing) -> list[Json]:
     names, event = asked.player.strip() or None, asked.event.strip() or None
-    rows = list(list_rulings(log, None, event, _PAGE + 1, asked.offset, True, names))
-    upheld = [row for row in rows if row["claim"] == ClaimResult.UPHELD]
-    on_game = in_force_by_ruling(given_rulings(log)) if upheld else {}
-    for row in upheld:
-        deciding = on_game[row["id"]].deciding
-        if deciding is not None and deciding.basis is Basis.ARBITER:
+    rows = []
+    for row, in_force in logged_rulings(log, None, event, names, _page_of(asked)):
+        deciding = in_force.deciding
+        if row["claim"] == ClaimResult.UPHELD and deciding and deciding.basis is Basis.ARBITER:
             decided = _in_words(row | {"result": deciding.result})
             row["decision"] = {"result": decided["result_text"]}
+        rows.append(row)
     return rows
+
+
+def _page_of(asked: Browsing) -> Page:
+    """One row more than is shown tells whether there are older ones."""
+    return Page(_PAGE + 1, asked.offset, is_latest_first=True)
 
 
 def _games(logbook: Logbook, log: Log, asked: Browsing) -> list[Json]:
     wanted: Json = asked.model_dump(exclude={"of", "offset", "lang"})
     wanted["names"] = wanted.pop("player")
     chosen = Filter(**{name: text.strip() for name, text in wanted.items() if text.strip()})
-    queries = Queries(log)
-    listed = queries.games(chosen, _PAGE + 1, asked.offset, True, LISTED_COLUMNS)
-    rows = [row | {"ruled": row["checked"]} for row in listed]
-    for row, heard in results_in_force(queries, rows, rulings_in(logbook)):
-        row |= _in_force(heard)
-    return rows
+    found = logged_games(Queries(log), chosen, _page_of(asked), LISTED_COLUMNS, rulings_in(logbook))
+    return [
+        row | (_ruled_row(row, in_force) if in_force else {"ruled": row["checked"]})
+        for row, in_force in found
+    ]
 
 
 JOBS: Jobs = {

@@ -8,19 +8,19 @@ from attrs import asdict
 from referee.games.scoring import BOTH_LOSE
 from referee.log.logbook import Logbook, is_logged
 from referee.log.queries import Queries
-from referee.log.rulings import rulings_in
 from referee.model.errors import RefereeError
 from referee.model.kinds import Basis, Fate, Form, Prove, Severity
 from referee.model.messages import Message, Series, Words, shown
 from referee.model.verdict import Verdict
-from referee.operations.adjudicate import Ruled, hear, issued, reopen, rule_on, withdraw_ruling
+from referee.operations.adjudicate import Seen, preview_ruling, reopen, rule_on, withdraw_ruling
 from referee.operations.log import logged_game, logged_others, verdict_of
 from referee.report.html.views import result_text
 from referee.report.ruling_sheet import RulingSheet, ruling_page, ruling_view
 from referee.rulings.adjudication import Adjudication, draw_token
 from referee.rulings.certificate import certificate_of
 from referee.rulings.history import is_outdated, state_words
-from referee.rulings.in_force import GivenRuling, InForce, in_force_by_ruling
+from referee.rulings.in_force import GivenRuling, InForce
+from referee.rulings.profiles import built_in_book
 from referee.rulings.request import RulingRequest
 from referee.rulings.wording import person
 from referee.web.desk import Jobs
@@ -38,20 +38,26 @@ class Subject(Posted):
     id: str
 
 
-class Ruling(Subject, Decisions):
-    """With `as_referee_rules`, the arbiter's decisions on the game are withdrawn first."""
+class RulingForm(Subject, Decisions):
+    """With `as_referee_rules`, the arbiter's decisions on the game are withdrawn first.
+
+    `seen` has the ids of the rulings on the page that are not withdrawn.
+    """
 
     as_referee_rules: bool = False
+    seen: list[str] | None = None
 
 
 class Withdrawing(Posted):
     ruling: str
     reason: str | None = None
+    arbiter: str | None = None
+    seen: list[str] | None = None
 
 
 def case(logbook: Logbook, subject: Subject) -> Json:
-    ruled, in_force = _sheet_of(logbook, subject)
-    verdict, caveat = ruled.ruling.verdict, None
+    ruled = _sheet_of(logbook, subject)
+    verdict, in_force, caveat = ruled.ruling.verdict, ruled.in_force, None
     if subject.kind == "game":
         with logbook.opened(subject.id) as (log, number):
             logged, _ = Queries(log).verdict(number)
@@ -74,6 +80,7 @@ def case(logbook: Logbook, subject: Subject) -> Json:
 def _listed(ruling: GivenRuling, in_force: InForce, verdict: Verdict) -> Json:
     """`settles` names the panels in which the ruling can be withdrawn."""
     is_deciding = ruling is in_force.deciding
+    result = ruling.result_on(verdict.tags, built_in_book(verdict.game), in_force.spellings)
     settles = {
         "claim": is_deciding and ruling.basis is Basis.CLAIM,
         "choice": ruling in (in_force.choosing, in_force.cautioning),
@@ -83,40 +90,42 @@ def _listed(ruling: GivenRuling, in_force: InForce, verdict: Verdict) -> Json:
         "id": str(ruling.id),
         "ruled": ruling.ruled,
         "asked": asdict(ruling.request),
-        "result": result_text(ruling.result, verdict.tags, verdict.game),
+        "result": result_text(result, verdict.tags, verdict.game),
         "reason": shown(ruling.reason),
         "state": in_force.state_of(ruling),
         "settles": [panel for panel, is_settled in settles.items() if is_settled],
-        "outdated": is_outdated(ruling, in_force)
+        "outdated": (is_outdated(ruling, in_force) or ruling in in_force.conflicting)
         and shown(Series(tuple(state_words(ruling, in_force)))),
     }
 
 
-def rule(logbook: Logbook, asked: Ruling) -> Json:
-    if asked.as_referee_rules:
-        for ruling in _sheet_of(logbook, asked)[1].history:
-            if ruling.basis is Basis.ARBITER and ruling.withdrawal is None:
-                withdraw_ruling(logbook, str(ruling.id), None)
-    reference, error = _ruled(logbook, asked, asked.as_request()).receipt
-    return {"id": reference, "log_problem": error and str(error)}
+def rule(logbook: Logbook, asked: RulingForm) -> Json:
+    seen = asked.seen
+    for ruling in _sheet_of(logbook, asked).in_force.history if asked.as_referee_rules else ():
+        if ruling.basis is Basis.ARBITER and ruling.withdrawal is None:
+            withdraw_ruling(logbook, str(ruling.id), None, asked.arbiter, seen)
+            seen = seen and [other for other in seen if other != str(ruling.id)]
+    sheet = _ruled(logbook, asked, asked.as_request(), seen)
+    logged, error = sheet.ruling.logged, sheet.log_error
+    return {"id": logged and str(logged.id), "log_problem": error and str(error)}
 
 
 def withdraw(logbook: Logbook, asked: Withdrawing) -> Json:
-    withdraw_ruling(logbook, asked.ruling, asked.reason)
+    withdraw_ruling(logbook, asked.ruling, asked.reason, asked.arbiter, asked.seen)
     return {}
 
 
 def ruling_file(logbook: Logbook, subject: Subject) -> Json:
     """A sheet that leaves the desk has a number, so a game's ruling is logged first."""
     if subject.kind == "game":
-        ruled = _ruled(logbook, subject, RulingRequest()).sheet
+        ruled = _ruled(logbook, subject, RulingRequest())
     else:
         ruled = reopen(logbook, subject.id)
     return _saved(ruled, "-ruling.html", ruling_page([ruled]))
 
 
 def certificate(logbook: Logbook, subject: Subject) -> Json:
-    ruled, _ = _sheet_of(logbook, subject)
+    ruled = _sheet_of(logbook, subject)
     text = None if ruled.adjudication is None else certificate_of(ruled.adjudication)
     if text is None:
         raise RefereeError(Message("This ruling has nothing that Z3 can certify."))
@@ -128,22 +137,20 @@ def transcript(logbook: Logbook, subject: Subject) -> Json:
     return {"name": transcript_name(judgement), "text": judgement.record.text.strip() + "\n"}
 
 
-def _ruled(logbook: Logbook, subject: Subject, request: RulingRequest) -> Ruled:
+def _ruled(
+    logbook: Logbook, subject: Subject, request: RulingRequest, seen: Seen = None
+) -> RulingSheet:
     game = logged_game(logbook, subject.kind, subject.id)
     others = partial(logged_others, logbook, subject.kind, subject.id)
-    return rule_on(game, request, logbook, others=others)
+    return rule_on(game, request, logbook, others, seen=seen)
 
 
-def _sheet_of(logbook: Logbook, subject: Subject) -> tuple[RulingSheet, InForce]:
-    """A ruling as it was given, or a game as it stands now; and all the rulings on the game."""
+def _sheet_of(logbook: Logbook, subject: Subject) -> RulingSheet:
+    """Gives a ruling as it was given, or a game as it stands now."""
     if subject.kind == "ruling":
-        sheet = reopen(logbook, subject.id)
-        assert sheet.ruling.logged is not None
-        return sheet, in_force_by_ruling(rulings_in(logbook))[sheet.ruling.logged.id]
+        return reopen(logbook, subject.id)
     game = logged_game(logbook, "game", subject.id)
-    others = partial(logged_others, logbook, "game", subject.id)
-    heard = hear(game, RulingRequest(), rulings_in(logbook), others)
-    return issued(heard, logbook, None), heard.in_force
+    return preview_ruling(game, logbook, partial(logged_others, logbook, "game", subject.id))
 
 
 def _saved(ruled: RulingSheet, ending: str, text: str) -> Json:
@@ -181,7 +188,7 @@ def _results(heard: Adjudication) -> list[tuple[str, Words]]:
 
 JOBS: Jobs = {
     "case": (Subject, case),
-    "rule": (Ruling, rule),
+    "rule": (RulingForm, rule),
     "withdraw": (Withdrawing, withdraw),
     "ruling-file": (Subject, ruling_file),
     "certificate": (Subject, certificate),
