@@ -175,7 +175,6 @@ def _spaced(ids: Iterable[object]) -> str | None:
     return " ".join(map(str, ids)) or None
 
 
-@app.command()
 @common.command
 def merge(
     context: typer.Context,

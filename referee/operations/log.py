@@ -220,3 +220,21 @@ def merge_logs(path: Path, other: Path) -> tuple[Merged, list[Words]]:
         merged = merge_rulings(log, source)
         games = dict.fromkeys(in_force for _, in_force in logged_rulings(log))
     return merged, [words for in_force in games if (words := in_force.conflict_words)]
+
+
+def rest_of_files(
+    logbook: Logbook, given: Sequence[GivenRuling], profiles: Sequence[Profile]
+) -> list[Profile]:
+    """Gives the other logged games of these records' files, as far as a ruling may go to them.
+
+    Without them, a ruling on a game that was not chosen would seem to have lost its record.
+    """
+    sieve, texts = Sieve(given), {profile.text_hash for profile in profiles}
+    files = {each.location for each in profiles} & {ruling.profile.location for ruling in given}
+    return [
+        profile
+        for log, _ in logbook.logs()
+        for location in sorted(files - {""})
+        for profile in sieve.sift(Queries(log).sifted(sieve, Filter(location=location)))
+        if profile.text_hash not in texts
+    ]

@@ -20,7 +20,9 @@ from referee.model.names import name_key
 from referee.model.people import SettledNames, is_somebody
 from referee.notation.transcript import Transcript
 from referee.rulings.in_force import GivenRuling, InForce, in_force_among, linked_rulings
-from referee.rulings.profiles import Profile, Spellings, Tags, name_words, seats_kept
+from referee.rulings.profiles import Profile, Spellings, Tags, name_words, profile_of, seats_kept
+
+__all__ = ["Profile", "profile_of"]
 
 # Gives the games of the run that a game is from. It may leave out those that the sieve stops.
 Others = Callable[["Sieve"], Iterable[Submission]]
@@ -229,7 +231,9 @@ class _Records:
         fits = [place for place in fits if all(kept[place])] or fits
         if len(self._texts_at(fits)) == 1:
             return self._found(ruling, fits)
-        nearest = fits or [place for place in in_file if kept[place].players] or in_file[:1]
+        meetings = [place for place in in_file if kept[place].players]
+        in_event = [n for n in in_file if self._profiles[n].facts.event == ruled.facts.event]
+        nearest = fits or meetings or (in_event or in_file)[:1]
         # With the colours swapped in another file it may be the same game, so it is reported.
         swapped = (n for n in sorted(at_occasion) if self._is_same_but_for_colours(ruled, n))
         return _Search(None, tuple(fits), tuple(nearest or swapped))
