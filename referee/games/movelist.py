@@ -18,7 +18,6 @@ from referee.notation.movelist import (
     POSITION_TAG,
     Clauses,
     ListLine,
-    MoveList,
     bad_position,
     listing,
     read_line,
@@ -162,13 +161,7 @@ class ListRules(PlainRules[State, Line]):
 
     def interpretations(self, transcript: Transcript) -> list[Interpretation]:
         starts = self.starts(transcript.tags.get(POSITION_TAG))
-        header = transcript.header
-        if header.failure is not None:
-            raise header.failure
-        written = MoveList(header.text, self.roster, header.body)
-        has_result = transcript.tags.get("Result", "").strip() not in ("", "*", "-", "?")
-        transcript.list_remarks = written.remarks(has_result)
-        transcript.list_passed_over = written.passed_over
+        written = transcript.move_list()
         if written.failure is not None:
             raise written.failure
         lines = [WrittenMove(self.read(line), line.text, line.offset) for line in written.lines]

@@ -8,13 +8,11 @@ from functools import cache, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from referee.games.plies import Objection, Replay
+from referee.games.plies import Guess, Objection, Replay
 from referee.games.protocol import AnyRules
 from referee.games.registry import rule_book, rules_for
 from referee.judging.choice import chosen_game, square_count
-from referee.judging.findings import who
 from referee.judging.replaying import attempt, replay_under
-from referee.judging.results import standing_result
 from referee.judging.settings import Settings
 from referee.model.errors import GarbledMove, Unreadable
 from referee.model.kinds import Severity
@@ -130,7 +128,8 @@ class Detection(NamedTuple):
     """The detected book, and the replay under its default options (None if that cannot start).
 
     `candidates` are the variants that fit equally well. `doubt` warns that another plausible
-    variant would change the ruling.
+    variant would rule otherwise on a move. Whether the candidates name another winner is left to
+    the replay's guesses.
     """
 
     book: RuleBook
@@ -279,31 +278,22 @@ def detect(transcript: Transcript, file_start: FileStart) -> Detection:
             others=or_list(map(Citation, doubts)),
         )
         doubt = Objection(Severity.WARNING, "variant-uncertain", message)
-    elif replay is not None and replay.fault is None:
-        doubt = _doubt_of_winner(transcript, replay, equals)
+    elif equals and replay is not None and replay.fault is None:
+        replay = replay._replace(guesses=(*replay.guesses, _guess_among(best, equals)))
     return Detection(best, replay, tuple(candidates), doubt)
 
 
-def _doubt_of_winner(
-    transcript: Transcript, chosen: Replay, equals: Sequence[Replay]
-) -> Objection | None:
-    """A warning if a variant that fits as well as the `chosen` one gives the game to the loser."""
-    winner, sides = standing_result(transcript, chosen).winner, chosen.rules.players
-    if winner not in sides:
-        return None
-    (loser,) = (side for side in sides if side != winner)
-    rivals = [r.rules.book for r in equals if standing_result(transcript, r).winner == loser]
-    if not rivals:
-        return None
+def _guess_among(chosen: RuleBook, equals: Sequence[Replay]) -> Guess:
+    """Returns the guess that the game is of the `chosen` variant, where others fit as well."""
+    books = [replay.rules.book for replay in equals]
+    scored_otherwise = [book for book in books if book.opener != chosen.opener]
     message = Message(
-        "the game has no tag, so it is not sure who won: as {game} it is {winner}, and as {others} "
-        "it is {loser}. Say which game it is, or give it a GameType tag",
-        game=Citation(chosen.rules.book.id),
-        winner=who(winner, transcript.tags, chosen.rules.book),
-        others=one_of([Citation(book.id) for book in rivals], 3),
-        loser=who(loser, transcript.tags, rivals[0]),
+        "the game has no tag and is judged as {game}; as {others} the other player may have won. "
+        "Say which game it is, or give it a GameType tag",
+        game=Citation(chosen.id),
+        others=one_of([Citation(book.id) for book in scored_otherwise or books], 3),
     )
-    return Objection(Severity.WARNING, "variant-uncertain", message)
+    return Guess(Objection(Severity.WARNING, "variant-uncertain", message), lambda: equals)
 
 
 def _plainly_belongs(

@@ -15,7 +15,6 @@ from typing import TYPE_CHECKING, Final
 from attrs import evolve, frozen
 
 from referee.model.patterns import pattern
-from referee.notation.pdn.movetext import read_movetext
 from referee.notation.pdn.scanning import CLOSE_BRACKET, COLON, OPEN_BRACKET, SPACE, ZERO
 from referee.notation.sites import counts_minutes
 from referee.notation.transcript import Transcript
@@ -141,7 +140,7 @@ def clock_commands(transcript: Transcript) -> dict[int, Commands]:
     if not has_clock_commands(transcript.record.text):
         return {}
     found: dict[int, Commands] = {}
-    main = read_movetext(transcript.header, True, transcript.from_zero).main
+    main = transcript.with_annotations().movetext().main
     for moves, offset, comment in main.annotations:
         command = _COMMAND.search(comment)
         while command is not None:
