@@ -175,6 +175,7 @@ def _spaced(ids: Iterable[object]) -> str | None:
     return " ".join(map(str, ids)) or None
 
 
+@app.command()
 @common.command
 def merge(
     context: typer.Context,

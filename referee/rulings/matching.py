@@ -74,6 +74,15 @@ class Matched:
         """The same as `in_force`, by the hash of each record's text."""
         return {each.text_hash: each for each in self.in_force.values() if each.text_hash}
 
+    def among_first(self, count: int) -> "Matched":
+        """Leaves out the records from this place on, and the rulings that are near only those."""
+        unmatched = [
+            Unmatched(ruling, tuple(n for n in fits if n < count), near)
+            for ruling, fits, meetings in self.unmatched
+            if (near := tuple(n for n in meetings if n < count))
+        ]
+        return Matched({n: each for n, each in self.histories.items() if n < count}, unmatched)
+
 
 def match_rulings(
     given: Sequence[GivenRuling],
@@ -86,7 +95,7 @@ def match_rulings(
 
     `settled` and `exact` say who is who, as in `who_is_who`.
     """
-    spellings = Spellings(as_event, settled, exact)
+    spellings = Spellings(as_event, settled or SettledNames(), exact)
     records = _Records(profiles, spellings)
     taken: dict[bytes, list[GivenRuling]] = defaultdict(list)
     games = [{ruling: records.search(ruling) for ruling in game} for game in linked_rulings(given)]
@@ -122,7 +131,7 @@ def match_games(
 
     A game is judged only if a ruling on another text may go to it, and its tags do not settle that.
     """
-    sieve = Sieve(given, Spellings(as_event, settled, exact))
+    sieve = Sieve(given, Spellings(as_event, settled or SettledNames(), exact))
     return match_rulings(given, list(sieve.sift(games)), as_event, settled, exact)
 
 
@@ -149,7 +158,7 @@ class Sieve:
         self._files = {ruled.location for ruled in moving} - {""}
         self._events = {ruled.facts.event for ruled in moving}
         self._words = {word for ruled in moving for word in name_words(ruled.tags)}
-        for name in spellings.settled.shown_as if spellings.settled else ():
+        for name in spellings.settled.shown_as:
             self._words.update(name_key(name).split())
 
     def admits(self, text: str, tags: Tags, location: str, index: int) -> bool:
@@ -273,7 +282,7 @@ class _Records:
         """
         before, now = ruled.players, record.players
         are_strangers = name_words(ruled.tags).isdisjoint(name_words(record.tags))
-        if len(before) != len(now) or (are_strangers and self._spellings.settled is None):
+        if len(before) != len(now) or (are_strangers and not self._spellings.settled.shown_as):
             return {}
         seats = seats_kept(before, now, self._spellings, is_one_game=False)
         if len(seats) == len(before):

@@ -8,7 +8,7 @@ from itertools import product
 from typing import NamedTuple
 from zlib import crc32
 
-from attrs import define, frozen
+from attrs import Factory, define, frozen
 
 from referee.games.position_search import states_of
 from referee.games.registry import rule_book
@@ -38,7 +38,7 @@ class Spellings:
     """What the arbiter has laid down about names, by `--as-event` and the options for players."""
 
     as_event: str | None = None
-    settled: SettledNames | None = None
+    settled: SettledNames = Factory(SettledNames)
     exact: bool = False
 
 
