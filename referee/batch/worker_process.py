@@ -14,7 +14,6 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 Answer = TypeVar("Answer")
-_WATCH_SECONDS = 0.25
 
 
 class WorkerDied(Exception):
@@ -29,31 +28,26 @@ def collect_less_often() -> None:
 
 
 class WorkerProcess:
-    def __init__(self, niceness: int = 0) -> None:
+    def __init__(self) -> None:
         from multiprocessing import get_context  # A run with no workers starts sooner without it.
 
         # Not fork: this process has an open database, and perhaps threads.
         context = get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(theirs, niceness), daemon=True)
+        self._process = context.Process(target=_serve, args=(theirs,), daemon=True)
         self._process.start()
         theirs.close()
 
-    def call(self, work: Callable[[], Answer], watch: Callable[[], None] = lambda: None) -> Answer:
-        """Gives or raises what `work` does there. `watch` is called here while that lasts."""
+    def call(self, work: Callable[[], Answer]) -> Answer:
+        """Calls `work` in the child, and returns its answer or raises its exception."""
         try:
             self._pipe.send(work)
-            while not self._pipe.poll(_WATCH_SECONDS):
-                watch()
             answer = self._pipe.recv()
         except (EOFError, OSError):
             raise WorkerDied from None
         if isinstance(answer, Exception):
             raise answer
         return cast(Answer, answer)
-
-    def is_alive(self) -> bool:
-        return self._process.is_alive()
 
     def kill(self) -> None:
         self._process.kill()
@@ -65,10 +59,8 @@ class WorkerProcess:
         self._pipe.close()
 
 
-def _serve(pipe: Any, niceness: int) -> None:
+def _serve(pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if niceness and hasattr(os, "nice"):
-        os.nice(niceness)
     collect_less_often()
     threading.Thread(target=_leave_with_parent, daemon=True).start()
     try:

@@ -31,7 +31,6 @@ def create_app(log: Path, is_logging: bool, language: str | None, access: Access
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        server.start()
         try:
             yield
         finally:

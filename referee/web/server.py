@@ -26,23 +26,18 @@ _RESERVE_SECONDS = 60.0
 REQUEST_SECONDS = 90.0
 # Somebody is waiting for the answer, so a log that stays locked counts as a failure sooner.
 _LOCK_SECONDS = 10
-_JUDGING_NICENESS = 5
 
 
 class Server:
-    """Moves have workers of their own, so that no number of proofs keeps a game waiting."""
+    """Runs requests. Moves have their own queue, so that no number of proofs holds up a game."""
 
     def __init__(self, log: Path, is_logging: bool) -> None:
         self._scratch = TemporaryDirectory(prefix="referee-", ignore_cleanup_errors=True)
         scratch = Path(self._scratch.name, "unlogged.db")
         self.logbook = Logbook(log, is_logging, scratch, secrets.token_hex(3), _LOCK_SECONDS)
         self._playing = Workers(REQUEST_SECONDS)
-        self._judging = Workers(REQUEST_SECONDS, _JUDGING_NICENESS)
+        self._judging = Workers(REQUEST_SECONDS)
         self._turns: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
-
-    def start(self) -> None:
-        self._playing.keep_a_spare()
-        self._judging.keep_a_spare()
 
     def close(self) -> None:
         self._playing.close()

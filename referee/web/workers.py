@@ -1,24 +1,32 @@
-"""The processes that do the server's work.
+"""Runs the server's work in other processes.
 
 A thread could neither be stopped nor kept from slowing the others. A process can be both.
 """
 
 import asyncio
-import threading
-import time
+import math
+import signal
 from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
-from queue import Empty, LifoQueue
+from functools import cache
 
-from referee.batch.worker_process import Answer, WorkerDied, WorkerProcess
+from anyio import (
+    BrokenWorkerProcess,
+    CancelScope,
+    CapacityLimiter,
+    current_time,
+    move_on_after,
+    to_process,
+)
+
+from referee.batch.worker_process import Answer, collect_less_often
 from referee.model.errors import RefereeError
 from referee.model.messages import Message
 
-_MOST_WORKERS = 8
-_MOST_IDLE = 2
-_MOST_WAITING = 64
+_MOST_AT_ONCE = 8
 # A client that has left gets this long, as stopping a worker costs a new start.
 _GRACE_SECONDS = 1.0
+# Each queue has a limit of its own.
+_NO_LIMIT = CapacityLimiter(math.inf)
 
 
 class Unavailable(RefereeError):
@@ -32,81 +40,58 @@ def stopped_after(seconds: float) -> Unavailable:
 
 
 class Workers:
-    """There is always one more worker than there are slow requests, up to a limit."""
+    """A queue of requests, of which a few run at once. All queues share one pool of processes."""
 
-    def __init__(self, seconds: float, niceness: int = 0) -> None:
+    def __init__(self, seconds: float) -> None:
         self._seconds = seconds
-        self._niceness = niceness
-        self._threads = ThreadPoolExecutor(_MOST_WORKERS + _MOST_WAITING)
-        self._lock = threading.Lock()
-        self._all: set[WorkerProcess] = set()
-        self._slow: set[WorkerProcess] = set()
-        self._idle: LifoQueue[WorkerProcess] = LifoQueue()
-        self._is_closed = False
+        self._places = asyncio.Semaphore(_MOST_AT_ONCE)
+        self._requests: set[CancelScope] = set()
 
     async def run(
         self, work: Callable[[], Answer], has_left: Callable[[], Awaitable[bool]]
     ) -> Answer:
-        """`work` must be picklable. It is stopped if it runs too long, or if its client leaves."""
-        abandoned = threading.Event()
-        future = asyncio.wrap_future(self._threads.submit(self._call, work, abandoned))
-        while not future.done():
-            await asyncio.wait([future], timeout=_GRACE_SECONDS)
-            if not future.done() and await has_left():
-                abandoned.set()
-        return future.result()
+        """Returns what the picklable `work` gives in a worker.
 
-    def keep_a_spare(self) -> None:
-        with self._lock:
-            if len(self._slow) == len(self._all) < _MOST_WORKERS and not self._is_closed:
-                worker = WorkerProcess(self._niceness)
-                self._all.add(worker)
-                self._idle.put(worker)
+        Raises `Unavailable` if it waits or runs too long, or if its client leaves.
+        """
+        problem = Unavailable(Message("the server is busy with other requests; try again"))
+        with move_on_after(self._seconds) as request:
+            self._requests.add(request)
+            watcher = asyncio.create_task(_cancel_when_left(request, has_left))
+            try:
+                async with self._places:
+                    request.deadline = current_time() + self._seconds
+                    problem = stopped_after(self._seconds)
+                    return await to_process.run_sync(
+                        _do_work, work, cancellable=True, limiter=_NO_LIMIT
+                    )
+            except BrokenWorkerProcess:
+                problem = Unavailable(Message("the process that worked on this request died"))
+            finally:
+                watcher.cancel()
+                self._requests.remove(request)
+        raise problem
 
     def close(self) -> None:
-        with self._lock:
-            self._is_closed = True
-            for worker in self._all:
-                worker.kill()
+        """Stops the requests that are waiting or running."""
+        for request in self._requests:
+            request.cancel()
 
-    def _call(self, work: Callable[[], Answer], abandoned: threading.Event) -> Answer:
-        worker = self._take(abandoned)
-        give_up = time.monotonic() + self._seconds
 
-        def watch() -> None:
-            if abandoned.is_set() or time.monotonic() > give_up:
-                worker.kill()
-                raise stopped_after(self._seconds)
-            with self._lock:
-                self._slow.add(worker)
-            self.keep_a_spare()
+async def _cancel_when_left(request: CancelScope, has_left: Callable[[], Awaitable[bool]]) -> None:
+    await asyncio.sleep(_GRACE_SECONDS)
+    while not await has_left():
+        await asyncio.sleep(_GRACE_SECONDS)
+    request.cancel()
 
-        try:
-            return worker.call(work, watch)
-        except WorkerDied:
-            worker.kill()
-            raise Unavailable(Message("the process that worked on this request died")) from None
-        finally:
-            self._release(worker)
 
-    def _take(self, abandoned: threading.Event) -> WorkerProcess:
-        give_up = time.monotonic() + self._seconds
-        while time.monotonic() < give_up and not abandoned.is_set() and not self._is_closed:
-            self.keep_a_spare()
-            try:
-                worker = self._idle.get(timeout=_GRACE_SECONDS)
-            except Empty:
-                continue
-            if worker.is_alive():
-                return worker
-            self._release(worker)
-        raise Unavailable(Message("the server is busy with other requests; try again"))
+def _do_work(work: Callable[[], Answer]) -> Answer:
+    _prepare_worker()
+    return work()
 
-    def _release(self, worker: WorkerProcess) -> None:
-        with self._lock:
-            self._slow.discard(worker)
-            if worker.is_alive() and self._idle.qsize() < _MOST_IDLE:
-                self._idle.put(worker)
-                return
-            self._all.discard(worker)
-        worker.close()
+
+@cache
+def _prepare_worker() -> None:
+    # Ctrl-C reaches the whole process group, and it is for the server to stop its workers.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_less_often()
