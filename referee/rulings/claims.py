@@ -96,7 +96,7 @@ def _reason(rules: AnyRules, state: Any, tests: Sequence[DrawTest], may_announce
         doubt = () if met.confirmed else (Message("That rule is unconfirmed."),)
         return Series((Citation(met.statement), *doubt))
     if not book.has_draws:
-        return Message("no rule that draws a game of {game} is known.", game=book.id)
+        return Message("no rule that draws a game of {game} is known.", game=Citation(book.id))
     untold = next((test for test in tests if test.is_open), None)
     if untold is not None:
         return Message("{reason}.", reason=untold.words)

@@ -143,7 +143,7 @@ def _sheet(adjudication: Adjudication) -> Iterator[SheetRow]:
         answer = () if other.claim is None else (wording.claim_answer(other.claim),)
         words = Message(
             "Under {option} the ruling would differ. {ruling}",
-            option=label,
+            option=Citation(label),
             ruling=Series((*answer, wording.result_words(other, other.result))),
         )
         yield SheetRow(Message("Edition"), words)
@@ -171,7 +171,7 @@ def _facts(adjudication: Adjudication) -> Iterator[SheetRow]:
         yield SheetRow(Message("Players"), Series(players, ", "))
         editions = [f"{key}={book.chosen[key]}" for key, o in book.options.items() if o.since]
         others = [f"{key}={value}" for key, value in book.changed_options().items()]
-        options = dict.fromkeys([*editions, *others])
+        options = map(Citation, dict.fromkeys([*editions, *others]))
         yield SheetRow(Message("Rules"), Series((Citation(book.name), *options), ", "))
     if book is not None and (words := own_book_words(book)) is not None:
         yield SheetRow(Message("Rule book"), words)
