@@ -6,6 +6,8 @@ from typing import Final, Protocol
 from attrs import frozen
 
 from referee.model.messages import Message, Words
+from referee.model.names import unaccented
+from referee.model.patterns import pattern
 from referee.notation.results import winner_in_format
 from referee.notation.roster import Roster
 from referee.rules.book import Results
@@ -13,7 +15,11 @@ from referee.rules.book import Results
 DRAW: Final = "draw"
 BOTH_LOSE: Final = "both lose"
 _OTHER: Final = {"white": "black", "black": "white"}
-_DRAW_WORDS: Final = ("draw", "tie", "deadlock", "1/2-1/2", "1-1")
+_DRAW_WORDS: Final = (
+    *("draw", "tie", "deadlock", "1/2-1/2", "1-1"),
+    *("nul", "nulle", "match nul", "partie nulle", "egalite"),
+)
+_WINS: Final = pattern(r"(?i)\s(?:wins|won|gagne|a gagn[eé])$")
 
 
 class Scoring(Protocol):
@@ -67,10 +73,12 @@ class ByName:
     order_is_certain: bool = True
 
     def winner(self, result: str, result_format: str = "") -> str | None:
-        player = self.roster.find(result.rstrip("."))
-        if player is not None:
-            return self.roster.names[player]
-        return DRAW if result.lower() in _DRAW_WORDS else None
+        words = result.rstrip(".! ")
+        for name in (result, words, _WINS.sub("", words)):
+            player = self.roster.find(name.rstrip("."))
+            if player is not None:
+                return self.roster.names[player]
+        return DRAW if unaccented(words) in _DRAW_WORDS else None
 
     def token(self, winner: str | None) -> str:
         return winner or "*"

@@ -69,9 +69,10 @@ def _read_forfeit(written: str) -> str:
 
 
 def read_score(result: str) -> tuple[float, ...]:
-    """The two numbers of a result such as `6-4`, `1 1/2-1/2` or `1.02-0.98`. Else empty."""
+    """The two numbers of a result such as `6-4`, `1 1/2-1/2` or `2-0 ff`. Else empty."""
     decimal = _compact(result).replace("½", "1/2").replace("1/2", ".5").replace(",", ".")
-    found = _TWO_SCORES.fullmatch("1-1" if plus_draw_sign(result) else decimal)
+    decimal = "1-1" if plus_draw_sign(result) else decimal
+    found = _TWO_SCORES.fullmatch(decimal) or _FORFEIT_SCORE.fullmatch(decimal)
     return () if found is None else (float(found[1]), float(found[2]))
 
 

@@ -86,9 +86,9 @@ class Pairing:
         return tuple(filter(is_somebody, self.players))
 
     @property
-    def is_empty(self) -> bool:
-        """Does the record have no players, no teams and no moves?"""
-        return not (self.entrants or any(self.teams) or self.plies)
+    def is_nameless(self) -> bool:
+        """Does the record name no player and no team, so that it can give nobody points?"""
+        return not (self.entrants or any(self.teams))
 
     @property
     def plies(self) -> int:

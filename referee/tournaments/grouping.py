@@ -24,17 +24,17 @@ _SUMMER_BREAK, _LONGEST_PAUSE = timedelta(days=90), timedelta(days=270)
 def group_by_event(records: Sequence[Pairing], as_event: str | None) -> list[list[int]]:
     """The places of each event's records. They go by Event tag, or by file if they have none.
 
-    An empty record makes no event. It comes last in that of the nearest record before it.
+    A record that names nobody makes no event. It comes last in that of its nearest neighbour.
     """
     keys = [as_event or name_key(record.event) or (record.file,) for record in records]
     events: dict[object, list[int]] = defaultdict(list)
     for place, record in enumerate(records):
-        if not record.is_empty:
+        if not record.is_nameless:
             events[keys[place]].append(place)
     nearest = next(iter(events or keys), None)
     for place, record in enumerate(records):
         nearest = keys[place] if keys[place] in events else nearest
-        if record.is_empty:
+        if record.is_nameless:
             events[nearest].append(place)
     return list(events.values())
 

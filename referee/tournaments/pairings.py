@@ -21,7 +21,15 @@ from referee.model.kinds import Basis, Form, Status
 from referee.model.messages import Citation, Words
 from referee.model.names import is_bye, unaccented
 from referee.model.people import player_in
-from referee.notation.results import SAYS_NOTHING, is_forfeit, is_graded, meaning, read_score
+from referee.notation.results import (
+    SAYS_NOTHING,
+    is_forfeit,
+    is_graded,
+    meaning,
+    plain_result,
+    read_score,
+    winner_in_format,
+)
 from referee.notation.sites import is_lidraughts, is_playstrategy
 from referee.rules.book import Results, date_of
 from referee.rulings.adjudication import adjudication_of
@@ -57,7 +65,6 @@ def pairing_of(judgement: Judgement, in_force: InForce | None = None) -> Pairing
     is_unread = _is_unread(judgement, result, in_force)
     if is_unread and judgement.status is Status.LEGAL and len(seats) == 2:
         result = _graded_result(recorded or "", seats)
-    is_written = result.token == recorded or result.basis is Basis.ARBITER
     is_ruled = in_force is not None and in_force.deciding is not None
     is_two_points = results is not None and results.win == "2-0"
     if book is None:
@@ -78,7 +85,7 @@ def pairing_of(judgement: Judgement, in_force: InForce | None = None) -> Pairing
         recorded=recorded,
         result=result.token,
         fared=_fared(result, seats),
-        written_score=(result.token or "") if is_written else "",
+        written_score=_written_score(judgement, result),
         unread_result=recorded if is_unread and result.token is None else None,
         change=change,
         question=None if last is None or is_ruled else open_question(transcript, last),
@@ -134,6 +141,20 @@ def _graded_result(recorded: str, seats: tuple[str, ...]) -> Result:
         return NO_RESULT
     first, second = read_score(recorded)
     return Result(recorded, DRAW if first == second else seats[first < second], Basis.RECORD)
+
+
+def _written_score(judgement: Judgement, result: Result) -> str:
+    """The result that stands as the record or the arbiter wrote it. Empty if the rules gave it."""
+    tags, token = judgement.transcript.tags, result.token or ""
+    if result.basis is Basis.ARBITER:
+        return token
+    if token != judgement.transcript.recorded_result():
+        return ""
+    # `export` rewrites `6-4` as a plain win, and keeps it as OriginalResult.
+    original = "" if "Ruling" in tags else tags.get("OriginalResult", "")
+    if winner_in_format(plain_result(original), "") == meaning(token) != "":
+        return original
+    return tags["Result"] if is_forfeit(tags.get("Result", "")) else token
 
 
 def _is_from_a_site(tags: Mapping[str, str]) -> bool:

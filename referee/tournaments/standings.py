@@ -75,7 +75,7 @@ def _score_event(
     """
     groups, copy_findings = _group_copies(records)
     games = [max(copies, key=_precedence) for copies in groups]
-    scale = usual_scale(games)
+    scale = usual_scale([game for game in games if not game.is_nameless] or games)
     points = regulations.points or scale.points
     if not regulations.by_match and regulations.points:
         scale = Scale(points)
@@ -117,7 +117,7 @@ def _score_event(
     first = records[0]
     return Event(
         name=regulations.as_event or (first.event if name_key(first.event) else first.file),
-        dates=_dates([record for record in records if not record.is_empty]),
+        dates=_dates([record for record in records if not record.is_nameless]),
         games=tuple(records),
         regulations=regulations,
         points=points,
@@ -166,12 +166,10 @@ def _why_uncounted(game: Pairing, is_disputed: bool) -> Words | None:
         return Message("Its records disagree on the result.")
     if game.unread_result is not None:
         return Message("The result cannot be read.")
-    if game.is_empty:
-        return Message("The record has no players and no moves.")
+    if game.is_nameless:
+        return Message("No player is named.")
     if not game.fared:
         return game.change or Message("No result stands.")
-    if not game.entrants and not any(game.teams):
-        return Message("No player is named.")
     is_named_twice = len(set(game.entrants)) < len(game.entrants)
     return Message("A player is named twice.") if is_named_twice else None
 

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Sequence
+from statistics import mode
 from typing import NamedTuple
 
 from referee.model.errors import RefereeError, Unreadable
@@ -13,6 +14,7 @@ from referee.notation.files.decoding import decode_file
 
 # A comma comes last, because `Smit, Jan;North` has one in the name.
 _SEPARATORS = "\t;|,"
+_SNIFFED_LINES, _SNIFFED_CHARACTERS = 50, 500
 # The words of a header, in English, French, Dutch, German, Polish and Russian. A heading has the
 # first of these meanings that one of its words has, so `Team name` is the team.
 _HEADINGS = {
@@ -83,16 +85,10 @@ def read_roster(text: str) -> tuple[Member, ...]:
 def _read_rows(text: str) -> dict[int, list[str]]:
     """The cells of each row that has any, by the number of its line."""
     lines = io.StringIO(text, newline="").readlines()
-    sniffer = csv.Sniffer()
-    sniffer.preferred = list(_SEPARATORS)
-    # The last row shows the separator, since the first may be a title.
-    sample = next((line for line in reversed(lines) if set(line) & set(_SEPARATORS)), None)
-    if sample is None:
-        raise _no_teams()
     rows, line = {}, 1
     try:
-        separator = sniffer.sniff(sample.strip("\r\n")[:1000], _SEPARATORS).delimiter
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        separator = _find_separator(lines)
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
         for cells in reader:
             rows[line] = [" ".join(cell.split()) for cell in cells]
             line = reader.line_num + 1
@@ -102,6 +98,15 @@ def _read_rows(text: str) -> dict[int, list[str]]:
         )
         raise RefereeError(problem) from None
     return {line: cells for line, cells in rows.items() if any(cells)}
+
+
+def _find_separator(lines: Sequence[str]) -> str:
+    """The separator of most lines. Each is sniffed alone, since a title has fewer cells."""
+    sniffer = csv.Sniffer()
+    sniffer.preferred = list(_SEPARATORS)
+    samples = [line[:_SNIFFED_CHARACTERS].strip("\r\n") for line in lines[:_SNIFFED_LINES]]
+    split = (sample for sample in samples if set(sample) & set(_SEPARATORS))
+    return mode([sniffer.sniff(sample, _SEPARATORS).delimiter for sample in split] or ",")
 
 
 def _named_columns(cells: Sequence[str]) -> _Columns | None:
