@@ -110,7 +110,7 @@ def tournament(
         by_match=by_match,
         same_player=same_player or (),
         exact_names=exact_names,
-        roster=None if roster is None else read_roster_file(roster),
+        roster=None if roster is None else read_roster_file(roster, encoding),
         match_points=match_points,
         team_order=team_order or (),
         as_event=as_event,

@@ -72,7 +72,7 @@ def read_score(result: str) -> tuple[float, ...]:
     """The two numbers of a result such as `6-4`, `1 1/2-1/2` or `2-0 ff`. Else empty."""
     decimal = _compact(result).replace("½", "1/2").replace("1/2", ".5").replace(",", ".")
     decimal = "1-1" if plus_draw_sign(result) else decimal
-    found = _TWO_SCORES.fullmatch(decimal) or _FORFEIT_SCORE.fullmatch(decimal)
+    found = (_FORFEIT_SCORE if is_forfeit(result) else _TWO_SCORES).fullmatch(decimal)
     return () if found is None else (float(found[1]), float(found[2]))
 
 

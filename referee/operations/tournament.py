@@ -22,6 +22,7 @@ from referee.model.errors import RefereeError
 from referee.model.inputs import note_input
 from referee.model.kinds import Prove
 from referee.model.messages import Message
+from referee.notation.files.decoding import known_encoding
 from referee.notation.files.sources import Inputs, TextInput
 from referee.operations.check import PathLike
 from referee.operations.upload import check_upload
@@ -70,7 +71,7 @@ def tournament(
         by_match=by_match,
         same_player=same_player,
         exact_names=exact_names,
-        roster=None if roster is None else read_roster_file(roster),
+        roster=None if roster is None else read_roster_file(roster, encoding),
         match_points=match_points,
         team_order=team_order,
         as_event=as_event,
@@ -89,14 +90,14 @@ def tournament(
     return events_in_files(plan, regulations, deck, None if db is None else Path(db))
 
 
-def read_roster_file(path: PathLike) -> str:
+def read_roster_file(path: PathLike, encoding: str | None) -> str:
     """The text of a roster. Raises `RefereeError` if the file cannot be read, or is not text."""
     try:
         data = Path(path).read_bytes()
     except OSError as error:
         raise RefereeError(f"cannot read {os.fspath(path)}: {error.strerror}") from None
     note_input(path)
-    return decode_roster(data)
+    return decode_roster(data, encoding and known_encoding(encoding))
 
 
 class UnruledRecord(NamedTuple):

@@ -46,10 +46,15 @@ class _Columns(NamedTuple):
     id: int | None = None
 
 
-def decode_roster(data: bytes) -> str:
-    """The text of a roster's file. Raises `RefereeError` if the file is not text."""
+def decode_roster(data: bytes, encoding: str | None = None) -> str:
+    """The text of a roster's file. Raises `RefereeError` if the file is not text.
+
+    `encoding` is the one that the user gave for the games. It counts if neither is Unicode.
+    """
     try:
-        return decode_file(data)[0]
+        text, found = decode_file(data)
+        is_a_guess = encoding and not (found.startswith("utf") or encoding.startswith("utf"))
+        return decode_file(data, encoding)[0] if is_a_guess else text
     except Unreadable:
         raise RefereeError(Message("the roster is no text file: save it as CSV")) from None
 

@@ -172,6 +172,11 @@ def test_a_roster_as_a_spreadsheet_saves_it(text, encoding):
     assert found == [({"Zoé", "Smit"}, "Nord"), ({"Jan", "Ito"}, "Nord")]
 
 
+def test_the_games_encoding_settles_that_of_a_roster_in_a_code_page():
+    assert decode_roster("Zoé,Nord".encode("cp850"), "cp850") == "Zoé,Nord"
+    assert decode_roster("Zoé,Nord".encode(), "cp850") == "Zoé,Nord"
+
+
 def test_a_roster_tells_namesakes_apart_by_id():
     namesakes = game("Jan", "Jan", "2-0", WhiteFmjdId=1, BlackFmjdId=2)
     found = event(namesakes, roster="Name,FMJD ID,Team\nJan,2,B\nJan,1,A")

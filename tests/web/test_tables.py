@@ -2,13 +2,14 @@
 
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 from browser import HOSTILE, PHONE
 from calling import call
 from desk import downloaded, drop, press, see
 from events import SWISS, double_round_robin, game
-from helpers import write
+from helpers import ROOT, write
 
 
 def open_table(page, url, name, text):
@@ -60,6 +61,30 @@ def test_findings_are_settled_and_a_deck_is_kept(page, url):
     page.go_back()
     press(page, "Remove deck.pdn")
     page.wait_for_selector("article:not(:has(.remarks))")
+
+
+def test_a_league_takes_its_roster_and_prints_what_was_typed(page, url):
+    open_table(page, url, "league.pdn", (ROOT / "docs/league/games.pdn").read_text())
+    roster = (ROOT / "docs/league/roster.csv").read_text().replace("North", "Север")
+    Path("roster.csv").write_bytes(roster.encode("cp1251"))
+    page.set_input_files("[data-field=roster]", "roster.csv")
+    see(page, ".teams", "Север")
+    assert column(page, "points") == ["3", "2", "1"]
+    page.evaluate("() => { window.print = () => { window.paper = document.body.innerText; }; }")
+    page.fill("[name=match_points]", "1,2,3")
+    press(page, "Print")
+    see(page, ".caution", "from high to low")
+    assert page.evaluate("window.paper") is None
+    page.fill("[name=match_points]", "3,1,0")
+    page.get_by_label("Add a tie-break").select_option(label="wins: the number of wins")
+    page.fill("[name=arbiter]", "The Chief")
+    press(page, "Print")
+    paper = page.wait_for_function("() => window.paper").json_value()
+    assert "TB1 wins" in paper and "The Chief" in paper and "win 3" in paper
+    page.fill("[name=arbiter]", "The Deputy")
+    assert "The Deputy" in downloaded(page, "Download")
+    page.locator(".matches a").first.click()
+    see(page, "h1", "Player A")
 
 
 def test_names_and_points_stay_in_view_on_a_phone(page, url):
