@@ -25,9 +25,11 @@ from referee.model.messages import Message
 from referee.notation.files.decoding import known_encoding
 from referee.notation.files.sources import Inputs, TextInput
 from referee.operations.check import PathLike
+from referee.operations.log import rest_of_files
 from referee.operations.upload import check_upload
 from referee.rulings.in_force import GivenRuling
-from referee.rulings.matching import Profile, match_rulings, profile_of
+from referee.rulings.matching import match_rulings
+from referee.rulings.profiles import Profile, profile_of
 from referee.tournaments.ballots import Deck, checked_deck, openings_of
 from referee.tournaments.event import Event, Pairing
 from referee.tournaments.pairings import pairing_of
@@ -112,11 +114,12 @@ class Tabulating(Task[UnruledRecord]):
     deck: Deck | None
     has_rulings: bool
 
-    def result(self, judgement: Judgement) -> UnruledRecord:
+    def result(self, judgement: Judgement, location: str | None = None) -> UnruledRecord:
         pairing = pairing_of(judgement)
         if self.deck is not None:
             pairing = evolve(pairing, openings=openings_of(judgement, self.deck))
-        return UnruledRecord(pairing, profile_of(judgement) if self.has_rulings else None)
+        profile = profile_of(judgement, location) if self.has_rulings else None
+        return UnruledRecord(pairing, profile)
 
 
 def events_in_files(
@@ -168,7 +171,8 @@ def events_in_logs(
         raise RefereeError(
             Message("a table is made of at most {most:,} games", most=_MOST_LOGGED_GAMES)
         )
-    return _events(records, regulations, given)
+    rest = rest_of_files(logbook, given, [each.profile for each in records if each.profile])
+    return _events(records, regulations, given, rest)
 
 
 def _logged(task: Tabulating, chosen: Iterable[Chosen]) -> Iterator[UnruledRecord]:
@@ -176,7 +180,8 @@ def _logged(task: Tabulating, chosen: Iterable[Chosen]) -> Iterator[UnruledRecor
         queries = Queries(log)
         rows = queries.games(games, columns=["id"])
         for row, game in zip(rows, queries.submissions(games), strict=True):
-            pairing, profile = task.result(game.proving(Prove.VIOLATIONS).judged(in_full=False))
+            judgement = game.proving(Prove.VIOLATIONS).judged(in_full=False)
+            pairing, profile = task.result(judgement, game.location)
             yield UnruledRecord(evolve(pairing, reference=beside(reference, row["id"])), profile)
 
 
@@ -185,11 +190,16 @@ def _deck(ballot: Inputs | None, settings: Settings) -> Deck | None:
 
 
 def _events(
-    records: Sequence[UnruledRecord], regulations: Regulations, given: Sequence[GivenRuling]
+    records: Sequence[UnruledRecord],
+    regulations: Regulations,
+    given: Sequence[GivenRuling],
+    rest: Sequence[Profile] = (),
 ) -> tuple[Event, ...]:
+    """Applies the rulings and scores the events. The `rest` may take rulings, but is not scored."""
     pairings = [record.pairing for record in records]
     profiles = [record.profile for record in records if record.profile is not None]
-    matched = match_rulings(given, profiles, regulations.as_event)
+    names = regulations.as_event, regulations.settled_names, regulations.exact_names
+    matched = match_rulings(given, [*profiles, *rest], *names).among_first(len(profiles))
     for place, in_force in matched.in_force.items():
         ruled, was = pairing_of(profiles[place].game.judged(), in_force), pairings[place]
         pairings[place] = evolve(ruled, openings=was.openings, reference=was.reference)

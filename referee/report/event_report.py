@@ -19,7 +19,15 @@ from referee.report.crosstable import (
     tables_of,
     tie_break_heading,
 )
-from referee.tournaments.event import Event, EventFinding, MeetingKind, Pairing, Standing
+from referee.rulings.in_force import readable_time
+from referee.tournaments.event import (
+    AppliedRuling,
+    Event,
+    EventFinding,
+    MeetingKind,
+    Pairing,
+    Standing,
+)
 from referee.tournaments.findings import players_words
 from referee.tournaments.regulations import STEP_MEANINGS, Points, Step
 from referee.tournaments.tie_breaks import tie_breaks_in
@@ -194,6 +202,7 @@ def _sections(event: Event) -> list[tuple[Words, list[Remark]]]:
         return Remark(shown(title), _places([game], labels), shown(text))
 
     changes = [about(game, _change(game, why)) for game, why in event.changes]
+    rulings = [about(game, _ruling_words(ruling)) for game, ruling in event.rulings]
     uncounted = [about(game, why) for game, why in event.uncounted]
     findings = [
         Remark(shown(FINDING_TITLES[f.rule]), _places(f.games, labels), shown(f.message), f)
@@ -201,6 +210,7 @@ def _sections(event: Event) -> list[tuple[Words, list[Remark]]]:
     ]
     return [
         (Message("What the rulings change"), changes),
+        (Message("Rulings in force"), rulings),
         (Message("Not counted"), uncounted),
         (Message("For the arbiter to look at"), findings),
     ]
@@ -218,14 +228,27 @@ def _change(game: Pairing, why: Words) -> Words:
         change = Message("{old} becomes {new}", old=old, new=new)
     if ruling is None:
         return Message("{change}. {why}", change=change, why=why)
-    time = f"{ruling.ruled[:16].replace('T', ' ')} UTC"
     return Message(
         "{change} by ruling {ruling} ({given}). {why}",
         change=change,
         ruling=ruling.id,
-        given=", ".join(filter(None, (time, ruling.arbiter))),
+        given=_given(ruling),
         why=why,
     )
+
+
+def _ruling_words(ruling: AppliedRuling) -> Words:
+    return Message(
+        "Ruling {ruling} ({given}) has the fingerprint {fingerprint}.",
+        ruling=ruling.id,
+        given=_given(ruling),
+        fingerprint=ruling.fingerprint,
+    )
+
+
+def _given(ruling: AppliedRuling) -> str:
+    """When the ruling was given, and by whom."""
+    return ", ".join(filter(None, (readable_time(ruling.ruled), ruling.arbiter)))
 
 
 def _file_labels(games: Iterable[Pairing]) -> dict[str, str]:

@@ -107,6 +107,8 @@ def _csv_rows(event: Event) -> Iterable[dict[str, object]]:
     for kind, games in (("change", event.changes), ("uncounted", event.uncounted)):
         for game, why in games:
             yield {"kind": kind, "message": shown(why), "records": _records([game])}
+    for game, ruling in event.rulings:
+        yield {"kind": "ruling", "message": ruling.fingerprint, "records": _records([game])}
     for finding in event.findings:
         message, records = shown(finding.message), _records(finding.games)
         yield {"kind": "finding", "rule": finding.rule, "message": message, "records": records}

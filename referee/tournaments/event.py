@@ -21,18 +21,26 @@ class MeetingKind(Kind):
 
 @frozen
 class AppliedRuling:
-    """The latest logged ruling that is in force on a game.
+    """A logged ruling that is in force on a game. A later ruling has a higher `sequence`.
 
-    `is_moved` if one of those in force was given on another text of the game.
+    `is_moved` if it was given on another text of the game.
     """
 
     id: int | str
+    fingerprint: str
     ruled: str
+    sequence: int
     arbiter: str | None
     is_moved: bool
 
     def to_dict(self) -> dict[str, Any]:
-        return {"id": self.id, "ruled": self.ruled, "arbiter": self.arbiter, "moved": self.is_moved}
+        return {
+            "id": self.id,
+            "fingerprint": self.fingerprint,
+            "ruled": self.ruled,
+            "arbiter": self.arbiter,
+            "moved": self.is_moved,
+        }
 
 
 @frozen(kw_only=True)
@@ -65,7 +73,10 @@ class Pairing:
     change: Words | None
     # What a search left open about the ending, if no ruling has settled the result.
     question: Words | None
-    ruling: AppliedRuling | None
+    # The rulings in force. The last is the one that decides the result, if any does.
+    rulings: tuple[AppliedRuling, ...]
+    # What two arbiters have ruled differently, neither knowing of the other.
+    ruling_conflict: Words | None
     # None if the moves cannot be read.
     identity: Identity | None
     # How many moves each side made before a draw that the board does not explain.
@@ -84,6 +95,10 @@ class Pairing:
     def entrants(self) -> tuple[str, ...]:
         """The players who get a place in the standings: not `?`, and not `BYE`."""
         return tuple(filter(is_somebody, self.players))
+
+    @property
+    def ruling(self) -> AppliedRuling | None:
+        return self.rulings[-1] if self.rulings else None
 
     @property
     def is_nameless(self) -> bool:
@@ -317,6 +332,12 @@ class Event:
     def records(self) -> int:
         return len(self.games)
 
+    @property
+    def rulings(self) -> list[tuple[Pairing, AppliedRuling]]:
+        """Each ruling in force, once, with a record of its game."""
+        found = {ruling.id: (game, ruling) for game in self.games for ruling in game.rulings}
+        return list(found.values())
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "event": self.name,
@@ -334,6 +355,9 @@ class Event:
             "teams": [team.to_dict() for team in self.teams],
             "matches": [match.to_dict() for match in self.matches],
             "standings": [standing.to_dict() for standing in self.standings],
+            "rulings": [
+                game.to_dict() | {"ruling": ruling.to_dict()} for game, ruling in self.rulings
+            ],
             "changes": [game.to_dict() | {"reason": shown(why)} for game, why in self.changes],
             "uncounted": [game.to_dict() | {"reason": shown(why)} for game, why in self.uncounted],
             "findings": [finding.to_dict() for finding in self.findings],

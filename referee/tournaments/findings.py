@@ -164,18 +164,11 @@ def off_the_ballot(games: Sequence[Pairing]) -> Iterator[EventFinding]:
             yield EventFinding("ballot", message, (game,))
 
 
-def unmatched_ruling(ruling: int | str, games: Sequence[Pairing], fits: int) -> EventFinding:
-    """The ruling's players meet in `games`, and it `fits` no record, or several."""
-    facts = {"ruling": ruling, "game": players_words(games[0])}
-    if fits:
-        cause = Message("ruling {ruling} on {game} fits several records", **facts)
-    else:
-        cause = Message("ruling {ruling} on {game} fits no record", **facts)
-    message = Message(
-        "{cause}, and does not count: rule again on the game as it is now, and withdraw it",
-        cause=cause,
-    )
-    return EventFinding("ruling-unmatched", message, tuple(games))
+def ruling_conflicts(records: Sequence[Pairing]) -> Iterator[EventFinding]:
+    conflicts = {record.ruling_conflict: record for record in records if record.ruling_conflict}
+    for words, record in conflicts.items():
+        message = Message("{label}: {value}", label=players_words(record), value=words)
+        yield EventFinding("ruling-conflict", message, (record,))
 
 
 def early_draws(games: Sequence[Pairing], min_draw_moves: int | None) -> Iterator[EventFinding]:

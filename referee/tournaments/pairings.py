@@ -89,7 +89,8 @@ def pairing_of(judgement: Judgement, in_force: InForce | None = None) -> Pairing
         unread_result=recorded if is_unread and result.token is None else None,
         change=change,
         question=None if last is None or is_ruled else open_question(transcript, last),
-        ruling=None if in_force is None else _applied(in_force),
+        rulings=() if in_force is None else _applied(in_force),
+        ruling_conflict=None if in_force is None else in_force.conflict_words,
         identity=identity_of(judgement),
         agreed_after=None if results is None else _agreed_after(judgement, result, last),
         min_draw_moves=0 if results is None or _is_from_a_site(tags) else results.min_draw_moves,
@@ -191,9 +192,12 @@ def _kind(judgement: Judgement, players: tuple[str, ...], result: Result) -> Mee
     return MeetingKind.FORFEIT if is_forfeited and result.winner != DRAW else MeetingKind.PLAYED
 
 
-def _applied(in_force: InForce) -> AppliedRuling:
-    ruling = in_force.deciding or in_force.rulings[-1]
-    return AppliedRuling(ruling.id, ruling.ruled, ruling.arbiter, is_moved=bool(in_force.moved))
+def _applied(in_force: InForce) -> tuple[AppliedRuling, ...]:
+    """The rulings in force, with the deciding one last."""
+    return tuple(
+        AppliedRuling(r.id, r.fingerprint, r.ruled, r.sequence, r.arbiter, r in in_force.moved)
+        for r in sorted(in_force.rulings, key=lambda ruling: ruling is in_force.deciding)
+    )
 
 
 def _agreed_after(judgement: Judgement, result: Result, last: Replay | None) -> int | None:

@@ -50,10 +50,10 @@ def events_of(
     ]
     found = defaultdict(list, grouping.event_variants(named))
     event_of = {place: number for number, event in enumerate(places) for place in event}
-    for ruling, fits, meetings in unmatched:
-        games = [records[place] for place in fits or meetings]
-        finding = checks.unmatched_ruling(ruling.id, games, len(fits))
-        found[event_of[(fits or meetings)[0]]].append(finding)
+    for ruling in unmatched:
+        near = ruling.fits or ruling.meetings
+        games = tuple(records[place] for place in near)
+        found[event_of[near[0]]].append(EventFinding("ruling-unmatched", ruling.words, games))
     remarks = list(spellings.unused_name_remarks(entrants, regulations.settled_names))
     return tuple(
         _score_event(named[n], written[n], entrants[n], regulations, found[n], remarks)
@@ -96,6 +96,7 @@ def _score_event(
 
     findings = [
         *found,
+        *checks.ruling_conflicts(records),
         *(() if regulations.as_event else grouping.mixed_events(event_games)),
         *_missing_game_findings(missing, games, regulations, has_teams=bool(teams)),
         *league.findings,
@@ -151,9 +152,9 @@ def _group_copies(records: Sequence[Pairing]) -> tuple[list[list[Pairing]], list
     return groups, findings
 
 
-def _precedence(record: Pairing) -> tuple[str, bool, bool, int, int]:
+def _precedence(record: Pairing) -> tuple[int, bool, bool, int, int]:
     """Ranks the records of one game: by the latest ruling, then by result, then by fullness."""
-    ruled = "" if record.ruling is None else f"{record.ruling.ruled} {record.ruling.id:0>19}"
+    ruled = -1 if record.ruling is None else record.ruling.sequence
     is_graded = checks.grade_of(record.written_score) is not None
     names = sum(map(len, (*record.players, *record.teams)))
     return ruled, bool(record.fared), is_graded, record.plies, names
@@ -196,7 +197,7 @@ def _missing_game_findings(
 
 def _moved_rulings(games: Sequence[Pairing]) -> Iterator[Words]:
     for game in games:
-        if game.ruling is not None and game.ruling.is_moved:
+        if any(ruling.is_moved for ruling in game.rulings):
             yield Message(
                 "The ruling on {game} was given on another text of that game, and counts for the "
                 "record as it is now.",

@@ -128,6 +128,9 @@ class OtherEdition(Strict):
 
 class LogEntry(Strict):
     id: int
+    fingerprint: str
+    conflicts_with: list[int]
+    withdrawn_by: str | None
     ruled: str
     state: RulingState
     replaces: list[int]
@@ -207,6 +210,7 @@ class Compared(Strict):
 
 class AppliedRuling(Strict):
     id: int
+    fingerprint: str
     ruled: str
     arbiter: str | None
     moved: bool = Field(description="It was given on another text of the game.")
@@ -312,6 +316,7 @@ class Event(Strict):
     teams: list[TeamStanding]
     matches: list[TeamMatch]
     standings: list[Standing]
+    rulings: list[EventGame]
     changes: list[ExplainedGame]
     uncounted: list[ExplainedGame]
     findings: list[EventFinding]
@@ -333,6 +338,7 @@ class _Logged(Strict):
 
 
 class LoggedGame(_Logged):
+    ruling: int | None
     run: int
     status: Status
     rule: str | None
@@ -342,6 +348,9 @@ class LoggedGame(_Logged):
 
 
 class LoggedRuling(_Logged):
+    fingerprint: str
+    conflicts_with: list[int]
+    withdrawn_by: str | None
     ruled: str
     claim: str | None
     arbiter: str | None

@@ -79,6 +79,7 @@ class AdjudicateRequest(CheckRequest, Decisions):
 
 class WithdrawRequest(Posted):
     reason: str | None = Field(None, description="Why the ruling is withdrawn.")
+    arbiter: str | None = Field(None, description="Who withdraws it.")
 
 
 class RepairRequest(GameRequest):

@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 from referee.judging.submissions import pick_game
 from referee.log.logbook import Logbook
-from referee.log.queries import GAME_COLUMNS, Filter, Queries
-from referee.log.rulings import list_rulings
+from referee.log.queries import GAME_COLUMNS, Filter, Page, Queries
 from referee.model.errors import LogError
 from referee.notation.files.sources import TextInput
+from referee.operations import log as listing
 from referee.operations.adjudicate import reopen, rule_in, withdraw_ruling
 from referee.operations.compare import compare_games
 from referee.operations.play import try_move
@@ -66,7 +66,7 @@ def adjudicate(logbook: Logbook, asked: AdjudicateRequest, text: str | bytes) ->
     request, settings = asked.as_request(), asked.settings(asked.prove)
     with within_a_request():
         ruled = rule_in(TextInput(text), asked.index, settings, request, logbook)
-    return Logged(json_bytes(ruled.sheet.ruling.to_dict()), ruled.receipt.error)
+    return Logged(json_bytes(ruled.ruling.to_dict()), ruled.log_error)
 
 
 def compare(asked: CompareRequest) -> Json:
@@ -91,11 +91,12 @@ def tournament(logbook: Logbook, asked: TournamentRequest, text: str | bytes) ->
 
 
 def logged_games(logbook: Logbook, asked: GamesQuery) -> list[Json]:
+    page = Page(asked.limit, asked.offset, is_latest_first=True)
     chosen = Filter(player=asked.player, event=asked.event, status=asked.status, rule=asked.rule)
     return [
         row
         for log in logbook.main_log()
-        for row in Queries(log).games(chosen, asked.limit, asked.offset, True, LISTED_COLUMNS)
+        for row, _ in listing.logged_games(Queries(log), chosen, page, LISTED_COLUMNS)
     ]
 
 
@@ -105,11 +106,11 @@ def logged_verdict(logbook: Logbook, verdict_id: int) -> Json:
 
 
 def logged_rulings(logbook: Logbook, asked: LogQuery) -> list[Json]:
-    page = asked.limit, asked.offset
+    page = Page(asked.limit, asked.offset, is_latest_first=True)
     return [
         row
         for log in logbook.main_log()
-        for row in list_rulings(log, asked.player, asked.event, *page, is_latest_first=True)
+        for row, _ in listing.logged_rulings(log, asked.player, asked.event, page=page)
     ]
 
 
@@ -118,4 +119,5 @@ def logged_ruling(logbook: Logbook, ruling_id: int) -> Json:
 
 
 def withdraw(logbook: Logbook, ruling_id: int, asked: WithdrawRequest) -> Json:
-    return withdraw_ruling(logbook, str(max(0, ruling_id)), asked.reason).ruling.to_dict()
+    sheet = withdraw_ruling(logbook, str(max(0, ruling_id)), asked.reason, asked.arbiter)
+    return sheet.ruling.to_dict()

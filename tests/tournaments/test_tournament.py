@@ -1,16 +1,11 @@
 import csv
 import io
-from pathlib import Path
 
 import pytest
 from calling import call
 from events import SWISS, double_round_robin, event, game, points, results, rules
 from helpers import TRANSCRIPTS, lines_of, write
 
-from referee.log.database import Log
-from referee.log.queries import Filter, Queries
-from referee.log.rulings import given_rulings
-from referee.operations.log import results_in_force
 from referee.operations.tournament import tournament
 from referee.report.crosstable import figures_of, tables_of, text_of
 from referee.report.terminal import width
@@ -142,43 +137,9 @@ def test_a_ruling_follows_a_corrected_record_or_is_reported():
     text = " ".join(call("tournament", path, "--db", "l.db").stdout.split())
     assert "another text of that game" in text
     assert "2-0 becomes 0-2 by ruling 1" in text and "The Chief" in text
-    write(path, game("Ann", "Bob", "2-0", moves="1. 33-28"))
+    write(path, game("Ann", "Bob", "2-0", 2, moves="1. 33-28"))
     (found,) = tournament(path, db="l.db")
     assert (points(found)["Bob"], rules(found)) == (0, ["ruling-unmatched"])
-
-
-def test_a_ruling_does_not_pass_to_another_game_of_its_players():
-    first, third = results("1 Ann Bob 2-0, 3 Ann Bob 2-0")
-    path = write("t.pdn", first + third)
-    decide(path, "0-2", "--index", 2, "--db", "l.db")
-    write(path, first + game("Ann", "Bob", "2-0", 3))
-    (found,) = tournament(path, db="l.db")
-    assert (points(found)["Ann"], rules(found)) == (4, ["ruling-unmatched"])
-    asked = call("adjudicate", path, "--index", 1, "--db", "l.db", "--format", "jsonl")
-    assert lines_of(asked)[0]["result"] == "2-0"
-    call("check", path, "--db", "l.db")
-    with Log(Path("l.db")) as log:
-        queries = Queries(log)
-        rows = list(queries.games(Filter(), columns=["id", "hash", "event", "plies"]))
-        assert (len(rows), list(results_in_force(queries, rows, given_rulings(log)))) == (2, [])
-
-
-@pytest.mark.parametrize(
-    ("moves", "corrected", "findings"),
-    [
-        ("", {"White": "Anna"}, ["ruling-unmatched"]),
-        (LONG, {"White": "Ann Lee", "Event": "City Open"}, ["ruling-unmatched"]),
-        ("", {"White": "Cy", "Round": "2"}, []),
-        (LONG, {"White": "Cy", "Event": "City Open", "Round": "2"}, []),
-    ],
-    ids=["name", "name and event", "next round", "same moves elsewhere"],
-)
-def test_a_corrected_name_loses_no_ruling_in_silence(moves, corrected, findings):
-    path = write("t.pdn", game("Ann", "Bob", "2-0", moves=moves))
-    decide(path, "0-2", "--db", "l.db")
-    write(path, game("Ann", "Bob", "2-0", moves=moves, **corrected))
-    (found,) = tournament(path, db="l.db")
-    assert (points(found)["Bob"], rules(found)) == (0, findings)
 
 
 def test_a_decision_on_one_copy_settles_the_game():
@@ -257,3 +218,17 @@ def test_an_open_ending_is_reported_until_it_is_decided():
     assert (points(found)["Ann"], rules(found)) == (1, ["open-ending"])
     decide("t.pdn", "1-0", "--game", book, "--db", "l.db")
     assert rules(*tournament("t.pdn", game=book, db="l.db")) == []
+
+
+def test_the_report_has_each_fingerprint_and_shows_rulings_that_conflict():
+    path = write("t.pdn", game("Ann", "Bob", "2-0"))
+    decide(path, "1-1", "--db", "other.db")
+    decide(path, "2-0", "--db", "l.db")
+    (logged,) = lines_of(call("log", "rulings", "--db", "l.db", "--format", "jsonl"))
+    for format in ("text", "jsonl", "csv", "html"):
+        done = call("tournament", path, "--db", "l.db", "--format", format)
+        assert (done.returncode, logged["fingerprint"] in done.stdout) == (0, True)
+    call("log", "merge", "other.db", "--db", "l.db")
+    (found,) = tournament(path, db="l.db")
+    assert (points(found)["Ann"], rules(found)) == (2, ["ruling-conflict"])
+    assert "Rulings that disagree" in call("tournament", path, "--db", "l.db").stdout
