@@ -23,8 +23,8 @@ from referee.games.draughts.matching import (
     completions,
     is_step,
     is_the_opponents,
+    join_jumps,
     likeliest,
-    lists_victims,
     may_list_victims,
     meanings,
 )
@@ -42,7 +42,7 @@ from referee.model.errors import Unreadable
 from referee.model.kinds import OutcomeKind, Severity
 from referee.model.messages import Citation, Message, Words, one_of, side_name
 from referee.notation.fen import Fen, parse_fen
-from referee.notation.pdn.moves import CAPTURE_SIGN, Line, Written
+from referee.notation.pdn.moves import Line, Written
 from referee.notation.sites import is_interrupted, is_playstrategy
 from referee.notation.transcript import Transcript
 from referee.rules.book import MOST_NUMBERED, type_number
@@ -266,29 +266,8 @@ class DraughtsMoves(PdnMoves):
 
     def written(self, index: int, state: Any) -> WrittenMove:
         """The move at `index`, joined with any following plies that continue the same capture."""
-        line = self.line
-        written = first = line.written(index)
-        width = 1
-        while written.sign == "x" and index + width < len(line.moves):
-            jump = line.written(index + width)
-            if jump.sign != "x" or jump.is_bare_capture or jump.squares[0] != written.squares[-1]:
-                break
-            written = Written(written.squares + jump.squares[1:], "x", written.offset)
-            width += 1
-        if width > 1 and state is not None and not self._may_join(state, first, written):
-            written, width = first, 1
+        written, width = join_jumps(self.line, index, self.game.tables, self.game.cells, state)
         return WrittenMove(written, str(written), written.offset, width)
-
-    def _may_join(self, state: State, first: Written, joined: Written) -> bool:
-        """Only jumps are joined. Otherwise the foul in `28x19 19x23` would pass as Hub's form."""
-        board = Board(self.game.tables, state)
-        if not board.capturers():
-            return False
-        cells = [self.game.cells[code] for code in joined.squares]
-        if not may_list_victims(board, cells):
-            return True
-        routes = board.search().routes(board.capturers())
-        return len(first.squares) == 2 and not any(lists_victims(r, cells) for r in routes)
 
     def skim(self, state: Any, index: int, stop: int) -> tuple[Any, int]:
         start: State = state
@@ -535,7 +514,7 @@ def interpretations(book: Book, transcript: Transcript) -> list[Interpretation]:
             )
             remarks = (Objection(Severity.NOTE, "set-up", note), *remarks)
         replays: Sequence[Replay] = ()
-        if is_interrupted(transcript.tags) and line.moves and line.moves[-1] & CAPTURE_SIGN:
+        if is_interrupted(transcript.tags) and line.moves:
             replays = replay(Interpretation(game, start, moves, remarks))
             half = half_capture(replays[0], game.tables, game.cells, transcript)
             if half is not None:
