@@ -78,6 +78,7 @@ def _answer(book: RuleBook, question: Question, seed: int, seconds: float) -> Pr
             bound = f"a search of up to {most:,} positions, seed {seed}"
     return PropertyResult(
         game=book.id,
+        kind="playability",
         property=question.words,
         result=result,
         expected=SHOWN if question.is_needed else result,

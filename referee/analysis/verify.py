@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice, zip_longest
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from attrs import evolve, frozen
 
@@ -28,6 +28,7 @@ _MOST_DRAWN = 6_000
 # Engine and Z3 agreed on each sample, but some rule had none.
 INCOMPLETE = "incomplete"
 NOT_FOUND = "not found"
+NOT_REPLAYED = "counterexample that does not replay"
 WARNING = "warning"
 
 
@@ -116,7 +117,10 @@ def checked_games(book: RuleBook, random: Random, seconds: float) -> Iterator[Ch
 
 @frozen(kw_only=True)
 class PropertyResult:
+    """One row of `verify`: a claim about a game, and what became of it."""
+
     game: str
+    kind: Literal["wording", "playability", "property", "engine", "samples"]
     property: str
     result: str
     expected: str
@@ -151,17 +155,15 @@ def settle(book: RuleBook, claim: Property, seconds: float) -> PropertyResult:
             if result == "proved" and solver.allows(*rules):
                 result = "counterexample"
                 if claim.example is not None:
-                    tags = f'[Game "{book.id}"]\n'
-                    if book.chosen:
-                        tags += f'[Options "{options_text(book.chosen)}"]\n'
-                    transcript = f"{tags}{claim.example(solver)}\n"
+                    transcript = tag_with_book(claim.example(solver), book)
                     if judge_text(transcript, book).status != "legal":
-                        result = "counterexample that does not replay"
+                        result = NOT_REPLAYED
     except OutOfTime:
         result = "timeout"
     expected = "proved" if claim.example is None else "counterexample"
     return PropertyResult(
         game=book.id,
+        kind="property",
         property=claim.words,
         result=result,
         expected=expected,
@@ -170,10 +172,17 @@ def settle(book: RuleBook, claim: Property, seconds: float) -> PropertyResult:
     )
 
 
+def tag_with_book(text: str, book: RuleBook) -> str:
+    """Puts the tags that name a book and its options before a counterexample."""
+    options = f'[Options "{options_text(book.chosen)}"]\n' if book.chosen else ""
+    return f'[Game "{book.id}"]\n{options}{text}\n'
+
+
 def _agreement(book: RuleBook, count: int, seed: int, seconds: float) -> PropertyResult:
     tested: Counter[str] = Counter()
     alike = PropertyResult(
         game=book.id,
+        kind="samples",
         property="The engine and the formal statement rule alike",
         result="agree",
         expected="agree",

@@ -35,7 +35,7 @@ def verify(
 ) -> int:
     """Check the rules themselves: can the game start, be won, or get stuck?
 
-    It also proves properties of the rules, and compares the engine with Z3.
+    It also proves properties of the rules and of the engine's code, and tests the engine.
     """
     from referee.analysis.verify import is_surprise
     from referee.operations.verify import verify_book
@@ -69,5 +69,6 @@ def _text(result: "PropertyResult") -> str:
     if result.result == "proved":
         scope += "; not vacuous"
     lines = [f"{result.game}: {result.property}: {verdict} ({scope})"]
-    lines += [f"    {line}" for line in (result.transcript or result.detail or "").splitlines()]
+    for text in filter(None, (result.detail, result.transcript)):
+        lines += [f"    {line}" for line in text.splitlines()]
     return "".join(f"{safe(line.rstrip())}\n" for line in lines)

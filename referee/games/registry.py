@@ -13,6 +13,7 @@ A family called NAME is the folder `games/NAME` and the formal statement `proof/
   also `distance_to_stuck`, and `is_stuck` if a game can be stuck while pieces can still move
 - `samples.stated_in(book)`: for each dotted key of a book, the rules that put it into words
 - in the formal statement, `statement(book, equipment)`, `properties(book)` and `surveys(book)`
+- `theorems(book)` in `theorems/NAME.py`, if anything is proved of the engine's own code
 
 Each module is loaded when it is first needed.
 """
@@ -58,6 +59,11 @@ class Family:
 
     def formal_statement(self) -> ModuleType:
         return import_module(f"referee.proof.{self.name}")
+
+    def engine_theorems(self) -> ModuleType | None:
+        """Returns the module of theorems about this family's engine, if it has any."""
+        name = f"referee.theorems.{self.name}"
+        return import_module(name) if find_spec(name) else None
 
 
 def family_of(book: RuleBook) -> Family:

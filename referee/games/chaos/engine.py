@@ -143,7 +143,7 @@ class Chaos(HidingRules[Table, Action]):
         owed = paths.movable(state.duties & paths.own)
         path = [self.naming.cells[code] for code in move.path]
         try:
-            self._check(state, move, path, paths, owed)
+            self.check_move(state, move, path, paths, owed)
         except Foul as foul:
             # All the legal lines are given, with those of this piece first.
             legal = sorted(self.choices(state), key=lambda other: other.path[:1] != move.path[:1])
@@ -170,7 +170,10 @@ class Chaos(HidingRules[Table, Action]):
             return inside
         return 0 if move.shows is None else 1 << end
 
-    def _check(self, table: Table, move: Action, path: list[int], paths: Paths, owed: int) -> None:
+    def check_move(
+        self, table: Table, move: Action, path: list[int], paths: Paths, owed: int
+    ) -> None:
+        """Raises `Foul` unless the move or pass is legal. `owed` are the pieces to be reclaimed."""
         name, player = self.naming.name, self.players[move.player]
         if path:
             self._check_squares(table, move, path, paths)

@@ -46,7 +46,7 @@ def _survey(book: Book, naming: Naming) -> Survey:
         board=board_of(naming),
         statement=draughts,
         moves=[chain_theory(book, naming, _JUMPS)],
-        state_of=_state_of,
+        state_of=state_of,
         bound=Message("any number of pieces, and captures of up to {jumps} jumps", jumps=_JUMPS),
         premise=all_of(*t.requirements, *map(some, SIDES), *is_crowned),
         sizes=sizes,
@@ -55,7 +55,8 @@ def _survey(book: Book, naming: Naming) -> Survey:
     )
 
 
-def _state_of(facts: Facts) -> State:
+def state_of(facts: Facts) -> State:
+    """Builds the state that the variables of a position describe."""
     kings = [facts.get(f"{side}.busy-king", 0).bit_length() - 1 for side in SIDES]
     moves = [facts.get(f"{side}.quiet-moves", 0) for side in SIDES]
     return State(

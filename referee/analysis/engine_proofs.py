@@ -1,0 +1,61 @@
+"""The rows of `verify` that prove an engine's own code against the formal statement."""
+
+from collections.abc import Iterable, Iterator
+
+from attrs import evolve
+
+from referee.analysis.verify import NOT_REPLAYED, PropertyResult, tag_with_book
+from referee.games.registry import family_of
+from referee.judging.judge import judge_text
+from referee.model.deadline import OutOfTime, time_limit
+from referee.model.kinds import Prove
+from referee.rules.book import RuleBook
+from referee.theorems.theorem import Theorem, answer
+from referee.theorems.values import NotUnderstood
+
+
+def prove_engine(book: RuleBook, seconds: float) -> Iterator[PropertyResult]:
+    """Proves each theorem about the book's engine. Most families have none."""
+    module = family_of(book).engine_theorems()
+    for theorem in module.theorems(book) if module else ():
+        yield prove_theorem(theorem, seconds)
+
+
+def prove_theorem(theorem: Theorem, seconds: float) -> PropertyResult:
+    """Runs the engine's code and Z3 within so many seconds in all, and reports what came of it."""
+    proved = PropertyResult(
+        game=theorem.book.id,
+        kind="engine",
+        property=theorem.words,
+        result="proved",
+        expected="proved",
+        bound=theorem.bound,
+    )
+    try:
+        with time_limit(seconds):
+            for question in theorem.questions():
+                found = answer(question)
+                if found.is_vacuous:
+                    return evolve(proved, result="vacuous")
+                if found.counterexample is not None:
+                    break
+            else:
+                return proved
+    except OutOfTime:
+        return evolve(proved, result="timeout")
+    except NotUnderstood as error:
+        return evolve(proved, result="not understood", detail=str(error))
+    return _replay_failure(proved, theorem.book, question.games(found.counterexample), seconds)
+
+
+def _replay_failure(
+    row: PropertyResult, book: RuleBook, games: Iterable[str], seconds: float
+) -> PropertyResult:
+    """Reports the first of the games in which `check --prove all` finds that Z3 disagrees."""
+    transcripts = [tag_with_book(game, book) for game in games]
+    for transcript in transcripts:
+        for objection in judge_text(transcript, book, Prove.ALL, seconds=seconds).objections:
+            if objection.rule == "proof-disagrees":
+                detail = str(objection.message)
+                return evolve(row, result="counterexample", transcript=transcript, detail=detail)
+    return evolve(row, result=NOT_REPLAYED, transcript=transcripts[0])

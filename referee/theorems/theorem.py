@@ -1,0 +1,100 @@
+"""What a theorem about an engine is, and how Z3 proves it or finds where it fails."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from referee.model.deadline import OutOfTime
+from referee.proof.comparison import Merger, Renaming
+from referee.proof.smt import BOOL, Facts, Theory, any_of, not_
+from referee.proof.solver import Solver
+from referee.rules.book import RuleBook
+from referee.theorems.values import Algebra
+
+
+class Claim(NamedTuple):
+    """A term that must hold. It is proved in each of its `cases` in turn, and then outside them."""
+
+    term: str
+    cases: Sequence[str] = ()
+
+
+class Question(NamedTuple):
+    """Claims about an engine's circuit, in a theory that has the formal statement too.
+
+    Each claim may rest on those before it. Each of the `instances` must be possible, or the claims
+    are vacuous. A counterexample meets as many `wishes` as it can, the earliest first. `games`
+    writes transcripts from its values, of which at least one should show the failure.
+    """
+
+    theory: Theory
+    claims: Sequence[Claim]
+    instances: Sequence[str]
+    wishes: Sequence[str]
+    games: Callable[[Facts], Iterable[str]]
+
+
+class Theorem(NamedTuple):
+    """A theorem holds if all its questions do. The engine's code is run when they are asked for."""
+
+    words: str
+    book: RuleBook
+    bound: str
+    questions: Callable[[], Iterable[Question]]
+
+
+def copy_statement(statement: Theory, fixed: dict[str, str]) -> tuple[Theory, Renaming, Algebra]:
+    """Copies a theory's definitions without its requirements, so that a circuit can be added.
+
+    `fixed` gives terms for some variables. Returns the copy, the function that rewrites a term of
+    the statement for it, and an empty circuit over it.
+    """
+    merger = Merger(statement)
+    return merger.theory, merger.add(statement, fixed), Algebra(merger.theory)
+
+
+class Answer(NamedTuple):
+    """`counterexample` has the values of the theory's variables where a claim fails."""
+
+    counterexample: Facts | None = None
+    is_vacuous: bool = False
+
+
+def answer(question: Question) -> Answer:
+    """Proves the claims of a question, or finds a counterexample. Raises `OutOfTime`."""
+    search = _Search(question.theory)
+    for claim in question.claims:
+        fails = search.switch(not_(claim.term))
+        for case in (*claim.cases, not_(any_of(*claim.cases))):
+            is_case = search.switch(case)
+            if search.solver.allows(fails, is_case):
+                return Answer(search.simplest([fails], question.wishes))
+        search.solver.add([f"(assert {claim.term})"])
+    is_possible = (search.solver.allows(search.switch(term)) for term in question.instances)
+    return Answer(is_vacuous=not all(is_possible))
+
+
+class _Search:
+    """A solver that keeps what it learns from one question to the next."""
+
+    def __init__(self, theory: Theory) -> None:
+        self.solver = Solver(theory)
+        self._theory = theory
+
+    def switch(self, term: str) -> str:
+        """Names a term, so that `Solver.allows` can be asked about it."""
+        name = f"switch{len(self._theory.sorts)}"
+        self._theory.sorts[name] = BOOL
+        self.solver.add([f"(declare-const {name} Bool)", f"(assert (= {name} {term}))"])
+        return name
+
+    def simplest(self, switches: list[str], wishes: Sequence[str]) -> Facts:
+        """Returns the last model, improved by each wish that can be met while there is time."""
+        names = self._theory.inputs
+        found = {name: self.solver.value(name) for name in names}
+        with suppress(OutOfTime):
+            for wish in map(self.switch, wishes):
+                if self.solver.allows(*switches, wish):
+                    switches.append(wish)
+                    found = {name: self.solver.value(name) for name in names}
+        return found
