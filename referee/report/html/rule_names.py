@@ -45,6 +45,7 @@ RULE_NAMES = {
     "move-skipped": Message("a move may have been skipped"),
     # Warnings and notes
     "played-past-draw": Message("play after a draw"),
+    "assumed-ladder": Message("a ladder taken on trust"),
     "ambiguous-capture": Message("ambiguous capture"),
     "result-conflict": Message("two different results"),
     "result-ruled": Message("result by a ruling"),
