@@ -40,8 +40,8 @@ _CLAUSES = {
     "status": "g.status = :status",
     "game": "g.game = :game",
     "min_plies": "g.plies >= :min_plies",
-    "location": "g.id IN (SELECT v.id FROM sources s CROSS JOIN verdicts v ON v.source = s.id"
-    " WHERE s.ruling_location = :location)",
+    "location": "g.id IN (SELECT v.id FROM located_sources s CROSS JOIN verdicts v"
+    " ON v.source = s.id WHERE s.ruling_location = :location)",
     "result": "result_key(coalesce(g.result, g.recorded_result)) = :result",
     "rule": "g.id IN (SELECT verdict FROM finding_log WHERE rule = :rule)",
     "file": "g.id IN (SELECT v.id FROM sources s CROSS JOIN verdicts v ON v.source = s.id"
@@ -63,7 +63,7 @@ GAME_COLUMNS = (
 _GAMES = """(
     SELECT g.*, v.source, v.text_line, v.text_column, v.is_cut_short, r.settings, s.ruling_location
     FROM all_games g JOIN verdicts v USING (id) JOIN run_log r ON r.id = g.run
-    JOIN sources s ON s.id = v.source
+    JOIN located_sources s ON s.id = v.source
 )"""
 _PAGE_ROWS = 1000
 _FINDINGS = "SELECT * FROM finding_log WHERE verdict = ? ORDER BY id"

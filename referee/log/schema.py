@@ -304,10 +304,11 @@ LEFT JOIN withdrawals w ON w.ruling = l.id;
 # for a pasted text, and the holder for a file that was dropped on the desk.
 # A record in `replaced_records` has given way to the source `successor`, though its file has not.
 _FOURTH = """
-ALTER TABLE sources ADD COLUMN ruling_location TEXT GENERATED ALWAYS AS (
-    CASE WHEN location = '-' OR location LIKE '-!%' THEN ''
-        WHEN holder GLOB 'input *' THEN holder ELSE location END
-);
+CREATE VIEW located_sources AS
+SELECT *, CASE WHEN location = '-' OR location LIKE '-!%' THEN ''
+    WHEN holder GLOB 'input *' THEN holder ELSE location END AS ruling_location
+FROM sources;
+
 CREATE TABLE replaced_records (
     source INTEGER NOT NULL REFERENCES sources (id),
     number INTEGER NOT NULL,
@@ -322,7 +323,7 @@ ALTER TABLE ruling_log ADD COLUMN moves BLOB;
 UPDATE ruling_log SET
     sequence = id + 1000000 * (SELECT strftime('%s', max(earlier.ruled)) FROM ruling_log earlier
         WHERE earlier.id <= ruling_log.id),
-    location = (SELECT s.ruling_location FROM sources s CROSS JOIN verdicts v
+    location = (SELECT s.ruling_location FROM located_sources s CROSS JOIN verdicts v
         ON v.source = s.id AND v.number = json_extract(ruling_log.verdict, '$.index')
         WHERE s.file = json_extract(ruling_log.verdict, '$.file') AND v.hash = ruling_log.hash
         ORDER BY s.id DESC);

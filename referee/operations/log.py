@@ -32,7 +32,7 @@ from referee.model.verdict import Verdict
 from referee.notation.files.sources import Inputs
 from referee.rulings.adjudication import adjudication_of
 from referee.rulings.history import entry_of, is_outdated
-from referee.rulings.in_force import GivenRuling, InForce, in_force_among, linked_rulings
+from referee.rulings.in_force import GivenRuling, InForce, in_force_among, in_order, linked_rulings
 from referee.rulings.matching import Sieve, match_games, short_hash
 from referee.rulings.profiles import Profile, built_in_book
 
@@ -180,30 +180,37 @@ def in_force_by_ruling(
     Rulings whose file cannot be seen count on the text that the latest of them was given on.
     """
     on_game: dict[RulingId, InForce] = {}
+
+    def note(in_force: InForce) -> None:
+        on_game.update((ruling.id, in_force) for ruling in in_force.history)
+
     for linked in linked_rulings(given):
-        in_force = in_force_among(linked, None)
-        in_force = in_force_among(linked, (in_force.unmatched or in_force.history)[-1].profile)
-        on_game |= dict.fromkeys((ruling.id for ruling in linked), in_force)
-    bearing = (r for id in wanted for r in on_game[id].history if r.request.bears_on_result)
-    files = {ruling.profile.location: ruling.profile for ruling in bearing}
-    files.pop("", None)
-    sieve, seen = Sieve(given), set[RulingId]()
-    games = {location: list(_games_on_disk(ruled, sieve)) for location, ruled in files.items()}
-    for log in logs:
-        for location in (location for location, found in games.items() if not found):
-            games[location] += Queries(log).sifted(sieve, Filter(location=location))
-    for location, found in games.items():
-        matched = match_games(given, found)
+        standing = in_force_among(linked, None)
+        note(in_force_among(linked, (standing.unmatched or standing.history)[-1].profile))
+    related = in_order({ruling for id in wanted for ruling in on_game[id].history})
+    ruled = [ruling.profile for ruling in related if ruling.request.bears_on_result]
+    for location, games in _read_files(logs, ruled, Sieve(given)).items():
+        matched = match_games(given, games)
         lost = (in_force_among(on_game[each.ruling.id].history, None) for each in matched.unmatched)
         for in_force in (*lost, *matched.histories.values()):
-            # The latest ruling on a game says which file is its own now.
-            if in_force.history[-1].profile.location == location:
-                seen.update(ruling.id for ruling in in_force.history)
-            elif not seen.isdisjoint(ruling.id for ruling in in_force.history):
-                continue
             if any(ruling.profile.location == location for ruling in in_force.history):
-                on_game |= dict.fromkeys((ruling.id for ruling in in_force.history), in_force)
+                note(in_force)
     return on_game
+
+
+def _read_files(
+    logs: Iterable[Log], ruled: Sequence[Profile], sieve: Sieve
+) -> dict[str, list[Submission]]:
+    """Gives the sifted games of each ruled record's file: from the disk, or else from the logs.
+
+    The file that was ruled on last comes last, so that it has the last word.
+    """
+    latest_first = {profile.location: profile for profile in reversed(ruled) if profile.location}
+    files = {key: list(_games_on_disk(each, sieve)) for key, each in reversed(latest_first.items())}
+    for log in logs:
+        for location, games in files.items():
+            games += () if games else Queries(log).sifted(sieve, Filter(location=location))
+    return files
 
 
 def _games_on_disk(ruled: Profile, sieve: Sieve) -> Iterator[Submission]:

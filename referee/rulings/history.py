@@ -72,15 +72,15 @@ def state_words(given: GivenRuling, in_force: InForce) -> Iterator[Words]:
         if given.withdrawal.arbiter is not None:
             yield Message("Withdrawn by {arbiter}.", arbiter=given.withdrawal.arbiter)
     elif state is RulingState.UNMATCHED:
-        yield Message("Unmatched: its record has changed too much, so this ruling does not count.")
+        yield Message("Unmatched: no record in its file takes this ruling, so it does not count.")
     elif later is not None and state is RulingState.IN_FORCE:
         yield Message("Replaced in part by ruling {id}.", id=later.id)
     elif later is not None:
         yield Message("Replaced by ruling {id}.", id=later.id)
     elif state is RulingState.IN_FORCE:
         yield Message("In force.")
-    if given in in_force.conflicting:
-        yield _conflict_words(in_force)
+    if in_force.conflict_words is not None:
+        yield Message("{rule}: {words}", rule="ruling-conflict", words=in_force.conflict_words)
     if is_outdated(given, in_force):
         for ruling in (other for other in in_force.rulings if other is not given):
             yield Message("Now in force: {ruling}", ruling=ruling.summary)
@@ -102,12 +102,6 @@ def earlier_rows(adjudication: Adjudication) -> Iterator[SheetRow]:
         yield SheetRow(_RESTS_ON, ruling.summary)
         if ruling in in_force.moved:
             yield SheetRow(None, Message("It was given on another text of this game."))
-        if ruling in in_force.conflicting:
-            yield SheetRow(None, _conflict_words(in_force))
-
-
-def _conflict_words(in_force: InForce) -> Words:
-    return Message("{rule}: {words}", rule="ruling-conflict", words=in_force.conflict_words)
 
 
 def _time_row(time: str) -> SheetRow:

@@ -242,7 +242,9 @@ class _Records:
             return self._found(ruling, fits)
         meetings = [place for place in in_file if kept[place].players]
         in_event = [n for n in in_file if self._profiles[n].facts.event == ruled.facts.event]
-        nearest = fits or meetings or (in_event or in_file)[:1]
+        # An old ruling may have only a relative path, which another event's file can have too.
+        is_surely_own = ruled.game.location is not None
+        nearest = fits or meetings or in_event[:1] or (in_file[:1] if is_surely_own else [])
         # With the colours swapped in another file it may be the same game, so it is reported.
         swapped = (n for n in sorted(at_occasion) if self._is_same_but_for_colours(ruled, n))
         return _Search(None, tuple(fits), tuple(nearest or swapped))
@@ -276,16 +278,17 @@ class _Records:
         return _Kept(players, may_be_occasion and is_shown, moves)
 
     def _seats(self, ruled: Profile, record: Profile) -> dict[int, int]:
-        """Gives the seat in the record of each ruled player, or nothing unless it has them all.
+        """Gives each named player's seat in the record, or nothing unless it has just them.
 
         A short or misspelt name counts only if the moves are the same.
         """
         before, now = ruled.players, record.players
         are_strangers = name_words(ruled.tags).isdisjoint(name_words(record.tags))
-        if len(before) != len(now) or (are_strangers and not self._spellings.settled.shown_as):
+        if are_strangers and not self._spellings.settled.shown_as:
             return {}
+        named = max(sum(is_somebody(player.name) for player in each) for each in (before, now))
         seats = seats_kept(before, now, self._spellings, is_one_game=False)
-        if len(seats) == len(before):
+        if len(seats) == named:
             return seats
         seats = seats_kept(before, now, self._spellings, is_one_game=True)
-        return seats if len(seats) == len(before) and record.has_moves_of(ruled) else {}
+        return seats if len(seats) == named and record.has_moves_of(ruled) else {}

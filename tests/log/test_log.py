@@ -60,7 +60,7 @@ def test_a_file_checked_again_is_stored_once_and_the_newest_verdict_counts():
     assert query("l.db", "SELECT run, game, status FROM games") == [(2, "dames", "legal")]
     assert query("l.db", "SELECT run, rule FROM findings") == [(2, "reading-dependent")]
     assert query("l.db", "SELECT id, legal, illegal FROM runs") == [(1, 0, 1), (2, 1, 0)]
-    assert query("l.db", "PRAGMA journal_mode") == [("wal",)]
+    assert query("l.db", "PRAGMA journal_mode") == [("delete",)]
 
 
 def test_queries():
@@ -149,8 +149,8 @@ def test_the_rulings_of_format_2_are_in_force():
     before = query("l.db", "SELECT * FROM rulings")
     states = [row["state"] for row in log("rulings")]
     assert states == ["replaced", "in-force", "no-effect", "in-force", "no-effect"]
-    assert [row[:-2] for row in query("l.db", "SELECT * FROM rulings")] == before
     assert results_ruled_on() == ["1-1", "2-0"]
+    assert [row[:-3] for row in query("l.db", "SELECT * FROM rulings LIMIT 5")] == before
     assert log("withdraw", 2)[0]["ruling"]["logged"]["in_force"] == [1]
     assert results_ruled_on() == ["0-2", "2-0"]
 
@@ -159,6 +159,29 @@ def test_a_withdrawal_of_format_3_holds():
     restored("format-3.sql")
     assert [row["state"] for row in log("rulings")] == ["in-force", "withdrawn"]
     assert results_ruled_on() == ["0-2"]
+
+
+def test_a_log_of_format_4_keeps_its_fingerprints_its_conflict_and_its_stored_moves():
+    restored("format-4.sql")
+    rows = log("rulings")
+    assert [(row["state"], row["conflicts_with"]) for row in rows] == [
+        ("replaced", [3]),
+        ("withdrawn", []),
+        ("in-force", [1]),
+        ("in-force", []),
+    ]
+    assert (rows[0]["fingerprint"], rows[1]["withdrawn_by"]) == (""f18af0a76136d784478cbfb9cb32b188"", "Arbiter A")
+    ((claimed_on,),) = query("l.db", "SELECT transcript FROM rulings WHERE id = 4")
+    assert referee.adjudicate(f"{claimed_on} {{a comment}}", db="l.db", prove="none").result == "1-1"
+
+
+def test_a_ruling_of_format_3_follows_its_corrected_record():
+    restored("format-3.sql")
+    ((text,),) = query("l.db", "SELECT transcript FROM rulings WHERE id = 1")
+    path = write("g.pdn", text.replace("Ann", "Cy").replace("Bob", "Ann").replace("Cy", "Bob"))
+    query("l.db", f"UPDATE ruling_log SET verdict = json_set(verdict, '$.file', '{path}')")
+    (event,) = referee.tournament(path, db="l.db")
+    assert [(row.player, row.points) for row in event.standings] == [("Bob", 2), ("Ann", 0)]
 
 
 def test_a_log_of_format_1_takes_rulings():

@@ -27,6 +27,7 @@ from referee.model.errors import NotLogged
 from referee.model.language import in_language
 from referee.notation.files.sources import Inputs
 from referee.operations.adjudicate import reopen
+from referee.operations.log import logged_rulings
 from referee.report import output
 from referee.report.ruling_sheet import sheet_rows
 
@@ -169,15 +170,18 @@ def as_a_mere_reader_of(folder, folder_mode=0o555):
         folder.chmod(0o755)
 
 
-@pytest.mark.parametrize("state", ["current", "released", "unmerged"])
+@pytest.mark.parametrize("state", ["current", "released", "write-ahead", "unmerged"])
 def test_a_log_in_a_read_only_folder_can_be_queried(state):
     load("format-1.sql")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         if state == "current":
             Log(Path("l.db")).close()
+        if state == "write-ahead":
+            query("l.db", "PRAGMA journal_mode = WAL")
         if state == "unmerged":
-            with Log(Path("l.db")):
+            with closing(sqlite3.connect("l.db", isolation_level=None)) as older:
+                older.executescript("PRAGMA journal_mode = WAL; UPDATE run_log SET version = 'x'")
                 shutil.copy("l.db-wal", folder)
                 shutil.copy("l.db", folder)
         else:
@@ -210,8 +214,8 @@ def test_a_ruling_is_logged_once_and_comes_back_whole():
     with Log(Path("l.db")) as log:
         Queries(log).forget([1])
         logged = rulings.fetch_given(log, 1)
-        assert [row["arbiter"] for row in rulings.list_rulings(log)] == ["Ann", "Bob"]
-        assert list(rulings.list_rulings(log, player="nobody")) == []
+        assert [row["arbiter"] for row, _ in logged_rulings(log)] == ["Ann", "Bob"]
+        assert list(logged_rulings(log, player="nobody")) == []
         with pytest.raises(NotLogged):
             rulings.fetch_ruling(log, 3)
     found = reopen(Logbook(Path("l.db")), "1")
@@ -220,7 +224,7 @@ def test_a_ruling_is_logged_once_and_comes_back_whole():
         assert sheet_rows(found.ruling) == sheet_rows(given[0])
     assert (found.ruling, found.ruling.verdict.numbering) == (given[0], given[0].verdict.numbering)
     assert (found.record.text, found.record.line) == (ILLEGAL.strip(), 7)
-    assert (logged.game.settings.game, logged.arbiter) == ("international", "Ann")
+    assert (logged.profile.game.settings.game, logged.arbiter) == ("international", "Ann")
 
 
 def test_on_windows_a_path_that_exists_is_no_pattern(monkeypatch):

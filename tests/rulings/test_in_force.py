@@ -1,140 +1,39 @@
 """A ruling stays in force, whichever way it is given and asked for."""
 
-import json
-import random
 import re
 from pathlib import Path
 
 import pytest
+from arbiter import (
+    LOG,
+    REFUSED,
+    SHUFFLE,
+    TAGS,
+    UPHELD,
+    adjudicated,
+    command,
+    decide,
+    dropped,
+    game,
+    on_show,
+    points,
+    rule,
+    states,
+)
 from calling import call
-from helpers import ILLEGAL, TRANSCRIPTS, lines_of, query, tagged, write
+from helpers import TRANSCRIPTS, lines_of, query, tagged, write
 
 import referee
-from referee.judging.settings import checked_settings
-from referee.judging.submissions import submissions
 from referee.log.logbook import Logbook
-from referee.log.rulings import rulings_in
-from referee.notation.files.sources import TextInput
-from referee.rulings.matching import match_rulings
-from referee.rulings.profiles import profile_of
-from referee.web.desk import listing, rulings, tournaments
+from referee.web.desk import listing, rulings
 
-LOG = Logbook(Path("l.db"))
-# A draw can be claimed after 8 plies, and not after 2.
-SHUFFLE = "1. 47-42 4-9 2. 42-47 9-4 3. 47-42 4-9 4. 42-47 9-4 5. 47-41 2-0"
-TAGS = {"Event": "Open", "Round": "1", "White": "Ann Able", "Black": "Bob Best", "GameType": 20}
 FLAG = (TRANSCRIPTS / "international-flag.pdn").read_text()
 LONG = (TRANSCRIPTS / "international-disputed.pdn").read_text()
-UPHELD, REFUSED = {"claim": "draw", "ply": 8}, {"claim": "draw", "ply": 2}
-
-
-def game(moves=SHUFFLE, **tags):
-    return tagged(moves, **TAGS | {"FEN": "W:WK47,36:BK4,15"} | tags)
-
-
-def rule(text, **asked):
-    return referee.adjudicate(text, db="l.db", prove="none", **asked)
-
-
-def decide(text, result, **asked):
-    return rule(text, result=result, reason="so it was", **asked)
-
-
-def command(*words):
-    return call(*words, "--db", "l.db")
-
-
-def adjudicated(text, **asked):
-    flags = [word for name, value in asked.items() for word in (f"--{name}", value)]
-    return command("adjudicate", write("g.pdn", text), "--prove", "none", *flags)
-
-
-def table(text):
-    (event,) = lines_of(command("tournament", write("g.pdn", text), "--format", "jsonl"))
-    return event
-
-
-def points(text):
-    rows = sorted(table(text)["standings"], key=lambda row: row["player"])
-    return "-".join(f"{row['points']:g}" for row in rows)
-
-
-def points_at_the_desk():
-    (event,) = tournaments.tournament(LOG, tournaments.Tournament(event="Open"))["events"]
-    cells = {c["heading"]: [cell[0][0] for cell in c["cells"]] for c in event["tables"][0]}
-    return "-".join(
-        score for _, score in sorted(zip(cells["Player"], cells["Points"], strict=True))
-    )
-
-
-def states():
-    return [row["state"] for row in lines_of(command("log", "rulings", "--format", "jsonl"))]
-
-
-def dropped(text, name="open.pdn", logbook=LOG):
-    return listing.open_file(logbook, listing.Opening(text="", name=name), text)
-
-
-def on_show(reference, kind="game", logbook=LOG):
-    return rulings.case(logbook, rulings.Subject(kind=kind, id=reference))
-
-
-def matched(text, as_event=None):
-    games = submissions(TextInput(text), checked_settings(prove="none"))
-    return match_rulings(rulings_in(LOG), [profile_of(each.judged()) for each in games], as_event)
-
-
-def by_command(text, asked):
-    return lines_of(adjudicated(text, format="jsonl", **asked))[0]["ruling"]["logged"]["id"]
-
-
-def by_library(text, asked):
-    return rule(text, **asked).logged.id
 
 
 def at_the_desk(text, asked):
     asked = rulings.RulingForm(kind="game", id=dropped(text)["first"], **asked)
     return int(rulings.rule(LOG, asked)["id"])
-
-
-WITHDRAWING = (
-    lambda number: command("log", "withdraw", number),
-    lambda number: referee.withdraw(number, db="l.db"),
-    lambda number: rulings.withdraw(LOG, rulings.Withdrawing(ruling=str(number))),
-)
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_every_way_gives_the_result_in_force(seed):
-    chance, text = random.Random(seed), game()
-    standing = {}  # The model: what was asked in each ruling that is not withdrawn.
-    for _ in range(10):
-        step = chance.choice(["claim", "claim", "decide", "decide", "withdraw", "withdraw", "tag"])
-        if step == "tag":
-            text = game(Round=chance.randint(1, 3), White=chance.choice(["Ann Able", "Able, A."]))
-        elif step == "withdraw" and standing:
-            number = chance.choice(list(standing))
-            chance.choice(WITHDRAWING)(number)
-            del standing[number]
-        else:
-            decision = {"result": chance.choice(["0-2", "1-1", "0-0"]), "reason": "so it was"}
-            asked = decision if step == "decide" else chance.choice([UPHELD, REFUSED])
-            standing[chance.choice([by_command, by_library, at_the_desk])(text, asked)] = asked
-        decided = [asked["result"] for _, asked in sorted(standing.items()) if "result" in asked]
-        expected = decided[-1] if decided else "1-1" if UPHELD in standing.values() else "2-0"
-
-        upload = dropped(text)
-        (listed,) = listing.files(LOG, listing.Runs(runs=[upload["run"]]))
-        results = {
-            "adjudicate": lines_of(adjudicated(text, format="jsonl"))[0]["ruling"]["result"],
-            "tournament": points(text),
-            "library": rule(text).result,
-            "desk": on_show(upload["first"])["view"]["ruling"]["result"],
-            "table at the desk": points_at_the_desk(),
-            "file list": listed["results"]["result"],
-            "log list": [row["result"] for row in listing.browse(LOG, listing.Browsing())["rows"]],
-        }
-        assert results == dict.fromkeys(results, expected) | {"log list": [expected]}
 
 
 def test_a_claim_that_is_not_upheld_changes_nothing():
@@ -202,8 +101,10 @@ def test_a_sheet_that_is_not_logged_has_a_time_and_no_number():
 
 def test_a_withdrawal_is_logged_and_brings_back_the_ruling_before():
     decide(game(), "0-2"), decide(game(), "1-1"), rule(game(), **REFUSED)
-    said = command("log", "withdraw", 2, "--reason", "wrong game").stdout
-    assert re.search(r"Withdrawn on .*: wrong game\n +Now in force: Ruling 1", said)
+    said = command("log", "withdraw", 2, "--reason", "wrong game", "--arbiter", "Di").stdout
+    assert re.search(
+        r"Withdrawn on .*: wrong game\n +Withdrawn by Di.\n +Now in force: Ruling 1", said
+    )
     assert (points(game()), states()) == ("0-2", ["in-force", "withdrawn", "no-effect"])
     sql = "SELECT result, withdrawn >= ruled, withdrawal_reason FROM rulings WHERE id = 2"
     assert query("l.db", sql) == [("1-1", 1, "wrong game")]
@@ -223,60 +124,9 @@ def test_a_ruling_that_is_given_again_is_new_only_if_it_was_undone():
     assert [rule(FLAG, claim="time").logged.id for _ in range(2)] == [5, 5]
 
 
-@pytest.mark.parametrize(
-    ("text", "places", "unmatched"),
-    [
-        (game(Round=2), [0], None),
-        (game(Event="OPEN", White="Able, A."), [0], None),
-        (game(Round=2) + game(), [1], None),
-        (game(Round=2) + game(Round=3), [], (0, 1)),
-        (game("1. 47-41 2-0"), [], ()),
-        (game(White="Bob Best", Black="Ann Able"), [], ()),
-        (game(Event="Cup"), [], ()),
-        (game(White="Cy Cole"), [], ()),
-        (game(White="Cy Cole", Black="Di Dale"), [], None),
-        (game("1. 47-41 2-0", Event="Cup"), [], None),
-    ],
-    ids=[
-        *("round", "spelling", "the very text", "several", "other moves", "other colours"),
-        *("other event", "one other player", "other players", "another year"),
-    ],
-)
-def test_a_ruling_goes_to_the_one_corrected_record(text, places, unmatched):
-    decide(game(), "0-2")
-    found = matched(text)
-    assert list(found.in_force) == places
-    assert [each.fits for each in found.unmatched] == ([] if unmatched is None else [unmatched])
-    assert (rule(text, index=1).result == "0-2") == (0 in places)
-    assert (on_show(dropped(text)["first"])["view"]["ruling"]["result"] == "0-2") == (0 in places)
-
-
-def test_a_long_game_is_known_by_its_moves_alone():
-    decide(LONG, "1-1")
-    assert rule(re.sub(r'\[White ".*"', '[White "Somebody Else"', LONG)).result == "1-1"
-
-
-def test_a_ruling_that_is_not_in_force_is_never_unmatched():
-    decide(game(), "0-2"), decide(game(Round=2), "1-1")
-    assert [each.ruling.id for each in matched(game("1. 47-41")).unmatched] == [2]
-
-
-def test_as_one_event_a_ruling_may_cross_spellings():
-    decide(game(), "0-2")
-    assert list(matched(game(Event="Opne"), "Open").in_force) == [0]
-
-
-@pytest.mark.parametrize(("rounds", "result"), [([2], "0-2"), ([2, 3], "2-0")])
-def test_a_pipe_is_matched_as_a_file_is(rounds, result):
-    decide(game(), "0-2")
-    text = "".join(game(Round=number) for number in rounds)
-    done = call("adjudicate", "-", "--index", 1, "--format", "jsonl", "--db", "l.db", stdin=text)
-    assert json.loads(done.stdout)["ruling"]["result"] == result
-
-
 def test_all_heeds_the_rulings_in_force():
-    decide(ILLEGAL, "1-1")
-    corrected = write("g.pdn", '[Round "2"]\n' + ILLEGAL + LONG)
+    adjudicated(tagged("1. 32-28 19-23 2. 37-32 *", **TAGS), result="1-1", reason="agreed")
+    corrected = write("g.pdn", tagged("1. 32-28 19-23 2. 37-32 *", **TAGS | {"Round": 2}) + LONG)
     done = command("adjudicate", corrected, "--all", "--prove", "none", "--format", "jsonl")
     assert [each["ruling"]["result"] for each in lines_of(done)] == ["1-1", "0-2"]
 
@@ -344,9 +194,23 @@ def test_the_log_is_searched_as_people_type(asked, count):
 def test_the_api_withdraws(api):
     asked = {"text": game(Event="By the API"), "result": "0-2", "reason": "late"}
     number = api.post("/api/adjudicate", json=asked).json()["ruling"]["logged"]["id"]
-    plain = {"text": game(Event="By the API", Round=2)}
+    plain = {"text": game(Event="By the API", Site="Here")}
     assert api.post("/api/adjudicate", json=plain).json()["ruling"]["result"] == "0-2"
     answers = [api.post(f"/api/log/rulings/{n}/withdraw", json={}) for n in (number, number, 10**9)]
     assert [answer.status_code for answer in answers] == [200, 400, 404]
     assert api.get(f"/api/log/rulings/{number}").json()["ruling"]["logged"]["state"] == "withdrawn"
     assert api.post("/api/adjudicate", json=plain).json()["ruling"]["result"] == "2-0"
+
+
+def test_an_action_on_rulings_that_have_changed_unseen_is_refused():
+    reference = dropped(game())["first"]
+    decide(game(), "0-2"), decide(game(), "1-1"), rule(game())
+    stale = {"kind": "game", "id": reference, "seen": ["1"]}
+    for asked in ({"as_referee_rules": True}, {"result": "2-0", "reason": "so it was"}):
+        with pytest.raises(referee.RefereeError, match="have changed since"):
+            rulings.rule(LOG, rulings.RulingForm(**stale, **asked))
+    with pytest.raises(referee.RefereeError, match="have changed since"):
+        rulings.withdraw(LOG, rulings.Withdrawing(ruling="1", seen=["1"]))
+    assert states() == ["replaced", "in-force", "no-effect"]
+    rulings.rule(LOG, rulings.RulingForm(**stale | {"seen": ["1", "2"]}, as_referee_rules=True))
+    assert states()[:2] == ["withdrawn", "withdrawn"]

@@ -66,6 +66,8 @@ def case(logbook: Logbook, subject: Subject) -> Json:
                 "This is today's verdict. The logged one, by referee {version}, differs.",
                 version=logged.version,
             )
+    if subject.kind == "game" and in_force.conflict_words is not None:
+        caveat = Message("{rule}: {words}", rule="ruling-conflict", words=in_force.conflict_words)
     if ruled.adjudication is None:
         caveat = Message("This is the ruling as it was given. Today's would differ.")
     desk = {
@@ -79,11 +81,12 @@ def case(logbook: Logbook, subject: Subject) -> Json:
 
 def _listed(ruling: GivenRuling, in_force: InForce, verdict: Verdict) -> Json:
     """`settles` names the panels in which the ruling can be withdrawn."""
-    is_deciding = ruling is in_force.deciding
+    is_deciding = ruling in (in_force.deciding, *in_force.unmatched)
     result = ruling.result_on(verdict.tags, built_in_book(verdict.game), in_force.spellings)
     settles = {
         "claim": is_deciding and ruling.basis is Basis.CLAIM,
-        "choice": ruling in (in_force.choosing, in_force.cautioning),
+        "choice": ruling in (in_force.choosing, in_force.cautioning)
+        or (ruling in in_force.unmatched and ruling.basis is Basis.NONE),
         "decision": is_deciding and ruling.basis is Basis.ARBITER,
     }
     return {

@@ -10,7 +10,8 @@ import { amendSoon, attempt, go } from "./router.js";
 import { call } from "./server.js";
 
 const STATE_NAMES = {
-  "in-force": t("in force"), replaced: t("replaced"), withdrawn: t("withdrawn"), "no-effect": t("settles nothing"),
+  "in-force": t("in force"), replaced: t("replaced"), withdrawn: t("withdrawn"),
+  "no-effect": t("settles nothing"), unmatched: t("unmatched"),
 };
 export const rulingState = (state) => el("span", { class: `state ${state}` }, STATE_NAMES[state]);
 export const rulingName = (id) => t("Ruling {id}", { id });
@@ -33,9 +34,11 @@ function panelForms(panel, desk, actions, close) {
     el("div", { class: "bar" }, submit(panel.action), button(t("Cancel"), close)));
   const { ruling } = panel;
   const withdrawing = ruling && form({ class: "withdrawing" },
-    ({ why }) => send(() => actions.withdraw(ruling.id, why), () => actions.showWithdrawn(ruling.id)),
+    ({ why, who }) =>
+      send(() => actions.withdraw(ruling.id, why, who), () => actions.showWithdrawn(ruling.id)),
     el("p", {}, el("b", {}, rulingName(ruling.id)), " – ", ruling.reason),
     field(t("Why it is withdrawn"), input("why")),
+    field(t("Who withdraws it"), input("who")),
     el("div", { class: "bar" }, el("button", {}, t("Withdraw"))));
   return el("div", { class: "panel", onkeydown: (event) => event.key === "Escape" && close() }, asking, withdrawing);
 }
@@ -67,9 +70,10 @@ const resultWords = (result) => (result ? t("Result {result}", { result }) : t("
 // `shown` is the ruling on show, if the screen is that of a ruling.
 function outcome({ ruling: { claim }, result_text: result, claim: heard }, desk, shown) {
   const decision = desk.rulings.find(({ settles }) => settles.includes("decision"));
+  const isVoid = ["replaced", "withdrawn", "unmatched"].includes(shown?.state);
   return el("p", { class: "outcome screen" },
     claim && el("span", {}, t("Claim"), " ", claimWord({ ...heard, claim, state: shown?.state, result_text: result }, decision)),
-    el(["replaced", "withdrawn"].includes(shown?.state) ? "s" : "b", {}, resultWords(result)),
+    el(isVoid ? "s" : "b", {}, resultWords(result)),
     shown && shown.state !== "no-effect" && rulingState(shown.state),
     shown && el("span", { class: "faint" }, t("Ruled {time}", { time: localTime(shown.ruled) })),
     !desk.is_logged && el("span", { class: "faint" }, t("Not in the log: kept until referee stops")));
@@ -121,7 +125,7 @@ export async function rulingScreen(kind, { id, ply, runs, list, table }) {
   const actions = {
     rule: (fields) => call("rule", { ...subject, ...fields }),
     showRuling: (kept) => go("ruling", { id: kept.id, ...origin }, remarksOn(kept)),
-    withdraw: (ruling, reason) => call("withdraw", { ruling, reason }),
+    withdraw: (ruling, reason, arbiter) => call("withdraw", { ruling, reason, arbiter }),
     showWithdrawn: (ruling) => go(desk.game ? "game" : "ruling", { id: desk.game ?? ruling, ...origin }),
   };
   // A printed sheet has a number, so a game's ruling is logged first.
