@@ -137,11 +137,9 @@ class Queries:
         return iter(list(self._rows("SELECT * FROM runs ORDER BY id")))
 
     def games(
-        self, chosen: Filter, page: Any = None, columns: Any = GAME_COLUMNS, *old: Any
+        self, chosen: Filter, page: Page | None = None, columns: Sequence[str] = GAME_COLUMNS
     ) -> Iterator[Row]:
         """Yields the chosen games as they were checked, whatever has been ruled on them since."""
-        if old:
-            page, columns = Page(page, columns, old[0]), old[1]
         page = page or Page()
         fields = ", ".join(f'"{column}"' for column in dict.fromkeys(columns))
         return self._read_by_id(self._ids(chosen, page), fields, page.is_latest_first)

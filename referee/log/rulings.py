@@ -374,18 +374,3 @@ def ruling_rows(
         {page.clause}
     """
     return log.rows(sql, {"player": player, "event": event, "names": names})
-
-
-def list_rulings(
-    log: Log, player: str | None, event: str | None, limit: int, offset: int, is_latest_first: bool
-) -> Iterator[Row]:
-    from referee.rulings.history import entry_of
-    from referee.rulings.in_force import in_force_among, linked_rulings
-
-    entries = {
-        ruling.id: entry_of(ruling, in_force_among(game, game[-1].profile)).to_dict()
-        for game in linked_rulings(given_rulings(log))
-        for ruling in game
-    }
-    for row in ruling_rows(log, player, event, None, Page(limit, offset, is_latest_first)):
-        yield row | {column: entries[row["id"]][column] for column in ENTRY_COLUMNS[:4]}

@@ -45,18 +45,6 @@ class RulingSheet(NamedTuple):
     log_error: LogError | None = None
     certificate: str | None = None
 
-    @property
-    def sheet(self) -> "RulingSheet":
-        return self
-
-    @property
-    def receipt(self) -> "RulingSheet":
-        return self
-
-    @property
-    def error(self) -> LogError | None:
-        return self.log_error
-
 
 def ruling_sheet(adjudication: Adjudication) -> RulingSheet:
     record, in_force = adjudication.judgement.record, adjudication.in_force

@@ -176,7 +176,7 @@ class InForce:
             "these rulings differ, and neither knew of the other. Ruling {id} is the later and "
             "counts, until someone rules again or withdraws one. {rulings}",
             id=rulings[-1].id,
-            rulings=Series(tuple(ruling.summary for ruling in rulings)),
+            rulings=Series(tuple(ruling.summary for ruling in rulings), " / "),
         )
 
     def state_of(self, ruling: GivenRuling) -> RulingState:

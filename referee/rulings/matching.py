@@ -20,9 +20,7 @@ from referee.model.names import name_key
 from referee.model.people import SettledNames, is_somebody
 from referee.notation.transcript import Transcript
 from referee.rulings.in_force import GivenRuling, InForce, in_force_among, linked_rulings
-from referee.rulings.profiles import Profile, Spellings, Tags, name_words, profile_of, seats_kept
-
-__all__ = ["Profile", "profile_of"]
+from referee.rulings.profiles import Profile, Spellings, Tags, name_words, seats_kept
 
 # Gives the games of the run that a game is from. It may leave out those that the sieve stops.
 Others = Callable[["Sieve"], Iterable[Submission]]

@@ -170,9 +170,14 @@ def test_a_log_of_format_4_keeps_its_fingerprints_its_conflict_and_its_stored_mo
         ("in-force", [1]),
         ("in-force", []),
     ]
-    assert (rows[0]["fingerprint"], rows[1]["withdrawn_by"]) == (""f18af0a76136d784478cbfb9cb32b188"", "Arbiter A")
+    assert (rows[0]["fingerprint"], rows[1]["withdrawn_by"]) == (
+        "f18af0a76136d784478cbfb9cb32b188",
+        "Arbiter A",
+    )
     ((claimed_on,),) = query("l.db", "SELECT transcript FROM rulings WHERE id = 4")
-    assert referee.adjudicate(f"{claimed_on} {{a comment}}", db="l.db", prove="none").result == "1-1"
+    assert (
+        referee.adjudicate(f"{claimed_on} {{a comment}}", db="l.db", prove="none").result == "1-1"
+    )
 
 
 def test_a_ruling_of_format_3_follows_its_corrected_record():

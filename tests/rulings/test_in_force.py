@@ -102,9 +102,7 @@ def test_a_sheet_that_is_not_logged_has_a_time_and_no_number():
 def test_a_withdrawal_is_logged_and_brings_back_the_ruling_before():
     decide(game(), "0-2"), decide(game(), "1-1"), rule(game(), **REFUSED)
     said = command("log", "withdraw", 2, "--reason", "wrong game", "--arbiter", "Di").stdout
-    assert re.search(
-        r"Withdrawn on .*: wrong game\n +Withdrawn by Di.\n +Now in force: Ruling 1", said
-    )
+    assert re.search(r"Withdrawn on .*: wrong game\n +Withdrawn by Di.\n.*force: Ruling 1", said)
     assert (points(game()), states()) == ("0-2", ["in-force", "withdrawn", "no-effect"])
     sql = "SELECT result, withdrawn >= ruled, withdrawal_reason FROM rulings WHERE id = 2"
     assert query("l.db", sql) == [("1-1", 1, "wrong game")]

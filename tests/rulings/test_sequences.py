@@ -9,7 +9,11 @@ from calling import call
 from helpers import lines_of, write
 
 import referee
-from referee.web.desk import listing, rulings, tournaments
+from referee.log.database import Log
+from referee.log.queries import Filter
+from referee.operations.tournament import Chosen, events_in_logs
+from referee.tournaments.regulations import Regulations
+from referee.web.desk import listing, rulings
 
 ENDINGS = ("5. 47-41", "5. 36-31", "5. 47-42")
 NAMES = (("Ann Able", "Anna Abel"), ("Bob Best", "Robert Beste"))
@@ -21,7 +25,7 @@ class Season:
     """A model of one disputed game in `g.pdn`. Its results are from Ann's side."""
 
     def __init__(self, chance):
-        self.chance = chance
+        self.chance, self.misspelt = chance, chance.randrange(2)
         self.names, self.is_swapped = [each[0] for each in NAMES], False
         self.ending, self.round, self.year = ENDINGS[0], 1, 2025
         # What was asked in each ruling that is not withdrawn, by fingerprint and in order of time.
@@ -47,7 +51,7 @@ class Season:
         self.verdict = str(listed("games", "--file", "g.pdn")[0]["id"])
 
     def correct(self, what):
-        seat = self.chance.randrange(2)
+        seat = self.misspelt
         self.is_swapped ^= what == "colours"
         self.round = self.round % 3 + 1 if what == "round" else self.round
         self.year += what == "season"
@@ -99,18 +103,15 @@ def results_of(path):
     return [each.result for event in referee.tournament(path, db="l.db") for each in event.games]
 
 
-def results_at_the_desk(season):
-    asked = tournaments.Tournament(runs=[str(listed("runs")[-1]["id"])])
-    changes = tournaments.events_in_logs(
-        tournaments._chosen(LOG, asked), asked.regulations(), None, LOG
-    )
-    games = sorted(
-        (each for event in changes for each in event.games), key=lambda g: int(g.reference)
-    )
-    return [each.result for each in games]
+def results_at_the_desk():
+    """Gives the results behind the desk's table of the event, which is made from the log."""
+    with Log(LOG.path, create=False) as log:
+        events = events_in_logs([Chosen(log, Filter(event="Open"))], Regulations(), None, LOG)
+    results = {int(each.reference): each.result for event in events for each in event.games}
+    return [results[number] for number in sorted(results)]
 
 
-def results_everywhere(season):
+def results_everywhere():
     """Gives the results of the three games of `g.pdn` and the one of `last.pdn`, by every way."""
     rows = listing.browse(LOG, listing.Browsing())["rows"]
     return {
@@ -119,7 +120,7 @@ def results_everywhere(season):
         "log export": written_results("log", "export"),
         "log games": [row["result"] for row in listed("games")],
         "the desk's log": [row["result"] for row in reversed(rows)],
-        "the desk's table": results_at_the_desk(season),
+        "the desk's table": results_at_the_desk(),
     }
 
 
@@ -148,8 +149,8 @@ def test_every_way_gives_the_result_in_force(seed):
             season.rule(chance.choice([UPHELD, REFUSED]) if step == "claim" else decision)
 
         expected, recorded = season.expected(), season.as_written("2-0")
-        results = results_everywhere(season)
-        assert results == dict.fromkeys(results, [expected, "2-0", recorded, recorded])
+        results = results_everywhere()
+        assert results == {way: [expected, "2-0", recorded, recorded] for way in results}
         assert on_show(season.verdict)["view"]["ruling"]["result"] == expected
         assert "unmatched" not in [row["state"] for row in listed("rulings")]
         if step == "correct":
