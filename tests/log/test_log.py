@@ -184,7 +184,6 @@ def test_a_ruling_of_format_3_follows_its_corrected_record():
     restored("format-3.sql")
     ((text,),) = query("l.db", "SELECT transcript FROM rulings WHERE id = 1")
     path = write("g.pdn", text.replace("Ann", "Cy").replace("Bob", "Ann").replace("Cy", "Bob"))
-    query("l.db", f"UPDATE ruling_log SET verdict = json_set(verdict, '$.file', '{path}')")
     (event,) = referee.tournament(path, db="l.db")
     assert [(row.player, row.points) for row in event.standings] == [("Bob", 2), ("Ann", 0)]
 

@@ -95,7 +95,8 @@ def test_a_decision_reads_no_rulings_on_the_event_s_other_games(monkeypatch):
 def test_a_replaced_record_leaves_the_games_until_its_successor_is_forgotten():
     call("check", archive("a.pdn", 2), "--db", "l.db")
     call("check", archive("b.pdn", 1), "--db", "l.db")
-    query("l.db", "INSERT INTO replaced_records VALUES (1, 2, 2)")
+    with Log(Path("l.db")) as log:
+        log.connection.execute("INSERT INTO replaced_records VALUES (1, 2, 2)")
     assert query("l.db", "SELECT id FROM games") == [(1,), (3,)]
     call("log", "forget", 2, "--db", "l.db")
     assert query("l.db", "SELECT id FROM games") == [(1,), (2,)]

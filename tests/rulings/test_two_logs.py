@@ -1,13 +1,15 @@
 """Two arbiters with a log each: merging, conflicts, and the fingerprints that hold in both."""
 
 import re
+import sqlite3
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from arbiter import REFUSED, command, decide, game, listed, points, rule, states, table
 from calling import call
-from helpers import query, write
+from helpers import write
 
 import referee
 
@@ -135,7 +137,8 @@ def test_a_fingerprint_is_printed_and_finds_its_ruling():
 )
 def test_an_altered_ruling_has_another_fingerprint(change):
     signed = decide(game(), "0-2").logged.fingerprint
-    query("l.db", f"UPDATE {change}")
+    with closing(sqlite3.connect("l.db")) as connection:
+        connection.executescript(f"UPDATE {change}")
     done = command("log", "rulings", signed)
     assert (done.returncode, "altered" in done.stderr) == (2, True)
     assert signed not in command("log", "rulings", 1).stdout
