@@ -128,8 +128,10 @@ class PdnMoves:
     def excused(self, fault: Objection, index: int) -> Objection:
         if fault.ply is None or not (self.line.gaps or self.line.placeholders):
             return fault
-        is_out_of_turn = self.is_out_of_turn(fault.ply, fault.rule)
-        hole = gap_before(self.line, self.is_from_setup, index, is_out_of_turn)
+        # Two moves of one piece look like the jumps of one capture if the reply is missing.
+        is_out_of_turn = fault.ply.width > 1 or self.is_out_of_turn(fault.ply, fault.rule)
+        last = index + fault.ply.width - 1
+        hole = gap_before(self.line, self.is_from_setup, last, is_out_of_turn)
         if hole is None:
             return fault
         message = Message(

@@ -44,8 +44,8 @@ def weigh_guesses(
     for guess in guesses:
         rivals = [] if guess.rivals is None else [r for r in guess.rivals() if _outlasts(r, replay)]
         if guess.note is not None and len(rivals) == 1:
-            reading, rival = guess.reading or transcript, rivals[0]
-            doubts = [] if rival.fault else _doubts_of_legal_game(reading, rival, seconds)
+            reading = guess.reading or transcript
+            reading, rival, doubts = weigh_guesses(reading, rivals[0], replayed, settings)
             return reading, rival, [guess.note, *doubts]
         if guess.rivals is None or rivals:
             if guess.doubt.severity is Severity.ERROR:
@@ -56,7 +56,10 @@ def weigh_guesses(
 
 def _outlasts(rival: Replay, replay: Replay) -> bool:
     """Is the rival rid of the foul at which the replay stopped?"""
-    return rival.fault is None or rival.plies > replay.plies + _PLIES_BY_CHANCE
+    if rival.fault is None:
+        return True
+    by_chance = _PLIES_BY_CHANCE if rival.fault.severity is Severity.VIOLATION else 0
+    return rival.plies > replay.plies + by_chance
 
 
 def _in_place_of(foul: Objection, doubt: Objection) -> Objection:

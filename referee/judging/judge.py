@@ -28,6 +28,7 @@ from referee.model.limits import PROOF_SECONDS
 from referee.model.messages import Citation, Message
 from referee.notation.files.records import Record
 from referee.notation.no_game import why_no_game
+from referee.notation.pdn.lexicon import may_open_a_game
 from referee.notation.transcript import Transcript
 from referee.rules.book import RuleBook, date_of
 
@@ -159,7 +160,9 @@ def _replayed(
     )
     if choice.source is not GameSource.OPTION:
         require_sound_tags(replay.remarks)
-    if replay.fault is None or replay.plies > 0 or not _is_fragment(transcript):
+    if replay.fault is None or not _is_fragment(transcript):
+        return replay
+    if replay.plies > 0 and may_open_a_game(replay.moves.written(0, None).text):
         return replay
     message = Message(
         "these moves have no tags and no numbers, and cannot open a game: "

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
 
 from referee.games.plies import Guess, Objection, Ply, Replay
+from referee.judging.passed_over import move_before_foul
 from referee.model.kinds import Severity
 from referee.model.messages import Message, Words
 from referee.model.patterns import pattern
@@ -12,7 +13,6 @@ from referee.notation.characters import DASHES
 from referee.notation.entries import Entry, EntryKind
 from referee.notation.pdn.move_numbers import lone_moves_in_parentheses
 from referee.notation.pdn.moves import Written, is_partial
-from referee.notation.pdn.movetext import Rereading
 from referee.notation.sites import may_lack_its_start
 from referee.notation.transcript import Transcript
 
@@ -41,9 +41,10 @@ def reading_guesses(transcript: Transcript, replay: Replay, replayed: Replayer) 
     foul = replay.fault
     assert foul is not None and foul.ply is not None
     entries = [entry for entry in transcript.entries() if entry.kind is EntryKind.MOVE]
-    # The number of a capture that has several tokens is its first token's.
     moves = [
-        token._replace(label=entry.label) for entry in entries for token in entry.entries or [entry]
+        token._replace(label=entry.label if token.start == entry.start else None)
+        for entry in entries
+        for token in entry.entries or [entry]
     ]
     for token in (move for move in moves if move.start == foul.ply.offset):
         if _lacks_a_digit(transcript.header.text, token, foul, replay):
@@ -52,8 +53,16 @@ def reading_guesses(transcript: Transcript, replay: Replay, replayed: Replayer) 
         if _joins_moves(token, foul.ply, replay):
             doubt = Message("these may be several moves. Put blanks between them")
             yield Guess(_doubt(doubt), None)
-    for strays in _stray_tokens(moves, foul.ply.offset):
-        yield _not_moves(transcript, strays, replay, replayed)
+    for strays in _stray_tokens(moves):
+        yield from _not_moves(transcript, strays, replay, replayed)
+    skipped = move_before_foul(transcript, replay)
+    if skipped is not None:
+        doubt = Message(
+            "it is legal after {move}, which was passed over as a remark. "
+            "Write that as a move, or put the remark in {{braces}}",
+            move=str(skipped),
+        )
+        yield Guess(_doubt(doubt, skipped.offset), None)
     yield from _parentheses(transcript, replayed)
     if may_lack_its_start(transcript.tags, foul.rule in _MISPLACED):
         doubt = Message(
@@ -99,14 +108,16 @@ def _joins_moves(token: Entry, ply: Ply, replay: Replay) -> bool:
     """Is this a legal move and another, with a sign between them, as in `32-28-19-23`?"""
     assert token.move is not None
     squares = token.move.squares
-    is_one_capture = token.text.lower().count("x") == len(squares) - 1
+    is_one_capture = (
+        token.text.lower().count("x") == len(squares) - 1 and len(token.text.split()) != 2
+    )
     if len(squares) < 4 or is_one_capture:
         return False
     firsts = [Written(squares[:length], "-") for length in range(2, len(squares) - 1)]
     return any(replay.rules.successors(ply.before, first) for first in firsts)
 
 
-def _stray_tokens(moves: Sequence[Entry], foul: int) -> list[list[Entry]]:
+def _stray_tokens(moves: Sequence[Entry]) -> list[list[Entry]]:
     """Returns the sets of tokens that may be no moves, because the game is spelled otherwise.
 
     The first move with a number shows the game's spelling, or else most of its moves do.
@@ -118,35 +129,42 @@ def _stray_tokens(moves: Sequence[Entry], foul: int) -> list[list[Entry]]:
     for move in moves:
         spelling = _Spelling.of(move)
         is_usual = spelling is _Spelling.USUAL and own is not _Spelling.LETTERS
-        if move.label is None and spelling != own and not is_usual:
+        # A number shows that a token is a move, but an `x` after it may still be a stray sign.
+        is_numbered = move.label is not None and spelling is not _Spelling.BARE_CAPTURE
+        if spelling != own and not (is_usual or is_numbered):
             strays[spelling].append(move)
     sets = list(strays.values())
     if len(sets) > 1:
-        sets.append(sorted((move for each in sets for move in each), key=lambda move: move.start))
-    return [each for each in sets if each[0].start <= foul]
+        sets.insert(
+            0, sorted((move for each in sets for move in each), key=lambda move: move.start)
+        )
+    return sets
 
 
 def _not_moves(
     transcript: Transcript, strays: list[Entry], replay: Replay, replayed: Replayer
-) -> Guess:
-    """Returns the guess that these tokens are moves. None is one if it is off the board."""
+) -> Iterator[Guess]:
+    """Yields the guess that these tokens are moves. One that is off the board surely is not."""
     naming, first = replay.rules.naming, strays[0]
-    assert naming is not None
-    is_off_board = all(
-        any(naming.cells[code] < 0 and not is_partial(code) for code in stray.move.squares)
+    assert naming is not None and replay.fault is not None and replay.fault.ply is not None
+    off_board = [
+        stray.start
         for stray in strays
-        if stray.move is not None
-    )
-    doubt = Message(
+        if stray.move and any(naming.cells[c] < 0 and not is_partial(c) for c in stray.move.squares)
+    ]
+    words = Message(
         "{text!r} is not spelled like the game's moves, and may be no move. "
         "Spell it as they are, or put it in {{braces}}",
         text=first.text,
     )
+    doubt = _doubt(words, first.start)
     note = Message("{text!r} is no move: it is not spelled like the others", text=first.text)
-    reading = transcript.reread(Rereading(not_moves=frozenset(stray.start for stray in strays)))
-    return _read_otherwise(
-        reading, replayed, _doubt(doubt, first.start), note if is_off_board else None
-    )
+    reading = transcript.reread(not_moves=[stray.start for stray in strays])
+    yield _read_otherwise(reading, replayed, doubt, note if len(off_board) == len(strays) else None)
+    foul = replay.fault.ply
+    is_stray = any(stray.start == foul.offset for stray in strays)
+    if foul.offset in off_board or (is_stray and foul.move.is_numeric and naming.algebraic):
+        yield Guess(doubt, None)
 
 
 def _parentheses(transcript: Transcript, replayed: Replayer) -> Iterator[Guess]:
@@ -160,5 +178,5 @@ def _parentheses(transcript: Transcript, replayed: Replayer) -> Iterator[Guess]:
         "Write each reply without parentheses, and each variation with its move number"
     )
     note = None if movetext.replies else Message("the game is legal only with these as replies")
-    reading = transcript.reread(Rereading(replies=frozenset(() if movetext.replies else lone)))
+    reading = transcript.reread(replies=() if movetext.replies else lone)
     yield _read_otherwise(reading, replayed, _doubt(doubt, min(movetext.replies or lone)), note)

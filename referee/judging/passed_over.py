@@ -56,6 +56,29 @@ def unread_move(transcript: Transcript, replay: Replay, seconds: float) -> Objec
     return None if len(replay.moves) else _misplaced_game(transcript, replay)
 
 
+def move_before_foul(transcript: Transcript, replay: Replay) -> Written | None:
+    """Returns a move in the text passed over just before a foul, if the foul is legal after it."""
+    assert replay.fault is not None and replay.fault.ply is not None
+    foul, rules, movetext = replay.fault.ply, replay.rules, transcript.movetext()
+    after = replay.moves.written(replay.reached - 1, None).offset if replay.reached else -1
+    passages = sorted(each for each in movetext.passed_over if after < each.start < foul.offset)
+    mentions = _Search(transcript, rules).mentions(passages) if passages else []
+    for mention, state in _played(rules, foul.before, mentions):
+        if rules.successors(state, foul.move):
+            return mention.move
+    return None
+
+
+def _played(rules: AnyRules, start: Any, mentions: list[Mention]) -> Iterator[tuple[Mention, Any]]:
+    """Yields each mention that is legal at the start or after earlier ones, and its position."""
+    reached: list[Any] = []
+    for mention in mentions:
+        for before in [*reached, start]:
+            for _, state in rules.successors(before, mention.move):
+                reached = [state, *reached][:_MOST_POSITIONS]
+                yield mention, state
+
+
 def _error(rule: str, message: Words, offset: int, ply: int) -> Objection:
     return Objection(Severity.ERROR, rule, message, offset=offset, ply_number=ply)
 
@@ -90,15 +113,15 @@ def _misplaced_game(transcript: Transcript, replay: Replay) -> Objection | None:
 
 
 def _holds_a_game(text: str, replay: Replay) -> bool:
-    """Does the text have a first move, or a run of moves?"""
+    """Does the text have a first move with its number, only moves, or a move and the reply?"""
     rules, start = replay.rules, replay.final
     mentions = list(islice(find_mentions(text, [Passage(0, len(text))]), limits.PLIES))
     signed = [mention for mention in mentions if mention.is_spelled and mention.move.sign]
-    if any(mention.ply == 0 for mention in signed) or (len(signed) > 1 and not has_words(text)):
+    if any(mention.ply == 0 for mention in signed):
         return True
-    # One pair that is spelled as a move may be a range of dates, as in `Games 9-13`.
-    is_lone = len(mentions) == 1 and mentions[0].is_spelled and has_words(text)
-    return not is_lone and any(rules.successors(start, mention.move) for mention in mentions)
+    if signed and not has_words(text):
+        return len(signed) > 1 or bool(rules.successors(start, signed[0].move))
+    return len({rules.turn(state) for _, state in _played(rules, start, mentions)}) > 1
 
 
 def _holds_events(text: str, rules: AnyRules) -> bool:
@@ -186,7 +209,8 @@ class _Search:
         """Returns the mentions in the passages at one place that may be moves of this game."""
         text, from_zero = self._movetext.text, self._transcript.from_zero
         self._is_worded |= {each: has_words(text[each.start : each.end]) for each in passages}
-        found = list(islice(find_mentions(text, passages), limits.PLIES + 1))
+        is_numeric = self._transcript.is_algebraic() is False
+        found = list(islice(find_mentions(text, passages, is_numeric), limits.PLIES + 1))
         if from_zero is not None:
             for mention in found:
                 mention.move.squares = list(map(from_zero.usual, mention.move.squares))

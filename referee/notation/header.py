@@ -30,8 +30,8 @@ from referee.notation.pdn.tags import (
 from referee.notation.remarks import Passage, Remark
 from referee.notation.results import SAYS_NOTHING
 
-_FREE_TEXT: Final = ("Event", "Site", "Annotator", "Termination", "Result")
-
+_FREE_TEXT: Final = ("Event", "Site", "Annotator", "Termination")
+_MAY_COME_LATE: Final = (*_FREE_TEXT, "Result", "Date", "Round")
 _LATE_TAG: Final = pattern(r"[\r\n][ \t]*+(\[)[^\r\n]*+")
 
 
@@ -129,7 +129,9 @@ class Header(GameText):
             else:
                 tag = match_tag(text, at, stop) if may_open_tag(text, at) else None
                 if tag is None:
-                    after = stray_line_end(text, at, stop) if at > self.start else -1
+                    # Below the players of a move list, a line may be a move.
+                    may_be_stray = at > self.start and "Players" not in self.tags
+                    after = stray_line_end(text, at, stop) if may_be_stray else -1
                     if after < 0:
                         break
                     message = Message("skipped a line among the tags")
@@ -161,7 +163,7 @@ class Header(GameText):
             start = line.start(1)
             tag = match_tag(self.text, start, line.end())
             name = "" if tag is None else standard_name(tag.name)
-            is_free = name in _FREE_TEXT or name in ("Date", "Round") or name not in STANDARD_NAMES
+            is_free = name in _MAY_COME_LATE or name not in STANDARD_NAMES
             is_new = self.tags.get(name, "") in SAYS_NOTHING and len(self.tags) < limits.TAGS
             if tag is not None and is_free and is_new:
                 self.is_plain = False

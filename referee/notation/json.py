@@ -44,7 +44,7 @@ ESCAPED_BLANK_OR_WORD: Final = pattern(r"\\[nrt]|(?:[^\s\\]|\\[^nrt])++")
 _MOVE_KEYS: Final = ("move", "notation", "pdn", "san")
 _START_KEYS: Final = ("initialfen", "startfen", "initial_fen", "start_fen")
 # A key or a tag with such a name has figures that are not the game's moves.
-NAMES_FIGURES: Final = pattern(r"(?i)fen|position|date|time|clock|opening|ballot")
+NAMES_FIGURES: Final = pattern(r"(?i)fen|position|date|time|clock|opening|ballot|result|score")
 _NO_START: Final = ("", "startpos")
 # The variants of lidraughts, in which White's score comes first.
 _WHITE_FIRST: Final = (

@@ -16,9 +16,16 @@ from referee.notation.remarks import Passage
 # The most characters between two squares of one move, if a run of blanks counts as one.
 _CLOSE = 24
 _WORD_START = rf"(?:(?<![^\W_])(?<!\d[{DASHES}/])|(?<=\\[rn]))"
+_ROUND = r"\b(?i:round|board|table|game|ronde|bord|partie|тур|доска) \d\d?(?=[,;]|\.?[ \t]*+$)"
+_NO_SQUARES = rf"\{{[^{{}}]*+\}}|{lexicon.NOT_MOVES.pattern}|(?m:{_ROUND})"
+_NUMBERED = r"(?<!\d)\d\d?(?!\d)"
 _SQUARES = pattern(
-    rf"\{{[^{{}}]*+\}}|{lexicon.NOT_MOVES.pattern}|{_WORD_START}(?P<move>{lexicon.MOVE.pattern})"
-    rf"|(?P<square>{lexicon.LETTERED}|(?<!\d)\d\d?(?!\d))"
+    rf"{_NO_SQUARES}|{_WORD_START}(?P<move>{lexicon.MOVE.pattern})"
+    rf"|(?P<square>{lexicon.LETTERED}|{_NUMBERED})"
+)
+_NUMBERS = pattern(
+    rf"{_NO_SQUARES}|{_WORD_START}(?=[\dxX])(?P<move>{lexicon.MOVE.pattern})"
+    rf"|(?P<square>{_NUMBERED})"
 )
 # A number with no mark is no move number if it follows a word, as in `board 3`.
 _NUMBER = rf"\d{{1,3}}(?={lexicon.REPLY_MARK}|[.)])|(?<![^\W\d_] )\d{{1,3}}(?=[ \t])"
@@ -48,10 +55,15 @@ class Mention(NamedTuple):
     goes_on: bool = False
 
 
-def find_mentions(text: str, passages: Iterable[Passage]) -> Iterator[Mention]:
-    """Yields the mentions in neighbouring passages, in order. Two may share a square."""
+def find_mentions(
+    text: str, passages: Iterable[Passage], is_numeric: bool = False
+) -> Iterator[Mention]:
+    """Yields the mentions in neighbouring passages, in order. Two may share a square.
+
+    In a game that `is_numeric`, a letter before a number is the end of a word, and no file.
+    """
     last: Mention | None = None
-    for mention in _square_pairs(text, passages):
+    for mention in _square_pairs(text, passages, _NUMBERS if is_numeric else _SQUARES):
         start = mention.move.offset
         number = _NUMBER_BEFORE.search(text, max(0, start - _LONGEST_NUMBER), start)
         follows = last is not None and last.passage is mention.passage
@@ -71,12 +83,14 @@ def has_words(text: str) -> bool:
     return _WORD.search(_SQUARES.sub("", text)) is not None
 
 
-def _square_pairs(text: str, passages: Iterable[Passage]) -> Iterator[Mention]:
+def _square_pairs(
+    text: str, passages: Iterable[Passage], tokens: re.Pattern[str]
+) -> Iterator[Mention]:
     """Yields each move that is spelled as one, and each other two squares that stand close."""
     # The latest square that is not part of a plainly spelled move: its code, start and end.
     loose: tuple[int, int, int] | None = None
     for passage in passages:
-        for token in _SQUARES.finditer(text, passage.start, passage.end):
+        for token in tokens.finditer(text, passage.start, passage.end):
             if token.lastgroup is None:
                 continue
             start, end = token.span()

@@ -19,7 +19,7 @@ from referee.notation.pdn.moves import FromZero, Line
 from referee.notation.pdn.movetext import AS_GUESSED, Movetext, Rereading, read_movetext
 from referee.notation.pdn.tags import STANDARD_NAMES, tag_line
 from referee.notation.pdn_entries import aside_entries, list_entries
-from referee.notation.remarks import Passage, Remark
+from referee.notation.remarks import Remark
 from referee.notation.results import SAYS_NOTHING, plain_result
 
 if TYPE_CHECKING:
@@ -42,8 +42,6 @@ class Transcript:
         self.tags = self.header.tags
         self.form = form
         self.parsed: Movetext | None = None
-        self.list_remarks: list[Remark] = []
-        self.list_passed_over: list[Passage] = []
         self.from_zero: FromZero | None = None
         self._rereading = AS_GUESSED
         # The moves that have a player's name before them, in a board game written by turns.
@@ -143,8 +141,14 @@ class Transcript:
         """Returns this game with its squares counted from 0. Its moves get the usual numbers."""
         return self._copy(self._annotated, numbering, self._rereading)
 
-    def reread(self, rereading: Rereading) -> "Transcript":
-        """Returns this game with some of the reader's guesses made otherwise."""
+    def reread(
+        self, replies: Iterable[int] | None = None, not_moves: Iterable[int] = ()
+    ) -> "Transcript":
+        """Returns this game with more guesses made otherwise. `Rereading` explains the offsets."""
+        rereading = Rereading(
+            self._rereading.replies if replies is None else frozenset(replies),
+            self._rereading.not_moves.union(not_moves),
+        )
         return self._copy(self._annotated, self.from_zero, rereading)
 
     def with_annotations(self) -> "Transcript":

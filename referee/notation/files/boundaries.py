@@ -62,11 +62,12 @@ _SURE_START: Final = pattern(
     rf"|(?<!\S){RESULT.pattern}\s++(?=\[|{FIRST_MOVE.pattern}|{SIGNED_MOVE.pattern})"
 )
 _THREE_MOVES: Final = pattern(rf"(?:(?:{MOVE.pattern})[!?,;]*+[ \t]++){{2}}(?:{MOVE.pattern})")
-_ROW_MOVE: Final = rf"(?!{RESULT.pattern})(?:{MOVE.pattern})[!?,;]*+"
-_ROW_COMMENT: Final = r"(?:[ \t]*+\{[^{}\r\n]*+\})?"
+_ROW_MOVE: Final = rf"(?!{RESULT.pattern})(?:{MOVE.pattern})"
+_ROW_WORDS: Final = rf"(?:\{{[^{{}}\r\n]*+\}}|\([^()\r\n]*+\)|(?!{MOVE.pattern})[^\d\r\n])*+"
+# A line with the number 1 and at most two moves.
 _ROW: Final = pattern(
-    rf"[ \t]*+1[.)][ \t]*+({_ROW_MOVE}){_ROW_COMMENT}(?:[ \t]++({_ROW_MOVE}){_ROW_COMMENT})?"
-    rf"(?:[ \t]++{RESULT.pattern})?[ \t]*+(?:\r\n?|\n|\Z)"
+    rf"[ \t]*+1[.)][ \t*]*+({_ROW_MOVE}){_ROW_WORDS}(?:({_ROW_MOVE}){_ROW_WORDS})?"
+    rf"(?:{RESULT.pattern})?[ \t]*+(?:\r\n?|\n|\Z)"
 )
 _NAMES_A_GAME: Final = frozenset({"Game", "GameType", "Variant"})
 _OPEN_A_GAME: Final = _NAMES_A_GAME | {"Players", "White", "Black", "FEN"}
@@ -250,7 +251,7 @@ class _EndFinder:
             end = at
             while end < self.stop and len(names) < _MOST_TAGS:
                 tag = match_tag(self.text, end, self.stop)
-                if tag is None:
+                if tag is None or (names and follows_blank_line(self.text, end)):
                     break
                 names.add(standard_name(tag.name))
                 end = skip_comments(self.text, tag.end, self.stop)

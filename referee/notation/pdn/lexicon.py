@@ -100,9 +100,11 @@ _OPENING_STEP: Final = pattern(
 )
 _CROSS: Final = pattern(rf"[{_CROSSES}]")
 _DASH: Final = pattern(rf"[{DASHES}]")
+_DAY: Final = r"(?:[0-2]?\d|3[01])"
 # Dates, ordinals, board sizes and results, which have digits but are no moves.
 NOT_MOVES: Final = pattern(
-    rf"(?<![\w{DASHES}])(?:\d\d?[./{DASHES}]\d\d?[./{DASHES}]\d{{4}}|\d\d?[./]\d\d?[./]\d\d"
+    rf"(?<![\w{DASHES}])(?:\d\d?[./{DASHES}]\d\d?[./{DASHES}]\d{{4}}"
+    rf"|{_DAY}\.{_DAY}\.\d\d|{_DAY}/{_DAY}/\d\d"
     rf"|\d{{4}}(?:[./{DASHES}](?:\d{{4}}|\d\d?)){{1,2}}"
     rf"|\d+(?:st|nd|rd|th|er|e|ème|°)(?= [^\W\d_]{{3}})"
     rf"|8x8|10x10|12x12|{RESULT.pattern})(?!\w)"
@@ -173,7 +175,7 @@ def parse_move(text: str) -> Written | None:
 
 def may_open_a_game(move: str) -> bool:
     """May this be a side's first move? That is a step from a front row."""
-    return _OPENING_STEP.fullmatch(str(written_move(move.rstrip("!?,;")))) is not None
+    return _OPENING_STEP.fullmatch(str(written_move(move))) is not None
 
 
 def looks_like_play(line: str) -> bool:

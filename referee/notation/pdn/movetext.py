@@ -214,9 +214,11 @@ class Movetext:
         if match is not None and char == "[":
             return self._pass_over(at, match.end())
         if match is not None:
+            if char == "(" and match[0][1:-1].isdigit():
+                self._note_aside(at, match.end())
             return self._annotate(at, match.end())
-        if char == ";" and self._outer and self._starts_another_line(at + 1):
-            return self._open_variation(self._close_variation(at) - 1)
+        if char == ";" and self._outer and self._line.moves:
+            return self._read_semicolon(at)
         if char == "(" or char == ")":
             return self._open_variation(at) if char == "(" else self._close_variation(at)
         match = lexicon.SETUP.match(text, at)
@@ -336,16 +338,25 @@ class Movetext:
         self._line = variation
         return at + 1
 
-    def _starts_another_line(self, at: i64) -> bool:
-        """Does what follows a `;` in a variation go back, as in `(1. 32-27 19-23; 1. 31-26)`?"""
-        line, at = self._line, skip_space(self.text, at, len(self.text))
-        number = lexicon.NUMBER.match(self.text, at)
-        if not line.moves or any(fen != PASS for _, _, fen in line.set_ups):
-            return False
-        if number is None or lexicon.MOVE.match(self.text, at):
-            return line.numbered < 0 and lexicon.MOVE.match(self.text, at) is not None
-        slot = 2 * int(number[1]) - (2 if number[2] == "." else 1)
-        return slot < line.slot + len(line.moves) - 1 or slot == line.slot
+    def _read_semicolon(self, at: i64) -> int:
+        """Reads a `;` in a variation. It may part two lines, as in `(1. 32-27 19-23; 1. 31-26)`.
+
+        A line that goes back to any other point is kept as a remark.
+        """
+        text, line = self.text, self._line
+        after = skip_space(text, at + 1, len(text))
+        number = lexicon.NUMBER.match(text, after)
+        if number is None:
+            is_next_line = line.numbered < 0 and lexicon.MOVE.match(text, after) is not None
+        else:
+            slot = 2 * int(number[1]) - (2 if number[2] == "." else 1)
+            outer = self._outer[-1]
+            is_next_line = slot == outer.slot + len(outer.moves) - 1 or (
+                line.numbered == 0 and slot == line.slot
+            )
+            if not is_next_line and line.numbered >= 0 and slot < line.slot + len(line.moves):
+                return self._skip(after, variation_end(text, at))
+        return self._open_variation(self._close_variation(at) - 1) if is_next_line else at + 1
 
     def _close_variation(self, at: i64) -> int:
         if self._outer:
@@ -498,9 +509,10 @@ class Movetext:
         for before, start, end in self._aside_spans:
             if before >= count or before in holes:
                 self.passed_over.append(Passage(start, end, is_aside=True))
+        last = main.moves[-1] >> OFFSET_SHIFT if main.moves else -1
         for gap in main.gaps:
             # Rows of a score sheet that were left empty go up by one.
-            if gap.last >= count and not (gap.first == gap.last and gap.missing == 2):
+            if gap.offset > last and not (gap.first == gap.last and gap.missing == 2):
                 number = lexicon.NUMBER.match(self.text, gap.offset)
                 if number is not None:
                     self.passed_over.append(Passage(gap.offset, number.end()))

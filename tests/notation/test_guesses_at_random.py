@@ -1,0 +1,113 @@
+"""No verdict rests on a guess, whatever signs and words stand in and around the moves.
+
+The signs and letters are drawn from Unicode, and not from the forms that the reader knows.
+"""
+
+import json
+import re
+import unicodedata
+from random import Random
+
+import dressing
+import pytest
+from helpers import rules, verdicts
+
+CHARACTERS = [chr(code) for code in range(0x21, 0x2C00)]
+# Braces make a comment, which may hold any move, and a star ends a game.
+SIGNS = [c for c in CHARACTERS if unicodedata.category(c)[0] in "PS" and c not in "{}*"]
+LETTERS = [c for c in CHARACTERS[:0x500] if c.isalpha()]
+ALPHABETS = [SIGNS, [c for c in SIGNS if c.isascii()], LETTERS, "abcdefghijklmnopqrstuvwxyz"]
+SEEDS = [(game, seed) for game in dressing.GAMES for seed in range(2)]
+SHEETS, TEXTS = 3, 40
+
+
+def word(random):
+    alphabet = random.choice(ALPHABETS)
+    return "".join(random.choices(alphabet, k=random.choice([1, 1, 1, 2, 3, 5])))
+
+
+def filler(random, most):
+    """Up to so many words and signs, with or without blanks around them."""
+    words = [word(random) for _ in range(random.randint(1, most))]
+    return "".join(random.choice(["", " ", " ", "\n"]) + each for each in [*words, ""])
+
+
+def figures(random):
+    """A time or a year."""
+    time = f"{random.randint(1, 59)}:{random.randint(0, 59):02}"
+    return random.choice([time, time, str(random.randint(1850, 2030))])
+
+
+def parted(move, random):
+    """The move with something else between its squares."""
+    return filler(random, 2).join(re.split("[-x:]", move))
+
+
+def numbered(moves, style):
+    return [
+        f"{style.format(ply // 2 + 1)}{move}" if ply % 2 == 0 else move
+        for ply, move in enumerate(moves)
+    ]
+
+
+def whole(game, moves, random):
+    moves += random.choice(["", " *", "\n1-1"])
+    if random.random() < 0.15:
+        return json.dumps({"variant": game, "moves": moves})
+    return f'[GameType "{dressing.GAMES[game]}"]\n\n{moves}'
+
+
+def sheet_with_a_foul(game, random):
+    """A sheet whose foul moves a piece of the side to move. Any other may be a threat."""
+    while (sheet := dressing.sheet(game, 1, random)).rule in dressing.NOT_THE_MOVERS:
+        pass
+    return sheet
+
+
+def with_a_hidden_foul(sheet, random):
+    style = random.choice(["{}. ", "{}.", ""])
+    *played, foul = numbered([*sheet.moves[: sheet.ply], parted(sheet.foul, random)], style)
+    if random.random() < 0.8:
+        # After a word, the reader takes the foul for prose and goes on.
+        foul = f"{''.join(random.choices(LETTERS, k=4))} {parted(sheet.foul, random)}"
+    before, after = (random.choice(["", "", filler(random, 3)]) for _ in range(2))
+    return whole(sheet.game, f"{' '.join(played)} {before} {foul} {after}", random)
+
+
+def with_noise(sheet, random):
+    moves = list(sheet.moves)
+    for ply in random.sample(range(len(moves)), random.randint(1, 3)):
+        moves[ply] = random.choice(
+            [
+                parted(moves[ply], random),
+                f"{filler(random, 3)} {moves[ply]}",
+                f"{moves[ply]}{filler(random, 3)}",
+                f"{moves[ply]} {figures(random)}",
+            ]
+        )
+    style, gap = random.choice(["{}. ", "{}.", ""]), random.choice(" \n")
+    return whole(sheet.game, gap.join(numbered(moves, style)), random)
+
+
+@pytest.mark.parametrize(("game", "seed"), SEEDS)
+def test_a_planted_foul_is_never_legal(game, seed):
+    random = Random(f"foul {game} {seed}")
+    for _ in range(SHEETS):
+        sheet = sheet_with_a_foul(game, random)
+        for _ in range(TEXTS):
+            text = with_a_hidden_foul(sheet, random)
+            found = verdicts(text, prove="none")
+            assert any(verdict.status != "legal" for verdict in found), text
+            assert not any("internal-error" in rules(verdict) for verdict in found), text
+
+
+@pytest.mark.parametrize(("game", "seed"), SEEDS)
+def test_a_legal_game_is_never_illegal(game, seed):
+    random = Random(f"legal {game} {seed}")
+    for _ in range(SHEETS):
+        sheet = dressing.sheet(game, 1, random)
+        for _ in range(TEXTS):
+            text = with_noise(sheet, random)
+            for verdict in verdicts(text, prove="none"):
+                assert verdict.status != "illegal", text
+                assert "internal-error" not in rules(verdict), text
