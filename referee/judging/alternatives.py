@@ -9,7 +9,7 @@ from referee.games.registry import interpretations, siblings
 from referee.judging.replaying import attempt, may_reach
 from referee.judging.results import result_mismatch
 from referee.model.kinds import Severity
-from referee.model.messages import Message
+from referee.model.messages import Citation, Message
 from referee.notation.transcript import Transcript
 from referee.rules.book import RuleBook
 
@@ -55,7 +55,7 @@ def with_alternatives(
         "and the move is legal with {option}",
         reason=violation.message,
         rule=violation.rule,
-        option=unconfirmed[0],
+        option=Citation(unconfirmed[0]),
     )
     return evolve(violation, severity=Severity.ERROR, rule="unconfirmed-rule", message=message)
 
@@ -72,8 +72,8 @@ def option_dependent_notes(
         if fault is not None:
             message = Message(
                 "the game is legal with {ours}, but not with {other}: {reason}",
-                ours=f"{option.key}={book.chosen[option.key]}",
-                other=label,
+                ours=Citation(f"{option.key}={book.chosen[option.key]}"),
+                other=Citation(label),
                 reason=fault.message,
             )
             offset = fault.offset if fault.ply is None else fault.ply.offset

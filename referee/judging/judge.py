@@ -17,6 +17,7 @@ from referee.judging.detection import Detection, FileStart, detect
 from referee.judging.findings import in_order, notation_objections, status_of
 from referee.judging.guesses import weigh_guesses
 from referee.judging.judgement import Judgement
+from referee.judging.misnamed import misnamed_moves
 from referee.judging.replaying import careful_mismatch, replay_under, without_disputed
 from referee.judging.results import result_objections
 from referee.judging.settings import Settings
@@ -58,6 +59,8 @@ def judge(
         if detection is not None and choice.book is detection.book and not history:
             replay = detection.replay
         replay = _replayed(transcript, choice, settings, history, replay)
+        if detection is not None and detection.replay is not None and detection.replay.guesses:
+            replay = replay._replace(guesses=detection.replay.guesses)
         replayer = partial(_replayed_otherwise, settings, file_start, history)
         reading, replay, objections = weigh_guesses(transcript, replay, replayer, settings)
         if reading is not transcript:
@@ -203,6 +206,8 @@ def _objections(
     objections += replay.remarks
     objections += result_objections(transcript, replay)
     objections += tag_objections(transcript, replay)
+    if transcript.turns:
+        objections += misnamed_moves(transcript, replay)
     if clocks_need_a_look(transcript, replay) and not _CLOCK_RULES.issubset(settings.ignore):
         objections += clock_objections(transcript, replay)
     if fault is not None:
@@ -211,7 +216,9 @@ def _objections(
         objections += notation_objections(transcript)
     for key in choice.unused:
         message = Message(
-            "{game} has no option {key}, so that is not applied", game=book.id, key=key
+            "{game} has no option {key}, so that is not applied",
+            game=Citation(book.id),
+            key=Citation(key),
         )
         objections.append(Objection(Severity.NOTE, "option-unused", message))
     if end is not None and not book.is_confirmed(end.rule):
