@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from itertools import pairwise
 
 from attrs import evolve
 
@@ -11,6 +12,7 @@ from referee.model.kinds import Form, Severity, Status
 from referee.model.messages import Message, Plural, Words, ply_count, side_name
 from referee.model.numbering import Numbering, has_moment
 from referee.model.verdict import Finding, Outcome
+from referee.notation.entries import EntryKind
 from referee.notation.files.decoding import first_undecoded
 from referee.notation.pdn.move_numbers import missing_plies
 from referee.notation.transcript import Transcript
@@ -140,7 +142,7 @@ def numbering_of(transcript: Transcript, replay: Replay) -> Numbering:
     """How the score sheet numbers the plies. After a set-up, the written numbers are kept."""
     rules, moves = replay.rules, replay.moves
     if rules.book.FORM is not Form.PDN:
-        return Numbering()
+        return _number_lines(transcript, replay)
     gaps, fen = transcript.movetext().main.gaps, transcript.start_position()
     column = rules.first_slot(replay.start)
     first = first_mover(replay)
@@ -161,7 +163,47 @@ def numbering_of(transcript: Transcript, replay: Replay) -> Numbering:
             slot = _in_column(numbering.slot(ply) + jump, rules.first_slot(state))
             restarts = (*numbering.restarts, (ply, slot))
             numbering = Numbering(numbering.first_slot, numbering.columns, restarts)
+    has_pass = any(
+        a.player == b.player and a.after is b.before for a, b in pairwise(replay.history)
+    )
+    if has_pass or missing_plies(transcript.movetext().main, fen is not None):
+        return _follow_written_numbers(numbering, transcript, replay)
     return numbering
+
+
+def _number_lines(transcript: Transcript, replay: Replay) -> Numbering:
+    """Numbers the plies of a move list by their lines, some of which may be turns sat out."""
+    numbers = {entry.start: entry.number for entry in transcript.entries() if entry.is_ply}
+    foul = replay.fault and replay.fault.ply
+    restarts, shift = [], 0
+    for ply in (*replay.history, *([foul] if foul else [])):
+        if numbers.get(ply.offset, ply.number + shift) != ply.number + shift:
+            shift = numbers[ply.offset] - ply.number
+            restarts.append((ply.number, numbers[ply.offset] - 1))
+    return Numbering(restarts=tuple(restarts))
+
+
+def _follow_written_numbers(
+    counted: Numbering, transcript: Transcript, replay: Replay
+) -> Numbering:
+    """Gives each replayed ply the number that its entry has, and the column of its player."""
+    fault, last = replay.fault, replay.plies
+    if fault is not None:
+        # A missing ply keeps its own place, so the numbers after it must not take that.
+        last = fault.ply.number if fault.ply else (fault.ply_number or last + 1) - 1
+    players = {ply.number: ply.player for ply in replay.history if ply.player}
+    moves = (entry for entry in transcript.entries(counted) if entry.kind is EntryKind.MOVE)
+    restarts, due = [], counted.first_slot
+    for ply, entry in zip(range(1, last + 1), moves, strict=False):
+        is_set_up = any(first == ply for first, _ in counted.restarts)
+        column = counted.column(ply) if is_set_up else due % 2
+        column = counted.columns.index(players[ply]) if ply in players else column
+        slot = 2 * (entry.number - 1) + column
+        if slot != due:
+            restarts.append((ply, slot))
+        due = slot + 1
+    later = (restart for restart in counted.restarts if restart[0] > last)
+    return evolve(counted, restarts=(*restarts, *later))
 
 
 def name_of(player: str, tags: Mapping[str, str], book: RuleBook | None) -> str | None:

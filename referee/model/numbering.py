@@ -1,5 +1,6 @@
 """Places in a game as people count them: "move 14, White", as on the score sheet."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import TypeVar, cast
 
@@ -18,7 +19,7 @@ class Numbering:
 
     A slot is a box on the sheet, two to a move number, counted from 0 at move 1. `columns` are the
     sides in the sheet's order; a move list has none, and numbers its lines. `restarts` has the ply
-    and the slot of each move that follows a set-up in mid-game.
+    and the slot of each move that is not in the next one, as after a set-up or a pass.
     """
 
     first_slot: int = 0
@@ -26,11 +27,12 @@ class Numbering:
     restarts: tuple[tuple[int, int], ...] = ()
 
     def slot(self, ply: int) -> int:
-        first, slot = [(1, self.first_slot), *(r for r in self.restarts if r[0] <= ply)][-1]
+        count = bisect_left(self.restarts, (ply + 1,))
+        first, slot = self.restarts[count - 1] if count else (1, self.first_slot)
         return slot + ply - first
 
     def move_number(self, ply: int) -> int:
-        return self.slot(ply) // 2 + 1 if self.columns else ply
+        return self.slot(ply) // 2 + 1 if self.columns else self.slot(ply) + 1
 
     def move_numbers(self, plies: int) -> list[int]:
         """The move number of each ply from 1 to `plies`."""
@@ -43,13 +45,10 @@ class Numbering:
 
     def place(self, ply: int, player: str | None = None) -> Words:
         """The place of a ply, counted from 1. `player` is who made it, if that is known."""
-        number = self.move_number(ply)
         if self.columns:
             side = side_name(player or self.columns[self.column(ply)])
-            return Message("move {number}, {player}", number=number, player=side)
-        if player is None:
-            return Message("move {number}", number=number)
-        return Message("move {number}, {player}", number=number, player=player)
+            return name_place(self.move_number(ply), side)
+        return name_place(self.move_number(ply), player)
 
     def after(self, plies: int) -> Words:
         """The words for the point after so many plies, as in "after move 14, White"."""
@@ -80,12 +79,13 @@ class Numbering:
         columns = [at for at, side in enumerate(self.columns) if word and side.startswith(word)]
         if match is not None and match[2] == "..." and self.columns:
             columns = [1]
-        if match is not None and not self.columns and not word:
+        if match is not None and not (self.columns or word or self.restarts):
             return int(match[1])
-        if match is None or not columns:
+        if match is None or not (columns if self.columns else not word):
             form = '"14, White" or 14b' if self.columns else "14"
             raise ValueError(f"a move of this game is named as in {form}, not {text[:40]!r}")
-        plies = list(self._plies_in((int(match[1]) - 1) * 2 + columns[0]))
+        row = int(match[1]) - 1
+        plies = list(self._plies_in(2 * row + columns[0] if columns else row))
         if not plies:
             raise ValueError(f"the score sheet has no move {text[:40]}")
         return plies[-1]
@@ -94,6 +94,13 @@ class Numbering:
         for first, slot in ((1, self.first_slot), *self.restarts):
             if wanted >= slot and self.slot(first + wanted - slot) == wanted:
                 yield first + wanted - slot
+
+
+def name_place(number: int, player: Words | str | None) -> Words:
+    """Returns the words for a move's place, such as "move 14, White"."""
+    if player is None:
+        return Message("move {number}", number=number)
+    return Message("move {number}, {player}", number=number, player=player)
 
 
 def has_moment(words: object) -> bool:
