@@ -1,8 +1,10 @@
-"""A game's text prepared for correction: its moves, its holes, and the corrected text."""
+"""A game prepared for correction: its moves, its holes, and the edits to its text."""
 
-import re
 from abc import ABC, abstractmethod
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import groupby, takewhile
 from typing import Any
 
 from attrs import evolve
@@ -14,52 +16,56 @@ from referee.judging.detection import FileStart
 from referee.judging.judge import judge
 from referee.judging.judgement import Judgement
 from referee.model.deadline import check_time
-from referee.model.kinds import Form, Prove, Severity, Status
-from referee.model.messages import Message
+from referee.model.errors import Unreadable
+from referee.model.kinds import Form, Prove, Status
+from referee.model.messages import Message, Words
+from referee.model.numbering import Numbering
 from referee.model.repairs import Edit, Repair
+from referee.notation.entries import Entry, EntryKind, Replacement
 from referee.notation.files.records import Record
-from referee.notation.pdn import lexicon
-from referee.notation.pdn.move_numbers import missing_plies
+from referee.notation.pdn.lexicon import LINE_BREAK, parse_move
 from referee.notation.pdn.moves import codes_named
 from referee.notation.pdn.tags import comment, own_remark
 from referee.notation.transcript import Transcript
 from referee.repairs import slips
+from referee.repairs.handwriting import write_like
 from referee.repairs.search import Change, Correction, Corrections, WrittenGame, changes_of, cost
 
-LIST_LINE = re.compile(r"(?:\d+ ?[.):] *)?([^{\r\n]*[^{\s])")
 
-_COMMENT = re.compile(r"\{([^{}]*)\}")
-_MOST_GARBLED = 50
-
-
-def judge_rewritten(judgement: Judgement, text: str, history: bool = True) -> Judgement:
-    """Judges another text in this game's place, under the same rule book, with no proofs."""
-    settings = evolve(judgement.settings, prove=Prove.NONE)
+def judge_rewritten(
+    judgement: Judgement, text: str, history: bool = True, prove: Prove = Prove.NONE
+) -> Judgement:
+    """Judges an edited text in this game's place, under the same rules and square numbers."""
+    settings = evolve(judgement.settings, prove=prove)
     if judgement.book is not None:
         settings = settings.under(judgement.book)
-    record = Record(text, *judgement.record.fields()[1:4])
-    return judge(
-        Transcript(record, annotated=True), settings, FileStart(), judgement.file, history=history
-    )
+    transcript = Transcript(Record(text, *judgement.record.fields()[1:5]), annotated=True)
+    if judgement.transcript.from_zero is not None:
+        transcript = transcript.counted_from_zero(judgement.transcript.from_zero)
+    return judge(transcript, settings, FileStart(), judgement.file, history=history)
 
 
-def with_blanks(judgement: Judgement) -> Judgement:
-    """The game with each garbled or illegible move blanked out, so that it is a hole to fill."""
-    for _ in range(_MOST_GARBLED):
-        text = judgement.record.text
-        error = next((o for o in judgement.objections if o.severity is Severity.ERROR), None)
-        if judgement.replay is not None or error is None or error.offset < 0:
-            break
-        if "Players" in judgement.transcript.tags:
-            word, blank = LIST_LINE.match(text, error.offset), " "
-        else:
-            word, blank = lexicon.WORD.match(text, error.offset), "?"
-        if word is None or not (error.rule == "illegible-move" or error.is_garbled_move):
-            break
-        judgement = judge_rewritten(
-            judgement, text[: word.start()] + blank * len(word[0]) + text[word.end() :]
-        )
+def blank_out_gaps(judgement: Judgement) -> Judgement:
+    """Judges the game with each garbled move blanked out. Every offset stays as it was."""
+    replay = judgement.replay
+    if replay is not None and len(replay.history) < replay.plies:
+        judgement = judge_rewritten(judgement, judgement.record.text)
+    # A move such as `17-2?` proves to be garbled only when the replay gets to it.
+    while (text := _blanked_text(judgement)) != judgement.record.text:
+        judgement = judge_rewritten(judgement, text)
     return judgement
+
+
+def _blanked_text(judgement: Judgement) -> str:
+    text, blank = judgement.record.text, "?" if judgement.transcript.form is Form.PDN else " "
+    try:
+        entries = judgement.entries()
+    except Unreadable:
+        return text
+    for entry in entries:
+        if entry.kind is EntryKind.GAP and any(char.isalnum() for char in entry.text):
+            text = text[: entry.start] + blank * (entry.end - entry.start) + text[entry.end :]
+    return text
 
 
 def _note(was: str | None, now: str | None) -> str:
@@ -71,24 +77,19 @@ def _note(was: str | None, now: str | None) -> str:
 
 
 class Draft(ABC):
-    """A game's text, to which corrections can be applied.
+    """A game to which corrections can be applied.
 
-    Both `holes` and `blanks` are keyed by the index of a move. `holes` gives how many plies are
-    known to be missing before it, and `blanks` the spans of the text that stand for them.
+    `written` is the game as it stands, and `legible` the same with its gaps blanked out. `holes`
+    and `gaps` are keyed by the index of a move: `holes` gives how many plies may be missing before
+    it, and `gaps` the entries that stand for them.
     """
 
-    # What one move looks like in the text, and what goes before and after one that is put in.
-    MOVE: re.Pattern[str]
-    MARGINS: tuple[str, str]
-
-    def __init__(self, original: str, judgement: Judgement, replay: Replay) -> None:
-        self.original = original
-        self.judgement = judgement
+    def __init__(self, written: Judgement, legible: Judgement, replay: Replay) -> None:
+        self.written = written
+        self.legible = legible
         self.replay = replay
         self.start = replay.start
         self.first_ply = 1
-        self.holes: dict[int, int] = {}
-        self.blanks: dict[int, list[tuple[int, int]]] = {}
         # A set-up cuts the game in parts, and no correction reaches across it.
         moves = replay.moves
         earlier = [index for index in moves.set_ups() if index <= replay.reached]
@@ -102,45 +103,76 @@ class Draft(ABC):
             self.first_ply += len(played)
             before = played[-1].after if played else replay.start
             self.start = moves.set_up(first, len(played), before)[0]
-        self.game = self._written_game(first, stop)
+        self.game = WrittenGame(replay.rules, moves, first, stop, self.spelled)
+        self.entries = self._list_entries()
+        # The entries of the moves. A capture that is written jump by jump has one for each jump.
+        tokens = [
+            token._replace(number=entry.number, column=entry.column, label=entry.label)
+            for entry in self.entries
+            if entry.kind is EntryKind.MOVE
+            for token in entry.entries or (entry,)
+        ]
+        ends = [token.end for token in tokens]
+        self.moves = [
+            _joined(tokens[bisect_right(ends, first) : bisect_right(ends, last) + 1])
+            for first, last in self.game.spans
+        ]
+        self._starts = [move.start for move in self.moves]
+        self.holes: dict[int, int] = {}
+        self.gaps: dict[int, list[Entry]] = {}
         self._find_holes()
 
     @abstractmethod
     def spelled(self, state: Any, move: Any, like: str) -> str:
-        """Writes an exact move in the style of the written move `like`."""
+        """Writes an exact move as fully as the written move `like`."""
 
     @abstractmethod
     def key(self, index: int) -> tuple[object, object]:
-        """The `key` and `detail` of a `SheetMove`, by which two sheets' moves are matched."""
+        """Returns the `key` and `detail` by which the moves of two sheets are matched."""
+
+    @abstractmethod
+    def _list_entries(self) -> list[Entry]: ...
+
+    @abstractmethod
+    def _insertion(self, index: int, words: str, gap: Entry | None) -> Replacement:
+        """Returns the edit that puts in a move which has no place in the text."""
+
+    def _as_on_sheet(self, move: str, index: int) -> str:
+        return move
 
     def renamed(self, move: Any, rules: AnyRules) -> Any:
         """Converts a move from the square names of `rules` to those of this text."""
         return move
 
+    def text_of(self, entry: Entry) -> str:
+        """Returns what the sheet has for a move or a gap, even if that was blanked out."""
+        is_gap = entry.kind is EntryKind.GAP
+        return self.written.record.text[entry.start : entry.end] if is_gap else entry.text
+
     def comments(self) -> dict[int, list[str]]:
-        """The comments that follow each move."""
+        """Returns the comments that follow each move, by its index."""
         found: dict[int, list[str]] = {}
-        body = self.judgement.transcript.header.body
-        for match in _COMMENT.finditer(self.original, body):
-            found.setdefault(max(0, self._index_at(match.start()) - 1), []).append(
-                comment(match[1])
-            )
+        for entry in self.entries:
+            if entry.text.startswith("{") and entry.start >= self.legible.transcript.header.body:
+                index = max(0, self._index_at(entry.start) - 1)
+                found.setdefault(index, []).append(comment(entry.text[1:].removesuffix("}")))
         return found
 
-    @abstractmethod
-    def _written_game(self, first: int, stop: int) -> WrittenGame: ...
-
-    @abstractmethod
-    def _find_holes(self) -> None: ...
-
-    def _insertion_point(self, index: int) -> int:
-        return self.game.spans[index][0]
-
     def _index_at(self, offset: int) -> int:
-        return bisect_left(self.game.spans, (offset, 0))
+        """Returns the index of the first move that starts at this offset or later."""
+        return bisect_left(self._starts, offset)
+
+    def _find_holes(self) -> None:
+        for gap in (entry for entry in self.entries if entry.kind is EntryKind.GAP):
+            index = self._index_at(gap.start)
+            self.gaps.setdefault(index, []).append(gap)
+            self.holes[index] = max(self.holes.get(index, 0), gap.plies)
+            # The numbers show that one ply is missing, but not whether it is White's or Black's.
+            if not gap.text and gap.plies == 1 and index and self.moves[index - 1].label:
+                self.holes.setdefault(index - 1, 1)
 
     def conflicting_lines(self) -> list[Corrections]:
-        """Where facts are hidden: each change to one line of the conflict, likeliest first."""
+        """Returns each change to one of the lines that contradict each other, likeliest first."""
         fault = self.replay.fault
         assert fault is not None and fault.ply is not None
         plies = [
@@ -159,51 +191,87 @@ class Draft(ABC):
         return sorted(trials, key=cost)
 
     def is_sound(self, corrections: Corrections) -> bool:
-        """Is the corrected text legal when it is judged in full? Raises `OutOfTime`."""
+        """Says whether the corrected text is legal when judged in full. Raises `OutOfTime`."""
         check_time()
-        trial = judge_rewritten(self.judgement, self.repair(corrections).text, history=False)
+        if self._passes_over_a_gap(corrections):
+            return False
+        trial = judge_rewritten(self.legible, self.repair(corrections).text, history=False)
         if trial.status is not Status.LEGAL:
             check_time()  # Z3 may have been cut short.
         return trial.status is Status.LEGAL
 
+    def _passes_over_a_gap(self, corrections: Corrections) -> bool:
+        """Says whether the move after a `?` is changed to stand in for it, which leaves the `?`."""
+        changes = changes_of(corrections)
+        filled = {change.index_ for change in changes if change.is_insertion}
+        gaps = (gap for c in changes if c.index_ not in filled for gap in self.gaps.get(c.index_, ()))
+        return any(gap.text for gap in gaps)
+
     def repair(self, corrections: Corrections) -> Repair:
         """Applies the corrections to the text, with a comment at each."""
-        text, numbering = self.judgement.record.text, self.judgement.numbering()
-        changes = changes_of(corrections)
-        edits, pieces, at, shift = [], [], 0, 0
-        blanks = {index: list(spans) for index, spans in self.blanks.items()}
-        for index, now, is_insertion in changes:
-            start, end = self._span(index)
-            was: str | None = self.game.texts[index]
-            lead = tail = ""
-            if is_insertion and blanks.get(index):
-                start, end = blanks[index].pop(0)
-                was = self.original[start:end].strip()
-            elif is_insertion:
-                start = end = max(at, self._insertion_point(index))
-                was, (lead, tail) = None, self.MARGINS
-            ply = self.first_ply + index + shift
-            edits.append(Edit(ply=ply, place=numbering.place(ply), was=was, now=now))
-            shift += 1 if is_insertion else -1 if now is None else 0
-            pieces += [text[at:start], f"{lead}{now or ''} {_note(was, now)}{tail}"]
-            at = end
+        edits: list[Edit] = []
+        replacements: list[Replacement] = []
+        shift = 0
+        for index, changes in groupby(changes_of(corrections), lambda change: change.index_):
+            gaps = self.gaps.get(index, [])
+            marked = [gap for gap in gaps if gap.text]
+            unmarked = next((gap for gap in gaps if not gap.text), None)
+            inserted = 0
+            for _, now, is_insertion in changes:
+                ply, was = self.first_ply + index + shift, None
+                spelling = None if now is None else self._as_on_sheet(now, index)
+                if is_insertion and not marked:
+                    words = f"{spelling} {_note(None, now)}"
+                    replacements.append(self._insertion(index, words, unmarked))
+                    place = self._place(unmarked or self.moves[index], inserted, ply)
+                    inserted += 1
+                else:
+                    entry = marked.pop(0) if is_insertion else self.moves[index]
+                    was = self.text_of(entry) if is_insertion else self.game.texts[index]
+                    replacements += self._replace(entry, spelling)
+                    place = self._place(entry, 0, ply)
+                edits.append(Edit(ply=ply, place=place, was=was, now=now))
+                shift += 1 if is_insertion else -1 if now is None else 0
         return Repair(
             edits=tuple(edits),
             slip_words=tuple(c.slip.words for c in corrections),
-            text="".join([*pieces, text[at:]]),
+            text=self.written.transcript.edited(replacements),
         )
 
-    def _span(self, index: int) -> tuple[int, int]:
-        first, last = self.game.spans[index]
-        match = self.MOVE.match(self.judgement.record.text, last)
-        assert match is not None
-        return first, match.end()
+    def _replace(self, entry: Entry, spelling: str | None) -> Iterator[Replacement]:
+        """Yields the edits that change or remove a move. The comment goes after its marks."""
+        note = _note(self.text_of(entry), spelling)
+        following = (other for other in self.entries if other.start >= entry.end)
+        marks = list(takewhile(lambda other: other.kind is EntryKind.MARK, following))
+        if spelling is None:
+            yield Replacement(entry.start, entry.end, note)
+        elif marks:
+            yield Replacement(entry.start, entry.end, spelling)
+            yield Replacement(marks[-1].end, marks[-1].end, f" {note}")
+        else:
+            yield Replacement(entry.start, entry.end, f"{spelling} {note}")
+
+    def _place(self, entry: Entry, later: int, ply: int) -> Words:
+        """Returns the place on the sheet of the entry, or of the move so many plies `later`."""
+        columns = self._columns
+        if not columns:
+            return Numbering().place(ply)
+        return Numbering(2 * (entry.number - 1) + entry.column, columns).place(1 + later)
+
+    @cached_property
+    def _columns(self) -> tuple[str, ...]:
+        return self.legible.numbering().columns
+
+
+def _joined(tokens: list[Entry]) -> Entry:
+    """Returns one entry for the tokens of one move."""
+    if len(tokens) == 1:
+        return tokens[0]
+    text = " ".join(token.text for token in tokens)
+    return tokens[0]._replace(end=tokens[-1].end, text=text, entries=tuple(tokens))
 
 
 class PdnDraft(Draft):
-    MOVE = lexicon.MOVE
-    MARGINS = " ", " "
-
     def spelled(self, state: Any, move: Any, like: str) -> str:
         return str(move if like.count("x") > 1 else shortest_form(self.replay.rules, state, move))
 
@@ -222,34 +290,26 @@ class PdnDraft(Draft):
         assert source is not None and target is not None
         return renamed(move, source, target)
 
-    def _written_game(self, first: int, stop: int) -> WrittenGame:
-        rules = self.replay.rules
-        return WrittenGame(rules, self.replay.moves, first, stop, self.spelled, rules.naming)
+    def _list_entries(self) -> list[Entry]:
+        return self.legible.entries()
 
-    def _find_holes(self) -> None:
-        transcript = self.judgement.transcript
-        line = transcript.movetext().main
-        for gap in missing_plies(line, transcript.start_position() is not None):
-            for before in range(max(0, gap.first), min(gap.last + 1, len(line.moves))):
-                if before == gap.last or gap.missing == 1:
-                    self.holes[self._index_at(line.written(before).offset)] = gap.missing
-        for _, offset in line.placeholders:
-            mark = lexicon.PLACEHOLDER.match(transcript.record.text, offset)
-            assert mark is not None
-            self.holes.setdefault(self._index_at(offset), 1)
-            self.blanks.setdefault(self._index_at(offset), []).append(mark.span())
+    def _as_on_sheet(self, move: str, index: int) -> str:
+        written = parse_move(move)
+        if written is None:
+            return move
+        models = [*self.moves[index:], *self.moves[:index]]
+        return write_like(written, models, self.legible.transcript.from_zero)
 
-    def _insertion_point(self, index: int) -> int:
-        """Before the move's number, if it has one."""
-        first = self.game.spans[index][0]
-        number = re.search(r"\d+\.\s*$", self.judgement.record.text[max(0, first - 12) : first])
-        return first - len(number[0]) if number and index else first
+    def _insertion(self, index: int, words: str, gap: Entry | None) -> Replacement:
+        """Puts the move where the numbers miss one, or else right before the move at `index`."""
+        at = (gap or self.moves[index]).start
+        before = [entry for entry in self.entries if entry.start < at]
+        if gap is not None and before and before[-1].kind is EntryKind.MOVE:
+            return Replacement(before[-1].end, before[-1].end, f" {words}")
+        return Replacement(at, at, f"{words} ")
 
 
 class ListDraft(Draft):
-    MOVE = LIST_LINE
-    MARGINS = "", "\n"
-
     def spelled(self, state: Any, move: Any, like: str) -> str:
         text = self.replay.rules.spell(state, move)
         return text if "->" in like else text.partition(" -> ")[0]
@@ -258,19 +318,20 @@ class ListDraft(Draft):
         event, _, landing = self.game.texts[index].partition(" -> ")
         return event, landing or None
 
-    def _written_game(self, first: int, stop: int) -> WrittenGame:
-        return WrittenGame(self.replay.rules, self.replay.moves, first, stop, self.spelled, None)
+    def _list_entries(self) -> list[Entry]:
+        """Takes the written entries, since a line that is blanked out has none."""
+        return self.written.entries()
 
-    def _find_holes(self) -> None:
-        for line in re.finditer(r"\S[^\r\n{]*", self.original):
-            if not self.judgement.record.text[line.start() : line.end()].strip():
-                self.holes[self._index_at(line.start())] = 1
-                self.blanks.setdefault(self._index_at(line.start()), []).append(line.span())
+    def _insertion(self, index: int, words: str, gap: Entry | None) -> Replacement:
+        move = self.moves[index]
+        at = (move.label or move).start
+        line_break = LINE_BREAK.search(self.written.record.text)
+        return Replacement(at, at, words + (line_break[0] if line_break else "\n"))
 
 
-def draft_of(original: str, legible: Judgement) -> Draft:
-    """The draft of a text. `legible` comes from `with_blanks`, and must have a replay."""
+def draft_of(written: Judgement, legible: Judgement) -> Draft:
+    """Returns the draft of a game. `legible` comes from `blank_out_gaps`, and has a replay."""
     replay = legible.replay
     assert replay is not None
     kind = PdnDraft if replay.rules.book.FORM is Form.PDN else ListDraft
-    return kind(original, legible, replay)
+    return kind(written, legible, replay)

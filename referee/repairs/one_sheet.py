@@ -2,8 +2,6 @@
 
 from attrs import evolve
 
-from referee.judging.detection import FileStart
-from referee.judging.judge import judge
 from referee.judging.judgement import Judgement
 from referee.judging.results import standing_result
 from referee.model.deadline import OutOfTime, check_time, time_limit
@@ -11,10 +9,10 @@ from referee.model.kinds import Prove, Status
 from referee.model.limits import LEAST_JUDGING_SECONDS, SEARCH_SECONDS
 from referee.model.messages import Message
 from referee.model.repairs import Edit, Repair, Repairs
+from referee.notation.entries import EntryKind, Replacement
 from referee.notation.pdn.tags import own_remark, tag_line
-from referee.notation.transcript import Transcript, editable_text
 from referee.repairs import slips
-from referee.repairs.draft import Draft, draft_of, judge_rewritten, with_blanks
+from referee.repairs.draft import Draft, blank_out_gaps, draft_of, judge_rewritten
 from referee.repairs.search import RepairSearch, distinct
 
 # The search is limited by a count of trials, so that it gives up at the same point on any machine.
@@ -34,10 +32,8 @@ def only_repair(judgement: Judgement, seconds: float = SEARCH_SECONDS) -> Judgem
     repair = _find(judgement, seconds, 1, needs_unique=True).certain_repair
     if repair is None:
         return None
-    repaired = judge_rewritten(judgement, repair.text, history=False)
-    if judgement.settings.prove is Prove.ALL:
-        settings = evolve(repaired.settings, prove=Prove.ALL)
-        repaired = judge(Transcript(repaired.record, True), settings, FileStart(), judgement.file)
+    prove = Prove.ALL if judgement.settings.prove is Prove.ALL else Prove.NONE
+    repaired = judge_rewritten(judgement, repair.text, history=False, prove=prove)
     return repaired if repaired.status is Status.LEGAL else None
 
 
@@ -50,16 +46,16 @@ def _find(judgement: Judgement, seconds: float, most: int, needs_unique: bool) -
     search, timed_out, fitting = None, False, None
     try:
         with time_limit(max(seconds, LEAST_JUDGING_SECONDS)):
-            legible = _legible(judgement)
+            legible = blank_out_gaps(judgement)
             if legible.replay is None:
                 check_time()
             replay = legible.replay
             if replay is None or legible.status is Status.LEGAL:
                 return no_repairs
             if replay.fault is None:
-                fixed = _with_true_result(legible)
+                fixed = _with_true_result(judgement)
                 return evolve(no_repairs, repairs=fixed, repair_count=len(fixed))
-            draft = draft_of(editable_text(judgement.transcript), legible)
+            draft = draft_of(judgement, legible)
             search = RepairSearch(draft.game, draft.holes, draft.is_sound)
             with time_limit(seconds):
                 fitting = _plies_that_fit_the_foul(draft)
@@ -71,7 +67,9 @@ def _find(judgement: Judgement, seconds: float, most: int, needs_unique: bool) -
         return evolve(no_repairs, timed_out=True)
     ranked = distinct(search.found)
     is_exhaustive = not (timed_out or draft.replay.rules.has_hidden_facts)
-    is_only = bool(ranked) and is_exhaustive and len(ranked[0]) == 1
+    is_only = (
+        bool(ranked) and is_exhaustive and len(ranked[0]) == 1 and not _may_be_misjudged(legible)
+    )
     return evolve(
         no_repairs,
         repairs=tuple(map(draft.repair, ranked[:most])),
@@ -83,12 +81,13 @@ def _find(judgement: Judgement, seconds: float, most: int, needs_unique: bool) -
     )
 
 
-def _legible(judgement: Judgement) -> Judgement:
-    """The game as a text that can be edited, with all its plies, and holes for garbled moves."""
-    text, replay = editable_text(judgement.transcript), judgement.replay
-    if text != judgement.record.text or (replay and len(replay.history) < replay.plies):
-        judgement = judge_rewritten(judgement, text)
-    return with_blanks(judgement)
+def _may_be_misjudged(judgement: Judgement) -> bool:
+    """Says whether other rules or another reading may fit the game, which then has no slip."""
+    return any(
+        objection.rule in ("variant-uncertain", "doubtful-reading")
+        or (objection.severity.is_fault and objection.legal_under)
+        for objection in judgement.objections
+    )
 
 
 def _plies_that_fit_the_foul(draft: Draft) -> int | None:
@@ -130,10 +129,15 @@ def _with_true_result(judgement: Judgement) -> tuple[Repair, ...]:
     was, now = transcript.recorded_result(), standing_result(transcript, replay).token
     if now is None or now == was:
         return ()
-    text, body = judgement.record.text, transcript.header.body
-    if transcript.parsed is not None and transcript.terminator():
-        text = text[: transcript.parsed.terminator_offset].rstrip()
+    entries = judgement.entries()
+    if transcript.header.is_json:
+        head = "\n".join(tag_line(*tag) for tag in transcript.tags.items() if tag[0] != "Result")
+        moves = " ".join(entry.text for entry in entries if entry.kind is not EntryKind.RESULT)
+    else:
+        results = [entry for entry in entries if entry.kind is EntryKind.RESULT]
+        text = transcript.edited(Replacement(result.start, result.end, "") for result in results)
+        head, moves = text[: transcript.header.body], text[transcript.header.body :].rstrip()
     note = own_remark("repair", Message("the result was {result}", result=was))
-    text = f"{text[:body]}\n{tag_line('Result', now)}\n{text[body:]}\n{note}"
+    text = f"{head}\n{tag_line('Result', now)}\n{moves}\n{note}"
     edit = Edit(ply=None, place=Message("the result"), was=was, now=now)
     return (Repair(edits=(edit,), slip_words=(slips.WRONG_RESULT.words,), text=text),)

@@ -17,7 +17,6 @@ from referee.games.replay import reach
 from referee.model.deadline import check_time
 from referee.model.errors import Unreadable
 from referee.repairs import slips
-from referee.rules.geometry import Naming
 
 # Writes a move, given a state, an exact move in it, and a written move whose style to copy.
 Spelling = Callable[[Any, Any, str], str]
@@ -45,9 +44,8 @@ class WrittenGame:
         first: int,
         stop: int,
         spelling: Spelling,
-        naming: Naming | None,
     ) -> None:
-        self.naming = naming
+        self.naming = rules.naming
         self.texts: list[str] = []
         self.spans: list[tuple[int, int]] = []
         self._rules = rules

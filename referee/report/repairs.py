@@ -28,6 +28,15 @@ def repairs_text(repairs: Repairs, record: Record, colour: bool) -> str:
     return "\n".join(lines) + "\n"
 
 
+def mended_line(repairs: Repairs, repair: Repair) -> str:
+    """Returns the line that says what was changed in a game."""
+    verdict = repairs.verdict
+    mended = Message(
+        "game {index} is mended: {repair}", index=verdict.index, repair=repair_words(repair)
+    )
+    return safe(f"{verdict.file}:{verdict.line}: {shown(mended)}") + "\n"
+
+
 def conclusion(repairs: Repairs) -> Words:
     if repairs.verdict.status is Status.LEGAL:
         return Message("The game is legal as written: there is nothing to repair.")

@@ -191,3 +191,18 @@ def test_a_sheet_that_stops_early_is_one_difference_and_other_players_are_a_warn
     assert found.to_dict()["warnings"] == [
         "The sheets may be of different games: White is Ann on sheet A, and Cy on sheet B."
     ]
+
+
+@pytest.mark.parametrize("rest", ["37-32", "37-32 23-29", "28x19 14x23 37-31 23-19 41-37"])
+def test_a_foul_on_the_longer_sheet_is_not_cut_off(rest):
+    short, long = (tagged(f"32-28 19-23 {moves}", GameType=20) for moves in ("", rest))
+    for sheets, name in (((long, short), "A"), ((short, long), "B")):
+        found = referee.compare(*sheets)
+        assert (found.merged, [d.legal for d in found.differences]) == (None, [()])
+        assert str(found.failure).startswith(f"only sheet {name} goes on to move ")
+
+
+def test_a_move_after_the_end_of_the_game_is_dropped():
+    sheets = (tagged(moves, GameType=20, FEN="W:W28:B23") for moves in ("28x19", "28x19 1-6"))
+    found = referee.compare(*sheets)
+    assert (found.merged, [d.legal for d in found.differences]) == (("28x19",), [("a",)])

@@ -25,6 +25,7 @@ from referee.notation.files.origin import STDIN, Origin, first_records, printabl
 from referee.notation.files.records import Reader, Record
 from referee.notation.files.stream import Stream, reason_of, unpacker
 
+_ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
 _UTF_8_FLAG = 0x800
 _NAME_ENCODINGS = ("utf-8", "cp437", "cp866", "cp1251")
 _SUFFIXES = (".pdn", ".pgn", ".txt", ".json", ".jsonl", ".ndjson", ".zip", ".gz", ".bz2", ".xz")
@@ -138,7 +139,7 @@ class Inputs:
         magic = _peek(raw)[:4]
         if (unpacked := unpacker(raw, magic)) is not None:
             yield Source(label, location, Stream(unpacked, packed_size=size))
-        elif magic in (b"PK\x03\x04", b"PK\x05\x06"):
+        elif magic in _ZIP_MARKS:
             if not raw.seekable():
                 spool = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
                 shutil.copyfileobj(raw, spool)
@@ -238,6 +239,14 @@ def open_source(
     first = first_records(records)
     texts = tuple(record.text for record in first)
     return Origin(source.label, source.location, texts, source.holder), chain(first, records)
+
+
+def is_packed(file: str) -> bool:
+    """Says whether this is an archive or a compressed file. False if it cannot be read."""
+    with suppress(OSError), open(file, "rb") as raw:
+        magic = _peek(raw)[:4]
+        return magic in _ZIP_MARKS or unpacker(raw, magic) is not None
+    return False
 
 
 def _member_names(members: list[ZipInfo]) -> Iterator[tuple[ZipInfo, str]]:

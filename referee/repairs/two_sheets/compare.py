@@ -8,17 +8,17 @@ from attrs import evolve
 
 from referee.judging.choice import name_the_game
 from referee.judging.findings import name_of
+from referee.judging.judge import judge_text
 from referee.judging.judgement import Judgement
 from referee.judging.results import recorded_winner
 from referee.model.deadline import check_time
-from referee.model.kinds import Status
+from referee.model.kinds import Prove, Status
 from referee.model.messages import Message, Words, shown, side_name
 from referee.model.names import may_be_one_person, name_key
 from referee.model.numbering import Numbering
 from referee.model.repairs import Comparison, Difference
 from referee.notation.pdn.tags import comment, tag_line
 from referee.notation.results import SAYS_NOTHING
-from referee.repairs.draft import judge_rewritten
 from referee.repairs.two_sheets.merging import SIDES, Merge, Merger, Step, tail_of
 from referee.repairs.two_sheets.sheets import (
     Row,
@@ -44,7 +44,7 @@ def compare_sheets(first: Judgement, second: Judgement) -> Comparison:
         return _judged(a, tags, moves).status is Status.LEGAL
 
     merge = _best_merge(Merger(a, b, is_legal), aligned(a.moves, b.moves))
-    numbering = a.draft.judgement.numbering()
+    numbering = a.draft.legible.numbering()
     rows = tuple(_rows(merge, numbering))
     comparison = Comparison(
         a=a.judgement.verdict(),
@@ -117,8 +117,8 @@ def _dropped(merge: Merge) -> int:
 
 def _tags(a: Sheet, b: Sheet) -> dict[str, str]:
     """Sheet A's tags, and those that only B fills in. The count and result may have changed."""
-    tags = dict(a.draft.judgement.transcript.tags)
-    for name, value in b.draft.judgement.transcript.tags.items():
+    tags = dict(a.draft.legible.transcript.tags)
+    for name, value in b.draft.legible.transcript.tags.items():
         if name not in ("FEN", "GameType") and not tags.get(name, "").strip("?. "):
             tags[name] = value
     tags.pop("Result", None)
@@ -129,7 +129,7 @@ def _tags(a: Sheet, b: Sheet) -> dict[str, str]:
 
 def _judged(sheet: Sheet, tags: dict[str, str], lines: Sequence[str]) -> Judgement:
     text = "\n".join([*(tag_line(*tag) for tag in tags.items()), "", *lines]) + "\n"
-    judgement = judge_rewritten(sheet.draft.judgement, text, history=False)
+    judgement = judge_text(text, sheet.rules.book, Prove.NONE, history=False)
     if judgement.status is not Status.LEGAL:
         check_time()  # The deadline, and not a move, may be why it is not legal.
     return judgement
@@ -210,11 +210,17 @@ def _failure(merge: Merge, numbering: Numbering) -> Words:
     place = numbering.place(1 + sum(step.text is not None for step in merge.steps))
     if all(sheet_move is None or sheet_move.move is None for sheet_move in row):
         return Message("neither sheet can be read at {place}", place=place)
+    if len(merge.steps) >= tail_of(merge.rows):
+        return Message(
+            "only sheet {sheet} goes on to {place}, and it is not legal there",
+            sheet="B" if row.a is None else "A",
+            place=place,
+        )
     return Message("neither sheet gets past {place}", place=place)
 
 
 def _result(sheet: Sheet) -> str:
-    result = sheet.draft.judgement.transcript.recorded_result() or ""
+    result = sheet.draft.legible.transcript.recorded_result() or ""
     return "" if result in SAYS_NOTHING else result
 
 
@@ -223,7 +229,7 @@ def _result_difference(
 ) -> tuple[Difference, ...]:
     """One sheet with no result does not contradict the other, nor does `1-0` contradict `2-0`."""
     winners = {
-        recorded_winner(sheet.draft.judgement.transcript, sheet.draft.replay) or _result(sheet)
+        recorded_winner(sheet.draft.legible.transcript, sheet.draft.replay) or _result(sheet)
         for sheet in (a, b)
     }
     if len(winners - {""}) < 2:

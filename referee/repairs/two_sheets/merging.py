@@ -9,7 +9,7 @@ from referee.repairs.two_sheets.sheets import Row, Sheet, SheetMove
 
 SIDES = ("a", "b")
 _MOST_STATES = 2000
-# Stands for the state once a game has ended before the longer sheet does.
+# Stands for the state once the game has ended on the board, just where the shorter sheet ends.
 _STOPPED = "stopped"
 
 
@@ -96,7 +96,7 @@ class Merger:
                 if following and (len(following) >= _MOST_STATES or self.is_late):
                     is_exhaustive = False
                     break
-                for step, after in self._steps(state, rows, index, index >= tail):
+                for step, after in self._steps(state, rows, index, tail):
                     choices = node.choices
                     if step.sides != SIDES:
                         choices |= _bit(index, step.sides[0])
@@ -112,7 +112,7 @@ class Merger:
         return Merge(rows, _unwound(end.trails[0]), end.choices, is_unique, is_exhaustive)
 
     def _steps(
-        self, state: Any, rows: Sequence[Row], index: int, is_tail: bool
+        self, state: Any, rows: Sequence[Row], index: int, tail: int
     ) -> Iterator[tuple[Step, Any]]:
         row = rows[index]
         silent = tuple(
@@ -139,11 +139,15 @@ class Merger:
             for side, moves in zip(SIDES, found, strict=True):
                 yield from ((Step((side,), text), after) for after, text in moves.items())
         # A sheet that stops early says nothing against the moves that follow.
-        if silent and not is_tail:
+        if silent and index < tail:
             if not self._is_hidden or self._is_legal(state):
                 yield Step(silent, None), state
-        elif silent and not any(found):
+        elif index == tail and not any(found) and self._is_over(state):
             yield Step(silent, None), _STOPPED
+
+    def _is_over(self, state: Any) -> bool:
+        """Says whether the game has ended on the board, so that no move of it can follow."""
+        return not self._is_hidden and self._sheets["a"].rules.ending(state) is not None
 
     def _moves(self, side: str, state: Any, sheet_move: SheetMove | None) -> dict[Any, str]:
         """Each state that the sheet's move can lead to, with its text in the merged game."""

@@ -10,8 +10,7 @@ from referee.model.errors import RefereeError
 from referee.model.kinds import GameSource, Severity
 from referee.model.messages import Message, Series
 from referee.notation.pdn.tags import tag_line
-from referee.notation.transcript import editable_text
-from referee.repairs.draft import Draft, draft_of, judge_rewritten, with_blanks
+from referee.repairs.draft import Draft, blank_out_gaps, draft_of, judge_rewritten
 
 _MOST_MISSING = 20
 _NO_MOVE = ".…-–— "
@@ -54,7 +53,7 @@ def paired_sheets(a: Judgement, b: Judgement) -> tuple[Sheet, Sheet]:
 
     Raises `RefereeError` if one cannot be read, or they cannot be of one game.
     """
-    legible = [_legible(sheet, editable_text(sheet.transcript)) for sheet in (a, b)]
+    legible = [blank_out_gaps(sheet) for sheet in (a, b)]
     books = [sheet.book for sheet in legible if sheet.book is not None]
     ranks = [_authority(*pair) for pair in zip((a, b), legible, strict=True)]
     if all(rank[0] for rank in ranks) and books[0].id != books[1].id:
@@ -65,10 +64,6 @@ def paired_sheets(a: Judgement, b: Judgement) -> tuple[Sheet, Sheet]:
     first, second = _sheet(a, lead), _sheet(b, lead)
     _require_one_game(first, second)
     return first, second
-
-
-def _legible(sheet: Judgement, text: str) -> Judgement:
-    return with_blanks(judge_rewritten(sheet, text, history=False))
 
 
 def _authority(written: Judgement, legible: Judgement) -> tuple[bool, bool, int]:
@@ -82,14 +77,14 @@ def _authority(written: Judgement, legible: Judgement) -> tuple[bool, bool, int]
 
 
 def _sheet(written: Judgement, lead: Judgement) -> Sheet:
-    text = editable_text(written.transcript)
+    text = written.record.text
     if lead.book is not None:
         own, tags = written.transcript.tags, lead.transcript.tags
-        if not own and tags:
+        if not own and not written.transcript.header.is_json:
             text = "".join(tag_line(*tag) for tag in tags.items() if tag[0] != "Result") + text
         if written.book is not lead.book or not own:
             written = judge_rewritten(written._replace(choice=lead.choice), text, history=False)
-    legible = _legible(written, text)
+    legible = blank_out_gaps(written)
     if legible.replay is None:
         error = next(f for f in legible.findings() if f.severity is Severity.ERROR)
         place = f"{written.file}:{error.line}:{error.column}:"
@@ -98,7 +93,7 @@ def _sheet(written: Judgement, lead: Judgement) -> Sheet:
         raise RefereeError(
             Message("{file} has a /FEN/ among its moves, as no score sheet does", file=written.file)
         )
-    draft = draft_of(text, legible)
+    draft = draft_of(written, legible)
     return Sheet(written, draft, _sheet_moves(draft))
 
 
@@ -106,7 +101,7 @@ def _sheet_moves(draft: Draft) -> list[SheetMove]:
     game, moves = draft.game, []
     comments = draft.comments()
     for index in range(len(game.texts) + 1):
-        marks = [draft.original[start:end].strip() for start, end in draft.blanks.get(index, ())]
+        marks = [draft.text_of(gap) for gap in draft.gaps.get(index, ()) if gap.text]
         if index in (0, len(game.texts)):
             marks = [mark for mark in marks if mark.strip(_NO_MOVE)]
         moves += [SheetMove(mark) for mark in marks]
