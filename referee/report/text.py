@@ -20,6 +20,7 @@ from referee.model.messages import (
     Words,
     and_list,
     game_count,
+    id_list,
     one_of,
     ply_count,
     shown,
@@ -130,9 +131,8 @@ def headline(verdict: Verdict, colour: bool) -> str:
     details: list[object] = []
     if verdict.game is not None:
         is_detected = verdict.game_source is GameSource.DETECTED
-        details.append(
-            Message("{game} (detected)", game=verdict.game) if is_detected else verdict.game
-        )
+        game = Citation(verdict.game)
+        details.append(Message("{game} (detected)", game=game) if is_detected else game)
         accepted = Plural("{count} ply accepted", "{count} plies accepted", verdict.plies)
         details.append(ply_count(verdict.plies) if verdict.status is Status.LEGAL else accepted)
     if verdict.proved_plies is not None:
@@ -217,7 +217,7 @@ def _helps(finding: Finding, rule: Rule | None) -> Iterator[Words]:
     if finding.legal and finding.rule != "ambiguous-capture":
         yield Message("legal here: {moves}", moves=one_of(finding.legal, _MOST_MOVES))
     if finding.legal_under:
-        yield Message("legal under: {options}", options=", ".join(finding.legal_under))
+        yield Message("legal under: {options}", options=id_list(finding.legal_under))
     if finding.proof is not None:
         yield Message("Z3: {answer}", answer=proof_words(finding))
 

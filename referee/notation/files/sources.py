@@ -68,6 +68,7 @@ class Inputs:
         self._finished_bytes = self._unpacked_bytes = 0
         self._stream: Stream | None = None
         self._open: IO[bytes] | None = None
+        self._kept: dict[str, IO[bytes]] = {}
 
     @property
     def name(self) -> str:
@@ -103,13 +104,24 @@ class Inputs:
         unpacked = self._unpacked_bytes + (self._stream.size if self._stream else 0)
         return min(1.0, characters * taken / max(1, unpacked * self.size))
 
+    def keep_pipes(self, stack: ExitStack) -> None:
+        """Copies each pipe to a temporary file, so that `sources` can be read more than once."""
+        for file in dict.fromkeys(filter(_is_pipe, self.files)):
+            try:
+                self._kept[file] = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+                shutil.copyfileobj(_opened(file, stack), self._kept[file])
+            except OSError as error:
+                raise RefereeError(f"cannot keep a copy of {file}: {reason_of(error)}") from None
+
     def sources(self) -> Generator[Source, None, None]:
         """Opens each source in turn, and closes it when the next is asked for."""
+        self._finished_bytes = self._unpacked_bytes = 0
+        for kept in self._kept.values():
+            kept.seek(0)
         for file in self.files:
             label = printable_path(file)
             location = label if file == STDIN else printable_path(os.path.abspath(file))
-            is_pipe = file == STDIN or Path(file).is_fifo()
-            holder = STDIN if is_pipe else location
+            holder = STDIN if _is_pipe(file) else location
             with ExitStack() as stack:
                 try:
                     if os.path.isdir(file):
@@ -117,9 +129,7 @@ class Inputs:
                         problem = Message("the folder holds no transcript")
                         yield _unreadable_source(label, location, problem)._replace(holder=holder)
                         continue
-                    raw = (
-                        sys.stdin.buffer if file == STDIN else stack.enter_context(open(file, "rb"))
-                    )
+                    raw = self._kept.get(file) or _opened(file, stack)
                 except OSError as error:
                     yield _unreadable_source(label, location, Citation(reason_of(error)))._replace(
                         holder=holder
@@ -277,6 +287,14 @@ def _expanded(paths: list[str]) -> list[str]:
         matches = [] if os.path.lexists(path) else sorted(glob.glob(path, recursive=True))
         found += matches or [path]
     return found
+
+
+def _is_pipe(file: str) -> bool:
+    return file == STDIN or Path(file).is_fifo()
+
+
+def _opened(file: str, stack: ExitStack) -> IO[bytes]:
+    return sys.stdin.buffer if file == STDIN else stack.enter_context(open(file, "rb"))
 
 
 def _is_wanted(path: str) -> bool:
