@@ -18,7 +18,7 @@ from referee.model.language import in_language
 from referee.model.repairs import Repairs
 from referee.notation.files.origin import STDIN, printable_path
 from referee.notation.files.records import Record
-from referee.notation.files.sources import Inputs, is_packed
+from referee.notation.files.sources import Inputs, is_packed, is_pipe
 from referee.operations.repair import Repaired, Repairing, repair_archive
 from referee.repairs.file_edits import EditedFile, edit_file
 from referee.report.output import rewrite_input
@@ -77,7 +77,7 @@ def mend_files(
 
 
 def _why_not_mendable(file: str) -> str | None:
-    if file == STDIN or Path(file).is_fifo():
+    if is_pipe(file):
         name = "standard input" if file == STDIN else f"the pipe {printable_path(file)}"
         return f"{name} cannot be mended in place: save it as a file, or use --output"
     if is_packed(file):

@@ -57,14 +57,16 @@ def blank_out_gaps(judgement: Judgement) -> Judgement:
 
 
 def _blanked_text(judgement: Judgement) -> str:
-    text, blank = judgement.record.text, "?" if judgement.transcript.form is Form.PDN else " "
+    text, is_pdn = judgement.record.text, judgement.transcript.form is Form.PDN
     try:
         entries = judgement.entries()
     except Unreadable:
         return text
     for entry in entries:
         if entry.kind is EntryKind.GAP and any(char.isalnum() for char in entry.text):
-            text = text[: entry.start] + blank * (entry.end - entry.start) + text[entry.end :]
+            # In a move list, a number that is left alone on its line would be garbled too.
+            start = entry.label.start if entry.label and not is_pdn else entry.start
+            text = text[:start] + ("?" if is_pdn else " ") * (entry.end - start) + text[entry.end :]
     return text
 
 
@@ -204,7 +206,9 @@ class Draft(ABC):
         """Says whether the move after a `?` is changed to stand in for it, which leaves the `?`."""
         changes = changes_of(corrections)
         filled = {change.index_ for change in changes if change.is_insertion}
-        gaps = (gap for c in changes if c.index_ not in filled for gap in self.gaps.get(c.index_, ()))
+        gaps = (
+            gap for c in changes if c.index_ not in filled for gap in self.gaps.get(c.index_, ())
+        )
         return any(gap.text for gap in gaps)
 
     def repair(self, corrections: Corrections) -> Repair:

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections import Counter
 from hashlib import sha256
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -27,12 +28,16 @@ _HASH_DIGITS = 16
 
 
 class _Key(NamedTuple):
-    """What makes two findings the same. It has no place, so a game can move."""
+    """What makes two findings the same. It has no place, so a game can move.
+
+    `nth` tells apart a game's findings that are otherwise alike.
+    """
 
     text: str
     severity: str
     rule: str
     ply: int | None
+    nth: int
 
 
 class Baseline:
@@ -63,11 +68,14 @@ class Baseline:
         if not verdict.findings:
             return verdict
         text, file, new = _hash_game(record), self._name_file(origin), []
+        alike: Counter[tuple[str, str, int | None]] = Counter()
         for finding in verdict.findings:
             if finding.rule == "internal-error":  # A bug in referee is no fact about the game.
                 new.append(finding)
                 continue
-            key = _Key(text, finding.severity.value, finding.rule, finding.ply)
+            kind = finding.severity.value, finding.rule, finding.ply
+            alike[kind] += 1
+            key = _Key(text, *kind, alike[kind])
             self._met[key, file] = _write_line(key, file, verdict, finding)
             is_known = key in self._known
             self._known_count += is_known

@@ -75,11 +75,11 @@ def test_a_game_in_json_stays_json():
     assert (done.returncode, data) == (0, saved("28x19 {repair: was 29x19}"))
 
 
-def test_a_move_list_keeps_its_numbers():
-    text = tagged(
-        "1. a 3 -> 5\n2. b 2 -> 7 # hm\n3. a 2 -> 7\n4. b 2 -> 4", Game="goose", Players="a b"
-    )
-    mended = text.replace("b 2 -> 7", "b 2 -> 2 {repair: was b 2 -> 7}")
+@pytest.mark.parametrize("was", ["b 2 -> 7", "b 2 -> z"])
+def test_a_move_list_keeps_its_numbers(was):
+    lines = f"1. a 3 -> 5\n2. {was}\n3. a 2 -> 7\n4. b 2 -> 4"
+    text = tagged(lines, Game="goose", Players="a b")
+    mended = text.replace(was, f"b 2 -> 2 {{repair: was {was}}}")
     assert mend_bytes(text.encode())[1] == mended.encode()
 
 

@@ -106,7 +106,7 @@ class Inputs:
 
     def keep_pipes(self, stack: ExitStack) -> None:
         """Copies each pipe to a temporary file, so that `sources` can be read more than once."""
-        for file in dict.fromkeys(filter(_is_pipe, self.files)):
+        for file in dict.fromkeys(filter(is_pipe, self.files)):
             try:
                 self._kept[file] = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
                 shutil.copyfileobj(_opened(file, stack), self._kept[file])
@@ -121,7 +121,7 @@ class Inputs:
         for file in self.files:
             label = printable_path(file)
             location = label if file == STDIN else printable_path(os.path.abspath(file))
-            holder = STDIN if _is_pipe(file) else location
+            holder = STDIN if is_pipe(file) else location
             with ExitStack() as stack:
                 try:
                     if os.path.isdir(file):
@@ -289,7 +289,7 @@ def _expanded(paths: list[str]) -> list[str]:
     return found
 
 
-def _is_pipe(file: str) -> bool:
+def is_pipe(file: str) -> bool:
     return file == STDIN or Path(file).is_fifo()
 
 
