@@ -10,7 +10,7 @@ from referee.judging.judge import judge_text
 from referee.model.deadline import OutOfTime, time_limit
 from referee.model.kinds import Prove
 from referee.rules.book import RuleBook
-from referee.theorems.theorem import Theorem, answer
+from referee.theorems.theorem import Theorem, answer_question
 from referee.theorems.values import NotUnderstood
 
 
@@ -34,7 +34,7 @@ def prove_theorem(theorem: Theorem, seconds: float) -> PropertyResult:
     try:
         with time_limit(seconds):
             for question in theorem.questions():
-                found = answer(question)
+                found = answer_question(question)
                 if found.is_vacuous:
                     return evolve(proved, result="vacuous")
                 if found.counterexample is not None:
@@ -51,11 +51,11 @@ def prove_theorem(theorem: Theorem, seconds: float) -> PropertyResult:
 def _replay_failure(
     row: PropertyResult, book: RuleBook, games: Iterable[str], seconds: float
 ) -> PropertyResult:
-    """Reports the first of the games in which `check --prove all` finds that Z3 disagrees."""
+    """Reports the first of the games in which `check --prove all` finds the engine at fault."""
     transcripts = [tag_with_book(game, book) for game in games]
     for transcript in transcripts:
         for objection in judge_text(transcript, book, Prove.ALL, seconds=seconds).objections:
-            if objection.rule == "proof-disagrees":
+            if objection.rule in ("proof-disagrees", "internal-error"):
                 detail = str(objection.message)
                 return evolve(row, result="counterexample", transcript=transcript, detail=detail)
     return evolve(row, result=NOT_REPLAYED, transcript=transcripts[0])

@@ -19,13 +19,7 @@ from referee.games.protocol import Foul
 from referee.games.turns import Turns
 from referee.model.deadline import check_time
 from referee.proof.chaos.statement import statement
-from referee.proof.smt import (
-    NOWHERE,
-    Facts,
-    all_of,
-    first_of,
-    not_,
-)
+from referee.proof.smt import NOWHERE, Facts, all_of, any_of, first_of, not_
 from referee.proof.survey import has_squares
 from referee.theorems.circuit import TRUE
 from referee.theorems.theorem import Claim, Question, Theorem, copy_statement
@@ -49,22 +43,23 @@ def theorems(book: Book) -> Iterator[Theorem]:
             "The engine names the statement's rule for every sideways step",
             reading,
             f"every seat and table with no piece to reclaim, with {options}",
-            partial(_each_seat, reading),
+            partial(_ask_each_seat, reading),
         )
 
 
-def _each_seat(book: Book) -> Iterator[Question]:
+def _ask_each_seat(book: Book) -> Iterator[Question]:
     for players in range(book.fewest, book.most + 1):
         rules = Chaos(book, {"Players": ", ".join(_NAMES[:players])})
         for player in range(players):
-            yield _sideways_step(book, rules, player)
+            yield _ask_sideways_step(book, rules, player)
 
 
-def _sideways_step(book: Book, rules: Chaos, player: int) -> Question:
+def _ask_sideways_step(book: Book, rules: Chaos, player: int) -> Question:
+    """Asks whether the engine names the first rule that the statement finds broken, or none."""
     formal = statement(book, rules.equipment).moves(Action(player, "move", (0, 0)))
     theory, renamed, algebra = copy_statement(formal, {"duties": NOWHERE})
     theory.require(renamed(all_of(*formal.requirements, "line.on-board", "line.is-level")))
-    says = defaultdict(lambda: "false", _rulings(rules, player, algebra))
+    says = defaultdict(lambda: "false", _run_engine(rules, player, algebra))
     broken = (
         (not_(renamed(holds)), says[rule])
         for rule, holds in formal.rules.items()
@@ -74,16 +69,18 @@ def _sideways_step(book: Book, rules: Chaos, player: int) -> Question:
     colours = [f"colour{seat}" for seat in range(len(rules.seats))]
     naming = rules.naming
     # A transcript can give only a table where the colours have equally many pieces.
-    sizes = (
+    sizes = [
         all_of(*(has_squares(pieces, colour, naming) for colour in colours))
         for pieces in range(book.pieces[0], book.pieces[1] + 1)
-    )
-    wishes = [renamed(formal.rules["game-over"]), *sizes]
+    ]
+    wishes = [renamed(formal.rules["game-over"]), sizes[0], any_of(*sizes)]
     instances = [says[_LEGAL], says["no-sideways"]]
-    return Question(theory, [Claim(agrees)], instances, wishes, partial(_games, rules, player))
+    return Question(
+        theory, [Claim(agrees)], instances, wishes, partial(_write_games, rules, player)
+    )
 
 
-def _rulings(rules: Chaos, player: int, algebra: Algebra) -> dict[str, str]:
+def _run_engine(rules: Chaos, player: int, algebra: Algebra) -> dict[str, str]:
     """Runs the engine on each move along a line. Returns the claim that it gives each ruling."""
     naming, depths, runs = rules.naming, rules.seats[player].depths, _Runs(algebra)
     masks: Any = tuple(
@@ -116,7 +113,7 @@ def _rulings(rules: Chaos, player: int, algebra: Algebra) -> dict[str, str]:
     return {ruling: algebra.claim(wire) for ruling, wire in found.items()}
 
 
-def _games(rules: Chaos, player: int, found: Facts) -> Iterator[str]:
+def _write_games(rules: Chaos, player: int, found: Facts) -> Iterator[str]:
     colours = tuple(found[f"colour{seat}"] for seat in range(len(rules.seats)))
     table = Table(colours, Turns(player, (0,) * len(colours)))
     path = (rules.naming.codes[found[end].bit_length() - 1] for end in ("from", "to"))
@@ -142,7 +139,6 @@ class _Runs:
         """Yields the result of each run, with the wires that it took to be true."""
         self._due = [[]]
         while self._due:
-            check_time()
             self._assumed = self._due.pop()
             try:
                 result = function()
@@ -154,6 +150,7 @@ class _Runs:
     def decide(self, wire: int) -> bool:
         """Takes a new test to hold, and leaves the other way for a later run."""
         if wire > TRUE and wire not in self._assumed and wire ^ 1 not in self._assumed:
+            check_time()
             self._due.append([*self._assumed, wire ^ 1])
             self._assumed.append(wire)
         return wire == TRUE or wire in self._assumed

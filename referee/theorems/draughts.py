@@ -51,45 +51,48 @@ def theorems(book: Book) -> Iterator[Theorem]:
     """Yields the theorems that `verify` proves."""
     for turn in (WHITE, BLACK):
         words = "The engine finds a capture exactly when there is one"
-        yield Theorem(words, book, _to_move(turn), partial(_duty, book, turn))
+        yield Theorem(words, book, _describe_bound(turn), partial(_ask_duty, book, turn))
     for turn in (WHITE, BLACK):
         words = "The engine accepts a quiet move exactly when it is legal, and plays it rightly"
-        yield Theorem(words, book, _to_move(turn), partial(_quiet_move, book, turn))
+        yield Theorem(words, book, _describe_bound(turn), partial(_ask_quiet_move, book, turn))
 
 
 def capture_theorems(book: Book) -> Iterator[Theorem]:
     """Yields the theorems on a man's single capture, which are too slow for `verify`."""
     for turn in (WHITE, BLACK):
         words = "A man's single capture that the engine accepts is legal, and is played rightly"
-        bound = f"{_to_move(turn)}, where it finds no second jump and no capture by a flying king"
-        yield Theorem(words, book, bound, partial(_single_capture, book, turn))
+        bound = f"{_describe_bound(turn)}, if it finds no second jump and no flying king's capture"
+        yield Theorem(words, book, bound, partial(_ask_single_capture, book, turn))
 
 
-def _to_move(turn: int) -> str:
+def _describe_bound(turn: int) -> str:
     return f"every position with {SIDES[turn].title()} to move"
 
 
-def _duty(book: Book, turn: int) -> Iterator[Question]:
+def _ask_duty(book: Book, turn: int) -> Iterator[Question]:
+    """Asks whether `capturers` finds a piece just when the statement finds a jump."""
     game = standard_draughts(book)
-    run = _Run(book, turn, statement(book, game.equipment).positions, {})
+    run = _EngineRun(book, turn, statement(book, game.equipment).positions, {})
     can_capture = run.renamed("can-capture")
-    claims = [run.duty()]
-    yield Question(run.theory, claims, [can_capture, not_(can_capture)], run.wishes(), run.probes)
+    claims, instances = [run.claim_duty()], [can_capture, not_(can_capture)]
+    yield Question(run.theory, claims, instances, run.list_wishes(), run.write_probes)
 
 
-def _quiet_move(book: Book, turn: int) -> Iterator[Question]:
+def _ask_quiet_move(book: Book, turn: int) -> Iterator[Question]:
+    """Asks about every `FROM-TO`. The duty is proved first, which makes the rest much quicker."""
     steps = step_theory(book, book.board.naming())
-    run = _Run(book, turn, steps, {"is-bare": "false"})
-    duty = run.duty()
-    accepts, plays_rightly = run.play("-")
+    run = _EngineRun(book, turn, steps, {"is-bare": "false"})
+    duty = run.claim_duty()
+    accepts, plays_rightly = run.play_move("-")
     is_legal = run.renamed(all_of(*steps.rules.values()))
     agrees = all_of(not_(run.raises()), equal(accepts, is_legal), implies(accepts, plays_rightly))
     claims = [duty, Claim(agrees, run.each_square("from"))]
     instances = [accepts, all_of(not_(accepts), run.renamed(meets("from", "own")))]
-    yield Question(run.theory, claims, instances, run.wishes(), partial(run.games, "-"))
+    yield Question(run.theory, claims, instances, run.list_wishes(), partial(run.write_games, "-"))
 
 
-def _single_capture(book: Book, turn: int) -> Iterator[Question]:
+def _ask_single_capture(book: Book, turn: int) -> Iterator[Question]:
+    """Asks whether an accepted `FROMxTO` is a legal jump over the square between the two."""
     chains = chain_theory(book, book.board.naming(), 1)
     ways = LINES[book.traits.capture_lines]
     between = {way: common(go(way, "from"), go(way ^ 1, "to")) for way in ways}
@@ -97,9 +100,9 @@ def _single_capture(book: Book, turn: int) -> Iterator[Question]:
         "played.1.victim": union(*between.values()),
         "played.1.way": first_of(((some(between[w]), way_number(w)) for w in ways), way_number(0)),
     }
-    run = _Run(book, turn, chains, {"is-bare": "false", "is-step": "false", **jump})
-    duty = run.duty()
-    accepts, plays_rightly = run.play("x")
+    run = _EngineRun(book, turn, chains, {"is-bare": "false", "is-step": "false", **jump})
+    duty = run.claim_duty()
+    accepts, plays_rightly = run.play_move("x")
     by_man = run.renamed(meets("from", "own-men"))
     is_covered = all_of(accepts, by_man, not_(run.raises()), not_(run.goes_too_deep()))
     own_rules = (claim for rule, claim in chains.rules.items() if rule != "capture-majority")
@@ -110,10 +113,12 @@ def _single_capture(book: Book, turn: int) -> Iterator[Question]:
         Claim(implies(is_covered, all_of(is_a_capture, plays_rightly)), run.each_square("from")),
         Claim(implies(is_covered, is_unbeaten), run.each_square("rival.start")),
     ]
-    yield Question(run.theory, claims, [is_covered], run.wishes(), partial(run.games, "x"))
+    yield Question(
+        run.theory, claims, [is_covered], run.list_wishes(), partial(run.write_games, "x")
+    )
 
 
-class _Run:
+class _EngineRun:
     """The engine's code on any position with one side to move, beside a theory of the statement."""
 
     def __init__(self, book: Book, turn: int, formal: Theory, fixed: dict[str, str]) -> None:
@@ -160,12 +165,12 @@ class _Run:
     def goes_too_deep(self) -> str:
         return self._algebra.claim(self._engine.goes_too_deep)
 
-    def duty(self) -> Claim:
-        """Runs `capturers`, and claims that it finds a piece just when the statement does."""
+    def claim_duty(self) -> Claim:
+        """Runs `capturers`, and returns the claim that the statement agrees with it."""
         finds = self._holds(self._call_board("capturers"))
         return Claim(all_of(not_(self.raises()), equal(finds, self.renamed("can-capture"))))
 
-    def play(self, sign: str) -> tuple[str, str]:
+    def play_move(self, sign: str) -> tuple[str, str]:
         """Runs the fast loop on any move of two squares with this sign.
 
         Returns the claims that it accepts the move, and that its next state is the statement's.
@@ -177,9 +182,8 @@ class _Run:
         after = partial(self._engine.attribute, self._call_board("state"))
         parts = {name: after(name) for name in (*SIDES, "kings")}
         if self._game.tables.king_move_limit:
-            for side, king, moves in zip(
-                SIDES, after("runs")[::2], after("runs")[1::2], strict=True
-            ):
+            runs = after("runs")
+            for side, (king, moves) in zip(SIDES, (runs[:2], runs[2:]), strict=True):
                 parts |= {f"{side}.busy-king": algebra.mask_of(king), f"{side}.quiet-moves": moves}
         same = [algebra.equals(value, self.renamed(following(n))) for n, value in parts.items()]
         is_black_next = self._holds(after("turn"))
@@ -189,7 +193,7 @@ class _Run:
     def each_square(self, name: str) -> list[str]:
         return [equal(name, square(self._game.naming, cell)) for cell in self._grid.places]
 
-    def wishes(self) -> list[str]:
+    def list_wishes(self) -> list[str]:
         """Asks for a position that play could reach, with few pieces and few kings."""
         tables, mask = self._game.tables, self.theory.mask
         uncrowned = (
@@ -197,35 +201,37 @@ class _Run:
             for name, side in zip(SIDES, (tables.white, tables.black), strict=True)
         )
         squares = [square(self._game.naming, cell) for cell in self._grid.places]
+        limit = tables.king_move_limit
         return [
-            *map(some, SIDES),
+            *(some(name) for name in ("from", "to", *SIDES) if name in self.theory.inputs),
             self.renamed(not_("is-over")),
+            *(f"(bvule {side}.quiet-moves {count(limit)})" for side in SIDES if limit),
             *map(not_, uncrowned),
             *(not_(meets(s, pieces)) for pieces in (union(*SIDES), "kings") for s in squares),
         ]
 
-    def games(self, sign: str, found: Facts) -> Iterator[str]:
+    def write_games(self, sign: str, found: Facts) -> Iterator[str]:
         """Writes the counterexample's own move, and then those that test the duty to capture."""
         if found["from"] and found["to"]:
             ends = (self._game.naming.name(found[end].bit_length() - 1) for end in ("from", "to"))
-            yield self._transcript(found, sign.join(ends))
-        yield from self.probes(found)
+            yield self._write_game(found, sign.join(ends))
+        yield from self.write_probes(found)
 
-    def probes(self, found: Facts) -> Iterator[str]:
+    def write_probes(self, found: Facts) -> Iterator[str]:
         """Writes a capture that Z3 finds, each step to a neighbouring square, and no move."""
         game, name = self._game, self._game.naming.name
         formal, position = statement(game.book, game.equipment), self._position(found)
         case = next(formal.cases(formal.facts(position), Written([1, 2], "x")))
         if capture := formal.witness(case):
-            yield self._transcript(found, capture)
+            yield self._write_game(found, capture)
         for start in cells_of(position.own):
             for way in LINES[game.book.traits.lines]:
                 if (end := self._grid.step(start, way)) >= 0:
-                    yield self._transcript(found, f"{name(start)}-{name(end)}")
-        yield self._transcript(found, "")
+                    yield self._write_game(found, f"{name(start)}-{name(end)}")
+        yield self._write_game(found, "")
 
     def _position(self, found: Facts) -> State:
         return state_of({**found, "white-to-move": self._turn == WHITE})
 
-    def _transcript(self, found: Facts, move: str) -> str:
+    def _write_game(self, found: Facts, move: str) -> str:
         return f'[FEN "{self._game.position(self._position(found))}"]\n\n{move} *'

@@ -123,6 +123,7 @@ class Interpreter:
         return self._call(self._root, function, arguments)
 
     def attribute(self, owner: Any, name: str) -> Any:
+        """Reads an attribute as the calls so far have left it, or finds a method."""
         return self._attribute(self._root, owner, name)
 
     def _call(self, branch: Branch, callee: Any, arguments: Sequence[Any]) -> Any:
@@ -155,7 +156,7 @@ class Interpreter:
         self._stack.append(call)
         exits: Exits = {}
         inner = Branch(branch.conditions, {**call.arguments, "return": None}, branch.attributes)
-        ended = self._join(self._block(inner, function.tree.body, exits), exits.get(ast.Return))
+        ended = self._join(self._run_block(inner, function.tree.body, exits), exits.get(ast.Return))
         self._stack.pop()
         if ended is None:
             return UNTRACKED
@@ -163,6 +164,7 @@ class Interpreter:
         return ended.variables["return"]
 
     def _bind(self, branch: Branch, function: Function, arguments: Sequence[Any]) -> dict[str, Any]:
+        """Names the arguments of a call, and adds the defaults."""
         tree, signature = function.tree, function.tree.args
         missing = len(signature.args) - len(arguments)
         is_wrapped = tree.decorator_list and not function.is_property
@@ -170,46 +172,50 @@ class Interpreter:
             raise NotUnderstood(f"the call of {tree.name} is not a plain one")
         self._stack.append(Call(function, {}))
         defaults = signature.defaults[len(signature.defaults) - missing :]
-        values = [*arguments, *(self._value(Branch((), {}, {}), node) for node in defaults)]
+        values = [*arguments, *(self._evaluate(Branch((), {}, {}), node) for node in defaults)]
         self._stack.pop()
         return {part.arg: value for part, value in zip(signature.args, values, strict=True)}
 
-    def _block(self, branch: Branch | None, body: list[ast.stmt], exits: Exits) -> Branch | None:
+    def _run_block(
+        self, branch: Branch | None, body: list[ast.stmt], exits: Exits
+    ) -> Branch | None:
         """Runs statements, and returns the branch that comes to their end, if any does."""
         for statement in body:
             if branch is None:
                 break
             module = self._stack[-1].function.module
             try:
-                branch = self._statement(branch, statement, exits)
+                branch = self._execute(branch, statement, exits)
             except (NotUnderstood, TypeError, AttributeError, ValueError) as error:
                 if isinstance(error, NotUnderstood) and error.__cause__:
                     raise  # It has its place already.
                 raise NotUnderstood(f"{module}, line {statement.lineno}: {error}") from error
         return branch
 
-    def _statement(self, branch: Branch, statement: ast.stmt, exits: Exits) -> Branch | None:
+    def _execute(self, branch: Branch, statement: ast.stmt, exits: Exits) -> Branch | None:
         match statement:
             case ast.AnnAssign(value=None):
                 pass
             case ast.Assign([target], value) | ast.AnnAssign(target, _, ast.expr() as value):
-                self._assign(branch, target, self._value(branch, value))
+                self._assign(branch, target, self._evaluate(branch, value))
             case ast.AugAssign(target, sign, value):
-                old = self._value(branch, target)
+                old = self._evaluate(branch, target)
                 if not isinstance(old, int | Symbolic):
                     raise NotUnderstood("an object is changed in place")
-                new = self._apply(branch, sign, old, self._value(branch, value))
+                new = self._apply(branch, sign, old, self._evaluate(branch, value))
                 self._assign(branch, target, new)
             case ast.Expr(value):
-                self._value(branch, value)
+                self._evaluate(branch, value)
             case ast.If(test, body, orelse):
                 yes, no = branch.split(self._test(branch, test))
-                return self._join(self._block(yes, body, exits), self._block(no, orelse, exits))
+                return self._join(
+                    self._run_block(yes, body, exits), self._run_block(no, orelse, exits)
+                )
             case ast.While(orelse=[]) | ast.For(orelse=[]):
-                return self._loop(branch, statement, exits)
+                return self._run_loop(branch, statement, exits)
             case ast.Return() | ast.Break() | ast.Continue():
                 if isinstance(statement, ast.Return) and statement.value is not None:
-                    branch.variables["return"] = self._value(branch, statement.value)
+                    branch.variables["return"] = self._evaluate(branch, statement.value)
                 exits[type(statement)] = self._join(branch, exits.get(type(statement)))
                 return None
             case ast.Raise():
@@ -226,27 +232,31 @@ class Interpreter:
             case ast.Tuple(parts):
                 for part, item in zip(parts, value, strict=True):
                     self._assign(branch, part, item)
-            case ast.Attribute(of, name) if isinstance(owner := self._value(branch, of), Instance):
+            case ast.Attribute(of, name) if isinstance(
+                owner := self._evaluate(branch, of), Instance
+            ):
                 if name not in self._untracked:
                     branch.attributes[owner, name] = value
             case _:
                 raise NotUnderstood(f"`{ast.unparse(target)}` is changed in place")
 
-    def _loop(self, entry: Branch, loop: ast.While | ast.For, exits: Exits) -> Branch | None:
+    def _run_loop(self, entry: Branch, loop: ast.While | ast.For, exits: Exits) -> Branch | None:
         inner: Exits = {}
         conditions = entry.conditions
 
         def turn(branch: Branch | None) -> Branch | None:
             check_time()
-            return self._join(self._block(branch, loop.body, inner), inner.pop(ast.Continue, None))
+            return self._join(
+                self._run_block(branch, loop.body, inner), inner.pop(ast.Continue, None)
+            )
 
         branch: Branch | None = entry
         if isinstance(loop, ast.For):
-            for item in self._value(entry, loop.iter):
+            for item in self._evaluate(entry, loop.iter):
                 if branch is not None:
                     self._assign(branch, loop.target, item)
                     branch = turn(branch)
-        elif isinstance(loop.test, ast.Name) and isinstance(self._value(entry, loop.test), Bits):
+        elif isinstance(loop.test, ast.Name) and isinstance(self._evaluate(entry, loop.test), Bits):
             branch = self._drain(entry, loop.test.id, turn)
         else:
             branch = self._repeat(entry, loop.test, turn)
@@ -328,14 +338,14 @@ class Interpreter:
         """Returns the wire for the truth of an expression."""
         if isinstance(node, ast.BoolOp):
             return self._algebra.truth(self._short_circuit(branch, node.op, node.values, True))
-        return self._algebra.truth(self._value(branch, node))
+        return self._algebra.truth(self._evaluate(branch, node))
 
     def _short_circuit(
         self, branch: Branch, sign: ast.boolop, operands: list[ast.expr], is_test: bool
     ) -> Any:
         """Evaluates `and` or `or`. If it `is_test`, only the truth of the result is kept."""
         first, *rest = operands
-        value = boolean(self._test(branch, first)) if is_test else self._value(branch, first)
+        value = boolean(self._test(branch, first)) if is_test else self._evaluate(branch, first)
         if not rest:
             return value
         return self._choose(
@@ -345,58 +355,58 @@ class Interpreter:
             lambda _: value,
         )
 
-    def _value(self, branch: Branch, node: ast.expr) -> Any:
+    def _evaluate(self, branch: Branch, node: ast.expr) -> Any:
         match node:
             case ast.Constant(value):
                 return value
             case ast.Name(name):
-                return self._name(branch, name)
+                return self._look_up(branch, name)
             case ast.Attribute(ast.Call(ast.Name("super"), []), name):
-                return self._inherited(name)
+                return self._find_inherited(name)
             case ast.Attribute(owner, name):
-                return self._attribute(branch, self._value(branch, owner), name)
+                return self._attribute(branch, self._evaluate(branch, owner), name)
             case ast.Tuple(items):
-                return tuple(self._value(branch, item) for item in items)
+                return tuple(self._evaluate(branch, item) for item in items)
             case ast.Subscript(left, right):
-                operands = self._value(branch, left), self._value(branch, right)
+                operands = self._evaluate(branch, left), self._evaluate(branch, right)
                 return self._operate(branch, operator.getitem, *operands)
             case ast.BinOp(left, sign, right):
-                operands = self._value(branch, left), self._value(branch, right)
+                operands = self._evaluate(branch, left), self._evaluate(branch, right)
                 return self._apply(branch, sign, *operands)
             case ast.UnaryOp(ast.Not(), operand):
                 return boolean(self._test(branch, operand) ^ 1)
             case ast.UnaryOp(ast.USub(), operand):
-                return self._operate(branch, operator.sub, 0, self._value(branch, operand))
+                return self._operate(branch, operator.sub, 0, self._evaluate(branch, operand))
             case ast.UnaryOp(ast.Invert(), operand):
-                return self._operate(branch, operator.xor, -1, self._value(branch, operand))
+                return self._operate(branch, operator.xor, -1, self._evaluate(branch, operand))
             case ast.BoolOp(joint, values):
                 return self._short_circuit(branch, joint, values, False)
             case ast.Compare(left, [ast.Is() | ast.IsNot() as identity], [ast.Constant(None)]):
-                is_none = self._algebra.is_none(self._value(branch, left))
+                is_none = self._algebra.is_none(self._evaluate(branch, left))
                 return boolean(is_none ^ isinstance(identity, ast.IsNot))
             case ast.Compare(left, signs, rights):
-                return self._compare(branch, self._value(branch, left), signs, rights)
+                return self._compare(branch, self._evaluate(branch, left), signs, rights)
             case ast.IfExp(test, then, otherwise):
                 return self._choose(
                     branch,
                     self._test(branch, test),
-                    lambda inner: self._value(inner, then),
-                    lambda inner: self._value(inner, otherwise),
+                    lambda inner: self._evaluate(inner, then),
+                    lambda inner: self._evaluate(inner, otherwise),
                 )
             case ast.Call(ast.Attribute(owner, "bit_length"), []):
-                return self._algebra.bit_length(self._value(branch, owner))
+                return self._algebra.bit_length(self._evaluate(branch, owner))
             case ast.Call(function, arguments, []):
-                callee = self._value(branch, function)
+                callee = self._evaluate(branch, function)
                 if callee is UNTRACKED:
                     return UNTRACKED
-                return self._call(branch, callee, [self._value(branch, a) for a in arguments])
+                return self._call(branch, callee, [self._evaluate(branch, a) for a in arguments])
         raise NotUnderstood(f"`{ast.unparse(node)}` is not known")
 
     def _compare(
         self, branch: Branch, left: Any, signs: list[ast.cmpop], rights: list[ast.expr]
     ) -> Any:
         """Evaluates a comparison, or a chain of them, which stops at the first that fails."""
-        right = self._value(branch, rights[0])
+        right = self._evaluate(branch, rights[0])
         holds = self._apply(branch, signs[0], left, right)
         if len(signs) == 1:
             return holds
@@ -407,7 +417,7 @@ class Interpreter:
             lambda _: False,
         )
 
-    def _name(self, branch: Branch, name: str) -> Any:
+    def _look_up(self, branch: Branch, name: str) -> Any:
         if name in branch.variables:
             return branch.variables[name]
         if name in self._untracked:
@@ -433,7 +443,7 @@ class Interpreter:
             raise NotUnderstood(f"the attribute `{name}` may have no value")
         return getattr(owner, name)
 
-    def _inherited(self, name: str) -> Method:
+    def _find_inherited(self, name: str) -> Method:
         """Finds the method that `super().NAME` means."""
         call = self._stack[-1]
         receiver = call.arguments["self"]

@@ -60,7 +60,7 @@ class Answer(NamedTuple):
     is_vacuous: bool = False
 
 
-def answer(question: Question) -> Answer:
+def answer_question(question: Question) -> Answer:
     """Proves the claims of a question, or finds a counterexample. Raises `OutOfTime`."""
     search = _Search(question.theory)
     for claim in question.claims:

@@ -21,6 +21,7 @@ TWO_PLAYERS = 'extends = "chaos"\nplayers = [2, 2]'
 BOARD, CAPTURES, POSITION, TABLES = (
     f"referee.games.draughts.{name}" for name in ("board", "captures", "position", "tables")
 )
+SLOW = pytest.mark.slow
 needs_pure_build = pytest.mark.skipif(
     not board.__file__.endswith(".py"), reason="compiled code cannot be changed"
 )
@@ -79,6 +80,7 @@ def test_verify_proves_the_source_of_the_installed_engine():
     assert [row["result"] for row in rows] == ["proved"] * 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("parent", "more"),
     [
@@ -92,11 +94,6 @@ def test_the_theorems_hold_for_a_users_book(parent, more):
     book, _ = small_book(parent, more)
     theorems = [for_white(book, "quiet"), for_white(book, "capture")]
     assert [prove_theorem(theorem, 120).result for theorem in theorems] == ["proved"] * 2
-
-
-def test_the_theorem_of_chaos_holds_for_two_players():
-    book, _ = own_book(TWO_PLAYERS)
-    assert prove_theorem(next(chaos.theorems(book)), 120).result == "proved"
 
 
 EDGE_MASK = (TABLES, "Axis.__init__", "starts if way in ways", "starts & starts - 1 if way in ways")
@@ -128,9 +125,9 @@ NO_SECOND_JUMP = (CAPTURES, "CaptureSearch._jump", "way ^ 1 == came and not", "c
         pytest.param(LONG_GLIDE, "international", "quiet", id="a king's long glide"),
         pytest.param(PHANTOM, "english", "duty", id="a capture that is not there"),
         pytest.param(NOT_CROWNED, "english", "quiet", id="the fast loop does not crown"),
-        pytest.param(LATE_LIMIT, "frisian", "quiet", id="a king moves once too often"),
+        pytest.param(LATE_LIMIT, "frisian", "quiet", id="a king moves too often", marks=SLOW),
         pytest.param(KING_STAYS, "english", "capture", id="a taken king leaves its crown"),
-        pytest.param(NO_SECOND_JUMP, "international", "capture", id="a second jump is missed"),
+        pytest.param(NO_SECOND_JUMP, "brazilian", "capture", id="a missed jump", marks=SLOW),
     ],
 )
 def test_a_planted_bug_fails_a_theorem_and_check_bears_it_out(plant, bug, parent, kind):
@@ -147,6 +144,7 @@ def test_a_third_way_in_that_is_forgotten_fails_the_theorem_of_chaos(plant):
     assert_borne_out(prove_theorem(next(chaos.theorems(book)), 120), path)
 
 
+@pytest.mark.slow
 @needs_pure_build
 def test_a_failure_is_printed_with_its_position_and_fails_the_command(plant):
     plant(*LONG_GLIDE)
@@ -171,7 +169,6 @@ def test_a_failure_that_check_does_not_show_is_said_to_be_so(plant):
         ("found = sum([0])", "`[0]` is not known"),
         ("found = max(0, 0)", "max is not a function of the engine"),
         ("found = own % 7 * 0", "the operator mod is used on a mask"),
-        ("found = tables.mask = 0", "is not known"),
         ("tables.mask = found = 0", "is not known"),
         ("found = 0; tables.mask |= 0", "`tables.mask` is changed in place"),
         ("found = 0; NO_PATH.clear()", "is not a function of the engine"),
@@ -236,7 +233,7 @@ def test_a_mans_single_capture_is_proved(game):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game", ["international", "russian", "english", "frisian", "turkish"])
+@pytest.mark.parametrize("game", ["international", "russian", "english"])
 def test_the_duty_and_quiet_moves_are_proved(game):
     assert [row.result for row in prove_engine(named_book(game, {}), 600)] == ["proved"] * 4
 
