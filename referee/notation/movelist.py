@@ -40,8 +40,9 @@ _THROWS = pattern(
 )
 _GOES_TO = pattern(
     r"(?<=\d),? (?:et )?(?:(?:va|arrive|avance|monte|descend|recule) )?"
-    r"(?:(?:en|sur|[aà]|vers)(?: la)?(?: case)?|case) (?=\d+\W*$)"
+    r"(?:(?:en|sur|[aà]|vers)(?: la)?(?: case)?|case) (?=\d)"
 )
+_FROM = pattern(r"(?<= )de (?:la case )?(?=\d+->)")
 _EVENT_WORDS = pattern(
     r"\d|\b(?:pass|challenge|fold|call|enter|stake|raise|shows"
     r"|sort|entre\b|d[ée]fi|montre|mise|relance|suit\b|couche)"
@@ -275,7 +276,7 @@ def read_line(line: str, roster: Roster, offset: int = 0) -> ListLine | None:
     if found is None:
         return None
     player, event = found
-    event = _GOES_TO.sub("->", _THROWS.sub("", event))
+    event = _FROM.sub("", _GOES_TO.sub("->", _THROWS.sub("", event)))
     event = re.sub(r" ?(->|[-+]) ?", r"\1", event).rstrip(";,! ")
     event = event.rstrip(".") or event
     return ListLine(offset, f"{roster.names[player]} {event.replace('->', ' -> ')}", player, event)
