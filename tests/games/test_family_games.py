@@ -3,8 +3,8 @@
 import re
 
 import pytest
-from calling import call, write
-from helpers import ROOT, fault, judged, one, rules, tagged
+from calling import call
+from helpers import ROOT, fault, judged, one, rules, tagged, write
 
 from referee import Game, IllegalMove, RefereeError, UnreadableMove
 from referee.games.registry import rule_book

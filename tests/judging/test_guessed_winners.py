@@ -44,4 +44,4 @@ def test_the_zero_that_ends_a_broadcast_is_no_fallen_flag(annotator, last, found
     tags = {"GameType": "20", "Result": "1-1", "TimeControl": "5400+30", "Annotator": annotator}
     text = tagged(f"{BROADCAST}{{[%clock {last}]}}", **tags)
     assert rules(one(text)) == found
-    assert (referee.adjudicate_text(text, claim="time").claim == "upheld") == bool(found)
+    assert (referee.adjudicate(text, claim="time").claim == "upheld") == bool(found)
