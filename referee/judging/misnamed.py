@@ -18,7 +18,7 @@ def misnamed_moves(transcript: Transcript, replay: Replay) -> list[Objection]:
         if turn is not None and ply.player is not None and turn.side != ply.player:
             message = Message(
                 "the line names {name}, but the turn and the piece belong to {owner}. "
-                "Correct the name, unless the piece was moved by the wrong player",
+                "Unless the wrong player moved it, correct the name or the tags White and Black",
                 name=turn.name,
                 owner=who(ply.player, transcript.tags, book),
             )
