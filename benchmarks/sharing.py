@@ -9,6 +9,7 @@ import os
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 from archives import write_archive
 
@@ -53,7 +54,7 @@ def read_until(done, path):
             list(Queries(log).games(Filter(), Page(100, is_latest_first=True)))
         times.append(time.perf_counter() - started)
         time.sleep(0.1)
-    return sorted(times)
+    return times
 
 
 def main():
@@ -69,7 +70,7 @@ def main():
             times = read_until(writing.ready, path)
             print(
                 f"{journal}: the writer took {writing.get():.1f} CPU seconds; of {len(times)} "
-                f"reads, the median took {times[len(times) // 2]:.2f} s, the longest {times[-1]:.2f}"
+                f"reads, the median took {median(times):.2f} s, and the longest {max(times):.2f} s"
             )
 
 

@@ -1,15 +1,16 @@
 """A ruling, as text and as a page. The words come from the ruling, the boards from its replay."""
 
 import textwrap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
 from attrs import evolve
 
 from referee.games.scene import scene_of
+from referee.judging.winners import with_winner
 from referee.model.errors import LogError
-from referee.model.messages import Message, shown
+from referee.model.messages import Message, Series, Words, shown
 from referee.model.ruling import Ruling
 from referee.notation.files.records import Record
 from referee.report.diagram import diagram
@@ -26,7 +27,9 @@ from referee.report.html.views import (
 )
 from referee.report.terminal import painted, safe, width
 from referee.report.text import Style, finding_lines, game_text
+from referee.rules.book import RuleBook
 from referee.rulings.adjudication import Adjudication
+from referee.rulings.history import is_outdated, state_words
 from referee.rulings.in_force import InForce
 from referee.rulings.issuing import ruling_of
 
@@ -117,6 +120,7 @@ def ruling_view(sheet: RulingSheet) -> View:
         "ruling": ruling.to_dict()["ruling"],
         "sheet": sheet_rows(ruling, page_text),
         "result_text": result_text(ruling.result, verdict.tags, game),
+        "gist": page_text(Series(tuple(_gist(sheet, game)))),
     }
     faults = (
         [] if adjudication is None else [offence.objection for offence in adjudication.offences]
@@ -154,6 +158,21 @@ def ruling_view(sheet: RulingSheet) -> View:
             and claim.result.winner != adjudication.result.winner,
         }
     return view
+
+
+def _gist(sheet: RulingSheet, game: RuleBook | str | None) -> Iterator[Words]:
+    """Yields what a paper says under its title: the ruling's number, and the result that stands."""
+    ruling, in_force = sheet.ruling, sheet.in_force
+    if ruling.logged is not None:
+        yield Message("Ruling {id}.", id=ruling.logged.id)
+    if ruling.result is None:
+        yield Message("No result.")
+    else:
+        result = with_winner(ruling.result, ruling.verdict.tags, game)
+        yield Message("Result: {result}.", result=result)
+    for given in in_force.history:
+        if ruling.logged is not None and given.id == ruling.logged.id:
+            yield from state_words(given, in_force) if is_outdated(given, in_force) else ()
 
 
 def ruling_page(rulings: Iterable[RulingSheet]) -> str:

@@ -138,6 +138,10 @@ def _sheet(adjudication: Adjudication) -> Iterator[SheetRow]:
         yield SheetRow(Message("Claim"), unheard)
     result = wording.result_words(adjudication, adjudication.result)
     yield SheetRow(Message("Result"), Series((result, wording.result_reason(adjudication))))
+    for objection in adjudication.judgement.objections:
+        if objection.rule == "variant-uncertain" and adjudication.result.token is not None:
+            doubt = Message("{rule}: {words}", rule=objection.rule, words=objection.message)
+            yield SheetRow(None, doubt)
     yield from earlier_rows(adjudication)
     for label, other in adjudication.other_editions:
         answer = () if other.claim is None else (wording.claim_answer(other.claim),)
