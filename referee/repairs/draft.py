@@ -31,6 +31,8 @@ from referee.repairs import slips
 from referee.repairs.handwriting import write_like
 from referee.repairs.search import Change, Correction, Corrections, WrittenGame, changes_of, cost
 
+_MOST_GARBLED = 50
+
 
 def judge_rewritten(
     judgement: Judgement, text: str, history: bool = True, prove: Prove = Prove.NONE
@@ -50,8 +52,10 @@ def blank_out_gaps(judgement: Judgement) -> Judgement:
     replay = judgement.replay
     if replay is not None and len(replay.history) < replay.plies:
         judgement = judge_rewritten(judgement, judgement.record.text)
-    # A move such as `17-2?` proves to be garbled only when the replay gets to it.
-    while (text := _blanked_text(judgement)) != judgement.record.text:
+    # Some moves prove to be garbled only when the replay gets to them.
+    for _ in range(_MOST_GARBLED):
+        if (text := _blanked_text(judgement)) == judgement.record.text:
+            break
         judgement = judge_rewritten(judgement, text)
     return judgement
 
@@ -62,8 +66,10 @@ def _blanked_text(judgement: Judgement) -> str:
         entries = judgement.entries()
     except Unreadable:
         return text
+    garbled = {objection.offset for objection in judgement.objections if objection.is_garbled_move}
     for entry in entries:
-        if entry.kind is EntryKind.GAP and any(char.isalnum() for char in entry.text):
+        is_gap = entry.kind is EntryKind.GAP or (entry.is_ply and entry.start in garbled)
+        if is_gap and (not is_pdn or any(char.isalnum() for char in entry.text)):
             # In a move list, a number that is left alone on its line would be garbled too.
             start = entry.label.start if entry.label and not is_pdn else entry.start
             text = text[:start] + ("?" if is_pdn else " ") * (entry.end - start) + text[entry.end :]
@@ -324,7 +330,11 @@ class ListDraft(Draft):
 
     def _list_entries(self) -> list[Entry]:
         """Takes the written entries, since a line that is blanked out has none."""
-        return self.written.entries()
+        text = self.legible.record.text
+        return [
+            entry if text[entry.start : entry.end].strip() else entry._replace(kind=EntryKind.GAP)
+            for entry in self.written.entries()
+        ]
 
     def _insertion(self, index: int, words: str, gap: Entry | None) -> Replacement:
         move = self.moves[index]
