@@ -27,7 +27,7 @@ from referee.web import answers
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
 # These never end, need a cluster or an engine, or take long; they have tests of their own.
-NOT_RUN = re.compile(r"serve|^referee match|--follow|--cluster|verify$|perft|--prove all")
+NOT_RUN = re.compile(r"serve|^referee match|--follow|--cluster|verify( chaos)?$|perft|--prove all")
 
 
 def blocks(language, page):
