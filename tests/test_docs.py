@@ -46,7 +46,7 @@ def examples(language, start=""):
 
 @pytest.fixture
 def clone():
-    for folder in ("transcripts", "specs"):
+    for folder in ("transcripts", "specs", "docs/league"):
         shutil.copytree(ROOT / folder, folder)
 
 

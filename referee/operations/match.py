@@ -18,17 +18,19 @@ from referee.matches.hub import SQUARES, choose_variant
 from referee.matches.openings import Opening, read_openings
 from referee.matches.runner import MatchRunner
 from referee.model.errors import LogError, RefereeError
+from referee.model.inputs import noting_inputs
 from referee.model.kinds import Form
 from referee.model.limits import ENGINE_SECONDS, MATCH_MOVES
 from referee.model.match import Match
 from referee.notation.files.origin import STDIN, Origin, printable_path
 from referee.notation.files.sources import Inputs
-from referee.report.output import output_to, protect
+from referee.report.output import output_to, protect_inputs
 
 PathLike = str | os.PathLike[str]
 Command = str | Sequence[str]
 
 
+@noting_inputs()
 def match(
     first: Command,
     second: Command,
@@ -68,7 +70,7 @@ def match(
     settings = settings.under(rules.book)
     pdn_path, log_path = (None if path is None else Path(path) for path in (output, db))
     inputs = Inputs([] if openings is None else [os.fspath(openings)])
-    protect(inputs, pdn_path, log_path)
+    protect_inputs(pdn_path, log_path)
     starts = [Opening()] if openings is None else read_openings(inputs, rules, settings)
     origin = _origin(pdn_path)
     runner = MatchRunner(
