@@ -212,7 +212,8 @@ class _Walk:
         return list(following.values())
 
     def _variation(self, before: list[Branch], after: list[Branch], moves: MoveSequence) -> None:
-        note = moves.goes_on_from(before[0].state) if after else None
+        may_go_on = bool(after) and 0 not in moves.set_ups()
+        note = moves.goes_on_from(before[0].state) if may_go_on else None
         if note is not None:
             self.remarks.append(note)
         starts = [

@@ -28,7 +28,7 @@ _COLOURS = {"Blancs": 0, "Noirs": 1, "Blanc": 0, "Noir": 1, "White": 0, "Black":
 _ASIDE = pattern(r"\{[^{}]*\}|\([^()]*\)|(?<![^\r\n])[ \t]*[#%][^\r\n]*")
 _SQUARE = r"[a-l]?\d{1,2}(?!\d)"
 _ARROW = r" ?(?:-+>|=>|→) ?| (?:[aà]|en|vers) "
-_MOVE = pattern(rf"(?i)(?<!\w)({_SQUARE})(?:(?:{_ARROW}| ?(?:x|[^\w\s.,;]) ?)({_SQUARE}))+")
+_MOVE = pattern(rf"(?i)(?<!\w)({_SQUARE})(?:(?:{_ARROW}|:| ?(?:x|[^\w\s.,;:]) ?)({_SQUARE}))+")
 _LINE = pattern(r"\S[^\r\n]*")
 _VERB = pattern(r"(?:a )?(?:jou[eé]|prend|pris|fait|va|plays|takes)? ?(?:de)?")
 _WORD = pattern(r"[^\W\d_]{2}")
@@ -125,6 +125,8 @@ def _as_pdn(text: str, named: list[_Named]) -> str:
 def _require_plain_lines(header: Header, people: Roster) -> None:
     """Raises `Unreadable` at a line with a name and no move, or with a move after other words."""
     for written in _LINE.finditer(_without_asides(header.text), header.body):
+        if _MOVE.match(written[0]):
+            continue
         line = read_line(written[0], people, written.start())
         if line is not None and not line.announces_end:
             raise line.unreadable(or_list(["`ann 32-28`", "`ann 28x19`"]))

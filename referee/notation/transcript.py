@@ -14,10 +14,9 @@ from referee.notation.files.decoding import HTML, HTML_ELEMENT
 from referee.notation.files.records import Record
 from referee.notation.header import Header
 from referee.notation.json_editing import JsonMoves
-from referee.notation.pdn.lexicon import MOVE, with_digit_three
-from referee.notation.pdn.moves import FromZero, Line
+from referee.notation.pdn.moves import FromZero
 from referee.notation.pdn.movetext import AS_GUESSED, Movetext, Rereading, read_movetext
-from referee.notation.pdn.tags import STANDARD_NAMES, tag_line
+from referee.notation.pdn.tags import STANDARD_NAMES
 from referee.notation.pdn_entries import aside_entries, list_entries
 from referee.notation.remarks import Remark
 from referee.notation.results import SAYS_NOTHING, plain_result
@@ -207,33 +206,3 @@ class Transcript:
             return tagged
         ending = self.terminator()
         return ending if ending not in SAYS_NOTHING else tagged or ending or None
-
-
-def editable_text(transcript: Transcript) -> str:
-    """The game's text for a person to edit: JSON becomes PDN, and squares count from 1."""
-    header = transcript.header
-    text = header.text
-    if header.failure is not None:
-        return transcript.record.text
-    if transcript.parsed is not None:
-        text = _respelled(text, transcript.parsed.main, transcript.from_zero is not None)
-    if not header.is_json:
-        return text
-    tags = [tag_line(name, value) for name, value in transcript.tags.items()]
-    lines = [line.strip() for line in text[header.body :].splitlines() if line.strip()]
-    return "\n".join([*tags, "", *lines]).strip()
-
-
-def _respelled(text: str, main: Line, is_renumbered: bool) -> str:
-    """The text with 3 for a Cyrillic З in its moves and, if asked, the usual square numbers."""
-    corrected, lines, moves = with_digit_three(text), [main], []
-    for line in lines:
-        lines += [variation for _, variation in line.variations]
-        moves += [line.written(index) for index in range(len(line.moves))]
-    pieces, at = [], 0
-    for move in sorted(moves, key=lambda move: move.offset):
-        match = MOVE.match(corrected, move.offset)
-        assert match is not None
-        pieces += [text[at : move.offset], str(move) if is_renumbered else match[0]]
-        at = match.end()
-    return "".join([*pieces, text[at:]])

@@ -2,13 +2,18 @@
 
 from bisect import bisect_left
 
-from referee.notation.pdn.lexicon import BARE_NUMBER, NUMBER, PLACEHOLDER, SIGNED_MOVE
+from referee.notation.pdn.lexicon import BARE_NUMBER, NULL_MOVE, NUMBER, PLACEHOLDER, SIGNED_MOVE
 from referee.notation.pdn.moves import FILE_STRIDE, Gap, Line, Written
 from referee.notation.pdn.scanning import skip_space
 
 
-def read_number(text: str, at: int, line: Line, may_be_move: bool, is_variation: bool) -> int:
-    """Adds the move number at `at` to the line, and returns its end. -1 if there is none."""
+def read_number(
+    text: str, at: int, line: Line, may_be_move: bool, is_variation: bool, may_pass: bool
+) -> int:
+    """Adds the move number at `at` to the line, and returns its end. -1 if there is none.
+
+    If the line `may_pass`, a `--` after the number is a null move, and does not mark the reply.
+    """
     number = NUMBER.match(text, at)
     if number is not None:
         after = skip_space(text, number.end(), len(text))
@@ -16,7 +21,8 @@ def read_number(text: str, at: int, line: Line, may_be_move: bool, is_variation:
         is_doubtful = may_be_move and number[2] == "." and len(number[1]) == 4
         if is_doubtful and not (_is_due(line, int(number[1])) or SIGNED_MOVE.match(text, after)):
             return -1
-        is_reply = number[2] != "." or PLACEHOLDER.match(text, after) is not None
+        is_null = may_pass and NULL_MOVE.match(text, after) is not None
+        is_reply = number[2] != "." or not (is_null or PLACEHOLDER.match(text, after) is None)
         line.add_number(int(number[1]), int(is_reply), at)
         return number.end()
     number = BARE_NUMBER.match(text, at)

@@ -200,7 +200,7 @@ class Movetext:
             self._end_with(text[at : at + 3], at, at + 3)
             return at + 3
         match = lexicon.NULL_MOVE.match(text, at) if self._outer and starts_word else None
-        if match is not None and (self._line.moves or self._line.numbered < 0):
+        if match is not None and self._is_null_move(at):
             self._count_aside(at)
             self._line.set_ups.append((len(self._line.moves), at, PASS))
             return match.end()
@@ -240,12 +240,29 @@ class Movetext:
             self._bullet = self.text[at]
         return self.text[at] == self._bullet
 
+    def _is_null_move(self, at: i64) -> bool:
+        """Is this sign in a variation a null move? In `(1. -- 18-23)` it only marks the reply."""
+        before = self.text[max(0, at - 10) : at].rstrip()
+        marks_reply = before.endswith(".") and not before.endswith("..") and self.text[at] != "Z"
+        return not marks_reply or self._may_pass_first()
+
+    def _may_pass_first(self) -> bool:
+        """May the first of a move number's two plies come next in this variation?"""
+        return bool(self._line.moves) or self._replaced_slot() % 2 == 0
+
+    def _replaced_slot(self) -> int:
+        """Returns the slot of the move that the open variation replaces."""
+        outer = self._outer[-1]
+        return outer.slot + len(outer.moves) - 1
+
     def _read_word(self, at: i64) -> int:
         text = self.text
         move = lexicon.match_move(text, at)
         if move is not None and at in self._not_moves:
             return self._pass_over(at, move.end())
-        end = read_number(text, at, self._line, move is not None, bool(self._outer))
+        is_variation = bool(self._outer)
+        may_pass = is_variation and self._may_pass_first()
+        end = read_number(text, at, self._line, move is not None, is_variation, may_pass)
         if end >= 0:
             return end
         if move is not None:
@@ -350,10 +367,8 @@ class Movetext:
             is_next_line = line.numbered < 0 and lexicon.MOVE.match(text, after) is not None
         else:
             slot = 2 * int(number[1]) - (2 if number[2] == "." else 1)
-            outer = self._outer[-1]
-            is_next_line = slot == outer.slot + len(outer.moves) - 1 or (
-                line.numbered == 0 and slot == line.slot
-            )
+            is_first = line.numbered == 0 and slot == line.slot
+            is_next_line = is_first or slot == self._replaced_slot()
             if not is_next_line and line.numbered >= 0 and slot < line.slot + len(line.moves):
                 return self._skip(after, variation_end(text, at))
         return self._open_variation(self._close_variation(at) - 1) if is_next_line else at + 1
@@ -364,20 +379,20 @@ class Movetext:
             variation, self._line = self._line, self._outer.pop()
             variation.end = at + (self.text[at] == ")")
             if not self._outer:
-                self._note_parenthesis(variation.offset, at)
+                self._note_parenthesis(variation, at)
         elif self._is_in_reply:
             self._is_in_reply = False
         else:
             raise Unreadable("syntax", Message("this ) closes no variation"), at)
         return at + 1
 
-    def _note_parenthesis(self, start: int, end: int) -> None:
+    def _note_parenthesis(self, line: Line, end: int) -> None:
         """Notes a parenthesis. It is no aside if it is a smiley's, or has a move's place."""
-        text, main = self.text, self.main
+        text, main, start = self.text, self.main, line.offset
         has_smiley = text.endswith(_SMILEY_EYES, 0, start) or text.endswith(_SMILEY_EYES, 0, end)
         if has_smiley or main.numbered == len(main.moves):
             self.passed_over.append(Passage(start, end))
-        else:
+        elif not line.set_ups:
             self._note_aside(start, end)
 
     def _close_line(self, has_result: bool) -> None:
@@ -405,7 +420,7 @@ class Movetext:
         end = result_end(text, at, len(text))
         result = text[at:end]
         if self._outer:
-            return end
+            return self._annotate(at, end)
         if end < len(text):
             self._count_look_ahead(at)
             prose = skip_comments(text, end, len(text))
