@@ -1,6 +1,6 @@
 """Measures what the log's journal costs a writer, and how long a reader beside it has to wait.
 
-The writer logs one judged chunk again and again under new hashes, so it is faster than any `check`.
+The writer logs one judged chunk again and again under new hashes, at the pace of a fast `check`.
 """
 
 import argparse
@@ -23,6 +23,7 @@ from referee.notation.files.origin import Excerpt, Origin
 from referee.notation.files.sources import Inputs
 
 CHUNK = 500
+GAMES_A_SECOND = 12_000
 
 
 def write(path, archive, games, journal):
@@ -41,6 +42,7 @@ def write(path, archive, games, journal):
             again.hashes = [os.urandom(16) for _ in chunk]
             origin = Origin(f"{number}.pdn", f"/{number}.pdn", holder=f"/{number}.pdn")
             writer.add([Excerpt(origin, [game.record for game in chunk])], again)
+            time.sleep(CHUNK / GAMES_A_SECOND)
         writer.flush(is_finished=True)
     return time.process_time() - started
 

@@ -9,6 +9,7 @@ from referee.judging.results import (
     is_conflicting,
     passed_draw,
     recorded_winner,
+    ruling_in_tag,
     termination_of,
 )
 from referee.model.kinds import Basis, ClaimKind, ClaimResult, Fate, OutcomeKind
@@ -153,6 +154,9 @@ def result_reason(adjudication: Adjudication) -> Words:
     last, basis, claim = adjudication.last, adjudication.result.basis, adjudication.claim
     if adjudication.result_from is not None:
         return adjudication.result_from.reason
+    if basis is Basis.ARBITER and adjudication.request.result is None:
+        tag = ruling_in_tag(adjudication.judgement.transcript)[:300]
+        return Message("The Ruling tag says: {tag}", tag=tag)
     if basis is Basis.ARBITER:
         return Message("The arbiter so decides: {reason}", reason=adjudication.request.reason)
     if last is None or adjudication.is_doubtful:

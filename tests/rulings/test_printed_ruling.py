@@ -24,3 +24,9 @@ def test_a_result_under_an_uncertain_variant_says_so():
     rows = sheet_rows(referee.adjudicate(text, prove="none"))
     after_result = rows[[label for label, _ in rows].index("Result") + 1]
     assert after_result[1].startswith("variant-uncertain: ")
+
+
+def test_a_result_that_rests_on_the_ruling_tag_says_so():
+    text = tagged("1. 32-28 0-2", GameType=20, Result="0-2", Ruling="Cy: her phone rang")
+    ruling = referee.adjudicate(text, prove="none")
+    assert ruling.result_reason == "The Ruling tag says: Cy: her phone rang"
