@@ -148,12 +148,12 @@ def _blocks(event: Event, figures: Figures, width: int) -> Iterator[Block]:
 
     if event.teams:
         tables = tables_of(event.teams, figures, width)
-        yield block("teams", Message("Teams"), tables, _team_legend(event))
+        yield block("team-table", Message("Teams"), tables, _team_legend(event))
         tables = [match_table(match, figures, width) for match in event.matches]
-        yield block("matches", Message("Team matches"), tables, ())
+        yield block("team-matches", Message("Team matches"), tables, ())
     heading = Message("Players") if event.teams else Message("Standings")
     tables = tables_of(event.standings, figures, width)
-    yield block("players", heading, tables, (*_legend(event), *event.remarks))
+    yield block("player-table", heading, tables, (*_legend(event), *event.remarks))
 
 
 def _team_legend(event: Event) -> Iterator[Words]:

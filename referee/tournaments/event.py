@@ -204,7 +204,7 @@ class Standing:
 
 @frozen(kw_only=True)
 class TeamStanding(Standing):
-    """One team's row. The team is the `player`, its matches are its `meetings`."""
+    """One team's row. Its `meetings` are its matches, and its `games` the boards with a result."""
 
     @property
     def team(self) -> str:

@@ -94,7 +94,7 @@ def team_meetings(matches: Sequence[TeamMatch]) -> Meetings:
                 game_points=match.board_points[side],
                 conceded=match.board_points[1 - side],
                 games=match.games,
-                points_by_game=(),
+                points_by_game=tuple(points for _, points in scored),
                 points_by_board=tuple(scored),
                 plus_draws=sum(board.plus_draws for board in match.boards) * (-1 if side else 1),
             )
@@ -181,7 +181,13 @@ def _group_by_board(match: Sequence[_TeamGame]) -> list[list[_TeamGame]]:
     for place, game in enumerate(match):
         players = frozenset(game.game.pairing.entrants)
         boards[players or game.game.slot.board or place].append(game)
-    return sorted(boards.values(), key=lambda games: round_order(games[0].game.slot.board or ""))
+    return sorted(boards.values(), key=lambda games: round_order(_board_label(games)))
+
+
+def _board_label(games: Sequence[_TeamGame]) -> str:
+    """The board of two players' games. If they are a match, it is the number that all share."""
+    numbers = {game.game.slot.round.partition(".")[2] for game in games if game.game.slot.match}
+    return games[0].game.slot.board or (numbers.pop() if len(numbers) == 1 else "")
 
 
 def _number_boards(matches: Sequence[Sequence[Sequence[_TeamGame]]]) -> list[list[int]]:
@@ -190,8 +196,7 @@ def _number_boards(matches: Sequence[Sequence[Sequence[_TeamGame]]]) -> list[lis
     Some events number the boards through the whole round, so that few matches have a board 1.
     There, and in a match with no numbers, the boards are counted from 1.
     """
-    labels = [[(games[0].game.slot.board or "") for games in boards] for boards in matches]
-    lasts = [[label.rpartition(".")[2] for label in match] for match in labels]
+    lasts = [[_board_label(games).rpartition(".")[2] for games in boards] for boards in matches]
     written = [[int(last) for last in match if last.isdecimal()] for match in lasts]
     firsts = [min(numbers) for numbers in written if numbers]
     widest = max(map(len, matches), default=0)
@@ -252,7 +257,7 @@ def _decide(match: TeamMatch, match_points: Points) -> TeamMatch:
 
 
 def _missing_boards(match: TeamMatch, size: int) -> Iterator[EventFinding]:
-    """A finding if the match has fewer results than the largest has boards. A bye may be less."""
+    """A finding if the match has fewer results than `size` boards. A bye may have fewer."""
     due = len(match.boards) if match.kind is MeetingKind.BYE else size
     results = sum(bool(board.points) for board in match.boards)
     if results < due:

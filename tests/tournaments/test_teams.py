@@ -91,6 +91,8 @@ def test_a_players_team_comes_from_the_roster_or_the_other_games():
 def test_a_board_may_be_a_match_of_its_own():
     text = "1 A1 B1 2-0, 1 B1 A1 1-1, 1 A2 B2 0-2, 1 B2 A2 2-0"
     assert table(league(text, by_match=True)) == {"A": (1, 2), "B": (1, 2)}
+    (match,) = league("1.2 A2 B2 0-2, 1.2 B2 A2 2-0, 1.1 A1 B1 2-0, 1.1 B1 A1 1-1").matches
+    assert [(b.number, b.points) for b in match.boards] == [(1, (3, 1)), (2, (0, 4))]
 
 
 def test_matches_with_no_round_go_by_their_dates():

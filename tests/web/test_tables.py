@@ -2,7 +2,6 @@
 
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 from browser import HOSTILE, PHONE
@@ -66,9 +65,8 @@ def test_findings_are_settled_and_a_deck_is_kept(page, url):
 def test_a_league_takes_its_roster_and_prints_what_was_typed(page, url):
     open_table(page, url, "league.pdn", (ROOT / "docs/league/games.pdn").read_text())
     roster = (ROOT / "docs/league/roster.csv").read_text().replace("North", "Север")
-    Path("roster.csv").write_bytes(roster.encode("cp1251"))
-    page.set_input_files("[data-field=roster]", "roster.csv")
-    see(page, ".teams", "Север")
+    drop(page, {"roster.csv": roster.encode("cp1251")})
+    see(page, ".team-table", "Север")
     assert column(page, "points") == ["3", "2", "1"]
     page.evaluate("() => { window.print = () => { window.paper = document.body.innerText; }; }")
     page.fill("[name=match_points]", "1,2,3")
@@ -83,7 +81,7 @@ def test_a_league_takes_its_roster_and_prints_what_was_typed(page, url):
     assert "TB1 wins" in paper and "The Chief" in paper and "win 3" in paper
     page.fill("[name=arbiter]", "The Deputy")
     assert "The Deputy" in downloaded(page, "Download")
-    page.locator(".matches a").first.click()
+    page.locator(".team-matches a").first.click()
     see(page, "h1", "Player A")
 
 

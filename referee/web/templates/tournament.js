@@ -52,11 +52,17 @@ function orderFields(name, chosen, steps, { label, addLabel, placeholder }) {
 const tick = (name, fields, label) => el("label", { class: "tick" },
   el("input", { type: "checkbox", name, value: "true", checked: fields[name] ? "" : null }), label);
 
-// Buttons that choose and remove the file of one field.
-function keptFile(name, label, read, { fields, apply }) {
-  const take = ([file]) => attempt(
-    async () => localStorage.setItem(storageKey(name, file.name), await read(file)),
+// Keeps the text of the file for one field, and then applies the form.
+function keepFile(name, file, apply) {
+  const read = () => (name === "roster" ? rosterText(file) : file.text());
+  return attempt(
+    async () => localStorage.setItem(storageKey(name, file.name), await read()),
     () => apply({ [name]: file.name }));
+}
+
+// Buttons that choose and remove the file of one field.
+function keptFile(name, label, { fields, apply }) {
+  const take = ([file]) => keepFile(name, file, apply);
   const remove = () => apply({ [name]: null });
   return [
     fileButton(label, take, { "data-field": name }),
@@ -78,26 +84,26 @@ function teamFields(table, steps, hasTeams) {
       }),
       field(t("Match points: win, draw, loss"),
         input("match_points", fields.match_points, { placeholder: "2,1,0" }))),
-    el("div", { class: "bar" }, keptFile("roster", t("Choose a roster…"), rosterText, table)));
+    el("div", { class: "bar" }, keptFile("roster", t("Choose a roster…"), table)));
 }
 
 function nameFields(table) {
   const { fields } = table;
   const names = ["same_player", "exact_names", "as_event", "min_draw_moves", "by_match", "ballot"];
   const least = { type: "number", min: 0, placeholder: t("as the rules say") };
-  const equations = { name: "same_player", spellcheck: "false", placeholder: "Player A = A. Player" };
+  const placeholder = "Player A = A. Player";
   return folded(t("Names, matches and openings"), names.some((name) => fields[name]),
     el("div", { class: "fields" },
       el("label", { class: "field wide" },
         el("span", {}, t("Names of one player: a line each, the name to show first")),
-        el("textarea", equations, fields.same_player)),
+        el("textarea", { name: "same_player", spellcheck: "false", placeholder }, fields.same_player)),
       field(t("Take all as one event, named"), input("as_event", fields.as_event)),
       field(t("Moves before an agreed draw"),
         input("min_draw_moves", fields.min_draw_moves, least))),
     el("div", { class: "bar" },
       tick("exact_names", fields, t("Join no other names")),
       tick("by_match", fields, t("Score by match")),
-      keptFile("ballot", t("Choose a deck of openings…"), (file) => file.text(), table)));
+      keptFile("ballot", t("Choose a deck of openings…"), table)));
 }
 
 function regulationsForm(table, steps, hasTeams, tools) {
@@ -205,6 +211,8 @@ export async function tournamentScreen(fields) {
   return {
     title: events.length === 1 ? events[0].name : t("Tournament"),
     report: file,
+    onFiles: (files) => (files.length === 1 && /\.[ct]sv$/i.test(files[0].name)
+      ? keepFile("roster", files[0], apply) : openFiles(files, {}, "tournament")),
     node: [
       regulations,
       problem && el("p", { class: "caution", role: "alert" }, problem),
