@@ -1,4 +1,4 @@
-// A tournament's report: its standings, what its arbiter must look at, and the regulations to apply.
+// A tournament's report: its standings, its findings, and the regulations to apply.
 
 import { download, el } from "../../report/templates/dom.js";
 import { t } from "../../report/templates/words.js";
@@ -8,11 +8,11 @@ import { attempt, go, screenOnShow } from "./router.js";
 import { call } from "./server.js";
 
 // A deck or a roster is too long for the address, which has only its name. The browser keeps its
-// text. `field` is "ballot" or "roster".
-const storageKey = (field, name) => `referee-${field} ${name}`;
+// text. `kind` is "ballot" or "roster".
+const storageKey = (kind, name) => `referee-${kind} ${name}`;
 
-function keptText(field, name) {
-  const text = localStorage.getItem(storageKey(field, name));
+function keptText(kind, name) {
+  const text = localStorage.getItem(storageKey(kind, name));
   if (text !== null) return text;
   throw new Error(t("This browser does not have {name}. Choose it again.", { name }));
 }
@@ -27,9 +27,12 @@ async function rosterText(file) {
 function askForGames(event) {
   const onFiles = (files) => openFiles(files, {}, "tournament");
   return form({ class: "narrow" }, (values) => go("tournament", values),
-    heading(t("A tournament's table"), t("Drop its files here, or name an event that is in the log. Logged rulings count.")),
+    heading(t("A tournament's table"),
+      t("Drop its files here, or name an event that is in the log. Logged rulings count.")),
     event && el("p", { class: "remark" }, t("Nothing in the log matches.")),
-    el("div", { class: "fields" }, field(t("Event"), input("event", event, { required: "", "data-focus": "" })), submit(t("Show the table"))),
+    el("div", { class: "fields" },
+      field(t("Event"), input("event", event, { required: "", "data-focus": "" })),
+      submit(t("Show the table"))),
     el("div", { class: "bar" }, fileButton(t("Choose files…"), onFiles, { multiple: "" })));
 }
 
@@ -96,7 +99,8 @@ function nameFields(table) {
     el("div", { class: "fields" },
       el("label", { class: "field wide" },
         el("span", {}, t("Names of one player: a line each, the name to show first")),
-        el("textarea", { name: "same_player", spellcheck: "false", placeholder }, fields.same_player)),
+        el("textarea", { name: "same_player", spellcheck: "false", placeholder },
+          fields.same_player)),
       field(t("Take all as one event, named"), input("as_event", fields.as_event)),
       field(t("Moves before an agreed draw"),
         input("min_draw_moves", fields.min_draw_moves, least))),
@@ -128,9 +132,11 @@ function linked(parts, fields) {
 }
 
 function crosstable(columns, fields) {
-  const row = (_, place) => el("tr", {}, columns.map(({ role, cells }) => el("td", { class: role }, linked(cells[place], fields))));
+  const row = (_, place) => el("tr", {},
+    columns.map(({ role, cells }) => el("td", { class: role }, linked(cells[place], fields))));
   return el("div", { class: "crosstable", tabindex: 0 }, el("table", {},
-    el("thead", {}, el("tr", {}, columns.map(({ role, heading: title }) => el("th", { class: role }, title)))),
+    el("thead", {}, el("tr", {},
+      columns.map(({ role, heading: title }) => el("th", { class: role }, title)))),
     el("tbody", {}, columns[0].cells.map(row))));
 }
 
