@@ -1,13 +1,12 @@
 """Puts an event's games together into team matches, and finds what keeps a match from counting."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from attrs import evolve
 
 from referee.model.messages import Message, Plural, Series, Words, and_list
-from referee.model.names import is_bye
 from referee.model.people import is_somebody
 from referee.tournaments.event import Board, EventFinding, Meeting, MeetingKind, Pairing, TeamMatch
 from referee.tournaments.meetings import EventGame, Meetings, fared_by_sums, kind_of_match
@@ -52,9 +51,13 @@ def league_of(
         return League()
     members = _Members([game.pairing for game in games], entrants, regulations)
     findings, placed = list(members.findings()), []
+    # A game against a player with no team is a board that the other team's match still lacks.
+    unplaced: Counter[tuple[str, str]] = Counter()
     for game in games:
         teams = members.teams_in(game.pairing)
-        if teams and teams[0] and teams[0] == teams[1]:
+        if any(map(_lacks_a_team, game.pairing.players, teams)):
+            unplaced[_TeamGame(game, teams).round, max(teams)] += 1
+        elif teams[0] and teams[0] == teams[1]:
             message = Message(
                 "{players} both play for {team}, so their game counts for no team",
                 players=and_list(game.pairing.players),
@@ -69,7 +72,9 @@ def league_of(
     matches = []
     for boards, its_numbers in zip(grouped, numbers, strict=True):
         match = _make_match(boards, its_numbers, points if regulations.by_match else None)
-        lacking = list(_missing_boards(match, size))
+        due = len(boards) + sum(unplaced[match.round, team] for team in match.teams)
+        is_bye = match.kind is MeetingKind.BYE
+        lacking = list(_missing_boards(match, due if is_bye else max(due, size)))
         findings += lacking
         matches.append(match if lacking else _decide(match, regulations.match_points))
     matches.sort(key=lambda match: (round_order(match.round), match.kind is MeetingKind.BYE))
@@ -123,10 +128,8 @@ class _Members:
                         self._tagged[player].setdefault(team, game)
 
     def teams_in(self, game: Pairing) -> tuple[str, ...]:
-        """The team in each seat. Empty if the game has a player whose team is not known."""
-        teams = tuple(map(self._team_of, game.players, game.teams))
-        seats = zip(game.players, teams, strict=True)
-        return () if any(is_somebody(player) and not team for player, team in seats) else teams
+        """The team in each seat, or an empty text where it is not known."""
+        return tuple(map(self._team_of, game.players, game.teams))
 
     def _team_of(self, player: str, tagged: str) -> str:
         """The roster's word counts first, then this game's tag, then those of the other games."""
@@ -152,6 +155,10 @@ class _Members:
                 )
                 games = tuple(self._tagged[player].values()) or tuple(self._games[player])
                 yield EventFinding("two-teams", message, games)
+
+
+def _lacks_a_team(player: str, team: str) -> bool:
+    return is_somebody(player) and not team
 
 
 def _group_by_match(games: Sequence[_TeamGame]) -> list[list[_TeamGame]]:
@@ -224,7 +231,7 @@ def _make_match(
     return TeamMatch(
         round=first.round,
         teams=teams,
-        kind=MeetingKind.BYE if is_bye(teams[1]) else kind,
+        kind=MeetingKind.BYE if teams[1] == _BYE else kind,
         boards=made,
         board_points=tuple(total(b.points[side] for b in made if b.points) for side in (0, 1)),
         fared=(),
@@ -256,9 +263,8 @@ def _decide(match: TeamMatch, match_points: Points) -> TeamMatch:
     return evolve(match, fared=fared, match_points=tuple(map(match_points.of, fared)))
 
 
-def _missing_boards(match: TeamMatch, size: int) -> Iterator[EventFinding]:
-    """A finding if the match has fewer results than `size` boards. A bye may have fewer."""
-    due = len(match.boards) if match.kind is MeetingKind.BYE else size
+def _missing_boards(match: TeamMatch, due: int) -> Iterator[EventFinding]:
+    """A finding if the match has results on fewer boards than are `due`."""
     results = sum(bool(board.points) for board in match.boards)
     if results < due:
         message = Message(
