@@ -12,6 +12,8 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import combinations_with_replacement, permutations, product
 
+from attrs import evolve
+
 from referee.games.dada.book import (
     KEYWORDS,
     TRACKS,
@@ -253,13 +255,28 @@ class Dada(ListRules[DadaState, DadaThrow]):
             if problem := self._why_no_entry(state):
                 raise Foul("illegal-move", problem)
             return self.track.moved(state.herds, state.turn, 0, 1)
+        herds, fouls = self._try_best(state, move)
+        if not fouls:
+            return herds
+        foul = min(fouls, key=lambda foul: _PRECEDENCE.index(foul.rule))
+        if self.is_only_out_of_order(state, move):
+            foul.message = Message(
+                "{reason}; in the other order, {use}, both moves are legal",
+                reason=foul.message,
+                use=written_use(evolve(move, legs=move.legs[::-1])),
+            )
+        raise foul
+
+    def is_only_out_of_order(self, state: DadaState, move: DadaThrow) -> bool:
+        """Would this foul be legal if its two horses moved in the other order?"""
+        other_order = evolve(move, legs=move.legs[::-1])
+        return len(move.legs) == 2 and not self._try_best(state, other_order)[1]
+
+    def _try_best(self, state: DadaState, move: DadaThrow) -> tuple[Herds, list[Foul]]:
+        """Plays the legs with the dice in the order that leaves least wrong."""
         shares = [(sum(move.dice),)] if len(move.legs) == 1 else [move.dice, move.dice[::-1]]
-        herds, fouls = min(
-            (self._try(state, move, pips) for pips in shares), key=lambda tried: len(tried[1])
-        )
-        if fouls:
-            raise min(fouls, key=lambda foul: _PRECEDENCE.index(foul.rule))
-        return herds
+        tries = (self._try(state, move, pips) for pips in shares)
+        return min(tries, key=lambda tried: len(tried[1]))
 
     def _try(
         self, state: DadaState, move: DadaThrow, shares: tuple[int, ...]
@@ -318,6 +335,13 @@ class Dada(ListRules[DadaState, DadaThrow]):
             rest=rest,
             end=end,
         )
+        target = self.track.target(herds[player])
+        if gone < len(path):
+            message = Message(
+                "{reason}: the horse on {blocker} is in the way", reason=message, blocker=path[gone]
+            )
+        elif start + pips > target:
+            message = Message("{reason}: it counts back from {goal}", reason=message, goal=target)
         return Foul("wrong-square", message)
 
     def ending(self, state: DadaState) -> Ending | None:

@@ -17,6 +17,7 @@ class DadaScene(Scene):
 
     def __init__(self, rules: Dada) -> None:
         super().__init__(rules)
+        self.game = rules
         self.horses = rules.horses
         self.track = track = rules.track
         places = ring(track.length)
@@ -65,6 +66,8 @@ class DadaScene(Scene):
             return [self._route(state.herds, player, [0, 1])]
         if move.action != "move" or not all(die in FACES for die in move.dice):
             return written
+        if not is_legal and self.game.is_only_out_of_order(in_turn, move):
+            return self.attempt(state, evolve(move, legs=legs[::-1]))
         shares = [(sum(move.dice),)] if len(legs) == 1 else [move.dice, move.dice[::-1]]
         # As in the engine, the dice go to the horses in the order that leaves least wrong.
         routes = min((self._ridden(state.herds, move, pips) for pips in shares), key=_wrong_legs)

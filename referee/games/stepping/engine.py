@@ -104,10 +104,11 @@ class SteppingRules(PlainRules[Men, Written]):
         if -1 in path:
             missing = code_name(move.squares[path.index(-1)])
             message = Message("{square} is not a playing square of this board", square=missing)
-            raise Foul("illegal-move", message)
+            raise Foul("illegal-move", message, self.spelled_moves(state))
         if problem := self.problem(state, side, path):
-            legal = self.spelled(state, self._moves(state, side, 1 << start))
-            raise Foul("illegal-move", problem, legal)
+            # All the legal moves are given, with those of this piece first.
+            legal = sorted(self.choices(state), key=lambda other: self.cells(other)[0] != start)
+            raise Foul("illegal-move", problem, self.spelled(state, legal))
         moved = state.sides[side] ^ 1 << start ^ 1 << path[-1]
         return Men((state.sides[0], moved) if side else (moved, state.sides[1]), 1 - side)
 

@@ -200,6 +200,12 @@ class TrophyRace(ListRules[TrophyState, TrophyThrow]):
                 rests=rests,
                 end=end,
             )
+            if stops[-1] < move.die and state.run[horse] + stops[-1] < self.distance:
+                message = Message(
+                    "{reason}: the horse on {blocker} is in the way",
+                    reason=message,
+                    blocker=self.square(horse, state.run[horse] + (wall or move.die)),
+                )
             raise Foul("wrong-square", message)
         if steps == 0:
             message = Message("{move} changes nothing: it is no move", move=_written_use(move))
