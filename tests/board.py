@@ -36,3 +36,14 @@ def pick(page, index):
 def verdict(page):
     settle(page)
     return page.get_attribute(".verdict", "data-status")
+
+
+def rows(page):
+    """Each row of the moves, with a bar between its cells."""
+    settle(page)
+    return move_rows(page)
+
+
+def move_rows(page):
+    script = "rows => rows.map(row => [...row.children].map(cell => cell.textContent).join('|'))"
+    return page.eval_on_selector_all(".moves .row:not(.heading)", script)

@@ -1,13 +1,18 @@
-"""How far a board can follow a score sheet, and what stands on it at each entry."""
+"""How far a board can follow a score sheet, and what stands on it at each box."""
+
+from typing import Any
+
+from attrs import evolve
 
 from referee.games.plies import Interpretation, Objection, Ply, Replay
 from referee.games.replay import replay_from
 from referee.judging.findings import offset_of
 from referee.judging.judgement import Judgement
 from referee.model.kinds import Severity
+from referee.notation.entries import EntryKind
 from referee.play.game import replayed
 from referee.play.in_play import GameInPlay
-from referee.play.sheet import ScoreSheet, is_illegible
+from referee.play.sheet import ScoreSheet
 from referee.play.texts import Played
 
 # After a move by each side, no game leaves its start open.
@@ -17,7 +22,7 @@ _OPEN_START_PLIES = 2
 class Followed:
     """The judge's replay, carried past each foul by moving the pieces as it says.
 
-    `plies` and `fouls` are by the index of their entry. `stop` is the index of the first entry
+    `plies` and `fouls` are by the index of their box. `stop` is the index of the first box
     that the board cannot follow, or else the length of the sheet.
     """
 
@@ -25,13 +30,13 @@ class Followed:
         self.rules = replay.rules
         self.plies: dict[int, Ply] = {}
         self.fouls: dict[int, Objection] = {}
-        self.stop = len(legible.entries)
+        self.stop = len(legible.boxes)
         self._sheet = legible
         self._last = replay
         self._follow()
 
     def in_play(self, index: int) -> GameInPlay:
-        """The game before the entry at `index`, which is at most `stop`."""
+        """Returns the game before the box at `index`, which is at most `stop`."""
         rules, tags = self.rules, self._sheet.all_tags()
         earlier = [ply for at, ply in self.plies.items() if at < index]
         if rules.has_hidden_facts:
@@ -46,6 +51,18 @@ class Followed:
         later = (ply.before for at, ply in self.plies.items() if at >= index)
         return GameInPlay(rules, tags, [next(later, self._last.final)])
 
+    def side_at(self, index: int) -> str | None:
+        """Returns who has moved, or is due, at this box. None if the board does not show that."""
+        if index in self.plies:
+            return self.plies[index].player
+        state = self.in_play(index).state() if index == self.stop else None
+        return None if state is None else self.rules.turn(state)
+
+    def follows_pass(self, index: int) -> bool:
+        """Is the side that made a legal move in the box before due again?"""
+        earlier = self.plies.get(index - 1)
+        return bool(earlier and earlier.exact and earlier.player == self.side_at(index))
+
     def _follow(self) -> None:
         interpretation = Interpretation(self.rules, self._last.start, self._last.moves)
         while True:
@@ -58,26 +75,40 @@ class Followed:
             if ply is not None:
                 self.plies[index], self.fouls[index] = ply, fault
                 if self.rules.ending(ply.before) is None:
-                    states = list(self.rules.carried_out(ply.before, ply.move, None))
+                    states = self._carry_out(ply, last.reached + ply.width)
             if ply is None or not states:
                 self.stop = index
                 return
             following = last.reached + ply.width
             self._last = replay_from(interpretation, states, following, ply.number, True)[0]
 
+    def _carry_out(self, foul: Ply, following: int) -> list[Any]:
+        """Returns the states after a foul. The reply, if there is one, shows who has the turn."""
+        moves, rules = self._last.moves, self.rules
+        reply = moves.written(following, None).move if following < len(moves) else None
+        answered = [] if reply is None else rules.carried_out(foul.before, foul.move, reply)
+        return list(answered or rules.carried_out(foul.before, foul.move, None))
+
     def _index(self, offset: int) -> int:
-        return self._sheet.entry_at(offset) or 0
+        return self._sheet.box_at(offset) or 0
 
 
 def followed(sheet: ScoreSheet) -> Followed | None:
-    """None if the tags or the set-up cannot be read, so that there is no board."""
-    holes = (index for index, entry in enumerate(sheet.entries) if is_illegible(entry))
-    legible = sheet.up_to(next(holes, len(sheet.entries)))
+    """Follows the sheet on a board. Returns None if the tags or the set-up cannot be read."""
+    holes = (at for at in range(len(sheet.boxes)) if sheet.parts_of(at).kind is EntryKind.GAP)
+    legible = sheet.up_to(next(holes, len(sheet.boxes)))
     while legible.judgement.replay is None:
-        if not legible.entries:
+        if not legible.boxes:
             return None
-        legible = legible.up_to(legible.entry_at(_error_offset(legible.judgement)) or 0)
+        legible = legible.up_to(legible.box_at(_error_offset(legible.judgement)) or 0)
     return Followed(legible, legible.judgement.replay)
+
+
+def with_passes(sheet: ScoreSheet) -> ScoreSheet:
+    """Returns the sheet with the boxes left empty of a side that had no move, as sheep may not."""
+    board = followed(sheet) if sheet.is_pdn else None
+    passes = () if board is None else tuple(filter(board.follows_pass, range(board.stop + 1)))
+    return sheet if passes == sheet.passes else evolve(sheet, passes=passes)
 
 
 def _error_offset(judgement: Judgement) -> int:

@@ -1,9 +1,9 @@
 """A score sheet as it is written, legal or not, and the transcript that says the same."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from functools import cached_property
-from itertools import accumulate, groupby
+from itertools import accumulate
 
 from attrs import evolve, frozen
 
@@ -11,28 +11,39 @@ from referee.games.registry import rules_for
 from referee.judging.judgement import Judgement
 from referee.judging.settings import Settings
 from referee.judging.submissions import Submission, pick_game
+from referee.model import limits
 from referee.model.kinds import Form, Prove
 from referee.model.limits import SEARCH_SECONDS
 from referee.model.numbering import Numbering
+from referee.notation.entries import EntryKind
 from referee.notation.files.sources import TextInput
-from referee.notation.pdn import lexicon
+from referee.play.boxes import BoxParts, read_fragment, split_box
 from referee.play.texts import plain_transcript
 from referee.rules.book import RuleBook, options_text
 
 
 @frozen(slots=False)
 class ScoreSheet:
-    """An entry is what stands in one place: a move with its comments, a `?`, or any other text."""
+    """A game's head, and the text in each box: a move with its comments, a `?`, or anything else.
+
+    `passes` has the index of each box before which a side that cannot move leaves its own empty.
+    """
 
     book: RuleBook
     options: Mapping[str, str]
     position: str
     tags: Mapping[str, str]
-    entries: tuple[str, ...] = ()
+    boxes: tuple[str, ...] = ()
+    passes: tuple[int, ...] = ()
 
     @property
     def is_pdn(self) -> bool:
         return self.book.FORM is Form.PDN
+
+    @property
+    def players(self) -> str | None:
+        """The `Players` tag of a move list, by which its lines are read. None for PDN."""
+        return None if self.is_pdn else self.tags.get("Players", "")
 
     @cached_property
     def judgement(self) -> Judgement:
@@ -40,24 +51,23 @@ class ScoreSheet:
 
     @cached_property
     def numbering(self) -> Numbering:
-        """The numbers of the entries. A set-up says at which one the sheet starts."""
+        """The numbers that the sheet prints beside its boxes. A set-up says where they start."""
         if not self.is_pdn:
             return Numbering()
         blank = self.up_to(0).judgement
-        return blank.numbering() if blank.replay else Numbering(0, ("white", "black"))
+        usual = blank.numbering() if blank.replay else Numbering(0, ("white", "black"))
+        skips = enumerate(self.passes, 1)
+        return evolve(usual, restarts=tuple((at + 1, usual.slot(at + 1) + n) for n, at in skips))
 
     def submission(self) -> Submission:
-        """The transcript, read as any other text is. The proofs are left to the ruling."""
+        """Returns the transcript, to be read as any other text. It asks for no proofs."""
         return pick_game(TextInput(self.transcript()), None, Settings(prove=Prove.NONE))
 
     def up_to(self, index: int) -> "ScoreSheet":
-        return self if index >= len(self.entries) else evolve(self, entries=self.entries[:index])
+        return self if index >= len(self.boxes) else evolve(self, boxes=self.boxes[:index])
 
-    def rows(self) -> list[tuple[int, list[int]]]:
-        """Each move number, with the indexes of its entries."""
-        indexes = range(len(self.entries))
-        numbered = groupby(indexes, lambda index: self.numbering.move_number(index + 1))
-        return [(number, list(row)) for number, row in numbered]
+    def parts_of(self, index: int) -> BoxParts:
+        return split_box(self.boxes[index], self.players)
 
     def all_tags(self) -> dict[str, str]:
         tags = {**self.tags, "Game": self.book.id}
@@ -73,13 +83,19 @@ class ScoreSheet:
 
     def transcript(self) -> str:
         result = self.tags.get("Result", "")
-        ending = f"\n{result if lexicon.RESULT.fullmatch(result) else '*'}" if self.is_pdn else ""
+        is_score = [entry.kind for entry in read_fragment(result)] == [EntryKind.RESULT]
+        ending = f"\n{result if is_score else '*'}" if self.is_pdn else ""
         return "".join([*self._parts, ending, "\n"])
 
-    def entry_at(self, offset: int) -> int | None:
-        """The index of the entry at this offset of the transcript. None for a tag or the result."""
+    def box_at(self, offset: int) -> int | None:
+        """Returns the index of the box at this offset of the transcript, if it is in one."""
         index = bisect_right(self._ends, offset) - 1
-        return index if 0 <= index < len(self.entries) else None
+        return index if 0 <= index < len(self.boxes) else None
+
+    def box_numbered(self, number: int, column: int) -> int:
+        """Returns the index of the first box that is not before this move number and column."""
+        slot = 2 * (number - 1) + column if self.is_pdn else number - 1
+        return bisect_left(range(1, limits.PLIES + 2), slot, key=self.numbering.slot)
 
     @cached_property
     def _ends(self) -> list[int]:
@@ -87,20 +103,16 @@ class ScoreSheet:
 
     @cached_property
     def _parts(self) -> list[str]:
-        """The tags, and then each entry with what leads up to it."""
-        entries = [self._lead(index) + entry for index, entry in enumerate(self.entries)]
-        return [plain_transcript(self.all_tags(), ()), *entries]
+        """The tags, and then each box with what leads up to it."""
+        boxes = [self._lead(index) + box for index, box in enumerate(self.boxes)]
+        return [plain_transcript(self.all_tags(), ()), *boxes]
 
     def _lead(self, index: int) -> str:
         if not self.is_pdn:
             return "\n"
-        number, entry = self.numbering.move_number(index + 1), self.entries[index]
+        number = self.numbering.move_number(index + 1)
         if not self.numbering.column(index + 1):
             return f"\n{number}. "
         # Without a number, a garbled reply or a `?` could be taken for a remark on the move before.
-        return " " if index > 0 and lexicon.MOVE.match(entry) else f" {number}... "
-
-
-def is_illegible(entry: str) -> bool:
-    """Is this a `?`, or another mark for a move that is not known?"""
-    return lexicon.PLACEHOLDER.match(entry) is not None
+        is_move = self.parts_of(index).kind is EntryKind.MOVE
+        return " " if is_move and index not in (0, *self.passes) else f" {number}... "

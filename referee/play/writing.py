@@ -1,11 +1,11 @@
 """Writes typed or pasted text on a score sheet: moves, numbers, comments, tags and a result.
 
-It only finds where each thing goes. Whether an entry is a move at all is for the judge to say.
+It only finds the box for each entry of the text. Whether a move is legal is for the judge to say.
 """
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from attrs import evolve
 
@@ -14,82 +14,82 @@ from referee.judging.settings import Settings
 from referee.model import limits
 from referee.model.errors import RefereeError, Unreadable
 from referee.model.messages import Message
+from referee.notation.entries import Entry, EntryKind
 from referee.notation.header import Header
-from referee.notation.pdn import lexicon
 from referee.notation.pdn.tags import PLAIN_OPENING, comment
-from referee.notation.results import SAYS_NOTHING, is_score, plain_result
-from referee.play.following import followed
-from referee.play.sheet import ScoreSheet, is_illegible
+from referee.notation.results import SAYS_NOTHING
+from referee.play.boxes import BoxParts, read_entries, read_fragment, split_box
+from referee.play.following import followed, with_passes
+from referee.play.sheet import ScoreSheet
 from referee.rules.book import parse_options
 
 _BARE_FEN = re.compile(r"[WB?]:[WB]\S*", re.IGNORECASE)
 _FEN_MOVE_NUMBER = re.compile(r":F\d+|\.$", re.IGNORECASE)
-_BETWEEN = re.compile(r"[\s,;]*")
-_COMMENT = re.compile(r"\{[^{}]*\}")
-_REST_OF_WORD = re.compile(r"[^\s,;{(]*")
-_LIST_LINE = re.compile(r"[#%][^\r\n]*|(?:\{[^{}]*\}|[^;\r\n])+")
-_LIST_NUMBER = re.compile(r"(\d{1,5}) ?[.):] *(?=\D)")
+_ILLEGIBLE = "?"
 
 
 class Cursor(NamedTuple):
-    """The next move goes before the entry `at` this index, or in its place if it `replaces`."""
+    """The next move goes before the box `at` this index, or in its place if it `replaces`."""
 
     at: int
     replaces: bool = False
 
 
 class Writing(NamedTuple):
-    """`replaced` has the index and the former text of each entry that was written over."""
+    """`replaced` has the index and the former move of each box that was written over."""
 
     sheet: ScoreSheet
     cursor: Cursor
     replaced: dict[int, str]
 
 
-class _Word(NamedTuple):
-    """A `number` has the `slot` that it names, as `Numbering` counts them."""
-
-    kind: Literal["entry", "aside", "number", "result"]
-    text: str
-    slot: int = 0
-
-
 def write(sheet: ScoreSheet, text: str, cursor: Cursor) -> Writing:
-    """A move number says where the next move goes. Tags with moves are a whole new game.
+    """Writes the text at the cursor, or where its move numbers say. Tags with moves are a new game.
 
     Raises `RefereeError` if the text has no place on this sheet.
     """
-    tags, body = _tags_and_moves(text.strip())
-    tagged = _with_tags(sheet, tags)
-    words = list(_words(tagged, body))
-    if tags and any(word.kind == "entry" for word in words):
-        sheet, cursor = _with_tags(_cleared(sheet, tags), tags), Cursor(0)
-    else:
-        sheet = tagged
-    if words and words[0].kind == "number" and sheet.is_pdn and not sheet.entries:
-        sheet = _starting_at(sheet, words[0].slot // 2 + 1)
-    return _placed(sheet, words, cursor)
+    try:
+        tags, body = _split_tags(text.strip())
+        tagged = _with_tags(sheet, tags)
+        if tags and any(entry.is_ply for entry in _read_typed(tagged, body, Cursor(0))):
+            tagged, cursor = _with_tags(_cleared(sheet, tags), tags), Cursor(0)
+        entries = _read_typed(tagged, body, cursor)
+    except Unreadable as error:
+        raise RefereeError(error.message) from None
+    first = next((entry for entry in entries if entry.is_ply), None)
+    if first is not None and first.label is not None and tagged.is_pdn and not tagged.boxes:
+        tagged = _starting_at(tagged, first.label.number)
+    return _Pen(tagged, cursor, body).write(entries)
 
 
 def rewritten(sheet: ScoreSheet, transcript: str) -> ScoreSheet:
-    """The sheet with the moves and the result of a repair, whose move numbers may be stale."""
-    header = Header(transcript)
-    words = [word for word in _words(sheet, transcript[header.body :]) if word.kind != "number"]
-    result = _Word("result", header.tags.get("Result", "*"))
-    return _placed(sheet.up_to(0), [*words, result], Cursor(0)).sheet
+    """Returns the sheet with the moves and the result of a repair, whose numbers may be stale."""
+    tags, body = _split_tags(transcript)
+    entries = [entry._replace(label=None) for entry in _read_typed(sheet, body, Cursor(0))]
+    result = Entry(EntryKind.RESULT, 0, 0, "", value=tags.get("Result", "*"))
+    return _Pen(sheet.up_to(0), Cursor(0), body).write([*entries, result]).sheet
 
 
-def _tags_and_moves(text: str) -> tuple[dict[str, str], str]:
+def _split_tags(text: str) -> tuple[dict[str, str], str]:
+    """Returns the tags of a text, and what follows them. A bare FEN counts as its tag."""
     if fen := _BARE_FEN.match(text):
-        tags, body = {"FEN": fen[0]}, text[fen.end() :]
-    elif text.startswith("["):
-        header = Header(text)
-        tags, body = header.tags, text[header.body :]
-    else:
-        tags, body = {}, text
-    if PLAIN_OPENING.search(_COMMENT.sub("", body)):
+        return {"FEN": fen[0]}, text[fen.end() :]
+    header = Header(text)
+    return (header.tags, header.text[header.body :]) if header.tags else ({}, text)
+
+
+def _read_typed(sheet: ScoreSheet, text: str, cursor: Cursor) -> list[Entry]:
+    """Returns the entries that are written in the text, counting its moves from the cursor."""
+    bare = text
+    for entry in read_fragment(text, sheet.players):
+        if entry.kind is EntryKind.COMMENT:
+            bare = bare[: entry.start] + " " * len(entry.text) + bare[entry.end :]
+    if PLAIN_OPENING.search(bare):
         raise RefereeError(Message("A sheet takes one game, with its tags before its moves."))
-    return tags, body
+    if not sheet.is_pdn:
+        text = "".join("\n" if seen == ";" else sign for sign, seen in zip(text, bare, strict=True))
+    numbering = evolve(sheet.numbering, first_slot=sheet.numbering.slot(cursor.at + 1))
+    return [entry for entry in read_entries(text, sheet.players, numbering) if entry.text]
 
 
 def _cleared(sheet: ScoreSheet, tags: Mapping[str, str]) -> ScoreSheet:
@@ -101,11 +101,8 @@ def _cleared(sheet: ScoreSheet, tags: Mapping[str, str]) -> ScoreSheet:
 
 
 def _with_tags(sheet: ScoreSheet, tags: Mapping[str, str]) -> ScoreSheet:
-    try:
-        choice = chosen_game(tags, Settings())
-        options = parse_options(tags.get("Options", ""))
-    except Unreadable as error:
-        raise RefereeError(error.message) from None
+    choice = chosen_game(tags, Settings())
+    options = parse_options(tags.get("Options", ""))
     book = sheet.book if choice is None else choice.book
     if book.id == sheet.book.id:
         options = {**sheet.options, **options}
@@ -116,7 +113,8 @@ def _with_tags(sheet: ScoreSheet, tags: Mapping[str, str]) -> ScoreSheet:
         own_fields.add("GameType")
     others = {name: value for name, value in tags.items() if name not in own_fields}
     position = tags.get(position_tag, sheet.position)
-    return ScoreSheet(book, options, position, {**sheet.tags, **others}, sheet.entries)
+    tags = {**sheet.tags, **others}
+    return evolve(sheet, book=book, options=options, position=position, tags=tags)
 
 
 def _starting_at(sheet: ScoreSheet, number: int) -> ScoreSheet:
@@ -126,127 +124,151 @@ def _starting_at(sheet: ScoreSheet, number: int) -> ScoreSheet:
     return evolve(sheet, position=f"{_FEN_MOVE_NUMBER.sub('', sheet.position)}:F{number}")
 
 
-def _placed(sheet: ScoreSheet, words: list[_Word], cursor: Cursor) -> Writing:
-    entries, tags = list(sheet.entries), dict(sheet.tags)
-    index, replaces = cursor
-    is_inserting = index < len(entries) and not replaces
-    is_numbered = False
-    written: set[int] = set()
-    replaced: dict[int, str] = {}
-    opening = ""
-    for kind, text, slot in words:
-        if kind == "result":
-            tags |= {} if text in SAYS_NOTHING else {"Result": text}
-        elif kind == "aside" and index > 0:
-            entries[index - 1] += f" {text}"
-        elif kind == "aside":
-            opening += f"{text} "
-        elif kind == "number":
-            wanted = _index_of(sheet, slot, text)
-            # A number that is written wrongly must not wipe out a move of the same text.
-            if wanted not in written:
-                entries += ["?"] * (wanted - len(entries))
-                index, is_numbered = wanted, True
-        else:
-            if index < len(entries) and not is_inserting and (replaces or is_numbered):
-                replaced[index] = entries.pop(index)
-            entries.insert(index, opening + text)
-            written.add(index)
-            index, replaces, opening = index + 1, False, ""
-    if opening:
-        entries[:1] = [" ".join([opening.strip(), *entries[:1]])]
-    if len(entries) > limits.PLIES:
-        raise RefereeError(Message("the game has more than {most:,} plies", most=limits.PLIES))
-    sheet = _with_players_named(evolve(sheet, tags=tags, entries=tuple(entries)))
-    changed = {at: former for at, former in replaced.items() if former != entries[at]}
-    return Writing(sheet, Cursor(index if is_inserting else len(entries)), changed)
+class _Pen:
+    """Writes the entries of one `text` into the boxes of a sheet."""
+
+    def __init__(self, sheet: ScoreSheet, cursor: Cursor, text: str) -> None:
+        self.sheet, self.text = sheet, text
+        self.boxes, self.tags = list(sheet.boxes), dict(sheet.tags)
+        self.index, self.replaces = cursor
+        self.is_inserting = self.index < len(self.boxes) and not self.replaces
+        self.is_numbered = False
+        self.written: set[int] = set()
+        self.replaced: dict[int, str] = {}
+        # The boxes that the move numbers have skipped.
+        self.skipped: set[int] = set()
+        # The asides that wait for the next move, and where the latest entry ended.
+        self.waiting: list[str] = []
+        self.end = -1
+
+    def write(self, entries: Iterable[Entry]) -> Writing:
+        for entry in entries:
+            if entry.kind is EntryKind.RESULT:
+                self.tags |= {} if entry.value in SAYS_NOTHING else {"Result": entry.value}
+            elif entry.is_ply or entry.kind is EntryKind.PASSED_OVER:
+                self._write_move(entry)
+            elif entry.start >= self.end:
+                self._write_aside(entry)
+            self.end = max(self.end, entry.end)
+        if self.waiting and self.index:
+            self.boxes[self.index - 1] += " " + " ".join(self.waiting)
+        elif self.waiting:
+            self.boxes[:1] = [" ".join([*self.waiting, *self.boxes[:1]])]
+        if len(self.boxes) > limits.PLIES:
+            raise RefereeError(Message("the game has more than {most:,} plies", most=limits.PLIES))
+        sheet = evolve(self.sheet, tags=self.tags, boxes=tuple(self.boxes), passes=())
+        if not sheet.is_pdn:
+            sheet = _with_players_named(sheet)
+        elif sheet.boxes:
+            sheet = _without_passed_boxes(sheet, self.skipped - self.written)
+            sheet = _with_reply_written_out(sheet) if self.index == len(self.boxes) else sheet
+        cursor = Cursor(self.index if self.is_inserting else len(sheet.boxes))
+        return Writing(with_passes(sheet), cursor, self.replaced)
+
+    def _write_aside(self, entry: Entry) -> None:
+        """Adds it to the move before. In a move list, one that starts a line waits for the next."""
+        text = " ".join(entry.text.split())
+        if entry.kind is EntryKind.COMMENT and not text.startswith("{"):
+            text = comment(text[1:])
+        starts_line = not self.text[: entry.start].rpartition("\n")[2].strip()
+        if self.index == 0 or self.waiting or (starts_line and not self.sheet.is_pdn):
+            self.waiting.append(text)
+        elif entry.kind is EntryKind.MARK or text not in self.boxes[self.index - 1]:
+            is_attached = entry.kind is EntryKind.MARK and entry.start == self.end
+            self.boxes[self.index - 1] += text if is_attached else f" {text}"
+
+    def _write_move(self, entry: Entry) -> None:
+        """Writes the move in its box. The comments on a move that it replaces stay."""
+        move = " ".join(entry.text.split())
+        if entry.label is not None:
+            self._go_to_number(entry)
+        overwrites = not self.is_inserting and (self.replaces or self.is_numbered)
+        former = BoxParts("", "", "")
+        if overwrites and self.index < len(self.boxes):
+            former = split_box(self.boxes.pop(self.index), self.sheet.players)
+            if former.move != move and self.index not in self.skipped:
+                self.replaced[self.index] = former.move
+        elif entry.label is None and self._goes_on_jumping(move):
+            self.boxes[self.index - 1] += f" {move}"
+            return
+        before = [former.before, *self.waiting]
+        self.boxes.insert(self.index, str(BoxParts(" ".join(before).strip(), move, former.after)))
+        self.written.add(self.index)
+        self.index, self.replaces, self.waiting = self.index + 1, False, []
+
+    def _goes_on_jumping(self, move: str) -> bool:
+        """Is this the next jump of the capture in the box before?"""
+        if self.index == 0 or self.written or not self.sheet.is_pdn:
+            return False
+        together = read_fragment(f"{self.boxes[self.index - 1]} {move}")
+        last = together[-1] if together else None
+        return last is not None and last.kind is EntryKind.MOVE and len(last.entries) > 1
+
+    def _go_to_number(self, entry: Entry) -> None:
+        """Moves to the box that the move's number names, and fills any that it skips."""
+        assert entry.label is not None
+        first = self.sheet.numbering.move_number(1)
+        if entry.label.number < first:
+            message = Message(
+                "This sheet starts at move {first}, so it has no place for {number}",
+                first=first,
+                number=entry.label.number,
+            )
+            raise RefereeError(message)
+        wanted = self.sheet.box_numbered(entry.label.number, entry.label.column)
+        # Only the reading can tell a mistyped number from a gap, by the numbers around it.
+        if self.sheet.is_pdn and wanted >= len(self.sheet.boxes):
+            wanted = self.sheet.box_numbered(entry.number, entry.column)
+        # A number that is written wrongly must not wipe out a move of the same text.
+        if wanted not in self.written:
+            self.skipped.update(range(len(self.boxes), wanted))
+            self.boxes += [_ILLEGIBLE] * (wanted - len(self.boxes))
+            self.index, self.is_numbered = wanted, True
 
 
-def _index_of(sheet: ScoreSheet, slot: int, text: str) -> int:
-    numbering = sheet.numbering
-    # If Black begins, the first move's number may be written without its dots.
-    if slot < numbering.first_slot - numbering.column(1):
-        first = numbering.move_number(1)
-        message = Message(
-            "This sheet starts at move {first}, so it has no place for {number}",
-            first=first,
-            number=text,
-        )
-        raise RefereeError(message)
-    return max(0, slot - numbering.first_slot)
+def _without_passed_boxes(sheet: ScoreSheet, skipped: set[int]) -> ScoreSheet:
+    """Takes out each skipped box, and each dash, at which the side that was due could not move."""
+    empty = skipped | {at for at, box in enumerate(sheet.boxes) if not box.strip("-–—")}
+    for removed, index in enumerate(sorted(empty)):
+        board, at = followed(sheet), index - removed
+        if board is None or board.stop != at or not board.follows_pass(at):
+            break
+        sheet = evolve(sheet, boxes=sheet.boxes[:at] + sheet.boxes[at + 1 :])
+    return sheet
+
+
+def _with_reply_written_out(sheet: ScoreSheet) -> ScoreSheet:
+    """Gives a box of its own to a last reply in parentheses, as in `2. 28x19 (14x23)`.
+
+    No later number shows what it is, but the board does: it moves a piece of the opponent's.
+    """
+    last = len(sheet.boxes) - 1
+    aside = next(reversed(read_fragment(sheet.parts_of(last).after)), None)
+    if aside is None or aside.kind is not EntryKind.VARIATION or sheet.numbering.column(last + 1):
+        return sheet
+    boxes = (*sheet.boxes[:last], sheet.boxes[last].removesuffix(aside.text).strip())
+    board = followed(evolve(sheet, boxes=boxes))
+    plies = [entry for entry in aside.entries if entry.is_ply]
+    if board is None or last not in board.plies or len(plies) != 1 or plies[0].label:
+        return sheet
+    rules, before, reply = board.rules, board.plies[last].before, plies[0].move
+    if reply is None or reply.is_abbreviated or rules.successors(before, reply):
+        return sheet
+    if rules.foul(before, reply).rule != "wrong-turn":
+        return sheet
+    return evolve(sheet, boxes=(*boxes, aside.text[1:-1].strip()))
 
 
 def _with_players_named(sheet: ScoreSheet) -> ScoreSheet:
     """A line of a move list needs a player, so a bare `?` goes to whoever is due."""
-    if sheet.is_pdn or not any(map(is_illegible, sheet.entries)):
-        return sheet
-    board = followed(sheet)
+    bare = [at for at in range(len(sheet.boxes)) if sheet.parts_of(at).move == _ILLEGIBLE]
+    board = followed(sheet) if bare else None
     if board is None:
         return sheet
-    state, players = board.in_play(board.stop).state(), board.rules.players
-    due = (state and board.rules.turn(state)) or players[0]
-    entries = list(sheet.entries)
-    for index in range(len(entries)):
-        if is_illegible(entries[index]):
-            # Past the point that the board follows, the players are taken to go in order.
-            player = players[(players.index(due) + index - board.stop) % len(players)]
-            entries[index] = f"{player} {entries[index]}"
-    return evolve(sheet, entries=tuple(entries))
-
-
-def _words(sheet: ScoreSheet, text: str) -> Iterator[_Word]:
-    return _pdn_words(text) if sheet.is_pdn else _list_words(text)
-
-
-def _list_words(text: str) -> Iterator[_Word]:
-    for found in _LIST_LINE.findall(text):
-        line = " ".join(found.split())
-        if number := _LIST_NUMBER.match(line):
-            yield _Word("number", number[0].strip(), int(number[1]) - 1)
-            line = line[number.end() :]
-        if line.startswith(("#", "%")):
-            yield _Word("aside", comment(line[1:]))
-        elif line:
-            yield _Word("entry" if _COMMENT.sub("", line).strip() else "aside", line)
-
-
-def _pdn_words(text: str) -> Iterator[_Word]:
-    at = _end_of(_BETWEEN, text, 0)
-    while at < len(text):
-        word, end = _pdn_word(text, at)
-        yield word._replace(text=" ".join(word.text.split()))
-        at = _end_of(_BETWEEN, text, end)
-
-
-def _pdn_word(text: str, at: int) -> tuple[_Word, int]:
-    """The word that starts here, and its end."""
-    if result := lexicon.RESULT.match(text, at):
-        return _Word("result", plain_result(result[0])), result.end()
-    if (number := lexicon.NUMBER.match(text, at)) and number[2]:
-        slot = 2 * (int(number[1]) - 1) + (number[2] != ".")
-        return _Word("number", number[0], slot), number.end()
-    if number := lexicon.BARE_NUMBER.match(text, at):
-        return _Word("number", number[0], 2 * (int(number[1]) - 1)), number.end()
-    if mark := lexicon.PLACEHOLDER.match(text, at):
-        return _Word("entry", mark[0]), mark.end()
-    asides = (_COMMENT, lexicon.SETUP, lexicon.GLYPH)
-    end = max(_variation_end(text, at), *(_end_of(aside, text, at) for aside in asides))
-    if end > at:
-        return _Word("aside", text[at:end]), end
-    end = _end_of(_REST_OF_WORD, text, max(at + 1, _end_of(lexicon.MOVE, text, at)))
-    return _Word("result" if is_score(text[at:end], "") else "entry", text[at:end]), end
-
-
-def _variation_end(text: str, at: int) -> int:
-    """Where the parenthesis that opens here is closed. `at` if there is none."""
-    depth = 0
-    for end in range(at, len(text)):
-        depth += (text[end] == "(") - (text[end] == ")")
-        if depth <= 0:
-            return end + 1 if end > at else at
-    return at
-
-
-def _end_of(pattern: re.Pattern[str], text: str, at: int) -> int:
-    match = pattern.match(text, at)
-    return at if match is None else match.end()
+    players, boxes = board.rules.players, list(sheet.boxes)
+    due = players.index(board.side_at(board.stop) or players[0])
+    for index in bare:
+        # Past the point that the board follows, the players are taken to go in order.
+        player = players[(due + index - board.stop) % len(players)]
+        boxes[index] = str(sheet.parts_of(index)._replace(move=f"{player} {_ILLEGIBLE}"))
+    return evolve(sheet, boxes=tuple(boxes))

@@ -11,7 +11,8 @@ from playing import play
 
 from referee.games.pdn_moves import shortest_form
 from referee.games.registry import blank_interpretation, rule_book
-from referee.report.html.positions import colours_of, position_view, routes_view
+from referee.games.scene import Route, scene_of
+from referee.report.html.positions import colours_of, position_view
 from referee.rules.catalogue import game_ids
 
 GOOSE_63 = str(TRANSCRIPTS.parent / "specs" / "examples" / "goose-63.toml")
@@ -236,7 +237,7 @@ def test_moves_are_numbered_as_on_the_score_sheet():
 
 def test_a_move_list_keeps_its_comments():
     line = view_of((TRANSCRIPTS / "dada-disputed.txt").read_text())["line"]
-    assert line["frames"][1]["comments"] == ["Blue's 4 is red's 32."]
+    assert line["frames"][2]["leading"] == ["Blue's 4 is red's 32."]
 
 
 def test_a_live_position_has_the_routes_of_its_legal_moves():
@@ -247,5 +248,5 @@ def test_a_live_position_has_the_routes_of_its_legal_moves():
     assert view["moves"] == [
         {"move": "36x27x38", "player": "white", "throw": [], "routes": [route]}
     ]
-    assert routes_view(rules, state, "36x27") == [{"squares": ("36", "27"), "taken": ("31",)}]
-    assert routes_view(rules, state, "what") == []
+    assert scene_of(rules).spelled_routes(state, "36x27") == [Route(("36", "27"), ("31",))]
+    assert scene_of(rules).spelled_routes(state, "what") == []

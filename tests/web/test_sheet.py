@@ -57,11 +57,27 @@ def test_a_pasted_transcript_keeps_its_verdict(name):
         ("1. 32-28 19-23 1. 28x19", {}, OPENING[:3]),
         ("2... 13x24", {"moves": OPENING}, [*OPENING[:3], "13x24"]),
         ("2. a 1. b", {"moves": OPENING}, ["b", "19-23", "a", "14x23"]),
-        ("a b", {"moves": OPENING, "picked": 1}, ["32-28", "a", "b", *OPENING[2:]]),
+        ("? 1-7", {"moves": OPENING, "picked": 1}, ["32-28", "?", "1-7", *OPENING[2:]]),
         (
             "1... a b",
             {"moves": OPENING, "picked": 1, "inserts": True},
             ["32-28", "a", "b", *OPENING[1:]],
+        ),
+        ("3228 1923 2819", {}, ["3228", "1923", "2819"]),
+        ("1. 32-28 (19-23) 2. 28x19 (14x23)", {}, OPENING),
+        ("1. 32-28 (19-23 {c})", {}, ["32-28", "19-23 {c}"]),
+        ("(19-23)", {"moves": OPENING[:1]}, OPENING[:2]),
+        ("1. 32-28 (33-28)", {}, ["32-28 (33-28)"]),
+        ("2819 1908 1223", {}, ["2819 1908", "1223"]),
+        ("1. 32-28 19-23 22. 28x19 14x23 3. 37-32", {}, [*OPENING, "37-32"]),
+        ("1. 32-28 2. 19-23 3. 28x19 4. 14x23", {}, OPENING),
+        ("1. 33-28 {b}", {"moves": ["32-28?! {a}"]}, ["33-28 {a} {b}"]),
+        ("1. 33-28 {a}", {"moves": ["32-28 {a}"]}, ["33-28 {a}"]),
+        ("32-28 % a", {}, ["32-28 {a}"]),
+        (
+            "1. red 4 {a; b}\n# c; d\n2. blue 1",
+            {"game": "goose", "tags": PLAYERS},
+            ["red 4 {a; b}", "{c; d} blue 1"],
         ),
         ("1. 23-29", {"position": "B:W40:B23"}, ["23-29"]),
         (
@@ -85,6 +101,7 @@ def test_typed_text_goes_where_it_says(typed, fields, moves):
     [
         ('32-28 * [Event "Next"] 1. 33-28', {}, "one game"),
         ("2. 28-22", {"position": "W:W28:B5:F9", "moves": ["28-23"]}, "starts at move 9"),
+        ("32-28 {open", {}, "never closed"),
         ("9999. 32-28", {}, "more than 10,000 plies"),
         ('[Game "chess"]', {}, "chess"),
     ],
@@ -139,6 +156,32 @@ def test_a_pasted_game_keeps_the_head_only_if_it_has_none(tag, tags, options):
     head = {"tags": {"White": "Ann", "Result": "2-0"}, "options": {"majority": "on"}}
     sheet = written(f'{tag}[FEN "W:W28:B23"] 28x19', "dames", moves=OPENING, **head)
     assert (sheet["tags"], sheet["options"], sheet["moves"]) == (tags, options, ("28x19",))
+
+
+@pytest.mark.parametrize(
+    ("game", "names", "before", "after"),
+    [
+        ("chaos", ["A", "B"], "A b8-b7 {A} shows B", "Ann b8-b7 {A} shows Ben"),
+        ("chaos", ["Challenge", "Right"], "right challenge right", "Ben challenge right"),
+        ("dada", ["Pass", "Enter"], "pass 2+3 pass", "Ann 2+3 pass"),
+        ("goose", ["A", "B"], "b4", "Ben 4"),
+        ("goose", ["Zoé", "Zoé Marie"], "zoe marie 4 -> 4", "Ben 4 -> 4"),
+        ("goose", ["A", "B"], "b rolled badly", "Ben rolled badly"),
+    ],
+)
+def test_renaming_changes_the_names_in_a_line_and_no_other_word(game, names, before, after):
+    tags = {"Players": ", ".join(names)}
+    asked = Entering(game=game, tags=tags, moves=[before], names=["Ann", "Ben"])
+    assert entering.rename(asked)["moves"] == (after,)
+
+
+def test_renaming_reaches_the_position_and_the_tags_that_name_players():
+    tags = {"Players": "Turn, B", "Opening": "turn 2, b 5", "Site": "B", "Result": "B"}
+    position = "turn 2, B 4; turn B"
+    asked = Entering(game="goose", tags=tags, position=position, names=["Ann", "Ben"])
+    renamed = entering.rename(asked)
+    assert renamed["position"] == "Ann 2, Ben 4; turn Ben"
+    assert list(renamed["tags"].values()) == ["Ann, Ben", "Ann 2, Ben 5", "B", "Ben"]
 
 
 def test_a_second_foul_is_marked_too():

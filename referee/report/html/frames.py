@@ -4,27 +4,24 @@ A frame is the position before a ply, with that ply's move. It lists only the pi
 """
 
 import re
-from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from referee.games.plies import MoveSequence, Objection, Ply, Replay, WrittenMove
+from attrs import Factory, define
+
+from referee.games.plies import Objection, Ply, Replay
 from referee.games.scene import Piece, Route, RuledOut, Scene
 from referee.judging.clocks.sheet import clock_sheet
 from referee.judging.clocks.timing import ClockReading, run_clocks
 from referee.judging.judgement import Judgement
 from referee.model.kinds import Form, Severity
-from referee.model.messages import shown
+from referee.model.messages import shown, side_name
+from referee.model.numbering import name_place
 from referee.notation.clocks import clock_face, has_clock_commands
-from referee.notation.movelist import read_comments
-from referee.notation.pdn.moves import Line
-from referee.notation.pdn.movetext import read_movetext
-from referee.notation.transcript import Transcript
+from referee.notation.entries import Entry, EntryKind
 from referee.report.html.positions import View, filled, pieces_view, route_views, state_facts
 from referee.report.html.rule_names import page_text
 
-_MARK = re.compile(r"\(?[!?*]+\)?|\$\d+|[-+=/#±∓∞□⩲⩱]+")
 # The numbered marks that have a usual sign. The others are not shown.
 _NUMBERED_MARKS = {
     "$1": "!", "$2": "?", "$3": "!!", "$4": "??", "$5": "!?", "$6": "?!", "$7": "□",
@@ -37,52 +34,6 @@ _MOST_ALLOWED = 3
 _HAS_A_REQUIRED_MOVE = ("capture-", "wrong-square", "no-overtaking", "reclaim-", "pass-")
 
 
-class Annotations:
-    """A game's comments and marks, keyed by the offset of the move that they follow.
-
-    `opening` has the comments that come before a line's first move, and `alone` those of a game
-    with no moves, such as a problem.
-    """
-
-    def __init__(self, transcript: Transcript, replay: Replay) -> None:
-        self.opening: defaultdict[int, list[str]] = defaultdict(list)
-        self.alone: list[str] = []
-        self.comments: defaultdict[int, list[str]] = defaultdict(list)
-        self.marks: defaultdict[int, str] = defaultdict(str)
-        if replay.rules.book.FORM is Form.PDN:
-            self._read_line(read_movetext(transcript.header, True, transcript.from_zero).main)
-        else:
-            moves = replay.moves
-            offsets = [moves.written(index, None).offset for index in range(len(moves))]
-            self._place(offsets, read_comments(transcript.header))
-
-    def _read_line(self, line: Line) -> None:
-        offsets = [line.written(index).offset for index in range(len(line.moves))]
-        self._place(offsets, [(offset, text) for _, offset, text in line.annotations])
-        for _, variation in line.variations:
-            self._read_line(variation)
-
-    def _place(self, moves: Sequence[int], asides: Iterable[tuple[int, str]]) -> None:
-        for offset, text in asides:
-            before = bisect_right(moves, offset)
-            if _MARK.fullmatch(text):
-                mark = _NUMBERED_MARKS.get(text, "") if text.startswith("$") else text
-                if before and mark:
-                    self.marks[moves[before - 1]] += mark if mark[0] in "!?" else f" {mark}"
-            elif comment := _for_people(text):
-                if before:
-                    self.comments[moves[before - 1]].append(comment)
-                else:
-                    (self.opening[moves[0]] if moves else self.alone).append(comment)
-
-
-def _for_people(text: str) -> str:
-    """A comment without its brackets and its commands."""
-    text = text.strip()
-    inner = text[1:-1] if text.startswith("{") and text.endswith("}") else text.lstrip("#%")
-    return " ".join(_COMMAND.sub(" ", inner).split())
-
-
 class PlayedLine(NamedTuple):
     """How the game went: the plies that stand, the replay that ends them, and every objection."""
 
@@ -91,13 +42,24 @@ class PlayedLine(NamedTuple):
     objections: Sequence[Objection]
 
 
-class _Step(NamedTuple):
-    """A written move, at the index `at`. It has no `ply` if the replay stopped before it."""
+@define
+class _Box:
+    """A move or a gap, with all that is written about it. It has a `ply` if it was replayed.
 
-    at: int
-    number: int
-    written: WrittenMove
+    `leading` has the comments that lead up to it, and `comments` those that directly follow it.
+    Each variation comes with the comments that follow that.
+    """
+
+    entry: Entry
     ply: Ply | None
+    is_set_up: bool
+    leading: list[str]
+    marks: str = ""
+    comments: list[str] = Factory(list)
+    variations: list[tuple[Entry, list[str]]] = Factory(list)
+
+    def add_comments(self, comments: Iterable[str]) -> None:
+        (self.variations[-1][1] if self.variations else self.comments).extend(comments)
 
 
 def is_foul(objection: Objection) -> bool:
@@ -118,7 +80,7 @@ class Frames:
         self.scene = scene
         self.ruled_out = ruled_out
         self.numbering = judgement.numbering()
-        self.annotations = Annotations(judgement.transcript, replay)
+        self.judgement = judgement
         objections = [*replay.remarks, *played.last.remarks, *played.objections]
         self.fouls = {o.ply.offset: o for o in objections if o.ply and is_foul(o)}
         self.conflicting = {offset for o in objections for offset in o.conflict}
@@ -129,111 +91,115 @@ class Frames:
         self.readings = _clock_readings(judgement, replay, played.history)
 
     def main_line(self) -> View:
-        return self._line(self.replay.moves, 1, set(), is_main=True)
+        body = self.judgement.transcript.header.body
+        entries = [entry for entry in self.judgement.entries() if entry.start >= body]
+        return self._line(entries, set(), is_main=True)
 
-    def _steps(self, moves: MoveSequence, number: int) -> Iterator[_Step]:
-        index = 0
-        while index < len(moves):
-            written = moves.written(index, None)
-            ply = self.plies.get(written.offset)
-            if ply is not None:
-                written, number = WrittenMove(ply.move, ply.text, ply.offset, ply.width), ply.number
-            yield _Step(index, number, written, ply)
-            index, number = index + written.width, number + 1
+    def _tokens(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        """Yields what is written. Jumps that the replay did not take as one move come apart."""
+        for entry in entries:
+            ply = self.plies.get(entry.start)
+            if entry.is_ply and ply is not None and ply.width < len(entry.entries):
+                jumps = entry.entries[:1] + entry.entries[ply.width :]
+                yield from (j._replace(number=entry.number, column=entry.column) for j in jumps)
+            elif entry.text and entry.kind is not EntryKind.RESULT:
+                yield entry
 
-    def _line(self, moves: MoveSequence, number: int, drawn: set[Piece], is_main: bool) -> View:
-        """The frames of one line. `drawn` has the pieces of the frame that it branches from."""
-        steps = list(self._steps(moves, number))
-        plies = [step.ply for step in steps if step.ply is not None]
-        states = [ply.before for ply in plies]
-        if plies and plies[-1].after is not None:
-            states.append(self.played.last.final if is_main else plies[-1].after)
-        elif is_main and not plies:
+    def _fill_boxes(self, entries: Iterable[Entry]) -> tuple[list[_Box], list[str], bool]:
+        """Returns a line's boxes, its comments if it has no box, and whether a set-up ends it."""
+        boxes: list[_Box] = []
+        waiting: list[str] = []
+        early: list[tuple[Entry, list[str]]] = []
+        is_set_up, text = False, self.judgement.record.text
+        for entry in self._tokens(entries):
+            last = boxes[-1] if boxes else None
+            if entry.is_ply:
+                boxes.append(_Box(entry, self.plies.get(entry.start), is_set_up, waiting))
+                boxes[-1].variations, waiting, early, is_set_up = early, [], [], False
+            elif entry.kind is EntryKind.SET_UP:
+                is_set_up = True
+            elif entry.kind is EntryKind.VARIATION:
+                (last.variations if last else early).append((entry, []))
+            elif entry.kind is EntryKind.MARK:
+                if last is not None:
+                    last.marks += _mark_text(entry.text)
+            elif last is None or (
+                # In a move list, a comment that is on no move's line leads up to the next move.
+                not self.numbering.columns and "\n" in text[last.entry.end : entry.start]
+            ):
+                waiting += _comment_texts(entry.text)
+            else:
+                last.add_comments(_comment_texts(entry.text))
+        if boxes:
+            boxes[-1].add_comments(waiting)
+        return boxes, [] if boxes else waiting, is_set_up
+
+    def _line(self, entries: Iterable[Entry], drawn: set[Piece], is_main: bool) -> View:
+        """Returns one line's frames. `drawn` has the pieces of the frame that it branches from."""
+        boxes, comments, ends_with_set_up = self._fill_boxes(entries)
+        played = [(at, box.ply) for at, box in enumerate(boxes) if box.ply is not None]
+        states = [ply.before for _, ply in played]
+        if played and played[-1][1].after is not None:
+            states.append(self.played.last.final if is_main else played[-1][1].after)
+        elif is_main and not played:
             states.append(self.played.last.final)
-        variations, set_ups = moves.variations(), set(moves.set_ups())
-        frames = []
-        for at, picture in enumerate(self.scene.pictures(states, self.ruled_out)):
-            step = steps[at] if at < len(plies) else None
-            mover = step.ply.player if step and step.ply else None
+        frames, reached = [], 0
+        for count, picture in enumerate(self.scene.pictures(states, self.ruled_out)):
+            at, ply = played[count] if count < len(played) else (reached, None)
+            is_set_up = boxes[at].is_set_up if at < len(boxes) else ends_with_set_up
             pieces = set(picture.pieces)
             frame = filled(
                 add=pieces_view(pieces - drawn),
                 remove=pieces_view(drawn - pieces),
-                is_set_up=(steps[at].at if at < len(steps) else len(moves)) in set_ups or None,
-                clocks=self._clocks(at) if is_main else None,
+                is_set_up=is_set_up or None,
+                clocks=self._clocks(count) if is_main else None,
+                # The board goes on past an illegible move's mark, and past a turn that is sat out.
+                skipped=[self._written(box, pieces) for box in boxes[reached:at]],
             )
-            frame |= state_facts(self.scene, states[at], picture, mover)
-            if step is not None and step.ply is not None:
-                reading = self.readings.get(step.number) if is_main else None
-                frame |= self._written(moves, step, variations, pieces, reading)
-                frame |= self._played(step.ply)
+            frame |= state_facts(self.scene, states[count], picture, ply.player if ply else None)
+            if ply is not None:
+                reading = self.readings.get(ply.number) if is_main else None
+                frame |= self._written(boxes[at], pieces, reading) | self._played(boxes[at], ply)
+                reached = at + 1
             frames.append(frame)
             drawn = pieces
-        opening = self.annotations.alone if is_main else None
-        if steps:
-            opening = self.annotations.opening.get(moves.written(0, None).offset)
-        return {"frames": frames} | filled(
-            comments=opening,
-            unplayed=[self._written(moves, e, variations, drawn) for e in steps[len(plies) :]],
-        )
+        unplayed = [self._written(box, drawn) for box in boxes[reached:]]
+        return {"frames": frames} | filled(comments=comments, unplayed=unplayed)
 
-    def _written(
-        self,
-        moves: MoveSequence,
-        step: _Step,
-        variations: Mapping[int, Sequence[MoveSequence]],
-        drawn: set[Piece],
-        reading: ClockReading | None = None,
-    ) -> View:
-        """The move as the score sheet has it."""
-        span = range(step.at, step.at + step.written.width)
-        spanned = [moves.written(index, None) for index in span]
-        comments: list[str] = []
-        for written in spanned:
-            # In a move list, the further lines of a ply are turns that a player sits out.
-            if written is not spanned[0] and not self.numbering.columns:
-                comments.append(written.text)
-            comments += self.annotations.comments.get(written.offset, ())
-        lines = [line for index in span for line in variations.get(index, ())]
+    def _written(self, box: _Box, drawn: set[Piece], reading: ClockReading | None = None) -> View:
+        """Describes a move as the sheet has it. If replayed, it is in its player's column."""
+        entry, ply, columns = box.entry, box.ply, self.numbering.columns
+        spelling = str(entry.move or entry.value or entry.text)
+        column = columns.index(ply.player) if ply and ply.player in columns else entry.column
         return filled(
-            move=step.written.text,
-            number=self.numbering.move_number(step.number),
-            column=self.numbering.column(step.number) or None,
-            marks="".join(self.annotations.marks.get(written.offset, "") for written in spanned),
+            move=spelling if ply is None else ply.text,
+            number=entry.number,
+            column=column or None,
+            marks=box.marks,
             clock=reading and _clock_after(reading),
-            comments=comments,
-            variations=[self._line(line, step.number, drawn, is_main=False) for line in lines],
+            leading=box.leading,
+            comments=box.comments,
+            variations=[
+                self._line(variation.entries, drawn, is_main=False) | filled(after=after)
+                for variation, after in box.variations
+            ],
         )
 
-    def _played(self, ply: Ply) -> View:
-        scene, foul = self.scene, self.fouls.get(ply.offset)
-        if ply.exact is None:
-            routes = scene.attempt(ply.before, ply.move)
-        else:
-            routes = scene.routes(ply.before, ply.exact, ply.after)
+    def _played(self, box: _Box, ply: Ply) -> View:
+        foul, routes = self.fouls.get(ply.offset), played_routes(self.scene, ply)
         is_listed = not self.numbering.columns and ply.player is not None
+        side = (ply.player or box.entry.side) if self.numbering.columns else None
         return filled(
-            place=shown(self.numbering.place(ply.number, None if is_listed else ply.player)),
-            mover=scene.owners.index(ply.player) if is_listed else None,
+            place=shown(name_place(box.entry.number, side and side_name(side))),
+            mover=self.scene.owners.index(ply.player) if is_listed else None,
             offset=ply.offset if ply.offset in self.noted else None,
             routes=route_views(routes),
             foul=foul and _broken_rule(foul),
             reason=foul and page_text(self.numbering.placed(foul.message)),
             is_doubtful=(foul and foul.severity is Severity.ERROR) or None,
-            allowed=foul and route_views(self._allowed(ply.before, foul, routes)),
+            allowed=foul and route_views(allowed_routes(self.scene, foul, routes)),
             is_conflicting=ply.offset in self.conflicting or None,
         )
-
-    def _allowed(self, state: Any, foul: Objection, played: list[Route]) -> list[Route]:
-        """If part of the foul is legal, only the legal ways to complete that part."""
-        is_forced = _broken_rule(foul).startswith(_HAS_A_REQUIRED_MOVE)
-        if not is_forced and len(foul.legal) > _MOST_ALLOWED:
-            return []
-        kept = {route for route in played if not route.is_written} if len(played) > 1 else set()
-        texts = foul.legal if kept else foul.legal[:_MOST_ALLOWED]
-        moves = [self.scene.spelled_routes(state, text) for text in texts]
-        moves = [routes for routes in moves if kept <= set(routes)] or moves
-        return [route for routes in moves[:_MOST_ALLOWED] for route in routes if route not in kept]
 
     def _clocks(self, plies: int) -> View | None:
         reading = self.readings.get(plies)
@@ -241,6 +207,42 @@ class Frames:
             return None
         left = enumerate((reading.white, reading.black))
         return {str(side): "" if time is None else clock_face(time) for side, time in left}
+
+
+def played_routes(scene: Scene, ply: Ply) -> list[Route]:
+    if ply.exact is None:
+        return scene.attempt(ply.before, ply.move)
+    return scene.routes(ply.before, ply.exact, ply.after)
+
+
+def allowed_routes(scene: Scene, foul: Objection, played: list[Route]) -> list[Route]:
+    """Returns the routes to draw beside a foul's own: those of the few moves that were allowed.
+
+    If part of the foul is legal, they complete that part. No route of the foul is among them.
+    """
+    assert foul.ply is not None
+    moves = [scene.spelled_routes(foul.ply.before, text) for text in foul.legal]
+    forbidden = {route.squares for route in played if route.is_written or len(played) == 1}
+    moves = [routes for routes in moves if forbidden.isdisjoint(r.squares for r in routes)]
+    if len(moves) > _MOST_ALLOWED and not _broken_rule(foul).startswith(_HAS_A_REQUIRED_MOVE):
+        starts = [route.squares[:1] for route in played]
+        moves = [routes for routes in moves if [r.squares[:1] for r in routes] == starts]
+        moves = moves if len(moves) <= _MOST_ALLOWED else []
+    kept = {route for route in played if route.squares not in forbidden}
+    moves = [routes for routes in moves if kept <= set(routes)] or moves
+    return [route for routes in moves[:_MOST_ALLOWED] for route in routes if route not in kept]
+
+
+def _mark_text(mark: str) -> str:
+    sign = _NUMBERED_MARKS.get(mark, "") if mark.startswith("$") else mark
+    return sign if sign[:1] in "!?" else f" {sign}"
+
+
+def _comment_texts(text: str) -> list[str]:
+    """Returns the comment without its brackets and its commands, unless nothing else is in it."""
+    inner = text[1:-1] if text.startswith("{") and text.endswith("}") else text.lstrip("#%")
+    words = _COMMAND.sub(" ", inner).split()
+    return [" ".join(words)] if words else []
 
 
 def _broken_rule(foul: Objection) -> str:

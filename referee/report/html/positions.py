@@ -151,8 +151,3 @@ def position_view(
         "position": {"pieces": pieces_view(picture.pieces)} | state_facts(scene, state, picture),
         "moves": choices,
     }
-
-
-def routes_view(rules: AnyRules, state: Any, text: str) -> list[View]:
-    """The routes of any move, legal or not. One that cannot be read has none."""
-    return route_views(scene_of(rules).spelled_routes(state, text))

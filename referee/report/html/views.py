@@ -11,7 +11,16 @@ from referee.judging.judge import replay_with_history
 from referee.judging.judgement import Judgement
 from referee.judging.winners import with_winner
 from referee.model.kinds import GameSource, Severity, Status
-from referee.model.messages import Citation, Message, Plural, Series, Words, shown, side_name
+from referee.model.messages import (
+    Citation,
+    Message,
+    Plural,
+    Series,
+    Words,
+    id_list,
+    shown,
+    side_name,
+)
 from referee.model.numbering import Numbering
 from referee.model.verdict import Finding, Verdict
 from referee.notation.files.records import Record
@@ -79,6 +88,9 @@ def finding_details(
     objection: Objection | None,
 ) -> View:
     rule = rules.book.rules.get(objection.clause or finding.rule) if rules and objection else None
+    if objection is not None and objection.ply is not None:
+        # A ruling's finding names the offender, who may have moved in the other side's place.
+        finding = evolve(finding, player=objection.ply.player)
     place = None if finding.ply is None else place_words(finding, finding.ply, numbering)
     return filled(
         message=page_text(finding.words or finding.message),
@@ -88,6 +100,7 @@ def finding_details(
         excerpt=None if place else excerpt(record, finding),
         statement=rule and shown(Citation(rule.statement)),
         source=finding.source and shown(Citation(finding.source)),
+        legal_under=shown(id_list(finding.legal_under)),
         proof=finding.proof and page_text(proof_answer(finding)),
     )
 
@@ -131,7 +144,7 @@ def _facts(verdict: Verdict, rules: AnyRules | None) -> list[tuple[Words, object
         (Message("Date"), tags.get("Date")),
         (Message("Round"), tags.get("Round")),
         (Message("Rules"), game),
-        (Message("Options"), ", ".join(f"{k}={v}" for k, v in verdict.options.items())),
+        (Message("Options"), shown(id_list(f"{k}={v}" for k, v in verdict.options.items()))),
         (Message("Time control"), tags.get("TimeControl")),
         (Message("Plies accepted"), plies),
         (Message("Recorded result"), result_text(verdict.recorded_result, verdict.tags, book)),

@@ -56,12 +56,21 @@ export function createBoard(board, { onSquare } = {}) {
   node.style.setProperty("--across", width / SQUARE);
   node.style.setProperty("--down", height / SQUARE);
 
+  // The owner of the piece on a square that is under the pointer, if there is one.
+  function ownerAt(key, { clientX, clientY }) {
+    const hit = [...pieceLayer.querySelectorAll(`[data-square="${key}"]`)].findLast((piece) => {
+      const { x, y, width: diameter } = piece.querySelector(".piece").getBoundingClientRect();
+      return Math.hypot(x + diameter / 2 - clientX, y + diameter / 2 - clientY) <= diameter / 2;
+    });
+    return hit && Number(hit.dataset.owner);
+  }
+
   if (onSquare) {
     squares.forEach((square, at) => {
       const [key, , , label] = board.squares[at];
       square.setAttribute("role", "button");
       square.setAttribute("aria-label", label);
-      square.addEventListener("click", () => onSquare(key));
+      square.addEventListener("click", (event) => onSquare(key, ownerAt(key, event)));
       square.addEventListener("keydown", (event) => {
         if (event.key !== "Enter" && event.key !== " ") return;
         event.preventDefault();
@@ -70,13 +79,18 @@ export function createBoard(board, { onSquare } = {}) {
     });
   }
 
-  function show(position, { arrows = [], highlights = {} } = {}) {
+  // `held` has the square and the owner of a piece that has been picked up.
+  function show(position, { arrows = [], highlights = {}, held } = {}) {
     for (const square of squares) {
       const highlight = highlights[square.dataset.key];
       square.setAttribute("class", highlight ?? "");
       if (onSquare) square.setAttribute("tabindex", highlight ? 0 : -1);
     }
     refill(pieceLayer, drawPieces(board, centres, position.pieces), drawTaken(centres, arrows));
+    if (held) {
+      const piece = `[data-square="${held[0]}"][data-owner="${held[1]}"]`;
+      pieceLayer.querySelector(piece)?.classList.add("held");
+    }
     refill(arrowLayer, drawArrows(centres, position.pieces, arrows));
     refill(labelLayer, drawLabels(board, position.counting));
   }

@@ -33,7 +33,7 @@ export function findingCard(finding, details = {}, onShow = null) {
       [t("Rule"), !isNote && details.statement],
       [t("Source"), details.source ?? finding.source],
       [t("Legal here"), someOf(finding.legal)],
-      [t("Legal under"), finding.legal_under.join(", ")],
+      [t("Legal under"), details.legal_under],
       ["Z3", details.proof],
     ]),
     // The log is searched by the id, and options name it.

@@ -139,7 +139,14 @@ export function gameList(views, { state: given = {}, onState, onOpen }) {
   function printed(found) {
     const chosen = filters.filter((node) => node.value.trim() !== "").map((node) => node.selectedOptions?.[0].text ?? `“${node.value.trim()}”`);
     const listed = t("Listed here: {count} ({filters}).", { count: gameCount(found), filters: chosen.join(", ") });
-    return [chosen.length > 0 && el("p", {}, listed), tableOf(columns, found.map((row) => el("tr", {}, cellsOf(columns, row))))].filter(Boolean);
+    // A path would wrap in its column, so it heads its file's games instead.
+    const others = columns.filter(([name]) => name !== "file");
+    const nodes = found.map((row, at) => [
+      others.length < columns.length && row.file !== found[at - 1]?.file
+        && el("tr", { class: "source" }, el("th", { colspan: others.length }, row.file)),
+      el("tr", {}, cellsOf(others, row)),
+    ]);
+    return [chosen.length > 0 && el("p", {}, listed), tableOf(others, nodes)].filter(Boolean);
   }
 
   function show() {

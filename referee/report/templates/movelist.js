@@ -12,11 +12,18 @@ const moveText = (entry) => [
   entry.is_conflicting && el("span", { class: "sign", title: t("This is one of the moves that contradict each other.") }, "≠"),
 ];
 
-// Each written move of a line, with its step. Those after the line stopped have none.
-const entriesOf = (line) => [
-  ...line.steps.filter((step) => step.frame.move !== undefined).map((step) => ({ entry: step.frame, step })),
+// Each written move of a line, with its step. Those that were not replayed have none.
+const boxesOf = (line) => [
+  ...line.steps.filter((step) => step.frame.move !== undefined).flatMap((step) => [
+    ...(step.frame.skipped ?? []).map((entry) => ({ entry })),
+    { entry: step.frame, step },
+  ]),
   ...(line.unplayed ?? []).map((entry) => ({ entry })),
 ];
+
+// A reply shares the row of the move before it only if both have the same number.
+export const sharesRow = (before, { number, column }) =>
+  before?.number === number && !before.column && Boolean(column);
 
 // Without `onStep` the list is plain text, for the printed page.
 export function createMoveList(board, main, onStep) {
@@ -26,42 +33,51 @@ export function createMoveList(board, main, onStep) {
     const classes = ["move", entry.foul && "foul", entry.is_conflicting && "conflicting", !step && "unplayed"];
     const attributes = { class: classes.filter(Boolean).join(" ") };
     const words = [before, moveText(entry), entry.clock && el("small", { class: "clock" }, entry.clock)];
-    if (!step || !onStep) return el("span", { ...attributes, title: !step && t("Not replayed: the game stopped before it.") }, words);
+    const title = !step && t("Not replayed.");
+    if (!step || !onStep) return el("span", { ...attributes, title }, words);
     buttons.set(step, el("button", { ...attributes, type: "button", tabindex: -1, onclick: () => onStep(step) }, words));
     return buttons.get(step);
   }
 
   function asides(entry, step) {
-    const variations = step?.variations ?? (entry.variations ?? []).map((line) => ({ ...line, steps: [] }));
-    return [...commentNodes(entry.comments), ...variations.map((line) => el("span", { class: "variation" }, running(line)))];
+    const unplayed = (entry.variations ?? []).map((line) => ({ ...line, steps: [] }));
+    const variations = (step?.variations ?? unplayed).flatMap((line) =>
+      [el("span", { class: "variation" }, running(line)), ...commentNodes(line.after)]);
+    return [...commentNodes(entry.comments), ...variations];
   }
 
   // A line as running text, as in a book.
   function running(line) {
-    let isInterrupted = true;
-    const moves = entriesOf(line).map(({ entry, step }) => {
-      const number = entry.column ? isInterrupted && `${entry.number}… ` : `${entry.number}. `;
+    const spaced = (nodes) => nodes.map((node) => [node, " "]);
+    let before = null;
+    const moves = boxesOf(line).map(({ entry, step }) => {
+      const number = !sharesRow(before, entry) && `${entry.number}${entry.column ? "…" : "."} `;
       const between = asides(entry, step);
-      isInterrupted = between.length > 0;
-      return [moveNode(entry, step, number), " ", between.map((node) => [node, " "])];
+      before = between.length > 0 ? null : entry;
+      return spaced([...commentNodes(entry.leading), moveNode(entry, step, number), ...between]);
     });
-    return [commentNodes(line.comments).map((node) => [node, " "]), moves];
+    return [spaced(commentNodes(line.comments)), moves];
   }
 
   function rows(line) {
-    const nodes = line.comments ? [el("div", { class: "asides" }, commentNodes(line.comments))] : [];
-    let row = null;
-    for (const { entry, step } of entriesOf(line)) {
-      if (!row || !entry.column) {
-        row = el("div", { class: "row" }, el("span", { class: "number" }, `${entry.number}.`),
-          entry.column ? el("span", { class: "move unplayed" }, "…") : null);
-        nodes.push(row);
+    const nodes = [];
+    let before = null;
+    function addAsides(between) {
+      if (between.length === 0) return;
+      nodes.push(el("div", { class: "asides" }, between));
+      before = null;
+    }
+    addAsides(commentNodes(line.comments));
+    for (const { entry, step } of boxesOf(line)) {
+      addAsides(commentNodes(entry.leading));
+      if (!sharesRow(before, entry)) {
+        nodes.push(el("div", { class: "row" }, el("span", { class: "number" }, `${entry.number}.`),
+          entry.column ? el("span", { class: "move unplayed" }, "…") : null));
       }
       const mover = onStep && !board.columns && board.players[entry.mover];
-      row.append(moveNode(entry, step, mover ? swatch(mover) : null));
-      const between = asides(entry, step);
-      if (between.length > 0) nodes.push(el("div", { class: "asides" }, between));
-      if (between.length > 0 || entry.column) row = null;
+      nodes.at(-1).append(moveNode(entry, step, mover ? swatch(mover) : null));
+      before = entry;
+      addAsides(asides(entry, step));
     }
     return nodes;
   }

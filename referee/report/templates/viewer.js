@@ -56,7 +56,8 @@ export function createViewer(board, line, { ply, onPly, claim } = {}) {
     legend.show(position, arrows);
     list.show(step);
     saver.show(position, arrows, { caption: captionAt(step), moment: momentOf(step) });
-    const comments = [...(step === main.steps[0] && main.comments) || [], ...step.frame.comments ?? []];
+    const { leading = [], comments: following = [] } = step.frame;
+    const comments = [...main.comments ?? [], ...leading, ...following];
     refill(caption, el("p", {}, captionAt(step)), step.frame.reason && el("p", { class: "reason" }, step.frame.reason),
       commentNodes(comments).map((comment) => el("p", {}, comment)));
     showTurnings(step);

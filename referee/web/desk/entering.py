@@ -1,5 +1,6 @@
 """The Board tab's requests. The page keeps the score sheet, and sends all of it each time."""
 
+from contextlib import suppress
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
@@ -10,7 +11,8 @@ from referee.model.errors import Unreadable
 from referee.model.kinds import Form
 from referee.model.messages import Citation, Message, shown
 from referee.notation.pdn.tags import standard_name
-from referee.play.following import followed
+from referee.play.following import followed, with_passes
+from referee.play.renaming import rename_players
 from referee.play.sheet import ScoreSheet
 from referee.play.writing import Cursor, write
 from referee.rules.book import MoveListBook, RuleBook
@@ -38,19 +40,22 @@ class Sheet(Posted):
 
     def written(self) -> ScoreSheet:
         book = rule_book(self.game)
-        return ScoreSheet(book, self.options, self.position, self.tags, tuple(self.moves))
+        boxes = tuple(self.moves)
+        return with_passes(ScoreSheet(book, self.options, self.position, self.tags, boxes))
 
 
 class Entering(Sheet):
     """`typed` goes in place of the move at `picked`, or before it, or else after the last one.
 
-    `tries` are moves that the page may offer there, if they are legal.
+    `tries` are moves that the page may offer there, if they are legal. `names` are new names for
+    the players of a move list.
     """
 
     picked: int | None = Field(None, ge=0)
     inserts: bool = False
     typed: str = ""
     tries: list[str] = Field([], max_length=200)
+    names: list[Line] = Field([], max_length=limits.PLAYERS)
 
     def cursor(self) -> Cursor:
         if self.picked is None or self.picked >= len(self.moves):
@@ -70,7 +75,15 @@ def _offered(book: RuleBook) -> Json:
         "has_captures": any(rule.startswith("capture-") for rule in book.rules),
         "seats": (book.fewest, book.most) if isinstance(book, MoveListBook) else None,
         "options": [
-            {"key": key, "values": option.values, "statement": shown(Citation(option.statement))}
+            {
+                "key": key,
+                "name": shown(Citation(key)),
+                "values": [
+                    (value, shown(Citation(f"{key}={value}")).partition("=")[2])
+                    for value in option.values
+                ],
+                "statement": shown(Citation(option.statement)),
+            }
             for key, option in book.options.items()
         ],
     }
@@ -83,7 +96,7 @@ def fields_of(written: ScoreSheet) -> Json:
         "options": written.options,
         "position": written.position,
         "tags": written.tags,
-        "moves": written.entries,
+        "moves": written.boxes,
     }
 
 
@@ -97,31 +110,46 @@ def write_typed(asked: Entering) -> Json:
         Message(
             "Replaced {was} by {now} at {place}.",
             was=was,
-            now=written.entries[index],
+            now=written.parts_of(index).move,
             place=written.numbering.place(index + 1),
         )
         for index, was in replaced.items()
     ]
     return {
         "sheet": fields_of(written),
-        "picked": cursor.at if cursor.at < len(written.entries) else None,
+        "picked": cursor.at if cursor.at < len(written.boxes) else None,
         "changes": [shown(change) for change in changes],
     }
 
 
-def legal_tries(asked: Entering) -> list[bool]:
-    """The legal moves have one route for each result, but a piece may be clicked along any."""
+def rename(asked: Entering) -> Json:
+    return fields_of(rename_players(asked.written(), asked.names))
+
+
+def check_tries(asked: Entering) -> list[Json]:
+    """Says of each try whether it is legal, and whether it names every square of a legal route.
+
+    The list of legal moves has one route for each result, but a piece may be clicked along any.
+    """
     board = followed(asked.written())
     state = board and board.in_play(min(asked.cursor().at, board.stop)).state()
 
-    def is_legal(move: str) -> bool:
-        try:
-            return bool(board and state and board.rules.successors(state, board.rules.parse(move)))
-        except Unreadable:
-            return False
+    def check(text: str) -> Json:
+        meanings = []
+        if board and state:
+            with suppress(Unreadable):
+                move = board.rules.parse(text)
+                successors = board.rules.successors(state, move)
+                meanings = [board.rules.is_exact(move, exact) for exact, _ in successors]
+        return {"is_legal": bool(meanings), "is_whole": any(meanings)}
 
-    return [is_legal(move) for move in asked.tries]
+    return [check(text) for text in asked.tries]
 
 
 # These run in the workers for moves, and need no log.
-MOVE_JOBS = {"sheet": view, "sheet-write": write_typed, "sheet-tries": legal_tries}
+MOVE_JOBS = {
+    "sheet": view,
+    "sheet-write": write_typed,
+    "sheet-tries": check_tries,
+    "sheet-rename": rename,
+}

@@ -11,10 +11,11 @@ from referee.model.limits import SEARCH_SECONDS
 from referee.model.messages import and_list, shown
 from referee.model.numbering import Numbering
 from referee.model.repairs import Comparison, Difference, Repair
+from referee.notation.entries import EntryKind
 from referee.operations.compare import compare_games
 from referee.operations.log import logged_game
 from referee.operations.repair import repair_game, with_repair
-from referee.play.sheet import is_illegible
+from referee.play.boxes import split_box
 from referee.play.writing import rewritten
 from referee.report.html.views import game_view, verdict_view
 from referee.report.pdn.game import exported
@@ -124,7 +125,7 @@ def _lined_up(found: Comparison, numbering: Numbering) -> Iterator[Json]:
             "plies": plies.copy(),
         }
         for side, move in moves.items():
-            plies[side] += move is not None and not is_illegible(move)
+            plies[side] += move is not None and split_box(move, None).kind is not EntryKind.GAP
 
 
 def _repair(original: Judgement, repair: Repair) -> Json:

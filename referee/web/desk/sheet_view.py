@@ -16,18 +16,18 @@ from referee.model.verdict import Finding
 from referee.play.following import Followed, followed
 from referee.play.in_play import GameInPlay
 from referee.play.sheet import ScoreSheet
-from referee.report.html.positions import position_view, routes_view
+from referee.report.html.frames import allowed_routes, played_routes
+from referee.report.html.positions import position_view, route_views
 from referee.report.html.rule_names import page_text
 from referee.report.html.views import finding_details
 from referee.web.desk.downloads import sheet_name
 
 Json = dict[str, Any]
-_MOST_ARROWS = 3
 _ROUTES_SECONDS = 2.0
 
 
 def sheet_view(sheet: ScoreSheet, index: int) -> Json:
-    """The board has the position before the entry at `index`, or as near as it can follow."""
+    """The board has the position before the box at `index`, or as near as it can follow."""
     board, judgement = followed(sheet), sheet.judgement
     numbering = _numbering(sheet, board)
     findings = _findings(sheet, board, numbering)
@@ -39,11 +39,9 @@ def sheet_view(sheet: ScoreSheet, index: int) -> Json:
         "summary": fault["summary"] if fault else shown(ply_count(plies)),
         "findings": findings,
         "columns": [shown(side_name(side)) for side in numbering.columns],
-        "first_number": numbering.move_number(1),
-        "first_column": numbering.column(1),
-        "rows": sheet.rows(),
+        "boxes": [_box(sheet, board, numbering, at) for at in range(len(sheet.boxes) + 1)],
         "index": index,
-        "place": shown(numbering.place(index + 1)),
+        "place": shown(numbering.place(index + 1, _side_at(sheet, board, index))),
         "stop": board.stop if board else 0,
         **(_at_the_board(sheet, board, index, numbering) if board else _without_set_up(sheet)),
     }
@@ -56,6 +54,20 @@ def _numbering(sheet: ScoreSheet, board: Followed | None) -> Numbering:
         return numbering
     is_as_usual = first.player == numbering.columns[numbering.column(1)]
     return numbering if is_as_usual else evolve(numbering, columns=numbering.columns[::-1])
+
+
+def _side_at(sheet: ScoreSheet, board: Followed | None, index: int) -> str | None:
+    return board.side_at(index) if board and sheet.is_pdn else None
+
+
+def _box(sheet: ScoreSheet, board: Followed | None, numbering: Numbering, index: int) -> Json:
+    """Describes a box, or the empty one after the last. It is in the column of whoever moved."""
+    side = _side_at(sheet, board, index)
+    return {
+        "number": numbering.move_number(index + 1),
+        "column": numbering.columns.index(side) if side else numbering.column(index + 1),
+        "parts": sheet.parts_of(index)[:3] if index < len(sheet.boxes) else None,
+    }
 
 
 def _findings(sheet: ScoreSheet, board: Followed | None, numbering: Numbering) -> list[Json]:
@@ -77,13 +89,13 @@ def _finding(
     objection: Objection,
     numbering: Numbering,
 ) -> Json:
-    """It is placed by its entry, since nobody sees the lines of the transcript."""
-    index = sheet.entry_at(offset_of(sheet.judgement.transcript, objection))
+    """It is placed by its box, since nobody sees the lines of the transcript."""
+    index = sheet.box_at(offset_of(sheet.judgement.transcript, objection))
     finding, reason = evolve(finding, line=None, column=None), finding.words or finding.message
     details = finding_details(finding, sheet.judgement.record, numbering, rules, objection)
     summary: Words = Series((reason,))
     if index is not None:
-        place, move = numbering.place(index + 1, finding.player), sheet.entries[index]
+        place, move = numbering.place(index + 1, finding.player), sheet.parts_of(index).move
         summary = Message("At {place} ({move}): {reason}.", place=place, move=move, reason=reason)
         details["place"] = shown(place)
     return {
@@ -109,10 +121,11 @@ def _at_the_board(sheet: ScoreSheet, board: Followed, index: int, numbering: Num
             place=numbering.place(board.stop + 1),
         )
     # At the end of the sheet, the arrow is that of the move that was just made.
-    drawn = min(index, board.stop, len(sheet.entries) - 1)
+    drawn = min(index, board.stop, len(sheet.boxes) - 1)
     return {
         "is_followed": is_followed,
         "legal_moves": legal,
+        "position": None if state is None else board.rules.position(state),
         "picture": None if state is None else _picture(in_play, state, legal),
         "arrows": _arrows(board, drawn),
         "remark": remark and shown(remark),
@@ -126,14 +139,14 @@ def _at_the_board(sheet: ScoreSheet, board: Followed, index: int, numbering: Num
 
 def _without_set_up(sheet: ScoreSheet) -> Json:
     """The empty board, on which a set-up that cannot be read can still be put right."""
-    usual = evolve(sheet, position="", entries=())
+    usual = evolve(sheet, position="", boxes=())
     board = followed(usual)
     view = _at_the_board(usual, board, 0, Numbering()) if board else {}
     picture = view.get("picture")
     if picture is not None:
         picture |= {"position": {"pieces": []}, "moves": []}
     nothing = {"is_followed": False, "legal_moves": [], "arrows": [], "remark": None}
-    return {"picture": None, "kinds": [], "results": []} | view | nothing
+    return {"picture": None, "kinds": [], "results": []} | view | nothing | {"position": None}
 
 
 def _picture(in_play: GameInPlay, state: Any, legal: list[str]) -> Json:
@@ -149,15 +162,12 @@ def _arrows(board: Followed, index: int) -> list[Json]:
     ply, foul = board.plies.get(index), board.fouls.get(index)
     if ply is None:
         return []
-    if foul is None:
-        moves = [(board.rules.spell(ply.before, ply.exact), "move")]
-    else:
-        allowed = foul.legal if len(foul.legal) <= _MOST_ARROWS else ()
-        moves = [(ply.text, "foul"), *((move, "allowed") for move in allowed)]
+    scene = scene_of(board.rules)
+    routes = played_routes(scene, ply)
+    allowed = [] if foul is None else allowed_routes(scene, foul, routes)
     return [
-        {"route": route, "role": role}
-        for move, role in moves
-        for route in routes_view(board.rules, ply.before, move)
+        *({"route": route, "role": "foul" if foul else "move"} for route in route_views(routes)),
+        *({"route": route, "role": "allowed"} for route in route_views(allowed)),
     ]
 
 

@@ -13,6 +13,7 @@ import { createVerdict } from "./entry_verdict.js";
 import { openText } from "./opening.js";
 import { button } from "./parts.js";
 import { attempt } from "./router.js";
+import { NoAnswer } from "./server.js";
 import { gameOf } from "./sheet_head.js";
 import { openSheet } from "./sheet_model.js";
 
@@ -44,25 +45,27 @@ export async function entryScreen(fields) {
     insert: action(t("Insert before"), editor.toggleInserting, { "aria-keyshortcuts": "Insert" }),
     remove: action(t("Remove"), editor.remove, { "aria-keyshortcuts": "Delete" }),
     illegible: action("?", () => editor.write("?"), { "aria-label": t("Illegible move"), title: t("Illegible move") }),
-    setUp: action(t("Set up a position"), editor.setUp),
+    setUp: action(t("Set up a position"), setUp),
     startAnew: action(t("New game"), editor.startAnew),
   };
-  const head = createHeadForm({ onField: setField, onPlayers: (names) => inHead(() => editor.setPlayers(names)) },
-    [buttons.setUp, buttons.startAnew]);
+  const head = createHeadForm({ onField: setField, onPlayers }, [buttons.setUp, buttons.startAnew]);
   const typing = createTyping(model, { onText: (text) => board.filter(text), onPlay: play });
-  const board = createEntryBoard({ onSquare: queued(clicked), onChoice: queued(chosen), areLegal: editor.areLegal });
+  const board = createEntryBoard({
+    onSquare: queued(clicked), onChoice: queued(chosen), checkTries: editor.checkTries,
+  });
   const moves = createSheetMoves({ onPick: queued(editor.pick), onStep: queued(editor.step), onResult: (value) => setField("tag.Result", value) });
   const verdict = createVerdict({ onPick: queued(editor.pick), onSearch: queued(search), onRepair: queued(repair) });
   const tools = createDiagramTools({ onChange: queued((parts) => editor.setStart(tools.changed(parts))),
     onUsual: queued(editor.usualStart), onDone: queued(cancel) });
   const prompt = el("span", {}, t("Enter a game"));
+  const halfMove = el("p", { class: "half-move screen", role: "status" });
   let headEdits = 0;
 
   // Of several keystrokes that wait, only the last is judged.
   function inHead(change) {
     const edit = ++headEdits;
-    inTurn(() => {
-      change();
+    inTurn(async () => {
+      await change();
       if (edit < headEdits) return undefined;
       head.reshape(sheet().head);
       return editor.refresh();
@@ -73,36 +76,61 @@ export async function entryScreen(fields) {
     inHead(() => editor.setField(name, value));
   }
 
-  function play() {
-    inTurn(typing.take(editor.write));
+  // If the renaming fails, the form goes back to the names that the sheet has.
+  function onPlayers(names) {
+    inHead(() => editor.setPlayers(names).catch((error) => {
+      head.show(sheet().head);
+      throw error;
+    }));
   }
 
-  async function clicked(key) {
-    const view = editor.view();
-    if (view && tools.isOpen()) return editor.setStart(tools.clicked(key));
-    if (!view?.is_followed) return note(t("The board cannot follow the sheet this far. Type the move, or pick an earlier one to change."));
-    const { move, draft = "", needsThrow } = await board.click(key);
-    typing.showDraft(draft);
-    note(needsThrow && t("No legal move goes there. To rule on it, choose the throw first, or type the move as it was written."),
-      draft && t("Click the next square. To stop here, click this one again or press Play."));
+  // With nothing typed, Play stops a half-clicked move where it is.
+  function play() {
+    const isTyped = typing.box.value.trim() !== "";
+    const writeTyped = typing.take(editor.write);
+    inTurn(() => (!isTyped && board.halfMove() ? editor.write(board.halfMove()) : writeTyped()));
+  }
+
+  // A half-clicked move belongs to the board alone. It is no text, so it is never kept or ruled on.
+  function showHalfMove() {
+    const move = board.halfMove();
+    refill(halfMove, move && [
+      el("b", {}, `${move}…`), " ",
+      t("Click the next square. To stop here, click this one again or press Play."), " ",
+      action(t("Cancel"), editor.dropClicks, { class: "link" }),
+    ]);
+  }
+
+  async function clicked(key, owner) {
+    const view = await editor.ensureView();
+    if (!view) return undefined;
+    if (tools.isOpen()) return editor.setStart(tools.clicked(key));
+    if (!view.is_followed) {
+      return note(t(
+        "The board cannot follow the sheet this far. Type the move, or pick an earlier one to change."));
+    }
+    const { move, needsThrow } = await board.click(key, owner);
+    showHalfMove();
+    note(needsThrow && t(
+      "No legal move goes there. To rule on it, choose the throw first, or type the move as it was written."));
     return move && editor.write(move);
   }
 
-  function chosen(place, shown) {
-    const view = editor.view();
+  async function chosen(place, shown) {
+    const view = await editor.ensureView();
     if (!view || !isSameChoice(view, shown)) return undefined;
     typing.clearFilter(view.legal_moves[place]);
     return editor.write(view.legal_moves[place]);
   }
 
   // The search may be long, so it does not hold up the edits.
-  function search() {
-    const text = editor.view()?.file.text;
+  async function search() {
+    const text = (await editor.ensureView())?.file.text;
     attempt(editor.repairs, (found) => verdict.showRepairs(found, text));
   }
 
-  function repair(offered, text) {
-    return editor.view()?.file.text === text && editor.repair(offered);
+  async function repair(offered, text) {
+    return (await editor.ensureView())?.file.text === text && editor.repair(offered);
   }
 
   // What is still in the box goes on the sheet first, so that the file is all that is on screen.
@@ -111,8 +139,14 @@ export async function entryScreen(fields) {
     const written = typing.take(editor.write);
     inTurn(async () => {
       await written();
-      if (!editor.view()) await editor.refresh();
-      if (editor.view() && typing.box.value.trim() === "" && node.isConnected) use(editor.view().file);
+      const view = await editor.ensureView();
+      if (board.halfMove()) {
+        const move = board.halfMove();
+        note(t("{move} is not on the sheet yet. Finish it or cancel it first.", { move }));
+        halfMove.scrollIntoView({ block: "nearest" });
+      } else if (view && typing.box.value.trim() === "" && node.isConnected) {
+        use(view.file);
+      }
     });
   }
 
@@ -130,8 +164,15 @@ export async function entryScreen(fields) {
     return event.preventDefault();
   }
 
+  // On a phone, the tools and the board fill the screen.
+  async function setUp() {
+    await editor.setUp();
+    for (const part of [node.querySelector("svg.board"), tools.node]) {
+      part?.scrollIntoView({ block: "nearest" });
+    }
+  }
+
   function cancel() {
-    typing.showDraft("");
     return editor.pick(null);
   }
 
@@ -143,18 +184,18 @@ export async function entryScreen(fields) {
     buttons.insert.ariaPressed = `${inserts}`;
   }
 
-  function showProblem(message) {
+  function showProblem(error) {
     showButtons();
-    head.unfold();
-    verdict.showProblem(message);
+    if (!(error instanceof NoAnswer)) head.unfold();
+    verdict.showProblem(error.message);
   }
 
   function show(view) {
     const [game, focused] = [gameOf(sheet().head), document.activeElement];
     const hadFocus = node.contains(focused);
-    typing.showDraft("");
     tools.show(sheet(), view, game);
     board.show(view, game, tools.isOpen() ? sheet().diagram : null);
+    showHalfMove();
     moves.show(sheet(), view);
     verdict.show(sheet(), view);
     showButtons();
@@ -170,6 +211,7 @@ export async function entryScreen(fields) {
   const atBoard = el("div", { class: "at-board" }, board.node,
     el("div", { class: "at-sheet" }, tools.node, board.dice,
       el("div", { class: "writing screen" }, el("label", { class: "field" }, prompt, typing.box), button(t("Play"), play), buttons.illegible),
+      halfMove,
       el("div", { class: "group edits screen" }, buttons.undo, buttons.redo, buttons.insert, buttons.remove),
       verdict.line, moves.list, notes, board.choices,
       el("div", { class: "fields closing" }, moves.result,

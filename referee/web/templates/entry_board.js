@@ -12,11 +12,12 @@ import { createPicker, isSpoken } from "./picking.js";
 
 const MOST_CHOICES = 24;
 
-// `onSquare` hears the key of a square, and `onChoice` a legal move's place in the view's list, with that view.
-export function createEntryBoard({ onSquare, onChoice, areLegal }) {
+// `onSquare` hears the key of a square and, if a piece on it was hit, that piece's owner.
+// `onChoice` hears a legal move's place in the view's list, with that view.
+export function createEntryBoard({ onSquare, onChoice, checkTries }) {
   const node = el("div", { class: "diagram" });
   const [dice, choices] = [el("div", { class: "dice screen" }), el("div", { class: "choices screen", tabindex: -1 })];
-  let [view, diagram, drawn, parts, picker] = [null, null, "", null, null];
+  let [view, diagram, drawn, parts, picker] = [null, null, null, null, null];
   let [typed, showsAll] = ["", false];
 
   function chip(move) {
@@ -47,18 +48,23 @@ export function createEntryBoard({ onSquare, onChoice, areLegal }) {
       : view.legal_moves;
     const moves = diagram ? [] : all.filter((move) => move.toLowerCase().includes(typed));
     const more = showsAll ? 0 : moves.length - MOST_CHOICES;
+    const [count, total] = [moves.length, view.legal_moves.length];
+    const title = count < total ? t("Legal here ({count} of {total})", { count, total })
+      : t("Legal here");
+    const listed = moves.slice(0, more > 0 ? MOST_CHOICES : undefined);
     const chips = (name, label, ...buttons) => el("div", { class: `chips ${name}`, role: "group", "aria-label": label },
       el("span", { class: "faint" }, label), buttons);
     refill(dice, picker?.throws.length > 0 && chips("throws", t("Throw"), picker.throws.map(throwChip)));
     refill(choices,
-      moves.length > 0 && chips("legal-moves", t("Legal here"), moves.slice(0, more > 0 ? MOST_CHOICES : undefined).map(chip),
+      moves.length > 0 && chips("legal-moves", title, listed.map(chip),
         more > 0 && button(plural("and {count} other", "and {count} others", more), showAll, { class: "link" })));
   }
 
   function draw() {
     if (view.picture) {
       const [position, arrows] = diagram ? [diagram, []] : [view.picture.position, view.arrows];
-      parts.board.show(position, { arrows, highlights: diagram ? {} : picker.highlights() });
+      const marks = diagram ? {} : { highlights: picker.highlights(), held: picker.held() };
+      parts.board.show(position, { arrows, ...marks });
       parts.players.show(position);
       parts.legend.show(position, arrows);
       parts.saver.show(position, arrows);
@@ -70,25 +76,30 @@ export function createEntryBoard({ onSquare, onChoice, areLegal }) {
 
   // The board is built again only if it has changed, so that a square keeps the keyboard's focus.
   function show(next, game, settingUp) {
+    const keepsNames = diagram && settingUp && drawn?.game === game.id
+      && settingUp.pieces.every(([key]) => drawn.board.squares.some(([other]) => other === key));
     [view, diagram, showsAll] = [next, settingUp, false];
-    const { board } = view.picture ?? {};
-    picker = board && createPicker(view.picture, game, areLegal);
+    let { board } = view.picture ?? {};
+    // A diagram that is empty, or not yet valid, does not say how its squares are named.
+    const { squares, edges } = drawn?.board ?? {};
+    if (board && keepsNames) board = { ...board, squares, edges };
+    picker = board && createPicker(view.picture, game, checkTries);
     if (!board) {
       const why = view.is_followed ? t("There is no board: the moves so far fit more than one position.") : t("There is no board for this sheet.");
       refill(node, el("p", { class: "no-board" }, why));
-    } else if (JSON.stringify(board) !== drawn) {
+    } else if (JSON.stringify(board) !== JSON.stringify(drawn?.board)) {
       parts = {
         players: createPlayers(board), board: createBoard(board, { onSquare }), legend: createLegend(board), saver: createDiagramSaver(board),
       };
       addArrowKeys(parts.board.node, board.squares);
       refill(node, Object.values(parts).map((part) => part.node));
     }
-    drawn = JSON.stringify(board);
+    drawn = board && { board, game: game.id };
     draw();
   }
 
-  async function click(key) {
-    const outcome = await picker.click(key);
+  async function click(key, owner) {
+    const outcome = await picker.click(key, owner);
     draw();
     return outcome;
   }
@@ -98,5 +109,5 @@ export function createEntryBoard({ onSquare, onChoice, areLegal }) {
     if (view) drawChoices();
   }
 
-  return { node, dice, choices, show, click, filter };
+  return { node, dice, choices, show, click, filter, halfMove: () => picker?.halfMove() };
 }

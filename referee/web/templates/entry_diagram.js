@@ -1,4 +1,5 @@
-// Sets up a starting position by clicks. A diagram is {pieces, turn}, with pieces as the board draws them.
+// Sets up a starting position by clicks. A diagram is {pieces, turn, others}, with pieces as the
+// board draws them, and `others` from `otherParts`.
 
 import { el, refill, svg } from "../../report/templates/dom.js";
 import { disc } from "../../report/templates/pieces.js";
@@ -7,13 +8,23 @@ import { button, field, select } from "./parts.js";
 
 const UNKNOWN = { id: "?", fill: "#e4e6e9", ink: "#1d232a", letter: "" };
 
+const isMoveNumber = (part) => /^f\d+$/i.test(part);
+
+// The parts of a position that a diagram does not show, such as the move number or lost turns.
+export function otherParts(position, isPdn) {
+  const parts = position.replace(/\.\s*$/, "").split(isPdn ? ":" : ";").slice(1);
+  const shown = isPdn ? /^([wb]|$)/i : /^(turn |$)/i;
+  return parts.map((part) => part.trim()).filter((part) => !shown.test(part));
+}
+
 // The diagram as a FEN, or as the Position tag of a move list.
-function positionOf({ pieces, turn }, players, isPdn) {
-  const squaresOf = (owner) => pieces.filter((piece) => piece[1] === owner).map(([key, , figure]) => (figure === "king" ? `K${key}` : key));
-  if (isPdn) return `${"WB"[turn]}:W${squaresOf(0)}:B${squaresOf(1)}`;
+function positionOf({ pieces, turn, others = [] }, players, isPdn) {
+  const squaresOf = (owner) => pieces.filter((piece) => piece[1] === owner)
+    .map(([key, , figure]) => (figure === "king" ? `K${key}` : key));
+  if (isPdn) return ["WB"[turn], `W${squaresOf(0)}`, `B${squaresOf(1)}`, ...others].join(":");
   const owners = [...new Set(pieces.map(([, owner]) => owner))].sort();
   const lists = owners.map((owner) => [(players[owner] ?? UNKNOWN).id, ...squaresOf(owner)].join(" "));
-  return `${lists.join(", ")}; turn ${players[turn].id}`;
+  return [lists.join(", "), `turn ${players[turn].id}`, ...others].join("; ");
 }
 
 // `onChange` hears the parts of the diagram that a control has changed.
@@ -22,8 +33,10 @@ export function createDiagramTools({ onChange, onUsual, onDone }) {
   let [diagram, players, kinds, isPdn] = [null, [], [], true];
   let chosen = 0;
 
+  // An empty board keeps only the move number, since all else was said of its pieces.
   function changed(parts) {
     const after = { ...diagram, ...parts };
+    if (after.pieces.length === 0) after.others = after.others?.filter(isMoveNumber);
     return { diagram: after, position: positionOf(after, players, isPdn) };
   }
 

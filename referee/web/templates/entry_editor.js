@@ -1,15 +1,16 @@
 // The edits of the sheet on the Board tab. Each changes the model, and then the server says what to show.
 
 import { t } from "../../report/templates/words.js";
+import { otherParts } from "./entry_diagram.js";
 import { pressIsOver } from "./entry_turns.js";
 import { call } from "./server.js";
-import { headFrom, headRequest, nextHead, withPlayers } from "./sheet_head.js";
+import { gameOf, headFrom, headRequest, nextHead } from "./sheet_head.js";
 import { AT_THE_END, blankSheet } from "./sheet_model.js";
 
 // `screen` shows the head, a view, a problem in place of a view, or a note on the last edit.
 export function createEditor(model, screen) {
   const sheet = () => model.state.sheet;
-  const whole = () => ({ ...headRequest(sheet().head), moves: sheet().moves });
+  const whole = ({ head, moves } = sheet()) => ({ ...headRequest(head), moves });
   const request = () => ({ ...whole(), picked: sheet().diagram ? 0 : sheet().picked, inserts: sheet().inserts });
   // The server's view of the present sheet. Null if there is none.
   let view = null;
@@ -19,10 +20,16 @@ export function createEditor(model, screen) {
     try {
       view = await call("sheet", request());
     } catch (error) {
-      return screen.showProblem(error.message);
+      return screen.showProblem(error);
     }
     await pressIsOver();
     return screen.show(view);
+  }
+
+  // Gives the view, and asks for it again if the last request failed.
+  async function ensureView() {
+    if (!view) await refresh();
+    return view;
   }
 
   // For an edit that is not made in the head's form, which must then follow it.
@@ -80,27 +87,36 @@ export function createEditor(model, screen) {
     screen.note(name === "game" && sheet().moves.length > 0 && t("The moves are kept, and judged by these rules. New game clears them."));
   }
 
-  // Shows the start, on which the set-up begins.
+  // Each keystroke renames the players as they were before the first, so that a half-typed name
+  // cannot take over a line of someone else's.
+  async function setPlayers(names) {
+    const renamed = await call("sheet-rename", { ...whole(model.sheetBefore("players")), names });
+    model.edit(() => taken(renamed), "players");
+  }
+
+  // Opens the set-up with the pieces of the sheet's start.
   async function setUp() {
-    await look({ diagram: { pieces: [], turn: 0 } });
-    const { pieces = [], turn = 0 } = view?.picture?.position ?? {};
-    model.look({ diagram: { pieces, turn } });
-    if (view) screen.show(view);
+    const start = await call("sheet", { ...whole(), picked: 0 });
+    const { pieces = [], turn = 0 } = start.picture?.position ?? {};
+    // A FEN has its move number only as it is written. A list's clauses may be written in French.
+    const { head } = sheet();
+    const isPdn = gameOf(head).is_pdn;
+    const others = otherParts((isPdn ? head.position : start.position) ?? "", isPdn);
+    return look({ diagram: { pieces, turn, others } });
   }
 
   const setStart = ({ position, diagram }) => edit(({ head }) => ({ head: { ...head, position }, diagram }));
 
   return {
-    view: () => view,
-    refresh, write, pick, remove, setField, setUp, setStart,
+    ensureView, refresh, write, pick, remove, setField, setPlayers, setUp, setStart,
     step: (count) => pick((sheet().picked ?? sheet().moves.length) + count),
     toggleInserting: () => look({ picked: sheet().picked, inserts: sheet().picked !== null && !sheet().inserts }),
+    dropClicks: () => changed(sheet().head),
     undo: () => travel(model.undo),
     redo: () => travel(model.redo),
-    setPlayers: (names) => model.edit((before) => withPlayers(before, names), "players"),
     usualStart: () => setStart({ position: "", diagram: null }),
     startAnew: () => edit(({ head }) => blankSheet(nextHead(head)), t("This is a new sheet. Undo brings back the last one.")),
-    areLegal: (tries) => call("sheet-tries", { ...request(), tries }),
+    checkTries: (tries) => call("sheet-tries", { ...request(), tries }),
     repairs: () => call("sheet-repairs", whole()),
     repair: (repair) => edit(() => ({ ...taken(repair.sheet), ...AT_THE_END }), ...repair.edits),
   };

@@ -1,12 +1,13 @@
 // The moves of the sheet, of which any can be picked, and its closing result.
 
 import { el, refill } from "../../report/templates/dom.js";
+import { sharesRow } from "../../report/templates/movelist.js";
 import { t } from "../../report/templates/words.js";
 import { field, select } from "./parts.js";
 
-function moveWords(text) {
-  const [, move, asides] = /^([^{(]*)(.*)$/.exec(text);
-  return move ? [move.trimEnd(), asides && el("small", { class: "comment" }, ` ${asides}`)] : text;
+function moveWords([before, move, after]) {
+  const aside = (text) => el("small", { class: "comment" }, text);
+  return [before && aside(`${before} `), move, after && aside(` ${after}`)];
 }
 
 // `onPick` hears the index of a move, or null for the place after the last one.
@@ -22,24 +23,28 @@ export function createSheetMoves({ onPick, onStep, onResult }) {
     onStep(steps[event.key]);
   }
 
-  function cell({ moves, picked, inserts }, view, index) {
+  function cell({ picked, inserts }, view, index) {
     const fault = view.findings.find((found) => found.index === index && found.is_fault);
     const isFoul = fault?.finding.severity === "violation";
     const classes = ["move", fault && (isFoul ? "foul" : "unread"), index > view.stop && "unplayed", inserts && index === picked && "follows"];
     const attributes = { type: "button", class: classes.filter(Boolean).join(" "), tabindex: -1, "aria-current": index === picked && "step" };
     return el("button", { ...attributes, onclick: () => onPick(index === picked ? null : index) },
-      isFoul && el("span", { class: "sign", role: "img", "aria-label": t("illegal") }), moveWords(moves[index]));
+      isFoul && el("span", { class: "sign", role: "img", "aria-label": t("illegal") }),
+      moveWords(view.boxes[index].parts));
   }
 
   function rowsOf(sheet, view) {
-    const rows = view.rows.map(([number, indexes]) => [number, indexes.map((index) => cell(sheet, view, index))]);
     const next = el("button", { type: "button", class: "next", tabindex: -1, "aria-current": sheet.picked === null && "step",
       "aria-label": t("After the last move"), onclick: () => onPick(null) }, "…");
-    if (rows.length === 0) rows.push([view.first_number, []]);
-    if (view.first_column) rows[0][1].unshift(el("span"));
-    if (rows.at(-1)[1].length === across) rows.push([rows.at(-1)[0] + 1, []]);
-    rows.at(-1)[1].push(next);
-    return rows.map(([number, cells]) => el("div", { class: "row" }, el("span", { class: "number" }, `${number}.`), cells));
+    const rows = [];
+    view.boxes.forEach((box, index) => {
+      if (!sharesRow(view.boxes[index - 1], box)) {
+        const number = el("span", { class: "number" }, `${box.number}.`);
+        rows.push(el("div", { class: "row" }, number, box.column > 0 && el("span")));
+      }
+      rows.at(-1).append(box.parts ? cell(sheet, view, index) : next);
+    });
+    return rows;
   }
 
   function show(sheet, view) {

@@ -8,15 +8,14 @@ export function createTyping(model, { onText, onPlay }) {
   const box = el("textarea", { name: "move", rows: 1, spellcheck: "false", autocomplete: "off", autocapitalize: "none", enterkeyhint: "enter",
     "data-focus": "", oninput: changed, onkeydown: onKey });
   box.value = model.state.typed;
-  // The texts that are on their way to the sheet, and the one that clicks have put in the box.
+  // The texts that are on their way to the sheet.
   let sent = [];
-  let draft = "";
 
   const unplayed = () => [...sent.map(({ text }) => text), box.value].filter(Boolean).join("\n");
 
   function changed() {
     model.setTyped(unplayed());
-    onText(box.value === draft ? "" : box.value);
+    onText(box.value);
   }
 
   function onKey(event) {
@@ -47,18 +46,11 @@ export function createTyping(model, { onText, onPlay }) {
     };
   }
 
-  // A draft never takes the place of what the user has typed.
-  function showDraft(text) {
-    if (box.value !== "" && box.value !== draft) return;
-    box.value = draft = text;
-    changed();
-  }
-
   // Part of a move is typed to find it among the legal ones, and is spent once that is pressed.
   function clearFilter(move) {
     if (move.toLowerCase().includes(box.value.trim().toLowerCase())) box.value = "";
     changed();
   }
 
-  return { box, take, showDraft, clearFilter };
+  return { box, take, clearFilter };
 }

@@ -21,8 +21,12 @@ export function createVerdict({ onPick, onSearch, onRepair }) {
   function show({ moves, picked }, view) {
     const first = view.findings.find((found) => found.is_fault);
     const isShown = (found) => found === first || found.index === (picked ?? moves.length - 1) || found.finding.severity === "warning";
+    const isNewFault = line.dataset.status === "legal" && view.status !== "legal";
     line.dataset.status = view.status;
     refill(line, statusWord(view.status), " ", view.summary);
+    // On a phone the line is below the board, and may be off the screen.
+    const isAtHead = document.activeElement.closest(".setup, .setting-up");
+    if (isNewFault && !isAtHead) line.scrollIntoView({ block: "nearest" });
     refill(cards, view.remark && el("p", { class: "remark" }, view.remark), view.findings.filter(isShown).map((found) => card(found, picked)));
     if (offers.dataset.text === view.file.text) return;
     offers.dataset.text = view.file.text;

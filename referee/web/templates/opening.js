@@ -3,7 +3,7 @@
 import { el, refill } from "../../report/templates/dom.js";
 import { plural, t } from "../../report/templates/words.js";
 import { button, field, fieldsUnder, form, gameChoices, heading, link, optionFields, select, submit, valuesOf } from "./parts.js";
-import { attempt, go, here, rememberSoon } from "./router.js";
+import { attempt, formMemory, go, here } from "./router.js";
 import { call, offer, upload } from "./server.js";
 
 // What the server had to say beside the verdicts.
@@ -88,12 +88,18 @@ export function takeDrops(zone, onFiles) {
 
 export async function openingScreen({ kind, id }) {
   const text = el("textarea", { name: "text", spellcheck: "false", required: "", placeholder: "1. 32-28 19-23 2. 37-32", "data-focus": "" });
-  const start = history.state?.form ?? (id ? await call("as-sent", { kind, id }) : { text: "" });
+  const memory = formMemory("transcript");
+  const start = memory.ofThisEntry
+    ?? (id ? await call("as-sent", { kind, id }) : memory.unsent ?? { text: "" });
   text.value = start.text;
   text.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && node.requestSubmit());
   const onFiles = (files) => openFiles(files, readingOf(valuesOf(node)));
   const entered = () => ({ text: text.value, ...readingOf(valuesOf(node)) });
-  const node = form({ class: "narrow", oninput: () => rememberSoon({ form: entered() }) }, () => openText(entered()),
+  const send = () => attempt(() => call("open", entered()), (opened) => {
+    memory.keepAsSent(entered());
+    return showOpened([opened]);
+  });
+  const node = form({ class: "narrow", oninput: () => memory.keep(entered()) }, send,
     heading(t("Rule on a game"), t("Paste a transcript, or drop files anywhere on the page: PDN, move lists, JSON, zip, gz, bz2 or xz.")),
     field(t("Transcript"), text),
     readingControls(start),

@@ -36,9 +36,13 @@ export const heading = (title, lead) => el("header", { class: "lead" }, el("h1",
 export const gameChoices = () => offer.games.map(({ id, name }) => [id, name]);
 
 // A choice for each option of the game. Its first value is the default.
-export const optionFields = (game, chosen = {}) => (offer.games.find(({ id }) => id === game)?.options ?? []).map(({ key, values, statement }) =>
-  field(key, select(`option.${key}`, [["", t("default: {value}", { value: values[0] })], ...values.map((value) => [value, value])],
-    chosen[key], { title: statement })));
+export function optionFields(game, chosen = {}) {
+  const options = offer.games.find(({ id }) => id === game)?.options ?? [];
+  return options.map(({ key, name, values, statement }) => {
+    const choices = [["", t("default: {value}", { value: values[0][1] })], ...values];
+    return field(name, select(`option.${key}`, choices, chosen[key], { title: statement }));
+  });
+}
 
 // The filled-in fields that are named PREFIX.KEY, by their keys.
 export const fieldsUnder = (prefix, values) => Object.fromEntries(Object.entries(values)

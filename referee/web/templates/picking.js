@@ -15,32 +15,39 @@ function passesThrough(route, path) {
   });
 }
 
-// `picture` has the board, the position and the legal moves. `areLegal` asks the server about other moves.
-export function createPicker({ board, position, moves }, game, areLegal) {
+// `picture` has the board, the position and the legal moves.
+// `checkTries` asks the server about other moves.
+export function createPicker({ board, position, moves }, game, checkTries) {
   const squares = new Map(board.squares.map(([key, x, y, label], at) => [key, { x, y, label, at }]));
   const throws = [...new Set(moves.map(throwOf))].filter(Boolean);
   const hasDice = throws.length > 0;
   let path = [];
+  // The owner of the piece on the path's first square.
+  let holder;
   let thrown = "";
   // The squares to which the piece can go on from the last one clicked, and whether it may stop there.
   let onward = [];
   let isComplete = false;
 
   const allowed = () => moves.filter((move) => !thrown || throwOf(move) === thrown);
-  const withRoute = (test) => allowed().filter((move) => !isSpoken(move) && move.routes.some(test));
+  const clickable = () => allowed().filter((move) => !isSpoken(move));
+  // With dice, a piece is moved by its owner. In other games whoever is due may move any piece.
+  const mover = () => (hasDice ? holder : undefined) ?? position.turn ?? 0;
+  const withRoute = (test) => clickable().filter(({ player, routes }) =>
+    (!hasDice || player === board.players[mover()].id) && routes.some(test));
   const passing = (keys) => withRoute((route) => passesThrough(route, keys));
+  const spelling = (keys) => withRoute((route) => `${route.squares}` === `${keys}`);
   const routesThrough = (keys) => passing(keys).flatMap((move) => move.routes).filter((route) => passesThrough(route, keys));
 
-  // Of several pieces on one square, the one of the player who is due.
-  function ownerOf(key) {
-    const owners = position.pieces.filter(([square]) => square === key).map(([, owner]) => owner);
-    return owners.includes(position.turn) ? position.turn : owners[0];
-  }
+  // The owners of the pieces on a square, with the player who is due first.
+  const ownersOf = (key) => position.pieces.filter(([square]) => square === key)
+    .map(([, owner]) => owner)
+    .sort((one, other) => (other === position.turn) - (one === position.turn));
 
   // A click is on the square where the piece ends, or else on the foot of its ladder.
   function ending(keys) {
     const stopping = (stopOf) => withRoute((route) => passesThrough(route, keys) && stopOf(route) === keys.at(-1));
-    const exact = hasDice ? [] : withRoute((route) => keys.length > 2 && `${route.squares}` === `${keys}`);
+    const exact = hasDice ? [] : spelling(keys);
     return [exact, stopping((route) => route.leads_to ?? endOf(route)), stopping(endOf)].find((found) => found.length > 0) ?? [];
   }
 
@@ -49,19 +56,20 @@ export function createPicker({ board, position, moves }, game, areLegal) {
     return position.pieces.some(([key, owner]) => {
       const { x, y } = squares.get(key);
       const isInLine = (x - from.x) * (to.y - from.y) === (y - from.y) * (to.x - from.x);
-      return owner !== ownerOf(keys[0]) && isInLine && (x - from.x) * (x - to.x) + (y - from.y) * (y - to.y) < 0;
+      const isBetween = (x - from.x) * (x - to.x) + (y - from.y) * (y - to.y) < 0;
+      return owner !== holder && isInLine && isBetween;
     });
   }
 
   // The clicks as they would be written, legal or not. Null if that needs the throw.
   function written(keys) {
-    // With dice, a piece is moved by its owner. In other games anybody's piece may be moved by whoever is due.
-    const mover = (hasDice ? ownerOf(keys[0]) : position.turn) ?? 0;
-    const labels = keys.map((key) => board.labels?.[mover][squares.get(key).at] ?? squares.get(key).label);
+    const labels = keys.map((key) => squares.get(key))
+      .map(({ at, label }) => board.labels?.[mover()][at] ?? label);
     if (game.is_pdn) return labels.join(game.has_captures && (keys.length > 2 || leapsAnOpponent(keys)) ? "x" : "-");
     if (hasDice && !thrown) return null;
     const namesOnlyTheEnd = moves.some(({ move }) => move.includes("->"));
-    return [board.players[mover].id, thrown, namesOnlyTheEnd ? `-> ${labels.at(-1)}` : labels.join("-")].filter(Boolean).join(" ");
+    const way = namesOnlyTheEnd ? `-> ${labels.at(-1)}` : labels.join("-");
+    return [board.players[mover()].id, thrown, way].filter(Boolean).join(" ");
   }
 
   // A legal move lists one of its routes, so the server is asked about the others.
@@ -70,8 +78,8 @@ export function createPicker({ board, position, moves }, game, areLegal) {
     if (hasDice || routes.every((route) => route.squares.length < 3)) return [];
     const listed = routesThrough(keys).filter((route) => route.squares.lastIndexOf(keys.at(-1)) < route.squares.length - 1).map(endOf);
     const others = [...new Set(routes.map(endOf))].filter((key) => key !== keys.at(-1) && (game.has_captures || !keys.includes(key)));
-    const answers = await areLegal(others.map((key) => written([...keys, key])));
-    return [...listed, ...others.filter((key, at) => answers[at])];
+    const answers = await checkTries(others.map((key) => written([...keys, key])));
+    return [...listed, ...others.filter((key, at) => answers[at].is_legal)];
   }
 
   function select(keys) {
@@ -79,9 +87,22 @@ export function createPicker({ board, position, moves }, game, areLegal) {
     return {};
   }
 
-  // Plays the one move that ends so. Several are left to choose from.
-  function finish(keys) {
-    const ends = ending(keys);
+  function takeUp(key, owner) {
+    holder = owner;
+    return select([key]);
+  }
+
+  // Do the clicks name every square of a legal route that is not the listed one?
+  async function isOtherWholeRoute(keys) {
+    if (hasDice || keys.length < 3 || spelling(keys).length > 0) return false;
+    const [answer] = await checkTries([written(keys)]);
+    return answer.is_whole;
+  }
+
+  // Plays the route that the clicks spell, or else the one move that ends so.
+  // Several are left to choose from.
+  async function finish(keys) {
+    const ends = await isOtherWholeRoute(keys) ? [] : ending(keys);
     if (ends.length > 1 || ends[0]?.routes.length > 1) {
       [path, onward, isComplete] = [keys, [], true];
       return {};
@@ -91,21 +112,31 @@ export function createPicker({ board, position, moves }, game, areLegal) {
     return move === null ? { needsThrow: true } : { move };
   }
 
-  // Gives {move} to play, a {draft} of one that may go on, or {needsThrow}. Else only the choice changes.
-  async function click(key) {
+  // Picks another piece on the square that is held: the one that was hit, or else the next.
+  function takeOtherPiece(key, hit) {
+    const owners = ownersOf(key);
+    const owner = hit ?? owners[owners.indexOf(holder) + 1];
+    return owner === undefined || owner === holder ? select([]) : takeUp(key, owner);
+  }
+
+  // `hit` is the owner of the piece under the pointer, if there is one.
+  // Gives a {move} to play, or {needsThrow}. Otherwise only the choice has changed.
+  async function click(key, hit) {
     const longer = [...path, key];
     const between = [...path.slice(0, -1), key, path.at(-1)];
-    const isPiece = ownerOf(key) !== undefined && moves.some((move) => move.routes.length > 0);
-    const starts = passing([key]).length > 0;
-    if (key === path.at(-1)) return path.length > 1 && !isComplete ? finish(path) : select([]);
+    const owner = hit ?? ownersOf(key)[0];
+    const isPiece = owner !== undefined && moves.some((move) => move.routes.length > 0);
+    const starts = clickable().some(({ routes }) => routes.some((way) => way.squares[0] === key));
+    if (key === path.at(-1) && path.length === 1) return takeOtherPiece(key, hit);
+    if (key === path.at(-1)) return isComplete ? select([]) : finish(path);
     if (isComplete && ending(between).length > 0) return finish(between);
-    if (path.length === 0 || isComplete) return select(isPiece || starts ? [key] : []);
+    if (path.length === 0 || isComplete) return isPiece || starts ? takeUp(key, owner) : select([]);
     const isOnRoute = onward.includes(key) || (hasDice ? ending : passing)(longer).length > 0;
-    if (!isOnRoute && (starts || (isPiece && ownerOf(key) === ownerOf(path[0])))) return select([key]);
+    if (!isOnRoute && (starts || (isPiece && owner === holder))) return takeUp(key, owner);
     onward = await onwardFrom(longer);
     if (onward.length === 0) return finish(longer);
     path = longer;
-    return { draft: written(longer) };
+    return {};
   }
 
   function choices() {
@@ -127,5 +158,10 @@ export function createPicker({ board, position, moves }, game, areLegal) {
     select(path.slice(0, 1));
   }
 
-  return { throws, click, choices, highlights, chooseThrow, thrown: () => thrown };
+  return {
+    throws, click, choices, highlights, chooseThrow,
+    thrown: () => thrown,
+    held: () => path.length > 0 && [path[0], holder],
+    halfMove: () => (path.length > 1 && !isComplete ? written(path) : null),
+  };
 }

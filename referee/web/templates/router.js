@@ -4,6 +4,7 @@ import { el, refill } from "../../report/templates/dom.js";
 import { t } from "../../report/templates/words.js";
 
 const PAUSE_MILLISECONDS = 100;
+const MOST_KEPT_CHARACTERS = 500_000;
 const main = el("main", { tabindex: -1 });
 const notices = el("div", { class: "notices screen", role: "alert" });
 const progress = el("p", { class: "progress screen", role: "status" });
@@ -44,7 +45,26 @@ function flush() {
 
 export const amendSoon = (fields) => soon(() => amend(fields));
 
-export const rememberSoon = (kept) => soon(() => remember(kept));
+// What is entered in a tab's form. It is kept with this entry of the history, for Back and reload.
+// Until it is sent, it is also kept for the next visit to the tab.
+export function formMemory(tab) {
+  const key = `referee-form-${tab}`;
+
+  function keepAsSent(form) {
+    soon(() => remember({ form }));
+    sessionStorage.removeItem(key);
+  }
+
+  function keep(form) {
+    keepAsSent(form);
+    const text = JSON.stringify(form);
+    // The storage is small, and the Board tab's sheet must always fit in it.
+    if (text.length <= MOST_KEPT_CHARACTERS) sessionStorage.setItem(key, text);
+  }
+
+  const unsent = JSON.parse(sessionStorage.getItem(key));
+  return { ofThisEntry: history.state?.form, unsent, keep, keepAsSent };
+}
 
 // Gives the address other fields altogether, if this is still the entry that remembers `page`.
 export function replaceAddressSoon(page, fields) {

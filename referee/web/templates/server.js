@@ -7,19 +7,29 @@ const EXPLAINED = new Map([
   [500, t("Referee has failed on this request. Its terminal shows why: please report it.")],
 ]);
 
+// The server was not reached, so the same request may work when it is tried again.
+export class NoAnswer extends Error {
+  constructor() {
+    super(t("Referee does not answer. Start it again, and then try once more."));
+  }
+}
+
+const failToAnswer = () => Promise.reject(new NoAnswer());
+
+// An answer that is not JSON was cut off, or comes from a proxy.
 async function problemIn(response) {
   if (EXPLAINED.has(response.status)) return EXPLAINED.get(response.status);
-  const { detail } = await response.json();
-  return typeof detail === "string" ? detail : detail.map(({ loc, msg }) => `${loc.at(-1)}: ${msg}`).join("; ");
+  const { detail } = await response.json().catch(failToAnswer);
+  if (typeof detail === "string") return detail;
+  return detail.map(({ loc, msg }) => `${loc.at(-1)}: ${msg}`).join("; ");
 }
 
 async function post(job, query, type, body) {
   const path = `/page/${job}?${new URLSearchParams({ ...query, lang: document.documentElement.lang })}`;
-  const response = await fetch(path, { method: "POST", headers: { "Content-Type": type }, body }).catch(() => {
-    throw new Error(t("Referee does not answer. Start it again, and then try once more."));
-  });
+  const request = { method: "POST", headers: { "Content-Type": type }, body };
+  const response = await fetch(path, request).catch(failToAnswer);
   if (!response.ok) throw new Error(await problemIn(response));
-  return response.json();
+  return response.json().catch(failToAnswer);
 }
 
 export const call = (job, fields = {}) => post(job, {}, "application/json", JSON.stringify(fields));

@@ -57,19 +57,3 @@ export function headFrom({ game, options, position, tags }) {
 }
 
 const playersTag = (names) => names.join(", ") + (names.length === 1 ? "," : "");
-
-const plain = (name) => name.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-
-// A move list names its players in its moves, its position and its result. Each keeps their seat.
-export function withPlayers({ head, moves }, names) {
-  const former = playersOf(head);
-  const spellings = former.flatMap((name) => [name, plain(name)]).sort((one, other) => other.length - one.length);
-  const escaped = spellings.map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-  const pattern = new RegExp(`\\{[^}]*\\}|(?<![\\p{L}\\d-])(?:${escaped.join("|")})(?![\\p{L}-])`, "giu");
-  const seatOf = (word) => (former.includes(word) ? former.indexOf(word) : former.findIndex((name) => plain(name) === plain(word)));
-  const renamed = (text = "") => text.replace(pattern, (word) => names[seatOf(word)] ?? word);
-  return {
-    head: { ...head, "tag.Players": playersTag(names), "tag.Result": renamed(head["tag.Result"]), position: renamed(head.position) },
-    moves: moves.map(renamed),
-  };
-}

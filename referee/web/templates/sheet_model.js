@@ -42,12 +42,14 @@ export function openSheet({ typed = "", ...fields }) {
     replaceAddressSoon(state.page, fieldsOf(state.sheet, state.typed));
   }
 
+  const isTypingInto = (field) => field !== null && run?.field === field;
+  const sheetBefore = (field) => (isTypingInto(field) ? run.before : state.sheet);
+
   // `changeOf` gives the changed parts of a sheet.
   function edit(changeOf, field = null) {
-    const goesOn = field !== null && run?.field === field;
-    const before = goesOn ? run.before : state.sheet;
+    const before = sheetBefore(field);
     const after = { ...state.sheet, ...changeOf(before) };
-    if (!goesOn && !isSame(before, after)) {
+    if (!isTypingInto(field) && !isSame(before, after)) {
       Object.assign(state, { past: [...state.past, before].slice(-MOST_UNDOS), future: [] });
       run = { field, before };
     }
@@ -82,5 +84,9 @@ export function openSheet({ typed = "", ...fields }) {
     edit(() => sheetIn(fields));
   }
   save();
-  return { state, edit, look, setTyped, undo: () => travel("past", "future"), redo: () => travel("future", "past") };
+  return {
+    state, sheetBefore, edit, look, setTyped,
+    undo: () => travel("past", "future"),
+    redo: () => travel("future", "past"),
+  };
 }

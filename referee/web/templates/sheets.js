@@ -1,14 +1,15 @@
-// Asks for the two score sheets of one game. What is entered is kept for Back and reload.
+// Asks for the two score sheets of one game. What is entered is kept until it is compared.
 
 import { el } from "../../report/templates/dom.js";
 import { t } from "../../report/templates/words.js";
 import { comparison, SHEET_TITLES } from "./comparison.js";
 import { fileButton, readingControls, readingOf, remarksOn, sendFile, takeDrops } from "./opening.js";
 import { field, form, heading, submit, valuesOf } from "./parts.js";
-import { attempt, go, rememberSoon } from "./router.js";
+import { attempt, formMemory, go } from "./router.js";
 import { call } from "./server.js";
 
-// One sheet: a `text`, or a `file` as {name, bytes}. `logged` is the game of the log that it began as.
+// One sheet: a `text`, or a `file` as {name, bytes}, whose bytes are an array of numbers.
+// `logged` is the game of the log that it began as.
 function sheetInput(side, { text: given = "", file: chosen = null }, logged, onChange) {
   const text = el("textarea", { name: side, spellcheck: "false", oninput: () => hold(null) }, given);
   const fileName = el("span", { class: "faint" });
@@ -22,7 +23,7 @@ function sheetInput(side, { text: given = "", file: chosen = null }, logged, onC
 
   const take = (taken) => attempt(() => taken.arrayBuffer(), (bytes) => {
     text.value = "";
-    hold({ name: taken.name, bytes });
+    hold({ name: taken.name, bytes: [...new Uint8Array(bytes)] });
     onChange();
   });
 
@@ -30,7 +31,8 @@ function sheetInput(side, { text: given = "", file: chosen = null }, logged, onC
     const { game, options } = logged ?? {};
     const isAsLogged = text.value === logged?.text && JSON.stringify(reading) === JSON.stringify({ game, options });
     if (isAsLogged) return { first: logged.id };
-    const opened = await (file ? sendFile(new File([file.bytes], file.name), reading) : call("open", { text: text.value, ...reading }));
+    const opened = await (file ? sendFile(new File([new Uint8Array(file.bytes)], file.name), reading)
+      : call("open", { text: text.value, ...reading }));
     if (opened.games !== 1) {
       throw new Error(t("{sheet} holds several games. Open its file, go to the game, and press Compare there.", { sheet: SHEET_TITLES[side] }));
     }
@@ -50,8 +52,14 @@ async function loggedSheet(id) {
 
 async function askForSheets(ids) {
   const logged = await Promise.all(ids.map((id) => id && loggedSheet(id)));
-  const start = history.state?.form ?? { sheets: logged, reading: logged[0] };
-  const keep = () => rememberSoon({ form: { sheets: sheets.map((sheet) => sheet.entered()), reading: readingOf(valuesOf(node)) } });
+  const memory = formMemory("compare");
+  const unsent = ids.some(Boolean) ? null : memory.unsent;
+  const start = memory.ofThisEntry ?? unsent ?? { sheets: logged, reading: logged[0] };
+  const entered = () => ({
+    sheets: sheets.map((sheet) => sheet.entered()),
+    reading: readingOf(valuesOf(node)),
+  });
+  const keep = () => memory.keep(entered());
   const sheets = ["a", "b"].map((side, at) => sheetInput(side, start.sheets[at] ?? {}, logged[at], keep));
 
   function takeFiles(files, target) {
@@ -62,7 +70,10 @@ async function askForSheets(ids) {
 
   const compare = (values) => attempt(
     async () => [await sheets[0].send(readingOf(values)), await sheets[1].send(readingOf(values))],
-    ([a, b]) => go("compare", { a: a.first, b: b.first }, [...new Set([a, b].flatMap(remarksOn))]));
+    ([a, b]) => {
+      memory.keepAsSent(entered());
+      return go("compare", { a: a.first, b: b.first }, [...new Set([a, b].flatMap(remarksOn))]);
+    });
   const node = form({ oninput: keep }, compare,
     heading(t("Compare two score sheets"), t("Paste or drop each player's sheet of the same game. Where one has a slip, the other may mend it.")),
     el("div", { class: "pair" }, sheets.map((sheet) => sheet.node)),
