@@ -12,12 +12,17 @@ from referee.model.patterns import pattern
 from referee.notation.characters import DASHES
 from referee.notation.entries import Entry, EntryKind
 from referee.notation.pdn.move_numbers import lone_moves_in_parentheses
-from referee.notation.pdn.moves import Written, is_partial
+from referee.notation.pdn.moves import CODE_MASK, FIRST_ALGEBRAIC, Written, is_partial
+from referee.notation.pdn.movetext import Movetext
 from referee.notation.sites import may_lack_its_start
 from referee.notation.transcript import Transcript
 
 Replayer = Callable[[Transcript], Replay | None]
 _MISPLACED = ("illegal-move", "no-piece", "wrong-turn")
+# A `?`, or a trace of any spelling with numbers but the usual one.
+_UNUSUAL = pattern(
+    rf"\?|\d(?:\s*+:\s*+\d|\d{{3}}|\s++[{DASHES}]|[{DASHES}]\d++[{DASHES}])|(?<!\w)[xX](?!\w)"
+)
 
 
 class _Spelling(Enum):
@@ -40,21 +45,8 @@ def reading_guesses(transcript: Transcript, replay: Replay, replayed: Replayer) 
     """Yields each guess that the replay's foul may rest on."""
     foul = replay.fault
     assert foul is not None and foul.ply is not None
-    entries = [entry for entry in transcript.entries() if entry.kind is EntryKind.MOVE]
-    moves = [
-        token._replace(label=entry.label if token.start == entry.start else None)
-        for entry in entries
-        for token in entry.entries or [entry]
-    ]
-    for token in (move for move in moves if move.start == foul.ply.offset):
-        if _lacks_a_digit(transcript.header.text, token, foul, replay):
-            doubt = Message("the ? may stand for a digit. Write the square in full")
-            yield Guess(Objection(Severity.ERROR, "illegible-move", doubt), None)
-        if _joins_moves(token, foul.ply, replay):
-            doubt = Message("these may be several moves. Put blanks between them")
-            yield Guess(_doubt(doubt), None)
-    for strays in _stray_tokens(moves):
-        yield from _not_moves(transcript, strays, replay, replayed)
+    if len(foul.ply.move.squares) > 3 or not _is_plainly_spelled(transcript.movetext()):
+        yield from _tokens(transcript, replay, replayed)
     skipped = move_before_foul(transcript, replay)
     if skipped is not None:
         doubt = Message(
@@ -70,6 +62,33 @@ def reading_guesses(transcript: Transcript, replay: Replay, replayed: Replayer) 
             "or check the site's JSON, which has it"
         )
         yield Guess(_doubt(doubt), None)
+
+
+def _is_plainly_spelled(movetext: Movetext) -> bool:
+    """Are all the moves surely spelled in the usual way? Most are, and need no entries."""
+    is_lettered = {move & CODE_MASK >= FIRST_ALGEBRAIC for move in movetext.main.moves}
+    return len(is_lettered) == 1 and not _UNUSUAL.search(movetext.text, movetext.main.offset)
+
+
+def _tokens(transcript: Transcript, replay: Replay, replayed: Replayer) -> Iterator[Guess]:
+    """Yields the guesses that a token is a move, one move, and a whole move."""
+    foul = replay.fault
+    assert foul is not None and foul.ply is not None
+    moves = [
+        token._replace(label=entry.label if token.start == entry.start else None)
+        for entry in transcript.entries()
+        if entry.kind is EntryKind.MOVE
+        for token in entry.entries or [entry]
+    ]
+    for token in (move for move in moves if move.start == foul.ply.offset):
+        if _lacks_a_digit(transcript.header.text, token, foul, replay):
+            doubt = Message("the ? may stand for a digit. Write the square in full")
+            yield Guess(Objection(Severity.ERROR, "illegible-move", doubt), None)
+        if _joins_moves(token, foul.ply, replay):
+            doubt = Message("these may be several moves. Put blanks between them")
+            yield Guess(_doubt(doubt), None)
+    for strays in _stray_tokens(moves):
+        yield from _not_moves(transcript, strays, replay, replayed)
 
 
 def _doubt(message: Words, offset: int = -1) -> Objection:
