@@ -1,12 +1,13 @@
 """Finds the source of an engine's functions. A compiled module has its source beside it."""
 
 import ast
-import sys
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from referee.theorems.values import NotUnderstood
+
+INSTALLED_IN: Final = Path(__file__).parents[2]
 
 
 class Function(NamedTuple):
@@ -22,9 +23,9 @@ class Function(NamedTuple):
 
 
 def read_module(module: str) -> str:
-    """Returns the source of a loaded module. Raises `NotUnderstood` if it is not installed."""
-    loaded = Path(sys.modules[module].__file__ or "")
-    path = loaded.with_name(f"{loaded.name.partition('.')[0]}.py")
+    """Returns the source of a module of the project. Raises `NotUnderstood` if it is missing."""
+    # Not by the module's `__file__`, in which mypyc may give a folder that does not exist.
+    path = INSTALLED_IN / f"{module.replace('.', '/')}.py"
     try:
         return path.read_text("utf-8")
     except OSError as error:

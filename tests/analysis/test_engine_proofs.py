@@ -194,10 +194,10 @@ def test_code_that_is_not_understood_stops_the_proof_of_chaos(plant, test):
 
 
 def test_a_missing_source_stops_the_proof(monkeypatch):
-    monkeypatch.setattr(board, "__file__", "gone/board.cpython-311-x86_64-linux-gnu.so")
+    monkeypatch.setattr(source, "INSTALLED_IN", Path("gone"))
     row = prove_theorem(for_white(small_book("english")[0], "duty"), 120)
     assert row.result == "not understood"
-    assert row.detail.startswith(f"cannot read {Path('gone/board.py')}")
+    assert row.detail.startswith(f"cannot read {Path('gone/referee/games/draughts/state.py')}")
 
 
 def test_what_is_not_proved_in_time_is_reported_so():
