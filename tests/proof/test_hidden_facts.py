@@ -112,7 +112,7 @@ def test_a_whole_game_of_ladders_without_its_layout():
     played = play("ladders", Random(1))
     verdict = one(tagged("\n".join(played.moves), Game="ladders", Players=played.tags["Players"]))
     assert (verdict.status, verdict.outcome) == ("legal", one(played.text()).outcome)
-    assert [finding.rule for finding in verdict.findings] == ["partial-rules"]
+    assert [finding.rule for finding in verdict.findings] == ["partial-rules", "assumed-ladder"]
 
 
 def possible(lines, **tags):
