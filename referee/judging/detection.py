@@ -214,7 +214,7 @@ def _survey(texts: tuple[str, ...], squares: int | None) -> Survey | None:
     for index, text in enumerate(texts, 1):
         try:
             transcript = file_start.renumbered(Transcript(Record(text, index)), Settings())
-            if square_count(transcript.tags) != squares:
+            if square_count(transcript.tags) != squares or _earlier_guess(transcript):
                 continue
             transcript.start_position()
             is_untagged = chosen_game(transcript.tags, Settings()) is None
@@ -232,6 +232,15 @@ def detect(transcript: Transcript, file_start: FileStart) -> Detection:
     """
     transcript.movetext()
     transcript.start_position()
+    guessed = _earlier_guess(transcript)
+    if guessed is not None:
+        message = Message(
+            "the game is judged as {game}, which was only a guess when it was exported. "
+            "Say which game it is, or give it a GameType tag",
+            game=Citation(guessed.id),
+        )
+        warning = Objection(Severity.WARNING, "variant-uncertain", message, tag="DetectedVariant")
+        return Detection(guessed, _attempt(transcript, guessed), (), warning)
     squares = square_count(transcript.tags)
     survey = file_start.survey(squares) or Survey([transcript], squares)
     best = survey.best_for(transcript)
@@ -281,6 +290,15 @@ def detect(transcript: Transcript, file_start: FileStart) -> Detection:
     elif equals and replay is not None and replay.fault is None:
         replay = replay._replace(guesses=(*replay.guesses, _guess_among(best, equals)))
     return Detection(best, replay, tuple(candidates), doubt)
+
+
+def _earlier_guess(transcript: Transcript) -> RuleBook | None:
+    """Returns the first variant of the DetectedVariant tag, which `export` writes.
+
+    It stands for the evidence of the file that the game came from.
+    """
+    name = transcript.tags.get("DetectedVariant", "").partition(" ")[0]
+    return next((book for book in _detectable() if book.id == name), None) if name else None
 
 
 def _guess_among(chosen: RuleBook, equals: Sequence[Replay]) -> Guess:
