@@ -30,10 +30,6 @@ _WORD = pattern(r"\w+")
 _MOST_LEADING_WORDS = 20
 _NUMBER = pattern(r"\d+ ?[.):] ?(?=\D|$)|\d+\. |[-*•] ")
 _LABEL = pattern(r"(?:(\d{1,5})(?!\d)\s?[.):]?|[-*•])\s*")
-# Where a name may end: anywhere but between two letters or two digits.
-_EDGE = pattern(r"(?!(?<=[^\W\d])[^\W\d]|(?<=\d)\d|[\u0300-\u036f])")
-# How many characters blanks and loose accents may add to a name.
-_NAME_MARGIN = 30
 # The words with which people say what was thrown and where the piece went: `fait 3, va en 5`.
 _THROWS = pattern(
     r"^(?:(?:a )?(?:fait|lanc[eé]|tir[eé]|jou[eé])(?: un)?|(?:throw|roll)s(?: a)?) (?=\d)"
@@ -207,16 +203,6 @@ class MoveList:
         self.failure = self.failure or error
 
 
-def name_span(entry: Entry, roster: Roster) -> tuple[int, int] | None:
-    """Returns the span of the player's name in the entry of a line, or None if it has none."""
-    if not entry.side:
-        return None
-    player, text = roster.find(entry.side), entry.text[: len(entry.side) + _NAME_MARGIN]
-    ends = (edge.start() for edge in _EDGE.finditer(text))
-    end = next((end for end in ends if roster.find(text[:end]) == player), None)
-    return None if end is None else (entry.start, entry.start + end)
-
-
 def with_events_restored(
     header: Header, passed_over: Sequence[Passage], is_event: Callable[[str], bool]
 ) -> Iterator[str]:
@@ -254,12 +240,6 @@ def _events(
             if is_event(_COMMENT_OR_FENCE.sub("", text[word.start() : line.end()])):
                 yield word.start(), line.end()
                 break
-
-
-def read_comments(header: Header) -> list[tuple[int, str]]:
-    """Each comment among the lines, with its offset."""
-    found = _COMMENT_OR_FENCE.finditer(header.text[header.body :])
-    return [(header.body + m.start(), m[0]) for m in found if m[0].lstrip()[0] in "#%{"]
 
 
 def without_comments(body: str, is_kept: Callable[[str], bool]) -> str:

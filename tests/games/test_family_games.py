@@ -9,7 +9,7 @@ from helpers import ROOT, fault, judged, one, rules, tagged, write
 from referee import Game, IllegalMove, RefereeError, UnreadableMove
 from referee.games.registry import rule_book
 from referee.model.french import english_options, french_name
-from referee.notation.movelist import MoveList, name_span
+from referee.notation.movelist import MoveList
 from referee.notation.roster import Roster
 from referee.rules.catalogue import find_game, game_ids
 
@@ -228,8 +228,7 @@ def test_a_fragment_of_a_list_is_read_past_its_faults():
     written = MoveList(text, roster)
     assert [entry.kind for entry in written.entries] == ["move", "gap", "gap", "gap"]
     assert written.failure.offset == text.index("?")
-    spans = [name_span(entry, roster) for entry in written.entries]
-    assert [span and text[slice(*span)] for span in spans] == ["b", None, None, "jean  pierre"]
+    assert [entry.side for entry in written.entries] == ["b", "", "", "Jean Pierre"]
 
 
 @pytest.mark.parametrize("page", sorted((ROOT / "docs/games").glob("*.md")), ids=lambda p: p.stem)
