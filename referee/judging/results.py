@@ -5,9 +5,10 @@ from typing import Final, NamedTuple
 from referee.games.plies import Objection, Replay
 from referee.games.protocol import Ending
 from referee.games.scoring import BOTH_LOSE, DRAW
-from referee.judging.findings import who
+from referee.judging.findings import name_of, who
 from referee.model.kinds import Basis, OutcomeKind, Severity
 from referee.model.messages import Message, Words
+from referee.model.names import name_key
 from referee.notation.results import SAYS_NOTHING, plain_result
 from referee.notation.transcript import Transcript
 
@@ -242,9 +243,15 @@ def _is_automatic(replay: Replay, draw: Ending) -> bool:
 
 
 def _winner_in(result: str, transcript: Transcript, replay: Replay) -> str | None:
+    """Returns who won by this result, which is a score or the name of one of the two players."""
     if result in SAYS_NOTHING:
         return None
-    return replay.rules.scoring.winner(result, transcript.tags.get("ResultFormat", ""))
+    rules, tags = replay.rules, transcript.tags
+    winner = rules.scoring.winner(result, tags.get("ResultFormat", ""))
+    if winner is not None or not name_key(result):
+        return winner
+    named = [p for p in rules.players if name_key(name_of(p, tags, rules.book)) == name_key(result)]
+    return named[0] if len(named) == 1 else None
 
 
 def _about_result(

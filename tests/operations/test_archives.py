@@ -46,6 +46,10 @@ def sites(text):
     return "".join(verdict.tags["Site"] for verdict in referee.check_text(text)) if text else ""
 
 
+def rejected(name):
+    return Path(name).read_text().partition("\n")[2].strip()
+
+
 def exported(games, *flags):
     return call("export", write("in.pdn", "\n".join(games)), "--prove", "none", *flags)
 
@@ -101,7 +105,7 @@ def test_a_repaired_game_is_exported_and_a_foul_rejected():
     foul = tagged("1. 32-28 19-23 2. 1-2 46-50 3. 5-45 3-48 4. 7-9 8-8 *", GameType=20)
     done = exported([slip, foul], "--repair", "--rejects", "rest.pdn")
     assert [verdict.status for verdict in referee.check_text(done.stdout)] == ["legal"]
-    assert Path("rest.pdn").read_text().strip() == foul.strip()
+    assert rejected("rest.pdn") == foul.strip()
     assert (done.returncode, "1 repaired" in done.stderr) == (1, True)
     assert exported([slip], "--repair", "-j", 2).stdout == done.stdout
     assert exported([slip], "--repair").returncode == 0
@@ -222,7 +226,7 @@ def test_the_course_of_a_game_is_the_same_skimmed_or_not(path):
 def test_a_search_passes_over_move_lists_and_rejects_what_it_cannot_trust():
     paths = [TRANSCRIPTS / "goose.txt", write("bad.pdn", ILLEGAL)]
     done = call("export", *paths, "--pattern", "W:W1:B", "--rejects", "rest", "--prove", "none")
-    assert (done.stdout, Path("rest").read_text().strip()) == ("", ILLEGAL.strip())
+    assert (done.stdout, rejected("rest")) == ("", ILLEGAL.strip())
 
 
 def test_a_file_for_each_event():
@@ -244,7 +248,7 @@ def test_the_log_exports_untagged_games_and_rejects_without_their_files():
     call("check", path, "--prove", "none", "--db", "l.db")
     path.unlink()
     done = call("log", "export", "--db", "l.db", "--rejects", "rest")
-    assert (done.stdout, Path("rest").read_text().strip()) == (expected, ILLEGAL.strip())
+    assert (done.stdout, rejected("rest")) == (expected, ILLEGAL.strip())
     assert call("log", "export", "--db", "l.db", "--output", "l.db").returncode == 2
 
 

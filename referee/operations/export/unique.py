@@ -1,56 +1,87 @@
-"""`--unique`: games wait in a temporary database until it is known which are copies."""
+"""`--unique`: holds the games back until it is known which are copies or versions of others."""
 
-import sqlite3
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from referee.judging.copies import CopyFinder, temporary_room
-from referee.judging.identity import Conflict, Identity
+from referee.judging.copies import CopyFinder, Link, groups_of
+from referee.judging.identity import Conflict
+from referee.model.messages import and_list
+from referee.operations.export.task import Exported
+from referee.operations.export.waiting import WaitingGames
 
 
-class Disagreement(NamedTuple):
-    place: str
-    other_place: str
-    conflicts: tuple[Conflict, ...]
+class Sifted(NamedTuple):
+    """One game after the comparison. A `dispute` says why it cannot be published."""
+
+    game: Exported
+    is_copy: bool = False
+    dispute: str = ""
 
 
-class WaitingGames:
-    def __init__(self) -> None:
+class CopySieve:
+    """Takes every legal game, and then tells which to keep.
+
+    Versions of one pairing are disputed. If it is `strict`, so are copies with different results.
+    """
+
+    def __init__(self, strict: bool) -> None:
+        self._disputing = {Conflict.MOVES, Conflict.RESULT} if strict else {Conflict.MOVES}
         self._finder = CopyFinder()
-        self._db = sqlite3.connect("")
-        self._db.executescript(
-            "PRAGMA journal_mode = OFF;"
-            "CREATE TABLE texts (id INTEGER PRIMARY KEY, place TEXT, event TEXT, text TEXT)"
-        )
-        self._count = 0
+        self._games = WaitingGames[Exported]()
+        self._ruled: set[int] = set()
+        self._links: list[Link] = []
 
     def close(self) -> None:
         self._finder.close()
-        self._db.close()
+        self._games.close()
 
-    def add(self, identity: Identity, place: str, event: str, text: str) -> None:
-        self._count += 1
-        self._finder.add(self._count, identity)
-        with temporary_room():
-            row = self._count, place, event, text
-            self._db.execute("INSERT INTO texts VALUES (?, ?, ?, ?)", row)
+    def add(self, game: Exported) -> None:
+        assert game.identity is not None
+        self._games.add(game._replace(identity=None))
+        self._finder.add(self._games.count, game.identity)
+        if game.is_ruled:
+            self._ruled.add(self._games.count)
 
-    def sifted(self) -> Iterator[tuple[str, str, bool]]:
-        """Each game's event and text, in the order given, and whether it is kept."""
+    def sift(self) -> Iterator[Sifted]:
+        """Yields the games in order, except that the disputed ones come last, side by side."""
         self._finder.find()
-        copies = (link.number for link in self._finder.copies())
+        # A longer copy must not take the place of the record that has the ruling.
+        overruled = [
+            link._replace(conflicts=(Conflict.RESULT,))
+            for link in (self._finder.copies() if self._ruled else ())
+            if link.number in self._ruled and link.other not in self._ruled
+        ]
+        self._links = [*self._finder.disagreements(), *overruled]
+        disputes = groups_of(link for link in self._links if self._is_dispute(link))
+        disputed = {number for group in disputes for number in group}
+        spared = {link.number for link in overruled}
+        copies = (link.number for link in self._finder.copies() if link.number not in spared)
         next_copy = next(copies, None)
-        for number, event, text in self._db.execute(
-            "SELECT id, event, text FROM texts ORDER BY id"
-        ):
-            yield event, text, number != next_copy
+        for number, game in enumerate(self._games, 1):
+            if number not in disputed:
+                yield Sifted(game, is_copy=number == next_copy)
             if number == next_copy:
                 next_copy = next(copies, None)
+        for group in disputes:
+            games = list(map(self._games.get, group))
+            dispute = f"{and_list([game.place for game in games[:5]])} are versions of one game"
+            yield from (Sifted(game, dispute=dispute) for game in games)
 
-    def disagreements(self) -> Iterator[Disagreement]:
-        """After `sifted`: the games that are both kept although their moves are the same."""
-        for number, other, conflicts in self._finder.disagreements():
-            yield Disagreement(self._place(number), self._place(other), conflicts)
+    def disagreements(self) -> Iterator[tuple[str, tuple[Conflict, ...]]]:
+        """After `sift`, yields a sentence on each two games that may be one, and its conflicts."""
+        for link in self._links:
+            why = f"have the same moves, but disagree on the {and_list(link.conflicts)}"
+            if Conflict.MOVES in link.conflicts:
+                why = "are one pairing, but their moves differ"
+            elif Conflict.OCCASION in link.conflicts:
+                why = "have the same moves, but are of two occasions"
+            one, other = (self._games.get(number).place for number in link[:2])
+            if self._is_dispute(link):
+                yield f"{one} and {other} {why}; neither is exported", ()
+            else:
+                yield f"{one} and {other} {why}; both are kept", link.conflicts
 
-    def _place(self, number: int) -> str:
-        return str(self._db.execute("SELECT place FROM texts WHERE id = ?", [number]).fetchone()[0])
+    def _is_dispute(self, link: Link) -> bool:
+        return Conflict.PLAYERS not in link.conflicts and not self._disputing.isdisjoint(
+            link.conflicts
+        )

@@ -8,25 +8,35 @@ from referee.notation.movelist import without_comments
 from referee.notation.pdn.lexicon import LINE_BREAK
 from referee.notation.pdn.tags import harmless, is_own_remark
 from referee.report.pdn.movetext import PdnStyle, movetext
-from referee.report.pdn.tags import tag_lines
+from referee.report.pdn.tags import RuledGame, is_variant_in_doubt, tag_lines
 
-__all__ = ["PdnStyle", "exported"]
+__all__ = ["PdnStyle", "RuledGame", "exported"]
 
 _USUAL: Final = PdnStyle()
 
 
-def exported(judgement: Judgement, style: PdnStyle = _USUAL) -> str:
-    """The text of a legal game. It is quickest if the transcript was read with its annotations."""
+def exported(
+    judgement: Judgement,
+    style: PdnStyle = _USUAL,
+    tags: dict[str, str] | None = None,
+    ruled: RuledGame | None = None,
+) -> str:
+    """Returns the clean text of a game that is legal, or that is `ruled` on.
+
+    `tags` take the place of the game's own. It is quickest if the transcript has its annotations.
+    """
     replay = judgement.replay
     assert replay is not None
     rules = replay.rules
-    if style.notation is not None:
+    # With no GameType, nothing could tell a reader that the squares have other names.
+    if style.notation is not None and not is_variant_in_doubt(judgement):
         rules = rules.in_notation(style.notation == "algebraic")
     if rules.book.FORM is Form.PDN:
-        body = movetext(judgement, rules, style)
+        body = movetext(judgement, rules, style, None if ruled is None else ruled.standing)
     else:
         body = _move_list(judgement, style.strip)
-    return f"{tag_lines(judgement, rules)}\n{body}\n\n"
+    tags = judgement.transcript.tags if tags is None else tags
+    return f"{tag_lines(judgement, rules, tags, ruled)}\n{body}\n\n"
 
 
 def _move_list(judgement: Judgement, strips: bool) -> str:

@@ -199,7 +199,7 @@ class _Place:
     """How far the writing of one line has got.
 
     `slot` is the last move's place on the score sheet, and `due` the next move's, or -1 after a
-    set-up or a gap. `shift` corrects the entries' numbers where they jump with no move missing.
+    set-up. `shift` corrects the entries' numbers where they jump with no move missing.
     """
 
     def __init__(self, due: int, shift: int) -> None:
@@ -305,7 +305,7 @@ class _Writer:
                 place.due, place.is_interrupted = -1, True
             elif kind is EntryKind.VARIATION:
                 place.is_interrupted |= not self._strips and self._add_variation(entry, place)
-            elif kind is not EntryKind.RESULT and self._keeps(entry.text):
+            elif not (is_main and kind is EntryKind.RESULT) and self._keeps(entry.text):
                 place.is_interrupted |= self._add_annotation(entry.text, place.is_interrupted)
         if doubt is not None:
             self.explain(doubt)
@@ -317,17 +317,20 @@ class _Writer:
         return None if entry is None or entry.move is None else self._plies.get(entry.move.offset)
 
     def _add_move(self, entry: Entry, ply: Ply | None, place: _Place, is_main: bool) -> None:
-        """Writes a move with its number. If it was replayed, the numbers before it do not jump."""
+        """Writes a move with its number. One that was never replayed keeps the number it had."""
         assert entry.move is not None
-        numbered = 2 * (entry.number - 1) + entry.column
+        is_replayed, label = is_main or ply is not None, entry.label
+        written = entry if is_replayed or label is None else label
+        numbered = 2 * (written.number - 1) + written.column
         slot = max(0, numbered + place.shift)
-        if place.due >= 0 and (is_main or ply is not None):
+        if place.due >= 0 and (is_replayed or label is None):
             slot = place.due
         if ply is not None and ply.player == self._columns[slot & 1 ^ 1]:
             slot += 1
         is_interrupted = place.is_interrupted or slot != place.due
-        place.slot, place.due, place.shift = slot, slot + 1, slot - numbered
-        place.is_interrupted = False
+        place.slot, place.due, place.is_interrupted = slot, slot + 1, False
+        if is_replayed:
+            place.shift = slot - numbered
         if ply is not None and ply.exact is None:
             self.explain(Message("{move} was played, which is illegal", move=ply.text))
             place.is_interrupted = True
