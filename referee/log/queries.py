@@ -3,7 +3,7 @@
 import json
 import os
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from itertools import chain, groupby
 from operator import itemgetter
@@ -144,8 +144,12 @@ class Queries:
         fields = ", ".join(f'"{column}"' for column in dict.fromkeys(columns))
         return self._read_by_id(self._ids(chosen, page), fields, page.is_latest_first)
 
-    def _ids(self, chosen: Filter, page: Page) -> Sequence[int]:
+    def _ids(self, chosen: Filter, page: Page, texts: Iterable[str] | None = None) -> Sequence[int]:
+        """Gives the ids of the chosen games or, with `texts`, of those with one of these hashes."""
         where, values = chosen.where(self.log)
+        if texts is not None:
+            where += " AND g.hash IN (SELECT value FROM json_each(:texts))"
+            values["texts"] = json.dumps(list(texts))
         sql = f"SELECT id FROM all_games g WHERE {where} {page.clause}"
         with self.log.guarded():
             return array("q", map(itemgetter(0), self.log.connection.execute(sql, values)))
@@ -209,8 +213,12 @@ class Queries:
 
     def sifted(self, sieve: "Sieve", chosen: Filter) -> Iterator[Submission]:
         """Yields those of the chosen games that the sieve admits."""
-        rows = self.games(chosen, columns=("id", "hash", "tags", "ruling_location", "index"))
-        admitted = [row["id"] for row in rows if is_admitted(sieve, row)]
+        ruled = self._ids(chosen, Page(), sieve.texts)
+        sieve = sieve.narrow(row["hash"] for row in self._read_by_id(ruled, "hash", False))
+        admitted = ruled
+        if sieve.needs_tags:
+            rows = self.games(chosen, columns=("id", "hash", "tags", "ruling_location", "index"))
+            admitted = [row["id"] for row in rows if is_admitted(sieve, row)]
         return (game for _, game in self.submissions_by_id(admitted))
 
     def submissions_by_id(self, ids: Sequence[int]) -> Iterator[tuple[int, Submission]]:

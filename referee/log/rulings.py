@@ -6,6 +6,7 @@ import secrets
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
+from itertools import product
 from typing import NamedTuple
 
 from attrs import asdict
@@ -98,7 +99,7 @@ def keep_ruling(
                     return int(str(earlier.id).removeprefix(start))
             tags = json.dumps(profile.tags, ensure_ascii=False)
             transcript = {"hash": row["hash"], "tags": tags, "text": profile.game.record.text}
-            number = _insert_ruling(log, row, transcript, _keys_of(profile))
+            number = _insert_ruling(log, row, transcript, _keys_of(profile, is_ruled=True))
             _insert_links(log, number, (earlier.id for earlier in history))
         return number
 
@@ -151,13 +152,22 @@ def _states_of(rulings: Iterable[GivenRuling]) -> set[tuple[RulingId, bool]]:
     return {(ruling.id, ruling.withdrawal is None) for ruling in rulings}
 
 
-def _keys_of(profile: Profile) -> list[str]:
-    """Gives the keys of a record. It shares one with each ruling that can go to it."""
-    keys = [f"text {text_key(profile.game.record.text).hex()}"]
-    if profile.has_moves_of(profile):
-        keys.append(f"moves {text_key(profile.played.moves.hex()).hex()}")
-    keys += (f"name {key}" for player in profile.players if (key := name_key(player.name)))
-    return keys + [f"id {player.id}" for player in profile.players if player.id]
+def _keys_of(profile: Profile, is_ruled: bool) -> list[str]:
+    """Gives the keys under which a ruled record is stored, or by which a record finds its rulings.
+
+    A record and each ruling that can go to it share the text, or a player and the moves, or else a
+    player or the moves in one event. Then their rounds agree, unless one of them has none.
+    """
+    players = [key for each in profile.players for key in (name_key(each.name), each.id) if key]
+    moves = [text_key(profile.played.moves.hex()).hex()] if profile.has_moves_of(profile) else []
+    event, own = profile.facts.event, profile.facts.round.partition(".")[0]
+    rounds = (own, "any") if is_ruled else (own, "") if own else ("any",)
+    keys = [
+        (text_key(profile.game.record.text).hex(),),
+        *product(players, moves if profile.location else ()),
+        *product([*players, *moves], [event], rounds),
+    ]
+    return ["|".join(key) for key in keys]
 
 
 def _insert_ruling(log: Log, row: Row, transcript: Row, keys: Iterable[str]) -> int:
@@ -290,7 +300,8 @@ def rulings_near(logbook: Logbook, profile: Profile) -> list[GivenRuling]:
 def _read_near(
     log: Log, profile: Profile, ids: Sequence[RulingId], start: str
 ) -> list[GivenRuling]:
-    values = {"keys": json.dumps(["", *_keys_of(profile)]), "ids": json.dumps(ids)}
+    keys = ["", *_keys_of(profile, is_ruled=False)]
+    values = {"keys": json.dumps(keys), "ids": json.dumps(ids)}
     return [_given(row, start) for row in log.rows(_NEAR, values)]
 
 

@@ -29,6 +29,7 @@ from referee.model.kinds import Prove
 from referee.model.messages import Words
 from referee.model.ruling import RulingId
 from referee.model.verdict import Verdict
+from referee.notation.files.records import transcript_hash
 from referee.notation.files.sources import Inputs
 from referee.rulings.adjudication import adjudication_of
 from referee.rulings.history import entry_of, is_outdated
@@ -131,7 +132,7 @@ def _with_rulings(
         if in_force is not None:
             wanted = _result_in_force(queries, row, in_force)
             shown = {"result": wanted, "ruling": (in_force.deciding or in_force.rulings[-1]).id}
-        if chosen.result in (None, result_key(wanted)):
+        if chosen.result is None or chosen.result == result_key(wanted):
             yield {column: row[column] for column in columns} | shown, in_force
 
 
@@ -217,8 +218,13 @@ def _games_on_disk(ruled: Profile, sieve: Sieve) -> Iterator[Submission]:
     """Yields the games of the ruled record's file that pass the sieve, if it is still a file."""
     path = ruled.location if os.path.exists(ruled.location) else ruled.location.partition("!")[0]
     if os.path.isabs(path) and os.path.isfile(path) and os.access(path, os.R_OK):
-        games = submissions(Inputs([path]), ruled.game.settings)
-        yield from (each.game for each in sieve.sift(games) if each.location == ruled.location)
+
+        def read_games() -> Iterator[Submission]:
+            games = submissions(Inputs([path]), ruled.game.settings)
+            return (game for game in games if game.location == ruled.location)
+
+        texts = (short_hash(transcript_hash(game.record.text)) for game in read_games())
+        yield from (each.game for each in sieve.narrow(texts).sift(read_games()))
 
 
 def merge_logs(path: Path, other: Path) -> tuple[Merged, list[Words]]:

@@ -8,7 +8,7 @@ A ruling goes to the first of these that there is:
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from attrs import frozen
@@ -18,6 +18,7 @@ from referee.model.kinds import Basis
 from referee.model.messages import Message, Words
 from referee.model.names import name_key
 from referee.model.people import SettledNames, is_somebody
+from referee.notation.files.records import transcript_hash
 from referee.notation.transcript import Transcript
 from referee.rulings.in_force import GivenRuling, InForce, in_force_among, linked_rulings
 from referee.rulings.profiles import Profile, Spellings, Tags, name_words, seats_kept
@@ -146,36 +147,52 @@ def in_force_on(profile: Profile, given: Sequence[GivenRuling], others: Others) 
 
 
 class Sieve:
-    """Passes over the records that no ruling can go to, by their tags alone."""
+    """Passes over the records that no ruling can go to, by their tags alone.
 
-    def __init__(self, given: Sequence[GivenRuling], spellings: Spellings | None = None) -> None:
-        spellings = spellings or Spellings()
-        moving = [ruling.profile for ruling in given if ruling.request.bears_on_result]
-        self._texts = {short_hash(ruling.profile.text_hash) for ruling in given}
-        self._is_one_event = spellings.as_event is not None
+    A text is named by its `short_hash`. The rulings on the texts that are known to be `present` go
+    to those, so they admit no other record.
+    """
+
+    def __init__(
+        self,
+        given: Sequence[GivenRuling],
+        spellings: Spellings | None = None,
+        present: Collection[str] = (),
+    ) -> None:
+        self._given, self._spellings = given, spellings or Spellings()
+        self.texts = {short_hash(ruling.profile.text_hash) for ruling in given}
+        bearing = (ruling.profile for ruling in given if ruling.request.bears_on_result)
+        moving = [ruled for ruled in bearing if short_hash(ruled.text_hash) not in present]
+        self.needs_tags = bool(moving)
         self._files = {ruled.location for ruled in moving} - {""}
         self._events = {ruled.facts.event for ruled in moving}
         self._words = {word for ruled in moving for word in name_words(ruled.tags)}
-        for name in spellings.settled.shown_as:
+        for name in self._spellings.settled.shown_as:
             self._words.update(name_key(name).split())
 
+    def narrow(self, texts: Iterable[str]) -> "Sieve":
+        """Gives a finer sieve for a run that has these texts."""
+        return Sieve(self._given, self._spellings, self.texts.intersection(texts))
+
     def admits(self, text: str, tags: Tags, location: str, index: int) -> bool:
-        """May a ruling go to this record? `text` is the `short_hash` of its text.
+        """May a ruling go to this record?
 
         The first record of a ruling's file is admitted too, to show that the file was read.
         """
-        is_in_file = location in self._files
-        is_in_event = self._is_one_event or name_key(tags.get("Event")) in self._events
-        if text in self._texts or (is_in_file and (is_in_event or index == 1)):
+        is_in_file, is_one_event = location in self._files, self._spellings.as_event is not None
+        is_in_event = is_one_event or name_key(tags.get("Event")) in self._events
+        if text in self.texts or (is_in_file and (is_in_event or index == 1)):
             return True
         return (is_in_file or is_in_event) and not self._words.isdisjoint(name_words(tags))
 
     def sift(self, games: Iterable[Submission]) -> Iterator[Profile]:
         """Yields the profiles of the games that are admitted."""
         for game in games:
-            each = Profile(game, Transcript(game.record).tags)
-            if self.admits(short_hash(each.text_hash), each.tags, each.location, game.record.index):
-                yield each
+            text = short_hash(transcript_hash(game.record.text))
+            if self.needs_tags or text in self.texts:
+                each = Profile(game, Transcript(game.record).tags)
+                if self.admits(text, each.tags, each.location, game.record.index):
+                    yield each
 
 
 def short_hash(text_hash: bytes) -> str:
@@ -259,26 +276,26 @@ class _Records:
     def _is_same_pairing(self, ruled: Profile, place: int) -> bool:
         """Have the same players the same colours? With no round or day, the moves must show it."""
         record = self._profiles[place]
-        seats = self._seats(ruled, record)
+        seats = self._seats(ruled, record, True)
         is_seated_alike = bool(seats) and all(old == new for old, new in seats.items())
         return is_seated_alike and (ruled.names_occasion_like(record) or record.has_moves_of(ruled))
 
     def _is_same_but_for_colours(self, ruled: Profile, place: int) -> bool:
         record = self._profiles[place]
-        return bool(self._seats(ruled, record)) and record.has_moves_of(ruled)
+        return bool(self._seats(ruled, record, True)) and record.has_moves_of(ruled)
 
     def _kept(self, ruled: Profile, place: int, may_be_occasion: bool) -> _Kept:
         record = self._profiles[place]
-        players = bool(self._seats(ruled, record))
+        players = bool(self._seats(ruled, record, may_be_occasion))
         moves = (players or may_be_occasion) and record.has_moves_of(ruled)
         # A file with no event, round or day may have been used again for the players' next game.
         is_shown = moves or bool(ruled.facts.event) or ruled.names_occasion_like(record)
         return _Kept(players, may_be_occasion and is_shown, moves)
 
-    def _seats(self, ruled: Profile, record: Profile) -> dict[int, int]:
+    def _seats(self, ruled: Profile, record: Profile, may_be_occasion: bool) -> dict[int, int]:
         """Gives each named player's seat in the record, or nothing unless it has just them.
 
-        A short or misspelt name counts only if the moves are the same.
+        A short or misspelt name needs the same moves, and also the occasion or the other player.
         """
         before, now = ruled.players, record.players
         are_strangers = name_words(ruled.tags).isdisjoint(name_words(record.tags))
@@ -288,5 +305,5 @@ class _Records:
         seats = seats_kept(before, now, self._spellings, is_one_game=False)
         if len(seats) == named:
             return seats
-        seats = seats_kept(before, now, self._spellings, is_one_game=True)
+        seats = seats_kept(before, now, self._spellings, may_be_occasion or bool(seats))
         return seats if len(seats) == named and record.has_moves_of(ruled) else {}

@@ -171,7 +171,7 @@ def test_a_log_of_format_4_keeps_its_fingerprints_its_conflict_and_its_stored_mo
         ("in-force", []),
     ]
     assert (rows[0]["fingerprint"], rows[1]["withdrawn_by"]) == (
-        "f18af0a76136d784478cbfb9cb32b188",
+        "efc3b472a7b4435468d2d6cb4325bf9e",
         "Arbiter A",
     )
     ((claimed_on,),) = query("l.db", "SELECT transcript FROM rulings WHERE id = 4")

@@ -82,7 +82,7 @@ def test_a_reader_who_pauses_keeps_no_writer_waiting():
 def test_a_decision_reads_no_rulings_on_the_event_s_other_games(monkeypatch):
     def pairing(board):
         names = {"White": f"White {board}", "Black": f"Black {board}"}
-        return tagged("2-0", Event="Open", Round=1, GameType=20, **names)
+        return tagged("1. 32-28 2-0", Event="Open", Round=board + 1, GameType=20, **names)
 
     for board in range(12):
         decide(pairing(board), "late")

@@ -38,6 +38,8 @@ CORRECTIONS = {
     "a move": (game(OTHER_MOVES), ["0-2"], ["0-2"]),
     "spelling": (game(Event="OPEN", White="Able, A."), ["0-2"], ["0-2"]),
     "a board number": (game(OTHER_MOVES, Round="1.4"), ["0-2"], ["0-2"]),
+    "no round": (game(Round="?"), ["0-2"], ["0-2"]),
+    "short names": (game(White="A. Able", Black="B. Best"), ["0-2"], ["0-2"]),
     "round": (game(Round=2), ["0-2"], [None]),
     "event": (game(Event="Cup"), ["0-2"], [None]),
     "season": (game(Date="2026.??.??"), ["0-2"], [None]),
