@@ -3,13 +3,16 @@
 import gzip
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
+from random import Random
 
 import pytest
 from calling import call
 from helpers import COMMAND, ILLEGAL, LEGAL, TRANSCRIPTS, tagged, write
+from playing import play
 
 from referee.operations import mend
 
@@ -159,3 +162,19 @@ def test_a_file_that_changes_meanwhile_is_left(monkeypatch, step):
     done, data = mend_bytes(SLIP.encode())
     assert (done.returncode, "changed meanwhile" in done.stderr) == (2, True)
     assert (data, "0 mended" in done.stdout) == ((SLIP + LEGAL).encode(), True)
+
+
+def test_a_move_that_was_left_out_goes_to_its_number():
+    text = tagged("1. 32-28 19-23\n2. 28x19\n3. 37-32 9-14\n4. 33-28 14-19 *", GameType=20)
+    mended = text.replace("28x19", "28x19 14x23 {repair: put in}")
+    assert mend_bytes(text.encode())[1] == mended.encode()
+
+
+def test_a_file_that_counts_its_squares_from_zero_goes_on_doing_so():
+    moves = [
+        re.sub(r"\d+", lambda square: str(int(square[0]) - 1), move)
+        for move in play("international", Random(4), 60).moves
+    ]
+    game = tagged(" ".join([*moves, "*"]), GameType=20)
+    _, data = mend_bytes((game * 3 + game.replace("34-29", "94-29", 1)).encode())
+    assert data.decode() == game * 3 + game.replace("34-29", "34-29 {repair: was 94-29}", 1)
