@@ -17,7 +17,7 @@ from referee.judging.judge import judge
 from referee.judging.judgement import Judgement
 from referee.model.deadline import check_time
 from referee.model.errors import Unreadable
-from referee.model.kinds import Form, Prove, Status
+from referee.model.kinds import Form, Prove, Severity, Status
 from referee.model.messages import Message, Words
 from referee.model.numbering import Numbering
 from referee.model.repairs import Edit, Repair
@@ -113,18 +113,7 @@ class Draft(ABC):
             self.start = moves.set_up(first, len(played), before)[0]
         self.game = WrittenGame(replay.rules, moves, first, stop, self.spelled)
         self.entries = self._list_entries()
-        # The entries of the moves. A capture that is written jump by jump has one for each jump.
-        tokens = [
-            token._replace(number=entry.number, column=entry.column, label=entry.label)
-            for entry in self.entries
-            if entry.kind is EntryKind.MOVE
-            for token in entry.entries or (entry,)
-        ]
-        ends = [token.end for token in tokens]
-        self.moves = [
-            _joined(tokens[bisect_right(ends, first) : bisect_right(ends, last) + 1])
-            for first, last in self.game.spans
-        ]
+        self.moves = _entries_of_moves(self.entries, self.game.spans)
         self._starts = [move.start for move in self.moves]
         self.holes: dict[int, int] = {}
         self.gaps: dict[int, list[Entry]] = {}
@@ -151,6 +140,13 @@ class Draft(ABC):
     def renamed(self, move: Any, rules: AnyRules) -> Any:
         """Converts a move from the square names of `rules` to those of this text."""
         return move
+
+    def fails_at_a_gap(self) -> bool:
+        """Says whether the replay may stop for want of a move, and not at a foul."""
+        fault = self.replay.fault
+        is_blanked = self.legible.record.text != self.written.record.text
+        is_missed = fault is not None and fault.severity is Severity.ERROR
+        return bool(self.holes) and (is_blanked or is_missed)
 
     def text_of(self, entry: Entry) -> str:
         """Returns what the sheet has for a move or a gap, even if that was blanked out."""
@@ -271,6 +267,21 @@ class Draft(ABC):
     @cached_property
     def _columns(self) -> tuple[str, ...]:
         return self.legible.numbering().columns
+
+
+def _entries_of_moves(entries: list[Entry], spans: list[tuple[int, int]]) -> list[Entry]:
+    """Returns an entry for each move as the replay takes it, which may join several jumps."""
+    tokens = [
+        token._replace(number=entry.number, column=entry.column, label=entry.label)
+        for entry in entries
+        if entry.kind is EntryKind.MOVE
+        for token in entry.entries or (entry,)
+    ]
+    ends = [token.end for token in tokens]
+    return [
+        _joined(tokens[bisect_right(ends, first) : bisect_right(ends, last) + 1])
+        for first, last in spans
+    ]
 
 
 def _joined(tokens: list[Entry]) -> Entry:

@@ -13,7 +13,7 @@ from referee.notation.entries import EntryKind, Replacement
 from referee.notation.pdn.tags import own_remark, tag_line
 from referee.repairs import slips
 from referee.repairs.draft import Draft, blank_out_gaps, draft_of, judge_rewritten
-from referee.repairs.search import RepairSearch, distinct
+from referee.repairs.search import Corrections, RepairSearch, distinct
 
 # The search is limited by a count of trials, so that it gives up at the same point on any machine.
 _TRIALS_A_SECOND = 200
@@ -67,9 +67,7 @@ def _find(judgement: Judgement, seconds: float, most: int, needs_unique: bool) -
         return evolve(no_repairs, timed_out=True)
     ranked = distinct(search.found)
     is_exhaustive = not (timed_out or draft.replay.rules.has_hidden_facts)
-    is_only = (
-        bool(ranked) and is_exhaustive and len(ranked[0]) == 1 and not _may_be_misjudged(legible)
-    )
+    is_only = bool(ranked) and is_exhaustive and _is_sure(draft, ranked[0])
     return evolve(
         no_repairs,
         repairs=tuple(map(draft.repair, ranked[:most])),
@@ -81,19 +79,27 @@ def _find(judgement: Judgement, seconds: float, most: int, needs_unique: bool) -
     )
 
 
-def _may_be_misjudged(judgement: Judgement) -> bool:
-    """Says whether other rules or another reading may fit the game, which then has no slip."""
-    return any(
+def _is_sure(draft: Draft, corrections: Corrections) -> bool:
+    """Says whether a repair that has no rival can be relied on.
+
+    It must be a single correction, and fill the gap if the game fails at one. No other rules or
+    reading may fit the game, for then it has no slip.
+    """
+    if len(corrections) > 1:
+        return False
+    if draft.fails_at_a_gap() and corrections[0].slip is not slips.ILLEGIBLE:
+        return False
+    return not any(
         objection.rule in ("variant-uncertain", "doubtful-reading")
         or (objection.severity.is_fault and objection.legal_under)
-        for objection in judgement.objections
+        for objection in draft.legible.objections
     )
 
 
 def _plies_that_fit_the_foul(draft: Draft) -> int | None:
     """How many moves follow the illegal one, if it can be carried out and all of them fit it."""
     fault, game = draft.replay.fault, draft.game
-    if fault is None or draft.holes or draft.replay.rules.has_hidden_facts:
+    if fault is None or draft.fails_at_a_gap() or draft.replay.rules.has_hidden_facts:
         return None
     foul = game.reach(draft.start, 0)
     is_played = foul < len(game.texts) and game.fits_past_foul(draft.replay.final, foul, fault.rule)

@@ -91,10 +91,11 @@ def test_a_move_list_keeps_its_numbers(was):
     [
         UNSURE,
         ILLEGAL,
+        tagged("1. 33-29 20-25 5. 38-33 14-20 6. 42-38 10-14 7. 32-28 19-23 8. 37-32", GameType=20),
         tagged("28x19 0-2", GameType=20, FEN="W:W28:B23"),
         (TRANSCRIPTS / "international-disputed.pdn").read_text(),
     ],
-    ids=["several repairs", "a last move", "a result", "a foul"],
+    ids=["several repairs", "a last move", "a foul after wrong numbers", "a result", "a foul"],
 )
 def test_what_is_not_certain_is_listed_and_left(text):
     inode = os.stat(write("a.pdn", text)).st_ino
