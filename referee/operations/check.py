@@ -177,6 +177,8 @@ class Report(NamedTuple):
         verdict = baseline.without_known(self.verdict, record, origin)
         if verdict is self.verdict:
             return self
+        if style.format == "html":  # A page draws a game with all its findings, or not at all.
+            return self if verdict.findings else Report("", [])
         return Report(formats.rendered(style, verdict, record, None), [])
 
 

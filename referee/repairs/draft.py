@@ -111,7 +111,7 @@ class Draft(ABC):
             self.first_ply += len(played)
             before = played[-1].after if played else replay.start
             self.start = moves.set_up(first, len(played), before)[0]
-        self.game = WrittenGame(replay.rules, moves, first, stop, self.spelled)
+        self.game = WrittenGame(replay, first, stop, self.spelled)
         self.entries = self._list_entries()
         self.moves = _entries_of_moves(self.entries, self.game.spans)
         self._starts = [move.start for move in self.moves]

@@ -11,8 +11,7 @@ from itertools import count
 from math import inf
 from typing import Any, NamedTuple
 
-from referee.games.plies import MoveSequence
-from referee.games.protocol import AnyRules
+from referee.games.plies import Replay
 from referee.games.replay import reach
 from referee.model.deadline import check_time
 from referee.model.errors import Unreadable
@@ -39,12 +38,15 @@ class WrittenGame:
 
     def __init__(
         self,
-        rules: AnyRules,
-        moves: MoveSequence,
+        replay: Replay,
         first: int,
         stop: int,
         spelling: Spelling,
     ) -> None:
+        rules, moves = replay.rules, replay.moves
+        # As far as the replay got, the position shows which tokens are the jumps of one capture.
+        failed = [replay.fault.ply] if replay.fault and replay.fault.ply else []
+        states = {ply.offset: ply.before for ply in (*replay.history, *failed)}
         self.naming = rules.naming
         self.texts: list[str] = []
         self.spans: list[tuple[int, int]] = []
@@ -54,7 +56,7 @@ class WrittenGame:
         self.moves: list[Any] = []
         self._indexes = [first]
         while first < stop:
-            written = moves.written(first, None)
+            written = moves.written(first, states.get(moves.written(first, None).offset))
             first = min(stop, first + written.width)
             self.moves.append(written.move)
             self._indexes.append(first)

@@ -109,6 +109,8 @@ def test_other_formats_leave_out_known_findings_too():
     write("a.pdn", f"{FOUL}\n{OTHER_FOUL}")
     verdicts = lines_of(check("a.pdn", "--format", "jsonl"))
     assert [(v["status"], len(v["findings"])) for v in verdicts] == [("illegal", 0), ("illegal", 1)]
+    page = check("a.pdn", "--format", "html").stdout
+    assert ("Bert" in page, "Zoé" in page or "Zo\\u00e9" in page) == (True, False)
     done = check("a.pdn", "--format", "concise")
     assert (done.stdout.count("\n"), "1 known, 1 new" in done.stderr) == (1, True)
 
