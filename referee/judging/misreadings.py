@@ -196,6 +196,6 @@ def _parentheses(transcript: Transcript, replayed: Replayer) -> Iterator[Guess]:
         "a move in parentheses may be a reply or a variation. "
         "Write each reply without parentheses, and each variation with its move number"
     )
-    note = None if movetext.replies else Message("the game is legal only with these as replies")
+    note = None if movetext.replies else Message("read the moves in parentheses as the replies")
     reading = transcript.reread(replies=() if movetext.replies else lone)
     yield _read_otherwise(reading, replayed, _doubt(doubt, min(movetext.replies or lone)), note)

@@ -69,6 +69,15 @@ class Replacement(NamedTuple):
     text: str
 
 
+def replace_spans(text: str, replacements: Iterable[Replacement]) -> str:
+    """Returns the text with these spans replaced. They must not overlap."""
+    pieces, at = [], 0
+    for start, end, new in sorted(replacements, key=lambda each: (each.start, each.end)):
+        pieces += [text[at:start], new]
+        at = end
+    return "".join([*pieces, text[at:]])
+
+
 def with_illegible_squares(entries: list[Entry], offsets: set[int]) -> list[Entry]:
     """Returns the entries with one gap for each move at these offsets and a `?` that touches it."""
     joined: list[Entry] = []

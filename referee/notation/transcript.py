@@ -8,7 +8,7 @@ from referee.model.errors import GarbledMove, Unreadable
 from referee.model.kinds import Form
 from referee.model.numbering import Numbering
 from referee.model.patterns import pattern
-from referee.notation.entries import Entry, Replacement
+from referee.notation.entries import Entry, Replacement, replace_spans
 from referee.notation.fen import Fen, parse_fen
 from referee.notation.files.decoding import HTML, HTML_ELEMENT
 from referee.notation.files.records import Record
@@ -109,13 +109,10 @@ class Transcript:
 
         The spans are those of entries, and must not overlap. In JSON the new text is quoted.
         """
-        text, pieces, at = self.record.text, [], 0
+        text = self.record.text
         if self.header.is_json:
             edits = map(JsonMoves(text, self.header.body).encode, edits)
-        for start, end, new in sorted(edits, key=lambda edit: (edit.start, edit.end)):
-            pieces += [text[at:start], new]
-            at = end
-        return "".join([*pieces, text[at:]])
+        return replace_spans(text, edits)
 
     def first_line(self) -> int:
         """The number of the line on which the game starts in its file, below any title."""

@@ -91,11 +91,10 @@ def join_jumps(
         jump = line.written(index + width)
         if jump.squares[0] != joined.squares[-1] or jump.is_bare_capture:
             break
-        squares = [cells[code] for code in joined.squares]
-        if not goes_on_jumping(joined, jump) and (
-            state is None or not begins_a_capture(Board(tables, state), squares)
-        ):
-            break
+        if not goes_on_jumping(joined, jump):
+            squares = [cells[code] for code in joined.squares]
+            if state is None or not begins_a_capture(Board(tables, state), squares):
+                break
         joined = Written(joined.squares + jump.squares[1:], "x", joined.offset)
         width += 1
     if width == 1 or state is None:

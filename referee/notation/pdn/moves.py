@@ -10,6 +10,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from typing import TYPE_CHECKING, Final, NamedTuple
 
+from referee.model import limits
 from referee.model.patterns import pattern
 
 if TYPE_CHECKING:
@@ -124,7 +125,7 @@ def goes_on_jumping(first: Written, second: Written) -> bool:
     """Are the two written like the jumps of one capture, as `22x33 33x24` and `2233 3324` are?"""
     if first.squares[-1] != second.squares[0] or second.is_bare_capture:
         return False
-    return all(
+    return len(first.squares) < limits.PATH_SQUARES and all(
         move.sign == "x" or may_be_jump(move.squares[-2], move.squares[-1])
         for move in (first, second)
     )
