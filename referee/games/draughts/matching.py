@@ -95,9 +95,12 @@ def join_jumps(
             squares = [cells[code] for code in joined.squares]
             if state is None or not begins_a_capture(Board(tables, state), squares):
                 break
-        joined = Written(joined.squares + jump.squares[1:], "x", joined.offset)
+        joined = Written(joined.squares + jump.squares[1:], first.sign, first.offset)
         width += 1
-    if width == 1 or state is None:
+    if width == 1:
+        return first, 1
+    joined = Written(joined.squares, "x", first.offset)
+    if state is None:
         return joined, width
     squares = [cells[code] for code in joined.squares]
     return (joined, width) if _may_join(Board(tables, state), first, squares) else (first, 1)

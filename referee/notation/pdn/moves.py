@@ -125,9 +125,10 @@ def goes_on_jumping(first: Written, second: Written) -> bool:
     """Are the two written like the jumps of one capture, as `22x33 33x24` and `2233 3324` are?"""
     if first.squares[-1] != second.squares[0] or second.is_bare_capture:
         return False
-    return len(first.squares) < limits.PATH_SQUARES and all(
-        move.sign == "x" or may_be_jump(move.squares[-2], move.squares[-1])
-        for move in (first, second)
+    if first.sign != second.sign or len(first.squares) >= limits.PATH_SQUARES:
+        return False
+    return first.sign == "x" or all(
+        may_be_jump(move.squares[-2], move.squares[-1]) for move in (first, second)
     )
 
 
