@@ -167,18 +167,6 @@ def protect_inputs(*outputs: Path | None) -> None:
         seen.add(real)
 
 
-def protect(inputs: Inputs, *targets: Path | None) -> None:
-    """Raises `RefereeError` if a target is an input, or two targets are one file."""
-    seen: set[str] = set()
-    for target in filter(None, targets):
-        if inputs.holds(target):
-            raise RefereeError(f"{target} is an input, and is never overwritten")
-        real = os.path.normcase(os.path.realpath(target))
-        if real in seen and not _is_device(target):
-            raise RefereeError(f"{target} is named for two different outputs")
-        seen.add(real)
-
-
 def keep_if_input_is_missing(inputs: Inputs, *outputs: Path | None) -> None:
     """Raises `RefereeError` if a file would be replaced by one that lacks some of the games."""
     for output in filter(None, outputs if inputs.missing else ()):

@@ -86,15 +86,6 @@ class Inputs:
         self.files = [file for file in self.files if os.path.realpath(file) != real]
         self.skipped = [file for file in self.skipped if os.path.realpath(file) != real]
 
-    def holds(self, path: Path) -> bool:
-        """Is this file one of the inputs, under any name?"""
-        try:
-            target = path.stat()
-        except OSError:
-            return False
-        found = (_stat(file) for file in self.files)
-        return path.is_file() and any(s and os.path.samestat(s, target) for s in found)
-
     def fraction_of(self, characters: int) -> float:
         """Estimates what share of the input so many characters are, allowing for compression."""
         raw = self._open
@@ -326,13 +317,8 @@ def _peek(raw: IO[bytes]) -> bytes:
     return head
 
 
-def _stat(file: str) -> os.stat_result | None:
-    try:
-        return os.fstat(sys.stdin.fileno()) if file == STDIN else os.stat(file)
-    except (OSError, ValueError):
-        return None
-
-
 def _size(file: str) -> int:
-    found = _stat(file)
-    return 0 if found is None else found.st_size
+    try:
+        return os.stat(sys.stdin.fileno() if file == STDIN else file).st_size
+    except (OSError, ValueError):
+        return 0
