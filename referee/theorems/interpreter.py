@@ -168,7 +168,13 @@ class Interpreter:
         tree, signature = function.tree, function.tree.args
         missing = len(signature.args) - len(arguments)
         is_wrapped = tree.decorator_list and not function.is_property
-        if is_wrapped or not 0 <= missing <= len(signature.defaults):
+        has_others = signature.posonlyargs or signature.kwonlyargs or signature.vararg
+        if (
+            is_wrapped
+            or has_others
+            or signature.kwarg
+            or not 0 <= missing <= len(signature.defaults)
+        ):
             raise NotUnderstood(f"the call of {tree.name} is not a plain one")
         self._stack.append(Call(function, {}))
         defaults = signature.defaults[len(signature.defaults) - missing :]
@@ -208,9 +214,8 @@ class Interpreter:
                 self._evaluate(branch, value)
             case ast.If(test, body, orelse):
                 yes, no = branch.split(self._test(branch, test))
-                return self._join(
-                    self._run_block(yes, body, exits), self._run_block(no, orelse, exits)
-                )
+                yes = self._run_block(yes, body, exits)
+                return self._join(yes, self._run_block(no, orelse, exits))
             case ast.While(orelse=[]) | ast.For(orelse=[]):
                 return self._run_loop(branch, statement, exits)
             case ast.Return() | ast.Break() | ast.Continue():
@@ -232,9 +237,7 @@ class Interpreter:
             case ast.Tuple(parts):
                 for part, item in zip(parts, value, strict=True):
                     self._assign(branch, part, item)
-            case ast.Attribute(of, name) if isinstance(
-                owner := self._evaluate(branch, of), Instance
-            ):
+            case ast.Attribute(at, name) if type(owner := self._evaluate(branch, at)) is Instance:
                 if name not in self._untracked:
                     branch.attributes[owner, name] = value
             case _:
@@ -246,9 +249,8 @@ class Interpreter:
 
         def turn(branch: Branch | None) -> Branch | None:
             check_time()
-            return self._join(
-                self._run_block(branch, loop.body, inner), inner.pop(ast.Continue, None)
-            )
+            ended = self._run_block(branch, loop.body, inner)
+            return self._join(ended, inner.pop(ast.Continue, None))
 
         branch: Branch | None = entry
         if isinstance(loop, ast.For):
@@ -308,9 +310,8 @@ class Interpreter:
         is_first, is_second = (algebra.every(b.conditions[shared:]) for b in (first, second))
 
         def merged(ours: dict[Any, Any], theirs: dict[Any, Any]) -> dict[Any, Any]:
-            return {
-                k: algebra.merge(is_first, v, theirs[k]) for k, v in ours.items() if k in theirs
-            }
+            names = (name for name in ours if name in theirs)
+            return {name: algebra.merge(is_first, ours[name], theirs[name]) for name in names}
 
         is_either = algebra.either(is_first, is_second)
         return Branch(
@@ -397,9 +398,12 @@ class Interpreter:
                 return self._algebra.bit_length(self._evaluate(branch, owner))
             case ast.Call(function, arguments, []):
                 callee = self._evaluate(branch, function)
-                if callee is UNTRACKED:
+                if callee is not UNTRACKED:
+                    values = [self._evaluate(branch, argument) for argument in arguments]
+                    return self._call(branch, callee, values)
+                # Its arguments are passed over too, which is safe only if they call nothing.
+                if not any(isinstance(n, ast.Call) for part in arguments for n in ast.walk(part)):
                     return UNTRACKED
-                return self._call(branch, callee, [self._evaluate(branch, a) for a in arguments])
         raise NotUnderstood(f"`{ast.unparse(node)}` is not known")
 
     def _compare(

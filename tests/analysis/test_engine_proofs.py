@@ -167,6 +167,7 @@ def test_a_failure_that_check_does_not_show_is_said_to_be_so(plant):
     ("code", "reason"),
     [
         ("found = sum([0])", "`[0]` is not known"),
+        ("found = 0; check_time(NO_PATH.clear())", "is not known"),
         ("found = max(0, 0)", "max is not a function of the engine"),
         ("found = own % 7 * 0", "the operator mod is used on a mask"),
         ("tables.mask = found = 0", "is not known"),

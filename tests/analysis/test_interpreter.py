@@ -28,6 +28,9 @@ class Counter:
         self.total += self.step * 2 if is_double else self.step
         return self.is_odd
 
+def onward(cell, *, NEXT=(0, 0, 0, 0)):
+    return NEXT[cell]
+
 def f(a, b, cell):
 """
 BODIES = {
@@ -108,6 +111,7 @@ def test_the_circuit_gives_what_python_gives(monkeypatch, body):
         ("return Counter(a) == Counter(b)", "an object is used"),
         ("return (a, 1) == (b, 1)", "used as a plain one"),
         ("return NEXT[a]", "is used on a mask"),
+        ("return onward(cell)", "the call of onward is not a plain one"),
         ("return a is b", "Is is not known"),
         ("return Counter(a, step=1)", "is not known"),
         ("try:\n            pass\n        finally:\n            pass", "`try:` is not known"),
