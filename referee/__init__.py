@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from referee.operations.check import check, check_text
     from referee.operations.compare import compare
     from referee.operations.diff import diff
+    from referee.operations.export.run import export
+    from referee.operations.export.summary import Export
     from referee.operations.match import match
     from referee.operations.repair import repair
     from referee.operations.solve import solve
@@ -30,6 +32,7 @@ __all__ = [
     "Comparison",
     "Diff",
     "Event",
+    "Export",
     "Finding",
     "Game",
     "GameSource",
@@ -56,6 +59,7 @@ __all__ = [
     "check_text",
     "compare",
     "diff",
+    "export",
     "match",
     "repair",
     "solve",
@@ -68,6 +72,7 @@ _HOMES = {
     "Comparison": "model.repairs",
     "Diff": "model.diff",
     "Event": "tournaments.event",
+    "Export": "operations.export.summary",
     "Game": "play.game",
     "Match": "model.match",
     "MatchGame": "model.match",
@@ -81,6 +86,7 @@ _HOMES = {
     "check_text": "operations.check",
     "compare": "operations.compare",
     "diff": "operations.diff",
+    "export": "operations.export.run",
     "match": "operations.match",
     "repair": "operations.repair",
     "solve": "operations.solve",
