@@ -142,5 +142,5 @@ def export_from_log(
 def _report(done: Export, request: ExportRequest, has_usage_error: bool = False) -> int:
     """Prints the summary, and returns the exit code. A doubtful game counts as an illegal one."""
     common.say(summarise_export(done, request))
-    code = common.exit_code(done.tally, has_usage_error=has_usage_error)
+    code = common.exit_code(done.tally, request.strict, has_usage_error)
     return ILLEGAL if done.doubtful and code in (0, UNJUDGED) else code

@@ -132,6 +132,9 @@ def test_any_export_obeys_the_grammar_and_is_the_same_game(
 ):
     played = opening(game, seed)
     words = " ".join(move + aside for move, aside in zip(played, asides, strict=False))
+    # A title makes the writer work from the entries, and not from the packed moves.
+    packed, titled = (export(title + tagged(words, Game=game)) for title in ("", "{title}\n"))
+    assert titled.replace("{title}", "").split() == packed.split()
     quoted = value.replace("\\", "\\\\").replace('"', '\\"')
     require_the_same_game(tagged(f"{words} {result}", Game=game, **{name: quoted}), style)
 

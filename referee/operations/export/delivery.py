@@ -1,11 +1,13 @@
 """Sends each exported game to its file, and counts it."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 
 from referee.batch.workers import Warn
 from referee.judging.identity import Conflict
+from referee.judging.judgement import Tally
 from referee.model.errors import RefereeError
 from referee.model.kinds import Status
 from referee.model.people import SettledNames
@@ -31,7 +33,7 @@ _GAMES_AT_ONCE = 500
 
 
 class Delivery:
-    """Takes the games in order, and keeps the counts in `done`.
+    """Takes the games in order, and keeps the `tally` of their verdicts.
 
     The games go to `sink` if the request names no file, and by default to standard output.
     """
@@ -44,7 +46,9 @@ class Delivery:
         warn: Warn,
         sink: Sink | None = None,
     ) -> None:
-        self.done = Export()
+        self.tally = Tally()
+        # By the names of the fields of `Export`.
+        self._counts: Counter[str] = Counter()
         self._request, self._warn = request, warn
         files = request.output, request.rejects, request.dropped
         _protect(inputs, *files)
@@ -99,33 +103,35 @@ class Delivery:
 
         Raises `RefereeError` if no game is selected and a file would have been emptied.
         """
-        done, request = self.done, self._request
+        request = self._request
         if self._copies is not None:
             self._deliver_unique(self._copies)
         for name, player in settled.shown_as.items():
             if name != player and name not in self._names_found:
-                self._warn(f"no selected game has {name!r}, who was to be written as {player!r}")
+                self._warn(
+                    f"no selected game has {name!r} as White or Black, to write as {player!r}"
+                )
         full = [
             path for path in (request.output, request.rejects, request.dropped) if _is_full(path)
         ]
-        if full and not (done.written or done.rejected):
+        if full and not (self._counts["written"] or self._counts["rejected"]):
             raise RefereeError(f"no game is selected, so {full[0]} is left as it is")
-        if request.output in full and not done.written:
+        if request.output in full and not self._counts["written"]:
             self._warn(f"no game can be exported, so {request.output} is left as it is")
         elif self._file is not None:
             self._file.finish()
         if self._events is not None:
             self._events.finish()
-            done.event_files = len(self._events.paths)
-        return done
+            self._counts["event_files"] = len(self._events.paths)
+        return Export(tally=self.tally, warnings=(), text="", **self._counts)
 
     def _deliver(self, game: Exported | None, record: Record | None = None) -> None:
         if game is None:
-            self.done.not_selected += 1
+            self._counts["not_selected"] += 1
             return
-        self.done.tally.statuses[game.status] += 1
+        self.tally.statuses[game.status] += 1
         if game.findings:
-            self.done.tally.findings.update(game.findings)
+            self.tally.findings.update(game.findings)
         self._names_found.update(game.names)
         if game.status != Status.LEGAL:
             self._reject(game, game.doubts, record)
@@ -142,23 +148,22 @@ class Delivery:
             if dispute:
                 self._reject(game, [dispute, *game.doubts])
             elif is_copy:
-                self.done.dropped += 1
+                self._counts["dropped"] += 1
                 if self._dropped is not None:
                     self._dropped.write(game.text)
             else:
                 self._write(game)
         self._flush()
         for sentence, conflicts in copies.disagreements():
-            self.done.disputed += bool(conflicts) and Conflict.OCCASION not in conflicts
+            self._counts["disputed"] += bool(conflicts) and Conflict.OCCASION not in conflicts
             self._warn(sentence)
 
     def _write(self, game: Exported) -> None:
-        done = self.done
-        done.written += 1
-        done.repaired += game.is_repaired
-        done.ruled += game.is_ruled
+        self._counts["written"] += 1
+        self._counts["repaired"] += game.is_repaired
+        self._counts["ruled"] += game.is_ruled
         if game.doubts:
-            done.warned += 1
+            self._counts["warned"] += 1
             self._name_doubts(game)
         if self._events is not None:
             self._events.write(game.event, game.text)
@@ -178,8 +183,8 @@ class Delivery:
 
     def _reject(self, game: Exported, reasons: Iterable[str], record: Record | None = None) -> None:
         """Writes the game to the rejects. One that is too long for memory comes from its record."""
-        self.done.rejected += 1
-        self.done.doubtful += game.status == Status.LEGAL
+        self._counts["rejected"] += 1
+        self._counts["doubtful"] += game.status == Status.LEGAL
         if self._rejects is None:
             return
         self._rejects.write(reject_heading(game.place, "; ".join(reasons)).encode())

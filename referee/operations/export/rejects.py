@@ -2,14 +2,18 @@
 
 import json
 
+from referee.judging.detection import FileStart
+from referee.judging.judge import judge
 from referee.judging.judgement import Judgement
-from referee.model.kinds import GameSource, Status
+from referee.judging.settings import Settings
+from referee.model.kinds import GameSource, Prove, Status
 from referee.model.messages import shown
 from referee.model.verdict import Finding
 from referee.notation.entries import Replacement, walk_entries
-from referee.notation.files.records import REJECT_HEADING
+from referee.notation.files.records import REJECT_HEADING, Record
 from referee.notation.header import Header
 from referee.notation.pdn.tags import comment, tag_end, tag_line
+from referee.notation.transcript import Transcript
 from referee.report.pdn.tags import write_variant
 
 
@@ -31,26 +35,27 @@ def self_contained_text(judgement: Judgement) -> str:
 
     That is its variant, its options and the numbering of its squares.
     """
-    transcript, choice, replay = judgement.transcript, judgement.choice, judgement.replay
-    text, failure = judgement.record.text, judgement.record.failure
-    if failure is not None:
+    transcript, record, settings = judgement.transcript, judgement.record, judgement.settings
+    if record.failure is not None:
         # The brace is left open, so that a game whose file broke off cannot pass for a whole one.
-        return f"{text}\n{comment(shown(failure.message))[:-1]}".lstrip()
-    if choice is None or replay is None:
-        # A text with no tag may be no game at all, and a tag would make it one.
-        named = judgement.settings.game if transcript.tags else None
-        return text if named is None else _with_tags(text, transcript.tags | {"Game": named})
-    if transcript.from_zero is not None:
-        moves = (entry for entry in walk_entries(transcript.entries()) if entry.move)
-        text = transcript.edited(Replacement(m.start, m.end, str(m.move)) for m in moves)
-    is_tagged = choice.source is GameSource.TAG and not judgement.settings.options
-    # With a tag, moves that may have strayed from another game would be a game of their own.
-    is_stray = judgement.status is Status.UNDECIDED and not (transcript.tags or replay.plies)
-    if is_tagged or is_stray:
+        return f"{record.text}\n{comment(shown(record.failure.message))[:-1]}".lstrip()
+    text, tags = record.text, dict(transcript.tags)
+    if judgement.choice is None or judgement.rules is None:
+        tags |= {} if settings.game is None else {"Game": settings.game}
+    else:
+        if transcript.from_zero is not None:
+            moves = (entry for entry in walk_entries(transcript.entries()) if entry.move)
+            text = transcript.edited(Replacement(m.start, m.end, str(m.move)) for m in moves)
+        if judgement.choice.source is not GameSource.TAG or settings.options:
+            write_variant(tags, judgement, judgement.rules)
+    if tags == transcript.tags:
         return text
-    tags = dict(transcript.tags)
-    write_variant(tags, judgement, replay.rules)
-    return _with_tags(text, tags)
+    tagged = _with_tags(text, tags)
+    # A tag must not make a game of what was only prose, stray moves or a broken header.
+    if judgement.status in (Status.UNREADABLE, Status.UNDECIDED):
+        alone = judge(Transcript(Record(tagged)), Settings(prove=Prove.NONE), FileStart())
+        return tagged if alone.status is judgement.status else text
+    return tagged
 
 
 def _with_tags(text: str, tags: dict[str, str]) -> str:

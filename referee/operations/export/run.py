@@ -3,7 +3,7 @@
 import io
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 from copy import copy
 from itertools import groupby
@@ -19,17 +19,19 @@ from referee.games.position_search import checked_searches
 from referee.judging.judge import judge
 from referee.judging.selection import Selection
 from referee.judging.settings import GameName, checked_settings
-from referee.judging.submissions import submissions
+from referee.judging.submissions import Submission, submissions
 from referee.log.database import Log
 from referee.log.queries import Filter, Queries
 from referee.log.rulings import given_rulings
 from referee.model.errors import RefereeError
 from referee.model.inputs import noting_inputs
+from referee.model.kinds import Severity
 from referee.model.messages import shown
 from referee.model.people import checked_settled_names
 from referee.notation.files.records import Record
 from referee.notation.files.sources import Inputs
 from referee.notation.transcript import Transcript
+from referee.operations.check import PathLike
 from referee.operations.export.dates import DateEvidence
 from referee.operations.export.delivery import Delivery
 from referee.operations.export.request import ExportRequest
@@ -38,9 +40,9 @@ from referee.operations.export.task import Exporting
 from referee.operations.log import logged_submissions
 from referee.report.output import Sink
 from referee.report.pdn.game import PdnStyle
+from referee.rulings.in_force import GivenRuling
 from referee.rulings.matching import match_games
 
-PathLike = str | os.PathLike[str]
 # Gives the context in which some records are delivered, such as one that hides a progress bar.
 Delivering = Callable[[list[Record]], AbstractContextManager[object]]
 
@@ -118,7 +120,7 @@ def export(
     plan, log = Plan(inputs=inputs, settings=settings, jobs=jobs), None if db is None else Path(db)
     text, warnings = io.StringIO(), list[str]()
     done = export_files(plan, request, log, warnings.append, sink=Sink(text, "the text"))
-    return evolve(done, text=text.getvalue(), warnings=warnings)
+    return evolve(done, text=text.getvalue(), warnings=tuple(warnings))
 
 
 def export_files(
@@ -133,9 +135,16 @@ def export_files(
     task = _task_for(request, request.selection())
     plan = evolve(plan, keeps_originals=request.rejects is not None)
     with ExitStack() as stack:
-        if db is not None:
-            task = _with_rulings(task, plan, db, stack, warn)
+        # The log is read first, so that it counts as an input which no output may replace.
+        given = _rulings_in(db)
         delivery = Delivery(request, plan.inputs, stack, warn, sink)
+        if given:
+            plan.inputs.keep_pipes(stack)
+            matched = match_games(given, _every_game(plan), task.as_event, task.settled)
+            task = evolve(task, rulings=matched.by_text)
+            for ruling in matched.unmatched:
+                delivery.tally.findings[Severity.WARNING, "ruling-unmatched"] += 1
+                warn(f"warning: {shown(ruling.words)} (ruling-unmatched)")
         run = stack.enter_context(closing(Run(plan, warn)))
         parts = stack.enter_context(closing(run.parts(task)))
         for _, parts_of_file in groupby(parts, attrgetter("origin")):
@@ -183,17 +192,15 @@ def _task_for(request: ExportRequest, selection: Selection) -> Exporting:
     )
 
 
-def _with_rulings(task: Exporting, plan: Plan, db: Path, stack: ExitStack, warn: Warn) -> Exporting:
-    """Finds the records that the log's rulings belong to, which takes one pass over the input."""
+def _rulings_in(db: Path | None) -> list[GivenRuling]:
+    if db is None:
+        return []
     with Log(db, create=False) as log:
-        given = given_rulings(log)
-    if not given:
-        return task
-    plan.inputs.keep_pipes(stack)
-    # A missing path has been reported, and the members that are skipped are listed next time.
+        return given_rulings(log)
+
+
+def _every_game(plan: Plan) -> Iterator[Submission]:
+    """Reads the input ahead of the run, which is left to report missing and skipped files."""
     inputs = copy(plan.inputs)
     inputs.missing, inputs.skipped = [], []
-    matched = match_games(given, submissions(inputs, plan.settings), task.as_event, task.settled)
-    for ruling in matched.unmatched:
-        warn(f"warning: {shown(ruling.words)} (ruling-unmatched)")
-    return evolve(task, rulings=matched.by_text)
+    return submissions(inputs, plan.settings)

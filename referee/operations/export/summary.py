@@ -1,13 +1,13 @@
 """What an export did: the counts that the library returns and the commands print."""
 
-from attrs import Factory, define, field
+from attrs import field, frozen
 
 from referee.judging.judgement import Tally
 from referee.model.messages import Plural, game_count
 from referee.operations.export.request import ExportRequest
 
 
-@define
+@frozen(kw_only=True)
 class Export:
     """The outcome of an export. Each game is `written`, `dropped`, `rejected` or `not_selected`.
 
@@ -24,12 +24,12 @@ class Export:
     ruled: int = 0
     warned: int = 0
     disputed: int = 0
-    warnings: list[str] = Factory(list)
-    text: str = field(default="", repr=False)
+    warnings: tuple[str, ...]
+    text: str = field(repr=False)
     # Internal: how many of the rejected games are legal, and what the exit code is made from.
     doubtful: int = field(default=0, repr=False)
     event_files: int = field(default=0, repr=False)
-    tally: Tally = field(factory=Tally, repr=False)
+    tally: Tally = field(eq=False, repr=False)
 
 
 def summarise_export(done: Export, request: ExportRequest) -> str:

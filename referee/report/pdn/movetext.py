@@ -22,7 +22,6 @@ from referee.model.numbering import Numbering
 from referee.notation.entries import Entry, EntryKind
 from referee.notation.pdn.moves import HAS_PATH, OFFSET_SHIFT, Line, Written
 from referee.notation.pdn.tags import comment, is_own_remark, own_remark
-from referee.notation.transcript import Transcript
 from referee.rules.geometry import Naming
 
 if TYPE_CHECKING:
@@ -137,16 +136,18 @@ def movetext(
     """
     transcript, replay = judgement.transcript.with_annotations(), judgement.replay
     line = transcript.movetext().main
-    if line.set_ups or style.captures == "full" or (line.variations and not style.strip):
+    has_other_lines = bool(line.set_ups or (line.variations and not style.strip))
+    if has_other_lines or style.captures == "full":
         replay = replay_with_history(judgement)
     assert replay is not None
     writer = _Writer(replay, rules, style, standing)
-    if standing is None and not writer.ambiguous and _has_only_moves(transcript, line, style):
+    if has_other_lines or standing is not None or writer.ambiguous or transcript.header.asides():
+        writer.add_main_line(judgement.entries(), judgement.numbering(), transcript.header.body)
+    else:
+        # Most games are one line of moves and comments, for which entries would double the time.
         has_fen = transcript.start_position() is not None
         slot = judgement.numbering().first_slot if has_fen else rules.first_slot(replay.start)
         writer.add_plain_line(line, slot)
-    else:
-        writer.add_main_line(judgement.entries(), judgement.numbering(), transcript.header.body)
     if len(replay.moves) < len(line.moves):
         half = replay.moves.written(len(replay.moves), None).text
         writer.explain(Message("the game ended in the middle of the capture {move}", move=half))
@@ -159,15 +160,6 @@ def movetext(
         writer.explain(conflict)
     writer.out.add("*")
     return writer.out.text()
-
-
-def _has_only_moves(transcript: Transcript, line: Line, style: PdnStyle) -> bool:
-    """Is there nothing to write but the main line's moves? Such a game needs no entries."""
-    if line.set_ups or transcript.header.asides():
-        return False
-    if style.strip:
-        return not any(is_own_remark(text) for _, _, text in line.annotations)
-    return not (line.annotations or line.variations)
 
 
 class _Speller:
@@ -246,11 +238,17 @@ class _Writer:
         self.out.add_comment(own_remark("referee", words))
 
     def add_plain_line(self, line: Line, slot: i64) -> None:
-        """Writes a main line that has only moves, straight from their packed form."""
+        """Writes a main line of moves, marks and comments, straight from its packed form."""
         out, moves, plies = self.out, line.moves, self._plies
+        annotations = sorted(line.annotations, reverse=True)
         index: i64 = 0
         count: i64 = self._played
-        while index < count:
+        while True:
+            is_interrupted = index == 0
+            while annotations and (index >= count or annotations[-1][0] <= index):
+                is_interrupted |= self._add_annotation(annotations.pop()[2], is_interrupted)
+            if index >= count:
+                return
             packed: i64 = moves[index]
             ply = plies.get(packed >> OFFSET_SHIFT) if plies else None
             if ply is not None:
@@ -259,7 +257,7 @@ class _Writer:
                 move = self._speller.spelled(line.written(index))
             else:
                 move = self._speller.by_ends(packed)
-            out.add_move(move, slot, index == 0)
+            out.add_move(move, slot, is_interrupted)
             slot += 1
             index += 1 if ply is None else ply.width
 
@@ -305,7 +303,7 @@ class _Writer:
                 place.due, place.is_interrupted = -1, True
             elif kind is EntryKind.VARIATION:
                 place.is_interrupted |= not self._strips and self._add_variation(entry, place)
-            elif not (is_main and kind is EntryKind.RESULT) and self._keeps(entry.text):
+            elif not (is_main and kind is EntryKind.RESULT):
                 place.is_interrupted |= self._add_annotation(entry.text, place.is_interrupted)
         if doubt is not None:
             self.explain(doubt)
@@ -373,7 +371,7 @@ class _Writer:
 
     def _add_annotation(self, text: str, is_interrupted: bool) -> bool:
         """Writes a comment or a glyph. Returns whether the next move needs its number again."""
-        if text[0] == "{":
+        if text.startswith("{") or not self._keeps(text):
             return self.add_remark(text)
         if _STARRED.fullmatch(text):
             strength = text.replace("*", "")
