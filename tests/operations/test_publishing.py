@@ -208,3 +208,11 @@ def test_the_library_refuses_a_wrong_argument(arguments):
 def test_a_winner_may_be_named():
     text = game(Result="bob")
     assert (one(text).findings, tag_of("Result", export(text).stdout)) == ((), ["0-2"])
+
+
+def test_graded_results_and_forfeits_count_the_same_when_written():
+    results = ["6-4", "1+ - 1-", "2-0 ff", "1 1/2-1/2", "5-5", "-/-"]
+    text = "".join(game(Event="E", Round=n, Result=result) for n, result in enumerate(results, 1))
+    write("out.pdn", export(text).stdout)
+    (before,), (after,) = referee.tournament("in.pdn"), referee.tournament("out.pdn")
+    assert before.to_dict()["standings"] == after.to_dict()["standings"]

@@ -40,6 +40,7 @@ def table(*arguments):
         (WON, decision("*"), "*", "2-0"),
         (WON.replace("2-0", "1-1"), decision("1-1"), "1-1", None),
         (FOUL, ["--choice", "stands"], "0-2", None),
+        (FOUL.replace("0-2", "4-6"), ["--choice", "stands"], "4-6", None),
         (FOUL, decision("1-1"), "1-1", "0-2"),
         (LAST_FOUL, ["--choice", "stands"], "*", None),
         (LAST_FOUL, decision("0-2"), "0-2", "*"),
@@ -56,7 +57,9 @@ def test_every_command_gives_the_result_in_force(text, flags, result, original):
     assert (verdict.result or "*", "bad-tag" in rules(verdict)) == (result, False)
     assert result == "*" or "result-ruled" in rules(verdict)
     assert table("out.pdn", "--no-log") == table("out.pdn") == table("in.pdn")
-    (again,) = lines_of(call("adjudicate", "out.pdn", "--no-log", "--format", "jsonl"))
+    (again,) = lines_of(
+        call("adjudicate", "out.pdn", "--no-log", "--prove", "none", "--format", "jsonl")
+    )
     assert (again["ruling"]["result"] or "*") == result
     assert call("export", "out.pdn", "--no-log", "--strict").stdout == done.stdout
     assert call("export", "out.pdn").stdout == done.stdout

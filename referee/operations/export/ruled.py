@@ -41,7 +41,7 @@ def _is_writable(adjudication: Adjudication) -> bool:
 def _describe_ruling(ruling: GivenRuling, adjudication: Adjudication) -> str:
     """Returns who gave the ruling, when and why, for the Ruling tag."""
     reasons = [ruling.request.reason] if ruling.request.reason else []
-    if ruling is adjudication.in_force.choosing:
+    if ruling is (adjudication.in_force.choosing or adjudication.in_force.cautioning):
         reasons += [shown(decision_on(adjudication, each)) for each in adjudication.offences]
     why = " ".join(" ".join(reasons or [shown(ruling.reason)]).split())
     when = readable_time(ruling.ruled)

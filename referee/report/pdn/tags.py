@@ -19,7 +19,7 @@ from referee.judging.results import (
 from referee.model.dates import read_date
 from referee.model.kinds import Basis, Form
 from referee.notation.pdn.tags import STANDARD_NAMES, standard_name, tag_line
-from referee.notation.results import SAYS_NOTHING, plain_result
+from referee.notation.results import SAYS_NOTHING, is_graded, plain_result
 from referee.notation.transcript import Transcript
 from referee.rules.book import options_text
 
@@ -109,7 +109,7 @@ def _write_ruling(
     """Writes the result in force, the one that it replaces, and the Ruling tag."""
     if ruled.result.token is not None and (transcript.recorded_result() or "") in SAYS_NOTHING:
         keep_original(tags, "Result", "*")
-    _write_result(tags, transcript, replay, ruled.result)
+    _write_result(tags, transcript, replay, ruled.result._replace(basis=Basis.ARBITER))
     if ruling_in_tag(transcript) not in ("", ruled.words):
         keep_original(tags, "Ruling", tags["Ruling"])
     tags["Ruling"] = ruled.words
@@ -136,6 +136,9 @@ def _write_result(
             # The game borrows the type of international draughts, and so its tokens.
             token = _TWO_POINTS.get(token, token)
     recorded = transcript.recorded_result() or ""
+    is_left_open = result.basis is Basis.NONE and not is_conflicting(transcript, replay)
+    if is_left_open and is_graded(recorded) and recorded_winner(transcript, replay) is None:
+        token = recorded  # It names no winner without its ResultFormat, but a table counts it.
     if recorded != token and recorded not in SAYS_NOTHING:
         is_same = recorded in _STANDARD_RESULTS and recorded_winner(transcript, replay) == winner
         if not is_same:
