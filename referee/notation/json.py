@@ -324,7 +324,7 @@ class JsonGame:
             self._keep("Result", _IN_ANY_VARIANT[word], "winner")
         else:
             self._keep("Winner", word if word in _WINS else winner, "winner")
-            if word not in ("", *_WINS):
+            if word and word not in _WINS:
                 message = Message('"winner" names no side and no player, so it gives no result')
                 self.remarks.append(
                     Remark(Severity.WARNING, message, self._value_offsets["winner"])
