@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from referee.notation.characters import UNDECODED
-from referee.notation.entries import Replacement
+from referee.notation.entries import Replacement, replace_spans
 from referee.notation.files.records import Record
 from referee.notation.pdn.lexicon import LINE_BREAK
 
@@ -36,14 +36,6 @@ def edit_file(data: bytes, encoding: str, games: Sequence[tuple[Record, str]]) -
                 edited = replace_spans(text, replacements)
                 return EditedFile(text, replacements, edited.encode(codec, "surrogateescape"))
     return None
-
-
-def replace_spans(text: str, replacements: Sequence[Replacement]) -> str:
-    pieces, at = [], 0
-    for start, end, new in replacements:
-        pieces += [text[at:start], new]
-        at = end
-    return "".join([*pieces, text[at:]])
 
 
 def _locate(text: str, games: Sequence[tuple[Record, str]]) -> Iterator[Replacement]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from difflib import unified_diff
 from itertools import islice
 
-from referee.notation.entries import Replacement
-from referee.repairs.file_edits import EditedFile, replace_spans
+from referee.notation.entries import Replacement, replace_spans
+from referee.repairs.file_edits import EditedFile
 from referee.report.terminal import painted, safe
 
 _CONTEXT_LINES = 3
