@@ -155,30 +155,3 @@ LoggedGame = Annotated[
 RunId = Annotated[
     int | None, typer.Option(metavar="N", help="Use the verdicts of this run, and not the newest.")
 ]
-
-# Those of `export` and `log export`.
-Rejects = Annotated[
-    Path | None,
-    typer.Option(
-        metavar="FILE", help="Write the games that are not legal to this file, untouched."
-    ),
-]
-Unique = Annotated[bool, typer.Option("--unique", help="Keep only the fullest copy of each game.")]
-Dropped = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", help="Write the copies that --unique drops to this file."),
-]
-ByEvent = Annotated[
-    Path | None, typer.Option(metavar="FOLDER", help="Write a file for each event in this folder.")
-]
-Repair = Annotated[
-    bool, typer.Option("--repair", help="Correct a slip of the pen, if only one correction fits.")
-]
-Notation = Annotated[
-    Literal["numeric", "algebraic"] | None,
-    typer.Option(help="How squares are named. Default: as in each game."),
-]
-Captures = Annotated[
-    Literal["short", "full"], typer.Option(help="Write a capture's two ends, or its whole path.")
-]
-Strip = Annotated[bool, typer.Option("--strip", help="Leave out comments, marks and variations.")]
