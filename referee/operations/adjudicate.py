@@ -1,10 +1,8 @@
 """`adjudicate`: the full ruling on a game, given now, reopened from the log, or withdrawn."""
 
 import os
-import sys
 from collections.abc import Collection, Iterable, Mapping
-from contextlib import suppress
-from copy import copy
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,7 +29,6 @@ from referee.model.limits import PROOF_SECONDS
 from referee.model.messages import Citation, Message
 from referee.model.ruling import Ruling
 from referee.model.verdict import Verdict
-from referee.notation.files.origin import STDIN
 from referee.notation.files.sources import Inputs, TextInput
 from referee.operations.log import in_force_by_ruling
 from referee.report.ruling_sheet import RulingSheet, ruling_sheet
@@ -125,9 +122,10 @@ def rule_in(
     option: str = "index",
 ) -> RulingSheet:
     """Rules on the game at `index`, as `rule_on` does. `option` is the user's word for `index`."""
-    inputs = readable_twice(inputs) if logbook.path else inputs
-    game = pick_game(inputs, index, settings, option)
-    return rule_on(game, request, logbook, lambda _: submissions(inputs, settings), certify)
+    with ExitStack() as stack:
+        inputs.keep_pipes(stack)  # Matching a ruling may need the other games.
+        game = pick_game(inputs, index, settings, option)
+        return rule_on(game, request, logbook, lambda _: submissions(inputs, settings), certify)
 
 
 def rule_on(
@@ -173,14 +171,16 @@ def rule_on_all(
     inputs: Inputs, settings: Settings, request: RulingRequest, logbook: Logbook
 ) -> tuple[list[RulingSheet], int]:
     """Rules on the games that need it. Gives the rulings, and how many games there were."""
-    inputs = readable_twice(inputs) if logbook.path else inputs
-    # A reading of its own, since this one is not at its end when a game asks for the others.
-    again = copy(inputs)
-    rulings, count = [], 0
-    for game in submissions(inputs, settings):
-        count += 1
-        if needs_ruling(game.judged(in_full=False)):
-            rulings.append(rule_on(game, request, logbook, lambda _: submissions(again, settings)))
+    with ExitStack() as stack:
+        inputs.keep_pipes(stack)
+        disputed, count = [], 0
+        for game in submissions(inputs, settings):
+            count += 1
+            if needs_ruling(game.judged(in_full=False)):
+                disputed.append(game)
+        rulings = []
+        for game in disputed:
+            rulings.append(rule_on(game, request, logbook, lambda _: submissions(inputs, settings)))
             if rulings[-1].log_error is not None:
                 logbook = evolve(logbook, is_logging=False)  # A locked log is waited for only once.
     return rulings, count
@@ -253,15 +253,6 @@ def _find_among_others(
     logs = (log for log, _ in logbook.logs())
     in_force = in_force_by_ruling(logs, list(given.values()), [own])[own]
     return given[own], in_force, [given[id] for id in given[own].rests_on if id in given]
-
-
-def readable_twice(inputs: Inputs) -> Inputs:
-    """Reads a pipe into memory, since matching a ruling may need its other games."""
-    if inputs.files == [STDIN]:
-        return TextInput(sys.stdin.buffer.read())
-    if len(inputs.files) == 1 and Path(inputs.files[0]).is_fifo():
-        return TextInput(Path(inputs.files[0]).read_bytes(), inputs.files[0])
-    return inputs
 
 
 def _gist(ruling: Ruling) -> object:

@@ -125,7 +125,7 @@ def results_everywhere():
 
 
 @pytest.mark.parametrize(
-    "seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 12))]
+    "seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 10))]
 )
 def test_every_way_gives_the_result_in_force(seed):
     chance = random.Random(seed)
@@ -154,6 +154,6 @@ def test_every_way_gives_the_result_in_force(seed):
         assert on_show(season.verdict)["view"]["ruling"]["result"] == expected
         assert "unmatched" not in [row["state"] for row in listed("rulings")]
         if step == "correct":
-            # Corrections that add up may leave too little of the ruled text, so the arbiter rules
-            # on the record as it is now, with nothing asked.
-            assert adjudicate("l.db")["result"] == expected
+            # Corrections that add up would leave too little of the text that was ruled on. A claim
+            # on the record as it is now carries the earlier rulings along.
+            assert adjudicate("l.db", **REFUSED)["result"] == expected

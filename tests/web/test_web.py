@@ -164,7 +164,7 @@ def test_a_tournaments_table_follows_the_rulings(page, url):
     files = {"1.pdn": game("Ann", "Bob", 1, "1. 32-28"), "2.pdn": game("Ann", "Cy", 1, "1. 33-28")}
     drop(page, files)
     assert points() == {"Ann": "4", "Bob": "0", "Cy": "0"}
-    see(page, ".remarks", "paired-twice")
+    see(page, ".remarks", "Paired twice")
     page.click("text=All games")
     page.click("tr:has-text('Cy')")
     press(page, "Arbiter's decision")
@@ -230,7 +230,7 @@ def test_a_game_that_was_cut_short_stays_unreadable_in_each_later_ruling():
         "id": listing.open_file(logbook, listing.Opening(text=""), cut)["first"],
     }
     for arbiter in ("Ann", "Bob"):
-        kept = rulings.rule(logbook, rulings.Ruling(**subject, arbiter=arbiter))
+        kept = rulings.rule(logbook, rulings.RulingForm(**subject, arbiter=arbiter))
         subject = {"kind": "ruling", "id": kept["id"]}
         view = rulings.case(logbook, rulings.Subject(**subject))["view"]
         assert (view["verdict"]["status"], view["ruling"]["arbiter"]) == ("unreadable", arbiter)
