@@ -125,7 +125,7 @@ def results_everywhere():
 
 
 @pytest.mark.parametrize(
-    "seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 10))]
+    "seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 10))]
 )
 def test_every_way_gives_the_result_in_force(seed):
     chance = random.Random(seed)
