@@ -182,7 +182,7 @@ def _not_moves(
     yield _read_otherwise(reading, replayed, doubt, note if len(off_board) == len(strays) else None)
     foul = replay.fault.ply
     is_stray = any(stray.start == foul.offset for stray in strays)
-    if foul.offset in off_board or (is_stray and foul.move.is_numeric and naming.algebraic):
+    if foul.offset in off_board or (is_stray and replayed(reading) is None):
         yield Guess(doubt, None)
 
 
