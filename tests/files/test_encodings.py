@@ -51,11 +51,25 @@ def test_an_early_dash_does_not_decide_for_later_names():
 
 
 @pytest.mark.parametrize("between", [b"", FILLER], ids=["near", "far"])
-def test_a_stray_byte_gets_a_warning_and_garbles_no_other_name(between):
+def test_a_file_of_two_encodings_garbles_no_name_in_silence(between):
     first, *_, last = verdicts(game("Zoé").encode() + between + game("Peña").encode("cp1252"))
-    assert (first.tags["White"], warnings(first)) == ("Zoé", [])
-    assert (last.status, last.tags["White"]) == ("legal", "Pe\ufffda")
-    assert warnings(last) == [(last.line, 11)]
+    for verdict, name in ((first, "Zoé"), (last, "Peña")):
+        assert verdict.status == "legal"
+        assert warnings(verdict) == ([] if verdict.tags["White"] == name else [(verdict.line, 11)])
+
+
+def test_bytes_that_do_not_decode_get_a_warning():
+    verdict = one(game("Peña").encode("cp1252"), encoding="utf-8")
+    assert (verdict.tags["White"], warnings(verdict)) == ("Pe\ufffda", [(1, 11)])
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Ann", "ascii"), ("Иван Петров", "cp1251")])
+def test_zeros_that_pad_a_file_do_not_change_its_encoding(name, encoding):
+    assert verdicts(game(name).encode(encoding) + bytes(500))[0].tags["White"] == name
+
+
+def test_a_binary_file_is_named():
+    assert "binary file" in one(bytes(range(256)) * 8).findings[0].message
 
 
 def test_utf8_in_a_file_of_a_code_page_gets_a_warning():
@@ -75,9 +89,9 @@ def run_without(modules, *arguments):
     return subprocess.run(command, capture_output=True, text=True)
 
 
-def test_only_xz_needs_lzma_and_utf8_needs_no_chardet():
-    Path("a.pdn").write_bytes(game("Zoé").encode())
+def test_only_xz_needs_lzma_and_ascii_needs_no_chardet():
+    Path("a.pdn").write_bytes(game("Ann").encode())
     Path("b.pdn.xz").write_bytes(lzma.compress(LEGAL.encode()))
     shown = run_without(["lzma", "chardet"], "a.pdn", "b.pdn.xz").stdout
-    assert "(Zoé - ?): legal" in shown
+    assert "(Ann - ?): legal" in shown
     assert "unpack it first" in shown

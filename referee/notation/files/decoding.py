@@ -1,6 +1,6 @@
 """Bytes to text, and the messages for files that are in some other format.
 
-A file has one encoding. It is UTF-8 unless its bytes show otherwise, and then chardet chooses.
+A file has one encoding. Unless the file is plain ASCII, one call to chardet chooses it.
 """
 
 import codecs
@@ -23,6 +23,7 @@ _WORD = Message("this is a Word or other office document: save it as plain text 
 _SPREADSHEET = Message("this is a spreadsheet: copy the moves into a text file, one game a line")
 _TAR = Message("this is a tar archive: unpack it and check the folder, or pack it as .zip")
 _PACKED = Message("this is a 7z, RAR, bzip2, xz or Zstandard archive: unpack it first")
+_BINARY = Message("this is a binary file, not a transcript")
 _PICTURE = Message("this is a picture: type its moves into a text file")
 
 _SIGNATURES = (
@@ -50,6 +51,8 @@ def _binary_format(head: bytes) -> Message | None:
 
 
 def _text_format(head: str) -> Message | None:
+    if "\0" in head.strip("\0") and '"]' not in head:
+        return _BINARY
     head = head.lstrip("\ufeff \t\r\n")
     if head.startswith(("<?xml", "<!--")):
         return HTML if _HTML_START.search(head) else _XML
@@ -81,7 +84,6 @@ _HEAD_BYTES = 4096
 # The encoding is chosen from this many bytes of lines, found in at most this many blocks.
 _SAMPLE_BYTES = 1 << 14
 _SAMPLE_BLOCKS = 16
-_TAG = re.compile(rb'\[\w+ +"[^"\n]*"\]')
 # One mark for each byte keeps the columns the same as in a text decoded with `surrogateescape`.
 _MARK_EACH_BYTE = "referee-mark-each-byte"
 
@@ -131,16 +133,12 @@ class Decoder:
         """Yields the text, a block at a time. Raises `Unreadable` if the file is not text."""
         block = self._stream.read(_BLOCK_BYTES)
         _refuse(_binary_format(block))
-        head = block[:_HEAD_BYTES]
-        # Zeros at the start are a sign of UTF-16 or of a binary file, and neither has lines yet.
-        if not self._is_chosen and b"\0" in (head.rstrip(b"\0") or head)[:256]:
-            self._choose(head, block)
+        while block and not self._is_chosen and block.isascii() and b"\0" not in block:
+            yield block.decode("ascii")
+            block = self._stream.read(_BLOCK_BYTES)
+        if block and not self._is_chosen:
+            block = self._choose_encoding(block)
         try:
-            while block and not self._is_chosen and block.isascii():
-                yield block.decode("ascii")
-                block = self._stream.read(_BLOCK_BYTES)
-            if block and not self._is_chosen:
-                block = self._choose_by_lines(block)
             decoder = codecs.getincrementaldecoder(self.encoding)(_MARK_EACH_BYTE)
             while block:
                 yield decoder.decode(block)
@@ -154,36 +152,27 @@ class Decoder:
                 ),
             ) from None
 
-    def _choose_by_lines(self, block: bytes) -> bytes:
-        """Chooses the encoding by the lines that are not ASCII. Returns the bytes read for it."""
-        # Loading chardet would double the time to rule on one game.
-        if _is_utf_8(block) and not block.decode("utf-8", "ignore").isascii():
-            return block
-        blocks, lines = [block], _lines_beyond_ascii(block)
+    def _choose_encoding(self, block: bytes) -> bytes:
+        """Has chardet choose from the lines that are not ASCII. Returns the bytes read for that."""
+        blocks, sample = [block], _sample_of(block)
         with suppress(Unreadable):  # The stream raises it again at the next read.
             while (
-                sum(map(len, lines)) < _SAMPLE_BYTES
+                len(sample) < _SAMPLE_BYTES
                 and len(blocks) < _SAMPLE_BLOCKS
                 and len(blocks[-1]) >= _BLOCK_BYTES
             ):
                 blocks.append(self._stream.read(_BLOCK_BYTES))
-                lines += _lines_beyond_ascii(blocks[-1])
-        # A stray byte in a UTF-8 file must not garble all its other names.
-        if 2 * sum(_is_utf_8(line + b" ") for line in lines) < len(lines):
-            self._choose(b"".join(lines), block)
+                sample += _sample_of(blocks[-1])
+        self.encoding = likeliest_encoding(sample[:_SAMPLE_BYTES], _ENCODINGS) or "utf-8"
         return b"".join(blocks)
-
-    def _choose(self, sample: bytes, block: bytes) -> None:
-        encoding = likeliest_encoding(sample, _ENCODINGS)
-        if encoding is None and not _TAG.search(block):
-            raise Unreadable("syntax", Message("this is a binary file, not a transcript"))
-        self.encoding, self._is_chosen = encoding or "utf-8", True
 
 
 def decode_file(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     """Returns the text of a whole file, and its encoding. Raises `Unreadable` if it is not text."""
     decoder = Decoder(io.BytesIO(data), encoding)
-    return "".join(decoder.text_blocks()), decoder.encoding
+    text = "".join(decoder.text_blocks())
+    _refuse(_BINARY if "\0" in text else None)
+    return text, decoder.encoding
 
 
 def first_undecoded(text: str, encoding: str) -> int:
@@ -193,14 +182,16 @@ def first_undecoded(text: str, encoding: str) -> int:
     """
     if text.isascii():
         return -1
-    if encoding.startswith("utf") or not _is_utf_8(text.encode(encoding, "replace") + b" "):
-        return text.find("\ufffd")
-    return next(offset for offset, char in enumerate(text) if not char.isascii())
+    if not encoding.startswith("utf"):
+        with suppress(UnicodeError):
+            text.encode(encoding).decode("utf-8")
+            return next(offset for offset, char in enumerate(text) if not char.isascii())
+    return text.find("\ufffd")
 
 
 def likeliest_encoding(sample: bytes, encodings: tuple[str, ...]) -> str | None:
     """Returns the encoding that chardet picks for the sample, or None if it is not text."""
-    # Imported late: most files are UTF-8, and a run starts sooner without it.
+    # Imported late: most files are ASCII, and a run starts sooner without it.
     import chardet
 
     guess = chardet.detect(
@@ -209,17 +200,11 @@ def likeliest_encoding(sample: bytes, encodings: tuple[str, ...]) -> str | None:
     return guess and codecs.lookup(guess).name
 
 
-def _is_utf_8(data: bytes) -> bool:
-    """Says whether the bytes are UTF-8. The last character may be cut short."""
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(data)
-    except UnicodeDecodeError:
-        return False
-    return True
-
-
-def _lines_beyond_ascii(block: bytes) -> list[bytes]:
-    return [line for line in block.splitlines(keepends=True) if not line.isascii()]
+def _sample_of(block: bytes) -> bytes:
+    """Returns the lines that are not ASCII, or all of UTF-16, which cannot be cut into lines."""
+    if b"\0" in block[:_HEAD_BYTES].rstrip(b"\0"):
+        return block
+    return b"".join(line for line in block.splitlines(keepends=True) if not line.isascii())
 
 
 def _refuse(foreign_format: Message | None) -> None:
