@@ -25,6 +25,7 @@ from referee.proof.smt import (
     Theory,
     all_of,
     common,
+    compass,
     equal,
     first_of,
     following,
@@ -167,8 +168,14 @@ class _EngineRun:
 
     def claim_duty(self) -> Claim:
         """Runs `capturers`, and returns the claim that the statement agrees with it."""
-        finds = self._holds(self._call_board("capturers"))
-        return Claim(all_of(not_(self.raises()), equal(finds, self.renamed("can-capture"))))
+        found = self._call_board("capturers")
+        agrees = equal(self._holds(found), self.renamed("can-capture"))
+        ways = map(compass, LINES[self._game.book.traits.capture_lines])
+        victims = self.renamed(union(*(f"kings.victims-{way}" for way in ways)))
+        # On a big board, Z3 is much quicker with one captor or one victim at a time.
+        cases = [self._algebra.claim(wire) for wire in self._algebra.wires_of(found)]
+        cases += [meets(victims, square(self._game.naming, cell)) for cell in self._grid.places]
+        return Claim(all_of(not_(self.raises()), agrees), cases)
 
     def play_move(self, sign: str) -> tuple[str, str]:
         """Runs the fast loop on any move of two squares with this sign.
