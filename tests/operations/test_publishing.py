@@ -58,6 +58,13 @@ def test_versions_of_one_pairing_are_rejected_side_by_side():
     assert rest.count("in.pdn:1 and in.pdn:19 are versions of one game") == 2
 
 
+def test_a_warning_hides_no_version_and_costs_no_clean_copy():
+    clean = game(f"{OPENING} 4. 41-37", Round=1)
+    warned = clean.replace("41-37", "41-37 (4. 46-5)")
+    assert export(warned + clean, "--unique", "--strict").stdout == export(clean).stdout
+    assert export(warned + clean.replace("41-37", "42-37"), "--unique", "--strict").stdout == ""
+
+
 def test_strict_rejects_copies_with_different_results():
     texts = game(Round=1, Result="2-0") + game(Round=1, Result="0-2")
     assert len(verdicts(export(texts, "--unique").stdout)) == 2

@@ -41,6 +41,7 @@ def table(*arguments):
         (WON.replace("2-0", "1-1"), decision("1-1"), "1-1", None),
         (FOUL, ["--choice", "stands"], "0-2", None),
         (FOUL.replace("0-2", "4-6"), ["--choice", "stands"], "4-6", None),
+        (FOUL.replace("{oops}", "! (2. 28x19 14x23)"), ["--choice", "stands"], "0-2", None),
         (FOUL, decision("1-1"), "1-1", "0-2"),
         (LAST_FOUL, ["--choice", "stands"], "*", None),
         (LAST_FOUL, decision("0-2"), "0-2", "*"),

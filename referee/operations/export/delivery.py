@@ -19,7 +19,7 @@ from referee.operations.export.rejects import reject_heading
 from referee.operations.export.request import ExportRequest
 from referee.operations.export.summary import Export
 from referee.operations.export.task import Exported, Undated
-from referee.operations.export.unique import CopySieve
+from referee.operations.export.unique import UniqueGames
 from referee.operations.export.waiting import WaitingGames
 from referee.report.output import (
     OutputFile,
@@ -70,7 +70,7 @@ class Delivery:
         if request.dropped is not None:
             self._dropped = stack.enter_context(output_to(request.dropped, is_data=True))
         if request.unique:
-            self._copies = stack.enter_context(closing(CopySieve(request.strict)))
+            self._copies = stack.enter_context(closing(UniqueGames(request.strict)))
 
     @property
     def is_waiting_for_dates(self) -> bool:
@@ -135,15 +135,12 @@ class Delivery:
         self._names_found.update(game.names)
         if game.status != Status.LEGAL:
             self._reject(game, game.doubts, record)
-        elif game.doubts and self._request.strict:
-            self._name_doubts(game, "; the game is not exported")
-            self._reject(game, game.doubts)
         elif self._copies is not None:
             self._copies.add(game)
         else:
             self._write(game)
 
-    def _deliver_unique(self, copies: CopySieve) -> None:
+    def _deliver_unique(self, copies: UniqueGames) -> None:
         for game, is_copy, dispute in copies.sift():
             if dispute:
                 self._reject(game, [dispute, *game.doubts])
@@ -159,6 +156,11 @@ class Delivery:
             self._warn(sentence)
 
     def _write(self, game: Exported) -> None:
+        """Writes a legal game, unless it has a warning and the request is strict."""
+        if game.doubts and self._request.strict:
+            self._name_doubts(game, "; the game is not exported")
+            self._reject(game, game.doubts)
+            return
         self._counts["written"] += 1
         self._counts["repaired"] += game.is_repaired
         self._counts["ruled"] += game.is_ruled

@@ -110,12 +110,12 @@ class Exporting(Task[Exported | Undated | None]):
         if in_force is not None:
             ruled = apply_rulings(judgement, in_force)
         game, tags = _Game(recorded, judgement, in_force, ruled), judgement.transcript.tags
-        plain, separator = self._with_tags(game, tags), open_separator(tags)
+        plain, separator = self._export_with_tags(game, tags), open_separator(tags)
         if separator is None or recorded.record.failure is not None:
             return plain
         by_order: dict[DateOrder | None, Exported | None] = {None: plain}
         for order in DateOrder:
-            by_order[order] = self._with_tags(game, with_dates_in_order(tags, order))
+            by_order[order] = self._export_with_tags(game, with_dates_in_order(tags, order))
         is_same = all(each == plain for each in by_order.values())
         return plain if is_same else Undated(separator, by_order)
 
@@ -129,7 +129,7 @@ class Exporting(Task[Exported | Undated | None]):
 
         return only_repair(judgement) or judgement
 
-    def _with_tags(self, game: _Game, tags: dict[str, str]) -> Exported | None:
+    def _export_with_tags(self, game: _Game, tags: dict[str, str]) -> Exported | None:
         judgement, ruled = game.judgement, game.ruled
         if not self._takes_tags(tags) or not self._takes_result(game):
             return None
@@ -139,28 +139,27 @@ class Exporting(Task[Exported | Undated | None]):
         if ruled is not None and ruled.is_writable:
             # What is published must check as legal, so the written game is judged too.
             text = exported(judgement, self.style, tags, ruled)
-            written = _judged_as_written(text, judgement)
-            judgement = written if written.status is Status.LEGAL else judgement
+            judgement = _judged_as_written(text, judgement)
         if judgement.status is not Status.LEGAL:
-            return self._rejected(game, found)
+            return self._rejected(game, judgement.status, found)
         if not self._takes_moves(judgement):
             return None
         findings, doubts = _open_findings(game, judgement)
         return Exported(
-            Status.LEGAL,
-            findings,
-            _place_of(game.recorded),
-            doubts,
-            self._recorded_text(game) if doubts or self.identifies else "",
-            text or exported(judgement, self.style, tags),
-            tags.get("Event", ""),
-            _identity(judgement, tags, bool(text)) if self.identifies else None,
-            game.judgement is not game.recorded,
-            bool(text),
-            found,
+            status=Status.LEGAL,
+            findings=findings,
+            place=_place_of(game.recorded),
+            doubts=doubts,
+            recorded=self._recorded_text(game) if doubts or self.identifies else "",
+            text=text or exported(judgement, self.style, tags),
+            event=tags.get("Event", ""),
+            identity=_identity(judgement, tags, bool(text)) if self.identifies else None,
+            is_repaired=game.judgement is not game.recorded,
+            is_ruled=bool(text),
+            names=found,
         )
 
-    def _rejected(self, game: _Game, names: tuple[str, ...]) -> Exported:
+    def _rejected(self, game: _Game, status: Status, names: tuple[str, ...]) -> Exported:
         judgement = game.recorded
         findings: list[tuple[str, str]] = [(o.severity, o.rule) for o in judgement.objections]
         doubts = [
@@ -171,7 +170,7 @@ class Exporting(Task[Exported | Undated | None]):
         if game.ruled is not None:
             doubts.append(f"result in force {game.ruled.result.token or '*'}: {game.ruled.words}")
         place, recorded = _place_of(judgement), self._recorded_text(game)
-        return Exported(judgement.status, findings, place, doubts, recorded, names=names)
+        return Exported(status, findings, place, doubts, recorded, names=names)
 
     def _recorded_text(self, game: _Game) -> str:
         return self_contained_text(game.recorded) if self.keeps_rejects else ""

@@ -18,13 +18,14 @@ class Sifted(NamedTuple):
     dispute: str = ""
 
 
-class CopySieve:
+class UniqueGames:
     """Takes every legal game, and then tells which to keep.
 
     Versions of one pairing are disputed. If it is `strict`, so are copies with different results.
     """
 
     def __init__(self, strict: bool) -> None:
+        self._strict = strict
         self._disputing = {Conflict.MOVES, Conflict.RESULT} if strict else {Conflict.MOVES}
         self._finder = CopyFinder()
         self._games = WaitingGames[Exported]()
@@ -38,7 +39,10 @@ class CopySieve:
     def add(self, game: Exported) -> None:
         assert game.identity is not None
         self._games.add(game._replace(identity=None))
-        self._finder.add(self._games.count, game.identity)
+        # A copy that would be rejected for its warning gives way to one that is as long.
+        is_last_choice = self._strict and game.doubts and not game.is_ruled
+        identity = game.identity._replace(fullness=-1) if is_last_choice else game.identity
+        self._finder.add(self._games.count, identity)
         if game.is_ruled:
             self._ruled.add(self._games.count)
 

@@ -279,7 +279,7 @@ class _Writer:
                 self.add_remark(entry.text)
 
     def _add_line(self, entries: list[Entry], place: _Place, is_main: bool) -> None:
-        jumps = 0
+        jumps, follows_foul = 0, False
         # A remark on a move follows the move's own mark.
         doubt: Message | None = None
         for at, entry in enumerate(entries):
@@ -292,6 +292,7 @@ class _Writer:
             elif kind is EntryKind.MOVE:
                 ply = self._ply_of(entry)
                 self._add_move(entry, ply, place, is_main)
+                follows_foul = ply is not None and ply.exact is None
                 if ply is not None:
                     jumps = ply.width - 1
                     if ply.exact is None:
@@ -301,6 +302,8 @@ class _Writer:
             elif kind is EntryKind.SET_UP:
                 self._add_setup(entry.value, _next_in_play(entries, at))
                 place.due, place.is_interrupted = -1, True
+            elif follows_foul and kind in (EntryKind.MARK, EntryKind.VARIATION):
+                self.add_remark(entry.text)  # Else it would belong to the move before the foul.
             elif kind is EntryKind.VARIATION:
                 place.is_interrupted |= not self._strips and self._add_variation(entry, place)
             elif not (is_main and kind is EntryKind.RESULT):
