@@ -56,9 +56,11 @@ export function createBoard(board, { onSquare } = {}) {
   node.style.setProperty("--across", width / SQUARE);
   node.style.setProperty("--down", height / SQUARE);
 
+  const piecesOn = (key) => [...pieceLayer.querySelectorAll(`[data-square="${key}"]`)];
+
   // The owner of the piece on a square that is under the pointer, if there is one.
   function ownerAt(key, { clientX, clientY }) {
-    const hit = [...pieceLayer.querySelectorAll(`[data-square="${key}"]`)].findLast((piece) => {
+    const hit = piecesOn(key).findLast((piece) => {
       const { x, y, width: diameter } = piece.querySelector(".piece").getBoundingClientRect();
       return Math.hypot(x + diameter / 2 - clientX, y + diameter / 2 - clientY) <= diameter / 2;
     });
@@ -87,9 +89,8 @@ export function createBoard(board, { onSquare } = {}) {
       if (onSquare) square.setAttribute("tabindex", highlight ? 0 : -1);
     }
     refill(pieceLayer, drawPieces(board, centres, position.pieces), drawTaken(centres, arrows));
-    if (held) {
-      const piece = `[data-square="${held[0]}"][data-owner="${held[1]}"]`;
-      pieceLayer.querySelector(piece)?.classList.add("held");
+    for (const piece of held ? piecesOn(held[0]) : []) {
+      piece.classList.add(Number(piece.dataset.owner) === held[1] ? "held" : "left");
     }
     refill(arrowLayer, drawArrows(centres, position.pieces, arrows));
     refill(labelLayer, drawLabels(board, position.counting));
