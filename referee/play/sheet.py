@@ -16,7 +16,9 @@ from referee.model.kinds import Form, Prove
 from referee.model.limits import SEARCH_SECONDS
 from referee.model.numbering import Numbering
 from referee.notation.entries import EntryKind
+from referee.notation.files.records import Record
 from referee.notation.files.sources import TextInput
+from referee.notation.sites import is_playstrategy
 from referee.play.boxes import BoxParts, read_fragment, split_box
 from referee.play.texts import plain_transcript
 from referee.rules.book import RuleBook, options_text
@@ -63,6 +65,12 @@ class ScoreSheet:
         """Returns the transcript, to be read as any other text. It asks for no proofs."""
         return pick_game(TextInput(self.transcript()), None, Settings(prove=Prove.NONE))
 
+    def judge_with(self, text: str) -> tuple[Judgement, int]:
+        """Judges the sheet with this text after it. Also returns the offset of the text there."""
+        before = "".join(self._parts) + "\n"
+        longer = self.submission()._replace(record=Record(before + text))
+        return longer.judged_within(SEARCH_SECONDS), len(before)
+
     def up_to(self, index: int) -> "ScoreSheet":
         return self if index >= len(self.boxes) else evolve(self, boxes=self.boxes[:index])
 
@@ -71,8 +79,8 @@ class ScoreSheet:
 
     def all_tags(self) -> dict[str, str]:
         tags = {**self.tags, "Game": self.book.id}
-        if self.is_pdn:
-            # Other programs know the game by its GameType.
+        # Other programs know the game by its GameType. PlayStrategy's boards are told by its lack.
+        if self.is_pdn and not is_playstrategy(tags):
             for name, value in rules_for(self.book, {}).tags().items():
                 tags.setdefault(name, value)
         if self.options:

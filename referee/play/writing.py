@@ -13,6 +13,7 @@ from referee.judging.choice import chosen_game
 from referee.judging.settings import Settings
 from referee.model import limits
 from referee.model.errors import RefereeError, Unreadable
+from referee.model.kinds import Severity
 from referee.model.messages import Message
 from referee.notation.entries import Entry, EntryKind
 from referee.notation.header import Header
@@ -56,9 +57,12 @@ def write(sheet: ScoreSheet, text: str, cursor: Cursor) -> Writing:
         entries = _read_typed(tagged, body, cursor)
     except Unreadable as error:
         raise RefereeError(error.message) from None
-    first = next((entry for entry in entries if entry.is_ply), None)
-    if first is not None and first.label is not None and tagged.is_pdn and not tagged.boxes:
-        tagged = _starting_at(tagged, first.label.number)
+    label, start = next((entry.label for entry in entries if entry.is_ply), None), cursor.at
+    if label is not None:
+        if tagged.is_pdn and not tagged.boxes:
+            tagged = _starting_at(tagged, label.number)
+        start = tagged.box_numbered(label.number, label.column)
+    entries = _with_remarks_as_comments(tagged.up_to(start), body, entries)
     return _Pen(tagged, cursor, body).write(entries)
 
 
@@ -90,6 +94,30 @@ def _read_typed(sheet: ScoreSheet, text: str, cursor: Cursor) -> list[Entry]:
         text = "".join("\n" if seen == ";" else sign for sign, seen in zip(text, bare, strict=True))
     numbering = evolve(sheet.numbering, first_slot=sheet.numbering.slot(cursor.at + 1))
     return [entry for entry in read_entries(text, sheet.players, numbering) if entry.text]
+
+
+def _with_remarks_as_comments(earlier: ScoreSheet, text: str, entries: list[Entry]) -> list[Entry]:
+    """Makes a comment of what the judge passes over among the moves, such as prose or a time.
+
+    Raises `RefereeError` if a remark may be a move that was played, since braces would hide it.
+    """
+    if not any(entry.is_ply for entry in entries) or len(entries) == 1:
+        return entries
+    judgement, shift = earlier.judge_with(text)
+    judged = judgement.entries() if judgement.replay else []
+    skipped = {entry.start - shift for entry in judged if entry.kind is EntryKind.PASSED_OVER}
+    errors = [each for each in judgement.objections if each.severity is Severity.ERROR]
+    settled = []
+    for entry in entries:
+        is_prose = entry.kind is EntryKind.PASSED_OVER or entry.start in skipped
+        is_remark = entry.kind is EntryKind.COMMENT or (is_prose and earlier.is_pdn)
+        for error in errors:
+            if is_remark and entry.start <= error.offset - shift < entry.end:
+                raise RefereeError(error.message)
+        if is_remark and is_prose:
+            entry = entry._replace(kind=EntryKind.COMMENT, text=comment(entry.text))
+        settled.append(entry)
+    return settled
 
 
 def _cleared(sheet: ScoreSheet, tags: Mapping[str, str]) -> ScoreSheet:

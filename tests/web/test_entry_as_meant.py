@@ -24,6 +24,9 @@ def test_clicks_that_spell_a_whole_route_are_that_route(page, url):
         assert (moves(page), verdict(page)) == ([route.replace(" ", "x")], "legal")
         assert page.locator('[data-owner="1"]').count() == 5 - route.count(" ")
         press(page, "Undo")
+    begin(page, url, "game=frisian&position=W:WK22:B9,33,42,32,17,29,45,50")
+    click(page, 22, 39, 41, 10, 6, 22, 30)
+    assert (moves(page), verdict(page)) == (["22x39x41x10x6x22x30"], "legal")
 
 
 def test_of_the_tokens_on_one_square_the_clicked_one_moves(page, url):

@@ -52,7 +52,7 @@ def test_a_pasted_transcript_keeps_its_verdict(name):
     [
         ("1.32 - 28,19-23! 2 28x19", {}, ["32 - 28", "19-23!", "28x19"]),
         ("32-28 {a; b} (33-28 (31-27)) $1", {}, ["32-28 {a; b} (33-28 (31-27)) $1"]),
-        ("{first} 32-28 l9-23 hello", {}, ["{first} 32-28", "l9-23", "hello"]),
+        ("{first} 32-28 l9-23 hello", {}, ["{first} 32-28", "l9-23 {hello}"]),
         ("1. 32-28 2. 28x19 3... ?", {}, ["32-28", "?", "28x19", "?", "?", "?"]),
         ("1. 32-28 19-23 1. 28x19", {}, OPENING[:3]),
         ("2... 13x24", {"moves": OPENING}, [*OPENING[:3], "13x24"]),
@@ -73,6 +73,14 @@ def test_a_pasted_transcript_keeps_its_verdict(name):
         ("1. 32-28 2. 19-23 3. 28x19 4. 14x23", {}, OPENING),
         ("1. 33-28 {b}", {"moves": ["32-28?! {a}"]}, ["33-28 {a} {b}"]),
         ("1. 33-28 {a}", {"moves": ["32-28 {a}"]}, ["33-28 {a}"]),
+        ("1. 32-28 19-23 1:58\n2. 28x19", {}, ["32-28", "19-23 {1:58}", "28x19"]),
+        (
+            "1. 32-28 19-23\nA quiet start.\n2. 28x19",
+            {},
+            ["32-28", "19-23 {A quiet start.}", "28x19"],
+        ),
+        ("1. 33-28 18-23", {"moves": OPENING}, ["33-28", "18-23", *OPENING[2:]]),
+        ("hello", {"moves": OPENING}, [*OPENING, "hello"]),
         ("32-28 % a", {}, ["32-28 {a}"]),
         (
             "1. red 4 {a; b}\n# c; d\n2. blue 1",
@@ -101,6 +109,7 @@ def test_typed_text_goes_where_it_says(typed, fields, moves):
     [
         ('32-28 * [Event "Next"] 1. 33-28', {}, "one game"),
         ("2. 28-22", {"position": "W:W28:B5:F9", "moves": ["28-23"]}, "starts at move 9"),
+        ("1. 32-28 19-23\n#2. 37-32", {}, "if it was played it is a foul"),
         ("32-28 {open", {}, "never closed"),
         ("9999. 32-28", {}, "more than 10,000 plies"),
         ('[Game "chess"]', {}, "chess"),

@@ -132,8 +132,11 @@ export function createPicker({ board, position, moves }, game, checkTries) {
     if (isComplete && ending(between).length > 0) return finish(between);
     if (path.length === 0 || isComplete) return isPiece || starts ? takeUp(key, owner) : select([]);
     const isOnRoute = onward.includes(key) || (hasDice ? ending : passing)(longer).length > 0;
-    if (!isOnRoute && (starts || (isPiece && owner === holder))) return takeUp(key, owner);
+    const isOtherPiece = !isOnRoute && (starts || (isPiece && owner === holder));
+    // A capture may pass over the square on which it began.
+    if (isOtherPiece && key !== path[0]) return takeUp(key, owner);
     onward = await onwardFrom(longer);
+    if (isOtherPiece && onward.length === 0) return takeUp(key, owner);
     if (onward.length === 0) return finish(longer);
     path = longer;
     return {};
