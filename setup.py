@@ -18,7 +18,7 @@ COMPILED = {
     "games": "pdn_moves position_search replay",
     "games/draughts": "board captures draws engine forced_wins half_captures legal_moves"
     " lookahead matching position spelling starts state tables",
-    "judging": "choice detection findings judge replaying results tags",
+    "judging": "choice detection findings guesses judge replaying results tags",
     "judging/clocks": "screening sheet timing",
     "log": "rows",
     "model": "kinds",
