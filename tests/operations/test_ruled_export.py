@@ -134,3 +134,15 @@ def test_no_copy_takes_the_place_of_the_game_with_the_ruling():
     done = call("export", "copy.pdn", "in.pdn", "--unique")
     assert [verdict.result for verdict in verdicts(done.stdout)] == ["2-0", "0-2"]
     assert "disagree on the result" in done.stderr
+
+
+def test_rulings_that_conflict_or_fit_no_record_are_named():
+    ruled(PLAIN, *decision("0-2"))
+    ruled(PLAIN, *decision("1-1"), "--db", "other.db")
+    call("log", "merge", "other.db")
+    call("check", "in.pdn")
+    for command in (["export", "in.pdn"], ["log", "export"]):
+        assert "(ruling-conflict)" in call(*command).stderr
+        assert call(*command, "--strict").stdout == ""
+    done = call("export", write("in.pdn", tagged("1. 33-29 *", GameType=20)), "--strict")
+    assert (done.returncode, "(ruling-unmatched)" in done.stderr) == (1, True)
