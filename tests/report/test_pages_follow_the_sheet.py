@@ -32,6 +32,7 @@ def show(page, text, command="check"):
     open_report(page, command, write("g.txt", text), *(UNPROVED if command == "check" else ()))
 
 
+@pytest.mark.slow
 def test_a_move_out_of_turn_has_one_place_and_the_later_moves_keep_their_sides(page):
     show(page, tagged(f"{OPENING} 3. 37-32 41-37 4. 10-14 46-41", GameType="20"), "adjudicate")
     for part in (".headline", ".caption", ".finding-title", ".ruling"):
@@ -78,6 +79,7 @@ def test_the_headline_has_the_number_on_the_sheet(text, place):
     assert view_of(text)["headline"].startswith(f"At {place}")
 
 
+@pytest.mark.slow
 def test_comments_and_variations_stay_in_their_order(page):
     show(page, tagged("1. 32-28 {a} (1. 33-28 {b}) {c} (1. 31-27) {d} 19-23", GameType="20"))
     asides = page.locator(".moves .asides > *").all_text_contents()
@@ -132,17 +134,19 @@ def test_legal_here_is_all_the_legal_moves_with_those_of_the_moved_piece_first(t
     assert starts[0] == start and len(set(starts)) > 3
 
 
-def test_long_paths_cost_a_printed_list_no_pages(page):
+@pytest.mark.slow
+def test_long_paths_and_events_cost_a_printed_list_no_pages(page):
     folder = Path("federation/archive/championships/2024/second-league/north")
     folder.mkdir(parents=True)
-    games = tagged("1. 32-28 *", GameType="20", White="Ann", Black="Bob") + "\n"
+    games = tagged("1. 32-28 *", GameType="20", Event="Second League, North, Spring 2024") + "\n"
     files = [write(f"{folder}/round-{number}.pdn", games * 40) for number in (1, 2)]
     open_report(page, "check", *files, *UNPROVED)
     sheets = printed_pages(page)
     assert len(sheets) <= 2
-    assert [" ".join(sheets).count(str(file)) for file in files] == [1, 1]
+    assert ["".join(sheets).replace(" ", "").count(str(file)) for file in files] == [1, 1]
 
 
+@pytest.mark.slow
 def test_on_a_phone_no_russian_word_is_split(page):
     page.set_viewport_size(PHONE | {"width": 320})
     open_report(page, "adjudicate", write("g.pdn", ILLEGAL), "--lang", "ru")

@@ -154,6 +154,14 @@ def test_a_form_keeps_its_text_until_it_is_sent(page, url):
     assert page.input_value("[name=a]") == ""
 
 
+def test_a_longer_sheet_with_a_foul_gives_no_legal_game(page, url):
+    page.goto(f"{url}/#/compare")
+    page.fill("[name=a]", "1. 32-28 19-23")
+    page.fill("[name=b]", "1. 32-28 19-23 2. 37-32 23-29")
+    press(page, "Compare")
+    see(page, "td.gives", "neither")
+
+
 def test_each_move_is_in_the_column_of_whoever_made_it(page, url):
     begin(page, url, "game=international")
     type_in(page, "1. 32-28 37-32 2. 18-22 41-37")

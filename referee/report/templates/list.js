@@ -7,6 +7,8 @@ import { plural, ruleName, statusName, statusWord, t } from "./words.js";
 const PAGE = 200;
 const STATUSES = ["legal", "illegal", "unreadable", "undecided"];
 const NOT_LEGAL = "not-legal";
+// These are long, and the same for many games. On paper they head those games, and have no column.
+const HEADS_PRINTED_ROWS = ["event", "variant", "file"];
 
 // A tag such as "????.??.??" says nothing.
 export const known = (text) => (/[^?.\s-]/.test(text ?? "") ? text : "");
@@ -139,11 +141,13 @@ export function gameList(views, { state: given = {}, onState, onOpen }) {
   function printed(found) {
     const chosen = filters.filter((node) => node.value.trim() !== "").map((node) => node.selectedOptions?.[0].text ?? `“${node.value.trim()}”`);
     const listed = t("Listed here: {count} ({filters}).", { count: gameCount(found), filters: chosen.join(", ") });
-    // A path would wrap in its column, so it heads its file's games instead.
-    const others = columns.filter(([name]) => name !== "file");
+    const others = columns.filter(([name]) => !HEADS_PRINTED_ROWS.includes(name));
+    const heads = columns.filter((column) => !others.includes(column));
+    const titles = found.map((row) => heads.map(([, , cell]) => cell(row))
+      .filter(Boolean).join(" · "));
     const nodes = found.map((row, at) => [
-      others.length < columns.length && row.file !== found[at - 1]?.file
-        && el("tr", { class: "source" }, el("th", { colspan: others.length }, row.file)),
+      titles[at] !== (titles[at - 1] ?? "")
+        && el("tr", { class: "source" }, el("th", { colspan: others.length }, titles[at] || "?")),
       el("tr", {}, cellsOf(others, row)),
     ]);
     return [chosen.length > 0 && el("p", {}, listed), tableOf(others, nodes)].filter(Boolean);
