@@ -34,6 +34,14 @@ class Submission(NamedTuple):
     file: str
     location: str | None = None
 
+    def replayed(self, in_full: bool = True) -> Judgement:
+        """Judges the game for its status, moves and result."""
+        return self.proving(Prove.NONE).judged(in_full)
+
+    def explained(self) -> Judgement:
+        """Judges the game for a ruling."""
+        return self.judged()
+
     def judged(self, in_full: bool = True) -> Judgement:
         """Judges the game. `in_full` keeps every ply and comment, for a ruling or a page."""
         transcript = Transcript(self.record, annotated=in_full)
