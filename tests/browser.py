@@ -1,9 +1,9 @@
 """One Chromium for the whole test session, a page of it for each test, and Firefox for a few."""
 
 import shutil
-import socket
 
 import pytest
+from helpers import unused_port
 
 HOSTILE = "</script><script>window.hacked=1</script><img src=x onerror=window.hacked=1>"
 PHONE = {"width": 360, "height": 740}
@@ -43,9 +43,7 @@ def firefox(tmp_path):
         pytest.skip("needs Firefox on the PATH")
     from marionette_driver.marionette import Marionette
 
-    with socket.create_server(("127.0.0.1", 0)) as unused:
-        port = unused.getsockname()[1]
-    firefox = Marionette(bin=path, headless=True, port=port, workspace=str(tmp_path))
+    firefox = Marionette(bin=path, headless=True, port=unused_port(), workspace=str(tmp_path))
     try:
         firefox.start_session()
         yield firefox

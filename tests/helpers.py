@@ -1,5 +1,6 @@
 import json
 import signal
+import socket
 import sqlite3
 import subprocess
 import sys
@@ -88,6 +89,11 @@ def archive(name, games, illegal_at=()):
 def query(db, sql):
     with closing(sqlite3.connect(db, timeout=60)) as connection:
         return connection.execute(sql).fetchall()
+
+
+def unused_port():
+    with socket.create_server(("127.0.0.1", 0)) as unused:
+        return unused.getsockname()[1]
 
 
 def wait_for(condition):

@@ -1,9 +1,24 @@
 """One real server for all the tests of a process."""
 
+import os
 import re
+from contextlib import contextmanager
 
 import pytest
 from helpers import start
+
+
+@contextmanager
+def serving(*flags, **environment):
+    """Starts a server with no log. Gives its first link, and a list of all that it prints."""
+    printed = []
+    with start("serve", "--port", 0, "--no-log", *flags, env=os.environ | environment) as server:
+        try:
+            printed.append(server.stderr.readline().decode())
+            yield re.search(r"http://\S+", printed[0])[0], printed
+        finally:
+            server.terminate()
+            printed.append(server.stderr.read().decode())
 
 
 @pytest.fixture(scope="session")

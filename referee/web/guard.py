@@ -137,6 +137,7 @@ def _refusal(status: int, reason: str) -> Response:
 
 
 def _sign_in_page(was_wrong: bool) -> str:
+    """Writes the form. It has no `action`, so the browser keeps the part of the address after #."""
     advice = Message("Open the link that referee printed when it started, or enter its token here.")
     words = [advice, Message("Token"), Message("Open the desk")]
     advice_text, label, button = (html.escape(shown(each)) for each in words)
@@ -155,7 +156,7 @@ button {{ margin-top: .8rem }}
 <h1>Referee</h1>
 {f'<p role="alert"><strong>{wrong}</strong></p>' if was_wrong else ""}
 <p>{advice_text}</p>
-<form method="post" action="/">
+<form method="post">
 <label>{label}<input name="token" type="password" autocomplete="off" required autofocus></label>
 <button>{button}</button>
 </form>

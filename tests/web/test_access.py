@@ -1,32 +1,17 @@
 """The token, and the names under which the server answers. Every server here is on loopback."""
 
-import os
-import re
-from contextlib import contextmanager
 from types import SimpleNamespace
 
 import httpx
 import ifaddr
 import pytest
 from calling import call
-from helpers import LEGAL, start
+from helpers import LEGAL
+from serving import serving
 
 from referee.web.access import access_for, reachable_addresses
 
 PROXY = "desk.example.org"
-
-
-@contextmanager
-def serving(*flags, **environment):
-    """The server's first link, and a list that gets all that it printed."""
-    printed = []
-    with start("serve", "--port", 0, "--no-log", *flags, env=os.environ | environment) as server:
-        try:
-            printed.append(server.stderr.readline().decode())
-            yield re.search(r"http://\S+", printed[0])[0], printed
-        finally:
-            server.terminate()
-            printed.append(server.stderr.read().decode())
 
 
 @pytest.fixture(scope="module")
@@ -97,8 +82,9 @@ def test_a_token_that_is_set_is_required_on_loopback_and_never_printed():
     assert "REFEREE_TOKEN" in "".join(printed) and "secr" not in "".join(printed)
 
 
-def test_the_form_lets_a_browser_in(link, page):
-    page.goto(link.partition("?")[0])
+def test_the_form_lets_a_browser_in_at_the_address_that_it_asked_for(link, page):
+    address = f"{link.partition('?')[0]}#/log?of=rulings&player=Ann"
+    page.goto(address)
     for token in ("wrong", link.partition("=")[2]):
         page.get_by_label("Token").fill(token)
         page.get_by_role("button", name="Open the desk").click()
@@ -107,6 +93,10 @@ def test_the_form_lets_a_browser_in(link, page):
     page.wait_for_selector("nav")
     page.reload()
     page.wait_for_selector("nav")
+    assert (page.url, page.input_value("[name=player]")) == (address, "Ann")
+    page.context.clear_cookies()
+    page.goto(f"{link}#/compare")
+    page.wait_for_selector(".pair")
     assert "token" not in page.url
 
 
