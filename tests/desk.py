@@ -29,6 +29,25 @@ def drop(page, files, onto="main"):
     page.dispatch_event(onto, "drop", {"dataTransfer": transfer})
 
 
+def decide(page, result, reason=None, arbiter=None):
+    press(page, "Arbiter's decision")
+    page.select_option("select[name=result]", label=result)
+    for name, value in (("reason", reason), ("arbiter", arbiter)):
+        if value is not None:
+            page.fill(f"input[name={name}]", value)
+    press(page, "Log the ruling")
+
+
+def printed(page):
+    """Presses Print, and gives the text of the page at the moment of printing."""
+    page.evaluate(
+        "() => { window.paper = null;"
+        " window.print = () => { window.paper = document.body.textContent; }; }"
+    )
+    press(page, "Print")
+    return page.wait_for_function("() => window.paper").json_value()
+
+
 def downloaded(page, label):
     with page.expect_download() as download:
         press(page, label)

@@ -42,6 +42,12 @@ _CLAUSES = {
     "min_plies": "g.plies >= :min_plies",
     "location": "g.id IN (SELECT v.id FROM located_sources s CROSS JOIN verdicts v"
     " ON v.source = s.id WHERE s.ruling_location = :location)",
+    "ids": "g.id IN (SELECT value FROM json_each(:ids))",
+    "edited_with": """EXISTS (SELECT 1 FROM replaced_records) AND g.id IN (
+        SELECT v.id FROM located_sources own CROSS JOIN located_sources s USING (ruling_location)
+        CROSS JOIN verdicts v ON v.source = s.id
+        WHERE own.run = :edited_with AND s.run <> own.run AND coalesce(own.made_in, s.made_in) > ''
+    )""",
     "result": "result_key(coalesce(g.result, g.recorded_result)) = :result",
     "rule": "g.id IN (SELECT verdict FROM finding_log WHERE rule = :rule)",
     "file": "g.id IN (SELECT v.id FROM sources s CROSS JOIN verdicts v ON v.source = s.id"
@@ -73,8 +79,9 @@ _FINDINGS = "SELECT * FROM finding_log WHERE verdict = ? ORDER BY id"
 class Filter:
     """Which logged games a query is about. The fields of a `Selection` mean the same here.
 
-    With `run`, it also finds verdicts that newer ones have replaced. `names` is like `player`, but
-    may have words of both players' names. `location` is that of a `Submission`.
+    With `run` or `ids`, it also finds verdicts that newer ones have replaced. `names` is like
+    `player`, but may have words of both players' names. `location` is that of a `Submission`.
+    `edited_with` takes the other runs' games that an edit has put in one file with this run's.
     """
 
     player: str | None = None
@@ -90,6 +97,8 @@ class Filter:
     min_plies: int = 0
     location: str | None = None
     names: str | None = None
+    ids: Sequence[int] | None = None
+    edited_with: int | None = None
 
     @classmethod
     def of(cls, selection: Selection, **others: Any) -> Self:
@@ -99,7 +108,7 @@ class Filter:
         """A condition on the row `g` of `all_games` in this log, and its values."""
         values = {key: _bound(value) for key, value in asdict(self).items() if value is not None}
         used = [clause for key, clause in _CLAUSES.items() if key in values]
-        if self.run is None:
+        if self.run is None and self.ids is None:
             used.append("g.is_newest")
         log.offer("result_key", result_key)
         log.offer("unaccented", unaccented)
@@ -125,6 +134,8 @@ class Page(NamedTuple):
 def _bound(value: object) -> object:
     if isinstance(value, int):
         return max(-1, min(value, LARGEST_ID))
+    if isinstance(value, list | tuple):
+        return json.dumps(value)
     return value.isoformat() if isinstance(value, date) else value
 
 
@@ -221,6 +232,15 @@ class Queries:
             admitted = [row["id"] for row in rows if is_admitted(sieve, row)]
         return (game for _, game in self.submissions_by_id(admitted))
 
+    def sifted_in_run(self, sieve: "Sieve", run: int) -> Iterator[Submission]:
+        """Yields the admitted games of a run, and of the files that its games were edited in."""
+        for chosen in (Filter(run=run), Filter(edited_with=run)):
+            yield from self.sifted(sieve, chosen)
+
+    def is_edited(self, location: str) -> bool:
+        """Has a record of the file at this location been replaced by a text made from it?"""
+        return any(self._rows("SELECT 1 FROM sources WHERE made_in = ? LIMIT 1", [location]))
+
     def submissions_by_id(self, ids: Sequence[int]) -> Iterator[tuple[int, Submission]]:
         """Yields each of these verdicts' ids, which are in order, with its game."""
         for source, rows in groupby(self._read_by_id(ids, "*", False), itemgetter("source")):
@@ -247,13 +267,14 @@ class Queries:
     def uploads_like(self, origin: Origin, settings: Settings) -> list[int]:
         """This version's runs of an upload with this name, first games and settings.
 
-        One that a corrected file has replaced is left out.
+        A file or a pasted text that has been replaced is left out.
         """
         sql = (
             "SELECT DISTINCT r.id FROM sources s CROSS JOIN run_log r ON r.id = s.run"
             " WHERE s.holder GLOB 'input *' AND s.file = ? AND s.prefix = ?"
             " AND r.version = ? AND r.settings = ? AND NOT EXISTS"
             " (SELECT 1 FROM sources later WHERE later.holder = s.holder AND later.run > s.run)"
+            " AND NOT (s.location = '-' AND s.holder IN (SELECT holder FROM replaced_records))"
             " ORDER BY r.id DESC"
         )
         values = [origin.label, first_games_key(origin), VERSION, json.dumps(settings.to_dict())]
@@ -291,10 +312,7 @@ class Queries:
                 "DELETE FROM transcripts WHERE hash NOT IN"
                 " (SELECT hash FROM verdicts UNION ALL SELECT hash FROM ruling_log)"
             )
-            sql(
-                "DELETE FROM replaced_records WHERE source NOT IN (SELECT id FROM sources)"
-                " OR successor NOT IN (SELECT id FROM sources)"
-            )
+            sql("DELETE FROM replaced_records WHERE successor NOT IN (SELECT id FROM sources)")
             sql("DELETE FROM contexts WHERE id NOT IN (SELECT context FROM verdicts)")
         with self.log.guarded():
             sql("VACUUM")

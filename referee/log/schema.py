@@ -303,17 +303,20 @@ LEFT JOIN withdrawals w ON w.ruling = l.id;
 # rulings. `moves` is as in `Played`. `location` is the source's `ruling_location`, which is empty
 # for a pasted text, and the holder for a file that was dropped on the desk.
 # A record in `replaced_records` has given way to the source `successor`, though its file has not.
+# That source is a pasted text, which has the record's `ruling_location` as its `made_in`.
 _FOURTH = """
+ALTER TABLE sources ADD COLUMN made_in TEXT;
 CREATE VIEW located_sources AS
-SELECT *, CASE WHEN location = '-' OR location LIKE '-!%' THEN ''
+SELECT *, CASE WHEN made_in IS NOT NULL THEN made_in
+    WHEN location = '-' OR location LIKE '-!%' THEN ''
     WHEN holder GLOB 'input *' THEN holder ELSE location END AS ruling_location
 FROM sources;
 
 CREATE TABLE replaced_records (
-    source INTEGER NOT NULL REFERENCES sources (id),
-    number INTEGER NOT NULL,
+    hash BLOB NOT NULL,
+    holder TEXT NOT NULL,
     successor INTEGER NOT NULL REFERENCES sources (id),
-    PRIMARY KEY (source, number, successor)
+    PRIMARY KEY (hash, holder)
 ) WITHOUT ROWID;
 
 ALTER TABLE withdrawals ADD COLUMN arbiter TEXT;
@@ -358,7 +361,7 @@ WHERE NOT EXISTS (
     CROSS JOIN verdicts newer ON newer.source = later.id AND newer.number = v.number
     WHERE later.holder = s.holder AND later.location = s.location AND later.recency > s.recency
 ) AND NOT EXISTS (
-    SELECT 1 FROM replaced_records r WHERE r.source = v.source AND r.number = v.number
+    SELECT 1 FROM replaced_records r WHERE r.hash = v.hash AND r.holder = s.holder
 );
 
 DROP VIEW rulings;

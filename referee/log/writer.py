@@ -5,7 +5,6 @@ Writing a game that the run has already changes nothing, so a run can be resumed
 
 import json
 import os
-import secrets
 import time
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -16,7 +15,6 @@ from referee.judging.settings import Settings
 from referee.log.database import LARGEST_ID, Log, now
 from referee.log.rows import VERDICT_VALUES, Context, Rows, text_key
 from referee.model.kinds import GameSource
-from referee.model.names import name_key
 from referee.notation.files.origin import STDIN, Excerpt, Origin, printable_path
 from referee.notation.files.records import Record
 from referee.version import VERSION
@@ -148,36 +146,6 @@ class RunWriter:
                 self._mark_as_last(origin)
             if is_finished:
                 self._finish()
-
-    def replace_uploads(self, name: str) -> None:
-        """Makes this run, an upload, replace the earlier ones of the same file.
-
-        A browser gives only a file's name, and many events have a `round1.pdn`. So the earlier file
-        must also have an event or the moves of a game in common with this one.
-        """
-        earlier = """
-            WITH uploaded AS (
-                SELECT s.run, s.holder, v.moves_digest, v.plies,
-                    name_key(json_extract(t.tags, '$.Event')) AS event
-                FROM sources s CROSS JOIN verdicts v ON v.source = s.id
-                CROSS JOIN transcripts t ON t.hash = v.hash
-                WHERE s.holder GLOB 'input *' AND instr(s.location || '!', :name || '!') = 1
-            )
-            SELECT DISTINCT holder FROM uploaded WHERE run < :run AND (
-                event IN (SELECT event FROM uploaded WHERE run = :run)
-                OR moves_digest IN (SELECT moves_digest FROM uploaded WHERE run = :run AND plies)
-            )
-        """
-        # Of the runs with one holder, the views show only the latest. The rulings on the earlier
-        # files move with them, and the holder is random so that no other log has it.
-        values = {"run": self.run, "name": name, "holder": f"input {secrets.token_hex(8)}"}
-        self.log.offer("name_key", name_key)
-        with self.log.transaction():
-            for statement in (
-                f"UPDATE ruling_log SET location = :holder WHERE location IN ({earlier})",
-                f"UPDATE sources SET holder = :holder WHERE run = :run OR holder IN ({earlier})",
-            ):
-                self._sql(statement, values)
 
     def _finish(self) -> None:
         self._mark_as_last(self._origin)

@@ -23,6 +23,10 @@ class NotLogged(RefereeError):
     """The log has no verdict, ruling or run with this id."""
 
 
+class StalePage(RefereeError):
+    """What the caller has seen has changed since, so the request was not carried out."""
+
+
 class BookError(RefereeError):
     """A rule book cannot be used."""
 

@@ -23,21 +23,21 @@ from referee.log.rulings import (
     rulings_in,
     rulings_near,
 )
-from referee.model.errors import RefereeError
+from referee.model.errors import RefereeError, StalePage
 from referee.model.kinds import Prove
 from referee.model.limits import PROOF_SECONDS
-from referee.model.messages import Citation, Message
+from referee.model.messages import Citation, Message, Series, Words, shown
 from referee.model.ruling import Ruling
 from referee.model.verdict import Verdict
 from referee.notation.files.sources import Inputs, TextInput
 from referee.operations.log import in_force_by_ruling
 from referee.report.ruling_sheet import RulingSheet, ruling_sheet
 from referee.rulings.adjudication import adjudication_of, needs_ruling
-from referee.rulings.history import with_entry, with_numbers_of, with_time
+from referee.rulings.history import with_entry, with_numbers_of, with_time, withdrawal_words
 from referee.rulings.in_force import GivenRuling, InForce, in_force_among
 from referee.rulings.issuing import ruling_of
 from referee.rulings.matching import Others, in_force_on
-from referee.rulings.profiles import profile_of
+from referee.rulings.profiles import Spellings, profile_of
 from referee.rulings.request import RulingRequest
 
 # The ids of the rulings on a game that a caller was shown, and that were not withdrawn then.
@@ -146,7 +146,7 @@ def rule_on(
     while True:
         given = rulings_near(logbook, profile)
         in_force = in_force_on(profile, given, others)
-        _require_as_seen(in_force, seen)
+        require_as_seen(in_force, seen)
         adjudication, certificate = adjudication_of(judgement, request, in_force), None
         if certify is not None:
             from referee.rulings.certificate import certificate_of
@@ -207,21 +207,57 @@ def withdraw_ruling(
     Raises `NotLogged`, or `RefereeError` if the ruling cannot be withdrawn, or if its game's
     rulings are no longer those that the caller has `seen`.
     """
-    if is_logged(reference) and not logbook.is_logging:
-        raise RefereeError(Message("logging is off, so a logged ruling cannot be withdrawn"))
+    _require_changeable(logbook, reference)
     with logbook.opened(reference, changes=True) as (log, number), log.transaction():
         if seen is not None:
-            _require_as_seen(_find_among_others(logbook, reference)[1], seen)
+            require_as_seen(_find_among_others(logbook, reference)[1], seen)
         keep_withdrawal(log, number, reason, arbiter)
     return reopen(logbook, reference)
 
 
-def _require_as_seen(in_force: InForce, seen: Seen) -> None:
-    bearing = (ruling for ruling in in_force.history if ruling.request.bears_on_result)
-    if seen is not None and any((r.withdrawal is None) != (str(r.id) in seen) for r in bearing):
-        raise RefereeError(
-            Message("the rulings on this game have changed since you saw them; look at it again")
+def require_as_seen(in_force: InForce, seen: Seen) -> None:
+    """Raises `StalePage`, with the changes, unless the game's rulings are those `seen`."""
+    changes: list[Words] = []
+    for ruling in in_force.history if seen is not None else ():
+        is_standing, was_seen = ruling.withdrawal is None, str(ruling.id) in (seen or ())
+        if ruling.request.bears_on_result and is_standing != was_seen:
+            changes += (ruling.summary, *withdrawal_words(ruling))
+    if changes:
+        raise StalePage(
+            Message(
+                "Nothing was done, because the rulings on this game have changed. {changes}",
+                changes=Series(tuple(changes)),
+            )
         )
+
+
+def give_ruling(
+    logbook: Logbook, reference: str, game: Submission, others: Others, arbiter: str, seen: Seen
+) -> RulingSheet:
+    """Gives a ruling to another record: rules the same on that, and withdraws the old ruling.
+
+    `seen` are the rulings on that record. Raises as `rule_on` and `withdraw_ruling` do.
+    """
+    _require_changeable(logbook, reference)
+    old, in_force, _ = _find_among_others(logbook, reference)
+    later = [in_force.replaced_by[old]] if old in in_force.replaced_by else []
+    require_as_seen(evolve(in_force, history=(old, *later)), [reference])
+    judgement = game.proving(Prove.NONE).judged(in_full=False)
+    request = evolve(old.request, arbiter=arbiter)
+    if request.result is not None:
+        result = old.result_on(judgement.transcript.tags, judgement.book, Spellings())
+        request = evolve(request, result=result or request.result)
+    sheet = rule_on(game, request, logbook, others, seen=seen)
+    logged = sheet.ruling.logged
+    if logged and sheet.log_error is None and str(logged.id) != reference:
+        reason = Message("given to another record, as ruling {id}", id=logged.id)
+        withdraw_ruling(logbook, reference, shown(reason), arbiter)
+    return sheet
+
+
+def _require_changeable(logbook: Logbook, reference: str) -> None:
+    if is_logged(reference) and not logbook.is_logging:
+        raise RefereeError(Message("logging is off, so a logged ruling cannot be withdrawn"))
 
 
 def reopen(logbook: Logbook, reference: str) -> RulingSheet:

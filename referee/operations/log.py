@@ -75,7 +75,7 @@ def logged_others(
     if checked is not None:
         with logbook.opened(checked) as (log, number):
             queries = Queries(log)
-            yield from queries.sifted(sieve, Filter(run=queries.run_of(number)))
+            yield from queries.sifted_in_run(sieve, queries.run_of(number))
 
 
 def verdict_of(logbook: Logbook, kind: Kind, reference: str) -> str | None:
@@ -121,7 +121,7 @@ def _with_rulings(
 
     @cache
     def match_run(run: int) -> dict[str, InForce]:
-        matched = match_games(given, queries.sifted(sieve, Filter(run=run)))
+        matched = match_games(given, queries.sifted_in_run(sieve, run))
         return {short_hash(text_hash): each for text_hash, each in matched.by_text.items()}
 
     needed = [*columns, *_MATCHED_COLUMNS, "ruling_location"]
@@ -204,13 +204,15 @@ def _read_files(
 ) -> dict[str, list[Submission]]:
     """Gives the sifted games of each ruled record's file: from the disk, or else from the logs.
 
+    Only the log knows of the records that were edited at the desk.
     The file that was ruled on last comes last, so that it has the last word.
     """
     latest_first = {profile.location: profile for profile in reversed(ruled) if profile.location}
     files = {key: list(_games_on_disk(each, sieve)) for key, each in reversed(latest_first.items())}
-    for log in logs:
+    for queries in map(Queries, logs):
         for location, games in files.items():
-            games += () if games else Queries(log).sifted(sieve, Filter(location=location))
+            if not games or queries.is_edited(location):
+                games[:] = queries.sifted(sieve, Filter(location=location))
     return files
 
 

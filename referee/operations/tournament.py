@@ -37,7 +37,7 @@ from referee.tournaments.regulations import Regulations, checked_regulations
 from referee.tournaments.standings import events_of
 from referee.tournaments.team_roster import decode_roster
 
-_MOST_LOGGED_GAMES = 10_000
+MOST_LOGGED_GAMES = 10_000
 
 
 def tournament(
@@ -166,13 +166,17 @@ def events_in_logs(
     """Each pairing has its `reference`. Raises `RefereeError` if too many games are chosen."""
     given = rulings_in(logbook)
     task = Tabulating(_deck(ballot, Settings()), bool(given))
-    records = list(islice(_logged(task, chosen), _MOST_LOGGED_GAMES + 1))
-    if len(records) > _MOST_LOGGED_GAMES:
-        raise RefereeError(
-            Message("a table is made of at most {most:,} games", most=_MOST_LOGGED_GAMES)
-        )
+    records = list(islice(_logged(task, chosen), MOST_LOGGED_GAMES + 1))
+    if len(records) > MOST_LOGGED_GAMES:
+        raise too_many_games()
     rest = rest_of_files(logbook, given, [each.profile for each in records if each.profile])
     return _events(records, regulations, given, rest)
+
+
+def too_many_games() -> RefereeError:
+    return RefereeError(
+        Message("a table is made of at most {most:,} games", most=MOST_LOGGED_GAMES)
+    )
 
 
 def _logged(task: Tabulating, chosen: Iterable[Chosen]) -> Iterator[UnruledRecord]:

@@ -12,12 +12,14 @@ from referee.log.database import Log
 from referee.log.logbook import Logbook, Receipt
 from referee.log.queries import Queries
 from referee.log.rows import Rows
+from referee.log.uploads import latest_records, latest_uploads, replace_files, replace_records
 from referee.log.writer import RunWriter
 from referee.model.errors import RefereeError
 from referee.model.language import ENGLISH, in_language
 from referee.model.messages import Message
 from referee.notation.files.origin import STDIN, Excerpt
 from referee.notation.files.sources import TextInput
+from referee.operations.replacing import Earlier, Placing, choose_replaced
 
 GAMES = 2000
 UNPACKED_CHARACTERS = 20_000_000
@@ -31,11 +33,11 @@ class Upload(NamedTuple):
 
 
 def check_upload(
-    text: TextInput, settings: Settings, logbook: Logbook, name: str = STDIN
+    text: TextInput, settings: Settings, logbook: Logbook, placing: Placing | None = None
 ) -> Upload:
-    """Raises `RefereeError` if the text has too many games or characters.
+    """Judges a text's games, and logs them in the place of what `choose_replaced` gives.
 
-    With the `name` of its file, it replaces an earlier upload of that file in the log.
+    Raises `RefereeError` if the text has too many games or characters, and `WouldVanish`.
     """
     excerpts = _excerpts(text, settings)
     starts = {excerpt.origin: FileStart(excerpt.origin.first_games) for excerpt in excerpts}
@@ -44,8 +46,8 @@ def check_upload(
         for each in excerpts
         for record in each.records
     ]
-    receipt = logbook.keep(partial(_log_once, excerpts, judgements, settings, name))
-    return Upload(judgements, receipt)
+    write = partial(_log_once, excerpts, judgements, settings, placing or Placing(), logbook)
+    return Upload(judgements, logbook.keep(write))
 
 
 def _excerpts(text: TextInput, settings: Settings) -> list[Excerpt]:
@@ -68,23 +70,51 @@ def _excerpts(text: TextInput, settings: Settings) -> list[Excerpt]:
 
 
 def _log_once(
-    excerpts: list[Excerpt], judgements: list[Judgement], settings: Settings, name: str, log: Log
+    excerpts: list[Excerpt],
+    judgements: list[Judgement],
+    settings: Settings,
+    placing: Placing,
+    logbook: Logbook,
+    log: Log,
 ) -> int:
     """Gives the run, which is an earlier one if that gave the same verdicts on the same text."""
-    queries = Queries(log)
+    queries, is_file = Queries(log), placing.name != STDIN
     with in_language(ENGLISH):
-        for run in queries.uploads_like(excerpts[0].origin, settings):
-            if _has_the_same_verdicts(queries, run, judgements):
-                return run
-    rows = Rows()
-    for judgement in judgements:
-        rows.add(judgement)
-    writer = RunWriter(log, [STDIN], settings)
-    writer.add(excerpts, rows)
-    writer.flush(is_finished=True)
-    if name != STDIN:
-        writer.replace_uploads(name)
-    return writer.run
+        alike = queries.uploads_like(excerpts[0].origin, settings)
+        run = next((r for r in alike if _has_the_same_verdicts(queries, r, judgements)), None)
+    if run is not None and is_file:
+        return run
+    replaced = choose_replaced(queries, logbook.start_in(log), judgements, placing)
+    if run is None:
+        rows = Rows()
+        for judgement in judgements:
+            rows.add(judgement)
+        writer = RunWriter(log, [STDIN], settings)
+        writer.add(excerpts, rows)
+        writer.flush(is_finished=True)
+        run = writer.run
+    if is_file or replaced:
+        _take_place(log, run, placing.name, replaced)
+    return run
+
+
+def _take_place(log: Log, run: int, name: str, replaced: list[Earlier]) -> None:
+    """Makes the run replace what was chosen. What someone has changed since then is kept."""
+    with log.transaction():
+        if name != STDIN:
+            runs = latest_uploads(log, name)
+            files = [
+                each
+                for each in replaced
+                if each.id in runs and latest_records(log, each.changed) == each.records
+            ]
+            changed = [number for each in files for number in each.changed]
+            replace_files(log, run, [each.id for each in files], changed)
+            return
+        own, (earlier,) = Queries(log).verdict_ids(run), replaced
+        is_unchanged = all(latest_records(log, ids) == ids for ids in (own, earlier.records))
+        if is_unchanged and (records := [n for n in earlier.records if n not in own]):
+            replace_records(log, run, records)
 
 
 def _has_the_same_verdicts(queries: Queries, run: int, judgements: list[Judgement]) -> bool:

@@ -64,13 +64,7 @@ def state_words(given: GivenRuling, in_force: InForce) -> Iterator[Words]:
     """Says what has become of a ruling and, if it is outdated, what is in force now."""
     state, later = in_force.state_of(given), in_force.replaced_by.get(given)
     if given.withdrawal is not None:
-        time, reason = readable_time(given.withdrawal.time), given.withdrawal.reason
-        if reason is None:
-            yield Message("Withdrawn on {time}.", time=time)
-        else:
-            yield Message("Withdrawn on {time}: {reason}", time=time, reason=reason)
-        if given.withdrawal.arbiter is not None:
-            yield Message("Withdrawn by {arbiter}.", arbiter=given.withdrawal.arbiter)
+        yield from withdrawal_words(given)
     elif state is RulingState.UNMATCHED:
         yield Message("Unmatched: no record in its file takes this ruling, so it does not count.")
     elif later is not None and state is RulingState.IN_FORCE:
@@ -82,10 +76,24 @@ def state_words(given: GivenRuling, in_force: InForce) -> Iterator[Words]:
     if in_force.conflict_words is not None:
         yield Message("{rule}: {words}", rule="ruling-conflict", words=in_force.conflict_words)
     if is_outdated(given, in_force):
-        for ruling in (other for other in in_force.rulings if other is not given):
+        named = (given, *in_force.conflicting)
+        for ruling in (other for other in in_force.rulings if other not in named):
             yield Message("Now in force: {ruling}", ruling=ruling.summary)
         if not in_force.rulings:
             yield Message("No ruling is in force on this game now.")
+
+
+def withdrawal_words(given: GivenRuling) -> Iterator[Words]:
+    """Says when, why and by whom a ruling was withdrawn, if it was."""
+    if given.withdrawal is None:
+        return
+    time, reason = readable_time(given.withdrawal.time), given.withdrawal.reason
+    if reason is None:
+        yield Message("Withdrawn on {time}.", time=time)
+    else:
+        yield Message("Withdrawn on {time}: {reason}", time=time, reason=reason)
+    if given.withdrawal.arbiter is not None:
+        yield Message("Withdrawn by {arbiter}.", arbiter=given.withdrawal.arbiter)
 
 
 def is_outdated(given: GivenRuling, in_force: InForce) -> bool:

@@ -124,12 +124,16 @@ class Pairing:
 
 @frozen
 class EventFinding:
-    """`names` are two players or two events that the arbiter may declare to be one."""
+    """`names` are two players or two events that the arbiter may declare to be one.
+
+    `ruling` is the id of an unmatched ruling.
+    """
 
     rule: str
     message: Words
     games: tuple[Pairing, ...]
     names: tuple[str, ...] = ()
+    ruling: int | str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         games = [game.to_dict() for game in self.games]

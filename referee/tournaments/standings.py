@@ -53,7 +53,8 @@ def events_of(
     for ruling in unmatched:
         near = ruling.fits or ruling.meetings
         games = tuple(records[place] for place in near)
-        found[event_of[near[0]]].append(EventFinding("ruling-unmatched", ruling.words, games))
+        finding = EventFinding("ruling-unmatched", ruling.words, games, ruling=ruling.ruling.id)
+        found[event_of[near[0]]].append(finding)
     remarks = list(spellings.unused_name_remarks(entrants, regulations.settled_names))
     return tuple(
         _score_event(named[n], written[n], entrants[n], regulations, found[n], remarks)

@@ -13,6 +13,7 @@ import referee
 from referee.log import rulings
 from referee.log.database import Log
 from referee.log.queries import Filter, Queries
+from referee.log.uploads import replace_records
 from referee.operations import adjudicate
 
 LOGS = Path(__file__).parent.with_name("logs")
@@ -96,7 +97,7 @@ def test_a_replaced_record_leaves_the_games_until_its_successor_is_forgotten():
     call("check", archive("a.pdn", 2), "--db", "l.db")
     call("check", archive("b.pdn", 1), "--db", "l.db")
     with Log(Path("l.db")) as log:
-        log.connection.execute("INSERT INTO replaced_records VALUES (1, 2, 2)")
+        replace_records(log, 2, [2])
     assert query("l.db", "SELECT id FROM games") == [(1,), (3,)]
     call("log", "forget", 2, "--db", "l.db")
     assert query("l.db", "SELECT id FROM games") == [(1,), (2,)]

@@ -32,10 +32,10 @@ CREATE TABLE finding_log (
 , scope TEXT);
 INSERT INTO "finding_log" VALUES(1,2,'violation','capture-required',3,5,19,'white','37-32','White had to capture: 28x19','FMJD Annex 1 (2015) art. 4.2','W:W28,31,33,34,35,36,37,38,39,40,41,42,43,44,45,46,47,48,49,50:B1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,20,23','["28x19"]','[]','confirmed','["capture-required"]','28x19','[]','move');
 CREATE TABLE replaced_records (
-    source INTEGER NOT NULL REFERENCES sources (id),
-    number INTEGER NOT NULL,
+    hash BLOB NOT NULL,
+    holder TEXT NOT NULL,
     successor INTEGER NOT NULL REFERENCES sources (id),
-    PRIMARY KEY (source, number, successor)
+    PRIMARY KEY (hash, holder)
 ) WITHOUT ROWID;
 CREATE TABLE ruling_keys (
     key TEXT NOT NULL,
@@ -116,8 +116,8 @@ CREATE TABLE sources (
     run INTEGER NOT NULL REFERENCES run_log (id),
     file TEXT NOT NULL,
     location TEXT NOT NULL
-, holder TEXT NOT NULL DEFAULT '', visit INTEGER NOT NULL DEFAULT 0, recency INTEGER NOT NULL DEFAULT 0, is_last INTEGER NOT NULL DEFAULT 0, prefix BLOB);
-INSERT INTO "sources" VALUES(1,1,'games.pdn','/archive/games.pdn','/archive/games.pdn',0,1,1,X'02FBB5763A8FD7FC28751605F5E602A6');
+, holder TEXT NOT NULL DEFAULT '', visit INTEGER NOT NULL DEFAULT 0, recency INTEGER NOT NULL DEFAULT 0, is_last INTEGER NOT NULL DEFAULT 0, prefix BLOB, made_in TEXT);
+INSERT INTO "sources" VALUES(1,1,'games.pdn','/archive/games.pdn','/archive/games.pdn',0,1,1,X'02FBB5763A8FD7FC28751605F5E602A6',NULL);
 CREATE TABLE transcripts (
     hash BLOB NOT NULL UNIQUE,
     tags TEXT NOT NULL,
@@ -220,7 +220,8 @@ SELECT f.id, g.id AS game_id, g.run, g.file, g."index", g.game,
 FROM finding_log f JOIN all_games g ON g.id = f.verdict;
 CREATE VIEW findings AS SELECT * FROM all_findings WHERE is_newest;
 CREATE VIEW located_sources AS
-SELECT *, CASE WHEN location = '-' OR location LIKE '-!%' THEN ''
+SELECT *, CASE WHEN made_in IS NOT NULL THEN made_in
+    WHEN location = '-' OR location LIKE '-!%' THEN ''
     WHEN holder GLOB 'input *' THEN holder ELSE location END AS ruling_location
 FROM sources;
 CREATE INDEX ruling_links_by_earlier ON ruling_links (earlier);
@@ -235,7 +236,7 @@ WHERE NOT EXISTS (
     CROSS JOIN verdicts newer ON newer.source = later.id AND newer.number = v.number
     WHERE later.holder = s.holder AND later.location = s.location AND later.recency > s.recency
 ) AND NOT EXISTS (
-    SELECT 1 FROM replaced_records r WHERE r.source = v.source AND r.number = v.number
+    SELECT 1 FROM replaced_records r WHERE r.hash = v.hash AND r.holder = s.holder
 );
 CREATE VIEW rulings AS
 SELECT l.id, l.ruled, lower(hex(l.hash)) AS hash,

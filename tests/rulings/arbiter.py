@@ -55,9 +55,9 @@ def states():
     return [row["state"] for row in listed("rulings")]
 
 
-def dropped(text, name="open.pdn", logbook=LOG):
-    return listing.open_file(logbook, listing.Opening(text="", name=name), text)
+def dropped(text, name="open.pdn", logbook=LOG, replace=None):
+    return listing.open_file(logbook, listing.Opening(text="", name=name, replace=replace), text)
 
 
 def on_show(reference, kind="game", logbook=LOG):
-    return rulings.case(logbook, rulings.Subject(kind=kind, id=reference))
+    return rulings.case(logbook, rulings.Viewing(kind=kind, id=reference))

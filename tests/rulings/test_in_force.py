@@ -134,11 +134,11 @@ def test_a_corrected_file_replaces_the_earlier_one():
         return [number for (number,) in query("l.db", "SELECT round FROM games ORDER BY 1")]
 
     first = game() + game("1. 47-41", Round=2)
-    dropped(first), dropped(game(Round=3))
+    dropped(first), dropped(game(Round=3), replace=1)
     assert rounds() == ["3"]
-    dropped(game(Round=4, Event="The Open"))
+    dropped(game(Round=4), replace=2)
     assert rounds() == ["4"]
-    assert dropped(first) == dropped(first)
+    assert dropped(first, replace=3) == dropped(first)
     assert rounds() == ["1", "2"]
     # Another event's file of the same name, a file of another name, and pasted texts all stay.
     dropped(game("1. 36-31", Event="Cup", Round=5)), dropped(game(Round=6), "open.pdn.txt")
@@ -148,7 +148,7 @@ def test_a_corrected_file_replaces_the_earlier_one():
 
 def test_as_referee_rules_withdraws_every_decision_and_no_claim():
     rule(game(), **UPHELD), decide(game(), "0-2"), decide(game(), "0-0")
-    at_the_desk(game(), {"as_referee_rules": True})
+    at_the_desk(game(), {"as_referee_rules": True, "arbiter": "Ann"})
     assert (points(game()), states()[:3]) == ("1-1", ["in-force", "withdrawn", "withdrawn"])
 
 
@@ -159,10 +159,10 @@ def test_with_logging_off_the_desk_adds_to_the_log_without_changing_it():
     asked = rulings.RulingForm(kind="game", id=reference, result="1-1", reason="agreed")
     appeal = rulings.rule(logbook, asked)["id"]
     assert on_show(appeal, "ruling", logbook)["view"]["ruling"]["logged"]["replaces"] == [1]
-    rulings.withdraw(logbook, rulings.Withdrawing(ruling=appeal))
+    rulings.withdraw(logbook, rulings.Withdrawing(ruling=appeal, arbiter="Ann"))
     assert on_show(reference, logbook=logbook)["view"]["ruling"]["result"] == "0-2"
     with pytest.raises(referee.RefereeError, match="logging is off"):
-        rulings.withdraw(logbook, rulings.Withdrawing(ruling="1"))
+        rulings.withdraw(logbook, rulings.Withdrawing(ruling="1", arbiter="Ann"))
     assert states() == ["in-force"]
 
 
@@ -203,12 +203,12 @@ def test_the_api_withdraws(api):
 def test_an_action_on_rulings_that_have_changed_unseen_is_refused():
     reference = dropped(game())["first"]
     decide(game(), "0-2"), decide(game(), "1-1"), rule(game())
-    stale = {"kind": "game", "id": reference, "seen": ["1"]}
+    stale = {"kind": "game", "id": reference, "seen": ["1"], "arbiter": "Ann"}
     for asked in ({"as_referee_rules": True}, {"result": "2-0", "reason": "so it was"}):
-        with pytest.raises(referee.RefereeError, match="have changed since"):
+        with pytest.raises(referee.RefereeError, match="have changed"):
             rulings.rule(LOG, rulings.RulingForm(**stale, **asked))
-    with pytest.raises(referee.RefereeError, match="have changed since"):
-        rulings.withdraw(LOG, rulings.Withdrawing(ruling="1", seen=["1"]))
+    with pytest.raises(referee.RefereeError, match="have changed"):
+        rulings.withdraw(LOG, rulings.Withdrawing(ruling="1", arbiter="Ann", seen=["1"]))
     assert states() == ["replaced", "in-force", "no-effect"]
     rulings.rule(LOG, rulings.RulingForm(**stale | {"seen": ["1", "2"]}, as_referee_rules=True))
     assert states()[:2] == ["withdrawn", "withdrawn"]

@@ -1,6 +1,6 @@
 """The ruling in force, in Chromium."""
 
-from desk import downloaded, drop, press, see
+from desk import decide, downloaded, drop, press, printed, see
 from helpers import tagged
 
 
@@ -11,14 +11,6 @@ def event(name, first_round=1):
         for w, b, r, moves in games
     )
     return {f"{name}.pdn": "".join(texts).encode()}
-
-
-def decide(page, result, reason=None):
-    press(page, "Arbiter's decision")
-    page.select_option("select[name=result]", label=result)
-    if reason is not None:
-        page.fill("input[name=reason]", reason)
-    press(page, "Log the ruling")
 
 
 def test_a_decision_is_shown_replaced_and_withdrawn(page, url):
@@ -43,6 +35,7 @@ def test_a_decision_is_shown_replaced_and_withdrawn(page, url):
 
     press(page, "Arbiter's decision")
     page.fill("input[name=why]", "appeal was late")
+    page.fill("input[name=who]", "The Chief")
     press(page, "Withdraw")
     see(page, ".outcome", "Result 1-1")
     page.click(".rulings li:has(.withdrawn) a")
@@ -61,13 +54,12 @@ def test_a_decision_outlives_a_corrected_file_and_prints_with_a_number(page, url
     decide(page, "a draw", "agreed")
     see(page, ".outcome", "in force")
     drop(page, event("Corrected", first_round=2))
+    press(page, "Replace")
     see(page, "td.result:has-text('Ruling')", "1-1")
     page.goto(f"{url}/#/log?event=Corrected")
     see(page, "table.listing td.result:has-text('Ruling')", "1-1")
     assert page.locator("td.names").count() == 2
     page.click("td.names a >> text=Ann")
     see(page, "section.ruling", "another text")
-    page.evaluate("() => { window.print = () => { window.printed = document.body.textContent; }; }")
-    press(page, "Print")
-    printed = page.wait_for_function("() => window.printed").json_value()
-    assert "Number" in printed and "1-1: a draw" in printed
+    paper = printed(page)
+    assert "Number" in paper and "1-1: a draw" in paper

@@ -6,7 +6,7 @@ import zipfile
 from pathlib import Path
 
 from browser import HOSTILE, PHONE
-from desk import downloaded, drop, paste, press, see
+from desk import downloaded, drop, paste, press, printed, see
 from helpers import ILLEGAL, LEGAL, TRANSCRIPTS, one, query, tagged, write
 
 from referee.log.logbook import Logbook
@@ -83,9 +83,7 @@ def test_the_choice_and_the_decision_add_up(page, url):
     see(page, ".outcome", "Result 0-2")
     for words in ("37-32 stands", "White left the hall", HOSTILE):
         see(page, ".ruling", words)
-    page.evaluate("() => { window.print = () => { window.printed = true; }; }")
-    press(page, "Print")
-    assert page.evaluate("window.printed")
+    assert "White left the hall" in printed(page)
     page.emulate_media(media="print")
     shown = [page.is_visible(part) for part in (".signatures", ".tools", ".top", ".outcome")]
     assert shown == [True, False, False, False]
@@ -123,6 +121,8 @@ def test_a_file_that_was_edited_is_read_again(page, url):
     page.goto(url)
     for text, status in ((ILLEGAL, "illegal"), (LEGAL, "legal")):
         page.set_input_files("[type=file]", write("edited.pdn", text))
+        if status == "legal":
+            press(page, "Replace")
         page.wait_for_selector(f"h1 .{status}")
         page.go_back()
 
@@ -232,5 +232,5 @@ def test_a_game_that_was_cut_short_stays_unreadable_in_each_later_ruling():
     for arbiter in ("Ann", "Bob"):
         kept = rulings.rule(logbook, rulings.RulingForm(**subject, arbiter=arbiter))
         subject = {"kind": "ruling", "id": kept["id"]}
-        view = rulings.case(logbook, rulings.Subject(**subject))["view"]
+        view = rulings.case(logbook, rulings.Viewing(**subject))["view"]
         assert (view["verdict"]["status"], view["ruling"]["arbiter"]) == ("unreadable", arbiter)

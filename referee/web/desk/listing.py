@@ -1,5 +1,6 @@
 """Files into the log, and lists out of it."""
 
+from collections.abc import Iterable
 from typing import Any, Literal
 
 from pydantic import Field
@@ -8,26 +9,39 @@ from referee.log.database import Log
 from referee.log.logbook import Logbook, beside
 from referee.log.queries import Filter, Page, Queries
 from referee.log.rulings import rulings_in
+from referee.log.uploads import latest_records, uploads_of_file
 from referee.model.errors import NotLogged
 from referee.model.kinds import Basis, ClaimResult
+from referee.notation.files.origin import STDIN
 from referee.notation.files.sources import TextInput
 from referee.operations.log import logged_games, logged_rulings
+from referee.operations.replacing import Earlier, Placing, WouldVanish
 from referee.operations.upload import GAMES, check_upload
 from referee.report.csv import sides
 from referee.report.html.views import players_text, results_view
 from referee.rulings.in_force import InForce
 from referee.web.desk import Jobs
+from referee.web.desk.succession import game_name
 from referee.web.requests import GameRequest, Posted, Text
 from referee.web.server import within_a_request
 from referee.web.service import LISTED_COLUMNS
 
 Json = dict[str, Any]
 _PAGE = 100
+_MOST_NAMED = 8
 
 
 class Opening(GameRequest):
     text: Text
     name: str = Field("-", min_length=1, max_length=255, description="A label. It is not opened.")
+    made_from: list[str] = Field([], max_length=2)
+    is_same_game: bool = False
+    # The answer to a question: the id of what is to be replaced, or "none" to keep all.
+    replace: int | Literal["none"] | None = None
+
+    def placing(self) -> Placing:
+        answer = None if self.replace is None else [] if self.replace == "none" else [self.replace]
+        return Placing(self.name, self.made_from, self.is_same_game, answer)
 
 
 class Runs(Posted):
@@ -45,27 +59,41 @@ class Browsing(Posted):
 
 
 def open_file(logbook: Logbook, asked: Opening, text: str | bytes) -> Json:
+    """Judges and logs a text, or else gives the `question` that the user must answer first."""
     upload = TextInput(text, asked.name)
-    with within_a_request():
-        reference, error = check_upload(upload, asked.settings(), logbook, asked.name).receipt
+    try:
+        with within_a_request():
+            receipt = check_upload(upload, asked.settings(), logbook, asked.placing()).receipt
+    except WouldVanish as doubt:
+        return {"question": [_choice_view(logbook, doubt.start, each) for each in doubt.earlier]}
+    reference, error = receipt
     assert reference is not None
     with logbook.opened(reference) as (log, run):
-        ids = Queries(log).verdict_ids(run)
+        ids, uploads = Queries(log).verdict_ids(run), uploads_of_file(log, run)
     return {
         "run": reference,
         "games": len(ids),
         "first": beside(reference, ids[0]),
+        "replaced": [beside(reference, earlier) for earlier in uploads if earlier < run],
         "skipped": upload.skipped,
         "log_problem": error and str(error),
     }
 
 
-def files(logbook: Logbook, asked: Runs) -> list[Json]:
-    views, given = [], rulings_in(logbook)
+def _choice_view(logbook: Logbook, start: str, earlier: Earlier) -> Json:
+    """Names the first few of the games that would vanish."""
+    with logbook.opened(f"{start}{earlier.id}") as (log, _):
+        verdicts = [Queries(log).verdict(n)[0] for n in earlier.vanishing[:_MOST_NAMED]]
+    names = list(map(game_name, verdicts))
+    return {"id": earlier.id, "games": names, "more": len(earlier.vanishing) - len(names)}
+
+
+def files(logbook: Logbook, asked: Runs) -> Json:
+    views, given = {}, rulings_in(logbook)
     for reference in asked.runs:
         with logbook.opened(reference) as (log, run):
             queries, ids = Queries(log), opened_games(log, run)
-            found = logged_games(queries, Filter(run=run), columns=["id"], given=given)
+            found = logged_games(queries, Filter(ids=ids), columns=["id"], given=given)
             ruled = {row["id"]: _ruled_row(row, in_force) for row, in_force in found if in_force}
             for number in ids:
                 verdict, _ = queries.verdict(number)
@@ -75,7 +103,29 @@ def files(logbook: Logbook, asked: Runs) -> list[Json]:
                     stands["result"], verdict.recorded_result, verdict.tags, verdict.game
                 )
                 view = {"verdict": verdict.to_dict(), "names": names, "results": results}
-                views.append(view | {"id": beside(reference, number)})
+                views[beside(reference, number)] = view | {"id": beside(reference, number)}
+    return {"views": list(views.values()), "files": file_views(logbook, asked.runs)}
+
+
+def file_views(logbook: Logbook, runs: Iterable[str]) -> list[Json]:
+    """Names each run's file or pasted game, and gives the upload that has replaced it, if any."""
+    views = []
+    for reference in runs:
+        with logbook.opened(reference) as (log, run):
+            ids, latest = Queries(log).verdict_ids(run), max(uploads_of_file(log, run), default=run)
+            if not ids:
+                continue
+            first, _ = Queries(log).verdict(ids[0])
+        name = first.file.partition("!")[0]
+        views.append(
+            {
+                "run": reference,
+                "name": "" if name == STDIN else name,
+                "first": game_name(first),
+                "games": len(ids),
+                "successor": beside(reference, latest) if latest != run else None,
+            }
+        )
     return views
 
 
@@ -86,11 +136,11 @@ def _ruled_row(row: Json, in_force: InForce) -> Json:
 
 
 def opened_games(log: Log, run: int) -> list[int]:
-    """The verdicts of a run that the page can have made."""
+    """Gives an upload's verdicts, each edited record in its latest form. Raises `NotLogged`."""
     ids = Queries(log).verdict_ids(run)
     if not 0 < len(ids) <= GAMES:
         raise NotLogged(f"the log has no upload {run}")
-    return ids
+    return latest_records(log, ids)
 
 
 def browse(logbook: Logbook, asked: Browsing) -> Json:

@@ -13,7 +13,7 @@ from referee.model.numbering import Numbering
 from referee.model.repairs import Comparison, Difference, Repair
 from referee.notation.entries import EntryKind
 from referee.operations.compare import compare_games
-from referee.operations.log import logged_game
+from referee.operations.log import logged_game, verdict_of
 from referee.operations.repair import repair_game, with_repair
 from referee.play.boxes import split_box
 from referee.play.writing import rewritten
@@ -52,6 +52,7 @@ def repairs(logbook: Logbook, asked: Repairing) -> Json:
     return {
         "names": view["names"],
         "headline": view["headline"],
+        "game": verdict_of(logbook, asked.kind, asked.id),
         "conclusion": shown(conclusion(found)),
         "timed_out": found.timed_out,
         "repairs": [_repair(judgement, repair) for repair in found.repairs],
@@ -73,10 +74,11 @@ def sheet_repairs(logbook: Logbook, asked: Sheet) -> Json:
 
 
 def as_sent(logbook: Logbook, subject: Subject) -> Json:
-    """A logged text, with the game and the options that were chosen for it."""
+    """Gives a logged text, its verdict's id, and the game and options that were chosen for it."""
     game = logged_game(logbook, subject.kind, subject.id)
     return {
         "text": game.record.text.strip() + "\n",
+        "id": verdict_of(logbook, subject.kind, subject.id),
         "game": game.settings.game,
         "options": dict(game.settings.options),
     }

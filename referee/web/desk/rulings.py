@@ -4,16 +4,27 @@ from functools import partial
 from typing import Any, Literal
 
 from attrs import asdict
+from pydantic import Field
 
 from referee.games.scoring import BOTH_LOSE
 from referee.log.logbook import Logbook, is_logged
 from referee.log.queries import Queries
-from referee.model.errors import RefereeError
+from referee.model.errors import RefereeError, StalePage
 from referee.model.kinds import Basis, Fate, Form, Prove, Severity
 from referee.model.messages import Message, Series, Words, shown
 from referee.model.verdict import Verdict
-from referee.operations.adjudicate import Seen, preview_ruling, reopen, rule_on, withdraw_ruling
+from referee.operations.adjudicate import (
+    Seen,
+    give_ruling,
+    preview_ruling,
+    reopen,
+    require_as_seen,
+    rule_on,
+    withdraw_ruling,
+)
 from referee.operations.log import logged_game, logged_others, verdict_of
+from referee.operations.replacing import replaced_words
+from referee.operations.upload import GAMES
 from referee.report.html.views import result_text
 from referee.report.ruling_sheet import RulingSheet, ruling_page, ruling_view
 from referee.rulings.adjudication import Adjudication, draw_token
@@ -25,6 +36,12 @@ from referee.rulings.request import RulingRequest
 from referee.rulings.wording import person
 from referee.web.desk import Jobs
 from referee.web.desk.downloads import file_name, transcript_name
+from referee.web.desk.succession import (
+    predecessors_of,
+    records_for,
+    successor_of,
+    unmatched_in_file,
+)
 from referee.web.requests import Decisions, Posted
 
 Json = dict[str, Any]
@@ -38,14 +55,22 @@ class Subject(Posted):
     id: str
 
 
-class RulingForm(Subject, Decisions):
-    """With `as_referee_rules`, the arbiter's decisions on the game are withdrawn first.
+class Viewing(Subject):
+    """`records` are verdicts to which a finding proposes to give the ruling."""
 
-    `seen` has the ids of the rulings on the page that are not withdrawn.
-    """
+    records: list[str] = Field([], max_length=GAMES)
+
+
+class Acting(Subject):
+    """`seen` has the ids of the rulings on the page that are not withdrawn."""
+
+    seen: list[str] | None = None
+
+
+class RulingForm(Acting, Decisions):
+    """With `as_referee_rules`, the arbiter's decisions on the game are withdrawn first."""
 
     as_referee_rules: bool = False
-    seen: list[str] | None = None
 
 
 class Withdrawing(Posted):
@@ -55,7 +80,16 @@ class Withdrawing(Posted):
     seen: list[str] | None = None
 
 
-def case(logbook: Logbook, subject: Subject) -> Json:
+class Giving(Posted):
+    """A ruling, and the verdict on the record that is to take it. `seen` is about that record."""
+
+    ruling: str
+    record: str
+    arbiter: str | None = None
+    seen: list[str]
+
+
+def case(logbook: Logbook, subject: Viewing) -> Json:
     ruled = _sheet_of(logbook, subject)
     verdict, in_force, caveat = ruled.ruling.verdict, ruled.in_force, None
     if subject.kind == "game":
@@ -70,13 +104,33 @@ def case(logbook: Logbook, subject: Subject) -> Json:
         caveat = Message("{rule}: {words}", rule="ruling-conflict", words=in_force.conflict_words)
     if ruled.adjudication is None:
         caveat = Message("This is the ruling as it was given. Today's would differ.")
-    desk = {
+    desk = _describe_succession(logbook, subject, in_force) | {
         "is_logged": is_logged(subject.id),
         "caveat": caveat and shown(caveat),
-        "game": verdict_of(logbook, subject.kind, subject.id),
         "rulings": [_listed(ruling, in_force, verdict) for ruling in reversed(in_force.history)],
     }
     return {"view": ruling_view(ruled), "desk": desk | _what_can_be_asked(ruled.adjudication)}
+
+
+def _describe_succession(logbook: Logbook, subject: Viewing, in_force: InForce) -> Json:
+    """Says what replaced the record and what it replaced, and where a stray ruling can go."""
+    game, records, unmatched = verdict_of(logbook, subject.kind, subject.id), None, []
+    successor = game and successor_of(logbook, game, in_force.text_hash)
+    earlier = predecessors_of(logbook, game) if game else []
+    if game and earlier and not successor:
+        location = logged_game(logbook, "game", game).location
+        unmatched = unmatched_in_file(logbook, location, in_force)
+    for ruling in in_force.history if subject.kind == "ruling" else ():
+        is_stray = ruling in in_force.unmatched or (subject.records and not ruling.withdrawal)
+        if str(ruling.id) == subject.id and is_stray:
+            records = records_for(logbook, ruling, subject.records)
+    return {
+        "game": successor["game"] if successor else game,
+        "successor": successor,
+        "earlier": earlier,
+        "unmatched": unmatched,
+        "records": records,
+    }
 
 
 def _listed(ruling: GivenRuling, in_force: InForce, verdict: Verdict) -> Json:
@@ -95,6 +149,7 @@ def _listed(ruling: GivenRuling, in_force: InForce, verdict: Verdict) -> Json:
         "asked": asdict(ruling.request),
         "result": result_text(result, verdict.tags, verdict.game),
         "reason": shown(ruling.reason),
+        "summary": shown(ruling.summary),
         "state": in_force.state_of(ruling),
         "settles": [panel for panel, is_settled in settles.items() if is_settled],
         "outdated": (is_outdated(ruling, in_force) or ruling in in_force.conflicting)
@@ -103,28 +158,80 @@ def _listed(ruling: GivenRuling, in_force: InForce, verdict: Verdict) -> Json:
 
 
 def rule(logbook: Logbook, asked: RulingForm) -> Json:
+    _require_current(logbook, asked)
     seen = asked.seen
-    for ruling in _sheet_of(logbook, asked).in_force.history if asked.as_referee_rules else ():
-        if ruling.basis is Basis.ARBITER and ruling.withdrawal is None:
-            withdraw_ruling(logbook, str(ruling.id), None, asked.arbiter, seen)
-            seen = seen and [other for other in seen if other != str(ruling.id)]
-    sheet = _ruled(logbook, asked, asked.as_request(), seen)
-    logged, error = sheet.ruling.logged, sheet.log_error
-    return {"id": logged and str(logged.id), "log_problem": error and str(error)}
+    if asked.as_referee_rules:
+        in_force = _sheet_of(logbook, asked).in_force
+        require_as_seen(in_force, seen)
+        for ruling in in_force.history:
+            if ruling.basis is Basis.ARBITER and ruling.withdrawal is None:
+                withdraw_ruling(logbook, str(ruling.id), None, _signed(asked.arbiter), seen)
+                seen = seen and [other for other in seen if other != str(ruling.id)]
+    return _receipt(_ruled(logbook, asked, asked.as_request(), seen))
 
 
 def withdraw(logbook: Logbook, asked: Withdrawing) -> Json:
-    withdraw_ruling(logbook, asked.ruling, asked.reason, asked.arbiter, asked.seen)
+    withdraw_ruling(logbook, asked.ruling, asked.reason, _signed(asked.arbiter), asked.seen)
     return {}
 
 
-def ruling_file(logbook: Logbook, subject: Subject) -> Json:
-    """A sheet that leaves the desk has a number, so a game's ruling is logged first."""
-    if subject.kind == "game":
-        ruled = _ruled(logbook, subject, RulingRequest())
-    else:
-        ruled = reopen(logbook, subject.id)
+def give(logbook: Logbook, asked: Giving) -> Json:
+    _require_current(logbook, Subject(kind="game", id=asked.record))
+    game = logged_game(logbook, "game", asked.record)
+    others, arbiter = partial(logged_others, logbook, "game", asked.record), _signed(asked.arbiter)
+    return _receipt(give_ruling(logbook, asked.ruling, game, others, arbiter, asked.seen))
+
+
+def ruling_to_print(logbook: Logbook, subject: Acting) -> Json:
+    return _receipt(_sheet_to_print(logbook, subject))
+
+
+def ruling_file(logbook: Logbook, subject: Acting) -> Json:
+    ruled = _sheet_to_print(logbook, subject)
     return _saved(ruled, "-ruling.html", ruling_page([ruled]))
+
+
+def _sheet_to_print(logbook: Logbook, subject: Acting) -> RulingSheet:
+    """Gives the ruling on show, or the one in force on the game on show.
+
+    A sheet that leaves the desk has a number, so a game that has no ruling gets one.
+    """
+    sheet = _sheet_of(logbook, subject)
+    in_force = sheet.in_force
+    require_as_seen(in_force, subject.seen)
+    if subject.kind == "ruling":
+        return sheet
+    _require_current(logbook, subject)
+    on_show = in_force.text_hash, sheet.ruling.verdict.game
+    plain = [
+        ruling
+        for ruling in in_force.history
+        if not ruling.request.bears_on_result and not is_outdated(ruling, in_force)
+        if (ruling.profile.text_hash, ruling.game_id) == on_show
+    ]
+    if logged := in_force.rulings or plain:
+        return reopen(logbook, str(logged[-1].id))
+    return _ruled(logbook, subject, RulingRequest(), subject.seen)
+
+
+def _require_current(logbook: Logbook, subject: Subject) -> None:
+    """Raises `StalePage` if the subject's record has been replaced by another text."""
+    game = verdict_of(logbook, subject.kind, subject.id)
+    successor = game and successor_of(logbook, game)
+    if successor and successor["is_gone"]:
+        raise StalePage(replaced_words())
+
+
+def _signed(arbiter: str | None) -> str:
+    """Gives the name under which a ruling is withdrawn. Raises `RefereeError` if there is none."""
+    if name := (arbiter or "").strip():
+        return name
+    raise RefereeError(Message("A withdrawal needs the name of the arbiter who makes it."))
+
+
+def _receipt(sheet: RulingSheet) -> Json:
+    logged, error = sheet.ruling.logged, sheet.log_error
+    return {"id": logged and str(logged.id), "log_problem": error and str(error)}
 
 
 def certificate(logbook: Logbook, subject: Subject) -> Json:
@@ -190,10 +297,12 @@ def _results(heard: Adjudication) -> list[tuple[str, Words]]:
 
 
 JOBS: Jobs = {
-    "case": (Subject, case),
+    "case": (Viewing, case),
     "rule": (RulingForm, rule),
     "withdraw": (Withdrawing, withdraw),
-    "ruling-file": (Subject, ruling_file),
+    "give": (Giving, give),
+    "ruling-to-print": (Acting, ruling_to_print),
+    "ruling-file": (Acting, ruling_file),
     "certificate": (Subject, certificate),
     "transcript": (Subject, transcript),
 }

@@ -1,14 +1,15 @@
 """A tournament's report, from opened files or from the log. Logged rulings count in it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from pydantic import Base64Bytes
+from pydantic import Base64Bytes, Field
 
-from referee.log.logbook import Logbook
-from referee.log.queries import Filter
+from referee.log.logbook import Logbook, start_of
+from referee.log.queries import Filter, Page, Queries
 from referee.model.messages import shown
-from referee.operations.tournament import Chosen, events_in_logs
+from referee.operations.tournament import MOST_LOGGED_GAMES, Chosen, events_in_logs, too_many_games
 from referee.report.crosstable import Cell
 from referee.report.event_report import Block, Remark, event_report
 from referee.report.tournament import PAGE_WIDTH, tournament_page
@@ -16,14 +17,17 @@ from referee.tournaments.event import Event
 from referee.tournaments.regulations import STEP_MEANINGS, TEAM_STEPS, TieBreak
 from referee.tournaments.team_roster import decode_roster, read_roster
 from referee.web.desk import Jobs
-from referee.web.desk.listing import Runs, opened_games
+from referee.web.desk.listing import Runs, file_views, opened_games
 from referee.web.requests import EventTerms, Posted
 
 Json = dict[str, Any]
 
 
 class Tournament(Runs, EventTerms):
+    """The games of some uploads and of an event in the log, `without` those of some runs."""
+
     event: str | None = None
+    without: list[str] = Field([], max_length=1000)
 
 
 class RosterFile(Posted):
@@ -31,8 +35,10 @@ class RosterFile(Posted):
 
 
 def tournament(logbook: Logbook, asked: Tournament) -> Json:
-    events = events_in_logs(_chosen(logbook, asked), asked.regulations(), asked.deck(), logbook)
+    games, runs = _gather_games(logbook, asked)
+    events = events_in_logs(_chosen(logbook, games), asked.regulations(), asked.deck(), logbook)
     return {
+        "files": file_views(logbook, runs),
         "events": list(map(_view, events)),
         "file": {"name": "tournament.html", "text": tournament_page(events)},
     }
@@ -84,6 +90,7 @@ def _remark_view(remark: Remark) -> Json:
         "text": remark.text,
         "rule": finding and finding.rule,
         "names": finding.names if finding else (),
+        "ruling": finding and finding.ruling,
     }
 
 
@@ -92,13 +99,28 @@ def _linked(cell: Cell) -> list[tuple[str, str | None]]:
     return [(text, None if game is None else game.reference) for text, game in cell]
 
 
-def _chosen(logbook: Logbook, asked: Tournament) -> Iterator[Chosen]:
+def _gather_games(logbook: Logbook, asked: Tournament) -> tuple[dict[str, set[int]], list[str]]:
+    """Gives the ids of the games by the start of their references, and all the table's runs."""
+    by_run: dict[str, list[int]] = defaultdict(list)
+    for log in logbook.main_log() if (asked.event or "").strip() else ():
+        chosen, page = Filter(event=asked.event), Page(MOST_LOGGED_GAMES + 1)
+        for row in Queries(log).games(chosen, page, ["id", "run"]):
+            by_run[str(row["run"])].append(row["id"])
+        if sum(map(len, by_run.values())) > MOST_LOGGED_GAMES:
+            raise too_many_games()
     for reference in asked.runs:
         with logbook.opened(reference) as (log, run):
-            opened_games(log, run)
-            yield Chosen(log, Filter(run=run), reference)
-    if asked.event and asked.event.strip():
-        yield from (Chosen(log, Filter(event=asked.event)) for log in logbook.main_log())
+            by_run[reference] = opened_games(log, run)
+    games: dict[str, set[int]] = defaultdict(set)
+    for reference in by_run.keys() - asked.without:
+        games[start_of(reference)].update(by_run[reference])
+    return games, list(by_run)
+
+
+def _chosen(logbook: Logbook, games: dict[str, set[int]]) -> Iterator[Chosen]:
+    for start, ids in sorted(games.items()):
+        with logbook.opened(f"{start}0") as (log, _):
+            yield Chosen(log, Filter(ids=sorted(ids)), f"{start}0")
 
 
 JOBS: Jobs = {

@@ -5,7 +5,15 @@ import { el } from "../../report/templates/dom.js";
 import { t } from "../../report/templates/words.js";
 import { field, input, select } from "./parts.js";
 
+const NAME_STORE = "referee-arbiter";
+
 const tick = (name, label, isOn) => el("label", { class: "tick" }, el("input", { type: "checkbox", name, checked: isOn ? "" : null }), label);
+
+// A name starts as the one last typed in this browser, never as that of another arbiter's ruling.
+export function nameField(label, name, attributes = {}) {
+  const oninput = (event) => localStorage.setItem(NAME_STORE, event.target.value);
+  return field(label, input(name, localStorage.getItem(NAME_STORE), { oninput, ...attributes }));
+}
 
 function claimPanel(asked, { players }, onShow) {
   const announced = field(t("Announced move"), input("move", asked.move));

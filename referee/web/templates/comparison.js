@@ -53,6 +53,9 @@ export async function comparison(ids) {
   const first = differences.find(({ row }) => row !== null);
   // The list can scroll only once it is in the page.
   if (first) requestAnimationFrame(() => showRow(first.row));
+  const isSure = found.warnings.length === 0;
+  const ruleOnMerged = () =>
+    openText({ text: merged.text, made_from: [ids.a, ids.b], is_same_game: isSure });
   const count = differences.length;
   const differ = plural("The sheets differ in {count} place", "The sheets differ in {count} places", count);
   return [
@@ -61,7 +64,7 @@ export async function comparison(ids) {
     count > 0 && differenceTable(differences, showRow),
     found.conclusions.map((sentence) => el("p", {}, sentence)),
     el("div", { class: "bar screen" },
-      merged && button(t("Rule on the merged game"), () => openText(merged), { class: found.warnings.length === 0 && "primary" }),
+      merged && button(t("Rule on the merged game"), ruleOnMerged, { class: isSure && "primary" }),
       merged && button(t("Download the merged game"), () => download(merged)),
       link(t("Edit"), "compare", { ...ids, edit: 1 }, { class: "button" }),
       button(t("Print"), () => print())),

@@ -8,7 +8,7 @@ import { logScreen } from "./log.js";
 import { openFiles, openingScreen, takeDrops } from "./opening.js";
 import { link, select } from "./parts.js";
 import { repairsScreen } from "./repairs.js";
-import { here, screenOnShow, startRouter } from "./router.js";
+import { screenOnShow, startRouter } from "./router.js";
 import { rulingScreen } from "./ruling.js";
 import { offer } from "./server.js";
 import { sheetsScreen } from "./sheets.js";
@@ -29,7 +29,7 @@ document.body.append(el("header", { class: "top screen" },
   el("a", { class: "faint api", href: "/openapi.json" }, "API"),
   select("lang", Object.entries(offer.languages), document.documentElement.lang, { "aria-label": t("Language"), onchange: switchLanguage })));
 
-const openAsTheyAre = (files) => openFiles(files, {}, here().name === "tournament" ? "tournament" : "files");
+const openAsTheyAre = (files) => openFiles(files, {});
 takeDrops(document, (files) => (screenOnShow().onFiles ?? openAsTheyAre)(files));
 startRouter({
   "": openingScreen,

@@ -150,6 +150,13 @@ export async function entryScreen(fields) {
     });
   }
 
+  // A sheet that is corrected and ruled on again takes the place of its earlier record.
+  function rule({ text }) {
+    const { logged } = sheet();
+    const fields = { text, made_from: logged ? [logged] : [] };
+    openText(fields, {}, ({ first }) => model.setLogged(first));
+  }
+
   function onKey(event) {
     const key = event.key.toLowerCase();
     const isWriting = event.target.matches("input, textarea") && (event.target !== typing.box || typing.box.value !== "");
@@ -215,7 +222,7 @@ export async function entryScreen(fields) {
       el("div", { class: "group edits screen" }, buttons.undo, buttons.redo, buttons.insert, buttons.remove),
       verdict.line, moves.list, notes, board.choices,
       el("div", { class: "fields closing" }, moves.result,
-        button(t("Rule on this game"), () => withFile(({ text }) => { openText({ text }); }), { class: "primary screen" }),
+        button(t("Rule on this game"), () => withFile(rule), { class: "primary screen" }),
         button(t("Download transcript"), () => withFile(download), { class: "screen" })),
       verdict.details));
   watchPresses(atBoard);

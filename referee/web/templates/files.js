@@ -4,6 +4,7 @@ import { el } from "../../report/templates/dom.js";
 import { gameList } from "../../report/templates/list.js";
 import { plural, t } from "../../report/templates/words.js";
 import { link } from "./parts.js";
+import { replacedFiles } from "./replacing.js";
 import { amend, go, here } from "./router.js";
 import { call } from "./server.js";
 
@@ -15,7 +16,7 @@ function listState() {
 }
 
 export async function filesScreen({ runs = "", ...state }) {
-  const views = await call("files", { runs: runs.split(",") });
+  const { views, files } = await call("files", { runs: runs.split(",") });
   const cleared = { search: "", status: "", rule: "", game: "", from: "" };
   const node = gameList(views, {
     state,
@@ -23,8 +24,10 @@ export async function filesScreen({ runs = "", ...state }) {
     onOpen: (position) => go("game", { id: views[position].id, runs, list: listState() }),
   });
   const [a, b] = views.map(({ id }) => id);
-  node.querySelector("h1").after(el("div", { class: "bar" },
-    link(t("Tournament table"), "tournament", { runs }, { class: "button" }),
-    views.length === 2 && link(t("Compare as two sheets of one game"), "compare", { a, b }, { class: "button" })));
+  node.querySelector("h1").after(replacedFiles(files, "files", { runs }),
+    el("div", { class: "bar" },
+      link(t("Tournament table"), "tournament", { runs }, { class: "button" }),
+      views.length === 2
+        && link(t("Compare as two sheets of one game"), "compare", { a, b }, { class: "button" })));
   return { title: plural("{count} game", "{count} games", views.length), node };
 }

@@ -17,6 +17,9 @@ function gameResult({ result_text: result, recorded_text: recorded, in_force: ru
   return result ?? (recorded && faint(t("Recorded: {result}", { result: recorded })));
 }
 
+const conflictIn = ({ conflicts_with: ids }) => ids.length > 0
+  && [" ", el("span", { class: "illegal" }, t("conflicts with {ids}", { ids: ids.join(", ") }))];
+
 const columnsWith = (screen, result, middle) => [
   ["names", t("Players"), (row) => link(el("bdi", {}, row.names || t("Game {index}", { index: row.index })), screen, { id: row.id })],
   ["event", t("Event"), (row) => known(row.event)],
@@ -31,7 +34,7 @@ const GAME_COLUMNS = columnsWith("game", gameResult, [
   ["status", t("Status"), (row) => [statusWord(row.status), row.rule && faint(` ${ruleName(row.rule)}`)]],
 ]);
 const RULING_COLUMNS = columnsWith("ruling", (row) => row.result_text, [
-  ["number", t("Ruling"), (row) => [`${row.id} `, rulingState(row.state)]],
+  ["number", t("Ruling"), (row) => [`${row.id} `, rulingState(row.state), conflictIn(row)]],
   ["claim", t("Claim"), (row) => row.claim && claimWord(row, row.decision)],
   ["arbiter", t("Arbiter"), (row) => row.arbiter],
 ]);

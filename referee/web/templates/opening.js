@@ -3,7 +3,8 @@
 import { el, refill } from "../../report/templates/dom.js";
 import { plural, t } from "../../report/templates/words.js";
 import { button, field, fieldsUnder, form, gameChoices, heading, link, optionFields, select, submit, valuesOf } from "./parts.js";
-import { attempt, formMemory, go, here } from "./router.js";
+import { openAsking } from "./replacing.js";
+import { attempt, formMemory, go } from "./router.js";
 import { call, offer, upload } from "./server.js";
 
 // What the server had to say beside the verdicts.
@@ -15,8 +16,9 @@ export function remarksOn({ log_problem: problem, skipped = [] }) {
   ].filter(Boolean);
 }
 
-// The file is read at once, so that a later change on disk cannot matter.
-export async function sendFile(file, { game, options = {} } = {}) {
+// The file is read at once, so that a later change on disk cannot matter. With `replace` "none",
+// it replaces no earlier file. The answer is null if the user cancels.
+export async function sendFile(file, { game, options = {}, replace } = {}) {
   const { name } = file;
   if (file.size > offer.most_bytes) {
     throw new Error(t("{name} is over {most} MB, and was not judged. Zip it, or split it.", { name, most: offer.most_bytes / 1e6 }));
@@ -25,27 +27,51 @@ export async function sendFile(file, { game, options = {} } = {}) {
     throw new Error(t("{name} cannot be read. If it is a folder, drop the files in it.", { name }));
   });
   const chosen = Object.entries(options).map((pair) => pair.join("=")).join(",");
-  return upload(bytes, { name, options: chosen, ...(game && { game }) }).catch((error) => {
+  const fields = { name, options: chosen, ...(game && { game }), ...(replace && { replace }) };
+  return openAsking((answer) => upload(bytes, { ...fields, ...answer }), name).catch((error) => {
     throw new Error(t("{name} was not judged: {reason}", { name, reason: error.message }));
   });
 }
 
-function showOpened(opened, failures = [], screen = "files") {
-  const messages = [...failures, ...new Set(opened.flatMap(remarksOn))];
-  if (screen === "files" && opened.length === 1 && opened[0].games === 1) return go("game", { id: opened[0].first }, messages);
-  // A corrected file that is dropped on a table keeps the table's tie-breaks and settled names.
-  const kept = screen === "tournament" ? { ...here().fields, event: null } : {};
-  return go(screen, { ...kept, runs: [...new Set(opened.map(({ run }) => run))].join(",") }, messages);
+const runsOf = (opened) => [...new Set(opened.map(({ run }) => run))];
+
+// `origin` has the fields that lead back to a list or a table.
+function showOpened(opened, messages, origin = {}) {
+  if (opened.length > 1 || opened[0].games > 1) {
+    return go("files", { runs: runsOf(opened).join(",") }, messages);
+  }
+  return go("game", { id: opened[0].first, ...origin }, messages);
 }
 
-export const openText = (fields) => attempt(() => call("open", fields), (opened) => showOpened([opened]));
+// A text that is `made_from` some logged games takes their place.
+export function openText(fields, origin = {}, onSent = () => {}) {
+  const send = (answer) => call("open", { ...fields, ...answer });
+  return attempt(() => openAsking(send), (opened) => {
+    if (!opened) return undefined;
+    onSent(opened);
+    return showOpened([opened], remarksOn(opened), origin);
+  });
+}
 
-export function openFiles(files, reading, screen) {
-  const [opened, failures] = [[], []];
+export function openFiles(files, reading, show = showOpened) {
+  const [opened, messages, names] = [[], [], new Set()];
+
+  async function openFile(file) {
+    // Files that come together are different files, whatever their names.
+    const done = await sendFile(file, { ...reading, replace: names.has(file.name) && "none" });
+    names.add(file.name);
+    if (!done) return;
+    opened.push(done);
+    messages.push(...remarksOn(done));
+    if (done.replaced.length > 0) {
+      messages.push(t("{name} has replaced the earlier file of that name.", { name: file.name }));
+    }
+  }
+
   return attempt(async () => {
-    for (const file of files) await sendFile(file, reading).then((done) => opened.push(done), (error) => failures.push(error.message));
-    if (opened.length === 0) throw new Error(failures.join(" "));
-  }, () => showOpened(opened, failures, screen));
+    for (const file of files) await openFile(file).catch((error) => messages.push(error.message));
+    if (opened.length === 0 && messages.length > 0) throw new Error(messages.join(" "));
+  }, () => opened.length > 0 && show(opened, [...new Set(messages)]));
 }
 
 export function fileButton(label, onFiles, attributes = {}) {
@@ -86,21 +112,21 @@ export function takeDrops(zone, onFiles) {
   });
 }
 
-export async function openingScreen({ kind, id }) {
+export async function openingScreen({ kind, id, ...origin }) {
   const text = el("textarea", { name: "text", spellcheck: "false", required: "", placeholder: "1. 32-28 19-23 2. 37-32", "data-focus": "" });
   const memory = formMemory("transcript");
-  const start = memory.ofThisEntry
-    ?? (id ? await call("as-sent", { kind, id }) : memory.unsent ?? { text: "" });
+  const logged = id && await call("as-sent", { kind, id });
+  const start = memory.ofThisEntry ?? (logged || memory.unsent) ?? { text: "" };
   text.value = start.text;
   text.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && node.requestSubmit());
   const onFiles = (files) => openFiles(files, readingOf(valuesOf(node)));
   const entered = () => ({ text: text.value, ...readingOf(valuesOf(node)) });
-  const send = () => attempt(() => call("open", entered()), (opened) => {
-    memory.keepAsSent(entered());
-    return showOpened([opened]);
-  });
+  const send = () => openText({ ...entered(), made_from: logged?.id ? [logged.id] : [] }, origin,
+    () => memory.keepAsSent(entered()));
   const node = form({ class: "narrow", oninput: () => memory.keep(entered()) }, send,
     heading(t("Rule on a game"), t("Paste a transcript, or drop files anywhere on the page: PDN, move lists, JSON, zip, gz, bz2 or xz.")),
+    logged?.id && el("p", { class: "remark" },
+      t("The edited text takes the place of this game's record in the log.")),
     field(t("Transcript"), text),
     readingControls(start),
     el("div", { class: "bar" }, submit(t("Give a ruling")), fileButton(t("Choose files…"), onFiles, { multiple: "" })),

@@ -8,7 +8,7 @@ import { button, heading, link } from "./parts.js";
 import { amend } from "./router.js";
 import { call } from "./server.js";
 
-export async function repairsScreen({ kind, id, preview, timeout }) {
+export async function repairsScreen({ kind, id, preview, timeout, ...origin }) {
   const found = await call("repairs", { kind, id, timeout });
   const picture = el("div");
   let chosen = found.repairs[Number(preview) - 1] ?? found.repairs[0];
@@ -23,18 +23,22 @@ export async function repairsScreen({ kind, id, preview, timeout }) {
     } }),
     el("span", {}, repair.edits.map((edit) => el("p", {}, edit)), el("p", { class: "faint" }, repair.slips))));
   if (chosen) show(chosen);
-  const longer = found.timed_out && !timeout && link(t("Search for a minute"), "repairs", { kind, id, timeout: 60 }, { class: "button" });
+  const longer = found.timed_out && !timeout && link(t("Search for a minute"), "repairs",
+    { kind, id, timeout: 60, ...origin }, { class: "button" });
+  const fields = { made_from: found.game ? [found.game] : [], is_same_game: true };
+  const apply = () => openText({ text: chosen.file.text, ...fields }, origin);
   const node = [
-    el("p", { class: "screen" }, link(t("Back to the game"), kind, { id })),
+    el("p", { class: "screen" }, link(t("Back to the game"), kind, { id, ...origin })),
     heading(found.names ? t("Repairs: {names}", { names: found.names }) : t("Repairs"), found.headline),
     el("div", { class: "beside" },
       el("div", {}, el("p", {}, found.conclusion),
         found.timed_out && el("p", { class: "warning" }, t("The search ran out of time, so it may have missed a repair.")),
         choices.length > 0 && el("div", { role: "radiogroup", "aria-label": t("Repairs") }, choices),
         el("div", { class: "bar" },
-          chosen && button(t("Apply this repair"), () => openText(chosen.file), { class: "primary" }),
+          chosen && button(t("Apply this repair"), apply, { class: "primary" }),
           chosen && button(t("Download"), () => download(chosen.file)), longer),
-        chosen && el("p", { class: "faint" }, t("The repaired game is judged as a new one, with each change noted in it. The original is kept."))),
+        chosen && el("p", { class: "faint" }, t(
+          "The repaired game takes the original's place, with each change noted in it."))),
       picture),
   ];
   return { title: t("Repairs"), node };

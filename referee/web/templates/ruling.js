@@ -3,11 +3,12 @@
 import { download, el, refill } from "../../report/templates/dom.js";
 import { gameSection } from "../../report/templates/game.js";
 import { statusName, statusWord, t } from "../../report/templates/words.js";
-import { panelsFor } from "./asking.js";
+import { nameField, panelsFor } from "./asking.js";
 import { remarksOn } from "./opening.js";
 import { button, field, form, input, link, localTime, submit } from "./parts.js";
-import { amendSoon, attempt, go } from "./router.js";
-import { call } from "./server.js";
+import { amendSoon, attempt, go, here, screenOnShow } from "./router.js";
+import { call, StalePage } from "./server.js";
+import { givingForm, standingIn, successionNotes } from "./succession.js";
 
 const STATE_NAMES = {
   "in-force": t("in force"), replaced: t("replaced"), withdrawn: t("withdrawn"),
@@ -20,31 +21,37 @@ export const rulingName = (id) => t("Ruling {id}", { id });
 export function claimWord({ claim, state, result_text: result, is_overruled: isOverruled }, decision) {
   if (claim !== "upheld") return statusWord(claim);
   if (isOverruled || (decision && decision.result !== result)) return statusWord("overruled");
-  return decision || state === "withdrawn" ? el("span", { class: "faint" }, statusName(claim)) : statusWord(claim);
+  const isVoid = decision || ["withdrawn", "unmatched"].includes(state);
+  return isVoid ? el("span", { class: "faint" }, statusName(claim)) : statusWord(claim);
 }
 
-function panelForms(panel, desk, actions, close) {
+function withdrawalForm(ruling, actions) {
   const problem = el("p", { class: "illegal", role: "alert" });
-  const send = (work, done) => attempt(work, done, (message) => { problem.textContent = message; });
-  const asking = form({},
-    (values) => send(() => actions.rule({ ...panel.fields(values), arbiter: values.arbiter }), actions.showRuling),
-    panel.controls,
-    field(t("Arbiter's name"), input("arbiter", desk.rulings.find(({ asked }) => asked.arbiter)?.asked.arbiter)),
-    problem,
-    el("div", { class: "bar" }, submit(panel.action), button(t("Cancel"), close)));
-  const { ruling } = panel;
-  const withdrawing = ruling && form({ class: "withdrawing" },
-    ({ why, who }) =>
-      send(() => actions.withdraw(ruling.id, why, who), () => actions.showWithdrawn(ruling.id)),
+  const withdraw = ({ why, who }) => actions.send(problem,
+    () => actions.withdraw(ruling.id, why, who), () => actions.showWithdrawn(ruling.id));
+  return form({ class: "withdrawing" }, withdraw,
     el("p", {}, el("b", {}, rulingName(ruling.id)), " – ", ruling.reason),
     field(t("Why it is withdrawn"), input("why")),
-    field(t("Who withdraws it"), input("who")),
+    nameField(t("Who withdraws it"), "who", { required: "" }),
+    problem,
     el("div", { class: "bar" }, el("button", {}, t("Withdraw"))));
-  return el("div", { class: "panel", onkeydown: (event) => event.key === "Escape" && close() }, asking, withdrawing);
+}
+
+function panelForms(panel, actions, close) {
+  const problem = el("p", { class: "illegal", role: "alert" });
+  const rule = (values) => actions.send(problem,
+    () => actions.rule({ ...panel.fields(values), arbiter: values.arbiter }), actions.showRuling);
+  const asking = form({}, rule,
+    panel.controls,
+    nameField(t("Arbiter's name"), "arbiter"),
+    problem,
+    el("div", { class: "bar" }, submit(panel.action), button(t("Cancel"), close)));
+  return el("div", { class: "panel", onkeydown: (event) => event.key === "Escape" && close() },
+    asking, panel.ruling && withdrawalForm(panel.ruling, actions));
 }
 
 // The buttons, and the place where each one's panel opens.
-function panelButtons(panels, desk, actions) {
+function panelButtons(panels, actions) {
   const place = el("div");
   const buttons = panels.map(([label, build]) => {
     const close = () => {
@@ -57,12 +64,42 @@ function panelButtons(panels, desk, actions) {
       close();
       if (wasOpen) return;
       node.ariaExpanded = "true";
-      refill(place, panelForms(build(), desk, actions, close));
+      refill(place, panelForms(build(), actions, close));
       place.querySelector("select").focus();
     }, { "aria-expanded": "false" });
     return node;
   });
   return { buttons, place };
+}
+
+// Draws the screen as things stand now, and says what has changed. What was typed stays.
+async function showChange(message) {
+  const buttons = () => [...document.querySelectorAll(".tools [aria-expanded]")];
+  const controls = () => [...document.querySelectorAll(".panel [name]")];
+  const label = buttons().find((each) => each.ariaExpanded === "true")?.textContent;
+  const typed = new Map(controls().map(({ name, value, checked }) => [name, { value, checked }]));
+  await go(here().name, here().fields, [message]);
+  buttons().find((each) => each.textContent === label)?.click();
+  for (const control of controls().filter(({ name }) => typed.has(name))) {
+    Object.assign(control, typed.get(control.name)).dispatchEvent(new Event("change"));
+  }
+  scrollTo(0, 0);
+}
+
+// Does `work`, unless the page is out of date. Any other failure is told in `problem`, if given.
+function send(problem, work, done) {
+  const screen = screenOnShow();
+  async function nextStep() {
+    try {
+      const answer = await work();
+      return () => done(answer);
+    } catch (error) {
+      if (!(error instanceof StalePage) || screenOnShow() !== screen) throw error;
+      return () => showChange(error.message);
+    }
+  }
+  const fail = problem ? (message) => { problem.textContent = message; } : undefined;
+  return attempt(nextStep, (step) => step(), fail);
 }
 
 const resultWords = (result) => (result ? t("Result {result}", { result }) : t("No result"));
@@ -88,12 +125,18 @@ function otherRulings(desk, shown, origin) {
     el("summary", {}, shown ? t("Other rulings on this game") : t("Rulings on this game")), el("ul", {}, others));
 }
 
-function outputs(subject, desk, onPrint) {
-  const saving = (label, name, job) => button(label, () => attempt(() => call(job, subject), download), { "aria-label": name });
+function outputs(subject, seen, desk, actions) {
+  const saving = (label, name, job, more) => button(label,
+    () => send(null, () => call(job, { ...subject, ...more }), download), { "aria-label": name });
+  const onPrint = () => send(null, () => call("ruling-to-print", { ...subject, seen }),
+    async (kept) => {
+      if (subject.kind === "game") await actions.showRuling(kept);
+      if (screenOnShow().node) print();
+    });
   return el("span", { class: "group" },
     button(t("Print"), onPrint),
     el("span", { class: "faint", "aria-hidden": "true" }, t("Download")),
-    saving(t("Ruling"), t("Download ruling"), "ruling-file"),
+    saving(t("Ruling"), t("Download ruling"), "ruling-file", { seen }),
     desk.has_certificate && saving(t("Certificate"), t("Download certificate"), "certificate"),
     saving(t("Transcript"), t("Download transcript"), "transcript"));
 }
@@ -107,9 +150,10 @@ function waysBack({ runs, list, table }) {
 }
 
 // `kind` is "game" for a logged verdict, and "ruling" for a ruling as it was given.
-export async function rulingScreen(kind, { id, ply, runs, list, table }) {
+export async function rulingScreen(kind, { id, ply, runs, list, table, records }) {
   const [subject, origin] = [{ kind, id }, { runs, list, table }];
-  const { view, desk } = await call("case", subject);
+  const { view, desk } = await call("case", { ...subject, records: records?.split(",") });
+  const seen = standingIn(desk);
   const shown = kind === "ruling" ? desk.rulings.find((ruling) => ruling.id === `${view.ruling.logged.id}`) : undefined;
   const onShow = { plies: null, node: el("p", { class: "on-show", "aria-live": "polite" }) };
   let isDrawn = false;
@@ -123,26 +167,34 @@ export async function rulingScreen(kind, { id, ply, runs, list, table }) {
   isDrawn = true;
 
   const actions = {
-    rule: (fields) => call("rule", { ...subject, ...fields }),
+    send,
+    rule: (fields) => call("rule", { ...subject, ...fields, seen }),
     showRuling: (kept) => go("ruling", { id: kept.id, ...origin }, remarksOn(kept)),
-    withdraw: (ruling, reason, arbiter) => call("withdraw", { ruling, reason, arbiter }),
+    withdraw: (ruling, reason, arbiter) => call("withdraw", { ruling, reason, arbiter, seen }),
     showWithdrawn: (ruling) => go(desk.game ? "game" : "ruling", { id: desk.game ?? ruling, ...origin }),
   };
-  // A printed sheet has a number, so a game's ruling is logged first.
-  const onPrint = () => (shown ? print() : attempt(() => actions.rule({}), (kept) => actions.showRuling(kept).then(() => print())));
-  const { buttons, place } = panelButtons(panelsFor(desk, onShow, shown), desk, actions);
+  // A record that is gone takes no more rulings, but the one on show can still be withdrawn.
+  const isGone = desk.successor?.is_gone;
+  const { buttons, place } = panelButtons(isGone ? [] : panelsFor(desk, onShow, shown), actions);
+  const canWithdraw = shown && shown.state !== "withdrawn" && (isGone || desk.records);
+  const stray = canWithdraw && el("div", { class: "panel" },
+    desk.records?.length > 0 && givingForm(shown, desk.records, records, actions),
+    withdrawalForm(shown, actions));
   const asButton = { class: "button" };
   article.querySelector("header").after(el("div", { class: "bar tools" },
     el("span", { class: "group" }, buttons,
-      view.verdict.status !== "legal" && link(t("Repair"), "repairs", subject, asButton),
+      view.verdict.status !== "legal"
+        && link(t("Repair"), "repairs", { ...subject, ...origin }, asButton),
       kind === "game" && link(t("Compare"), "compare", { a: id }, asButton),
-      link(t("Edit"), "", subject, asButton)),
-    outputs(subject, desk, onPrint)));
+      link(t("Edit"), "", { ...subject, ...origin }, asButton)),
+    outputs(subject, seen, desk, actions)));
   article.querySelector("header").append(outcome(view, desk, shown));
   article.querySelector(".account").prepend(el("div", { class: "at-hand" },
     desk.caveat && el("p", { class: "remark" }, desk.caveat),
     shown?.outdated && el("p", { class: "remark outdated screen" }, shown.outdated,
-      desk.game && link(t("The game as it stands now"), "game", { id: desk.game, ...origin })),
-    el("div", { class: "screen" }, place, otherRulings(desk, shown, origin))));
-  return { title: view.names, node: [waysBack(origin), article] };
+      desk.game && !desk.successor
+        && link(t("The game as it stands now"), "game", { id: desk.game, ...origin })),
+    el("div", { class: "screen" }, place, stray, otherRulings(desk, shown, origin))));
+  const node = [waysBack(origin), successionNotes(subject, desk, origin), article];
+  return { title: view.names, node };
 }

@@ -14,6 +14,9 @@ export class NoAnswer extends Error {
   }
 }
 
+// What the page shows has changed since it was drawn, so the server did nothing.
+export class StalePage extends Error {}
+
 const failToAnswer = () => Promise.reject(new NoAnswer());
 
 // An answer that is not JSON was cut off, or comes from a proxy.
@@ -28,6 +31,7 @@ async function post(job, query, type, body) {
   const path = `/page/${job}?${new URLSearchParams({ ...query, lang: document.documentElement.lang })}`;
   const request = { method: "POST", headers: { "Content-Type": type }, body };
   const response = await fetch(path, request).catch(failToAnswer);
+  if (response.status === 409) throw new StalePage(await problemIn(response));
   if (!response.ok) throw new Error(await problemIn(response));
   return response.json().catch(failToAnswer);
 }

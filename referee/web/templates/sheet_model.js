@@ -3,6 +3,7 @@
 // A sheet is {head, moves, picked, inserts, diagram}. `head` has the fields of the form above the
 // board. The next move replaces the one at `picked`, or goes before it if it `inserts`; with none
 // picked it goes last. `diagram` has the pieces while a position is being set up by clicks.
+// `logged` is the id of the game as which the sheet was last ruled on.
 
 import { blankHead } from "./sheet_head.js";
 import { isReloaded, remember, replaceAddressSoon } from "./router.js";
@@ -11,7 +12,7 @@ const STORE = "referee-sheet";
 const MOST_UNDOS = 100;
 export const AT_THE_END = { picked: null, inserts: false, diagram: null };
 
-export const blankSheet = (head) => ({ head, moves: [], ...AT_THE_END });
+export const blankSheet = (head) => ({ head, moves: [], logged: null, ...AT_THE_END });
 
 // In an address, semicolons separate the moves.
 const escaped = (move) => move.replace(/[%;]/g, encodeURIComponent);
@@ -76,6 +77,11 @@ export function openSheet({ typed = "", ...fields }) {
     save();
   }
 
+  function setLogged(id) {
+    state.sheet = { ...state.sheet, logged: id };
+    save();
+  }
+
   const isFromElsewhere = stored && Object.keys(fields).length > 0 && stored.page !== history.state?.page && !isReloaded();
   state.page = history.state?.page ?? `${Math.random()}`;
   remember({ page: state.page });
@@ -85,7 +91,7 @@ export function openSheet({ typed = "", ...fields }) {
   }
   save();
   return {
-    state, sheetBefore, edit, look, setTyped,
+    state, sheetBefore, edit, look, setTyped, setLogged,
     undo: () => travel("past", "future"),
     redo: () => travel("future", "past"),
   };

@@ -31,7 +31,10 @@ function sheetInput(side, { text: given = "", file: chosen = null }, logged, onC
     const { game, options } = logged ?? {};
     const isAsLogged = text.value === logged?.text && JSON.stringify(reading) === JSON.stringify({ game, options });
     if (isAsLogged) return { first: logged.id };
-    const opened = await (file ? sendFile(new File([new Uint8Array(file.bytes)], file.name), reading)
+    // The two sheets' files may have one name, and neither replaces the other.
+    const keeping = { ...reading, replace: "none" };
+    const opened = await (file
+      ? sendFile(new File([new Uint8Array(file.bytes)], file.name), keeping)
       : call("open", { text: text.value, ...reading }));
     if (opened.games !== 1) {
       throw new Error(t("{sheet} holds several games. Open its file, go to the game, and press Compare there.", { sheet: SHEET_TITLES[side] }));

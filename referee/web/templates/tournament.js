@@ -2,10 +2,12 @@
 
 import { download, el } from "../../report/templates/dom.js";
 import { t } from "../../report/templates/words.js";
-import { fileButton, openFiles } from "./opening.js";
+import { fileButton } from "./opening.js";
 import { button, field, form, heading, input, link, select, submit, valuesOf } from "./parts.js";
+import { replacedFiles } from "./replacing.js";
 import { attempt, go, screenOnShow } from "./router.js";
 import { call } from "./server.js";
+import { addToTable, runsOnTable, tableFiles } from "./table_files.js";
 
 // A deck or a roster is too long for the address, which has only its name. The browser keeps its
 // text. `kind` is "ballot" or "roster".
@@ -25,8 +27,8 @@ async function rosterText(file) {
 }
 
 function askForGames(event) {
-  const onFiles = (files) => openFiles(files, {}, "tournament");
-  return form({ class: "narrow" }, (values) => go("tournament", values),
+  const onFiles = (files) => addToTable(files, {});
+  const node = form({ class: "narrow" }, (values) => go("tournament", values),
     heading(t("A tournament's table"),
       t("Drop its files here, or name an event that is in the log. Logged rulings count.")),
     event && el("p", { class: "remark" }, t("Nothing in the log matches.")),
@@ -34,6 +36,7 @@ function askForGames(event) {
       field(t("Event"), input("event", event, { required: "", "data-focus": "" })),
       submit(t("Show the table"))),
     el("div", { class: "bar" }, fileButton(t("Choose files…"), onFiles, { multiple: "" })));
+  return { title: t("Tournament"), node, onFiles };
 }
 
 // An order of tie-breaks is typed, or built up from the list beside it, which explains each.
@@ -120,15 +123,24 @@ function regulationsForm(table, steps, hasTeams, tools) {
       field(t("Points: win, draw, loss"),
         input("points", fields.points, { placeholder: t("as the rules say") })),
       field(t("Arbiter's name"), input("arbiter", fields.arbiter))),
+    tableFiles(table),
     teamFields(table, steps.team_order, hasTeams),
     nameFields(table),
     el("div", { class: "bar" }, submit(t("Apply")), el("span", { class: "group apart" }, tools)));
 }
 
-// The game's screen gets this one's fields, so that it can lead back.
-function linked(parts, fields) {
-  const origin = { runs: fields.runs, table: new URLSearchParams(fields) };
-  return parts.map(([text, id]) => (id ? link(text, "game", { id, ...origin }) : text));
+// The screen of a game or a ruling gets this one's fields, so that it can lead back.
+const originOf = (fields) =>
+  ({ runs: !fields.event && runsOnTable(fields) || null, table: new URLSearchParams(fields) });
+
+const linked = (parts, fields) =>
+  parts.map(([text, id]) => (id ? link(text, "game", { id, ...originOf(fields) }) : text));
+
+// An unmatched ruling's own page can give it to one of the records that the finding names.
+function rulingLink({ ruling: id, places }, fields) {
+  const records = places.map(([, game]) => game).filter(Boolean).join(",");
+  return id && el("p", { class: "screen" }, link(t("Give ruling {id} to a record", { id }),
+    "ruling", { id, records, ...originOf(fields) }));
 }
 
 function crosstable(columns, fields) {
@@ -173,15 +185,16 @@ const eventArticle = (event, table) => el("article", { class: "event" },
     el("ul", { class: "remarks" }, remarks.map((remark) => el("li", {},
       el("b", {}, remark.title), " ",
       el("span", { class: "faint" }, linked(remark.places, table.fields)),
-      el("p", {}, remark.text), settling(remark, table)))),
+      el("p", {}, remark.text), settling(remark, table), rulingLink(remark, table.fields)))),
   ]),
   event.is_signed && el("div", { class: "signatures" },
     el("b", {}, event.arbiter),
     [t("Arbiter"), t("Date"), t("Signature")].map((label) => el("div", {}, label))));
 
-async function reportFor({ runs, ballot, roster, ...terms }) {
+async function reportFor({ runs, without, ballot, roster, ...terms }) {
   return call("tournament", {
     runs: runs?.split(","),
+    without: without?.split(","),
     ballot: ballot && keptText("ballot", ballot),
     roster: roster && keptText("roster", roster),
     ...terms,
@@ -190,25 +203,24 @@ async function reportFor({ runs, ballot, roster, ...terms }) {
 
 export async function tournamentScreen(fields) {
   const { runs, event } = fields;
-  if (!runs && !event) return { title: t("Tournament"), node: askForGames() };
+  if (!runs && !event) return askForGames();
   // After a mistake the form stays, so that it can be corrected.
-  const [steps, { events = [], file, problem }] = await Promise.all([
+  const [steps, { events = [], files = [], file, problem }] = await Promise.all([
     call("tie-breaks"), reportFor(fields).catch((error) => ({ problem: error.message }))]);
-  if (events.length === 0 && !problem) return { title: t("Tournament"), node: askForGames(event) };
+  if (files.length === 0 && !problem) return askForGames(event);
 
   // A box that is not ticked gives no value, so its old one has to be cleared.
   const typed = () => ({ ...fields, by_match: null, exact_names: null, ...valuesOf(regulations) });
   const apply = (changed) => go("tournament", { ...typed(), ...changed });
-  // What was typed is applied first, and nothing is printed if it has a mistake.
+  // The table is made again, with what was typed and with the rulings that were logged meanwhile.
+  // Nothing is printed if the form has a mistake.
   const withReport = (use) => async () => {
-    const isApplied = Object.entries(typed())
-      .every(([name, value]) => (value ?? "") === (fields[name] ?? ""));
-    if (!isApplied) await apply();
+    await apply();
     const { report } = screenOnShow();
     if (report) use(report);
   };
-  const table = { fields, typed, apply };
-  const [screen, games] = runs ? ["files", { runs }] : ["log", { event }];
+  const table = { fields, files, typed, apply };
+  const [screen, games] = event ? ["log", { event }] : ["files", { runs: runsOnTable(fields) }];
   const regulations = regulationsForm(table, steps, events.some((each) => each.has_teams), [
     link(t("All games"), screen, games, { class: "button" }),
     button(t("Print"), withReport(() => print())),
@@ -217,9 +229,10 @@ export async function tournamentScreen(fields) {
   return {
     title: events.length === 1 ? events[0].name : t("Tournament"),
     report: file,
-    onFiles: (files) => (files.length === 1 && /\.[ct]sv$/i.test(files[0].name)
-      ? keepFile("roster", files[0], apply) : openFiles(files, {}, "tournament")),
+    onFiles: (dropped) => (dropped.length === 1 && /\.[ct]sv$/i.test(dropped[0].name)
+      ? keepFile("roster", dropped[0], apply) : addToTable(dropped, typed())),
     node: [
+      replacedFiles(files, "tournament", fields),
       regulations,
       problem && el("p", { class: "caution", role: "alert" }, problem),
       events.map((each) => eventArticle(each, table)),
