@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any, is_typeddict
 
 from attrs import astuple
-from cattrs import Converter
 
+from referee.model.json_values import json_converter
 from referee.model.messages import Citation, Message, Moment, Plural, Series, Words
 from referee.model.ruling import Ruling, SheetRow
 
@@ -75,7 +75,7 @@ def _restored_words(stored: Any) -> Any:
     return stored
 
 
-_CONVERTER = Converter()
+_CONVERTER = json_converter()
 # These parts stay as they were given, although an earlier release may have had other keys.
 _CONVERTER.register_structure_hook_func(is_typeddict, lambda stored, _: stored)
 _CONVERTER.register_structure_hook(Words | None, lambda stored, _: _restored_words(stored))

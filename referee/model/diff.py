@@ -5,7 +5,8 @@ from typing import Any, Final, Literal
 
 from attrs import field, frozen
 
-from referee.model.messages import Words, shown
+from referee.model.json_values import JsonValue
+from referee.model.messages import Words
 
 DIFF_SECONDS: Final = 60.0
 
@@ -15,7 +16,7 @@ ExampleKind = Literal["move", "effect", "result"]
 
 
 @frozen(kw_only=True)
-class Example:
+class Example(JsonValue):
     """A transcript that is legal under one book, and breaks `rule` under the other.
 
     It begins with `move` in `position`. The other book refuses that move, or gives it another
@@ -34,22 +35,11 @@ class Example:
     # Why the other book objects.
     reason: Words = field(eq=False, repr=False)
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "legal_in": self.legal_in,
-            "kind": self.kind,
-            "position": self.position,
-            "move": self.move,
-            "rule": self.rule,
-            "reason": shown(self.reason),
-            "transcript": self.transcript,
-            "pieces": self.pieces,
-            "is_smallest": self.is_smallest,
-        }
+    JSON_KEYS = "legal_in, kind, position, move, rule, reason, transcript, pieces, is_smallest"
 
 
 @frozen(kw_only=True)
-class Diff:
+class Diff(JsonValue):
     """`settings` has each key that differs, with its value in `a` and in `b`.
 
     `a_in_b` says whether `b` allows every move of `a`, with the same effect, within `bound`. The
@@ -64,6 +54,8 @@ class Diff:
     b_in_a: Inclusion = "unknown"
     bound: Words | None = None
 
+    JSON_KEYS = "a, b, differs, _by_side as settings, examples, a_in_b, b_in_a, bound"
+
     @property
     def differs(self) -> bool | None:
         """None if no difference was found, and yet the books were not proved alike."""
@@ -71,15 +63,6 @@ class Diff:
             return True
         return False if self.a_in_b == self.b_in_a == "proved" else None
 
-    def to_dict(self) -> dict[str, Any]:
-        """The difference as `--format jsonl` prints it."""
-        return {
-            "a": self.a,
-            "b": self.b,
-            "differs": self.differs,
-            "settings": {key: {"a": a, "b": b} for key, (a, b) in self.settings.items()},
-            "examples": [example.to_dict() for example in self.examples],
-            "a_in_b": self.a_in_b,
-            "b_in_a": self.b_in_a,
-            "bound": None if self.bound is None else shown(self.bound),
-        }
+    @property
+    def _by_side(self) -> Mapping[str, Any]:
+        return {key: {"a": a, "b": b} for key, (a, b) in self.settings.items()}

@@ -2,10 +2,10 @@
 
 import math
 from statistics import NormalDist, fmean, pstdev
-from typing import Any
 
 from attrs import field, frozen
 
+from referee.model.json_values import JsonValue
 from referee.model.kinds import Kind
 from referee.model.messages import Words, shown
 from referee.model.verdict import Verdict
@@ -31,7 +31,7 @@ class GameEnding(Kind):
 
 
 @frozen(kw_only=True)
-class MatchGame:
+class MatchGame(JsonValue):
     """One game of a match, with its record and its verdict.
 
     `points` are the first engine's: 1, 0.5 or 0, or None if the game has no result.
@@ -51,6 +51,10 @@ class MatchGame:
     # Internal: the reason before it was worded.
     words: Words = field(repr=False)
 
+    JSON_KEYS = """
+        round, white, black, result, points, ending, reason, last_lines, repeats, pdn, verdict
+    """
+
     @property
     def result(self) -> str | None:
         """The result that stands, which is the verdict's."""
@@ -60,30 +64,19 @@ class MatchGame:
     def reason(self) -> str:
         return shown(self.words)
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "round": self.round,
-            "white": self.white,
-            "black": self.black,
-            "result": self.result,
-            "points": self.points,
-            "ending": self.ending.value,
-            "reason": self.reason,
-            "last_lines": list(self.last_lines),
-            "repeats": self.repeats,
-            "pdn": self.pdn,
-            "verdict": self.verdict.to_dict(),
-        }
-
 
 @frozen(kw_only=True)
-class Match:
+class Match(JsonValue):
     """The `games` so far, of those `planned`. The score and the Elo are the first engine's."""
 
     game: str
     engines: tuple[str, str]
     planned: int
     games: tuple[MatchGame, ...] = ()
+
+    JSON_KEYS = """
+        game, engines, planned, wins, draws, losses, unfinished, score, elo, elo_error, games
+    """
 
     @property
     def wins(self) -> int:
@@ -128,22 +121,6 @@ class Match:
         margin = _SPREAD * pstdev(scores) / math.sqrt(len(scores))
         low, high = _elo(fmean(scores) - margin), _elo(fmean(scores) + margin)
         return None if low is None or high is None else (high - low) / 2
-
-    def to_dict(self) -> dict[str, Any]:
-        """The match as `--format jsonl` prints it."""
-        return {
-            "game": self.game,
-            "engines": list(self.engines),
-            "planned": self.planned,
-            "wins": self.wins,
-            "draws": self.draws,
-            "losses": self.losses,
-            "unfinished": self.unfinished,
-            "score": self.score,
-            "elo": self.elo,
-            "elo_error": self.elo_error,
-            "games": [game.to_dict() for game in self.games],
-        }
 
     def _points(self) -> list[float]:
         return [game.points for game in self.games if game.points is not None]

@@ -1,15 +1,14 @@
 """What `repair` and `compare` find. The keys of `to_dict` are those of `--format jsonl`."""
 
-from typing import Any
-
 from attrs import field, frozen
 
-from referee.model.messages import Words, shown
+from referee.model.json_values import JsonValue
+from referee.model.messages import Words
 from referee.model.verdict import Verdict
 
 
 @frozen(kw_only=True)
-class Edit:
+class Edit(JsonValue):
     """One changed move, or the changed result if `ply` is None.
 
     `ply` counts in the repaired game. `was` is None for an added move, and `now` for a removed one.
@@ -20,12 +19,9 @@ class Edit:
     now: str | None
     place: Words = field(eq=False)
 
-    def to_dict(self) -> dict[str, Any]:
-        return {"ply": self.ply, "was": self.was, "now": self.now}
-
 
 @frozen(kw_only=True)
-class Repair:
+class Repair(JsonValue):
     """One way to make the game legal. `text` is the repaired game, with each edit in a comment."""
 
     edits: tuple[Edit, ...]
@@ -33,17 +29,15 @@ class Repair:
     slips: tuple[str, ...] = field(init=False)
     text: str
 
+    JSON_KEYS = "edits, slip_words as slips"
+
     @slips.default
     def _in_english(self) -> tuple[str, ...]:
         return tuple(map(str, self.slip_words))
 
-    def to_dict(self) -> dict[str, Any]:
-        slips = [shown(words) for words in self.slip_words]
-        return {"edits": [edit.to_dict() for edit in self.edits], "slips": slips}
-
 
 @frozen(kw_only=True)
-class Repairs:
+class Repairs(JsonValue):
     """The `repairs` of one game, likeliest first. `unique` is None if the search cannot tell.
 
     If the illegal move can be carried out and the later moves fit it, it `may_have_been_played`,
@@ -58,6 +52,10 @@ class Repairs:
     fitting_plies: int = 0
     may_have_been_played: bool = False
 
+    JSON_KEYS = """
+        *verdict, repairs, repair_count, unique, timed_out, fitting_plies, may_have_been_played
+    """
+
     @property
     def certain_repair(self) -> Repair | None:
         """The repair that may be applied unasked: the only correction of a move that fits.
@@ -66,19 +64,9 @@ class Repairs:
         """
         return self.repairs[0] if self.unique else None
 
-    def to_dict(self) -> dict[str, Any]:
-        return self.verdict.to_dict() | {
-            "repairs": [repair.to_dict() for repair in self.repairs],
-            "repair_count": self.repair_count,
-            "unique": self.unique,
-            "timed_out": self.timed_out,
-            "fitting_plies": self.fitting_plies,
-            "may_have_been_played": self.may_have_been_played,
-        }
-
 
 @frozen(kw_only=True)
-class Difference:
+class Difference(JsonValue):
     """What sheets `a` and `b` have at one ply: None for nothing. `ply` is None for the result.
 
     `legal` names the sheets whose move here is part of some legal game, and `taken` the one that
@@ -94,20 +82,9 @@ class Difference:
     # More than 1 where a sheet stops early: how many plies the other has from here on.
     plies: int = 1
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "ply": self.ply,
-            "place": shown(self.place),
-            "a": self.a,
-            "b": self.b,
-            "legal": list(self.legal),
-            "taken": self.taken,
-            "plies": self.plies,
-        }
-
 
 @frozen(kw_only=True)
-class Comparison:
+class Comparison(JsonValue):
     """`a` and `b` are the verdicts on each sheet alone.
 
     `merged` has the moves of the likeliest legal game, and `text` is its transcript. If there is
@@ -126,14 +103,4 @@ class Comparison:
     # Internal: the two sheets lined up, with a row for each ply, whether they differ or not.
     rows: tuple[Difference, ...] = field(default=(), eq=False, repr=False)
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "a": self.a.to_dict(),
-            "b": self.b.to_dict(),
-            "differences": [difference.to_dict() for difference in self.differences],
-            "merged": None if self.merged is None else list(self.merged),
-            "unique": self.unique,
-            "failure": None if self.failure is None else shown(self.failure),
-            "exhaustive": self.is_exhaustive,
-            "warnings": [shown(warning) for warning in self.warnings],
-        }
+    JSON_KEYS = "a, b, differences, merged, unique, failure, is_exhaustive as exhaustive, warnings"

@@ -1,11 +1,11 @@
 """What `adjudicate` gives. The field names are the keys of `ruling` in the JSON."""
 
-from copy import deepcopy
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
-from attrs import asdict, field, frozen
+from attrs import field, frozen
 from attrs.converters import optional
 
+from referee.model.json_values import JsonValue
 from referee.model.kinds import Basis, ClaimResult, Fate, OpponentsChoice, RulingState
 from referee.model.messages import Words
 from referee.model.verdict import Finding, Proof, Verdict
@@ -23,7 +23,7 @@ class Withdrawal(NamedTuple):
 
 
 @frozen(kw_only=True)
-class LogEntry:
+class LogEntry(JsonValue):
     """A ruling's place in the log, and what has become of it. docs/verdicts.md has each field."""
 
     id: RulingId
@@ -38,10 +38,6 @@ class LogEntry:
     withdrawal_reason: str | None
     in_force: tuple[RulingId, ...]
 
-    def to_dict(self) -> dict[str, Any]:
-        lists = {key: list(value) for key, value in asdict(self).items() if type(value) is tuple}
-        return asdict(self) | lists | {"state": self.state.value}
-
 
 class SheetRow(NamedTuple):
     """One line of the printed ruling. With no `label`, it continues the line above."""
@@ -51,20 +47,18 @@ class SheetRow(NamedTuple):
 
 
 @frozen(kw_only=True)
-class Irregularity:
+class Irregularity(JsonValue):
     """An irregular move, and what the rules make of it."""
 
     finding: Finding
     fate: Fate = field(converter=Fate)
     decision: str
 
+    JSON_KEYS = "*finding, stands, fate, decision"
+
     @property
     def stands(self) -> bool:
         return self.fate is Fate.STANDS
-
-    def to_dict(self) -> dict[str, Any]:
-        own = {"stands": self.stands, "fate": self.fate.value, "decision": self.decision}
-        return self.finding.to_dict() | own
 
 
 class OwnBook(TypedDict):
@@ -128,7 +122,7 @@ class OtherEdition(TypedDict):
 
 
 @frozen(kw_only=True)
-class Ruling:
+class Ruling(JsonValue):
     """The full ruling on one game. docs/verdicts.md explains each field."""
 
     verdict: Verdict
@@ -155,26 +149,7 @@ class Ruling:
     sheet: tuple[SheetRow, ...] = field(default=(), eq=False, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
-        """The verdict with its `ruling`, as `adjudicate --format jsonl` prints it."""
-        ruling = {
-            "transcript_sha256": self.transcript_sha256,
-            "version": self.version,
-            "rule_book": self.rule_book,
-            "remedy": self.remedy,
-            "irregularities": [item.to_dict() for item in self.irregularities],
-            "set_ups": list(self.set_ups),
-            "plies": self.plies,
-            "result": self.result,
-            "result_basis": self.result_basis.value,
-            "result_reason": self.result_reason,
-            "winner": self.winner,
-            "winner_name": self.winner_name,
-            "claim": self.claim and self.claim.value,
-            "claim_details": self.claim_details,
-            "claim_proof": self.claim_proof and self.claim_proof.to_dict(),
-            "choice": self.choice and self.choice.value,
-            "arbiter": self.arbiter,
-            "other_editions": list(self.other_editions),
-            "logged": self.logged and self.logged.to_dict(),
-        }
-        return self.verdict.to_dict() | {"ruling": deepcopy(ruling)}
+        """Returns the verdict with its `ruling`, as `adjudicate --format jsonl` prints it."""
+        ruling = super().to_dict()
+        verdict: dict[str, Any] = ruling.pop("verdict")
+        return verdict | {"ruling": ruling}

@@ -1,18 +1,19 @@
 """What `solve` finds. The keys of `to_dict` are those of `--format jsonl`."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Final
+from typing import Final
 
 from attrs import field, frozen
 
-from referee.model.messages import Message, Words, shown, side_name
+from referee.model.json_values import JsonValue
+from referee.model.messages import Message, Words, side_name
 from referee.model.verdict import Outcome
 
 SOLVE_SECONDS: Final = 60.0
 
 
 @frozen(kw_only=True)
-class Solution:
+class Solution(JsonValue):
     """What follows from a position. If it is not `exact`, a `winner` of None says nothing.
 
     `winner` wins by force, draw rules aside, and `line` plays that out. `draw` is the first draw
@@ -36,25 +37,14 @@ class Solution:
     error: float | None = None
     simulated: int | None = None
 
+    JSON_KEYS = """
+        game, options, position, winner, exact, line, draw, odds, nobody, error, simulated,
+        words as reason
+    """
+
     @reason.default
     def _in_english(self) -> str:
         return str(self.words)
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "game": self.game,
-            "options": dict(self.options),
-            "position": self.position,
-            "winner": self.winner,
-            "exact": self.exact,
-            "line": list(self.line),
-            "draw": None if self.draw is None else self.draw.to_dict(),
-            "odds": None if self.odds is None else dict(self.odds),
-            "nobody": self.nobody,
-            "error": self.error,
-            "simulated": self.simulated,
-            "reason": shown(self.words),
-        }
 
 
 def forced_win(side: str, line: Sequence[str]) -> Solution:

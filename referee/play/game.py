@@ -13,6 +13,7 @@ from referee.judging.settings import GameName, checked_settings, named_book, pla
 from referee.judging.submissions import pick_game
 from referee.model import limits
 from referee.model.errors import NothingToUndo, RefereeError, Unreadable, UnreadableMove
+from referee.model.json_values import JsonValue
 from referee.model.kinds import Form, Prove, Status
 from referee.model.messages import Message
 from referee.model.verdict import Outcome
@@ -28,7 +29,7 @@ _ABOUT_THE_END = ("Result", "Termination", "PlyCount")
 
 
 @frozen
-class Preview:
+class Preview(JsonValue):
     """What a legal move does: the squares of the pieces that it takes, and the position after it.
 
     `move` is spelled as in `Game.legal_moves`. `position` is None if hidden facts leave it open.
@@ -37,10 +38,6 @@ class Preview:
     move: str
     victims: tuple[str, ...]
     position: str | None
-
-    def to_dict(self) -> dict[str, Any]:
-        """As `moves --format jsonl` prints it."""
-        return {"move": self.move, "victims": list(self.victims), "position": self.position}
 
 
 class Game:
