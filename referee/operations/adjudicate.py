@@ -141,7 +141,7 @@ def rule_on(
     Raises `RefereeError`, and logs nothing, if the request does not fit, or if the game's rulings
     are no longer those that the caller has `seen`.
     """
-    judgement = game.judged()
+    judgement = game.explained()
     profile = profile_of(judgement, game.location)
     while True:
         given = rulings_near(logbook, profile)
@@ -188,7 +188,7 @@ def rule_on_all(
 
 def preview_ruling(game: Submission, logbook: Logbook, others: Others) -> RulingSheet:
     """Gives the ruling on a game as it stands now. Nothing is logged."""
-    judgement = game.judged()
+    judgement = game.explained()
     profile = profile_of(judgement, game.location)
     in_force = in_force_on(profile, rulings_near(logbook, profile), others)
     sheet = ruling_sheet(adjudication_of(judgement, in_force=in_force))
@@ -270,7 +270,7 @@ def reopen(logbook: Logbook, reference: str) -> RulingSheet:
     logged, in_force, earlier = _find_among_others(logbook, reference)
     ruling = with_entry(with_numbers_of(earlier, ruling), logged, in_force)
     then = in_force_among((evolve(each, withdrawal=None) for each in earlier), logged.profile)
-    judgement = _with_doubts(logged.profile.game.proving(Prove.NONE).judged(), ruling.verdict)
+    judgement = _with_doubts(logged.profile.game.proving(Prove.NONE).explained(), ruling.verdict)
     sheet = RulingSheet(ruling, judgement.record, None, in_force)
     with suppress(RefereeError):
         today = adjudication_of(judgement, logged.request, then)

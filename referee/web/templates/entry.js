@@ -153,8 +153,8 @@ export async function entryScreen(fields) {
   // A sheet that is corrected and ruled on again takes the place of its earlier record.
   function rule({ text }) {
     const { logged } = sheet();
-    const fields = { text, made_from: logged ? [logged] : [] };
-    openText(fields, {}, ({ first }) => model.setLogged(first));
+    const sent = { text, made_from: logged ? [logged] : [] };
+    openText(sent, {}, ({ first }) => model.setLogged(first));
   }
 
   function onKey(event) {
