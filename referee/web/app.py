@@ -9,7 +9,7 @@ import uvicorn
 from fastapi import FastAPI, Request
 from fastapi.responses import JSONResponse
 
-from referee.model.errors import LogError, NotLogged, RefereeError
+from referee.model.errors import LogError, NotLogged, RefereeError, StalePage
 from referee.model.language import in_language
 from referee.model.messages import shown
 from referee.version import VERSION
@@ -22,7 +22,7 @@ from referee.web.server import Server
 from referee.web.workers import Unavailable
 
 _LAST_REQUEST_SECONDS = 5
-_STATUSES = {NotLogged: 404, LogError: 503, Unavailable: 503}
+_STATUSES = {NotLogged: 404, StalePage: 409, LogError: 503, Unavailable: 503}
 
 
 def create_app(log: Path, is_logging: bool, language: str | None, access: Access) -> FastAPI:
