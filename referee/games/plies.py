@@ -52,8 +52,6 @@ class Objection:
     conflict: tuple[int, ...] = ()
     # The text at `offset` cannot be read, but stands for one move.
     is_garbled_move: bool = False
-    # The limit that was passed is that of time.
-    is_timeout: bool = False
     # The error in a tag that was ignored. That is allowed only if the user named the game.
     broken_tag: Unreadable | None = None
 
@@ -104,7 +102,7 @@ class Replay(NamedTuple):
     `fault` is what stopped it, and `reached` the index of the written move at which it stopped.
     `history` has the plies that were played one by one, and `skims` the stretches that the fast
     loop played. Where facts are hidden, `is_final_certain` says whether every world that explains
-    the game ends in `final`.
+    the game ends in `final`. After a fault, the first branch has the `other_finals` of the rest.
     """
 
     rules: AnyRules
@@ -122,6 +120,7 @@ class Replay(NamedTuple):
     skims: tuple[Skim, ...] = ()
     forced_colours: Mapping[str, str] | None = None
     is_final_certain: bool = True
+    other_finals: tuple[Any, ...] = ()
     guesses: tuple[Guess, ...] = ()
 
     @property

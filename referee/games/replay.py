@@ -64,9 +64,12 @@ def replay_from(
     fault = None
     if refused is not None:
         fault = interpretation.moves.excused(walk.fault(branches[0], refused), index)
-    return [
+    replays = [
         walk.account(interpretation.moves, states[0], branch, fault, index) for branch in branches
     ]
+    if fault is not None and len(replays) > 1:
+        replays[0] = replays[0]._replace(other_finals=tuple([r.final for r in replays[1:]]))
+    return replays
 
 
 def reach(rules: AnyRules, moves: MoveSequence, state: Any, index: int, stop: int) -> int:

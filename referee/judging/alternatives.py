@@ -17,47 +17,68 @@ from referee.rules.book import RuleBook
 READING_DEPENDENT: Final = "reading-dependent"
 
 
-def with_alternatives(
-    transcript: Transcript, book: RuleBook, violation: Objection, seconds: float
-) -> Objection:
-    """The violation, with the options and variants that allow the move in `legal_under`.
+def is_foul(objection: Objection) -> bool:
+    """Is this a violation, or an error that would be one but for an unconfirmed option?"""
+    return objection.severity is Severity.VIOLATION or bool(objection.legal_under)
 
-    If one of those options is unconfirmed, the violation becomes an `unconfirmed-rule` error.
-    """
-    labels, unconfirmed = [], []
-    for option, label, other in book.other_options():
-        is_worth_replaying = may_reach(
-            transcript, other, None if violation.ply is None else violation.ply.number
-        )
-        replay = attempt(transcript, other, seconds) if is_worth_replaying else None
-        if replay is None:
-            continue
-        is_whole = _is_legal(transcript, replay)
-        if is_whole or (violation.ply is not None and replay.plies >= violation.ply.number):
-            # Renumbering the board excuses almost any move or two, so that needs a whole game.
-            if book.renames_squares(other) and (
-                replay.fault is not None or transcript.start_position() is not None
-            ):
-                continue
-            labels.append(label)
-            if not option.confirmed:
-                unconfirmed.append(label)
+
+def try_unconfirmed_options(
+    transcript: Transcript, book: RuleBook, objection: Objection, seconds: float
+) -> Objection:
+    """Turns a violation into an `unconfirmed-rule` error if an unconfirmed option allows it."""
+    if objection.severity is not Severity.VIOLATION:
+        return objection
+    labels = tuple(
+        label
+        for option, label, other in book.other_options()
+        if not option.confirmed and _option_allows(transcript, book, other, objection, seconds)
+    )
+    if not labels:
+        return objection
+    message = Message(
+        "{reason} ({rule}); but that rests on an unconfirmed fact, "
+        "and the move is legal with {option}",
+        reason=objection.message,
+        rule=objection.rule,
+        option=Citation(labels[0]),
+    )
+    doubt = evolve(objection, severity=Severity.ERROR, rule="unconfirmed-rule", message=message)
+    return evolve(doubt, legal_under=labels)
+
+
+def name_alternatives(
+    transcript: Transcript, book: RuleBook, objection: Objection, seconds: float
+) -> Objection:
+    """Adds the confirmed options and the variants that allow a foul to its `legal_under`."""
+    if not is_foul(objection):
+        return objection
+    labels = [
+        label
+        for option, label, other in book.other_options()
+        if label in objection.legal_under
+        or (option.confirmed and _option_allows(transcript, book, other, objection, seconds))
+    ]
     for other in siblings(book.engine):
         if other.is_variant and other.spec != book.spec and may_reach(transcript, other, None):
             replay = attempt(transcript, other, seconds)
             if replay is not None and _is_legal(transcript, replay):
                 labels.append(f"game={other.id}")
-    violation = evolve(violation, legal_under=tuple(labels))
-    if not unconfirmed:
-        return violation
-    message = Message(
-        "{reason} ({rule}); but that rests on an unconfirmed fact, "
-        "and the move is legal with {option}",
-        reason=violation.message,
-        rule=violation.rule,
-        option=Citation(unconfirmed[0]),
-    )
-    return evolve(violation, severity=Severity.ERROR, rule="unconfirmed-rule", message=message)
+    return evolve(objection, legal_under=tuple(labels)) if labels else objection
+
+
+def _option_allows(
+    transcript: Transcript, book: RuleBook, other: RuleBook, foul: Objection, seconds: float
+) -> bool:
+    """Is the game rid of the foul under `other`, which is `book` with one option changed?"""
+    ply = None if foul.ply is None else foul.ply.number
+    replay = attempt(transcript, other, seconds) if may_reach(transcript, other, ply) else None
+    if replay is None:
+        return False
+    # Renumbering the board excuses almost any move or two, so that needs a whole game.
+    is_whole = replay.fault is None and transcript.start_position() is None
+    if book.renames_squares(other) and not is_whole:
+        return False
+    return _is_legal(transcript, replay) or (ply is not None and replay.plies >= ply)
 
 
 def option_dependent_notes(

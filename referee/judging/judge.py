@@ -1,20 +1,38 @@
-"""Judges one transcript: chooses the rule book, replays the moves, and has Z3 check a foul."""
+"""Judges one transcript in three stages: replay, explain and prove.
+
+`replay_game` chooses the rule book, plays the moves, and finds the status and the result.
+`explain_game` adds what other options and variants make of the game, and changes neither.
+`prove_game` has Z3 check the engine, and changes them only if it finds a bug. `judge` runs all
+three. A caller that needs less stops sooner.
+
+>>> transcript = Transcript(Record('[GameType "20"] 1. 32-28 19-23 2. 37-32 *'))
+>>> replayed = replay_game(transcript, Settings(), FileStart())
+>>> replayed.status.value, replayed.objections[0].rule, replayed.objections[0].proof
+('illegal', 'capture-required', None)
+>>> proof = prove_game(explain_game(replayed)).objections[0].proof
+>>> proof.result.value, proof.witness
+('confirmed', '28x19')
+
+No stage raises: bad input, a timeout or a bug becomes the judgement's `failure`.
+"""
 
 import traceback
 from functools import partial
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
-from referee.games.plies import Interpretation, Objection, Replay, require_sound_tags
+from referee.games.plies import Objection, Replay, require_sound_tags
 from referee.judging.alternatives import (
     READING_DEPENDENT,
+    is_foul,
+    name_alternatives,
     option_dependent_notes,
-    with_alternatives,
+    try_unconfirmed_options,
 )
 from referee.judging.choice import GameChoice, chosen_game, with_dated_edition, with_options
 from referee.judging.clocks.flags import clock_objections
 from referee.judging.clocks.screening import clocks_need_a_look
 from referee.judging.detection import Detection, FileStart, detect
-from referee.judging.findings import in_order, notation_objections, status_of
+from referee.judging.findings import notation_objections
 from referee.judging.guesses import weigh_guesses
 from referee.judging.judgement import Judgement
 from referee.judging.misnamed import misnamed_moves
@@ -33,6 +51,9 @@ from referee.notation.pdn.lexicon import may_open_a_game
 from referee.notation.transcript import Transcript
 from referee.rules.book import RuleBook, date_of
 
+if TYPE_CHECKING:
+    from referee.judging.proving import Audit
+
 _CLOCK_RULES: Final = frozenset({"clock-inconsistent", "flag-fall"})
 
 
@@ -43,22 +64,28 @@ def judge(
     file: str = "-",
     history: bool = False,
 ) -> Judgement:
-    """Returns the judgement. Bad input, a timeout or a bug becomes an objection, and is not raised.
+    """Runs all three stages. With `history`, the replay keeps every ply."""
+    return prove_game(explain_game(replay_game(transcript, settings, file_start, file, history)))
 
-    With `history`, the replay keeps every ply.
-    """
+
+def replay_game(
+    transcript: Transcript,
+    settings: Settings,
+    file_start: FileStart,
+    file: str = "-",
+    history: bool = False,
+) -> Judgement:
+    """Runs the first stage, which finds every fault. With `history`, the replay keeps every ply."""
     choice: GameChoice | None = None
-    replay: Replay | None = None
-    candidates: tuple[str, ...] = ()
-    proved_plies: int | None = None
     history = history or settings.prove is Prove.ALL
     try:
         transcript = file_start.renumbered(transcript, settings)
         choice, detection = _choose(transcript, settings, file_start)
         transcript = transcript.in_form(choice.book.FORM)
+        known = None
         if detection is not None and choice.book is detection.book and not history:
-            replay = detection.replay
-        replay = _replayed(transcript, choice, settings, history, replay)
+            known = detection.replay
+        replay = _replayed(transcript, choice, settings, history, known)
         if detection is not None and detection.replay is not None and detection.replay.guesses:
             replay = replay._replace(guesses=detection.replay.guesses)
         replayer = partial(_replayed_otherwise, settings, file_start, history)
@@ -67,32 +94,66 @@ def judge(
             transcript = reading
             choice, detection = _choose(transcript, settings, file_start)
         objections += _objections(transcript, choice, replay, detection, settings)
-        if READING_DEPENDENT in choice.book.rules and READING_DEPENDENT not in settings.ignore:
-            objections += option_dependent_notes(transcript, replay, settings.proof_seconds)
-        if objections or history:
-            objections, proved_plies = _double_checked(transcript, replay, objections, settings)
         candidates = () if detection is None else detection.candidates
+        judgement = Judgement(
+            transcript, file, settings, choice, replay, Status.LEGAL, (), candidates, None, None
+        )
+        if not objections:
+            return judgement
+        book, seconds = replay.rules.book, settings.proof_seconds
+        return judgement.with_objections(
+            [try_unconfirmed_options(transcript, book, o, seconds) for o in objections]
+        )
     except (Exception, OutOfTime) as error:
-        # Even a bug costs only this game its verdict, and not the games after it.
-        replay, objections = None, [_as_objection(error)]
-        if choice is not None:
-            objections += _partial_rules(transcript, choice.book)
-    status = Status.LEGAL
-    if objections:
-        kept = [o for o in objections if o.severity.is_fault or o.rule not in settings.ignore]
-        objections = in_order(transcript, kept)
-        status = status_of(objections)
-    return Judgement(
-        transcript,
-        file,
-        settings,
-        None if status is Status.UNREADABLE else choice,
-        replay,
-        status,
-        tuple(objections),
-        candidates,
-        proved_plies,
-    )
+        return _record_failure(error, transcript, file, settings, choice)
+
+
+def explain_game(judgement: Judgement) -> Judgement:
+    """Runs the second stage, which tries the game under other options and variants.
+
+    Each foul gets its `legal_under`. Where a book's source is vague, a legal game gets a note on
+    each option under which it is not legal.
+    """
+    replay, transcript, settings = judgement.replay, judgement.transcript, judgement.settings
+    if replay is None:
+        return judgement
+    book, objections, seconds = replay.rules.book, judgement.objections, settings.proof_seconds
+    is_vague = READING_DEPENDENT in book.rules and READING_DEPENDENT not in settings.ignore
+    if not is_vague and not any(is_foul(o) for o in objections):
+        return judgement
+    try:
+        explained = [name_alternatives(transcript, book, o, seconds) for o in objections]
+        notes = option_dependent_notes(transcript, replay, seconds) if is_vague else []
+        return judgement.with_objections(explained + notes)
+    except (Exception, OutOfTime) as error:
+        return _record_failure(error, transcript, judgement.file, settings, judgement.choice)
+
+
+def prove_game(judgement: Judgement, audit: "Audit | None" = None) -> Judgement:
+    """Runs the third stage, in which the careful replay and then Z3 check the engine.
+
+    Z3 checks what the settings ask for. Given an `audit`, it follows the game from the start in
+    that audit, which the caller can then take further. The judgement must then have its history.
+    """
+    replay, settings, objections = judgement.replay, judgement.settings, judgement.objections
+    is_whole = audit is not None or settings.prove is Prove.ALL
+    if replay is None or not (is_whole or objections):
+        return judgement
+    try:
+        if (is_whole or any(is_foul(o) for o in objections)) and not replay.rules.has_hidden_facts:
+            mismatch = careful_mismatch(replay, Scope.GAME if is_whole else Scope.MOVE)
+            if mismatch is not None:
+                disputed = judgement.with_objections(without_disputed([*objections, mismatch]))
+                return disputed._replace(proved_plies=0 if is_whole else None)
+        if settings.prove is Prove.NONE or not (is_whole or any(o.needs_proof for o in objections)):
+            return judgement
+        # Z3 and the formal statements load only when there is something to prove.
+        from referee.judging.proving import prove_objections
+
+        return prove_objections(judgement, replay, audit)
+    except (Exception, OutOfTime) as error:
+        transcript = judgement.transcript
+        return _record_failure(error, transcript, judgement.file, settings, judgement.choice)
 
 
 def judge_text(
@@ -107,8 +168,14 @@ def judge_text(
     return judge(Transcript(Record(text), annotated=True), settings, FileStart(), history=history)
 
 
+def replay_text(text: str, book: RuleBook, history: bool = False) -> Judgement:
+    """Runs only the first stage of `judge_text`."""
+    transcript = Transcript(Record(text), annotated=True)
+    return replay_game(transcript, Settings().under(book), FileStart(), history=history)
+
+
 def replay_with_history(judgement: Judgement) -> Replay | None:
-    """The judgement's replay with every ply kept. The game is replayed again if necessary."""
+    """Returns the judgement's replay with every ply kept, replaying the game if necessary."""
     replay, choice = judgement.replay, judgement.choice
     if replay is None or choice is None:
         return replay
@@ -237,55 +304,31 @@ def _partial_rules(transcript: Transcript, book: RuleBook) -> list[Objection]:
     return [Objection(Severity.NOTE, "partial-rules", statement, tag="Game")]
 
 
-def _double_checked(
-    transcript: Transcript, replay: Replay, objections: list[Objection], settings: Settings
-) -> tuple[list[Objection], int | None]:
-    """Tries each violation under other options, and checks it by the careful replay and by Z3.
-
-    Returns the objections and, if every move is to be proved, how many plies were.
-    """
-    weighed = [
-        with_alternatives(transcript, replay.rules.book, objection, settings.proof_seconds)
-        if objection.severity is Severity.VIOLATION
-        else objection
-        for objection in objections
-    ]
-    proves_all = settings.prove is Prove.ALL
-    needs_check = proves_all or any(o.severity is Severity.VIOLATION for o in objections)
-    if needs_check and not replay.rules.has_hidden_facts:
-        interpretation = Interpretation(replay.rules, replay.start, replay.moves)
-        mismatch = careful_mismatch(
-            interpretation, replay, Scope.GAME if proves_all else Scope.MOVE
-        )
-        if mismatch is not None:
-            return without_disputed([*weighed, mismatch]), 0 if proves_all else None
-    return _proved(transcript, replay, weighed, settings)
-
-
-def _proved(
-    transcript: Transcript, replay: Replay, objections: list[Objection], settings: Settings
-) -> tuple[list[Objection], int | None]:
-    needs_check = settings.prove is Prove.ALL or any(o.needs_proof for o in objections)
-    if not needs_check or settings.prove is Prove.NONE:
-        return objections, None
-    # Z3 and the formal statements load only when there is something to prove.
-    from referee.judging.proving import proved
-
-    return proved(transcript, replay, objections, settings)
+def _record_failure(
+    error: BaseException,
+    transcript: Transcript,
+    file: str,
+    settings: Settings,
+    choice: GameChoice | None,
+) -> Judgement:
+    """Returns the judgement that an error leaves, so that even a bug costs only this one game."""
+    objections = [_as_objection(error)]
+    if choice is not None:
+        objections += _partial_rules(transcript, choice.book)
+    failure = error.with_traceback(None)
+    failed = Judgement(
+        transcript, file, settings, choice, None, Status.UNREADABLE, (), (), None, failure
+    )
+    return failed.with_objections(objections)
 
 
 def _as_objection(error: BaseException) -> Objection:
     if isinstance(error, OutOfTime):
         late = Message("the captures of this game could not be searched in the time allowed")
-        return Objection(Severity.ERROR, "limit", late, is_timeout=True)
+        return Objection(Severity.ERROR, "limit", late)
     if isinstance(error, Unreadable):
         return Objection(
-            Severity.ERROR,
-            error.rule,
-            error.message,
-            offset=error.offset,
-            tag=error.tag,
-            is_garbled_move=isinstance(error, GarbledMove),
+            Severity.ERROR, error.rule, error.message, offset=error.offset, tag=error.tag
         )
     message = Message(
         "a bug in referee, please report it: {error} in {function}",

@@ -8,9 +8,10 @@ from attrs import Factory, define
 from referee.games.plies import Objection, Replay
 from referee.games.protocol import AnyRules
 from referee.judging.choice import GameChoice
-from referee.judging.findings import finding, numbering_of, outcome_of
+from referee.judging.findings import finding, in_order, numbering_of, outcome_of, status_of
 from referee.judging.results import recorded_forfeit, standing_result
 from referee.judging.settings import Settings
+from referee.model.errors import GarbledMove
 from referee.model.kinds import Form, Status
 from referee.model.numbering import Numbering, has_moment
 from referee.model.verdict import Finding, Outcome, Verdict
@@ -24,7 +25,8 @@ from referee.version import VERSION
 class Judgement(NamedTuple):
     """A judged game. `verdict()` gives its public part.
 
-    `choice` is None if the game is unreadable, and `replay` if no move could be tried.
+    `choice` is None if the game is unreadable, and `replay` if no move could be tried. `failure` is
+    the error that cut the judging short, if one did.
     """
 
     transcript: Transcript
@@ -36,6 +38,25 @@ class Judgement(NamedTuple):
     objections: tuple[Objection, ...]
     candidates: tuple[str, ...]
     proved_plies: int | None
+    failure: BaseException | None
+
+    def with_objections(self, objections: list[Objection]) -> "Judgement":
+        """Returns the judgement with these objections, less the ignored ones, and their status."""
+        ignored = self.settings.ignore
+        kept = [o for o in objections if o.severity.is_fault or o.rule not in ignored]
+        status = status_of(kept)
+        return self._replace(
+            choice=None if status is Status.UNREADABLE else self.choice,
+            status=status,
+            objections=tuple(in_order(self.transcript, kept)),
+        )
+
+    def find_garbled_move(self) -> int | None:
+        """Returns the offset of the text that stopped the game, if it stands for just one move."""
+        if isinstance(self.failure, GarbledMove):
+            return self.failure.offset
+        fault = None if self.replay is None else self.replay.fault
+        return fault.offset if fault is not None and fault.rule == "syntax" else None
 
     @property
     def record(self) -> Record:

@@ -1,27 +1,26 @@
 """Has Z3 check the engine's rulings: on a game, on a claim, or on a single move."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import reduce
 from typing import Any
 
 from attrs import evolve
 
-from referee.games.plies import Interpretation, Objection, Ply, Replay, WrittenMove
+from referee.games.plies import Objection, Ply, Replay, WrittenMove
 from referee.games.protocol import AnyRules
 from referee.games.registry import family_of
 from referee.games.replay import objection_to, plies_of
-from referee.judging.findings import in_order, status_of
 from referee.judging.judgement import Judgement
-from referee.judging.replaying import careful_mismatch, without_disputed
-from referee.judging.settings import Settings
+from referee.judging.replaying import without_disputed
 from referee.model.deadline import OutOfTime
 from referee.model.kinds import ProofResult, Prove, Scope, Severity
 from referee.model.messages import Message, Words, and_list, player_name
 from referee.model.verdict import Proof
 from referee.notation.fen import after_setup
 from referee.notation.transcript import Transcript
-from referee.proof.game_prover import Counted, Disagreement, GameProver, ProvedPly
+from referee.proof.game_prover import Counted, Disagreement, GameProver, ProvedPly, reached_by
 from referee.proof.smt import End
 from referee.proof.statement import Statement
 
@@ -37,7 +36,8 @@ class Audit:
     """Z3's check of a game, a step at a time. Call `start` or `assume` first.
 
     `objections` collects the timeouts and disagreements. After a timeout the audit goes on from the
-    engine's position, at the scope `move`. After a disagreement it checks nothing more.
+    engine's position, at the scope `move`. After a disagreement it checks nothing more. It
+    `is_cut_short` if the engine itself ran out of time, and then cannot go on.
     """
 
     def __init__(self, rules: AnyRules, seconds: float, is_certifying: bool = False) -> None:
@@ -45,6 +45,7 @@ class Audit:
         self.prover = GameProver(statement_of(rules), seconds, is_certifying)
         self.scope = Scope.MOVE
         self.proved_plies = 0
+        self.is_cut_short = False
         self.objections: list[Objection] = []
         self.refused: ProvedPly | None = None
         self.end: End | None = None
@@ -78,6 +79,24 @@ class Audit:
         for ply in plies:
             if self.disagreement is None:
                 self.advance(ply)
+
+    def rewind(self, plies: int) -> "Audit | None":
+        """Returns a new audit with only the first `plies` plies, or None unless all is proved."""
+        prover = self.prover
+        counts = range(1, len(prover.steps) + 1)
+        steps = bisect_left(counts, plies, key=prover.plies_in) + 1
+        if self.objections or self.is_cut_short or steps > len(prover.steps):
+            return None
+        earlier = Audit(self.rules, prover.seconds)
+        earlier.proved_plies = plies
+        earlier.scope, earlier.prover.steps = Scope.GAME, prover.steps[:steps]
+        last = prover.steps[steps - 1]
+        earlier.prover.position = last.position or {}
+        if isinstance(last, ProvedPly) and last.is_regular:
+            earlier.prover.possible = reached_by(last.answers)
+        else:
+            earlier.prover.possible = [earlier.prover.position]
+        return earlier
 
     def forget_set_ups(self) -> None:
         """Drops the remaining set-ups, because the next move is not the one in the record."""
@@ -246,124 +265,104 @@ def _draw(ply: int | None, rules: tuple[str, ...]) -> Words:
     return Message("a draw arises at ply {ply} ({rules})", ply=ply, rules=and_list(rules))
 
 
-def proved(
-    transcript: Transcript, replay: Replay, objections: list[Objection], settings: Settings
-) -> tuple[list[Objection], int | None]:
-    """The objections with their proofs and, if every move is to be proved, how many were."""
-    count = 0 if settings.prove is Prove.ALL else None
-    try:
-        if settings.prove is Prove.ALL and not replay.rules.has_hidden_facts:
-            return proved_in_full(transcript, replay, objections, settings.proof_seconds)
+def open_audit(judgement: Judgement) -> Audit | None:
+    """Returns a new audit for a game, or None if no proof is wanted or its facts are hidden."""
+    replay, settings = judgement.replay, judgement.settings
+    if replay is None or settings.prove is Prove.NONE or replay.rules.has_hidden_facts:
+        return None
+    return Audit(replay.rules, settings.proof_seconds)
+
+
+def prove_objections(judgement: Judgement, replay: Replay, audit: Audit | None) -> Judgement:
+    """Returns the judgement with its proofs. In an `audit`, Z3 follows the game from its start."""
+    objections, proves_all = judgement.objections, judgement.settings.prove is Prove.ALL
+    audit = audit or (open_audit(judgement) if proves_all else None)
+    if audit is None:
+        seconds = judgement.settings.proof_seconds
+        results = [_prove_alone(replay, o, seconds) if o.needs_proof else o for o in objections]
+        judgement = judgement.with_objections(without_disputed(results))
         # Where facts are hidden, Z3 has judged each line already.
-        count = replay.plies if settings.prove is Prove.ALL else None
-        return proved_alone(replay, objections, settings.proof_seconds), count
+        return judgement._replace(proved_plies=replay.plies) if proves_all else judgement
+    audit.start(judgement.transcript, replay)
+    results = _prove_along(audit, replay, replay.history, objections)
+    # Unless every move is to be proved, a proof's scope is enough to show a timeout on the way.
+    results += [
+        o for o in audit.objections if o not in results and (proves_all or o.severity.is_fault)
+    ]
+    proved = judgement.with_objections(without_disputed(results))
+    return proved._replace(proved_plies=audit.proved_plies)
+
+
+def prove_later_fouls(
+    audit: Audit, last: Replay, plies: Sequence[Ply], fouls: Sequence[Objection]
+) -> list[Objection]:
+    """Takes an audit on past a foul that stands, and returns the later `fouls` with their proofs.
+
+    `plies` lead from that foul to the end of `last`. If Z3 disputes a step on the way, the list
+    stops there, with that dispute.
+    """
+    results = _prove_along(audit, last, plies, fouls)
+    dispute = audit.disagreement
+    if dispute is None:
+        return results
+    return [*(foul for foul in results if foul.proof is not None and foul is not dispute), dispute]
+
+
+def _prove_alone(replay: Replay, objection: Objection, seconds: float) -> Objection:
+    """Returns the objection with its proof in the position that the engine gives."""
+    audit = Audit(replay.rules, seconds)
+    audit.assume(replay.final if objection.ply is None else objection.ply.before)
+    try:
+        return _proved(audit, objection, replay.final)
     except OutOfTime:
         # Z3 left no time for a question that the proof puts to the engine. The ruling stands.
-        audit = Audit(replay.rules, settings.proof_seconds)
-        return [audit.unproved(o) if o.needs_proof else o for o in objections], count
+        return audit.unproved(objection)
 
 
-def proved_alone(
-    replay: Replay, objections: Sequence[Objection], seconds: float
+def _prove_along(
+    audit: Audit, last: Replay, plies: Sequence[Ply], objections: Sequence[Objection]
 ) -> list[Objection]:
-    """The objections with their proofs, each in the position that the engine gives."""
-    results = []
-    for objection in objections:
-        if objection.needs_proof:
-            audit = Audit(replay.rules, seconds)
-            audit.assume(replay.final if objection.ply is None else objection.ply.before)
-            objection = _proved(audit, objection, replay.final)
-        results.append(objection)
-    return without_disputed(results)
+    """Follows the plies to the end of `last`, and returns the objections with their proofs.
 
-
-def proved_from_start(
-    transcript: Transcript,
-    replay: Replay,
-    history: Sequence[Ply],
-    objections: Sequence[Objection],
-    seconds: float,
-) -> tuple[list[Objection], Audit]:
-    """Follows the game from its start. Returns the objections with their proofs, and the audit.
-
-    `history` leads from the start to the end of `replay`, and may have fouls that stand. The
-    objections keep their order. Timeouts and disagreements at other steps are in the audit.
+    Timeouts and disagreements at other steps are left in the audit.
     """
-    audit, results = Audit(replay.rules, seconds), list(objections)
+    results, end = list(objections), last.plies + 1
     by_ply: dict[int, list[int]] = {}
     for place, objection in enumerate(objections):
         if objection.needs_proof:
-            number = len(history) + 1 if objection.ply is None else objection.ply.number
-            by_ply.setdefault(number, []).append(place)
-    audit.start(transcript, replay)
-    for ply in (*history, None):
-        state = replay.final if ply is None else ply.before
-        if audit.disagreement is None:
-            audit.arrive(state, ply)
-        for place in by_ply.get(len(history) + 1 if ply is None else ply.number, ()):
+            by_ply.setdefault(objection.ply.number if objection.ply else end, []).append(place)
+    if not audit.is_cut_short:
+        with suppress(OutOfTime):
+            for ply in (*plies, None):
+                state = last.final if ply is None else ply.before
+                if audit.disagreement is None:
+                    audit.arrive(state, ply)
+                for place in by_ply.get(end if ply is None else ply.number, ()):
+                    if audit.disagreement is None:
+                        results[place] = _proved(audit, objections[place], state)
+                if audit.disagreement is None and ply is not None:
+                    audit.advance(ply)
             if audit.disagreement is None:
-                results[place] = _proved(audit, objections[place], state)
-        if audit.disagreement is None and ply is not None:
-            audit.advance(ply)
-    if audit.disagreement is None:
-        audit.check_ending(replay.final)
-        audit.check_first_draw(replay.final)
-    return results, audit
+                audit.check_ending(last.final)
+                audit.check_first_draw(last.final)
+            return results
+    audit.is_cut_short = True
+    return [audit.unproved(o) if o.needs_proof else o for o in results]
 
 
-def proved_in_full(
-    transcript: Transcript, replay: Replay, objections: Sequence[Objection], seconds: float
-) -> tuple[list[Objection], int]:
-    """The objections with their proofs, then any that Z3 adds; and how many plies it confirmed."""
-    results, audit = proved_from_start(transcript, replay, replay.history, objections, seconds)
-    results += [objection for objection in audit.objections if objection not in results]
-    return without_disputed(results), audit.proved_plies
-
-
-def at_game_scope(judgement: Judgement) -> Judgement:
-    """The judgement with its proofs redone from the first move. It must have its history."""
-    replay, settings, transcript = judgement.replay, judgement.settings, judgement.transcript
-    if replay is None or settings.prove is not Prove.VIOLATIONS or replay.rules.has_hidden_facts:
-        return judgement
-    disputes = [o for o in judgement.objections if o.rule == "proof-disagrees"]
-    objections = [_without_confirmation(o) for o in judgement.objections if o not in disputes]
-    if disputes and replay.fault is not None:
-        objections.append(replay.fault)
-    mismatch = careful_mismatch(
-        Interpretation(replay.rules, replay.start, replay.moves), replay, Scope.GAME
-    )
-    count = 0
-    if mismatch is None:
-        objections, count = proved_in_full(transcript, replay, objections, settings.proof_seconds)
-    # A proof's scope already says that Z3 ran out of time on the way.
-    objections = [objection for objection in objections if objection.rule != "proof-timeout"]
-    objections = without_disputed([*objections, *filter(None, [mismatch]), *disputes])
-    ordered = tuple(in_order(transcript, objections))
-    return judgement._replace(objections=ordered, status=status_of(objections), proved_plies=count)
-
-
-def audit_claim(
-    audit: Audit,
-    transcript: Transcript,
-    replay: Replay,
-    history: Sequence[Ply],
-    announced: str | None,
-    met: Collection[str],
-) -> Proof:
-    """The proof of a claim after `history`, where the engine finds the draw rules `met`.
+def audit_claim(audit: Audit, state: Any, announced: str | None, met: Collection[str]) -> Proof:
+    """Returns the proof of a claim in the audit's last `state`. The engine finds `met` there.
 
     The proof's core has the rules that Z3 finds met, or else why the claim is void: the rule that
     the announced move breaks, or the one that has ended the game.
     """
-    rules, state = replay.rules, history[-1].after if history else replay.start
-    audit.start(transcript, replay)
-    audit.follow(history)
+    rules, played = audit.rules, audit.proved_plies
     if announced is not None and audit.disagreement is None:
         audit.forget_set_ups()
         written = WrittenMove(rules.parse(announced), announced, -1)
-        plies = plies_of(rules, state, written, len(history))
+        plies = plies_of(rules, state, written, played)
         if not plies:
-            foul = _proved(audit, objection_to(rules, state, written, len(history)), state)
+            foul = _proved(audit, objection_to(rules, state, written, played), state)
             return foul.proof or audit.proof(ProofResult.TIMEOUT)
         audit.advance(plies[0])
         state = plies[0].after
@@ -376,39 +375,6 @@ def audit_claim(
         return failed.proof
     core = [audit.end.rule] if audit.end else audit.counted[-1].met if audit.counted else ()
     return audit.proof(ProofResult.CONFIRMED, core)
-
-
-def proved_past_fouls(
-    judgement: Judgement, last: Replay, history: Sequence[Ply], fouls: Sequence[Objection]
-) -> list[Objection]:
-    """The fouls of a game that went on past some of them, each with its proof from the start.
-
-    `last` is the replay after the last one that stands. If Z3 disputes a step on the way, the
-    list stops there, with that dispute.
-    """
-    replay, settings = judgement.replay, judgement.settings
-    if replay is None or settings.prove is Prove.NONE:
-        return list(fouls)
-    whole = last._replace(start=replay.start)
-    reopened = [_without_confirmation(foul) for foul in fouls]
-    results, audit = proved_from_start(
-        judgement.transcript, whole, history, reopened, settings.proof_seconds
-    )
-    dispute = audit.disagreement
-    if dispute is None:
-        return results
-    return [*(foul for foul in results if foul.proof is not None and foul is not dispute), dispute]
-
-
-def proved_claim(
-    judgement: Judgement, history: Sequence[Ply], announced: str | None, met: Collection[str]
-) -> Proof | None:
-    """As `audit_claim`. None if the settings ask for no proof, or facts are hidden."""
-    replay, settings = judgement.replay, judgement.settings
-    if replay is None or settings.prove is Prove.NONE or replay.rules.has_hidden_facts:
-        return None
-    audit = Audit(replay.rules, settings.proof_seconds)
-    return audit_claim(audit, judgement.transcript, replay, history, announced, met)
 
 
 def check_move(rules: AnyRules, state: Any, move: Any, seconds: float) -> tuple[str, Proof]:
@@ -454,8 +420,3 @@ def _proof_from(audit: Audit, known: int = 0) -> Proof:
         if objection.proof is not None:
             return objection.proof
     return audit.proof(ProofResult.CONFIRMED, [] if audit.end is None else [audit.end.rule])
-
-
-def _without_confirmation(objection: Objection) -> Objection:
-    is_confirmed = objection.proof is not None and objection.proof.result is ProofResult.CONFIRMED
-    return evolve(objection, proof=None) if is_confirmed else objection

@@ -79,14 +79,12 @@ def may_reach(transcript: Transcript, book: RuleBook, plies: int | None) -> bool
     return False
 
 
-def careful_mismatch(
-    interpretation: Interpretation, known: Replay | None = None, scope: Scope = Scope.MOVE
-) -> Objection | None:
-    """An error if the fast replay, which skims, differs from the careful one, which does not.
+def careful_mismatch(known: Replay, scope: Scope) -> Objection | None:
+    """Returns an error if the fast replay, which skims, differs from the careful one.
 
-    `known` is either of them, if it has been made already.
+    `known` is either of them, and the other is made here.
     """
-    known = known or replay(interpretation)[0]
+    interpretation = Interpretation(known.rules, known.start, known.moves)
     is_careful = len(known.history) == known.plies
     if not is_careful and any(
         _ends_alike(end, known) for end in unskimmed_branches(interpretation)

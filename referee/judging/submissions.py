@@ -7,7 +7,7 @@ from typing import NamedTuple
 from attrs import evolve
 
 from referee.judging.detection import FileStart
-from referee.judging.judge import judge
+from referee.judging.judge import explain_game, judge, replay_game
 from referee.judging.judgement import Judgement
 from referee.judging.settings import Settings
 from referee.model.deadline import time_limit
@@ -35,12 +35,13 @@ class Submission(NamedTuple):
     location: str | None = None
 
     def replayed(self, in_full: bool = True) -> Judgement:
-        """Judges the game for its status, moves and result."""
-        return self.proving(Prove.NONE).judged(in_full)
+        """Runs the first stage of `judged`, which is enough for the status, moves and result."""
+        transcript = Transcript(self.record, annotated=in_full)
+        return replay_game(transcript, self.settings, self.file_start, self.file, history=in_full)
 
     def explained(self) -> Judgement:
-        """Judges the game for a ruling."""
-        return self.judged()
+        """Runs the first two stages of `judged`. A ruling runs the third itself."""
+        return explain_game(self.replayed())
 
     def judged(self, in_full: bool = True) -> Judgement:
         """Judges the game. `in_full` keeps every ply and comment, for a ruling or a page."""

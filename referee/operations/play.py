@@ -20,7 +20,7 @@ Refusal = IllegalMove | AmbiguousMove | UnreadableMove
 
 def game_after(game: Submission, plies: int | None) -> Game:
     """A transcript's game after so many plies, or all. Raises as `Game.from_text` does."""
-    return replayed(played_in(game.judged(), plies), None)
+    return replayed(played_in(game.replayed(), plies), None)
 
 
 def draw_board(game: Game) -> list[str]:

@@ -13,7 +13,7 @@ from referee.games.pdn_moves import renamed, shortest_form
 from referee.games.plies import Replay
 from referee.games.protocol import AnyRules
 from referee.judging.detection import FileStart
-from referee.judging.judge import judge
+from referee.judging.judge import explain_game, prove_game, replay_game
 from referee.judging.judgement import Judgement
 from referee.model.deadline import check_time
 from referee.model.errors import Unreadable
@@ -38,13 +38,17 @@ def judge_rewritten(
     judgement: Judgement, text: str, history: bool = True, prove: Prove = Prove.NONE
 ) -> Judgement:
     """Judges an edited text in this game's place, under the same rules and square numbers."""
+    return prove_game(explain_game(_replay_rewritten(judgement, text, history, prove)))
+
+
+def _replay_rewritten(judgement: Judgement, text: str, history: bool, prove: Prove) -> Judgement:
     settings = evolve(judgement.settings, prove=prove)
     if judgement.book is not None:
         settings = settings.under(judgement.book)
     transcript = Transcript(Record(text, *judgement.record.fields()[1:5]), annotated=True)
     if judgement.transcript.from_zero is not None:
         transcript = transcript.counted_from_zero(judgement.transcript.from_zero)
-    return judge(transcript, settings, FileStart(), judgement.file, history=history)
+    return replay_game(transcript, settings, FileStart(), judgement.file, history=history)
 
 
 def blank_out_gaps(judgement: Judgement) -> Judgement:
@@ -66,9 +70,9 @@ def _blanked_text(judgement: Judgement) -> str:
         entries = judgement.entries()
     except Unreadable:
         return text
-    garbled = {objection.offset for objection in judgement.objections if objection.is_garbled_move}
+    garbled = judgement.find_garbled_move()
     for entry in entries:
-        is_gap = entry.kind is EntryKind.GAP or (entry.is_ply and entry.start in garbled)
+        is_gap = entry.kind is EntryKind.GAP or (entry.is_ply and entry.start == garbled)
         if is_gap and (not is_pdn or any(char.isalnum() for char in entry.text)):
             # In a move list, a number that is left alone on its line would be garbled too.
             start = entry.label.start if entry.label and not is_pdn else entry.start
@@ -199,7 +203,7 @@ class Draft(ABC):
         check_time()
         if self._passes_over_a_gap(corrections):
             return False
-        trial = judge_rewritten(self.legible, self.repair(corrections).text, history=False)
+        trial = _replay_rewritten(self.legible, self.repair(corrections).text, False, Prove.NONE)
         if trial.status is not Status.LEGAL:
             check_time()  # Z3 may have been cut short.
         return trial.status is Status.LEGAL

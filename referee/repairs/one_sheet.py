@@ -42,7 +42,7 @@ def _find(judgement: Judgement, seconds: float, most: int, needs_unique: bool) -
     if judgement.status is Status.LEGAL:
         return no_repairs
     if any(objection.rule == "limit" for objection in judgement.objections):
-        return evolve(no_repairs, timed_out=any(o.is_timeout for o in judgement.objections))
+        return evolve(no_repairs, timed_out=isinstance(judgement.failure, OutOfTime))
     search, timed_out, fitting = None, False, None
     try:
         with time_limit(max(seconds, LEAST_JUDGING_SECONDS)):

@@ -4,9 +4,8 @@ import json
 from typing import Any
 
 from referee.games.scene import scene_of
-from referee.judging.judge import judge_text
+from referee.judging.judge import replay_text
 from referee.model.diff import Diff, Example, Inclusion
-from referee.model.kinds import Prove
 from referee.model.messages import Message, Plural, Words, shown
 from referee.report.diagram import ply_diagram
 from referee.report.terminal import columns, painted, safe
@@ -50,7 +49,7 @@ def _claim(example: Example) -> Message:
 
 
 def _example_lines(example: Example, book: RuleBook, colour: bool) -> list[str]:
-    replay = judge_text(example.transcript, book, Prove.NONE).replay
+    replay = replay_text(example.transcript, book, history=True).replay
     assert replay is not None
     objection = Message(
         "Under {other}, this is {rule}: {reason}.",

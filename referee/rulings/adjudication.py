@@ -8,15 +8,15 @@ from referee.games.plies import Ply, Replay
 from referee.games.protocol import AnyRules
 from referee.games.scoring import BOTH_LOSE, DRAW
 from referee.judging.detection import FileStart
-from referee.judging.judge import judge
+from referee.judging.judge import prove_game, replay_game, replay_with_history
 from referee.judging.judgement import Judgement
-from referee.judging.proving import at_game_scope, proved_past_fouls
+from referee.judging.proving import Audit, open_audit, prove_later_fouls
 from referee.judging.results import NO_RESULT, Result, recorded_forfeit, standing_result
 from referee.model.errors import RefereeError
-from referee.model.kinds import Basis, Fate, Prove, Severity, Status
+from referee.model.kinds import Basis, Fate, Severity, Status
 from referee.model.messages import or_list
 from referee.notation.results import meaning, plain_result
-from referee.rulings.claims import Claim, judge_claim
+from referee.rulings.claims import Claim, judge_claim, prove_claim
 from referee.rulings.in_force import GivenRuling, InForce
 from referee.rulings.irregular_moves import PLAYED_PAST, Continuation, Offence, play_on
 from referee.rulings.request import RulingRequest
@@ -85,13 +85,21 @@ class Adjudication:
 def adjudication_of(
     judgement: Judgement, request: RulingRequest | None = None, in_force: InForce | None = None
 ) -> Adjudication:
-    """Rules on a judgement, which must have been made with history, on top of what is `in_force`.
+    """Proves an explained game from its start, and rules on it on top of what is `in_force`.
 
-    Raises `RefereeError` if the request does not fit the game, such as a claim at a missing ply.
+    The judgement must have its history. Raises `RefereeError` if the request does not fit the
+    game, such as a claim at a missing ply.
     """
     asked, in_force = request or RulingRequest(), in_force or InForce()
-    adjudication = _on_top_of(in_force, at_game_scope(judgement), asked)
+    audit = open_audit(judgement)
+    adjudication = _on_top_of(in_force, prove_game(judgement, audit), asked, audit)
     return evolve(adjudication, other_editions=tuple(_differing_editions(adjudication)))
+
+
+def apply_remedies(judgement: Judgement, in_force: InForce | None) -> Adjudication:
+    """Rules on a game for its result alone. Nothing is proved, and no other edition is tried."""
+    with_history = judgement._replace(replay=replay_with_history(judgement))
+    return _on_top_of(in_force or InForce(), with_history, RulingRequest(), None)
 
 
 def needs_ruling(judgement: Judgement) -> bool:
@@ -100,9 +108,11 @@ def needs_ruling(judgement: Judgement) -> bool:
     return is_disputable or judgement.status is not Status.LEGAL
 
 
-def _on_top_of(in_force: InForce, judgement: Judgement, asked: RulingRequest) -> Adjudication:
-    """An earlier result is taken as it was given. Only a decision changes it."""
-    own = _adjudicated(judgement, in_force.completed(asked))
+def _on_top_of(
+    in_force: InForce, judgement: Judgement, asked: RulingRequest, audit: Audit | None
+) -> Adjudication:
+    """Adjudicates, and keeps the result of an earlier ruling unless a decision changes it."""
+    own = _adjudicated(judgement, in_force.completed(asked), audit)
     won = None if own.claim is None else own.claim.result
     # The board may overrule a good claim.
     claimed = won.token if won is not None and won.winner == own.result.winner else None
@@ -117,18 +127,20 @@ def _on_top_of(in_force: InForce, judgement: Judgement, asked: RulingRequest) ->
     return evolve(own, result=result, result_from=earlier)
 
 
-def _adjudicated(judgement: Judgement, request: RulingRequest) -> Adjudication:
-    """The adjudication under the judgement's own edition of the rules."""
+def _adjudicated(judgement: Judgement, request: RulingRequest, audit: Audit | None) -> Adjudication:
+    """Adjudicates under the judgement's own edition. `audit` has followed the game's replay."""
     replay, decided = judgement.replay, _arbiters_result(judgement, request)
     if replay is None:
         return Adjudication(judgement=judgement, request=request, result=decided or NO_RESULT)
-    continuation = _continuation(judgement, replay, request)
+    continuation = _continuation(judgement, replay, request, audit)
     whole = continuation.last._replace(start=replay.start)
     claim = (
         None
         if request.claim is None
         else judge_claim(judgement, whole, continuation.history, request)
     )
+    if claim is not None and audit is not None:
+        claim = prove_claim(claim, audit, judgement.transcript, replay, continuation.history)
     adjudication = Adjudication(
         judgement=judgement,
         request=request,
@@ -148,8 +160,10 @@ def _adjudicated(judgement: Judgement, request: RulingRequest) -> Adjudication:
     return evolve(adjudication, result=result)
 
 
-def _continuation(judgement: Judgement, replay: Replay, request: RulingRequest) -> Continuation:
-    """The game as it went on past its fouls, each with its fate and its proof."""
+def _continuation(
+    judgement: Judgement, replay: Replay, request: RulingRequest, audit: Audit | None
+) -> Continuation:
+    """Returns the game as it went on past its fouls, each with its fate and its proof."""
     if replay.fault is None:
         return Continuation(replay, replay.history, ())
     # The judgement's own objection has the proof, and may have become an error.
@@ -163,14 +177,15 @@ def _continuation(judgement: Judgement, replay: Replay, request: RulingRequest) 
     continuation = play_on(replay, request)
     offence, *later = continuation.offences
     offences = [evolve(offence, objection=evolve(first, ply=offence.objection.ply))]
-    if offence.fate in PLAYED_PAST:
-        fouls = [each.objection for each in continuation.offences]
-        proved = proved_past_fouls(judgement, continuation.last, continuation.history, fouls)
-        for place, objection in enumerate(proved):
-            if objection.rule == "proof-disagrees":
-                offences.append(Offence(objection, Fate.DOUBTFUL))
-            elif place > 0:
-                offences.append(evolve(later[place - 1], objection=objection))
+    fouls = [each.objection for each in later]
+    if audit is not None and offence.fate in PLAYED_PAST:
+        plies = continuation.history[replay.plies :]
+        fouls = prove_later_fouls(audit, continuation.last, plies, fouls)
+    for place, foul in enumerate(fouls):
+        if foul.rule == "proof-disagrees":
+            offences.append(Offence(foul, Fate.DOUBTFUL))
+        else:
+            offences.append(evolve(later[place], objection=foul))
     return evolve(continuation, offences=tuple(offences))
 
 
@@ -212,15 +227,14 @@ def _winner_by(token: str | None, judgement: Judgement) -> str | None:
 
 def _differing_editions(adjudication: Adjudication) -> Iterator[tuple[str, Adjudication]]:
     judgement, book = adjudication.judgement, adjudication.judgement.book
-    for option, label, other in () if book is None else book.other_options():
+    if book is None or adjudication.is_doubtful:
+        return
+    for option, label, other in book.other_options():
         if option.since:
-            settings = evolve(judgement.settings, prove=Prove.NONE).under(other)
-            again = judge(judgement.transcript, settings, FileStart(), judgement.file, history=True)
-            rival = _on_top_of(adjudication.in_force, again, adjudication.asked)
-            if (
-                _winner_and_claim(rival) != _winner_and_claim(adjudication)
-                and not adjudication.is_doubtful
-            ):
+            settings = judgement.settings.under(other)
+            again = replay_game(judgement.transcript, settings, FileStart(), judgement.file, True)
+            rival = _on_top_of(adjudication.in_force, again, adjudication.asked, None)
+            if _winner_and_claim(rival) != _winner_and_claim(adjudication):
                 yield label, rival
 
 

@@ -96,13 +96,14 @@ def claim_certificate(judgement: Judgement, history: Sequence[Ply], claim: DrawC
     replay, plies = judgement.replay, history[: claim.ply]
     if replay is None or replay.rules.has_hidden_facts:
         return None
-    met = [test.rule for test in claim.tests if test.has_run_out]
     audit = Audit(replay.rules, judgement.settings.proof_seconds, is_certifying=True)
-    audit_claim(audit, judgement.transcript, replay, plies, claim.move, met)
+    state = plies[-1].after if plies else replay.start
+    audit.start(judgement.transcript, replay)
+    audit.follow(plies)
+    audit_claim(audit, state, claim.move, claim.run_out)
     script = _script(audit)
     ruling = f"The claim at ply {claim.ply} is {claim.verdict.value}: {claim.reason}"
     if audit.refused is not None:
-        state = plies[-1].after if plies else replay.start
         rule = replay.rules.foul(state, claim.announced).rule
         with audit.prover.in_time():
             script.refuse(audit.refused, rule, f"The announced move: {claim.move}.")

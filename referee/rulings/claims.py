@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from referee.games.plies import Ply, Replay
 from referee.games.protocol import AnyRules, DrawTest
 from referee.games.scoring import DRAW
 from referee.judging.findings import name_of
 from referee.judging.judgement import Judgement
-from referee.judging.proving import proved_claim
+from referee.judging.proving import Audit, audit_claim
 from referee.judging.results import Result
 from referee.model.errors import AmbiguousMove, RefereeError, Unreadable
 from referee.model.kinds import Basis, ClaimKind, ClaimResult, ProofResult
@@ -26,6 +26,7 @@ from referee.model.messages import (
 )
 from referee.model.names import mentions
 from referee.model.verdict import Proof
+from referee.notation.transcript import Transcript
 from referee.rulings.request import RulingRequest
 from referee.rulings.time_claims import judge_time_claim
 
@@ -47,6 +48,11 @@ class DrawClaim:
     @property
     def is_upheld(self) -> bool:
         return any(test.is_met for test in self.tests)
+
+    @property
+    def run_out(self) -> list[str]:
+        """The draw rules whose counts have run out."""
+        return [test.rule for test in self.tests if test.has_run_out]
 
     @property
     def verdict(self) -> ClaimResult:
@@ -157,6 +163,25 @@ def judge_claim(
     return judge_kind(judgement, replay, history, plies, state, by, request)
 
 
+def prove_claim(
+    claim: Claim, audit: Audit, transcript: Transcript, replay: Replay, history: Sequence[Ply]
+) -> Claim:
+    """Returns a claim of a draw with its proof, which reuses the plies that `audit` has proved."""
+    if claim.draw is None:
+        return claim
+    own = audit.rewind(claim.plies)
+    if own is None:
+        own = Audit(audit.rules, audit.prover.seconds)
+        own.start(transcript, replay)
+        own.follow(history[: claim.plies])
+    state = history[claim.plies - 1].after if claim.plies else replay.start
+    proof = audit_claim(own, state, claim.draw.move, claim.draw.run_out)
+    if proof.result is not ProofResult.DISAGREES:
+        return evolve(claim, proof=proof)
+    reason = Message("the engine and Z3 disagree. This is a bug in referee: please report it.")
+    return evolve(claim, proof=proof, verdict=ClaimResult.UNDECIDED, reason=reason, result=None)
+
+
 def _draw_claim(
     judgement: Judgement,
     replay: Replay,
@@ -176,12 +201,6 @@ def _draw_claim(
             )
         )
     draw = judge_draw_claim(rules, state, plies, request.move)
-    run_out = [test.rule for test in draw.tests if test.has_run_out]
-    proof = proved_claim(judgement, history[:plies], request.move, run_out)
-    verdict, reason = draw.verdict, draw.reason
-    if proof is not None and proof.result is ProofResult.DISAGREES:
-        verdict = ClaimResult.UNDECIDED
-        reason = Message("the engine and Z3 disagree. This is a bug in referee: please report it.")
     numbering = judgement.numbering()
     tests = [
         {
@@ -204,12 +223,11 @@ def _draw_claim(
         plies=plies,
         state=state,
         by=by or turn,
-        verdict=verdict,
-        reason=numbering.placed(reason),
-        result=drawn if verdict is ClaimResult.UPHELD else None,
+        verdict=draw.verdict,
+        reason=numbering.placed(draw.reason),
+        result=drawn if draw.is_upheld else None,
         facts={"rules": tests},
         draw=draw,
-        proof=proof,
     )
 
 

@@ -70,27 +70,18 @@ def remedy_for(book: RuleBook, rule: str) -> Remedy:
 
 def play_on(replay: Replay, request: RulingRequest) -> Continuation:
     """Follows the game past each foul that stands. `replay` has its history, and ends at a foul."""
-    rules, moves = replay.rules, replay.moves
-    if replay.fault is not None and remedy_for(rules.book, replay.fault.rule).kind == "taken-back":
-        fate = Fate.TOO_LATE if replay.fault.rule == "game-over" else Fate.TAKEN_BACK
-        return Continuation(replay, replay.history, (Offence(replay.fault, fate),))
-    interpretation = Interpretation(rules, replay.start, moves)
-    history: list[Ply] = []
+    interpretation = Interpretation(replay.rules, replay.start, replay.moves)
+    last, history = replay, list(replay.history)
     offences: list[Offence] = []
-    states, index = [replay.start], 0
-    while True:
-        branches = replay_from(interpretation, states, index, len(history), True)
-        last = branches[0]
-        history += last.history
-        if last.fault is None:
-            break
-        offence, states = _fate_of(last.fault, branches, request, offences)
+    while last.fault is not None:
+        offence, states = _fate_of(last.fault, last, request, offences)
         offences.append(offence)
         ply = offence.objection.ply
         if ply is None or offence.fate not in PLAYED_PAST:
             break
         history.append(evolve(ply, after=states[0]))
-        index = last.reached + ply.width
+        last = replay_from(interpretation, states, last.reached + ply.width, len(history), True)[0]
+        history += last.history
     return Continuation(last, tuple(history), tuple(offences))
 
 
@@ -101,20 +92,21 @@ def earlier_offence(offences: Sequence[Offence], player: str | None) -> Ply | No
 
 
 def _fate_of(
-    fault: Objection, branches: list[Replay], request: RulingRequest, earlier: list[Offence]
+    fault: Objection, replay: Replay, request: RulingRequest, earlier: list[Offence]
 ) -> tuple[Offence, list[Any]]:
-    """The foul with its fate and, if play goes on from it, the states after it."""
-    rules, moves, ply = branches[0].rules, branches[0].moves, fault.ply
-    if ply is None or fault.rule == "game-over":
-        return Offence(fault, Fate.UNKNOWN if ply is None else Fate.TOO_LATE), []
+    """Returns the foul with its fate and, if play goes on from it, the states after it."""
+    rules, moves, ply = replay.rules, replay.moves, fault.ply
+    if fault.rule == "game-over":
+        return Offence(fault, Fate.TOO_LATE), []
     kind = remedy_for(rules.book, fault.rule).kind
-    if kind == "taken-back":
+    if ply is None or kind == "taken-back":
         return Offence(fault, Fate.TAKEN_BACK), []
 
     def carried_out(reply: Any) -> list[Any]:
-        return [s for r in branches for s in rules.carried_out(r.final, ply.move, reply)]
+        finals = (replay.final, *replay.other_finals)
+        return [state for final in finals for state in rules.carried_out(final, ply.move, reply)]
 
-    following, states = branches[0].reached + ply.width, carried_out(None)
+    following, states = replay.reached + ply.width, carried_out(None)
     if states and following in moves.set_ups():
         set_up = moves.set_up(following, ply.number, states[0])[0]
         is_undone = rules.placement(set_up) == rules.placement(ply.before)

@@ -20,7 +20,6 @@ from referee.judging.submissions import Submission
 from referee.model import limits
 from referee.model.dates import read_date
 from referee.model.errors import Unreadable
-from referee.model.kinds import Prove
 from referee.model.names import is_slip_of, may_be_one_person, name_key
 from referee.model.people import Player, SettledNames, is_somebody, player_in, who_is_who
 from referee.notation.files.origin import STDIN
@@ -63,7 +62,7 @@ class Profile:
 
     @cached_property
     def played(self) -> Played:
-        return self.known or _played_in(self.game.proving(Prove.NONE).judged(in_full=False))
+        return self.known or _played_in(self.game.replayed(in_full=False))
 
     @cached_property
     def text_hash(self) -> bytes:

@@ -16,7 +16,7 @@ from referee.judging.judgement import Judgement
 from referee.judging.settings import Settings
 from referee.judging.submissions import Submission
 from referee.model.errors import RefereeError
-from referee.model.kinds import Prove, Status
+from referee.model.kinds import Status
 from referee.model.messages import Message
 from referee.notation.files.records import Record
 from referee.tournaments.pairings import fault_of
@@ -29,7 +29,7 @@ def checked_deck(openings: Iterable[Submission]) -> Deck:
     """Raises `RefereeError` for an opening that is not legal, or that any game would fit."""
     deck: list[str] = []
     for opening in openings:
-        judgement = opening.proving(Prove.NONE).judged(in_full=False)
+        judgement = opening.replayed(in_full=False)
         problem = fault_of(judgement)
         if problem is None and (judgement.replay is None or _shows_nothing(judgement.replay)):
             problem = Message("it has neither moves nor a position")
@@ -61,8 +61,7 @@ def _numbers_by_position(deck: Deck, settings: Settings) -> dict[Hashable, list[
     """The deck is played under the rules of the game that it is compared with."""
     numbers = defaultdict(list)
     for number, text in enumerate(deck, 1):
-        opening = Submission(Record(text), settings, FileStart(), "-").proving(Prove.NONE)
-        judgement = opening.judged(in_full=False)
+        judgement = Submission(Record(text), settings, FileStart(), "-").replayed(in_full=False)
         if judgement.status is Status.LEGAL and judgement.replay is not None:
             numbers[_position(judgement.replay, judgement.replay.final)].append(number)
     return dict(numbers)

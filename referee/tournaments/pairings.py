@@ -7,7 +7,6 @@ from referee.games.plies import Replay
 from referee.games.scoring import DRAW
 from referee.judging.findings import name_of
 from referee.judging.identity import identity_of, result_key
-from referee.judging.judge import replay_with_history
 from referee.judging.judgement import Judgement
 from referee.judging.results import (
     NO_RESULT,
@@ -32,7 +31,7 @@ from referee.notation.results import (
 )
 from referee.notation.sites import is_lidraughts, is_playstrategy
 from referee.rules.book import Results, date_of
-from referee.rulings.adjudication import adjudication_of
+from referee.rulings.adjudication import apply_remedies
 from referee.rulings.in_force import InForce
 from referee.rulings.wording import result_reason
 from referee.tournaments.event import AppliedRuling, MeetingKind, Pairing
@@ -115,14 +114,13 @@ def _result_that_stands(
     if replay is None:
         if in_force is None:
             return NO_RESULT, None, None
-        adjudication = adjudication_of(judgement, in_force=in_force)
+        adjudication = apply_remedies(judgement, in_force)
         is_same = result_key(adjudication.result.token) == result_key(transcript.recorded_result())
         return adjudication.result, None, None if is_same else result_reason(adjudication)
     recorded, result = recorded_winner(transcript, replay), standing_result(transcript, replay)
     if in_force is None and judgement.status is Status.LEGAL and result.winner == recorded:
         return result, replay, None
-    with_history = judgement._replace(replay=replay_with_history(judgement))
-    adjudication = adjudication_of(with_history, in_force=in_force)
+    adjudication = apply_remedies(judgement, in_force)
     change = result_reason(adjudication) if adjudication.result.winner != recorded else None
     return adjudication.result, adjudication.last or replay, change
 

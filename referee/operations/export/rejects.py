@@ -3,10 +3,10 @@
 import json
 
 from referee.judging.detection import FileStart
-from referee.judging.judge import judge
+from referee.judging.judge import replay_game
 from referee.judging.judgement import Judgement
 from referee.judging.settings import Settings
-from referee.model.kinds import GameSource, Prove, Status
+from referee.model.kinds import GameSource, Status
 from referee.model.messages import shown
 from referee.model.verdict import Finding
 from referee.notation.entries import Replacement, walk_entries
@@ -53,7 +53,7 @@ def self_contained_text(judgement: Judgement) -> str:
     tagged = _with_tags(text, tags)
     # A tag must not make a game of what was only prose, stray moves or a broken header.
     if judgement.status in (Status.UNREADABLE, Status.UNDECIDED):
-        alone = judge(Transcript(Record(tagged)), Settings(prove=Prove.NONE), FileStart())
+        alone = replay_game(Transcript(Record(tagged)), Settings(), FileStart())
         return tagged if alone.status is judgement.status else text
     return tagged
 

@@ -1,19 +1,17 @@
 """What the logged rulings change in a game that is exported."""
 
-from referee.judging.judge import replay_with_history
 from referee.judging.judgement import Judgement
 from referee.model.kinds import Basis, Form, Status
 from referee.model.messages import shown
 from referee.report.pdn.game import RuledGame
-from referee.rulings.adjudication import Adjudication, adjudication_of
+from referee.rulings.adjudication import Adjudication, apply_remedies
 from referee.rulings.in_force import GivenRuling, InForce, readable_time
 from referee.rulings.wording import decision_on
 
 
 def apply_rulings(judgement: Judgement, in_force: InForce) -> RuledGame | None:
     """Returns the game as the rulings leave it, or None if they change nothing in it."""
-    with_history = judgement._replace(replay=replay_with_history(judgement))
-    adjudication = adjudication_of(with_history, in_force=in_force)
+    adjudication = apply_remedies(judgement, in_force)
     if in_force.deciding is None and not adjudication.offences:
         return None
     words = " ".join(_describe_ruling(ruling, adjudication) for ruling in in_force.rulings)

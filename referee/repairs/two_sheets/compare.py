@@ -8,11 +8,11 @@ from attrs import evolve
 
 from referee.judging.choice import name_the_game
 from referee.judging.findings import name_of
-from referee.judging.judge import judge_text
+from referee.judging.judge import replay_text
 from referee.judging.judgement import Judgement
 from referee.judging.results import recorded_winner
 from referee.model.deadline import check_time
-from referee.model.kinds import Prove, Status
+from referee.model.kinds import Status
 from referee.model.messages import Message, Words, shown, side_name
 from referee.model.names import may_be_one_person, name_key
 from referee.model.numbering import Numbering
@@ -129,7 +129,7 @@ def _tags(a: Sheet, b: Sheet) -> dict[str, str]:
 
 def _judged(sheet: Sheet, tags: dict[str, str], lines: Sequence[str]) -> Judgement:
     text = "\n".join([*(tag_line(*tag) for tag in tags.items()), "", *lines]) + "\n"
-    judgement = judge_text(text, sheet.rules.book, Prove.NONE, history=False)
+    judgement = replay_text(text, sheet.rules.book)
     if judgement.status is not Status.LEGAL:
         check_time()  # The deadline, and not a move, may be why it is not legal.
     return judgement
