@@ -25,19 +25,20 @@ class Extent(NamedTuple):
     """How far an object or array goes. If it is not whole, `end` is where its syntax breaks.
 
     `has_moves` says that it has the key `moves` itself. `inner` is the offset of its first value
-    that contains a game, or -1.
+    that contains a game, or -1. With `is_too_deep`, `end` is after the bracket past the limit.
     """
 
     end: int
     is_whole: bool
     has_moves: bool
     inner: int
+    is_too_deep: bool
 
 
 def extent(text: str, at: int, stop: int) -> Extent:
     """Matches the brackets of the object or array at `at`, without parsing its values."""
     opened = [at]
-    has_moves, inner = False, -1
+    has_moves, inner, is_too_deep = False, -1, False
     at += 1
     while opened:
         match = _LANDMARK.match(text, at, stop)
@@ -55,10 +56,11 @@ def extent(text: str, at: int, stop: int) -> Extent:
         else:
             before = text[skip_space_backward(text, opened[-1], at - 1) - 1]
             may_follow = ":" if text[opened[-1]] == "{" else "[,"
-            if before not in may_follow or len(opened) >= JSON_NESTING:
+            is_too_deep = len(opened) >= JSON_NESTING
+            if before not in may_follow or is_too_deep:
                 break
             opened.append(at - 1)
-    return Extent(at, not opened, has_moves, inner)
+    return Extent(at, not opened, has_moves, inner, is_too_deep)
 
 
 def opens_json(text: str, at: int, stop: int) -> bool:
