@@ -1,94 +1,104 @@
-"""Plants each bug of mutants/ in a copy of the project, and sees whether the tests notice.
+"""Plants random bugs in a copy of the project, one at a time, and counts those that tests catch.
 
-A mutant is its name, a file, a text that the file has once, and what replaces it. In its group,
-`tests` are files in tests/, and `select` is pytest's -k.
-
-A mutant runs only the tests of its group, which are first run unchanged. The exit code is 1 if a
-mutant survives, or if its text is no longer in the file.
+It needs the dependency group `mutation`. docs/proofs.md has the method and the figure.
 """
 
 import argparse
-import os
-import shutil
-import subprocess
-import sys
 import tempfile
-import tomllib
-from collections import Counter
+from contextlib import contextmanager
+from difflib import unified_diff
+from itertools import islice
 from pathlib import Path
+from statistics import NormalDist
 
-ROOT = Path(__file__).parent.parent
-COPIED = ("referee", "specs", "tests", "transcripts")
-TESTS_FAILED = 1
-# A mutant that loops for ever is noticed too.
-LONGEST_SECONDS = 300
+from mutants import draw_mutants, source_paths
+from trials import ROOT, Reach, copy_project, cpu_seconds, first_failure, places_of_line
+
+# Most mutants fail one of the first tests, and loading a few test files is quicker than all.
+FIRST_TESTS = 12
 
 
-def tests_pass(copy, group):
-    command = [sys.executable, "-m", "pytest", "-n0", "-x", "-m", "", "-p", "no:cacheprovider"]
-    command += [*(f"tests/{name}" for name in group["tests"]), "-k", group["select"]]
-    # So that a command that a test starts in another folder has the bug too.
-    environment = os.environ | {"PYTHONPATH": str(copy)}
+@contextmanager
+def planted(copy, mutant):
+    file = copy / mutant.path
+    original = file.read_text("utf-8")
+    rewrite(file, mutant.source)
     try:
-        done = subprocess.run(
-            command,
-            cwd=copy,
-            env=environment,
-            capture_output=True,
-            text=True,
-            timeout=LONGEST_SECONDS,
-        )
-    except subprocess.TimeoutExpired:
-        return False
-    if done.returncode not in (0, TESTS_FAILED):
-        sys.exit(f"pytest could not run:\n{done.stdout}{done.stderr}")
-    return done.returncode == 0
-
-
-def fate(copy, group, file, old, new):
-    path = copy / file
-    source = path.read_text("utf-8")
-    if source.count(old) != 1:
-        return "stale"
-    try:
-        rewrite(path, source.replace(old, new))
-        return "survived" if tests_pass(copy, group) else "killed"
+        yield
     finally:
-        rewrite(path, source)
+        rewrite(file, original)
 
 
-def rewrite(path, text):
-    path.write_text(text, "utf-8")
+def rewrite(file, source):
+    file.write_text(source, "utf-8")
     # Python would trust its cache after a change of the same size within the same second.
-    for cached in path.parent.glob(f"__pycache__/{path.stem}.*"):
+    for cached in file.parent.glob(f"__pycache__/{file.stem}.*"):
         cached.unlink()
 
 
-def main():
+def catching_test(copy, mutant, tests):
+    """Returns the first of the tests that catches the mutant, or None.
+
+    A test that fails is run twice more, alone. It must pass without the mutant and then fail with
+    it, so that neither a broken test nor a busy machine makes a catch.
+    """
+    for batch in (tests[:FIRST_TESTS], tests[FIRST_TESTS:]):
+        while batch:
+            with planted(copy, mutant):
+                failed = first_failure(copy, batch)
+            if failed is None:
+                break
+            if first_failure(copy, [failed]) is None:
+                with planted(copy, mutant):
+                    if first_failure(copy, [failed]):
+                        return failed
+            batch = batch[batch.index(failed) + 1 :]
+    return None
+
+
+def wilson_interval(caught, drawn):
+    """Returns the bounds of the rate, with 95% confidence."""
+    z = NormalDist().inv_cdf(0.975)
+    spread = z * (caught * (drawn - caught) / drawn + z * z / 4) ** 0.5
+    return [(caught + z * z / 2 + side * spread) / (drawn + z * z) for side in (-1, 1)]
+
+
+def parse_arguments():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("words", nargs="*", help="Only mutants with one in their group or name.")
-    words = parser.parse_args().words or [""]
-    groups = {}
-    for path in sorted(Path(__file__).with_name("mutants").glob("*.toml")):
-        groups |= tomllib.loads(path.read_text("utf-8"))
-    fates = Counter()
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder)
-        for name in COPIED:
-            shutil.copytree(ROOT / name, copy / name)
-        shutil.copy(ROOT / "pyproject.toml", copy)
-        for title, group in groups.items():
-            chosen = [m for m in group["mutants"] if any(w in f"{title} {m[0]}" for w in words)]
-            if chosen and not tests_pass(copy, group):
-                sys.exit(f"the tests of {title} fail with no bug planted")
-            for name, *change in chosen:
-                result = fate(copy, group, *change)
-                fates[result] += 1
-                print(f"{result:9}{title}: {name}", flush=True)
-    seconds = os.times().children_user + os.times().children_system
-    print(f"{fates['killed']} of {fates.total()} killed, in {seconds:.0f} CPU seconds")
-    return int(fates["killed"] < fates.total())
+    parser.add_argument("--seed", type=int, required=True)
+    parser.add_argument("--count", type=int, default=100)
+    parser.add_argument("--seconds", type=float, default=20, help="Of tests, for one mutant.")
+    parser.add_argument("--only", type=int, nargs="+", help="Try only the mutants so numbered.")
+    parser.add_argument("--reach", type=Path, help="Keep here what each test reaches, for reuse.")
+    return parser.parse_args()
+
+
+def main():
+    arguments = parse_arguments()
+    caught = drawn = 0
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = copy_project(Path(scratch, "mutated"))
+        reach = Reach(arguments.reach or Path(scratch, "reach"))
+        reach.record_new_tests(Path(scratch, "probed"), source_paths(ROOT))
+        print(f"{len(reach.tests)} tests to choose from, {len(reach.left_out)} left out")
+        mutants = list(islice(draw_mutants(copy, arguments.seed), arguments.count))
+        for number, mutant in enumerate(mutants, 1):
+            if arguments.only and number not in arguments.only:
+                continue
+            original = (copy / mutant.path).read_text("utf-8")
+            places = places_of_line(original, mutant.path, mutant.line)
+            tests = reach.choose_tests(places, arguments.seconds)
+            test = catching_test(copy, mutant, tests)
+            caught, drawn = caught + bool(test), drawn + 1
+            fate = f"caught by {test:.150}" if test else f"SURVIVED {len(tests)} tests"
+            change = unified_diff(original.splitlines(), mutant.source.splitlines(), n=0)
+            print(f"{number} {mutant.path}:{mutant.line} {fate}")
+            print(*islice(change, 3, None), sep="\n", flush=True)
+    low, high = wilson_interval(caught, drawn)
+    print(
+        f"{caught} of {drawn} caught ({low:.0%} to {high:.0%}) in {cpu_seconds():.0f} CPU seconds"
+    )
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()
