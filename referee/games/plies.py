@@ -122,6 +122,7 @@ class Replay(NamedTuple):
     is_final_certain: bool = True
     other_finals: tuple[Any, ...] = ()
     guesses: tuple[Guess, ...] = ()
+    broken_tag: Unreadable | None = None
 
     @property
     def end_ply(self) -> int:
@@ -180,6 +181,7 @@ class Interpretation(NamedTuple):
     """One way to take a transcript: the rules, the start and the moves.
 
     `replays` is the result of `replay`, if the family has had to make that already.
+    `broken_tag` is the error in a tag that was ignored, which only naming the game excuses.
     """
 
     rules: AnyRules
@@ -188,3 +190,4 @@ class Interpretation(NamedTuple):
     remarks: tuple[Objection, ...] = ()
     replays: Sequence[Replay] = ()
     guesses: tuple[Guess, ...] = ()
+    broken_tag: Unreadable | None = None

@@ -1,5 +1,6 @@
 """Tries a game under other options and variants: would a foul be legal, or a legal game not?"""
 
+from functools import lru_cache
 from typing import Final
 
 from attrs import evolve
@@ -11,7 +12,7 @@ from referee.judging.results import result_mismatch
 from referee.model.kinds import Severity
 from referee.model.messages import Citation, Message
 from referee.notation.transcript import Transcript
-from referee.rules.book import RuleBook
+from referee.rules.book import Option, RuleBook
 
 # A book has this rule if its source is vague, and each option is a fair way to understand it.
 READING_DEPENDENT: Final = "reading-dependent"
@@ -30,7 +31,7 @@ def try_unconfirmed_options(
         return objection
     labels = tuple(
         label
-        for option, label, other in book.other_options()
+        for option, label, other in _other_options(book)
         if not option.confirmed and _option_allows(transcript, book, other, objection, seconds)
     )
     if not labels:
@@ -54,16 +55,26 @@ def name_alternatives(
         return objection
     labels = [
         label
-        for option, label, other in book.other_options()
+        for option, label, other in _other_options(book)
         if label in objection.legal_under
         or (option.confirmed and _option_allows(transcript, book, other, objection, seconds))
     ]
-    for other in siblings(book.engine):
-        if other.is_variant and other.spec != book.spec and may_reach(transcript, other, None):
+    for other in _other_variants(book):
+        if may_reach(transcript, other, None):
             replay = attempt(transcript, other, seconds)
             if replay is not None and _is_legal(transcript, replay):
                 labels.append(f"game={other.id}")
     return evolve(objection, legal_under=tuple(labels)) if labels else objection
+
+
+@lru_cache(maxsize=64)
+def _other_options(book: RuleBook) -> list[tuple[Option, str, RuleBook]]:
+    return list(book.other_options())
+
+
+@lru_cache(maxsize=64)
+def _other_variants(book: RuleBook) -> list[RuleBook]:
+    return [each for each in siblings(book.engine) if each.is_variant and each.spec != book.spec]
 
 
 def _option_allows(
@@ -88,7 +99,7 @@ def option_dependent_notes(
     book, notes = replay.rules.book, []
     if not _is_legal(transcript, replay):
         return []
-    for option, label, other in book.other_options():
+    for option, label, other in _other_options(book):
         fault = _fault_under(transcript, other, replay, seconds)
         if fault is not None:
             message = Message(

@@ -20,7 +20,7 @@ import traceback
 from functools import partial
 from typing import TYPE_CHECKING, Final
 
-from referee.games.plies import Objection, Replay, require_sound_tags
+from referee.games.plies import Objection, Replay
 from referee.judging.alternatives import (
     READING_DEPENDENT,
     is_foul,
@@ -228,8 +228,8 @@ def _replayed(
     replay = known or replay_under(
         transcript, choice.book, history, settings.proof_seconds, is_detected
     )
-    if choice.source is not GameSource.OPTION:
-        require_sound_tags(replay.remarks)
+    if replay.broken_tag is not None and choice.source is not GameSource.OPTION:
+        raise replay.broken_tag.with_traceback(None)
     if replay.fault is None or not _is_fragment(transcript):
         return replay
     if replay.plies > 0 and may_open_a_game(replay.moves.written(0, None).text):

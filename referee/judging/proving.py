@@ -1,6 +1,5 @@
 """Has Z3 check the engine's rulings: on a game, on a claim, or on a single move."""
 
-from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import reduce
@@ -20,7 +19,7 @@ from referee.model.messages import Message, Words, and_list, player_name
 from referee.model.verdict import Proof
 from referee.notation.fen import after_setup
 from referee.notation.transcript import Transcript
-from referee.proof.game_prover import Counted, Disagreement, GameProver, ProvedPly, reached_by
+from referee.proof.game_prover import Counted, Disagreement, GameProver, ProvedPly
 from referee.proof.smt import End
 from referee.proof.statement import Statement
 
@@ -82,20 +81,11 @@ class Audit:
 
     def rewind(self, plies: int) -> "Audit | None":
         """Returns a new audit with only the first `plies` plies, or None unless all is proved."""
-        prover = self.prover
-        counts = range(1, len(prover.steps) + 1)
-        steps = bisect_left(counts, plies, key=prover.plies_in) + 1
-        if self.objections or self.is_cut_short or steps > len(prover.steps):
+        prover = self.prover.rewind(plies)
+        if prover is None or self.objections or self.is_cut_short:
             return None
         earlier = Audit(self.rules, prover.seconds)
-        earlier.proved_plies = plies
-        earlier.scope, earlier.prover.steps = Scope.GAME, prover.steps[:steps]
-        last = prover.steps[steps - 1]
-        earlier.prover.position = last.position or {}
-        if isinstance(last, ProvedPly) and last.is_regular:
-            earlier.prover.possible = reached_by(last.answers)
-        else:
-            earlier.prover.possible = [earlier.prover.position]
+        earlier.prover, earlier.scope, earlier.proved_plies = prover, Scope.GAME, plies
         return earlier
 
     def forget_set_ups(self) -> None:

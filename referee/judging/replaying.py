@@ -42,8 +42,9 @@ def replay_under(
         result = branches[0]
         if len(branches) > 1:
             result = next((r for r in branches if result_mismatch(transcript, r) is None), result)
-        if interpretation.guesses:
-            result = result._replace(guesses=interpretation.guesses)
+        guesses, broken_tag = interpretation.guesses, interpretation.broken_tag
+        if guesses or broken_tag is not None:
+            result = result._replace(guesses=guesses, broken_tag=broken_tag)
         if result.fault is None:
             return result
         if best is None or result.plies > best.plies:

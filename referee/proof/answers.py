@@ -98,12 +98,19 @@ def _move_variables(theory: Theory) -> list[str]:
 @lru_cache(maxsize=256)
 def _questions(theory: Theory) -> tuple[str, ...]:
     after = map(following, theory.states)
-    return theory.applies, all_of(*theory.requirements), *theory.rules.values(), *after
+    return (
+        theory.applies,
+        all_of(*theory.requirements),
+        *theory.rules.values(),
+        *after,
+        *theory.hints,
+    )
 
 
 def _evaluated(case: Case, assignments: list[Facts]) -> Answer | None:
     theory, given = case.theory, {**case.position, **case.move, **case.rival}
     questions = evaluator(theory, _questions(theory))
+    first_hint = len(theory.rules) + len(theory.states)
     successors: dict[tuple[int, ...], Successor] = {}
     breaches = []
     for choices in assignments:
@@ -116,12 +123,14 @@ def _evaluated(case: Case, assignments: list[Facts]) -> Answer | None:
         broken = {rule for rule, holds in zip(theory.rules, values, strict=False) if not holds}
         breaches.append(broken.difference(case.waived))
         if not breaches[-1]:
-            after = tuple(values[len(theory.rules) :])
+            after = tuple(values[len(theory.rules) : first_hint])
             position = dict(zip(theory.states, after, strict=True))
             successors.setdefault(after, Successor(position, choices))
     if successors or not breaches:
         return Answer(case, list(successors.values()))
-    return Answer(case, core=_core(case, lambda rules: any(b.isdisjoint(rules) for b in breaches)))
+    core = _core(case, lambda rules: any(b.isdisjoint(rules) for b in breaches))
+    hints = dict(zip(theory.hints, values[first_hint:], strict=True))
+    return Answer(case._replace(hints=hints), core=core)
 
 
 def _searched(case: Case) -> Answer:

@@ -1,5 +1,6 @@
 """Follows a game with Z3 from its set-up, and checks each state that the engine claims."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
@@ -155,6 +156,18 @@ class GameProver:
                 return
             yield counted
             counts, before = counted.counts, position
+
+    def rewind(self, plies: int) -> "GameProver | None":
+        """Returns a new prover with only the first `plies` plies, or None if this has fewer."""
+        steps = bisect_left(range(1, len(self.steps) + 1), plies, key=self.plies_in) + 1
+        if steps > len(self.steps):
+            return None
+        earlier, last = GameProver(self.statement, self.seconds), self.steps[steps - 1]
+        earlier.steps, earlier.position = self.steps[:steps], self._after(steps)
+        earlier.possible = [earlier.position]
+        if isinstance(last, ProvedPly) and last.is_regular:
+            earlier.possible = reached_by(last.answers)
+        return earlier
 
     def plies_in(self, steps: int) -> int:
         return sum(isinstance(step, ProvedPly) for step in self.steps[:steps])

@@ -38,7 +38,8 @@ class End(NamedTuple):
 class Theory:
     """Variables, definitions over them, and rules. A rule holds if its switch `rule.ID` is true.
 
-    A theory that is meant for only some cases says in `applies` which they are.
+    A theory that is meant for only some cases says in `applies` which they are. Its `hints` are
+    definitions that Z3 evaluates along with the rules, to spare a witness its own question.
     """
 
     def __init__(self, logic: str, title: str = "move") -> None:
@@ -56,6 +57,7 @@ class Theory:
         self.requirements: list[str] = []
         self.rules: dict[str, str] = {}
         self.ends: list[End] = []
+        self.hints: list[str] = []
         self.applies = "true"
         self.naming: Naming | None = None
         self.width = 0

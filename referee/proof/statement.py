@@ -32,6 +32,8 @@ class Case(NamedTuple):
     waived: tuple[str, ...] = ()
     stands_alone: bool = True
     is_abbreviated: bool = False
+    # The values that Z3 has found for the theory's `hints`.
+    hints: Facts = NOTHING
 
 
 class Statement(ABC):

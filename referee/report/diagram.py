@@ -1,10 +1,12 @@
 """A position, drawn in plain characters."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from referee.games.plies import Ply
 from referee.games.scene import KING, NOBODY, Piece, Scene
+from referee.model.language import current_language
 from referee.model.messages import Message, Series, Words, shown
 from referee.report.terminal import painted, safe
 
@@ -30,51 +32,67 @@ def diagram(
 
     Squares are numbered as `mover` counts. A piece hides its square's number, unless `numbers_all`.
     """
-    letters = scene.letters()
-    labels = [shown(square.label) for square in scene.squares]
-    if scene.labels:
-        counter = mover or scene.rules.turn(state) or scene.owners[0]
-        labels = list(scene.labels[scene.owners.index(counter)])
+    letters, is_two_sided = scene.letters(), scene.is_two_sided
+    counter = (mover or scene.rules.turn(state) or scene.owners[0]) if scene.labels else None
+    names = _square_names(scene, counter, current_language())
 
     def symbol(piece: Piece) -> str:
         if piece.owner == NOBODY:
             return piece.text
         letter = letters[piece.owner]
-        is_man = scene.is_two_sided and piece.figure != KING
+        is_man = is_two_sided and piece.figure != KING
         return (letter.lower() if is_man else letter) + piece.text + piece.badge
 
-    pieces: dict[str, str] = {}
-    for piece in scene.pieces(state):
-        pieces[piece.square] = pieces.get(piece.square, "") + symbol(piece)
-    texts = {}
-    for square, label in zip(scene.squares, labels, strict=True):
-        name, held = "." if scene.is_named else label + square.mark, pieces.get(square.key, "")
+    pieces = scene.pieces(state)
+    held: dict[str, str] = {}
+    for piece in pieces:
+        if piece.square in names:
+            held[piece.square] = held.get(piece.square, "") + symbol(piece)
+    texts = dict(names)
+    for key, text in held.items():
         # Some pieces carry a number of their own, as a horse does in dada.
-        shows_both = numbers_all and held.isalpha() and not scene.is_named
-        texts[square.key] = held + name if shows_both else held or name
-    size = max(len(safe(text)) for text in texts.values())
+        shows_both = numbers_all and text.isalpha() and not scene.is_named
+        texts[key] = text + names[key] if shows_both else text or names[key]
+    size = max(len(safe(text)) for text in set(texts.values()))
     across = 1 + max(square.x for square in scene.squares)
     rows = [[" " * (size + 2)] * across for _ in range(1 + max(s.y for s in scene.squares))]
     chosen = set(marked)
-    for square in scene.squares:
-        text = safe(texts[square.key]).rjust(size)
-        text = f"[{text}]" if square.key in chosen else f" {text} "
-        style = "bold red" if square.key in chosen else "bold" if square.key in pieces else "dim"
-        rows[square.y][square.x] = painted(text, style, colour)
+    for key, x, y, *_ in scene.squares:
+        rows[y][x] = _draw_square(texts[key], size, key in chosen, key in held, colour)
     lines = ["".join(row).rstrip() for row in rows]
     if scene.is_named:
         lines = [f"{len(lines) - y:>2} {line}" for y, line in enumerate(lines)]
         lines.append(
             "   " + "".join(f" {chr(ord('a') + x):>{size}} " for x in range(across)).rstrip()
         )
-    key = [_key(scene, state), *scene.notes(state), *([scene.legend] if scene.legend else [])]
-    return lines + [painted(safe(shown(words)), "dim", colour) for words in key]
+    notes = [_key(scene, pieces), *scene.notes(state), *([scene.legend] if scene.legend else [])]
+    return lines + [painted(safe(shown(words)), "dim", colour) for words in notes]
 
 
-def _key(scene: Scene, state: Any) -> Words:
+@lru_cache(maxsize=16)
+def _square_names(scene: Scene, counter: str | None, language: str) -> dict[str, str]:
+    """Returns the text of each square when it is empty, as the player `counter` numbers them."""
+    labels = [shown(square.label) for square in scene.squares]
+    if counter is not None:
+        labels = list(scene.labels[scene.owners.index(counter)])
+    return {
+        square.key: "." if scene.is_named else label + square.mark
+        for square, label in zip(scene.squares, labels, strict=True)
+    }
+
+
+@lru_cache(maxsize=1024)
+def _draw_square(text: str, size: int, is_marked: bool, is_held: bool, colour: bool) -> str:
+    text = safe(text).rjust(size)
+    if is_marked:
+        return painted(f"[{text}]", "bold red", colour)
+    return painted(f" {text} ", "bold" if is_held else "dim", colour)
+
+
+def _key(scene: Scene, pieces: list[Piece]) -> Words:
     if not scene.is_two_sided:
         pairs = zip(scene.letters(), scene.owners, strict=True)
         return Series(tuple(f"{letter} {name}" for letter, name in pairs), ", ")
-    if any(piece.figure == KING for piece in scene.pieces(state)):
+    if any(piece.figure == KING for piece in pieces):
         return Message("w white, b black, capitals kings")
     return Message("w white, b black")

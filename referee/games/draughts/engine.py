@@ -401,6 +401,7 @@ class Convention(NamedTuple):
     game: Draughts
     remarks: tuple[Objection, ...] = ()
     swaps_colours: bool = False
+    broken_tag: Unreadable | None = None
 
 
 @lru_cache(maxsize=1024)
@@ -417,7 +418,7 @@ def conventions(
         broken = Objection(Severity.NOTE, "notation", note, tag="GameType", broken_tag=error)
         untagged = conventions(book, "", is_algebraic, has_fen)
         return [
-            convention._replace(remarks=(broken, *convention.remarks)) for convention in untagged
+            each._replace(remarks=(broken, *each.remarks), broken_tag=error) for each in untagged
         ]
     if tagged is not usual:
         note = Message(
@@ -502,7 +503,7 @@ def interpretations(book: Book, transcript: Transcript) -> list[Interpretation]:
         possible = _on_playstrategy(book, is_algebraic, fen is not None)
     else:
         possible = conventions(book, game_type, is_algebraic, fen is not None)
-    for game, remarks, swaps in possible:
+    for game, remarks, swaps, broken_tag in possible:
         moves = DraughtsMoves(game, line, fen is not None, swaps)
         start = moves.start_at(fen, 0)
         if fen is not None:
@@ -519,5 +520,5 @@ def interpretations(book: Book, transcript: Transcript) -> list[Interpretation]:
             half = half_capture(replays[0], game.tables, game.cells, transcript)
             if half is not None:
                 moves.length, remarks, replays = half[0], (*remarks, half[1]), ()
-        found.append(Interpretation(game, start, moves, remarks, replays))
+        found.append(Interpretation(game, start, moves, remarks, replays, (), broken_tag))
     return found

@@ -114,6 +114,7 @@ def plain_theory(book: Book, naming: Naming, vias: int) -> Theory:
     is_plain = if_("played.1.jumps", and_then(*is_forced, is_judged, is_best), "true")
     t.applies = t.define("is-plain", BOOL, is_plain)
     write_rules(t, book.traits, "is-whole", "true")
+    t.hints.append(t.define("capturers", SQUARES, _capturers(jumps)))
     return t
 
 
@@ -217,4 +218,4 @@ def _capturers(jumps: Jumps) -> str:
                 victims = union(victims, f"(slide-{compass(way ^ 1)} {victims} free)")
             pieces.append(go(way ^ 1, victims))
     by_kings = only_if("kings-can-capture", common("own-kings", union(*found["kings"])))
-    return union(common("own-men", union(*found["men"])), by_kings)
+    return only_if("can-capture", union(common("own-men", union(*found["men"])), by_kings))

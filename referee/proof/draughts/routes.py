@@ -75,13 +75,18 @@ class Routes(NamedTuple):
         return min(self.routes, key=lambda route: (-route.rank, route.capture))
 
 
-def routes_in(book: Book, naming: Naming, position: Facts) -> Routes | None:
-    """The captures of a position, or None if there are too many to list."""
+def routes_in(book: Book, naming: Naming, position: Facts, capturers: int | None) -> Routes | None:
+    """Returns the captures of a position, or None if there are too many to list.
+
+    `capturers` are the pieces that have a jump, if Z3 has found them already.
+    """
     depth = PLAIN_JUMPS
+    if capturers is None:
+        (capturers,) = evaluate(steered_theory(book, naming, 0, depth), position, "capturers")
     while True:
         theory = steered_theory(book, naming, 0, depth)
         routes = []
-        for route in _routes(theory, LINES[book.traits.capture_lines], depth, position):
+        for route in _routes(theory, LINES[book.traits.capture_lines], depth, position, capturers):
             check_time()
             if route is None:
                 break
@@ -94,12 +99,12 @@ def routes_in(book: Book, naming: Naming, position: Facts) -> Routes | None:
 
 
 def _routes(
-    theory: Theory, ways: Sequence[int], depth: int, position: Facts
+    theory: Theory, ways: Sequence[int], depth: int, position: Facts, capturers: int
 ) -> Iterator[Route | None]:
     """Yields each capture, or None for one that has more than `depth` jumps."""
     parts = [f"{level}.{part}" for level in levels_to(depth) for part in PARTS]
     opens = [f"{level}.open-{compass(way)}" for level in levels_to(depth) for way in ways]
-    starts = cells_of(evaluate(theory, position, "capturers")[0])
+    starts = cells_of(capturers)
     cases: list[tuple[int, list[tuple[int, int]]]] = [(1 << cell, []) for cell in starts]
     while cases:
         start, given = cases.pop()

@@ -136,17 +136,17 @@ class DraughtsStatement(Statement):
             options=options, rival={"best-rank": found.best().rank}, stands_alone=False
         )
 
-    def _routes(self, position: Facts) -> Routes | None:
+    def _routes(self, position: Facts, capturers: int | None = None) -> Routes | None:
         """Keeps the last position's routes, since a foul's witness needs them again."""
         known = self._last_routes
         if known[0] != position:
-            known = position, routes_in(self.book, self.naming, position)
+            known = position, routes_in(self.book, self.naming, position, capturers)
             self._last_routes = known
         return known[1]
 
     def witness(self, case: Case) -> str | None:
         """A capture that no other outranks."""
-        found = self._routes(case.position)
+        found = self._routes(case.position, case.hints.get("capturers"))
         if found is not None:
             return found.best().capture.spelled(self.naming) if found.routes else None
         search = ChainSearch(self.book, self.naming, case.position)
