@@ -9,7 +9,9 @@ import os
 import shutil
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 from setuptools import Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
@@ -43,6 +45,18 @@ class BuildAllOrNone(build_ext):
             for path in built:
                 path.unlink(missing_ok=True)
 
+    def build_extensions(self) -> None:
+        """Compiles on every core. setuptools takes the C files of one library one at a time."""
+        compile_files = self.compiler.compile
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+
+            def compile_in_parallel(sources: list[str], **options: Any) -> list[str]:
+                largest_first = sorted(sources, key=os.path.getsize, reverse=True)
+                return [*pool.map(lambda file: compile_files([file], **options)[0], largest_first)]
+
+            self.compiler.compile = compile_in_parallel
+            super().build_extensions()
+
 
 def extensions(folder: str) -> list[Extension]:
     if "bdist_wheel" not in sys.argv or os.environ.get("REFEREE_PURE") == "1":
@@ -55,10 +69,13 @@ def extensions(folder: str) -> list[Extension]:
         [*checks, f"--cache-dir={folder}/mypy", *files],
         group_name="referee._compiled",
         target_dir=f"{folder}/c",
+        opt_level="2",
         debug_level="0",
+        multi_file=True,
     )
     for extension in found:
         extension.optional = True
+        extension.include_dirs.append(f"{folder}/c/referee")  # mypyc puts its headers here.
         if sys.platform == "linux":
             extension.extra_compile_args = [*extension.extra_compile_args, "-fno-plt"]
     return found
@@ -71,5 +88,5 @@ setup(
     packages=[*find_packages(include=["referee*"]), "referee.specs"],
     ext_modules=extensions(BUILD),
     cmdclass={"build_ext": BuildAllOrNone},
-    options={"build": {"build_base": BUILD}},
+    options={"build": {"build_base": BUILD}, "build_ext": {"parallel": os.cpu_count()}},
 )
