@@ -366,6 +366,7 @@ def _time_after(seconds: int) -> str:
 
 def _members(text: str) -> list[tuple[Any, int, int]]:
     """The `_items` of the object that is this text. Raises `Unreadable` if it is not valid JSON."""
+    _check_depth(text)
     try:
         items = _items(text, 0)
         if _is_tightly_written(text, items):
@@ -387,6 +388,14 @@ def _is_tightly_written(text: str, items: list[tuple[Any, int, int]]) -> bool:
             return False
         at, sign = end, COMMA if sign == COLON else COLON
     return sign == COMMA and text[at:] == "}"
+
+
+def _check_depth(text: str) -> None:
+    if text.count("{") + text.count("[") > JSON_NESTING:
+        found = extent(text, 0, len(text))
+        if found.is_too_deep:
+            message = Message("this JSON nests too deep, or has a number that is too long")
+            raise Unreadable("limit", message, found.end - 1)
 
 
 def _check_syntax(text: str) -> None:
