@@ -47,7 +47,7 @@ class PdnMoves:
             raise GarbledMove("syntax", message, written.offset)
         return WrittenMove(written, str(written), written.offset)
 
-    def skim(self, state: Any, index: int, stop: int) -> tuple[Any, int]:
+    def skim(self, state: Any, index: int, stop: int) -> tuple[Any, ...]:
         return state, index
 
     def retrace(self, state: Any, index: int, stop: int) -> list[Any]:

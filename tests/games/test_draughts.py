@@ -175,7 +175,7 @@ def test_the_fast_loop_takes_only_what_the_careful_replay_does(game_id):
             if abs(start - end) <= 16:
                 line = Line(0)
                 line.append(move := Written([codes[start], codes[end]], sign))
-                after, reached = DraughtsMoves(rules, line, True, False).skim(state, 0, 1)
+                after, reached, *_ = DraughtsMoves(rules, line, True, False).skim(state, 0, 1)
                 if reached:
                     ((exact, careful),) = rules.successors(state, move)
                     assert (after, after.digest, sign) == (careful, careful.digest, exact.sign)
@@ -199,7 +199,7 @@ def test_captures_that_the_fast_loop_settles(game_id, fen, move, is_skimmed):
     rules = rules_for(rule_book(game_id), {})
     state, line = rules.start(fen), Line(0)
     line.append(written := rules.parse(move))
-    after, reached = DraughtsMoves(rules, line, True, False).skim(state, 0, 1)
+    after, reached, *_ = DraughtsMoves(rules, line, True, False).skim(state, 0, 1)
     meanings = [state for _, state in rules.successors(state, written)]
     assert (reached == 1, len(meanings) == 1) == (is_skimmed, is_skimmed)
     assert after == (meanings[0] if is_skimmed else state)
