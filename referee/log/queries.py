@@ -44,9 +44,10 @@ _CLAUSES = {
     " ON v.source = s.id WHERE s.ruling_location = :location)",
     "ids": "g.id IN (SELECT value FROM json_each(:ids))",
     "edited_with": """EXISTS (SELECT 1 FROM replaced_records) AND g.id IN (
-        SELECT v.id FROM located_sources own CROSS JOIN located_sources s USING (ruling_location)
-        CROSS JOIN verdicts v ON v.source = s.id
-        WHERE own.run = :edited_with AND s.run <> own.run AND coalesce(own.made_in, s.made_in) > ''
+        SELECT v.id FROM located_sources s CROSS JOIN verdicts v ON v.source = s.id
+        WHERE s.run <> :edited_with AND (
+            s.made_in IN (SELECT ruling_location FROM located_sources WHERE run = :edited_with)
+            OR s.ruling_location IN (SELECT made_in FROM sources WHERE run = :edited_with))
     )""",
     "result": "result_key(coalesce(g.result, g.recorded_result)) = :result",
     "rule": "g.id IN (SELECT verdict FROM finding_log WHERE rule = :rule)",

@@ -27,10 +27,8 @@ _LINE = f"""
 def latest_uploads(log: Log, name: str) -> list[int]:
     """Gives the runs of the uploaded files with this name that nothing has replaced."""
     sql = """
-        SELECT DISTINCT run FROM sources s
-        WHERE holder GLOB 'input *' AND instr(location || '!', :name || '!') = 1 AND NOT EXISTS
-            (SELECT 1 FROM sources later WHERE later.holder = s.holder AND later.run > s.run)
-        ORDER BY run DESC
+        SELECT max(run) FROM sources WHERE holder GLOB 'input *' GROUP BY holder
+        HAVING max(instr(location || '!', :name || '!') = 1) ORDER BY 1 DESC
     """
     return _column(log, sql, name=name)
 
@@ -38,8 +36,9 @@ def latest_uploads(log: Log, name: str) -> list[int]:
 def uploads_of_file(log: Log, run: int) -> list[int]:
     """Gives the runs of all the uploads of this run's file. Each replaced the one before it."""
     sql = """
-        SELECT DISTINCT other.run FROM sources s CROSS JOIN sources other USING (holder)
-        WHERE s.run = :run AND holder GLOB 'input *' ORDER BY 1
+        SELECT DISTINCT run FROM sources WHERE holder IN
+            (SELECT holder FROM sources WHERE run = :run AND holder GLOB 'input *')
+        ORDER BY run
     """
     return _column(log, sql, run=run)
 

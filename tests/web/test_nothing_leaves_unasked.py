@@ -148,6 +148,21 @@ def test_an_action_on_a_stale_page_is_refused_and_the_change_shown(page, other, 
     assert other.input_value("[name=reason]") == "a long reason"
 
 
+def test_a_decision_on_a_record_that_was_edited_meanwhile_is_refused(page, other, url, served_log):
+    paste(page, url, game("Ann", "Bob", "2-0"))
+    see(page, "h1", "Ann")
+    other.goto(f"{url}/#/compare?a=1")
+    other.fill("[name=a]", game("Ann", "Bob", "0-2"))
+    other.fill("[name=b]", game("Ann", "Bob", "1-1"))
+    press(other, "Compare")
+    see(other, "h1", "differ")
+    decide(page, "a draw", "a long reason")
+    see(page, "body > .notices", "a long reason")
+    page.click("text=The game as it stands now")
+    see(page, ".outcome", "Result 0-2")
+    assert (query(served_log, "SELECT id FROM rulings"), len(games_in(served_log))) == ([], 2)
+
+
 def test_print_gives_the_ruling_in_force_and_logs_no_other(page, other, url, served_log):
     paste(page, url, game("Ann", "Bob", "2-0"))
     see(page, "h1", "Ann")

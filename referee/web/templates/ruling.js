@@ -6,7 +6,7 @@ import { statusName, statusWord, t } from "../../report/templates/words.js";
 import { nameField, panelsFor } from "./asking.js";
 import { remarksOn } from "./opening.js";
 import { button, field, form, input, link, localTime, submit } from "./parts.js";
-import { amendSoon, attempt, go, here, screenOnShow } from "./router.js";
+import { amendSoon, attempt, go, here, screenOnShow, tell } from "./router.js";
 import { call, StalePage } from "./server.js";
 import { givingForm, standingIn, successionNotes } from "./succession.js";
 
@@ -82,6 +82,10 @@ async function showChange(message) {
   buttons().find((each) => each.textContent === label)?.click();
   for (const control of controls().filter(({ name }) => typed.has(name))) {
     Object.assign(control, typed.get(control.name)).dispatchEvent(new Event("change"));
+  }
+  const reason = typed.get("reason")?.value;
+  if (reason && controls().every(({ name }) => name !== "reason")) {
+    tell(message, t("The reason that you typed: {reason}", { reason }));
   }
   scrollTo(0, 0);
 }
@@ -178,7 +182,7 @@ export async function rulingScreen(kind, { id, ply, runs, list, table, records }
   const { buttons, place } = panelButtons(isGone ? [] : panelsFor(desk, onShow, shown), actions);
   const canWithdraw = shown && shown.state !== "withdrawn" && (isGone || desk.records);
   const stray = canWithdraw && el("div", { class: "panel" },
-    desk.records?.length > 0 && givingForm(shown, desk.records, records, actions),
+    desk.records?.length > 0 && givingForm(shown, desk.records, actions),
     withdrawalForm(shown, actions));
   const asButton = { class: "button" };
   article.querySelector("header").after(el("div", { class: "bar tools" },

@@ -5,6 +5,7 @@ import { t } from "../../report/templates/words.js";
 import { comparison, SHEET_TITLES } from "./comparison.js";
 import { fileButton, readingControls, readingOf, remarksOn, sendFile, takeDrops } from "./opening.js";
 import { field, form, heading, submit, valuesOf } from "./parts.js";
+import { openAsking } from "./replacing.js";
 import { attempt, formMemory, go } from "./router.js";
 import { call } from "./server.js";
 
@@ -33,9 +34,11 @@ function sheetInput(side, { text: given = "", file: chosen = null }, logged, onC
     if (isAsLogged) return { first: logged.id };
     // The two sheets' files may have one name, and neither replaces the other.
     const keeping = { ...reading, replace: "none" };
+    const edited = { text: text.value, made_from: logged?.id ? [logged.id] : [] };
     const opened = await (file
       ? sendFile(new File([new Uint8Array(file.bytes)], file.name), keeping)
-      : call("open", { text: text.value, ...reading }));
+      : openAsking((answer) => call("open", { ...edited, ...reading, ...answer })));
+    if (!opened) return null;
     if (opened.games !== 1) {
       throw new Error(t("{sheet} holds several games. Open its file, go to the game, and press Compare there.", { sheet: SHEET_TITLES[side] }));
     }
@@ -74,6 +77,7 @@ async function askForSheets(ids) {
   const compare = (values) => attempt(
     async () => [await sheets[0].send(readingOf(values)), await sheets[1].send(readingOf(values))],
     ([a, b]) => {
+      if (!a || !b) return undefined;
       memory.keepAsSent(entered());
       return go("compare", { a: a.first, b: b.first }, [...new Set([a, b].flatMap(remarksOn))]);
     });

@@ -35,10 +35,10 @@ export function successionNotes(subject, { game, successor, earlier, unmatched }
       link(t("The text that this one replaced"), "game", { id, ...origin }))));
 }
 
-// `records` are pairs of an id and a name. A record that alone is `proposed` starts as chosen.
-export function givingForm(ruling, records, proposed, actions) {
+// `records` are pairs of an id and a name. None of several starts as chosen.
+export function givingForm(ruling, records, actions) {
   const choices = [["", t("choose…")], ...records];
-  const record = select("record", choices, proposed, { required: "" });
+  const record = select("record", choices, records.length === 1 && records[0][0], { required: "" });
   const [standing, problem] = [el("div"), el("p", { class: "illegal", role: "alert" })];
   let seen = Promise.resolve([]);
 
