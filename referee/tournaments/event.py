@@ -1,16 +1,16 @@
 """A tournament's games, standings and findings, as frozen values."""
 
 from collections.abc import Mapping
-from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from referee.judging.identity import Identity
 from referee.model.dates import Date
+from referee.model.json_values import JsonValue
 from referee.model.kinds import Kind, Status
-from referee.model.messages import Words, shown
+from referee.model.messages import Words
 from referee.model.people import is_somebody
-from referee.tournaments.regulations import Fared, Points, Regulations
+from referee.tournaments.regulations import Fared, Points, Regulations, Step, TieBreak
 
 
 class MeetingKind(Kind):
@@ -20,7 +20,7 @@ class MeetingKind(Kind):
 
 
 @frozen
-class AppliedRuling:
+class AppliedRuling(JsonValue):
     """A logged ruling that is in force on a game. A later ruling has a higher `sequence`.
 
     `is_moved` if it was given on another text of the game.
@@ -33,18 +33,11 @@ class AppliedRuling:
     arbiter: str | None
     is_moved: bool
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "id": self.id,
-            "fingerprint": self.fingerprint,
-            "ruled": self.ruled,
-            "arbiter": self.arbiter,
-            "moved": self.is_moved,
-        }
+    JSON_KEYS = "id, fingerprint, ruled, arbiter, is_moved as moved"
 
 
 @frozen(kw_only=True)
-class Pairing:
+class Pairing(JsonValue):
     """What a tournament knows of one record. Its tuples have the players in the score's order."""
 
     file: str
@@ -91,6 +84,8 @@ class Pairing:
     # The record's reference in the log, if it was read from there.
     reference: str | None = None
 
+    JSON_KEYS = "file, index, round, players, status, recorded as recorded_result, result, ruling"
+
     @property
     def entrants(self) -> tuple[str, ...]:
         """The players who get a place in the standings: not `?`, and not `BYE`."""
@@ -109,21 +104,19 @@ class Pairing:
     def plies(self) -> int:
         return 0 if self.identity is None else self.identity.plies
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "file": self.file,
-            "index": self.index,
-            "round": self.round,
-            "players": list(self.players),
-            "status": self.status,
-            "recorded_result": self.recorded,
-            "result": self.result,
-            "ruling": self.ruling and self.ruling.to_dict(),
-        }
+
+@frozen
+class ExplainedGame(JsonValue):
+    """A game, and the reason why its result is changed or does not count."""
+
+    game: Pairing
+    reason: Words
+
+    JSON_KEYS = "*game, reason"
 
 
 @frozen
-class EventFinding:
+class EventFinding(JsonValue):
     """`names` are two players or two events that the arbiter may declare to be one.
 
     `ruling` is the id of an unmatched ruling.
@@ -135,13 +128,11 @@ class EventFinding:
     names: tuple[str, ...] = ()
     ruling: int | str | None = None
 
-    def to_dict(self) -> dict[str, Any]:
-        games = [game.to_dict() for game in self.games]
-        return {"rule": self.rule, "message": shown(self.message), "games": games}
+    JSON_KEYS = "rule, message, games"
 
 
 @frozen(kw_only=True)
-class Meeting:
+class Meeting(JsonValue):
     """One game or one match, as one player or one team sees it.
 
     `fared` and `points` are None if no result stands. `plus_draws` counts a minus draw as -1. Only
@@ -161,19 +152,20 @@ class Meeting:
     points_by_board: tuple[tuple[int, float], ...] = ()
     plus_draws: int = 0
 
-    def to_dict(self) -> dict[str, Any]:
-        fields = {
-            "round": self.round,
-            "board": self.board,
-            "kind": self.kind,
-            "opponents": list(self.opponents),
-            "points": self.points,
-        }
-        return fields if self.game_points is None else fields | {"game_points": self.game_points}
+    JSON_KEYS = "round, board, kind, opponents, points, game_points?"
 
 
 @frozen(kw_only=True)
-class Standing:
+class TeamMeeting(Meeting):
+    """A team match, as one of its teams sees it."""
+
+    JSON_KEYS = """
+        round, kind, opponents, points as match_points, game_points as board_points, conceded
+    """
+
+
+@frozen(kw_only=True)
+class Standing(JsonValue):
     """One player's row. Those who are level on points and on every tie-break share a `rank`.
 
     `games` counts those with a result. `tie_break_steps` has the figures that each tie-break
@@ -188,27 +180,27 @@ class Standing:
     tie_break_steps: Mapping[str, tuple[float, ...]]
     meetings: tuple[Meeting, ...]
 
+    JSON_KEYS = """
+        rank, player, games, points, game_points?, tie_breaks, tie_break_steps,
+        meetings as crosstable
+    """
+
     @property
     def tie_breaks(self) -> dict[str, float]:
         """Each tie-break's value, by its name."""
         return {name: steps[0] if steps else 0 for name, steps in self.tie_break_steps.items()}
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "rank": self.rank,
-            "player": self.player,
-            "games": self.games,
-            "points": self.points,
-            **({} if self.game_points is None else {"game_points": self.game_points}),
-            "tie_breaks": self.tie_breaks,
-            "tie_break_steps": {name: list(steps) for name, steps in self.tie_break_steps.items()},
-            "crosstable": [meeting.to_dict() for meeting in self.meetings],
-        }
-
 
 @frozen(kw_only=True)
 class TeamStanding(Standing):
     """One team's row. Its `meetings` are its matches, and its `games` the boards with a result."""
+
+    meetings: tuple[TeamMeeting, ...]
+
+    JSON_KEYS = """
+        rank, team, matches, match_points, board_points, tie_breaks, tie_break_steps,
+        meetings as crosstable
+    """
 
     @property
     def team(self) -> str:
@@ -227,31 +219,9 @@ class TeamStanding(Standing):
         """How many of its matches count."""
         return sum(meeting.points is not None for meeting in self.meetings)
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "rank": self.rank,
-            "team": self.team,
-            "matches": self.matches,
-            "match_points": self.match_points,
-            "board_points": self.board_points,
-            "tie_breaks": self.tie_breaks,
-            "tie_break_steps": {name: list(steps) for name, steps in self.tie_break_steps.items()},
-            "crosstable": [
-                {
-                    "round": meeting.round,
-                    "kind": meeting.kind,
-                    "opponents": list(meeting.opponents),
-                    "match_points": meeting.points,
-                    "board_points": meeting.game_points,
-                    "conceded": meeting.conceded,
-                }
-                for meeting in self.meetings
-            ],
-        }
-
 
 @frozen(kw_only=True)
-class Board:
+class Board(JsonValue):
     """One board of a team match, with the first team's player first.
 
     It has several `games` if its players meet more than once. `points` is empty until all of those
@@ -265,18 +235,15 @@ class Board:
     plus_draws: int
     games: tuple[Pairing, ...]
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "board": self.number,
-            "kind": self.kind,
-            "players": list(self.players),
-            "points": list(self.points) or None,
-            "games": [game.to_dict() for game in self.games],
-        }
+    JSON_KEYS = "number as board, kind, players, _points as points, games"
+
+    @property
+    def _points(self) -> tuple[float, ...] | None:
+        return self.points or None
 
 
 @frozen(kw_only=True)
-class TeamMatch:
+class TeamMatch(JsonValue):
     """The boards that two teams play in one round. In a bye, the second team is `BYE`.
 
     `fared` and `match_points` are empty until every board has a result.
@@ -290,23 +257,19 @@ class TeamMatch:
     fared: tuple[Fared, ...]
     match_points: tuple[float, ...]
 
+    JSON_KEYS = "round, teams, kind, board_points, _match_points as match_points, boards"
+
     @property
     def games(self) -> tuple[Pairing, ...]:
         return tuple(game for board in self.boards for game in board.games)
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "round": self.round,
-            "teams": list(self.teams),
-            "kind": self.kind,
-            "board_points": list(self.board_points),
-            "match_points": list(self.match_points) or None,
-            "boards": [board.to_dict() for board in self.boards],
-        }
+    @property
+    def _match_points(self) -> tuple[float, ...] | None:
+        return self.match_points or None
 
 
 @frozen(kw_only=True)
-class Event:
+class Event(JsonValue):
     """One event's standings and findings. `teams` and `matches` are empty if it has no teams.
 
     `changes` are the games whose result is not as recorded, and `uncounted` those that give nobody
@@ -332,6 +295,12 @@ class Event:
     uncounted: tuple[tuple[Pairing, Words], ...]
     findings: tuple[EventFinding, ...]
 
+    JSON_KEYS = """
+        name as event, records, dates, points, game_points, tie_breaks, is_graded as graded,
+        match_points, team_order, arbiter, lacks_games, remarks, teams, matches, standings,
+        _ruled as rulings, _changes as changes, _uncounted as uncounted, findings
+    """
+
     @property
     def records(self) -> int:
         return len(self.games)
@@ -342,27 +311,30 @@ class Event:
         found = {ruling.id: (game, ruling) for game in self.games for ruling in game.rulings}
         return list(found.values())
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "event": self.name,
-            "records": self.records,
-            "dates": list(self.dates),
-            "points": self.points._asdict(),
-            "game_points": self.game_points and self.game_points._asdict(),
-            "tie_breaks": list(self.regulations.tie_breaks),
-            "graded": self.is_graded,
-            "match_points": self.regulations.match_points._asdict() if self.teams else None,
-            "team_order": list(self.regulations.team_order) if self.teams else [],
-            "arbiter": self.regulations.arbiter,
-            "lacks_games": self.lacks_games,
-            "remarks": list(map(shown, self.remarks)),
-            "teams": [team.to_dict() for team in self.teams],
-            "matches": [match.to_dict() for match in self.matches],
-            "standings": [standing.to_dict() for standing in self.standings],
-            "rulings": [
-                game.to_dict() | {"ruling": ruling.to_dict()} for game, ruling in self.rulings
-            ],
-            "changes": [game.to_dict() | {"reason": shown(why)} for game, why in self.changes],
-            "uncounted": [game.to_dict() | {"reason": shown(why)} for game, why in self.uncounted],
-            "findings": [finding.to_dict() for finding in self.findings],
-        }
+    @property
+    def tie_breaks(self) -> tuple[TieBreak, ...]:
+        return self.regulations.tie_breaks
+
+    @property
+    def match_points(self) -> Points | None:
+        return self.regulations.match_points if self.teams else None
+
+    @property
+    def team_order(self) -> tuple[Step, ...]:
+        return self.regulations.team_order if self.teams else ()
+
+    @property
+    def arbiter(self) -> str | None:
+        return self.regulations.arbiter
+
+    @property
+    def _ruled(self) -> list[Pairing]:
+        return [evolve(game, rulings=(ruling,)) for game, ruling in self.rulings]
+
+    @property
+    def _changes(self) -> list[ExplainedGame]:
+        return [ExplainedGame(game, why) for game, why in self.changes]
+
+    @property
+    def _uncounted(self) -> list[ExplainedGame]:
+        return [ExplainedGame(game, why) for game, why in self.uncounted]
