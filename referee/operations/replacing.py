@@ -15,7 +15,6 @@ from referee.judging.judgement import Judgement
 from referee.log.queries import Queries
 from referee.log.uploads import latest_records, latest_uploads, newest_in_file
 from referee.model.errors import StalePage
-from referee.model.kinds import Prove
 from referee.model.messages import Message
 from referee.notation.files.origin import STDIN
 from referee.notation.transcript import Transcript
@@ -148,7 +147,7 @@ def _lacking(
         if game.record.text in texts:
             continue
         alike = by_pairing[_pairing_of(Transcript(game.record))]
-        was = game.proving(Prove.NONE).judged(in_full=False) if alike else None
+        was = game.replayed() if alike else None
         tried = enumerate(alike[:_MOST_TRIED])
         place = next((n for n, now in tried if was and _is_kept(was, now, takes_versions)), None)
         if place is None:

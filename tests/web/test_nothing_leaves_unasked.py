@@ -31,6 +31,7 @@ def other(browser):
         yield context.new_page()
 
 
+@pytest.mark.slow
 def test_each_merge_and_repair_replaces_only_its_own_sheets(page, url, served_log):
     for white in ("Ann", "Cy"):
         page.goto(f"{url}/#/compare")
@@ -78,6 +79,7 @@ def test_a_file_of_the_same_name_asks_and_a_replaced_one_links_on(page, url, ser
 
 
 @pytest.mark.parametrize("is_from_the_log", [False, True])
+@pytest.mark.slow
 def test_a_table_keeps_its_files_through_a_correction_and_an_edit(page, url, is_from_the_log):
     page.goto(f"{url}/#/tournament")
     see(page, "h1", "A tournament's table")
@@ -111,6 +113,7 @@ def test_a_table_keeps_its_files_through_a_correction_and_an_edit(page, url, is_
     see_points(page, "Ann", 5)
 
 
+@pytest.mark.slow
 def test_a_sheet_that_is_ruled_on_again_replaces_only_its_own_record(page, url, served_log):
     def rule(moves):
         type_in(page, moves)
@@ -148,6 +151,7 @@ def test_an_action_on_a_stale_page_is_refused_and_the_change_shown(page, other, 
     assert other.input_value("[name=reason]") == "a long reason"
 
 
+@pytest.mark.slow
 def test_a_decision_on_a_record_that_was_edited_meanwhile_is_refused(page, other, url, served_log):
     paste(page, url, game("Ann", "Bob", "2-0"))
     see(page, "h1", "Ann")
@@ -163,6 +167,7 @@ def test_a_decision_on_a_record_that_was_edited_meanwhile_is_refused(page, other
     assert (query(served_log, "SELECT id FROM rulings"), len(games_in(served_log))) == ([], 2)
 
 
+@pytest.mark.slow
 def test_print_gives_the_ruling_in_force_and_logs_no_other(page, other, url, served_log):
     paste(page, url, game("Ann", "Bob", "2-0"))
     see(page, "h1", "Ann")
@@ -184,6 +189,7 @@ def test_print_gives_the_ruling_in_force_and_logs_no_other(page, other, url, ser
     assert query(served_log, "SELECT arbiter FROM rulings") == [("The Chief",), ("The Committee",)]
 
 
+@pytest.mark.slow
 def test_an_unmatched_ruling_is_linked_and_given_to_a_record(page, url):
     page.goto(f"{url}/#/tournament")
     see(page, "h1", "A tournament's table")
