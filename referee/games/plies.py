@@ -78,6 +78,8 @@ def require_sound_tags(remarks: Sequence[Objection]) -> None:
 # A stretch that the fast loop played: the number of plies and the state before it, its
 # `MoveSequence`, and the indexes at which it starts and stops.
 Skim = tuple[int, Any, Any, int, int]
+# The state and the index at which the fast loop stopped, how many plies it played, and its remarks.
+Skimmed = tuple[Any, ...]
 
 
 class Guess(NamedTuple):
@@ -146,10 +148,10 @@ class MoveSequence(Protocol):
     def written(self, index: int, state: Any) -> WrittenMove:
         """The move at `index`. Its width may depend on the state, which is None if unknown."""
 
-    def skim(self, state: Any, index: int, stop: int) -> tuple[Any, int]:
-        """The fast loop: plays on while each move is legal, has one meaning and needs no remark.
+    def skim(self, state: Any, index: int, stop: int) -> Skimmed:
+        """The fast loop: plays on while each move is legal, has one meaning and is plainly written.
 
-        Returns the state and the index reached. A family without a fast loop stops at once.
+        A family without a fast loop stops at once.
         """
 
     def retrace(self, state: Any, index: int, stop: int) -> list[Any]:

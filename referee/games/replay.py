@@ -173,10 +173,11 @@ class _Walk:
         while index < stop:
             if len(branches) == 1 and not self.history:
                 only = branches[0]
-                state, reached = moves.skim(only.state, index, stop)
+                state, reached, *more = moves.skim(only.state, index, stop)
+                plies, remarks = more or (reached - index, ())
                 if reached > index:
-                    trail = Trail((only.plies, only.state, moves, index, reached), (), only.trail)
-                    branches = [Branch(state, only.plies + reached - index, trail)]
+                    skim = only.plies, only.state, moves, index, reached
+                    branches = [Branch(state, only.plies + plies, Trail(skim, remarks, only.trail))]
                     index = reached
                     if index == stop:
                         break
@@ -280,8 +281,11 @@ def _played_past(draw: Ending, number: int, moves: MoveSequence, plies: list[Ply
             rule=draw.rule,
             detail=draw.detail,
         )
-    extra = sum([ply.width - 1 for ply in plies if ply.number < number])
-    offset = moves.written(number - 1 + extra, None).offset if number else -1
+    widths, index = {ply.number: ply.width for ply in plies}, 0
+    for earlier in range(1, number):
+        index += widths.get(earlier) or moves.written(index, None).width
+        index = min(index, len(moves) - 1)
+    offset = moves.written(index, None).offset if number else -1
     return Objection(
         Severity.WARNING,
         "played-past-draw",
@@ -307,5 +311,5 @@ def _unwound(trail: Trail | None) -> tuple[list[Ply], list[Skim], list[Objection
             skims.append(step)
         else:
             plies.append(step)
-            remarks += each.remarks
+        remarks += each.remarks
     return plies, skims, remarks

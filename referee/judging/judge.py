@@ -29,7 +29,6 @@ from referee.judging.alternatives import (
     try_unconfirmed_options,
 )
 from referee.judging.choice import GameChoice, chosen_game, with_dated_edition, with_options
-from referee.judging.clocks.flags import clock_objections
 from referee.judging.clocks.screening import clocks_need_a_look
 from referee.judging.detection import Detection, FileStart, detect
 from referee.judging.findings import notation_objections
@@ -276,6 +275,9 @@ def _objections(
     if transcript.turns:
         objections += misnamed_moves(transcript, replay)
     if clocks_need_a_look(transcript, replay) and not _CLOCK_RULES.issubset(settings.ignore):
+        # Most runs have no such game, and start sooner without this.
+        from referee.judging.clocks.flags import clock_objections
+
         objections += clock_objections(transcript, replay)
     if fault is not None:
         objections.append(fault)

@@ -33,7 +33,7 @@ from referee.games.draughts.starts import Starts, with_colours_swapped
 from referee.games.draughts.state import BLACK, SIDES, WHITE, Equipment, State
 from referee.games.draughts.tables import tables_of
 from referee.games.pdn_moves import PdnMoves, parse_pdn_move
-from referee.games.plies import Interpretation, Objection, Ply, Replay, WrittenMove
+from referee.games.plies import Interpretation, Objection, Ply, Replay, Skimmed, WrittenMove
 from referee.games.protocol import Diagram, DrawTest, Ending, Foul
 from referee.games.replay import replay
 from referee.games.scoring import ByScore
@@ -42,7 +42,7 @@ from referee.model.errors import Unreadable
 from referee.model.kinds import OutcomeKind, Severity
 from referee.model.messages import Citation, Message, Words, one_of, side_name
 from referee.notation.fen import Fen, parse_fen
-from referee.notation.pdn.moves import Line, Written
+from referee.notation.pdn.moves import CODE_MASK, Line, Written
 from referee.notation.sites import is_interrupted, is_playstrategy
 from referee.notation.transcript import Transcript
 from referee.rules.book import MOST_NUMBERED, type_number
@@ -269,20 +269,53 @@ class DraughtsMoves(PdnMoves):
         written, width = join_jumps(self.line, index, self.game.tables, self.game.cells, state)
         return WrittenMove(written, str(written), written.offset, width)
 
-    def skim(self, state: Any, index: int, stop: int) -> tuple[Any, int]:
-        start: State = state
-        board = Board(self.game.tables, start)
+    def skim(self, state: Any, index: int, stop: int) -> Skimmed:
+        board = Board(self.game.tables, state)
+        earlier = first = board.ply
+        notes: list[Objection] = []
         try:
-            reached = board.play_plain(self.line, index, stop, self.game.cells)
+            while True:
+                index = board.play_plain(self.line, index, stop, self.game.cells)
+                before, first = board.state(), board.ply
+                capture, width = self._play_jumps(board, index, stop)
+                if capture is None:
+                    return before, index, board.ply - earlier, notes
+                index, first = index + width, board.ply
+                if notes:
+                    notes.append(notes[0])  # A verdict shows only the first, and their count.
+                else:
+                    place = board.ply, capture.offset, str(capture), SIDES[before.turn]
+                    ply = Ply(*place, capture, before, board.state(), capture, width)
+                    notes.append(Objection(Severity.NOTE, "notation", _JUMP_BY_JUMP, ply))
         except Unreadable as error:
-            offset = self.line.written(index + board.ply - start.ply).offset
+            offset = self.line.written(index + board.ply - first).offset
             raise Unreadable(error.rule, error.message, offset) from None
-        return board.state(), reached
+
+    def _play_jumps(self, board: Board, index: int, stop: int) -> tuple[Written | None, int]:
+        """Gives the fast loop a capture that is written as a move for each jump.
+
+        Returns the capture and how many moves it spans, or None if it needs the careful replay.
+        """
+        line, cells = self.line, self.game.cells
+        # The numbering after a set-up counts the jumps of the plies that were played one by one.
+        if index + 1 >= stop or line.set_ups:
+            return None, 0
+        capture, width = join_jumps(line, index, board.tables, cells, None)
+        end, squares = index + width, capture.squares
+        may_go_on = end < len(line.moves) and line.moves[end] & CODE_MASK == squares[-1]
+        if width == 1 or end > stop or may_go_on:
+            return None, 0
+        if may_list_victims(board, [cells[code] for code in squares]):
+            return None, 0
+        joined = Line(0)
+        joined.append(capture)
+        return (capture, width) if board.play_plain(joined, 0, 1, cells) else (None, 0)
 
     def retrace(self, state: Any, index: int, stop: int) -> list[Any]:
         board, states = Board(self.game.tables, state), []
-        for at in range(index, stop):
-            board.play_plain(self.line, at, at + 1, self.game.cells)
+        while index < stop:
+            reached = board.play_plain(self.line, index, index + 1, self.game.cells)
+            index += reached - index or self._play_jumps(board, index, stop)[1]
             states.append(board.state())
         return states
 
