@@ -127,9 +127,8 @@ class Fit(NamedTuple):
 class Detection(NamedTuple):
     """The detected book, and the replay under its default options (None if that cannot start).
 
-    `candidates` are the variants that fit equally well. `doubt` warns that another plausible
-    variant would rule otherwise on a move. Whether the candidates name another winner is left to
-    the replay's guesses.
+    `candidates` are the variants that fit equally well. If another variant may change the verdict
+    or the winner, that is among the replay's guesses.
     """
 
     book: RuleBook
@@ -240,7 +239,7 @@ def detect(transcript: Transcript, file_start: FileStart) -> Detection:
             game=Citation(guessed.id),
         )
         warning = Objection(Severity.WARNING, "variant-uncertain", message, tag="DetectedVariant")
-        return Detection(guessed, _attempt(transcript, guessed), (), warning)
+        return Detection(guessed, _with_guess(_attempt(transcript, guessed), Guess(warning, None)))
     squares = square_count(transcript.tags)
     survey = file_start.survey(squares) or Survey([transcript], squares)
     best = survey.best_for(transcript)
@@ -278,7 +277,6 @@ def detect(transcript: Transcript, file_start: FileStart) -> Detection:
             and _ruling_depends_on_variant(transcript, replay, other)
         ):
             doubts.append(rival.id)
-    doubt = None
     if doubts:
         message = Message(
             "the game has no tag and is judged as {game}; as {others} the ruling would differ. "
@@ -287,9 +285,14 @@ def detect(transcript: Transcript, file_start: FileStart) -> Detection:
             others=or_list(map(Citation, doubts)),
         )
         doubt = Objection(Severity.WARNING, "variant-uncertain", message)
+        replay = _with_guess(replay, Guess(doubt, None))
     elif equals and replay is not None and replay.fault is None:
-        replay = replay._replace(guesses=(*replay.guesses, _guess_among(best, equals)))
-    return Detection(best, replay, tuple(candidates), doubt)
+        replay = _with_guess(replay, _guess_among(best, equals))
+    return Detection(best, replay, tuple(candidates))
+
+
+def _with_guess(replay: Replay | None, guess: Guess) -> Replay | None:
+    return None if replay is None else replay._replace(guesses=(*replay.guesses, guess))
 
 
 def _earlier_guess(transcript: Transcript) -> RuleBook | None:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 from attrs import evolve
 
 from referee.games.plies import Guess, Objection, Replay
+from referee.judging.misnamed import with_colours_shown
 from referee.judging.results import standing_result
 from referee.judging.settings import Settings
 from referee.model.kinds import Form, Severity
@@ -29,18 +30,20 @@ def weigh_guesses(
 
     `replayed` replays another reading of the same record, or gives None if it cannot.
     """
+    if transcript.turns:
+        transcript = with_colours_shown(transcript, replay)
     foul, seconds = replay.fault, settings.proof_seconds
     if foul is None:
         return transcript, replay, _doubts_of_legal_game(transcript, replay, seconds)
-    guesses: Iterable[Guess] = replay.guesses
+    guesses: Iterable[Guess] = [guess for guess in replay.guesses if not _always_warns(guess)]
+    warnings = [guess.doubt for guess in replay.guesses if _always_warns(guess)]
     if foul.severity is not Severity.VIOLATION or foul.ply is None:
-        return transcript, replay, []
+        return transcript, replay, warnings
     if transcript.form is Form.PDN:
         # Most runs meet no foul, and start sooner without this.
         from referee.judging.misreadings import reading_guesses
 
         guesses = [*reading_guesses(transcript, replay, replayed), *guesses]
-    warnings = []
     for guess in guesses:
         rivals = [] if guess.rivals is None else [r for r in guess.rivals() if _outlasts(r, replay)]
         if guess.note is not None and len(rivals) == 1:
@@ -49,9 +52,14 @@ def weigh_guesses(
             return reading, rival, [guess.note, *doubts]
         if guess.rivals is None or rivals:
             if guess.doubt.severity is Severity.ERROR:
-                return transcript, replay._replace(fault=_in_place_of(foul, guess.doubt)), []
+                return transcript, replay._replace(fault=_in_place_of(foul, guess.doubt)), warnings
             warnings.append(guess.doubt)
     return transcript, replay, warnings
+
+
+def _always_warns(guess: Guess) -> bool:
+    """Is this a warning with no rivals to try, which stands beside any verdict?"""
+    return guess.rivals is None and guess.doubt.severity is Severity.WARNING
 
 
 def _outlasts(rival: Replay, replay: Replay) -> bool:
@@ -78,7 +86,11 @@ def _doubts_of_legal_game(
     transcript: Transcript, replay: Replay, seconds: float
 ) -> list[Objection]:
     """Returns the doubts about who won, and an error if a move may not have been read."""
-    doubts = [guess.doubt for guess in replay.guesses if _decides_winner(transcript, replay, guess)]
+    doubts = [
+        guess.doubt
+        for guess in replay.guesses
+        if _always_warns(guess) or _decides_winner(transcript, replay, guess)
+    ]
     if transcript.may_have_unread_moves() or replay.plies == 0:
         # Most runs pass nothing over, and start sooner without these patterns.
         from referee.judging.passed_over import unread_move

@@ -1,6 +1,8 @@
-"""Checks the names in a board game that is written by turns."""
+"""Gives colours to the names in a board game that is written by turns, and checks them."""
 
-from referee.games.plies import Objection, Replay
+from collections.abc import Sequence
+
+from referee.games.plies import Objection, Ply, Replay
 from referee.judging.findings import who
 from referee.judging.replaying import replay_under
 from referee.model.kinds import Severity
@@ -8,12 +10,27 @@ from referee.model.messages import Message
 from referee.notation.transcript import Transcript
 
 
+def with_colours_shown(transcript: Transcript, replay: Replay) -> Transcript:
+    """Returns the game with its first name on the side whose piece that player moves."""
+    first, foul = transcript.turns[0], replay.fault
+    sides = {ply.offset: ply.player for ply in _history(transcript, replay)}
+    if foul is not None and foul.ply is not None:
+        others = [player for player in replay.rules.players if player != foul.ply.player]
+        sides[foul.ply.offset] = others[0] if foul.rule == "wrong-turn" else foul.ply.player
+    side = sides.get(first.offset) or first.side
+    return transcript if side == first.side else transcript.opened_by(side)
+
+
+def _history(transcript: Transcript, replay: Replay) -> Sequence[Ply]:
+    if len(replay.history) < replay.plies:
+        replay = replay_under(transcript, replay.rules.book, history=True)
+    return replay.history
+
+
 def misnamed_moves(transcript: Transcript, replay: Replay) -> list[Objection]:
     """Returns an error for the first legal move that is written under the opponent's name."""
     book, turns = replay.rules.book, {turn.offset: turn for turn in transcript.turns}
-    if len(replay.history) < replay.plies:
-        replay = replay_under(transcript, book, history=True)
-    for ply in replay.history:
+    for ply in _history(transcript, replay):
         turn = turns.get(ply.offset)
         if turn is not None and ply.player is not None and turn.side != ply.player:
             message = Message(

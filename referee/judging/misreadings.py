@@ -5,15 +5,17 @@ from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
 
 from referee.games.plies import Guess, Objection, Ply, Replay
-from referee.judging.passed_over import move_before_foul
+from referee.judging.passed_over import loss_before_foul
 from referee.model.kinds import Severity
 from referee.model.messages import Message, Words
 from referee.model.patterns import pattern
 from referee.notation.characters import DASHES
 from referee.notation.entries import Entry, EntryKind
+from referee.notation.pdn.lexicon import LINK, may_open_a_game
 from referee.notation.pdn.move_numbers import lone_moves_in_parentheses
 from referee.notation.pdn.moves import CODE_MASK, FIRST_ALGEBRAIC, Written, is_partial
 from referee.notation.pdn.movetext import Movetext
+from referee.notation.pdn.scanning import follows_blank_line
 from referee.notation.sites import may_lack_its_start
 from referee.notation.transcript import Transcript
 
@@ -22,12 +24,16 @@ _MISPLACED = ("illegal-move", "no-piece", "wrong-turn")
 # A `?`, or a trace of any spelling with numbers but the usual one.
 _UNUSUAL = pattern(
     rf"\?|\d(?:\s*+:\s*+\d|\d{{3}}|\s++[{DASHES}]|[{DASHES}]\d++[{DASHES}])|(?<!\w)[xX](?!\w)"
+    rf"|\d(?:{LINK})\w"
 )
+_WIDEST_INDENT = 4
+_OPENING_TAGS = ("Event", "White", "Black", "FEN", "Game", "GameType", "Variant")
 
 
 class _Spelling(Enum):
     """The ways to spell a move. Some may also be a time, a year, a score or a date."""
 
+    LINKED = pattern(rf"\w+(?:{LINK}).*")
     LETTERS = pattern(r"(?i)[^\W\dx].*")
     BARE_CAPTURE = pattern(r"[xX]")
     COLON = pattern(r".*:.*")
@@ -45,23 +51,66 @@ def reading_guesses(transcript: Transcript, replay: Replay, replayed: Replayer) 
     """Yields each guess that the replay's foul may rest on."""
     foul = replay.fault
     assert foul is not None and foul.ply is not None
-    if len(foul.ply.move.squares) > 3 or not _is_plainly_spelled(transcript.movetext()):
-        yield from _tokens(transcript, replay, replayed)
-    skipped = move_before_foul(transcript, replay)
-    if skipped is not None:
+    if _may_be_fragment(transcript, replay):
         doubt = Message(
-            "it is legal after {move}, which was passed over as a remark. "
-            "Write that as a move, or put the remark in {{braces}}",
-            move=str(skipped),
+            "these moves have no numbers, and may have strayed from another game. Number them"
         )
-        yield Guess(_doubt(doubt, skipped.offset), None)
+        yield Guess(Objection(Severity.ERROR, "illegible-move", doubt), None)
+    movetext = transcript.movetext()
+    if len(foul.ply.move.squares) > 3 or not _is_plainly_spelled(movetext):
+        yield from _tokens(transcript, replay, replayed)
+    if foul.rule in _MISPLACED and _stands_outside(movetext, foul.ply):
+        doubt = Message(
+            "it stands outside the numbered moves, and may be a date or a score. "
+            "Give it a number, or put it in {{braces}}"
+        )
+        yield Guess(_doubt(doubt), None)
     yield from _parentheses(transcript, replayed)
+    lost = loss_before_foul(transcript, replay)
+    if lost in movetext.stars:
+        doubt = Message("a new game may start at the *. Number the moves, or remove the *")
+        yield Guess(_doubt(doubt, lost), None)
+    elif lost is not None:
+        doubt = Message(
+            "it is legal after moves that were passed over as a remark. "
+            "Write them as moves, or put the remark in {{braces}}"
+        )
+        yield Guess(_doubt(doubt, lost), None)
+    if transcript.from_zero is not None:
+        doubt = Message(
+            "this game may count its squares from 1, unlike others in its file. "
+            "Put it in a file of its own"
+        )
+        yield _read_otherwise(transcript.counted_from_zero(None), replayed, _doubt(doubt), None)
     if may_lack_its_start(transcript.tags, foul.rule in _MISPLACED):
         doubt = Message(
             "the game may have begun from a position that the record leaves out. Add its FEN tag, "
             "or check the site's JSON, which has it"
         )
         yield Guess(_doubt(doubt), None)
+
+
+def _may_be_fragment(transcript: Transcript, replay: Replay) -> bool:
+    """May the record be the rest of the one before it, cut off by a stray sign or tag?"""
+    record, main = transcript.record, transcript.movetext().main
+    has_own_start = transcript.header.is_json or any(t in transcript.tags for t in _OPENING_TAGS)
+    if record.index == 1 or main.numbered >= 0 or has_own_start or not main.moves:
+        return False
+    is_in_mid_line = record.column > _WIDEST_INDENT + 1
+    return is_in_mid_line or replay.plies == 0 or not may_open_a_game(str(main.written(0)))
+
+
+def _stands_outside(movetext: Movetext, foul: Ply) -> bool:
+    """Is the token above move 1, or the last one and apart from the numbered moves?"""
+    main = movetext.main
+    if main.numbered < 0 or not foul.move.is_numeric or foul.move.sign != "-":
+        return False
+    if foul.number == 1:
+        return main.slot < 0 and "." not in movetext.text[main.offset : foul.offset]
+    is_last = main.written(len(main.moves) - 1).offset == foul.offset
+    since_number = len(main.moves) - 1 - main.numbered
+    is_apart = since_number == 2 or follows_blank_line(movetext.text, foul.offset)
+    return is_last and since_number > 0 and is_apart and movetext.terminator in ("", "*")
 
 
 def _is_plainly_spelled(movetext: Movetext) -> bool:
@@ -182,8 +231,15 @@ def _not_moves(
     yield _read_otherwise(reading, replayed, doubt, note if len(off_board) == len(strays) else None)
     foul = replay.fault.ply
     is_stray = any(stray.start == foul.offset for stray in strays)
-    if foul.offset in off_board or (is_stray and replayed(reading) is None):
+    if foul.offset in off_board or (is_stray and _is_unsure(reading, replayed(reading))):
         yield Guess(doubt, None)
+
+
+def _is_unsure(reading: Transcript, replay: Replay | None) -> bool:
+    """Is this reading unreadable, or may its foul come from moves that it passed over?"""
+    if replay is None or replay.fault is None or replay.fault.ply is None:
+        return replay is None
+    return loss_before_foul(reading, replay) is not None
 
 
 def _parentheses(transcript: Transcript, replayed: Replayer) -> Iterator[Guess]:

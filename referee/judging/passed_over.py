@@ -18,11 +18,12 @@ from referee.model import limits
 from referee.model.errors import Unreadable
 from referee.model.kinds import Form, Severity
 from referee.model.messages import Message, Words
-from referee.notation.mentions import Mention, find_mentions, has_words
+from referee.notation.mentions import Mention, find_mentions, has_ordinal, has_words
 from referee.notation.movelist import with_events_restored
 from referee.notation.no_game import as_move_list
 from referee.notation.pdn.moves import NO_SIGN, OFFSET_SHIFT, Written, is_partial
 from referee.notation.remarks import Passage
+from referee.notation.results import SAYS_NOTHING
 from referee.notation.transcript import Transcript
 
 # The fouls of a move that does not start from a piece of the side to move.
@@ -56,27 +57,55 @@ def unread_move(transcript: Transcript, replay: Replay, seconds: float) -> Objec
     return None if len(replay.moves) else _misplaced_game(transcript, replay)
 
 
-def move_before_foul(transcript: Transcript, replay: Replay) -> Written | None:
-    """Returns a move in the text passed over just before a foul, if the foul is legal after it."""
+def loss_before_foul(transcript: Transcript, replay: Replay) -> int | None:
+    """Returns the offset of skipped moves, or of a `*`, that may have caused the replay's foul.
+
+    They may if the game replays past the foul with those moves played, or with a new game begun at
+    the `*`. A later move number that is right as the game was read rules that out.
+    """
     assert replay.fault is not None and replay.fault.ply is not None
     foul, rules, movetext = replay.fault.ply, replay.rules, transcript.movetext()
-    after = replay.moves.written(replay.reached - 1, None).offset if replay.reached else -1
-    passages = sorted(each for each in movetext.passed_over if after < each.start < foul.offset)
-    mentions = _Search(transcript, rules).mentions(passages) if passages else []
-    for mention, state in _played(rules, foul.before, mentions):
-        if rules.successors(state, foul.move):
-            return mention.move
-    return None
+    text, search = movetext.text, _Search(transcript, rules)
+    bare = [Passage(a, b) for _, a, b in movetext.aside_spans if not _is_remark(text[a:b])]
+    passages = sorted({*transcript.header.passed_over, *movetext.passed_over, *bare})
+    starts = [passage.start for passage in passages]
+    if min([*starts, *movetext.stars], default=foul.offset) >= foul.offset:
+        return None
+    if len(replay.history) < replay.plies:
+        replay = replay_under(transcript, rules.book, history=True)
+    wrong = {gap.offset for gap in movetext.main.gaps}
+    labels = {entry.start: entry.label.start for entry in transcript.entries() if entry.label}
+    rivals: list[tuple[int, Any]] = []
+    after = 0
+    for ply in [*replay.history[: replay.plies], foul]:
+        skipped = passages[bisect_left(starts, after) : bisect_left(starts, ply.offset)]
+        mentions = search.mentions(skipped) if skipped else []
+        rivals += _played(rules, [ply.before, *(state for _, state in rivals)], mentions)
+        rivals += [(star, replay.start) for star in movetext.stars if after <= star < ply.offset]
+        label, after = labels.get(ply.offset, -1), ply.offset
+        rivals = [
+            (offset, state)
+            for offset, before in rivals
+            if offset > label or label in wrong
+            for _, state in rules.successors(before, ply.move)
+        ][-_MOST_POSITIONS:]
+    return rivals[0][0] if rivals else None
 
 
-def _played(rules: AnyRules, start: Any, mentions: list[Mention]) -> Iterator[tuple[Mention, Any]]:
-    """Yields each mention that is legal at the start or after earlier ones, and its position."""
+def _is_remark(aside: str) -> bool:
+    return aside.startswith("(") and has_words(aside)
+
+
+def _played(
+    rules: AnyRules, starts: list[Any], mentions: list[Mention]
+) -> Iterator[tuple[int, Any]]:
+    """Yields each mention's offset and position, if it is legal at a start or after others."""
     reached: list[Any] = []
     for mention in mentions:
-        for before in [*reached, start]:
+        for before in [*reached, *starts]:
             for _, state in rules.successors(before, mention.move):
                 reached = [state, *reached][:_MOST_POSITIONS]
-                yield mention, state
+                yield mention.move.offset, state
 
 
 def _error(rule: str, message: Words, offset: int, ply: int) -> Objection:
@@ -103,7 +132,12 @@ def _misplaced_game(transcript: Transcript, replay: Replay) -> Objection | None:
         return _error(error.rule, error.message, spans[0][0], 1)
     has_prose = is_pdn and transcript.movetext().main.prose >= 0
     prose = [passage for passage in passages if passage.start >= header.body and has_prose]
-    if not (_holds_a_game(skipped, replay) or any(find_mentions(header.text, sorted(prose)))):
+    has_squares = any(find_mentions(header.text, sorted(prose)))
+    # Lines of words may be the events of a move list whose Game tag is misspelt.
+    lines = [line for start, end, _ in prose for line in header.text[start:end].splitlines()]
+    is_open = (transcript.recorded_result() or "") in SAYS_NOTHING and "FEN" not in header.tags
+    may_be_list = is_open and sum(map(has_words, lines)) > 1
+    if not (has_squares or may_be_list or _holds_a_game(skipped, replay)):
         return None
     message = Message(
         "the record has no moves, but text that was passed over seems to hold some. "
@@ -121,7 +155,7 @@ def _holds_a_game(text: str, replay: Replay) -> bool:
         return True
     if signed and not has_words(text):
         return len(signed) > 1 or bool(rules.successors(start, signed[0].move))
-    return len({rules.turn(state) for _, state in _played(rules, start, mentions)}) > 1
+    return len({rules.turn(state) for _, state in _played(rules, [start], mentions)}) > 1
 
 
 def _holds_events(text: str, rules: AnyRules) -> bool:
@@ -254,6 +288,8 @@ class _Search:
             return False
         if move.is_bare_capture:
             return is_numbered and not self._movetext.main.is_algebraic()
+        if has_ordinal(self._movetext.text, mention) and not self._is_on_a_line(move):
+            return False
         if is_numbered or move.offset < self._transcript.header.body:
             return is_numbered
         if not 0 <= self._movetext.terminator_offset < move.offset or not move.is_numeric:

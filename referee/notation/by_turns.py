@@ -17,18 +17,23 @@ from referee.model import limits
 from referee.model.errors import Unreadable
 from referee.model.messages import Message, or_list
 from referee.model.patterns import pattern
-from referee.notation.fen import parse_fen
+from referee.notation.entries import Replacement, replace_spans
 from referee.notation.header import Header
-from referee.notation.movelist import POSITION_TAG, Clauses, bad_position, read_line
-from referee.notation.pdn.lexicon import squares_of
-from referee.notation.roster import Roster, folded
+from referee.notation.movelist import POSITION_TAG, Clauses, bad_position, blanked, read_line
+from referee.notation.pdn.lexicon import MOVE
+from referee.notation.results import SAYS_NOTHING
+from referee.notation.roster import Roster, folded, list_items
 
 _SIDES = ("white", "black")
 _COLOURS = {"Blancs": 0, "Noirs": 1, "Blanc": 0, "Noir": 1, "White": 0, "Black": 1}
 _ASIDE = pattern(r"\{[^{}]*\}|\([^()]*\)|(?<![^\r\n])[ \t]*[#%][^\r\n]*")
-_SQUARE = r"[a-l]?\d{1,2}(?!\d)"
-_ARROW = r" ?(?:-+>|=>|→) ?| (?:[aà]|en|vers) "
-_MOVE = pattern(rf"(?i)(?<!\w)({_SQUARE})(?:(?:{_ARROW}|:| ?(?:x|[^\w\s.,;:]) ?)({_SQUARE}))+")
+_MOVE = pattern(rf"(?<!\w)(?!\d{{4}}|[xX]\b)(?:{MOVE.pattern})")
+# The time that a chat program puts before a name: `[12:01]`, `12/10/2024, 12:01 -`.
+_TIME = r"\d\d?:\d\d(?::\d\d)?(?:\s[AP]M)?"
+_DATE = r"\d{1,4}[./-]\d\d?[./-]\d{1,4}"
+_STAMP = pattern(
+    rf"(?<![^\r\n])(?:\[(?:{_DATE},? )?{_TIME}(?:, {_DATE})?\]|{_DATE},? {_TIME} -)(?= [^\W\d_])"
+)
 _LINE = pattern(r"\S[^\r\n]*")
 _VERB = pattern(r"(?:a )?(?:jou[eé]|prend|pris|fait|va|plays|takes)? ?(?:de)?")
 _WORD = pattern(r"[^\W\d_]{2}")
@@ -50,11 +55,11 @@ class _Named(NamedTuple):
     name: str
 
 
-def read_turns(header: Header) -> list[Turn]:
+def read_turns(header: Header, first_side: str) -> list[Turn]:
     """Returns the moves that have names, and leaves the header as that of the same game in PDN.
 
-    Without `White` and `Black` tags, the first move shows who has which colour. An error is kept
-    in the header's `failure`.
+    Without `White` and `Black` tags, the player of the first move has `first_side`. An error is
+    kept in the header's `failure`.
     """
     tags = header.tags
     try:
@@ -66,16 +71,18 @@ def read_turns(header: Header) -> list[Turn]:
             if "Players" in tags
             else ()
         )
-        moves = list(_split_moves(header, _roster_of([*players, *colours])))
+        text = _STAMP.sub(blanked, header.text)
+        moves = list(_split_moves(text, header.body, _roster_of([*players, *colours])))
         named = [move for move in moves if move.name]
         people = [*players, *(name for name in colours if name not in _COLOURS)]
         # An annotator's sentence may start with a name too, but comes after moves that have none.
-        if not ((moves and moves[0].name in people) or (players and (named or not moves))):
+        is_by_turns = moves and (moves[0].name in people or len(named) == len(moves))
+        if not (is_by_turns or (players and (named or not moves))):
             return []
-        header.text = _as_pdn(header.text, named)
-        _require_plain_lines(header, _roster_of(people))
+        header.text = _as_pdn(text, named)
+        _read_other_lines(header, _roster_of(people))
         if first := next((move for move in named if move.name in players), None):
-            colours = _assign_colours(tags, colours, first)
+            colours = _assign_colours(tags, colours, first.name, first_side)
     except Unreadable as error:
         header.failure = header.failure or error
         return []
@@ -98,65 +105,54 @@ def _roster_of(names: list[str]) -> Roster:
     return Roster.of_names(tuple(distinct.values()))
 
 
-def _split_moves(header: Header, roster: Roster) -> Iterator[_Named]:
+def _split_moves(text: str, at: int, roster: Roster) -> Iterator[_Named]:
     """Yields each move with the words before it on its line, and the player whom they name."""
-    text, at = _without_asides(header.text), header.body
+    text = _ASIDE.sub(blanked, text)
     for move in _MOVE.finditer(text, at):
         start = max(at, *(text.rfind(end, at, move.start()) + 1 for end in "\r\n"))
         words, at = text[start : move.start()].lstrip(" ,;!?"), move.end()
-        line = read_line(words, roster)
+        line = read_line(words.replace("**", ""), roster)
         name = roster.names[line.player] if line and _VERB.fullmatch(line.words) else ""
         yield _Named(move.start() - len(words), move, name)
 
 
-def _without_asides(text: str) -> str:
-    return _ASIDE.sub(lambda aside: re.sub(r"[^\r\n]", " ", aside[0]), text)
-
-
 def _as_pdn(text: str, named: list[_Named]) -> str:
-    """Returns the text without the names, and with a dash for each arrow. No move changes place."""
-    characters = list(text)
-    for start, move, _ in named:
-        plain = re.sub(_ARROW, "-", move[0]).ljust(len(move[0]))
-        characters[start : move.end()] = " " * (move.start() - start) + plain
-    return "".join(characters)
+    """Returns the text with blanks in place of the names."""
+    names = [Replacement(at, move.start(), " " * (move.start() - at)) for at, move, _ in named]
+    return replace_spans(text, names)
 
 
-def _require_plain_lines(header: Header, people: Roster) -> None:
-    """Raises `Unreadable` at a line with a name and no move, or with a move after other words."""
-    for written in _LINE.finditer(_without_asides(header.text), header.body):
+def _read_other_lines(header: Header, people: Roster) -> None:
+    """Takes a closing line such as `Zoé gagne` for the result, if the game has no other.
+
+    Raises `Unreadable` at any other line with a name and no move, or with a move after other words.
+    """
+    bare = _ASIDE.sub(blanked, header.text).rstrip()
+    for written in _LINE.finditer(bare, header.body):
         if _MOVE.match(written[0]):
             continue
-        line = read_line(written[0], people, written.start())
+        line, (start, end) = read_line(written[0], people, written.start()), written.span()
         if line is not None and not line.announces_end:
             raise line.unreadable(or_list(["`ann 32-28`", "`ann 28x19`"]))
         if _WORD.match(written[0]) and _MOVE.search(written[0]):
-            raise Unreadable("syntax", people.stranger(written[0]), written.start())
+            raise Unreadable("syntax", people.stranger(written[0]), start)
+        winner = line.winner(people) if line is not None and end == len(bare) else ""
+        if winner and header.tags.get("Result", "").strip() in SAYS_NOTHING:
+            header.tags["Result"] = winner
+            header.text = header.text[:start] + blanked(written) + header.text[end:]
 
 
-def _assign_colours(tags: dict[str, str], known: dict[str, int], first: _Named) -> dict[str, int]:
+def _assign_colours(
+    tags: dict[str, str], known: dict[str, int], first: str, first_side: str
+) -> dict[str, int]:
     """Replaces the `Players` tag with `White` and `Black`, and returns each name's colour."""
     players = Roster(tags, tags.get("Game", "PDN"), 2, 2).names
-    (other,) = (name for name in players if name != first.name)
+    (other,) = (name for name in players if name != first)
     tagged = {folded(name): colour for name, colour in known.items()}
-    colour = tagged.get(folded(first.name), 1 - tagged.get(folded(other), 2))
-    if colour < 0:
-        colour = _colour_that_plays(first.move, tags.get("FEN", ""))
+    colour = tagged.get(folded(first), 1 - tagged.get(folded(other), 1 - _SIDES.index(first_side)))
     del tags["Players"]
-    tags[_SIDES[colour].title()], tags[_SIDES[1 - colour].title()] = first.name, other
-    return known | {first.name: colour, other: 1 - colour}
-
-
-def _colour_that_plays(move: re.Match[str], fen: str) -> int:
-    """Returns the colour of the piece that moves: by the FEN, or else by the way that it goes."""
-    start, end = move[1].lower(), move[2].lower()
-    colours = {piece.code: piece.side for piece in parse_fen(fen).pieces} if fen.strip() else {}
-    for square in (start, end):
-        if (code := squares_of(square)[0]) in colours:
-            return colours[code]
-    if start.isdecimal() and end.isdecimal():
-        return int(int(start) < int(end))
-    return int(int(re.sub(r"\D", "", start)) > int(re.sub(r"\D", "", end)))
+    tags[_SIDES[colour].title()], tags[_SIDES[1 - colour].title()] = first, other
+    return known | {first: colour, other: 1 - colour}
 
 
 def _as_fen(position: str, colours: Mapping[str, int]) -> str:
@@ -167,7 +163,7 @@ def _as_fen(position: str, colours: Mapping[str, int]) -> str:
     squares: tuple[list[str], list[str]] = [], []
     try:
         clauses = Clauses(position, roster, ("turn", "kings"))
-        kings = re.findall(_SQUARE, clauses.text("kings") or "")
+        kings = list_items(clauses.text("kings") or "")
         for player, own in roster.values(clauses.pieces, tag=POSITION_TAG).items():
             squares[colours[roster.names[player]]].extend(own)
         turn = "?" if clauses.text("turn") is None else "WB"[colours[roster.names[clauses.turn()]]]

@@ -17,7 +17,7 @@ from referee.notation.remarks import Passage
 _CLOSE = 24
 _WORD_START = rf"(?:(?<![^\W_])(?<!\d[{DASHES}/])|(?<=\\[rn]))"
 _ROUND = r"\b(?i:round|board|table|game|ronde|bord|partie|тур|доска) \d\d?(?=[,;]|\.?[ \t]*+$)"
-_NO_SQUARES = rf"\{{[^{{}}]*+\}}|{lexicon.NOT_MOVES.pattern}|(?m:{_ROUND})"
+_NO_SQUARES = rf"\{{[^{{}}]*+\}}|&#\d++;|{lexicon.NOT_SQUARES}|(?m:{_ROUND})"
 _NUMBERED = r"(?<!\d)\d\d?(?!\d)"
 _SQUARES = pattern(
     rf"{_NO_SQUARES}|{_WORD_START}(?P<move>{lexicon.MOVE.pattern})"
@@ -34,6 +34,7 @@ _NUMBER_BEFORE = pattern(
     rf"(?:(?P<reply>{lexicon.REPLY_MARK})|[.)]?)[\s*_]*+(?:{lexicon.LABEL.pattern})?\Z"
 )
 _LONGEST_NUMBER = 60
+_ORDINAL = pattern(rf"\d{lexicon.ORDINAL_ENDING}")
 _COMMENT = pattern(r"\{[^{}]*+\}")
 _WORD = pattern(r"[^\W\d_]{2}")
 _ONLY_MARKS = pattern(r"[\s!?*+=(]*+(?:\{[^{}]*+\}\s*+)?")
@@ -76,6 +77,11 @@ def find_mentions(
         goes_on = last is not None and follows and not _NEW_SENTENCE.search(text, last.end, lead)
         last = mention._replace(ply=ply, goes_on=goes_on)
         yield last
+
+
+def has_ordinal(text: str, mention: Mention) -> bool:
+    """Is one of the mention's squares written as an ordinal, as in `the 32nd championship`?"""
+    return any(_ORDINAL.match(text, at) for at in range(mention.move.offset, mention.end))
 
 
 def has_words(text: str) -> bool:

@@ -43,7 +43,7 @@ _EVENT_WORDS = pattern(
     r"\d|\b(?:pass|challenge|fold|call|enter|stake|raise|shows"
     r"|sort|entre\b|d[ée]fi|montre|mise|relance|suit\b|couche)"
 )
-_ANNOUNCES_END = pattern(r"(?:wins|won|has won|resigns|gagne|a gagn[ée]|abandonne)\W*")
+_ANNOUNCES_END = pattern(r"(?:(wins|won|has won|gagne|a gagn[ée])|resigns|abandonne)\W*")
 # The words for events, in English and French. The families build their patterns from them.
 PASS: Final = r"(?:pass|passes|passe(?: son tour)?)"
 LOSES_TURN: Final = rf"(?:{PASS}|(?:loses|misses|skips) (?:a )?turn|(?:perd|saute) (?:son|un) tour)"
@@ -81,6 +81,13 @@ class ListLine(NamedTuple):
         """Does the line say that its player won or gave up?"""
         return _ANNOUNCES_END.fullmatch(self.words) is not None
 
+    def winner(self, roster: Roster) -> str:
+        """Returns the name of the player who won by this line. Empty if it does not show that."""
+        end = _ANNOUNCES_END.fullmatch(self.words)
+        if end is None or not (end[1] or len(roster) == 2):
+            return ""
+        return roster.names[self.player if end[1] else 1 - self.player]
+
     def unreadable(self, forms: Words | str) -> Unreadable:
         """The error for a line that is no event of its game. `forms` says what would be one."""
         if self.is_illegible:
@@ -107,13 +114,15 @@ class MoveList:
         self.lines: list[ListLine] = []
         self.passed_over: list[Passage] = []
         self.failure: Unreadable | None = None
+        # The player who won by a closing line, such as `ann wins`.
+        self.winner = ""
         self._text, self._roster = text, roster
         self._plies = 0
         # The first line of the prose that follows the last move so far.
         self._prose: Entry | None = None
         for comment in _COMMENT_OR_FENCE.finditer(text, body):
             self._add_comment(comment)
-        bare = " " * body + _COMMENT_OR_FENCE.sub(_blanked, text[body:])
+        bare = " " * body + _COMMENT_OR_FENCE.sub(blanked, text[body:])
         if brace := re.search(r"[{}]", bare):
             never_closed = Message("this comment is never closed")
             problem = never_closed if brace[0] == "{" else Message("this }} closes no comment")
@@ -129,7 +138,9 @@ class MoveList:
     def remarks(self, has_result: bool) -> list[Remark]:
         """Returns the remark on any prose after the last move."""
         prose = self._prose
-        return [] if prose is None else [text_after_moves(prose.text, prose.start, has_result)]
+        if prose is None or self.winner:
+            return []
+        return [text_after_moves(prose.text, prose.start, has_result)]
 
     def _add_comment(self, comment: re.Match[str]) -> None:
         if comment[0].startswith("\\r"):
@@ -161,6 +172,7 @@ class MoveList:
             self._fail(self._not_an_event(entry))
             self._add_ply(entry._replace(kind=EntryKind.GAP))
         else:
+            self.winner = "" if line is None or self._prose else self._winner_by(line)
             self._prose = self._prose or entry
             self.entries.append(entry)
             self.passed_over.append(Passage(*written.span()))
@@ -175,6 +187,11 @@ class MoveList:
             text=entry.text[label.end() :],
             label=Label(entry.start, int(label[1]), 0) if label[1] else None,
         )
+
+    def _winner_by(self, line: ListLine) -> str:
+        """Returns who won by this line. In a game with bids, it may speak only of the round."""
+        has_bids = any(re.match(STAKE, each.words) for each in self.lines)
+        return "" if has_bids else line.winner(self._roster)
 
     def _is_fold(self, line: ListLine) -> bool:
         """Does the line answer a bid? There `abandonne` gives up the round, and not the game."""
@@ -214,7 +231,7 @@ def with_events_restored(
     characters = list(" " * body + text[body:])
     for start, end, _ in passed_over:
         characters[start:end] = " " * (end - start)
-    blanked = "".join(characters)
+    bare = "".join(characters)
     among_tags = [
         Passage(start, end, is_aside=True)
         for start, end, _ in header.passed_over
@@ -224,8 +241,8 @@ def with_events_restored(
     events = [event for passage in passages for event in _events(text, passage, is_event)]
     restored = ""
     for (start, end), (following, _) in pairwise([*events, (-1, -1)]):
-        restored += blanked[len(restored) : start - 1] + "\n" + text[start:end]
-        if following < 0 or _COMMENT_OR_FENCE.sub("", blanked[end:following]).strip():
+        restored += bare[len(restored) : start - 1] + "\n" + text[start:end]
+        if following < 0 or _COMMENT_OR_FENCE.sub("", bare[end:following]).strip():
             yield restored
             restored = ""
 
@@ -245,7 +262,7 @@ def _events(
 def without_comments(body: str, is_kept: Callable[[str], bool]) -> str:
     """The text with blanks in place of each comment that `is_kept` does not accept."""
     return _COMMENT_OR_FENCE.sub(
-        lambda match: match[0] if is_kept(match[0]) else _blanked(match), body
+        lambda match: match[0] if is_kept(match[0]) else blanked(match), body
     )
 
 
@@ -271,7 +288,8 @@ def _unnumbered(line: str, roster: Roster) -> str:
     return words[number.end() :].lstrip() if number else words
 
 
-def _blanked(match: re.Match[str]) -> str:
+def blanked(match: re.Match[str]) -> str:
+    """Returns blanks in place of the matched text, but keeps its line ends."""
     return re.sub(r"[^\r\n]", " ", match[0])
 
 

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from referee.notation.movelist import MoveList
 
 _SIDES = ("white", "black")
-_WORD_FIRST = pattern(r"(?:[\s\d.):*•-]|[#%].*|\{[^{}]*+\})*+[^\W\d_]{2}")
+_WORD_FIRST = pattern(r"(?:[\s\d.):*•\[\]/,-]|[#%].*|\{[^{}]*+\})*+[^\W\d_]{2}")
 
 
 class Transcript:
@@ -45,6 +45,7 @@ class Transcript:
         self._rereading = AS_GUESSED
         # The moves that have a player's name before them, in a board game written by turns.
         self.turns: list[Turn] = []
+        self._first_side = _SIDES[0]
         self._move_list: MoveList | None = None
         self._annotated = annotated
         self._start_position: Fen | None = None
@@ -59,7 +60,8 @@ class Transcript:
 
             other = Transcript(self.record, self._annotated)
             other.from_zero, other._rereading = self.from_zero, self._rereading
-            other.turns = read_turns(other.header)
+            other._first_side = self._first_side
+            other.turns = read_turns(other.header, self._first_side)
             return other
         return self
 
@@ -133,8 +135,8 @@ class Transcript:
                 raise
         return self.parsed
 
-    def counted_from_zero(self, numbering: FromZero) -> "Transcript":
-        """Returns this game with its squares counted from 0. Its moves get the usual numbers."""
+    def counted_from_zero(self, numbering: FromZero | None) -> "Transcript":
+        """Returns this game with its squares counted from 0, or as usual if that is None."""
         return self._copy(self._annotated, numbering, self._rereading)
 
     def reread(
@@ -147,6 +149,12 @@ class Transcript:
         )
         return self._copy(self._annotated, self.from_zero, rereading)
 
+    def opened_by(self, side: str) -> "Transcript":
+        """Returns this game by turns with this side for its first name, unless a tag gives it."""
+        other = Transcript(self.record, self._annotated)
+        other._first_side = side
+        return other._copy(self._annotated, self.from_zero, self._rereading)
+
     def with_annotations(self) -> "Transcript":
         return self if self._annotated else self._copy(True, self.from_zero, self._rereading)
 
@@ -155,6 +163,7 @@ class Transcript:
     ) -> "Transcript":
         other = Transcript(self.record, annotated, self.form)
         other.from_zero, other._rereading = from_zero, rereading
+        other._first_side = self._first_side
         return other.in_form(self.form)
 
     def is_empty(self) -> bool:
@@ -194,6 +203,8 @@ class Transcript:
 
     def terminator(self) -> str:
         """The result written after the moves. Empty if there is none, or they are not yet read."""
+        if self._move_list is not None:
+            return self._move_list.winner
         return "" if self.parsed is None else self.parsed.terminator
 
     def recorded_result(self) -> str | None:

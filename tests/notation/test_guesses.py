@@ -20,7 +20,7 @@ def site_game(**fields):
 @pytest.mark.parametrize(
     "moves",
     [
-        "White 32 to 28\nBlack 19 to 23\nWhite 37 to 32",
+        "White 32 onto 28\nBlack 19 onto 23\nWhite 37 onto 32",
         f"{START}\nThen came 37→32 and the end. 0-2",
         f"{START}\nWhite went from 37 over to square 32.",
         f"{START}\nThen 37 {{!}} to 32",
@@ -56,7 +56,7 @@ def test_asides_and_figures_that_hide_nothing(moves):
         tagged("*", GameType=20, Moves=f"{START} 2. 37-32"),
         tagged("*", White="A", Zetten="11-15 23-19"),
         tagged("*", GameType=20, Event="32 to 28, 19 to 23"),
-        tagged("White 32 to 28", GameType=20),
+        tagged("White 32 onto 28", GameType=20),
         json.dumps({"variant": "standard", "moves": [], "pdn": START}),
         json.dumps({"variant": "standard", "moves": "", "plies": [[32, 28], [19, 23]]}),
         f'{LIST}[Moves "ann 3, bob 9"]',

@@ -7,16 +7,17 @@ import json
 import re
 import unicodedata
 from random import Random
+from string import ascii_lowercase
 
 import dressing
 import pytest
 from helpers import rules, verdicts
 
 CHARACTERS = [chr(code) for code in range(0x21, 0x2C00)]
-# Braces make a comment, which may hold any move, and a star ends a game.
-SIGNS = [c for c in CHARACTERS if unicodedata.category(c)[0] in "PS" and c not in "{}*"]
+SIGNS = [c for c in CHARACTERS if unicodedata.category(c)[0] in "PS"]
 LETTERS = [c for c in CHARACTERS[:0x500] if c.isalpha()]
-ALPHABETS = [SIGNS, [c for c in SIGNS if c.isascii()], LETTERS, "abcdefghijklmnopqrstuvwxyz"]
+# The signs that cut, skip or bracket text are drawn more often.
+ALPHABETS = [SIGNS, [c for c in SIGNS if c.isascii()], "*%#(){}[];", LETTERS, ascii_lowercase]
 SEEDS = [(game, seed) for game in dressing.GAMES for seed in range(2)]
 SHEETS, TEXTS = 3, 40
 
@@ -57,43 +58,58 @@ def whole(game, moves, random):
     return f'[GameType "{dressing.GAMES[game]}"]\n\n{moves}'
 
 
-def sheet_with_a_foul(game, random):
-    """A sheet whose foul moves a piece of the side to move. Any other may be a threat."""
-    while (sheet := dressing.sheet(game, 1, random)).rule in dressing.NOT_THE_MOVERS:
-        pass
-    return sheet
+def comments_out_a_move(text):
+    """Do the braces among the signs make a comment of a square? A comment may hold any move."""
+    return re.search(r"\{[^}]*\d[^}]*\}", text) is not None
 
 
 def with_a_hidden_foul(sheet, random):
     style = random.choice(["{}. ", "{}.", ""])
     *played, foul = numbered([*sheet.moves[: sheet.ply], parted(sheet.foul, random)], style)
+    before, after = (random.choice(["", "", filler(random, 3)]) for _ in range(2))
     if random.random() < 0.8:
         # After a word, the reader takes the foul for prose and goes on.
         foul = f"{''.join(random.choices(LETTERS, k=4))} {parted(sheet.foul, random)}"
-    before, after = (random.choice(["", "", filler(random, 3)]) for _ in range(2))
-    return whole(sheet.game, f"{' '.join(played)} {before} {foul} {after}", random)
+    if sheet.rule in dressing.NOT_THE_MOVERS:
+        # With no number, a move of another piece may be a threat.
+        number = f"{sheet.ply // 2 + 1}{'...' if sheet.ply % 2 else '.'}"
+        foul = f"{random.choice(['', word(random)])} {number} {parted(sheet.foul, random)}"
+    moves = f"{' '.join(played)} {before} {foul} {after}"
+    if comments_out_a_move(moves):
+        return with_a_hidden_foul(sheet, random)
+    return whole(sheet.game, moves, random)
 
 
 def with_noise(sheet, random):
     moves = list(sheet.moves)
-    for ply in random.sample(range(len(moves)), random.randint(1, 3)):
+    for ply in random.sample(range(len(moves)), random.choice([1, 1, 1, 2, 3])):
+        sign = random.choice(random.choice(ALPHABETS[1:3]))
         moves[ply] = random.choice(
             [
                 parted(moves[ply], random),
                 f"{filler(random, 3)} {moves[ply]}",
                 f"{moves[ply]}{filler(random, 3)}",
                 f"{moves[ply]} {figures(random)}",
+                # The reader gets past most of these, so that the verdict rests on its guesses.
+                f"{moves[ply]} {sign}",
+                f"{moves[ply]} {random.choice('*%')}{filler(random, 2)}",
+                f"{moves[ply]} ({filler(random, 3)})",
+                f"({moves[ply]})",
+                f"{moves[ply]}\n",
             ]
         )
-    style, gap = random.choice(["{}. ", "{}.", ""]), random.choice(" \n")
-    return whole(sheet.game, gap.join(numbered(moves, style)), random)
+    style, gaps = random.choice(["{}. ", "{}.", ""]), random.choice([" ", "\n", "  \n"])
+    text = "".join(move + random.choice(gaps) for move in numbered(moves, style))
+    if comments_out_a_move(text):
+        return with_noise(sheet, random)
+    return whole(sheet.game, text, random)
 
 
 @pytest.mark.parametrize(("game", "seed"), SEEDS)
 def test_a_planted_foul_is_never_legal(game, seed):
     random = Random(f"foul {game} {seed}")
     for _ in range(SHEETS):
-        sheet = sheet_with_a_foul(game, random)
+        sheet = dressing.sheet(game, 1, random)
         for _ in range(TEXTS):
             text = with_a_hidden_foul(sheet, random)
             found = verdicts(text, prove="none")

@@ -75,7 +75,7 @@ def test_a_last_x_in_a_russian_book_is_no_move():
 @pytest.mark.parametrize(
     ("first", "other", "foul"),
     [
-        (FROM_ZERO, "9-13 20-16 5-9 24-20 1-5 1-1\n", "9-13 22-18 5-9 1-1\n"),
+        (FROM_ZERO, "9-13 20-16 5-9 24-20 1-5 1-1\n", "9-13 22-18 4-9 1-1\n"),
         (
             "8-12 20-16 4-8 24-20 0-4 1-1\n",
             "10-14 21-17 14x21 24x17 1-1\n",
@@ -89,6 +89,11 @@ def test_a_square_zero_decides_for_its_whole_file(first, other, foul, game):
         ("english", s) for s in ("legal", "legal", "illegal")
     ]
     assert (fault(found[2]).rule, fault(found[2]).proof.result) == ("capture-required", "confirmed")
+
+
+def test_a_foul_that_is_legal_in_the_usual_numbering_is_doubted():
+    found = verdicts(FROM_ZERO + "9-13 22-18 5-9 1-1\n")[-1]
+    assert (found.status, fault(found).rule) == ("undecided", "doubtful-reading")
 
 
 def test_a_garbled_zero_does_not_renumber_a_file():

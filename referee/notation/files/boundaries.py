@@ -110,7 +110,7 @@ class _EndFinder:
         self._named_up_to = self._block_end = header
         self._is_list: bool | None = None
         self._has_bullets: bool | None = None
-        self._has_moves = self._has_rows = False
+        self._has_moves = self._has_rows = self._is_loose = False
 
     def pass_tags(self) -> bool:
         """Moves `body` past the tags. True if the next game's tags follow at once."""
@@ -322,18 +322,20 @@ class _EndFinder:
         text, stop = self.text, self.stop
         if not self._has_rows:
             above = line_start(text, skip_space_backward(text, self.body, at))
-            if follows_blank_line(text, at) or not _ROW.match(text, max(above, self.body), stop):
+            if not _ROW.match(text, max(above, self.body), stop):
                 return False
+            self._is_loose = follows_blank_line(text, at)
             for _ in range(_MOST_ROWS):
                 row = _ROW.match(text, at, stop)
                 if row is None:
                     return False
                 if not all(may_open_a_game(move) for move in row.groups() if move):
                     break
-                at = row.end()
+                at = skip_space(text, row.end(), stop) if self._is_loose else row.end()
             else:
                 return False
-        self._has_rows = not follows_blank_line(text, at)
+        is_spaced_row = self._is_loose and _ROW.match(text, at, stop) is not None
+        self._has_rows = is_spaced_row or not follows_blank_line(text, at)
         return self._has_rows
 
     def _after_result(self, at: i64) -> i64:
@@ -348,12 +350,33 @@ class _EndFinder:
         resume_at = max(end, after - 1) if text[after - 1].isspace() else after
         if self._is_move_list() or self._has_next_number(at, after):
             return resume_at
-        if FIRST_MOVE.match(text, after, stop) or follows_blank_line(text, after):
+        if FIRST_MOVE.match(text, after, stop):
+            return ~after
+        if text[at] == "*" and self._is_mark(at, after):
+            return resume_at
+        if follows_blank_line(text, after):
             return ~after
         if starts_line(text, after):
             return resume_at if LATER_NUMBER.match(text, after, stop) else ~after
         is_next_game = SIGNED_MOVE.match(text, after, stop) and not self._plays_on(at, after)
         return ~after if is_next_game else resume_at
+
+    def _is_mark(self, star: i64, at: i64) -> bool:
+        """Is this star a mark on a move, and the move at `at` not the first of another game?"""
+        text, stop = self.text, self.stop
+        move = MOVE.match(text, at, stop)
+        if move is None:
+            return False
+        is_tagged = self.header < self.body
+        if is_tagged and _NUMBERED_MOVE.search(text, self.body, star) is None:
+            return ANY_MOVE.search(text, self.body, star) is not None
+        if follows_blank_line(text, at):
+            return False
+        if _NUMBER_SOON.match(text, at, stop):
+            return True
+        if is_tagged or not starts_line(text, at):
+            return not may_open_a_game(move[0]) or (is_tagged and not starts_line(text, at))
+        return not _THREE_MOVES.match(text, at, stop) and line_end(text, self.body, star) < star
 
     def _has_next_number(self, result: i64, line: i64) -> bool:
         """Does the line after a result go on with this game's move numbers?

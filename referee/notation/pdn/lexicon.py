@@ -12,6 +12,10 @@ _CYRILLIC_FILES: Final = str.maketrans("асе", "ace")
 LETTERED: Final = r"[a-lA-LасеАСЕ](?:1[0-2]|[1-9])(?!\d)"
 _SQUARE: Final = rf"(?:\d\d?(?!\d)|{LETTERED})"
 _SIGN: Final = rf"[{DASHES}{_CROSSES}]"
+# An arrow or a word in place of the sign: `32->28`, `32 to 28`.
+LINK: Final = (
+    r" ?(?:[-=]{0,2}>|[→⇒⟶➔➜➡]\ufe0f?) ?| (?:to|takes|[aà]|en|vers|prend|naar|slaat|nach|на) "
+)
 # As Russian books write: `cd4`, `e:c3`, `ec3`.
 _ABBREVIATED: Final = rf"[a-lасе]{_SIGN}?{LETTERED}(?:[{_CROSSES}]{LETTERED})*"
 _BARE_CAPTURE: Final = r"[xX](?![^\s,;.!?*)])"
@@ -32,6 +36,7 @@ MOVE: Final = pattern(
     rf"{_SQUARE}(?:{_SIGN}{_SQUARE})+(?!{_SIGN}[\s\d])"
     rf"|{_SQUARE}(?:[ \t\xa0]*[{_CROSSES}](?:{_SQUARE}|{_SPACED}))+"
     rf"|{_SQUARE}(?:[ \t\xa0]*[{DASHES}](?:{_SQUARE}|{_SPACED}))+"
+    rf"|{_SQUARE}(?:(?:{LINK}){_SQUARE})+"
     rf"|(?:{LETTERED}){{2,}}|\d{{4}}(?!\d)|{_ABBREVIATED}|{_BARE_CAPTURE}"
 )
 _STEP: Final = pattern(rf"{_SQUARE}\s*[{DASHES}]\s*{_SQUARE}(?=\s+[{DASHES}])")
@@ -47,7 +52,7 @@ BRACKETED: Final = pattern(r'\[(?!\s*+\w++\s*+")[^\[\]]{1,2000}+\]')
 MOVE_TAIL: Final = pattern(rf"\d|{_SIGN}(?![^\W\d_]{{2}})|[^\W\d_](?![^\W\d_]{{2}})")
 NUMBER: Final = pattern(r"(\d{1,5})[ \t]*(\.(?:[ \t]*\.\.+|\.+|[ \t]*…)?|…)")
 BARE_NUMBER: Final = pattern(
-    rf"(\d{{1,4}})(?:(\))[ \t]*+|[ \t]++)"
+    rf"(\d{{1,4}})(?:(\))[ \t]*+|[,;]|(?:\\\.| ?[{DASHES}:/|])?[ \t]++)"
     rf"(?=\*{{0,3}}(?:{_SQUARE}{_SIGN}|{LETTERED}{LETTERED}|\d{{4}}(?!\d)|{_ABBREVIATED}))"
 )
 # Where squares count from 0, `0-4` is a move and no result if more moves or numbers follow it.
@@ -72,13 +77,13 @@ GLYPH: Final = pattern(
     r"|[+=][-+=/]*|-/?\+|[#±∓∞□⩲⩱]"
 )
 PUNCTUATION: Final = pattern(
-    r"[.,;…]+|\*+|</?(?i:br|hr|p|b|i|u|em|pre|code|li|td|tr|div|span) ?/?>"
+    r"[.,;…|`_]+|\*+|(?<![^\r\n])>+|</?(?i:br|hr|p|b|i|u|em|pre|code|li|td|tr|div|span) ?/?>"
 )
 SETUP: Final = pattern(r"/\s*FEN\s*[\"“]([^\"”]*)[\"”]\s*/", re.IGNORECASE)
 WORD: Final = pattern(r"[^\s{(),;]+|.", re.DOTALL)
 FIRST_MOVE: Final = pattern(
     rf"{_FIRST_NUMBER}[{BLANKS}]*+\*{{0,3}}"
-    rf"(?:{_SQUARE} ?{_SIGN}?[ ]?{_SQUARE}|\d{{4}}|{_ABBREVIATED}|{_BARE_CAPTURE})"
+    rf"(?:{_SQUARE}(?:{LINK}| ?{_SIGN}? ?){_SQUARE}|\d{{4}}|{_ABBREVIATED}|{_BARE_CAPTURE})"
 )
 # The sign before an item of a Markdown list.
 BULLET: Final = pattern(rf"[-*+•][ \t]++(?=\*{{0,3}}(?:\d{{1,3}}[.)]|{MOVE.pattern}))")
@@ -91,7 +96,8 @@ _SQUARES: Final = pattern(rf"{LETTERED}|\d\d?")
 _IS_ABBREVIATED: Final = pattern(_ABBREVIATED)
 # The Cyrillic З, where text recognition has put it for a 3 in a rank or a number.
 _ZE_FOR_THREE: Final = pattern(
-    r"З(?:(?<=[a-lасе\d]З)(?![^\W\d_]{3})|(?<![^\W\d]З)(?=\d|\.\s?[a-lасе\d]))|з(?<=[a-l]з)"
+    r"З(?<![\dЗ]{3})(?<![a-l]\dЗ)(?!\d\d(?!\d))"
+    r"(?:(?<=[a-lасе\d]З)(?![^\W\d_]{3})|(?<![^\W\d]З)(?=\d|\.\s?[a-lасе\d]))|з(?<=[a-l]з)"
 )
 # A step from a front row: on the numbered boards of 64, 100 and 144 squares, or on a lettered one.
 _OPENING_STEP: Final = pattern(
@@ -99,16 +105,17 @@ _OPENING_STEP: Final = pattern(
     r"|(?:2[5-9]|30)-3[1-6]|4[3-8]-(?:3[7-9]|4[0-2])|\w3-\w4|\w6-\w5|\w4-\w5|\w7-\w6|\w\w[45]"
 )
 _CROSS: Final = pattern(rf"[{_CROSSES}]")
-_DASH: Final = pattern(rf"[{DASHES}]")
+_DASH: Final = pattern(rf"[{DASHES}]|{LINK}")
 _DAY: Final = r"(?:[0-2]?\d|3[01])"
-# Dates, ordinals, board sizes and results, which have digits but are no moves.
-NOT_MOVES: Final = pattern(
+ORDINAL_ENDING: Final = r"(?:st|nd|rd|th|er|e|ème|°)(?= [^\W\d_]{3})"
+# Dates, board sizes and results, which have digits but are no squares.
+NOT_SQUARES: Final = (
     rf"(?<![\w{DASHES}])(?:\d\d?[./{DASHES}]\d\d?[./{DASHES}]\d{{4}}"
     rf"|{_DAY}\.{_DAY}\.\d\d|{_DAY}/{_DAY}/\d\d"
     rf"|\d{{4}}(?:[./{DASHES}](?:\d{{4}}|\d\d?)){{1,2}}"
-    rf"|\d+(?:st|nd|rd|th|er|e|ème|°)(?= [^\W\d_]{{3}})"
     rf"|8x8|10x10|12x12|{RESULT.pattern})(?!\w)"
 )
+NOT_MOVES: Final = pattern(rf"{NOT_SQUARES}|(?<![\w{DASHES}])\d+{ORDINAL_ENDING}")
 _OPENS_WITH_MOVE: Final = pattern(
     rf"(?:{_SQUARE} ?{_SIGN} ?{_SQUARE}|{LETTERED}{LETTERED}|\d{{4}}\s+\d{{4}})"
     r"(?!,?\s+[^\W\d_]{3})"  # Not `10-12 March`.

@@ -45,6 +45,8 @@ _ENDING_WORDS: Final = pattern(
 )
 _WORD: Final = pattern(r"[^\W\d_]{2}(?!\d)")
 _SMILEY_EYES: Final = (":", ";", "=", ":-", ";-", ":'")
+_BETWEEN_SMILEYS: Final = pattern(r"[:;=]-?\{([^{}]*+)(?<=[:;=-])\}")
+_COMMENTED_PARENTHESIS: Final = pattern(r"[%#][^\r\n%#)]*+\)")
 _PROSE_END: Final = pattern(rf"[{{()]|(?<!\S){lexicon.RESULT.pattern}")
 _NO_OFFSETS: Final[frozenset[int]] = frozenset()
 
@@ -125,6 +127,10 @@ class Movetext:
         self.main = Line(header.body, in_full)
         self.remarks: list[Remark] = []
         self.passed_over: list[Passage] = []
+        # Each parenthesis or inner comment: how many moves precede it, its start and its end.
+        self.aside_spans: list[tuple[int, int, int]] = []
+        # The offset of each `*` that was taken for a mark, and not for the end of the game.
+        self.stars: list[int] = []
         self.terminator = ""
         self.terminator_offset = self.terminator_end = -1
         # As in the file: `text` has a 3 for each Cyrillic З that stands for one.
@@ -139,7 +145,6 @@ class Movetext:
         self._line = self.main
         self._outer: list[Line] = []
         self._numbers: MoveNumberIndex | None = None
-        self._aside_spans: list[tuple[int, int, int]] = []
         self._bullet = ""
         self._first_skip = -1
         self._plies = 0
@@ -339,7 +344,7 @@ class Movetext:
     def _note_aside(self, start: int, end: int) -> None:
         """Notes text that is an aside if the main line goes on after it."""
         if not self._outer:
-            self._aside_spans.append((len(self.main.moves), start, end))
+            self.aside_spans.append((len(self.main.moves), start, end))
 
     def _open_variation(self, at: i64) -> int:
         if at in self.replies:
@@ -387,10 +392,11 @@ class Movetext:
         return at + 1
 
     def _note_parenthesis(self, line: Line, end: int) -> None:
-        """Notes a parenthesis. It is no aside if it is a smiley's, or has a move's place."""
+        """Notes a parenthesis. It is no aside if an end is in doubt, or it has a move's place."""
         text, main, start = self.text, self.main, line.offset
         has_smiley = text.endswith(_SMILEY_EYES, 0, start) or text.endswith(_SMILEY_EYES, 0, end)
-        if has_smiley or main.numbered == len(main.moves):
+        lost_its_end = _COMMENTED_PARENTHESIS.search(text, start, end) is not None
+        if has_smiley or lost_its_end or main.numbered == len(main.moves):
             self.passed_over.append(Passage(start, end))
         elif not line.set_ups:
             self._note_aside(start, end)
@@ -427,6 +433,7 @@ class Movetext:
             after = skip_prose(text, prose, len(text))
             if after < len(text) and text[after] not in "{(":
                 if result == "*" and after == prose:
+                    self.stars.append(at)
                     return self._annotate(at, end)  # The mark of a forced move.
                 message = Message("moves follow the result {result}", result=result)
                 raise Unreadable("syntax", message, after)
@@ -518,12 +525,15 @@ class Movetext:
         return GarbledMove("syntax", message, at)
 
     def _pass_over_doubtful_text(self) -> None:
-        """Passes over what only seemed to be an aside or a move number, as no move follows it."""
+        """Passes over what only seemed to be an aside, a comment or a move number."""
         main, count = self.main, len(self.main.moves)
         holes = {gap.last for gap in main.gaps if gap.missing > 0}
-        for before, start, end in self._aside_spans:
+        for before, start, end in self.aside_spans:
             if before >= count or before in holes:
                 self.passed_over.append(Passage(start, end, is_aside=True))
+        if self.passed_over:
+            smileys = _BETWEEN_SMILEYS.finditer(self.text, main.offset)
+            self.passed_over += [Passage(each.start(1), each.end(1)) for each in smileys]
         last = main.moves[-1] >> OFFSET_SHIFT if main.moves else -1
         for gap in main.gaps:
             # Rows of a score sheet that were left empty go up by one.
@@ -553,6 +563,6 @@ class Movetext:
                 assert score is not None
                 self._end_with(str(last), last.offset, score.end())
                 self.note(Message("read {score} as the score", score=str(last)), last.offset)
-        if self._aside_spans or main.gaps:
+        if self.aside_spans or main.gaps or self.passed_over:
             self._pass_over_doubtful_text()
         self._close_line(self.terminator not in SAYS_NOTHING or result_tag not in SAYS_NOTHING)
