@@ -236,9 +236,11 @@ def _not_moves(
 
 
 def _is_unsure(reading: Transcript, replay: Replay | None) -> bool:
-    """Is this reading unreadable, or may its foul come from moves that it passed over?"""
-    if replay is None or replay.fault is None or replay.fault.ply is None:
+    """Is this reading unreadable or undecided, or may its foul come from skipped moves?"""
+    if replay is None or replay.fault is None:
         return replay is None
+    if replay.fault.severity is Severity.ERROR or replay.fault.ply is None:
+        return True
     return loss_before_foul(reading, replay) is not None
 
 

@@ -93,7 +93,8 @@ def loss_before_foul(transcript: Transcript, replay: Replay) -> int | None:
 
 
 def _is_remark(aside: str) -> bool:
-    return aside.startswith("(") and has_words(aside)
+    """Is this one parenthesis with words in it? Any other aside may hold played moves."""
+    return aside.rfind("(") == 0 and has_words(aside)
 
 
 def _played(

@@ -69,7 +69,8 @@ def find_mentions(
         number = _NUMBER_BEFORE.search(text, max(0, start - _LONGEST_NUMBER), start)
         follows = last is not None and last.passage is mention.passage
         ply = None
-        if number is not None and number.start() >= mention.passage.start:
+        # A pair of squares may start in the passage before its own.
+        if number is not None and not number.start() < mention.passage.start <= start:
             ply = 2 * int(number["number"]) - (1 if number["reply"] else 2)
         elif last is not None and last.ply is not None and follows and last.end <= start:
             ply = last.ply + 1 if _ONLY_MARKS.fullmatch(text, last.end, start) else None

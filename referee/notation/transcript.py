@@ -26,7 +26,10 @@ if TYPE_CHECKING:
     from referee.notation.movelist import MoveList
 
 _SIDES = ("white", "black")
-_WORD_FIRST = pattern(r"(?:[\s\d.):*•\[\]/,-]|[#%].*|\{[^{}]*+\})*+[^\W\d_]{2}")
+# An abbreviated move, such as `cd4`, is no word.
+_WORD_FIRST = pattern(
+    r"(?:[\s\d.):*•\[\]/,-]++|[#%].*|\{[^{}]*+\})*+(?![a-l]x?[a-l]\d\d?\b)[^\W\d_]{2}"
+)
 
 
 class Transcript:

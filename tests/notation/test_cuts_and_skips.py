@@ -38,7 +38,7 @@ def test_these_sheets_are_read_whole(sheet):
     "moves",
     [
         "32-28 % 19-23 28x19\n14x23",
-        "32-28 % 17-21 28-23\n20-25 23-19",
+        "32-28 % 17-21 31-26\n20-25 26x17",
         "(32-28) 19-23 (28x19)",
         "34-29 (\n#) 19-24 (a\nb) 35-30",
         "32-28 19-23 * 31-27 17-21",
@@ -80,7 +80,7 @@ def test_a_foul_does_not_hide_in_a_remark(remark):
 
 
 def test_ordinals_that_share_no_line_are_no_move():
-    assert judged("1. 32-28 19-23\nIt was his 32nd game, and 5th win").status == "legal"
+    assert judged("1. 32-28 19-23\nIt was his 32nd game, and 7th win").status == "legal"
 
 
 def test_lines_of_words_under_a_misspelt_game_tag_are_not_a_legal_game():

@@ -92,7 +92,7 @@ def test_a_square_zero_decides_for_its_whole_file(first, other, foul, game):
 
 
 def test_a_foul_that_is_legal_in_the_usual_numbering_is_doubted():
-    found = verdicts(FROM_ZERO + "9-13 22-18 5-9 1-1\n")[-1]
+    found = verdicts(f"9-13 20-16 5-9 24-20 1-5 1-1\n{FROM_ZERO}9-13 22-18 5-9 1-1\n")[-1]
     assert (found.status, fault(found).rule) == ("undecided", "doubtful-reading")
 
 

@@ -368,12 +368,12 @@ class _EndFinder:
         if move is None:
             return False
         is_tagged = self.header < self.body
-        if is_tagged and _NUMBERED_MOVE.search(text, self.body, star) is None:
+        if is_tagged and _NUMBER.search(text, self.body, star) is None:
             return ANY_MOVE.search(text, self.body, star) is not None
-        if follows_blank_line(text, at):
-            return False
         if _NUMBER_SOON.match(text, at, stop):
             return True
+        if follows_blank_line(text, at):
+            return False
         if is_tagged or not starts_line(text, at):
             return not may_open_a_game(move[0]) or (is_tagged and not starts_line(text, at))
         return not _THREE_MOVES.match(text, at, stop) and line_end(text, self.body, star) < star
