@@ -102,7 +102,7 @@ def export(
     cluster: flags.Cluster = None,
     encoding: flags.Encoding = None,
     db: flags.Db = None,
-    no_log: Annotated[bool, typer.Option("--no-log", help="Ignore the logged rulings.")] = False,
+    no_log: flags.NoRulings = False,
 ) -> int:
     """Write the legal games as clean PDN 3.0, all of them or a selection."""
     from referee.operations.export.run import export_files

@@ -1,5 +1,6 @@
 """The arguments and options that several commands share."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -44,6 +45,7 @@ Db = Annotated[Path | None, _DB]
 # `common.command` reads `Db` as this, since typer would keep the last of several in silence.
 EveryDb = Annotated[list[Path] | None, _DB]
 NoLog = Annotated[bool, typer.Option("--no-log", help="Do not log the verdicts.")]
+NoRulings = Annotated[bool, typer.Option("--no-log", help="Ignore the logged rulings.")]
 # So that a script can pass the same flag to every command.
 NeverLogs = Annotated[
     bool, typer.Option("--no-log", help="Has no effect: this command never logs.")
@@ -74,70 +76,38 @@ Cluster = Annotated[
 TextOrJson = Annotated[Literal["text", "jsonl"], typer.Option(help="The output format.")]
 
 # Those that select games.
-_PANEL = "Selectors"
+_selector = partial(typer.Option, rich_help_panel="Selectors")
 
 Player = Annotated[
     str | None,
-    typer.Option(
-        metavar="NAME",
-        help="Part of a player's name, with its words in any order.",
-        rich_help_panel=_PANEL,
-    ),
+    _selector(metavar="NAME", help="Part of a player's name, with its words in any order."),
 ]
-Event = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", help="Part of the event's name.", rich_help_panel=_PANEL),
-]
+Event = Annotated[str | None, _selector(metavar="NAME", help="Part of the event's name.")]
 Since = Annotated[
-    str | None,
-    typer.Option(
-        metavar="DATE", help="From this date, such as 2024 or 2024.08.01.", rich_help_panel=_PANEL
-    ),
+    str | None, _selector(metavar="DATE", help="From this date, such as 2024 or 2024.08.01.")
 ]
 Until = Annotated[
-    str | None,
-    typer.Option(
-        metavar="DATE", help="Up to and including this day, month or year.", rich_help_panel=_PANEL
-    ),
+    str | None, _selector(metavar="DATE", help="Up to and including this day, month or year.")
 ]
 Result = Annotated[
     str | None,
-    typer.Option(
-        metavar="SCORE",
-        help="The result, such as 1-0 or draw. 1-0 also finds 2-0.",
-        rich_help_panel=_PANEL,
-    ),
+    _selector(metavar="SCORE", help="The result, such as 1-0 or draw. 1-0 also finds 2-0."),
 ]
 MinPlies = Annotated[
-    int,
-    typer.Option(
-        min=0,
-        metavar="N",
-        help="Leave out games with fewer plies than this.",
-        rich_help_panel=_PANEL,
-    ),
+    int, _selector(min=0, metavar="N", help="Leave out games with fewer plies than this.")
 ]
 Position = Annotated[
-    str | None,
-    typer.Option(
-        metavar="FEN", help="Only games that reach this exact position.", rich_help_panel=_PANEL
-    ),
+    str | None, _selector(metavar="FEN", help="Only games that reach this exact position.")
 ]
 Pattern = Annotated[
     str | None,
-    typer.Option(
-        metavar="FEN",
-        help="Only games that have these pieces on these squares, among any others.",
-        rich_help_panel=_PANEL,
+    _selector(
+        metavar="FEN", help="Only games that have these pieces on these squares, among any others."
     ),
 ]
 Reversed = Annotated[
     bool,
-    typer.Option(
-        "--reversed",
-        help="Also find the position or pattern with the colours reversed.",
-        rich_help_panel=_PANEL,
-    ),
+    _selector("--reversed", help="Also find the position or pattern with the colours reversed."),
 ]
 
 # Those that select games in the log.

@@ -98,7 +98,7 @@ def tournament(
     cluster: flags.Cluster = None,
     encoding: flags.Encoding = None,
     db: flags.Db = None,
-    no_log: Annotated[bool, typer.Option("--no-log", help="Ignore the logged rulings.")] = False,
+    no_log: flags.NoRulings = False,
 ) -> int:
     """Give each event's crosstable and standings, and what an arbiter must look at."""
     from referee.operations.tournament import events_in_files, read_roster_file

@@ -275,9 +275,7 @@ def number_by_plies(entries: Iterable[Entry], replay: Replay) -> list[Entry]:
 def as_incomplete(fault: Objection, message: Words) -> Objection:
     """Replaces a foul with a syntax error, for a line from which something may be missing."""
     assert fault.ply is not None
-    return Objection(
-        Severity.ERROR, "syntax", message, offset=fault.ply.offset, is_garbled_move=True
-    )
+    return Objection(Severity.ERROR, "syntax", message, offset=fault.ply.offset)
 
 
 def no_such_face(die: int) -> Message:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 from itertools import product
+from pathlib import Path
 from typing import NamedTuple
 
 from attrs import asdict
@@ -277,6 +278,14 @@ def find_ruling(log: Log, written: str) -> int:
 def given_rulings(log: Log, start: str = "") -> list[GivenRuling]:
     """Gives all the rulings of one log, oldest first."""
     return list(in_order(_given(row, start) for row in log.rows(_STORED)))
+
+
+def rulings_in_file(db: Path | None) -> list[GivenRuling]:
+    """Reads the rulings of a log, which must exist. With no `db` there are none."""
+    if db is None:
+        return []
+    with Log(db, create=False) as log:
+        return given_rulings(log)
 
 
 def rulings_in(logbook: Logbook) -> list[GivenRuling]:

@@ -49,12 +49,14 @@ class Finding(JsonValue):
     words: Words | None = field(default=None, eq=False, repr=False)
 
     JSON_KEYS = """
-        severity, rule, ply, line, column, player, move, _shown as message, source, position, legal,
+        severity, rule, ply, line, column, player, move, shown_message as message, source,
+        position, legal,
         legal_under, proof, conflicting_lines
     """
 
     @property
-    def _shown(self) -> str:
+    def shown_message(self) -> str:
+        """The message in the reader's language."""
         return shown(self.words or self.message)
 
 

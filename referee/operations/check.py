@@ -13,7 +13,7 @@ from referee.batch.run import Plan, Run, results
 from referee.batch.tasks import Task, Verdicts
 from referee.batch.workers import Warn
 from referee.judging.judgement import Judgement, Tally
-from referee.judging.settings import GameName, checked_settings
+from referee.judging.settings import GameName, Settings, checked_settings
 from referee.model.errors import LogError, RefereeError
 from referee.model.limits import PROOF_SECONDS
 from referee.model.messages import game_count, shown
@@ -54,14 +54,19 @@ def check(
     verdict if the log could not be written.
     """
     settings = checked_settings(game, options, prove, ignore, encoding, proof_timeout)
+    plan = checked_plan(path, settings, jobs)
+    return results(Verdicts(), evolve(plan, log=None if db is None else Path(db)))
+
+
+def checked_plan(paths: PathLike | Iterable[PathLike], settings: Settings, jobs: int) -> Plan:
+    """Returns the plan of a library call. Raises `RefereeError` for a missing file or no jobs."""
     if jobs < 1:
         raise RefereeError(f"jobs is at least 1, not {jobs}")
     inputs = Inputs(
-        [os.fspath(p) for p in ([path] if isinstance(path, str | os.PathLike) else path)]
+        list(map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths))
     )
     inputs.require_all()
-    log = None if db is None else Path(db)
-    return results(Verdicts(), Plan(inputs=inputs, settings=settings, log=log, jobs=jobs))
+    return Plan(inputs=inputs, settings=settings, jobs=jobs)
 
 
 def check_text(

@@ -7,7 +7,6 @@ from numbers import Number
 
 from referee.games.registry import rule_book
 from referee.judging.findings import name_of
-from referee.model.messages import shown
 from referee.model.verdict import Verdict
 from referee.report.terminal import safe
 from referee.rules.catalogue import game_ids
@@ -56,11 +55,7 @@ def verdict_row(verdict: Verdict) -> str:
             *(v.tags.get(tag) for tag in ("Players", "Event", "Date")),
             v.recorded_result,
             *((outcome.kind, outcome.winner) if outcome else (None,) * 2),
-            *(
-                (fault.rule, fault.ply, fault.move, shown(fault.words or fault.message))
-                if fault
-                else (None,) * 4
-            ),
+            *((fault.rule, fault.ply, fault.move, fault.shown_message) if fault else (None,) * 4),
             " ".join(warnings),
             v.tags.get("Round"),
         )

@@ -4,7 +4,6 @@ import posixpath
 from pathlib import PurePath
 
 from referee.model.kinds import Severity
-from referee.model.messages import shown
 from referee.model.verdict import Finding, Verdict
 from referee.report.terminal import painted, safe
 from referee.report.text import move_words
@@ -40,6 +39,6 @@ def github_lines(verdict: Verdict) -> str:
 
 
 def _describe(verdict: Verdict, finding: Finding) -> str:
-    message = shown(finding.words or finding.message)
+    message = finding.shown_message
     move = move_words(finding, verdict.numbering)
     return safe(f"{message} ({move.lstrip(',: ')})" if move else message)

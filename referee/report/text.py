@@ -178,7 +178,7 @@ def finding_lines(
     label = painted(
         f"{shown(severity_name(finding.severity))}[{finding.rule}]", finding.severity, colour
     )
-    lines = [f"{label}: {safe(shown(finding.words or finding.message))}"]
+    lines = [f"{label}: {safe(finding.shown_message)}"]
     place = f"{file}:{finding.line}:{finding.column}"
     lines.append(safe(f"  --> {place}{move_words(finding, numbering)}"))
     if finding.severity is not Severity.NOTE:

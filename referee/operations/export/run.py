@@ -1,7 +1,6 @@
 """`export`, `log export` and `referee.export`: runs the task over files or logged games."""
 
 import io
-import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
@@ -20,10 +19,8 @@ from referee.judging.judge import judge
 from referee.judging.selection import Selection
 from referee.judging.settings import GameName, checked_settings
 from referee.judging.submissions import Submission, submissions
-from referee.log.database import Log
 from referee.log.queries import Filter, Queries
-from referee.log.rulings import given_rulings
-from referee.model.errors import RefereeError
+from referee.log.rulings import rulings_in_file
 from referee.model.inputs import noting_inputs
 from referee.model.kinds import Severity
 from referee.model.messages import shown
@@ -31,7 +28,7 @@ from referee.model.people import checked_settled_names
 from referee.notation.files.records import Record
 from referee.notation.files.sources import Inputs
 from referee.notation.transcript import Transcript
-from referee.operations.check import PathLike
+from referee.operations.check import PathLike, checked_plan
 from referee.operations.export.dates import DateEvidence
 from referee.operations.export.delivery import Delivery
 from referee.operations.export.request import ExportRequest
@@ -40,7 +37,6 @@ from referee.operations.export.task import Exporting
 from referee.operations.log import logged_submissions
 from referee.report.output import Sink
 from referee.report.pdn.game import PdnStyle
-from referee.rulings.in_force import GivenRuling
 from referee.rulings.matching import match_games
 
 # Gives the context in which some records are delivered, such as one that hides a progress bar.
@@ -111,13 +107,7 @@ def export(
         reversed=reversed,
     )
     settings = checked_settings(game, options, prove, ignore, encoding)
-    if jobs < 1:
-        raise RefereeError(f"jobs is at least 1, not {jobs}")
-    inputs = Inputs(
-        [os.fspath(p) for p in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-    )
-    inputs.require_all()
-    plan, log = Plan(inputs=inputs, settings=settings, jobs=jobs), None if db is None else Path(db)
+    plan, log = checked_plan(paths, settings, jobs), None if db is None else Path(db)
     text, warnings = io.StringIO(), list[str]()
     done = export_files(plan, request, log, warnings.append, sink=Sink(text, "the text"))
     return evolve(done, text=text.getvalue(), warnings=tuple(warnings))
@@ -136,7 +126,7 @@ def export_files(
     plan = evolve(plan, keeps_originals=request.rejects is not None)
     with ExitStack() as stack:
         # The log is read first, so that it counts as an input which no output may replace.
-        given = _rulings_in(db)
+        given = rulings_in_file(db)
         delivery = Delivery(request, plan.inputs, stack, warn, sink)
         if given:
             plan.inputs.keep_pipes(stack)
@@ -190,13 +180,6 @@ def _task_for(request: ExportRequest, selection: Selection) -> Exporting:
         identifies=request.unique,
         keeps_rejects=request.rejects is not None,
     )
-
-
-def _rulings_in(db: Path | None) -> list[GivenRuling]:
-    if db is None:
-        return []
-    with Log(db, create=False) as log:
-        return given_rulings(log)
 
 
 def _every_game(plan: Plan) -> Iterator[Submission]:
