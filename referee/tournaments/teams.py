@@ -8,7 +8,14 @@ from attrs import evolve
 
 from referee.model.messages import Message, Plural, Series, Words, and_list
 from referee.model.people import is_somebody
-from referee.tournaments.event import Board, EventFinding, Meeting, MeetingKind, Pairing, TeamMatch
+from referee.tournaments.event import (
+    Board,
+    EventFinding,
+    MeetingKind,
+    Pairing,
+    TeamMatch,
+    TeamMeeting,
+)
 from referee.tournaments.meetings import EventGame, Meetings, fared_by_sums, kind_of_match
 from referee.tournaments.regulations import Points, Regulations, total
 from referee.tournaments.rounds import round_order, whole_round
@@ -89,7 +96,7 @@ def team_meetings(matches: Sequence[TeamMatch]) -> Meetings:
             if not is_somebody(team):
                 continue
             scored = [(board.number, board.points[side]) for board in match.boards if board.points]
-            meeting = Meeting(
+            meeting = TeamMeeting(
                 round=match.round,
                 board=None,
                 kind=match.kind,
