@@ -62,9 +62,8 @@ def checked_plan(paths: PathLike | Iterable[PathLike], settings: Settings, jobs:
     """Returns the plan of a library call. Raises `RefereeError` for a missing file or no jobs."""
     if jobs < 1:
         raise RefereeError(f"jobs is at least 1, not {jobs}")
-    inputs = Inputs(
-        list(map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths))
-    )
+    listed = [paths] if isinstance(paths, str | os.PathLike) else paths
+    inputs = Inputs([os.fspath(path) for path in listed])
     inputs.require_all()
     return Plan(inputs=inputs, settings=settings, jobs=jobs)
 
