@@ -3,10 +3,12 @@
 import argparse
 import time
 from collections import Counter
+from importlib import import_module
+from importlib.util import find_spec
 
 from referee.analysis.engine_proofs import prove_theorem
 from referee.games.draughts.position import Position
-from referee.games.registry import family_of, rule_book
+from referee.games.registry import rule_book
 from referee.judging.detection import FileStart
 from referee.judging.judge import judge
 from referee.judging.settings import checked_settings
@@ -17,7 +19,8 @@ from referee.rules.catalogue import game_ids
 
 def time_theorems(games, are_captures, seconds):
     for book in map(rule_book, games):
-        module = family_of(book).engine_theorems()
+        name = f"referee.theorems.{book.engine}"
+        module = import_module(name) if find_spec(name) else None
         theorems = getattr(module, "capture_theorems" if are_captures else "theorems", None)
         for theorem in theorems(book) if theorems else ():
             start = time.process_time()

@@ -3,8 +3,8 @@
 from attrs import define
 from helpers import tagged
 
-from referee.analysis.verify import sample_tags
 from referee.games.registry import blank_interpretation, rule_book
+from referee.games.sampling import sampler_of
 from referee.rules.catalogue import game_ids
 
 DRAUGHTS = [game for game in game_ids() if rule_book(game).engine == "draughts"]
@@ -47,7 +47,7 @@ def play(game, random, most=400, tags=None):
     """`game` is an id or a rule book."""
     book = rule_book(game) if isinstance(game, str) else game
     if tags is None:
-        tags = sample_tags(book, random) if book.move_list else {"Game": book.id}
+        tags = sampler_of(book).tags(book, random)
         if book.id == "halma":
             tags["FEN"] = SHORT_HALMA
         elif book.id in ("one-against-all", "wolf-and-sheep"):

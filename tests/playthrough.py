@@ -10,7 +10,8 @@ from random import Random
 from zlib import crc32
 
 import referee
-from referee.games.registry import family_of, rule_book
+from referee.games.registry import rule_book
+from referee.games.sampling import sampler_of
 from referee.rules.catalogue import game_ids
 
 FOLDER = Path(__file__).with_name("playthroughs")
@@ -19,7 +20,7 @@ PLIES = 40
 
 def new_game(game_id, random):
     book = rule_book(game_id)
-    return referee.Game(game_id, tags=family_of(book).module("samples").sample_tags(book, random))
+    return referee.Game(game_id, tags=sampler_of(book).tags(book, random))
 
 
 def playthrough(game_id):

@@ -1,11 +1,14 @@
 """The rows of `verify` that prove an engine's own code against the formal statement."""
 
 from collections.abc import Iterable, Iterator
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Protocol
 
 from attrs import evolve
 
 from referee.analysis.verify import NOT_REPLAYED, PropertyResult, tag_with_book
-from referee.games.registry import family_of
+from referee.games.registry import OwnBook
 from referee.judging.judge import judge_text
 from referee.model.deadline import OutOfTime, time_limit
 from referee.model.kinds import Prove
@@ -14,11 +17,18 @@ from referee.theorems.theorem import Theorem, answer_question
 from referee.theorems.values import NotUnderstood
 
 
+class TheoremHooks(Protocol[OwnBook]):
+    """A family's module in `theorems/`, which it has if anything is proved of its engine."""
+
+    def theorems(self, book: OwnBook, /) -> Iterable[Theorem]: ...
+
+
 def prove_engine(book: RuleBook, seconds: float) -> Iterator[PropertyResult]:
     """Proves each theorem about the book's engine. Most families have none."""
-    module = family_of(book).engine_theorems()
-    for theorem in module.theorems(book) if module else ():
-        yield prove_theorem(theorem, seconds)
+    name = f"referee.theorems.{book.engine}"
+    if find_spec(name):
+        hooks: TheoremHooks[RuleBook] = import_module(name)
+        yield from (prove_theorem(theorem, seconds) for theorem in hooks.theorems(book))
 
 
 def prove_theorem(theorem: Theorem, seconds: float) -> PropertyResult:

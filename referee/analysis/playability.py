@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 from referee.analysis.surveys import bound_of, surveys_of, tags_of
 from referee.analysis.verify import NOT_FOUND, PropertyResult
 from referee.games.protocol import AnyRules
-from referee.games.registry import family_of, rules_for
+from referee.games.registry import rules_for
+from referee.games.sampling import sampler_of
 from referee.model import limits
 from referee.model.deadline import OutOfTime, check_time, time_limit
 from referee.model.kinds import Form
@@ -44,16 +45,15 @@ class Question(NamedTuple):
 
 def playability(book: RuleBook, seed: int, seconds: float) -> Iterator[PropertyResult]:
     """The three answers, or only the first if the game cannot start."""
-    samples = family_of(book).module("samples")
-    is_stuck = getattr(samples, "is_stuck", _is_frozen)
-    to_stuck = getattr(samples, "distance_to_stuck", None)
+    sampler = sampler_of(book)
+    is_stuck, to_stuck = sampler.is_stuck or _is_frozen, sampler.distance_to_stuck
     start = Question("The game can start", lambda *_: True, None, Reach.has_no_first_move, True)
     answer = _answer(book, start, seed, seconds)
     yield answer
     if answer.result == SHOWN:
         for question in (
             Question(
-                "The game can be won", _is_won, samples.distance_to_win, Reach.is_never_won, True
+                "The game can be won", _is_won, sampler.distance_to_win, Reach.is_never_won, True
             ),
             Question("The game can get stuck", is_stuck, to_stuck, Reach.is_never_stuck, False),
         ):

@@ -1,15 +1,21 @@
 """What follows from a position, with best play or by the dice. Each family solves what it can."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Protocol
 
 from attrs import evolve
 
-from referee.games.protocol import AnyRules
-from referee.games.registry import family_of
+from referee.games.protocol import AnyRules, OwnRules
+from referee.games.registry import family_module, has_module
 from referee.judging.findings import outcome_of
 from referee.model.messages import Citation, Message, Series, Words
 from referee.model.solution import Solution, cannot_tell, whichever_start
+
+
+class SolvingHooks(Protocol[OwnRules]):
+    """A family's `solving.py`, which it has if any of its positions can be solved."""
+
+    def solve(self, rules: OwnRules, state: Any, /) -> Solution: ...
 
 
 def solution_of(rules: AnyRules, states: Sequence[Any]) -> Solution:
@@ -27,11 +33,10 @@ def _solved(rules: AnyRules, state: Any) -> Solution:
     if end is not None:
         words = Message("The game is over: {detail}.", detail=end.detail)
         return Solution(exact=True, winner=end.winner, words=words)
-    family = family_of(rules.book)
-    if not family.has("solving"):
+    if not has_module(rules.book.engine, "solving"):
         return cannot_tell(Message("the players have choices, and this game has no solver"))
-    solution: Solution = family.module("solving").solve(rules, state)
-    return solution
+    hooks: SolvingHooks[AnyRules] = family_module(rules.book.engine, "solving")
+    return hooks.solve(rules, state)
 
 
 def _with_draw(rules: AnyRules, state: Any, solution: Solution) -> Solution:

@@ -6,7 +6,7 @@ from typing import Any
 
 import attrs
 
-from referee.games.registry import family_of
+from referee.games.sampling import sampler_of
 from referee.model.messages import and_list
 from referee.rules.book import Rule, RuleBook
 from referee.rules.catalogue import Table
@@ -41,7 +41,7 @@ def _warnings(book: RuleBook) -> Iterator[str]:
 
 def _stated_keys(book: RuleBook) -> Iterator[tuple[str, str, str]]:
     """Each key that a rule puts into words, with that rule's table and id."""
-    stated_in = family_of(book).module("samples").stated_in(book)
+    stated_in = sampler_of(book).stated_in(book)
     yield from ((key, "rules", rule) for key, rules in stated_in.items() for rule in rules)
     for place in book.RULE_TABLES:
         for rule, entry in getattr(book, place).items():

@@ -3,16 +3,17 @@
 from collections.abc import Mapping, Sequence
 
 from referee.games.protocol import AnyRules
-from referee.games.registry import family_of, rules_for
+from referee.games.registry import rules_for
 from referee.games.sampling import players_tag
 from referee.model.kinds import Form
 from referee.model.messages import Series, Words
+from referee.proof.hooks import formal_hooks
 from referee.proof.survey import Survey, players_bound
 from referee.rules.book import RuleBook
 
 
 def surveys_of(book: RuleBook) -> list[Survey]:
-    return list(family_of(book).formal_statement().surveys(book))
+    return list(formal_hooks(book).surveys(book))
 
 
 def tags_of(book: RuleBook, survey: Survey) -> dict[str, str]:

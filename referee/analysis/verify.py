@@ -9,13 +9,13 @@ from typing import Any, Literal, NamedTuple
 from attrs import evolve, frozen
 
 from referee.games.protocol import AnyRules
-from referee.games.registry import family_of
-from referee.games.sampling import Sample
+from referee.games.sampling import sampler_of
 from referee.judging.judge import judge_text
 from referee.judging.proving import check_ending, check_move
 from referee.model.deadline import OutOfTime, time_limit
 from referee.model.errors import Unreadable
 from referee.model.kinds import ProofResult, Prove
+from referee.proof.hooks import formal_hooks
 from referee.proof.smt import not_, switch
 from referee.proof.solver import Solver
 from referee.proof.statement import Property
@@ -45,30 +45,13 @@ class Trial(NamedTuple):
     tested: tuple[str, ...]
 
 
-def samples(book: RuleBook, random: Random) -> Iterator[Sample]:
-    """An endless run of positions, each with a written move."""
-    found: Iterator[Sample] = family_of(book).module("samples").samples(book, random)
-    return found
-
-
-def sample_tags(book: RuleBook, random: Random) -> dict[str, str]:
-    """Tags for a short game."""
-    tags: dict[str, str] = family_of(book).module("samples").sample_tags(book, random)
-    return tags
-
-
-def aims(book: RuleBook) -> list[str]:
-    """The fouls and endings that can arise under this book."""
-    return list(family_of(book).module("samples").aims(book))
-
-
 def trials(book: RuleBook, random: Random, count: int) -> list[Trial]:
     """`count` samples, spread evenly over the different things that the engine says of them."""
-    missing = {LEGAL, *aims(book)}
+    missing = {LEGAL, *sampler_of(book).aims(book)}
     kinds: dict[tuple[str, ...], list[Trial]] = {}
     fewest = _DRAWN_FOR_EACH * count
     most = max(fewest, _MOST_DRAWN) if count >= len(missing) else fewest
-    for drawn, sample in enumerate(islice(samples(book, random), most), 1):
+    for drawn, sample in enumerate(islice(sampler_of(book).samples(book, random), most), 1):
         if trial := _tried(*sample):
             kinds.setdefault(trial.tested, []).append(trial)
             missing.difference_update(trial.tested)
@@ -99,9 +82,8 @@ class Checked(NamedTuple):
 
 
 def checked_games(book: RuleBook, random: Random, seconds: float) -> Iterator[Checked]:
-    """Has Z3 check each of the family's `sample_games`, if it has any."""
-    sample_games = getattr(family_of(book).module("samples"), "sample_games", None)
-    for rule, text in sample_games(book, random) if sample_games else ():
+    """Has Z3 check each of the family's sample games, if it has any."""
+    for rule, text in sampler_of(book).games(book, random):
         if text is None:
             yield Checked(rule, None)
             continue
@@ -136,7 +118,7 @@ def is_surprise(result: PropertyResult) -> bool:
 
 def verify(book: RuleBook, count: int, seed: int, seconds: float) -> Iterator[PropertyResult]:
     """Settles each property of the game, then compares engine and Z3 on `count` sampled moves."""
-    for claim in family_of(book).formal_statement().properties(book):
+    for claim in formal_hooks(book).properties(book):
         yield settle(book, claim, seconds)
     if count:
         yield _agreement(book, count, seed, seconds)
@@ -201,7 +183,7 @@ def _agreement(book: RuleBook, count: int, seed: int, seconds: float) -> Propert
             tested[game.tested] += 1
         elif game.result is not None:
             return evolve(alike, result=game.result.value, detail=game.detail)
-    aimed_at = [*aims(book), *(game.tested for game in games)]
+    aimed_at = [*sampler_of(book).aims(book), *(game.tested for game in games)]
     unexercised = tuple(rule for rule in aimed_at if rule not in tested)
     return evolve(
         alike,

@@ -188,3 +188,4 @@ class Rules(Protocol[State, Move]):
 
 
 AnyRules = Rules[Any, Any]
+OwnRules = TypeVar("OwnRules", bound=AnyRules, contravariant=True)

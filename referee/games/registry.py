@@ -1,31 +1,16 @@
 """The families of games. This is the only place that knows which ones there are.
 
-A family called NAME is the folder `games/NAME` and the formal statement `proof/NAME`:
-
-- `book.Book`: the schema of its rule books
-- `engine.interpretations(book, transcript)`: its interpretations, the likeliest first
-- `scene.scene(rules)`: its board, for drawing
-- `samples.sample_tags(book, random)`, `samples.samples(book, random)`: what `verify` tries
-- `samples.aims(book)`: the ids of the fouls and endings that those samples should reach
-- `samples.sample_games(book, random)`, if it has draws or a fast replay: whole games for `verify`
-- `solving.solve(rules, state)`, if any of its positions can be solved: a `Solution`
-- `samples.distance_to_win(rules, state)`: a guess that guides the search for a won game; perhaps
-  also `distance_to_stuck`, and `is_stuck` if a game can be stuck while pieces can still move
-- `samples.stated_in(book)`: for each dotted key of a book, the rules that put it into words
-- in the formal statement, `statement(book, equipment)`, `properties(book)` and `surveys(book)`
-- `theorems(book)` in `theorems/NAME.py`, if anything is proved of the engine's own code
-
-Each module is loaded when it is first needed.
+A family called NAME is the folder `games/NAME` and the formal statement `proof/NAME`. Each of its
+modules is loaded when it is first needed, by a caller that states a protocol for it.
+`referee/families.py` has mypy hold every family to those protocols.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
-from typing import Final
-
-from attrs import frozen
+from typing import Final, Protocol, TypeVar
 
 from referee.games.plies import Interpretation, require_sound_tags
 from referee.games.protocol import AnyRules
@@ -47,33 +32,42 @@ FAMILIES: Final = (
 )
 
 
-@frozen(slots=False)
-class Family:
-    name: str
-
-    def module(self, part: str) -> ModuleType:
-        return import_module(f"referee.games.{self.name}.{part}")
-
-    def has(self, part: str) -> bool:
-        return find_spec(f"referee.games.{self.name}.{part}") is not None
-
-    def formal_statement(self) -> ModuleType:
-        return import_module(f"referee.proof.{self.name}")
-
-    def engine_theorems(self) -> ModuleType | None:
-        """Returns the module of theorems about this family's engine, if it has any."""
-        name = f"referee.theorems.{self.name}"
-        return import_module(name) if find_spec(name) else None
+Schema = TypeVar("Schema", bound=RuleBook, covariant=True)
+OwnBook = TypeVar("OwnBook", bound=RuleBook, contravariant=True)
 
 
-def family_of(book: RuleBook) -> Family:
-    return Family(book.engine)
+class BookHooks(Protocol[Schema]):
+    """A family's `book.py`. `Book` is the schema of its rule books."""
+
+    @property
+    def Book(self) -> type[Schema]: ...  # noqa: N802
+
+
+class EngineHooks(Protocol[OwnBook]):
+    """A family's `engine.py`. It lists a transcript's interpretations, the likeliest first."""
+
+    def interpretations(self, book: OwnBook, transcript: Transcript, /) -> list[Interpretation]: ...
+
+
+@cache
+def family_module(family: str, part: str) -> ModuleType:
+    """Loads `games/FAMILY/PART.py`."""
+    return import_module(f"referee.games.{family}.{part}")
+
+
+def has_module(family: str, part: str) -> bool:
+    return find_spec(f"referee.games.{family}.{part}") is not None
+
+
+def schema_of(family: str) -> type[RuleBook]:
+    hooks: BookHooks[RuleBook] = family_module(family, "book")
+    return hooks.Book
 
 
 @lru_cache(maxsize=256)
 def book_of(spec: Spec) -> RuleBook:
     """The rule book with its default options. A user's is checked under every option."""
-    schema = Family(engine_of(spec, FAMILIES)).module("book").Book
+    schema = schema_of(engine_of(spec, FAMILIES))
     return default_book(schema, spec) if spec.is_shipped else checked_book(schema, spec)
 
 
@@ -89,16 +83,9 @@ def siblings(engine: str) -> tuple[RuleBook, ...]:
     return tuple(rule_book(g) for g in game_ids() if shipped_spec(g).table["engine"] == engine)
 
 
-@cache
-def _interpretations_of(engine: str) -> Callable[[RuleBook, Transcript], list[Interpretation]]:
-    found: Callable[[RuleBook, Transcript], list[Interpretation]] = (
-        Family(engine).module("engine").interpretations
-    )
-    return found
-
-
 def interpretations(book: RuleBook, transcript: Transcript) -> list[Interpretation]:
-    return _interpretations_of(book.engine)(book, transcript)
+    hooks: EngineHooks[RuleBook] = family_module(book.engine, "engine")
+    return hooks.interpretations(book, transcript)
 
 
 def blank_interpretation(book: RuleBook, tags: Mapping[str, str]) -> Interpretation:

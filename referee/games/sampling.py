@@ -1,23 +1,27 @@
 """Random positions and random written moves, for `verify` to put to both the engine and Z3."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from random import Random
-from typing import Any
+from typing import Any, Generic, Protocol
 
-from referee.games.protocol import AnyRules
-from referee.games.registry import blank_interpretation, family_of
+from attrs import frozen
+
+from referee.games.protocol import AnyRules, OwnRules
+from referee.games.registry import OwnBook, blank_interpretation, family_module
 from referee.model.errors import Unreadable
 from referee.model.kinds import Form
 from referee.rules.book import MoveListBook, RuleBook
 
 Sample = tuple[AnyRules, Any, str]
-TagMaker = Callable[[Any, Random], dict[str, str]]
 _NAMES = ("red", "blue", "green", "yellow")
 _OPPOSITES = (("right", "wrong"), ("fold", "call tie"), ("stake", "raise"))
 
 
-def player_tags(book: MoveListBook, random: Random) -> dict[str, str]:
+def player_tags(book: RuleBook, random: Random) -> dict[str, str]:
+    """Returns the Game tag and, for a move list, a random number of players."""
+    if not isinstance(book, MoveListBook):
+        return {"Game": book.id}
     count = random.randint(book.fewest, max(book.fewest, min(book.most, len(_NAMES))))
     return {"Game": book.id, **players_tag(book, count)}
 
@@ -54,13 +58,13 @@ def mutated(rules: AnyRules, text: str, random: Random) -> str:
     return f"{text[: word.start()]}{letter}{max(1, int(word[2]) + step)}{text[word.end() :]}"
 
 
-def samples_from_play(book: RuleBook, random: Random, *more_tags: TagMaker) -> Iterator[Sample]:
+def samples_from_play(book: RuleBook, random: Random) -> Iterator[Sample]:
     """An endless run of positions from short random games, each with some written moves.
 
-    The games start from the family's `sample_tags`, or from `more_tags`, which make set-ups in
-    which the rarer rules come up. An impossible set-up is skipped.
+    The games start from the family's `tags` or its `set_ups`. An impossible set-up is skipped.
     """
-    makers = [family_of(book).module("samples").sample_tags, *more_tags]
+    sampler = sampler_of(book)
+    makers = [sampler.tags, *sampler.set_ups]
     while True:
         try:
             rules, state, *_ = blank_interpretation(book, random.choice(makers)(book, random))
@@ -80,3 +84,37 @@ def samples_from_play(book: RuleBook, random: Random, *more_tags: TagMaker) -> I
             for _ in range(random.choice((1, 1, 1, 8))):
                 if moves := rules.legal_moves(state):
                     state = rules.successors(state, random.choice(moves))[0][1]
+
+
+@frozen(kw_only=True)
+class Sampler(Generic[OwnBook, OwnRules]):
+    """What `verify` and the tests need to know of a family."""
+
+    # The ids of the fouls and endings that the samples should reach.
+    aims: Callable[[OwnBook], list[str]]
+    # For each dotted key of a book, the rules that put it into words.
+    stated_in: Callable[[OwnBook], Mapping[str, Sequence[str]]]
+    # A guess for a state, which guides the search for a won game.
+    distance_to_win: Callable[[OwnRules, Any], float]
+    distance_to_stuck: Callable[[OwnRules, Any], float] | None = None
+    # Only for a game that can be stuck while pieces can still move.
+    is_stuck: Callable[[OwnRules, Any], bool] | None = None
+    # The tags of a short game, and those of set-ups in which the rarer rules come up.
+    tags: Callable[[OwnBook, Random], dict[str, str]] = player_tags
+    set_ups: Sequence[Callable[[OwnBook, Random], dict[str, str]]] = ()
+    # An endless run of positions, each with a written move.
+    samples: Callable[[OwnBook, Random], Iterator[Sample]] = samples_from_play
+    # For draws and a fast replay: a rule, and a whole game that reaches it if one was found.
+    games: Callable[[OwnBook, Random], Iterable[tuple[str, str | None]]] = lambda book, random: ()
+
+
+class SampleHooks(Protocol[OwnBook, OwnRules]):
+    """A family's `samples.py`."""
+
+    @property
+    def SAMPLER(self) -> Sampler[OwnBook, OwnRules]: ...  # noqa: N802
+
+
+def sampler_of(book: RuleBook) -> Sampler[RuleBook, AnyRules]:
+    hooks: SampleHooks[RuleBook, AnyRules] = family_module(book.engine, "samples")
+    return hooks.SAMPLER

@@ -1,11 +1,11 @@
 """A game's board as squares, pieces and routes, for the terminal and the page to draw."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
 
-from referee.games.protocol import AnyRules
-from referee.games.registry import family_of
+from referee.games.protocol import AnyRules, OwnRules
+from referee.games.registry import family_module
 from referee.games.turns import Turns
 from referee.model.errors import Unreadable
 from referee.model.messages import Message, Series, Words, side_name
@@ -174,9 +174,16 @@ class GridScene(Scene):
         return [Route(squares, is_written=True)] if squares else []
 
 
+class SceneHooks(Protocol[OwnRules]):
+    """A family's `scene.py`."""
+
+    @property
+    def scene(self) -> Callable[[OwnRules], Scene]: ...
+
+
 def scene_of(rules: AnyRules) -> Scene:
-    scene: Scene = family_of(rules.book).module("scene").scene(rules)
-    return scene
+    hooks: SceneHooks[AnyRules] = family_module(rules.book.engine, "scene")
+    return hooks.scene(rules)
 
 
 def snake(count: int, across: int) -> list[tuple[int, int]]:

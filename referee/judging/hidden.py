@@ -13,7 +13,7 @@ from attrs import evolve
 
 from referee.games.movelist import HidingRules, ListMoves, ListRules
 from referee.games.plies import Interpretation, Objection, Ply, Replay, WrittenMove
-from referee.games.registry import family_of, interpretations
+from referee.games.registry import interpretations
 from referee.games.replay import replay
 from referee.model.deadline import OutOfTime, time_limit
 from referee.model.errors import Unreadable
@@ -22,6 +22,7 @@ from referee.model.messages import Citation, Message
 from referee.model.verdict import Proof
 from referee.notation.movelist import bad_position
 from referee.notation.transcript import Transcript
+from referee.proof.hooks import puzzle_hooks
 from referee.proof.puzzles import Puzzle, PuzzleScript, World
 
 
@@ -153,10 +154,7 @@ def _lines(interpretation: Interpretation) -> list[WrittenMove]:
 
 def _puzzle(interpretation: Interpretation, moves: Sequence[Any]) -> Puzzle:
     book, equipment = interpretation.rules.book, interpretation.rules.equipment
-    puzzle: Puzzle = (
-        family_of(book).formal_statement().puzzle(book, equipment, interpretation.start, moves)
-    )
-    return puzzle
+    return puzzle_hooks(book).puzzle(book, equipment, interpretation.start, moves)
 
 
 def _replayed(rules: ListRules[Any, Any], start: Any, lines: Sequence[WrittenMove]) -> Replay:

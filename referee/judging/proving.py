@@ -9,7 +9,6 @@ from attrs import evolve
 
 from referee.games.plies import Objection, Ply, Replay, WrittenMove
 from referee.games.protocol import AnyRules
-from referee.games.registry import family_of
 from referee.games.replay import objection_to, plies_of
 from referee.judging.judgement import Judgement
 from referee.judging.replaying import without_disputed
@@ -20,15 +19,14 @@ from referee.model.verdict import Proof
 from referee.notation.fen import after_setup
 from referee.notation.transcript import Transcript
 from referee.proof.game_prover import Counted, Disagreement, GameProver, ProvedPly
+from referee.proof.hooks import formal_hooks
 from referee.proof.smt import End
 from referee.proof.statement import Statement
 
 
 def statement_of(rules: AnyRules) -> Statement:
     """The formal statement of a game, from its rule book and what its tags say of the board."""
-    formal = family_of(rules.book).formal_statement()
-    statement: Statement = formal.statement(rules.book, rules.equipment)
-    return statement
+    return formal_hooks(rules.book).statement(rules.book, rules.equipment)
 
 
 class Audit:

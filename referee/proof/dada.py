@@ -1,13 +1,14 @@
 """Dada, stated formally."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from itertools import chain, permutations, repeat
 
 from attrs import frozen
 
 from referee.games.dada.book import KEYWORDS, Book, DadaState, DadaThrow, Field
 from referee.proof.evaluation import evaluate
+from referee.proof.hooks import keep_latest
 from referee.proof.move_lists import equalities, greater, lesser, written_position
 from referee.proof.smt import (
     BOOL,
@@ -333,7 +334,7 @@ def _falling(t: Theory, name: str, values: Sequence[str]) -> list[str]:
     return ordered
 
 
-statement = lru_cache(maxsize=32)(DadaStatement)
+statement = keep_latest(32)(DadaStatement)
 
 
 def surveys(book: Book) -> Iterator[Survey]:

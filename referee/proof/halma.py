@@ -1,10 +1,10 @@
 """Halma, stated formally."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import pairwise
 
 from referee.games.halma.book import Book
+from referee.proof.hooks import keep_latest
 from referee.proof.smt import (
     BOOL,
     SQUARES,
@@ -85,7 +85,7 @@ class HalmaStatement(SteppingStatement):
         return [equal("white", self.corners[0]), equal("black", self.corners[1])]
 
 
-@lru_cache(maxsize=16)
+@keep_latest(16)
 def statement(book: Book, equipment: None) -> HalmaStatement:
     return HalmaStatement(book)
 

@@ -1,12 +1,13 @@
 """Goose and ladders, stated formally."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import permutations
 
 from referee.games.race.book import KEYWORDS, Book, Layout, RaceCourse, RaceState, Throw
 from referee.games.turns import Turns
 from referee.model.messages import Message, Words, and_list
+from referee.proof.hooks import keep_latest
 from referee.proof.move_lists import (
     NUMBER,
     greater,
@@ -364,7 +365,7 @@ class RaceStatement(Statement):
         )
 
 
-statement = lru_cache(maxsize=32)(RaceStatement)
+statement = keep_latest(32)(RaceStatement)
 puzzle = LayoutPuzzle
 
 

@@ -1,9 +1,10 @@
 """The stake game, stated formally."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from referee.games.stakes.book import ACTIONS, KEYWORDS, Bet, Book, StakesState
+from referee.proof.hooks import keep_latest
 from referee.proof.move_lists import equalities, greater, lesser, written_position
 from referee.proof.smt import (
     BOOL,
@@ -123,7 +124,7 @@ def _facts(held: Sequence[int], named: Sequence[int], bidder: int) -> Facts:
     return {"held0": held[0], "held1": held[1], **dict(zip(_ROUND, values, strict=True))}
 
 
-statement = lru_cache(maxsize=32)(StakesStatement)
+statement = keep_latest(32)(StakesStatement)
 
 
 def surveys(book: Book) -> Iterator[Survey]:

@@ -1,10 +1,11 @@
 """The trophy race, stated formally."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 
 from referee.games.trophy.book import KEYWORDS, Book, Circuit, TrophyState, TrophyThrow
 from referee.proof.evaluation import evaluate
+from referee.proof.hooks import keep_latest
 from referee.proof.move_lists import lesser, written_position
 from referee.proof.smt import (
     BOOL,
@@ -156,7 +157,7 @@ class TrophyStatement(Statement):
             yield any_of(*(f"(<= gap{h}.{o} die)" for h in self.herds[turn] if h != o))
 
 
-@lru_cache(maxsize=32)
+@keep_latest(32)
 def statement(book: Book, equipment: Circuit) -> TrophyStatement:
     return TrophyStatement(equipment)
 

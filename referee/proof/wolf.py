@@ -1,9 +1,9 @@
 """Wolf and sheep, stated formally."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from referee.games.wolf.book import Book
+from referee.proof.hooks import keep_latest
 from referee.proof.smt import (
     BOOL,
     Theory,
@@ -50,7 +50,7 @@ def _reach(pieces: str, is_wolf: bool) -> str:
     return common(union(*(go(way, pieces) for way in ways)), "free")
 
 
-@lru_cache(maxsize=16)
+@keep_latest(16)
 def statement(book: Book, equipment: None) -> WolfStatement:
     return WolfStatement(book)
 

@@ -9,14 +9,15 @@ from helpers import TRANSCRIPTS, one
 from playthrough import FOLDER, new_game, playthrough
 
 import referee
-from referee.games.registry import family_of, rule_book
+from referee.games.registry import rule_book
+from referee.games.sampling import sampler_of
 from referee.rules.catalogue import game_ids
 
 
 @pytest.mark.parametrize("game_id", game_ids())
 def test_random_play(game_id):
     random, book = Random(7), rule_book(game_id)
-    tags = family_of(book).module("samples").sample_tags(book, random)
+    tags = sampler_of(book).tags(book, random)
     game = referee.Game(game_id, tags=tags)
     positions = []
     while len(positions) < 120 and (legal := game.legal_moves):
@@ -84,7 +85,7 @@ def test_push_refuses_what_check_refuses(path):
 @pytest.mark.parametrize("game_id", game_ids())
 def test_the_fast_road_of_a_playout_agrees_with_the_careful_one(game_id):
     book, random = rule_book(game_id), Random(5)
-    for rules, state, text in islice(family_of(book).module("samples").samples(book, random), 60):
+    for rules, state, text in islice(sampler_of(book).samples(book, random), 60):
         listed = rules.spelled_moves(state)
         assert listed == [rules.spell(state, move) for move in rules.legal_moves(state)]
         assert text in listed or rules.play_spelled(state, text) is None

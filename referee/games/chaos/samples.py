@@ -1,11 +1,10 @@
 """Games of Chaos for `verify` to try."""
 
-from collections.abc import Iterator
 from random import Random
 
 from referee.games.chaos.book import Book, Table
 from referee.games.chaos.engine import Chaos
-from referee.games.sampling import Sample, player_tags, samples_from_play
+from referee.games.sampling import Sampler, player_tags
 from referee.notation.movelist import listing
 from referee.rules.geometry import cells_of
 
@@ -23,10 +22,6 @@ def _at_the_gates(book: Book, random: Random) -> dict[str, str]:
     cells = iter(random.sample(nearest[: pieces * len(names) + 6], pieces * len(names)))
     herds = ([naming.name(next(cells)) for _ in range(pieces)] for _ in names)
     return tags | {"Pieces": str(pieces), "Position": listing(names, herds)}
-
-
-def samples(book: Book, random: Random) -> Iterator[Sample]:
-    return samples_from_play(book, random, _at_the_gates)
 
 
 def aims(book: Book) -> list[str]:
@@ -76,3 +71,14 @@ def _own_moves(chaos: Chaos, table: Table) -> int:
 
 def stated_in(book: Book) -> dict[str, tuple[str, ...]]:
     return {"board.files": ("board",), "board.ranks": ("board",), "board.squares": ("board",)}
+
+
+SAMPLER = Sampler(
+    aims=aims,
+    stated_in=stated_in,
+    distance_to_win=distance_to_win,
+    distance_to_stuck=distance_to_stuck,
+    is_stuck=is_stuck,
+    tags=sample_tags,
+    set_ups=[_at_the_gates],
+)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from random import Random
 
 from referee.games.dada.book import Book, DadaState
-from referee.games.dada.engine import Track
-from referee.games.sampling import Sample, player_tags, samples_from_play
+from referee.games.dada.engine import Dada
+from referee.games.sampling import Sample, Sampler, player_tags, samples_from_play
 
 
 def sample_tags(book: Book, random: Random) -> dict[str, str]:
@@ -19,7 +19,7 @@ def _one_horse(book: Book, random: Random) -> dict[str, str]:
 
 
 def samples(book: Book, random: Random) -> Iterator[Sample]:
-    for rules, state, text in samples_from_play(book, random, _one_horse):
+    for rules, state, text in samples_from_play(book, random):
         yield rules, state, text
         if random.random() < 0.2:
             # An entry, or a horse that goes its whole throw whatever is in the way.
@@ -43,10 +43,20 @@ def aims(book: Book) -> list[str]:
     ]
 
 
-def distance_to_win(track: Track, state: DadaState) -> float:
+def distance_to_win(dada: Dada, state: DadaState) -> float:
     """The further the first player's horses have come, the less."""
     return -sum(state.herds[0])
 
 
 def stated_in(book: Book) -> dict[str, tuple[str, ...]]:
     return {"track": ("track", "win"), "numbered_squares": ("track", "win")}
+
+
+SAMPLER = Sampler(
+    aims=aims,
+    stated_in=stated_in,
+    distance_to_win=distance_to_win,
+    tags=sample_tags,
+    set_ups=[_one_horse],
+    samples=samples,
+)

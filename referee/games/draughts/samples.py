@@ -12,7 +12,7 @@ from referee.games.draughts.captures import Move
 from referee.games.draughts.engine import Draughts, standard_draughts
 from referee.games.draughts.state import NO_RUNS, State
 from referee.games.pdn_moves import shortest_form
-from referee.games.sampling import Sample, mutated
+from referee.games.sampling import Sample, Sampler, mutated
 from referee.notation.pdn.moves import Written
 from referee.rules.geometry import cells_of
 
@@ -108,10 +108,6 @@ def _merit(
 
 def _text(game: Draughts, start: State, moves: Sequence[object]) -> str:
     return f'[FEN "{game.position(start)}"]\n\n{" ".join(map(str, moves))} *\n'
-
-
-def sample_tags(book: Book, random: Random) -> dict[str, str]:
-    return {"Game": book.id}
 
 
 def aims(book: Book) -> list[str]:
@@ -230,3 +226,12 @@ def stated_in(book: Book) -> dict[str, tuple[str, ...]]:
         "traits.king_move_limit": ("king-move-limit",),
         "traits.goal": goals.get(book.traits.goal, ("no-pieces", "blocked")),
     }
+
+
+SAMPLER = Sampler(
+    aims=aims,
+    stated_in=stated_in,
+    distance_to_win=distance_to_win,
+    samples=samples,
+    games=sample_games,
+)

@@ -1,19 +1,14 @@
 """Games of Halma for `verify` to try."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from math import dist
 from random import Random
 
 from referee.games.halma.book import Book
 from referee.games.halma.engine import Halma
-from referee.games.sampling import Sample, samples_from_play
+from referee.games.sampling import Sampler
 from referee.games.stepping.book import Men
 from referee.rules.geometry import LINES, Grid, cells_of
-
-
-def sample_tags(book: Book, random: Random) -> dict[str, str]:
-    return {"Game": book.id}
 
 
 def _nearly_in(book: Book, random: Random) -> dict[str, str]:
@@ -40,10 +35,6 @@ def _fen(book: Book, white: list[int], black: list[int], random: Random) -> dict
     return {"FEN": f"{random.choice('WB')}:W{first}:B{second}"}
 
 
-def samples(book: Book, random: Random) -> Iterator[Sample]:
-    return samples_from_play(book, random, _nearly_in, _jammed)
-
-
 def aims(book: Book) -> list[str]:
     return ["game-over", "wrong-turn", "no-piece", "illegal-move", "win", "deadlock"]
 
@@ -68,3 +59,8 @@ def _distances(grid: Grid, corner: int) -> dict[int, float]:
 
 def stated_in(book: Book) -> dict[str, tuple[str, ...]]:
     return {"corners.white": ("set-up",), "corners.black": ("set-up",)}
+
+
+SAMPLER = Sampler(
+    aims=aims, stated_in=stated_in, distance_to_win=distance_to_win, set_ups=[_nearly_in, _jammed]
+)

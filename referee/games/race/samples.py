@@ -1,12 +1,11 @@
 """Races for `verify` to try."""
 
-from collections.abc import Iterator
 from itertools import count
 from random import Random
 
 from referee.games.race.book import Book, Layout, RaceState
 from referee.games.race.engine import Race
-from referee.games.sampling import Sample, player_tags, samples_from_play
+from referee.games.sampling import Sampler, player_tags
 from referee.notation.movelist import listing
 
 
@@ -28,10 +27,6 @@ def _near_a_hazard(book: Book, random: Random) -> dict[str, str]:
     squares = (max(0, random.choice(hazards) - random.choice((0, *book.totals))) for _ in count())
     names = tags["Players"].split()
     return tags | {"Position": listing(names, ([next(squares)] for _ in names))}
-
-
-def samples(book: Book, random: Random) -> Iterator[Sample]:
-    return samples_from_play(book, random, _near_a_hazard)
 
 
 def aims(book: Book) -> list[str]:
@@ -69,3 +64,13 @@ def stated_in(book: Book) -> dict[str, tuple[str, ...]]:
         "squares.until_relieved": ("wrong-turn",),
         "squares.eliminated": ("wrong-turn",),
     }
+
+
+SAMPLER = Sampler(
+    aims=aims,
+    stated_in=stated_in,
+    distance_to_win=distance_to_win,
+    distance_to_stuck=distance_to_stuck,
+    tags=sample_tags,
+    set_ups=[_near_a_hazard],
+)

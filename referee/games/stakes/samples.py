@@ -1,17 +1,8 @@
 """Stake games for `verify` to try."""
 
-from collections.abc import Iterator
-from random import Random
-
-from referee.games.sampling import Sample, player_tags, samples_from_play
+from referee.games.sampling import Sampler
 from referee.games.stakes.book import Book, StakesState
 from referee.games.stakes.engine import Stakes
-
-sample_tags = player_tags
-
-
-def samples(book: Book, random: Random) -> Iterator[Sample]:
-    return samples_from_play(book, random)
 
 
 def aims(book: Book) -> list[str]:
@@ -25,3 +16,6 @@ def distance_to_win(stakes: Stakes, state: StakesState) -> float:
 
 def stated_in(book: Book) -> dict[str, tuple[str, ...]]:
     return {"pot": ("tokens",)}
+
+
+SAMPLER = Sampler(aims=aims, stated_in=stated_in, distance_to_win=distance_to_win)

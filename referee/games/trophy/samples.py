@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
-from referee.games.sampling import Sample, player_tags, samples_from_play
+from referee.games.sampling import Sample, Sampler, player_tags, samples_from_play
 from referee.games.trophy.book import Book, TrophyState
 from referee.games.trophy.engine import TrophyRace
 
@@ -22,7 +22,7 @@ def _crowded(book: Book, random: Random) -> dict[str, str]:
 
 
 def samples(book: Book, random: Random) -> Iterator[Sample]:
-    for rules, state, text in samples_from_play(book, random, _crowded):
+    for rules, state, text in samples_from_play(book, random):
         yield rules, state, text
         if random.random() < 0.2:
             # A horse that stays where it is, or goes its whole throw whatever is in the way.
@@ -53,3 +53,13 @@ def distance_to_win(race: TrophyRace, state: TrophyState) -> float:
 
 def stated_in(book: Book) -> dict[str, tuple[str, ...]]:
     return {"track": ("track",), "laps": ("track",)}
+
+
+SAMPLER = Sampler(
+    aims=aims,
+    stated_in=stated_in,
+    distance_to_win=distance_to_win,
+    tags=sample_tags,
+    set_ups=[_crowded],
+    samples=samples,
+)

@@ -1,17 +1,12 @@
 """Games of wolf and sheep for `verify` to try."""
 
-from collections.abc import Iterator
 from math import dist
 from random import Random
 
-from referee.games.sampling import Sample, samples_from_play
+from referee.games.sampling import Sampler
 from referee.games.stepping.book import Men
 from referee.games.wolf.book import Book
 from referee.games.wolf.engine import WOLF, WolfAndSheep
-
-
-def sample_tags(book: Book, random: Random) -> dict[str, str]:
-    return {"Game": book.id}
 
 
 def _cornered(book: Book, random: Random) -> dict[str, str]:
@@ -22,10 +17,6 @@ def _cornered(book: Book, random: Random) -> dict[str, str]:
     flock = grid.rank_mask(0).bit_count()
     sheep = ",".join(map(naming.name, random.sample(nearest[1 : flock + 3], flock)))
     return {"FEN": f"{random.choice('WB')}:W{sheep}:B{naming.name(wolf)}"}
-
-
-def samples(book: Book, random: Random) -> Iterator[Sample]:
-    return samples_from_play(book, random, _cornered)
 
 
 def aims(book: Book) -> list[str]:
@@ -39,3 +30,8 @@ def distance_to_win(game: WolfAndSheep, state: Men) -> float:
 
 def stated_in(book: Book) -> dict[str, tuple[str, ...]]:
     return {"board.files": ("set-up", "wolf-through"), "board.ranks": ("set-up", "wolf-through")}
+
+
+SAMPLER = Sampler(
+    aims=aims, stated_in=stated_in, distance_to_win=distance_to_win, set_ups=[_cornered]
+)

@@ -1,7 +1,7 @@
 """The formal statement of Chaos, for games in which every colour is known."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 
 from attrs import evolve
 
@@ -11,6 +11,7 @@ from referee.notation.pdn.lexicon import squares_of
 from referee.proof.chaos.rules import LineRules, Terms, sort_of, table_facts, winners
 from referee.proof.chaos.unknown_colours import ColourPuzzle
 from referee.proof.evaluation import evaluate
+from referee.proof.hooks import keep_latest
 from referee.proof.move_lists import number, written_position
 from referee.proof.smt import (
     BOOL,
@@ -145,7 +146,7 @@ class ChaosStatement(Statement):
         return None
 
 
-statement = lru_cache(maxsize=32)(ChaosStatement)
+statement = keep_latest(32)(ChaosStatement)
 puzzle = ColourPuzzle
 
 

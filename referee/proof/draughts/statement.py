@@ -6,7 +6,7 @@ a move that is written as a step and can be one is that step, even if a capture 
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Final
 
 from referee.games.draughts.book import Book
@@ -24,6 +24,7 @@ from referee.proof.draughts.given_route import (
 from referee.proof.draughts.moves import by_hand_theory, written_squares
 from referee.proof.draughts.position import count, position_theory
 from referee.proof.draughts.routes import Routes, routes_in
+from referee.proof.hooks import keep_latest
 from referee.proof.smt import (
     NOWHERE,
     Facts,
@@ -203,6 +204,6 @@ class DraughtsStatement(Statement):
         )
 
 
-@lru_cache(maxsize=256)
+@keep_latest(256)
 def statement(book: Book, equipment: Equipment) -> DraughtsStatement:
     return DraughtsStatement(book, equipment)
