@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Protocol, TypeVar
 
 from referee.games.plain import PlainRules
 from referee.games.plies import Interpretation, MoveSequence, Objection, Ply, Replay, WrittenMove
-from referee.games.protocol import Diagram, Ending, Foul, State
+from referee.games.protocol import Ending, Foul, State
 from referee.games.scoring import ByName
 from referee.model.errors import Unreadable
 from referee.model.kinds import OutcomeKind, Severity
@@ -25,7 +25,7 @@ from referee.notation.movelist import (
 )
 from referee.notation.roster import Roster
 from referee.notation.transcript import Transcript
-from referee.rules.book import MoveListBook, RuleBook
+from referee.rules.book import MoveListBook
 
 FACES = range(1, 7)
 # The first and the last square of each route in an event, such as `8-10` or `d7-d5-d3`.
@@ -47,14 +47,10 @@ class ListRules(PlainRules[State, Line]):
     KEYWORDS: ClassVar[tuple[str, ...]]
 
     def __init__(self, book: MoveListBook, tags: Mapping[str, str]) -> None:
-        self.book: RuleBook = book
+        self.book = book
         self.roster = Roster(tags, Citation(book.id), book.fewest, book.most)
-        self.players: tuple[str, ...] = self.roster.names
+        self.players = self.roster.names
         self.scoring = ByName(self.roster)
-
-    @property
-    @abstractmethod
-    def equipment(self) -> Any: ...
 
     @abstractmethod
     def read(self, entry: ListLine) -> Line:
@@ -69,17 +65,11 @@ class ListRules(PlainRules[State, Line]):
         """Who is to move in a game that is not over; None if several may."""
 
     @abstractmethod
-    def placement(self, state: State) -> str: ...
-
-    @abstractmethod
     def read_position(self, clauses: Clauses) -> State: ...
 
     @abstractmethod
     def write_position(self, state: State) -> list[str]:
         """The pieces, and a clause for each other part of the state that is not at its default."""
-
-    def diagram(self, state: State) -> Diagram | None:
-        return None
 
     def notes(self, ply: Ply) -> Sequence[Objection]:
         """The notes to give on a legal move."""

@@ -74,9 +74,10 @@ class Chaos(HidingRules[Table, Action]):
     def __init__(self, book: Book, tags: Mapping[str, str]) -> None:
         super().__init__(book, tags)
         self._book = book
-        self._naming = book.board.naming()
+        self.naming: Naming = book.board.naming()
         self.seats = book.seated(len(self.players))
         self.pieces = setting(tags, "Pieces", book.pieces[1], *book.pieces)
+        self.equipment: Party = Party(len(self.players), self.pieces)
         self._positions = Positions(self.roster, self.naming, self.seats, self.pieces)
         self.has_hidden_facts = "?" in tags.get(POSITION_TAG, "") and self._has_unknown(
             tags[POSITION_TAG]
@@ -85,14 +86,6 @@ class Chaos(HidingRules[Table, Action]):
     def _has_unknown(self, position: str) -> bool:
         clauses = Clauses(position, self.roster, KEYWORDS)
         return self.read_position(clauses).unknown != 0
-
-    @property
-    def naming(self) -> Naming:
-        return self._naming
-
-    @property
-    def equipment(self) -> Party:
-        return Party(len(self.players), self.pieces)
 
     def revealed(self, equipment: Party) -> "Chaos":
         return self

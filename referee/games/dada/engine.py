@@ -134,10 +134,7 @@ class Dada(ListRules[DadaState, DadaThrow]):
             )
             raise bad_position(message, "Track")
         self.track = Track(book, Field(length, self.horses, len(self.players)))
-
-    @property
-    def equipment(self) -> Field:
-        return Field(self.track.length, self.horses, len(self.players))
+        self.equipment: Field = Field(self.track.length, self.horses, len(self.players))
 
     def read_position(self, clauses: Clauses) -> DadaState:
         placed = clauses.placed(self.horses, may_be_bare=True)

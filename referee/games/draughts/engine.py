@@ -34,7 +34,7 @@ from referee.games.draughts.state import BLACK, SIDES, WHITE, Equipment, State
 from referee.games.draughts.tables import tables_of
 from referee.games.pdn_moves import PdnMoves, parse_pdn_move
 from referee.games.plies import Interpretation, Objection, Ply, Replay, Skimmed, WrittenMove
-from referee.games.protocol import Diagram, DrawTest, Ending, Foul
+from referee.games.protocol import Diagram, DrawTest, Ending, Foul, Rules
 from referee.games.replay import replay
 from referee.games.scoring import ByScore
 from referee.games.surplus import surplus_pieces
@@ -53,19 +53,18 @@ _JUMP_BY_JUMP: Final = Message("one capture is written as a ply for each jump")
 _LONG_FORM = re.compile(r"\d+,([WB]),(\d{1,3}),(\d{1,3})(?:,([ANS])([0-3])(?:,([01]))?)?")
 
 
-class Draughts:
+class Draughts(Rules[State, Written]):
     """One variant, with one naming of its squares and one side that opens."""
 
     def __init__(
         self, book: Book, naming: Naming, opener: int, swaps_colours: bool = False
     ) -> None:
-        self.book: Final = book
-        self.naming: Final = naming
-        self.equipment: Final = Equipment(naming, opener, swaps_colours)
+        self.book: Book = book
+        self.naming: Naming = naming
+        self.equipment: Equipment = Equipment(naming, opener, swaps_colours)
         self.opener: Final = opener
-        self.players: Final[tuple[str, ...]] = SIDES
-        self.scoring: Final = ByScore(book.results)
-        self.has_hidden_facts: Final = False
+        self.players = SIDES
+        self.scoring = ByScore(book.results)
         self.tables: Final = tables_of(book)
         self.cells: Final = naming.cells
         self.openings: Final = Starts(book, naming, opener)
@@ -88,17 +87,11 @@ class Draughts:
                 self._parsed[text] = written
         return written
 
-    def spell(self, state: State, move: Written) -> str:
-        return str(move)
-
     def turn(self, state: State) -> str | None:
         return None if Board(self.tables, state).is_over() else SIDES[state.turn]
 
     def mover(self, state: State, move: Written) -> str | None:
         return SIDES[state.turn]
-
-    def throw(self, move: Written) -> tuple[int, ...]:
-        return ()
 
     def legal_moves(self, state: State) -> Sequence[Written]:
         board = Board(self.tables, state)

@@ -114,10 +114,7 @@ class Race(ListRules[RaceState, Throw]):
         self.last_player_wins = book.last_player_wins
         self.everyone = range(len(self.players))
         self._opening = {"Opening": tags.get("Opening", "")} if book.opening_throw else {}
-
-    @property
-    def equipment(self) -> RaceCourse:
-        return RaceCourse(self.layout, len(self.players))
+        self.equipment: RaceCourse = RaceCourse(self.layout, len(self.players))
 
     def starts(self, position: str | None = None) -> Sequence[RaceState]:
         """Anyone may have won an opening throw that is not recorded, so each has a start."""

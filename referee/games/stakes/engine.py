@@ -55,10 +55,7 @@ class Stakes(ListRules[StakesState, Bet]):
     def __init__(self, book: Book, tags: Mapping[str, str]) -> None:
         super().__init__(book, tags)
         self.tokens = setting(tags, "Pot", book.pot, 1, MOST_TOKENS)
-
-    @property
-    def equipment(self) -> int:
-        return self.tokens
+        self.equipment: int = self.tokens
 
     def read_position(self, clauses: Clauses) -> StakesState:
         placed = clauses.placed(1)

@@ -13,23 +13,18 @@ from referee.model.messages import Message, side_name
 from referee.notation.fen import Fen, parse_fen
 from referee.notation.pdn.moves import FIRST_ALGEBRAIC, Line, Written, code_name
 from referee.notation.transcript import Transcript
-from referee.rules.book import RuleBook
 from referee.rules.geometry import Naming, cells_of
 
 
 class SteppingRules(PlainRules[Men, Written]):
     players: tuple[str, ...] = SIDES
-    equipment = None
+    naming: Naming
 
     def __init__(self, book: SteppingBook) -> None:
-        self.book: RuleBook = book
+        self.book = book
         self.scoring = ByScore(book.results)
         self.grid = book.board.grid
-        self._naming = book.board.naming()
-
-    @property
-    def naming(self) -> Naming:
-        return self._naming
+        self.naming = book.board.naming()
 
     @abstractmethod
     def usual_start(self, line: Line | None = None) -> Men:

@@ -50,10 +50,7 @@ class TrophyRace(ListRules[TrophyState, TrophyThrow]):
         self.owners = tuple(horse % players for horse in range(4 if players == 2 else players))
         self.corners = [horse * self.track // 4 + 1 for horse in range(len(self.owners))]
         self._herds = [range(player, len(self.owners), players) for player in range(players)]
-
-    @property
-    def equipment(self) -> Circuit:
-        return Circuit(self.track, self.distance, self.owners, self.marked)
+        self.equipment: Circuit = Circuit(self.track, self.distance, self.owners, self.marked)
 
     def read_position(self, clauses: Clauses) -> TrophyState:
         run, herd = [0] * len(self.owners), len(self._herds[0])
