@@ -50,10 +50,6 @@ class Objection:
     proof: Proof | None = None
     # The offsets of lines that contradict each other.
     conflict: tuple[int, ...] = ()
-    # The text at `offset` cannot be read, but stands for one move.
-    is_garbled_move: bool = False
-    # The error in a tag that was ignored. That is allowed only if the user named the game.
-    broken_tag: Unreadable | None = None
 
     @property
     def needs_proof(self) -> bool:
@@ -66,13 +62,6 @@ class Objection:
         return cls(
             Severity.VIOLATION, foul.rule, foul.message, ply, legal=foul.legal, clause=foul.clause
         )
-
-
-def require_sound_tags(remarks: Sequence[Objection]) -> None:
-    """Raises `Unreadable` if one of the remarks says that a broken tag was ignored."""
-    for remark in remarks:
-        if remark.broken_tag is not None:
-            raise remark.broken_tag.with_traceback(None)
 
 
 # A stretch that the fast loop played: the number of plies and the state before it, its

@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from types import ModuleType
 from typing import Final, Protocol, TypeVar
 
-from referee.games.plies import Interpretation, require_sound_tags
+from referee.games.plies import Interpretation
 from referee.games.protocol import AnyRules
 from referee.notation.files.records import Record
 from referee.notation.transcript import Transcript
@@ -93,7 +93,8 @@ def blank_interpretation(book: RuleBook, tags: Mapping[str, str]) -> Interpretat
     transcript = Transcript(Record(""))
     transcript.tags.update(tags)
     likeliest = interpretations(book, transcript)[0]
-    require_sound_tags(likeliest.remarks)
+    if likeliest.broken_tag is not None:
+        raise likeliest.broken_tag.with_traceback(None)
     return likeliest
 
 

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
 
 from referee.games.protocol import AnyRules, OwnRules
@@ -181,6 +182,7 @@ class SceneHooks(Protocol[OwnRules]):
     def scene(self) -> Callable[[OwnRules], Scene]: ...
 
 
+@lru_cache(maxsize=16)
 def scene_of(rules: AnyRules) -> Scene:
     hooks: SceneHooks[AnyRules] = family_module(rules.book.engine, "scene")
     return hooks.scene(rules)

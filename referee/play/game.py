@@ -8,7 +8,7 @@ from attrs import frozen
 from referee.games.protocol import AnyRules
 from referee.games.registry import blank_interpretation
 from referee.judging.findings import outcome_of
-from referee.judging.judge import judge_text
+from referee.judging.judge import replay_text
 from referee.judging.settings import GameName, checked_settings, named_book, plain_options
 from referee.judging.submissions import pick_game
 from referee.model import limits
@@ -87,7 +87,7 @@ class Game:
         `AmbiguousMove` as `push` would, and `RefereeError` if the text cannot be read.
         """
         settings = checked_settings(game, options, Prove.NONE)
-        judgement = pick_game(TextInput(text), index, settings).judged()
+        judgement = pick_game(TextInput(text), index, settings).replayed()
         played = played_in(judgement, ply)
         is_whole = judgement.replay is not None and ply in (None, judgement.replay.plies)
         return replayed(
@@ -202,7 +202,7 @@ class Game:
         if outcome is not None and outcome.ply == len(in_play.moves):
             tags["Result"] = in_play.rules.scoring.token(outcome.winner)
         text = plain_transcript(tags or {"Game": self.id}, in_play.moves)
-        judgement = judge_text(text, in_play.book, Prove.NONE, history=False)
+        judgement = replay_text(text, in_play.book)
         if judgement.status is not Status.LEGAL:
             cause = next(f for f in judgement.findings() if f.severity.is_fault)
             reason = cause.words or cause.message

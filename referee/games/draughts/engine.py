@@ -441,7 +441,7 @@ def conventions(
         tagged = _as_tagged(usual, game_type) if is_about_this_game else usual
     except Unreadable as error:
         note = Message("passed over the GameType tag: {reason}", reason=error.message)
-        broken = Objection(Severity.NOTE, "notation", note, tag="GameType", broken_tag=error)
+        broken = Objection(Severity.NOTE, "notation", note, tag="GameType")
         untagged = conventions(book, "", is_algebraic, has_fen)
         return [
             each._replace(remarks=(broken, *each.remarks), broken_tag=error) for each in untagged
