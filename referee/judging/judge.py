@@ -46,7 +46,6 @@ from referee.model.limits import PROOF_SECONDS
 from referee.model.messages import Citation, Message
 from referee.notation.files.records import Record
 from referee.notation.no_game import why_no_game
-from referee.notation.pdn.lexicon import may_open_a_game
 from referee.notation.transcript import Transcript
 from referee.rules.book import RuleBook, date_of
 
@@ -81,18 +80,13 @@ def replay_game(
         transcript = file_start.renumbered(transcript, settings)
         choice, detection = _choose(transcript, settings, file_start)
         transcript = transcript.in_form(choice.book.FORM)
-        known = None
-        if detection is not None and choice.book is detection.book and not history:
-            known = detection.replay
-        replay = _replayed(transcript, choice, settings, history, known)
-        if detection is not None and detection.replay is not None and detection.replay.guesses:
-            replay = replay._replace(guesses=detection.replay.guesses)
+        replay = _replayed(transcript, choice, settings, history, detection)
         replayer = partial(_replayed_otherwise, settings, file_start, history)
         reading, replay, objections = weigh_guesses(transcript, replay, replayer, settings)
         if reading is not transcript:
             transcript = reading
             choice, detection = _choose(transcript, settings, file_start)
-        objections += _objections(transcript, choice, replay, detection, settings)
+        objections += _objections(transcript, choice, replay, settings)
         candidates = () if detection is None else detection.candidates
         judgement = Judgement(
             transcript, file, settings, choice, replay, Status.LEGAL, (), candidates, None, None
@@ -220,25 +214,20 @@ def _replayed(
     choice: GameChoice,
     settings: Settings,
     history: bool,
-    known: Replay | None,
+    detection: Detection | None,
 ) -> Replay:
-    """`known` is the replay, if detection has made it already."""
+    """Returns the replay, with the guesses of detection, whose own replay is used if it fits."""
+    detected = None if detection is None else detection.replay
+    is_known = detection is not None and choice.book is detection.book and not history
     is_detected = choice.source is GameSource.DETECTED
-    replay = known or replay_under(
+    replay = (detected if is_known else None) or replay_under(
         transcript, choice.book, history, settings.proof_seconds, is_detected
     )
     if replay.broken_tag is not None and choice.source is not GameSource.OPTION:
         raise replay.broken_tag.with_traceback(None)
-    if replay.fault is None or not _is_fragment(transcript):
-        return replay
-    if replay.plies > 0 and may_open_a_game(replay.moves.written(0, None).text):
-        return replay
-    message = Message(
-        "these moves have no tags and no numbers, and cannot open a game: "
-        "they may have strayed from another"
-    )
-    stray = Objection(Severity.ERROR, "illegible-move", message, offset=transcript.header.start)
-    return replay._replace(fault=stray)
+    if detected is not None and detected.guesses:
+        return replay._replace(guesses=detected.guesses)
+    return replay
 
 
 def _replayed_otherwise(
@@ -246,30 +235,20 @@ def _replayed_otherwise(
 ) -> Replay | None:
     """Returns the replay of another reading of the record, or None if that cannot be read."""
     try:
-        return _replayed(
-            reading, _choose(reading, settings, file_start)[0], settings, history, None
-        )
+        choice, detection = _choose(reading, settings, file_start)
+        return _replayed(reading, choice, settings, history, detection)
     except Unreadable:
         return None
-
-
-def _is_fragment(transcript: Transcript) -> bool:
-    """Is this a record with no tags and no move numbers, after the first of its file?"""
-    parsed = transcript.parsed
-    is_bare = parsed is not None and parsed.main.numbered < 0 and not transcript.tags
-    return is_bare and transcript.record.index > 1
 
 
 def _objections(
     transcript: Transcript,
     choice: GameChoice,
     replay: Replay,
-    detection: Detection | None,
     settings: Settings,
 ) -> list[Objection]:
     book, fault, end = choice.book, replay.fault, replay.end
-    objections = [] if detection is None or detection.doubt is None else [detection.doubt]
-    objections += replay.remarks
+    objections = list(replay.remarks)
     objections += result_objections(transcript, replay)
     objections += tag_objections(transcript, replay)
     if transcript.turns:
