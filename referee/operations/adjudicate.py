@@ -242,7 +242,7 @@ def give_ruling(
     old, in_force, _ = _find_among_others(logbook, reference)
     later = [in_force.replaced_by[old]] if old in in_force.replaced_by else []
     require_as_seen(evolve(in_force, history=(old, *later)), [reference])
-    judgement = game.replayed()
+    judgement = game.replayed(in_full=False)
     request = evolve(old.request, arbiter=arbiter)
     if request.result is not None:
         result = old.result_on(judgement.transcript.tags, judgement.book, Spellings())

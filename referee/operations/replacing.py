@@ -147,7 +147,7 @@ def _lacking(
         if game.record.text in texts:
             continue
         alike = by_pairing[_pairing_of(Transcript(game.record))]
-        was = game.replayed() if alike else None
+        was = game.replayed(in_full=False) if alike else None
         tried = enumerate(alike[:_MOST_TRIED])
         place = next((n for n, now in tried if was and _is_kept(was, now, takes_versions)), None)
         if place is None:
