@@ -17,14 +17,14 @@ from referee.judging.submissions import submissions
 from referee.log.database import Log
 from referee.log.logbook import Logbook, beside
 from referee.log.queries import Filter, Queries
-from referee.log.rulings import given_rulings, rulings_in
+from referee.log.rulings import given_rulings, rulings_in, rulings_in_file
 from referee.model.errors import RefereeError
 from referee.model.inputs import note_input
 from referee.model.kinds import Prove
 from referee.model.messages import Message
 from referee.notation.files.decoding import known_encoding
 from referee.notation.files.sources import Inputs, TextInput
-from referee.operations.check import PathLike
+from referee.operations.check import PathLike, checked_plan
 from referee.operations.log import rest_of_files
 from referee.operations.upload import check_upload
 from referee.rulings.in_force import GivenRuling
@@ -81,14 +81,8 @@ def tournament(
         arbiter=arbiter,
     )
     settings = checked_settings(game, options, prove, (), encoding)
-    if jobs < 1:
-        raise RefereeError(f"jobs is at least 1, not {jobs}")
-    inputs = Inputs(
-        [os.fspath(p) for p in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-    )
-    inputs.require_all()
+    plan = checked_plan(paths, settings, jobs)
     deck = None if ballot is None else Inputs([os.fspath(ballot)])
-    plan = Plan(inputs=inputs, settings=settings, jobs=jobs)
     return events_in_files(plan, regulations, deck, None if db is None else Path(db))
 
 
@@ -130,10 +124,7 @@ def events_in_files(
     warn: Warn = lambda _: None,
 ) -> tuple[Event, ...]:
     """`ballot` holds the deck of openings, and `db` is the log whose rulings count."""
-    given: list[GivenRuling] = []
-    if db is not None:
-        with Log(db, create=False) as log:
-            given = given_rulings(log)
+    given = rulings_in_file(db)
     task = Tabulating(_deck(ballot, plan.settings), bool(given))
     return _events(list(results(task, plan, warn)), regulations, given)
 
