@@ -17,7 +17,7 @@ def latest_game_text(match: Match) -> str:
     ]
     for finding in game.verdict.findings:
         if finding.severity is not Severity.NOTE:
-            message = shown(finding.words or finding.message)
+            message = finding.shown_message
             lines.append(f"    {finding.severity}[{finding.rule}]: {message}")
             if finding.proof is not None:
                 lines.append(f"    Z3: {proof_words(finding)}")
