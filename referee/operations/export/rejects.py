@@ -26,7 +26,7 @@ def describe_finding(finding: Finding) -> str:
     """Returns a finding in one line, with the move that it is about and its rule id."""
     line = "" if finding.line is None else f" at line {finding.line}"
     move = f", {finding.move}" if finding.move else ""
-    words = shown(finding.words or finding.message)
+    words = finding.shown_message
     return f"{finding.severity}{line}{move}: {words} ({finding.rule})"
 
 
