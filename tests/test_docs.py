@@ -14,7 +14,8 @@ from typer.testing import CliRunner
 import referee
 from referee.analysis.verify import PropertyResult
 from referee.commands.app import EXAMPLES
-from referee.games.registry import FAMILIES, Family, rule_book
+from referee.games.registry import FAMILIES, rule_book, schema_of
+from referee.games.sampling import sampler_of
 from referee.judging.settings import IGNORABLE
 from referee.log.queries import GAME_COLUMNS
 from referee.log.rulings import RULING_COLUMNS
@@ -172,7 +173,7 @@ def keys_of(kind):
 @pytest.mark.parametrize("family", FAMILIES)
 def test_every_key_of_a_rule_book_is_documented(family):
     page = (ROOT / "docs/rule-books.md").read_text("utf-8")
-    keys = set(keys_of(Family(family).module("book").Book))
+    keys = set(keys_of(schema_of(family)))
     assert {key for key in keys if not re.search(rf"`\[?{key}\b", page)} == set()
 
 
@@ -189,7 +190,7 @@ def rule_ids_in_the_source():
 def test_every_rule_id_is_documented():
     ids = {*rule_ids_in_the_source(), *IGNORABLE}
     for book in map(rule_book, game_ids()):
-        ids.update(Family(book.engine).module("samples").aims(book))
+        ids.update(sampler_of(book).aims(book))
         for reading in (book, *(other for _, _, other in book.other_options())):
             ids.update(getattr(reading, "draws", ()))
     assert {"bad-raise", "syntax", "wolf-through", "early-draw", "two-against-two"} <= ids
