@@ -71,12 +71,14 @@ def _writer(kind: type[Any]) -> Writer:
     fields = [attrs.fields(kind)[0].evolve(name=key.attribute, type=key.type) for key in own]
     names: dict[str, Any] = {key.attribute: override(rename=key.name) for key in own}
     write = make_dict_unstructure_fn_from_attrs(fields, kind, json_converter(), **names)
-    if own != keys:
-        return lambda value: getattr(value, keys[0].attribute).to_dict() | write(value)
     # Not cattrs' `omit_if_default`, which moves a key to the end.
-    if optional := [(key.name, None) for key in keys if key.is_optional]:
-        return lambda value: dict(item for item in write(value).items() if item not in optional)
-    return write
+    absent = [(key.name, None) for key in keys if key.is_optional]
+
+    def write_whole(value: Any) -> dict[str, Any]:
+        first = {} if own == keys else getattr(value, keys[0].attribute).to_dict()
+        return first | dict(item for item in write(value).items() if item not in absent)
+
+    return write_whole if absent or own != keys else write
 
 
 def _is_value(hint: Any) -> bool:

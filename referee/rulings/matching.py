@@ -124,14 +124,13 @@ def match_games(
     games: Iterable[Submission],
     as_event: str | None = None,
     settled: SettledNames | None = None,
-    exact: bool = False,
 ) -> Matched:
     """Matches as `match_rulings` does, in one pass over games that have not been judged.
 
     A game is judged only if a ruling on another text may go to it, and its tags do not settle that.
     """
-    sieve = Sieve(given, Spellings(as_event, settled or SettledNames(), exact))
-    return match_rulings(given, list(sieve.sift(games)), as_event, settled, exact)
+    sieve = Sieve(given, Spellings(as_event, settled or SettledNames()))
+    return match_rulings(given, list(sieve.sift(games)), as_event, settled)
 
 
 def in_force_on(profile: Profile, given: Sequence[GivenRuling], others: Others) -> InForce:
