@@ -132,6 +132,10 @@ class Page(NamedTuple):
         return f"ORDER BY id {order} LIMIT {-1 if most is None else _bound(most):d} {skipped}"
 
 
+def _fields(columns: Sequence[str]) -> str:
+    return ", ".join(f'"{column}"' for column in dict.fromkeys(columns))
+
+
 def _bound(value: object) -> object:
     if isinstance(value, int):
         return max(-1, min(value, LARGEST_ID))
@@ -153,8 +157,18 @@ class Queries:
     ) -> Iterator[Row]:
         """Yields the chosen games as they were checked, whatever has been ruled on them since."""
         page = page or Page()
-        fields = ", ".join(f'"{column}"' for column in dict.fromkeys(columns))
-        return self._read_by_id(self._ids(chosen, page), fields, page.is_latest_first)
+        return self._read_by_id(self._ids(chosen, page), _fields(columns), page.is_latest_first)
+
+    def games_by_id(self, ids: Sequence[int], columns: Sequence[str]) -> Iterator[Row]:
+        """Yields the games with these ids, which are in order."""
+        return self._read_by_id(ids, _fields(columns), False)
+
+    def list_values(self, chosen: Filter, columns: Sequence[str]) -> list[tuple[Any, ...]]:
+        """Returns a few columns of all the chosen games at once, which is quicker than `games`."""
+        where, values = chosen.where(self.log)
+        sql = f"SELECT {_fields(columns)} FROM all_games g WHERE {where}"
+        with self.log.guarded():
+            return self.log.connection.execute(sql, values).fetchall()
 
     def _ids(self, chosen: Filter, page: Page, texts: Iterable[str] | None = None) -> Sequence[int]:
         """Gives the ids of the chosen games or, with `texts`, of those with one of these hashes."""
