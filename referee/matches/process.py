@@ -95,11 +95,11 @@ class Process:
                 raise Overdue
             if not self._exchange(min(left, _POLL_SECONDS)) and self._child.poll() is not None:
                 self._has_ended = not self._exchange(0)
-        return self._lines.popleft().decode(errors="replace")
+        return self._lines.popleft().decode(errors="backslashreplace")
 
     def last_lines(self) -> list[str]:
         """The end of what it wrote, on standard output and standard error."""
-        lines = self._latest.decode(errors="replace").splitlines()
+        lines = self._latest.decode(errors="backslashreplace").splitlines()
         return [line for line in lines if line.strip()][-_KEPT_LINES:]
 
     def wait(self) -> int | None:
