@@ -134,7 +134,6 @@ class Detection(NamedTuple):
     book: RuleBook
     replay: Replay | None
     candidates: tuple[str, ...] = ()
-    doubt: Objection | None = None
 
 
 class Survey:

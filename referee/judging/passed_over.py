@@ -4,7 +4,7 @@ Comments in braces are never searched, nor is a parenthesis after which the main
 """
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import groupby, islice, zip_longest
@@ -61,7 +61,7 @@ def loss_before_foul(transcript: Transcript, replay: Replay) -> int | None:
     """Returns the offset of skipped moves, or of a `*`, that may have caused the replay's foul.
 
     They may if the game replays past the foul with those moves played, or with a new game begun at
-    the `*`. A later move number that is right as the game was read rules that out.
+    the `*`. A later move number rules that out, unless the numbers jump before it.
     """
     assert replay.fault is not None and replay.fault.ply is not None
     foul, rules, movetext = replay.fault.ply, replay.rules, transcript.movetext()
@@ -73,7 +73,7 @@ def loss_before_foul(transcript: Transcript, replay: Replay) -> int | None:
         return None
     if len(replay.history) < replay.plies:
         replay = replay_under(transcript, rules.book, history=True)
-    wrong = {gap.offset for gap in movetext.main.gaps}
+    jumps = [-1, *(gap.offset for gap in movetext.main.gaps)]
     labels = {entry.start: entry.label.start for entry in transcript.entries() if entry.label}
     rivals: list[tuple[int, Any]] = []
     after = 0
@@ -83,10 +83,11 @@ def loss_before_foul(transcript: Transcript, replay: Replay) -> int | None:
         rivals += _played(rules, [ply.before, *(state for _, state in rivals)], mentions)
         rivals += [(star, replay.start) for star in movetext.stars if after <= star < ply.offset]
         label, after = labels.get(ply.offset, -1), ply.offset
+        jump = jumps[bisect_right(jumps, label) - 1]
         rivals = [
             (offset, state)
             for offset, before in rivals
-            if offset > label or label in wrong
+            if not jump <= offset < label
             for _, state in rules.successors(before, ply.move)
         ][-_MOST_POSITIONS:]
     return rivals[0][0] if rivals else None

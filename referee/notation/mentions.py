@@ -34,6 +34,7 @@ _NUMBER_BEFORE = pattern(
     rf"(?:(?P<reply>{lexicon.REPLY_MARK})|[.)]?)[\s*_]*+(?:{lexicon.LABEL.pattern})?\Z"
 )
 _LONGEST_NUMBER = 60
+_FILE = pattern(rf"(?={lexicon.LETTERED}).")
 _ORDINAL = pattern(rf"\d{lexicon.ORDINAL_ENDING}")
 _COMMENT = pattern(r"\{[^{}]*+\}")
 _WORD = pattern(r"[^\W\d_]{2}")
@@ -101,7 +102,8 @@ def _square_pairs(
             if token.lastgroup is None:
                 continue
             start, end = token.span()
-            move = lexicon.written_move(token[0], start)
+            spelling = _FILE.sub("", token[0]) if tokens is _NUMBERS else token[0]
+            move = lexicon.written_move(spelling, start)
             is_plain = len(move.squares) > 1 and not (move.is_abbreviated or " " in token[0])
             if loose is not None and not is_plain and _may_pair(text, loose, token):
                 pair = Written([loose[0], lexicon.squares_of(token[0])[0]], "-", loose[1])

@@ -21,6 +21,7 @@ def judged(moves):
         "1. 32-28 *\n19-23\n2. {}",
         "1. 32-28\n\n1. 19-23\n\n1. {}",
         "1. 32→28 19->23 2. {}",
+        "32→28 * 19 to 23 {}",
         "1. 32 to 28 19 to 23 2. {}",
         "> 1. `32-28` `19-23`\n> 2. {}",
         "1: 32-28 | 19-23\n2: {}",
@@ -44,6 +45,7 @@ def test_these_sheets_are_read_whole(sheet):
         "32-28 19-23 * 31-27 17-21",
         "1. 32-28 19-23 2. 28x19\n\n10-12 March",
         "1. 32-28 19-23 2. 28x19 14x23 12-8",
+        "1. 32-28 (17-21) 2. (31-26) 20-25 3. 26x17 12x21",
         "12-10\n1. 32-28 19-23",
     ],
 )
@@ -77,6 +79,13 @@ def test_the_rest_of_a_game_that_was_cut_is_not_convicted(text):
 )
 def test_a_foul_does_not_hide_in_a_remark(remark):
     assert fault(judged(f"1. 32-28 19-23\n{remark}")).rule == "move-skipped"
+
+
+@pytest.mark.parametrize("sign", ";,|/")
+def test_export_keeps_two_lines_of_a_variation_apart(sign, tmp_path):
+    file = tmp_path / "game.pdn"
+    file.write_text(tagged(f"1. 32-28 (1. 32-27 19-23{sign} 1. 31-26 16-21) 19-23", GameType=20))
+    assert "(1. 32-27 19-23) (1. 31-26 16-21)" in referee.export(file).text
 
 
 def test_ordinals_that_share_no_line_are_no_move():

@@ -74,6 +74,11 @@ def with_a_hidden_foul(sheet, random):
         # With no number, a move of another piece may be a threat.
         number = f"{sheet.ply // 2 + 1}{'...' if sheet.ply % 2 else '.'}"
         foul = f"{random.choice(['', word(random)])} {number} {parted(sheet.foul, random)}"
+    if random.random() < 0.7:
+        # The reader gets past most of these, so that only the search for a foul can find it.
+        form = random.choice(["% {}\n", "\n# {}\n", "({} {})"])
+        foul = form.format(*[word(random)] * form.count("("), " ".join(foul.split()))
+        before = after = ""
     moves = f"{' '.join(played)} {before} {foul} {after}"
     if comments_out_a_move(moves):
         return with_a_hidden_foul(sheet, random)
@@ -108,22 +113,26 @@ def with_noise(sheet, random):
 @pytest.mark.parametrize(("game", "seed"), SEEDS)
 def test_a_planted_foul_is_never_legal(game, seed):
     random = Random(f"foul {game} {seed}")
-    for _ in range(SHEETS):
-        sheet = dressing.sheet(game, 1, random)
-        for _ in range(TEXTS):
-            text = with_a_hidden_foul(sheet, random)
-            found = verdicts(text, prove="none")
-            assert any(verdict.status != "legal" for verdict in found), text
-            assert not any("internal-error" in rules(verdict) for verdict in found), text
+    for text, statuses in judged_texts(with_a_hidden_foul, game, random):
+        assert statuses != {"legal"}, text
 
 
 @pytest.mark.parametrize(("game", "seed"), SEEDS)
 def test_a_legal_game_is_never_illegal(game, seed):
-    random = Random(f"legal {game} {seed}")
+    for text, statuses in judged_texts(with_noise, game, Random(f"legal {game} {seed}")):
+        assert "illegal" not in statuses, text
+
+
+def judged_texts(write, game, random):
+    """Each text with its statuses. An unreadable text shows little, so many must be read."""
+    read = 0
     for _ in range(SHEETS):
         sheet = dressing.sheet(game, 1, random)
         for _ in range(TEXTS):
-            text = with_noise(sheet, random)
-            for verdict in verdicts(text, prove="none"):
-                assert verdict.status != "illegal", text
-                assert "internal-error" not in rules(verdict), text
+            text = write(sheet, random)
+            found = verdicts(text, prove="none")
+            assert not any("internal-error" in rules(verdict) for verdict in found), text
+            statuses = {verdict.status for verdict in found}
+            read += "unreadable" not in statuses
+            yield text, statuses
+    assert read > SHEETS * TEXTS / 3

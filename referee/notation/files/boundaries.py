@@ -369,7 +369,7 @@ class _EndFinder:
             return False
         is_tagged = self.header < self.body
         if is_tagged and _NUMBER.search(text, self.body, star) is None:
-            return ANY_MOVE.search(text, self.body, star) is not None
+            return star > self.body
         if _NUMBER_SOON.match(text, at, stop):
             return True
         if follows_blank_line(text, at):

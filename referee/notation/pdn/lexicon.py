@@ -20,7 +20,7 @@ LINK: Final = (
 _ABBREVIATED: Final = rf"[a-lасе]{_SIGN}?{LETTERED}(?:[{_CROSSES}]{LETTERED})*"
 _BARE_CAPTURE: Final = r"[xX](?![^\s,;.!?*)])"
 _FIRST_NUMBER: Final = r"0?1[.)]"
-_SIMPLE_MOVE: Final = rf"(?<![\w.]){_SQUARE}{_SIGN} ?{_SQUARE}"
+_SIMPLE_MOVE: Final = rf"(?<![\w.]){_SQUARE}(?:{_SIGN} ?|{LINK}){_SQUARE}"
 # A square after a blank must not be the next move's number, as in `14x 3. 32-28`.
 _SPACED: Final = rf"\s+{_SQUARE}(?!\.\s*\S)"
 
@@ -89,7 +89,7 @@ FIRST_MOVE: Final = pattern(
 BULLET: Final = pattern(rf"[-*+•][ \t]++(?=\*{{0,3}}(?:\d{{1,3}}[.)]|{MOVE.pattern}))")
 LATER_NUMBER: Final = pattern(r"(?!0?1[.)])\d++[.)]")
 ANY_MOVE: Final = pattern(
-    rf"{_SQUARE} ?{_SIGN} ?{_SQUARE}|{LETTERED}{LETTERED}|\d{{4}}|(?<!\w){_ABBREVIATED}"
+    rf"{_SQUARE}(?: ?{_SIGN} ?|{LINK}){_SQUARE}|{LETTERED}{LETTERED}|\d{{4}}|(?<!\w){_ABBREVIATED}"
 )
 
 _SQUARES: Final = pattern(rf"{LETTERED}|\d\d?")
@@ -117,11 +117,11 @@ NOT_SQUARES: Final = (
 )
 NOT_MOVES: Final = pattern(rf"{NOT_SQUARES}|(?<![\w{DASHES}])\d+{ORDINAL_ENDING}")
 _OPENS_WITH_MOVE: Final = pattern(
-    rf"(?:{_SQUARE} ?{_SIGN} ?{_SQUARE}|{LETTERED}{LETTERED}|\d{{4}}\s+\d{{4}})"
+    rf"(?:{_SQUARE}(?: ?{_SIGN} ?|{LINK}){_SQUARE}|{LETTERED}{LETTERED}|\d{{4}}\s+\d{{4}})"
     r"(?!,?\s+[^\W\d_]{3})"  # Not `10-12 March`.
 )
 _SOME_MOVES: Final = pattern(
-    rf"\d\.[.\s]*(?:\w{{1,2}} ?{_SIGN} ?\w?\d|[a-lA-L]{{1,2}}\d|\d{{4}}(?!\w))"
+    rf"\d\.[.\s]*(?:\w{{1,2}}(?: ?{_SIGN} ?|{LINK})\w?\d|[a-lA-L]{{1,2}}\d|\d{{4}}(?!\w))"
     rf"|{_SIMPLE_MOVE}.*{_SIMPLE_MOVE}|^1(?:\) *| +)(?:{SIGNED_MOVE.pattern}|{_ABBREVIATED})"
     rf"|^{_ABBREVIATED}\s++{_ABBREVIATED}|^{LABEL.pattern}{SIGNED_MOVE.pattern}\W*$"
 )

@@ -47,6 +47,7 @@ _WORD: Final = pattern(r"[^\W\d_]{2}(?!\d)")
 _SMILEY_EYES: Final = (":", ";", "=", ":-", ";-", ":'")
 _BETWEEN_SMILEYS: Final = pattern(r"[:;=]-?\{([^{}]*+)(?<=[:;=-])\}")
 _COMMENTED_PARENTHESIS: Final = pattern(r"[%#][^\r\n%#)]*+\)")
+_BETWEEN_LINES: Final = pattern(r";|[,|/]\s*+\d++\.")
 _PROSE_END: Final = pattern(rf"[{{()]|(?<!\S){lexicon.RESULT.pattern}")
 _NO_OFFSETS: Final[frozenset[int]] = frozenset()
 
@@ -222,8 +223,8 @@ class Movetext:
             if char == "(" and match[0][1:-1].isdigit():
                 self._note_aside(at, match.end())
             return self._annotate(at, match.end())
-        if char == ";" and self._outer and self._line.moves:
-            return self._read_semicolon(at)
+        if self._outer and self._line.moves and _BETWEEN_LINES.match(text, at):
+            return self._read_separator(at)
         if char == "(" or char == ")":
             return self._open_variation(at) if char == "(" else self._close_variation(at)
         match = lexicon.SETUP.match(text, at)
@@ -360,8 +361,8 @@ class Movetext:
         self._line = variation
         return at + 1
 
-    def _read_semicolon(self, at: i64) -> int:
-        """Reads a `;` in a variation. It may part two lines, as in `(1. 32-27 19-23; 1. 31-26)`.
+    def _read_separator(self, at: i64) -> int:
+        """Reads a sign that may part two lines of a variation: `(1. 32-27 19-23; 1. 31-26)`.
 
         A line that goes back to any other point is kept as a remark.
         """
