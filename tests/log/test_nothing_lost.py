@@ -238,9 +238,9 @@ def test_on_windows_a_path_that_exists_is_no_pattern(monkeypatch):
 
 def test_on_windows_nul_may_take_two_outputs(monkeypatch):
     monkeypatch.setattr(os, "devnull", "nul")
-    output.protect(Inputs([]), Path("NUL"), Path("NUL"))
+    output.protect_inputs(Path("NUL"), Path("NUL"))
     with pytest.raises(referee.RefereeError, match="two different outputs"):
-        output.protect(Inputs([]), Path("a"), Path("a"))
+        output.protect_inputs(Path("a"), Path("a"))
 
 
 def test_redirected_output_is_utf_8():
