@@ -12,7 +12,7 @@ from referee.judging.judge import replay_text
 from referee.judging.settings import GameName, checked_settings, named_book, plain_options
 from referee.judging.submissions import pick_game
 from referee.model import limits
-from referee.model.errors import NothingToUndo, RefereeError, Unreadable, UnreadableMove
+from referee.model.errors import RefereeError, Unreadable, UnreadableMove
 from referee.model.json_values import JsonValue
 from referee.model.kinds import Form, Prove, Status
 from referee.model.messages import Message
@@ -172,7 +172,7 @@ class Game:
     def pop(self) -> str:
         """Takes the last move back, and returns it. Raises `RefereeError` if there is none."""
         if not self._in_play.moves:
-            raise NothingToUndo("no move has been played")
+            raise RefereeError("no move has been played")
         return self._in_play.pop()
 
     def outcome(self, claim_draw: bool = False) -> Outcome | None:
