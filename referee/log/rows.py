@@ -4,15 +4,15 @@ import json
 from functools import lru_cache
 from typing import Any, Final
 
+import orjson
+
 from referee.judging.choice import GameChoice
 from referee.judging.judgement import Judgement
 from referee.model.kinds import Status
 from referee.model.verdict import Finding
 from referee.notation.files.records import transcript_hash
-from referee.notation.header import Header
 
 _KEY_BYTES: Final = 16
-_TAGS_ENCODER: Final = json.JSONEncoder(ensure_ascii=False)
 VERDICT_VALUES = (
     "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
     "nullif(?, ''), nullif(?, ''), nullif(?, -1), nullif(?, -1), nullif(?, ''), "
@@ -59,15 +59,22 @@ class Rows:
         for finding in judgement.findings() if judgement.objections else ():
             self.findings.append((len(self.verdicts), *_finding(finding)))
         self.hashes.append(text_key(record.text))
-        self.tags.append(_tags_json(judgement.transcript.header))
+        self.tags.append(_json(judgement.transcript.tags))
         plies, digest, outcome, colours = 0, -1, "", ""
         if replay is not None:
             plies, end, forced = replay.plies, replay.end, replay.forced_colours
             digest = replay.digest if judgement.status == Status.LEGAL else -1
             if end is not None:
-                start = _outcome_json(end.kind, end.winner, end.rule, end.needs_claim)
-                outcome = f'{start}, "ply": {replay.end_ply}}}'
-            colours = "" if forced is None else json.dumps(forced)
+                outcome = _json(
+                    {
+                        "kind": end.kind,
+                        "winner": end.winner,
+                        "rule": end.rule,
+                        "needs_claim": end.needs_claim,
+                        "ply": replay.end_ply,
+                    }
+                )
+            colours = "" if forced is None else _json(dict(forced))
         self.verdicts.append(
             (
                 self._context,
@@ -118,25 +125,8 @@ def _restored(
     return rows
 
 
-def _tags_json(header: Header) -> str:
-    if not (header.is_plain and header.tags):
-        return _TAGS_ENCODER.encode(header.tags)
-    parts = ['{"']
-    for name, value in header.tags.items():
-        parts.append(name)
-        parts.append('": "')
-        parts.append(value)
-        parts.append('", "')
-    parts[-1] = '"}'
-    return "".join(parts)
-
-
-@lru_cache(maxsize=256)
-def _outcome_json(kind: str, winner: str | None, rule: str, needs_claim: bool) -> str:
-    """An outcome without its ply and its closing brace."""
-    return json.dumps({"kind": kind, "winner": winner, "rule": rule, "needs_claim": needs_claim})[
-        :-1
-    ]
+def _json(value: object) -> str:
+    return orjson.dumps(value).decode()
 
 
 @lru_cache(maxsize=256)
@@ -146,10 +136,6 @@ def _context(choice: GameChoice | None, candidates: tuple[str, ...], encoding: s
     book = choice.book
     options = json.dumps(dict(book.chosen))
     return book.id, choice.source, json.dumps(candidates), options, book.fingerprint, encoding
-
-
-def _list_json(items: tuple[object, ...]) -> str:
-    return json.dumps(items) if items else "[]"
 
 
 def _finding(finding: Finding) -> Row:
@@ -165,11 +151,11 @@ def _finding(finding: Finding) -> Row:
         finding.message,
         finding.source,
         finding.position,
-        _list_json(finding.legal),
-        _list_json(finding.legal_under),
+        _json(finding.legal),
+        _json(finding.legal_under),
         None if proof is None else proof.result.value,
-        None if proof is None else json.dumps(proof.core),
+        None if proof is None else _json(proof.core),
         None if proof is None else proof.witness,
-        _list_json(finding.conflicting_lines),
+        _json(finding.conflicting_lines),
         None if proof is None else proof.scope.value,
     )

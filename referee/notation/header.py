@@ -46,8 +46,6 @@ class Header(GameText):
         super().__init__(text)
         self.remarks: list[Remark] = []
         self.passed_over: list[Passage] = []
-        # True while no tag has a character that needs escaping.
-        self.is_plain = True
         self._offsets: dict[str, int] | None = None
         self._late: dict[str, int] = {}
         self._json: JsonGame | None = None
@@ -110,8 +108,6 @@ class Header(GameText):
             return
         self.text, self.body = game.moves, game.body
         self.tags, self._offsets, self.remarks = game.tags, game.offsets, game.remarks
-        written = "".join(self.tags) + "".join(self.tags.values())
-        self.is_plain = written.isprintable() and '"' not in written and "\\" not in written
 
     def _read_tags(self) -> int:
         """Fills in `tags`, and returns the offset just past the last one."""
@@ -166,7 +162,6 @@ class Header(GameText):
             is_free = name in _MAY_COME_LATE or name not in STANDARD_NAMES
             is_new = self.tags.get(name, "") in SAYS_NOTHING and len(self.tags) < limits.TAGS
             if tag is not None and is_free and is_new:
-                self.is_plain = False
                 self._keep(tag.name, tag.value, start)
                 self._note(Message("read the tag {name} among the moves", name=name), start)
                 self._late[name] = start
@@ -175,7 +170,6 @@ class Header(GameText):
         self.text = "".join([*pieces, self.text[at:]])
 
     def _keep_irregular(self, tag: Tag, at: int) -> None:
-        self.is_plain = False
         if tag.name == "Empty" and not tag.value:
             self._note(Message("skipped the marker [Empty]"), at)
             return

@@ -9,10 +9,11 @@ within other objects, as in `{"games": [...]}`. A broken object ends where the n
 
 import json
 import re
-from datetime import UTC, datetime
-from functools import lru_cache
 from json.scanner import make_scanner
+from time import gmtime, strftime
 from typing import Any, Final, NamedTuple
+
+import orjson
 
 from referee.model.errors import Unreadable
 from referee.model.kinds import Severity
@@ -26,7 +27,6 @@ from referee.notation.pdn.scanning import (
     CLOSE_BRACKET,
     COLON,
     COMMA,
-    OPEN_BRACE,
     SPACE,
 )
 from referee.notation.pdn.tags import STANDARD_NAMES, standard_name
@@ -55,8 +55,6 @@ _WINS: Final = {"white": "2-0", "black": "0-2"}
 # PlayStrategy numbers its players. The first opens, and has the first score.
 _IN_ANY_VARIANT: Final = {"p1": "2-0", "p2": "0-2", "draw": "1-1"}
 _BLACK_OPENS: Final = "english"
-_DAY_SECONDS: Final = 86_400
-_TWO_DIGITS: Final = [f"{number:02}" for number in range(60)]
 _DRAUGHTS_LIB: Final = 1
 _DRAWN_IF_NO_WINNER: Final = ("draw", "outoftime", "timeout")
 _TERMINATIONS: Final = {
@@ -208,7 +206,9 @@ class JsonGame:
         self.remarks: list[Remark] = []
         self._values: dict[str, Any] = {}
         self._value_offsets: dict[str, int] = {}
-        items = _members(text)
+        _check_depth(text)
+        _check_syntax(text)
+        items = _items(text, 0)
         for index in range(0, len(items), 2):
             key: str = items[index][0].lower()
             value, start, end = items[index + 1]
@@ -216,7 +216,8 @@ class JsonGame:
                 if "moves" in self._values:
                     raise Unreadable("syntax", Message('this JSON has "moves" twice'), start)
                 self.body = start
-                self.moves = " " * start + _moves_text(text, value, start, end)
+                moves = " " * start + _moves_text(text, value, start, end)
+                self.moves = moves.ljust(len(text))
             self._values[key], self._value_offsets[key] = value, start
         if "moves" not in self._values:
             message = Message('this JSON holds no game: a game is an object with "moves"')
@@ -345,49 +346,11 @@ class JsonGame:
                 self._keep("TimeControl", f"{initial}+{increment}", "clock")
         milliseconds = self._values.get("createdat")
         if isinstance(milliseconds, int) and 10**11 < milliseconds < 10**13:
-            days, seconds = divmod(milliseconds // 1000, _DAY_SECONDS)
-            self._keep("UTCDate", _date_after(days), "createdat")
-            self._keep("UTCTime", _time_after(seconds), "createdat")
+            date, time = strftime("%Y.%m.%d %H:%M:%S", gmtime(milliseconds // 1000)).split()
+            self._keep("UTCDate", date, "createdat")
+            self._keep("UTCTime", time, "createdat")
             if "Date" not in self.tags:
-                self._keep("Date", self.tags["UTCDate"], "createdat")
-
-
-@lru_cache(maxsize=1024)
-def _date_after(days: int) -> str:
-    """The date so many days after the start of 1970."""
-    return f"{datetime.fromtimestamp(days * _DAY_SECONDS, UTC):%Y.%m.%d}"
-
-
-def _time_after(seconds: int) -> str:
-    """The time so many seconds after midnight. Uses a lookup table, for speed."""
-    fields = (seconds // 3600, seconds // 60 % 60, seconds % 60)
-    return ":".join([_TWO_DIGITS[field] for field in fields])
-
-
-def _members(text: str) -> list[tuple[Any, int, int]]:
-    """The `_items` of the object that is this text. Raises `Unreadable` if it is not valid JSON."""
-    _check_depth(text)
-    try:
-        items = _items(text, 0)
-        if _is_tightly_written(text, items):
-            return items
-    except (IndexError, RecursionError, StopIteration, ValueError):
-        pass
-    _check_syntax(text)
-    return _items(text, 0)
-
-
-def _is_tightly_written(text: str, items: list[tuple[Any, int, int]]) -> bool:
-    """Is it `{"key":value,...}`, with at most a space after each sign? Then it is surely valid."""
-    at, sign = 0, OPEN_BRACE
-    for value, start, end in items:
-        is_spaced = start == at + 2 and ord(text[at + 1]) == SPACE
-        if ord(text[at]) != sign or not (start == at + 1 or is_spaced):
-            return False
-        if sign != COLON and not isinstance(value, str):
-            return False
-        at, sign = end, COMMA if sign == COLON else COLON
-    return sign == COMMA and text[at:] == "}"
+                self._keep("Date", date, "createdat")
 
 
 def _check_depth(text: str) -> None:
@@ -399,8 +362,12 @@ def _check_depth(text: str) -> None:
 
 
 def _check_syntax(text: str) -> None:
+    """Raises `Unreadable` unless `json` takes the text. orjson is quicker, and takes less."""
     try:
-        json.loads(text)
+        try:
+            orjson.loads(text)
+        except orjson.JSONDecodeError:
+            json.loads(text)
     except json.JSONDecodeError as error:
         message = Message("this JSON is broken: {reason}", reason=error.msg.removesuffix(" at"))
         raise Unreadable("syntax", message, min(error.pos, len(text) - 1)) from None
