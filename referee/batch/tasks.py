@@ -2,7 +2,7 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import ClassVar, Generic, TypeVar
 
 from attrs import Factory, define, frozen
@@ -12,7 +12,6 @@ from referee.judging.judge import judge
 from referee.judging.judgement import Judgement, Tally
 from referee.judging.settings import Settings
 from referee.log.rows import Rows
-from referee.model.kinds import Status
 from referee.model.language import current_language, in_language
 from referee.model.verdict import Verdict
 from referee.notation.files.origin import Excerpt
@@ -23,9 +22,6 @@ Result = TypeVar("Result")
 Packed = list[tuple[str, tuple[str, ...], list[Fields]]]
 # Past this, a worker hands back what it has, so that slow games do not hold up the output.
 _TURN_SECONDS = 0.75
-# Each stage is done for several games in a row, which keeps its code in the processor's cache.
-_BLOCK_GAMES = 50
-_BLOCK_SECONDS = 0.005
 
 
 class Task(ABC, Generic[Result]):
@@ -92,45 +88,17 @@ def _work(
     job: Job[Result], excerpts: Iterable[tuple[str, tuple[str, ...], list[Record]]]
 ) -> Batch[Result]:
     batch: Batch[Result] = Batch()
-    started = time.monotonic()
+    task, settings, started = job.task, job.settings, time.monotonic()
     for file, first_games, records in excerpts:
-        for block in _judged_blocks(job, file, FileStart(first_games), records):
-            results = _results_in_time(job.task, block)
-            batch.results += results
-            judgements = [each for each in block[: len(results)] if each is not None]
-            for judgement in judgements:
+        file_start = FileStart(first_games)
+        for record in records:
+            judgement = task.judged(Transcript(record, task.ANNOTATES), settings, file_start, file)
+            batch.results.append(None if judgement is None else task.result(judgement))
+            if judgement is not None:
                 batch.tally.count(judgement)
-            for judgement in judgements if job.is_logged else ():
-                batch.rows.add(judgement)
+                if job.is_logged:
+                    batch.rows.add(judgement)
             batch.seconds = time.monotonic() - started
-            if batch.seconds > _TURN_SECONDS or len(results) < len(block):
+            if batch.seconds > _TURN_SECONDS:
                 return batch
     return batch
-
-
-def _results_in_time(task: Task[Result], block: list[Judgement | None]) -> list[Result | None]:
-    results: list[Result | None] = []
-    due = time.monotonic() + _TURN_SECONDS
-    for judgement in block:
-        results.append(None if judgement is None else task.result(judgement))
-        if time.monotonic() > due:
-            break
-    return results
-
-
-def _judged_blocks(
-    job: Job[Result], file: str, file_start: FileStart, records: list[Record]
-) -> Iterator[list[Judgement | None]]:
-    """A block ends at any game that was slow to judge, or whose result may be slow to make."""
-    task, settings = job.task, job.settings
-    for first in range(0, len(records), _BLOCK_GAMES):
-        transcripts = [Transcript(r, task.ANNOTATES) for r in records[first : first + _BLOCK_GAMES]]
-        block: list[Judgement | None] = []
-        due = time.monotonic() + _BLOCK_SECONDS
-        for transcript in transcripts:
-            block.append(judgement := task.judged(transcript, settings, file_start, file))
-            is_plain = judgement is None or judgement.status is Status.LEGAL
-            if not is_plain or time.monotonic() > due:
-                yield block
-                block, due = [], time.monotonic() + _BLOCK_SECONDS
-        yield block
