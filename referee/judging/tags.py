@@ -30,11 +30,14 @@ def tag_objections(transcript: Transcript, replay: Replay) -> list[Objection]:
             plies=ply_count(plies),
         )
         objections.append(_bad("PlyCount", message))
-    white, black = (player_in(tags, seat, tags.get(seat.title())) for seat in ("white", "black"))
-    if white.id == black.id and name_key(white.name) == name_key(black.name) != "":
+    if name_key(tags.get("White")) == name_key(tags.get("Black")) != "" and _have_one_id(tags):
         message = Message("{player} is named as both players", player=tags["White"][:_QUOTED])
         objections.append(_bad("Black", message))
     return objections
+
+
+def _have_one_id(tags: dict[str, str]) -> bool:
+    return player_in(tags, "white", None).id == player_in(tags, "black", None).id
 
 
 def _is_false_count(count: str, replay: Replay) -> bool:

@@ -1,12 +1,14 @@
 """Each fast path, held against the careful one that it spares."""
 
 import json
+from itertools import pairwise
 from random import Random
 
 import pytest
 from helpers import judged, one, tagged
 
 from referee.games.plies import Interpretation
+from referee.games.position_search import states_of
 from referee.games.registry import rule_book, rules_for
 from referee.games.replay import replay
 from referee.judging.clocks.flags import clock_objections
@@ -113,6 +115,52 @@ def test_abbreviations_replay_in_the_fast_loop_as_in_the_careful_one(game):
         for _, _, line, index, stop in fast.skims:
             skimmed += sum(line.written(at, None).move.is_abbreviated for at in range(index, stop))
     assert skimmed > 30
+
+
+def jump_by_jump(random, move):
+    """Mostly right. A jump may be left out, repeated, undone or have the other sign."""
+    squares = [code_name(code) for code in move.squares]
+    jumps = [f"{start}{move.sign}{end}" for start, end in pairwise(squares)]
+    if len(jumps) == 1 or random.random() < 0.85:
+        return jumps
+    return random.choice(
+        [
+            jumps[:-1],
+            [*jumps, jumps[-1]],
+            [*jumps, f"{squares[-1]}x{squares[-2]}"],
+            [jump.replace("x", "-") for jump in jumps],
+            [jumps[0].replace("x", "-"), *jumps[1:]],
+            [jumps[0], "x".join(squares[1:])],
+            [jumps[0], f"{squares[1]}x{squares[-1]}"],
+            [jumps[0], f"({jumps[0]})", *jumps[1:]],
+        ]
+    )
+
+
+@pytest.mark.parametrize("game", ["international", "russian", "english", "turkish", "frisian"])
+def test_a_jump_to_a_token_replays_in_the_fast_loop_as_in_the_careful_one(game):
+    random, skimmed, rules = Random(game), 0, rules_for(rule_book(game), {})
+    for _ in range(8):
+        moves = random_moves(random, rules, 120)
+        tokens = [token for move in moves for token in jump_by_jump(random, move)]
+        text = tagged(" ".join(tokens) + " *", Game=game)
+        careful = judged(text, prove="none")
+        assert one(text, prove="none").findings == careful.findings(), text
+        slow = careful.replay
+        fast = replay(Interpretation(slow.rules, slow.start, slow.moves))[0]
+        assert (fast.plies, fast.reached, fast.digest) == (slow.plies, slow.reached, slow.digest)
+        assert states_of(fast) == states_of(slow)
+        skimmed += sum(ply.width > 1 for ply in slow.history)
+        skimmed -= sum(ply.width > 1 for ply in fast.history)
+    assert skimmed > 8
+
+
+def test_a_draw_after_a_skimmed_capture_is_placed_at_its_own_move():
+    moves = "48x39 39x28 3-9 " + "46-41 9-3 41-46 3-9 " * 3
+    text = tagged(f"{moves}*", GameType=20, FEN="W:W48,K46,50,49:B43,33,K3,1,2")
+    findings = one(text).findings
+    assert findings == judged(text).findings()
+    assert [finding.rule for finding in findings] == ["notation", "played-past-draw"]
 
 
 def test_the_fast_reader_reads_what_the_careful_one_does():

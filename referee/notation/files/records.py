@@ -70,7 +70,9 @@ class Record:
     def place(self, offset: int) -> tuple[int, int]:
         """The line and column in the file of an offset into the text."""
         if self._line_starts is None:
-            self._line_starts = [match.end() for match in LINE_BREAK.finditer(self.text)]
+            text = self.text
+            breaks_found = LINE_BREAK.finditer(text) if "\n" in text or "\r" in text else ()
+            self._line_starts = [match.end() for match in breaks_found]
         breaks = bisect_right(self._line_starts, offset)
         if breaks == 0:
             return self.line, self.column + offset

@@ -263,9 +263,14 @@ def result_end(text: str, at: i64, stop: i64) -> i64:
 
 
 def next_landmark(text: str, at: i64, stop: i64) -> i64:
-    """Skips moves, and returns the offset of the next landmark, or `stop`."""
+    """Skips moves and short comments, and returns the offset of the next landmark, or `stop`."""
     while at < stop:
         candidate = _first_candidate(text, at, stop)
+        if at < candidate < stop and ord(text[candidate - 1]) == SPACE:
+            end = short_comment_end(text, candidate, stop) if opens_comment(text, candidate) else -1
+            if end >= 0:
+                at = end
+                continue
         at = max(at, candidate - _CANDIDATE_LOOK_BACK)
         while at <= candidate and at < stop:
             if is_landmark(text, at, stop):
