@@ -8,7 +8,7 @@ from typing import ClassVar, Generic, TypeVar
 from attrs import Factory, define, frozen
 
 from referee.judging.detection import FileStart
-from referee.judging.judge import judge
+from referee.judging.judge import explain_game, prove_game, replay_game
 from referee.judging.judgement import Judgement, Tally
 from referee.judging.settings import Settings
 from referee.log.rows import Rows
@@ -18,10 +18,13 @@ from referee.notation.files.origin import Excerpt
 from referee.notation.files.records import Fields, Record
 from referee.notation.transcript import Transcript
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 Packed = list[tuple[str, tuple[str, ...], list[Fields]]]
 # Past this, a worker hands back what it has, so that slow games do not hold up the output.
 _TURN_SECONDS = 0.75
+# Games are replayed for so long before any is proved, so that Z3 stays in the processor's cache.
+_BURST_SECONDS = 0.03
 
 
 class Task(ABC, Generic[Result]):
@@ -30,11 +33,15 @@ class Task(ABC, Generic[Result]):
     # Whether the transcripts keep their comments and glyphs.
     ANNOTATES: ClassVar[bool] = False
 
-    def judged(
+    def replay(
         self, transcript: Transcript, settings: Settings, file_start: FileStart, file: str
     ) -> Judgement | None:
-        """Override it to judge otherwise, or, in a run with no log, to leave a game out."""
-        return judge(transcript, settings, file_start, file)
+        """Runs the first stage. In a run with no log, an override may leave a game out."""
+        return replay_game(transcript, settings, file_start, file)
+
+    def finish(self, judgement: Judgement) -> Judgement:
+        """Runs the other stages."""
+        return prove_game(explain_game(judgement))
 
     @abstractmethod
     def result(self, judgement: Judgement) -> Result: ...
@@ -91,10 +98,13 @@ def _work(
     task, settings, started = job.task, job.settings, time.monotonic()
     for file, first_games, records in excerpts:
         file_start = FileStart(first_games)
-        for record in records:
-            judgement = task.judged(Transcript(record, task.ANNOTATES), settings, file_start, file)
-            batch.results.append(None if judgement is None else task.result(judgement))
-            if judgement is not None:
+        transcripts = (Transcript(record, task.ANNOTATES) for record in records)
+        replayed = (task.replay(each, settings, file_start, file) for each in transcripts)
+        while burst := _take_for(_BURST_SECONDS, replayed):
+            judged = _take_for(_TURN_SECONDS, (each and task.finish(each) for each in burst))
+            results = _take_for(_TURN_SECONDS, (each and task.result(each) for each in judged))
+            batch.results += results
+            for judgement in filter(None, judged[: len(results)]):
                 batch.tally.count(judgement)
                 if job.is_logged:
                     batch.rows.add(judgement)
@@ -102,3 +112,13 @@ def _work(
             if batch.seconds > _TURN_SECONDS:
                 return batch
     return batch
+
+
+def _take_for(seconds: float, items: Iterable[Item]) -> list[Item]:
+    """Takes items until they or the seconds run out."""
+    taken, due = [], time.monotonic() + seconds
+    for item in items:
+        taken.append(item)
+        if time.monotonic() > due:
+            break
+    return taken

@@ -77,11 +77,15 @@ class Repairing(Task[Repaired]):
     most: int
     writes: bool
 
-    def judged(
+    def replay(
         self, transcript: Transcript, settings: Settings, file_start: FileStart, file: str
     ) -> Judgement:
         game = Submission(transcript.record, settings, file_start, file)
         return game.judged_within(self.seconds, in_full=False)
+
+    def finish(self, judgement: Judgement) -> Judgement:
+        """`replay` has run every stage, because they share one time limit."""
+        return judgement
 
     def result(self, judgement: Judgement) -> Repaired:
         found = Repaired(find_repairs(judgement, self.seconds, self.most), None)

@@ -9,13 +9,13 @@ from referee.batch.tasks import Task
 from referee.games.position_search import PositionSearch, finds
 from referee.judging.detection import FileStart
 from referee.judging.identity import Identity, identity_of
-from referee.judging.judge import judge
+from referee.judging.judge import explain_game, replay_game
 from referee.judging.judgement import Judgement
 from referee.judging.results import ruling_in_tag
 from referee.judging.selection import Selection
 from referee.judging.settings import Settings
 from referee.model.dates import DateOrder
-from referee.model.kinds import Prove, Severity, Status
+from referee.model.kinds import Severity, Status
 from referee.model.messages import shown
 from referee.model.people import SettledNames, player_in, who_is_who
 from referee.notation.files.records import Record, transcript_hash
@@ -90,13 +90,13 @@ class Exporting(Task[Exported | Undated | None]):
 
     ANNOTATES = True
 
-    def judged(
+    def replay(
         self, transcript: Transcript, settings: Settings, file_start: FileStart, file: str
     ) -> Judgement | None:
         tags = transcript.tags
         if not self._takes_tags(tags) and open_separator(tags) is None:
             return None
-        return judge(transcript, settings, file_start, file)
+        return replay_game(transcript, settings, file_start, file)
 
     def result(self, judgement: Judgement) -> Exported | Undated | None:
         key = transcript_hash(judgement.record.text) if self.rulings else b""
@@ -211,10 +211,10 @@ class Exporting(Task[Exported | Undated | None]):
 
 def _judged_as_written(text: str, source: Judgement) -> Judgement:
     """Judges an exported text by its own tags, as a reader will. A user's book must be named."""
-    settings = Settings(prove=Prove.NONE, ignore=source.settings.ignore)
+    settings = Settings(ignore=source.settings.ignore)
     if source.book is not None and not source.book.spec.is_shipped:
         settings = settings.under(source.book)
-    return judge(Transcript(Record(text)), settings, FileStart())
+    return explain_game(replay_game(Transcript(Record(text)), settings, FileStart()))
 
 
 def _place_of(judgement: Judgement) -> str:
