@@ -75,6 +75,7 @@ class Log:
         self, path: Path, create: bool = True, changes: bool = False, wait: float = WAIT_SECONDS
     ) -> None:
         self.path, self._wait = path, wait
+        self._offered: set[str] = set()
         with self.guarded(), ExitStack() as stack:
             if create:
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -164,7 +165,9 @@ class Log:
 
     def offer(self, name: str, function: Callable[[Any], Any]) -> None:
         """Lets SQL call a function of one argument."""
-        self.db.register_function(function, deterministic=True, name=name)
+        if name not in self._offered:  # SQLite cannot replace a function during a query.
+            self.connection.create_function(name, 1, function, deterministic=True)
+            self._offered.add(name)
 
     def rows(
         self, sql: str, values: dict[str, Any] | Sequence[object] = ()
