@@ -138,10 +138,12 @@ class CopyFinder:
             if conflicts:
                 disputes.append((*sorted([record.number, rival.number]), " ".join(conflicts)))
             elif conflicts is not None:
-                facts = rival.identity.facts.completed_by(record.identity.facts)
-                rival.identity = rival.identity._replace(facts=facts)
                 sql("INSERT INTO dropped VALUES (?, ?)", [record.number, rival.number])
-                sql(f"REPLACE INTO completed VALUES (?, {_marks(facts)})", [rival.number, *facts])
+                if rival.identity.facts != record.identity.facts:
+                    facts = rival.identity.facts.completed_by(record.identity.facts)
+                    rival.identity = rival.identity._replace(facts=facts)
+                    row = rival.number, *facts
+                    sql(f"REPLACE INTO completed VALUES ({_marks(row)})", row)
                 return True
         if disputes:
             # One link is enough. Two results for one game matter more than two games alike.

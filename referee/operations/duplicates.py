@@ -1,18 +1,21 @@
 """`log duplicates`: the logged games that are copies, or that have the same moves."""
 
-import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from operator import attrgetter
+from functools import cache
+from operator import attrgetter, itemgetter
 
+import orjson
 from attrs import evolve
 
 from referee.judging.copies import groups_of, links_among
 from referee.judging.identity import Conflict, Facts, Identity, fullness, identity_of
 from referee.log.queries import GAME_COLUMNS, Filter, Queries, Row
 from referee.model.kinds import Prove, Status
+from referee.model.names import name_key
 
 _COLUMNS = (*GAME_COLUMNS, "moves_digest", "tags")
+_STATED = itemgetter("tags", "white", "black", "recorded_result")
 # Each gives what tells an occasion, where a record has it.
 _OCCASIONS: tuple[Callable[[Facts], str], ...] = (
     lambda facts: facts.round.partition(".")[0],
@@ -23,10 +26,10 @@ _OCCASIONS: tuple[Callable[[Facts], str], ...] = (
 def duplicates(queries: Queries, chosen: Filter) -> Iterator[Row]:
     """Legal games, each with the number of its `group`, and in `conflict` what it disagrees on."""
     rows, facts = {}, {}
-    for row in queries.games(evolve(chosen, status=Status.LEGAL), columns=_COLUMNS):
-        tags = json.loads(row.pop("tags"))
+    read_facts = cache(_read_facts)
+    for row in queries.games_by_id(_list_candidates(queries, chosen), _COLUMNS):
         rows[row["id"]] = row
-        facts[row["id"]] = Facts.of(tags, row["white"], row["black"], row["recorded_result"])
+        facts[row["id"]] = read_facts(*_STATED(row))
     links = links_among(_identities(queries, rows, facts))
     conflicts: dict[int, set[Conflict]] = defaultdict(set)
     for link in links:
@@ -42,6 +45,28 @@ def duplicates(queries: Queries, chosen: Filter) -> Iterator[Row]:
                 **listed,
                 "conflict": " ".join(sorted(conflicts[number])) or None,
             }
+
+
+def _list_candidates(queries: Queries, chosen: Filter) -> list[int]:
+    """Returns the ids of the games that have the same moves, or players, as another.
+
+    Games with the same players count only if they differ in length.
+    """
+    columns = "id", "moves_digest", "plies", "white", "black", "players"
+    games = queries.list_values(evolve(chosen, status=Status.LEGAL), columns)
+    digests = Counter(map(itemgetter(1), games))
+    meetings = [
+        (name_key(white), name_key(black)) if white or black else (name_key(players),) * 2
+        for _, _, _, white, black, players in games
+    ]
+    paired = list(zip(games, meetings, strict=True))
+    last_plies = {pair: game[2] for game, pair in paired}
+    varied = {pair for game, pair in paired if game[2] != last_plies[pair] and all(pair)}
+    return sorted(game[0] for game, pair in paired if digests[game[1]] > 1 or pair in varied)
+
+
+def _read_facts(tags: str, white: str | None, black: str | None, result: str | None) -> Facts:
+    return Facts.of(orjson.loads(tags), white, black, result)
 
 
 def _identities(
