@@ -113,13 +113,12 @@ def main():
     parser.add_argument("--games", type=int, default=20_000)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--peer", choices=("dame-rs", "py-draughts"), default="dame-rs")
-    parser.add_argument("--only-peer", action="store_true", help="Skip the other comparisons.")
+    parser.add_argument("--only-peer", action="store_true", help="Skip two jobs and untagged.")
     arguments = parser.parse_args()
     print(timed(REFEREE, "--version")[2].strip())
     with tempfile.TemporaryDirectory() as folder:
         real_archives(arguments, folder)
-        if not arguments.only_peer:
-            one_game(folder)
+        one_game(folder)
 
 
 if __name__ == "__main__":
