@@ -11,7 +11,7 @@ from attrs import evolve
 from referee.judging.copies import groups_of, links_among
 from referee.judging.identity import Conflict, Facts, Identity, fullness, identity_of
 from referee.log.queries import GAME_COLUMNS, Filter, Queries, Row
-from referee.model.kinds import Prove, Status
+from referee.model.kinds import Status
 from referee.model.names import name_key
 
 _COLUMNS = (*GAME_COLUMNS, "moves_digest", "tags")
@@ -77,8 +77,8 @@ def _identities(
     replayed: dict[int, bytes] = {}
     for number in _may_be_cut_short(rows, facts):
         if rows[number]["moves_digest"] not in replayed:
-            game = queries.submission(number).proving(Prove.NONE)
-            if identity := identity_of(game.judged(in_full=False)):
+            game = queries.submission(number)
+            if identity := identity_of(game.replayed(in_full=False)):
                 replayed[rows[number]["moves_digest"]] = identity.positions
     for number, row in rows.items():
         digest = row["moves_digest"]
