@@ -1,8 +1,16 @@
+"""The manual's examples run as they are shown, its links hold, and it names all that is public."""
+
 import ast
+import doctest
+import os
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 import typing
+from importlib.metadata import version
+from pathlib import Path
 
 import attrs
 import pytest
@@ -25,15 +33,26 @@ from referee.rules.catalogue import game_ids
 from referee.rules.loading import FILLED_IN
 from referee.web import answers
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
+GUIDES = [ROOT / "README.md", *sorted(ROOT.glob("docs/guides/*.md"))]
 MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
 # These never end, need a cluster or an engine, or take long; they have tests of their own.
 NOT_RUN = re.compile(r"serve|^referee match|--follow|--cluster|verify( chaos)?$|perft|--prove all")
+BLOCK = re.compile(r'^```(\w*)(?: title="(.*?)")?\n(.*?)^```', re.DOTALL | re.MULTILINE)
+# A command follows `$ `, and goes on after a backslash. Its output lasts until the next command.
+COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+TIME = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d UTC")
+FINGERPRINT = re.compile(r"\b[0-9a-f]{32}\b")
+SERVER = "http://127.0.0.1:8000"
 
 
 def blocks(language, page):
-    found = re.findall(r"^```(\w*)\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
-    return [block for kind, block in found if kind == language]
+    return [block for kind, _, block in BLOCK.findall(page.read_text("utf-8")) if kind == language]
+
+
+def page_named(name):
+    (page,) = (page for page in PAGES if page.name == name)
+    return page.read_text("utf-8")
 
 
 def examples(language, start=""):
@@ -47,8 +66,100 @@ def examples(language, start=""):
 
 @pytest.fixture
 def clone():
-    for folder in ("transcripts", "specs", "docs/league"):
+    for folder in ("transcripts", "specs", "docs/league", "docs/guides"):
         shutil.copytree(ROOT / folder, folder)
+
+
+class Reader:
+    """Follows a guide as its reader would, and fails where the output is not what the guide shows.
+
+    A block with a `title` is saved as that file, and a `diff` block edits it. `console` and `pycon`
+    blocks are run. In their output, `...` stands for any text. Times and fingerprints may differ.
+    """
+
+    def __init__(self, server_url=SERVER):
+        self.python_names = {}
+        self.exit_code = None
+        # The guide's server and fingerprints, each with the one that this run has in its place.
+        self.real = {SERVER: server_url}
+
+    def follow(self, guide):
+        for language, title, block in BLOCK.findall(guide):
+            if language == "diff":
+                self.edit_file(Path(title), block.splitlines(keepends=True))
+            elif title:
+                Path(title).write_text(block, "utf-8")
+            elif language == "pycon":
+                self.run_python(block)
+            elif language == "console":
+                assert block.startswith("$ ")
+                for command, shown in COMMAND.findall(block):
+                    self.compare_output(shown, self.run_command(command.replace("\\\n", "")))
+
+    def edit_file(self, path, lines):
+        old, new = ("".join(line[1:] for line in lines if line[0] != sign) for sign in "+-")
+        text = path.read_text("utf-8")
+        assert text.count(old) == 1
+        path.write_text(text.replace(old, new), "utf-8")
+
+    def run_python(self, block):
+        session = doctest.DocTestParser().get_doctest(block, self.python_names, "guide", None, 0)
+        assert doctest.DocTestRunner(verbose=False).run(session, clear_globs=False).failed == 0
+        self.python_names = session.globs
+
+    def run_command(self, command):
+        if command == "echo $?":
+            return f"{self.exit_code}\n"
+        program, *words = shlex.split(self.with_real_values(command))
+        if program == "referee":
+            done = CliRunner().invoke(app, words, catch_exceptions=False, prog_name="referee")
+            self.exit_code = done.exit_code
+            return done.output
+        return subprocess.check_output([program, *words], text=True)
+
+    def with_real_values(self, text):
+        for shown, real in self.real.items():
+            text = text.replace(shown, real)
+        return text
+
+    def compare_output(self, shown, printed):
+        pairs = zip(FINGERPRINT.findall(shown), FINGERPRINT.findall(printed), strict=False)
+        self.real = dict(pairs) | self.real
+        shown, printed = (
+            TIME.sub("TIME", text).rstrip() for text in (self.with_real_values(shown), printed)
+        )
+        is_as_shown = doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS)
+        assert is_as_shown, f"The guide shows:\n{shown}\n\nThe command prints:\n{printed}"
+
+
+@pytest.mark.parametrize("page", GUIDES, ids=lambda page: page.stem)
+def test_each_guide_shows_the_real_output(page, clone, monkeypatch, request):
+    guide = page.read_text("utf-8")
+    if "dame hub" in guide and f"dame {version('dame-rs')}" not in guide:
+        pytest.skip("another version of dame may play other games")
+    if "$ curl" in guide and not shutil.which("curl"):
+        pytest.skip("needs curl on the PATH")
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    reader = Reader(request.getfixturevalue("server_url") if "$ curl" in guide else SERVER)
+    reader.follow(guide)
+    assert reader.exit_code is not None or reader.python_names
+
+
+@pytest.mark.parametrize(
+    "guide",
+    [
+        "```console\n$ referee perft 1 --game russian\n8\n```",
+        "```console\n$ referee perft 1 --game russian\n```",
+        "```console\n$ referee perft 1 --game russian\n...\n$ echo $?\n1\n```",
+        "```pycon\n>>> 1 + 1\n3\n```",
+        '```text title="a"\nb\n```\n```diff title="a"\n-c\n+d\n```',
+    ],
+)
+def test_a_guide_that_is_wrong_fails(guide):
+    with pytest.raises(AssertionError):
+        Reader().follow(guide)
 
 
 @pytest.mark.parametrize("text", examples("", "["))
@@ -69,7 +180,7 @@ def test_each_program_in_the_docs_prints_what_its_comments_say(code, clone, caps
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_each_command_in_the_docs_runs(page, clone):
     lines = "".join(blocks("sh", page)).replace("\\\n", " ").splitlines()
-    if page.name == "README.md" and page.parent == ROOT:
+    if page in GUIDES:
         lines += re.findall(r"`(referee [^`]*(?:transcripts|specs)[^`]*)`", page.read_text("utf-8"))
     for line in lines:
         words = shlex.split(re.sub(r"^uv run (--no-dev )?", "", line), comments=True)
@@ -105,7 +216,7 @@ def test_each_anchor_names_a_heading(page):
 
 
 def not_named_in(page, names):
-    text = (ROOT / "docs" / page).read_text("utf-8")
+    text = page_named(page)
     return {name for name in names if f"`{name}`" not in text}
 
 
@@ -116,9 +227,7 @@ def commands(group, path=()):
 
 
 def test_the_table_of_commands_is_whole():
-    listed = re.findall(
-        r"^\| \[`([a-z ]*[a-z])", (ROOT / "docs/commands.md").read_text("utf-8"), re.M
-    )
+    listed = re.findall(r"^\| \[`([a-z ]*[a-z])", page_named("commands.md"), re.MULTILINE)
     tree = commands(typer.main.get_command(app))
     assert sorted(listed) == sorted(name for name, each in tree if not hasattr(each, "commands"))
 
@@ -172,7 +281,7 @@ def keys_of(kind):
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_every_key_of_a_rule_book_is_documented(family):
-    page = (ROOT / "docs/rule-books.md").read_text("utf-8")
+    page = page_named("rule-books.md")
     keys = set(keys_of(schema_of(family)))
     assert {key for key in keys if not re.search(rf"`\[?{key}\b", page)} == set()
 
