@@ -66,10 +66,6 @@ class UnreadableMove(RefereeError):
     """The text is no move in this game's notation."""
 
 
-class NothingToUndo(RefereeError, IndexError):
-    """`Game.pop` was called before the first move."""
-
-
 class Unreadable(Exception):
     """One game cannot be judged. It becomes that game's finding, and the run goes on.
 
