@@ -93,11 +93,16 @@ def rows_text(ruling: Ruling) -> str:
 
 
 def _position(adjudication: Adjudication, colour: bool) -> list[str]:
-    """The position of the claim, with the announced move marked; or else the last one."""
+    """Draws the position of the claim, with the announced move marked, or else the last position.
+
+    A record with no moves and the usual start has nothing to show.
+    """
     if adjudication.last is None:
         return []
     rules, claim = adjudication.last.rules, adjudication.claim
     scene, state = scene_of(rules), adjudication.last.final if claim is None else claim.state
+    if claim is None and not adjudication.last.plies and state in rules.starts():
+        return []
     announced = claim and claim.draw and claim.draw.announced
     marked = (
         [s for route in scene.routes_of(state, announced) for s in route.squares]

@@ -1,6 +1,6 @@
 """What a ruling says on paper."""
 
-from arbiter import command, decide
+from arbiter import adjudicated, command, decide
 from helpers import TRANSCRIPTS, tagged
 from reports import pages_of
 
@@ -17,6 +17,14 @@ def test_the_first_page_has_the_number_and_the_result_that_stands(page):
     assert "Ruling 1. Result: 2-0" in first
     assert "Now in force: Ruling 2" in first and "Result: 1-1, a draw." in first
     assert fingerprint in later[-1]
+
+
+def test_a_board_is_drawn_only_if_the_record_has_moves_or_a_position():
+    def has_board(moves, **tags):
+        return "= position:" in adjudicated(tagged(moves, GameType=20, **tags)).stdout
+
+    assert has_board("1. 32-28 *") and has_board("*", FEN="W:W28:B1")
+    assert not has_board("*")
 
 
 def test_a_result_under_an_uncertain_variant_says_so():
