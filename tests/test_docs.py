@@ -235,6 +235,7 @@ def test_the_table_of_commands_is_whole():
 def test_each_help_ends_with_an_example_that_runs():
     for name in ("games", "white", "black"):
         shutil.copy(ROOT / "transcripts/international-repetition.pdn", f"{name}.pdn")
+    call("check", "games.pdn", "--db", "other-laptop.db")
     for name, _ in commands(typer.main.get_command(app)):
         ending = " ".join(call(*name.split(), "--help").stdout.split()).rpartition("Example: ")[2]
         assert ending.startswith(f"referee {name}".strip())

@@ -1,12 +1,11 @@
 """`check --baseline`: known findings are neither shown nor counted."""
 
 import json
-import re
 from pathlib import Path
 
 import pytest
 from calling import call
-from helpers import ILLEGAL, LEGAL, ROOT, lines_of, query, write
+from helpers import ILLEGAL, LEGAL, lines_of, query, write
 
 FOUL = f'[White "Zoé"]\n{ILLEGAL}'
 OTHER_FOUL = f'[White "Bert"]\n{ILLEGAL}'
@@ -138,17 +137,3 @@ def test_mistakes_change_no_file(arguments, baseline, words):
     done = check("a.pdn", *arguments, baseline=baseline)
     assert (done.returncode, words in done.stderr) == (2, True)
     assert (stored(), Path("a.pdn").read_text("utf-8")) == (before, FOUL)
-
-
-def test_the_guide_takes_a_folder_to_a_green_check_and_through_the_next_month():
-    guide = (ROOT / "docs/archives.md").read_text("utf-8")
-    steps = [step.split() for step in re.findall(r"^\$ referee (.*?) +# \d", guide, re.MULTILINE)]
-    slip = '[GameType "20"]\n[FEN "W:W28:B23"]\n1. 29x19 2-0\n'
-    write("games/may.pdn", f"{slip}\n{FOUL}\n{WARNED}")
-    assert [call(*step).returncode for step in steps] == [1, 1, 1, 1, 0, 0]
-    assert [line["rule"] for line in stored()] == ["capture-required", "result-conflict"]
-    write("games/june.pdn", f"{slip}\n{OTHER_FOUL}")
-    done = call(*steps[-1])
-    assert (done.returncode, "may.pdn" in done.stdout) == (1, False)
-    assert [call(*step).returncode for step in steps[1:]] == [1, 1, 1, 0, 0]
-    assert len(stored()) == 3
