@@ -1,0 +1,26 @@
+"""Each kind of logged ruling has its own sentence."""
+
+import json
+
+import pytest
+from arbiter import REFUSED, UPHELD, game, on_show, rule
+from helpers import ILLEGAL, tagged
+
+ENGLISH_FOUL = tagged("11-15 22-18 9-13", Game="english")
+
+
+@pytest.mark.parametrize(
+    ("text", "asked", "words"),
+    [
+        (game(), UPHELD, "Result: 1-1, a draw. The claim is upheld."),
+        (game(), REFUSED, ". It settles nothing."),
+        (game(), {"result": "*", "reason": "void"}, "No result. The arbiter so decides: void"),
+        (game(), {"result": "1-1", "reason": "x", "arbiter": "Cy"}, ", by Cy. Result: 1-1"),
+        (ILLEGAL, {"choice": "stands"}, "The opponent has chosen what becomes of"),
+        (ENGLISH_FOUL, {"cautioned": True}, "The offender has been cautioned."),
+    ],
+    ids=["upheld", "refused", "no result", "signed", "choice", "caution"],
+)
+def test_the_summary_of_a_ruling(text, asked, words):
+    rule(text, **asked)
+    assert words in json.dumps(on_show("1", "ruling"), default=str)
