@@ -11,8 +11,8 @@ from cosmic_ray.operators.operator import Operator
 from cosmic_ray.operators.provider import OperatorProvider
 
 PACKAGES = ("notation", "games", "judging", "rulings", "tournaments", "repairs", "log")
-# These draw a board and feed `verify`. They decide no verdict.
-NOT_DECIDING = ("scene.py", "samples.py")
+# These draw a board, feed `verify` or answer `solve`. They decide no verdict.
+NOT_DECIDING = ("scene.py", "samples.py", "solving.py", "odds.py")
 # Swapping `is` with `==` changes nothing for an enum, which is what the source compares so.
 SAME_MEANING = ("_Eq_Is", "_Is_Eq", "_NotEq_IsNot", "_IsNot_NotEq")
 

@@ -15,7 +15,7 @@ from mutants import draw_mutants, source_paths
 from trials import ROOT, Reach, copy_project, cpu_seconds, first_failure, places_of_line
 
 # Most mutants fail one of the first tests, and loading a few test files is quicker than all.
-FIRST_TESTS = 12
+FIRST_FILES, FIRST_TESTS = 5, 150
 
 
 @contextmanager
@@ -42,7 +42,9 @@ def catching_test(copy, mutant, tests):
     A test that fails is run twice more, alone. It must pass without the mutant and then fail with
     it, so that neither a broken test nor a busy machine makes a catch.
     """
-    for batch in (tests[:FIRST_TESTS], tests[FIRST_TESTS:]):
+    files = list(dict.fromkeys(test.partition("::")[0] for test in tests))[:FIRST_FILES]
+    first = [test for test in tests if test.startswith(tuple(files))][:FIRST_TESTS]
+    for batch in (first, [test for test in tests if test not in first]):
         while batch:
             with planted(copy, mutant):
                 failed = first_failure(copy, batch)

@@ -20,7 +20,7 @@ import pytest
 ROOT = Path(__file__).parent.parent
 FOLDERS = (
     *("notation", "games", "judging", "rulings", "tournaments", "repairs", "log"),
-    *("operations", "files", "play", "commands", "rules", "model", "report", "proof"),
+    *("operations", "files", "batch", "play", "commands", "rules", "model", "report", "proof"),
 )
 UNWANTED_FIXTURES = {"browser", "server_url"}
 # A test that takes more CPU seconds than this is left out. With a mutant, twice this is a hang.
@@ -241,12 +241,22 @@ def _run_pytest(copy, arguments, plugin):
         os.setsid()
         os.chdir(copy)
         sys.path.insert(0, str(copy))
+        sys.dont_write_bytecode = False
         os.environ |= {"PYTHONPATH": str(copy), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
         resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))
         with (copy / "pytest.log").open("w") as log:
             os.dup2(log.fileno(), 1)
             os.dup2(log.fileno(), 2)
-        options = ["-o", "addopts=", "-m", "not slow", "--tb=no", "-p", "no:cacheprovider"]
+        options = [
+            "-o",
+            "addopts=",
+            "-m",
+            "not slow",
+            "--tb=no",
+            "--assert=plain",
+            "-p",
+            "no:cacheprovider",
+        ]
         code = pytest.main([*options, f"--basetemp={copy / 'temp'}", *arguments], [plugin])
         if code not in (pytest.ExitCode.USAGE_ERROR, pytest.ExitCode.INTERNAL_ERROR):
             sender.send(None)
