@@ -222,6 +222,8 @@ class Race(ListRules[RaceState, Throw]):
         layout, player, here = self.layout, move.player, state.squares[move.player]
         if move.rest != here or not move.dice or not set(move.dice) <= set(FACES):
             return ()
+        if rest_of(layout, here, move.dice) == here:
+            return ()  # The throw leaves the piece where it is, so the position may well be right.
         passed = {*layout.leaps, *layout.geese, *layout.eliminated} - {*layout.leaps.values()}
         turns = Turns(player, replaced(state.turns.lost, player, 0))
         return [
