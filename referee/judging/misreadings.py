@@ -23,8 +23,8 @@ Replayer = Callable[[Transcript], Replay | None]
 _MISPLACED = ("illegal-move", "no-piece", "wrong-turn")
 # A `?`, or a trace of any spelling with numbers but the usual one.
 _UNUSUAL = pattern(
-    rf"\?|\d(?:\s*+:\s*+\d|\d{{3}}|\s++[{DASHES}]|[{DASHES}]\d++[{DASHES}])|(?<!\w)[xX](?!\w)"
-    rf"|\d(?:{LINK})\w"
+    rf"(?=[?\dxX])(?:\?|(?<!\w)[xX](?!\w)"
+    rf"|\d(?:\s*+:\s*+\d|\d{{3}}|\s++[{DASHES}]|[{DASHES}]\d++[{DASHES}]|(?:{LINK})\w))"
 )
 _WIDEST_INDENT = 4
 _OPENING_TAGS = ("Event", "White", "Black", "FEN", "Game", "GameType", "Variant")

@@ -368,7 +368,7 @@ class _EndFinder:
         if move is None:
             return False
         is_tagged = self.header < self.body
-        if is_tagged and _NUMBER.search(text, self.body, star) is None:
+        if is_tagged and not _NUMBER.search(text, self.body, min(star, self.body + TITLE_WINDOW)):
             return star > self.body
         if _NUMBER_SOON.match(text, at, stop):
             return True
