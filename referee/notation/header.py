@@ -66,6 +66,8 @@ class Header(GameText):
 
     def offset(self, name: str) -> int:
         """The offset of the tag with this name or, if there is none, of the game's start."""
+        if self._offsets is None and self._json is not None:
+            self._offsets = self._json.tag_offsets()
         if self._offsets is None:
             # Offsets are rarely needed, so the tags are read a second time to find them.
             again = Header(self.text)
@@ -107,7 +109,7 @@ class Header(GameText):
             self.failure, self._offsets = failure, {}
             return
         self.text, self.body = game.moves, game.body
-        self.tags, self._offsets, self.remarks = game.tags, game.offsets, game.remarks
+        self.tags, self.remarks = game.tags, game.remarks
 
     def _read_tags(self) -> int:
         """Fills in `tags`, and returns the offset just past the last one."""

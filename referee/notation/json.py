@@ -9,11 +9,9 @@ within other objects, as in `{"games": [...]}`. A broken object ends where the n
 
 import json
 import re
+from datetime import UTC, datetime
 from json.scanner import make_scanner
-from time import gmtime, strftime
 from typing import Any, Final, NamedTuple
-
-import orjson
 
 from referee.model.errors import Unreadable
 from referee.model.kinds import Severity
@@ -33,6 +31,7 @@ from referee.notation.pdn.tags import STANDARD_NAMES, standard_name
 from referee.notation.remarks import Remark
 
 _ANY_MOVES_KEY: Final = pattern(MOVES_KEY)
+_MOVES_MEMBER: Final = pattern(r'"moves"\s*:\s*')
 _MEMBER: Final = pattern(rf"(?!{MOVES_KEY}){KEY}\s*+({STRING}|[\w.+-]++)?")
 _NEXT_START: Final = pattern(rf'[\r\n]([ \t]*+)(?=\{{|\[\w+ +")|[,}}] ?(?=\{{\s*+({KEY}))')
 _INDENT_WINDOW: Final = 200
@@ -197,32 +196,31 @@ class JsonGame:
     """Reads one game's object, or raises `Unreadable`.
 
     `moves` has each move at its offset in the JSON and blanks elsewhere, so that findings point
-    into the file. `offsets` has the offset of each tag's value.
+    into the file.
     """
 
     def __init__(self, text: str) -> None:
         self.tags: dict[str, str] = {}
-        self.offsets: dict[str, int] = {}
         self.remarks: list[Remark] = []
-        self._values: dict[str, Any] = {}
-        self._value_offsets: dict[str, int] = {}
+        self._text = text
+        # The key that gave each tag.
+        self._keys: dict[str, str] = {}
+        self._offsets: dict[str, int] = {}
         _check_depth(text)
-        _check_syntax(text)
-        items = _items(text, 0)
-        for index in range(0, len(items), 2):
-            key: str = items[index][0].lower()
-            value, start, end = items[index + 1]
-            if key == "moves":
-                if "moves" in self._values:
-                    raise Unreadable("syntax", Message('this JSON has "moves" twice'), start)
-                self.body = start
-                moves = " " * start + _moves_text(text, value, start, end)
-                self.moves = moves.ljust(len(text))
-            self._values[key], self._value_offsets[key] = value, start
+        decoded = _decode_object(text)
+        self._values = {key.lower(): value for key, value in decoded.items()}
         if "moves" not in self._values:
             message = Message('this JSON holds no game: a game is an object with "moves"')
             raise Unreadable("syntax", message, 0)
-        if text.count('oves"') + text.count('OVES"') > 1:
+        may_have_more = text.count('oves"') + text.count('OVES"') > 1
+        # Finding each value's offset takes longer than decoding, and few games need it.
+        is_plain = not may_have_more and "\\" not in text and len(decoded) == len(self._values)
+        is_plain = is_plain and "moves" in decoded
+        key = _MOVES_MEMBER.match(text, text.find('"moves"')) if is_plain else None
+        self.body = self._offset_of("moves") if key is None else key.end()
+        moves, end = _scan_value(text, self.body)
+        self.moves = (" " * self.body + _moves_text(text, moves, self.body, end)).ljust(len(text))
+        if may_have_more:
             self._require_no_inner_game()
         self._read_plain_fields()
         self._read_site()
@@ -230,13 +228,32 @@ class JsonGame:
         self._read_ending()
         self._read_times()
 
+    def tag_offsets(self) -> dict[str, int]:
+        """Returns the offset of the value that gave each tag."""
+        return {name: self._offset_of(key) for name, key in self._keys.items()}
+
+    def _offset_of(self, key: str) -> int:
+        """Returns the offset of a key's value. Raises `Unreadable` if `moves` is there twice."""
+        if not self._offsets:
+            items = _items(self._text, 0)
+            for index in range(0, len(items), 2):
+                name, start = items[index][0].lower(), items[index + 1][1]
+                if name == "moves" and name in self._offsets:
+                    raise Unreadable("syntax", Message('this JSON has "moves" twice'), start)
+                self._offsets[name] = start
+        return self._offsets[key]
+
     def unused_values(self) -> list[tuple[str, str, int]]:
         """Returns the key, the text and the offset of each value that gave no tag and no moves."""
-        used = {*self.offsets.values(), self.body}
+        used = {*self._keys.values(), "moves"}
         return [
-            (f'"{key}"', value if isinstance(value, str) else json.dumps(value), offset)
+            (
+                f'"{key}"',
+                value if isinstance(value, str) else json.dumps(value),
+                self._offset_of(key),
+            )
             for key, value in self._values.items()
-            if (offset := self._value_offsets[key]) not in used and not NAMES_FIGURES.search(key)
+            if key not in used and not NAMES_FIGURES.search(key)
         ]
 
     def _require_no_inner_game(self) -> None:
@@ -247,12 +264,12 @@ class JsonGame:
                     'this game has another inside it, under "{key}". Give each its own object',
                     key=_decoded(key)[:40],
                 )
-                raise Unreadable("syntax", message, self._value_offsets[key])
+                raise Unreadable("syntax", message, self._offset_of(key))
 
     def _keep(self, name: str, value: Any, key: str) -> None:
         if isinstance(value, (str, int, float)) and not isinstance(value, bool):
             self.tags[name] = _decoded(str(value))
-            self.offsets[name] = self._value_offsets[key]
+            self._keys[name] = key
 
     def _read_plain_fields(self) -> None:
         for key, value in self._values.items():
@@ -277,7 +294,7 @@ class JsonGame:
             return
         if lib != _DRAUGHTS_LIB:
             message = Message("this game from PlayStrategy is not draughts: its lib is not 1")
-            raise Unreadable("unknown-game", message, self._value_offsets["lib"])
+            raise Unreadable("unknown-game", message, self._offset_of("lib"))
         if "Site" not in self.tags:
             self._keep("Site", "PlayStrategy", "lib")
 
@@ -327,9 +344,7 @@ class JsonGame:
             self._keep("Winner", word if word in _WINS else winner, "winner")
             if word and word not in _WINS:
                 message = Message('"winner" names no side and no player, so it gives no result')
-                self.remarks.append(
-                    Remark(Severity.WARNING, message, self._value_offsets["winner"])
-                )
+                self.remarks.append(Remark(Severity.WARNING, message, self._offset_of("winner")))
 
     def _side_named(self, winner: str) -> str:
         """Returns the colour of the one player who has this name, or else the word itself."""
@@ -346,7 +361,8 @@ class JsonGame:
                 self._keep("TimeControl", f"{initial}+{increment}", "clock")
         milliseconds = self._values.get("createdat")
         if isinstance(milliseconds, int) and 10**11 < milliseconds < 10**13:
-            date, time = strftime("%Y.%m.%d %H:%M:%S", gmtime(milliseconds // 1000)).split()
+            moment = datetime.fromtimestamp(milliseconds // 1000, UTC).isoformat()
+            date, time = moment[:10].replace("-", "."), moment[11:19]
             self._keep("UTCDate", date, "createdat")
             self._keep("UTCTime", time, "createdat")
             if "Date" not in self.tags:
@@ -361,13 +377,11 @@ def _check_depth(text: str) -> None:
             raise Unreadable("limit", message, found.end - 1)
 
 
-def _check_syntax(text: str) -> None:
-    """Raises `Unreadable` unless `json` takes the text. orjson is quicker, and takes less."""
+def _decode_object(text: str) -> dict[str, Any]:
+    """Returns the object that is this text. Raises `Unreadable` if it is not valid JSON."""
     try:
-        try:
-            orjson.loads(text)
-        except orjson.JSONDecodeError:
-            json.loads(text)
+        decoded: dict[str, Any] = _DECODER.decode(text)
+        return decoded
     except json.JSONDecodeError as error:
         message = Message("this JSON is broken: {reason}", reason=error.msg.removesuffix(" at"))
         raise Unreadable("syntax", message, min(error.pos, len(text) - 1)) from None

@@ -215,6 +215,27 @@ def test_json_with_one_character_changed_is_broken_just_if_the_decoder_says_so()
                 assert is_called_broken(text) == is_broken(text), text
 
 
+@pytest.mark.parametrize(
+    "members",
+    [
+        '"a":1,"moves" :\n"32-28"',
+        '"a":"moves","moves":"32-28"',
+        '"opening":{"moves":"31-27"},"moves":"32-28"',
+        '"opening":{"moves":"31-27"},"mOveS":"32-28"',
+        '"opening":{"moves":"31-27"},"mo\\u0076es":"32-28"',
+    ],
+)
+def test_the_moves_of_json_are_found_under_their_own_key(members):
+    game = JsonGame(text := f"{{{members}}}")
+    assert (game.body, game.moves.split()) == (text.index('"32-28"'), ["32-28"])
+
+
+@pytest.mark.parametrize("key", ["moves", "mOveS", "mo\\u0076es"])
+def test_json_with_moves_twice_is_refused_however_the_key_is_spelled(key):
+    with pytest.raises(Unreadable, match="twice"):
+        JsonGame(f'{{"moves":"32-28","{key}":"31-27"}}')
+
+
 def is_broken(text):
     try:
         json.loads(text)
