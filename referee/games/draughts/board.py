@@ -136,17 +136,22 @@ class Board(Position):
 
         It is one of `pieces`, which can capture, or if there are none, one that can step to `end`.
         """
-        candidates = pieces or self.own
-        if pieces & pieces - 1:  # More than one can capture.
-            candidates = 0
-            for capture in self.legal_captures():
-                if capture.end == end:
-                    candidates |= 1 << capture.start
+        found = self._only_on_file(file, pieces or self.own, -1 if pieces else end, cells)
+        if found >= 0 or not pieces:
+            return found
+        candidates = 0
+        for capture in self.legal_captures():
+            if capture.end == end:
+                candidates |= 1 << capture.start
+        return self._only_on_file(file, candidates, -1, cells)
+
+    def _only_on_file(self, file: i64, pieces: int, end: int, cells: list[int]) -> int:
+        """The cell of the one such piece on the file, or -1. It must step to `end`, if given."""
         found = -1
         code: i64
         for code in range(file - ANY_RANK, file):
             cell = cells[code]
-            if cell >= 0 and candidates >> cell & 1 and (pieces or self.targets(cell) >> end & 1):
+            if cell >= 0 and pieces >> cell & 1 and (end < 0 or self.targets(cell) >> end & 1):
                 if found >= 0:
                     return -1
                 found = cell
