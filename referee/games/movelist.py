@@ -7,7 +7,15 @@ from itertools import count, takewhile
 from typing import Any, ClassVar, Protocol, TypeVar
 
 from referee.games.plain import PlainRules
-from referee.games.plies import Interpretation, MoveSequence, Objection, Ply, Replay, WrittenMove
+from referee.games.plies import (
+    Interpretation,
+    MoveSequence,
+    Objection,
+    Ply,
+    Replay,
+    Skimmed,
+    WrittenMove,
+)
 from referee.games.protocol import Ending, Foul, State
 from referee.games.scoring import ByName
 from referee.model.errors import Unreadable
@@ -202,8 +210,8 @@ class ListMoves:
     def _may_be_lost_turn(self, index: int) -> bool:
         return index < len(self.lines) and self.rules.may_be_lost_turn(self.lines[index].move)
 
-    def skim(self, state: Any, index: int, stop: int) -> tuple[Any, int]:
-        return state, index
+    def skim(self, state: Any, index: int, stop: int) -> Skimmed:
+        return state, index, 0, ()
 
     def retrace(self, state: Any, index: int, stop: int) -> list[Any]:
         return []

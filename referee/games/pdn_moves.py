@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from typing import Any, Final
 
-from referee.games.plies import MoveSequence, Objection, Ply, WrittenMove
+from referee.games.plies import MoveSequence, Objection, Ply, Skimmed, WrittenMove
 from referee.games.protocol import AnyRules
 from referee.games.surplus import surplus_pieces
 from referee.model.errors import GarbledMove, Unreadable
@@ -47,8 +47,8 @@ class PdnMoves:
             raise GarbledMove("syntax", message, written.offset)
         return WrittenMove(written, str(written), written.offset)
 
-    def skim(self, state: Any, index: int, stop: int) -> tuple[Any, ...]:
-        return state, index
+    def skim(self, state: Any, index: int, stop: int) -> Skimmed:
+        return state, index, 0, ()
 
     def retrace(self, state: Any, index: int, stop: int) -> list[Any]:
         return []
