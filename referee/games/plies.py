@@ -68,7 +68,7 @@ class Objection:
 # `MoveSequence`, and the indexes at which it starts and stops.
 Skim = tuple[int, Any, Any, int, int]
 # The state and the index at which the fast loop stopped, how many plies it played, and its remarks.
-Skimmed = tuple[Any, ...]
+Skimmed = tuple[Any, int, int, Sequence[Objection]]
 
 
 class Guess(NamedTuple):

@@ -173,8 +173,7 @@ class _Walk:
         while index < stop:
             if len(branches) == 1 and not self.history:
                 only = branches[0]
-                state, reached, *more = moves.skim(only.state, index, stop)
-                plies, remarks = more or (reached - index, ())
+                state, reached, plies, remarks = moves.skim(only.state, index, stop)
                 if reached > index:
                     skim = only.plies, only.state, moves, index, reached
                     branches = [Branch(state, only.plies + plies, Trail(skim, remarks, only.trail))]

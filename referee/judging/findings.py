@@ -1,6 +1,5 @@
 """Turns objections into findings, and gives them move numbers and players' names."""
 
-from collections import Counter
 from collections.abc import Mapping
 from itertools import pairwise
 
@@ -71,7 +70,10 @@ def notation_objections(transcript: Transcript) -> list[Objection]:
 def in_order(transcript: Transcript, objections: list[Objection]) -> list[Objection]:
     """Sorts objections by their place in the text. Repeats of a notation remark become a count."""
     placed = sorted(objections, key=lambda objection: offset_of(transcript, objection))
-    repeats = Counter(objection.message for objection in placed if objection.rule == "notation")
+    repeats: dict[Words, int] = {}
+    for objection in placed:
+        if objection.rule == "notation":
+            repeats[objection.message] = repeats.get(objection.message, 0) + 1
     kept = []
     for objection in placed:
         count = repeats.pop(objection.message, 0) if objection.rule == "notation" else 1
