@@ -35,6 +35,13 @@ def test_the_report_steps_by_key_and_click(page):
     assert "Before move 2, White" in page.inner_text(".caption")
 
 
+def test_a_long_capture_stays_in_its_column(page):
+    page.set_viewport_size({"width": 1366, "height": 800})
+    open_report(page, "adjudicate", TRANSCRIPTS / "international-disputed.pdn", "--prove", "none")
+    capture = page.locator(".moves button.move", has_text="33x22x13x2x11")
+    assert capture.evaluate("move => move.scrollWidth <= move.clientWidth")
+
+
 def test_the_page_draws_every_step_of_every_game_as_its_view_says(page):
     paths = sorted(TRANSCRIPTS.glob("*-disputed.*"))
     assert len(paths) == len(game_ids())
