@@ -206,6 +206,13 @@ def test_other_moves_from_an_empty_square_suggest_no_position(text):
     assert re.fullmatch(r"there is no piece on \d+", fault(one(text)).message)
 
 
+@pytest.mark.parametrize(("square", "die"), [(27, 1), (59, 4)])
+def test_a_throw_that_leaves_the_piece_in_place_suggests_no_position(square, die):
+    with pytest.raises(IllegalMove) as refused:
+        Game("goose", f"red 2, blue {square}").push(f"blue {die} -> {square}")
+    assert refused.value.finding.message == "it is red's turn, not blue's"
+
+
 def test_a_list_gives_its_entries_in_the_order_written():
     text = family("oie", "1. zoe 6 {aïe}\n# goûter\n2) Papa 1\n3. Zoé passe\n- Papa 2\nBravo")
     entries = judged(text).entries()
