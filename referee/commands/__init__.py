@@ -1,4 +1,4 @@
-"""The command line: one thin module a command."""
+"""The command line. Each command is a thin module that reads options and calls an operation."""
 
 import gc
 import io
@@ -10,6 +10,7 @@ from referee.commands.exit_codes import INTERNAL_ERROR, INTERRUPTED
 
 
 def main() -> None:
+    """Runs the command in `sys.argv`, and exits with its code."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # For a file or a pipe, Windows would use a code page that lacks many names.
@@ -20,8 +21,8 @@ def main() -> None:
     sys.exit(code)
 
 
-def _arguments() -> list[str]:
-    """On Windows no shell expands `~` or patterns. Patterns are left to `Inputs`."""
+def _read_arguments() -> list[str]:
+    """Returns the arguments, with `~` expanded on Windows, where no shell does that."""
     if sys.platform == "win32":
         return [os.path.expanduser(argument) for argument in sys.argv[1:]]
     return sys.argv[1:]
@@ -34,7 +35,7 @@ def _exit_code() -> int:
         from referee.commands.app import run
 
         collect_less_often()
-        run(_arguments())
+        run(_read_arguments())
     except SystemExit as done:
         return done.code if isinstance(done.code, int) else 0
     except KeyboardInterrupt:

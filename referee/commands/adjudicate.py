@@ -23,7 +23,7 @@ Format = Annotated[Literal["text", "jsonl", "html"], typer.Option(help="The outp
 _CLAIM, _ARBITER = "A claim", "The arbiter's part"
 
 
-def _text(help: str, metavar: str, panel: str) -> object:
+def _make_text_option(help: str, metavar: str, panel: str) -> object:
     return typer.Option(help=help, metavar=metavar, rich_help_panel=panel)
 
 
@@ -40,7 +40,8 @@ def adjudicate(
         ),
     ] = None,
     after: Annotated[
-        str | None, _text('The claim follows this move: "14, White", or 14w.', "MOVE", _CLAIM)
+        str | None,
+        _make_text_option('The claim follows this move: "14, White", or 14w.', "MOVE", _CLAIM),
     ] = None,
     ply: Annotated[
         int | None,
@@ -53,13 +54,15 @@ def adjudicate(
     ] = None,
     move: Annotated[
         str | None,
-        _text(
+        _make_text_option(
             "A move announced with the claim, or one to certify in place of the foul.",
             "MOVE",
             _CLAIM,
         ),
     ] = None,
-    by: Annotated[str | None, _text("Who claims: a side or a name.", "PLAYER", _CLAIM)] = None,
+    by: Annotated[
+        str | None, _make_text_option("Who claims: a side or a name.", "PLAYER", _CLAIM)
+    ] = None,
     choice: Annotated[
         Literal["stands", "corrected"] | None,
         typer.Option(
@@ -76,10 +79,16 @@ def adjudicate(
     ] = False,
     result: Annotated[
         str | None,
-        _text("The arbiter's decision, such as 0-2. It needs --reason.", "RESULT", _ARBITER),
+        _make_text_option(
+            "The arbiter's decision, such as 0-2. It needs --reason.", "RESULT", _ARBITER
+        ),
     ] = None,
-    reason: Annotated[str | None, _text("The reason for the decision.", "TEXT", _ARBITER)] = None,
-    arbiter: Annotated[str | None, _text("The arbiter's name.", "NAME", _ARBITER)] = None,
+    reason: Annotated[
+        str | None, _make_text_option("The reason for the decision.", "TEXT", _ARBITER)
+    ] = None,
+    arbiter: Annotated[
+        str | None, _make_text_option("The arbiter's name.", "NAME", _ARBITER)
+    ] = None,
     certificate: Annotated[
         Path | None,
         typer.Option(metavar="FILE.smt2", help="Write a proof that any SMT solver can check."),

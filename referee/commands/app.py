@@ -47,7 +47,7 @@ _MODULES = {"perft": "moves"}
 
 
 def run(arguments: list[str]) -> None:
-    """Raises `SystemExit` with the exit code."""
+    """Runs the command that these arguments name. Raises `SystemExit` with its exit code."""
     first = arguments[0] if arguments else ""
     if first not in _NAMES and (os.path.exists(first) or first.lower().endswith((".pdn", ".txt"))):
         common.say(
@@ -62,7 +62,7 @@ def run(arguments: list[str]) -> None:
 def build_app(names: Sequence[str] = _NAMES) -> typer.Typer:
     app = typer.Typer(
         help="Rule on transcripts of draughts and other board games, and have Z3 check the ruling.",
-        epilog=_example("check"),
+        epilog=_write_example("check"),
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
@@ -72,15 +72,15 @@ def build_app(names: Sequence[str] = _NAMES) -> typer.Typer:
     for name in names:
         module = import_module(f"referee.commands.{_MODULES.get(name, name)}")
         if name in EXAMPLES:
-            app.command(epilog=_example(name))(common.command(getattr(module, name)))
+            app.command(epilog=_write_example(name))(common.command(getattr(module, name)))
             continue
         for each in module.app.registered_commands:
-            each.epilog = _example(f"{name} {each.name or each.callback.__name__}")
-        app.add_typer(module.app, name=name, epilog=_example(f"{name} games"))
+            each.epilog = _write_example(f"{name} {each.name or each.callback.__name__}")
+        app.add_typer(module.app, name=name, epilog=_write_example(f"{name} games"))
     return app
 
 
-def _example(command: str) -> str:
+def _write_example(command: str) -> str:
     return f"Example: referee {command} {EXAMPLES[command]}"
 
 

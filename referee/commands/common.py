@@ -41,19 +41,20 @@ Arguments = ParamSpec("Arguments")
 
 
 def say(message: object) -> None:
+    """Prints a line on standard error, after `referee:`."""
     with suppress(OSError):
         print(f"referee: {safe(message)}", file=sys.stderr, flush=True)
 
 
 def command(run: Callable[Arguments, int | None]) -> Callable[Arguments, None]:
-    """Turns what a command returns or raises into one line and an exit code, and adds --lang."""
+    """Wraps a command: adds `--lang`, and turns its result or error into an exit code."""
 
     @functools.wraps(run)
     def guarded(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
         lang = cast(str | None, kwargs.pop("lang", None))
         try:
             if "db" in kwargs:
-                kwargs["db"] = _one_log(cast(list[Path], kwargs["db"] or []))
+                kwargs["db"] = _require_one_log(cast(list[Path], kwargs["db"] or []))
             with in_language(chosen_language(lang)), noting_inputs():
                 code = run(*args, **kwargs) or 0
         except (RefereeError, Unreadable) as error:
@@ -88,8 +89,8 @@ def _accept_every_db(wrapper: Callable[..., None]) -> None:
     wrapper.__annotations__["db"] = flags.EveryDb
 
 
-def _one_log(named: Iterable[Path | None]) -> Path | None:
-    """Gives the log that `--db` names, and refuses two different ones."""
+def _require_one_log(named: Iterable[Path | None]) -> Path | None:
+    """Returns the log that `--db` names. Raises `RefereeError` for two different ones."""
     paths = list(filter(None, named))
     if len(set(map(os.path.abspath, paths))) > 1:
         raise RefereeError(
@@ -104,6 +105,7 @@ def option_table(options: list[str] | None) -> dict[str, str]:
 
 
 def show(text: str) -> None:
+    """Writes text to standard output."""
     Sink(sys.stdout, "standard output").write(text)
 
 
@@ -112,15 +114,15 @@ def log_path(db: Path | None, no_log: bool = False) -> Path | None:
 
 
 def chosen_log(context: typer.Context, db: Path | None) -> Path:
-    """Gives the log that `--db` names, before or after the subcommand of `referee log`."""
-    return named_path(_one_log([*(context.obj or ()), db])) or default_path()
+    """Returns the log that `--db` names, before or after the subcommand of `referee log`."""
+    return named_path(_require_one_log([*(context.obj or ()), db])) or default_path()
 
 
 @contextmanager
 def opened_queries(
     context: typer.Context, db: Path | None, changes: bool = False
 ) -> Iterator["Queries"]:
-    """Opens the chosen log, which must exist. It is only read, unless the command `changes` it."""
+    """Opens the chosen log, which must exist. It is opened read-only unless `changes` is true."""
     from referee.log.queries import Queries
 
     with Log(chosen_log(context, db), create=False, changes=changes) as log:
@@ -128,7 +130,10 @@ def opened_queries(
 
 
 def report_log_error(error: LogError | None, db: Path | None) -> bool:
-    """True if it is a usage error. A failure of the default log is only a warning."""
+    """Reports a log's failure, and returns whether that is a usage error.
+
+    A failure of the default log is only a warning.
+    """
     if error is None:
         return False
     is_named = named_path(db) is not None
@@ -148,7 +153,7 @@ def exit_code(tally: Tally, strict: bool = False, has_usage_error: bool = False)
 
 
 def find_inputs(paths: list[str]) -> Inputs:
-    """Reports each path that is missing. Raises `RefereeError` if all are."""
+    """Returns the inputs, and reports each missing path. Raises `RefereeError` if all are."""
     inputs = Inputs(paths)
     for error in inputs.missing[: None if inputs.files else -1]:
         say(error)

@@ -20,7 +20,10 @@ Lang = Annotated[
 
 
 def chosen_language(flag: str | None) -> str:
-    """The system's locale plays no part, so that a script's output is the same everywhere."""
+    """Returns the language that the user asked for, or English.
+
+    The system's locale plays no part, so that a script's output is the same everywhere.
+    """
     name = flag or os.environ.get("REFEREE_LANG") or ENGLISH
     language = language_of(name)
     if language is None:
@@ -31,7 +34,7 @@ def chosen_language(flag: str | None) -> str:
 
 
 def add_language_option(wrapper: Callable[..., Any], command: Callable[..., Any]) -> None:
-    """Gives typer the command's own parameters, and then `lang`."""
+    """Adds `--lang` to the parameters that typer sees for a command."""
     signature = inspect.signature(command, eval_str=True)
     lang = inspect.Parameter("lang", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Lang)
     parameters = [*signature.parameters.values(), lang]

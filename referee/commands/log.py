@@ -34,7 +34,9 @@ def _choose_log(context: typer.Context, db: flags.EveryDb = None) -> None:
     context.obj = db
 
 
-def _table(rows: Iterable[dict[str, Any]], format: str, names: Sequence[str], empty: str) -> None:
+def _print_table(
+    rows: Iterable[dict[str, Any]], format: str, names: Sequence[str], empty: str
+) -> None:
     rows, is_empty = iter(rows), True
     with output_to(None, format != "text") as out:
         if format == "csv":
@@ -58,7 +60,7 @@ def runs(context: typer.Context, format: Format = "text", db: flags.Db = None) -
     """List the logged runs, with their counts."""
     with common.opened_queries(context, db) as queries:
         names = ("id", "started", "finished", "version", "games", *StatusKind, "paths")
-        _table(queries.runs(), format, names, "the log has no runs")
+        _print_table(queries.runs(), format, names, "the log has no runs")
 
 
 @app.command()
@@ -90,7 +92,7 @@ def games(
     chosen = Filter.of(selection, status=status, rule=rule, file=file, game=game, run=run)
     with common.opened_queries(context, db) as queries:
         rows = (row for row, _ in logged_games(queries, chosen, Page(limit)))
-        _table(rows, format, (*GAME_COLUMNS, *RESULT_COLUMNS), "no game in the log matches")
+        _print_table(rows, format, (*GAME_COLUMNS, *RESULT_COLUMNS), "no game in the log matches")
 
 
 @app.command()
@@ -164,14 +166,14 @@ def rulings(
             names = [name for name in RULING_COLUMNS if name != "hash" or format != "text"]
             rows = (row for row, _ in logged_rulings(queries.log, player, event))
             if format != "jsonl":
-                rows = (row | {"conflicts_with": _spaced(row["conflicts_with"])} for row in rows)
-            _table(rows, format, names, "no ruling in the log matches")
+                rows = (row | {"conflicts_with": _join_ids(row["conflicts_with"])} for row in rows)
+            _print_table(rows, format, names, "no ruling in the log matches")
             return
         number = find_ruling(queries.log, ruling)
     write_rulings([reopen(Logbook(queries.log.path), str(number))], format, output)
 
 
-def _spaced(ids: Iterable[object]) -> str | None:
+def _join_ids(ids: Iterable[object]) -> str | None:
     return " ".join(map(str, ids)) or None
 
 
@@ -265,7 +267,7 @@ def duplicates(
 
     with common.opened_queries(context, db) as queries:
         found = duplicates(queries, Filter(file=file, game=game, run=run, min_plies=min_plies))
-        _table(
+        _print_table(
             found, format, ("group", *GAME_COLUMNS, "conflict"), "the log has no duplicate games"
         )
 

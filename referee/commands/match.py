@@ -111,7 +111,7 @@ def match(
     display = _Display(format == "jsonl", is_pdn_printed)
     has_usage_error = False
     try:
-        with _interrupted_by_signals():
+        with _treat_signals_as_ctrl_c():
             play_match(
                 first,
                 second,
@@ -124,8 +124,8 @@ def match(
                 variant=variant,
                 dir_a=dir_a,
                 dir_b=dir_b,
-                params_a=_params(param_a),
-                params_b=_params(param_b),
+                params_a=_parse_params(param_a),
+                params_b=_parse_params(param_b),
                 max_moves=max_moves,
                 timeout=timeout,
                 prove=prove,
@@ -142,7 +142,7 @@ def match(
 
 
 class _Display:
-    """The text goes to standard error if standard output carries JSON or PDN."""
+    """Prints a match's progress and score, on standard error if standard output has data."""
 
     def __init__(self, is_json: bool, is_pdn_printed: bool) -> None:
         self._is_json = is_json
@@ -169,7 +169,7 @@ class _Display:
         return UNJUDGED if statuses - {Status.LEGAL} or self._match.unfinished else 0
 
 
-def _params(written: list[str] | None) -> dict[str, str]:
+def _parse_params(written: list[str] | None) -> dict[str, str]:
     params = {}
     for item in written or ():
         name, equals, value = item.partition("=")
@@ -180,7 +180,7 @@ def _params(written: list[str] | None) -> dict[str, str]:
 
 
 @contextmanager
-def _interrupted_by_signals() -> Iterator[None]:
+def _treat_signals_as_ctrl_c() -> Iterator[None]:
     """Makes `kill` and a closed terminal act as Ctrl-C does, so that the engines are ended too."""
     # A signal that is ignored, as SIGHUP is under nohup, stays ignored.
     fatal = [

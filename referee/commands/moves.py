@@ -62,7 +62,7 @@ def moves(
 ) -> int:
     """List the legal moves in a position."""
     current = game_asked_for(file, index, ply, game, position, players, option, encoding)
-    legal = current.legal_moves if throw is None else current.legal_moves_for(*_dice(throw))
+    legal = current.legal_moves if throw is None else current.legal_moves_for(*_parse_dice(throw))
     if board:
         if format == "jsonl":
             raise RefereeError("--board draws for a person, so it cannot go with --format jsonl")
@@ -111,7 +111,7 @@ def game_asked_for(
     option: list[str] | None,
     encoding: str | None,
 ) -> "Game":
-    """The game at the position that these flags give."""
+    """Returns the game at the position that these flags give."""
     from referee.judging.submissions import pick_game
     from referee.operations.play import game_after
     from referee.play.game import Game
@@ -131,7 +131,7 @@ def _players_tag(players: str | None) -> dict[str, str]:
     return {} if players is None else {"Players": players}
 
 
-def _dice(throw: str) -> list[int]:
+def _parse_dice(throw: str) -> list[int]:
     dice = throw.replace("+", " ").replace(",", " ").split()
     if not dice or any(die not in list("123456") for die in dice):
         raise RefereeError(f"--throw is a die from 1 to 6, or two as in 2+5, not {throw!r}")

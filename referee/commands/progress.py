@@ -15,7 +15,7 @@ _REFRESH_SECONDS = 0.1
 
 
 class Progress:
-    """Shows only once a run has lasted a while, and steps aside for output."""
+    """A progress bar that appears once a run has lasted a while, and hides during output."""
 
     def __init__(self, inputs: Inputs) -> None:
         self._inputs = inputs
@@ -33,7 +33,7 @@ class Progress:
 
     @contextmanager
     def past(self, records: list[Record], is_printing: bool) -> Iterator[None]:
-        """Steps aside if the block `is_printing`, and then counts these records as done."""
+        """Counts the records as done after the block, and hides during one that `is_printing`."""
         with self._hidden(is_printing and sys.stdout.isatty()):
             yield
         self._advance(records)

@@ -83,7 +83,7 @@ def repair(
 
 
 def _report_mended(files: "Iterable[MendedFile]", diff: bool, in_place: bool) -> int:
-    """Lists what is mended and what is left. A diff has standard output to itself."""
+    """Lists what is mended and what is left, on standard error if a diff is being printed."""
     from referee.report.patch import patch_text
     from referee.report.repairs import mended_line, repairs_text
 
@@ -107,11 +107,11 @@ def _report_mended(files: "Iterable[MendedFile]", diff: bool, in_place: bool) ->
                 has_error = True
                 common.say(file.error)
         if legal + mended + left:
-            listing.write(f"{shown(_mending_summary(legal, mended, left, in_place))}\n")
+            listing.write(f"{shown(_summarise_mending(legal, mended, left, in_place))}\n")
     return INTERNAL_ERROR if has_bug else USAGE_ERROR if has_error else int(left > 0)
 
 
-def _mending_summary(legal: int, mended: int, left: int, in_place: bool) -> Message:
+def _summarise_mending(legal: int, mended: int, left: int, in_place: bool) -> Message:
     counts = {
         "games": game_count(legal + mended + left),
         "legal": legal,
@@ -146,7 +146,7 @@ def _report_repairs(
         games = stack.enter_context(closing(repair_archive(plan, task, index, common.say)))
         written = None
         for record, found, is_alone in games:
-            counts[_kind(found)] += 1
+            counts[_classify_repaired(found)] += 1
             has_bug |= _has_bug(found.repairs)
             if format == "jsonl":
                 out.write(json_line(found.repairs.to_dict()))
@@ -160,19 +160,19 @@ def _report_repairs(
                 ):
                     written.write(data)
         if format == "text" and counts.total() > 1:
-            out.write(f"{shown(_summary(counts))}\n")
+            out.write(f"{shown(_summarise_repairs(counts))}\n")
     if has_bug:
         return INTERNAL_ERROR
     return 1 if counts["none"] else 0
 
 
-def _kind(found: "Repaired") -> str:
+def _classify_repaired(found: "Repaired") -> str:
     if found.repairs.verdict.status is Status.LEGAL:
         return "legal"
     return "only" if found.repairs.unique else "open" if found.is_mended else "none"
 
 
-def _summary(counts: Counter[str]) -> Message:
+def _summarise_repairs(counts: Counter[str]) -> Message:
     return Message(
         "{games}: {legal:,} legal as written, {only:,} with just one repair, "
         "{open:,} with a repair that may not be the only one, {none:,} with none",

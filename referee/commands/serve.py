@@ -43,7 +43,7 @@ def serve(
         raise RefereeError(f"{advice} ({error})") from None
     log = common.log_path(db)
     assert log is not None
-    with _listening(host, port) as listener:
+    with _open_listener(host, port) as listener:
         address, port = listener.getsockname()[:2]
         own_token = os.environ.get("REFEREE_TOKEN", "").strip()
         access = access_for(host, address, allow_host or (), own_token)
@@ -64,7 +64,7 @@ def serve(
         Listener(app).run([listener])
 
 
-def _listening(host: str, port: int) -> "socket":
+def _open_listener(host: str, port: int) -> "socket":
     import socket
 
     try:

@@ -23,7 +23,7 @@ from referee.tournaments.regulations import (
 )
 
 
-def _explained(steps: Iterable[Step]) -> str:
+def _explain_steps(steps: Iterable[Step]) -> str:
     return "\n\n".join(f"{step}: {STEP_MEANINGS[step]}." for step in steps)
 
 
@@ -36,7 +36,7 @@ def tournament(
     tie_break: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="A,B,...", help=f"The tie-breaks, in order.\n\n{_explained(TieBreak)}"
+            metavar="A,B,...", help=f"The tie-breaks, in order.\n\n{_explain_steps(TieBreak)}"
         ),
     ] = None,
     points: Annotated[
@@ -73,7 +73,7 @@ def tournament(
         typer.Option(
             metavar="A,B,...",
             help="How teams are ranked: by these steps, and by any tie-break on match points. "
-            f"Default: match-points,board-points.\n\n{_explained(TeamStep)}",
+            f"Default: match-points,board-points.\n\n{_explain_steps(TeamStep)}",
         ),
     ] = None,
     arbiter: Annotated[

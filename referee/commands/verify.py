@@ -48,11 +48,13 @@ def verify(
     ]:
         for result in verify_book(book, samples, seed, proof_timeout):
             surprises += is_surprise(result)
-            common.show(json_line(asdict(result)) if format == "jsonl" else _text(result))
+            common.show(
+                json_line(asdict(result)) if format == "jsonl" else _describe_result(result)
+            )
     return 1 if surprises else 0
 
 
-def _text(result: "PropertyResult") -> str:
+def _describe_result(result: "PropertyResult") -> str:
     from referee.analysis.verify import WARNING, is_surprise
 
     verdict, scope = result.result, result.bound or "no bound"

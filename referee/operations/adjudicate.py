@@ -45,7 +45,7 @@ Seen = Collection[str] | None
 
 
 class Certify(NamedTuple):
-    """Certifies the move `instead` in place of the foul, and perhaps in its position alone."""
+    """A request for a certificate: of the move `instead` of the foul, or of `one_position` only."""
 
     instead: str | None = None
     one_position: bool = False
@@ -136,7 +136,7 @@ def rule_on(
     certify: Certify | None = None,
     seen: Seen = None,
 ) -> RulingSheet:
-    """Rules on top of what is in force, and logs the ruling.
+    """Rules on a game, building on the rulings in force, and logs the new ruling.
 
     Raises `RefereeError`, and logs nothing, if the request does not fit, or if the game's rulings
     are no longer those that the caller has `seen`.
@@ -170,13 +170,13 @@ def rule_on(
 def rule_on_all(
     inputs: Inputs, settings: Settings, request: RulingRequest, logbook: Logbook
 ) -> tuple[list[RulingSheet], int]:
-    """Rules on the games that need it. Gives the rulings, and how many games there were."""
+    """Rules on each game that needs it. Returns the rulings, and the number of games read."""
     with ExitStack() as stack:
         inputs.keep_pipes(stack)
         disputed, count = [], 0
         for game in submissions(inputs, settings):
             count += 1
-            if needs_ruling(game.judged(in_full=False)):
+            if needs_ruling(game.replayed(in_full=False)):
                 disputed.append(game)
         rulings = []
         for game in disputed:
@@ -187,7 +187,7 @@ def rule_on_all(
 
 
 def preview_ruling(game: Submission, logbook: Logbook, others: Others) -> RulingSheet:
-    """Gives the ruling on a game as it stands now. Nothing is logged."""
+    """Returns the ruling that a game would get now, without logging it."""
     judgement = game.explained()
     profile = profile_of(judgement, game.location)
     in_force = in_force_on(profile, rulings_near(logbook, profile), others)
@@ -202,7 +202,7 @@ def withdraw_ruling(
     arbiter: str | None = None,
     seen: Seen = None,
 ) -> RulingSheet:
-    """Withdraws a ruling, and gives it as it now stands.
+    """Withdraws a ruling, and returns it as it now stands.
 
     Raises `NotLogged`, or `RefereeError` if the ruling cannot be withdrawn, or if its game's
     rulings are no longer those that the caller has `seen`.
@@ -216,7 +216,7 @@ def withdraw_ruling(
 
 
 def require_as_seen(in_force: InForce, seen: Seen) -> None:
-    """Raises `StalePage`, with the changes, unless the game's rulings are those `seen`."""
+    """Raises `StalePage`, which lists the changes, if the rulings are not those `seen`."""
     changes: list[Words] = []
     for ruling in in_force.history if seen is not None else ():
         is_standing, was_seen = ruling.withdrawal is None, str(ruling.id) in (seen or ())
@@ -234,7 +234,7 @@ def require_as_seen(in_force: InForce, seen: Seen) -> None:
 def give_ruling(
     logbook: Logbook, reference: str, game: Submission, others: Others, arbiter: str, seen: Seen
 ) -> RulingSheet:
-    """Gives a ruling to another record: rules the same on that, and withdraws the old ruling.
+    """Moves a ruling to another record: rules the same on that, and withdraws the old ruling.
 
     `seen` are the rulings on that record. Raises as `rule_on` and `withdraw_ruling` do.
     """
@@ -261,20 +261,22 @@ def _require_changeable(logbook: Logbook, reference: str) -> None:
 
 
 def reopen(logbook: Logbook, reference: str) -> RulingSheet:
-    """Gives a ruling as it was given, with what has become of it.
+    """Returns a logged ruling as it was given, with what has become of it since.
 
-    It has boards only if today's ruling would be the same. Raises `NotLogged`.
+    The sheet has boards only if today's ruling would be the same. Raises `NotLogged`.
     """
     with logbook.opened(reference) as (log, number):
         ruling = fetch_ruling(log, number)
     logged, in_force, earlier = _find_among_others(logbook, reference)
     ruling = with_entry(with_numbers_of(earlier, ruling), logged, in_force)
     then = in_force_among((evolve(each, withdrawal=None) for each in earlier), logged.profile)
-    judgement = _with_doubts(logged.profile.game.proving(Prove.NONE).explained(), ruling.verdict)
+    judgement = _restore_variant_warning(
+        logged.profile.game.proving(Prove.NONE).explained(), ruling.verdict
+    )
     sheet = RulingSheet(ruling, judgement.record, None, in_force)
     with suppress(RefereeError):
         today = adjudication_of(judgement, logged.request, then)
-        if _gist(ruling_of(today)) == _gist(ruling):
+        if _summarise_ruling(ruling_of(today)) == _summarise_ruling(ruling):
             sheet = sheet._replace(adjudication=today)
     return sheet
 
@@ -282,7 +284,7 @@ def reopen(logbook: Logbook, reference: str) -> RulingSheet:
 def _find_among_others(
     logbook: Logbook, reference: str
 ) -> tuple[GivenRuling, InForce, list[GivenRuling]]:
-    """Gives a logged ruling, what is in force on its game, and the rulings that it rests on."""
+    """Returns a logged ruling, what is in force on its game, and the rulings that it rests on."""
     with logbook.opened(reference) as (log, number):
         own = fetch_given(log, number, start_of(reference)).id
     given = {each.id: each for each in rulings_in(logbook)}
@@ -291,13 +293,14 @@ def _find_among_others(
     return given[own], in_force, [given[id] for id in given[own].rests_on if id in given]
 
 
-def _gist(ruling: Ruling) -> object:
+def _summarise_ruling(ruling: Ruling) -> object:
+    """Returns the parts of a ruling that must be equal for its boards to be the same."""
     findings = [(found.rule, found.ply) for found in ruling.verdict.findings]
     fates = [(item.finding.ply, item.fate) for item in ruling.irregularities]
     return findings, fates, ruling.plies, ruling.result, ruling.claim
 
 
-def _with_doubts(judgement: Judgement, given: Verdict) -> Judgement:
+def _restore_variant_warning(judgement: Judgement, given: Verdict) -> Judgement:
     """Restores the `variant-uncertain` warning, which judging again drops."""
     objections = list(judgement.objections)
     for place, found in enumerate(given.findings):

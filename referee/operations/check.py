@@ -59,7 +59,7 @@ def check(
 
 
 def checked_plan(paths: PathLike | Iterable[PathLike], settings: Settings, jobs: int) -> Plan:
-    """Returns the plan of a library call. Raises `RefereeError` for a missing file or no jobs."""
+    """Returns a library call's plan. Raises `RefereeError` for a missing file or `jobs` < 1."""
     if jobs < 1:
         raise RefereeError(f"jobs is at least 1, not {jobs}")
     listed = [paths] if isinstance(paths, str | os.PathLike) else paths
@@ -79,7 +79,7 @@ def check_text(
     proof_timeout: float = PROOF_SECONDS,
     db: PathLike | None = None,
 ) -> Iterator[Verdict]:
-    """Yields and raises as `check` does, for a transcript in memory. `encoding` is for bytes."""
+    """Yields a verdict for each game in a text or in bytes. Raises as `check` does."""
     encoding = None if isinstance(text, str) else encoding
     settings = checked_settings(game, options, prove, ignore, encoding, proof_timeout)
     log = None if db is None else Path(db)
@@ -94,10 +94,10 @@ def write_report(
     is_anew: bool = False,
     baseline: "Baseline | None" = None,
 ) -> tuple[Tally, LogError | None]:
-    """Judges and logs every game. Returns the counts, and why the log failed if it did.
+    """Judges, logs and reports every game. Returns the counts, and the log's error if any.
 
-    `show` gets each piece of the report, with the records that it is about. A report that is
-    written `is_anew` also has the verdicts that resuming found in the log. The findings that the
+    `show` gets each piece of the report, with the records that it is about. If `is_anew` is true, a
+    resumed run also reports the verdicts that were already in the log. The findings that the
     `baseline` knows are logged, but are left out of the report and the counts.
     """
     with closing(Run(plan, warn)) as run:
@@ -188,7 +188,10 @@ class Report(NamedTuple):
 
 @frozen
 class Reporting(Task[Report | None]):
-    """Words each game. A baseline stays in the main process, so the task `keeps_verdicts`."""
+    """The task that writes each game's part of the report.
+
+    With `keeps_verdicts` it returns the verdicts too, for a baseline in the main process.
+    """
 
     style: Style
     keeps_verdicts: bool = False
@@ -219,7 +222,7 @@ class VariantAdvice:
         self._has_advised = False
 
     def note(self, origin: Origin, games: int, fitting: Iterable[str]) -> None:
-        """`fitting` names a variant once for each of these games that is legal only under it."""
+        """Counts more games. `fitting` names, for each that fails, the variants that it fits."""
         if origin is not self._origin:
             self.conclude()
             self._start(origin)
@@ -229,6 +232,7 @@ class VariantAdvice:
             self.conclude()
 
     def conclude(self) -> None:
+        """Gives the advice, if most of the file's games so far fit one other variant."""
         most = max(self._fits.values(), default=0)
         if self._origin is None or self._has_advised or most < _FEWEST_FAILURES:
             return

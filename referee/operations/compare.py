@@ -19,7 +19,7 @@ from referee.repairs.two_sheets.compare import compare_sheets
 
 
 class Compared(NamedTuple):
-    """`merged` is the game that the sheets give, if they give a legal one."""
+    """A comparison, both sheets' judgements, and the `merged` game if they give a legal one."""
 
     comparison: Comparison
     a: Judgement
@@ -49,8 +49,11 @@ def compare(
 
 
 def compare_games(first: Submission, second: Submission, seconds: float) -> Compared:
-    """Judging each sheet and searching each get `seconds`. Raises as `compare` does."""
-    a, b = _judged(first, seconds), _judged(second, seconds)
+    """Compares two sheets. Raises as `compare` does.
+
+    Judging each sheet, and the search, may each take so many `seconds`.
+    """
+    a, b = _judge_sheet(first, seconds), _judge_sheet(second, seconds)
     try:
         with time_limit(seconds, reserve=LEAST_JUDGING_SECONDS):
             comparison = compare_sheets(a, b)
@@ -65,8 +68,8 @@ def compare_games(first: Submission, second: Submission, seconds: float) -> Comp
     return Compared(comparison, a, b, merged)
 
 
-def _judged(sheet: Submission, seconds: float) -> Judgement:
-    """A sheet that is past a limit would only be past it again in the search."""
+def _judge_sheet(sheet: Submission, seconds: float) -> Judgement:
+    """Judges one sheet. Raises `RefereeError` if it is past a limit, as the search would be."""
     judgement = sheet.judged_within(seconds)
     for finding in judgement.findings():
         if finding.rule == "limit":

@@ -1,4 +1,4 @@
-"""`referee diff`, and `referee.diff`."""
+"""`diff`: how two rule books differ, in their settings and in the moves that they allow."""
 
 from collections.abc import Mapping
 
@@ -33,9 +33,10 @@ def diff(
 
 
 def diff_books(a: RuleBook, b: RuleBook, seconds: float) -> Diff:
+    """Returns how two loaded books differ. What takes over so many `seconds` is `unknown`."""
     if not seconds > 0:
         raise RefereeError("the time limit must be more than 0 seconds")
-    difference = Diff(a=_label(a), b=_label(b), settings=changed_settings(a, b))
+    difference = Diff(a=_label_book(a), b=_label_book(b), settings=changed_settings(a, b))
     pairs = shared_surveys(a, b)
     if not pairs:
         return difference
@@ -52,6 +53,6 @@ def diff_books(a: RuleBook, b: RuleBook, seconds: float) -> Diff:
     )
 
 
-def _label(book: RuleBook) -> str:
+def _label_book(book: RuleBook) -> str:
     options = options_text(book.changed_options())
     return f"{book.id} ({options})" if options else book.id

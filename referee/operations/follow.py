@@ -24,7 +24,7 @@ _MOST_PENDING = 1000
 def follow(
     plan: Plan, style: Style, out: Sink, warn: Warn, on_log_error: Callable[[LogError], object]
 ) -> NoReturn:
-    """Goes on until it is interrupted. What has been reported is then in the log."""
+    """Reports and logs each new or changed game until Ctrl-C. All that was reported is logged."""
     watcher, task = Watcher(plan.inputs.paths, plan.settings), Reporting(style)
     outputs = {os.path.realpath(out.name)}
     out.write(formats.opening(style))
@@ -32,7 +32,7 @@ def follow(
     with ExitStack() as stack:
         log = LiveLog(plan.log, plan.inputs.paths, plan.settings, on_log_error)
         stack.callback(log.close)
-        stack.callback(_log, log, (), is_finished=True)
+        stack.callback(_log_updates, log, (), is_finished=True)
         while True:
             updates = []
             try:
@@ -42,20 +42,20 @@ def follow(
                         reports = filter(None, map(task.result, update.judgements))
                         out.write("".join(report.text for report in reports))
                     if len(updates) >= _MOST_PENDING:
-                        _log(log, updates)
+                        _log_updates(log, updates)
                         updates = []
             finally:
-                _log(log, updates)
+                _log_updates(log, updates)
             time.sleep(_POLL_SECONDS)
 
 
-def _log(log: LiveLog, updates: Sequence[Update], is_finished: bool = False) -> None:
-    with _ctrl_c_deferred():
+def _log_updates(log: LiveLog, updates: Sequence[Update], is_finished: bool = False) -> None:
+    with _defer_ctrl_c():
         log.write([update[:3] for update in updates], is_finished)
 
 
 @contextmanager
-def _ctrl_c_deferred() -> Iterator[None]:
+def _defer_ctrl_c() -> Iterator[None]:
     """Delays Ctrl-C until the log is written."""
     pressed: list[int] = []
     usual = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))

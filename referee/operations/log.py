@@ -31,7 +31,7 @@ from referee.model.ruling import RulingId
 from referee.model.verdict import Verdict
 from referee.notation.files.records import transcript_hash
 from referee.notation.files.sources import Inputs
-from referee.rulings.adjudication import adjudication_of
+from referee.rulings.adjudication import apply_remedies
 from referee.rulings.history import entry_of, is_outdated
 from referee.rulings.in_force import GivenRuling, InForce, in_force_among, in_order, linked_rulings
 from referee.rulings.matching import Sieve, match_games, short_hash
@@ -46,9 +46,9 @@ _MATCHED_COLUMNS = ("id", "run", "index", "game", "result", "recorded_result", "
 def verdict_to_show(
     queries: Queries, verdict_id: int, again: bool
 ) -> tuple[Verdict, Judgement | None]:
-    """The logged verdict, or with `again` today's; and today's judgement if it finds the same.
+    """Returns a logged verdict or, with `again`, today's; and today's judgement if it agrees.
 
-    Only with that can a board be drawn and the findings translated. Raises `NotLogged`.
+    The judgement is needed to draw a board and to translate the findings. Raises `NotLogged`.
     """
     today = queries.submission(verdict_id).judged()
     verdict = today.verdict() if again else queries.verdict(verdict_id)[0]
@@ -58,7 +58,7 @@ def verdict_to_show(
 
 
 def logged_game(logbook: Logbook, kind: Kind, reference: str) -> Submission:
-    """Gives the game of a logged verdict or ruling. Raises `NotLogged`."""
+    """Returns the game of a logged verdict or ruling. Raises `NotLogged`."""
     # The game as it was checked, if it was: a ruling keeps no doubt about the variant.
     checked = verdict_of(logbook, kind, reference)
     with logbook.opened(checked or reference) as (log, number):
@@ -79,7 +79,7 @@ def logged_others(
 
 
 def verdict_of(logbook: Logbook, kind: Kind, reference: str) -> str | None:
-    """Gives the reference of the game's verdict, or None if a ruled game was never checked."""
+    """Returns the reference of the game's verdict, or None if a ruled game was never checked."""
     if kind == "game":
         return reference
     with logbook.opened(reference) as (log, number):
@@ -104,13 +104,13 @@ def logged_games(
         rows = queries.games(chosen, page, [*columns, "result"])
         return ((row | {"ruling": None}, None) for row in rows)
     if chosen.result is None:
-        return _with_rulings(queries, chosen, page, columns, given)
+        return _add_results_in_force(queries, chosen, page, columns, given)
     whole = Page(is_latest_first=page.is_latest_first)
-    games = _with_rulings(queries, chosen, whole, columns, given)
+    games = _add_results_in_force(queries, chosen, whole, columns, given)
     return islice(islice(games, page.offset, None), page.limit)
 
 
-def _with_rulings(
+def _add_results_in_force(
     queries: Queries,
     chosen: Filter,
     page: Page,
@@ -137,14 +137,14 @@ def _with_rulings(
 
 
 def _result_in_force(queries: Queries, row: Row, in_force: InForce) -> str | None:
-    """Gives a ruled game's result. Only a choice or a caution may need the game judged again."""
+    """Returns a ruled game's result. Only a choice or a caution may need a new replay."""
     if in_force.deciding is not None:
         return in_force.result_on(json.loads(row["tags"]), built_in_book(row["game"]))
     latest = in_force.rulings[-1]
     if latest not in in_force.moved and not is_outdated(latest, in_force):
         return latest.stated_result
-    judgement = queries.submission(row["id"]).proving(Prove.NONE).judged()
-    return adjudication_of(judgement, in_force=in_force).result.token
+    judgement = queries.submission(row["id"]).replayed()
+    return apply_remedies(judgement, in_force=in_force).result.token
 
 
 def logged_submissions(
@@ -176,7 +176,7 @@ def logged_rulings(
 def in_force_by_ruling(
     logs: Iterable[Log], given: Sequence[GivenRuling], wanted: Iterable[RulingId]
 ) -> dict[RulingId, InForce]:
-    """Gives what is in force on the game of each `wanted` ruling, as its file is now.
+    """Returns what is in force on the game of each `wanted` ruling, as its file is now.
 
     Rulings whose file cannot be seen count on the text that the latest of them was given on.
     """
@@ -202,10 +202,10 @@ def in_force_by_ruling(
 def _read_files(
     logs: Iterable[Log], ruled: Sequence[Profile], sieve: Sieve
 ) -> dict[str, list[Submission]]:
-    """Gives the sifted games of each ruled record's file: from the disk, or else from the logs.
+    """Returns the games that pass the sieve in each ruled file, from the disk or else the logs.
 
-    Only the log knows of the records that were edited at the desk.
-    The file that was ruled on last comes last, so that it has the last word.
+    Only the log knows of records that were edited at the desk. The file that was ruled on last
+    comes last, so that its matches override the others'.
     """
     latest_first = {profile.location: profile for profile in reversed(ruled) if profile.location}
     files = {key: list(_games_on_disk(each, sieve)) for key, each in reversed(latest_first.items())}
@@ -230,7 +230,7 @@ def _games_on_disk(ruled: Profile, sieve: Sieve) -> Iterator[Submission]:
 
 
 def merge_logs(path: Path, other: Path) -> tuple[Merged, list[Words]]:
-    """Brings the rulings of the `other` log into this one. Also gives the conflicts that it has."""
+    """Copies the `other` log's rulings into this one. Returns the counts, and any conflicts."""
     with Log(other, create=False) as source, Log(path) as log:
         merged = merge_rulings(log, source)
         games = dict.fromkeys(in_force for _, in_force in logged_rulings(log))
@@ -240,7 +240,7 @@ def merge_logs(path: Path, other: Path) -> tuple[Merged, list[Words]]:
 def rest_of_files(
     logbook: Logbook, given: Sequence[GivenRuling], profiles: Sequence[Profile]
 ) -> list[Profile]:
-    """Gives the other logged games of these records' files, as far as a ruling may go to them.
+    """Returns the other logged games of these records' files that a ruling may belong to.
 
     Without them, a ruling on a game that was not chosen would seem to have lost its record.
     """

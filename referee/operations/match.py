@@ -66,13 +66,13 @@ def match(
     if games is not None and games < 1:
         raise RefereeError(f"a match has at least 1 game, not {games}")
     settings = checked_settings(game, options, prove)
-    rules = _hub_rules(game, dict(settings.options))
+    rules = _load_hub_rules(game, dict(settings.options))
     settings = settings.under(rules.book)
     pdn_path, log_path = (None if path is None else Path(path) for path in (output, db))
     inputs = Inputs([] if openings is None else [os.fspath(openings)])
     protect_inputs(pdn_path, log_path)
     starts = [Opening()] if openings is None else read_openings(inputs, rules, settings)
-    origin = _origin(pdn_path)
+    origin = _name_origin(pdn_path)
     runner = MatchRunner(
         first=Engine(first, dir_a, params_a or {}, timeout),
         second=Engine(second, dir_b, params_b or {}, timeout),
@@ -104,7 +104,7 @@ def match(
     return so_far
 
 
-def _hub_rules(game: GameName, options: dict[str, str]) -> AnyRules:
+def _load_hub_rules(game: GameName, options: dict[str, str]) -> AnyRules:
     """The rules in today's edition, unless `options` name another."""
     book = named_book(game, options)
     book = book.with_options(book.options_of_the_day(f"{date.today():%Y.%m.%d}") | options)
@@ -117,7 +117,7 @@ def _hub_rules(game: GameName, options: dict[str, str]) -> AnyRules:
     raise RefereeError(f"Hub engines play draughts on {SQUARES} squares, and {book.id} is not that")
 
 
-def _origin(output: Path | None) -> Origin:
+def _name_origin(output: Path | None) -> Origin:
     """Where the log is to say that the games are."""
     if output is None or str(output) == STDIN:
         return Origin(STDIN, STDIN)

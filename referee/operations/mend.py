@@ -25,7 +25,7 @@ from referee.report.output import rewrite_input
 
 
 class MendedFile(NamedTuple):
-    """What came of one file.
+    """The outcome of mending one file.
 
     `faulty` are its games that are not legal as written, and `legal_games` counts the others.
     `edited` has the certain repairs, and is None if there are none or if an `error` stopped them.
@@ -40,6 +40,8 @@ class MendedFile(NamedTuple):
 
 @frozen(kw_only=True)
 class Mending(Repairing):
+    """The task that finds each game's repairs, with their comments in English."""
+
     def result(self, judgement: Judgement) -> Repaired:
         # The comment at an edit goes into the user's file, and every encoding can hold English.
         with in_language("en"):
@@ -49,7 +51,7 @@ class Mending(Repairing):
 def mend_files(
     plan: Plan, task: Mending, index: int | None, writes: bool, warn: Warn
 ) -> Generator[MendedFile, None, None]:
-    """Yields each file once it is done. Unless it `writes`, no file is changed."""
+    """Mends each file, and yields its outcome. No file is changed unless `writes` is true."""
     files: dict[str, str] = {}
     for file in plan.inputs.files:
         if reason := _why_not_mendable(file):
@@ -58,7 +60,7 @@ def mend_files(
             files.setdefault(os.path.realpath(file), file)
     if not files:
         return
-    stamps = {printable_path(file): (Path(file), _stamp(file)) for file in files.values()}
+    stamps = {printable_path(file): (Path(file), _read_stamp(file)) for file in files.values()}
     plan = evolve(plan, inputs=Inputs(list(files.values())))
     with closing(repair_archive(plan, task, index, warn)) as games:
         for name, of_file in groupby(games, lambda game: game[1].repairs.verdict.file):
@@ -96,7 +98,7 @@ def _mend(
         data = path.read_bytes()
     except OSError as error:
         raise RefereeError(f"{path}: cannot read it again: {error.strerror}") from None
-    if _stamp(path) != stamp:
+    if _read_stamp(path) != stamp:
         raise RefereeError(f"{path} has changed meanwhile, so it is left as it is")
     # A file that starts in ASCII shows its encoding late, so the last record knows best.
     edited = edit_file(data, games[-1][0].encoding, games)
@@ -107,7 +109,8 @@ def _mend(
     return edited
 
 
-def _stamp(file: str | Path) -> tuple[int, ...]:
+def _read_stamp(file: str | Path) -> tuple[int, ...]:
+    """Returns a file's inode, size and times, which show whether it has changed."""
     try:
         status = os.stat(file)
     except OSError:

@@ -19,7 +19,7 @@ Refusal = IllegalMove | AmbiguousMove | UnreadableMove
 
 
 def game_after(game: Submission, plies: int | None) -> Game:
-    """A transcript's game after so many plies, or all. Raises as `Game.from_text` does."""
+    """Returns a transcript's game after so many plies, or all. Raises as `Game.from_text`."""
     return replayed(played_in(game.replayed(), plies), None)
 
 
@@ -53,7 +53,7 @@ def try_move(game: Game, moves: Sequence[str], move: str | None) -> Finding | No
 
 
 def refusal_finding(error: Refusal, move: str, ply: int, player: str | None) -> Finding:
-    """A move that cannot be read, or that has several meanings, is an error and no violation."""
+    """Returns the finding for a refused move. An unreadable or ambiguous one is an error."""
     if isinstance(error, IllegalMove):
         return error.finding
     is_ambiguous = isinstance(error, AmbiguousMove)
@@ -70,13 +70,13 @@ def refusal_finding(error: Refusal, move: str, ply: int, player: str | None) -> 
 
 
 def count_lines(book: RuleBook, tags: Mapping[str, str], depth: int) -> int:
-    """How many sequences of `depth` moves there are. Raises `RefereeError` if facts are hidden."""
+    """Counts the sequences of `depth` moves. Raises `RefereeError` if facts are hidden."""
     counts = count_lines_by_move(book, tags, max(depth, 1))
     return sum(counts.values()) if depth else 1
 
 
 def count_lines_by_move(book: RuleBook, tags: Mapping[str, str], depth: int) -> dict[str, int]:
-    """How many of those sequences begin with each legal move. Raises as `count_lines` does."""
+    """Counts the sequences that begin with each legal move. Raises as `count_lines` does."""
     if depth < 1:
         raise RefereeError("--divide needs a depth of at least 1")
     rules, start, *_ = blank_interpretation(book, tags)

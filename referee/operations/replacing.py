@@ -26,8 +26,9 @@ _MOST_TRIED = 10
 class Placing(NamedTuple):
     """Where an upload belongs: it is the file `name`, or a text `made_from` logged verdicts.
 
-    A repair or a merge `is_same_game` as those. `replace` is the user's answer to `WouldVanish`:
-    the ids of the earlier uploads to replace. If it is empty, all are kept.
+    `is_same_game` is true for a repair or a merge of those verdicts' game. `replace` is the user's
+    answer to `WouldVanish`: the ids of the earlier uploads to replace. If it is empty, all are
+    kept.
     """
 
     name: str = STDIN
@@ -37,11 +38,12 @@ class Placing(NamedTuple):
 
 
 class Earlier(NamedTuple):
-    """What an upload may replace. `id` is a file's run, or else the last of some records.
+    """An earlier file, or some earlier records, that an upload may replace.
 
-    `records` are the verdicts that give way, and the upload lacks the games of the `vanishing`
-    ones. Of a file, they are the latest records of those whose texts have `changed`. It
-    `is_related` if it has a game in common with the upload.
+    `id` is the file's run, or the last of the records. `records` are the verdicts that would be
+    replaced, and `vanishing` are those whose games the upload lacks. For a file, `changed` are its
+    verdicts whose texts the upload lacks, and `records` are their latest versions. `is_related` is
+    true if the file has a game in common with the upload.
     """
 
     id: int
@@ -52,7 +54,7 @@ class Earlier(NamedTuple):
 
 
 class WouldVanish(Exception):
-    """Nothing was logged, because the user must first say whether to replace one of the `earlier`.
+    """An upload was not logged, because the user must first say what it is to replace.
 
     `start` is what the references to their log begin with.
     """
@@ -65,13 +67,13 @@ class WouldVanish(Exception):
 def choose_replaced(
     queries: Queries, start: str, judgements: Sequence[Judgement], placing: Placing
 ) -> list[Earlier]:
-    """Gives what the upload is to replace. Raises `WouldVanish` if that needs an answer."""
+    """Returns what the upload is to replace. Raises `WouldVanish` if the user must decide."""
     if placing.replace is not None and not placing.replace:
         return []
     if placing.name == STDIN:
-        found = _origins(queries, start, judgements, placing)
+        found = _find_original_records(queries, start, judgements, placing)
     else:
-        found = _namesakes(queries, judgements, placing.name)
+        found = _find_files_of_name(queries, judgements, placing.name)
     doubtful = [each for each in found if each.vanishing]
     chosen = [each for each in doubtful if each.id in (placing.replace or ())]
     if doubtful and not chosen:
@@ -79,7 +81,9 @@ def choose_replaced(
     return [each for each in found if not each.vanishing] + chosen
 
 
-def _namesakes(queries: Queries, judgements: Sequence[Judgement], name: str) -> list[Earlier]:
+def _find_files_of_name(
+    queries: Queries, judgements: Sequence[Judgement], name: str
+) -> list[Earlier]:
     """Finds the uploads of this name that may be the same file.
 
     A browser gives only a file's name, and many events have a `round1.pdn`. So they are those that
@@ -97,7 +101,7 @@ def _namesakes(queries: Queries, judgements: Sequence[Judgement], name: str) -> 
         known = {game.record.text for game in games.values()}
         new = [judgement for judgement in judgements if judgement.record.text not in known]
         # A file of one game with other moves may be the other player's score sheet.
-        lacking = _lacking(queries, latest, new, takes_versions=len(games) > 1)
+        lacking = _find_missing_games(queries, latest, new, takes_versions=len(games) > 1)
         edits = queries.submissions_by_id([number for number in latest if number not in games])
         lacking += (number for number, game in edits if game.record.text not in texts)
         vanishing = sorted(set(lacking))
@@ -105,7 +109,7 @@ def _namesakes(queries: Queries, judgements: Sequence[Judgement], name: str) -> 
     return [each for each in found if each.is_related] or found
 
 
-def _origins(
+def _find_original_records(
     queries: Queries, start: str, judgements: Sequence[Judgement], placing: Placing
 ) -> list[Earlier]:
     """Finds the records that a text was made from, as they are now."""
@@ -122,7 +126,7 @@ def _origins(
         facts = {number: _facts_of(Transcript(game.record)) for number, game in games.items()}
         lacking = [number for number in latest if own.is_other_occasion(facts[number])]
     else:
-        lacking = _lacking(queries, latest, judgements, takes_versions=True)
+        lacking = _find_missing_games(queries, latest, judgements, takes_versions=True)
     # Someone has changed the record meanwhile, and their text must not go unseen.
     texts = {judgement.record.text for judgement in judgements}
     lacking += (n for n in latest if n not in given and games[n].record.text not in texts)
@@ -133,10 +137,10 @@ def replaced_words() -> Message:
     return Message("Nothing was done, because this record has been replaced.")
 
 
-def _lacking(
+def _find_missing_games(
     queries: Queries, ids: Sequence[int], judgements: Sequence[Judgement], takes_versions: bool
 ) -> list[int]:
-    """Gives those of the verdicts whose games are not among the judgements."""
+    """Returns the ids of those verdicts whose games are not among the judgements."""
     games = dict(queries.submissions_by_id(ids))
     texts = {judgement.record.text for judgement in judgements}
     by_pairing = defaultdict(list)
@@ -158,7 +162,10 @@ def _lacking(
 
 
 def _is_kept(was: Judgement, now: Judgement, takes_versions: bool) -> bool:
-    """Is this the same game with all its moves or, if it `takes_versions`, a few corrected?"""
+    """Returns whether `now` is the same game as `was`, with none of its moves lost.
+
+    With `takes_versions`, a few of the moves may have been corrected.
+    """
     old, new = identity_of(was), identity_of(now)
     if old is None or new is None:
         return False
@@ -178,6 +185,6 @@ def _pairing_of(transcript: Transcript) -> tuple[str, str, str, str]:
 
 
 def _marks_of(transcripts: Iterable[Transcript]) -> set[object]:
-    """Gives the events and the pairings, either of which relates two files."""
+    """Returns the games' events and pairings. Two files that share one may be the same file."""
     pairings = set(map(_pairing_of, transcripts))
     return {each[0] for each in pairings} | {each[1:] for each in pairings if each[1]}

@@ -62,7 +62,7 @@ def tournament(
     db: PathLike | None = None,
     jobs: int = 1,
 ) -> tuple[Event, ...]:
-    """Each event's standings and findings, from a file, a folder, an archive, or several.
+    """Returns each event's standings and findings, from files, folders or archives.
 
     The arguments are those of `referee tournament`. Rulings count only if `db` names their log.
     Raises `RefereeError` for a wrong argument, or a missing file or log.
@@ -87,7 +87,7 @@ def tournament(
 
 
 def read_roster_file(path: PathLike, encoding: str | None) -> str:
-    """The text of a roster. Raises `RefereeError` if the file cannot be read, or is not text."""
+    """Returns a roster's text. Raises `RefereeError` if the file cannot be read as text."""
     try:
         data = Path(path).read_bytes()
     except OSError as error:
@@ -105,6 +105,8 @@ class UnruledRecord(NamedTuple):
 
 @frozen
 class Tabulating(Task[UnruledRecord]):
+    """The task that makes a pairing of each game, and its profile if the log has rulings."""
+
     deck: Deck | None
     has_rulings: bool
 
@@ -123,10 +125,13 @@ def events_in_files(
     db: Path | None,
     warn: Warn = lambda _: None,
 ) -> tuple[Event, ...]:
-    """`ballot` holds the deck of openings, and `db` is the log whose rulings count."""
+    """Scores the events in some files, with the rulings of the log at `db`.
+
+    `ballot` holds the deck of openings, if the event has one.
+    """
     given = rulings_in_file(db)
-    task = Tabulating(_deck(ballot, plan.settings), bool(given))
-    return _events(list(results(task, plan, warn)), regulations, given)
+    task = Tabulating(_read_deck(ballot, plan.settings), bool(given))
+    return _score_events(list(results(task, plan, warn)), regulations, given)
 
 
 def events_in_upload(
@@ -136,15 +141,15 @@ def events_in_upload(
     ballot: Inputs | None,
     logbook: Logbook,
 ) -> tuple[Event, ...]:
-    """The logbook's rulings count, and nothing is logged."""
+    """Scores the events in an uploaded text, with the logbook's rulings. Nothing is logged."""
     given = [ruling for log in logbook.main_log() for ruling in given_rulings(log)]
-    task = Tabulating(_deck(ballot, settings), bool(given))
+    task = Tabulating(_read_deck(ballot, settings), bool(given))
     judgements = check_upload(text, settings, Logbook(None)).judgements
-    return _events(list(map(task.result, judgements)), regulations, given)
+    return _score_events(list(map(task.result, judgements)), regulations, given)
 
 
 class Chosen(NamedTuple):
-    """Some games of one log. `reference` is to any entry of that log."""
+    """A selection of games in one log. `reference` names any entry of that log."""
 
     log: Log
     games: Filter
@@ -154,14 +159,14 @@ class Chosen(NamedTuple):
 def events_in_logs(
     chosen: Iterable[Chosen], regulations: Regulations, ballot: Inputs | None, logbook: Logbook
 ) -> tuple[Event, ...]:
-    """Each pairing has its `reference`. Raises `RefereeError` if too many games are chosen."""
+    """Scores the events of some logged games. Raises `RefereeError` if there are too many."""
     given = rulings_in(logbook)
-    task = Tabulating(_deck(ballot, Settings()), bool(given))
-    records = list(islice(_logged(task, chosen), MOST_LOGGED_GAMES + 1))
+    task = Tabulating(_read_deck(ballot, Settings()), bool(given))
+    records = list(islice(_tabulate_logged_games(task, chosen), MOST_LOGGED_GAMES + 1))
     if len(records) > MOST_LOGGED_GAMES:
         raise too_many_games()
     rest = rest_of_files(logbook, given, [each.profile for each in records if each.profile])
-    return _events(records, regulations, given, rest)
+    return _score_events(records, regulations, given, rest)
 
 
 def too_many_games() -> RefereeError:
@@ -170,7 +175,7 @@ def too_many_games() -> RefereeError:
     )
 
 
-def _logged(task: Tabulating, chosen: Iterable[Chosen]) -> Iterator[UnruledRecord]:
+def _tabulate_logged_games(task: Tabulating, chosen: Iterable[Chosen]) -> Iterator[UnruledRecord]:
     for log, games, reference in chosen:
         queries = Queries(log)
         rows = queries.games(games, columns=["id"])
@@ -180,17 +185,20 @@ def _logged(task: Tabulating, chosen: Iterable[Chosen]) -> Iterator[UnruledRecor
             yield UnruledRecord(evolve(pairing, reference=beside(reference, row["id"])), profile)
 
 
-def _deck(ballot: Inputs | None, settings: Settings) -> Deck | None:
+def _read_deck(ballot: Inputs | None, settings: Settings) -> Deck | None:
     return None if ballot is None else checked_deck(submissions(ballot, settings))
 
 
-def _events(
+def _score_events(
     records: Sequence[UnruledRecord],
     regulations: Regulations,
     given: Sequence[GivenRuling],
     rest: Sequence[Profile] = (),
 ) -> tuple[Event, ...]:
-    """Applies the rulings and scores the events. The `rest` may take rulings, but is not scored."""
+    """Applies the rulings, and scores the events.
+
+    The `rest` are records that may take a ruling, but are not scored.
+    """
     pairings = [record.pairing for record in records]
     profiles = [record.profile for record in records if record.profile is not None]
     names = regulations.as_event, regulations.settled_names, regulations.exact_names

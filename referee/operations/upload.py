@@ -26,7 +26,7 @@ UNPACKED_CHARACTERS = 20_000_000
 
 
 class Upload(NamedTuple):
-    """The `receipt` is that of the run."""
+    """The judged games of an upload, and the `receipt` of their run in the log."""
 
     judgements: list[Judgement]
     receipt: Receipt
@@ -35,11 +35,11 @@ class Upload(NamedTuple):
 def check_upload(
     text: TextInput, settings: Settings, logbook: Logbook, placing: Placing | None = None
 ) -> Upload:
-    """Judges a text's games, and logs them in the place of what `choose_replaced` gives.
+    """Judges a text's games and logs them, replacing what `choose_replaced` finds.
 
     Raises `RefereeError` if the text has too many games or characters, and `WouldVanish`.
     """
-    excerpts = _excerpts(text, settings)
+    excerpts = _cut_into_excerpts(text, settings)
     starts = {excerpt.origin: FileStart(excerpt.origin.first_games) for excerpt in excerpts}
     judgements = [
         Submission(record, settings, starts[each.origin], each.origin.label).judged(in_full=False)
@@ -50,7 +50,8 @@ def check_upload(
     return Upload(judgements, logbook.keep(write))
 
 
-def _excerpts(text: TextInput, settings: Settings) -> list[Excerpt]:
+def _cut_into_excerpts(text: TextInput, settings: Settings) -> list[Excerpt]:
+    """Cuts an upload into records. Raises `RefereeError` if it is too large."""
     excerpts: list[Excerpt] = []
     games = characters = 0
     for chunk in chunks(text.sources(), settings.encoding, Pace()):
@@ -77,7 +78,7 @@ def _log_once(
     logbook: Logbook,
     log: Log,
 ) -> int:
-    """Gives the run, which is an earlier one if that gave the same verdicts on the same text."""
+    """Logs the upload, and returns its run. An earlier run with the same verdicts is reused."""
     queries, is_file = Queries(log), placing.name != STDIN
     with in_language(ENGLISH):
         alike = queries.uploads_like(excerpts[0].origin, settings)
@@ -94,12 +95,12 @@ def _log_once(
         writer.flush(is_finished=True)
         run = writer.run
     if is_file or replaced:
-        _take_place(log, run, placing.name, replaced)
+        _replace_uploads(log, run, placing.name, replaced)
     return run
 
 
-def _take_place(log: Log, run: int, name: str, replaced: list[Earlier]) -> None:
-    """Makes the run replace what was chosen. What someone has changed since then is kept."""
+def _replace_uploads(log: Log, run: int, name: str, replaced: list[Earlier]) -> None:
+    """Makes the run replace the chosen uploads, except those that have changed meanwhile."""
     with log.transaction():
         if name != STDIN:
             runs = latest_uploads(log, name)

@@ -1,4 +1,4 @@
-"""`referee verify`."""
+"""`verify`: all the checks and proofs of one rule book, and of its engine."""
 
 from collections.abc import Iterator
 

@@ -33,7 +33,7 @@ _GAMES_AT_ONCE = 500
 
 
 class Delivery:
-    """Takes the games in order, and keeps the `tally` of their verdicts.
+    """Writes the games of one export to their files, in order, and counts them in `tally`.
 
     The games go to `sink` if the request names no file, and by default to standard output.
     """
@@ -77,7 +77,7 @@ class Delivery:
         return self._undated.count > 0
 
     def take(self, records: Sequence[Record], games: Sequence[Exported | Undated | None]) -> None:
-        """Delivers the games. From the first that is `Undated`, they wait for `end_file`."""
+        """Delivers the games. An `Undated` game, and all after it, wait until `end_file`."""
         for record, game in zip(records, games, strict=True):
             if isinstance(game, Undated) or (
                 self.is_waiting_for_dates and game is not None and record.spooled is None
@@ -203,5 +203,5 @@ def _protect(inputs: Inputs, *outputs: Path | None) -> None:
 
 
 def _is_full(path: Path | None) -> bool:
-    """Is this a file with something in it?"""
+    """Returns whether the path names a file that is not empty."""
     return path is not None and str(path) != "-" and path.is_file() and path.stat().st_size > 0

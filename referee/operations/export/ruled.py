@@ -20,9 +20,10 @@ def apply_rulings(judgement: Judgement, in_force: InForce) -> RuledGame | None:
 
 
 def _is_writable(adjudication: Adjudication) -> bool:
-    """Do the rulings settle every foul? A decision settles one only if the record stops there.
+    """Returns whether the rulings settle every foul, so that the game can be published.
 
-    If play went on past a foul that does not stand, the record still needs a person.
+    A decision settles a foul only if the record stops there. If play went on past a foul that does
+    not stand, a person must still correct the record.
     """
     judgement, last = adjudication.judgement, adjudication.last
     if judgement.status not in (Status.LEGAL, Status.ILLEGAL) or adjudication.is_doubtful:

@@ -122,7 +122,7 @@ def export_files(
     sink: Sink | None = None,
 ) -> Export:
     """Exports the games of the plan's inputs. `db` is the log whose rulings count."""
-    task = _task_for(request, request.selection())
+    task = _make_task(request, request.selection())
     plan = evolve(plan, keeps_originals=request.rejects is not None)
     with ExitStack() as stack:
         # The log is read first, so that it counts as an input which no output may replace.
@@ -130,7 +130,7 @@ def export_files(
         delivery = Delivery(request, plan.inputs, stack, warn, sink)
         if given:
             plan.inputs.keep_pipes(stack)
-            matched = match_games(given, _every_game(plan), task.as_event, task.settled)
+            matched = match_games(given, _read_games_ahead(plan), task.as_event, task.settled)
             task = evolve(task, rulings=matched.by_text)
             for ruling in matched.unmatched:
                 delivery.tally.findings[Severity.WARNING, "ruling-unmatched"] += 1
@@ -151,7 +151,7 @@ def export_files(
 
 def export_logged(queries: Queries, chosen: Filter, request: ExportRequest, warn: Warn) -> Export:
     """Exports the `chosen` games of the log. Each is judged again under its logged settings."""
-    task = _task_for(request, Selection())
+    task = _make_task(request, Selection())
     dates: dict[str, DateEvidence] = defaultdict(DateEvidence)
     with ExitStack() as stack:
         delivery = Delivery(request, Inputs([str(queries.log.path)]), stack, warn)
@@ -169,7 +169,7 @@ def export_logged(queries: Queries, chosen: Filter, request: ExportRequest, warn
         return delivery.finish(task.settled)
 
 
-def _task_for(request: ExportRequest, selection: Selection) -> Exporting:
+def _make_task(request: ExportRequest, selection: Selection) -> Exporting:
     return Exporting(
         selection=selection,
         searches=checked_searches(request.position, request.pattern, request.reversed),
@@ -182,7 +182,7 @@ def _task_for(request: ExportRequest, selection: Selection) -> Exporting:
     )
 
 
-def _every_game(plan: Plan) -> Iterator[Submission]:
+def _read_games_ahead(plan: Plan) -> Iterator[Submission]:
     """Reads the input ahead of the run, which is left to report missing and skipped files."""
     inputs = copy(plan.inputs)
     inputs.missing, inputs.skipped = [], []

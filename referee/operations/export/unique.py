@@ -11,7 +11,7 @@ from referee.operations.export.waiting import WaitingGames
 
 
 class Sifted(NamedTuple):
-    """One game after the comparison. A `dispute` says why it cannot be published."""
+    """One game, once its copies are known. A `dispute` says why it cannot be published."""
 
     game: Exported
     is_copy: bool = False
@@ -19,9 +19,9 @@ class Sifted(NamedTuple):
 
 
 class UniqueGames:
-    """Takes every legal game, and then tells which to keep.
+    """Collects every legal game, and then says which to keep.
 
-    Versions of one pairing are disputed. If it is `strict`, so are copies with different results.
+    Two versions of one pairing are disputed. With `strict`, so are copies with different results.
     """
 
     def __init__(self, strict: bool) -> None:

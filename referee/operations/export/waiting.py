@@ -1,4 +1,4 @@
-"""Games that cannot be written yet wait in a temporary database, so that memory stays flat."""
+"""Holds games that cannot be written yet in a temporary database, so that memory stays flat."""
 
 import pickle
 import sqlite3
