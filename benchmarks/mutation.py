@@ -69,7 +69,7 @@ def parse_arguments():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, required=True)
     parser.add_argument("--count", type=int, default=100)
-    parser.add_argument("--seconds", type=float, default=20, help="Of tests, for one mutant.")
+    parser.add_argument("--seconds", type=float, default=15, help="Of tests, for one mutant.")
     parser.add_argument("--only", type=int, nargs="+", help="Try only the mutants so numbered.")
     parser.add_argument("--reach", type=Path, help="Keep here what each test reaches, for reuse.")
     return parser.parse_args()

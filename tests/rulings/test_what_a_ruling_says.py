@@ -24,3 +24,9 @@ ENGLISH_FOUL = tagged("11-15 22-18 9-13", Game="english")
 def test_the_summary_of_a_ruling(text, asked, words):
     rule(text, **asked)
     assert words in json.dumps(on_show("1", "ruling"), default=str)
+
+
+def test_a_recorded_forfeit_is_said_to_be_the_records():
+    ruling = rule(tagged("32-28 19-23 37-32 0-2", GameType=20, Termination="Illegal move"))
+    assert ruling.result_reason.endswith("at the illegal move, and the recorded loss stands.")
+    assert "forfeits the game, as the record says" in " ".join(str(r.text) for r in ruling.sheet)
