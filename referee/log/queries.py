@@ -160,8 +160,12 @@ class Queries:
         return self._read_by_id(self._ids(chosen, page), _fields(columns), page.is_latest_first)
 
     def games_by_id(self, ids: Sequence[int], columns: Sequence[str]) -> Iterator[Row]:
-        """Yields the games with these ids, which are in order."""
-        return self._read_by_id(ids, _fields(columns), False)
+        """Yields the games with these ids, in order. It spares the import of sqlite-utils."""
+        is_chosen = "id IN (SELECT value FROM json_each(?))"
+        sql = f"SELECT {_fields(columns)} FROM all_games WHERE {is_chosen} ORDER BY id"
+        with self.log.guarded():
+            found = self.log.connection.execute(sql, [json.dumps(ids)]).fetchall()
+        return (dict(zip(columns, row, strict=True)) for row in found)
 
     def list_values(self, chosen: Filter, columns: Sequence[str]) -> list[tuple[Any, ...]]:
         """Returns a few columns of all the chosen games at once, which is quicker than `games`."""

@@ -8,7 +8,7 @@ from operator import attrgetter, itemgetter
 import orjson
 from attrs import evolve
 
-from referee.judging.copies import groups_of, links_among
+from referee.judging.copies import Link, groups_of, links_among
 from referee.judging.identity import Conflict, Facts, Identity, fullness, identity_of
 from referee.log.queries import GAME_COLUMNS, Filter, Queries, Row
 from referee.model.kinds import Status
@@ -30,7 +30,7 @@ def duplicates(queries: Queries, chosen: Filter) -> Iterator[Row]:
     for row in queries.games_by_id(_list_candidates(queries, chosen), _COLUMNS):
         rows[row["id"]] = row
         facts[row["id"]] = read_facts(*_STATED(row))
-    links = links_among(_identities(queries, rows, facts))
+    links = _find_links(queries, rows, facts)
     conflicts: dict[int, set[Conflict]] = defaultdict(set)
     for link in links:
         conflicts[link.number].update(link.conflicts)
@@ -69,6 +69,18 @@ def _read_facts(tags: str, white: str | None, black: str | None, result: str | N
     return Facts.of(orjson.loads(tags), white, black, result)
 
 
+def _find_links(queries: Queries, rows: dict[int, Row], facts: dict[int, Facts]) -> list[Link]:
+    """Returns the copies and disagreements. Of equal games, only the first need be compared."""
+    firsts: dict[tuple[str, int, Facts], int] = {}
+    repeats = []
+    for number, row in rows.items():
+        first = firsts.setdefault((row["game"], row["moves_digest"], facts[number]), number)
+        if first != number:
+            repeats.append(Link(number, first))
+    distinct = {number: rows[number] for number in firsts.values()}
+    return repeats + links_among(_identities(queries, distinct, facts))
+
+
 def _identities(
     queries: Queries, rows: dict[int, Row], facts: dict[int, Facts]
 ) -> Iterator[tuple[int, Identity]]:
@@ -92,7 +104,8 @@ def _identities(
 def _may_be_cut_short(rows: dict[int, Row], facts: dict[int, Facts]) -> Iterator[int]:
     """The games whose players have another of a different length, perhaps on the same occasion."""
     meetings: dict[tuple[str, str], list[int]] = defaultdict(list)
-    for number, said in facts.items():
+    for number in rows:
+        said = facts[number]
         if said.white and said.black:
             meetings[said.white, said.black].append(number)
     groups = list(meetings.values())

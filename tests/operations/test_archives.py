@@ -259,13 +259,14 @@ def test_the_log_marks_copies_that_disagree():
         *(game("e", LONG[:4], "Bob"), game("f", LONG[:4], "Ann"), game("g", LONG[:4], "Bob")),
         *(game("h", LONG[:9], "Cy", Round=1), game("i", LONG[:8], "Cy", Round="1.4")),
         *(game("j", LONG[:7], "Cy", Round=2), game("k", LONG[:7], "Cy", Round=3)),
+        *(game("i", LONG[:8], "Cy", Round="1.4"), game("k", LONG[:7], "Cy", Round=3)),
     ]
     call("check", write("a.pdn", "\n".join(games)))
     rows = lines_of(call("log", "duplicates", "--format", "jsonl"))
     assert [(row["group"], row["index"], row["conflict"]) for row in rows] == [
         *((1, 1, "result"), (1, 2, "result"), (2, 3, "players"), (2, 4, "players")),
-        *((3, 5, None), (3, 7, None), (4, 8, None), (4, 9, None)),
-        *((5, 10, "occasion"), (5, 11, "occasion")),
+        *((3, 5, None), (3, 7, None), (4, 8, None), (4, 9, None), (4, 12, None)),
+        *((5, 10, "occasion"), (5, 11, "occasion"), (5, 13, "occasion")),
     ]
 
 
