@@ -5,7 +5,8 @@ import { svg } from "./dom.js";
 
 const HEAD = 34;
 const RIM = 33;
-// How far to the side of its way an arrow may run. It takes the first lane in which it hides nothing.
+// How far to the side of its way an arrow may run. It takes the first lane in which it hides
+// nothing.
 const LANES = [0, 25, -25, 46, -46];
 // A route that goes back over its own way cannot keep to the middle.
 const TWO_WAY_LANES = [14, 36, -36];
@@ -13,7 +14,10 @@ const CLEARANCE = 20;
 
 function head([fromX, fromY], [x, y]) {
   const angle = Math.atan2(y - fromY, x - fromX);
-  const back = (length, turn) => [x - length * Math.cos(angle + turn), y - length * Math.sin(angle + turn)];
+  const back = (length, turn) => [
+    x - length * Math.cos(angle + turn),
+    y - length * Math.sin(angle + turn),
+  ];
   return { base: back(HEAD * 0.8, 0), corners: [[x, y], back(HEAD, 0.5), back(HEAD, -0.5)] };
 }
 
@@ -27,23 +31,33 @@ function toRim(points) {
 export function arrowThrough(points, classes, attributes = {}) {
   const { base, corners } = head(points.at(-2), points.at(-1));
   const line = [...points.slice(0, -1), base].join(" ");
-  return svg("g", { class: `arrow ${classes}`, ...attributes },
+  return svg(
+    "g",
+    { class: `arrow ${classes}`, ...attributes },
     svg("polyline", { class: "casing", points: line }),
     svg("polygon", { class: "head", points: corners.join(" ") }),
-    svg("polyline", { class: "shaft", points: line }));
+    svg("polyline", { class: "shaft", points: line }),
+  );
 }
 
 function ringAt([cx, cy], classes, attributes) {
-  return svg("g", { class: `arrow ${classes}`, ...attributes },
-    ["casing", "shaft"].map((part) => svg("circle", { class: part, cx, cy, r: 45 })));
+  return svg(
+    "g",
+    { class: `arrow ${classes}`, ...attributes },
+    ["casing", "shaft"].map((part) => svg("circle", { class: part, cx, cy, r: 45 })),
+  );
 }
 
 // The points, moved to the right of the way by `lane`. Where the way turns back, so does the lane.
 function inLane(points, lane) {
-  const normal = ([x, y], [nextX, nextY]) => [y - nextY, nextX - x].map((part) => part / Math.hypot(nextX - x, nextY - y));
+  const normal = ([x, y], [nextX, nextY]) =>
+    [y - nextY, nextX - x].map((part) => part / Math.hypot(nextX - x, nextY - y));
   const normals = points.slice(1).map((point, at) => normal(points[at], point));
   return points.flatMap(([x, y], at) => {
-    const [[inX, inY], [outX, outY]] = [normals[at - 1] ?? normals[at], normals[at] ?? normals[at - 1]];
+    const [[inX, inY], [outX, outY]] = [
+      normals[at - 1] ?? normals[at],
+      normals[at] ?? normals[at - 1],
+    ];
     const straightness = 1 + inX * outX + inY * outY;
     const moved = (byX, byY) => [x + lane * byX, y + lane * byY];
     if (straightness < 0.5) return [moved(inX, inY), moved(outX, outY)];
@@ -58,8 +72,12 @@ function overlap([[x, y], [endX, endY]], other) {
   const length = Math.hypot(endX - x, endY - y);
   const [alongX, alongY] = [(endX - x) / length, (endY - y) / length];
   const along = other.map(([atX, atY]) => (atX - x) * alongX + (atY - y) * alongY);
-  const isNear = other.every(([atX, atY]) => Math.abs((atY - y) * alongX - (atX - x) * alongY) < CLEARANCE);
-  return isNear && Math.min(length, Math.max(...along)) - Math.max(0, Math.min(...along)) > CLEARANCE;
+  const isNear = other.every(
+    ([atX, atY]) => Math.abs((atY - y) * alongX - (atX - x) * alongY) < CLEARANCE,
+  );
+  return (
+    isNear && Math.min(length, Math.max(...along)) - Math.max(0, Math.min(...along)) > CLEARANCE
+  );
 }
 
 // The points of an arrow, in the lane where it covers least of the legs that are `drawn`.
@@ -68,20 +86,32 @@ function inFreeLane(middles, drawn) {
   // A square's number is at its top left, so the other side is tried first.
   const [[x, y], [endX, endY]] = middles.slice(-2);
   const side = endX - x >= endY - y ? 1 : -1;
-  const lanes = (new Set(ways).size < ways.length ? TWO_WAY_LANES : LANES).map((lane) => inLane(middles, side * lane));
-  const covered = lanes.map((points) => legsOf(points).filter((leg) => drawn.some((other) => overlap(leg, other))).length);
+  const lanes = (new Set(ways).size < ways.length ? TWO_WAY_LANES : LANES).map((lane) =>
+    inLane(middles, side * lane),
+  );
+  const covered = lanes.map(
+    (points) => legsOf(points).filter((leg) => drawn.some((other) => overlap(leg, other))).length,
+  );
   return lanes[covered.indexOf(Math.min(...covered))];
 }
 
-// If a foul moves two pieces and only one of them cannot go that way, the other is no part of the foul.
+// If a foul moves two pieces and only one of them cannot go that way, the other is no part of the
+// foul.
 export function withLegalParts(arrows) {
   const isPartly = arrows.some(({ route, role }) => role === "foul" && route.is_written);
-  return arrows.map(({ route, role }) => ({ route, role: isPartly && role === "foul" && !route.is_written ? "legal-part" : role }));
+  return arrows.map(({ route, role }) => ({
+    route,
+    role: isPartly && role === "foul" && !route.is_written ? "legal-part" : role,
+  }));
 }
 
 function cross([x, y], key) {
   const d = `M${x - 13} ${y - 11}l32 32m0-32l-32 32`;
-  return svg("g", { class: "taken", "data-taken": key }, ["casing", "shaft"].map((part) => svg("path", { class: part, d })));
+  return svg(
+    "g",
+    { class: "taken", "data-taken": key },
+    ["casing", "shaft"].map((part) => svg("path", { class: part, d })),
+  );
 }
 
 function drawRoute(centres, occupied, { route, role }, drawn) {
@@ -94,9 +124,15 @@ function drawRoute(centres, occupied, { route, role }, drawn) {
   drawn.push(...legsOf(points));
   const ending = (way, key) => (occupied.has(key) ? toRim(way) : way);
   return [
-    points.length === 1 ? ringAt(points[0], classes, attributes) : arrowThrough(ending(points, squares.at(-1)), classes, attributes),
-    centres.has(route.leads_to) && arrowThrough(
-      ending([points.at(-1), centres.get(route.leads_to)], route.leads_to), `${role} carried`, { "data-leads-to": route.leads_to }),
+    points.length === 1
+      ? ringAt(points[0], classes, attributes)
+      : arrowThrough(ending(points, squares.at(-1)), classes, attributes),
+    centres.has(route.leads_to) &&
+      arrowThrough(
+        ending([points.at(-1), centres.get(route.leads_to)], route.leads_to),
+        `${role} carried`,
+        { "data-leads-to": route.leads_to },
+      ),
   ];
 }
 
@@ -104,13 +140,24 @@ export function drawArrows(centres, pieces, arrows) {
   const occupied = new Set(pieces.map(([key]) => key));
   // What was played keeps to the middle, and lies on top. Allowed moves may have a route in common.
   const played = withLegalParts(arrows).filter(({ role }) => role !== "allowed");
-  const allowed = new Map(arrows.filter(({ role }) => role === "allowed").map((arrow) => [arrow.route.squares.join(), arrow]));
+  const allowed = new Map(
+    arrows
+      .filter(({ role }) => role === "allowed")
+      .map((arrow) => [arrow.route.squares.join(), arrow]),
+  );
   // The shorter ones get the outer lanes, where their heads are clear.
-  const longestFirst = [...allowed.values()].sort((one, other) => other.route.squares.length - one.route.squares.length);
+  const longestFirst = [...allowed.values()].sort(
+    (one, other) => other.route.squares.length - one.route.squares.length,
+  );
   const drawn = [];
-  const [above, below] = [played, longestFirst].map((some) => some.map((arrow) => drawRoute(centres, occupied, arrow, drawn)));
+  const [above, below] = [played, longestFirst].map((some) =>
+    some.map((arrow) => drawRoute(centres, occupied, arrow, drawn)),
+  );
   return [below, above];
 }
 
-export const drawTaken = (centres, arrows) => arrows.filter(({ role }) => role !== "allowed")
-  .flatMap(({ route }) => route.taken ?? []).map((key) => cross(centres.get(key), key));
+export const drawTaken = (centres, arrows) =>
+  arrows
+    .filter(({ role }) => role !== "allowed")
+    .flatMap(({ route }) => route.taken ?? [])
+    .map((key) => cross(centres.get(key), key));

@@ -13,12 +13,28 @@ const box = (x, y) => ({ x: x * SQUARE, y: y * SQUARE, width: SQUARE, height: SQ
 function drawSquare(board, [key, x, y, , , owner]) {
   const shade = board.is_chequered && (x + y) % 2 ? "square pale" : "square";
   const home = board.players[owner];
-  const inner = { x: x * SQUARE + 4, y: y * SQUARE + 4, width: SQUARE - 8, height: SQUARE - 8, rx: 6 };
-  return svg("g", { "data-key": key },
+  const inner = {
+    x: x * SQUARE + 4,
+    y: y * SQUARE + 4,
+    width: SQUARE - 8,
+    height: SQUARE - 8,
+    rx: 6,
+  };
+  return svg(
+    "g",
+    { "data-key": key },
     svg("rect", { class: shade, ...box(x, y) }),
     home && svg("rect", { class: "home-edge", ...inner }),
-    home && svg("rect", { class: "home", "data-home": owner, ...inner, fill: home.fill, stroke: home.fill }),
-    svg("rect", { class: "highlight", ...inner }));
+    home &&
+      svg("rect", {
+        class: "home",
+        "data-home": owner,
+        ...inner,
+        fill: home.fill,
+        stroke: home.fill,
+      }),
+    svg("rect", { class: "highlight", ...inner }),
+  );
 }
 
 // In some games each player counts the squares from their own start.
@@ -26,32 +42,62 @@ function drawLabels(board, counting) {
   const labels = board.labels?.[counting] ?? board.squares.map((square) => square[3]);
   const signOf = (mark, owner) => mark || (board.edges && board.players[owner]?.letter) || "";
   return board.squares.map(([key, x, y, , mark, owner], at) => [
-    !board.edges && svg("text", { class: "label", "data-label": key, x: x * SQUARE + 5, y: y * SQUARE + 5, dy: "0.8em" }, labels[at]),
-    signOf(mark, owner) !== "" && svg("text", { class: "label mark", x: (x + 1) * SQUARE - 5, y: (y + 1) * SQUARE - 7 }, signOf(mark, owner)),
+    !board.edges &&
+      svg(
+        "text",
+        { class: "label", "data-label": key, x: x * SQUARE + 5, y: y * SQUARE + 5, dy: "0.8em" },
+        labels[at],
+      ),
+    signOf(mark, owner) !== "" &&
+      svg(
+        "text",
+        { class: "label mark", x: (x + 1) * SQUARE - 5, y: (y + 1) * SQUARE - 7 },
+        signOf(mark, owner),
+      ),
   ]);
 }
 
 function drawEdges({ files, ranks }) {
   return [
-    files.map((file, x) => svg("text", { class: "label edge", x: (x + 0.5) * SQUARE, y: ranks.length * SQUARE + EDGE / 2 }, file)),
-    ranks.map((rank, y) => svg("text", { class: "label edge", x: -EDGE / 2, y: (y + 0.5) * SQUARE }, rank)),
+    files.map((file, x) =>
+      svg(
+        "text",
+        { class: "label edge", x: (x + 0.5) * SQUARE, y: ranks.length * SQUARE + EDGE / 2 },
+        file,
+      ),
+    ),
+    ranks.map((rank, y) =>
+      svg("text", { class: "label edge", x: -EDGE / 2, y: (y + 0.5) * SQUARE }, rank),
+    ),
   ];
 }
 
 export function createBoard(board, { onSquare } = {}) {
-  const centres = new Map(board.squares.map(([key, x, y]) => [key, [(x + 0.5) * SQUARE, (y + 0.5) * SQUARE]]));
-  const [across, down] = [1, 2].map((axis) => Math.max(...board.squares.map((square) => square[axis])) + 1);
+  const centres = new Map(
+    board.squares.map(([key, x, y]) => [key, [(x + 0.5) * SQUARE, (y + 0.5) * SQUARE]]),
+  );
+  const [across, down] = [1, 2].map(
+    (axis) => Math.max(...board.squares.map((square) => square[axis])) + 1,
+  );
   const squares = board.squares.map((square) => drawSquare(board, square));
   const [pieceLayer, arrowLayer, labelLayer] = [0, 1, 2].map(() => svg("g", { class: "layer" }));
   const edge = board.edges ? EDGE : 0;
   const [width, height] = [across * SQUARE + edge + 4, down * SQUARE + edge + 4];
-  const node = svg("svg", {
-    class: across > 12 ? "board wide" : "board",
-    viewBox: `${-edge - 2} -2 ${width} ${height}`,
-    role: onSquare ? "group" : "img",
-    "aria-label": t("The board"),
-  }, svg("rect", { class: "ground", width: across * SQUARE, height: down * SQUARE }),
-  squares, board.edges && drawEdges(board.edges), arrowLayer, pieceLayer, labelLayer);
+  const node = svg(
+    "svg",
+    {
+      class: across > 12 ? "board wide" : "board",
+      viewBox: `${-edge - 2} -2 ${width} ${height}`,
+      role: onSquare ? "group" : "img",
+      "aria-label": t("The board"),
+    },
+    svg("rect", { class: "ground", width: across * SQUARE, height: down * SQUARE }),
+    squares,
+    board.edges && drawEdges(board.edges),
+    arrowLayer,
+    pieceLayer,
+    labelLayer,
+  );
   // The style sheet sizes the board by its squares, so that their numbers stay readable.
   node.style.setProperty("--across", width / SQUARE);
   node.style.setProperty("--down", height / SQUARE);

@@ -7,26 +7,49 @@ const MOST_MOVES = 10;
 
 export function facts(pairs) {
   const known = pairs.filter(([, value]) => value);
-  return known.length > 0 && el("dl", {}, known.map(([name, value]) => [el("dt", {}, name), el("dd", {}, value)]));
+  return (
+    known.length > 0 &&
+    el(
+      "dl",
+      {},
+      known.map(([name, value]) => [el("dt", {}, name), el("dd", {}, value)]),
+    )
+  );
 }
 
 function someOf(legal) {
   const moves = legal.slice(0, MOST_MOVES).join(", ");
   const more = legal.length - MOST_MOVES;
-  return more > 0 ? plural("{moves} and {count} other", "{moves} and {count} others", more, { moves }) : moves;
+  return more > 0
+    ? plural("{moves} and {count} other", "{moves} and {count} others", more, { moves })
+    : moves;
 }
 
 // `onShow` puts the finding's position on the board.
 export function findingCard(finding, details = {}, onShow = null) {
   const isNote = finding.severity === "note";
-  // A finding on the whole game or on a tag has no offset, and needs a line only if it cannot be read.
+  // A finding on the whole game or on a tag has no offset, and needs a line only if it cannot be
+  // read.
   const needsLine = finding.line && (details.offset !== -1 || finding.severity === "error");
   const where = details.place ?? (needsLine && t("line {line}", { line: finding.line }));
   const place = [where, finding.move].filter(Boolean).join(" · ");
   const [before, word, after] = details.excerpt ?? [];
-  return el("section", { class: `finding ${finding.severity}` },
-    el("p", { class: "finding-title" }, statusWord(finding.severity), el("b", {}, ruleName(finding.rule)), el("span", { class: "faint" }, place),
-      onShow && el("button", { type: "button", class: "link screen", onclick: onShow }, t("Show on the board"))),
+  return el(
+    "section",
+    { class: `finding ${finding.severity}` },
+    el(
+      "p",
+      { class: "finding-title" },
+      statusWord(finding.severity),
+      el("b", {}, ruleName(finding.rule)),
+      el("span", { class: "faint" }, place),
+      onShow &&
+        el(
+          "button",
+          { type: "button", class: "link screen", onclick: onShow },
+          t("Show on the board"),
+        ),
+    ),
     el("p", {}, details.message ?? finding.message),
     !isNote && details.excerpt && el("pre", {}, before, el("mark", {}, word), after),
     facts([
@@ -37,5 +60,10 @@ export function findingCard(finding, details = {}, onShow = null) {
       ["Z3", details.proof],
     ]),
     // The log is searched by the id, and options name it.
-    el("div", { class: "screen" }, facts([[t("Rule id"), el("code", { class: "faint" }, finding.rule)]])));
+    el(
+      "div",
+      { class: "screen" },
+      facts([[t("Rule id"), el("code", { class: "faint" }, finding.rule)]]),
+    ),
+  );
 }

@@ -18,7 +18,10 @@ function findingsOf(view) {
 }
 
 function origin({ verdict: { file, index, line, version }, sheet }) {
-  const where = file === "-" ? t("Game {index}, line {line}.", { index, line }) : t("{file}, game {index}, line {line}.", { file, index, line });
+  const where =
+    file === "-"
+      ? t("Game {index}, line {line}.", { index, line })
+      : t("{file}, game {index}, line {line}.", { file, index, line });
   return sheet ? where : `${where} ${t("Ruled by referee {version}.", { version })}`;
 }
 
@@ -27,10 +30,19 @@ function closing(view) {
   const rows = view.sheet ?? [];
   const last = Math.max(0, rows.length - CLOSING_ROWS);
   const title = rows.length > 0 && el("h2", {}, t("Ruling"));
-  return el("section", { class: "ruling" },
+  return el(
+    "section",
+    { class: "ruling" },
     last > 0 && [title, facts(rows.slice(0, last))],
-    el("div", { class: "closing" }, last === 0 && title, facts(rows.slice(last)),
-      el("p", { class: "faint origin" }, origin(view)), view.sheet && signatures()));
+    el(
+      "div",
+      { class: "closing" },
+      last === 0 && title,
+      facts(rows.slice(last)),
+      el("p", { class: "faint origin" }, origin(view)),
+      view.sheet && signatures(),
+    ),
+  );
 }
 
 // What the ruling states is not said twice.
@@ -44,8 +56,13 @@ function cards(view, viewer) {
   steps.delete(undefined);
   return findingsOf(view).map(([finding, details]) => {
     const step = steps.get(details.offset);
-    const card = findingCard(finding, { place: step?.frame.place, ...details }, step && (() => viewer.bringUp(step)));
-    if (step && step.frame.foul && details.is_foul) card.append(onPaper(() => [figureOf(view.board, step)]));
+    const card = findingCard(
+      finding,
+      { place: step?.frame.place, ...details },
+      step && (() => viewer.bringUp(step)),
+    );
+    if (step && step.frame.foul && details.is_foul)
+      card.append(onPaper(() => [figureOf(view.board, step)]));
     return card;
   });
 }
@@ -53,29 +70,52 @@ function cards(view, viewer) {
 // Whatever was stepped to on the screen, the paper shows the position that was ruled on.
 function printedGame(view, viewer) {
   const { steps, comments } = viewer.main;
-  const shown = steps.find((step) => step.claim) ?? (!steps.some((step) => step.frame.foul) && steps.at(-1));
+  const shown =
+    steps.find((step) => step.claim) ?? (!steps.some((step) => step.frame.foul) && steps.at(-1));
   const hasMoves = steps[0].frame.move !== undefined;
   return [
     shown && figureOf(view.board, shown),
-    hasMoves ? [el("h2", {}, t("The moves")), createMoveList(view.board, viewer.main).node] : commentNodes(comments).map((node) => el("p", {}, node)),
-  ].filter(Boolean).flat();
+    hasMoves
+      ? [el("h2", {}, t("The moves")), createMoveList(view.board, viewer.main).node]
+      : commentNodes(comments).map((node) => el("p", {}, node)),
+  ]
+    .filter(Boolean)
+    .flat();
 }
 
 export function gameSection(view, { ply, onPly } = {}) {
   const { verdict } = view;
-  const viewer = view.board && createViewer(view.board, view.line, { ply, onPly, claim: view.claim });
+  const viewer =
+    view.board && createViewer(view.board, view.line, { ply, onPly, claim: view.claim });
   const findings = cards(view, viewer);
-  return el("article", {},
-    el("header", {},
-      el("h1", {}, el("span", { class: "status" }, statusWord(verdict.status)), " ",
-        el("bdi", {}, view.names || t("Game {index}", { index: verdict.index }))),
+  return el(
+    "article",
+    {},
+    el(
+      "header",
+      {},
+      el(
+        "h1",
+        {},
+        el("span", { class: "status" }, statusWord(verdict.status)),
+        " ",
+        el("bdi", {}, view.names || t("Game {index}", { index: verdict.index })),
+      ),
       view.headline && el("p", { class: "headline" }, view.headline),
-      view.gist && onPaper(() => [el("p", {}, el("b", {}, view.gist))])),
-    el("div", { class: viewer ? "game with-board" : "game" },
+      view.gist && onPaper(() => [el("p", {}, el("b", {}, view.gist))]),
+    ),
+    el(
+      "div",
+      { class: viewer ? "game with-board" : "game" },
       viewer ? viewer.node : view.no_board && el("p", { class: "no-board" }, view.no_board),
-      el("div", { class: "account" },
+      el(
+        "div",
+        { class: "account" },
         summary(view),
         findings.length > 0 && [el("h2", {}, t("Findings")), findings],
         viewer && onPaper(() => printedGame(view, viewer)),
-        closing(view))));
+        closing(view),
+      ),
+    ),
+  );
 }

@@ -13,7 +13,8 @@ const HEADS_PRINTED_ROWS = ["event", "variant", "file"];
 // A tag such as "????.??.??" says nothing.
 export const known = (text) => (/[^?.\s-]/.test(text ?? "") ? text : "");
 
-// The texts name the winner. At the desk, `in_force` is the number of the ruling that the result follows.
+// The texts name the winner. At the desk, `in_force` is the number of the ruling that the result
+// follows.
 export function resultCell({ result_text: result, recorded_text: recorded, in_force: ruling }) {
   const faint = (text) => el("span", { class: "faint" }, text);
   if (ruling) return [result ?? t("No result"), " ", faint(t("Ruling {id}", { id: ruling }))];
@@ -38,13 +39,29 @@ const COLUMNS = [
 const isOneFile = (rows) => new Set(rows.map((row) => row.file)).size === 1;
 
 // A column that no game fills is left out, and so is that of the file if all come from one.
-const columnsFor = (rows) => COLUMNS.filter(([name, , cell]) => (name === "file" ? !isOneFile(rows) : rows.some(cell)));
+const columnsFor = (rows) =>
+  COLUMNS.filter(([name, , cell]) => (name === "file" ? !isOneFile(rows) : rows.some(cell)));
 
-const cellsOf = (columns, row) => columns.map(([name, heading, cell]) => el("td", { class: name, "data-title": heading }, cell(row) || null));
+const cellsOf = (columns, row) =>
+  columns.map(([name, heading, cell]) =>
+    el("td", { class: name, "data-title": heading }, cell(row) || null),
+  );
 
-const tableOf = (columns, rowNodes) => el("table", { class: "games" },
-  el("thead", {}, el("tr", {}, columns.map(([name, heading]) => el("th", { class: name }, heading)))),
-  el("tbody", {}, rowNodes));
+const tableOf = (columns, rowNodes) =>
+  el(
+    "table",
+    { class: "games" },
+    el(
+      "thead",
+      {},
+      el(
+        "tr",
+        {},
+        columns.map(([name, heading]) => el("th", { class: name }, heading)),
+      ),
+    ),
+    el("tbody", {}, rowNodes),
+  );
 
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
@@ -56,18 +73,32 @@ function rowOf({ verdict, names, results }, position) {
 
 function matching(rows, { search = "", status = "", rule = "", game = "" }) {
   const words = folded(search).split(/[\s,]+/);
-  const hasStatus = (row) => (status === NOT_LEGAL ? row.status !== "legal" : !status || row.status === status);
-  return rows.filter((row) => hasStatus(row) && (!game || row.game === game) && (!rule || row.rules.includes(rule))
-    && words.every((word) => row.words.includes(word)));
+  const hasStatus = (row) =>
+    status === NOT_LEGAL ? row.status !== "legal" : !status || row.status === status;
+  return rows.filter(
+    (row) =>
+      hasStatus(row) &&
+      (!game || row.game === game) &&
+      (!rule || row.rules.includes(rule)) &&
+      words.every((word) => row.words.includes(word)),
+  );
 }
 
 const gameCount = (rows) => plural("{count} game", "{count} games", rows.length);
 
 function totals(rows) {
-  const counts = STATUSES.map((status) => [status, rows.filter((row) => row.status === status).length]);
-  return el("p", { class: "totals" }, counts.filter(([, count]) => count > 0)
-    .map(([status, count]) => el("span", {}, statusWord(status), ` ${count}`)),
-  isOneFile(rows) && el("bdi", { class: "faint" }, known(rows[0].file)));
+  const counts = STATUSES.map((status) => [
+    status,
+    rows.filter((row) => row.status === status).length,
+  ]);
+  return el(
+    "p",
+    { class: "totals" },
+    counts
+      .filter(([, count]) => count > 0)
+      .map(([status, count]) => el("span", {}, statusWord(status), ` ${count}`)),
+    isOneFile(rows) && el("bdi", { class: "faint" }, known(rows[0].file)),
+  );
 }
 
 // `state` has the filters, the first row and the game last opened, all as strings.
@@ -76,7 +107,9 @@ export function gameList(views, { state: given = {}, onState, onOpen }) {
   const columns = columnsFor(rows);
   let state = { ...given };
   const change = (changes) => {
-    state = Object.fromEntries(Object.entries({ ...state, ...changes }).filter(([, value]) => value !== ""));
+    state = Object.fromEntries(
+      Object.entries({ ...state, ...changes }).filter(([, value]) => value !== ""),
+    );
     onState?.(state);
   };
   const showWith = (changes) => {
@@ -84,23 +117,54 @@ export function gameList(views, { state: given = {}, onState, onOpen }) {
     show();
   };
   const filter = (tag, name, attributes, ...children) => {
-    const node = el(tag, { name, ...attributes, oninput: () => showWith({ [name]: node.value }) }, children);
+    const node = el(
+      tag,
+      { name, ...attributes, oninput: () => showWith({ [name]: node.value }) },
+      children,
+    );
     node.value = state[name] ?? "";
     return node;
   };
-  const choice = (name, any, options) => filter("select", name, { "aria-label": any },
-    [["", any], ...options].map(([value, label]) => el("option", { value }, label)));
-  const distinct = (values, nameOf = String) => [...new Set(values)].filter(Boolean).map((value) => [value, nameOf(value)])
-    .sort(([, one], [, other]) => one.localeCompare(other));
+  const choice = (name, any, options) =>
+    filter(
+      "select",
+      name,
+      { "aria-label": any },
+      [["", any], ...options].map(([value, label]) => el("option", { value }, label)),
+    );
+  const distinct = (values, nameOf = String) =>
+    [...new Set(values)]
+      .filter(Boolean)
+      .map((value) => [value, nameOf(value)])
+      .sort(([, one], [, other]) => one.localeCompare(other));
   const searchLabel = t("Player, event or file");
   const filters = [
-    filter("input", "search", { type: "search", placeholder: searchLabel, "aria-label": searchLabel }),
-    choice("status", t("any status"), [[NOT_LEGAL, t("not legal")], ...STATUSES.map((status) => [status, statusName(status)])]),
-    choice("rule", t("any finding"), distinct(rows.flatMap((row) => row.rules), ruleName)),
+    filter("input", "search", {
+      type: "search",
+      placeholder: searchLabel,
+      "aria-label": searchLabel,
+    }),
+    choice("status", t("any status"), [
+      [NOT_LEGAL, t("not legal")],
+      ...STATUSES.map((status) => [status, statusName(status)]),
+    ]),
+    choice(
+      "rule",
+      t("any finding"),
+      distinct(
+        rows.flatMap((row) => row.rules),
+        ruleName,
+      ),
+    ),
     choice("game", t("any game"), distinct(rows.map((row) => row.game))),
   ];
   const first = () => Math.max(0, Number(state.from) || 0);
-  const turnPage = (by) => el("button", { type: "button", onclick: () => showWith({ from: `${first() + by}` }) }, by < 0 ? t("Previous") : t("Next"));
+  const turnPage = (by) =>
+    el(
+      "button",
+      { type: "button", onclick: () => showWith({ from: `${first() + by}` }) },
+      by < 0 ? t("Previous") : t("Next"),
+    );
   const [earlier, later] = [turnPage(-PAGE), turnPage(PAGE)];
   const count = el("span", { class: "faint count", role: "status" });
   const table = el("div");
@@ -128,26 +192,41 @@ export function gameList(views, { state: given = {}, onState, onOpen }) {
     node?.setAttribute("tabindex", 0);
   }
 
-  const rowNode = (row, found) => el("tr", {
-    tabindex: -1,
-    "data-position": row.position,
-    "aria-current": `${row.position}` === state.opened ? "true" : null,
-    onclick: () => open(row),
-    onfocus: (event) => stopAt(event.target),
-    onkeydown: (event) => onRowKey(event, row, found),
-  }, cellsOf(columns, row));
+  const rowNode = (row, found) =>
+    el(
+      "tr",
+      {
+        tabindex: -1,
+        "data-position": row.position,
+        "aria-current": `${row.position}` === state.opened ? "true" : null,
+        onclick: () => open(row),
+        onfocus: (event) => stopAt(event.target),
+        onkeydown: (event) => onRowKey(event, row, found),
+      },
+      cellsOf(columns, row),
+    );
 
-  // Paper has no pages to turn and no filters to see, so it lists every match and names the filters.
+  // Paper has no pages to turn and no filters to see, so it lists every match and names the
+  // filters.
   function printed(found) {
-    const chosen = filters.filter((node) => node.value.trim() !== "").map((node) => node.selectedOptions?.[0].text ?? `“${node.value.trim()}”`);
-    const listed = t("Listed here: {count} ({filters}).", { count: gameCount(found), filters: chosen.join(", ") });
+    const chosen = filters
+      .filter((node) => node.value.trim() !== "")
+      .map((node) => node.selectedOptions?.[0].text ?? `“${node.value.trim()}”`);
+    const listed = t("Listed here: {count} ({filters}).", {
+      count: gameCount(found),
+      filters: chosen.join(", "),
+    });
     const others = columns.filter(([name]) => !HEADS_PRINTED_ROWS.includes(name));
     const heads = columns.filter((column) => !others.includes(column));
-    const titles = found.map((row) => heads.map(([, , cell]) => cell(row))
-      .filter(Boolean).join(" · "));
+    const titles = found.map((row) =>
+      heads
+        .map(([, , cell]) => cell(row))
+        .filter(Boolean)
+        .join(" · "),
+    );
     const nodes = found.map((row, at) => [
-      titles[at] !== (titles[at - 1] ?? "")
-        && el("tr", { class: "source" }, el("th", { colspan: others.length }, titles[at] || "?")),
+      titles[at] !== (titles[at - 1] ?? "") &&
+        el("tr", { class: "source" }, el("th", { colspan: others.length }, titles[at] || "?")),
       el("tr", {}, cellsOf(others, row)),
     ]);
     return [chosen.length > 0 && el("p", {}, listed), tableOf(others, nodes)].filter(Boolean);
@@ -160,18 +239,37 @@ export function gameList(views, { state: given = {}, onState, onOpen }) {
     earlier.disabled = from === 0;
     later.disabled = from + PAGE >= found.length;
     for (const button of [earlier, later]) button.hidden = rows.length <= PAGE;
-    count.textContent = found.length > 0
-      ? t("{first}–{last} of {count}", { first: from + 1, last: from + page.length, count: found.length })
-      : t("No game matches.");
-    refill(table, el("div", { class: "screen" }, tableOf(columns, page.map((row) => rowNode(row, found)))), onPaper(() => printed(found)));
+    count.textContent =
+      found.length > 0
+        ? t("{first}–{last} of {count}", {
+            first: from + 1,
+            last: from + page.length,
+            count: found.length,
+          })
+        : t("No game matches.");
+    refill(
+      table,
+      el(
+        "div",
+        { class: "screen" },
+        tableOf(
+          columns,
+          page.map((row) => rowNode(row, found)),
+        ),
+      ),
+      onPaper(() => printed(found)),
+    );
     stopAt(table.querySelector("[aria-current]") ?? table.querySelector("tbody tr"));
   }
 
   show();
   requestAnimationFrame(() => table.querySelector("[aria-current]")?.focus());
-  return el("div", { class: "game-list" },
+  return el(
+    "div",
+    { class: "game-list" },
     el("h1", {}, gameCount(rows)),
     totals(rows),
     el("div", { class: "bar" }, filters, earlier, later, count),
-    table);
+    table,
+  );
 }

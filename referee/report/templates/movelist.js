@@ -4,20 +4,28 @@ import { el } from "./dom.js";
 import { swatch } from "./players.js";
 import { ruleName, t } from "./words.js";
 
-export const commentNodes = (texts = []) => texts.map((text) => el("bdi", { class: "comment" }, text));
+export const commentNodes = (texts = []) =>
+  texts.map((text) => el("bdi", { class: "comment" }, text));
 
 const moveText = (entry) => [
   entry.move + (entry.marks ?? ""),
   entry.foul && el("span", { class: "sign", title: ruleName(entry.foul) }, "✗"),
-  entry.is_conflicting && el("span", { class: "sign", title: t("This is one of the moves that contradict each other.") }, "≠"),
+  entry.is_conflicting &&
+    el(
+      "span",
+      { class: "sign", title: t("This is one of the moves that contradict each other.") },
+      "≠",
+    ),
 ];
 
 // Each written move of a line, with its step. Those that were not replayed have none.
 const boxesOf = (line) => [
-  ...line.steps.filter((step) => step.frame.move !== undefined).flatMap((step) => [
-    ...(step.frame.skipped ?? []).map((entry) => ({ entry })),
-    { entry: step.frame, step },
-  ]),
+  ...line.steps
+    .filter((step) => step.frame.move !== undefined)
+    .flatMap((step) => [
+      ...(step.frame.skipped ?? []).map((entry) => ({ entry })),
+      { entry: step.frame, step },
+    ]),
   ...(line.unplayed ?? []).map((entry) => ({ entry })),
 ];
 
@@ -30,19 +38,37 @@ export function createMoveList(board, main, onStep) {
   const buttons = new Map();
 
   function moveNode(entry, step, ...before) {
-    const classes = ["move", entry.foul && "foul", entry.is_conflicting && "conflicting", !step && "unplayed"];
+    const classes = [
+      "move",
+      entry.foul && "foul",
+      entry.is_conflicting && "conflicting",
+      !step && "unplayed",
+    ];
     const attributes = { class: classes.filter(Boolean).join(" ") };
-    const words = [before, moveText(entry), entry.clock && el("small", { class: "clock" }, entry.clock)];
+    const words = [
+      before,
+      moveText(entry),
+      entry.clock && el("small", { class: "clock" }, entry.clock),
+    ];
     const title = !step && t("Not replayed.");
     if (!step || !onStep) return el("span", { ...attributes, title }, words);
-    buttons.set(step, el("button", { ...attributes, type: "button", tabindex: -1, onclick: () => onStep(step) }, words));
+    buttons.set(
+      step,
+      el(
+        "button",
+        { ...attributes, type: "button", tabindex: -1, onclick: () => onStep(step) },
+        words,
+      ),
+    );
     return buttons.get(step);
   }
 
   function asides(entry, step) {
     const unplayed = (entry.variations ?? []).map((line) => ({ ...line, steps: [] }));
-    const variations = (step?.variations ?? unplayed).flatMap((line) =>
-      [el("span", { class: "variation" }, running(line)), ...commentNodes(line.after)]);
+    const variations = (step?.variations ?? unplayed).flatMap((line) => [
+      el("span", { class: "variation" }, running(line)),
+      ...commentNodes(line.after),
+    ]);
     return [...commentNodes(entry.comments), ...variations];
   }
 
@@ -71,8 +97,14 @@ export function createMoveList(board, main, onStep) {
     for (const { entry, step } of boxesOf(line)) {
       addAsides(commentNodes(entry.leading));
       if (!sharesRow(before, entry)) {
-        nodes.push(el("div", { class: "row" }, el("span", { class: "number" }, `${entry.number}.`),
-          entry.column ? el("span", { class: "move unplayed" }, "…") : null));
+        nodes.push(
+          el(
+            "div",
+            { class: "row" },
+            el("span", { class: "number" }, `${entry.number}.`),
+            entry.column ? el("span", { class: "move unplayed" }, "…") : null,
+          ),
+        );
       }
       const mover = onStep && !board.columns && board.players[entry.mover];
       nodes.at(-1).append(moveNode(entry, step, mover ? swatch(mover) : null));
@@ -83,10 +115,30 @@ export function createMoveList(board, main, onStep) {
   }
 
   // The turns of a move list have spaces in them, so each needs a line of its own.
-  if (!onStep) return { node: board.columns ? el("p", { class: "record" }, running(main)) : el("div", { class: "record turns" }, rows(main)) };
-  const heading = board.columns && el("div", { class: "row heading" }, el("span"), board.columns.map((side) => el("span", {}, side)));
-  const node = el("div", { class: board.columns ? "moves paired" : "moves", role: "group", "aria-label": t("The moves") },
-    heading, rows(main));
+  if (!onStep)
+    return {
+      node: board.columns
+        ? el("p", { class: "record" }, running(main))
+        : el("div", { class: "record turns" }, rows(main)),
+    };
+  const heading =
+    board.columns &&
+    el(
+      "div",
+      { class: "row heading" },
+      el("span"),
+      board.columns.map((side) => el("span", {}, side)),
+    );
+  const node = el(
+    "div",
+    {
+      class: board.columns ? "moves paired" : "moves",
+      role: "group",
+      "aria-label": t("The moves"),
+    },
+    heading,
+    rows(main),
+  );
   let current = null;
 
   function show(step) {

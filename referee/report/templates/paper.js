@@ -11,7 +11,8 @@ import { t } from "./words.js";
 const builders = new WeakMap();
 
 function buildAll() {
-  for (const node of document.querySelectorAll(".paper:empty")) node.append(...builders.get(node)());
+  for (const node of document.querySelectorAll(".paper:empty"))
+    node.append(...builders.get(node)());
 }
 window.addEventListener("beforeprint", buildAll);
 matchMedia("print").addEventListener("change", buildAll);
@@ -24,12 +25,25 @@ export function onPaper(build) {
 
 export function figureOf(board, step) {
   const [position, arrows] = [positionAt(step), arrowsAt(step)];
-  const [picture, players, legend] = [createBoard(board), createPlayers(board), createLegend(board)];
+  const [picture, players, legend] = [
+    createBoard(board),
+    createPlayers(board),
+    createLegend(board),
+  ];
   picture.show(position, { arrows });
   players.show(position);
   legend.show(position, arrows);
-  return el("figure", {}, picture.node, el("figcaption", {}, players.node, el("p", {}, captionAt(step)), legend.node));
+  return el(
+    "figure",
+    {},
+    picture.node,
+    el("figcaption", {}, players.node, el("p", {}, captionAt(step)), legend.node),
+  );
 }
 
 export const signatures = () =>
-  el("div", { class: "signatures" }, [t("Arbiter"), t("Date"), t("Signature")].map((label) => el("div", {}, label)));
+  el(
+    "div",
+    { class: "signatures" },
+    [t("Arbiter"), t("Date"), t("Signature")].map((label) => el("div", {}, label)),
+  );

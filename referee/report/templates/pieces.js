@@ -17,16 +17,20 @@ function lettering(text, radius, ink) {
 
 function badgeOf(text) {
   const width = 14 + 17 * [...text].length;
-  return svg("g", { class: "badge", transform: `translate(${46 - width / 2} 29)` },
+  return svg(
+    "g",
+    { class: "badge", transform: `translate(${46 - width / 2} 29)` },
     svg("rect", { x: -width / 2, y: -16, width, height: 32, rx: 9 }),
-    svg("text", { class: "symbol" }, text));
+    svg("text", { class: "symbol" }, text),
+  );
 }
 
 export function disc({ fill, ink, letter }, radius, text = "", figure = "") {
   const symbol = text || letter;
   return [
     svg("circle", { class: "piece", r: radius, fill }),
-    figure !== "" && svg("path", { class: figure, d: FIGURES[figure], fill: ink, "fill-rule": "evenodd" }),
+    figure !== "" &&
+      svg("path", { class: figure, d: FIGURES[figure], fill: ink, "fill-rule": "evenodd" }),
     symbol !== "" && lettering(symbol, radius, ink),
   ];
 }
@@ -35,18 +39,28 @@ export function disc({ fill, ink, letter }, radius, text = "", figure = "") {
 export function drawPieces(board, centres, pieces) {
   const bySquare = new Map();
   for (const piece of pieces) bySquare.set(piece[0], [...(bySquare.get(piece[0]) ?? []), piece]);
-  return [...bySquare].filter(([key]) => centres.has(key)).flatMap(([key, sharing]) =>
-    sharing.sort((one, other) => one[1] - other[1]).map(([, owner, figure, text, badge], place) => {
-      const isAlone = sharing.length === 1;
-      const spread = isAlone ? 0 : 23;
-      const angle = Math.PI * (0.75 + (2 * place) / sharing.length);
-      const [x, y] = centres.get(key);
-      const transform = `translate(${x + 3 + spread * Math.cos(angle)} ${y + 5 + spread * Math.sin(angle)})`;
-      const radius = isAlone ? RADIUS : sharing.length > 4 ? 16 : 22;
-      const player = board.players[owner] ?? NOBODY;
-      // A piece always says whose it is, for those who see no colours.
-      const aside = badge || (text && player.letter);
-      return svg("g", { "data-square": key, "data-owner": owner, transform },
-        disc(player, radius, text, figure), aside ? badgeOf(aside) : null);
-    }));
+  return [...bySquare]
+    .filter(([key]) => centres.has(key))
+    .flatMap(([key, sharing]) =>
+      sharing
+        .sort((one, other) => one[1] - other[1])
+        .map(([, owner, figure, text, badge], place) => {
+          const isAlone = sharing.length === 1;
+          const spread = isAlone ? 0 : 23;
+          const angle = Math.PI * (0.75 + (2 * place) / sharing.length);
+          const [x, y] = centres.get(key);
+          const [across, down] = [spread * Math.cos(angle), spread * Math.sin(angle)];
+          const transform = `translate(${x + 3 + across} ${y + 5 + down})`;
+          const radius = isAlone ? RADIUS : sharing.length > 4 ? 16 : 22;
+          const player = board.players[owner] ?? NOBODY;
+          // A piece always says whose it is, for those who see no colours.
+          const aside = badge || (text && player.letter);
+          return svg(
+            "g",
+            { "data-square": key, "data-owner": owner, transform },
+            disc(player, radius, text, figure),
+            aside ? badgeOf(aside) : null,
+          );
+        }),
+    );
 }

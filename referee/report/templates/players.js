@@ -5,15 +5,24 @@ import { disc } from "./pieces.js";
 import { t } from "./words.js";
 
 export const swatch = (player) =>
-  svg("svg", { class: "swatch", viewBox: "-40 -40 80 80", "aria-hidden": "true" }, disc(player, 36));
+  svg(
+    "svg",
+    { class: "swatch", viewBox: "-40 -40 80 80", "aria-hidden": "true" },
+    disc(player, 36),
+  );
 
 export function createPlayers(board) {
   const rows = board.players.map((player) => {
     const clock = el("span", { class: "clock" });
-    const node = el("li", {}, swatch(player),
+    const node = el(
+      "li",
+      {},
+      swatch(player),
       el("bdi", { class: "name" }, player.name),
       player.side && el("span", { class: "faint" }, player.side),
-      clock, el("span", { class: "to-move" }, t("to move")));
+      clock,
+      el("span", { class: "to-move" }, t("to move")),
+    );
     return { node, clock };
   });
 
@@ -24,5 +33,12 @@ export function createPlayers(board) {
     });
   }
   const classes = board.has_clocks ? "players timed" : "players";
-  return { node: el("ul", { class: classes }, rows.map((row) => row.node)), show };
+  return {
+    node: el(
+      "ul",
+      { class: classes },
+      rows.map((row) => row.node),
+    ),
+    show,
+  };
 }

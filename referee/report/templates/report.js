@@ -5,7 +5,9 @@ import { gameSection } from "./game.js";
 import { gameList } from "./list.js";
 import { t } from "./words.js";
 
-const views = [...document.querySelectorAll("script.game")].map((node) => JSON.parse(node.textContent));
+const views = [...document.querySelectorAll("script.game")].map((node) =>
+  JSON.parse(node.textContent),
+);
 const report = document.getElementById("report");
 const addressOf = (state) => `#${new URLSearchParams(state)}`;
 let listScroll = 0;
@@ -34,7 +36,14 @@ function showAddress() {
   const { show, ...state } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   const view = views[Number(show) - 1];
   if (view) {
-    showGame(view, el("nav", { class: "bar" }, el("button", { type: "button", onclick: () => go(state) }, t("All games"))));
+    showGame(
+      view,
+      el(
+        "nav",
+        { class: "bar" },
+        el("button", { type: "button", onclick: () => go(state) }, t("All games")),
+      ),
+    );
     scrollTo(0, 0);
   } else {
     showList(state);

@@ -16,7 +16,8 @@ function linked(line, parent) {
 
 export const lineOf = (line) => linked(line, null);
 
-export const allSteps = (line) => line.steps.flatMap((step) => [step, ...step.variations.flatMap(allSteps)]);
+export const allSteps = (line) =>
+  line.steps.flatMap((step) => [step, ...step.variations.flatMap(allSteps)]);
 
 export function positionAt(step) {
   const frames = [];
@@ -32,7 +33,8 @@ export function positionAt(step) {
 
 const inRole = (role, routes = []) => routes.map((route) => ({ route, role }));
 
-// At a claim, the move that was announced takes the place of the game's next one, unless that is a foul.
+// At a claim, the move that was announced takes the place of the game's next one, unless that is a
+// foul.
 export const arrowsAt = ({ frame, claim }) => [
   ...inRole("allowed", frame.allowed),
   ...inRole("announced", claim?.routes),
@@ -40,7 +42,10 @@ export const arrowsAt = ({ frame, claim }) => [
 ];
 
 // The steps that start in the same position: that of the game, then its variations.
-const branchesOf = (step) => [step, ...step.variations.flatMap(({ steps }) => steps.slice(0, 1).flatMap(branchesOf))];
+const branchesOf = (step) => [
+  step,
+  ...step.variations.flatMap(({ steps }) => steps.slice(0, 1).flatMap(branchesOf)),
+];
 
 export function nextVariation(step) {
   let root = step;
@@ -57,10 +62,18 @@ export function momentOf(step) {
 
 function sentenceAt(step) {
   const { place, move, foul, is_doubtful: isDoubtful } = step.frame;
-  if (step.claim && !foul) return move !== undefined && t("The game went on with {move}.", { move });
-  if (move === undefined) return step.index > 0 && t("The last position, {moment}.", { moment: momentOf(step) });
-  if (isDoubtful) return t("Before {place}: {move}, which cannot be ruled on ({rule}).", { place, move, rule: ruleName(foul) });
-  if (foul) return t("Before {place}: {move}, which breaks {rule}.", { place, move, rule: ruleName(foul) });
+  if (step.claim && !foul)
+    return move !== undefined && t("The game went on with {move}.", { move });
+  if (move === undefined)
+    return step.index > 0 && t("The last position, {moment}.", { moment: momentOf(step) });
+  if (isDoubtful)
+    return t("Before {place}: {move}, which cannot be ruled on ({rule}).", {
+      place,
+      move,
+      rule: ruleName(foul),
+    });
+  if (foul)
+    return t("Before {place}: {move}, which breaks {rule}.", { place, move, rule: ruleName(foul) });
   return t("Before {place}: {move}.", { place, move });
 }
 
@@ -71,6 +84,10 @@ export function captionAt(step) {
     step.claim && t("The position of the claim, {moment}.", { moment: momentOf(step) }),
     step.claim?.move && t("The arrow is the move announced, {move}.", { move: step.claim.move }),
     sentenceAt(step),
-    step.frame.is_conflicting && !step.frame.foul && t("This is one of the moves that contradict each other."),
-  ].filter(Boolean).join(" ");
+    step.frame.is_conflicting &&
+      !step.frame.foul &&
+      t("This is one of the moves that contradict each other."),
+  ]
+    .filter(Boolean)
+    .join(" ");
 }

@@ -11,14 +11,19 @@ const language = catalogue.language ?? "en";
 const messages = new Map(Object.entries(catalogue.messages ?? {}));
 
 const filled = (template, values) =>
-  template.replace(/\{(\w+)\}/g, (place, name) => (Object.hasOwn(values, name) ? values[name] : place));
+  template.replace(/\{(\w+)\}/g, (place, name) =>
+    Object.hasOwn(values, name) ? values[name] : place,
+  );
 
 export const t = (template, values = {}) => filled(messages.get(template) ?? template, values);
 
 export function plural(one, many, count, values = {}) {
   const forms = messages.get(one);
   const translated = forms?.[new Intl.PluralRules(language).select(count)] ?? forms?.other;
-  return filled(translated ?? (count === 1 ? one : many), { count: count.toLocaleString(language), ...values });
+  return filled(translated ?? (count === 1 ? one : many), {
+    count: count.toLocaleString(language),
+    ...values,
+  });
 }
 
 const STATUS_NAMES = new Map([
@@ -37,7 +42,9 @@ const STATUS_NAMES = new Map([
 
 export const statusName = (status) => STATUS_NAMES.get(status) ?? status;
 
-const RULE_NAMES = new Map(Object.entries(JSON.parse(document.getElementById("rule-names").textContent)));
+const RULE_NAMES = new Map(
+  Object.entries(JSON.parse(document.getElementById("rule-names").textContent)),
+);
 
 export const ruleName = (rule) => RULE_NAMES.get(rule) ?? rule.replaceAll("-", " ");
 

@@ -7,7 +7,13 @@ import { field, input, select } from "./parts.js";
 
 const NAME_STORE = "referee-arbiter";
 
-const tick = (name, label, isOn) => el("label", { class: "tick" }, el("input", { type: "checkbox", name, checked: isOn ? "" : null }), label);
+const tick = (name, label, isOn) =>
+  el(
+    "label",
+    { class: "tick" },
+    el("input", { type: "checkbox", name, checked: isOn ? "" : null }),
+    label,
+  );
 
 // A name starts as the one last typed in this browser, never as that of another arbiter's ruling.
 export function nameField(label, name, attributes = {}) {
@@ -17,26 +23,51 @@ export function nameField(label, name, attributes = {}) {
 
 function claimPanel(asked, { players }, onShow) {
   const announced = field(t("Announced move"), input("move", asked.move));
-  const kind = select("claim", [["draw", t("a draw")], ["time", t("a win on time")]], asked.claim);
+  const kind = select(
+    "claim",
+    [
+      ["draw", t("a draw")],
+      ["time", t("a win on time")],
+    ],
+    asked.claim,
+  );
   const claimant = select("by", [["", t("not stated")], ...players], asked.by);
-  const adapt = () => { announced.hidden = kind.value !== "draw"; };
+  const adapt = () => {
+    announced.hidden = kind.value !== "draw";
+  };
   kind.addEventListener("change", adapt);
   adapt();
   return {
     controls: [
       onShow.node,
-      el("div", { class: "fields" }, field(t("Claim"), kind), field(t("Claimed by"), claimant), announced),
+      el(
+        "div",
+        { class: "fields" },
+        field(t("Claim"), kind),
+        field(t("Claimed by"), claimant),
+        announced,
+      ),
     ],
     action: t("Rule on the claim"),
     fields(values) {
-      if (onShow.plies === null) throw new Error(t("The board shows a variation. Go to the position of the game itself."));
-      return { claim: values.claim, ply: onShow.plies, by: values.by || null, move: values.claim === "draw" ? values.move : null };
+      if (onShow.plies === null)
+        throw new Error(t("The board shows a variation. Go to the position of the game itself."));
+      return {
+        claim: values.claim,
+        ply: onShow.plies,
+        by: values.by || null,
+        move: values.claim === "draw" ? values.move : null,
+      };
     },
   };
 }
 
 function choicePanel(asked) {
-  const choices = [["", t("not stated")], ["stands", t("the move stands")], ["corrected", t("the move is corrected")]];
+  const choices = [
+    ["", t("not stated")],
+    ["stands", t("the move stands")],
+    ["corrected", t("the move is corrected")],
+  ];
   return {
     controls: [
       field(t("The opponent's choice"), select("choice", choices, asked.choice)),
@@ -52,9 +83,17 @@ function decisionPanel(asked, { results }) {
   const reasonField = field(t("Reason"), reason);
   // The command takes other spellings of a result than those that are offered here.
   const isOffered = !asked.result || results.some(([token]) => token === asked.result);
-  const choices = [["", t("as referee rules")], ...results, ...(isOffered ? [] : [[asked.result, asked.result]])];
+  const choices = [
+    ["", t("as referee rules")],
+    ...results,
+    ...(isOffered ? [] : [[asked.result, asked.result]]),
+  ];
   const result = select("result", choices, asked.result);
-  const warning = el("p", { class: "remark" }, t("This withdraws the arbiter's decisions on the game."));
+  const warning = el(
+    "p",
+    { class: "remark" },
+    t("This withdraws the arbiter's decisions on the game."),
+  );
   const adapt = () => {
     warning.hidden = result.value !== "" || !asked.result;
     reason.required = result.value !== "";
@@ -65,7 +104,10 @@ function decisionPanel(asked, { results }) {
   return {
     controls: [field(t("Result"), result), reasonField, warning],
     action: t("Log the ruling"),
-    fields: (values) => (values.result ? { result: values.result, reason: values.reason } : { as_referee_rules: Boolean(asked.result) }),
+    fields: (values) =>
+      values.result
+        ? { result: values.result, reason: values.reason }
+        : { as_referee_rules: Boolean(asked.result) },
   };
 }
 

@@ -17,17 +17,32 @@ import { tournamentScreen } from "./tournament.js";
 const YEAR_SECONDS = 365 * 24 * 3600;
 
 function switchLanguage(event) {
-  document.cookie = `${offer.cookie}=${event.target.value}; max-age=${YEAR_SECONDS}; samesite=strict`;
+  const language = event.target.value;
+  document.cookie = `${offer.cookie}=${language}; max-age=${YEAR_SECONDS}; samesite=strict`;
   location.reload();
 }
 
-document.body.append(el("header", { class: "top screen" },
-  el("b", {}, "Referee"),
-  el("nav", { class: "tabs" },
-    link(t("Transcript"), ""), link(t("Board"), "board"), link(t("Two sheets"), "compare"),
-    link(t("Tournament"), "tournament"), link(t("Log"), "log")),
-  el("a", { class: "faint api", href: "/openapi.json" }, "API"),
-  select("lang", Object.entries(offer.languages), document.documentElement.lang, { "aria-label": t("Language"), onchange: switchLanguage })));
+document.body.append(
+  el(
+    "header",
+    { class: "top screen" },
+    el("b", {}, "Referee"),
+    el(
+      "nav",
+      { class: "tabs" },
+      link(t("Transcript"), ""),
+      link(t("Board"), "board"),
+      link(t("Two sheets"), "compare"),
+      link(t("Tournament"), "tournament"),
+      link(t("Log"), "log"),
+    ),
+    el("a", { class: "faint api", href: "/openapi.json" }, "API"),
+    select("lang", Object.entries(offer.languages), document.documentElement.lang, {
+      "aria-label": t("Language"),
+      onchange: switchLanguage,
+    }),
+  ),
+);
 
 const openAsTheyAre = (files) => openFiles(files, {});
 takeDrops(document, (files) => (screenOnShow().onFiles ?? openAsTheyAre)(files));

@@ -1,4 +1,5 @@
-// The Board tab: a score sheet that is edited by clicks and by typing. This puts its parts together.
+// The Board tab: a score sheet that is edited by clicks and by typing. This puts its parts
+// together.
 
 import { download, el, refill } from "../../report/templates/dom.js";
 import { t } from "../../report/templates/words.js";
@@ -20,11 +21,14 @@ import { openSheet } from "./sheet_model.js";
 function promptFor({ moves, picked, inserts }, { place }) {
   if (picked === null) return t("Click or type {place}", { place });
   const move = moves[picked];
-  return inserts ? t("Insert before {move}, as {place}", { place, move }) : t("Replace {move} at {place}", { place, move });
+  return inserts
+    ? t("Insert before {move}, as {place}", { place, move })
+    : t("Replace {move} at {place}", { place, move });
 }
 
 // A legal move that was pressed still counts if only the names have changed since.
-const isSameChoice = (one, other) => one.index === other.index && one.legal_moves.length === other.legal_moves.length;
+const isSameChoice = (one, other) =>
+  one.index === other.index && one.legal_moves.length === other.legal_moves.length;
 
 export async function entryScreen(fields) {
   if (fields.game && !gameOf(fields)) throw new Error(t("There is no such page."));
@@ -33,10 +37,22 @@ export async function entryScreen(fields) {
   const sheet = () => model.state.sheet;
   const node = el("div", { class: "entry", tabindex: -1, onkeydown: onKey });
   const notes = el("div", { class: "notes", role: "status" });
-  const note = (...texts) => refill(notes, texts.filter(Boolean).map((text) => el("p", {}, text)));
+  const note = (...texts) =>
+    refill(
+      notes,
+      texts.filter(Boolean).map((text) => el("p", {}, text)),
+    );
   const inTurn = takeTurns(node, (message) => refill(notes, el("p", { class: "error" }, message)));
-  const queued = (work) => (...given) => inTurn(() => work(...given));
-  const editor = createEditor(model, { show, note, showHead: () => head.show(sheet().head), showProblem });
+  const queued =
+    (work) =>
+    (...given) =>
+      inTurn(() => work(...given));
+  const editor = createEditor(model, {
+    show,
+    note,
+    showHead: () => head.show(sheet().head),
+    showProblem,
+  });
 
   const action = (label, work, attributes) => button(label, () => inTurn(work), attributes);
   const buttons = {
@@ -44,19 +60,35 @@ export async function entryScreen(fields) {
     redo: action(t("Redo"), editor.redo, { "aria-keyshortcuts": "Control+Y", "data-repeats": "" }),
     insert: action(t("Insert before"), editor.toggleInserting, { "aria-keyshortcuts": "Insert" }),
     remove: action(t("Remove"), editor.remove, { "aria-keyshortcuts": "Delete" }),
-    illegible: action("?", () => editor.write("?"), { "aria-label": t("Illegible move"), title: t("Illegible move") }),
+    illegible: action("?", () => editor.write("?"), {
+      "aria-label": t("Illegible move"),
+      title: t("Illegible move"),
+    }),
     setUp: action(t("Set up a position"), setUp),
     startAnew: action(t("New game"), editor.startAnew),
   };
   const head = createHeadForm({ onField: setField, onPlayers }, [buttons.setUp, buttons.startAnew]);
   const typing = createTyping(model, { onText: (text) => board.filter(text), onPlay: play });
   const board = createEntryBoard({
-    onSquare: queued(clicked), onChoice: queued(chosen), checkTries: editor.checkTries,
+    onSquare: queued(clicked),
+    onChoice: queued(chosen),
+    checkTries: editor.checkTries,
   });
-  const moves = createSheetMoves({ onPick: queued(editor.pick), onStep: queued(editor.step), onResult: (value) => setField("tag.Result", value) });
-  const verdict = createVerdict({ onPick: queued(editor.pick), onSearch: queued(search), onRepair: queued(repair) });
-  const tools = createDiagramTools({ onChange: queued((parts) => editor.setStart(tools.changed(parts))),
-    onUsual: queued(editor.usualStart), onDone: queued(cancel) });
+  const moves = createSheetMoves({
+    onPick: queued(editor.pick),
+    onStep: queued(editor.step),
+    onResult: (value) => setField("tag.Result", value),
+  });
+  const verdict = createVerdict({
+    onPick: queued(editor.pick),
+    onSearch: queued(search),
+    onRepair: queued(repair),
+  });
+  const tools = createDiagramTools({
+    onChange: queued((parts) => editor.setStart(tools.changed(parts))),
+    onUsual: queued(editor.usualStart),
+    onDone: queued(cancel),
+  });
   const prompt = el("span", {}, t("Enter a game"));
   const halfMove = el("p", { class: "half-move screen", role: "status" });
   let headEdits = 0;
@@ -78,10 +110,12 @@ export async function entryScreen(fields) {
 
   // If the renaming fails, the form goes back to the names that the sheet has.
   function onPlayers(names) {
-    inHead(() => editor.setPlayers(names).catch((error) => {
-      head.show(sheet().head);
-      throw error;
-    }));
+    inHead(() =>
+      editor.setPlayers(names).catch((error) => {
+        head.show(sheet().head);
+        throw error;
+      }),
+    );
   }
 
   // With nothing typed, Play stops a half-clicked move where it is.
@@ -94,11 +128,16 @@ export async function entryScreen(fields) {
   // A half-clicked move belongs to the board alone. It is no text, so it is never kept or ruled on.
   function showHalfMove() {
     const move = board.halfMove();
-    refill(halfMove, move && [
-      el("b", {}, `${move}…`), " ",
-      t("Click the next square. To stop here, click this one again or press Play."), " ",
-      action(t("Cancel"), editor.dropClicks, { class: "link" }),
-    ]);
+    refill(
+      halfMove,
+      move && [
+        el("b", {}, `${move}…`),
+        " ",
+        t("Click the next square. To stop here, click this one again or press Play."),
+        " ",
+        action(t("Cancel"), editor.dropClicks, { class: "link" }),
+      ],
+    );
   }
 
   async function clicked(key, owner) {
@@ -106,13 +145,20 @@ export async function entryScreen(fields) {
     if (!view) return undefined;
     if (tools.isOpen()) return editor.setStart(tools.clicked(key));
     if (!view.is_followed) {
-      return note(t(
-        "The board cannot follow the sheet this far. Type the move, or pick an earlier one to change."));
+      return note(
+        t(
+          "The board cannot follow the sheet this far. Type the move, or pick an earlier one to change.",
+        ),
+      );
     }
     const { move, needsThrow } = await board.click(key, owner);
     showHalfMove();
-    note(needsThrow && t(
-      "No legal move goes there. To rule on it, choose the throw first, or type the move as it was written."));
+    note(
+      needsThrow &&
+        t(
+          "No legal move goes there. To rule on it, choose the throw first, or type the move as it was written.",
+        ),
+    );
     return move && editor.write(move);
   }
 
@@ -159,10 +205,13 @@ export async function entryScreen(fields) {
 
   function onKey(event) {
     const key = event.key.toLowerCase();
-    const isWriting = event.target.matches("input, textarea") && (event.target !== typing.box || typing.box.value !== "");
+    const isWriting =
+      event.target.matches("input, textarea") &&
+      (event.target !== typing.box || typing.box.value !== "");
     const isCommand = (event.ctrlKey || event.metaKey) && !event.altKey;
     const isInList = moves.list.contains(event.target);
-    if (isCommand && !isWriting && (key === "z" || key === "y")) inTurn(key === "y" || event.shiftKey ? editor.redo : editor.undo);
+    if (isCommand && !isWriting && (key === "z" || key === "y"))
+      inTurn(key === "y" || event.shiftKey ? editor.redo : editor.undo);
     else if (key === "escape") inTurn(cancel);
     else if (isInList && (key === "delete" || key === "backspace")) inTurn(editor.remove);
     else if (isInList && key === "insert") inTurn(editor.toggleInserting);
@@ -212,22 +261,55 @@ export async function entryScreen(fields) {
     prompt.textContent = promptFor(sheet(), view);
     typing.box.placeholder = view.legal_moves[0] ?? "";
     // The control that was used may be gone.
-    if (hadFocus && focused.getClientRects().length === 0) (tools.isOpen() ? node : moves.list).focus({ preventScroll: true });
+    if (hadFocus && focused.getClientRects().length === 0)
+      (tools.isOpen() ? node : moves.list).focus({ preventScroll: true });
   }
 
-  const atBoard = el("div", { class: "at-board" }, board.node,
-    el("div", { class: "at-sheet" }, tools.node, board.dice,
-      el("div", { class: "writing screen" }, el("label", { class: "field" }, prompt, typing.box), button(t("Play"), play), buttons.illegible),
+  const atBoard = el(
+    "div",
+    { class: "at-board" },
+    board.node,
+    el(
+      "div",
+      { class: "at-sheet" },
+      tools.node,
+      board.dice,
+      el(
+        "div",
+        { class: "writing screen" },
+        el("label", { class: "field" }, prompt, typing.box),
+        button(t("Play"), play),
+        buttons.illegible,
+      ),
       halfMove,
-      el("div", { class: "group edits screen" }, buttons.undo, buttons.redo, buttons.insert, buttons.remove),
-      verdict.line, moves.list, notes, board.choices,
-      el("div", { class: "fields closing" }, moves.result,
+      el(
+        "div",
+        { class: "group edits screen" },
+        buttons.undo,
+        buttons.redo,
+        buttons.insert,
+        buttons.remove,
+      ),
+      verdict.line,
+      moves.list,
+      notes,
+      board.choices,
+      el(
+        "div",
+        { class: "fields closing" },
+        moves.result,
         button(t("Rule on this game"), () => withFile(rule), { class: "primary screen" }),
-        button(t("Download transcript"), () => withFile(download), { class: "screen" })),
-      verdict.details));
+        button(t("Download transcript"), () => withFile(download), { class: "screen" }),
+      ),
+      verdict.details,
+    ),
+  );
   watchPresses(atBoard);
   ignoreDoubleClicks(atBoard);
   head.show(sheet().head);
   inTurn(editor.refresh);
-  return { title: t("Enter a game"), node: refill(node, el("h1", { class: "unseen" }, t("Enter a game")), head.node, atBoard) };
+  return {
+    title: t("Enter a game"),
+    node: refill(node, el("h1", { class: "unseen" }, t("Enter a game")), head.node, atBoard),
+  };
 }

@@ -16,7 +16,10 @@ const MOST_CHOICES = 24;
 // `onChoice` hears a legal move's place in the view's list, with that view.
 export function createEntryBoard({ onSquare, onChoice, checkTries }) {
   const node = el("div", { class: "diagram" });
-  const [dice, choices] = [el("div", { class: "dice screen" }), el("div", { class: "choices screen", tabindex: -1 })];
+  const [dice, choices] = [
+    el("div", { class: "dice screen" }),
+    el("div", { class: "choices screen", tabindex: -1 }),
+  ];
   let [view, diagram, drawn, parts, picker] = [null, null, null, null, null];
   let [typed, showsAll] = ["", false];
 
@@ -29,11 +32,15 @@ export function createEntryBoard({ onSquare, onChoice, checkTries }) {
   }
 
   function throwChip(thrown) {
-    return button(thrown, () => {
-      picker.chooseThrow(thrown);
-      draw();
-      dice.querySelector(`[data-throw="${thrown}"]`).focus();
-    }, { "aria-pressed": `${thrown === picker.thrown()}`, "data-throw": thrown });
+    return button(
+      thrown,
+      () => {
+        picker.chooseThrow(thrown);
+        draw();
+        dice.querySelector(`[data-throw="${thrown}"]`).focus();
+      },
+      { "aria-pressed": `${thrown === picker.thrown()}`, "data-throw": thrown },
+    );
   }
 
   function showAll() {
@@ -44,20 +51,42 @@ export function createEntryBoard({ onSquare, onChoice, checkTries }) {
 
   // The moves that no click can make come first.
   function drawChoices() {
-    const all = view.picture?.moves.length ? picker.choices().toSorted((one, other) => isSpoken(other) - isSpoken(one)).map(({ move }) => move)
+    const all = view.picture?.moves.length
+      ? picker
+          .choices()
+          .toSorted((one, other) => isSpoken(other) - isSpoken(one))
+          .map(({ move }) => move)
       : view.legal_moves;
     const moves = diagram ? [] : all.filter((move) => move.toLowerCase().includes(typed));
     const more = showsAll ? 0 : moves.length - MOST_CHOICES;
     const [count, total] = [moves.length, view.legal_moves.length];
-    const title = count < total ? t("Legal here ({count} of {total})", { count, total })
-      : t("Legal here");
+    const title =
+      count < total ? t("Legal here ({count} of {total})", { count, total }) : t("Legal here");
     const listed = moves.slice(0, more > 0 ? MOST_CHOICES : undefined);
-    const chips = (name, label, ...buttons) => el("div", { class: `chips ${name}`, role: "group", "aria-label": label },
-      el("span", { class: "faint" }, label), buttons);
-    refill(dice, picker?.throws.length > 0 && chips("throws", t("Throw"), picker.throws.map(throwChip)));
-    refill(choices,
-      moves.length > 0 && chips("legal-moves", title, listed.map(chip),
-        more > 0 && button(plural("and {count} other", "and {count} others", more), showAll, { class: "link" })));
+    const chips = (name, label, ...buttons) =>
+      el(
+        "div",
+        { class: `chips ${name}`, role: "group", "aria-label": label },
+        el("span", { class: "faint" }, label),
+        buttons,
+      );
+    refill(
+      dice,
+      picker?.throws.length > 0 && chips("throws", t("Throw"), picker.throws.map(throwChip)),
+    );
+    refill(
+      choices,
+      moves.length > 0 &&
+        chips(
+          "legal-moves",
+          title,
+          listed.map(chip),
+          more > 0 &&
+            button(plural("and {count} other", "and {count} others", more), showAll, {
+              class: "link",
+            }),
+        ),
+    );
   }
 
   function draw() {
@@ -69,15 +98,19 @@ export function createEntryBoard({ onSquare, onChoice, checkTries }) {
       parts.legend.show(position, arrows);
       parts.saver.show(position, arrows);
       // Tab must reach the board even if no square is marked.
-      if (!node.querySelector('[tabindex="0"]')) node.querySelector("[data-key]").setAttribute("tabindex", 0);
+      if (!node.querySelector('[tabindex="0"]'))
+        node.querySelector("[data-key]").setAttribute("tabindex", 0);
     }
     drawChoices();
   }
 
   // The board is built again only if it has changed, so that a square keeps the keyboard's focus.
   function show(next, game, settingUp) {
-    const keepsNames = diagram && settingUp && drawn?.game === game.id
-      && settingUp.pieces.every(([key]) => drawn.board.squares.some(([other]) => other === key));
+    const keepsNames =
+      diagram &&
+      settingUp &&
+      drawn?.game === game.id &&
+      settingUp.pieces.every(([key]) => drawn.board.squares.some(([other]) => other === key));
     [view, diagram, showsAll] = [next, settingUp, false];
     let { board } = view.picture ?? {};
     // A diagram that is empty, or not yet valid, does not say how its squares are named.
@@ -85,14 +118,22 @@ export function createEntryBoard({ onSquare, onChoice, checkTries }) {
     if (board && keepsNames) board = { ...board, squares, edges };
     picker = board && createPicker(view.picture, game, checkTries);
     if (!board) {
-      const why = view.is_followed ? t("There is no board: the moves so far fit more than one position.") : t("There is no board for this sheet.");
+      const why = view.is_followed
+        ? t("There is no board: the moves so far fit more than one position.")
+        : t("There is no board for this sheet.");
       refill(node, el("p", { class: "no-board" }, why));
     } else if (JSON.stringify(board) !== JSON.stringify(drawn?.board)) {
       parts = {
-        players: createPlayers(board), board: createBoard(board, { onSquare }), legend: createLegend(board), saver: createDiagramSaver(board),
+        players: createPlayers(board),
+        board: createBoard(board, { onSquare }),
+        legend: createLegend(board),
+        saver: createDiagramSaver(board),
       };
       addArrowKeys(parts.board.node, board.squares);
-      refill(node, Object.values(parts).map((part) => part.node));
+      refill(
+        node,
+        Object.values(parts).map((part) => part.node),
+      );
     }
     drawn = board && { board, game: game.id };
     draw();

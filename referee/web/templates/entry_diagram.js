@@ -12,18 +12,25 @@ const isMoveNumber = (part) => /^f\d+$/i.test(part);
 
 // The parts of a position that a diagram does not show, such as the move number or lost turns.
 export function otherParts(position, isPdn) {
-  const parts = position.replace(/\.\s*$/, "").split(isPdn ? ":" : ";").slice(1);
+  const parts = position
+    .replace(/\.\s*$/, "")
+    .split(isPdn ? ":" : ";")
+    .slice(1);
   const shown = isPdn ? /^([wb]|$)/i : /^(turn |$)/i;
   return parts.map((part) => part.trim()).filter((part) => !shown.test(part));
 }
 
 // The diagram as a FEN, or as the Position tag of a move list.
 function positionOf({ pieces, turn, others = [] }, players, isPdn) {
-  const squaresOf = (owner) => pieces.filter((piece) => piece[1] === owner)
-    .map(([key, , figure]) => (figure === "king" ? `K${key}` : key));
+  const squaresOf = (owner) =>
+    pieces
+      .filter((piece) => piece[1] === owner)
+      .map(([key, , figure]) => (figure === "king" ? `K${key}` : key));
   if (isPdn) return ["WB"[turn], `W${squaresOf(0)}`, `B${squaresOf(1)}`, ...others].join(":");
   const owners = [...new Set(pieces.map(([, owner]) => owner))].sort();
-  const lists = owners.map((owner) => [(players[owner] ?? UNKNOWN).id, ...squaresOf(owner)].join(" "));
+  const lists = owners.map((owner) =>
+    [(players[owner] ?? UNKNOWN).id, ...squaresOf(owner)].join(" "),
+  );
   return [lists.join(", "), `turn ${players[turn].id}`, ...others].join("; ");
 }
 
@@ -43,35 +50,64 @@ export function createDiagramTools({ onChange, onUsual, onDone }) {
   // A click puts the chosen piece on a square, or takes it off again.
   function clicked(key) {
     const piece = [key, ...kinds[chosen].piece];
-    const isThere = diagram.pieces.some(([square, owner, figure = ""]) => square === key && owner === piece[1] && figure === piece[2]);
-    return changed({ pieces: [...diagram.pieces.filter(([square]) => square !== key), ...(isThere ? [] : [piece])] });
+    const isThere = diagram.pieces.some(
+      ([square, owner, figure = ""]) => square === key && owner === piece[1] && figure === piece[2],
+    );
+    return changed({
+      pieces: [...diagram.pieces.filter(([square]) => square !== key), ...(isThere ? [] : [piece])],
+    });
   }
 
   function kindButton({ piece: [owner, figure, text], name }, at) {
-    const sample = svg("svg", { class: "swatch", viewBox: "-40 -40 80 80", "aria-hidden": "true" },
-      disc(players[owner] ?? UNKNOWN, 36, text, figure));
-    return button([sample, name], () => {
-      chosen = at;
-      node.querySelectorAll("[aria-pressed]").forEach((other, place) => { other.ariaPressed = `${place === at}`; });
-    }, { "aria-pressed": `${at === chosen}` });
+    const sample = svg(
+      "svg",
+      { class: "swatch", viewBox: "-40 -40 80 80", "aria-hidden": "true" },
+      disc(players[owner] ?? UNKNOWN, 36, text, figure),
+    );
+    return button(
+      [sample, name],
+      () => {
+        chosen = at;
+        node.querySelectorAll("[aria-pressed]").forEach((other, place) => {
+          other.ariaPressed = `${place === at}`;
+        });
+      },
+      { "aria-pressed": `${at === chosen}` },
+    );
   }
 
   function build() {
     chosen = 0;
-    const turns = players.map((player, at) => [`${at}`, player.side ? `${player.name} (${player.side})` : player.name]);
-    refill(node,
+    const turns = players.map((player, at) => [
+      `${at}`,
+      player.side ? `${player.name} (${player.side})` : player.name,
+    ]);
+    refill(
+      node,
       el("p", {}, t("Choose a piece, and click its squares. A second click takes it off.")),
       el("div", { class: "group kinds" }, kinds.map(kindButton)),
-      field(t("To move"), select("turn", turns, null, { oninput: ({ target }) => onChange({ turn: Number(target.value) }) })),
-      el("div", { class: "bar" }, button(t("Done"), onDone, { class: "primary" }),
-        button(t("Clear the board"), () => onChange({ pieces: [] })), button(t("Usual start"), onUsual)));
+      field(
+        t("To move"),
+        select("turn", turns, null, {
+          oninput: ({ target }) => onChange({ turn: Number(target.value) }),
+        }),
+      ),
+      el(
+        "div",
+        { class: "bar" },
+        button(t("Done"), onDone, { class: "primary" }),
+        button(t("Clear the board"), () => onChange({ pieces: [] })),
+        button(t("Usual start"), onUsual),
+      ),
+    );
   }
 
   function show(sheet, view, game) {
     diagram = view.picture && view.kinds.length > 0 ? sheet.diagram : null;
     node.hidden = !diagram;
     if (!diagram) return;
-    const isNew = JSON.stringify([players, kinds]) !== JSON.stringify([view.picture.board.players, view.kinds]);
+    const isNew =
+      JSON.stringify([players, kinds]) !== JSON.stringify([view.picture.board.players, view.kinds]);
     [players, kinds, isPdn] = [view.picture.board.players, view.kinds, game.is_pdn];
     if (isNew) build();
     node.querySelector("select").value = diagram.turn;

@@ -1,4 +1,5 @@
-// The edits of the sheet on the Board tab. Each changes the model, and then the server says what to show.
+// The edits of the sheet on the Board tab. Each changes the model, and then the server says what to
+// show.
 
 import { t } from "../../report/templates/words.js";
 import { otherParts } from "./entry_diagram.js";
@@ -11,7 +12,11 @@ import { AT_THE_END, blankSheet } from "./sheet_model.js";
 export function createEditor(model, screen) {
   const sheet = () => model.state.sheet;
   const whole = ({ head, moves } = sheet()) => ({ ...headRequest(head), moves });
-  const request = () => ({ ...whole(), picked: sheet().diagram ? 0 : sheet().picked, inserts: sheet().inserts });
+  const request = () => ({
+    ...whole(),
+    picked: sheet().diagram ? 0 : sheet().picked,
+    inserts: sheet().inserts,
+  });
   // The server's view of the present sheet. Null if there is none.
   let view = null;
 
@@ -47,7 +52,8 @@ export function createEditor(model, screen) {
 
   // The head is taken from the server only if that has changed it, since the form may be in use.
   function taken({ moves, ...head }) {
-    const isSame = JSON.stringify(headFrom(head)) === JSON.stringify(headFrom(headRequest(sheet().head)));
+    const isSame =
+      JSON.stringify(headFrom(head)) === JSON.stringify(headFrom(headRequest(sheet().head)));
     return isSame ? { moves } : { moves, head: headFrom(head) };
   }
 
@@ -66,13 +72,18 @@ export function createEditor(model, screen) {
   }
 
   function pick(index) {
-    return look({ picked: index === null || index >= sheet().moves.length ? null : Math.max(0, index) });
+    return look({
+      picked: index === null || index >= sheet().moves.length ? null : Math.max(0, index),
+    });
   }
 
   function remove() {
     const { moves, picked } = sheet();
     if (picked === null) return undefined;
-    return edit(() => ({ moves: moves.toSpliced(picked, 1), ...AT_THE_END }), t("Removed {move}.", { move: moves[picked] }));
+    return edit(
+      () => ({ moves: moves.toSpliced(picked, 1), ...AT_THE_END }),
+      t("Removed {move}.", { move: moves[picked] }),
+    );
   }
 
   function travel(step) {
@@ -83,8 +94,15 @@ export function createEditor(model, screen) {
 
   function setField(name, value) {
     const closesDiagram = name === "game" || name === "position";
-    model.edit(({ head }) => ({ head: { ...head, [name]: value }, ...(closesDiagram && { diagram: null }) }), name);
-    screen.note(name === "game" && sheet().moves.length > 0 && t("The moves are kept, and judged by these rules. New game clears them."));
+    model.edit(
+      ({ head }) => ({ head: { ...head, [name]: value }, ...(closesDiagram && { diagram: null }) }),
+      name,
+    );
+    screen.note(
+      name === "game" &&
+        sheet().moves.length > 0 &&
+        t("The moves are kept, and judged by these rules. New game clears them."),
+    );
   }
 
   // Each keystroke renames the players as they were before the first, so that a half-typed name
@@ -105,17 +123,31 @@ export function createEditor(model, screen) {
     return look({ diagram: { pieces, turn, others } });
   }
 
-  const setStart = ({ position, diagram }) => edit(({ head }) => ({ head: { ...head, position }, diagram }));
+  const setStart = ({ position, diagram }) =>
+    edit(({ head }) => ({ head: { ...head, position }, diagram }));
 
   return {
-    ensureView, refresh, write, pick, remove, setField, setPlayers, setUp, setStart,
+    ensureView,
+    refresh,
+    write,
+    pick,
+    remove,
+    setField,
+    setPlayers,
+    setUp,
+    setStart,
     step: (count) => pick((sheet().picked ?? sheet().moves.length) + count),
-    toggleInserting: () => look({ picked: sheet().picked, inserts: sheet().picked !== null && !sheet().inserts }),
+    toggleInserting: () =>
+      look({ picked: sheet().picked, inserts: sheet().picked !== null && !sheet().inserts }),
     dropClicks: () => changed(sheet().head),
     undo: () => travel(model.undo),
     redo: () => travel(model.redo),
     usualStart: () => setStart({ position: "", diagram: null }),
-    startAnew: () => edit(({ head }) => blankSheet(nextHead(head)), t("This is a new sheet. Undo brings back the last one.")),
+    startAnew: () =>
+      edit(
+        ({ head }) => blankSheet(nextHead(head)),
+        t("This is a new sheet. Undo brings back the last one."),
+      ),
     checkTries: (tries) => call("sheet-tries", { ...request(), tries }),
     repairs: () => call("sheet-repairs", whole()),
     repair: (repair) => edit(() => ({ ...taken(repair.sheet), ...AT_THE_END }), ...repair.edits),

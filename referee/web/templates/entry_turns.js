@@ -1,9 +1,11 @@
-// Keeps what a user does at the Board tab in order, however fast they are and however slow the server.
+// Keeps what a user does at the Board tab in order, however fast they are and however slow the
+// server.
 
 import { attempt } from "./router.js";
 
 const LONGEST_PRESS_MILLISECONDS = 1000;
-// One queue for the page, so that a screen that is opened again waits for the edits of the last one.
+// One queue for the page, so that a screen that is opened again waits for the edits of the last
+// one.
 let turns = Promise.resolve();
 let pressing = Promise.resolve();
 
@@ -15,10 +17,12 @@ export function takeTurns(node, onFailure) {
   return (work) => {
     waiting += 1;
     node.ariaBusy = "true";
-    turns = turns.then(() => attempt(work, undefined, onFailure)).then(() => {
-      waiting -= 1;
-      node.ariaBusy = `${waiting > 0}`;
-    });
+    turns = turns
+      .then(() => attempt(work, undefined, onFailure))
+      .then(() => {
+        waiting -= 1;
+        node.ariaBusy = `${waiting > 0}`;
+      });
   };
 }
 
@@ -36,14 +40,23 @@ export function watchPresses(node) {
 
 export const pressIsOver = () => pressing;
 
-// The second half of a double click would act on whatever the first half has brought under the pointer.
-// A quick click on another square still counts, and so does one on a control that is marked data-repeats.
+// The second half of a double click would act on whatever the first half has brought under the
+// pointer.
+// A quick click on another square still counts, and so does one on a control that is marked
+// data-repeats.
 export function ignoreDoubleClicks(node) {
   let lastSquare;
-  node.addEventListener("click", (event) => {
-    const square = event.target.closest("[data-key]")?.dataset.key;
-    const counts = event.detail < 2 || (square !== undefined && square !== lastSquare) || event.target.closest("[data-repeats]");
-    if (!counts) event.stopPropagation();
-    lastSquare = square;
-  }, { capture: true });
+  node.addEventListener(
+    "click",
+    (event) => {
+      const square = event.target.closest("[data-key]")?.dataset.key;
+      const counts =
+        event.detail < 2 ||
+        (square !== undefined && square !== lastSquare) ||
+        event.target.closest("[data-repeats]");
+      if (!counts) event.stopPropagation();
+      lastSquare = square;
+    },
+    { capture: true },
+  );
 }

@@ -5,8 +5,17 @@ import { el } from "../../report/templates/dom.js";
 // `onText` hears what is in the box, and `onPlay` that Enter was pressed.
 export function createTyping(model, { onText, onPlay }) {
   // A text area, since an input would drop the line ends of a pasted move list.
-  const box = el("textarea", { name: "move", rows: 1, spellcheck: "false", autocomplete: "off", autocapitalize: "none", enterkeyhint: "enter",
-    "data-focus": "", oninput: changed, onkeydown: onKey });
+  const box = el("textarea", {
+    name: "move",
+    rows: 1,
+    spellcheck: "false",
+    autocomplete: "off",
+    autocapitalize: "none",
+    enterkeyhint: "enter",
+    "data-focus": "",
+    oninput: changed,
+    onkeydown: onKey,
+  });
   box.value = model.state.typed;
   // The texts that are on their way to the sheet.
   let sent = [];

@@ -12,7 +12,9 @@ export function createVerdict({ onPick, onSearch, onRepair }) {
   function card({ index, finding, details, is_fault: isFault }, picked) {
     const node = findingCard(finding, details);
     if (isFault && index !== null && index !== picked) {
-      node.querySelector(".finding-title").append(button(t("Change this move"), () => onPick(index), { class: "link screen" }));
+      node
+        .querySelector(".finding-title")
+        .append(button(t("Change this move"), () => onPick(index), { class: "link screen" }));
     }
     return node;
   }
@@ -20,28 +22,66 @@ export function createVerdict({ onPick, onSearch, onRepair }) {
   // The first fault is always explained, and anything else about a move when that move is at hand.
   function show({ moves, picked }, view) {
     const first = view.findings.find((found) => found.is_fault);
-    const isShown = (found) => found === first || found.index === (picked ?? moves.length - 1) || found.finding.severity === "warning";
+    const isShown = (found) =>
+      found === first ||
+      found.index === (picked ?? moves.length - 1) ||
+      found.finding.severity === "warning";
     const isNewFault = line.dataset.status === "legal" && view.status !== "legal";
     line.dataset.status = view.status;
     refill(line, statusWord(view.status), " ", view.summary);
     // On a phone the line is below the board, and may be off the screen.
     const isAtHead = document.activeElement.closest(".setup, .setting-up");
     if (isNewFault && !isAtHead) line.scrollIntoView({ block: "nearest" });
-    refill(cards, view.remark && el("p", { class: "remark" }, view.remark), view.findings.filter(isShown).map((found) => card(found, picked)));
+    refill(
+      cards,
+      view.remark && el("p", { class: "remark" }, view.remark),
+      view.findings.filter(isShown).map((found) => card(found, picked)),
+    );
     if (offers.dataset.text === view.file.text) return;
     offers.dataset.text = view.file.text;
-    refill(offers, first && moves.length > 0 && el("div", { class: "bar" }, button(t("Look for a slip"), onSearch),
-      el("span", { class: "faint" }, t("Was a move written down wrongly?"))));
+    refill(
+      offers,
+      first &&
+        moves.length > 0 &&
+        el(
+          "div",
+          { class: "bar" },
+          button(t("Look for a slip"), onSearch),
+          el("span", { class: "faint" }, t("Was a move written down wrongly?")),
+        ),
+    );
   }
 
   // `text` is the transcript that was searched. The sheet may have changed since.
   function showRepairs(found, text) {
     if (offers.dataset.text !== text) return;
-    refill(offers, el("p", {}, found.conclusion),
-      found.timed_out && el("p", { class: "warning" }, t("The search ran out of time, so it may have missed a repair.")),
-      el("div", { class: "offer-list" }, found.repairs.map((repair) => el("div", { class: "offer" },
-        el("div", {}, repair.edits.map((edit) => el("p", {}, edit)), el("p", { class: "faint" }, repair.slips)),
-        button(t("Apply"), () => onRepair(repair, text))))));
+    refill(
+      offers,
+      el("p", {}, found.conclusion),
+      found.timed_out &&
+        el(
+          "p",
+          { class: "warning" },
+          t("The search ran out of time, so it may have missed a repair."),
+        ),
+      el(
+        "div",
+        { class: "offer-list" },
+        found.repairs.map((repair) =>
+          el(
+            "div",
+            { class: "offer" },
+            el(
+              "div",
+              {},
+              repair.edits.map((edit) => el("p", {}, edit)),
+              el("p", { class: "faint" }, repair.slips),
+            ),
+            button(t("Apply"), () => onRepair(repair, text)),
+          ),
+        ),
+      ),
+    );
   }
 
   // The sheet could not be judged at all, so what was said of it before no longer holds.
@@ -53,5 +93,11 @@ export function createVerdict({ onPick, onSearch, onRepair }) {
     refill(offers);
   }
 
-  return { line, details: el("div", { class: "answer" }, cards, offers), show, showRepairs, showProblem };
+  return {
+    line,
+    details: el("div", { class: "answer" }, cards, offers),
+    show,
+    showRepairs,
+    showProblem,
+  };
 }

@@ -24,10 +24,17 @@ export async function filesScreen({ runs = "", ...state }) {
     onOpen: (position) => go("game", { id: views[position].id, runs, list: listState() }),
   });
   const [a, b] = views.map(({ id }) => id);
-  node.querySelector("h1").after(replacedFiles(files, "files", { runs }),
-    el("div", { class: "bar" },
-      link(t("Tournament table"), "tournament", { runs }, { class: "button" }),
-      views.length === 2
-        && link(t("Compare as two sheets of one game"), "compare", { a, b }, { class: "button" })));
+  node
+    .querySelector("h1")
+    .after(
+      replacedFiles(files, "files", { runs }),
+      el(
+        "div",
+        { class: "bar" },
+        link(t("Tournament table"), "tournament", { runs }, { class: "button" }),
+        views.length === 2 &&
+          link(t("Compare as two sheets of one game"), "compare", { a, b }, { class: "button" }),
+      ),
+    );
   return { title: plural("{count} game", "{count} games", views.length), node };
 }

@@ -13,15 +13,30 @@ const STATUSES = ["legal", "illegal", "unreadable", "undecided"];
 const faint = (text) => el("span", { class: "faint" }, text);
 
 function gameResult({ result_text: result, recorded_text: recorded, in_force: ruling }) {
-  if (ruling) return [result ?? t("No result"), " ", link(rulingName(ruling), "ruling", { id: ruling }, { class: "faint" })];
+  if (ruling)
+    return [
+      result ?? t("No result"),
+      " ",
+      link(rulingName(ruling), "ruling", { id: ruling }, { class: "faint" }),
+    ];
   return result ?? (recorded && faint(t("Recorded: {result}", { result: recorded })));
 }
 
-const conflictIn = ({ conflicts_with: ids }) => ids.length > 0
-  && [" ", el("span", { class: "illegal" }, t("conflicts with {ids}", { ids: ids.join(", ") }))];
+const conflictIn = ({ conflicts_with: ids }) =>
+  ids.length > 0 && [
+    " ",
+    el("span", { class: "illegal" }, t("conflicts with {ids}", { ids: ids.join(", ") })),
+  ];
 
 const columnsWith = (screen, result, middle) => [
-  ["names", t("Players"), (row) => link(el("bdi", {}, row.names || t("Game {index}", { index: row.index })), screen, { id: row.id })],
+  [
+    "names",
+    t("Players"),
+    (row) =>
+      link(el("bdi", {}, row.names || t("Game {index}", { index: row.index })), screen, {
+        id: row.id,
+      }),
+  ],
   ["event", t("Event"), (row) => known(row.event)],
   ["date", t("Date"), (row) => known(row.date)],
   ["round", t("Round"), (row) => known(row.round)],
@@ -31,7 +46,11 @@ const columnsWith = (screen, result, middle) => [
   ["time", t("Ruled"), (row) => localTime(row.ruled)],
 ];
 const GAME_COLUMNS = columnsWith("game", gameResult, [
-  ["status", t("Status"), (row) => [statusWord(row.status), row.rule && faint(` ${ruleName(row.rule)}`)]],
+  [
+    "status",
+    t("Status"),
+    (row) => [statusWord(row.status), row.rule && faint(` ${ruleName(row.rule)}`)],
+  ],
 ]);
 const RULING_COLUMNS = columnsWith("ruling", (row) => row.result_text, [
   ["number", t("Ruling"), (row) => [`${row.id} `, rulingState(row.state), conflictIn(row)]],
@@ -41,7 +60,9 @@ const RULING_COLUMNS = columnsWith("ruling", (row) => row.result_text, [
 
 function filters({ of, player, event, status, rule, file }) {
   const statuses = [["", t("any status")], ...STATUSES.map((name) => [name, statusName(name)])];
-  return form({ class: "fields screen", role: "search" }, (values) => go("log", { of, ...values }),
+  return form(
+    { class: "fields screen", role: "search" },
+    (values) => go("log", { of, ...values }),
     field(t("Player"), input("player", player, { "data-focus": player ? "" : null })),
     field(t("Event"), input("event", event)),
     of !== "rulings" && [
@@ -49,24 +70,52 @@ function filters({ of, player, event, status, rule, file }) {
       field(t("Rule id"), input("rule", rule)),
       field(t("Status"), select("status", statuses, status)),
     ],
-    submit(t("Search")));
+    submit(t("Search")),
+  );
 }
 
 export async function logScreen(fields) {
   const { of, player, event } = fields;
   const { rows, newer, older, is_logging: isLogging } = await call("log", fields);
   const isRulings = of === "rulings";
-  const tab = (label, shown) => link(label, "log", { of: shown, player, event }, { "aria-current": of === shown ? "true" : null });
-  const page = (label, offset) => offset !== null && link(label, "log", { ...fields, offset }, { class: "button" });
+  const tab = (label, shown) =>
+    link(
+      label,
+      "log",
+      { of: shown, player, event },
+      { "aria-current": of === shown ? "true" : null },
+    );
+  const page = (label, offset) =>
+    offset !== null && link(label, "log", { ...fields, offset }, { class: "button" });
   const isFiltered = Object.keys(fields).some((name) => name !== "of");
   const node = [
-    heading(t("The log"), !isLogging && t("Logging is off: what is judged now does not appear here.")),
-    el("nav", { class: "switch screen", "aria-label": t("The log") }, tab(t("Games"), undefined), tab(t("Rulings"), "rulings")),
+    heading(
+      t("The log"),
+      !isLogging && t("Logging is off: what is judged now does not appear here."),
+    ),
+    el(
+      "nav",
+      { class: "switch screen", "aria-label": t("The log") },
+      tab(t("Games"), undefined),
+      tab(t("Rulings"), "rulings"),
+    ),
     filters(fields),
-    rows.length > 0 ? table(isRulings ? RULING_COLUMNS : GAME_COLUMNS, rows)
-      : el("p", { class: "aside" }, isFiltered ? t("Nothing in the log matches.") : t("Nothing has been logged here yet.")),
-    el("div", { class: "bar" }, page(t("Newer"), newer), page(t("Older"), older),
-      event && rows.length > 0 && link(t("Tournament table"), "tournament", { event }, { class: "button" })),
+    rows.length > 0
+      ? table(isRulings ? RULING_COLUMNS : GAME_COLUMNS, rows)
+      : el(
+          "p",
+          { class: "aside" },
+          isFiltered ? t("Nothing in the log matches.") : t("Nothing has been logged here yet."),
+        ),
+    el(
+      "div",
+      { class: "bar" },
+      page(t("Newer"), newer),
+      page(t("Older"), older),
+      event &&
+        rows.length > 0 &&
+        link(t("Tournament table"), "tournament", { event }, { class: "button" }),
+    ),
   ];
   return { title: t("The log"), node };
 }

@@ -2,7 +2,19 @@
 
 import { el, refill } from "../../report/templates/dom.js";
 import { plural, t } from "../../report/templates/words.js";
-import { button, field, fieldsUnder, form, gameChoices, heading, link, optionFields, select, submit, valuesOf } from "./parts.js";
+import {
+  button,
+  field,
+  fieldsUnder,
+  form,
+  gameChoices,
+  heading,
+  link,
+  optionFields,
+  select,
+  submit,
+  valuesOf,
+} from "./parts.js";
 import { openAsking } from "./replacing.js";
 import { attempt, formMemory, go } from "./router.js";
 import { call, offer, upload } from "./server.js";
@@ -10,9 +22,15 @@ import { call, offer, upload } from "./server.js";
 // What the server had to say beside the verdicts.
 export function remarksOn({ log_problem: problem, skipped = [] }) {
   return [
-    problem && t("This was not logged, and is kept only until referee stops: {problem}.", { problem }),
-    skipped.length > 0 && plural("{count} file in the archive is no transcript, and was passed over: {names}",
-      "{count} files in the archive are no transcripts, and were passed over: {names}", skipped.length, { names: skipped.slice(0, 10).join(", ") }),
+    problem &&
+      t("This was not logged, and is kept only until referee stops: {problem}.", { problem }),
+    skipped.length > 0 &&
+      plural(
+        "{count} file in the archive is no transcript, and was passed over: {names}",
+        "{count} files in the archive are no transcripts, and were passed over: {names}",
+        skipped.length,
+        { names: skipped.slice(0, 10).join(", ") },
+      ),
   ].filter(Boolean);
 }
 
@@ -21,12 +39,19 @@ export function remarksOn({ log_problem: problem, skipped = [] }) {
 export async function sendFile(file, { game, options = {}, replace } = {}) {
   const { name } = file;
   if (file.size > offer.most_bytes) {
-    throw new Error(t("{name} is over {most} MB, and was not judged. Zip it, or split it.", { name, most: offer.most_bytes / 1e6 }));
+    throw new Error(
+      t("{name} is over {most} MB, and was not judged. Zip it, or split it.", {
+        name,
+        most: offer.most_bytes / 1e6,
+      }),
+    );
   }
   const bytes = await file.arrayBuffer().catch(() => {
     throw new Error(t("{name} cannot be read. If it is a folder, drop the files in it.", { name }));
   });
-  const chosen = Object.entries(options).map((pair) => pair.join("=")).join(",");
+  const chosen = Object.entries(options)
+    .map((pair) => pair.join("="))
+    .join(",");
   const fields = { name, options: chosen, ...(game && { game }), ...(replace && { replace }) };
   return openAsking((answer) => upload(bytes, { ...fields, ...answer }), name).catch((error) => {
     throw new Error(t("{name} was not judged: {reason}", { name, reason: error.message }));
@@ -46,11 +71,14 @@ function showOpened(opened, messages, origin = {}) {
 // A text that is `made_from` some logged games takes their place.
 export function openText(fields, origin = {}, onSent = () => {}) {
   const send = (answer) => call("open", { ...fields, ...answer });
-  return attempt(() => openAsking(send), (opened) => {
-    if (!opened) return undefined;
-    onSent(opened);
-    return showOpened([opened], remarksOn(opened), origin);
-  });
+  return attempt(
+    () => openAsking(send),
+    (opened) => {
+      if (!opened) return undefined;
+      onSent(opened);
+      return showOpened([opened], remarksOn(opened), origin);
+    },
+  );
 }
 
 export function openFiles(files, reading, show = showOpened) {
@@ -68,19 +96,27 @@ export function openFiles(files, reading, show = showOpened) {
     }
   }
 
-  return attempt(async () => {
-    for (const file of files) await openFile(file).catch((error) => messages.push(error.message));
-    if (opened.length === 0 && messages.length > 0) throw new Error(messages.join(" "));
-  }, () => opened.length > 0 && show(opened, [...new Set(messages)]));
+  return attempt(
+    async () => {
+      for (const file of files) await openFile(file).catch((error) => messages.push(error.message));
+      if (opened.length === 0 && messages.length > 0) throw new Error(messages.join(" "));
+    },
+    () => opened.length > 0 && show(opened, [...new Set(messages)]),
+  );
 }
 
 export function fileButton(label, onFiles, attributes = {}) {
-  const chooser = el("input", { type: "file", hidden: "", ...attributes, onchange: () => {
-    const files = [...chooser.files];
-    // So that the same file can be chosen again after an edit.
-    chooser.value = "";
-    if (files.length > 0) onFiles(files);
-  } });
+  const chooser = el("input", {
+    type: "file",
+    hidden: "",
+    ...attributes,
+    onchange: () => {
+      const files = [...chooser.files];
+      // So that the same file can be chosen again after an edit.
+      chooser.value = "";
+      if (files.length > 0) onFiles(files);
+    },
+  });
   return [button(label, () => chooser.click()), chooser];
 }
 
@@ -92,7 +128,10 @@ export function readingControls({ game: id = null, options: chosen = {} } = {}) 
   return el("div", { class: "fields" }, field(t("Game"), game), options);
 }
 
-export const readingOf = (values) => ({ game: values.game || null, options: fieldsUnder("option", values) });
+export const readingOf = (values) => ({
+  game: values.game || null,
+  options: fieldsUnder("option", values),
+});
 
 // A zone that takes dropped files itself.
 export function takeDrops(zone, onFiles) {
@@ -113,23 +152,57 @@ export function takeDrops(zone, onFiles) {
 }
 
 export async function openingScreen({ kind, id, ...origin }) {
-  const text = el("textarea", { name: "text", spellcheck: "false", required: "", placeholder: "1. 32-28 19-23 2. 37-32", "data-focus": "" });
+  const text = el("textarea", {
+    name: "text",
+    spellcheck: "false",
+    required: "",
+    placeholder: "1. 32-28 19-23 2. 37-32",
+    "data-focus": "",
+  });
   const memory = formMemory("transcript");
-  const logged = id && await call("as-sent", { kind, id });
+  const logged = id && (await call("as-sent", { kind, id }));
   const start = memory.ofThisEntry ?? (logged || memory.unsent) ?? { text: "" };
   text.value = start.text;
-  text.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && node.requestSubmit());
+  text.addEventListener(
+    "keydown",
+    (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && node.requestSubmit(),
+  );
   const onFiles = (files) => openFiles(files, readingOf(valuesOf(node)));
   const entered = () => ({ text: text.value, ...readingOf(valuesOf(node)) });
-  const send = () => openText({ ...entered(), made_from: logged?.id ? [logged.id] : [] }, origin,
-    () => memory.keepAsSent(entered()));
-  const node = form({ class: "narrow", oninput: () => memory.keep(entered()) }, send,
-    heading(t("Rule on a game"), t("Paste a transcript, or drop files anywhere on the page: PDN, move lists, JSON, zip, gz, bz2 or xz.")),
-    logged?.id && el("p", { class: "remark" },
-      t("The edited text takes the place of this game's record in the log.")),
+  const send = () =>
+    openText({ ...entered(), made_from: logged?.id ? [logged.id] : [] }, origin, () =>
+      memory.keepAsSent(entered()),
+    );
+  const node = form(
+    { class: "narrow", oninput: () => memory.keep(entered()) },
+    send,
+    heading(
+      t("Rule on a game"),
+      t(
+        "Paste a transcript, or drop files anywhere on the page: PDN, move lists, JSON, zip, gz, bz2 or xz.",
+      ),
+    ),
+    logged?.id &&
+      el(
+        "p",
+        { class: "remark" },
+        t("The edited text takes the place of this game's record in the log."),
+      ),
     field(t("Transcript"), text),
     readingControls(start),
-    el("div", { class: "bar" }, submit(t("Give a ruling")), fileButton(t("Choose files…"), onFiles, { multiple: "" })),
-    el("p", { class: "aside" }, t("Only a paper score sheet?"), " ", link(t("Enter it on the board."), "board")));
+    el(
+      "div",
+      { class: "bar" },
+      submit(t("Give a ruling")),
+      fileButton(t("Choose files…"), onFiles, { multiple: "" }),
+    ),
+    el(
+      "p",
+      { class: "aside" },
+      t("Only a paper score sheet?"),
+      " ",
+      link(t("Enter it on the board."), "board"),
+    ),
+  );
   return { node, onFiles };
 }

@@ -3,29 +3,36 @@
 const throwOf = (move) => move.throw.toSorted((a, b) => a - b).join("+");
 
 // A challenge or a pass names no square, so no click can make it.
-export const isSpoken = ({ move, player }) => move.startsWith(player) && !/\d/.test(move.slice(player.length));
+export const isSpoken = ({ move, player }) =>
+  move.startsWith(player) && !/\d/.test(move.slice(player.length));
 
 const endOf = (route) => route.squares.at(-1);
 
 function passesThrough(route, path) {
   let at = 0;
-  return route.squares[0] === path[0] && path.slice(1).every((key) => {
-    at = [...route.squares, route.leads_to].indexOf(key, at + 1);
-    return at >= 0;
-  });
+  return (
+    route.squares[0] === path[0] &&
+    path.slice(1).every((key) => {
+      at = [...route.squares, route.leads_to].indexOf(key, at + 1);
+      return at >= 0;
+    })
+  );
 }
 
 // `picture` has the board, the position and the legal moves.
 // `checkTries` asks the server about other moves.
 export function createPicker({ board, position, moves }, game, checkTries) {
-  const squares = new Map(board.squares.map(([key, x, y, label], at) => [key, { x, y, label, at }]));
+  const squares = new Map(
+    board.squares.map(([key, x, y, label], at) => [key, { x, y, label, at }]),
+  );
   const throws = [...new Set(moves.map(throwOf))].filter(Boolean);
   const hasDice = throws.length > 0;
   let path = [];
   // The owner of the piece on the path's first square.
   let holder;
   let thrown = "";
-  // The squares to which the piece can go on from the last one clicked, and whether it may stop there.
+  // The squares to which the piece can go on from the last one clicked, and whether it may stop
+  // there.
   let onward = [];
   let isComplete = false;
 
@@ -33,22 +40,35 @@ export function createPicker({ board, position, moves }, game, checkTries) {
   const clickable = () => allowed().filter((move) => !isSpoken(move));
   // With dice, a piece is moved by its owner. In other games whoever is due may move any piece.
   const mover = () => (hasDice ? holder : undefined) ?? position.turn ?? 0;
-  const withRoute = (test) => clickable().filter(({ player, routes }) =>
-    (!hasDice || player === board.players[mover()].id) && routes.some(test));
+  const withRoute = (test) =>
+    clickable().filter(
+      ({ player, routes }) =>
+        (!hasDice || player === board.players[mover()].id) && routes.some(test),
+    );
   const passing = (keys) => withRoute((route) => passesThrough(route, keys));
   const spelling = (keys) => withRoute((route) => `${route.squares}` === `${keys}`);
-  const routesThrough = (keys) => passing(keys).flatMap((move) => move.routes).filter((route) => passesThrough(route, keys));
+  const routesThrough = (keys) =>
+    passing(keys)
+      .flatMap((move) => move.routes)
+      .filter((route) => passesThrough(route, keys));
 
   // The owners of the pieces on a square, with the player who is due first.
-  const ownersOf = (key) => position.pieces.filter(([square]) => square === key)
-    .map(([, owner]) => owner)
-    .sort((one, other) => (other === position.turn) - (one === position.turn));
+  const ownersOf = (key) =>
+    position.pieces
+      .filter(([square]) => square === key)
+      .map(([, owner]) => owner)
+      .sort((one, other) => (other === position.turn) - (one === position.turn));
 
   // A click is on the square where the piece ends, or else on the foot of its ladder.
   function ending(keys) {
-    const stopping = (stopOf) => withRoute((route) => passesThrough(route, keys) && stopOf(route) === keys.at(-1));
+    const stopping = (stopOf) =>
+      withRoute((route) => passesThrough(route, keys) && stopOf(route) === keys.at(-1));
     const exact = hasDice ? [] : spelling(keys);
-    return [exact, stopping((route) => route.leads_to ?? endOf(route)), stopping(endOf)].find((found) => found.length > 0) ?? [];
+    return (
+      [exact, stopping((route) => route.leads_to ?? endOf(route)), stopping(endOf)].find(
+        (found) => found.length > 0,
+      ) ?? []
+    );
   }
 
   function leapsAnOpponent(keys) {
@@ -63,9 +83,13 @@ export function createPicker({ board, position, moves }, game, checkTries) {
 
   // The clicks as they would be written, legal or not. Null if that needs the throw.
   function written(keys) {
-    const labels = keys.map((key) => squares.get(key))
+    const labels = keys
+      .map((key) => squares.get(key))
       .map(({ at, label }) => board.labels?.[mover()][at] ?? label);
-    if (game.is_pdn) return labels.join(game.has_captures && (keys.length > 2 || leapsAnOpponent(keys)) ? "x" : "-");
+    if (game.is_pdn)
+      return labels.join(
+        game.has_captures && (keys.length > 2 || leapsAnOpponent(keys)) ? "x" : "-",
+      );
     if (hasDice && !thrown) return null;
     const namesOnlyTheEnd = moves.some(({ move }) => move.includes("->"));
     const way = namesOnlyTheEnd ? `-> ${labels.at(-1)}` : labels.join("-");
@@ -76,8 +100,12 @@ export function createPicker({ board, position, moves }, game, checkTries) {
   async function onwardFrom(keys) {
     const routes = routesThrough(keys.slice(0, 1));
     if (hasDice || routes.every((route) => route.squares.length < 3)) return [];
-    const listed = routesThrough(keys).filter((route) => route.squares.lastIndexOf(keys.at(-1)) < route.squares.length - 1).map(endOf);
-    const others = [...new Set(routes.map(endOf))].filter((key) => key !== keys.at(-1) && (game.has_captures || !keys.includes(key)));
+    const listed = routesThrough(keys)
+      .filter((route) => route.squares.lastIndexOf(keys.at(-1)) < route.squares.length - 1)
+      .map(endOf);
+    const others = [...new Set(routes.map(endOf))].filter(
+      (key) => key !== keys.at(-1) && (game.has_captures || !keys.includes(key)),
+    );
     const answers = await checkTries(others.map((key) => written([...keys, key])));
     return [...listed, ...others.filter((key, at) => answers[at].is_legal)];
   }
@@ -102,7 +130,7 @@ export function createPicker({ board, position, moves }, game, checkTries) {
   // Plays the route that the clicks spell, or else the one move that ends so.
   // Several are left to choose from.
   async function finish(keys) {
-    const ends = await isOtherWholeRoute(keys) ? [] : ending(keys);
+    const ends = (await isOtherWholeRoute(keys)) ? [] : ending(keys);
     if (ends.length > 1 || ends[0]?.routes.length > 1) {
       [path, onward, isComplete] = [keys, [], true];
       return {};
@@ -145,13 +173,23 @@ export function createPicker({ board, position, moves }, game, checkTries) {
   function choices() {
     if (path.length === 0) return allowed();
     if (isComplete) return ending(path);
-    return withRoute((route) => passesThrough(route, path) || (route.squares[0] === path[0] && onward.includes(endOf(route))));
+    return withRoute(
+      (route) =>
+        passesThrough(route, path) ||
+        (route.squares[0] === path[0] && onward.includes(endOf(route))),
+    );
   }
 
   function highlights() {
-    const routes = choices().filter((move) => !isSpoken(move)).flatMap((move) => move.routes);
-    const marked = path.length === 0 ? routes.map((route) => [route.squares[0], "movable"])
-      : routes.filter((route) => route.squares[0] === path[0]).map((route) => [endOf(route), "target"]);
+    const routes = choices()
+      .filter((move) => !isSpoken(move))
+      .flatMap((move) => move.routes);
+    const marked =
+      path.length === 0
+        ? routes.map((route) => [route.squares[0], "movable"])
+        : routes
+            .filter((route) => route.squares[0] === path[0])
+            .map((route) => [endOf(route), "target"]);
     return Object.fromEntries([...marked, ...path.map((key) => [key, "selected"])]);
   }
 
@@ -162,7 +200,11 @@ export function createPicker({ board, position, moves }, game, checkTries) {
   }
 
   return {
-    throws, click, choices, highlights, chooseThrow,
+    throws,
+    click,
+    choices,
+    highlights,
+    chooseThrow,
     thrown: () => thrown,
     held: () => path.length > 0 && [path[0], holder],
     halfMove: () => (path.length > 1 && !isComplete ? written(path) : null),

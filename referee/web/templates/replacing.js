@@ -8,18 +8,38 @@ import { button, link } from "./parts.js";
 function askWhatToReplace(choices, name) {
   const answer = (label, value, attributes) =>
     button(label, () => dialog.close(`${value}`), attributes);
-  const dialog = el("dialog", { class: "screen", "aria-labelledby": "question" },
-    el("h2", { id: "question" }, name ? t("The log already has a file called {name}", { name })
-      : t("Is this the same game?")),
-    choices.map(({ id, games, more }) => el("section", {},
-      el("p", {}, t("If you replace it, these records leave the log:")),
-      el("ul", {}, games.map((game) => el("li", {}, game)),
-        more > 0 && el("li", {}, t("and {count} more", { count: more }))),
-      answer(t("Replace"), id))),
-    el("div", { class: "bar" },
-      answer(choices.length > 1 ? t("Keep all") : t("Keep both"), "none",
-        { class: "primary", autofocus: "" }),
-      answer(t("Cancel"), "")));
+  const dialog = el(
+    "dialog",
+    { class: "screen", "aria-labelledby": "question" },
+    el(
+      "h2",
+      { id: "question" },
+      name ? t("The log already has a file called {name}", { name }) : t("Is this the same game?"),
+    ),
+    choices.map(({ id, games, more }) =>
+      el(
+        "section",
+        {},
+        el("p", {}, t("If you replace it, these records leave the log:")),
+        el(
+          "ul",
+          {},
+          games.map((game) => el("li", {}, game)),
+          more > 0 && el("li", {}, t("and {count} more", { count: more })),
+        ),
+        answer(t("Replace"), id),
+      ),
+    ),
+    el(
+      "div",
+      { class: "bar" },
+      answer(choices.length > 1 ? t("Keep all") : t("Keep both"), "none", {
+        class: "primary",
+        autofocus: "",
+      }),
+      answer(t("Cancel"), ""),
+    ),
+  );
   const cancel = () => dialog.close("");
   window.addEventListener("popstate", cancel);
   document.body.append(dialog);
@@ -54,8 +74,21 @@ function withSuccessors(runs, files) {
 export function replacedFiles(files, screen, fields) {
   const without = fields.without?.split(",") ?? [];
   const replaced = files.filter(({ run, successor }) => successor && !without.includes(run));
-  return el("div", { class: "notices" }, replaced.map(({ name, first }) => el("p", {},
-    t("{name} has been replaced by a later file.", { name: name || first }),
-    link(t("Show the new file"), screen,
-      { ...fields, runs: withSuccessors(fields.runs ?? "", replaced) }, { class: "screen" }))));
+  return el(
+    "div",
+    { class: "notices" },
+    replaced.map(({ name, first }) =>
+      el(
+        "p",
+        {},
+        t("{name} has been replaced by a later file.", { name: name || first }),
+        link(
+          t("Show the new file"),
+          screen,
+          { ...fields, runs: withSuccessors(fields.runs ?? "", replaced) },
+          { class: "screen" },
+        ),
+      ),
+    ),
+  );
 }

@@ -15,7 +15,9 @@ let pending = null;
 let onShow = {};
 
 export function addressOf(name, fields = {}) {
-  const given = Object.entries(fields).filter(([, value]) => ![undefined, null, ""].includes(value));
+  const given = Object.entries(fields).filter(
+    ([, value]) => ![undefined, null, ""].includes(value),
+  );
   return given.length > 0 ? `#/${name}?${new URLSearchParams(given)}` : `#/${name}`;
 }
 
@@ -24,15 +26,21 @@ export function here() {
   return { name, fields: Object.fromEntries(new URLSearchParams(query)) };
 }
 
-export const tell = (...messages) => refill(notices, messages.map((message) => el("p", {}, message)));
+export const tell = (...messages) =>
+  refill(
+    notices,
+    messages.map((message) => el("p", {}, message)),
+  );
 
 // Keeps something with this entry of the history, for Back and reload.
 export const remember = (kept) => history.replaceState({ ...history.state, ...kept }, "");
 
 // Changes the address of the screen on show, without drawing it again.
-export const amend = (fields) => history.replaceState(history.state, "", addressOf(here().name, { ...here().fields, ...fields }));
+export const amend = (fields) =>
+  history.replaceState(history.state, "", addressOf(here().name, { ...here().fields, ...fields }));
 
-// Browsers refuse too many changes of the history in a row, so these wait for a pause, or until the user leaves.
+// Browsers refuse too many changes of the history in a row, so these wait for a pause, or until the
+// user leaves.
 function soon(change) {
   clearTimeout(pending?.timer);
   pending = { change, visit: visits, timer: setTimeout(flush, PAUSE_MILLISECONDS) };
@@ -68,10 +76,12 @@ export function formMemory(tab) {
 
 // Gives the address other fields altogether, if this is still the entry that remembers `page`.
 export function replaceAddressSoon(page, fields) {
-  if (history.state?.page === page) soon(() => history.replaceState(history.state, "", addressOf(here().name, fields)));
+  if (history.state?.page === page)
+    soon(() => history.replaceState(history.state, "", addressOf(here().name, fields)));
 }
 
-export const isReloaded = () => visits === 1 && performance.getEntriesByType("navigation")[0]?.type === "reload";
+export const isReloaded = () =>
+  visits === 1 && performance.getEntriesByType("navigation")[0]?.type === "reload";
 
 function leave() {
   flush();
@@ -86,7 +96,8 @@ export function go(name, fields = {}, messages = []) {
   return draw();
 }
 
-// Shows that `work` is under way. If the user has left, `done` is skipped, and a failure is still told.
+// Shows that `work` is under way. If the user has left, `done` is skipped, and a failure is still
+// told.
 export async function attempt(work, done = () => {}, failed = tell) {
   const visit = visits;
   jobs += 1;
@@ -111,28 +122,35 @@ function draw() {
   tell(...messages);
   refill(main);
   document.title = "Referee";
-  for (const link of document.querySelectorAll("nav.tabs a")) link.ariaCurrent = link.hash === addressOf(name) ? "page" : null;
+  for (const link of document.querySelectorAll("nav.tabs a"))
+    link.ariaCurrent = link.hash === addressOf(name) ? "page" : null;
   const unknown = () => Promise.reject(new Error(t("There is no such page.")));
-  return attempt(() => (screens.get(name) ?? unknown)(fields), (screen) => {
-    const { title, node } = screen;
-    onShow = screen;
-    document.title = title ? t("Referee: {names}", { names: title }) : "Referee";
-    refill(main, node);
-    (main.querySelector("[data-focus]") ?? main).focus({ preventScroll: true });
-    scrollTo(0, scroll);
-  });
+  return attempt(
+    () => (screens.get(name) ?? unknown)(fields),
+    (screen) => {
+      const { title, node } = screen;
+      onShow = screen;
+      document.title = title ? t("Referee: {names}", { names: title }) : "Referee";
+      refill(main, node);
+      (main.querySelector("[data-focus]") ?? main).focus({ preventScroll: true });
+      scrollTo(0, scroll);
+    },
+  );
 }
 
 export const screenOnShow = () => onShow;
 
-// A screen is a function from the address's fields to {title, node}. With `onFiles`, it takes dropped files itself.
+// A screen is a function from the address's fields to {title, node}. With `onFiles`, it takes
+// dropped files itself.
 export function startRouter(named) {
   screens = new Map(Object.entries(named));
   history.scrollRestoration = "manual";
   window.addEventListener("popstate", draw);
   document.addEventListener("click", (event) => event.target.closest("a") && leave());
   // Chromium forgets all that an entry remembers if it is changed during a reload.
-  window.addEventListener("beforeunload", () => { pending = null; });
+  window.addEventListener("beforeunload", () => {
+    pending = null;
+  });
   document.body.append(progress, notices, main);
   draw();
 }

@@ -3,7 +3,10 @@
 import { t } from "../../report/templates/words.js";
 
 const EXPLAINED = new Map([
-  [404, t("Nothing is kept at this address. It may have been deleted from the log, or never logged.")],
+  [
+    404,
+    t("Nothing is kept at this address. It may have been deleted from the log, or never logged."),
+  ],
   [500, t("Referee has failed on this request. Its terminal shows why: please report it.")],
 ]);
 
@@ -28,7 +31,8 @@ async function problemIn(response) {
 }
 
 async function post(job, query, type, body) {
-  const path = `/page/${job}?${new URLSearchParams({ ...query, lang: document.documentElement.lang })}`;
+  const lang = document.documentElement.lang;
+  const path = `/page/${job}?${new URLSearchParams({ ...query, lang })}`;
   const request = { method: "POST", headers: { "Content-Type": type }, body };
   const response = await fetch(path, request).catch(failToAnswer);
   if (response.status === 409) throw new StalePage(await problemIn(response));

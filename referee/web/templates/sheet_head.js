@@ -13,47 +13,81 @@ export const gameOf = (head) => offer.games.find(({ id }) => id === head.game);
 
 export const blankHead = () => ({ game: offer.games[0].id });
 
-const ownTags = (game) => [...EVENT_TAGS, ...(game.is_pdn ? ["White", "Black"] : ["Players"]), "Result"];
+const ownTags = (game) => [
+  ...EVENT_TAGS,
+  ...(game.is_pdn ? ["White", "Black"] : ["Players"]),
+  "Result",
+];
 
-const only = (fields, isKept) => Object.fromEntries(Object.entries(fields).filter(([name]) => isKept(name)));
+const only = (fields, isKept) =>
+  Object.fromEntries(Object.entries(fields).filter(([name]) => isKept(name)));
 
-// The next game of the same event. The further tags of a move list describe its board, so they stay.
+// The next game of the same event. The further tags of a move list describe its board, so they
+// stay.
 export const nextHead = (head) =>
-  only(head, (name) => /^(game|option\..*|tag\.(Event|Date|Round|Players))$/.test(name) || (name === "tags" && !gameOf(head).is_pdn));
+  only(
+    head,
+    (name) =>
+      /^(game|option\..*|tag\.(Event|Date|Round|Players))$/.test(name) ||
+      (name === "tags" && !gameOf(head).is_pdn),
+  );
 
 // A name for each seat that has none.
 export function seated(names) {
-  const free = [...COLOURS, ...names.map((name, seat) => `player${seat + 1}`)].filter((name) => !names.includes(name));
+  const free = [...COLOURS, ...names.map((name, seat) => `player${seat + 1}`)].filter(
+    (name) => !names.includes(name),
+  );
   return names.map((name) => name || free.shift());
 }
 
 export function playersOf(head) {
   const written = (head["tag.Players"] ?? "").trim();
   const separator = /[,;]| (?:et|and|&) /;
-  const names = written.split(separator.test(written) ? separator : /\s+/).map((name) => name.trim()).filter(Boolean);
+  const names = written
+    .split(separator.test(written) ? separator : /\s+/)
+    .map((name) => name.trim())
+    .filter(Boolean);
   return seated([...names, "", ""].slice(0, names.length || 2));
 }
 
 // The head as the server takes it. A field that this game does not show is left out.
 export function headRequest(head) {
   const game = gameOf(head);
-  if ((head.tags ?? "").replace(TAG, "").trim() !== "") throw new Error(t('Write each further tag as [Name "value"].'));
-  const further = [...(head.tags ?? "").matchAll(TAG)].map(([, name, value]) => [name, value.replace(/\\(.)/g, "$1")]);
+  if ((head.tags ?? "").replace(TAG, "").trim() !== "")
+    throw new Error(t('Write each further tag as [Name "value"].'));
+  const further = [...(head.tags ?? "").matchAll(TAG)].map(([, name, value]) => [
+    name,
+    value.replace(/\\(.)/g, "$1"),
+  ]);
   const players = game.is_pdn ? {} : { Players: playersTag(playersOf(head)) };
   return {
     game: game.id,
-    options: only(fieldsUnder("option", head), (name) => game.options.some(({ key }) => key === name)),
+    options: only(fieldsUnder("option", head), (name) =>
+      game.options.some(({ key }) => key === name),
+    ),
     position: head.position ?? "",
-    tags: { ...only(fieldsUnder("tag", head), (name) => ownTags(game).includes(name)), ...players, ...Object.fromEntries(further) },
+    tags: {
+      ...only(fieldsUnder("tag", head), (name) => ownTags(game).includes(name)),
+      ...players,
+      ...Object.fromEntries(further),
+    },
   };
 }
 
 // The other way round, after the server has read pasted tags.
 export function headFrom({ game, options, position, tags }) {
   const isOwn = (name) => ownTags(gameOf({ game })).includes(name);
-  const under = (prefix, fields) => Object.entries(fields).map(([name, value]) => [`${prefix}.${name}`, value]);
-  const further = Object.entries(only(tags, (name) => !isOwn(name))).map(([name, value]) => `[${name} "${value.replace(/["\\]/g, "\\$&")}"]`);
-  return { game, position, tags: further.join(" "), ...Object.fromEntries([...under("option", options), ...under("tag", only(tags, isOwn))]) };
+  const under = (prefix, fields) =>
+    Object.entries(fields).map(([name, value]) => [`${prefix}.${name}`, value]);
+  const further = Object.entries(only(tags, (name) => !isOwn(name))).map(
+    ([name, value]) => `[${name} "${value.replace(/["\\]/g, "\\$&")}"]`,
+  );
+  return {
+    game,
+    position,
+    tags: further.join(" "),
+    ...Object.fromEntries([...under("option", options), ...under("tag", only(tags, isOwn))]),
+  };
 }
 
 const playersTag = (names) => names.join(", ") + (names.length === 1 ? "," : "");

@@ -18,8 +18,12 @@ export const blankSheet = (head) => ({ head, moves: [], logged: null, ...AT_THE_
 const escaped = (move) => move.replace(/[%;]/g, encodeURIComponent);
 const unescaped = (move) => move.replace(/%25|%3B/g, decodeURIComponent);
 
-const fieldsOf = ({ head, moves, picked, inserts }, typed) =>
-  ({ ...head, moves: moves.map(escaped).join(";"), [inserts ? "before" : "picked"]: picked, typed });
+const fieldsOf = ({ head, moves, picked, inserts }, typed) => ({
+  ...head,
+  moves: moves.map(escaped).join(";"),
+  [inserts ? "before" : "picked"]: picked,
+  typed,
+});
 
 function sheetIn({ moves: written = "", picked, before, ...head }) {
   const moves = written.split(";").filter(Boolean).map(unescaped);
@@ -28,7 +32,8 @@ function sheetIn({ moves: written = "", picked, before, ...head }) {
   return { ...blankSheet({ ...blankHead(), ...head }), moves, ...cursor };
 }
 
-const isSame = (one, other) => JSON.stringify([one.head, one.moves]) === JSON.stringify([other.head, other.moves]);
+const isSame = (one, other) =>
+  JSON.stringify([one.head, one.moves]) === JSON.stringify([other.head, other.moves]);
 
 // A browser tab has one sheet, in its session storage, and the address is a copy of it. An address
 // from elsewhere, such as a bookmark or an earlier page of the history, is one more edit to undo.
@@ -82,7 +87,11 @@ export function openSheet({ typed = "", ...fields }) {
     save();
   }
 
-  const isFromElsewhere = stored && Object.keys(fields).length > 0 && stored.page !== history.state?.page && !isReloaded();
+  const isFromElsewhere =
+    stored &&
+    Object.keys(fields).length > 0 &&
+    stored.page !== history.state?.page &&
+    !isReloaded();
   state.page = history.state?.page ?? `${Math.random()}`;
   remember({ page: state.page });
   if (isFromElsewhere) {
@@ -91,7 +100,12 @@ export function openSheet({ typed = "", ...fields }) {
   }
   save();
   return {
-    state, sheetBefore, edit, look, setTyped, setLogged,
+    state,
+    sheetBefore,
+    edit,
+    look,
+    setTyped,
+    setLogged,
     undo: () => travel("past", "future"),
     redo: () => travel("future", "past"),
   };

@@ -3,7 +3,14 @@
 import { el } from "../../report/templates/dom.js";
 import { t } from "../../report/templates/words.js";
 import { comparison, SHEET_TITLES } from "./comparison.js";
-import { fileButton, readingControls, readingOf, remarksOn, sendFile, takeDrops } from "./opening.js";
+import {
+  fileButton,
+  readingControls,
+  readingOf,
+  remarksOn,
+  sendFile,
+  takeDrops,
+} from "./opening.js";
 import { field, form, heading, submit, valuesOf } from "./parts.js";
 import { openAsking } from "./replacing.js";
 import { attempt, formMemory, go } from "./router.js";
@@ -12,7 +19,11 @@ import { call } from "./server.js";
 // One sheet: a `text`, or a `file` as {name, bytes}, whose bytes are an array of numbers.
 // `logged` is the game of the log that it began as.
 function sheetInput(side, { text: given = "", file: chosen = null }, logged, onChange) {
-  const text = el("textarea", { name: side, spellcheck: "false", oninput: () => hold(null) }, given);
+  const text = el(
+    "textarea",
+    { name: side, spellcheck: "false", oninput: () => hold(null) },
+    given,
+  );
   const fileName = el("span", { class: "faint" });
   let file = null;
 
@@ -22,15 +33,20 @@ function sheetInput(side, { text: given = "", file: chosen = null }, logged, onC
     fileName.textContent = file?.name ?? "";
   }
 
-  const take = (taken) => attempt(() => taken.arrayBuffer(), (bytes) => {
-    text.value = "";
-    hold({ name: taken.name, bytes: [...new Uint8Array(bytes)] });
-    onChange();
-  });
+  const take = (taken) =>
+    attempt(
+      () => taken.arrayBuffer(),
+      (bytes) => {
+        text.value = "";
+        hold({ name: taken.name, bytes: [...new Uint8Array(bytes)] });
+        onChange();
+      },
+    );
 
   async function send(reading) {
     const { game, options } = logged ?? {};
-    const isAsLogged = text.value === logged?.text && JSON.stringify(reading) === JSON.stringify({ game, options });
+    const isAsLogged =
+      text.value === logged?.text && JSON.stringify(reading) === JSON.stringify({ game, options });
     if (isAsLogged) return { first: logged.id };
     // The two sheets' files may have one name, and neither replaces the other.
     const keeping = { ...reading, replace: "none" };
@@ -40,15 +56,34 @@ function sheetInput(side, { text: given = "", file: chosen = null }, logged, onC
       : openAsking((answer) => call("open", { ...edited, ...reading, ...answer })));
     if (!opened) return null;
     if (opened.games !== 1) {
-      throw new Error(t("{sheet} holds several games. Open its file, go to the game, and press Compare there.", { sheet: SHEET_TITLES[side] }));
+      throw new Error(
+        t("{sheet} holds several games. Open its file, go to the game, and press Compare there.", {
+          sheet: SHEET_TITLES[side],
+        }),
+      );
     }
     return opened;
   }
 
   hold(chosen);
-  const node = el("div", {}, field(SHEET_TITLES[side], text),
-    el("div", { class: "bar" }, fileButton(t("Choose a file…"), ([taken]) => take(taken)), fileName));
-  return { node, take, send, entered: () => ({ text: text.value, file }), isEmpty: () => !file && text.value.trim() === "" };
+  const node = el(
+    "div",
+    {},
+    field(SHEET_TITLES[side], text),
+    el(
+      "div",
+      { class: "bar" },
+      fileButton(t("Choose a file…"), ([taken]) => take(taken)),
+      fileName,
+    ),
+  );
+  return {
+    node,
+    take,
+    send,
+    entered: () => ({ text: text.value, file }),
+    isEmpty: () => !file && text.value.trim() === "",
+  };
 }
 
 async function loggedSheet(id) {
@@ -66,31 +101,60 @@ async function askForSheets(ids) {
     reading: readingOf(valuesOf(node)),
   });
   const keep = () => memory.keep(entered());
-  const sheets = ["a", "b"].map((side, at) => sheetInput(side, start.sheets[at] ?? {}, logged[at], keep));
+  const sheets = ["a", "b"].map((side, at) =>
+    sheetInput(side, start.sheets[at] ?? {}, logged[at], keep),
+  );
 
   function takeFiles(files, target) {
     if (files.length === 2) return sheets.forEach((sheet, at) => sheet.take(files[at]));
     if (files.length === 1 && target) return target.take(files[0]);
-    return attempt(() => Promise.reject(new Error(t("Drop one file on its sheet, or two files anywhere."))));
+    return attempt(() =>
+      Promise.reject(new Error(t("Drop one file on its sheet, or two files anywhere."))),
+    );
   }
 
-  const compare = (values) => attempt(
-    async () => [await sheets[0].send(readingOf(values)), await sheets[1].send(readingOf(values))],
-    ([a, b]) => {
-      if (!a || !b) return undefined;
-      memory.keepAsSent(entered());
-      return go("compare", { a: a.first, b: b.first }, [...new Set([a, b].flatMap(remarksOn))]);
-    });
-  const node = form({ oninput: keep }, compare,
-    heading(t("Compare two score sheets"), t("Paste or drop each player's sheet of the same game. Where one has a slip, the other may mend it.")),
-    el("div", { class: "pair" }, sheets.map((sheet) => sheet.node)),
+  const compare = (values) =>
+    attempt(
+      async () => [
+        await sheets[0].send(readingOf(values)),
+        await sheets[1].send(readingOf(values)),
+      ],
+      ([a, b]) => {
+        if (!a || !b) return undefined;
+        memory.keepAsSent(entered());
+        return go("compare", { a: a.first, b: b.first }, [...new Set([a, b].flatMap(remarksOn))]);
+      },
+    );
+  const node = form(
+    { oninput: keep },
+    compare,
+    heading(
+      t("Compare two score sheets"),
+      t(
+        "Paste or drop each player's sheet of the same game. Where one has a slip, the other may mend it.",
+      ),
+    ),
+    el(
+      "div",
+      { class: "pair" },
+      sheets.map((sheet) => sheet.node),
+    ),
     readingControls(start.reading),
-    el("div", { class: "bar" }, submit(t("Compare"))));
+    el("div", { class: "bar" }, submit(t("Compare"))),
+  );
   for (const sheet of sheets) takeDrops(sheet.node, (files) => takeFiles(files, sheet));
-  return { node, onFiles: (files) => takeFiles(files, sheets.find((sheet) => sheet.isEmpty())) };
+  return {
+    node,
+    onFiles: (files) =>
+      takeFiles(
+        files,
+        sheets.find((sheet) => sheet.isEmpty()),
+      ),
+  };
 }
 
 export async function sheetsScreen({ a, b, edit }) {
-  const screen = a && b && !edit ? { node: await comparison({ a, b }) } : await askForSheets([a, b]);
+  const screen =
+    a && b && !edit ? { node: await comparison({ a, b }) } : await askForSheets([a, b]);
   return { title: t("Two score sheets"), ...screen };
 }

@@ -13,26 +13,53 @@ export const standingIn = ({ rulings }) =>
   rulings.filter(({ state }) => state !== "withdrawn").map(({ id }) => id);
 
 function replacedNote(subject, { is_edited: isEdited, game, run }, origin) {
-  const putBack = () => attempt(() => call("as-sent", subject),
-    ({ id, ...sent }) => openText({ ...sent, made_from: [id] }, origin));
-  return el("p", {},
-    isEdited ? t("This record has been replaced by a text that was made from it.")
+  const putBack = () =>
+    attempt(
+      () => call("as-sent", subject),
+      ({ id, ...sent }) => openText({ ...sent, made_from: [id] }, origin),
+    );
+  return el(
+    "p",
+    {},
+    isEdited
+      ? t("This record has been replaced by a text that was made from it.")
       : t("This record's file has been replaced by a later one."),
     game && link(t("The game as it stands now"), "game", { id: game, ...origin }),
     run && link(t("Show the new file"), "files", { runs: run }),
-    isEdited && game && button(t("Put this text back"), putBack, { class: "link" }));
+    isEdited && game && button(t("Put this text back"), putBack, { class: "link" }),
+  );
 }
 
 export function successionNotes(subject, { game, successor, earlier, unmatched }, origin) {
-  return el("div", { class: "screen" },
-    el("div", { class: "notices" },
+  return el(
+    "div",
+    { class: "screen" },
+    el(
+      "div",
+      { class: "notices" },
       successor && replacedNote(subject, successor, origin),
-      unmatched.map(({ id, summary }) => el("p", {},
-        t("No record of this file takes this ruling, so it does not count."), " ", summary,
-        link(t("Give ruling {id} to a record", { id }), "ruling",
-          { id, records: game, ...origin })))),
-    earlier.length > 0 && el("p", { class: "ways-back" }, earlier.map((id) =>
-      link(t("The text that this one replaced"), "game", { id, ...origin }))));
+      unmatched.map(({ id, summary }) =>
+        el(
+          "p",
+          {},
+          t("No record of this file takes this ruling, so it does not count."),
+          " ",
+          summary,
+          link(t("Give ruling {id} to a record", { id }), "ruling", {
+            id,
+            records: game,
+            ...origin,
+          }),
+        ),
+      ),
+    ),
+    earlier.length > 0 &&
+      el(
+        "p",
+        { class: "ways-back" },
+        earlier.map((id) => link(t("The text that this one replaced"), "game", { id, ...origin })),
+      ),
+  );
 }
 
 // `records` are pairs of an id and a name. None of several starts as chosen.
@@ -47,8 +74,12 @@ export function givingForm(ruling, records, actions) {
     const { desk } = await call("case", { kind: "game", id });
     const inForce = desk.rulings.filter(({ state }) => state === "in-force");
     if (record.value === id) {
-      refill(standing, inForce.map(({ summary }) =>
-        el("p", { class: "remark" }, t("Now in force: {ruling}", { ruling: summary }))));
+      refill(
+        standing,
+        inForce.map(({ summary }) =>
+          el("p", { class: "remark" }, t("Now in force: {ruling}", { ruling: summary })),
+        ),
+      );
     }
     return standingIn(desk);
   }
@@ -63,11 +94,18 @@ export function givingForm(ruling, records, actions) {
   look();
   const give = async ({ giver }) =>
     call("give", { ruling: ruling.id, record: record.value, arbiter: giver, seen: await seen });
-  return form({}, (values) => actions.send(problem, () => give(values), actions.showRuling),
-    el("p", {},
-      t("The same is ruled on the record that you choose, and this ruling is withdrawn.")),
-    field(t("Record"), record), standing,
+  return form(
+    {},
+    (values) => actions.send(problem, () => give(values), actions.showRuling),
+    el(
+      "p",
+      {},
+      t("The same is ruled on the record that you choose, and this ruling is withdrawn."),
+    ),
+    field(t("Record"), record),
+    standing,
     nameField(t("Arbiter's name"), "giver", { required: "" }),
     problem,
-    el("div", { class: "bar" }, submit(t("Give it to this record"))));
+    el("div", { class: "bar" }, submit(t("Give it to this record"))),
+  );
 }

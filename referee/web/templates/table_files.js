@@ -14,15 +14,20 @@ const except = (runs, others) =>
 export const runsOnTable = ({ runs, without }) => except(listed(runs), listed(without));
 
 // A file that replaces an earlier one takes its place, and the table keeps all the rest.
-export const addToTable = (files, fields) => openFiles(files, {}, (opened, messages) => {
-  const added = opened.map(({ run }) => run);
-  const replaced = opened.flatMap((each) => each.replaced);
-  return go("tournament", {
-    ...fields,
-    runs: except([...listed(fields.runs), ...added], replaced),
-    without: except(listed(fields.without), [...added, ...replaced]),
-  }, messages);
-});
+export const addToTable = (files, fields) =>
+  openFiles(files, {}, (opened, messages) => {
+    const added = opened.map(({ run }) => run);
+    const replaced = opened.flatMap((each) => each.replaced);
+    return go(
+      "tournament",
+      {
+        ...fields,
+        runs: except([...listed(fields.runs), ...added], replaced),
+        without: except(listed(fields.without), [...added, ...replaced]),
+      },
+      messages,
+    );
+  });
 
 export function tableFiles({ fields, files, typed, apply }) {
   const without = listed(fields.without);
@@ -30,15 +35,24 @@ export function tableFiles({ fields, files, typed, apply }) {
     const isOff = without.includes(run);
     const change = () =>
       apply({ without: isOff ? except(without, [run]) : [...without, run].join(",") });
-    return el("li", {},
+    return el(
+      "li",
+      {},
       el(isOff ? "s" : "b", {}, name || t("Entered at the desk")),
-      el("span", { class: "faint" },
-        games > 1 ? `${plural("{count} game", "{count} games", games)}: ${first}…` : first),
-      button(isOff ? t("Put back") : t("Take off"), change, { class: "link" }));
+      el(
+        "span",
+        { class: "faint" },
+        games > 1 ? `${plural("{count} game", "{count} games", games)}: ${first}…` : first,
+      ),
+      button(isOff ? t("Put back") : t("Take off"), change, { class: "link" }),
+    );
   };
   const add = (chosen) => addToTable(chosen, typed());
-  return el("details", { open: without.length > 0 ? "" : null },
+  return el(
+    "details",
+    { open: without.length > 0 ? "" : null },
     el("summary", {}, t("Files")),
     el("ul", { class: "table-files" }, files.map(row)),
-    el("div", { class: "bar" }, fileButton(t("Add files…"), add, { multiple: "" })));
+    el("div", { class: "bar" }, fileButton(t("Add files…"), add, { multiple: "" })),
+  );
 }

@@ -28,14 +28,22 @@ async function rosterText(file) {
 
 function askForGames(event) {
   const onFiles = (files) => addToTable(files, {});
-  const node = form({ class: "narrow" }, (values) => go("tournament", values),
-    heading(t("A tournament's table"),
-      t("Drop its files here, or name an event that is in the log. Logged rulings count.")),
+  const node = form(
+    { class: "narrow" },
+    (values) => go("tournament", values),
+    heading(
+      t("A tournament's table"),
+      t("Drop its files here, or name an event that is in the log. Logged rulings count."),
+    ),
     event && el("p", { class: "remark" }, t("Nothing in the log matches.")),
-    el("div", { class: "fields" },
+    el(
+      "div",
+      { class: "fields" },
       field(t("Event"), input("event", event, { required: "", "data-focus": "" })),
-      submit(t("Show the table"))),
-    el("div", { class: "bar" }, fileButton(t("Choose files…"), onFiles, { multiple: "" })));
+      submit(t("Show the table")),
+    ),
+    el("div", { class: "bar" }, fileButton(t("Choose files…"), onFiles, { multiple: "" })),
+  );
   return { title: t("Tournament"), node, onFiles };
 }
 
@@ -55,15 +63,21 @@ function orderFields(name, chosen, steps, { label, addLabel, placeholder }) {
   return [wide, list];
 }
 
-const tick = (name, fields, label) => el("label", { class: "tick" },
-  el("input", { type: "checkbox", name, value: "true", checked: fields[name] ? "" : null }), label);
+const tick = (name, fields, label) =>
+  el(
+    "label",
+    { class: "tick" },
+    el("input", { type: "checkbox", name, value: "true", checked: fields[name] ? "" : null }),
+    label,
+  );
 
 // Keeps the text of the file for one field, and then applies the form.
 function keepFile(name, file, apply) {
   const read = () => (name === "roster" ? rosterText(file) : file.text());
   return attempt(
     async () => localStorage.setItem(storageKey(name, file.name), await read()),
-    () => apply({ [name]: file.name }));
+    () => apply({ [name]: file.name }),
+  );
 }
 
 // Buttons that choose and remove the file of one field.
@@ -82,15 +96,24 @@ const folded = (title, isOpen, ...children) =>
 function teamFields(table, steps, hasTeams) {
   const { fields } = table;
   const isUsed = hasTeams || fields.roster || fields.match_points || fields.team_order;
-  return folded(t("Teams"), isUsed,
-    el("div", { class: "fields" },
+  return folded(
+    t("Teams"),
+    isUsed,
+    el(
+      "div",
+      { class: "fields" },
       orderFields("team_order", fields.team_order, steps, {
-        label: t("Order of teams"), addLabel: t("Add a step"),
+        label: t("Order of teams"),
+        addLabel: t("Add a step"),
         placeholder: "match-points, board-points",
       }),
-      field(t("Match points: win, draw, loss"),
-        input("match_points", fields.match_points, { placeholder: "2,1,0" }))),
-    el("div", { class: "bar" }, keptFile("roster", t("Choose a roster…"), table)));
+      field(
+        t("Match points: win, draw, loss"),
+        input("match_points", fields.match_points, { placeholder: "2,1,0" }),
+      ),
+    ),
+    el("div", { class: "bar" }, keptFile("roster", t("Choose a roster…"), table)),
+  );
 }
 
 function nameFields(table) {
@@ -98,98 +121,201 @@ function nameFields(table) {
   const names = ["same_player", "exact_names", "as_event", "min_draw_moves", "by_match", "ballot"];
   const least = { type: "number", min: 0, placeholder: t("as the rules say") };
   const placeholder = "Player A = A. Player";
-  return folded(t("Names, matches and openings"), names.some((name) => fields[name]),
-    el("div", { class: "fields" },
-      el("label", { class: "field wide" },
+  return folded(
+    t("Names, matches and openings"),
+    names.some((name) => fields[name]),
+    el(
+      "div",
+      { class: "fields" },
+      el(
+        "label",
+        { class: "field wide" },
         el("span", {}, t("Names of one player: a line each, the name to show first")),
-        el("textarea", { name: "same_player", spellcheck: "false", placeholder },
-          fields.same_player)),
+        el(
+          "textarea",
+          { name: "same_player", spellcheck: "false", placeholder },
+          fields.same_player,
+        ),
+      ),
       field(t("Take all as one event, named"), input("as_event", fields.as_event)),
-      field(t("Moves before an agreed draw"),
-        input("min_draw_moves", fields.min_draw_moves, least))),
-    el("div", { class: "bar" },
+      field(
+        t("Moves before an agreed draw"),
+        input("min_draw_moves", fields.min_draw_moves, least),
+      ),
+    ),
+    el(
+      "div",
+      { class: "bar" },
       tick("exact_names", fields, t("Join no other names")),
       tick("by_match", fields, t("Score by match")),
-      keptFile("ballot", t("Choose a deck of openings…"), table)));
+      keptFile("ballot", t("Choose a deck of openings…"), table),
+    ),
+  );
 }
 
 function regulationsForm(table, steps, hasTeams, tools) {
   const { fields } = table;
-  return form({ class: "regulations screen" }, () => table.apply(),
-    el("div", { class: "fields" },
+  return form(
+    { class: "regulations screen" },
+    () => table.apply(),
+    el(
+      "div",
+      { class: "fields" },
       orderFields("tie_break", fields.tie_break, steps.tie_break, {
-        label: t("Tie-breaks, in order"), addLabel: t("Add a tie-break"), placeholder: t("none"),
+        label: t("Tie-breaks, in order"),
+        addLabel: t("Add a tie-break"),
+        placeholder: t("none"),
       }),
-      field(t("Points: win, draw, loss"),
-        input("points", fields.points, { placeholder: t("as the rules say") })),
-      field(t("Arbiter's name"), input("arbiter", fields.arbiter))),
+      field(
+        t("Points: win, draw, loss"),
+        input("points", fields.points, { placeholder: t("as the rules say") }),
+      ),
+      field(t("Arbiter's name"), input("arbiter", fields.arbiter)),
+    ),
     tableFiles(table),
     teamFields(table, steps.team_order, hasTeams),
     nameFields(table),
-    el("div", { class: "bar" }, submit(t("Apply")), el("span", { class: "group apart" }, tools)));
+    el("div", { class: "bar" }, submit(t("Apply")), el("span", { class: "group apart" }, tools)),
+  );
 }
 
 // The screen of a game or a ruling gets this one's fields, so that it can lead back.
-const originOf = (fields) =>
-  ({ runs: !fields.event && runsOnTable(fields) || null, table: new URLSearchParams(fields) });
+const originOf = (fields) => ({
+  runs: (!fields.event && runsOnTable(fields)) || null,
+  table: new URLSearchParams(fields),
+});
 
 const linked = (parts, fields) =>
   parts.map(([text, id]) => (id ? link(text, "game", { id, ...originOf(fields) }) : text));
 
 // An unmatched ruling's own page can give it to one of the records that the finding names.
 function rulingLink({ ruling: id, places }, fields) {
-  const records = places.map(([, game]) => game).filter(Boolean).join(",");
-  return id && el("p", { class: "screen" }, link(t("Give ruling {id} to a record", { id }),
-    "ruling", { id, records, ...originOf(fields) }));
+  const records = places
+    .map(([, game]) => game)
+    .filter(Boolean)
+    .join(",");
+  return (
+    id &&
+    el(
+      "p",
+      { class: "screen" },
+      link(t("Give ruling {id} to a record", { id }), "ruling", {
+        id,
+        records,
+        ...originOf(fields),
+      }),
+    )
+  );
 }
 
 function crosstable(columns, fields) {
-  const row = (_, place) => el("tr", {},
-    columns.map(({ role, cells }) => el("td", { class: role }, linked(cells[place], fields))));
-  return el("div", { class: "crosstable", tabindex: 0 }, el("table", {},
-    el("thead", {}, el("tr", {},
-      columns.map(({ role, heading: title }) => el("th", { class: role }, title)))),
-    el("tbody", {}, columns[0].cells.map(row))));
+  const row = (_, place) =>
+    el(
+      "tr",
+      {},
+      columns.map(({ role, cells }) => el("td", { class: role }, linked(cells[place], fields))),
+    );
+  return el(
+    "div",
+    { class: "crosstable", tabindex: 0 },
+    el(
+      "table",
+      {},
+      el(
+        "thead",
+        {},
+        el(
+          "tr",
+          {},
+          columns.map(({ role, heading: title }) => el("th", { class: role }, title)),
+        ),
+      ),
+      el("tbody", {}, columns[0].cells.map(row)),
+    ),
+  );
 }
 
 // Buttons that settle a finding about names: one for each name that could be kept.
 function settling({ rule, names }, { typed, apply }) {
   const isEvent = rule === "event-variant";
   const equations = (name) => [typed().same_player, [...new Set([name, ...names])].join(" = ")];
-  const settle = (name) => apply(
-    isEvent ? { as_event: name } : { same_player: equations(name).filter(Boolean).join("\n") });
+  const settle = (name) =>
+    apply(
+      isEvent ? { as_event: name } : { same_player: equations(name).filter(Boolean).join("\n") },
+    );
   const label = (name) =>
-    (isEvent ? t("Take all as {name}", { name }) : t("One player: {name}", { name }));
-  return names.length > 0 && el("div", { class: "bar" },
-    names.map((name) => button(label(name), () => settle(name))));
+    isEvent ? t("Take all as {name}", { name }) : t("One player: {name}", { name });
+  return (
+    names.length > 0 &&
+    el(
+      "div",
+      { class: "bar" },
+      names.map((name) => button(label(name), () => settle(name))),
+    )
+  );
 }
 
 const faint = (text) => el("p", { class: "faint" }, text);
 
 // report/tournament.py writes the same elements, without links.
-const eventArticle = (event, table) => el("article", { class: "event" },
-  el("header", {},
-    el("h1", {}, el("bdi", {}, event.name === "-" ? t("Tournament") : event.name)),
-    faint(event.summary)),
-  el("dl", {}, event.facts.map(([label, value]) => [el("dt", {}, label), el("dd", {}, value)])),
-  event.cautions.map((caution) => el("p", { class: "caution" }, caution)),
-  event.blocks.map((block) => [
-    el("h2", {}, block.heading),
-    el("div", { class: block.role }, block.tables.map((each) => crosstable(each, table.fields))),
-    block.notes.map(faint),
-  ]),
-  event.has_open_ties && el("p", { class: "faint screen" },
-    t("To break the ties, choose the event's tie-breaks above.")),
-  event.sections.map(([title, remarks]) => [
-    el("h2", {}, title),
-    el("ul", { class: "remarks" }, remarks.map((remark) => el("li", {},
-      el("b", {}, remark.title), " ",
-      el("span", { class: "faint" }, linked(remark.places, table.fields)),
-      el("p", {}, remark.text), settling(remark, table), rulingLink(remark, table.fields)))),
-  ]),
-  event.is_signed && el("div", { class: "signatures" },
-    el("b", {}, event.arbiter),
-    [t("Arbiter"), t("Date"), t("Signature")].map((label) => el("div", {}, label))));
+const eventArticle = (event, table) =>
+  el(
+    "article",
+    { class: "event" },
+    el(
+      "header",
+      {},
+      el("h1", {}, el("bdi", {}, event.name === "-" ? t("Tournament") : event.name)),
+      faint(event.summary),
+    ),
+    el(
+      "dl",
+      {},
+      event.facts.map(([label, value]) => [el("dt", {}, label), el("dd", {}, value)]),
+    ),
+    event.cautions.map((caution) => el("p", { class: "caution" }, caution)),
+    event.blocks.map((block) => [
+      el("h2", {}, block.heading),
+      el(
+        "div",
+        { class: block.role },
+        block.tables.map((each) => crosstable(each, table.fields)),
+      ),
+      block.notes.map(faint),
+    ]),
+    event.has_open_ties &&
+      el(
+        "p",
+        { class: "faint screen" },
+        t("To break the ties, choose the event's tie-breaks above."),
+      ),
+    event.sections.map(([title, remarks]) => [
+      el("h2", {}, title),
+      el(
+        "ul",
+        { class: "remarks" },
+        remarks.map((remark) =>
+          el(
+            "li",
+            {},
+            el("b", {}, remark.title),
+            " ",
+            el("span", { class: "faint" }, linked(remark.places, table.fields)),
+            el("p", {}, remark.text),
+            settling(remark, table),
+            rulingLink(remark, table.fields),
+          ),
+        ),
+      ),
+    ]),
+    event.is_signed &&
+      el(
+        "div",
+        { class: "signatures" },
+        el("b", {}, event.arbiter),
+        [t("Arbiter"), t("Date"), t("Signature")].map((label) => el("div", {}, label)),
+      ),
+  );
 
 async function reportFor({ runs, without, ballot, roster, ...terms }) {
   return call("tournament", {
@@ -206,7 +332,9 @@ export async function tournamentScreen(fields) {
   if (!runs && !event) return askForGames();
   // After a mistake the form stays, so that it can be corrected.
   const [steps, { events = [], files = [], file, problem }] = await Promise.all([
-    call("tie-breaks"), reportFor(fields).catch((error) => ({ problem: error.message }))]);
+    call("tie-breaks"),
+    reportFor(fields).catch((error) => ({ problem: error.message })),
+  ]);
   if (files.length === 0 && !problem) return askForGames(event);
 
   // A box that is not ticked gives no value, so its old one has to be cleared.
@@ -221,16 +349,26 @@ export async function tournamentScreen(fields) {
   };
   const table = { fields, files, typed, apply };
   const [screen, games] = event ? ["log", { event }] : ["files", { runs: runsOnTable(fields) }];
-  const regulations = regulationsForm(table, steps, events.some((each) => each.has_teams), [
-    link(t("All games"), screen, games, { class: "button" }),
-    button(t("Print"), withReport(() => print())),
-    button(t("Download"), withReport(download)),
-  ]);
+  const regulations = regulationsForm(
+    table,
+    steps,
+    events.some((each) => each.has_teams),
+    [
+      link(t("All games"), screen, games, { class: "button" }),
+      button(
+        t("Print"),
+        withReport(() => print()),
+      ),
+      button(t("Download"), withReport(download)),
+    ],
+  );
   return {
     title: events.length === 1 ? events[0].name : t("Tournament"),
     report: file,
-    onFiles: (dropped) => (dropped.length === 1 && /\.[ct]sv$/i.test(dropped[0].name)
-      ? keepFile("roster", dropped[0], apply) : addToTable(dropped, typed())),
+    onFiles: (dropped) =>
+      dropped.length === 1 && /\.[ct]sv$/i.test(dropped[0].name)
+        ? keepFile("roster", dropped[0], apply)
+        : addToTable(dropped, typed()),
     node: [
       replacedFiles(files, "tournament", fields),
       regulations,
