@@ -31,9 +31,10 @@ _MOST_POSITIONS: Final = 1_000_000
 
 @frozen
 class DiceGame:
-    """`after(state, dice)` plays the next throw. The `starts` are equally likely.
+    """A game that the dice alone decide, as the calculation of odds needs it.
 
-    `is_hopeless` may spot a state that is not over, but that nobody can win any more.
+    `after(state, dice)` plays the next throw, and the `starts` are equally likely. `is_hopeless`
+    may spot a state that is not over, but that nobody can win any more.
     """
 
     rules: AnyRules
@@ -48,7 +49,7 @@ class DiceGame:
         return [tuple(sorted(dice)) for dice in product(FACES, repeat=self.dice)]
 
     def result(self, state: Any) -> int | None:
-        """The winner's number, or the number of players if nobody wins. None if play goes on."""
+        """Returns the winner's index, one past the last if nobody wins, or None if not over."""
         end, players = self.rules.ending(state), self.rules.players
         if end is not None and end.winner is not None:
             return players.index(end.winner)
@@ -56,7 +57,7 @@ class DiceGame:
 
 
 def odds_of(game: DiceGame) -> Solution:
-    """Raises `OutOfTime` if not even one game can be simulated."""
+    """Returns each player's chance. Raises `OutOfTime` if not even one game can be simulated."""
     if len(game.rules.players) == 2:
         with suppress(OutOfTime, _TooManyPositions), time_limit(seconds_left() * 0.75):
             return exact_odds(game)
@@ -68,7 +69,7 @@ class _TooManyPositions(Exception):
 
 
 class _Chain:
-    """Every position that can arise, by number, and every throw: `sources` to `targets`."""
+    """The graph of a game: every position by number, and every throw from source to target."""
 
     def __init__(self, game: DiceGame) -> None:
         self.results: dict[int, int] = {}
@@ -97,7 +98,7 @@ class _Chain:
         self.size = len(states)
 
     def endless(self) -> set[int]:
-        """The positions from which no throws lead to a result."""
+        """Returns the positions from which no throws lead to a result."""
         earlier: list[list[int]] = [[] for _ in range(self.size)]
         for source, target in zip(self.sources, self.targets, strict=True):
             earlier[target].append(source)
@@ -110,7 +111,7 @@ class _Chain:
 
 
 def exact_odds(game: DiceGame) -> Solution:
-    """Follows the chance of standing in each position, throw by throw, until none is left."""
+    """Works out the odds exactly, by following each position's chance from throw to throw."""
     chain, nobody = _Chain(game), len(game.rules.players)
     results = chain.results | dict.fromkeys(chain.endless(), nobody)
     ends, winners = np.array(list(results)), np.array(list(results.values()))
@@ -163,7 +164,7 @@ def simulated_odds(game: DiceGame, most: int) -> Solution:
 
 
 def _play(game: DiceGame, random: Random) -> int | None:
-    """The result of one game, or None if it is longer than a transcript may be."""
+    """Plays one random game, and returns its result, or None if it is too long."""
     state, throws = random.choice(game.starts), game.throws
     for _ in range(limits.PLIES):
         check_time()

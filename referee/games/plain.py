@@ -8,18 +8,18 @@ from referee.model.messages import Message
 
 
 class PlainRules(Rules[State, Move]):
-    """Builds the legal moves, successors and fouls from `play`, `choices` and `ending`."""
+    """An engine that gets its legal moves, successors and fouls from `play` and `choices`."""
 
     @abstractmethod
     def play(self, state: State, move: Move) -> State:
-        """The state after a move in a game that is not over. Raises `Foul`."""
+        """Returns the state after a move in a game that is not over. Raises `Foul`."""
 
     @abstractmethod
     def choices(self, state: State) -> Sequence[Move]:
-        """The legal moves in a game that is not over."""
+        """Returns the legal moves in a game that is not over."""
 
     def completed(self, move: Move, before: State, after: State) -> Move:
-        """A legal move with its omitted details filled in, such as the square after a throw."""
+        """Returns a legal move with omitted details filled in, such as the square after a throw."""
         return move
 
     def legal_moves(self, state: State) -> Sequence[Move]:

@@ -13,7 +13,7 @@ from referee.rules.geometry import Naming
 
 
 def states_of(replay: Replay) -> list[Any]:
-    """The start, then the state after each ply of the main line and after each set-up in it."""
+    """Returns the start, and the state after each ply and each set-up of the main line."""
     steps = [(ply.number - 1, ply.before, [ply.after]) for ply in replay.history]
     for plies, state, moves, index, stop in replay.skims:
         steps.append((plies, state, moves.retrace(state, index, stop)))
@@ -40,7 +40,7 @@ class PositionSearch(NamedTuple):
 
 
 def finds(search: PositionSearch, replay: Replay) -> bool:
-    """Does the position or pattern occur in the main line of this game?"""
+    """Returns whether the position or pattern occurs in the main line of this game."""
     rules = replay.rules
     sought = [] if rules.diagram(replay.start) is None else _sought(search, rules.book)
     if not sought:
@@ -57,7 +57,7 @@ def finds(search: PositionSearch, replay: Replay) -> bool:
 def checked_searches(
     position: str | None, pattern: str | None, is_reversed_too: bool
 ) -> tuple[PositionSearch, ...]:
-    """The searches that the user asked for. Raises `RefereeError` if one makes no sense."""
+    """Makes the searches that the user asked for. Raises `RefereeError` if one is malformed."""
     searches = []
     for text, is_exact in ((position, True), (pattern, False)):
         if text is not None:
@@ -91,7 +91,7 @@ def _shows(diagram: Diagram, wanted: Diagram, is_exact: bool) -> bool:
 
 @lru_cache(maxsize=256)
 def _sought(search: PositionSearch, book: RuleBook) -> list[Diagram]:
-    """The diagrams that match the search in this game. Empty if the FEN does not fit its board.
+    """Returns the diagrams that match the search in this game, or none if the FEN does not fit.
 
     The FEN uses the game's usual names for the squares, however a transcript numbers them.
     """
@@ -104,7 +104,7 @@ def _sought(search: PositionSearch, book: RuleBook) -> list[Diagram]:
 
 
 def _diagram(fen: Fen, naming: Naming, turn: int, is_reversed: bool) -> Diagram:
-    """To reverse the colours, the sides are swapped and the board is turned round."""
+    """Converts a FEN to a diagram. `is_reversed` swaps the sides and turns the board round."""
     grid, sides, kings = naming.grid, [0, 0], 0
     for piece in fen.pieces:
         cell = naming.cells[piece.code]

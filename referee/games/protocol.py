@@ -20,7 +20,7 @@ Diagram = tuple[int, int, int, int]
 
 
 class Foul(Exception):
-    """A move breaks `rule`. `legal` has the moves that could have been played instead.
+    """The error for a move that breaks `rule`. `legal` has the moves that could have been played.
 
     `clause` is the entry of the rule book to cite, if that is not `rule` itself.
     """
@@ -77,7 +77,7 @@ class DrawTest:
 
 
 class Rules(ABC, Generic[State, Move]):
-    """One game, set up as a transcript's tags say. States are immutable and hashable.
+    """The engine of one game, set up as a transcript's tags say. Its states are immutable.
 
     A move is as it was written, and may leave something open: the route of a capture, the square
     after a throw. An exact move leaves nothing open.
@@ -98,7 +98,7 @@ class Rules(ABC, Generic[State, Move]):
 
     @abstractmethod
     def start(self, position: str | None = None) -> State:
-        """The usual start, or the state that `position` describes. Raises `Unreadable`."""
+        """Returns the usual start, or the state that `position` describes. Raises `Unreadable`."""
 
     @abstractmethod
     def parse(self, text: str) -> Move:
@@ -106,77 +106,77 @@ class Rules(ABC, Generic[State, Move]):
 
     @abstractmethod
     def turn(self, state: State) -> str | None:
-        """The player to move. None once the game is over, and while several players may move."""
+        """Returns the player to move, or None if the game is over or several players may move."""
 
     @abstractmethod
     def legal_moves(self, state: State) -> Sequence[Move]:
-        """Exact moves, one for each distinct result; none once the game is over."""
+        """Returns one exact move for each distinct result, or none once the game is over."""
 
     @abstractmethod
     def successors(self, state: State, move: Move) -> Sequence[tuple[Move, State]]:
-        """Each exact move that `move` can mean, with the state after it; none if it is illegal.
+        """Returns each exact move that `move` can mean, with the state after it.
 
-        The likeliest comes first.
+        The likeliest comes first. An illegal move has none.
         """
 
     @abstractmethod
     def foul(self, state: State, move: Move) -> Foul:
-        """Why a move has no successor."""
+        """Returns the rule that an illegal move breaks, and why."""
 
     @abstractmethod
     def ending(self, state: State) -> Ending | None:
-        """The win or deadlock in this state, after which no move is legal."""
+        """Returns the win or deadlock in this state, after which no move is legal, or None."""
 
     @abstractmethod
     def position(self, state: State) -> str:
-        """The whole state, so that `start(position(state)) == state`."""
+        """Writes the whole state as text, so that `start(position(state)) == state`."""
 
     def starts(self, position: str | None = None) -> Sequence[State]:
-        """Every state that the game may start from, with `start` first."""
+        """Returns every state that the game may start from, with `start` first."""
         return [self.start(position)]
 
     def spell(self, state: State, move: Move) -> str:
-        """An exact move, as `parse` reads it."""
+        """Writes an exact move as text that `parse` reads."""
         return str(move)
 
     def mover(self, state: State, move: Move) -> str | None:
-        """Who is taken to have made this move, legal or not."""
+        """Returns the player who is taken to have made this move, legal or not."""
         return self.turn(state)
 
     def throw(self, move: Move) -> tuple[int, ...]:
-        """The dice that the move uses."""
+        """Returns the dice that the move uses."""
         return ()
 
     def spelled_moves(self, state: State) -> list[str]:
-        """`legal_moves`, each one spelled."""
+        """Returns the legal moves as text."""
         return [self.spell(state, move) for move in self.legal_moves(state)]
 
     def play_spelled(self, state: State, text: str) -> State | None:
-        """A short cut to the state after one of `spelled_moves`. None means: use `successors`."""
+        """Plays one of `spelled_moves` by a short cut. Returns None if the engine has none."""
         return None
 
     def is_exact(self, move: Move, meaning: Move) -> bool:
-        """Does the written `move` spell all of `meaning`, and so rule out its other meanings?"""
+        """Returns whether the written `move` spells all of `meaning`, and rules out any other."""
         return True
 
     def first_draw(self, state: State) -> Ending | None:
-        """The first draw that arose on the way to this state."""
+        """Returns the first draw that arose on the way to this state."""
         return None
 
     def draw_tests(self, state: State) -> Sequence[DrawTest]:
-        """How near this state is to each draw rule that applies to it."""
+        """Returns how near this state is to each draw rule that applies to it."""
         return ()
 
     def placement(self, state: State) -> str:
-        """Where the pieces stand, as a finding shows it."""
+        """Writes where the pieces stand, as a finding shows it."""
         return self.position(state)
 
     def diagram(self, state: State) -> Diagram | None:
-        """What a FEN would say; None in a game that has no FEN."""
+        """Returns the pieces and the turn as masks, or None in a game that has no FEN."""
         return None
 
     def carried_out(self, state: State, move: Move, reply: Move | None) -> Sequence[State]:
-        """The states after an illegal move, if the pieces are simply moved as it says.
+        """Returns the states after an illegal move, if the pieces are simply moved as it says.
 
         With a `reply`, only those in which that is the opponent's move. There are none in a game
         that lets no illegal move stand.
@@ -184,26 +184,26 @@ class Rules(ABC, Generic[State, Move]):
         return ()
 
     def tags(self) -> Mapping[str, str]:
-        """The tags that a transcript needs, besides the game's name, to get these same rules."""
+        """Returns the tags, besides the game's name, that a transcript needs for these rules."""
         return {}
 
     def in_notation(self, is_algebraic: bool) -> "Rules[State, Move]":
-        """The same rules with the squares lettered or numbered, if the game can be written so."""
+        """Returns these rules with the squares lettered or numbered, if the game has both."""
         return self
 
     def first_slot(self, state: State) -> int:
-        """1 if a score sheet that starts from this state begins in its second column, else 0."""
+        """Returns the column, 0 or 1, in which a score sheet from this state begins."""
         return 0
 
     def perft(self, state: State, depth: int) -> int:
-        """The number of sequences of `depth` legal moves from this state."""
+        """Returns the number of sequences of `depth` legal moves from this state."""
         moves = self.legal_moves(state)
         if depth <= 1:
             return len(moves) if depth else 1
         return sum(self.perft(self.successors(state, move)[0][1], depth - 1) for move in moves)
 
     def digest(self, states: Sequence[Any]) -> int:
-        """A 62-bit hash of the game's moves, which does not depend on the players' names.
+        """Returns a 62-bit hash of the game's moves, which does not depend on the players' names.
 
         `states` has the first state, the last, and those between that were not skimmed.
         """

@@ -37,14 +37,14 @@ OwnBook = TypeVar("OwnBook", bound=RuleBook, contravariant=True)
 
 
 class BookHooks(Protocol[Schema]):
-    """A family's `book.py`. `Book` is the schema of its rule books."""
+    """The protocol of a family's `book.py`, whose `Book` is the schema of its rule books."""
 
     @property
     def Book(self) -> type[Schema]: ...  # noqa: N802
 
 
 class EngineHooks(Protocol[OwnBook]):
-    """A family's `engine.py`. It lists a transcript's interpretations, the likeliest first."""
+    """The protocol of a family's `engine.py`: a transcript's interpretations, likeliest first."""
 
     def interpretations(self, book: OwnBook, transcript: Transcript, /) -> list[Interpretation]: ...
 
@@ -66,20 +66,20 @@ def schema_of(family: str) -> type[RuleBook]:
 
 @lru_cache(maxsize=256)
 def book_of(spec: Spec) -> RuleBook:
-    """The rule book with its default options. A user's is checked under every option."""
+    """Builds a rule book with its default options. A user's is checked under every option."""
     schema = schema_of(engine_of(spec, FAMILIES))
     return default_book(schema, spec) if spec.is_shipped else checked_book(schema, spec)
 
 
 @cache
 def rule_book(game: str) -> RuleBook:
-    """A shipped rule book, by its id."""
+    """Returns the shipped rule book with this id."""
     return book_of(shipped_spec(game))
 
 
 @cache
 def siblings(engine: str) -> tuple[RuleBook, ...]:
-    """The shipped rule books of one family."""
+    """Returns the shipped rule books of one family."""
     return tuple(rule_book(g) for g in game_ids() if shipped_spec(g).table["engine"] == engine)
 
 
@@ -89,7 +89,7 @@ def interpretations(book: RuleBook, transcript: Transcript) -> list[Interpretati
 
 
 def blank_interpretation(book: RuleBook, tags: Mapping[str, str]) -> Interpretation:
-    """The rules and start of a game that has these tags and no moves. Raises `Unreadable`."""
+    """Returns the rules and start of a game with these tags and no moves. Raises `Unreadable`."""
     transcript = Transcript(Record(""))
     transcript.tags.update(tags)
     likeliest = interpretations(book, transcript)[0]

@@ -27,13 +27,13 @@ def player_tags(book: RuleBook, random: Random) -> dict[str, str]:
 
 
 def players_tag(book: RuleBook, count: int) -> dict[str, str]:
-    """Names for so many players, if the game's transcripts need them."""
+    """Returns a `Players` tag with so many names, if the game's transcripts need one."""
     names = [*_NAMES, *(f"player-{number}" for number in range(len(_NAMES) + 1, count + 1))]
     return {"Players": " ".join(names[:count])} if book.FORM is Form.MOVE_LIST else {}
 
 
 def mutated(rules: AnyRules, text: str, random: Random) -> str:
-    """The move with one thing changed. It may still be legal."""
+    """Returns the move with one thing changed at random. The result may still be legal."""
     if rules.book.FORM is Form.MOVE_LIST and random.random() < 0.4:
         name, rest = text.split(" ", 1)
         others = [
@@ -59,7 +59,7 @@ def mutated(rules: AnyRules, text: str, random: Random) -> str:
 
 
 def samples_from_play(book: RuleBook, random: Random) -> Iterator[Sample]:
-    """An endless run of positions from short random games, each with some written moves.
+    """Yields positions from short random games, each with a written move, without end.
 
     The games start from the family's `tags` or its `set_ups`. An impossible set-up is skipped.
     """
@@ -88,7 +88,7 @@ def samples_from_play(book: RuleBook, random: Random) -> Iterator[Sample]:
 
 @frozen(kw_only=True)
 class Sampler(Generic[OwnBook, OwnRules]):
-    """What `verify` and the tests need to know of a family."""
+    """The functions by which `verify` and the tests make random games of one family."""
 
     # The ids of the fouls and endings that the samples should reach.
     aims: Callable[[OwnBook], list[str]]
@@ -109,7 +109,7 @@ class Sampler(Generic[OwnBook, OwnRules]):
 
 
 class SampleHooks(Protocol[OwnBook, OwnRules]):
-    """A family's `samples.py`."""
+    """The protocol of a family's `samples.py`."""
 
     @property
     def SAMPLER(self) -> Sampler[OwnBook, OwnRules]: ...  # noqa: N802

@@ -19,7 +19,7 @@ RuledOut = Mapping[str, Mapping[int, int]]
 
 
 class Square(NamedTuple):
-    """`mark` is a sign for the square's effect, and `owner` the player whose square it is."""
+    """A square to draw. `mark` is a sign for its effect, and `owner` the player who owns it."""
 
     key: str
     x: int
@@ -30,7 +30,7 @@ class Square(NamedTuple):
 
 
 class Piece(NamedTuple):
-    """`figure` is `KING` or `WOLF`. `text` stands on the piece, and `badge` beside it."""
+    """A piece to draw. `figure` is `KING` or `WOLF`; `text` is on it, and `badge` beside it."""
 
     square: str
     owner: int
@@ -53,6 +53,8 @@ class Route(NamedTuple):
 
 
 class Picture(NamedTuple):
+    """One position to draw: its pieces, and notes on what they do not show."""
+
     pieces: list[Piece]
     notes: list[Words]
 
@@ -81,11 +83,11 @@ class Scene(ABC):
     def pieces(self, state: Any) -> list[Piece]: ...
 
     def notes(self, state: Any) -> list[Words]:
-        """Facts about the position that its pieces do not show, such as lost turns."""
+        """Returns facts about the position that its pieces do not show, such as lost turns."""
         return []
 
     def pictures(self, states: Iterable[Any], ruled_out: RuledOut) -> Iterator[Picture]:
-        """A picture of each state of a game, showing the hidden facts that were known by then."""
+        """Yields a picture of each state of a game, with the hidden facts that were known then."""
         return (Picture(self.pieces(state), self.notes(state)) for state in states)
 
     def kinds(self) -> list[tuple[Piece, Words]]:
@@ -93,11 +95,11 @@ class Scene(ABC):
         return []
 
     def routes(self, before: Any, exact: Any, after: Any) -> list[Route]:
-        """The route of each piece that a legal move moves."""
+        """Returns the route of each piece that a legal move moves."""
         return self.attempt(before, exact)
 
     def attempt(self, state: Any, move: Any) -> list[Route]:
-        """The routes of a move that need not be legal."""
+        """Returns the routes of a move that need not be legal."""
         return []
 
     def routes_of(self, state: Any, move: Any) -> list[Route]:
@@ -123,7 +125,7 @@ class Scene(ABC):
         return tuple(words for words in (self.page_legend, self.legend) if words is not None)
 
     def letters(self) -> list[str]:
-        """A different letter for each player: their initial, if those differ."""
+        """Returns a different letter for each player: their initial, if the initials differ."""
         initials = [name[0].upper() for name in self.owners]
         if len(set(initials)) == len(initials) and all(map(_is_letter, initials)):
             return initials
@@ -160,7 +162,7 @@ class GridScene(Scene):
         return [(Piece("", owner), Series((name,))) for owner, name in enumerate(names)]
 
     def pieces_on(self, masks: Sequence[int], kings: int = 0) -> list[Piece]:
-        """`masks` has each player's cells."""
+        """Returns the pieces to draw, given a mask of each player's cells."""
         return [
             Piece(self.naming.name(cell), owner, KING if kings >> cell & 1 else "")
             for owner, mask in enumerate(masks)
@@ -176,7 +178,7 @@ class GridScene(Scene):
 
 
 class SceneHooks(Protocol[OwnRules]):
-    """A family's `scene.py`."""
+    """The protocol of a family's `scene.py`."""
 
     @property
     def scene(self) -> Callable[[OwnRules], Scene]: ...
@@ -189,13 +191,13 @@ def scene_of(rules: AnyRules) -> Scene:
 
 
 def snake(count: int, across: int) -> list[tuple[int, int]]:
-    """Places for a track that winds up the page."""
+    """Returns the coordinates of a track that winds up the page."""
     places = [divmod(index, across) for index in range(count)]
     return [(across - 1 - x if row % 2 else x, places[-1][0] - row) for row, x in places]
 
 
 def ring(count: int) -> list[tuple[int, int]]:
-    """Places for a closed track: round a square, if it fits on one."""
+    """Returns the coordinates of a closed track: round a square, if it fits on one."""
     side = count // 4
     if count % 4 or side > 16:
         return snake(count, 15)

@@ -23,15 +23,17 @@ _WINS: Final = pattern(r"(?i)\s(?:wins|won|gagne|a gagn[eé])$")
 
 
 class Scoring(Protocol):
+    """How one game's results are read and written."""
+
     @property
     def order_is_certain(self) -> bool:
         """False where files disagree on whose score comes first."""
 
     def winner(self, result: str, result_format: str = "") -> str | None:
-        """A player, `draw` or `both lose`. None if the result is not understood."""
+        """Returns who won: a player, `draw` or `both lose`, or None if it is not understood."""
 
     def token(self, winner: str | None) -> str:
-        """How a win by `winner`, or a draw, is recorded."""
+        """Returns how a win by `winner`, or a draw, is recorded."""
 
     def not_understood(self, result: str) -> Words: ...
 
@@ -44,7 +46,7 @@ def _side_that_won(result: str, result_format: str, first: str) -> str | None:
 
 @frozen
 class ByScore:
-    """`2-0`, `1/2-1/2` and the like."""
+    """Results that are scores, such as `2-0` and `1/2-1/2`."""
 
     results: Results
 
@@ -67,7 +69,7 @@ class ByScore:
 
 @frozen
 class ByName:
-    """The result is the winner's name."""
+    """Results that are the winner's name."""
 
     roster: Roster
     order_is_certain: bool = True

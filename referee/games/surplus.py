@@ -12,7 +12,7 @@ from referee.model.messages import Message, side_name
 
 
 def surplus_pieces(rules: AnyRules, state: Any, offset: int) -> tuple[Objection, ...]:
-    """A warning for each such side. `offset` is -1 for the FEN tag."""
+    """Returns a warning for each side with too many pieces. `offset` is -1 for the FEN tag."""
     set_up, start = rules.diagram(state), rules.diagram(rules.start())
     assert set_up is not None and start is not None
     warnings = []

@@ -10,13 +10,13 @@ Item = TypeVar("Item")
 
 @frozen
 class Turns:
-    """Who is next in the order, and how many turns each player has lost and not yet missed."""
+    """The order of play: who is `next`, and how many `lost` turns each player has yet to miss."""
 
     next: int
     lost: tuple[int, ...]
 
     def take(self, is_playing: Callable[[int], bool] = lambda _: True) -> tuple[int, "Turns"]:
-        """The player to move, and the order after that turn. At least one must be in the game."""
+        """Returns the player to move, and the order after that turn. Someone must be playing."""
         player, lost = self.next, list(self.lost)
         for skipped in self.passed_over(is_playing):
             if is_playing(skipped):
@@ -25,7 +25,7 @@ class Turns:
         return player, Turns((player + 1) % len(lost), tuple(lost))
 
     def passed_over(self, is_playing: Callable[[int], bool]) -> Iterator[int]:
-        """Each player who is skipped, in order, before the next turn that is played."""
+        """Yields each player who is skipped, in order, before the next turn that is played."""
         player, lost = self.next, list(self.lost)
         while not is_playing(player) or lost[player]:
             yield player
@@ -34,7 +34,7 @@ class Turns:
             player = (player + 1) % len(lost)
 
     def losing(self, player: int) -> "Turns":
-        """The order after `player` has lost one more turn."""
+        """Returns the order after `player` has lost one more turn."""
         return Turns(self.next, replaced(self.lost, player, self.lost[player] + 1))
 
 

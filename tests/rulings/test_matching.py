@@ -137,10 +137,14 @@ def test_a_file_that_is_dropped_on_the_desk_again_is_the_same_file():
         (event,) = tournaments.tournament(LOG, tournaments.Tournament(event="Open"))["events"]
         return json.dumps(event["sections"])
 
+    def replace_with(text):
+        (earlier,) = dropped(text)["question"]
+        return dropped(text, replace=earlier["id"])
+
     rulings.rule(LOG, rulings.RulingForm(kind="game", id=dropped(game())["first"], **DECISION))
-    assert on_show(dropped(game(**SWAPPED))["first"])["view"]["ruling"]["result"] == "2-0"
+    assert on_show(replace_with(game(**SWAPPED))["first"])["view"]["ruling"]["result"] == "2-0"
     assert "fits no record" not in table()
-    dropped(game(OTHER_MOVES, Round=2))
+    replace_with(game(OTHER_MOVES, Round=2))
     assert "fits no record" in table()
     (row,) = listing.browse(LOG, listing.Browsing(of="rulings"))["rows"]
     (shown,) = on_show("1", "ruling")["desk"]["rulings"]

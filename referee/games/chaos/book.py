@@ -86,7 +86,7 @@ class SeatPlan:
 
 @frozen(kw_only=True, eq=False)
 class Book(MoveListBook):
-    """`pieces` has the fewest and the most for each player. The most is the default."""
+    """The rule book of Chaos. `pieces` has the fewest and the most (the default) for a player."""
 
     ENGINE_OPTIONS: ClassVar[Mapping[str, tuple[str, ...]]] = {
         "diagonal-step": ("yes", "no"),
@@ -116,7 +116,7 @@ class Book(MoveListBook):
 
     @property
     def finds_on_arrival(self) -> bool:
-        """A user's book need not offer the option `found`."""
+        """Whether a piece's colour is seen as soon as it enters a territory (the default)."""
         return self.chosen.get("found") != "when-full"
 
     def _check_seating(self, players: int) -> None:
@@ -134,7 +134,7 @@ class Book(MoveListBook):
             require(not is_shared, key, f"has {first} and {second}, whose squares overlap")
 
     def seated(self, players: int) -> tuple[Seat, ...]:
-        """Each player's seat."""
+        """Returns each player's seat."""
         return _seated(self, players)
 
     def renames_squares(self, other: RuleBook) -> bool:
@@ -157,7 +157,7 @@ class Party:
 
 @frozen
 class Action:
-    """`kind` is `move`, `pass` or `challenge`. `path` has square codes."""
+    """One line of a game: a `move`, a `pass` or a `challenge`. `path` has square codes."""
 
     player: int
     kind: str
@@ -168,7 +168,10 @@ class Action:
 
 @frozen
 class LastMove:
-    """`found` are the other pieces that got their duty from this move, as it filled a territory."""
+    """The move that can still be challenged.
+
+    `found` are the other pieces that must be reclaimed because this move filled a territory.
+    """
 
     player: int
     start: int

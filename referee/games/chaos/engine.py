@@ -35,7 +35,7 @@ from referee.rules.geometry import Naming, cells_of
 
 
 def notes_on(ply: Ply, paths: Paths, naming: Naming, players: Sequence[str]) -> list[Objection]:
-    """The notes on a legal move of another player's piece, or one that goes sideways."""
+    """Returns the notes on a legal move that goes sideways, or moves another player's piece."""
     table: Table = ply.before
     start, end = (naming.cells[ply.move.path[at]] for at in (0, -1))
     notes = []
@@ -153,7 +153,7 @@ class Chaos(HidingRules[Table, Action]):
         return evolve(table, duties=table.duties | found, last=last)
 
     def _lifted(self, table: Table, move: Action, end: int) -> int:
-        """The pieces in the mover's territory whose lids are lifted, after a move to `end`."""
+        """Returns the pieces in the mover's territory whose colours a move to `end` reveals."""
         inside = table.occupied & self.seats[move.player].territory
         if not inside >> end & 1:
             return 0
@@ -238,7 +238,7 @@ class Chaos(HidingRules[Table, Action]):
         return evolve(table, turns=table.turns.losing(last.player if is_right else move.player))
 
     def _carried(self, table: Table, start: int, end: int, has_duty: bool) -> Table:
-        """The table after the piece on `start` has been put on `end`."""
+        """Returns the table with the piece on `start` moved to `end`."""
 
         def moved(pieces: int) -> int:
             return pieces ^ (1 << start | 1 << end) if pieces >> start & 1 else pieces

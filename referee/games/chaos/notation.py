@@ -41,7 +41,7 @@ def far_corner(grid: Grid) -> str:
 
 
 def is_within(grid: Grid, square: str) -> bool:
-    """Does this name a square of the board, or one of its missing corners?"""
+    """Returns whether the text names a square of the board, or one of its missing corners."""
     match = re.fullmatch(r"([a-z])([1-9][0-9]?)", square)
     if match is None:
         return False
@@ -84,6 +84,8 @@ def written_action(action: Action, players: Sequence[str]) -> str:
 
 
 class Positions:
+    """Reads and writes the `Position` tag of one game."""
+
     def __init__(
         self, roster: Roster, naming: Naming, seats: tuple[Seat, ...], pieces: int
     ) -> None:
@@ -119,7 +121,7 @@ class Positions:
         raise bad_position(message)
 
     def _pieces(self, text: str) -> tuple[tuple[int, ...], int]:
-        """Each colour's pieces, and those of unknown colour."""
+        """Returns each colour's pieces, and those of unknown colour."""
         pieces, by_player = self.pieces, self.roster.values(text, tag=POSITION_TAG)
         if not by_player:
             return tuple(sum(1 << cell for cell in seat.start[:pieces]) for seat in self.seats), 0

@@ -30,7 +30,7 @@ class Paths:
         return [near for way in ways if (near := self.grid.step(cell, way)) >= 0]
 
     def landings(self, cell: int) -> dict[int, list[int]]:
-        """The end of each chain of jumps, with the landings of a shortest chain to it."""
+        """Returns each square that jumps can reach, with the landings of a shortest chain."""
         found: dict[int, list[int]] = {}
         frontier = [cell]
         for at in frontier:
@@ -44,7 +44,7 @@ class Paths:
         return found
 
     def route(self, path: list[int]) -> list[int] | None:
-        """Every square on which the piece lands. None if no step or jumps take it that way."""
+        """Returns every square on which the piece lands, or None if no move takes that path."""
         if len(path) == 2 and path[1] in self.beside(path[0]):
             return path
         if self.why_not_forward(path):
@@ -64,16 +64,16 @@ class Paths:
         return self._free(self._neighbours(cell, self.seat.sideways))
 
     def movable(self, pieces: int) -> int:
-        """Those of the pieces that can move forward."""
+        """Returns those of the pieces that can move forward."""
         return sum(1 << cell for cell in cells_of(pieces) if self.forward(cell))
 
     def ways_in(self, cell: int) -> list[int]:
-        """The squares of the territory that must be blocked before this piece may go sideways."""
+        """Returns the territory's squares that must be blocked before this piece goes sideways."""
         ways = (self.seat.forward,) if self.options["sideways"] == "ahead-blocked" else self.steps
         return [near for near in self._neighbours(cell, ways) if self.seat.territory >> near & 1]
 
     def blockers(self, cell: int) -> list[int]:
-        """The cells of the pieces that count as keeping this one out. Empty if it has a way in."""
+        """Returns the cells of the pieces that keep this one out, or none if it has a way in."""
         ways_in = self.ways_in(cell) if self.seat.threshold >> cell & 1 else []
         ignored = 0 if self.options["sideways"] == "any-blocker" else self.own
         return [] if self._free(ways_in) else [near for near in ways_in if not ignored >> near & 1]
@@ -94,7 +94,7 @@ class Paths:
         return Message("{square} is occupied", square=self.name(end))
 
     def why_not_forward(self, path: list[int]) -> Message | None:
-        """None if the path is a step or a chain of jumps."""
+        """Returns why the path is neither a step nor a chain of jumps, or None if it is one."""
         if len(path) == 2 and path[1] in self.forward(path[0]):
             return None
         for start, end in pairwise(path):

@@ -14,7 +14,7 @@ def sample_tags(book: Book, random: Random) -> dict[str, str]:
 
 
 def _at_the_gates(book: Book, random: Random) -> dict[str, str]:
-    """Pieces of every colour in and before the first player's territory."""
+    """Makes a set-up with pieces of every colour in and before the first player's territory."""
     tags, pieces = player_tags(book, random), book.pieces[0]
     names, naming = tags["Players"].split(), book.board.naming()
     depths = book.seated(len(names))[0].depths
@@ -42,7 +42,7 @@ def aims(book: Book) -> list[str]:
 
 
 def distance_to_win(chaos: Chaos, table: Table) -> float:
-    """How many lines all the pieces have still to cross."""
+    """Returns how many lines all the pieces have still to cross."""
     return sum(
         max(seat.depths.values()) - seat.depths[cell] or 1
         for pieces, seat in zip(table.colours, chaos.seats, strict=True)
@@ -51,12 +51,12 @@ def distance_to_win(chaos: Chaos, table: Table) -> float:
 
 
 def distance_to_stuck(chaos: Chaos, table: Table) -> float:
-    """Pieces get stuck just short of their territory."""
+    """Estimates how far the game is from being stuck, which happens just short of a win."""
     return distance_to_win(chaos, table) + _own_moves(chaos, table)
 
 
 def is_stuck(chaos: Chaos, table: Table) -> bool:
-    """Nobody can move a piece of their own, so all may pass for ever."""
+    """Returns whether nobody can move a piece of their own, so that all may pass for ever."""
     return chaos.ending(table) is None and not _own_moves(chaos, table)
 
 

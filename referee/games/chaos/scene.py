@@ -29,7 +29,7 @@ class ChaosScene(GridScene):
         return [*super().kinds(), (Piece("", NOBODY, "", "?"), Message("Unknown colour"))]
 
     def _pieces(self, state: Table, possible: Mapping[int, list[int]]) -> list[Piece]:
-        """`possible` has the players to whom the unknown piece on a cell may belong."""
+        """Returns the pieces to draw. `possible` has each unknown piece's possible owners."""
         pieces = self.pieces_on([own & ~state.unknown for own in state.colours])
         letters = self.letters()
         for cell in cells_of(state.unknown):

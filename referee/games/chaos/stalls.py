@@ -15,7 +15,7 @@ from referee.rules.geometry import cells_of
 
 
 def stall_notes(book: Book, table: Table, players: Sequence[str]) -> list[Objection]:
-    """A note for each stalled player. It suggests `sideways=any-blocker` if that would help."""
+    """Returns a note for each stalled player, which suggests `sideways=any-blocker` if it helps."""
     naming, notes = book.board.naming(), []
     for player, name in enumerate(players):
         stuck = stuck_pieces(book, table, player)
@@ -40,10 +40,10 @@ def stall_notes(book: Book, table: Table, players: Sequence[str]) -> list[Object
 
 
 def stuck_pieces(book: Book, table: Table, player: int) -> int:
-    """The player's pieces that are not home, if none of them can ever move again. Otherwise 0.
+    """Returns the player's pieces that are not home if none can ever move again, or else 0.
 
-    Only the pieces that are home, and the player's own, are sure to stay. Any other square may
-    come to be free, or to hold a piece that can be jumped.
+    Only the pieces that are home, and the player's own, are sure to stay. Any other square may come
+    to be free, or to hold a piece that can be jumped.
     """
     seats, doubtful = book.seated(len(table.colours)), table.unknown | _undoable(book, table)
     own = table.colours[player] & ~doubtful
@@ -61,7 +61,7 @@ def stuck_pieces(book: Book, table: Table, player: int) -> int:
 
 
 def _undoable(book: Book, table: Table) -> int:
-    """The piece that a challenge could still send back, as a mask."""
+    """Returns the piece that a challenge could still send back, as a mask."""
     last = table.last
     if last is None or book.chosen["challenged-piece"] != "origin":
         return 0

@@ -15,7 +15,7 @@ KEYWORDS: Final = ("turn", "entered")
 
 
 def track_parts(players: int) -> int:
-    """Into how many equal stretches the starts divide the track."""
+    """Returns the number of equal stretches into which the players' starts divide the track."""
     return 2 if players == 2 else 4
 
 
@@ -51,9 +51,10 @@ class Field:
 
 @frozen
 class DadaThrow:
-    """One line. `action` is `enter`, `pass` or `move`, and `legs` has each horse's start and end.
+    """One line of a game: a throw of two dice, and what the player does with it.
 
-    `is_bare` means that the line gives only its dice.
+    `action` is `enter`, `pass` or `move`, and `legs` has each horse's start and end. `is_bare`
+    means that the line gives only its dice.
     """
 
     player: int
@@ -65,7 +66,7 @@ class DadaThrow:
 
 @frozen
 class DadaState:
-    """Each player's horses that are out of the stable, counted from that player's start."""
+    """A position: each player's horses that are out of the stable, counted from their start."""
 
     herds: Herds
     turn: int

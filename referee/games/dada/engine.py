@@ -58,11 +58,13 @@ def read_throw(entry: ListLine) -> DadaThrow:
 
 
 def written_use(move: DadaThrow) -> str:
-    """What follows the dice."""
+    """Returns the part of a move's line that follows the dice."""
     return " ".join(f"{start}-{end}" for start, end in move.legs) or move.action
 
 
 class Track:
+    """The squares of one game, and how a horse moves along them."""
+
     def __init__(self, book: Book, field: Field) -> None:
         self.length = field.track
         self.last = field.track + book.numbered_squares
@@ -71,13 +73,13 @@ class Track:
         self._bumps_own = book.chosen["own-horse"] == "bumped"
 
     def spot(self, player: int, square: int) -> tuple[int, int]:
-        """A square's identity, which is the same from every player's start."""
+        """Returns a key for a square that is the same from whichever start it is counted."""
         if square > self.length:
             return player, square
         return -1, (self.starts[player] + square - 1) % self.length
 
     def target(self, herd: tuple[int, ...]) -> int:
-        """Where the herd's next horse must end."""
+        """Returns the square on which this player's next horse must end."""
         target = self.last
         while target in herd:
             target -= 1
@@ -93,7 +95,7 @@ class Track:
         return None
 
     def walk(self, herds: Herds, player: int, start: int, pips: int) -> tuple[list[int], int]:
-        """The squares that the throw counts, and how many the horse goes before it is blocked."""
+        """Returns the squares that a throw counts, and how many the horse goes before a block."""
         target = self.target(herds[player])
         path = [counted_back(start + step, target) for step in range(1, pips + 1)]
         for gone, square in enumerate(path):
@@ -106,12 +108,12 @@ class Track:
         return path, pips
 
     def rest(self, herds: Herds, player: int, start: int, pips: int) -> int:
-        """The square on which the horse stops."""
+        """Returns the square on which the horse stops."""
         path, gone = self.walk(herds, player, start, pips)
         return path[gone - 1] if gone else start
 
     def moved(self, herds: Herds, player: int, start: int, end: int) -> Herds:
-        """The herds after a horse has gone to `end`, and bumped any that stood there."""
+        """Returns the horses after one has gone to `end`, and sent back any that stood there."""
         herds = replaced(herds, player, tuple(horse for horse in herds[player] if horse != start))
         bumped = self._occupant(herds, player, end)
         if bumped is not None:
@@ -198,7 +200,7 @@ class Dada(ListRules[DadaState, DadaThrow]):
     def _legs(
         self, state: DadaState, dice: tuple[int, int]
     ) -> Iterator[tuple[tuple[int, int], ...]]:
-        """Each way to move one or two horses with these dice."""
+        """Yields each way to move one or two horses with these dice."""
         track, herds, player = self.track, state.herds, state.turn
         target = track.target(herds[player])
         in_play = [horse for horse in herds[player] if horse < target]
@@ -215,7 +217,7 @@ class Dada(ListRules[DadaState, DadaThrow]):
                     yield (first, rest), (second, later)
 
     def _uses(self, state: DadaState, dice: tuple[int, int]) -> list[DadaThrow]:
-        """Every legal line with these dice."""
+        """Returns every legal line with these dice."""
         if self._must_enter(state, dice):
             return [DadaThrow(state.turn, dice, "enter")]
         uses = {DadaThrow(state.turn, dice, "move", legs) for legs in self._legs(state, dice)}
@@ -265,12 +267,12 @@ class Dada(ListRules[DadaState, DadaThrow]):
         raise foul
 
     def is_only_out_of_order(self, state: DadaState, move: DadaThrow) -> bool:
-        """Would this foul be legal if its two horses moved in the other order?"""
+        """Returns whether this foul would be legal if its two horses moved in the other order."""
         other_order = evolve(move, legs=move.legs[::-1])
         return len(move.legs) == 2 and not self._try_best(state, other_order)[1]
 
     def _try_best(self, state: DadaState, move: DadaThrow) -> tuple[Herds, list[Foul]]:
-        """Plays the legs with the dice in the order that leaves least wrong."""
+        """Plays both horses' moves, giving them the dice in the order that has the fewest fouls."""
         shares = [(sum(move.dice),)] if len(move.legs) == 1 else [move.dice, move.dice[::-1]]
         tries = (self._try(state, move, pips) for pips in shares)
         return min(tries, key=lambda tried: len(tried[1]))
@@ -278,7 +280,7 @@ class Dada(ListRules[DadaState, DadaThrow]):
     def _try(
         self, state: DadaState, move: DadaThrow, shares: tuple[int, ...]
     ) -> tuple[Herds, list[Foul]]:
-        """The legs played with the dice in one order, and all that is wrong with them."""
+        """Plays the horses' moves with the dice in one order. Returns the result and its fouls."""
         herds, player = state.herds, state.turn
         fouls: list[Foul] = []
         if self._is_tied_to_entrant(state) and [start for start, _ in move.legs] != [1]:

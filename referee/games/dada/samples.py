@@ -44,7 +44,7 @@ def aims(book: Book) -> list[str]:
 
 
 def distance_to_win(dada: Dada, state: DadaState) -> float:
-    """The further the first player's horses have come, the less."""
+    """Estimates the distance to a win, by how far the first player's horses have come."""
     return -sum(state.herds[0])
 
 

@@ -74,7 +74,7 @@ class DadaScene(Scene):
         return routes if is_legal or _wrong_legs(routes) else written
 
     def _ridden(self, herds: Herds, move: DadaThrow, shares: tuple[int, ...]) -> list[Route]:
-        """The legs with the dice in this order. One that cannot be ridden is as it was written."""
+        """Returns each horse's route with the dice in this order, or as written if impossible."""
         routes, player, moved = [], move.player, None
         for (start, end), pips in zip(move.legs, shares, strict=False):
             path = [start]

@@ -46,7 +46,7 @@ class Halma(SteppingRules):
         return {target for target in near if target >= 0 and not others >> target & 1}
 
     def _landings(self, others: int, cell: int) -> dict[int, list[int]]:
-        """Each square that jumps can reach, with the landings of a shortest chain to it."""
+        """Returns each square that jumps can reach, with the landings of a shortest chain."""
         found: dict[int, list[int]] = {}
         frontier = [cell]
         for at in frontier:

@@ -12,7 +12,7 @@ from referee.rules.geometry import LINES, Grid, cells_of
 
 
 def _nearly_in(book: Book, random: Random) -> dict[str, str]:
-    """Two men a side, each in or next to the corner that it makes for."""
+    """Makes a set-up with two men a side, each in or next to the corner that it must reach."""
     grid = book.board.grid
 
     def near(corner: int) -> int:
@@ -24,7 +24,7 @@ def _nearly_in(book: Book, random: Random) -> dict[str, str]:
 
 
 def _jammed(book: Book, random: Random) -> dict[str, str]:
-    """A board with one free square, or none."""
+    """Makes a set-up with one free square, or none."""
     cells = list(book.board.grid.places)
     cells = random.sample(cells, len(cells) - random.randrange(2))
     return _fen(book, cells[::2], cells[1::2], random)
@@ -40,7 +40,7 @@ def aims(book: Book) -> list[str]:
 
 
 def distance_to_win(halma: Halma, state: Men) -> float:
-    """How far all the men are from the far ends of the corners that they make for."""
+    """Returns how far all the men are from the far ends of the corners that they must reach."""
     goals = halma.corners[::-1]
     return sum(
         _distances(halma.grid, goal)[cell]
@@ -51,7 +51,7 @@ def distance_to_win(halma: Halma, state: Men) -> float:
 
 @lru_cache(maxsize=16)
 def _distances(grid: Grid, corner: int) -> dict[int, float]:
-    """For each cell, its distance from the corner's outermost one. A cell outside counts more."""
+    """Returns each cell's distance from the corner's tip. A cell outside the corner counts more."""
     places, middle = grid.places, ((grid.files - 1) / 2, (grid.ranks - 1) / 2)
     tip = max((places[cell] for cell in cells_of(corner)), key=lambda place: dist(place, middle))
     return {cell: dist(place, tip) + (not corner >> cell & 1) for cell, place in places.items()}

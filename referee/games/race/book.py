@@ -75,7 +75,7 @@ class Squares:
 
 @frozen(kw_only=True, eq=False)
 class Book(MoveListBook):
-    """Without `squares`, each transcript gives its layout in tags, or leaves it unknown."""
+    """The rule book of a race. Without `squares`, a transcript's tags may give the layout."""
 
     goal: int
     dice: int = 1
@@ -133,7 +133,7 @@ class Book(MoveListBook):
 
     @property
     def totals(self) -> range:
-        """What the dice can add up to."""
+        """The sums that the dice can show."""
         return range(self.dice, 6 * self.dice + 1)
 
     @property
@@ -157,7 +157,10 @@ class RaceCourse:
 
 @frozen
 class Throw:
-    """One line. `rest` is the square that it ends on, if written. No `dice` means a lost turn."""
+    """One line of a game: a throw, or a lost turn if it has no `dice`.
+
+    `rest` is the square on which the piece ends, if the line gives it.
+    """
 
     player: int
     dice: tuple[int, ...]

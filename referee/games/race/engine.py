@@ -59,7 +59,7 @@ _FORMS = {1: or_list(["`ann 4`", "`ann 4 -> 12`"]), 2: or_list(["`ann 3+4`", "`a
 
 
 def path_of(layout: Layout, square: int, dice: tuple[int, ...]) -> list[int]:
-    """The squares that the piece counts, from its own to the one whose effect it takes."""
+    """Returns the squares that a throw counts, from the piece's own to the one it lands on."""
     pips = sum(dice)
     if pips not in layout.exits.get(square, [pips]):
         return [square]
@@ -73,13 +73,13 @@ def path_of(layout: Layout, square: int, dice: tuple[int, ...]) -> list[int]:
 
 
 def landing_of(layout: Layout, square: int, dice: tuple[int, ...]) -> int | None:
-    """The square whose effect the piece takes. None if it may not leave."""
+    """Returns the square whose effect the piece takes, or None if it may not leave its own."""
     path = path_of(layout, square, dice)
     return path[-1] if len(path) > 1 else None
 
 
 def rest_of(layout: Layout, square: int, dice: tuple[int, ...]) -> int:
-    """The square on which the piece ends, after any leap."""
+    """Returns the square on which the piece ends, after any leap."""
     landing = landing_of(layout, square, dice)
     return square if landing is None else layout.leaps.get(landing, landing)
 
@@ -117,7 +117,7 @@ class Race(ListRules[RaceState, Throw]):
         self.equipment: RaceCourse = RaceCourse(self.layout, len(self.players))
 
     def starts(self, position: str | None = None) -> Sequence[RaceState]:
-        """Anyone may have won an opening throw that is not recorded, so each has a start."""
+        """Returns the start, or one for each player if the opening throw is not recorded."""
         start = self.start(position)
         if not self._opening or start.openers or (position or "").strip():
             return [start]
@@ -372,7 +372,7 @@ class RaceWithoutLayout(Race, HidingRules[RaceState, Throw]):
         return len(list(takewhile(lambda player: player not in state.openers, players)))
 
     def movers(self, state: RaceState) -> list[int]:
-        """Who may throw next: the last mover, and those after up to the first who has not thrown.
+        """Returns the last mover, and the players after up to the first who has not thrown.
 
         A player who has not thrown cannot have lost a turn, and so cannot be skipped.
         """
@@ -394,7 +394,7 @@ class RaceWithoutLayout(Race, HidingRules[RaceState, Throw]):
         return RaceState(squares, Turns(move.player, state.turns.lost), waiting)
 
     def assumptions(self, plies: Sequence[Ply]) -> Sequence[Objection]:
-        """A warning that names the ladders for which the lines are the only evidence."""
+        """Returns a warning that names the ladders for which the lines are the only evidence."""
         climbs: dict[str, Ply] = {}
         for ply in plies:
             landing = landing_of(self.layout, ply.before.squares[ply.move.player], ply.move.dice)
@@ -426,7 +426,7 @@ class RaceWithoutLayout(Race, HidingRules[RaceState, Throw]):
 
 
 def layout_in(tags: Mapping[str, str], goal: int) -> Layout:
-    """The layout that the tags give. Raises `Unreadable`."""
+    """Returns the layout that the tags give. Raises `Unreadable`."""
     ladders = _ladders(tags.get("Ladders", ""), goal)
     tortoises, rabbits = numbers_in(tags, "Tortoises"), numbers_in(tags, "Rabbits")
     seen: set[int] = set()

@@ -21,7 +21,7 @@ def sample_tags(book: Book, random: Random) -> dict[str, str]:
 
 
 def _near_a_hazard(book: Book, random: Random) -> dict[str, str]:
-    """Every piece just short of the goal, or of a square that stops it."""
+    """Makes a set-up with every piece just short of the goal, or of a square that stops it."""
     tags, layout = sample_tags(book, random), book.layout or Layout(book.goal)
     hazards = [book.goal, *layout.held, *layout.until_relieved, *layout.eliminated]
     squares = (max(0, random.choice(hazards) - random.choice((0, *book.totals))) for _ in count())
@@ -42,7 +42,7 @@ def distance_to_win(race: Race, state: RaceState) -> float:
 
 
 def distance_to_stuck(race: Race, state: RaceState) -> float:
-    """How far the pieces are from squares that can stop them for good."""
+    """Returns how far the pieces are from squares that can stop them for good."""
     layout = race.layout
     traps = (*layout.held, *layout.until_relieved, *layout.eliminated) or (layout.goal,)
     return sum(min(abs(trap - square) for trap in traps) for square in state.squares)

@@ -24,7 +24,7 @@ def solve(rules: Race, state: RaceState) -> Solution:
 
 
 def dice_game(rules: Race, state: RaceState) -> DiceGame:
-    """Players who tie for the opening are taken to be equally likely to start."""
+    """Returns the race as a `DiceGame`. Players who tie for the opening start equally often."""
     starts = [evolve(state, turns=Turns(p, state.turns.lost), openers=()) for p in state.openers]
     hopeful = _hopeful_squares(rules)
     return DiceGame(
@@ -37,7 +37,7 @@ def dice_game(rules: Race, state: RaceState) -> DiceGame:
 
 
 def _hopeful_squares(rules: Race) -> set[int]:
-    """The squares from which a piece may yet decide the race."""
+    """Returns the squares from which a piece may yet decide the race."""
     layout, out = rules.layout, set(rules.layout.eliminated)
     earlier: dict[int, set[int]] = {}
     for square in set(range(layout.goal)) - out:

@@ -29,7 +29,7 @@ class Book(MoveListBook):
 
 @frozen
 class Bet:
-    """One line. `action` is one of `ACTIONS`, and `count` has each player's tokens, if written."""
+    """One line of a game. `action` is one of `ACTIONS`; `count` has the tokens, if written."""
 
     player: int
     action: str
@@ -40,7 +40,7 @@ class Bet:
 
 @frozen
 class StakesState:
-    """`named` has the stakes of the open round, the last one named by `bidder`."""
+    """A position: the tokens `held`, and the stakes `named` in this round, last by `bidder`."""
 
     held: tuple[int, ...]
     named: tuple[int, ...] = ()

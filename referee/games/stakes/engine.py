@@ -175,7 +175,7 @@ class Stakes(ListRules[StakesState, Bet]):
         return 1 - state.bidder if state.named else None
 
     def choices(self, state: StakesState) -> list[Bet]:
-        """There is no highest stake, so only the small ones are listed."""
+        """Returns the legal bets. There is no highest stake, so only the small ones are listed."""
         if not state.named:
             return [Bet(player, "stake", amount) for player in (0, 1) for amount in range(1, 10)]
         player = 1 - state.bidder

@@ -10,7 +10,7 @@ def aims(book: Book) -> list[str]:
 
 
 def distance_to_win(stakes: Stakes, state: StakesState) -> float:
-    """The tokens that the nearest loser has still to take, less the stake on the table."""
+    """Returns the tokens that the nearest loser has still to take, less the open stake."""
     return stakes.tokens - max(state.held) - max(state.named, default=0)
 
 

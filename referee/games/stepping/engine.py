@@ -28,7 +28,7 @@ class SteppingRules(PlainRules[Men, Written]):
 
     @abstractmethod
     def usual_start(self, line: Line | None = None) -> Men:
-        """The start without a FEN, from which `line` is played if there is a choice."""
+        """Returns the start without a FEN. If there are several, it is the one that fits `line`."""
 
     @abstractmethod
     def placed(self, fen: Fen) -> Men: ...
@@ -38,10 +38,10 @@ class SteppingRules(PlainRules[Men, Written]):
 
     @abstractmethod
     def problem(self, state: Men, side: int, path: list[int]) -> Message | None:
-        """Why this side's man cannot take the path, or None if it can."""
+        """Returns why this side's man cannot take the path, or None if it can."""
 
     def route(self, state: Men, path: list[int]) -> list[int]:
-        """Every square on which a man lands along a legal path."""
+        """Returns every square on which a man lands along a legal path."""
         return path
 
     def start(self, position: str | None = None) -> Men:

@@ -40,7 +40,10 @@ class Circuit:
 
 @frozen
 class TrophyThrow:
-    """One line. `leg` is the start and end, or None for a pass. A bare line has only a die."""
+    """One line of a game: a throw, and the `leg` that a horse runs, or None for a pass.
+
+    `is_bare` means that the line gives only its die.
+    """
 
     player: int
     die: int
@@ -50,7 +53,7 @@ class TrophyThrow:
 
 @frozen
 class TrophyState:
-    """How far each horse has run. Horse h starts on corner h."""
+    """A position: how far each horse has `run`. Horse number n starts on corner n."""
 
     run: tuple[int, ...]
     turn: int

@@ -101,7 +101,7 @@ class TrophyRace(ListRules[TrophyState, TrophyThrow]):
         return (self.corners[horse] - 1 + gone) % self.track + 1
 
     def on_track(self, state: TrophyState) -> dict[int, int]:
-        """The horse on each occupied square."""
+        """Returns the horse on each occupied square."""
         running = enumerate(state.run)
         return {self.square(h, gone): h for h, gone in running if gone < self.distance}
 
@@ -123,7 +123,7 @@ class TrophyRace(ListRules[TrophyState, TrophyThrow]):
         return (move.die,)
 
     def _stops(self, state: TrophyState, horse: int, die: int) -> tuple[list[int], int | None]:
-        """The distances that the horse may go, and how far off any horse is that blocks it."""
+        """Returns the distances that a horse may go, and how far off a blocking horse is."""
         occupied = self.on_track(state)
         stops: list[int] = []
         free = 0

@@ -47,7 +47,7 @@ def aims(book: Book) -> list[str]:
 
 
 def distance_to_win(race: TrophyRace, state: TrophyState) -> float:
-    """The further the horses have come, the less."""
+    """Estimates the distance to a win, by how far the horses have come."""
     return -sum(state.run)
 
 

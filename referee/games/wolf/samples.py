@@ -10,7 +10,7 @@ from referee.games.wolf.engine import WOLF, WolfAndSheep
 
 
 def _cornered(book: Book, random: Random) -> dict[str, str]:
-    """The wolf anywhere, with sheep on most of the squares nearest to him."""
+    """Makes a set-up with the wolf anywhere, and sheep on most of the squares nearest to it."""
     naming, grid = book.board.naming(), book.board.grid
     wolf = random.choice(list(grid.places))
     nearest = sorted(grid.places, key=lambda cell: dist(grid.places[cell], grid.places[wolf]))
@@ -24,7 +24,7 @@ def aims(book: Book) -> list[str]:
 
 
 def distance_to_win(game: WolfAndSheep, state: Men) -> float:
-    """The wolf's rank."""
+    """Returns how many ranks the wolf is from the fold."""
     return game.grid.places[state.sides[WOLF].bit_length() - 1][1]
 
 

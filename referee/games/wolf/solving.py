@@ -42,7 +42,7 @@ def solve(rules: WolfAndSheep, state: Men) -> Solution:
 
 
 class _Wins:
-    """Who wins each position that can follow from one flock."""
+    """The winner of each position that can follow from one flock."""
 
     def __init__(self, rules: WolfAndSheep, flock: int) -> None:
         self._rules = rules
@@ -75,7 +75,7 @@ class _Wins:
         return layers
 
     def _sheep_moves(self, flocks: Masks) -> Iterator[tuple[Masks, Masks, Masks]]:
-        """One move at a time, the wolf aside: which flocks have it, its target, and the result."""
+        """Yields each move of a sheep, ignoring the wolf: the flocks, the target and the result."""
         for shift, origins in self._sheep_steps.items():
             movers = flocks & origins & ~(flocks >> shift)
             while len(which := np.flatnonzero(movers)):
@@ -105,7 +105,7 @@ class _Wins:
             sheep_to_move = more
 
     def _a_step_from(self, targets: Masks) -> Masks:
-        """The squares from which the wolf can step to one of these."""
+        """Returns the squares from which the wolf can step to one of these."""
         squares = np.zeros_like(targets)
         for shift, origins in self._wolf_steps.items():
             squares |= (targets >> shift if shift > 0 else targets << -shift) & origins
@@ -117,7 +117,7 @@ _wins_from = lru_cache(maxsize=1)(_Wins)
 
 
 def _steps(rules: WolfAndSheep, side: int) -> Counter[int]:
-    """The engine's steps on an empty board: what one adds to a cell, and the cells that have it."""
+    """Returns a side's steps on an empty board: each shift of a cell, and the cells it fits."""
     steps: Counter[int] = Counter()
     for cell in rules.grid.places:
         for target in rules.targets(Men((0, 0), side), side, cell):
@@ -126,7 +126,7 @@ def _steps(rules: WolfAndSheep, side: int) -> Counter[int]:
 
 
 def _played_out(rules: WolfAndSheep, wins: _Wins, state: Men) -> Solution:
-    """The winner, with a line in which the wolf heads for the fold and the sheep crowd it."""
+    """Returns the winner, with a line in which the wolf heads home and the sheep crowd it."""
     winner, line = wins.winner(state), []
     while moves := rules.legal_moves(state):
         options = [(move, rules.play(state, move)) for move in moves]
@@ -138,7 +138,7 @@ def _played_out(rules: WolfAndSheep, wins: _Wins, state: Men) -> Solution:
 
 
 def _preference(rules: WolfAndSheep, after: Men) -> int:
-    """Lower is better, for the side that has just moved."""
+    """Scores a position for the side that has just moved. Lower is better."""
     wolf = after.sides[WOLF].bit_length() - 1
     if after.turn == SHEEP:
         return rules.grid.places[wolf][1]
