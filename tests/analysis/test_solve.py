@@ -248,5 +248,5 @@ def test_a_game_brings_its_own_position():
 
 
 def test_every_key_is_documented():
-    page = (ROOT / "docs/solve.md").read_text("utf-8")
+    page = (ROOT / "docs/reference/solve.md").read_text("utf-8")
     assert [key for key in referee.solve("halma").to_dict() if f"`{key}`" not in page] == []

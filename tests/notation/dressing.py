@@ -1,4 +1,4 @@
-"""Writes a game in the forms that docs/reading.md lists, with or without a planted foul."""
+"""Writes a game in the forms of docs/reference/reading.md, with or without a planted foul."""
 
 import json
 import re

@@ -48,7 +48,7 @@ def test_a_family_game_is_won_by_name():
 
 
 def test_every_rule_id_of_the_manual_has_a_name():
-    manual = (TRANSCRIPTS.parent / "docs" / "verdicts.md").read_text("utf-8")
+    manual = (TRANSCRIPTS.parent / "docs/reference/verdicts.md").read_text("utf-8")
     tables = manual.split("## Rule ids")[1].split("\n## ")[0]
     first_cells = " ".join(re.findall(r"^\| (`[^|]+) \|", tables, re.MULTILINE))
     ids = set(re.findall(r"`([a-z-]+)`", first_cells))

@@ -12,7 +12,7 @@ import pytest
 from helpers import ILLEGAL, ROOT, unused_port, wait_for, write
 from serving import serving
 
-MANUAL = (ROOT / "docs/serving.md").read_text()
+MANUAL = (ROOT / "docs/reference/serving.md").read_text()
 TOKEN = "a-token-for-this-test"
 # Caddy signs its own certificate, installs nothing, and listens on one port of loopback.
 ON_THIS_COMPUTER_ONLY = """{{
