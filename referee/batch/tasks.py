@@ -98,7 +98,8 @@ def _work(
     task, settings, started = job.task, job.settings, time.monotonic()
     for file, first_games, records in excerpts:
         file_start = FileStart(first_games)
-        transcripts = (Transcript(record, task.ANNOTATES) for record in records)
+        # Reading all the tags in a row keeps that code in the processor's cache.
+        transcripts = [Transcript(record, task.ANNOTATES) for record in records]
         replayed = (task.replay(each, settings, file_start, file) for each in transcripts)
         while burst := _take_for(_BURST_SECONDS, replayed):
             judged = _take_for(_TURN_SECONDS, (each and task.finish(each) for each in burst))
