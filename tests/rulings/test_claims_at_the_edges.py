@@ -64,3 +64,7 @@ def test_a_flag_fall_mentions_a_draw_that_could_have_been_claimed(plies, is_ment
     ruling = referee.adjudicate(text, claim="time")
     assert ruling.claim == "upheld"
     assert ("could have been claimed" in ruling.claim_details["reason"]) == is_mentioned
+
+
+def test_a_claim_in_a_game_with_no_moves_is_refused():
+    assert referee.adjudicate(tagged("*", GameType=20), claim="draw").claim == "refused"
