@@ -91,7 +91,7 @@ class Scene(ABC):
         return (Picture(self.pieces(state), self.notes(state)) for state in states)
 
     def kinds(self) -> list[tuple[Piece, Words]]:
-        """The pieces from which a diagram is set up by clicks, each on no square, and named."""
+        """Returns each kind of piece, with its name, for setting up a diagram by clicks."""
         return []
 
     def routes(self, before: Any, exact: Any, after: Any) -> list[Route]:
