@@ -47,7 +47,7 @@ def test_no_language_has_the_words_of_another(tool):
         if any(words.count(said) > 1 for said in words if said != words[0]):
             shared.add(message.id)
     # "Ronde" is both French and Dutch, and both shorten game points to "PP".
-    assert shared == {"Round", "{game}, round {round}", "GP"}
+    assert shared == {"Round", "round {round}", "{game}, round {round}", "GP"}
 
 
 def is_label(message):
