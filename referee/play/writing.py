@@ -4,12 +4,13 @@ It only finds the box for each entry of the text. Whether a move is legal is for
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from attrs import evolve
 
 from referee.judging.choice import chosen_game
+from referee.judging.judge import replay_text
 from referee.judging.settings import Settings
 from referee.model import limits
 from referee.model.errors import RefereeError, Unreadable
@@ -22,7 +23,7 @@ from referee.notation.results import SAYS_NOTHING
 from referee.play.boxes import BoxParts, read_entries, read_fragment, split_box
 from referee.play.following import followed, with_passes
 from referee.play.sheet import ScoreSheet
-from referee.rules.book import parse_options
+from referee.rules.book import RuleBook, parse_options
 
 _BARE_FEN = re.compile(r"[WB?]:[WB]\S*", re.IGNORECASE)
 _FEN_MOVE_NUMBER = re.compile(r":F\d+|\.$", re.IGNORECASE)
@@ -37,11 +38,16 @@ class Cursor(NamedTuple):
 
 
 class Writing(NamedTuple):
-    """`replaced` has the index and the former move of each box that was written over."""
+    """A sheet after a text has been written on it, and the cursor for the next move.
+
+    `replaced` has the index and the former move of each box that was written over. `left_out` has
+    the parts of the text that a sheet has no place for, such as a title or an unknown JSON value.
+    """
 
     sheet: ScoreSheet
     cursor: Cursor
     replaced: dict[int, str]
+    left_out: Sequence[str] = ()
 
 
 def write(sheet: ScoreSheet, text: str, cursor: Cursor) -> Writing:
@@ -50,11 +56,13 @@ def write(sheet: ScoreSheet, text: str, cursor: Cursor) -> Writing:
     Raises `RefereeError` if the text has no place on this sheet.
     """
     try:
-        tags, body = _split_tags(text.strip())
+        tags, body, left_out = _split_tags(text.strip())
         tagged = _with_tags(sheet, tags)
         if tags and any(entry.is_ply for entry in _read_typed(tagged, body, Cursor(0))):
             tagged, cursor = _with_tags(_cleared(sheet, tags), tags), Cursor(0)
         entries = _read_typed(tagged, body, cursor)
+        if left_out and not any(entry.is_ply for entry in entries):
+            _require_readable(text, tagged.book)
     except Unreadable as error:
         raise RefereeError(error.message) from None
     label, start = next((entry.label for entry in entries if entry.is_ply), None), cursor.at
@@ -63,23 +71,38 @@ def write(sheet: ScoreSheet, text: str, cursor: Cursor) -> Writing:
             tagged = _starting_at(tagged, label.number)
         start = tagged.box_numbered(label.number, label.column)
     entries = _with_remarks_as_comments(tagged.up_to(start), body, entries)
-    return _Pen(tagged, cursor, body).write(entries)
+    return _Pen(tagged, cursor, body).write(entries)._replace(left_out=left_out)
 
 
 def rewritten(sheet: ScoreSheet, transcript: str) -> ScoreSheet:
     """Returns the sheet with the moves and the result of a repair, whose numbers may be stale."""
-    tags, body = _split_tags(transcript)
+    tags, body, _ = _split_tags(transcript)
     entries = [entry._replace(label=None) for entry in _read_typed(sheet, body, Cursor(0))]
     result = Entry(EntryKind.RESULT, 0, 0, "", value=tags.get("Result", "*"))
     return _Pen(sheet.up_to(0), Cursor(0), body).write([*entries, result]).sheet
 
 
-def _split_tags(text: str) -> tuple[dict[str, str], str]:
-    """Returns the tags of a text, and what follows them. A bare FEN counts as its tag."""
+def _split_tags(text: str) -> tuple[dict[str, str], str, list[str]]:
+    """Returns a text's tags, its moves, and the other parts of its head, such as a title.
+
+    A bare FEN counts as its tag. Raises `Unreadable` if the tags or the JSON cannot be read.
+    """
     if fen := _BARE_FEN.match(text):
-        return {"FEN": fen[0]}, text[fen.end() :]
+        return {"FEN": fen[0]}, text[fen.end() :], []
     header = Header(text)
-    return (header.tags, header.text[header.body :]) if header.tags else ({}, text)
+    if header.failure is not None:
+        raise header.failure
+    if not (header.tags or header.is_json):
+        return {}, text, []
+    unused = [f"{key}: {value}" for key, value, _ in header.free_values() if key not in header.tags]
+    return header.tags, header.text[header.body :], [*header.asides(), *unused]
+
+
+def _require_readable(text: str, book: RuleBook) -> None:
+    """Raises `RefereeError` if the judge cannot read this text with no moves, which may hide some."""
+    for objection in replay_text(text.strip(), book).objections:
+        if objection.severity is Severity.ERROR:
+            raise RefereeError(objection.message)
 
 
 def _read_typed(sheet: ScoreSheet, text: str, cursor: Cursor) -> list[Entry]:

@@ -113,11 +113,32 @@ def test_typed_text_goes_where_it_says(typed, fields, moves):
         ("32-28 {open", {}, "never closed"),
         ("9999. 32-28", {}, "more than 10,000 plies"),
         ('[Game "chess"]', {}, "chess"),
+        ('{"white": "Ann", "plies": ["32-28", "19-23"]}', {}, 'an object with "moves"'),
+        ('{"white": "Ann", "moves": "", "pdn": "1. 32-28 19-23"}', {}, '"pdn" seems to hold'),
+        ('{"moves": [], "plies": ["32-28", "19-23"]}', {}, "no game|seems to hold"),
+        ('{"moves": "32-28"}\n{"moves": "33-28"}', {}, "JSON is broken"),
+        ('[Event "Cup"]\n[White "An', {}, "breaks off"),
     ],
 )
 def test_text_with_no_place_on_the_sheet_is_refused(typed, fields, words):
     with pytest.raises(RefereeError, match=words):
         written(typed, **fields)
+
+
+@pytest.mark.parametrize(
+    ("typed", "left_out"),
+    [
+        ('{"moves": ["32-28"]}', None),
+        ('[Event "Cup"]\n[Annotator "Ann, 1990"]\n1. 32-28', None),
+        ('{"white": "Ann", "moves": "32-28", "rest": "19-23 28x19"}', '"rest": 19-23 28x19'),
+        ('Round one\n[Event "Cup"]\n{adjourned}\n[White "Ann"]\n32-28', "Round one; {adjourned}"),
+    ],
+)
+def test_what_a_pasted_game_loses_is_told(typed, left_out):
+    answer = entering.write_typed(Entering(game="international", typed=typed))
+    assert answer["sheet"]["moves"] == ("32-28",)
+    told = [f"Left out, as the sheet has no place for it: {left_out}"] if left_out else []
+    assert answer["changes"] == told
 
 
 @pytest.mark.parametrize(

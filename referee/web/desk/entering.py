@@ -1,6 +1,7 @@
 """The Board tab's requests. The page keeps the score sheet, and sends all of it each time."""
 
 from contextlib import suppress
+from textwrap import shorten
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
@@ -21,6 +22,7 @@ from referee.web.desk.sheet_view import sheet_view
 from referee.web.requests import GameId, Posted
 
 Json = dict[str, Any]
+_LONGEST_QUOTE = 200
 
 
 def _one_line(text: str) -> str:
@@ -105,7 +107,7 @@ def view(asked: Entering) -> Json:
 
 
 def write_typed(asked: Entering) -> Json:
-    written, cursor, replaced = write(asked.written(), asked.typed, asked.cursor())
+    written, cursor, replaced, left_out = write(asked.written(), asked.typed, asked.cursor())
     changes = [
         Message(
             "Replaced {was} by {now} at {place}.",
@@ -115,6 +117,9 @@ def write_typed(asked: Entering) -> Json:
         )
         for index, was in replaced.items()
     ]
+    if left_out:
+        text = "; ".join(shorten(part, _LONGEST_QUOTE, placeholder="…") for part in left_out)
+        changes.append(Message("Left out, as the sheet has no place for it: {text}", text=text))
     return {
         "sheet": fields_of(written),
         "picked": cursor.at if cursor.at < len(written.boxes) else None,
