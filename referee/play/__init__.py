@@ -1,1 +1,1 @@
-"""A game in progress, for programs that ask before each move."""
+"""Games in progress: the library's `Game`, and the score sheet of the desk's Board tab."""

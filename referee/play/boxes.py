@@ -53,7 +53,7 @@ def _without_tag(entry: Entry) -> Entry:
 
 
 def read_fragment(text: str, players: str | None = None) -> list[Entry]:
-    """Returns what `read_entries` does, or no entries if the text cannot be read at all."""
+    """Returns the entries of some moves, or none if the text cannot be read at all."""
     try:
         return read_entries(text, players)
     except Unreadable:
@@ -62,7 +62,7 @@ def read_fragment(text: str, players: str | None = None) -> list[Entry]:
 
 @lru_cache(maxsize=limits.PLIES)
 def split_box(text: str, players: str | None) -> BoxParts:
-    """Finds the move in the text of a box. Without one, all of the text stands in its place."""
+    """Splits a box's text around its move. A text with no move is returned whole as the move."""
     entries = read_fragment(text, players)
     ply = next((entry for entry in entries if entry.is_ply and entry.text), None)
     if ply is None:

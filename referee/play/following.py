@@ -1,4 +1,4 @@
-"""How far a board can follow a score sheet, and what stands on it at each box."""
+"""Follows a score sheet on a board as far as it can, and gives the position at each box."""
 
 from typing import Any
 
@@ -20,10 +20,10 @@ _OPEN_START_PLIES = 2
 
 
 class Followed:
-    """The judge's replay, carried past each foul by moving the pieces as it says.
+    """A score sheet's replay, which goes on past each foul by moving the pieces as written.
 
-    `plies` and `fouls` are by the index of their box. `stop` is the index of the first box
-    that the board cannot follow, or else the length of the sheet.
+    `plies` and `fouls` are by the index of their box. `stop` is the index of the first box that the
+    board cannot follow, or else the length of the sheet.
     """
 
     def __init__(self, legible: ScoreSheet, replay: Replay) -> None:
@@ -52,18 +52,19 @@ class Followed:
         return GameInPlay(rules, tags, [next(later, self._last.final)])
 
     def side_at(self, index: int) -> str | None:
-        """Returns who has moved, or is due, at this box. None if the board does not show that."""
+        """Returns who has moved, or is due, at this box, or None if the board cannot tell."""
         if index in self.plies:
             return self.plies[index].player
         state = self.in_play(index).state() if index == self.stop else None
         return None if state is None else self.rules.turn(state)
 
     def follows_pass(self, index: int) -> bool:
-        """Is the side that made a legal move in the box before due again?"""
+        """Returns whether the side that moved legally in the box before is due again here."""
         earlier = self.plies.get(index - 1)
         return bool(earlier and earlier.exact and earlier.player == self.side_at(index))
 
     def _follow(self) -> None:
+        """Fills in `plies`, `fouls` and `stop`, starting the replay again after each foul."""
         interpretation = Interpretation(self.rules, self._last.start, self._last.moves)
         while True:
             last, fault = self._last, self._last.fault
@@ -94,7 +95,7 @@ class Followed:
 
 
 def followed(sheet: ScoreSheet) -> Followed | None:
-    """Follows the sheet on a board. Returns None if the tags or the set-up cannot be read."""
+    """Replays the sheet up to its first gap. Returns None if its tags or set-up are unreadable."""
     holes = (at for at in range(len(sheet.boxes)) if sheet.parts_of(at).kind is EntryKind.GAP)
     legible = sheet.up_to(next(holes, len(sheet.boxes)))
     while legible.judgement.replay is None:
@@ -105,7 +106,7 @@ def followed(sheet: ScoreSheet) -> Followed | None:
 
 
 def with_passes(sheet: ScoreSheet) -> ScoreSheet:
-    """Returns the sheet with the boxes left empty of a side that had no move, as sheep may not."""
+    """Returns the sheet with its `passes`: where a side, such as the sheep, had no move."""
     board = followed(sheet) if sheet.is_pdn else None
     passes = () if board is None else tuple(filter(board.follows_pass, range(board.stop + 1)))
     return sheet if passes == sheet.passes else evolve(sheet, passes=passes)

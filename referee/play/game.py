@@ -1,4 +1,4 @@
-"""`referee.Game`."""
+"""The library's `Game`, which a program plays one checked move at a time."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -105,7 +105,7 @@ class Game:
 
     @property
     def players(self) -> tuple[str, ...]:
-        """As `turn` and `Outcome.winner` name them: `white` and `black`, or a move list's names."""
+        """The players, as `turn` names them: `white` and `black`, or a move list's names."""
         return self._in_play.rules.players
 
     @property
@@ -115,19 +115,22 @@ class Game:
 
     @property
     def turn(self) -> str | None:
-        """None after a win, and while more than one player may be next."""
+        """The player to move. It is None after a win, and while several players may be next."""
         state = self._state()
         return None if state is None else self._in_play.rules.turn(state)
 
     @property
     def position(self) -> str | None:
-        """As the `position` argument takes it. None only if hidden facts leave it open."""
+        """The present position as a FEN or a Position tag, or None if facts are hidden."""
         state = self._state()
         return None if state is None else self._in_play.rules.position(state)
 
     @property
     def legal_moves(self) -> list[str]:
-        """One for each distinct result, a capture with its whole path; with dice, every throw."""
+        """The legal moves, one for each distinct result.
+
+        A capture has its whole path. In a game with dice, the moves of every throw are listed.
+        """
         try:
             return self._in_play.legal_moves()
         except Unreadable as error:
@@ -176,7 +179,9 @@ class Game:
         return self._in_play.pop()
 
     def outcome(self, claim_draw: bool = False) -> Outcome | None:
-        """Returns a win or a deadlock; else the first automatic draw, even if play went on.
+        """Returns how the game has ended, or None if it has not.
+
+        A win or a deadlock comes first, and then the first automatic draw, even if play went on.
 
         With `claim_draw`, also a draw that could be claimed in the present position.
         """
@@ -185,7 +190,7 @@ class Game:
         return None if end is None else outcome_of(end, len(self._in_play.moves))
 
     def transcript(self) -> str:
-        """Returns PDN or a move list, which `check` calls legal.
+        """Returns the game as PDN or as a move list, which `check` calls legal.
 
         Raises `RefereeError` if the game is too long, or its tags contradict it.
         """
@@ -232,7 +237,10 @@ class Game:
 
 
 def replayed(played: Played, recorded_moves: Sequence[str] | None) -> Game:
-    """`recorded_moves` are those that the tags' result is about, if it came from a transcript."""
+    """Returns the `Game` that these moves lead to.
+
+    `recorded_moves` are the moves that the tags' result is about, if the game is from a transcript.
+    """
     game = Game.__new__(Game)
     game._in_play = _begun(played.book, played.tags)
     game._recorded_moves = None if recorded_moves is None else tuple(recorded_moves)
@@ -241,7 +249,7 @@ def replayed(played: Played, recorded_moves: Sequence[str] | None) -> Game:
 
 
 def possible_states(game: Game) -> tuple[AnyRules, list[Any]]:
-    """The rules, and each state that the game may be in: several while its start is left open.
+    """Returns the rules and each state that the game may be in: several while its start is open.
 
     The one state is None if hidden facts leave it open.
     """
@@ -259,6 +267,7 @@ def _join_squares(squares: object) -> str:
 
 
 def _begun(book: RuleBook, tags: Mapping[str, str]) -> GameInPlay:
+    """Returns a game at its start. Raises `RefereeError` if the tags cannot be read."""
     try:
         interpretation = blank_interpretation(book, tags)
         rules = interpretation.rules
@@ -278,6 +287,7 @@ def _begun(book: RuleBook, tags: Mapping[str, str]) -> GameInPlay:
 def _player_tags(
     book: RuleBook, players: Iterable[str] | None, tags: Mapping[str, str]
 ) -> dict[str, str]:
+    """Returns the tags that name the players. Raises `RefereeError` if the names do not fit."""
     is_list = book.FORM is Form.MOVE_LIST
     if players is None:
         return {"Players": tags.get("Players", _DEFAULT_PLAYERS)} if is_list else {}

@@ -1,4 +1,4 @@
-"""A game in play that has hidden facts. Z3 rules on the whole of it after each move."""
+"""Plays a game with hidden facts move by move. Z3 rules on the whole game after each move."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -17,6 +17,8 @@ from referee.play.texts import plain_transcript
 
 
 class HiddenGameInPlay(GameInPlay):
+    """A game in progress whose state is known only as far as its moves reveal it."""
+
     def __init__(self, rules: AnyRules, tags: Mapping[str, str]) -> None:
         super().__init__(rules, tags, ())
         self._replays: dict[int, Replay] = {}
@@ -57,6 +59,7 @@ class HiddenGameInPlay(GameInPlay):
         return in_play
 
     def _present(self) -> Replay:
+        """Returns the replay of the moves so far, which is kept until they change."""
         if len(self.moves) not in self._replays:
             self._replays = {len(self.moves): self._replay(self.moves)}
         return self._replays[len(self.moves)]

@@ -1,4 +1,4 @@
-"""The states of a game that is played move by move. `Game` is its public face."""
+"""The states of a game that is played move by move. The public `Game` wraps them."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NoReturn
@@ -11,12 +11,15 @@ from referee.model.errors import AmbiguousMove, IllegalMove
 from referee.model.kinds import Form, OutcomeKind
 from referee.rules.book import RuleBook
 
-# A start, and the state that the moves have made of it.
+# A branch is a start, with the state that the moves have led to from it.
 Branch = tuple[Any, Any]
 
 
 class GameInPlay:
-    """Where the rules leave the start open, it follows each start until the moves show which."""
+    """The moves of a game in progress, and its states after each of them.
+
+    Where the rules leave the start open, every start is followed until the moves show which it was.
+    """
 
     def __init__(self, rules: AnyRules, tags: Mapping[str, str], starts: Sequence[Any]) -> None:
         self.rules = rules
@@ -29,11 +32,11 @@ class GameInPlay:
         return self.rules.book
 
     def state(self) -> Any:
-        """The likeliest present state. None if hidden facts leave it open."""
+        """Returns the likeliest present state, or None if hidden facts leave it open."""
         return self.branches[-1][0][1]
 
     def start(self) -> str | None:
-        """The position that a transcript must give, if the start was left open.
+        """Returns the position that a transcript must give if the start was open, or else None.
 
         A move list needs none, because its first line shows who opened.
         """
@@ -49,6 +52,7 @@ class GameInPlay:
         return list(dict.fromkeys([text for s in states for text in rules.spelled_moves(s)]))
 
     def push(self, text: str) -> None:
+        """Plays a move. Raises `IllegalMove`, `AmbiguousMove` or `Unreadable`."""
         rules, branches = self.rules, self.branches[-1]
         after = rules.play_spelled(branches[0][1], text) if len(branches) == 1 else None
         if after is not None:
@@ -72,7 +76,7 @@ class GameInPlay:
         self.branches.append(following)
 
     def restore(self, moves: Sequence[str]) -> None:
-        """Play moves that are known to be legal."""
+        """Plays moves that are known to be legal."""
         for text in moves:
             self.push(text)
 
@@ -81,6 +85,7 @@ class GameInPlay:
         return self.moves.pop()
 
     def ending(self, claim_draw: bool) -> Ending | None:
+        """Returns how the game has ended, if it has. `claim_draw` counts a claimable draw too."""
         rules, state = self.rules, self.state()
         end = rules.ending(state) or rules.first_draw(state)
         if end is None or not end.needs_claim:
@@ -99,6 +104,7 @@ class GameInPlay:
     def _spelled_out(
         self, state: Any, move: Any, text: str, successors: Sequence[tuple[Any, Any]]
     ) -> list[tuple[Any, Any]]:
+        """Returns the one successor whose whole route is written, or raises `AmbiguousMove`."""
         whole = [pair for pair in successors if self.rules.is_exact(move, pair[0])]
         if len(whole) != 1:
             raise AmbiguousMove(
@@ -107,6 +113,7 @@ class GameInPlay:
         return whole
 
     def _refuse(self, move: Any, text: str) -> NoReturn:
+        """Raises `IllegalMove` with the rule that the move breaks."""
         written = WrittenMove(move, text, 0)
         fouls = [
             objection_to(self.rules, s, written, len(self.moves)) for _, s in self.branches[-1]
@@ -117,7 +124,7 @@ class GameInPlay:
 
 
 def spelled_in_order(rules: AnyRules, state: Any, moves: Sequence[Any]) -> list[str]:
-    """Some exact moves, in the order of the legal ones."""
+    """Returns the spellings of these moves, in the order in which the legal moves are listed."""
     places = {text: place for place, text in enumerate(rules.spelled_moves(state))}
     spelled = [rules.spell(state, move) for move in moves]
     return sorted(spelled, key=lambda text: places.get(text, len(places)))

@@ -29,7 +29,7 @@ class _Mention(NamedTuple):
 
 
 def rename_players(sheet: ScoreSheet, names: Sequence[str]) -> ScoreSheet:
-    """Gives each seat its new name. `names` may have more or fewer seats than the sheet.
+    """Returns the sheet with a new name for each seat. `names` may add or drop seats.
 
     Raises `RefereeError` if the sheet's own `Players` tag cannot be read.
     """
@@ -46,7 +46,10 @@ def rename_players(sheet: ScoreSheet, names: Sequence[str]) -> ScoreSheet:
 
 
 class _Renaming:
-    """Tells names from words that only look like them, such as `pass` for a player called Pass."""
+    """The replacement of a sheet's old player names by new ones.
+
+    It tells names from words that only look like them, such as `pass` for a player called Pass.
+    """
 
     def __init__(self, sheet: ScoreSheet, names: Sequence[str]) -> None:
         self.roster = Roster(sheet.tags, sheet.book.id, 1, limits.PLAYERS)
@@ -61,7 +64,7 @@ class _Renaming:
         self.new_rules = _find_rules(sheet.book, self.tags | {"Players": _players_tag(self.names)})
 
     def apply(self, text: str, read: Callable[[AnyRules, str], object]) -> str:
-        """Replaces as many mentions as it can without changing what `read` makes of the text.
+        """Returns the text with as many names replaced as leave `read`'s result unchanged.
 
         In a text that cannot be read, it replaces them all.
         """
@@ -89,14 +92,14 @@ class _Renaming:
                     break
 
     def _gives_players_values(self, text: str) -> bool:
-        """Is this a tag such as `ann 5, bob 3`, and not prose in which a name occurs?"""
+        """Returns whether this is a tag such as `ann 5, bob 3`, and not prose with a name in it."""
         try:
             return any(self.roster.values(text).values())
         except Unreadable:
             return False
 
     def _is_square(self, text: str, start: int, end: int) -> bool:
-        """Is this one letter the file of a square, as the `b` of `b8` is?"""
+        """Returns whether this one letter is the file of a square, as the `b` of `b8` is."""
         has_files = self.old_rules is None or self.old_rules.naming is not None
         return has_files and end == start + 1 and text[end : end + 1].isdigit()
 
@@ -126,6 +129,7 @@ def _parse_line(rules: AnyRules, text: str) -> object:
 
 
 def _meaning(rules: AnyRules | None, text: str, read: Callable[[AnyRules, str], object]) -> object:
+    """Returns what `read` makes of the text, or None if it cannot be read."""
     try:
         return None if rules is None else read(rules, text)
     except Unreadable:

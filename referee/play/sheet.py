@@ -66,18 +66,20 @@ class ScoreSheet:
         return pick_game(TextInput(self.transcript()), None, Settings(prove=Prove.NONE))
 
     def judge_with(self, text: str) -> tuple[Judgement, int]:
-        """Judges the sheet with this text after it. Also returns the offset of the text there."""
+        """Returns the judgement of the sheet with this text after it, and the text's offset."""
         before = "".join(self._parts) + "\n"
         longer = self.submission()._replace(record=Record(before + text))
         return longer.judged_within(SEARCH_SECONDS), len(before)
 
     def up_to(self, index: int) -> "ScoreSheet":
+        """Returns the sheet with only the boxes before this index."""
         return self if index >= len(self.boxes) else evolve(self, boxes=self.boxes[:index])
 
     def parts_of(self, index: int) -> BoxParts:
         return split_box(self.boxes[index], self.players)
 
     def all_tags(self) -> dict[str, str]:
+        """Returns the sheet's tags, with those that give its game, options and position."""
         tags = {**self.tags, "Game": self.book.id}
         # Other programs know the game by its GameType. PlayStrategy's boards are told by its lack.
         if self.is_pdn and not is_playstrategy(tags):
@@ -90,6 +92,7 @@ class ScoreSheet:
         return tags
 
     def transcript(self) -> str:
+        """Returns the sheet as PDN or as a move list, with every box as it is written."""
         result = self.tags.get("Result", "")
         is_score = [entry.kind for entry in read_fragment(result)] == [EntryKind.RESULT]
         ending = f"\n{result if is_score else '*'}" if self.is_pdn else ""
@@ -107,15 +110,17 @@ class ScoreSheet:
 
     @cached_property
     def _ends(self) -> list[int]:
+        """The offset in the transcript at which each of the `_parts` ends."""
         return list(accumulate(map(len, self._parts)))
 
     @cached_property
     def _parts(self) -> list[str]:
-        """The tags, and then each box with what leads up to it."""
+        """The pieces of the transcript: the tags, and then each box with its move number."""
         boxes = [self._lead(index) + box for index, box in enumerate(self.boxes)]
         return [plain_transcript(self.all_tags(), ()), *boxes]
 
     def _lead(self, index: int) -> str:
+        """Returns what goes before a box in the transcript: a blank, a line end or a number."""
         if not self.is_pdn:
             return "\n"
         number = self.numbering.move_number(index + 1)

@@ -14,7 +14,7 @@ from referee.rules.book import RuleBook
 
 
 class Played(NamedTuple):
-    """All that it takes to play a game again."""
+    """A rule book, tags and moves: all that is needed to play a game again."""
 
     book: RuleBook
     tags: Mapping[str, str]
@@ -22,12 +22,14 @@ class Played(NamedTuple):
 
 
 def plain_transcript(tags: Mapping[str, str], moves: Sequence[str]) -> str:
-    """A move a line, which every game reads."""
+    """Returns the tags and then one move to a line, a form that every game reads."""
     return "\n".join([*(tag_line(name, value) for name, value in tags.items()), "", *moves])
 
 
 def played_in(judgement: Judgement, plies: int | None = None) -> Played:
-    """The first so many plies of a game, or all. It must have been judged with history.
+    """Returns a judged game's first `plies`, or all. The judgement must have its history.
+
+    Raises `IllegalMove`, `AmbiguousMove` or `RefereeError` if those plies are not surely legal.
 
     After a set-up in mid-game, the game is taken to start there.
     """
@@ -65,7 +67,7 @@ def _require_legal_moves(judgement: Judgement) -> None:
 
 
 def _require_one_meaning(replay: Replay, ply: Ply, following: int) -> None:
-    """The moves from the index `following` may show which of several captures was played."""
+    """Raises `AmbiguousMove` unless the ply, or the moves from `following`, show its route."""
     rules, moves = replay.rules, replay.moves
     successors = rules.successors(ply.before, ply.move)
     if len(successors) == 1 or rules.is_exact(ply.move, ply.exact):

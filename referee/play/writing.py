@@ -31,7 +31,7 @@ _ILLEGIBLE = "?"
 
 
 class Cursor(NamedTuple):
-    """The next move goes before the box `at` this index, or in its place if it `replaces`."""
+    """Where the next move goes: before the box `at` this index, or over it if it `replaces`."""
 
     at: int
     replaces: bool = False
@@ -51,7 +51,9 @@ class Writing(NamedTuple):
 
 
 def write(sheet: ScoreSheet, text: str, cursor: Cursor) -> Writing:
-    """Writes the text at the cursor, or where its move numbers say. Tags with moves are a new game.
+    """Writes the text on the sheet, at the cursor or where its move numbers say.
+
+    A text with both tags and moves starts a new game.
 
     Raises `RefereeError` if the text has no place on this sheet.
     """
@@ -120,7 +122,7 @@ def _read_typed(sheet: ScoreSheet, text: str, cursor: Cursor) -> list[Entry]:
 
 
 def _with_remarks_as_comments(earlier: ScoreSheet, text: str, entries: list[Entry]) -> list[Entry]:
-    """Makes a comment of what the judge passes over among the moves, such as prose or a time.
+    """Returns the entries with a comment for each text that the judge passes over, such as prose.
 
     Raises `RefereeError` if a remark may be a move that was played, since braces would hide it.
     """
@@ -144,7 +146,7 @@ def _with_remarks_as_comments(earlier: ScoreSheet, text: str, entries: list[Entr
 
 
 def _cleared(sheet: ScoreSheet, tags: Mapping[str, str]) -> ScoreSheet:
-    """The sheet, ready for another game. A diagram alone leaves the players and the event."""
+    """Returns an empty sheet for a game with these tags. A mere diagram keeps the other tags."""
     if set(tags) <= {"SetUp", sheet.book.FORM.position_tag}:
         kept = {name: value for name, value in sheet.tags.items() if name != "Result"}
         return ScoreSheet(sheet.book, sheet.options, "", kept)
@@ -152,6 +154,7 @@ def _cleared(sheet: ScoreSheet, tags: Mapping[str, str]) -> ScoreSheet:
 
 
 def _with_tags(sheet: ScoreSheet, tags: Mapping[str, str]) -> ScoreSheet:
+    """Returns the sheet with the game, options, position and other tags that these tags give."""
     choice = chosen_game(tags, Settings())
     options = parse_options(tags.get("Options", ""))
     book = sheet.book if choice is None else choice.book
@@ -169,7 +172,7 @@ def _with_tags(sheet: ScoreSheet, tags: Mapping[str, str]) -> ScoreSheet:
 
 
 def _starting_at(sheet: ScoreSheet, number: int) -> ScoreSheet:
-    """A game from a diagram starts at any move number. The FEN keeps it."""
+    """Returns the sheet with this first move number in its FEN, if it starts from a diagram."""
     if not sheet.position or number == sheet.numbering.move_number(1):
         return sheet
     return evolve(sheet, position=f"{_FEN_MOVE_NUMBER.sub('', sheet.position)}:F{number}")
@@ -186,9 +189,9 @@ class _Pen:
         self.is_numbered = False
         self.written: set[int] = set()
         self.replaced: dict[int, str] = {}
-        # The boxes that the move numbers have skipped.
+        # These are the boxes that the move numbers have skipped.
         self.skipped: set[int] = set()
-        # The asides that wait for the next move, and where the latest entry ended.
+        # These asides wait for the next move. `end` is where the latest entry ended.
         self.waiting: list[str] = []
         self.end = -1
 
@@ -217,7 +220,10 @@ class _Pen:
         return Writing(with_passes(sheet), cursor, self.replaced)
 
     def _write_aside(self, entry: Entry) -> None:
-        """Adds it to the move before. In a move list, one that starts a line waits for the next."""
+        """Adds a comment, mark or variation to the move before it.
+
+        In a move list, one that starts a line waits for the next move.
+        """
         text = " ".join(entry.text.split())
         if entry.kind is EntryKind.COMMENT and not text.startswith("{"):
             text = comment(text[1:])
@@ -248,7 +254,7 @@ class _Pen:
         self.index, self.replaces, self.waiting = self.index + 1, False, []
 
     def _goes_on_jumping(self, move: str) -> bool:
-        """Is this the next jump of the capture in the box before?"""
+        """Returns whether this is the next jump of the capture in the box before."""
         if self.index == 0 or self.written or not self.sheet.is_pdn:
             return False
         together = read_fragment(f"{self.boxes[self.index - 1]} {move}")
@@ -311,7 +317,7 @@ def _with_reply_written_out(sheet: ScoreSheet) -> ScoreSheet:
 
 
 def _with_players_named(sheet: ScoreSheet) -> ScoreSheet:
-    """A line of a move list needs a player, so a bare `?` goes to whoever is due."""
+    """Returns the sheet with the player who is due before each bare `?`, as a move list needs."""
     bare = [at for at in range(len(sheet.boxes)) if sheet.parts_of(at).move == _ILLEGIBLE]
     board = followed(sheet) if bare else None
     if board is None:

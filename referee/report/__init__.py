@@ -1,1 +1,1 @@
-"""Verdicts for people and programs: text, JSON Lines, CSV, HTML and PDN."""
+"""Writes verdicts for people and programs: as text, JSON Lines, CSV, HTML and PDN."""

@@ -28,7 +28,7 @@ _HASH_DIGITS = 16
 
 
 class _Key(NamedTuple):
-    """What makes two findings the same. It has no place, so a game can move.
+    """The identity of a finding. It has no place in the file, so that a game can move.
 
     `nth` tells apart a game's findings that are otherwise alike.
     """
@@ -41,7 +41,7 @@ class _Key(NamedTuple):
 
 
 class Baseline:
-    """The known findings, and what one run has met of them.
+    """The findings in a baseline file, and those that one run has met.
 
     With `updates`, the file need not exist, every finding counts as known, and `write` stores them.
     Raises `RefereeError` if the file cannot be read, or is no baseline.
@@ -51,7 +51,7 @@ class Baseline:
         self.path = path
         self.updates = updates
         self._data = b"" if updates and not path.exists() else _read_baseline(path)
-        # The lines of the file, and those for this run's findings, by key and by game file.
+        # These hold the file's lines and those of this run's findings, by key and by game file.
         self._stored = _parse_lines(self._data.decode("utf-8-sig", "replace"), path)
         self._met: dict[tuple[_Key, str], str] = {}
         self._known = {key for key, _ in self._stored}
@@ -60,7 +60,7 @@ class Baseline:
         self._excused = Tally()
 
     def note_checked(self, origin: Origin) -> None:
-        """Notes that the run reads this source, so that a finding which it lacks is gone."""
+        """Notes that the run reads this source, so that its unmet findings count as gone."""
         self._checked_files.add(self._name_file(origin))
 
     def without_known(self, verdict: Verdict, record: Record, origin: Origin) -> Verdict:
@@ -97,6 +97,7 @@ class Baseline:
         return Tally(+statuses, tally.findings - self._excused.findings, tally.plies)
 
     def summary(self) -> Words:
+        """Returns the line that counts the known, the new and the vanished findings."""
         met = {key for key, _ in self._met}
         gone = {key for key, file in self._stored if key not in met and self._is_outdated(file)}
         counts = {"known": self._known_count, "new": self._new_count, "gone": len(gone)}
@@ -113,7 +114,7 @@ class Baseline:
         rewrite_input(self.path, self._data, "".join(f"{line}\n" for line in lines).encode())
 
     def _is_outdated(self, file: str) -> bool:
-        """Says whether this run replaces what is stored for a file: it was checked, or is gone."""
+        """Returns whether this run replaces a file's findings: it was checked, or is gone."""
         return file in self._checked_files or not (self.path.parent / file).exists()
 
     def _name_file(self, origin: Origin) -> str:
@@ -176,6 +177,7 @@ def _read_baseline(path: Path) -> bytes:
 
 
 def _parse_lines(text: str, path: Path) -> dict[tuple[_Key, str], str]:
+    """Returns a baseline's lines by key and game file. Raises `RefereeError` for a bad line."""
     lines = {}
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
         if not line:

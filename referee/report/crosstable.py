@@ -1,4 +1,4 @@
-"""An event's standings, results and team matches as tables of a given width."""
+"""Lays out an event's standings, results and team matches as tables of a given width."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -44,7 +44,7 @@ Cell = Sequence[Part]
 
 
 class Column(NamedTuple):
-    """`role` has its classes in a page. A cell that is wider than `width` has to be wrapped."""
+    """A table's column. `role` has its CSS classes. A cell over `width` has to be wrapped."""
 
     role: str
     heading: str
@@ -56,7 +56,7 @@ Table = Sequence[Column]
 
 
 class Layout(Enum):
-    """The results have a column for each opponent, one for each round, or just one."""
+    """The way results are laid out: a column for each opponent, one for each round, or one."""
 
     GRID = auto()
     ROUNDS = auto()
@@ -68,19 +68,19 @@ def text_of(cell: Cell) -> str:
 
 
 class Figures(NamedTuple):
-    """Writes the numbers of one event: with `½`, or all as decimals if any needs that."""
+    """The way one event's numbers are written: with `½`, or all as decimals if any needs it."""
 
     has_halves: bool
 
     def text(self, points: float) -> str:
-        """`2`, `-1½` or `0.25`."""
+        """Returns a number of points as text, such as `2`, `-1½` or `0.25`."""
         text = f"{points:f}".rstrip("0").rstrip(".")
         if not (self.has_halves and text.endswith(".5")):
             return text
         return text.replace("0.5" if abs(points) < 1 else ".5", "½")
 
     def marked(self, points: float | None, kind: MeetingKind) -> str:
-        """The points, with `F` for a forfeit. `*` if there is no result."""
+        """Returns the points with `F` for a forfeit, or `*` if there is no result."""
         if points is None:
             return "*"
         return self.text(points) + ("F" if kind is MeetingKind.FORFEIT else "")
@@ -89,19 +89,20 @@ class Figures(NamedTuple):
         return "–".join(map(self.text, points))
 
     def result(self, meeting: Meeting) -> str:
-        """A player's points, or the score of a team's match."""
+        """Returns a player's points, or the score of a team's match."""
         if meeting.conceded is None:
             return self.marked(meeting.points, meeting.kind)
         score = self.score([meeting.game_points or 0, meeting.conceded])
         return score + ("*" if meeting.points is None else "")
 
     def result_against(self, meeting: Meeting, numbers: Mapping[str, int], bye: str) -> str:
-        """`2(7)` is 2 points against No. 7."""
+        """Returns a result with its opponent's number: `2(7)` is 2 points against No. 7."""
         opponents = "+".join(str(numbers.get(name, "?")) for name in meeting.opponents)
         return f"{self.result(meeting)}({opponents or bye})"
 
 
 def figures_of(event: Event) -> Figures:
+    """Returns the way to write this event's numbers, which depends on whether all are halves."""
     numbers: list[float | None] = [*event.points, *event.regulations.match_points]
     for row in (*event.teams, *event.standings):
         numbers += [figure for steps in row.tie_break_steps.values() for figure in steps]
@@ -110,12 +111,12 @@ def figures_of(event: Event) -> Figures:
 
 
 def numbers_of(rows: Sequence[Standing]) -> dict[str, int]:
-    """The number of each player's or team's row, by which the results name them."""
+    """Returns the number of each player's or team's row, by which the results name them."""
     return {standing.player: number for number, standing in enumerate(rows, 1)}
 
 
 def layout_of(rows: Sequence[Standing]) -> Layout:
-    """No layout is chosen whose cells would be mostly empty, so a table grows with the games."""
+    """Returns the layout for these rows. It avoids one whose cells would be mostly empty."""
     meetings = {standing.player: standing.meetings for standing in rows}
     pairs, players = times_met(meetings), len(meetings)
     rounds = {meeting.round for met in meetings.values() for meeting in met}
@@ -128,7 +129,7 @@ def layout_of(rows: Sequence[Standing]) -> Layout:
 
 
 def round_heading(round: str) -> object:
-    """`R3`. A team match with no round goes by its date, which needs no letter."""
+    """Returns a round's heading, such as `R3`, or the date of a team match that has no round."""
     return round if "-" in round else Message("R{n}", n=round or "?")
 
 
@@ -137,7 +138,7 @@ def tie_break_heading(number: int) -> Words:
 
 
 def tables_of(rows: Sequence[Standing], figures: Figures, most: int) -> list[Table]:
-    """One table or, if that is over `most` characters wide, the standings and then the results.
+    """Returns the standings and results as one table, or several if that is over `most` wide.
 
     The rows are all players or all teams. Every further table repeats their numbers, names and
     points.
@@ -176,7 +177,7 @@ def tables_of(rows: Sequence[Standing], figures: Figures, most: int) -> list[Tab
 
 
 def match_table(match: TeamMatch, figures: Figures, most: int) -> Table:
-    """One team match: its teams and its score are the heading, and each board is a row."""
+    """Returns a team match as a table, with the teams and the score above a row for each board."""
 
     def result(board: Board) -> Cell:
         text = figures.score(board.points) or "*"
@@ -207,7 +208,7 @@ def _width(table: Table) -> int:
 
 
 def _packed(first: Table, repeated: Table, columns: Table, most: int) -> Iterator[Table]:
-    """Fills tables with the columns. One begins with `first`, and the others with `repeated`."""
+    """Yields the columns in tables that fit. The first begins with `first`, the rest `repeated`."""
     table = list(first)
     for column in columns:
         if _width([*table, column]) > most and len(table) > len(repeated):
@@ -218,7 +219,7 @@ def _packed(first: Table, repeated: Table, columns: Table, most: int) -> Iterato
 
 
 def _results(rows: Sequence[Standing], figures: Figures) -> list[tuple[object, list[Cell]]]:
-    """The heading and the cells of each column of results."""
+    """Returns the heading and the cells of each column of results."""
     numbers, layout, bye = numbers_of(rows), layout_of(rows), shown(Message("bye"))
     met = [meeting for row in rows for meeting in row.meetings]
 
@@ -254,7 +255,7 @@ def _cells(
     keys: Callable[[Meeting], Iterable[object]],
     parts: Callable[[Meeting], list[Part]],
 ) -> dict[object, list[Part]]:
-    """One row's results, under the key of each column that they go in."""
+    """Returns one row's results, under the key of each column that they go in."""
     cells: dict[object, list[Part]] = defaultdict(list)
     for meeting in sorted(row.meetings, key=lambda meeting: round_order(meeting.round)):
         for key in keys(meeting):
@@ -264,7 +265,7 @@ def _cells(
 
 
 def _parts(meeting: Meeting, text: str, figures: Figures) -> list[Part]:
-    """The text with its links. Two players' match also shows each game's points: `2 [1 ½]`."""
+    """Returns a result with links to its games. A match adds each game's points: `2 [1 ½]`."""
     if meeting.conceded is not None:
         return [Part(text)]
     if len(meeting.games) == 1:

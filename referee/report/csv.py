@@ -1,4 +1,4 @@
-"""CSV that is safe to open in a spreadsheet, and to print in a terminal."""
+"""Writes CSV that is safe to open in a spreadsheet, and to print in a terminal."""
 
 import csv
 import io
@@ -27,6 +27,7 @@ def csv_row(values: Iterable[object]) -> str:
 
 
 def _cell(value: object) -> object:
+    """Returns a cell's value, with a `'` before text that a spreadsheet would run as a formula."""
     if value is None or isinstance(value, Number):
         return value
     text = str(value)
@@ -34,18 +35,19 @@ def _cell(value: object) -> object:
 
 
 def sides(verdict: Verdict) -> tuple[str | None, str | None]:
-    """The names of White and Black, where the verdict's tags give them."""
+    """Returns the names of White and Black, where the verdict's tags give them."""
     return named_sides(verdict.tags, verdict.game)
 
 
 def named_sides(tags: Mapping[str, str], game: str | None) -> tuple[str | None, str | None]:
-    """The names of White and Black."""
+    """Returns the names of White and Black in these tags, which may call them P1 and P2."""
     is_numbered = ("P1" in tags or "P2" in tags) and game in game_ids()
     book = rule_book(game) if is_numbered else None
     return name_of("white", tags, book), name_of("black", tags, book)
 
 
 def verdict_row(verdict: Verdict) -> str:
+    """Returns a verdict's line of CSV, with the `COLUMNS` and only its first fault."""
     v, outcome = verdict, verdict.outcome
     fault = next((f for f in v.findings if f.severity in ("violation", "error")), None)
     warnings = dict.fromkeys(f.rule for f in v.findings if f.severity == "warning")

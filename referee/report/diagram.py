@@ -1,4 +1,4 @@
-"""A position, drawn in plain characters."""
+"""Draws a position in plain characters, for the terminal."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -12,7 +12,7 @@ from referee.report.terminal import painted, safe
 
 
 def ply_diagram(scene: Scene, ply: Ply, colour: bool = False) -> list[str]:
-    """The position before a ply, with its route marked: of several, only the impossible ones."""
+    """Draws the position before a ply, and marks its route, or the impossible ones of several."""
     marked: list[str] = []
     routes = scene.routes_of(ply.before, ply.move)
     for route in [route for route in routes if route.is_written] or routes:
@@ -90,6 +90,7 @@ def _draw_square(text: str, size: int, is_marked: bool, is_held: bool, colour: b
 
 
 def _key(scene: Scene, pieces: list[Piece]) -> Words:
+    """Returns the line that says whose pieces each letter stands for."""
     if not scene.is_two_sided:
         pairs = zip(scene.letters(), scene.owners, strict=True)
         return Series(tuple(f"{letter} {name}" for letter, name in pairs), ", ")

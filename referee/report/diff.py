@@ -1,4 +1,4 @@
-"""`referee diff` as text."""
+"""Writes the result of `referee diff`, the differences between two rule books, as text."""
 
 import json
 from typing import Any
@@ -30,13 +30,14 @@ def diff_text(diff: Diff, a: RuleBook, b: RuleBook, colour: bool) -> str:
 
 
 def _value(value: Any) -> str:
-    """A value as a rule book would write it. Of a table, only that it is there."""
+    """Returns a setting as a rule book would write it, with `{...}` for a table."""
     if value is None:
         return "-"
     return "{...}" if isinstance(value, dict) else json.dumps(value, ensure_ascii=False)
 
 
 def _claim(example: Example) -> Message:
+    """Returns the sentence that says how an example tells the two rule books apart."""
     one, other = ("A", "B") if example.legal_in == "a" else ("B", "A")
     facts = {"one": one, "other": other, "move": example.move}
     if example.kind == "move":

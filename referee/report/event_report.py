@@ -1,4 +1,4 @@
-"""All that an event's report says, in the reader's language. Each format only lays it out."""
+"""Words an event's report in the reader's language. Each format only lays it out."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import takewhile
@@ -56,7 +56,7 @@ FINDING_TITLES = {
 
 
 class Remark(NamedTuple):
-    """An item of a list under the tables. `places` are its records."""
+    """An item of a list under the tables. `places` names the records that it is about."""
 
     title: str
     places: Cell
@@ -88,7 +88,7 @@ class EventReport(NamedTuple):
 
 
 def event_report(event: Event, width: int) -> EventReport:
-    """Words the report, with tables that are at most `width` characters wide."""
+    """Returns an event's report, with tables that are at most `width` characters wide."""
     summary: list[Words] = [Message("{games} read.", games=game_count(event.records))]
     if not event.changes:
         summary.append(Message("The rulings change no result."))
@@ -130,7 +130,7 @@ def _facts(event: Event, figures: Figures) -> Iterator[tuple[Words, object]]:
 
 
 def _cautions(event: Event) -> Iterator[Words]:
-    """What a reader must know before trusting the tables."""
+    """Yields the warnings that a reader must see before trusting the tables."""
     rules = {finding.rule for finding in event.findings}
     if "mixed-events" in rules:
         yield Message("These games seem to be from more than one event.")
@@ -193,6 +193,7 @@ def _has_ties(rows: Sequence[Standing]) -> bool:
 
 
 def _sections(event: Event) -> list[tuple[Words, list[Remark]]]:
+    """Returns the lists under the tables: changes, rulings, uncounted games and findings."""
     labels = _file_labels(event.games)
 
     def about(game: Pairing, text: Words) -> Remark:
@@ -217,6 +218,7 @@ def _sections(event: Event) -> list[tuple[Words, list[Remark]]]:
 
 
 def _change(game: Pairing, why: Words) -> Words:
+    """Returns a sentence on how a game's result was changed, by which ruling, and why."""
     old, new, ruling = game.recorded or "", game.result, game.ruling
     if new is None:
         change = Message("The result is left open")
@@ -247,12 +249,12 @@ def _ruling_words(ruling: AppliedRuling) -> Words:
 
 
 def _given(ruling: AppliedRuling) -> str:
-    """When the ruling was given, and by whom."""
+    """Returns when the ruling was given, and by whom."""
     return ", ".join(filter(None, (readable_time(ruling.ruled), ruling.arbiter)))
 
 
 def _file_labels(games: Iterable[Pairing]) -> dict[str, str]:
-    """Each file without the folder that they all share. Empty if there is only one."""
+    """Returns each file's path without the folder that all share. A lone file's is empty."""
     paths = {file: PurePath(file).parts for file in {game.file for game in games}}
     levels = zip(*paths.values(), strict=False)
     shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
@@ -260,7 +262,7 @@ def _file_labels(games: Iterable[Pairing]) -> dict[str, str]:
 
 
 def _places(games: Sequence[Pairing], labels: Mapping[str, str]) -> Cell:
-    """`a.pdn #1, #4; b.pdn #2`. A file of another event is shown by its name."""
+    """Lists records as in `a.pdn #1, #4; b.pdn #2`. A file with no label goes by its name."""
     by_file: dict[str, list[Pairing]] = {}
     for game in games:
         by_file.setdefault(game.file, []).append(game)

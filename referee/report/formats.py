@@ -1,4 +1,4 @@
-"""Each output format, as a function from one game to its text."""
+"""Writes a report's start, each game and its end, in whichever output format is chosen."""
 
 import json
 from typing import Any
@@ -15,7 +15,7 @@ def json_line(value: dict[str, Any]) -> str:
 
 
 def rendered(style: Style, verdict: Verdict, record: Record, judgement: Judgement | None) -> str:
-    """One game in the style's format. With no judgement, as from the log, no board is drawn."""
+    """Returns one game in the style's format. With no judgement, it has no board."""
     if style.format == "jsonl":
         return json_line(verdict.to_dict())
     if style.format == "csv":
@@ -35,7 +35,7 @@ def rendered(style: Style, verdict: Verdict, record: Record, judgement: Judgemen
 
 
 def opening(style: Style) -> str:
-    """The text that goes before the first game."""
+    """Returns the text that goes before the first game."""
     if style.format == "csv":
         from referee.report.csv import COLUMNS, csv_row
 
@@ -48,7 +48,7 @@ def opening(style: Style) -> str:
 
 
 def closing(style: Style) -> str:
-    """The text that goes after the last game."""
+    """Returns the text that goes after the last game."""
     if style.format == "html":
         from referee.report.html.page import report_closing
 

@@ -1,4 +1,4 @@
-"""A match in words: a line as each game ends, and the score."""
+"""Writes an engine match as text: a line as each game ends, and the score."""
 
 from referee.model.kinds import Severity
 from referee.model.match import Match
@@ -8,7 +8,7 @@ from referee.report.text import proof_words
 
 
 def latest_game_text(match: Match) -> str:
-    """The game that has just ended and the score so far, with the evidence if an engine failed."""
+    """Returns the line for the game just ended and the score, with any failure's evidence."""
     game = match.games[-1]
     count = f"{game.round:>{len(str(match.planned))}}/{match.planned}"
     score = f"+{match.wins} ={match.draws} -{match.losses}"
@@ -26,6 +26,7 @@ def latest_game_text(match: Match) -> str:
 
 
 def score_text(match: Match) -> str:
+    """Returns the match's final score, its Elo difference, and any reason to doubt them."""
     first, second = match.engines
     lines: list[Words] = [
         Message(

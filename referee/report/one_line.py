@@ -1,4 +1,4 @@
-"""Findings as one line each, for editors and for GitHub Actions."""
+"""Writes findings as one line each, for editors and for GitHub Actions."""
 
 import posixpath
 from pathlib import PurePath

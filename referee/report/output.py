@@ -1,4 +1,4 @@
-"""Where output goes: standard output, or a file that replaces the old one only when it is whole."""
+"""Writes to standard output, or to a file that replaces the old one only when it is whole."""
 
 import io
 import os
@@ -30,7 +30,7 @@ class Sink:
 
 
 class OutputFile:
-    """It is written under a hidden name beside `path`, and takes its place in `finish`.
+    """An output file, written under a hidden name beside `path` until `finish` puts it there.
 
     A device or a pipe cannot be replaced, so it is written directly. Every method but `discard`
     raises `RefereeError` if the file cannot be written, or if it is an input of the running
@@ -60,6 +60,7 @@ class OutputFile:
                 shutil.copymode(self._target, draft)
 
     def sink(self) -> Sink:
+        """Returns the `Sink` that writes to the file, which is opened again after a `pause`."""
         if self._stream is None:
             with _writing(self._path):
                 self._stream = self._opened(self._draft or self._path, "a")
@@ -83,12 +84,13 @@ class OutputFile:
             self._draft = None
 
     def discard(self) -> None:
-        """Closes it. Unless it was finished, the old file stays as it was."""
+        """Closes the file. Unless it was finished, the old file stays as it was."""
         self.pause()
         if self._draft is not None:
             self._draft.unlink(missing_ok=True)
 
     def _require_replaceable(self) -> None:
+        """Raises `RefereeError` if the old file is an input, or has changed since it was read."""
         if self._old_bytes is None:
             protect_inputs(self._path)
         elif self._old_bytes != (self._target.read_bytes() if self._target.exists() else b""):
@@ -118,7 +120,9 @@ class _Streaming(Sink):
 def output_to(
     path: Path | None, is_data: bool = False, is_binary: bool = False, streams: bool = False
 ) -> Iterator[Sink]:
-    """A file replaces the old one if the block ends well, or if it `streams`, at the first write.
+    """Opens a `Sink` for a file, or for standard output if `path` is None or `-`.
+
+    The file replaces the old one when the block ends well or, if it `streams`, at the first write.
 
     Data formats are UTF-8 whatever the locale, and their line ends are left as they are.
     """
@@ -146,14 +150,14 @@ def rewrite_input(path: Path, old_bytes: bytes, new_bytes: bytes) -> None:
 
 
 def require_writable(*paths: Path | None) -> None:
-    """Raises `RefereeError` now, for a file that could not be written later."""
+    """Checks early that each file can be written, and raises `RefereeError` if one cannot."""
     for path in paths:
         if path is not None and str(path) != "-" and not _is_device(path):
             OutputFile(path).discard()
 
 
 def protect_inputs(*outputs: Path | None) -> None:
-    """Raises `RefereeError` if an output is a file that has been read, or two are one file.
+    """Checks that no output is an input or is named twice, and raises `RefereeError` if one is.
 
     `OutputFile` refuses an input by itself. A command calls this to fail before it does any work.
     """
@@ -168,7 +172,7 @@ def protect_inputs(*outputs: Path | None) -> None:
 
 
 def keep_if_input_is_missing(inputs: Inputs, *outputs: Path | None) -> None:
-    """Raises `RefereeError` if a file would be replaced by one that lacks some of the games."""
+    """Protects existing outputs by raising `RefereeError` if an input could not be read."""
     for output in filter(None, outputs if inputs.missing else ()):
         if output.is_file() and not _is_device(output):
             raise RefereeError(f"{output} is left as it is, because an input cannot be read")
@@ -176,6 +180,7 @@ def keep_if_input_is_missing(inputs: Inputs, *outputs: Path | None) -> None:
 
 @contextmanager
 def _writing(name: object) -> Iterator[None]:
+    """Turns an `OSError` into a `RefereeError` that names the output. A broken pipe passes."""
     try:
         yield
     except BrokenPipeError:
@@ -185,7 +190,10 @@ def _writing(name: object) -> Iterator[None]:
 
 
 def _is_device(path: Path) -> bool:
-    """Also a pipe, and a name such as `/dev/stdout`, whatever file the shell has put behind it."""
+    """Returns whether the path is a device, a pipe, or a name such as `/dev/stdout`.
+
+    Such a name counts whatever file the shell has put behind it.
+    """
     if str(path).lower() == os.devnull.lower() or path.is_char_device() or path.is_fifo():
         return True
     return os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/self/fd/"))

@@ -1,4 +1,4 @@
-"""Repairs, and two score sheets side by side, as text."""
+"""Writes a game's repairs, and the comparison of two score sheets, as text."""
 
 from referee.model.kinds import Status
 from referee.model.messages import Message, Plural, Series, Words, and_list, ply_count, shown
@@ -38,6 +38,7 @@ def mended_line(repairs: Repairs, repair: Repair) -> str:
 
 
 def conclusion(repairs: Repairs) -> Words:
+    """Returns the sentence that says what the search for repairs has found."""
     if repairs.verdict.status is Status.LEGAL:
         return Message("The game is legal as written: there is nothing to repair.")
     if not repairs.repairs:
@@ -71,6 +72,7 @@ def repair_words(repair: Repair) -> Words:
 
 
 def _why_played(fitting_plies: int) -> Words:
+    """Returns the sentence that says that the foul may really have been played."""
     if fitting_plies == 0:
         return Message(
             "The last move may have been played as it is written, and then needs a ruling."
@@ -85,6 +87,7 @@ def _why_played(fitting_plies: int) -> Words:
 
 
 def _why_none(repairs: Repairs) -> Words:
+    """Returns the sentence that says why no repair is offered."""
     if repairs.fitting_plies:
         return Message(
             "No slip explains it: the next {count} plies fit the move as it is written, "
@@ -124,7 +127,7 @@ def comparison_text(comparison: Comparison, colour: bool) -> str:
 
 
 def conclusions(comparison: Comparison) -> list[Words]:
-    """What the arbiter can take from the sheets, in whole sentences."""
+    """Returns the sentences that say what the arbiter can conclude from the two sheets."""
     words = list(comparison.warnings)
     if comparison.merged is None:
         words.append(Message("The sheets give no legal game: {reason}.", reason=comparison.failure))
@@ -151,6 +154,7 @@ def conclusions(comparison: Comparison) -> list[Words]:
 
 
 def legal_sheets(difference: Difference) -> object:
+    """Names the sheets whose version of a difference gives a legal game: A, B, both or neither."""
     if len(difference.legal) == 1:
         return difference.legal[0].upper()
     return Message("both") if difference.legal else Message("neither")
@@ -161,6 +165,8 @@ def _row(difference: Difference) -> tuple[object, ...]:
 
 
 def what_each_sheet_has(difference: Difference) -> tuple[Words | str, Words | str]:
+    """Returns the words for what sheet A and sheet B have at a difference."""
+
     def words(move: str | None) -> Words | str:
         if difference.plies == 1:
             return move or Message("(nothing)")

@@ -1,4 +1,4 @@
-"""`referee rules`: the games, and each one's rules with their sources."""
+"""Writes the output of `referee rules`: the list of games, and each one's rules and sources."""
 
 import textwrap
 from typing import Any

@@ -1,4 +1,4 @@
-"""A solution, as text for the terminal."""
+"""Writes the answer of `referee solve` as text for the terminal."""
 
 from textwrap import wrap
 

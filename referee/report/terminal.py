@@ -1,10 +1,10 @@
-"""Users' text, made safe to print, and colour."""
+"""Prepares text for a terminal: it escapes control characters, aligns columns and adds colour."""
 
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-# Control characters, line separators, and the marks that reorder text.
+# These are the control characters, the line separators, and the marks that reorder text.
 UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _STYLES = {
     "legal": "bold green",
@@ -19,12 +19,12 @@ _STYLES = {
 
 
 def safe(text: object) -> str:
-    """The text with its control characters escaped."""
+    """Returns the text with its control characters escaped."""
     return UNSAFE.sub(lambda match: ascii(match[0])[1:-1], str(text))
 
 
 def width(text: str) -> int:
-    """How many columns of a terminal the text takes."""
+    """Returns how many columns of a terminal the text takes."""
     if text.isascii():
         return len(text)
     wide = sum(unicodedata.east_asian_width(char) in "WF" for char in text)
@@ -32,7 +32,7 @@ def width(text: str) -> int:
 
 
 def painted(text: str, style: str, colour: bool) -> str:
-    """The text in colour, if `colour`. `style` is a status, a severity, or a style of rich's."""
+    """Returns the text, coloured if `colour`. `style` is a status, a severity, or rich's own."""
     if not colour:
         return text
     from rich.style import Style
@@ -41,12 +41,13 @@ def painted(text: str, style: str, colour: bool) -> str:
 
 
 def columns(rows: Iterable[Sequence[object]]) -> str:
-    """The rows as a table of safe text, with aligned columns."""
+    """Returns the rows as a table of safe text, with aligned columns."""
     padded = map(_padded, zip(*rows, strict=True))
     return "".join(["  ".join(row).rstrip() + "\n" for row in zip(*padded, strict=True)])
 
 
 def _padded(column: Sequence[object]) -> list[str]:
+    """Returns a column's cells as safe text, padded to the same width."""
     cells = ["" if value is None else str(value) for value in column]
     everything = "".join(cells)
     if everything.isascii() and everything.isprintable():

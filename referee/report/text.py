@@ -1,4 +1,4 @@
-"""Verdicts for a terminal: the place, the rule, the source line with a caret, and help."""
+"""Writes verdicts for a terminal: the place, the rule, the source line with a caret, and help."""
 
 import re
 from collections import Counter
@@ -68,7 +68,10 @@ def severity_name(severity: Severity) -> Words:
 
 @frozen
 class Style:
-    """How to report. Unless `in_full`, text lists only the games with faults or with `warnings`."""
+    """The options of a report.
+
+    Unless `in_full`, text lists only the games with faults, and those with warnings if `warnings`.
+    """
 
     format: str
     in_full: bool = True
@@ -77,7 +80,7 @@ class Style:
 
 
 def is_shown(style: Style, judged: Judgement | Verdict) -> bool:
-    """Says whether a report in this style has anything on the game."""
+    """Returns whether a report in this style has anything on the game."""
     findings = judged.findings if isinstance(judged, Verdict) else judged.objections
     if style.format in ONE_LINE_FORMATS:
         return bool(findings)
@@ -88,7 +91,7 @@ def is_shown(style: Style, judged: Judgement | Verdict) -> bool:
 
 
 def game_text(style: Style, verdict: Verdict, record: Record, judgement: Judgement | None) -> str:
-    """One game's report, empty if it is not shown. The judgement adds boards and rules."""
+    """Returns one game's report, or "" if it is not shown. A judgement adds boards and rules."""
     if not is_shown(style, verdict):
         return ""
     if verdict.numbering is None and judgement is not None:
@@ -124,6 +127,7 @@ def players_of(verdict: Verdict) -> str | None:
 
 
 def headline(verdict: Verdict, colour: bool) -> str:
+    """Returns a game's first line: its file, players, status, length and outcome."""
     number = Message("game {index}", index=verdict.index)
     title = f"{verdict.file}: {shown(number)}"
     if names := players_of(verdict):
@@ -145,6 +149,7 @@ def headline(verdict: Verdict, colour: bool) -> str:
 
 
 def outcome_words(verdict: Verdict, outcome: Outcome) -> Words:
+    """Returns how and when the game ended on the board, with the winner's name."""
     numbering, winner = verdict.numbering, outcome.winner
     moment = Moment(outcome.ply) if numbering is None else numbering.after(outcome.ply)
     if winner is not None:
@@ -174,7 +179,7 @@ def finding_lines(
     colour: bool,
     numbering: Numbering | None = None,
 ) -> list[str]:
-    """One finding's lines. `context`, if known, adds the board and the text of the rule."""
+    """Returns one finding's lines. `context`, if known, adds the board and the text of the rule."""
     label = painted(
         f"{shown(severity_name(finding.severity))}[{finding.rule}]", finding.severity, colour
     )
@@ -196,6 +201,7 @@ def move_words(finding: Finding, numbering: Numbering | None) -> str:
 
 
 def place_words(finding: Finding, ply: int, numbering: Numbering | None) -> Words:
+    """Returns a ply's place on the score sheet, or its bare number if there is no numbering."""
     if numbering is None:
         return Message("ply {ply}", ply=ply)
     if ply == 0:
@@ -204,6 +210,7 @@ def place_words(finding: Finding, ply: int, numbering: Numbering | None) -> Word
 
 
 def _helps(finding: Finding, rule: Rule | None) -> Iterator[Words]:
+    """Yields the lines under a finding: its rule, position, legal moves and proof."""
     if finding.source is not None and finding.severity is not Severity.NOTE:
         source = Citation(finding.source)
         if rule is None:
@@ -227,6 +234,7 @@ def proof_words(finding: Finding) -> str:
 
 
 def proof_answer(finding: Finding) -> Words:
+    """Returns what Z3 said of a finding that has a proof."""
     proof = finding.proof
     assert proof is not None
     answers = {
@@ -252,7 +260,7 @@ def proof_answer(finding: Finding) -> Words:
 
 
 def excerpt(record: Record, finding: Finding) -> tuple[str, str, str] | None:
-    """The source line around a finding: before it, the word itself, and after it."""
+    """Returns the source line at a finding in three parts: before the word, the word, and after."""
     lines = _lines_of(record.text)
     row = (finding.line or 0) - record.line
     if not record.text or not 0 <= row < len(lines) or finding.column is None:
@@ -280,6 +288,7 @@ def _lines_of(text: str) -> list[str]:
 
 
 def source_lines(record: Record, finding: Finding, colour: bool) -> list[str]:
+    """Returns the source line of a finding and a line of carets under it, if it has a place."""
     found = excerpt(record, finding)
     if found is None:
         return []

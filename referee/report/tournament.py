@@ -1,4 +1,4 @@
-"""Events as text, as CSV, and as a page to print and sign."""
+"""Writes events as text, as CSV, and as a page to print and sign."""
 
 import html
 from collections.abc import Iterable, Sequence
@@ -21,13 +21,13 @@ CSV_COLUMNS = (
     *("rule", "message", "records"),
 )
 TEAM_COLUMNS = ("team", "match_points", "board_points", "round", "board", "opponent", "conceded")
-# So many characters of a table fit across a sheet of A4 or Letter that lies on its side.
+# This many characters of a table fit across a sheet of A4 or Letter that lies on its side.
 PAGE_WIDTH = 155
 _NARROWEST_TERMINAL = 40
 
 
 def events_text(events: Sequence[Event], terminal_width: int) -> str:
-    """No line is wider than the terminal."""
+    """Returns the events' reports as text, with no line wider than the terminal."""
     console = Console(width=max(terminal_width, _NARROWEST_TERMINAL))
     return "\n\n".join(_event_text(event, console) for event in events)
 
@@ -83,7 +83,10 @@ def _wrapped(text: str, most: int, console: Console) -> list[str]:
 
 
 def events_csv(events: Sequence[Event], regulations: Regulations) -> str:
-    """After the `CSV_COLUMNS` come the game points, tie-breaks and `TEAM_COLUMNS` that are used."""
+    """Returns the events as CSV.
+
+    After the `CSV_COLUMNS` come the game points, tie-breaks and `TEAM_COLUMNS` that are used.
+    """
     names = [*CSV_COLUMNS, *["game_points"] * regulations.by_match, *regulations.tie_breaks]
     if any(event.teams for event in events):
         names = list(dict.fromkeys([*names, *TEAM_COLUMNS, *tie_breaks_in(regulations.team_order)]))
@@ -115,7 +118,7 @@ def _csv_rows(event: Event) -> Iterable[dict[str, object]]:
 
 
 def _match_rows(match: TeamMatch) -> Iterable[dict[str, object]]:
-    """A row for the match and one for each board, as the first team sees them."""
+    """Yields a row for the match and one for each board, as the first team sees them."""
     shared: dict[str, object] = {"round": match.round, "team": match.teams[0]}
     yield shared | {
         "kind": "match",
@@ -148,7 +151,7 @@ def tournament_page(events: Sequence[Event]) -> str:
 
 
 def _article(event: Event, report: EventReport) -> str:
-    """web/templates/tournament.js builds the same elements, with links."""
+    """Returns an event's HTML. web/templates/tournament.js builds the same, with links."""
     facts = "".join(_element("dt", label) + _element("dd", value) for label, value in report.facts)
     parts = [
         f"<header>{_element('h1', event.name)}{_element('p', report.summary, 'faint')}</header>",
@@ -195,5 +198,6 @@ def _remark_html(remark: Remark) -> str:
 
 
 def _element(tag: str, words: object, classes: str = "") -> str:
+    """Returns an HTML element with these words, escaped."""
     opening = f'{tag} class="{classes}"' if classes else tag
     return f"<{opening}>{html.escape(safe(shown(words)))}</{tag}>"

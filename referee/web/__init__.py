@@ -1,1 +1,1 @@
-"""`referee serve`: the desk, and an HTTP API."""
+"""The server behind `referee serve`: the arbiter's desk, and an HTTP API."""

@@ -1,4 +1,4 @@
-"""Who may use the server: under which host names, from which pages, and with which token."""
+"""Decides who may use the server: under which host names, from which pages, with which token."""
 
 import hmac
 import re
@@ -16,9 +16,10 @@ _HOST = re.compile(r"([a-z0-9._-]+|\[[0-9a-f:.]+\])(?::\d{1,5})?")
 
 @frozen(kw_only=True)
 class Access:
-    """`host` is what the server was told to listen on, and `allowed_hosts` are its other names.
+    """The host names, origins and token that the server accepts.
 
-    A server that `is_shared` listens beyond this computer. With no `token`, none is asked for.
+    `host` is what it was told to listen on, and `allowed_hosts` are its other names. A server that
+    `is_shared` listens beyond this computer. With no `token`, none is asked for.
     """
 
     host: str = "127.0.0.1"
@@ -27,7 +28,11 @@ class Access:
     token: str | None = field(default=None, repr=False)
 
     def takes_host(self, header: str) -> bool:
-        """Another site can point a name of its own at this computer, but cannot be an address."""
+        """Returns whether a Host header names this server.
+
+        A shared server takes any IP address: another site can point its own name at this computer,
+        but it cannot have an address for its name.
+        """
         name = _name_in(header)
         if name is None:
             return False
@@ -35,7 +40,7 @@ class Access:
         return is_ours or (self.is_shared and _is_address(name))
 
     def takes_origin(self, origin: str, host_header: str) -> bool:
-        """Only the desk's own page. A proxy may have added TLS, and rewritten the Host."""
+        """Returns whether an Origin is the desk's own. A proxy may add TLS and change the Host."""
         scheme, _, place = origin.lower().partition("://")
         if scheme == "http" and place == host_header.lower():
             return True
@@ -49,7 +54,7 @@ class Access:
         return _is_same(given, self.cookie())
 
     def cookie(self) -> str:
-        """What a browser gets for the token. It does not give the token away."""
+        """Returns the cookie that a browser gets for the token. It does not reveal the token."""
         return hmac.new(_bytes(self.token or ""), b"cookie", "sha256").hexdigest()
 
     def _is_allowed(self, name: str | None) -> bool:
@@ -57,7 +62,7 @@ class Access:
 
 
 def access_for(host: str, address: str, allowed_hosts: Iterable[str], token: str | None) -> Access:
-    """For a server that was asked to listen on `host`, and does so at `address`.
+    """Returns the `Access` of a server that was asked for `host`, and listens at `address`.
 
     If others can reach it and no `token` is given, one is made. Raises `RefereeError` for a name
     that is no host's.
@@ -73,7 +78,7 @@ def access_for(host: str, address: str, allowed_hosts: Iterable[str], token: str
 
 
 def reachable_addresses(address: str) -> list[str]:
-    """The addresses to give to others, for a server that listens at this one."""
+    """Returns the addresses at which others can reach a server that listens at this one."""
     listening = ip_address(address)
     if not listening.is_unspecified:
         return [address]
@@ -86,6 +91,7 @@ def reachable_addresses(address: str) -> list[str]:
 
 
 def in_url(host: str) -> str:
+    """Returns the host as a URL writes it, with brackets around an IPv6 address."""
     return f"[{host}]" if ":" in host else host
 
 
@@ -103,7 +109,7 @@ def _is_address(name: str) -> bool:
 
 
 def _is_same(given: str, secret: str) -> bool:
-    """In constant time, so that the delay says nothing of how much was right."""
+    """Compares two texts in constant time, so that the delay does not say how much was right."""
     return hmac.compare_digest(_bytes(given), _bytes(secret))
 
 

@@ -1,4 +1,4 @@
-"""The API's answers, for the OpenAPI description. A test holds real answers to them."""
+"""Models of the API's answers, for its OpenAPI description. A test checks real answers by them."""
 
 from collections.abc import Mapping
 from functools import reduce
@@ -16,7 +16,8 @@ from referee.model.messages import Words
 from referee.tournaments import event, regulations
 from referee.web.requests import Strict
 
-# What the JSON has in place of each type. Only the desk's scratch log has ids that are texts.
+# This maps each type to the one that the JSON has in its place. Only the desk's scratch log has ids
+# that are texts.
 _JSON_TYPES: dict[Any, Any] = {
     Words: str,
     Words | None: str | None,
@@ -26,10 +27,10 @@ _JSON_TYPES: dict[Any, Any] = {
 
 
 def _describe(kind: Any, name: str = "", doc: str | None = None, /, **own: Any) -> Any:
-    """Returns the model of one of the library's types, which then stands for it in later models.
+    """Makes and returns the model of a library type. Later models use it wherever that type occurs.
 
-    `own` has a key's type or its `Field`, or both, where the API says more than the library.
-    None leaves the key out.
+    `own` has a key's type or its `Field`, or both, where the API says more than the library. None
+    leaves the key out.
     """
     if issubclass(kind, JsonValue):
         hints = {key.name: key.type for key in json_keys(kind)}
@@ -45,6 +46,7 @@ def _describe(kind: Any, name: str = "", doc: str | None = None, /, **own: Any) 
 
 
 def _json_type(hint: Any) -> Any:
+    """Returns the type that a value with this annotation has in JSON."""
     if hint in _JSON_TYPES:
         return _JSON_TYPES[hint]
     origin, arguments = get_origin(hint), [_json_type(part) for part in get_args(hint)]

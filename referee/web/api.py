@@ -38,6 +38,7 @@ _PROBLEMS = {
 
 
 def _typed(answer: Any, *statuses: int) -> dict[str, Any]:
+    """Returns the route arguments that describe its answer and its error statuses."""
     problems: dict[int, Any] = {
         status: {"model": answers.Problem, "description": _PROBLEMS[status]}
         for status in (*statuses, 401, 403, 503)
@@ -47,10 +48,12 @@ def _typed(answer: Any, *statuses: int) -> dict[str, Any]:
 
 
 def _posted(asked: type[Strict], answer: Any, *statuses: int) -> dict[str, Any]:
+    """Returns the route arguments that describe a POST's body, answer and error statuses."""
     return _typed(answer, 400, 413, *statuses) | {"openapi_extra": described(asked)}
 
 
 def _logged(answer: service.Logged) -> Response:
+    """Returns the response for an answer. A log failure goes in a header, and to the terminal."""
     response = json_response(answer.body)
     if answer.error is not None:
         print(f"referee: warning: {safe(answer.error)}", file=sys.stderr)
@@ -69,52 +72,52 @@ def add_api(app: FastAPI, server: Server) -> None:
 
     @app.post("/api/check", **_posted(CheckRequest, list[answers.Verdict]))
     async def check(request: Request) -> Response:
-        """A verdict for each game. If the log cannot take them, `Referee-Log-Error` says why."""
+        """Returns a verdict for each game. If logging fails, `Referee-Log-Error` says why."""
         asked = await read_upload(request, CheckRequest)
         return _logged(await server.run(request, partial(service.check, logbook, *asked)))
 
     @app.post("/api/adjudicate", **_posted(AdjudicateRequest, answers.Adjudicated))
     async def adjudicate(request: Request) -> Response:
-        """One game's verdict with its `ruling`, which is logged as by `/api/check`."""
+        """Returns one game's verdict with its `ruling`, which is logged as by `/api/check`."""
         asked = await read_upload(request, AdjudicateRequest)
         return _logged(await server.run(request, partial(service.adjudicate, logbook, *asked)))
 
     @app.post("/api/compare", **_posted(CompareRequest, answers.Compared))
     async def compare(request: Request) -> Response:
-        """Where two score sheets of one game differ, and the legal game that they give."""
+        """Returns where two score sheets of one game differ, and the legal game that they give."""
         asked = await read_json(request, CompareRequest)
         return await server.answer(request, partial(service.compare, asked))
 
     @app.post("/api/repair", **_posted(RepairRequest, answers.Repaired))
     async def repair(request: Request) -> Response:
-        """One game's verdict with the fewest corrections that make it legal."""
+        """Returns one game's verdict with the fewest corrections that make it legal."""
         asked = await read_upload(request, RepairRequest)
         return await server.answer(request, partial(service.repair, *asked))
 
     @app.post("/api/tournament", **_posted(TournamentRequest, list[answers.Event]))
     async def tournament(request: Request) -> Response:
-        """Each event's standings and findings. Logged rulings count, and nothing is logged."""
+        """Returns each event's standings and findings. Logged rulings count; nothing is logged."""
         asked = await read_upload(request, TournamentRequest)
         return await server.answer(request, partial(service.tournament, logbook, *asked))
 
     @app.get("/api/log/games", **_typed(list[answers.LoggedGame]))
     async def logged_games(request: Request, asked: Annotated[GamesQuery, Query()]) -> Response:
-        """Logged games with their newest verdicts, the latest first."""
+        """Lists logged games with their newest verdicts, the latest first."""
         return await server.answer(request, partial(service.logged_games, logbook, asked))
 
     @app.get("/api/log/games/{verdict}", **_typed(answers.Verdict, 404))
     async def logged_verdict(request: Request, verdict: int) -> Response:
-        """One logged verdict in full."""
+        """Returns one logged verdict in full."""
         return await server.answer(request, partial(service.logged_verdict, logbook, verdict))
 
     @app.get("/api/log/rulings", **_typed(list[answers.LoggedRuling]))
     async def logged_rulings(request: Request, asked: Annotated[LogQuery, Query()]) -> Response:
-        """Logged rulings, the latest first."""
+        """Lists logged rulings, the latest first."""
         return await server.answer(request, partial(service.logged_rulings, logbook, asked))
 
     @app.get("/api/log/rulings/{ruling}", **_typed(answers.Adjudicated, 404))
     async def logged_ruling(request: Request, ruling: int) -> Response:
-        """One ruling, as it was given."""
+        """Returns one ruling, as it was given."""
         return await server.answer(request, partial(service.logged_ruling, logbook, ruling))
 
     @app.post(

@@ -1,4 +1,4 @@
-"""The page and the API, behind the guard."""
+"""Builds the web application: the desk's page and the API, both behind `Guard`."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -26,7 +26,7 @@ _STATUSES = {NotLogged: 404, StalePage: 409, LogError: 503, Unavailable: 503}
 
 
 def create_app(log: Path, is_logging: bool, language: str | None, access: Access) -> FastAPI:
-    """With no `language`, the page follows the browser."""
+    """Returns the application. With no `language`, the page takes the browser's."""
     server = Server(log, is_logging)
 
     @asynccontextmanager
@@ -59,6 +59,8 @@ def create_app(log: Path, is_logging: bool, language: str | None, access: Access
 
 
 class Listener(uvicorn.Server):
+    """The HTTP server that runs the application."""
+
     def __init__(self, app: FastAPI) -> None:
         super().__init__(
             uvicorn.Config(
@@ -71,6 +73,6 @@ class Listener(uvicorn.Server):
         self._server: Server = app.state.server
 
     async def shutdown(self, sockets: list[socket] | None = None) -> None:
-        """The workers stop first, so that no slow request has to be waited for."""
+        """Stops the workers and then the server, so that no slow request has to be waited for."""
         self._server.close()
         await super().shutdown(sockets)

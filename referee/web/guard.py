@@ -26,7 +26,10 @@ _HEADERS = [
 
 
 class Guard:
-    """A page elsewhere can make a browser call this server, but not with our Host and Origin."""
+    """Middleware that checks each request's Host, Origin, token and size.
+
+    A page elsewhere can make a browser call this server, but not with our Host and Origin.
+    """
 
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self.app = app
@@ -58,6 +61,7 @@ class Guard:
         return await self.app(scope, replay, send_guarded)
 
     def _wrong_site(self, request: Request) -> Response | None:
+        """Returns a refusal if the Host or the Origin is another site's, and otherwise None."""
         host, origin = request.headers.get("host", ""), request.headers.get("origin")
         if not self.access.takes_host(host):
             return _refusal(403, "the Host is no name of this server; --allow-host adds one")
@@ -66,7 +70,7 @@ class Guard:
         return None
 
     async def _without_token(self, request: Request) -> Response | None:
-        """The answer to a client that is signing in, or has to. None if it may go on."""
+        """Returns the answer to a client that is signing in or must do so, or None for others."""
         path = request.scope["path"]
         if self.access.token is None or path == HEALTH_PATH:
             return None
@@ -92,7 +96,7 @@ class Guard:
         return self.access.takes_cookie(request.cookies.get(_cookie_name(request), ""))
 
     def _signed_in(self, request: Request) -> Response:
-        """The redirect takes the token out of the address bar."""
+        """Returns a redirect that sets the cookie, and takes the token out of the address bar."""
         response = RedirectResponse("/", 303)
         response.set_cookie(
             _cookie_name(request),
@@ -106,7 +110,7 @@ class Guard:
 
 
 async def _offered_token(request: Request) -> str | None:
-    """From the printed link, or from the form."""
+    """Returns the token in the printed link's query or in the sign-in form, if there is one."""
     if request.method != "POST":
         return request.query_params.get("token")
     form = await _body(request.receive, _FORM_BYTES) or b""
@@ -114,7 +118,7 @@ async def _offered_token(request: Request) -> str | None:
 
 
 async def _body(receive: Receive, most: int) -> bytes | None:
-    """It stops reading once it has more than `most` bytes. None if the client has left."""
+    """Reads a body until it ends or exceeds `most` bytes. Returns None if the client has left."""
     body = bytearray()
     while len(body) <= most:
         message = await receive()
@@ -127,7 +131,7 @@ async def _body(receive: Receive, most: int) -> bytes | None:
 
 
 def _cookie_name(request: Request) -> str:
-    """Browsers share cookies between the ports of one host, so each server has its own."""
+    """Returns a cookie name with the port in it, as browsers share cookies between ports."""
     _, port = request.scope.get("server") or ("", 0)
     return f"referee-pass-{port}"
 
@@ -137,7 +141,7 @@ def _refusal(status: int, reason: str) -> Response:
 
 
 def _sign_in_page(was_wrong: bool) -> str:
-    """Writes the form. It has no `action`, so the browser keeps the part of the address after #."""
+    """Returns the sign-in page. Its form has no `action`, so the address keeps its # part."""
     advice = Message("Open the link that referee printed when it started, or enter its token here.")
     words = [advice, Message("Token"), Message("Open the desk")]
     advice_text, label, button = (html.escape(shown(each)) for each in words)

@@ -1,4 +1,4 @@
-"""The page, and the routes that only it calls. They are all posted, so the guard sees an Origin."""
+"""The desk's page and its own routes. They all take POST, so that `Guard` sees an Origin."""
 
 import json
 from collections.abc import Callable
@@ -57,6 +57,7 @@ def add_page(app: FastAPI, server: Server, language: str | None) -> None:
 
 @cache
 def _page(language: str) -> str:
+    """Returns the desk's HTML in this language, with its script and styles inline."""
     script = bundle(_TEMPLATES / "desk.js")
     style = "".join(path.read_text("utf-8") for path in _STYLE_SHEETS)
     with in_language(language):

@@ -1,4 +1,4 @@
-"""What a client may ask. There is no field for a path: the server reads only what is sent."""
+"""Models of what a client may ask, and their readers. No field is a path on the server."""
 
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -21,7 +21,7 @@ _LONGEST_SEARCH = 60.0
 
 
 def _shipped_id(game: str) -> str:
-    """Only an id gets past here, so no request can make the server open a file."""
+    """Returns the id of a shipped game. A path is refused, so no request can open a file."""
     return shipped_book(game).id
 
 
@@ -152,7 +152,7 @@ Model = TypeVar("Model", bound=Posted)
 
 
 async def read_json(request: Request, model: type[Model]) -> Model:
-    """The fields of a JSON body, with those of the query."""
+    """Returns the request's JSON body and its query as one checked model."""
     try:
         fields = from_json(await request.body())
     except ValueError as error:
@@ -167,7 +167,10 @@ async def read_json(request: Request, model: type[Model]) -> Model:
 
 
 async def read_upload(request: Request, model: type[Model]) -> tuple[Model, str | bytes]:
-    """A JSON body, or a file's own bytes with the rest in the query; and the transcript."""
+    """Returns the request's checked fields, and its transcript.
+
+    The body is either JSON, or a file's own bytes with the other fields in the query.
+    """
     if request.headers.get("content-type", "").lower().startswith("application/json"):
         asked = await read_json(request, model)
         return asked, dict(asked)["text"]
@@ -189,7 +192,7 @@ def _query(request: Request) -> dict[str, Any]:
 
 
 def language_in(request: Request) -> str:
-    """The language that a request has asked for, once it has been read."""
+    """Returns the language that a request has asked for, once it has been read."""
     return str(getattr(request.state, "language", ENGLISH))
 
 
@@ -207,7 +210,7 @@ def _invalid(part: str, name: str, problem: str) -> RequestValidationError:
 
 
 def described(model: type[Strict]) -> dict[str, Any]:
-    """The OpenAPI description of a body that `read_json` or `read_upload` reads."""
+    """Returns the OpenAPI description of a body that `read_json` or `read_upload` reads."""
     schema = model.model_json_schema()
     content = {"application/json": {"schema": schema}}
     if "text" not in model.model_fields:

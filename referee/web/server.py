@@ -1,4 +1,4 @@
-"""What all routes share: the log, and the workers."""
+"""The state that all routes share: the log, and the queues of work for the workers."""
 
 import asyncio
 import json
@@ -29,7 +29,7 @@ _LOCK_SECONDS = 10
 
 
 class Server:
-    """Runs requests. Moves have their own queue, so that no number of proofs holds up a game."""
+    """The log and two queues. Moves have their own, so that proofs cannot hold up a game."""
 
     def __init__(self, log: Path, is_logging: bool) -> None:
         self._scratch = TemporaryDirectory(prefix="referee-", ignore_cleanup_errors=True)
@@ -45,14 +45,19 @@ class Server:
         self._scratch.cleanup()
 
     async def play(self, request: Request, work: Callable[[], object]) -> Response:
+        """Runs `work` in the queue for moves, and returns its result as a JSON response."""
         worded = partial(_worded, language_in(request), partial(_encoded, work))
         return json_response(await self._playing.run(worded, request.is_disconnected))
 
     async def answer(self, request: Request, work: Callable[[], object]) -> Response:
+        """Runs `work` in the queue for judging, and returns its result as a JSON response."""
         return json_response(await self.run(request, partial(_encoded, work)))
 
     async def run(self, request: Request, work: Callable[[], Answer]) -> Answer:
-        """Requests that are the same take turns, so the second finds what the first has logged."""
+        """Runs `work` in the queue for judging, and returns its result.
+
+        Identical requests take turns, so that the second finds what the first has logged.
+        """
         same = (str(request.url), await request.body())
         async with self._turns.setdefault(same, asyncio.Lock()):
             worded = partial(_worded, language_in(request), work)
@@ -61,7 +66,7 @@ class Server:
 
 @contextmanager
 def within_a_request() -> Iterator[None]:
-    """The time limit for work that names none of its own. Raises `Unavailable` at its end."""
+    """Limits the time of work that has no limit of its own. Raises `Unavailable` at its end."""
     try:
         with time_limit(PROOFS_SECONDS, _RESERVE_SECONDS):
             yield
@@ -83,5 +88,5 @@ def _worded(language: str, work: Callable[[], Answer]) -> Answer:
 
 
 def _encoded(work: Callable[[], object]) -> bytes:
-    """In the worker, as a long answer would hold up the server's own thread."""
+    """Returns the result of `work` as JSON. The worker encodes it, to spare the server's thread."""
     return json_bytes(work())

@@ -1,4 +1,4 @@
-"""What each route of the API does in a worker: it calls one operation, and makes the JSON."""
+"""The work behind each API route. A function here calls one operation, and returns its JSON."""
 
 from typing import Any, NamedTuple
 
@@ -33,7 +33,7 @@ LISTED_COLUMNS = (*GAME_COLUMNS, "result", "checked", "hash")
 
 
 class Logged(NamedTuple):
-    """An answer as JSON, and why it could not be logged."""
+    """An answer as JSON, with the error that kept it out of the log, if there was one."""
 
     body: bytes
     error: LogError | None

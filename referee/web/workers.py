@@ -30,7 +30,7 @@ _NO_LIMIT = CapacityLimiter(math.inf)
 
 
 class Unavailable(RefereeError):
-    """The request was stopped, or never begun."""
+    """The error for a request that was stopped, or never begun."""
 
 
 def stopped_after(seconds: float) -> Unavailable:
@@ -50,7 +50,7 @@ class Workers:
     async def run(
         self, work: Callable[[], Answer], has_left: Callable[[], Awaitable[bool]]
     ) -> Answer:
-        """Returns what the picklable `work` gives in a worker.
+        """Runs the picklable `work` in a worker process, and returns its result.
 
         Raises `Unavailable` if it waits or runs too long, or if its client leaves.
         """

@@ -1,4 +1,4 @@
-"""A game as the viewer steps through it: a frame for each ply, and a line for each variation.
+"""Describes a game for the viewer: a frame for each ply, and a line for each variation.
 
 A frame is the position before a ply, with that ply's move. It lists only the pieces that changed.
 """
@@ -22,20 +22,20 @@ from referee.notation.entries import Entry, EntryKind
 from referee.report.html.positions import View, filled, pieces_view, route_views, state_facts
 from referee.report.html.rule_names import page_text
 
-# The numbered marks that have a usual sign. The others are not shown.
+# These numbered marks have a usual sign. The others are not shown.
 _NUMBERED_MARKS = {
     "$1": "!", "$2": "?", "$3": "!!", "$4": "??", "$5": "!?", "$6": "?!", "$7": "□",
     "$10": "=", "$11": "=", "$12": "=", "$13": "∞", "$14": "+=", "$15": "=+",
     "$16": "±", "$17": "∓", "$18": "+−", "$19": "−+", "$20": "+−", "$21": "−+",
 }  # fmt: skip
-# What programs leave in comments for each other, such as `[%eval 0.3]`.
+# This matches what programs leave in comments for each other, such as `[%eval 0.3]`.
 _COMMAND = re.compile(r"\[%[^\[\]]*\]")
 _MOST_ALLOWED = 3
 _HAS_A_REQUIRED_MOVE = ("capture-", "wrong-square", "no-overtaking", "reclaim-", "pass-")
 
 
 class PlayedLine(NamedTuple):
-    """How the game went: the plies that stand, the replay that ends them, and every objection."""
+    """A game as it was played: the plies that stand, their last replay, and every objection."""
 
     history: Sequence[Ply]
     last: Replay
@@ -67,6 +67,8 @@ def is_foul(objection: Objection) -> bool:
 
 
 class Frames:
+    """The builder of one game's frames, which pairs each written move with its replayed ply."""
+
     def __init__(
         self,
         judgement: Judgement,
@@ -91,12 +93,13 @@ class Frames:
         self.readings = _clock_readings(judgement, replay, played.history)
 
     def main_line(self) -> View:
+        """Returns the frames of the whole game, with its variations inside them."""
         body = self.judgement.transcript.header.body
         entries = [entry for entry in self.judgement.entries() if entry.start >= body]
         return self._line(entries, set(), is_main=True)
 
     def _tokens(self, entries: Iterable[Entry]) -> Iterator[Entry]:
-        """Yields what is written. Jumps that the replay did not take as one move come apart."""
+        """Yields the written entries. Jumps that the replay did not take as one move are split."""
         for entry in entries:
             ply = self.plies.get(entry.start)
             if entry.is_ply and ply is not None and ply.width < len(entry.entries):
@@ -186,6 +189,7 @@ class Frames:
         )
 
     def _played(self, box: _Box, ply: Ply) -> View:
+        """Describes a move as it was replayed: its place, its routes, and any foul."""
         foul, routes = self.fouls.get(ply.offset), played_routes(self.scene, ply)
         is_listed = not self.numbering.columns and ply.player is not None
         side = (ply.player or box.entry.side) if self.numbering.columns else None
@@ -202,6 +206,7 @@ class Frames:
         )
 
     def _clocks(self, plies: int) -> View | None:
+        """Returns each side's time left after this many plies, or None if it is not recorded."""
         reading = self.readings.get(plies)
         if reading is None:
             return None
@@ -210,6 +215,7 @@ class Frames:
 
 
 def played_routes(scene: Scene, ply: Ply) -> list[Route]:
+    """Returns the routes of a ply: as it was played if legal, and otherwise as it was tried."""
     if ply.exact is None:
         return scene.attempt(ply.before, ply.move)
     return scene.routes(ply.before, ply.exact, ply.after)
@@ -246,7 +252,7 @@ def _comment_texts(text: str) -> list[str]:
 
 
 def _broken_rule(foul: Objection) -> str:
-    """A foul in a variation is a warning, whose message names the rule."""
+    """Returns the id of the rule that a foul breaks. A variation's warning has it as `clause`."""
     return foul.clause if foul.severity is Severity.WARNING and foul.clause else foul.rule
 
 
@@ -260,7 +266,7 @@ def _clock_readings(
 
 
 def _clock_after(reading: ClockReading) -> str:
-    """The time that the mover has left, or else, after a plus, what the move took."""
+    """Returns the time that the mover has left or else, after a plus, what the move took."""
     left = reading.white if reading.player == "white" else reading.black
     if left is not None:
         return clock_face(left)

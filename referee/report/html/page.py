@@ -1,4 +1,4 @@
-"""One offline page. Games are embedded as JSON, and the script puts them in as text only."""
+"""Builds an offline page. Games are embedded as JSON, which the script shows only as text."""
 
 import base64
 import hashlib
@@ -18,7 +18,7 @@ from referee.report.html.positions import View
 from referee.report.html.rule_names import RULE_NAMES
 from referee.report.html.views import game_view
 
-# Enough to meet every plural form of every language here.
+# These counts are enough to meet every plural form of every language here.
 _SAMPLE_COUNTS = range(1, 30)
 _IMPORT = re.compile(r'^import \{[^}]*\} from "([^"]+)";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async )?(?:function|const|class) (\w+))", re.MULTILINE)
@@ -30,7 +30,7 @@ _STYLE_SHEETS = ("page.css", "board.css", "print.css")
 
 @cache
 def catalogue_element(language: str) -> str:
-    """The scripts' translations, as a JSON element for templates/words.js. Empty for English."""
+    """Returns the scripts' translations as a JSON element for words.js, or "" for English."""
     if language == ENGLISH:
         return ""
     from babel import Locale
@@ -76,13 +76,14 @@ def bundle(main: Path) -> str:
 
 
 def _scoped(source: str) -> str:
+    """Returns a module's source in a scope of its own, which hands out only its exports."""
     names = ", ".join(name for _, name in _EXPORT.findall(source))
     body = _EXPORT.sub(r"\1", _IMPORT.sub("", source))
     return f"const {{ {names} }} = (() => {{\n{body}return {{ {names} }};\n}})();\n"
 
 
 def page_opening(title: str, script: str, may_fetch: bool = False, style: str = "") -> str:
-    """A page up to the start of its body. `style` is added to the usual style sheets.
+    """Returns a page up to the start of its body. `style` is added to the usual style sheets.
 
     The page may run only `script`, which must also be passed to `page_closing`.
     """
@@ -110,7 +111,7 @@ def _report_script() -> str:
 
 
 def report_opening(as_text: str = "") -> str:
-    """A report up to its first game. `as_text` is what a browser without JavaScript shows."""
+    """Returns a report up to its first game. A browser without JavaScript shows `as_text`."""
     as_text = as_text or shown(Message("This report needs JavaScript."))
     fallback = f"<noscript><pre>{html.escape(as_text)}</pre></noscript>\n"
     return page_opening("Referee", _report_script()) + fallback + '<main id="report"></main>\n'
@@ -121,11 +122,13 @@ def report_closing() -> str:
 
 
 def view_element(view: View) -> str:
+    """Returns the element that embeds one game's view in a report."""
     data = json.dumps(view, separators=(",", ":")).replace("<", "\\u003c")
     return f'<script type="application/json" class="game">{data}</script>\n'
 
 
 def game_element(verdict: Verdict, record: Record, judgement: Judgement | None) -> str:
+    """Returns the element for one game. A legal game late in a big file has no board."""
     has_warning = any(finding.severity is Severity.WARNING for finding in verdict.findings)
     left_out = None
     if verdict.status is Status.LEGAL and not has_warning and verdict.index > LEGAL_BOARDS:
@@ -139,4 +142,5 @@ def game_element(verdict: Verdict, record: Record, judgement: Judgement | None) 
 
 
 def _digest(source: str) -> str:
+    """Returns the hash by which the page's security policy allows this script or style."""
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

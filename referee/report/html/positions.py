@@ -1,4 +1,4 @@
-"""A board, a position and a route, as the page's scripts take them."""
+"""Describes boards, positions and routes as JSON for the page's scripts."""
 
 import colorsys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -10,7 +10,7 @@ from referee.games.scene import Picture, Piece, Route, Scene, scene_of
 from referee.model.deadline import check_time
 from referee.model.messages import Series, shown, side_name
 
-# In English, French, Dutch and Russian.
+# Each colour has its names in English, French, Dutch and Russian.
 _NAMED = {
     "#fbfbf7": ("white", "blanc", "wit", "белый"),
     "#2a2a2e": ("black", "noir", "zwart", "чёрный", "черный"),
@@ -31,7 +31,7 @@ View = dict[str, Any]
 
 
 def colours_of(players: Sequence[str]) -> list[str]:
-    """A colour for each player: the one that they are named after, or else an unused one."""
+    """Returns each player's colour: the one that they are named after, or else an unused one."""
     owners: dict[str, str] = {}
     for player in players:
         if player.lower() in _BY_NAME:
@@ -49,18 +49,18 @@ def _spare_colours() -> Iterator[str]:
 
 
 def ink_on(colour: str) -> str:
-    """Dark or white, whichever is easier to read on it."""
+    """Returns a dark colour or white, whichever is easier to read on this colour."""
     red, green, blue = bytes.fromhex(colour[1:])
     return "#1d232a" if 0.299 * red + 0.587 * green + 0.114 * blue > 140 else "#ffffff"
 
 
 def filled(**fields: object) -> View:
-    """A view without the empty fields, which keeps a report of many games small."""
+    """Returns a view of the fields that are not empty, which keeps a big report small."""
     return {name: value for name, value in fields.items() if value not in (None, "", [], (), {})}
 
 
 def board_view(scene: Scene, names: Sequence[str | None] = ()) -> View:
-    """The squares and the players. `names` are those of the people who have White and Black."""
+    """Describes a board's squares and players. `names` are those of White and Black."""
     squares = scene.squares
     uses_both_shades = len({(square.x + square.y) % 2 for square in squares}) == 2
     return filled(
@@ -98,7 +98,7 @@ def _players(scene: Scene, names: Sequence[str | None]) -> list[View]:
 
 
 def pieces_view(pieces: Iterable[Piece]) -> list[list[object]]:
-    """Each piece as a list of its fields, without the empty ones at the end."""
+    """Returns each piece as a list of its fields, without the empty ones at the end."""
     views = []
     for piece in sorted(pieces):
         fields: list[object] = list(piece)
@@ -115,7 +115,7 @@ def route_views(routes: Iterable[Route]) -> list[View]:
 
 
 def state_facts(scene: Scene, state: Any, picture: Picture, mover: str | None = None) -> View:
-    """All of a position but its pieces. `mover` makes the move that is shown with it."""
+    """Describes a position's turn, counting and notes. `mover` makes the move shown with it."""
     turn = scene.rules.turn(state)
     counter = mover or turn or scene.owners[0]
     return filled(
@@ -131,7 +131,7 @@ def position_view(
     moves: Sequence[str] | None = None,
     tags: Mapping[str, str] | None = None,
 ) -> View:
-    """One live position, with the routes of `moves`: its legal moves, unless they are given."""
+    """Describes a board and a position, with the routes of `moves` or else of all legal moves."""
     scene, tags = scene_of(rules), tags or {}
     (picture,) = scene.pictures([state], {})
     choices = []

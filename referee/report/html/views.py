@@ -1,4 +1,4 @@
-"""One game as the page shows it: the verdict in words, the board, and the moves."""
+"""Describes one game as the page shows it: the verdict in words, the board, and the moves."""
 
 from collections.abc import Mapping
 
@@ -33,7 +33,7 @@ from referee.rules.book import RuleBook
 
 
 def verdict_view(verdict: Verdict, record: Record, judgement: Judgement | None) -> View:
-    """The verdict in words, with no board. One from the log has no judgement."""
+    """Describes a verdict in words, with no board. A verdict from the log has no judgement."""
     if verdict.numbering is None and judgement is not None:
         verdict = evolve(verdict, numbering=judgement.numbering())
     objections = [None] * len(verdict.findings) if judgement is None else judgement.objections
@@ -60,13 +60,14 @@ def _names(verdict: Verdict, rules: AnyRules | None) -> str:
 
 
 def players_text(white: str | None, black: str | None, players: str | None) -> str:
+    """Returns `White – Black`, or else the names of a move list's players."""
     return f"{white or '?'} – {black or '?'}" if white or black else players or ""
 
 
 def results_view(
     result: str | None, recorded: str | None, tags: Mapping[str, str], game: RuleBook | str | None
 ) -> View:
-    """What a list of games shows of the result that stands, and of the recorded one."""
+    """Returns the result that stands and the recorded one, as a list of games words them."""
     return {
         "result_text": result_text(result, tags, game),
         "recorded_text": result_text(recorded, tags, game),
@@ -76,7 +77,7 @@ def results_view(
 def result_text(
     result: str | None, tags: Mapping[str, str], game: RuleBook | str | None
 ) -> str | None:
-    """A result with its winner, or None for no result. `game` is the rule book or its id."""
+    """Returns a result with its winner, or None for no result. `game` is a book or its id."""
     return shown(with_winner(result, tags, game)) if result and result.strip("*") else None
 
 
@@ -87,6 +88,7 @@ def finding_details(
     rules: AnyRules | None,
     objection: Objection | None,
 ) -> View:
+    """Returns what a finding's card shows: its message, place, rule, source and proof."""
     rule = rules.book.rules.get(objection.clause or finding.rule) if rules and objection else None
     if objection is not None and objection.ply is not None:
         # A ruling's finding names the offender, who may have moved in the other side's place.
@@ -106,6 +108,7 @@ def finding_details(
 
 
 def _headline(verdict: Verdict) -> Words:
+    """Returns the sentence under a game's title: its chief fault, or else its length."""
     faults = (found for found in verdict.findings if found.severity.is_fault)
     fault = min(faults, key=lambda found: found.severity is Severity.ERROR, default=None)
     if fault is None:
@@ -155,7 +158,7 @@ def _facts(verdict: Verdict, rules: AnyRules | None) -> list[tuple[Words, object
 
 
 def played_view(judgement: Judgement, verdict: Verdict, replay: Replay, played: PlayedLine) -> View:
-    """The board and the moves. `replay` is the judgement's, with its history."""
+    """Describes the board and the moves. `replay` is the judgement's, with its history."""
     scene = scene_of(replay.rules)
     board = board_view(scene, sides(verdict))
     ruled_out, doubt = _revealed(judgement, replay)
@@ -170,7 +173,7 @@ def played_view(judgement: Judgement, verdict: Verdict, replay: Replay, played: 
 
 
 def _revealed(judgement: Judgement, replay: Replay) -> tuple[RuledOut, Words | None]:
-    """What the play reveals of hidden facts, and a warning if the pictures may be incomplete."""
+    """Returns what the play reveals of hidden facts, and a warning if that may be incomplete."""
     if not replay.rules.has_hidden_facts:
         return {}, None
     # Z3 loads only when it is needed.
@@ -187,7 +190,7 @@ def _revealed(judgement: Judgement, replay: Replay) -> tuple[RuledOut, Words | N
 def game_view(
     verdict: Verdict, record: Record, judgement: Judgement | None, left_out: Words | None = None
 ) -> View:
-    """The verdict with its board and moves. `left_out`, if given, is why no board is drawn."""
+    """Describes a verdict with its board and moves. Any `left_out` says why it has no board."""
     view = verdict_view(verdict, record, judgement)
     replay = None if judgement is None or left_out else replay_with_history(judgement)
     if judgement is None or replay is None:

@@ -1,4 +1,4 @@
-"""A legal game, written out as clean PDN 3.0. A move list keeps its lines."""
+"""Writes a whole game as clean PDN 3.0. A move list keeps its lines."""
 
 from typing import Final
 
@@ -40,6 +40,7 @@ def exported(
 
 
 def _move_list(judgement: Judgement, strips: bool) -> str:
+    """Returns a move list's lines as written, without the user's comments if it `strips`."""
     header = judgement.transcript.header
     body = header.text[header.body :]
     if strips:

@@ -1,4 +1,4 @@
-"""A legal game's moves, comments, variations and set-ups, in PDN 3.0's writing grammar."""
+"""Writes a game's moves, comments, variations and set-ups in PDN 3.0's writing grammar."""
 
 from __future__ import annotations
 
@@ -28,8 +28,8 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 _WIDTH: Final = 79
-# The pieces at which a comment may be wrapped.
-# An embedded command stays whole, and no line starts with what could open a tag or a new game.
+# A comment may be wrapped between these pieces. An embedded command stays whole, and no line starts
+# with what could open a tag or a new game.
 _PIECE: Final = re.compile(r"(?:\[%[^\[\]]*\]|[^ ]| (?=\[(?!%)|0?1[.)]|[%#`]))+")
 _STRENGTH: Final = re.compile(r"[!?]+|\([!?]+\)")
 _STARRED: Final = re.compile(r"\*|\([!?*]*\*[!?*]*\)")
@@ -38,12 +38,12 @@ _NAGS: Final = {"!": "$1", "?": "$2", "!!": "$3", "??": "$4", "!?": "$5", "?!": 
 _FORCED: Final = "$7"
 _NAMES_A_SQUARE: Final = re.compile(r"\d")
 _NUMBERS: Final = [f"{number}. " for number in range(200)]
-# The bits of a packed move that hold its first square, its last square and its sign.
+# These bits of a packed move hold its first square, its last square and its sign.
 _SPELLING: Final = HAS_PATH - 1
 
 
 class Paragraph:
-    """Collects words, and wraps them into lines."""
+    """A text that is built word by word, and wrapped into lines."""
 
     def __init__(self) -> None:
         self._parts: list[str] = []
@@ -74,12 +74,12 @@ class Paragraph:
                 self.add(piece)
 
     def attach(self, sign: str) -> None:
-        """Add a sign with no blank before it."""
+        """Adds a sign with no blank before it."""
         self._parts.append(sign)
         self._column += len(sign)
 
     def open_variation(self) -> None:
-        """The bracket is written with the first word, so an empty variation writes nothing."""
+        """Opens a variation. Its bracket waits for a first word, so an empty one writes nothing."""
         self._opened += 1
 
     def close_variation(self) -> None:
@@ -89,7 +89,7 @@ class Paragraph:
             self.attach(")")
 
     def size(self) -> int:
-        """A count that grows whenever something is added."""
+        """Returns a count that grows whenever something is added."""
         return len(self._parts)
 
     def ends_in_digit(self) -> bool:
@@ -99,6 +99,7 @@ class Paragraph:
         return "".join(self._parts)
 
     def _make_room(self, size: i64) -> None:
+        """Writes the blank or line end before a word of this size, and any waiting brackets."""
         size += self._opened
         if self._column == 0:
             self._column = size
@@ -115,7 +116,7 @@ class Paragraph:
 
 @frozen(kw_only=True)
 class PdnStyle:
-    """How to write a game. With no `notation`, it keeps its own.
+    """The options for writing a game. With no `notation`, the game keeps its own.
 
     A `short` capture has its path only if it needs it, and a `full` one always. `written` drops no
     path, and is quicker than `full` if the text has them all. `strip` leaves out comments, glyphs
@@ -172,6 +173,7 @@ class _Speller:
         self._known: dict[int, str] = {}
 
     def by_ends(self, packed: i64) -> str:
+        """Returns the text of a packed move with only its first and last squares."""
         key = packed & _SPELLING
         text = self._known.get(key)
         if text is None:
@@ -188,7 +190,7 @@ _speller: Final = lru_cache(maxsize=256)(_Speller)
 
 
 class _Place:
-    """How far the writing of one line has got.
+    """The point that the writing of one line has reached.
 
     `slot` is the last move's place on the score sheet, and `due` the next move's, or -1 after a
     set-up. `shift` corrects the entries' numbers where they jump with no move missing.
@@ -228,7 +230,7 @@ class _Writer:
         self._plies: dict[int, Ply] = {}
         for ply in (*replay.history, *replay.variation_plies, *(standing or ())):
             self._plies[ply.offset] = ply
-        # How many of the main line's written moves were played. A last half capture was not.
+        # This counts the main line's written moves that were played. A last half capture was not.
         self._played: int = len(replay.moves)
         if standing is not None:
             self._played = sum([ply.width for ply in standing])
@@ -279,6 +281,7 @@ class _Writer:
                 self.add_remark(entry.text)
 
     def _add_line(self, entries: list[Entry], place: _Place, is_main: bool) -> None:
+        """Writes the entries of the main line or of a variation."""
         jumps, follows_foul = 0, False
         # A remark on a move follows the move's own mark.
         doubt: Message | None = None
@@ -312,6 +315,7 @@ class _Writer:
             self.explain(doubt)
 
     def _keeps(self, text: str) -> bool:
+        """Returns whether this comment or glyph is to be written."""
         return is_own_remark(text) if self._strips else bool(text)
 
     def _ply_of(self, entry: Entry | None) -> Ply | None:
@@ -409,7 +413,7 @@ class _Writer:
         return self._speller.spelled(move)
 
     def _doubt(self, ply: Ply, later: list[Entry]) -> Message | None:
-        """Returns a remark if neither the written move nor the later ones show which it was."""
+        """Returns a remark on an ambiguous capture, unless the later moves show which it was."""
         rules, moves, line = self._replay.rules, self._replay.moves, Line(0)
         assert isinstance(moves, PdnMoves)
         for entry in later:
@@ -432,7 +436,7 @@ class _Writer:
 
 
 def _one_move_to_a_token(entries: Sequence[Entry]) -> list[Entry]:
-    """Parts each capture that is written jump by jump. The replay says which jumps are one ply."""
+    """Splits each capture that is written jump by jump. The replay says which jumps are a ply."""
     parted: list[Entry] = []
     for entry in entries:
         if entry.kind is EntryKind.MOVE and entry.entries:

@@ -1,4 +1,4 @@
-"""A game's tags, as PDN 3.0 wants them. What cannot stay in its tag is kept in another."""
+"""Writes a game's tags as PDN 3.0 wants them. What cannot stay in its tag is kept in another."""
 
 import re
 from functools import lru_cache
@@ -32,7 +32,7 @@ _IDENTIFIER: Final = re.compile(r"[A-Z][A-Za-z0-9_]*")
 
 
 class RuledGame(NamedTuple):
-    """What the rulings in force make of a game.
+    """A game's result and plies under the rulings in force.
 
     `words` say who ruled, when and why. If the game has a foul, `standing` has the plies that
     stand. It `is_writable` unless a foul or an error is still open.
@@ -78,7 +78,7 @@ def tag_lines(
 
 
 def is_variant_in_doubt(judgement: Judgement) -> bool:
-    """Was the variant detected, while another that fits would change the ruling or the winner?"""
+    """Returns whether another variant fits too, and would change the ruling or the winner."""
     return any(objection.rule == "variant-uncertain" for objection in judgement.objections)
 
 
@@ -148,6 +148,7 @@ def _write_result(
 
 
 def _with_plain_names(tags: dict[str, str]) -> dict[str, str]:
+    """Returns the tags with each name made a valid and distinct PDN identifier."""
     plain: dict[str, str] = {}
     for name, value in tags.items():
         if name not in STANDARD_NAMES:
@@ -158,7 +159,7 @@ def _with_plain_names(tags: dict[str, str]) -> dict[str, str]:
 
 
 def _unused(name: str, tags: dict[str, str]) -> str:
-    """The name, with a number added if it is taken or would be read as a standard tag."""
+    """Returns the name, with a number added if it is taken or would be read as a standard tag."""
     number, unused = 1, name
     while unused in tags or standard_name(unused) in STANDARD_NAMES:
         number += 1
@@ -168,7 +169,7 @@ def _unused(name: str, tags: dict[str, str]) -> str:
 
 @lru_cache(maxsize=4096)
 def _identifier(name: str) -> str:
-    """The name as a PDN identifier: a capital, and then ASCII letters, digits and underscores."""
+    """Returns the name as a PDN identifier: a capital, then ASCII letters, digits and `_`."""
     if _IDENTIFIER.fullmatch(name):
         return name
     from anyascii import anyascii

@@ -1,9 +1,9 @@
-"""The work behind the page. Each job runs in a worker, and gives JSON for the scripts."""
+"""The work behind the desk's page. Each job runs in a worker, and returns JSON for the scripts."""
 
 from collections.abc import Callable
 from typing import Any
 
 from referee.log.logbook import Logbook
 
-# By the name of its route under /page/: the model of a job's request, and its function.
+# This maps the name of a route under /page/ to the model of its request and to its function.
 Jobs = dict[str, tuple[type[Any], Callable[[Logbook, Any], object]]]

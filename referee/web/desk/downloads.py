@@ -1,4 +1,4 @@
-"""Files that the page offers to save."""
+"""Names the files that the desk offers to save."""
 
 import re
 from pathlib import PurePosixPath
@@ -10,18 +10,18 @@ from referee.rules.book import RuleBook
 
 
 def file_name(file: str, index: int, ending: str) -> str:
-    """A name under which to save something about one game of a file."""
+    """Returns a name under which to save something about one game of a file."""
     stem = "game" if file == STDIN else PurePosixPath(re.split(r"[!\\]", file)[-1]).stem
     return f"{stem}{ending}" if index == 1 else f"{stem}-{index}{ending}"
 
 
 def transcript_name(judgement: Judgement, mark: str = "") -> str:
-    """A name under which to save this game's transcript, or a `mark`ed version of it."""
+    """Returns a name under which to save this game's transcript, or a `mark`ed version of it."""
     return file_name(judgement.file, judgement.record.index, mark + _ending(judgement.book))
 
 
 def sheet_name(book: RuleBook) -> str:
-    """A name under which to save a game that was entered on the board."""
+    """Returns a name under which to save a game that was entered on the board."""
     return book.id + _ending(book)
 
 

@@ -34,6 +34,8 @@ TagName = Annotated[str, Field(pattern=r"^[^\[\]\"{}\r\n]{1,60}$"), AfterValidat
 
 
 class Sheet(Posted):
+    """A score sheet as the Board tab sends it."""
+
     game: GameId
     options: dict[str, str] = Field(default_factory=dict)
     position: Line = ""
@@ -47,10 +49,11 @@ class Sheet(Posted):
 
 
 class Entering(Sheet):
-    """`typed` goes in place of the move at `picked`, or before it, or else after the last one.
+    """A score sheet, with what the user is doing to it.
 
-    `tries` are moves that the page may offer there, if they are legal. `names` are new names for
-    the players of a move list.
+    `typed` goes in place of the move at `picked`, or before it if it `inserts`, or else after the
+    last one. `tries` are moves that the page may offer there, if they are legal. `names` are new
+    names for the players of a move list.
     """
 
     picked: int | None = Field(None, ge=0)
@@ -66,6 +69,7 @@ class Entering(Sheet):
 
 
 def games() -> list[Json]:
+    """Describes each game that the page offers: its name, form, seats and options."""
     return [_offered(rule_book(game)) for game in game_ids()]
 
 
@@ -92,7 +96,7 @@ def _offered(book: RuleBook) -> Json:
 
 
 def fields_of(written: ScoreSheet) -> Json:
-    """The fields of the `Sheet` that has this score sheet."""
+    """Returns a score sheet as the fields of a `Sheet`, for the page to keep."""
     return {
         "game": written.book.id,
         "options": written.options,
@@ -107,6 +111,7 @@ def view(asked: Entering) -> Json:
 
 
 def write_typed(asked: Entering) -> Json:
+    """Writes the typed text, and returns the new sheet, its cursor, and notes on what changed."""
     written, cursor, replaced, left_out = write(asked.written(), asked.typed, asked.cursor())
     changes = [
         Message(

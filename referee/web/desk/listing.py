@@ -1,4 +1,4 @@
-"""Files into the log, and lists out of it."""
+"""The desk's jobs that judge an upload, and that list the games of uploads or of the log."""
 
 from collections.abc import Iterable
 from typing import Any, Literal
@@ -32,11 +32,14 @@ _MOST_NAMED = 8
 
 
 class Opening(GameRequest):
+    """A request to judge and log a text or a file."""
+
     text: Text
     name: str = Field("-", min_length=1, max_length=255, description="A label. It is not opened.")
     made_from: list[str] = Field([], max_length=2)
     is_same_game: bool = False
-    # The answer to a question: the id of what is to be replaced, or "none" to keep all.
+    # This answers the server's question, with the id of what is to be replaced, or "none" to keep
+    # all.
     replace: int | Literal["none"] | None = None
 
     def placing(self) -> Placing:
@@ -59,7 +62,7 @@ class Browsing(Posted):
 
 
 def open_file(logbook: Logbook, asked: Opening, text: str | bytes) -> Json:
-    """Judges and logs a text, or else gives the `question` that the user must answer first."""
+    """Judges and logs a text, or else returns the `question` that the user must answer first."""
     upload = TextInput(text, asked.name)
     try:
         with within_a_request():
@@ -81,7 +84,7 @@ def open_file(logbook: Logbook, asked: Opening, text: str | bytes) -> Json:
 
 
 def _choice_view(logbook: Logbook, start: str, earlier: Earlier) -> Json:
-    """Names the first few of the games that would vanish."""
+    """Names the first few games that would leave the log if this earlier upload were replaced."""
     with logbook.opened(f"{start}{earlier.id}") as (log, _):
         verdicts = [Queries(log).verdict(n)[0] for n in earlier.vanishing[:_MOST_NAMED]]
     names = list(map(game_name, verdicts))
@@ -89,6 +92,7 @@ def _choice_view(logbook: Logbook, start: str, earlier: Earlier) -> Json:
 
 
 def files(logbook: Logbook, asked: Runs) -> Json:
+    """Returns the rows of the list of games for some uploads, and a description of each file."""
     views, given = {}, rulings_in(logbook)
     for reference in asked.runs:
         with logbook.opened(reference) as (log, run):
@@ -130,13 +134,13 @@ def file_views(logbook: Logbook, runs: Iterable[str]) -> list[Json]:
 
 
 def _ruled_row(row: Json, in_force: InForce) -> Json:
-    """What a list shows of a game on which a ruling is in force."""
+    """Returns what a list shows of a game on which a ruling is in force."""
     latest = in_force.deciding or in_force.rulings[-1]
     return {"result": row["result"], "in_force": latest.id, "ruled": latest.ruled}
 
 
 def opened_games(log: Log, run: int) -> list[int]:
-    """Gives an upload's verdicts, each edited record in its latest form. Raises `NotLogged`."""
+    """Returns the ids of an upload's verdicts, with edits followed. Raises `NotLogged`."""
     ids = Queries(log).verdict_ids(run)
     if not 0 < len(ids) <= GAMES:
         raise NotLogged(f"the log has no upload {run}")
@@ -144,6 +148,7 @@ def opened_games(log: Log, run: int) -> list[int]:
 
 
 def browse(logbook: Logbook, asked: Browsing) -> Json:
+    """Returns one page of the log's games or rulings, with the offsets of the pages beside it."""
     rows: list[Json] = []
     for log in logbook.main_log():
         rows = _rulings(log, asked) if asked.of == "rulings" else _games(logbook, log, asked)
@@ -156,6 +161,7 @@ def browse(logbook: Logbook, asked: Browsing) -> Json:
 
 
 def _in_words(row: Json) -> Json:
+    """Returns a row's results and players as the page words them."""
     tags = {side.title(): row[side] or "" for side in ("white", "black", "players")}
     results = results_view(row["result"], row.get("recorded_result"), tags, row["game"])
     return results | {"names": players_text(row["white"], row["black"], row["players"])}
@@ -174,7 +180,7 @@ def _rulings(log: Log, asked: Browsing) -> list[Json]:
 
 
 def _page_of(asked: Browsing) -> Page:
-    """One row more than is shown tells whether there are older ones."""
+    """Returns the page to query. It has one row more than is shown, to tell if older ones exist."""
     return Page(_PAGE + 1, asked.offset, is_latest_first=True)
 
 

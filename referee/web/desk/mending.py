@@ -1,4 +1,4 @@
-"""Repairs of one game, and two score sheets side by side."""
+"""The desk's jobs that repair one game, and that compare two score sheets."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -46,6 +46,7 @@ class Sheets(Posted):
 
 
 def repairs(logbook: Logbook, asked: Repairing) -> Json:
+    """Returns the repairs of a logged game, each with its board and its repaired file."""
     game = logged_game(logbook, asked.kind, asked.id)
     judgement, found = repair_game(game, asked.timeout, _MOST_REPAIRS)
     view = verdict_view(judgement.verdict(), judgement.record, judgement)
@@ -60,7 +61,7 @@ def repairs(logbook: Logbook, asked: Repairing) -> Json:
 
 
 def sheet_repairs(logbook: Logbook, asked: Sheet) -> Json:
-    """The repairs of the sheet on the Board tab, each with the sheet that it makes."""
+    """Returns the repairs of the sheet on the Board tab, each with the sheet that it makes."""
     sheet = asked.written()
     _, found = repair_game(sheet.submission(), SEARCH_SECONDS, _MOST_REPAIRS)
     return {
@@ -74,7 +75,7 @@ def sheet_repairs(logbook: Logbook, asked: Sheet) -> Json:
 
 
 def as_sent(logbook: Logbook, subject: Subject) -> Json:
-    """Gives a logged text, its verdict's id, and the game and options that were chosen for it."""
+    """Returns a logged text, its verdict's id, and the game and options that were chosen for it."""
     game = logged_game(logbook, subject.kind, subject.id)
     return {
         "text": game.record.text.strip() + "\n",
@@ -85,6 +86,7 @@ def as_sent(logbook: Logbook, subject: Subject) -> Json:
 
 
 def compare(logbook: Logbook, asked: Sheets) -> Json:
+    """Returns two logged sheets with their differences, their rows and their merged game."""
     first, second = (logged_game(logbook, "game", reference) for reference in (asked.a, asked.b))
     found, a, b, merged = compare_games(first, second, SEARCH_SECONDS)
     return {
@@ -101,7 +103,7 @@ def compare(logbook: Logbook, asked: Sheets) -> Json:
 
 
 def _difference(difference: Difference, rows: Sequence[Difference]) -> Json:
-    """`row` is its place among the rows. The result has none."""
+    """Describes one difference. `row` is its index among the rows, or None for the result."""
     a, b = what_each_sheet_has(difference)
     return {
         "row": None if difference.ply is None else rows.index(evolve(difference, plies=1)),
@@ -114,7 +116,7 @@ def _difference(difference: Difference, rows: Sequence[Difference]) -> Json:
 
 
 def _lined_up(found: Comparison, numbering: Numbering) -> Iterator[Json]:
-    """`plies` counts the moves that each sheet has before a row, as its own board does."""
+    """Yields a row for each ply of two sheets. `plies` counts each sheet's moves before it."""
     differing = [evolve(difference, plies=1) for difference in found.differences]
     plies = {"a": 0, "b": 0}
     for row in found.rows:

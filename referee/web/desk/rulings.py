@@ -1,4 +1,4 @@
-"""One game's ruling: to show, to add to, and to save."""
+"""The desk's jobs on one game's rulings: showing, giving, withdrawing and downloading them."""
 
 from functools import partial
 from typing import Any, Literal
@@ -49,26 +49,26 @@ _CHOICE_MATTERS = (Fate.OPEN, Fate.TAKEN_BACK, Fate.FORFEITS)
 
 
 class Subject(Posted):
-    """A logged verdict, or a ruling."""
+    """A request that names a logged verdict or a ruling."""
 
     kind: Literal["game", "ruling"]
     id: str
 
 
 class Viewing(Subject):
-    """`records` are verdicts to which a finding proposes to give the ruling."""
+    """A request to show a subject. `records` are verdicts proposed to take the ruling."""
 
     records: list[str] = Field([], max_length=GAMES)
 
 
 class Acting(Subject):
-    """`seen` has the ids of the rulings on the page that are not withdrawn."""
+    """A request to act on a subject. `seen` has the ids of the page's unwithdrawn rulings."""
 
     seen: list[str] | None = None
 
 
 class RulingForm(Acting, Decisions):
-    """With `as_referee_rules`, the arbiter's decisions on the game are withdrawn first."""
+    """A request for a ruling. `as_referee_rules` first withdraws the arbiter's decisions."""
 
     as_referee_rules: bool = False
 
@@ -81,7 +81,7 @@ class Withdrawing(Posted):
 
 
 class Giving(Posted):
-    """A ruling, and the verdict on the record that is to take it. `seen` is about that record."""
+    """A request to give a ruling to another record. `seen` has that record's rulings."""
 
     ruling: str
     record: str
@@ -90,6 +90,7 @@ class Giving(Posted):
 
 
 def case(logbook: Logbook, subject: Viewing) -> Json:
+    """Returns what a game's screen shows: its ruling, its other rulings, and what can be asked."""
     ruled = _sheet_of(logbook, subject)
     verdict, in_force, caveat = ruled.ruling.verdict, ruled.in_force, None
     if subject.kind == "game":
@@ -134,7 +135,7 @@ def _describe_succession(logbook: Logbook, subject: Viewing, in_force: InForce) 
 
 
 def _listed(ruling: GivenRuling, in_force: InForce, verdict: Verdict) -> Json:
-    """`settles` names the panels in which the ruling can be withdrawn."""
+    """Describes a ruling for a game's list. `settles` names the panels that can withdraw it."""
     is_deciding = ruling in (in_force.deciding, *in_force.unmatched)
     result = ruling.result_on(verdict.tags, built_in_book(verdict.game), in_force.spellings)
     settles = {
@@ -158,6 +159,7 @@ def _listed(ruling: GivenRuling, in_force: InForce, verdict: Verdict) -> Json:
 
 
 def rule(logbook: Logbook, asked: RulingForm) -> Json:
+    """Gives and logs the ruling that the form asks for, and returns its id."""
     _require_current(logbook, asked)
     seen = asked.seen
     if asked.as_referee_rules:
@@ -176,6 +178,7 @@ def withdraw(logbook: Logbook, asked: Withdrawing) -> Json:
 
 
 def give(logbook: Logbook, asked: Giving) -> Json:
+    """Moves a ruling to another record, and returns the id of the new ruling."""
     _require_current(logbook, Subject(kind="game", id=asked.record))
     game = logged_game(logbook, "game", asked.record)
     others, arbiter = partial(logged_others, logbook, "game", asked.record), _signed(asked.arbiter)
@@ -183,16 +186,18 @@ def give(logbook: Logbook, asked: Giving) -> Json:
 
 
 def ruling_to_print(logbook: Logbook, subject: Acting) -> Json:
+    """Returns the id of the ruling to print. A game that has no ruling is given one."""
     return _receipt(_sheet_to_print(logbook, subject))
 
 
 def ruling_file(logbook: Logbook, subject: Acting) -> Json:
+    """Returns the name and the HTML of the ruling to download."""
     ruled = _sheet_to_print(logbook, subject)
     return _saved(ruled, "-ruling.html", ruling_page([ruled]))
 
 
 def _sheet_to_print(logbook: Logbook, subject: Acting) -> RulingSheet:
-    """Gives the ruling on show, or the one in force on the game on show.
+    """Returns the ruling on show, or the one in force on the game on show.
 
     A sheet that leaves the desk has a number, so a game that has no ruling gets one.
     """
@@ -223,18 +228,20 @@ def _require_current(logbook: Logbook, subject: Subject) -> None:
 
 
 def _signed(arbiter: str | None) -> str:
-    """Gives the name under which a ruling is withdrawn. Raises `RefereeError` if there is none."""
+    """Returns the arbiter's name for a withdrawal. Raises `RefereeError` if there is none."""
     if name := (arbiter or "").strip():
         return name
     raise RefereeError(Message("A withdrawal needs the name of the arbiter who makes it."))
 
 
 def _receipt(sheet: RulingSheet) -> Json:
+    """Returns a ruling's id, and the reason if it could not be logged."""
     logged, error = sheet.ruling.logged, sheet.log_error
     return {"id": logged and str(logged.id), "log_problem": error and str(error)}
 
 
 def certificate(logbook: Logbook, subject: Subject) -> Json:
+    """Returns the name and the text of a ruling's certificate, or raises `RefereeError`."""
     ruled = _sheet_of(logbook, subject)
     text = None if ruled.adjudication is None else certificate_of(ruled.adjudication)
     if text is None:
@@ -243,6 +250,7 @@ def certificate(logbook: Logbook, subject: Subject) -> Json:
 
 
 def transcript(logbook: Logbook, subject: Subject) -> Json:
+    """Returns the name and the text of the subject's transcript, to download."""
     judgement = logged_game(logbook, subject.kind, subject.id).proving(Prove.NONE).judged()
     return {"name": transcript_name(judgement), "text": judgement.record.text.strip() + "\n"}
 
@@ -256,7 +264,7 @@ def _ruled(
 
 
 def _sheet_of(logbook: Logbook, subject: Subject) -> RulingSheet:
-    """Gives a ruling as it was given, or a game as it stands now."""
+    """Returns a ruling as it was given, or a game as it stands now."""
     if subject.kind == "ruling":
         return reopen(logbook, subject.id)
     game = logged_game(logbook, "game", subject.id)
@@ -269,6 +277,7 @@ def _saved(ruled: RulingSheet, ending: str, text: str) -> Json:
 
 
 def _what_can_be_asked(heard: Adjudication | None) -> Json:
+    """Returns the players and results that the forms offer, and which forms apply to the game."""
     if heard is None or heard.last is None:
         return {"players": [], "results": [(r, r) for r in ("2-0", "1-1", "0-2", "0-0", "*")]}
     rules, claim = heard.last.rules, heard.claim
@@ -284,6 +293,7 @@ def _what_can_be_asked(heard: Adjudication | None) -> Json:
 
 
 def _results(heard: Adjudication) -> list[tuple[str, Words]]:
+    """Returns each result that an arbiter can give, as it is written and in words."""
     assert heard.last is not None
     rules = heard.last.rules
     results: list[tuple[str, Words]] = [

@@ -1,4 +1,4 @@
-"""All that the Board tab shows of a score sheet: its rows, its verdict, and the board."""
+"""Builds all that the Board tab shows of a score sheet: its rows, its verdict and the board."""
 
 from typing import Any
 
@@ -27,7 +27,10 @@ _ROUTES_SECONDS = 2.0
 
 
 def sheet_view(sheet: ScoreSheet, index: int) -> Json:
-    """The board has the position before the box at `index`, or as near as it can follow."""
+    """Returns the Board tab's view of a sheet.
+
+    The board has the position before the box at `index`, or as near to it as it can follow.
+    """
     board, judgement = followed(sheet), sheet.judgement
     numbering = _numbering(sheet, board)
     findings = _findings(sheet, board, numbering)
@@ -48,7 +51,7 @@ def sheet_view(sheet: ScoreSheet, index: int) -> Json:
 
 
 def _numbering(sheet: ScoreSheet, board: Followed | None) -> Numbering:
-    """Where either side may begin, the first move shows whose the first column is."""
+    """Returns the sheet's numbering, with the first column for the side that really opened."""
     numbering, first = sheet.numbering, board.plies.get(0) if board else None
     if not (numbering.columns and first and first.exact):
         return numbering
@@ -71,7 +74,7 @@ def _box(sheet: ScoreSheet, board: Followed | None, numbering: Numbering, index:
 
 
 def _findings(sheet: ScoreSheet, board: Followed | None, numbering: Numbering) -> list[Json]:
-    """The judge's findings, and then the other fouls that the board has met."""
+    """Returns the judge's findings, and then the other fouls that the board has met."""
     judgement, rules = sheet.judgement, board.rules if board else None
     findings = [
         _finding(sheet, rules, finding, objection, numbering)
@@ -89,7 +92,7 @@ def _finding(
     objection: Objection,
     numbering: Numbering,
 ) -> Json:
-    """It is placed by its box, since nobody sees the lines of the transcript."""
+    """Describes a finding. Its place is a box, since nobody sees the lines of the transcript."""
     index = sheet.box_at(offset_of(sheet.judgement.transcript, objection))
     finding, reason = evolve(finding, line=None, column=None), finding.words or finding.message
     details = finding_details(finding, sheet.judgement.record, numbering, rules, objection)
@@ -108,6 +111,7 @@ def _finding(
 
 
 def _at_the_board(sheet: ScoreSheet, board: Followed, index: int, numbering: Numbering) -> Json:
+    """Returns the board's part of the view: the position, legal moves, arrows and results."""
     is_followed = index <= board.stop
     try:
         in_play = board.in_play(min(index, board.stop))
@@ -138,7 +142,7 @@ def _at_the_board(sheet: ScoreSheet, board: Followed, index: int, numbering: Num
 
 
 def _without_set_up(sheet: ScoreSheet) -> Json:
-    """The empty board, on which a set-up that cannot be read can still be put right."""
+    """Returns the view of an empty board, on which an unreadable set-up can be put right."""
     usual = evolve(sheet, position="", boxes=())
     board = followed(usual)
     view = _at_the_board(usual, board, 0, Numbering()) if board else {}
@@ -150,7 +154,10 @@ def _without_set_up(sheet: ScoreSheet) -> Json:
 
 
 def _picture(in_play: GameInPlay, state: Any, legal: list[str]) -> Json:
-    """A made-up position can have too many captures to trace. Clicks are then sent as written."""
+    """Returns the view of a position, with the routes of its legal moves if time allows.
+
+    A made-up position can have too many captures to trace. Clicks are then sent as written.
+    """
     try:
         with time_limit(_ROUTES_SECONDS):
             return position_view(in_play.rules, state, legal, in_play.tags)
@@ -159,6 +166,7 @@ def _picture(in_play: GameInPlay, state: Any, legal: list[str]) -> Json:
 
 
 def _arrows(board: Followed, index: int) -> list[Json]:
+    """Returns the arrows for the move in a box and, after a foul, for the moves allowed."""
     ply, foul = board.plies.get(index), board.fouls.get(index)
     if ply is None:
         return []
@@ -172,6 +180,7 @@ def _arrows(board: Followed, index: int) -> list[Json]:
 
 
 def _ending(in_play: GameInPlay, numbering: Numbering) -> Words | None:
+    """Returns a sentence on how the game has ended or could be claimed, if there is one."""
     end = in_play.ending(claim_draw=True)
     if end is None:
         return None
@@ -185,7 +194,7 @@ def _ending(in_play: GameInPlay, numbering: Numbering) -> Words | None:
 
 
 def _results(in_play: GameInPlay) -> list[tuple[str, str]]:
-    """Each result as it is written, and in words."""
+    """Returns each result as it is written, and in words."""
     scoring = in_play.rules.scoring
     results: dict[str, Words] = {
         scoring.token(side): Message("{player} wins", player=who(side, in_play.tags, in_play.book))

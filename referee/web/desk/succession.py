@@ -1,4 +1,4 @@
-"""What has become of a record or a file: what replaced it, and which rulings it has lost."""
+"""Finds what has replaced a record or a file in the log, and which rulings it has lost."""
 
 from typing import Any
 
@@ -20,7 +20,7 @@ Json = dict[str, Any]
 
 
 def successor_of(logbook: Logbook, reference: str, text_hash: bytes | None = None) -> Json | None:
-    """Says what has replaced a verdict's record or file. Gives None if nothing has.
+    """Describes what has replaced a verdict's record or file. Returns None if nothing has.
 
     `game` is the record as it is now, if that is known, and `run` is the new upload of its file.
     The record `is_gone` unless that file has the very same text. `text_hash` is that of the record
@@ -44,7 +44,7 @@ def successor_of(logbook: Logbook, reference: str, text_hash: bytes | None = Non
 
 
 def predecessors_of(logbook: Logbook, reference: str) -> list[str]:
-    """Gives the references of the records that a verdict's text was made from."""
+    """Returns the references of the records that a verdict's text was made from."""
     with logbook.opened(reference) as (log, number):
         return [beside(reference, earlier) for earlier in earlier_records(log, number)]
 

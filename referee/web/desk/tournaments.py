@@ -1,4 +1,4 @@
-"""A tournament's report, from opened files or from the log. Logged rulings count in it."""
+"""The desk's jobs that make a tournament's report, from uploads or from the log."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ Json = dict[str, Any]
 
 
 class Tournament(Runs, EventTerms):
-    """The games of some uploads and of an event in the log, `without` those of some runs."""
+    """A request for the table of some uploads and a logged event, `without` some runs."""
 
     event: str | None = None
     without: list[str] = Field([], max_length=1000)
@@ -35,6 +35,7 @@ class RosterFile(Posted):
 
 
 def tournament(logbook: Logbook, asked: Tournament) -> Json:
+    """Returns each event's report, the table's files, and the page to download."""
     games, runs = _gather_games(logbook, asked)
     events = events_in_logs(_chosen(logbook, games), asked.regulations(), asked.deck(), logbook)
     return {
@@ -45,7 +46,7 @@ def tournament(logbook: Logbook, asked: Tournament) -> Json:
 
 
 def tie_breaks(_logbook: Logbook, _asked: Posted) -> Json:
-    """The names that each order may have, with what they mean."""
+    """Returns the steps that an order of players or of teams may have, with their meanings."""
     orders = {"tie_break": TieBreak, "team_order": TEAM_STEPS}
     return {
         field: [(step, shown(STEP_MEANINGS[step])) for step in steps]
@@ -95,12 +96,12 @@ def _remark_view(remark: Remark) -> Json:
 
 
 def _linked(cell: Cell) -> list[tuple[str, str | None]]:
-    """Each piece of text, with the reference of the game that it opens."""
+    """Returns each piece of text, with the reference of the game that it opens."""
     return [(text, None if game is None else game.reference) for text, game in cell]
 
 
 def _gather_games(logbook: Logbook, asked: Tournament) -> tuple[dict[str, set[int]], list[str]]:
-    """Gives the ids of the games by the start of their references, and all the table's runs."""
+    """Returns the ids of the table's games, by the prefix of their log, and all its runs."""
     by_run: dict[str, list[int]] = defaultdict(list)
     for log in logbook.main_log() if (asked.event or "").strip() else ():
         chosen, page = Filter(event=asked.event), Page(MOST_LOGGED_GAMES + 1)
@@ -118,6 +119,7 @@ def _gather_games(logbook: Logbook, asked: Tournament) -> tuple[dict[str, set[in
 
 
 def _chosen(logbook: Logbook, games: dict[str, set[int]]) -> Iterator[Chosen]:
+    """Yields each log, open, with a filter for its games of the table."""
     for start, ids in sorted(games.items()):
         with logbook.opened(f"{start}0") as (log, _):
             yield Chosen(log, Filter(ids=sorted(ids)), f"{start}0")
