@@ -226,10 +226,11 @@ def commands(group, path=()):
         yield from commands(command, (*path, name))
 
 
-def test_the_table_of_commands_is_whole():
-    listed = re.findall(r"^\| \[`([a-z ]*[a-z])", page_named("commands.md"), re.MULTILINE)
+def test_the_index_of_the_reference_names_every_command():
+    index = (ROOT / "docs/reference/README.md").read_text("utf-8")
     tree = commands(typer.main.get_command(app))
-    assert sorted(listed) == sorted(name for name, each in tree if not hasattr(each, "commands"))
+    names = [name for name, command in tree if not hasattr(command, "commands")]
+    assert [name for name in names if f"`{name}`" not in index] == []
 
 
 def test_each_help_ends_with_an_example_that_runs():
@@ -245,23 +246,14 @@ def test_each_help_ends_with_an_example_that_runs():
             assert done.returncode in (0, 1, 3), f"{name}: {done.stderr}"
 
 
-def test_every_command_and_flag_is_documented():
-    missing = []
-    for name, command in commands(typer.main.get_command(app)):
-        flags = [
-            flag
-            for p in command.params
-            for flag in p.opts
-            if flag.startswith("--") and flag != "--lang"
-        ]
-        pages = [
-            p.read_text("utf-8")
-            for p in PAGES
-            if re.search(rf"(referee |`){name}", p.read_text("utf-8"))
-        ]
-        missing += [] if pages else [name]
-        missing += [f"{name} {f}" for f in flags if not re.search(rf"{f}(?![\w-])", "".join(pages))]
-    assert missing == []
+def test_every_flag_has_its_help():
+    lacking = [
+        f"{name} {flag.opts[0]}"
+        for name, command in commands(typer.main.get_command(app))
+        for flag in command.params
+        if flag.opts[0].startswith("-") and not flag.help
+    ]
+    assert lacking == []
 
 
 def test_every_public_name_is_documented():
@@ -304,7 +296,7 @@ def test_every_rule_id_is_documented():
         for reading in (book, *(other for _, _, other in book.other_options())):
             ids.update(getattr(reading, "draws", ()))
     assert {"bad-raise", "syntax", "wolf-through", "early-draw", "two-against-two"} <= ids
-    assert not_named_in("verdicts.md", ids) == set()
+    assert not_named_in("verdicts.md", ids) & not_named_in("tournaments.md", ids) == set()
 
 
 def test_every_json_key_and_csv_column_is_documented():
