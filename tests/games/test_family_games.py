@@ -238,7 +238,9 @@ def test_a_fragment_of_a_list_is_read_past_its_faults():
     assert [entry.side for entry in written.entries] == ["b", "", "", "Jean Pierre"]
 
 
-@pytest.mark.parametrize("page", sorted((ROOT / "docs/reference/games").glob("*.md")), ids=lambda p: p.stem)
+@pytest.mark.parametrize(
+    "page", sorted((ROOT / "docs/reference/games").glob("*.md")), ids=lambda p: p.stem
+)
 def test_each_page_shows_the_board_that_moves_draws(page):
     game = {"draughts": "english", "README": None, "stakes": None}.get(page.stem, page.stem)
     drawn = game and call("moves", "--game", game, "--board").stdout.partition("\n\n")[0]
