@@ -7,7 +7,7 @@ from referee.model.errors import Unreadable
 from referee.model.kinds import Severity
 from referee.model.messages import Message
 from referee.model.patterns import pattern
-from referee.notation.json import NAMES_FIGURES, JsonGame
+from referee.notation.json import NAMES_FIGURES, JsonGame, is_named_for_moves
 from referee.notation.pdn.embedded_json import opens_json
 from referee.notation.pdn.movetext import GameText
 from referee.notation.pdn.scanning import (
@@ -46,6 +46,8 @@ class Header(GameText):
         super().__init__(text)
         self.remarks: list[Remark] = []
         self.passed_over: list[Passage] = []
+        # The name, text and offset of each tag or JSON value that is named for moves, repeats too.
+        self.other_moves: list[tuple[str, str, int]] = []
         self._offsets: dict[str, int] | None = None
         self._late: dict[str, int] = {}
         self._json: JsonGame | None = None
@@ -110,6 +112,7 @@ class Header(GameText):
             return
         self.text, self.body = game.moves, game.body
         self.tags, self.remarks = game.tags, game.remarks
+        self.other_moves = game.other_moves
 
     def _read_tags(self) -> int:
         """Fills in `tags`, and returns the offset just past the last one."""
@@ -187,6 +190,8 @@ class Header(GameText):
         name = STANDARD_NAMES.get(written_name)
         if name is None:
             name = standard_name(written_name)
+            if is_named_for_moves(name):
+                self.other_moves.append((name, value, at))
             if name.lower() != written_name.lower() and not is_french(written_name):
                 message = Message(
                     "read the tag {written} as {name}", written=written_name, name=name

@@ -44,6 +44,7 @@ _MOVE_KEYS: Final = ("move", "notation", "pdn", "san")
 _START_KEYS: Final = ("initialfen", "startfen", "initial_fen", "start_fen")
 # A key or a tag with such a name has figures that are not the game's moves.
 NAMES_FIGURES: Final = pattern(r"(?i)fen|position|date|time|clock|opening|ballot|result|score")
+_MOVE_NAMES: Final = ("move", "moves", "movelist", "move_list", "movetext", "coup", "coups")
 _NO_START: Final = ("", "startpos")
 # The variants of lidraughts, in which White's score comes first.
 _WHITE_FIRST: Final = (
@@ -202,6 +203,8 @@ class JsonGame:
     def __init__(self, text: str) -> None:
         self.tags: dict[str, str] = {}
         self.remarks: list[Remark] = []
+        # The key, the text and the offset of each other value that is named for moves.
+        self.other_moves: list[tuple[str, str, int]] = []
         self._text = text
         # The key that gave each tag.
         self._keys: dict[str, str] = {}
@@ -271,15 +274,24 @@ class JsonGame:
             self.tags[name] = _decoded(str(value))
             self._keys[name] = key
 
+    def _keep_other_moves(self, name: str, value: Any, key: str) -> None:
+        # An object's braces would be taken for those of a comment.
+        text = value if isinstance(value, str) else json.dumps(value).replace("{", " ")
+        self.other_moves.append((f'"{_decoded(name)}"', text, self._offset_of(key)))
+
     def _read_plain_fields(self) -> None:
         for key, value in self._values.items():
             if key in ("tags", "headers") and isinstance(value, dict):
                 for name, inner in value.items():
                     self._keep(standard_name(_decoded(name)), inner, key)
+                    if is_named_for_moves(name):
+                        self._keep_other_moves(name, inner, key)
             elif key == "id":
                 self._keep("GameId", value, key)
             elif standard_name(key) in STANDARD_NAMES:
                 self._keep(standard_name(key), _name_of(value), key)
+            elif key != "moves" and is_named_for_moves(key):
+                self._keep_other_moves(key, value, key)
         for key in _START_KEYS:
             if key in self._values:
                 self.tags.pop("FEN", None)  # If a start is given, `fen` is the last position.
@@ -367,6 +379,12 @@ class JsonGame:
             self._keep("UTCTime", time, "createdat")
             if "Date" not in self.tags:
                 self._keep("Date", date, "createdat")
+
+
+def is_named_for_moves(name: str) -> bool:
+    """Returns whether a tag or a key has a name such as `Moves`, `Moves2` or `lastMove`."""
+    is_named = name.lower().rstrip("0123456789_").endswith(_MOVE_NAMES)
+    return is_named and NAMES_FIGURES.search(name) is None
 
 
 def _check_depth(text: str) -> None:
