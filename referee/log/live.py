@@ -10,7 +10,10 @@ from referee.model.errors import LogError
 
 
 class LiveLog:
-    """A failure goes to `on_error`, once. After that, or with no `path`, nothing is logged."""
+    """A run's log that commits games as they arrive, and never stops the run.
+
+    A failure goes to `on_error`, once. After that, or with no `path`, nothing is logged.
+    """
 
     def __init__(
         self,
@@ -30,7 +33,7 @@ class LiveLog:
             on_error(error)
 
     def write(self, revisions: Sequence[Revision], is_finished: bool = False) -> None:
-        """Commits them at once."""
+        """Commits the revisions at once. `is_finished` also marks the run as complete."""
         try:
             if self._writer is not None and (revisions or is_finished):
                 self._writer.revise(revisions, is_finished)

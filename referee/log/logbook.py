@@ -1,8 +1,8 @@
-"""The log as an operation uses it: a failure to write costs no answer.
+"""The log as an operation uses it, so that a failure to write never loses an answer.
 
-At the desk, what cannot go into the log, or is not to, goes into a scratch log that lasts as long
-as the server. So every game on the page has an address. A reference is an id in the log, or the
-scratch log's mark, a dash and an id in that.
+At the desk, whatever cannot or should not go into the log goes into a scratch log, which lasts as
+long as the server. So every game on the page has an address. A reference is an id in the log, or
+the scratch log's mark, a dash and an id in the scratch log.
 """
 
 import re
@@ -28,7 +28,10 @@ class Receipt(NamedTuple):
 
 @frozen
 class Logbook:
-    """With no `path` nothing is logged. `lock_seconds` replaces the usual wait for a locked log."""
+    """The place where operations log: the log at `path` and, at the desk, a `scratch` log.
+
+    With no `path` nothing is logged. `lock_seconds` replaces the usual wait for a locked log.
+    """
 
     path: Path | None
     is_logging: bool = True
@@ -41,14 +44,17 @@ class Logbook:
         return WAIT_SECONDS if self.lock_seconds is None else self.lock_seconds
 
     def start_in(self, log: Log) -> str:
-        """Gives what the references to this log begin with."""
+        """Returns the prefix of the references to this log, which only the scratch log has."""
         return f"{self.mark}-" if log.path == self.scratch else ""
 
     def without_scratch(self) -> "Logbook":
         return evolve(self, scratch=None)
 
     def keep(self, write: Callable[[Log], int]) -> Receipt:
-        """Has `write` put something in the log or else the scratch log, and give its id."""
+        """Calls `write` on the log, or on the scratch log if that fails, and returns a receipt.
+
+        `write` must return the id of what it wrote.
+        """
         error = None
         if self.is_logging and self.path is not None:
             try:
@@ -63,7 +69,10 @@ class Logbook:
 
     @contextmanager
     def opened(self, reference: str, changes: bool = False) -> Iterator[tuple[Log, int]]:
-        """The log that a reference is to, and the id in it. Raises `NotLogged` or `LogError`."""
+        """Opens the log that a reference points to, and gives it with the id in it.
+
+        Raises `NotLogged` or `LogError`.
+        """
         mark, _, number = reference.rpartition("-")
         path = self.scratch if mark else self.path
         if mark not in ("", self.mark) or not _ID.fullmatch(number) or not (path and path.exists()):
@@ -72,13 +81,13 @@ class Logbook:
             yield log, int(number)
 
     def main_log(self) -> Iterator[Log]:
-        """The log itself, open for reading, or nothing if there is none yet."""
+        """Yields the main log, open for reading, or nothing if there is none yet."""
         if self.path is not None and self.path.exists():
             with Log(self.path, create=False) as log:
                 yield log
 
     def logs(self) -> Iterator[tuple[Log, str]]:
-        """Each log that can be read, with what its references begin with."""
+        """Yields each log that can be read, the scratch log first, with its references' prefix."""
         for path in filter(None, (self.scratch, self.path)):
             try:
                 log = Log(path, create=False)
@@ -89,15 +98,16 @@ class Logbook:
 
 
 def is_logged(reference: str) -> bool:
+    """Returns whether the reference points to the main log, and not to the scratch log."""
     return "-" not in reference
 
 
 def start_of(reference: str) -> str:
-    """What every reference to the same log begins with."""
+    """Returns the prefix that every reference to the same log has."""
     mark, dash, _ = reference.rpartition("-")
     return mark + dash
 
 
 def beside(reference: str, number: int) -> str:
-    """A reference to another entry of the same log."""
+    """Returns a reference to the entry `number` in the log that `reference` points to."""
     return f"{start_of(reference)}{number}"

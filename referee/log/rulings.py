@@ -19,7 +19,7 @@ from referee.log.database import LARGEST_ID, Log, now
 from referee.log.logbook import Logbook, Receipt
 from referee.log.queries import NAMES, Page, Row
 from referee.log.rows import text_key
-from referee.log.stored_rulings import Json, restored_ruling, words_of
+from referee.log.stored_rulings import Json, restore_ruling, store_ruling_words
 from referee.model.errors import NotLogged, RefereeError
 from referee.model.kinds import Basis, RulingState
 from referee.model.language import ENGLISH, in_language
@@ -44,7 +44,7 @@ ENTRY_COLUMNS = (
 RULING_COLUMNS = (*_VIEW_COLUMNS, *ENTRY_COLUMNS)
 _FINGERPRINT_DIGITS = 32
 _LEAST_DIGITS = 8
-# These never change, in any log. The others hold ids, or are only for finding the ruling.
+# These columns are the same in every log. The others hold ids, or only help to find the ruling.
 _FINGERPRINTED = (
     *("ruled", "sequence", "arbiter", "verdict", "ruling", "details", "claimed", "settings"),
     "text",
@@ -81,14 +81,14 @@ class Merged(NamedTuple):
 def keep_ruling(
     logbook: Logbook, adjudication: Adjudication, profile: Profile, given: Sequence[GivenRuling]
 ) -> Receipt:
-    """Logs a ruling. Its reference is an earlier one if it only repeats that ruling.
+    """Logs a ruling and returns its receipt. A repeat gets the earlier ruling's reference.
 
     `given` are the rulings that were near the `profile` when the adjudication was made. Raises
     `RulingsChanged`, and logs nothing, if they have changed since.
     """
 
     def write(log: Log) -> int:
-        row, start = _new_row(adjudication, profile), logbook.start_in(log)
+        row, start = _make_ruling_row(adjudication, profile), logbook.start_in(log)
         with log.transaction():
             near = {each.id: each for each in _read_near(log, profile, (), start)}
             if not _states_of(near.values()) <= _states_of(given):
@@ -96,18 +96,18 @@ def keep_ruling(
             history = adjudication.in_force.history
             for earlier in history:
                 is_alike = earlier.id in near and earlier.identity == row["identity"]
-                if is_alike and _repeats(adjudication, earlier):
+                if is_alike and _is_repeat_of(adjudication, earlier):
                     return int(str(earlier.id).removeprefix(start))
             tags = json.dumps(profile.tags, ensure_ascii=False)
             transcript = {"hash": row["hash"], "tags": tags, "text": profile.game.record.text}
-            number = _insert_ruling(log, row, transcript, _keys_of(profile, is_ruled=True))
+            number = _insert_ruling(log, row, transcript, _make_lookup_keys(profile, is_ruled=True))
             _insert_links(log, number, (earlier.id for earlier in history))
         return number
 
     return logbook.keep(write)
 
 
-def _new_row(adjudication: Adjudication, profile: Profile) -> Row:
+def _make_ruling_row(adjudication: Adjudication, profile: Profile) -> Row:
     record, key = profile.game.record, text_key(profile.game.record.text)
     with in_language(ENGLISH):
         ruling = ruling_of(adjudication)
@@ -131,14 +131,14 @@ def _new_row(adjudication: Adjudication, profile: Profile) -> Row:
         "arbiter": ruling.arbiter,
         "verdict": json.dumps(verdict),
         "ruling": json.dumps(answer),
-        "details": json.dumps({"asked": asdict(adjudication.asked), **words_of(ruling)}),
+        "details": json.dumps({"asked": asdict(adjudication.asked), **store_ruling_words(ruling)}),
         "claimed": adjudication.claimed,
         "rests_on": json.dumps(rests_on),
     }
 
 
-def _repeats(adjudication: Adjudication, earlier: GivenRuling) -> bool:
-    """Does the earlier ruling, which has the same words, still do all that this one would?"""
+def _is_repeat_of(adjudication: Adjudication, earlier: GivenRuling) -> bool:
+    """Returns whether the earlier ruling, with the same words, still does all this one would."""
     asked, in_force = adjudication.asked, adjudication.in_force
     return (
         in_force.state_of(earlier) in (RulingState.IN_FORCE, RulingState.NO_EFFECT)
@@ -150,11 +150,12 @@ def _repeats(adjudication: Adjudication, earlier: GivenRuling) -> bool:
 
 
 def _states_of(rulings: Iterable[GivenRuling]) -> set[tuple[RulingId, bool]]:
+    """Returns each ruling's id, with whether the ruling has not been withdrawn."""
     return {(ruling.id, ruling.withdrawal is None) for ruling in rulings}
 
 
-def _keys_of(profile: Profile, is_ruled: bool) -> list[str]:
-    """Gives the keys under which a ruled record is stored, or by which a record finds its rulings.
+def _make_lookup_keys(profile: Profile, is_ruled: bool) -> list[str]:
+    """Returns the keys under which a ruled record is stored, or by which one finds its rulings.
 
     A record and each ruling that can go to it share the text, or a player and the moves, or else a
     player or the moves in one event. Then their rounds agree, unless one of them has none.
@@ -172,6 +173,7 @@ def _keys_of(profile: Profile, is_ruled: bool) -> list[str]:
 
 
 def _insert_ruling(log: Log, row: Row, transcript: Row, keys: Iterable[str]) -> int:
+    """Inserts a ruling with its transcript and its lookup keys, and returns its id."""
     sql = log.connection.execute
     sql("INSERT OR IGNORE INTO transcripts VALUES (:hash, :tags, :text)", transcript)
     # An earlier ruling may say the same, and only the latest can be repeated.
@@ -185,6 +187,7 @@ def _insert_ruling(log: Log, row: Row, transcript: Row, keys: Iterable[str]) -> 
 
 
 def _insert_links(log: Log, later: int, earlier: Iterable[RulingId]) -> None:
+    """Records that the ruling `later` knew of each of the `earlier` ones."""
     links = [(later, each) for each in earlier]
     log.connection.executemany("INSERT OR IGNORE INTO ruling_links VALUES (?, ?)", links)
 
@@ -200,19 +203,19 @@ def keep_withdrawal(log: Log, ruling_id: int, reason: str | None, arbiter: str |
 
 
 def _insert_withdrawal(log: Log, ruling_id: int, withdrawal: Withdrawal) -> bool:
-    """Returns False, and changes nothing, if the ruling is withdrawn already."""
+    """Inserts a withdrawal. Returns False, and changes nothing, if the ruling already has one."""
     sql = "INSERT OR IGNORE INTO withdrawals VALUES (?, ?, ?, ?)"
     return bool(log.connection.execute(sql, [ruling_id, *withdrawal]).rowcount)
 
 
 def merge_rulings(log: Log, other: Log) -> Merged:
-    """Brings in the other log's rulings and withdrawals that this log lacks, all or none."""
+    """Copies the other log's rulings and withdrawals that this log lacks, in one transaction."""
     rows, merged = list(other.rows(f"{_STORED} ORDER BY l.id")), Merged([], [])
     with log.transaction():
         known = {_fingerprint(row): row["id"] for row in log.rows(_STORED)}
         ids: dict[RulingId, int] = {}
         for row in rows:
-            theirs = _given(row, "")
+            theirs = _restore_given_ruling(row, "")
             if theirs.fingerprint not in known:
                 rests_on = [ids[earlier] for earlier in theirs.rests_on if earlier in ids]
                 known[theirs.fingerprint] = _copy_ruling(log, other, row["id"], rests_on)
@@ -235,14 +238,14 @@ def _copy_ruling(log: Log, other: Log, ruling_id: int, rests_on: list[int]) -> i
 
 
 def fetch_ruling(log: Log, ruling_id: int) -> Ruling:
-    """Gives a ruling just as it was given. Raises `NotLogged`."""
+    """Returns a ruling just as it was given. Raises `NotLogged`."""
     row = _fetch_row(log, ruling_id)
-    return restored_ruling(*(json.loads(row[name]) for name in ("verdict", "ruling", "details")))
+    return restore_ruling(*(json.loads(row[name]) for name in ("verdict", "ruling", "details")))
 
 
 def fetch_given(log: Log, ruling_id: int, start: str = "") -> GivenRuling:
-    """Gives one ruling. Raises `NotLogged`. In a scratch log, ids begin with `start`."""
-    return _given(_fetch_row(log, ruling_id), start)
+    """Returns one ruling as matching needs it, with `start` before its id. Raises `NotLogged`."""
+    return _restore_given_ruling(_fetch_row(log, ruling_id), start)
 
 
 def _fetch_row(log: Log, ruling_id: int) -> Row:
@@ -252,7 +255,7 @@ def _fetch_row(log: Log, ruling_id: int) -> Row:
 
 
 def find_ruling(log: Log, written: str) -> int:
-    """Gives the id of the ruling that a user names by its id, or by its fingerprint's beginning.
+    """Returns the id of the ruling that a user names by its id or the start of its fingerprint.
 
     Raises `NotLogged` unless that names just one ruling.
     """
@@ -276,12 +279,12 @@ def find_ruling(log: Log, written: str) -> int:
 
 
 def given_rulings(log: Log, start: str = "") -> list[GivenRuling]:
-    """Gives all the rulings of one log, oldest first."""
-    return list(in_order(_given(row, start) for row in log.rows(_STORED)))
+    """Returns all the rulings of one log, oldest first."""
+    return list(in_order(_restore_given_ruling(row, start) for row in log.rows(_STORED)))
 
 
 def rulings_in_file(db: Path | None) -> list[GivenRuling]:
-    """Reads the rulings of a log, which must exist. With no `db` there are none."""
+    """Returns the rulings of the log at `db`, which must exist. With no `db` there are none."""
     if db is None:
         return []
     with Log(db, create=False) as log:
@@ -289,12 +292,12 @@ def rulings_in_file(db: Path | None) -> list[GivenRuling]:
 
 
 def rulings_in(logbook: Logbook) -> list[GivenRuling]:
-    """Gives the rulings of the log and of the scratch log, oldest first."""
+    """Returns the rulings of the log and of the scratch log, oldest first."""
     return list(in_order(r for log, start in logbook.logs() for r in given_rulings(log, start)))
 
 
 def rulings_near(logbook: Logbook, profile: Profile) -> list[GivenRuling]:
-    """Gives the rulings that may go to this record, with the others on their games.
+    """Returns the rulings that may go to this record, with the others on their games.
 
     They are found by index, so the rulings on other players' games cost nothing.
     """
@@ -309,9 +312,10 @@ def rulings_near(logbook: Logbook, profile: Profile) -> list[GivenRuling]:
 def _read_near(
     log: Log, profile: Profile, ids: Sequence[RulingId], start: str
 ) -> list[GivenRuling]:
-    keys = ["", *_keys_of(profile, is_ruled=False)]
+    """Returns the rulings that have one of the profile's keys or `ids`, and all linked to them."""
+    keys = ["", *_make_lookup_keys(profile, is_ruled=False)]
     values = {"keys": json.dumps(keys), "ids": json.dumps(ids)}
-    return [_given(row, start) for row in log.rows(_NEAR, values)]
+    return [_restore_given_ruling(row, start) for row in log.rows(_NEAR, values)]
 
 
 def _fingerprint(row: Row) -> str:
@@ -319,7 +323,7 @@ def _fingerprint(row: Row) -> str:
     return sha256(content.encode()).hexdigest()[:_FINGERPRINT_DIGITS]
 
 
-def _given(row: Row, start: str) -> GivenRuling:
+def _restore_given_ruling(row: Row, start: str) -> GivenRuling:
     verdict, answer, details = (json.loads(row[name]) for name in ("verdict", "ruling", "details"))
     request = RulingRequest(**details.get("asked", {}))
     result, basis = None, Basis.NONE
@@ -342,7 +346,7 @@ def _given(row: Row, start: str) -> GivenRuling:
         request=request,
         profile=Profile(game, verdict["tags"], played),
         game_id=verdict["game"],
-        point=_point_of(answer, request),
+        point=_count_point(answer, request),
         basis=basis,
         result=result,
         stated_result=answer["result"],
@@ -352,7 +356,7 @@ def _given(row: Row, start: str) -> GivenRuling:
     )
 
 
-def _point_of(answer: Json, request: RulingRequest) -> int:
+def _count_point(answer: Json, request: RulingRequest) -> int:
     """Counts the plies and set-ups up to a ruling's claim, or up to the foul of its choice."""
     points = [answer["claim_details"]["ply"]] if answer["claim_details"] else []
     if request.choice is not None:
@@ -362,7 +366,7 @@ def _point_of(answer: Json, request: RulingRequest) -> int:
 
 
 def verdict_behind(log: Log, ruling_id: int) -> int | None:
-    """Gives the id of the latest verdict on a ruling's text, from the same place and rules."""
+    """Returns the id of the latest verdict on a ruling's text, place and rules, or None."""
     sql = """
         SELECT v.id FROM sources s CROSS JOIN verdicts v ON v.source = s.id AND v.number = :index
         CROSS JOIN contexts c ON c.id = v.context
@@ -384,7 +388,7 @@ def verdict_behind(log: Log, ruling_id: int) -> int | None:
 def ruling_rows(
     log: Log, player: str | None, event: str | None, names: str | None, page: Page
 ) -> Iterator[Row]:
-    """Gives rows with the `_VIEW_COLUMNS`. `player`, `event` and `names` are as in `Filter`."""
+    """Returns a page of the `rulings` view. `player`, `event` and `names` are as in `Filter`."""
     fields = ", ".join(f'r."{column}"' for column in _VIEW_COLUMNS)
     sql = f"""
         SELECT {fields} FROM rulings r

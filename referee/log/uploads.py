@@ -1,7 +1,8 @@
-"""What takes the place of what in the log: a file of an earlier file, and a text of its record.
+"""Records in the log that an upload replaces an earlier file, or an edited text its record.
 
-Nothing is deleted. Uploads of one file share a holder, and the views show only the latest of them.
-A record that was edited, repaired or merged is in `replaced_records`, with its successor.
+Nothing is deleted. Uploads of one file share a `holder` in the table `sources`, and the views show
+only the latest of them. A record that was edited, repaired or merged is in `replaced_records`, with
+its successor.
 """
 
 import json
@@ -13,7 +14,7 @@ from referee.log.database import Log
 
 _GIVEN = "(SELECT value FROM json_each(:ids))"
 # The given verdicts, and all that were made from them.
-_LINE = f"""
+_LINEAGE = f"""
     WITH RECURSIVE line (id) AS (
         SELECT * FROM {_GIVEN}
         UNION SELECT made.id FROM line CROSS JOIN verdicts v USING (id)
@@ -25,37 +26,37 @@ _LINE = f"""
 
 
 def latest_uploads(log: Log, name: str) -> list[int]:
-    """Gives the runs of the uploaded files with this name that nothing has replaced."""
+    """Returns the runs of the uploaded files with this name that nothing has replaced."""
     sql = """
         SELECT max(run) FROM sources WHERE holder GLOB 'input *' GROUP BY holder
         HAVING max(instr(location || '!', :name || '!') = 1) ORDER BY 1 DESC
     """
-    return _column(log, sql, name=name)
+    return _fetch_column(log, sql, name=name)
 
 
 def uploads_of_file(log: Log, run: int) -> list[int]:
-    """Gives the runs of all the uploads of this run's file. Each replaced the one before it."""
+    """Returns the runs of all the uploads of this run's file. Each replaced the one before it."""
     sql = """
         SELECT DISTINCT run FROM sources WHERE holder IN
             (SELECT holder FROM sources WHERE run = :run AND holder GLOB 'input *')
         ORDER BY run
     """
-    return _column(log, sql, run=run)
+    return _fetch_column(log, sql, run=run)
 
 
 def latest_records(log: Log, ids: Iterable[int]) -> list[int]:
-    """Gives these verdicts' ids, with each replaced record's successor in its place."""
+    """Returns these verdicts' ids, with each replaced record's successor in its place."""
     sql = f"""
-        {_LINE} SELECT line.id FROM line CROSS JOIN verdicts v USING (id)
+        {_LINEAGE} SELECT line.id FROM line CROSS JOIN verdicts v USING (id)
         CROSS JOIN sources s ON s.id = v.source WHERE NOT EXISTS
             (SELECT 1 FROM replaced_records r WHERE r.hash = v.hash AND r.holder = s.holder)
         ORDER BY 1
     """
-    return _column(log, sql, ids=list(ids))
+    return _fetch_column(log, sql, ids=list(ids))
 
 
 def earlier_records(log: Log, verdict_id: int) -> list[int]:
-    """Gives the verdicts on the records whose place this one has taken."""
+    """Returns the ids of the verdicts on the records that this verdict's record has replaced."""
     sql = """
         SELECT max(v.id) FROM verdicts made
         CROSS JOIN replaced_records r ON r.successor = made.source
@@ -63,11 +64,11 @@ def earlier_records(log: Log, verdict_id: int) -> list[int]:
         CROSS JOIN verdicts v ON v.source = s.id AND v.hash = r.hash
         WHERE made.id = :id GROUP BY r.holder, r.hash ORDER BY 1
     """
-    return _column(log, sql, id=verdict_id)
+    return _fetch_column(log, sql, id=verdict_id)
 
 
 def newest_in_file(log: Log, verdict_id: int, text: str | None = None) -> int | None:
-    """Gives the newest verdict on a text in this verdict's file, or None if the text has left it.
+    """Returns the id of the newest verdict on a text, if this verdict's file still has the text.
 
     `text` is a `short_hash`. By default it is that of the verdict's own record.
     """
@@ -78,18 +79,20 @@ def newest_in_file(log: Log, verdict_id: int, text: str | None = None) -> int | 
         CROSS JOIN newest_verdicts n ON n.source = other.id AND n.hash = coalesce(:key, v.hash)
         WHERE v.id = :id ORDER BY n.id = v.id DESC, n.id DESC LIMIT 1
     """
-    return next(iter(_column(log, sql, id=verdict_id, key=text and bytes.fromhex(text))), None)
+    return next(
+        iter(_fetch_column(log, sql, id=verdict_id, key=text and bytes.fromhex(text))), None
+    )
 
 
 def replace_files(log: Log, run: int, earlier: Sequence[int], edited: Sequence[int]) -> None:
     """Makes an uploaded file replace the `earlier` runs' files, and take over their rulings.
 
-    The records that were made from the `edited` verdicts leave with those files.
+    The records that were made from the `edited` verdicts are replaced along with those files.
     """
-    holders = _column(log, f"SELECT holder FROM sources WHERE run IN {_GIVEN}", ids=earlier)
+    holders = _fetch_column(log, f"SELECT holder FROM sources WHERE run IN {_GIVEN}", ids=earlier)
     holder = holders[0] if holders else _new_holder()
-    made = f"{_LINE} SELECT source FROM line JOIN verdicts USING (id) WHERE id NOT IN {_GIVEN}"
-    leaving = _column(log, made, ids=edited)
+    made = f"{_LINEAGE} SELECT source FROM line JOIN verdicts USING (id) WHERE id NOT IN {_GIVEN}"
+    leaving = _fetch_column(log, made, ids=edited)
     _execute(
         log,
         f"DELETE FROM replaced_records WHERE successor IN {_GIVEN}",
@@ -112,12 +115,12 @@ def replace_files(log: Log, run: int, earlier: Sequence[int], edited: Sequence[i
 def replace_records(log: Log, run: int, ids: Sequence[int]) -> None:
     """Makes a pasted text replace these verdicts' records, and take the first one's place.
 
-    It joins that record's file, so that the rulings follow it as they follow a corrected file.
-    Pasted texts have no file, so they get one of their own.
+    The text joins that record's file, so that the rulings follow it as they follow a corrected
+    file. Pasted texts have no file, so they get one of their own.
     """
     records = f"verdicts v JOIN located_sources s ON s.id = v.source WHERE v.id IN {_GIVEN}"
-    own = _column(log, "SELECT made_in FROM sources WHERE run = :run", run=run)
-    theirs = _column(log, f"SELECT s.ruling_location FROM {records} ORDER BY v.id", ids=ids)
+    own = _fetch_column(log, "SELECT made_in FROM sources WHERE run = :run", run=run)
+    theirs = _fetch_column(log, f"SELECT s.ruling_location FROM {records} ORDER BY v.id", ids=ids)
     _execute(
         log,
         f"""INSERT OR IGNORE INTO replaced_records
@@ -137,15 +140,15 @@ def _new_holder() -> str:
     return f"input {secrets.token_hex(8)}"
 
 
-def _column(log: Log, sql: str, **values: Any) -> list[Any]:
+def _fetch_column(log: Log, sql: str, **values: Any) -> list[Any]:
     with log.guarded():
-        return [value for (value,) in log.connection.execute(sql, _bound(values))]
+        return [value for (value,) in log.connection.execute(sql, _encode_ids(values))]
 
 
 def _execute(log: Log, *statements: str, **values: Any) -> None:
     for sql in statements:
-        log.connection.execute(sql, _bound(values))
+        log.connection.execute(sql, _encode_ids(values))
 
 
-def _bound(values: dict[str, Any]) -> dict[str, Any]:
+def _encode_ids(values: dict[str, Any]) -> dict[str, Any]:
     return values | {"ids": json.dumps(values.get("ids"))}

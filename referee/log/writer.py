@@ -1,6 +1,6 @@
 """Writes one run into the log. What is committed is always whole games, in input order.
 
-Writing a game that the run has already changes nothing, so a run can be resumed while it runs.
+Writing a game a second time changes nothing, so a run can be resumed while it is still running.
 """
 
 import json
@@ -31,15 +31,17 @@ Revision = tuple[Origin, int, Sequence[Judgement]]
 
 
 def first_games_key(origin: Origin) -> bytes:
+    """Returns a hash of the file's first games, from which an untagged variant is detected."""
     return text_key("\0".join(origin.first_games))
 
 
 def pass_over_logged(
     log: Log, run: int, origin: Origin, records: Iterator[Record], tally: Tally
 ) -> Iterator[Record]:
-    """The records from the first whose logged verdict may not hold. The others go into `tally`.
+    """Skips the records whose logged verdicts still hold, and returns the rest.
 
-    It only reads: the writer removes stale verdicts when it comes to this origin.
+    The skipped games are counted in `tally`. The log is not changed here: the writer removes stale
+    verdicts when it comes to this origin.
     """
     sql = log.connection.execute
     with log.guarded():
@@ -83,7 +85,10 @@ def pass_over_logged(
 
 
 class RunWriter:
-    """With `resume`, goes on with the latest run of the same paths and settings, if any."""
+    """The writer of one run's verdicts, which commits them in batches.
+
+    With `resume`, it goes on with the latest run of the same paths and settings, if there is one.
+    """
 
     def __init__(
         self, log: Log, paths: list[str], settings: Settings, resume: bool = False
@@ -111,6 +116,7 @@ class RunWriter:
                 self._sql("UPDATE run_log SET finished = NULL WHERE id = ?", [earlier])
 
     def add(self, excerpts: Sequence[Excerpt], rows: Rows) -> None:
+        """Queues a chunk's rows, and commits the queue once it is large or old enough."""
         self._pending.append((excerpts, rows))
         self._games += len(rows.verdicts)
         for excerpt in excerpts:
@@ -121,33 +127,35 @@ class RunWriter:
             self.flush()
 
     def flush(self, is_finished: bool = False) -> None:
+        """Commits the queued rows. `is_finished` also marks the run as complete."""
         pending, self._pending = self._pending, []
         self._games = self._characters = 0
         with self.log.transaction():
             self._write_transcripts(pending)
             for excerpts, rows in pending:
-                self._write(excerpts, rows)
+                self._write_verdicts(excerpts, rows)
             if is_finished:
                 self._finish()
         self._written_at = time.monotonic()
 
     def revise(self, revisions: Sequence[Revision], is_finished: bool = False) -> None:
-        """For files that change during the run: the verdicts replace those at their indexes."""
+        """Replaces the verdicts on the games that have changed in their files during the run."""
         with self.log.transaction():
             for origin, games, judgements in revisions:
-                source = self._source(origin)
+                source = self._enter_source(origin)
                 self._remove_verdicts(source, after=games)
                 for judgement in judgements:
                     index = judgement.record.index
                     self._remove_verdicts(source, after=index - 1, until=index)
-                pending = _pending(origin, judgements)
+                pending = _make_pending(origin, judgements)
                 self._write_transcripts([pending])
-                self._write(*pending)
+                self._write_verdicts(*pending)
                 self._mark_as_last(origin)
             if is_finished:
                 self._finish()
 
     def _finish(self) -> None:
+        """Marks the run as complete. A resumed run also drops the sources that are gone."""
         self._mark_as_last(self._origin)
         if self.is_resumed:
             logged = self._sql("SELECT id FROM sources WHERE run = ?", [self.run]).fetchall()
@@ -166,13 +174,13 @@ class RunWriter:
         values = list(chain.from_iterable(transcripts))
         self.log.insert_rows("INSERT OR IGNORE INTO transcripts", "?, ?, ?", values)
 
-    def _write(self, excerpts: Sequence[Excerpt], rows: Rows) -> None:
+    def _write_verdicts(self, excerpts: Sequence[Excerpt], rows: Rows) -> None:
         sources: list[int] = []
         for excerpt in excerpts:
-            source = self._source(excerpt.origin)
+            source = self._enter_source(excerpt.origin)
             sources += [source] * len(excerpt.records)
         first = self._sql("SELECT coalesce(max(id), 0) + 1 FROM verdicts").fetchone()[0]
-        contexts = [self._context(context) for context in rows.contexts]
+        contexts = [self._store_context(context) for context in rows.contexts]
         hashes = list(map(bytearray, rows.hashes))  # sqlite3 binds these faster than bytes.
         # The whole transaction is undone on an error, so no statement need keep a journal.
         self.log.insert_rows(
@@ -188,17 +196,18 @@ class RunWriter:
                 ((*values, first + place) for place, *values in rows.findings),
             )
 
-    def _source(self, origin: Origin) -> int:
+    def _enter_source(self, origin: Origin) -> int:
+        """Returns the origin's id in `sources`, and begins its row if it is not the current one."""
         if origin is not self._origin:
             if self._origin is not None and self._origin.holder != origin.holder:
                 self._mark_as_last(self._origin)
-            self._origin, origin.log_id = origin, self._begin(origin)
+            self._origin, origin.log_id = origin, self._begin_source(origin)
             self._sources.add(origin.log_id)
         assert origin.log_id is not None
         return origin.log_id
 
-    def _begin(self, origin: Origin) -> int:
-        """The origin's row, which becomes the latest for its file."""
+    def _begin_source(self, origin: Origin) -> int:
+        """Makes the origin's row in `sources` the latest for its file, and returns its id."""
         place = [self.run, origin.location, origin.visit]
         # What came through a pipe is a file of its own, which no other replaces.
         holder = f"input {self.run}.{origin.visit}" if origin.holder == STDIN else origin.holder
@@ -216,6 +225,7 @@ class RunWriter:
         return source
 
     def _mark_as_last(self, origin: Origin | None) -> None:
+        """Records that the run reached the end of the origin's file with this source."""
         if origin is not None:
             self._sql("UPDATE sources SET is_last = 1 WHERE id = ?", [origin.log_id])
 
@@ -225,7 +235,8 @@ class RunWriter:
         self._sql(f"DELETE FROM finding_log WHERE verdict IN (SELECT id {stale})", values)
         self._sql(f"DELETE {stale}", values)
 
-    def _context(self, context: Context) -> int:
+    def _store_context(self, context: Context) -> int:
+        """Returns the context's id, and inserts it first if the log lacks it."""
         find = f"SELECT id FROM contexts WHERE ({_CONTEXT}) = (?, ?, ?, ?, ?, ?)"
         found = self._sql(find, context).fetchone()
         return int(found[0]) if found else self._insert(f"contexts ({_CONTEXT})", *context)
@@ -235,7 +246,7 @@ class RunWriter:
         return self._sql(f"INSERT INTO {table} VALUES ({marks})", values).lastrowid or 0
 
 
-def _pending(origin: Origin, judgements: Sequence[Judgement]) -> Pending:
+def _make_pending(origin: Origin, judgements: Sequence[Judgement]) -> Pending:
     rows = Rows()
     for judgement in judgements:
         rows.add(judgement)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import groupby, takewhile
 from typing import Any
@@ -20,18 +20,27 @@ from referee.model.errors import Unreadable
 from referee.model.kinds import Form, Prove, Severity, Status
 from referee.model.messages import Message, Words
 from referee.model.numbering import Numbering
+from referee.model.patterns import pattern
 from referee.model.repairs import Edit, Repair
 from referee.notation.entries import Entry, EntryKind, Replacement
 from referee.notation.files.records import Record
 from referee.notation.pdn.lexicon import LINE_BREAK, parse_move
-from referee.notation.pdn.moves import codes_named
+from referee.notation.pdn.moves import ANY_SQUARE, FromZero, Written, code_name, codes_named
 from referee.notation.pdn.tags import comment, own_remark
 from referee.notation.transcript import Transcript
 from referee.repairs import slips
-from referee.repairs.handwriting import write_like
-from referee.repairs.search import Change, Correction, Corrections, WrittenGame, changes_of, cost
+from referee.repairs.search import (
+    Change,
+    Correction,
+    Corrections,
+    WrittenGame,
+    changes_of,
+    total_cost,
+)
 
 _MOST_GARBLED = 50
+_BETWEEN_SQUARES = pattern(r"(?i)(?<=\d)[^\da-lасез]+")
+_LEADING_ZERO = pattern(r"(?<!\d)0\d")
 
 
 def judge_rewritten(
@@ -42,6 +51,7 @@ def judge_rewritten(
 
 
 def _replay_rewritten(judgement: Judgement, text: str, history: bool, prove: Prove) -> Judgement:
+    """Runs only the replay stage of `judge_rewritten`."""
     settings = evolve(judgement.settings, prove=prove)
     if judgement.book is not None:
         settings = settings.under(judgement.book)
@@ -58,13 +68,14 @@ def blank_out_gaps(judgement: Judgement) -> Judgement:
         judgement = judge_rewritten(judgement, judgement.record.text)
     # Some moves prove to be garbled only when the replay gets to them.
     for _ in range(_MOST_GARBLED):
-        if (text := _blanked_text(judgement)) == judgement.record.text:
+        if (text := _blank_garbled_moves(judgement)) == judgement.record.text:
             break
         judgement = judge_rewritten(judgement, text)
     return judgement
 
 
-def _blanked_text(judgement: Judgement) -> str:
+def _blank_garbled_moves(judgement: Judgement) -> str:
+    """Returns the game's text with each garbled move overwritten by `?` or by spaces."""
     text, is_pdn = judgement.record.text, judgement.transcript.form is Form.PDN
     try:
         entries = judgement.entries()
@@ -80,7 +91,8 @@ def _blanked_text(judgement: Judgement) -> str:
     return text
 
 
-def _note(was: str | None, now: str | None) -> str:
+def _write_repair_comment(was: str | None, now: str | None) -> str:
+    """Returns the `{repair: ...}` comment for a move that is put in, taken out or changed."""
     if was is None:
         return own_remark("repair", Message("put in"))
     if now is None:
@@ -115,7 +127,7 @@ class Draft(ABC):
             self.first_ply += len(played)
             before = played[-1].after if played else replay.start
             self.start = moves.set_up(first, len(played), before)[0]
-        self.game = WrittenGame(replay, first, stop, self.spelled)
+        self.game = WrittenGame(replay, first, stop, self.spell_like)
         self.entries = self._list_entries()
         self.moves = _entries_of_moves(self.entries, self.game.spans)
         self._starts = [move.start for move in self.moves]
@@ -124,7 +136,7 @@ class Draft(ABC):
         self._find_holes()
 
     @abstractmethod
-    def spelled(self, state: Any, move: Any, like: str) -> str:
+    def spell_like(self, state: Any, move: Any, like: str) -> str:
         """Writes an exact move as fully as the written move `like`."""
 
     @abstractmethod
@@ -135,18 +147,19 @@ class Draft(ABC):
     def _list_entries(self) -> list[Entry]: ...
 
     @abstractmethod
-    def _insertion(self, index: int, words: str, gap: Entry | None) -> Replacement:
+    def _make_insertion(self, index: int, words: str, gap: Entry | None) -> Replacement:
         """Returns the edit that puts in a move which has no place in the text."""
 
-    def _as_on_sheet(self, move: str, index: int) -> str:
+    def _write_as_on_sheet(self, move: str, index: int) -> str:
+        """Returns the move in the style of the sheet's moves near `index`."""
         return move
 
-    def renamed(self, move: Any, rules: AnyRules) -> Any:
+    def rename_squares(self, move: Any, rules: AnyRules) -> Any:
         """Converts a move from the square names of `rules` to those of this text."""
         return move
 
     def fails_at_a_gap(self) -> bool:
-        """Says whether the replay may stop for want of a move, and not at a foul."""
+        """Returns whether the replay may have stopped at a missing move, and not at a foul."""
         fault = self.replay.fault
         is_blanked = self.legible.record.text != self.written.record.text
         is_missed = fault is not None and fault.severity is Severity.ERROR
@@ -171,6 +184,7 @@ class Draft(ABC):
         return bisect_left(self._starts, offset)
 
     def _find_holes(self) -> None:
+        """Fills in `gaps` and `holes` from the entries."""
         for gap in (entry for entry in self.entries if entry.kind is EntryKind.GAP):
             index = self._index_at(gap.start)
             self.gaps.setdefault(index, []).append(gap)
@@ -179,7 +193,7 @@ class Draft(ABC):
             if not gap.text and gap.plies == 1 and index and self.moves[index - 1].label:
                 self.holes.setdefault(index - 1, 1)
 
-    def conflicting_lines(self) -> list[Corrections]:
+    def list_conflict_corrections(self) -> list[Corrections]:
         """Returns each change to one of the lines that contradict each other, likeliest first."""
         fault = self.replay.fault
         assert fault is not None and fault.ply is not None
@@ -191,15 +205,15 @@ class Draft(ABC):
         rests = {ply.text.partition(" -> ")[2] for ply in plies} - {""}
         trials: list[Corrections] = []
         for ply in plies:
-            texts = {text for text, _ in self.game.options(ply.before, ply.text)}
+            texts = {text for text, _ in self.game.spell_legal_moves(ply.before, ply.text)}
             texts |= {f"{ply.text.partition(' -> ')[0]} -> {rest}" for rest in rests}
             for now in sorted(texts - {ply.text}):
                 slip = slips.misspelling(ply.text, now, None)
                 trials.append((Correction(slip, (Change(ply.number - 1, now),)),))
-        return sorted(trials, key=cost)
+        return sorted(trials, key=total_cost)
 
     def is_sound(self, corrections: Corrections) -> bool:
-        """Says whether the corrected text is legal when judged in full. Raises `OutOfTime`."""
+        """Returns whether the corrected text is legal when replayed afresh. Raises `OutOfTime`."""
         check_time()
         if self._passes_over_a_gap(corrections):
             return False
@@ -209,7 +223,7 @@ class Draft(ABC):
         return trial.status is Status.LEGAL
 
     def _passes_over_a_gap(self, corrections: Corrections) -> bool:
-        """Says whether the move after a `?` is changed to stand in for it, which leaves the `?`."""
+        """Returns whether the corrections leave a `?` unfilled, and change the move after it."""
         changes = changes_of(corrections)
         filled = {change.index_ for change in changes if change.is_insertion}
         gaps = (
@@ -229,17 +243,17 @@ class Draft(ABC):
             inserted = 0
             for _, now, is_insertion in changes:
                 ply, was = self.first_ply + index + shift, None
-                spelling = None if now is None else self._as_on_sheet(now, index)
+                spelling = None if now is None else self._write_as_on_sheet(now, index)
                 if is_insertion and not marked:
-                    words = f"{spelling} {_note(None, now)}"
-                    replacements.append(self._insertion(index, words, unmarked))
-                    place = self._place(unmarked or self.moves[index], inserted, ply)
+                    words = f"{spelling} {_write_repair_comment(None, now)}"
+                    replacements.append(self._make_insertion(index, words, unmarked))
+                    place = self._describe_place(unmarked or self.moves[index], inserted, ply)
                     inserted += 1
                 else:
                     entry = marked.pop(0) if is_insertion else self.moves[index]
                     was = self.text_of(entry) if is_insertion else self.game.texts[index]
                     replacements += self._replace(entry, spelling)
-                    place = self._place(entry, 0, ply)
+                    place = self._describe_place(entry, 0, ply)
                 edits.append(Edit(ply=ply, place=place, was=was, now=now))
                 shift += 1 if is_insertion else -1 if now is None else 0
         return Repair(
@@ -250,7 +264,7 @@ class Draft(ABC):
 
     def _replace(self, entry: Entry, spelling: str | None) -> Iterator[Replacement]:
         """Yields the edits that change or remove a move. The comment goes after its marks."""
-        note = _note(self.text_of(entry), spelling)
+        note = _write_repair_comment(self.text_of(entry), spelling)
         following = (other for other in self.entries if other.start >= entry.end)
         marks = list(takewhile(lambda other: other.kind is EntryKind.MARK, following))
         if spelling is None:
@@ -261,8 +275,8 @@ class Draft(ABC):
         else:
             yield Replacement(entry.start, entry.end, f"{spelling} {note}")
 
-    def _place(self, entry: Entry, later: int, ply: int) -> Words:
-        """Returns the place on the sheet of the entry, or of the move so many plies `later`."""
+    def _describe_place(self, entry: Entry, later: int, ply: int) -> Words:
+        """Returns where on the sheet the entry is, or the move that is `later` plies after it."""
         columns = self._columns
         if not columns:
             return Numbering().place(ply)
@@ -283,12 +297,12 @@ def _entries_of_moves(entries: list[Entry], spans: list[tuple[int, int]]) -> lis
     ]
     ends = [token.end for token in tokens]
     return [
-        _joined(tokens[bisect_right(ends, first) : bisect_right(ends, last) + 1])
+        _join_tokens(tokens[bisect_right(ends, first) : bisect_right(ends, last) + 1])
         for first, last in spans
     ]
 
 
-def _joined(tokens: list[Entry]) -> Entry:
+def _join_tokens(tokens: list[Entry]) -> Entry:
     """Returns one entry for the tokens of one move."""
     if len(tokens) == 1:
         return tokens[0]
@@ -296,12 +310,35 @@ def _joined(tokens: list[Entry]) -> Entry:
     return tokens[0]._replace(end=tokens[-1].end, text=text, entries=tuple(tokens))
 
 
+def _write_like(move: Written, models: Sequence[Entry], from_zero: FromZero | None) -> str:
+    """Returns the move with the sign, case, zeros and square numbers that the `models` have.
+
+    The models are the sheet's moves, the nearest first. Abbreviated ones show no style.
+    """
+    if move.is_abbreviated:
+        return str(move)
+    tokens = (token for model in models for token in model.entries or (model,))
+    whole = [(t.text, t.move.sign) for t in tokens if t.move and not t.move.is_abbreviated]
+    text = next((text for text, sign in whole if sign in (move.sign, "")), str(move))
+    between = _BETWEEN_SQUARES.search(text)
+    sign = "" if between is None else between[0]
+    codes = move.squares
+    if from_zero is not None and move.is_numeric:
+        written = {from_zero.usual(code): code for code in range(ANY_SQUARE)}
+        codes = [written[code] for code in codes]
+    is_padded = not sign or any(_LEADING_ZERO.search(text) for text, _ in whole)
+    names = [code_name(code).zfill(2 if is_padded else 1) for code in codes]
+    return sign.join(name.upper() if text[0].isupper() else name for name in names)
+
+
 class PdnDraft(Draft):
-    def spelled(self, state: Any, move: Any, like: str) -> str:
+    """The draft of a game in PDN."""
+
+    def spell_like(self, state: Any, move: Any, like: str) -> str:
         return str(move if like.count("x") > 1 else shortest_form(self.replay.rules, state, move))
 
     def key(self, index: int) -> tuple[object, object]:
-        """The key is the starting file and the last cell. The detail is the starting cell."""
+        """Returns the starting file and last cell as the key, and the starting cell as detail."""
         move, naming = self.game.moves[index], self.replay.rules.naming
         assert naming is not None
         starts = [naming.cells[code] for code in codes_named(move.squares[0])]
@@ -310,7 +347,7 @@ class PdnDraft(Draft):
             return self.game.texts[index], None
         return (naming.grid.places[start][0], end), None if move.is_abbreviated else start
 
-    def renamed(self, move: Any, rules: AnyRules) -> Any:
+    def rename_squares(self, move: Any, rules: AnyRules) -> Any:
         source, target = rules.naming, self.replay.rules.naming
         assert source is not None and target is not None
         return renamed(move, source, target)
@@ -318,14 +355,14 @@ class PdnDraft(Draft):
     def _list_entries(self) -> list[Entry]:
         return self.legible.entries()
 
-    def _as_on_sheet(self, move: str, index: int) -> str:
+    def _write_as_on_sheet(self, move: str, index: int) -> str:
         written = parse_move(move)
         if written is None:
             return move
         models = [*self.moves[index:], *self.moves[:index]]
-        return write_like(written, models, self.legible.transcript.from_zero)
+        return _write_like(written, models, self.legible.transcript.from_zero)
 
-    def _insertion(self, index: int, words: str, gap: Entry | None) -> Replacement:
+    def _make_insertion(self, index: int, words: str, gap: Entry | None) -> Replacement:
         """Puts the move where the numbers miss one, or else right before the move at `index`."""
         at = (gap or self.moves[index]).start
         before = [entry for entry in self.entries if entry.start < at]
@@ -335,7 +372,9 @@ class PdnDraft(Draft):
 
 
 class ListDraft(Draft):
-    def spelled(self, state: Any, move: Any, like: str) -> str:
+    """The draft of a game that is written as a move list."""
+
+    def spell_like(self, state: Any, move: Any, like: str) -> str:
         text = self.replay.rules.spell(state, move)
         return text if "->" in like else text.partition(" -> ")[0]
 
@@ -344,14 +383,14 @@ class ListDraft(Draft):
         return event, landing or None
 
     def _list_entries(self) -> list[Entry]:
-        """Takes the written entries, since a line that is blanked out has none."""
+        """Returns the entries of the written text, since a line that is blanked out has none."""
         text = self.legible.record.text
         return [
             entry if text[entry.start : entry.end].strip() else entry._replace(kind=EntryKind.GAP)
             for entry in self.written.entries()
         ]
 
-    def _insertion(self, index: int, words: str, gap: Entry | None) -> Replacement:
+    def _make_insertion(self, index: int, words: str, gap: Entry | None) -> Replacement:
         move = self.moves[index]
         at = (move.label or move).start
         line_break = LINE_BREAK.search(self.written.record.text)

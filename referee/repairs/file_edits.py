@@ -22,7 +22,7 @@ class EditedFile(NamedTuple):
 def edit_file(data: bytes, encoding: str, games: Sequence[tuple[Record, str]]) -> EditedFile | None:
     """Replaces each record of the file by its new text. The records are in the file's order.
 
-    Returns None if the bytes cannot be had back from their text, or a record is not in its place.
+    Returns None if encoding the text again would change the bytes, or a record is not in its place.
     """
     # These codecs keep a byte-order mark as a character, and so write back the same one.
     is_wide = encoding in ("utf-16", "utf-32")
@@ -31,14 +31,14 @@ def edit_file(data: bytes, encoding: str, games: Sequence[tuple[Record, str]]) -
     ):
         with suppress(UnicodeError):
             text = data.decode(codec, "surrogateescape")
-            replacements = list(_locate(text, games))
+            replacements = list(_locate_games(text, games))
             if len(replacements) == len(games) and text.encode(codec, "surrogateescape") == data:
                 edited = replace_spans(text, replacements)
                 return EditedFile(text, replacements, edited.encode(codec, "surrogateescape"))
     return None
 
 
-def _locate(text: str, games: Sequence[tuple[Record, str]]) -> Iterator[Replacement]:
+def _locate_games(text: str, games: Sequence[tuple[Record, str]]) -> Iterator[Replacement]:
     """Yields a replacement for each game that stands at its record's line and column."""
     line_breaks, line, line_start = LINE_BREAK.finditer(text), 1, 0
     for record, new in games:
@@ -54,10 +54,10 @@ def _locate(text: str, games: Sequence[tuple[Record, str]]) -> Iterator[Replacem
             start += 1
         old = text[start : start + len(record.text)]
         if UNDECODED.sub("\ufffd", old) == record.text:
-            yield Replacement(start, start + len(old), _with_undecoded_bytes(new, old))
+            yield Replacement(start, start + len(old), _restore_undecoded_bytes(new, old))
 
 
-def _with_undecoded_bytes(new: str, old: str) -> str:
+def _restore_undecoded_bytes(new: str, old: str) -> str:
     """Puts back the bytes that the reader marked as U+FFFD, in their order."""
     originals = iter(re.findall("[\ufffd\udc80-\udcff]", old))
     return re.sub("\ufffd", lambda mark: next(originals, mark[0]), new)

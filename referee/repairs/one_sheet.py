@@ -1,4 +1,4 @@
-"""The fewest corrections that make a game legal."""
+"""Finds the fewest corrections that make the game on one score sheet legal."""
 
 from attrs import evolve
 
@@ -13,7 +13,7 @@ from referee.notation.entries import EntryKind, Replacement
 from referee.notation.pdn.tags import own_remark, tag_line
 from referee.repairs import slips
 from referee.repairs.draft import Draft, blank_out_gaps, draft_of, judge_rewritten
-from referee.repairs.search import Corrections, RepairSearch, distinct
+from referee.repairs.search import Corrections, RepairSearch, rank_repairs
 
 # The search is limited by a count of trials, so that it gives up at the same point on any machine.
 _TRIALS_A_SECOND = 200
@@ -23,13 +23,16 @@ _CONVINCING_PLIES = 6
 
 
 def find_repairs(judgement: Judgement, seconds: float, most: int) -> Repairs:
-    """The `most` likeliest repairs. If time runs out, those found so far, with `timed_out` set."""
-    return _find(judgement, seconds, most, needs_unique=False)
+    """Returns the likeliest repairs of a game, up to `most` of them.
+
+    If time runs out, the result has those found so far, and `timed_out` is set.
+    """
+    return _search_for_repairs(judgement, seconds, most, needs_unique=False)
 
 
 def only_repair(judgement: Judgement, seconds: float = SEARCH_SECONDS) -> Judgement | None:
     """Returns the game with its `Repairs.certain_repair`, judged afresh, or None if it has none."""
-    repair = _find(judgement, seconds, 1, needs_unique=True).certain_repair
+    repair = _search_for_repairs(judgement, seconds, 1, needs_unique=True).certain_repair
     if repair is None:
         return None
     prove = Prove.ALL if judgement.settings.prove is Prove.ALL else Prove.NONE
@@ -37,7 +40,10 @@ def only_repair(judgement: Judgement, seconds: float = SEARCH_SECONDS) -> Judgem
     return repaired if repaired.status is Status.LEGAL else None
 
 
-def _find(judgement: Judgement, seconds: float, most: int, needs_unique: bool) -> Repairs:
+def _search_for_repairs(
+    judgement: Judgement, seconds: float, most: int, needs_unique: bool
+) -> Repairs:
+    """Searches for the game's repairs. With `needs_unique`, stops once none can be certain."""
     no_repairs = Repairs(verdict=judgement.verdict())
     if judgement.status is Status.LEGAL:
         return no_repairs
@@ -53,19 +59,19 @@ def _find(judgement: Judgement, seconds: float, most: int, needs_unique: bool) -
             if replay is None or legible.status is Status.LEGAL:
                 return no_repairs
             if replay.fault is None:
-                fixed = _with_true_result(judgement)
+                fixed = _repair_result(judgement)
                 return evolve(no_repairs, repairs=fixed, repair_count=len(fixed))
             draft = draft_of(judgement, legible)
             search = RepairSearch(draft.game, draft.holes, draft.is_sound)
             with time_limit(seconds):
-                fitting = _plies_that_fit_the_foul(draft)
+                fitting = _count_plies_after_foul(draft)
                 if fitting is None or not needs_unique:
-                    fitting = _run(search, draft, seconds, needs_unique, fitting)
+                    fitting = _run_search(search, draft, seconds, needs_unique, fitting)
     except OutOfTime:
         timed_out = True
     if search is None:
         return evolve(no_repairs, timed_out=True)
-    ranked = distinct(search.found)
+    ranked = rank_repairs(search.found)
     is_exhaustive = not (timed_out or draft.replay.rules.has_hidden_facts)
     is_only = bool(ranked) and is_exhaustive and _is_sure(draft, ranked[0])
     return evolve(
@@ -80,7 +86,7 @@ def _find(judgement: Judgement, seconds: float, most: int, needs_unique: bool) -
 
 
 def _is_sure(draft: Draft, corrections: Corrections) -> bool:
-    """Says whether a repair that has no rival can be relied on.
+    """Returns whether a repair that has no rival can be relied on.
 
     It must be a single correction, and fill the gap if the game fails at one. No other rules or
     reading may fit the game, for then it has no slip.
@@ -96,8 +102,8 @@ def _is_sure(draft: Draft, corrections: Corrections) -> bool:
     )
 
 
-def _plies_that_fit_the_foul(draft: Draft) -> int | None:
-    """How many moves follow the illegal one, if it can be carried out and all of them fit it."""
+def _count_plies_after_foul(draft: Draft) -> int | None:
+    """Returns how many plies follow the illegal move, if all fit it as played, or else None."""
     fault, game = draft.replay.fault, draft.game
     if fault is None or draft.fails_at_a_gap() or draft.replay.rules.has_hidden_facts:
         return None
@@ -106,13 +112,16 @@ def _plies_that_fit_the_foul(draft: Draft) -> int | None:
     return len(game.texts) - foul - 1 if is_played else None
 
 
-def _run(
+def _run_search(
     search: RepairSearch, draft: Draft, seconds: float, needs_unique: bool, fitting: int | None
 ) -> int | None:
-    """Runs the search. Returns `fitting`, or as many plies as show that the foul was played."""
+    """Runs the search, which leaves its repairs in `search.found`.
+
+    Returns the number of later plies that show that the foul was really played, or else `fitting`.
+    """
     if draft.replay.rules.has_hidden_facts:
         if not needs_unique:
-            search.found.extend(filter(draft.is_sound, draft.conflicting_lines()))
+            search.found.extend(filter(draft.is_sound, draft.list_conflict_corrections()))
         return fitting
     search.try_singles(draft.start, 2 if needs_unique else None)
     if search.found or needs_unique or (fitting or 0) >= _CONVINCING_PLIES:
@@ -127,8 +136,8 @@ def _run(
     return fitting
 
 
-def _with_true_result(judgement: Judgement) -> tuple[Repair, ...]:
-    """The repair that corrects only the recorded result, if the board gives another."""
+def _repair_result(judgement: Judgement) -> tuple[Repair, ...]:
+    """Returns the repair that corrects only the recorded result, if the board gives another."""
     transcript, replay = judgement.transcript, judgement.replay
     if replay is None or judgement.status is not Status.ILLEGAL:
         return ()

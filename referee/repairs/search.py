@@ -17,12 +17,12 @@ from referee.model.deadline import check_time
 from referee.model.errors import Unreadable
 from referee.repairs import slips
 
-# Writes a move, given a state, an exact move in it, and a written move whose style to copy.
+# A function that writes a move, given a state, an exact move, and a written move to imitate.
 Spelling = Callable[[Any, Any, str], str]
-# To rank partial repairs: a correction, and a point of a slip's cost, are worth so many plies.
+# In ranking partial repairs, a correction and a point of a slip's cost are worth this many plies.
 _PLIES_A_CORRECTION = 4
 _PLIES_A_COST = 2
-# Of the states that ambiguous moves lead to, so many are followed.
+# Of the states that ambiguous moves lead to, at most this many are followed.
 _MOST_STATES = 8
 _MOST_WAITING = 50_000
 # After another correction, a pair of moves is inserted only at a hole or this near to the failure.
@@ -64,14 +64,14 @@ class WrittenGame:
             self.spans.append((written.offset, moves.written(first - 1, None).offset))
 
     def step(self, state: Any, index: int) -> list[Any]:
-        """The states that the move at `index` can lead to: none, if it is refused."""
+        """Returns the states that the move at `index` can lead to, or none if it is refused."""
         try:
             return [after for _, after in self._rules.successors(state, self.moves[index])]
         except Unreadable:
             return []
 
     def reach(self, state: Any, index: int) -> int:
-        """The index of the first move from `index` on that is refused, or the number of moves."""
+        """Returns the index of the first refused move from `index` on, or the number of moves."""
         indexes = self._indexes
         try:
             reached = reach(self._rules, self._sequence, state, indexes[index], indexes[-1])
@@ -80,36 +80,37 @@ class WrittenGame:
         return bisect_right(indexes, reached) - 1
 
     def reach_past_foul(self, state: Any, index: int) -> int:
-        """How far the game goes if the illegal move at `index` was made just as it is written."""
-        afters = self._carried_out(state, index)
+        """Returns the index that the game reaches if the illegal move at `index` is carried out."""
+        afters = self._carry_out(state, index)
         return max((self.reach(after, index + 1) for after in afters), default=index)
 
     def fits_past_foul(self, state: Any, index: int, rule: str) -> bool:
-        """Can the illegal move at `index` be carried out, with all the later moves as written?
+        """Returns whether every later move fits once the illegal move at `index` is carried out.
 
-        They may break the same `rule` again, as when a capture is missed twice in a row.
+        The later moves may break the same `rule` again, as when a capture is missed twice in a row.
         """
-        states = self._carried_out(state, index)
+        states = self._carry_out(state, index)
         for at in range(index + 1, len(self.moves)):
             check_time()
             legal = [after for before in states for after in self.step(before, at)]
             states = legal[:_MOST_STATES] or [
                 after
                 for before in states
-                for after in self._carried_out(before, at)
+                for after in self._carry_out(before, at)
                 if self._rules.foul(before, self.moves[at]).rule == rule
             ]
         return bool(states)
 
-    def _carried_out(self, state: Any, index: int) -> list[Any]:
+    def _carry_out(self, state: Any, index: int) -> list[Any]:
+        """Returns the states after the move at `index` is made as written, legal or not."""
         reply = self.moves[index + 1] if index + 1 < len(self.moves) else None
         try:
             return list(self._rules.carried_out(state, self.moves[index], reply))
         except Unreadable:
             return []
 
-    def options(self, state: Any, like: str) -> Iterator[tuple[str, Any]]:
-        """Each legal move, written in the style of `like`, with the state after it."""
+    def spell_legal_moves(self, state: Any, like: str) -> Iterator[tuple[str, Any]]:
+        """Yields each legal move, written in the style of `like`, with the state after it."""
         try:
             for move in self._rules.legal_moves(state):
                 yield self._spelling(state, move, like), self._rules.successors(state, move)[0][1]
@@ -119,7 +120,7 @@ class WrittenGame:
 
 
 class Change(NamedTuple):
-    """Replaces the move at `index` by `now`, deletes it if that is None, or inserts before it."""
+    """An edit of the move at `index_`: `now` replaces it or goes before it, or None deletes it."""
 
     index_: int
     now: str | None
@@ -146,7 +147,7 @@ Corrections = tuple[Correction, ...]
 
 
 class RepairSearch:
-    """The search. `found` holds the repairs so far, so that they outlast a timeout.
+    """A search for one game's repairs. `found` holds those so far, so they outlast a timeout.
 
     `holes` gives the number of plies that are known to be missing before a move. `is_sound` is the
     final check of corrections under which every move replays.
@@ -168,9 +169,9 @@ class RepairSearch:
     def try_singles(self, start: Any, enough: int | None = None) -> None:
         """Tries every single correction, but stops once `enough` different ones are found."""
         root = _Node((), start, 0, self.game.reach(start, 0))
-        for child in self._children(root):
+        for child in self._expand_node(root):
             self._consider(root, child)
-            if enough and len(self.found) >= enough and len(distinct(self.found)) >= enough:
+            if enough and len(self.found) >= enough and len(rank_repairs(self.found)) >= enough:
                 return
 
     def try_several(self, most_idle_trials: int) -> None:
@@ -180,11 +181,12 @@ class RepairSearch:
             is_stalled, _, _, node = heapq.heappop(self._waiting)
             if len(node.corrections) >= self._fewest or (is_stalled and self.found):
                 continue
-            for child in self._children(node):
+            for child in self._expand_node(node):
                 left = most_idle_trials if self._consider(node, child) else left - 1
 
-    def _children(self, node: _Node) -> Iterator[_Node]:
-        for correction, state, at in self._corrections(node):
+    def _expand_node(self, node: _Node) -> Iterator[_Node]:
+        """Yields the node with each possible correction added."""
+        for correction, state, at in self._generate_corrections(node):
             check_time()
             yield _Node((*node.corrections, correction), state, at, self.game.reach(state, at))
 
@@ -197,7 +199,7 @@ class RepairSearch:
                 self.found, self._fewest = [], size
             self.found.append(corrections)
             return False
-        price = size * _PLIES_A_CORRECTION + cost(corrections) * _PLIES_A_COST - child.reach
+        price = size * _PLIES_A_CORRECTION + total_cost(corrections) * _PLIES_A_COST - child.reach
         # Filling a known hole counts as progress, even if the game gets no further.
         is_hole = corrections[-1].slip is slips.ILLEGIBLE
         stalls = child.reach <= parent.reach and not is_hole
@@ -207,8 +209,8 @@ class RepairSearch:
         self._lowest_price = min(self._lowest_price, price)
         return is_best
 
-    def _corrections(self, node: _Node) -> Iterator[tuple[Correction, Any, int]]:
-        """Each correction, with the state after it and the index of the move that comes next."""
+    def _generate_corrections(self, node: _Node) -> Iterator[tuple[Correction, Any, int]]:
+        """Yields each correction, with the state after it and the index of the next move."""
         game, last = self.game, min(node.reach, len(self.game.texts) - 1)
         places, states = [], [node.state]
         for index in range(node.at, last + 1):
@@ -217,25 +219,25 @@ class RepairSearch:
             states = [after for state in states for after in game.step(state, index)][:_MOST_STATES]
         places.reverse()
         for index, state in places:
-            yield from self._in_place(index, state, index == last)
+            yield from self._correct_move(index, state, index == last)
         if game.naming is not None:
             # Inserting a pair is slowest, so it comes last. Known holes are tried first.
             for index, state in sorted(places, key=lambda place: place[0] not in self.holes):
                 if node.corrections and index not in self.holes and last - index > _PAIR_DISTANCE:
                     break
                 slip = slips.ILLEGIBLE if self.holes.get(index, 0) > 1 else slips.PAIR_LEFT_OUT
-                for first, between in game.options(state, ""):
-                    for second, after in game.options(between, ""):
+                for first, between in game.spell_legal_moves(state, ""):
+                    for second, after in game.spell_legal_moves(between, ""):
                         pair = Change(index, first, True), Change(index, second, True)
                         yield Correction(slip, pair), after, index
 
-    def _in_place(
+    def _correct_move(
         self, index: int, state: Any, is_failure: bool
     ) -> Iterator[tuple[Correction, Any, int]]:
-        """The corrections at one move: replace it, insert one, delete it, or swap two."""
+        """Yields the corrections at one move: replace it, insert one, delete it, or swap two."""
         game, texts = self.game, self.game.texts
         was = texts[index]
-        for now, after in game.options(state, was):
+        for now, after in game.spell_legal_moves(state, was):
             if now != was:
                 slip = slips.misspelling(was, now, game.naming)
                 yield Correction(slip, (Change(index, now),)), after, index + 1
@@ -259,6 +261,7 @@ class RepairSearch:
 
 
 def text_order(change: Change) -> tuple[int, bool]:
+    """Returns a sort key that puts changes in the order of the text."""
     return change.index_, not change.is_insertion
 
 
@@ -266,14 +269,14 @@ def changes_of(corrections: Corrections) -> tuple[Change, ...]:
     return tuple(sorted((change for c in corrections for change in c.changes), key=text_order))
 
 
-def distinct(found: list[Corrections]) -> list[Corrections]:
-    """Each repair once, the likeliest first. A tie goes to the slip nearest to the failure."""
-    ranked = sorted(found, key=lambda r: (round(cost(r), 3), -r[0].changes[0].index_))
+def rank_repairs(found: list[Corrections]) -> list[Corrections]:
+    """Returns each repair once, the likeliest first. A tie goes to the slip nearest the failure."""
+    ranked = sorted(found, key=lambda r: (round(total_cost(r), 3), -r[0].changes[0].index_))
     firsts: dict[tuple[Change, ...], Corrections] = {}
     for corrections in ranked:
         firsts.setdefault(changes_of(corrections), corrections)
     return list(firsts.values())
 
 
-def cost(corrections: Corrections) -> float:
+def total_cost(corrections: Corrections) -> float:
     return sum(correction.slip.cost for correction in corrections)

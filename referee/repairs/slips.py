@@ -9,10 +9,12 @@ from referee.rules.geometry import Naming
 
 
 class Slip(NamedTuple):
+    """A kind of mistake in writing a move down, with its cost."""
+
     words: Message
     cost: float
 
-    def costing(self, more: float) -> "Slip":
+    def add_cost(self, more: float) -> "Slip":
         return Slip(self.words, self.cost + more)
 
 
@@ -35,24 +37,29 @@ _OTHER_MOVE = Slip(Message("another move"), 4.5)
 
 
 def misspelling(was: str, now: str, naming: Naming | None) -> Slip:
-    """The likeliest slip that turns the move `now` into what `was` written."""
+    """Returns the likeliest slip that turns the move `now` into what `was` written."""
     written, meant = (
         re.findall(r"[^\W_x]+|x[^\W\d_]+" if naming else r"\w+", m) for m in (was, now)
     )
     if len(written) != len(meant):
-        return _OTHER_MOVE.costing(1)
+        return _OTHER_MOVE.add_cost(1)
     penalty = 1.0 if naming and ("x" in was) != ("x" in now) else 0.0
-    slips = [_word(old, new, naming) for old, new in zip(written, meant, strict=True) if old != new]
+    slips = [
+        _classify_word_slip(old, new, naming)
+        for old, new in zip(written, meant, strict=True)
+        if old != new
+    ]
     if len(slips) == 1:
-        return slips[0].costing(penalty)
+        return slips[0].add_cost(penalty)
     if written == meant[::-1]:
-        return _REVERSED.costing(penalty)
+        return _REVERSED.add_cost(penalty)
     if naming and all(_are_mirrored(*pair, naming) for pair in zip(written, meant, strict=True)):
-        return _MIRRORED_MOVE.costing(penalty)
-    return _OTHER_MOVE.costing(penalty + sum(slip.cost for slip in slips) / 10)
+        return _MIRRORED_MOVE.add_cost(penalty)
+    return _OTHER_MOVE.add_cost(penalty + sum(slip.cost for slip in slips) / 10)
 
 
-def _word(was: str, now: str, naming: Naming | None) -> Slip:
+def _classify_word_slip(was: str, now: str, naming: Naming | None) -> Slip:
+    """Returns the likeliest slip that turns the square or word `now` into what `was` written."""
     differences = [(a, b) for a, b in zip(was, now, strict=False) if a != b]
     if len(was) == len(now) and len(differences) == 1:
         return _DIGIT if differences[0][0].isdigit() else _LETTER
@@ -61,14 +68,14 @@ def _word(was: str, now: str, naming: Naming | None) -> Slip:
             return _SWAPPED_DIGITS
         shorter, longer = sorted((was, now), key=len)
         if any(longer[:at] + longer[at + 1 :] == shorter for at in range(len(longer))):
-            return _DIGIT.costing(0.1 if longer.endswith(shorter) else 0.4)
+            return _DIGIT.add_cost(0.1 if longer.endswith(shorter) else 0.4)
     if naming is not None and _are_mirrored(was, now, naming):
         return _MIRRORED_SQUARE
     return _OTHER_SQUARE if naming or was.isdigit() else _OTHER_WORD
 
 
 def _are_mirrored(was: str, now: str, naming: Naming) -> bool:
-    """Is one square the other as seen by the opponent, or counted from the wrong end of its row?"""
+    """Returns whether one square is the other seen from the far side, or with its row reversed."""
     grid = naming.grid
     cells = [naming.cells[code] for code in squares_of(f"{was} {now}")]
     if len(cells) != 2 or min(cells) < 0:

@@ -20,7 +20,7 @@ from referee.rulings.claims import Claim, judge_claim, prove_claim
 from referee.rulings.in_force import GivenRuling, InForce
 from referee.rulings.irregular_moves import PLAYED_PAST, Continuation, Offence, play_on
 from referee.rulings.request import RulingRequest
-from referee.rulings.set_ups import SetUp, explained_set_ups
+from referee.rulings.set_ups import SetUp, explain_set_ups
 
 # The warnings that leave an arbiter something to rule on.
 _DISPUTABLE = (
@@ -60,14 +60,14 @@ class Adjudication:
 
     @property
     def is_doubtful(self) -> bool:
-        """Is the replay missing or unreliable, so that no result can be drawn from it?"""
+        """Whether the replay is missing or unreliable, so that no result can be drawn from it."""
         if self.last is None or any(offence.fate is Fate.DOUBTFUL for offence in self.offences):
             return True
         return self.judgement.status is Status.UNDECIDED and not self.offences
 
     @property
     def is_settled(self) -> bool:
-        """True unless an irregular move waits for a decision, or stops the record short."""
+        """Whether no irregular move waits for a decision, or stops the record short."""
         return all(offence.fate in (*PLAYED_PAST, Fate.TOO_LATE) for offence in self.offences)
 
     @property
@@ -92,27 +92,27 @@ def adjudication_of(
     """
     asked, in_force = request or RulingRequest(), in_force or InForce()
     audit = open_audit(judgement)
-    adjudication = _on_top_of(in_force, prove_game(judgement, audit), asked, audit)
-    return evolve(adjudication, other_editions=tuple(_differing_editions(adjudication)))
+    adjudication = _adjudicate_on_top_of(in_force, prove_game(judgement, audit), asked, audit)
+    return evolve(adjudication, other_editions=tuple(_find_differing_editions(adjudication)))
 
 
 def apply_remedies(judgement: Judgement, in_force: InForce | None) -> Adjudication:
-    """Rules on a game for its result alone. Nothing is proved, and no other edition is tried."""
+    """Returns the adjudication for its result alone: nothing is proved, no other edition tried."""
     with_history = judgement._replace(replay=replay_with_history(judgement))
-    return _on_top_of(in_force or InForce(), with_history, RulingRequest(), None)
+    return _adjudicate_on_top_of(in_force or InForce(), with_history, RulingRequest(), None)
 
 
 def needs_ruling(judgement: Judgement) -> bool:
-    """Is the game not legal, or has it a warning that an arbiter should rule on?"""
+    """Returns whether the game is not legal, or has a warning that an arbiter should rule on."""
     is_disputable = any(objection.rule in _DISPUTABLE for objection in judgement.objections)
     return is_disputable or judgement.status is not Status.LEGAL
 
 
-def _on_top_of(
+def _adjudicate_on_top_of(
     in_force: InForce, judgement: Judgement, asked: RulingRequest, audit: Audit | None
 ) -> Adjudication:
-    """Adjudicates, and keeps the result of an earlier ruling unless a decision changes it."""
-    own = _adjudicated(judgement, in_force.completed(asked), audit)
+    """Adjudicates the game, and keeps an earlier ruling's result unless a decision changes it."""
+    own = _adjudicate(judgement, in_force.complete_request(asked), audit)
     won = None if own.claim is None else own.claim.result
     # The board may overrule a good claim.
     claimed = won.token if won is not None and won.winner == own.result.winner else None
@@ -123,16 +123,16 @@ def _on_top_of(
     if (earlier.basis, earlier.result) == (Basis.CLAIM, claimed):
         return own
     token = in_force.result_on(judgement.transcript.tags, judgement.book)
-    result = Result(token, _winner_by(token, judgement), earlier.basis)
+    result = Result(token, _read_winner(token, judgement), earlier.basis)
     return evolve(own, result=result, result_from=earlier)
 
 
-def _adjudicated(judgement: Judgement, request: RulingRequest, audit: Audit | None) -> Adjudication:
+def _adjudicate(judgement: Judgement, request: RulingRequest, audit: Audit | None) -> Adjudication:
     """Adjudicates under the judgement's own edition. `audit` has followed the game's replay."""
-    replay, decided = judgement.replay, _arbiters_result(judgement, request)
+    replay, decided = judgement.replay, _read_arbiters_result(judgement, request)
     if replay is None:
         return Adjudication(judgement=judgement, request=request, result=decided or NO_RESULT)
-    continuation = _continuation(judgement, replay, request, audit)
+    continuation = _follow_past_fouls(judgement, replay, request, audit)
     whole = continuation.last._replace(start=replay.start)
     claim = (
         None
@@ -148,19 +148,19 @@ def _adjudicated(judgement: Judgement, request: RulingRequest, audit: Audit | No
         last=continuation.last,
         history=continuation.history,
         offences=continuation.offences,
-        set_ups=tuple(explained_set_ups(replay, continuation.history)),
+        set_ups=tuple(explain_set_ups(replay, continuation.history)),
         claim=claim,
     )
     if adjudication.is_doubtful:
         return adjudication
-    claimed = (claim and claim.result) or _forfeit(continuation)
+    claimed = (claim and claim.result) or _find_forfeit(continuation)
     result = standing_result(
         judgement.transcript, continuation.last, decided, claimed, adjudication.is_settled
     )
     return evolve(adjudication, result=result)
 
 
-def _continuation(
+def _follow_past_fouls(
     judgement: Judgement, replay: Replay, request: RulingRequest, audit: Audit | None
 ) -> Continuation:
     """Returns the game as it went on past its fouls, each with its fate and its proof."""
@@ -189,7 +189,8 @@ def _continuation(
     return evolve(continuation, offences=tuple(offences))
 
 
-def _forfeit(continuation: Continuation) -> Result | None:
+def _find_forfeit(continuation: Continuation) -> Result | None:
+    """Returns the result that the last offence gives if it forfeits the game, or else None."""
     if not continuation.offences or continuation.offences[-1].fate is not Fate.FORFEITS:
         return None
     rules, ply = continuation.last.rules, continuation.offences[-1].objection.ply
@@ -197,13 +198,14 @@ def _forfeit(continuation: Continuation) -> Result | None:
     return Result(rules.scoring.token(winner), winner, Basis.FORFEIT)
 
 
-def _arbiters_result(judgement: Judgement, request: RulingRequest) -> Result | None:
+def _read_arbiters_result(judgement: Judgement, request: RulingRequest) -> Result | None:
+    """Returns the result that the request decides, if any. Raises `RefereeError` for a bad one."""
     if request.result is None:
         return None
     token, rules = plain_result(request.result), judgement.rules
     if token == "*":
         return Result(None, None, Basis.ARBITER)
-    winner = _winner_by(token, judgement)
+    winner = _read_winner(token, judgement)
     if winner is None and rules is not None:
         known = [*map(rules.scoring.token, rules.players), draw_token(rules), "*"]
         raise RefereeError(f"a result of this game is {or_list(known)}, not {request.result!r}")
@@ -211,12 +213,13 @@ def _arbiters_result(judgement: Judgement, request: RulingRequest) -> Result | N
 
 
 def draw_token(rules: AnyRules) -> str:
-    """How an arbiter says that the game is drawn. A move list has no score for that."""
+    """Returns the result by which an arbiter declares a draw: a score, or `draw` in a move list."""
     token = rules.scoring.token(None)
     return DRAW if token == "*" else token
 
 
-def _winner_by(token: str | None, judgement: Judgement) -> str | None:
+def _read_winner(token: str | None, judgement: Judgement) -> str | None:
+    """Returns the winner that a written result names in this game, or None if it names none."""
     if token is None:
         return None
     if judgement.rules is None:
@@ -225,7 +228,8 @@ def _winner_by(token: str | None, judgement: Judgement) -> str | None:
     return judgement.rules.scoring.winner(token, judgement.transcript.tags.get("ResultFormat", ""))
 
 
-def _differing_editions(adjudication: Adjudication) -> Iterator[tuple[str, Adjudication]]:
+def _find_differing_editions(adjudication: Adjudication) -> Iterator[tuple[str, Adjudication]]:
+    """Yields each other edition of the rules that changes the winner or the claim's verdict."""
     judgement, book = adjudication.judgement, adjudication.judgement.book
     if book is None or adjudication.is_doubtful:
         return
@@ -233,7 +237,7 @@ def _differing_editions(adjudication: Adjudication) -> Iterator[tuple[str, Adjud
         if option.since:
             settings = judgement.settings.under(other)
             again = replay_game(judgement.transcript, settings, FileStart(), judgement.file, True)
-            rival = _on_top_of(adjudication.in_force, again, adjudication.asked, None)
+            rival = _adjudicate_on_top_of(adjudication.in_force, again, adjudication.asked, None)
             if _winner_and_claim(rival) != _winner_and_claim(adjudication):
                 yield label, rival
 

@@ -1,4 +1,4 @@
-"""A ruling as an SMT-LIB file that any solver can check."""
+"""Writes a ruling's certificate: an SMT-LIB file that any solver can check."""
 
 from collections.abc import Sequence
 
@@ -19,7 +19,7 @@ from referee.proof.script import QUOTE, Script, comments, hidden_text, quoted
 from referee.rules.book import RuleBook, options_text
 from referee.rulings.adjudication import Adjudication
 from referee.rulings.claims import DrawClaim
-from referee.rulings.own_book import own_book_words
+from referee.rulings.own_book import describe_own_book
 from referee.version import VERSION
 
 _OUT_OF_TIME = Message("Z3 ran out of time on the certificate: it needs a longer time limit")
@@ -52,13 +52,14 @@ _RECOMPUTE = (
 def certificate_of(
     adjudication: Adjudication, instead: str | None = None, one_position: bool = False
 ) -> str | None:
-    """The certificate of the claim of a draw if there is one, and else as `certificate`."""
+    """Returns the certificate of the claim of a draw or, with no such claim, of the violation.
+
+    The arguments and errors are those of `certificate`.
+    """
     if adjudication.claim is None or adjudication.claim.draw is None:
         return certificate(adjudication.judgement, instead, one_position)
     try:
-        return claim_certificate(
-            adjudication.judgement, adjudication.history, adjudication.claim.draw
-        )
+        return certify_claim(adjudication.judgement, adjudication.history, adjudication.claim.draw)
     except OutOfTime:
         raise RefereeError(_OUT_OF_TIME) from None
 
@@ -66,7 +67,7 @@ def certificate_of(
 def certificate(
     judgement: Judgement, instead: str | None = None, one_position: bool = False
 ) -> str | None:
-    """The SMT-LIB text for the game's violation, or for the move `instead` in its place.
+    """Returns the SMT-LIB text for the game's violation, or for the move `instead` in its place.
 
     Returns None if there is nothing to certify. The judgement must have been made with history,
     unless `one_position` is set. Raises `RefereeError` if `instead` cannot be read, or if Z3
@@ -79,20 +80,23 @@ def certificate(
     try:
         if fault.ply is None:
             is_known = instead is None and not replay.rules.has_hidden_facts
-            return _of_result(judgement, replay, fault, one_position) if is_known else None
+            return _certify_result(judgement, replay, fault, one_position) if is_known else None
         ply, ruling = fault.ply, f"Ruling: {fault.rule}, {fault.message}."
         if instead is not None:
             ply = evolve(ply, text=instead, move=replay.rules.parse(instead))
             ruling = f"This move is a trial: does it break {fault.rule}?"
-        return _of_move(judgement, replay, fault, ply, ruling, one_position)
+        return _certify_move(judgement, replay, fault, ply, ruling, one_position)
     except Unreadable as error:
         raise RefereeError(f"the move to certify: {error.message}") from None
     except OutOfTime:
         raise RefereeError(_OUT_OF_TIME) from None
 
 
-def claim_certificate(judgement: Judgement, history: Sequence[Ply], claim: DrawClaim) -> str | None:
-    """The SMT-LIB text for a claim of a draw, upheld or refused. `history` may go on past it."""
+def certify_claim(judgement: Judgement, history: Sequence[Ply], claim: DrawClaim) -> str | None:
+    """Returns the SMT-LIB text for a claim of a draw, whether it is upheld or refused.
+
+    `history` may go on past the claim. Returns None for a game with no replay, or hidden facts.
+    """
     replay, plies = judgement.replay, history[: claim.ply]
     if replay is None or replay.rules.has_hidden_facts:
         return None
@@ -101,7 +105,7 @@ def claim_certificate(judgement: Judgement, history: Sequence[Ply], claim: DrawC
     audit.start(judgement.transcript, replay)
     audit.follow(plies)
     audit_claim(audit, state, claim.move, claim.run_out)
-    script = _script(audit)
+    script = _make_script(audit)
     ruling = f"The claim at ply {claim.ply} is {claim.verdict.value}: {claim.reason}"
     if audit.refused is not None:
         rule = replay.rules.foul(state, claim.announced).rule
@@ -111,10 +115,10 @@ def claim_certificate(judgement: Judgement, history: Sequence[Ply], claim: DrawC
         script.end(audit.prover.position, audit.end, ruling)
     else:
         script.count(audit.counted, ruling)
-    return script.text(_heading(judgement, replay, ruling, _WHOLE_GAME))
+    return script.text(_write_heading(judgement, replay, ruling, _WHOLE_GAME))
 
 
-def _of_move(
+def _certify_move(
     judgement: Judgement,
     replay: Replay,
     fault: Objection,
@@ -122,6 +126,7 @@ def _of_move(
     ruling: str,
     one_position: bool,
 ) -> str:
+    """Returns the certificate that asks whether `ply` breaks the rule of `fault`."""
     rules, seconds = replay.rules, judgement.settings.proof_seconds
     facts = [f"Position: {rules.placement(ply.before)}", f"Ply {ply.number}: {ply.text}. {ruling}"]
     if (statement := _rule_text(rules.book, fault.rule)) is not None:
@@ -132,32 +137,36 @@ def _of_move(
         )
         if puzzle is not None:
             with time_limit(seconds):
-                heading = _heading(judgement, replay, *facts, _HIDDEN_FACTS)
+                heading = _write_heading(judgement, replay, *facts, _HIDDEN_FACTS)
                 return hidden_text(puzzle, fault.rule, heading)
     audit = _audit_up_to(judgement, replay, ply.before, one_position)
-    script, prover = _script(audit), audit.prover
+    script, prover = _make_script(audit), audit.prover
     if one_position:
         script.set_up(ProvedSetUp((), prover.position), "The position.")
     refused = ProvedPly(ply.text, prover.answers_on(ply.move), None)
     with prover.in_time():
         script.refuse(refused, fault.rule, f"The written move: {ply.text}.")
     how = _ONE_POSITION if one_position else _WHOLE_GAME
-    return script.text(_heading(judgement, replay, *facts, how))
+    return script.text(_write_heading(judgement, replay, *facts, how))
 
 
-def _of_result(judgement: Judgement, replay: Replay, fault: Objection, one_position: bool) -> str:
+def _certify_result(
+    judgement: Judgement, replay: Replay, fault: Objection, one_position: bool
+) -> str:
+    """Returns the certificate of how the game ends, where that contradicts the recorded result."""
     audit = _audit_up_to(judgement, replay, replay.final, one_position)
     audit.check_ending(replay.final)
-    script, ruling = _script(audit), f"Ruling: {fault.rule}, {fault.message}."
+    script, ruling = _make_script(audit), f"Ruling: {fault.rule}, {fault.message}."
     if one_position:
         script.set_up(ProvedSetUp((), audit.prover.position), "The last position.")
     script.end(audit.prover.position, audit.end, ruling)
     position = f"Position: {replay.rules.placement(replay.final)}"
     how = _ONE_POSITION if one_position else _WHOLE_GAME
-    return script.text(_heading(judgement, replay, position, ruling, how))
+    return script.text(_write_heading(judgement, replay, position, ruling, how))
 
 
 def _audit_up_to(judgement: Judgement, replay: Replay, state: object, one_position: bool) -> Audit:
+    """Returns an audit that has reached `state`, or with `one_position` takes it as given."""
     audit = Audit(replay.rules, judgement.settings.proof_seconds, is_certifying=True)
     if one_position:
         audit.assume(state)
@@ -170,6 +179,7 @@ def _audit_up_to(judgement: Judgement, replay: Replay, state: object, one_positi
 
 
 def _require_agreement(audit: Audit) -> None:
+    """Raises `RefereeError` unless Z3 has agreed with every step of the audit in time."""
     if audit.disagreement is not None:
         raise RefereeError(
             Message("there can be no certificate: {reason}", reason=audit.disagreement.message)
@@ -178,8 +188,8 @@ def _require_agreement(audit: Audit) -> None:
         raise RefereeError(_OUT_OF_TIME)
 
 
-def _script(audit: Audit) -> Script:
-    """A script with every step that the audit has taken."""
+def _make_script(audit: Audit) -> Script:
+    """Returns a script with every step that the audit has taken."""
     _require_agreement(audit)
     book, plies = audit.rules.book, 0
     script = Script(audit.prover.statement.positions, lambda rule: _rule_text(book, rule))
@@ -193,15 +203,15 @@ def _script(audit: Audit) -> Script:
     return script
 
 
-def _heading(judgement: Judgement, replay: Replay, *paragraphs: str) -> list[str]:
-    """The comments that open a certificate: the game, its rules, the `paragraphs`, and its text."""
+def _write_heading(judgement: Judgement, replay: Replay, *paragraphs: str) -> list[str]:
+    """Returns a certificate's opening comments: the game, its rules, `paragraphs` and its text."""
     book, record = replay.rules.book, judgement.record
     built_in = f"This rule book is referee's {book.id}, with the fingerprint {book.fingerprint}."
     return [
         *comments(
             f"Certificate by referee {VERSION} for game {record.index} of {judgement.file}.",
             f"Game: {book.name}. Options: {options_text(book.chosen) or 'none'}.",
-            str(own_book_words(book) or built_in),
+            str(describe_own_book(book) or built_in),
             *paragraphs,
         ),
         "",

@@ -1,4 +1,4 @@
-"""Claims: who makes one, where in the game, and whether it is good."""
+"""Judges a claim: who makes it, where in the game, and whether it is upheld."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -92,10 +92,15 @@ def judge_draw_claim(rules: AnyRules, state: Any, plies: int, move: str | None) 
         reason = Message("the game is over: {detail}.", detail=end.detail)
         return DrawClaim(plies, move, announced, reason)
     tests = tuple(rules.draw_tests(state))
-    return DrawClaim(plies, move, announced, _reason(rules, state, tests, move is None), tests)
+    return DrawClaim(
+        plies, move, announced, _explain_draw_claim(rules, state, tests, move is None), tests
+    )
 
 
-def _reason(rules: AnyRules, state: Any, tests: Sequence[DrawTest], may_announce: bool) -> Words:
+def _explain_draw_claim(
+    rules: AnyRules, state: Any, tests: Sequence[DrawTest], may_announce: bool
+) -> Words:
+    """Returns the words that say which draw rule is met, or why none is."""
     book = rules.book
     met = next((book.rules[test.rule] for test in tests if test.is_met), None)
     if met is not None:
@@ -133,7 +138,7 @@ def _reason(rules: AnyRules, state: Any, tests: Sequence[DrawTest], may_announce
 class Claim:
     """A judged claim, which was made after `plies` plies, in the position `state`.
 
-    `result` is set only if it is upheld. `facts` are the JSON keys that belong to its kind.
+    `result` is set only if the claim is upheld. `facts` are the JSON keys that belong to its kind.
     """
 
     kind: ClaimKind
@@ -152,14 +157,14 @@ def judge_claim(
     judgement: Judgement, replay: Replay, history: Sequence[Ply], request: RulingRequest
 ) -> Claim:
     """Judges the request's claim. Raises `RefereeError` if its place, claimant or move is wrong."""
-    plies = _plies_played(judgement, history, request)
+    plies = _locate_claim(judgement, history, request)
     state = history[plies - 1].after if plies else replay.start
     if plies < len(history):
         state = history[plies].before  # A set-up may stand between two plies.
     elif history and history[-1].number == replay.plies:
         state = replay.final
-    by = None if request.by is None else _claimant(judgement, replay, request.by)
-    judge_kind = _draw_claim if request.claim is ClaimKind.DRAW else _time_claim
+    by = None if request.by is None else _find_claimant(judgement, replay, request.by)
+    judge_kind = _rule_on_draw if request.claim is ClaimKind.DRAW else _rule_on_time
     return judge_kind(judgement, replay, history, plies, state, by, request)
 
 
@@ -182,7 +187,7 @@ def prove_claim(
     return evolve(claim, proof=proof, verdict=ClaimResult.UNDECIDED, reason=reason, result=None)
 
 
-def _draw_claim(
+def _rule_on_draw(
     judgement: Judgement,
     replay: Replay,
     history: Sequence[Ply],
@@ -231,7 +236,7 @@ def _draw_claim(
     )
 
 
-def _time_claim(
+def _rule_on_time(
     judgement: Judgement,
     replay: Replay,
     history: Sequence[Ply],
@@ -259,7 +264,8 @@ def _time_claim(
     )
 
 
-def _plies_played(judgement: Judgement, history: Sequence[Ply], request: RulingRequest) -> int:
+def _locate_claim(judgement: Judgement, history: Sequence[Ply], request: RulingRequest) -> int:
+    """Returns how many plies had been played at the claim. By default that is all of them."""
     numbering = judgement.numbering()
     try:
         plies = request.ply if request.after is None else numbering.ply_of(request.after)
@@ -272,8 +278,8 @@ def _plies_played(judgement: Judgement, history: Sequence[Ply], request: RulingR
     return len(history) if plies is None else plies
 
 
-def _claimant(judgement: Judgement, replay: Replay, text: str) -> str:
-    """The side that the text names, directly or by a part of one player's name."""
+def _find_claimant(judgement: Judgement, replay: Replay, text: str) -> str:
+    """Returns the side that the text names, directly or by a part of one player's name."""
     players, tags, book = replay.rules.players, judgement.transcript.tags, replay.rules.book
     found = [player for player in players if player.casefold() == text.casefold()]
     found = found or [p for p in players if mentions(name_of(p, tags, book) or "", text)]

@@ -1,4 +1,4 @@
-"""A ruling among the others on its game: its number, what it replaces, and what became of it."""
+"""Describes a ruling among the others on its game: its number, state and what it replaces."""
 
 from collections.abc import Iterable, Iterator
 
@@ -14,7 +14,7 @@ _RESTS_ON = Message("Rests on")
 
 
 def entry_of(given: GivenRuling, in_force: InForce) -> LogEntry:
-    """Gives a ruling's entry in the log. `in_force` is what is in force on its game."""
+    """Returns a ruling's entry in the log. `in_force` is what is in force on its game."""
     later, withdrawal = in_force.replaced_by.get(given), given.withdrawal
     rivals = in_force.conflicting if given in in_force.conflicting else ()
     return LogEntry(
@@ -33,7 +33,7 @@ def entry_of(given: GivenRuling, in_force: InForce) -> LogEntry:
 
 
 def with_entry(ruling: Ruling, given: GivenRuling, in_force: InForce) -> Ruling:
-    """Gives the ruling its entry, and begins its sheet with its number, time and state."""
+    """Returns the ruling with its log entry, and its number, time and state atop its sheet."""
     rows = [SheetRow(Message("Number"), str(given.id)), _time_row(given.ruled)]
     rows += (SheetRow(Message("Replaces"), earlier.summary) for earlier in in_force.replaced(given))
     for place, words in enumerate(state_words(given, in_force)):
@@ -43,12 +43,12 @@ def with_entry(ruling: Ruling, given: GivenRuling, in_force: InForce) -> Ruling:
 
 
 def with_time(ruling: Ruling, time: str) -> Ruling:
-    """Begins the sheet of a ruling that is not logged, and so has no number, with its time."""
+    """Returns a ruling that is not logged, and so has no number, with its time atop its sheet."""
     return evolve(ruling, sheet=(_time_row(time), *ruling.sheet))
 
 
 def with_numbers_of(earlier: Iterable[GivenRuling], ruling: Ruling) -> Ruling:
-    """Names the rulings that a stored sheet rests on by their numbers in this log.
+    """Returns the ruling with those that it rests on named by their numbers in this log.
 
     A ruling that was merged in had other numbers in its own log.
     """
@@ -61,7 +61,7 @@ def with_numbers_of(earlier: Iterable[GivenRuling], ruling: Ruling) -> Ruling:
 
 
 def state_words(given: GivenRuling, in_force: InForce) -> Iterator[Words]:
-    """Says what has become of a ruling and, if it is outdated, what is in force now."""
+    """Yields what has become of a ruling and, if it is outdated, what is in force now."""
     state, later = in_force.state_of(given), in_force.replaced_by.get(given)
     if given.withdrawal is not None:
         yield from withdrawal_words(given)
@@ -84,7 +84,7 @@ def state_words(given: GivenRuling, in_force: InForce) -> Iterator[Words]:
 
 
 def withdrawal_words(given: GivenRuling) -> Iterator[Words]:
-    """Says when, why and by whom a ruling was withdrawn, if it was."""
+    """Yields the sentences on when, why and by whom a ruling was withdrawn, if it was."""
     if given.withdrawal is None:
         return
     time, reason = readable_time(given.withdrawal.time), given.withdrawal.reason
@@ -97,14 +97,14 @@ def withdrawal_words(given: GivenRuling) -> Iterator[Words]:
 
 
 def is_outdated(given: GivenRuling, in_force: InForce) -> bool:
-    """Is something else in force on its game than this ruling and those that it rests on?"""
+    """Returns whether the rulings in force are not just this one and those that it rests on."""
     others = {ruling.id for ruling in in_force.rulings if ruling is not given}
     is_void = in_force.state_of(given) not in (RulingState.IN_FORCE, RulingState.NO_EFFECT)
     return is_void or others != set(given.rests_on)
 
 
-def earlier_rows(adjudication: Adjudication) -> Iterator[SheetRow]:
-    """Yields the rows for the earlier rulings that stay in force."""
+def make_earlier_rows(adjudication: Adjudication) -> Iterator[SheetRow]:
+    """Yields the sheet's rows for the earlier rulings that this one rests on."""
     in_force = adjudication.in_force
     for ruling in adjudication.rests_on:
         yield SheetRow(_RESTS_ON, ruling.summary)

@@ -1,4 +1,4 @@
-"""Which of a game's rulings are in force. Every command, route and page asks `in_force_among`.
+"""Decides which of a game's rulings are in force, for every command, route and page.
 
 A game's rulings add up. A decision stands until a later decision, an upheld claim until a decision,
 and the opponent's choice until a later choice. A caution stays. A claim that is refused or
@@ -24,8 +24,8 @@ from referee.rulings.profiles import (
     Spellings,
     Tags,
     built_in_book,
+    match_seats,
     players_in,
-    seats_kept,
 )
 from referee.rulings.request import RulingRequest
 
@@ -68,7 +68,7 @@ class GivenRuling:
 
     @property
     def reason(self) -> Words:
-        """What it rules, in a sentence."""
+        """What the ruling settles, in a sentence."""
         if self.basis is Basis.ARBITER:
             return Message("The arbiter so decides: {reason}", reason=self.request.reason)
         if self.basis is Basis.CLAIM:
@@ -81,7 +81,7 @@ class GivenRuling:
 
     @property
     def summary(self) -> Words:
-        """Its number, time, arbiter, result and reason, in a few sentences."""
+        """The ruling's number, time, arbiter, result and reason, in a few sentences."""
         facts = {"id": self.id, "time": readable_time(self.ruled)}
         sentences: list[Words] = [
             Message("Ruling {id} of {time}.", **facts)
@@ -96,14 +96,14 @@ class GivenRuling:
         return Series((*sentences, self.reason))
 
     def has_its_moves_in(self, record: Profile) -> bool:
-        """Has the record the moves on which this ruling's claim or choice was made?"""
+        """Returns whether the record has the moves on which the claim or choice was made."""
         ruled = self.profile
         if record.text_hash == ruled.text_hash:
             return record.known is None or record.known.game == self.game_id
         return record.begins_like(ruled, self.point)
 
     def result_on(self, tags: Tags, book: RuleBook | None, spellings: Spellings) -> str | None:
-        """Gives its result as a record with these tags must write it.
+        """Returns the ruling's result as a record with these tags must write it.
 
         A decision follows the player who wins or, if no name is kept, the seat. A claim was made
         on the board, so it stays with the colour.
@@ -111,10 +111,13 @@ class GivenRuling:
         if self.result is None or self.basis is not Basis.ARBITER:
             return self.result
         ruled_book = book if book and book.id == self.game_id else built_in_book(self.game_id)
-        before, now = _in_score_order(self.profile.tags, ruled_book), _in_score_order(tags, book)
+        before, now = (
+            _players_in_score_order(self.profile.tags, ruled_book),
+            _players_in_score_order(tags, book),
+        )
         if before == now:
             return self.result
-        seats = seats_kept(before, now, spellings, is_one_game=True)
+        seats = match_seats(before, now, spellings, is_one_game=True)
         if not seats and _is_black_first(ruled_book) != _is_black_first(book):
             seats = {0: 1}
         # The players whose names are gone take the seats that are left, in their order.
@@ -145,21 +148,23 @@ class InForce:
 
     @property
     def rulings(self) -> tuple[GivenRuling, ...]:
-        """Those that count now."""
+        """The rulings that count now."""
         counting = (self.deciding, self.choosing, self.cautioning)
         return tuple(ruling for ruling in self.history if ruling in counting)
 
     @property
     def moved(self) -> tuple[GivenRuling, ...]:
-        """Those that count now, and were given on another text of the game."""
+        """The rulings that count now, and were given on another text of the game."""
         return tuple(each for each in self.rulings if each.profile.text_hash != self.text_hash)
 
     @property
     def conflicting(self) -> tuple[GivenRuling, ...]:
         """The decisions, or the choices, that differ although none of them knew of the others."""
         standing = [ruling for ruling in self.history if ruling.withdrawal is None]
-        decisions = _unanswered([ruling for ruling in standing if ruling.basis is Basis.ARBITER])
-        choices = _unanswered([ruling for ruling in standing if ruling.request.choice])
+        decisions = _drop_known_rulings(
+            [ruling for ruling in standing if ruling.basis is Basis.ARBITER]
+        )
+        choices = _drop_known_rulings([ruling for ruling in standing if ruling.request.choice])
         if len(decisions) > 1:
             tags, book = decisions[-1].profile.tags, built_in_book(decisions[-1].game_id)
             results = (ruling.result_on(tags, book, self.spellings) for ruling in decisions)
@@ -189,15 +194,16 @@ class InForce:
         return RulingState.REPLACED if ruling in self.replaced_by else RulingState.NO_EFFECT
 
     def replaced(self, by: GivenRuling) -> tuple[GivenRuling, ...]:
+        """Returns the earlier rulings that the ruling `by` has replaced."""
         return tuple(ruling for ruling in self.history if self.replaced_by.get(ruling) is by)
 
     def result_on(self, tags: Tags, book: RuleBook | None) -> str | None:
-        """Gives the result of the deciding ruling, as a record with these tags must write it."""
+        """Returns the result of the deciding ruling, as a record with these tags must write it."""
         deciding = self.deciding
         return None if deciding is None else deciding.result_on(tags, book, self.spellings)
 
-    def completed(self, request: RulingRequest) -> RulingRequest:
-        """The request with the choice and the caution that are in force."""
+    def complete_request(self, request: RulingRequest) -> RulingRequest:
+        """Returns the request with the choice and the caution that are in force added to it."""
         choice = request.choice or (None if self.choosing is None else self.choosing.request.choice)
         cautioned = request.cautioned or self.cautioning is not None
         return evolve(request, choice=choice, cautioned=cautioned)
@@ -206,12 +212,12 @@ class InForce:
 def in_force_among(
     history: Iterable[GivenRuling], record: Profile | None, spellings: Spellings | None = None
 ) -> InForce:
-    """Works out what is in force on a record after these rulings. With no record, none is."""
+    """Works out which of these rulings are in force on a record. With no record, none is."""
     history = in_order(history)
-    on_any = _add_up(history, lambda _: True)
+    on_any = _accumulate_rulings(history, lambda _: True)
     if record is None:
         return InForce(history=history, replaced_by=on_any.replaced_by, unmatched=on_any.rulings)
-    in_force = _add_up(history, lambda ruling: ruling.has_its_moves_in(record))
+    in_force = _accumulate_rulings(history, lambda ruling: ruling.has_its_moves_in(record))
     lost = (r for r in on_any.rulings if r not in (*in_force.rulings, *in_force.replaced_by))
     return evolve(
         in_force,
@@ -221,8 +227,10 @@ def in_force_among(
     )
 
 
-def _add_up(history: tuple[GivenRuling, ...], has_moves: Callable[[GivenRuling], bool]) -> InForce:
-    """Goes through the rulings in order. A claim or a choice counts only if it `has_moves`."""
+def _accumulate_rulings(
+    history: tuple[GivenRuling, ...], has_moves: Callable[[GivenRuling], bool]
+) -> InForce:
+    """Returns what is in force after the rulings. A claim or choice counts if it `has_moves`."""
     deciding = choosing = cautioning = None
     replaced_by: dict[GivenRuling, GivenRuling] = {}
     for ruling in history:
@@ -271,13 +279,13 @@ def readable_time(time: str) -> str:
     return time.replace("T", " ").replace("Z", " UTC")
 
 
-def _unanswered(rulings: list[GivenRuling]) -> list[GivenRuling]:
-    """Keeps the rulings of which none of the others knew."""
+def _drop_known_rulings(rulings: list[GivenRuling]) -> list[GivenRuling]:
+    """Returns the rulings that none of the others knew of."""
     known = {earlier for ruling in rulings for earlier in ruling.knew}
     return [ruling for ruling in rulings if ruling.id not in known]
 
 
-def _in_score_order(tags: Tags, book: RuleBook | None) -> tuple[Player, ...]:
+def _players_in_score_order(tags: Tags, book: RuleBook | None) -> tuple[Player, ...]:
     players = players_in(tags, book if hasattr(book, "results") else None)
     return players[::-1] if _is_black_first(book) else players
 

@@ -1,4 +1,4 @@
-"""What becomes of each irregular move, and the game as it went on from those that stand."""
+"""Decides what becomes of each irregular move, and follows the game past those that stand."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -26,7 +26,7 @@ PLAYED_PAST = (Fate.STANDS, Fate.PUT_RIGHT)
 
 @frozen
 class Offence:
-    """An irregular move and its fate. `is_chosen` if the request, not the record, decided that."""
+    """An irregular move and its fate. `is_chosen` says that the request decided that fate."""
 
     objection: Objection
     fate: Fate
@@ -62,7 +62,7 @@ class Continuation:
 
 
 def remedy_for(book: RuleBook, rule: str) -> Remedy:
-    """The book's remedy for breaking this rule, or else the house remedy."""
+    """Returns the book's remedy for breaking this rule, or else the house remedy."""
     remedy = book.remedy or HOUSE_REMEDY
     is_covered = remedy.kind != "opponent-chooses-on-captures" or rule.startswith("capture-")
     return remedy if is_covered else HOUSE_REMEDY
@@ -74,7 +74,7 @@ def play_on(replay: Replay, request: RulingRequest) -> Continuation:
     last, history = replay, list(replay.history)
     offences: list[Offence] = []
     while last.fault is not None:
-        offence, states = _fate_of(last.fault, last, request, offences)
+        offence, states = _decide_fate(last.fault, last, request, offences)
         offences.append(offence)
         ply = offence.objection.ply
         if ply is None or offence.fate not in PLAYED_PAST:
@@ -85,13 +85,13 @@ def play_on(replay: Replay, request: RulingRequest) -> Continuation:
     return Continuation(last, tuple(history), tuple(offences))
 
 
-def earlier_offence(offences: Sequence[Offence], player: str | None) -> Ply | None:
-    """The ply of this player's first offence, if any."""
+def find_first_offence(offences: Sequence[Offence], player: str | None) -> Ply | None:
+    """Returns the ply of this player's first offence, or None if they have none."""
     plies = (o.objection.ply for o in offences if (o.intruder or o.player) == player)
     return next((ply for ply in plies if ply is not None), None)
 
 
-def _fate_of(
+def _decide_fate(
     fault: Objection, replay: Replay, request: RulingRequest, earlier: list[Offence]
 ) -> tuple[Offence, list[Any]]:
     """Returns the foul with its fate and, if play goes on from it, the states after it."""
@@ -102,17 +102,17 @@ def _fate_of(
     if ply is None or kind == "taken-back":
         return Offence(fault, Fate.TAKEN_BACK), []
 
-    def carried_out(reply: Any) -> list[Any]:
+    def carry_out(reply: Any) -> list[Any]:
         finals = (replay.final, *replay.other_finals)
         return [state for final in finals for state in rules.carried_out(final, ply.move, reply)]
 
-    following, states = replay.reached + ply.width, carried_out(None)
+    following, states = replay.reached + ply.width, carry_out(None)
     if states and following in moves.set_ups():
         set_up = moves.set_up(following, ply.number, states[0])[0]
         is_undone = rules.placement(set_up) == rules.placement(ply.before)
         return Offence(fault, Fate.PUT_RIGHT if is_undone else Fate.STANDS), states
     reply = moves.written(following, None).move if following < len(moves) else None
-    answered = [] if reply is None else carried_out(reply)
+    answered = [] if reply is None else carry_out(reply)
     if answered and kind != "opponent-chooses-on-captures":
         others = [player for player in rules.players if player != ply.player]
         is_out_of_turn = rules.mover(answered[0], reply) == ply.player
@@ -123,7 +123,7 @@ def _fate_of(
     if not states and (reply is not None or not is_chosen):
         return Offence(fault, Fate.IMPOSSIBLE), []
     if kind == "cautioned-then-forfeits":
-        # To ask for a ruling on a move that has had no reply is to call it.
-        is_second = request.cautioned or earlier_offence(earlier, ply.player) is not None
+        # A request for a ruling on a move with no reply counts as calling that move.
+        is_second = request.cautioned or find_first_offence(earlier, ply.player) is not None
         return Offence(fault, Fate.FORFEITS if is_second else Fate.TAKEN_BACK, is_chosen), []
     return Offence(fault, Fate.TAKEN_BACK if is_chosen else Fate.OPEN, is_chosen), []

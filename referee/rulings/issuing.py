@@ -1,4 +1,4 @@
-"""An adjudication as the public `Ruling`: its JSON, and the sheet that is printed and signed."""
+"""Turns an adjudication into the public `Ruling`: its JSON, and the sheet that is signed."""
 
 from collections.abc import Iterator
 
@@ -22,16 +22,16 @@ from referee.rules.book import Remedy
 from referee.rulings import wording
 from referee.rulings.adjudication import Adjudication
 from referee.rulings.claims import Claim
-from referee.rulings.history import earlier_rows
+from referee.rulings.history import make_earlier_rows
 from referee.rulings.irregular_moves import remedy_for
-from referee.rulings.own_book import own_book, own_book_words
+from referee.rulings.own_book import describe_own_book, identify_own_book
 from referee.version import VERSION
 
 
 def ruling_of(adjudication: Adjudication) -> Ruling:
-    """The public ruling, worded in the current language."""
+    """Returns the adjudication's public ruling, worded in the current language."""
     judgement, claim, result = adjudication.judgement, adjudication.claim, adjudication.result
-    numbering, remedy = judgement.numbering(), _remedy(adjudication)
+    numbering, remedy = judgement.numbering(), _find_remedy(adjudication)
     winner = None if result.winner in (DRAW, BOTH_LOSE) else result.winner
     irregularities = (
         Irregularity(
@@ -64,9 +64,9 @@ def ruling_of(adjudication: Adjudication) -> Ruling:
     )
     return Ruling(
         verdict=judgement.verdict(),
-        transcript_sha256=_hash(adjudication),
+        transcript_sha256=_hash_transcript(adjudication),
         version=VERSION,
-        rule_book=own_book(judgement.book),
+        rule_book=identify_own_book(judgement.book),
         remedy=None
         if remedy is None
         else {"statement": shown(Citation(remedy.statement)), "source": remedy.source},
@@ -84,7 +84,7 @@ def ruling_of(adjudication: Adjudication) -> Ruling:
         choice=adjudication.request.choice,
         arbiter=adjudication.request.arbiter,
         other_editions=tuple(editions),
-        sheet=tuple(_sheet(adjudication)),
+        sheet=tuple(_write_sheet(adjudication)),
     )
 
 
@@ -108,11 +108,12 @@ def _claim_details(adjudication: Adjudication, claim: Claim) -> ClaimDetails:
     return details
 
 
-def _sheet(adjudication: Adjudication) -> Iterator[SheetRow]:
+def _write_sheet(adjudication: Adjudication) -> Iterator[SheetRow]:
+    """Yields the rows of the ruling's sheet, from the game's facts to the version that ruled."""
     numbering = adjudication.judgement.numbering()
-    yield from _facts(adjudication)
-    if (remedy := _remedy(adjudication)) is not None:
-        yield SheetRow(Message("Remedy"), _cited(Citation(remedy.statement), remedy.source))
+    yield from _write_game_rows(adjudication)
+    if (remedy := _find_remedy(adjudication)) is not None:
+        yield SheetRow(Message("Remedy"), _cite_source(Citation(remedy.statement), remedy.source))
     for offence in adjudication.offences:
         decision = wording.decision_on(adjudication, offence)
         if offence.number is not None:
@@ -132,32 +133,33 @@ def _sheet(adjudication: Adjudication) -> Iterator[SheetRow]:
         )
         yield SheetRow(Message("Set-up"), words)
     if adjudication.claim is not None:
-        yield from _claim_rows(adjudication, adjudication.claim)
+        yield from _write_claim_rows(adjudication, adjudication.claim)
     elif adjudication.request.claim is not None:
         unheard = Message("It cannot be judged, since the moves cannot be read.")
         yield SheetRow(Message("Claim"), unheard)
-    result = wording.result_words(adjudication, adjudication.result)
+    result = wording.describe_result(adjudication, adjudication.result)
     yield SheetRow(Message("Result"), Series((result, wording.result_reason(adjudication))))
     for objection in adjudication.judgement.objections:
         if objection.rule == "variant-uncertain" and adjudication.result.token is not None:
             doubt = Message("{rule}: {words}", rule=objection.rule, words=objection.message)
             yield SheetRow(None, doubt)
-    yield from earlier_rows(adjudication)
+    yield from make_earlier_rows(adjudication)
     for label, other in adjudication.other_editions:
-        answer = () if other.claim is None else (wording.claim_answer(other.claim),)
+        answer = () if other.claim is None else (wording.describe_claim_verdict(other.claim),)
         words = Message(
             "Under {option} the ruling would differ. {ruling}",
             option=Citation(label),
-            ruling=Series((*answer, wording.result_words(other, other.result))),
+            ruling=Series((*answer, wording.describe_result(other, other.result))),
         )
         yield SheetRow(Message("Edition"), words)
     if adjudication.request.arbiter is not None:
         yield SheetRow(Message("Arbiter"), adjudication.request.arbiter)
-    yield SheetRow(Message("Transcript"), f"SHA-256 {_hash(adjudication)}")
+    yield SheetRow(Message("Transcript"), f"SHA-256 {_hash_transcript(adjudication)}")
     yield SheetRow(Message("Ruled by"), f"referee {VERSION}")
 
 
-def _facts(adjudication: Adjudication) -> Iterator[SheetRow]:
+def _write_game_rows(adjudication: Adjudication) -> Iterator[SheetRow]:
+    """Yields the sheet's rows on the event, the players and the rules."""
     tags, book = adjudication.judgement.transcript.tags, adjudication.judgement.book
     labels = {
         "Event": Message("Event"),
@@ -177,21 +179,21 @@ def _facts(adjudication: Adjudication) -> Iterator[SheetRow]:
         others = [f"{key}={value}" for key, value in book.changed_options().items()]
         options = map(Citation, dict.fromkeys([*editions, *others]))
         yield SheetRow(Message("Rules"), Series((Citation(book.name), *options), ", "))
-    if book is not None and (words := own_book_words(book)) is not None:
+    if book is not None and (words := describe_own_book(book)) is not None:
         yield SheetRow(Message("Rule book"), words)
 
 
-def _claim_rows(adjudication: Adjudication, claim: Claim) -> Iterator[SheetRow]:
+def _write_claim_rows(adjudication: Adjudication, claim: Claim) -> Iterator[SheetRow]:
     yield SheetRow(Message("Claim"), wording.claim_words(adjudication, claim))
-    yield SheetRow(None, wording.claim_answer(claim))
+    yield SheetRow(None, wording.describe_claim_verdict(claim))
     for test in claim.facts["rules"]:
         counted = Message("{rule}: {words}", rule=test["rule"], words=test["words"])
-        yield SheetRow(None, _cited(counted, test["source"]))
+        yield SheetRow(None, _cite_source(counted, test["source"]))
     if claim.proof is not None:
-        yield SheetRow(None, _proof_words(claim.proof, bool(claim.facts["rules"])))
+        yield SheetRow(None, _describe_proof(claim.proof, bool(claim.facts["rules"])))
 
 
-def _proof_words(proof: Proof, has_counts: bool) -> Words:
+def _describe_proof(proof: Proof, has_counts: bool) -> Words:
     if proof.result is ProofResult.CONFIRMED and has_counts:
         return Message("Z3 followed the game to the claim, and confirms the counts.")
     if proof.result is ProofResult.CONFIRMED:
@@ -201,11 +203,12 @@ def _proof_words(proof: Proof, has_counts: bool) -> Words:
     return Message("Z3 disagrees.")
 
 
-def _cited(words: Words, source: str) -> Words:
+def _cite_source(words: Words, source: str) -> Words:
     return Message("{words} ({source})", words=words, source=Citation(source))
 
 
-def _remedy(adjudication: Adjudication) -> Remedy | None:
+def _find_remedy(adjudication: Adjudication) -> Remedy | None:
+    """Returns the remedy for the game's first foul, or None if there is nothing to remedy."""
     book = adjudication.judgement.book
     # A forfeit that the record states has left nothing to remedy.
     offences = (offence for offence in adjudication.offences if not offence.is_recorded)
@@ -215,5 +218,5 @@ def _remedy(adjudication: Adjudication) -> Remedy | None:
     return remedy_for(book, fouls[0].rule)
 
 
-def _hash(adjudication: Adjudication) -> str:
+def _hash_transcript(adjudication: Adjudication) -> str:
     return transcript_hash(adjudication.judgement.record.text).hex()

@@ -21,16 +21,17 @@ from referee.model.people import SettledNames, is_somebody
 from referee.notation.files.records import transcript_hash
 from referee.notation.transcript import Transcript
 from referee.rulings.in_force import GivenRuling, InForce, in_force_among, linked_rulings
-from referee.rulings.profiles import Profile, Spellings, Tags, name_words, seats_kept
+from referee.rulings.profiles import Profile, Spellings, Tags, match_seats, name_words
 
-# Gives the games of the run that a game is from. It may leave out those that the sieve stops.
+# A function that lists the games of a game's run. It may leave out those that the sieve rejects.
 Others = Callable[["Sieve"], Iterable[Submission]]
 
 
 class Unmatched(NamedTuple):
     """A ruling that would be in force, but that no record takes.
 
-    It `fits` no record, or several. `meetings` has at least one record that is near to it.
+    `fits` has the records that the ruling fits, which are none or several. `meetings` has one or
+    more records that come closest, beside which the ruling is reported.
     """
 
     ruling: GivenRuling
@@ -55,7 +56,7 @@ class Unmatched(NamedTuple):
 
 @frozen
 class Matched:
-    """Where the rulings went. A record is given by its place among the profiles.
+    """The records that the rulings went to, each given by its index among the profiles.
 
     `histories` has every record that took a ruling, also one that is withdrawn or settles nothing.
     """
@@ -65,7 +66,7 @@ class Matched:
 
     @property
     def in_force(self) -> dict[int, InForce]:
-        """The records on which a ruling is in force."""
+        """What is in force on each record that has a ruling in force."""
         return {place: each for place, each in self.histories.items() if each.rulings}
 
     @property
@@ -74,7 +75,7 @@ class Matched:
         return {each.text_hash: each for each in self.in_force.values() if each.text_hash}
 
     def among_first(self, count: int) -> "Matched":
-        """Leaves out the records from this place on, and the rulings that are near only those."""
+        """Returns the matches of the first `count` records, and the unmatched rulings near them."""
         unmatched = [
             Unmatched(ruling, tuple(n for n in fits if n < count), near)
             for ruling, fits, meetings in self.unmatched
@@ -90,7 +91,7 @@ def match_rulings(
     settled: SettledNames | None = None,
     exact: bool = False,
 ) -> Matched:
-    """Gives each ruling to its records. With `as_event`, the records are all of that one event.
+    """Finds each ruling's records. With `as_event`, the records are all of that one event.
 
     `settled` and `exact` say who is who, as in `who_is_who`.
     """
@@ -125,7 +126,7 @@ def match_games(
     as_event: str | None = None,
     settled: SettledNames | None = None,
 ) -> Matched:
-    """Matches as `match_rulings` does, in one pass over games that have not been judged.
+    """Matches rulings to records as `match_rulings` does, in one pass over unjudged games.
 
     A game is judged only if a ruling on another text may go to it, and its tags do not settle that.
     """
@@ -146,7 +147,7 @@ def in_force_on(profile: Profile, given: Sequence[GivenRuling], others: Others) 
 
 
 class Sieve:
-    """Passes over the records that no ruling can go to, by their tags alone.
+    """A filter that rejects, by their tags alone, the records that no ruling can go to.
 
     A text is named by its `short_hash`. The rulings on the texts that are known to be `present` go
     to those, so they admit no other record.
@@ -170,11 +171,11 @@ class Sieve:
             self._words.update(name_key(name).split())
 
     def narrow(self, texts: Iterable[str]) -> "Sieve":
-        """Gives a finer sieve for a run that has these texts."""
+        """Returns a finer sieve for a run that is known to have these texts."""
         return Sieve(self._given, self._spellings, self.texts.intersection(texts))
 
     def admits(self, text: str, tags: Tags, location: str, index: int) -> bool:
-        """May a ruling go to this record?
+        """Returns whether a ruling may go to this record.
 
         The first record of a ruling's file is admitted too, to show that the file was read.
         """
@@ -195,12 +196,12 @@ class Sieve:
 
 
 def short_hash(text_hash: bytes) -> str:
-    """Gives the hash of a text as the log's views have it."""
+    """Returns the hash of a text as the log's views have it."""
     return text_hash.hex()[:32]
 
 
-class _Search(NamedTuple):
-    """The text that a ruling goes to, if any, and what to report if it does not count there."""
+class _Match(NamedTuple):
+    """The text that a ruling goes to, if any, and the records to report it beside otherwise."""
 
     text_hash: bytes | None = None
     fits: tuple[int, ...] = ()
@@ -233,13 +234,13 @@ class _Records:
             everywhere = list(range(len(profiles)))
             self._by_event = dict.fromkeys(events, everywhere)
 
-    def search(self, ruling: GivenRuling) -> _Search:
-        """Looks for the ruling's record, by the first three steps."""
+    def search(self, ruling: GivenRuling) -> _Match:
+        """Looks for the ruling's record, by the first three steps in this module's docstring."""
         ruled = ruling.profile
         if same_text := self.by_text.get(ruled.text_hash):
-            return _Search(ruled.text_hash, nearest=tuple(same_text))
+            return _Match(ruled.text_hash, nearest=tuple(same_text))
         if not ruling.request.bears_on_result:
-            return _Search()
+            return _Match()
         in_file = self._by_file.get(ruled.location, [])
         at_occasion = {
             place
@@ -248,12 +249,14 @@ class _Records:
         }
         paired = [place for place in sorted(at_occasion) if self._is_same_pairing(ruled, place)]
         if len(self._texts_at(paired)) == 1:
-            return self._found(ruling, paired)
-        kept = {n: self._kept(ruled, n, n in at_occasion) for n in {*in_file, *paired}}
+            return self._make_match(ruling, paired)
+        kept = {
+            n: self._compare_with_ruled(ruled, n, n in at_occasion) for n in {*in_file, *paired}
+        }
         fits = [place for place in in_file if sum(kept[place]) >= 2] or paired
         fits = [place for place in fits if all(kept[place])] or fits
         if len(self._texts_at(fits)) == 1:
-            return self._found(ruling, fits)
+            return self._make_match(ruling, fits)
         meetings = [place for place in in_file if kept[place].players]
         in_event = [n for n in in_file if self._profiles[n].facts.event == ruled.facts.event]
         # An old ruling may have only a relative path, which another event's file can have too.
@@ -261,38 +264,45 @@ class _Records:
         nearest = fits or meetings or in_event[:1] or (in_file[:1] if is_surely_own else [])
         # With the colours swapped in another file it may be the same game, so it is reported.
         swapped = (n for n in sorted(at_occasion) if self._is_same_but_for_colours(ruled, n))
-        return _Search(None, tuple(fits), tuple(nearest or swapped))
+        return _Match(None, tuple(fits), tuple(nearest or swapped))
 
-    def _found(self, ruling: GivenRuling, places: list[int]) -> _Search:
+    def _make_match(self, ruling: GivenRuling, places: list[int]) -> _Match:
+        """Returns the match of a ruling with the records at `places`, which all have one text."""
         record = self._profiles[places[0]]
         # An exported record has taken its ruling in, and may write a foul that stood otherwise.
         is_exported = "Ruling" in record.tags and ruling.basis is not Basis.ARBITER
-        return _Search(record.text_hash, nearest=() if is_exported else tuple(places))
+        return _Match(record.text_hash, nearest=() if is_exported else tuple(places))
 
     def _texts_at(self, places: list[int]) -> set[bytes]:
         return {self._profiles[place].text_hash for place in places}
 
     def _is_same_pairing(self, ruled: Profile, place: int) -> bool:
-        """Have the same players the same colours? With no round or day, the moves must show it."""
+        """Returns whether the record has the ruled game's players, with the same colours.
+
+        With no round or day in common, the record must also have the same moves.
+        """
         record = self._profiles[place]
-        seats = self._seats(ruled, record, True)
+        seats = self._match_seats(ruled, record, True)
         is_seated_alike = bool(seats) and all(old == new for old, new in seats.items())
         return is_seated_alike and (ruled.names_occasion_like(record) or record.has_moves_of(ruled))
 
     def _is_same_but_for_colours(self, ruled: Profile, place: int) -> bool:
         record = self._profiles[place]
-        return bool(self._seats(ruled, record, True)) and record.has_moves_of(ruled)
+        return bool(self._match_seats(ruled, record, True)) and record.has_moves_of(ruled)
 
-    def _kept(self, ruled: Profile, place: int, may_be_occasion: bool) -> _Kept:
+    def _compare_with_ruled(self, ruled: Profile, place: int, may_be_occasion: bool) -> _Kept:
+        """Returns which of the ruled game's players, occasion and moves the record has."""
         record = self._profiles[place]
-        players = bool(self._seats(ruled, record, may_be_occasion))
+        players = bool(self._match_seats(ruled, record, may_be_occasion))
         moves = (players or may_be_occasion) and record.has_moves_of(ruled)
         # A file with no event, round or day may have been used again for the players' next game.
         is_shown = moves or bool(ruled.facts.event) or ruled.names_occasion_like(record)
         return _Kept(players, may_be_occasion and is_shown, moves)
 
-    def _seats(self, ruled: Profile, record: Profile, may_be_occasion: bool) -> dict[int, int]:
-        """Gives each named player's seat in the record, or nothing unless it has just them.
+    def _match_seats(
+        self, ruled: Profile, record: Profile, may_be_occasion: bool
+    ) -> dict[int, int]:
+        """Returns each ruled player's seat in the record, or nothing if the named players differ.
 
         A short or misspelt name needs the same moves, and also the occasion or the other player.
         """
@@ -301,8 +311,8 @@ class _Records:
         if are_strangers and not self._spellings.settled.shown_as:
             return {}
         named = max(sum(is_somebody(player.name) for player in each) for each in (before, now))
-        seats = seats_kept(before, now, self._spellings, is_one_game=False)
+        seats = match_seats(before, now, self._spellings, is_one_game=False)
         if len(seats) == named:
             return seats
-        seats = seats_kept(before, now, self._spellings, may_be_occasion or bool(seats))
+        seats = match_seats(before, now, self._spellings, may_be_occasion or bool(seats))
         return seats if len(seats) == named and record.has_moves_of(ruled) else {}

@@ -1,4 +1,4 @@
-"""What tells one game from another when a ruling looks for its record: players, occasion, moves."""
+"""Profiles, which tell a ruling's game from others by its players, occasion and moves."""
 
 import os
 import re
@@ -42,7 +42,7 @@ class Spellings:
 
 
 class Played(NamedTuple):
-    """What only judging tells of a record: the id of its `game`, and its `moves`.
+    """The facts of a record that are known only once it is judged: its `game` id and `moves`.
 
     `moves` has a hash of the start and one for each ply, so a shorter record's is the beginning of
     a longer one's. It is empty if the moves cannot be read.
@@ -54,7 +54,7 @@ class Played(NamedTuple):
 
 @define(eq=False, slots=False)
 class Profile:
-    """A record as matching sees it. If `known` is None, it is judged when its moves are needed."""
+    """What matching knows of a record. Unless it is `known`, the game is replayed on demand."""
 
     game: Submission
     tags: Tags
@@ -62,7 +62,7 @@ class Profile:
 
     @cached_property
     def played(self) -> Played:
-        return self.known or _played_in(self.game.replayed(in_full=False))
+        return self.known or _hash_moves(self.game.replayed(in_full=False))
 
     @cached_property
     def text_hash(self) -> bytes:
@@ -70,7 +70,7 @@ class Profile:
 
     @cached_property
     def location(self) -> str:
-        """Identifies the record's file. It is empty for a pasted text or a pipe."""
+        """The location of the record's file, or an empty text for a pasted text or a pipe."""
         game = self.game
         if game.location is not None:
             return game.location
@@ -86,16 +86,16 @@ class Profile:
         return players_in(self.tags, built_in_book(self.played.game) if "P1" in self.tags else None)
 
     def has_moves_of(self, ruled: "Profile") -> bool:
-        """Has the ruled record some moves, and has this one the very same?"""
+        """Returns whether the ruled record has some moves, and this record has the very same."""
         return len(ruled.played.moves) > _HASH_BYTES and self.played.moves == ruled.played.moves
 
     def begins_like(self, ruled: "Profile", plies: int) -> bool:
-        """Is this the same game as the ruled record, with the same moves for so many plies?"""
+        """Returns whether both records have the same rules, and the same first `plies` plies."""
         beginning = ruled.played.moves[: (plies + 1) * _HASH_BYTES]
         return self.played.game == ruled.played.game and self.played.moves.startswith(beginning)
 
     def is_other_occasion(self, other: "Profile") -> bool:
-        """Do the rounds, the dates or the sites' ids differ? A date may be only a year."""
+        """Returns whether the rounds, dates or sites' ids differ. A date may be only a year."""
         ours, theirs = (read_date(date_of(each.tags)) for each in (self, other))
         is_other_date = any(
             first.latest and second.earliest and first.latest < second.earliest
@@ -104,7 +104,7 @@ class Profile:
         return is_other_date or self.facts.is_other_occasion(other.facts)
 
     def names_occasion_like(self, other: "Profile") -> bool:
-        """Do both give a round, both a day, or both a site's id?"""
+        """Returns whether both records give a round, both a day, or both a site's id."""
         a, b = self.facts, other.facts
         pairs = (a.round, b.round), (a.day, b.day), (a.game_id, b.game_id), (a.address, b.address)
         return any(map(all, pairs))
@@ -116,16 +116,16 @@ def profile_of(judgement: Judgement, location: str | None = None) -> Profile:
     # The game is fixed, since the file from which it may have been detected is not kept.
     settings = judgement.settings if book is None else judgement.settings.under(book)
     game = Submission(judgement.record, settings, FileStart(), judgement.file, location)
-    return Profile(game, judgement.transcript.tags, _played_in(judgement))
+    return Profile(game, judgement.transcript.tags, _hash_moves(judgement))
 
 
 def built_in_book(game: str | None) -> RuleBook | None:
-    """Gives the rule book with this id, or None if referee has none."""
+    """Returns the rule book with this id, or None if referee has none."""
     return rule_book(game) if game is not None and game in game_ids() else None
 
 
 def players_in(tags: Tags, book: RuleBook | None = None) -> tuple[Player, ...]:
-    """Gives White and Black, or else the players of a move list in their order."""
+    """Returns White and Black, or else the players of a move list in their order."""
     if "Players" in tags and not {"White", "Black", "P1", "P2"} & tags.keys():
         try:
             return tuple(map(Player, Roster(tags, "", 1, limits.PLAYERS).names))
@@ -134,10 +134,10 @@ def players_in(tags: Tags, book: RuleBook | None = None) -> tuple[Player, ...]:
     return tuple(player_in(tags, side, name_of(side, tags, book)) for side in ("white", "black"))
 
 
-def seats_kept(
+def match_seats(
     before: tuple[Player, ...], now: tuple[Player, ...], spellings: Spellings, is_one_game: bool
 ) -> dict[int, int]:
-    """Gives the seat that each earlier player has `now`. A player who is gone is left out.
+    """Maps each player's seat `before` to their seat `now`. A player who is gone is left out.
 
     If the records are known to be of one game, a short or misspelt name is the same person too.
     """
@@ -147,15 +147,15 @@ def seats_kept(
         for old, new in product(range(len(before)), range(len(now)))
         if is_somebody(before[old].name) and is_somebody(now[new].name)
     ]
-    seats = _one_to_one([(a, b) for a, b in pairs if people[before[a]] == people[now[b]]])
+    seats = _keep_unique_pairs([(a, b) for a, b in pairs if people[before[a]] == people[now[b]]])
     if is_one_game and not spellings.exact:
         left = [(a, b) for a, b in pairs if a not in seats and b not in seats.values()]
-        seats |= _one_to_one([(a, b) for a, b in left if _are_alike(before[a], now[b])])
+        seats |= _keep_unique_pairs([(a, b) for a, b in left if _are_alike(before[a], now[b])])
     return seats
 
 
 def name_words(tags: Tags) -> set[str]:
-    """Gives the words of the players' names, and their ids. Two records of a player share one."""
+    """Returns the words of the players' names, and their ids. Two records of a player share one."""
     names = ("White", "Black", "P1", "P2", "Players", "WhiteFmjdId", "BlackFmjdId")
     return {word.lstrip("0") for tag in names for word in name_key(tags.get(tag)).split()}
 
@@ -166,13 +166,14 @@ def _are_alike(one: Player, other: Player) -> bool:
     return is_alike and not is_other_id
 
 
-def _one_to_one(pairs: list[tuple[int, int]]) -> dict[int, int]:
+def _keep_unique_pairs(pairs: list[tuple[int, int]]) -> dict[int, int]:
     """Keeps the pairs of seats that share neither seat with another pair."""
     olds, news = [old for old, _ in pairs], [new for _, new in pairs]
     return {old: new for old, new in pairs if olds.count(old) == news.count(new) == 1}
 
 
-def _played_in(judgement: Judgement) -> Played:
+def _hash_moves(judgement: Judgement) -> Played:
+    """Returns the game's id, and a hash of each position that its moves lead to."""
     book, replay, hashes = judgement.book, judgement.replay, []
     if replay is not None:
         hashes = [replay.rules.digest([state]) % 2**32 for state in states_of(replay)]

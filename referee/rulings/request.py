@@ -8,19 +8,19 @@ from referee.model.kinds import ClaimKind, OpponentsChoice
 from referee.model.messages import Message, or_list
 
 
-def _claim(value: str) -> ClaimKind:
+def _read_claim(value: str) -> ClaimKind:
     if value not in list(ClaimKind):
         raise RefereeError(f"a claim is {or_list(ClaimKind)}, not {value!r}")
     return ClaimKind(value)
 
 
-def _choice(value: str) -> OpponentsChoice:
+def _read_choice(value: str) -> OpponentsChoice:
     if value not in list(OpponentsChoice):
         raise RefereeError(f"the choice is {or_list(OpponentsChoice)}, not {value!r}")
     return OpponentsChoice(value)
 
 
-def _text(value: str | None) -> str | None:
+def _strip_text(value: str | None) -> str | None:
     return (value or "").strip() or None
 
 
@@ -33,19 +33,20 @@ class RulingRequest:
     been cautioned for an illegal move that the record does not show.
     """
 
-    claim: ClaimKind | None = field(default=None, converter=optional(_claim))
+    claim: ClaimKind | None = field(default=None, converter=optional(_read_claim))
     ply: int | None = None
-    after: str | None = field(default=None, converter=_text)
-    move: str | None = field(default=None, converter=_text)
-    by: str | None = field(default=None, converter=_text)
-    choice: OpponentsChoice | None = field(default=None, converter=optional(_choice))
+    after: str | None = field(default=None, converter=_strip_text)
+    move: str | None = field(default=None, converter=_strip_text)
+    by: str | None = field(default=None, converter=_strip_text)
+    choice: OpponentsChoice | None = field(default=None, converter=optional(_read_choice))
     cautioned: bool = False
-    result: str | None = field(default=None, converter=_text)
-    reason: str | None = field(default=None, converter=_text)
-    arbiter: str | None = field(default=None, converter=_text)
+    result: str | None = field(default=None, converter=_strip_text)
+    reason: str | None = field(default=None, converter=_strip_text)
+    arbiter: str | None = field(default=None, converter=_strip_text)
 
     @property
     def bears_on_result(self) -> bool:
+        """Whether the request has a claim, a choice, a caution or a decision."""
         return self.cautioned or (self.claim, self.choice, self.result) != (None, None, None)
 
     def __attrs_post_init__(self) -> None:

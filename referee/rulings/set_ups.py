@@ -1,4 +1,4 @@
-"""What a set-up in mid-game stands for. PDN records an irregularity as the position after it."""
+"""Explains each set-up in mid-game. PDN records an irregularity as the position after it."""
 
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -28,7 +28,7 @@ class SetUp:
     rule: str | None = None
 
 
-def explained_set_ups(replay: Replay, history: Sequence[Ply]) -> list[SetUp]:
+def explain_set_ups(replay: Replay, history: Sequence[Ply]) -> list[SetUp]:
     """Explains each set-up that follows a ply of `history`."""
     rules, moves = replay.rules, replay.moves
     places = set(moves.set_ups())
@@ -39,13 +39,14 @@ def explained_set_ups(replay: Replay, history: Sequence[Ply]) -> list[SetUp]:
         index += ply.width
         if index in places:
             state = moves.set_up(index, ply.number, ply.after)[0]
-            found.append(_explained(rules, ply.number, ply.after, state, earlier_positions))
+            found.append(_explain_set_up(rules, ply.number, ply.after, state, earlier_positions))
     return found
 
 
-def _explained(
+def _explain_set_up(
     rules: AnyRules, plies: int, before: Any, after: Any, earlier_positions: dict[str, int]
 ) -> SetUp:
+    """Finds what leads from the state `before` to the set-up `after`, such as a single move."""
     position = rules.placement(after)
     if position == rules.placement(before):
         return SetUp(plies, SetUpKind.SAME, Message("It changes nothing."))
@@ -66,7 +67,7 @@ def _explained(
     if not (gone or new):
         words = Message("It moves no piece, and gives the turn to the other side.")
         return SetUp(plies, SetUpKind.TURN, words)
-    for text, move in _single_moves(rules, gone, new):
+    for text, move in _guess_single_moves(rules, gone, new):
         if any(rules.placement(s) == position for s in rules.carried_out(before, move, None)):
             if rules.successors(before, move):
                 continue
@@ -78,13 +79,13 @@ def _explained(
                 reason=foul.message,
             )
             return SetUp(plies, SetUpKind.ILLEGAL_MOVE, words, text, foul.rule)
-    return SetUp(plies, SetUpKind.OTHER, _changes(rules, gone, new))
+    return SetUp(plies, SetUpKind.OTHER, _describe_changes(rules, gone, new))
 
 
-def _single_moves(
+def _guess_single_moves(
     rules: AnyRules, gone: list[Piece], new: list[Piece]
 ) -> Iterator[tuple[str, Any]]:
-    """Each move, as text and parsed, that could take a piece in `gone` to the one in `new`."""
+    """Yields each move, as text and parsed, that could take a piece in `gone` to that in `new`."""
     if len(new) != 1 or len(gone) > _MOST_CHANGES:
         return
     starts = [piece.square for piece in gone if piece.owner == new[0].owner]
@@ -96,17 +97,17 @@ def _single_moves(
             continue
 
 
-def _changes(rules: AnyRules, gone: list[Piece], new: list[Piece]) -> Words:
+def _describe_changes(rules: AnyRules, gone: list[Piece], new: list[Piece]) -> Words:
     sentences = [Message("No single move explains it.")]
     for owner, player in enumerate(rules.players):
         side = side_name(player)
-        if lost := _squares(gone, owner):
+        if lost := _list_squares(gone, owner):
             sentences.append(Message("{side} loses {squares}.", side=side, squares=and_list(lost)))
-        if won := _squares(new, owner):
+        if won := _list_squares(new, owner):
             sentences.append(Message("{side} gains {squares}.", side=side, squares=and_list(won)))
     return Series(tuple(sentences))
 
 
-def _squares(pieces: list[Piece], owner: int) -> list[str]:
+def _list_squares(pieces: list[Piece], owner: int) -> list[str]:
     own = sorted((p for p in pieces if p.owner == owner), key=lambda p: (len(p.square), p.square))
     return [f"K{piece.square}" if piece.figure == KING else piece.square for piece in own]

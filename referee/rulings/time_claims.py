@@ -19,7 +19,7 @@ from referee.notation.sites import is_lost_on_time, is_online
 
 @frozen
 class TimeClaim:
-    """The answer to a claim on time. It is not `is_known` if the record cannot tell.
+    """The answer to a claim on time. `is_known` is false if the record cannot tell.
 
     `fallen` is the side whose flag is known to have fallen, even if the game was over by then.
     `ply` is the move on which it fell, which may be one that was never completed.
@@ -39,7 +39,7 @@ def judge_time_claim(
 
     `by` is the claimant's side, if it is known.
     """
-    claim = _by_the_clocks(judgement, history, plies)
+    claim = _judge_by_clocks(judgement, history, plies)
     if not claim.is_upheld or by is None or by != claim.fallen:
         return claim
     own = Message(
@@ -49,21 +49,22 @@ def judge_time_claim(
     return evolve(claim, is_upheld=False, reason=Series((own, claim.reason)))
 
 
-def _by_the_clocks(judgement: Judgement, history: Sequence[Ply], plies: int) -> TimeClaim:
+def _judge_by_clocks(judgement: Judgement, history: Sequence[Ply], plies: int) -> TimeClaim:
+    """Judges the claim by the clock readings and the Termination tag, whoever makes it."""
     if not 0 <= plies <= len(history):
         raise RefereeError(f"there is no ply {plies} to claim at: {len(history)} could be replayed")
     replay = judgement.replay
     if replay is None:
-        return _unknown(Message("the moves cannot be read"))
+        return _leave_undecided(Message("the moves cannot be read"))
     if replay.rules.book.FORM is not Form.PDN:
-        return _unknown(Message("a move list has no clock readings"))
+        return _leave_undecided(Message("a move list has no clock readings"))
     sheet = clock_sheet(judgement.transcript, replay, history)
     is_whole = sum(ply.width for ply in history) == len(replay.moves)
     timing = run_clocks(sheet, plies, is_whole)
     state = history[plies - 1].after if plies else replay.start
     fall = timing.fall
     if fall is not None and fall.doubt is None:
-        return _on_fall(replay, sheet, fall, state, plies)
+        return _judge_flag_fall(replay, sheet, fall, state, plies)
     ended = ending_before(replay, state, plies, plies + 1)
     # A reading follows a move, so none shows a flag that fell after the last one.
     may_have_fallen_since = (
@@ -74,7 +75,7 @@ def _by_the_clocks(judgement: Judgement, history: Sequence[Ply], plies: int) -> 
         if side is not None and recorded_winner(judgement.transcript, replay) == OPPONENT[side]:
             evidence = Message("the server that kept the clocks records a loss on time")
             fall = Fall(side, plies + 1, plies + 1, evidence)
-            return _on_fall(replay, sheet, fall, state, plies)
+            return _judge_flag_fall(replay, sheet, fall, state, plies)
     if fall is not None and not ending_before(replay, state, plies, fall.earliest):
         why = Message(
             "at {place}, {evidence}, but {doubt}",
@@ -82,15 +83,15 @@ def _by_the_clocks(judgement: Judgement, history: Sequence[Ply], plies: int) -> 
             evidence=fall.evidence,
             doubt=fall.doubt,
         )
-        return _unknown(why)
+        return _leave_undecided(why)
     if fall is None and len(timing.left) == len(OPPONENT):
         if may_have_fallen_since:
             why = Message(
                 "Termination says {tag!r}, but the clock readings stop at the last move",
                 tag=sheet.tags["Termination"][:40],
             )
-            return _unknown(why)
-        return TimeClaim(False, None, None, _in_time(sheet, timing, plies))
+            return _leave_undecided(why)
+        return TimeClaim(False, None, None, _describe_time_left(sheet, timing, plies))
     if ended is not None:
         reason = Message(
             "no flag is shown to have fallen before the game ended {when}: {detail}.",
@@ -98,10 +99,13 @@ def _by_the_clocks(judgement: Judgement, history: Sequence[Ply], plies: int) -> 
             detail=ended[0].detail,
         )
         return TimeClaim(False, None, None, reason)
-    return _unknown(_what_is_missing(sheet, timing))
+    return _leave_undecided(_describe_missing_times(sheet, timing))
 
 
-def _on_fall(replay: Replay, sheet: ClockSheet, fall: Fall, state: object, plies: int) -> TimeClaim:
+def _judge_flag_fall(
+    replay: Replay, sheet: ClockSheet, fall: Fall, state: object, plies: int
+) -> TimeClaim:
+    """Upholds the claim on a flag that surely fell, unless the game may have ended first."""
     words = fall_words(sheet, fall)
     ended = ending_before(replay, state, plies, fall.ply)
     if ended is None:
@@ -136,7 +140,7 @@ def _on_fall(replay: Replay, sheet: ClockSheet, fall: Fall, state: object, plies
     )
 
 
-def _in_time(sheet: ClockSheet, timing: Timing, plies: int) -> Words:
+def _describe_time_left(sheet: ClockSheet, timing: Timing, plies: int) -> Words:
     clocks = []
     for side, control in sheet.controls.items():
         time = clock_face(timing.left[side])
@@ -153,7 +157,7 @@ def _in_time(sheet: ClockSheet, timing: Timing, plies: int) -> Words:
     )
 
 
-def _what_is_missing(sheet: ClockSheet, timing: Timing) -> Words:
+def _describe_missing_times(sheet: ClockSheet, timing: Timing) -> Words:
     side = next((side for side in OPPONENT if side not in timing.left), "white")
     written = written_time_control(sheet.tags, side)
     if written == "-":
@@ -172,6 +176,6 @@ def _what_is_missing(sheet: ClockSheet, timing: Timing) -> Words:
     return Message("some of {side}'s times are missing", side=side_name(side))
 
 
-def _unknown(why: Words) -> TimeClaim:
+def _leave_undecided(why: Words) -> TimeClaim:
     reason = Message("the record cannot tell whether a flag fell: {why}.", why=why)
     return TimeClaim(False, None, None, reason, is_known=False)

@@ -1,4 +1,4 @@
-"""An adjudication's decisions, in words."""
+"""Puts an adjudication's decisions into words."""
 
 from referee.games.plies import Replay
 from referee.games.scoring import BOTH_LOSE, DRAW
@@ -16,18 +16,21 @@ from referee.model.kinds import Basis, ClaimKind, ClaimResult, Fate, OutcomeKind
 from referee.model.messages import Citation, Message, Moment, Series, Words
 from referee.rulings.adjudication import Adjudication
 from referee.rulings.claims import Claim
-from referee.rulings.irregular_moves import Offence, earlier_offence, remedy_for
+from referee.rulings.irregular_moves import Offence, find_first_offence, remedy_for
 
 
 def person(adjudication: Adjudication, player: str) -> Words | str:
+    """Returns the words for the player of this side, with the name that the record gives."""
     book = adjudication.judgement.book
     return player if book is None else who(player, adjudication.judgement.transcript.tags, book)
 
 
 def decision_on(adjudication: Adjudication, offence: Offence) -> Words:
-    """What becomes of an irregular move, with the article that says so."""
+    """Returns the words on what becomes of an irregular move, with the article that says so."""
     objection, book = offence.objection, adjudication.judgement.book
-    words = _fate_words(adjudication, offence, "" if objection.ply is None else objection.ply.text)
+    words = _describe_fate(
+        adjudication, offence, "" if objection.ply is None else objection.ply.text
+    )
     is_remedied = offence.fate not in (Fate.IMPOSSIBLE, Fate.TOO_LATE, Fate.UNKNOWN, Fate.DOUBTFUL)
     articles = remedy_for(book, objection.rule).articles if book and is_remedied else {}
     if objection.rule not in articles or offence.is_recorded:
@@ -35,7 +38,7 @@ def decision_on(adjudication: Adjudication, offence: Offence) -> Words:
     return Message("{words} ({source})", words=words, source=Citation(articles[objection.rule]))
 
 
-def _fate_words(adjudication: Adjudication, offence: Offence, move: str) -> Words:
+def _describe_fate(adjudication: Adjudication, offence: Offence, move: str) -> Words:
     book = adjudication.judgement.book
     is_cautioned = (
         book and remedy_for(book, offence.objection.rule).kind == "cautioned-then-forfeits"
@@ -80,7 +83,7 @@ def _fate_words(adjudication: Adjudication, offence: Offence, move: str) -> Word
         case Fate.FORFEITS if offence.is_recorded:
             return Message("{move} forfeits the game, as the record says.", move=move)
         case Fate.FORFEITS:
-            return _forfeit_words(adjudication, offence, move)
+            return _describe_forfeit(adjudication, offence, move)
         case Fate.IMPOSSIBLE:
             return Message(
                 "{move} cannot be carried out on the board, so the record cannot be followed past "
@@ -94,8 +97,8 @@ def _fate_words(adjudication: Adjudication, offence: Offence, move: str) -> Word
     return Message("Nothing can be ruled here: the finding above says why.")
 
 
-def _forfeit_words(adjudication: Adjudication, offence: Offence, move: str) -> Words:
-    first = earlier_offence(adjudication.offences[:-1], offence.player)
+def _describe_forfeit(adjudication: Adjudication, offence: Offence, move: str) -> Words:
+    first = find_first_offence(adjudication.offences[:-1], offence.player)
     if first is None:
         return Message("{move} is called after a caution, and forfeits the game.", move=move)
     return Message(
@@ -108,7 +111,7 @@ def _forfeit_words(adjudication: Adjudication, offence: Offence, move: str) -> W
 
 
 def claim_words(adjudication: Adjudication, claim: Claim) -> Words:
-    """Who claims what, and when."""
+    """Returns the sentence that says who claims what, and when."""
     moment = adjudication.judgement.numbering().after(claim.plies)
     player = Message("A player") if claim.by is None else person(adjudication, claim.by)
     if claim.kind is ClaimKind.TIME:
@@ -123,7 +126,7 @@ def claim_words(adjudication: Adjudication, claim: Claim) -> Words:
     )
 
 
-def claim_answer(claim: Claim) -> Words:
+def describe_claim_verdict(claim: Claim) -> Words:
     if claim.verdict is ClaimResult.UPHELD:
         return Message("Upheld: {reason}", reason=claim.reason)
     if claim.verdict is ClaimResult.REFUSED:
@@ -131,8 +134,8 @@ def claim_answer(claim: Claim) -> Words:
     return Message("Undecided: {reason}", reason=claim.reason)
 
 
-def result_words(adjudication: Adjudication, result: Result) -> Words:
-    """The result, with the winner's name and colour."""
+def describe_result(adjudication: Adjudication, result: Result) -> Words:
+    """Returns the result in words, with the winner's name and colour."""
     token, winner = result.token, result.winner
     if token is None:
         return Message("No result.")
@@ -150,7 +153,7 @@ def result_words(adjudication: Adjudication, result: Result) -> Words:
 
 
 def result_reason(adjudication: Adjudication) -> Words:
-    """Why the adjudication's result stands, or why there is none."""
+    """Returns the words that say why the adjudication's result stands, or why there is none."""
     last, basis, claim = adjudication.last, adjudication.result.basis, adjudication.claim
     if adjudication.result_from is not None:
         return adjudication.result_from.reason
@@ -169,10 +172,12 @@ def result_reason(adjudication: Adjudication) -> Words:
     if basis is Basis.CLAIM:
         sentences = [Message("The claim is upheld.")]
     elif not adjudication.is_settled:
-        return _unsettled(adjudication, adjudication.offences[-1])
+        return _explain_unsettled(adjudication, adjudication.offences[-1])
     else:
         sentences = (
-            _by_board(adjudication, last) if deciding_end(last) else _by_record(adjudication, last)
+            _explain_board_result(adjudication, last)
+            if deciding_end(last)
+            else _explain_recorded_result(adjudication, last)
         )
         if claim is not None and claim.result not in (
             None,
@@ -184,7 +189,8 @@ def result_reason(adjudication: Adjudication) -> Words:
     return adjudication.judgement.numbering().placed(Series(tuple(sentences)))
 
 
-def _unsettled(adjudication: Adjudication, offence: Offence) -> Words:
+def _explain_unsettled(adjudication: Adjudication, offence: Offence) -> Words:
+    """Returns the reason why there is no result while this offence stops the game."""
     numbering, ply = adjudication.judgement.numbering(), offence.objection.ply
     rules = adjudication.judgement.rules
     if offence.fate is Fate.TAKEN_BACK and ply is not None and rules is not None:
@@ -195,7 +201,8 @@ def _unsettled(adjudication: Adjudication, offence: Offence) -> Words:
     return Message("None can be confirmed until {place} is settled.", place=place)
 
 
-def _by_board(adjudication: Adjudication, last: Replay) -> list[Words]:
+def _explain_board_result(adjudication: Adjudication, last: Replay) -> list[Words]:
+    """Returns the sentences on how the game ended on the board, and whether the record agrees."""
     transcript, end = adjudication.judgement.transcript, deciding_end(last)
     assert end is not None
     facts = {
@@ -242,7 +249,8 @@ def _by_board(adjudication: Adjudication, last: Replay) -> list[Words]:
     return sentences
 
 
-def _by_record(adjudication: Adjudication, last: Replay) -> list[Words]:
+def _explain_recorded_result(adjudication: Adjudication, last: Replay) -> list[Words]:
+    """Returns the sentences on the result of a game that the moves do not decide."""
     transcript, end = adjudication.judgement.transcript, last.end
     sentences: list[Words]
     if adjudication.result.token is not None:

@@ -19,19 +19,22 @@ from referee.model.errors import RefereeError
 from referee.model.kinds import Status
 from referee.model.messages import Message
 from referee.notation.files.records import Record
-from referee.tournaments.pairings import fault_of
+from referee.tournaments.pairings import explain_why_not_legal
 
 # The text of each opening.
 Deck = tuple[str, ...]
 
 
 def checked_deck(openings: Iterable[Submission]) -> Deck:
-    """Raises `RefereeError` for an opening that is not legal, or that any game would fit."""
+    """Returns the openings as a deck.
+
+    Raises `RefereeError` for an opening that is not legal, or that any game would fit.
+    """
     deck: list[str] = []
     for opening in openings:
         judgement = opening.replayed(in_full=False)
-        problem = fault_of(judgement)
-        if problem is None and (judgement.replay is None or _shows_nothing(judgement.replay)):
+        problem = explain_why_not_legal(judgement)
+        if problem is None and (judgement.replay is None or _ends_at_the_start(judgement.replay)):
             problem = Message("it has neither moves nor a position")
         if problem is not None:
             raise RefereeError(
@@ -47,30 +50,31 @@ def checked_deck(openings: Iterable[Submission]) -> Deck:
 
 
 def openings_of(judgement: Judgement, deck: Deck) -> frozenset[int] | None:
-    """The numbers of the openings that the game has. None if it has no moves to tell by."""
+    """Returns the numbers of the deck's openings that the game has, or None if it has no moves."""
     replay = judgement.replay
-    if replay is None or _shows_nothing(replay):
+    if replay is None or _ends_at_the_start(replay):
         return None
-    numbers = _numbers_by_position(deck, judgement.settings.under(replay.rules.book))
-    positions = (_position(replay, state) for state in states_of(replay))
+    numbers = _index_deck(deck, judgement.settings.under(replay.rules.book))
+    positions = (_position_key(replay, state) for state in states_of(replay))
     return frozenset(number for position in positions for number in numbers.get(position, ()))
 
 
 @lru_cache(maxsize=16)
-def _numbers_by_position(deck: Deck, settings: Settings) -> dict[Hashable, list[int]]:
-    """The deck is played under the rules of the game that it is compared with."""
+def _index_deck(deck: Deck, settings: Settings) -> dict[Hashable, list[int]]:
+    """Plays the deck under a game's rules, and returns its openings' numbers by final position."""
     numbers = defaultdict(list)
     for number, text in enumerate(deck, 1):
         judgement = Submission(Record(text), settings, FileStart(), "-").replayed(in_full=False)
         if judgement.status is Status.LEGAL and judgement.replay is not None:
-            numbers[_position(judgement.replay, judgement.replay.final)].append(number)
+            numbers[_position_key(judgement.replay, judgement.replay.final)].append(number)
     return dict(numbers)
 
 
-def _position(replay: Replay, state: Any) -> Hashable:
+def _position_key(replay: Replay, state: Any) -> Hashable:
+    """Returns a value that is equal for states with the same position."""
     return replay.rules.diagram(state) or replay.rules.position(state)
 
 
-def _shows_nothing(replay: Replay) -> bool:
-    """Does it end in the usual starting position?"""
-    return _position(replay, replay.final) == _position(replay, replay.rules.start())
+def _ends_at_the_start(replay: Replay) -> bool:
+    """Returns whether the replay ends in the usual starting position."""
+    return _position_key(replay, replay.final) == _position_key(replay, replay.rules.start())

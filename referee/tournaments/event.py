@@ -23,7 +23,7 @@ class MeetingKind(Kind):
 class AppliedRuling(JsonValue):
     """A logged ruling that is in force on a game. A later ruling has a higher `sequence`.
 
-    `is_moved` if it was given on another text of the game.
+    `is_moved` is true if the ruling was given on another text of the game.
     """
 
     id: int | str
@@ -56,7 +56,7 @@ class Pairing(JsonValue):
     fault: Words | None
     recorded: str | None
     result: str | None
-    # Empty if no result stands.
+    # How each player fared, or empty if no result stands.
     fared: tuple[Fared, ...]
     # The result that stands, if a person wrote it. One that the rules give has no score of its own.
     written_score: str
@@ -70,14 +70,14 @@ class Pairing(JsonValue):
     rulings: tuple[AppliedRuling, ...]
     # What two arbiters have ruled differently, neither knowing of the other.
     ruling_conflict: Words | None
-    # None if the moves cannot be read.
+    # What the record's copies are found by, or None if the moves cannot be read.
     identity: Identity | None
     # How many moves each side made before a draw that the board does not explain.
     agreed_after: int | None
     # These two are the rule book's, but a site has no minimum of moves.
     min_draw_moves: int
     usual_points: Points
-    # Whether it may be from a Swiss on lidraughts, whose export leaves out the byes.
+    # Whether the game may be from a Swiss on lidraughts, whose export leaves out the byes.
     may_lack_byes: bool
     # The numbers of the deck's openings that the game has. None with no deck, or no moves to show.
     openings: frozenset[int] | None = None
@@ -93,11 +93,12 @@ class Pairing(JsonValue):
 
     @property
     def ruling(self) -> AppliedRuling | None:
+        """The ruling that decides the result, or else the last one in force."""
         return self.rulings[-1] if self.rulings else None
 
     @property
     def is_nameless(self) -> bool:
-        """Does the record name no player and no team, so that it can give nobody points?"""
+        """Whether the record names no player and no team, so that it can give nobody points."""
         return not (self.entrants or any(self.teams))
 
     @property
@@ -117,9 +118,10 @@ class ExplainedGame(JsonValue):
 
 @frozen
 class EventFinding(JsonValue):
-    """`names` are two players or two events that the arbiter may declare to be one.
+    """Something in an event that the arbiter must look at, with the games that it concerns.
 
-    `ruling` is the id of an unmatched ruling.
+    `names` are two players or two events that the arbiter may declare to be one. `ruling` is the id
+    of an unmatched ruling.
     """
 
     rule: str
@@ -216,7 +218,7 @@ class TeamStanding(Standing):
 
     @property
     def matches(self) -> int:
-        """How many of its matches count."""
+        """The number of the team's matches that count."""
         return sum(meeting.points is not None for meeting in self.meetings)
 
 
@@ -275,7 +277,7 @@ class Event(JsonValue):
     `changes` are the games whose result is not as recorded, and `uncounted` those that give nobody
     points, each with the reason. `dates` are the first and the last, as far as they are certain.
     `points` are for a game or, if the event is scored by match, for a match; then `game_points` are
-    for its games. If the event `is_graded`, those are only for games with no score of their own.
+    for its games. If the event `is_graded`, a game with a written score gets that score instead.
     `remarks` say how names and rulings were applied.
     """
 

@@ -1,4 +1,4 @@
-"""What an arbiter must look at in one event."""
+"""The checks that find what an arbiter must look at in one event."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,15 +10,16 @@ from referee.notation.results import is_graded, plus_draw_sign, read_score
 from referee.tournaments.event import EventFinding, MeetingKind, Pairing
 from referee.tournaments.meetings import EventGame
 
-_QUOTED = 60
+_MOST_QUOTED_CHARACTERS = 60
 
 
 def players_words(game: Pairing) -> Words:
+    """Returns the game's players as words, such as `Player A – Player B`."""
     return Series(game.players, " – ")
 
 
 def is_disputed(group: Sequence[Pairing]) -> bool:
-    """Do the records of one game give the points differently? A ruling on one settles that."""
+    """Returns whether the records of one game give different points, and none has a ruling."""
     if any(game.ruling for game in group):
         return False
     grades = {grade_of(game.written_score) for game in group} - {None}
@@ -26,12 +27,12 @@ def is_disputed(group: Sequence[Pairing]) -> bool:
 
 
 def grade_of(result: str) -> object:
-    """What a graded result or a plus draw says beyond who won. None for any other result."""
+    """Returns a graded result's score or a plus draw's sign, or None for any other result."""
     return read_score(result) if is_graded(result) else plus_draw_sign(result) or None
 
 
-def copy_findings(copies: Sequence[Pairing], are_versions: bool) -> Iterator[EventFinding]:
-    """`copies` are the records of one game. If they `are_versions`, their moves differ."""
+def check_copies(copies: Sequence[Pairing], are_versions: bool) -> Iterator[EventFinding]:
+    """Yields the findings on a game with several records. If they `are_versions`, moves differ."""
     if len(copies) < 2:
         return
     game, times = players_words(copies[0]), Plural("{count} time", "{count} times", len(copies))
@@ -39,11 +40,11 @@ def copy_findings(copies: Sequence[Pairing], are_versions: bool) -> Iterator[Eve
     if are_versions:
         message = Message("{reason}; {doubt}", reason=message, doubt=Message("the moves differ"))
     yield EventFinding("duplicate-game", message, tuple(copies))
-    yield from _conflicting_results(copies)
+    yield from _find_conflicting_results(copies)
 
 
-def same_moves(games: Sequence[Pairing], conflict: Conflict) -> Iterator[EventFinding]:
-    """Games that all count, although they have the same moves."""
+def report_same_moves(games: Sequence[Pairing], conflict: Conflict) -> Iterator[EventFinding]:
+    """Yields the findings on games that all count, although they have the same moves."""
     names = and_list(map(players_words, games))
     message = Message("the same moves are entered for different players: {games}", games=names)
     if conflict is Conflict.OCCASION:
@@ -54,10 +55,11 @@ def same_moves(games: Sequence[Pairing], conflict: Conflict) -> Iterator[EventFi
         )
     yield EventFinding("duplicate-game", message, tuple(games))
     if conflict is Conflict.PLAYERS:
-        yield from _conflicting_results(games)
+        yield from _find_conflicting_results(games)
 
 
-def _conflicting_results(records: Sequence[Pairing]) -> Iterator[EventFinding]:
+def _find_conflicting_results(records: Sequence[Pairing]) -> Iterator[EventFinding]:
+    """Yields a finding if the records give different results."""
     recorded = {result_key(each.recorded): each.recorded for each in records}
     recorded.pop("", None)
     graded = {grade_of(each.recorded or ""): each.recorded for each in records}
@@ -69,7 +71,8 @@ def _conflicting_results(records: Sequence[Pairing]) -> Iterator[EventFinding]:
         yield EventFinding("conflicting-results", message, tuple(records))
 
 
-def paired_twice(event_games: Sequence[EventGame]) -> Iterator[EventFinding]:
+def find_double_pairings(event_games: Sequence[EventGame]) -> Iterator[EventFinding]:
+    """Yields a finding for each player who has both seats of a game, or two games in a round."""
     seated: dict[tuple[str, str], list[EventGame]] = defaultdict(list)
     for event_game in event_games:
         game = event_game.pairing
@@ -92,7 +95,7 @@ def paired_twice(event_games: Sequence[EventGame]) -> Iterator[EventFinding]:
 
 
 def _is_one_match(event_games: Sequence[EventGame]) -> bool:
-    """Are they games between the same players, of which no two have one number and one White?"""
+    """Returns whether the games are one pair's match, with no number repeated for one White."""
     pairs = {frozenset(event_game.pairing.players) for event_game in event_games}
     numbered = [
         (e.slot.round, e.pairing.players) for e in event_games if e.slot.round != e.slot.match
@@ -101,7 +104,8 @@ def _is_one_match(event_games: Sequence[EventGame]) -> bool:
     return is_match and len(pairs) == 1 and len(set(numbered)) == len(numbered)
 
 
-def illegal_games(records: Sequence[Pairing]) -> Iterator[EventFinding]:
+def find_illegal_games(records: Sequence[Pairing]) -> Iterator[EventFinding]:
+    """Yields a finding for each record that is illegal or cannot be judged."""
     for record in records:
         if record.fault is None:
             continue
@@ -113,26 +117,31 @@ def illegal_games(records: Sequence[Pairing]) -> Iterator[EventFinding]:
         yield EventFinding("illegal-game", message, (record,))
 
 
-def unread_results(games: Sequence[Pairing]) -> Iterator[EventFinding]:
+def find_unread_results(games: Sequence[Pairing]) -> Iterator[EventFinding]:
     for game in games:
         if game.unread_result is not None:
             message = Message(
                 "{game} has the result {result!r}, which cannot be read and gives no points",
                 game=players_words(game),
-                result=game.unread_result[:_QUOTED],
+                result=game.unread_result[:_MOST_QUOTED_CHARACTERS],
             )
             yield EventFinding("unread-result", message, (game,))
 
 
-def open_endings(games: Sequence[Pairing]) -> Iterator[EventFinding]:
+def find_open_endings(games: Sequence[Pairing]) -> Iterator[EventFinding]:
+    """Yields a finding for each game whose result depends on a search that did not finish."""
     for game in games:
         if game.question is not None:
             message = Message("{label}: {value}", label=players_words(game), value=game.question)
             yield EventFinding("open-ending", message, (game,))
 
 
-def match_mismatches(match: Sequence[Pairing], by_match: bool) -> Iterator[EventFinding]:
-    """Each two games of a match have one opening and, if it is scored `by_match`, swap colours."""
+def check_match(match: Sequence[Pairing], by_match: bool) -> Iterator[EventFinding]:
+    """Yields the findings on one match between two players.
+
+    Its games are taken two at a time. Both must have the same opening and, if the event is scored
+    `by_match`, opposite colours.
+    """
     first = match[0]
     if by_match and len(match) == 1 and first.kind is MeetingKind.PLAYED:
         message = Message("the match {game} has only one game", game=players_words(first))
@@ -155,7 +164,8 @@ def match_mismatches(match: Sequence[Pairing], by_match: bool) -> Iterator[Event
             yield EventFinding("match-mismatch", message, (one, other))
 
 
-def off_the_ballot(games: Sequence[Pairing]) -> Iterator[EventFinding]:
+def find_unballoted_games(games: Sequence[Pairing]) -> Iterator[EventFinding]:
+    """Yields a finding for each game that starts from none of the deck's openings."""
     for game in games:
         if game.openings is not None and not game.openings:
             message = Message(
@@ -164,14 +174,18 @@ def off_the_ballot(games: Sequence[Pairing]) -> Iterator[EventFinding]:
             yield EventFinding("ballot", message, (game,))
 
 
-def ruling_conflicts(records: Sequence[Pairing]) -> Iterator[EventFinding]:
+def find_ruling_conflicts(records: Sequence[Pairing]) -> Iterator[EventFinding]:
+    """Yields a finding for each game on which two arbiters have ruled differently."""
     conflicts = {record.ruling_conflict: record for record in records if record.ruling_conflict}
     for words, record in conflicts.items():
         message = Message("{label}: {value}", label=players_words(record), value=words)
         yield EventFinding("ruling-conflict", message, (record,))
 
 
-def early_draws(games: Sequence[Pairing], min_draw_moves: int | None) -> Iterator[EventFinding]:
+def find_early_draws(
+    games: Sequence[Pairing], min_draw_moves: int | None
+) -> Iterator[EventFinding]:
+    """Yields a finding for each draw agreed before `min_draw_moves`, or the rule book's minimum."""
     for game in games:
         least = game.min_draw_moves if min_draw_moves is None else min_draw_moves
         if game.agreed_after is not None and game.agreed_after < least:

@@ -1,4 +1,4 @@
-"""Which records are one event, and the signs that two events are one, or that one is two."""
+"""Groups records into events, and finds signs that two events are one, or that one is two."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,7 +12,7 @@ from referee.tournaments.event import EventFinding, Pairing
 from referee.tournaments.meetings import EventGame
 from referee.tournaments.rounds import whole_round
 
-# An event is compared with only so many of its neighbours, which keeps the work linear.
+# An event is compared with at most this many neighbours, which keeps the work linear.
 _NEIGHBOURS = 16
 # Rounds of one event are taken to be at most this far apart.
 _LONGEST_BREAK = timedelta(days=14)
@@ -22,9 +22,9 @@ _SUMMER_BREAK, _LONGEST_PAUSE = timedelta(days=90), timedelta(days=270)
 
 
 def group_by_event(records: Sequence[Pairing], as_event: str | None) -> list[list[int]]:
-    """The places of each event's records. They go by Event tag, or by file if they have none.
+    """Returns the indexes of each event's records, grouped by Event tag or else by file.
 
-    A record that names nobody makes no event. It comes last in that of its nearest neighbour.
+    A record that names nobody makes no event. It comes last in its nearest neighbour's event.
     """
     keys = [as_event or name_key(record.event) or (record.file,) for record in records]
     events: dict[object, list[int]] = defaultdict(list)
@@ -39,8 +39,8 @@ def group_by_event(records: Sequence[Pairing], as_event: str | None) -> list[lis
     return list(events.values())
 
 
-def mixed_events(event_games: Sequence[EventGame]) -> Iterator[EventFinding]:
-    """A finding if the dates show that the games are from two events of one name."""
+def find_mixed_events(event_games: Sequence[EventGame]) -> Iterator[EventFinding]:
+    """Yields a finding wherever the dates show that the games are from two events of one name."""
     spans = [(e.pairing.date.earliest, e.pairing.date.latest, e) for e in event_games]
     dated = sorted(((a, b, e) for a, b, e in spans if a and b), key=lambda span: span[0])
     parts: list[list[EventGame]] = []
@@ -75,7 +75,7 @@ def mixed_events(event_games: Sequence[EventGame]) -> Iterator[EventFinding]:
 
 
 def _seats(event_games: Iterable[EventGame]) -> set[tuple[str, str]]:
-    """Each player with each round in which they play. A match may go on for weeks."""
+    """Returns each player with each round they play in, except in matches, which may take weeks."""
     in_rounds = (e for e in event_games if e.slot.round and e.slot.match is None)
     return {(player, e.slot.round) for e in in_rounds for player in e.pairing.entrants}
 
@@ -91,9 +91,9 @@ class _Outline(NamedTuple):
     seats: dict[tuple[str, str], frozenset[str]]
 
 
-def event_variants(events: Sequence[Sequence[Pairing]]) -> dict[int, list[EventFinding]]:
-    """Findings, by the event's number, for events that may be one under two spellings."""
-    outlines = [o for number, games in enumerate(events) if (o := _outline(number, games))]
+def find_event_variants(events: Sequence[Sequence[Pairing]]) -> dict[int, list[EventFinding]]:
+    """Returns findings, by the event's number, for events that may be one under two spellings."""
+    outlines = [o for number, games in enumerate(events) if (o := _make_outline(number, games))]
     by_player: dict[str, list[_Outline]] = defaultdict(list)
     for outline in sorted(outlines, key=lambda outline: outline.first):
         for player in outline.players:
@@ -102,7 +102,7 @@ def event_variants(events: Sequence[Sequence[Pairing]]) -> dict[int, list[EventF
         (one.number, other.number): (one, other)
         for played in by_player.values()
         for place, one in enumerate(played)
-        for other in _following(one, played[place + 1 : place + 1 + _NEIGHBOURS])
+        for other in _take_events_soon_after(one, played[place + 1 : place + 1 + _NEIGHBOURS])
     }
     findings = defaultdict(list)
     for _, pair in sorted(neighbours.items()):
@@ -116,8 +116,8 @@ def event_variants(events: Sequence[Sequence[Pairing]]) -> dict[int, list[EventF
     return findings
 
 
-def _outline(number: int, games: Sequence[Pairing]) -> _Outline | None:
-    """None for an event with no name, or with no date that says more than the year."""
+def _make_outline(number: int, games: Sequence[Pairing]) -> _Outline | None:
+    """Returns the event's outline, or None if it has no name, or no date more exact than a year."""
     spans = [(game.date.earliest, game.date.latest) for game in games]
     known = [(first, last) for first, last in spans if first and last and last - first < _A_YEAR]
     if not known or not name_key(games[0].event):
@@ -132,12 +132,15 @@ def _outline(number: int, games: Sequence[Pairing]) -> _Outline | None:
     return _Outline(first, last, number, games[0].event, players, seats)
 
 
-def _following(one: _Outline, later: Iterable[_Outline]) -> Iterator[_Outline]:
+def _take_events_soon_after(one: _Outline, later: Iterable[_Outline]) -> Iterator[_Outline]:
     return takewhile(lambda other: other.first - one.last <= _LONGEST_BREAK, later)
 
 
 def _may_be_one_event(one: _Outline, other: _Outline) -> bool:
-    """A blitz and a rapid event on two days differ in that each has its own first round."""
+    """Returns whether two events share a word of their names, and most players and pairings.
+
+    The pairings tell a blitz event from the next day's rapid event: each has its own first round.
+    """
     if set(name_key(one.name).split()).isdisjoint(name_key(other.name).split()):
         return False
     small, large = sorted((one, other), key=lambda outline: len(outline.players))

@@ -9,7 +9,7 @@ from referee.model.messages import Message, Plural, Series, Words, and_list
 from referee.model.names import is_bye
 from referee.notation.results import is_graded, plus_draw_sign, read_score
 from referee.tournaments.event import Meeting, MeetingKind, Pairing
-from referee.tournaments.regulations import Fared, Points, total
+from referee.tournaments.regulations import Fared, Points, sum_points
 from referee.tournaments.rounds import Slot, round_order
 
 Meetings = Mapping[str, Sequence[Meeting]]
@@ -23,24 +23,26 @@ class Scale(NamedTuple):
     is_graded: bool = False
 
     def score(self, game: Pairing) -> tuple[float, ...]:
-        """Each player's points in the game. Empty if no result stands."""
+        """Returns each player's points in the game, or an empty tuple if no result stands."""
         written = read_score(game.written_score) if self.is_graded and game.fared else ()
         # Among scores that add up to 2, `1-0` is only another way to write `2-0`.
         is_halved = sum(written) == 1 and self.points.win == 2 and not is_graded(game.written_score)
         if written and not is_halved:
-            return tuple(total([points]) for points in written)
+            return tuple(sum_points([points]) for points in written)
         return tuple(map(self.points.of, game.fared))
 
 
-def usual_scale(games: Sequence[Pairing]) -> Scale:
-    """The scale for an event whose arbiter gives no points.
+def choose_scale(games: Sequence[Pairing]) -> Scale:
+    """Returns the scale for an event whose arbiter gives no points.
 
-    That is the rule book's, of most games with moves. If any game has a graded score, a win with
-    no score, such as a forfeit, gets the most that such a game gave out.
+    That is the rule book's scale for most of the games with moves. If any game has a graded score,
+    a win with no score, such as a forfeit, gets the most that such a game gave out.
     """
     graded = [sum(read_score(g.written_score)) for g in games if is_graded(g.written_score)]
     if graded:
-        return Scale(Points(total([max(graded)]), total([max(graded) / 2]), 0), is_graded=True)
+        return Scale(
+            Points(sum_points([max(graded)]), sum_points([max(graded) / 2]), 0), is_graded=True
+        )
     with_moves = [game for game in games if game.plies] or games
     return Scale(Counter(game.usual_points for game in with_moves).most_common(1)[0][0])
 
@@ -48,7 +50,7 @@ def usual_scale(games: Sequence[Pairing]) -> Scale:
 class EventGame(NamedTuple):
     """One game of the event, however many records it has.
 
-    It counts unless `why_uncounted`, and then `scores` has each player's points.
+    `why_uncounted` is None if the game counts, and then `scores` has each player's points.
     """
 
     pairing: Pairing
@@ -63,13 +65,13 @@ class EventGame(NamedTuple):
         return None if self.why_uncounted else self.scores[seat]
 
     def plus_draws(self, seat: int) -> int:
-        """1 for a plus draw of the player in this seat, -1 for a minus draw, and else 0."""
+        """Returns 1 for a plus draw of the player in this seat, -1 for a minus draw, or else 0."""
         sign = 0 if self.why_uncounted else plus_draw_sign(self.pairing.written_score)
         return -sign if seat else sign
 
 
-def matches_of(event_games: Sequence[EventGame]) -> list[list[EventGame]]:
-    """The games that the same players have under one round, in the order of their numbers."""
+def group_into_matches(event_games: Sequence[EventGame]) -> list[list[EventGame]]:
+    """Groups the games that the same players have under one round, sorted by their numbers."""
     matches: dict[tuple[str | None, frozenset[str]], list[EventGame]] = defaultdict(list)
     for event_game in event_games:
         if event_game.slot.match is not None:
@@ -77,7 +79,8 @@ def matches_of(event_games: Sequence[EventGame]) -> list[list[EventGame]]:
     return [sorted(match, key=lambda e: round_order(e.slot.round)) for match in matches.values()]
 
 
-def game_meetings(event_games: Sequence[EventGame]) -> Meetings:
+def list_game_meetings(event_games: Sequence[EventGame]) -> Meetings:
+    """Returns each player's meetings, one for each game."""
     meetings = defaultdict(list)
     for event_game in event_games:
         game, slot = event_game.pairing, event_game.slot
@@ -98,19 +101,22 @@ def game_meetings(event_games: Sequence[EventGame]) -> Meetings:
     return dict(meetings)
 
 
-def match_meetings(event_games: Sequence[EventGame], points: Points) -> Meetings:
-    """Scores each match by the sum of its games, once each of them has a result."""
+def list_match_meetings(event_games: Sequence[EventGame], points: Points) -> Meetings:
+    """Returns each player's meetings, one for each match.
+
+    A match is scored by the sum of its games, once each of them has a result.
+    """
     meetings = defaultdict(list)
-    for match in matches_of(event_games):
+    for match in group_into_matches(event_games):
         games = tuple(event_game.pairing for event_game in match)
         players = games[0].players
         seats = [[(e, e.pairing.players.index(player)) for e in match] for player in players]
         by_game = [tuple(e.points(seat) for e, seat in own) for own in seats]
-        sums = [total(filter(None, scored)) for scored in by_game]
+        sums = [sum_points(filter(None, scored)) for scored in by_game]
         is_over = not any(event_game.why_uncounted for event_game in match)
         for player in dict.fromkeys(games[0].entrants):
             side = players.index(player)
-            fared = fared_by_sums(sums, games)[side] if is_over else None
+            fared = decide_by_sums(sums, games)[side] if is_over else None
             meeting = Meeting(
                 round=match[0].slot.match or "",
                 board=match[0].slot.board,
@@ -128,13 +134,16 @@ def match_meetings(event_games: Sequence[EventGame], points: Points) -> Meetings
 
 
 def kind_of_match(games: Sequence[Pairing]) -> MeetingKind:
-    """A match was played if any of its games was."""
+    """Returns `PLAYED` if any game of the match was played, or else the first game's kind."""
     is_played = any(game.kind is MeetingKind.PLAYED for game in games)
     return MeetingKind.PLAYED if is_played else games[0].kind
 
 
-def fared_by_sums(sums: Sequence[float], games: Sequence[Pairing]) -> tuple[Fared, ...]:
-    """How each side fared in a match of these games. If all were lost for both, so is the match."""
+def decide_by_sums(sums: Sequence[float], games: Sequence[Pairing]) -> tuple[Fared, ...]:
+    """Returns how each side fared in a match, given the `sums` of their points in its games.
+
+    If both sides lost every game, both lose the match.
+    """
     if all(fared is Fared.LOST for game in games for fared in game.fared):
         return (Fared.LOST,) * len(sums)
     best = Fared.DREW if sums.count(max(sums)) > 1 else Fared.WON
@@ -148,7 +157,7 @@ def _opponents(game: Pairing, player: str) -> tuple[str, ...]:
 
 
 def times_met(meetings: Meetings) -> Counter[frozenset[str]]:
-    """How often each pair of players has met, with or without a result."""
+    """Counts how often each pair of players has met, with or without a result."""
     return Counter(
         frozenset((player, other))
         for player, met in meetings.items()
@@ -158,9 +167,9 @@ def times_met(meetings: Meetings) -> Counter[frozenset[str]]:
     )
 
 
-def missing_games(meetings: Meetings) -> Words | None:
-    """Says who has fewer results than the event gives each player. None if nobody has."""
-    due = _results_due(meetings)
+def describe_missing_games(meetings: Meetings) -> Words | None:
+    """Returns words that name the players with fewer results than are due, or None if none has."""
+    due = _count_results_due(meetings)
     results = {p: sum(m.points is not None for m in met) for p, met in meetings.items()}
     short = [p for p, met in meetings.items() if results[p] < max(due, len(met))]
     if not short:
@@ -175,21 +184,21 @@ def missing_games(meetings: Meetings) -> Words | None:
     return Message("results are missing for {players}", players=and_list(named))
 
 
-def _results_due(meetings: Meetings) -> int:
-    """How many results each player should have by now."""
+def _count_results_due(meetings: Meetings) -> int:
+    """Returns how many results each player should have by now."""
     rounds = {meeting.round for met in meetings.values() for meeting in met}
     counts = Counter(map(len, meetings.values()))
     pairs = times_met(meetings)
     if len(meetings) > 2 and len(pairs) == comb(len(meetings), 2) and len({*pairs.values()}) == 1:
-        # A whole round robin, in which the odd player out needs no record of a bye.
+        # This is a whole round robin, in which the odd player out needs no record of a bye.
         return min(counts)
     if "" in rounds or not rounds:
         return max(counts, default=0)
-    return max(len(rounds) + _skipped_rounds(rounds), counts.most_common(1)[0][0])
+    return max(len(rounds) + _count_skipped_rounds(rounds), counts.most_common(1)[0][0])
 
 
-def _skipped_rounds(rounds: set[str]) -> int:
-    """How many round numbers below the highest have no game."""
+def _count_skipped_rounds(rounds: set[str]) -> int:
+    """Counts the round numbers below the highest that have no game."""
     firsts = (round.partition(".")[0] for round in rounds)
     numbers = {int(first) for first in firsts if first.isdecimal()} - {0}
     return max(numbers, default=0) - len(numbers)

@@ -1,4 +1,4 @@
-"""What a tournament needs to know of one judged game."""
+"""Makes a `Pairing`, which is what a tournament needs to know of one judged game."""
 
 import re
 from collections.abc import Mapping
@@ -47,7 +47,7 @@ _NO_SWISS = re.compile(r"(?i)\barena\b|^(?:rated|casual)\b.* game$")
 
 
 def pairing_of(judgement: Judgement, in_force: InForce | None = None) -> Pairing:
-    """The game's pairing, with the rulings that are `in_force` on it."""
+    """Returns the game's pairing, with the rulings that are `in_force` on it."""
     transcript, replay, book = judgement.transcript, judgement.replay, judgement.book
     results: Results | None = getattr(book, "results", None)
     seats: tuple[str, ...] = ("white", "black")
@@ -59,11 +59,11 @@ def pairing_of(judgement: Judgement, in_force: InForce | None = None) -> Pairing
     is_nameless = replay is None and book is not None and book.FORM is not Form.PDN
     names = ["" if is_nameless else name_of(seat, tags, book) or "" for seat in seats]
     players = tuple(" ".join(name.split()) or "?" for name in names)
-    result, last, change = _result_that_stands(judgement, in_force)
+    result, last, change = _settle_result(judgement, in_force)
     recorded = transcript.recorded_result()
     is_unread = _is_unread(judgement, result, in_force)
     if is_unread and judgement.status is Status.LEGAL and len(seats) == 2:
-        result = _graded_result(recorded or "", seats)
+        result = _read_graded_result(recorded or "", seats)
     is_ruled = in_force is not None and in_force.deciding is not None
     is_two_points = results is not None and results.win == "2-0"
     if book is None:
@@ -78,38 +78,38 @@ def pairing_of(judgement: Judgement, in_force: InForce | None = None) -> Pairing
         players=players,
         ids=tuple(player_in(tags, seat, None).id for seat in seats),
         teams=tuple(" ".join(tags.get(f"{seat.title()}Team", "").split()) for seat in seats),
-        kind=_kind(judgement, players, result),
+        kind=_classify_meeting(judgement, players, result),
         status=judgement.status,
-        fault=fault_of(judgement),
+        fault=explain_why_not_legal(judgement),
         recorded=recorded,
         result=result.token,
-        fared=_fared(result, seats),
+        fared=_decide_how_each_fared(result, seats),
         written_score=_written_score(judgement, result),
         unread_result=recorded if is_unread and result.token is None else None,
         change=change,
         question=None if last is None or is_ruled else open_question(transcript, last),
-        rulings=() if in_force is None else _applied(in_force),
+        rulings=() if in_force is None else _list_applied_rulings(in_force),
         ruling_conflict=None if in_force is None else in_force.conflict_words,
         identity=identity_of(judgement),
-        agreed_after=None if results is None else _agreed_after(judgement, result, last),
+        agreed_after=None if results is None else _count_moves_before_draw(judgement, result, last),
         min_draw_moves=0 if results is None or _is_from_a_site(tags) else results.min_draw_moves,
         usual_points=Points(2, 1, 0) if is_two_points else Points(1, 0.5, 0),
         may_lack_byes=_may_be_from_a_swiss(tags),
     )
 
 
-def fault_of(judgement: Judgement) -> Words | None:
-    """Why the game is not legal. None if it is."""
+def explain_why_not_legal(judgement: Judgement) -> Words | None:
+    """Returns the words that say why the game is not legal, or None if it is legal."""
     if judgement.status is Status.LEGAL:
         return None
     fault = next(finding for finding in judgement.findings() if finding.severity.is_fault)
     return fault.words or Citation(fault.message)
 
 
-def _result_that_stands(
+def _settle_result(
     judgement: Judgement, in_force: InForce | None
 ) -> tuple[Result, Replay | None, Words | None]:
-    """The result, the replay that it ends, and the reason if it is not the recorded one."""
+    """Returns the result that stands, the replay that it ends, and why it differs if it does."""
     transcript, replay = judgement.transcript, judgement.replay
     if replay is None:
         if in_force is None:
@@ -126,7 +126,7 @@ def _result_that_stands(
 
 
 def _is_unread(judgement: Judgement, result: Result, in_force: InForce | None) -> bool:
-    """Does the record give a result that is not understood, and does nothing take its place?"""
+    """Returns whether the recorded result is not understood, and no other takes its place."""
     transcript, replay = judgement.transcript, judgement.replay
     if replay is None or result.token is not None or (in_force and in_force.deciding):
         return False
@@ -134,7 +134,7 @@ def _is_unread(judgement: Judgement, result: Result, in_force: InForce | None) -
     return says_something and recorded_winner(transcript, replay) is None
 
 
-def _graded_result(recorded: str, seats: tuple[str, ...]) -> Result:
+def _read_graded_result(recorded: str, seats: tuple[str, ...]) -> Result:
     """Takes a score such as `1½-½` as it stands, where no `ResultFormat` says that it is a draw."""
     if not is_graded(recorded):
         return NO_RESULT
@@ -143,7 +143,7 @@ def _graded_result(recorded: str, seats: tuple[str, ...]) -> Result:
 
 
 def _written_score(judgement: Judgement, result: Result) -> str:
-    """The result that stands as the record or the arbiter wrote it. Empty if the rules gave it."""
+    """Returns the result as the record or the arbiter wrote it, or "" if the rules gave it."""
     tags, token = judgement.transcript.tags, result.token or ""
     if result.basis is Basis.ARBITER:
         return token
@@ -157,17 +157,17 @@ def _written_score(judgement: Judgement, result: Result) -> str:
 
 
 def _is_from_a_site(tags: Mapping[str, str]) -> bool:
-    """Was the game played online? The JSON of lidraughts names no site, but has a status."""
+    """Returns whether the game was played online. Lidraughts' JSON has a status, but no site."""
     return is_lidraughts(tags) or is_playstrategy(tags) or {"GameId", "Status"} <= tags.keys()
 
 
 def _may_be_from_a_swiss(tags: Mapping[str, str]) -> bool:
-    """Is the game from lidraughts, with nothing to show that it is from no Swiss?"""
+    """Returns whether the game is from lidraughts, and nothing rules out a Swiss tournament."""
     is_other_event = _NO_SWISS.search(tags.get("Event", "")) is not None
     return _is_from_a_site(tags) and not is_playstrategy(tags) and not is_other_event
 
 
-def _fared(result: Result, seats: tuple[str, ...]) -> tuple[Fared, ...]:
+def _decide_how_each_fared(result: Result, seats: tuple[str, ...]) -> tuple[Fared, ...]:
     # The arbiter's score for a game that cannot be read names no winner, only first or second.
     by_score = {"first": seats[0], "second": seats[-1]}.get(meaning(result.token or ""))
     winner = result.winner or by_score
@@ -178,7 +178,10 @@ def _fared(result: Result, seats: tuple[str, ...]) -> tuple[Fared, ...]:
     return tuple(Fared.WON if seat == winner else Fared.LOST for seat in seats)
 
 
-def _kind(judgement: Judgement, players: tuple[str, ...], result: Result) -> MeetingKind:
+def _classify_meeting(
+    judgement: Judgement, players: tuple[str, ...], result: Result
+) -> MeetingKind:
+    """Returns whether the game was played, forfeited or a bye."""
     tags, replay = judgement.transcript.tags, judgement.replay
     has_no_moves = replay is not None and not len(replay.moves)
     if any(map(is_bye, players)):
@@ -190,15 +193,21 @@ def _kind(judgement: Judgement, players: tuple[str, ...], result: Result) -> Mee
     return MeetingKind.FORFEIT if is_forfeited and result.winner != DRAW else MeetingKind.PLAYED
 
 
-def _applied(in_force: InForce) -> tuple[AppliedRuling, ...]:
-    """The rulings in force, with the deciding one last."""
+def _list_applied_rulings(in_force: InForce) -> tuple[AppliedRuling, ...]:
+    """Returns the rulings in force, with the deciding one last."""
     return tuple(
         AppliedRuling(r.id, r.fingerprint, r.ruled, r.sequence, r.arbiter, r in in_force.moved)
         for r in sorted(in_force.rulings, key=lambda ruling: ruling is in_force.deciding)
     )
 
 
-def _agreed_after(judgement: Judgement, result: Result, last: Replay | None) -> int | None:
+def _count_moves_before_draw(
+    judgement: Judgement, result: Result, last: Replay | None
+) -> int | None:
+    """Returns how many moves each side made before an agreed draw.
+
+    Returns None for any other ending, or if the game's length is not known.
+    """
     replay = judgement.replay
     if replay is None or last is None or not last.plies:
         return None

@@ -81,7 +81,7 @@ _USUAL_MATCH_POINTS = Points(2, 1, 0)
 
 @frozen(kw_only=True)
 class Regulations:
-    """`checked_regulations` makes these from what the user typed.
+    """An event's rules of scoring, which `checked_regulations` makes from what the user typed.
 
     With no `points` or `min_draw_moves`, the rule book's apply. `match_points` and `team_order`
     are for teams. `roster` is empty if none was given.
@@ -114,9 +114,9 @@ def checked_regulations(
     min_draw_moves: int | None = None,
     arbiter: str | None = None,
 ) -> Regulations:
-    """Checks the options of `referee tournament`. `roster` is the text of its file.
+    """Returns the regulations for the options of `referee tournament`.
 
-    Raises `RefereeError` for a bad option.
+    `roster` is the text of the roster's file. Raises `RefereeError` for a bad option.
     """
     if min_draw_moves is not None and min_draw_moves < 0:
         raise RefereeError(f"min_draw_moves is at least 0, not {min_draw_moves}")
@@ -135,8 +135,8 @@ def checked_regulations(
     )
 
 
-def total(points: Iterable[float]) -> float:
-    """The sum, rounded so that equal scores compare as equal. A whole number is an `int`."""
+def sum_points(points: Iterable[float]) -> float:
+    """Returns the sum, rounded so that equal scores compare equal. A whole number is an `int`."""
     rounded = round(sum(points), 6)
     return int(rounded) if rounded == int(rounded) else rounded
 
@@ -156,7 +156,7 @@ def _read_steps(given: str | Iterable[str], known: Sequence[Step]) -> tuple[Step
 
 
 def _read_team_order(given: str | Iterable[str]) -> tuple[Step, ...]:
-    """Reads the steps. If they do not begin with points, they come after the usual ones."""
+    """Reads the steps that rank teams. Unless they begin with points, the usual ones go first."""
     steps = _read_steps(given, TEAM_STEPS)
     if steps and steps[0] in _USUAL_TEAM_ORDER:
         return steps
@@ -177,4 +177,4 @@ def _read_points(given: str | Sequence[float]) -> Points:
         raise RefereeError(problem) from None
     if not _MOST_POINTS >= win >= draw >= loss >= -_MOST_POINTS or win == loss:
         raise RefereeError(problem)
-    return Points(total([win]), total([draw]), total([loss]))
+    return Points(sum_points([win]), sum_points([draw]), sum_points([loss]))

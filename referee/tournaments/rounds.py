@@ -1,4 +1,4 @@
-"""What the Round tags mean. `3.2` may be a board, a game of a match, or a round of its own."""
+"""Works out what the Round tags mean: `3.2` may be a board, a game of a match, or a round."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -20,8 +20,8 @@ class Slot(NamedTuple):
     match: str | None = None
 
 
-def slots_of(games: Sequence[Pairing], by_match: bool) -> list[Slot]:
-    """Each game's slot, as the pairings under its round show it. No game may be there twice."""
+def assign_slots(games: Sequence[Pairing], by_match: bool) -> list[Slot]:
+    """Returns each game's slot, judging by the other games of its round. None may be repeated."""
     keys = [round_key(game.round) for game in games]
     rounds = list(map(whole_round, games))
     under: dict[str, list[tuple[str, Pairing]]] = defaultdict(list)
@@ -42,19 +42,20 @@ def slots_of(games: Sequence[Pairing], by_match: bool) -> list[Slot]:
 
 
 def whole_round(game: Pairing) -> str:
-    """`3` for `3.2`. Empty if the round is not known."""
+    """Returns the round before the dot, such as `3` for `3.2`, or "" if the round is not known."""
     return round_key(game.round).partition(".")[0]
 
 
 def round_order(round: str) -> tuple[bool, list[str]]:
-    """A sort key that puts round 2 before round 10, and an unknown round last."""
+    """Returns a sort key that puts round 2 before round 10, and an unknown round last."""
     return not round, [part.zfill(9) for part in round.split(".")]
 
 
 def _are_matches(games: Sequence[tuple[str, Pairing]]) -> bool:
-    """Are at least half of one round's games between players who meet again in it?
+    """Returns whether at least half of a round's games are between players who meet again in it.
 
-    With no game numbers they must change colours, and one pair alone is taken for a wrong tag.
+    With no game numbers, the players must change colours, and a single such pair is taken for a
+    wrong tag.
     """
     by_pair: dict[frozenset[str], list[tuple[str, Pairing]]] = defaultdict(list)
     for key, game in games:
@@ -67,10 +68,10 @@ def _are_matches(games: Sequence[tuple[str, Pairing]]) -> bool:
 
 
 def _are_boards(games: Sequence[tuple[str, Pairing]]) -> bool:
-    """Do the numbers after one round's dot stand for boards, and not for rounds of their own?
+    """Returns whether the numbers after a round's dot are boards, and not rounds of their own.
 
-    They do if most games have a number to themselves. Where the numbers repeat, as they do in
-    each group or team match, they do if most players have one game.
+    They are if most games have a number to themselves. Where the numbers repeat, as they do in each
+    group or team match, they are boards if most players have one game.
     """
     sizes = Counter(key for key, _ in games if "." in key)
     played = Counter(player for _, game in games for player in game.entrants)

@@ -1,4 +1,4 @@
-"""The names of an event's players and teams: those to show, and those to look at."""
+"""Chooses one name for each player and team of an event, and finds the doubtful spellings."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -15,7 +15,7 @@ from referee.tournaments.event import EventFinding, Pairing
 from referee.tournaments.meetings import EventGame
 from referee.tournaments.regulations import Regulations
 
-# A name is compared with only so many of its neighbours, which keeps the work linear.
+# A name is compared with at most this many neighbours, which keeps the work linear.
 _NEIGHBOURS = 16
 _MOST_WORDS = 8
 _LONGEST_WORD = 40
@@ -35,11 +35,11 @@ class Entrants(NamedTuple):
         return self.people[player].name if player in self.people else player.name
 
     def team_name(self, written: str) -> str:
-        """The name to show. Empty for a team such as `?` or `BYE`."""
+        """Returns the name to show for a written team, or "" for one such as `?` or `BYE`."""
         return self.teams[Player(written)].name if Player(written) in self.teams else ""
 
 
-def entrants_of(records: Sequence[Pairing], regulations: Regulations) -> Entrants:
+def identify_entrants(records: Sequence[Pairing], regulations: Regulations) -> Entrants:
     """Finds who is who among the players and the teams of the records and the roster."""
     roster, settled = regulations.roster, regulations.settled_names
     players = [*map(_written_players, records), *([member.player] for member in roster)]
@@ -50,10 +50,10 @@ def entrants_of(records: Sequence[Pairing], regulations: Regulations) -> Entrant
     )
 
 
-def with_shown_names(
+def apply_shown_names(
     records: Sequence[Pairing], entrants: Entrants, regulations: Regulations
 ) -> list[Pairing]:
-    """The records with one name for each person and team, also in their identities."""
+    """Returns the records with one name for each person and team, in their identities too."""
     keys = Counter(name_key(person.name) for person in set(entrants.people.values()))
     # Copies are compared two at a time, so those whom only the event tells apart need an id.
     known = {}
@@ -63,18 +63,21 @@ def with_shown_names(
     renamed = []
     for record in records:
         players = tuple(map(entrants.player_name, _written_players(record)))
-        identity = record.identity and _renamed(record.identity, players, known, regulations)
+        identity = record.identity and _rename_identity(
+            record.identity, players, known, regulations
+        )
         teams = tuple(map(entrants.team_name, record.teams))
         renamed.append(evolve(record, players=players, teams=teams, identity=identity))
     return renamed
 
 
-def _renamed(
+def _rename_identity(
     identity: Identity,
     players: Sequence[str],
     known: Mapping[Player, Player],
     regulations: Regulations,
 ) -> Identity:
+    """Returns the identity with the names to show for its players and its event."""
     white, black = identity.facts.players
     if white == black and white.name and white not in known:
         # In the identity of a move list, all the players make one name.
@@ -88,16 +91,16 @@ def _written_players(record: Pairing) -> list[Player]:
     return list(map(Player, record.players, record.ids))
 
 
-def settled_remarks(entrants: Entrants) -> Iterator[Words]:
-    """Says which of the arbiter's names count as one player in this event."""
+def describe_settled_names(entrants: Entrants) -> Iterator[Words]:
+    """Yields a remark for each name that the arbiter has declared to be another player's."""
     for person in entrants.everyone:
         for name in person.settled:
             if name != person.name:
                 yield Message("{name!r} counts as {player!r}.", name=name, player=person.name)
 
 
-def unused_name_remarks(events: Iterable[Entrants], settled: SettledNames) -> Iterator[Words]:
-    """Says which of the arbiter's names were found in none of the events."""
+def describe_unused_names(events: Iterable[Entrants], settled: SettledNames) -> Iterator[Words]:
+    """Yields a remark for each name from the arbiter that fits no player, or fits several."""
     everyone = [person for entrants in events for person in entrants.everyone]
     used = {name for person in everyone for name in person.settled}
     written = Counter(player.name for person in everyone for player in set(person.written))
@@ -112,10 +115,10 @@ def unused_name_remarks(events: Iterable[Entrants], settled: SettledNames) -> It
             )
 
 
-def name_variants(
+def find_name_variants(
     written: Sequence[Pairing], entrants: Entrants, event_games: Sequence[EventGame]
 ) -> Iterator[EventFinding]:
-    """Findings for names that are spelt in several ways, or that may be one player's.
+    """Yields findings for names that are spelt in several ways, or that may be one player's.
 
     The `written` records have the names as they were read.
     """
@@ -134,7 +137,7 @@ def name_variants(
         for name in event_game.pairing.entrants:
             occasions[name].add(event_game.slot.match or event_game.slot.round or number)
     # A name that only a lesser copy has is not counted, and so not counted as two.
-    for one, other in _alike_persons([p for p in spellings if p.name in occasions]):
+    for one, other in _pair_alike_persons([p for p in spellings if p.name in occasions]):
         # Two who play in the same round are two people.
         if occasions[one.name].isdisjoint(occasions[other.name]) and not (one.id and other.id):
             pair = one.name, other.name
@@ -145,28 +148,28 @@ def name_variants(
             yield EventFinding("name-variant", message, games, pair)
 
 
-def _alike_persons(persons: Sequence[Person]) -> list[tuple[Person, Person]]:
-    """The pairs of persons whose names are alike, in the order in which they are given."""
+def _pair_alike_persons(persons: Sequence[Person]) -> list[tuple[Person, Person]]:
+    """Returns the pairs of persons whose names are alike, in the order in which they are given."""
     places: dict[str, list[int]] = defaultdict(list)
     for place, person in enumerate(persons):
         places[name_key(person.name)].append(place)
     pairs = {
         (min(one, other), max(one, other))
-        for key, alike in _alike(places)
+        for key, alike in _pair_alike_names(places)
         for one in places[key]
         for other in places[alike]
     }
     return [(persons[one], persons[other]) for one, other in sorted(pairs)]
 
 
-def _alike(keys: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """Pairs of names of which one may be short for the other, or a slip of it."""
+def _pair_alike_names(keys: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Yields pairs of names of which one may be short for the other, or a misspelling of it."""
     by_words: list[tuple[str, str, str]] = []
     by_gap: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for key in keys:
         words = key.split()[:_MOST_WORDS]
         by_words += [(*pair, key) for pair in set(permutations(words, 2)) or [(key, "")]]
-        for gap in _with_a_letter_left_out(words):
+        for gap in _leave_out_each_letter(words):
             by_gap[gap].append(key)
     # Sorted, `smit p` comes just before `smit peter` and `smit piet`.
     by_words.sort()
@@ -180,8 +183,8 @@ def _alike(keys: Iterable[str]) -> Iterator[tuple[str, str]]:
         yield from (pair for pair in combinations(near[:_NEIGHBOURS], 2) if is_slip_of(*pair))
 
 
-def _with_a_letter_left_out(words: list[str]) -> set[tuple[str, ...]]:
-    """Two names that differ by one letter have one of these in common."""
+def _leave_out_each_letter(words: list[str]) -> set[tuple[str, ...]]:
+    """Returns the name with each letter left out in turn. Names one letter apart share a result."""
     return {
         (word[:at] + word[at + 1 :], *words[:place], *words[place + 1 :])
         for place, word in enumerate(words)

@@ -47,9 +47,10 @@ class _Columns(NamedTuple):
 
 
 def decode_roster(data: bytes, encoding: str | None = None) -> str:
-    """The text of a roster's file. Raises `RefereeError` if the file is not text.
+    """Returns the text of a roster's file. Raises `RefereeError` if the file is not text.
 
-    `encoding` is the one that the user gave for the games. It counts if neither is Unicode.
+    `encoding` is the one that the user gave for the games. It is used only if neither it nor the
+    file is Unicode.
     """
     try:
         text, found = decode_file(data)
@@ -60,14 +61,14 @@ def decode_roster(data: bytes, encoding: str | None = None) -> str:
 
 
 def read_roster(text: str) -> tuple[Member, ...]:
-    """Reads the rows below the header, or all rows if there is none.
+    """Reads a member from each row below the header, or from every row if there is no header.
 
     Raises `RefereeError` if it is unclear which cells have the players and the teams.
     """
     rows = _read_rows(text.removeprefix("\ufeff"))
-    header = next((line for line, cells in rows.items() if _named_columns(cells)), 0)
+    header = next((line for line, cells in rows.items() if _read_header(cells)), 0)
     body = {line: cells for line, cells in rows.items() if line > header}
-    columns = _named_columns(rows.get(header, ())) or _guess_columns(list(body.values()))
+    columns = _read_header(rows.get(header, ())) or _guess_columns(list(body.values()))
     members = []
     for line, cells in body.items():
         if header and any(cells[len(rows[header]) :]):
@@ -83,12 +84,12 @@ def read_roster(text: str) -> tuple[Member, ...]:
             player = read_player(name, _cell(cells, columns.id))
             members.append(Member(player, _cell(cells, columns.team)))
     if not any(member.team for member in members):
-        raise _no_teams()
+        raise _make_no_teams_error()
     return tuple(members)
 
 
 def _read_rows(text: str) -> dict[int, list[str]]:
-    """The cells of each row that has any, by the number of its line."""
+    """Returns the cells of each row that has any, by the number of its line."""
     lines = io.StringIO(text, newline="").readlines()
     rows, line = {}, 1
     try:
@@ -106,7 +107,7 @@ def _read_rows(text: str) -> dict[int, list[str]]:
 
 
 def _find_separator(lines: Sequence[str]) -> str:
-    """The separator of most lines. Each is sniffed alone, since a title has fewer cells."""
+    """Returns the separator of most lines. Each is sniffed alone, since a title has fewer cells."""
     sniffer = csv.Sniffer()
     sniffer.preferred = list(_SEPARATORS)
     samples = [line[:_SNIFFED_CHARACTERS].strip("\r\n") for line in lines[:_SNIFFED_LINES]]
@@ -114,8 +115,8 @@ def _find_separator(lines: Sequence[str]) -> str:
     return mode([sniffer.sniff(sample, _SEPARATORS).delimiter for sample in split] or ",")
 
 
-def _named_columns(cells: Sequence[str]) -> _Columns | None:
-    """The columns that this row names, if it is a header."""
+def _read_header(cells: Sequence[str]) -> _Columns | None:
+    """Returns the columns that this row names, or None if the row is no header."""
     places: dict[str, list[int]] = {}
     for place, cell in enumerate(cells):
         words = set(plain_name(cell).split())
@@ -130,7 +131,10 @@ def _named_columns(cells: Sequence[str]) -> _Columns | None:
 
 
 def _guess_columns(rows: Sequence[Sequence[str]]) -> _Columns:
-    """Finds the two columns with words. The teams come second, unless the first repeats itself."""
+    """Guesses the columns of a roster that has no header, from the two that hold words.
+
+    The teams are taken to come second, unless the first column has far fewer distinct values.
+    """
     columns = {
         place: [cell for row in rows if (cell := _cell(row, place))]
         for place in range(max(map(len, rows), default=0))
@@ -140,7 +144,7 @@ def _guess_columns(rows: Sequence[Sequence[str]]) -> _Columns:
     # Teams may be known by their numbers.
     chosen = filled if len(filled) == 2 else worded
     if len(chosen) < 2:
-        raise _no_teams()
+        raise _make_no_teams_error()
     if len(chosen) > 2:
         raise RefereeError(
             Message(
@@ -161,7 +165,7 @@ def _cell(cells: Sequence[str], place: int | None) -> str:
     return cells[place] if place is not None and place < len(cells) else ""
 
 
-def _no_teams() -> RefereeError:
+def _make_no_teams_error() -> RefereeError:
     return RefereeError(
         Message("the roster needs a player and a team in each row, such as: Player A,North")
     )

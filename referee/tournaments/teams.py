@@ -16,14 +16,14 @@ from referee.tournaments.event import (
     TeamMatch,
     TeamMeeting,
 )
-from referee.tournaments.meetings import EventGame, Meetings, fared_by_sums, kind_of_match
-from referee.tournaments.regulations import Points, Regulations, total
+from referee.tournaments.meetings import EventGame, Meetings, decide_by_sums, kind_of_match
+from referee.tournaments.regulations import Points, Regulations, sum_points
 from referee.tournaments.rounds import round_order, whole_round
 from referee.tournaments.spellings import Entrants
 
 # What stands for the other team in a bye, and in a match whose opponents are not named.
 _BYE, _UNKNOWN = "BYE", "?"
-# A higher number is no place in a team.
+# A higher number cannot be a board of a team match.
 _MOST_BOARDS = 100
 
 
@@ -35,29 +35,32 @@ class League(NamedTuple):
 
 
 class _TeamGame(NamedTuple):
-    """A game with the team in each seat. That is empty for a seat that nobody has taken."""
+    """A game with the team in each seat. The team is empty for a seat that nobody has taken."""
 
     game: EventGame
     teams: tuple[str, ...]
 
     @property
     def round(self) -> str:
-        """The round of its match or, if the record gives none, its date."""
+        """The round of the game's match or, if the record gives none, its date."""
         slot, date = self.game.slot, self.game.pairing.date
         return (
             slot.match or slot.round or (str(date.earliest) if date.day and date.earliest else "")
         )
 
 
-def league_of(
+def make_league(
     event_games: Sequence[EventGame], entrants: Entrants, regulations: Regulations, points: Points
 ) -> League:
-    """Makes the team matches. `points` are what a board scores if it is played as a match."""
+    """Groups the games into team matches, and scores those that have all their results.
+
+    `points` are what a board scores if it is played as a match.
+    """
     games = [game for game in event_games if len(game.pairing.players) == 2]
     if not regulations.roster and not any(any(game.pairing.teams) for game in games):
         return League()
     members = _Members([game.pairing for game in games], entrants, regulations)
-    findings, placed = list(members.findings()), []
+    findings, placed = list(members.check_teams()), []
     # A game against a player with no team is a board that the other team's match still lacks.
     unplaced: Counter[tuple[str, str]] = Counter()
     for game in games:
@@ -81,15 +84,15 @@ def league_of(
         match = _make_match(boards, its_numbers, points if regulations.by_match else None)
         due = len(boards) + sum(unplaced[match.round, team] for team in match.teams)
         is_bye = match.kind is MeetingKind.BYE
-        lacking = list(_missing_boards(match, due if is_bye else max(due, size)))
+        lacking = list(_find_missing_boards(match, due if is_bye else max(due, size)))
         findings += lacking
-        matches.append(match if lacking else _decide(match, regulations.match_points))
+        matches.append(match if lacking else _award_match_points(match, regulations.match_points))
     matches.sort(key=lambda match: (round_order(match.round), match.kind is MeetingKind.BYE))
-    return League(tuple(matches), (*findings, *_teams_paired_twice(matches)))
+    return League(tuple(matches), (*findings, *_find_teams_paired_twice(matches)))
 
 
-def team_meetings(matches: Sequence[TeamMatch]) -> Meetings:
-    """Each team's matches as it sees them, so that teams are ranked as players are."""
+def list_team_meetings(matches: Sequence[TeamMatch]) -> Meetings:
+    """Returns each team's matches as it sees them, so that teams are ranked as players are."""
     meetings = defaultdict(list)
     for match in matches:
         for side, team in enumerate(match.teams):
@@ -135,17 +138,18 @@ class _Members:
                         self._tagged[player].setdefault(team, game)
 
     def teams_in(self, game: Pairing) -> tuple[str, ...]:
-        """The team in each seat, or an empty text where it is not known."""
+        """Returns the team in each seat, or an empty text where it is not known."""
         return tuple(map(self._team_of, game.players, game.teams))
 
     def _team_of(self, player: str, tagged: str) -> str:
-        """The roster's word counts first, then this game's tag, then those of the other games."""
+        """Returns the player's team by the roster, else this game's tag, else their other games."""
         for teams in (self._on_roster[player], [tagged] if tagged else [], self._tagged[player]):
             if len(teams) == 1:
                 return next(iter(teams))
         return ""
 
-    def findings(self) -> Iterator[EventFinding]:
+    def check_teams(self) -> Iterator[EventFinding]:
+        """Yields a finding for each player who has no team, or more than one."""
         teams_of = {p: [*(self._on_roster[p] | self._tagged[p])] for p in self._games}
         if teams_of and not any(teams_of.values()):
             yield EventFinding("no-team", Message("no player of this event has a team"), ())
@@ -169,7 +173,7 @@ def _lacks_a_team(player: str, team: str) -> bool:
 
 
 def _group_by_match(games: Sequence[_TeamGame]) -> list[list[_TeamGame]]:
-    """The games of each round and two teams, with both teams filled in.
+    """Groups the games by their round and their two teams, and fills in a team that is empty.
 
     A game against an empty seat is a board of its team's match in that round. If the team has no
     match, such games are its bye.
@@ -190,7 +194,7 @@ def _group_by_match(games: Sequence[_TeamGame]) -> list[list[_TeamGame]]:
 
 
 def _group_by_board(match: Sequence[_TeamGame]) -> list[list[_TeamGame]]:
-    """The games of each board. The boards are in order of number, or else as they were read."""
+    """Groups a match's games by board, in the order of the boards' numbers or else as read."""
     boards = defaultdict(list)
     for place, game in enumerate(match):
         players = frozenset(game.game.pairing.entrants)
@@ -199,13 +203,13 @@ def _group_by_board(match: Sequence[_TeamGame]) -> list[list[_TeamGame]]:
 
 
 def _board_label(games: Sequence[_TeamGame]) -> str:
-    """The board of two players' games. If they are a match, it is the number that all share."""
+    """Returns the board that two players' games give, or else the number their rounds share."""
     numbers = {game.game.slot.round.partition(".")[2] for game in games if game.game.slot.match}
     return games[0].game.slot.board or (numbers.pop() if len(numbers) == 1 else "")
 
 
 def _number_boards(matches: Sequence[Sequence[Sequence[_TeamGame]]]) -> list[list[int]]:
-    """The number of each board in each match.
+    """Returns the number of each board in each match.
 
     Some events number the boards through the whole round, so that few matches have a board 1.
     There, and in a match with no numbers, the boards are counted from 1.
@@ -240,7 +244,7 @@ def _make_match(
         teams=teams,
         kind=MeetingKind.BYE if teams[1] == _BYE else kind,
         boards=made,
-        board_points=tuple(total(b.points[side] for b in made if b.points) for side in (0, 1)),
+        board_points=tuple(sum_points(b.points[side] for b in made if b.points) for side in (0, 1)),
         fared=(),
         match_points=(),
     )
@@ -252,8 +256,10 @@ def _make_board(games: Sequence[_TeamGame], number: int, team: str, points: Poin
     pairings = tuple(game.pairing for game, _ in seats)
     sums: tuple[float, ...] = ()
     if not any(game.why_uncounted for game, _ in seats):
-        sums = tuple(total(game.scores[seat ^ side] for game, seat in seats) for side in (0, 1))
-        sums = sums if points is None else tuple(map(points.of, fared_by_sums(sums, pairings)))
+        sums = tuple(
+            sum_points(game.scores[seat ^ side] for game, seat in seats) for side in (0, 1)
+        )
+        sums = sums if points is None else tuple(map(points.of, decide_by_sums(sums, pairings)))
     players = pairings[0].players
     return Board(
         number=number,
@@ -265,25 +271,25 @@ def _make_board(games: Sequence[_TeamGame], number: int, team: str, points: Poin
     )
 
 
-def _decide(match: TeamMatch, match_points: Points) -> TeamMatch:
-    fared = fared_by_sums(match.board_points, match.games)
+def _award_match_points(match: TeamMatch, match_points: Points) -> TeamMatch:
+    fared = decide_by_sums(match.board_points, match.games)
     return evolve(match, fared=fared, match_points=tuple(map(match_points.of, fared)))
 
 
-def _missing_boards(match: TeamMatch, due: int) -> Iterator[EventFinding]:
-    """A finding if the match has results on fewer boards than are `due`."""
+def _find_missing_boards(match: TeamMatch, due: int) -> Iterator[EventFinding]:
+    """Yields a finding if the match has results on fewer boards than are `due`."""
     results = sum(bool(board.points) for board in match.boards)
     if results < due:
         message = Message(
             "{match} has results on {results} of {boards}, so it gives no match points yet",
-            match=_match_words(match),
+            match=_name_match(match),
             results=results,
             boards=Plural("{count} board", "{count} boards", due),
         )
         yield EventFinding("missing-board", message, match.games)
 
 
-def _teams_paired_twice(matches: Sequence[TeamMatch]) -> Iterator[EventFinding]:
+def _find_teams_paired_twice(matches: Sequence[TeamMatch]) -> Iterator[EventFinding]:
     played: Mapping[tuple[str, str], list[TeamMatch]] = defaultdict(list)
     # Without a round, a match goes by its date, and a team may play twice in a day.
     for match in (match for match in matches if whole_round(match.games[0])):
@@ -300,6 +306,6 @@ def _teams_paired_twice(matches: Sequence[TeamMatch]) -> Iterator[EventFinding]:
             yield EventFinding("paired-twice", message, tuple(match.games[0] for match in its))
 
 
-def _match_words(match: TeamMatch) -> Words:
+def _name_match(match: TeamMatch) -> Words:
     teams = Series(match.teams, " – ")
     return Message("{game}, round {round}", game=teams, round=match.round) if match.round else teams

@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeVar
 
 from referee.tournaments.event import Meeting, Standing, TeamStanding
 from referee.tournaments.meetings import Meetings
-from referee.tournaments.regulations import Fared, Step, TeamStep, TieBreak, total
+from referee.tournaments.regulations import Fared, Step, TeamStep, TieBreak, sum_points
 
 Steps = tuple[float, ...]
 Row = TypeVar("Row", bound=Standing)
@@ -29,21 +29,22 @@ class _Result(NamedTuple):
     fared: Fared
 
 
-def standings_of(meetings: Meetings, tie_breaks: Sequence[TieBreak]) -> tuple[Standing, ...]:
+def rank_players(meetings: Meetings, tie_breaks: Sequence[TieBreak]) -> tuple[Standing, ...]:
     """Ranks the players by their points, and then by the tie-breaks."""
-    return _rank(Standing, meetings, (TeamStep.MATCH_POINTS, *tie_breaks))
+    return _make_standings(Standing, meetings, (TeamStep.MATCH_POINTS, *tie_breaks))
 
 
-def team_standings_of(meetings: Meetings, order: Sequence[Step]) -> tuple[TeamStanding, ...]:
-    return _rank(TeamStanding, meetings, order)
+def rank_teams(meetings: Meetings, order: Sequence[Step]) -> tuple[TeamStanding, ...]:
+    return _make_standings(TeamStanding, meetings, order)
 
 
 def tie_breaks_in(order: Sequence[Step]) -> list[Step]:
-    """The steps that need a column of their own, as the two kinds of points have one anyway."""
+    """Returns the steps other than match points and board points, which always have a column."""
     return [step for step in order if step not in (TeamStep.MATCH_POINTS, TeamStep.BOARD_POINTS)]
 
 
-def _rank(row: type[Row], meetings: Meetings, order: Sequence[Step]) -> tuple[Row, ...]:
+def _make_standings(row: type[Row], meetings: Meetings, order: Sequence[Step]) -> tuple[Row, ...]:
+    """Ranks the players or teams by each step of `order`, and returns a `row` for each."""
     ranking = _Ranking(meetings)
     figures = {step: ranking.apply(step) for step in order}
     steps = {step.value: figures[step] for step in tie_breaks_in(order)}
@@ -64,14 +65,14 @@ def _rank(row: type[Row], meetings: Meetings, order: Sequence[Step]) -> tuple[Ro
 
 def _game_points(meetings: Sequence[Meeting]) -> float | None:
     points = [meeting.game_points for meeting in meetings if meeting.game_points is not None]
-    return total(points) if points else None
+    return sum_points(points) if points else None
 
 
 class _Ranking:
     """The players from first to last, in `levels`: lists of those who are level so far."""
 
     def __init__(self, meetings: Meetings) -> None:
-        self.scores = {p: total(m.points or 0 for m in met) for p, met in meetings.items()}
+        self.scores = {p: sum_points(m.points or 0 for m in met) for p, met in meetings.items()}
         self._meetings = meetings
         self._results = {
             player: [
@@ -82,7 +83,7 @@ class _Ranking:
             ]
             for player, met in meetings.items()
         }
-        self._solkoffs = {player: total(self._their_scores(player)) for player in meetings}
+        self._solkoffs = {player: sum_points(self._opponent_scores(player)) for player in meetings}
         self.ranks = dict.fromkeys(meetings, 1)
         self.levels = [sorted(meetings, key=str.casefold)]
         self._boards = sorted(
@@ -90,16 +91,17 @@ class _Ranking:
         )
 
     def apply(self, tie_break: Step) -> dict[str, Steps]:
-        """Splits each level by the tie-break, from the top down. Gives each player's figures."""
+        """Splits each level by the tie-break, from the top down. Returns each player's figures."""
         steps: dict[str, Steps] = {}
         levels = []
         for level in self.levels:
-            steps |= self._steps(tie_break, level)
+            steps |= self._compute_figures(tie_break, level)
             levels += self._split(level, steps)
         self.levels = levels
         return steps
 
     def _split(self, level: list[str], steps: Mapping[str, Steps]) -> list[list[str]]:
+        """Splits one level by its players' figures, and updates their ranks."""
         ordered = sorted(level, key=steps.__getitem__, reverse=True)
         parts = [list(part) for _, part in groupby(ordered, steps.__getitem__)]
         rank = self.ranks[level[0]] if level else 1
@@ -108,19 +110,20 @@ class _Ranking:
             rank += len(part)
         return parts
 
-    def _steps(self, tie_break: Step, level: list[str]) -> dict[str, Steps]:
+    def _compute_figures(self, tie_break: Step, level: list[str]) -> dict[str, Steps]:
+        """Returns the figures by which the tie-break compares each player of one level."""
         if tie_break is TieBreak.SOLKOFF_TRUNCATED:
-            return _as_far_as_needed({player: self._truncated_sums(player) for player in level})
+            return _trim_figures({player: self._truncated_sums(player) for player in level})
         if tie_break is TeamStep.TOP_BOARDS:
-            return _as_far_as_needed({team: self._sums_by_board(team) for team in level})
+            return _trim_figures({team: self._sums_by_board(team) for team in level})
         if tie_break in (TieBreak.HEAD_TO_HEAD, TieBreak.BEST_RESULT) and len(level) == 1:
             return {level[0]: ()}
         if tie_break is TieBreak.BEST_RESULT:
-            return _number_below(level, self._results_from_the_top)
-        return {player: (total(self._terms(tie_break, player)),) for player in level}
+            return _count_players_below(level, self._results_from_the_top)
+        return {player: (sum_points(self._list_terms(tie_break, player)),) for player in level}
 
-    def _terms(self, tie_break: Step, player: str) -> Sequence[float]:
-        """The terms of a tie-break that is a sum."""
+    def _list_terms(self, tie_break: Step, player: str) -> Sequence[float]:
+        """Returns the player's terms for a tie-break that is a sum."""
         results = self._results[player]
         match tie_break:
             case TeamStep.MATCH_POINTS:
@@ -130,11 +133,11 @@ class _Ranking:
             case TieBreak.PLUS_DRAWS:
                 return [meeting.plus_draws for meeting in self._meetings[player]]
             case TieBreak.SOLKOFF:
-                return self._their_scores(player)
+                return self._opponent_scores(player)
             case TieBreak.SOLKOFF_SHORT:
-                return self._their_scores(player)[1:]
+                return self._opponent_scores(player)[1:]
             case TieBreak.SOLKOFF_MEDIAN:
-                return self._their_scores(player)[1:-1]
+                return self._opponent_scores(player)[1:-1]
             case TieBreak.SOLKOFF_PLUS:
                 return [self._solkoffs.get(result.opponent or "", 0) for result in results]
             case TieBreak.SONNEBORN_BERGER:
@@ -148,33 +151,35 @@ class _Ranking:
                 return [r.points for r in results if self.ranks.get(r.opponent or "") == rank]
         raise AssertionError(f"{tie_break} is no sum")
 
-    def _their_scores(self, player: str) -> list[float]:
-        """The opponents' scores, the lowest first."""
+    def _opponent_scores(self, player: str) -> list[float]:
+        """Returns the scores of the player's opponents, the lowest first."""
         return sorted(result.their_score for result in self._results[player])
 
     def _sums_by_board(self, team: str) -> Steps:
-        """The team's points on board 1, on board 2, and so on."""
+        """Returns the team's points on board 1, on board 2, and so on."""
         scored = [pair for meeting in self._meetings[team] for pair in meeting.points_by_board]
-        return tuple(total(p for board, p in scored if board == number) for number in self._boards)
+        return tuple(
+            sum_points(p for board, p in scored if board == number) for number in self._boards
+        )
 
     def _truncated_sums(self, player: str) -> Steps:
-        """Solkoff less the lowest score, then less the two lowest, and so on down to 0."""
-        sums = accumulate(reversed(self._their_scores(player)[1:]))
+        """Returns Solkoff less the lowest score, then less the two lowest, and so on down to 0."""
+        sums = accumulate(reversed(self._opponent_scores(player)[1:]))
         # All the zeros at the end count as one, so that players with fewer games compare fairly.
-        rising = [total([each]) for each in dropwhile(not_, sums)]
+        rising = [sum_points([each]) for each in dropwhile(not_, sums)]
         return (*reversed(rising), 0)
 
     def _results_from_the_top(self, player: str) -> Steps:
-        """The mean result against the opponents of each rank, from the highest down to a bye."""
+        """Returns the mean result against each rank of opponent, from the top down to a bye."""
         by_rank = defaultdict(list)
         for result in self._results[player]:
             by_rank[self.ranks.get(result.opponent or "", len(self.ranks) + 1)].append(
                 result.points
             )
-        return tuple(total([fmean(by_rank[rank])]) for rank in sorted(by_rank))
+        return tuple(sum_points([fmean(by_rank[rank])]) for rank in sorted(by_rank))
 
 
-def _as_far_as_needed(sums: Mapping[str, Steps]) -> dict[str, Steps]:
+def _trim_figures(sums: Mapping[str, Steps]) -> dict[str, Steps]:
     """Cuts each player's sums after the last one that parts them from another player."""
     needed = dict.fromkeys(sorted(set(sums.values())), 1)
     for one, other in pairwise(list(needed)):
@@ -184,8 +189,8 @@ def _as_far_as_needed(sums: Mapping[str, Steps]) -> dict[str, Steps]:
     return {player: steps[: needed[steps]] for player, steps in sums.items()}
 
 
-def _number_below(level: list[str], key: Callable[[str], Steps]) -> dict[str, Steps]:
-    """For each player, how many of the level have a lower key."""
+def _count_players_below(level: list[str], key: Callable[[str], Steps]) -> dict[str, Steps]:
+    """Counts, for each player, the players of the level who have a lower key."""
     keys = {player: key(player) for player in level}
     below: dict[Steps, int] = {}
     for count, steps in enumerate(sorted(keys.values())):

@@ -87,8 +87,10 @@ def test_a_decision_reads_no_rulings_on_the_event_s_other_games(monkeypatch):
 
     for board in range(12):
         decide(pairing(board), "late")
-    read, given = [], rulings._given
-    monkeypatch.setattr(rulings, "_given", lambda row, at: read.append(row["id"]) or given(row, at))
+    read, given = [], rulings._restore_given_ruling
+    monkeypatch.setattr(
+        rulings, "_restore_given_ruling", lambda row, at: read.append(row["id"]) or given(row, at)
+    )
     assert decide(pairing(3), "on appeal").replaces == (4,)
     assert set(read) == {4, 13}
 

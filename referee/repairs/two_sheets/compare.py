@@ -1,4 +1,4 @@
-"""The two players' score sheets of one game: where they differ, and the game that they show."""
+"""Compares the two players' score sheets of one game, and writes the game that they show."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -19,58 +19,60 @@ from referee.model.numbering import Numbering
 from referee.model.repairs import Comparison, Difference
 from referee.notation.pdn.tags import comment, tag_line
 from referee.notation.results import SAYS_NOTHING
-from referee.repairs.two_sheets.merging import SIDES, Merge, Merger, Step, tail_of
+from referee.repairs.two_sheets.merging import SIDES, Merge, Merger, MergeStep, find_tail
 from referee.repairs.two_sheets.sheets import (
-    Row,
-    Sheet,
+    AlignedRow,
+    ComparedSheet,
     SheetMove,
-    aligned,
-    paired_sheets,
-    realigned,
+    align_moves,
+    pair_sheets,
+    realign_rows,
 )
 
 
 def compare_sheets(first: Judgement, second: Judgement) -> Comparison:
-    """The differences between two sheets and, if they give one, the merged legal game.
+    """Returns the differences between two sheets and, if they give one, the merged legal game.
 
-    When the deadline is near, it follows one legal game and looks for no other. Raises `OutOfTime`,
-    and `RefereeError` if a sheet cannot be read or the two cannot be of one game.
+    When the deadline is near, the search follows one legal game and looks for no other. Raises
+    `OutOfTime`, and `RefereeError` if a sheet cannot be read or the two cannot be of one game.
     """
-    a, b = paired_sheets(first, second)
-    tags = _tags(a, b)
+    a, b = pair_sheets(first, second)
+    tags = _merge_tags(a, b)
 
     @cache
     def is_legal(moves: Sequence[str]) -> bool:
-        return _judged(a, tags, moves).status is Status.LEGAL
+        return _replay_merged(a, tags, moves).status is Status.LEGAL
 
-    merge = _best_merge(Merger(a, b, is_legal), aligned(a.moves, b.moves))
+    merge = _find_best_merge(Merger(a, b, is_legal), align_moves(a.moves, b.moves))
     numbering = a.draft.legible.numbering()
-    rows = tuple(_rows(merge, numbering))
+    rows = tuple(_describe_rows(merge, numbering))
     comparison = Comparison(
         a=a.judgement.verdict(),
         b=b.judgement.verdict(),
-        differences=tuple(_differences(merge, rows)),
+        differences=tuple(_select_differences(merge, rows)),
         rows=rows,
         is_exhaustive=merge.is_exhaustive,
-        warnings=tuple(_other_players(a, b)),
+        warnings=tuple(_warn_of_other_players(a, b)),
     )
     if not merge.is_legal:
-        differences = (*comparison.differences, *_result_difference(a, b, (), None))
-        return evolve(comparison, differences=differences, failure=_failure(merge, numbering))
+        differences = (*comparison.differences, *_compare_results(a, b, (), None))
+        return evolve(
+            comparison, differences=differences, failure=_explain_failure(merge, numbering)
+        )
 
-    lines = list(_annotated(merge))
-    recorded = {side: _result(sheet) for side, sheet in zip(SIDES, (a, b), strict=True)}
+    lines = list(_annotate_moves(merge))
+    recorded = {side: _recorded_result(sheet) for side, sheet in zip(SIDES, (a, b), strict=True)}
     legal = tuple(
         side
         for side, result in recorded.items()
-        if result and _judged(a, tags | {"Result": result}, lines).status is Status.LEGAL
+        if result and _replay_merged(a, tags | {"Result": result}, lines).status is Status.LEGAL
     )
     # Only the board can choose between two results.
-    is_settled = len(legal) == 1 or (legal and not _result_difference(a, b, (), None))
+    is_settled = len(legal) == 1 or (legal and not _compare_results(a, b, (), None))
     taken = legal[0] if is_settled else None
     if taken is not None:
         tags["Result"] = recorded[taken]
-    if any(recorded.values()) and (taken is None or _result_difference(a, b, (), None)):
+    if any(recorded.values()) and (taken is None or _compare_results(a, b, (), None)):
         lines.append(
             comment(
                 shown(
@@ -82,8 +84,8 @@ def compare_sheets(first: Judgement, second: Judgement) -> Comparison:
                 )
             )
         )
-    merged = _judged(a, tags, lines)
-    differences = (*comparison.differences, *_result_difference(a, b, legal, taken))
+    merged = _replay_merged(a, tags, lines)
+    differences = (*comparison.differences, *_compare_results(a, b, legal, taken))
     if merged.status is not Status.LEGAL:
         fault = next(o for o in merged.objections if o.severity.is_fault)
         return evolve(comparison, differences=differences, failure=fault.message)
@@ -96,27 +98,30 @@ def compare_sheets(first: Judgement, second: Judgement) -> Comparison:
     )
 
 
-def _best_merge(merger: Merger, rows: Sequence[Row]) -> Merge:
+def _find_best_merge(merger: Merger, rows: Sequence[AlignedRow]) -> Merge:
     """Merges the rows. If that gives no legal game, tries other alignments near the failure."""
     best = merger.merge(rows)
-    others = realigned(rows, len(best.steps))
+    others = realign_rows(rows, len(best.steps))
     while not best.is_legal and (other := next(others, None)) is not None:
         if merger.is_late:
             return best._replace(is_exhaustive=False)
         merge = merger.merge(other)
-        if _dropped(merge) > _dropped(best):
+        if _count_dropped_moves(merge) > _count_dropped_moves(best):
             continue  # A new alignment must not succeed just by dropping a move that fails.
         if len(other) - len(merge.steps) < len(best.rows) - len(best.steps) - 1 or merge.is_legal:
-            best, others = merge, realigned(other, len(merge.steps))
+            best, others = merge, realign_rows(other, len(merge.steps))
     return best
 
 
-def _dropped(merge: Merge) -> int:
+def _count_dropped_moves(merge: Merge) -> int:
     return sum(step.text is None for step in merge.steps)
 
 
-def _tags(a: Sheet, b: Sheet) -> dict[str, str]:
-    """Sheet A's tags, and those that only B fills in. The count and result may have changed."""
+def _merge_tags(a: ComparedSheet, b: ComparedSheet) -> dict[str, str]:
+    """Returns sheet A's tags and those that only B fills in, without `Result` and `PlyCount`.
+
+    Those two are left out because merging may change them.
+    """
     tags = dict(a.draft.legible.transcript.tags)
     for name, value in b.draft.legible.transcript.tags.items():
         if name not in ("FEN", "GameType") and not tags.get(name, "").strip("?. "):
@@ -127,7 +132,8 @@ def _tags(a: Sheet, b: Sheet) -> dict[str, str]:
     return tags
 
 
-def _judged(sheet: Sheet, tags: dict[str, str], lines: Sequence[str]) -> Judgement:
+def _replay_merged(sheet: ComparedSheet, tags: dict[str, str], lines: Sequence[str]) -> Judgement:
+    """Replays the game with these tags and lines, under the sheet's rules. Raises `OutOfTime`."""
     text = "\n".join([*(tag_line(*tag) for tag in tags.items()), "", *lines]) + "\n"
     judgement = replay_text(text, sheet.rules.book)
     if judgement.status is not Status.LEGAL:
@@ -135,25 +141,27 @@ def _judged(sheet: Sheet, tags: dict[str, str], lines: Sequence[str]) -> Judgeme
     return judgement
 
 
-def _text(sheet_move: SheetMove | None) -> str | None:
+def _text_of(sheet_move: SheetMove | None) -> str | None:
     return None if sheet_move is None else sheet_move.text
 
 
-def _differs(row: Row, step: Step | None) -> bool:
-    if _text(row.a) == _text(row.b):
+def _differs(row: AlignedRow, step: MergeStep | None) -> bool:
+    """Returns whether the sheets have different moves in this row, and not just two spellings."""
+    if _text_of(row.a) == _text_of(row.b):
         return False
     return not row.is_one_move if step is None else step.sides != SIDES or step.text is None
 
 
-def _rows(merge: Merge, numbering: Numbering) -> Iterator[Difference]:
+def _describe_rows(merge: Merge, numbering: Numbering) -> Iterator[Difference]:
+    """Yields a `Difference` for every row of the merge, even one on which the sheets agree."""
     ply = 1
     for index, (row, step) in enumerate(zip_longest(merge.rows, merge.steps)):
         is_taken = merge.is_legal and step is not None and step.sides != SIDES
         yield Difference(
             ply=ply,
             place=numbering.place(ply),
-            a=_text(row.a),
-            b=_text(row.b),
+            a=_text_of(row.a),
+            b=_text_of(row.b),
             legal=merge.legal_sides(index),
             taken=step.sides[0] if is_taken else None,
         )
@@ -161,15 +169,15 @@ def _rows(merge: Merge, numbering: Numbering) -> Iterator[Difference]:
             ply += 1
 
 
-def _differences(merge: Merge, rows: Sequence[Difference]) -> Iterator[Difference]:
-    """Where one sheet stops early, all the rest of the other is one difference."""
-    tail = tail_of(merge.rows)
+def _select_differences(merge: Merge, rows: Sequence[Difference]) -> Iterator[Difference]:
+    """Yields the rows that differ. Where one sheet stops early, the rest is one difference."""
+    tail = find_tail(merge.rows)
     for index, (row, step) in enumerate(zip_longest(merge.rows, merge.steps)):
         if index <= tail and _differs(row, step):
             yield evolve(rows[index], plies=len(rows) - tail if index == tail else 1)
 
 
-def _other_players(a: Sheet, b: Sheet) -> Iterator[Words]:
+def _warn_of_other_players(a: ComparedSheet, b: ComparedSheet) -> Iterator[Words]:
     for side in a.rules.players:
         names = [name_of(side, s.judgement.transcript.tags, a.rules.book) for s in (a, b)]
         if all(map(name_key, names)) and not may_be_one_person(*names):
@@ -182,9 +190,9 @@ def _other_players(a: Sheet, b: Sheet) -> Iterator[Words]:
             )
 
 
-def _annotated(merge: Merge) -> Iterator[str]:
-    """Each move, with both sheets' comments and a note of what the other sheet has."""
-    tail = tail_of(merge.rows)
+def _annotate_moves(merge: Merge) -> Iterator[str]:
+    """Yields each merged move, with both sheets' comments and a note of what the other has."""
+    tail = find_tail(merge.rows)
     for index, (row, step) in enumerate(zip(merge.rows, merge.steps, strict=True)):
         words = [] if step.text is None else [step.text]
         words += dict.fromkeys(
@@ -194,23 +202,30 @@ def _annotated(merge: Merge) -> Iterator[str]:
             for side, sheet_move in zip(SIDES, row, strict=True):
                 if step.sides != (side,):
                     is_legal = side in merge.legal_sides(index)
-                    words.append(comment(shown(_has(side.upper(), _text(sheet_move), is_legal))))
+                    words.append(
+                        comment(
+                            shown(
+                                _describe_sheet_move(side.upper(), _text_of(sheet_move), is_legal)
+                            )
+                        )
+                    )
         yield " ".join(words)
 
 
-def _has(sheet: str, move: str | None, is_legal: bool) -> Words:
+def _describe_sheet_move(sheet: str, move: str | None, is_legal: bool) -> Words:
     words = Message("sheet {sheet} has {move}", sheet=sheet, move=move)
     if move is None:
         words = Message("sheet {sheet} has no move here", sheet=sheet)
     return Message("{reading}, which is legal too", reading=words) if is_legal else words
 
 
-def _failure(merge: Merge, numbering: Numbering) -> Words:
+def _explain_failure(merge: Merge, numbering: Numbering) -> Words:
+    """Returns the words that say where and why the sheets give no legal game."""
     row = merge.rows[len(merge.steps)]
     place = numbering.place(1 + sum(step.text is not None for step in merge.steps))
     if all(sheet_move is None or sheet_move.move is None for sheet_move in row):
         return Message("neither sheet can be read at {place}", place=place)
-    if len(merge.steps) >= tail_of(merge.rows):
+    if len(merge.steps) >= find_tail(merge.rows):
         return Message(
             "only sheet {sheet} goes on to {place}, and it is not legal there",
             sheet="B" if row.a is None else "A",
@@ -219,22 +234,33 @@ def _failure(merge: Merge, numbering: Numbering) -> Words:
     return Message("neither sheet gets past {place}", place=place)
 
 
-def _result(sheet: Sheet) -> str:
+def _recorded_result(sheet: ComparedSheet) -> str:
     result = sheet.draft.legible.transcript.recorded_result() or ""
     return "" if result in SAYS_NOTHING else result
 
 
-def _result_difference(
-    a: Sheet, b: Sheet, legal: tuple[str, ...], taken: str | None
+def _compare_results(
+    a: ComparedSheet, b: ComparedSheet, legal: tuple[str, ...], taken: str | None
 ) -> tuple[Difference, ...]:
-    """One sheet with no result does not contradict the other, nor does `1-0` contradict `2-0`."""
+    """Returns one `Difference` if the sheets' results contradict each other, or else none.
+
+    A sheet with no result contradicts nothing, and `1-0` does not contradict `2-0`.
+    """
     winners = {
-        recorded_winner(sheet.draft.legible.transcript, sheet.draft.replay) or _result(sheet)
+        recorded_winner(sheet.draft.legible.transcript, sheet.draft.replay)
+        or _recorded_result(sheet)
         for sheet in (a, b)
     }
     if len(winners - {""}) < 2:
         return ()
     place = Message("the result")
     return (
-        Difference(ply=None, place=place, a=_result(a), b=_result(b), legal=legal, taken=taken),
+        Difference(
+            ply=None,
+            place=place,
+            a=_recorded_result(a),
+            b=_recorded_result(b),
+            legal=legal,
+            taken=taken,
+        ),
     )

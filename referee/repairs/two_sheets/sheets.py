@@ -36,8 +36,8 @@ class SheetMove(NamedTuple):
     comments: tuple[str, ...] = ()
 
 
-class Sheet(NamedTuple):
-    """`judgement` is on the sheet as it was written, and `draft` has its legible moves."""
+class ComparedSheet(NamedTuple):
+    """One score sheet. `judgement` is on it as written, and `draft` has its legible moves."""
 
     judgement: Judgement
     draft: Draft
@@ -48,26 +48,29 @@ class Sheet(NamedTuple):
         return self.draft.replay.rules
 
 
-def paired_sheets(a: Judgement, b: Judgement) -> tuple[Sheet, Sheet]:
-    """Both sheets under one rule book. A sheet that does not name its game follows the other.
+def pair_sheets(a: Judgement, b: Judgement) -> tuple[ComparedSheet, ComparedSheet]:
+    """Returns both sheets under one rule book. One that names no game follows the other.
 
     Raises `RefereeError` if one cannot be read, or they cannot be of one game.
     """
     legible = [blank_out_gaps(sheet) for sheet in (a, b)]
     books = [sheet.book for sheet in legible if sheet.book is not None]
-    ranks = [_authority(*pair) for pair in zip((a, b), legible, strict=True)]
+    ranks = [_rank_sheet(*pair) for pair in zip((a, b), legible, strict=True)]
     if all(rank[0] for rank in ranks) and books[0].id != books[1].id:
         raise RefereeError(
             Message("the sheets are of different games: {a} and {b}", a=books[0].id, b=books[1].id)
         )
     lead = legible[ranks.index(max(ranks))]
-    first, second = _sheet(a, lead), _sheet(b, lead)
+    first, second = _prepare_sheet(a, lead), _prepare_sheet(b, lead)
     _require_one_game(first, second)
     return first, second
 
 
-def _authority(written: Judgement, legible: Judgement) -> tuple[bool, bool, int]:
-    """A sheet that names its game outranks one that does not, and then the longer legal one."""
+def _rank_sheet(written: Judgement, legible: Judgement) -> tuple[bool, bool, int]:
+    """Returns a key by which the higher sheet sets the rules for both.
+
+    A sheet that names its game comes first, then one with options, then the longer legal one.
+    """
     if legible.choice is None or legible.replay is None:
         return False, False, -1
     is_named = legible.choice.source is not GameSource.DETECTED
@@ -76,7 +79,8 @@ def _authority(written: Judgement, legible: Judgement) -> tuple[bool, bool, int]
     return is_named, "Options" in written.transcript.tags, legible.replay.plies
 
 
-def _sheet(written: Judgement, lead: Judgement) -> Sheet:
+def _prepare_sheet(written: Judgement, lead: Judgement) -> ComparedSheet:
+    """Returns the sheet under the rules of `lead`. Raises `RefereeError` if it cannot be used."""
     text = written.record.text
     if lead.book is not None:
         own, tags = written.transcript.tags, lead.transcript.tags
@@ -94,10 +98,11 @@ def _sheet(written: Judgement, lead: Judgement) -> Sheet:
             Message("{file} has a /FEN/ among its moves, as no score sheet does", file=written.file)
         )
     draft = draft_of(written, legible)
-    return Sheet(written, draft, _sheet_moves(draft))
+    return ComparedSheet(written, draft, _list_sheet_moves(draft))
 
 
-def _sheet_moves(draft: Draft) -> list[SheetMove]:
+def _list_sheet_moves(draft: Draft) -> list[SheetMove]:
+    """Returns the sheet's plies, including those that are illegible or left blank."""
     game, moves = draft.game, []
     comments = draft.comments()
     for index in range(len(game.texts) + 1):
@@ -114,7 +119,7 @@ def _sheet_moves(draft: Draft) -> list[SheetMove]:
     return moves
 
 
-def _require_one_game(a: Sheet, b: Sheet) -> None:
+def _require_one_game(a: ComparedSheet, b: ComparedSheet) -> None:
     if a.rules.players != b.rules.players:
         players = [", ".join(sheet.rules.players) for sheet in (a, b)]
         raise RefereeError(
@@ -130,20 +135,21 @@ def _require_one_game(a: Sheet, b: Sheet) -> None:
         raise RefereeError(Message("the sheets' tags describe different boards or pieces"))
 
 
-class Row(NamedTuple):
-    """The two sheets' moves for one ply. None where a sheet has left it out."""
+class AlignedRow(NamedTuple):
+    """The two sheets' moves for one ply. A move is None where its sheet has left it out."""
 
     a: SheetMove | None
     b: SheetMove | None
 
     @property
     def agrees(self) -> bool:
+        """Whether both sheets have a legible move here, with the same key."""
         a, b = self
         return a is not None and b is not None and a.key is not None and a.key == b.key
 
     @property
     def is_one_move(self) -> bool:
-        """Do both sheets have the same move, as far as can be told without the position?"""
+        """Whether both sheets have the same move, as far as can be told without the position."""
         return (
             self.agrees
             and len({sheet_move.detail for sheet_move in self if sheet_move} - {None}) < 2
@@ -151,15 +157,18 @@ class Row(NamedTuple):
 
 
 class _Place(NamedTuple):
-    """How many moves of each sheet are used, and how many of each the last row took."""
+    """A point in an alignment: the moves used of each sheet, and how many the last row took."""
 
     a: int
     b: int
     step: tuple[int, int]
 
 
-def aligned(a: Sequence[SheetMove], b: Sequence[SheetMove]) -> list[Row]:
-    """The cheapest rows, found by A*. Raises `RefereeError` if the sheets are nothing alike."""
+def align_moves(a: Sequence[SheetMove], b: Sequence[SheetMove]) -> list[AlignedRow]:
+    """Returns the cheapest alignment of two sheets' moves in rows, found by A*.
+
+    Raises `RefereeError` if the sheets are nothing alike.
+    """
     start = _Place(0, 0, (1, 1))
     waiting = [(0, 0, start, start)]
     before: dict[_Place, _Place] = {}
@@ -172,40 +181,46 @@ def aligned(a: Sequence[SheetMove], b: Sequence[SheetMove]) -> list[Row]:
             rows = []
             while place != start:
                 in_a, in_b = place.step
-                rows.append(Row(a[place.a - 1] if in_a else None, b[place.b - 1] if in_b else None))
+                rows.append(
+                    AlignedRow(a[place.a - 1] if in_a else None, b[place.b - 1] if in_b else None)
+                )
                 place = before[place]
             return rows[::-1]
-        for step, price in _steps(a, b, place):
+        for step, price in _generate_steps(a, b, place):
             following = _Place(place.a + step[0], place.b + step[1], step)
             still = _GAP_GOES_ON * abs(len(a) - following.a - len(b) + following.b)
             heapq.heappush(waiting, (cost + price + still, cost + price, following, place))
     raise RefereeError(Message("the sheets have too little in common to be of one game"))
 
 
-def _steps(
+def _generate_steps(
     a: Sequence[SheetMove], b: Sequence[SheetMove], place: _Place
 ) -> Iterator[tuple[tuple[int, int], int]]:
+    """Yields each possible next row, as the moves that it takes of each sheet, with its cost."""
     if place.a == len(a) or place.b == len(b):
         yield ((0, 1) if place.a == len(a) else (1, 0)), _GAP_GOES_ON
         return
     first, second = a[place.a], b[place.b]
-    if Row(first, second).agrees:
+    if AlignedRow(first, second).agrees:
         yield (1, 1), 0
         return
-    yield (1, 1), _price(first, second)
+    yield (1, 1), _mismatch_cost(first, second)
     for step in ((1, 0), (0, 1)):
         yield step, _GAP_GOES_ON + (0 if step == place.step else _GAP_OPENS)
 
 
-def _price(a: SheetMove, b: SheetMove) -> int:
+def _mismatch_cost(a: SheetMove, b: SheetMove) -> int:
     if a.move is None or b.move is None or a.text is None or b.text is None:
         return _ILLEGIBLE
     alike = sum(first == second for first, second in zip(a.text, b.text, strict=False))
     return _SIMILAR if 2 * alike >= len(a.text) else _DIFFERENT
 
 
-def realigned(rows: Sequence[Row], stop: int) -> Iterator[list[Row]]:
-    """Other alignments up to the row `stop`, in which each sheet has left out the other's moves."""
+def realign_rows(rows: Sequence[AlignedRow], stop: int) -> Iterator[list[AlignedRow]]:
+    """Yields other alignments up to the row `stop`, each with one run of differences split up.
+
+    In that run, each sheet is taken to have left out the other's moves.
+    """
     end = stop
     while end < len(rows) and not rows[end].agrees:
         end += 1
@@ -213,8 +228,8 @@ def realigned(rows: Sequence[Row], stop: int) -> Iterator[list[Row]]:
         first = end
         while first > 0 and not rows[first - 1].agrees:
             first -= 1
-        only_a = [Row(row.a, None) for row in rows[first:end] if row.a is not None]
-        only_b = [Row(None, row.b) for row in rows[first:end] if row.b is not None]
+        only_a = [AlignedRow(row.a, None) for row in rows[first:end] if row.a is not None]
+        only_b = [AlignedRow(None, row.b) for row in rows[first:end] if row.b is not None]
         if only_a and only_b:
             yield [*rows[:first], *only_a, *only_b, *rows[end:]]
             yield [*rows[:first], *only_b, *only_a, *rows[end:]]
