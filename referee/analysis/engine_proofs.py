@@ -32,7 +32,7 @@ def prove_engine(book: RuleBook, seconds: float) -> Iterator[PropertyResult]:
 
 
 def prove_theorem(theorem: Theorem, seconds: float) -> PropertyResult:
-    """Runs the engine's code and Z3 within so many seconds in all, and reports what came of it."""
+    """Proves a theorem within so many seconds in all, and returns its row of `verify`."""
     proved = PropertyResult(
         game=theorem.book.id,
         kind="engine",

@@ -1,4 +1,4 @@
-"""Does a game work: can it start, can it be won, and can it get stuck?
+"""Checks that a game works: whether it can start, can be won, and can get stuck.
 
 Each answer is a game from the first move, which the engine finds with all the players helping; or
 Z3's proof that there is none; or else "not found".
@@ -34,7 +34,11 @@ Distance = Callable[[Any, Any], float]
 
 
 class Question(NamedTuple):
-    """`distance` guesses how far a state is from one that `is_sought`, to guide the search."""
+    """A kind of state that a game may reach.
+
+    `is_needed` means that a working game must reach it. `distance` guesses how far a state is from
+    one that `is_sought`, to guide the search.
+    """
 
     words: str
     is_sought: Test
@@ -44,7 +48,7 @@ class Question(NamedTuple):
 
 
 def playability(book: RuleBook, seed: int, seconds: float) -> Iterator[PropertyResult]:
-    """The three answers, or only the first if the game cannot start."""
+    """Yields a row for each of the three questions, or only the first if the game cannot start."""
     sampler = sampler_of(book)
     is_stuck, to_stuck = sampler.is_stuck or _is_frozen, sampler.distance_to_stuck
     start = Question("The game can start", lambda *_: True, None, Reach.has_no_first_move, True)
@@ -61,6 +65,7 @@ def playability(book: RuleBook, seed: int, seconds: float) -> Iterator[PropertyR
 
 
 def _answer(book: RuleBook, question: Question, seed: int, seconds: float) -> PropertyResult:
+    """Searches for a game that reaches the goal, and otherwise asks Z3 to prove that none does."""
     surveys = surveys_of(book)
     surveys = [survey for survey in surveys if survey.board == surveys[0].board]
     tags = tags_of(book, surveys[0])
@@ -88,12 +93,12 @@ def _answer(book: RuleBook, question: Question, seed: int, seconds: float) -> Pr
 
 
 def _bound(book: RuleBook, surveys: list[Survey]) -> str:
-    """A move list's proof is for some numbers of players. No other needs a bound."""
+    """Returns the numbers of players that a move list's proof covers, or "" for other games."""
     return str(bound_of(book, surveys)) if book.FORM is Form.MOVE_LIST else ""
 
 
 def _line_to(rules: AnyRules, question: Question, most: int, random: Random) -> list[str] | None:
-    """One or more moves from a start to a state that is sought, by a best-first search."""
+    """Returns one or more moves from a start to the goal, by a best-first search, or None."""
     # For each state that was reached: the one before it, the move, and the plies so far.
     reached: dict[Any, tuple[Any, Any, int]] = dict.fromkeys(rules.starts(), (None, None, 0))
     queue = [(0.0, random.random(), start) for start in reached]
@@ -129,7 +134,7 @@ def _is_won(rules: AnyRules, state: Any) -> bool:
 
 
 def _is_frozen(rules: AnyRules, state: Any) -> bool:
-    """Nobody has won, and no piece can ever move again."""
+    """Returns whether nobody has won, and no piece can ever move again."""
     pieces, states = _pieces(rules, state), [state]
     for current in states:
         if _is_won(rules, current):

@@ -19,7 +19,10 @@ class SolvingHooks(Protocol[OwnRules]):
 
 
 def solution_of(rules: AnyRules, states: Sequence[Any]) -> Solution:
-    """`states` are those that the game may be in, the likeliest first. Raises `OutOfTime`."""
+    """Returns the solution that holds for all the `states` that the game may be in.
+
+    The likeliest state comes first. Raises `OutOfTime` at the deadline.
+    """
     solution = whichever_start([_solved(rules, state) for state in states])
     if len(states) > 1 and solution.exact:
         always = Message("That holds for every start.")
@@ -28,7 +31,7 @@ def solution_of(rules: AnyRules, states: Sequence[Any]) -> Solution:
 
 
 def _solved(rules: AnyRules, state: Any) -> Solution:
-    """`state` is None if hidden facts leave it open."""
+    """Solves one state with its family's solver. `state` is None if hidden facts leave it open."""
     end = None if state is None else rules.ending(state)
     if end is not None:
         words = Message("The game is over: {detail}.", detail=end.detail)
@@ -40,7 +43,7 @@ def _solved(rules: AnyRules, state: Any) -> Solution:
 
 
 def _with_draw(rules: AnyRules, state: Any, solution: Solution) -> Solution:
-    """The solvers apply no draw rule, so this says if one comes before the end of the line."""
+    """Adds any draw that arises before the solution's line ends, since solvers ignore draws."""
     is_past = rules.first_draw(state) is not None
     for text in solution.line:
         move = rules.parse(text)

@@ -13,7 +13,10 @@ from referee.rules.catalogue import Table
 
 
 def stale_rules(book: RuleBook) -> list[str]:
-    """A warning for each such rule, under the options in force or with any one of them changed."""
+    """Returns a warning for each rule whose inherited statement predates a change to its traits.
+
+    The options in force are checked, and so is each change of one option.
+    """
     books = (book, *(other for _, _, other in book.other_options()))
     return list(dict.fromkeys(warning for each in books for warning in _warnings(each)))
 
@@ -40,7 +43,7 @@ def _warnings(book: RuleBook) -> Iterator[str]:
 
 
 def _stated_keys(book: RuleBook) -> Iterator[tuple[str, str, str]]:
-    """Each key that a rule puts into words, with that rule's table and id."""
+    """Yields each key that a rule puts into words, with that rule's table and id."""
     stated_in = sampler_of(book).stated_in(book)
     yield from ((key, "rules", rule) for key, rules in stated_in.items() for rule in rules)
     for place in book.RULE_TABLES:
@@ -50,7 +53,7 @@ def _stated_keys(book: RuleBook) -> Iterator[tuple[str, str, str]]:
 
 
 def _last_change(tables: list[Table], key: str, default: object) -> int:
-    """The index of the last table that gives the dotted key a new value, or -1."""
+    """Returns the index of the last table that gives the dotted key a new value, or -1."""
     value, last = default, -1
     for index, table in enumerate(tables):
         given: Any = table

@@ -17,16 +17,17 @@ def surveys_of(book: RuleBook) -> list[Survey]:
 
 
 def tags_of(book: RuleBook, survey: Survey) -> dict[str, str]:
+    """Returns the tags that a transcript of the surveyed game needs, apart from its position."""
     return {**players_tag(book, survey.players), **survey.tags}
 
 
 def rules_of(book: RuleBook, survey: Survey, tags: Mapping[str, str]) -> AnyRules:
-    """The engine, with the squares named as in the survey."""
+    """Returns the engine, with the squares named as in the survey."""
     rules, naming = rules_for(book, tags), survey.statement.positions.naming
     return rules if naming is None else rules.in_notation(naming.algebraic)
 
 
 def bound_of(book: RuleBook, surveys: Sequence[Survey]) -> Words:
-    """What a proof over these surveys covers."""
+    """Returns the words for what a proof over these surveys covers."""
     players = [players_bound(surveys)] if book.FORM is Form.MOVE_LIST else []
     return Series((*players, *dict.fromkeys(s.bound for s in surveys if s.bound)), ", ")

@@ -46,7 +46,7 @@ class Trial(NamedTuple):
 
 
 def trials(book: RuleBook, random: Random, count: int) -> list[Trial]:
-    """`count` samples, spread evenly over the different things that the engine says of them."""
+    """Returns `count` sampled moves, spread evenly over what the engine says of them."""
     missing = {LEGAL, *sampler_of(book).aims(book)}
     kinds: dict[tuple[str, ...], list[Trial]] = {}
     fewest = _DRAWN_FOR_EACH * count
@@ -64,6 +64,7 @@ def trials(book: RuleBook, random: Random, count: int) -> list[Trial]:
 
 
 def _tried(rules: AnyRules, state: Any, text: str) -> Trial | None:
+    """Returns what the engine says of a written move, or None if it cannot be read."""
     try:
         move = rules.parse(text)
     except Unreadable:
@@ -113,6 +114,7 @@ class PropertyResult:
 
 
 def is_surprise(result: PropertyResult) -> bool:
+    """Returns whether a row is a failure: neither the expected result nor an inconclusive one."""
     return result.result not in (result.expected, INCOMPLETE, NOT_FOUND, WARNING)
 
 
@@ -161,6 +163,7 @@ def tag_with_book(text: str, book: RuleBook) -> str:
 
 
 def _agreement(book: RuleBook, count: int, seed: int, seconds: float) -> PropertyResult:
+    """Compares the engine with Z3 on sampled moves and games, and returns the row for that."""
     tested: Counter[str] = Counter()
     alike = PropertyResult(
         game=book.id,
@@ -194,7 +197,10 @@ def _agreement(book: RuleBook, count: int, seed: int, seconds: float) -> Propert
 
 
 def compare(trial: Trial, seconds: float) -> ProofResult:
-    """Does Z3 agree with the engine on the move, the next position, and any ending in either?"""
+    """Has Z3 check a sampled move, the next position, and any ending before or after it.
+
+    Returns the first result that is not `CONFIRMED`, if there is one.
+    """
     rules, state, move = trial.rules, trial.state, trial.rules.parse(trial.text)
     proofs = [check_move(rules, state, move, seconds)[1], check_ending(rules, state, seconds)]
     proofs += [check_ending(rules, after, seconds) for _, after in rules.successors(state, move)]

@@ -15,7 +15,10 @@ _MOST_MOVES = limits.PLIES // 2 - 1
 
 @frozen(kw_only=True)
 class Conditions:
-    """`time_control` is as the tag writes it. With no `control`, `timeout` limits each move."""
+    """The limits under which a match is played.
+
+    `time_control` is as the tag writes it. With no `control`, `timeout` limits each move.
+    """
 
     time_control: str
     control: TimeControl | None
@@ -27,7 +30,7 @@ class Conditions:
 def checked_conditions(
     time_control: str | None, depth: int | None, timeout: float, max_moves: int
 ) -> Conditions:
-    """Raises `RefereeError` for a limit that cannot be played to."""
+    """Builds a match's conditions. Raises `RefereeError` for a limit that cannot be played to."""
     if depth is not None and depth < 1:
         raise RefereeError(f"the depth is at least 1, not {depth}")
     if not 0 < timeout < math.inf:
@@ -72,13 +75,13 @@ class Clock:
             self.left = control.periods[0].seconds + sum(map(control.bonus, range(1, first_move)))
 
     def allowed(self) -> float:
-        """How many seconds the next move may take."""
+        """Returns how many seconds the next move may take."""
         if self._control is None or self.left is None:
             return self._conditions.timeout
         return self.left + self._control.period(self._move).increment
 
     def level(self) -> str:
-        """The arguments of Hub's `level` for the next move."""
+        """Returns the arguments of Hub's `level` for the next move."""
         depth = self._conditions.depth
         arguments = [] if depth is None else [f"depth={depth}"]
         if self._control is not None:
@@ -91,6 +94,7 @@ class Clock:
         return " ".join(arguments)
 
     def press(self, spent: float) -> None:
+        """Charges a move's seconds to the clock, adds any bonus, and goes on to the next move."""
         if self._control is not None:
             self.left = self.allowed() - spent + self._control.bonus(self._move)
         self._move += 1

@@ -117,6 +117,7 @@ class Engine:
         return Message("it stopped with exit code {code}", code=code)
 
     def last_lines(self) -> tuple[str, ...]:
+        """Returns the last lines that the engine wrote, made safe for a PDN comment."""
         return tuple(map(quote_for_record, self.process.last_lines()))
 
     def quit(self) -> None:
@@ -148,7 +149,11 @@ class Engine:
         return offered
 
     def _settings(self, variant: str, offered: Mapping[str, Mapping[str, str]]) -> list[str]:
-        """The `set-param` lines. An engine would ignore in silence one that it does not offer."""
+        """Returns the `set-param` lines for the variant and the parameters.
+
+        Raises `RefereeError` for one that the engine does not offer, since the engine would ignore
+        it in silence.
+        """
         params = dict(self._params)
         if "variant" in params:
             raise RefereeError("an engine's variant is set by --variant, not as a parameter")

@@ -82,7 +82,7 @@ def find_legal_move(game: Game, wanted: HubMove) -> str | None:
 
 
 class History:
-    """A game as an engine is told it: an earlier position, and the moves since then.
+    """A game as it is sent to an engine: an earlier position, and the moves since then.
 
     The moves show the engine what a position cannot: repetitions, and a Frisian king's count. So
     they start after the last capture or man's move that left no such count running.
@@ -130,6 +130,7 @@ def parse_line(line: str) -> tuple[str, dict[str, str]]:
 
 
 def write_value(text: str) -> str:
+    """Returns an argument's value, in quotes if Hub needs them."""
     return text if re.fullmatch(r"[^\s=]+", text) else f'"{text}"'
 
 

@@ -18,20 +18,21 @@ _FEN = re.compile(r"\s*[WB]\s*:\s*[WB]", re.IGNORECASE)
 
 
 class Opening(NamedTuple):
-    """`fen` is None for the usual start."""
+    """The position and moves from which a game starts. `fen` is None for the usual start."""
 
     fen: str | None = None
     moves: Sequence[str] = ()
 
     def start(self, rules: AnyRules) -> Game:
-        """The game before the opening's moves."""
+        """Returns the game before the opening's moves."""
         return replayed(Played(rules.book, {} if self.fen is None else {"FEN": self.fen}, ()), None)
 
 
 def read_openings(inputs: Inputs, rules: AnyRules, settings: Settings) -> list[Opening]:
-    """Each game of the input, or each line if it is a list of FENs. `settings` name the game.
+    """Reads an opening from each game of the input, or from each line of a list of FENs.
 
-    Raises `RefereeError`, with the place, for one that cannot be played on from.
+    `settings` name the game. Raises `RefereeError`, with the place, for one that cannot be played
+    on from.
     """
     openings = []
     for game in submissions(inputs, settings):
@@ -49,7 +50,7 @@ def read_openings(inputs: Inputs, rules: AnyRules, settings: Settings) -> list[O
 
 
 def _fen_lines(game: Submission) -> Sequence[tuple[int, str | None]]:
-    """Each line with its number, if the record begins with a bare FEN."""
+    """Returns a record's numbered lines if it begins with a bare FEN, and otherwise []."""
     record = game.record
     if record.failure is not None or not _FEN.match(record.text):
         return []

@@ -28,7 +28,7 @@ _OPPONENT = {"white": "black", "black": "white"}
 
 
 class TimedMove(NamedTuple):
-    """`left` is the mover's time after it. It is None in the opening, and if no clock runs."""
+    """A move with the mover's time `left`, which is None in the opening or with no clock."""
 
     text: str
     left: float | None = None
@@ -52,7 +52,7 @@ class Termination:
 
 
 class PlayedGame(NamedTuple):
-    """`first_slot` is 1 if Black has the first of the moves, which include the opening's."""
+    """A finished game. Its moves include the opening's, and `first_slot` is 1 if Black began."""
 
     opening: Opening
     first_slot: int
@@ -80,7 +80,7 @@ def play_game(
 
 
 class _Table:
-    """A game in progress, with its clocks and with its moves as the engines are told them."""
+    """A game that is being played, with its clocks and the history that the engines are sent."""
 
     def __init__(
         self,
@@ -194,7 +194,7 @@ class _Table:
 
 
 def as_fouls(game: PlayedGame) -> list[PlayedGame]:
-    """Each way to write a refused answer as the game's last move, the best first."""
+    """Returns the game once for each way to write a refused answer as a move, the best first."""
     end = game.end
     move = read_move(end.answer)
     if move is None or end.stopped_by is None:

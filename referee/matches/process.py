@@ -24,19 +24,19 @@ class EngineFault(Exception):
 
 
 class Overdue(EngineFault):
-    pass
+    """The engine gave no answer in the time that it had."""
 
 
 class Died(EngineFault):
-    pass
+    """The engine ended, or closed its output."""
 
 
 class Flooded(EngineFault):
-    pass
+    """The engine wrote more than `MOST_BYTES` without answering."""
 
 
 class Process:
-    """Runs a program in a folder, with no shell. Raises `OSError` if it cannot be started."""
+    """A program that runs in a folder, with no shell. Raises `OSError` if it cannot be started."""
 
     def __init__(self, words: Sequence[str], folder: str | None) -> None:
         # In a session of its own, the engine and its children can be killed as one group.
@@ -98,12 +98,12 @@ class Process:
         return self._lines.popleft().decode(errors="backslashreplace")
 
     def last_lines(self) -> list[str]:
-        """The end of what it wrote, on standard output and standard error."""
+        """Returns the last lines that the engine wrote, on standard output and standard error."""
         lines = self._latest.decode(errors="backslashreplace").splitlines()
         return [line for line in lines if line.strip()][-_KEPT_LINES:]
 
     def wait(self) -> int | None:
-        """Gives it a moment to end by itself. Returns its exit code, or None if it still runs."""
+        """Waits a moment for the engine to end. Returns its exit code, or None if it still runs."""
         with suppress(subprocess.TimeoutExpired):
             self._child.wait(_QUIT_SECONDS)
         self._take_pending()

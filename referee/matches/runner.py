@@ -1,4 +1,4 @@
-"""The games of a match, one after another: colours, openings, and the judge's word on each."""
+"""Runs the games of a match one after another, alternating the colours, and judges each."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
@@ -25,7 +25,10 @@ from referee.notation.files.sources import TextInput
 
 @frozen(kw_only=True)
 class MatchRunner:
-    """All that a match is played from. `file` is what the verdicts call the place of its games."""
+    """The engines, rules and openings of a match.
+
+    `file` is the file name that its verdicts give.
+    """
 
     first: Engine
     second: Engine
@@ -39,7 +42,10 @@ class MatchRunner:
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """Starts both engines, or raises `RefereeError`. However the block ends, none is left."""
+        """Runs both engines for the block, and then ends them.
+
+        Raises `RefereeError` if one fails.
+        """
         engines = self.first, self.second
         with ExitStack() as stack:
             for engine in engines:
@@ -53,7 +59,10 @@ class MatchRunner:
                 engine.quit()
 
     def games(self) -> Iterator[tuple[MatchGame, Judgement]]:
-        """Plays each game while `running`. Raises `RefereeError` if an engine will not restart."""
+        """Plays and yields each game with its judgement.
+
+        It must be called inside `running`. Raises `RefereeError` if an engine will not restart.
+        """
         first_rounds: dict[object, int] = {}
         line = 1
         for number in range(1, self.rounds + 1):
@@ -114,7 +123,7 @@ class MatchRunner:
         return game, pdn, judgement
 
     def _judged(self, pdn: str, index: int, line: int) -> Judgement:
-        """The game as `check` will find it in the file, where it starts on this line."""
+        """Judges the game as `check` will find it in the file, where it starts on this line."""
         game = pick_game(TextInput(pdn, self.file), 1, self.settings)
         game.record.index, game.record.line = index, line
         return game.judged(in_full=False)
@@ -127,7 +136,10 @@ class MatchRunner:
 
 
 def _has_foul_at(judgement: Judgement, ply: int) -> bool:
-    """Asks the replay and not the verdict, so that a foul which Z3 disputes stays in the record."""
+    """Returns whether the replay found a foul at this ply.
+
+    The verdict is not asked, so that a foul which Z3 disputes stays in the record.
+    """
     fault = None if judgement.replay is None else judgement.replay.fault
     if fault is None or fault.ply is None:
         return False

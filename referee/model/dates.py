@@ -50,12 +50,12 @@ class Date:
     is_impossible: bool = False
 
     def pdn(self) -> str:
-        """`YYYY.MM.DD`, with `?` for what is not known."""
+        """Returns the date as `YYYY.MM.DD`, with `?` for what is not known."""
         parts = ((self.year, 4), (self.month, 2), (self.day, 2))
         return ".".join("?" * size if n is None else f"{n:0{size}}" for n, size in parts)
 
     def is_within(self, since: date | None, until: date | None) -> bool:
-        """Is the date certainly in this period, both ends included?"""
+        """Returns whether the date is certainly in this period, both ends included."""
         if self.earliest is None or self.latest is None:
             return since is None and until is None
         return (since or date.min) <= self.earliest and self.latest <= (until or date.max)
@@ -66,7 +66,7 @@ _NOT_UNDERSTOOD = Date(is_whole=False)
 
 @lru_cache(maxsize=16_384)
 def read_date(written: str | None) -> Date:
-    """What is certain in a written date or range of dates. It never raises.
+    """Returns what is certain in a written date or range of dates. No text raises an error.
 
     `03.04.1999` may be in March or April, so only its year is certain.
     """
@@ -140,12 +140,12 @@ def _one_date(fields: list[str]) -> Date:
 
 
 def _is_season(year: str, rest: str) -> bool:
-    """Is `rest` the next year, as in `1998/99`?"""
+    """Returns whether `rest` is the next year, as in `1998/99`."""
     return year.isdecimal() and rest.isdecimal() and 12 < int(rest) == (int(year) + 1) % 100
 
 
 def _from_parts(*fields: str) -> Date:
-    """The date with this year and, if they are given, month and day."""
+    """Returns the date with this year and, if they are given, month and day."""
     year, month, day, *_ = (*(None if "?" in f else int(f) or None for f in fields), None, None)
     is_whole = all("?" not in field or not field.strip("?") for field in fields)
     try:
@@ -165,7 +165,7 @@ def _from_parts(*fields: str) -> Date:
 
 
 def _spanning(one: Date, other: Date) -> Date:
-    """What two dates have in common, and the time from the first to the last."""
+    """Returns the date that has what two dates share, and runs from the first to the last."""
     year = one.year if one.year == other.year else None
     month = one.month if year and one.month == other.month else None
     day = one.day if month and one.day == other.day else None

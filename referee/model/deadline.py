@@ -15,12 +15,12 @@ _DEADLINE: ContextVar[tuple[float, float]] = ContextVar("deadline", default=(inf
 
 
 class OutOfTime(BaseException):
-    """A `BaseException`, so that `except Exception` cannot swallow it."""
+    """The time limit has passed. As a `BaseException`, it gets past `except Exception`."""
 
 
 @contextmanager
 def time_limit(seconds: float, reserve: float = 0) -> Iterator[None]:
-    """Within it, `check_time` raises after `seconds + reserve`. An outer limit still holds.
+    """Limits a block's time: `check_time` raises after `seconds + reserve`, or at an outer limit.
 
     The `reserve` is for finishing. Work that an answer can do without, such as a proof, stops
     before it begins: see `spare_seconds`.
@@ -39,11 +39,11 @@ def seconds_left() -> float:
 
 
 def spare_seconds() -> float:
-    """The time that is left before the reserve."""
+    """Returns the time that is left before the reserve."""
     return _DEADLINE.get()[1] - time.monotonic()
 
 
 def check_time() -> None:
-    """Raises `OutOfTime` if the time is up."""
+    """Checks the time limit, and raises `OutOfTime` if it has passed."""
     if seconds_left() <= 0:
         raise OutOfTime

@@ -40,7 +40,7 @@ class Example(JsonValue):
 
 @frozen(kw_only=True)
 class Diff(JsonValue):
-    """`settings` has each key that differs, with its value in `a` and in `b`.
+    """How the books `a` and `b` differ. `settings` has each differing key with its two values.
 
     `a_in_b` says whether `b` allows every move of `a`, with the same effect, within `bound`. The
     moves are not compared, and `bound` is None, unless the books share a board.
@@ -58,7 +58,10 @@ class Diff(JsonValue):
 
     @property
     def differs(self) -> bool | None:
-        """None if no difference was found, and yet the books were not proved alike."""
+        """Whether the books differ.
+
+        None if no difference was found, but they were not proved alike.
+        """
         if self.settings or self.examples:
             return True
         return False if self.a_in_b == self.b_in_a == "proved" else None

@@ -67,7 +67,7 @@ class UnreadableMove(RefereeError):
 
 
 class Unreadable(Exception):
-    """One game cannot be judged. It becomes that game's finding, and the run goes on.
+    """One game cannot be judged. The error becomes that game's finding, and the run goes on.
 
     The place is an offset into the game's text, or the name of a tag.
     """

@@ -1,4 +1,4 @@
-"""The French names of the shipped games and options. They are both shown and read.
+"""The French names of the shipped games and options, which are both shown and accepted.
 
 French is the language of the booklet, whose readers should need no English. The names are not in
 the catalogue, because a verdict must not depend on a translation.

@@ -17,7 +17,7 @@ _noted: ContextVar[set[tuple[int, int]] | None] = ContextVar("inputs", default=N
 
 @contextmanager
 def noting_inputs() -> Iterator[None]:
-    """Keeps the inputs of one command or library call. It also serves as a decorator."""
+    """Collects the inputs of one command or library call, as a context manager or a decorator."""
     outer = _noted.get()
     token = _noted.set(set() if outer is None else outer)
     try:
@@ -34,7 +34,7 @@ def note_input(file: File) -> None:
 
 
 def is_input(file: File) -> bool:
-    """Says whether the running command has read this file, under any name."""
+    """Returns whether the running command has read this file, under any name."""
     return _identify(file) in (_noted.get() or ())
 
 

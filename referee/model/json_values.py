@@ -65,6 +65,7 @@ def json_keys(kind: type[Any]) -> list[JsonKey]:
 
 @cache
 def _writer(kind: type[Any]) -> Writer:
+    """Returns the function that converts a `JsonValue` of this class to a dict."""
     keys = json_keys(kind)
     own = [key for key in keys if key.name != "*"]
     # cattrs writes only attributes, so it is given one for each property too.

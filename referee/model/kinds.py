@@ -4,6 +4,7 @@ from enum import StrEnum
 
 
 class Kind(StrEnum):
+    """The base of the enums. A member's `repr` is that of its string."""
     def __repr__(self) -> str:
         return repr(self.value)
 
@@ -16,7 +17,10 @@ class Status(Kind):
 
 
 class Severity(Kind):
-    """A violation makes a game illegal. An error says why it could not be judged."""
+    """How serious a finding is.
+
+    A violation makes a game illegal. An error says why it could not be judged.
+    """
 
     VIOLATION = "violation"
     ERROR = "error"

@@ -28,6 +28,7 @@ def current_language() -> str:
 
 @contextmanager
 def in_language(language: str) -> Iterator[None]:
+    """Makes this the reader's language for the block."""
     token = _language.set(language)
     try:
         yield
@@ -36,13 +37,13 @@ def in_language(language: str) -> Iterator[None]:
 
 
 def language_of(name: str) -> str | None:
-    """`fr`, for `fr`, `FR`, `fr-BE` or `fr_FR.UTF-8`. None if there is no such catalogue."""
+    """Returns the language for a name such as `fr`, `FR`, `fr-BE` or `fr_FR.UTF-8`, or None."""
     code = re.split(r"[-_.@]", name.strip().lower())[0]
     return code if code in LANGUAGES else None
 
 
 def preferred_language(accept_language: str) -> str:
-    """The first known language of an Accept-Language header, which lists them by preference."""
+    """Returns the first known language of an Accept-Language header, or else English."""
     found = (language_of(item.partition(";")[0]) for item in accept_language.split(","))
     return next(filter(None, found), ENGLISH)
 
@@ -57,7 +58,7 @@ def catalogue(language: str) -> "Catalog":
 
 @cache
 def translations(language: str) -> "NullTranslations":
-    """The catalogue, compiled in memory so that a clone needs no build step."""
+    """Returns the catalogue, compiled in memory so that a clone needs no build step."""
     from gettext import GNUTranslations
     from io import BytesIO
 

@@ -67,7 +67,7 @@ class MatchGame(JsonValue):
 
 @frozen(kw_only=True)
 class Match(JsonValue):
-    """The `games` so far, of those `planned`. The score and the Elo are the first engine's."""
+    """A match: the `games` so far, of those `planned`. Score and Elo are the first engine's."""
 
     game: str
     engines: tuple[str, str]
@@ -92,7 +92,7 @@ class Match(JsonValue):
 
     @property
     def unfinished(self) -> int:
-        """The games with no result. They count for nothing in the score."""
+        """The number of games with no result, which count for nothing in the score."""
         return len(self.games) - len(self._points())
 
     @property

@@ -70,6 +70,7 @@ class Moment:
         return str(self.plain())
 
     def plain(self) -> Message:
+        """Returns the words for this point by its ply, for when the move numbers are not known."""
         if self.plies == 0:
             return Message("at the start")
         return Message("after ply {ply}", ply=self.plies)
@@ -79,7 +80,7 @@ Words = Message | Plural | Citation | Series | Moment
 
 
 def shown(words: object) -> str:
-    """The words in the reader's language. Reports call this; the log keeps `str(words)`."""
+    """Returns the words in the reader's language, for a report. The log keeps `str(words)`."""
     language = current_language()
     if language == ENGLISH:
         return str(words)
@@ -131,6 +132,7 @@ def ply_count(count: int) -> Plural:
 
 
 def and_list(items: Iterable[object]) -> Words:
+    """Returns the words "a, b and c", or "none" for no items."""
     *others, last = tuple(items) or (Message("none"),)
     if not others:
         return Series((last,))
@@ -138,6 +140,7 @@ def and_list(items: Iterable[object]) -> Words:
 
 
 def or_list(items: Iterable[object]) -> Words:
+    """Returns the words "a, b or c", or "none" for no items."""
     *others, last = tuple(items) or (Message("none"),)
     if not others:
         return Series((last,))
@@ -145,7 +148,7 @@ def or_list(items: Iterable[object]) -> Words:
 
 
 def one_of(choices: Sequence[object], most: int = 4) -> Words:
-    """The choices, or the first few and how many are left out."""
+    """Returns the choices joined by "or". Above `most`, the last ones are only counted."""
     if len(choices) <= most:
         return or_list(choices)
     rest = Plural("one of {count} other", "one of {count} others", len(choices) - most + 1)
@@ -153,12 +156,12 @@ def one_of(choices: Sequence[object], most: int = 4) -> Words:
 
 
 def side_name(side: str) -> Words:
-    """`white` or `black`, as a sentence names that side."""
+    """Returns the word by which a sentence names the side `white` or `black`."""
     return Message("White") if side == "white" else Message("Black")
 
 
 def player_name(player: str) -> object:
-    """A player's name for a message: `white` and `black` are translated, a person's is not."""
+    """Returns a player's name for a message. Only `white` and `black` are translated."""
     if player in ("white", "black"):
         return Message("white") if player == "white" else Message("black")
     return player

@@ -22,7 +22,7 @@ _BYE = pattern(
 
 @lru_cache(maxsize=65_536)
 def name_key(name: str | None) -> str:
-    """A key that is equal for two spellings of one name. Empty for `?`, `N.N.` and the like.
+    """Returns a key that is equal for two spellings of a name, and empty for `?` or `N.N.`.
 
     The words are sorted, but numbers keep their order: `Engine 1.2` is not `Engine 2.1`.
     """
@@ -33,19 +33,19 @@ def name_key(name: str | None) -> str:
 
 @lru_cache(maxsize=65_536)
 def plain_name(name: str) -> str:
-    """The name's words in their written order, without case, accents and punctuation."""
+    """Returns the name's words in their written order, without case, accents and punctuation."""
     return " ".join(_words(name))
 
 
 @lru_cache(maxsize=65_536)
 def is_bye(name: str) -> bool:
-    """Is the whole name a word for having no opponent, such as `BYE` or `(vrij)`?"""
+    """Returns whether the whole name is a word for having no opponent, as `BYE` or `(vrij)` is."""
     return _BYE.fullmatch(plain_name(name)) is not None
 
 
 @lru_cache(maxsize=65_536)
 def mentions(text: str | None, query: str) -> bool:
-    """Is `query` a part of `text`, or the start of some of its words in any order?"""
+    """Returns whether `query` is a part of `text`, or starts some of its words in any order."""
     if not text:
         return False
     words, wanted = _words(text), _words(query)
@@ -55,7 +55,7 @@ def mentions(text: str | None, query: str) -> bool:
 
 
 def may_be_one_person(name: str | None, other: str | None) -> bool:
-    """Are they the same name, or is one short for the other, as `P. Roozenburg` is?"""
+    """Returns whether two names are the same, or one abbreviates the other (`P. Roozenburg`)."""
     words, others = name_key(name).split(), name_key(other).split()
     if words == others:
         return bool(words)
@@ -66,7 +66,7 @@ def may_be_one_person(name: str | None, other: str | None) -> bool:
 
 
 def is_slip_of(name: str | None, other: str | None) -> bool:
-    """Do they differ only by one letter of a long word, as `Francki` and `Franchi` do?"""
+    """Returns whether two names differ by one letter of a long word (`Francki`, `Franchi`)."""
     words, others = set(name_key(name).split()), set(name_key(other).split())
     if len(words - others) != 1 or len(others - words) != 1:
         return False
@@ -79,7 +79,7 @@ def is_slip_of(name: str | None, other: str | None) -> bool:
 
 
 def unaccented(text: str) -> str:
-    """The text in lower case and without accents: `Zoé` gives `zoe`."""
+    """Returns the text in lower case and without accents: `Zoé` gives `zoe`."""
     letters = unicodedata.normalize("NFKD", text).casefold()
     if letters.isascii():
         return letters
@@ -95,7 +95,7 @@ def _numbers(words: list[str]) -> list[str]:
 
 
 def _are_prefixes(starts: list[str], words: list[str]) -> bool:
-    """Does each of `starts` begin a different one of `words`? A number must match whole."""
+    """Returns whether each of `starts` begins a different word. A number must match whole."""
     left = list(words)
     for start in sorted(starts, key=len, reverse=True):
         fits = (w for w in left if w == start or (w.startswith(start) and not start.isdecimal()))

@@ -32,12 +32,12 @@ def read_player(name: str | None, fmjd_id: str | None = None) -> Player:
 
 
 def player_in(tags: Mapping[str, str], seat: str, name: str | None) -> Player:
-    """The player of this name, with the id that the tags give for `white` or `black`."""
+    """Returns the player of this name, with the id that the tags give for `white` or `black`."""
     return read_player(name, tags.get(f"{seat.title()}FmjdId"))
 
 
 def is_somebody(name: str) -> bool:
-    """Is this a person's name? `?`, `N.N.` and `BYE` are not."""
+    """Returns whether this is a person's name. `?`, `N.N.` and `BYE` are not."""
     return bool(name_key(name)) and not is_bye(name)
 
 
@@ -56,7 +56,7 @@ class SettledNames:
         return _grouped((name_key(name), name) for name in self.shown_as)
 
     def spelt_like(self, name: str) -> list[str]:
-        """The settled names that are this one, whatever their order, case and punctuation."""
+        """Returns the settled names that equal this one, ignoring order, case and punctuation."""
         return self._by_key.get(name_key(name), [])
 
 
@@ -99,12 +99,12 @@ def who_is_who(
     settled: SettledNames | None = None,
     exact: bool = False,
 ) -> dict[Player, Person]:
-    """Gives the person for each player of these games. `?` and `BYE` are left out.
+    """Returns the person for each player of these games. `?` and `BYE` are left out.
 
     One id is one person, and so is one name in any order, case, accents and punctuation. But two
-    who meet in a game are two people, and so are two with different ids. A spelling that fits
-    both of them equally well is joined to neither. With `exact`, different names are not joined.
-    The `settled` names are joined in any case.
+    who meet in a game are two people, and so are two with different ids. A spelling that fits both
+    of them equally well is joined to neither. With `exact`, different names are not joined. The
+    `settled` names are joined in any case.
     """
     people = _People(games)
     if not exact:
@@ -118,7 +118,7 @@ def who_is_who(
 
 
 def settled_names(players: Sequence[Player], settled: SettledNames) -> list[str]:
-    """The names of one game's players. Only those that the arbiter has settled are changed."""
+    """Returns the names of one game's players, changing only those that the arbiter settled."""
     if not settled.shown_as:
         return [player.name for player in players]
     people = who_is_who([players], settled)
@@ -126,7 +126,7 @@ def settled_names(players: Sequence[Player], settled: SettledNames) -> list[str]
 
 
 def _spellings(exact: bool) -> tuple[Callable[[str], str], ...]:
-    """The keys by which names are compared, from the strictest to the loosest."""
+    """Returns the keys by which names are compared, from the strictest to the loosest."""
     return (str,) if exact else (str, str.casefold, plain_name, name_key)
 
 
@@ -164,6 +164,7 @@ class _People:
                     self._groups.update(dict.fromkeys(joined, joined))
 
     def persons(self) -> list[Person]:
+        """Returns a `Person` for each group. Namesakes get their id after their name."""
         by_frequency = (player for player, _ in self._counts.most_common())
         persons = [
             Person(written[0].name, max(map(self.id_of, written)), tuple(written))
@@ -204,7 +205,7 @@ def _joined_by_arbiter(persons: list[Person], settled: SettledNames, exact: bool
 
 
 def _best_fit(name: str, persons: Sequence[Person], exact: bool) -> Person | None:
-    """The person whose name is spelt most like this one. None if several fit equally well."""
+    """Returns the person whose name is spelt most like this one, or None if there is a tie."""
     shown_so = [person for person in persons if person.name == name]
     for key in _spellings(exact):
         fitting = set(shown_so) or {

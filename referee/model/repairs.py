@@ -85,7 +85,7 @@ class Difference(JsonValue):
 
 @frozen(kw_only=True)
 class Comparison(JsonValue):
-    """`a` and `b` are the verdicts on each sheet alone.
+    """The result of comparing two score sheets. `a` and `b` are the verdicts on each alone.
 
     `merged` has the moves of the likeliest legal game, and `text` is its transcript. If there is
     none, `failure` says why. `unique` is true if the sheets give just one legal game.

@@ -1,4 +1,4 @@
-"""What `adjudicate` gives. The field names are the keys of `ruling` in the JSON."""
+"""A ruling and its parts, as `adjudicate` returns them. The field names are the JSON keys."""
 
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
@@ -62,7 +62,7 @@ class Irregularity(JsonValue):
 
 
 class OwnBook(TypedDict):
-    """A user's own rule book."""
+    """The file and fingerprint of a user's own rule book."""
 
     file: str
     fingerprint: str

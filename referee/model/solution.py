@@ -14,7 +14,7 @@ SOLVE_SECONDS: Final = 60.0
 
 @frozen(kw_only=True)
 class Solution(JsonValue):
-    """What follows from a position. If it is not `exact`, a `winner` of None says nothing.
+    """Who wins from a position, or with what odds. Unless it is `exact`, no `winner` is no answer.
 
     `winner` wins by force, draw rules aside, and `line` plays that out. `draw` is the first draw
     that a rule gives in the game, up to the end of that line.
@@ -48,16 +48,18 @@ class Solution(JsonValue):
 
 
 def forced_win(side: str, line: Sequence[str]) -> Solution:
+    """Returns the solution in which this side wins by force, along this line."""
     words = Message("{side} wins by force.", side=side_name(side))
     return Solution(exact=True, winner=side, line=tuple(line), words=words)
 
 
 def cannot_tell(why: Words) -> Solution:
+    """Returns the inexact solution that says why the position could not be solved."""
     return Solution(exact=False, words=Message("Cannot tell: {why}.", why=why))
 
 
 def whichever_start(solutions: Sequence[Solution]) -> Solution:
-    """One answer for a start that is left open, from the answer for each start that it may be."""
+    """Returns the solution on which all the possible starts agree, or else an inexact one."""
     first = solutions[0]
     for solution in solutions:
         if not solution.exact:

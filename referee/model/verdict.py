@@ -73,7 +73,7 @@ class Outcome(JsonValue):
 
 @frozen(kw_only=True)
 class Verdict(JsonValue):
-    """One game, judged."""
+    """The public result of judging one game: its status, its findings and its outcome."""
 
     file: str
     index: int

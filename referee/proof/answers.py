@@ -27,7 +27,7 @@ class Successor(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """A legal move has `successors`, and an illegal one a `core`: the rules that it breaks.
+    """Z3's answer on a move: its `successors` if it is legal, or else the rules broken, its `core`.
 
     With neither, the position or the move is not one that the theory can describe.
     """
@@ -38,7 +38,7 @@ class Answer(NamedTuple):
 
 
 def answer_to(cases: Iterable[Case]) -> Answer:
-    """The answer by the first of the cases whose theory applies."""
+    """Returns Z3's answer on a move, by the first of the cases whose theory applies."""
     for case in cases:
         assignments = assignments_of(case)
         answer = _searched(case) if assignments is None else _evaluated(case, assignments)
@@ -48,12 +48,15 @@ def answer_to(cases: Iterable[Case]) -> Answer:
 
 
 def breaks(answer: Answer, rule: str) -> bool:
-    """Does a refused move break this rule?"""
+    """Returns whether a refused move breaks this rule."""
     return rule in narrowed_to(answer, rule).core
 
 
 def narrowed_to(answer: Answer, rule: str) -> Answer:
-    """An abbreviated move breaks a rule if it does so from one start square: the answer there."""
+    """Returns the answer for the start square from which an abbreviated move breaks this rule.
+
+    If there is no such square, or the move is not abbreviated, the answer is returned as it is.
+    """
     case = answer.case
     if rule in answer.core or not (answer.core and case.is_abbreviated):
         return answer
@@ -62,12 +65,13 @@ def narrowed_to(answer: Answer, rule: str) -> Answer:
 
 
 def open_variables(case: Case) -> list[str]:
+    """Returns the names of the move's variables to which the case gives no value."""
     theory = case.theory
     return [name for name in _move_variables(theory) if name not in case.move]
 
 
 def assignments_of(case: Case) -> list[Facts] | None:
-    """Each choice of values for what the move leaves open, or None if there are too many."""
+    """Returns each choice of values for what the move leaves open, or None for too many."""
     names, domains, count = open_variables(case), [], 1
     for name in names:
         domain = case.options.get(name, (False, True) if case.theory.sorts[name] == BOOL else None)
@@ -97,6 +101,7 @@ def _move_variables(theory: Theory) -> list[str]:
 
 @lru_cache(maxsize=256)
 def _questions(theory: Theory) -> tuple[str, ...]:
+    """Returns the terms whose values make up an answer, in the order that `_evaluated` reads."""
     after = map(following, theory.states)
     return (
         theory.applies,
@@ -108,6 +113,7 @@ def _questions(theory: Theory) -> tuple[str, ...]:
 
 
 def _evaluated(case: Case, assignments: list[Facts]) -> Answer | None:
+    """Answers by evaluating each assignment. Returns None if the theory does not apply."""
     theory, given = case.theory, {**case.position, **case.move, **case.rival}
     questions = evaluator(theory, _questions(theory))
     first_hint = len(theory.rules) + len(theory.states)
@@ -134,6 +140,7 @@ def _evaluated(case: Case, assignments: list[Facts]) -> Answer | None:
 
 
 def _searched(case: Case) -> Answer:
+    """Answers by having Z3 search for every position that the move can lead to."""
     theory, names = case.theory, open_variables(case)
     with solving(theory, assertions_of(case)) as solver:
 
@@ -152,7 +159,7 @@ def _searched(case: Case) -> Answer:
 
 
 def _core(case: Case, allows: Callable[[Sequence[str]], bool]) -> tuple[str, ...]:
-    """A minimal set of rules that no assignment obeys. It prefers the earliest rules."""
+    """Returns a minimal set of rules that no assignment obeys, preferring the earliest rules."""
     needed = [rule for rule in case.theory.rules if rule not in case.waived]
     for candidate in needed[::-1]:
         others = [rule for rule in needed if rule != candidate]

@@ -17,7 +17,11 @@ from referee.proof.statement import Case
 
 
 class Breach(NamedTuple):
-    """No reading obeys the rules that `case` leaves in force. `reading` obeys the `obeyed` ones."""
+    """The evidence that a move breaks one rule.
+
+    No reading of the move obeys the rules that `case` leaves in force, but `reading` obeys the
+    `obeyed` ones.
+    """
 
     case: Case
     obeyed: tuple[str, ...]
@@ -25,6 +29,7 @@ class Breach(NamedTuple):
 
 
 def breach_of(answer: Answer, rule: str) -> Breach:
+    """Returns the evidence that `rule` is the reason why Z3 refused the move."""
     # Some start square of an abbreviated move always breaks the premise, which proves nothing.
     answer = answer if rule == answer.case.premise else narrowed_to(answer, rule)
     case, rules = answer.case, list(answer.case.theory.rules)
@@ -54,7 +59,10 @@ class Example(NamedTuple):
 
 
 def hidden_breach(puzzle: PuzzleScript, rule: str) -> tuple[str, list[Example]]:
-    """With hidden facts: the claim that holds in no world, and those that hold in some."""
+    """Returns the evidence that a puzzle's last line breaks `rule`.
+
+    That is one claim that holds in no world, and an example for each claim that must hold in some.
+    """
     theory, rules, names = puzzle.theory, puzzle.last_rules, list(puzzle.last_rules)
     solver = Solver(theory)
 

@@ -43,7 +43,7 @@ class Merger:
         self._names: dict[tuple[str, str, str], str] = {}
 
     def add(self, source: Theory, bound: Mapping[str, str] = NOTHING) -> Renaming:
-        """Returns the function that rewrites a term of `source` for the merged theory.
+        """Copies the definitions of `source`, and returns the function that renames its terms.
 
         `bound` gives terms for some of its variables. The others are shared by name.
         """
@@ -68,6 +68,7 @@ class Merger:
 
 
 def is_legal(theory: Theory) -> str:
+    """Returns the claim that the theory's move meets every requirement and every rule."""
     return all_of(*theory.requirements, *theory.rules.values())
 
 
@@ -113,7 +114,7 @@ class Comparison:
         return Solver(self._theory, shares_context=True, starts_afresh=True)
 
     def find(self, claim: str, narrowed: str = "true") -> Facts | None:
-        """A position of which the claim holds, or None. `narrowed` is in the terms of our book."""
+        """Returns a position where the claim holds, or None. `narrowed` is in our book's terms."""
         names = self._theory.states
         values = self._solver.find(all_of(claim, self._ours(narrowed)), names)
         return None if values is None else dict(zip(names, values, strict=True))
@@ -124,7 +125,7 @@ class Comparison:
 
 
 def _ends_after(merger: Merger, positions: Theory, in_move: Renaming) -> list[End]:
-    """The endings of the position after the move. At most one of them holds."""
+    """Returns the endings of the position after the move. At most one of them holds."""
     after = merger.add(positions, {name: in_move(following(name)) for name in positions.states})
     claims = [after(end.name) for end in positions.ends]
     return [

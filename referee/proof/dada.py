@@ -35,12 +35,13 @@ PASS, ENTER, ONE_HORSE, TWO_HORSES = -1, 0, 1, 2
 
 @frozen
 class Board:
+    """The options, each player's number of horses, and the last square of a horse's way."""
     options: Mapping[str, str]
     horses: int
     last: int
 
     def target(self, herd: Sequence[str]) -> str:
-        """Where the herd's next horse must end."""
+        """Returns the term for the square on which the herd's next horse must end."""
         squares = range(self.last, self.last - self.horses, -1)
         return first_of(((not_(among(str(s), herd)), s) for s in squares), self.last - self.horses)
 
@@ -59,7 +60,10 @@ class Use:
 
 
 def entry(own: Sequence[str]) -> Use:
-    """Entering a horse. The herd is sorted in falling order, so a horse in the stable is last."""
+    """Returns the use of a throw to enter a horse.
+
+    The herd is sorted in falling order, so a horse in the stable is last.
+    """
     claims = {"double-six-required": "is-double-six", "illegal-move": "can-enter"}
     return Use(claims, [*own[:-1], "1"], ["1"])
 
@@ -73,7 +77,10 @@ def horse_moves(
     own: Sequence[str],
     others: Sequence[str],
 ) -> Use:
-    """One horse moves by the sum, or two by a die each. An end of None accepts any square."""
+    """Returns the use of a throw to move one horse by the sum, or two by a die each.
+
+    A leg whose end is None accepts any square.
+    """
     split = [if_(swapped, "die2", "die1"), if_(swapped, "die1", "die2")]
     shares = ["(+ die1 die2)"] if len(legs) == 1 else split
     has_horse: list[str] = []
@@ -128,6 +135,7 @@ def _leg(
     own: Sequence[str],
     others: Sequence[str],
 ) -> None:
+    """Defines where one horse comes to rest, and the claims that the rules make of its leg."""
     target = t.result(f"{leg}.target", INT, board.target(own))
     pips = t.result(f"{leg}.pips", INT, pips)
     t.define(f"{leg}.has-horse", BOOL, all_of(f"(> {start} 0)", among(start, own)))
@@ -203,7 +211,7 @@ class DadaStatement(Statement):
         return self._position("position", 0)
 
     def _moves(self, turn: int, shape: int) -> Theory:
-        """The rules for a line of one shape, on the turn of one player."""
+        """Builds the rules for a line of one shape, on the turn of one player."""
         kind = ("enter", "one-horse", "two-horses", "pass")[shape]
         t, own = self._position(f"turn{turn}.{kind}", turn), self.herds[turn]
         t.require(equal("turn", turn))
@@ -238,6 +246,7 @@ class DadaStatement(Statement):
         return t
 
     def _rival(self, t: Theory, own: list[str], others: list[str]) -> str:
+        """Defines any other use of the throw, and returns the claim that it is legal."""
         t.comment("Any other use of the throw: an entry, or so many horses from these squares.")
         for name in ("rival.horses", "rival.from1", "rival.from2"):
             t.rival(name, INT)
@@ -302,7 +311,7 @@ class DadaStatement(Statement):
         yield Case(theory, position, line, next(legal, {}) if move.action == "pass" else {})
 
     def _rivals(self, own: Sequence[int]) -> Iterator[Facts]:
-        """Every way to hand out the dice. Z3 says which are legal."""
+        """Yields every way to hand out the dice, legal or not."""
         out = sorted(filter(None, own))
         choices = [
             (ENTER, 0, 0, False),

@@ -46,7 +46,7 @@ class Evaluator:
         self._constants = [(constant.decl(), constant.sort()) for constant in declared.children()]
 
     def values(self, facts: Facts) -> list[int]:
-        """The value of each term. A variable that `facts` does not give is zero, or false."""
+        """Returns each term's value. A variable that `facts` does not give is zero, or false."""
         numbers = [_number(pack, facts) for pack in self._inputs]
         values: list[int] = []
         for pack, number in zip(self._outputs, self._evaluated(numbers), strict=True):
@@ -78,6 +78,7 @@ class Evaluator:
 
 
 def _packs(theory: Theory, terms: Sequence[str]) -> list[list[_Field]]:
+    """Groups the terms into packs, each of which is one bit-vector or one integer."""
     packs: list[list[_Field]] = []
     used = _PACKED_BITS
     for term in terms:
@@ -124,7 +125,7 @@ def _row(name: str, packs: Sequence[Sequence[_Field]], terms: Sequence[str]) -> 
 
 
 def evaluator(theory: Theory, terms: tuple[str, ...]) -> Evaluator:
-    """This thread's evaluator for these terms."""
+    """Returns this thread's evaluator for these terms. The latest ones are kept for reuse."""
     kept: dict[Any, Evaluator] = _local.__dict__.setdefault("evaluators", {})
     found = kept.pop((theory, terms), None)
     if found is None:
@@ -136,4 +137,5 @@ def evaluator(theory: Theory, terms: tuple[str, ...]) -> Evaluator:
 
 
 def evaluate(theory: Theory, facts: Facts, *terms: str) -> list[int]:
+    """Returns the value of each term, when the theory's variables have these values."""
     return evaluator(theory, terms).values(facts)

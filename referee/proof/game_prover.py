@@ -24,6 +24,7 @@ class Disagreement(Exception):
 
 
 class ProvedSetUp(NamedTuple):
+    """A set-up that Z3 has checked: the claims of its text, its position, and its draw counts."""
     claims: Sequence[str]
     position: Facts
     counts: Facts = NOTHING
@@ -68,7 +69,7 @@ class GameProver:
         self.steps: list[ProvedSetUp | ProvedPly] = []
 
     def assume(self, state: Any) -> None:
-        """Takes the engine's word for the position."""
+        """Goes on from the engine's position, without checking it."""
         self.position = self.statement.facts(state)
         self.possible = [self.position]
 
@@ -98,6 +99,7 @@ class GameProver:
         return answers
 
     def play(self, text: str, move: Any, after: Any) -> None:
+        """Checks that the move is legal here and leads to `after`, and goes on from there."""
         answers = self.allow(move, after)
         self.position, self.possible = self.statement.facts(after), reached_by(answers)
         self.steps.append(ProvedPly(text, answers, self.position))
@@ -132,7 +134,7 @@ class GameProver:
             return self.statement.witness(answer.case)
 
     def ending(self) -> End | None:
-        """The win or the deadlock in the present position."""
+        """Returns the win or the deadlock in the present position, or None."""
         self._check_time()
         theory = self.statement.positions
         is_described, *holds = evaluate(
@@ -143,7 +145,7 @@ class GameProver:
         return next((end for end, does in zip(theory.ends, holds, strict=True) if does), None)
 
     def draws(self) -> Iterator[Counted]:
-        """The draw rules in each position since the counts last started afresh."""
+        """Yields the draw counts in each position since they last started afresh."""
         first, start = self._fresh_start()
         step = self.steps[first - 1]
         counts = (
@@ -173,7 +175,7 @@ class GameProver:
         return sum(isinstance(step, ProvedPly) for step in self.steps[:steps])
 
     def in_time(self) -> AbstractContextManager[None]:
-        """The time limit for one question to Z3.
+        """Returns the time limit for one question to Z3.
 
         It leaves time over, so that the engine's judgement can still be given if the proof runs
         out.
@@ -185,7 +187,10 @@ class GameProver:
             check_time()
 
     def _fresh_start(self) -> tuple[int, Facts]:
-        """The step and position of the counts' last restart: a set-up or a move out of turn."""
+        """Returns the step and position of the last set-up or move out of turn.
+
+        The draw counts restart there.
+        """
         for place in reversed(range(len(self.steps))):
             step = self.steps[place]
             if isinstance(step, ProvedSetUp):
@@ -219,6 +224,7 @@ class GameProver:
         return [self.position, *(other for other in self.possible if other != self.position)]
 
     def answers_on(self, move: Any) -> list[Answer]:
+        """Returns Z3's answer on the move in each possible position, the engine's first."""
         answers = []
         for position in self._starts():
             with self.in_time():
@@ -229,7 +235,7 @@ class GameProver:
 
 
 def reached_by(answers: Sequence[Answer]) -> list[Facts]:
-    """Each position that any of the answers leads to, once."""
+    """Returns each position that any of the answers leads to, once."""
     positions = (successor.position for answer in answers for successor in answer.successors)
     return list({tuple(position.values()): position for position in positions}.values())
 

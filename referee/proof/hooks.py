@@ -19,7 +19,7 @@ class FormalHooks(Protocol[OwnBook]):
 
     @property
     def statement(self) -> Callable[[OwnBook, Any], Statement]:
-        """Makes the statement of a book, with the `equipment` of a game's `Rules`."""
+        """The function that makes a book's statement, given the `equipment` of a game's `Rules`."""
 
     def properties(self, book: OwnBook, /) -> Iterable[Property]: ...
 
@@ -31,7 +31,7 @@ class PuzzleHooks(Protocol[OwnBook]):
 
     @property
     def puzzle(self) -> Callable[[OwnBook, Any, Any, Sequence[Any]], Puzzle]:
-        """Makes the puzzle of a book, the equipment, the start and the moves."""
+        """The function that makes a puzzle from a book, the equipment, the start and the moves."""
 
 
 def formal_hooks(book: RuleBook) -> FormalHooks[RuleBook]:

@@ -13,11 +13,12 @@ NUMBER = "(_ BitVec 16)"
 def written_position(
     position: str | None, tags: Mapping[str, str], keywords: Sequence[str]
 ) -> Clauses:
-    """The clauses of a set-up's text."""
+    """Reads the text of a set-up into its clauses."""
     return Clauses(position or "", Roster(tags, "", 1, limits.PLAYERS), keywords)
 
 
 def equalities(t: Theory, values: Mapping[str, int]) -> list[str]:
+    """Returns, for each variable, the claim that it has its value."""
     return [equal(name, t.written(name, value)) for name, value in values.items()]
 
 

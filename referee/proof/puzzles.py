@@ -64,41 +64,41 @@ class Puzzle(ABC):
 
     @abstractmethod
     def world(self, explained: int) -> World:
-        """A world that explains the first `explained` lines."""
+        """Returns a world that explains the first `explained` lines."""
 
     @abstractmethod
     def facts(self, state: Any) -> Facts:
-        """An engine's state as values of the formula's variables."""
+        """Returns an engine's state as values of the formula's variables."""
 
     @abstractmethod
     def next_line(self, move: Any) -> str:
-        """The claim that this move is legal after the last line. It may add definitions."""
+        """Returns the claim that this move is legal after the last line. It may add definitions."""
 
     @abstractmethod
     def unexplained(self, lines: Sequence[Words]) -> Words:
-        """Says that no world explains these lines together, or the set-up if there are none."""
+        """Returns the words that no world explains these lines, or the set-up if there are none."""
 
     def distinct_worlds(self) -> Sequence[World]:
-        """Worlds that explain every line: one for each way in which the last position may look."""
+        """Returns a world that explains every line, for each look of the last position."""
         return [self.world(len(self.lines))]
 
     def ruled_out(self) -> dict[str, dict[int, int]]:
-        """When each colour became impossible for each unknown piece.
+        """Returns when each colour became impossible for each unknown piece.
 
-        Maps the piece's first square, and then a player, to the number of lines after which it
-        cannot be theirs. Some world must explain all the lines.
+        The result maps the piece's first square, and then a player, to the number of lines after
+        which it cannot be theirs. Some world must explain all the lines.
         """
         return {}
 
     def _add_line(self, rules: Mapping[str, str], *claims: str) -> None:
-        """`rules` has what each named rule asks of the line, in their order of precedence."""
+        """Adds a line. `rules` has what each rule asks of it, in their order of precedence."""
         line = self.theory.variable(f"line{len(self.lines) + 1}", BOOL)
         self.theory.require(implies(line, all_of(*rules.values(), *claims)))
         self.lines.append(line)
         self._rules.append(rules)
 
     def explained(self) -> int:
-        """How many lines from the start some world explains; -1 if the set-up is impossible."""
+        """Returns how many lines from the start some world explains, or -1 if no set-up fits."""
         # A solver of its own, so that its models depend on nothing asked before.
         self.solver = Solver(self.theory)
         if self.solver.allows(SET_UP, *self.lines):
@@ -113,12 +113,12 @@ class Puzzle(ABC):
         return possible
 
     def certain_fault(self, ply: int) -> str | None:
-        """The first rule that this line breaks whatever the hidden facts are."""
+        """Returns the first rule that this line breaks whatever the hidden facts are, or None."""
         rules = self._rules[ply - 1].items()
         return next((rule for rule, claim in rules if self.solver.find(claim) is None), None)
 
     def conflict(self, explained: int) -> list[int]:
-        """A minimal set of plies that contradict each other, ending with the first unexplained."""
+        """Returns a minimal set of contradictory plies, ending with the first unexplained."""
         *earlier, last = self.lines[: explained + 1]
         is_possible = self.solver.allows(SET_UP, *earlier, last)
         assert not is_possible
@@ -127,7 +127,7 @@ class Puzzle(ABC):
         return [self.lines.index(line) + 1 for line in [*needed, last]]
 
     def possible(self, moves: Sequence[Any]) -> list[Any]:
-        """Those of the moves that some world allows after the last line."""
+        """Returns those of the moves that some world allows after the last line."""
         known = len(self.theory.lines)
         claims = [self.next_line(move) for move in moves]
         self.solver.add(self.theory.lines[known:])

@@ -91,6 +91,7 @@ class LayoutPuzzle(Puzzle):
         return self._due[key]
 
     def _rules_of_any_layout(self, throw: Throw) -> dict[str, str]:
+        """Returns what each rule that does not depend on the layout asks of this throw."""
         def seats_on(player: int) -> str:
             return number((player - self.last) % self.size)
 
@@ -131,6 +132,7 @@ class LayoutPuzzle(Puzzle):
         self.first = number((player + 1) % self.size)
 
     def _square(self, landing: int) -> None:
+        """Declares the unknown effect of a square, unless that has been done."""
         t = self.theory
         if f"leads{landing}" in t.sorts:
             return
@@ -220,7 +222,7 @@ class RaceStatement(Statement):
         return t
 
     def _survives(self, player: int) -> str:
-        """The player wins as the only one who is not eliminated."""
+        """Returns the claim that the player wins as the only one who is not eliminated."""
         if not self.book.last_player_wins:
             return "false"
         out = [among(square, self.layout.eliminated) for square in self._each("square")]
@@ -370,7 +372,7 @@ puzzle = LayoutPuzzle
 
 
 def surveys(book: Book) -> Iterator[Survey]:
-    """A book that leaves the layout to each transcript is surveyed on a bare track."""
+    """Yields a survey for each number of players. A book with no layout gets a bare track."""
     for players in player_counts(book, 3):
         race = statement(book, RaceCourse(book.layout or Layout(book.goal), players))
         layout, squares = race.layout, [f"square{p}" for p in race.everyone]

@@ -10,7 +10,10 @@ from referee.proof.survey import Survey
 
 
 class Reach:
-    """Each method says whether Z3 proves its claim. It raises `OutOfTime` at the deadline."""
+    """Questions on what a game can reach from its usual start.
+
+    Each method returns whether Z3 proves its claim, and raises `OutOfTime` at the deadline.
+    """
 
     def __init__(self, survey: Survey, tags: Mapping[str, str]) -> None:
         self._survey = survey
@@ -35,7 +38,10 @@ class Reach:
         return self._rules_out(premise, claim) or self._rules_out(self._invariant, claim)
 
     def _rules_out(self, invariant: str, claim: str) -> bool:
-        """The invariant must also hold at the start, or the proof would be vacuous."""
+        """Returns whether Z3 proves that the claim never holds together with the invariant.
+
+        The invariant must also hold at the start, or the proof would be vacuous.
+        """
         t, start = self._positions, self._start
         is_founded = _can_hold(t, start) and not _can_hold(t, all_of(start, not_(invariant)))
         return is_founded and not _can_hold(t, all_of(invariant, claim))
@@ -65,7 +71,10 @@ class Reach:
 
 
 def _is_in(name: str, squares: set[int]) -> str:
-    """Written as ranges, since a long track would otherwise make each question slow."""
+    """Returns the claim that a variable is one of these squares.
+
+    The claim is written as ranges, since a long track would otherwise make each question slow.
+    """
     firsts = sorted(square for square in squares if square - 1 not in squares)
     lasts = sorted(square for square in squares if square + 1 not in squares)
     return any_of(*(between(first, name, last) for first, last in zip(firsts, lasts, strict=True)))

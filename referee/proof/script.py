@@ -44,13 +44,13 @@ _WHY_VEILED: Final = (
 
 
 def comments(*paragraphs: str) -> list[str]:
-    """SMT-LIB comment lines. They are escaped to ASCII, so that a user's text cannot end one."""
+    """Returns SMT-LIB comment lines, escaped to ASCII so that a user's text cannot end one."""
     wrapper = textwrap.TextWrapper(98, break_long_words=False, break_on_hyphens=False)
     return [f"; {line}" for text in paragraphs for line in wrapper.wrap(_escaped(text))]
 
 
 def quoted(text: str) -> list[str]:
-    """A text as comment lines that begin with `QUOTE`, from which it can be restored exactly."""
+    """Returns a text as comment lines that begin with `QUOTE`, and can be restored exactly."""
     return [QUOTE + _escaped(line) for line in text.split("\n")]
 
 
@@ -73,14 +73,15 @@ class Functions:
         self._count = 0
 
     def call(self, function: str, arguments: Sequence[str], veil: str = NOWHERE) -> str:
+        """Returns the term that calls one of the functions, with the veil if they take one."""
         first = [function, veil] if self._veiled else [function]
         return f"({' '.join([*first, *arguments])})"
 
     def relation(self, theory: Theory, waived: tuple[str, ...] = ()) -> str:
-        """The name of a function that says whether a move is legal and leads to a position.
+        """Defines a function for whether a move is legal and leads to a position. Returns its name.
 
-        Its arguments are the theory's variables, the position after the move, and the value to
-        return if the theory does not apply.
+        The function's arguments are the theory's variables, the position after the move, and the
+        value to return if the theory does not apply.
         """
         if (theory, waived) not in self._relations:
             claim, extra = self._leads(theory, waived), _afterwards(theory)
@@ -90,9 +91,10 @@ class Functions:
     def instance(
         self, theory: Theory, waived: tuple[str, ...], arguments: Sequence[str]
     ) -> tuple[list[str], str]:
-        """A call of `relation`, inlined: the lines that it needs, and the claim.
+        """Writes a call of the relation out in full.
 
-        A solver searches this much faster, since each result has a name and an equation.
+        Returns the lines that it needs, and the claim. A solver searches this much faster, since
+        each result has a name and an equation.
         """
         self._share(theory)
         self._count += 1
@@ -116,7 +118,7 @@ class Functions:
         return lines, _substituted("".join(code), names)
 
     def _leads(self, theory: Theory, waived: tuple[str, ...]) -> str:
-        """The claim that the move is legal and leads to `after.*`, if the theory applies."""
+        """Returns the claim that, if the theory applies, a legal move leads to `after.*`."""
         parts = []
         for rule, claim in theory.rules.items():
             if rule not in waived:
@@ -162,6 +164,7 @@ class Functions:
         return name
 
     def _share(self, theory: Theory) -> None:
+        """Adds those of a theory's shared lines that are new, with the veil where it is needed."""
         for line in theory.shared:
             if line in self._shared:
                 continue
@@ -184,6 +187,7 @@ def _afterwards(theory: Theory) -> list[tuple[str, str]]:
 
 
 def _needed(theory: Theory, claim: str) -> set[str]:
+    """Returns the names on which a claim depends, directly or through definitions."""
     names = set(_NAME.findall(claim))
     for definition in reversed(theory.definitions):
         if definition.name in names:
@@ -192,7 +196,7 @@ def _needed(theory: Theory, claim: str) -> set[str]:
 
 
 def _substituted(term: str, calls: dict[str, str]) -> str:
-    """The term with each name in `calls` replaced."""
+    """Returns the term with each name in `calls` replaced."""
     return _NAME.sub(lambda word: calls.get(word[0], word[0]), term)
 
 
@@ -209,7 +213,7 @@ class Script:
         self._named: list[dict[tuple[str, int], str]] = [{}]
 
     def text(self, heading: Sequence[str]) -> str:
-        """`heading` has comment lines."""
+        """Returns the whole certificate, which begins with the comment lines of `heading`."""
         failure = "\n  ".join(
             textwrap.wrap(not_(all_of(*self._checks)), 98, break_on_hyphens=False)
         )
@@ -228,6 +232,7 @@ class Script:
         return "\n".join(lines) + "\n"
 
     def set_up(self, step: ProvedSetUp, words: str) -> None:
+        """Checks that the position is the one that the set-up's text describes."""
         theory = self._positions
         self._begin(words, step.position)
         claim = all_of(*step.claims, *theory.requirements)
@@ -281,13 +286,17 @@ class Script:
             self._check(all_of(*(self._never(answer.case) for answer in others)))
 
     def _never(self, case: Case) -> str:
-        """The claim that no reading of the move is legal. A few are quicker to check one by one."""
+        """Returns the claim that no reading of the move is legal.
+
+        If there are few readings, they are checked one by one, which is quicker.
+        """
         cases = [case]
         if readings := assignments_of(case):
             cases = [case._replace(move={**case.move, **one}, options={}) for one in readings]
         return all_of(*(self._only_to(Answer(one), [], case.move) for one in cases))
 
     def _obeys(self, breach: Breach) -> str:
+        """Returns the claim that the breach's reading of the move obeys its `obeyed` rules."""
         case, theory = breach.case, breach.case.theory
         given = self._before(case) | {name: name for name in case.move}
         given |= {name: theory.written(name, value) for name, value in breach.reading.items()}
@@ -299,6 +308,7 @@ class Script:
         return all_of(*_within_options(case, given), obeys)
 
     def end(self, position: Facts, end: End | None, words: str) -> None:
+        """Checks that `end` is the first ending that holds or, if it is None, that none does."""
         theory = self._positions
         self._game += ["", *comments(words)]
         earlier = theory.ends if end is None else theory.ends[: theory.ends.index(end)]
@@ -356,14 +366,14 @@ class Script:
         return [self._named[-1][name, position[name]] for name in self._positions.states]
 
     def _before(self, case: Case) -> dict[str, str]:
-        """The terms for the position in which the present step's move is played."""
+        """Returns the terms for the position in which the present step's move is played."""
         return {
             name: self._named[-2].get((name, value), case.theory.written(name, value))
             for name, value in case.position.items()
         }
 
     def _unknown(self, theory: Theory, name: str) -> str:
-        """A fresh constant, so that a check must hold for every value of it."""
+        """Declares a fresh constant, so that a check must hold for every value of it."""
         term = f"any.{name}@{len(self._game)}"
         self._game.append(f"(declare-const {term} {theory.sorts[name]})")
         return term
@@ -376,6 +386,7 @@ class Script:
         otherwise: str,
         veil: str = NOWHERE,
     ) -> str:
+        """Returns the claim that the move, with the `given` terms, leads to `after`."""
         theory, before = answer.case.theory, self._before(answer.case)
         arguments = [{**before, **given}[name] for name in theory.inputs]
         later = dict(zip(self._positions.states, after, strict=True))
@@ -388,7 +399,7 @@ class Script:
         return claim
 
     def _only_to(self, answer: Answer, ends: Sequence[Facts], declared: Iterable[str] = ()) -> str:
-        """The claim that the move leads to no position but `ends`."""
+        """Returns the claim that the move leads to no position but `ends`."""
         case, theory = answer.case, answer.case.theory
         values = {**dict.fromkeys(theory.rivals, 0), **case.rival, **case.move}
         given = {name: theory.written(name, value) for name, value in values.items()}
@@ -419,7 +430,7 @@ def _within_options(case: Case, terms: Mapping[str, str]) -> list[str]:
 
 
 def hidden_text(puzzle: PuzzleScript, rule: str, heading: Sequence[str]) -> str:
-    """The certificate of a game with hidden facts, whose last line breaks `rule`.
+    """Returns the certificate of a game with hidden facts, whose last line breaks `rule`.
 
     The theory's requirements become a definition, so that an example must be shown to meet them.
     """

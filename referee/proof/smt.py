@@ -28,7 +28,10 @@ class Definition(NamedTuple):
 
 
 class End(NamedTuple):
-    """A win or a deadlock, if the Boolean `name` holds. `winner` counts from 0 in the players."""
+    """A win or a deadlock, which holds if the Boolean `name` does.
+
+    `winner` is a player's number.
+    """
 
     name: str
     rule: str
@@ -69,6 +72,7 @@ class Theory:
         return self._text
 
     def assuming(self, assertions: Iterable[str]) -> "Theory":
+        """Returns a copy of the theory with these assertions added."""
         theory = copy(self)
         theory.lines, theory._text = [*self.lines, *assertions], ""
         return theory
@@ -78,21 +82,25 @@ class Theory:
         self.lines.append(f"\n; {words}")
 
     def variable(self, name: str, sort: str) -> str:
-        """A part of the written move or, if the move does not give it, the solver's choice."""
+        """Declares a part of the written move. If the move does not give it, the solver chooses."""
         self.inputs.append(name)
         return self._declare(name, sort)
 
     def state(self, name: str, sort: str) -> str:
-        """A part of the position. A theory of moves says what becomes of it, with `then`."""
+        """Declares a part of the position.
+
+        A theory of moves gives its next value by `define_next`.
+        """
         self.states.append(name)
         return self.variable(name, sort)
 
     def rival(self, name: str, sort: str) -> str:
-        """A part of "any other move": the rules must hold whatever its value."""
+        """Declares a part of "any other move": the rules must hold whatever its value."""
         self.rivals.append(name)
         return self.variable(name, sort)
 
     def define(self, name: str, sort: str, value: str, parameters: str = "") -> str:
+        """Defines a name for a term, and returns the name."""
         definition = Definition(name, sort, value, parameters)
         self.sorts[name] = sort
         self.definitions.append(definition)
@@ -111,11 +119,11 @@ class Theory:
         return name
 
     def then(self, state: str, value: str | int) -> str:
-        """The value of a part of the position after the move."""
+        """Defines the value of a part of the position after the move."""
         return self.result(following(state), self.sorts[state], literal(value))
 
     def require(self, claim: str) -> None:
-        """A constraint on every position or move. If it fails, the theory gives no answer."""
+        """Adds a constraint on every position or move. If it fails, the theory gives no answer."""
         self.requirements.append(claim)
         self.lines.append(f"(assert {claim})")
 
@@ -136,6 +144,7 @@ class Theory:
         self.lines.append(str(line))
 
     def board(self, naming: Naming) -> None:
+        """Adds the sort for sets of squares, a name for each square, and the functions on sets."""
         grid = naming.grid
         self.naming, self.width = naming, grid.size
         self.share("; A set of squares has one bit a square. go-X moves each square one step.")
@@ -160,7 +169,7 @@ class Theory:
         return f"(_ bv{bits} {self.width})"
 
     def one_square(self, name: str) -> str:
-        """A variable that holds at most one square of the board."""
+        """Declares a variable that holds at most one square of the board."""
         self.require(at_most_one(self.variable(name, SQUARES)))
         return name
 
@@ -169,7 +178,7 @@ class Theory:
         return self.width if sort == SQUARES else int(sort.split()[-1].rstrip(")"))
 
     def written(self, name: str, value: int) -> str:
-        """The value of a variable, as a term."""
+        """Returns the value of a variable, as a term."""
         sort = self.sorts[name]
         if sort == SQUARES and self.naming is not None and not value & ~self.naming.grid.mask:
             return squares(self.naming, value)
@@ -192,10 +201,12 @@ class Theory:
 
 
 def switch(rule: str) -> str:
+    """Returns the name of the Boolean that puts a rule in force."""
     return f"rule.{rule}"
 
 
 def following(state: str) -> str:
+    """Returns the name of a position's variable after the move."""
     return f"next.{state}"
 
 
@@ -245,7 +256,10 @@ def if_(condition: str, then: str | int, otherwise: str | int) -> str:
 
 
 def and_then(*claims: str) -> str:
-    """As `all_of`, but an evaluation stops at the first that fails."""
+    """Returns the claim that all hold, as `all_of` does.
+
+    Evaluation stops at the first that fails.
+    """
     *conditions, last = [claim for claim in claims if claim != "true"] or ["true"]
     for condition in reversed(conditions):
         last = if_(condition, last, "false")
@@ -253,12 +267,16 @@ def and_then(*claims: str) -> str:
 
 
 def or_else(*claims: str) -> str:
-    """As `any_of`, but an evaluation stops at the first that holds."""
+    """Returns the claim that one holds, as `any_of` does.
+
+    Evaluation stops at the first that holds.
+    """
     *conditions, last = [claim for claim in claims if claim != "false"] or ["false"]
     return first_of(((condition, "true") for condition in conditions), last)
 
 
 def first_of(cases: Iterable[tuple[str, str | int]], otherwise: str | int) -> str:
+    """Returns the term for the first case whose condition holds, or else for `otherwise`."""
     value = literal(otherwise)
     for condition, then in reversed(list(cases)):
         value = if_(condition, then, value)
@@ -266,6 +284,7 @@ def first_of(cases: Iterable[tuple[str, str | int]], otherwise: str | int) -> st
 
 
 def pick(index: str, values: Sequence[str]) -> str:
+    """Returns the term for `values[index]`."""
     return first_of(((equal(index, at), value) for at, value in enumerate(values[:-1])), values[-1])
 
 
@@ -286,6 +305,7 @@ def without(whole: str, part: str) -> str:
 
 
 def meets(first: str, second: str) -> str:
+    """Returns the claim that two sets share a square."""
     return f"(meets {first} {second})"
 
 
@@ -294,19 +314,22 @@ def within(part: str, whole: str) -> str:
 
 
 def some(squares: str) -> str:
+    """Returns the claim that a set of squares is not empty."""
     return not_(equal(squares, NOWHERE))
 
 
 def at_most_one(squares: str) -> str:
-    """No square, or one of the board."""
+    """Returns the claim that a set has no square, or just one of the board."""
     return all_of(equal(f"(but-first {squares})", NOWHERE), within(squares, "board"))
 
 
 def only_if(condition: str, squares: str) -> str:
+    """Returns the set that is `squares` if the condition holds, and otherwise empty."""
     return if_(condition, squares, NOWHERE)
 
 
 def go(way: int, squares: str) -> str:
+    """Returns the set of squares, each moved one step in this direction."""
     return f"(go-{_COMPASS[way]} {squares})"
 
 
@@ -319,7 +342,7 @@ def square(naming: Naming, cell: int) -> str:
 
 
 def cell_mask(cell: int) -> int:
-    """The set of one cell, which is empty for a square that is not on the board."""
+    """Returns the set of one cell, which is empty for a square that is not on the board."""
     return 1 << cell if cell >= 0 else 0
 
 

@@ -48,6 +48,7 @@ class Solver:
 
     @contextmanager
     def given(self, assertions: Iterable[str]) -> Iterator["Solver"]:
+        """Adds assertions that hold until the block ends."""
         self._solver.push()
         try:
             self.add(assertions)
@@ -59,7 +60,7 @@ class Solver:
         self._solver.from_string("\n".join(assertions))
 
     def allows(self, *switches: str, keep_model: bool = False) -> bool:
-        """Is there a model in which these Boolean variables are true? Raises `OutOfTime`.
+        """Returns whether some model makes these Boolean variables true. Raises `OutOfTime`.
 
         A model is costly, so it is built only when `value` needs it. `keep_model` builds it at
         once, so that it outlives the `given` block.
@@ -76,12 +77,12 @@ class Solver:
         return is_possible
 
     def find(self, claim: str, names: Sequence[str] = (), *switches: str) -> list[int] | None:
-        """The values of some variables in a model of `claim`, or None if there is none."""
+        """Returns the values of some variables in a model of `claim`, or None if there is none."""
         with self.given([f"(assert {claim})"]):
             return [self.value(name) for name in names] if self.allows(*switches) else None
 
     def least(self, name: str, at_most: str, constant: str) -> int:
-        """Fix a variable at its lowest value, so that no answer depends on earlier questions.
+        """Fixes a variable at its lowest value, so that no answer depends on earlier questions.
 
         `at_most` is the comparison, and `constant` the format of a value.
         """
@@ -93,16 +94,18 @@ class Solver:
         return value
 
     def value(self, name: str) -> int:
+        """Returns a variable's value in the model that `allows` last found."""
         if self._model is None:
             self._model = self._solver.model()
         value = self._model.eval(self._constant(name), model_completion=True)
         return int(self._z3.is_true(value) if self._theory.sorts[name] == BOOL else value.as_long())
 
     def core(self) -> set[str]:
+        """Returns switches that contradict each other, after `allows` has found no model."""
         return {str(constant.decl().name()) for constant in self._solver.unsat_core()}
 
     def minimal(self, switches: Sequence[str], *fixed: str) -> list[str]:
-        """A minimal subset of these contradictory switches. It prefers the earliest ones."""
+        """Returns a minimal subset of these contradictory switches, preferring the earliest."""
         needed = list(switches)
         for candidate in reversed(switches):
             others = [switch for switch in needed if switch != candidate]
@@ -123,7 +126,7 @@ class Solver:
 
 @contextmanager
 def solving(theory: Theory, assertions: Iterable[str]) -> Iterator[Solver]:
-    """This thread's solver for the theory. The assertions hold until the block ends."""
+    """Yields this thread's solver for the theory. The assertions hold until the block ends."""
     solvers: dict[str, Solver] = _local.__dict__.setdefault("solvers", {})
     solver = solvers.pop(theory.text, None) or Solver(theory, shares_context=True)
     # After a timeout or an interrupt the solver is dropped, not trusted.

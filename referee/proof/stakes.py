@@ -149,7 +149,7 @@ def surveys(book: Book) -> Iterator[Survey]:
 
 
 def _doubled(stake: int, bids: int) -> tuple[int, ...]:
-    """A round in which each raise doubles the stake."""
+    """Returns the bids of a round in which each raise doubles the stake."""
     return tuple(stake << raises for raises in range(bids))
 
 

@@ -46,33 +46,36 @@ class Statement(ABC):
 
     @abstractmethod
     def facts(self, state: Any) -> Facts:
-        """An engine's state, copied field for field. It must derive nothing."""
+        """Returns an engine's state as facts. It must copy field for field, and derive nothing."""
 
     @abstractmethod
     def set_up(self, position: str | None, tags: Mapping[str, str]) -> Sequence[str]:
-        """Claims over `positions` that hold before the first move.
+        """Returns the claims over `positions` that hold before the first move.
 
         `position` is the text of the set-up, or None for the usual start.
         """
 
     @abstractmethod
     def cases(self, position: Facts, move: Any) -> Iterator[Case]:
-        """The written move as a case of each theory to try. The first that `applies` is used."""
+        """Yields the written move as a case of each theory to try.
+
+        The first that applies is used.
+        """
 
     def witness(self, case: Case) -> Words | str | None:
-        """Something that Z3 finds to explain its answer, such as the capture that was missed."""
+        """Returns what Z3 finds to explain its answer, such as the missed capture, or None."""
         return None
 
     def carried_out(self, position: Facts, move: Any) -> Iterator[Case]:
-        """Each way in which an illegal move can be left to stand."""
+        """Yields a case for each way in which an illegal move can be left to stand."""
         return iter(())
 
     def first_counts(self, position: str | None) -> Facts:
-        """The draw counts that the text of a set-up gives."""
+        """Returns the draw counts that the text of a set-up gives."""
         return NOTHING
 
     def draws(self, counts: Facts, before: Facts | None, after: Facts) -> Iterator[Case]:
-        """One ply as cases of the draw rules, as in `cases`. Each draw is an ending of the theory.
+        """Yields one ply as cases of the draw rules. Each draw is an ending of their theory.
 
         A case's `position` is `counts`, and its `move` is the positions before and after the ply,
         the second under the names that `following` gives. At a set-up, `before` is None and
@@ -83,7 +86,7 @@ class Statement(ABC):
 
 @frozen
 class Property:
-    """For every legal move, `premise` implies `claim`.
+    """A claim about the rules: for every legal move, `premise` implies `claim`.
 
     A property with an `example` is expected to be false. That function writes the tags and moves of
     a counterexample.
@@ -98,12 +101,12 @@ class Property:
 
 
 def square_in(naming: Naming, solver: Solver, name: str) -> str:
-    """The name of the one square that a variable holds in the solver's model."""
+    """Returns the name of the one square that a variable holds in the solver's model."""
     return naming.name(solver.value(name).bit_length() - 1)
 
 
 def never_back(t: Theory, naming: Naming, is_upward: bool) -> str:
-    """The claim that `to` is on no rank behind `from`."""
+    """Returns the claim that `to` is on no rank behind `from`."""
     grid = naming.grid
     rows = range(grid.ranks)
     behind = (grid.rank_mask(*(rows[:rank] if is_upward else rows[rank + 1 :])) for rank in rows)

@@ -37,16 +37,18 @@ _MOST_PIECES = 6
 
 
 class SteppingStatement(Statement):
+    """The base of the statements of games in which two sides move men, and capture nothing."""
     def __init__(self, book: SteppingBook) -> None:
         self.naming = book.board.naming()
         self.moves = cache(self._moves)
 
     @abstractmethod
     def _endings(self, t: Theory) -> None:
-        """Define `white-can-move` and `black-can-move`, and state each ending."""
+        """Defines `white-can-move` and `black-can-move`, and adds each ending."""
 
     @abstractmethod
-    def _is_a_move(self, t: Theory, path: list[str], men: int | None) -> str: ...
+    def _is_a_move(self, t: Theory, path: list[str], men: int | None) -> str:
+        """Returns the claim that a man can go along the written path."""
 
     @abstractmethod
     def _usual_start(self, t: Theory) -> list[str]: ...
@@ -70,7 +72,7 @@ class SteppingStatement(Statement):
         return self._position("position")
 
     def _moves(self, length: int, men: int | None = None) -> Theory:
-        """The rules, for a move written with so many squares, among so many `men` or any number."""
+        """Builds the rules for a move of `length` squares, among so many `men` or any number."""
         t = self._position(f"path{length}")
         t.comment("The written move, and the position after it.")
         is_a_move = self._is_a_move(t, [t.one_square(name) for name in path_names(length)], men)
@@ -131,4 +133,5 @@ def _state_of(facts: Facts) -> Men:
 
 
 def _next(turn: int | None) -> Facts:
+    """Returns the facts that say who is next. With `turn` None, either side may be."""
     return {"white-is-next": turn != 1, "black-is-next": turn != 0}

@@ -13,7 +13,7 @@ from referee.rules.geometry import Naming
 
 
 class Size(NamedTuple):
-    """The positions of which `claim` holds. They have so many `pieces`, if the game has pieces.
+    """A class of positions: those where `claim` holds. They have so many `pieces`, if any count.
 
     `moves` makes a smaller theory that is enough for them, in a survey that has only one.
     """
@@ -40,7 +40,7 @@ class Survey:
     tags: Mapping[str, str] = NOTHING
     # What the theories leave out, apart from other numbers of players.
     bound: Words | None = None
-    # It holds in every position in which a game can be going on.
+    # A claim that holds in every position in which a game can be going on.
     premise: str = "true"
     # Where to look for an example, the smallest positions first.
     sizes: Sequence[Size] = (Size(None, "true"),)
@@ -55,12 +55,12 @@ class Survey:
 
 
 def board_of(naming: Naming) -> Hashable:
-    """Equal for two namings if every square is written the same in both."""
+    """Returns a key that is equal for two namings if every square is written the same in both."""
     return naming.grid, frozenset(naming.codes.items())
 
 
 def player_counts(book: MoveListBook, most: int) -> range:
-    """The numbers of players to survey: up to `most`, or just the fewest that the book allows."""
+    """Returns the numbers of players to survey: up to `most`, or else the book's fewest."""
     return range(book.fewest, max(book.fewest, min(book.most, most)) + 1)
 
 
@@ -70,10 +70,13 @@ def players_bound(surveys: Sequence[Survey]) -> Words:
 
 
 def exactly(count: int, claims: Sequence[str]) -> str:
-    """Just so many of the claims hold. Only Z3 reads this, so no certificate may use it."""
+    """Returns the claim that just so many of the claims hold.
+
+    Only Z3 reads this term, so no certificate may use it.
+    """
     return f"((_ pbeq {count} {'1 ' * len(claims)}) {' '.join(claims)})"
 
 
 def has_squares(count: int, squares: str, naming: Naming) -> str:
-    """The set has just so many squares."""
+    """Returns the claim that a set has just so many squares."""
     return exactly(count, [equal(f"((_ extract {c} {c}) {squares})", "#b1") for c in naming.codes])

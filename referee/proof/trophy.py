@@ -59,7 +59,7 @@ class TrophyStatement(Statement):
         return self._position("position")
 
     def _moves(self, turn: int) -> Theory:
-        """The rules, on the turn of one player."""
+        """Builds the rules for a line on the turn of one player."""
         t, herd = self._position(f"turn{turn}"), self.herds[turn]
         t.require(equal("turn", turn))
         t.comment("Which horses stand on marked squares. With no marks given, any may.")
@@ -102,6 +102,7 @@ class TrophyStatement(Statement):
         return t
 
     def _reach(self, t: Theory, h: int) -> None:
+        """Defines how far horse `h` may go with the die, and where it stops."""
         t.comment(f"Horse {h}: how far off each other is, and the first it may not pass; its stop.")
         gaps, wall = [], str(_OUT_OF_REACH)
         for o in (other for other in self.horses if other != h):
@@ -153,6 +154,7 @@ class TrophyStatement(Statement):
         yield Case(theory, position, line)
 
     def _are_near(self, turn: int) -> Iterator[str]:
+        """Yields, for each horse, the claim that one of the mover's is within a throw behind it."""
         for o in self.horses:
             yield any_of(*(f"(<= gap{h}.{o} die)" for h in self.herds[turn] if h != o))
 

@@ -39,7 +39,7 @@ class Flaw(Exception):
 
 
 def require(holds: object, key: str, problem: str) -> None:
-    """Raises `Flaw` unless `holds` is true."""
+    """Checks a condition on a book's key, and raises `Flaw` with the `problem` if it fails."""
     if not holds:
         raise Flaw(key, problem)
 
@@ -50,6 +50,7 @@ def require_between(value: int, lowest: int, highest: int, key: str) -> None:
 
 @frozen(kw_only=True)
 class Rule:
+    """One rule in words, with its source. `confirmed` is false if the rule is in doubt."""
     id: str
     statement: str
     source: str
@@ -80,6 +81,7 @@ class Option:
     default_when: Mapping[str, str] = NOTHING
 
     def default(self, chosen: Mapping[str, str]) -> str:
+        """Returns this option's default value, given the values `chosen` for the others."""
         settings = [f"{key}={value}" for key, value in chosen.items()]
         return next((v for s, v in self.default_when.items() if s in settings), self.values[0])
 
@@ -170,21 +172,24 @@ class RuleBook:
         self.check()
 
     def check(self) -> None:
-        """A subclass raises `Flaw` here for values that do not fit together."""
+        """Checks that the book's values fit together. A subclass raises `Flaw` if they do not."""
 
     def switches(self) -> dict[str, Switch]:
-        """The family's rules that a book can do without. The engine enforces all the others."""
+        """Returns the family's rules that a book can do without.
+
+        The engine enforces all the others.
+        """
         # The first two only ask for a note, and `draws` says that a game has none.
         return dict.fromkeys(("reading-dependent", "partial-rules", "draws"), Switch(True))
 
     @property
     def fingerprint(self) -> str:
-        """Changes whenever the rule book's files do."""
+        """A hash that changes whenever the rule book's files do."""
         return self.spec.fingerprint
 
     @property
     def is_variant(self) -> bool:
-        """Could a game that is tagged as another of this family have been played by this book?"""
+        """Whether a game tagged as another of this family may have been played by this book."""
         return False
 
     @property
@@ -201,11 +206,11 @@ class RuleBook:
         return "white"
 
     def is_partial(self, tags: Mapping[str, str]) -> bool:
-        """Is part of the rules of this game unknown?"""
+        """Returns whether part of the rules of a game with these tags is unknown."""
         return self.partial
 
     def renames_squares(self, other: "RuleBook") -> bool:
-        """Does `other`, which is this book with other options, name the squares differently?"""
+        """Returns whether `other`, this book with other options, names the squares differently."""
         return False
 
     def source_of(self, rule: str) -> str | None:
@@ -215,7 +220,7 @@ class RuleBook:
         return rule not in self.rules or self.rules[rule].confirmed
 
     def with_options(self, options: Mapping[str, str]) -> Self:
-        """The book with these options changed. Raises `Unreadable` for an unknown key or value."""
+        """Returns the book with these options changed. Raises `Unreadable` for an unknown one."""
         chosen, options = dict(self.chosen), english_options(options, self.options)
         for key, value in options.items():
             if key not in self.options:
@@ -241,14 +246,14 @@ class RuleBook:
         return self if chosen == self.chosen else cast(Self, self.rebuild(tuple(chosen.items())))
 
     def other_options(self) -> Iterator[tuple[Option, str, Self]]:
-        """Each change of one option, as the option, its `KEY=VALUE`, and the book that results."""
+        """Yields each change of one option: the option, its `KEY=VALUE`, and the resulting book."""
         for key, option in self.options.items():
             for value in option.values:
                 if value != self.chosen[key]:
                     yield option, f"{key}={value}", self.with_options({key: value})
 
     def options_of_the_day(self, date: str) -> dict[str, str]:
-        """The options for which `since` shows that a later value was in force on this date."""
+        """Returns the options whose values `since` shows to have been in force on this date."""
         played, found = read_date(date), {}
         for key, option in self.options.items():
             for value, day in sorted(
@@ -259,7 +264,7 @@ class RuleBook:
         return found
 
     def changed_options(self, tags: Mapping[str, str] = NOTHING) -> dict[str, str]:
-        """The options that a game with these tags must state, to be judged under this book."""
+        """Returns the options that a game with these tags must state to be judged by this book."""
         dated = self.options_of_the_day(date_of(tags))
         return {
             key: value
@@ -276,7 +281,7 @@ def date_of(tags: Mapping[str, str]) -> str:
 
 
 def parse_options(text: str) -> dict[str, str]:
-    """`majority=on, half=down` as a dict. Raises `Unreadable` for any other form."""
+    """Reads `majority=on, half=down` into a dict. Raises `Unreadable` for any other form."""
     options = {}
     joined = "=".join(part.strip() for part in text.lower().split("="))
     for item in re.split(r"[,;\s]+", joined):
@@ -294,7 +299,7 @@ def options_text(options: Mapping[str, str]) -> str:
 
 
 def type_number(game_type: str) -> int | None:
-    """The number with which a GameType tag starts, or None."""
+    """Returns the number with which a GameType tag starts, or None."""
     match = re.match(r"\s*(\d{1,4})(?:\.0?)?\s*(?:,|$)", game_type)
     return None if match is None else int(match[1])
 
@@ -324,14 +329,14 @@ class BoardShape:
         return grid(self.files, self.ranks, self.squares)
 
     def naming(self, is_algebraic: bool | None = None) -> Naming:
-        """The names of the squares, in the book's own notation unless `is_algebraic` is given."""
+        """Returns the squares' names, in the book's own notation unless `is_algebraic` is given."""
         if is_algebraic is None:
             is_algebraic = self.notation == "algebraic"
         return naming(self.grid, CORNERS[self.square_one], CORNERS[self.square_a1], is_algebraic)
 
 
 def cells_named(text: str, naming: Naming, key: str) -> tuple[int, ...]:
-    """The cells of a list of squares. Raises `Flaw` at `key` for an unknown or repeated square."""
+    """Returns the cells of a list of squares. Raises `Flaw` for an unknown or repeated square."""
     cells: list[int] = []
     for word in text.replace(",", " ").split():
         is_square = re.fullmatch(r"[a-l](?:1[0-2]|[1-9])", word)
@@ -364,7 +369,7 @@ class MoveListBook(RuleBook):
         return self.players[1] if len(self.players) > 1 else limits.PLAYERS
 
     def check_players(self, fewest: int, most: int) -> None:
-        """Raises `Flaw` unless `players` lies within these bounds, which are the engine's."""
+        """Checks that `players` lies within the engine's bounds, and raises `Flaw` if not."""
         require(len(self.players) in (1, 2), "players", "is [fewest] or [fewest, most]")
         problem = f"must be a range within [{fewest}, {most}], not {list(self.players)}"
         require(fewest <= self.fewest <= self.most <= most, "players", problem)

@@ -59,7 +59,7 @@ class Spec:
         return sha256(self.text.encode()).hexdigest()[:12]
 
     def error(self, paths: Sequence[Sequence[str]], problem: str) -> BookError:
-        """An error at the first of these key paths that a file has, else in the book's file."""
+        """Returns an error at the first of these key paths that a file has, or else at the last."""
         # A shipped parent is valid by itself, so the fault is in one of the user's own files.
         own = [layer for layer in self.layers if layer.is_shipped == self.is_shipped]
         for path in paths:
@@ -88,11 +88,12 @@ def names_a_file(name: str) -> bool:
 
 @cache
 def game_ids() -> tuple[str, ...]:
+    """Returns the ids of the shipped games, in the order in which they are listed for users."""
     return tuple(sorted(_file_names(), key=lambda game: _shipped_layers(game)[0].table["order"]))
 
 
 def family_rule_ids(engine: str) -> set[str]:
-    """The ids in `[rules]` of all the shipped books of one family, under any option."""
+    """Returns the ids in `[rules]` of all the shipped books of one family, under any option."""
     tables = [shipped_spec(game).table for game in game_ids()]
     own = [table for table in tables if table["engine"] == engine]
     parts = [part for table in own for part in (table, *table.get("when", {}).values())]
@@ -100,13 +101,16 @@ def family_rule_ids(engine: str) -> set[str]:
 
 
 def find_game(name: str) -> str | None:
-    """The id of the shipped game with this id, name or alias, in any case or accents. Or None."""
+    """Returns the id of the shipped game with this id, name or alias, or None.
+
+    Case and accents are ignored.
+    """
     wanted = _slug(name)
     return wanted if wanted in _file_names() else _names().get(wanted)
 
 
 def find_game_type(number: int) -> str | None:
-    """The id of the shipped game with this `GameType` number, or None."""
+    """Returns the id of the shipped game with this `GameType` number, or None."""
     # Parsing every book to find one line would take a tenth of the time for one game.
     line = re.compile(rb"^game_type = %d\b" % number, re.MULTILINE)
     return next(
@@ -115,6 +119,7 @@ def find_game_type(number: int) -> str | None:
 
 
 def no_such_game(name: str) -> Words:
+    """Returns the message for an unknown game, with the nearest known one if any is near."""
     near = get_close_matches(_slug(name[:40]), _names(), 1)
     if not near:
         return Message(
@@ -135,7 +140,7 @@ def hint(wrong: str, known: Iterable[str]) -> str:
 
 
 def merged(base: Table, changes: Table) -> Table:
-    """`base` with the `changes`. Tables within them are merged too."""
+    """Returns a copy of `base` with the `changes`. Tables within them are merged too."""
     result = dict(base)
     for key, value in changes.items():
         both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
@@ -154,7 +159,7 @@ def _spec(game: str, layers: tuple[Layer, ...], is_shipped: bool) -> Spec:
 
 
 def _left_out(layer: Layer, inherited: Table) -> list[str]:
-    """The inherited keys that the layer's `without` removes."""
+    """Returns the inherited keys that the layer's `without` removes."""
     keys = layer.table.get("without", [])
     if not isinstance(keys, list) or not all(isinstance(key, str) for key in keys):
         raise _error(layer.file, ["without"], 'must be a list of keys, as in ["draws"]')
@@ -173,6 +178,7 @@ def _shipped_layers(name: str) -> tuple[Layer, ...]:
 
 
 def _user_layers(path: Path, children: tuple[str, ...]) -> tuple[Layer, ...]:
+    """Reads a user's file and its parents. `children` are the files that extend it."""
     note_input(path)
     layer = _read(path, str(path))
     parent = layer.table.get("extends")
@@ -233,7 +239,7 @@ def _file_names() -> frozenset[str]:
 
 @cache
 def _names() -> dict[str, str]:
-    """The id of each shipped game, under each of its names."""
+    """Returns the id of each shipped game, under each of its names."""
     names: dict[str, str] = {}
     for game in game_ids():
         own = _shipped_layers(game)[0].table

@@ -54,33 +54,33 @@ class Grid:
         return files * length, ranks * length
 
     def cell(self, file: int, rank: int) -> int:
-        """The cell at this file and rank, or -1."""
+        """Returns the cell at this file and rank, or -1."""
         return self._cells.get((file, rank), -1)
 
     def step(self, cell: int, direction: int) -> int:
-        """The next playable cell in this direction, or -1."""
+        """Returns the next playable cell in this direction, or -1."""
         return self._steps[cell][direction] if cell in self._steps else -1
 
     def shift(self, direction: int) -> int:
-        """What one step in this direction adds to a cell."""
+        """Returns what one step in this direction adds to a cell."""
         return self._index(*self._stride(direction))
 
     def ray(self, cell: int, direction: int) -> list[int]:
-        """The cells in this direction up to the edge, without `cell` itself."""
+        """Returns the cells in this direction up to the edge, without `cell` itself."""
         cells = []
         while (cell := self.step(cell, direction)) >= 0:
             cells.append(cell)
         return cells
 
     def direction(self, start: int, end: int) -> int:
-        """The direction of the line from `start` to `end`, or -1."""
+        """Returns the direction of the line from `start` to `end`, or -1."""
         return next((way for way in range(8) if end in self.ray(start, way)), -1)
 
     def rank_mask(self, *ranks: int) -> int:
         return sum(1 << cell for cell, (_, rank) in self.places.items() if rank in ranks)
 
     def long_diagonal(self) -> int:
-        """The mask of the diagonal from corner to corner."""
+        """Returns the mask of the diagonal from corner to corner."""
         corner, way = (0, 0) if self.squares != "light" else (self.files - 1, 2)
         start = self.cell(corner, 0)
         return sum(1 << cell for cell in [start, *self.ray(start, way)]) if start >= 0 else 0
@@ -107,7 +107,7 @@ class Naming:
             self.codes[cell] = code if algebraic else number
 
     def _seen_from(self, corner: int, cell: int) -> tuple[int, int]:
-        """The cell's file and rank, counted from this corner."""
+        """Returns the cell's file and rank, counted from this corner."""
         file, rank = self.grid.places[cell]
         return (
             self.grid.files - 1 - file if corner & 1 else file,
@@ -121,6 +121,7 @@ class Naming:
         return f"{chr(ord('a') + file)}{rank + 1}"
 
     def in_order(self, mask: int) -> list[int]:
+        """Returns the cells of a mask, in the order of their squares' codes."""
         return sorted(cells_of(mask), key=self.codes.__getitem__)
 
 

@@ -41,7 +41,7 @@ class Given:
 
 
 def engine_of(spec: Spec, engines: Collection[str]) -> str:
-    """The name of the book's engine. Raises `BookError` unless it is one of `engines`."""
+    """Returns the name of the book's engine. Raises `BookError` unless it is one of `engines`."""
     engine = spec.table.get("engine")
     if engine is None:
         raise spec.error([["engine"]], "is missing; a book has an engine, or `extends` a game")
@@ -51,14 +51,17 @@ def engine_of(spec: Spec, engines: Collection[str]) -> str:
 
 
 def default_book(schema: type[RuleBook], spec: Spec) -> RuleBook:
-    """The book with each option at its first value. Raises `BookError`."""
+    """Returns the book with each option at its first value. Raises `BookError`."""
     return build(
         schema, spec, tuple((key, values[0]) for key, values in _option_values(spec).items())
     )
 
 
 def checked_book(schema: type[RuleBook], spec: Spec) -> RuleBook:
-    """The default book. Raises `BookError` also if another choice of options is invalid."""
+    """Returns the default book.
+
+    Raises `BookError` if it or another choice of options is invalid.
+    """
     offered = _option_values(spec)
     settings = [f"{key}={value}" for key, values in offered.items() for value in values]
     when = spec.table.get("when", {})
@@ -111,12 +114,12 @@ _cached_build: Callable[..., RuleBook] = lru_cache(maxsize=4096)(_build)
 
 
 def build(schema: type[RuleBook], spec: Spec, chosen: Chosen) -> RuleBook:
-    """The book under these options: the same object each time, so that it can key a cache."""
+    """Returns the book under these options. It is the same object each time, to key a cache."""
     return _cached_build(schema, spec, chosen)
 
 
 def _entries(name: str, entries: Table, source: object) -> Table:
-    """The rules or options that apply, each with its name and its source filled in."""
+    """Returns the rules or options that apply, each with its name and its source filled in."""
     named = {}
     for key, entry in entries.items():
         if not isinstance(entry, dict):
@@ -132,7 +135,10 @@ def _entries(name: str, entries: Table, source: object) -> Table:
 
 
 def _refuse_enforced(book: RuleBook, removed: list[str]) -> None:
-    """Raises `BadValue` if the engine still enforces a rule that `applies = false` has removed."""
+    """Checks the rules that `applies = false` removed.
+
+    Raises `BadValue` if one is still enforced.
+    """
     for rule in removed:
         switch = book.switches().get(rule)
         if switch is None and rule in family_rule_ids(book.engine):
@@ -167,11 +173,11 @@ def _option_values(spec: Spec) -> dict[str, list[str]]:
     return offered
 
 
-# Tables to typed values, with cattrs.
+# The functions below convert tables to typed values, with cattrs.
 
 
 def structured(table: object, kind: type[Value]) -> Value:
-    """The table as a value of this type. Raises `BadValue` for the first thing that is wrong."""
+    """Converts a table to this type. Raises `BadValue` for the first thing that is wrong."""
     try:
         return _converter().structure(table, kind)
     except (BaseValidationError, Flaw) as error:
@@ -179,6 +185,7 @@ def structured(table: object, kind: type[Value]) -> Value:
 
 
 def _first_bad_value(error: BaseException) -> BadValue:
+    """Returns the first fault in an error from cattrs, with the path of keys that leads to it."""
     names = tuple(note.name for note in getattr(error, "__notes__", ()) if hasattr(note, "name"))
     if isinstance(error, BaseValidationError):
         inner = _first_bad_value(error.exceptions[0])
@@ -251,6 +258,7 @@ def _table(value: object, kind: Any) -> Mapping[object, object]:
 
 
 def _class_hook(kind: type) -> Hook:
+    """Returns the hook that builds an attrs class, and refuses unknown and missing keys."""
     fields = {field.name: field for field in attrs.fields(kind) if field.init}
 
     @cache

@@ -45,6 +45,7 @@ class Circuit:
         return self.select(first, second ^ 1, second)
 
     def select(self, condition: int, then: int, otherwise: int) -> int:
+        """Returns the wire for `then if condition else otherwise`."""
         if condition == TRUE or then == otherwise:
             return then
         if condition == FALSE:

@@ -135,6 +135,7 @@ class _EngineRun:
         self._board = self._engine.call(Board, game.tables, self._any_state())
 
     def _any_state(self) -> Any:
+        """Returns the engine's `State` for a position whose pieces and counts are left open."""
         algebra, cells = self._algebra, self._grid.places
         masks = [algebra.variable(name, cells) for name in (*SIDES, "kings")]
         runs: tuple[Any, ...] = () if self._game.tables.king_move_limit else NO_RUNS
@@ -149,7 +150,7 @@ class _EngineRun:
         return self._engine.call(State, *masks, self._turn, runs)
 
     def _is_too_deep(self, stack: Sequence[Call]) -> bool:
-        """Has the search made a second jump, or a jump by a flying king?"""
+        """Returns whether the search has made a second jump, or a jump by a flying king."""
         jumps = [call for call in stack if call.function.tree.name == "_land"]
         flies = self._game.tables.kings_fly and any(call.arguments["is_king"] for call in jumps)
         return flies or len(jumps) > 1
@@ -198,10 +199,11 @@ class _EngineRun:
         return accepts, all_of(*same)
 
     def each_square(self, name: str) -> list[str]:
+        """Returns, for each square, the claim that the variable holds just that square."""
         return [equal(name, square(self._game.naming, cell)) for cell in self._grid.places]
 
     def list_wishes(self) -> list[str]:
-        """Asks for a position that play could reach, with few pieces and few kings."""
+        """Returns claims that ask for a reachable position, with few pieces and few kings."""
         tables, mask = self._game.tables, self.theory.mask
         uncrowned = (
             meets(without(name, "kings"), mask(side.far_row))

@@ -50,7 +50,7 @@ _MOST_TURNS: Final = 300
 
 
 class Instance(Symbolic):
-    """An object that the interpreted code has made. Its attributes are kept by each `Branch`."""
+    """An object that the interpreted code has made. Each `Branch` keeps its attributes."""
 
     def __init__(self, kind: type) -> None:
         self.kind = kind
@@ -98,8 +98,8 @@ Exits = dict[type, Branch | None]
 class Interpreter:
     """One run of some of an engine's code.
 
-    It does not follow the functions and attributes that are named in `untracked`, nor a call that
-    `is_too_deep` for the stack that it tops. Afterwards, `goes_too_deep` is the wire for the
+    The run does not follow the functions and attributes that are named in `untracked`, nor a call
+    that `is_too_deep` for the stack that it tops. Afterwards, `goes_too_deep` is the wire for the
     positions that make such a call, and `raises` for those that raise an exception. The results
     hold in all other positions.
     """

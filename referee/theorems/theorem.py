@@ -35,7 +35,10 @@ class Question(NamedTuple):
 
 
 class Theorem(NamedTuple):
-    """A theorem holds if all its questions do. The engine's code is run when they are asked for."""
+    """A theorem about an engine, which holds if all its `questions` do.
+
+    Asking for those runs the engine's code.
+    """
 
     words: str
     book: RuleBook
@@ -54,7 +57,7 @@ def copy_statement(statement: Theory, fixed: dict[str, str]) -> tuple[Theory, Re
 
 
 class Answer(NamedTuple):
-    """`counterexample` has the values of the theory's variables where a claim fails."""
+    """The outcome of a question. `counterexample` has the variables' values where a claim fails."""
 
     counterexample: Facts | None = None
     is_vacuous: bool = False

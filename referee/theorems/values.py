@@ -63,7 +63,7 @@ def boolean(wire: int) -> Bits | int:
 
 
 def is_boolean(value: object) -> bool:
-    """Is this a symbolic value that is 0 or 1?"""
+    """Returns whether this is a symbolic value that is 0 or 1."""
     return isinstance(value, Bits) and value.wires[1:] == (FALSE,)
 
 

@@ -1,4 +1,4 @@
-"""Turns a position in which two books may differ into an example that the judge bears out."""
+"""Turns a position in which two books may differ into an example that the judge confirms."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -23,7 +23,10 @@ _LINES_WEIGHED = 12
 
 
 class Direction(NamedTuple):
-    """We look for what our book, which is `side`, allows and theirs does not."""
+    """One half of a comparison: what the book `ours` allows and `theirs` does not.
+
+    `side` says whether `ours` is book `a` or book `b`.
+    """
 
     side: Side
     ours: RuleBook
@@ -31,6 +34,7 @@ class Direction(NamedTuple):
 
 
 class Line(NamedTuple):
+    """The moves of a game that may show a difference, and its result if that matters."""
     moves: tuple[str, ...]
     result: str | None = None
 
@@ -42,7 +46,7 @@ def example_in(
     size: Size,
     facts: Facts,
 ) -> Example | None:
-    """An example of this kind that starts from the position, if the engine finds one."""
+    """Returns an example of this kind from the position, or None if the engine finds none."""
     books = direction.ours, direction.theirs
     tags = {**surveys[1].tags, **tags_of(books[0], surveys[0]), **size.tags}
     try:
@@ -60,7 +64,7 @@ def example_in(
         return plain_transcript(tags | result, line.moves) + "\n"
 
     def clutter(line: Line) -> tuple[int, int]:
-        """A note, such as that the piece is another player's, distracts from the difference."""
+        """Counts a game's moves and findings, since any note distracts from the difference."""
         return len(line.moves), len(judge_text(written(line), books[0], Prove.NONE).objections)
 
     for line in sorted(islice(_LINES[kind](ours, theirs, *starts), _LINES_WEIGHED), key=clutter):
@@ -87,7 +91,7 @@ def example_in(
 def _moves(
     ours: AnyRules, theirs: AnyRules, our_state: Any, their_state: Any
 ) -> Iterator[tuple[str, Any, list[Any]]]:
-    """Each of our moves, with our state after it and every state that they can reach by it."""
+    """Yields each of our moves, our state after it, and the states that it gives in their book."""
     for move in ours.legal_moves(our_state):
         check_time()
         text, after = ours.spell(our_state, move), ours.successors(our_state, move)[0][1]
@@ -95,11 +99,12 @@ def _moves(
 
 
 def _refused(ours: AnyRules, theirs: AnyRules, *states: Any) -> Iterator[Line]:
+    """Yields each of our moves that their book refuses."""
     return (Line((text,)) for text, _, reached in _moves(ours, theirs, *states) if not reached)
 
 
 def _diverging(ours: AnyRules, theirs: AnyRules, *states: Any) -> Iterator[Line]:
-    """Lines that the books follow to different positions or endings, until they refuse our move."""
+    """Yields games in which their book reaches another position or ending, and refuses a move."""
     branches: list[tuple[tuple[str, ...], Any]] = [((), states)]
     for played, before in branches:
         for text, after, reached in _moves(ours, theirs, *before):
@@ -113,6 +118,7 @@ def _diverging(ours: AnyRules, theirs: AnyRules, *states: Any) -> Iterator[Line]
 
 
 def _won_by_another(ours: AnyRules, theirs: AnyRules, *states: Any) -> Iterator[Line]:
+    """Yields each of our moves after which the two books name different winners."""
     for text, after, reached in _moves(ours, theirs, *states):
         our_end, their_end = ours.ending(after), theirs.ending(reached[0]) if reached else None
         if our_end and their_end and our_end.winner != their_end.winner:

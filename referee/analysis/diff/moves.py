@@ -25,7 +25,7 @@ _ANY_SIZE = Size(None, "true")
 
 
 def shared_surveys(a: RuleBook, b: RuleBook) -> list[Pair]:
-    """The surveys of the two books on a board that they share. Empty if there is none."""
+    """Pairs the two books' surveys on a board that they share. Returns [] if there is none."""
     if a.engine != b.engine:
         return []
     theirs = {(survey.board, survey.players): survey for survey in surveys_of(b)}
@@ -44,10 +44,12 @@ class Shape:
 
     @cached_property
     def anywhere(self) -> Comparison:
+        """The comparison that covers positions of every size."""
         ours, theirs = self.surveys
         return Comparison(ours, theirs, ours.moves[self._number], theirs.moves[self._number])
 
     def among(self, size: Size) -> Comparison:
+        """Returns the comparison for positions of this size, by smaller theories if possible."""
         ours, theirs = self.surveys
         their_moves = next((s.moves for s in theirs.sizes if s.pieces == size.pieces), None)
         if size.moves is None or their_moves is None:
@@ -61,9 +63,11 @@ class Shape:
 
 
 def inclusion(direction: Direction, pairs: Sequence[Pair]) -> tuple[Inclusion, Example | None]:
-    """Does their book allow all our moves, to the same effect? What time cuts short is unknown.
+    """Decides whether their book allows all our moves, to the same effect.
 
-    If it does, the example is of a game that the books give to different players.
+    Returns `proved`, `no` or `unknown`, and an example if one is found. Running out of time gives
+    `unknown`. Unless the answer is `no`, the example is of a game that the books give to different
+    players.
     """
     answer: Inclusion = "unknown"
     shapes = [Shape(pair, number) for pair in pairs for number in range(len(pair[0].moves))]
@@ -80,7 +84,7 @@ def inclusion(direction: Direction, pairs: Sequence[Pair]) -> tuple[Inclusion, E
 
 
 def _smallest(direction: Direction, kind: ExampleKind, shapes: Sequence[Shape]) -> Example | None:
-    """An example of this kind, from the smallest positions that give one."""
+    """Returns an example of this kind from the smallest positions that give one, or None."""
     places = [(size, shape) for shape in shapes for size in shape.surveys[0].sizes]
     places.sort(key=lambda place: place[0].pieces or 0)
     # Z3 has ruled out every position with fewer pieces than this.
@@ -101,7 +105,7 @@ def _smallest(direction: Direction, kind: ExampleKind, shapes: Sequence[Shape]) 
 
 
 def _suspects(shape: Shape, size: Size, kind: ExampleKind) -> Iterator[Facts]:
-    """Positions in which the books may differ, all as plain as they can be."""
+    """Yields positions in which the books may differ, each as simple as it can be."""
     comparison = shape.among(size)
     claim, narrowed = comparison.claims[kind], size.claim
     facts = comparison.find(claim, narrowed)

@@ -15,7 +15,7 @@ _LEFT_OUT = frozenset((*FILLED_IN, *_WORDS, *_CATALOGUE))
 
 
 def changed_settings(a: RuleBook, b: RuleBook) -> dict[str, tuple[Any, Any]]:
-    """Each dotted key that differs, with its two values. None is a key that one book lacks."""
+    """Returns each dotted key that differs, with its two values. A missing value is None."""
     if a.engine != b.engine:
         return {"engine": (a.engine, b.engine)}
     # An option that only one book offers shows in the settings that it changes.
@@ -35,7 +35,7 @@ def _changes(path: tuple[str, ...], a: Any, b: Any) -> Iterator[tuple[str, tuple
 
 
 def _as_table(value: Any) -> Any:
-    """The value as plain tables and lists, without the keys that change no ruling."""
+    """Returns the value as plain tables and lists, without the keys that change no ruling."""
     if attrs.has(type(value)):
         fields = attrs.asdict(value, recurse=False)
         return {key: _as_table(part) for key, part in fields.items() if key not in _LEFT_OUT}

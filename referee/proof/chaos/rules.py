@@ -52,7 +52,7 @@ class Terms:
     maybe_home: str = NOWHERE
 
     def by_name(self) -> dict[str, str]:
-        """Each term, under the name of its variable in a position."""
+        """Returns each term, under the name of its variable in a position."""
         return {
             **{f"colour{player}": pieces for player, pieces in enumerate(self.colours)},
             **{f"lost{player}": count for player, count in enumerate(self.lost)},
@@ -68,6 +68,7 @@ class Terms:
         }
 
     def unchallengeable(self) -> "Terms":
+        """Returns the table with no move that can be challenged."""
         return evolve(
             self,
             last_player=NOBODY,
@@ -79,7 +80,7 @@ class Terms:
 
 
 def sort_of(name: str) -> str:
-    """The sort of a variable of a position."""
+    """Returns the SMT sort of a position's variable."""
     if name == "last-had-duty":
         return BOOL
     return NUMBER if name.startswith(("lost", "next", "last-player")) else SQUARES
@@ -103,7 +104,7 @@ def table_facts(table: Table) -> Facts:
 
 
 def table_of(players: int, facts: Facts) -> Table:
-    """The reverse of `table_facts`, for a table whose colours are all known."""
+    """Builds a table whose colours are all known from its facts: the reverse of `table_facts`."""
     colours, lost = (
         tuple(facts[f"{name}{player}"] for player in range(players)) for name in ("colour", "lost")
     )
@@ -115,12 +116,13 @@ def table_of(players: int, facts: Facts) -> Table:
 
 
 def winners(t: Theory, seats: tuple[Seat, ...], table: Terms) -> list[str]:
+    """Returns, for each player, the claim that all their pieces are in their territory."""
     pairs = zip(table.colours, seats, strict=True)
     return [all_of(some(pieces), within(pieces, t.mask(seat.territory))) for pieces, seat in pairs]
 
 
 class LineRules:
-    """States one line: `rules` has what each rule asks of it, and `after` is the next table.
+    """The rules for one written line. `rules` has what each asks, and `after` is the next table.
 
     `name` prefixes every definition, and `path` has a term for each written square.
     """
@@ -151,6 +153,7 @@ class LineRules:
         return self.t.define(self.name + name, SQUARES, value)
 
     def _challenge(self) -> Terms:
+        """Adds the rules for a challenge, and returns the table after it."""
         table, action = self.table, self.action
         movers = (equal(table.last_player, who) for who in (NOBODY, number(action.player)))
         self.rules["bad-challenge"] = not_(any_of(*movers))
@@ -173,6 +176,7 @@ class LineRules:
         return evolve(after, lost=lost).unchallengeable()
 
     def _carried(self, table: Terms, start: str, end: str, has_duty: str) -> Terms:
+        """Returns the table after the piece on `start`, with its marks, has gone to `end`."""
         def moved(name: str, squares: str, goes: str) -> str:
             return self._set(name, union(without(squares, union(start, end)), only_if(goes, end)))
 
@@ -214,9 +218,14 @@ class LineRules:
 
     @staticmethod
     def _before(squares: str, ways: list[int]) -> str:
+        """Returns the squares from which a step in one of these directions reaches `squares`."""
         return union(*(go(way ^ 1, squares) for way in ways))
 
     def _turn(self, path: list[str]) -> Terms:
+        """Adds the rules for a move, or for a pass if `path` is empty.
+
+        Returns the table after it.
+        """
         t, table, player = self.t, self.table, self.action.player
         self._survey()
         self.rules["wrong-turn"], lost = take_turn(t, self.name, player, table.next, table.lost)
@@ -249,7 +258,7 @@ class LineRules:
         )
 
     def _lifted(self, after: Terms, end: str) -> str:
-        """The pieces in the mover's territory whose lids this move lifts."""
+        """Returns the pieces in the mover's territory whose lids this move lifts."""
         territory = self.t.mask(self.seat.territory)
         arrived = common(end, territory)
         if self.finds_on_arrival:

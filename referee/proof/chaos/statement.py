@@ -80,7 +80,7 @@ class ChaosStatement(Statement):
         return self._position("position")
 
     def _moves(self, shape: Action) -> Theory:
-        """The rules for one player's line of one kind, over any table and any squares."""
+        """Builds the rules for one player's line of one kind, over any table and any squares."""
         said = (len(shape.path) or None, shape.shows, shape.is_right)
         marks = "".join(f".{value}".lower() for value in said if value is not None)
         t = self._position(f"player{shape.player}.{shape.kind}{marks}")
@@ -133,7 +133,7 @@ class ChaosStatement(Statement):
         yield Case(theory, position, dict(zip(path_names(len(move.path)), path, strict=False)))
 
     def witness(self, case: Case) -> Words | None:
-        """For a sideways move, the ways into the territory that Z3 finds open or blocked."""
+        """Returns the ways into the territory that are open or blocked, for a sideways move."""
         if not case.move:
             return None
         values = {**case.position, **case.move}

@@ -50,6 +50,7 @@ def _size(chaos: ChaosStatement, pieces: int) -> Size:
 
 
 def _plain(chaos: ChaosStatement) -> list[str]:
+    """Returns the claims that make an example clearer, for the survey's `plain`."""
     stepped = (
         all_of(
             equal("last-player", number(player)),

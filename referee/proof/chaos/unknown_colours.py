@@ -36,6 +36,7 @@ _COLOUR_BITS = 2
 
 
 class ColourPuzzle(Puzzle):
+    """A game of Chaos as a formula over the colours of its unknown pieces."""
     RULE = "impossible-colours"
 
     def __init__(self, book: Book, equipment: Party, start: Table, moves: Sequence[Action]) -> None:
@@ -124,6 +125,7 @@ class ColourPuzzle(Puzzle):
         return all_of(*equalities(self.theory, values))
 
     def _model(self, claim: str, names: Sequence[str], plies: int) -> dict[str, int] | None:
+        """Returns values for `names` where `claim` holds and `plies` lines are legal, or None."""
         found = self.solver.find(claim, names, SET_UP, *self.lines[:plies])
         return None if found is None else dict(zip(names, found, strict=True))
 
@@ -159,9 +161,10 @@ class ColourPuzzle(Puzzle):
     def _settled(
         self, after: Mapping[str, str], found: Mapping[str, int], plies: int
     ) -> Table | None:
-        """The last table. A piece is `unknown` unless every colouring has its colour there.
+        """Returns the last table, in which a piece is `unknown` unless all colourings agree on it.
 
-        It serves to find stalled players, so it is None if no player's pieces are all certain.
+        The table serves to find stalled players, so it is None if no player's pieces are all
+        certain.
         """
         names = [after[f"colour{player}"] for player in range(len(self.seats))]
         sure = {name: found[name] for name in names}
@@ -215,5 +218,5 @@ class ColourPuzzle(Puzzle):
 
 
 def _visible(after: Mapping[str, str]) -> list[str]:
-    """The variables for what an onlooker sees: all but the colours."""
+    """Returns the variables for what an onlooker sees: all but the colours."""
     return [variable for name, variable in after.items() if not name.startswith("colour")]

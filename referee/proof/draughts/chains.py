@@ -40,7 +40,7 @@ _DEEPER: Final = 6
 def chain_theory(
     book: Book, naming: Naming, depth: int, vias: int = 0, is_irregular: bool = False
 ) -> Theory:
-    """It applies where no capture has more than `depth` jumps.
+    """Builds the theory of any move, for positions where no capture has more than `depth` jumps.
 
     After a move that `is_irregular`, the same side may be to move again.
     """
@@ -73,8 +73,8 @@ def chain_theory(
 class _Chain:
     """A capture whose jumps the solver chooses.
 
-    It defines `NAME.is-chain`, `.complete` and `.rank`, and `.is-cut` if it could go on beyond
-    `depth`.
+    Making one defines `NAME.is-chain`, `.complete` and `.rank`, and `.is-cut` if it could go on
+    beyond `depth`.
     """
 
     def __init__(self, jumps: Jumps, name: str, depth: int, start: str, end: str) -> None:
@@ -106,7 +106,7 @@ class _Chain:
         return some(union(*self.jumps.victims(f"{self.name}.{label}", piece).values()))
 
     def _jump(self, level: str, victims: dict[int, str]) -> str:
-        """The claim that the chosen victim and direction are a jump, or that none is chosen."""
+        """Adds a jump, and returns the claim that the chosen one is possible, or none is chosen."""
         t = self.t
         choose = t.rival if self.name == "rival" else t.variable
         victim, chosen = choose(f"{level}.victim", SQUARES), choose(f"{level}.way", WAY)
@@ -121,7 +121,7 @@ class _Chain:
 
 
 class ChainSearch:
-    """The captures of one position."""
+    """Z3's search among the captures of one position."""
 
     def __init__(self, book: Book, naming: Naming, position: Facts) -> None:
         self.book = book
@@ -130,7 +130,7 @@ class ChainSearch:
 
     @contextmanager
     def deep_enough(self, vias: int, is_irregular: bool) -> Iterator[tuple[Theory, Solver]]:
-        """The shallowest theory that has room for every capture, with the position in a solver."""
+        """Yields the shallowest theory that fits every capture, and a solver with the position."""
         enemy = self.position["black" if self.position["white-to-move"] else "white"]
         deeper = range(_SHORT_CHAINS[-1] + _DEEPER, enemy.bit_count() + _DEEPER + 1, _DEEPER)
         for depth in (*_SHORT_CHAINS, *deeper):
@@ -152,7 +152,7 @@ class ChainSearch:
             yield Solver(theory.assuming(given))
 
     def best(self, theory: Theory, solver: Solver, is_canonical: bool = False) -> Capture | None:
-        """A capture of the highest rank, or None if there is no capture.
+        """Returns a capture of the highest rank, or None if there is no capture.
 
         A shared solver's choice among ties depends on what it was asked before. With `is_canonical`
         the choice is always the same.

@@ -1,4 +1,4 @@
-"""The draw rules, as what one ply does to their counts. It sees two positions, and no move.
+"""The draw rules, as what one ply does to their counts. They see two positions, and no move.
 
 A count is 0 while its conditions do not hold, and otherwise one more than the plies that it has
 run. `earlier.N` is the position N plies back, or 0 if that one cannot be repeated.
@@ -42,7 +42,7 @@ _PAIRS = ((_WHITE, _BLACK), (_BLACK, _WHITE))
 
 @lru_cache(maxsize=64)
 def draw_theory(book: Book, naming: Naming, memory: int) -> Theory:
-    """The theory of one ply, with `memory` earlier positions. Each draw is an ending."""
+    """Builds the theory of one ply, with `memory` earlier positions. Each draw is an ending."""
     t = Theory("QF_BV", f"draws-{memory}-back")
     t.board(naming)
     share_slides(t, naming.grid)
@@ -91,6 +91,7 @@ def _repetition(t: Theory, book: Book, rule: DrawRule, memory: int) -> None:
 
 
 def _count(t: Theory, book: Book, naming: Naming, rule: DrawRule, plies: int) -> None:
+    """Adds the count of one draw rule, and the draw that it gives after so many `plies`."""
     t.comment(f"The count of {rule.id}.")
     counted = t.state(f"count.{rule.id}", COUNT)
     was_running = all_of(not_("is-set-up"), not_(equal(counted, count(0))))
@@ -114,7 +115,7 @@ def _count(t: Theory, book: Book, naming: Naming, rule: DrawRule, plies: int) ->
 
 
 def _carried(book: Book, naming: Naming, rule: DrawRule) -> str:
-    """The plies that a FEN gives this count.
+    """Returns the term for the plies that a FEN gives this count.
 
     A FEN has only one number. It goes to the counts of the ending on the board, if any applies, and
     otherwise to the count of king moves.
@@ -129,6 +130,7 @@ def _carried(book: Book, naming: Naming, rule: DrawRule) -> str:
 
 
 def _material(naming: Naming, rule: DrawRule) -> str:
+    """Returns the claim that the pieces after the ply are those which the rule is about."""
     def at_least(number: int, pieces: str) -> str:
         if not 0 < number <= len(naming.grid.places):
             return "false" if number else "true"
@@ -152,7 +154,7 @@ def _material(naming: Naming, rule: DrawRule) -> str:
 
 
 def _placement(t: Theory, naming: Naming, rule: DrawRule, was_running: str) -> str:
-    """What the rule asks of the long diagonal."""
+    """Returns the claim that the pieces stand as the rule asks, as to the long diagonal."""
     if rule.long_diagonal is None:
         return "true"
     diagonal = t.mask(naming.grid.long_diagonal())
@@ -169,7 +171,7 @@ def _placement(t: Theory, naming: Naming, rule: DrawRule, was_running: str) -> s
 
 
 def _is_capture_coming(t: Theory, book: Book, name: str) -> str:
-    """With one king each: the side to move can capture, or can only step into a capture."""
+    """Returns the claim that the mover's lone king can capture, or can only step into a capture."""
     traits = book.traits
     own = t.define(f"{name}.own", SQUARES, if_(_WHITE_IS_NEXT, *map(following, SIDES)))
     enemy = t.define(f"{name}.enemy", SQUARES, without(union(_WHITE, _BLACK), own))
@@ -181,7 +183,7 @@ def _is_capture_coming(t: Theory, book: Book, name: str) -> str:
         return common(go(way, king), free)
 
     def attacked(king: str) -> str:
-        """The squares on which it would take a piece that stood there alone."""
+        """Returns the squares on which this king would take a piece that stood there alone."""
         lines = LINES[traits.capture_lines]
         return union(*(common(reach(king, king, way), go(way ^ 1, "board")) for way in lines))
 

@@ -43,7 +43,7 @@ _WAY_BITS: Final = 3
 
 
 def is_unbeaten(jumps: Jumps, depth: int) -> str:
-    """A claim that is sufficient, though not necessary, for no capture to outrank the played one.
+    """Returns a claim that is sufficient, but not necessary, for no capture to outrank the played.
 
     The played capture has at most `depth` jumps.
     """
@@ -65,7 +65,7 @@ def is_unbeaten(jumps: Jumps, depth: int) -> str:
 
 
 def _might_jump(jumps: Jumps, kind: str, pieces: Piece, depth: int) -> list[str]:
-    """For the first jump, the second and so on: a claim that is false only if no piece can."""
+    """Returns a claim for each jump in turn, which is false only if no piece can make it."""
     t, traits, are_kings = jumps.t, jumps.traits, pieces.is_king == "true"
     is_lifted = traits.victims_lifted == "at-once"
     turns_back = is_lifted and traits.may_reverse and are_kings
@@ -91,7 +91,7 @@ def _might_jump(jumps: Jumps, kind: str, pieces: Piece, depth: int) -> list[str]
 
 @lru_cache(maxsize=256)
 def step_theory(book: Book, naming: Naming) -> Theory:
-    """The theory for a move that is written as a step, and that its piece can make as one."""
+    """Builds the theory for a move that is written as a step, and can be made as one."""
     t = move_theory(book, naming, "step", 0)
     t.applies = t.define("is-step", BOOL, all_of("fits-step", not_(meets("from", "barred"))))
     t.define("is-capture", BOOL, "false")
@@ -103,7 +103,7 @@ def step_theory(book: Book, naming: Naming) -> Theory:
 
 @lru_cache(maxsize=256)
 def plain_theory(book: Book, naming: Naming, vias: int) -> Theory:
-    """The theory for a piece with only one route, where a bound shows that none is better."""
+    """Builds the theory for a piece with one route, where a bound shows that none is better."""
     t = move_theory(book, naming, "plain-move", vias)
     jumps = Jumps(t, book.traits)
     is_judged = _route(jumps, book, vias, PLAIN_JUMPS, is_steered=False)
@@ -120,7 +120,7 @@ def plain_theory(book: Book, naming: Naming, vias: int) -> Theory:
 
 @lru_cache(maxsize=256)
 def steered_theory(book: Book, naming: Naming, vias: int, depth: int) -> Theory:
-    """The theory for a piece that follows the variable `route`, and then takes what comes first.
+    """Builds the theory for a piece that follows the variable `route`, then takes what comes first.
 
     `best-rank` must be given the rank of the position's best capture.
     """
@@ -141,7 +141,7 @@ def levels_to(depth: int) -> list[str]:
 
 
 def route_of(theory: Theory, jumps: Sequence[tuple[int, int]]) -> int:
-    """The value of `route` for these victims and directions."""
+    """Returns the value of `route` for these victims and directions."""
     size = theory.width + _WAY_BITS
     return sum((victim << _WAY_BITS | way) << size * at for at, (victim, way) in enumerate(jumps))
 
@@ -180,6 +180,7 @@ def _route(jumps: Jumps, book: Book, vias: int, depth: int, is_steered: bool) ->
 
 
 def _jump(jumps: Jumps, number: int, piece: Piece, is_steered: bool) -> Piece:
+    """Defines the written piece's jump with this number, and returns the piece after it."""
     t, name = jumps.t, f"played.{number}"
     victims = jumps.victims(name, piece)
     every = t.define(f"{name}.victims", SQUARES, union(*victims.values()))
@@ -209,7 +210,7 @@ def _jump(jumps: Jumps, number: int, piece: Piece, is_steered: bool) -> Piece:
 
 
 def _capturers(jumps: Jumps) -> str:
-    """The pieces that have a jump, found by going back from the victims."""
+    """Returns the pieces that have a jump, found by going back from the victims."""
     found: dict[str, list[str]] = {"men": [], "kings": []}
     for kind, pieces in found.items():
         for way in jumps.ways:

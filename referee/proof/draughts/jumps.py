@@ -40,7 +40,7 @@ WAY: Final = "(_ BitVec 3)"
 
 @frozen
 class Piece:
-    """A capturing piece before a jump. `came` is the direction of the one before."""
+    """A capturing piece before a jump, as terms. `came` is the direction of its previous jump."""
 
     at: str
     is_king: str
@@ -55,12 +55,13 @@ def way_number(way: int) -> str:
 
 
 def is_ahead(way: int) -> str:
-    """The claim that this direction is forward or sideways for the side to move."""
+    """Returns the claim that this direction is forward or sideways for the side to move."""
     ranks = DIRECTIONS[way][1]
     return "true" if ranks == 0 else "white-to-move" if ranks > 0 else not_("white-to-move")
 
 
 def share_slides(t: Theory, grid: Grid) -> None:
+    """Adds the function `slide-X` to a theory, for each direction X."""
     t.share("; slide-X gives the squares that are reached from s, that way, over open ones.")
     for way in range(len(DIRECTIONS)):
         reached = NOWHERE
@@ -72,7 +73,7 @@ def share_slides(t: Theory, grid: Grid) -> None:
 
 
 def slide(t: Theory, name: str, way: int, origin: str, free: str, flies: str = "true") -> str:
-    """The free squares from `origin` in one direction: all if it `flies`, or else the first."""
+    """Defines the free squares one way from `origin`: all if it `flies`, or else the first."""
     first = common(go(way, origin), free)
     if flies == "false":
         return t.define(name, SQUARES, first)
@@ -83,6 +84,7 @@ def slide(t: Theory, name: str, way: int, origin: str, free: str, flies: str = "
 
 
 class Jumps:
+    """Writes the terms for jumps into one theory, by the traits of one variant."""
     def __init__(self, t: Theory, traits: Traits) -> None:
         self.t = t
         self.traits = traits
@@ -90,7 +92,7 @@ class Jumps:
         self.lands_anywhere = traits.kings_fly and traits.kings_land == "anywhere"
 
     def victims(self, name: str, piece: Piece) -> dict[int, str]:
-        """For each direction, the pieces that can be jumped. It defines `NAME.free`."""
+        """Defines `NAME.free`, and returns the pieces that can be jumped in each direction."""
         t, traits = self.t, self.traits
         lifted = piece.taken if traits.victims_lifted == "at-once" else NOWHERE
         free = t.define(f"{name}.free", SQUARES, union("free", piece.vacated, lifted))
@@ -106,7 +108,7 @@ class Jumps:
         }
 
     def exposed(self, name: str, way: int, piece: Piece, free: str, prey: str) -> str:
-        """The pieces of `prey` that can be jumped in one direction."""
+        """Returns the pieces of `prey` that can be jumped in one direction."""
         traits, origin = self.traits, piece.at
         if traits.kings_fly and piece.is_king != "false":
             run = slide(self.t, f"{name}.run-{compass(way)}", way, piece.at, free)
@@ -119,7 +121,7 @@ class Jumps:
         return only_if(all_of(*allowed), common(go(way, origin), prey, go(way ^ 1, free)))
 
     def landings(self, name: str, piece: Piece, victims: Mapping[int, str]) -> dict[int, str]:
-        """For each direction, the squares on which the piece may land beyond these victims."""
+        """Returns the squares on which the piece may land beyond these victims, by direction."""
         flies = piece.is_king if self.lands_anywhere else "false"
         return {
             way: slide(self.t, f"{name}.beyond-{compass(way)}", way, victim, f"{name}.free", flies)
@@ -127,7 +129,7 @@ class Jumps:
         }
 
     def after(self, name: str, piece: Piece) -> Piece:
-        """The piece after the jump, from `NAME.jumps`, `.victim`, `.way` and `.landing`."""
+        """Returns the piece after the jump, from `NAME.jumps`, `.victim`, `.way` and `.landing`."""
         t, jumps, way = self.t, f"{name}.jumps", f"{name}.way"
         at = t.define(f"{name}.at", SQUARES, if_(jumps, f"{name}.landing", piece.at))
         is_king, may_jump = piece.is_king, "true"
@@ -141,7 +143,7 @@ class Jumps:
         return Piece(at, is_king, piece.vacated, taken, came, may_jump)
 
     def true_landings(self, levels: Sequence[str]) -> list[str]:
-        """For each jump but the last, those of its landings from which the next can be made."""
+        """Returns, for each jump but the last, the landings from which the next can be made."""
         found = []
         for level, after in pairwise(levels):
             run_ups = (

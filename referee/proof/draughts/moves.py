@@ -1,6 +1,6 @@
 """The rules of a move that `given_route.py` and `chains.py` share.
 
-Each of those says in its own way which capture the written move is. A via is a square that is
+Each of those modules says in its own way which capture the written move is. A via is a square that is
 written between the first and the last, and a level is the name of one jump.
 
 Three squares or more are a path, or else Hub's form: the start, the end, and then the victims.
@@ -41,12 +41,15 @@ from referee.rules.geometry import DIRECTIONS, LINES, Naming
 
 
 def written_squares(vias: int) -> list[str]:
-    """The variables for a move's squares. With vias, the statement works out which one is `to`."""
+    """Returns the variables for a move's squares. With vias, the theory works out which is `to`."""
     return [*path_names(vias + 2)[:-1], "last" if vias else "to"]
 
 
 def move_theory(book: Book, naming: Naming, title: str, vias: int, is_path: bool = False) -> Theory:
-    """A position, and a move that is written with `vias` vias. `is_path` rules out Hub's form."""
+    """Builds the theory of a position and a move with `vias` vias.
+
+    `is_path` rules out Hub's form.
+    """
     t = position_theory(book, naming, title if not vias else f"{title}-via{vias}")
     t.comment("The written move. A bare x says no more than that it is a capture.")
     for name in written_squares(vias):
@@ -126,7 +129,7 @@ def holds_path(
     is_only_route: bool = False,
     may_be_part: bool = False,
 ) -> list[str]:
-    """For a capture that ends with each of these jumps: does it fit the squares beside its ends?
+    """Returns, for each jump, the claim that a capture which ends there fits the written vias.
 
     With `may_be_part`, the `levels` follow a route that may go on beyond the written move.
     """
@@ -144,7 +147,7 @@ def holds_path(
 def _lands_on_vias(
     jumps: Jumps, vias: int, levels: Sequence[str], is_only_route: bool
 ) -> list[str]:
-    """For a capture that ends with each of these jumps: does it land on the vias, in order?
+    """Returns, for each jump, the claim that a capture which ends there lands on the vias in order.
 
     A flying king's landing may be written as any free square on its line beyond the victim, unless
     the squares spell out a complete capture. `is_only_route` skips that exception, since there is
@@ -161,7 +164,7 @@ def _lands_on_vias(
 
 
 def _passes(t: Theory, name: str, vias: int, landings: Sequence[str]) -> list[str]:
-    """For each prefix of `landings`, from the empty one: does it have the vias, in order?"""
+    """Returns, for each prefix of `landings` from the empty one, the claim that it has the vias."""
     seen, passes = ["true", *["false"] * vias], ["false" if vias else "true"]
     for number, landing in enumerate(landings, 1):
         for via in range(min(vias, number), 0, -1):
@@ -172,7 +175,7 @@ def _passes(t: Theory, name: str, vias: int, landings: Sequence[str]) -> list[st
 
 
 def _is_whole_capture(jumps: Jumps, vias: int) -> str:
-    """The written squares are the start and every landing of a complete capture."""
+    """Returns the claim that the written squares are a whole capture's start and landings."""
     t, traits = jumps.t, jumps.traits
     t.comment("The capture that lands on each written square, and on no other.")
     piece, holds = Piece("from", meets("from", "kings"), "from"), []
@@ -199,7 +202,7 @@ def _is_whole_capture(jumps: Jumps, vias: int) -> str:
 
 @lru_cache(maxsize=64)
 def by_hand_theory(book: Book, naming: Naming, vias: int) -> Theory:
-    """An illegal move that stands: the piece is simply put on its last square.
+    """Builds the theory of an illegal move that stands: the piece is put on its last square.
 
     If the variable `lifts` is true, the enemy pieces between the written squares are taken.
     """

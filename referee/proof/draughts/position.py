@@ -37,6 +37,7 @@ def count(value: int) -> str:
 
 
 def position_theory(book: Book, naming: Naming, title: str) -> Theory:
+    """Builds the theory of a position: its variables, whether a move exists, and its endings."""
     t, traits, grid = Theory("QF_BV", title), book.traits, naming.grid
     t.board(naming)
     share_slides(t, grid)
@@ -74,6 +75,7 @@ def position_theory(book: Book, naming: Naming, title: str) -> Theory:
 
 
 def _barred_king(t: Theory, limit: int) -> str:
+    """Adds the kings' counts, and returns the term for the mover's king that may not step again."""
     if not limit:
         return NOWHERE
     t.comment("The king that each side has been moving, and its quiet moves in a row.")
@@ -103,7 +105,7 @@ def _endings(t: Theory, goal: str) -> None:
 
 
 def write_next(t: Theory, book: Book, is_crowned: str, keeps_turn: str = "false") -> None:
-    """The piece goes from `from` to `to`, and `taken` leave the board."""
+    """Defines the next position: the piece goes from `from` to `to`, and `taken` are lifted."""
     t.comment("The position after the move.")
     own = t.define("own-after", SQUARES, union(without("own", "from"), "to"))
     enemy = t.define("enemy-after", SQUARES, without("enemy", "taken"))

@@ -82,7 +82,7 @@ def _of_every_variant(t: Theory, short: Theory, naming: Naming) -> Iterator[Prop
 
 
 def _precedence(t: Theory, traits: Traits) -> Iterator[Property]:
-    """Each criterion decides between captures that tie on the criteria before it."""
+    """Yields, for each criterion, the property that it decides when the earlier criteria tie."""
 
     def worth(chain: str, man: int, king: int) -> str:
         each = (
@@ -92,7 +92,7 @@ def _precedence(t: Theory, traits: Traits) -> Iterator[Property]:
         return f"(bvadd {' '.join(each)})"
 
     def lateness(chain: str) -> str:
-        """A number that is lower the sooner the capture takes kings."""
+        """Returns a number that is lower the sooner the capture takes kings."""
         men = (
             if_(meets(victim, "kings"), count(0), count(2 ** (_FEW_JUMPS - place)))
             for place, victim in enumerate(_victims(chain, _FEW_JUMPS))

@@ -19,7 +19,7 @@ PARTS: Final = ("victim", "way", "landing")
 
 
 class Jump(NamedTuple):
-    """`landings` are all the squares beyond the victim on which the piece may land."""
+    """One jump of a capture. `landings` are all the squares beyond the victim where it may land."""
 
     victim: int
     way: int
@@ -32,6 +32,7 @@ class Capture(NamedTuple):
     end: int
 
     def as_rival(self, theory: Theory) -> Facts:
+        """Returns this capture as values for the theory's rival variables."""
         values = dict.fromkeys(theory.rivals, 0) | {"rival.start": self.start}
         for number, jump in enumerate(self.jumps, 1):
             values |= {f"rival.{number}.victim": jump.victim, f"rival.{number}.way": jump.way}
@@ -50,7 +51,7 @@ class Capture(NamedTuple):
 
 
 class Route(NamedTuple):
-    """`steering` is the value of `route` that gives this capture."""
+    """A capture with its rank. `steering` is the value of the variable `route` that gives it."""
 
     capture: Capture
     rank: int
@@ -71,7 +72,10 @@ class Routes(NamedTuple):
     depth: int
 
     def best(self) -> Route:
-        """The capture of the highest rank. A tie goes to the one with the lowest squares."""
+        """Returns the capture of the highest rank.
+
+        A tie goes to the one with the lowest squares.
+        """
         return min(self.routes, key=lambda route: (-route.rank, route.capture))
 
 

@@ -116,6 +116,7 @@ class DraughtsStatement(Statement):
         yield self._case(theory, position, move)._replace(rival=rival)
 
     def _by_routes(self, position: Facts, move: Written) -> Iterator[Case]:
+        """Yields the move as a case over the position's listed routes, if they can be listed."""
         found = self._routes(position)
         if found is None or not found.routes:
             return
@@ -138,7 +139,10 @@ class DraughtsStatement(Statement):
         )
 
     def _routes(self, position: Facts, capturers: int | None = None) -> Routes | None:
-        """Keeps the last position's routes, since a foul's witness needs them again."""
+        """Returns a position's routes.
+
+        The last are kept, since a foul's witness needs them again.
+        """
         known = self._last_routes
         if known[0] != position:
             known = position, routes_in(self.book, self.naming, position, capturers)
@@ -146,7 +150,7 @@ class DraughtsStatement(Statement):
         return known[1]
 
     def witness(self, case: Case) -> str | None:
-        """A capture that no other outranks."""
+        """Returns a capture that no other outranks, as text, or None if there is no capture."""
         found = self._routes(case.position, case.hints.get("capturers"))
         if found is not None:
             return found.best().capture.spelled(self.naming) if found.routes else None
@@ -156,7 +160,10 @@ class DraughtsStatement(Statement):
         return None if best is None else best.spelled(self.naming)
 
     def carried_out(self, position: Facts, move: Written) -> Iterator[Case]:
-        """A move out of turn clears the kings' counts, and may be answered by either side."""
+        """Yields the ways in which an illegal move can stand: as a move of the rules, or by hand.
+
+        A move out of turn clears the kings' counts, and may be answered by either side.
+        """
         is_out_of_turn = dict.fromkeys(position, 0) | {name: position[name] for name in POSITION}
         is_out_of_turn["white-to-move"] = not position["white-to-move"]
         vias = self._vias(move)
@@ -182,7 +189,7 @@ class DraughtsStatement(Statement):
             yield Case(draw_theory(self.book, self.naming, memory), counts, positions)
 
     def _vias(self, move: Written) -> int:
-        """The squares written between the move's ends, counted up to the size of the board."""
+        """Counts the squares written between the move's ends, up to the size of the board."""
         return min(len(move.squares) - 2, len(self.naming.grid.places))
 
     def _case(self, theory: Theory, position: Facts, move: Written) -> Case:

@@ -19,7 +19,7 @@ _JUMPS: Final = 6
 
 
 def surveys(book: Book) -> Iterator[Survey]:
-    """One for each notation, since two books may name the squares alike in only one."""
+    """Yields a survey for each notation, since two books may name the squares alike in only one."""
     yield _survey(book, book.board.naming())
     if len(book.board.grid.places) <= MOST_NUMBERED:
         yield _survey(book, book.board.naming(book.board.notation != "algebraic"))
