@@ -33,7 +33,7 @@ Test = Callable[[AnyRules, Any], bool]
 Distance = Callable[[Any, Any], float]
 
 
-class Question(NamedTuple):
+class Goal(NamedTuple):
     """A kind of state that a game may reach.
 
     `is_needed` means that a working game must reach it. `distance` guesses how far a state is from
@@ -51,20 +51,18 @@ def playability(book: RuleBook, seed: int, seconds: float) -> Iterator[PropertyR
     """Yields a row for each of the three questions, or only the first if the game cannot start."""
     sampler = sampler_of(book)
     is_stuck, to_stuck = sampler.is_stuck or _is_frozen, sampler.distance_to_stuck
-    start = Question("The game can start", lambda *_: True, None, Reach.has_no_first_move, True)
-    answer = _answer(book, start, seed, seconds)
+    start = Goal("The game can start", lambda *_: True, None, Reach.has_no_first_move, True)
+    answer = _answer_question(book, start, seed, seconds)
     yield answer
     if answer.result == SHOWN:
         for question in (
-            Question(
-                "The game can be won", _is_won, sampler.distance_to_win, Reach.is_never_won, True
-            ),
-            Question("The game can get stuck", is_stuck, to_stuck, Reach.is_never_stuck, False),
+            Goal("The game can be won", _is_won, sampler.distance_to_win, Reach.is_never_won, True),
+            Goal("The game can get stuck", is_stuck, to_stuck, Reach.is_never_stuck, False),
         ):
-            yield _answer(book, question, seed, seconds)
+            yield _answer_question(book, question, seed, seconds)
 
 
-def _answer(book: RuleBook, question: Question, seed: int, seconds: float) -> PropertyResult:
+def _answer_question(book: RuleBook, question: Goal, seed: int, seconds: float) -> PropertyResult:
     """Searches for a game that reaches the goal, and otherwise asks Z3 to prove that none does."""
     surveys = surveys_of(book)
     surveys = [survey for survey in surveys if survey.board == surveys[0].board]
@@ -72,13 +70,13 @@ def _answer(book: RuleBook, question: Question, seed: int, seconds: float) -> Pr
     result, bound, transcript = NOT_FOUND, f"{seconds:g} seconds", None
     with suppress(OutOfTime), time_limit(seconds):
         most = _MOST_POSITIONS if question.distance else _MOST_WITHOUT_A_GUIDE
-        moves = _line_to(rules_for(book, tags), question, most, Random(seed))
+        moves = _search_moves(rules_for(book, tags), question, most, Random(seed))
         if moves is not None:
             # `transcript` has the game judged, and raises unless it is legal.
             transcript = replayed(Played(book, tags, moves), None).transcript()
             result, bound = SHOWN, "from the first move"
         elif all(question.is_impossible(Reach(s, tags_of(book, s))) for s in surveys):
-            result, bound = IMPOSSIBLE, _bound(book, surveys)
+            result, bound = IMPOSSIBLE, _describe_bound(book, surveys)
         else:
             bound = f"a search of up to {most:,} positions, seed {seed}"
     return PropertyResult(
@@ -92,12 +90,12 @@ def _answer(book: RuleBook, question: Question, seed: int, seconds: float) -> Pr
     )
 
 
-def _bound(book: RuleBook, surveys: list[Survey]) -> str:
+def _describe_bound(book: RuleBook, surveys: list[Survey]) -> str:
     """Returns the numbers of players that a move list's proof covers, or "" for other games."""
     return str(bound_of(book, surveys)) if book.FORM is Form.MOVE_LIST else ""
 
 
-def _line_to(rules: AnyRules, question: Question, most: int, random: Random) -> list[str] | None:
+def _search_moves(rules: AnyRules, question: Goal, most: int, random: Random) -> list[str] | None:
     """Returns one or more moves from a start to the goal, by a best-first search, or None."""
     # For each state that was reached: the one before it, the move, and the plies so far.
     reached: dict[Any, tuple[Any, Any, int]] = dict.fromkeys(rules.starts(), (None, None, 0))
@@ -112,7 +110,7 @@ def _line_to(rules: AnyRules, question: Question, most: int, random: Random) -> 
                 continue
             reached[after] = state, move, plies
             if question.is_sought(rules, after):
-                return _moves_to(rules, after, reached)
+                return _trace_moves(rules, after, reached)
             if rules.first_draw(after) is None:
                 # With no guide, the search goes as deep as it can, like a random game.
                 distance = question.distance(rules, after) if question.distance else -plies
@@ -120,7 +118,9 @@ def _line_to(rules: AnyRules, question: Question, most: int, random: Random) -> 
     return None
 
 
-def _moves_to(rules: AnyRules, state: Any, reached: dict[Any, tuple[Any, Any, int]]) -> list[str]:
+def _trace_moves(
+    rules: AnyRules, state: Any, reached: dict[Any, tuple[Any, Any, int]]
+) -> list[str]:
     moves = []
     for _ in range(reached[state][2]):
         state, move, _ = reached[state]
@@ -135,19 +135,19 @@ def _is_won(rules: AnyRules, state: Any) -> bool:
 
 def _is_frozen(rules: AnyRules, state: Any) -> bool:
     """Returns whether nobody has won, and no piece can ever move again."""
-    pieces, states = _pieces(rules, state), [state]
+    pieces, states = _locate_pieces(rules, state), [state]
     for current in states:
         if _is_won(rules, current):
             return False
         for move in rules.legal_moves(current):
             after = rules.successors(current, move)[0][1]
-            if _pieces(rules, after) != pieces:
+            if _locate_pieces(rules, after) != pieces:
                 return False
             if after not in states:
                 states.append(after)
     return True
 
 
-def _pieces(rules: AnyRules, state: Any) -> object:
+def _locate_pieces(rules: AnyRules, state: Any) -> object:
     diagram = rules.diagram(state)
     return rules.placement(state) if diagram is None else diagram[:-1]

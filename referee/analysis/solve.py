@@ -23,14 +23,14 @@ def solution_of(rules: AnyRules, states: Sequence[Any]) -> Solution:
 
     The likeliest state comes first. Raises `OutOfTime` at the deadline.
     """
-    solution = whichever_start([_solved(rules, state) for state in states])
+    solution = whichever_start([_solve_state(rules, state) for state in states])
     if len(states) > 1 and solution.exact:
         always = Message("That holds for every start.")
         solution = evolve(solution, words=Series((solution.words, always)))
-    return solution if states[0] is None else _with_draw(rules, states[0], solution)
+    return solution if states[0] is None else _add_draw(rules, states[0], solution)
 
 
-def _solved(rules: AnyRules, state: Any) -> Solution:
+def _solve_state(rules: AnyRules, state: Any) -> Solution:
     """Solves one state with its family's solver. `state` is None if hidden facts leave it open."""
     end = None if state is None else rules.ending(state)
     if end is not None:
@@ -42,7 +42,7 @@ def _solved(rules: AnyRules, state: Any) -> Solution:
     return hooks.solve(rules, state)
 
 
-def _with_draw(rules: AnyRules, state: Any, solution: Solution) -> Solution:
+def _add_draw(rules: AnyRules, state: Any, solution: Solution) -> Solution:
     """Adds any draw that arises before the solution's line ends, since solvers ignore draws."""
     is_past = rules.first_draw(state) is not None
     for text in solution.line:

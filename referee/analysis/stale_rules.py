@@ -18,10 +18,10 @@ def stale_rules(book: RuleBook) -> list[str]:
     The options in force are checked, and so is each change of one option.
     """
     books = (book, *(other for _, _, other in book.other_options()))
-    return list(dict.fromkeys(warning for each in books for warning in _warnings(each)))
+    return list(dict.fromkeys(warning for each in books for warning in _warn_of_stale_rules(each)))
 
 
-def _warnings(book: RuleBook) -> Iterator[str]:
+def _warn_of_stale_rules(book: RuleBook) -> Iterator[str]:
     layers = book.spec.layers[::-1]
     # The tables in the order in which they are merged: the files, and then the options' changes.
     steps = [(layer, layer.table) for layer in layers] + [
@@ -31,9 +31,9 @@ def _warnings(book: RuleBook) -> Iterator[str]:
     ]
     tables = [table for _, table in steps]
     keys: dict[tuple[str, str, str], list[str]] = defaultdict(list)
-    for key, place, rule in _stated_keys(book):
-        changed = _last_change(tables, key, _default(book, key))
-        stated = _last_change(tables, f"{place}.{rule}.statement", None)
+    for key, place, rule in _list_stated_keys(book):
+        changed = _find_last_change(tables, key, _find_default(book, key))
+        stated = _find_last_change(tables, f"{place}.{rule}.statement", None)
         layer, _ = steps[changed]
         if rule in book.rules and 0 <= stated < changed and not layer.is_shipped:
             keys[layer.file, place, rule].append(key)
@@ -42,7 +42,7 @@ def _warnings(book: RuleBook) -> Iterator[str]:
         yield f"{file} changes {and_list(changes)}, but {place}.{rule} still says: {quoted}"
 
 
-def _stated_keys(book: RuleBook) -> Iterator[tuple[str, str, str]]:
+def _list_stated_keys(book: RuleBook) -> Iterator[tuple[str, str, str]]:
     """Yields each key that a rule puts into words, with that rule's table and id."""
     stated_in = sampler_of(book).stated_in(book)
     yield from ((key, "rules", rule) for key, rules in stated_in.items() for rule in rules)
@@ -52,7 +52,7 @@ def _stated_keys(book: RuleBook) -> Iterator[tuple[str, str, str]]:
             yield from ((f"{place}.{rule}.{key}", place, rule) for key in keys)
 
 
-def _last_change(tables: list[Table], key: str, default: object) -> int:
+def _find_last_change(tables: list[Table], key: str, default: object) -> int:
     """Returns the index of the last table that gives the dotted key a new value, or -1."""
     value, last = default, -1
     for index, table in enumerate(tables):
@@ -64,7 +64,7 @@ def _last_change(tables: list[Table], key: str, default: object) -> int:
     return last
 
 
-def _default(book: RuleBook, key: str) -> object:
+def _find_default(book: RuleBook, key: str) -> object:
     *path, last = key.split(".")
     owner: Any = book
     for name in path:

@@ -8,7 +8,7 @@ from referee.games.sampling import players_tag
 from referee.model.kinds import Form
 from referee.model.messages import Series, Words
 from referee.proof.hooks import formal_hooks
-from referee.proof.survey import Survey, players_bound
+from referee.proof.survey import Survey, describe_players
 from referee.rules.book import RuleBook
 
 
@@ -29,5 +29,5 @@ def rules_of(book: RuleBook, survey: Survey, tags: Mapping[str, str]) -> AnyRule
 
 def bound_of(book: RuleBook, surveys: Sequence[Survey]) -> Words:
     """Returns the words for what a proof over these surveys covers."""
-    players = [players_bound(surveys)] if book.FORM is Form.MOVE_LIST else []
+    players = [describe_players(surveys)] if book.FORM is Form.MOVE_LIST else []
     return Series((*players, *dict.fromkeys(s.bound for s in surveys if s.bound)), ", ")

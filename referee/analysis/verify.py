@@ -45,14 +45,14 @@ class Trial(NamedTuple):
     tested: tuple[str, ...]
 
 
-def trials(book: RuleBook, random: Random, count: int) -> list[Trial]:
+def draw_trials(book: RuleBook, random: Random, count: int) -> list[Trial]:
     """Returns `count` sampled moves, spread evenly over what the engine says of them."""
     missing = {LEGAL, *sampler_of(book).aims(book)}
     kinds: dict[tuple[str, ...], list[Trial]] = {}
     fewest = _DRAWN_FOR_EACH * count
     most = max(fewest, _MOST_DRAWN) if count >= len(missing) else fewest
     for drawn, sample in enumerate(islice(sampler_of(book).samples(book, random), most), 1):
-        if trial := _tried(*sample):
+        if trial := _try_move(*sample):
             kinds.setdefault(trial.tested, []).append(trial)
             missing.difference_update(trial.tested)
         if drawn >= fewest and not missing:
@@ -63,7 +63,7 @@ def trials(book: RuleBook, random: Random, count: int) -> list[Trial]:
     return list(islice(filter(None, chain.from_iterable(zip_longest(*shares))), count))
 
 
-def _tried(rules: AnyRules, state: Any, text: str) -> Trial | None:
+def _try_move(rules: AnyRules, state: Any, text: str) -> Trial | None:
     """Returns what the engine says of a written move, or None if it cannot be read."""
     try:
         move = rules.parse(text)
@@ -82,7 +82,7 @@ class Checked(NamedTuple):
     detail: str = ""
 
 
-def checked_games(book: RuleBook, random: Random, seconds: float) -> Iterator[Checked]:
+def check_sample_games(book: RuleBook, random: Random, seconds: float) -> Iterator[Checked]:
     """Has Z3 check each of the family's sample games, if it has any."""
     for rule, text in sampler_of(book).games(book, random):
         if text is None:
@@ -121,12 +121,12 @@ def is_surprise(result: PropertyResult) -> bool:
 def verify(book: RuleBook, count: int, seed: int, seconds: float) -> Iterator[PropertyResult]:
     """Settles each property of the game, then compares engine and Z3 on `count` sampled moves."""
     for claim in formal_hooks(book).properties(book):
-        yield settle(book, claim, seconds)
+        yield prove_property(book, claim, seconds)
     if count:
-        yield _agreement(book, count, seed, seconds)
+        yield _compare_samples(book, count, seed, seconds)
 
 
-def settle(book: RuleBook, claim: Property, seconds: float) -> PropertyResult:
+def prove_property(book: RuleBook, claim: Property, seconds: float) -> PropertyResult:
     """Asks Z3 to prove one property, or to find a game that breaks it."""
     transcript = None
     rules = [switch(rule) for rule in claim.theory.rules]
@@ -162,7 +162,7 @@ def tag_with_book(text: str, book: RuleBook) -> str:
     return f'[Game "{book.id}"]\n{options}{text}\n'
 
 
-def _agreement(book: RuleBook, count: int, seed: int, seconds: float) -> PropertyResult:
+def _compare_samples(book: RuleBook, count: int, seed: int, seconds: float) -> PropertyResult:
     """Compares the engine with Z3 on sampled moves and games, and returns the row for that."""
     tested: Counter[str] = Counter()
     alike = PropertyResult(
@@ -173,14 +173,14 @@ def _agreement(book: RuleBook, count: int, seed: int, seconds: float) -> Propert
         expected="agree",
         bound=f"{count} sampled moves, seed {seed}",
     )
-    for trial in trials(book, Random(seed), count):
-        result = compare(trial, seconds)
+    for trial in draw_trials(book, Random(seed), count):
+        result = check_trial(trial, seconds)
         if result is not ProofResult.CONFIRMED:
             position, said = trial.rules.position(trial.state), ", ".join(trial.tested)
             detail = f"{trial.text} in {position}: the engine says {said}"
             return evolve(alike, result=result.value, detail=detail)
         tested.update(trial.tested)
-    games = list(checked_games(book, Random(seed), seconds))
+    games = list(check_sample_games(book, Random(seed), seconds))
     for game in games:
         if game.result is ProofResult.CONFIRMED:
             tested[game.tested] += 1
@@ -196,7 +196,7 @@ def _agreement(book: RuleBook, count: int, seed: int, seconds: float) -> Propert
     )
 
 
-def compare(trial: Trial, seconds: float) -> ProofResult:
+def check_trial(trial: Trial, seconds: float) -> ProofResult:
     """Has Z3 check a sampled move, the next position, and any ending before or after it.
 
     Returns the first result that is not `CONFIRMED`, if there is one.

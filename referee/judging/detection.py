@@ -136,7 +136,7 @@ class Detection(NamedTuple):
     candidates: tuple[str, ...] = ()
 
 
-class Survey:
+class VariantRanking:
     """Replays some untagged games under every variant, or every one whose board has `squares`.
 
     `leaders` are the variants that fit them best. Those in `close` replay at most one whole game
@@ -181,17 +181,17 @@ class Survey:
 
 
 class FileStart:
-    """The first games of a file. They are surveyed only if an untagged game turns up."""
+    """The first games of a file. Variants are ranked on them only if an untagged game turns up."""
 
     def __init__(self, texts: tuple[str, ...] = ()) -> None:
         self._texts = texts
-        self._surveys: dict[int | None, Survey | None] = {}
+        self._rankings: dict[int | None, VariantRanking | None] = {}
         self._renumberings: dict[str | None, Renumbering | None] = {}
 
-    def survey(self, squares: int | None) -> Survey | None:
-        if squares not in self._surveys:
-            self._surveys[squares] = _survey(self._texts, squares)
-        return self._surveys[squares]
+    def rank_variants(self, squares: int | None) -> VariantRanking | None:
+        if squares not in self._rankings:
+            self._rankings[squares] = _rank_variants(self._texts, squares)
+        return self._rankings[squares]
 
     def renumbered(self, transcript: Transcript, settings: Settings) -> Transcript:
         """The game, read with its squares as the file counts them."""
@@ -207,7 +207,7 @@ def _renumbering(texts: tuple[str, ...], named: RuleBook | None) -> Renumbering 
 
 
 @lru_cache(maxsize=4)
-def _survey(texts: tuple[str, ...], squares: int | None) -> Survey | None:
+def _rank_variants(texts: tuple[str, ...], squares: int | None) -> VariantRanking | None:
     file_start, untagged = FileStart(texts), []
     for index, text in enumerate(texts, 1):
         try:
@@ -220,7 +220,7 @@ def _survey(texts: tuple[str, ...], squares: int | None) -> Survey | None:
                 untagged.append(transcript)
         except Unreadable:
             continue  # Its own verdict will say why; it is no evidence.
-    return Survey(untagged, squares) if untagged else None
+    return VariantRanking(untagged, squares) if untagged else None
 
 
 def detect(transcript: Transcript, file_start: FileStart) -> Detection:
@@ -240,35 +240,37 @@ def detect(transcript: Transcript, file_start: FileStart) -> Detection:
         warning = Objection(Severity.WARNING, "variant-uncertain", message, tag="DetectedVariant")
         return Detection(guessed, _with_guess(_attempt(transcript, guessed), Guess(warning, None)))
     squares = square_count(transcript.tags)
-    survey = file_start.survey(squares) or Survey([transcript], squares)
-    best = survey.best_for(transcript)
+    ranking = file_start.rank_variants(squares) or VariantRanking([transcript], squares)
+    best = ranking.best_for(transcript)
     replay = _attempt(transcript, best)
-    if replay is not None and replay.fault is None and len(survey.close) == 1:
+    if replay is not None and replay.fault is None and len(ranking.close) == 1:
         return Detection(best, replay)
 
     doubts = []
     if replay is None or replay.fault is not None:
-        alone = Survey([transcript], squares)
+        alone = VariantRanking([transcript], squares)
         own = _attempt(transcript, alone.best_for(transcript))
-        if own is not None and _plainly_belongs(transcript, own, replay, survey):
+        if own is not None and _plainly_belongs(transcript, own, replay, ranking):
             if (
                 replay is not None
                 and transcript.start_position() is not None
                 and own.plies <= _FEW_FAULTS
             ):
                 doubts.append(best.id)
-            survey, best, replay = alone, own.rules.book, own
+            ranking, best, replay = alone, own.rules.book, own
 
-    index, habits = transcript.record.index, survey.habits_shown(best, transcript)
+    index, habits = transcript.record.index, ranking.habits_shown(best, transcript)
     candidates, equals = [], []
-    for rival in survey.close:
-        if rival is best or survey.games_without(rival, index) < survey.games_without(best, index):
+    for rival in ranking.close:
+        if rival is best or ranking.games_without(rival, index) < ranking.games_without(
+            best, index
+        ):
             continue
         other = _attempt(transcript, rival)
         if _fit(other) == _fit(replay):
-            if survey.scores[rival] == survey.scores[best]:
+            if ranking.scores[rival] == ranking.scores[best]:
                 candidates.append(rival.id)
-            if other is not None and survey.habits_shown(rival, transcript) >= habits:
+            if other is not None and ranking.habits_shown(rival, transcript) >= habits:
                 equals.append(other)
         elif (
             replay is not None
@@ -317,17 +319,17 @@ def _guess_among(chosen: RuleBook, equals: Sequence[Replay]) -> Guess:
 
 
 def _plainly_belongs(
-    transcript: Transcript, own: Replay, under_file: Replay | None, survey: Survey
+    transcript: Transcript, own: Replay, under_file: Replay | None, ranking: VariantRanking
 ) -> bool:
     """Does the game have another board, notation or opening side than its file's variant?
 
     `own` is its replay under the variant that fits it best, and `under_file` that under the file's.
     """
     if under_file is None:
-        return _is_off_board(transcript, survey.best_for(transcript))
+        return _is_off_board(transcript, ranking.best_for(transcript))
     if _fit(own) <= _fit(under_file):
         return False
-    if transcript.is_algebraic() not in survey.notations:
+    if transcript.is_algebraic() not in ranking.notations:
         return True
     own_naming, file_naming = own.rules.naming, under_file.rules.naming
     fault = under_file.fault

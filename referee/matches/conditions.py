@@ -41,14 +41,14 @@ def checked_conditions(
         time_control = _USUAL_TIME_CONTROL
     return Conditions(
         time_control="-" if time_control is None else "".join(time_control.split()),
-        control=None if time_control is None else _playable_control(time_control),
+        control=None if time_control is None else _read_playable_control(time_control),
         depth=depth,
         timeout=timeout,
         max_moves=max_moves,
     )
 
 
-def _playable_control(written: str) -> TimeControl:
+def _read_playable_control(written: str) -> TimeControl:
     control = read_time_control(written)
     if control is None:
         raise RefereeError(

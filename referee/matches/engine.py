@@ -66,7 +66,7 @@ class Engine:
             ) from None
         request, seconds = "hub", min(self.timeout, _GREETING_SECONDS)
         try:
-            settings = self._settings(variant, self._greet(seconds))
+            settings = self._write_settings(variant, self._greet(seconds))
             request, seconds = "init", self.timeout
             self.process.send(*settings, "init")
             self._wait_for("ready", seconds)
@@ -148,7 +148,7 @@ class Engine:
         )
         return offered
 
-    def _settings(self, variant: str, offered: Mapping[str, Mapping[str, str]]) -> list[str]:
+    def _write_settings(self, variant: str, offered: Mapping[str, Mapping[str, str]]) -> list[str]:
         """Returns the `set-param` lines for the variant and the parameters.
 
         Raises `RefereeError` for one that the engine does not offer, since the engine would ignore

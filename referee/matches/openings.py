@@ -36,10 +36,10 @@ def read_openings(inputs: Inputs, rules: AnyRules, settings: Settings) -> list[O
     """
     openings = []
     for game in submissions(inputs, settings):
-        for line, fen in _fen_lines(game) or [(game.record.line, None)]:
+        for line, fen in _list_fen_lines(game) or [(game.record.line, None)]:
             try:
-                opening = _from_game(game, rules) if fen is None else Opening(fen)
-                openings.append(_checked(opening, rules))
+                opening = _read_opening(game, rules) if fen is None else Opening(fen)
+                openings.append(_check_opening(opening, rules))
             except (RefereeError, Unreadable) as error:
                 raise RefereeError(
                     f"{game.file}:{line}: this opening cannot be played: {error}"
@@ -49,7 +49,7 @@ def read_openings(inputs: Inputs, rules: AnyRules, settings: Settings) -> list[O
     return openings
 
 
-def _fen_lines(game: Submission) -> Sequence[tuple[int, str | None]]:
+def _list_fen_lines(game: Submission) -> Sequence[tuple[int, str | None]]:
     """Returns a record's numbered lines if it begins with a bare FEN, and otherwise []."""
     record = game.record
     if record.failure is not None or not _FEN.match(record.text):
@@ -57,7 +57,7 @@ def _fen_lines(game: Submission) -> Sequence[tuple[int, str | None]]:
     return [each for each in enumerate(record.text.splitlines(), record.line) if each[1].strip()]
 
 
-def _from_game(game: Submission, rules: AnyRules) -> Opening:
+def _read_opening(game: Submission, rules: AnyRules) -> Opening:
     judgement = game.judged()
     tagged = chosen_game(judgement.transcript.tags, Settings())
     if tagged is not None and tagged.book.id != rules.book.id and rules.book.spec.is_shipped:
@@ -68,7 +68,7 @@ def _from_game(game: Submission, rules: AnyRules) -> Opening:
     return Opening(played.tags.get("FEN"), played.moves)
 
 
-def _checked(opening: Opening, rules: AnyRules) -> Opening:
+def _check_opening(opening: Opening, rules: AnyRules) -> Opening:
     """Returns the opening as `Game` spells it. Raises `RefereeError` if engines cannot play it."""
     game = opening.start(rules)
     if has_king_count(game):

@@ -68,7 +68,7 @@ def play_game(
     conditions: Conditions,
 ) -> PlayedGame:
     """Plays one game between running `engines`, by colour. An engine that stops it is killed."""
-    table = _Table(engines, rules, variant, opening, conditions)
+    table = _GameInProgress(engines, rules, variant, opening, conditions)
     end = table.prepare_engines()
     while end is None:
         end = table.end_by_the_rules() or table.play_turn()
@@ -79,7 +79,7 @@ def play_game(
     return PlayedGame(opening, table.first_slot, table.moves, end)
 
 
-class _Table:
+class _GameInProgress:
     """A game that is being played, with its clocks and the history that the engines are sent."""
 
     def __init__(
@@ -111,9 +111,11 @@ class _Table:
             try:
                 engine.new_game()
             except Rejected as error:
-                return _rejection(side, error)
+                return _end_without_result(side, error)
             except EngineFault as fault:
-                return _lost(side, _ending_of(fault), engine.describe_fault(fault, engine.timeout))
+                return _end_with_loss(
+                    side, _ending_of(fault), engine.describe_fault(fault, engine.timeout)
+                )
         return None
 
     def end_by_the_rules(self) -> Termination | None:
@@ -149,12 +151,12 @@ class _Table:
             if spent >= allowed:
                 raise Overdue
         except Rejected as error:
-            return _rejection(side, error)
+            return _end_without_result(side, error)
         except EngineFault as fault:
             if isinstance(fault, Overdue) and clock.left is not None:
                 cause = Message("it overstepped the {seconds:.3f} s that it had", seconds=allowed)
-                return _lost(side, GameEnding.TIME, cause)
-            return _lost(side, _ending_of(fault), engine.describe_fault(fault, allowed))
+                return _end_with_loss(side, GameEnding.TIME, cause)
+            return _end_with_loss(side, _ending_of(fault), engine.describe_fault(fault, allowed))
         wanted = read_move(answer)
         move = None if wanted is None else find_legal_move(self._game, wanted)
         if move is None:
@@ -181,7 +183,7 @@ class _Table:
             move=quote_for_record(answer, 60),
             legal=legal,
         )
-        return evolve(_lost(side, GameEnding.BAD_ANSWER, cause), answer=answer)
+        return evolve(_end_with_loss(side, GameEnding.BAD_ANSWER, cause), answer=answer)
 
     def _is_legal_in_variant(self, move: HubMove) -> bool:
         """Returns whether the rules that the engine was asked to play allow the move here."""
@@ -193,14 +195,16 @@ class _Table:
             return False  # Those rules have no such position.
 
 
-def as_fouls(game: PlayedGame) -> list[PlayedGame]:
+def spell_foul(game: PlayedGame) -> list[PlayedGame]:
     """Returns the game once for each way to write a refused answer as a move, the best first."""
     end = game.end
     move = read_move(end.answer)
     if move is None or end.stopped_by is None:
         return []
     cause = Message("it played the illegal move {move}", move=end.answer)
-    lost = evolve(_lost(end.stopped_by, GameEnding.ILLEGAL_MOVE, cause), last_lines=end.last_lines)
+    lost = evolve(
+        _end_with_loss(end.stopped_by, GameEnding.ILLEGAL_MOVE, cause), last_lines=end.last_lines
+    )
     # The two ends mean the same in PDN as in Hub, so they give the truest account of a foul.
     ends = f"{move.start}{'x' if 'x' in end.answer else '-'}{move.end}"
     return [game._replace(end=evolve(lost, foul=text)) for text in (ends, str(move))]
@@ -212,7 +216,7 @@ def _ending_of(fault: EngineFault) -> GameEnding:
     return GameEnding.CRASH if isinstance(fault, Died) else GameEnding.FLOOD
 
 
-def _rejection(side: str, error: Rejected) -> Termination:
+def _end_without_result(side: str, error: Rejected) -> Termination:
     reason = Message(
         "no result: {side} answered with the error {error!r}",
         side=side_name(side),
@@ -221,6 +225,6 @@ def _rejection(side: str, error: Rejected) -> Termination:
     return Termination(GameEnding.ENGINE_ERROR, reason, stopped_by=side)
 
 
-def _lost(side: str, kind: GameEnding, cause: Words) -> Termination:
+def _end_with_loss(side: str, kind: GameEnding, cause: Words) -> Termination:
     reason = Message("{side} loses: {cause}", side=side_name(side), cause=cause)
     return Termination(kind, reason, _OPPONENT[side], side)

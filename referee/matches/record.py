@@ -27,7 +27,7 @@ _TERMINATIONS = {
 }
 
 
-def record_of(game: PlayedGame, rules: AnyRules, heading: Mapping[str, str]) -> str:
+def write_record(game: PlayedGame, rules: AnyRules, heading: Mapping[str, str]) -> str:
     """Writes a game as PDN. The tags of `heading` say who played, when, and with what time."""
     end = game.end
     termination = _TERMINATIONS[end.kind]
@@ -37,12 +37,12 @@ def record_of(game: PlayedGame, rules: AnyRules, heading: Mapping[str, str]) -> 
         tags["FEN"] = game.opening.fen
     name_the_game(tags, rules, None)
     lines = [tag_line(name, value) for name, value in tags.items()]
-    lines += ["", *_wrapped(_numbered_moves(game)), *_closing_comments(end), result]
+    lines += ["", *_wrap_lines(_number_moves(game)), *_write_closing_comments(end), result]
     return "\n".join(lines) + "\n\n"
 
 
-def _numbered_moves(game: PlayedGame) -> Iterator[str]:
-    moves = [text + _clock_comment(left) for text, left in game.moves]
+def _number_moves(game: PlayedGame) -> Iterator[str]:
+    moves = [text + _write_clock(left) for text, left in game.moves]
     if game.end.foul is not None:
         moves.append(game.end.foul)
     for slot, move in enumerate(moves, game.first_slot):
@@ -52,7 +52,7 @@ def _numbered_moves(game: PlayedGame) -> Iterator[str]:
             yield f"1... {move}" if slot == game.first_slot else move
 
 
-def _clock_comment(left: float | None) -> str:
+def _write_clock(left: float | None) -> str:
     if left is None:
         return ""
     # Rounded up, because a clock that shows zero says that its flag fell.
@@ -61,7 +61,7 @@ def _clock_comment(left: float | None) -> str:
     return f" {{[%clk {face}]}}"
 
 
-def _closing_comments(end: Termination) -> Iterator[str]:
+def _write_closing_comments(end: Termination) -> Iterator[str]:
     if end.kind is GameEnding.TIME:
         yield comment(f"[%clock {'W' if end.stopped_by == 'white' else 'B'}0:00:00]")
     yield own_remark("referee", end.reason)
@@ -69,7 +69,7 @@ def _closing_comments(end: Termination) -> Iterator[str]:
         yield comment(f"engine: {line}")
 
 
-def _wrapped(pieces: Iterator[str]) -> list[str]:
+def _wrap_lines(pieces: Iterator[str]) -> list[str]:
     lines: list[str] = []
     for piece in pieces:
         if lines and len(lines[-1]) + len(piece) < _WIDTH:

@@ -15,8 +15,8 @@ from referee.matches.conditions import Conditions
 from referee.matches.engine import Engine
 from referee.matches.hub import Variant
 from referee.matches.openings import Opening
-from referee.matches.playing import PlayedGame, as_fouls, play_game
-from referee.matches.record import record_of
+from referee.matches.playing import PlayedGame, play_game, spell_foul
+from referee.matches.record import write_record
 from referee.model.kinds import Severity
 from referee.model.match import MatchGame
 from referee.model.names import name_key
@@ -72,11 +72,11 @@ class MatchRunner:
                 white, black = black, white
             for engine in (white, black):
                 engine.start(self.variant.name)
-            heading = self._heading(number, white, black)
+            heading = self._write_heading(number, white, black)
             opening = self.openings[pair % len(self.openings)]
             engines = {"white": white, "black": black}
             played = play_game(engines, self.rules, self.variant, opening, self.conditions)
-            played, pdn, judgement = self._recorded(played, heading, number, line)
+            played, pdn, judgement = self._record_game(played, heading, number, line)
             line += pdn.count("\n")
             verdict = judgement.verdict()
             course = is_return_game, opening.fen, tuple(move.text for move in played.moves)
@@ -85,7 +85,7 @@ class MatchRunner:
                 round=number,
                 white=white.name,
                 black=black.name,
-                points=self._points(verdict.result, "black" if is_return_game else "white"),
+                points=self._count_points(verdict.result, "black" if is_return_game else "white"),
                 ending=played.end.kind,
                 last_lines=played.end.last_lines,
                 repeats=None if first_round == number else first_round,
@@ -95,7 +95,7 @@ class MatchRunner:
             )
             yield game, judgement
 
-    def _heading(self, number: int, white: Engine, black: Engine) -> dict[str, str]:
+    def _write_heading(self, number: int, white: Engine, black: Engine) -> dict[str, str]:
         tags = {
             "Event": f"{self.first.name} against {self.second.name}",
             "Date": f"{date.today():%Y.%m.%d}",
@@ -107,7 +107,7 @@ class MatchRunner:
         depth = self.conditions.depth
         return tags if depth is None else tags | {"Depth": str(depth)}
 
-    def _recorded(
+    def _record_game(
         self, played: PlayedGame, heading: Mapping[str, str], index: int, line: int
     ) -> tuple[PlayedGame, str, Judgement]:
         """Writes the game and judges it. A refused answer is its last move, if PDN can hold that.
@@ -115,20 +115,20 @@ class MatchRunner:
         PDN may read the answer as something else: a legal capture without its victims, a further
         jump of the move before, or the result `1-1`. Then only the closing comment has it.
         """
-        for game in [*as_fouls(played), played]:
-            pdn = record_of(game, self.rules, heading)
-            judgement = self._judged(pdn, index, line)
+        for game in [*spell_foul(played), played]:
+            pdn = write_record(game, self.rules, heading)
+            judgement = self._judge_record(pdn, index, line)
             if _has_foul_at(judgement, len(game.moves) + 1):
                 break
         return game, pdn, judgement
 
-    def _judged(self, pdn: str, index: int, line: int) -> Judgement:
+    def _judge_record(self, pdn: str, index: int, line: int) -> Judgement:
         """Judges the game as `check` will find it in the file, where it starts on this line."""
         game = pick_game(TextInput(pdn, self.file), 1, self.settings)
         game.record.index, game.record.line = index, line
         return game.judged(in_full=False)
 
-    def _points(self, result: str | None, side: str) -> float | None:
+    def _count_points(self, result: str | None, side: str) -> float | None:
         if result is None:
             return None
         winner = self.rules.scoring.winner(result)

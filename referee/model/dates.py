@@ -79,8 +79,8 @@ def read_date(written: str | None) -> Date:
     years = [place for place, field in enumerate(fields) if _is_year(field)]
     if len(years) == 2:
         middle = years[1] if years[0] == 0 else years[0] + 1
-        return _spanning(_one_date(fields[:middle]), _one_date(fields[middle:]))
-    found = _one_date(fields)
+        return _span_dates(_read_one_date(fields[:middle]), _read_one_date(fields[middle:]))
+    found = _read_one_date(fields)
     return evolve(found, is_whole=False) if times else found
 
 
@@ -104,8 +104,8 @@ def read_in_each_order(written: str) -> Readings | None:
         return None
     first, separator, second, year = found.groups()
     dates = {
-        DateOrder.DAY_FIRST: _from_parts(year, second, first),
-        DateOrder.MONTH_FIRST: _from_parts(year, first, second),
+        DateOrder.DAY_FIRST: _build_date(year, second, first),
+        DateOrder.MONTH_FIRST: _build_date(year, first, second),
     }
     return Readings(separator, {order: d for order, d in dates.items() if not d.is_impossible})
 
@@ -114,7 +114,7 @@ def _is_year(field: str) -> bool:
     return len(field) == 4 and not field.strip("0123456789?")
 
 
-def _one_date(fields: list[str]) -> Date:
+def _read_one_date(fields: list[str]) -> Date:
     if not "".join(fields).strip("?0"):
         return Date()
     years = [field for field in fields if _is_year(field)]
@@ -125,17 +125,17 @@ def _one_date(fields: list[str]) -> Date:
     numbers = [field for field in rest if not field.isalpha()]
     month = _MONTH.fullmatch(names[0]) if len(names) == 1 else None
     if month is not None and len(numbers) <= 1:
-        found = _from_parts(year, str(month.lastindex), *numbers)
+        found = _build_date(year, str(month.lastindex), *numbers)
     elif names or len(numbers) > 2 or any(len(number) > 2 for number in numbers):
-        found = evolve(_from_parts(year), is_whole=False)
+        found = evolve(_build_date(year), is_whole=False)
     elif fields[0] == year and len(numbers) == 1 and _is_season(year, numbers[0]):
-        found = _spanning(_from_parts(year), _from_parts(str(int(year) + 1)))
+        found = _span_dates(_build_date(year), _build_date(str(int(year) + 1)))
     elif fields[0] == year or len(numbers) < 2:
-        found = _from_parts(year, *numbers)
+        found = _build_date(year, *numbers)
     else:
-        orders = {_from_parts(year, *numbers), _from_parts(year, *reversed(numbers))}
+        orders = {_build_date(year, *numbers), _build_date(year, *reversed(numbers))}
         possible = [order for order in orders if not order.is_impossible] or [*orders]
-        found = possible[0] if len(possible) == 1 else _spanning(*possible)
+        found = possible[0] if len(possible) == 1 else _span_dates(*possible)
     return found
 
 
@@ -144,7 +144,7 @@ def _is_season(year: str, rest: str) -> bool:
     return year.isdecimal() and rest.isdecimal() and 12 < int(rest) == (int(year) + 1) % 100
 
 
-def _from_parts(*fields: str) -> Date:
+def _build_date(*fields: str) -> Date:
     """Returns the date with this year and, if they are given, month and day."""
     year, month, day, *_ = (*(None if "?" in f else int(f) or None for f in fields), None, None)
     is_whole = all("?" not in field or not field.strip("?") for field in fields)
@@ -152,7 +152,7 @@ def _from_parts(*fields: str) -> Date:
         # With no year, a leap year stands in, so that 29 February is possible.
         first = date(year or 2000, month or 1, day or 1)
     except ValueError:
-        known = Date() if year is None else _from_parts(str(year))
+        known = Date() if year is None else _build_date(str(year))
         return evolve(known, is_whole=False, is_impossible=True)
     if year is None:
         return Date(None, month, day, is_whole=is_whole)
@@ -164,7 +164,7 @@ def _from_parts(*fields: str) -> Date:
     return Date(year, month, None, first, last, is_whole)
 
 
-def _spanning(one: Date, other: Date) -> Date:
+def _span_dates(one: Date, other: Date) -> Date:
     """Returns the date that has what two dates share, and runs from the first to the last."""
     year = one.year if one.year == other.year else None
     month = one.month if year and one.month == other.month else None

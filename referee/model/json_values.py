@@ -35,7 +35,7 @@ class JsonValue:
     def to_dict(self) -> dict[str, Any]:
         """Returns the value as `--format jsonl` prints it, in the reader's language."""
         kind: type = type(self)
-        return _writer(kind)(self)
+        return _make_writer(kind)(self)
 
 
 class JsonKey(NamedTuple):
@@ -64,7 +64,7 @@ def json_keys(kind: type[Any]) -> list[JsonKey]:
 
 
 @cache
-def _writer(kind: type[Any]) -> Writer:
+def _make_writer(kind: type[Any]) -> Writer:
     """Returns the function that converts a `JsonValue` of this class to a dict."""
     keys = json_keys(kind)
     own = [key for key in keys if key.name != "*"]
@@ -90,7 +90,7 @@ def _is_value(hint: Any) -> bool:
 def json_converter() -> Converter:
     """Returns the one converter, to which the log adds its hooks for reading a ruling back."""
     converter = Converter(unstruct_collection_overrides={tuple: list})
-    converter.register_unstructure_hook_factory(_is_value, _writer)
+    converter.register_unstructure_hook_factory(_is_value, _make_writer)
     converter.register_unstructure_hook_factory(is_namedtuple, namedtuple_dict_unstructure_factory)
     converter.register_unstructure_hook(Kind, str)
     converter.register_unstructure_hook(Words, shown)

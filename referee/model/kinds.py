@@ -5,6 +5,7 @@ from enum import StrEnum
 
 class Kind(StrEnum):
     """The base of the enums. A member's `repr` is that of its string."""
+
     def __repr__(self) -> str:
         return repr(self.value)
 

@@ -105,7 +105,7 @@ class Match(JsonValue):
     def elo(self) -> float | None:
         """The Elo difference that the score stands for. None unless both engines have scored."""
         score = self.score
-        return None if score is None else _elo(score)
+        return None if score is None else _convert_to_elo(score)
 
     @property
     def elo_error(self) -> float | None:
@@ -119,12 +119,12 @@ class Match(JsonValue):
         if len(set(scores)) < 2:
             return None
         margin = _SPREAD * pstdev(scores) / math.sqrt(len(scores))
-        low, high = _elo(fmean(scores) - margin), _elo(fmean(scores) + margin)
+        low, high = _convert_to_elo(fmean(scores) - margin), _convert_to_elo(fmean(scores) + margin)
         return None if low is None or high is None else (high - low) / 2
 
     def _points(self) -> list[float]:
         return [game.points for game in self.games if game.points is not None]
 
 
-def _elo(score: float) -> float | None:
+def _convert_to_elo(score: float) -> float | None:
     return 400 * math.log10(score / (1 - score)) if 0 < score < 1 else None

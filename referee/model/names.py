@@ -26,15 +26,15 @@ def name_key(name: str | None) -> str:
 
     The words are sorted, but numbers keep their order: `Engine 1.2` is not `Engine 2.1`.
     """
-    words = _words(name or "")
-    key = " ".join([*sorted(word for word in words if not word.isdecimal()), *_numbers(words)])
+    words = _split_words(name or "")
+    key = " ".join([*sorted(word for word in words if not word.isdecimal()), *_pick_numbers(words)])
     return "" if key in _NOBODY else key
 
 
 @lru_cache(maxsize=65_536)
 def plain_name(name: str) -> str:
     """Returns the name's words in their written order, without case, accents and punctuation."""
-    return " ".join(_words(name))
+    return " ".join(_split_words(name))
 
 
 @lru_cache(maxsize=65_536)
@@ -48,7 +48,7 @@ def mentions(text: str | None, query: str) -> bool:
     """Returns whether `query` is a part of `text`, or starts some of its words in any order."""
     if not text:
         return False
-    words, wanted = _words(text), _words(query)
+    words, wanted = _split_words(text), _split_words(query)
     if not wanted:
         return query.strip() in text
     return " ".join(wanted) in " ".join(words) or _are_prefixes(wanted, words)
@@ -59,7 +59,11 @@ def may_be_one_person(name: str | None, other: str | None) -> bool:
     words, others = name_key(name).split(), name_key(other).split()
     if words == others:
         return bool(words)
-    if _numbers(words) and _numbers(others) and _numbers(words) != _numbers(others):
+    if (
+        _pick_numbers(words)
+        and _pick_numbers(others)
+        and _pick_numbers(words) != _pick_numbers(others)
+    ):
         return False
     shares_a_name = any(len(word) > 1 and word in others for word in words)
     return shares_a_name and (_are_prefixes(words, others) or _are_prefixes(others, words))
@@ -86,11 +90,11 @@ def unaccented(text: str) -> str:
     return "".join(char for char in letters if not unicodedata.combining(char))
 
 
-def _words(text: str) -> list[str]:
+def _split_words(text: str) -> list[str]:
     return _WORD.findall(unaccented(text).translate(_PLAIN))
 
 
-def _numbers(words: list[str]) -> list[str]:
+def _pick_numbers(words: list[str]) -> list[str]:
     return [word for word in words if word.isdecimal()]
 
 

@@ -6,6 +6,7 @@ from typing import Any, cast
 
 class _Uncompiled:
     """A stand-in for a regular expression, which compiles it when a method is first used."""
+
     def __init__(self, pattern: str, flags: int) -> None:
         self.pattern = pattern
         self._flags = flags

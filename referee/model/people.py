@@ -53,9 +53,9 @@ class SettledNames:
 
     @_by_key.default
     def _index(self) -> dict[str, list[str]]:
-        return _grouped((name_key(name), name) for name in self.shown_as)
+        return _group_by_key((name_key(name), name) for name in self.shown_as)
 
-    def spelt_like(self, name: str) -> list[str]:
+    def find_spellings(self, name: str) -> list[str]:
         """Returns the settled names that equal this one, ignoring order, case and punctuation."""
         return self._by_key.get(name_key(name), [])
 
@@ -109,15 +109,15 @@ def who_is_who(
     people = _People(games)
     if not exact:
         people.join_alike({player: people.id_of(player) for player in people.players})
-    for spelling in _spellings(exact):
+    for spelling in _list_name_keys(exact):
         people.join_alike({player: spelling(player.name) for player in people.players})
     persons = people.persons()
     if settled is not None:
-        persons = _joined_by_arbiter(persons, settled, exact)
+        persons = _join_settled(persons, settled, exact)
     return {player: person for person in persons for player in person.written}
 
 
-def settled_names(players: Sequence[Player], settled: SettledNames) -> list[str]:
+def apply_settled_names(players: Sequence[Player], settled: SettledNames) -> list[str]:
     """Returns the names of one game's players, changing only those that the arbiter settled."""
     if not settled.shown_as:
         return [player.name for player in players]
@@ -125,7 +125,7 @@ def settled_names(players: Sequence[Player], settled: SettledNames) -> list[str]
     return [people[p].name if p in people and people[p].settled else p.name for p in players]
 
 
-def _spellings(exact: bool) -> tuple[Callable[[str], str], ...]:
+def _list_name_keys(exact: bool) -> tuple[Callable[[str], str], ...]:
     """Returns the keys by which names are compared, from the strictest to the loosest."""
     return (str,) if exact else (str, str.casefold, plain_name, name_key)
 
@@ -156,7 +156,7 @@ class _People:
 
     def join_alike(self, keys: Mapping[Player, str]) -> None:
         """Joins the players who have the same key, unless some of them are known to differ."""
-        for shared, alike in _grouped((key, player) for player, key in keys.items()).items():
+        for shared, alike in _group_by_key((key, player) for player, key in keys.items()).items():
             if shared and len(alike) > 1:
                 joined = frozenset[Player]().union(*{self._groups[player] for player in alike})
                 have_met = any(not joined.isdisjoint(self._opponents[player]) for player in joined)
@@ -168,7 +168,7 @@ class _People:
         by_frequency = (player for player, _ in self._counts.most_common())
         persons = [
             Person(written[0].name, max(map(self.id_of, written)), tuple(written))
-            for written in _grouped((self._groups[p], p) for p in by_frequency).values()
+            for written in _group_by_key((self._groups[p], p) for p in by_frequency).values()
         ]
         uses = Counter(person.name for person in persons)
         return [
@@ -179,17 +179,17 @@ class _People:
         ]
 
 
-def _joined_by_arbiter(persons: list[Person], settled: SettledNames, exact: bool) -> list[Person]:
+def _join_settled(persons: list[Person], settled: SettledNames, exact: bool) -> list[Person]:
     """Joins and renames the persons whom the settled names point to."""
-    candidates = _grouped(
+    candidates = _group_by_key(
         (name, person)
         for person in persons
         for written in dict.fromkeys((person.name, *(player.name for player in person.written)))
-        for name in settled.spelt_like(written)
+        for name in settled.find_spellings(written)
     )
-    found = {name: _best_fit(name, fitting, exact) for name, fitting in candidates.items()}
+    found = {name: _find_best_fit(name, fitting, exact) for name, fitting in candidates.items()}
     current = {person: person for person in persons}
-    by_shown_name = _grouped((settled.shown_as[name], name) for name in found)
+    by_shown_name = _group_by_key((settled.shown_as[name], name) for name in found)
     for shown, names in by_shown_name.items():
         meant = {name: current[person] for name in names if (person := found[name])}
         parts = list(dict.fromkeys(meant.values()))
@@ -204,10 +204,10 @@ def _joined_by_arbiter(persons: list[Person], settled: SettledNames, exact: bool
     return list(dict.fromkeys(current.values()))
 
 
-def _best_fit(name: str, persons: Sequence[Person], exact: bool) -> Person | None:
+def _find_best_fit(name: str, persons: Sequence[Person], exact: bool) -> Person | None:
     """Returns the person whose name is spelt most like this one, or None if there is a tie."""
     shown_so = [person for person in persons if person.name == name]
-    for key in _spellings(exact):
+    for key in _list_name_keys(exact):
         fitting = set(shown_so) or {
             person
             for person in persons
@@ -218,7 +218,7 @@ def _best_fit(name: str, persons: Sequence[Person], exact: bool) -> Person | Non
     return None
 
 
-def _grouped(pairs: Iterable[tuple[Key, Value]]) -> dict[Key, list[Value]]:
+def _group_by_key(pairs: Iterable[tuple[Key, Value]]) -> dict[Key, list[Value]]:
     groups: dict[Key, list[Value]] = {}
     for key, value in pairs:
         groups.setdefault(key, []).append(value)

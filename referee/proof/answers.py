@@ -10,9 +10,9 @@ from itertools import product
 from typing import NamedTuple
 
 from referee.model.deadline import check_time
-from referee.proof.evaluation import evaluator
+from referee.proof.evaluation import get_evaluator
 from referee.proof.smt import BOOL, Facts, Theory, all_of, among, equal, following, not_, switch
-from referee.proof.solver import solving
+from referee.proof.solver import reuse_solver
 from referee.proof.statement import Case
 
 # Up to this many assignments, evaluating each is quicker than a search.
@@ -37,22 +37,22 @@ class Answer(NamedTuple):
     core: tuple[str, ...] = ()
 
 
-def answer_to(cases: Iterable[Case]) -> Answer:
+def answer_move(cases: Iterable[Case]) -> Answer:
     """Returns Z3's answer on a move, by the first of the cases whose theory applies."""
     for case in cases:
-        assignments = assignments_of(case)
-        answer = _searched(case) if assignments is None else _evaluated(case, assignments)
+        assignments = list_assignments(case)
+        answer = _search_case(case) if assignments is None else _evaluate_case(case, assignments)
         if answer is not None:
             return answer
     raise ValueError("no theory applies to this move")
 
 
-def breaks(answer: Answer, rule: str) -> bool:
+def breaks_rule(answer: Answer, rule: str) -> bool:
     """Returns whether a refused move breaks this rule."""
-    return rule in narrowed_to(answer, rule).core
+    return rule in narrow_answer(answer, rule).core
 
 
-def narrowed_to(answer: Answer, rule: str) -> Answer:
+def narrow_answer(answer: Answer, rule: str) -> Answer:
     """Returns the answer for the start square from which an abbreviated move breaks this rule.
 
     If there is no such square, or the move is not abbreviated, the answer is returned as it is.
@@ -60,19 +60,19 @@ def narrowed_to(answer: Answer, rule: str) -> Answer:
     case = answer.case
     if rule in answer.core or not (answer.core and case.is_abbreviated):
         return answer
-    narrowed = (answer_to([case._replace(options={"from": [s]})]) for s in case.options["from"])
+    narrowed = (answer_move([case._replace(options={"from": [s]})]) for s in case.options["from"])
     return next((narrow for narrow in narrowed if rule in narrow.core), answer)
 
 
-def open_variables(case: Case) -> list[str]:
+def list_open_variables(case: Case) -> list[str]:
     """Returns the names of the move's variables to which the case gives no value."""
     theory = case.theory
-    return [name for name in _move_variables(theory) if name not in case.move]
+    return [name for name in _list_move_variables(theory) if name not in case.move]
 
 
-def assignments_of(case: Case) -> list[Facts] | None:
+def list_assignments(case: Case) -> list[Facts] | None:
     """Returns each choice of values for what the move leaves open, or None for too many."""
-    names, domains, count = open_variables(case), [], 1
+    names, domains, count = list_open_variables(case), [], 1
     for name in names:
         domain = case.options.get(name, (False, True) if case.theory.sorts[name] == BOOL else None)
         if domain is None:
@@ -84,10 +84,10 @@ def assignments_of(case: Case) -> list[Facts] | None:
     return [dict(zip(names, values, strict=True)) for values in product(*domains)]
 
 
-def assertions_of(case: Case) -> list[str]:
+def write_assertions(case: Case) -> list[str]:
     theory = case.theory
     options = (
-        among(name, (theory.written(name, value) for value in values))
+        among(name, (theory.write_value(name, value) for value in values))
         for name, values in case.options.items()
     )
     given = theory.assertions({**case.position, **case.move, **case.rival})
@@ -95,13 +95,13 @@ def assertions_of(case: Case) -> list[str]:
 
 
 @lru_cache(maxsize=256)
-def _move_variables(theory: Theory) -> list[str]:
+def _list_move_variables(theory: Theory) -> list[str]:
     return [name for name in theory.inputs if name not in {*theory.states, *theory.rivals}]
 
 
 @lru_cache(maxsize=256)
-def _questions(theory: Theory) -> tuple[str, ...]:
-    """Returns the terms whose values make up an answer, in the order that `_evaluated` reads."""
+def _list_questions(theory: Theory) -> tuple[str, ...]:
+    """Returns the terms whose values make up an answer, in the order of `_evaluate_case`."""
     after = map(following, theory.states)
     return (
         theory.applies,
@@ -112,10 +112,10 @@ def _questions(theory: Theory) -> tuple[str, ...]:
     )
 
 
-def _evaluated(case: Case, assignments: list[Facts]) -> Answer | None:
+def _evaluate_case(case: Case, assignments: list[Facts]) -> Answer | None:
     """Answers by evaluating each assignment. Returns None if the theory does not apply."""
     theory, given = case.theory, {**case.position, **case.move, **case.rival}
-    questions = evaluator(theory, _questions(theory))
+    questions = get_evaluator(theory, _list_questions(theory))
     first_hint = len(theory.rules) + len(theory.states)
     successors: dict[tuple[int, ...], Successor] = {}
     breaches = []
@@ -134,15 +134,15 @@ def _evaluated(case: Case, assignments: list[Facts]) -> Answer | None:
             successors.setdefault(after, Successor(position, choices))
     if successors or not breaches:
         return Answer(case, list(successors.values()))
-    core = _core(case, lambda rules: any(b.isdisjoint(rules) for b in breaches))
+    core = _find_core(case, lambda rules: any(b.isdisjoint(rules) for b in breaches))
     hints = dict(zip(theory.hints, values[first_hint:], strict=True))
     return Answer(case._replace(hints=hints), core=core)
 
 
-def _searched(case: Case) -> Answer:
+def _search_case(case: Case) -> Answer:
     """Answers by having Z3 search for every position that the move can lead to."""
-    theory, names = case.theory, open_variables(case)
-    with solving(theory, assertions_of(case)) as solver:
+    theory, names = case.theory, list_open_variables(case)
+    with reuse_solver(theory, write_assertions(case)) as solver:
 
         def allows(rules: Iterable[str]) -> bool:
             return solver.allows(*map(switch, rules))
@@ -151,14 +151,14 @@ def _searched(case: Case) -> Answer:
             while allows(rule for rule in theory.rules if rule not in case.waived):
                 position = {name: solver.value(following(name)) for name in theory.states}
                 yield Successor(position, {name: solver.value(name) for name in names})
-                same = (equal(following(n), theory.written(n, v)) for n, v in position.items())
+                same = (equal(following(n), theory.write_value(n, v)) for n, v in position.items())
                 solver.add([f"(assert {not_(all_of(*same))})"])
 
         found = list(successors())
-        return Answer(case, found, () if found else _core(case, allows))
+        return Answer(case, found, () if found else _find_core(case, allows))
 
 
-def _core(case: Case, allows: Callable[[Sequence[str]], bool]) -> tuple[str, ...]:
+def _find_core(case: Case, allows: Callable[[Sequence[str]], bool]) -> tuple[str, ...]:
     """Returns a minimal set of rules that no assignment obeys, preferring the earliest rules."""
     needed = [rule for rule in case.theory.rules if rule not in case.waived]
     for candidate in needed[::-1]:

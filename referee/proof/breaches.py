@@ -9,7 +9,7 @@ Z3's answers only choose what the certificate checks. If the rule is not the rea
 from collections.abc import Collection
 from typing import NamedTuple
 
-from referee.proof.answers import Answer, answer_to, narrowed_to, open_variables
+from referee.proof.answers import Answer, answer_move, list_open_variables, narrow_answer
 from referee.proof.puzzles import SET_UP, PuzzleScript
 from referee.proof.smt import Facts, all_of
 from referee.proof.solver import Solver
@@ -28,29 +28,29 @@ class Breach(NamedTuple):
     reading: Facts
 
 
-def breach_of(answer: Answer, rule: str) -> Breach:
+def find_breach(answer: Answer, rule: str) -> Breach:
     """Returns the evidence that `rule` is the reason why Z3 refused the move."""
     # Some start square of an abbreviated move always breaks the premise, which proves nothing.
-    answer = answer if rule == answer.case.premise else narrowed_to(answer, rule)
+    answer = answer if rule == answer.case.premise else narrow_answer(answer, rule)
     case, rules = answer.case, list(answer.case.theory.rules)
     blamed = {rule}
     if rule in answer.core:
         blamed.update(answer.core)
         # A core leaves out the rule that the others build on.
-        if answer_to([_only(case, blamed)]).successors:
+        if answer_move([_keep_rules(case, blamed)]).successors:
             blamed.add(case.premise)
     earlier = rules[: rules.index(rule)] if rule in rules else []
     obeyed = tuple(other for other in rules if other in {*earlier, *blamed} - {rule})
-    found = answer_to([_only(case, obeyed)]).successors
-    reading = found[0].choices if found else dict.fromkeys(open_variables(case), 0)
-    return Breach(_only(case, blamed), obeyed, reading)
+    found = answer_move([_keep_rules(case, obeyed)]).successors
+    reading = found[0].choices if found else dict.fromkeys(list_open_variables(case), 0)
+    return Breach(_keep_rules(case, blamed), obeyed, reading)
 
 
-def _only(case: Case, rules: Collection[str]) -> Case:
+def _keep_rules(case: Case, rules: Collection[str]) -> Case:
     return case._replace(waived=tuple(rule for rule in case.theory.rules if rule not in rules))
 
 
-class Example(NamedTuple):
+class ExampleWorld(NamedTuple):
     """A choice of the hidden facts, in which `claim` is said to hold."""
 
     words: str
@@ -58,7 +58,7 @@ class Example(NamedTuple):
     world: Facts
 
 
-def hidden_breach(puzzle: PuzzleScript, rule: str) -> tuple[str, list[Example]]:
+def find_hidden_breach(puzzle: PuzzleScript, rule: str) -> tuple[str, list[ExampleWorld]]:
     """Returns the evidence that a puzzle's last line breaks `rule`.
 
     That is one claim that holds in no world, and an example for each claim that must hold in some.
@@ -66,9 +66,9 @@ def hidden_breach(puzzle: PuzzleScript, rule: str) -> tuple[str, list[Example]]:
     theory, rules, names = puzzle.theory, puzzle.last_rules, list(puzzle.last_rules)
     solver = Solver(theory)
 
-    def example(words: str, claim: str) -> Example:
+    def example(words: str, claim: str) -> ExampleWorld:
         values = solver.find(claim, theory.inputs) or [0] * len(theory.inputs)
-        return Example(words, claim, dict(zip(theory.inputs, values, strict=True)))
+        return ExampleWorld(words, claim, dict(zip(theory.inputs, values, strict=True)))
 
     *earlier_lines, _ = puzzle.lines
     examples = [example("the earlier lines are legal", all_of(SET_UP, *earlier_lines))]

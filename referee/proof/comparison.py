@@ -54,25 +54,25 @@ class Merger:
 
         for name in source.inputs:
             if name not in bound and name not in t.sorts:
-                (t.state if name in source.states else t.variable)(name, source.sorts[name])
+                (t.add_state if name in source.states else t.add_variable)(name, source.sorts[name])
         for name, sort, value, parameters in source.definitions:
             term, fresh = (sort, renamed(value), parameters), f"{name}~{len(self._names)}"
             names[name] = self._names.setdefault(term, fresh)
             if names[name] != fresh:
                 continue
             if name in source.equations:
-                t.result(fresh, sort, term[1], renamed(source.equations[name]))
+                t.define_result(fresh, sort, term[1], renamed(source.equations[name]))
             else:
                 t.define(fresh, *term)
         return renamed
 
 
-def is_legal(theory: Theory) -> str:
+def claim_legal(theory: Theory) -> str:
     """Returns the claim that the theory's move meets every requirement and every rule."""
     return all_of(*theory.requirements, *theory.rules.values())
 
 
-class Comparison:
+class MoveComparison:
     """One shape of move under two books, in the positions where our book allows it.
 
     `claims` has the ways in which their book may differ. It refuses the move; or the move has
@@ -83,18 +83,18 @@ class Comparison:
         merger = Merger(our_move)
         self._theory = t = merger.theory
         self._ours, in_theirs = merger.add(our_move), merger.add(their_move)
-        t.require(self._ours(all_of(ours.premise, our_move.applies, is_legal(our_move))))
+        t.require(self._ours(all_of(ours.premise, our_move.applies, claim_legal(our_move))))
         t.require(in_theirs(all_of(theirs.premise, their_move.applies)))
         for rival in ours.rivals if our_move.rivals else ():
-            terms = {name: our_move.written(name, value) for name, value in rival.items()}
-            t.require(merger.add(our_move, terms)(is_legal(our_move)))
+            terms = {name: our_move.write_value(name, value) for name, value in rival.items()}
+            t.require(merger.add(our_move, terms)(claim_legal(our_move)))
 
         shared = [following(name) for name in our_move.states if name in their_move.states]
         pairs = {self._ours(name): in_theirs(name) for name in shared}
         wishes = [*map(self._ours, ours.plain), *map(in_theirs, theirs.plain)]
         self.plain = list(dict.fromkeys(wishes))
-        our_ends = _ends_after(merger, ours.statement.positions, self._ours)
-        their_ends = _ends_after(merger, theirs.statement.positions, in_theirs)
+        our_ends = _list_ends_after(merger, ours.statement.positions, self._ours)
+        their_ends = _list_ends_after(merger, theirs.statement.positions, in_theirs)
         we_end, they_end = (any_of(*(end.name for end in ends)) for ends in (our_ends, their_ends))
         clashes = (
             all_of(our_end.name, their_end.name)
@@ -102,7 +102,7 @@ class Comparison:
             if our_end.winner != their_end.winner
         )
         moves_otherwise = (not_(equal(a, b)) for a, b in pairs.items())
-        they_allow = in_theirs(is_legal(their_move))
+        they_allow = in_theirs(claim_legal(their_move))
         self.claims: dict[ExampleKind, str] = {
             "move": not_(they_allow),
             "effect": all_of(they_allow, any_of(*moves_otherwise, all_of(they_end, not_(we_end)))),
@@ -119,12 +119,14 @@ class Comparison:
         values = self._solver.find(all_of(claim, self._ours(narrowed)), names)
         return None if values is None else dict(zip(names, values, strict=True))
 
-    def is_at(self, position: Facts) -> str:
+    def claim_position(self, position: Facts) -> str:
         t = self._theory
-        return all_of(*(equal(name, t.written(name, value)) for name, value in position.items()))
+        return all_of(
+            *(equal(name, t.write_value(name, value)) for name, value in position.items())
+        )
 
 
-def _ends_after(merger: Merger, positions: Theory, in_move: Renaming) -> list[End]:
+def _list_ends_after(merger: Merger, positions: Theory, in_move: Renaming) -> list[End]:
     """Returns the endings of the position after the move. At most one of them holds."""
     after = merger.add(positions, {name: in_move(following(name)) for name in positions.states})
     claims = [after(end.name) for end in positions.ends]

@@ -9,7 +9,7 @@ from attrs import frozen
 from referee.games.dada.book import KEYWORDS, Book, DadaState, DadaThrow, Field
 from referee.proof.evaluation import evaluate
 from referee.proof.hooks import keep_latest
-from referee.proof.move_lists import equalities, greater, lesser, written_position
+from referee.proof.move_lists import claim_values, greater, lesser, read_set_up
 from referee.proof.smt import (
     BOOL,
     INT,
@@ -34,8 +34,9 @@ PASS, ENTER, ONE_HORSE, TWO_HORSES = -1, 0, 1, 2
 
 
 @frozen
-class Board:
+class Course:
     """The options, each player's number of horses, and the last square of a horse's way."""
+
     options: Mapping[str, str]
     horses: int
     last: int
@@ -59,7 +60,7 @@ class Use:
     rests: Sequence[str]
 
 
-def entry(own: Sequence[str]) -> Use:
+def enter_horse(own: Sequence[str]) -> Use:
     """Returns the use of a throw to enter a horse.
 
     The herd is sorted in falling order, so a horse in the stable is last.
@@ -68,9 +69,9 @@ def entry(own: Sequence[str]) -> Use:
     return Use(claims, [*own[:-1], "1"], ["1"])
 
 
-def horse_moves(
+def move_horses(
     t: Theory,
-    board: Board,
+    board: Course,
     name: str,
     legs: Sequence[tuple[str, str | None]],
     swapped: str,
@@ -87,18 +88,22 @@ def horse_moves(
     is_played = ["true"]
     names = [f"{name}leg{number + 1}" for number in range(len(legs))]
     for leg, (start, end), pips in zip(names, legs, shares, strict=True):
-        _leg(t, board, leg, start, end, pips, own, others)
+        _define_leg(t, board, leg, start, end, pips, own, others)
         is_another = not_(equal(start, f"{names[0]}.rest")) if has_horse else "true"
         has_horse.append(implies(is_played[-1], f"{leg}.has-horse"))
         played = all_of(is_played[-1], f"{leg}.in-play", is_another)
         is_played.append(t.define(f"{leg}.is-played", BOOL, played))
         own = [
             t.define(
-                f"{leg}.own{n}", INT, if_(equal(horse, start), f"{leg}.rest", _bumped(horse, leg))
+                f"{leg}.own{n}",
+                INT,
+                if_(equal(horse, start), f"{leg}.rest", _bump_horse(horse, leg)),
             )
             for n, horse in enumerate(own)
         ]
-        others = [t.define(f"{leg}.other{n}", INT, _bumped(h, leg)) for n, h in enumerate(others)]
+        others = [
+            t.define(f"{leg}.other{n}", INT, _bump_horse(h, leg)) for n, h in enumerate(others)
+        ]
 
     def of_each(claim: str) -> str:
         pairs = zip(names, is_played[1:], strict=True)
@@ -121,13 +126,13 @@ def horse_moves(
     return Use(heeds, own, [f"{leg}.rest" for leg in names])
 
 
-def _bumped(horse: str, leg: str) -> str:
+def _bump_horse(horse: str, leg: str) -> str:
     return if_(equal(horse, f"{leg}.rest"), 0, horse)
 
 
-def _leg(
+def _define_leg(
     t: Theory,
-    board: Board,
+    board: Course,
     leg: str,
     start: str,
     end: str | None,
@@ -136,8 +141,8 @@ def _leg(
     others: Sequence[str],
 ) -> None:
     """Defines where one horse comes to rest, and the claims that the rules make of its leg."""
-    target = t.result(f"{leg}.target", INT, board.target(own))
-    pips = t.result(f"{leg}.pips", INT, pips)
+    target = t.define_result(f"{leg}.target", INT, board.target(own))
+    pips = t.define_result(f"{leg}.pips", INT, pips)
     t.define(f"{leg}.has-horse", BOOL, all_of(f"(> {start} 0)", among(start, own)))
     t.define(f"{leg}.in-play", BOOL, all_of(f"{leg}.has-horse", f"(< {start} {target})"))
     t.define(f"{leg}.back-to", INT, f"(- (* 2 {target}) {start} s)", "(s Int)")
@@ -150,13 +155,15 @@ def _leg(
             equal(horse, 0), "false", all_of(f"(<= {horse} {target})", not_(equal(horse, start)))
         )
         is_nearer = if_(counts, f"(< {away} {nearest})", "false")
-        nearest = t.result(f"{leg}.nearest{number}", INT, if_(is_nearer, away, nearest))
+        nearest = t.define_result(f"{leg}.nearest{number}", INT, if_(is_nearer, away, nearest))
     t.define(f"{leg}.at", INT, f"(- {target} (abs (- {target} {start} n)))", "(n Int)")
     blocker = f"({leg}.at {nearest})"
     is_horse = f"(< {nearest} {wall})"
     may_bump = "true" if board.options["own-horse"] == "bumped" else not_(among(blocker, own))
     arrives = any_of(f"(< {pips} {nearest})", all_of(equal(pips, nearest), is_horse, may_bump))
-    rest = t.result(f"{leg}.rest", INT, f"({leg}.at {if_(arrives, pips, f'(- {nearest} 1)')})")
+    rest = t.define_result(
+        f"{leg}.rest", INT, f"({leg}.at {if_(arrives, pips, f'(- {nearest} 1)')})"
+    )
 
     if end is None:
         end = rest
@@ -173,21 +180,21 @@ def _leg(
 class DadaStatement(Statement):
     def __init__(self, book: Book, field: Field) -> None:
         self.track = field.track
-        self.board = Board(book.chosen, field.horses, field.track + book.numbered_squares)
+        self.board = Course(book.chosen, field.horses, field.track + book.numbered_squares)
         self.spacing = field.track // (2 if field.players == 2 else 4)
         self.herds = [
             [f"horse{player}.{number}" for number in range(field.horses)]
             for player in range(field.players)
         ]
-        self.moves = cache(self._moves)
+        self.moves = cache(self._build_move_theory)
 
-    def _position(self, title: str, viewer: int) -> Theory:
+    def _build_position_theory(self, title: str, viewer: int) -> Theory:
         t, board = Theory("QF_NIA", title), self.board
         t.comment("The position. Each player counts from their own start; 0 is the stable.")
-        t.require(between(0, t.state("turn", INT), len(self.herds) - 1))
-        t.state("has-entered", BOOL)
+        t.require(between(0, t.add_state("turn", INT), len(self.herds) - 1))
+        t.add_state("has-entered", BOOL)
         for herd in self.herds:
-            falling = " ".join(t.state(horse, INT) for horse in herd)
+            falling = " ".join(t.add_state(horse, INT) for horse in herd)
             t.require(f"(>= {board.last} {falling} 0)")
         t.comment(f"Each other player's horse on the track, as player {viewer} counts.")
         places: list[str] = []
@@ -196,86 +203,88 @@ class DadaStatement(Statement):
                 if player != viewer:
                     ahead = f"(+ {horse} {(player - viewer) * self.spacing % self.track - 1})"
                     on_track = f"(+ 1 (mod {ahead} {self.track}))"
-                    t.result(f"{horse}.seen", INT, if_(between(1, horse, self.track), on_track, 0))
+                    t.define_result(
+                        f"{horse}.seen", INT, if_(between(1, horse, self.track), on_track, 0)
+                    )
                 numbered = f"(+ {horse} {player * board.last})"
                 seen = horse if player == viewer else f"{horse}.seen"
                 place = if_(f"(> {horse} {self.track})", numbered, seen)
                 places.append(if_(equal(horse, 0), -len(places), place))
         t.require(f"(distinct {' '.join(places)})")
         for player, herd in enumerate(self.herds):
-            t.ending("win", f"(> {herd[-1]} {board.last - board.horses})", player)
+            t.add_ending("win", f"(> {herd[-1]} {board.last - board.horses})", player)
         return t
 
     @cached_property
     def positions(self) -> Theory:
-        return self._position("position", 0)
+        return self._build_position_theory("position", 0)
 
-    def _moves(self, turn: int, shape: int) -> Theory:
+    def _build_move_theory(self, turn: int, shape: int) -> Theory:
         """Builds the rules for a line of one shape, on the turn of one player."""
         kind = ("enter", "one-horse", "two-horses", "pass")[shape]
-        t, own = self._position(f"turn{turn}.{kind}", turn), self.herds[turn]
+        t, own = self._build_position_theory(f"turn{turn}.{kind}", turn), self.herds[turn]
         t.require(equal("turn", turn))
         others = [f"{horse}.seen" for herd in self.herds if herd is not own for horse in herd]
         t.comment("The written line.")
         for name in ("player", "die1", "die2"):
-            t.variable(name, INT)
+            t.add_variable(name, INT)
         t.define("is-double-six", BOOL, "(= 6 die1 die2)")
         t.define("can-enter", BOOL, all_of(among("0", own), not_(among("1", own))))
         if shape == PASS:
-            use = Use({"pass-not-allowed": not_(self._rival(t, own, others))}, own, ())
+            use = Use({"pass-not-allowed": not_(self._define_rival(t, own, others))}, own, ())
         elif shape == ENTER:
-            use = entry(own)
+            use = enter_horse(own)
         else:
             legs = [
-                (t.variable(f"from{n}", INT), t.variable(f"to{n}", INT))
+                (t.add_variable(f"from{n}", INT), t.add_variable(f"to{n}", INT))
                 for n in range(1, shape + 1)
             ]
-            swapped = t.variable("swapped", BOOL) if shape == TWO_HORSES else "false"
-            use = horse_moves(t, self.board, "", legs, swapped, own, others)
-        self._after(t, turn, use)
-        t.then("turn", turn if shape == ENTER else (turn + 1) % len(self.herds))
-        t.then("has-entered", shape == ENTER)
+            swapped = t.add_variable("swapped", BOOL) if shape == TWO_HORSES else "false"
+            use = move_horses(t, self.board, "", legs, swapped, own, others)
+        self._define_next_herds(t, turn, use)
+        t.define_next("turn", turn if shape == ENTER else (turn + 1) % len(self.herds))
+        t.define_next("has-entered", shape == ENTER)
 
         t.comment("The rules. With either die first, a line breaks only the first that fits.")
-        t.rule("game-over", not_(any_of(*(end.name for end in t.ends))))
-        t.rule("wrong-turn", equal("player", turn))
-        t.rule("bad-die", all_of(between(1, "die1", 6), between(1, "die2", 6)))
+        t.add_rule("game-over", not_(any_of(*(end.name for end in t.ends))))
+        t.add_rule("wrong-turn", equal("player", turn))
+        t.add_rule("bad-die", all_of(between(1, "die1", 6), between(1, "die2", 6)))
         claims = list(use.claims.values())
         for place, (rule, claim) in enumerate(use.claims.items()):
-            t.rule(rule, implies(all_of(*claims[:place]), claim))
+            t.add_rule(rule, implies(all_of(*claims[:place]), claim))
         return t
 
-    def _rival(self, t: Theory, own: list[str], others: list[str]) -> str:
+    def _define_rival(self, t: Theory, own: list[str], others: list[str]) -> str:
         """Defines any other use of the throw, and returns the claim that it is legal."""
         t.comment("Any other use of the throw: an entry, or so many horses from these squares.")
         for name in ("rival.horses", "rival.from1", "rival.from2"):
-            t.rival(name, INT)
-        swapped = t.rival("rival.swapped", BOOL)
+            t.add_rival(name, INT)
+        swapped = t.add_rival("rival.swapped", BOOL)
         legs = [("rival.from1", None), ("rival.from2", None)]
         uses = [
-            entry(own),
-            horse_moves(t, self.board, "rival.sum.", legs[:1], "false", own, others),
-            horse_moves(t, self.board, "rival.split.", legs, swapped, own, others),
+            enter_horse(own),
+            move_horses(t, self.board, "rival.sum.", legs[:1], "false", own, others),
+            move_horses(t, self.board, "rival.split.", legs, swapped, own, others),
         ]
         is_legal = pick("rival.horses", [all_of(*use.claims.values()) for use in uses])
         return t.define("rival.is-legal", BOOL, is_legal)
 
-    def _after(self, t: Theory, turn: int, use: Use) -> None:
+    def _define_next_herds(self, t: Theory, turn: int, use: Use) -> None:
         t.comment("The position after the line. A horse that is landed on goes to its stable.")
         for player, herd in enumerate(self.herds):
             after = use.own
             if player != turn:
                 after = [if_(among(f"{horse}.seen", use.rests), 0, horse) for horse in herd]
-            ordered = _falling(t, f"herd{player}", after) if use.rests else herd
+            ordered = _sort_falling(t, f"herd{player}", after) if use.rests else herd
             if player != turn and use.rests:
                 is_bumped = any_of(*(among(f"{horse}.seen", use.rests) for horse in herd))
                 t.define(f"herd{player}.is-bumped", BOOL, is_bumped)
                 pairs = zip(ordered, herd, strict=True)
                 ordered = [if_(f"herd{player}.is-bumped", new, old) for new, old in pairs]
             for horse, value in zip(herd, ordered, strict=True):
-                t.then(horse, value)
+                t.define_next(horse, value)
 
-    def _horses(self, herds: Mapping[int, Sequence[int]]) -> dict[str, int]:
+    def _place_horses(self, herds: Mapping[int, Sequence[int]]) -> dict[str, int]:
         return {
             horse: square
             for player, herd in enumerate(self.herds)
@@ -285,7 +294,7 @@ class DadaStatement(Statement):
         }
 
     def facts(self, state: DadaState) -> Facts:
-        horses = self._horses(dict(enumerate(state.herds)))
+        horses = self._place_horses(dict(enumerate(state.herds)))
         return {"turn": state.turn, "has-entered": state.has_entered, **horses}
 
     def state_of(self, facts: Facts) -> DadaState:
@@ -293,10 +302,10 @@ class DadaStatement(Statement):
         return DadaState(tuple(map(tuple, herds)), facts["turn"], bool(facts["has-entered"]))
 
     def set_up(self, position: str | None, tags: Mapping[str, str]) -> list[str]:
-        written = written_position(position, tags, KEYWORDS)
-        horses = self._horses(written.placed(self.board.horses, may_be_bare=True))
+        written = read_set_up(position, tags, KEYWORDS)
+        horses = self._place_horses(written.placed(self.board.horses, may_be_bare=True))
         clauses = {"turn": written.turn(), "has-entered": written.has("entered")}
-        return equalities(self.positions, clauses | horses)
+        return claim_values(self.positions, clauses | horses)
 
     def cases(self, position: Facts, move: DadaThrow) -> Iterator[Case]:
         turn = position["turn"] % len(self.herds)
@@ -304,13 +313,13 @@ class DadaStatement(Statement):
         line = {"player": move.player, "die1": move.dice[0], "die2": move.dice[1]}
         for number, (start, end) in enumerate(move.legs, 1):
             line |= {f"from{number}": start, f"to{number}": end}
-        rivals = self._rivals([position[horse] for horse in self.herds[turn]])
+        rivals = self._list_rivals([position[horse] for horse in self.herds[turn]])
         legal = (
             r for r in rivals if evaluate(theory, {**position, **line, **r}, "rival.is-legal")[0]
         )
         yield Case(theory, position, line, next(legal, {}) if move.action == "pass" else {})
 
-    def _rivals(self, own: Sequence[int]) -> Iterator[Facts]:
+    def _list_rivals(self, own: Sequence[int]) -> Iterator[Facts]:
         """Yields every way to hand out the dice, legal or not."""
         out = sorted(filter(None, own))
         choices = [
@@ -331,7 +340,7 @@ class DadaStatement(Statement):
         return " ".join(f"{case.rival[f'rival.from{n}']}-{rest}" for n, rest in legs) or "enter"
 
 
-def _falling(t: Theory, name: str, values: Sequence[str]) -> list[str]:
+def _sort_falling(t: Theory, name: str, values: Sequence[str]) -> list[str]:
     """Sorts the terms, greatest first, by an insertion sort."""
     ordered: list[str] = []
     for count, value in enumerate(values):

@@ -33,29 +33,34 @@ class Evaluator:
         if not hasattr(_local, "context"):
             _local.context = z3.Context()
         self._z3, self._context = z3, _local.context
-        self._inputs, self._outputs = _packs(theory, theory.inputs), _packs(theory, terms)
+        self._inputs, self._outputs = (
+            _group_fields(theory, theory.inputs),
+            _group_fields(theory, terms),
+        )
         names = [f"the-input-{number}" for number in range(len(self._inputs))]
         lines = [*map(str, theory.shared)]
         for name, pack in zip(names, self._inputs, strict=True):
-            lines.append(f"(declare-const {name} {_sort_of(pack)})")
-            lines += [str(Definition(f.term, f.sort, _unpacked(name, f))) for f in pack]
+            lines.append(f"(declare-const {name} {_write_sort(pack)})")
+            lines += [str(Definition(f.term, f.sort, _extract_field(name, f))) for f in pack]
         lines += map(str, theory.definitions)
-        lines.append(_row("the-inputs", self._inputs, names))
-        lines.append(_row("the-terms", self._outputs, [_packed(pack) for pack in self._outputs]))
+        lines.append(_write_row("the-inputs", self._inputs, names))
+        lines.append(
+            _write_row("the-terms", self._outputs, [_pack_terms(pack) for pack in self._outputs])
+        )
         declared, self._row = z3.parse_smt2_string("\n".join(lines), ctx=self._context)
         self._constants = [(constant.decl(), constant.sort()) for constant in declared.children()]
 
     def values(self, facts: Facts) -> list[int]:
         """Returns each term's value. A variable that `facts` does not give is zero, or false."""
-        numbers = [_number(pack, facts) for pack in self._inputs]
+        numbers = [_pack_values(pack, facts) for pack in self._inputs]
         values: list[int] = []
-        for pack, number in zip(self._outputs, self._evaluated(numbers), strict=True):
+        for pack, number in zip(self._outputs, self._evaluate_packs(numbers), strict=True):
             for _, sort, low, width in pack:
                 value = number >> low & (1 << width) - 1 if width else number
                 values.append(value == 1 if sort == BOOL else value)
         return values
 
-    def _evaluated(self, numbers: Sequence[int]) -> list[int]:
+    def _evaluate_packs(self, numbers: Sequence[int]) -> list[int]:
         z3, context = self._z3, self._context.ref()
         model = z3.Z3_mk_model(context)
         z3.Z3_model_inc_ref(context, model)
@@ -77,7 +82,7 @@ class Evaluator:
             z3.Z3_model_dec_ref(context, model)
 
 
-def _packs(theory: Theory, terms: Sequence[str]) -> list[list[_Field]]:
+def _group_fields(theory: Theory, terms: Sequence[str]) -> list[list[_Field]]:
     """Groups the terms into packs, each of which is one bit-vector or one integer."""
     packs: list[list[_Field]] = []
     used = _PACKED_BITS
@@ -92,7 +97,7 @@ def _packs(theory: Theory, terms: Sequence[str]) -> list[list[_Field]]:
     return packs
 
 
-def _number(pack: Sequence[_Field], facts: Facts) -> int:
+def _pack_values(pack: Sequence[_Field], facts: Facts) -> int:
     number = 0
     for term, _, low, width in pack:
         value = facts.get(term, 0)
@@ -102,29 +107,29 @@ def _number(pack: Sequence[_Field], facts: Facts) -> int:
     return number
 
 
-def _sort_of(pack: Sequence[_Field]) -> str:
+def _write_sort(pack: Sequence[_Field]) -> str:
     return f"(_ BitVec {pack[-1].low + pack[-1].width})" if pack[-1].width else INT
 
 
-def _unpacked(name: str, field: _Field) -> str:
+def _extract_field(name: str, field: _Field) -> str:
     if not field.width:
         return name
     part = f"((_ extract {field.low + field.width - 1} {field.low}) {name})"
     return equal(part, "#b1") if field.sort == BOOL else part
 
 
-def _packed(pack: Sequence[_Field]) -> str:
+def _pack_terms(pack: Sequence[_Field]) -> str:
     parts = [if_(f.term, "#b1", "#b0") if f.sort == BOOL else f.term for f in reversed(pack)]
     return f"(concat {' '.join(parts)})" if len(parts) > 1 else parts[0]
 
 
-def _row(name: str, packs: Sequence[Sequence[_Field]], terms: Sequence[str]) -> str:
+def _write_row(name: str, packs: Sequence[Sequence[_Field]], terms: Sequence[str]) -> str:
     """Wraps the terms in an uninterpreted predicate, so that one call parses or evaluates all."""
-    sorts = " ".join(map(_sort_of, packs))
+    sorts = " ".join(map(_write_sort, packs))
     return f"(declare-fun {name} ({sorts}) Bool) (assert ({name} {' '.join(terms)}))"
 
 
-def evaluator(theory: Theory, terms: tuple[str, ...]) -> Evaluator:
+def get_evaluator(theory: Theory, terms: tuple[str, ...]) -> Evaluator:
     """Returns this thread's evaluator for these terms. The latest ones are kept for reuse."""
     kept: dict[Any, Evaluator] = _local.__dict__.setdefault("evaluators", {})
     found = kept.pop((theory, terms), None)
@@ -138,4 +143,4 @@ def evaluator(theory: Theory, terms: tuple[str, ...]) -> Evaluator:
 
 def evaluate(theory: Theory, facts: Facts, *terms: str) -> list[int]:
     """Returns the value of each term, when the theory's variables have these values."""
-    return evaluator(theory, terms).values(facts)
+    return get_evaluator(theory, terms).values(facts)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from referee.model.deadline import check_time, spare_seconds, time_limit
 from referee.model.messages import Message, Words, and_list
-from referee.proof.answers import Answer, answer_to, breaks
+from referee.proof.answers import Answer, answer_move, breaks_rule
 from referee.proof.evaluation import evaluate
 from referee.proof.smt import End, Facts, Theory, all_of, following
 from referee.proof.statement import Case, Statement
@@ -25,6 +25,7 @@ class Disagreement(Exception):
 
 class ProvedSetUp(NamedTuple):
     """A set-up that Z3 has checked: the claims of its text, its position, and its draw counts."""
+
     claims: Sequence[str]
     position: Facts
     counts: Facts = NOTHING
@@ -93,15 +94,15 @@ class GameProver:
         """Checks that the move is legal here and leads to `after`, without playing it."""
         answers = self.answers_on(move)
         if not answers[0].successors:
-            raise _refusal(answers[0])
-        if self.statement.facts(after) not in reached_by(answers[:1]):
+            raise _describe_refusal(answers[0])
+        if self.statement.facts(after) not in list_reached(answers[:1]):
             raise Disagreement(Message("it leads to another position"))
         return answers
 
     def play(self, text: str, move: Any, after: Any) -> None:
         """Checks that the move is legal here and leads to `after`, and goes on from there."""
         answers = self.allow(move, after)
-        self.position, self.possible = self.statement.facts(after), reached_by(answers)
+        self.position, self.possible = self.statement.facts(after), list_reached(answers)
         self.steps.append(ProvedPly(text, answers, self.position))
 
     def refuse(self, text: str, move: Any, rule: str) -> ProvedPly:
@@ -110,9 +111,9 @@ class GameProver:
         if answers[0].successors:
             raise Disagreement(Message("it is legal"))
         with self.in_time():
-            if not breaks(answers[0], rule):
-                raise _refusal(answers[0])
-        if reached_by(answers):
+            if not breaks_rule(answers[0], rule):
+                raise _describe_refusal(answers[0])
+        if list_reached(answers):
             raise Disagreement(Message("it is legal under another reading of an earlier move"))
         return ProvedPly(text, answers, None)
 
@@ -120,9 +121,9 @@ class GameProver:
         """Checks that carrying out an illegal move leads to `after`, and goes on from there."""
         position = self.statement.facts(after)
         with self.in_time():
-            for start in self._starts():
+            for start in self._list_starts():
                 for case in self.statement.carried_out(start, move):
-                    answer = answer_to([case])
+                    answer = answer_move([case])
                     if position in [successor.position for successor in answer.successors]:
                         self.position, self.possible = position, [position]
                         self.steps.append(ProvedPly(text, [answer], position, False))
@@ -146,14 +147,14 @@ class GameProver:
 
     def draws(self) -> Iterator[Counted]:
         """Yields the draw counts in each position since they last started afresh."""
-        first, start = self._fresh_start()
+        first, start = self._find_restart()
         step = self.steps[first - 1]
         counts = (
             step.counts if isinstance(step, ProvedSetUp) and step.position is start else NOTHING
         )
         before = None
         for steps, position in [(first, start), *self._positions_after(first)]:
-            counted = self._counted(steps, counts, before, position)
+            counted = self._count_draws(steps, counts, before, position)
             if counted is None:
                 return
             yield counted
@@ -165,10 +166,10 @@ class GameProver:
         if steps > len(self.steps):
             return None
         earlier, last = GameProver(self.statement, self.seconds), self.steps[steps - 1]
-        earlier.steps, earlier.position = self.steps[:steps], self._after(steps)
+        earlier.steps, earlier.position = self.steps[:steps], self._position_after(steps)
         earlier.possible = [earlier.position]
         if isinstance(last, ProvedPly) and last.is_regular:
-            earlier.possible = reached_by(last.answers)
+            earlier.possible = list_reached(last.answers)
         return earlier
 
     def plies_in(self, steps: int) -> int:
@@ -186,7 +187,7 @@ class GameProver:
         with self.in_time():
             check_time()
 
-    def _fresh_start(self) -> tuple[int, Facts]:
+    def _find_restart(self) -> tuple[int, Facts]:
         """Returns the step and position of the last set-up or move out of turn.
 
         The draw counts restart there.
@@ -197,54 +198,56 @@ class GameProver:
                 return place + 1, step.position
             if not step.is_regular and step.position is not None:
                 start = step.answers[0].case.position
-                if start != self._after(place):
+                if start != self._position_after(place):
                     return place, start
         raise ValueError("the game has no set-up")
 
-    def _after(self, steps: int) -> Facts:
+    def _position_after(self, steps: int) -> Facts:
         return self.steps[steps - 1].position or {}
 
     def _positions_after(self, first: int) -> list[tuple[int, Facts]]:
-        return [(steps, self._after(steps)) for steps in range(first + 1, len(self.steps) + 1)]
+        return [
+            (steps, self._position_after(steps)) for steps in range(first + 1, len(self.steps) + 1)
+        ]
 
-    def _counted(
+    def _count_draws(
         self, steps: int, counts: Facts, before: Facts | None, after: Facts
     ) -> Counted | None:
         self._check_time()
         for case in self.statement.draws(counts, before, after):
             theory = case.theory
-            applies, *values = evaluate(theory, {**counts, **case.move}, *_draw_terms(theory))
+            applies, *values = evaluate(theory, {**counts, **case.move}, *_list_draw_terms(theory))
             if applies:
                 met = (end.rule for end, is_met in zip(theory.ends, values, strict=False) if is_met)
                 new_counts = dict(zip(theory.states, values[len(theory.ends) :], strict=True))
                 return Counted(steps, case, new_counts, tuple(met))
         return None
 
-    def _starts(self) -> list[Facts]:
+    def _list_starts(self) -> list[Facts]:
         return [self.position, *(other for other in self.possible if other != self.position)]
 
     def answers_on(self, move: Any) -> list[Answer]:
         """Returns Z3's answer on the move in each possible position, the engine's first."""
         answers = []
-        for position in self._starts():
+        for position in self._list_starts():
             with self.in_time():
                 cases = self.statement.cases(position, move)
                 usable = (case for case in cases if case.stands_alone or not self.is_certifying)
-                answers.append(answer_to(usable))
+                answers.append(answer_move(usable))
         return answers
 
 
-def reached_by(answers: Sequence[Answer]) -> list[Facts]:
+def list_reached(answers: Sequence[Answer]) -> list[Facts]:
     """Returns each position that any of the answers leads to, once."""
     positions = (successor.position for answer in answers for successor in answer.successors)
     return list({tuple(position.values()): position for position in positions}.values())
 
 
-def _draw_terms(theory: Theory) -> list[str]:
+def _list_draw_terms(theory: Theory) -> list[str]:
     return [theory.applies, *(end.name for end in theory.ends), *map(following, theory.states)]
 
 
-def _refusal(answer: Answer) -> Disagreement:
+def _describe_refusal(answer: Answer) -> Disagreement:
     if not answer.core:
         return Disagreement(Message("the rules allow no such position"))
     return Disagreement(Message("it breaks {rules}", rules=and_list(answer.core)), answer.core)

@@ -25,7 +25,7 @@ from referee.proof.smt import (
     without,
 )
 from referee.proof.solver import Solver
-from referee.proof.statement import Property, square_in
+from referee.proof.statement import Property, read_square
 from referee.proof.stepping import SteppingStatement
 from referee.proof.survey import Survey
 from referee.rules.geometry import LINES
@@ -40,26 +40,26 @@ class HalmaStatement(SteppingStatement):
         self.ways = LINES[book.chosen["directions"]]
         self.corners = [squares(self.naming, mask) for mask in book.corner_masks()]
 
-    def _steps(self, men: str, others: str) -> str:
+    def _step_once(self, men: str, others: str) -> str:
         return without(union(*(go(way, men) for way in self.ways)), others)
 
-    def _jumps(self, men: str, others: str) -> str:
+    def _jump_once(self, men: str, others: str) -> str:
         return without(union(*(go(w, common(go(w, men), others)) for w in self.ways)), others)
 
-    def _endings(self, t: Theory) -> None:
+    def _add_endings(self, t: Theory) -> None:
         for side, goal in zip(("white", "black"), self.corners[::-1], strict=True):
             can_step, can_jump = (
-                some(go_by(side, "occupied")) for go_by in (self._steps, self._jumps)
+                some(go_by(side, "occupied")) for go_by in (self._step_once, self._jump_once)
             )
             t.define(f"{side}-can-move", BOOL, if_(can_step, "true", can_jump))
             t.define(f"{side}-is-in", BOOL, all_of(some(side), within(side, goal)))
         t.comment("If a set-up has both sides in, the one that moved last has won.")
-        t.ending("win", all_of("white-is-in", not_("white-is-next")), 0)
-        t.ending("win", "black-is-in", 1)
-        t.ending("win", "white-is-in", 0)
-        t.ending("deadlock", not_(any_of("white-can-move", "black-can-move")), None)
+        t.add_ending("win", all_of("white-is-in", not_("white-is-next")), 0)
+        t.add_ending("win", "black-is-in", 1)
+        t.add_ending("win", "white-is-in", 0)
+        t.add_ending("deadlock", not_(any_of("white-can-move", "black-can-move")), None)
 
-    def _is_a_move(self, t: Theory, path: list[str], men: int | None) -> str:
+    def _claim_move(self, t: Theory, path: list[str], men: int | None) -> str:
         t.comment("Jumps keep to every other file and rank, so no chain needs more squares.")
         t.define("standing", SQUARES, without("occupied", "from"))
         grid = self.naming.grid
@@ -69,19 +69,19 @@ class HalmaStatement(SteppingStatement):
             longest = min(longest, 2 * (men - 1))
         legs = []
         for leg, (start, end) in enumerate(pairwise(path), 1):
-            reached = t.result(f"leg{leg}.1", SQUARES, self._jumps(start, "standing"))
+            reached = t.define_result(f"leg{leg}.1", SQUARES, self._jump_once(start, "standing"))
             arrivals = []
             for number in range(2, longest + 1):
-                further = without(union(reached, self._jumps(reached, "standing")), "standing")
+                further = without(union(reached, self._jump_once(reached, "standing")), "standing")
                 if number in _EARLY_EXITS:
                     # Most chains are short, and the later squares then need no working out.
                     arrivals.append(meets(end, reached))
-                reached = t.result(f"leg{leg}.{number}", SQUARES, further)
+                reached = t.define_result(f"leg{leg}.{number}", SQUARES, further)
             legs.append(first_of(((early, "true") for early in arrivals), meets(end, reached)))
-        is_step = meets("to", self._steps("from", "standing")) if len(path) == 2 else "false"
+        is_step = meets("to", self._step_once("from", "standing")) if len(path) == 2 else "false"
         return all_of(not_(meets("from", "to")), if_(is_step, "true", all_of(*legs)))
 
-    def _usual_start(self, t: Theory) -> list[str]:
+    def _claim_usual_start(self, t: Theory) -> list[str]:
         return [equal("white", self.corners[0]), equal("black", self.corners[1])]
 
 
@@ -91,7 +91,7 @@ def statement(book: Book, equipment: None) -> HalmaStatement:
 
 
 def surveys(book: Book) -> Iterator[Survey]:
-    yield statement(book, None).survey()
+    yield statement(book, None).build_survey()
 
 
 def properties(book: Book) -> Iterator[Property]:
@@ -99,18 +99,18 @@ def properties(book: Book) -> Iterator[Property]:
     places = naming.grid.places
     dark = t.mask(sum(1 << cell for cell in places if sum(places[cell]) % 2 == 0))
 
-    def straight_step(solver: Solver) -> str:
+    def write_straight_step(solver: Solver) -> str:
         white, black = (
             ",".join(map(naming.name, naming.in_order(solver.value(s)))) for s in ("white", "black")
         )
-        move = "-".join(square_in(naming, solver, end) for end in ("from", "to"))
+        move = "-".join(read_square(naming, solver, end) for end in ("from", "to"))
         return f'[FEN "W:W{white}:B{black}"]\n\n1. {move} *'
 
     keeps = equal(meets("from", dark), meets("to", dark))
     words = "A man keeps the colour of its square"
     if book.chosen["directions"] == "all":
         premise = all_of("white-is-next", equal("white", "from"), some("black"))
-        yield Property(words, t, premise, keeps, example=straight_step)
+        yield Property(words, t, premise, keeps, example=write_straight_step)
     else:
         yield Property(words, t, "true", keeps)
     yield Property("No move ends on another man", t, "true", not_(meets("to", "occupied")))

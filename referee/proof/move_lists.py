@@ -10,16 +10,14 @@ from referee.proof.smt import BOOL, Theory, all_of, bits, equal, first_of, if_
 NUMBER = "(_ BitVec 16)"
 
 
-def written_position(
-    position: str | None, tags: Mapping[str, str], keywords: Sequence[str]
-) -> Clauses:
+def read_set_up(position: str | None, tags: Mapping[str, str], keywords: Sequence[str]) -> Clauses:
     """Reads the text of a set-up into its clauses."""
     return Clauses(position or "", Roster(tags, "", 1, limits.PLAYERS), keywords)
 
 
-def equalities(t: Theory, values: Mapping[str, int]) -> list[str]:
+def claim_values(t: Theory, values: Mapping[str, int]) -> list[str]:
     """Returns, for each variable, the claim that it has its value."""
-    return [equal(name, t.written(name, value)) for name, value in values.items()]
+    return [equal(name, t.write_value(name, value)) for name, value in values.items()]
 
 
 def lesser(first: str, second: str) -> str:

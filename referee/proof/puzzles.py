@@ -71,7 +71,7 @@ class Puzzle(ABC):
         """Returns an engine's state as values of the formula's variables."""
 
     @abstractmethod
-    def next_line(self, move: Any) -> str:
+    def claim_next_line(self, move: Any) -> str:
         """Returns the claim that this move is legal after the last line. It may add definitions."""
 
     @abstractmethod
@@ -92,7 +92,7 @@ class Puzzle(ABC):
 
     def _add_line(self, rules: Mapping[str, str], *claims: str) -> None:
         """Adds a line. `rules` has what each rule asks of it, in their order of precedence."""
-        line = self.theory.variable(f"line{len(self.lines) + 1}", BOOL)
+        line = self.theory.add_variable(f"line{len(self.lines) + 1}", BOOL)
         self.theory.require(implies(line, all_of(*rules.values(), *claims)))
         self.lines.append(line)
         self._rules.append(rules)
@@ -123,13 +123,13 @@ class Puzzle(ABC):
         is_possible = self.solver.allows(SET_UP, *earlier, last)
         assert not is_possible
         core = self.solver.core()
-        needed = self.solver.minimal([line for line in earlier if line in core], SET_UP, last)
+        needed = self.solver.minimise_core([line for line in earlier if line in core], SET_UP, last)
         return [self.lines.index(line) + 1 for line in [*needed, last]]
 
     def possible(self, moves: Sequence[Any]) -> list[Any]:
         """Returns those of the moves that some world allows after the last line."""
         known = len(self.theory.lines)
-        claims = [self.next_line(move) for move in moves]
+        claims = [self.claim_next_line(move) for move in moves]
         self.solver.add(self.theory.lines[known:])
         allowed = {
             claim: self.solver.find(claim, (), SET_UP, *self.lines) is not None

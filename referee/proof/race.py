@@ -13,8 +13,8 @@ from referee.proof.move_lists import (
     greater,
     number,
     plus_one_if,
+    read_set_up,
     take_turn,
-    written_position,
 )
 from referee.proof.puzzles import SET_UP, Puzzle, World
 from referee.proof.smt import (
@@ -57,33 +57,33 @@ class LayoutPuzzle(Puzzle):
         # The first line that reaches the goal by a ladder, for which there is no other evidence.
         self._climb_to_goal: int | None = None
         self._due: dict[tuple[int, int], tuple[str, list[str]]] = {}
-        self._first_turns()
+        self._declare_first_turns()
         # The squares and the order after each line. A lost turn changes neither for the engine.
         self._after = [(start.squares, self.first, self.lost)]
         for throw in moves:
             if throw.dice:
-                self._throw(throw)
+                self._add_throw(throw)
                 self._after.append((tuple(self.places), self.first, self.lost))
             else:
                 self._sit_out(throw)
                 self._after.append(self._after[-1])
 
-    def _first_turns(self) -> None:
+    def _declare_first_turns(self) -> None:
         t, start = self.theory, self.start
         t.comment("Who has thrown before the start may have lost a turn, or may throw again.")
-        t.variable(SET_UP, BOOL)
-        self.first = t.variable("first", NUMBER)
-        self.lost = [t.variable(f"lost{player}", NUMBER) for player in range(self.size)]
+        t.add_variable(SET_UP, BOOL)
+        self.first = t.add_variable("first", NUMBER)
+        self.lost = [t.add_variable(f"lost{player}", NUMBER) for player in range(self.size)]
         for player, lost in enumerate(self.lost):
             t.require(among(lost, map(number, (0,) if player in start.openers else (0, 1))))
         goes_on = equal(self.first, number((self.last + 1) % self.size))
         stays = all_of(equal(self.first, number(self.last)), equal(self.lost[self.last], number(0)))
         t.require(stays if self.last in start.openers else any_of(stays, goes_on))
 
-    def _landing(self, throw: Throw) -> int:
+    def _find_landing(self, throw: Throw) -> int:
         return self.goal - abs(self.goal - self.places[throw.player] - min(sum(throw.dice), 6))
 
-    def _turn(self, player: int) -> tuple[str, list[str]]:
+    def _take_turn(self, player: int) -> tuple[str, list[str]]:
         key = len(self.lines) + 1, player
         if key not in self._due:
             name = f"line{key[0]}.player{player}."
@@ -92,6 +92,7 @@ class LayoutPuzzle(Puzzle):
 
     def _rules_of_any_layout(self, throw: Throw) -> dict[str, str]:
         """Returns what each rule that does not depend on the layout asks of this throw."""
+
         def seats_on(player: int) -> str:
             return number((player - self.last) % self.size)
 
@@ -105,12 +106,12 @@ class LayoutPuzzle(Puzzle):
             "pass-not-allowed": "true" if throw.dice else has_thrown,
         }
 
-    def _throw(self, throw: Throw) -> None:
+    def _add_throw(self, throw: Throw) -> None:
         t, player, ply = self.theory, throw.player, len(self.lines) + 1
-        landing, rest = self._landing(throw), min(throw.rest or 0, _LARGEST)
-        self._square(landing)
+        landing, rest = self._find_landing(throw), min(throw.rest or 0, _LARGEST)
+        self._declare_square(landing)
         t.comment(f"Line {ply}: player {player} lands on {landing} and rests on {rest}.")
-        is_due, self.lost = self._turn(player)
+        is_due, self.lost = self._take_turn(player)
         rests = equal(f"leads{landing}", number(rest))
         self._add_line(self._rules_of_any_layout(throw), is_due, rests)
         tired = plus_one_if(f"tortoise{landing}", self.lost[player])
@@ -131,27 +132,29 @@ class LayoutPuzzle(Puzzle):
         self._add_line(self._rules_of_any_layout(throw), had_lost, is_reached)
         self.first = number((player + 1) % self.size)
 
-    def _square(self, landing: int) -> None:
+    def _declare_square(self, landing: int) -> None:
         """Declares the unknown effect of a square, unless that has been done."""
         t = self.theory
         if f"leads{landing}" in t.sorts:
             return
         self.landings.append(landing)
         t.comment(f"Square {landing} has at most one effect, and the goal has none.")
-        leads = t.variable(f"leads{landing}", NUMBER)
+        leads = t.add_variable(f"leads{landing}", NUMBER)
         t.require(f"(and (bvule {number(1)} {leads}) (bvule {leads} {number(self.goal)}))")
         is_ladder = not_(equal(leads, number(landing)))
-        tortoise, rabbit = (t.variable(f"{kind}{landing}", BOOL) for kind in ("tortoise", "rabbit"))
+        tortoise, rabbit = (
+            t.add_variable(f"{kind}{landing}", BOOL) for kind in ("tortoise", "rabbit")
+        )
         is_marked = any_of(tortoise, rabbit)
         t.require(not_(any_of(all_of(tortoise, rabbit), all_of(is_ladder, is_marked))))
         is_goal = equal(number(landing), number(self.goal))
         t.require(implies(is_goal, not_(any_of(is_ladder, is_marked))))
 
-    def next_line(self, move: Throw) -> str:
-        landing = self._landing(move)
-        claims = [*self._rules_of_any_layout(move).values(), self._turn(move.player)[0]]
+    def claim_next_line(self, move: Throw) -> str:
+        landing = self._find_landing(move)
+        claims = [*self._rules_of_any_layout(move).values(), self._take_turn(move.player)[0]]
         if landing == self.goal or landing in self.landings:
-            self._square(landing)
+            self._declare_square(landing)
             claims.append(equal(f"leads{landing}", number(move.rest or 0)))
         return all_of(*claims)
 
@@ -161,7 +164,9 @@ class LayoutPuzzle(Puzzle):
         places, first, lost_then = self._after[explained]
         known = len(self.theory.lines)
         order = {"next": first, **dict(zip(lost, lost_then, strict=True))}
-        finals = [self.theory.result(f"final{known}.{n}", NUMBER, v) for n, v in order.items()]
+        finals = [
+            self.theory.define_result(f"final{known}.{n}", NUMBER, v) for n, v in order.items()
+        ]
         self.solver.add(self.theory.lines[known:])
         names = ["first", *lost, *effects, *finals]
         values = self.solver.find("true", names, SET_UP, *self.lines[:explained])
@@ -201,35 +206,35 @@ class RaceStatement(Statement):
         self.everyone = range(course.players)
         self.dice = [f"die{number + 1}" for number in range(book.dice)]
 
-    def _each(self, name: str) -> list[str]:
+    def _name_each(self, name: str) -> list[str]:
         return [f"{name}{p}" for p in self.everyone]
 
-    def _position(self, title: str) -> Theory:
+    def _build_position_theory(self, title: str) -> Theory:
         t, layout = Theory("QF_NIA", title), self.layout
         t.comment("The position. Players are numbered from 0, in the order of the Players tag.")
         for p in self.everyone:
-            t.require(between(0, t.state(f"square{p}", INT), layout.goal))
-            t.require(f"(>= {t.state(f'lost{p}', INT)} 0)")
-            t.state(f"opens{p}", BOOL)
-            t.state(f"freed{p}", BOOL)
-        t.require(between(0, t.state("next", INT), self.everyone[-1]))
+            t.require(between(0, t.add_state(f"square{p}", INT), layout.goal))
+            t.require(f"(>= {t.add_state(f'lost{p}', INT)} 0)")
+            t.add_state(f"opens{p}", BOOL)
+            t.add_state(f"freed{p}", BOOL)
+        t.require(between(0, t.add_state("next", INT), self.everyone[-1]))
         t.comment("Who still has turns.")
-        playing = self._playing(t)
-        survives = [self._survives(p) for p in self.everyone]
+        playing = self._define_playing(t)
+        survives = [self._claim_survival(p) for p in self.everyone]
         for p in self.everyone:
-            t.ending("win", any_of(equal(f"square{p}", layout.goal), survives[p]), p)
-        t.ending("deadlock", not_(any_of(*playing, *survives)), None)
+            t.add_ending("win", any_of(equal(f"square{p}", layout.goal), survives[p]), p)
+        t.add_ending("deadlock", not_(any_of(*playing, *survives)), None)
         return t
 
-    def _survives(self, player: int) -> str:
+    def _claim_survival(self, player: int) -> str:
         """Returns the claim that the player wins as the only one who is not eliminated."""
         if not self.book.last_player_wins:
             return "false"
-        out = [among(square, self.layout.eliminated) for square in self._each("square")]
+        out = [among(square, self.layout.eliminated) for square in self._name_each("square")]
         return all_of(not_(out.pop(player)), *out)
 
-    def _playing(self, t: Theory) -> list[str]:
-        layout, squares, playing = self.layout, self._each("square"), []
+    def _define_playing(self, t: Theory) -> list[str]:
+        layout, squares, playing = self.layout, self._name_each("square"), []
         for p, here in enumerate(squares):
             passed = (
                 any_of(among(other, layout.eliminated), f"(> {other} {here})")
@@ -246,45 +251,45 @@ class RaceStatement(Statement):
 
     @cached_property
     def positions(self) -> Theory:
-        return self._position("position")
+        return self._build_position_theory("position")
 
     @cached_property
     def moves(self) -> Theory:
-        t = self._position("move")
+        t = self._build_position_theory("move")
         t.comment("The written line. `recorded` is -1 if it gives no square.")
-        t.require(between(0, t.variable("player", INT), self.everyone[-1]))
+        t.require(between(0, t.add_variable("player", INT), self.everyone[-1]))
         for name in (*self.dice, "recorded"):
-            t.variable(name, INT)
-        t.variable("passes", BOOL)
-        is_due = self._order(t)
-        self._throw(t)
-        self._after(t)
+            t.add_variable(name, INT)
+        t.add_variable("passes", BOOL)
+        is_due = self._claim_turn(t)
+        self._define_throw(t)
+        self._define_next_position(t)
 
         t.comment("The rules.")
-        t.rule("game-over", not_(any_of(*(end.name for end in t.ends))))
-        t.rule("wrong-turn", is_due)
-        t.rule("bad-die", any_of("passes", all_of(*(between(1, die, 6) for die in self.dice))))
-        t.rule("pass-not-allowed", not_("passes"))
-        t.rule("wrong-square", among("recorded", [-1, "rest"]))
+        t.add_rule("game-over", not_(any_of(*(end.name for end in t.ends))))
+        t.add_rule("wrong-turn", is_due)
+        t.add_rule("bad-die", any_of("passes", all_of(*(between(1, die, 6) for die in self.dice))))
+        t.add_rule("pass-not-allowed", not_("passes"))
+        t.add_rule("wrong-square", among("recorded", [-1, "rest"]))
         return t
 
-    def _order(self, t: Theory) -> str:
+    def _claim_turn(self, t: Theory) -> str:
         t.comment("The turn is that of the player still playing who has the least long to wait.")
         size = len(self.everyone)
-        t.define("first", INT, if_(pick("player", self._each("opens")), "player", "next"))
+        t.define("first", INT, if_(pick("player", self._name_each("opens")), "player", "next"))
         for p in self.everyone:
             t.define(f"seat{p}", INT, f"(mod (- {p} first) {size})")
-        t.define("seat", INT, pick("player", self._each("seat")))
-        t.define("rounds", INT, pick("player", self._each("lost")))
+        t.define("seat", INT, pick("player", self._name_each("seat")))
+        t.define("rounds", INT, pick("player", self._name_each("lost")))
         for p in self.everyone:
             t.define(f"misses{p}", INT, if_(f"(< seat{p} seat)", "(+ rounds 1)", "rounds"))
         can_wait = (implies(f"plays{p}", f"(<= misses{p} lost{p})") for p in self.everyone)
-        return all_of(pick("player", self._each("plays")), *can_wait)
+        return all_of(pick("player", self._name_each("plays")), *can_wait)
 
-    def _throw(self, t: Theory) -> None:
+    def _define_throw(self, t: Theory) -> None:
         t.comment("Where the throw leads: to the first multiple of it that is no goose.")
         layout, goal = self.layout, self.layout.goal
-        t.result("from", INT, pick("player", self._each("square")))
+        t.define_result("from", INT, pick("player", self._name_each("square")))
         t.define("pips", INT, f"(+ {' '.join(self.dice)} 0)")
         # Out and back again, a count meets each goose at most twice.
         counts = [
@@ -294,19 +299,19 @@ class RaceStatement(Statement):
         counted = first_of(((not_(among(c, layout.geese)), c) for c in counts[:-1]), counts[-1])
         t.define("counted", INT, counted)
         openings = (
-            (all_of(equal("from", 0), any_of(*map(self._shows, permutations(dice)))), square)
+            (all_of(equal("from", 0), any_of(*map(self._claim_dice, permutations(dice)))), square)
             for dice, square in layout.first_throws.items()
         )
         t.define("landing", INT, first_of(openings, greater("counted", "0")))
         exits = (implies(equal("from", s), among("pips", pips)) for s, pips in layout.exits.items())
         t.define("leaves", BOOL, all_of(*exits))
         led = first_of(((equal("landing", s), to) for s, to in layout.leaps.items()), "landing")
-        t.result("rest", INT, if_("leaves", led, "from"))
+        t.define_result("rest", INT, if_("leaves", led, "from"))
 
-    def _shows(self, faces: Sequence[int]) -> str:
+    def _claim_dice(self, faces: Sequence[int]) -> str:
         return all_of(*(equal(die, face) for die, face in zip(self.dice, faces, strict=True)))
 
-    def _after(self, t: Theory) -> None:
+    def _define_next_position(self, t: Theory) -> None:
         t.comment("The position after the throw.")
         layout = self.layout
         t.define("loses", INT, if_(all_of("leaves", among("landing", layout.lose_turn)), 1, 0))
@@ -315,12 +320,12 @@ class RaceStatement(Statement):
             is_mover = equal("player", p)
             is_relieved = all_of("relieves", equal(f"square{p}", "rest"))
             waited = if_(f"plays{p}", f"(- lost{p} misses{p})", f"lost{p}")
-            t.then(f"square{p}", if_(is_mover, "rest", f"square{p}"))
-            t.then(f"lost{p}", if_(is_mover, "loses", waited))
-            t.then(f"opens{p}", "false")
-            t.then(f"freed{p}", all_of(not_(is_mover), any_of(f"freed{p}", is_relieved)))
+            t.define_next(f"square{p}", if_(is_mover, "rest", f"square{p}"))
+            t.define_next(f"lost{p}", if_(is_mover, "loses", waited))
+            t.define_next(f"opens{p}", "false")
+            t.define_next(f"freed{p}", all_of(not_(is_mover), any_of(f"freed{p}", is_relieved)))
         again = all_of("leaves", among("landing", layout.throw_again))
-        t.then("next", if_(again, "player", f"(mod (+ player 1) {len(self.everyone)})"))
+        t.define_next("next", if_(again, "player", f"(mod (+ player 1) {len(self.everyone)})"))
 
     def facts(self, state: RaceState) -> Facts:
         position = {"next": state.turns.next}
@@ -332,14 +337,16 @@ class RaceStatement(Statement):
         return position
 
     def state_of(self, facts: Facts) -> RaceState:
-        squares, lost = (tuple(facts[n] for n in self._each(name)) for name in ("square", "lost"))
+        squares, lost = (
+            tuple(facts[n] for n in self._name_each(name)) for name in ("square", "lost")
+        )
         openers, freed = (
             tuple(p for p in self.everyone if facts[f"{name}{p}"]) for name in ("opens", "freed")
         )
         return RaceState(squares, Turns(facts["next"], lost), openers, freed)
 
     def set_up(self, position: str | None, tags: Mapping[str, str]) -> list[str]:
-        written = written_position(position, tags, KEYWORDS)
+        written = read_set_up(position, tags, KEYWORDS)
         placed, lost = written.placed(1), written.lost()
         is_thrown_for = self.book.opening_throw and not placed
         throws = written.roster.numbers(tags, "Opening", 1) if is_thrown_for else {}

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from referee.proof.comparison import is_legal
+from referee.proof.comparison import claim_legal
 from referee.proof.smt import Theory, all_of, any_of, between, following, not_
 from referee.proof.solver import Solver
 from referee.proof.survey import Survey
@@ -23,7 +23,7 @@ class Reach:
 
     def has_no_first_move(self) -> bool:
         moves = self._survey.moves
-        has_move = any(_can_hold(t, all_of(self._start, is_legal(t))) for t in moves)
+        has_move = any(_can_hold(t, all_of(self._start, claim_legal(t))) for t in moves)
         return not has_move and _can_hold(self._positions, self._start)
 
     def is_never_won(self) -> bool:
@@ -62,7 +62,7 @@ class Reach:
         while True:
             leaves = all_of(stand_there(pieces), not_(stand_there(after)))
             found = (
-                solver.find(all_of(leaves, is_legal(t)), after) for t, solver in solvers.items()
+                solver.find(all_of(leaves, claim_legal(t)), after) for t, solver in solvers.items()
             )
             further = next(filter(None, found), None)
             if further is None:

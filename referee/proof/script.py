@@ -10,9 +10,9 @@ import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Final
 
-from referee.proof.answers import Answer, assignments_of, open_variables
-from referee.proof.breaches import Breach, breach_of, hidden_breach
-from referee.proof.game_prover import Counted, ProvedPly, ProvedSetUp, reached_by
+from referee.proof.answers import Answer, list_assignments, list_open_variables
+from referee.proof.breaches import Breach, find_breach, find_hidden_breach
+from referee.proof.game_prover import Counted, ProvedPly, ProvedSetUp, list_reached
 from referee.proof.puzzles import PuzzleScript
 from referee.proof.smt import (
     BOOL,
@@ -46,15 +46,15 @@ _WHY_VEILED: Final = (
 def comments(*paragraphs: str) -> list[str]:
     """Returns SMT-LIB comment lines, escaped to ASCII so that a user's text cannot end one."""
     wrapper = textwrap.TextWrapper(98, break_long_words=False, break_on_hyphens=False)
-    return [f"; {line}" for text in paragraphs for line in wrapper.wrap(_escaped(text))]
+    return [f"; {line}" for text in paragraphs for line in wrapper.wrap(_escape_text(text))]
 
 
 def quoted(text: str) -> list[str]:
     """Returns a text as comment lines that begin with `QUOTE`, and can be restored exactly."""
-    return [QUOTE + _escaped(line) for line in text.split("\n")]
+    return [QUOTE + _escape_text(line) for line in text.split("\n")]
 
 
-def _escaped(text: str) -> str:
+def _escape_text(text: str) -> str:
     return text.encode("unicode_escape").decode()
 
 
@@ -77,18 +77,18 @@ class Functions:
         first = [function, veil] if self._veiled else [function]
         return f"({' '.join([*first, *arguments])})"
 
-    def relation(self, theory: Theory, waived: tuple[str, ...] = ()) -> str:
+    def define_relation(self, theory: Theory, waived: tuple[str, ...] = ()) -> str:
         """Defines a function for whether a move is legal and leads to a position. Returns its name.
 
         The function's arguments are the theory's variables, the position after the move, and the
         value to return if the theory does not apply.
         """
         if (theory, waived) not in self._relations:
-            claim, extra = self._leads(theory, waived), _afterwards(theory)
+            claim, extra = self._claim_leads(theory, waived), _list_extra_parameters(theory)
             self._relations[theory, waived] = self.define(theory, theory.title, claim, extra)
         return self._relations[theory, waived]
 
-    def instance(
+    def inline_relation(
         self, theory: Theory, waived: tuple[str, ...], arguments: Sequence[str]
     ) -> tuple[list[str], str]:
         """Writes a call of the relation out in full.
@@ -98,9 +98,12 @@ class Functions:
         """
         self._share(theory)
         self._count += 1
-        claim = self._leads(theory, waived)
-        variables = [*((n, theory.sorts[n]) for n in theory.inputs), *_afterwards(theory)]
-        needed = _needed(theory, claim)
+        claim = self._claim_leads(theory, waived)
+        variables = [
+            *((n, theory.sorts[n]) for n in theory.inputs),
+            *_list_extra_parameters(theory),
+        ]
+        needed = _find_needed(theory, claim)
         names = {name: f"{name} {NOWHERE}" for name in self._veiled}
         names |= {n: f"{n}/{self._count}" for n in (*dict(variables), *theory.sorts)}
         lines = [
@@ -109,15 +112,15 @@ class Functions:
         ]
         for term, sort, value, parameters in theory.definitions:
             if term in theory.equations and term in needed:
-                equation = _substituted(theory.equations[term], names)
+                equation = _substitute_names(theory.equations[term], names)
                 lines.append(f"(declare-const {names[term]} {sort}) (assert {equation})")
             elif term in needed:
-                parts = (_substituted(part, names) for part in (value, parameters))
+                parts = (_substitute_names(part, names) for part in (value, parameters))
                 lines.append(str(Definition(names[term], sort, *parts)))
         code = (line for line in claim.splitlines() if not line.lstrip().startswith(";"))
-        return lines, _substituted("".join(code), names)
+        return lines, _substitute_names("".join(code), names)
 
-    def _leads(self, theory: Theory, waived: tuple[str, ...]) -> str:
+    def _claim_leads(self, theory: Theory, waived: tuple[str, ...]) -> str:
         """Returns the claim that, if the theory applies, a legal move leads to `after.*`."""
         parts = []
         for rule, claim in theory.rules.items():
@@ -137,7 +140,11 @@ class Functions:
         """
         self._share(theory)
         self._count += 1
-        name, calls, needed = f"{title}.{self._count}", dict(self._veiled), _needed(theory, claim)
+        name, calls, needed = (
+            f"{title}.{self._count}",
+            dict(self._veiled),
+            _find_needed(theory, claim),
+        )
         variables = [*((n, theory.sorts[n]) for n in theory.inputs), *extra]
         if calls:
             variables.insert(0, (VEIL, SQUARES))
@@ -148,7 +155,7 @@ class Functions:
                 body.append(f"  ; {theory.comments[place]}")
             if term not in needed:
                 continue
-            value = _substituted(value, calls)
+            value = _substitute_names(value, calls)
             if parameters:
                 free = set(_NAME.findall(value)) - set(_NAME.findall(parameters))
                 used = [n for n in local if n in free]
@@ -160,7 +167,7 @@ class Functions:
                 body.append(f"  (let (({term} {value}))")
                 lets += 1
         head = f"(define-fun {name} ({' '.join(f'({n} {sort})' for n, sort in variables)}) {BOOL}"
-        self.lines += [head, *body, f"  {_substituted(claim, calls)}{')' * (lets + 1)}"]
+        self.lines += [head, *body, f"  {_substitute_names(claim, calls)}{')' * (lets + 1)}"]
         return name
 
     def _share(self, theory: Theory) -> None:
@@ -170,7 +177,7 @@ class Functions:
                 continue
             self._shared.add(line)
             if isinstance(line, Definition):
-                value = _substituted(line.value, self._veiled)
+                value = _substitute_names(line.value, self._veiled)
                 if line.name.startswith("go-"):
                     value = _NUMBER.sub(rf"(bvxor {VEIL} \g<0>)", value)
                 if value != line.value:
@@ -182,11 +189,11 @@ class Functions:
             self.lines.append(str(line))
 
 
-def _afterwards(theory: Theory) -> list[tuple[str, str]]:
+def _list_extra_parameters(theory: Theory) -> list[tuple[str, str]]:
     return [*((f"after.{name}", theory.sorts[name]) for name in theory.states), ("otherwise", BOOL)]
 
 
-def _needed(theory: Theory, claim: str) -> set[str]:
+def _find_needed(theory: Theory, claim: str) -> set[str]:
     """Returns the names on which a claim depends, directly or through definitions."""
     names = set(_NAME.findall(claim))
     for definition in reversed(theory.definitions):
@@ -195,7 +202,7 @@ def _needed(theory: Theory, claim: str) -> set[str]:
     return names
 
 
-def _substituted(term: str, calls: dict[str, str]) -> str:
+def _substitute_names(term: str, calls: dict[str, str]) -> str:
     """Returns the term with each name in `calls` replaced."""
     return _NAME.sub(lambda word: calls.get(word[0], word[0]), term)
 
@@ -234,29 +241,32 @@ class Script:
     def set_up(self, step: ProvedSetUp, words: str) -> None:
         """Checks that the position is the one that the set-up's text describes."""
         theory = self._positions
-        self._begin(words, step.position)
+        self._begin_step(words, step.position)
         claim = all_of(*step.claims, *theory.requirements)
         self._check(
             self._functions.call(
-                self._functions.define(theory, "set-up", claim), self._now(step.position)
+                self._functions.define(theory, "set-up", claim), self._name_position(step.position)
             )
         )
 
     def play(self, step: ProvedPly, words: str) -> None:
         """Checks that the move leads to the next position, and only to those that Z3 found."""
         position, answer = step.position or {}, step.answers[0]
-        self._begin(words, position)
+        self._begin_step(words, position)
         choices = next(s.choices for s in answer.successors if s.position == position)
         theory = answer.case.theory
         given = {
-            name: theory.written(name, v) for name, v in {**answer.case.move, **choices}.items()
+            name: theory.write_value(name, v) for name, v in {**answer.case.move, **choices}.items()
         }
-        rivals = {name: self._unknown(theory, name) for name in theory.rivals}
-        options = _within_options(answer.case, given)
-        claims = [*options, self._leads(answer, given | rivals, self._now(position), "false")]
+        rivals = {name: self._declare_unknown(theory, name) for name in theory.rivals}
+        options = _claim_options(answer.case, given)
+        claims = [
+            *options,
+            self._claim_leads(answer, given | rivals, self._name_position(position), "false"),
+        ]
         for other in step.answers if step.is_regular else ():
             if other is not answer or choices:
-                claims.append(self._only_to(other, reached_by(step.answers)))
+                claims.append(self._claim_leads_only_to(other, list_reached(step.answers)))
         self._check(all_of(*claims))
 
     def refuse(self, step: ProvedPly, rule: str, words: str) -> None:
@@ -264,48 +274,48 @@ class Script:
 
         The move goes last in the script, to be easy to edit.
         """
-        self._begin(words, {})
+        self._begin_step(words, {})
         case = step.answers[0].case
         self._game += [f"(declare-const {name} {case.theory.sorts[name]})" for name in case.move]
         if case.theory.width:
             self._game.append(f"(declare-const {VEIL} {SQUARES}) (assert (= {VEIL} {NOWHERE}))")
         self._last_move = ["", *comments(words), *case.theory.assertions(case.move)]
-        breach = breach_of(step.answers[0], rule)
+        breach = find_breach(step.answers[0], rule)
         blamed = [other for other in case.theory.rules if other not in breach.case.waived]
         is_whole = breach.case.options == case.options
         move = "the move" if is_whole else "the move, from one of the squares that it may mean,"
         self._game += comments(f"No reading of {move} obeys {' and '.join(blamed) or rule}.")
-        self._check(self._never(breach.case))
+        self._check(self._claim_illegal(breach.case))
         obeyed = ", ".join(breach.obeyed) or "none"
         self._game += comments(f"{rule} is the reason: one reading obeys these rules: {obeyed}.")
-        self._check(self._obeys(breach))
+        self._check(self._claim_obeyed(breach))
         # The first check has covered the engine's position, unless it took only one start square.
         others = step.answers[1:] if is_whole else step.answers
         if others:
             self._game += comments("The move is illegal in every position that the game may be in.")
-            self._check(all_of(*(self._never(answer.case) for answer in others)))
+            self._check(all_of(*(self._claim_illegal(answer.case) for answer in others)))
 
-    def _never(self, case: Case) -> str:
+    def _claim_illegal(self, case: Case) -> str:
         """Returns the claim that no reading of the move is legal.
 
         If there are few readings, they are checked one by one, which is quicker.
         """
         cases = [case]
-        if readings := assignments_of(case):
+        if readings := list_assignments(case):
             cases = [case._replace(move={**case.move, **one}, options={}) for one in readings]
-        return all_of(*(self._only_to(Answer(one), [], case.move) for one in cases))
+        return all_of(*(self._claim_leads_only_to(Answer(one), [], case.move) for one in cases))
 
-    def _obeys(self, breach: Breach) -> str:
+    def _claim_obeyed(self, breach: Breach) -> str:
         """Returns the claim that the breach's reading of the move obeys its `obeyed` rules."""
         case, theory = breach.case, breach.case.theory
-        given = self._before(case) | {name: name for name in case.move}
-        given |= {name: theory.written(name, value) for name, value in breach.reading.items()}
-        given |= {name: self._unknown(theory, name) for name in theory.rivals}
+        given = self._name_previous_position(case) | {name: name for name in case.move}
+        given |= {name: theory.write_value(name, value) for name, value in breach.reading.items()}
+        given |= {name: self._declare_unknown(theory, name) for name in theory.rivals}
         rules = (theory.rules[rule] for rule in breach.obeyed)
         claim = all_of(*theory.requirements, theory.applies, *rules)
         function = self._functions.define(theory, "obeys", claim)
         obeys = self._functions.call(function, [given[name] for name in theory.inputs], VEIL)
-        return all_of(*_within_options(case, given), obeys)
+        return all_of(*_claim_options(case, given), obeys)
 
     def end(self, position: Facts, end: End | None, words: str) -> None:
         """Checks that `end` is the first ending that holds or, if it is None, that none does."""
@@ -317,7 +327,7 @@ class Script:
         )
         self._check(
             self._functions.call(
-                self._functions.define(theory, "ending", claim), self._now(position)
+                self._functions.define(theory, "ending", claim), self._name_position(position)
             )
         )
 
@@ -328,19 +338,19 @@ class Script:
         for steps, case, counts, _ in counted:
             theory = case.theory
             given = {
-                name: earlier.get(name, theory.written(name, case.position.get(name, 0)))
+                name: earlier.get(name, theory.write_value(name, case.position.get(name, 0)))
                 for name in theory.states
             }
             for name, value in case.move.items():
                 part = name.removeprefix(following(""))
                 named = self._named[steps - 1 if part == name else steps]
-                given[name] = named.get((part, value), theory.written(name, value))
+                given[name] = named.get((part, value), theory.write_value(name, value))
             earlier = self._define(theory, {n: v for n, v in counts.items() if v}, steps)
-            after = [earlier.get(name, theory.written(name, 0)) for name in theory.states]
+            after = [earlier.get(name, theory.write_value(name, 0)) for name in theory.states]
             arguments = [given[name] for name in theory.inputs]
             self._check(
                 self._functions.call(
-                    self._functions.relation(theory), [*arguments, *after, "false"]
+                    self._functions.define_relation(theory), [*arguments, *after, "false"]
                 )
             )
         self._game += ["", *comments(words)]
@@ -349,7 +359,7 @@ class Script:
             self._functions.call(self._functions.define(theory, "claim", all_of(*met)), arguments)
         )
 
-    def _begin(self, words: str, position: Facts) -> None:
+    def _begin_step(self, words: str, position: Facts) -> None:
         self._game += ["", *comments(words)]
         names = self._define(self._positions, position, len(self._named))
         self._named.append({(name, position[name]): term for name, term in names.items()})
@@ -357,28 +367,28 @@ class Script:
     def _define(self, theory: Theory, values: Facts, step: int) -> dict[str, str]:
         names = {name: f"{name}@{step}" for name in values}
         self._game += [
-            f"(define-fun {names[name]} () {theory.sorts[name]} {theory.written(name, value)})"
+            f"(define-fun {names[name]} () {theory.sorts[name]} {theory.write_value(name, value)})"
             for name, value in values.items()
         ]
         return names
 
-    def _now(self, position: Facts) -> list[str]:
+    def _name_position(self, position: Facts) -> list[str]:
         return [self._named[-1][name, position[name]] for name in self._positions.states]
 
-    def _before(self, case: Case) -> dict[str, str]:
+    def _name_previous_position(self, case: Case) -> dict[str, str]:
         """Returns the terms for the position in which the present step's move is played."""
         return {
-            name: self._named[-2].get((name, value), case.theory.written(name, value))
+            name: self._named[-2].get((name, value), case.theory.write_value(name, value))
             for name, value in case.position.items()
         }
 
-    def _unknown(self, theory: Theory, name: str) -> str:
+    def _declare_unknown(self, theory: Theory, name: str) -> str:
         """Declares a fresh constant, so that a check must hold for every value of it."""
         term = f"any.{name}@{len(self._game)}"
         self._game.append(f"(declare-const {term} {theory.sorts[name]})")
         return term
 
-    def _leads(
+    def _claim_leads(
         self,
         answer: Answer,
         given: Mapping[str, str],
@@ -387,33 +397,37 @@ class Script:
         veil: str = NOWHERE,
     ) -> str:
         """Returns the claim that the move, with the `given` terms, leads to `after`."""
-        theory, before = answer.case.theory, self._before(answer.case)
+        theory, before = answer.case.theory, self._name_previous_position(answer.case)
         arguments = [{**before, **given}[name] for name in theory.inputs]
         later = dict(zip(self._positions.states, after, strict=True))
         arguments += [*(later[name] for name in theory.states), otherwise]
-        if assignments_of(answer.case) is not None:
-            relation = self._functions.relation(theory, answer.case.waived)
+        if list_assignments(answer.case) is not None:
+            relation = self._functions.define_relation(theory, answer.case.waived)
             return self._functions.call(relation, arguments, veil)
-        lines, claim = self._functions.instance(theory, answer.case.waived, arguments)
+        lines, claim = self._functions.inline_relation(theory, answer.case.waived, arguments)
         self._game += [f"; The rules for a search ({theory.title}), written out.", *lines]
         return claim
 
-    def _only_to(self, answer: Answer, ends: Sequence[Facts], declared: Iterable[str] = ()) -> str:
+    def _claim_leads_only_to(
+        self, answer: Answer, ends: Sequence[Facts], declared: Iterable[str] = ()
+    ) -> str:
         """Returns the claim that the move leads to no position but `ends`."""
         case, theory = answer.case, answer.case.theory
         values = {**dict.fromkeys(theory.rivals, 0), **case.rival, **case.move}
-        given = {name: theory.written(name, value) for name, value in values.items()}
+        given = {name: theory.write_value(name, value) for name, value in values.items()}
         given |= {name: name for name in declared if name in case.move}
-        given |= {name: self._unknown(theory, name) for name in open_variables(case)}
-        after = {name: self._unknown(theory, following(name)) for name in self._positions.states}
+        given |= {name: self._declare_unknown(theory, name) for name in list_open_variables(case)}
+        after = {
+            name: self._declare_unknown(theory, following(name)) for name in self._positions.states
+        }
         is_known = (
-            all_of(*(equal(after[name], theory.written(name, v)) for name, v in end.items()))
+            all_of(*(equal(after[name], theory.write_value(name, v)) for name, v in end.items()))
             for end in ends
         )
-        leads = self._leads(
+        leads = self._claim_leads(
             answer, given, list(after.values()), "true", VEIL if declared else NOWHERE
         )
-        return any_of(not_(all_of(*_within_options(case, given), leads)), *is_known)
+        return any_of(not_(all_of(*_claim_options(case, given), leads)), *is_known)
 
     def _check(self, claim: str) -> None:
         name = f"check{len(self._checks) + 1}"
@@ -421,10 +435,10 @@ class Script:
         self._game.append(f"(define-fun {name} () {BOOL} {claim})")
 
 
-def _within_options(case: Case, terms: Mapping[str, str]) -> list[str]:
+def _claim_options(case: Case, terms: Mapping[str, str]) -> list[str]:
     theory = case.theory
     return [
-        among(terms[name], (theory.written(name, value) for value in values))
+        among(terms[name], (theory.write_value(name, value) for value in values))
         for name, values in case.options.items()
     ]
 
@@ -442,12 +456,12 @@ def hidden_text(puzzle: PuzzleScript, rule: str, heading: Sequence[str]) -> str:
     lines.append(
         str(Definition("requirements", BOOL, "\n  ".join(["(and", *theory.requirements]) + ")"))
     )
-    impossible, examples = hidden_breach(puzzle, rule)
+    impossible, examples = find_hidden_breach(puzzle, rule)
     failures = [
         (f"No choice of the hidden facts avoids {rule}.", all_of("requirements", impossible))
     ]
     for words, claim, world in examples:
-        chosen = (equal(name, theory.written(name, value)) for name, value in world.items())
+        chosen = (equal(name, theory.write_value(name, value)) for name, value in world.items())
         failure = all_of(*chosen, not_(all_of("requirements", claim)))
         failures.append((f"With this choice, {words}.", failure))
     names = [f"check{number}-fails" for number in range(1, len(failures) + 1)]

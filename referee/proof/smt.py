@@ -71,7 +71,7 @@ class Theory:
         self._text = self._text or "\n".join(self.lines)
         return self._text
 
-    def assuming(self, assertions: Iterable[str]) -> "Theory":
+    def with_assertions(self, assertions: Iterable[str]) -> "Theory":
         """Returns a copy of the theory with these assertions added."""
         theory = copy(self)
         theory.lines, theory._text = [*self.lines, *assertions], ""
@@ -81,23 +81,23 @@ class Theory:
         self.comments[len(self.definitions)] = words
         self.lines.append(f"\n; {words}")
 
-    def variable(self, name: str, sort: str) -> str:
+    def add_variable(self, name: str, sort: str) -> str:
         """Declares a part of the written move. If the move does not give it, the solver chooses."""
         self.inputs.append(name)
         return self._declare(name, sort)
 
-    def state(self, name: str, sort: str) -> str:
+    def add_state(self, name: str, sort: str) -> str:
         """Declares a part of the position.
 
         A theory of moves gives its next value by `define_next`.
         """
         self.states.append(name)
-        return self.variable(name, sort)
+        return self.add_variable(name, sort)
 
-    def rival(self, name: str, sort: str) -> str:
+    def add_rival(self, name: str, sort: str) -> str:
         """Declares a part of "any other move": the rules must hold whatever its value."""
         self.rivals.append(name)
-        return self.variable(name, sort)
+        return self.add_variable(name, sort)
 
     def define(self, name: str, sort: str, value: str, parameters: str = "") -> str:
         """Defines a name for a term, and returns the name."""
@@ -107,7 +107,7 @@ class Theory:
         self.lines.append(str(definition))
         return name
 
-    def result(self, name: str, sort: str, value: str, equation: str = "") -> str:
+    def define_result(self, name: str, sort: str, value: str, equation: str = "") -> str:
         """Adds a definition whose value can be read from a solver's model.
 
         If `equation` is given, the solver gets that instead. `value` must be its only solution.
@@ -118,21 +118,21 @@ class Theory:
         self.lines.append(f"(assert {self.equations[name]})")
         return name
 
-    def then(self, state: str, value: str | int) -> str:
+    def define_next(self, state: str, value: str | int) -> str:
         """Defines the value of a part of the position after the move."""
-        return self.result(following(state), self.sorts[state], literal(value))
+        return self.define_result(following(state), self.sorts[state], literal(value))
 
     def require(self, claim: str) -> None:
         """Adds a constraint on every position or move. If it fails, the theory gives no answer."""
         self.requirements.append(claim)
         self.lines.append(f"(assert {claim})")
 
-    def rule(self, rule: str, claim: str) -> None:
+    def add_rule(self, rule: str, claim: str) -> None:
         """Adds a rule. Rules must be added in their order of precedence."""
         self.rules[rule] = claim
         self.lines.append(f"(assert {implies(self._declare(switch(rule), BOOL), claim)})")
 
-    def ending(self, rule: str, claim: str, winner: int | None) -> str:
+    def add_ending(self, rule: str, claim: str, winner: int | None) -> str:
         """Adds a way for the game to end. The first one that holds counts."""
         name = self.define(f"end{len(self.ends)}.{rule}", BOOL, claim)
         self.ends.append(End(name, rule, winner))
@@ -143,7 +143,7 @@ class Theory:
         self.shared.append(line)
         self.lines.append(str(line))
 
-    def board(self, naming: Naming) -> None:
+    def add_board(self, naming: Naming) -> None:
         """Adds the sort for sets of squares, a name for each square, and the functions on sets."""
         grid = naming.grid
         self.naming, self.width = naming, grid.size
@@ -156,7 +156,7 @@ class Theory:
         for definition in (
             *(Definition(name, SQUARES, self.mask(mask)) for name, mask in masks.items()),
             *(
-                Definition(f"go-{point}", SQUARES, self._step(grid, way), one)
+                Definition(f"go-{point}", SQUARES, self._write_step(grid, way), one)
                 for way, point in enumerate(_COMPASS)
             ),
             Definition("meets", BOOL, f"(not (= (bvand a b) {NOWHERE}))", two),
@@ -168,16 +168,16 @@ class Theory:
     def mask(self, bits: int) -> str:
         return f"(_ bv{bits} {self.width})"
 
-    def one_square(self, name: str) -> str:
+    def add_square(self, name: str) -> str:
         """Declares a variable that holds at most one square of the board."""
-        self.require(at_most_one(self.variable(name, SQUARES)))
+        self.require(at_most_one(self.add_variable(name, SQUARES)))
         return name
 
     def width_of(self, name: str) -> int:
         sort = self.sorts[name]
         return self.width if sort == SQUARES else int(sort.split()[-1].rstrip(")"))
 
-    def written(self, name: str, value: int) -> str:
+    def write_value(self, name: str, value: int) -> str:
         """Returns the value of a variable, as a term."""
         sort = self.sorts[name]
         if sort == SQUARES and self.naming is not None and not value & ~self.naming.grid.mask:
@@ -187,14 +187,14 @@ class Theory:
         return bits(int(value), self.width_of(name))
 
     def assertions(self, values: Facts) -> list[str]:
-        return [f"(assert (= {name} {self.written(name, v)}))" for name, v in values.items()]
+        return [f"(assert (= {name} {self.write_value(name, v)}))" for name, v in values.items()]
 
     def _declare(self, name: str, sort: str) -> str:
         self.sorts[name] = sort
         self.lines.append(f"(declare-const {name} {sort})")
         return name
 
-    def _step(self, grid: Grid, way: int) -> str:
+    def _write_step(self, grid: Grid, way: int) -> str:
         inner = self.mask(sum(1 << cell for cell in grid.places if grid.step(cell, way) >= 0))
         shift = grid.shift(way)
         return f"({'bvshl' if shift > 0 else 'bvlshr'} (bvand s {inner}) {self.mask(abs(shift))})"
@@ -216,17 +216,17 @@ def literal(value: str | int | bool) -> str:
     return f"(- {-value})" if isinstance(value, int) and value < 0 else str(value)
 
 
-def _joined(operator: str, empty: str, terms: Iterable[str]) -> str:
+def _join_terms(operator: str, empty: str, terms: Iterable[str]) -> str:
     kept = [term for term in terms if term != empty]
     return f"({operator} {' '.join(kept)})" if len(kept) > 1 else kept[0] if kept else empty
 
 
 def all_of(*claims: str) -> str:
-    return _joined("and", "true", claims)
+    return _join_terms("and", "true", claims)
 
 
 def any_of(*claims: str) -> str:
-    return _joined("or", "false", claims)
+    return _join_terms("or", "false", claims)
 
 
 def not_(claim: str) -> str:
@@ -293,11 +293,11 @@ def bits(value: int, width: int) -> str:
 
 
 def union(*sets: str) -> str:
-    return _joined("bvor", NOWHERE, sets)
+    return _join_terms("bvor", NOWHERE, sets)
 
 
 def common(*sets: str) -> str:
-    return _joined("bvand", "board", sets)
+    return _join_terms("bvand", "board", sets)
 
 
 def without(whole: str, part: str) -> str:

@@ -81,7 +81,7 @@ class Solver:
         with self.given([f"(assert {claim})"]):
             return [self.value(name) for name in names] if self.allows(*switches) else None
 
-    def least(self, name: str, at_most: str, constant: str) -> int:
+    def fix_lowest(self, name: str, at_most: str, constant: str) -> int:
         """Fixes a variable at its lowest value, so that no answer depends on earlier questions.
 
         `at_most` is the comparison, and `constant` the format of a value.
@@ -104,7 +104,7 @@ class Solver:
         """Returns switches that contradict each other, after `allows` has found no model."""
         return {str(constant.decl().name()) for constant in self._solver.unsat_core()}
 
-    def minimal(self, switches: Sequence[str], *fixed: str) -> list[str]:
+    def minimise_core(self, switches: Sequence[str], *fixed: str) -> list[str]:
         """Returns a minimal subset of these contradictory switches, preferring the earliest."""
         needed = list(switches)
         for candidate in reversed(switches):
@@ -125,7 +125,7 @@ class Solver:
 
 
 @contextmanager
-def solving(theory: Theory, assertions: Iterable[str]) -> Iterator[Solver]:
+def reuse_solver(theory: Theory, assertions: Iterable[str]) -> Iterator[Solver]:
     """Yields this thread's solver for the theory. The assertions hold until the block ends."""
     solvers: dict[str, Solver] = _local.__dict__.setdefault("solvers", {})
     solver = solvers.pop(theory.text, None) or Solver(theory, shares_context=True)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from referee.games.stakes.book import ACTIONS, KEYWORDS, Bet, Book, StakesState
 from referee.proof.hooks import keep_latest
-from referee.proof.move_lists import equalities, greater, lesser, written_position
+from referee.proof.move_lists import claim_values, greater, lesser, read_set_up
 from referee.proof.smt import (
     BOOL,
     INT,
@@ -33,52 +33,54 @@ class StakesStatement(Statement):
         self.options = book.chosen
         self.tokens = tokens
 
-    def _position(self, title: str) -> Theory:
+    def _build_position_theory(self, title: str) -> Theory:
         t = Theory("QF_NIA", title)
         t.comment("The position: tokens held, and the stakes named in the open round.")
         for name in ("held0", "held1", *_ROUND):
-            t.require(f"(>= {t.state(name, INT)} 0)")
+            t.require(f"(>= {t.add_state(name, INT)} 0)")
         t.define("pot", INT, f"(- {self.tokens} held0 held1)")
         t.define("is-open", BOOL, "(> bids 0)")
         t.require(all_of("(>= pot 0)", "(<= bidder 1)", equal("is-open", "(> latest 0)")))
         for loser in (0, 1):
-            t.ending("win", equal(f"held{loser}", self.tokens), 1 - loser)
+            t.add_ending("win", equal(f"held{loser}", self.tokens), 1 - loser)
         return t
 
     @cached_property
     def positions(self) -> Theory:
-        return self._position("position")
+        return self._build_position_theory("position")
 
     @cached_property
     def moves(self) -> Theory:
-        t = self._position("move")
+        t = self._build_position_theory("move")
         t.comment("The written line. A tie has the loser -1, and a count not given is -1.")
         for name in ("player", "action", "amount", "loser", "count0", "count1"):
-            t.variable(name, INT)
+            t.add_variable(name, INT)
         t.require(all_of(between(0, "player", 1), between(0, "action", 3), between(-1, "loser", 1)))
         for code, action in enumerate(ACTIONS):
             t.define(f"{action}s", BOOL, equal("action", code))
-        self._tokens_after(t)
-        self._round_after(t)
+        self._define_next_tokens(t)
+        self._define_next_round(t)
 
         t.comment("The rules.")
         t.define("fits", BOOL, if_("is-open", not_("stakes"), all_of("stakes", "(>= amount 1)")))
         divides = equal(f"(mod amount {greater('latest', '1')})", 0)
         counts = (among(f"count{p}", [-1, f"next.held{p}"]) for p in (0, 1))
-        t.rule("game-over", not_(any_of(*(end.name for end in t.ends))))
-        t.rule("wrong-turn", implies("is-open", not_(equal("player", "bidder"))))
-        t.rule("bad-raise", implies("(and is-open raises)", all_of("(> amount latest)", divides)))
-        t.rule("wrong-count", implies("fits", all_of(*counts)))
-        t.rule("illegal-move", "fits")
+        t.add_rule("game-over", not_(any_of(*(end.name for end in t.ends))))
+        t.add_rule("wrong-turn", implies("is-open", not_(equal("player", "bidder"))))
+        t.add_rule(
+            "bad-raise", implies("(and is-open raises)", all_of("(> amount latest)", divides))
+        )
+        t.add_rule("wrong-count", implies("fits", all_of(*counts)))
+        t.add_rule("illegal-move", "fits")
         return t
 
-    def _tokens_after(self, t: Theory) -> None:
+    def _define_next_tokens(self, t: Theory) -> None:
         t.comment("Who takes how many tokens: from the pot first, then from the other player.")
         half = "(div (+ latest 1) 2)" if self.options["half"] == "up" else "(div latest 2)"
         own_first = if_(equal("(mod bids 2)", 0), "first", "second")
         own = "previous" if self.options["fold"] == "last" else own_first
         t.define("taker", INT, first_of([("folds", "player"), ("calls", "loser")], -1))
-        t.result("owed", INT, if_("folds", if_(equal("bids", 1), half, own), "latest"))
+        t.define_result("owed", INT, if_("folds", if_(equal("bids", 1), half, own), "latest"))
         t.define("from-pot", INT, lesser("owed", "pot"))
         t.define("other-holds", INT, if_(equal("taker", 0), "held1", "held0"))
         t.define("from-other", INT, lesser("(- owed from-pot)", "other-holds"))
@@ -87,9 +89,9 @@ class StakesStatement(Statement):
                 (equal("taker", p), f"(+ held{p} from-pot from-other)"),
                 (equal("taker", 1 - p), f"(- held{p} from-other)"),
             ]
-            t.then(f"held{p}", first_of(changes, f"held{p}"))
+            t.define_next(f"held{p}", first_of(changes, f"held{p}"))
 
-    def _round_after(self, t: Theory) -> None:
+    def _define_next_round(self, t: Theory) -> None:
         t.comment("A stake or a raise goes on with the round, and any other line ends it.")
         after_a_bid = {
             "bids": "(+ bids 1)",
@@ -100,18 +102,18 @@ class StakesStatement(Statement):
             "latest": "amount",
         }
         for name, value in after_a_bid.items():
-            t.then(name, if_("(or stakes raises)", value, 0))
+            t.define_next(name, if_("(or stakes raises)", value, 0))
 
     def facts(self, state: StakesState) -> Facts:
-        return _facts(state.held, state.named, state.bidder)
+        return _build_facts(state.held, state.named, state.bidder)
 
     def set_up(self, position: str | None, tags: Mapping[str, str]) -> list[str]:
-        written = written_position(position, tags, KEYWORDS)
+        written = read_set_up(position, tags, KEYWORDS)
         placed = written.placed(1)
         opener, named = next(iter(written.numbers("bids", 64).items()), (0, []))
         held = [placed.get(player, [0])[0] for player in (0, 1)]
         bidder = opener if len(named) % 2 or not named else 1 - opener
-        return equalities(self.positions, _facts(held, named, bidder))
+        return claim_values(self.positions, _build_facts(held, named, bidder))
 
     def cases(self, position: Facts, move: Bet) -> Iterator[Case]:
         line = {"player": move.player, "action": ACTIONS.index(move.action), "amount": move.amount}
@@ -119,7 +121,7 @@ class StakesStatement(Statement):
         yield Case(self.moves, position, line | {n: -1 if v is None else v for n, v in said})
 
 
-def _facts(held: Sequence[int], named: Sequence[int], bidder: int) -> Facts:
+def _build_facts(held: Sequence[int], named: Sequence[int], bidder: int) -> Facts:
     values = (len(named), bidder, *(*named, 0, 0)[:2], *(0, 0, *named)[-2:])
     return {"held0": held[0], "held1": held[1], **dict(zip(_ROUND, values, strict=True))}
 
@@ -131,11 +133,11 @@ def surveys(book: Book) -> Iterator[Survey]:
     stakes = statement(book, book.pot)
 
     def state_of(facts: Facts) -> StakesState:
-        named = _doubled(facts["first"], facts["bids"])
+        named = _list_doubling_bids(facts["first"], facts["bids"])
         return StakesState((facts["held0"], facts["held1"]), named, facts["bidder"])
 
     def has_bids(named: Sequence[int]) -> str:
-        facts = _facts((0, 0), named, (len(named) - 1) % 2 if named else 0)
+        facts = _build_facts((0, 0), named, (len(named) - 1) % 2 if named else 0)
         return all_of(*(equal(name, facts[name]) for name in _ROUND))
 
     yield Survey(
@@ -143,12 +145,12 @@ def surveys(book: Book) -> Iterator[Survey]:
         statement=stakes,
         moves=[stakes.moves],
         state_of=state_of,
-        sizes=[Size(None, has_bids(_doubled(3, bids))) for bids in range(6)],
+        sizes=[Size(None, has_bids(_list_doubling_bids(3, bids))) for bids in range(6)],
         plain=["(= 0 held0 held1)"],
     )
 
 
-def _doubled(stake: int, bids: int) -> tuple[int, ...]:
+def _list_doubling_bids(stake: int, bids: int) -> tuple[int, ...]:
     """Returns the bids of a round in which each raise doubles the stake."""
     return tuple(stake << raises for raises in range(bids))
 

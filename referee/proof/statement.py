@@ -100,12 +100,12 @@ class Property:
     example: Callable[[Solver], str] | None = None
 
 
-def square_in(naming: Naming, solver: Solver, name: str) -> str:
+def read_square(naming: Naming, solver: Solver, name: str) -> str:
     """Returns the name of the one square that a variable holds in the solver's model."""
     return naming.name(solver.value(name).bit_length() - 1)
 
 
-def never_back(t: Theory, naming: Naming, is_upward: bool) -> str:
+def claim_not_backward(t: Theory, naming: Naming, is_upward: bool) -> str:
     """Returns the claim that `to` is on no rank behind `from`."""
     grid = naming.grid
     rows = range(grid.ranks)

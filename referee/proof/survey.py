@@ -64,7 +64,7 @@ def player_counts(book: MoveListBook, most: int) -> range:
     return range(book.fewest, max(book.fewest, min(book.most, most)) + 1)
 
 
-def players_bound(surveys: Sequence[Survey]) -> Words:
+def describe_players(surveys: Sequence[Survey]) -> Words:
     *others, most = sorted({survey.players for survey in surveys})
     return or_list([*others, Plural("{count} player", "{count} players", most)])
 

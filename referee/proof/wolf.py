@@ -20,32 +20,34 @@ from referee.proof.smt import (
     union,
     within,
 )
-from referee.proof.statement import Property, never_back
+from referee.proof.statement import Property, claim_not_backward
 from referee.proof.stepping import SteppingStatement
 from referee.proof.survey import Survey
 from referee.rules.geometry import DIRECTIONS, LINES
 
 
 class WolfStatement(SteppingStatement):
-    def _endings(self, t: Theory) -> None:
+    def _add_endings(self, t: Theory) -> None:
         t.require(all_of(some("black"), at_most_one("black")))
-        t.define("white-can-move", BOOL, some(_reach("white", False)))
-        t.define("black-can-move", BOOL, some(_reach("black", True)))
+        t.define("white-can-move", BOOL, some(_find_targets("white", False)))
+        t.define("black-can-move", BOOL, some(_find_targets("black", True)))
         is_due = any_of(not_("white-is-next"), not_("white-can-move"))
-        t.ending("wolf-through", meets("black", t.mask(self.naming.grid.rank_mask(0))), 1)
-        t.ending("wolf-encircled", all_of(is_due, not_("black-can-move")), 0)
+        t.add_ending("wolf-through", meets("black", t.mask(self.naming.grid.rank_mask(0))), 1)
+        t.add_ending("wolf-encircled", all_of(is_due, not_("black-can-move")), 0)
 
-    def _is_a_move(self, t: Theory, path: list[str], men: int | None) -> str:
-        targets = if_(meets("from", "black"), _reach("from", True), _reach("from", False))
+    def _claim_move(self, t: Theory, path: list[str], men: int | None) -> str:
+        targets = if_(
+            meets("from", "black"), _find_targets("from", True), _find_targets("from", False)
+        )
         return meets("to", targets) if len(path) == 2 else "false"
 
-    def _usual_start(self, t: Theory) -> list[str]:
+    def _claim_usual_start(self, t: Theory) -> list[str]:
         grid = self.naming.grid
         fold, lairs = (t.mask(grid.rank_mask(rank)) for rank in (0, grid.ranks - 1))
         return [equal("white", fold), within("black", lairs)]
 
 
-def _reach(pieces: str, is_wolf: bool) -> str:
+def _find_targets(pieces: str, is_wolf: bool) -> str:
     ways = [way for way in LINES["diagonal"] if is_wolf or DIRECTIONS[way][1] == 1]
     return common(union(*(go(way, pieces) for way in ways)), "free")
 
@@ -56,11 +58,11 @@ def statement(book: Book, equipment: None) -> WolfStatement:
 
 
 def surveys(book: Book) -> Iterator[Survey]:
-    yield statement(book, None).survey()
+    yield statement(book, None).build_survey()
 
 
 def properties(book: Book) -> Iterator[Property]:
     t = statement(book, None).moves(2)
-    forward = never_back(t, book.board.naming(), True)
+    forward = claim_not_backward(t, book.board.naming(), True)
     yield Property("A sheep never moves backward", t, meets("from", "white"), forward)
     yield Property("No move ends on another piece", t, "true", not_(meets("to", "occupied")))

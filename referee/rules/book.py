@@ -17,7 +17,7 @@ from referee.model.french import english_options
 from referee.model.kinds import Form
 from referee.model.messages import Citation, Message, id_list, or_list
 from referee.notation.pdn.lexicon import squares_of
-from referee.rules.catalogue import Spec, hint
+from referee.rules.catalogue import Spec, suggest_spelling
 from referee.rules.geometry import CORNERS, Grid, Naming, grid, naming
 
 NOTHING: Final[Mapping[Any, Any]] = MappingProxyType({})
@@ -51,6 +51,7 @@ def require_between(value: int, lowest: int, highest: int, key: str) -> None:
 @frozen(kw_only=True)
 class Rule:
     """One rule in words, with its source. `confirmed` is false if the rule is in doubt."""
+
     id: str
     statement: str
     source: str
@@ -167,7 +168,7 @@ class RuleBook:
         settings = [f"{key}={value}" for key, o in self.options.items() for value in o.values]
         for key, option in self.options.items():
             for setting in option.default_when:
-                problem = f"names no option: {setting!r}; {hint(setting, settings)}"
+                problem = f"names no option: {setting!r}; {suggest_spelling(setting, settings)}"
                 require(setting in settings, f"options.{key}.default_when", problem)
         self.check()
 

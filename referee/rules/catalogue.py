@@ -64,9 +64,9 @@ class Spec:
         own = [layer for layer in self.layers if layer.is_shipped == self.is_shipped]
         for path in paths:
             for layer in own:
-                if _has(layer.table, path):
-                    return _error(layer.file, path, problem)
-        return _error(self.layers[0].file if self.layers else self.id, paths[-1], problem)
+                if _has_path(layer.table, path):
+                    return _make_error(layer.file, path, problem)
+        return _make_error(self.layers[0].file if self.layers else self.id, paths[-1], problem)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return (shipped_spec, (self.id,)) if self.is_shipped else (Spec, (self.id, self.text))
@@ -74,12 +74,12 @@ class Spec:
 
 @cache
 def shipped_spec(game: str) -> Spec:
-    return _spec(game, _shipped_layers(game), is_shipped=True)
+    return _merge_layers(game, _read_shipped_layers(game), is_shipped=True)
 
 
 def user_spec(path: Path) -> Spec:
     """Reads a user's rule book and its parents. Raises `BookError`."""
-    return _spec(path.stem, _user_layers(path, ()), is_shipped=False)
+    return _merge_layers(path.stem, _read_user_layers(path, ()), is_shipped=False)
 
 
 def names_a_file(name: str) -> bool:
@@ -89,7 +89,9 @@ def names_a_file(name: str) -> bool:
 @cache
 def game_ids() -> tuple[str, ...]:
     """Returns the ids of the shipped games, in the order in which they are listed for users."""
-    return tuple(sorted(_file_names(), key=lambda game: _shipped_layers(game)[0].table["order"]))
+    return tuple(
+        sorted(_file_names(), key=lambda game: _read_shipped_layers(game)[0].table["order"])
+    )
 
 
 def family_rule_ids(engine: str) -> set[str]:
@@ -105,8 +107,8 @@ def find_game(name: str) -> str | None:
 
     Case and accents are ignored.
     """
-    wanted = _slug(name)
-    return wanted if wanted in _file_names() else _names().get(wanted)
+    wanted = _slugify(name)
+    return wanted if wanted in _file_names() else _index_names().get(wanted)
 
 
 def find_game_type(number: int) -> str | None:
@@ -120,7 +122,7 @@ def find_game_type(number: int) -> str | None:
 
 def no_such_game(name: str) -> Words:
     """Returns the message for an unknown game, with the nearest known one if any is near."""
-    near = get_close_matches(_slug(name[:40]), _names(), 1)
+    near = get_close_matches(_slugify(name[:40]), _index_names(), 1)
     if not near:
         return Message(
             "there is no game called {name!r}; `referee rules` lists them", name=name[:40]
@@ -128,83 +130,87 @@ def no_such_game(name: str) -> Words:
     return Message(
         "there is no game called {name!r}; did you mean {game}?",
         name=name[:40],
-        game=Citation(_names()[near[0]]),
+        game=Citation(_index_names()[near[0]]),
     )
 
 
-def hint(wrong: str, known: Iterable[str]) -> str:
+def suggest_spelling(wrong: str, known: Iterable[str]) -> str:
     """Suggests the known spelling nearest to a wrong one or, if none is near, lists them all."""
     spellings = list(known)
     near = get_close_matches(wrong[:60].lower().replace("-", "_"), spellings, 1, 0.55)
     return f"did you mean {near[0]!r}?" if near else f"known: {', '.join(spellings) or 'none'}"
 
 
-def merged(base: Table, changes: Table) -> Table:
+def merge_tables(base: Table, changes: Table) -> Table:
     """Returns a copy of `base` with the `changes`. Tables within them are merged too."""
     result = dict(base)
     for key, value in changes.items():
         both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
-        result[key] = merged(base[key], value) if both_tables else value
+        result[key] = merge_tables(base[key], value) if both_tables else value
     return result
 
 
-def _spec(game: str, layers: tuple[Layer, ...], is_shipped: bool) -> Spec:
+def _merge_layers(game: str, layers: tuple[Layer, ...], is_shipped: bool) -> Spec:
     table: Table = {}
     for layer in reversed(layers):
-        left_out = [*_NOT_INHERITED, *_left_out(layer, table)]
+        left_out = [*_NOT_INHERITED, *_list_left_out(layer, table)]
         own = {key: v for key, v in layer.table.items() if key not in ("extends", "without")}
-        table = merged({key: v for key, v in table.items() if key not in left_out}, own)
+        table = merge_tables({key: v for key, v in table.items() if key not in left_out}, own)
     table["name"] = layers[0].table.get("name", game)
     return Spec(game, json.dumps(table, default=str), is_shipped, layers)
 
 
-def _left_out(layer: Layer, inherited: Table) -> list[str]:
+def _list_left_out(layer: Layer, inherited: Table) -> list[str]:
     """Returns the inherited keys that the layer's `without` removes."""
     keys = layer.table.get("without", [])
     if not isinstance(keys, list) or not all(isinstance(key, str) for key in keys):
-        raise _error(layer.file, ["without"], 'must be a list of keys, as in ["draws"]')
+        raise _make_error(layer.file, ["without"], 'must be a list of keys, as in ["draws"]')
     for key in keys:
         if key not in inherited:
-            problem = f"the parent has no {key!r}; {hint(key, inherited)}"
-            raise _error(layer.file, ["without"], problem)
+            problem = f"the parent has no {key!r}; {suggest_spelling(key, inherited)}"
+            raise _make_error(layer.file, ["without"], problem)
     return keys
 
 
 @cache
-def _shipped_layers(name: str) -> tuple[Layer, ...]:
-    layer = _read(SPECS / f"{name}.toml", f"specs/{name}.toml")._replace(is_shipped=True)
+def _read_shipped_layers(name: str) -> tuple[Layer, ...]:
+    layer = _read_layer(SPECS / f"{name}.toml", f"specs/{name}.toml")._replace(is_shipped=True)
     parent = layer.table.get("extends")
-    return (layer,) if parent is None else (layer, *_shipped_layers(parent))
+    return (layer,) if parent is None else (layer, *_read_shipped_layers(parent))
 
 
-def _user_layers(path: Path, children: tuple[str, ...]) -> tuple[Layer, ...]:
+def _read_user_layers(path: Path, children: tuple[str, ...]) -> tuple[Layer, ...]:
     """Reads a user's file and its parents. `children` are the files that extend it."""
     note_input(path)
-    layer = _read(path, str(path))
+    layer = _read_layer(path, str(path))
     parent = layer.table.get("extends")
     if parent is None:
         return (layer,)
     if not isinstance(parent, str):
-        raise _error(layer.file, ["extends"], "must be a game's id or a file's path, in quotes")
+        raise _make_error(
+            layer.file, ["extends"], "must be a game's id or a file's path, in quotes"
+        )
     shipped = [*game_ids(), *(f"common/{file.stem}" for file in SPECS.glob("common/*.toml"))]
     if parent in shipped:
-        return layer, *_shipped_layers(parent)
+        return layer, *_read_shipped_layers(parent)
     beside = path.parent / (parent if names_a_file(parent) else f"{parent}.toml")
     if not os.path.isfile(beside):
         neighbours = [file.name for file in path.parent.glob("*.toml") if file != path]
         known = neighbours if names_a_file(parent) and neighbours else shipped
-        problem = f"there is no rule book {parent!r}; {hint(parent, known)}"
-        raise _error(layer.file, ["extends"], problem)
+        problem = f"there is no rule book {parent!r}; {suggest_spelling(parent, known)}"
+        raise _make_error(layer.file, ["extends"], problem)
     chain = (*children, os.path.realpath(path))
     if os.path.realpath(beside) in chain:
         cycle = " -> ".join(os.path.basename(file) for file in (*chain, str(beside)))
-        raise _error(layer.file, ["extends"], f"the books extend each other in a cycle: {cycle}")
+        raise _make_error(
+            layer.file, ["extends"], f"the books extend each other in a cycle: {cycle}"
+        )
     if len(chain) > _MOST_PARENTS:
-        raise _error(layer.file, ["extends"], f"a book has at most {_MOST_PARENTS} parents")
-    return layer, *_user_layers(beside, chain)
+        raise _make_error(layer.file, ["extends"], f"a book has at most {_MOST_PARENTS} parents")
+    return layer, *_read_user_layers(beside, chain)
 
 
-def _read(path: Path, label: str) -> Layer:
+def _read_layer(path: Path, label: str) -> Layer:
     try:
         with path.open("rb") as file:
             data = file.read(_MOST_BYTES + 1)
@@ -219,7 +225,7 @@ def _read(path: Path, label: str) -> Layer:
         raise BookError(f"{label}: this is not TOML: {error}") from None
 
 
-def _has(table: object, path: Sequence[str]) -> bool:
+def _has_path(table: object, path: Sequence[str]) -> bool:
     for key in path:
         if not isinstance(table, dict) or key not in table:
             return False
@@ -227,7 +233,7 @@ def _has(table: object, path: Sequence[str]) -> bool:
     return True
 
 
-def _error(file: str, path: Sequence[str], problem: str) -> BookError:
+def _make_error(file: str, path: Sequence[str], problem: str) -> BookError:
     keys = (key if re.fullmatch(r"[\w-]+", key) else json.dumps(key) for key in path)
     return BookError(f"{file}: {'.'.join(keys)}: {problem}")
 
@@ -238,17 +244,17 @@ def _file_names() -> frozenset[str]:
 
 
 @cache
-def _names() -> dict[str, str]:
+def _index_names() -> dict[str, str]:
     """Returns the id of each shipped game, under each of its names."""
     names: dict[str, str] = {}
     for game in game_ids():
-        own = _shipped_layers(game)[0].table
+        own = _read_shipped_layers(game)[0].table
         for name in (game, own["name"], french.GAMES.get(game, game), *own.get("aliases", ())):
-            names.setdefault(_slug(name), game)
+            names.setdefault(_slugify(name), game)
     return names
 
 
-def _slug(name: str) -> str:
+def _slugify(name: str) -> str:
     """Returns the name in small letters and dashes, without accents or a French article."""
     slug = "-".join(re.findall(r"[^\W_]+", unaccented(name)))
     return re.sub(r"^(?:l|la|le|les)-", "", slug)

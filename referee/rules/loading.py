@@ -12,7 +12,7 @@ from cattrs import BaseValidationError, Converter
 from cattrs.gen import make_dict_structure_fn
 
 from referee.rules.book import Flaw, RuleBook
-from referee.rules.catalogue import Spec, Table, family_rule_ids, hint, merged
+from referee.rules.catalogue import Spec, Table, family_rule_ids, merge_tables, suggest_spelling
 
 Value = TypeVar("Value")
 Hook = Callable[[Any, Any], Any]
@@ -46,14 +46,16 @@ def engine_of(spec: Spec, engines: Collection[str]) -> str:
     if engine is None:
         raise spec.error([["engine"]], "is missing; a book has an engine, or `extends` a game")
     if not isinstance(engine, str) or engine not in engines:
-        raise spec.error([["engine"]], f"cannot be {engine!r}; {hint(str(engine), engines)}")
+        raise spec.error(
+            [["engine"]], f"cannot be {engine!r}; {suggest_spelling(str(engine), engines)}"
+        )
     return engine
 
 
 def default_book(schema: type[RuleBook], spec: Spec) -> RuleBook:
     """Returns the book with each option at its first value. Raises `BookError`."""
-    return build(
-        schema, spec, tuple((key, values[0]) for key, values in _option_values(spec).items())
+    return build_book(
+        schema, spec, tuple((key, values[0]) for key, values in _read_option_values(spec).items())
     )
 
 
@@ -62,14 +64,16 @@ def checked_book(schema: type[RuleBook], spec: Spec) -> RuleBook:
 
     Raises `BookError` if it or another choice of options is invalid.
     """
-    offered = _option_values(spec)
+    offered = _read_option_values(spec)
     settings = [f"{key}={value}" for key, values in offered.items() for value in values]
     when = spec.table.get("when", {})
     if not isinstance(when, dict):
         raise spec.error([["when"]], 'must be a table, as in [when."majority=on"]')
     for setting, changes in when.items():
         if setting not in settings:
-            raise spec.error([["when", setting]], f"no such option; {hint(setting, settings)}")
+            raise spec.error(
+                [["when", setting]], f"no such option; {suggest_spelling(setting, settings)}"
+            )
         if not isinstance(changes, dict):
             raise spec.error([["when", setting]], "must be a table")
         for key in ("engine", "options", "when"):
@@ -86,20 +90,20 @@ def _build(schema: type[RuleBook], spec: Spec, chosen: Chosen) -> RuleBook:
     table = {key: value for key, value in spec.table.items() if key != "when"}
     settings = [f"{key}={value}" for key, value in chosen]
     for setting in settings:
-        table = merged(table, spec.table.get("when", {}).get(setting, {}))
+        table = merge_tables(table, spec.table.get("when", {}).get(setting, {}))
     try:
         _refuse_filled_in(table, ())
         written_rules = table.get("rules", {})
         for name in (*schema.RULE_TABLES, "options"):
             if isinstance(table.get(name), dict):
-                table[name] = _entries(name, table[name], table.get("source", ""))
+                table[name] = _fill_entries(name, table[name], table.get("source", ""))
         table |= {
             "id": spec.id,
             "spec": Given(spec),
             "chosen": dict(chosen),
-            "rebuild": Given(partial(build, schema, spec)),
+            "rebuild": Given(partial(build_book, schema, spec)),
         }
-        book = structured(table, schema)
+        book = convert_table(table, schema)
         _refuse_enforced(book, [rule for rule in written_rules if rule not in book.rules])
     except BadValue as bad:
         paths = [("when", setting, *bad.path) for setting in reversed(settings)]
@@ -113,12 +117,12 @@ def _build(schema: type[RuleBook], spec: Spec, chosen: Chosen) -> RuleBook:
 _cached_build: Callable[..., RuleBook] = lru_cache(maxsize=4096)(_build)
 
 
-def build(schema: type[RuleBook], spec: Spec, chosen: Chosen) -> RuleBook:
+def build_book(schema: type[RuleBook], spec: Spec, chosen: Chosen) -> RuleBook:
     """Returns the book under these options. It is the same object each time, to key a cache."""
     return _cached_build(schema, spec, chosen)
 
 
-def _entries(name: str, entries: Table, source: object) -> Table:
+def _fill_entries(name: str, entries: Table, source: object) -> Table:
     """Returns the rules or options that apply, each with its name and its source filled in."""
     named = {}
     for key, entry in entries.items():
@@ -159,7 +163,7 @@ def _refuse_filled_in(table: Table, path: tuple[str, ...]) -> None:
             )
 
 
-def _option_values(spec: Spec) -> dict[str, list[str]]:
+def _read_option_values(spec: Spec) -> dict[str, list[str]]:
     options = spec.table.get("options", {})
     if not isinstance(options, dict):
         raise spec.error([["options"]], "must be a table, as in [options.majority]")
@@ -176,19 +180,19 @@ def _option_values(spec: Spec) -> dict[str, list[str]]:
 # The functions below convert tables to typed values, with cattrs.
 
 
-def structured(table: object, kind: type[Value]) -> Value:
+def convert_table(table: object, kind: type[Value]) -> Value:
     """Converts a table to this type. Raises `BadValue` for the first thing that is wrong."""
     try:
         return _converter().structure(table, kind)
     except (BaseValidationError, Flaw) as error:
-        raise _first_bad_value(error) from None
+        raise _find_bad_value(error) from None
 
 
-def _first_bad_value(error: BaseException) -> BadValue:
+def _find_bad_value(error: BaseException) -> BadValue:
     """Returns the first fault in an error from cattrs, with the path of keys that leads to it."""
     names = tuple(note.name for note in getattr(error, "__notes__", ()) if hasattr(note, "name"))
     if isinstance(error, BaseValidationError):
-        inner = _first_bad_value(error.exceptions[0])
+        inner = _find_bad_value(error.exceptions[0])
         return BadValue(names + inner.path, inner.problem)
     if isinstance(error, Flaw):
         return BadValue((*names, *filter(None, error.key.split("."))), error.problem)
@@ -201,63 +205,66 @@ def _first_bad_value(error: BaseException) -> BadValue:
 def _converter() -> Converter:
     converter = Converter(detailed_validation=True)
     for kind in _KINDS:
-        converter.register_structure_hook(kind, _scalar)
+        converter.register_structure_hook(kind, _convert_scalar)
     hooks: dict[object, Hook] = {
-        Literal: _one_of,
-        tuple: _list,
-        Mapping: _table,
-        Callable: _given_value,
+        Literal: _convert_literal,
+        tuple: _convert_list,
+        Mapping: _convert_mapping,
+        Callable: _unwrap_given,
     }
     converter.register_structure_hook_factory(
         lambda kind: get_origin(kind) in hooks, lambda kind: hooks[get_origin(kind)]
     )
-    converter.register_structure_hook_factory(attrs.has, _class_hook)
+    converter.register_structure_hook_factory(attrs.has, _make_class_hook)
     return converter
 
 
-def _given_value(value: Given, _: Any) -> object:
+def _unwrap_given(value: Given, _: Any) -> object:
     return value.value
 
 
-def _scalar(value: object, kind: type) -> object:
+def _convert_scalar(value: object, kind: type) -> object:
     if type(value) is not kind:
-        raise BadValue((), f"must be {_KINDS[kind]}, not {_shown(value)}")
+        raise BadValue((), f"must be {_KINDS[kind]}, not {_describe_value(value)}")
     return value
 
 
-def _one_of(value: object, kind: Any) -> object:
+def _convert_literal(value: object, kind: Any) -> object:
     known = get_args(kind)
     if value not in known:
-        raise BadValue((), f"cannot be {_shown(value)}; {hint(str(value), map(str, known))}")
+        raise BadValue(
+            (),
+            f"cannot be {_describe_value(value)}; {suggest_spelling(str(value), map(str, known))}",
+        )
     return value
 
 
-def _list(value: object, kind: Any) -> tuple[object, ...]:
+def _convert_list(value: object, kind: Any) -> tuple[object, ...]:
     if not isinstance(value, list):
-        raise BadValue((), f"must be a list in [brackets], not {_shown(value)}")
+        raise BadValue((), f"must be a list in [brackets], not {_describe_value(value)}")
     kinds = get_args(kind)
     if kinds[-1] is Ellipsis:
         kinds = kinds[:1] * len(value)
     if len(kinds) != len(value):
         raise BadValue((), f"must list {len(kinds)} values, not {len(value)}")
-    return tuple(map(structured, value, kinds))
+    return tuple(map(convert_table, value, kinds))
 
 
-def _table(value: object, kind: Any) -> Mapping[object, object]:
+def _convert_mapping(value: object, kind: Any) -> Mapping[object, object]:
     key_kind, value_kind = get_args(kind)
     entries = {}
-    for key, entry in _as_table(value).items():
+    for key, entry in _require_table(value).items():
         if key_kind is int and not (key.isascii() and key.isdecimal() and len(key) < 10):
             raise BadValue((key,), "the keys of this table are numbers")
         try:
-            name = int(key) if key_kind is int else structured(key, key_kind)
-            entries[name] = structured(entry, value_kind)
+            name = int(key) if key_kind is int else convert_table(key, key_kind)
+            entries[name] = convert_table(entry, value_kind)
         except BadValue as bad:
             raise BadValue((key, *bad.path), bad.problem) from None
     return MappingProxyType(entries)
 
 
-def _class_hook(kind: type) -> Hook:
+def _make_class_hook(kind: type) -> Hook:
     """Returns the hook that builds an attrs class, and refuses unknown and missing keys."""
     fields = {field.name: field for field in attrs.fields(kind) if field.init}
 
@@ -268,11 +275,11 @@ def _class_hook(kind: type) -> Hook:
     def hook(value: object, _: Any) -> object:
         if isinstance(value, Given):
             return value.value
-        table = _as_table(value)
+        table = _require_table(value)
         for key in table:
             if key not in fields:
                 known = [name for name in fields if name not in FILLED_IN]
-                raise BadValue((key,), f"unknown key; {hint(key, known)}")
+                raise BadValue((key,), f"unknown key; {suggest_spelling(key, known)}")
         for name, field in fields.items():
             if name not in table and field.default is attrs.NOTHING:
                 raise BadValue((name,), "is missing")
@@ -281,13 +288,13 @@ def _class_hook(kind: type) -> Hook:
     return hook
 
 
-def _as_table(value: object) -> dict[str, Any]:
+def _require_table(value: object) -> dict[str, Any]:
     if not isinstance(value, dict):
-        raise BadValue((), f"must be a table, not {_shown(value)}")
+        raise BadValue((), f"must be a table, not {_describe_value(value)}")
     return value
 
 
-def _shown(value: object) -> str:
+def _describe_value(value: object) -> str:
     if isinstance(value, dict | list):
         return "a table" if isinstance(value, dict) else "a list"
     return str(value).lower() if isinstance(value, bool) else repr(value)[:60]

@@ -22,7 +22,7 @@ from referee.proof.chaos.statement import statement
 from referee.proof.smt import NOWHERE, Facts, all_of, any_of, first_of, not_
 from referee.proof.survey import has_squares
 from referee.theorems.circuit import TRUE
-from referee.theorems.theorem import Claim, Question, Theorem, copy_statement
+from referee.theorems.theorem import Lemma, Question, Theorem, copy_statement
 from referee.theorems.values import Algebra, NotUnderstood, Operator, Symbolic
 
 _NAMES: Final = ("ann", "bob", "cat", "dan")
@@ -76,7 +76,7 @@ def _ask_sideways_step(book: Book, rules: Chaos, player: int) -> Question:
     wishes = [renamed(formal.rules["game-over"]), sizes[0], any_of(*sizes)]
     instances = [says[_LEGAL], says["no-sideways"]]
     return Question(
-        theory, [Claim(agrees)], instances, wishes, partial(_write_games, rules, player)
+        theory, [Lemma(agrees)], instances, wishes, partial(_write_games, rules, player)
     )
 
 
@@ -99,13 +99,13 @@ def _run_engine(rules: Chaos, player: int, algebra: Algebra) -> dict[str, str]:
             return _RAISES
         return _LEGAL
 
-    every_paths = list(runs.each_way(partial(rules.paths, table, player)))
+    every_paths = list(runs.run_each_way(partial(rules.paths, table, player)))
     found: dict[str, int] = defaultdict(int)
     for (paths, assumed), (start, depth) in product(every_paths, depths.items()):
         # Most ends get the same ruling after the same tests, and so can share its gates.
         alike = defaultdict(list)
         for end in (cell for cell in depths if depths[cell] == depth and cell != start):
-            for ruling, wires in runs.each_way(partial(rule_on, paths, start, end)):
+            for ruling, wires in runs.run_each_way(partial(rule_on, paths, start, end)):
                 alike[ruling, algebra.every([*assumed, *wires])].append(ends[end])
         for (ruling, tests), reached in alike.items():
             holds = algebra.every([starts[start], algebra.some(reached), tests])
@@ -135,7 +135,7 @@ class _Runs:
         self._assumed: list[int] = []
         self._due: list[list[int]] = []
 
-    def each_way(self, function: Callable[[], Any]) -> Iterator[tuple[Any, list[int]]]:
+    def run_each_way(self, function: Callable[[], Any]) -> Iterator[tuple[Any, list[int]]]:
         """Yields the result of each run, with the wires that it took to be true."""
         self._due = [[]]
         while self._due:

@@ -30,7 +30,7 @@ class Circuit:
 
     def open_input(self) -> int:
         """Returns a new wire that may be true or false, whatever the position."""
-        return self.input(self._theory.variable(f"open{len(self._nodes)}", BOOL))
+        return self.input(self._theory.add_variable(f"open{len(self._nodes)}", BOOL))
 
     def both(self, first: int, second: int) -> int:
         low, high = (first, second) if first < second else (second, first)
@@ -80,7 +80,7 @@ class Circuit:
         for number in sorted(needed):
             parts = [self._name(int(part)) for part in self._nodes[number]]
             gate = "and" if len(parts) == 2 else "ite"
-            self._theory.result(f"gate{number}", BOOL, f"({gate} {' '.join(parts)})")
+            self._theory.define_result(f"gate{number}", BOOL, f"({gate} {' '.join(parts)})")
         return self._name(wire)
 
     def _name(self, wire: int) -> str:

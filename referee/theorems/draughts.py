@@ -41,7 +41,7 @@ from referee.proof.smt import (
 )
 from referee.rules.geometry import LINES, cells_of
 from referee.theorems.interpreter import Call, Interpreter
-from referee.theorems.theorem import Claim, Question, Theorem, copy_statement
+from referee.theorems.theorem import Lemma, Question, Theorem, copy_statement
 
 # The draw counters, the digest and the limits of a search. They hold no part of the position.
 _UNTRACKED: Final = ("watch", "_watch_draws", "_add_to_digest", "_steps", "check_time")
@@ -87,7 +87,7 @@ def _ask_quiet_move(book: Book, turn: int) -> Iterator[Question]:
     accepts, plays_rightly = run.play_move("-")
     is_legal = run.renamed(all_of(*steps.rules.values()))
     agrees = all_of(not_(run.raises()), equal(accepts, is_legal), implies(accepts, plays_rightly))
-    claims = [duty, Claim(agrees, run.each_square("from"))]
+    claims = [duty, Lemma(agrees, run.each_square("from"))]
     instances = [accepts, all_of(not_(accepts), run.renamed(meets("from", "own")))]
     yield Question(run.theory, claims, instances, run.list_wishes(), partial(run.write_games, "-"))
 
@@ -111,8 +111,8 @@ def _ask_single_capture(book: Book, turn: int) -> Iterator[Question]:
     is_unbeaten = run.renamed(all_of(chains.applies, chains.rules["capture-majority"]))
     claims = [
         duty,
-        Claim(implies(is_covered, all_of(is_a_capture, plays_rightly)), run.each_square("from")),
-        Claim(implies(is_covered, is_unbeaten), run.each_square("rival.start")),
+        Lemma(implies(is_covered, all_of(is_a_capture, plays_rightly)), run.each_square("from")),
+        Lemma(implies(is_covered, is_unbeaten), run.each_square("rival.start")),
     ]
     yield Question(
         run.theory, claims, [is_covered], run.list_wishes(), partial(run.write_games, "x")
@@ -132,9 +132,9 @@ class _EngineRun:
         for premise in (claim for claim in formal.requirements if claim in premises):
             self.theory.require(self.renamed(premise))
         self._engine = Interpreter(self._algebra, _UNTRACKED, self._is_too_deep)
-        self._board = self._engine.call(Board, game.tables, self._any_state())
+        self._board = self._engine.call(Board, game.tables, self._make_any_state())
 
-    def _any_state(self) -> Any:
+    def _make_any_state(self) -> Any:
         """Returns the engine's `State` for a position whose pieces and counts are left open."""
         algebra, cells = self._algebra, self._grid.places
         masks = [algebra.variable(name, cells) for name in (*SIDES, "kings")]
@@ -167,7 +167,7 @@ class _EngineRun:
     def goes_too_deep(self) -> str:
         return self._algebra.claim(self._engine.goes_too_deep)
 
-    def claim_duty(self) -> Claim:
+    def claim_duty(self) -> Lemma:
         """Runs `capturers`, and returns the claim that the statement agrees with it."""
         found = self._call_board("capturers")
         agrees = equal(self._holds(found), self.renamed("can-capture"))
@@ -176,7 +176,7 @@ class _EngineRun:
         # On a big board, Z3 is much quicker with one captor or one victim at a time.
         cases = [self._algebra.claim(wire) for wire in self._algebra.wires_of(found)]
         cases += [meets(victims, square(self._game.naming, cell)) for cell in self._grid.places]
-        return Claim(all_of(not_(self.raises()), agrees), cases)
+        return Lemma(all_of(not_(self.raises()), agrees), cases)
 
     def play_move(self, sign: str) -> tuple[str, str]:
         """Runs the fast loop on any move of two squares with this sign.

@@ -24,8 +24,8 @@ from referee.theorems.values import (
     NotUnderstood,
     Operator,
     Symbolic,
-    boolean,
-    integer,
+    build_boolean,
+    build_integer,
     is_boolean,
 )
 
@@ -50,7 +50,7 @@ _MOST_TURNS: Final = 300
 
 
 class Instance(Symbolic):
-    """An object that the interpreted code has made. Each `Branch` keeps its attributes."""
+    """An object that the interpreted code has made. Each `RunState` keeps its attributes."""
 
     def __init__(self, kind: type) -> None:
         self.kind = kind
@@ -68,7 +68,7 @@ class Call(NamedTuple):
     arguments: Mapping[str, Any]
 
 
-class Branch:
+class RunState:
     """The state of the run in the positions where all the wires of `conditions` are true."""
 
     def __init__(
@@ -81,10 +81,10 @@ class Branch:
         self.variables = variables
         self.attributes = attributes
 
-    def given(self, wire: int) -> "Branch":
-        return Branch((*self.conditions, wire), self.variables.copy(), self.attributes.copy())
+    def given(self, wire: int) -> "RunState":
+        return RunState((*self.conditions, wire), self.variables.copy(), self.attributes.copy())
 
-    def split(self, wire: int) -> "tuple[Branch | None, Branch | None]":
+    def split(self, wire: int) -> "tuple[RunState | None, RunState | None]":
         """Returns the branches where a wire is true and false. None stands for no position."""
         if wire in (TRUE, FALSE):
             return (self, None) if wire == TRUE else (None, self)
@@ -92,7 +92,7 @@ class Branch:
 
 
 # The branches that have left a block early, under the type of the statement that they left by.
-Exits = dict[type, Branch | None]
+Exits = dict[type, RunState | None]
 
 
 class Interpreter:
@@ -116,7 +116,7 @@ class Interpreter:
         self._is_too_deep = is_too_deep
         self._sources = Sources()
         self._stack: list[Call] = []
-        self._root = Branch((), {}, {})
+        self._root = RunState((), {}, {})
 
     def call(self, function: Any, *arguments: Any) -> Any:
         """Runs a function, a class or a method that `attribute` gave, and returns its result."""
@@ -126,7 +126,7 @@ class Interpreter:
         """Reads an attribute as the calls so far have left it, or finds a method."""
         return self._attribute(self._root, owner, name)
 
-    def _call(self, branch: Branch, callee: Any, arguments: Sequence[Any]) -> Any:
+    def _call(self, branch: RunState, callee: Any, arguments: Sequence[Any]) -> Any:
         if callee in (len, range):
             return callee(*arguments)
         if isinstance(callee, Method):
@@ -137,7 +137,7 @@ class Interpreter:
             return made
         return self._run(branch, self._sources.function(callee), arguments)
 
-    def _run(self, branch: Branch, function: Function, arguments: Sequence[Any]) -> Any:
+    def _run(self, branch: RunState, function: Function, arguments: Sequence[Any]) -> Any:
         """Runs a function's body, once for each value of any symbolic Boolean argument."""
         place = next((at for at, value in enumerate(arguments) if is_boolean(value)), None)
         if place is not None:
@@ -155,7 +155,7 @@ class Interpreter:
             return UNTRACKED
         self._stack.append(call)
         exits: Exits = {}
-        inner = Branch(branch.conditions, {**call.arguments, "return": None}, branch.attributes)
+        inner = RunState(branch.conditions, {**call.arguments, "return": None}, branch.attributes)
         ended = self._join(self._run_block(inner, function.tree.body, exits), exits.get(ast.Return))
         self._stack.pop()
         if ended is None:
@@ -163,7 +163,9 @@ class Interpreter:
         branch.attributes = ended.attributes
         return ended.variables["return"]
 
-    def _bind(self, branch: Branch, function: Function, arguments: Sequence[Any]) -> dict[str, Any]:
+    def _bind(
+        self, branch: RunState, function: Function, arguments: Sequence[Any]
+    ) -> dict[str, Any]:
         """Names the arguments of a call, and adds the defaults."""
         tree, signature = function.tree, function.tree.args
         missing = len(signature.args) - len(arguments)
@@ -178,13 +180,13 @@ class Interpreter:
             raise NotUnderstood(f"the call of {tree.name} is not a plain one")
         self._stack.append(Call(function, {}))
         defaults = signature.defaults[len(signature.defaults) - missing :]
-        values = [*arguments, *(self._evaluate(Branch((), {}, {}), node) for node in defaults)]
+        values = [*arguments, *(self._evaluate(RunState((), {}, {}), node) for node in defaults)]
         self._stack.pop()
         return {part.arg: value for part, value in zip(signature.args, values, strict=True)}
 
     def _run_block(
-        self, branch: Branch | None, body: list[ast.stmt], exits: Exits
-    ) -> Branch | None:
+        self, branch: RunState | None, body: list[ast.stmt], exits: Exits
+    ) -> RunState | None:
         """Runs statements, and returns the branch that comes to their end, if any does."""
         for statement in body:
             if branch is None:
@@ -198,7 +200,7 @@ class Interpreter:
                 raise NotUnderstood(f"{module}, line {statement.lineno}: {error}") from error
         return branch
 
-    def _execute(self, branch: Branch, statement: ast.stmt, exits: Exits) -> Branch | None:
+    def _execute(self, branch: RunState, statement: ast.stmt, exits: Exits) -> RunState | None:
         match statement:
             case ast.AnnAssign(value=None):
                 pass
@@ -230,7 +232,7 @@ class Interpreter:
                 raise NotUnderstood(f"`{ast.unparse(statement).splitlines()[0]}` is not known")
         return branch
 
-    def _assign(self, branch: Branch, target: ast.expr, value: Any) -> None:
+    def _assign(self, branch: RunState, target: ast.expr, value: Any) -> None:
         match target:
             case ast.Name(name):
                 branch.variables[name] = value
@@ -243,16 +245,18 @@ class Interpreter:
             case _:
                 raise NotUnderstood(f"`{ast.unparse(target)}` is changed in place")
 
-    def _run_loop(self, entry: Branch, loop: ast.While | ast.For, exits: Exits) -> Branch | None:
+    def _run_loop(
+        self, entry: RunState, loop: ast.While | ast.For, exits: Exits
+    ) -> RunState | None:
         inner: Exits = {}
         conditions = entry.conditions
 
-        def turn(branch: Branch | None) -> Branch | None:
+        def turn(branch: RunState | None) -> RunState | None:
             check_time()
             ended = self._run_block(branch, loop.body, inner)
             return self._join(ended, inner.pop(ast.Continue, None))
 
-        branch: Branch | None = entry
+        branch: RunState | None = entry
         if isinstance(loop, ast.For):
             for item in self._evaluate(entry, loop.iter):
                 if branch is not None:
@@ -270,10 +274,13 @@ class Interpreter:
         return branch
 
     def _repeat(
-        self, branch: Branch | None, test: ast.expr, turn: Callable[[Branch | None], Branch | None]
-    ) -> Branch | None:
+        self,
+        branch: RunState | None,
+        test: ast.expr,
+        turn: Callable[[RunState | None], RunState | None],
+    ) -> RunState | None:
         """Runs a `while` loop until no position is left in it."""
-        ended: list[Branch | None] = []
+        ended: list[RunState | None] = []
         while branch is not None:
             if len(ended) > _MOST_TURNS:
                 raise NotUnderstood("the loop may never end")
@@ -283,8 +290,8 @@ class Interpreter:
         return reduce(self._join, reversed(ended))
 
     def _drain(
-        self, branch: Branch | None, name: str, turn: Callable[[Branch | None], Branch | None]
-    ) -> Branch | None:
+        self, branch: RunState | None, name: str, turn: Callable[[RunState | None], RunState | None]
+    ) -> RunState | None:
         """Runs `while mask:` with one turn for each bit. A turn must clear the highest bit."""
         width = sys.maxsize
         while branch is not None:
@@ -297,11 +304,11 @@ class Interpreter:
             is_set, is_clear = branch.split(wires[-1])
             for part, highest in (is_set, TRUE), (is_clear, FALSE):
                 if part is not None:
-                    part.variables[name] = integer([*wires[:-1], highest, FALSE])
+                    part.variables[name] = build_integer([*wires[:-1], highest, FALSE])
             branch = self._join(turn(is_set), is_clear)
         return branch
 
-    def _join(self, first: Branch | None, second: Branch | None) -> Branch | None:
+    def _join(self, first: RunState | None, second: RunState | None) -> RunState | None:
         """Merges two branches that share no position. A name that only one has is dropped."""
         if first is None or second is None:
             return first or second
@@ -309,23 +316,23 @@ class Interpreter:
         shared = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
         is_first, is_second = (algebra.every(b.conditions[shared:]) for b in (first, second))
 
-        def merged(ours: dict[Any, Any], theirs: dict[Any, Any]) -> dict[Any, Any]:
+        def merge_values(ours: dict[Any, Any], theirs: dict[Any, Any]) -> dict[Any, Any]:
             names = (name for name in ours if name in theirs)
             return {name: algebra.merge(is_first, ours[name], theirs[name]) for name in names}
 
         is_either = algebra.either(is_first, is_second)
-        return Branch(
+        return RunState(
             first.conditions[:shared] + (() if is_either == TRUE else (is_either,)),
-            merged(first.variables, second.variables),
-            merged(first.attributes, second.attributes),
+            merge_values(first.variables, second.variables),
+            merge_values(first.attributes, second.attributes),
         )
 
     def _choose(
         self,
-        branch: Branch,
+        branch: RunState,
         wire: int,
-        then: Callable[[Branch], Any],
-        otherwise: Callable[[Branch], Any],
+        then: Callable[[RunState], Any],
+        otherwise: Callable[[RunState], Any],
     ) -> Any:
         """Evaluates `then` where a wire is true, and `otherwise` where it is false."""
         yes, no = branch.split(wire)
@@ -335,18 +342,20 @@ class Interpreter:
         branch.attributes = (self._join(yes, no) or branch).attributes
         return value
 
-    def _test(self, branch: Branch, node: ast.expr) -> int:
+    def _test(self, branch: RunState, node: ast.expr) -> int:
         """Returns the wire for the truth of an expression."""
         if isinstance(node, ast.BoolOp):
             return self._algebra.truth(self._short_circuit(branch, node.op, node.values, True))
         return self._algebra.truth(self._evaluate(branch, node))
 
     def _short_circuit(
-        self, branch: Branch, sign: ast.boolop, operands: list[ast.expr], is_test: bool
+        self, branch: RunState, sign: ast.boolop, operands: list[ast.expr], is_test: bool
     ) -> Any:
         """Evaluates `and` or `or`. If it `is_test`, only the truth of the result is kept."""
         first, *rest = operands
-        value = boolean(self._test(branch, first)) if is_test else self._evaluate(branch, first)
+        value = (
+            build_boolean(self._test(branch, first)) if is_test else self._evaluate(branch, first)
+        )
         if not rest:
             return value
         return self._choose(
@@ -356,7 +365,7 @@ class Interpreter:
             lambda _: value,
         )
 
-    def _evaluate(self, branch: Branch, node: ast.expr) -> Any:
+    def _evaluate(self, branch: RunState, node: ast.expr) -> Any:
         match node:
             case ast.Constant(value):
                 return value
@@ -375,7 +384,7 @@ class Interpreter:
                 operands = self._evaluate(branch, left), self._evaluate(branch, right)
                 return self._apply(branch, sign, *operands)
             case ast.UnaryOp(ast.Not(), operand):
-                return boolean(self._test(branch, operand) ^ 1)
+                return build_boolean(self._test(branch, operand) ^ 1)
             case ast.UnaryOp(ast.USub(), operand):
                 return self._operate(branch, operator.sub, 0, self._evaluate(branch, operand))
             case ast.UnaryOp(ast.Invert(), operand):
@@ -384,7 +393,7 @@ class Interpreter:
                 return self._short_circuit(branch, joint, values, False)
             case ast.Compare(left, [ast.Is() | ast.IsNot() as identity], [ast.Constant(None)]):
                 is_none = self._algebra.is_none(self._evaluate(branch, left))
-                return boolean(is_none ^ isinstance(identity, ast.IsNot))
+                return build_boolean(is_none ^ isinstance(identity, ast.IsNot))
             case ast.Compare(left, signs, rights):
                 return self._compare(branch, self._evaluate(branch, left), signs, rights)
             case ast.IfExp(test, then, otherwise):
@@ -407,7 +416,7 @@ class Interpreter:
         raise NotUnderstood(f"`{ast.unparse(node)}` is not known")
 
     def _compare(
-        self, branch: Branch, left: Any, signs: list[ast.cmpop], rights: list[ast.expr]
+        self, branch: RunState, left: Any, signs: list[ast.cmpop], rights: list[ast.expr]
     ) -> Any:
         """Evaluates a comparison, or a chain of them, which stops at the first that fails."""
         right = self._evaluate(branch, rights[0])
@@ -421,7 +430,7 @@ class Interpreter:
             lambda _: False,
         )
 
-    def _look_up(self, branch: Branch, name: str) -> Any:
+    def _look_up(self, branch: RunState, name: str) -> Any:
         if name in branch.variables:
             return branch.variables[name]
         if name in self._untracked:
@@ -432,7 +441,7 @@ class Interpreter:
         module = sys.modules[function.module]
         return getattr(module if hasattr(module, name) else builtins, name)
 
-    def _attribute(self, branch: Branch, owner: Any, name: str) -> Any:
+    def _attribute(self, branch: RunState, owner: Any, name: str) -> Any:
         if owner is UNTRACKED or name in self._untracked:
             return UNTRACKED
         is_made = isinstance(owner, Instance)
@@ -457,17 +466,17 @@ class Interpreter:
             raise NotUnderstood(f"`super().{name}` is not a method of the engine")
         return Method(method, receiver)
 
-    def _apply(self, branch: Branch, sign: ast.AST, left: Any, right: Any) -> Any:
+    def _apply(self, branch: RunState, sign: ast.AST, left: Any, right: Any) -> Any:
         if type(sign) not in _OPERATORS:
             raise NotUnderstood(f"the operator {type(sign).__name__} is not known")
         return self._operate(branch, _OPERATORS[type(sign)], left, right)
 
-    def _operate(self, branch: Branch, operation: Operator, left: Any, right: Any) -> Any:
+    def _operate(self, branch: RunState, operation: Operator, left: Any, right: Any) -> Any:
         result, raises = self._algebra.apply(operation, left, right)
         if raises != FALSE:
             self._note_raise(branch, raises)
         return result
 
-    def _note_raise(self, branch: Branch, wire: int) -> None:
+    def _note_raise(self, branch: RunState, wire: int) -> None:
         reached = self._algebra.every((*branch.conditions, wire))
         self.raises = self._algebra.either(self.raises, reached)

@@ -12,7 +12,7 @@ from referee.rules.book import RuleBook
 from referee.theorems.values import Algebra
 
 
-class Claim(NamedTuple):
+class Lemma(NamedTuple):
     """A term that must hold. It is proved in each of its `cases` in turn, and then outside them."""
 
     term: str
@@ -28,7 +28,7 @@ class Question(NamedTuple):
     """
 
     theory: Theory
-    claims: Sequence[Claim]
+    claims: Sequence[Lemma]
     instances: Sequence[str]
     wishes: Sequence[str]
     games: Callable[[Facts], Iterable[str]]
@@ -56,25 +56,25 @@ def copy_statement(statement: Theory, fixed: dict[str, str]) -> tuple[Theory, Re
     return merger.theory, merger.add(statement, fixed), Algebra(merger.theory)
 
 
-class Answer(NamedTuple):
+class Attempt(NamedTuple):
     """The outcome of a question. `counterexample` has the variables' values where a claim fails."""
 
     counterexample: Facts | None = None
     is_vacuous: bool = False
 
 
-def answer_question(question: Question) -> Answer:
+def answer_question(question: Question) -> Attempt:
     """Proves the claims of a question, or finds a counterexample. Raises `OutOfTime`."""
     search = _Search(question.theory)
     for claim in question.claims:
-        fails = search.switch(not_(claim.term))
+        fails = search.add_switch(not_(claim.term))
         for case in (*claim.cases, not_(any_of(*claim.cases))):
-            is_case = search.switch(case)
+            is_case = search.add_switch(case)
             if search.solver.allows(fails, is_case):
-                return Answer(search.simplest([fails], question.wishes))
+                return Attempt(search.simplify_model([fails], question.wishes))
         search.solver.add([f"(assert {claim.term})"])
-    is_possible = (search.solver.allows(search.switch(term)) for term in question.instances)
-    return Answer(is_vacuous=not all(is_possible))
+    is_possible = (search.solver.allows(search.add_switch(term)) for term in question.instances)
+    return Attempt(is_vacuous=not all(is_possible))
 
 
 class _Search:
@@ -84,19 +84,19 @@ class _Search:
         self.solver = Solver(theory)
         self._theory = theory
 
-    def switch(self, term: str) -> str:
+    def add_switch(self, term: str) -> str:
         """Names a term, so that `Solver.allows` can be asked about it."""
         name = f"switch{len(self._theory.sorts)}"
         self._theory.sorts[name] = BOOL
         self.solver.add([f"(declare-const {name} Bool)", f"(assert (= {name} {term}))"])
         return name
 
-    def simplest(self, switches: list[str], wishes: Sequence[str]) -> Facts:
+    def simplify_model(self, switches: list[str], wishes: Sequence[str]) -> Facts:
         """Returns the last model, improved by each wish that can be met while there is time."""
         names = self._theory.inputs
         found = {name: self.solver.value(name) for name in names}
         with suppress(OutOfTime):
-            for wish in map(self.switch, wishes):
+            for wish in map(self.add_switch, wishes):
                 if self.solver.allows(*switches, wish):
                     switches.append(wish)
                     found = {name: self.solver.value(name) for name in names}

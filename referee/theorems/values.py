@@ -48,7 +48,7 @@ class Choice(Symbolic):
 UNTRACKED: Final = Symbolic()
 
 
-def integer(wires: Iterable[int]) -> Bits | int:
+def build_integer(wires: Iterable[int]) -> Bits | int:
     """Builds the int with these bits and sign. It is plain if every wire is a constant."""
     kept = list(wires)
     while len(kept) > 1 and kept[-1] == kept[-2]:
@@ -58,8 +58,8 @@ def integer(wires: Iterable[int]) -> Bits | int:
     return sum(bit << place for place, bit in enumerate(kept)) - (kept[-1] << len(kept))
 
 
-def boolean(wire: int) -> Bits | int:
-    return integer((wire, FALSE))
+def build_boolean(wire: int) -> Bits | int:
+    return build_integer((wire, FALSE))
 
 
 def is_boolean(value: object) -> bool:
@@ -72,7 +72,7 @@ def _wires_of_plain(value: int) -> tuple[int, ...]:
     return tuple(value >> place & 1 for place in range(value.bit_length() + 1))
 
 
-def _widened(wires: Sequence[int], width: int) -> tuple[int, ...]:
+def _widen_wires(wires: Sequence[int], width: int) -> tuple[int, ...]:
     return (*wires, *[wires[-1]] * (width - len(wires)))
 
 
@@ -90,7 +90,7 @@ class Algebra(Circuit):
     def variable(self, name: str, places: Iterable[int]) -> Bits | int:
         """Returns the int that a bit-vector of the theory holds. Only `places` can be set in it."""
         wires = {place: self.input(_bit_is_set(name, place)) for place in places}
-        return integer(wires.get(place, FALSE) for place in range(max(wires) + 2))
+        return build_integer(wires.get(place, FALSE) for place in range(max(wires) + 2))
 
     def cell(self, name: str, cells: Iterable[int]) -> Choice:
         """Returns the cell of the one square that a variable holds, or -1 if it holds none."""
@@ -99,7 +99,7 @@ class Algebra(Circuit):
 
     def mask_of(self, cell: Any) -> Any:
         """Returns the mask of one cell, which is empty for -1."""
-        return self._one_of((cell_mask(case), wire) for case, wire in _cases(cell))
+        return self._one_of((cell_mask(case), wire) for case, wire in _list_cases(cell))
 
     def equals(self, value: Any, name: str) -> str:
         """Returns the claim that an int equals a bit-vector of the theory."""
@@ -112,7 +112,7 @@ class Algebra(Circuit):
             return self.open_input()
         if isinstance(value, Bits):
             return self.some(value.wires)
-        return self.some(wire for case, wire in _cases(value) if case)
+        return self.some(wire for case, wire in _list_cases(value) if case)
 
     def is_none(self, value: Any) -> int:
         """Returns the wire for `value is None`."""
@@ -136,8 +136,10 @@ class Algebra(Circuit):
         if isinstance(then, tuple) and isinstance(otherwise, tuple):
             return tuple(self.merge(condition, *pair) for pair in zip(then, otherwise, strict=True))
         if isinstance(then, Bits) or isinstance(otherwise, Bits):
-            return integer(self.select(condition, *pair) for pair in self._pairs(then, otherwise))
-        ours, theirs = dict(_cases(then)), dict(_cases(otherwise))
+            return build_integer(
+                self.select(condition, *pair) for pair in self._pair_bits(then, otherwise)
+            )
+        ours, theirs = dict(_list_cases(then)), dict(_list_cases(otherwise))
         return self._one_of(
             (case, self.select(condition, ours.get(case, FALSE), theirs.get(case, FALSE)))
             for case in ours | theirs
@@ -150,12 +152,12 @@ class Algebra(Circuit):
         is_symbolic = isinstance(left, Symbolic) or isinstance(right, Symbolic)
         if is_symbolic and operation in self._gates:
             gate = self._gates[operation]
-            return integer(gate(*pair) for pair in self._pairs(left, right)), FALSE
+            return build_integer(gate(*pair) for pair in self._pair_bits(left, right)), FALSE
         if _is_wide(left) and operation in (operator.lshift, operator.rshift):
-            return self._case_by_case(_shift_of[operation], [(left, TRUE)], _cases(right))
+            return self._case_by_case(_shift_of[operation], [(left, TRUE)], _list_cases(right))
         if _is_wide(left) or _is_wide(right):
             return self._calculate(operation, left, right), FALSE
-        return self._case_by_case(operation, _cases(left), _cases(right))
+        return self._case_by_case(operation, _list_cases(left), _list_cases(right))
 
     def _case_by_case(
         self,
@@ -179,57 +181,59 @@ class Algebra(Circuit):
         if len(possible) < 2:
             return possible[0][0] if possible else UNTRACKED
         if any(isinstance(value, Symbolic) for value, _ in possible):
-            return integer(self._overlaid(possible))
+            return build_integer(self._overlay_cases(possible))
         cases: dict[Any, int] = defaultdict(int)
         for value, wire in possible:
             cases[value] = self.either(cases[value], wire)
         if cases.keys() == {0, 1}:
-            return boolean(cases[1])
+            return build_boolean(cases[1])
         return Choice(dict(cases)) if len(cases) > 1 else possible[0][0]
 
     def _calculate(self, operation: Operator, left: Any, right: Any) -> Any:
         """Adds or compares ints that have too many values to take one at a time."""
         match operation:
             case operator.add:
-                return integer(self._sum(self._pairs(left, right), FALSE))
+                return build_integer(self._add_bits(self._pair_bits(left, right), FALSE))
             case operator.eq | operator.ne:
-                differs = self.some(self.differ(*pair) for pair in self._pairs(left, right))
-                return boolean(differs ^ (operation is operator.eq))
+                differs = self.some(self.differ(*pair) for pair in self._pair_bits(left, right))
+                return build_boolean(differs ^ (operation is operator.eq))
             case operator.lt | operator.ge:
-                negated = [(ours, theirs ^ 1) for ours, theirs in self._pairs(left, right)]
-                *_, is_negative = self._sum(negated, TRUE)
-                return boolean(is_negative ^ (operation is operator.ge))
+                negated = [(ours, theirs ^ 1) for ours, theirs in self._pair_bits(left, right)]
+                *_, is_negative = self._add_bits(negated, TRUE)
+                return build_boolean(is_negative ^ (operation is operator.ge))
             case operator.gt | operator.le:
                 mirrored = operator.lt if operation is operator.gt else operator.ge
                 return self._calculate(mirrored, right, left)
         raise NotUnderstood(f"the operator {operation.__name__} is used on a mask")
 
-    def _sum(self, pairs: Sequence[tuple[int, int]], carry: int) -> Iterator[int]:
+    def _add_bits(self, pairs: Sequence[tuple[int, int]], carry: int) -> Iterator[int]:
         for first, second in (*pairs, pairs[-1]):
             is_odd = self.differ(first, second)
             yield self.differ(is_odd, carry)
             carry = self.select(is_odd, carry, first)
 
-    def _pairs(self, left: Any, right: Any) -> list[tuple[int, int]]:
+    def _pair_bits(self, left: Any, right: Any) -> list[tuple[int, int]]:
         """Pairs the bits of two ints, up to the sign of the longer."""
         ours, theirs = self.wires_of(left), self.wires_of(right)
-        return list(zip(_widened(ours, len(theirs)), _widened(theirs, len(ours)), strict=True))
+        return list(
+            zip(_widen_wires(ours, len(theirs)), _widen_wires(theirs, len(ours)), strict=True)
+        )
 
     def wires_of(self, value: Any) -> Sequence[int]:
         if isinstance(value, Bits):
             return value.wires
         if isinstance(value, Choice):
-            return self._overlaid(_cases(value))
+            return self._overlay_cases(_list_cases(value))
         if not isinstance(value, int):
             raise NotUnderstood(f"a {type(value).__name__} is used as an int")
         return _wires_of_plain(value)
 
-    def _overlaid(self, cases: Sequence[tuple[Any, int]]) -> list[int]:
+    def _overlay_cases(self, cases: Sequence[tuple[Any, int]]) -> list[int]:
         """Returns the bits of the one of these ints whose wire is true."""
         rows = [(self.wires_of(value), holds) for value, holds in cases]
         found = [FALSE] * max(len(wires) for wires, _ in rows)
         for wires, holds in rows:
-            for place, wire in enumerate(_widened(wires, len(found))):
+            for place, wire in enumerate(_widen_wires(wires, len(found))):
                 if wire != FALSE:
                     found[place] = self.either(found[place], self.both(holds, wire))
         return found
@@ -243,7 +247,7 @@ def _is_wide(value: object) -> bool:
     return isinstance(value, Bits) and not is_boolean(value)
 
 
-def _cases(value: Any) -> list[tuple[Any, int]]:
+def _list_cases(value: Any) -> list[tuple[Any, int]]:
     """Lists the plain values that a value can have, each with its wire."""
     if isinstance(value, Choice):
         return list(value.cases.items())
@@ -257,13 +261,13 @@ def _cases(value: Any) -> list[tuple[Any, int]]:
 def _shift_left(value: Bits, places: int) -> Bits | int:
     if places < 0:
         raise ValueError(places)
-    return integer((FALSE,) * places + value.wires)
+    return build_integer((FALSE,) * places + value.wires)
 
 
 def _shift_right(value: Bits, places: int) -> Bits | int:
     if places < 0:
         raise ValueError(places)
-    return integer(value.wires[places:] or value.wires[-1:])
+    return build_integer(value.wires[places:] or value.wires[-1:])
 
 
 _shift_of: Final[dict[Operator, Operator]] = {

@@ -106,13 +106,13 @@ def test_an_example_has_the_count_that_only_one_book_keeps():
 
 
 def test_a_difference_with_no_example_is_unknown(monkeypatch):
-    monkeypatch.setattr(moves, "example_in", lambda *_: None)
+    monkeypatch.setattr(moves, "find_example", lambda *_: None)
     found = referee.diff("stakes", "stakes", options_b={"half": "down"})
     assert (found.a_in_b, found.b_in_a, found.examples) == ("unknown", "unknown", ())
 
 
 def test_a_theory_with_no_legal_move_proves_nothing(monkeypatch):
-    monkeypatch.setattr(comparison, "is_legal", lambda _: "false")
+    monkeypatch.setattr(comparison, "claim_legal", lambda _: "false")
     assert referee.diff("stakes", "stakes").a_in_b == "unknown"
 
 

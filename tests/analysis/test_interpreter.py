@@ -81,7 +81,7 @@ def interpreted(monkeypatch, body):
     monkeypatch.setattr(source, "read_module", lambda _: text)
     theory = Theory("QF_BV")
     for name in ("a", "b", "cell", "r"):
-        theory.variable(name, "(_ BitVec 8)")
+        theory.add_variable(name, "(_ BitVec 8)")
     algebra = Algebra(theory)
     masks = (algebra.variable(name, range(3)) for name in "ab")
     interpreter = Interpreter(algebra)

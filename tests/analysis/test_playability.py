@@ -70,12 +70,12 @@ def test_a_race_with_a_wall_of_six_squares_cannot_be_won(squares, expected):
 
 
 def test_a_search_that_fails_proves_nothing(monkeypatch):
-    search = module._line_to
-    monkeypatch.setattr(module, "_line_to", lambda *_: None)
+    search = module._search_moves
+    monkeypatch.setattr(module, "_search_moves", lambda *_: None)
     book = own_book(SHORT_RACE + "squares.held = [11]")
     assert results(book) == ["not found"]
     monkeypatch.setattr(
-        module, "_line_to", lambda r, q, *s: None if q.distance else search(r, q, *s)
+        module, "_search_moves", lambda r, q, *s: None if q.distance else search(r, q, *s)
     )
     assert results(book) == ["shown", "not found", "not found"]
 

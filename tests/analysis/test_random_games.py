@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from playing import DRAUGHTS, OTHERS, play
 
-from referee.analysis.verify import compare, trials
+from referee.analysis.verify import check_trial, draw_trials
 from referee.games.registry import rule_book
 from referee.games.sampling import mutated
 from referee.model.errors import Unreadable
@@ -99,8 +99,11 @@ def every_reading(game):
 @settings(max_examples=2)
 @given(randoms)
 def test_engine_and_z3_agree(book, random):
-    for trial in trials(book, random, 8):
-        assert compare(trial, 120) == "confirmed", (trial.rules.position(trial.state), trial.text)
+    for trial in draw_trials(book, random, 8):
+        assert check_trial(trial, 120) == "confirmed", (
+            trial.rules.position(trial.state),
+            trial.text,
+        )
 
 
 @pytest.mark.parametrize("game", ["international", "frisian", "turkish", *OTHERS])

@@ -13,7 +13,7 @@ from referee.games.draughts.engine import standard_draughts
 from referee.games.draughts.samples import random_state
 from referee.games.registry import rule_book
 from referee.judging.proving import check_move, statement_of
-from referee.proof.answers import answer_to
+from referee.proof.answers import answer_move
 
 EXCHANGE = "1. 32-28 19-23 2. 28x19x23 14x23x19 *"
 FOUR_OR_TWO = "W:WK42:B8,9,10,38"
@@ -125,7 +125,7 @@ def test_the_search_of_all_chains_reads_it_too(move, core):
     game = standard_draughts(rule_book("international"))
     statement = statement_of(game)
     *_, search = statement.cases(statement.facts(game.start("W:W32:B18,27,28")), game.parse(move))
-    answer = answer_to([search])
+    answer = answer_move([search])
     assert (answer.core, len(answer.successors)) == (core, 0 if core else 1)
 
 

@@ -9,7 +9,7 @@ from helpers import ROOT, fault, one, rules, tagged, write
 from playing import play
 
 import referee
-from referee.analysis.verify import compare, trials
+from referee.analysis.verify import check_trial, draw_trials
 from referee.games.draughts import forced_wins
 from referee.games.draughts.retrograde import made_for
 from referee.games.draughts.tablebase import tablebase_for
@@ -99,8 +99,11 @@ def test_a_game_lists_and_plays_both_kinds_of_move():
 @pytest.mark.parametrize("parent", ["english", "russian", "frisian", "turkish"])
 def test_the_engine_and_z3_agree(parent):
     book = named_book(optional(parent), {})
-    for trial in trials(book, Random(1), 7):
-        assert compare(trial, 120) == "confirmed", (trial.rules.position(trial.state), trial.text)
+    for trial in draw_trials(book, Random(1), 7):
+        assert check_trial(trial, 120) == "confirmed", (
+            trial.rules.position(trial.state),
+            trial.text,
+        )
     played = play(book, Random(1))
     verdict = one(played.text(), game=optional(parent))
     assert (verdict.status, verdict.plies) == ("legal", len(played.moves))

@@ -3,9 +3,9 @@ import pytest
 from referee.model.errors import RefereeError
 from referee.model.people import (
     Player,
+    apply_settled_names,
     checked_settled_names,
     read_player,
-    settled_names,
     who_is_who,
 )
 
@@ -55,8 +55,8 @@ def test_a_settled_name_goes_to_the_one_person_whom_it_fits_best():
 
 def test_one_game_keeps_the_names_that_are_not_settled():
     settled = checked_settled_names(["Jan Smit=J. Smit"])
-    assert settled_names([Player("SMIT J"), Player("BYE")], settled) == ["Jan Smit", "BYE"]
-    assert settled_names(players("Ann#1 v Ann#2"), settled) == ["Ann", "Ann"]
+    assert apply_settled_names([Player("SMIT J"), Player("BYE")], settled) == ["Jan Smit", "BYE"]
+    assert apply_settled_names(players("Ann#1 v Ann#2"), settled) == ["Ann", "Ann"]
 
 
 @pytest.mark.parametrize("text", ["Ann", "Ann=", "Ann=BYE", "?=Ann"])

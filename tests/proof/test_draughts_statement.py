@@ -1,5 +1,7 @@
 """The formal statement of draughts: its theories against each other, and what they prove."""
 
+import doctest
+from importlib import import_module
 from itertools import islice
 from random import Random
 
@@ -7,15 +9,15 @@ import pytest
 from attrs import evolve
 from helpers import fault, one, tagged
 
-from referee.analysis.verify import checked_games, settle
+from referee.analysis.verify import check_sample_games, prove_property
 from referee.games.draughts.captures import CaptureSearch
 from referee.games.draughts.samples import samples
 from referee.games.registry import rule_book
 from referee.judging.proving import statement_of
 from referee.model.errors import Unreadable
-from referee.proof.answers import answer_to
+from referee.proof.answers import answer_move
 from referee.proof.draughts import properties, routes
-from referee.proof.game_prover import reached_by
+from referee.proof.game_prover import list_reached
 
 FOUR_OR_TWO = "W:WK42:B8,9,10,38"
 
@@ -71,10 +73,12 @@ def test_the_search_rules_as_the_evaluation_does(game):
             cases = list(statement.cases(statement.facts(state), rules.parse(text)))
         except Unreadable:
             continue
-        quick, searched = answer_to(cases), answer_to(cases[-1:])
+        quick, searched = answer_move(cases), answer_move(cases[-1:])
         assert quick.case.theory is not searched.case.theory
         assert (
-            len(reached_by([quick, searched])) == len(quick.successors) == len(searched.successors)
+            len(list_reached([quick, searched]))
+            == len(quick.successors)
+            == len(searched.successors)
         )
         assert set(quick.core) <= set(searched.core)
         compared += 1
@@ -105,14 +109,14 @@ def claim_about(game, words):
 def test_a_property_of_one_variant_holds_there_and_not_in_another(game, words):
     claim = claim_about(game, words)
     other = claim_about("brazilian", "A man never steps").theory
-    assert settle(rule_book(game), claim, 120).result == "proved"
-    result = settle(rule_book("brazilian"), evolve(claim, theory=other), 120).result
+    assert prove_property(rule_book(game), claim, 120).result == "proved"
+    result = prove_property(rule_book("brazilian"), evolve(claim, theory=other), 120).result
     assert result in ("counterexample", "vacuous")
 
 
 def agreement(game):
     book = rule_book(game)
-    return [checked.result for checked in checked_games(book, Random(1), 60)], book
+    return [checked.result for checked in check_sample_games(book, Random(1), 60)], book
 
 
 @pytest.mark.parametrize("game", ["frisian", "portuguese"])
@@ -124,3 +128,9 @@ def test_verify_steers_a_game_to_each_draw_rule(game):
 def test_verify_runs_the_fast_loop(monkeypatch):
     monkeypatch.setattr(CaptureSearch, "find", lambda self, *_: True)
     assert agreement("spanish")[0] == ["disagrees"]
+
+
+def test_the_example_in_the_docstring():
+    # The package's attribute `statement` is the function, which hides the module.
+    failed, attempted = doctest.testmod(import_module("referee.proof.draughts.statement"))
+    assert attempted > 0 == failed

@@ -33,13 +33,14 @@ class Direction(NamedTuple):
     theirs: RuleBook
 
 
-class Line(NamedTuple):
+class Candidate(NamedTuple):
     """The moves of a game that may show a difference, and its result if that matters."""
+
     moves: tuple[str, ...]
     result: str | None = None
 
 
-def example_in(
+def find_example(
     direction: Direction,
     kind: ExampleKind,
     surveys: tuple[Survey, Survey],
@@ -59,16 +60,20 @@ def example_in(
         return None
     tags[direction.ours.FORM.position_tag] = position
 
-    def written(line: Line) -> str:
+    def write_transcript(line: Candidate) -> str:
         result = {} if line.result is None else {"Result": line.result}
         return plain_transcript(tags | result, line.moves) + "\n"
 
-    def clutter(line: Line) -> tuple[int, int]:
+    def measure_clutter(line: Candidate) -> tuple[int, int]:
         """Counts a game's moves and findings, since any note distracts from the difference."""
-        return len(line.moves), len(judge_text(written(line), books[0], Prove.NONE).objections)
+        return len(line.moves), len(
+            judge_text(write_transcript(line), books[0], Prove.NONE).objections
+        )
 
-    for line in sorted(islice(_LINES[kind](ours, theirs, *starts), _LINES_WEIGHED), key=clutter):
-        allowed, refused = (judge_text(written(line), book) for book in books)
+    for line in sorted(
+        islice(_LINES[kind](ours, theirs, *starts), _LINES_WEIGHED), key=measure_clutter
+    ):
+        allowed, refused = (judge_text(write_transcript(line), book) for book in books)
         # An option that is unconfirmed leaves the game undecided, where it would be illegal.
         is_doubtful = any(o.rule == "unconfirmed-rule" for o in refused.objections)
         is_refused = refused.status is (Status.UNDECIDED if is_doubtful else Status.ILLEGAL)
@@ -80,7 +85,7 @@ def example_in(
                 position=position,
                 move=line.moves[0],
                 rule=fault.rule,
-                transcript=written(line),
+                transcript=write_transcript(line),
                 pieces=size.pieces,
                 is_smallest=False,
                 reason=fault.words or Citation(fault.message),
@@ -88,7 +93,7 @@ def example_in(
     return None
 
 
-def _moves(
+def _try_moves(
     ours: AnyRules, theirs: AnyRules, our_state: Any, their_state: Any
 ) -> Iterator[tuple[str, Any, list[Any]]]:
     """Yields each of our moves, our state after it, and the states that it gives in their book."""
@@ -98,31 +103,33 @@ def _moves(
         yield text, after, [state for _, state in theirs.successors(their_state, move)]
 
 
-def _refused(ours: AnyRules, theirs: AnyRules, *states: Any) -> Iterator[Line]:
+def _find_refused(ours: AnyRules, theirs: AnyRules, *states: Any) -> Iterator[Candidate]:
     """Yields each of our moves that their book refuses."""
-    return (Line((text,)) for text, _, reached in _moves(ours, theirs, *states) if not reached)
+    return (
+        Candidate((text,)) for text, _, reached in _try_moves(ours, theirs, *states) if not reached
+    )
 
 
-def _diverging(ours: AnyRules, theirs: AnyRules, *states: Any) -> Iterator[Line]:
+def _find_diverging(ours: AnyRules, theirs: AnyRules, *states: Any) -> Iterator[Candidate]:
     """Yields games in which their book reaches another position or ending, and refuses a move."""
     branches: list[tuple[tuple[str, ...], Any]] = [((), states)]
     for played, before in branches:
-        for text, after, reached in _moves(ours, theirs, *before):
+        for text, after, reached in _try_moves(ours, theirs, *before):
             moves = (*played, text)
             if not reached:
-                yield from [Line(moves)] if played else []
+                yield from [Candidate(moves)] if played else []
             elif len(moves) < _PLIES_TO_SHOW_AN_EFFECT and (
                 after not in reached or theirs.ending(after)
             ):
                 branches.append((moves, (after, reached[0])))
 
 
-def _won_by_another(ours: AnyRules, theirs: AnyRules, *states: Any) -> Iterator[Line]:
+def _find_other_winners(ours: AnyRules, theirs: AnyRules, *states: Any) -> Iterator[Candidate]:
     """Yields each of our moves after which the two books name different winners."""
-    for text, after, reached in _moves(ours, theirs, *states):
+    for text, after, reached in _try_moves(ours, theirs, *states):
         our_end, their_end = ours.ending(after), theirs.ending(reached[0]) if reached else None
         if our_end and their_end and our_end.winner != their_end.winner:
-            yield Line((text,), ours.scoring.token(our_end.winner))
+            yield Candidate((text,), ours.scoring.token(our_end.winner))
 
 
-_LINES = {"move": _refused, "effect": _diverging, "result": _won_by_another}
+_LINES = {"move": _find_refused, "effect": _find_diverging, "result": _find_other_winners}

@@ -7,11 +7,11 @@ from itertools import islice
 
 from attrs import evolve
 
-from referee.analysis.diff.examples import Direction, example_in
+from referee.analysis.diff.examples import Direction, find_example
 from referee.analysis.surveys import surveys_of
 from referee.model.deadline import OutOfTime
 from referee.model.diff import Example, ExampleKind, Inclusion
-from referee.proof.comparison import Comparison
+from referee.proof.comparison import MoveComparison
 from referee.proof.smt import Facts, all_of, not_
 from referee.proof.survey import Size, Survey
 from referee.rules.book import RuleBook
@@ -39,23 +39,23 @@ class Shape:
     def __init__(self, surveys: Pair, number: int) -> None:
         self.surveys = surveys
         self._number = number
-        self._by_pieces: dict[int | None, Comparison] = {}
+        self._by_pieces: dict[int | None, MoveComparison] = {}
         self.may_differ = cache(self._may_differ)
 
     @cached_property
-    def anywhere(self) -> Comparison:
+    def anywhere(self) -> MoveComparison:
         """The comparison that covers positions of every size."""
         ours, theirs = self.surveys
-        return Comparison(ours, theirs, ours.moves[self._number], theirs.moves[self._number])
+        return MoveComparison(ours, theirs, ours.moves[self._number], theirs.moves[self._number])
 
-    def among(self, size: Size) -> Comparison:
+    def compare_at_size(self, size: Size) -> MoveComparison:
         """Returns the comparison for positions of this size, by smaller theories if possible."""
         ours, theirs = self.surveys
         their_moves = next((s.moves for s in theirs.sizes if s.pieces == size.pieces), None)
         if size.moves is None or their_moves is None:
             return self.anywhere
         if size.pieces not in self._by_pieces:
-            self._by_pieces[size.pieces] = Comparison(ours, theirs, size.moves(), their_moves())
+            self._by_pieces[size.pieces] = MoveComparison(ours, theirs, size.moves(), their_moves())
         return self._by_pieces[size.pieces]
 
     def _may_differ(self, kind: ExampleKind) -> bool:
@@ -72,18 +72,20 @@ def inclusion(direction: Direction, pairs: Sequence[Pair]) -> tuple[Inclusion, E
     answer: Inclusion = "unknown"
     shapes = [Shape(pair, number) for pair in pairs for number in range(len(pair[0].moves))]
     with suppress(OutOfTime):
-        refused = _smallest(direction, "move", shapes)
-        if example := refused or _smallest(direction, "effect", shapes):
+        refused = _find_smallest(direction, "move", shapes)
+        if example := refused or _find_smallest(direction, "effect", shapes):
             return "no", example
         may_differ = any(shape.may_differ("move") or shape.may_differ("effect") for shape in shapes)
         # With no legal move in the merged theory, Z3 would prove anything.
         if not may_differ and any(shape.anywhere.find("true") for shape in shapes):
             answer = "proved"
-        return answer, _smallest(direction, "result", shapes)
+        return answer, _find_smallest(direction, "result", shapes)
     return answer, None
 
 
-def _smallest(direction: Direction, kind: ExampleKind, shapes: Sequence[Shape]) -> Example | None:
+def _find_smallest(
+    direction: Direction, kind: ExampleKind, shapes: Sequence[Shape]
+) -> Example | None:
     """Returns an example of this kind from the smallest positions that give one, or None."""
     places = [(size, shape) for shape in shapes for size in shape.surveys[0].sizes]
     places.sort(key=lambda place: place[0].pieces or 0)
@@ -93,20 +95,20 @@ def _smallest(direction: Direction, kind: ExampleKind, shapes: Sequence[Shape]) 
         is_quick = size.pieces is not None and size.pieces <= _FEW_PIECES
         if not is_quick and not shape.may_differ(kind):
             continue
-        for facts in islice(_suspects(shape, size, kind), _TRIES):
+        for facts in islice(_suggest_positions(shape, size, kind), _TRIES):
             fewest = size.pieces if fewest is None else fewest
             # The text of a move that they refuse may be their short form of another.
             kinds: Sequence[ExampleKind] = ("move", "effect") if kind == "move" else (kind,)
-            examples = (example_in(direction, k, shape.surveys, size, facts) for k in kinds)
+            examples = (find_example(direction, k, shape.surveys, size, facts) for k in kinds)
             if example := next(filter(None, examples), None):
                 is_smallest = example.kind == kind and fewest is not None and size.pieces == fewest
                 return evolve(example, is_smallest=is_smallest)
     return None
 
 
-def _suspects(shape: Shape, size: Size, kind: ExampleKind) -> Iterator[Facts]:
+def _suggest_positions(shape: Shape, size: Size, kind: ExampleKind) -> Iterator[Facts]:
     """Yields positions in which the books may differ, each as simple as it can be."""
-    comparison = shape.among(size)
+    comparison = shape.compare_at_size(size)
     claim, narrowed = comparison.claims[kind], size.claim
     facts = comparison.find(claim, narrowed)
     if facts is None:
@@ -114,10 +116,10 @@ def _suspects(shape: Shape, size: Size, kind: ExampleKind) -> Iterator[Facts]:
     for wish in comparison.plain:
         wished = all_of(narrowed, wish)
         # The position at hand may do, and that is much quicker to ask.
-        as_it_is = comparison.find(all_of(claim, comparison.is_at(facts)), wished)
+        as_it_is = comparison.find(all_of(claim, comparison.claim_position(facts)), wished)
         if plainer := as_it_is or comparison.find(claim, wished):
             facts, narrowed = plainer, wished
     while facts is not None:
         yield facts
-        claim = all_of(claim, not_(comparison.is_at(facts)))
+        claim = all_of(claim, not_(comparison.claim_position(facts)))
         facts = comparison.find(claim, narrowed)

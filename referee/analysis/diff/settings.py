@@ -23,13 +23,13 @@ def changed_settings(a: RuleBook, b: RuleBook) -> dict[str, tuple[Any, Any]]:
     first, second = (
         {"options": {key: book.chosen[key] for key in shared}, **_as_table(book)} for book in (a, b)
     )
-    return dict(_changes((), first, second))
+    return dict(_find_changes((), first, second))
 
 
-def _changes(path: tuple[str, ...], a: Any, b: Any) -> Iterator[tuple[str, tuple[Any, Any]]]:
+def _find_changes(path: tuple[str, ...], a: Any, b: Any) -> Iterator[tuple[str, tuple[Any, Any]]]:
     if isinstance(a, dict) and isinstance(b, dict):
         for key in a | b:
-            yield from _changes((*path, key), a.get(key), b.get(key))
+            yield from _find_changes((*path, key), a.get(key), b.get(key))
     elif a != b:
         yield ".".join(path), (a, b)
 

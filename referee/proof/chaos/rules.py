@@ -67,7 +67,7 @@ class Terms:
             "maybe-home": self.maybe_home,
         }
 
-    def unchallengeable(self) -> "Terms":
+    def forget_last_move(self) -> "Terms":
         """Returns the table with no move that can be challenged."""
         return evolve(
             self,
@@ -115,7 +115,7 @@ def table_of(players: int, facts: Facts) -> Table:
     return Table(colours, Turns(facts["next"], lost), facts["duties"], last if is_open else None)
 
 
-def winners(t: Theory, seats: tuple[Seat, ...], table: Terms) -> list[str]:
+def claim_wins(t: Theory, seats: tuple[Seat, ...], table: Terms) -> list[str]:
     """Returns, for each player, the claim that all their pieces are in their territory."""
     pairs = zip(table.colours, seats, strict=True)
     return [all_of(some(pieces), within(pieces, t.mask(seat.territory))) for pieces, seat in pairs]
@@ -146,13 +146,13 @@ class LineRules:
         self.seat = seats[action.player]
         self.table = table
         self.action = action
-        self.rules = {"game-over": not_(any_of(*winners(t, seats, table)))}
-        self.after = self._challenge() if action.kind == "challenge" else self._turn(path)
+        self.rules = {"game-over": not_(any_of(*claim_wins(t, seats, table)))}
+        self.after = self._add_challenge() if action.kind == "challenge" else self._add_turn(path)
 
-    def _set(self, name: str, value: str) -> str:
+    def _define_squares(self, name: str, value: str) -> str:
         return self.t.define(self.name + name, SQUARES, value)
 
-    def _challenge(self) -> Terms:
+    def _add_challenge(self) -> Terms:
         """Adds the rules for a challenge, and returns the table after it."""
         table, action = self.table, self.action
         movers = (equal(table.last_player, who) for who in (NOBODY, number(action.player)))
@@ -169,16 +169,19 @@ class LineRules:
             lost.append(
                 self.t.define(f"{self.name}lost{player}", NUMBER, plus_one_if(loses, count))
             )
-        back = self._set("undone-to", only_if(is_undone, table.last_from))
-        away = self._set("undone-from", only_if(is_undone, table.last_to))
+        back = self._define_squares("undone-to", only_if(is_undone, table.last_from))
+        away = self._define_squares("undone-from", only_if(is_undone, table.last_to))
         duties = without(table.duties, only_if(is_undone, table.last_found))
-        after = self._carried(evolve(table, duties=duties), away, back, table.last_had_duty)
-        return evolve(after, lost=lost).unchallengeable()
+        after = self._carry_piece(evolve(table, duties=duties), away, back, table.last_had_duty)
+        return evolve(after, lost=lost).forget_last_move()
 
-    def _carried(self, table: Terms, start: str, end: str, has_duty: str) -> Terms:
+    def _carry_piece(self, table: Terms, start: str, end: str, has_duty: str) -> Terms:
         """Returns the table after the piece on `start`, with its marks, has gone to `end`."""
+
         def moved(name: str, squares: str, goes: str) -> str:
-            return self._set(name, union(without(squares, union(start, end)), only_if(goes, end)))
+            return self._define_squares(
+                name, union(without(squares, union(start, end)), only_if(goes, end))
+            )
 
         territories = self.t.mask(sum(seat.territory for seat in self.seats))
         arrives_unseen = all_of(meets(table.unknown, start), meets(end, territories))
@@ -191,63 +194,71 @@ class LineRules:
             duties=moved("duties", table.duties, has_duty),
         )
 
-    def _survey(self) -> None:
+    def _define_mover_sets(self) -> None:
         """Defines the sets of squares that the rules use, for this mover."""
         t, table, seat = self.t, self.table, self.seat
         self.own = table.colours[self.action.player]
-        self.free = self._set("free", without("board", table.occupied))
+        self.free = self._define_squares("free", without("board", table.occupied))
         pairs = zip(table.colours, self.seats, strict=True)
-        self.home = self._set("home", union(*(common(c, t.mask(s.territory)) for c, s in pairs)))
-        foreign = self._set("foreign", without(table.occupied, self.own))
+        self.home = self._define_squares(
+            "home", union(*(common(c, t.mask(s.territory)) for c, s in pairs))
+        )
+        foreign = self._define_squares("foreign", without(table.occupied, self.own))
         self.hurdles = table.occupied if self.options["jump-over"] == "any" else foreign
         self.jumps = [seat.forward, *seat.diagonals]
         self.steps = self.jumps if self.options["diagonal-step"] == "yes" else [seat.forward]
         leaps = (go(way ^ 1, common(self.hurdles, go(way ^ 1, self.free))) for way in self.jumps)
-        self.can_advance = self._set(
-            "can-advance", union(self._before(self.free, self.steps), *leaps)
+        self.can_advance = self._define_squares(
+            "can-advance", union(self._step_back(self.free, self.steps), *leaps)
         )
         territory = t.mask(seat.territory)
         ways = [seat.forward] if self.options["sideways"] == "ahead-blocked" else self.steps
         self.blocking = table.occupied if self.options["sideways"] == "any-blocker" else foreign
         faces_a_blocker = common(
-            t.mask(seat.threshold), self._before(common(territory, self.blocking), ways)
+            t.mask(seat.threshold), self._step_back(common(territory, self.blocking), ways)
         )
-        faces_a_gap = self._before(common(territory, self.free), ways)
-        self.kept_out = self._set("kept-out", without(faces_a_blocker, faces_a_gap))
+        faces_a_gap = self._step_back(common(territory, self.free), ways)
+        self.kept_out = self._define_squares("kept-out", without(faces_a_blocker, faces_a_gap))
         self.ways_in = ways
 
     @staticmethod
-    def _before(squares: str, ways: list[int]) -> str:
+    def _step_back(squares: str, ways: list[int]) -> str:
         """Returns the squares from which a step in one of these directions reaches `squares`."""
         return union(*(go(way ^ 1, squares) for way in ways))
 
-    def _turn(self, path: list[str]) -> Terms:
+    def _add_turn(self, path: list[str]) -> Terms:
         """Adds the rules for a move, or for a pass if `path` is empty.
 
         Returns the table after it.
         """
         t, table, player = self.t, self.table, self.action.player
-        self._survey()
+        self._define_mover_sets()
         self.rules["wrong-turn"], lost = take_turn(t, self.name, player, table.next, table.lost)
         waiting = without(common(table.duties, self.own), self.home)
-        owed = self._set("owed", if_(some(waiting), common(waiting, self.can_advance), NOWHERE))
-        duties = self._set("duties-left", union(without(table.duties, self.own), owed))
+        owed = self._define_squares(
+            "owed", if_(some(waiting), common(waiting, self.can_advance), NOWHERE)
+        )
+        duties = self._define_squares("duties-left", union(without(table.duties, self.own), owed))
         following = number((player + 1) % len(self.seats))
-        after = evolve(table, duties=duties, next=following, lost=lost).unchallengeable()
+        after = evolve(table, duties=duties, next=following, lost=lost).forget_last_move()
         if not path:
-            can_sidestep = common(self.kept_out, self._before(self.free, list(self.seat.sideways)))
+            can_sidestep = common(
+                self.kept_out, self._step_back(self.free, list(self.seat.sideways))
+            )
             can_move = meets(without(self.own, self.home), union(self.can_advance, can_sidestep))
             self.rules["reclaim-required"] = not_(some(owed))
             self.rules["pass-not-allowed"] = not_(can_move)
             return after
-        self._move(path, owed)
+        self._add_move_rules(path, owed)
         start, end = path[0], path[-1]
         had_duty = t.define(f"{self.name}had-duty", BOOL, meets(start, duties))
-        after = self._carried(after, start, end, all_of(not_(meets(start, self.own)), had_duty))
-        found = self._set("found", without(self._lifted(after, end), after.colours[player]))
+        after = self._carry_piece(after, start, end, all_of(not_(meets(start, self.own)), had_duty))
+        found = self._define_squares(
+            "found", without(self._find_lifted(after, end), after.colours[player])
+        )
         return evolve(
             after,
-            duties=self._set("all-duties", union(after.duties, found)),
+            duties=self._define_squares("all-duties", union(after.duties, found)),
             last_player=number(player),
             last_from=start,
             last_to=end,
@@ -257,19 +268,19 @@ class LineRules:
             else without(found, union(after.duties, end)),
         )
 
-    def _lifted(self, after: Terms, end: str) -> str:
+    def _find_lifted(self, after: Terms, end: str) -> str:
         """Returns the pieces in the mover's territory whose lids this move lifts."""
         territory = self.t.mask(self.seat.territory)
         arrived = common(end, territory)
         if self.finds_on_arrival:
             return arrived
-        inside = rest = self._set("inside", common(after.occupied, territory))
+        inside = rest = self._define_squares("inside", common(after.occupied, territory))
         for taken in range(1, self.pieces):
-            rest = self._set(f"inside-less{taken}", f"(but-first {rest})")
+            rest = self._define_squares(f"inside-less{taken}", f"(but-first {rest})")
         shown = NOWHERE if self.action.shows is None else arrived
         return if_(all_of(some(arrived), some(rest)), inside, shown)
 
-    def _move(self, path: list[str], owed: str) -> None:
+    def _add_move_rules(self, path: list[str], owed: str) -> None:
         t, seat, start, end = self.t, self.seat, path[0], path[-1]
         masks = [
             sum(1 << cell for cell, depth in seat.depths.items() if depth == row)
@@ -288,7 +299,7 @@ class LineRules:
             reached, origin = NOWHERE, a
             for jump in range(1, (len(rows) + 1) // 2):
                 over = (go(way, common(go(way, origin), self.hurdles)) for way in self.jumps)
-                origin = self._set(f"leg{leg}.{jump}", common(union(*over), self.free))
+                origin = self._define_squares(f"leg{leg}.{jump}", common(union(*over), self.free))
                 reached = union(reached, origin)
             legs.append(meets(b, reached))
         is_level = t.define(f"{self.name}is-level", BOOL, any_of(*level))

@@ -8,11 +8,11 @@ from attrs import evolve
 from referee.games.chaos.book import KEYWORDS, LAST_MOVE, Action, Book, Party, Table
 from referee.model.messages import Message, Words, and_list
 from referee.notation.pdn.lexicon import squares_of
-from referee.proof.chaos.rules import LineRules, Terms, sort_of, table_facts, winners
+from referee.proof.chaos.rules import LineRules, Terms, claim_wins, sort_of, table_facts
 from referee.proof.chaos.unknown_colours import ColourPuzzle
 from referee.proof.evaluation import evaluate
 from referee.proof.hooks import keep_latest
-from referee.proof.move_lists import number, written_position
+from referee.proof.move_lists import number, read_set_up
 from referee.proof.smt import (
     BOOL,
     SQUARES,
@@ -42,7 +42,7 @@ class ChaosStatement(Statement):
         self.party = party
         self.naming = book.board.naming()
         self.seats = book.seated(party.players)
-        self.moves = cache(self._moves)
+        self.moves = cache(self._build_move_theory)
         everyone = range(party.players)
         self.table = Terms(
             [f"colour{p}" for p in everyone],
@@ -59,52 +59,52 @@ class ChaosStatement(Statement):
             "maybe-home",
         )
 
-    def _position(self, title: str) -> Theory:
+    def _build_position_theory(self, title: str) -> Theory:
         t, colours = Theory("QF_BV", title), self.table.colours
-        t.board(self.naming)
+        t.add_board(self.naming)
         t.comment("The table. Players are numbered from 0, in the order of the Players tag.")
         for name in self.table.by_name():
-            t.state(name, sort_of(name))
+            t.add_state(name, sort_of(name))
         t.define("occupied", SQUARES, union(*colours))
         for p in range(1, len(colours)):
             t.require(not_(meets(colours[p], union(*colours[:p]))))
         t.require(all_of(within("occupied", "board"), within("duties", "occupied")))
         t.require(all_of(at_most_one("last-from"), at_most_one("last-to")))
         t.require(f"(bvult next {number(len(colours))})")
-        for player, has_won in enumerate(winners(t, self.seats, self.table)):
-            t.ending("win", has_won, player)
+        for player, has_won in enumerate(claim_wins(t, self.seats, self.table)):
+            t.add_ending("win", has_won, player)
         return t
 
     @cached_property
     def positions(self) -> Theory:
-        return self._position("position")
+        return self._build_position_theory("position")
 
-    def _moves(self, shape: Action) -> Theory:
+    def _build_move_theory(self, shape: Action) -> Theory:
         """Builds the rules for one player's line of one kind, over any table and any squares."""
         said = (len(shape.path) or None, shape.shows, shape.is_right)
         marks = "".join(f".{value}".lower() for value in said if value is not None)
-        t = self._position(f"player{shape.player}.{shape.kind}{marks}")
+        t = self._build_position_theory(f"player{shape.player}.{shape.kind}{marks}")
         t.comment(f"The written line: a {shape.kind} by player {shape.player}.")
-        path = [t.one_square(name) for name in path_names(len(shape.path))] if shape.path else []
+        path = [t.add_square(name) for name in path_names(len(shape.path))] if shape.path else []
         line = LineRules(t, "line.", self.book, self.party, self.table, shape, path)
         if path:
             territory = t.mask(line.seat.territory)
             ways_in = common(union(*(go(way, "from") for way in line.ways_in)), territory)
-            t.result("open-ways", SQUARES, common(ways_in, line.free))
-            t.result("blockers", SQUARES, common(ways_in, line.blocking))
-            t.result("is-sideways", BOOL, "line.is-level")
+            t.define_result("open-ways", SQUARES, common(ways_in, line.free))
+            t.define_result("blockers", SQUARES, common(ways_in, line.blocking))
+            t.define_result("is-sideways", BOOL, "line.is-level")
         for name, value in line.after.by_name().items():
-            t.then(name, value)
+            t.define_next(name, value)
         t.comment("The rules.")
         for rule, claim in line.rules.items():
-            t.rule(rule, claim)
+            t.add_rule(rule, claim)
         return t
 
     def facts(self, state: Table) -> Facts:
         return table_facts(state)
 
     def set_up(self, position: str | None, tags: Mapping[str, str]) -> list[str]:
-        naming, written = self.naming, written_position(position, tags, KEYWORDS)
+        naming, written = self.naming, read_set_up(position, tags, KEYWORDS)
 
         def named(text: str) -> str:
             return union(*(square(naming, naming.cells[code]) for code in squares_of(text)))

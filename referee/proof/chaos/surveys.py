@@ -38,18 +38,20 @@ def surveys(book: Book) -> Iterator[Survey]:
             premise=all_of(
                 *(equal(name, NOWHERE) for name in ("unknown", "maybe-home", "last-found"))
             ),
-            sizes=[_size(chaos, pieces) for pieces in range(book.pieces[0], book.pieces[1] + 1)],
-            plain=_plain(chaos),
+            sizes=[
+                _make_size(chaos, pieces) for pieces in range(book.pieces[0], book.pieces[1] + 1)
+            ],
+            plain=_list_simplifications(chaos),
         )
 
 
-def _size(chaos: ChaosStatement, pieces: int) -> Size:
+def _make_size(chaos: ChaosStatement, pieces: int) -> Size:
     colours = chaos.table.colours
     claim = all_of(*(has_squares(pieces, colour, chaos.naming) for colour in colours))
     return Size(pieces * len(colours), claim, {"Pieces": str(pieces)})
 
 
-def _plain(chaos: ChaosStatement) -> list[str]:
+def _list_simplifications(chaos: ChaosStatement) -> list[str]:
     """Returns the claims that make an example clearer, for the survey's `plain`."""
     stepped = (
         all_of(

@@ -9,8 +9,8 @@ from attrs import evolve
 
 from referee.games.chaos.book import Action, Book, Party, Table
 from referee.model.messages import Message, Words, and_list
-from referee.proof.chaos.rules import LineRules, Terms, sort_of, table_facts, table_of, winners
-from referee.proof.move_lists import NUMBER, equalities, number
+from referee.proof.chaos.rules import LineRules, Terms, claim_wins, sort_of, table_facts, table_of
+from referee.proof.move_lists import NUMBER, claim_values, number
 from referee.proof.puzzles import SET_UP, Puzzle, World
 from referee.proof.smt import (
     BOOL,
@@ -37,6 +37,7 @@ _COLOUR_BITS = 2
 
 class ColourPuzzle(Puzzle):
     """A game of Chaos as a formula over the colours of its unknown pieces."""
+
     RULE = "impossible-colours"
 
     def __init__(self, book: Book, equipment: Party, start: Table, moves: Sequence[Action]) -> None:
@@ -49,23 +50,23 @@ class ColourPuzzle(Puzzle):
         cells = self.naming.in_order(start.unknown)
         self.unknowns = {cell: f"colour.{self.naming.name(cell)}" for cell in cells}
         self._trials = 0
-        self.theory.board(self.naming)
-        self.tables = [self._first_table()]
+        self.theory.add_board(self.naming)
+        self.tables = [self._define_first_table()]
         for ply, action in enumerate(moves, 1):
             self.theory.comment(f"Line {ply}: a {action.kind} by player {action.player}.")
-            line = self._line(f"line{ply}.", action)
+            line = self._build_line(f"line{ply}.", action)
             self._add_line(line.rules)
             self.tables.append(line.after)
 
-    def _line(self, name: str, action: Action) -> LineRules:
+    def _build_line(self, name: str, action: Action) -> LineRules:
         path = [square(self.naming, self.naming.cells[code]) for code in action.path]
         return LineRules(self.theory, name, self.book, self.party, self.tables[-1], action, path)
 
-    def _first_table(self) -> Terms:
+    def _define_first_table(self) -> Terms:
         t, naming, start, pieces = self.theory, self.naming, self.start, self.party.pieces
         t.comment("An unknown piece has one colour, and not that of the territory it is in.")
         for name in self.unknowns.values():
-            t.variable(name, f"(_ BitVec {_COLOUR_BITS})")
+            t.add_variable(name, f"(_ BitVec {_COLOUR_BITS})")
             t.require(f"(bvule {name} {bits(len(self.seats) - 1, _COLOUR_BITS)})")
         colours, known = [], []
         for player, (named, seat) in enumerate(zip(start.colours, self.seats, strict=True)):
@@ -81,8 +82,8 @@ class ColourPuzzle(Puzzle):
             known.append(equal(tally, bits((1 << pieces) - 1, pieces + 1)))
             seen = seat.territory & ~start.maybe_home
             known += [not_(claim) for cell, claim in own.items() if seen >> cell & 1]
-        t.require(implies(t.variable(SET_UP, BOOL), all_of(*known)))
-        given = {name: self._term(name, value) for name, value in table_facts(start).items()}
+        t.require(implies(t.add_variable(SET_UP, BOOL), all_of(*known)))
+        given = {name: self._write_term(name, value) for name, value in table_facts(start).items()}
         return Terms(
             colours,
             squares(naming, start.occupied),
@@ -98,7 +99,7 @@ class ColourPuzzle(Puzzle):
             given["maybe-home"],
         )
 
-    def _term(self, name: str, value: int) -> str:
+    def _write_term(self, name: str, value: int) -> str:
         sort = sort_of(name)
         if sort == SQUARES:
             return squares(self.naming, value)
@@ -107,45 +108,49 @@ class ColourPuzzle(Puzzle):
     def facts(self, state: Table) -> Facts:
         return table_facts(state)
 
-    def next_line(self, move: Action) -> str:
+    def claim_next_line(self, move: Action) -> str:
         self._trials += 1
-        return all_of(*self._line(f"trial{self._trials}.", move).rules.values())
+        return all_of(*self._build_line(f"trial{self._trials}.", move).rules.values())
 
-    def _after(self, plies: int) -> dict[str, str]:
+    def _define_final_table(self, plies: int) -> dict[str, str]:
         """Defines the table after `plies` lines, and its winner, counted from 1 with 0 for none."""
         t, table, known = self.theory, self.tables[plies], len(self.theory.lines)
-        won = ((claim, number(p + 1)) for p, claim in enumerate(winners(t, self.seats, table)))
-        names = {"winner": t.result(f"final{known}.winner", NUMBER, first_of(won, number(0)))}
+        won = ((claim, number(p + 1)) for p, claim in enumerate(claim_wins(t, self.seats, table)))
+        names = {
+            "winner": t.define_result(f"final{known}.winner", NUMBER, first_of(won, number(0)))
+        }
         for name, term in table.by_name().items():
-            names[name] = t.result(f"final{known}.{name}", sort_of(name), term)
+            names[name] = t.define_result(f"final{known}.{name}", sort_of(name), term)
         self.solver.add(t.lines[known:])
         return names
 
-    def _same(self, values: Mapping[str, int]) -> str:
-        return all_of(*equalities(self.theory, values))
+    def _claim_values(self, values: Mapping[str, int]) -> str:
+        return all_of(*claim_values(self.theory, values))
 
-    def _model(self, claim: str, names: Sequence[str], plies: int) -> dict[str, int] | None:
+    def _find_model(self, claim: str, names: Sequence[str], plies: int) -> dict[str, int] | None:
         """Returns values for `names` where `claim` holds and `plies` lines are legal, or None."""
         found = self.solver.find(claim, names, SET_UP, *self.lines[:plies])
         return None if found is None else dict(zip(names, found, strict=True))
 
-    def _coloured(self, model: Mapping[str, int]) -> Table:
+    def _colour_start(self, model: Mapping[str, int]) -> Table:
         colours = list(self.start.colours)
         for cell, name in self.unknowns.items():
             colours[model[name]] |= 1 << cell
         return evolve(self.start, colours=tuple(colours))
 
     def world(self, explained: int) -> World:
-        after = self._after(explained)
-        found = self._model("true", [*self.unknowns.values(), *after.values()], explained)
+        after = self._define_final_table(explained)
+        found = self._find_model("true", [*self.unknowns.values(), *after.values()], explained)
         assert found is not None
-        agreed = {name: found[name] for name in (*self.unknowns.values(), *_visible(after))}
-        while agreed and (other := self._model(not_(self._same(agreed)), list(agreed), explained)):
+        agreed = {name: found[name] for name in (*self.unknowns.values(), *_list_visible(after))}
+        while agreed and (
+            other := self._find_model(not_(self._claim_values(agreed)), list(agreed), explained)
+        ):
             agreed = {name: value for name, value in agreed.items() if other[name] == value}
         winner = found[after["winner"]]
         return World(
             self.party,
-            self._coloured(found),
+            self._colour_start(found),
             {name: found[variable] for name, variable in after.items() if name != "winner"},
             winner - 1 if winner else None,
             {
@@ -154,11 +159,11 @@ class ColourPuzzle(Puzzle):
                 if name in agreed
             },
             after["winner"] in agreed,
-            all(name in agreed for name in _visible(after)),
-            self._settled(after, found, explained),
+            all(name in agreed for name in _list_visible(after)),
+            self._find_certain_table(after, found, explained),
         )
 
-    def _settled(
+    def _find_certain_table(
         self, after: Mapping[str, str], found: Mapping[str, int], plies: int
     ) -> Table | None:
         """Returns the last table, in which a piece is `unknown` unless all colourings agree on it.
@@ -169,7 +174,7 @@ class ColourPuzzle(Puzzle):
         names = [after[f"colour{player}"] for player in range(len(self.seats))]
         sure = {name: found[name] for name in names}
         occupied = sum(sure.values())
-        while other := self._model(
+        while other := self._find_model(
             not_(all_of(*(within(squares(self.naming, sure[n]), n) for n in names))), names, plies
         ):
             sure = {name: sure[name] & other[name] for name in names}
@@ -187,7 +192,7 @@ class ColourPuzzle(Puzzle):
         def is_ruled_out(name: str, player: int, plies: int) -> bool:
             if allowed.get((name, player), -1) >= plies:
                 return False
-            model = self._model(equal(name, bits(player, _COLOUR_BITS)), names, plies)
+            model = self._find_model(equal(name, bits(player, _COLOUR_BITS)), names, plies)
             for pair in (model or {}).items():
                 allowed[pair] = max(plies, allowed.get(pair, -1))
             return model is None
@@ -201,12 +206,12 @@ class ColourPuzzle(Puzzle):
         return found
 
     def distinct_worlds(self) -> list[World]:
-        looks = _visible(self._after(len(self.lines)))
+        looks = _list_visible(self._define_final_table(len(self.lines)))
         names, worlds = [*self.unknowns.values(), *looks], []
         seen: list[str] = []
-        while found := self._model(all_of(*map(not_, seen)), names, len(self.lines)):
-            worlds.append(World(self.party, self._coloured(found)))
-            seen.append(self._same({name: found[name] for name in looks}))
+        while found := self._find_model(all_of(*map(not_, seen)), names, len(self.lines)):
+            worlds.append(World(self.party, self._colour_start(found)))
+            seen.append(self._claim_values({name: found[name] for name in looks}))
         return worlds
 
     def unexplained(self, lines: Sequence[Words]) -> Words:
@@ -217,6 +222,6 @@ class ColourPuzzle(Puzzle):
         return Message("no colouring explains {line}", line=lines[0])
 
 
-def _visible(after: Mapping[str, str]) -> list[str]:
+def _list_visible(after: Mapping[str, str]) -> list[str]:
     """Returns the variables for what an onlooker sees: all but the colours."""
     return [variable for name, variable in after.items() if not name.startswith("colour")]

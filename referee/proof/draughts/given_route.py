@@ -12,8 +12,8 @@ from typing import Final
 from attrs import evolve
 
 from referee.games.draughts.book import Book
-from referee.proof.draughts.jumps import WAY, Jumps, Piece, way_number
-from referee.proof.draughts.moves import holds_path, move_theory, write_rank, write_rules
+from referee.proof.draughts.jumps import WAY, Jumper, Jumps, way_number
+from referee.proof.draughts.moves import claim_path_fits, move_theory, write_rank, write_rules
 from referee.proof.draughts.position import write_next
 from referee.proof.smt import (
     BOOL,
@@ -53,8 +53,8 @@ def is_unbeaten(jumps: Jumps, depth: int) -> str:
     if traits.crowning == "at-once":
         return "false"  # The bound does not follow a man that is crowned on the way.
     t.comment("A bound on the length of any capture, as if a piece could be jumped twice.")
-    men = _might_jump(jumps, "men", Piece("own-men", "false"), depth)
-    kings = _might_jump(jumps, "kings", Piece("own-kings", "true"), depth)
+    men = _might_jump(jumps, "men", Jumper("own-men", "false"), depth)
+    kings = _might_jump(jumps, "kings", Jumper("own-kings", "true"), depth)
     is_longest = "false"
     for n in range(depth, 0, -1):
         is_longest = if_(f"played.{n + 1}.jumps", is_longest, not_(or_else(men[n], kings[n])))
@@ -64,7 +64,7 @@ def is_unbeaten(jumps: Jumps, depth: int) -> str:
     return and_then(not_(or_else("kings-can-capture", meets("enemy", "kings"))), is_longest)
 
 
-def _might_jump(jumps: Jumps, kind: str, pieces: Piece, depth: int) -> list[str]:
+def _might_jump(jumps: Jumps, kind: str, pieces: Jumper, depth: int) -> list[str]:
     """Returns a claim for each jump in turn, which is false only if no piece can make it."""
     t, traits, are_kings = jumps.t, jumps.traits, pieces.is_king == "true"
     is_lifted = traits.victims_lifted == "at-once"
@@ -78,11 +78,11 @@ def _might_jump(jumps: Jumps, kind: str, pieces: Piece, depth: int) -> list[str]
         left = pieces.at if may_be_back else NOWHERE
         lifted = union(*victims.values()) if is_lifted else NOWHERE
         free = t.define(f"{level}.free", SQUARES, union(free, left, lifted))
-        landings = jumps.landings(level, pieces, victims)
+        landings = jumps.define_landings(level, pieces, victims)
         for way in jumps.ways:
             at = union(*(landings[came] for came in landings if turns_back or came != way ^ 1))
             piece = evolve(pieces, at=t.define(f"{level}.at-{compass(way)}", SQUARES, at))
-            exposed = jumps.exposed(level, way, piece, free, "enemy")
+            exposed = jumps.find_exposed(level, way, piece, free, "enemy")
             victims[way] = t.define(f"{level}.victims-{compass(way)}", SQUARES, exposed)
         can_go_on = and_then(might[-1], some(union(*victims.values())))
         might.append(t.define(f"{level}.might", BOOL, can_go_on))
@@ -106,15 +106,15 @@ def plain_theory(book: Book, naming: Naming, vias: int) -> Theory:
     """Builds the theory for a piece with one route, where a bound shows that none is better."""
     t = move_theory(book, naming, "plain-move", vias)
     jumps = Jumps(t, book.traits)
-    is_judged = _route(jumps, book, vias, PLAIN_JUMPS, is_steered=False)
+    is_judged = _define_route(jumps, book, vias, PLAIN_JUMPS, is_steered=False)
     is_forced = (
-        if_(f"{level}.jumps", f"{level}.is-only", "true") for level in levels_to(PLAIN_JUMPS)
+        if_(f"{level}.jumps", f"{level}.is-only", "true") for level in name_levels(PLAIN_JUMPS)
     )
     is_best = if_("is-whole", is_unbeaten(jumps, PLAIN_JUMPS), "true")
     is_plain = if_("played.1.jumps", and_then(*is_forced, is_judged, is_best), "true")
     t.applies = t.define("is-plain", BOOL, is_plain)
     write_rules(t, book.traits, "is-whole", "true")
-    t.hints.append(t.define("capturers", SQUARES, _capturers(jumps)))
+    t.hints.append(t.define("capturers", SQUARES, _find_capturers(jumps)))
     return t
 
 
@@ -126,40 +126,40 @@ def steered_theory(book: Book, naming: Naming, vias: int, depth: int) -> Theory:
     """
     t = move_theory(book, naming, "steered-move", vias)
     jumps = Jumps(t, book.traits)
-    t.variable("route", f"(_ BitVec {depth * (t.width + _WAY_BITS)})")
-    is_judged = _route(jumps, book, vias, depth, is_steered=True)
+    t.add_variable("route", f"(_ BitVec {depth * (t.width + _WAY_BITS)})")
+    is_judged = _define_route(jumps, book, vias, depth, is_steered=True)
     t.applies = t.define("is-plain", BOOL, is_judged)
-    t.define("capturers", SQUARES, _capturers(jumps))
-    rank = write_rank(t, book.traits, "played", levels_to(depth))
-    best_rank = t.rival("best-rank", t.sorts[rank])
+    t.define("capturers", SQUARES, _find_capturers(jumps))
+    rank = write_rank(t, book.traits, "played", name_levels(depth))
+    best_rank = t.add_rival("best-rank", t.sorts[rank])
     write_rules(t, book.traits, "is-whole", f"(bvuge {rank} {best_rank})")
     return t
 
 
-def levels_to(depth: int) -> list[str]:
+def name_levels(depth: int) -> list[str]:
     return [f"played.{number}" for number in range(1, depth + 1)]
 
 
-def route_of(theory: Theory, jumps: Sequence[tuple[int, int]]) -> int:
+def encode_route(theory: Theory, jumps: Sequence[tuple[int, int]]) -> int:
     """Returns the value of `route` for these victims and directions."""
     size = theory.width + _WAY_BITS
     return sum((victim << _WAY_BITS | way) << size * at for at, (victim, way) in enumerate(jumps))
 
 
-def _route(jumps: Jumps, book: Book, vias: int, depth: int, is_steered: bool) -> str:
+def _define_route(jumps: Jumps, book: Book, vias: int, depth: int, is_steered: bool) -> str:
     """Defines what the written move is along the route. Returns the claim that this decides it."""
-    t, traits, levels = jumps.t, jumps.traits, levels_to(depth)
+    t, traits, levels = jumps.t, jumps.traits, name_levels(depth)
     t.comment("The jumps of the written piece.")
     t.define("played.0.jumps", BOOL, and_then("can-capture", meets("from", "own")))
-    piece = Piece("from", t.define("played.by-king", BOOL, meets("from", "kings")), "from")
+    piece = Jumper("from", t.define("played.by-king", BOOL, meets("from", "kings")), "from")
     for number in range(1, depth + 1):
-        piece = _jump(jumps, number, piece, is_steered)
-    goes_on = some(union(*jumps.victims("played.beyond", piece).values()))
+        piece = _define_jump(jumps, number, piece, is_steered)
+    goes_on = some(union(*jumps.define_victims("played.beyond", piece).values()))
     beyond = t.define(f"played.{depth + 1}.jumps", BOOL, and_then(f"{levels[-1]}.jumps", goes_on))
     t.define("is-too-long", BOOL, beyond)
 
     t.comment("Whether the written move is all of that capture, or stops part of the way.")
-    passes = holds_path(jumps, vias, levels, is_only_route=not is_steered, may_be_part=True)
+    passes = claim_path_fits(jumps, vias, levels, is_only_route=not is_steered, may_be_part=True)
     is_whole = is_part = "false"
     for at, level in reversed(list(enumerate(levels))):
         ends_here = and_then(f"{level}.jumps", meets("to", f"{level}.landing"), passes[at])
@@ -179,10 +179,10 @@ def _route(jumps: Jumps, book: Book, vias: int, depth: int, is_steered: bool) ->
     )
 
 
-def _jump(jumps: Jumps, number: int, piece: Piece, is_steered: bool) -> Piece:
+def _define_jump(jumps: Jumps, number: int, piece: Jumper, is_steered: bool) -> Jumper:
     """Defines the written piece's jump with this number, and returns the piece after it."""
     t, name = jumps.t, f"played.{number}"
-    victims = jumps.victims(name, piece)
+    victims = jumps.define_victims(name, piece)
     every = t.define(f"{name}.victims", SQUARES, union(*victims.values()))
     does = t.define(f"{name}.jumps", BOOL, and_then(f"played.{number - 1}.jumps", some(every)))
     victim, chosen = f"{name}.victim", f"{name}.way"
@@ -203,13 +203,13 @@ def _jump(jumps: Jumps, number: int, piece: Piece, is_steered: bool) -> Piece:
             t.define(f"{name}.open-{compass(w)}", SQUARES, only_if(does, victims[w]))
     is_only = (equal(victims[w], only_if(goes[w], victim)) for w in victims)
     t.define(f"{name}.is-only", BOOL, all_of(*is_only))
-    landings = jumps.landings(name, piece, dict.fromkeys(victims, victim))
+    landings = jumps.define_landings(name, piece, dict.fromkeys(victims, victim))
     landing = first_of(((goes[w], landings[w]) for w in goes), NOWHERE)
     t.define(f"{name}.landing", SQUARES, only_if(does, landing))
-    return jumps.after(name, piece)
+    return jumps.advance_piece(name, piece)
 
 
-def _capturers(jumps: Jumps) -> str:
+def _find_capturers(jumps: Jumps) -> str:
     """Returns the pieces that have a jump, found by going back from the victims."""
     found: dict[str, list[str]] = {"men": [], "kings": []}
     for kind, pieces in found.items():

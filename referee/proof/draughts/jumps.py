@@ -39,7 +39,7 @@ WAY: Final = "(_ BitVec 3)"
 
 
 @frozen
-class Piece:
+class Jumper:
     """A capturing piece before a jump, as terms. `came` is the direction of its previous jump."""
 
     at: str
@@ -80,18 +80,19 @@ def slide(t: Theory, name: str, way: int, origin: str, free: str, flies: str = "
     # The equation has just one solution, and a solver finds it sooner than it unrolls the slide.
     equation = equal(name, common(go(way, union(origin, only_if(flies, name))), free))
     value = if_(flies, f"(slide-{compass(way)} {origin} {free})", first)
-    return t.result(name, SQUARES, value, equation)
+    return t.define_result(name, SQUARES, value, equation)
 
 
 class Jumps:
     """Writes the terms for jumps into one theory, by the traits of one variant."""
+
     def __init__(self, t: Theory, traits: Traits) -> None:
         self.t = t
         self.traits = traits
         self.ways = LINES[traits.capture_lines]
         self.lands_anywhere = traits.kings_fly and traits.kings_land == "anywhere"
 
-    def victims(self, name: str, piece: Piece) -> dict[int, str]:
+    def define_victims(self, name: str, piece: Jumper) -> dict[int, str]:
         """Defines `NAME.free`, and returns the pieces that can be jumped in each direction."""
         t, traits = self.t, self.traits
         lifted = piece.taken if traits.victims_lifted == "at-once" else NOWHERE
@@ -102,12 +103,12 @@ class Jumps:
             way: t.define(
                 f"{name}.victims-{compass(way)}",
                 SQUARES,
-                self.exposed(name, way, piece, free, prey),
+                self.find_exposed(name, way, piece, free, prey),
             )
             for way in self.ways
         }
 
-    def exposed(self, name: str, way: int, piece: Piece, free: str, prey: str) -> str:
+    def find_exposed(self, name: str, way: int, piece: Jumper, free: str, prey: str) -> str:
         """Returns the pieces of `prey` that can be jumped in one direction."""
         traits, origin = self.traits, piece.at
         if traits.kings_fly and piece.is_king != "false":
@@ -120,7 +121,9 @@ class Jumps:
             allowed.append(not_(equal(piece.came, way_number(way ^ 1))))
         return only_if(all_of(*allowed), common(go(way, origin), prey, go(way ^ 1, free)))
 
-    def landings(self, name: str, piece: Piece, victims: Mapping[int, str]) -> dict[int, str]:
+    def define_landings(
+        self, name: str, piece: Jumper, victims: Mapping[int, str]
+    ) -> dict[int, str]:
         """Returns the squares on which the piece may land beyond these victims, by direction."""
         flies = piece.is_king if self.lands_anywhere else "false"
         return {
@@ -128,7 +131,7 @@ class Jumps:
             for way, victim in victims.items()
         }
 
-    def after(self, name: str, piece: Piece) -> Piece:
+    def advance_piece(self, name: str, piece: Jumper) -> Jumper:
         """Returns the piece after the jump, from `NAME.jumps`, `.victim`, `.way` and `.landing`."""
         t, jumps, way = self.t, f"{name}.jumps", f"{name}.way"
         at = t.define(f"{name}.at", SQUARES, if_(jumps, f"{name}.landing", piece.at))
@@ -140,9 +143,9 @@ class Jumps:
             may_jump = any_of(is_king, not_(meets(at, "far-row")))
         taken = t.define(f"{name}.taken", SQUARES, union(piece.taken, f"{name}.victim"))
         came = t.define(f"{name}.came", WAY, if_(jumps, way, piece.came or way))
-        return Piece(at, is_king, piece.vacated, taken, came, may_jump)
+        return Jumper(at, is_king, piece.vacated, taken, came, may_jump)
 
-    def true_landings(self, levels: Sequence[str]) -> list[str]:
+    def find_onward_landings(self, levels: Sequence[str]) -> list[str]:
         """Returns, for each jump but the last, the landings from which the next can be made."""
         found = []
         for level, after in pairwise(levels):

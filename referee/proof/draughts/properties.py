@@ -23,7 +23,7 @@ from referee.proof.smt import (
     within,
 )
 from referee.proof.solver import Solver
-from referee.proof.statement import Property, never_back, square_in
+from referee.proof.statement import Property, claim_not_backward, read_square
 from referee.rules.geometry import Naming
 
 _JUMPS: Final = 4
@@ -35,17 +35,17 @@ _SHORT_BOUND: Final = f"captures of up to {_FEW_JUMPS} jumps"
 def properties(book: Book) -> Iterator[Property]:
     naming = book.board.naming()
     t, short = chain_theory(book, naming, _JUMPS), chain_theory(book, naming, _FEW_JUMPS)
-    yield _duty(short, book.traits)
-    yield from _of_every_variant(t, short, naming)
-    yield from _precedence(short, book.traits)
-    yield from _crowning(short, book.traits)
-    yield _lifting(t, book.traits)
-    yield from _captors(short, book.traits)
+    yield _state_duty(short, book.traits)
+    yield from _state_common_properties(t, short, naming)
+    yield from _state_precedence(short, book.traits)
+    yield from _state_crowning(short, book.traits)
+    yield _state_lifting(t, book.traits)
+    yield from _state_captors(short, book.traits)
     if book.traits.king_move_limit:
-        yield from _king_limit(short, book.traits.king_move_limit)
+        yield from _state_king_limit(short, book.traits.king_move_limit)
 
 
-def _duty(t: Theory, traits: Traits) -> Property:
+def _state_duty(t: Theory, traits: Traits) -> Property:
     if traits.capture_required:
         words = "No quiet move is legal while a capture exists"
         return Property(words, t, "rival.is-chain", not_("is-step"))
@@ -54,8 +54,10 @@ def _duty(t: Theory, traits: Traits) -> Property:
     return Property(words, t, all_of("rival.is-chain", "is-step"), not_(some("taken")))
 
 
-def _of_every_variant(t: Theory, short: Theory, naming: Naming) -> Iterator[Property]:
-    forward = if_("white-to-move", never_back(t, naming, True), never_back(t, naming, False))
+def _state_common_properties(t: Theory, short: Theory, naming: Naming) -> Iterator[Property]:
+    forward = if_(
+        "white-to-move", claim_not_backward(t, naming, True), claim_not_backward(t, naming, False)
+    )
     by_man = all_of("is-step", meets("from", "own-men"))
     yield Property("A man never steps backward", short, by_man, forward)
     is_sound = all_of(
@@ -63,31 +65,31 @@ def _of_every_variant(t: Theory, short: Theory, naming: Naming) -> Iterator[Prop
         within("next.kings", union("next.white", "next.black")),
     )
     yield Property("No move puts two pieces on one square", t, t.applies, is_sound, _BOUND)
-    victims = _victims("played", _JUMPS)
+    victims = _name_victims("played", _JUMPS)
     differ = (not_(meets(a, b)) for at, a in enumerate(victims) for b in victims[:at])
     words = "A capture takes only enemy pieces, and none twice"
     yield Property(words, t, "played.2.jumps", all_of(within("taken", "enemy"), *differ), _BOUND)
 
-    def round_trip(solver: Solver) -> str:
+    def write_round_trip(solver: Solver) -> str:
         white, black, kings = map(solver.value, ("white", "black", "kings"))
-        square = square_in(naming, solver, "from")
-        fen = f"W:W{_pieces(naming, white, kings)}:B{_pieces(naming, black, kings)}"
+        square = read_square(naming, solver, "from")
+        fen = f"W:W{_write_pieces(naming, white, kings)}:B{_write_pieces(naming, black, kings)}"
         return f'[FEN "{fen}"]\n\n1. {square}x{square} *'
 
     # One piece that takes all the others cannot be outranked.
     takes_all = all_of(equal("own", "from"), equal("taken", "enemy"), within("kings", "own"))
     premise = all_of("white-to-move", "is-capture", takes_all, not_(meets("own-men", "far-row")))
     words = "A capture never ends where it began"
-    yield Property(words, t, premise, not_(equal("from", "to")), _BOUND, round_trip)
+    yield Property(words, t, premise, not_(equal("from", "to")), _BOUND, write_round_trip)
 
 
-def _precedence(t: Theory, traits: Traits) -> Iterator[Property]:
+def _state_precedence(t: Theory, traits: Traits) -> Iterator[Property]:
     """Yields, for each criterion, the property that it decides when the earlier criteria tie."""
 
     def worth(chain: str, man: int, king: int) -> str:
         each = (
             if_(some(victim), if_(within(victim, "kings"), count(king), count(man)), count(0))
-            for victim in _victims(chain, _FEW_JUMPS)
+            for victim in _name_victims(chain, _FEW_JUMPS)
         )
         return f"(bvadd {' '.join(each)})"
 
@@ -95,7 +97,7 @@ def _precedence(t: Theory, traits: Traits) -> Iterator[Property]:
         """Returns a number that is lower the sooner the capture takes kings."""
         men = (
             if_(meets(victim, "kings"), count(0), count(2 ** (_FEW_JUMPS - place)))
-            for place, victim in enumerate(_victims(chain, _FEW_JUMPS))
+            for place, victim in enumerate(_name_victims(chain, _FEW_JUMPS))
         )
         return f"(bvadd {' '.join(men)})"
 
@@ -136,7 +138,7 @@ def _precedence(t: Theory, traits: Traits) -> Iterator[Property]:
         )
 
 
-def _crowning(t: Theory, traits: Traits) -> Iterator[Property]:
+def _state_crowning(t: Theory, traits: Traits) -> Iterator[Property]:
     by_man = all_of(meets("from", "own-men"), t.applies)
     is_king, ends_far = meets("to", "next.kings"), meets("to", "far-row")
     yield Property("A man that ends on the far row is a king", t, all_of(by_man, ends_far), is_king)
@@ -158,7 +160,7 @@ def _crowning(t: Theory, traits: Traits) -> Iterator[Property]:
         yield Property(words, t, passes, not_(is_king), _SHORT_BOUND)
 
 
-def _lifting(t: Theory, traits: Traits) -> Property:
+def _state_lifting(t: Theory, traits: Traits) -> Property:
     lands_on_victim = meets(union(*(f"played.{n}.landing" for n in range(2, _JUMPS + 1))), "taken")
     if traits.victims_lifted == "at-once" and traits.kings_fly and traits.may_reverse:
         # It would be vacuous if a jumped piece stayed in the way.
@@ -173,19 +175,23 @@ def _lifting(t: Theory, traits: Traits) -> Property:
     return Property(words, t, "played.2.jumps", not_(lands_on_victim), _BOUND)
 
 
-def _captors(t: Theory, traits: Traits) -> Iterator[Property]:
+def _state_captors(t: Theory, traits: Traits) -> Iterator[Property]:
     if not traits.men_capture_kings and traits.crowning != "at-once":
         by_man = all_of("is-capture", meets("from", "own-men"))
         yield Property(
             "A man never takes a king", t, by_man, not_(meets("taken", "kings")), _SHORT_BOUND
         )
     if not traits.men_capture_backward and traits.crowning != "at-once" and t.naming is not None:
-        ahead = if_("white-to-move", never_back(t, t.naming, True), never_back(t, t.naming, False))
+        ahead = if_(
+            "white-to-move",
+            claim_not_backward(t, t.naming, True),
+            claim_not_backward(t, t.naming, False),
+        )
         by_man = all_of("is-capture", meets("from", "own-men"), t.applies)
         yield Property("A man never captures backward", t, by_man, ahead, _SHORT_BOUND)
 
 
-def _king_limit(t: Theory, limit: int) -> Iterator[Property]:
+def _state_king_limit(t: Theory, limit: int) -> Iterator[Property]:
     has_man = all_of("white-to-move", some("own-men"))
     words = (
         f"While a side has a man, none of its kings makes more than {limit} quiet moves in a row"
@@ -201,10 +207,10 @@ def _king_limit(t: Theory, limit: int) -> Iterator[Property]:
     yield Property(words, t, is_spared, all_of(*keeps), _SHORT_BOUND)
 
 
-def _victims(chain: str, depth: int) -> list[str]:
+def _name_victims(chain: str, depth: int) -> list[str]:
     return [f"{chain}.{number}.victim" for number in range(1, depth + 1)]
 
 
-def _pieces(naming: Naming, pieces: int, kings: int) -> str:
+def _write_pieces(naming: Naming, pieces: int, kings: int) -> str:
     cells = naming.in_order(pieces)
     return ",".join(f"K{naming.name(c)}" if kings >> c & 1 else naming.name(c) for c in cells)

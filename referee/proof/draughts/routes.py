@@ -9,7 +9,12 @@ from typing import Final, NamedTuple
 
 from referee.games.draughts.book import Book
 from referee.model.deadline import check_time
-from referee.proof.draughts.given_route import PLAIN_JUMPS, levels_to, route_of, steered_theory
+from referee.proof.draughts.given_route import (
+    PLAIN_JUMPS,
+    encode_route,
+    name_levels,
+    steered_theory,
+)
 from referee.proof.evaluation import evaluate
 from referee.proof.smt import Facts, Theory, compass
 from referee.rules.geometry import LINES, Naming, cells_of
@@ -40,7 +45,7 @@ class Capture(NamedTuple):
             values["rival.end"] = self.end
         return values
 
-    def spelled(self, naming: Naming) -> str:
+    def spell_path(self, naming: Naming) -> str:
         ray, path, landings = naming.grid.ray, [], cells_of(self.start)
         for jump in self.jumps:
             victim = jump.victim.bit_length() - 1
@@ -50,7 +55,7 @@ class Capture(NamedTuple):
         return "x".join(map(naming.name, [*path, end]))
 
 
-class Route(NamedTuple):
+class RankedRoute(NamedTuple):
     """A capture with its rank. `steering` is the value of the variable `route` that gives it."""
 
     capture: Capture
@@ -58,7 +63,7 @@ class Route(NamedTuple):
     steering: int
 
 
-def capture_of(start: int, values: Sequence[int]) -> Capture:
+def build_capture(start: int, values: Sequence[int]) -> Capture:
     """Builds a capture from the `PARTS` of each jump. It may end on any of its last landings."""
     size = len(PARTS)
     jumps = [Jump(*values[at : at + size]) for at in range(0, len(values), size) if values[at]]
@@ -68,10 +73,10 @@ def capture_of(start: int, values: Sequence[int]) -> Capture:
 class Routes(NamedTuple):
     """Every capture that goes on as far as it can. None has more than `depth` jumps."""
 
-    routes: Sequence[Route]
+    routes: Sequence[RankedRoute]
     depth: int
 
-    def best(self) -> Route:
+    def best(self) -> RankedRoute:
         """Returns the capture of the highest rank.
 
         A tie goes to the one with the lowest squares.
@@ -79,7 +84,9 @@ class Routes(NamedTuple):
         return min(self.routes, key=lambda route: (-route.rank, route.capture))
 
 
-def routes_in(book: Book, naming: Naming, position: Facts, capturers: int | None) -> Routes | None:
+def list_routes(
+    book: Book, naming: Naming, position: Facts, capturers: int | None
+) -> Routes | None:
     """Returns the captures of a position, or None if there are too many to list.
 
     `capturers` are the pieces that have a jump, if Z3 has found them already.
@@ -90,7 +97,9 @@ def routes_in(book: Book, naming: Naming, position: Facts, capturers: int | None
     while True:
         theory = steered_theory(book, naming, 0, depth)
         routes = []
-        for route in _routes(theory, LINES[book.traits.capture_lines], depth, position, capturers):
+        for route in _follow_routes(
+            theory, LINES[book.traits.capture_lines], depth, position, capturers
+        ):
             check_time()
             if route is None:
                 break
@@ -102,23 +111,23 @@ def routes_in(book: Book, naming: Naming, position: Facts, capturers: int | None
         depth *= 2
 
 
-def _routes(
+def _follow_routes(
     theory: Theory, ways: Sequence[int], depth: int, position: Facts, capturers: int
-) -> Iterator[Route | None]:
+) -> Iterator[RankedRoute | None]:
     """Yields each capture, or None for one that has more than `depth` jumps."""
-    parts = [f"{level}.{part}" for level in levels_to(depth) for part in PARTS]
-    opens = [f"{level}.open-{compass(way)}" for level in levels_to(depth) for way in ways]
+    parts = [f"{level}.{part}" for level in name_levels(depth) for part in PARTS]
+    opens = [f"{level}.open-{compass(way)}" for level in name_levels(depth) for way in ways]
     starts = cells_of(capturers)
     cases: list[tuple[int, list[tuple[int, int]]]] = [(1 << cell, []) for cell in starts]
     while cases:
         start, given = cases.pop()
-        steering = route_of(theory, given)
+        steering = encode_route(theory, given)
         values = {**position, "from": start, "route": steering}
         is_too_long, rank, *found = evaluate(
             theory, values, "is-too-long", "played.rank", *parts, *opens
         )
-        capture = capture_of(start, found[: len(parts)])
-        yield None if is_too_long else Route(capture, rank, steering)
+        capture = build_capture(start, found[: len(parts)])
+        yield None if is_too_long else RankedRoute(capture, rank, steering)
         taken = [(jump.victim, jump.way) for jump in capture.jumps]
         for at in range(len(given), len(taken)):
             victims = found[len(parts) + at * len(ways) :]

@@ -1,8 +1,19 @@
-"""The formal statement of draughts: it picks the theory that answers on each move.
+"""The formal statement of draughts: it picks the theory by which Z3 judges each move.
 
-It tries the cheapest first: a piece with only one route (`given_route.py`), then each listed route
-(`routes.py`), then a search of all chains of jumps (`chains.py`). Where capturing is optional,
-a move that is written as a step and can be one is that step, even if a capture has the same ends.
+>>> from referee.games.draughts.engine import standard_draughts
+>>> from referee.games.registry import rule_book
+>>> from referee.proof.answers import answer_move
+>>> rules = standard_draughts(rule_book("international"))
+>>> formal = statement(rules.book, rules.equipment)
+>>> position = formal.facts(rules.start("W:W28,45:B23"))
+>>> answer = answer_move(formal.cases(position, rules.parse("45-40")))
+>>> answer.core, formal.witness(answer.case)
+(('capture-required',), '28x19')
+
+The cheapest theory is tried first: a piece with only one route (`given_route.py`), then each listed
+route (`routes.py`), then a search of all chains of jumps (`chains.py`). Where capturing is
+optional, a move that is written as a step and can be one is that step, even if a capture has the
+same ends.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -21,9 +32,9 @@ from referee.proof.draughts.given_route import (
     steered_theory,
     step_theory,
 )
-from referee.proof.draughts.moves import by_hand_theory, written_squares
+from referee.proof.draughts.moves import by_hand_theory, name_written_squares
 from referee.proof.draughts.position import count, position_theory
-from referee.proof.draughts.routes import Routes, routes_in
+from referee.proof.draughts.routes import Routes, list_routes
 from referee.proof.hooks import keep_latest
 from referee.proof.smt import (
     NOWHERE,
@@ -66,9 +77,11 @@ class DraughtsStatement(Statement):
         return facts
 
     def set_up(self, position: str | None, tags: Mapping[str, str]) -> Sequence[str]:
-        return self._usual_start() if position is None else self._as_written(parse_fen(position))
+        return (
+            self._claim_usual_start() if position is None else self._claim_fen(parse_fen(position))
+        )
 
-    def _usual_start(self) -> list[str]:
+    def _claim_usual_start(self) -> list[str]:
         traits, grid, ranks = self.book.traits, self.naming.grid, self.book.board.home_ranks
         white = grid.rank_mask(*(rank - 1 for rank in ranks))
         black = grid.rank_mask(*(grid.ranks - rank for rank in ranks))
@@ -82,7 +95,7 @@ class DraughtsStatement(Statement):
             claims.append(equal("white-to-move", self.equipment.opener == WHITE))
         return claims
 
-    def _as_written(self, fen: Fen) -> list[str]:
+    def _claim_fen(self, fen: Fen) -> list[str]:
         def named(code: int) -> str:
             return square(self.naming, self.naming.cells[code])
 
@@ -101,30 +114,30 @@ class DraughtsStatement(Statement):
         return claims
 
     def cases(self, position: Facts, move: Written) -> Iterator[Case]:
-        vias = self._vias(move)
+        vias = self._count_vias(move)
         is_written_as_step = not (vias or move.sign == "x" or move.is_abbreviated)
         if is_written_as_step and not self.book.traits.capture_required:
-            yield self._case(step_theory(self.book, self.naming), position, move)
+            yield self._make_case(step_theory(self.book, self.naming), position, move)
         if vias < PLAIN_JUMPS and not move.is_bare_capture:
-            yield self._case(plain_theory(self.book, self.naming, vias), position, move)
+            yield self._make_case(plain_theory(self.book, self.naming, vias), position, move)
         if not move.is_bare_capture:
-            yield from self._by_routes(position, move)
+            yield from self._make_route_cases(position, move)
         search = ChainSearch(self.book, self.naming, position)
-        with search.deep_enough(vias, False) as (theory, solver):
-            best = search.best(theory, solver) if self.book.traits.precedence else None
+        with search.open_deep_solver(vias, False) as (theory, solver):
+            best = search.find_best(theory, solver) if self.book.traits.precedence else None
         rival = dict.fromkeys(theory.rivals, 0) if best is None else best.as_rival(theory)
-        yield self._case(theory, position, move)._replace(rival=rival)
+        yield self._make_case(theory, position, move)._replace(rival=rival)
 
-    def _by_routes(self, position: Facts, move: Written) -> Iterator[Case]:
+    def _make_route_cases(self, position: Facts, move: Written) -> Iterator[Case]:
         """Yields the move as a case over the position's listed routes, if they can be listed."""
-        found = self._routes(position)
+        found = self._find_routes(position)
         if found is None or not found.routes:
             return
-        theory = steered_theory(self.book, self.naming, self._vias(move), found.depth)
-        case = self._case(theory, position, move)
+        theory = steered_theory(self.book, self.naming, self._count_vias(move), found.depth)
+        case = self._make_case(theory, position, move)
         first, second, *others = (
             sum(case.options.get(name) or [case.move[name]])
-            for name in written_squares(self._vias(move))
+            for name in name_written_squares(self._count_vias(move))
         )
         # A path ends on its last square, and Hub's form on its second.
         ends = second | others[-1] if others else second
@@ -138,26 +151,26 @@ class DraughtsStatement(Statement):
             options=options, rival={"best-rank": found.best().rank}, stands_alone=False
         )
 
-    def _routes(self, position: Facts, capturers: int | None = None) -> Routes | None:
+    def _find_routes(self, position: Facts, capturers: int | None = None) -> Routes | None:
         """Returns a position's routes.
 
         The last are kept, since a foul's witness needs them again.
         """
         known = self._last_routes
         if known[0] != position:
-            known = position, routes_in(self.book, self.naming, position, capturers)
+            known = position, list_routes(self.book, self.naming, position, capturers)
             self._last_routes = known
         return known[1]
 
     def witness(self, case: Case) -> str | None:
         """Returns a capture that no other outranks, as text, or None if there is no capture."""
-        found = self._routes(case.position, case.hints.get("capturers"))
+        found = self._find_routes(case.position, case.hints.get("capturers"))
         if found is not None:
-            return found.best().capture.spelled(self.naming) if found.routes else None
+            return found.best().capture.spell_path(self.naming) if found.routes else None
         search = ChainSearch(self.book, self.naming, case.position)
-        with search.deep_enough(0, False) as (theory, solver):
-            best = search.best(theory, solver, is_canonical=True)
-        return None if best is None else best.spelled(self.naming)
+        with search.open_deep_solver(0, False) as (theory, solver):
+            best = search.find_best(theory, solver, is_canonical=True)
+        return None if best is None else best.spell_path(self.naming)
 
     def carried_out(self, position: Facts, move: Written) -> Iterator[Case]:
         """Yields the ways in which an illegal move can stand: as a move of the rules, or by hand.
@@ -166,14 +179,14 @@ class DraughtsStatement(Statement):
         """
         is_out_of_turn = dict.fromkeys(position, 0) | {name: position[name] for name in POSITION}
         is_out_of_turn["white-to-move"] = not position["white-to-move"]
-        vias = self._vias(move)
+        vias = self._count_vias(move)
         for start, given in ((position, {"keeps-turn": False}), (is_out_of_turn, {})):
-            with ChainSearch(self.book, self.naming, start).deep_enough(vias, True) as found:
-                case = self._case(found[0], start, move)
+            with ChainSearch(self.book, self.naming, start).open_deep_solver(vias, True) as found:
+                case = self._make_case(found[0], start, move)
             rival = dict.fromkeys(case.theory.rivals, 0)
             waived = _WAIVED if start is position else ("game-over", *_WAIVED)
             yield case._replace(move={**case.move, **given}, rival=rival, waived=waived)
-            case = self._case(by_hand_theory(self.book, self.naming, vias), start, move)
+            case = self._make_case(by_hand_theory(self.book, self.naming, vias), start, move)
             yield case._replace(move={**case.move, **given, "lifts": move.sign == "x"})
 
     def first_counts(self, position: str | None) -> Facts:
@@ -188,14 +201,14 @@ class DraughtsStatement(Statement):
                 memory *= 4
             yield Case(draw_theory(self.book, self.naming, memory), counts, positions)
 
-    def _vias(self, move: Written) -> int:
+    def _count_vias(self, move: Written) -> int:
         """Counts the squares written between the move's ends, up to the size of the board."""
         return min(len(move.squares) - 2, len(self.naming.grid.places))
 
-    def _case(self, theory: Theory, position: Facts, move: Written) -> Case:
+    def _make_case(self, theory: Theory, position: Facts, move: Written) -> Case:
         cells, values, options = self.naming.cells, {"is-bare": int(move.is_bare_capture)}, {}
-        codes = [*move.squares[: self._vias(move) + 1], move.squares[-1]]
-        for name, code in zip(written_squares(len(codes) - 2), codes, strict=True):
+        codes = [*move.squares[: self._count_vias(move) + 1], move.squares[-1]]
+        for name, code in zip(name_written_squares(len(codes) - 2), codes, strict=True):
             if is_partial(code):
                 named = {cell_mask(cells[whole]) for whole in codes_named(code)}
                 options[name] = sorted(named - {0}) or [0]

@@ -20,12 +20,12 @@ _JUMPS: Final = 6
 
 def surveys(book: Book) -> Iterator[Survey]:
     """Yields a survey for each notation, since two books may name the squares alike in only one."""
-    yield _survey(book, book.board.naming())
+    yield _build_survey(book, book.board.naming())
     if len(book.board.grid.places) <= MOST_NUMBERED:
-        yield _survey(book, book.board.naming(book.board.notation != "algebraic"))
+        yield _build_survey(book, book.board.naming(book.board.notation != "algebraic"))
 
 
-def _survey(book: Book, naming: Naming) -> Survey:
+def _build_survey(book: Book, naming: Naming) -> Survey:
     draughts = statement(book, Equipment(naming, SIDES.index(book.traits.opener), False))
     t, grid = draughts.positions, naming.grid
     is_crowned = (
