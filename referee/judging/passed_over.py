@@ -21,7 +21,7 @@ from referee.model.messages import Message, Words
 from referee.notation.mentions import Mention, find_mentions, has_ordinal, has_words
 from referee.notation.movelist import with_events_restored
 from referee.notation.no_game import as_move_list
-from referee.notation.pdn.moves import NO_SIGN, OFFSET_SHIFT, Written, is_partial
+from referee.notation.pdn.moves import NO_SIGN, OFFSET_SHIFT, Written, goes_on_jumping, is_partial
 from referee.notation.remarks import Passage
 from referee.notation.results import SAYS_NOTHING
 from referee.notation.transcript import Transcript
@@ -54,7 +54,8 @@ def unread_move(transcript: Transcript, replay: Replay, seconds: float) -> Objec
             reason=foul.message,
         )
         return _error("move-skipped", message, foul.ply.offset, foul.ply.number)
-    return None if len(replay.moves) else _misplaced_game(transcript, replay)
+    misplaced = None if len(replay.moves) else _misplaced_game(transcript, replay)
+    return misplaced or (_find_foul_in_tags(transcript, replay, seconds) if is_pdn else None)
 
 
 def loss_before_foul(transcript: Transcript, replay: Replay) -> int | None:
@@ -117,7 +118,7 @@ def _error(rule: str, message: Words, offset: int, ply: int) -> Objection:
 def _misplaced_game(transcript: Transcript, replay: Replay) -> Objection | None:
     """Returns an error if a record with no moves has a game in a tag, a value or skipped text."""
     header, is_pdn = transcript.header, transcript.form is Form.PDN
-    for name, value, offset in header.free_values():
+    for name, value, offset in [*header.other_moves, *header.free_values()]:
         if _holds_a_game(value, replay) if is_pdn else _holds_events(value, replay.rules):
             message = Message(
                 "the record has no moves, but {name} seems to hold some. "
@@ -146,6 +147,59 @@ def _misplaced_game(transcript: Transcript, replay: Replay) -> Objection | None:
         "Write them as moves, or put the remark in {{braces}}"
     )
     return _error("doubtful-reading", message, spans[0][0], 1)
+
+
+def _find_foul_in_tags(transcript: Transcript, replay: Replay, seconds: float) -> Objection | None:
+    """Returns an error if a tag or a JSON value that is named for moves holds a foul.
+
+    The value is harmless if it repeats moves of the game, or is a legal line from one of its
+    positions. A single move must be legal as the next move, or in place of the last.
+    """
+    rules, values = replay.rules, transcript.header.other_moves
+    # Beside a position with no moves, `lastMove` is the move that led to it.
+    if not values or (replay.plies == 0 and "FEN" in transcript.tags):
+        return None
+    if len(replay.history) < replay.plies:
+        replay = replay_under(transcript, rules.book, True, seconds)
+    positions = [*(ply.before for ply in replay.history), replay.final]
+    played = [ply.move.squares for ply in replay.history]
+    ends = {(squares[0], squares[-1]) for squares in played}
+    for name, value, offset in values:
+        moves = _read_moves_in_value(value, transcript, rules)
+        if all((move.squares[0], move.squares[-1]) in ends for move in moves):
+            continue
+        if len(moves) == 1 and played and moves[0].squares[-1] == played[-1][-1]:
+            continue  # Some sites give only the last jump of a capture.
+        states = positions if len(moves) > 1 else positions[-2:]
+        for move in moves:
+            states = [state for before in states for _, state in rules.successors(before, move)]
+            del states[:-_MOST_POSITIONS]
+            if not states:
+                message = Message(
+                    "{name} holds {move}, which would be a foul. "
+                    "Write it among the moves if it was played, and otherwise remove it",
+                    name=name[:40],
+                    move=str(move),
+                )
+                return _error("doubtful-reading", message, offset, replay.plies + 1)
+    return None
+
+
+def _read_moves_in_value(value: str, transcript: Transcript, rules: AnyRules) -> list[Written]:
+    """Returns the moves on this board that the value mentions, with a capture's jumps joined."""
+    assert rules.naming is not None
+    mentions = list(islice(find_mentions(value, [Passage(0, len(value))]), limits.PLIES))
+    moves: list[Written] = []
+    # In a bare list of squares, every second pair spans two moves.
+    for mention in [each for each in mentions if each.is_spelled] or mentions[::2]:
+        move = mention.move
+        if transcript.from_zero is not None:
+            move.squares = list(map(transcript.from_zero.usual, move.squares))
+        if moves and goes_on_jumping(moves[-1], move):
+            moves[-1].squares += move.squares[1:]
+        elif all(is_partial(code) or rules.naming.cells[code] >= 0 for code in move.squares):
+            moves.append(move)
+    return moves
 
 
 def _holds_a_game(text: str, replay: Replay) -> bool:

@@ -178,11 +178,12 @@ class Transcript:
         return not (line.moves or line.set_ups)
 
     def may_have_unread_moves(self) -> bool:
-        """Was any text passed over, or is there a sign for a move that is not known?"""
+        """Returns whether passed-over text, a placeholder or a tag may hold an unread move."""
         if self.form is not Form.PDN:
             return bool(self.move_list().passed_over or self.header.passed_over)
-        read = self.movetext()
-        return bool(read.passed_over or read.main.placeholders or self.header.passed_over)
+        read, header = self.movetext(), self.header
+        is_in_header = bool(header.passed_over or header.other_moves)
+        return is_in_header or bool(read.passed_over or read.main.placeholders)
 
     def start_position(self) -> Fen | None:
         """The `FEN` tag's position, or None if there is none. Raises `Unreadable`."""
