@@ -1,4 +1,4 @@
-"""Tries a game under other options and variants: would a foul be legal, or a legal game not?"""
+"""Tries a game under other options and variants, to see whether its verdict would change."""
 
 from functools import lru_cache
 from typing import Final
@@ -19,7 +19,7 @@ READING_DEPENDENT: Final = "reading-dependent"
 
 
 def is_foul(objection: Objection) -> bool:
-    """Is this a violation, or an error that would be one but for an unconfirmed option?"""
+    """Returns whether this is a violation, or would be one but for an unconfirmed option."""
     return objection.severity is Severity.VIOLATION or bool(objection.legal_under)
 
 
@@ -80,7 +80,7 @@ def _other_variants(book: RuleBook) -> list[RuleBook]:
 def _option_allows(
     transcript: Transcript, book: RuleBook, other: RuleBook, foul: Objection, seconds: float
 ) -> bool:
-    """Is the game rid of the foul under `other`, which is `book` with one option changed?"""
+    """Returns whether the foul goes away under `other`, which is `book` with one option changed."""
     ply = None if foul.ply is None else foul.ply.number
     replay = attempt(transcript, other, seconds) if may_reach(transcript, other, ply) else None
     if replay is None:
@@ -92,15 +92,15 @@ def _option_allows(
     return _is_legal(transcript, replay) or (ply is not None and replay.plies >= ply)
 
 
-def option_dependent_notes(
+def note_option_dependence(
     transcript: Transcript, replay: Replay, seconds: float
 ) -> list[Objection]:
-    """For a legal game, a note on each other option under which it is not."""
+    """Returns a note on each other option under which a legal game would not be legal."""
     book, notes = replay.rules.book, []
     if not _is_legal(transcript, replay):
         return []
     for option, label, other in _other_options(book):
-        fault = _fault_under(transcript, other, replay, seconds)
+        fault = _find_fault_under(transcript, other, replay, seconds)
         if fault is not None:
             message = Message(
                 "the game is legal with {ours}, but not with {other}: {reason}",
@@ -118,20 +118,20 @@ def option_dependent_notes(
     return notes
 
 
-def _fault_under(
+def _find_fault_under(
     transcript: Transcript, book: RuleBook, legal: Replay, seconds: float
 ) -> Objection | None:
-    """What is wrong with a legal game under another book, if anything."""
+    """Returns what is wrong with a legal game under another book, or None."""
     if not legal.rules.has_hidden_facts:
         replay = attempt(transcript, book, seconds)
         return None if replay is None else replay.fault or result_mismatch(transcript, replay)
     # Z3 loads only when it is needed.
-    from referee.judging.hidden import first_unexplained
+    from referee.judging.hidden import find_first_unexplained
 
-    return first_unexplained(interpretations(book, transcript)[0], legal.start, seconds)
+    return find_first_unexplained(interpretations(book, transcript)[0], legal.start, seconds)
 
 
 def _is_legal(transcript: Transcript, replay: Replay) -> bool:
-    """Did every move replay, with no win on the board that the recorded result denies?"""
+    """Returns whether every move replayed, with no win on the board that the result denies."""
     wrong = result_mismatch(transcript, replay)
     return replay.fault is None and (wrong is None or replay.end is None or not replay.end.winner)

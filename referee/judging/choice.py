@@ -1,4 +1,4 @@
-"""Which game and options the command line and the tags ask for."""
+"""Chooses the rule book and the options that the settings and the tags ask for."""
 
 import re
 from collections.abc import Mapping
@@ -39,7 +39,7 @@ class GameChoice(NamedTuple):
 
 
 def chosen_game(tags: Mapping[str, str], settings: Settings) -> GameChoice | None:
-    """The game that the settings or else the tags name, or None.
+    """Returns the game that the settings or else the tags name, or None.
 
     Raises `Unreadable` if a tag names an unknown game or option.
     """
@@ -66,7 +66,7 @@ def name_the_game(tags: dict[str, str], rules: AnyRules, choice: GameChoice | No
 
 
 def square_count(tags: Mapping[str, str]) -> int | None:
-    """The squares of the board, if that is all that the tags say of the game."""
+    """Returns the number of squares that the `GameType` tag gives in place of a game, or None."""
     game_type = tags.get("GameType", "").strip()
     return int(game_type) if game_type in _SQUARE_COUNTS else None
 
@@ -105,7 +105,10 @@ def _choose(
 
 @lru_cache(maxsize=1024)
 def with_options(book: RuleBook, source: GameSource, tag: str, settings: Settings) -> GameChoice:
-    """The book with the options of the Options `tag` and of the settings, which come first."""
+    """Returns the choice of the book with the options of the `tag` and the settings.
+
+    The `tag` is the text of `Options`. The settings overrule it.
+    """
     tagged = english_options(parse_options(tag), book.options)
     from_settings = english_options(dict(settings.options), book.options)
     # A run may hold several games, and --game may overrule the one that the tag was meant for.
@@ -117,7 +120,7 @@ def with_options(book: RuleBook, source: GameSource, tag: str, settings: Setting
 
 @lru_cache(maxsize=1 << 15)
 def with_dated_edition(choice: GameChoice, date: str) -> GameChoice:
-    """The choice with the edition of the rules in force on that date, unless one was requested."""
+    """Returns the choice with the edition of the rules for that date, unless one was requested."""
     dated = choice.book.options_of_the_day(date)
     return (
         _with_book(choice, choice.book.with_options(dated | dict(choice.requested)))
@@ -128,5 +131,8 @@ def with_dated_edition(choice: GameChoice, date: str) -> GameChoice:
 
 @lru_cache(maxsize=1024)
 def _with_book(choice: GameChoice, book: RuleBook) -> GameChoice:
-    """Cached, so that all games of an edition share one object, which the log relies on."""
+    """Returns the choice with another book.
+
+    The cache makes all games of an edition share one object, which the log relies on.
+    """
     return choice._replace(book=book)

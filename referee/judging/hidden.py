@@ -27,27 +27,27 @@ from referee.proof.puzzles import Puzzle, PuzzleScript, World
 
 
 def replay_hidden(interpretation: Interpretation, transcript: Transcript, seconds: float) -> Replay:
-    """The replay as far as some world explains the lines, with the next line as its fault.
+    """Replays the lines as far as some world explains them. The next line is the fault.
 
     Raises `Unreadable` if no world fits the start, Z3 runs out of time, or the engine disagrees.
     """
-    rules, lines = _hiding_rules(interpretation), _lines(interpretation)
-    with _in_time(seconds):
-        puzzle = _puzzle(interpretation, [line.move for line in lines])
+    rules, lines = _hiding_rules(interpretation), _list_lines(interpretation)
+    with _limit_solver_time(seconds):
+        puzzle = _make_puzzle(interpretation, [line.move for line in lines])
         explained = puzzle.explained()
         if explained < 0:
             raise bad_position(puzzle.unexplained(()))
         world = puzzle.world(explained)
-        result = _replayed(rules.revealed(world.equipment), world.start, lines[: explained + 1])
-        proof = _engine_agreement(puzzle, world, result, explained)
+        result = _replay_lines(rules.revealed(world.equipment), world.start, lines[: explained + 1])
+        proof = _check_with_engine(puzzle, world, result, explained)
         if proof is not ProofResult.CONFIRMED:
             raise _disagreement(lines, min(explained, result.reached))
         if result.rules is not rules:
             # Z3's board is only one of many that fit, so the replay that is returned hides it.
-            result = _replayed(rules, interpretation.start, lines[:explained])
+            result = _replay_lines(rules, interpretation.start, lines[:explained])
         fault = None
         if explained < len(lines):
-            fault = _fault(puzzle, result, lines, proof)
+            fault = _object_to_next_line(puzzle, result, lines, proof)
     forced = {square: rules.players[p] for square, p in (world.forced or {}).items()}
     remarks = [*result.remarks, *rules.assumptions(result.history)]
     if fault is None and world.settled is not None:
@@ -65,10 +65,10 @@ def replay_hidden(interpretation: Interpretation, transcript: Transcript, second
 def ruled_out(
     transcript: Transcript, replayed: Replay, seconds: float
 ) -> dict[str, dict[int, int]] | None:
-    """What the accepted lines reveal of the hidden pieces. None if Z3 cannot tell in time."""
+    """Returns what the accepted lines reveal of the hidden pieces, or None if Z3 times out."""
     interpretation = interpretations(replayed.rules.book, transcript)[0]
-    puzzle = _puzzle(
-        interpretation, [line.move for line in _lines(interpretation)[: replayed.reached]]
+    puzzle = _make_puzzle(
+        interpretation, [line.move for line in _list_lines(interpretation)[: replayed.reached]]
     )
     try:
         with time_limit(seconds):
@@ -77,21 +77,21 @@ def ruled_out(
         return None
 
 
-def first_unexplained(
+def find_first_unexplained(
     interpretation: Interpretation, guess: Any, seconds: float
 ) -> Objection | None:
-    """The objection to the first line that no world explains. None if there is none, or on timeout.
+    """Returns the objection to the first line that no world explains.
 
-    `guess` is the start of a likely world. If the engine replays every line from it, Z3 is not
-    asked.
+    The result is None if there is no such line, or if Z3 runs out of time. `guess` is the start of
+    a likely world. If the engine replays every line from it, Z3 is not asked.
     """
-    lines = _lines(interpretation)
-    reached = _replayed(_hiding_rules(interpretation), guess, lines).reached
+    lines = _list_lines(interpretation)
+    reached = _replay_lines(_hiding_rules(interpretation), guess, lines).reached
     if reached == len(lines):
         return None
     with suppress(OutOfTime), time_limit(seconds):
         for count in sorted({reached + 1, len(lines)}):
-            puzzle = _puzzle(interpretation, [line.move for line in lines[:count]])
+            puzzle = _make_puzzle(interpretation, [line.move for line in lines[:count]])
             explained = puzzle.explained()
             if 0 <= explained < count:
                 line = lines[explained]
@@ -101,13 +101,13 @@ def first_unexplained(
 
 
 def possible_moves(interpretation: Interpretation, seconds: float) -> list[str]:
-    """The moves that some world allows after the interpretation's own.
+    """Returns the moves that some world allows after the interpretation's own.
 
     Raises `Unreadable` if Z3 runs out of time.
     """
-    rules, lines = _hiding_rules(interpretation), _lines(interpretation)
-    with _in_time(seconds):
-        puzzle = _puzzle(interpretation, [line.move for line in lines])
+    rules, lines = _hiding_rules(interpretation), _list_lines(interpretation)
+    with _limit_solver_time(seconds):
+        puzzle = _make_puzzle(interpretation, [line.move for line in lines])
         if puzzle.explained() < len(lines):
             return []
         finals = []
@@ -115,7 +115,7 @@ def possible_moves(interpretation: Interpretation, seconds: float) -> list[str]:
             start = (
                 world.start if rules.revealed(world.equipment) is rules else interpretation.start
             )
-            finals.append(_replayed(rules, start, lines).final)
+            finals.append(_replay_lines(rules, start, lines).final)
         moves = dict.fromkeys(move for final in finals for move in rules.conceivable(final))
         return rules.spelled(finals[0], puzzle.possible(list(moves)))
 
@@ -123,15 +123,18 @@ def possible_moves(interpretation: Interpretation, seconds: float) -> list[str]:
 def puzzle_script(
     interpretation: Interpretation, fault: Objection, ply: Ply, seconds: float
 ) -> PuzzleScript | None:
-    """For a certificate: the game with `ply` in place of the fault. None if nothing is hidden."""
+    """Returns a certificate's script for the game with `ply` in place of the fault.
+
+    The result is None if nothing is hidden.
+    """
     if not interpretation.rules.has_hidden_facts or fault.proof is None:
         return None
-    earlier = [line.move for line in _lines(interpretation) if line.offset < ply.offset]
-    return _puzzle(interpretation, [*earlier, ply.move]).script()
+    earlier = [line.move for line in _list_lines(interpretation) if line.offset < ply.offset]
+    return _make_puzzle(interpretation, [*earlier, ply.move]).script()
 
 
 @contextmanager
-def _in_time(seconds: float) -> Iterator[None]:
+def _limit_solver_time(seconds: float) -> Iterator[None]:
     try:
         with time_limit(seconds):
             yield
@@ -148,21 +151,21 @@ def _hiding_rules(interpretation: Interpretation) -> HidingRules[Any, Any]:
     return interpretation.rules
 
 
-def _lines(interpretation: Interpretation) -> list[WrittenMove]:
+def _list_lines(interpretation: Interpretation) -> list[WrittenMove]:
     return [interpretation.moves.written(index, None) for index in range(len(interpretation.moves))]
 
 
-def _puzzle(interpretation: Interpretation, moves: Sequence[Any]) -> Puzzle:
+def _make_puzzle(interpretation: Interpretation, moves: Sequence[Any]) -> Puzzle:
     book, equipment = interpretation.rules.book, interpretation.rules.equipment
     return puzzle_hooks(book).puzzle(book, equipment, interpretation.start, moves)
 
 
-def _replayed(rules: ListRules[Any, Any], start: Any, lines: Sequence[WrittenMove]) -> Replay:
+def _replay_lines(rules: ListRules[Any, Any], start: Any, lines: Sequence[WrittenMove]) -> Replay:
     return replay(Interpretation(rules, start, ListMoves(rules, lines)), history=True)[0]
 
 
-def _engine_agreement(puzzle: Puzzle, world: World, result: Replay, explained: int) -> ProofResult:
-    """In the world that Z3 found, the engine must get just as far, and to the same end."""
+def _check_with_engine(puzzle: Puzzle, world: World, result: Replay, explained: int) -> ProofResult:
+    """Checks that in Z3's world the engine gets just as far, and to the same end."""
     winner = None if world.winner is None else result.rules.players[world.winner]
     agrees = (
         result.reached == explained
@@ -181,10 +184,10 @@ def _disagreement(lines: Sequence[WrittenMove], index: int) -> Unreadable:
     return Unreadable("proof-disagrees", message, offset)
 
 
-def _fault(
+def _object_to_next_line(
     puzzle: Puzzle, result: Replay, lines: Sequence[WrittenMove], checked: ProofResult
 ) -> Objection:
-    """The objection to the first line after the replay, which no world explains."""
+    """Returns the objection to the first line after the replay, which no world explains."""
     rules, state = result.rules, result.final
     move, text, offset, _ = lines[result.reached]
     ply = Ply(result.plies + 1, offset, text, rules.mover(state, move), move, state)

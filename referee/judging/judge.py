@@ -25,7 +25,7 @@ from referee.judging.alternatives import (
     READING_DEPENDENT,
     is_foul,
     name_alternatives,
-    option_dependent_notes,
+    note_option_dependence,
     try_unconfirmed_options,
 )
 from referee.judging.choice import GameChoice, chosen_game, with_dated_edition, with_options
@@ -34,8 +34,8 @@ from referee.judging.detection import Detection, FileStart, detect
 from referee.judging.findings import notation_objections
 from referee.judging.guesses import weigh_guesses
 from referee.judging.judgement import Judgement
-from referee.judging.misnamed import misnamed_moves
-from referee.judging.replaying import careful_mismatch, replay_under, without_disputed
+from referee.judging.misnamed import find_misnamed_moves
+from referee.judging.replaying import compare_replays, replay_under, without_disputed
 from referee.judging.results import result_objections
 from referee.judging.settings import Settings
 from referee.judging.tags import tag_objections
@@ -45,7 +45,7 @@ from referee.model.kinds import Form, GameSource, Prove, Scope, Severity, Status
 from referee.model.limits import PROOF_SECONDS
 from referee.model.messages import Citation, Message
 from referee.notation.files.records import Record
-from referee.notation.no_game import why_no_game
+from referee.notation.no_game import diagnose_text
 from referee.notation.transcript import Transcript
 from referee.rules.book import RuleBook, date_of
 
@@ -78,15 +78,15 @@ def replay_game(
     history = history or settings.prove is Prove.ALL
     try:
         transcript = file_start.renumbered(transcript, settings)
-        choice, detection = _choose(transcript, settings, file_start)
+        choice, detection = _choose_book(transcript, settings, file_start)
         transcript = transcript.in_form(choice.book.FORM)
-        replay = _replayed(transcript, choice, settings, history, detection)
-        replayer = partial(_replayed_otherwise, settings, file_start, history)
+        replay = _replay_choice(transcript, choice, settings, history, detection)
+        replayer = partial(_replay_other_reading, settings, file_start, history)
         reading, replay, objections = weigh_guesses(transcript, replay, replayer, settings)
         if reading is not transcript:
             transcript = reading
-            choice, detection = _choose(transcript, settings, file_start)
-        objections += _objections(transcript, choice, replay, settings)
+            choice, detection = _choose_book(transcript, settings, file_start)
+        objections += _collect_objections(transcript, choice, replay, settings)
         candidates = () if detection is None else detection.candidates
         judgement = Judgement(
             transcript, file, settings, choice, replay, Status.LEGAL, (), candidates, None, None
@@ -116,7 +116,7 @@ def explain_game(judgement: Judgement) -> Judgement:
         return judgement
     try:
         explained = [name_alternatives(transcript, book, o, seconds) for o in objections]
-        notes = option_dependent_notes(transcript, replay, seconds) if is_vague else []
+        notes = note_option_dependence(transcript, replay, seconds) if is_vague else []
         return judgement.with_objections(explained + notes)
     except (Exception, OutOfTime) as error:
         return _record_failure(error, transcript, judgement.file, settings, judgement.choice)
@@ -134,7 +134,7 @@ def prove_game(judgement: Judgement, audit: "Audit | None" = None) -> Judgement:
         return judgement
     try:
         if (is_whole or any(is_foul(o) for o in objections)) and not replay.rules.has_hidden_facts:
-            mismatch = careful_mismatch(replay, Scope.GAME if is_whole else Scope.MOVE)
+            mismatch = compare_replays(replay, Scope.GAME if is_whole else Scope.MOVE)
             if mismatch is not None:
                 disputed = judgement.with_objections(without_disputed([*objections, mismatch]))
                 return disputed._replace(proved_plies=0 if is_whole else None)
@@ -175,12 +175,13 @@ def replay_with_history(judgement: Judgement) -> Replay | None:
     # A variation may have been skimmed even if no ply of the main line was.
     if len(replay.history) == replay.plies and not replay.moves.variations():
         return replay
-    return _replayed(judgement.transcript, choice, judgement.settings, True, None)
+    return _replay_choice(judgement.transcript, choice, judgement.settings, True, None)
 
 
-def _choose(
+def _choose_book(
     transcript: Transcript, settings: Settings, file_start: FileStart
 ) -> tuple[GameChoice, Detection | None]:
+    """Returns the game's rule book, and its detection if neither settings nor tags name it."""
     tags, failure = transcript.tags, transcript.record.failure
     if failure is not None:
         raise failure
@@ -199,17 +200,17 @@ def _choose(
 
 
 def _require_a_game(transcript: Transcript) -> None:
-    """Raises `Unreadable` for a text with no standard tag, unless its moves can be read."""
+    """Checks that a text has a standard tag or readable moves, or raises `Unreadable`."""
     try:
         if not transcript.is_empty():
             return
         error = Unreadable("syntax", Message("there is no game here: no tags and no moves"), 0)
     except GarbledMove as garbled:
         error = garbled
-    raise why_no_game(transcript.record.text) or error
+    raise diagnose_text(transcript.record.text) or error
 
 
-def _replayed(
+def _replay_choice(
     transcript: Transcript,
     choice: GameChoice,
     settings: Settings,
@@ -230,18 +231,18 @@ def _replayed(
     return replay
 
 
-def _replayed_otherwise(
+def _replay_other_reading(
     settings: Settings, file_start: FileStart, history: bool, reading: Transcript
 ) -> Replay | None:
     """Returns the replay of another reading of the record, or None if that cannot be read."""
     try:
-        choice, detection = _choose(reading, settings, file_start)
-        return _replayed(reading, choice, settings, history, detection)
+        choice, detection = _choose_book(reading, settings, file_start)
+        return _replay_choice(reading, choice, settings, history, detection)
     except Unreadable:
         return None
 
 
-def _objections(
+def _collect_objections(
     transcript: Transcript,
     choice: GameChoice,
     replay: Replay,
@@ -252,9 +253,9 @@ def _objections(
     objections += result_objections(transcript, replay)
     objections += tag_objections(transcript, replay)
     if transcript.turns:
-        objections += misnamed_moves(transcript, replay)
+        objections += find_misnamed_moves(transcript, replay)
     if clocks_need_a_look(transcript, replay) and not _CLOCK_RULES.issubset(settings.ignore):
-        # Most runs have no such game, and start sooner without this.
+        # Most runs have no such game, and start sooner without this import.
         from referee.judging.clocks.flags import clock_objections
 
         objections += clock_objections(transcript, replay)
@@ -274,11 +275,11 @@ def _objections(
             "the outcome rests on the rule {rule}, which is unconfirmed", rule=end.rule
         )
         objections.append(Objection(Severity.NOTE, "unconfirmed-rule", message, clause=end.rule))
-    objections += _partial_rules(transcript, book)
+    objections += _note_partial_rules(transcript, book)
     return objections
 
 
-def _partial_rules(transcript: Transcript, book: RuleBook) -> list[Objection]:
+def _note_partial_rules(transcript: Transcript, book: RuleBook) -> list[Objection]:
     if "partial-rules" not in book.rules or not book.is_partial(transcript.tags):
         return []
     statement = Citation(book.rules["partial-rules"].statement)
@@ -295,7 +296,7 @@ def _record_failure(
     """Returns the judgement that an error leaves, so that even a bug costs only this one game."""
     objections = [_as_objection(error)]
     if choice is not None:
-        objections += _partial_rules(transcript, choice.book)
+        objections += _note_partial_rules(transcript, choice.book)
     failure = error.with_traceback(None)
     failed = Judgement(
         transcript, file, settings, choice, None, Status.UNREADABLE, (), (), None, failure

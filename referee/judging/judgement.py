@@ -71,7 +71,7 @@ class Judgement(NamedTuple):
         return None if self.replay is None else self.replay.rules
 
     def numbering(self) -> Numbering:
-        """How the score sheet numbers the moves."""
+        """Returns how the score sheet numbers the moves."""
         return Numbering() if self.replay is None else numbering_of(self.transcript, self.replay)
 
     def entries(self) -> list[Entry]:
@@ -88,7 +88,7 @@ class Judgement(NamedTuple):
         return with_illegible_squares(entries, illegible) if illegible else entries
 
     def findings(self) -> tuple[Finding, ...]:
-        """The objections, in the same order, with their places and words."""
+        """Returns the objections, in the same order, with their places and words."""
         if not self.objections:
             return ()
         is_numbered = any(has_moment(objection.message) for objection in self.objections)
@@ -96,7 +96,7 @@ class Judgement(NamedTuple):
         return tuple(finding(self.transcript, self.rules, o, numbering) for o in self.objections)
 
     def result(self) -> str | None:
-        """The result that should stand, if the game is legal or was forfeited at its foul."""
+        """Returns the result that should stand, if the game is legal or forfeited at its foul."""
         if self.status is Status.ILLEGAL and self.replay is not None:
             forfeit = recorded_forfeit(self.transcript, self.replay)
             return None if forfeit is None else forfeit.token
@@ -111,13 +111,14 @@ class Judgement(NamedTuple):
         )
 
     def position(self) -> str | None:
-        """The position after the last accepted ply. None if hidden facts leave it open."""
+        """Returns the last accepted position, or None if hidden facts leave it open."""
         replay = self.replay
         if replay is None or not replay.is_final_certain:
             return None
         return replay.rules.position(replay.final)
 
     def turn(self) -> str | None:
+        """Returns the player to move after the last accepted ply, or None if that is not known."""
         replay = self.replay
         if replay is None or not replay.is_final_certain:
             return None

@@ -13,7 +13,7 @@ from referee.notation.transcript import Transcript
 def with_colours_shown(transcript: Transcript, replay: Replay) -> Transcript:
     """Returns the game with its first name on the side whose piece that player moves."""
     first, foul = transcript.turns[0], replay.fault
-    sides = {ply.offset: ply.player for ply in _history(transcript, replay)}
+    sides = {ply.offset: ply.player for ply in _replay_history(transcript, replay)}
     if foul is not None and foul.ply is not None:
         others = [player for player in replay.rules.players if player != foul.ply.player]
         sides[foul.ply.offset] = others[0] if foul.rule == "wrong-turn" else foul.ply.player
@@ -21,16 +21,16 @@ def with_colours_shown(transcript: Transcript, replay: Replay) -> Transcript:
     return transcript if side == first.side else transcript.opened_by(side)
 
 
-def _history(transcript: Transcript, replay: Replay) -> Sequence[Ply]:
+def _replay_history(transcript: Transcript, replay: Replay) -> Sequence[Ply]:
     if len(replay.history) < replay.plies:
         replay = replay_under(transcript, replay.rules.book, history=True)
     return replay.history
 
 
-def misnamed_moves(transcript: Transcript, replay: Replay) -> list[Objection]:
+def find_misnamed_moves(transcript: Transcript, replay: Replay) -> list[Objection]:
     """Returns an error for the first legal move that is written under the opponent's name."""
     book, turns = replay.rules.book, {turn.offset: turn for turn in transcript.turns}
-    for ply in _history(transcript, replay):
+    for ply in _replay_history(transcript, replay):
         turn = turns.get(ply.offset)
         if turn is not None and ply.player is not None and turn.side != ply.player:
             message = Message(

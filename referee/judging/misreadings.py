@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
 
 from referee.games.plies import Guess, Objection, Ply, Replay
-from referee.judging.passed_over import loss_before_foul
+from referee.judging.passed_over import find_loss_before_foul
 from referee.model.kinds import Severity
 from referee.model.messages import Message, Words
 from referee.model.patterns import pattern
@@ -47,7 +47,9 @@ class _Spelling(Enum):
         return next(spelling for spelling in cls if spelling.value.fullmatch(move.text))
 
 
-def reading_guesses(transcript: Transcript, replay: Replay, replayed: Replayer) -> Iterator[Guess]:
+def find_reading_guesses(
+    transcript: Transcript, replay: Replay, replayed: Replayer
+) -> Iterator[Guess]:
     """Yields each guess that the replay's foul may rest on."""
     foul = replay.fault
     assert foul is not None and foul.ply is not None
@@ -58,40 +60,42 @@ def reading_guesses(transcript: Transcript, replay: Replay, replayed: Replayer) 
         yield Guess(Objection(Severity.ERROR, "illegible-move", doubt), None)
     movetext = transcript.movetext()
     if len(foul.ply.move.squares) > 3 or not _is_plainly_spelled(movetext):
-        yield from _tokens(transcript, replay, replayed)
+        yield from _find_token_guesses(transcript, replay, replayed)
     if foul.rule in _MISPLACED and _stands_outside(movetext, foul.ply):
         doubt = Message(
             "it stands outside the numbered moves, and may be a date or a score. "
             "Give it a number, or put it in {{braces}}"
         )
-        yield Guess(_doubt(doubt), None)
-    yield from _parentheses(transcript, replayed)
-    lost = loss_before_foul(transcript, replay)
+        yield Guess(_make_doubt(doubt), None)
+    yield from _doubt_parentheses(transcript, replayed)
+    lost = find_loss_before_foul(transcript, replay)
     if lost in movetext.stars:
         doubt = Message("a new game may start at the *. Number the moves, or remove the *")
-        yield Guess(_doubt(doubt, lost), None)
+        yield Guess(_make_doubt(doubt, lost), None)
     elif lost is not None:
         doubt = Message(
             "it is legal after moves that were passed over as a remark. "
             "Write them as moves, or put the remark in {{braces}}"
         )
-        yield Guess(_doubt(doubt, lost), None)
+        yield Guess(_make_doubt(doubt, lost), None)
     if transcript.from_zero is not None:
         doubt = Message(
             "this game may count its squares from 1, unlike others in its file. "
             "Put it in a file of its own"
         )
-        yield _read_otherwise(transcript.counted_from_zero(None), replayed, _doubt(doubt), None)
+        yield _read_otherwise(
+            transcript.counted_from_zero(None), replayed, _make_doubt(doubt), None
+        )
     if may_lack_its_start(transcript.tags, foul.rule in _MISPLACED):
         doubt = Message(
             "the game may have begun from a position that the record leaves out. Add its FEN tag, "
             "or check the site's JSON, which has it"
         )
-        yield Guess(_doubt(doubt), None)
+        yield Guess(_make_doubt(doubt), None)
 
 
 def _may_be_fragment(transcript: Transcript, replay: Replay) -> bool:
-    """May the record be the rest of the one before it, cut off by a stray sign or tag?"""
+    """Returns whether the record may be the rest of the one before, cut at a stray sign or tag."""
     record, main = transcript.record, transcript.movetext().main
     has_own_start = transcript.header.is_json or any(t in transcript.tags for t in _OPENING_TAGS)
     if record.index == 1 or main.numbered >= 0 or has_own_start or not main.moves:
@@ -101,7 +105,7 @@ def _may_be_fragment(transcript: Transcript, replay: Replay) -> bool:
 
 
 def _stands_outside(movetext: Movetext, foul: Ply) -> bool:
-    """Is the token above move 1, or the last one and apart from the numbered moves?"""
+    """Returns whether the foul is above move 1, or is last and apart from the numbered moves."""
     main = movetext.main
     if main.numbered < 0 or not foul.move.is_numeric or foul.move.sign != "-":
         return False
@@ -114,13 +118,15 @@ def _stands_outside(movetext: Movetext, foul: Ply) -> bool:
 
 
 def _is_plainly_spelled(movetext: Movetext) -> bool:
-    """Are all the moves surely spelled in the usual way? Most are, and need no entries."""
+    """Returns whether all moves are surely spelled as usual. Most are, and need no entries."""
     is_lettered = {move & CODE_MASK >= FIRST_ALGEBRAIC for move in movetext.main.moves}
     return len(is_lettered) == 1 and not _UNUSUAL.search(movetext.text, movetext.main.offset)
 
 
-def _tokens(transcript: Transcript, replay: Replay, replayed: Replayer) -> Iterator[Guess]:
-    """Yields the guesses that a token is a move, one move, and a whole move."""
+def _find_token_guesses(
+    transcript: Transcript, replay: Replay, replayed: Replayer
+) -> Iterator[Guess]:
+    """Yields the reader's guesses that a token is a move, is only one move, and is complete."""
     foul = replay.fault
     assert foul is not None and foul.ply is not None
     moves = [
@@ -135,18 +141,23 @@ def _tokens(transcript: Transcript, replay: Replay, replayed: Replayer) -> Itera
             yield Guess(Objection(Severity.ERROR, "illegible-move", doubt), None)
         if _joins_moves(token, foul.ply, replay):
             doubt = Message("these may be several moves. Put blanks between them")
-            yield Guess(_doubt(doubt), None)
-    for strays in _stray_tokens(moves):
-        yield from _not_moves(transcript, strays, replay, replayed)
+            yield Guess(_make_doubt(doubt), None)
+    for strays in _find_stray_tokens(moves):
+        yield from _doubt_stray_tokens(transcript, strays, replay, replayed)
 
 
-def _doubt(message: Words, offset: int = -1) -> Objection:
+def _make_doubt(message: Words, offset: int = -1) -> Objection:
     return Objection(Severity.ERROR, "doubtful-reading", message, offset=offset)
 
 
 def _read_otherwise(
     reading: Transcript, replayed: Replayer, doubt: Objection, note: Words | None
 ) -> Guess:
+    """Returns a guess whose rival is the replay of another `reading`.
+
+    With a `note`, that reading is adopted if it gets past the foul.
+    """
+
     def rivals() -> list[Replay]:
         rival = replayed(reading)
         return [] if rival is None else [rival]
@@ -158,7 +169,7 @@ def _read_otherwise(
 
 
 def _lacks_a_digit(text: str, token: Entry, foul: Objection, replay: Replay) -> bool:
-    """May a `?` beside a square of one digit stand for another digit, as in `17-2?`?"""
+    """Returns whether a `?` beside a one-digit square may stand for a digit, as in `17-2?`."""
     assert token.move is not None and foul.ply is not None
     first, *between, last = token.move.squares
     start, end = token.start, token.start + len(token.text)
@@ -173,7 +184,7 @@ def _lacks_a_digit(text: str, token: Entry, foul: Objection, replay: Replay) -> 
 
 
 def _joins_moves(token: Entry, ply: Ply, replay: Replay) -> bool:
-    """Is this a legal move and another, with a sign between them, as in `32-28-19-23`?"""
+    """Returns whether the token is a legal move joined to another, as in `32-28-19-23`."""
     assert token.move is not None
     squares = token.move.squares
     is_one_capture = (
@@ -185,7 +196,7 @@ def _joins_moves(token: Entry, ply: Ply, replay: Replay) -> bool:
     return any(replay.rules.successors(ply.before, first) for first in firsts)
 
 
-def _stray_tokens(moves: Sequence[Entry]) -> list[list[Entry]]:
+def _find_stray_tokens(moves: Sequence[Entry]) -> list[list[Entry]]:
     """Returns the sets of tokens that may be no moves, because the game is spelled otherwise.
 
     The first move with a number shows the game's spelling, or else most of its moves do.
@@ -209,7 +220,7 @@ def _stray_tokens(moves: Sequence[Entry]) -> list[list[Entry]]:
     return sets
 
 
-def _not_moves(
+def _doubt_stray_tokens(
     transcript: Transcript, strays: list[Entry], replay: Replay, replayed: Replayer
 ) -> Iterator[Guess]:
     """Yields the guess that these tokens are moves. One that is off the board surely is not."""
@@ -225,7 +236,7 @@ def _not_moves(
         "Spell it as they are, or put it in {{braces}}",
         text=first.text,
     )
-    doubt = _doubt(words, first.start)
+    doubt = _make_doubt(words, first.start)
     note = Message("{text!r} is no move: it is not spelled like the others", text=first.text)
     reading = transcript.reread(not_moves=[stray.start for stray in strays])
     yield _read_otherwise(reading, replayed, doubt, note if len(off_board) == len(strays) else None)
@@ -236,15 +247,15 @@ def _not_moves(
 
 
 def _is_unsure(reading: Transcript, replay: Replay | None) -> bool:
-    """Is this reading unreadable or undecided, or may its foul come from skipped moves?"""
+    """Returns whether the reading is unreadable or undecided, or skipped moves explain its foul."""
     if replay is None or replay.fault is None:
         return replay is None
     if replay.fault.severity is Severity.ERROR or replay.fault.ply is None:
         return True
-    return loss_before_foul(reading, replay) is not None
+    return find_loss_before_foul(reading, replay) is not None
 
 
-def _parentheses(transcript: Transcript, replayed: Replayer) -> Iterator[Guess]:
+def _doubt_parentheses(transcript: Transcript, replayed: Replayer) -> Iterator[Guess]:
     """Yields the guess that lone moves in parentheses are replies, or that they are variations."""
     movetext = transcript.movetext()
     lone = [line.offset for line in lone_moves_in_parentheses(movetext.main)]
@@ -256,4 +267,6 @@ def _parentheses(transcript: Transcript, replayed: Replayer) -> Iterator[Guess]:
     )
     note = None if movetext.replies else Message("read the moves in parentheses as the replies")
     reading = transcript.reread(replies=() if movetext.replies else lone)
-    yield _read_otherwise(reading, replayed, _doubt(doubt, min(movetext.replies or lone)), note)
+    yield _read_otherwise(
+        reading, replayed, _make_doubt(doubt, min(movetext.replies or lone)), note
+    )

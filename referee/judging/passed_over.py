@@ -19,8 +19,8 @@ from referee.model.errors import Unreadable
 from referee.model.kinds import Form, Severity
 from referee.model.messages import Message, Words
 from referee.notation.mentions import Mention, find_mentions, has_ordinal, has_words
-from referee.notation.movelist import with_events_restored
-from referee.notation.no_game import as_move_list
+from referee.notation.movelist import restore_events
+from referee.notation.no_game import diagnose_move_list
 from referee.notation.pdn.moves import NO_SIGN, OFFSET_SHIFT, Written, goes_on_jumping, is_partial
 from referee.notation.remarks import Passage
 from referee.notation.results import SAYS_NOTHING
@@ -35,7 +35,7 @@ _MOST_REPLAYS = 100
 _NEAR = 2
 
 
-def unread_move(transcript: Transcript, replay: Replay, seconds: float) -> Objection | None:
+def find_unread_move(transcript: Transcript, replay: Replay, seconds: float) -> Objection | None:
     """Returns an error if a game that replays may have a move that was played and not read.
 
     That move must be illegible or a foul, unless no move at all was read.
@@ -44,8 +44,10 @@ def unread_move(transcript: Transcript, replay: Replay, seconds: float) -> Objec
     illegible = transcript.movetext().illegible_last_move() if is_pdn else -1
     if illegible >= 0:
         message = Message("the last move is illegible")
-        return _error("illegible-move", message, illegible, replay.plies + 1)
-    foul = next((_in_pdn if is_pdn else _in_list)(transcript, replay, seconds), None)
+        return _make_error("illegible-move", message, illegible, replay.plies + 1)
+    foul = next(
+        (_find_fouls_in_pdn if is_pdn else _find_fouls_in_list)(transcript, replay, seconds), None
+    )
     if foul is not None and foul.ply is not None:
         message = Message(
             "{move} was passed over as a remark, but if it was played it is a foul: {reason}. "
@@ -53,12 +55,12 @@ def unread_move(transcript: Transcript, replay: Replay, seconds: float) -> Objec
             move=foul.ply.text,
             reason=foul.message,
         )
-        return _error("move-skipped", message, foul.ply.offset, foul.ply.number)
-    misplaced = None if len(replay.moves) else _misplaced_game(transcript, replay)
+        return _make_error("move-skipped", message, foul.ply.offset, foul.ply.number)
+    misplaced = None if len(replay.moves) else _find_misplaced_game(transcript, replay)
     return misplaced or (_find_foul_in_tags(transcript, replay, seconds) if is_pdn else None)
 
 
-def loss_before_foul(transcript: Transcript, replay: Replay) -> int | None:
+def find_loss_before_foul(transcript: Transcript, replay: Replay) -> int | None:
     """Returns the offset of skipped moves, or of a `*`, that may have caused the replay's foul.
 
     They may if the game replays past the foul with those moves played, or with a new game begun at
@@ -81,7 +83,7 @@ def loss_before_foul(transcript: Transcript, replay: Replay) -> int | None:
     for ply in [*replay.history[: replay.plies], foul]:
         skipped = passages[bisect_left(starts, after) : bisect_left(starts, ply.offset)]
         mentions = search.mentions(skipped) if skipped else []
-        rivals += _played(rules, [ply.before, *(state for _, state in rivals)], mentions)
+        rivals += _play_mentions(rules, [ply.before, *(state for _, state in rivals)], mentions)
         rivals += [(star, replay.start) for star in movetext.stars if after <= star < ply.offset]
         label, after = labels.get(ply.offset, -1), ply.offset
         jump = jumps[bisect_right(jumps, label) - 1]
@@ -95,11 +97,11 @@ def loss_before_foul(transcript: Transcript, replay: Replay) -> int | None:
 
 
 def _is_remark(aside: str) -> bool:
-    """Is this one parenthesis with words in it? Any other aside may hold played moves."""
+    """Returns whether the aside is one parenthesis with words. Any other may hold played moves."""
     return aside.rfind("(") == 0 and has_words(aside)
 
 
-def _played(
+def _play_mentions(
     rules: AnyRules, starts: list[Any], mentions: list[Mention]
 ) -> Iterator[tuple[int, Any]]:
     """Yields each mention's offset and position, if it is legal at a start or after others."""
@@ -111,11 +113,11 @@ def _played(
                 yield mention.move.offset, state
 
 
-def _error(rule: str, message: Words, offset: int, ply: int) -> Objection:
+def _make_error(rule: str, message: Words, offset: int, ply: int) -> Objection:
     return Objection(Severity.ERROR, rule, message, offset=offset, ply_number=ply)
 
 
-def _misplaced_game(transcript: Transcript, replay: Replay) -> Objection | None:
+def _find_misplaced_game(transcript: Transcript, replay: Replay) -> Objection | None:
     """Returns an error if a record with no moves has a game in a tag, a value or skipped text."""
     header, is_pdn = transcript.header, transcript.form is Form.PDN
     for name, value, offset in [*header.other_moves, *header.free_values()]:
@@ -125,14 +127,14 @@ def _misplaced_game(transcript: Transcript, replay: Replay) -> Objection | None:
                 'Write them after the tags, or in JSON as "moves"',
                 name=name[:40],
             )
-            return _error("doubtful-reading", message, offset, 1)
+            return _make_error("doubtful-reading", message, offset, 1)
     passages = [*header.passed_over, *transcript.movetext().passed_over] if is_pdn else []
     # A problem's solution may stand in parentheses.
     spans = sorted((start, end) for start, end, is_aside in passages if not is_aside)
     skipped = "\n".join(header.text[start:end] for start, end in spans)
-    error = as_move_list(skipped)
+    error = diagnose_move_list(skipped)
     if error is not None:
-        return _error(error.rule, error.message, spans[0][0], 1)
+        return _make_error(error.rule, error.message, spans[0][0], 1)
     has_prose = is_pdn and transcript.movetext().main.prose >= 0
     prose = [passage for passage in passages if passage.start >= header.body and has_prose]
     has_squares = any(find_mentions(header.text, sorted(prose)))
@@ -146,7 +148,7 @@ def _misplaced_game(transcript: Transcript, replay: Replay) -> Objection | None:
         "the record has no moves, but text that was passed over seems to hold some. "
         "Write them as moves, or put the remark in {{braces}}"
     )
-    return _error("doubtful-reading", message, spans[0][0], 1)
+    return _make_error("doubtful-reading", message, spans[0][0], 1)
 
 
 def _find_foul_in_tags(transcript: Transcript, replay: Replay, seconds: float) -> Objection | None:
@@ -181,7 +183,7 @@ def _find_foul_in_tags(transcript: Transcript, replay: Replay, seconds: float) -
                     name=name[:40],
                     move=str(move),
                 )
-                return _error("doubtful-reading", message, offset, replay.plies + 1)
+                return _make_error("doubtful-reading", message, offset, replay.plies + 1)
     return None
 
 
@@ -203,7 +205,7 @@ def _read_moves_in_value(value: str, transcript: Transcript, rules: AnyRules) ->
 
 
 def _holds_a_game(text: str, replay: Replay) -> bool:
-    """Does the text have a first move with its number, only moves, or a move and the reply?"""
+    """Returns whether the text has a numbered first move, only moves, or a move and its reply."""
     rules, start = replay.rules, replay.final
     mentions = list(islice(find_mentions(text, [Passage(0, len(text))]), limits.PLIES))
     signed = [mention for mention in mentions if mention.is_spelled and mention.move.sign]
@@ -211,17 +213,19 @@ def _holds_a_game(text: str, replay: Replay) -> bool:
         return True
     if signed and not has_words(text):
         return len(signed) > 1 or bool(rules.successors(start, signed[0].move))
-    return len({rules.turn(state) for _, state in _played(rules, [start], mentions)}) > 1
+    return len({rules.turn(state) for _, state in _play_mentions(rules, [start], mentions)}) > 1
 
 
 def _holds_events(text: str, rules: AnyRules) -> bool:
     return any(_is_event(rules, line) for line in re.split(r'[",;\n]', text)[:_MOST_REPLAYS])
 
 
-def _in_list(transcript: Transcript, replay: Replay, seconds: float) -> Iterator[Objection]:
-    """Replays the list up to each run of passed-over events, with those events played."""
+def _find_fouls_in_list(
+    transcript: Transcript, replay: Replay, seconds: float
+) -> Iterator[Objection]:
+    """Yields the fouls that a move list has if its passed-over events are played."""
     book, is_event = replay.rules.book, partial(_is_event, replay.rules)
-    texts = with_events_restored(transcript.header, transcript.move_list().passed_over, is_event)
+    texts = restore_events(transcript.header, transcript.move_list().passed_over, is_event)
     for text in islice(texts, _MOST_REPLAYS):
         restored = Transcript(transcript.record)
         restored.header.text, restored.header.body = text, 0
@@ -229,10 +233,10 @@ def _in_list(transcript: Transcript, replay: Replay, seconds: float) -> Iterator
         if played is not None and played.fault is not None and played.fault.ply is not None:
             yield played.fault
     if next(texts, None) is not None:
-        raise _too_many(_MOST_REPLAYS)
+        raise _too_many_remarks(_MOST_REPLAYS)
 
 
-def _too_many(most: int) -> Unreadable:
+def _too_many_remarks(most: int) -> Unreadable:
     message = Message("over {most} remarks read as moves: put them in {{braces}}", most=most)
     return Unreadable("limit", message)
 
@@ -248,7 +252,7 @@ def _is_event(rules: AnyRules, line: str) -> bool:
 class _Position(NamedTuple):
     """A position that a remark may speak of, and the ply that is due there by the move numbers.
 
-    It `is_ahead` if the game has reached it, or would by playing the remark's moves.
+    `is_ahead` is true if the game has reached it, or would by playing the remark's moves.
     """
 
     state: Any
@@ -257,7 +261,9 @@ class _Position(NamedTuple):
     is_ahead: bool
 
 
-def _in_pdn(transcript: Transcript, replay: Replay, seconds: float) -> Iterator[Objection]:
+def _find_fouls_in_pdn(
+    transcript: Transcript, replay: Replay, seconds: float
+) -> Iterator[Objection]:
     """Yields the fouls that the passages may hold, at each place in the game."""
     movetext, rules = transcript.movetext(), replay.rules
     main, search = movetext.main, _Search(transcript, rules)
@@ -265,7 +271,7 @@ def _in_pdn(transcript: Transcript, replay: Replay, seconds: float) -> Iterator[
     places = groupby(passages, lambda each: bisect_left(main.moves, each.start << OFFSET_SHIFT))
     by_place = [found for _, place in places if (found := search.mentions(list(place)))]
     if sum(map(len, by_place)) > limits.PLIES:
-        raise _too_many(limits.PLIES)
+        raise _too_many_remarks(limits.PLIES)
     if by_place and len(replay.history) < replay.plies:
         replay = replay_under(transcript, rules.book, True, seconds)
     history = replay.history
@@ -356,7 +362,7 @@ class _Search:
         return move.sign == "x" or not self._is_worded[mention.passage] or self._is_on_a_line(move)
 
     def _is_claimed(self, mention: Mention, position: _Position) -> bool:
-        """Does the mention stand as the next move would, and not as a threat or a later move?"""
+        """Returns whether the mention stands as the next move would, and not as a threat."""
         passage, main = mention.passage, self._movetext.main
         if mention.ply is not None:
             return mention.ply == position.due
@@ -367,7 +373,7 @@ class _Search:
         return is_closing or (mention.is_spelled and not self._is_worded[passage])
 
     def _is_on_a_line(self, move: Written) -> bool:
-        """Do the move's first two squares share a diagonal or a file?"""
+        """Returns whether the move's first two squares share a diagonal or a file."""
         if move.is_abbreviated:
             return True
         naming = self._naming

@@ -25,7 +25,7 @@ from referee.proof.statement import Statement
 
 
 def statement_of(rules: AnyRules) -> Statement:
-    """The formal statement of a game, from its rule book and what its tags say of the board."""
+    """Returns a game's formal statement, from its rule book and what its tags say of the board."""
     return formal_hooks(rules.book).statement(rules.book, rules.equipment)
 
 
@@ -33,8 +33,8 @@ class Audit:
     """Z3's check of a game, a step at a time. Call `start` or `assume` first.
 
     `objections` collects the timeouts and disagreements. After a timeout the audit goes on from the
-    engine's position, at the scope `move`. After a disagreement it checks nothing more. It
-    `is_cut_short` if the engine itself ran out of time, and then cannot go on.
+    engine's position, at the scope `move`. After a disagreement it checks nothing more.
+    `is_cut_short` is true if the engine itself ran out of time, so that the audit cannot go on.
     """
 
     def __init__(self, rules: AnyRules, seconds: float, is_certifying: bool = False) -> None:
@@ -73,6 +73,7 @@ class Audit:
             self.prover.set_up(replay.start, position, self._tags)
 
     def follow(self, plies: Sequence[Ply]) -> None:
+        """Checks and plays these plies in turn, up to any disagreement."""
         for ply in plies:
             if self.disagreement is None:
                 self.advance(ply)
@@ -147,19 +148,21 @@ class Audit:
         """Checks that Z3 and the engine agree on whether the game ends here, and on who wins."""
         end, players = self.rules.ending(state), self.rules.players
         by_engine = (None, None) if end is None else (end.rule, end.winner)
-        with self._checking(Message("the ending"), _ending(*by_engine), state):
+        with self._checking(Message("the ending"), _describe_ending(*by_engine), state):
             self.end = self.prover.ending()
             rule, winner = (None, None) if self.end is None else (self.end.rule, self.end.winner)
             found = rule, None if winner is None else players[winner]
             if found != by_engine:
-                raise Disagreement(_ending(*found), () if rule is None else (rule,))
+                raise Disagreement(_describe_ending(*found), () if rule is None else (rule,))
 
     def check_first_draw(self, state: Any) -> None:
         """Checks that Z3 finds the first draw at the engine's ply and by its rule, or none."""
         if self.scope is not Scope.GAME or self.disagreement is not None:
             return
         draw = self.rules.first_draw(state)
-        by_engine = _draw(None, ()) if draw is None else _draw(draw.ply, (draw.rule,))
+        by_engine = (
+            _describe_draw(None, ()) if draw is None else _describe_draw(draw.ply, (draw.rule,))
+        )
         with self._checking(Message("the draw rules"), by_engine, state):
             first = next((c for c in self.prover.draws() if c.met and not self._is_won(c)), None)
             if first is None and draw is None:
@@ -167,10 +170,13 @@ class Audit:
             ply = None if first is None else self.prover.plies_in(first.steps)
             met = () if first is None else first.met
             if draw is None or draw.ply != ply or draw.rule not in met:
-                raise Disagreement(_draw(ply, met), met)
+                raise Disagreement(_describe_draw(ply, met), met)
 
     def _is_won(self, counted: Counted) -> bool:
-        """Has the engine a forced win that excuses these counts? Z3 does not search for one."""
+        """Returns whether the engine has a forced win that excuses these counts.
+
+        Z3 does not search for one.
+        """
         state = self._states.get(self.prover.plies_in(counted.steps))
         tests = () if state is None else self.rules.draw_tests(state)
         return set(counted.met) <= {test.rule for test in tests if test.winning_line}
@@ -180,11 +186,11 @@ class Audit:
         if self.scope is not Scope.GAME or self.disagreement is not None:
             return
         ply = self.prover.plies_in(len(self.prover.steps))
-        with self._checking(Message("the claim"), _draw(ply, tuple(met)), state):
+        with self._checking(Message("the claim"), _describe_draw(ply, tuple(met)), state):
             self.counted = list(self.prover.draws())
             found = self.counted[-1].met if self.counted else ()
             if set(found) != set(met):
-                raise Disagreement(_draw(ply, found), found)
+                raise Disagreement(_describe_draw(ply, found), found)
 
     def proof(
         self, result: ProofResult, core: Sequence[str] = (), witness: Words | str | None = None
@@ -194,7 +200,7 @@ class Audit:
         return Proof(result=result, core=tuple(core), witness=text, scope=self.scope, words=words)
 
     def unproved(self, objection: Objection) -> Objection:
-        """The objection, marked as one on which Z3 ran out of time."""
+        """Returns the objection, marked as one on which Z3 ran out of time."""
         message = Message(
             "{reason} (unproved: Z3 gave no answer in {seconds:g} seconds)",
             reason=objection.message,
@@ -226,6 +232,7 @@ class Audit:
     def _disputed(
         self, objection: Objection, subject: object, claim: Words, disagreement: Disagreement
     ) -> Objection:
+        """Returns the objection as a `proof-disagrees` error, with what each side says."""
         message = Message(
             "of {what} the engine says that {engine}, but Z3 says that {solver}. "
             "This is a bug in referee: please report it",
@@ -239,7 +246,7 @@ class Audit:
         )
 
 
-def _ending(rule: str | None, winner: str | None) -> Words:
+def _describe_ending(rule: str | None, winner: str | None) -> Words:
     if rule is None:
         return Message("the game is not over")
     if winner is None:
@@ -247,7 +254,7 @@ def _ending(rule: str | None, winner: str | None) -> Words:
     return Message("{player} wins ({rule})", player=player_name(winner), rule=rule)
 
 
-def _draw(ply: int | None, rules: tuple[str, ...]) -> Words:
+def _describe_draw(ply: int | None, rules: tuple[str, ...]) -> Words:
     if not rules:
         return Message("no draw rule is met")
     return Message("a draw arises at ply {ply} ({rules})", ply=ply, rules=and_list(rules))
@@ -301,7 +308,7 @@ def _prove_alone(replay: Replay, objection: Objection, seconds: float) -> Object
     audit = Audit(replay.rules, seconds)
     audit.assume(replay.final if objection.ply is None else objection.ply.before)
     try:
-        return _proved(audit, objection, replay.final)
+        return _attach_proof(audit, objection, replay.final)
     except OutOfTime:
         # Z3 left no time for a question that the proof puts to the engine. The ruling stands.
         return audit.unproved(objection)
@@ -327,7 +334,7 @@ def _prove_along(
                     audit.arrive(state, ply)
                 for place in by_ply.get(end if ply is None else ply.number, ()):
                     if audit.disagreement is None:
-                        results[place] = _proved(audit, objections[place], state)
+                        results[place] = _attach_proof(audit, objections[place], state)
                 if audit.disagreement is None and ply is not None:
                     audit.advance(ply)
             if audit.disagreement is None:
@@ -350,7 +357,7 @@ def audit_claim(audit: Audit, state: Any, announced: str | None, met: Collection
         written = WrittenMove(rules.parse(announced), announced, -1)
         plies = plies_of(rules, state, written, played)
         if not plies:
-            foul = _proved(audit, objection_to(rules, state, written, played), state)
+            foul = _attach_proof(audit, objection_to(rules, state, written, played), state)
             return foul.proof or audit.proof(ProofResult.TIMEOUT)
         audit.advance(plies[0])
         state = plies[0].after
@@ -366,13 +373,18 @@ def audit_claim(audit: Audit, state: Any, announced: str | None, met: Collection
 
 
 def check_move(rules: AnyRules, state: Any, move: Any, seconds: float) -> tuple[str, Proof]:
-    """The engine's ruling (`legal` or a rule id), and Z3's check of it and its successors."""
+    """Returns the engine's ruling (`legal` or a rule id), and Z3's check of it.
+
+    For a legal move, Z3 also checks the positions that it leads to.
+    """
     audit, written = Audit(rules, seconds), WrittenMove(move, str(move), -1)
     audit.assume(state)
     plies = plies_of(rules, state, written, 0)
     if not plies:
         foul = objection_to(rules, state, written, 0)
-        return foul.rule, _proved(audit, foul, state).proof or audit.proof(ProofResult.TIMEOUT)
+        return foul.rule, _attach_proof(audit, foul, state).proof or audit.proof(
+            ProofResult.TIMEOUT
+        )
     audit.advance(plies[0])
     found = audit.prover.possible
     by_engine = [audit.prover.statement.facts(ply.after) for ply in plies]
@@ -380,30 +392,30 @@ def check_move(rules: AnyRules, state: Any, move: Any, seconds: float) -> tuple[
         p in found and p in by_engine for p in (*found, *by_engine)
     ):
         return "legal", audit.proof(ProofResult.DISAGREES)
-    return "legal", _proof_from(audit)
+    return "legal", _summarise_audit(audit)
 
 
 def check_ending(rules: AnyRules, state: Any, seconds: float) -> Proof:
-    """Z3's check of whether the game is over in this state, and of who has won."""
+    """Returns Z3's check of whether the game is over in this state, and of who has won."""
     audit = Audit(rules, seconds)
     audit.assume(state)
     audit.check_ending(state)
-    return _proof_from(audit)
+    return _summarise_audit(audit)
 
 
-def _proved(audit: Audit, objection: Objection, state: Any) -> Objection:
-    """The objection with its proof. One with no ply is about the result: Z3 checks the ending."""
+def _attach_proof(audit: Audit, objection: Objection, state: Any) -> Objection:
+    """Returns the objection with its proof. For one with no ply, Z3 checks the ending."""
     if objection.ply is not None:
         return audit.prove_objection(objection, objection.ply)
     known = len(audit.objections)
     audit.check_ending(state)
     if len(audit.objections) == known:
-        return evolve(objection, proof=_proof_from(audit, known))
+        return evolve(objection, proof=_summarise_audit(audit, known))
     return audit.disagreement or audit.unproved(objection)
 
 
-def _proof_from(audit: Audit, known: int = 0) -> Proof:
-    """The audit's first failure, apart from the `known` earlier ones; or else a confirmation."""
+def _summarise_audit(audit: Audit, known: int = 0) -> Proof:
+    """Returns the proof of the audit's first failure after the `known` ones, or a confirmation."""
     for objection in audit.objections[known:]:
         if objection.proof is not None:
             return objection.proof

@@ -24,7 +24,7 @@ def replay_under(
     seconds: float = PROOF_SECONDS,
     usual_only: bool = False,
 ) -> Replay:
-    """The replay of the first interpretation that is legal, or else of the one that gets furthest.
+    """Returns the replay of the first legal interpretation, or else of the one that gets furthest.
 
     `seconds` limits Z3, in games with hidden facts. With `usual_only`, no other naming of the
     squares or the sides is tried. Raises `Unreadable` if the game cannot be set up under this book.
@@ -56,7 +56,7 @@ def replay_under(
 def attempt(
     transcript: Transcript, book: RuleBook, seconds: float = PROOF_SECONDS, usual_only: bool = False
 ) -> Replay | None:
-    """The replay, or None if the transcript cannot even be set up under this book."""
+    """Returns the replay, or None if the transcript cannot even be set up under this book."""
     try:
         return replay_under(transcript, book, False, seconds, usual_only)
     except Unreadable:
@@ -64,7 +64,7 @@ def attempt(
 
 
 def may_reach(transcript: Transcript, book: RuleBook, plies: int | None) -> bool:
-    """False only if a replay would stop short of `plies` plies, or of the end if that is None.
+    """Returns False only if a replay would stop short of `plies` plies, or with None of the end.
 
     It is several times quicker than an `attempt`, because it does not diagnose the foul.
     """
@@ -80,7 +80,7 @@ def may_reach(transcript: Transcript, book: RuleBook, plies: int | None) -> bool
     return False
 
 
-def careful_mismatch(known: Replay, scope: Scope) -> Objection | None:
+def compare_replays(known: Replay, scope: Scope) -> Objection | None:
     """Returns an error if the fast replay, which skims, differs from the careful one.
 
     `known` is either of them, and the other is made here.
@@ -92,14 +92,14 @@ def careful_mismatch(known: Replay, scope: Scope) -> Objection | None:
     ):
         return None
     others = replay(interpretation, history=not is_careful)
-    if any(_summary(other) == _summary(known) for other in others):
+    if any(_summarise_replay(other) == _summarise_replay(known) for other in others):
         return None
     fast, careful = (others[0], known) if is_careful else (known, others[0])
     message = Message(
         "the fast replay {fast}, but the careful one {careful}. "
         "This is a bug in referee: please report it",
-        fast=_replay_words(fast),
-        careful=_replay_words(careful),
+        fast=_describe_replay(fast),
+        careful=_describe_replay(careful),
     )
     refused = next((r.fault for r in (careful, fast) if r.fault is not None), None)
     return Objection(
@@ -112,7 +112,10 @@ def careful_mismatch(known: Replay, scope: Scope) -> Objection | None:
 
 
 def without_disputed(objections: Sequence[Objection]) -> list[Objection]:
-    """If Z3 disputes a step, the first dispute replaces every fault, since they may rest on it."""
+    """Returns the objections with Z3's first dispute in place of all faults, if there is one.
+
+    The faults may rest on the disputed step.
+    """
     disputes = [objection for objection in objections if objection.rule == "proof-disagrees"]
     if not disputes:
         return list(objections)
@@ -130,11 +133,11 @@ def _ending_key(end: Ending | None) -> tuple[Any, ...] | None:
     return None if end is None else (end.rule, end.winner, end.ply)
 
 
-def _summary(result: Replay) -> tuple[Any, ...]:
+def _summarise_replay(result: Replay) -> tuple[Any, ...]:
     return result.plies, result.final, result.digest, _ending_key(result.end)
 
 
-def _replay_words(result: Replay) -> Words:
+def _describe_replay(result: Replay) -> Words:
     plies, position = ply_count(result.plies), result.rules.position(result.final)
     if result.end is None:
         return Message("reaches {position} after {plies}", position=position, plies=plies)

@@ -18,7 +18,10 @@ _SAYS_FOUL: Final = frozenset({"rules infraction", "illegal move"})
 
 
 class Result(NamedTuple):
-    """`winner` is a player, `draw` or `both lose`. With no result, it and `token` are None."""
+    """A game's result, and what it rests on.
+
+    `winner` is a player, `draw` or `both lose`. With no result, `winner` and `token` are None.
+    """
 
     token: str | None
     winner: str | None
@@ -35,10 +38,11 @@ def standing_result(
     claimed: Result | None = None,
     is_settled: bool = True,
 ) -> Result:
-    """The result that should stand, whichever command asks. docs/disputes.md gives the order.
+    """Returns the result that should stand, whichever command asks.
 
-    `decided` is the arbiter's own result, and `claimed` comes from an upheld claim or a forfeit.
-    `is_settled` is false while an irregular move waits for a decision.
+    An arbiter's decision comes first, then the board, then a claim, and last the record. `decided`
+    is the arbiter's own result, and `claimed` comes from an upheld claim or a forfeit. `is_settled`
+    is false while an irregular move waits for a decision.
     """
     decided = decided or ruled_result(transcript, replay)
     if decided is not None:
@@ -52,7 +56,7 @@ def standing_result(
         return Result(recorded, winner, Basis.RECORD) if is_usable else NO_RESULT
     if winner == (end.winner or DRAW):
         return Result(recorded, winner, Basis.BOARD)
-    if gives_way(replay, end, winner):
+    if recorded_result_prevails(replay, end, winner):
         return Result(recorded, winner, Basis.RECORD)
     if end.kind is OutcomeKind.DEADLOCK:
         return NO_RESULT
@@ -80,7 +84,7 @@ def ruled_result(transcript: Transcript, replay: Replay) -> Result | None:
 
 
 def recorded_forfeit(transcript: Transcript, replay: Replay) -> Result | None:
-    """The offender's loss, if the record stops at its foul and says that this lost the game."""
+    """Returns the offender's loss, if the record stops at its foul and says that it lost by it."""
     foul = replay.fault
     if foul is None or foul.ply is None or termination_of(transcript).lower() not in _SAYS_FOUL:
         return None
@@ -94,7 +98,7 @@ def recorded_forfeit(transcript: Transcript, replay: Replay) -> Result | None:
 
 
 def deciding_end(replay: Replay) -> Ending | None:
-    """The win or automatic draw at the last ply, if any. With no moves, nothing is decided."""
+    """Returns the win or automatic draw at the last ply, or None. No moves decide nothing."""
     end = replay.end
     if end is None or replay.plies == 0 or replay.end_ply != replay.plies:
         return None
@@ -102,14 +106,14 @@ def deciding_end(replay: Replay) -> Ending | None:
 
 
 def passed_draw(replay: Replay) -> Ending | None:
-    """An automatic draw that play went on past."""
+    """Returns an automatic draw that play went on past, or None."""
     draw = replay.rules.first_draw(replay.final)
     is_passed = draw is not None and draw.ply != replay.plies and _is_automatic(replay, draw)
     return draw if is_passed else None
 
 
 def open_question(transcript: Transcript, replay: Replay) -> Words | None:
-    """What is open, if the game stops where a search cannot tell a draw from a win."""
+    """Returns a message if the game stops where a search cannot tell a draw from a win."""
     end = replay.end if replay.fault is None else None
     if end is None or not end.is_open or end.ply != replay.plies:
         return None
@@ -122,20 +126,20 @@ def open_question(transcript: Transcript, replay: Replay) -> Words | None:
     )
 
 
-def gives_way(replay: Replay, end: Ending, recorded: str | None) -> bool:
-    """Does this recorded result stand in spite of a win on the board?"""
+def recorded_result_prevails(replay: Replay, end: Ending, recorded: str | None) -> bool:
+    """Returns whether the recorded result stands in spite of a win on the board."""
     if end.kind is not OutcomeKind.WIN:
         return False
     return recorded == BOTH_LOSE or (recorded == DRAW and passed_draw(replay) is not None)
 
 
 def recorded_winner(transcript: Transcript, replay: Replay) -> str | None:
-    """The winner by the record, or `draw` or `both lose`. None if no result is understood."""
+    """Returns the recorded winner, `draw` or `both lose`, or None if no result is understood."""
     return _winner_in(transcript.recorded_result() or "", transcript, replay)
 
 
 def is_conflicting(transcript: Transcript, replay: Replay) -> bool:
-    """Do the Result tag and the terminator disagree?"""
+    """Returns whether the `Result` tag and the result after the moves disagree."""
     ending = transcript.terminator()
     if ending in SAYS_NOTHING or ending == transcript.tags.get("Result", ending):
         return False
@@ -144,13 +148,13 @@ def is_conflicting(transcript: Transcript, replay: Replay) -> bool:
 
 
 def termination_of(transcript: Transcript) -> str:
-    """The Termination tag, if it says that something other than the board ended the game."""
+    """Returns the `Termination` tag if it says that the game did not end on the board, else ""."""
     termination = transcript.tags.get("Termination", "").strip()
     return "" if termination.lower() in _EXPLAINS_NOTHING else termination
 
 
 def result_mismatch(transcript: Transcript, replay: Replay) -> Objection | None:
-    """The objection, if the moves decide the game otherwise than is recorded."""
+    """Returns an objection if the moves decide the game otherwise than is recorded."""
     is_open_to_check = replay.fault is None and ruled_result(transcript, replay) is None
     end = deciding_end(replay) if is_open_to_check else None
     recorded = None if end is None else recorded_winner(transcript, replay)
@@ -164,28 +168,28 @@ def result_mismatch(transcript: Transcript, replay: Replay) -> Objection | None:
             detail=end.detail,
             result=result,
         )
-        return _about_result(transcript, Severity.WARNING, "result-mismatch", message)
+        return _object_to_result(transcript, Severity.WARNING, "result-mismatch", message)
     message = Message(
         "the board shows a win for {winner} ({detail}), but the result is {result}",
         winner=who(end.winner, transcript.tags, replay.rules.book),
         detail=end.detail,
         result=result,
     )
-    doubt = _doubt(transcript, replay, end, recorded)
+    doubt = _excuse_mismatch(transcript, replay, end, recorded)
     if doubt is None:
-        return _about_result(transcript, Severity.VIOLATION, "result-mismatch", message)
+        return _object_to_result(transcript, Severity.VIOLATION, "result-mismatch", message)
     message = Message("{reason}; {doubt}", reason=message, doubt=doubt)
-    return _about_result(transcript, Severity.WARNING, "result-mismatch", message)
+    return _object_to_result(transcript, Severity.WARNING, "result-mismatch", message)
 
 
 def result_objections(transcript: Transcript, replay: Replay) -> list[Objection]:
-    """Objections to a recorded result that is unclear, or contradicts itself or the board."""
+    """Returns the objections to a result that is unclear, or contradicts itself or the board."""
     objections = []
     tagged, ending = plain_result(transcript.tags.get("Result", "")), transcript.terminator()
     if tagged not in SAYS_NOTHING and tagged != ending:
         if recorded_winner(transcript, replay) is None:
             message = replay.rules.scoring.not_understood(tagged[:40])
-            objections.append(_about_result(transcript, Severity.WARNING, "notation", message))
+            objections.append(_object_to_result(transcript, Severity.WARNING, "notation", message))
         elif is_conflicting(transcript, replay):
             message = Message(
                 "the Result tag says {tagged}, but the moves end with {ending}",
@@ -193,21 +197,21 @@ def result_objections(transcript: Transcript, replay: Replay) -> list[Objection]
                 ending=ending,
             )
             objections.append(
-                _about_result(transcript, Severity.WARNING, "result-conflict", message)
+                _object_to_result(transcript, Severity.WARNING, "result-conflict", message)
             )
     ruled = ruled_result(transcript, replay)
     if ruled is not None and replay.fault is None:
-        objections.append(_rests_on_ruling(transcript, replay, ruled))
+        objections.append(_note_ruling(transcript, replay, ruled))
     wrong = result_mismatch(transcript, replay)
     if wrong is not None:
         objections.append(wrong)
     question = open_question(transcript, replay)
     if question is not None:
-        objections.append(_about_result(transcript, Severity.WARNING, "open-ending", question))
+        objections.append(_object_to_result(transcript, Severity.WARNING, "open-ending", question))
     return objections
 
 
-def _rests_on_ruling(transcript: Transcript, replay: Replay, ruled: Result) -> Objection:
+def _note_ruling(transcript: Transcript, replay: Replay, ruled: Result) -> Objection:
     """Returns the note that the result is the Ruling tag's, with the board's if that differs."""
     message = Message(
         "the result {result} rests on the Ruling tag, which says {ruling!r}",
@@ -225,11 +229,13 @@ def _rests_on_ruling(transcript: Transcript, replay: Replay, ruled: Result) -> O
     return Objection(Severity.NOTE, "result-ruled", message, tag="Ruling")
 
 
-def _doubt(transcript: Transcript, replay: Replay, end: Ending, recorded: str) -> Words | None:
-    """A possible innocent reason why the recorded result contradicts a win, or None."""
+def _excuse_mismatch(
+    transcript: Transcript, replay: Replay, end: Ending, recorded: str
+) -> Words | None:
+    """Returns a possible innocent reason why the recorded result contradicts a win, or None."""
     if recorded == BOTH_LOSE:
         return Message("an arbiter may declare a game lost for both")
-    if gives_way(replay, end, recorded):
+    if recorded_result_prevails(replay, end, recorded):
         return Message("the game was drawn before that")
     if termination := termination_of(transcript):
         return Message("Termination says {tag!r}", tag=termination)
@@ -254,7 +260,7 @@ def _winner_in(result: str, transcript: Transcript, replay: Replay) -> str | Non
     return named[0] if len(named) == 1 else None
 
 
-def _about_result(
+def _object_to_result(
     transcript: Transcript, severity: Severity, rule: str, message: Words
 ) -> Objection:
     if transcript.tags.get("Result", "").strip() in SAYS_NOTHING and transcript.parsed is not None:

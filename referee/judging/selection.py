@@ -1,4 +1,4 @@
-"""Which games a search asks for, by their tags and their length."""
+"""The conditions by which a search selects games: their tags, result and length."""
 
 from collections.abc import Mapping
 from datetime import date
@@ -27,6 +27,7 @@ class Selection:
     min_plies: int = 0
 
     def takes_tags(self, tags: Mapping[str, str]) -> bool:
+        """Returns whether a game with these tags has the event, the date and the player sought."""
         if self.event is not None and not mentions(tags.get("Event"), self.event):
             return False
         if (self.since or self.until) and not (
@@ -49,12 +50,13 @@ def checked_selection(
     result: str | None = None,
     min_plies: int = 0,
 ) -> Selection:
-    """The selection that the user typed. Raises `RefereeError` for a bad date or an empty period.
+    """Returns the selection that the user typed.
 
-    A year or a month counts whole: from its first day for `since`, to its last for `until`.
+    Raises `RefereeError` for a bad date or an empty period. A year or a month counts whole: from
+    its first day for `since`, to its last for `until`.
     """
-    first = None if since is None else _period(since)[0]
-    last = None if until is None else _period(until)[1]
+    first = None if since is None else _read_period(since)[0]
+    last = None if until is None else _read_period(until)[1]
     if first and last and first > last:
         raise RefereeError(f"no date is both since {since} and until {until}")
     return Selection(
@@ -67,7 +69,7 @@ def checked_selection(
     )
 
 
-def _period(text: str) -> tuple[date, date]:
+def _read_period(text: str) -> tuple[date, date]:
     found = read_date(text)
     if found.earliest is None or found.latest is None or not found.is_whole:
         raise RefereeError(f"a date is written as 2024, 2024.08 or 2024.08.31, not {text!r}")

@@ -1,4 +1,4 @@
-"""What the user asks of a run, checked once."""
+"""The settings that the user gives a run, and the checks on them."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -72,18 +72,18 @@ class Settings:
     spec: Spec | None = None
 
     def book(self) -> RuleBook | None:
-        """The book that was named, with its default options."""
+        """Returns the book that was named, with its default options."""
         if self.spec is not None:
             return book_of(self.spec)
         return None if self.game is None else rule_book(self.game)
 
     def under(self, book: RuleBook) -> "Settings":
-        """These settings, with the game and every option fixed."""
+        """Returns these settings, with the game and every option fixed."""
         spec = None if book.spec.is_shipped else book.spec
         return evolve(self, game=book.id, options=tuple(book.chosen.items()), spec=spec)
 
     def to_dict(self) -> dict[str, Any]:
-        """The settings as the log stores them."""
+        """Returns the settings as the log stores them."""
         logged = {
             "game": self.game,
             "options": dict(self.options),
@@ -92,7 +92,7 @@ class Settings:
             "encoding": self.encoding,
             "proof_seconds": self.proof_seconds,
         }
-        # As text, because the order of a book's tables matters.
+        # A user's book is stored as text, because the order of a book's tables matters.
         return logged if self.spec is None else logged | {"rule_book": self.spec.text}
 
     @classmethod
@@ -117,7 +117,7 @@ def checked_settings(
     encoding: str | None = None,
     proof_seconds: float = limits.PROOF_SECONDS,
 ) -> Settings:
-    """The settings that the user typed. Raises `RefereeError` if one is not valid."""
+    """Returns the settings that the user typed. Raises `RefereeError` if one is not valid."""
     chosen = plain_options(options)
     book = None if game is None else named_book(game, chosen)
     for key, value in english_options(chosen).items() if book is None else ():
@@ -143,11 +143,12 @@ def checked_settings(
 
 
 def plain_options(options: Mapping[str, str] | None) -> dict[str, str]:
+    """Returns the options with their keys and values as lower-case text."""
     return {key.lower(): str(value).lower() for key, value in (options or {}).items()}
 
 
 def named_book(game: GameName, options: Mapping[str, str]) -> RuleBook:
-    """The book with this id or name, or in this `.toml` file. Raises `RefereeError` if none.
+    """Returns the book with this id or name, or in this `.toml` file, or raises `RefereeError`.
 
     It opens files, so the name must come from the user and never from a transcript.
     """
@@ -160,7 +161,7 @@ def named_book(game: GameName, options: Mapping[str, str]) -> RuleBook:
 
 
 def shipped_book(name: str) -> RuleBook:
-    """The built-in book with this id or name. Raises `RefereeError` if there is none."""
+    """Returns the built-in book with this id or name. Raises `RefereeError` if there is none."""
     game = find_game(name)
     if game is None:
         raise RefereeError(str(no_such_game(name)))

@@ -1,4 +1,4 @@
-"""A game as it is put to `judge`, and picking one from the input."""
+"""Makes submissions from the input. A submission is all that one game is judged from."""
 
 from collections.abc import Iterator
 from contextlib import closing
@@ -49,19 +49,22 @@ class Submission(NamedTuple):
         return judge(transcript, self.settings, self.file_start, self.file, history=in_full)
 
     def judged_within(self, seconds: float, in_full: bool = True) -> Judgement:
-        """As `judged`, in a time that the engine and Z3 share. If the engine runs out: `limit`."""
+        """Judges the game in a time that the engine and Z3 share.
+
+        If the engine runs out of time, the verdict has the error `limit`.
+        """
         seconds = max(seconds, LEAST_JUDGING_SECONDS)
         settings = evolve(self.settings, proof_seconds=min(seconds, self.settings.proof_seconds))
         with time_limit(seconds):
             return self._replace(settings=settings).judged(in_full)
 
     def proving(self, prove: Prove) -> "Submission":
-        """The same submission with another setting for `prove`."""
+        """Returns the same submission with another setting for `prove`."""
         return self._replace(settings=evolve(self.settings, prove=prove))
 
 
 def submissions(inputs: Inputs, settings: Settings) -> Iterator[Submission]:
-    """Every game of the input, in order. Raises `RefereeError` if a path is missing."""
+    """Yields every game of the input, in order. Raises `RefereeError` if a path is missing."""
     inputs.require_all()
     with closing(inputs.sources()) as sources:
         for source in sources:
@@ -75,7 +78,7 @@ def submissions(inputs: Inputs, settings: Settings) -> Iterator[Submission]:
 def pick_game(
     inputs: Inputs, index: int | None, settings: Settings, option: str = "index"
 ) -> Submission:
-    """The game at `index`, counted from 1. With no index, there must be just one game.
+    """Returns the game at `index`, counted from 1. With no index, there must be just one game.
 
     Raises `RefereeError` otherwise. `option` is what the user calls the index.
     """

@@ -1,4 +1,4 @@
-"""A result with its winner's name. A score alone misleads, since in some games Black's is first."""
+"""Words a result with its winner. A score alone misleads, since Black's may come first."""
 
 from collections.abc import Mapping
 
@@ -14,7 +14,7 @@ from referee.rules.catalogue import game_ids
 
 
 def with_winner(result: str, tags: Mapping[str, str], game: RuleBook | str | None) -> Words | str:
-    """`1-0, Fuller (Black) wins`, or `ann wins`. It needs no replay.
+    """Returns words such as `1-0, Fuller (Black) wins` or `ann wins`, without a replay.
 
     `game` is the rule book or its id. If that or the result is not known, the result is left bare.
     """

@@ -1,1 +1,1 @@
-"""Bytes to transcripts. Nothing here knows a rule of any game."""
+"""Turns bytes into transcripts. Nothing here knows a rule of any game."""

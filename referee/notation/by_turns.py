@@ -19,7 +19,7 @@ from referee.model.messages import Message, or_list
 from referee.model.patterns import pattern
 from referee.notation.entries import Replacement, replace_spans
 from referee.notation.header import Header
-from referee.notation.movelist import POSITION_TAG, Clauses, bad_position, blanked, read_line
+from referee.notation.movelist import POSITION_TAG, Clauses, bad_position, blank_out, read_line
 from referee.notation.pdn.lexicon import MOVE
 from referee.notation.results import SAYS_NOTHING
 from referee.notation.roster import Roster, folded, list_items
@@ -47,7 +47,7 @@ class Turn(NamedTuple):
     side: str
 
 
-class _Named(NamedTuple):
+class _NamedMove(NamedTuple):
     """A move, the offset of the words before it, and the player whom they name, if any."""
 
     start: int
@@ -71,7 +71,7 @@ def read_turns(header: Header, first_side: str) -> list[Turn]:
             if "Players" in tags
             else ()
         )
-        text = _STAMP.sub(blanked, header.text)
+        text = _STAMP.sub(blank_out, header.text)
         moves = list(_split_moves(text, header.body, _roster_of([*players, *colours])))
         named = [move for move in moves if move.name]
         people = [*players, *(name for name in colours if name not in _COLOURS)]
@@ -105,18 +105,18 @@ def _roster_of(names: list[str]) -> Roster:
     return Roster.of_names(tuple(distinct.values()))
 
 
-def _split_moves(text: str, at: int, roster: Roster) -> Iterator[_Named]:
+def _split_moves(text: str, at: int, roster: Roster) -> Iterator[_NamedMove]:
     """Yields each move with the words before it on its line, and the player whom they name."""
-    text = _ASIDE.sub(blanked, text)
+    text = _ASIDE.sub(blank_out, text)
     for move in _MOVE.finditer(text, at):
         start = max(at, *(text.rfind(end, at, move.start()) + 1 for end in "\r\n"))
         words, at = text[start : move.start()].lstrip(" ,;!?"), move.end()
         line = read_line(words.replace("**", ""), roster)
         name = roster.names[line.player] if line and _VERB.fullmatch(line.words) else ""
-        yield _Named(move.start() - len(words), move, name)
+        yield _NamedMove(move.start() - len(words), move, name)
 
 
-def _as_pdn(text: str, named: list[_Named]) -> str:
+def _as_pdn(text: str, named: list[_NamedMove]) -> str:
     """Returns the text with blanks in place of the names."""
     names = [Replacement(at, move.start(), " " * (move.start() - at)) for at, move, _ in named]
     return replace_spans(text, names)
@@ -127,7 +127,7 @@ def _read_other_lines(header: Header, people: Roster) -> None:
 
     Raises `Unreadable` at any other line with a name and no move, or with a move after other words.
     """
-    bare = _ASIDE.sub(blanked, header.text).rstrip()
+    bare = _ASIDE.sub(blank_out, header.text).rstrip()
     for written in _LINE.finditer(bare, header.body):
         if _MOVE.match(written[0]):
             continue
@@ -139,7 +139,7 @@ def _read_other_lines(header: Header, people: Roster) -> None:
         winner = line.winner(people) if line is not None and end == len(bare) else ""
         if winner and header.tags.get("Result", "").strip() in SAYS_NOTHING:
             header.tags["Result"] = winner
-            header.text = header.text[:start] + blanked(written) + header.text[end:]
+            header.text = header.text[:start] + blank_out(written) + header.text[end:]
 
 
 def _assign_colours(

@@ -11,6 +11,8 @@ from referee.notation.pdn.moves import Written
 
 
 class EntryKind(Kind):
+    """What an entry is: a move, a gap, a comment and so on."""
+
     MOVE = "move"
     # The place of a move that is missing, or that cannot be read.
     GAP = "gap"
@@ -57,7 +59,7 @@ class Entry(NamedTuple):
 
     @property
     def is_ply(self) -> bool:
-        """Is this a move or a gap, which both have a place on the score sheet?"""
+        """Whether this is a move or a gap, which both have a place on the score sheet."""
         return self.kind in (EntryKind.MOVE, EntryKind.GAP)
 
 

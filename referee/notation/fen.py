@@ -28,7 +28,10 @@ _LONGEST_CACHED_ITEM = 8
 
 
 class Piece(NamedTuple):
-    """`side` is 0 for White and 1 for Black. `code` is its square, as in `pdn/moves.py`."""
+    """A piece that a FEN lists.
+
+    `side` is 0 for White and 1 for Black. `code` is its square, as in `pdn/moves.py`.
+    """
 
     side: int
     is_king: bool
@@ -59,7 +62,7 @@ def bad_fen(message: Words) -> Unreadable:
 
 
 def parse_fen(text: str) -> Fen:
-    """Raises `Unreadable` if the text is no FEN."""
+    """Returns the position that a FEN gives. Raises `Unreadable` if the text is no FEN."""
     turn, *fields = (field.strip() for field in text.lower().strip().rstrip(". ").split(":"))
     if turn not in ("w", "b", "?") or not fields:
         raise bad_fen(
@@ -97,7 +100,7 @@ def parse_fen(text: str) -> Fen:
             raise bad_fen(message)
         listed.add(owner)
         for item in field[1:].split(","):
-            read = _pieces if len(item) > _LONGEST_CACHED_ITEM else _cached_pieces
+            read = _parse_pieces if len(item) > _LONGEST_CACHED_ITEM else _cached_pieces
             pieces += read(owner, item)
             if len(pieces) > limits.FEN_PIECES:
                 raise bad_fen(Message("the FEN lists more pieces than any board has squares"))
@@ -108,13 +111,13 @@ def parse_fen(text: str) -> Fen:
 
 
 def null_move_turn(text: str) -> int | None:
-    """The side to move after a null move such as `B::`, which moves no piece. Otherwise None."""
+    """Returns the side to move after a null move such as `B::`, or None for any other FEN."""
     match = _NULL_MOVE.fullmatch(text)
     return None if match is None else "wb".index(match[1].lower())
 
 
 def after_setup(position: str, setup: str) -> str:
-    """The FEN after a set-up in mid-game: the set-up itself, unless it is a null move."""
+    """Returns the FEN after a set-up in mid-game: the set-up itself, unless it is a null move."""
     turn = null_move_turn(setup)
     if turn is None:
         return setup
@@ -122,8 +125,8 @@ def after_setup(position: str, setup: str) -> str:
     return ":".join(["WB"[turn], *fields])
 
 
-def _pieces(side: int, item: str) -> tuple[Piece, ...]:
-    """The pieces in one item of a list, such as `31`, `k28` or `k46-47`."""
+def _parse_pieces(side: int, item: str) -> tuple[Piece, ...]:
+    """Returns the pieces in one item of a list, such as `31`, `k28` or `k46-47`."""
     item = item.strip()
     if not item:
         return ()
@@ -141,4 +144,4 @@ def _pieces(side: int, item: str) -> tuple[Piece, ...]:
     return tuple(Piece(side, bool(match[1]), code) for code in range(first, last + 1))
 
 
-_cached_pieces = lru_cache(maxsize=2048)(_pieces)
+_cached_pieces = lru_cache(maxsize=2048)(_parse_pieces)

@@ -45,8 +45,8 @@ _NEW_SENTENCE = pattern(r"[\r\n]|\.\s|[!?]\s+[^\W\d_]{2}")
 class Mention(NamedTuple):
     """A move that a passage may hold. It ends at the offset `end`.
 
-    `ply` is the one that its move number gives it, counted from 0, or None. It `goes_on` if it is
-    in one sentence with the mention before it. It `is_spelled` if it is written as moves are.
+    `ply` is the one that its move number gives it, counted from 0, or None. `goes_on` is true if it
+    is in one sentence with the mention before it, and `is_spelled` if it is written as moves are.
     """
 
     move: Written
@@ -65,7 +65,7 @@ def find_mentions(
     In a game that `is_numeric`, a letter before a number is the end of a word, and no file.
     """
     last: Mention | None = None
-    for mention in _square_pairs(text, passages, _NUMBERS if is_numeric else _SQUARES):
+    for mention in _find_square_pairs(text, passages, _NUMBERS if is_numeric else _SQUARES):
         start = mention.move.offset
         number = _NUMBER_BEFORE.search(text, max(0, start - _LONGEST_NUMBER), start)
         follows = last is not None and last.passage is mention.passage
@@ -82,16 +82,16 @@ def find_mentions(
 
 
 def has_ordinal(text: str, mention: Mention) -> bool:
-    """Is one of the mention's squares written as an ordinal, as in `the 32nd championship`?"""
+    """Returns whether a square of the mention is an ordinal, as in `the 32nd championship`."""
     return any(_ORDINAL.match(text, at) for at in range(mention.move.offset, mention.end))
 
 
 def has_words(text: str) -> bool:
-    """Does the text have a word, apart from its moves and comments?"""
+    """Returns whether the text has a word, apart from its moves and comments."""
     return _WORD.search(_SQUARES.sub("", text)) is not None
 
 
-def _square_pairs(
+def _find_square_pairs(
     text: str, passages: Iterable[Passage], tokens: re.Pattern[str]
 ) -> Iterator[Mention]:
     """Yields each move that is spelled as one, and each other two squares that stand close."""
@@ -115,6 +115,7 @@ def _square_pairs(
 
 
 def _may_pair(text: str, loose: tuple[int, int, int], token: re.Match[str]) -> bool:
+    """Returns whether a loose square and the next token are of one kind and close together."""
     code, start, end = loose
     squares = lexicon.squares_of(token[0])
     if not squares or (code < FIRST_ALGEBRAIC) != (squares[0] < FIRST_ALGEBRAIC):

@@ -19,7 +19,7 @@ from referee.model.patterns import pattern
 from referee.notation.entries import Entry, EntryKind, Label
 from referee.notation.header import Header
 from referee.notation.pdn.lexicon import SPACE
-from referee.notation.remarks import Passage, Remark, text_after_moves
+from referee.notation.remarks import Passage, Remark, remark_on_text_after_moves
 from referee.notation.roster import BETWEEN_NAMES, Roster, folded
 
 _COMMENT_OR_FENCE = pattern(r"(?<![^\r\n])[ \t\xa0]*(?:[#%]|```)[^\r\n]*|\{[^{}]*\}|\\r(?![^\r\n])")
@@ -78,7 +78,7 @@ class ListLine(NamedTuple):
 
     @property
     def announces_end(self) -> bool:
-        """Does the line say that its player won or gave up?"""
+        """Whether the line says that its player won or gave up."""
         return _ANNOUNCES_END.fullmatch(self.words) is not None
 
     def winner(self, roster: Roster) -> str:
@@ -89,7 +89,7 @@ class ListLine(NamedTuple):
         return roster.names[self.player if end[1] else 1 - self.player]
 
     def unreadable(self, forms: Words | str) -> Unreadable:
-        """The error for a line that is no event of its game. `forms` says what would be one."""
+        """Returns the error for a line that is no event. `forms` says what would be one."""
         if self.is_illegible:
             return _illegible(self.offset)
         message = Message(
@@ -122,7 +122,7 @@ class MoveList:
         self._prose: Entry | None = None
         for comment in _COMMENT_OR_FENCE.finditer(text, body):
             self._add_comment(comment)
-        bare = " " * body + _COMMENT_OR_FENCE.sub(blanked, text[body:])
+        bare = " " * body + _COMMENT_OR_FENCE.sub(blank_out, text[body:])
         if brace := re.search(r"[{}]", bare):
             never_closed = Message("this comment is never closed")
             problem = never_closed if brace[0] == "{" else Message("this }} closes no comment")
@@ -140,7 +140,7 @@ class MoveList:
         prose = self._prose
         if prose is None or self.winner:
             return []
-        return [text_after_moves(prose.text, prose.start, has_result)]
+        return [remark_on_text_after_moves(prose.text, prose.start, has_result)]
 
     def _add_comment(self, comment: re.Match[str]) -> None:
         if comment[0].startswith("\\r"):
@@ -152,7 +152,7 @@ class MoveList:
             self.passed_over.append(Passage(*comment.span(), is_aside=True))
 
     def _add_line(self, written: re.Match[str]) -> None:
-        words = _unnumbered(written[0], self._roster)
+        words = _strip_number(written[0], self._roster)
         if words.strip("*-=_ ") == "":
             return
         entry = self._entry(EntryKind.PASSED_OVER, written)
@@ -194,7 +194,7 @@ class MoveList:
         return "" if has_bids else line.winner(self._roster)
 
     def _is_fold(self, line: ListLine) -> bool:
-        """Does the line answer a bid? There `abandonne` gives up the round, and not the game."""
+        """Returns whether the line folds to a bid, where `abandonne` gives up only the round."""
         follows_bid = self.lines and re.match(f"{STAKE}|{RAISE}", self.lines[-1].words)
         return bool(follows_bid and re.fullmatch(FOLD, line.words))
 
@@ -220,10 +220,10 @@ class MoveList:
         self.failure = self.failure or error
 
 
-def with_events_restored(
+def restore_events(
     header: Header, passed_over: Sequence[Passage], is_event: Callable[[str], bool]
 ) -> Iterator[str]:
-    """For each run of passed-over lines that read as events, the game's lines up to and with them.
+    """Yields the game's lines up to and with each run of passed-over lines that read as events.
 
     The tags and all other passages become blanks, so each event keeps its offset.
     """
@@ -238,7 +238,7 @@ def with_events_restored(
         if start >= header.start
     ]
     passages = sorted([*among_tags, *passed_over])
-    events = [event for passage in passages for event in _events(text, passage, is_event)]
+    events = [event for passage in passages for event in _find_events(text, passage, is_event)]
     restored = ""
     for (start, end), (following, _) in pairwise([*events, (-1, -1)]):
         restored += bare[len(restored) : start - 1] + "\n" + text[start:end]
@@ -247,10 +247,13 @@ def with_events_restored(
             restored = ""
 
 
-def _events(
+def _find_events(
     text: str, passage: Passage, is_event: Callable[[str], bool]
 ) -> Iterator[tuple[int, int]]:
-    """The start and end of each event in the passage. In prose, other words may come first."""
+    """Yields the start and end of each event in the passage.
+
+    In prose, other words may come first.
+    """
     for line in _WRITTEN_LINE.finditer(text, passage.start, passage.end):
         words = _WORD.finditer(text, line.start(1), line.end())
         for word in islice(words, 1 if passage.is_aside else _MOST_LEADING_WORDS):
@@ -260,15 +263,15 @@ def _events(
 
 
 def without_comments(body: str, is_kept: Callable[[str], bool]) -> str:
-    """The text with blanks in place of each comment that `is_kept` does not accept."""
+    """Returns the text with blanks in place of each comment that `is_kept` does not accept."""
     return _COMMENT_OR_FENCE.sub(
-        lambda match: match[0] if is_kept(match[0]) else blanked(match), body
+        lambda match: match[0] if is_kept(match[0]) else blank_out(match), body
     )
 
 
 def read_line(line: str, roster: Roster, offset: int = 0) -> ListLine | None:
-    """Reads one line. None if it does not start with a player's name."""
-    words = _unnumbered(line, roster)
+    """Reads one line of a move list. Returns None if it does not start with a player's name."""
+    words = _strip_number(line, roster)
     found = roster.leading(words)
     if found is None:
         return None
@@ -279,8 +282,8 @@ def read_line(line: str, roster: Roster, offset: int = 0) -> ListLine | None:
     return ListLine(offset, f"{roster.names[player]} {event.replace('->', ' -> ')}", player, event)
 
 
-def _unnumbered(line: str, roster: Roster) -> str:
-    """The folded line without its leading number or bullet."""
+def _strip_number(line: str, roster: Roster) -> str:
+    """Returns the folded line without its leading number or bullet."""
     words = folded(line)
     number = _NUMBER.match(words)
     if number is None and roster.leading(words) is None:
@@ -288,7 +291,7 @@ def _unnumbered(line: str, roster: Roster) -> str:
     return words[number.end() :].lstrip() if number else words
 
 
-def blanked(match: re.Match[str]) -> str:
+def blank_out(match: re.Match[str]) -> str:
     """Returns blanks in place of the matched text, but keeps its line ends."""
     return re.sub(r"[^\r\n]", " ", match[0])
 
@@ -347,48 +350,48 @@ class Clauses:
         self.pieces = ";".join(pieces)
 
     def text(self, keyword: str) -> str | None:
-        """What follows the keyword, or None if there is no such clause."""
+        """Returns what follows the keyword, or None if there is no such clause."""
         return self._clauses.get(keyword)
 
     def has(self, keyword: str) -> bool:
-        """Is there this clause, which consists of its keyword alone?"""
+        """Returns whether the position has this clause, which is its keyword alone."""
         if self._clauses.get(keyword):
             raise bad_position(Message("nothing follows {word!r} in a position", word=keyword))
         return keyword in self._clauses
 
     def players(self, keyword: str) -> tuple[int, ...]:
-        """The players that the clause lists, in their order of play."""
+        """Returns the players that the clause lists, in their order of play."""
         text = self._clauses.get(keyword)
         if text is None:
             return ()
         return tuple(sorted(set(map(self.named, BETWEEN_NAMES.split(text)))))
 
     def named(self, name: str) -> int:
-        """The index of the player with this name."""
+        """Returns the index of the player with this name."""
         player = self.roster.find(name)
         if player is None:
             raise bad_position(self.roster.stranger(name))
         return player
 
     def numbers(self, keyword: str, most: int) -> dict[int, list[int]]:
-        """The numbers that the clause gives each player, who may have up to `most`."""
+        """Returns the numbers that the clause gives each player, who may have up to `most`."""
         return self.roster.numbers(
             {POSITION_TAG: self._clauses.get(keyword, "")}, POSITION_TAG, most
         )
 
     def placed(self, most: int, may_be_bare: bool = False) -> dict[int, list[int]]:
-        """Each player's squares or tokens. With `may_be_bare`, a name alone means none."""
+        """Returns each player's squares or tokens. With `may_be_bare`, a name alone means none."""
         parts = self.pieces.split(",")
         if may_be_bare and most == 1:
             parts = [part for part in parts if self.roster.find(part) is None]
         return self.roster.numbers({POSITION_TAG: ",".join(parts)}, POSITION_TAG, most)
 
     def turn(self) -> int:
-        """The player to move: the first, unless a clause says otherwise."""
+        """Returns the player to move: the first, unless a clause says otherwise."""
         return self.named(self._clauses["turn"]) if "turn" in self._clauses else 0
 
     def lost(self) -> tuple[int, ...]:
-        """How many turns each player has still to miss."""
+        """Returns how many turns each player has still to miss."""
         turns_lost = self.numbers("lost", 1)
         lost = tuple(turns_lost.get(player, [0])[0] for player in range(len(self.roster)))
         if max(lost) > limits.PLIES:
@@ -406,7 +409,7 @@ def _split_clause(words: str, keywords: Sequence[str]) -> tuple[str, str]:
 
 
 def listing(names: Sequence[str], values: Iterable[Iterable[object]]) -> str:
-    """Each player with their values: `red 8 20, blue`."""
+    """Returns each player's name with their values, as in `red 8 20, blue`."""
     pairs = zip(names, values, strict=True)
     return ", ".join(" ".join([name, *map(str, own)]) for name, own in pairs)
 

@@ -1,4 +1,4 @@
-"""What to tell the user about a text that has no tags and cannot be read as moves."""
+"""Explains to the user why a text with no tags cannot be read as moves."""
 
 from referee.model.errors import Unreadable
 from referee.model.messages import Message
@@ -12,15 +12,15 @@ _EVENT = pattern(
 _MOST_NAMES = 8
 
 
-def why_no_game(text: str) -> Unreadable | None:
-    """The error, if the text is part of a web page or a move list. Otherwise None."""
+def diagnose_text(text: str) -> Unreadable | None:
+    """Returns an error if the text is part of a web page or a move list, and otherwise None."""
     element = HTML_ELEMENT.search(text)
     if element is not None:
         return Unreadable("syntax", HTML, element.start())
-    return as_move_list(text)
+    return diagnose_move_list(text)
 
 
-def as_move_list(text: str) -> Unreadable | None:
+def diagnose_move_list(text: str) -> Unreadable | None:
     """Returns the error for a text whose lines look like a move list's. Otherwise None."""
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     movers = [event[1] for event in map(_EVENT.match, lines) if event]

@@ -74,13 +74,13 @@ class _Sheet:
                 last = next((entry for entry in reversed(entries) if _is_placed(entry)), None)
                 if wanted > slot and (not starts_anywhere if last is None else last.is_ply):
                     hole = Entry(EntryKind.GAP, label.start, label.start, "", plies=wanted - slot)
-                    entries.append(self._at(hole, slot))
+                    entries.append(self._put_in_slot(hole, slot))
                 # If Black begins, the first number may be written without its dots.
                 slot = slot if last is None and wanted == slot - 1 and is_given else wanted
             room = trusted[index + 1] - slot if index + 1 in trusted else None
             for entry in _without_spare_gaps(run, room):
                 if entry.is_ply:
-                    entry, label = self._at(entry, slot)._replace(label=label), None
+                    entry, label = self._put_in_slot(entry, slot)._replace(label=label), None
                     slot += 1
                 elif entry.kind is EntryKind.SET_UP:
                     entry, slot = self._set_up(entry, slot)
@@ -90,7 +90,7 @@ class _Sheet:
                 entries.append(entry)
         return entries
 
-    def _at(self, entry: Entry, slot: int) -> Entry:
+    def _put_in_slot(self, entry: Entry, slot: int) -> Entry:
         number, column = divmod(slot, 2)
         return entry._replace(number=number + 1, column=column, side=self._columns[column])
 
@@ -104,7 +104,7 @@ class _Sheet:
     def _numbered_runs(self, line: Line) -> list[tuple[Label | None, list[Entry]]]:
         """Returns the line's entries, cut at each move number. The first run has no number."""
         labels = [Label(at, slot // 2 + 1, slot % 2) for at, slot in line.numbers or ()]
-        found: list[Label | Entry] = [*labels, *self._unplaced(line)]
+        found: list[Label | Entry] = [*labels, *self._list_unplaced(line)]
         found.sort(key=lambda each: each.start)
         runs: list[tuple[Label | None, list[Entry]]] = [(None, [])]
         for each in found:
@@ -120,7 +120,7 @@ class _Sheet:
         return runs
 
     def _opens(self, label: Label, gap: Entry) -> bool:
-        """Does this sign stand between a number with one dot and the reply?"""
+        """Returns whether this sign stands between a number with one dot and the reply."""
         between = self._text[label.start : gap.start].lstrip("0123456789 ")
         is_reply = label.column == 1 and not between.startswith(("..", ". ..", "…", ".…"))
         return is_reply and not between.strip(". \t\r\n-–—")
@@ -140,8 +140,8 @@ class _Sheet:
         )
         return True
 
-    def _unplaced(self, line: Line) -> Iterator[Entry]:
-        """Yields the line's entries in any order, with no places."""
+    def _list_unplaced(self, line: Line) -> Iterator[Entry]:
+        """Yields the line's entries in any order, with no places on the score sheet yet."""
         for index in range(len(line.moves)):
             move = line.written(index)
             token = lexicon.match_move(self._text, move.offset)

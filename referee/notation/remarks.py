@@ -9,7 +9,7 @@ _MOST_QUOTED = 40
 
 
 class Remark:
-    """One such note or warning, at an offset into the game's text."""
+    """A reader's note or warning, at an offset into the game's text."""
 
     def __init__(
         self, severity: Severity, message: Words, offset: int, rule: str = "notation"
@@ -23,7 +23,7 @@ class Remark:
 class Passage(NamedTuple):
     """Text that a reader passed over, and that `judging/passed_over.py` searches for a foul.
 
-    It `is_aside` if its writer set it apart from the moves, as with parentheses.
+    `is_aside` is true if its writer set it apart from the moves, as with parentheses.
     """
 
     start: int
@@ -31,13 +31,17 @@ class Passage(NamedTuple):
     is_aside: bool = False
 
 
-def text_among_moves(text: str, offset: int) -> Remark:
+def remark_on_text_among_moves(text: str, offset: int) -> Remark:
+    """Returns the warning that this text between two moves was skipped."""
     message = Message("skipped {text!r}, which is taken for a remark", text=_excerpt(text))
     return Remark(Severity.WARNING, message, offset, "text-skipped")
 
 
-def text_after_moves(text: str, offset: int, has_result: bool) -> Remark:
-    """A warning if the game has no result, since the text may be a move. Otherwise a note."""
+def remark_on_text_after_moves(text: str, offset: int, has_result: bool) -> Remark:
+    """Returns the remark that this text after the last move was skipped.
+
+    That is a warning if the game has no result, since the text may be a move, and otherwise a note.
+    """
     if has_result:
         return Remark(Severity.NOTE, Message("skipped the text after the last move"), offset)
     message = Message("skipped {text!r}, where the next move would stand", text=_excerpt(text))

@@ -40,7 +40,7 @@ _TWO_SCORES = pattern(rf"-?{_POINTS}[-:]{_POINTS}")
 
 
 def plain_result(written: str) -> str:
-    """The result in its usual spelling: `½ – ½` is `1/2-1/2`."""
+    """Returns the result in its usual spelling: `½ – ½` is `1/2-1/2`."""
     if written in _STANDARD or written in SAYS_NOTHING:
         return written
     if forfeit := _read_forfeit(written):
@@ -53,12 +53,12 @@ def plain_result(written: str) -> str:
 
 
 def is_forfeit(written: str) -> bool:
-    """Is this the result of a game that was not played, such as `+/-` or `2-0 ff`?"""
+    """Returns whether this is the result of an unplayed game, such as `+/-` or `2-0 ff`."""
     return bool(_read_forfeit(written))
 
 
 def _read_forfeit(written: str) -> str:
-    """`+/-`, `-/+` or `-/-`, or the score of a graded forfeit. Empty for any other result."""
+    """Returns `+/-`, `-/+`, `-/-` or a graded forfeit's score, or "" for any other result."""
     compact = _compact(written)
     found = _FORFEIT_SCORE.fullmatch(compact)
     if found is None:
@@ -69,7 +69,7 @@ def _read_forfeit(written: str) -> str:
 
 
 def read_score(result: str) -> tuple[float, ...]:
-    """The two numbers of a result such as `6-4`, `1 1/2-1/2` or `2-0 ff`. Else empty."""
+    """Returns the two numbers of a result such as `6-4`, `1 1/2-1/2` or `2-0 ff`, or ()."""
     decimal = _compact(result).replace("½", "1/2").replace("1/2", ".5").replace(",", ".")
     decimal = "1-1" if plus_draw_sign(result) else decimal
     found = (_FORFEIT_SCORE if is_forfeit(result) else _TWO_SCORES).fullmatch(decimal)
@@ -77,18 +77,18 @@ def read_score(result: str) -> tuple[float, ...]:
 
 
 def is_graded(result: str) -> bool:
-    """Does the result give a score that is no plain win, draw or loss, as `6-4` does?"""
+    """Returns whether the result is a score that is no plain win, draw or loss, as `6-4` is."""
     is_plain = plain_result(result) in _STANDARD or plus_draw_sign(result) != 0
     return not is_plain and bool(read_score(result))
 
 
 def plus_draw_sign(result: str) -> int:
-    """1 for `1+ - 1-`, -1 for `1- - 1+`, and 0 for any other result."""
+    """Returns 1 for `1+ - 1-`, -1 for `1- - 1+`, and 0 for any other result."""
     return _PLUS_DRAWS.get(_compact(result), 0)
 
 
 def meaning(result: str) -> str:
-    """`first`, `second`, `draw` or `both lose`. Empty if the result is none of those."""
+    """Returns who won by a result: `first`, `second`, `draw`, `both lose`, or "" if unknown."""
     known = _STANDARD.get(result)
     if known is not None:
         return known
@@ -100,14 +100,14 @@ def meaning(result: str) -> str:
 
 
 def is_score(last_token: str, result_tag: str) -> bool:
-    """Is a game's last token a score such as `4-6`, although it looks like a move?"""
+    """Returns whether a game's last token, which looks like a move, is a score such as `4-6`."""
     if result_tag.strip() in SAYS_NOTHING:
         return last_token in _NEVER_MOVES
     return last_token == plain_result(result_tag)
 
 
 def winner_in_format(result: str, result_format: str) -> str:
-    """As `meaning`, but also knows the draws of the Delfts and Goes result formats.
+    """Returns who won, as `meaning` does, but also knows the Delfts and Goes formats' draws.
 
     A plus draw (`1+ - 1-`) is recognised in any format, because it can mean nothing else.
     """
@@ -123,5 +123,5 @@ def winner_in_format(result: str, result_format: str) -> str:
 
 
 def _compact(result: str) -> str:
-    """The result with plain dashes and no spaces."""
+    """Returns the result with plain dashes and no spaces."""
     return re.sub(f"[{DASHES}]", "-", "".join(result.split()))

@@ -10,7 +10,7 @@ from referee.model.messages import Message, Plural, Words, and_list
 from referee.model.names import unaccented
 from referee.model.patterns import pattern
 from referee.notation.characters import BLANKS, COLOUR_CODE, DASHES
-from referee.notation.pdn.tags import normalised
+from referee.notation.pdn.tags import normalise_text
 
 UNKNOWN = -1
 _NO_ITEMS = ("", "et", "and", "&", "aucun", "aucune", "none")
@@ -22,20 +22,20 @@ _VALUE = pattern(r"(\d+|[a-z]\d{1,2})(?=[\s,;]|$)")
 
 
 def folded(text: str) -> str:
-    """The text in lower case, with each kind of blank, dash and arrow in one spelling."""
-    text = re.sub(rf"(?:[{BLANKS}]|{COLOUR_CODE})+", " ", normalised("NFKC", text))
+    """Returns the text in lower case, with each kind of blank, dash and arrow in one spelling."""
+    text = re.sub(rf"(?:[{BLANKS}]|{COLOUR_CODE})+", " ", normalise_text("NFKC", text))
     text = text.casefold()
     text = re.sub(rf"[{DASHES}]", "-", text).replace("’", "'")
     return re.sub(r"(?<!-)-++ ?>|=>|[→⟶➔➜⇒]", "->", text).strip()
 
 
 def _base_letters(text: str) -> str:
-    """Folded text without accents, at the same length, so that offsets into it still hold."""
+    """Returns folded text without accents, at the same length, so that offsets still hold."""
     return "".join(unaccented(char)[:1] or char for char in text)
 
 
 def number(digits: str, offset: int = -1, tag: str = "") -> int:
-    """Raises `Unreadable`, at the offset or tag, if there are too many digits."""
+    """Returns the digits as a number. Raises `Unreadable` at the offset or tag if too many."""
     if len(digits) > limits.NUMBER_DIGITS:
         raise Unreadable(
             "limit",
@@ -52,7 +52,7 @@ def list_items(text: str) -> list[str]:
 
 
 def numbers_in(tags: Mapping[str, str], tag: str) -> list[int]:
-    """The numbers in a tag. Raises `Unreadable` if it has anything else."""
+    """Returns the numbers in a tag. Raises `Unreadable` if it has anything else."""
     words = list_items(folded(tags.get(tag, "")))
     for word in words:
         if not word.isdecimal():
@@ -65,7 +65,7 @@ def numbers_in(tags: Mapping[str, str], tag: str) -> list[int]:
 
 
 def setting(tags: Mapping[str, str], tag: str, default: int, lowest: int, highest: int) -> int:
-    """A tag's one number, or the default. Raises `Unreadable` if it is out of range."""
+    """Returns a tag's one number, or the default. Raises `Unreadable` if it is out of range."""
     values = numbers_in(tags, tag) or [default]
     if len(values) > 1 or not lowest <= values[0] <= highest:
         message = Message(
@@ -133,7 +133,7 @@ class Roster:
         return len(self.names)
 
     def leading(self, text: str) -> tuple[int, str] | None:
-        """The player whose name starts this folded text, and the rest of the text. Or None."""
+        """Returns the player whose name starts this folded text and the rest of it, or None."""
         for plain in (str, _base_letters):
             start = plain(text[: self._longest + 1])
             found = [
@@ -148,19 +148,19 @@ class Roster:
         return None
 
     def find(self, name: str) -> int | None:
-        """The player with this name, or None."""
+        """Returns the player with this name, or None."""
         found = self.leading(folded(name))
         return found[0] if found is not None and not found[1] else None
 
     def player(self, name: str, offset: int) -> int:
-        """The player with this name. Raises `Unreadable` if there is none."""
+        """Returns the player with this name. Raises `Unreadable` if there is none."""
         player = self.find(name)
         if player is None:
             raise Unreadable("syntax", self.stranger(name), offset)
         return player
 
     def stranger(self, text: str) -> Words:
-        """The message for a text that starts with no player's name, with the nearest name."""
+        """Returns the message for a text that starts with no player's name. It suggests one."""
         word = re.split(r"[\s,:]", text.strip(), maxsplit=1)[0][:40]
         players, nearest = and_list(self.names), self._nearest(folded(text[:200]))
         if nearest is None:
@@ -175,7 +175,7 @@ class Roster:
         )
 
     def _nearest(self, text: str) -> str | None:
-        """The name most like the first words of this folded text. None if none is close."""
+        """Returns the name most like the first words of this folded text, or None."""
         words = re.split(r"[\s,:]+", _base_letters(text))
 
         def similarity(player: int) -> float:
@@ -187,7 +187,7 @@ class Roster:
         return self.names[player] if similarity(player) >= _LEAST_SIMILARITY else None
 
     def values(self, text: str, offset: int = -1, tag: str = "") -> dict[int, list[str]]:
-        """`red 8 20, blue 3` as each player's values. A `?` in place of a name is UNKNOWN."""
+        """Parses `red 8 20, blue 3` into each player's values. A `?` for a name is `UNKNOWN`."""
         rule = "bad-position" if tag else "syntax"
         _check_length(text, offset, tag)
         values: dict[int, list[str]] = {}
@@ -216,7 +216,7 @@ class Roster:
         return values
 
     def numbers(self, tags: Mapping[str, str], tag: str, most: int) -> dict[int, list[int]]:
-        """The numbers that a tag gives each player, up to `most`. Raises `Unreadable`."""
+        """Returns up to `most` numbers that a tag gives each player, or raises `Unreadable`."""
         numbers = {}
         for player, values in self.values(tags.get(tag, ""), tag=tag).items():
             if player == UNKNOWN:
@@ -245,5 +245,5 @@ def _check_length(text: str, offset: int = -1, tag: str = "") -> None:
 
 
 def _word_continues(name: str, following: str) -> bool:
-    """Does the character after a name make it part of a longer word or number?"""
+    """Returns whether the character after a name makes it part of a longer word or number."""
     return following.isalpha() or (following.isdigit() and name[-1].isdigit())

@@ -1,4 +1,4 @@
-"""Which site wrote a record, and what that site's tags mean. docs/sites.md has the facts.
+"""Tells which site wrote a record, and what that site's tags mean.
 
 >>> variant_name("BRKTHRU", {})
 'breakthrough'
@@ -21,7 +21,7 @@ def is_lidraughts(tags: Mapping[str, str]) -> bool:
 
 
 def is_broadcast(tags: Mapping[str, str]) -> bool:
-    """Is this a study or a broadcast of lidraughts? Those keep the `Site` of their source."""
+    """Returns whether this is a lidraughts study or broadcast, which keeps its source's `Site`."""
     return "lidraughts" in tags.get("Annotator", "").lower()
 
 
@@ -30,12 +30,12 @@ def is_playstrategy(tags: Mapping[str, str]) -> bool:
 
 
 def is_online(tags: Mapping[str, str]) -> bool:
-    """Did a server keep the clocks? The JSON of lidraughts names no site, but has a status."""
+    """Returns whether a server kept the clocks. Lidraughts' JSON has no site, but a status."""
     return is_lidraughts(tags) or is_playstrategy(tags) or tags.get("Status") == "outoftime"
 
 
 def counts_minutes(tags: Mapping[str, str]) -> bool:
-    """Is the base of `TimeControl` in minutes? It is in PlayStrategy's PGN, but not in its JSON."""
+    """Returns whether `TimeControl` is in minutes, as in PlayStrategy's PGN but not its JSON."""
     return _is_playstrategy_pgn(tags)
 
 
@@ -44,7 +44,7 @@ def _is_playstrategy_pgn(tags: Mapping[str, str]) -> bool:
 
 
 def variant_name(variant: str, tags: Mapping[str, str]) -> str:
-    """Referee's name for the game that a `Variant` tag means, if a site has its own word for it."""
+    """Returns referee's name for a `Variant` tag's game, where a site has its own word for it."""
     word = variant.strip().lower()
     if word == "spanish" and is_playstrategy(tags):
         return "portuguese"
@@ -52,7 +52,7 @@ def variant_name(variant: str, tags: Mapping[str, str]) -> str:
 
 
 def may_lack_its_start(tags: Mapping[str, str], has_stray_piece: bool) -> bool:
-    """May the game have begun from a position that the record does not give?
+    """Returns whether the game may have begun from a position that the record does not give.
 
     PlayStrategy's PGN leaves out the FEN, and says nothing of a ballot. That shows only when a move
     does not fit the pieces, which `has_stray_piece` says.
@@ -66,10 +66,10 @@ def may_lack_its_start(tags: Mapping[str, str], has_stray_piece: bool) -> bool:
 
 
 def is_interrupted(tags: Mapping[str, str]) -> bool:
-    """Does the site say that the game ended in a way that can come in the middle of a move?"""
+    """Returns whether the site says that the game ended in a way that can interrupt a move."""
     return tags.get("Status", "") in _INTERRUPTIONS
 
 
 def is_lost_on_time(tags: Mapping[str, str]) -> bool:
-    """Does `Termination` speak of time, as `Time forfeit` does?"""
+    """Returns whether `Termination` speaks of time, as `Time forfeit` does."""
     return "time" in tags.get("Termination", "").lower()

@@ -1,4 +1,14 @@
-"""A record that has been read: its tags at once, and its moves when they are first needed."""
+"""A record that has been read: its tags at once, and its moves when they are first needed.
+
+>>> game = Transcript(Record('[White "Ann"] 1. 32-28 {Quiet.} 19-23 2-0'))
+>>> game.tags, game.movetext().terminator
+({'White': 'Ann'}, '2-0')
+>>> [(entry.kind.value, entry.text) for entry in game.entries()]
+[('move', '32-28'), ('comment', '{Quiet.}'), ('move', '19-23'), ('result', '2-0')]
+>>> reply = game.entries()[2]
+>>> reply.number, reply.side, game.record.text[reply.start : reply.end]
+(1, 'black', '19-23')
+"""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -69,7 +79,7 @@ class Transcript:
         return self
 
     def _may_be_by_turns(self) -> bool:
-        """Has it the tags of a move list, or a word before its first move?"""
+        """Returns whether the game has a move list's tags, or a word before its first move."""
         tags, header = self.tags, self.header
         if "Players" in tags or ("Position" in tags and "Game" in tags):
             return True
@@ -120,13 +130,13 @@ class Transcript:
         return replace_spans(text, edits)
 
     def first_line(self) -> int:
-        """The number of the line on which the game starts in its file, below any title."""
+        """Returns the line of the file on which the game starts, below any title."""
         start = self.header.start
         is_titled = 0 < start < len(self.record.text)
         return self.record.place(start)[0] if is_titled else self.record.line
 
     def movetext(self) -> Movetext:
-        """The moves, read as PDN. Raises `Unreadable`."""
+        """Returns the moves, read as PDN. Raises `Unreadable` if they cannot be read."""
         if self.parsed is None:
             try:
                 self.parsed = read_movetext(
@@ -145,7 +155,7 @@ class Transcript:
     def reread(
         self, replies: Iterable[int] | None = None, not_moves: Iterable[int] = ()
     ) -> "Transcript":
-        """Returns this game with more guesses made otherwise. `Rereading` explains the offsets."""
+        """Returns this game with some of the reader's guesses reversed, as in `Rereading`."""
         rereading = Rereading(
             self._rereading.replies if replies is None else frozenset(replies),
             self._rereading.not_moves.union(not_moves),
@@ -153,12 +163,13 @@ class Transcript:
         return self._copy(self._annotated, self.from_zero, rereading)
 
     def opened_by(self, side: str) -> "Transcript":
-        """Returns this game by turns with this side for its first name, unless a tag gives it."""
+        """Returns this game by turns with the first name on this side, unless a tag gives one."""
         other = Transcript(self.record, self._annotated)
         other._first_side = side
         return other._copy(self._annotated, self.from_zero, self._rereading)
 
     def with_annotations(self) -> "Transcript":
+        """Returns this game as one whose `movetext` keeps its comments and marks."""
         return self if self._annotated else self._copy(True, self.from_zero, self._rereading)
 
     def _copy(
@@ -170,7 +181,7 @@ class Transcript:
         return other.in_form(self.form)
 
     def is_empty(self) -> bool:
-        """Has it no standard tag, no move and no set-up? Such a text must not be called legal."""
+        """Returns whether there is no standard tag, move or set-up. Such a text is never legal."""
         for name in self.tags:
             if name in STANDARD_NAMES:
                 return False
@@ -186,13 +197,13 @@ class Transcript:
         return is_in_header or bool(read.passed_over or read.main.placeholders)
 
     def start_position(self) -> Fen | None:
-        """The `FEN` tag's position, or None if there is none. Raises `Unreadable`."""
+        """Returns the `FEN` tag's position, or None. Raises `Unreadable` for a bad FEN."""
         if self._start_position is None and self.tags.get("FEN", "").strip():
             self._start_position = parse_fen(self.tags["FEN"])
         return self._start_position
 
     def is_algebraic(self) -> bool | None:
-        """Whether squares are named as in `c3`; None if the game names none."""
+        """Returns whether squares are named as in `c3`, or None if the game names none."""
         line = self.movetext().main
         if line.moves:
             return line.is_algebraic()
@@ -200,19 +211,20 @@ class Transcript:
         return None if fen is None or not fen.pieces else fen.is_algebraic
 
     def remarks(self) -> list[Remark]:
+        """Returns the reader's notes and warnings on the tags, and on any moves read so far."""
         if self.form is Form.PDN:
             return self.header.remarks + ([] if self.parsed is None else self.parsed.remarks)
         has_result = self.tags.get("Result", "").strip() not in SAYS_NOTHING
         return self.header.remarks + self.move_list().remarks(has_result)
 
     def terminator(self) -> str:
-        """The result written after the moves. Empty if there is none, or they are not yet read."""
+        """Returns the result after the moves, or "" if there is none or they are not yet read."""
         if self._move_list is not None:
             return self._move_list.winner
         return "" if self.parsed is None else self.parsed.terminator
 
     def recorded_result(self) -> str | None:
-        """The `Result` tag or, if that gives no result, the result after the moves."""
+        """Returns the `Result` tag or, if that gives no result, the result after the moves."""
         tagged = plain_result(self.tags.get("Result", ""))
         if tagged not in SAYS_NOTHING:
             return tagged

@@ -5,7 +5,7 @@ import doctest
 import pytest
 
 from referee.model.errors import Unreadable
-from referee.notation import clocks, fen, json, pdn
+from referee.notation import clocks, fen, json, pdn, transcript
 from referee.notation.fen import Piece, after_setup, parse_fen
 from referee.notation.files.records import Record
 from referee.notation.pdn.moves import FromZero
@@ -14,7 +14,7 @@ from referee.notation.roster import Roster
 from referee.notation.transcript import Transcript
 
 
-@pytest.mark.parametrize("module", [clocks, fen, json, pdn])
+@pytest.mark.parametrize("module", [clocks, fen, json, pdn, transcript])
 def test_the_example_in_the_docstring(module):
     failed, attempted = doctest.testmod(module)
     assert attempted > 0 == failed

@@ -1,1 +1,1 @@
-"""Files to records: unpacking, decoding, and cutting the text into one record for each game."""
+"""Turns files into records: unpacks them, decodes them, and cuts out each game's text."""

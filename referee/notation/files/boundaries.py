@@ -1,4 +1,4 @@
-"""Where one game's text ends and the next one's begins.
+"""Finds where one game's text ends and the next one's begins.
 
 Games are cut apart before they are read, so that a fault in one cannot cost another, and so that
 a game's own text is all that is needed to judge it again.
@@ -81,14 +81,17 @@ _COMPARED_CHARACTERS: Final = 6
 
 
 def game_end(text: str, start: i64, stop: i64) -> i64:
-    """The offset at which the game that begins at `start` ends, at most `stop`."""
+    """Returns the offset at which the game that begins at `start` ends, at most `stop`."""
     finder = _EndFinder(text, skip_prose(text, start, stop), stop)
     end = finder.body if finder.pass_tags() else finder.moves_end()
     return end if end > start else line_end(text, start, stop)
 
 
 def next_game_start(text: str, at: int, stop: int) -> int:
-    """The first offset at which a game surely starts, or -1. Used to skip an oversized game."""
+    """Returns the first offset at which a game surely starts, or -1.
+
+    The reader uses this to skip an oversized game.
+    """
     for match in _SURE_START.finditer(text, at, stop):
         found = match.end()
         before = text[max(0, found - _LOOK_BACK) : found].rstrip().removesuffix("\\r")
@@ -113,7 +116,7 @@ class _EndFinder:
         self._has_moves = self._has_rows = self._is_loose = False
 
     def pass_tags(self) -> bool:
-        """Moves `body` past the tags. True if the next game's tags follow at once."""
+        """Moves `body` past the tags, and returns whether the next game's tags follow at once."""
         text, stop = self.text, self.stop
         opening: i64 = 0
         tags: i64 = 0
@@ -137,7 +140,7 @@ class _EndFinder:
         return False
 
     def _opens_next_header(self, opening: i64, follows_cut_tag: bool) -> bool:
-        """Does the tag at `body` begin another game, after one that has only tags?
+        """Returns whether the tag at `body` begins another game, after one with only tags.
 
         With no blank line between them, its first `opening` characters must match the first tag's.
         """
@@ -158,7 +161,7 @@ class _EndFinder:
         return False
 
     def _repeats(self, at: i64) -> bool:
-        """Does the block of tags at `at` repeat a tag that this game already has?"""
+        """Returns whether the block of tags at `at` repeats a tag that this game already has."""
         earlier = self._names_so_far()
         return any(name in earlier for name in self._block_names(at))
 
@@ -176,7 +179,7 @@ class _EndFinder:
         return self._names
 
     def _block_names(self, at: i64, most: int = _MOST_COMPARED_TAGS) -> list[str]:
-        """The names of the first tags from `at`, up to a blank line."""
+        """Returns the names of the first tags from `at`, up to a blank line."""
         text = self.text
         names: list[str] = []
         for _ in range(most):
@@ -194,7 +197,7 @@ class _EndFinder:
         return self._is_list
 
     def moves_end(self) -> i64:
-        """The offset at which the moves end. Call `pass_tags` first."""
+        """Returns the offset at which the moves end. Call `pass_tags` first."""
         text, stop = self.text, self.stop
         depth: i64 = 0
         tries: i64 = 0
@@ -218,7 +221,7 @@ class _EndFinder:
             elif char in "%#":
                 at = line_comment_end(text, at, stop) if is_line_comment(text, at) else at + 1
             elif char == "*":
-                at = self._after_stars(at, depth)
+                at = self._skip_stars(at, depth)
             else:
                 at += 1
                 if char in "\r\n" and self._opens_header_or_label(at):
@@ -227,7 +230,7 @@ class _EndFinder:
                     continue
                 if depth == 0 and tries < _MOST_TRIES and result_end(text, at, stop) >= 0:
                     tries += 1
-                    at = self._after_result(at)
+                    at = self._skip_result(at)
                 elif text[at] in "01" and self._starts_again(at, depth):
                     return at
             if at < 0:
@@ -236,13 +239,13 @@ class _EndFinder:
         return stop
 
     def _opens_header_or_label(self, at: i64) -> bool:
-        """Does a line start with a tag that lost its bracket, or with `Game 2: 1. 32-28`?"""
+        """Returns whether a line opens with a tag with no bracket, or with `Game 2: 1. 32-28`."""
         if self.text[at] <= "9" or at <= self.body:
             return False
         return self._opens_header(at) or bool(_LABELLED_GAME.match(self.text, at, self.stop))
 
     def _is_late_tag(self, at: i64) -> bool:
-        """Is this tag among the lines of a move list? It is if its block opens no game."""
+        """Returns whether this tag is among a move list's lines, and its block opens no game."""
         if not self._is_move_list():
             return False
         end = self._block_end
@@ -261,7 +264,7 @@ class _EndFinder:
         return True
 
     def _opens_header(self, at: i64) -> bool:
-        """Does a tag stand here? `[White resigns]` is a remark, unless a game follows."""
+        """Returns whether a tag stands here. `[White resigns]` is one only if a game follows."""
         text, stop = self.text, self.stop
         end = tag_end(text, at, stop)
         if end < 0:
@@ -277,8 +280,11 @@ class _EndFinder:
             return False
         return tag_end(text, after, stop) >= 0 or FIRST_MOVE.match(text, after, stop) is not None
 
-    def _after_stars(self, at: i64, depth: i64) -> i64:
-        """As `_after_result`, for stars, which may also put a first move in bold or italics."""
+    def _skip_stars(self, at: i64, depth: i64) -> i64:
+        """Returns where to scan on after stars, or `~offset` if a game starts there.
+
+        Stars may be a result, a bullet, or Markdown's bold or italics around a first move.
+        """
         text, stop = self.text, self.stop
         end = at + 1
         if self._is_bullet(at):
@@ -293,10 +299,10 @@ class _EndFinder:
                 return end
             return ~after if end == at + 1 else ~at
         is_result = at == self.body and result_end(text, at, stop) >= 0
-        return self._after_result(at) if is_result else end
+        return self._skip_result(at) if is_result else end
 
     def _is_bullet(self, at: i64) -> bool:
-        """Does this star open an item of a Markdown list, as one does before the first move?"""
+        """Returns whether this star is a Markdown bullet, in a game that starts with one."""
         text, stop = self.text, self.stop
         if not (starts_line(text, at) and BULLET.match(text, at, stop)):
             return False
@@ -306,7 +312,7 @@ class _EndFinder:
         return self._has_bullets
 
     def _is_games_bullet(self, at: i64) -> bool:
-        """Is this item of a list another game, and not the next row of this one?"""
+        """Returns whether this item of a list is another game, and not a row of this one."""
         text, stop = self.text, self.stop
         item = skip_space(text, at + 1, stop)
         if ANY_MOVE.search(text, self.body, at) is None or LATER_NUMBER.match(text, item, stop):
@@ -315,7 +321,7 @@ class _EndFinder:
         return is_first or _THREE_MOVES.match(text, item, stop) is not None
 
     def _is_row_of_list(self, at: i64) -> bool:
-        """Is this line a row of a Markdown list, in which every item has the number 1?
+        """Returns whether this line is a row of a Markdown list whose items are all numbered 1.
 
         Such rows could each be a short game, unless one of them cannot open a game.
         """
@@ -338,8 +344,8 @@ class _EndFinder:
         self._has_rows = is_spaced_row or not follows_blank_line(text, at)
         return self._has_rows
 
-    def _after_result(self, at: i64) -> i64:
-        """The offset to scan on from after a result, or `~offset` if the next game starts there."""
+    def _skip_result(self, at: i64) -> i64:
+        """Returns where to scan on after a result, or `~offset` if a game starts there."""
         text, stop = self.text, self.stop
         end = result_end(text, at, stop)
         after = skip_prose(text, end, stop)
@@ -362,7 +368,7 @@ class _EndFinder:
         return ~after if is_next_game else resume_at
 
     def _is_mark(self, star: i64, at: i64) -> bool:
-        """Is this star a mark on a move, and the move at `at` not the first of another game?"""
+        """Returns whether this star marks a move, so that the move at `at` starts no new game."""
         text, stop = self.text, self.stop
         move = MOVE.match(text, at, stop)
         if move is None:
@@ -379,7 +385,7 @@ class _EndFinder:
         return not _THREE_MOVES.match(text, at, stop) and line_end(text, self.body, star) < star
 
     def _has_next_number(self, result: i64, line: i64) -> bool:
-        """Does the line after a result go on with this game's move numbers?
+        """Returns whether the line after a result goes on with this game's move numbers.
 
         After a `*` the number may follow words. After another result, such a line is analysis.
         """
@@ -392,7 +398,7 @@ class _EndFinder:
         return any(0 <= int(following[1]) - int(number) <= 1 for number in earlier[-2:])
 
     def _plays_on(self, result: i64, move: i64) -> bool:
-        """Do the numbers show that the move after a result sign belongs to this game?"""
+        """Returns whether the numbers show that the move after a result belongs to this game."""
         text = self.text
         if _NUMBER_SOON.match(text, move, self.stop):
             return True
@@ -408,7 +414,7 @@ class _EndFinder:
         return first is None or ")" in first[0]
 
     def _starts_again(self, at: i64, depth: i64) -> bool:
-        """Is this the first move of a game with no tags, after one with no result?"""
+        """Returns whether this is the first move of an untagged game, after one with no result."""
         text, body = self.text, self.body
         if at == body or not (starts_line(text, at) and FIRST_MOVE.match(text, at, self.stop)):
             return False

@@ -33,7 +33,7 @@ class Origin:
 
 @define
 class Excerpt:
-    """Some records of one source. It has none if they are all in the log already."""
+    """Some records of one source. The list is empty if they are all in the log already."""
 
     origin: Origin
     records: list[Record] = Factory(list)
@@ -51,5 +51,5 @@ def first_records(records: Iterator[Record]) -> list[Record]:
 
 
 def printable_path(path: str) -> str:
-    """The path, with an escape such as `\\xff` for each byte that is not UTF-8."""
+    """Returns the path, with an escape such as `\\xff` for each byte that is not UTF-8."""
     return path.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")

@@ -23,7 +23,7 @@ from referee.model.messages import Citation, Message, Words
 from referee.notation.files.decoding import likeliest_encoding, zipped_format
 from referee.notation.files.origin import STDIN, Origin, first_records, printable_path
 from referee.notation.files.records import Reader, Record
-from referee.notation.files.stream import Stream, reason_of, unpacker
+from referee.notation.files.stream import Stream, open_compressed, reason_of
 
 _ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
 _UTF_8_FLAG = 0x800
@@ -51,9 +51,9 @@ class Inputs:
         self.paths = paths
         self.missing: list[RefereeError] = []
         self.files: list[str] = []
-        # The files that do not look like transcripts. It grows as archives are opened.
+        # The files that do not look like transcripts. The list grows as archives are opened.
         self.skipped: list[str] = []
-        for path in _expanded(paths):
+        for path in _expand_wildcards(paths):
             if os.path.isdir(path):
                 self.files += list(self._walk(path)) or [path]
             elif path == STDIN or (os.path.exists(path) and os.access(path, os.R_OK)):
@@ -76,7 +76,7 @@ class Inputs:
         return self.paths[0]
 
     def require_all(self) -> None:
-        """Raises `RefereeError` if a path is missing or cannot be read."""
+        """Checks that every path exists and can be read, or raises `RefereeError`."""
         if self.missing:
             raise self.missing[0]
 
@@ -100,7 +100,7 @@ class Inputs:
         for file in dict.fromkeys(filter(is_pipe, self.files)):
             try:
                 self._kept[file] = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
-                shutil.copyfileobj(_opened(file, stack), self._kept[file])
+                shutil.copyfileobj(_open_file(file, stack), self._kept[file])
             except OSError as error:
                 raise RefereeError(f"cannot keep a copy of {file}: {reason_of(error)}") from None
 
@@ -120,36 +120,38 @@ class Inputs:
                         problem = Message("the folder holds no transcript")
                         yield _unreadable_source(label, location, problem)._replace(holder=holder)
                         continue
-                    raw = self._kept.get(file) or _opened(file, stack)
+                    raw = self._kept.get(file) or _open_file(file, stack)
                 except OSError as error:
                     yield _unreadable_source(label, location, Citation(reason_of(error)))._replace(
                         holder=holder
                     )
                     continue
                 self._open = raw
-                for source in self._unpacked(label, location, raw, _size(file) or -1, stack):
+                for source in self._unpack(label, location, raw, _size(file) or -1, stack):
                     self._stream = source.stream
                     yield source._replace(holder=holder)
                     self._unpacked_bytes += source.stream.size
                     self._stream = None
             self._finished_bytes += _size(file)
 
-    def _unpacked(
+    def _unpack(
         self, label: str, location: str, raw: IO[bytes], size: int, stack: ExitStack
     ) -> Iterator[Source]:
+        """Yields the file as one source, or a zip archive as a source for each member."""
         magic = _peek(raw)[:4]
-        if (unpacked := unpacker(raw, magic)) is not None:
+        if (unpacked := open_compressed(raw, magic)) is not None:
             yield Source(label, location, Stream(unpacked, packed_size=size))
         elif magic in _ZIP_MARKS:
             if not raw.seekable():
                 spool = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
                 shutil.copyfileobj(raw, spool)
                 raw = spool
-            yield from self._members(label, location, raw)
+            yield from self._open_members(label, location, raw)
         else:
             yield Source(label, location, Stream(raw))
 
-    def _members(self, label: str, location: str, raw: IO[bytes]) -> Iterator[Source]:
+    def _open_members(self, label: str, location: str, raw: IO[bytes]) -> Iterator[Source]:
+        """Yields a source for each transcript in a zip archive, or one that reports a fault."""
         try:
             archive = zipfile.ZipFile(raw)
         except _ARCHIVE_ERRORS as error:
@@ -161,7 +163,7 @@ class Inputs:
             yield _unreadable_source(label, location, document)
             return
         is_empty = True
-        for member, name in _member_names(archive.infolist()):
+        for member, name in _name_members(archive.infolist()):
             parts = name.replace("\\", "/").split("/")
             if member.is_dir() or "__MACOSX" in parts or parts[-1].startswith("."):
                 continue
@@ -185,20 +187,20 @@ class Inputs:
                 )
                 yield _unreadable_source(label + inner, location + inner, problem)
             else:
-                stream = unpacker(stream, head) or stream
+                stream = open_compressed(stream, head) or stream
                 yield Source(label + inner, location + inner, Stream(stream, packed_size=size))
         if is_empty:
             yield _unreadable_source(label, location, Message("the archive holds no transcript"))
 
     def _walk(self, folder: str, above: tuple[str, ...] = ()) -> Iterator[str]:
-        """The transcripts in a folder and below. `above` guards against loops of links."""
+        """Yields the transcripts in a folder and below. `above` guards against loops of links."""
         real = os.path.realpath(folder)
         if real in above:
             return
         try:
             names = sorted(name for name in os.listdir(folder) if not name.startswith("."))
         except OSError:
-            yield folder  # It gets a verdict that says why it cannot be read.
+            yield folder  # The folder gets a verdict that says why it cannot be read.
             return
         for path in (os.path.join(folder, name) for name in names):
             if os.path.isdir(path):
@@ -229,13 +231,13 @@ class TextInput(Inputs):
             yield Source(label, label, stream, encoding="utf-8")
             return
         with ExitStack() as stack:
-            yield from self._unpacked(label, label, io.BytesIO(text), len(text), stack)
+            yield from self._unpack(label, label, io.BytesIO(text), len(text), stack)
 
 
 def open_source(
     source: Source, encoding: str | None, originals: bool = False
 ) -> tuple[Origin, Iterator[Record]]:
-    """A source's origin and its records. With `originals`, each record keeps its bytes."""
+    """Returns a source's origin and its records. With `originals`, each record keeps its bytes."""
     records = Reader(source.stream, source.encoding or encoding, originals).records()
     first = first_records(records)
     texts = tuple(record.text for record in first)
@@ -243,15 +245,15 @@ def open_source(
 
 
 def is_packed(file: str) -> bool:
-    """Says whether this is an archive or a compressed file. False if it cannot be read."""
+    """Returns whether the file can be read, and is an archive or is compressed."""
     with suppress(OSError), open(file, "rb") as raw:
         magic = _peek(raw)[:4]
-        return magic in _ZIP_MARKS or unpacker(raw, magic) is not None
+        return magic in _ZIP_MARKS or open_compressed(raw, magic) is not None
     return False
 
 
-def _member_names(members: list[ZipInfo]) -> Iterator[tuple[ZipInfo, str]]:
-    """Each member with its name. A repeated name is numbered, so that no member hides another."""
+def _name_members(members: list[ZipInfo]) -> Iterator[tuple[ZipInfo, str]]:
+    """Yields each member with its name. A repeated name is numbered, so that none is hidden."""
     # `zipfile` has decoded the names that lack the UTF-8 flag as CP437.
     unflagged = {
         member: member.orig_filename.encode("cp437")
@@ -269,7 +271,7 @@ def _member_names(members: list[ZipInfo]) -> Iterator[tuple[ZipInfo, str]]:
         yield member, name if seen[name] == 1 else f"{stem} ({seen[name]}){dot}{suffix}"
 
 
-def _expanded(paths: list[str]) -> list[str]:
+def _expand_wildcards(paths: list[str]) -> list[str]:
     """Expands wildcards on Windows, where the shell does not. An existing path is left alone."""
     if sys.platform != "win32":
         return paths
@@ -284,11 +286,12 @@ def is_pipe(file: str) -> bool:
     return file == STDIN or Path(file).is_fifo()
 
 
-def _opened(file: str, stack: ExitStack) -> IO[bytes]:
+def _open_file(file: str, stack: ExitStack) -> IO[bytes]:
     return sys.stdin.buffer if file == STDIN else stack.enter_context(open(file, "rb"))
 
 
 def _is_wanted(path: str) -> bool:
+    """Returns whether a file in a folder may be a transcript, by its name or its first bytes."""
     if path.lower().endswith(_SUFFIXES):
         return os.path.isfile(path) or not os.path.exists(path)
     if not os.path.isfile(path):
@@ -305,7 +308,7 @@ def _is_transcript(name: str, head: bytes) -> bool:
 
 
 def _unreadable_source(label: str, location: str, problem: Words) -> Source:
-    """A source whose only record reports the problem."""
+    """Returns a source whose only record reports the problem."""
     return Source(label, location, Stream(io.BytesIO(), problem))
 
 

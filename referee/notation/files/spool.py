@@ -1,4 +1,7 @@
-"""Keeps games that are too long for memory. Compiled, `Spool` could have no weak reference."""
+"""Keeps games that are too long for memory in a temporary file.
+
+This module is not compiled, because a compiled `Spool` could have no weak reference.
+"""
 
 import tempfile
 import weakref

@@ -47,12 +47,16 @@ class Stream:
         self.ending = b""
 
     def take_as_it_arrives(self) -> bool:
-        """Stops `read` from waiting for a slow writer. False unless this is a plain pipe."""
+        """Stops `read` from waiting for a slow writer, and returns whether it could.
+
+        Only a pipe that is not compressed can be read in that way.
+        """
         if not self._is_packed and not self._raw.seekable():
             self._pipe = _PipeReader(self._raw)
         return self._pipe is not None
 
     def is_idle(self) -> bool:
+        """Returns whether the last read was short because a pipe's writer had nothing more yet."""
         return self._pipe is not None and self._pipe.is_idle
 
     def read(self, size: int) -> bytes:
@@ -88,10 +92,11 @@ def reason_of(error: Exception) -> str:
     return getattr(error, "strerror", None) or str(error)
 
 
-def unpacker(raw: IO[bytes], head: bytes) -> IO[bytes] | None:
-    """The contents of a gzip, bzip2 or xz file that starts with `head`. None for any other file.
+def open_compressed(raw: IO[bytes], head: bytes) -> IO[bytes] | None:
+    """Returns the contents of a gzip, bzip2 or xz file that starts with `head`, or None.
 
-    It is None too on a Python built without that module. The decoder then says to unpack the file.
+    The result is also None on a Python built without that module. The decoder then says to unpack
+    the file.
     """
     if head.startswith(b"\x1f\x8b"):
         return cast(IO[bytes], gzip.GzipFile(fileobj=raw))
@@ -142,7 +147,7 @@ class _Unpacker(io.RawIOBase):
         return len(piece)
 
     def _next_stream(self) -> bytes:
-        """The first bytes of the next stream, after any padding of zeros. Empty at the end."""
+        """Returns the next stream's first bytes, after any zeros of padding. Empty at the end."""
         packed: bytes = self._decompressor.unused_data.lstrip(b"\0")
         while not packed and (more := self._raw.read(_PACKED_PIECE_BYTES)):
             packed = more.lstrip(b"\0")
@@ -164,7 +169,7 @@ class _PipeReader:
         threading.Thread(target=self._read_ahead, args=(os.dup(raw.fileno()),), daemon=True).start()
 
     def read(self, size: int) -> bytes:
-        """About `size` bytes, or fewer if they are slow to come. It waits for at least one."""
+        """Returns about `size` bytes, or fewer if they are slow to come, but waits for one."""
         pieces: list[bytes] = []
         deadline, self.is_idle = None, False
         while size > 0 and not self._is_over:

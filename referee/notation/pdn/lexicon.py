@@ -16,7 +16,7 @@ _SIGN: Final = rf"[{DASHES}{_CROSSES}]"
 LINK: Final = (
     r" ?(?:[-=]{0,2}>|[→⇒⟶➔➜➡]\ufe0f?) ?| (?:to|takes|[aà]|en|vers|prend|naar|slaat|nach|на) "
 )
-# As Russian books write: `cd4`, `e:c3`, `ec3`.
+# Russian books abbreviate moves: `cd4`, `e:c3`, `ec3`.
 _ABBREVIATED: Final = rf"[a-lасе]{_SIGN}?{LETTERED}(?:[{_CROSSES}]{LETTERED})*"
 _BARE_CAPTURE: Final = r"[xX](?![^\s,;.!?*)])"
 _FIRST_NUMBER: Final = r"0?1[.)]"
@@ -132,7 +132,7 @@ _GARBLED: Final = pattern(
 
 
 def squares_of(move: str) -> list[int]:
-    """The codes of the squares in a written move."""
+    """Returns the codes of the squares in a written move."""
     codes = []
     for square in _SQUARES.findall(move):
         if square.isdigit():
@@ -147,7 +147,7 @@ def _file(letter: str) -> int:
 
 
 def with_digit_three(text: str, start: int = 0) -> str:
-    """The text with 3 for each Cyrillic З that stands for one, if there is any after `start`."""
+    """Returns the text with 3 for each Cyrillic З that stands for one, if any follows `start`."""
     if text.isascii() or (text.find("З", start) < 0 and text.find("з", start) < 0):
         return text
     return _ZE_FOR_THREE.sub("3", text)
@@ -164,7 +164,7 @@ def match_move(text: str, at: int) -> re.Match[str] | None:
 
 
 def written_move(move: str, offset: int = 0) -> Written:
-    """The move in a text that `MOVE` has matched."""
+    """Returns the move in a text that `MOVE` has matched."""
     if move in ("x", "X"):
         return Written([ANY_SQUARE, ANY_SQUARE], "x", offset)
     sign = "x" if _CROSS.search(move) else "-" if _DASH.search(move) else ""
@@ -175,25 +175,25 @@ def written_move(move: str, offset: int = 0) -> Written:
 
 
 def parse_move(text: str) -> Written | None:
-    """The move, if the text is one move and nothing else. Otherwise None."""
+    """Returns the move if the text is one move and nothing else, and otherwise None."""
     text = with_digit_three(text.strip())
     return written_move(text) if MOVE.fullmatch(text) else None
 
 
 def may_open_a_game(move: str) -> bool:
-    """May this be a side's first move? That is a step from a front row."""
+    """Returns whether this may be a side's first move, which is a step from a front row."""
     return _OPENING_STEP.fullmatch(str(written_move(move))) is not None
 
 
 def looks_like_play(line: str) -> bool:
-    """Does this line, found outside any game, hold moves and not a title?"""
+    """Returns whether this line, found outside any game, holds moves and not a title."""
     bullet = BULLET.match(line)
     rest = NOT_MOVES.sub("~", line if bullet is None else line[bullet.end() :])
     return bool(_OPENS_WITH_MOVE.match(rest) or _SOME_MOVES.search(rest))
 
 
 def may_hide_a_move(prose: str) -> bool:
-    """Could this text, found after a game's last move, be or hold a garbled move?"""
+    """Returns whether this text, found after a game's last move, may hold a garbled move."""
     rest = NOT_MOVES.sub("~", prose)
     first_word = rest.split(maxsplit=1)[0] if rest.strip() else ""
     return any(c.isdigit() for c in first_word) or _GARBLED.search(rest) is not None

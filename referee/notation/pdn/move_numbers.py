@@ -39,12 +39,12 @@ def read_number(
 
 
 def _is_due(line: Line, number: int) -> bool:
-    """Is this the number that the line's next move should have?"""
+    """Returns whether this is the number that the line's next move should have."""
     return line.numbered < len(line.moves) == 2 * number - 2 - line.slot
 
 
 def missing_plies(line: Line, from_setup: bool) -> list[Gap]:
-    """The gaps in the numbering, except for mistyped numbers that the next number corrects."""
+    """Returns the gaps in the numbering, but not a mistyped number that the next one corrects."""
     gaps: list[Gap] = []
     surplus = 0
     set_ups = [before for before, _, _ in line.set_ups]
@@ -70,7 +70,7 @@ def missing_plies(line: Line, from_setup: bool) -> list[Gap]:
 
 
 def gap_before(line: Line, from_setup: bool, index: int, is_wrong_turn: bool) -> Gap | None:
-    """The gap that can explain why the move at `index` fails, or None.
+    """Returns the gap that can explain why the move at `index` fails, or None.
 
     One missing ply shows at once, as a side that moves twice. A pair may show many moves later.
     """
@@ -114,12 +114,13 @@ def lone_moves_in_parentheses(line: Line) -> list[Line]:
 
 
 def _are_opposed(line: Line, other: Line) -> bool:
-    """Do the line's first two moves go in one direction, and the other's first against them?"""
+    """Returns whether the line's first two moves go one way, and the other's first the other."""
     firsts = [line.written(index) for index in range(min(2, len(line.moves)))]
-    return all(_advance(move) * _advance(other.written(0)) < 0 for move in firsts)
+    return all(_measure_advance(move) * _measure_advance(other.written(0)) < 0 for move in firsts)
 
 
-def _advance(move: Written) -> int:
+def _measure_advance(move: Written) -> int:
+    """Returns a number whose sign is the move's direction on the board, or 0 if that is unknown."""
     start, end = move.squares[0], move.squares[-1]
     if move.is_abbreviated:
         return 0

@@ -36,6 +36,7 @@ MOVE_WITH_ZERO: Final = pattern(
 
 
 def algebraic_code(file: int, rank: int) -> int:
+    """Returns the code of a square such as `c3`, from its file and rank counted from 0."""
     return FIRST_ALGEBRAIC + file * FILE_STRIDE + rank
 
 
@@ -44,17 +45,19 @@ def is_file(code: int) -> bool:
 
 
 def is_partial(code: int) -> bool:
+    """Returns whether the code names several squares: a whole file, or any square."""
     return code == ANY_SQUARE or is_file(code)
 
 
 def codes_named(code: int) -> range:
-    """The codes of all squares that a written square may stand for, on the board or off it."""
+    """Returns the codes of all squares, on the board or off it, that a code may stand for."""
     if code == ANY_SQUARE:
         return range(1, ANY_SQUARE)
     return range(code - ANY_RANK, code) if is_partial(code) else range(code, code + 1)
 
 
 def code_name(code: int) -> str:
+    """Returns a code as it is written: a square, a file, or nothing for any square."""
     if code == ANY_SQUARE:
         return ""
     if code < FIRST_ALGEBRAIC:
@@ -64,7 +67,7 @@ def code_name(code: int) -> str:
     return letter if rank == ANY_RANK else f"{letter}{rank + 1}"
 
 
-def pack(start: int, end: int, flags: int, offset: int) -> int:
+def pack_move(start: int, end: int, flags: int, offset: int) -> int:
     return start | end << END_SHIFT | flags | offset << OFFSET_SHIFT
 
 
@@ -81,7 +84,7 @@ class Written:
 
     @property
     def is_abbreviated(self) -> bool:
-        """Is the first square partial? The last is partial only in a bare `x`."""
+        """Whether the first square is partial. The last is partial only in a bare `x`."""
         return is_partial(self.squares[0])
 
     @property
@@ -114,7 +117,7 @@ class Written:
 
 
 def may_be_jump(start: int, end: int) -> bool:
-    """Are these squares further apart than neighbours are, on every board?"""
+    """Returns whether these squares are further apart than neighbours are, on every board."""
     if start < FIRST_ALGEBRAIC:
         return not 3 <= abs(start - end) <= 6
     files = abs(start // FILE_STRIDE - end // FILE_STRIDE)
@@ -122,7 +125,7 @@ def may_be_jump(start: int, end: int) -> bool:
 
 
 def goes_on_jumping(first: Written, second: Written) -> bool:
-    """Are the two written like the jumps of one capture, as `22x33 33x24` and `2233 3324` are?"""
+    """Returns whether two moves are written like the jumps of one capture, as `22x33 33x24` is."""
     if first.squares[-1] != second.squares[0] or second.is_bare_capture:
         return False
     if first.sign != second.sign or len(first.squares) >= limits.PATH_SQUARES:
@@ -177,7 +180,7 @@ class Line:
         if len(squares) > 2:
             flags |= HAS_PATH
             self.paths[len(self.moves)] = squares[1:-1]
-        self.moves.append(pack(squares[0], squares[-1], flags, written.offset))
+        self.moves.append(pack_move(squares[0], squares[-1], flags, written.offset))
 
     def add_number(self, number: i64, half: i64, offset: i64) -> None:
         """Records a move number. `half` is 1 if it stands before a reply, as `4...` does."""
@@ -208,7 +211,7 @@ class Line:
             self.placeholders.pop()
 
     def due_before(self, offset: int) -> int:
-        """The ply, counted from 0, that comes next at this offset according to the move numbers."""
+        """Returns the ply, counted from 0, that the move numbers make due at this offset."""
         count = bisect_left(self.moves, offset << OFFSET_SHIFT)
         due = self.slot + count
         for gap in reversed(self.gaps):
@@ -218,7 +221,7 @@ class Line:
         return due
 
     def written(self, index: int) -> Written:
-        """The move at this index, unpacked."""
+        """Returns the move at this index, unpacked."""
         move = self.moves[index]
         between = self.paths[index] if move & HAS_PATH else []
         squares = [move & CODE_MASK, *between, move >> END_SHIFT & CODE_MASK]
@@ -238,7 +241,7 @@ class FromZero(NamedTuple):
     reversed_row: int
 
     def usual(self, code: int) -> int:
-        """The usual number of a square."""
+        """Returns the usual number of a square."""
         if code >= FIRST_ALGEBRAIC or is_partial(code):
             return code
         if self.reversed_row == 0:
@@ -247,6 +250,7 @@ class FromZero(NamedTuple):
         return (row + 1) * self.reversed_row - place
 
     def renumber(self, line: Line) -> None:
+        """Gives the squares of a line and of its variations their usual numbers, in place."""
         for index, move in enumerate(line.moves):
             start, end = move & CODE_MASK, move >> END_SHIFT & CODE_MASK
             rest = move >> 2 * END_SHIFT << 2 * END_SHIFT

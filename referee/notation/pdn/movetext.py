@@ -31,7 +31,12 @@ from referee.notation.pdn.skipping import (
     skip_prose,
     variation_end,
 )
-from referee.notation.remarks import Passage, Remark, text_after_moves, text_among_moves
+from referee.notation.remarks import (
+    Passage,
+    Remark,
+    remark_on_text_after_moves,
+    remark_on_text_among_moves,
+)
 from referee.notation.results import SAYS_NOTHING, is_forfeit, is_score, plain_result
 
 if TYPE_CHECKING:
@@ -66,7 +71,7 @@ class GameText:
 
 
 class Rereading(NamedTuple):
-    """The guesses to make otherwise than the reader would.
+    """The guesses that a second reading reverses.
 
     `replies` are the offsets of the parentheses that hold a played move and not a variation, and
     `not_moves` those of tokens that only look like moves.
@@ -134,7 +139,7 @@ class Movetext:
         self.stars: list[int] = []
         self.terminator = ""
         self.terminator_offset = self.terminator_end = -1
-        # As in the file: `text` has a 3 for each Cyrillic З that stands for one.
+        # `written` is the file's own text. `text` has a 3 for each Cyrillic З that stands for one.
         self.written = header.text
         self._has_fen = "FEN" in header.tags
         self._annotated = annotated
@@ -164,7 +169,7 @@ class Movetext:
         self.remarks.append(Remark(Severity.NOTE, message, at))
 
     def illegible_last_move(self) -> int:
-        """The offset of a `?` that stands for the last move, after its number. Or -1."""
+        """Returns the offset of a `?` that stands for the last move, after its number, or -1."""
         main = self.main
         if not main.placeholders or main.numbered < len(main.moves):
             return -1
@@ -239,7 +244,7 @@ class Movetext:
         return self._read_prose(at) if match is None else match.end()
 
     def _is_bullet(self, at: i64) -> bool:
-        """Does this sign open an item of a Markdown list, as it did before the first move?"""
+        """Returns whether this sign is the Markdown bullet that also preceded the first move."""
         if not (starts_line(self.text, at) and lexicon.BULLET.match(self.text, at)):
             return False
         if not self.main.moves and self.main.numbered < 0:
@@ -247,13 +252,13 @@ class Movetext:
         return self.text[at] == self._bullet
 
     def _is_null_move(self, at: i64) -> bool:
-        """Is this sign in a variation a null move? In `(1. -- 18-23)` it only marks the reply."""
+        """Returns whether this sign is a null move. In `(1. -- 18-23)` it only marks the reply."""
         before = self.text[max(0, at - 10) : at].rstrip()
         marks_reply = before.endswith(".") and not before.endswith("..") and self.text[at] != "Z"
         return not marks_reply or self._may_pass_first()
 
     def _may_pass_first(self) -> bool:
-        """May the first of a move number's two plies come next in this variation?"""
+        """Returns whether the first of a move number's two plies may come next in a variation."""
         return bool(self._line.moves) or self._replaced_slot() % 2 == 0
 
     def _replaced_slot(self) -> int:
@@ -289,8 +294,9 @@ class Movetext:
         return self._pass_over(at, end)
 
     def _may_stand_here(self, written: Written) -> bool:
-        """Is a short form such as `x` or `cd4` a move here? In Russian books a last `x` means a
-        win.
+        """Returns whether a short form such as `x` or `cd4` is a move here.
+
+        In Russian books, a last `x` means a win.
         """
         line = self._line
         if written.is_bare_capture:
@@ -338,6 +344,7 @@ class Movetext:
         return end
 
     def _pass_over(self, at: i64, end: int) -> int:
+        """Keeps this text for the search for fouls, unless it is in a variation."""
         if not self._outer:
             self.passed_over.append(Passage(at, end))
         return self._annotate(at, end)
@@ -403,19 +410,20 @@ class Movetext:
             self._note_aside(start, end)
 
     def _close_line(self, has_result: bool) -> None:
+        """Checks the line that has ended, and remarks on any prose after its last move."""
         line = self._line
         if line.prose >= 0:
             if line.moves and line.moves[-1] >> OFFSET_SHIFT > line.prose and not self._in_full:
                 raise self._garbled(line.prose)
             words = self.written[line.prose : self._prose_end(line.prose)]
-            self.remarks.append(text_after_moves(words, line.prose, has_result))
+            self.remarks.append(remark_on_text_after_moves(words, line.prose, has_result))
         self._plies += len(line.moves)
         if self._plies > limits.PLIES:
             message = Message("the game has more than {most:,} plies", most=limits.PLIES)
             raise Unreadable("limit", message, line.offset)
 
     def _is_lone_forfeit(self, at: i64) -> bool:
-        """Is this a result such as `+/-`? After a move or a position, that is an assessment."""
+        """Returns whether this is a result such as `+/-`, and not an assessment after a move."""
         text = self.text
         if self.main.moves or self.main.set_ups or self._has_fen or self._outer:
             return False
@@ -449,7 +457,7 @@ class Movetext:
         self.terminator_offset, self.terminator_end = start, end
 
     def _read_prose(self, at: i64) -> int:
-        """Skips prose between moves or after the last. Raises if it may hide a played move."""
+        """Skips prose between or after moves. Raises `GarbledMove` if it may hide a move."""
         line = self._line
         end = self._prose_end(at)
         words = self.text[at:end]
@@ -474,7 +482,7 @@ class Movetext:
         return len(self.text) if match is None else match.start()
 
     def _skip_passage(self, at: i64) -> int:
-        """Skips prose if the move numbers show that it holds no played move. Otherwise -1."""
+        """Skips prose if the move numbers show that it holds no played move, or returns -1."""
         line = self.main
         if line.numbered == len(line.moves) or (line.numbered < 0 and line.moves):
             return -1
@@ -495,7 +503,7 @@ class Movetext:
 
     def _skip(self, at: int, end: int) -> int:
         self._count_aside(at)
-        self.remarks.append(text_among_moves(self.written[at:end], at))
+        self.remarks.append(remark_on_text_among_moves(self.written[at:end], at))
         return self._pass_over(at, end)
 
     def _count_aside(self, at: i64) -> None:

@@ -1,4 +1,4 @@
-"""Where a printed game goes on after a passage of prose, if its move numbers show that.
+"""Finds where a printed game goes on after a passage of prose, if its move numbers show that.
 
 Prose quotes moves too, with their numbers. So a number counts only if it is the one that is due,
 and if it is the only such number or the only one set apart from the sentences.
@@ -52,15 +52,15 @@ class MoveNumberIndex:
         return starts_line(self._text, match.start()) and self._text[match.end()] in " \t"
 
     def passage(self, line: Line, at: int) -> tuple[int, int]:
-        """The start and end of the prose at `at`. The end is -1 if the numbers do not show it."""
+        """Returns the span of the prose at `at`. The end is -1 if the numbers do not show it."""
         start = self._quoted_play_start(line, at)
-        end = -1 if start < 0 else self._restatement(at, line.due_before(start))
+        end = -1 if start < 0 else self._find_restatement(at, line.due_before(start))
         if end >= 0:
             return start, end
-        return at, self._resumption(at, line.slot + len(line.moves))
+        return at, self._find_resumption(at, line.slot + len(line.moves))
 
     def _quoted_play_start(self, line: Line, at: int) -> int:
-        """The start of the text line at `at`, if it opens with moves that may be quoted. Or -1."""
+        """Returns the start of the text line at `at` if it opens with quotable moves, or -1."""
         window = self._text[max(0, at - _WINDOW) : at]
         play = window[line_start(window, len(window)) :]
         start = at - len(play)
@@ -68,11 +68,11 @@ class MoveNumberIndex:
         is_plain = len(play) < len(window) and _NOT_PLAY.search(play) is None
         return start if has_moves and is_plain else -1
 
-    def _resumption(self, at: int, ply: int) -> int:
-        """Where the game goes on with this ply, counted from 0, after prose at `at`. Or -1."""
+    def _find_resumption(self, at: int, ply: int) -> int:
+        """Returns where the game goes on with this ply (from 0) after prose at `at`, or -1."""
         places = self._offsets_of_ply(ply, at)
         if not places:
-            return self._unnumbered_reply(at, ply) if ply % 2 == 1 else -1
+            return self._find_unnumbered_reply(at, ply) if ply % 2 == 1 else -1
         apart = [place for place in places if self._is_set_apart(place)]
         if len(apart) > 1:
             apart = [place for place in apart if self._has_only_moves(place)]
@@ -88,8 +88,8 @@ class MoveNumberIndex:
             )
         return place if is_sure and not self._holds_another_game(at, place, ply) else -1
 
-    def _restatement(self, at: int, ply: int) -> int:
-        """The offset of the only later line that has this ply and no prose, or -1.
+    def _find_restatement(self, at: int, ply: int) -> int:
+        """Returns the offset of the only later line that has this ply and no prose, or -1.
 
         Such a line shows that an earlier one, with that ply and with prose, only quoted its moves.
         """
@@ -99,14 +99,14 @@ class MoveNumberIndex:
         return lines[0] if is_sure else -1
 
     def _offsets_of_ply(self, ply: int, after: int) -> list[int]:
-        """The offsets of the ply's number, between `after` and the next result."""
+        """Returns the offsets of the ply's number, between `after` and the next result."""
         places = self._by_ply.get(ply, [])
         result = bisect_right(self._results, after)
         stop = self._results[result] if result < len(self._results) else len(self._text)
         return places[bisect_right(places, after) : bisect_right(places, stop)]
 
-    def _unnumbered_reply(self, at: int, ply: int) -> int:
-        """The offset of the move just before the next number, unless it may be quoted. Or -1."""
+    def _find_unnumbered_reply(self, at: int, ply: int) -> int:
+        """Returns the offset of the move just before the next number, or -1 if it may be quoted."""
         places = self._offsets_of_ply(ply + 1, at)
         if len(places) != 1 or self._text[at].isdigit():
             return -1
@@ -121,7 +121,7 @@ class MoveNumberIndex:
         return self._text[max(0, place - _WINDOW) : place].rstrip()
 
     def _is_set_apart(self, place: int) -> bool:
-        """Does the number start a line, and not merely because a quoted line of play wraps?"""
+        """Returns whether the number starts a line, and not just because quoted play wraps."""
         return starts_line(self._text, place) and not self._before(place)[-1:].isdigit()
 
     def _ends_sentence(self, place: int) -> bool:
@@ -132,13 +132,13 @@ class MoveNumberIndex:
         return _WORD.search(_ASIDE.sub("", self._text[place:end])) is None
 
     def _goes_on(self, place: int, ply: int) -> bool:
-        """Does a later number or a result follow?"""
+        """Returns whether a later move number or a result follows."""
         if self._offsets_of_ply(ply + 1, place) or self._offsets_of_ply(ply + 2, place):
             return True
         return bool(self._results) and self._results[-1] > place
 
     def _is_complete_remark(self, at: int, place: int) -> bool:
-        """Is the prose before a number in mid-line whole sentences, or a few words of praise?"""
+        """Returns whether the prose before a number is whole sentences, or brief praise."""
         prose = self._text[at:place]
         if not lexicon.may_hide_a_move(prose):
             is_brief = len(prose.split()) <= 3 and not starts_line(self._text, at)
@@ -146,5 +146,5 @@ class MoveNumberIndex:
         return self._ends_sentence(place) and _LAST_MOVE.search(self._before(place)) is None
 
     def _holds_another_game(self, at: int, place: int, ply: int) -> bool:
-        """Does a move 1 stand between `at` and `place`, when this game is past its second move?"""
+        """Returns whether a move 1 stands between `at` and `place`, in a game past move 2."""
         return ply > 3 and any(first < place for first in self._offsets_of_ply(0, at)[:1])

@@ -1,4 +1,4 @@
-"""Skipping the comments, titles and labels around tags and moves. All functions return offsets."""
+"""Skips the comments, titles and labels around tags and moves. All functions return offsets."""
 
 from __future__ import annotations
 
@@ -73,7 +73,7 @@ def skip_prose(text: str, at: i64, stop: i64) -> i64:
 
 
 def stray_line_end(text: str, at: i64, stop: i64) -> i64:
-    """The next tag's offset, after a stray line among the tags. -1 if this is no such line."""
+    """Returns the next tag's offset after a stray line among the tags, or -1 if this is none."""
     if text[at] in "*+,-./0123456789{":
         return -1
     end = line_end(text, at, min(stop, at + TITLE_WINDOW))
@@ -87,9 +87,9 @@ def stray_line_end(text: str, at: i64, stop: i64) -> i64:
 
 
 def comment_end(text: str, at: i64, stop: i64) -> i64:
-    """Just past the closing brace or, for a comment left open, where the next game starts.
+    """Returns the offset after a comment or, if it is left open, where the next game starts.
 
-    That is `at` itself if the brace opens a game in JSON.
+    The result is `at` itself if the brace opens a game in JSON.
     """
     end = short_comment_end(text, at, stop)
     if end >= 0:
@@ -114,7 +114,7 @@ def comment_end(text: str, at: i64, stop: i64) -> i64:
 
 
 def nested_comment_end(text: str, at: i64) -> int:
-    """Where the brace stands that closes a comment with comments in it, or -1."""
+    """Returns where the brace stands that closes a comment with comments in it, or -1."""
     depth = 0
     for brace in _BRACE.finditer(text, at, at + _LONGEST_NESTED_COMMENT):
         depth += 1 if brace[0] == "{" else -1
@@ -124,7 +124,7 @@ def nested_comment_end(text: str, at: i64) -> int:
 
 
 def variation_end(text: str, at: int) -> int:
-    """Where the parenthesis stands that closes the variation around `at`, or the text's end."""
+    """Returns the offset of the `)` that closes the variation around `at`, or the text's end."""
     depth = 0
     for match in _PARENTHESIS.finditer(text, at):
         if match[0] == ")" and depth == 0:
@@ -134,7 +134,7 @@ def variation_end(text: str, at: int) -> int:
 
 
 def label_end(text: str, at: int, line: Line) -> int:
-    """Where a label such as `Game:` or `White:` ends, if one may stand here in the line. Or -1."""
+    """Returns the end of a label such as `Game:` or `White:`, or -1 if none may stand here."""
     label = LABEL.match(text, at)
     if label is None or may_hide_a_move(label[0].rstrip().removesuffix(":")):
         return -1

@@ -1,4 +1,4 @@
-"""Reading a tag, even a broken one, under its standard name; and writing tags and comments."""
+"""Reads a tag, even a broken one, under its standard name, and writes tags and comments."""
 
 from __future__ import annotations
 
@@ -128,22 +128,22 @@ class Tag:
 
 
 def match_tag(text: str, at: i64, stop: i64) -> Tag | None:
-    """The tag that starts here, however it is written. None if there is none."""
+    """Returns the tag that starts here, however it is written. None if there is none."""
     if text[at] != "[":
         match = _NO_BRACKET.match(text, at, stop)
-        return None if match is None else _tag(match, True)
+        return None if match is None else _make_tag(match, True)
     match = _ESCAPED.match(text, at, stop)
     if match is not None:
-        return _tag(match, False)
+        return _make_tag(match, False)
     for form in _BROKEN:
         match = form.match(text, at, stop)
         if match is not None:
-            return _tag(match, True)
+            return _make_tag(match, True)
     return None
 
 
 def tag_end(text: str, at: i64, stop: i64) -> i64:
-    """Where the tag that starts here ends, or -1 if there is none."""
+    """Returns where the tag that starts here ends, or -1 if there is none."""
     if not may_open_tag(text, at):
         return -1
     end = plain_tag_end(text, at, stop)
@@ -153,7 +153,7 @@ def tag_end(text: str, at: i64, stop: i64) -> i64:
     return -1 if tag is None else tag.end
 
 
-def _tag(match: re.Match[str], is_broken: bool) -> Tag:
+def _make_tag(match: re.Match[str], is_broken: bool) -> Tag:
     value = _BACKSLASHED.sub(r"\1", match[2])
     if "\n" in value or "\r" in value:
         value = " ".join(value.split())
@@ -162,17 +162,17 @@ def _tag(match: re.Match[str], is_broken: bool) -> Tag:
 
 
 def _as_text(written: str) -> str:
-    return normalised("NFC", _ENTITY.sub(_unescape, written))
+    return normalise_text("NFC", _ENTITY.sub(_unescape, written))
 
 
 def _unescape(entity: re.Match[str]) -> str:
-    import html  # Slow to load, and seldom needed.
+    import html  # This module is slow to load, and seldom needed.
 
     return html.unescape(entity[0])
 
 
 def standard_name(name: str) -> str:
-    """`White` for `white` or `Blanc`. An unknown name is returned as it is."""
+    """Returns a tag's standard name, as `White` for `Blanc`. An unknown name is left as it is."""
     return _standard_name(name) if len(name) > _LONGEST_CACHED_NAME else _cached_standard_name(name)
 
 
@@ -181,7 +181,7 @@ def _standard_name(name: str) -> str:
 
 
 def is_french(name: str) -> bool:
-    """Is this the French name of a standard tag?"""
+    """Returns whether this is the French name of a standard tag."""
     return _compact(name) in _FRENCH
 
 
@@ -192,7 +192,7 @@ def _compact(name: str) -> str:
 _cached_standard_name: Final = lru_cache(maxsize=1024)(_standard_name)
 
 
-def normalised(form: Literal["NFC", "NFKC"], text: str) -> str:
+def normalise_text(form: Literal["NFC", "NFKC"], text: str) -> str:
     starts = range(0, len(text), _LONGEST_NORMALISED)
     return "".join(
         [unicodedata.normalize(form, text[at : at + _LONGEST_NORMALISED]) for at in starts]
@@ -203,12 +203,12 @@ def normalised(form: Literal["NFC", "NFKC"], text: str) -> str:
 
 
 def harmless(line: str) -> str:
-    """The line with a blank for each control character."""
+    """Returns the line with a blank for each control character."""
     return line if line.isprintable() else _UNSAFE.sub(" ", line)
 
 
 def tag_line(name: str, value: str) -> str:
-    """The tag as PDN, escaped so that it reads back with the same value."""
+    """Returns the tag as PDN, escaped so that it reads back with the same value."""
     value = harmless(value).replace("\\", "\\\\").replace('"', '\\"')
     if "&" in value:
         value = _STARTS_ENTITY.sub("&amp;", value)
@@ -216,12 +216,12 @@ def tag_line(name: str, value: str) -> str:
 
 
 def comment(words: str) -> str:
-    """The words as a comment on one line. Braces become parentheses, as comments do not nest."""
+    """Returns the words as a one-line comment. Braces become parentheses, as they do not nest."""
     return "{" + " ".join(harmless(words).replace("{", "(").replace("}", ")").split()) + "}"
 
 
 def own_remark(label: Literal["repair", "referee"], words: Words) -> str:
-    """A comment on what referee has changed, or cannot know. Its label is never translated."""
+    """Returns a comment on what referee changed or cannot know. Its label is not translated."""
     return comment(f"{label}: {shown(words)}")
 
 
