@@ -19,7 +19,7 @@ from referee.play.texts import Played
 _OPEN_START_PLIES = 2
 
 
-class Followed:
+class FollowedSheet:
     """A score sheet's replay, which goes on past each foul by moving the pieces as written.
 
     `plies` and `fouls` are by the index of their box. `stop` is the index of the first box that the
@@ -94,7 +94,7 @@ class Followed:
         return self._sheet.box_at(offset) or 0
 
 
-def followed(sheet: ScoreSheet) -> Followed | None:
+def follow_sheet(sheet: ScoreSheet) -> FollowedSheet | None:
     """Replays the sheet up to its first gap. Returns None if its tags or set-up are unreadable."""
     holes = (at for at in range(len(sheet.boxes)) if sheet.parts_of(at).kind is EntryKind.GAP)
     legible = sheet.up_to(next(holes, len(sheet.boxes)))
@@ -102,12 +102,12 @@ def followed(sheet: ScoreSheet) -> Followed | None:
         if not legible.boxes:
             return None
         legible = legible.up_to(legible.box_at(_error_offset(legible.judgement)) or 0)
-    return Followed(legible, legible.judgement.replay)
+    return FollowedSheet(legible, legible.judgement.replay)
 
 
 def with_passes(sheet: ScoreSheet) -> ScoreSheet:
     """Returns the sheet with its `passes`: where a side, such as the sheep, had no move."""
-    board = followed(sheet) if sheet.is_pdn else None
+    board = follow_sheet(sheet) if sheet.is_pdn else None
     passes = () if board is None else tuple(filter(board.follows_pass, range(board.stop + 1)))
     return sheet if passes == sheet.passes else evolve(sheet, passes=passes)
 

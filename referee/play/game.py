@@ -68,7 +68,7 @@ class Game:
         all_tags |= _player_tags(book, players, all_tags)
         if position is not None:
             all_tags[book.FORM.position_tag] = position
-        self._in_play = _begun(book, all_tags)
+        self._in_play = _start_game(book, all_tags)
         self._recorded_moves: Sequence[str] | None = None
 
     @classmethod
@@ -242,7 +242,7 @@ def replayed(played: Played, recorded_moves: Sequence[str] | None) -> Game:
     `recorded_moves` are the moves that the tags' result is about, if the game is from a transcript.
     """
     game = Game.__new__(Game)
-    game._in_play = _begun(played.book, played.tags)
+    game._in_play = _start_game(played.book, played.tags)
     game._recorded_moves = None if recorded_moves is None else tuple(recorded_moves)
     game._in_play.restore(played.moves)
     return game
@@ -266,7 +266,7 @@ def _join_squares(squares: object) -> str:
     raise UnreadableMove(f"a move is a text, or squares such as (19, 23), not {squares!r:.40}")
 
 
-def _begun(book: RuleBook, tags: Mapping[str, str]) -> GameInPlay:
+def _start_game(book: RuleBook, tags: Mapping[str, str]) -> GameInPlay:
     """Returns a game at its start. Raises `RefereeError` if the tags cannot be read."""
     try:
         interpretation = blank_interpretation(book, tags)

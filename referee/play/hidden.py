@@ -24,7 +24,7 @@ class HiddenGameInPlay(GameInPlay):
         self._replays: dict[int, Replay] = {}
 
     def state(self) -> Any:
-        replay = self._present()
+        replay = self._present_replay()
         return replay.final if replay.is_final_certain else None
 
     def start(self) -> str | None:
@@ -51,14 +51,14 @@ class HiddenGameInPlay(GameInPlay):
         return self.moves.pop()
 
     def ending(self, claim_draw: bool) -> Ending | None:
-        return self._present().end
+        return self._present_replay().end
 
     def copy(self) -> GameInPlay:
         in_play = HiddenGameInPlay(self.rules, self.tags)
         in_play.moves, in_play._replays = self.moves.copy(), self._replays.copy()
         return in_play
 
-    def _present(self) -> Replay:
+    def _present_replay(self) -> Replay:
         """Returns the replay of the moves so far, which is kept until they change."""
         if len(self.moves) not in self._replays:
             self._replays = {len(self.moves): self._replay(self.moves)}

@@ -65,7 +65,7 @@ class GameInPlay:
         for start, state in branches:
             successors = rules.successors(state, move)
             if len(successors) > 1:
-                successors = self._spelled_out(state, move, text, successors)
+                successors = self._pick_whole_route(state, move, text, successors)
             if successors:
                 exact, after = successors[0]
                 spelled = spelled or rules.spell(state, exact)
@@ -101,15 +101,13 @@ class GameInPlay:
         in_play.moves, in_play.branches = self.moves.copy(), self.branches.copy()
         return in_play
 
-    def _spelled_out(
+    def _pick_whole_route(
         self, state: Any, move: Any, text: str, successors: Sequence[tuple[Any, Any]]
     ) -> list[tuple[Any, Any]]:
         """Returns the one successor whose whole route is written, or raises `AmbiguousMove`."""
         whole = [pair for pair in successors if self.rules.is_exact(move, pair[0])]
         if len(whole) != 1:
-            raise AmbiguousMove(
-                text, spelled_in_order(self.rules, state, [m for m, _ in successors])
-            )
+            raise AmbiguousMove(text, spell_in_order(self.rules, state, [m for m, _ in successors]))
         return whole
 
     def _refuse(self, move: Any, text: str) -> NoReturn:
@@ -123,7 +121,7 @@ class GameInPlay:
         raise IllegalMove(worded(self.rules, foul))
 
 
-def spelled_in_order(rules: AnyRules, state: Any, moves: Sequence[Any]) -> list[str]:
+def spell_in_order(rules: AnyRules, state: Any, moves: Sequence[Any]) -> list[str]:
     """Returns the spellings of these moves, in the order in which the legal moves are listed."""
     places = {text: place for place, text in enumerate(rules.spelled_moves(state))}
     spelled = [rules.spell(state, move) for move in moves]

@@ -20,7 +20,7 @@ _WORD_END = re.compile(r"(?<![\s:,=])(?!-?[^\W\d_]|(?<=\d)\d)")
 _MOST_TRIES = 64
 
 
-class _Mention(NamedTuple):
+class _NameSpan(NamedTuple):
     """A word that is spelled like the name of the player in `seat`."""
 
     start: int
@@ -69,15 +69,15 @@ class _Renaming:
         In a text that cannot be read, it replaces them all.
         """
         mentions = list(self._find_mentions(text))
-        meaning = _meaning(self.old_rules, text, read)
+        meaning = _read_meaning(self.old_rules, text, read)
         choices = (c for n in range(len(mentions), -1, -1) for c in combinations(mentions, n))
         for chosen in islice(choices, 0 if meaning is None else _MOST_TRIES):
             renamed = self._replace(text, chosen)
-            if _meaning(self.new_rules, renamed, read) == meaning:
+            if _read_meaning(self.new_rules, renamed, read) == meaning:
                 return renamed
         return self._replace(text, mentions)
 
-    def _find_mentions(self, text: str) -> Iterator[_Mention]:
+    def _find_mentions(self, text: str) -> Iterator[_NameSpan]:
         """Yields the longest name at each word that is outside the comments and is no square."""
         # A name may be written with its accents as separate characters, or with more blanks.
         longest, reached = 2 * max(map(len, self.roster.names)), 0
@@ -87,7 +87,7 @@ class _Renaming:
             for end in (end for end in ends if _WORD_END.match(text, end)):
                 seat = self.roster.find(text[start:end])
                 if seat is not None and not self._is_square(text, start, end):
-                    yield _Mention(start, end, seat)
+                    yield _NameSpan(start, end, seat)
                     reached = end
                     break
 
@@ -103,7 +103,7 @@ class _Renaming:
         has_files = self.old_rules is None or self.old_rules.naming is not None
         return has_files and end == start + 1 and text[end : end + 1].isdigit()
 
-    def _replace(self, text: str, mentions: Sequence[_Mention]) -> str:
+    def _replace(self, text: str, mentions: Sequence[_NameSpan]) -> str:
         for start, end, seat in reversed(mentions):
             if self.names[seat] != self.roster.names[seat]:
                 blank = " " if text[end : end + 1].isdigit() else ""
@@ -128,7 +128,9 @@ def _parse_line(rules: AnyRules, text: str) -> object:
     return rules.parse(re.sub(r"\{[^{}]*\}", " ", text))
 
 
-def _meaning(rules: AnyRules | None, text: str, read: Callable[[AnyRules, str], object]) -> object:
+def _read_meaning(
+    rules: AnyRules | None, text: str, read: Callable[[AnyRules, str], object]
+) -> object:
     """Returns what `read` makes of the text, or None if it cannot be read."""
     try:
         return None if rules is None else read(rules, text)

@@ -116,10 +116,10 @@ class ScoreSheet:
     @cached_property
     def _parts(self) -> list[str]:
         """The pieces of the transcript: the tags, and then each box with its move number."""
-        boxes = [self._lead(index) + box for index, box in enumerate(self.boxes)]
+        boxes = [self._text_before_box(index) + box for index, box in enumerate(self.boxes)]
         return [plain_transcript(self.all_tags(), ()), *boxes]
 
-    def _lead(self, index: int) -> str:
+    def _text_before_box(self, index: int) -> str:
         """Returns what goes before a box in the transcript: a blank, a line end or a number."""
         if not self.is_pdn:
             return "\n"

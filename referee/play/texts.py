@@ -9,7 +9,7 @@ from referee.judging.judgement import Judgement
 from referee.model.errors import AmbiguousMove, IllegalMove, RefereeError
 from referee.model.kinds import Severity
 from referee.notation.pdn.tags import tag_line
-from referee.play.in_play import spelled_in_order
+from referee.play.in_play import spell_in_order
 from referee.rules.book import RuleBook
 
 
@@ -75,4 +75,4 @@ def _require_one_meaning(replay: Replay, ply: Ply, following: int) -> None:
     stop = min([replay.reached, *(index for index in moves.set_ups() if index >= following)])
     lasting = [m for m, after in successors if reach(rules, moves, after, following, stop) >= stop]
     if len(lasting) > 1:
-        raise AmbiguousMove(ply.text, spelled_in_order(rules, ply.before, lasting))
+        raise AmbiguousMove(ply.text, spell_in_order(rules, ply.before, lasting))

@@ -21,7 +21,7 @@ from referee.notation.header import Header
 from referee.notation.pdn.tags import PLAIN_OPENING, comment
 from referee.notation.results import SAYS_NOTHING
 from referee.play.boxes import BoxParts, read_entries, read_fragment, split_box
-from referee.play.following import followed, with_passes
+from referee.play.following import follow_sheet, with_passes
 from referee.play.sheet import ScoreSheet
 from referee.rules.book import RuleBook, parse_options
 
@@ -50,7 +50,7 @@ class Writing(NamedTuple):
     left_out: Sequence[str] = ()
 
 
-def write(sheet: ScoreSheet, text: str, cursor: Cursor) -> Writing:
+def write_on_sheet(sheet: ScoreSheet, text: str, cursor: Cursor) -> Writing:
     """Writes the text on the sheet, at the cursor or where its move numbers say.
 
     A text with both tags and moves starts a new game.
@@ -61,7 +61,7 @@ def write(sheet: ScoreSheet, text: str, cursor: Cursor) -> Writing:
         tags, body, left_out = _split_tags(text.strip())
         tagged = _with_tags(sheet, tags)
         if tags and any(entry.is_ply for entry in _read_typed(tagged, body, Cursor(0))):
-            tagged, cursor = _with_tags(_cleared(sheet, tags), tags), Cursor(0)
+            tagged, cursor = _with_tags(_clear_sheet(sheet, tags), tags), Cursor(0)
         entries = _read_typed(tagged, body, cursor)
         if left_out and not any(entry.is_ply for entry in entries):
             _require_readable(text, tagged.book)
@@ -70,13 +70,13 @@ def write(sheet: ScoreSheet, text: str, cursor: Cursor) -> Writing:
     label, start = next((entry.label for entry in entries if entry.is_ply), None), cursor.at
     if label is not None:
         if tagged.is_pdn and not tagged.boxes:
-            tagged = _starting_at(tagged, label.number)
+            tagged = _set_first_number(tagged, label.number)
         start = tagged.box_numbered(label.number, label.column)
     entries = _with_remarks_as_comments(tagged.up_to(start), body, entries)
     return _Pen(tagged, cursor, body).write(entries)._replace(left_out=left_out)
 
 
-def rewritten(sheet: ScoreSheet, transcript: str) -> ScoreSheet:
+def rewrite_sheet(sheet: ScoreSheet, transcript: str) -> ScoreSheet:
     """Returns the sheet with the moves and the result of a repair, whose numbers may be stale."""
     tags, body, _ = _split_tags(transcript)
     entries = [entry._replace(label=None) for entry in _read_typed(sheet, body, Cursor(0))]
@@ -145,7 +145,7 @@ def _with_remarks_as_comments(earlier: ScoreSheet, text: str, entries: list[Entr
     return settled
 
 
-def _cleared(sheet: ScoreSheet, tags: Mapping[str, str]) -> ScoreSheet:
+def _clear_sheet(sheet: ScoreSheet, tags: Mapping[str, str]) -> ScoreSheet:
     """Returns an empty sheet for a game with these tags. A mere diagram keeps the other tags."""
     if set(tags) <= {"SetUp", sheet.book.FORM.position_tag}:
         kept = {name: value for name, value in sheet.tags.items() if name != "Result"}
@@ -171,7 +171,7 @@ def _with_tags(sheet: ScoreSheet, tags: Mapping[str, str]) -> ScoreSheet:
     return evolve(sheet, book=book, options=options, position=position, tags=tags)
 
 
-def _starting_at(sheet: ScoreSheet, number: int) -> ScoreSheet:
+def _set_first_number(sheet: ScoreSheet, number: int) -> ScoreSheet:
     """Returns the sheet with this first move number in its FEN, if it starts from a diagram."""
     if not sheet.position or number == sheet.numbering.move_number(1):
         return sheet
@@ -287,7 +287,7 @@ def _without_passed_boxes(sheet: ScoreSheet, skipped: set[int]) -> ScoreSheet:
     """Takes out each skipped box, and each dash, at which the side that was due could not move."""
     empty = skipped | {at for at, box in enumerate(sheet.boxes) if not box.strip("-–—")}
     for removed, index in enumerate(sorted(empty)):
-        board, at = followed(sheet), index - removed
+        board, at = follow_sheet(sheet), index - removed
         if board is None or board.stop != at or not board.follows_pass(at):
             break
         sheet = evolve(sheet, boxes=sheet.boxes[:at] + sheet.boxes[at + 1 :])
@@ -304,7 +304,7 @@ def _with_reply_written_out(sheet: ScoreSheet) -> ScoreSheet:
     if aside is None or aside.kind is not EntryKind.VARIATION or sheet.numbering.column(last + 1):
         return sheet
     boxes = (*sheet.boxes[:last], sheet.boxes[last].removesuffix(aside.text).strip())
-    board = followed(evolve(sheet, boxes=boxes))
+    board = follow_sheet(evolve(sheet, boxes=boxes))
     plies = [entry for entry in aside.entries if entry.is_ply]
     if board is None or last not in board.plies or len(plies) != 1 or plies[0].label:
         return sheet
@@ -319,7 +319,7 @@ def _with_reply_written_out(sheet: ScoreSheet) -> ScoreSheet:
 def _with_players_named(sheet: ScoreSheet) -> ScoreSheet:
     """Returns the sheet with the player who is due before each bare `?`, as a move list needs."""
     bare = [at for at in range(len(sheet.boxes)) if sheet.parts_of(at).move == _ILLEGIBLE]
-    board = followed(sheet) if bare else None
+    board = follow_sheet(sheet) if bare else None
     if board is None:
         return sheet
     players, boxes = board.rules.players, list(sheet.boxes)

@@ -33,14 +33,14 @@ _SMALL_EVENT = 16
 _MOST_ROUNDS = 60
 
 
-class Part(NamedTuple):
+class CellPart(NamedTuple):
     """A piece of text, and the game that the desk opens from it."""
 
     text: str
     game: Pairing | None = None
 
 
-Cell = Sequence[Part]
+Cell = Sequence[CellPart]
 
 
 class Column(NamedTuple):
@@ -55,7 +55,7 @@ class Column(NamedTuple):
 Table = Sequence[Column]
 
 
-class Layout(Enum):
+class ResultsLayout(Enum):
     """The way results are laid out: a column for each opponent, one for each round, or one."""
 
     GRID = auto()
@@ -79,7 +79,7 @@ class Figures(NamedTuple):
             return text
         return text.replace("0.5" if abs(points) < 1 else ".5", "½")
 
-    def marked(self, points: float | None, kind: MeetingKind) -> str:
+    def marked_text(self, points: float | None, kind: MeetingKind) -> str:
         """Returns the points with `F` for a forfeit, or `*` if there is no result."""
         if points is None:
             return "*"
@@ -91,7 +91,7 @@ class Figures(NamedTuple):
     def result(self, meeting: Meeting) -> str:
         """Returns a player's points, or the score of a team's match."""
         if meeting.conceded is None:
-            return self.marked(meeting.points, meeting.kind)
+            return self.marked_text(meeting.points, meeting.kind)
         score = self.score([meeting.game_points or 0, meeting.conceded])
         return score + ("*" if meeting.points is None else "")
 
@@ -115,7 +115,7 @@ def numbers_of(rows: Sequence[Standing]) -> dict[str, int]:
     return {standing.player: number for number, standing in enumerate(rows, 1)}
 
 
-def layout_of(rows: Sequence[Standing]) -> Layout:
+def layout_of(rows: Sequence[Standing]) -> ResultsLayout:
     """Returns the layout for these rows. It avoids one whose cells would be mostly empty."""
     meetings = {standing.player: standing.meetings for standing in rows}
     pairs, players = times_met(meetings), len(meetings)
@@ -124,8 +124,10 @@ def layout_of(rows: Sequence[Standing]) -> Layout:
     is_round_robin = len(pairs) >= _ROUND_ROBIN * comb(players, 2)
     has_rounds = bool(rounds - {""})
     if fits_a_grid and (is_round_robin or (players <= _SMALL_EVENT and not has_rounds)):
-        return Layout.GRID
-    return Layout.ROUNDS if has_rounds and len(rounds) <= _MOST_ROUNDS else Layout.LIST
+        return ResultsLayout.GRID
+    return (
+        ResultsLayout.ROUNDS if has_rounds and len(rounds) <= _MOST_ROUNDS else ResultsLayout.LIST
+    )
 
 
 def round_heading(round: str) -> object:
@@ -147,7 +149,7 @@ def tables_of(rows: Sequence[Standing], figures: Figures, most: int) -> list[Tab
         return []
 
     def column(role: str, heading: Words, texts: Iterable[object]) -> Column:
-        return _column(role, heading, [[Part(str(text))] for text in texts], _WIDEST_NAME)
+        return _column(role, heading, [[CellPart(str(text))] for text in texts], _WIDEST_NAME)
 
     teams = [row for row in rows if isinstance(row, TeamStanding)]
     number = column("number", Message("No."), range(1, len(rows) + 1))
@@ -170,10 +172,13 @@ def tables_of(rows: Sequence[Standing], figures: Figures, most: int) -> list[Tab
     name = name._replace(width=min(name.width, max(room, _NARROWEST_NAME)))
     first, repeated = [number, rank, name, games, points], [number, name, points]
     widest = min(most - _width(repeated) - _GAP, _WIDEST_RESULTS)
-    results = [_column("result", *each, widest) for each in _results(rows, figures)]
+    results = [_column("result", *each, widest) for each in _result_columns(rows, figures)]
     if _width([*first, *sums, *results]) <= most:
         return [[*first, *sums, *results]]
-    return [*_packed(first, repeated, sums, most), *_packed(repeated, repeated, results, most)]
+    return [
+        *_pack_columns(first, repeated, sums, most),
+        *_pack_columns(repeated, repeated, results, most),
+    ]
 
 
 def match_table(match: TeamMatch, figures: Figures, most: int) -> Table:
@@ -182,15 +187,15 @@ def match_table(match: TeamMatch, figures: Figures, most: int) -> Table:
     def result(board: Board) -> Cell:
         text = figures.score(board.points) or "*"
         mark = " F" if board.kind is MeetingKind.FORFEIT and board.points else ""
-        return [Part(text + mark, board.games[0])]
+        return [CellPart(text + mark, board.games[0])]
 
     boards, score = match.boards, figures.score(match.board_points) + ("" if match.fared else "*")
     heading = round_heading(match.round)
-    number = _column("number", heading, [[Part(str(b.number))] for b in boards], _WIDEST_NAME)
+    number = _column("number", heading, [[CellPart(str(b.number))] for b in boards], _WIDEST_NAME)
     scores = _column("score", score, list(map(result, boards)), _WIDEST_NAME)
     widest = min((most - _width([number, scores])) // 2 - _GAP, _WIDEST_NAME)
     first, second = (
-        _column("side", team, [[Part(board.players[side])] for board in boards], widest)
+        _column("side", team, [[CellPart(board.players[side])] for board in boards], widest)
         for side, team in enumerate(match.teams)
     )
     return [number, first, scores, second]
@@ -207,7 +212,7 @@ def _width(table: Table) -> int:
     return sum(column.width + _GAP for column in table) - _GAP
 
 
-def _packed(first: Table, repeated: Table, columns: Table, most: int) -> Iterator[Table]:
+def _pack_columns(first: Table, repeated: Table, columns: Table, most: int) -> Iterator[Table]:
     """Yields the columns in tables that fit. The first begins with `first`, the rest `repeated`."""
     table = list(first)
     for column in columns:
@@ -218,29 +223,29 @@ def _packed(first: Table, repeated: Table, columns: Table, most: int) -> Iterato
     yield table
 
 
-def _results(rows: Sequence[Standing], figures: Figures) -> list[tuple[object, list[Cell]]]:
+def _result_columns(rows: Sequence[Standing], figures: Figures) -> list[tuple[object, list[Cell]]]:
     """Returns the heading and the cells of each column of results."""
     numbers, layout, bye = numbers_of(rows), layout_of(rows), shown(Message("bye"))
     met = [meeting for row in rows for meeting in row.meetings]
 
-    def plain(meeting: Meeting) -> list[Part]:
-        return _parts(meeting, figures.result(meeting), figures)
+    def plain(meeting: Meeting) -> list[CellPart]:
+        return _result_parts(meeting, figures.result(meeting), figures)
 
-    def against(meeting: Meeting) -> list[Part]:
-        return _parts(meeting, figures.result_against(meeting, numbers, bye), figures)
+    def against(meeting: Meeting) -> list[CellPart]:
+        return _result_parts(meeting, figures.result_against(meeting, numbers, bye), figures)
 
     def squares(meeting: Meeting) -> list[object]:
         return [numbers.get(name, "?") for name in meeting.opponents] or [bye]
 
     headings: dict[object, object]
-    if layout is Layout.GRID:
+    if layout is ResultsLayout.GRID:
         used = {square for meeting in met for square in squares(meeting)}
         others = [square for square in ("?", bye) if square in used]
         headings = {square: square for square in (*numbers.values(), *others)}
         by_row = [_cells(row, squares, plain) for row in rows]
         for number, cells in enumerate(by_row, 1):
-            cells[number] = [Part("×")]
-    elif layout is Layout.ROUNDS:
+            cells[number] = [CellPart("×")]
+    elif layout is ResultsLayout.ROUNDS:
         rounds = sorted({meeting.round for meeting in met}, key=round_order)
         headings = {round: round_heading(round) for round in rounds}
         by_row = [_cells(row, lambda meeting: [meeting.round], against) for row in rows]
@@ -253,24 +258,24 @@ def _results(rows: Sequence[Standing], figures: Figures) -> list[tuple[object, l
 def _cells(
     row: Standing,
     keys: Callable[[Meeting], Iterable[object]],
-    parts: Callable[[Meeting], list[Part]],
-) -> dict[object, list[Part]]:
+    parts: Callable[[Meeting], list[CellPart]],
+) -> dict[object, list[CellPart]]:
     """Returns one row's results, under the key of each column that they go in."""
-    cells: dict[object, list[Part]] = defaultdict(list)
+    cells: dict[object, list[CellPart]] = defaultdict(list)
     for meeting in sorted(row.meetings, key=lambda meeting: round_order(meeting.round)):
         for key in keys(meeting):
-            cells[key] += [Part(" ")] if cells[key] else []
+            cells[key] += [CellPart(" ")] if cells[key] else []
             cells[key] += parts(meeting)
     return cells
 
 
-def _parts(meeting: Meeting, text: str, figures: Figures) -> list[Part]:
+def _result_parts(meeting: Meeting, text: str, figures: Figures) -> list[CellPart]:
     """Returns a result with links to its games. A match adds each game's points: `2 [1 ½]`."""
     if meeting.conceded is not None:
-        return [Part(text)]
+        return [CellPart(text)]
     if len(meeting.games) == 1:
-        return [Part(text, meeting.games[0])]
+        return [CellPart(text, meeting.games[0])]
     parts = []
     for game, points in zip(meeting.games, meeting.points_by_game, strict=True):
-        parts += [Part(" "), Part(figures.marked(points, game.kind), game)]
-    return [Part(f"{text} ["), *parts[1:], Part("]")]
+        parts += [CellPart(" "), CellPart(figures.marked_text(points, game.kind), game)]
+    return [CellPart(f"{text} ["), *parts[1:], CellPart("]")]

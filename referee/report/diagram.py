@@ -65,7 +65,11 @@ def diagram(
         lines.append(
             "   " + "".join(f" {chr(ord('a') + x):>{size}} " for x in range(across)).rstrip()
         )
-    notes = [_key(scene, pieces), *scene.notes(state), *([scene.legend] if scene.legend else [])]
+    notes = [
+        _describe_letters(scene, pieces),
+        *scene.notes(state),
+        *([scene.legend] if scene.legend else []),
+    ]
     return lines + [painted(safe(shown(words)), "dim", colour) for words in notes]
 
 
@@ -89,7 +93,7 @@ def _draw_square(text: str, size: int, is_marked: bool, is_held: bool, colour: b
     return painted(f" {text} ", "bold" if is_held else "dim", colour)
 
 
-def _key(scene: Scene, pieces: list[Piece]) -> Words:
+def _describe_letters(scene: Scene, pieces: list[Piece]) -> Words:
     """Returns the line that says whose pieces each letter stands for."""
     if not scene.is_two_sided:
         pairs = zip(scene.letters(), scene.owners, strict=True)

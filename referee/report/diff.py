@@ -18,25 +18,25 @@ def diff_text(diff: Diff, a: RuleBook, b: RuleBook, colour: bool) -> str:
 
     parts = [[safe(f"A: {diff.a}"), safe(f"B: {diff.b}")]]
     if diff.settings:
-        rows = [(key, *map(_value, values)) for key, values in diff.settings.items()]
+        rows = [(key, *map(_format_setting, values)) for key, values in diff.settings.items()]
         parts.append(columns([(shown(Message("Setting")), "A", "B"), *rows]).splitlines())
     else:
         parts.append([shown(Message("No setting differs."))])
     for example in diff.examples:
         book = a if example.legal_in == "a" else b
-        parts.append([heading(_claim(example)), *_example_lines(example, book, colour)])
+        parts.append([heading(_describe_example(example)), *_example_lines(example, book, colour)])
     parts.append([shown(words) for words in _conclusions(diff)])
     return "\n\n".join("\n".join(part) for part in parts) + "\n"
 
 
-def _value(value: Any) -> str:
+def _format_setting(value: Any) -> str:
     """Returns a setting as a rule book would write it, with `{...}` for a table."""
     if value is None:
         return "-"
     return "{...}" if isinstance(value, dict) else json.dumps(value, ensure_ascii=False)
 
 
-def _claim(example: Example) -> Message:
+def _describe_example(example: Example) -> Message:
     """Returns the sentence that says how an example tells the two rule books apart."""
     one, other = ("A", "B") if example.legal_in == "a" else ("B", "A")
     facts = {"one": one, "other": other, "move": example.move}
@@ -80,15 +80,15 @@ def _conclusions(diff: Diff) -> list[Words]:
             )
         ]
     lines: list[Words] = [
-        _inclusion(diff.a_in_b, "A", "B"),
-        _inclusion(diff.b_in_a, "B", "A"),
+        _describe_inclusion(diff.a_in_b, "A", "B"),
+        _describe_inclusion(diff.b_in_a, "B", "A"),
     ]
     if "proved" in (diff.a_in_b, diff.b_in_a):
         lines.append(Message("The proof covers {bound}.", bound=diff.bound))
     return lines
 
 
-def _inclusion(answer: Inclusion, one: str, other: str) -> Message:
+def _describe_inclusion(answer: Inclusion, one: str, other: str) -> Message:
     if answer == "proved":
         return Message(
             "Z3 proved that every move of {one} is a move of {other}.", one=one, other=other

@@ -9,9 +9,9 @@ from referee.model.messages import Message, Series, Words, game_count, shown
 from referee.notation.results import SAYS_NOTHING
 from referee.report.crosstable import (
     Cell,
+    CellPart,
     Figures,
-    Layout,
-    Part,
+    ResultsLayout,
     Table,
     figures_of,
     layout_of,
@@ -55,7 +55,7 @@ FINDING_TITLES = {
 }
 
 
-class Remark(NamedTuple):
+class ListItem(NamedTuple):
     """An item of a list under the tables. `places` names the records that it is about."""
 
     title: str
@@ -84,7 +84,7 @@ class EventReport(NamedTuple):
     cautions: list[str]
     blocks: list[Block]
     has_open_ties: bool
-    sections: list[tuple[str, list[Remark]]]
+    sections: list[tuple[str, list[ListItem]]]
 
 
 def event_report(event: Event, width: int) -> EventReport:
@@ -159,7 +159,7 @@ def _blocks(event: Event, figures: Figures, width: int) -> Iterator[Block]:
 def _team_legend(event: Event) -> Iterator[Words]:
     yield Message("MP are match points, and BP board points.")
     yield from _explain_tie_breaks(tie_breaks_in(event.regulations.team_order))
-    if layout_of(event.teams) is not Layout.GRID:
+    if layout_of(event.teams) is not ResultsLayout.GRID:
         yield Message("Each result shows the score, and the opponent's number in brackets.")
     if not all(match.fared for match in event.matches):
         yield Message("* marks a match that lacks a result, and gives no match points yet.")
@@ -170,7 +170,7 @@ def _team_legend(event: Event) -> Iterator[Words]:
 def _legend(event: Event) -> Iterator[Words]:
     meetings = [meeting for row in event.standings for meeting in row.meetings]
     yield from _explain_tie_breaks(event.regulations.tie_breaks if meetings else ())
-    if meetings and layout_of(event.standings) is not Layout.GRID:
+    if meetings and layout_of(event.standings) is not ResultsLayout.GRID:
         yield Message("Each result shows the points, and the opponent's number in brackets.")
     if any(len(meeting.games) > 1 for meeting in meetings):
         yield Message("The games of a match follow it in square brackets.")
@@ -192,21 +192,21 @@ def _has_ties(rows: Sequence[Standing]) -> bool:
     return len({row.rank for row in rows}) < len(rows)
 
 
-def _sections(event: Event) -> list[tuple[Words, list[Remark]]]:
+def _sections(event: Event) -> list[tuple[Words, list[ListItem]]]:
     """Returns the lists under the tables: changes, rulings, uncounted games and findings."""
     labels = _file_labels(event.games)
 
-    def about(game: Pairing, text: Words) -> Remark:
+    def about(game: Pairing, text: Words) -> ListItem:
         title = players_words(game)
         if game.round.strip("?-"):
             title = Message("{game}, round {round}", game=title, round=game.round)
-        return Remark(shown(title), _places([game], labels), shown(text))
+        return ListItem(shown(title), _name_records([game], labels), shown(text))
 
-    changes = [about(game, _change(game, why)) for game, why in event.changes]
+    changes = [about(game, _describe_change(game, why)) for game, why in event.changes]
     rulings = [about(game, _ruling_words(ruling)) for game, ruling in event.rulings]
     uncounted = [about(game, why) for game, why in event.uncounted]
     findings = [
-        Remark(shown(FINDING_TITLES[f.rule]), _places(f.games, labels), shown(f.message), f)
+        ListItem(shown(FINDING_TITLES[f.rule]), _name_records(f.games, labels), shown(f.message), f)
         for f in event.findings
     ]
     return [
@@ -217,7 +217,7 @@ def _sections(event: Event) -> list[tuple[Words, list[Remark]]]:
     ]
 
 
-def _change(game: Pairing, why: Words) -> Words:
+def _describe_change(game: Pairing, why: Words) -> Words:
     """Returns a sentence on how a game's result was changed, by which ruling, and why."""
     old, new, ruling = game.recorded or "", game.result, game.ruling
     if new is None:
@@ -234,7 +234,7 @@ def _change(game: Pairing, why: Words) -> Words:
         "{change} by ruling {ruling} ({given}). {why}",
         change=change,
         ruling=ruling.id,
-        given=_given(ruling),
+        given=_when_and_by_whom(ruling),
         why=why,
     )
 
@@ -243,12 +243,12 @@ def _ruling_words(ruling: AppliedRuling) -> Words:
     return Message(
         "Ruling {ruling} ({given}) has the fingerprint {fingerprint}.",
         ruling=ruling.id,
-        given=_given(ruling),
+        given=_when_and_by_whom(ruling),
         fingerprint=ruling.fingerprint,
     )
 
 
-def _given(ruling: AppliedRuling) -> str:
+def _when_and_by_whom(ruling: AppliedRuling) -> str:
     """Returns when the ruling was given, and by whom."""
     return ", ".join(filter(None, (readable_time(ruling.ruled), ruling.arbiter)))
 
@@ -261,7 +261,7 @@ def _file_labels(games: Iterable[Pairing]) -> dict[str, str]:
     return {file: "/".join(parts[shared:]) for file, parts in paths.items()}
 
 
-def _places(games: Sequence[Pairing], labels: Mapping[str, str]) -> Cell:
+def _name_records(games: Sequence[Pairing], labels: Mapping[str, str]) -> Cell:
     """Lists records as in `a.pdn #1, #4; b.pdn #2`. A file with no label goes by its name."""
     by_file: dict[str, list[Pairing]] = {}
     for game in games:
@@ -269,9 +269,9 @@ def _places(games: Sequence[Pairing], labels: Mapping[str, str]) -> Cell:
     parts = []
     for file, (first, *others) in by_file.items():
         parts += [
-            Part("; "),
-            Part(f"{labels.get(file, PurePath(file).name)} #{first.index}".lstrip(), first),
+            CellPart("; "),
+            CellPart(f"{labels.get(file, PurePath(file).name)} #{first.index}".lstrip(), first),
         ]
         for game in others:
-            parts += [Part(", "), Part(f"#{game.index}", game)]
+            parts += [CellPart(", "), CellPart(f"#{game.index}", game)]
     return parts[1:]

@@ -1,12 +1,21 @@
 """Writes a report's start, each game and its end, in whichever output format is chosen."""
 
 import json
+import posixpath
+from pathlib import PurePath
 from typing import Any
 
 from referee.judging.judgement import Judgement
-from referee.model.verdict import Verdict
+from referee.model.kinds import Severity
+from referee.model.verdict import Finding, Verdict
 from referee.notation.files.records import Record
-from referee.report.text import ONE_LINE_FORMATS, Style, game_text
+from referee.report.terminal import painted, safe
+from referee.report.text import ONE_LINE_FORMATS, Style, game_text, move_words
+
+# Tools know only these three levels. To them a violation is an error too.
+_GITHUB_LEVELS = {Severity.WARNING: "warning", Severity.NOTE: "notice"}
+_MESSAGE_ESCAPES = {ord("%"): "%25"}
+_PROPERTY_ESCAPES = _MESSAGE_ESCAPES | {ord(":"): "%3A", ord(","): "%2C"}
 
 
 def json_line(value: dict[str, Any]) -> str:
@@ -27,10 +36,8 @@ def rendered(style: Style, verdict: Verdict, record: Record, judgement: Judgemen
 
         return game_element(verdict, record, judgement)
     if style.format in ONE_LINE_FORMATS:
-        from referee.report.one_line import concise_lines, github_lines
-
         is_concise = style.format == "concise"
-        return concise_lines(verdict, style.colour) if is_concise else github_lines(verdict)
+        return _concise_lines(verdict, style.colour) if is_concise else _github_lines(verdict)
     return game_text(style, verdict, record, judgement)
 
 
@@ -54,3 +61,33 @@ def closing(style: Style) -> str:
 
         return report_closing()
     return ""
+
+
+def _concise_lines(verdict: Verdict, colour: bool) -> str:
+    """Returns `FILE:LINE:COLUMN: severity[rule]: message` for each finding."""
+    return "".join(
+        f"{safe(verdict.file)}:{finding.line}:{finding.column}: "
+        f"{painted(f'{finding.severity}[{finding.rule}]', finding.severity, colour)}: "
+        f"{_describe_finding(verdict, finding)}\n"
+        for finding in verdict.findings
+    )
+
+
+def _github_lines(verdict: Verdict) -> str:
+    """Returns, for each finding, the workflow command that annotates its line."""
+    file = safe(posixpath.normpath(PurePath(verdict.file).as_posix()))
+    lines = []
+    for finding in verdict.findings:
+        place = f"file={file.translate(_PROPERTY_ESCAPES)},line={finding.line},col={finding.column}"
+        title = f"referee ({finding.rule})".translate(_PROPERTY_ESCAPES)
+        # The job's log shows only the message, so that repeats the place.
+        message = f"{file}:{finding.line}:{finding.column}: {_describe_finding(verdict, finding)}"
+        level = _GITHUB_LEVELS.get(finding.severity, "error")
+        lines.append(f"::{level} {place},title={title}::{message.translate(_MESSAGE_ESCAPES)}\n")
+    return "".join(lines)
+
+
+def _describe_finding(verdict: Verdict, finding: Finding) -> str:
+    message = finding.shown_message
+    move = move_words(finding, verdict.numbering)
+    return safe(f"{message} ({move.lstrip(',: ')})" if move else message)

@@ -47,7 +47,7 @@ class OutputFile:
         self._stream: IO[Any] | None = None
         with _writing(path):
             if _is_device(path):
-                self._stream = self._opened(path, "w")
+                self._stream = self._open_stream(path, "w")
                 return
             if old_bytes is None:
                 protect_inputs(path)
@@ -55,7 +55,7 @@ class OutputFile:
                 # Replacing needs no right to the old file, but a protected one is to be left alone.
                 self._target.open("ab").close()
             draft = self._target.with_name(f".referee-{os.urandom(6).hex()}.part")
-            self._stream, self._draft = self._opened(draft, "x"), draft
+            self._stream, self._draft = self._open_stream(draft, "x"), draft
             with suppress(OSError):  # There is no old file, or no modes on this disk.
                 shutil.copymode(self._target, draft)
 
@@ -63,7 +63,7 @@ class OutputFile:
         """Returns the `Sink` that writes to the file, which is opened again after a `pause`."""
         if self._stream is None:
             with _writing(self._path):
-                self._stream = self._opened(self._draft or self._path, "a")
+                self._stream = self._open_stream(self._draft or self._path, "a")
         return Sink(self._stream, str(self._path))
 
     def pause(self) -> None:
@@ -96,7 +96,7 @@ class OutputFile:
         elif self._old_bytes != (self._target.read_bytes() if self._target.exists() else b""):
             raise RefereeError(f"{self._path} has changed meanwhile, so it is left as it is")
 
-    def _opened(self, path: Path, mode: str) -> IO[Any]:
+    def _open_stream(self, path: Path, mode: str) -> IO[Any]:
         if self._is_binary:
             return path.open(mode + "b")
         return path.open(mode, encoding="utf-8", newline="")

@@ -42,10 +42,10 @@ def conclusion(repairs: Repairs) -> Words:
     if repairs.verdict.status is Status.LEGAL:
         return Message("The game is legal as written: there is nothing to repair.")
     if not repairs.repairs:
-        return _why_none(repairs)
+        return _explain_no_repair(repairs)
     if repairs.may_have_been_played:
         slip = Message("If it was a slip of the pen after all, the game may have been:")
-        return Series((_why_played(repairs.fitting_plies), slip))
+        return Series((_explain_as_played(repairs.fitting_plies), slip))
     size = Plural("{count} correction", "{count} corrections", len(repairs.repairs[0].slips))
     count, listed = repairs.repair_count, len(repairs.repairs)
     if repairs.unique:
@@ -71,7 +71,7 @@ def repair_words(repair: Repair) -> Words:
     return Message("{edits} ({slips})", edits=edits, slips=and_list(repair.slip_words))
 
 
-def _why_played(fitting_plies: int) -> Words:
+def _explain_as_played(fitting_plies: int) -> Words:
     """Returns the sentence that says that the foul may really have been played."""
     if fitting_plies == 0:
         return Message(
@@ -86,7 +86,7 @@ def _why_played(fitting_plies: int) -> Words:
     )
 
 
-def _why_none(repairs: Repairs) -> Words:
+def _explain_no_repair(repairs: Repairs) -> Words:
     """Returns the sentence that says why no repair is offered."""
     if repairs.fitting_plies:
         return Message(
@@ -95,7 +95,7 @@ def _why_none(repairs: Repairs) -> Words:
             count=repairs.fitting_plies,
         )
     if repairs.may_have_been_played:
-        return _why_played(0)
+        return _explain_as_played(0)
     if repairs.timed_out or repairs.verdict.status is not Status.ILLEGAL:
         return Message("No repair was found.")
     return Message(
@@ -161,10 +161,10 @@ def legal_sheets(difference: Difference) -> object:
 
 
 def _row(difference: Difference) -> tuple[object, ...]:
-    return difference.place, *what_each_sheet_has(difference), legal_sheets(difference)
+    return difference.place, *describe_both_sheets(difference), legal_sheets(difference)
 
 
-def what_each_sheet_has(difference: Difference) -> tuple[Words | str, Words | str]:
+def describe_both_sheets(difference: Difference) -> tuple[Words | str, Words | str]:
     """Returns the words for what sheet A and sheet B have at a difference."""
 
     def words(move: str | None) -> Words | str:

@@ -21,7 +21,13 @@ def games_text(books: list[RuleBook]) -> str:
         shown(Message("options")),
     )
     rows = [
-        (book.id, _cited(book.name), forms[book.FORM], book.game_type, shown(id_list(book.options)))
+        (
+            book.id,
+            _translate_citation(book.name),
+            forms[book.FORM],
+            book.game_type,
+            shown(id_list(book.options)),
+        )
         for book in books
     ]
     hint = Message("`referee rules GAME` gives one game's rules, sources and options.")
@@ -30,7 +36,7 @@ def games_text(books: list[RuleBook]) -> str:
 
 def book_text(book: RuleBook) -> str:
     lines = [
-        f"{_cited(book.name)} ({book.id})",
+        f"{_translate_citation(book.name)} ({book.id})",
         shown(Message("Source: {source}", source=Citation(book.source))),
     ]
     if not book.spec.is_shipped:
@@ -46,11 +52,15 @@ def book_text(book: RuleBook) -> str:
         lines += ["", shown(Message("Options (* is in force)"))]
     for key, option in book.options.items():
         values = "|".join(
-            _cited(f"{key}={value}").partition("=")[2] + "*" * (value == book.chosen[key])
+            _translate_citation(f"{key}={value}").partition("=")[2]
+            + "*" * (value == book.chosen[key])
             for value in option.values
         )
         lines += _rule_lines(
-            f"{_cited(key)}={values}", option.statement, option.source, option.confirmed
+            f"{_translate_citation(key)}={values}",
+            option.statement,
+            option.source,
+            option.confirmed,
         )
     return "\n".join(map(safe, lines)) + "\n"
 
@@ -58,11 +68,13 @@ def book_text(book: RuleBook) -> str:
 def _rule_lines(title: str, statement: str, source: str, is_confirmed: bool) -> list[str]:
     indent = " " * 6
     doubt = "" if is_confirmed else " " + shown(Message("(unconfirmed)"))
-    lines = textwrap.wrap(_cited(statement), 96, initial_indent=indent, subsequent_indent=indent)
-    return [f"  {title}  [{_cited(source)}]{doubt}", *lines]
+    lines = textwrap.wrap(
+        _translate_citation(statement), 96, initial_indent=indent, subsequent_indent=indent
+    )
+    return [f"  {title}  [{_translate_citation(source)}]{doubt}", *lines]
 
 
-def _cited(text: str) -> str:
+def _translate_citation(text: str) -> str:
     return shown(Citation(text))
 
 
@@ -75,7 +87,7 @@ def book_json(book: RuleBook) -> dict[str, Any]:
         "game_type": book.game_type,
         "rules": [
             {key: getattr(rule, key) for key in fields_dict(Rule)}
-            | {"statement": _cited(rule.statement)}
+            | {"statement": _translate_citation(rule.statement)}
             for rule in book.rules.values()
         ],
         "options": [_option_json(o, book.chosen[key]) for key, o in book.options.items()],
@@ -87,5 +99,5 @@ def _option_json(option: Option, in_force: str) -> dict[str, Any]:
     return (
         asdict(option, recurse=False)
         | tables
-        | {"statement": _cited(option.statement), "in_force": in_force}
+        | {"statement": _translate_citation(option.statement), "in_force": in_force}
     )

@@ -1,4 +1,4 @@
-"""A ruling, as text and as a page. The words come from the ruling, the boards from its replay."""
+"""Writes a ruling as text and as a page, with boards drawn from its replay."""
 
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
@@ -55,10 +55,12 @@ def ruling_sheet(adjudication: Adjudication) -> RulingSheet:
 
 
 def sheet_rows(ruling: Ruling, worded: Callable[[object], str] = shown) -> list[list[str]]:
+    """Returns the label and the text of each row of a ruling. `worded` makes the texts."""
     return [["" if label is None else shown(label), worded(text)] for label, text in ruling.sheet]
 
 
 def ruling_text(sheet: RulingSheet, colour: bool) -> str:
+    """Returns a ruling for the terminal: the verdict, each later foul, a board, and the rows."""
     ruling, record, adjudication = sheet.ruling, sheet.record, sheet.adjudication
     judgement = None if adjudication is None else adjudication.judgement
     verdict, rules = ruling.verdict, None if judgement is None else judgement.rules
@@ -78,7 +80,7 @@ def ruling_text(sheet: RulingSheet, colour: bool) -> str:
 
 
 def rows_text(ruling: Ruling) -> str:
-    """The ruling's sheet, without the findings and the boards."""
+    """Returns the ruling's rows as text, without the findings and the boards."""
     rows, lines = sheet_rows(ruling), []
     indent = max((width(label) for label, _ in rows), default=0) + 4
     for label, text in rows:
@@ -117,6 +119,7 @@ def _position(adjudication: Adjudication, colour: bool) -> list[str]:
 
 
 def ruling_view(sheet: RulingSheet) -> View:
+    """Describes a ruling for the page: its verdict, its rows, and a board if it has a replay."""
     ruling, record, adjudication = sheet.ruling, sheet.record, sheet.adjudication
     verdict, judgement = ruling.verdict, None if adjudication is None else adjudication.judgement
     view = verdict_view(verdict, record, judgement)
@@ -166,7 +169,7 @@ def ruling_view(sheet: RulingSheet) -> View:
 
 
 def _gist(sheet: RulingSheet, game: RuleBook | str | None) -> Iterator[Words]:
-    """Yields what a paper says under its title: the ruling's number, and the result that stands."""
+    """Yields the lines under a printed ruling's title: its number, its result and its state."""
     ruling, in_force = sheet.ruling, sheet.in_force
     if ruling.logged is not None:
         yield Message("Ruling {id}.", id=ruling.logged.id)
@@ -181,6 +184,7 @@ def _gist(sheet: RulingSheet, game: RuleBook | str | None) -> Iterator[Words]:
 
 
 def ruling_page(rulings: Iterable[RulingSheet]) -> str:
+    """Returns an offline page of these rulings, with their text for a browser without scripts."""
     rulings = list(rulings)
     as_text = "\n".join(ruling_text(sheet, False) for sheet in rulings)
     elements = "".join(view_element(ruling_view(sheet)) for sheet in rulings)

@@ -42,11 +42,11 @@ def painted(text: str, style: str, colour: bool) -> str:
 
 def columns(rows: Iterable[Sequence[object]]) -> str:
     """Returns the rows as a table of safe text, with aligned columns."""
-    padded = map(_padded, zip(*rows, strict=True))
+    padded = map(_pad_column, zip(*rows, strict=True))
     return "".join(["  ".join(row).rstrip() + "\n" for row in zip(*padded, strict=True)])
 
 
-def _padded(column: Sequence[object]) -> list[str]:
+def _pad_column(column: Sequence[object]) -> list[str]:
     """Returns a column's cells as safe text, padded to the same width."""
     cells = ["" if value is None else str(value) for value in column]
     everything = "".join(cells)

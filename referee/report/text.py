@@ -191,7 +191,7 @@ def finding_lines(
     if context is not None and finding.severity.is_fault:
         lines += _board(*context, colour)
     rule = None if context is None else context[0].book.rules.get(context[1].clause or finding.rule)
-    return lines + [safe(f"   = {shown(words)}") for words in _helps(finding, rule)]
+    return lines + [safe(f"   = {shown(words)}") for words in _help_lines(finding, rule)]
 
 
 def move_words(finding: Finding, numbering: Numbering | None) -> str:
@@ -209,7 +209,7 @@ def place_words(finding: Finding, ply: int, numbering: Numbering | None) -> Word
     return numbering.place(ply, finding.player if numbering.columns else None)
 
 
-def _helps(finding: Finding, rule: Rule | None) -> Iterator[Words]:
+def _help_lines(finding: Finding, rule: Rule | None) -> Iterator[Words]:
     """Yields the lines under a finding: its rule, position, legal moves and proof."""
     if finding.source is not None and finding.severity is not Severity.NOTE:
         source = Citation(finding.source)

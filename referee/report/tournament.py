@@ -9,7 +9,7 @@ from rich.text import Text
 from referee.model.messages import Message, shown
 from referee.report.crosstable import Cell, Table, figures_of, numbers_of, text_of
 from referee.report.csv import csv_row
-from referee.report.event_report import Block, EventReport, Remark, event_report
+from referee.report.event_report import Block, EventReport, ListItem, event_report
 from referee.report.html.page import TEMPLATES, page_closing, page_opening
 from referee.report.terminal import columns, safe, width
 from referee.tournaments.event import Event, Pairing, Standing, TeamMatch
@@ -34,7 +34,7 @@ def events_text(events: Sequence[Event], terminal_width: int) -> str:
 
 def _event_text(event: Event, console: Console) -> str:
     def paragraph(text: str, indent: str = "") -> str:
-        lines = _wrapped(text, console.width - len(indent), console)
+        lines = _wrap_text(text, console.width - len(indent), console)
         return "".join(f"{indent}{line}\n" for line in lines)
 
     report = event_report(event, console.width)
@@ -69,13 +69,13 @@ def _table_text(table: Table, console: Console) -> str:
     rows: list[list[str]] = []
     headings = [column.heading for column in table]
     for texts in [headings, *zip(*(map(text_of, c.cells) for c in table), strict=True)]:
-        cells = [_wrapped(text, c.width, console) for text, c in zip(texts, table, strict=True)]
+        cells = [_wrap_text(text, c.width, console) for text, c in zip(texts, table, strict=True)]
         height = max(map(len, cells))
         rows += ([cell[n] if n < len(cell) else "" for cell in cells] for n in range(height))
     return columns(rows)
 
 
-def _wrapped(text: str, most: int, console: Console) -> list[str]:
+def _wrap_text(text: str, most: int, console: Console) -> list[str]:
     text = safe(text)
     if width(text) <= most:
         return [text] if text else []
@@ -109,11 +109,11 @@ def _csv_rows(event: Event) -> Iterable[dict[str, object]]:
     yield from standings("standing", event.standings)
     for kind, games in (("change", event.changes), ("uncounted", event.uncounted)):
         for game, why in games:
-            yield {"kind": kind, "message": shown(why), "records": _records([game])}
+            yield {"kind": kind, "message": shown(why), "records": _name_records([game])}
     for game, ruling in event.rulings:
-        yield {"kind": "ruling", "message": ruling.fingerprint, "records": _records([game])}
+        yield {"kind": "ruling", "message": ruling.fingerprint, "records": _name_records([game])}
     for finding in event.findings:
-        message, records = shown(finding.message), _records(finding.games)
+        message, records = shown(finding.message), _name_records(finding.games)
         yield {"kind": "finding", "rule": finding.rule, "message": message, "records": records}
 
 
@@ -130,13 +130,13 @@ def _match_rows(match: TeamMatch) -> Iterable[dict[str, object]]:
         yield shared | {
             "kind": "board",
             "board": board.number,
-            "records": _records(board.games),
+            "records": _name_records(board.games),
             **dict(zip(("player", "opponent"), board.players, strict=True)),
             **dict(zip(("points", "conceded"), board.points, strict=False)),
         }
 
 
-def _records(games: Iterable[Pairing]) -> str:
+def _name_records(games: Iterable[Pairing]) -> str:
     by_file: dict[str, list[str]] = {}
     for game in games:
         by_file.setdefault(game.file, []).append(f"#{game.index}")
@@ -192,7 +192,7 @@ def _table_html(table: Table) -> str:
     )
 
 
-def _remark_html(remark: Remark) -> str:
+def _remark_html(remark: ListItem) -> str:
     places = _element("span", text_of(remark.places), "faint")
     return f"<li>{_element('b', remark.title)} {places}{_element('p', remark.text)}</li>\n"
 

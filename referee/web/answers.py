@@ -59,7 +59,7 @@ def _json_type(hint: Any) -> Any:
     return hint
 
 
-def _about(description: str, default: Any = ...) -> Any:
+def _describe_field(description: str, default: Any = ...) -> Any:
     return Field(default, description=description)
 
 
@@ -77,7 +77,7 @@ _describe(
     ruling.ClaimDetails,
     "Claim",
     kind=ClaimKind,
-    fallen=_about("In a claim on time: whose flag fell.", None),
+    fallen=_describe_field("In a claim on time: whose flag fell.", None),
     fell_at=Field(None),
 )
 _describe(ruling.OtherEdition, claim=ClaimResult | None)
@@ -88,17 +88,20 @@ Adjudicated = create_model("Adjudicated", __base__=Verdict, ruling=Ruling)
 _Sheet = Literal["a", "b"]
 _describe(repairs.Edit, "Edit", repairs.Edit.__doc__)
 _describe(
-    repairs.Repair, text=(str, _about("The repaired game, with each edit noted in a comment."))
+    repairs.Repair,
+    text=(str, _describe_field("The repaired game, with each edit noted in a comment.")),
 )
 Repaired = _describe(repairs.Repairs, "Repaired")
 _describe(repairs.Difference, legal=list[_Sheet], taken=_Sheet | None)
 Compared = _describe(
-    repairs.Comparison, "Compared", text=(str | None, _about("The merged game's transcript."))
+    repairs.Comparison,
+    "Compared",
+    text=(str | None, _describe_field("The merged game's transcript.")),
 )
 
-_BY_MATCH = _about("Only with `by_match`.", None)
+_BY_MATCH = _describe_field("Only with `by_match`.", None)
 _describe(regulations.Points)
-_describe(event.AppliedRuling, moved=_about("It was given on another text of the game."))
+_describe(event.AppliedRuling, moved=_describe_field("It was given on another text of the game."))
 _describe(event.Pairing, "EventGame")
 _describe(event.ExplainedGame)
 _describe(event.EventFinding)
@@ -107,12 +110,12 @@ _describe(event.Standing, game_points=_BY_MATCH)
 _describe(
     event.TeamMeeting,
     board_points=float,
-    conceded=(float, _about("The other team's board points.")),
+    conceded=(float, _describe_field("The other team's board points.")),
 )
 _describe(event.TeamStanding)
 _describe(event.Board, "MatchBoard")
-_describe(event.TeamMatch, match_points=_about("Null until every board has a result."))
-Event = _describe(event.Event, graded=_about("Each game scores what its result says."))
+_describe(event.TeamMatch, match_points=_describe_field("Null until every board has a result."))
+Event = _describe(event.Event, graded=_describe_field("Each game scores what its result says."))
 
 
 class Problem(Strict):
@@ -123,7 +126,7 @@ class FieldProblems(Strict):
     detail: list[dict[str, Any]] = Field(description="Each has `loc`, the field, and `msg`.")
 
 
-class Played(Strict):
+class PlayAnswer(Strict):
     """The game after the move, or before it if it is not accepted."""
 
     accepted: bool
@@ -136,7 +139,7 @@ class Played(Strict):
     transcript: str
 
 
-class _Logged(Strict):
+class _LoggedRow(Strict):
     id: int
     file: str
     index: int
@@ -151,7 +154,7 @@ class _Logged(Strict):
     hash: str
 
 
-class LoggedGame(_Logged):
+class LoggedGame(_LoggedRow):
     ruling: int | None
     run: int
     status: Status
@@ -161,7 +164,7 @@ class LoggedGame(_Logged):
     checked: str
 
 
-class LoggedRuling(_Logged):
+class LoggedRuling(_LoggedRow):
     fingerprint: str
     conflicts_with: list[int]
     withdrawn_by: str | None

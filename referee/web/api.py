@@ -20,7 +20,7 @@ from referee.web.requests import (
     Strict,
     TournamentRequest,
     WithdrawRequest,
-    described,
+    describe_body,
     read_json,
     read_upload,
 )
@@ -37,7 +37,7 @@ _PROBLEMS = {
 }
 
 
-def _typed(answer: Any, *statuses: int) -> dict[str, Any]:
+def _describe_route(answer: Any, *statuses: int) -> dict[str, Any]:
     """Returns the route arguments that describe its answer and its error statuses."""
     problems: dict[int, Any] = {
         status: {"model": answers.Problem, "description": _PROBLEMS[status]}
@@ -47,12 +47,12 @@ def _typed(answer: Any, *statuses: int) -> dict[str, Any]:
     return {"response_model": answer, "responses": dict(sorted(problems.items()))}
 
 
-def _posted(asked: type[Strict], answer: Any, *statuses: int) -> dict[str, Any]:
+def _describe_post(asked: type[Strict], answer: Any, *statuses: int) -> dict[str, Any]:
     """Returns the route arguments that describe a POST's body, answer and error statuses."""
-    return _typed(answer, 400, 413, *statuses) | {"openapi_extra": described(asked)}
+    return _describe_route(answer, 400, 413, *statuses) | {"openapi_extra": describe_body(asked)}
 
 
-def _logged(answer: service.Logged) -> Response:
+def _respond_with_log_error(answer: service.LoggedAnswer) -> Response:
     """Returns the response for an answer. A log failure goes in a header, and to the terminal."""
     response = json_response(answer.body)
     if answer.error is not None:
@@ -64,66 +64,73 @@ def _logged(answer: service.Logged) -> Response:
 def add_api(app: FastAPI, server: Server) -> None:
     logbook = server.logbook.without_scratch()
 
-    @app.post("/api/play", **_posted(PlayRequest, answers.Played))
+    @app.post("/api/play", **_describe_post(PlayRequest, answers.PlayAnswer))
     async def play(request: Request) -> Response:
         """Rules on one move of a game in progress. Nothing is kept or logged."""
         asked = await read_json(request, PlayRequest)
-        return await server.play(request, partial(service.play, asked))
+        return await server.play(request, partial(service.answer_play, asked))
 
-    @app.post("/api/check", **_posted(CheckRequest, list[answers.Verdict]))
+    @app.post("/api/check", **_describe_post(CheckRequest, list[answers.Verdict]))
     async def check(request: Request) -> Response:
         """Returns a verdict for each game. If logging fails, `Referee-Log-Error` says why."""
         asked = await read_upload(request, CheckRequest)
-        return _logged(await server.run(request, partial(service.check, logbook, *asked)))
+        return _respond_with_log_error(
+            await server.run(request, partial(service.answer_check, logbook, *asked))
+        )
 
-    @app.post("/api/adjudicate", **_posted(AdjudicateRequest, answers.Adjudicated))
+    @app.post("/api/adjudicate", **_describe_post(AdjudicateRequest, answers.Adjudicated))
     async def adjudicate(request: Request) -> Response:
         """Returns one game's verdict with its `ruling`, which is logged as by `/api/check`."""
         asked = await read_upload(request, AdjudicateRequest)
-        return _logged(await server.run(request, partial(service.adjudicate, logbook, *asked)))
+        return _respond_with_log_error(
+            await server.run(request, partial(service.answer_adjudicate, logbook, *asked))
+        )
 
-    @app.post("/api/compare", **_posted(CompareRequest, answers.Compared))
+    @app.post("/api/compare", **_describe_post(CompareRequest, answers.Compared))
     async def compare(request: Request) -> Response:
         """Returns where two score sheets of one game differ, and the legal game that they give."""
         asked = await read_json(request, CompareRequest)
-        return await server.answer(request, partial(service.compare, asked))
+        return await server.answer(request, partial(service.answer_compare, asked))
 
-    @app.post("/api/repair", **_posted(RepairRequest, answers.Repaired))
+    @app.post("/api/repair", **_describe_post(RepairRequest, answers.Repaired))
     async def repair(request: Request) -> Response:
         """Returns one game's verdict with the fewest corrections that make it legal."""
         asked = await read_upload(request, RepairRequest)
-        return await server.answer(request, partial(service.repair, *asked))
+        return await server.answer(request, partial(service.answer_repair, *asked))
 
-    @app.post("/api/tournament", **_posted(TournamentRequest, list[answers.Event]))
+    @app.post("/api/tournament", **_describe_post(TournamentRequest, list[answers.Event]))
     async def tournament(request: Request) -> Response:
         """Returns each event's standings and findings. Logged rulings count; nothing is logged."""
         asked = await read_upload(request, TournamentRequest)
-        return await server.answer(request, partial(service.tournament, logbook, *asked))
+        return await server.answer(request, partial(service.answer_tournament, logbook, *asked))
 
-    @app.get("/api/log/games", **_typed(list[answers.LoggedGame]))
+    @app.get("/api/log/games", **_describe_route(list[answers.LoggedGame]))
     async def logged_games(request: Request, asked: Annotated[GamesQuery, Query()]) -> Response:
         """Lists logged games with their newest verdicts, the latest first."""
-        return await server.answer(request, partial(service.logged_games, logbook, asked))
+        return await server.answer(request, partial(service.list_games, logbook, asked))
 
-    @app.get("/api/log/games/{verdict}", **_typed(answers.Verdict, 404))
+    @app.get("/api/log/games/{verdict}", **_describe_route(answers.Verdict, 404))
     async def logged_verdict(request: Request, verdict: int) -> Response:
         """Returns one logged verdict in full."""
-        return await server.answer(request, partial(service.logged_verdict, logbook, verdict))
+        return await server.answer(request, partial(service.fetch_logged_verdict, logbook, verdict))
 
-    @app.get("/api/log/rulings", **_typed(list[answers.LoggedRuling]))
+    @app.get("/api/log/rulings", **_describe_route(list[answers.LoggedRuling]))
     async def logged_rulings(request: Request, asked: Annotated[LogQuery, Query()]) -> Response:
         """Lists logged rulings, the latest first."""
-        return await server.answer(request, partial(service.logged_rulings, logbook, asked))
+        return await server.answer(request, partial(service.list_rulings, logbook, asked))
 
-    @app.get("/api/log/rulings/{ruling}", **_typed(answers.Adjudicated, 404))
+    @app.get("/api/log/rulings/{ruling}", **_describe_route(answers.Adjudicated, 404))
     async def logged_ruling(request: Request, ruling: int) -> Response:
         """Returns one ruling, as it was given."""
-        return await server.answer(request, partial(service.logged_ruling, logbook, ruling))
+        return await server.answer(request, partial(service.fetch_logged_ruling, logbook, ruling))
 
     @app.post(
-        "/api/log/rulings/{ruling}/withdraw", **_posted(WithdrawRequest, answers.Adjudicated, 404)
+        "/api/log/rulings/{ruling}/withdraw",
+        **_describe_post(WithdrawRequest, answers.Adjudicated, 404),
     )
     async def withdraw(request: Request, ruling: int) -> Response:
         """Takes a ruling back. It stays in the log, marked as withdrawn."""
         asked = await read_json(request, WithdrawRequest)
-        return await server.answer(request, partial(service.withdraw, logbook, ruling, asked))
+        return await server.answer(
+            request, partial(service.answer_withdraw, logbook, ruling, asked)
+        )

@@ -45,14 +45,14 @@ class Guard:
             await send(message)
 
         request = Request(scope, receive)
-        if answer := self._wrong_site(request) or await self._without_token(request):
+        if answer := self._check_site(request) or await self._check_token(request):
             return await answer(scope, receive, send_guarded)
-        body = await _body(receive, BODY_BYTES)
+        body = await _read_body(receive, BODY_BYTES)
         if body is None:
             return None  # The upload broke off, and half a game must not be judged.
         if len(body) > BODY_BYTES:
             limit = f"the body is over {BODY_BYTES:,} bytes; use `referee check` for archives"
-            return await _refusal(413, limit)(scope, receive, send_guarded)
+            return await _refuse_request(413, limit)(scope, receive, send_guarded)
         unread: list[Event] = [{"type": "http.request", "body": body}]
 
         async def replay() -> Event:
@@ -60,23 +60,23 @@ class Guard:
 
         return await self.app(scope, replay, send_guarded)
 
-    def _wrong_site(self, request: Request) -> Response | None:
+    def _check_site(self, request: Request) -> Response | None:
         """Returns a refusal if the Host or the Origin is another site's, and otherwise None."""
         host, origin = request.headers.get("host", ""), request.headers.get("origin")
         if not self.access.takes_host(host):
-            return _refusal(403, "the Host is no name of this server; --allow-host adds one")
+            return _refuse_request(403, "the Host is no name of this server; --allow-host adds one")
         if origin is not None and not self.access.takes_origin(origin, host):
-            return _refusal(403, "requests from other sites are refused")
+            return _refuse_request(403, "requests from other sites are refused")
         return None
 
-    async def _without_token(self, request: Request) -> Response | None:
+    async def _check_token(self, request: Request) -> Response | None:
         """Returns the answer to a client that is signing in or must do so, or None for others."""
         path = request.scope["path"]
         if self.access.token is None or path == HEALTH_PATH:
             return None
         offered = await _offered_token(request) if path == "/" else None
         if offered is not None and self.access.takes_token(offered):
-            return self._signed_in(request)
+            return self._sign_in(request)
         if offered is None and self._has_signed_in(request):
             return None
         with in_language(preferred_language(request.headers.get("accept-language", ""))):
@@ -95,7 +95,7 @@ class Guard:
             return self.access.takes_token(token.encode("latin-1").decode(errors="replace").strip())
         return self.access.takes_cookie(request.cookies.get(_cookie_name(request), ""))
 
-    def _signed_in(self, request: Request) -> Response:
+    def _sign_in(self, request: Request) -> Response:
         """Returns a redirect that sets the cookie, and takes the token out of the address bar."""
         response = RedirectResponse("/", 303)
         response.set_cookie(
@@ -113,11 +113,11 @@ async def _offered_token(request: Request) -> str | None:
     """Returns the token in the printed link's query or in the sign-in form, if there is one."""
     if request.method != "POST":
         return request.query_params.get("token")
-    form = await _body(request.receive, _FORM_BYTES) or b""
+    form = await _read_body(request.receive, _FORM_BYTES) or b""
     return parse_qs(form[:_FORM_BYTES].decode(errors="replace")).get("token", [""])[0].strip()
 
 
-async def _body(receive: Receive, most: int) -> bytes | None:
+async def _read_body(receive: Receive, most: int) -> bytes | None:
     """Reads a body until it ends or exceeds `most` bytes. Returns None if the client has left."""
     body = bytearray()
     while len(body) <= most:
@@ -136,7 +136,7 @@ def _cookie_name(request: Request) -> str:
     return f"referee-pass-{port}"
 
 
-def _refusal(status: int, reason: str) -> Response:
+def _refuse_request(status: int, reason: str) -> Response:
     return JSONResponse({"detail": reason}, status)
 
 

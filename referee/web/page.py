@@ -12,7 +12,7 @@ from fastapi.responses import HTMLResponse
 from referee.log.logbook import Logbook
 from referee.model.language import LANGUAGES, in_language, language_of, preferred_language
 from referee.model.messages import Message, shown
-from referee.report.html.page import TEMPLATES, bundle, page_closing, page_opening
+from referee.report.html.page import TEMPLATES, bundle_scripts, page_closing, page_opening
 from referee.web.desk import entering, listing, mending, rulings, tournaments
 from referee.web.guard import BODY_BYTES
 from referee.web.requests import Model, read_json, read_upload
@@ -32,7 +32,7 @@ def add_page(app: FastAPI, server: Server, language: str | None) -> None:
 
     @app.post("/page/open", include_in_schema=False)
     async def open_file(request: Request) -> Response:
-        asked = await read_upload(request, listing.Opening)
+        asked = await read_upload(request, listing.OpenRequest)
         return await server.answer(request, partial(listing.open_file, server.logbook, *asked))
 
     def add_job(name: str, model: type[Model], job: Callable[[Logbook, Model], Any]) -> None:
@@ -41,11 +41,11 @@ def add_page(app: FastAPI, server: Server, language: str | None) -> None:
             asked = await read_json(request, model)
             return await server.answer(request, partial(job, server.logbook, asked))
 
-    def add_entering(name: str, job: Callable[[entering.Entering], Any]) -> None:
+    def add_entering(name: str, job: Callable[[entering.EntryRequest], Any]) -> None:
         @app.post(f"/page/{name}", include_in_schema=False)
         async def work(request: Request) -> Response:
             return await server.play(
-                request, partial(job, await read_json(request, entering.Entering))
+                request, partial(job, await read_json(request, entering.EntryRequest))
             )
 
     for part in (listing, rulings, mending, tournaments):
@@ -58,11 +58,11 @@ def add_page(app: FastAPI, server: Server, language: str | None) -> None:
 @cache
 def _page(language: str) -> str:
     """Returns the desk's HTML in this language, with its script and styles inline."""
-    script = bundle(_TEMPLATES / "desk.js")
+    script = bundle_scripts(_TEMPLATES / "desk.js")
     style = "".join(path.read_text("utf-8") for path in _STYLE_SHEETS)
     with in_language(language):
         offer = {
-            "games": entering.games(),
+            "games": entering.describe_games(),
             "most_bytes": BODY_BYTES,
             "languages": LANGUAGES,
             "cookie": _LANGUAGE_COOKIE,

@@ -156,14 +156,14 @@ async def read_json(request: Request, model: type[Model]) -> Model:
     try:
         fields = from_json(await request.body())
     except ValueError as error:
-        raise _invalid("body", "", f"the body is not JSON: {error}") from None
+        raise _validation_error("body", "", f"the body is not JSON: {error}") from None
     if not isinstance(fields, dict):
-        raise _invalid("body", "", "the body must be a JSON object")
-    query = _query(request)
+        raise _validation_error("body", "", "the body must be a JSON object")
+    query = _read_query(request)
     for name, value in query.items():
         if name in fields and fields[name] != value and str(fields[name]) != value:
-            raise _invalid("query", name, "the body has another value for this field")
-    return _validated(request, model, query | fields)
+            raise _validation_error("query", name, "the body has another value for this field")
+    return _validate_fields(request, model, query | fields)
 
 
 async def read_upload(request: Request, model: type[Model]) -> tuple[Model, str | bytes]:
@@ -174,17 +174,17 @@ async def read_upload(request: Request, model: type[Model]) -> tuple[Model, str 
     if request.headers.get("content-type", "").lower().startswith("application/json"):
         asked = await read_json(request, model)
         return asked, dict(asked)["text"]
-    query = _query(request)
+    query = _read_query(request)
     if "text" in query:
-        raise _invalid("query", "text", "the transcript is the body")
-    return _validated(request, model, query | {"text": ""}), await request.body()
+        raise _validation_error("query", "text", "the transcript is the body")
+    return _validate_fields(request, model, query | {"text": ""}), await request.body()
 
 
-def _query(request: Request) -> dict[str, Any]:
+def _read_query(request: Request) -> dict[str, Any]:
     query: dict[str, Any] = {}
     for name, value in request.query_params.multi_items():
         if query.setdefault(name, value) != value:
-            raise _invalid("query", name, "this field is given twice")
+            raise _validation_error("query", name, "this field is given twice")
     try:
         return query | {"options": parse_options(query["options"])} if "options" in query else query
     except Unreadable as error:
@@ -196,7 +196,7 @@ def language_in(request: Request) -> str:
     return str(getattr(request.state, "language", ENGLISH))
 
 
-def _validated(request: Request, model: type[Model], fields: dict[str, Any]) -> Model:
+def _validate_fields(request: Request, model: type[Model], fields: dict[str, Any]) -> Model:
     request.state.language = language_of(str(fields.get("lang"))) or ENGLISH
     try:
         return model.model_validate(fields)
@@ -204,12 +204,12 @@ def _validated(request: Request, model: type[Model], fields: dict[str, Any]) -> 
         raise RequestValidationError(error.errors(include_input=False)[:20]) from None
 
 
-def _invalid(part: str, name: str, problem: str) -> RequestValidationError:
+def _validation_error(part: str, name: str, problem: str) -> RequestValidationError:
     place = [part, name] if name else [part]
     return RequestValidationError([{"type": "value_error", "loc": place, "msg": problem}])
 
 
-def described(model: type[Strict]) -> dict[str, Any]:
+def describe_body(model: type[Strict]) -> dict[str, Any]:
     """Returns the OpenAPI description of a body that `read_json` or `read_upload` reads."""
     schema = model.model_json_schema()
     content = {"application/json": {"schema": schema}}

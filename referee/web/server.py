@@ -46,12 +46,12 @@ class Server:
 
     async def play(self, request: Request, work: Callable[[], object]) -> Response:
         """Runs `work` in the queue for moves, and returns its result as a JSON response."""
-        worded = partial(_worded, language_in(request), partial(_encoded, work))
+        worded = partial(_run_in_language, language_in(request), partial(_run_and_encode, work))
         return json_response(await self._playing.run(worded, request.is_disconnected))
 
     async def answer(self, request: Request, work: Callable[[], object]) -> Response:
         """Runs `work` in the queue for judging, and returns its result as a JSON response."""
-        return json_response(await self.run(request, partial(_encoded, work)))
+        return json_response(await self.run(request, partial(_run_and_encode, work)))
 
     async def run(self, request: Request, work: Callable[[], Answer]) -> Answer:
         """Runs `work` in the queue for judging, and returns its result.
@@ -60,7 +60,7 @@ class Server:
         """
         same = (str(request.url), await request.body())
         async with self._turns.setdefault(same, asyncio.Lock()):
-            worded = partial(_worded, language_in(request), work)
+            worded = partial(_run_in_language, language_in(request), work)
             return await self._judging.run(worded, request.is_disconnected)
 
 
@@ -82,11 +82,11 @@ def json_bytes(answer: object) -> bytes:
     return json.dumps(answer, separators=(",", ":")).encode()
 
 
-def _worded(language: str, work: Callable[[], Answer]) -> Answer:
+def _run_in_language(language: str, work: Callable[[], Answer]) -> Answer:
     with in_language(language):
         return work()
 
 
-def _encoded(work: Callable[[], object]) -> bytes:
+def _run_and_encode(work: Callable[[], object]) -> bytes:
     """Returns the result of `work` as JSON. The worker encodes it, to spare the server's thread."""
     return json_bytes(work())

@@ -32,14 +32,14 @@ Json = dict[str, Any]
 LISTED_COLUMNS = (*GAME_COLUMNS, "result", "checked", "hash")
 
 
-class Logged(NamedTuple):
+class LoggedAnswer(NamedTuple):
     """An answer as JSON, with the error that kept it out of the log, if there was one."""
 
     body: bytes
     error: LogError | None
 
 
-def play(asked: PlayRequest) -> Json:
+def answer_play(asked: PlayRequest) -> Json:
     game = Game(asked.game, asked.position, asked.options, asked.players, asked.tags)
     finding = try_move(game, asked.moves, asked.move)
     outcome = game.outcome(asked.claim_draw)
@@ -55,42 +55,44 @@ def play(asked: PlayRequest) -> Json:
     }
 
 
-def check(logbook: Logbook, asked: CheckRequest, text: str | bytes) -> Logged:
+def answer_check(logbook: Logbook, asked: CheckRequest, text: str | bytes) -> LoggedAnswer:
     with within_a_request():
         judgements, receipt = check_upload(TextInput(text), asked.settings(asked.prove), logbook)
     verdicts = [judgement.verdict().to_dict() for judgement in judgements]
-    return Logged(json_bytes(verdicts), receipt.error)
+    return LoggedAnswer(json_bytes(verdicts), receipt.error)
 
 
-def adjudicate(logbook: Logbook, asked: AdjudicateRequest, text: str | bytes) -> Logged:
+def answer_adjudicate(
+    logbook: Logbook, asked: AdjudicateRequest, text: str | bytes
+) -> LoggedAnswer:
     request, settings = asked.as_request(), asked.settings(asked.prove)
     with within_a_request():
         ruled = rule_in(TextInput(text), asked.index, settings, request, logbook)
-    return Logged(json_bytes(ruled.ruling.to_dict()), ruled.log_error)
+    return LoggedAnswer(json_bytes(ruled.ruling.to_dict()), ruled.log_error)
 
 
-def compare(asked: CompareRequest) -> Json:
+def answer_compare(asked: CompareRequest) -> Json:
     a = pick_game(TextInput(asked.a), asked.index, asked.settings())
     b = pick_game(TextInput(asked.b), asked.index_b or asked.index, asked.settings())
     found = compare_games(a, b, asked.timeout).comparison
     return found.to_dict() | {"text": found.text}
 
 
-def repair(asked: RepairRequest, text: str | bytes) -> Json:
+def answer_repair(asked: RepairRequest, text: str | bytes) -> Json:
     game = pick_game(TextInput(text), asked.index, asked.settings())
     _, found = repair_game(game, asked.timeout, asked.limit)
     repairs = [repair.to_dict() | {"text": repair.text} for repair in found.repairs]
     return found.to_dict() | {"repairs": repairs}
 
 
-def tournament(logbook: Logbook, asked: TournamentRequest, text: str | bytes) -> list[Json]:
+def answer_tournament(logbook: Logbook, asked: TournamentRequest, text: str | bytes) -> list[Json]:
     settings, regulations = asked.settings(asked.prove), asked.regulations()
     with within_a_request():
         events = events_in_upload(TextInput(text), settings, regulations, asked.deck(), logbook)
     return [event.to_dict() for event in events]
 
 
-def logged_games(logbook: Logbook, asked: GamesQuery) -> list[Json]:
+def list_games(logbook: Logbook, asked: GamesQuery) -> list[Json]:
     page = Page(asked.limit, asked.offset, is_latest_first=True)
     chosen = Filter(player=asked.player, event=asked.event, status=asked.status, rule=asked.rule)
     return [
@@ -100,12 +102,12 @@ def logged_games(logbook: Logbook, asked: GamesQuery) -> list[Json]:
     ]
 
 
-def logged_verdict(logbook: Logbook, verdict_id: int) -> Json:
+def fetch_logged_verdict(logbook: Logbook, verdict_id: int) -> Json:
     with logbook.opened(str(max(0, verdict_id))) as (log, number):
         return Queries(log).verdict(number)[0].to_dict()
 
 
-def logged_rulings(logbook: Logbook, asked: LogQuery) -> list[Json]:
+def list_rulings(logbook: Logbook, asked: LogQuery) -> list[Json]:
     page = Page(asked.limit, asked.offset, is_latest_first=True)
     return [
         row
@@ -114,10 +116,10 @@ def logged_rulings(logbook: Logbook, asked: LogQuery) -> list[Json]:
     ]
 
 
-def logged_ruling(logbook: Logbook, ruling_id: int) -> Json:
+def fetch_logged_ruling(logbook: Logbook, ruling_id: int) -> Json:
     return reopen(logbook, str(max(0, ruling_id))).ruling.to_dict()
 
 
-def withdraw(logbook: Logbook, ruling_id: int, asked: WithdrawRequest) -> Json:
+def answer_withdraw(logbook: Logbook, ruling_id: int, asked: WithdrawRequest) -> Json:
     sheet = withdraw_ruling(logbook, str(max(0, ruling_id)), asked.reason, asked.arbiter)
     return sheet.ruling.to_dict()

@@ -56,8 +56,10 @@ def states():
 
 
 def dropped(text, name="open.pdn", logbook=LOG, replace=None):
-    return listing.open_file(logbook, listing.Opening(text="", name=name, replace=replace), text)
+    return listing.open_file(
+        logbook, listing.OpenRequest(text="", name=name, replace=replace), text
+    )
 
 
 def on_show(reference, kind="game", logbook=LOG):
-    return rulings.case(logbook, rulings.Viewing(kind=kind, id=reference))
+    return rulings.show_case(logbook, rulings.ViewRequest(kind=kind, id=reference))

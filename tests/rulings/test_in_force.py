@@ -159,10 +159,10 @@ def test_with_logging_off_the_desk_adds_to_the_log_without_changing_it():
     asked = rulings.RulingForm(kind="game", id=reference, result="1-1", reason="agreed")
     appeal = rulings.rule(logbook, asked)["id"]
     assert on_show(appeal, "ruling", logbook)["view"]["ruling"]["logged"]["replaces"] == [1]
-    rulings.withdraw(logbook, rulings.Withdrawing(ruling=appeal, arbiter="Ann"))
+    rulings.submit_withdrawal(logbook, rulings.WithdrawalForm(ruling=appeal, arbiter="Ann"))
     assert on_show(reference, logbook=logbook)["view"]["ruling"]["result"] == "0-2"
     with pytest.raises(referee.RefereeError, match="logging is off"):
-        rulings.withdraw(logbook, rulings.Withdrawing(ruling="1", arbiter="Ann"))
+        rulings.submit_withdrawal(logbook, rulings.WithdrawalForm(ruling="1", arbiter="Ann"))
     assert states() == ["in-force"]
 
 
@@ -208,7 +208,9 @@ def test_an_action_on_rulings_that_have_changed_unseen_is_refused():
         with pytest.raises(referee.RefereeError, match="have changed"):
             rulings.rule(LOG, rulings.RulingForm(**stale, **asked))
     with pytest.raises(referee.RefereeError, match="have changed"):
-        rulings.withdraw(LOG, rulings.Withdrawing(ruling="1", arbiter="Ann", seen=["1"]))
+        rulings.submit_withdrawal(
+            LOG, rulings.WithdrawalForm(ruling="1", arbiter="Ann", seen=["1"])
+        )
     assert states() == ["replaced", "in-force", "no-effect"]
     rulings.rule(LOG, rulings.RulingForm(**stale | {"seen": ["1", "2"]}, as_referee_rules=True))
     assert states()[:2] == ["withdrawn", "withdrawn"]

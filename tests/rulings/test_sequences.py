@@ -78,7 +78,7 @@ class Season:
         ways = (
             lambda: command("log", "withdraw", fingerprint),
             lambda: referee.withdraw(number, db="l.db"),
-            lambda: rulings.withdraw(LOG, rulings.Withdrawing(ruling=str(number))),
+            lambda: rulings.submit_withdrawal(LOG, rulings.WithdrawalForm(ruling=str(number))),
         )
         self.chance.choice(ways)()
         del self.standing[fingerprint]

@@ -33,7 +33,7 @@ REPETITION = (TRANSCRIPTS / "international-repetition.pdn").read_text()
 
 def play(api, **fields):
     answer = api.post("/api/play", json={"game": "international"} | fields).json()
-    answers.Played.model_validate(answer)
+    answers.PlayAnswer.model_validate(answer)
     return answer
 
 
@@ -74,8 +74,10 @@ def test_a_foul_among_the_earlier_moves_is_the_callers_error(api):
 
 @pytest.mark.parametrize("game", game_ids())
 def test_every_game_can_be_played(game):
-    first = service.play(PlayRequest(game=game))["legal_moves"][0]
-    answer = answers.Played.model_validate(service.play(PlayRequest(game=game, move=first)))
+    first = service.answer_play(PlayRequest(game=game))["legal_moves"][0]
+    answer = answers.PlayAnswer.model_validate(
+        service.answer_play(PlayRequest(game=game, move=first))
+    )
     assert (answer.accepted, answer.moves, one(answer.transcript).plies) == (True, [first], 1)
 
 
@@ -230,13 +232,15 @@ def test_an_upload_that_broke_off_is_not_judged(api, served_log):
 
 def test_a_log_that_cannot_be_written_costs_no_verdict():
     logbook = Logbook(write("l.db", "not a log"), True, Path("scratch.db"), "abc")
-    verdicts, problem = service.check(logbook, CheckRequest(text=""), ILLEGAL)
+    verdicts, problem = service.answer_check(logbook, CheckRequest(text=""), ILLEGAL)
     assert (b'"illegal"' in verdicts, "cannot use the log" in str(problem)) == (True, True)
 
 
 def test_solver_time_is_capped_for_the_whole_request(monkeypatch):
     monkeypatch.setattr(serving, "PROOFS_SECONDS", 0.02)
-    last = json.loads(service.check(Logbook(None), CheckRequest(text=""), ILLEGAL * 300).body)[-1]
+    last = json.loads(
+        service.answer_check(Logbook(None), CheckRequest(text=""), ILLEGAL * 300).body
+    )[-1]
     assert (last["status"], last["findings"][0]["proof"]["result"]) == ("illegal", "timeout")
 
 

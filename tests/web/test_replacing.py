@@ -17,7 +17,7 @@ ANN, CY = game("Ann", "Bob", "2-0", 1, LONG), game("Cy", "Di", "0-2", 1, "1. 33-
 
 
 def send(text, name="-", logbook=LOG, **more):
-    return listing.open_file(logbook, listing.Opening(text="", name=name, **more), text)
+    return listing.open_file(logbook, listing.OpenRequest(text="", name=name, **more), text)
 
 
 def edit(reference, text, **more):
@@ -35,7 +35,7 @@ def decide(reference, result, **more):
 
 
 def desk(kind, reference):
-    return rulings.case(LOG, rulings.Viewing(kind=kind, id=reference))["desk"]
+    return rulings.show_case(LOG, rulings.ViewRequest(kind=kind, id=reference))["desk"]
 
 
 def states():
@@ -145,11 +145,11 @@ def test_a_decision_that_an_edit_leaves_behind_is_shown_and_can_be_given():
         ["1"],
         ["unmatched"],
     )
-    giving = rulings.Giving(ruling="1", record=new, arbiter="Ann", seen=[])
-    rulings.give(LOG, giving)
+    giving = rulings.GivingForm(ruling="1", record=new, arbiter="Ann", seen=[])
+    rulings.give_to_record(LOG, giving)
     assert (logged(), states()) == (["None 0-2"], ["in-force", "withdrawn"])
     with pytest.raises(StalePage, match="Withdrawn by Ann"):
-        rulings.give(LOG, giving)
+        rulings.give_to_record(LOG, giving)
 
 
 def test_a_ruling_is_given_to_its_winner_and_not_over_an_unseen_one():
@@ -157,15 +157,19 @@ def test_a_ruling_is_given_to_its_winner_and_not_over_an_unseen_one():
     swapped = send(game("Bob", "Ann", "1-1", 2, "1. 31-27"))["first"]
     decide(swapped, "0-0")
     with pytest.raises(StalePage, match="Result: 0-0"):
-        rulings.give(LOG, rulings.Giving(ruling="1", record=swapped, arbiter="Jo", seen=[]))
-    rulings.give(LOG, rulings.Giving(ruling="1", record=swapped, arbiter="Jo", seen=["2"]))
+        rulings.give_to_record(
+            LOG, rulings.GivingForm(ruling="1", record=swapped, arbiter="Jo", seen=[])
+        )
+    rulings.give_to_record(
+        LOG, rulings.GivingForm(ruling="1", record=swapped, arbiter="Jo", seen=["2"])
+    )
     assert logged() == ["Ann 2-0", "Bob 0-2"]
 
 
 def test_a_withdrawal_needs_a_name():
     ruling = decide(send(ANN)["first"], "0-2")
     with pytest.raises(RefereeError, match="needs the name"):
-        rulings.withdraw(LOG, rulings.Withdrawing(ruling=ruling, arbiter=" "))
+        rulings.submit_withdrawal(LOG, rulings.WithdrawalForm(ruling=ruling, arbiter=" "))
     with pytest.raises(RefereeError, match="needs the name"):
         rulings.rule(LOG, rulings.RulingForm(kind="game", id="1", as_referee_rules=True))
     assert states() == ["in-force"]

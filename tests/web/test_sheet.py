@@ -8,24 +8,24 @@ from helpers import TRANSCRIPTS, fault, one
 from referee.model.errors import RefereeError
 from referee.rules.catalogue import game_ids
 from referee.web.desk import entering, mending, sheet_view
-from referee.web.desk.entering import Entering, Sheet
+from referee.web.desk.entering import EntryRequest, SheetRequest
 
 OPENING = ["32-28", "19-23", "28x19", "14x23"]
 PLAYERS = {"Players": "red, blue"}
 
 
 def written(typed, game="international", **fields):
-    return entering.write_typed(Entering(game=game, typed=typed, **fields))["sheet"]
+    return entering.write_typed(EntryRequest(game=game, typed=typed, **fields))["sheet"]
 
 
 def view(game="international", **fields):
-    return entering.view(Entering(game=game, **fields))
+    return entering.show_sheet(EntryRequest(game=game, **fields))
 
 
 @pytest.mark.parametrize("game", game_ids())
 def test_every_game_can_be_entered(game):
     chance, moves = random.Random(1), []
-    tags = PLAYERS if next(g for g in entering.games() if g["id"] == game)["seats"] else {}
+    tags = PLAYERS if next(g for g in entering.describe_games() if g["id"] == game)["seats"] else {}
     for _ in range(3):
         move = chance.choice(view(game, tags=tags, moves=moves)["picture"]["moves"])["move"]
         moves.append(move)
@@ -135,7 +135,7 @@ def test_text_with_no_place_on_the_sheet_is_refused(typed, fields, words):
     ],
 )
 def test_what_a_pasted_game_loses_is_told(typed, left_out):
-    answer = entering.write_typed(Entering(game="international", typed=typed))
+    answer = entering.write_typed(EntryRequest(game="international", typed=typed))
     assert answer["sheet"]["moves"] == ("32-28",)
     told = [f"Left out, as the sheet has no place for it: {left_out}"] if left_out else []
     assert answer["changes"] == told
@@ -201,15 +201,15 @@ def test_a_pasted_game_keeps_the_head_only_if_it_has_none(tag, tags, options):
 )
 def test_renaming_changes_the_names_in_a_line_and_no_other_word(game, names, before, after):
     tags = {"Players": ", ".join(names)}
-    asked = Entering(game=game, tags=tags, moves=[before], names=["Ann", "Ben"])
-    assert entering.rename(asked)["moves"] == (after,)
+    asked = EntryRequest(game=game, tags=tags, moves=[before], names=["Ann", "Ben"])
+    assert entering.rename_on_sheet(asked)["moves"] == (after,)
 
 
 def test_renaming_reaches_the_position_and_the_tags_that_name_players():
     tags = {"Players": "Turn, B", "Opening": "turn 2, b 5", "Site": "B", "Result": "B"}
     position = "turn 2, B 4; turn B"
-    asked = Entering(game="goose", tags=tags, position=position, names=["Ann", "Ben"])
-    renamed = entering.rename(asked)
+    asked = EntryRequest(game="goose", tags=tags, position=position, names=["Ann", "Ben"])
+    renamed = entering.rename_on_sheet(asked)
     assert renamed["position"] == "Ann 2, Ben 4; turn Ben"
     assert list(renamed["tags"].values()) == ["Ann, Ben", "Ann 2, Ben 5", "B", "Ben"]
 
@@ -220,8 +220,10 @@ def test_a_second_foul_is_marked_too():
 
 
 def test_a_repair_that_puts_a_move_in_shifts_the_others():
-    sheet = Sheet(game="international", moves=["32-28", "28x19", "14x23"], tags={"White": "Ann"})
-    repaired = mending.sheet_repairs(None, sheet)["repairs"][0]["sheet"]
+    sheet = SheetRequest(
+        game="international", moves=["32-28", "28x19", "14x23"], tags={"White": "Ann"}
+    )
+    repaired = mending.find_sheet_repairs(None, sheet)["repairs"][0]["sheet"]
     assert [move.split()[0] for move in repaired["moves"]] == OPENING
     assert (repaired["tags"], view(**repaired)["status"]) == ({"White": "Ann"}, "legal")
 

@@ -227,10 +227,10 @@ def test_a_game_that_was_cut_short_stays_unreadable_in_each_later_ruling():
     cut = gzip.compress(LEGAL.removesuffix(" *\n").encode())[:-4]
     subject = {
         "kind": "game",
-        "id": listing.open_file(logbook, listing.Opening(text=""), cut)["first"],
+        "id": listing.open_file(logbook, listing.OpenRequest(text=""), cut)["first"],
     }
     for arbiter in ("Ann", "Bob"):
         kept = rulings.rule(logbook, rulings.RulingForm(**subject, arbiter=arbiter))
         subject = {"kind": "ruling", "id": kept["id"]}
-        view = rulings.case(logbook, rulings.Viewing(**subject))["view"]
+        view = rulings.show_case(logbook, rulings.ViewRequest(**subject))["view"]
         assert (view["verdict"]["status"], view["ruling"]["arbiter"]) == ("unreadable", arbiter)

@@ -19,7 +19,7 @@ from referee.model.messages import shown, side_name
 from referee.model.numbering import name_place
 from referee.notation.clocks import clock_face, has_clock_commands
 from referee.notation.entries import Entry, EntryKind
-from referee.report.html.positions import View, filled, pieces_view, route_views, state_facts
+from referee.report.html.positions import View, compact_view, pieces_view, route_views, state_facts
 from referee.report.html.rule_names import page_text
 
 # These numbered marks have a usual sign. The others are not shown.
@@ -62,7 +62,7 @@ class _Box:
         (self.variations[-1][1] if self.variations else self.comments).extend(comments)
 
 
-def is_foul(objection: Objection) -> bool:
+def is_about_refused_ply(objection: Objection) -> bool:
     return objection.ply is not None and objection.ply.exact is None
 
 
@@ -84,7 +84,7 @@ class Frames:
         self.numbering = judgement.numbering()
         self.judgement = judgement
         objections = [*replay.remarks, *played.last.remarks, *played.objections]
-        self.fouls = {o.ply.offset: o for o in objections if o.ply and is_foul(o)}
+        self.fouls = {o.ply.offset: o for o in objections if o.ply and is_about_refused_ply(o)}
         self.conflicting = {offset for o in objections for offset in o.conflict}
         self.noted = {o.offset if o.ply is None else o.ply.offset for o in objections}
         refused = [foul.ply for foul in self.fouls.values() if foul.ply]
@@ -96,9 +96,9 @@ class Frames:
         """Returns the frames of the whole game, with its variations inside them."""
         body = self.judgement.transcript.header.body
         entries = [entry for entry in self.judgement.entries() if entry.start >= body]
-        return self._line(entries, set(), is_main=True)
+        return self._describe_line(entries, set(), is_main=True)
 
-    def _tokens(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+    def _split_entries(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         """Yields the written entries. Jumps that the replay did not take as one move are split."""
         for entry in entries:
             ply = self.plies.get(entry.start)
@@ -114,7 +114,7 @@ class Frames:
         waiting: list[str] = []
         early: list[tuple[Entry, list[str]]] = []
         is_set_up, text = False, self.judgement.record.text
-        for entry in self._tokens(entries):
+        for entry in self._split_entries(entries):
             last = boxes[-1] if boxes else None
             if entry.is_ply:
                 boxes.append(_Box(entry, self.plies.get(entry.start), is_set_up, waiting))
@@ -137,7 +137,7 @@ class Frames:
             boxes[-1].add_comments(waiting)
         return boxes, [] if boxes else waiting, is_set_up
 
-    def _line(self, entries: Iterable[Entry], drawn: set[Piece], is_main: bool) -> View:
+    def _describe_line(self, entries: Iterable[Entry], drawn: set[Piece], is_main: bool) -> View:
         """Returns one line's frames. `drawn` has the pieces of the frame that it branches from."""
         boxes, comments, ends_with_set_up = self._fill_boxes(entries)
         played = [(at, box.ply) for at, box in enumerate(boxes) if box.ply is not None]
@@ -151,30 +151,34 @@ class Frames:
             at, ply = played[count] if count < len(played) else (reached, None)
             is_set_up = boxes[at].is_set_up if at < len(boxes) else ends_with_set_up
             pieces = set(picture.pieces)
-            frame = filled(
+            frame = compact_view(
                 add=pieces_view(pieces - drawn),
                 remove=pieces_view(drawn - pieces),
                 is_set_up=is_set_up or None,
                 clocks=self._clocks(count) if is_main else None,
                 # The board goes on past an illegible move's mark, and past a turn that is sat out.
-                skipped=[self._written(box, pieces) for box in boxes[reached:at]],
+                skipped=[self._describe_box(box, pieces) for box in boxes[reached:at]],
             )
             frame |= state_facts(self.scene, states[count], picture, ply.player if ply else None)
             if ply is not None:
                 reading = self.readings.get(ply.number) if is_main else None
-                frame |= self._written(boxes[at], pieces, reading) | self._played(boxes[at], ply)
+                frame |= self._describe_box(boxes[at], pieces, reading) | self._describe_ply(
+                    boxes[at], ply
+                )
                 reached = at + 1
             frames.append(frame)
             drawn = pieces
-        unplayed = [self._written(box, drawn) for box in boxes[reached:]]
-        return {"frames": frames} | filled(comments=comments, unplayed=unplayed)
+        unplayed = [self._describe_box(box, drawn) for box in boxes[reached:]]
+        return {"frames": frames} | compact_view(comments=comments, unplayed=unplayed)
 
-    def _written(self, box: _Box, drawn: set[Piece], reading: ClockReading | None = None) -> View:
+    def _describe_box(
+        self, box: _Box, drawn: set[Piece], reading: ClockReading | None = None
+    ) -> View:
         """Describes a move as the sheet has it. If replayed, it is in its player's column."""
         entry, ply, columns = box.entry, box.ply, self.numbering.columns
         spelling = str(entry.move or entry.value or entry.text)
         column = columns.index(ply.player) if ply and ply.player in columns else entry.column
-        return filled(
+        return compact_view(
             move=spelling if ply is None else ply.text,
             number=entry.number,
             column=column or None,
@@ -183,17 +187,18 @@ class Frames:
             leading=box.leading,
             comments=box.comments,
             variations=[
-                self._line(variation.entries, drawn, is_main=False) | filled(after=after)
+                self._describe_line(variation.entries, drawn, is_main=False)
+                | compact_view(after=after)
                 for variation, after in box.variations
             ],
         )
 
-    def _played(self, box: _Box, ply: Ply) -> View:
+    def _describe_ply(self, box: _Box, ply: Ply) -> View:
         """Describes a move as it was replayed: its place, its routes, and any foul."""
         foul, routes = self.fouls.get(ply.offset), played_routes(self.scene, ply)
         is_listed = not self.numbering.columns and ply.player is not None
         side = (ply.player or box.entry.side) if self.numbering.columns else None
-        return filled(
+        return compact_view(
             place=shown(name_place(box.entry.number, side and side_name(side))),
             mover=self.scene.owners.index(ply.player) if is_listed else None,
             offset=ply.offset if ply.offset in self.noted else None,

@@ -56,7 +56,7 @@ def _rule_names_element() -> str:
 
 
 @cache
-def bundle(main: Path) -> str:
+def bundle_scripts(main: Path) -> str:
     """Joins an ES module and all that it imports into one script.
 
     Each module follows those it imports, in a scope of its own. Its exports are shared.
@@ -69,13 +69,13 @@ def bundle(main: Path) -> str:
         source = path.read_text("utf-8")
         for imported in _IMPORT.findall(source):
             visit((path.parent / imported).resolve())
-        modules[path] = _scoped(source)
+        modules[path] = _wrap_in_scope(source)
 
     visit(main.resolve())
     return '"use strict";\n' + "".join(modules.values())
 
 
-def _scoped(source: str) -> str:
+def _wrap_in_scope(source: str) -> str:
     """Returns a module's source in a scope of its own, which hands out only its exports."""
     names = ", ".join(name for _, name in _EXPORT.findall(source))
     body = _EXPORT.sub(r"\1", _IMPORT.sub("", source))
@@ -107,7 +107,7 @@ def page_closing(script: str) -> str:
 
 
 def _report_script() -> str:
-    return bundle(TEMPLATES / "report.js")
+    return bundle_scripts(TEMPLATES / "report.js")
 
 
 def report_opening(as_text: str = "") -> str:

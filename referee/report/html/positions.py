@@ -54,7 +54,7 @@ def ink_on(colour: str) -> str:
     return "#1d232a" if 0.299 * red + 0.587 * green + 0.114 * blue > 140 else "#ffffff"
 
 
-def filled(**fields: object) -> View:
+def compact_view(**fields: object) -> View:
     """Returns a view of the fields that are not empty, which keeps a big report small."""
     return {name: value for name, value in fields.items() if value not in (None, "", [], (), {})}
 
@@ -63,7 +63,7 @@ def board_view(scene: Scene, names: Sequence[str | None] = ()) -> View:
     """Describes a board's squares and players. `names` are those of White and Black."""
     squares = scene.squares
     uses_both_shades = len({(square.x + square.y) % 2 for square in squares}) == 2
-    return filled(
+    return compact_view(
         squares=[square._replace(label=shown(square.label)) for square in squares],
         labels=scene.labels,
         edges=_edges(scene) if scene.is_named else None,
@@ -110,7 +110,8 @@ def pieces_view(pieces: Iterable[Piece]) -> list[list[object]]:
 
 def route_views(routes: Iterable[Route]) -> list[View]:
     return [
-        filled(**route._asdict() | {"is_written": route.is_written or None}) for route in routes
+        compact_view(**route._asdict() | {"is_written": route.is_written or None})
+        for route in routes
     ]
 
 
@@ -118,7 +119,7 @@ def state_facts(scene: Scene, state: Any, picture: Picture, mover: str | None = 
     """Describes a position's turn, counting and notes. `mover` makes the move shown with it."""
     turn = scene.rules.turn(state)
     counter = mover or turn or scene.owners[0]
-    return filled(
+    return compact_view(
         turn=None if turn is None else scene.owners.index(turn),
         counting=scene.owners.index(counter) if scene.labels else None,
         notes=[shown(note) for note in picture.notes],

@@ -25,8 +25,8 @@ from referee.model.numbering import Numbering
 from referee.model.verdict import Finding, Verdict
 from referee.notation.files.records import Record
 from referee.report.csv import sides
-from referee.report.html.frames import Frames, PlayedLine, is_foul
-from referee.report.html.positions import View, board_view, filled
+from referee.report.html.frames import Frames, PlayedLine, is_about_refused_ply
+from referee.report.html.positions import View, board_view, compact_view
 from referee.report.html.rule_names import page_text
 from referee.report.text import excerpt, outcome_words, place_words, proof_answer
 from referee.rules.book import RuleBook
@@ -94,11 +94,11 @@ def finding_details(
         # A ruling's finding names the offender, who may have moved in the other side's place.
         finding = evolve(finding, player=objection.ply.player)
     place = None if finding.ply is None else place_words(finding, finding.ply, numbering)
-    return filled(
+    return compact_view(
         message=page_text(finding.words or finding.message),
         place=place and shown(place),
         offset=objection and (objection.offset if objection.ply is None else objection.ply.offset),
-        is_foul=(objection and is_foul(objection)) or None,
+        is_foul=(objection and is_about_refused_ply(objection)) or None,
         excerpt=None if place else excerpt(record, finding),
         statement=rule and shown(Citation(rule.statement)),
         source=finding.source and shown(Citation(finding.source)),
@@ -161,18 +161,18 @@ def played_view(judgement: Judgement, verdict: Verdict, replay: Replay, played: 
     """Describes the board and the moves. `replay` is the judgement's, with its history."""
     scene = scene_of(replay.rules)
     board = board_view(scene, sides(verdict))
-    ruled_out, doubt = _revealed(judgement, replay)
+    ruled_out, doubt = _find_revealed_facts(judgement, replay)
     if doubt is not None:
         board["legend"] = shown(Series((*scene.whole_legend(), doubt)))
     frames = Frames(judgement, replay, played, scene, ruled_out)
-    board |= filled(
+    board |= compact_view(
         columns=[shown(side_name(side)) for side in frames.numbering.columns],
         has_clocks=bool(frames.readings) or None,
     )
     return {"board": board, "line": frames.main_line()}
 
 
-def _revealed(judgement: Judgement, replay: Replay) -> tuple[RuledOut, Words | None]:
+def _find_revealed_facts(judgement: Judgement, replay: Replay) -> tuple[RuledOut, Words | None]:
     """Returns what the play reveals of hidden facts, and a warning if that may be incomplete."""
     if not replay.rules.has_hidden_facts:
         return {}, None

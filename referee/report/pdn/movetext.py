@@ -163,7 +163,7 @@ def movetext(
     return writer.out.text()
 
 
-class _Speller:
+class _MoveWriter:
     """Writes moves with the target's names for the squares, and caches those with no path."""
 
     def __init__(self, source: Naming, target: Naming, capture_sign: str) -> None:
@@ -172,24 +172,24 @@ class _Speller:
         self._capture_sign = capture_sign
         self._known: dict[int, str] = {}
 
-    def by_ends(self, packed: i64) -> str:
+    def spell_ends(self, packed: i64) -> str:
         """Returns the text of a packed move with only its first and last squares."""
         key = packed & _SPELLING
         text = self._known.get(key)
         if text is None:
             line = Line(0)
             line.moves.append(key)
-            text = self._known[key] = self.spelled(line.written(0))
+            text = self._known[key] = self.spell_move(line.written(0))
         return text
 
-    def spelled(self, move: Written) -> str:
+    def spell_move(self, move: Written) -> str:
         return str(renamed(move, self._source, self._target)).replace("x", self._capture_sign)
 
 
-_speller: Final = lru_cache(maxsize=256)(_Speller)
+_speller: Final = lru_cache(maxsize=256)(_MoveWriter)
 
 
-class _Place:
+class _LineProgress:
     """The point that the writing of one line has reached.
 
     `slot` is the last move's place on the score sheet, and `due` the next move's, or -1 after a
@@ -223,7 +223,7 @@ class _Writer:
         self._rules = rules
         self._strips: bool = style.strip
         self._keeps_paths: bool = style.captures != "short"
-        self._speller: _Speller = _speller(
+        self._speller: _MoveWriter = _speller(
             replay.rules.naming, rules.naming, rules.book.capture_sign
         )
         self._columns: tuple[str, ...] = ()
@@ -254,11 +254,11 @@ class _Writer:
             packed: i64 = moves[index]
             ply = plies.get(packed >> OFFSET_SHIFT) if plies else None
             if ply is not None:
-                move = self._spelled(ply)
+                move = self._spell_ply(ply)
             elif packed & HAS_PATH and self._keeps_paths:
-                move = self._speller.spelled(line.written(index))
+                move = self._speller.spell_move(line.written(index))
             else:
-                move = self._speller.by_ends(packed)
+                move = self._speller.spell_ends(packed)
             out.add_move(move, slot, is_interrupted)
             slot += 1
             index += 1 if ply is None else ply.width
@@ -268,19 +268,19 @@ class _Writer:
         self._columns = numbering.columns
         entries = [
             entry
-            for entry in _one_move_to_a_token(entries)
+            for entry in _split_jumps(entries)
             if entry.start >= body or any(char.isalnum() for char in entry.text)
         ]
         moves = [at for at, entry in enumerate(entries) if entry.kind is EntryKind.MOVE]
         end = moves[self._played] if self._played < len(moves) else len(entries)
-        self._add_line(entries[:end], _Place(numbering.first_slot, 0), True)
+        self._add_line(entries[:end], _LineProgress(numbering.first_slot, 0), True)
         if void := [entries[at].text for at in moves[self._played : len(self._replay.moves)]]:
             self.explain(Message("the ruling leaves out {moves}", moves=" ".join(void)))
         for entry in entries[end:]:
             if entry.kind not in (EntryKind.MOVE, EntryKind.MARK, EntryKind.RESULT):
                 self.add_remark(entry.text)
 
-    def _add_line(self, entries: list[Entry], place: _Place, is_main: bool) -> None:
+    def _add_line(self, entries: list[Entry], place: _LineProgress, is_main: bool) -> None:
         """Writes the entries of the main line or of a variation."""
         jumps, follows_foul = 0, False
         # A remark on a move follows the move's own mark.
@@ -301,7 +301,7 @@ class _Writer:
                     if ply.exact is None:
                         self._add_position_after_foul(ply, _next_in_play(entries, at + jumps))
                     elif ply.offset in self.ambiguous:
-                        doubt = self._doubt(ply, entries[at + ply.width :])
+                        doubt = self._describe_ambiguity(ply, entries[at + ply.width :])
             elif kind is EntryKind.SET_UP:
                 self._add_setup(entry.value, _next_in_play(entries, at))
                 place.due, place.is_interrupted = -1, True
@@ -321,7 +321,7 @@ class _Writer:
     def _ply_of(self, entry: Entry | None) -> Ply | None:
         return None if entry is None or entry.move is None else self._plies.get(entry.move.offset)
 
-    def _add_move(self, entry: Entry, ply: Ply | None, place: _Place, is_main: bool) -> None:
+    def _add_move(self, entry: Entry, ply: Ply | None, place: _LineProgress, is_main: bool) -> None:
         """Writes a move with its number. One that was never replayed keeps the number it had."""
         assert entry.move is not None
         is_replayed, label = is_main or ply is not None, entry.label
@@ -340,25 +340,25 @@ class _Writer:
             self.explain(Message("{move} was played, which is illegal", move=ply.text))
             place.is_interrupted = True
         elif ply is not None:
-            self.out.add_move(self._spelled(ply), slot, is_interrupted)
+            self.out.add_move(self._spell_ply(ply), slot, is_interrupted)
         elif is_main and not self._keeps_paths:
             squares = entry.move.squares
             ends = Written([squares[0], squares[-1]], entry.move.sign)
-            self.out.add_move(self._speller.spelled(ends), slot, is_interrupted)
+            self.out.add_move(self._speller.spell_move(ends), slot, is_interrupted)
         else:
-            self.out.add_move(self._speller.spelled(entry.move), slot, is_interrupted)
+            self.out.add_move(self._speller.spell_move(entry.move), slot, is_interrupted)
 
     def _add_position_after_foul(self, foul: Ply, following: Entry | None) -> None:
         """Writes the position that a foul left, unless the record gives one itself."""
         if following is None or following.kind is not EntryKind.SET_UP:
             self.out.add(f'/FEN "{self._rules.position(foul.after)}"/')
 
-    def _add_variation(self, variation: Entry, outer: _Place) -> bool:
+    def _add_variation(self, variation: Entry, outer: _LineProgress) -> bool:
         """Writes a variation, and returns whether it had anything in it."""
         size = self.out.size()
         self.out.open_variation()
-        entries = _one_move_to_a_token(variation.entries)
-        self._add_line(entries, _Place(outer.slot, outer.shift), False)
+        entries = _split_jumps(variation.entries)
+        self._add_line(entries, _LineProgress(outer.slot, outer.shift), False)
         self.out.close_variation()
         return self.out.size() > size
 
@@ -405,14 +405,14 @@ class _Writer:
         self.out.add_comment(braced)
         return True
 
-    def _spelled(self, ply: Ply) -> str:
+    def _spell_ply(self, ply: Ply) -> str:
         rules = self._replay.rules
         move: Written = rules.parse(rules.spell(ply.before, ply.exact))
         if move.sign == "x" and not self._keeps_paths:
             move = shortest_form(rules, ply.before, move)
-        return self._speller.spelled(move)
+        return self._speller.spell_move(move)
 
-    def _doubt(self, ply: Ply, later: list[Entry]) -> Message | None:
+    def _describe_ambiguity(self, ply: Ply, later: list[Entry]) -> Message | None:
         """Returns a remark on an ambiguous capture, unless the later moves show which it was."""
         rules, moves, line = self._replay.rules, self._replay.moves, Line(0)
         assert isinstance(moves, PdnMoves)
@@ -424,7 +424,7 @@ class _Writer:
         sequence, stop = moves.variation(line), len(line.moves)
         furthest = reach(rules, sequence, ply.after, 0, stop)
         others = [
-            self._speller.spelled(move)
+            self._speller.spell_move(move)
             for move, after in rules.successors(ply.before, ply.move)
             if after != ply.after and reach(rules, sequence, after, 0, stop) >= furthest
         ]
@@ -435,7 +435,7 @@ class _Writer:
         )
 
 
-def _one_move_to_a_token(entries: Sequence[Entry]) -> list[Entry]:
+def _split_jumps(entries: Sequence[Entry]) -> list[Entry]:
     """Splits each capture that is written jump by jump. The replay says which jumps are a ply."""
     parted: list[Entry] = []
     for entry in entries:

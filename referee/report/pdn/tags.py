@@ -100,7 +100,7 @@ def write_variant(tags: dict[str, str], judgement: Judgement, rules: AnyRules) -
 def keep_original(tags: dict[str, str], name: str, value: str) -> None:
     """Keeps what a tag said before it was cleaned, in `OriginalDate` for `Date`, and so on."""
     if tags.get(f"Original{name}") != value:
-        tags[_unused(f"Original{name}", tags)] = value
+        tags[_find_unused_name(f"Original{name}", tags)] = value
 
 
 def _write_ruling(
@@ -153,12 +153,12 @@ def _with_plain_names(tags: dict[str, str]) -> dict[str, str]:
     for name, value in tags.items():
         if name not in STANDARD_NAMES:
             identifier = _identifier(name)
-            name = name if identifier == name else _unused(identifier, plain | tags)
+            name = name if identifier == name else _find_unused_name(identifier, plain | tags)
         plain[name] = value
     return plain
 
 
-def _unused(name: str, tags: dict[str, str]) -> str:
+def _find_unused_name(name: str, tags: dict[str, str]) -> str:
     """Returns the name, with a number added if it is taken or would be read as a standard tag."""
     number, unused = 1, name
     while unused in tags or standard_name(unused) in STANDARD_NAMES:

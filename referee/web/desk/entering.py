@@ -12,10 +12,10 @@ from referee.model.errors import Unreadable
 from referee.model.kinds import Form
 from referee.model.messages import Citation, Message, shown
 from referee.notation.pdn.tags import standard_name
-from referee.play.following import followed, with_passes
+from referee.play.following import follow_sheet, with_passes
 from referee.play.renaming import rename_players
 from referee.play.sheet import ScoreSheet
-from referee.play.writing import Cursor, write
+from referee.play.writing import Cursor, write_on_sheet
 from referee.rules.book import MoveListBook, RuleBook
 from referee.rules.catalogue import game_ids
 from referee.web.desk.sheet_view import sheet_view
@@ -33,7 +33,7 @@ Line = Annotated[str, AfterValidator(_one_line)]
 TagName = Annotated[str, Field(pattern=r"^[^\[\]\"{}\r\n]{1,60}$"), AfterValidator(standard_name)]
 
 
-class Sheet(Posted):
+class SheetRequest(Posted):
     """A score sheet as the Board tab sends it."""
 
     game: GameId
@@ -42,13 +42,13 @@ class Sheet(Posted):
     tags: dict[TagName, str] = Field(default_factory=dict)
     moves: list[Line] = Field([], max_length=limits.PLIES)
 
-    def written(self) -> ScoreSheet:
+    def score_sheet(self) -> ScoreSheet:
         book = rule_book(self.game)
         boxes = tuple(self.moves)
         return with_passes(ScoreSheet(book, self.options, self.position, self.tags, boxes))
 
 
-class Entering(Sheet):
+class EntryRequest(SheetRequest):
     """A score sheet, with what the user is doing to it.
 
     `typed` goes in place of the move at `picked`, or before it if it `inserts`, or else after the
@@ -68,12 +68,12 @@ class Entering(Sheet):
         return Cursor(self.picked, not self.inserts)
 
 
-def games() -> list[Json]:
+def describe_games() -> list[Json]:
     """Describes each game that the page offers: its name, form, seats and options."""
-    return [_offered(rule_book(game)) for game in game_ids()]
+    return [_describe_game(rule_book(game)) for game in game_ids()]
 
 
-def _offered(book: RuleBook) -> Json:
+def _describe_game(book: RuleBook) -> Json:
     return {
         "id": book.id,
         "name": shown(Citation(book.name)),
@@ -96,7 +96,7 @@ def _offered(book: RuleBook) -> Json:
 
 
 def fields_of(written: ScoreSheet) -> Json:
-    """Returns a score sheet as the fields of a `Sheet`, for the page to keep."""
+    """Returns a score sheet as the fields of a `SheetRequest`, for the page to keep."""
     return {
         "game": written.book.id,
         "options": written.options,
@@ -106,13 +106,15 @@ def fields_of(written: ScoreSheet) -> Json:
     }
 
 
-def view(asked: Entering) -> Json:
-    return sheet_view(asked.written(), asked.cursor().at)
+def show_sheet(asked: EntryRequest) -> Json:
+    return sheet_view(asked.score_sheet(), asked.cursor().at)
 
 
-def write_typed(asked: Entering) -> Json:
+def write_typed(asked: EntryRequest) -> Json:
     """Writes the typed text, and returns the new sheet, its cursor, and notes on what changed."""
-    written, cursor, replaced, left_out = write(asked.written(), asked.typed, asked.cursor())
+    written, cursor, replaced, left_out = write_on_sheet(
+        asked.score_sheet(), asked.typed, asked.cursor()
+    )
     changes = [
         Message(
             "Replaced {was} by {now} at {place}.",
@@ -132,16 +134,16 @@ def write_typed(asked: Entering) -> Json:
     }
 
 
-def rename(asked: Entering) -> Json:
-    return fields_of(rename_players(asked.written(), asked.names))
+def rename_on_sheet(asked: EntryRequest) -> Json:
+    return fields_of(rename_players(asked.score_sheet(), asked.names))
 
 
-def check_tries(asked: Entering) -> list[Json]:
+def check_tries(asked: EntryRequest) -> list[Json]:
     """Says of each try whether it is legal, and whether it names every square of a legal route.
 
     The list of legal moves has one route for each result, but a piece may be clicked along any.
     """
-    board = followed(asked.written())
+    board = follow_sheet(asked.score_sheet())
     state = board and board.in_play(min(asked.cursor().at, board.stop)).state()
 
     def check(text: str) -> Json:
@@ -158,8 +160,8 @@ def check_tries(asked: Entering) -> list[Json]:
 
 # These run in the workers for moves, and need no log.
 MOVE_JOBS = {
-    "sheet": view,
+    "sheet": show_sheet,
     "sheet-write": write_typed,
     "sheet-tries": check_tries,
-    "sheet-rename": rename,
+    "sheet-rename": rename_on_sheet,
 }

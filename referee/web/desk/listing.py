@@ -31,7 +31,7 @@ _PAGE = 100
 _MOST_NAMED = 8
 
 
-class Opening(GameRequest):
+class OpenRequest(GameRequest):
     """A request to judge and log a text or a file."""
 
     text: Text
@@ -47,7 +47,7 @@ class Opening(GameRequest):
         return Placing(self.name, self.made_from, self.is_same_game, answer)
 
 
-class Runs(Posted):
+class UploadsRequest(Posted):
     runs: list[str] = Field([], max_length=1000)
 
 
@@ -61,7 +61,7 @@ class Browsing(Posted):
     offset: int = Field(0, ge=0)
 
 
-def open_file(logbook: Logbook, asked: Opening, text: str | bytes) -> Json:
+def open_file(logbook: Logbook, asked: OpenRequest, text: str | bytes) -> Json:
     """Judges and logs a text, or else returns the `question` that the user must answer first."""
     upload = TextInput(text, asked.name)
     try:
@@ -91,7 +91,7 @@ def _choice_view(logbook: Logbook, start: str, earlier: Earlier) -> Json:
     return {"id": earlier.id, "games": names, "more": len(earlier.vanishing) - len(names)}
 
 
-def files(logbook: Logbook, asked: Runs) -> Json:
+def list_uploads(logbook: Logbook, asked: UploadsRequest) -> Json:
     """Returns the rows of the list of games for some uploads, and a description of each file."""
     views, given = {}, rulings_in(logbook)
     for reference in asked.runs:
@@ -151,29 +151,31 @@ def browse(logbook: Logbook, asked: Browsing) -> Json:
     """Returns one page of the log's games or rulings, with the offsets of the pages beside it."""
     rows: list[Json] = []
     for log in logbook.main_log():
-        rows = _rulings(log, asked) if asked.of == "rulings" else _games(logbook, log, asked)
+        rows = (
+            _list_rulings(log, asked) if asked.of == "rulings" else _list_games(logbook, log, asked)
+        )
     return {
-        "rows": [row | _in_words(row) for row in rows[:_PAGE]],
+        "rows": [row | _describe_row(row) for row in rows[:_PAGE]],
         "newer": max(0, asked.offset - _PAGE) if asked.offset else None,
         "older": asked.offset + _PAGE if len(rows) > _PAGE else None,
         "is_logging": logbook.is_logging,
     }
 
 
-def _in_words(row: Json) -> Json:
+def _describe_row(row: Json) -> Json:
     """Returns a row's results and players as the page words them."""
     tags = {side.title(): row[side] or "" for side in ("white", "black", "players")}
     results = results_view(row["result"], row.get("recorded_result"), tags, row["game"])
     return results | {"names": players_text(row["white"], row["black"], row["players"])}
 
 
-def _rulings(log: Log, asked: Browsing) -> list[Json]:
+def _list_rulings(log: Log, asked: Browsing) -> list[Json]:
     names, event = asked.player.strip() or None, asked.event.strip() or None
     rows = []
     for row, in_force in logged_rulings(log, None, event, names, _page_of(asked)):
         deciding = in_force.deciding
         if row["claim"] == ClaimResult.UPHELD and deciding and deciding.basis is Basis.ARBITER:
-            decided = _in_words(row | {"result": deciding.result})
+            decided = _describe_row(row | {"result": deciding.result})
             row["decision"] = {"result": decided["result_text"]}
         rows.append(row)
     return rows
@@ -184,7 +186,7 @@ def _page_of(asked: Browsing) -> Page:
     return Page(_PAGE + 1, asked.offset, is_latest_first=True)
 
 
-def _games(logbook: Logbook, log: Log, asked: Browsing) -> list[Json]:
+def _list_games(logbook: Logbook, log: Log, asked: Browsing) -> list[Json]:
     wanted: Json = asked.model_dump(exclude={"of", "offset", "lang"})
     wanted["names"] = wanted.pop("player")
     chosen = Filter(**{name: text.strip() for name, text in wanted.items() if text.strip()})
@@ -196,6 +198,6 @@ def _games(logbook: Logbook, log: Log, asked: Browsing) -> list[Json]:
 
 
 JOBS: Jobs = {
-    "files": (Runs, files),
+    "files": (UploadsRequest, list_uploads),
     "log": (Browsing, browse),
 }

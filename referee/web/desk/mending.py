@@ -16,19 +16,19 @@ from referee.operations.compare import compare_games
 from referee.operations.log import logged_game, verdict_of
 from referee.operations.repair import repair_game, with_repair
 from referee.play.boxes import split_box
-from referee.play.writing import rewritten
+from referee.play.writing import rewrite_sheet
 from referee.report.html.views import game_view, verdict_view
 from referee.report.pdn.game import exported
 from referee.report.repairs import (
     conclusion,
     conclusions,
+    describe_both_sheets,
     edit_words,
     legal_sheets,
-    what_each_sheet_has,
 )
 from referee.web.desk import Jobs
 from referee.web.desk.downloads import transcript_name
-from referee.web.desk.entering import Sheet, fields_of
+from referee.web.desk.entering import SheetRequest, fields_of
 from referee.web.desk.rulings import Subject
 from referee.web.requests import Posted, Timeout
 
@@ -36,16 +36,16 @@ Json = dict[str, Any]
 _MOST_REPAIRS = 10
 
 
-class Repairing(Subject):
+class LoggedRepairRequest(Subject):
     timeout: Timeout = SEARCH_SECONDS
 
 
-class Sheets(Posted):
+class LoggedSheetsRequest(Posted):
     a: str
     b: str
 
 
-def repairs(logbook: Logbook, asked: Repairing) -> Json:
+def find_logged_repairs(logbook: Logbook, asked: LoggedRepairRequest) -> Json:
     """Returns the repairs of a logged game, each with its board and its repaired file."""
     game = logged_game(logbook, asked.kind, asked.id)
     judgement, found = repair_game(game, asked.timeout, _MOST_REPAIRS)
@@ -56,25 +56,25 @@ def repairs(logbook: Logbook, asked: Repairing) -> Json:
         "game": verdict_of(logbook, asked.kind, asked.id),
         "conclusion": shown(conclusion(found)),
         "timed_out": found.timed_out,
-        "repairs": [_repair(judgement, repair) for repair in found.repairs],
+        "repairs": [_describe_repair(judgement, repair) for repair in found.repairs],
     }
 
 
-def sheet_repairs(logbook: Logbook, asked: Sheet) -> Json:
+def find_sheet_repairs(logbook: Logbook, asked: SheetRequest) -> Json:
     """Returns the repairs of the sheet on the Board tab, each with the sheet that it makes."""
-    sheet = asked.written()
+    sheet = asked.score_sheet()
     _, found = repair_game(sheet.submission(), SEARCH_SECONDS, _MOST_REPAIRS)
     return {
         "conclusion": shown(conclusion(found)),
         "timed_out": found.timed_out,
         "repairs": [
-            _in_words(repair) | {"sheet": fields_of(rewritten(sheet, repair.text))}
+            _word_repair(repair) | {"sheet": fields_of(rewrite_sheet(sheet, repair.text))}
             for repair in found.repairs
         ],
     }
 
 
-def as_sent(logbook: Logbook, subject: Subject) -> Json:
+def fetch_sent_text(logbook: Logbook, subject: Subject) -> Json:
     """Returns a logged text, its verdict's id, and the game and options that were chosen for it."""
     game = logged_game(logbook, subject.kind, subject.id)
     return {
@@ -85,15 +85,15 @@ def as_sent(logbook: Logbook, subject: Subject) -> Json:
     }
 
 
-def compare(logbook: Logbook, asked: Sheets) -> Json:
+def compare_logged_sheets(logbook: Logbook, asked: LoggedSheetsRequest) -> Json:
     """Returns two logged sheets with their differences, their rows and their merged game."""
     first, second = (logged_game(logbook, "game", reference) for reference in (asked.a, asked.b))
     found, a, b, merged = compare_games(first, second, SEARCH_SECONDS)
     return {
         "a": _view(a),
         "b": _view(b),
-        "differences": [_difference(each, found.rows) for each in found.differences],
-        "rows": list(_lined_up(found, a.numbering())),
+        "differences": [_describe_difference(each, found.rows) for each in found.differences],
+        "rows": list(_line_up_rows(found, a.numbering())),
         "warnings": [shown(warning) for warning in found.warnings],
         "conclusions": [
             shown(words) for words in conclusions(found) if words not in found.warnings
@@ -102,9 +102,9 @@ def compare(logbook: Logbook, asked: Sheets) -> Json:
     }
 
 
-def _difference(difference: Difference, rows: Sequence[Difference]) -> Json:
+def _describe_difference(difference: Difference, rows: Sequence[Difference]) -> Json:
     """Describes one difference. `row` is its index among the rows, or None for the result."""
-    a, b = what_each_sheet_has(difference)
+    a, b = describe_both_sheets(difference)
     return {
         "row": None if difference.ply is None else rows.index(evolve(difference, plies=1)),
         "place": shown(difference.place),
@@ -115,7 +115,7 @@ def _difference(difference: Difference, rows: Sequence[Difference]) -> Json:
     }
 
 
-def _lined_up(found: Comparison, numbering: Numbering) -> Iterator[Json]:
+def _line_up_rows(found: Comparison, numbering: Numbering) -> Iterator[Json]:
     """Yields a row for each ply of two sheets. `plies` counts each sheet's moves before it."""
     differing = [evolve(difference, plies=1) for difference in found.differences]
     plies = {"a": 0, "b": 0}
@@ -132,16 +132,16 @@ def _lined_up(found: Comparison, numbering: Numbering) -> Iterator[Json]:
             plies[side] += move is not None and split_box(move, None).kind is not EntryKind.GAP
 
 
-def _repair(original: Judgement, repair: Repair) -> Json:
+def _describe_repair(original: Judgement, repair: Repair) -> Json:
     repaired = with_repair(original, repair)
-    return _in_words(repair) | {
+    return _word_repair(repair) | {
         "ply": next((edit.ply - 1 for edit in repair.edits if edit.ply), None),
         "view": _view(repaired),
         "file": {"name": transcript_name(original, "-repaired"), "text": exported(repaired)},
     }
 
 
-def _in_words(repair: Repair) -> Json:
+def _word_repair(repair: Repair) -> Json:
     return {
         "edits": [shown(edit_words(edit)) for edit in repair.edits],
         "slips": shown(and_list(repair.slip_words)),
@@ -153,8 +153,8 @@ def _view(judgement: Judgement) -> Json:
 
 
 JOBS: Jobs = {
-    "repairs": (Repairing, repairs),
-    "sheet-repairs": (Sheet, sheet_repairs),
-    "as-sent": (Subject, as_sent),
-    "compare": (Sheets, compare),
+    "repairs": (LoggedRepairRequest, find_logged_repairs),
+    "sheet-repairs": (SheetRequest, find_sheet_repairs),
+    "as-sent": (Subject, fetch_sent_text),
+    "compare": (LoggedSheetsRequest, compare_logged_sheets),
 }

@@ -55,32 +55,32 @@ class Subject(Posted):
     id: str
 
 
-class Viewing(Subject):
+class ViewRequest(Subject):
     """A request to show a subject. `records` are verdicts proposed to take the ruling."""
 
     records: list[str] = Field([], max_length=GAMES)
 
 
-class Acting(Subject):
+class ActionRequest(Subject):
     """A request to act on a subject. `seen` has the ids of the page's unwithdrawn rulings."""
 
     seen: list[str] | None = None
 
 
-class RulingForm(Acting, Decisions):
+class RulingForm(ActionRequest, Decisions):
     """A request for a ruling. `as_referee_rules` first withdraws the arbiter's decisions."""
 
     as_referee_rules: bool = False
 
 
-class Withdrawing(Posted):
+class WithdrawalForm(Posted):
     ruling: str
     reason: str | None = None
     arbiter: str | None = None
     seen: list[str] | None = None
 
 
-class Giving(Posted):
+class GivingForm(Posted):
     """A request to give a ruling to another record. `seen` has that record's rulings."""
 
     ruling: str
@@ -89,7 +89,7 @@ class Giving(Posted):
     seen: list[str]
 
 
-def case(logbook: Logbook, subject: Viewing) -> Json:
+def show_case(logbook: Logbook, subject: ViewRequest) -> Json:
     """Returns what a game's screen shows: its ruling, its other rulings, and what can be asked."""
     ruled = _sheet_of(logbook, subject)
     verdict, in_force, caveat = ruled.ruling.verdict, ruled.in_force, None
@@ -108,12 +108,14 @@ def case(logbook: Logbook, subject: Viewing) -> Json:
     desk = _describe_succession(logbook, subject, in_force) | {
         "is_logged": is_logged(subject.id),
         "caveat": caveat and shown(caveat),
-        "rulings": [_listed(ruling, in_force, verdict) for ruling in reversed(in_force.history)],
+        "rulings": [
+            _describe_ruling(ruling, in_force, verdict) for ruling in reversed(in_force.history)
+        ],
     }
-    return {"view": ruling_view(ruled), "desk": desk | _what_can_be_asked(ruled.adjudication)}
+    return {"view": ruling_view(ruled), "desk": desk | _describe_forms(ruled.adjudication)}
 
 
-def _describe_succession(logbook: Logbook, subject: Viewing, in_force: InForce) -> Json:
+def _describe_succession(logbook: Logbook, subject: ViewRequest, in_force: InForce) -> Json:
     """Says what replaced the record and what it replaced, and where a stray ruling can go."""
     game, records, unmatched = verdict_of(logbook, subject.kind, subject.id), None, []
     successor = game and successor_of(logbook, game, in_force.text_hash)
@@ -134,7 +136,7 @@ def _describe_succession(logbook: Logbook, subject: Viewing, in_force: InForce) 
     }
 
 
-def _listed(ruling: GivenRuling, in_force: InForce, verdict: Verdict) -> Json:
+def _describe_ruling(ruling: GivenRuling, in_force: InForce, verdict: Verdict) -> Json:
     """Describes a ruling for a game's list. `settles` names the panels that can withdraw it."""
     is_deciding = ruling in (in_force.deciding, *in_force.unmatched)
     result = ruling.result_on(verdict.tags, built_in_book(verdict.game), in_force.spellings)
@@ -167,36 +169,39 @@ def rule(logbook: Logbook, asked: RulingForm) -> Json:
         require_as_seen(in_force, seen)
         for ruling in in_force.history:
             if ruling.basis is Basis.ARBITER and ruling.withdrawal is None:
-                withdraw_ruling(logbook, str(ruling.id), None, _signed(asked.arbiter), seen)
+                withdraw_ruling(logbook, str(ruling.id), None, _require_name(asked.arbiter), seen)
                 seen = seen and [other for other in seen if other != str(ruling.id)]
-    return _receipt(_ruled(logbook, asked, asked.as_request(), seen))
+    return _receipt(_rule_on_subject(logbook, asked, asked.as_request(), seen))
 
 
-def withdraw(logbook: Logbook, asked: Withdrawing) -> Json:
-    withdraw_ruling(logbook, asked.ruling, asked.reason, _signed(asked.arbiter), asked.seen)
+def submit_withdrawal(logbook: Logbook, asked: WithdrawalForm) -> Json:
+    withdraw_ruling(logbook, asked.ruling, asked.reason, _require_name(asked.arbiter), asked.seen)
     return {}
 
 
-def give(logbook: Logbook, asked: Giving) -> Json:
+def give_to_record(logbook: Logbook, asked: GivingForm) -> Json:
     """Moves a ruling to another record, and returns the id of the new ruling."""
     _require_current(logbook, Subject(kind="game", id=asked.record))
     game = logged_game(logbook, "game", asked.record)
-    others, arbiter = partial(logged_others, logbook, "game", asked.record), _signed(asked.arbiter)
+    others, arbiter = (
+        partial(logged_others, logbook, "game", asked.record),
+        _require_name(asked.arbiter),
+    )
     return _receipt(give_ruling(logbook, asked.ruling, game, others, arbiter, asked.seen))
 
 
-def ruling_to_print(logbook: Logbook, subject: Acting) -> Json:
+def ruling_to_print(logbook: Logbook, subject: ActionRequest) -> Json:
     """Returns the id of the ruling to print. A game that has no ruling is given one."""
     return _receipt(_sheet_to_print(logbook, subject))
 
 
-def ruling_file(logbook: Logbook, subject: Acting) -> Json:
+def download_ruling(logbook: Logbook, subject: ActionRequest) -> Json:
     """Returns the name and the HTML of the ruling to download."""
     ruled = _sheet_to_print(logbook, subject)
-    return _saved(ruled, "-ruling.html", ruling_page([ruled]))
+    return _describe_download(ruled, "-ruling.html", ruling_page([ruled]))
 
 
-def _sheet_to_print(logbook: Logbook, subject: Acting) -> RulingSheet:
+def _sheet_to_print(logbook: Logbook, subject: ActionRequest) -> RulingSheet:
     """Returns the ruling on show, or the one in force on the game on show.
 
     A sheet that leaves the desk has a number, so a game that has no ruling gets one.
@@ -216,7 +221,7 @@ def _sheet_to_print(logbook: Logbook, subject: Acting) -> RulingSheet:
     ]
     if logged := in_force.rulings or plain:
         return reopen(logbook, str(logged[-1].id))
-    return _ruled(logbook, subject, RulingRequest(), subject.seen)
+    return _rule_on_subject(logbook, subject, RulingRequest(), subject.seen)
 
 
 def _require_current(logbook: Logbook, subject: Subject) -> None:
@@ -227,7 +232,7 @@ def _require_current(logbook: Logbook, subject: Subject) -> None:
         raise StalePage(replaced_words())
 
 
-def _signed(arbiter: str | None) -> str:
+def _require_name(arbiter: str | None) -> str:
     """Returns the arbiter's name for a withdrawal. Raises `RefereeError` if there is none."""
     if name := (arbiter or "").strip():
         return name
@@ -240,22 +245,22 @@ def _receipt(sheet: RulingSheet) -> Json:
     return {"id": logged and str(logged.id), "log_problem": error and str(error)}
 
 
-def certificate(logbook: Logbook, subject: Subject) -> Json:
+def download_certificate(logbook: Logbook, subject: Subject) -> Json:
     """Returns the name and the text of a ruling's certificate, or raises `RefereeError`."""
     ruled = _sheet_of(logbook, subject)
     text = None if ruled.adjudication is None else certificate_of(ruled.adjudication)
     if text is None:
         raise RefereeError(Message("This ruling has nothing that Z3 can certify."))
-    return _saved(ruled, ".smt2", text)
+    return _describe_download(ruled, ".smt2", text)
 
 
-def transcript(logbook: Logbook, subject: Subject) -> Json:
+def download_transcript(logbook: Logbook, subject: Subject) -> Json:
     """Returns the name and the text of the subject's transcript, to download."""
     judgement = logged_game(logbook, subject.kind, subject.id).proving(Prove.NONE).judged()
     return {"name": transcript_name(judgement), "text": judgement.record.text.strip() + "\n"}
 
 
-def _ruled(
+def _rule_on_subject(
     logbook: Logbook, subject: Subject, request: RulingRequest, seen: Seen = None
 ) -> RulingSheet:
     game = logged_game(logbook, subject.kind, subject.id)
@@ -271,12 +276,12 @@ def _sheet_of(logbook: Logbook, subject: Subject) -> RulingSheet:
     return preview_ruling(game, logbook, partial(logged_others, logbook, "game", subject.id))
 
 
-def _saved(ruled: RulingSheet, ending: str, text: str) -> Json:
+def _describe_download(ruled: RulingSheet, ending: str, text: str) -> Json:
     verdict = ruled.ruling.verdict
     return {"name": file_name(verdict.file, verdict.index, ending), "text": text}
 
 
-def _what_can_be_asked(heard: Adjudication | None) -> Json:
+def _describe_forms(heard: Adjudication | None) -> Json:
     """Returns the players and results that the forms offer, and which forms apply to the game."""
     if heard is None or heard.last is None:
         return {"players": [], "results": [(r, r) for r in ("2-0", "1-1", "0-2", "0-0", "*")]}
@@ -307,12 +312,12 @@ def _results(heard: Adjudication) -> list[tuple[str, Words]]:
 
 
 JOBS: Jobs = {
-    "case": (Viewing, case),
+    "case": (ViewRequest, show_case),
     "rule": (RulingForm, rule),
-    "withdraw": (Withdrawing, withdraw),
-    "give": (Giving, give),
-    "ruling-to-print": (Acting, ruling_to_print),
-    "ruling-file": (Acting, ruling_file),
-    "certificate": (Subject, certificate),
-    "transcript": (Subject, transcript),
+    "withdraw": (WithdrawalForm, submit_withdrawal),
+    "give": (GivingForm, give_to_record),
+    "ruling-to-print": (ActionRequest, ruling_to_print),
+    "ruling-file": (ActionRequest, download_ruling),
+    "certificate": (Subject, download_certificate),
+    "transcript": (Subject, download_transcript),
 }

@@ -13,7 +13,7 @@ from referee.model.errors import RefereeError, Unreadable
 from referee.model.messages import Message, Series, Words, ply_count, shown, side_name
 from referee.model.numbering import Numbering
 from referee.model.verdict import Finding
-from referee.play.following import Followed, followed
+from referee.play.following import FollowedSheet, follow_sheet
 from referee.play.in_play import GameInPlay
 from referee.play.sheet import ScoreSheet
 from referee.report.html.frames import allowed_routes, played_routes
@@ -31,9 +31,9 @@ def sheet_view(sheet: ScoreSheet, index: int) -> Json:
 
     The board has the position before the box at `index`, or as near to it as it can follow.
     """
-    board, judgement = followed(sheet), sheet.judgement
+    board, judgement = follow_sheet(sheet), sheet.judgement
     numbering = _numbering(sheet, board)
-    findings = _findings(sheet, board, numbering)
+    findings = _describe_findings(sheet, board, numbering)
     fault = next((each for each in findings if each["is_fault"]), None)
     plies = judgement.replay.plies if judgement.replay else 0
     return {
@@ -42,15 +42,19 @@ def sheet_view(sheet: ScoreSheet, index: int) -> Json:
         "summary": fault["summary"] if fault else shown(ply_count(plies)),
         "findings": findings,
         "columns": [shown(side_name(side)) for side in numbering.columns],
-        "boxes": [_box(sheet, board, numbering, at) for at in range(len(sheet.boxes) + 1)],
+        "boxes": [_describe_box(sheet, board, numbering, at) for at in range(len(sheet.boxes) + 1)],
         "index": index,
         "place": shown(numbering.place(index + 1, _side_at(sheet, board, index))),
         "stop": board.stop if board else 0,
-        **(_at_the_board(sheet, board, index, numbering) if board else _without_set_up(sheet)),
+        **(
+            _describe_board(sheet, board, index, numbering)
+            if board
+            else _describe_empty_board(sheet)
+        ),
     }
 
 
-def _numbering(sheet: ScoreSheet, board: Followed | None) -> Numbering:
+def _numbering(sheet: ScoreSheet, board: FollowedSheet | None) -> Numbering:
     """Returns the sheet's numbering, with the first column for the side that really opened."""
     numbering, first = sheet.numbering, board.plies.get(0) if board else None
     if not (numbering.columns and first and first.exact):
@@ -59,11 +63,13 @@ def _numbering(sheet: ScoreSheet, board: Followed | None) -> Numbering:
     return numbering if is_as_usual else evolve(numbering, columns=numbering.columns[::-1])
 
 
-def _side_at(sheet: ScoreSheet, board: Followed | None, index: int) -> str | None:
+def _side_at(sheet: ScoreSheet, board: FollowedSheet | None, index: int) -> str | None:
     return board.side_at(index) if board and sheet.is_pdn else None
 
 
-def _box(sheet: ScoreSheet, board: Followed | None, numbering: Numbering, index: int) -> Json:
+def _describe_box(
+    sheet: ScoreSheet, board: FollowedSheet | None, numbering: Numbering, index: int
+) -> Json:
     """Describes a box, or the empty one after the last. It is in the column of whoever moved."""
     side = _side_at(sheet, board, index)
     return {
@@ -73,19 +79,23 @@ def _box(sheet: ScoreSheet, board: Followed | None, numbering: Numbering, index:
     }
 
 
-def _findings(sheet: ScoreSheet, board: Followed | None, numbering: Numbering) -> list[Json]:
+def _describe_findings(
+    sheet: ScoreSheet, board: FollowedSheet | None, numbering: Numbering
+) -> list[Json]:
     """Returns the judge's findings, and then the other fouls that the board has met."""
     judgement, rules = sheet.judgement, board.rules if board else None
     findings = [
-        _finding(sheet, rules, finding, objection, numbering)
+        _describe_finding(sheet, rules, finding, objection, numbering)
         for finding, objection in zip(judgement.findings(), judgement.objections, strict=True)
     ]
     judged = {finding["index"] for finding in findings if finding["is_fault"]}
     others = [foul for index, foul in board.fouls.items() if index not in judged] if board else []
-    return findings + [_finding(sheet, rules, worded(rules, o), o, numbering) for o in others]
+    return findings + [
+        _describe_finding(sheet, rules, worded(rules, o), o, numbering) for o in others
+    ]
 
 
-def _finding(
+def _describe_finding(
     sheet: ScoreSheet,
     rules: AnyRules | None,
     finding: Finding,
@@ -110,7 +120,9 @@ def _finding(
     }
 
 
-def _at_the_board(sheet: ScoreSheet, board: Followed, index: int, numbering: Numbering) -> Json:
+def _describe_board(
+    sheet: ScoreSheet, board: FollowedSheet, index: int, numbering: Numbering
+) -> Json:
     """Returns the board's part of the view: the position, legal moves, arrows and results."""
     is_followed = index <= board.stop
     try:
@@ -118,7 +130,7 @@ def _at_the_board(sheet: ScoreSheet, board: Followed, index: int, numbering: Num
         state, legal = in_play.state(), in_play.legal_moves() if is_followed else []
     except Unreadable as error:
         raise RefereeError(error.message) from None
-    remark = _ending(in_play, numbering)
+    remark = _describe_ending(in_play, numbering)
     if not is_followed:
         remark = Message(
             "The board stops before {place}. The moves after it are written down unchecked.",
@@ -130,7 +142,7 @@ def _at_the_board(sheet: ScoreSheet, board: Followed, index: int, numbering: Num
         "is_followed": is_followed,
         "legal_moves": legal,
         "position": None if state is None else board.rules.position(state),
-        "picture": None if state is None else _picture(in_play, state, legal),
+        "picture": None if state is None else _describe_position(in_play, state, legal),
         "arrows": _arrows(board, drawn),
         "remark": remark and shown(remark),
         "kinds": [
@@ -141,11 +153,11 @@ def _at_the_board(sheet: ScoreSheet, board: Followed, index: int, numbering: Num
     }
 
 
-def _without_set_up(sheet: ScoreSheet) -> Json:
+def _describe_empty_board(sheet: ScoreSheet) -> Json:
     """Returns the view of an empty board, on which an unreadable set-up can be put right."""
     usual = evolve(sheet, position="", boxes=())
-    board = followed(usual)
-    view = _at_the_board(usual, board, 0, Numbering()) if board else {}
+    board = follow_sheet(usual)
+    view = _describe_board(usual, board, 0, Numbering()) if board else {}
     picture = view.get("picture")
     if picture is not None:
         picture |= {"position": {"pieces": []}, "moves": []}
@@ -153,7 +165,7 @@ def _without_set_up(sheet: ScoreSheet) -> Json:
     return {"picture": None, "kinds": [], "results": []} | view | nothing | {"position": None}
 
 
-def _picture(in_play: GameInPlay, state: Any, legal: list[str]) -> Json:
+def _describe_position(in_play: GameInPlay, state: Any, legal: list[str]) -> Json:
     """Returns the view of a position, with the routes of its legal moves if time allows.
 
     A made-up position can have too many captures to trace. Clicks are then sent as written.
@@ -165,7 +177,7 @@ def _picture(in_play: GameInPlay, state: Any, legal: list[str]) -> Json:
         return position_view(in_play.rules, state, [], in_play.tags)
 
 
-def _arrows(board: Followed, index: int) -> list[Json]:
+def _arrows(board: FollowedSheet, index: int) -> list[Json]:
     """Returns the arrows for the move in a box and, after a foul, for the moves allowed."""
     ply, foul = board.plies.get(index), board.fouls.get(index)
     if ply is None:
@@ -179,7 +191,7 @@ def _arrows(board: Followed, index: int) -> list[Json]:
     ]
 
 
-def _ending(in_play: GameInPlay, numbering: Numbering) -> Words | None:
+def _describe_ending(in_play: GameInPlay, numbering: Numbering) -> Words | None:
     """Returns a sentence on how the game has ended or could be claimed, if there is one."""
     end = in_play.ending(claim_draw=True)
     if end is None:

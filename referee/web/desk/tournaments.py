@@ -11,19 +11,19 @@ from referee.log.queries import Filter, Page, Queries
 from referee.model.messages import shown
 from referee.operations.tournament import MOST_LOGGED_GAMES, Chosen, events_in_logs, too_many_games
 from referee.report.crosstable import Cell
-from referee.report.event_report import Block, Remark, event_report
+from referee.report.event_report import Block, ListItem, event_report
 from referee.report.tournament import PAGE_WIDTH, tournament_page
 from referee.tournaments.event import Event
 from referee.tournaments.regulations import STEP_MEANINGS, TEAM_STEPS, TieBreak
 from referee.tournaments.team_roster import decode_roster, read_roster
 from referee.web.desk import Jobs
-from referee.web.desk.listing import Runs, file_views, opened_games
+from referee.web.desk.listing import UploadsRequest, file_views, opened_games
 from referee.web.requests import EventTerms, Posted
 
 Json = dict[str, Any]
 
 
-class Tournament(Runs, EventTerms):
+class Tournament(UploadsRequest, EventTerms):
     """A request for the table of some uploads and a logged event, `without` some runs."""
 
     event: str | None = None
@@ -37,15 +37,17 @@ class RosterFile(Posted):
 def tournament(logbook: Logbook, asked: Tournament) -> Json:
     """Returns each event's report, the table's files, and the page to download."""
     games, runs = _gather_games(logbook, asked)
-    events = events_in_logs(_chosen(logbook, games), asked.regulations(), asked.deck(), logbook)
+    events = events_in_logs(
+        _choose_games(logbook, games), asked.regulations(), asked.deck(), logbook
+    )
     return {
         "files": file_views(logbook, runs),
-        "events": list(map(_view, events)),
+        "events": list(map(_event_view, events)),
         "file": {"name": "tournament.html", "text": tournament_page(events)},
     }
 
 
-def tie_breaks(_logbook: Logbook, _asked: Posted) -> Json:
+def list_tie_breaks(_logbook: Logbook, _asked: Posted) -> Json:
     """Returns the steps that an order of players or of teams may have, with their meanings."""
     orders = {"tie_break": TieBreak, "team_order": TEAM_STEPS}
     return {
@@ -61,7 +63,7 @@ def roster_text(_logbook: Logbook, asked: RosterFile) -> str:
     return text
 
 
-def _view(event: Event) -> Json:
+def _event_view(event: Event) -> Json:
     report = event_report(event, PAGE_WIDTH)
     return report._asdict() | {
         "name": event.name,
@@ -77,17 +79,17 @@ def _view(event: Event) -> Json:
 
 def _block_view(block: Block) -> Json:
     tables = [
-        [column._asdict() | {"cells": list(map(_linked, column.cells))} for column in table]
+        [column._asdict() | {"cells": list(map(_link_parts, column.cells))} for column in table]
         for table in block.tables
     ]
     return block._asdict() | {"tables": tables}
 
 
-def _remark_view(remark: Remark) -> Json:
+def _remark_view(remark: ListItem) -> Json:
     finding = remark.finding
     return {
         "title": remark.title,
-        "places": _linked(remark.places),
+        "places": _link_parts(remark.places),
         "text": remark.text,
         "rule": finding and finding.rule,
         "names": finding.names if finding else (),
@@ -95,7 +97,7 @@ def _remark_view(remark: Remark) -> Json:
     }
 
 
-def _linked(cell: Cell) -> list[tuple[str, str | None]]:
+def _link_parts(cell: Cell) -> list[tuple[str, str | None]]:
     """Returns each piece of text, with the reference of the game that it opens."""
     return [(text, None if game is None else game.reference) for text, game in cell]
 
@@ -118,7 +120,7 @@ def _gather_games(logbook: Logbook, asked: Tournament) -> tuple[dict[str, set[in
     return games, list(by_run)
 
 
-def _chosen(logbook: Logbook, games: dict[str, set[int]]) -> Iterator[Chosen]:
+def _choose_games(logbook: Logbook, games: dict[str, set[int]]) -> Iterator[Chosen]:
     """Yields each log, open, with a filter for its games of the table."""
     for start, ids in sorted(games.items()):
         with logbook.opened(f"{start}0") as (log, _):
@@ -128,5 +130,5 @@ def _chosen(logbook: Logbook, games: dict[str, set[int]]) -> Iterator[Chosen]:
 JOBS: Jobs = {
     "tournament": (Tournament, tournament),
     "roster": (RosterFile, roster_text),
-    "tie-breaks": (Posted, tie_breaks),
+    "tie-breaks": (Posted, list_tie_breaks),
 }
