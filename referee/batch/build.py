@@ -1,10 +1,10 @@
-"""Which build is running, and the advice for those who wait for the slow one."""
+"""Tells which build is running, and suggests the compiled one when a run is slow without it."""
 
 from collections.abc import Callable
 
 from referee.games import replay
 
-# The pure build takes several seconds for so many.
+# The pure build takes several seconds for this many plies.
 _MANY_PLIES = 500_000
 
 
@@ -13,13 +13,14 @@ def is_compiled() -> bool:
 
 
 class BuildAdvice:
-    """Says how to get the compiled build, once in a run that is long on the pure one."""
+    """The advice on getting the compiled build, given once in a long run of the pure one."""
 
     def __init__(self, warn: Callable[[str], None]) -> None:
         self._warn = warn
         self._plies = 0
 
     def note(self, plies: int) -> None:
+        """Counts the plies just judged, and warns when their total first becomes large."""
         before, self._plies = self._plies, self._plies + plies
         if before < _MANY_PLIES <= self._plies and not is_compiled():
             self._warn(

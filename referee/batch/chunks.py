@@ -19,23 +19,24 @@ Skipper = Callable[[Origin, Iterator[Record]], Iterator[Record]]
 
 
 class Pace:
-    """How many games make a chunk: few while they are slow, so that results keep coming."""
+    """The number of games in a chunk, kept low while games are slow so that results keep coming."""
 
     def __init__(self) -> None:
         self.games = _FIRST_GAMES
 
     def learn(self, games: int, seconds: float) -> None:
+        """Sets the size of the next chunks from the time that these games took."""
         if games:
             in_time = int(games * _SECONDS / max(seconds, 1e-6))
             self.games = max(1, min(in_time, _MOST_GAMES))
 
 
-def games_in(chunk: Chunk) -> int:
+def count_games(chunk: Chunk) -> int:
     return sum(len(excerpt.records) for excerpt in chunk)
 
 
-def split(chunk: Chunk, games: int) -> tuple[Chunk, Chunk]:
-    """The first `games` games of the chunk, and the rest."""
+def split_chunk(chunk: Chunk, games: int) -> tuple[Chunk, Chunk]:
+    """Returns the first `games` games of the chunk, and the rest."""
     for place, excerpt in enumerate(chunk):
         if len(excerpt.records) > games:
             head = [Excerpt(excerpt.origin, excerpt.records[:games])] if games else []
@@ -45,8 +46,13 @@ def split(chunk: Chunk, games: int) -> tuple[Chunk, Chunk]:
     return chunk, []
 
 
-def _opened_live(source: Source, encoding: str | None) -> tuple[Origin, Iterator[Record | None]]:
-    """As `open_source`, with None where the writer pauses. The first games are those before."""
+def _open_live_source(
+    source: Source, encoding: str | None
+) -> tuple[Origin, Iterator[Record | None]]:
+    """Opens a pipe as `open_source` does, with a None among the records wherever it pauses.
+
+    The origin's first games, from which a variant is detected, are those that have arrived so far.
+    """
     origin = Origin(source.label, source.location, (), source.holder)
 
     def arrivals() -> Iterator[Record | None]:
@@ -75,9 +81,10 @@ def chunks(
     skip: Skipper | None = None,
     is_live: bool = False,
 ) -> Iterator[Chunk]:
-    """Every source is in some chunk, even if `skip` leaves none of its games.
+    """Yields the sources' games in chunks of the size that `pace` sets.
 
-    If the run `is_live`, an empty chunk says that a pipe has nothing more for now.
+    Every source is in some chunk, even if `skip` leaves none of its games. If the run `is_live`, an
+    empty chunk says that a pipe has nothing more for now.
     """
     visits: Counter[str] = Counter()
     chunk: Chunk = []
@@ -86,7 +93,7 @@ def chunks(
         visit = visits[source.location]
         visits[source.location] += 1
         if is_live and skip is None and source.stream.take_as_it_arrives():
-            origin, arrivals = _opened_live(source, encoding)
+            origin, arrivals = _open_live_source(source, encoding)
             origin.visit = visit
         else:
             origin, records = open_source(source, encoding, originals)

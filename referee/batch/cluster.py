@@ -1,9 +1,9 @@
-"""Chunks worked on by a Dask cluster. Workers get the text itself, so they need no shared disk."""
+"""Runs chunks on a Dask cluster. Workers get the text itself, so they need no shared disk."""
 
 from typing import Any
 
 from referee.batch.chunks import Chunk
-from referee.batch.tasks import Batch, Job, Packed, pack, work_on_packed
+from referee.batch.tasks import Batch, Job, Packed, pack_chunk, work_on_packed
 from referee.batch.worker_process import WorkerDied
 from referee.model.errors import RefereeError
 from referee.version import VERSION
@@ -14,6 +14,8 @@ _SPARE_CHUNKS = 4
 
 
 class Cluster:
+    """A `Pool` of Dask workers. Raises `RefereeError` if the scheduler cannot be reached."""
+
     def __init__(self, address: str) -> None:
         try:
             import distributed
@@ -35,14 +37,16 @@ class Cluster:
     def capacity(self) -> int:
         try:
             return _SPARE_CHUNKS + 2 * int(sum(self._client.nthreads().values()))
-        except Exception as error:  # Dask has many for a lost scheduler.
-            raise self._lost(error) from None
+        except Exception as error:  # Dask raises many kinds for a lost scheduler.
+            raise self._make_failure_error(error) from None
 
     def submit(self, job: Job[Any], chunk: Chunk) -> Any:
         try:
-            future = self._client.submit(_work, VERSION, job, _Opaque(pack(chunk)), pure=False)
+            future = self._client.submit(
+                _work_remotely, VERSION, job, _Opaque(pack_chunk(chunk)), pure=False
+            )
         except Exception as error:
-            raise self._lost(error) from None
+            raise self._make_failure_error(error) from None
         self._futures.add(future)
         return future
 
@@ -58,12 +62,12 @@ class Cluster:
             except RefereeError:
                 raise
             except Exception as error:
-                raise self._lost(error) from None
+                raise self._make_failure_error(error) from None
             else:
                 self._futures.discard(future)
                 return batch
 
-    def _lost(self, error: Exception) -> RefereeError:
+    def _make_failure_error(self, error: Exception) -> RefereeError:
         return RefereeError(f"the cluster at {self._address} failed: {error!r}")
 
     def restart(self) -> None:
@@ -75,13 +79,14 @@ class Cluster:
 
 
 class _Opaque:
-    """Dask searches lists and strings among a task's arguments for the names of other tasks."""
+    """A wrapper that hides a chunk from Dask, which searches arguments for other tasks' names."""
 
     def __init__(self, packed: Packed) -> None:
         self.packed = packed
 
 
-def _work(version: str, job: Job[Any], chunk: _Opaque) -> Batch[Any]:
+def _work_remotely(version: str, job: Job[Any], chunk: _Opaque) -> Batch[Any]:
+    """Works on a chunk in a Dask worker, after checking that it has the same referee."""
     if version != VERSION:
         raise RefereeError(f"a worker has referee {VERSION}, but this run is by {version}")
     return work_on_packed(job, chunk.packed)

@@ -1,4 +1,4 @@
-"""Workers on this machine. A small run does without them, and starts sooner."""
+"""Runs chunks in worker processes on this machine. A small run starts sooner without them."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
@@ -6,12 +6,12 @@ from queue import SimpleQueue
 from typing import Any
 
 from referee.batch.chunks import Chunk
-from referee.batch.tasks import Batch, Job, Packed, pack, work_on_packed
+from referee.batch.tasks import Batch, Job, Packed, pack_chunk, work_on_packed
 from referee.batch.worker_process import WorkerProcess
 
 
 class Processes:
-    """A thread for each worker sends it a chunk and waits for the answer."""
+    """A `Pool` of local processes. A thread for each sends it a chunk and awaits the answer."""
 
     def __init__(self, jobs: int) -> None:
         self._jobs = jobs
@@ -25,11 +25,11 @@ class Processes:
             self._idle.put(worker)
 
     def capacity(self) -> int:
-        # Enough to keep the workers busy while the log commits a batch.
+        # This is enough to keep the workers busy while the log commits a batch.
         return min(2 * self._jobs + 12, 64 + self._jobs)
 
     def submit(self, job: Job[Any], chunk: Chunk) -> Future[Batch[Any]]:
-        return self._threads.submit(self._ask, job, pack(chunk))
+        return self._threads.submit(self._call_idle_worker, job, pack_chunk(chunk))
 
     def result(self, future: Future[Batch[Any]]) -> Batch[Any]:
         while True:
@@ -50,7 +50,7 @@ class Processes:
         for worker in self._workers:
             worker.close()
 
-    def _ask(self, job: Job[Any], packed: Packed) -> Batch[Any]:
+    def _call_idle_worker(self, job: Job[Any], packed: Packed) -> Batch[Any]:
         worker = self._idle.get()
         try:
             return worker.call(partial(work_on_packed, job, packed))

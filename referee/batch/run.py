@@ -8,9 +8,9 @@ from typing import Generic
 from attrs import frozen
 
 from referee.batch.build import BuildAdvice
-from referee.batch.chunks import Chunk, Pace, chunks, games_in
+from referee.batch.chunks import Chunk, Pace, chunks, count_games
 from referee.batch.tasks import Job, Result, Task
-from referee.batch.workers import Results, Warn, started_pool, work_here, work_in
+from referee.batch.workers import Results, Warn, start_pool, work_here, work_in
 from referee.judging.judgement import Tally
 from referee.judging.settings import Settings
 from referee.log.database import Log
@@ -24,8 +24,9 @@ from referee.notation.files.sources import Inputs
 
 @frozen(kw_only=True)
 class Plan:
-    """How to run. A resumed run is recognised by the paths of `inputs` and the settings.
+    """What a run reads, and how it works.
 
+    A resumed run is recognised by the paths of `inputs` and the settings.
     With `jobs` None, all cores are used if the input is large or slow.
     A run that `is_live` gives the results for a pipe as its games arrive.
     """
@@ -50,9 +51,10 @@ class Part(Generic[Result]):
 
 
 class Run:
-    """A failure of the log never stops the results: it is kept in `log_error`.
+    """One pass over the inputs, which gives a task's results and logs the verdicts.
 
-    `kept` counts the games that resuming found in the log.
+    A failure of the log never stops the results: it is kept in `log_error`. `kept` counts the games
+    that resuming found in the log.
     """
 
     def __init__(self, plan: Plan, warn: Warn = lambda _: None) -> None:
@@ -63,13 +65,13 @@ class Run:
         self._warn = warn
         self._log: Log | None = None
         self._writer: RunWriter | None = None
-        self._pool = None if plan.cluster else started_pool(plan.jobs, plan.inputs.size)
+        self._pool = None if plan.cluster else start_pool(plan.jobs, plan.inputs.size)
         if plan.log is not None:
-            with self._logging():
+            with self._catch_log_error():
                 self._log = Log(plan.log)
                 self._writer = RunWriter(self._log, plan.inputs.paths, plan.settings, plan.resume)
         self.is_resumed = self._writer is not None and self._writer.is_resumed
-        skip = self._unlogged if self.is_resumed else None
+        skip = self._skip_logged if self.is_resumed else None
         self._pace = Pace()
         self._chunks = chunks(
             plan.inputs.sources(),
@@ -82,8 +84,8 @@ class Run:
         self._ahead: list[Chunk] = []
 
     def has_at_most(self, games: int) -> bool:
-        """Reads ahead, to see whether the input, or what has arrived of it, is this small."""
-        while not self.kept and sum(map(games_in, self._ahead)) <= games:
+        """Returns whether the input, or what has arrived of it, has at most this many games."""
+        while not self.kept and sum(map(count_games, self._ahead)) <= games:
             chunk = next(self._chunks, None)
             if chunk is not None:
                 self._ahead.append(chunk)
@@ -92,18 +94,21 @@ class Run:
         return False
 
     def parts(self, task: Task[Result]) -> Generator[Part[Result], None, None]:
-        """In the order of the input. Close it, so that the log gets what is pending."""
+        """Yields the task's results in the order of the input.
+
+        The caller must close the generator, so that the log gets what is pending.
+        """
         is_finished = False
         job = Job(task, self.plan.settings, self._writer is not None)
         advice = BuildAdvice(self._warn)
         try:
-            with closing(self._results(job)) as results:
+            with closing(self._start_work(job)) as results:
                 for chunk, batch in results:
                     self.tally.add(batch.tally)
                     if self.plan.cluster is None:  # A cluster's workers have their own build.
                         advice.note(batch.tally.plies)
                     if self._writer is not None:
-                        with self._logging():
+                        with self._catch_log_error():
                             self._writer.add(chunk, batch.rows)
                             if not chunk:
                                 self._writer.flush()
@@ -114,11 +119,11 @@ class Run:
             is_finished = True
         finally:
             if self._writer is not None:
-                with self._logging():
+                with self._catch_log_error():
                     self._writer.flush(is_finished)
 
     def kept_verdicts(self, origin: Origin) -> Iterator[tuple[Verdict, Record]]:
-        """The verdicts that resuming passed over."""
+        """Yields the logged verdicts on the games of this origin that resuming passed over."""
         from referee.log.queries import Queries  # Only a resumed run needs it.
 
         if self._log is not None and origin.log_id is not None and origin.kept:
@@ -130,7 +135,9 @@ class Run:
         if self._log is not None:
             self._log.close()
 
-    def _results(self, job: Job[Result]) -> Results[Result]:
+    def _start_work(self, job: Job[Result]) -> Results[Result]:
+        """Returns each chunk with its batch, as they are worked on here or in a pool."""
+
         def all_chunks() -> Iterator[Chunk]:
             while self._ahead:
                 yield self._ahead.pop(0)
@@ -144,7 +151,7 @@ class Run:
             return work_here(job, all_chunks(), self._pace, self.plan.jobs is None, self._warn)
         return work_in(self._pool, job, all_chunks(), self._pace, self._warn)
 
-    def _unlogged(self, origin: Origin, records: Iterator[Record]) -> Iterator[Record]:
+    def _skip_logged(self, origin: Origin, records: Iterator[Record]) -> Iterator[Record]:
         if self._writer is None:
             return records
         records = pass_over_logged(self._writer.log, self._writer.run, origin, records, self.tally)
@@ -152,7 +159,8 @@ class Run:
         return records
 
     @contextmanager
-    def _logging(self) -> Iterator[None]:
+    def _catch_log_error(self) -> Iterator[None]:
+        """Keeps a `LogError` from the block in `log_error`, and stops logging."""
         try:
             yield
         except LogError as error:
@@ -160,7 +168,7 @@ class Run:
 
 
 def results(task: Task[Result], plan: Plan, warn: Warn = lambda _: None) -> Iterator[Result]:
-    """The task's result for each game, in order. A failure of the log is raised after the last."""
+    """Yields the task's result for each game, in order. A `LogError` is raised after the last."""
     with closing(Run(plan, warn)) as run, closing(run.parts(task)) as parts:
         for part in parts:
             yield from (result for result in part.results if result is not None)

@@ -1,4 +1,4 @@
-"""A task says what to make of each game. `work_on` does it for one chunk, in any process."""
+"""Tasks, which say what to make of each game, and the work on one chunk in any process."""
 
 import time
 from abc import ABC, abstractmethod
@@ -21,14 +21,14 @@ from referee.notation.transcript import Transcript
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Packed = list[tuple[str, tuple[str, ...], list[Fields]]]
-# Past this, a worker hands back what it has, so that slow games do not hold up the output.
+# After this time a worker hands back what it has, so that slow games do not hold up the output.
 _TURN_SECONDS = 0.75
-# Games are replayed for so long before any is proved, so that Z3 stays in the processor's cache.
+# Games are replayed for this long before any is proved, so that Z3 stays in the processor's cache.
 _BURST_SECONDS = 0.03
 
 
 class Task(ABC, Generic[Result]):
-    """Makes something of each judged game. The task and its results must be picklable."""
+    """What a run makes of each judged game. The task and its results must be picklable."""
 
     # Whether the transcripts keep their comments and glyphs.
     ANNOTATES: ClassVar[bool] = False
@@ -36,11 +36,11 @@ class Task(ABC, Generic[Result]):
     def replay(
         self, transcript: Transcript, settings: Settings, file_start: FileStart, file: str
     ) -> Judgement | None:
-        """Runs the first stage. In a run with no log, an override may leave a game out."""
+        """Runs the replay stage. With no log, an override may return None to leave a game out."""
         return replay_game(transcript, settings, file_start, file)
 
     def finish(self, judgement: Judgement) -> Judgement:
-        """Runs the other stages."""
+        """Runs the explain and prove stages."""
         return prove_game(explain_game(judgement))
 
     @abstractmethod
@@ -48,12 +48,16 @@ class Task(ABC, Generic[Result]):
 
 
 class Verdicts(Task[Verdict]):
+    """The task that gives each game's verdict."""
+
     def result(self, judgement: Judgement) -> Verdict:
         return judgement.verdict()
 
 
 @frozen
 class Job(Generic[Result]):
+    """A task with all else that a worker needs to run it."""
+
     task: Task[Result]
     settings: Settings
     is_logged: bool
@@ -62,7 +66,10 @@ class Job(Generic[Result]):
 
 @define
 class Batch(Generic[Result]):
-    """`results` has an item for each game that was reached in time: None if it is left out."""
+    """What the work on one chunk gives: results, rows for the log and counts.
+
+    `results` has an item for each game that was reached in time, which is None if it is left out.
+    """
 
     results: list[Result | None] = Factory(list)
     rows: Rows = Factory(Rows)
@@ -70,7 +77,8 @@ class Batch(Generic[Result]):
     seconds: float = 0.0
 
 
-def pack(chunk: Sequence[Excerpt]) -> Packed:
+def pack_chunk(chunk: Sequence[Excerpt]) -> Packed:
+    """Returns the chunk as plain values, which are quick to send to another process."""
     return [
         (
             excerpt.origin.label,
@@ -83,15 +91,17 @@ def pack(chunk: Sequence[Excerpt]) -> Packed:
 
 
 def work_on_packed(job: Job[Result], packed: Packed) -> Batch[Result]:
+    """Does `work_on` for a packed chunk, in the job's language."""
     with in_language(job.language):
-        return _work(job, ((f, first, [Record(*r) for r in rs]) for f, first, rs in packed))
+        return _run_job(job, ((f, first, [Record(*r) for r in rs]) for f, first, rs in packed))
 
 
 def work_on(job: Job[Result], chunk: Sequence[Excerpt]) -> Batch[Result]:
-    return _work(job, ((p.origin.label, p.origin.first_games, p.records) for p in chunk))
+    """Runs the job on the chunk's games. If they are slow, the batch has only the first ones."""
+    return _run_job(job, ((p.origin.label, p.origin.first_games, p.records) for p in chunk))
 
 
-def _work(
+def _run_job(
     job: Job[Result], excerpts: Iterable[tuple[str, tuple[str, ...], list[Record]]]
 ) -> Batch[Result]:
     batch: Batch[Result] = Batch()

@@ -28,8 +28,8 @@ _PATIENCE_SECONDS = 0.8
 Stamp = tuple[int, int, int]
 
 
-def finished_part(judgement: Judgement, ending: bytes) -> Record | None:
-    """The record without what is half written; None if that leaves nothing.
+def trim_half_written(judgement: Judgement, ending: bytes) -> Record | None:
+    """Returns the record without its half-written end, or None if that leaves nothing.
 
     `ending` has the last bytes of the file, which show whether its last word and line are over.
     """
@@ -46,8 +46,10 @@ def finished_part(judgement: Judgement, ending: bytes) -> Record | None:
     elif not is_line_over:
         for objection in judgement.objections:
             offset = objection.offset if objection.ply is None else objection.ply.offset
-            if offset >= last_line and _may_mend(judgement, objection, text[offset:] + blanks):
-                cut = min(cut, last_line if _is_list(judgement) else offset)
+            if offset >= last_line and _may_be_unfinished(
+                judgement, objection, text[offset:] + blanks
+            ):
+                cut = min(cut, last_line if _is_move_list(judgement) else offset)
     has_moves = bool(text[judgement.transcript.header.body : cut].strip())
     if not has_moves and (cut < len(text) or judgement.status is not Status.LEGAL):
         return None  # The tags that it lacks may yet come.
@@ -57,16 +59,16 @@ def finished_part(judgement: Judgement, ending: bytes) -> Record | None:
     return Record(rest, record.index, record.line, record.column, record.encoding) if rest else None
 
 
-def _is_list(judgement: Judgement) -> bool:
-    """A move list has a move a line, so the move is over only when the line is."""
+def _is_move_list(judgement: Judgement) -> bool:
+    """Returns whether the game is a move list, whose moves are over only when their lines are."""
     return judgement.transcript.parsed is None
 
 
-def _may_mend(judgement: Judgement, objection: Objection, tail: str) -> bool:
-    """Could more text put right what is objected to in `tail`, the end of the file?"""
+def _may_be_unfinished(judgement: Judgement, objection: Objection, tail: str) -> bool:
+    """Returns whether more text could remove the objection to `tail`, the end of the file."""
     if objection.severity is Severity.NOTE:
         return False
-    if _is_list(judgement) or tail.count("(") > tail.count(")"):
+    if _is_move_list(judgement) or tail.count("(") > tail.count(")"):
         return True
     if any(char.isspace() for char in tail):
         return False
@@ -76,6 +78,7 @@ def _may_mend(judgement: Judgement, objection: Objection, tail: str) -> bool:
 
 
 def _begins_a_move(replay: Replay | None, word: str) -> bool:
+    """Returns whether the word is the beginning of a legal move in the replay's last position."""
     if replay is None:
         return False
     written = "-".join(_SQUARE.findall(word.lower().replace("x", "-")))
@@ -89,7 +92,10 @@ def _begins_a_move(replay: Replay | None, word: str) -> bool:
 
 
 class Update(NamedTuple):
-    """`games` counts the file's games now. Unless it `is_news`, the judged ones have only moved."""
+    """Newly judged games of a watched file, which now has `games` games in all.
+
+    `is_news` is false if only the games' places in the file changed.
+    """
 
     origin: Origin
     games: int
@@ -98,6 +104,8 @@ class Update(NamedTuple):
 
 
 class _Seen(NamedTuple):
+    """A game's text key and place when its file was last read."""
+
     key: bytes
     line: int
     column: int
@@ -107,7 +115,10 @@ class _Seen(NamedTuple):
 
 @define
 class _File:
-    """`reported` has the key of the text last reported at each index, even if it is gone now."""
+    """What is remembered of a watched file, by each game's index.
+
+    `reported` has the key of the text last reported at each index, even if it is gone now.
+    """
 
     seen: dict[int, _Seen] = Factory(dict)
     reported: dict[int, bytes] = Factory(dict)
@@ -115,6 +126,8 @@ class _File:
 
 
 class Watcher:
+    """A watch on some paths, which remembers their games so that it can tell what has changed."""
+
     def __init__(self, paths: list[str], settings: Settings) -> None:
         self._paths = paths
         self._settings = settings
@@ -123,17 +136,18 @@ class Watcher:
         self._files: dict[str, _File] = {}
 
     def updates(self, outputs: set[str]) -> Iterator[Update]:
-        """What has happened since the last call. `outputs` are real paths that are never read."""
+        """Yields what has changed since the last call. The real paths in `outputs` are not read."""
         for path in Inputs(self._paths).files:
             if os.path.realpath(path) not in outputs and self._is_due(path):
                 for source in Inputs([path]).sources():
-                    yield from self._compare(source)
+                    yield from self._find_updates(source)
 
     def _is_due(self, path: str) -> bool:
+        """Returns whether the file has changed, and has now settled or been changing too long."""
         try:
             status = os.stat(path)
         except OSError:
-            return False  # It is being replaced.
+            return False  # The file is being replaced.
         stamp, now = (status.st_mtime_ns, status.st_size, status.st_ino), time.monotonic()
         if os.path.isdir(path) or not status.st_size or stamp == self._read.get(path):
             return False
@@ -144,7 +158,8 @@ class Watcher:
         self._read[path] = stamp
         return True
 
-    def _compare(self, source: Source) -> Iterator[Update]:
+    def _find_updates(self, source: Source) -> Iterator[Update]:
+        """Reads the source, and yields updates for the games that are new, changed or moved."""
         origin, all_records = open_source(source, self._settings.encoding)
         records, file_start = list(all_records), FileStart(origin.first_games)
         file = self._files.setdefault(origin.location, _File())
@@ -153,8 +168,8 @@ class Watcher:
         for record in records:
             judgement = None
             if record is records[-1]:
-                whole = self._judged(record, file_start, origin)
-                finished = finished_part(whole, source.stream.ending)
+                whole = self._judge_record(record, file_start, origin)
+                finished = trim_half_written(whole, source.stream.ending)
                 if finished is None:
                     records.pop()
                     break
@@ -162,25 +177,25 @@ class Watcher:
             key, seen = text_key(record.text), file.seen.get(record.index)
             is_new = key not in known and key != file.reported.get(record.index)
             if is_new or (seen and seen.detected and origin.first_games != file.first_games):
-                judgement = judgement or self._judged(record, file_start, origin)
-                now = _note(file, judgement)
+                judgement = judgement or self._judge_record(record, file_start, origin)
+                now = _remember_game(file, judgement)
                 if now != seen:
                     is_news = is_new or seen is None or now.detected != seen.detected
                     yield Update(origin, len(records), [judgement], is_news)
             elif seen is None or seen[:3] != (key, record.line, record.column):
                 moved.append(record)
-        judgements = [self._judged(record, file_start, origin) for record in moved]
+        judgements = [self._judge_record(record, file_start, origin) for record in moved]
         for judgement in judgements:
-            _note(file, judgement)
+            _remember_game(file, judgement)
         file.first_games = origin.first_games
         file.seen = {index: seen for index, seen in file.seen.items() if index <= len(records)}
         yield Update(origin, len(records), judgements, False)
 
-    def _judged(self, record: Record, file_start: FileStart, origin: Origin) -> Judgement:
+    def _judge_record(self, record: Record, file_start: FileStart, origin: Origin) -> Judgement:
         return judge(Transcript(record), self._settings, file_start, origin.label)
 
 
-def _note(file: _File, judgement: Judgement) -> _Seen:
+def _remember_game(file: _File, judgement: Judgement) -> _Seen:
     record, choice = judgement.record, judgement.choice
     detected = choice.book.id if choice and choice.source is GameSource.DETECTED else None
     seen = _Seen(text_key(record.text), record.line, record.column, detected)

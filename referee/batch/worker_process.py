@@ -1,6 +1,6 @@
 """A child process in which functions are called.
 
-It has a pipe of its own, so its death shows as the end of that pipe. The executors of the
+The child has a pipe of its own, so its death shows as the end of that pipe. The executors of the
 standard library and of loky share one pipe among their workers, and wait for ever if one is
 killed halfway through sending a result.
 """
@@ -17,7 +17,7 @@ Answer = TypeVar("Answer")
 
 
 class WorkerDied(Exception):
-    """Some work was lost with its worker."""
+    """The error for a worker that died, and whose work was lost."""
 
 
 def collect_less_often() -> None:
@@ -28,6 +28,8 @@ def collect_less_often() -> None:
 
 
 class WorkerProcess:
+    """A child process that calls the functions sent to it, one at a time."""
+
     def __init__(self) -> None:
         from multiprocessing import get_context  # A run with no workers starts sooner without it.
 
@@ -54,23 +56,25 @@ class WorkerProcess:
         self._process.join()
 
     def close(self) -> None:
-        """Only once no thread is in `call`."""
+        """Kills the child and closes its pipe. No thread may still be in `call`."""
         self.kill()
         self._pipe.close()
 
 
 def _serve(pipe: Any) -> None:
+    """Runs in the child, and answers each call from the pipe until it closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     collect_less_often()
-    threading.Thread(target=_leave_with_parent, daemon=True).start()
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
     try:
         while True:
-            pipe.send(_answer(pipe.recv()))
+            pipe.send(_call_catching(pipe.recv()))
     except (EOFError, OSError):
         return  # The run is over.
 
 
-def _answer(work: Callable[[], object]) -> object:
+def _call_catching(work: Callable[[], object]) -> object:
+    """Returns what `work` returns, or else its exception with the traceback as a note."""
     try:
         return work()
     except Exception as error:
@@ -78,7 +82,7 @@ def _answer(work: Callable[[], object]) -> object:
         return error
 
 
-def _leave_with_parent() -> None:
+def _exit_with_parent() -> None:
     from multiprocessing import parent_process
 
     parent = parent_process()

@@ -1,4 +1,16 @@
-"""Opens a verdict log, in whatever format an earlier release left it."""
+"""Opens a verdict log, in whatever format an earlier release left it.
+
+`log/writer.py` writes to an open `Log`, and `log/queries.py` reads from it.
+
+>>> import referee
+>>> with tempfile.TemporaryDirectory() as folder:
+...     games, path = Path(folder, "games.pdn"), Path(folder, "verdicts.db")
+...     _ = games.write_text('[GameType "20"] 1. 32-28 19-23 2. 37-32 *')
+...     verdicts = list(referee.check(games, db=path))
+...     with Log(path, create=False) as log:
+...         list(log.rows("SELECT status, rule, plies FROM games"))
+[{'status': 'illegal', 'rule': 'capture-required', 'plies': 2}]
+"""
 
 import errno
 import os
@@ -40,17 +52,18 @@ def default_path() -> Path:
 
 
 def named_path(option: Path | None) -> Path | None:
-    """The log that the user named, by an option or by REFEREE_DB."""
+    """Returns the log that the user named, by an option or by REFEREE_DB, or else None."""
     variable = os.environ.get("REFEREE_DB")
     return option or (Path(variable).expanduser() if variable else None)
 
 
 def now() -> str:
+    """Returns the current time in UTC, as the log writes it."""
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def _is_writable(path: Path) -> bool:
-    # Not by opening it: closing any descriptor of a file drops this process's locks on it.
+    # The file is not opened, because closing any descriptor of it drops this process's locks on it.
     return os.access(path, os.W_OK, effective_ids=os.access in os.supports_effective_ids)
 
 
@@ -59,23 +72,23 @@ def _has_write_ahead_mode(path: Path) -> bool:
         return file.read(_WAL_BYTE + 1)[_WAL_BYTE:] == b"\x02"
 
 
-def _temporary_file(stack: ExitStack) -> Path:
+def _make_temporary_file(stack: ExitStack) -> Path:
     return Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="referee-")), "log.db")
 
 
 class Log:
     """An open verdict log. It waits up to `wait` seconds for a lock.
 
-    Without `create` the log must exist, and is only read and left as it is, unless it `changes`.
-    It has a rollback journal, because with a write-ahead log SQLite up to 3.51.2 can lose commits
-    when two processes write at once.
+    Without `create`, the log must exist, and is only read unless `changes` is set. The log has a
+    rollback journal, because with a write-ahead log SQLite up to 3.51.2 can lose commits when two
+    processes write at once.
     """
 
     def __init__(
         self, path: Path, create: bool = True, changes: bool = False, wait: float = WAIT_SECONDS
     ) -> None:
         self.path, self._wait = path, wait
-        self._offered: set[str] = set()
+        self._function_names: set[str] = set()
         with self.guarded(), ExitStack() as stack:
             if create:
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -91,11 +104,11 @@ class Log:
             self._closing = stack.pop_all()
 
     def _connect(self, path: Path, mode: str, stack: ExitStack) -> None:
-        """Opens a database. Raises, before anything is written, unless it is a log or empty."""
+        """Opens a database. Raises `LogError` before writing if it is neither a log nor empty."""
         uri = f"{path.absolute().as_uri()}?mode={mode}"
         self.connection = sqlite3.connect(uri, self._wait, isolation_level=None, uri=True)
         stack.callback(self.connection.close)
-        self._format()
+        self._read_format()
 
     def _open_for_writing(self, stack: ExitStack) -> None:
         if self.path.exists() and not _is_writable(self.path):
@@ -118,14 +131,14 @@ class Log:
     def _open_for_reading(self, stack: ExitStack) -> None:
         """Opens the log itself or, if it would have to be changed first, a temporary copy."""
         if not self._open_in_place(stack):
-            copy = _temporary_file(stack)
+            copy = _make_temporary_file(stack)
             for ending in ("", "-wal", "-journal"):
                 with suppress(FileNotFoundError):
                     shutil.copyfile(f"{self.path.resolve()}{ending}", f"{copy}{ending}")
             self._connect(copy, "rw", stack)
-        elif self._format() < len(schema.MIGRATIONS):
+        elif self._read_format() < len(schema.MIGRATIONS):
             original = self.connection
-            self._connect(_temporary_file(stack), "rwc", stack)
+            self._connect(_make_temporary_file(stack), "rwc", stack)
             original.backup(self.connection)
             original.close()
         self._migrate()
@@ -134,7 +147,7 @@ class Log:
         self.connection.execute(f"PRAGMA mmap_size = {_MAPPED_BYTES}")
 
     def _open_in_place(self, stack: ExitStack) -> bool:
-        """Returns False if reading would need a change to a protected file or folder."""
+        """Opens the log where it is. Returns False if that would change something protected."""
         has_unmerged = Path(f"{self.path.resolve()}-wal").exists()
         if not (has_unmerged or _is_writable(self.path)) and _has_write_ahead_mode(self.path):
             return False  # SQLite would leave two protected files beside it.
@@ -149,7 +162,10 @@ class Log:
 
     @cached_property
     def db(self) -> "Database":
-        """For queries and rulings. It is slow to import, so `check` writes without it."""
+        """The log as a sqlite-utils database, for queries and rulings.
+
+        That library is slow to import, so `check` writes without it.
+        """
         from sqlite_utils import Database
 
         return Database(self.connection, execute_plugins=False)
@@ -163,20 +179,24 @@ class Log:
     def close(self) -> None:
         self._closing.close()
 
-    def offer(self, name: str, function: Callable[[Any], Any]) -> None:
-        """Lets SQL call a function of one argument."""
-        if name not in self._offered:  # SQLite cannot replace a function during a query.
+    def add_function(self, name: str, function: Callable[[Any], Any]) -> None:
+        """Registers a function of one argument under this name, so that SQL can call it."""
+        if name not in self._function_names:  # SQLite cannot replace a function during a query.
             self.connection.create_function(name, 1, function, deterministic=True)
-            self._offered.add(name)
+            self._function_names.add(name)
 
     def rows(
         self, sql: str, values: dict[str, Any] | Sequence[object] = ()
     ) -> Iterator[dict[str, Any]]:
+        """Yields each row of a query as a dictionary. Raises `LogError`."""
         with self.guarded():
             yield from self.db.query(sql, values)
 
     def insert_rows(self, head: str, row: str, values: list[Any], tail: str = "") -> None:
-        """`values` fill one `row` of marks after another. Many rows a statement are quicker."""
+        """Runs `head VALUES (row), ... tail`, with `values` filling one `row` after another.
+
+        Each statement takes many rows, because that is quicker.
+        """
         width = row.count("?")
         step = _MOST_MARKS // width * width
         for start in range(0, len(values), step):
@@ -186,6 +206,7 @@ class Log:
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
+        """Turns an error of SQLite or of the file system in the block into a `LogError`."""
         try:
             yield
         except (sqlite3.Error, OSError) as error:
@@ -194,11 +215,12 @@ class Log:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        with self.guarded(), self._begun():
+        """Commits the block's changes together, or none of them. Raises `LogError`."""
+        with self.guarded(), self._begin_transaction():
             yield
 
     @contextmanager
-    def _begun(self) -> Iterator[None]:
+    def _begin_transaction(self) -> Iterator[None]:
         self.connection.execute("BEGIN IMMEDIATE")
         try:
             yield
@@ -206,8 +228,8 @@ class Log:
         finally:
             self.connection.rollback()
 
-    def _format(self) -> int:
-        """Gives the log's format. Raises `LogError` if it is not a log that we can read."""
+    def _read_format(self) -> int:
+        """Returns the log's format. Raises `LogError` unless this version can read the log."""
         version, owner, tables = self.connection.execute(
             "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master)"
             " FROM pragma_user_version, pragma_application_id"
@@ -222,12 +244,13 @@ class Log:
         return int(version)
 
     def _migrate(self) -> None:
-        if self._format() == len(schema.MIGRATIONS):
+        """Brings the log up to the current format, in one transaction."""
+        if self._read_format() == len(schema.MIGRATIONS):
             return
         self.connection.execute(f"PRAGMA page_size = {_PAGE_BYTES}")
-        with self._begun():
+        with self._begin_transaction():
             # Another run may have migrated it while this one waited for the lock.
-            for script in schema.MIGRATIONS[self._format() :]:
+            for script in schema.MIGRATIONS[self._read_format() :]:
                 for statement in script.split(";\n"):
                     self.connection.execute(statement)
             self.connection.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")

@@ -1,4 +1,4 @@
-"""Questions to the verdict log."""
+"""Queries the verdict log for runs, games and verdicts, and deletes runs from it."""
 
 import json
 import os
@@ -66,7 +66,7 @@ GAME_COLUMNS = (
     *("id", "run", "file", "index", "game", "status", "rule", "plies"),
     *("white", "black", "players", "event", "recorded_result", "date", "round"),
 )
-# A row of `all_games`, with what is needed to judge the game again.
+# Each row is one of `all_games`, with what is needed to judge the game again.
 _GAMES = """(
     SELECT g.*, v.source, v.text_line, v.text_column, v.is_cut_short, r.settings, s.ruling_location
     FROM all_games g JOIN verdicts v USING (id) JOIN run_log r ON r.id = g.run
@@ -78,7 +78,7 @@ _FINDINGS = "SELECT * FROM finding_log WHERE verdict = ? ORDER BY id"
 
 @frozen
 class Filter:
-    """Which logged games a query is about. The fields of a `Selection` mean the same here.
+    """The conditions that choose logged games. The fields of a `Selection` mean the same here.
 
     With `run` or `ids`, it also finds verdicts that newer ones have replaced. `names` is like
     `player`, but may have words of both players' names. `location` is that of a `Submission`.
@@ -106,15 +106,17 @@ class Filter:
         return cls(**asdict(selection), **others)
 
     def where(self, log: Log) -> tuple[str, dict[str, Any]]:
-        """A condition on the row `g` of `all_games` in this log, and its values."""
-        values = {key: _bound(value) for key, value in asdict(self).items() if value is not None}
+        """Returns the SQL condition on the row `g` of `all_games` in this log, and its values."""
+        values = {
+            key: _to_sql_value(value) for key, value in asdict(self).items() if value is not None
+        }
         used = [clause for key, clause in _CLAUSES.items() if key in values]
         if self.run is None and self.ids is None:
             used.append("g.is_newest")
-        log.offer("result_key", result_key)
-        log.offer("unaccented", unaccented)
-        log.offer("earliest", lambda written: _bound(read_date(written).earliest))
-        log.offer("latest", lambda written: _bound(read_date(written).latest))
+        log.add_function("result_key", result_key)
+        log.add_function("unaccented", unaccented)
+        log.add_function("earliest", lambda written: _to_sql_value(read_date(written).earliest))
+        log.add_function("latest", lambda written: _to_sql_value(read_date(written).latest))
         return " AND ".join(used), values | {"path": os.path.abspath(self.file or "")}
 
 
@@ -128,15 +130,18 @@ class Page(NamedTuple):
     @property
     def clause(self) -> str:
         order, most = "DESC" if self.is_latest_first else "ASC", self.limit
-        skipped = f"OFFSET {_bound(self.offset):d}"
-        return f"ORDER BY id {order} LIMIT {-1 if most is None else _bound(most):d} {skipped}"
+        skipped = f"OFFSET {_to_sql_value(self.offset):d}"
+        return (
+            f"ORDER BY id {order} LIMIT {-1 if most is None else _to_sql_value(most):d} {skipped}"
+        )
 
 
-def _fields(columns: Sequence[str]) -> str:
+def _quote_columns(columns: Sequence[str]) -> str:
     return ", ".join(f'"{column}"' for column in dict.fromkeys(columns))
 
 
-def _bound(value: object) -> object:
+def _to_sql_value(value: object) -> object:
+    """Returns the value in a form that SQLite can bind, with an integer kept within range."""
     if isinstance(value, int):
         return max(-1, min(value, LARGEST_ID))
     if isinstance(value, list | tuple):
@@ -145,6 +150,8 @@ def _bound(value: object) -> object:
 
 
 class Queries:
+    """The queries on one open log."""
+
     def __init__(self, log: Log) -> None:
         self.log = log
         self._rows = log.rows
@@ -157,12 +164,14 @@ class Queries:
     ) -> Iterator[Row]:
         """Yields the chosen games as they were checked, whatever has been ruled on them since."""
         page = page or Page()
-        return self._read_by_id(self._ids(chosen, page), _fields(columns), page.is_latest_first)
+        return self._read_by_id(
+            self._select_ids(chosen, page), _quote_columns(columns), page.is_latest_first
+        )
 
     def games_by_id(self, ids: Sequence[int], columns: Sequence[str]) -> Iterator[Row]:
         """Yields the games with these ids, in order. It spares the import of sqlite-utils."""
         is_chosen = "id IN (SELECT value FROM json_each(?))"
-        sql = f"SELECT {_fields(columns)} FROM all_games WHERE {is_chosen} ORDER BY id"
+        sql = f"SELECT {_quote_columns(columns)} FROM all_games WHERE {is_chosen} ORDER BY id"
         with self.log.guarded():
             found = self.log.connection.execute(sql, [json.dumps(ids)]).fetchall()
         return (dict(zip(columns, row, strict=True)) for row in found)
@@ -170,12 +179,14 @@ class Queries:
     def list_values(self, chosen: Filter, columns: Sequence[str]) -> list[tuple[Any, ...]]:
         """Returns a few columns of all the chosen games at once, which is quicker than `games`."""
         where, values = chosen.where(self.log)
-        sql = f"SELECT {_fields(columns)} FROM all_games g WHERE {where}"
+        sql = f"SELECT {_quote_columns(columns)} FROM all_games g WHERE {where}"
         with self.log.guarded():
             return self.log.connection.execute(sql, values).fetchall()
 
-    def _ids(self, chosen: Filter, page: Page, texts: Iterable[str] | None = None) -> Sequence[int]:
-        """Gives the ids of the chosen games or, with `texts`, of those with one of these hashes."""
+    def _select_ids(
+        self, chosen: Filter, page: Page, texts: Iterable[str] | None = None
+    ) -> Sequence[int]:
+        """Returns the ids of the chosen games or, with `texts`, of those with such a hash."""
         where, values = chosen.where(self.log)
         if texts is not None:
             where += " AND g.hash IN (SELECT value FROM json_each(:texts))"
@@ -192,6 +203,7 @@ class Queries:
             yield from list(self._rows(sql, [json.dumps(list(ids[start : start + _PAGE_ROWS]))]))
 
     def totals(self, chosen: Filter) -> Tally:
+        """Returns the counts of the chosen games' statuses, plies and findings."""
         where, values = chosen.where(self.log)
         tally = Tally()
         games = (
@@ -208,15 +220,15 @@ class Queries:
             tally.findings[row["severity"], row["rule"]] = row["n"]
         return tally
 
-    def _stored(self, verdict_id: int) -> Row:
+    def _fetch_game_row(self, verdict_id: int) -> Row:
         sql = f"SELECT * FROM {_GAMES} WHERE id = ?"
         for row in self._rows(sql, [max(0, min(verdict_id, LARGEST_ID))]):
             return row
         raise NotLogged(f"the log has no verdict {verdict_id}; `referee log games` lists them")
 
     def verdict(self, verdict_id: int) -> tuple[Verdict, Record]:
-        """A verdict just as it was given, and the text that it was given on."""
-        row = self._stored(verdict_id)
+        """Returns a verdict just as it was given, and its record. Raises `NotLogged`."""
+        row = self._fetch_game_row(verdict_id)
         findings = self._rows(_FINDINGS, [row["id"]])
         same = ("file", "index", "line", "game", "game_source", "version", "status", "plies")
         verdict = Verdict(
@@ -228,22 +240,23 @@ class Queries:
             options=json.loads(row["options"]),
             tags=json.loads(row["tags"]),
             outcome=row["outcome"] and Outcome(**json.loads(row["outcome"])),
-            findings=tuple(map(_finding, findings)),
+            findings=tuple(map(_restore_finding, findings)),
             forced_colours=json.loads(row["forced_colours"] or "null"),
         )
-        return verdict, self._record(row)
+        return verdict, self._restore_record(row)
 
     def verdicts_of(self, source: int, count: int) -> Iterator[tuple[Verdict, Record]]:
+        """Yields the verdicts on the first `count` games of a source, with their records."""
         sql = "SELECT id FROM verdicts WHERE source = ? AND number <= ? ORDER BY number"
         return (self.verdict(row["id"]) for row in list(self._rows(sql, [source, count])))
 
     def submissions(self, chosen: Filter) -> Iterator[Submission]:
         """Yields the chosen games with their logged settings, to judge them again."""
-        return (game for _, game in self.submissions_by_id(self._ids(chosen, Page())))
+        return (game for _, game in self.submissions_by_id(self._select_ids(chosen, Page())))
 
     def sifted(self, sieve: "Sieve", chosen: Filter) -> Iterator[Submission]:
         """Yields those of the chosen games that the sieve admits."""
-        ruled = self._ids(chosen, Page(), sieve.texts)
+        ruled = self._select_ids(chosen, Page(), sieve.texts)
         sieve = sieve.narrow(row["hash"] for row in self._read_by_id(ruled, "hash", False))
         admitted = ruled
         if sieve.needs_tags:
@@ -257,24 +270,24 @@ class Queries:
             yield from self.sifted(sieve, chosen)
 
     def is_edited(self, location: str) -> bool:
-        """Has a record of the file at this location been replaced by a text made from it?"""
+        """Returns whether a record of the file at this location has been replaced by an edit."""
         return any(self._rows("SELECT 1 FROM sources WHERE made_in = ? LIMIT 1", [location]))
 
     def submissions_by_id(self, ids: Sequence[int]) -> Iterator[tuple[int, Submission]]:
         """Yields each of these verdicts' ids, which are in order, with its game."""
         for source, rows in groupby(self._read_by_id(ids, "*", False), itemgetter("source")):
             first = next(rows)
-            settings, file_start = _settings(first), self._file_start(source)
+            settings, file_start = _restore_settings(first), self._fetch_file_start(source)
             for row in chain([first], rows):
                 place = row["file"], row["ruling_location"]
-                yield row["id"], Submission(self._record(row), settings, file_start, *place)
+                yield row["id"], Submission(self._restore_record(row), settings, file_start, *place)
 
     def submission(self, verdict_id: int) -> Submission:
-        """Gives one logged game, as `submissions` does. Raises `NotLogged`."""
-        return next(self.submissions_by_id([self._stored(verdict_id)["id"]]))[1]
+        """Returns one logged game, as `submissions` does. Raises `NotLogged`."""
+        return next(self.submissions_by_id([self._fetch_game_row(verdict_id)["id"]]))[1]
 
     def run_of(self, verdict_id: int) -> int:
-        return int(self._stored(verdict_id)["run"])
+        return int(self._fetch_game_row(verdict_id)["run"])
 
     def verdict_ids(self, run: int) -> list[int]:
         sql = (
@@ -284,7 +297,7 @@ class Queries:
         return [row["id"] for row in self._rows(sql, [run])]
 
     def uploads_like(self, origin: Origin, settings: Settings) -> list[int]:
-        """This version's runs of an upload with this name, first games and settings.
+        """Returns this version's runs of an upload with this name, first games and settings.
 
         A file or a pasted text that has been replaced is left out.
         """
@@ -299,7 +312,7 @@ class Queries:
         values = [origin.label, first_games_key(origin), VERSION, json.dumps(settings.to_dict())]
         return [row["id"] for row in self._rows(sql, values)]
 
-    def _record(self, row: Row) -> Record:
+    def _restore_record(self, row: Row) -> Record:
         place = row["index"], row["text_line"], row["text_column"]
         record = Record(row["transcript"], *place, row["encoding"])
         if row["is_cut_short"]:
@@ -307,7 +320,7 @@ class Queries:
             record.failure = Unreadable(cause["rule"], Citation(cause["message"]))
         return record
 
-    def _file_start(self, source: int) -> FileStart:
+    def _fetch_file_start(self, source: int) -> FileStart:
         sql = (
             "SELECT t.text FROM verdicts v JOIN transcripts t USING (hash)"
             " WHERE source = ? ORDER BY number"
@@ -316,7 +329,7 @@ class Queries:
         return FileStart(tuple(record.text for record in records))
 
     def forget(self, runs: Sequence[int]) -> int:
-        """Deletes runs, and the transcripts that only they held. Gives the number of verdicts."""
+        """Deletes runs, and the transcripts that only they held. Returns how many verdicts went."""
         sql = self.log.connection.execute
         forgotten = 0
         with self.log.transaction():
@@ -339,15 +352,15 @@ class Queries:
 
 
 def is_admitted(sieve: "Sieve", row: Row) -> bool:
-    """May a ruling go to the game in this row?"""
+    """Returns whether a ruling may go to the game in this row."""
     return sieve.admits(row["hash"], json.loads(row["tags"]), row["ruling_location"], row["index"])
 
 
-def _settings(row: Row) -> Settings:
+def _restore_settings(row: Row) -> Settings:
     return Settings.from_dict(json.loads(row["settings"]))
 
 
-def _finding(row: Row) -> Finding:
+def _restore_finding(row: Row) -> Finding:
     same = ("severity", "rule", "ply", "line", "column", "player", "move", "message", "source")
     lists: Row = {
         key: tuple(json.loads(row[key])) for key in ("legal", "legal_under", "conflicting_lines")

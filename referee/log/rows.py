@@ -1,4 +1,4 @@
-"""Verdicts as rows of the log."""
+"""Turns judgements into rows of the log."""
 
 import json
 from functools import lru_cache
@@ -18,13 +18,13 @@ VERDICT_VALUES = (
     "nullif(?, ''), nullif(?, ''), nullif(?, -1), nullif(?, -1), nullif(?, ''), "
     "nullif(?, ''), nullif(?, ''), nullif(?, '')"
 )
-# game, game_source, candidates, options, rule_book, encoding
+# A row of `contexts`: game, game_source, candidates, options, rule_book and encoding.
 Context = tuple[str, str, str, str, str, str]
 Row = tuple[Any, ...]
 
 
 def text_key(text: str) -> bytes:
-    """The key of a text in the log: the start of its hash."""
+    """Returns the key of a text in the log, which is the start of its hash."""
     return transcript_hash(text)[:_KEY_BYTES]
 
 
@@ -45,9 +45,10 @@ class Rows:
         self._context = 0
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restored, (self.contexts, self.hashes, self.tags, self.verdicts, self.findings)
+        return _restore_rows, (self.contexts, self.hashes, self.tags, self.verdicts, self.findings)
 
     def add(self, judgement: Judgement) -> None:
+        """Adds the rows of one judged game: its verdict, its tags and its findings."""
         record, replay, last = judgement.record, judgement.replay, self._last
         if not (
             judgement.choice is last[0]
@@ -55,17 +56,17 @@ class Rows:
             and record.encoding == last[2]
         ):
             self._last = judgement.choice, judgement.candidates, record.encoding
-            self._context = self._place_of(_context(*self._last))
+            self._context = self._index_context(_make_context(*self._last))
         for finding in judgement.findings() if judgement.objections else ():
-            self.findings.append((len(self.verdicts), *_finding(finding)))
+            self.findings.append((len(self.verdicts), *_make_finding_row(finding)))
         self.hashes.append(text_key(record.text))
-        self.tags.append(_json(judgement.transcript.tags))
+        self.tags.append(_dump_json(judgement.transcript.tags))
         plies, digest, outcome, colours = 0, -1, "", ""
         if replay is not None:
             plies, end, forced = replay.plies, replay.end, replay.forced_colours
             digest = replay.digest if judgement.status == Status.LEGAL else -1
             if end is not None:
-                outcome = _json(
+                outcome = _dump_json(
                     {
                         "kind": end.kind,
                         "winner": end.winner,
@@ -74,7 +75,7 @@ class Rows:
                         "ply": replay.end_ply,
                     }
                 )
-            colours = "" if forced is None else _json(dict(forced))
+            colours = "" if forced is None else _dump_json(dict(forced))
         self.verdicts.append(
             (
                 self._context,
@@ -96,7 +97,7 @@ class Rows:
             )
         )
 
-    def _place_of(self, context: Context) -> int:
+    def _index_context(self, context: Context) -> int:
         if context not in self.contexts:
             self.contexts.append(context)
         return self.contexts.index(context)
@@ -104,7 +105,7 @@ class Rows:
     def for_log(
         self, first_id: int, sources: list[int], hashes: list[bytearray], contexts: list[int]
     ) -> list[Any]:
-        """The values of all the verdicts, one row after another."""
+        """Returns the values of all the verdicts, one row after another, with the log's ids."""
         values: list[Any] = []
         for place, row in enumerate(self.verdicts):
             values += (first_id + place, sources[place], hashes[place], contexts[row[0]])
@@ -112,7 +113,7 @@ class Rows:
         return values
 
 
-def _restored(
+def _restore_rows(
     contexts: list[Context],
     hashes: list[bytes],
     tags: list[str],
@@ -125,12 +126,12 @@ def _restored(
     return rows
 
 
-def _json(value: object) -> str:
+def _dump_json(value: object) -> str:
     return orjson.dumps(value).decode()
 
 
 @lru_cache(maxsize=256)
-def _context(choice: GameChoice | None, candidates: tuple[str, ...], encoding: str) -> Context:
+def _make_context(choice: GameChoice | None, candidates: tuple[str, ...], encoding: str) -> Context:
     if choice is None:
         return "", "", "[]", "{}", "", encoding
     book = choice.book
@@ -138,7 +139,7 @@ def _context(choice: GameChoice | None, candidates: tuple[str, ...], encoding: s
     return book.id, choice.source, json.dumps(candidates), options, book.fingerprint, encoding
 
 
-def _finding(finding: Finding) -> Row:
+def _make_finding_row(finding: Finding) -> Row:
     proof = finding.proof
     return (
         finding.severity.value,
@@ -151,11 +152,11 @@ def _finding(finding: Finding) -> Row:
         finding.message,
         finding.source,
         finding.position,
-        _json(finding.legal),
-        _json(finding.legal_under),
+        _dump_json(finding.legal),
+        _dump_json(finding.legal_under),
         None if proof is None else proof.result.value,
-        None if proof is None else _json(proof.core),
+        None if proof is None else _dump_json(proof.core),
         None if proof is None else proof.witness,
-        _json(finding.conflicting_lines),
+        _dump_json(finding.conflicting_lines),
         None if proof is None else proof.scope.value,
     )
