@@ -27,6 +27,7 @@ class Numbering:
     restarts: tuple[tuple[int, int], ...] = ()
 
     def slot(self, ply: int) -> int:
+        """Returns the slot on the score sheet of a ply."""
         count = bisect_left(self.restarts, (ply + 1,))
         first, slot = self.restarts[count - 1] if count else (1, self.first_slot)
         return slot + ply - first
@@ -35,7 +36,7 @@ class Numbering:
         return self.slot(ply) // 2 + 1 if self.columns else self.slot(ply) + 1
 
     def move_numbers(self, plies: int) -> list[int]:
-        """The move number of each ply from 1 to `plies`."""
+        """Returns the move number of each ply from 1 to `plies`."""
         if self.restarts or not self.columns:
             return [self.move_number(ply) for ply in range(1, plies + 1)]
         return [slot // 2 + 1 for slot in range(self.first_slot, self.first_slot + plies)]
@@ -44,14 +45,14 @@ class Numbering:
         return self.slot(ply) % 2 if self.columns else 0
 
     def place(self, ply: int, player: str | None = None) -> Words:
-        """The place of a ply, counted from 1. `player` is who made it, if that is known."""
+        """Returns the words for a ply's place. `player` is who made it, if that is known."""
         if self.columns:
             side = side_name(player or self.columns[self.column(ply)])
             return name_place(self.move_number(ply), side)
         return name_place(self.move_number(ply), player)
 
     def after(self, plies: int) -> Words:
-        """The words for the point after so many plies, as in "after move 14, White"."""
+        """Returns the words for the point after so many plies, as in "after move 14, White"."""
         if plies == 0:
             return Message("at the start")
         # Not "after {place}": Russian must decline "move", and cannot do so inside a placeholder.
@@ -62,7 +63,7 @@ class Numbering:
         return Message("after move {number}, {player}", number=number, player=side)
 
     def placed(self, words: Part) -> Part:
-        """The same words, with each `Moment` in them as this sheet numbers it."""
+        """Returns the same words, with each `Moment` in them as this sheet numbers it."""
         if isinstance(words, Moment):
             return cast(Part, self.after(words.plies))
         if isinstance(words, Series):
@@ -73,7 +74,7 @@ class Numbering:
         return words
 
     def ply_of(self, text: str) -> int:
-        """The ply that `14, White`, `14w` or `14...` names. Raises `ValueError`."""
+        """Returns the ply that `14, White`, `14w` or `14...` names. Raises `ValueError`."""
         match = _PLACE.fullmatch(" ".join(text.lower().split()))
         word = "" if match is None else match[2].strip(" ,.")
         columns = [at for at, side in enumerate(self.columns) if word and side.startswith(word)]
@@ -104,7 +105,7 @@ def name_place(number: int, player: Words | str | None) -> Words:
 
 
 def has_moment(words: object) -> bool:
-    """Do the words contain a `Moment`, which `Numbering.placed` would replace?"""
+    """Returns whether the words contain a `Moment`, which `Numbering.placed` would replace."""
     if isinstance(words, Message):
         return any(has_moment(value) for _, value in words.arguments)
     if isinstance(words, Series):
