@@ -179,7 +179,7 @@ def _audit_up_to(judgement: Judgement, replay: Replay, state: object, one_positi
 
 
 def _require_agreement(audit: Audit) -> None:
-    """Raises `RefereeError` unless Z3 has agreed with every step of the audit in time."""
+    """Checks that Z3 agreed with every step of the audit in time, or raises `RefereeError`."""
     if audit.disagreement is not None:
         raise RefereeError(
             Message("there can be no certificate: {reason}", reason=audit.disagreement.message)

@@ -75,7 +75,7 @@ def ruling_of(adjudication: Adjudication) -> Ruling:
         plies=len(adjudication.history),
         result=result.token,
         result_basis=result.basis,
-        result_reason=shown(wording.result_reason(adjudication)),
+        result_reason=shown(wording.explain_result(adjudication)),
         winner=winner,
         winner_name=winner and name_of(winner, judgement.transcript.tags, judgement.book),
         claim=_claim_result(adjudication),
@@ -138,7 +138,7 @@ def _write_sheet(adjudication: Adjudication) -> Iterator[SheetRow]:
         unheard = Message("It cannot be judged, since the moves cannot be read.")
         yield SheetRow(Message("Claim"), unheard)
     result = wording.describe_result(adjudication, adjudication.result)
-    yield SheetRow(Message("Result"), Series((result, wording.result_reason(adjudication))))
+    yield SheetRow(Message("Result"), Series((result, wording.explain_result(adjudication))))
     for objection in adjudication.judgement.objections:
         if objection.rule == "variant-uncertain" and adjudication.result.token is not None:
             doubt = Message("{rule}: {words}", rule=objection.rule, words=objection.message)
@@ -184,7 +184,7 @@ def _write_game_rows(adjudication: Adjudication) -> Iterator[SheetRow]:
 
 
 def _write_claim_rows(adjudication: Adjudication, claim: Claim) -> Iterator[SheetRow]:
-    yield SheetRow(Message("Claim"), wording.claim_words(adjudication, claim))
+    yield SheetRow(Message("Claim"), wording.describe_claim(adjudication, claim))
     yield SheetRow(None, wording.describe_claim_verdict(claim))
     for test in claim.facts["rules"]:
         counted = Message("{rule}: {words}", rule=test["rule"], words=test["words"])

@@ -110,7 +110,7 @@ def _describe_forfeit(adjudication: Adjudication, offence: Offence, move: str) -
     )
 
 
-def claim_words(adjudication: Adjudication, claim: Claim) -> Words:
+def describe_claim(adjudication: Adjudication, claim: Claim) -> Words:
     """Returns the sentence that says who claims what, and when."""
     moment = adjudication.judgement.numbering().after(claim.plies)
     player = Message("A player") if claim.by is None else person(adjudication, claim.by)
@@ -152,7 +152,7 @@ def describe_result(adjudication: Adjudication, result: Result) -> Words:
     return Message("{result}: {player} wins.", result=token, player=person(adjudication, winner))
 
 
-def result_reason(adjudication: Adjudication) -> Words:
+def explain_result(adjudication: Adjudication) -> Words:
     """Returns the words that say why the adjudication's result stands, or why there is none."""
     last, basis, claim = adjudication.last, adjudication.result.basis, adjudication.claim
     if adjudication.result_from is not None:

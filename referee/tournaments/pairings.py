@@ -33,7 +33,7 @@ from referee.notation.sites import is_lidraughts, is_playstrategy
 from referee.rules.book import Results, date_of
 from referee.rulings.adjudication import apply_remedies
 from referee.rulings.in_force import InForce
-from referee.rulings.wording import result_reason
+from referee.rulings.wording import explain_result
 from referee.tournaments.event import AppliedRuling, MeetingKind, Pairing
 from referee.tournaments.regulations import Fared, Points
 
@@ -116,12 +116,12 @@ def _settle_result(
             return NO_RESULT, None, None
         adjudication = apply_remedies(judgement, in_force)
         is_same = result_key(adjudication.result.token) == result_key(transcript.recorded_result())
-        return adjudication.result, None, None if is_same else result_reason(adjudication)
+        return adjudication.result, None, None if is_same else explain_result(adjudication)
     recorded, result = recorded_winner(transcript, replay), standing_result(transcript, replay)
     if in_force is None and judgement.status is Status.LEGAL and result.winner == recorded:
         return result, replay, None
     adjudication = apply_remedies(judgement, in_force)
-    change = result_reason(adjudication) if adjudication.result.winner != recorded else None
+    change = explain_result(adjudication) if adjudication.result.winner != recorded else None
     return adjudication.result, adjudication.last or replay, change
 
 

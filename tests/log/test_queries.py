@@ -1,5 +1,6 @@
 """Each condition of a query, at its edge."""
 
+import doctest
 from datetime import date
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from helpers import ILLEGAL, tagged, write
 
 import referee
 from referee.judging.identity import result_key
+from referee.log import database
 from referee.log.database import Log
 from referee.log.queries import Filter, Queries
 
@@ -47,3 +49,8 @@ def test_a_replaced_verdict_is_found_only_by_its_run():
     with Log(Path("l.db")) as log:
         found = [[row["run"] for row in Queries(log).games(Filter(run=run))] for run in (None, 1)]
     assert found == [[2], [1]]
+
+
+def test_the_example_in_the_docstring():
+    failed, attempted = doctest.testmod(database)
+    assert attempted > 0 == failed

@@ -198,7 +198,7 @@ def test_a_ruling_is_logged_once_and_reopens_as_it_was_given(monkeypatch):
         lines_of(call("log", "rulings", "--db", "l.db", "--format", "jsonl"))[0]["white"] == "Ann"
     )
     # A later release may word things otherwise.
-    monkeypatch.setattr(wording, "claim_words", lambda *_: "other words")
+    monkeypatch.setattr(wording, "describe_claim", lambda *_: "other words")
     assert call("log", "rulings", number, "--db", "l.db").stdout == text
     assert call("log", "rulings", number, "--db", "l.db", "--format", "jsonl").stdout == data
     assert call("log", "rulings", 9, "--db", "l.db").returncode == 2
