@@ -25,6 +25,11 @@ _MOST_COUNTS: Final = 30
 
 @frozen(kw_only=True)
 class DraughtsBoard(BoardShape):
+    """The shape of a draughts board, and the ranks on which each side's men start.
+
+    `algebraic_opener` is another side that may open a game whose squares are named as in `c3-d4`.
+    """
+
     home_ranks: tuple[int, ...]
     algebraic_opener: SideName | None = None
 
@@ -39,7 +44,7 @@ class DraughtsBoard(BoardShape):
 
 @frozen(kw_only=True)
 class Traits:
-    """How the pieces move and capture, and how the game is won. See docs/rule-books.md."""
+    """How the pieces move and capture, and how the game is won. See docs/reference/rule-books.md."""
 
     opener: SideName
     lines: Lines
@@ -87,7 +92,7 @@ class StrongerSide:
 
 @frozen(kw_only=True)
 class EachSide:
-    """What a count asks of both sides: the fewest `kings` and the most `pieces`."""
+    """The material that a count requires of each side: the fewest `kings` and the most `pieces`."""
 
     kings: int = 0
     pieces: int = ANY_NUMBER
@@ -141,6 +146,8 @@ class DrawRule(Rule):
 
 @frozen(kw_only=True, eq=False)
 class Book(RuleBook):
+    """A draughts variant's rule book: its board, traits, results and draw rules."""
+
     RULE_TABLES: ClassVar[tuple[str, ...]] = ("rules", "draws")
 
     board: DraughtsBoard
@@ -173,7 +180,7 @@ class Book(RuleBook):
 
     @property
     def type_number(self) -> int:
-        """A variant that PDN has no number for is written under that of international draughts."""
+        """The variant's number in PDN's GameType tag, or that of international draughts if none."""
         return 20 if self.game_type is None else self.game_type
 
     @property

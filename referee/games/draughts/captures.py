@@ -44,7 +44,7 @@ class Move:
 
 
 def capturers(tables: Tables, side: Side, own: int, enemy: int, kings: int) -> int:
-    """The pieces of `own` that have a jump."""
+    """Returns a mask of the pieces of `own` that have a jump."""
     free = tables.mask ^ own ^ enemy
     own_kings = own & kings
     men = own ^ own_kings if own_kings else own
@@ -110,7 +110,7 @@ class CaptureSearch:
         self._trail = NO_PATH
 
     def find(self, pieces: int, start: int, end: int, path: list[int]) -> bool:
-        """Is there exactly one legal capture with these ends, and does it land on all of `path`?
+        """Returns whether just one legal capture has these ends, and it lands on all of `path`.
 
         If so, `taken` and `ends_as_king` describe it. `pieces` is the result of `capturers`.
         """
@@ -121,7 +121,7 @@ class CaptureSearch:
         return self._found_rank == self.best and self._has_path and not self._is_ambiguous
 
     def routes(self, pieces: int) -> list[Move]:
-        """Every route of these pieces. The list may be cached, so do not change it."""
+        """Returns every capture route of these pieces. The list may be cached: do not change it."""
         for known in _LAST_MAZE:
             if known._pieces == pieces and self._is_same_position(known) and known._routes:
                 check_time()  # Going through so many routes is slow too.
@@ -143,6 +143,7 @@ class CaptureSearch:
         return self.own == other.own and self.enemy == other.enemy and self.kings == other.kings
 
     def _walk(self, pieces: int) -> None:
+        """Searches the captures of each of these pieces in turn."""
         while pieces:
             start = pieces.bit_length() - 1
             piece = 1 << start
@@ -283,6 +284,7 @@ class CaptureSearch:
                 break
 
     def _found(self, taken: int, ends_as_king: bool, rank: i64, has_path: bool) -> None:
+        """Records a capture that has the wanted ends, and whether another one ties with it."""
         if rank > self._found_rank:
             self._found_rank = rank
             self.taken = taken

@@ -22,6 +22,7 @@ _CANNOT_TELL = Message(
 
 
 def first_draw(book: Book, drawn: Drawn) -> Ending:
+    """Returns the ending for a draw that the counters recorded, with words on how it arose."""
     if drawn.rule == "repetition":
         detail = Message("the same position stood {moments}", moments=_moments(drawn.plies))
     else:
@@ -43,6 +44,7 @@ def first_draw(book: Book, drawn: Drawn) -> Ending:
 
 
 def draw_tests(book: Book, naming: Naming, board: Board) -> list[DrawTest]:
+    """Returns how near this position is to a draw, by repetition and by each running count."""
     rules = board.tables.draws
     tests = [_repetition(book, board)] if rules.occurrences else []
     # While there are only men the counters are not updated, so their values are stale.
@@ -71,6 +73,7 @@ def _repetition(book: Book, board: Board) -> DrawTest:
 def _count(
     book: Book, naming: Naming, board: Board, count: Count, since: int, carried: int
 ) -> DrawTest:
+    """Returns how far a count has run, and whether it is a draw once its exceptions are applied."""
     value = board.ply - since + carried if since >= 0 else 0
     needed = count.length(board.own, board.enemy, value)
     words: Words = Message(
@@ -102,11 +105,12 @@ def _winning_line(naming: Naming, board: Board) -> tuple[str, ...]:
 
 
 def _searched(line: Sequence[str], is_open: bool) -> Words:
+    """Words the result of the search for a forced win."""
     if line:
         return Message("but the position is won by force, as in {line}", line=" ".join(line))
     return _CANNOT_TELL if is_open else Message("a full search finds no forced win")
 
 
 def _moments(plies: Sequence[int]) -> Words:
-    """Names the last few of these plies. No rule needs more."""
+    """Words the last few of these plies as moments of the game. No rule needs more of them."""
     return Series(tuple(map(Moment, plies[-_MOST_MOMENTS:])), "; ")

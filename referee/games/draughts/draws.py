@@ -1,4 +1,4 @@
-"""Repetitions and move counts, kept as a game goes on."""
+"""Tracks repetitions and move counts for the draw rules, as a game goes on."""
 
 from __future__ import annotations
 
@@ -44,12 +44,15 @@ class Count:
         self.unless: i64 = -1 if entry.unless is None else names.index(entry.unless)
 
     def can_run_without_kings(self) -> bool:
-        """A count that each move of a man restarts cannot run out while there are only men."""
+        """Returns whether this count can run out while there are only men on the board.
+
+        A count that each move of a man restarts cannot.
+        """
         is_restarted = self.reset == SIDESTEP and self.plies > 0
         return not (self.needs_lone_king or self.each_kings > 0 or is_restarted)
 
     def fits(self, more: i64, more_kings: i64, fewer: i64, fewer_kings: i64) -> bool:
-        """Does the count apply to this material? `more` is the larger side's number of pieces."""
+        """Returns whether the count applies to this material. `more` is the larger side's size."""
         if self.needs_lone_king:
             is_lone_king = fewer == 1 and fewer_kings == 1
             in_range = self.fewest <= more <= self.most
@@ -62,7 +65,7 @@ class Count:
         )
 
     def length(self, own: int, enemy: int, played: i64) -> i64:
-        """How many plies the count lasts. `own` is to move, after `played` plies of it.
+        """Returns how many plies the count lasts. `own` is to move, after `played` plies of it.
 
         A count of `own_moves` ends on the stronger side's last move, which may be a ply sooner.
         """
@@ -72,7 +75,7 @@ class Count:
         return self.plies - 1 if opener & (opener - 1) else self.plies
 
     def is_placed(self, stronger: int, lone_king: int, diagonal: int, is_running: bool) -> bool:
-        """Do the pieces stand on the long diagonal as the rule requires?"""
+        """Returns whether the pieces stand on the long diagonal as the rule requires."""
         if self.diagonal == "stronger-side":
             return is_running or stronger & diagonal != 0
         is_shared = self.diagonal == "lone-king-alone" and stronger & diagonal != 0
@@ -128,10 +131,11 @@ class DrawWatch:
         )
 
     def see(self, own: int, enemy: int, kings: int) -> None:
+        """Records a position, so that its repetitions can be counted."""
         self.visits = Visit(own, enemy, kings, self.visits)
 
     def occurrences(self) -> i64:
-        """How many times the present position has occurred."""
+        """Returns how many times the present position has occurred."""
         last = self.visits
         if last is None:
             return 1
@@ -144,7 +148,7 @@ class DrawWatch:
         return times
 
     def repeats(self, ply: i64) -> list[int]:
-        """The plies after which the present position occurred, ending with `ply`."""
+        """Returns the plies after which the present position occurred, ending with `ply`."""
         plies: list[int] = [ply]
         last = self.visits
         if last is not None:
@@ -158,7 +162,7 @@ class DrawWatch:
         return plies
 
     def since(self, index: i64) -> i64:
-        """The ply from which a count runs, or -1."""
+        """Returns the ply from which the count at `index` runs, or -1 if it is not running."""
         began: i64 = self._began[index]
         reset = self.rules.counts[index].reset
         if began < 0 or reset > MATERIAL:
@@ -167,7 +171,7 @@ class DrawWatch:
         return restart if restart > began else began
 
     def carry(self, plies: i64, ply: i64) -> None:
-        """Starts from the count of plies that a FEN gives.
+        """Starts the counts from the number of plies that a FEN gives.
 
         A FEN has only one number. It goes to the counts of the ending on the board, if any applies,
         and otherwise to the count of king moves.
@@ -181,7 +185,7 @@ class DrawWatch:
             self._carried_at = self._due = ply
 
     def carried(self, index: i64) -> i64:
-        """The plies that were counted before the set-up, unless the count has started again."""
+        """Returns the plies that a FEN gave this count, or 0 if the count has started again."""
         if len(self._carried) == 0 or self.since(index) != self._carried_at:
             return 0
         plies: i64 = self._carried[index]
@@ -221,7 +225,7 @@ class DrawWatch:
         return run_out
 
     def _fit(self, own: int, enemy: int, kings: int) -> i64:
-        """A bit for each count that applies to this material."""
+        """Returns a bit for each count that applies to this material."""
         more, more_kings = _size(own), _size(own & kings)
         fewer, fewer_kings = _size(enemy), _size(enemy & kings)
         if more < fewer:

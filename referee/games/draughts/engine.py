@@ -54,7 +54,7 @@ _LONG_FORM = re.compile(r"\d+,([WB]),(\d{1,3}),(\d{1,3})(?:,([ANS])([0-3])(?:,([
 
 
 class Draughts(Rules[State, Written]):
-    """One variant, with one naming of its squares and one side that opens."""
+    """The engine for one variant, with one naming of its squares and one side that opens."""
 
     def __init__(
         self, book: Book, naming: Naming, opener: int, swaps_colours: bool = False
@@ -172,7 +172,7 @@ class Draughts(Rules[State, Written]):
         return [] if whole is None else carried_out(self.tables, self.naming, state, whole, reply)
 
     def meant(self, state: State, move: Written) -> Written | None:
-        """Fills in the start square of an abbreviated move, legal or not. None if no piece fits."""
+        """Returns the move with its start square filled in, legal or not. None if no piece fits."""
         if not move.is_abbreviated:
             return move
         board = Board(self.tables, state)
@@ -184,7 +184,7 @@ class Draughts(Rules[State, Written]):
         return states[-1].digest
 
     def tags(self) -> dict[str, str]:
-        """GameType is in its short form if the squares and the opener are the usual ones."""
+        """Returns the GameType tag, in its short form if the squares and the opener are as usual."""
         usual, names, grid = standard_draughts(self.book), self.naming, self.naming.grid
         number = self.book.type_number
         if names is usual.naming and self.opener == usual.opener:
@@ -206,7 +206,7 @@ class Draughts(Rules[State, Written]):
 
 
 def _win_by(rule: str, side: int, winner: int) -> Ending:
-    """The win by `rule`. `side` has the first king, or is to move and cannot."""
+    """Returns the ending of a win by `rule`. `side` has the first king, or cannot move."""
     name = side_name(SIDES[side])
     if rule == "first-king":
         detail = Message("{side} has the first king", side=name)
@@ -219,15 +219,17 @@ def _win_by(rule: str, side: int, winner: int) -> Ending:
 
 @lru_cache(maxsize=1024)
 def draughts(book: Book, naming: Naming, opener: int, swaps_colours: bool = False) -> Draughts:
+    """Returns the cached engine for this rule book, naming of the squares and opener."""
     return Draughts(book, naming, opener, swaps_colours)
 
 
 def standard_draughts(book: Book, is_algebraic: bool | None = None) -> Draughts:
+    """Returns the engine with the rule book's own naming of the squares and its own opener."""
     return draughts(book, book.board.naming(is_algebraic), SIDES.index(book.traits.opener))
 
 
 class DraughtsMoves(PdnMoves):
-    """A line of draughts moves. It adds the fast loop, and notes on how moves are written."""
+    """A line of draughts moves for the replay, with the fast loop and the notes on notation."""
 
     def __init__(
         self, game: Draughts, line: Line, is_from_setup: bool, swaps_colours: bool
@@ -242,7 +244,7 @@ class DraughtsMoves(PdnMoves):
         return self.length
 
     def start_at(self, set_up: Fen | None, index: int) -> State:
-        """The state from which the moves from `index` are played."""
+        """Returns the state from which the moves from `index` are played, after any `set_up`."""
         openings = self.game.openings
         if set_up is None and openings.is_fixed:
             return openings.usual
@@ -258,7 +260,7 @@ class DraughtsMoves(PdnMoves):
         return DraughtsMoves(self.game, line, self.is_from_setup, self.swaps_colours)
 
     def written(self, index: int, state: Any) -> WrittenMove:
-        """The move at `index`, joined with any following plies that continue the same capture."""
+        """Returns the move at `index`, joined with any later plies that continue its capture."""
         written, width = join_jumps(self.line, index, self.game.tables, self.game.cells, state)
         return WrittenMove(written, str(written), written.offset, width)
 
@@ -330,6 +332,7 @@ class DraughtsMoves(PdnMoves):
         return remarks if slip is None else [*remarks, slip]
 
     def _slip(self, ply: Ply) -> Objection | None:
+        """Returns a note or a warning if a legal ply is written in an irregular way."""
         game, sign, is_capture = self.game, ply.move.sign, ply.exact.sign == "x"
         severity = Severity.NOTE
         if ply.width > 1:
@@ -365,7 +368,10 @@ class DraughtsMoves(PdnMoves):
         return Objection(Severity.NOTE, "notation", note, offset=self.line.offset)
 
     def excused(self, fault: Objection, index: int) -> Objection:
-        """A bare `x` where there is no capture names no move, so it is illegible and no foul."""
+        """Turns a foul into an error if plies may be missing, or if the move is a bare `x`.
+
+        A bare `x` where there is no capture names no move, so it is illegible.
+        """
         ply = fault.ply
         if ply is None or not ply.move.is_bare_capture:
             return super().excused(fault, index)
@@ -405,7 +411,10 @@ class DraughtsMoves(PdnMoves):
 
 
 def set_up_warnings(game: Draughts, state: State, offset: int) -> tuple[Objection, ...]:
-    """On too many pieces, and on a man on its far row. `offset` is -1 for the FEN tag."""
+    """Returns warnings on a set-up with too many pieces, or with a man on its crowning row.
+
+    `offset` is -1 for the FEN tag.
+    """
     surplus = surplus_pieces(game, state, offset)
     tables = game.tables
     men = (state.white & tables.white.far_row | state.black & tables.black.far_row) & ~state.kings
@@ -434,7 +443,7 @@ class Convention(NamedTuple):
 def conventions(
     book: Book, game_type: str, is_algebraic: bool | None, has_fen: bool
 ) -> list[Convention]:
-    """The conventions that a transcript with these tags may follow, the likeliest first."""
+    """Returns the conventions that a transcript with these tags may follow, the likeliest first."""
     usual = standard_draughts(book, is_algebraic)
     is_about_this_game = type_number(game_type) == book.type_number
     try:
@@ -465,7 +474,10 @@ def conventions(
 
 @lru_cache(maxsize=256)
 def _on_playstrategy(book: Book, is_algebraic: bool | None, has_fen: bool) -> list[Convention]:
-    """As `conventions`. That site has one 8x8 board: a1 is dark, and the opener is on 21 to 32."""
+    """Returns the conventions that a game from PlayStrategy may follow, the likeliest first.
+
+    That site has one 8x8 board: a1 is dark, and the opener is on 21 to 32.
+    """
     found = conventions(book, "", is_algebraic, has_fen)
     usual = found[0].game
     grid = usual.naming.grid
@@ -489,9 +501,10 @@ def _noted(note: Words) -> tuple[Objection, ...]:
 
 
 def _as_tagged(usual: Draughts, game_type: str) -> Draughts:
-    """The squares and opener that GameType's long form gives. Raises `Unreadable`.
+    """Returns the engine with the squares and the opener that GameType's long form gives.
 
-    The tag names corners as the opener sees them.
+    The tag names corners as the opener sees them. Raises `Unreadable` if the tag is malformed or
+    gives another size of board.
     """
     if "," not in game_type:
         return usual
@@ -521,6 +534,7 @@ def _as_tagged(usual: Draughts, game_type: str) -> Draughts:
 
 
 def interpretations(book: Book, transcript: Transcript) -> list[Interpretation]:
+    """Returns an interpretation for each convention that the transcript may follow."""
     line, fen = transcript.movetext().main, transcript.start_position()
     game_type = transcript.tags.get("GameType", "")
     found = []

@@ -1,4 +1,4 @@
-"""Whether a side can force a win in an ending, and how. No draw rule is applied along the way.
+"""Finds whether a side can force a win in an ending, and how. No draw rule is applied.
 
 The answer is exact if a tablebase has the position, or if there are at most three pieces on the
 board. Otherwise a short search looks for a win against a lone piece, and cannot tell beyond it.
@@ -23,16 +23,20 @@ HORIZON: Final = 3
 
 
 def is_exact(tables: Tables, state: State) -> bool:
-    """Would every forced win from here be found?"""
+    """Returns whether every forced win from this position would be found."""
     return _is_small(state) or tablebase_for(tables, state) is not None
 
 
 def is_winning(tables: Tables, state: State) -> bool:
+    """Returns whether a side that faces a lone piece is found to have a forced win."""
     return winning_side(tables, state) is not None
 
 
 def winning_side(tables: Tables, state: State) -> int | None:
-    """The side that faces a lone piece and can force a win. With one piece each, either may."""
+    """Returns the side that faces a lone piece and can force a win, or None.
+
+    With one piece each, that may be either side.
+    """
     for side in [WHITE, BLACK]:
         if _faces_lone_piece(state, side) and can_force_win(tables, state, side):
             return side
@@ -41,7 +45,7 @@ def winning_side(tables: Tables, state: State) -> int | None:
 
 @lru_cache(maxsize=4096)
 def can_force_win(tables: Tables, state: State, side: int) -> bool:
-    """True is certain. False is certain only if `is_exact`."""
+    """Returns whether a forced win is found for `side`. False is certain only if `is_exact`."""
     tablebase = tablebase_for(tables, state)
     if tablebase is not None:
         return tablebase.winner(state) == side
@@ -51,7 +55,7 @@ def can_force_win(tables: Tables, state: State, side: int) -> bool:
 
 
 def winning_line(tables: Tables, state: State, side: int) -> list[Move]:
-    """The quickest win against the longest defence, for a side that `can_force_win`."""
+    """Returns the quickest win against the longest defence, for a side that `can_force_win`."""
     tablebase = tablebase_for(tables, state)
     if tablebase is not None:
         return tablebase.line(state)
@@ -76,7 +80,7 @@ def _faces_lone_piece(state: State, side: int) -> bool:
 
 
 class _Search:
-    """Searches for a win within a number of the attacker's moves.
+    """A search for a win within a given number of the attacker's moves.
 
     With a `solver`, it skips the positions that are not won at any depth. Without one, it follows
     forced captures beyond that number.
@@ -91,13 +95,14 @@ class _Search:
         self._too_few: dict[State, int] = {}
 
     def distance(self, state: State) -> int:
-        """The fewest moves that win. The position must be a won one."""
+        """Returns the fewest moves in which the attacker wins. The position must be a won one."""
         moves = 0
         while not self.wins(state, moves):
             moves += 1
         return moves
 
     def wins(self, state: State, moves: int) -> bool:
+        """Returns whether the attacker can force a win within this number of its own moves."""
         if moves <= self._too_few.get(state, -1):
             return False
         if moves >= self._enough.get(state, moves + 1):
@@ -128,7 +133,7 @@ class _Search:
 
 
 class _Solver:
-    """Decides exactly whether a position is won, by looking for a defence.
+    """A search that decides exactly whether a position is won, by looking for a defence.
 
     A defence is one safe reply in every position that the attacker can then reach.
     """
@@ -176,7 +181,10 @@ class _Solver:
         return False
 
     def _new_reply(self, replies: list[State]) -> list[State]:
-        """One of them, if any. A defence that keeps to few squares has few positions to check."""
+        """Picks the reply whose squares the defence has used most, as a list of one or none.
+
+        A defence that keeps to few squares has few positions to check.
+        """
         if not replies:
             return []
         reply = max(replies, key=lambda state: self._refuges[state.enemy])

@@ -1,4 +1,4 @@
-"""Which rule an illegal move breaks, and what it does to the board if it is left to stand."""
+"""Finds which rule an illegal move breaks, and what it does to the board if it stands."""
 
 from itertools import pairwise
 
@@ -15,7 +15,10 @@ from referee.rules.geometry import LINES, Naming
 
 
 def diagnose(board: Board, naming: Naming, written: Written, end: Ending | None) -> Foul:
-    """The rule that an illegal move breaks. `end` is given if the game was already over."""
+    """Returns the foul that an illegal move commits, with the moves that were legal.
+
+    `end` is the game's ending, if the game was already over.
+    """
     if written.is_bare_capture:
         return Foul("illegal-move", Message("a bare x is the only capture, but here there is none"))
     if end is not None:
@@ -33,6 +36,7 @@ def diagnose(board: Board, naming: Naming, written: Written, end: Ending | None)
 
 
 def _foul(board: Board, naming: Naming, written: Written) -> Foul:
+    """Returns the first rule that an illegal move breaks, in a game that is not over."""
     if written.is_abbreviated:
         whole = likeliest(board, naming, written)
         if whole is None:
@@ -97,7 +101,7 @@ def _foul(board: Board, naming: Naming, written: Written) -> Foul:
 
 
 def _with_other_victims(board: Board, routes: list[Move], cells: list[int]) -> Move | None:
-    """The capture that a move in Hub's form means, if only its list of victims is wrong."""
+    """Returns the capture that a move in Hub's form means, if only its list of victims is wrong."""
     if not any(board.enemy >> cell & 1 for cell in cells[2:]):
         return None
     whole = [route for route in fitting(board, routes, cells[:2]) if route.is_complete]
@@ -105,6 +109,7 @@ def _with_other_victims(board: Board, routes: list[Move], cells: list[int]) -> M
 
 
 def _no_piece_on_file(board: Board, naming: Naming, code: int) -> Foul:
+    """Returns the foul of an abbreviated move from a file on which the mover has no piece."""
     file = code_name(code)
     cells = [naming.cells[square] for square in codes_named(code) if naming.cells[square] >= 0]
     if not cells:
@@ -115,6 +120,7 @@ def _no_piece_on_file(board: Board, naming: Naming, code: int) -> Foul:
 
 
 def _incomplete(naming: Naming, played: Move, routes: list[Move]) -> Foul:
+    """Returns the foul of a capture that stops too soon, with the pieces it had yet to take."""
     jumps = len(played.victims)
     longer = [
         route
@@ -288,7 +294,7 @@ def _not_in_line(ways: bytes, start: str, end: str) -> Words:
 def carried_out(
     tables: Tables, naming: Naming, state: State, move: Written, reply: Written | None
 ) -> list[State]:
-    """The states that an illegal move may leave if it stands. See `Rules.carried_out`."""
+    """Returns the states that an illegal move may leave if it stands. See `Rules.carried_out`."""
     cells = [naming.cells[code] for code in move.squares]
     if min(cells) < 0 or not (state.white | state.black) >> cells[0] & 1:
         return []
@@ -309,7 +315,7 @@ def carried_out(
 
 
 def attempted(tables: Tables, state: State, cells: list[int]) -> Move | None:
-    """The step or capture that an illegal move attempts, or None if its piece cannot go there.
+    """Returns the step or capture that an illegal move attempts, or None if there is none.
 
     If several captures fit, it is the one that `diagnose` describes.
     """
@@ -327,6 +333,7 @@ def attempted(tables: Tables, state: State, cells: list[int]) -> Move | None:
 
 
 def _moves(board: Board, cells: list[int], is_capture: bool) -> list[Move]:
+    """Returns the moves that would carry out the written squares, whatever rule they break."""
     routes = board.search().routes(board.capturers())
     meant = fitting(board, routes, cells)
     if is_step(board, cells) and not (is_capture and meant):
@@ -335,7 +342,11 @@ def _moves(board: Board, cells: list[int], is_capture: bool) -> list[Move]:
 
 
 def _by_hand(board: Board, cells: list[int], is_capture: bool) -> list[Move]:
-    """The piece is put on its last square, and a capture removes the enemy pieces on the way."""
+    """Returns a move that puts the piece on its last square, though it cannot get there.
+
+    A capture removes the enemy pieces on the way. The list is empty if the last square is occupied,
+    or if a jump follows no line.
+    """
     grid = board.tables.grid
     if (board.own | board.enemy) >> cells[-1] & 1:
         return []

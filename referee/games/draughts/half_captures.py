@@ -13,7 +13,9 @@ from referee.notation.transcript import Transcript
 def half_capture(
     replayed: Replay, tables: Tables, cells: list[int], transcript: Transcript
 ) -> tuple[int, Objection] | None:
-    """If an interrupted game ends with the first jumps of a legal capture: their index, and a note.
+    """Finds the first jumps of a legal capture at the end of an interrupted game.
+
+    Returns their index and a note, or None. A site's JSON may record a game in this way.
 
     A player who wins on time was not the one to move, so that player's half capture is a foul.
     """

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 
 class Step:
+    """A quiet move between two cells, with its text."""
+
     def __init__(self, start: int, end: int, text: str) -> None:
         self.start = start
         self.end = end
@@ -44,7 +46,7 @@ class Captures:
 
 
 class Listing:
-    """The legal moves of one variant as text. The text of every step is prepared in advance."""
+    """A lister of one variant's legal moves as text. The text of each step is made in advance."""
 
     def __init__(self, tables: Tables, naming: Naming) -> None:
         grid = naming.grid
@@ -66,7 +68,7 @@ class Listing:
             self._steps.update({step.text: step for step in steps})
 
     def moves(self, state: State) -> list[str]:
-        """The legal moves, sorted by their squares."""
+        """Returns the legal moves as text, sorted by their squares."""
         if self._tables.first_king_wins and state.kings:
             return []
         board = Board(self._tables, state)
@@ -83,7 +85,7 @@ class Listing:
         return texts.copy()
 
     def after(self, state: State, text: str) -> State | None:
-        """The state after a move that is spelled exactly as `moves` spells it, or else None."""
+        """Returns the state after a move that is spelled exactly as `moves` spells it, or None."""
         board, captures = Board(self._tables, state), self._captures
         if captures is not None and captures.state is state:
             if text not in captures.texts:

@@ -1,4 +1,4 @@
-"""The positions that can follow a position, for searches. It knows nothing of draws."""
+"""Lists the positions that can follow a position, for searches. No draw rule is applied."""
 
 from referee.games.draughts.captures import Move
 from referee.games.draughts.position import Position
@@ -7,14 +7,14 @@ from referee.games.draughts.tables import Tables
 
 
 def steps(tables: Tables, state: State) -> list[tuple[Move, State]]:
-    """Each legal move, with the state after it. Empty once the game is over."""
+    """Returns each legal move with the state after it, and none once the game is over."""
     if tables.first_king_wins and state.kings:
         return []
     return [(move, _after(tables, state, move)) for move in Position(tables, state).legal_moves()]
 
 
 def _after(tables: Tables, state: State, move: Move) -> State:
-    """The pieces after a move, without the draw counters that `Board.play` would keep."""
+    """Returns the state after a move, without the draw counters that `Board.play` would keep."""
     origin, target = 1 << move.start, 1 << move.end
     own, enemy = state.own ^ origin | target, state.enemy ^ move.taken
     kings = state.kings & ~(origin | move.taken) | (target if move.ends_as_king else 0)
@@ -24,7 +24,10 @@ def _after(tables: Tables, state: State, move: Move) -> State:
 
 
 def _runs_after(state: State, move: Move) -> Runs:
-    """Frisian: a side without men has no limit, so its run is dropped, or no search would end."""
+    """Returns each side's run of quiet king moves after this move, for the Frisian limit.
+
+    A side without men has no limit. Its run is dropped, because otherwise no search would end.
+    """
     king, run = state.run_of(state.turn)
     own = move.end, (run + 1 if move.start == king else 1)
     if move.taken or not state.kings >> move.start & 1 or not state.own & ~state.kings:

@@ -10,7 +10,7 @@ from referee.rules.geometry import Naming
 
 
 def meanings(board: Board, cells: list[int]) -> list[Move]:
-    """The legal moves that fit the written squares, one for each resulting position.
+    """Returns the legal moves that fit the written squares, one for each resulting position.
 
     A capture whose whole path is written comes first, and a step comes last.
     """
@@ -37,15 +37,17 @@ def meanings(board: Board, cells: list[int]) -> list[Move]:
 
 
 def is_step(board: Board, cells: list[int]) -> bool:
+    """Returns whether the piece could step between these two cells, if it need not capture."""
     return len(cells) == 2 and board.targets(cells[0]) >> cells[1] & 1 == 1
 
 
 def is_whole_path(move: Move, cells: list[int]) -> bool:
+    """Returns whether a square is written for every landing of the move."""
     return len(move.landings) == len(cells) - 1
 
 
 def fitting(board: Board, routes: list[Move], cells: list[int]) -> list[Move]:
-    """The routes that the written squares describe: as a path, or in Hub's form.
+    """Returns the routes that the written squares describe, as a path or in Hub's form.
 
     A path lands on free squares, and Hub's form names occupied ones. So both can fit only in a
     variant that lifts each victim at once.
@@ -57,18 +59,21 @@ def fitting(board: Board, routes: list[Move], cells: list[int]) -> list[Move]:
 
 
 def may_list_victims(board: Board, cells: list[int]) -> bool:
-    """Does an enemy piece stand where Hub's form has its first victim? No full path lands there."""
+    """Returns whether the squares may be in Hub's form: an enemy piece is on the third one.
+
+    No full path lands on such a square.
+    """
     return len(cells) > 2 and cells[2] >= 0 and board.enemy >> cells[2] & 1 == 1
 
 
 def lists_victims(route: Move, cells: list[int]) -> bool:
-    """Are the squares this route in Hub's form: its start, its end, then its victims?"""
+    """Returns whether the squares give this route in Hub's form: start, end, and then victims."""
     has_ends = route.start == cells[0] and route.end == cells[1]
     return has_ends and sorted(route.victims) == sorted(cells[2:])
 
 
 def begins_a_capture(board: Board, cells: list[int]) -> bool:
-    """Are the squares the start and the first landings of a legal capture that goes on?"""
+    """Returns whether the squares are the start and first landings of a longer legal capture."""
     search = board.search()
     for route in search.routes(board.capturers()):
         if route.start == cells[0] and route.is_complete and route.rank == search.best:
@@ -107,7 +112,10 @@ def join_jumps(
 
 
 def _may_join(board: Board, first: Written, cells: list[int]) -> bool:
-    """Only jumps are joined. Otherwise the foul in `28x19 19x23` would pass as Hub's form."""
+    """Returns whether tokens that follow on from each other may be read as one capture.
+
+    Only jumps are joined. Otherwise the foul in `28x19 19x23` would pass as Hub's form.
+    """
     if not board.capturers():
         return False
     if not may_list_victims(board, cells):
@@ -117,7 +125,7 @@ def _may_join(board: Board, first: Written, cells: list[int]) -> bool:
 
 
 def _on_path(board: Board, routes: list[Move], cells: list[int]) -> list[Move]:
-    """The routes that have the written ends, and land on the written squares in between.
+    """Returns the routes that have the written ends, and land on the written squares in between.
 
     A flying king's landing may be written as any free square on its line beyond the victim. But if
     the squares spell out a complete capture, only routes that really land on them fit.
@@ -137,7 +145,7 @@ def _on_path(board: Board, routes: list[Move], cells: list[int]) -> list[Move]:
 
 
 def _holds(landings: list[list[int]], wanted: list[int]) -> bool:
-    """Do the `wanted` squares occur among the landings, in order?"""
+    """Returns whether the `wanted` squares occur among the landings, in order."""
     found = 0
     for squares in landings:
         if found < len(wanted) and wanted[found] in squares:
@@ -146,7 +154,7 @@ def _holds(landings: list[list[int]], wanted: list[int]) -> bool:
 
 
 def _landings(board: Board, route: Move, is_lenient: bool) -> list[list[int]]:
-    """For each jump but the last, the squares that may be written as its landing.
+    """Returns the squares that may be written as the landing of each jump but the last.
 
     A king that goes straight on can land on any free square of that line. With `is_lenient`, so may
     one that turns.
@@ -176,7 +184,7 @@ def _landings(board: Board, route: Move, is_lenient: bool) -> list[list[int]]:
 
 
 def completions(board: Board, naming: Naming, written: Written) -> list[Written]:
-    """An abbreviated move written in full, once for each piece that it may mean, legal or not."""
+    """Returns an abbreviated move in full, once for each piece that it may mean, legal or not."""
     if written.is_bare_capture:
         captures = distinct(naming, board.legal_captures())
         ends = dict.fromkeys(
@@ -187,7 +195,7 @@ def completions(board: Board, naming: Naming, written: Written) -> list[Written]
 
 
 def likeliest(board: Board, naming: Naming, written: Written) -> Written | None:
-    """The likeliest full form of an illegal abbreviated move. None if no piece is on its file."""
+    """Returns the likeliest full form of an illegal abbreviated move, or None if no piece fits."""
     end = naming.cells[written.squares[-1]]
     routes = board.search().routes(board.capturers())
 
@@ -203,7 +211,7 @@ def likeliest(board: Board, naming: Naming, written: Written) -> Written | None:
 
 
 def is_the_opponents(state: State, tables: Tables, naming: Naming, written: Written) -> bool:
-    """Could the side that is not to move play this, while the mover cannot?"""
+    """Returns whether the side that is not to move could play this move, and the mover could not."""
 
     def can_play(turn: int) -> bool:
         board = Board(tables, State(state.white, state.black, state.kings, turn))
@@ -214,6 +222,7 @@ def is_the_opponents(state: State, tables: Tables, naming: Naming, written: Writ
 
 
 def _from_pieces(pieces: int, naming: Naming, written: Written) -> list[Written]:
+    """Returns an abbreviated move in full, once for each of these pieces on its start file."""
     first, *others = written.squares
     return [
         Written([code, *others], written.sign, written.offset)

@@ -1,4 +1,4 @@
-"""The legal moves in a draughts position. It knows nothing of draws."""
+"""Generates the legal moves in a draughts position. No draw rule is applied."""
 
 from __future__ import annotations
 
@@ -35,26 +35,27 @@ class Position:
         return self.own if self.turn else self.enemy
 
     def barred_king(self) -> int:
-        """Frisian: the cell of the mover's king that may make no more quiet moves, or -1."""
+        """Returns the cell of the mover's king that has reached the Frisian move limit, or -1."""
         limit = self.tables.king_move_limit
         is_barred = 0 < limit <= self.own_run and self.own & self.kings != self.own
         return self.own_king if is_barred else -1
 
     def capturers(self) -> int:
-        """A mask of the mover's pieces that can capture."""
+        """Returns a mask of the mover's pieces that can capture."""
         tables = self.tables
         return capturers(tables, tables.side(self.turn), self.own, self.enemy, self.kings)
 
     def must_capture(self) -> bool:
-        """Is the mover bound to capture, so that no quiet move is legal?"""
+        """Returns whether the mover is bound to capture, so that no quiet move is legal."""
         return self.tables.capture_required and self.capturers() != 0
 
     def search(self) -> CaptureSearch:
+        """Returns a new search of the mover's captures."""
         tables = self.tables
         return CaptureSearch(tables, tables.side(self.turn), self.own, self.enemy, self.kings)
 
     def targets(self, cell: int) -> int:
-        """A mask of the cells to which the piece on `cell` could step, if it need not capture."""
+        """Returns a mask of the cells to which this piece could step, if it need not capture."""
         tables = self.tables
         free = tables.mask ^ self.own ^ self.enemy
         if not self.kings >> cell & 1:
@@ -71,6 +72,7 @@ class Position:
         return targets
 
     def step(self, start: int, end: int) -> Move:
+        """Returns the quiet move between two cells, without checking that it is legal."""
         is_king = (self.kings >> start | self.tables.side(self.turn).far_row >> end) & 1 == 1
         return Move(start, [end], [], is_king)
 
@@ -100,6 +102,7 @@ class Position:
         return moves
 
     def is_over(self) -> bool:
+        """Returns whether the mover has no legal move, or a first king has ended the game."""
         if self.tables.first_king_wins and self.kings:
             return True
         pieces = self.steppers()
@@ -111,12 +114,12 @@ class Position:
         return self.capturers() == 0
 
     def steppers(self) -> int:
-        """A mask of the mover's pieces, without a barred king."""
+        """Returns a mask of the mover's pieces, without a king that `barred_king` names."""
         barred = self.barred_king()
         return self.own if barred < 0 else self.own ^ 1 << barred
 
     def is_capture_coming(self) -> bool:
-        """Can the mover capture, or must they give the other side a capture?"""
+        """Returns whether the mover can capture, or must give the other side a capture."""
         if self.capturers():
             return True
         other = self.tables.side(self.turn ^ 1)

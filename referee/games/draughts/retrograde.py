@@ -24,7 +24,10 @@ Positions = NDArray[np.bool_]
 
 
 class Army(NamedTuple):
-    """`run` is Frisian: the king that has been moving, and how many times."""
+    """A placing of the stronger side's pieces.
+
+    `run` is for the Frisian limit: the king that has been moving, and how many times in a row.
+    """
 
     pieces: int
     kings: int
@@ -32,7 +35,10 @@ class Army(NamedTuple):
 
 
 def made_for(tables: Tables, state: State, stronger: int) -> Tablebase:
-    """A tablebase of all that can follow from this position. A side with no move must lose."""
+    """Makes a tablebase of every position that can follow from this one.
+
+    The variant must be one in which a side with no move loses.
+    """
     moves = _Moves(tables, stronger, state)
     shape = tables.grid.size, len(moves.armies)
     # As in a file: one more than the plies to the end, or 0.
@@ -103,13 +109,13 @@ class _Moves:
         ]
 
     def army_reaches(self, wanted: Positions) -> Positions:
-        """Where the army can take the lone king, or move to a wanted position."""
+        """Returns the positions in which the army can take the king, or move to a wanted one."""
         by_army = np.packbits(wanted.T, axis=1, bitorder="little")
         reached = np.bitwise_or.reduceat(by_army[self._targets] & self._unblocked, self._firsts)
         return _unpacked(self._tables.grid, reached) | self._threatened
 
     def king_reaches(self, wanted: Positions) -> Positions:
-        """Where the lone king has a legal move to a wanted position."""
+        """Returns the positions in which the lone king has a legal move to a wanted one."""
         reached = np.zeros_like(wanted)
         for start, end, is_clear in self._king_steps:
             reached[start] |= wanted[end] & is_clear
@@ -121,7 +127,7 @@ class _Moves:
         return reached
 
     def number_of(self, state: State) -> int:
-        """The number of the army in this position."""
+        """Returns the number of the army in this position. A new army gets the next number."""
         pieces = state.black if self._stronger else state.white
         kings = pieces & state.kings
         # Only a side that has a man counts its king's moves.
@@ -132,7 +138,10 @@ class _Moves:
         return self._numbers[army]
 
     def _find_captures(self, pieces: int, kings: int) -> tuple[int, list[tuple[int, int, int]]]:
-        """Where this army can take the king; and the king's captures: start, end and army left."""
+        """Returns a mask of the cells on which this army can take the king, and the king's captures.
+
+        Each capture is its start, its end, and the number of the army that is left.
+        """
         tables, weaker = self._tables, self._stronger ^ 1
         threatened, captures = 0, []
         for cell in tables.grid.places:
@@ -153,7 +162,7 @@ class _Moves:
 
 
 def _cells(grid: Grid, start: int, end: int) -> list[int]:
-    """The cells that a quiet move passes over or ends on."""
+    """Returns the cells that a quiet move passes over or ends on."""
     ray = grid.ray(start, grid.direction(start, end))
     return ray[: ray.index(end) + 1]
 
@@ -164,11 +173,12 @@ def _path(grid: Grid, start: int, end: int) -> int:
 
 
 def _packed(grid: Grid, masks: list[int]) -> NDArray[Any]:
-    """A row of bytes for each mask."""
+    """Packs each mask into a row of bytes."""
     data = b"".join(mask.to_bytes((grid.size + 7) // 8, "little") for mask in masks)
     return np.frombuffer(data, np.uint8).reshape(len(masks), -1)
 
 
 def _unpacked(grid: Grid, rows: NDArray[Any]) -> Positions:
+    """Unpacks rows of bytes into an array with a row for each cell and a column for each mask."""
     bits = np.unpackbits(rows, axis=1, count=grid.size, bitorder="little")
     return np.ascontiguousarray(bits.T, bool)

@@ -23,7 +23,7 @@ _ALWAYS: Final = ("wrong-turn", "no-piece", "illegal-move", "game-over", "no-pie
 
 
 def random_game(game: Draughts, random: Random) -> str:
-    """A random game from the usual start. Captures give only their ends, where that is clear."""
+    """Returns a random game from the usual start, as PDN with captures in their shortest form."""
     start = state = game.start()
     moves: list[object] = []
     while len(moves) < _LONGEST and (legal := game.legal_moves(state)):
@@ -34,7 +34,7 @@ def random_game(game: Draughts, random: Random) -> str:
 
 
 def drawn_ending(game: Draughts, rule: DrawRule, random: Random) -> str | None:
-    """An ending in which this rule gives the first draw, if one is found."""
+    """Returns the PDN of an ending in which this rule gives the first draw, if one is found."""
     for _ in range(_ATTEMPTS):
         start = state = _ending_for(game, rule, random)
         moves: list[Written] = []
@@ -51,7 +51,7 @@ def drawn_ending(game: Draughts, rule: DrawRule, random: Random) -> str | None:
 
 
 def _ending_for(game: Draughts, rule: DrawRule, random: Random) -> State:
-    """Kings anywhere and men on their own back rows, as many as the rule asks for."""
+    """Sets up the material that a draw rule needs, with kings anywhere and men on their back rows."""
     tables, lone = game.tables, rule.against_lone_king
     if lone is not None:
         sizes, kings = [max(1, lone.pieces[0], lone.kings), 1], [max(1, lone.kings), 1]
@@ -75,7 +75,7 @@ def _ending_for(game: Draughts, rule: DrawRule, random: Random) -> State:
 def _choices(
     game: Draughts, state: State, played: Sequence[Written], random: Random
 ) -> list[tuple[Written, State]]:
-    """A few legal moves to choose from, including some by men and any that undoes the last."""
+    """Returns a few legal moves with their states, including some by men and any that goes back."""
     legal = list(game.legal_moves(state))
     random.shuffle(legal)
     by_men = [move for move in legal if not state.kings >> game.cells[move.squares[0]] & 1]
@@ -95,7 +95,7 @@ def _merit(
     move: Written,
     after: State,
 ) -> tuple[int, ...]:
-    """A sort key for moves: the highest does most to bring about a draw by `rule`."""
+    """Returns a sort key for a move. The highest does most to bring about a draw by `rule`."""
     draw = game.first_draw(after)
     return (
         draw is None or draw.rule == rule.id,
@@ -111,7 +111,7 @@ def _text(game: Draughts, start: State, moves: Sequence[object]) -> str:
 
 
 def aims(book: Book) -> list[str]:
-    """The fouls and the wins that can arise under this book."""
+    """Returns the ids of the fouls and the wins that can arise under this book."""
     traits = book.traits
     can_arise = {
         "capture-required": traits.capture_required,
@@ -124,6 +124,7 @@ def aims(book: Book) -> list[str]:
 
 
 def samples(book: Book, random: Random) -> Iterator[Sample]:
+    """Yields random positions without end, each with a move that is legal or nearly so."""
     game = standard_draughts(book)
     texts: list[str] = []
     while True:
@@ -137,7 +138,7 @@ def samples(book: Book, random: Random) -> Iterator[Sample]:
 
 
 def random_state(game: Draughts, random: Random) -> State:
-    """Pieces thrown into one part of the board, so that captures are common."""
+    """Returns a random position. Its pieces stand close together, so that captures are common."""
     places = game.tables.grid.places
     file, rank = places[random.choice(list(places))]
     near = sorted(places, key=lambda c: max(abs(places[c][0] - file), abs(places[c][1] - rank)))
@@ -156,7 +157,7 @@ def random_state(game: Draughts, random: Random) -> State:
 
 
 def _hemmed_in(game: Draughts, state: State) -> State:
-    """A lost position: the mover has one piece and the enemy every other square, or no piece."""
+    """Returns a position in which the mover cannot move: it has no piece, or one on a full board."""
     own = state.own & -state.own if state.own.bit_count() > 1 else 0
     enemy = game.tables.mask ^ own if own else state.enemy
     white, black = (enemy, own) if state.turn else (own, enemy)
@@ -164,7 +165,7 @@ def _hemmed_in(game: Draughts, state: State) -> State:
 
 
 def _tempting_moves(game: Draughts, state: State, random: Random) -> list[str]:
-    """Legal moves, and those that only the duty to capture or to go on rules out."""
+    """Returns some legal moves, or some that only a rule about captures forbids, as text."""
     board = Board(game.tables, state)
     routes = board.search().routes(board.capturers())
     steps = [board.step(a, b) for a in cells_of(board.own) for b in cells_of(board.targets(a))]
@@ -174,7 +175,7 @@ def _tempting_moves(game: Draughts, state: State, random: Random) -> list[str]:
 
 
 def _written(game: Draughts, move: Move, random: Random) -> str:
-    """In full, or with some landings left out, or with one further along the line of its jump."""
+    """Writes a move in full, or with landings left out, or with one moved along its jump's line."""
     grid, landings = game.tables.grid, list(move.landings)
     if len(landings) > 1 and random.random() < 0.3:
         at = random.randrange(len(landings) - 1)
@@ -186,7 +187,7 @@ def _written(game: Draughts, move: Move, random: Random) -> str:
 
 
 def sample_games(book: Book, random: Random) -> Iterator[tuple[str, str | None]]:
-    """A random game, then an ending for each draw rule.
+    """Yields a random game, and then an ending for each draw rule.
 
     Yields what each one tests, and its text, which is None if no such ending was found.
     """
@@ -197,7 +198,7 @@ def sample_games(book: Book, random: Random) -> Iterator[tuple[str, str | None]]
 
 
 def distance_to_win(game: Draughts, state: State) -> float:
-    """Black's pieces, and then how far the nearest of them is from one of White's."""
+    """Estimates how far White is from a win: by Black's pieces, and then by the gap to them."""
     places = game.tables.grid.places
     pairs = product(cells_of(state.white), cells_of(state.black))
     gap = min((dist(places[white], places[black]) for white, black in pairs), default=0)
@@ -205,6 +206,7 @@ def distance_to_win(game: Draughts, state: State) -> float:
 
 
 def stated_in(book: Book) -> dict[str, tuple[str, ...]]:
+    """Returns the ids of the rules whose statements describe each trait."""
     goals = {"first-king": (), "first-without-pieces": ("no-pieces",)}
     return {
         "traits.opener": ("wrong-turn",),

@@ -1,4 +1,4 @@
-"""A draughts board, for drawing."""
+"""Describes a draughts board, its pieces and its moves for drawing."""
 
 from referee.games.draughts.engine import Draughts
 from referee.games.draughts.fouls import attempted

@@ -12,6 +12,7 @@ from referee.model.solution import Solution, cannot_tell, forced_win
 
 
 def solve(rules: Draughts, state: State) -> Solution:
+    """Returns who wins this ending with best play and how, or why that cannot be told."""
     if not (state.white or state.black):
         return cannot_tell(Message("the board is empty"))
     winner, line = _best_play(rules.tables, state)
@@ -27,6 +28,7 @@ def solve(rules: Draughts, state: State) -> Solution:
 
 
 def _best_play(tables: Tables, state: State) -> tuple[int | None, list[Move]]:
+    """Returns the side that is found to win and the moves of best play, or None and no moves."""
     tablebase = tablebase_for(tables, state) or _made_tablebase(tables, state)
     if tablebase is not None:
         return tablebase.winner(state), tablebase.line(state)
@@ -37,7 +39,10 @@ def _best_play(tables: Tables, state: State) -> tuple[int | None, list[Move]]:
 
 
 def _made_tablebase(tables: Tables, state: State) -> Tablebase | None:
-    """The search would give the same answer, but takes minutes over a long win on a big board."""
+    """Makes a tablebase if at most two pieces face a lone king under the usual goal.
+
+    The search would give the same answer, but takes minutes over a long win on a big board.
+    """
     stronger = facing_a_king(state, 2)
     if stronger is None or tables.goal != "last-to-move":
         return None

@@ -12,7 +12,7 @@ from referee.rules.geometry import Naming
 
 
 class Speller:
-    """Writes FENs for one naming of the squares. Uses lookup tables, for speed."""
+    """A writer of FENs for one naming of the squares. It uses lookup tables, for speed."""
 
     def __init__(self, naming: Naming) -> None:
         size = naming.grid.size
@@ -32,7 +32,7 @@ class Speller:
         return ("B:W" if state.turn else "W:W") + ",".join(white) + ":B" + ",".join(black)
 
     def king_runs(self, state: State) -> str:
-        """Frisian: the FEN's field for each king's quiet moves in a row, if there are any."""
+        """Writes the Frisian FEN's field for each king's quiet moves in a row, if it has any."""
         runs = [state.run_of(WHITE), state.run_of(BLACK)]
         written = [f"{self.men[cell]}={run}" for cell, run in runs if cell >= 0]
         return ":Q" + ",".join(written) if written else ""
@@ -42,6 +42,7 @@ speller_of: Final = cache(Speller)
 
 
 def written_in_full(naming: Naming, move: Move) -> Written:
+    """Returns the move as a `Written`, with every landing."""
     codes = naming.codes
     return Written(
         [codes[move.start], *[codes[c] for c in move.landings]], "x" if move.taken else "-"
@@ -49,13 +50,13 @@ def written_in_full(naming: Naming, move: Move) -> Written:
 
 
 def spell(naming: Naming, move: Move) -> str:
-    """The move with its full path."""
+    """Writes the move as text, with every landing."""
     squares = [naming.name(cell) for cell in [move.start, *move.landings]]
     return ("x" if move.taken else "-").join(squares)
 
 
 def distinct(naming: Naming, moves: list[Move]) -> list[Move]:
-    """Each move once, however many routes it has, in the order of the squares."""
+    """Returns each move once, however many routes it has, in the order of the squares."""
     if len(moves) < 2:
         return moves
     firsts: dict[tuple[int, int, int, bool], Move] = {}
@@ -69,4 +70,5 @@ def spell_all(naming: Naming, moves: list[Move]) -> list[str]:
 
 
 def names(naming: Naming, mask: int) -> str:
+    """Writes the names of a mask's squares, with commas between them."""
     return ", ".join([naming.name(cell) for cell in naming.in_order(mask)])

@@ -12,6 +12,8 @@ from referee.rules.geometry import Naming
 
 
 class Starts:
+    """The starting positions of one variant. `is_fixed` is true if only a FEN can vary them."""
+
     def __init__(self, book: Book, naming: Naming, opener: int) -> None:
         self._tables = tables = tables_of(book)
         self._naming = naming
@@ -22,7 +24,7 @@ class Starts:
         self.usual = self._begun(tables.white.home, tables.black.home, 0, opener, NO_RUNS)
 
     def possible(self, set_up: Fen | None) -> list[State]:
-        """Every start that fits the FEN, or a game without one. The usual start comes first."""
+        """Returns every start that fits the FEN, or a game without one, with the usual start first."""
         if set_up is None and self.is_fixed:
             return [self.usual]
         turns = [self._opener, self._opener ^ 1]
@@ -39,7 +41,7 @@ class Starts:
         return [self._begun(white, black, kings, turn, runs, set_up.quiet_plies) for turn in turns]
 
     def shown_by(self, set_up: Fen | None, line: Line, index: int) -> State:
-        """Of the possible starts, the one that fits the line's first moves from `index`."""
+        """Returns the possible start that fits the line's first moves from `index`."""
         states = self.possible(set_up)
         if len(states) == 1:
             return states[0]
@@ -54,12 +56,13 @@ class Starts:
         return (fitting or states)[0]
 
     def _lone_men(self) -> list[int]:
-        """Each square on which Black's only man may start, the middle of the back row first."""
+        """Returns a mask for each square on which Black's only man may start, the middle one first."""
         cells = self._naming.in_order(self.usual.black)
         middle = cells[min(2, len(cells) - 1)]
         return [1 << middle, *[1 << cell for cell in cells if cell != middle]]
 
     def _runs(self, set_up: Fen, white_kings: int, black_kings: int) -> Runs:
+        """Returns the runs of quiet king moves that a FEN gives. Raises `Unreadable` for a bad one."""
         runs = [(-1, 0), (-1, 0)]
         for code, run in set_up.king_runs if self._tables.king_move_limit else ():
             cell = self._naming.cells[code]

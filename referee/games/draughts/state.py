@@ -89,9 +89,10 @@ class DrawCounters:
 
 
 class State:
-    """Masks of cells, and the side to move. States are equal if the same moves are legal in them.
+    """A draughts position: masks of the pieces' cells, and the side to move.
 
-    `ply`, `counters` and `digest` tell how the game came here, and take no part in equality.
+    States are equal if the same moves are legal in them. `ply`, `counters` and `digest` tell how
+    the game came here, and take no part in equality.
     """
 
     def __init__(
@@ -123,7 +124,7 @@ class State:
         return self.white if self.turn else self.black
 
     def run_of(self, side: i64) -> tuple[int, int]:
-        """The cell of the king that this side has been moving, or -1, and how many times."""
+        """Returns the cell of the king that this side has been moving, or -1, and its moves in a row."""
         return (self.runs[2], self.runs[3]) if side else (self.runs[0], self.runs[1])
 
     def __eq__(self, other: object) -> bool:

@@ -26,7 +26,7 @@ MOST_PIECES: Final = 3
 
 
 class Index:
-    """Numbers the positions of White's pieces against Black's lone king."""
+    """The numbering of the positions in a file, which has White's pieces against Black's lone king."""
 
     def __init__(self, grid: Grid) -> None:
         cells = [1 << cell for cell in sorted(grid.places)]
@@ -57,11 +57,12 @@ class Tablebase:
         self._entry = entry
 
     def winner(self, state: State) -> int | None:
+        """Returns the side that wins with best play, or None for a draw."""
         plies = self.plies(state)
         return None if plies is None else state.turn if plies % 2 else state.turn ^ 1
 
     def line(self, state: State) -> list[Move]:
-        """The moves of best play, to the end of the game. Empty for a draw."""
+        """Returns the moves of best play to the end of the game, or none for a draw."""
         line = []
         for left in reversed(range(self.plies(state) or 0)):
             move, state = next(s for s in steps(self._tables, state) if self.plies(s[1]) == left)
@@ -69,7 +70,7 @@ class Tablebase:
         return line
 
     def plies(self, state: State) -> int | None:
-        """How long the game lasts if the winner hurries and the loser holds out; None for a draw.
+        """Returns how many plies the game lasts with best play, or None for a draw.
 
         The side to move wins if the number is odd.
         """
@@ -82,7 +83,7 @@ class Tablebase:
 
 
 def _best_of(following: list[int | None]) -> int | None:
-    """A position's plies, from those of the positions that its moves lead to."""
+    """Returns a position's plies with best play, given those of the positions after its moves."""
     lengths = [plies + 1 for plies in following if plies is not None]
     if wins := [plies for plies in lengths if plies % 2]:
         return min(wins)
@@ -90,7 +91,7 @@ def _best_of(following: list[int | None]) -> int | None:
 
 
 def facing_a_king(state: State, most: int) -> int | None:
-    """The side that has at most so many pieces, against a lone king."""
+    """Returns the side that has at most `most` pieces against a lone king, or None."""
     for side, own, other in (WHITE, state.white, state.black), (BLACK, state.black, state.white):
         if own.bit_count() <= most and other.bit_count() == 1 and other & state.kings:
             return side
@@ -98,7 +99,7 @@ def facing_a_king(state: State, most: int) -> int | None:
 
 
 def tablebase_for(tables: Tables, state: State) -> Tablebase | None:
-    """The file that was made for these rules and has this position, if there is one."""
+    """Returns the shipped tablebase that has this position under these rules, or None."""
     stronger = facing_a_king(state, MOST_PIECES)
     if stronger is None or (entries := _entries(tables)) is None:
         return None
@@ -113,13 +114,13 @@ def tablebase_for(tables: Tables, state: State) -> Tablebase | None:
 
 
 def _turned(grid: Grid, mask: int) -> int:
-    """The same squares, seen from the other side of the board."""
+    """Returns the same squares as they are seen from the other side of the board."""
     places = (grid.places[cell] for cell in cells_of(mask))
     return sum(1 << grid.cell(grid.files - 1 - f, grid.ranks - 1 - r) for f, r in places)
 
 
 def heading(tables: Tables) -> bytes:
-    """The first line of a tablebase for these rules."""
+    """Returns the first line of a tablebase file for these rules."""
     grid = tables.grid
     rules = {"board": [grid.files, grid.ranks, grid.squares], "traits": asdict(tables.traits)}
     return json.dumps(rules, sort_keys=True).encode() + b"\n"
@@ -127,6 +128,7 @@ def heading(tables: Tables) -> bytes:
 
 @lru_cache(maxsize=16)
 def _entries(tables: Tables) -> bytes | None:
+    """Reads the entries of the file that was made for these rules. Returns None if there is none."""
     try:
         import lzma
     except ImportError:

@@ -59,6 +59,8 @@ class Side:
 
 
 class Tables:
+    """The masks, flags and lookup tables of one variant, which are worked out once from its book."""
+
     def __init__(self, book: Book) -> None:
         traits = book.traits
         grid = book.board.grid
@@ -109,7 +111,7 @@ class Tables:
         return self.black if turn else self.white
 
     def winner(self, state: State) -> int:
-        """The side that has won a game that is over."""
+        """Returns the side that has won a game that is over."""
         if self.first_king_wins and state.kings:
             return WHITE if state.white & state.kings else BLACK
         mover_wins = self.goal == "first-without-a-move" or (
