@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from referee.games.draughts.book import Book
-from referee.games.draughts.lookahead import steps
+from referee.games.draughts.lookahead import list_successors
 from referee.games.draughts.state import BLACK, WHITE, State
-from referee.games.draughts.tablebase import FOLDER, Index, heading
+from referee.games.draughts.tablebase import FOLDER, PositionIndex, make_heading
 from referee.games.draughts.tables import Tables
 from referee.games.registry import rule_book
 
@@ -24,7 +24,7 @@ from referee.games.registry import rule_book
 class Moves:
     """Every move of one side. `targets` has a run for each of `movers`, beginning at `starts`."""
 
-    def __init__(self, tables: Tables, index: Index, turn: int) -> None:
+    def __init__(self, tables: Tables, index: PositionIndex, turn: int) -> None:
         movers, starts, targets = array("i"), array("i"), array("i")
         # One more than the plies to the end, or 0. The last entry is for a captured lone king.
         self.entries = np.zeros(index.size + 1, np.uint8)
@@ -34,7 +34,7 @@ class Moves:
                 if white & black:
                     continue
                 number = index.of(white, black, kings)
-                following = steps(tables, State(white, black, kings | black, turn))
+                following = list_successors(tables, State(white, black, kings | black, turn))
                 if not following:
                     self.entries[number] = 1
                     continue
@@ -63,12 +63,12 @@ def make(game: str) -> None:
     book = rule_book(game)
     assert isinstance(book, Book) and book.traits.goal == "last-to-move"
     tables = Tables(book)
-    index = Index(tables.grid)
+    index = PositionIndex(tables.grid)
     white, black = Moves(tables, index, WHITE), Moves(tables, index, BLACK)
     plies = 1
     while white.settle(plies, black.entries) + black.settle(plies, white.entries):
         plies += 1
-    packed = lzma.compress(heading(tables) + black.entries[: index.size].tobytes())
+    packed = lzma.compress(make_heading(tables) + black.entries[: index.size].tobytes())
     (FOLDER / f"{game}.xz").write_bytes(packed)
     positions = len(white.movers) + len(black.movers)
     print(f"{game}: {positions:,} positions, longest win {plies - 1} plies, {len(packed):,} bytes")

@@ -56,7 +56,7 @@ def test_the_exact_answer_agrees_with_a_plain_search(game):
         first, second, lone = (1 << cell for cell in random.sample(cells, 3))
         state = State(first | second, lone, first | second | lone, random.randrange(2))
         is_won = forced_wins.can_force_win(rules.tables, state, WHITE)
-        line = forced_wins.winning_line(rules.tables, state, WHITE) if is_won else []
+        line = forced_wins.find_winning_line(rules.tables, state, WHITE) if is_won else []
         assert wins_within(rules, state, 3) == (is_won and len(line) <= 3)
         wins += is_won
     assert 0 < wins < 40

@@ -8,7 +8,7 @@ import pytest
 import referee
 from referee.games.draughts import forced_wins
 from referee.games.draughts.board import played
-from referee.games.draughts.lookahead import steps
+from referee.games.draughts.lookahead import list_successors
 from referee.games.draughts.state import State
 from referee.games.draughts.tablebase import FOLDER, tablebase_for
 from referee.games.registry import rule_book, rules_for
@@ -52,7 +52,7 @@ def test_each_entry_follows_from_those_that_the_engines_moves_lead_to(game):
 
 def test_the_full_search_agrees_where_both_apply():
     rules, random = rules_for(rule_book("brazilian"), {}), Random(2)
-    solvers = [forced_wins._Solver(rules.tables, side) for side in (0, 1)]
+    solvers = [forced_wins._DefenceSearch(rules.tables, side) for side in (0, 1)]
     for _ in range(6):
         state = ending(rules, random, 2)
         winner = tablebase_for(rules.tables, state).winner(state)
@@ -83,8 +83,8 @@ def test_a_search_makes_its_moves_as_the_engine_does(game):
     for _ in range(30):
         searched = real = ending(rules, random, 2)
         for _ in range(12):
-            following = steps(rules.tables, searched)
-            assert len(following) == len(steps(rules.tables, real))
+            following = list_successors(rules.tables, searched)
+            assert len(following) == len(list_successors(rules.tables, real))
             if not following:
                 break
             move, searched = random.choice(following)

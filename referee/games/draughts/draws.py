@@ -226,8 +226,8 @@ class DrawWatch:
 
     def _fit(self, own: int, enemy: int, kings: int) -> i64:
         """Returns a bit for each count that applies to this material."""
-        more, more_kings = _size(own), _size(own & kings)
-        fewer, fewer_kings = _size(enemy), _size(enemy & kings)
+        more, more_kings = _count_pieces(own), _count_pieces(own & kings)
+        fewer, fewer_kings = _count_pieces(enemy), _count_pieces(enemy & kings)
         if more < fewer:
             more, more_kings, fewer, fewer_kings = fewer, fewer_kings, more, more_kings
         fitting: i64 = 0
@@ -251,7 +251,7 @@ def _is_alike(one: Visit, other: Visit) -> bool:
     return one.own == other.own and one.enemy == other.enemy and one.kings == other.kings
 
 
-def _size(pieces: int) -> i64:
+def _count_pieces(pieces: int) -> i64:
     size: i64 = 0
     while pieces:
         pieces &= pieces - 1

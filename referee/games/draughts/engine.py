@@ -15,21 +15,26 @@ from typing import Any, Final, NamedTuple
 
 from referee.games.draughts.board import Board, perft, played
 from referee.games.draughts.book import Book
-from referee.games.draughts.draw_tests import draw_tests, first_draw
-from referee.games.draughts.fouls import carried_out, diagnose
-from referee.games.draughts.half_captures import half_capture
-from referee.games.draughts.legal_moves import Listing
+from referee.games.draughts.draw_tests import describe_draw, list_draw_tests
+from referee.games.draughts.fouls import carry_out_foul, diagnose_move
+from referee.games.draughts.half_captures import find_half_capture
+from referee.games.draughts.legal_moves import MoveLister
 from referee.games.draughts.matching import (
-    completions,
+    find_meanings,
+    guess_full_form,
     is_step,
     is_the_opponents,
     join_jumps,
-    likeliest,
+    list_full_forms,
     may_list_victims,
-    meanings,
 )
-from referee.games.draughts.spelling import distinct, names, speller_of, written_in_full
-from referee.games.draughts.starts import Starts, with_colours_swapped
+from referee.games.draughts.spelling import (
+    drop_duplicate_routes,
+    name_squares,
+    speller_of,
+    write_in_full,
+)
+from referee.games.draughts.starts import Starts, swap_colours
 from referee.games.draughts.state import BLACK, SIDES, WHITE, Equipment, State
 from referee.games.draughts.tables import tables_of
 from referee.games.pdn_moves import PdnMoves, parse_pdn_move
@@ -69,7 +74,7 @@ class Draughts(Rules[State, Written]):
         self.cells: Final = naming.cells
         self.openings: Final = Starts(book, naming, opener)
         self._speller = speller_of(naming)
-        self._listing: Listing | None = None
+        self._listing: MoveLister | None = None
         self._parsed: dict[str, Written] = {}
         self._wins: dict[tuple[str, int], Ending] = {}
 
@@ -95,8 +100,8 @@ class Draughts(Rules[State, Written]):
 
     def legal_moves(self, state: State) -> Sequence[Written]:
         board = Board(self.tables, state)
-        moves = [] if board.is_over() else distinct(self.naming, board.legal_moves())
-        return [written_in_full(self.naming, move) for move in moves]
+        moves = [] if board.is_over() else drop_duplicate_routes(self.naming, board.legal_moves())
+        return [write_in_full(self.naming, move) for move in moves]
 
     def spelled_moves(self, state: State) -> list[str]:
         return self._move_lister().moves(state)
@@ -104,19 +109,21 @@ class Draughts(Rules[State, Written]):
     def play_spelled(self, state: State, text: str) -> State | None:
         return self._move_lister().after(state, text)
 
-    def _move_lister(self) -> Listing:
+    def _move_lister(self) -> MoveLister:
         if self._listing is None:
-            self._listing = Listing(self.tables, self.naming)
+            self._listing = MoveLister(self.tables, self.naming)
         return self._listing
 
     def successors(self, state: State, move: Written) -> Sequence[tuple[Written, State]]:
         board = Board(self.tables, state)
-        wholes = completions(board, self.naming, move) if move.is_abbreviated else [move]
-        moves = [m for w in wholes for m in meanings(board, [self.cells[c] for c in w.squares])]
+        wholes = list_full_forms(board, self.naming, move) if move.is_abbreviated else [move]
+        moves = [
+            m for w in wholes for m in find_meanings(board, [self.cells[c] for c in w.squares])
+        ]
         if len(moves) > 1 and move.sign != "x" and not move.is_abbreviated:
             # A step has no other spelling, while a capture with the same ends can give its path.
             moves = [m for m in moves if not m.taken] or moves
-        return [(written_in_full(self.naming, m), played(self.tables, state, m)) for m in moves]
+        return [(write_in_full(self.naming, m), played(self.tables, state, m)) for m in moves]
 
     def is_exact(self, move: Written, meaning: Written) -> bool:
         if move.sign == "x" and meaning.sign != "x":
@@ -126,7 +133,9 @@ class Draughts(Rules[State, Written]):
 
     def foul(self, state: State, move: Written) -> Foul:
         board = Board(self.tables, state)
-        return diagnose(board, self.naming, move, self._win(state) if board.is_over() else None)
+        return diagnose_move(
+            board, self.naming, move, self._win(state) if board.is_over() else None
+        )
 
     def ending(self, state: State) -> Ending | None:
         # Problem books have blank diagrams, which nobody has won.
@@ -140,17 +149,17 @@ class Draughts(Rules[State, Written]):
         else:
             cause = "blocked" if state.own else "no-pieces", state.turn
         if cause not in self._wins:
-            self._wins[cause] = _win_by(cause[0], cause[1], self.tables.winner(state))
+            self._wins[cause] = _make_win(cause[0], cause[1], self.tables.winner(state))
         return self._wins[cause]
 
     def first_draw(self, state: State) -> Ending | None:
         counters = state.counters
         if counters is None or counters.drawn is None:
             return None
-        return first_draw(self.book, counters.drawn)
+        return describe_draw(self.book, counters.drawn)
 
     def draw_tests(self, state: State) -> Sequence[DrawTest]:
-        return draw_tests(self.book, self.naming, Board(self.tables, state))
+        return list_draw_tests(self.book, self.naming, Board(self.tables, state))
 
     def placement(self, state: State) -> str:
         return self._speller.fen(state)
@@ -169,7 +178,9 @@ class Draughts(Rules[State, Written]):
 
     def carried_out(self, state: State, move: Written, reply: Written | None) -> Sequence[State]:
         whole = self.meant(state, move)
-        return [] if whole is None else carried_out(self.tables, self.naming, state, whole, reply)
+        return (
+            [] if whole is None else carry_out_foul(self.tables, self.naming, state, whole, reply)
+        )
 
     def meant(self, state: State, move: Written) -> Written | None:
         """Returns the move with its start square filled in, legal or not. None if no piece fits."""
@@ -177,8 +188,8 @@ class Draughts(Rules[State, Written]):
             return move
         board = Board(self.tables, state)
         if move.is_bare_capture:
-            return next(iter(completions(board, self.naming, move)), None)
-        return likeliest(board, self.naming, move)
+            return next(iter(list_full_forms(board, self.naming, move)), None)
+        return guess_full_form(board, self.naming, move)
 
     def digest(self, states: Sequence[State]) -> int:
         return states[-1].digest
@@ -205,7 +216,7 @@ class Draughts(Rules[State, Written]):
         return perft(self.tables, state, depth)
 
 
-def _win_by(rule: str, side: int, winner: int) -> Ending:
+def _make_win(rule: str, side: int, winner: int) -> Ending:
     """Returns the ending of a win by `rule`. `side` has the first king, or cannot move."""
     name = side_name(SIDES[side])
     if rule == "first-king":
@@ -249,7 +260,7 @@ class DraughtsMoves(PdnMoves):
         if set_up is None and openings.is_fixed:
             return openings.usual
         if set_up is not None and self.swaps_colours:
-            set_up = with_colours_swapped(set_up)
+            set_up = swap_colours(set_up)
         if index < len(self) and self.line.written(index).is_abbreviated:
             for start in openings.possible(set_up):
                 if self.game.successors(start, self.line.written(index)):
@@ -402,7 +413,7 @@ class DraughtsMoves(PdnMoves):
         shown = self.start_at(set_up, index)
         later = State(shown.white, shown.black, shown.kings, shown.turn, shown.runs, plies)
         begun = Board(self.game.tables, later).begin(set_up.quiet_plies)
-        return begun, set_up_warnings(self.game, later, offset)
+        return begun, warn_of_set_up(self.game, later, offset)
 
     def with_turn(self, state: Any, turn: int, plies: int) -> Any:
         side = turn ^ 1 if self.swaps_colours else turn
@@ -410,7 +421,7 @@ class DraughtsMoves(PdnMoves):
         return Board(self.game.tables, passed).begin()
 
 
-def set_up_warnings(game: Draughts, state: State, offset: int) -> tuple[Objection, ...]:
+def warn_of_set_up(game: Draughts, state: State, offset: int) -> tuple[Objection, ...]:
     """Returns warnings on a set-up with too many pieces, or with a man on its crowning row.
 
     `offset` is -1 for the FEN tag.
@@ -421,7 +432,7 @@ def set_up_warnings(game: Draughts, state: State, offset: int) -> tuple[Objectio
     if not men:
         return surplus
     message = Message(
-        "a man on its crowning row stays a man: {squares}", squares=names(game.naming, men)
+        "a man on its crowning row stays a man: {squares}", squares=name_squares(game.naming, men)
     )
     tag = "FEN" if offset < 0 else ""
     return (*surplus, Objection(Severity.WARNING, "notation", message, None, offset, tag))
@@ -440,18 +451,18 @@ class Convention(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def conventions(
+def list_conventions(
     book: Book, game_type: str, is_algebraic: bool | None, has_fen: bool
 ) -> list[Convention]:
     """Returns the conventions that a transcript with these tags may follow, the likeliest first."""
     usual = standard_draughts(book, is_algebraic)
     is_about_this_game = type_number(game_type) == book.type_number
     try:
-        tagged = _as_tagged(usual, game_type) if is_about_this_game else usual
+        tagged = _apply_game_type(usual, game_type) if is_about_this_game else usual
     except Unreadable as error:
         note = Message("passed over the GameType tag: {reason}", reason=error.message)
         broken = Objection(Severity.NOTE, "notation", note, tag="GameType")
-        untagged = conventions(book, "", is_algebraic, has_fen)
+        untagged = list_conventions(book, "", is_algebraic, has_fen)
         return [
             each._replace(remarks=(broken, *each.remarks), broken_tag=error) for each in untagged
         ]
@@ -459,26 +470,30 @@ def conventions(
         note = Message(
             "the moves use the usual squares and opener, not those of GameType {tag}", tag=game_type
         )
-        return [Convention(tagged), Convention(usual, _noted(note))]
+        return [Convention(tagged), Convention(usual, _note_game_type(note))]
     found = [Convention(usual)]
     names, opener = usual.naming, book.board.algebraic_opener
     if is_algebraic and opener is not None:
         note = Message("{side} opens this game", side=side_name(opener))
-        found.append(Convention(draughts(book, names, SIDES.index(opener)), _noted(note)))
+        found.append(Convention(draughts(book, names, SIDES.index(opener)), _note_game_type(note)))
     if is_algebraic and has_fen and names.square_a1 != 0:
         turned = naming(names.grid, names.square_one ^ 3, names.square_a1, True)
         note = Message("the FEN calls the side on ranks 1-3 White; here that side is Black")
-        found.append(Convention(draughts(book, turned, usual.opener, True), _noted(note), True))
+        found.append(
+            Convention(draughts(book, turned, usual.opener, True), _note_game_type(note), True)
+        )
     return found
 
 
 @lru_cache(maxsize=256)
-def _on_playstrategy(book: Book, is_algebraic: bool | None, has_fen: bool) -> list[Convention]:
+def _list_playstrategy_conventions(
+    book: Book, is_algebraic: bool | None, has_fen: bool
+) -> list[Convention]:
     """Returns the conventions that a game from PlayStrategy may follow, the likeliest first.
 
     That site has one 8x8 board: a1 is dark, and the opener is on 21 to 32.
     """
-    found = conventions(book, "", is_algebraic, has_fen)
+    found = list_conventions(book, "", is_algebraic, has_fen)
     usual = found[0].game
     grid = usual.naming.grid
     if grid.squares == "light":
@@ -486,7 +501,9 @@ def _on_playstrategy(book: Book, is_algebraic: bool | None, has_fen: bool) -> li
         mirrored = naming(grid, CORNERS["far-right"], CORNERS["near-right"], usual.naming.algebraic)
         return [Convention(draughts(book, mirrored, usual.opener))]
     if usual.opener == BLACK and not is_algebraic:
-        note = _noted(Message("the side that opens is on the squares 21 to 32, as on PlayStrategy"))
+        note = _note_game_type(
+            Message("the side that opens is on the squares 21 to 32, as on PlayStrategy")
+        )
         turned = naming(grid, usual.naming.square_one ^ 3, usual.naming.square_a1, False)
         own = Convention(draughts(book, turned, BLACK, True), note, True)
         if book.board.algebraic_opener is not None:
@@ -496,11 +513,11 @@ def _on_playstrategy(book: Book, is_algebraic: bool | None, has_fen: bool) -> li
     return found[::-1] if has_fen else found
 
 
-def _noted(note: Words) -> tuple[Objection, ...]:
+def _note_game_type(note: Words) -> tuple[Objection, ...]:
     return (Objection(Severity.NOTE, "notation", note, tag="GameType"),)
 
 
-def _as_tagged(usual: Draughts, game_type: str) -> Draughts:
+def _apply_game_type(usual: Draughts, game_type: str) -> Draughts:
     """Returns the engine with the squares and the opener that GameType's long form gives.
 
     The tag names corners as the opener sees them. Raises `Unreadable` if the tag is malformed or
@@ -540,24 +557,24 @@ def interpretations(book: Book, transcript: Transcript) -> list[Interpretation]:
     found = []
     is_algebraic = transcript.is_algebraic()
     if not game_type and is_playstrategy(transcript.tags):
-        possible = _on_playstrategy(book, is_algebraic, fen is not None)
+        possible = _list_playstrategy_conventions(book, is_algebraic, fen is not None)
     else:
-        possible = conventions(book, game_type, is_algebraic, fen is not None)
+        possible = list_conventions(book, game_type, is_algebraic, fen is not None)
     for game, remarks, swaps, broken_tag in possible:
         moves = DraughtsMoves(game, line, fen is not None, swaps)
         start = moves.start_at(fen, 0)
         if fen is not None:
-            remarks = set_up_warnings(game, start, -1) + remarks
+            remarks = warn_of_set_up(game, start, -1) + remarks
         elif game.openings.has_lone_man:
             note = Message(
                 "there is no FEN, so Black's man starts on {square}",
-                square=names(game.naming, start.black),
+                square=name_squares(game.naming, start.black),
             )
             remarks = (Objection(Severity.NOTE, "set-up", note), *remarks)
         replays: Sequence[Replay] = ()
         if is_interrupted(transcript.tags) and line.moves:
             replays = replay(Interpretation(game, start, moves, remarks))
-            half = half_capture(replays[0], game.tables, game.cells, transcript)
+            half = find_half_capture(replays[0], game.tables, game.cells, transcript)
             if half is not None:
                 moves.length, remarks, replays = half[0], (*remarks, half[1]), ()
         found.append(Interpretation(game, start, moves, remarks, replays, (), broken_tag))

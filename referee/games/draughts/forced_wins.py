@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Final
 
 from referee.games.draughts.captures import Move
-from referee.games.draughts.lookahead import steps
+from referee.games.draughts.lookahead import list_successors
 from referee.games.draughts.position import Position
 from referee.games.draughts.state import BLACK, WHITE, State
 from referee.games.draughts.tablebase import tablebase_for
@@ -29,10 +29,10 @@ def is_exact(tables: Tables, state: State) -> bool:
 
 def is_winning(tables: Tables, state: State) -> bool:
     """Returns whether a side that faces a lone piece is found to have a forced win."""
-    return winning_side(tables, state) is not None
+    return find_winning_side(tables, state) is not None
 
 
-def winning_side(tables: Tables, state: State) -> int | None:
+def find_winning_side(tables: Tables, state: State) -> int | None:
     """Returns the side that faces a lone piece and can force a win, or None.
 
     With one piece each, that may be either side.
@@ -50,18 +50,20 @@ def can_force_win(tables: Tables, state: State, side: int) -> bool:
     if tablebase is not None:
         return tablebase.winner(state) == side
     if _is_small(state):
-        return _solver(tables, side).is_won(state)
-    return _faces_lone_piece(state, side) and _Search(tables, side, None).wins(state, HORIZON)
+        return _defence_search_for(tables, side).is_won(state)
+    return _faces_lone_piece(state, side) and _WinSearch(tables, side, None).wins(state, HORIZON)
 
 
-def winning_line(tables: Tables, state: State, side: int) -> list[Move]:
+def find_winning_line(tables: Tables, state: State, side: int) -> list[Move]:
     """Returns the quickest win against the longest defence, for a side that `can_force_win`."""
     tablebase = tablebase_for(tables, state)
     if tablebase is not None:
         return tablebase.line(state)
-    search = _Search(tables, side, _solver(tables, side) if _is_small(state) else None)
+    search = _WinSearch(
+        tables, side, _defence_search_for(tables, side) if _is_small(state) else None
+    )
     line: list[Move] = []
-    while following := steps(tables, state):
+    while following := list_successors(tables, state):
         if state.turn == side:
             left = max(0, search.distance(state) - 1)
             move, state = next(step for step in following if search.wins(step[1], left))
@@ -79,14 +81,14 @@ def _faces_lone_piece(state: State, side: int) -> bool:
     return (state.white if side else state.black).bit_count() == 1
 
 
-class _Search:
+class _WinSearch:
     """A search for a win within a given number of the attacker's moves.
 
     With a `solver`, it skips the positions that are not won at any depth. Without one, it follows
     forced captures beyond that number.
     """
 
-    def __init__(self, tables: Tables, attacker: int, solver: "_Solver | None") -> None:
+    def __init__(self, tables: Tables, attacker: int, solver: "_DefenceSearch | None") -> None:
         self.tables = tables
         self.attacker = attacker
         self.solver = solver
@@ -124,7 +126,7 @@ class _Search:
             if not is_forced:
                 return False
         left = max(0, moves - 1) if is_attacking else moves
-        for move, after in steps(self.tables, state):
+        for move, after in list_successors(self.tables, state):
             if is_attacking and moves == 0 and not move.taken:
                 continue  # Where a capture may be declined, the search would never end.
             if self.wins(after, left) == is_attacking:
@@ -132,7 +134,7 @@ class _Search:
         return not is_attacking
 
 
-class _Solver:
+class _DefenceSearch:
     """A search that decides exactly whether a position is won, by looking for a defence.
 
     A defence is one safe reply in every position that the attacker can then reach.
@@ -156,7 +158,7 @@ class _Solver:
             if state in won or state in safe:
                 continue
             check_time()
-            following = [after for _, after in steps(self.tables, state)]
+            following = [after for _, after in list_successors(self.tables, state)]
             holding = [after for after in following if after not in won]
             if not following:
                 is_won = self.tables.winner(state) == self.attacker
@@ -193,5 +195,5 @@ class _Solver:
 
 
 @lru_cache(maxsize=16)
-def _solver(tables: Tables, attacker: int) -> _Solver:
-    return _Solver(tables, attacker)
+def _defence_search_for(tables: Tables, attacker: int) -> _DefenceSearch:
+    return _DefenceSearch(tables, attacker)

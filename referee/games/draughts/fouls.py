@@ -4,8 +4,8 @@ from itertools import pairwise
 
 from referee.games.draughts.board import Board, played
 from referee.games.draughts.captures import Move
-from referee.games.draughts.matching import fitting, is_step, likeliest
-from referee.games.draughts.spelling import names, spell_all
+from referee.games.draughts.matching import guess_full_form, is_step, select_routes
+from referee.games.draughts.spelling import name_squares, spell_moves
 from referee.games.draughts.state import NO_RUNS, SIDES, State
 from referee.games.draughts.tables import Tables
 from referee.games.protocol import Ending, Foul
@@ -14,7 +14,7 @@ from referee.notation.pdn.moves import Written, code_name, codes_named
 from referee.rules.geometry import LINES, Naming
 
 
-def diagnose(board: Board, naming: Naming, written: Written, end: Ending | None) -> Foul:
+def diagnose_move(board: Board, naming: Naming, written: Written, end: Ending | None) -> Foul:
     """Returns the foul that an illegal move commits, with the moves that were legal.
 
     `end` is the game's ending, if the game was already over.
@@ -23,8 +23,8 @@ def diagnose(board: Board, naming: Naming, written: Written, end: Ending | None)
         return Foul("illegal-move", Message("a bare x is the only capture, but here there is none"))
     if end is not None:
         return Foul("game-over", Message("the game was already over: {detail}", detail=end.detail))
-    foul = _foul(board, naming, written)
-    foul.legal = tuple(spell_all(naming, board.legal_moves()))
+    foul = _find_foul(board, naming, written)
+    foul.legal = tuple(spell_moves(naming, board.legal_moves()))
     if not foul.rule.startswith("capture-") and board.must_capture():
         foul.message = Message(
             "{reason}; {side} had to capture: {moves}",
@@ -35,12 +35,12 @@ def diagnose(board: Board, naming: Naming, written: Written, end: Ending | None)
     return foul
 
 
-def _foul(board: Board, naming: Naming, written: Written) -> Foul:
+def _find_foul(board: Board, naming: Naming, written: Written) -> Foul:
     """Returns the first rule that an illegal move breaks, in a game that is not over."""
     if written.is_abbreviated:
-        whole = likeliest(board, naming, written)
+        whole = guess_full_form(board, naming, written)
         if whole is None:
-            return _no_piece_on_file(board, naming, written.squares[0])
+            return _explain_empty_file(board, naming, written.squares[0])
         written = whole
     cells = [naming.cells[code] for code in written.squares]
     start, name = cells[0], code_name(written.squares[0])
@@ -61,19 +61,19 @@ def _foul(board: Board, naming: Naming, written: Written) -> Foul:
         return Foul("illegal-move", message)
 
     routes = board.search().routes(board.capturers())
-    meant = fitting(board, routes, cells)
+    meant = select_routes(board, routes, cells)
     legal = board.legal_captures()
     for route in meant:
         if not route.is_complete:
-            return _incomplete(naming, route, routes)
+            return _explain_early_stop(naming, route, routes)
     if meant:
         played = max(meant, key=lambda route: route.rank)
-        best = one_of(spell_all(naming, legal))
-        reason = _outranked(board, played, legal[0])
+        best = one_of(spell_moves(naming, legal))
+        reason = _explain_precedence(board, played, legal[0])
         return Foul("capture-majority", Message("{reason}: {moves}", reason=reason, moves=best))
     if not is_step(board, cells):
-        foul = _why_impossible(board, naming, cells, written.sign == "x")
-        capture = _with_other_victims(board, routes, cells)
+        foul = _explain_impossible_path(board, naming, cells, written.sign == "x")
+        capture = _find_misquoted_capture(board, routes, cells)
         if capture is not None:
             foul.message = Message(
                 "as a path, {reason}; in Hub's form, the capture from {start} to {end} "
@@ -81,14 +81,14 @@ def _foul(board: Board, naming: Naming, written: Written) -> Foul:
                 reason=foul.message,
                 start=name,
                 end=code_name(written.squares[1]),
-                victims=names(naming, capture.taken),
+                victims=name_squares(naming, capture.taken),
                 listed=", ".join(code_name(code) for code in sorted(written.squares[2:])),
             )
         return foul
     if board.must_capture():
         clause = "king-capture" if board.capturers() & ~board.kings == 0 else ""
         message = Message(
-            "{side} had to capture: {moves}", side=mover, moves=one_of(spell_all(naming, legal))
+            "{side} had to capture: {moves}", side=mover, moves=one_of(spell_moves(naming, legal))
         )
         return Foul("capture-required", message, clause=clause)
     message = Message(
@@ -100,15 +100,15 @@ def _foul(board: Board, naming: Naming, written: Written) -> Foul:
     return Foul("king-move-limit", message)
 
 
-def _with_other_victims(board: Board, routes: list[Move], cells: list[int]) -> Move | None:
+def _find_misquoted_capture(board: Board, routes: list[Move], cells: list[int]) -> Move | None:
     """Returns the capture that a move in Hub's form means, if only its list of victims is wrong."""
     if not any(board.enemy >> cell & 1 for cell in cells[2:]):
         return None
-    whole = [route for route in fitting(board, routes, cells[:2]) if route.is_complete]
+    whole = [route for route in select_routes(board, routes, cells[:2]) if route.is_complete]
     return max(whole, key=lambda route: route.rank, default=None)
 
 
-def _no_piece_on_file(board: Board, naming: Naming, code: int) -> Foul:
+def _explain_empty_file(board: Board, naming: Naming, code: int) -> Foul:
     """Returns the foul of an abbreviated move from a file on which the mover has no piece."""
     file = code_name(code)
     cells = [naming.cells[square] for square in codes_named(code) if naming.cells[square] >= 0]
@@ -119,7 +119,7 @@ def _no_piece_on_file(board: Board, naming: Naming, code: int) -> Foul:
     return Foul(rule, Message("{side} has no piece on file {file}", side=side, file=file))
 
 
-def _incomplete(naming: Naming, played: Move, routes: list[Move]) -> Foul:
+def _explain_early_stop(naming: Naming, played: Move, routes: list[Move]) -> Foul:
     """Returns the foul of a capture that stops too soon, with the pieces it had yet to take."""
     jumps = len(played.victims)
     longer = [
@@ -131,7 +131,7 @@ def _incomplete(naming: Naming, played: Move, routes: list[Move]) -> Foul:
     ]
     here = naming.name(played.end)
     onward = [route for route in longer if route.landings[jumps - 1] == played.end]
-    victims = names(naming, sum({1 << route.victims[jumps] for route in onward or longer}))
+    victims = name_squares(naming, sum({1 << route.victims[jumps] for route in onward or longer}))
     if onward:
         message = Message(
             "the capture stops on {square}, but must go on over {victims}",
@@ -142,13 +142,15 @@ def _incomplete(naming: Naming, played: Move, routes: list[Move]) -> Foul:
         message = Message(
             "the king stops on {square}, but had to land on {landings} and go on over {victims}",
             square=here,
-            landings=names(naming, sum({1 << route.landings[jumps - 1] for route in longer})),
+            landings=name_squares(
+                naming, sum({1 << route.landings[jumps - 1] for route in longer})
+            ),
             victims=victims,
         )
     return Foul("capture-incomplete", message)
 
 
-def _outranked(board: Board, played: Move, best: Move) -> Words:
+def _explain_precedence(board: Board, played: Move, best: Move) -> Words:
     """Says by which criterion of precedence `best` beats the capture that was played."""
 
     def victims_of(move: Move) -> Words:
@@ -175,7 +177,9 @@ def _outranked(board: Board, played: Move, best: Move) -> Words:
     return Message("another capture meets a king sooner")
 
 
-def _why_impossible(board: Board, naming: Naming, cells: list[int], is_capture: bool) -> Foul:
+def _explain_impossible_path(
+    board: Board, naming: Naming, cells: list[int], is_capture: bool
+) -> Foul:
     """Follows the written path, and returns the first thing that the piece cannot do."""
     tables, grid, name = board.tables, board.tables.grid, naming.name
     side = tables.side(board.turn)
@@ -211,8 +215,8 @@ def _why_impossible(board: Board, naming: Naming, cells: list[int], is_capture: 
         pieces = [cell for cell in between if occupied >> cell & 1]
         if way < 0 or way not in (tables.king_jumps if is_capture or pieces else tables.king_steps):
             if is_capture:
-                return foul(_no_capture(name(start), name(end)))
-            return foul(_not_in_line(tables.king_steps, name(start), name(end)))
+                return foul(_word_no_capture(name(start), name(end)))
+            return foul(_word_not_in_line(tables.king_steps, name(start), name(end)))
 
         if not pieces:
             if is_capture and (between or len(cells) > 2):
@@ -276,14 +280,14 @@ def _why_impossible(board: Board, naming: Naming, cells: list[int], is_capture: 
         if tables.lifts_at_once:
             occupied ^= 1 << victim
         taken |= 1 << victim
-    return foul(_no_capture(name(cells[0]), name(cells[-1])))
+    return foul(_word_no_capture(name(cells[0]), name(cells[-1])))
 
 
-def _no_capture(start: str, end: str) -> Words:
+def _word_no_capture(start: str, end: str) -> Words:
     return Message("no capture leads from {start} to {end}", start=start, end=end)
 
 
-def _not_in_line(ways: bytes, start: str, end: str) -> Words:
+def _word_not_in_line(ways: bytes, start: str, end: str) -> Words:
     if tuple(ways) == LINES["diagonal"]:
         return Message("{start} and {end} are not on one diagonal", start=start, end=end)
     if tuple(ways) == LINES["straight"]:
@@ -291,17 +295,17 @@ def _not_in_line(ways: bytes, start: str, end: str) -> Words:
     return Message("{start} and {end} are not on one line", start=start, end=end)
 
 
-def carried_out(
+def carry_out_foul(
     tables: Tables, naming: Naming, state: State, move: Written, reply: Written | None
 ) -> list[State]:
-    """Returns the states that an illegal move may leave if it stands. See `Rules.carried_out`."""
+    """Returns the states that an illegal move may leave if it stands. See `Rules.carry_out_foul`."""
     cells = [naming.cells[code] for code in move.squares]
     if min(cells) < 0 or not (state.white | state.black) >> cells[0] & 1:
         return []
     is_out_of_turn = bool(state.enemy >> cells[0] & 1)
     if is_out_of_turn:
-        state = _with_other_turn(tables, state)
-    moves = _moves(Board(tables, state), cells, move.sign == "x")
+        state = _pass_turn(tables, state)
+    moves = _list_written_moves(Board(tables, state), cells, move.sign == "x")
     states = list(dict.fromkeys(played(tables, state, meant) for meant in moves))
     if reply is None:
         return states
@@ -311,37 +315,37 @@ def carried_out(
     answered = [after for after in states if cell < 0 or not after.enemy >> cell & 1]
     if answered or not is_out_of_turn:
         return answered
-    return [_with_other_turn(tables, after) for after in states]
+    return [_pass_turn(tables, after) for after in states]
 
 
-def attempted(tables: Tables, state: State, cells: list[int]) -> Move | None:
+def find_attempted_move(tables: Tables, state: State, cells: list[int]) -> Move | None:
     """Returns the step or capture that an illegal move attempts, or None if there is none.
 
-    If several captures fit, it is the one that `diagnose` describes.
+    If several captures fit, it is the one that `diagnose_move` describes.
     """
     if min(cells) < 0 or not (state.white | state.black) >> cells[0] & 1:
         return None
-    board = Board(tables, _with_other_turn(tables, state) if state.enemy >> cells[0] & 1 else state)
+    board = Board(tables, _pass_turn(tables, state) if state.enemy >> cells[0] & 1 else state)
     routes = board.search().routes(board.capturers())
-    meant = fitting(board, routes, cells)
+    meant = select_routes(board, routes, cells)
     if meant:
         stopped_short = (route for route in meant if not route.is_complete)
         return next(stopped_short, max(meant, key=lambda route: route.rank))
     if is_step(board, cells):
         return board.step(cells[0], cells[1])
-    return _with_other_victims(board, routes, cells)
+    return _find_misquoted_capture(board, routes, cells)
 
 
-def _moves(board: Board, cells: list[int], is_capture: bool) -> list[Move]:
+def _list_written_moves(board: Board, cells: list[int], is_capture: bool) -> list[Move]:
     """Returns the moves that would carry out the written squares, whatever rule they break."""
     routes = board.search().routes(board.capturers())
-    meant = fitting(board, routes, cells)
+    meant = select_routes(board, routes, cells)
     if is_step(board, cells) and not (is_capture and meant):
         return [board.step(cells[0], cells[1])]
-    return meant or _by_hand(board, cells, is_capture)
+    return meant or _force_move(board, cells, is_capture)
 
 
-def _by_hand(board: Board, cells: list[int], is_capture: bool) -> list[Move]:
+def _force_move(board: Board, cells: list[int], is_capture: bool) -> list[Move]:
     """Returns a move that puts the piece on its last square, though it cannot get there.
 
     A capture removes the enemy pieces on the way. The list is empty if the last square is occupied,
@@ -360,6 +364,6 @@ def _by_hand(board: Board, cells: list[int], is_capture: bool) -> list[Move]:
     return [Move(cells[0], cells[1:], victims, board.step(cells[0], cells[-1]).ends_as_king)]
 
 
-def _with_other_turn(tables: Tables, state: State) -> State:
+def _pass_turn(tables: Tables, state: State) -> State:
     other = State(state.white, state.black, state.kings, state.turn ^ 1, NO_RUNS, state.ply)
     return Board(tables, other).begin()

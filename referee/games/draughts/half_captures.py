@@ -10,7 +10,7 @@ from referee.notation.sites import is_lost_on_time
 from referee.notation.transcript import Transcript
 
 
-def half_capture(
+def find_half_capture(
     replayed: Replay, tables: Tables, cells: list[int], transcript: Transcript
 ) -> tuple[int, Objection] | None:
     """Finds the first jumps of a legal capture at the end of an interrupted game.

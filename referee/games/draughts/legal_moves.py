@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from referee.games.draughts.board import Board
 from referee.games.draughts.captures import Move
-from referee.games.draughts.spelling import distinct
+from referee.games.draughts.spelling import drop_duplicate_routes
 from referee.games.draughts.state import State
 from referee.games.draughts.tables import Tables
 from referee.rules.geometry import Naming
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from mypy_extensions import i64
 
 
-class Step:
+class _SpelledStep:
     """A quiet move between two cells, with its text."""
 
     def __init__(self, start: int, end: int, text: str) -> None:
@@ -25,10 +25,10 @@ class Step:
         self.text = text
 
 
-class Square:
+class _StepsFromSquare:
     """The steps from one square, sorted by where they end."""
 
-    def __init__(self, cell: int, steps: list[Step], tables: Tables) -> None:
+    def __init__(self, cell: int, steps: list[_SpelledStep], tables: Tables) -> None:
         self.cell = cell
         self.piece = 1 << cell
         self.king_steps = steps
@@ -36,7 +36,7 @@ class Square:
         self.black_steps = [step for step in steps if tables.black.targets[cell] & step.target]
 
 
-class Captures:
+class _ListedCaptures:
     """The moves of the last listed position that had a capture. One is usually played next."""
 
     def __init__(self, state: State, texts: list[str], moves: list[Move]) -> None:
@@ -45,7 +45,7 @@ class Captures:
         self.moves = moves
 
 
-class Listing:
+class MoveLister:
     """A lister of one variant's legal moves as text. The text of each step is made in advance."""
 
     def __init__(self, tables: Tables, naming: Naming) -> None:
@@ -53,18 +53,18 @@ class Listing:
         self._tables = tables
         self._naming = naming
         self._names = [naming.name(c) if c in grid.places else "" for c in range(grid.size)]
-        self._squares: list[Square] = []
-        self._steps: dict[str, Step] = {}
-        self._captures: Captures | None = None
+        self._squares: list[_StepsFromSquare] = []
+        self._steps: dict[str, _SpelledStep] = {}
+        self._captures: _ListedCaptures | None = None
         order = naming.in_order(grid.mask)
         for start in order:
             ends = {end for way in tables.king_steps for end in grid.ray(start, way)}
             steps = [
-                Step(start, end, f"{self._names[start]}-{self._names[end]}")
+                _SpelledStep(start, end, f"{self._names[start]}-{self._names[end]}")
                 for end in order
                 if end in ends
             ]
-            self._squares.append(Square(start, steps, tables))
+            self._squares.append(_StepsFromSquare(start, steps, tables))
             self._steps.update({step.text: step for step in steps})
 
     def moves(self, state: State) -> list[str]:
@@ -74,14 +74,14 @@ class Listing:
         board = Board(self._tables, state)
         if not board.capturers():
             return self._quiet_moves(board)
-        moves = distinct(self._naming, board.legal_moves())
+        moves = drop_duplicate_routes(self._naming, board.legal_moves())
         texts: list[str] = []
         for move in moves:
             text, sign = self._names[move.start], "x" if move.taken else "-"
             for landing in move.landings:
                 text = text + sign + self._names[landing]
             texts.append(text)
-        self._captures = Captures(state, texts, moves)
+        self._captures = _ListedCaptures(state, texts, moves)
         return texts.copy()
 
     def after(self, state: State, text: str) -> State | None:

@@ -6,24 +6,26 @@ from referee.games.draughts.state import NO_RUNS, Runs, State
 from referee.games.draughts.tables import Tables
 
 
-def steps(tables: Tables, state: State) -> list[tuple[Move, State]]:
+def list_successors(tables: Tables, state: State) -> list[tuple[Move, State]]:
     """Returns each legal move with the state after it, and none once the game is over."""
     if tables.first_king_wins and state.kings:
         return []
-    return [(move, _after(tables, state, move)) for move in Position(tables, state).legal_moves()]
+    return [
+        (move, _apply_move(tables, state, move)) for move in Position(tables, state).legal_moves()
+    ]
 
 
-def _after(tables: Tables, state: State, move: Move) -> State:
+def _apply_move(tables: Tables, state: State, move: Move) -> State:
     """Returns the state after a move, without the draw counters that `Board.play` would keep."""
     origin, target = 1 << move.start, 1 << move.end
     own, enemy = state.own ^ origin | target, state.enemy ^ move.taken
     kings = state.kings & ~(origin | move.taken) | (target if move.ends_as_king else 0)
     white, black = (enemy, own) if state.turn else (own, enemy)
-    runs = _runs_after(state, move) if tables.king_move_limit else NO_RUNS
+    runs = _update_runs(state, move) if tables.king_move_limit else NO_RUNS
     return State(white, black, kings, state.turn ^ 1, runs)
 
 
-def _runs_after(state: State, move: Move) -> Runs:
+def _update_runs(state: State, move: Move) -> Runs:
     """Returns each side's run of quiet king moves after this move, for the Frisian limit.
 
     A side without men has no limit. Its run is dropped, because otherwise no search would end.

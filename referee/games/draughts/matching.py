@@ -2,14 +2,14 @@
 
 from referee.games.draughts.board import Board
 from referee.games.draughts.captures import Move
-from referee.games.draughts.spelling import distinct
+from referee.games.draughts.spelling import drop_duplicate_routes
 from referee.games.draughts.state import State
 from referee.games.draughts.tables import Tables
 from referee.notation.pdn.moves import Line, Written, codes_named, goes_on_jumping
 from referee.rules.geometry import Naming
 
 
-def meanings(board: Board, cells: list[int]) -> list[Move]:
+def find_meanings(board: Board, cells: list[int]) -> list[Move]:
     """Returns the legal moves that fit the written squares, one for each resulting position.
 
     A capture whose whole path is written comes first, and a step comes last.
@@ -25,7 +25,7 @@ def meanings(board: Board, cells: list[int]) -> list[Move]:
     if not capturers:
         return steps
     search = board.search()
-    routes = fitting(board, search.routes(capturers), cells)
+    routes = select_routes(board, search.routes(capturers), cells)
     legal = [route for route in routes if route.is_complete and route.rank == search.best]
     if len(legal) < 2:
         return legal + steps
@@ -46,13 +46,13 @@ def is_whole_path(move: Move, cells: list[int]) -> bool:
     return len(move.landings) == len(cells) - 1
 
 
-def fitting(board: Board, routes: list[Move], cells: list[int]) -> list[Move]:
+def select_routes(board: Board, routes: list[Move], cells: list[int]) -> list[Move]:
     """Returns the routes that the written squares describe, as a path or in Hub's form.
 
     A path lands on free squares, and Hub's form names occupied ones. So both can fit only in a
     variant that lifts each victim at once.
     """
-    paths = _on_path(board, routes, cells)
+    paths = _select_by_path(board, routes, cells)
     if not may_list_victims(board, cells):
         return paths
     return paths + [route for route in routes if lists_victims(route, cells)]
@@ -77,8 +77,8 @@ def begins_a_capture(board: Board, cells: list[int]) -> bool:
     search = board.search()
     for route in search.routes(board.capturers()):
         if route.start == cells[0] and route.is_complete and route.rank == search.best:
-            landings = _landings(board, route, False)[: len(cells) - 1]
-            if _holds(landings, cells[1:]):
+            landings = _list_landings(board, route, False)[: len(cells) - 1]
+            if _has_in_order(landings, cells[1:]):
                 return True
     return False
 
@@ -124,7 +124,7 @@ def _may_join(board: Board, first: Written, cells: list[int]) -> bool:
     return len(first.squares) == 2 and not any(lists_victims(route, cells) for route in routes)
 
 
-def _on_path(board: Board, routes: list[Move], cells: list[int]) -> list[Move]:
+def _select_by_path(board: Board, routes: list[Move], cells: list[int]) -> list[Move]:
     """Returns the routes that have the written ends, and land on the written squares in between.
 
     A flying king's landing may be written as any free square on its line beyond the victim. But if
@@ -137,14 +137,17 @@ def _on_path(board: Board, routes: list[Move], cells: list[int]) -> list[Move]:
     landing = [
         route
         for route in between_ends
-        if route.landings[:-1] == wanted or _holds(_landings(board, route, False), wanted)
+        if route.landings[:-1] == wanted
+        or _has_in_order(_list_landings(board, route, False), wanted)
     ]
     if any(route.is_complete and is_whole_path(route, cells) for route in landing):
         return landing
-    return [route for route in between_ends if _holds(_landings(board, route, True), wanted)]
+    return [
+        route for route in between_ends if _has_in_order(_list_landings(board, route, True), wanted)
+    ]
 
 
-def _holds(landings: list[list[int]], wanted: list[int]) -> bool:
+def _has_in_order(landings: list[list[int]], wanted: list[int]) -> bool:
     """Returns whether the `wanted` squares occur among the landings, in order."""
     found = 0
     for squares in landings:
@@ -153,7 +156,7 @@ def _holds(landings: list[list[int]], wanted: list[int]) -> bool:
     return found == len(wanted)
 
 
-def _landings(board: Board, route: Move, is_lenient: bool) -> list[list[int]]:
+def _list_landings(board: Board, route: Move, is_lenient: bool) -> list[list[int]]:
     """Returns the squares that may be written as the landing of each jump but the last.
 
     A king that goes straight on can land on any free square of that line. With `is_lenient`, so may
@@ -183,18 +186,18 @@ def _landings(board: Board, route: Move, is_lenient: bool) -> list[list[int]]:
     return stretches
 
 
-def completions(board: Board, naming: Naming, written: Written) -> list[Written]:
+def list_full_forms(board: Board, naming: Naming, written: Written) -> list[Written]:
     """Returns an abbreviated move in full, once for each piece that it may mean, legal or not."""
     if written.is_bare_capture:
-        captures = distinct(naming, board.legal_captures())
+        captures = drop_duplicate_routes(naming, board.legal_captures())
         ends = dict.fromkeys(
             (naming.codes[move.start], naming.codes[move.end]) for move in captures
         )
         return [Written([start, end], "x", written.offset) for start, end in ends]
-    return _from_pieces(board.own, naming, written)
+    return _fill_in_start(board.own, naming, written)
 
 
-def likeliest(board: Board, naming: Naming, written: Written) -> Written | None:
+def guess_full_form(board: Board, naming: Naming, written: Written) -> Written | None:
     """Returns the likeliest full form of an illegal abbreviated move, or None if no piece fits."""
     end = naming.cells[written.squares[-1]]
     routes = board.search().routes(board.capturers())
@@ -203,11 +206,11 @@ def likeliest(board: Board, naming: Naming, written: Written) -> Written | None:
         cells = [naming.cells[code] for code in whole.squares]
         if min(cells) < 0:
             return True, True, 0
-        is_possible = is_step(board, cells) or bool(fitting(board, routes, cells))
+        is_possible = is_step(board, cells) or bool(select_routes(board, routes, cells))
         (_, rank), (_, end_rank) = naming.grid.places[cells[0]], naming.grid.places[end]
         return not is_possible, naming.grid.direction(cells[0], end) < 0, abs(rank - end_rank)
 
-    return min(_from_pieces(board.own, naming, written), key=doubt, default=None)
+    return min(_fill_in_start(board.own, naming, written), key=doubt, default=None)
 
 
 def is_the_opponents(state: State, tables: Tables, naming: Naming, written: Written) -> bool:
@@ -215,13 +218,13 @@ def is_the_opponents(state: State, tables: Tables, naming: Naming, written: Writ
 
     def can_play(turn: int) -> bool:
         board = Board(tables, State(state.white, state.black, state.kings, turn))
-        wholes = completions(board, naming, written)
-        return any(meanings(board, [naming.cells[code] for code in w.squares]) for w in wholes)
+        wholes = list_full_forms(board, naming, written)
+        return any(find_meanings(board, [naming.cells[code] for code in w.squares]) for w in wholes)
 
     return can_play(state.turn ^ 1) and not can_play(state.turn)
 
 
-def _from_pieces(pieces: int, naming: Naming, written: Written) -> list[Written]:
+def _fill_in_start(pieces: int, naming: Naming, written: Written) -> list[Written]:
     """Returns an abbreviated move in full, once for each of these pieces on its start file."""
     first, *others = written.squares
     return [

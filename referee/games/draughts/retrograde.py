@@ -13,14 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from referee.games.draughts.captures import capturers
-from referee.games.draughts.lookahead import steps
+from referee.games.draughts.lookahead import list_successors
 from referee.games.draughts.state import State
 from referee.games.draughts.tablebase import Tablebase
 from referee.games.draughts.tables import Tables
 from referee.model.deadline import check_time
 from referee.rules.geometry import Grid
 
-Positions = NDArray[np.bool_]
+PositionSet = NDArray[np.bool_]
 
 
 class Army(NamedTuple):
@@ -34,12 +34,12 @@ class Army(NamedTuple):
     run: tuple[int, int] = (-1, 0)
 
 
-def made_for(tables: Tables, state: State, stronger: int) -> Tablebase:
+def make_tablebase(tables: Tables, state: State, stronger: int) -> Tablebase:
     """Makes a tablebase of every position that can follow from this one.
 
     The variant must be one in which a side with no move loses.
     """
-    moves = _Moves(tables, stronger, state)
+    moves = _MoveGraph(tables, stronger, state)
     shape = tables.grid.size, len(moves.armies)
     # As in a file: one more than the plies to the end, or 0.
     army_entries, king_entries = np.zeros(shape, np.uint16), np.zeros(shape, np.uint16)
@@ -69,7 +69,7 @@ def made_for(tables: Tables, state: State, stronger: int) -> Tablebase:
     return Tablebase(tables, stronger, entry)
 
 
-class _Moves:
+class _MoveGraph:
     """Every move in every position that can follow from `start`."""
 
     def __init__(self, tables: Tables, stronger: int, start: State) -> None:
@@ -91,30 +91,32 @@ class _Moves:
             firsts.append(len(targets))
             targets.append(number)
             paths.append(grid.mask)
-            for move, after in steps(tables, self._state(army, 0, stronger)):
+            for move, after in list_successors(tables, self._state(army, 0, stronger)):
                 targets.append(self.number_of(after))
-                paths.append(_path(grid, move.start, move.end))
+                paths.append(_mask_crossed_cells(grid, move.start, move.end))
             threatened, captures = self._captures(army.pieces, army.kings)
             threats.append(threatened)
             losses += [(number, *capture) for capture in captures]
-        self.occupied = _unpacked(grid, _packed(grid, [army.pieces for army in self.armies]))
+        self.occupied = _unpack_masks(
+            grid, _pack_masks(grid, [army.pieces for army in self.armies])
+        )
         self._firsts, self._targets = np.array(firsts), np.array(targets)
-        self._unblocked = ~_packed(grid, paths)
-        self._threatened = _unpacked(grid, _packed(grid, threats))
+        self._unblocked = ~_pack_masks(grid, paths)
+        self._threatened = _unpack_masks(grid, _pack_masks(grid, threats))
         self._losses = np.array(losses, int).reshape(-1, 4).T
         self._king_steps = [
-            (cell, move.end, ~self.occupied[_cells(grid, cell, move.end)].any(axis=0))
+            (cell, move.end, ~self.occupied[_list_crossed_cells(grid, cell, move.end)].any(axis=0))
             for cell in grid.places
-            for move, _ in steps(tables, self._state(Army(0, 0), 1 << cell, stronger ^ 1))
+            for move, _ in list_successors(tables, self._state(Army(0, 0), 1 << cell, stronger ^ 1))
         ]
 
-    def army_reaches(self, wanted: Positions) -> Positions:
+    def army_reaches(self, wanted: PositionSet) -> PositionSet:
         """Returns the positions in which the army can take the king, or move to a wanted one."""
         by_army = np.packbits(wanted.T, axis=1, bitorder="little")
         reached = np.bitwise_or.reduceat(by_army[self._targets] & self._unblocked, self._firsts)
-        return _unpacked(self._tables.grid, reached) | self._threatened
+        return _unpack_masks(self._tables.grid, reached) | self._threatened
 
-    def king_reaches(self, wanted: Positions) -> Positions:
+    def king_reaches(self, wanted: PositionSet) -> PositionSet:
         """Returns the positions in which the lone king has a legal move to a wanted one."""
         reached = np.zeros_like(wanted)
         for start, end, is_clear in self._king_steps:
@@ -151,7 +153,7 @@ class _Moves:
             if capturers(tables, tables.side(self._stronger), pieces, king, kings | king):
                 threatened |= king
             if capturers(tables, tables.side(weaker), king, pieces, kings | king):
-                following = steps(tables, self._state(Army(pieces, kings), king, weaker))
+                following = list_successors(tables, self._state(Army(pieces, kings), king, weaker))
                 captures += [(cell, m.end, self.number_of(s)) for m, s in following if m.taken]
         return threatened, captures
 
@@ -161,24 +163,24 @@ class _Moves:
         return State(army.pieces, king, army.kings | king, turn, (*army.run, -1, 0))
 
 
-def _cells(grid: Grid, start: int, end: int) -> list[int]:
+def _list_crossed_cells(grid: Grid, start: int, end: int) -> list[int]:
     """Returns the cells that a quiet move passes over or ends on."""
     ray = grid.ray(start, grid.direction(start, end))
     return ray[: ray.index(end) + 1]
 
 
 @cache
-def _path(grid: Grid, start: int, end: int) -> int:
-    return sum(1 << cell for cell in _cells(grid, start, end))
+def _mask_crossed_cells(grid: Grid, start: int, end: int) -> int:
+    return sum(1 << cell for cell in _list_crossed_cells(grid, start, end))
 
 
-def _packed(grid: Grid, masks: list[int]) -> NDArray[Any]:
+def _pack_masks(grid: Grid, masks: list[int]) -> NDArray[Any]:
     """Packs each mask into a row of bytes."""
     data = b"".join(mask.to_bytes((grid.size + 7) // 8, "little") for mask in masks)
     return np.frombuffer(data, np.uint8).reshape(len(masks), -1)
 
 
-def _unpacked(grid: Grid, rows: NDArray[Any]) -> Positions:
+def _unpack_masks(grid: Grid, rows: NDArray[Any]) -> PositionSet:
     """Unpacks rows of bytes into an array with a row for each cell and a column for each mask."""
     bits = np.unpackbits(rows, axis=1, count=grid.size, bitorder="little")
     return np.ascontiguousarray(bits.T, bool)

@@ -22,7 +22,7 @@ _MOVES_WEIGHED: Final = 6
 _ALWAYS: Final = ("wrong-turn", "no-piece", "illegal-move", "game-over", "no-pieces", "blocked")
 
 
-def random_game(game: Draughts, random: Random) -> str:
+def play_random_game(game: Draughts, random: Random) -> str:
     """Returns a random game from the usual start, as PDN with captures in their shortest form."""
     start = state = game.start()
     moves: list[object] = []
@@ -30,27 +30,27 @@ def random_game(game: Draughts, random: Random) -> str:
         move = random.choice(legal)
         moves.append(shortest_form(game, state, move))
         state = game.successors(state, move)[0][1]
-    return _text(game, start, moves)
+    return _write_game(game, start, moves)
 
 
-def drawn_ending(game: Draughts, rule: DrawRule, random: Random) -> str | None:
+def play_drawn_ending(game: Draughts, rule: DrawRule, random: Random) -> str | None:
     """Returns the PDN of an ending in which this rule gives the first draw, if one is found."""
     for _ in range(_ATTEMPTS):
-        start = state = _ending_for(game, rule, random)
+        start = state = _set_up_ending(game, rule, random)
         moves: list[Written] = []
         while game.first_draw(state) is None and len(moves) <= (rule.plies or 0) + _LONGEST // 4:
-            choices = _choices(game, state, moves, random)
+            choices = _pick_candidates(game, state, moves, random)
             if not choices or Board(game.tables, state).capturers():
                 break
-            move, state = max(choices, key=lambda c: _merit(game, rule, state, moves, *c))
+            move, state = max(choices, key=lambda c: _score_move(game, rule, state, moves, *c))
             moves.append(move)
         draw = game.first_draw(state)
         if draw is not None and draw.rule == rule.id:
-            return _text(game, start, moves)
+            return _write_game(game, start, moves)
     return None
 
 
-def _ending_for(game: Draughts, rule: DrawRule, random: Random) -> State:
+def _set_up_ending(game: Draughts, rule: DrawRule, random: Random) -> State:
     """Sets up the material that a draw rule needs, with kings anywhere and men on their back rows."""
     tables, lone = game.tables, rule.against_lone_king
     if lone is not None:
@@ -72,7 +72,7 @@ def _ending_for(game: Draughts, rule: DrawRule, random: Random) -> State:
     return Board(tables, State(sides[0], sides[1], crowned, random.randrange(2))).begin()
 
 
-def _choices(
+def _pick_candidates(
     game: Draughts, state: State, played: Sequence[Written], random: Random
 ) -> list[tuple[Written, State]]:
     """Returns a few legal moves with their states, including some by men and any that goes back."""
@@ -87,7 +87,7 @@ def _undoes(move: Written, played: Sequence[Written]) -> bool:
     return len(played) > 1 and move.squares == played[-2].squares[::-1]
 
 
-def _merit(
+def _score_move(
     game: Draughts,
     rule: DrawRule,
     before: State,
@@ -106,7 +106,7 @@ def _merit(
     )
 
 
-def _text(game: Draughts, start: State, moves: Sequence[object]) -> str:
+def _write_game(game: Draughts, start: State, moves: Sequence[object]) -> str:
     return f'[FEN "{game.position(start)}"]\n\n{" ".join(map(str, moves))} *\n'
 
 
@@ -130,8 +130,8 @@ def samples(book: Book, random: Random) -> Iterator[Sample]:
     while True:
         state = random_state(game, random)
         if random.random() < 0.04:
-            state = _hemmed_in(game, state)
-        texts = _tempting_moves(game, state, random) or texts
+            state = _hem_in_mover(game, state)
+        texts = _list_tempting_moves(game, state, random) or texts
         if texts:
             text = random.choice(texts)
             yield game, state, mutated(game, text, random) if random.random() < 0.3 else text
@@ -156,7 +156,7 @@ def random_state(game: Draughts, random: Random) -> State:
     return Board(game.tables, State(white, black, kings, turn, runs)).begin()
 
 
-def _hemmed_in(game: Draughts, state: State) -> State:
+def _hem_in_mover(game: Draughts, state: State) -> State:
     """Returns a position in which the mover cannot move: it has no piece, or one on a full board."""
     own = state.own & -state.own if state.own.bit_count() > 1 else 0
     enemy = game.tables.mask ^ own if own else state.enemy
@@ -164,17 +164,17 @@ def _hemmed_in(game: Draughts, state: State) -> State:
     return Board(game.tables, State(white, black, 0, state.turn)).begin()
 
 
-def _tempting_moves(game: Draughts, state: State, random: Random) -> list[str]:
+def _list_tempting_moves(game: Draughts, state: State, random: Random) -> list[str]:
     """Returns some legal moves, or some that only a rule about captures forbids, as text."""
     board = Board(game.tables, state)
     routes = board.search().routes(board.capturers())
     steps = [board.step(a, b) for a in cells_of(board.own) for b in cells_of(board.targets(a))]
     chains = [route for route in routes if len(route.victims) > 1]
     kinds = [moves for moves in (routes, chains, steps, board.legal_moves()) if moves]
-    return [_written(game, move, random) for move in random.choice(kinds or [[]])]
+    return [_write_loosely(game, move, random) for move in random.choice(kinds or [[]])]
 
 
-def _written(game: Draughts, move: Move, random: Random) -> str:
+def _write_loosely(game: Draughts, move: Move, random: Random) -> str:
     """Writes a move in full, or with landings left out, or with one moved along its jump's line."""
     grid, landings = game.tables.grid, list(move.landings)
     if len(landings) > 1 and random.random() < 0.3:
@@ -192,9 +192,9 @@ def sample_games(book: Book, random: Random) -> Iterator[tuple[str, str | None]]
     Yields what each one tests, and its text, which is None if no such ending was found.
     """
     game = standard_draughts(book)
-    yield "whole game", random_game(game, random)
+    yield "whole game", play_random_game(game, random)
     for rule in book.draws.values():
-        yield rule.id, drawn_ending(game, rule, random)
+        yield rule.id, play_drawn_ending(game, rule, random)
 
 
 def distance_to_win(game: Draughts, state: State) -> float:

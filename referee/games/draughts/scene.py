@@ -1,7 +1,7 @@
 """Describes a draughts board, its pieces and its moves for drawing."""
 
 from referee.games.draughts.engine import Draughts
-from referee.games.draughts.fouls import attempted
+from referee.games.draughts.fouls import find_attempted_move
 from referee.games.draughts.state import State
 from referee.games.scene import KING, GridScene, Piece, Route
 from referee.model.messages import Message, Words
@@ -32,7 +32,7 @@ class DraughtsScene(GridScene):
     def attempt(self, state: State, move: Written) -> list[Route]:
         whole = self.game.meant(state, move) or move
         cells = [self.naming.cells[code] for code in whole.squares]
-        meant = attempted(self.game.tables, state, cells)
+        meant = find_attempted_move(self.game.tables, state, cells)
         if meant is None:
             return self.as_written(cells)
         return [Route(self.keys([meant.start, *meant.landings]), self.keys(meant.victims))]

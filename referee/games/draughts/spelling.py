@@ -41,7 +41,7 @@ class Speller:
 speller_of: Final = cache(Speller)
 
 
-def written_in_full(naming: Naming, move: Move) -> Written:
+def write_in_full(naming: Naming, move: Move) -> Written:
     """Returns the move as a `Written`, with every landing."""
     codes = naming.codes
     return Written(
@@ -49,13 +49,13 @@ def written_in_full(naming: Naming, move: Move) -> Written:
     )
 
 
-def spell(naming: Naming, move: Move) -> str:
+def spell_move(naming: Naming, move: Move) -> str:
     """Writes the move as text, with every landing."""
     squares = [naming.name(cell) for cell in [move.start, *move.landings]]
     return ("x" if move.taken else "-").join(squares)
 
 
-def distinct(naming: Naming, moves: list[Move]) -> list[Move]:
+def drop_duplicate_routes(naming: Naming, moves: list[Move]) -> list[Move]:
     """Returns each move once, however many routes it has, in the order of the squares."""
     if len(moves) < 2:
         return moves
@@ -65,10 +65,10 @@ def distinct(naming: Naming, moves: list[Move]) -> list[Move]:
     return list(firsts.values())
 
 
-def spell_all(naming: Naming, moves: list[Move]) -> list[str]:
-    return [spell(naming, move) for move in distinct(naming, moves)]
+def spell_moves(naming: Naming, moves: list[Move]) -> list[str]:
+    return [spell_move(naming, move) for move in drop_duplicate_routes(naming, moves)]
 
 
-def names(naming: Naming, mask: int) -> str:
+def name_squares(naming: Naming, mask: int) -> str:
     """Writes the names of a mask's squares, with commas between them."""
     return ", ".join([naming.name(cell) for cell in naming.in_order(mask)])

@@ -83,6 +83,6 @@ class Starts:
         return Board(self._tables, State(white, black, kings, turn, runs)).begin(counted)
 
 
-def with_colours_swapped(set_up: Fen) -> Fen:
+def swap_colours(set_up: Fen) -> Fen:
     pieces = tuple([piece._replace(side=piece.side ^ 1) for piece in set_up.pieces])
     return set_up._replace(turn=None if set_up.turn is None else set_up.turn ^ 1, pieces=pieces)

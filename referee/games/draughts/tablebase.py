@@ -16,7 +16,7 @@ from typing import Final
 from attrs import asdict
 
 from referee.games.draughts.captures import Move
-from referee.games.draughts.lookahead import steps
+from referee.games.draughts.lookahead import list_successors
 from referee.games.draughts.state import BLACK, WHITE, State
 from referee.games.draughts.tables import Tables
 from referee.rules.geometry import Grid, cells_of
@@ -25,7 +25,7 @@ FOLDER: Final = Path(__file__).with_name("tablebases")
 MOST_PIECES: Final = 3
 
 
-class Index:
+class PositionIndex:
     """The numbering of the positions in a file, which has White's pieces against Black's lone king."""
 
     def __init__(self, grid: Grid) -> None:
@@ -65,7 +65,9 @@ class Tablebase:
         """Returns the moves of best play to the end of the game, or none for a draw."""
         line = []
         for left in reversed(range(self.plies(state) or 0)):
-            move, state = next(s for s in steps(self._tables, state) if self.plies(s[1]) == left)
+            move, state = next(
+                s for s in list_successors(self._tables, state) if self.plies(s[1]) == left
+            )
             line.append(move)
         return line
 
@@ -77,12 +79,14 @@ class Tablebase:
         if not state.own:
             return 0
         if state.turn == self._stronger:
-            return _best_of([self.plies(after) for _, after in steps(self._tables, state)])
+            return _choose_best_length(
+                [self.plies(after) for _, after in list_successors(self._tables, state)]
+            )
         entry = self._entry(state)
         return entry - 1 if entry else None
 
 
-def _best_of(following: list[int | None]) -> int | None:
+def _choose_best_length(following: list[int | None]) -> int | None:
     """Returns a position's plies with best play, given those of the positions after its moves."""
     lengths = [plies + 1 for plies in following if plies is not None]
     if wins := [plies for plies in lengths if plies % 2]:
@@ -90,7 +94,7 @@ def _best_of(following: list[int | None]) -> int | None:
     return None if None in following else max(lengths, default=0)
 
 
-def facing_a_king(state: State, most: int) -> int | None:
+def find_stronger_side(state: State, most: int) -> int | None:
     """Returns the side that has at most `most` pieces against a lone king, or None."""
     for side, own, other in (WHITE, state.white, state.black), (BLACK, state.black, state.white):
         if own.bit_count() <= most and other.bit_count() == 1 and other & state.kings:
@@ -100,26 +104,26 @@ def facing_a_king(state: State, most: int) -> int | None:
 
 def tablebase_for(tables: Tables, state: State) -> Tablebase | None:
     """Returns the shipped tablebase that has this position under these rules, or None."""
-    stronger = facing_a_king(state, MOST_PIECES)
-    if stronger is None or (entries := _entries(tables)) is None:
+    stronger = find_stronger_side(state, MOST_PIECES)
+    if stronger is None or (entries := _read_entries(tables)) is None:
         return None
 
     def entry(position: State) -> int:
         masks = [position.enemy, position.own, position.kings]
         if stronger == BLACK:
-            masks = [_turned(tables.grid, mask) for mask in masks]
+            masks = [_rotate_mask(tables.grid, mask) for mask in masks]
         return entries[_index_of(tables.grid).of(*masks)]
 
     return Tablebase(tables, stronger, entry)
 
 
-def _turned(grid: Grid, mask: int) -> int:
+def _rotate_mask(grid: Grid, mask: int) -> int:
     """Returns the same squares as they are seen from the other side of the board."""
     places = (grid.places[cell] for cell in cells_of(mask))
     return sum(1 << grid.cell(grid.files - 1 - f, grid.ranks - 1 - r) for f, r in places)
 
 
-def heading(tables: Tables) -> bytes:
+def make_heading(tables: Tables) -> bytes:
     """Returns the first line of a tablebase file for these rules."""
     grid = tables.grid
     rules = {"board": [grid.files, grid.ranks, grid.squares], "traits": asdict(tables.traits)}
@@ -127,7 +131,7 @@ def heading(tables: Tables) -> bytes:
 
 
 @lru_cache(maxsize=16)
-def _entries(tables: Tables) -> bytes | None:
+def _read_entries(tables: Tables) -> bytes | None:
     """Reads the entries of the file that was made for these rules. Returns None if there is none."""
     try:
         import lzma
@@ -136,9 +140,9 @@ def _entries(tables: Tables) -> bytes | None:
         return None
     for path in sorted(FOLDER.glob("*.xz")):
         with lzma.open(path) as file:
-            if file.readline() == heading(tables):
+            if file.readline() == make_heading(tables):
                 return file.read()
     return None
 
 
-_index_of = cache(Index)
+_index_of = cache(PositionIndex)
