@@ -132,8 +132,8 @@ def test_a_reading_that_the_engine_drops(monkeypatch):
         tagged(f"30x14 {reply}", GameType=21, FEN=TWO_MEANINGS) for reply in ("17-22", "18-22")
     ]
     assert [one(text, prove="all").proved_plies for text in texts] == [2, 2]
-    meanings = engine.meanings
-    monkeypatch.setattr(engine, "meanings", lambda *arguments: meanings(*arguments)[:1])
+    meanings = engine.find_meanings
+    monkeypatch.setattr(engine, "find_meanings", lambda *arguments: meanings(*arguments)[:1])
     (text,) = (text for text in texts if one(text).status == "illegal")
     assert_disputed(text, "another reading")
 
@@ -233,7 +233,7 @@ def test_each_scope():
 
 
 def test_a_crash_in_one_game_is_reported_and_the_next_is_judged(monkeypatch):
-    monkeypatch.setattr(engine, "diagnose", None)
+    monkeypatch.setattr(engine, "diagnose_move", None)
     first, second = verdicts(ILLEGAL + LEGAL)
     assert (first.status, fault(first).rule) == ("undecided", "internal-error")
     assert second.status == "legal"

@@ -44,7 +44,10 @@ class DraughtsBoard(BoardShape):
 
 @frozen(kw_only=True)
 class Traits:
-    """How the pieces move and capture, and how the game is won. See docs/reference/rule-books.md."""
+    """How the pieces move and capture, and how the game is won.
+
+    docs/reference/rule-books.md describes each trait.
+    """
 
     opener: SideName
     lines: Lines

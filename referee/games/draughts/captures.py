@@ -278,12 +278,14 @@ class CaptureSearch:
                 move.is_complete = is_complete
                 self._routes.append(move)
             elif is_complete and landing == self._want_end and self._start == self._want_start:
-                self._found(taken, is_king or is_crowned, rank, matched == len(self._want_path))
+                self._record_match(
+                    taken, is_king or is_crowned, rank, matched == len(self._want_path)
+                )
             landing = step[landing * 8 + way] if glides else EDGE
             if landing == EDGE or not free >> landing & 1:
                 break
 
-    def _found(self, taken: int, ends_as_king: bool, rank: i64, has_path: bool) -> None:
+    def _record_match(self, taken: int, ends_as_king: bool, rank: i64, has_path: bool) -> None:
         """Records a capture that has the wanted ends, and whether another one ties with it."""
         if rank > self._found_rank:
             self._found_rank = rank

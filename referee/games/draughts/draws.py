@@ -197,7 +197,7 @@ class DrawWatch:
             self._progress = ply
         if change == MATERIAL or self._fitting < 0:
             self._material = ply
-            self._fitting = self._fit(own, enemy, kings)
+            self._fitting = self._select_counts(own, enemy, kings)
         elif ply < self._due:
             return 0
         counts = self.rules.counts
@@ -224,7 +224,7 @@ class DrawWatch:
                     run_out |= 1 << index
         return run_out
 
-    def _fit(self, own: int, enemy: int, kings: int) -> i64:
+    def _select_counts(self, own: int, enemy: int, kings: int) -> i64:
         """Returns a bit for each count that applies to this material."""
         more, more_kings = _count_pieces(own), _count_pieces(own & kings)
         fewer, fewer_kings = _count_pieces(enemy), _count_pieces(enemy & kings)

@@ -6,6 +6,17 @@ of play, flying kings, the duty to capture, which capture takes precedence, and 
 
 `Draughts` is the `Rules`, and `DraughtsMoves` a transcript's moves for the replay.
 `interpretations`, at the end, lists the ways in which a transcript may name its squares.
+
+>>> from referee.games.registry import rule_book
+>>> engine = standard_draughts(rule_book("international"))
+>>> state = engine.start("W:W28,37:B5,23")
+>>> engine.spelled_moves(state)
+['28x19']
+>>> [(meaning, after)] = engine.successors(state, engine.parse("28x19"))
+>>> engine.position(after)
+'B:W19,37:B5'
+>>> engine.foul(state, engine.parse("37-32")).rule
+'capture-required'
 """
 
 import re
@@ -134,16 +145,16 @@ class Draughts(Rules[State, Written]):
     def foul(self, state: State, move: Written) -> Foul:
         board = Board(self.tables, state)
         return diagnose_move(
-            board, self.naming, move, self._win(state) if board.is_over() else None
+            board, self.naming, move, self._find_win(state) if board.is_over() else None
         )
 
     def ending(self, state: State) -> Ending | None:
         # Problem books have blank diagrams, which nobody has won.
         if not (state.white or state.black) or not Board(self.tables, state).is_over():
             return None
-        return self._win(state)
+        return self._find_win(state)
 
-    def _win(self, state: State) -> Ending:
+    def _find_win(self, state: State) -> Ending:
         if self.tables.first_king_wins and state.kings:
             cause = "first-king", WHITE if state.white & state.kings else BLACK
         else:
@@ -195,7 +206,7 @@ class Draughts(Rules[State, Written]):
         return states[-1].digest
 
     def tags(self) -> dict[str, str]:
-        """Returns the GameType tag, in its short form if the squares and the opener are as usual."""
+        """Returns the GameType tag, in its short form if the squares and opener are as usual."""
         usual, names, grid = standard_draughts(self.book), self.naming, self.naming.grid
         number = self.book.type_number
         if names is usual.naming and self.opener == usual.opener:
@@ -339,10 +350,10 @@ class DraughtsMoves(PdnMoves):
             remarks.append(
                 Objection(Severity.WARNING, "ambiguous-capture", message, ply, legal=routes)
             )
-        slip = self._slip(ply)
+        slip = self._note_slip(ply)
         return remarks if slip is None else [*remarks, slip]
 
-    def _slip(self, ply: Ply) -> Objection | None:
+    def _note_slip(self, ply: Ply) -> Objection | None:
         """Returns a note or a warning if a legal ply is written in an irregular way."""
         game, sign, is_capture = self.game, ply.move.sign, ply.exact.sign == "x"
         severity = Severity.NOTE
@@ -497,7 +508,7 @@ def _list_playstrategy_conventions(
     usual = found[0].game
     grid = usual.naming.grid
     if grid.squares == "light":
-        # The mirror image of the book's board, on which the rules are the same.
+        # The site's board is the mirror image of the book's, and the rules are the same on it.
         mirrored = naming(grid, CORNERS["far-right"], CORNERS["near-right"], usual.naming.algebraic)
         return [Convention(draughts(book, mirrored, usual.opener))]
     if usual.opener == BLACK and not is_algebraic:
@@ -509,7 +520,8 @@ def _list_playstrategy_conventions(
         if book.board.algebraic_opener is not None:
             own = Convention(draughts(book, usual.naming, WHITE), note)
         found = [*found, own]
-    # Its FEN calls the opener White. The book's convention might fit too, with the sides swapped.
+    # The site's FEN calls the opener White, so its convention goes first. The book's might fit too,
+    # but with the sides swapped.
     return found[::-1] if has_fen else found
 
 
@@ -545,7 +557,7 @@ def _apply_game_type(usual: Draughts, game_type: str) -> Draughts:
     if match[4]:
         corner = int(match[5]) ^ (3 if opener == BLACK else 0)
         if match[6] and grid.chequered and (match[6] == "1") != (grid.squares == "light"):
-            corner ^= 1  # The mirror image of the usual board: the rules are the same.
+            corner ^= 1  # The board is mirrored, which leaves the rules the same.
         square_one, square_a1 = (corner, square_a1) if match[4] == "N" else (square_one, corner)
     return draughts(usual.book, naming(grid, square_one, square_a1, names.algebraic), opener)
 

@@ -16,9 +16,9 @@ from referee.games.draughts.tablebase import tablebase_for
 from referee.games.draughts.tables import Tables
 from referee.model.deadline import check_time
 
-# With no more pieces than this on the board, the search is a full one.
+# The search is exhaustive if the board has no more pieces than this.
 SOLVED_PIECES: Final = 3
-# With more, it looks ahead so many of the attacker's moves.
+# With more pieces, the search looks ahead this many of the attacker's moves.
 HORIZON: Final = 3
 
 
@@ -50,7 +50,7 @@ def can_force_win(tables: Tables, state: State, side: int) -> bool:
     if tablebase is not None:
         return tablebase.winner(state) == side
     if _is_small(state):
-        return _defence_search_for(tables, side).is_won(state)
+        return _solver(tables, side).is_won(state)
     return _faces_lone_piece(state, side) and _WinSearch(tables, side, None).wins(state, HORIZON)
 
 
@@ -59,9 +59,7 @@ def find_winning_line(tables: Tables, state: State, side: int) -> list[Move]:
     tablebase = tablebase_for(tables, state)
     if tablebase is not None:
         return tablebase.line(state)
-    search = _WinSearch(
-        tables, side, _defence_search_for(tables, side) if _is_small(state) else None
-    )
+    search = _WinSearch(tables, side, _solver(tables, side) if _is_small(state) else None)
     line: list[Move] = []
     while following := list_successors(tables, state):
         if state.turn == side:
@@ -110,11 +108,11 @@ class _WinSearch:
         if moves >= self._enough.get(state, moves + 1):
             return True
         check_time()
-        wins = self._wins(state, moves)
+        wins = self._search_for_win(state, moves)
         (self._enough if wins else self._too_few)[state] = moves
         return wins
 
-    def _wins(self, state: State, moves: int) -> bool:
+    def _search_for_win(self, state: State, moves: int) -> bool:
         position, is_attacking = Position(self.tables, state), state.turn == self.attacker
         if position.is_over():
             return self.tables.winner(state) == self.attacker
@@ -167,7 +165,7 @@ class _DefenceSearch:
             else:
                 is_won = not holding
                 known = [s for s in holding if s in safe or s in relying]
-                holding = known[:1] or self._new_reply(holding)
+                holding = known[:1] or self._pick_reply(holding)
             if is_won:
                 won.add(state)
                 due.extendleft(relying[state])
@@ -182,7 +180,7 @@ class _DefenceSearch:
         safe.update([state for state in relying if state not in won])
         return False
 
-    def _new_reply(self, replies: list[State]) -> list[State]:
+    def _pick_reply(self, replies: list[State]) -> list[State]:
         """Picks the reply whose squares the defence has used most, as a list of one or none.
 
         A defence that keeps to few squares has few positions to check.
@@ -195,5 +193,5 @@ class _DefenceSearch:
 
 
 @lru_cache(maxsize=16)
-def _defence_search_for(tables: Tables, attacker: int) -> _DefenceSearch:
+def _solver(tables: Tables, attacker: int) -> _DefenceSearch:
     return _DefenceSearch(tables, attacker)

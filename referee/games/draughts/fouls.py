@@ -298,7 +298,7 @@ def _word_not_in_line(ways: bytes, start: str, end: str) -> Words:
 def carry_out_foul(
     tables: Tables, naming: Naming, state: State, move: Written, reply: Written | None
 ) -> list[State]:
-    """Returns the states that an illegal move may leave if it stands. See `Rules.carry_out_foul`."""
+    """Returns the states that an illegal move may leave if it stands. See `Rules.carried_out`."""
     cells = [naming.cells[code] for code in move.squares]
     if min(cells) < 0 or not (state.white | state.black) >> cells[0] & 1:
         return []

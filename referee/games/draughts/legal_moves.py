@@ -73,7 +73,7 @@ class MoveLister:
             return []
         board = Board(self._tables, state)
         if not board.capturers():
-            return self._quiet_moves(board)
+            return self._list_steps(board)
         moves = drop_duplicate_routes(self._naming, board.legal_moves())
         texts: list[str] = []
         for move in moves:
@@ -105,7 +105,7 @@ class MoveLister:
         board.play(step.start, step.end, 0, is_king or is_crowned)
         return board.state()
 
-    def _quiet_moves(self, board: Board) -> list[str]:
+    def _list_steps(self, board: Board) -> list[str]:
         texts: list[str] = []
         pieces, kings = board.steppers(), board.kings
         free = self._tables.mask ^ board.own ^ board.enemy

@@ -214,7 +214,7 @@ def guess_full_form(board: Board, naming: Naming, written: Written) -> Written |
 
 
 def is_the_opponents(state: State, tables: Tables, naming: Naming, written: Written) -> bool:
-    """Returns whether the side that is not to move could play this move, and the mover could not."""
+    """Returns whether the side that is not to move could play this move, but not the mover."""
 
     def can_play(turn: int) -> bool:
         board = Board(tables, State(state.white, state.black, state.kings, turn))

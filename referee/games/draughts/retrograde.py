@@ -34,14 +34,14 @@ class Army(NamedTuple):
     run: tuple[int, int] = (-1, 0)
 
 
-def make_tablebase(tables: Tables, state: State, stronger: int) -> Tablebase:
+def made_for(tables: Tables, state: State, stronger: int) -> Tablebase:
     """Makes a tablebase of every position that can follow from this one.
 
     The variant must be one in which a side with no move loses.
     """
     moves = _MoveGraph(tables, stronger, state)
     shape = tables.grid.size, len(moves.armies)
-    # As in a file: one more than the plies to the end, or 0.
+    # As in a file, an entry is one more than the plies to the end, or 0 for a draw.
     army_entries, king_entries = np.zeros(shape, np.uint16), np.zeros(shape, np.uint16)
     turns = [
         (army_entries, king_entries, moves.army_reaches),
@@ -91,7 +91,7 @@ class _MoveGraph:
             firsts.append(len(targets))
             targets.append(number)
             paths.append(grid.mask)
-            for move, after in list_successors(tables, self._state(army, 0, stronger)):
+            for move, after in list_successors(tables, self._make_state(army, 0, stronger)):
                 targets.append(self.number_of(after))
                 paths.append(_mask_crossed_cells(grid, move.start, move.end))
             threatened, captures = self._captures(army.pieces, army.kings)
@@ -107,7 +107,9 @@ class _MoveGraph:
         self._king_steps = [
             (cell, move.end, ~self.occupied[_list_crossed_cells(grid, cell, move.end)].any(axis=0))
             for cell in grid.places
-            for move, _ in list_successors(tables, self._state(Army(0, 0), 1 << cell, stronger ^ 1))
+            for move, _ in list_successors(
+                tables, self._make_state(Army(0, 0), 1 << cell, stronger ^ 1)
+            )
         ]
 
     def army_reaches(self, wanted: PositionSet) -> PositionSet:
@@ -140,7 +142,7 @@ class _MoveGraph:
         return self._numbers[army]
 
     def _find_captures(self, pieces: int, kings: int) -> tuple[int, list[tuple[int, int, int]]]:
-        """Returns a mask of the cells on which this army can take the king, and the king's captures.
+        """Returns a mask of the cells where this army can take the king, and the king's captures.
 
         Each capture is its start, its end, and the number of the army that is left.
         """
@@ -153,11 +155,13 @@ class _MoveGraph:
             if capturers(tables, tables.side(self._stronger), pieces, king, kings | king):
                 threatened |= king
             if capturers(tables, tables.side(weaker), king, pieces, kings | king):
-                following = list_successors(tables, self._state(Army(pieces, kings), king, weaker))
+                following = list_successors(
+                    tables, self._make_state(Army(pieces, kings), king, weaker)
+                )
                 captures += [(cell, m.end, self.number_of(s)) for m, s in following if m.taken]
         return threatened, captures
 
-    def _state(self, army: Army, king: int, turn: int) -> State:
+    def _make_state(self, army: Army, king: int, turn: int) -> State:
         if self._stronger:
             return State(king, army.pieces, army.kings | king, turn, (-1, 0, *army.run))
         return State(army.pieces, king, army.kings | king, turn, (*army.run, -1, 0))

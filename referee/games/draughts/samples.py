@@ -51,7 +51,7 @@ def play_drawn_ending(game: Draughts, rule: DrawRule, random: Random) -> str | N
 
 
 def _set_up_ending(game: Draughts, rule: DrawRule, random: Random) -> State:
-    """Sets up the material that a draw rule needs, with kings anywhere and men on their back rows."""
+    """Sets up the material that a draw rule needs: kings anywhere, and men on their back rows."""
     tables, lone = game.tables, rule.against_lone_king
     if lone is not None:
         sizes, kings = [max(1, lone.pieces[0], lone.kings), 1], [max(1, lone.kings), 1]
@@ -157,7 +157,7 @@ def random_state(game: Draughts, random: Random) -> State:
 
 
 def _hem_in_mover(game: Draughts, state: State) -> State:
-    """Returns a position in which the mover cannot move: it has no piece, or one on a full board."""
+    """Returns a position in which the mover is stuck, with no piece or one on a full board."""
     own = state.own & -state.own if state.own.bit_count() > 1 else 0
     enemy = game.tables.mask ^ own if own else state.enemy
     white, black = (enemy, own) if state.turn else (own, enemy)

@@ -21,24 +21,28 @@ class Starts:
         self._either_may_open = book.traits.either_may_open
         self.has_lone_man = book.traits.lone_black_man
         self.is_fixed = not (self._either_may_open or self.has_lone_man)
-        self.usual = self._begun(tables.white.home, tables.black.home, 0, opener, NO_RUNS)
+        self.usual = self._make_start(tables.white.home, tables.black.home, 0, opener, NO_RUNS)
 
     def possible(self, set_up: Fen | None) -> list[State]:
-        """Returns every start that fits the FEN, or a game without one, with the usual start first."""
+        """Returns every start that fits the FEN, or a game without one, the usual start first."""
         if set_up is None and self.is_fixed:
             return [self.usual]
         turns = [self._opener, self._opener ^ 1]
         if set_up is None:
             turns = turns if self._either_may_open else turns[:1]
-            blacks = self._lone_men() if self.has_lone_man else [self.usual.black]
-            return [self._begun(self.usual.white, b, 0, t, NO_RUNS) for t in turns for b in blacks]
+            blacks = self._list_lone_men() if self.has_lone_man else [self.usual.black]
+            return [
+                self._make_start(self.usual.white, b, 0, t, NO_RUNS) for t in turns for b in blacks
+            ]
         white, black, kings = placed(set_up, self._naming)
         if set_up.turn is not None:
             turns = [set_up.turn]
         if self._tables.first_king_wins and white & kings and black & kings:
             raise bad_fen(Message("both sides have a king, but the first king ends this game"))
-        runs = self._runs(set_up, white & kings, black & kings)
-        return [self._begun(white, black, kings, turn, runs, set_up.quiet_plies) for turn in turns]
+        runs = self._read_runs(set_up, white & kings, black & kings)
+        return [
+            self._make_start(white, black, kings, turn, runs, set_up.quiet_plies) for turn in turns
+        ]
 
     def shown_by(self, set_up: Fen | None, line: Line, index: int) -> State:
         """Returns the possible start that fits the line's first moves from `index`."""
@@ -55,14 +59,17 @@ class Starts:
         fitting = [state for state in states if cells and state.own >> cells[0] & 1]
         return (fitting or states)[0]
 
-    def _lone_men(self) -> list[int]:
-        """Returns a mask for each square on which Black's only man may start, the middle one first."""
+    def _list_lone_men(self) -> list[int]:
+        """Returns a mask for each square on which Black's only man may start.
+
+        The middle of the back row comes first.
+        """
         cells = self._naming.in_order(self.usual.black)
         middle = cells[min(2, len(cells) - 1)]
         return [1 << middle, *[1 << cell for cell in cells if cell != middle]]
 
-    def _runs(self, set_up: Fen, white_kings: int, black_kings: int) -> Runs:
-        """Returns the runs of quiet king moves that a FEN gives. Raises `Unreadable` for a bad one."""
+    def _read_runs(self, set_up: Fen, white_kings: int, black_kings: int) -> Runs:
+        """Returns the runs of quiet king moves in a FEN. Raises `Unreadable` for a bad one."""
         runs = [(-1, 0), (-1, 0)]
         for code, run in set_up.king_runs if self._tables.king_move_limit else ():
             cell = self._naming.cells[code]
@@ -77,7 +84,7 @@ class Starts:
                 runs[side] = cell, run
         return runs[WHITE][0], runs[WHITE][1], runs[BLACK][0], runs[BLACK][1]
 
-    def _begun(
+    def _make_start(
         self, white: int, black: int, kings: int, turn: int, runs: Runs, counted: int = 0
     ) -> State:
         return Board(self._tables, State(white, black, kings, turn, runs)).begin(counted)

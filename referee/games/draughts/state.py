@@ -124,7 +124,7 @@ class State:
         return self.white if self.turn else self.black
 
     def run_of(self, side: i64) -> tuple[int, int]:
-        """Returns the cell of the king that this side has been moving, or -1, and its moves in a row."""
+        """Returns the cell of the king that this side has been moving, or -1, and how often."""
         return (self.runs[2], self.runs[3]) if side else (self.runs[0], self.runs[1])
 
     def __eq__(self, other: object) -> bool:

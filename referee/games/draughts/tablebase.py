@@ -1,7 +1,7 @@
 """Tablebases: the result of best play for up to three pieces against a lone king.
 
 `tools/tablebases.py` makes the files in `tablebases/`. Each is compressed with xz. Its first line
-gives the board and the traits that it was made for, and no other rules ever get it. Then comes a
+gives the board and the traits that it was made for, and it serves no other rules. Then comes a
 byte for each position in which the lone king is to move: 0 if neither side can force a win, and
 otherwise one more than the plies that the game lasts. No draw rule is applied.
 """
@@ -26,12 +26,13 @@ MOST_PIECES: Final = 3
 
 
 class PositionIndex:
-    """The numbering of the positions in a file, which has White's pieces against Black's lone king."""
+    """The numbering of a file's positions, in which White's pieces face Black's lone king."""
 
     def __init__(self, grid: Grid) -> None:
         cells = [1 << cell for cell in sorted(grid.places)]
         self.lone_kings = {king: number for number, king in enumerate(cells)}
-        # White's pieces and the kings among them. Like material stays together, to pack well.
+        # A key is White's pieces and the kings among them. Armies of the same material are numbered
+        # together, so that the file compresses well.
         self.armies: dict[tuple[int, int], int] = {}
         for size in range(MOST_PIECES + 1):
             for crowned in range(size + 1):
@@ -132,7 +133,7 @@ def make_heading(tables: Tables) -> bytes:
 
 @lru_cache(maxsize=16)
 def _read_entries(tables: Tables) -> bytes | None:
-    """Reads the entries of the file that was made for these rules. Returns None if there is none."""
+    """Reads the entries of the file that was made for these rules, or returns None."""
     try:
         import lzma
     except ImportError:

@@ -1,7 +1,7 @@
 """A variant's traits as the masks and lookup tables that the engine runs on.
 
-A cell is a square's bit in a mask. A way is a direction, as an index into `DIRECTIONS`, and `way ^
-1` is its opposite.
+A cell is a square's bit in a mask. A way is a direction, as an index into `DIRECTIONS`, and
+`way ^ 1` is its opposite.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ from referee.rules.geometry import DIRECTIONS, LINES, Grid
 if TYPE_CHECKING:
     from mypy_extensions import i64
 
-# In `Tables.step`: there is no next cell.
+# `Tables.step` has this value where there is no next cell.
 EDGE: Final = 255
 # A capture's rank has this many bits for each criterion. The first criterion gets the highest.
 _CRITERION_BITS: Final = {"count": 7, "value": 15, "by-king": 1, "kings": 7, "kings-first": 32}
@@ -59,7 +59,7 @@ class Side:
 
 
 class Tables:
-    """The masks, flags and lookup tables of one variant, which are worked out once from its book."""
+    """The masks, flags and lookup tables of one variant, worked out once from its book."""
 
     def __init__(self, book: Book) -> None:
         traits = book.traits
