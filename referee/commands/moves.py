@@ -1,14 +1,17 @@
 """`referee moves` and `referee perft`."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from referee.commands import common, flags
 from referee.judging.settings import checked_settings, named_book
-from referee.model.errors import RefereeError
+from referee.model.errors import RefereeError, Unreadable
 from referee.model.kinds import Prove
+from referee.model.messages import Message
 from referee.notation.files.sources import Inputs
 from referee.report.terminal import safe
 
@@ -93,12 +96,13 @@ def perft(
     tags = _players_tag(players or "red, blue")
     if position is not None:
         tags[book.FORM.position_tag] = position
-    if divide:
-        counts = count_lines_by_move(book, tags, depth)
-        common.show("".join(f"{safe(move)} {count}\n" for move, count in counts.items()))
-        common.show(f"{sum(counts.values())}\n")
-    else:
-        common.show(f"{count_lines(book, tags, depth)}\n")
+    with _suggest_players_flag(players):
+        if divide:
+            counts = count_lines_by_move(book, tags, depth)
+            common.show("".join(f"{safe(move)} {count}\n" for move, count in counts.items()))
+            common.show(f"{sum(counts.values())}\n")
+        else:
+            common.show(f"{count_lines(book, tags, depth)}\n")
 
 
 def game_asked_for(
@@ -124,7 +128,22 @@ def game_asked_for(
         return game_after(pick_game(Inputs([file]), index, settings, "--index"), ply)
     if game is None or index is not None or ply is not None:
         raise RefereeError("give a file, or else --game without --index and --ply")
-    return Game(game, position, options, tags=_players_tag(players))
+    with _suggest_players_flag(players):
+        return Game(game, position, options, tags=_players_tag(players))
+
+
+@contextmanager
+def _suggest_players_flag(players: str | None) -> Iterator[None]:
+    """Adds advice to the error for an unknown player in a position, if `--players` is not given."""
+    try:
+        yield
+    except (RefereeError, Unreadable) as error:
+        # An error's `str` is always in English.
+        if players is not None or "is not one of the players" not in str(error):
+            raise
+        reason = error.message if isinstance(error, Unreadable) else error.words
+        message = Message("give the players' names with --players: {reason}", reason=reason)
+        raise RefereeError(message) from None
 
 
 def _players_tag(players: str | None) -> dict[str, str]:

@@ -250,3 +250,15 @@ def test_a_game_brings_its_own_position():
 def test_every_key_is_documented():
     page = (ROOT / "docs/reference/solve.md").read_text("utf-8")
     assert [key for key in referee.solve("halma").to_dict() if f"`{key}`" not in page] == []
+
+
+@pytest.mark.parametrize("command", [["solve"], ["moves"], ["perft", 1]])
+def test_unknown_names_in_a_position_point_to_the_players_flag(command):
+    def refusal(position, *flags):
+        done = call(*command, "--game", "goose", "--position", position, *flags)
+        assert done.returncode == 2
+        return done.stderr
+
+    assert "names with --players" in refusal("Zoe 59, Dad 40")
+    assert "--players" not in refusal("Zoe 59, Dda 40", "--players", "Zoe, Dad")
+    assert "--players" not in refusal("red 99")
