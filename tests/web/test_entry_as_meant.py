@@ -194,3 +194,15 @@ def test_on_a_phone_nothing_lies_over_the_board_and_the_tools_are_in_sight(page,
     press(page, "Set up a position")
     settle(page)
     assert span(".diagram-tools")[0] >= -1 and span("svg.board")[1] <= 601
+
+
+@pytest.mark.parametrize("width", [800, 1100, 1366])
+def test_the_result_is_not_cut_off(page, url, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    begin(page, url, "game=international&tag.White=Player+A&tag.Black=Player+B&moves=32-28")
+    result = page.locator('.closing [name="tag.Result"]')
+    result.select_option("0-2")
+    settle(page)
+    shown = result.bounding_box()["width"]
+    result.evaluate("select => { select.style.width = 'max-content'; }")
+    assert shown >= result.bounding_box()["width"]
