@@ -1,4 +1,4 @@
-"""Finds the copies among any number of records. They wait in a temporary database."""
+"""Finds the copies among any number of records, which it keeps in a temporary database."""
 
 import sqlite3
 from collections import deque
@@ -67,7 +67,7 @@ class _Stored:
 
 
 class CopyFinder:
-    """Takes every record, and only then can tell which are copies. Memory stays flat.
+    """Collects all the records, and then finds the copies among them in bounded memory.
 
     Its methods raise `RefereeError` if there is no room for the temporary database.
     """
@@ -83,7 +83,7 @@ class CopyFinder:
         game, positions, plies, facts, fullness, moves = identity
         row = number, crc32(positions), game, positions, plies, fullness, moves, *facts
         with temporary_room():
-            self._db.execute(f"INSERT INTO records VALUES ({_marks(row)})", row)
+            self._db.execute(f"INSERT INTO records VALUES ({_placeholders(row)})", row)
 
     def find(self) -> None:
         """Compares the records. Call it once, before `copies` and `disagreements`."""
@@ -93,11 +93,14 @@ class CopyFinder:
             self._find_versions()
 
     def copies(self) -> Iterator[Link]:
-        """Each record that a fuller one makes needless, in order. That one may be a copy too."""
+        """Returns a link for each record that has a fuller copy, in order.
+
+        The fuller record may itself be a copy of another.
+        """
         return (Link(*row) for row in self._db.execute("SELECT * FROM dropped ORDER BY id"))
 
     def disagreements(self) -> Iterator[Link]:
-        """The records that are both kept although they may be one game, in order.
+        """Yields the records that are both kept although they may be one game, in order.
 
         They have the same moves or, with `Conflict.MOVES`, they are two versions of one pairing.
         """
@@ -105,15 +108,18 @@ class CopyFinder:
             yield Link(number, other, tuple(map(Conflict, what.split())))
 
     def _compare_by_players(self) -> None:
-        """In this order, a record that is cut short comes just after those that go on from it."""
+        """Drops the copies among the records with the same players.
+
+        The order puts a record that is cut short just after those that go on from it.
+        """
         for _, records in groupby(self._stored(_BY_PLAYERS), _PLAYERS):
             kept: deque[_Stored] = deque(maxlen=_RIVALS)
             for record in records:
-                if not self._drop_if_copy(record, _going_on_from(record, kept)):
+                if not self._drop_if_copy(record, _find_continuations(record, kept)):
                     kept.appendleft(record)
 
     def _compare_by_moves(self) -> None:
-        """This finds the copies in which a name is shortened or left out."""
+        """Drops the copies in which a name is shortened or left out."""
         moves = attrgetter("identity.game", "identity.positions")
         for _, records in groupby(self._stored(_BY_MOVES), moves):
             kept: deque[_Stored] = deque(maxlen=_RIVALS)
@@ -122,6 +128,7 @@ class CopyFinder:
                     kept.appendleft(record)
 
     def _find_versions(self) -> None:
+        """Links the records of one pairing whose moves differ a little."""
         for _, records in groupby(self._stored(_BY_PAIRING), _PLAYERS):
             earlier: deque[_Stored] = deque(maxlen=_RIVAL_VERSIONS)
             for record in records:
@@ -132,6 +139,10 @@ class CopyFinder:
                 earlier.appendleft(record)
 
     def _drop_if_copy(self, record: _Stored, rivals: Iterable[_Stored]) -> bool:
+        """Drops the record if it copies a rival, and returns whether it does.
+
+        Otherwise it stores the gravest conflict with a rival, if there is one.
+        """
         sql, disputes = self._db.execute, []
         for rival in rivals:
             conflicts = conflicts_between(record.identity, rival.identity)
@@ -143,7 +154,7 @@ class CopyFinder:
                     facts = rival.identity.facts.completed_by(record.identity.facts)
                     rival.identity = rival.identity._replace(facts=facts)
                     row = rival.number, *facts
-                    sql(f"REPLACE INTO completed VALUES ({_marks(row)})", row)
+                    sql(f"REPLACE INTO completed VALUES ({_placeholders(row)})", row)
                 return True
         if disputes:
             # One link is enough. Two results for one game matter more than two games alike.
@@ -157,7 +168,7 @@ class CopyFinder:
 
 
 def links_among(identities: Iterable[tuple[int, Identity]]) -> list[Link]:
-    """The copies and the disagreements among some numbered records."""
+    """Returns the copies and the disagreements among some numbered records."""
     with closing(CopyFinder()) as finder:
         for number, identity in identities:
             finder.add(number, identity)
@@ -166,7 +177,7 @@ def links_among(identities: Iterable[tuple[int, Identity]]) -> list[Link]:
 
 
 def groups_of(links: Iterable[Link]) -> list[list[int]]:
-    """The numbers that these links join, directly or not. Groups and numbers are in order."""
+    """Returns the groups of numbers that these links join, directly or not, all in order."""
     groups: dict[int, list[int]] = {}
     for link in links:
         one, other = (groups.setdefault(number, [number]) for number in link[:2])
@@ -179,6 +190,7 @@ def groups_of(links: Iterable[Link]) -> list[list[int]]:
 
 @contextmanager
 def temporary_room() -> Iterator[None]:
+    """Turns a failure of a temporary database in the block into a `RefereeError` with advice."""
     try:
         yield
     except sqlite3.OperationalError as error:
@@ -188,10 +200,10 @@ def temporary_room() -> Iterator[None]:
         ) from None
 
 
-def _going_on_from(record: _Stored, kept: Iterable[_Stored]) -> Iterator[_Stored]:
+def _find_continuations(record: _Stored, kept: Iterable[_Stored]) -> Iterator[_Stored]:
     positions = record.identity.positions
     return takewhile(lambda other: other.identity.positions.startswith(positions), kept)
 
 
-def _marks(row: tuple[object, ...]) -> str:
+def _placeholders(row: tuple[object, ...]) -> str:
     return ", ".join("?" * len(row))

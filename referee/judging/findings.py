@@ -32,7 +32,7 @@ _NO_NAME = ("", "?", "-")
 
 
 def status_of(objections: list[Objection]) -> Status:
-    """The status of a game with these objections. A violation outranks an error."""
+    """Returns the status of a game with these objections. A violation outranks an error."""
     if any(objection.severity == Severity.VIOLATION for objection in objections):
         return Status.ILLEGAL
     errors = {objection.rule for objection in objections if objection.severity == Severity.ERROR}
@@ -42,7 +42,7 @@ def status_of(objections: list[Objection]) -> Status:
 
 
 def notation_objections(transcript: Transcript) -> list[Objection]:
-    """The reader's remarks, and gaps in the move numbers, as objections."""
+    """Returns the reader's remarks, and gaps in the move numbers, as objections."""
     objections = [
         Objection(remark.severity, remark.rule, remark.message, offset=remark.offset)
         for remark in transcript.remarks()
@@ -67,7 +67,7 @@ def notation_objections(transcript: Transcript) -> list[Objection]:
     return objections
 
 
-def in_order(transcript: Transcript, objections: list[Objection]) -> list[Objection]:
+def sort_objections(transcript: Transcript, objections: list[Objection]) -> list[Objection]:
     """Sorts objections by their place in the text. Repeats of a notation remark become a count."""
     placed = sorted(objections, key=lambda objection: offset_of(transcript, objection))
     repeats: dict[Words, int] = {}
@@ -87,6 +87,7 @@ def in_order(transcript: Transcript, objections: list[Objection]) -> list[Object
 
 
 def offset_of(transcript: Transcript, objection: Objection) -> int:
+    """Returns the offset of the objection's move, or else of the text or tag that it is about."""
     if objection.ply is not None:
         return objection.ply.offset
     return objection.offset if objection.offset >= 0 else transcript.header.offset(objection.tag)
@@ -95,7 +96,7 @@ def offset_of(transcript: Transcript, objection: Objection) -> int:
 def finding(
     transcript: Transcript, rules: AnyRules | None, objection: Objection, numbering: Numbering
 ) -> Finding:
-    """The objection as a finding, with its line and column in the transcript."""
+    """Returns the objection as a finding, with its line and column in the transcript."""
     if has_moment(objection.message):
         objection = evolve(objection, message=numbering.placed(objection.message))
     record = transcript.record
@@ -111,7 +112,10 @@ def worded(
     column: int | None = None,
     conflicting_lines: tuple[int, ...] = (),
 ) -> Finding:
-    """The objection as a finding at the given place. A move that is in no text has no place."""
+    """Returns the objection as a finding at the given place.
+
+    A move that is in no text has no place.
+    """
     ply = objection.ply
     return Finding(
         severity=objection.severity,
@@ -133,7 +137,7 @@ def worded(
 
 
 def outcome_of(end: Ending, plies: int) -> Outcome:
-    """The public form of an ending, in a game that has lasted `plies` plies."""
+    """Returns the public form of an ending, in a game that has lasted `plies` plies."""
     ply = plies if end.ply is None else end.ply
     return Outcome(
         kind=end.kind, winner=end.winner, ply=ply, rule=end.rule, needs_claim=end.needs_claim
@@ -141,7 +145,10 @@ def outcome_of(end: Ending, plies: int) -> Outcome:
 
 
 def numbering_of(transcript: Transcript, replay: Replay) -> Numbering:
-    """How the score sheet numbers the plies. After a set-up, the written numbers are kept."""
+    """Returns how the score sheet numbers the plies.
+
+    After a set-up, the written numbers are kept.
+    """
     rules, moves = replay.rules, replay.moves
     if rules.book.FORM is not Form.PDN:
         return _number_lines(transcript, replay)
@@ -159,7 +166,7 @@ def numbering_of(transcript: Transcript, replay: Replay) -> Numbering:
     )
     for index in sorted(set(moves.set_ups())):
         if index <= replay.reached:
-            ply = index + 1 - _extra_jumps(replay, index)
+            ply = index + 1 - _count_extra_jumps(replay, index)
             state = moves.set_up(index, ply - 1, replay.start)[0]
             jump = sum(gap.missing for gap in gaps if gap.first < index <= gap.last)
             slot = _in_column(numbering.slot(ply) + jump, rules.first_slot(state))
@@ -209,7 +216,7 @@ def _follow_written_numbers(
 
 
 def name_of(player: str, tags: Mapping[str, str], book: RuleBook | None) -> str | None:
-    """The person who plays a side, if the tags say. P1 is whoever opens."""
+    """Returns the name of the person who plays a side, or None. The tag `P1` names the opener."""
     if book is not None and book.FORM is not Form.PDN:
         return player
     is_first = player == ("white" if book is None else book.opener)
@@ -217,7 +224,7 @@ def name_of(player: str, tags: Mapping[str, str], book: RuleBook | None) -> str 
 
 
 def who(player: str, tags: Mapping[str, str], book: RuleBook) -> Words | str:
-    """A player in a sentence: `Fuller (White)`, `White`, or the name in a move list."""
+    """Returns a player as a sentence names them: `Fuller (White)`, `White`, or a list's name."""
     if book.FORM is not Form.PDN:
         return player
     name = (name_of(player, tags, book) or "").strip()
@@ -231,13 +238,14 @@ def _in_column(slot: int, column: int) -> int:
 
 
 def first_mover(replay: Replay) -> str:
+    """Returns the player who makes the first written move, or else the one who is to move."""
     rules, first = replay.rules, None
     if len(replay.moves):
         first = rules.mover(replay.start, replay.moves.written(0, None).move)
     return first or rules.turn(replay.start) or rules.players[0]
 
 
-def _extra_jumps(replay: Replay, index: int) -> int:
-    """How many of the written moves before `index` are further jumps of an earlier capture."""
+def _count_extra_jumps(replay: Replay, index: int) -> int:
+    """Returns how many written moves before `index` are further jumps of an earlier capture."""
     offset = replay.moves.written(index - 1, None).offset if index else -1
     return sum(ply.width - 1 for ply in replay.history if ply.offset <= offset)

@@ -1,4 +1,4 @@
-"""Are two records one game? `export --unique`, `log duplicates` and `tournament` all ask here."""
+"""Decides whether two records are one game, for every command that looks for copies."""
 
 import re
 from array import array
@@ -92,7 +92,7 @@ class Facts(NamedTuple):
         return Player(self.white_name, self.white_id), Player(self.black_name, self.black_id)
 
     def with_players(self, white: Player, black: Player) -> "Facts":
-        """These facts with the players as the arbiter has settled them."""
+        """Returns these facts with the players as the arbiter has settled them."""
         return self._replace(
             white=name_key(white.name),
             black=name_key(black.name),
@@ -103,11 +103,11 @@ class Facts(NamedTuple):
         )
 
     def completed_by(self, copy: "Facts") -> "Facts":
-        """What the two say together. A third copy must agree with both."""
+        """Returns what the two records say together. A third copy must agree with both."""
         return Facts(*(max(own, other, key=len) for own, other in zip(self, copy, strict=True)))
 
     def is_other_occasion(self, other: "Facts") -> bool:
-        """Do both give a round, a whole date or a site's id, and do those differ?"""
+        """Returns whether the two give different rounds, whole dates or ids of a site."""
         if self.round and other.round:
             # Round `3` may be `3.7`, but `3.1` is not.
             parts = zip(self.round.split("."), other.round.split("."), strict=False)
@@ -121,7 +121,7 @@ class Facts(NamedTuple):
 
 
 class Identity(NamedTuple):
-    """`positions` has a hash of the start and of each position after it.
+    """What a record is compared by. `positions` has a hash of each position, from the start.
 
     So the `positions` of a record that is cut short are the beginning of the whole game's. Of two
     copies that are equally long, the one with the greater `fullness` is kept. `moves` has a hash
@@ -165,12 +165,12 @@ def identity_of(judgement: Judgement, tags: Mapping[str, str] | None = None) -> 
 
 
 def fullness(facts: Facts, text: str = "") -> int:
-    """Greater for a record that gives more of the names and the result, and then for more text."""
+    """Returns a rank that rises with the names and the result given, and then with the length."""
     return sum(map(bool, (facts.white, facts.black, facts.result))) << 32 | len(text)
 
 
 def conflicts_between(one: Identity, other: Identity) -> list[Conflict] | None:
-    """What two records of what may be one game disagree on. None if they are unrelated.
+    """Returns what two records disagree on, or None if they cannot be one game.
 
     With no conflict they are copies. With only `RESULT` they are still one game. With `OCCASION`
     or `PLAYERS` they are two games, whose equal moves are worth reporting.
@@ -200,7 +200,7 @@ def conflicts_between(one: Identity, other: Identity) -> list[Conflict] | None:
 
 
 def are_versions(one: Identity, other: Identity) -> bool:
-    """Are they two records of one pairing whose moves differ a little, so that one is wrong?
+    """Returns whether two records of one pairing differ a little in their moves.
 
     The same players have the same colours on one occasion. A move or two differ, are left out, or
     come in another order. One record may also be cut short.
@@ -220,20 +220,30 @@ def are_versions(one: Identity, other: Identity) -> bool:
 
 
 def result_key(result: str | None) -> str:
-    """Equal for `1-0` and `2-0`, and for `1-1` and `draw`. Empty if there is no result."""
+    """Returns a key that is equal for `1-0` and `2-0`, and for `1-1` and `draw`.
+
+    The key is empty if there is no result.
+    """
     return meaning(result or "") or name_key(result)
 
 
 @lru_cache(maxsize=4096)
 def round_key(written: str) -> str:
-    """`3.7` for `03-7` and for `Ronde 3.7`. Empty for `?`, `-` and `0`, which say nothing."""
+    """Returns a round in one spelling: `3.7` for `03-7` and for `Ronde 3.7`.
+
+    The key is empty for `?`, `-` and `0`, which say nothing.
+    """
     parts = _ROUND_PART.findall(_WORD_FOR_ROUND.sub("", written.strip().casefold()))
     key = ".".join(str(int(part)) if part.isdecimal() else part for part in parts)
     return "" if key == "0" else key
 
 
 def _is_one_occasion(a: Facts, b: Facts, has_moves: bool) -> bool:
-    """Every game begins as one with no moves does, so there the tags must show more."""
+    """Returns whether the tags show that the two records have one occasion.
+
+    A record with no moves is the start of every game. So if the other one `has_moves`, the two must
+    share an id or a round.
+    """
     if _agree(a.game_id, b.game_id) or _agree(a.address, b.address):
         return True
     if a.round and a.round == b.round:
@@ -242,7 +252,7 @@ def _is_one_occasion(a: Facts, b: Facts, has_moves: bool) -> bool:
 
 
 def _share_a_seat(a: Facts, b: Facts) -> bool:
-    """Do both name White, or both Black? Forfeits `A – ?` and `? – B` are not one game."""
+    """Returns whether both name White, or both Black. Forfeits `A – ?` and `? – B` differ."""
     sides = zip(a.players, b.players, strict=True)
     is_named = any(is_somebody(one.name) and is_somebody(other.name) for one, other in sides)
     return is_named or a._replace(result="") == b._replace(result="")
@@ -257,7 +267,7 @@ def _differ(one: str, other: str) -> bool:
 
 
 def _have_other_players(a: Facts, b: Facts, plies: int) -> bool:
-    """Is White or Black another person in one record than in the other?
+    """Returns whether White or Black is another person in one record than in the other.
 
     The records have the same moves, so a name may be short for the other. Over a long game, one
     wrong letter in a name is a slip.

@@ -8,7 +8,7 @@ from attrs import Factory, define
 from referee.games.plies import Objection, Replay
 from referee.games.protocol import AnyRules
 from referee.judging.choice import GameChoice
-from referee.judging.findings import finding, in_order, numbering_of, outcome_of, status_of
+from referee.judging.findings import finding, numbering_of, outcome_of, sort_objections, status_of
 from referee.judging.results import recorded_forfeit, standing_result
 from referee.judging.settings import Settings
 from referee.model.errors import GarbledMove
@@ -48,7 +48,7 @@ class Judgement(NamedTuple):
         return self._replace(
             choice=None if status is Status.UNREADABLE else self.choice,
             status=status,
-            objections=tuple(in_order(self.transcript, kept)),
+            objections=tuple(sort_objections(self.transcript, kept)),
         )
 
     def find_garbled_move(self) -> int | None:

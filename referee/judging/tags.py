@@ -15,12 +15,15 @@ _QUOTED: Final = 40
 
 
 def tag_objections(transcript: Transcript, replay: Replay) -> list[Objection]:
+    """Returns a note on each impossible date, wrong `PlyCount` or player with both colours."""
     tags = transcript.tags
     objections = []
     for name in _DATES:
         date = tags.get(name)
         if date and read_date(date).is_impossible:
-            objections.append(_bad(name, Message("there is no such date as {date!r}", date=date)))
+            objections.append(
+                _note_bad_tag(name, Message("there is no such date as {date!r}", date=date))
+            )
     count = tags.get("PlyCount")
     if count and _is_false_count(count.strip(), replay):
         plies = replay.plies if replay.fault is None else len(replay.moves)
@@ -29,10 +32,10 @@ def tag_objections(transcript: Transcript, replay: Replay) -> list[Objection]:
             count=count[:_QUOTED],
             plies=ply_count(plies),
         )
-        objections.append(_bad("PlyCount", message))
+        objections.append(_note_bad_tag("PlyCount", message))
     if name_key(tags.get("White")) == name_key(tags.get("Black")) != "" and _have_one_id(tags):
         message = Message("{player} is named as both players", player=tags["White"][:_QUOTED])
-        objections.append(_bad("Black", message))
+        objections.append(_note_bad_tag("Black", message))
     return objections
 
 
@@ -41,7 +44,10 @@ def _have_one_id(tags: dict[str, str]) -> bool:
 
 
 def _is_false_count(count: str, replay: Replay) -> bool:
-    """Is PlyCount wrong? A capture that is written jump by jump may count as one ply or several."""
+    """Returns whether `PlyCount` is wrong.
+
+    A capture that is written jump by jump may count as one ply or several.
+    """
     if count in ("", "?", "-"):
         return False
     is_whole = replay.fault is None or replay.fault.severity is Severity.VIOLATION
@@ -51,5 +57,5 @@ def _is_false_count(count: str, replay: Replay) -> bool:
     )
 
 
-def _bad(tag: str, message: Words) -> Objection:
+def _note_bad_tag(tag: str, message: Words) -> Objection:
     return Objection(Severity.NOTE, "bad-tag", message, tag=tag)

@@ -55,10 +55,11 @@ class Commands:
         self.has_two_fields = False
 
     def add(self, command: str, value: str) -> None:
+        """Stores one command's value, unless it is no time."""
         if command in ("clk", "clock"):
             words = value.split()
             for word in words:
-                for side, left, has_two_fields in _clock_readings(word):
+                for side, left, has_two_fields in _split_clock_readings(word):
                     if side != MOVER or len(words) == 1:
                         self.left[side] = left
                         self.has_two_fields = has_two_fields
@@ -77,30 +78,30 @@ class PlainReading:
         self._black: i64 = 0
 
     def read(self, text: str, percent: i64) -> i64:
-        """Reads the command whose `%` is here, and returns its end. -1 if it is not so plain."""
+        """Reads the command whose `%` is here, and returns its end, or -1 if it is not plain."""
         if ord(text[percent - 1]) != OPEN_BRACKET:
             return -1
-        at = _after(text, percent, "%clock ")
-        at = _after(text, percent, "%clk ") if at < 0 else at
+        at = _skip_word(text, percent, "%clock ")
+        at = _skip_word(text, percent, "%clk ") if at < 0 else at
         if at < 0 or at + _SHORTEST_READING > len(text):
             return -1
         if ord(text[at]) in (ord("w"), ord("W")):
-            self._white = _plain_time(text, at + 1, SPACE)
+            self._white = _read_plain_time(text, at + 1, SPACE)
             at += _SHORTEST_READING + 1
             if self._white <= 0 or at >= len(text) or ord(text[at]) not in (ord("b"), ord("B")):
                 return -1
             at += 1
-            self._black = _plain_time(text, at, CLOSE_BRACKET)
+            self._black = _read_plain_time(text, at, CLOSE_BRACKET)
         else:
-            self._white = self._black = _plain_time(text, at, CLOSE_BRACKET)
+            self._white = self._black = _read_plain_time(text, at, CLOSE_BRACKET)
         return at + _SHORTEST_READING if self._black > 0 else -1
 
     def of_mover(self, is_white: bool) -> i64:
         return self._white if is_white else self._black
 
 
-def _after(text: str, at: i64, word: str) -> i64:
-    """Just past `word`, if it stands here; else -1."""
+def _skip_word(text: str, at: i64, word: str) -> i64:
+    """Returns the offset after `word` if it stands here, and otherwise -1."""
     length: i64 = len(word)
     if at + length > len(text):
         return -1
@@ -111,21 +112,21 @@ def _after(text: str, at: i64, word: str) -> i64:
     return at + length
 
 
-def _plain_time(text: str, at: i64, closer: i64) -> i64:
-    """The seconds in `h:mm:ss`, if the character `closer` follows that; else -1."""
+def _read_plain_time(text: str, at: i64, closer: i64) -> i64:
+    """Returns the seconds in `h:mm:ss`, if the character `closer` follows that; else -1."""
     if at + _SHORTEST_READING > len(text) or ord(text[at + 7]) != closer:
         return -1
     if ord(text[at + 1]) != COLON or ord(text[at + 4]) != COLON:
         return -1
     hours: i64 = ord(text[at]) - ZERO
-    minutes, seconds = _below_sixty(text, at + 2), _below_sixty(text, at + 5)
+    minutes, seconds = _read_below_sixty(text, at + 2), _read_below_sixty(text, at + 5)
     if not 0 <= hours <= 9 or minutes < 0 or seconds < 0:
         return -1
     return hours * 3600 + minutes * 60 + seconds
 
 
-def _below_sixty(text: str, at: i64) -> i64:
-    """The number from 00 to 59 that stands here, or -1."""
+def _read_below_sixty(text: str, at: i64) -> i64:
+    """Returns the number from 00 to 59 that stands here, or -1."""
     tens: i64 = ord(text[at]) - ZERO
     units: i64 = ord(text[at + 1]) - ZERO
     return tens * 10 + units if 0 <= tens <= 5 and 0 <= units <= 9 else -1
@@ -135,8 +136,8 @@ def has_clock_commands(text: str) -> bool:
     return "%" in text and _COMMAND.search(text) is not None
 
 
-def clock_commands(transcript: Transcript) -> dict[int, Commands]:
-    """The main line's clock commands, keyed by how many written moves come before them."""
+def read_clock_commands(transcript: Transcript) -> dict[int, Commands]:
+    """Returns the main line's clock commands, keyed by how many written moves come before them."""
     if not has_clock_commands(transcript.record.text):
         return {}
     found: dict[int, Commands] = {}
@@ -153,8 +154,8 @@ def clock_commands(transcript: Transcript) -> dict[int, Commands]:
 
 
 @lru_cache(maxsize=1 << 14)
-def _clock_readings(word: str) -> list[tuple[str, float, bool]]:
-    """The readings in `0:04:50`, `w0:04:50` or `w0:04:50B0:05:00`.
+def _split_clock_readings(word: str) -> list[tuple[str, float, bool]]:
+    """Returns the readings in `0:04:50`, `w0:04:50` or `w0:04:50B0:05:00`.
 
     Each has its side, the time left, and whether it is written with two fields.
     """
@@ -169,7 +170,7 @@ def _clock_readings(word: str) -> list[tuple[str, float, bool]]:
 
 
 def read_time(text: str) -> float | None:
-    """The seconds in `h:mm:ss`, `m:ss` or a plain number, with any fraction. Otherwise None."""
+    """Returns the seconds in `h:mm:ss`, `m:ss` or a plain number, with any fraction, or None."""
     match = _TIME.fullmatch(text)
     if match is None:
         return None
@@ -182,7 +183,7 @@ def read_time(text: str) -> float | None:
 
 
 def time_used(tags: Mapping[str, str], side: str) -> float | None:
-    """The seconds in the tag `WhiteTime` or `BlackTime`, or None. `1:30` is an hour and a half."""
+    """Returns the seconds in `WhiteTime` or `BlackTime`, or None. `1:30` is an hour and a half."""
     written = tags.get("WhiteTime" if side == "white" else "BlackTime")
     match = _TIME_USED.fullmatch(written.strip()) if written else None
     if match is None:
@@ -191,7 +192,7 @@ def time_used(tags: Mapping[str, str], side: str) -> float | None:
 
 
 def clock_face(seconds: float) -> str:
-    """`h:mm:ss`, with tenths if there are any."""
+    """Returns the time as `h:mm:ss`, with tenths if there are any."""
     whole, tenths = divmod(round(abs(seconds) * 10), 10)
     sign = "-" if seconds < 0 else ""
     face = f"{sign}{whole // 3600}:{whole // 60 % 60:02}:{whole % 60:02}"
@@ -216,7 +217,7 @@ class TimeControl:
     is_hourglass: bool = False
 
     def period_at(self, move: int) -> tuple[int, Period, int | None]:
-        """The period in which a move is made, as (its number, the period, its last move)."""
+        """Returns the number of this move's period, the period, and its last move."""
         end = 0
         for number, period in enumerate(self.periods, 1):
             if period.moves is None:
@@ -233,15 +234,15 @@ class TimeControl:
         return self.period_at(move)[1]
 
     def bonus(self, move: int) -> float:
-        """The next period's time, if this move ends a period."""
+        """Returns the next period's time if this move ends a period, and otherwise 0."""
         return self.period(move + 1).seconds if self.period_at(move)[2] == move else 0
 
     def earned(self, first: int, last: int) -> float:
-        """The increments and bonuses that the moves from `first` to `last` add to the clock."""
+        """Returns the increments and bonuses that the moves from `first` to `last` add."""
         return sum(self.period(m).increment + self.bonus(m) for m in range(first, last + 1))
 
     def allowance(self, move: int) -> float:
-        """The most that a player can have used on completing this move."""
+        """Returns the most that a player can have used on completing this move."""
         return _allowance(self, move)
 
 
@@ -254,7 +255,7 @@ def _allowance(control: TimeControl, move: int) -> float:
 
 @lru_cache(maxsize=1024)
 def read_time_control(written: str) -> TimeControl | None:
-    """Parses a `TimeControl` tag. None for `?`, for `-` (no clock), and for any other text."""
+    """Parses a `TimeControl` tag. Returns None for `?`, `-` (no clock) and any other text."""
     text = "".join(written.lower().split())
     if len(text) > _LONGEST_TIME_CONTROL:
         return None
@@ -274,13 +275,13 @@ def read_time_control(written: str) -> TimeControl | None:
 
 
 def written_time_control(tags: Mapping[str, str], side: str) -> str:
-    """The text of the side's own time control tag, or else of the tag for both sides."""
+    """Returns the text of the side's own time control tag, or else of the tag for both sides."""
     own = tags.get("TimeControlWhite" if side == "white" else "TimeControlBlack", "").strip()
     return own if own not in ("", "?") else tags.get("TimeControl", "").strip()
 
 
 def time_control(tags: Mapping[str, str], side: str) -> TimeControl | None:
-    """The side's time control, or None if the tags give none that can be trusted."""
+    """Returns the side's time control, or None if the tags give none that can be trusted."""
     control = read_time_control(written_time_control(tags, side))
     if control is None or not counts_minutes(tags):
         return control

@@ -67,7 +67,7 @@ class Header(GameText):
             self._read_late_tags()
 
     def offset(self, name: str) -> int:
-        """The offset of the tag with this name or, if there is none, of the game's start."""
+        """Returns the offset of the tag with this name, or else of the game's start."""
         if self._offsets is None and self._json is not None:
             self._offsets = self._json.tag_offsets()
         if self._offsets is None:
@@ -78,7 +78,7 @@ class Header(GameText):
         return self._offsets.get(name, min(self.start, max(0, len(self.text) - 1)))
 
     def asides(self) -> list[str]:
-        """The title and the comments that stand above and among the tags."""
+        """Returns the title and the comments that stand above and among the tags."""
         asides = [self.text[start:end].replace("\\r", "") for start, end in self.aside_spans()]
         return [aside.strip() for aside in asides if aside.strip()]
 
@@ -187,6 +187,7 @@ class Header(GameText):
         self._keep(tag.name, tag.value, at)
 
     def _keep(self, written_name: str, value: str, at: int) -> None:
+        """Stores a tag under its standard name, with a note if it is renamed or repeated."""
         name = STANDARD_NAMES.get(written_name)
         if name is None:
             name = standard_name(written_name)
@@ -209,6 +210,6 @@ class Header(GameText):
 
 
 def _is_free(name: str, value: str) -> bool:
-    """May the tag hold anything, and does it have the digits that a move needs?"""
+    """Returns whether the tag may hold any text, and has the digits that a move needs."""
     is_free = name in _FREE_TEXT or not (name in STANDARD_NAMES or NAMES_FIGURES.search(name))
     return is_free and any(char.isdigit() for char in value)

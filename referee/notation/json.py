@@ -1,4 +1,4 @@
-"""Games in JSON: cutting a file into records, and reading a record's tags and moves.
+"""Cuts a JSON file into records, and reads a record's tags and moves.
 
 >>> JsonGame('{"white": "Ann", "moves": "32-28"}').tags
 {'White': 'Ann'}
@@ -76,7 +76,7 @@ _TERMINATIONS: Final = {
 
 
 def _member_end(text: str, at: int, stop: int) -> int:
-    """Skips a key of a wrapping object, and its value unless that has games. -1 for no key."""
+    """Returns the end of a wrapper's key, and of its value unless that has games, or -1."""
     match = _MEMBER.match(text, at, stop)
     if match is None:
         return -1
@@ -90,7 +90,7 @@ def _member_end(text: str, at: int, stop: int) -> int:
 class Sibling:
     """Finds the object that follows a broken one.
 
-    It starts a line and is indented no further, or it has the same first key.
+    That object starts a line and is indented no further, or it has the same first key.
     """
 
     def __init__(self, text: str, at: int) -> None:
@@ -100,7 +100,7 @@ class Sibling:
         self._key = "" if opening is None else opening[1]
 
     def find(self, text: str, at: int, stop: int) -> int:
-        """The offset of that object, or -1."""
+        """Returns the offset of the object that follows the broken one, or -1."""
         for match in _NEXT_START.finditer(text, at, stop):
             if match[1] is None:
                 if match[2] == self._key:
@@ -110,7 +110,7 @@ class Sibling:
         return -1
 
 
-class Piece(NamedTuple):
+class JsonCut(NamedTuple):
     """A record, or the text between two. `end` is -1 if it goes on past the text read so far."""
 
     end: int
@@ -126,44 +126,44 @@ class JsonCutter:
 
     @property
     def is_left_open(self) -> bool:
-        """Is an array or object around the games unclosed, although no record was broken?"""
+        """Whether an array or object around the games is unclosed, though no record broke."""
         return self._objects + self._arrays > 0 and not self._is_damaged
 
-    def cut(self, text: str, at: int, stop: int) -> Piece:
-        """The piece that starts at `at`."""
+    def cut(self, text: str, at: int, stop: int) -> JsonCut:
+        """Returns the record, or the text between records, that starts at `at`."""
         char = text[at]
         if char in ",[]}":
             if char == "}":
                 self._objects = max(0, self._objects - 1)
             elif char != ",":
                 self._arrays = max(0, self._arrays + (1 if char == "[" else -1))
-            return Piece(at + 1, False)
+            return JsonCut(at + 1, False)
         if char == "{":
-            return self._object(text, at, stop)
+            return self._cut_object(text, at, stop)
         end = _member_end(text, at, stop) if self._objects else -1
         if end >= 0:
-            return Piece(end, False)
+            return JsonCut(end, False)
         self._is_damaged = True
-        return Piece(Sibling(text, at).find(text, at + 1, stop), True)
+        return JsonCut(Sibling(text, at).find(text, at + 1, stop), True)
 
-    def _object(self, text: str, at: int, stop: int) -> Piece:
+    def _cut_object(self, text: str, at: int, stop: int) -> JsonCut:
         end = _sound_game_end(text, at, stop)
         if end >= 0:
-            return Piece(end, True)
+            return JsonCut(end, True)
         found = extent(text, at, stop)
         holds_games = found.inner >= 0 and not found.has_moves and self._objects < JSON_NESTING
         if found.is_whole and not holds_games:
-            return Piece(found.end, True)
+            return JsonCut(found.end, True)
         # A truncated line of JSON Lines may seem to contain the games below it.
         if holds_games and (found.is_whole or _wraps_games(text, at, found)):
             self._objects += 1
-            return Piece(at + 1, False)
+            return JsonCut(at + 1, False)
         self._is_damaged = True
-        return Piece(Sibling(text, at).find(text, at + 1, stop), True)
+        return JsonCut(Sibling(text, at).find(text, at + 1, stop), True)
 
 
 def _sound_game_end(text: str, at: int, stop: int) -> int:
-    """Where the object ends, if it is a short game in valid JSON; else -1.
+    """Returns where the object ends if it is a short game in valid JSON, and otherwise -1.
 
     Decoding it is several times quicker than finding its `extent`.
     """
@@ -178,9 +178,9 @@ def _sound_game_end(text: str, at: int, stop: int) -> int:
 
 
 def _wraps_games(text: str, at: int, found: Extent) -> bool:
-    """Is this unclosed object a wrapper around games, and not one broken game?
+    """Returns whether this unclosed object is a wrapper around games, and not a broken game.
 
-    It is if it is very long, or has a list of games before its next sibling.
+    A wrapper is very long, or has a list of games before its next sibling.
     """
     if found.end - at > GAME_CHARACTERS // 2:
         return True
@@ -238,7 +238,7 @@ class JsonGame:
     def _offset_of(self, key: str) -> int:
         """Returns the offset of a key's value. Raises `Unreadable` if `moves` is there twice."""
         if not self._offsets:
-            items = _items(self._text, 0)
+            items = _list_items(self._text, 0)
             for index in range(0, len(items), 2):
                 name, start = items[index][0].lower(), items[index + 1][1]
                 if name == "moves" and name in self._offsets:
@@ -260,30 +260,33 @@ class JsonGame:
         ]
 
     def _require_no_inner_game(self) -> None:
-        """Raises `Unreadable` if a value holds another game. An opening's moves are not one."""
+        """Checks that no value holds another game, or raises `Unreadable`.
+
+        An opening's moves are not a game.
+        """
         for key, value in self._values.items():
             if key not in ("moves", "opening") and _has_game(value):
                 message = Message(
                     'this game has another inside it, under "{key}". Give each its own object',
-                    key=_decoded(key)[:40],
+                    key=_replace_undecoded(key)[:40],
                 )
                 raise Unreadable("syntax", message, self._offset_of(key))
 
     def _keep(self, name: str, value: Any, key: str) -> None:
         if isinstance(value, (str, int, float)) and not isinstance(value, bool):
-            self.tags[name] = _decoded(str(value))
+            self.tags[name] = _replace_undecoded(str(value))
             self._keys[name] = key
 
     def _keep_other_moves(self, name: str, value: Any, key: str) -> None:
         # An object's braces would be taken for those of a comment.
         text = value if isinstance(value, str) else json.dumps(value).replace("{", " ")
-        self.other_moves.append((f'"{_decoded(name)}"', text, self._offset_of(key)))
+        self.other_moves.append((f'"{_replace_undecoded(name)}"', text, self._offset_of(key)))
 
     def _read_plain_fields(self) -> None:
         for key, value in self._values.items():
             if key in ("tags", "headers") and isinstance(value, dict):
                 for name, inner in value.items():
-                    self._keep(standard_name(_decoded(name)), inner, key)
+                    self._keep(standard_name(_replace_undecoded(name)), inner, key)
                     if is_named_for_moves(name):
                         self._keep_other_moves(name, inner, key)
             elif key == "id":
@@ -300,7 +303,10 @@ class JsonGame:
             del self.tags["FEN"]
 
     def _read_site(self) -> None:
-        """Only PlayStrategy has `lib`, the number of a family of games."""
+        """Sets `Site` for a game from PlayStrategy, and refuses one that is not draughts.
+
+        Only that site has `lib`, the number of a family of games.
+        """
         lib = self._values.get("lib")
         if type(lib) is not int:
             return
@@ -408,8 +414,8 @@ def _decode_object(text: str) -> dict[str, Any]:
         raise Unreadable("limit", message, 0) from None
 
 
-def _items(text: str, at: int) -> list[tuple[Any, int, int]]:
-    """The keys and values of the object or array at `at`, each with its start and end."""
+def _list_items(text: str, at: int) -> list[tuple[Any, int, int]]:
+    """Returns each key and value of the object or array at `at`, with its start and end."""
     items: list[tuple[Any, int, int]] = []
     at += 1
     while True:
@@ -424,13 +430,13 @@ def _items(text: str, at: int) -> list[tuple[Any, int, int]]:
             at = end
 
 
-def _decoded(text: str) -> str:
-    """The text with the replacement character for each byte that could not be decoded."""
+def _replace_undecoded(text: str) -> str:
+    """Returns the text with U+FFFD for each character that could not be decoded."""
     return text if text.isascii() else UNDECODED.sub("\ufffd", text)
 
 
 def _has_game(value: Any) -> bool:
-    """Is this value a game's object, or is there one within it?"""
+    """Returns whether this value is a game's object, or contains one."""
     if isinstance(value, list):
         return any(map(_has_game, value))
     return isinstance(value, dict) and any(
@@ -440,7 +446,7 @@ def _has_game(value: Any) -> bool:
 
 
 def _name_of(value: Any) -> Any:
-    """A plain value itself, or the name in an object such as `{"user": {"name": "ann"}}`."""
+    """Returns a plain value itself, or the name in an object like `{"user": {"name": "ann"}}`."""
     if not isinstance(value, dict):
         return value
     if "aiLevel" in value:
@@ -454,19 +460,19 @@ def _name_of(value: Any) -> Any:
 def move_values(text: str, body: int) -> list[tuple[int, int]]:
     """Returns the span of each item in the `moves` that start at `body`, or of the one string."""
     if text[body] == "[":
-        return [(start, end) for _, start, end in _items(text, body)]
+        return [(start, end) for _, start, end in _list_items(text, body)]
     return [(body, _scan_value(text, body)[1])]
 
 
 def _moves_text(text: str, moves: Any, start: int, end: int) -> str:
-    """The value of `moves` as plain text of the same layout, with no quotes or commas."""
+    """Returns the value of `moves` as plain text of the same layout, with no quotes or commas."""
     if isinstance(moves, str):
-        return _unquoted(text[start:end])
+        return _unquote(text[start:end])
     if not isinstance(moves, list):
         raise Unreadable("syntax", Message('in JSON, "moves" is a string or an array'), start)
     pieces, at = [], start
-    for move, first, last in _items(text, start):
-        written = _unquoted(text[first:last]) if isinstance(move, str) else _move_text(move)
+    for move, first, last in _list_items(text, start):
+        written = _unquote(text[first:last]) if isinstance(move, str) else _move_text(move)
         if written is None or not written.strip() or len(written) > last - first:
             message = Message("cannot read the JSON {text} as a move", text=text[first:last][:40])
             raise Unreadable("syntax", message, first)
@@ -475,33 +481,33 @@ def _moves_text(text: str, moves: Any, start: int, end: int) -> str:
     return "".join(pieces)
 
 
-def _unquoted(string: str) -> str:
-    """A JSON string's text, padded so that each word keeps its offset."""
+def _unquote(string: str) -> str:
+    """Returns a JSON string's text, padded so that each word keeps its offset."""
     inner = string[1:-1]
     if "\\" in inner:
-        inner = ESCAPED_BLANK_OR_WORD.sub(_unescaped, inner)
+        inner = ESCAPED_BLANK_OR_WORD.sub(_unescape_word, inner)
     return f" {inner} "
 
 
-def _unescaped(match: re.Match[str]) -> str:
+def _unescape_word(match: re.Match[str]) -> str:
     word: str = json.loads(f'"{match[0]}"')
-    return _decoded(word).ljust(len(match[0]))
+    return _replace_undecoded(word).ljust(len(match[0]))
 
 
 def _move_text(move: Any) -> str | None:
-    """The text of a move given as `3228`, `[32, 28]` or an object. None if it is no move."""
+    """Returns the text of a move given as `3228`, `[32, 28]` or an object, or None."""
     if isinstance(move, dict):
         written = next((move[key] for key in _MOVE_KEYS if isinstance(move.get(key), str)), None)
         if written is not None:
-            return _decoded(written)
+            return _replace_undecoded(written)
         sign = "x" if move.get("captures") or move.get("captured") else "-"
-        return _joined([move.get("from"), move.get("to")], sign)
+        return _join_squares([move.get("from"), move.get("to")], sign)
     if isinstance(move, list):
-        return _joined(move, "x" if len(move) > 2 else "-") if len(move) > 1 else None
+        return _join_squares(move, "x" if len(move) > 2 else "-") if len(move) > 1 else None
     return str(move) if type(move) is int else None
 
 
-def _joined(squares: list[Any], sign: str) -> str | None:
+def _join_squares(squares: list[Any], sign: str) -> str | None:
     names = [str(square) for square in squares if type(square) in (int, str)]
     is_sound = len(names) == len(squares) and all(name.isalnum() for name in names)
     return sign.join(names) if is_sound else None

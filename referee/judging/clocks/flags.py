@@ -13,7 +13,7 @@ from referee.notation.transcript import Transcript
 
 
 def clock_objections(transcript: Transcript, replay: Replay) -> list[Objection]:
-    """A warning of a fallen flag that the result ignores, and a note of impossible readings.
+    """Returns a warning of a fallen flag that the result ignores, and a note of bad readings.
 
     Neither is a violation, because real clock data is too unreliable.
     """
@@ -21,21 +21,22 @@ def clock_objections(transcript: Transcript, replay: Replay) -> list[Objection]:
         return []
     sheet = clock_sheet(transcript, replay)
     timing = run_clocks(sheet, is_whole=replay.fault is None, keeps_readings=False)
-    objections = [_inconsistent(sheet, timing.gains)] if timing.gains else []
+    objections = [_note_gains(sheet, timing.gains)] if timing.gains else []
     fall = timing.fall
     if fall is None or fall.doubt is not None:
         return objections
     ended = ending_before(replay, replay.final, replay.plies, fall.ply)
     winner = recorded_winner(transcript, replay) or (replay.end.winner if replay.end else None)
     if ended is None and winner not in (OPPONENT[fall.side], "both lose"):
-        objections.append(_flag_fall(transcript, replay, sheet, fall))
+        objections.append(_warn_of_fall(transcript, replay, sheet, fall))
     return objections
 
 
 def ending_before(replay: Replay, state: object, plies: int, ply: int) -> tuple[Ending, int] | None:
-    """A win or an automatic draw before `ply`, and its ply. `state` is that after `plies` plies.
+    """Returns a win or an automatic draw before `ply`, and its ply, or None.
 
-    A move counts once the clock is pressed, so a flag that falls on the deciding move comes first.
+    `state` is the state after `plies` plies. A move counts once the clock is pressed, so a flag
+    that falls on the deciding move comes first.
     """
     rules = replay.rules
     draw = rules.first_draw(state)
@@ -47,7 +48,7 @@ def ending_before(replay: Replay, state: object, plies: int, ply: int) -> tuple[
 
 
 def fall_words(sheet: ClockSheet, fall: Fall) -> Words:
-    """Whose flag, where, on what evidence, and against which period."""
+    """Describes whose flag fell, where, on what evidence, and in which period."""
     place, side = sheet.numbering.place(fall.ply, fall.side), side_name(fall.side)
     if fall.earliest == fall.ply:
         words = Message("{side}'s flag fell at {place}", side=side, place=place)
@@ -88,7 +89,9 @@ def period_words(control: TimeControl, move: int) -> Words:
     return Message("{period}, with no increment", period=words)
 
 
-def _flag_fall(transcript: Transcript, replay: Replay, sheet: ClockSheet, fall: Fall) -> Objection:
+def _warn_of_fall(
+    transcript: Transcript, replay: Replay, sheet: ClockSheet, fall: Fall
+) -> Objection:
     words = fall_words(sheet, fall)
     winner = recorded_winner(transcript, replay)
     if winner is None:
@@ -108,7 +111,7 @@ def _flag_fall(transcript: Transcript, replay: Replay, sheet: ClockSheet, fall: 
     )
 
 
-def _inconsistent(sheet: ClockSheet, gains: tuple[Gain, ...]) -> Objection:
+def _note_gains(sheet: ClockSheet, gains: tuple[Gain, ...]) -> Objection:
     first, entry = gains[0], gains[0].entry
     message = Message(
         "at {place} the clock shows {shown}, but the time control allows {most} at most",

@@ -22,7 +22,7 @@ _UNLIMITED: Final = 1 << 40
 
 
 def clocks_need_a_look(transcript: Transcript, replay: Replay) -> bool:
-    """False only if running the clocks would find no fallen flag and no impossible reading."""
+    """Returns False only if the clocks surely have no fallen flag and no impossible reading."""
     if has_clock_commands(transcript.record.text) and not _are_readings_sound(transcript, replay):
         return True
     for side in ("white", "black"):
@@ -51,7 +51,7 @@ class _Ceiling:
 
 
 def _are_readings_sound(transcript: Transcript, replay: Replay) -> bool:
-    """Is each reading plainly written after a move, above zero, and no more than was earned?"""
+    """Returns whether each reading is plain, follows a move, and is above zero but not too high."""
     parsed, tags = transcript.parsed, transcript.tags
     if parsed is None or parsed.passed_over or parsed.main.variations or parsed.main.set_ups:
         return False

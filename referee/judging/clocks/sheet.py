@@ -8,7 +8,7 @@ from referee.games.plies import Ply, Replay
 from referee.judging.findings import numbering_of
 from referee.judging.replaying import replay_under
 from referee.model.numbering import Numbering
-from referee.notation.clocks import MOVER, Commands, TimeControl, clock_commands, time_control
+from referee.notation.clocks import MOVER, Commands, TimeControl, read_clock_commands, time_control
 from referee.notation.sites import is_broadcast
 from referee.notation.transcript import Transcript
 
@@ -61,7 +61,7 @@ class ClockSheet:
         return any(entry.shown or entry.spent is not None for entry in self.entries)
 
     def next_turn(self, side: str, plies: int) -> int:
-        """The ply of that side's first move after so many plies."""
+        """Returns the ply of that side's first move after so many plies."""
         last = self.entries[plies - 1].side if plies else None
         first = self.numbering.columns[self.numbering.column(1)]
         is_to_move = side == first if last is None else side != last
@@ -71,9 +71,12 @@ class ClockSheet:
 def clock_sheet(
     transcript: Transcript, replay: Replay, history: Sequence[Ply] | None = None
 ) -> ClockSheet:
-    """The clock sheet of a game in PDN. `history`, if given, replaces the replay's own plies."""
-    numbering, commands = numbering_of(transcript, replay), clock_commands(transcript)
-    turns = _turns(transcript, replay, history, numbering)
+    """Returns the clock sheet of a game in PDN.
+
+    `history`, if given, replaces the replay's own plies.
+    """
+    numbering, commands = numbering_of(transcript, replay), read_clock_commands(transcript)
+    turns = _list_turns(transcript, replay, history, numbering)
     moves = numbering.move_numbers(len(turns))
     entries: list[ClockEntry] = []
     written = 0
@@ -126,10 +129,10 @@ def _read_hours_and_minutes(
                 entry.in_minutes += (side,)
 
 
-def _turns(
+def _list_turns(
     transcript: Transcript, replay: Replay, history: Sequence[Ply] | None, numbering: Numbering
 ) -> list[tuple[str, int]]:
-    """Who made each ply, and how many written moves it spans."""
+    """Returns who made each ply, and how many written moves it spans."""
     sides = [numbering.columns[numbering.column(ply)] for ply in (1, 2)]
     if history is None:
         if replay.reached == replay.plies and not replay.moves.set_ups():

@@ -28,7 +28,7 @@ class ClockReading:
 
 @frozen
 class Fall:
-    """A flag fell on `ply`, or on one from `earliest` to `ply` if the record has gaps.
+    """A fallen flag. It fell on `ply`, or from `earliest` to `ply` if the record has gaps.
 
     `doubt`, if set, says why the evidence does not prove it.
     """
@@ -44,7 +44,7 @@ class Fall:
 
 @frozen
 class Gain:
-    """A clock shows more than the `most` that it could."""
+    """A clock reading that is higher than the `most` that the clock could show."""
 
     entry: ClockEntry
     shown: float
@@ -89,10 +89,11 @@ def run_clocks(
     left = {side: time for side, clock in clocks.items() if (time := clock.left()) is not None}
     gains = sorted([g for clock in clocks.values() for g in clock.gains], key=lambda g: g.entry.ply)
     falls = [clock.fall for clock in clocks.values() if clock.fall is not None]
-    return Timing(tuple(readings), left, _first(falls), tuple(gains))
+    return Timing(tuple(readings), left, _pick_first_fall(falls), tuple(gains))
 
 
-def _first(falls: list[Fall]) -> Fall | None:
+def _pick_first_fall(falls: list[Fall]) -> Fall | None:
+    """Returns the fall that counts, with a doubt if both flags may have fallen in either order."""
     if len(falls) < 2:
         return falls[0] if falls else None
     first, second = sorted(falls, key=lambda fall: (fall.doubt is not None, fall.ply))
@@ -135,6 +136,7 @@ class _Clock:
         return max(0.0, self.most) if self.is_exact and self.most is not None else None
 
     def move(self, entry: ClockEntry) -> None:
+        """Updates this clock for a move by its own side."""
         bonus = 0.0
         if self.control is not None:
             bonus = self._enter_period(self.control, entry.move)
@@ -177,6 +179,7 @@ class _Clock:
                 self.safe_ply = max(self.safe_ply, entry.ply - 1)
 
     def _spend(self, entry: ClockEntry, bonus: float) -> None:
+        """Takes a move's time off the clock, where the record has no reading after the move."""
         if self.control is None or self.most is None:
             self.most, self.is_exact = None, False
             return
@@ -200,6 +203,7 @@ class _Clock:
         self.most = self.increment + bonus - over
 
     def _check_gain(self, entry: ClockEntry, shown: float) -> None:
+        """Records a gain if the reading is higher than the time control allows."""
         control, most = self.control, self.ceiling
         if control is not None and self.is_hourglass:
             other = self.sheet.controls[OPPONENT[self.side]] or control
@@ -215,6 +219,7 @@ class _Clock:
         self.ceiling = shown
 
     def _check_reading(self, entry: ClockEntry, shown: float, ply: int) -> None:
+        """Records a fall if the reading is zero or less."""
         if shown > 0:
             return
         evidence = Message("the clock shows {time}", time=clock_face(shown))
@@ -223,6 +228,7 @@ class _Clock:
         )
 
     def _doubt_of_zero(self, entry: ClockEntry, ply: int) -> Words | None:
+        """Returns why a reading of zero may not prove a fall, or None."""
         tags, entries = self.sheet.tags, self.sheet.entries
         if self.side in entry.in_minutes:
             return Message("in hours and minutes, that only means under a minute")
@@ -248,7 +254,7 @@ class _Clock:
             self.fall = Fall(self.side, ply, earliest, evidence, doubt, entry.offset)
 
     def _doubt_from_later(self, entry: ClockEntry, ply: int) -> Words | None:
-        """A doubt, if the next reading shows more than the clock can have earned since the fall."""
+        """Returns a doubt if the next reading is more than the clock has earned since the fall."""
         entries = self.sheet.entries
         following = (entries[index] for index in range(entry.ply, len(entries)))
         later = next((e for e in following if e.side == self.side and e.side in e.shown), None)
@@ -265,7 +271,7 @@ class _Clock:
         )
 
     def check_time_used(self) -> None:
-        """Uses `WhiteTime` or `BlackTime`, if nothing better says how the clock stood."""
+        """Sets the clock from `WhiteTime` or `BlackTime`, if nothing better says how it stood."""
         sheet, control = self.sheet, self.control
         used, plies = time_used(sheet.tags, self.side), len(sheet.entries)
         has_better = self.fall is not None or (self.is_exact and self.safe_ply > 0)

@@ -1,4 +1,4 @@
-"""Bytes to text, and the messages for files that are in some other format.
+"""Decodes bytes into text, and names the format of a file that is no transcript.
 
 A file has one encoding. Unless the file is plain ASCII, one call to chardet chooses it.
 """
@@ -14,7 +14,7 @@ from referee.model.errors import RefereeError, Unreadable
 from referee.model.messages import Message
 from referee.model.patterns import pattern
 
-# Formats that are not read. Each is named, with what to do about it.
+# These formats are not read. Each message names one, and says what to do about it.
 
 HTML = Message("this is an HTML page: download the games as PDN, or copy their text into a file")
 _XML = Message("this is an XML file: have the program that wrote it save the games as PDN")
@@ -65,7 +65,7 @@ def _text_format(head: str) -> Message | None:
 
 
 def zipped_format(names: Collection[str]) -> Message | None:
-    """The message for a zip file with these members if it is an office document, or None."""
+    """Returns the message for a zip file whose members show an office document, or None."""
     if "xl/workbook.xml" in names:
         return _SPREADSHEET
     if "word/document.xml" in names or ("content.xml" in names and "mimetype" in names):
@@ -101,7 +101,7 @@ class Readable(Protocol):
 
 
 def known_encoding(name: str) -> str:
-    """Python's name for a text encoding. Raises `RefereeError` if there is no such encoding."""
+    """Returns Python's name for a text encoding. Raises `RefereeError` if it is unknown."""
     try:
         b"1".decode(name, "replace")
     except (LookupError, ValueError):
@@ -191,7 +191,7 @@ def first_undecoded(text: str, encoding: str) -> int:
 
 def likeliest_encoding(sample: bytes, encodings: tuple[str, ...]) -> str | None:
     """Returns the encoding that chardet picks for the sample, or None if it is not text."""
-    # Imported late: most files are ASCII, and a run starts sooner without it.
+    # chardet is imported late: most files are ASCII, and a run starts sooner without it.
     import chardet
 
     guess = chardet.detect(

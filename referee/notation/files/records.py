@@ -64,11 +64,11 @@ class Record:
         self._line_starts: list[int] | None = None
 
     def fields(self) -> Fields:
-        """The arguments from which another process can rebuild this record."""
+        """Returns the arguments from which another process can rebuild this record."""
         return self.text, self.index, self.line, self.column, self.encoding, self.failure
 
     def place(self, offset: int) -> tuple[int, int]:
-        """The line and column in the file of an offset into the text."""
+        """Returns the line and column in the file of an offset into the text."""
         if self._line_starts is None:
             text = self.text
             breaks_found = LINE_BREAK.finditer(text) if "\n" in text or "\r" in text else ()
@@ -79,7 +79,7 @@ class Record:
         return self.line + breaks, offset - self._line_starts[breaks - 1] + 1
 
     def original_bytes(self) -> Iterator[bytes]:
-        """The game as written, in UTF-8, and a blank line. Empty unless its `Reader` kept it."""
+        """Yields the game as written, in UTF-8, and a blank line, if its `Reader` kept that."""
         if self.spooled is not None:
             yield from self.spooled.pieces()
         elif self.original:
@@ -94,9 +94,10 @@ def transcript_hash(text: str) -> bytes:
 
 
 class Reader:
-    """Yields the records of one source. One with no game gives a record with a `failure`.
+    """Cuts one source into records.
 
-    With `originals`, each record also keeps its bytes, for `Record.untouched`.
+    A source with no game gives one record with a `failure`. With `originals`, each record also
+    keeps its bytes, for `Record.original_bytes`.
     """
 
     def __init__(
@@ -125,13 +126,13 @@ class Reader:
                 yield record
 
     def arrivals(self, is_idle: Callable[[], bool] | None) -> Iterator[Record | None]:
-        """The records, and None each time that the reader must wait for more input.
+        """Yields the records, and None each time that the reader must wait for more input.
 
         `is_idle` says whether the stream's last read ended because nothing more had come yet.
         """
         self._is_idle = is_idle
         while True:
-            record = self._next()
+            record = self._cut_next()
             if record is None and not self._is_paused:
                 break
             yield record
@@ -148,8 +149,8 @@ class Reader:
                 "", Unreadable("syntax", Message("the file is empty: it holds no game"))
             )
 
-    def _next(self) -> Record | None:
-        """The next record. None at the end, or if it has not fully arrived."""
+    def _cut_next(self) -> Record | None:
+        """Returns the next record, or None at the end or if it has not fully arrived."""
         while True:
             self._fill()
             self._advance(skip_space(self._text, self._at, len(self._text)))
@@ -196,7 +197,7 @@ class Reader:
         return _json_has_arrived(text, start, stop)
 
     def _json_cutter(self, text: str, start: int, stop: int) -> JsonCutter | None:
-        """The cutter if the text at `start` is JSON, or None for PDN. A file may have both."""
+        """Returns the cutter if JSON starts at `start`, or None for PDN. A file may have both."""
         if self._json is None:
             if may_open_json(text, start) and opens_json(text, start, stop):
                 self._json = JsonCutter()
@@ -205,10 +206,10 @@ class Reader:
         return self._json
 
     def _cut(self, end: int, find_next: Finder) -> Record:
-        """The record that ends at `end`. `find_next` finds the game after an oversized one."""
+        """Returns the record that ends at `end`. `find_next` skips an oversized game."""
         text, start = self._text, self._at
         if end - start > GAME_CHARACTERS:
-            return self._oversized(end, find_next)
+            return self._cut_oversized(end, find_next)
         last = skip_space_backward(text, start, end)
         record = self._record(text[start:last], None)
         if end == len(text) and self._failure is not None:
@@ -225,7 +226,7 @@ class Reader:
             record.original = text.encode()
         return record
 
-    def _oversized(self, reached: int, find_next: Finder) -> Record:
+    def _cut_oversized(self, reached: int, find_next: Finder) -> Record:
         """Keeps the start of a game that goes on at least to `reached`, and skips the rest."""
         why = Message("the game is longer than {most:,} characters", most=GAME_CHARACTERS)
         record = self._record(
@@ -291,7 +292,7 @@ class Reader:
 
 
 def _pdn_has_arrived(text: str, start: int, stop: int) -> bool:
-    """Is the game complete? It is if the next has begun, or its last line ends in a result."""
+    """Returns whether the next game has begun, or this one's last line ends in a result."""
     if game_end(text, start, stop) < stop:
         return True
     end = skip_space_backward(text, start, stop)
@@ -305,7 +306,7 @@ def _pdn_has_arrived(text: str, start: int, stop: int) -> bool:
 
 
 def _json_has_arrived(text: str, start: int, stop: int) -> bool:
-    """Is the object complete? It is if it is closed, or the next one has begun."""
+    """Returns whether the object is closed, or the next one has begun."""
     if text[start] in ",[]}":
         return True
     is_whole = text[start] == "{" and extent(text, start, stop).is_whole

@@ -74,6 +74,7 @@ _CANDIDATE_LOOK_BACK: Final = 3
 
 
 def skip_space(text: str, at: i64, stop: i64) -> i64:
+    """Returns the offset after any blanks, which include a written-out `\\n` or `\\r`."""
     while at < stop:
         char: i64 = ord(text[at])
         if char in (SPACE, LINE_FEED, RETURN, TAB):
@@ -91,7 +92,7 @@ def skip_space(text: str, at: i64, stop: i64) -> i64:
 
 
 def skip_space_backward(text: str, start: i64, end: i64) -> i64:
-    """Where the text from `start` to `end` ends without its trailing blanks."""
+    """Returns where the text from `start` to `end` ends without its trailing blanks."""
     while end > start and ord(text[end - 1]) in (LINE_FEED, RETURN, SPACE, TAB):
         end -= 1
     return end
@@ -115,7 +116,7 @@ def line_comment_end(text: str, at: i64, stop: i64) -> i64:
 
 
 def count_lines(text: str) -> int:
-    """The number of line ends of any kind."""
+    """Returns the number of line ends of any kind."""
     ends = text.count("\n")
     return ends + text.count("\r") - text.count("\r\n") if "\r" in text else ends
 
@@ -137,7 +138,7 @@ def follows_blank_line(text: str, at: i64) -> bool:
 
 
 def follows_tag_closely(text: str, at: i64) -> bool:
-    """Is there a `]` just before, with at most one blank or line end between?"""
+    """Returns whether a `]` comes just before, with at most one blank or line end between."""
     before: i64 = ord(text[at - 2])
     if ord(text[at - 1]) == CLOSE_BRACKET or before == CLOSE_BRACKET:
         return True
@@ -145,7 +146,7 @@ def follows_tag_closely(text: str, at: i64) -> bool:
 
 
 def starts_alike(text: str, first: i64, second: i64, length: i64) -> bool:
-    """Are the `length` characters at both offsets the same? `second` is the later offset."""
+    """Returns whether `length` characters at `first` and at the later `second` are the same."""
     if second + length > len(text):
         return False
     at: i64 = 0
@@ -159,7 +160,7 @@ def opens_comment(text: str, at: i64) -> bool:
 
 
 def short_comment_end(text: str, at: i64, stop: i64) -> i64:
-    """Just past a comment that closes on its own line and opens with no quote; else -1."""
+    """Returns the end of a comment that closes on its own line and opens with no quote, or -1."""
     end = at + 1
     if end < stop and ord(text[end]) == QUOTE:
         return -1
@@ -178,7 +179,7 @@ def is_closed_tag(text: str, end: i64) -> bool:
 
 
 def may_open_json(text: str, at: i64) -> bool:
-    """Is this a brace, or a bracket that no tag's name follows?"""
+    """Returns whether this is a brace, or a bracket that no tag's name follows."""
     char: i64 = ord(text[at])
     if char == OPEN_BRACKET:
         return at + 1 < len(text) and not _is_letter(ord(text[at + 1]))
@@ -186,7 +187,10 @@ def may_open_json(text: str, at: i64) -> bool:
 
 
 def is_line_comment(text: str, at: i64) -> bool:
-    """Does one start here? `%` does anywhere; `#` and a Markdown fence at the start of a line."""
+    """Returns whether a line comment starts here.
+
+    `%` opens one anywhere, and `#` or a Markdown fence at the start of a line.
+    """
     char: i64 = ord(text[at])
     if char == PERCENT:
         return True
@@ -195,13 +199,13 @@ def is_line_comment(text: str, at: i64) -> bool:
 
 
 def may_open_tag(text: str, at: i64) -> bool:
-    """Is this a bracket, or a letter that may start a tag that lost its bracket?"""
+    """Returns whether this is a bracket, or a letter that may start a tag with no bracket."""
     char: i64 = ord(text[at])
     return char == OPEN_BRACKET or _is_letter(char)
 
 
 def plain_name_end(text: str, at: i64, stop: i64) -> i64:
-    """Where the name ends, for a tag that opens as `[Name `; else -1."""
+    """Returns where the name ends, for a tag that opens as `[Name `; else -1."""
     if ord(text[at]) != OPEN_BRACKET:
         return -1
     end = at + 1
@@ -214,7 +218,7 @@ def plain_name_end(text: str, at: i64, stop: i64) -> i64:
 
 
 def plain_value_start(text: str, name_end: i64, stop: i64) -> i64:
-    """Just past the opening quote, if only spaces come between it and the name; else -1."""
+    """Returns the offset after the opening quote if only spaces follow the name, or else -1."""
     if name_end < 0:
         return -1
     at = name_end + 1
@@ -224,14 +228,14 @@ def plain_value_start(text: str, name_end: i64, stop: i64) -> i64:
 
 
 def plain_tag_end(text: str, at: i64, stop: i64) -> i64:
-    """Just past a tag that is written as the standard has it and needs no unescaping; else -1."""
+    """Returns the end of a tag that is in standard form and needs no unescaping, or else -1."""
     value = plain_value_start(text, plain_name_end(text, at, stop), stop)
     quote = plain_value_end(text, value, stop)
     return -1 if quote < 0 else quote + 2
 
 
 def plain_value_end(text: str, start: i64, stop: i64) -> i64:
-    """Where the `"]` stands after a value that needs no unescaping; else -1."""
+    """Returns where the `"]` stands after a value that needs no unescaping; else -1."""
     if start < 0:
         return -1
     end = start
@@ -249,7 +253,7 @@ def plain_value_end(text: str, start: i64, stop: i64) -> i64:
 
 
 def result_end(text: str, at: i64, stop: i64) -> i64:
-    """Where the result that starts here ends, or -1."""
+    """Returns where the result that starts here ends, or -1."""
     is_last = at + 3 == stop
     if at + 3 <= stop and ord(text[at + 1]) == DASH and (is_last or ord(text[at + 3]) <= SPACE):
         first: i64 = ord(text[at]) - ZERO
@@ -280,7 +284,7 @@ def next_landmark(text: str, at: i64, stop: i64) -> i64:
 
 
 def is_landmark(text: str, at: i64, stop: i64) -> bool:
-    """Is this a bracket, a star, a comment sign, or the blank before what may end a game?"""
+    """Returns whether this is a bracket, star or comment sign, or a blank before a game's end."""
     char: i64 = ord(text[at])
     if char <= SPACE or char in (NO_BREAK_SPACE, BYTE_ORDER_MARK):
         return at + 3 < stop and _may_end_game(text, at + 1, char)
@@ -292,7 +296,7 @@ def _is_landmark_sign(char: i64) -> bool:
 
 
 def _first_candidate(text: str, at: i64, stop: i64) -> i64:
-    """The first offset that may be at or just after a landmark. Uses a lookup table, for speed."""
+    """Returns the first offset that may be at or just after a landmark, by a table for speed."""
     states = _STATES
     state: i64 = _IN_WORD
     while at < stop:
@@ -323,7 +327,7 @@ def _next_state(state: i64, char: i64) -> i64:
 
 
 def _may_end_game(text: str, at: i64, blank: i64) -> bool:
-    """May this word be a result, the number 1, or a tag that lost its opening bracket?"""
+    """Returns whether this word may be a result, the number 1, or a tag with no opening bracket."""
     first: i64 = ord(text[at])
     if first > NINE:
         return first > DELETE or (blank in (LINE_FEED, RETURN) and _is_letter(first))
