@@ -111,7 +111,7 @@ class GameInPlay:
         return whole
 
     def _refuse(self, move: Any, text: str) -> NoReturn:
-        """Raises `IllegalMove` with the rule that the move breaks."""
+        """Finds the rule that the move breaks, and raises `IllegalMove` with it."""
         written = WrittenMove(move, text, 0)
         fouls = [
             objection_to(self.rules, s, written, len(self.moves)) for _, s in self.branches[-1]

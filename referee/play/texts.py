@@ -67,7 +67,10 @@ def _require_legal_moves(judgement: Judgement) -> None:
 
 
 def _require_one_meaning(replay: Replay, ply: Ply, following: int) -> None:
-    """Raises `AmbiguousMove` unless the ply, or the moves from `following`, show its route."""
+    """Checks that the ply, or the moves from `following`, show which capture was played.
+
+    Raises `AmbiguousMove` if they do not.
+    """
     rules, moves = replay.rules, replay.moves
     successors = rules.successors(ply.before, ply.move)
     if len(successors) == 1 or rules.is_exact(ply.move, ply.exact):

@@ -101,7 +101,7 @@ def _split_tags(text: str) -> tuple[dict[str, str], str, list[str]]:
 
 
 def _require_readable(text: str, book: RuleBook) -> None:
-    """Raises `RefereeError` if the judge finds an error in the text, such as moves in its head."""
+    """Judges a text, and raises `RefereeError` for any error, such as moves in its head."""
     for objection in replay_text(text.strip(), book).objections:
         if objection.severity is Severity.ERROR:
             raise RefereeError(objection.message)

@@ -90,7 +90,7 @@ class OutputFile:
             self._draft.unlink(missing_ok=True)
 
     def _require_replaceable(self) -> None:
-        """Raises `RefereeError` if the old file is an input, or has changed since it was read."""
+        """Checks the old file, and raises `RefereeError` if it is an input or has changed."""
         if self._old_bytes is None:
             protect_inputs(self._path)
         elif self._old_bytes != (self._target.read_bytes() if self._target.exists() else b""):

@@ -47,6 +47,14 @@ def test_text_that_was_typed_but_not_played_is_kept_and_ruled_on(page, url):
     assert "2. 37-32 23-29" in ruled_text(page)
 
 
+def test_pasted_json_whose_moves_are_under_another_key_stays_in_the_box(page, url):
+    begin(page, url, "game=international")
+    pasted = '{"white": "Ann", "moves": "", "plies": ["32-28", "19-23"]}'
+    type_in(page, pasted)
+    see(page, ".notes", '"plies" seems to hold some')
+    assert (moves(page), page.input_value("[name=move]")) == ([], pasted)
+
+
 def test_text_that_the_server_did_not_take_comes_back_and_stops_the_ruling(page, url):
     begin(page, url, "game=international")
     page.route("**/page/sheet-write*", lambda request: request.abort())

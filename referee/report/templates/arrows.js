@@ -1,18 +1,19 @@
-// Draws routes. Their roles differ in shape, so that they read in black and white and no arrow
-// has a player's colour.
+// Draws routes as arrows. Each role has its own shape, so that they read in black and white and no
+// arrow has a player's colour.
 
 import { svg } from "./dom.js";
 
 const HEAD = 34;
 const RIM = 33;
-// How far to the side of its way an arrow may run. It takes the first lane in which it hides
-// nothing.
+// A lane is how far to the side of its route an arrow runs. An arrow takes the first lane in which
+// it hides nothing.
 const LANES = [0, 25, -25, 46, -46];
 // A route that goes back over its own way cannot keep to the middle.
 const TWO_WAY_LANES = [14, 36, -36];
 const CLEARANCE = 20;
 
-function head([fromX, fromY], [x, y]) {
+// Returns the corners of an arrowhead at the second point, and the base at which the shaft ends.
+function arrowhead([fromX, fromY], [x, y]) {
   const angle = Math.atan2(y - fromY, x - fromX);
   const back = (length, turn) => [
     x - length * Math.cos(angle + turn),
@@ -21,15 +22,15 @@ function head([fromX, fromY], [x, y]) {
   return { base: back(HEAD * 0.8, 0), corners: [[x, y], back(HEAD, 0.5), back(HEAD, -0.5)] };
 }
 
-// An arrow stops at the rim of a piece, which would hide its head.
-function toRim(points) {
+// Shortens a route to the rim of the piece at its end, which would hide the arrowhead.
+function shortenToRim(points) {
   const [[fromX, fromY], [x, y]] = points.slice(-2);
   const share = RIM / Math.hypot(x - fromX, y - fromY);
   return [...points.slice(0, -1), [x + (fromX - x) * share, y + (fromY - y) * share]];
 }
 
 export function arrowThrough(points, classes, attributes = {}) {
-  const { base, corners } = head(points.at(-2), points.at(-1));
+  const { base, corners } = arrowhead(points.at(-2), points.at(-1));
   const line = [...points.slice(0, -1), base].join(" ");
   return svg(
     "g",
@@ -48,8 +49,8 @@ function ringAt([cx, cy], classes, attributes) {
   );
 }
 
-// The points, moved to the right of the way by `lane`. Where the way turns back, so does the lane.
-function inLane(points, lane) {
+// Returns the points moved to the right of the route by `lane`, also where the route turns back.
+function shiftToLane(points, lane) {
   const normal = ([x, y], [nextX, nextY]) =>
     [y - nextY, nextX - x].map((part) => part / Math.hypot(nextX - x, nextY - y));
   const normals = points.slice(1).map((point, at) => normal(points[at], point));
@@ -67,8 +68,8 @@ function inLane(points, lane) {
 
 const legsOf = (points) => points.slice(1).map((point, at) => [points[at], point]);
 
-// Do two straight legs run side by side, too near to be told apart?
-function overlap([[x, y], [endX, endY]], other) {
+// Returns whether two straight legs run side by side, too near to be told apart.
+function legsOverlap([[x, y], [endX, endY]], other) {
   const length = Math.hypot(endX - x, endY - y);
   const [alongX, alongY] = [(endX - x) / length, (endY - y) / length];
   const along = other.map(([atX, atY]) => (atX - x) * alongX + (atY - y) * alongY);
@@ -80,23 +81,24 @@ function overlap([[x, y], [endX, endY]], other) {
   );
 }
 
-// The points of an arrow, in the lane where it covers least of the legs that are `drawn`.
-function inFreeLane(middles, drawn) {
+// Returns an arrow's points, in the lane where it covers fewest of the legs already `drawn`.
+function chooseLane(middles, drawn) {
   const ways = legsOf(middles).map((leg) => leg.map(String).sort().join());
   // A square's number is at its top left, so the other side is tried first.
   const [[x, y], [endX, endY]] = middles.slice(-2);
   const side = endX - x >= endY - y ? 1 : -1;
   const lanes = (new Set(ways).size < ways.length ? TWO_WAY_LANES : LANES).map((lane) =>
-    inLane(middles, side * lane),
+    shiftToLane(middles, side * lane),
   );
   const covered = lanes.map(
-    (points) => legsOf(points).filter((leg) => drawn.some((other) => overlap(leg, other))).length,
+    (points) =>
+      legsOf(points).filter((leg) => drawn.some((other) => legsOverlap(leg, other))).length,
   );
   return lanes[covered.indexOf(Math.min(...covered))];
 }
 
-// If a foul moves two pieces and only one of them cannot go that way, the other is no part of the
-// foul.
+// Returns the arrows, with the role "legal-part" for the legal half of a foul that moves two
+// pieces.
 export function withLegalParts(arrows) {
   const isPartly = arrows.some(({ route, role }) => role === "foul" && route.is_written);
   return arrows.map(({ route, role }) => ({
@@ -105,7 +107,7 @@ export function withLegalParts(arrows) {
   }));
 }
 
-function cross([x, y], key) {
+function drawCross([x, y], key) {
   const d = `M${x - 13} ${y - 11}l32 32m0-32l-32 32`;
   return svg(
     "g",
@@ -120,9 +122,9 @@ function drawRoute(centres, occupied, { route, role }, drawn) {
   const classes = route.is_written ? `${role} written` : role;
   const attributes = { "data-route": squares.join(" ") };
   const middles = squares.map((key) => centres.get(key));
-  const points = middles.length > 1 ? inFreeLane(middles, drawn) : middles;
+  const points = middles.length > 1 ? chooseLane(middles, drawn) : middles;
   drawn.push(...legsOf(points));
-  const ending = (way, key) => (occupied.has(key) ? toRim(way) : way);
+  const ending = (way, key) => (occupied.has(key) ? shortenToRim(way) : way);
   return [
     points.length === 1
       ? ringAt(points[0], classes, attributes)
@@ -136,6 +138,7 @@ function drawRoute(centres, occupied, { route, role }, drawn) {
   ];
 }
 
+// Returns the arrows of the allowed moves, and then those of what was played.
 export function drawArrows(centres, pieces, arrows) {
   const occupied = new Set(pieces.map(([key]) => key));
   // What was played keeps to the middle, and lies on top. Allowed moves may have a route in common.
@@ -156,8 +159,9 @@ export function drawArrows(centres, pieces, arrows) {
   return [below, above];
 }
 
+// Returns a cross for each piece that the played move captures.
 export const drawTaken = (centres, arrows) =>
   arrows
     .filter(({ role }) => role !== "allowed")
     .flatMap(({ route }) => route.taken ?? [])
-    .map((key) => cross(centres.get(key), key));
+    .map((key) => drawCross(centres.get(key), key));

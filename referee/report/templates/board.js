@@ -37,7 +37,8 @@ function drawSquare(board, [key, x, y, , , owner]) {
   );
 }
 
-// In some games each player counts the squares from their own start.
+// Returns the squares' numbers and marks. In some games each player counts from their own start,
+// and `counting` says whose numbers to show.
 function drawLabels(board, counting) {
   const labels = board.labels?.[counting] ?? board.squares.map((square) => square[3]);
   const signOf = (mark, owner) => mark || (board.edges && board.players[owner]?.letter) || "";
@@ -72,6 +73,8 @@ function drawEdges({ files, ranks }) {
   ];
 }
 
+// Returns a board's `node`, and a `show` that puts a position on it. `onSquare` is called with the
+// key of a clicked square, and the owner of the piece that was hit.
 export function createBoard(board, { onSquare } = {}) {
   const centres = new Map(
     board.squares.map(([key, x, y]) => [key, [(x + 0.5) * SQUARE, (y + 0.5) * SQUARE]]),
@@ -104,7 +107,7 @@ export function createBoard(board, { onSquare } = {}) {
 
   const piecesOn = (key) => [...pieceLayer.querySelectorAll(`[data-square="${key}"]`)];
 
-  // The owner of the piece on a square that is under the pointer, if there is one.
+  // Returns the owner of the piece under the pointer on this square, if there is one.
   function ownerAt(key, { clientX, clientY }) {
     const hit = piecesOn(key).findLast((piece) => {
       const { x, y, width: diameter } = piece.querySelector(".piece").getBoundingClientRect();
@@ -127,7 +130,8 @@ export function createBoard(board, { onSquare } = {}) {
     });
   }
 
-  // `held` has the square and the owner of a piece that has been picked up.
+  // Draws a position with its arrows and highlighted squares. `held` has the square and the owner
+  // of a piece that has been picked up.
   function show(position, { arrows = [], highlights = {}, held } = {}) {
     for (const square of squares) {
       const highlight = highlights[square.dataset.key];

@@ -39,18 +39,18 @@ function fixStyle(shape) {
   }
 }
 
-function wrapped(text, width) {
+function wrapText(text, width) {
   const letters = Math.floor(width / (0.6 * FONT));
   return text.match(new RegExp(`\\S.{0,${letters - 1}}(?=\\s|$)|\\S{${letters}}`, "gu")) ?? [];
 }
 
-// The lines under the board: who has which pieces, whose turn it is, and what the signs mean.
+// Returns the lines under the board: the players, whose turn it is, and what the signs mean.
 function keyRows(board, position, caption, width) {
   const players = board.players.flatMap((player, at) => {
     const words = [player.name, player.side, position.turn === at && t("to move")]
       .filter(Boolean)
       .join(", ");
-    return wrapped(words, width - ROW).map((text, line) => [
+    return wrapText(words, width - ROW).map((text, line) => [
       line === 0 &&
         svg("g", { transform: `translate(${ROW / 2 - 4} ${-0.35 * FONT})` }, disc(player, 16)),
       svg("text", { x: ROW }, text),
@@ -59,10 +59,11 @@ function keyRows(board, position, caption, width) {
   const notes = [caption, ...(position.notes ?? []), board.legend ?? ""];
   return [
     ...players,
-    ...notes.flatMap((note) => wrapped(note, width)).map((text) => svg("text", {}, text)),
+    ...notes.flatMap((note) => wrapText(note, width)).map((text) => svg("text", {}, text)),
   ];
 }
 
+// Returns the text of the SVG file.
 function diagramText(board, position, arrows, caption) {
   const { node, show } = createBoard(board);
   show(position, { arrows });
@@ -100,7 +101,7 @@ function diagramText(board, position, arrows, caption) {
   return `<?xml version="1.0" encoding="UTF-8"?>\n${xml}\n`;
 }
 
-// The buttons that save whichever position was last shown. `moment` goes into the file's name.
+// Returns the buttons that save the position last shown. `moment` goes into the file's name.
 export function createDiagramSaver(board) {
   let save = null;
   const saving = (label, hasArrows, attributes) =>

@@ -25,6 +25,7 @@ export function download({ name, text }) {
   setTimeout(() => URL.revokeObjectURL(address), 60_000);
 }
 
+// Replaces all the children of a node, and returns it.
 export function refill(node, ...children) {
   node.replaceChildren();
   return fill(node, {}, children);

@@ -1,11 +1,12 @@
-// One finding, with its place, its rule and its proof.
+// Draws one finding, with its place, its rule and its proof.
 
 import { el } from "./dom.js";
 import { plural, ruleName, statusWord, t } from "./words.js";
 
 const MOST_MOVES = 10;
 
-export function facts(pairs) {
+// Returns a list of the [label, value] pairs that have a value, or false if none has.
+export function factList(pairs) {
   const known = pairs.filter(([, value]) => value);
   return (
     known.length > 0 &&
@@ -17,7 +18,7 @@ export function facts(pairs) {
   );
 }
 
-function someOf(legal) {
+function listSomeMoves(legal) {
   const moves = legal.slice(0, MOST_MOVES).join(", ");
   const more = legal.length - MOST_MOVES;
   return more > 0
@@ -25,7 +26,7 @@ function someOf(legal) {
     : moves;
 }
 
-// `onShow` puts the finding's position on the board.
+// Returns a finding's card. `onShow` puts the finding's position on the board.
 export function findingCard(finding, details = {}, onShow = null) {
   const isNote = finding.severity === "note";
   // A finding on the whole game or on a tag has no offset, and needs a line only if it cannot be
@@ -52,10 +53,10 @@ export function findingCard(finding, details = {}, onShow = null) {
     ),
     el("p", {}, details.message ?? finding.message),
     !isNote && details.excerpt && el("pre", {}, before, el("mark", {}, word), after),
-    facts([
+    factList([
       [t("Rule"), !isNote && details.statement],
       [t("Source"), details.source ?? finding.source],
-      [t("Legal here"), someOf(finding.legal)],
+      [t("Legal here"), listSomeMoves(finding.legal)],
       [t("Legal under"), details.legal_under],
       ["Z3", details.proof],
     ]),
@@ -63,7 +64,7 @@ export function findingCard(finding, details = {}, onShow = null) {
     el(
       "div",
       { class: "screen" },
-      facts([[t("Rule id"), el("code", { class: "faint" }, finding.rule)]]),
+      factList([[t("Rule id"), el("code", { class: "faint" }, finding.rule)]]),
     ),
   );
 }

@@ -1,7 +1,7 @@
-// One game's page: its status, its board, its findings and its ruling.
+// Builds one game's page: its status, its board, its findings and its ruling.
 
 import { el } from "./dom.js";
-import { facts, findingCard } from "./findings.js";
+import { factList, findingCard } from "./findings.js";
 import { commentNodes, createMoveList } from "./movelist.js";
 import { figureOf, onPaper, signatures } from "./paper.js";
 import { createViewer } from "./viewer.js";
@@ -17,7 +17,7 @@ function findingsOf(view) {
   ];
 }
 
-function origin({ verdict: { file, index, line, version }, sheet }) {
+function originText({ verdict: { file, index, line, version }, sheet }) {
   const where =
     file === "-"
       ? t("Game {index}, line {line}.", { index, line })
@@ -25,33 +25,34 @@ function origin({ verdict: { file, index, line, version }, sheet }) {
   return sheet ? where : `${where} ${t("Ruled by referee {version}.", { version })}`;
 }
 
-// A ruling that is too long for one page still has its last rows beside the signatures.
-function closing(view) {
+// Returns the ruling's rows and the signatures. The last rows stay with the signatures, so that a
+// long ruling never leaves those alone on a page.
+function closingSection(view) {
   const rows = view.sheet ?? [];
   const last = Math.max(0, rows.length - CLOSING_ROWS);
   const title = rows.length > 0 && el("h2", {}, t("Ruling"));
   return el(
     "section",
     { class: "ruling" },
-    last > 0 && [title, facts(rows.slice(0, last))],
+    last > 0 && [title, factList(rows.slice(0, last))],
     el(
       "div",
       { class: "closing" },
       last === 0 && title,
-      facts(rows.slice(last)),
-      el("p", { class: "faint origin" }, origin(view)),
+      factList(rows.slice(last)),
+      el("p", { class: "faint origin" }, originText(view)),
       view.sheet && signatures(),
     ),
   );
 }
 
-// What the ruling states is not said twice.
-function summary(view) {
+// Returns the game's facts, without those that the ruling states too.
+function gameFacts(view) {
   const ruled = new Set((view.sheet ?? []).map(([label]) => label));
-  return facts((view.facts ?? []).filter(([label]) => !ruled.has(label)));
+  return factList((view.facts ?? []).filter(([label]) => !ruled.has(label)));
 }
 
-function cards(view, viewer) {
+function findingCards(view, viewer) {
   const steps = new Map(viewer?.steps.map((step) => [step.frame.offset, step]));
   steps.delete(undefined);
   return findingsOf(view).map(([finding, details]) => {
@@ -59,7 +60,7 @@ function cards(view, viewer) {
     const card = findingCard(
       finding,
       { place: step?.frame.place, ...details },
-      step && (() => viewer.bringUp(step)),
+      step && (() => viewer.scrollToStep(step)),
     );
     if (step && step.frame.foul && details.is_foul)
       card.append(onPaper(() => [figureOf(view.board, step)]));
@@ -67,7 +68,7 @@ function cards(view, viewer) {
   });
 }
 
-// Whatever was stepped to on the screen, the paper shows the position that was ruled on.
+// Returns the moves for printing, with the position that was ruled on, whichever is on screen.
 function printedGame(view, viewer) {
   const { steps, comments } = viewer.main;
   const shown =
@@ -87,7 +88,7 @@ export function gameSection(view, { ply, onPly } = {}) {
   const { verdict } = view;
   const viewer =
     view.board && createViewer(view.board, view.line, { ply, onPly, claim: view.claim });
-  const findings = cards(view, viewer);
+  const findings = findingCards(view, viewer);
   return el(
     "article",
     {},
@@ -111,10 +112,10 @@ export function gameSection(view, { ply, onPly } = {}) {
       el(
         "div",
         { class: "account" },
-        summary(view),
+        gameFacts(view),
         findings.length > 0 && [el("h2", {}, t("Findings")), findings],
         viewer && onPaper(() => printedGame(view, viewer)),
-        closing(view),
+        closingSection(view),
       ),
     ),
   );

@@ -1,4 +1,5 @@
-// Under a board: what its arrows and signs mean, and what the position holds beside its pieces.
+// The legend under a board says what its arrows and signs mean, and what the position holds beside
+// its pieces.
 
 import { arrowThrough, withLegalParts } from "./arrows.js";
 import { el, refill, svg } from "./dom.js";

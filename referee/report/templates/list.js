@@ -1,21 +1,22 @@
-// Many games, as a table with filters.
+// Lists many games in a table with filters.
 
 import { el, refill } from "./dom.js";
 import { onPaper } from "./paper.js";
 import { plural, ruleName, statusName, statusWord, t } from "./words.js";
 
 const PAGE = 200;
-const STATUSES = ["legal", "illegal", "unreadable", "undecided"];
+export const STATUSES = ["legal", "illegal", "unreadable", "undecided"];
 const NOT_LEGAL = "not-legal";
-// These are long, and the same for many games. On paper they head those games, and have no column.
+// These columns are long, and the same for many games. In print they become headings above those
+// games.
 const HEADS_PRINTED_ROWS = ["event", "variant", "file"];
 
-// A tag such as "????.??.??" says nothing.
-export const known = (text) => (/[^?.\s-]/.test(text ?? "") ? text : "");
+// Returns a tag's text, or "" if it says nothing, as "????.??.??" does.
+export const knownText = (text) => (/[^?.\s-]/.test(text ?? "") ? text : "");
 
-// The texts name the winner. At the desk, `in_force` is the number of the ruling that the result
-// follows.
-export function resultCell({ result_text: result, recorded_text: recorded, in_force: ruling }) {
+// Returns a game's result with its winner. At the desk, `in_force` is the number of the ruling that
+// the result follows.
+function resultCell({ result_text: result, recorded_text: recorded, in_force: ruling }) {
   const faint = (text) => el("span", { class: "faint" }, text);
   if (ruling) return [result ?? t("No result"), " ", faint(t("Ruling {id}", { id: ruling }))];
   return result ?? (recorded && faint(t("Recorded: {result}", { result: recorded })));
@@ -25,9 +26,9 @@ export function resultCell({ result_text: result, recorded_text: recorded, in_fo
 const COLUMNS = [
   ["status", t("Status"), (row) => statusWord(row.status)],
   ["names", t("Players"), (row) => el("bdi", {}, row.names)],
-  ["event", t("Event"), (row) => known(row.tags.Event)],
-  ["date", t("Date"), (row) => known(row.tags.Date)],
-  ["round", t("Round"), (row) => known(row.tags.Round)],
+  ["event", t("Event"), (row) => knownText(row.tags.Event)],
+  ["date", t("Date"), (row) => knownText(row.tags.Date)],
+  ["round", t("Round"), (row) => knownText(row.tags.Round)],
   ["result", t("Result"), resultCell],
   ["variant", t("Rules"), (row) => row.game],
   ["rule", t("Findings"), (row) => row.rules.map(ruleName).join("; ")],
@@ -38,7 +39,7 @@ const COLUMNS = [
 
 const isOneFile = (rows) => new Set(rows.map((row) => row.file)).size === 1;
 
-// A column that no game fills is left out, and so is that of the file if all come from one.
+// Returns the columns that some game fills. The file's is left out if all games come from one.
 const columnsFor = (rows) =>
   COLUMNS.filter(([name, , cell]) => (name === "file" ? !isOneFile(rows) : rows.some(cell)));
 
@@ -63,16 +64,16 @@ const tableOf = (columns, rowNodes) =>
     el("tbody", {}, rowNodes),
   );
 
-const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+const foldText = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 function rowOf({ verdict, names, results }, position) {
   const rules = [...new Set(verdict.findings.map((finding) => finding.rule))];
-  const words = folded([verdict.file, ...Object.values(verdict.tags)].join("\n"));
+  const words = foldText([verdict.file, ...Object.values(verdict.tags)].join("\n"));
   return { ...verdict, position, names, ...results, rules, words };
 }
 
-function matching(rows, { search = "", status = "", rule = "", game = "" }) {
-  const words = folded(search).split(/[\s,]+/);
+function filterRows(rows, { search = "", status = "", rule = "", game = "" }) {
+  const words = foldText(search).split(/[\s,]+/);
   const hasStatus = (row) =>
     status === NOT_LEGAL ? row.status !== "legal" : !status || row.status === status;
   return rows.filter(
@@ -97,11 +98,12 @@ function totals(rows) {
     counts
       .filter(([, count]) => count > 0)
       .map(([status, count]) => el("span", {}, statusWord(status), ` ${count}`)),
-    isOneFile(rows) && el("bdi", { class: "faint" }, known(rows[0].file)),
+    isOneFile(rows) && el("bdi", { class: "faint" }, knownText(rows[0].file)),
   );
 }
 
-// `state` has the filters, the first row and the game last opened, all as strings.
+// Returns the list of games, with its filters and pages. `state` has the filters, the first row and
+// the game last opened, all as strings.
 export function gameList(views, { state: given = {}, onState, onOpen }) {
   const rows = views.map(rowOf);
   const columns = columnsFor(rows);
@@ -174,7 +176,7 @@ export function gameList(views, { state: given = {}, onState, onOpen }) {
     onOpen(row.position);
   }
 
-  // The arrows lead on into the next page, or the one before.
+  // Opens a row on Enter, or moves the focus. The arrow keys go on into the next or previous page.
   function onRowKey(event, row, found) {
     const at = found.indexOf(row);
     const to = { ArrowUp: at - 1, ArrowDown: at + 1, Home: 0, End: found.length - 1 }[event.key];
@@ -186,8 +188,8 @@ export function gameList(views, { state: given = {}, onState, onOpen }) {
     nodeOf().focus();
   }
 
-  // Tab stops at one row only, so that it can leave the list.
-  function stopAt(node) {
+  // Makes this row the only one at which Tab stops, so that Tab can leave the list.
+  function setTabStop(node) {
     table.querySelector('[tabindex="0"]')?.setAttribute("tabindex", -1);
     node?.setAttribute("tabindex", 0);
   }
@@ -200,15 +202,14 @@ export function gameList(views, { state: given = {}, onState, onOpen }) {
         "data-position": row.position,
         "aria-current": `${row.position}` === state.opened ? "true" : null,
         onclick: () => open(row),
-        onfocus: (event) => stopAt(event.target),
+        onfocus: (event) => setTabStop(event.target),
         onkeydown: (event) => onRowKey(event, row, found),
       },
       cellsOf(columns, row),
     );
 
-  // Paper has no pages to turn and no filters to see, so it lists every match and names the
-  // filters.
-  function printed(found) {
+  // Returns the list for printing: every matching game, under the names of the filters.
+  function printedList(found) {
     const chosen = filters
       .filter((node) => node.value.trim() !== "")
       .map((node) => node.selectedOptions?.[0].text ?? `“${node.value.trim()}”`);
@@ -233,7 +234,7 @@ export function gameList(views, { state: given = {}, onState, onOpen }) {
   }
 
   function show() {
-    const found = matching(rows, state);
+    const found = filterRows(rows, state);
     const from = first() < found.length ? first() : 0;
     const page = found.slice(from, from + PAGE);
     earlier.disabled = from === 0;
@@ -257,9 +258,9 @@ export function gameList(views, { state: given = {}, onState, onOpen }) {
           page.map((row) => rowNode(row, found)),
         ),
       ),
-      onPaper(() => printed(found)),
+      onPaper(() => printedList(found)),
     );
-    stopAt(table.querySelector("[aria-current]") ?? table.querySelector("tbody tr"));
+    setTabStop(table.querySelector("[aria-current]") ?? table.querySelector("tbody tr"));
   }
 
   show();

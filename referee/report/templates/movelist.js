@@ -1,4 +1,4 @@
-// The moves as on the score sheet: a numbered row for each, and comments and variations between.
+// Lists the moves as on a score sheet, in numbered rows, with comments and variations between.
 
 import { el } from "./dom.js";
 import { swatch } from "./players.js";
@@ -18,7 +18,7 @@ const moveText = (entry) => [
     ),
 ];
 
-// Each written move of a line, with its step. Those that were not replayed have none.
+// Returns each written move of a line, with its step if it was replayed.
 const boxesOf = (line) => [
   ...line.steps
     .filter((step) => step.frame.move !== undefined)
@@ -29,11 +29,12 @@ const boxesOf = (line) => [
   ...(line.unplayed ?? []).map((entry) => ({ entry })),
 ];
 
-// A reply shares the row of the move before it only if both have the same number.
+// Returns whether a move is the reply in the row of the move `before` it.
 export const sharesRow = (before, { number, column }) =>
   before?.number === number && !before.column && Boolean(column);
 
-// Without `onStep` the list is plain text, for the printed page.
+// Returns the list of a game's moves. Without `onStep` the list is plain text, for the printed
+// page.
 export function createMoveList(board, main, onStep) {
   const buttons = new Map();
 
@@ -66,14 +67,14 @@ export function createMoveList(board, main, onStep) {
   function asides(entry, step) {
     const unplayed = (entry.variations ?? []).map((line) => ({ ...line, steps: [] }));
     const variations = (step?.variations ?? unplayed).flatMap((line) => [
-      el("span", { class: "variation" }, running(line)),
+      el("span", { class: "variation" }, runningText(line)),
       ...commentNodes(line.after),
     ]);
     return [...commentNodes(entry.comments), ...variations];
   }
 
-  // A line as running text, as in a book.
-  function running(line) {
+  // Returns a line of play as running text, as a book prints it.
+  function runningText(line) {
     const spaced = (nodes) => nodes.map((node) => [node, " "]);
     let before = null;
     const moves = boxesOf(line).map(({ entry, step }) => {
@@ -118,7 +119,7 @@ export function createMoveList(board, main, onStep) {
   if (!onStep)
     return {
       node: board.columns
-        ? el("p", { class: "record" }, running(main))
+        ? el("p", { class: "record" }, runningText(main))
         : el("div", { class: "record turns" }, rows(main)),
     };
   const heading =

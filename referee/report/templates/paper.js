@@ -1,5 +1,5 @@
-// What only the printed page has. It is built when the page is printed, since a game can have
-// hundreds of fouls, and a list thousands of games.
+// Builds the parts that only the printed page has. They are built when the page is printed, since a
+// game can have hundreds of fouls, and a list thousands of games.
 
 import { createBoard } from "./board.js";
 import { el } from "./dom.js";
@@ -17,6 +17,7 @@ function buildAll() {
 window.addEventListener("beforeprint", buildAll);
 matchMedia("print").addEventListener("change", buildAll);
 
+// Returns an element that is filled with the nodes from `build` when the page is printed.
 export function onPaper(build) {
   const node = el("div", { class: "paper" });
   builders.set(node, build);

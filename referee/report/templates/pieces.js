@@ -10,7 +10,7 @@ const FIGURES = {
 };
 const NOBODY = { fill: "#e4e6e9", ink: "#1d232a", letter: "" };
 
-function lettering(text, radius, ink) {
+function drawLettering(text, radius, ink) {
   const size = radius * Math.min(1.1, 2.5 / [...text].length);
   return svg("text", { class: "symbol", fill: ink, "font-size": size }, text);
 }
@@ -31,11 +31,11 @@ export function disc({ fill, ink, letter }, radius, text = "", figure = "") {
     svg("circle", { class: "piece", r: radius, fill }),
     figure !== "" &&
       svg("path", { class: figure, d: FIGURES[figure], fill: ink, "fill-rule": "evenodd" }),
-    symbol !== "" && lettering(symbol, radius, ink),
+    symbol !== "" && drawLettering(symbol, radius, ink),
   ];
 }
 
-// Pieces that share a square stand in a ring within it.
+// Draws all the pieces. Those that share a square stand in a ring within it.
 export function drawPieces(board, centres, pieces) {
   const bySquare = new Map();
   for (const piece of pieces) bySquare.set(piece[0], [...(bySquare.get(piece[0]) ?? []), piece]);

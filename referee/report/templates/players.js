@@ -1,4 +1,4 @@
-// The players with their colours, whose turn it is, and their clocks.
+// Shows the players with their colours, whose turn it is, and their clocks.
 
 import { el, svg } from "./dom.js";
 import { disc } from "./pieces.js";

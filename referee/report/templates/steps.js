@@ -1,20 +1,20 @@
-// A game as a tree of steps. A step is one frame of a line: a position, and the move made in it.
-// A frame has its pieces as changes from the frame before it, and a variation's first frame
-// from the frame that it hangs on.
+// Turns a game's frames into a tree of steps. A step is one frame of a line: a position, and the
+// move made in it. A frame has its pieces as changes from the frame before it, and a variation's
+// first frame from the frame that it hangs on.
 
 import { ruleName, t } from "./words.js";
 
-function linked(line, parent) {
+function linkSteps(line, parent) {
   const steps = [];
   for (const frame of line.frames) {
     const step = { frame, steps, index: steps.length, parent, source: steps.at(-1) ?? parent };
     steps.push(step);
-    step.variations = (frame.variations ?? []).map((variation) => linked(variation, step));
+    step.variations = (frame.variations ?? []).map((variation) => linkSteps(variation, step));
   }
   return { ...line, steps };
 }
 
-export const lineOf = (line) => linked(line, null);
+export const lineOf = (line) => linkSteps(line, null);
 
 export const allSteps = (line) =>
   line.steps.flatMap((step) => [step, ...step.variations.flatMap(allSteps)]);
@@ -33,15 +33,15 @@ export function positionAt(step) {
 
 const inRole = (role, routes = []) => routes.map((route) => ({ route, role }));
 
-// At a claim, the move that was announced takes the place of the game's next one, unless that is a
-// foul.
+// Returns a step's arrows. At a claim, the announced move is drawn in place of the game's next one,
+// unless that is a foul.
 export const arrowsAt = ({ frame, claim }) => [
   ...inRole("allowed", frame.allowed),
   ...inRole("announced", claim?.routes),
   ...(frame.foul ? inRole("foul", frame.routes) : inRole("move", claim ? [] : frame.routes)),
 ];
 
-// The steps that start in the same position: that of the game, then its variations.
+// Returns the steps that start in the same position: the game's own, and then its variations'.
 const branchesOf = (step) => [
   step,
   ...step.variations.flatMap(({ steps }) => steps.slice(0, 1).flatMap(branchesOf)),
@@ -54,7 +54,7 @@ export function nextVariation(step) {
   return branches[branches.indexOf(step) + 1];
 }
 
-// The moment of a step, such as "after move 14, White".
+// Returns the moment of a step in words, such as "after move 14, White".
 export function momentOf(step) {
   const place = step.steps[step.index - 1]?.frame.place;
   return place ? t("after {place}", { place }) : t("at the start");

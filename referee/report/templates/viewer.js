@@ -51,8 +51,9 @@ const TURNINGS = [
   { key: "ArrowUp", label: () => `↑ ${t("Leave the variation")}`, from: (step) => step.parent },
 ];
 
-// `onPly` hears how many plies of the main line are played on the board: null in a variation.
-// It opens after `ply` plies, or else at the `claim`, the first foul or the end.
+// Returns a board with its move list and controls. It opens after `ply` plies, or else at the
+// `claim`, the first foul or the end. `onPly` is called with the number of main-line plies on the
+// board, or null in a variation.
 export function createViewer(board, line, { ply, onPly, claim } = {}) {
   const main = lineOf(line);
   const steps = allSteps(main);
@@ -93,8 +94,8 @@ export function createViewer(board, line, { ply, onPly, claim } = {}) {
     onPly?.(step.parent ? null : step.index, momentOf(step));
   }
 
-  // Also scrolls to the board, and to as much of its caption as fits.
-  function bringUp(step) {
+  // Shows a step, and scrolls to the board and to as much of its caption as fits.
+  function scrollToStep(step) {
     show(step);
     for (const part of [caption, picture.node]) part.scrollIntoView({ block: "nearest" });
   }
@@ -114,7 +115,7 @@ export function createViewer(board, line, { ply, onPly, claim } = {}) {
     if (hadFocus) buttons[2].focus({ preventScroll: true });
   }
 
-  // Returns whether the key was used.
+  // Goes to the step that a key leads to, and returns whether the key was used.
   function press(key) {
     const control = CONTROLS.find((other) => other.key === key);
     const step = control
@@ -156,5 +157,5 @@ export function createViewer(board, line, { ply, onPly, claim } = {}) {
   show(opening === undefined ? (firstFoul ?? main.steps.at(-1)) : atPly(opening));
   // The list can scroll only once it is in the page.
   requestAnimationFrame(() => list.show(current));
-  return { node, main, steps, bringUp, showPly: (plies) => show(atPly(plies)) };
+  return { node, main, steps, scrollToStep, showPly: (plies) => show(atPly(plies)) };
 }

@@ -10,17 +10,18 @@ const catalogue = JSON.parse(document.getElementById("catalogue")?.textContent ?
 const language = catalogue.language ?? "en";
 const messages = new Map(Object.entries(catalogue.messages ?? {}));
 
-const filled = (template, values) =>
+const fillTemplate = (template, values) =>
   template.replace(/\{(\w+)\}/g, (place, name) =>
     Object.hasOwn(values, name) ? values[name] : place,
   );
 
-export const t = (template, values = {}) => filled(messages.get(template) ?? template, values);
+export const t = (template, values = {}) =>
+  fillTemplate(messages.get(template) ?? template, values);
 
 export function plural(one, many, count, values = {}) {
   const forms = messages.get(one);
   const translated = forms?.[new Intl.PluralRules(language).select(count)] ?? forms?.other;
-  return filled(translated ?? (count === 1 ? one : many), {
+  return fillTemplate(translated ?? (count === 1 ? one : many), {
     count: count.toLocaleString(language),
     ...values,
   });

@@ -225,7 +225,7 @@ def _sheet_to_print(logbook: Logbook, subject: ActionRequest) -> RulingSheet:
 
 
 def _require_current(logbook: Logbook, subject: Subject) -> None:
-    """Raises `StalePage` if the subject's record has been replaced by another text."""
+    """Checks that no other text has replaced the subject's record, or raises `StalePage`."""
     game = verdict_of(logbook, subject.kind, subject.id)
     successor = game and successor_of(logbook, game)
     if successor and successor["is_gone"]:

@@ -70,7 +70,7 @@ def _side_at(sheet: ScoreSheet, board: FollowedSheet | None, index: int) -> str 
 def _describe_box(
     sheet: ScoreSheet, board: FollowedSheet | None, numbering: Numbering, index: int
 ) -> Json:
-    """Describes a box, or the empty one after the last. It is in the column of whoever moved."""
+    """Returns the move number, column and text of a box, or of the empty one after the last."""
     side = _side_at(sheet, board, index)
     return {
         "number": numbering.move_number(index + 1),

@@ -1,5 +1,5 @@
-// What an arbiter puts to the referee: a claim, the opponent's choice, a decision.
-// Each panel starts from what was `asked` in the ruling that it would replace or withdraw.
+// The panels in which an arbiter enters a claim, the opponent's choice or a decision. Each panel
+// starts from what was `asked` in the ruling that it would replace or withdraw.
 
 import { el } from "../../report/templates/dom.js";
 import { t } from "../../report/templates/words.js";
@@ -15,7 +15,8 @@ const tick = (name, label, isOn) =>
     label,
   );
 
-// A name starts as the one last typed in this browser, never as that of another arbiter's ruling.
+// Returns a field for an arbiter's name. It starts with the name last typed in this browser, and
+// never with that on another arbiter's ruling.
 export function nameField(label, name, attributes = {}) {
   const oninput = (event) => localStorage.setItem(NAME_STORE, event.target.value);
   return field(label, input(name, localStorage.getItem(NAME_STORE), { oninput, ...attributes }));
@@ -111,8 +112,9 @@ function decisionPanel(asked, { results }) {
   };
 }
 
-// Each is [label, a function that builds the panel]. `onShow` follows the position on the board.
-// A panel's `ruling` is the one in force there, or else a claim that is on show.
+// Returns [label, a function that builds the panel] for each panel that applies. `onShow` follows
+// the position on the board. A panel's `ruling` is the one in force there, or else a claim that is
+// on show.
 export function panelsFor(desk, onShow, shown) {
   const builder = (name, build, otherwise) => () => {
     const ruling = desk.rulings.find(({ settles }) => settles.includes(name)) ?? otherwise;

@@ -1,11 +1,12 @@
-// Two score sheets of one game: where they differ, their moves lined up, and a board for each.
+// Shows two score sheets of one game: where they differ, their moves lined up, and a board for
+// each.
 
 import { download, el } from "../../report/templates/dom.js";
 import { createViewer } from "../../report/templates/viewer.js";
 import { plural, statusWord, t } from "../../report/templates/words.js";
 import { openText } from "./opening.js";
 import { button, heading, link, table } from "./parts.js";
-import { call } from "./server.js";
+import { callServer } from "./server.js";
 
 const SIDES = ["a", "b"];
 export const SHEET_TITLES = { a: t("Sheet A"), b: t("Sheet B") };
@@ -29,8 +30,8 @@ function differenceTable(differences, onRow) {
   );
 }
 
-// A row for each ply, so that a move that one sheet leaves out shifts nothing.
-function linedUp(rows, onRow) {
+// Lines up both sheets' moves with a row for each ply, so that a missing move shifts nothing.
+function lineUpMoves(rows, onRow) {
   const nodes = rows.map((row, at) =>
     el(
       "div",
@@ -57,7 +58,7 @@ function linedUp(rows, onRow) {
     nodes,
   );
 
-  // Marks the move that follows so many of one sheet's own plies.
+  // Marks the move that follows this many of one sheet's own plies.
   function mark(side, plies) {
     const at = rows.findLastIndex((row) => row.plies[side] === plies && row[side] !== null);
     nodes.forEach((row, place) => {
@@ -68,12 +69,12 @@ function linedUp(rows, onRow) {
   return { node, mark };
 }
 
-export async function comparison(ids) {
-  const found = await call("compare", ids);
+export async function comparisonView(ids) {
+  const found = await callServer("compare", ids);
   const { differences, merged, rows } = found;
   const viewers = {};
   const showRow = (at) => SIDES.forEach((side) => viewers[side]?.showPly(rows[at].plies[side]));
-  const moves = linedUp(rows, showRow);
+  const moves = lineUpMoves(rows, showRow);
   const [a, b] = SIDES.map((side) => {
     const view = found[side];
     viewers[side] =

@@ -8,12 +8,12 @@ import { createDiagramTools } from "./entry_diagram.js";
 import { createEditor } from "./entry_editor.js";
 import { createHeadForm } from "./entry_head.js";
 import { createSheetMoves } from "./entry_moves.js";
-import { allTurnsTaken, ignoreDoubleClicks, takeTurns, watchPresses } from "./entry_turns.js";
+import { waitForQueue, ignoreDoubleClicks, createQueue, watchPresses } from "./entry_turns.js";
 import { createTyping } from "./entry_typing.js";
 import { createVerdict } from "./entry_verdict.js";
 import { openText } from "./opening.js";
 import { button } from "./parts.js";
-import { attempt } from "./router.js";
+import { runWithProgress } from "./router.js";
 import { NoAnswer } from "./server.js";
 import { gameOf } from "./sheet_head.js";
 import { openSheet } from "./sheet_model.js";
@@ -26,13 +26,14 @@ function promptFor({ moves, picked, inserts }, { place }) {
     : t("Replace {move} at {place}", { place, move });
 }
 
-// A legal move that was pressed still counts if only the names have changed since.
+// Returns whether two views offer the same moves. A pressed move still counts if only the players'
+// names have changed since.
 const isSameChoice = (one, other) =>
   one.index === other.index && one.legal_moves.length === other.legal_moves.length;
 
 export async function entryScreen(fields) {
   if (fields.game && !gameOf(fields)) throw new Error(t("There is no such page."));
-  await allTurnsTaken();
+  await waitForQueue();
   const model = openSheet(fields);
   const sheet = () => model.state.sheet;
   const node = el("div", { class: "entry", tabindex: -1, onkeydown: onKey });
@@ -42,7 +43,9 @@ export async function entryScreen(fields) {
       notes,
       texts.filter(Boolean).map((text) => el("p", {}, text)),
     );
-  const inTurn = takeTurns(node, (message) => refill(notes, el("p", { class: "error" }, message)));
+  const inTurn = createQueue(node, (message) =>
+    refill(notes, el("p", { class: "error" }, message)),
+  );
   const queued =
     (work) =>
     (...given) =>
@@ -70,8 +73,8 @@ export async function entryScreen(fields) {
   const head = createHeadForm({ onField: setField, onPlayers }, [buttons.setUp, buttons.startAnew]);
   const typing = createTyping(model, { onText: (text) => board.filter(text), onPlay: play });
   const board = createEntryBoard({
-    onSquare: queued(clicked),
-    onChoice: queued(chosen),
+    onSquare: queued(onSquareClick),
+    onChoice: queued(onMoveChosen),
     checkTries: editor.checkTries,
   });
   const moves = createSheetMoves({
@@ -85,7 +88,7 @@ export async function entryScreen(fields) {
     onRepair: queued(repair),
   });
   const tools = createDiagramTools({
-    onChange: queued((parts) => editor.setStart(tools.changed(parts))),
+    onChange: queued((parts) => editor.setStart(tools.withChanges(parts))),
     onUsual: queued(editor.usualStart),
     onDone: queued(cancel),
   });
@@ -93,8 +96,8 @@ export async function entryScreen(fields) {
   const halfMove = el("p", { class: "half-move screen", role: "status" });
   let headEdits = 0;
 
-  // Of several keystrokes that wait, only the last is judged.
-  function inHead(change) {
+  // Queues a change to the sheet's head. Of several waiting keystrokes, only the last is judged.
+  function queueHeadChange(change) {
     const edit = ++headEdits;
     inTurn(async () => {
       await change();
@@ -105,12 +108,12 @@ export async function entryScreen(fields) {
   }
 
   function setField(name, value) {
-    inHead(() => editor.setField(name, value));
+    queueHeadChange(() => editor.setField(name, value));
   }
 
-  // If the renaming fails, the form goes back to the names that the sheet has.
+  // Renames the players. If that fails, the form goes back to the names that the sheet has.
   function onPlayers(names) {
-    inHead(() =>
+    queueHeadChange(() =>
       editor.setPlayers(names).catch((error) => {
         head.show(sheet().head);
         throw error;
@@ -118,14 +121,14 @@ export async function entryScreen(fields) {
     );
   }
 
-  // With nothing typed, Play stops a half-clicked move where it is.
+  // Writes what is typed on the sheet. With nothing typed, it ends a half-clicked move where it is.
   function play() {
     const isTyped = typing.box.value.trim() !== "";
     const writeTyped = typing.take(editor.write);
     inTurn(() => (!isTyped && board.halfMove() ? editor.write(board.halfMove()) : writeTyped()));
   }
 
-  // A half-clicked move belongs to the board alone. It is no text, so it is never kept or ruled on.
+  // Shows a half-clicked move. That is not on the sheet, so it is never kept or ruled on.
   function showHalfMove() {
     const move = board.halfMove();
     refill(
@@ -140,10 +143,10 @@ export async function entryScreen(fields) {
     );
   }
 
-  async function clicked(key, owner) {
+  async function onSquareClick(key, owner) {
     const view = await editor.ensureView();
     if (!view) return undefined;
-    if (tools.isOpen()) return editor.setStart(tools.clicked(key));
+    if (tools.isOpen()) return editor.setStart(tools.toggleSquare(key));
     if (!view.is_followed) {
       return note(
         t(
@@ -162,24 +165,25 @@ export async function entryScreen(fields) {
     return move && editor.write(move);
   }
 
-  async function chosen(place, shown) {
+  async function onMoveChosen(place, shown) {
     const view = await editor.ensureView();
     if (!view || !isSameChoice(view, shown)) return undefined;
     typing.clearFilter(view.legal_moves[place]);
     return editor.write(view.legal_moves[place]);
   }
 
-  // The search may be long, so it does not hold up the edits.
+  // Starts the search for repairs. It may be long, so the edits do not wait for it.
   async function search() {
     const text = (await editor.ensureView())?.file.text;
-    attempt(editor.repairs, (found) => verdict.showRepairs(found, text));
+    runWithProgress(editor.repairs, (found) => verdict.showRepairs(found, text));
   }
 
   async function repair(offered, text) {
     return (await editor.ensureView())?.file.text === text && editor.repair(offered);
   }
 
-  // What is still in the box goes on the sheet first, so that the file is all that is on screen.
+  // Calls `use` with the sheet's file. Text that is still in the box goes on the sheet first, so
+  // that the file has all that is on screen.
   function withFile(use) {
     if (!head.node.reportValidity()) return;
     const written = typing.take(editor.write);
@@ -196,7 +200,7 @@ export async function entryScreen(fields) {
     });
   }
 
-  // A sheet that is corrected and ruled on again takes the place of its earlier record.
+  // Sends the sheet for a ruling. If it was ruled on before, it replaces its earlier record.
   function rule({ text }) {
     const { logged } = sheet();
     const sent = { text, made_from: logged ? [logged] : [] };
@@ -220,7 +224,7 @@ export async function entryScreen(fields) {
     return event.preventDefault();
   }
 
-  // On a phone, the tools and the board fill the screen.
+  // Opens the set-up tools, and scrolls to them and the board, which fill a phone's screen.
   async function setUp() {
     await editor.setUp();
     for (const part of [node.querySelector("svg.board"), tools.node]) {

@@ -6,14 +6,39 @@ import { el, refill } from "../../report/templates/dom.js";
 import { createLegend } from "../../report/templates/legend.js";
 import { createPlayers } from "../../report/templates/players.js";
 import { plural, t } from "../../report/templates/words.js";
-import { addArrowKeys } from "./board_keys.js";
 import { button } from "./parts.js";
 import { createPicker, isSpoken } from "./picking.js";
 
 const MOST_CHOICES = 24;
+const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-// `onSquare` hears the key of a square and, if a piece on it was hit, that piece's owner.
-// `onChoice` hears a legal move's place in the view's list, with that view.
+// Returns the next square in a direction. Sideways it keeps to the row if it can. Up and down it
+// goes to the next row, zigzagging on a chequered board.
+function neighbour(squares, [, x, y], [dx, dy]) {
+  const rank = ([, toX, toY]) =>
+    dx
+      ? [Math.abs(toY - y), Math.abs(toX - x)]
+      : [Math.abs(toY - y), Math.abs(toX - x + (y % 2 ? -0.1 : 0.1))];
+  const ahead = squares.filter(([, toX, toY]) => (toX - x) * dx + (toY - y) * dy > 0);
+  return ahead.sort(
+    (one, other) => rank(one)[0] - rank(other)[0] || rank(one)[1] - rank(other)[1],
+  )[0];
+}
+
+// Lets the arrow keys move the focus, so that the keyboard reaches every square of a board.
+function addArrowKeys(node, squares) {
+  node.addEventListener("keydown", (event) => {
+    const from = squares.find(([key]) => key === event.target.dataset.key);
+    if (!from || !(event.key in DIRECTIONS) || event.altKey) return;
+    event.preventDefault();
+    const [key] = neighbour(squares, from, DIRECTIONS[event.key]) ?? from;
+    node.querySelector(`[data-key="${key}"]`).focus();
+  });
+}
+
+// Returns the board and its lists of choices. `onSquare` is called with a square's key and the
+// owner of any piece that was hit. `onChoice` is called with a legal move's index in a view, and
+// with that view.
 export function createEntryBoard({ onSquare, onChoice, checkTries }) {
   const node = el("div", { class: "diagram" });
   const [dice, choices] = [
@@ -49,7 +74,7 @@ export function createEntryBoard({ onSquare, onChoice, checkTries }) {
     choices.querySelectorAll(".legal-moves button")[MOST_CHOICES].focus();
   }
 
-  // The moves that no click can make come first.
+  // Draws the throws and the legal moves as buttons. The moves that no click can make come first.
   function drawChoices() {
     const all = view.picture?.moves.length
       ? picker
@@ -104,7 +129,8 @@ export function createEntryBoard({ onSquare, onChoice, checkTries }) {
     drawChoices();
   }
 
-  // The board is built again only if it has changed, so that a square keeps the keyboard's focus.
+  // Shows a new view. The board is built again only if it has changed, so that a square keeps the
+  // keyboard's focus.
   function show(next, game, settingUp) {
     const keepsNames =
       diagram &&

@@ -10,7 +10,7 @@ const UNKNOWN = { id: "?", fill: "#e4e6e9", ink: "#1d232a", letter: "" };
 
 const isMoveNumber = (part) => /^f\d+$/i.test(part);
 
-// The parts of a position that a diagram does not show, such as the move number or lost turns.
+// Returns the parts of a position that a diagram does not show, such as the move number.
 export function otherParts(position, isPdn) {
   const parts = position
     .replace(/\.\s*$/, "")
@@ -20,7 +20,7 @@ export function otherParts(position, isPdn) {
   return parts.map((part) => part.trim()).filter((part) => !shown.test(part));
 }
 
-// The diagram as a FEN, or as the Position tag of a move list.
+// Returns the diagram as a FEN, or as the Position tag of a move list.
 function positionOf({ pieces, turn, others = [] }, players, isPdn) {
   const squaresOf = (owner) =>
     pieces
@@ -34,26 +34,27 @@ function positionOf({ pieces, turn, others = [] }, players, isPdn) {
   return [lists.join(", "), `turn ${players[turn].id}`, ...others].join("; ");
 }
 
-// `onChange` hears the parts of the diagram that a control has changed.
+// Returns the tools for setting up. `onChange` is called with the parts that a control changes.
 export function createDiagramTools({ onChange, onUsual, onDone }) {
   const node = el("div", { class: "panel diagram-tools", hidden: "" });
   let [diagram, players, kinds, isPdn] = [null, [], [], true];
   let chosen = 0;
 
-  // An empty board keeps only the move number, since all else was said of its pieces.
-  function changed(parts) {
+  // Returns the diagram and the position with these parts changed. An empty board keeps only the
+  // move number, since the other parts describe its pieces.
+  function withChanges(parts) {
     const after = { ...diagram, ...parts };
     if (after.pieces.length === 0) after.others = after.others?.filter(isMoveNumber);
     return { diagram: after, position: positionOf(after, players, isPdn) };
   }
 
-  // A click puts the chosen piece on a square, or takes it off again.
-  function clicked(key) {
+  // Returns the diagram and the position with the chosen piece put on a square, or taken off it.
+  function toggleSquare(key) {
     const piece = [key, ...kinds[chosen].piece];
     const isThere = diagram.pieces.some(
       ([square, owner, figure = ""]) => square === key && owner === piece[1] && figure === piece[2],
     );
-    return changed({
+    return withChanges({
       pieces: [...diagram.pieces.filter(([square]) => square !== key), ...(isThere ? [] : [piece])],
     });
   }
@@ -113,5 +114,5 @@ export function createDiagramTools({ onChange, onUsual, onDone }) {
     node.querySelector("select").value = diagram.turn;
   }
 
-  return { node, show, changed, clicked, isOpen: () => diagram !== null };
+  return { node, show, withChanges, toggleSquare, isOpen: () => diagram !== null };
 }

@@ -4,26 +4,27 @@
 import { t } from "../../report/templates/words.js";
 import { otherParts } from "./entry_diagram.js";
 import { pressIsOver } from "./entry_turns.js";
-import { call } from "./server.js";
+import { callServer } from "./server.js";
 import { gameOf, headFrom, headRequest, nextHead } from "./sheet_head.js";
 import { AT_THE_END, blankSheet } from "./sheet_model.js";
 
-// `screen` shows the head, a view, a problem in place of a view, or a note on the last edit.
+// Returns the functions that edit the sheet. `screen` shows the head, a view, a problem in place of
+// a view, or a note on the last edit.
 export function createEditor(model, screen) {
   const sheet = () => model.state.sheet;
-  const whole = ({ head, moves } = sheet()) => ({ ...headRequest(head), moves });
+  const wholeSheet = ({ head, moves } = sheet()) => ({ ...headRequest(head), moves });
   const request = () => ({
-    ...whole(),
+    ...wholeSheet(),
     picked: sheet().diagram ? 0 : sheet().picked,
     inserts: sheet().inserts,
   });
-  // The server's view of the present sheet. Null if there is none.
+  // This is the server's view of the present sheet, or null if there is none.
   let view = null;
 
   async function refresh() {
     view = null;
     try {
-      view = await call("sheet", request());
+      view = await callServer("sheet", request());
     } catch (error) {
       return screen.showProblem(error);
     }
@@ -31,14 +32,14 @@ export function createEditor(model, screen) {
     return screen.show(view);
   }
 
-  // Gives the view, and asks for it again if the last request failed.
+  // Returns the view, and asks for it again if the last request failed.
   async function ensureView() {
     if (!view) await refresh();
     return view;
   }
 
-  // For an edit that is not made in the head's form, which must then follow it.
-  function changed(headBefore, ...notes) {
+  // Shows an edit that was not made in the head's form, and brings that form up to date.
+  function showEdit(headBefore, ...notes) {
     if (sheet().head !== headBefore) screen.showHead();
     screen.note(...notes);
     return refresh();
@@ -47,32 +48,33 @@ export function createEditor(model, screen) {
   function edit(changeOf, ...notes) {
     const { head } = sheet();
     model.edit(changeOf);
-    return changed(head, ...notes);
+    return showEdit(head, ...notes);
   }
 
-  // The head is taken from the server only if that has changed it, since the form may be in use.
-  function taken({ moves, ...head }) {
+  // Returns the parts to take from the server's sheet. The head is among them only if the server
+  // has changed it, since the form may be in use.
+  function partsToTake({ moves, ...head }) {
     const isSame =
       JSON.stringify(headFrom(head)) === JSON.stringify(headFrom(headRequest(sheet().head)));
     return isSame ? { moves } : { moves, head: headFrom(head) };
   }
 
-  // `onWritten` is called as soon as the text is safe on the sheet.
+  // Writes typed text on the sheet. `onWritten` is called as soon as the text is safe on the sheet.
   async function write(typed, onWritten = () => {}) {
-    if (sheet().diagram) model.look({});
-    const answer = await call("sheet-write", { ...request(), typed });
+    if (sheet().diagram) model.moveCursor({});
+    const answer = await callServer("sheet-write", { ...request(), typed });
     onWritten();
     const cursor = { ...AT_THE_END, picked: answer.picked, inserts: answer.picked !== null };
-    return edit(() => ({ ...taken(answer.sheet), ...cursor }), ...answer.changes);
+    return edit(() => ({ ...partsToTake(answer.sheet), ...cursor }), ...answer.changes);
   }
 
-  function look(cursor) {
-    model.look(cursor);
-    return changed(sheet().head);
+  function moveCursor(cursor) {
+    model.moveCursor(cursor);
+    return showEdit(sheet().head);
   }
 
   function pick(index) {
-    return look({
+    return moveCursor({
       picked: index === null || index >= sheet().moves.length ? null : Math.max(0, index),
     });
   }
@@ -86,10 +88,11 @@ export function createEditor(model, screen) {
     );
   }
 
-  function travel(step) {
+  // Undoes or redoes an edit, by calling `step`.
+  function undoOrRedo(step) {
     const { head } = sheet();
     step();
-    return changed(head);
+    return showEdit(head);
   }
 
   function setField(name, value) {
@@ -105,22 +108,25 @@ export function createEditor(model, screen) {
     );
   }
 
-  // Each keystroke renames the players as they were before the first, so that a half-typed name
-  // cannot take over a line of someone else's.
+  // Renames the players of a move list. Each keystroke renames the players as they were before the
+  // first, so that a half-typed name cannot take over a line of someone else's.
   async function setPlayers(names) {
-    const renamed = await call("sheet-rename", { ...whole(model.sheetBefore("players")), names });
-    model.edit(() => taken(renamed), "players");
+    const renamed = await callServer("sheet-rename", {
+      ...wholeSheet(model.sheetBefore("players")),
+      names,
+    });
+    model.edit(() => partsToTake(renamed), "players");
   }
 
   // Opens the set-up with the pieces of the sheet's start.
   async function setUp() {
-    const start = await call("sheet", { ...whole(), picked: 0 });
+    const start = await callServer("sheet", { ...wholeSheet(), picked: 0 });
     const { pieces = [], turn = 0 } = start.picture?.position ?? {};
     // A FEN has its move number only as it is written. A list's clauses may be written in French.
     const { head } = sheet();
     const isPdn = gameOf(head).is_pdn;
     const others = otherParts((isPdn ? head.position : start.position) ?? "", isPdn);
-    return look({ diagram: { pieces, turn, others } });
+    return moveCursor({ diagram: { pieces, turn, others } });
   }
 
   const setStart = ({ position, diagram }) =>
@@ -138,18 +144,19 @@ export function createEditor(model, screen) {
     setStart,
     step: (count) => pick((sheet().picked ?? sheet().moves.length) + count),
     toggleInserting: () =>
-      look({ picked: sheet().picked, inserts: sheet().picked !== null && !sheet().inserts }),
-    dropClicks: () => changed(sheet().head),
-    undo: () => travel(model.undo),
-    redo: () => travel(model.redo),
+      moveCursor({ picked: sheet().picked, inserts: sheet().picked !== null && !sheet().inserts }),
+    dropClicks: () => showEdit(sheet().head),
+    undo: () => undoOrRedo(model.undo),
+    redo: () => undoOrRedo(model.redo),
     usualStart: () => setStart({ position: "", diagram: null }),
     startAnew: () =>
       edit(
         ({ head }) => blankSheet(nextHead(head)),
         t("This is a new sheet. Undo brings back the last one."),
       ),
-    checkTries: (tries) => call("sheet-tries", { ...request(), tries }),
-    repairs: () => call("sheet-repairs", whole()),
-    repair: (repair) => edit(() => ({ ...taken(repair.sheet), ...AT_THE_END }), ...repair.edits),
+    checkTries: (tries) => callServer("sheet-tries", { ...request(), tries }),
+    repairs: () => callServer("sheet-repairs", wholeSheet()),
+    repair: (repair) =>
+      edit(() => ({ ...partsToTake(repair.sheet), ...AT_THE_END }), ...repair.edits),
   };
 }

@@ -4,10 +4,10 @@
 import { el, refill } from "../../report/templates/dom.js";
 import { t } from "../../report/templates/words.js";
 import { button, field, gameChoices, input, optionFields, select } from "./parts.js";
-import { gameOf, playersOf, seated } from "./sheet_head.js";
+import { gameOf, playersOf, fillSeats } from "./sheet_head.js";
 
-// `onField` hears a field's name and value, and `onPlayers` the names of a move list's players.
-// `buttons` go beside them.
+// Returns the form. `onField` is called with a field's name and value, and `onPlayers` with the
+// names of a move list's players. `buttons` go beside the fields.
 export function createHeadForm({ onField, onPlayers }, buttons) {
   const [main, more] = [el("div", { class: "fields" }), el("div", { class: "fields" })];
   const games = field(t("Game"), select("game", gameChoices(), null));
@@ -15,16 +15,16 @@ export function createHeadForm({ onField, onPlayers }, buttons) {
   const details = el("details", {}, el("summary", {}, t("Event, start and options")), more);
   const node = el(
     "form",
-    { class: "setup screen", onsubmit: (event) => event.preventDefault(), oninput: changed },
+    { class: "setup screen", onsubmit: (event) => event.preventDefault(), oninput: onInput },
     refill(main, games, players, el("span", { class: "group apart" }, buttons)),
     details,
   );
   const seats = () => [...node.querySelectorAll("[name=player]")];
-  const names = () => seated(seats().map((seat) => seat.value.trim().replace(/\s+/g, " ")));
+  const names = () => fillSeats(seats().map((seat) => seat.value.trim().replace(/\s+/g, " ")));
   const shapeOf = (head) => `${head.game} ${playersOf(head).length}`;
   let built = "";
 
-  function changed({ target }) {
+  function onInput({ target }) {
     if (target.name !== "player") return onField(target.name, target.value);
     const keys = names().map((name) => name.toLowerCase());
     const isSound =
@@ -50,7 +50,7 @@ export function createHeadForm({ onField, onPlayers }, buttons) {
         "span",
         { class: "group seats" },
         count < most &&
-          button("+", () => onPlayers(seated([...names(), ""])), {
+          button("+", () => onPlayers(fillSeats([...names(), ""])), {
             "aria-label": t("Add a player"),
             title: t("Add a player"),
           }),
@@ -99,7 +99,7 @@ export function createHeadForm({ onField, onPlayers }, buttons) {
     }
   }
 
-  // After an edit in the form itself, only another game or number of players needs other fields.
+  // Rebuilds the form after an edit in it, if the game or the number of players has changed.
   const reshape = (head) => shapeOf(head) !== built && show(head);
 
   return {

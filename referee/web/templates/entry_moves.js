@@ -10,7 +10,8 @@ function moveWords([before, move, after]) {
   return [before && aside(`${before} `), move, after && aside(` ${after}`)];
 }
 
-// `onPick` hears the index of a move, or null for the place after the last one.
+// Returns the list of moves and the field for the result. `onPick` is called with the index of a
+// move, or with null for the place after the last one.
 export function createSheetMoves({ onPick, onStep, onResult }) {
   const list = el("div", {
     class: "moves",
@@ -97,7 +98,7 @@ export function createSheetMoves({ onPick, onStep, onResult }) {
         ),
       rowsOf(sheet, view),
     );
-    // It scrolls no more than it must, so that a move stays under the pointer.
+    // The list scrolls no more than it must, so that a move stays under the pointer.
     const { offsetTop, offsetHeight } = list.querySelector("[aria-current]");
     list.scrollTop = Math.min(
       Math.max(scrollTop, offsetTop + 2 * offsetHeight - list.clientHeight),

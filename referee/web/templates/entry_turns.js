@@ -1,24 +1,24 @@
 // Keeps what a user does at the Board tab in order, however fast they are and however slow the
 // server.
 
-import { attempt } from "./router.js";
+import { runWithProgress } from "./router.js";
 
 const LONGEST_PRESS_MILLISECONDS = 1000;
-// One queue for the page, so that a screen that is opened again waits for the edits of the last
+// The page has one queue, so that a screen that is opened again waits for the edits of the last
 // one.
 let turns = Promise.resolve();
 let pressing = Promise.resolve();
 
-export const allTurnsTaken = () => turns;
+export const waitForQueue = () => turns;
 
-// `node` is busy until the last of its turns is over. Gives the function that queues one.
-export function takeTurns(node, onFailure) {
+// Returns a function that queues work. `node` is marked busy until all its work is done.
+export function createQueue(node, onFailure) {
   let waiting = 0;
   return (work) => {
     waiting += 1;
     node.ariaBusy = "true";
     turns = turns
-      .then(() => attempt(work, undefined, onFailure))
+      .then(() => runWithProgress(work, undefined, onFailure))
       .then(() => {
         waiting -= 1;
         node.ariaBusy = `${waiting > 0}`;
@@ -26,7 +26,8 @@ export function takeTurns(node, onFailure) {
   };
 }
 
-// A click is lost if its target is drawn again between the press and the release.
+// Notes each press within `node`, so that drawing can wait for it to end. A click is lost if its
+// target is drawn again between the press and the release.
 export function watchPresses(node) {
   node.addEventListener("pointerdown", () => {
     pressing = new Promise((resolve) => {
@@ -40,10 +41,9 @@ export function watchPresses(node) {
 
 export const pressIsOver = () => pressing;
 
-// The second half of a double click would act on whatever the first half has brought under the
-// pointer.
-// A quick click on another square still counts, and so does one on a control that is marked
-// data-repeats.
+// Drops the second half of a double click, which would act on whatever the first has brought under
+// the pointer. A quick click on another square still counts, and so does one on a control that is
+// marked data-repeats.
 export function ignoreDoubleClicks(node) {
   let lastSquare;
   node.addEventListener(

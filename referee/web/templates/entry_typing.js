@@ -1,10 +1,11 @@
-// The box in which moves are typed. Text that leaves it stays kept until it is on the sheet.
+// The box in which moves are typed. Text that leaves it is kept in storage until it is on the
+// sheet.
 
 import { el } from "../../report/templates/dom.js";
 
-// `onText` hears what is in the box, and `onPlay` that Enter was pressed.
+// Returns the box. `onText` is called with its text on each change, and `onPlay` on Enter.
 export function createTyping(model, { onText, onPlay }) {
-  // A text area, since an input would drop the line ends of a pasted move list.
+  // The box is a text area, since an input would drop the line ends of a pasted move list.
   const box = el("textarea", {
     name: "move",
     rows: 1,
@@ -13,16 +14,16 @@ export function createTyping(model, { onText, onPlay }) {
     autocapitalize: "none",
     enterkeyhint: "enter",
     "data-focus": "",
-    oninput: changed,
+    oninput: saveTyped,
     onkeydown: onKey,
   });
   box.value = model.state.typed;
-  // The texts that are on their way to the sheet.
+  // These texts are on their way to the sheet.
   let sent = [];
 
   const unplayed = () => [...sent.map(({ text }) => text), box.value].filter(Boolean).join("\n");
 
-  function changed() {
+  function saveTyped() {
     model.setTyped(unplayed());
     onText(box.value);
   }
@@ -33,32 +34,32 @@ export function createTyping(model, { onText, onPlay }) {
     onPlay();
   }
 
-  // Empties the box. Gives the work that passes its text to `write`.
+  // Empties the box, and returns a function that passes its text to `write`.
   function take(write) {
     const sending = { text: box.value.trim() };
     if (sending.text) sent.push(sending);
     box.value = "";
-    changed();
+    saveTyped();
     return async () => {
       if (!sent.includes(sending)) return;
       try {
         await write(sending.text, () => {
           sent = sent.filter((other) => other !== sending);
-          changed();
+          saveTyped();
         });
       } catch (error) {
-        // It comes back, with all that was typed after it.
+        // The text returns to the box, with all that was typed after it.
         [box.value, sent] = [unplayed(), []];
-        changed();
+        saveTyped();
         throw error;
       }
     };
   }
 
-  // Part of a move is typed to find it among the legal ones, and is spent once that is pressed.
+  // Empties the box if its text was only typed to find this move among the legal ones.
   function clearFilter(move) {
     if (move.toLowerCase().includes(box.value.trim().toLowerCase())) box.value = "";
-    changed();
+    saveTyped();
   }
 
   return { box, take, clearFilter };

@@ -1,4 +1,4 @@
-// What the judge says of the sheet, and the repairs that it offers.
+// Shows the verdict on the sheet, and the repairs that are offered.
 
 import { el, refill } from "../../report/templates/dom.js";
 import { findingCard } from "../../report/templates/findings.js";
@@ -19,7 +19,7 @@ export function createVerdict({ onPick, onSearch, onRepair }) {
     return node;
   }
 
-  // The first fault is always explained, and anything else about a move when that move is at hand.
+  // Shows the verdict with its first fault, its warnings, and the findings on the current move.
   function show({ moves, picked }, view) {
     const first = view.findings.find((found) => found.is_fault);
     const isShown = (found) =>
@@ -52,7 +52,7 @@ export function createVerdict({ onPick, onSearch, onRepair }) {
     );
   }
 
-  // `text` is the transcript that was searched. The sheet may have changed since.
+  // Lists the repairs that were found for `text`, unless the sheet has changed since.
   function showRepairs(found, text) {
     if (offers.dataset.text !== text) return;
     refill(
@@ -84,7 +84,7 @@ export function createVerdict({ onPick, onSearch, onRepair }) {
     );
   }
 
-  // The sheet could not be judged at all, so what was said of it before no longer holds.
+  // Shows why the sheet could not be judged at all, and clears the earlier verdict.
   function showProblem(message) {
     delete line.dataset.status;
     delete offers.dataset.text;

@@ -5,23 +5,23 @@ import { gameList } from "../../report/templates/list.js";
 import { plural, t } from "../../report/templates/words.js";
 import { link } from "./parts.js";
 import { replacedFiles } from "./replacing.js";
-import { amend, go, here } from "./router.js";
-import { call } from "./server.js";
+import { amendAddress, goToScreen, currentAddress } from "./router.js";
+import { callServer } from "./server.js";
 
-// The filters and the page on show, to which the game leads back.
+// Returns the list's filters and page as a query, so that a game can lead back to them.
 function listState() {
-  const fields = new URLSearchParams(here().fields);
+  const fields = new URLSearchParams(currentAddress().fields);
   fields.delete("runs");
   return `${fields}`;
 }
 
 export async function filesScreen({ runs = "", ...state }) {
-  const { views, files } = await call("files", { runs: runs.split(",") });
+  const { views, files } = await callServer("files", { runs: runs.split(",") });
   const cleared = { search: "", status: "", rule: "", game: "", from: "" };
   const node = gameList(views, {
     state,
-    onState: (changed) => amend({ ...cleared, ...changed }),
-    onOpen: (position) => go("game", { id: views[position].id, runs, list: listState() }),
+    onState: (changed) => amendAddress({ ...cleared, ...changed }),
+    onOpen: (position) => goToScreen("game", { id: views[position].id, runs, list: listState() }),
   });
   const [a, b] = views.map(({ id }) => id);
   node

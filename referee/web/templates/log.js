@@ -1,14 +1,12 @@
 // The log: its games, or its rulings.
 
 import { el } from "../../report/templates/dom.js";
-import { known } from "../../report/templates/list.js";
+import { knownText, STATUSES } from "../../report/templates/list.js";
 import { ruleName, statusName, statusWord, t } from "../../report/templates/words.js";
 import { field, form, heading, input, link, localTime, select, submit, table } from "./parts.js";
-import { go } from "./router.js";
+import { goToScreen } from "./router.js";
 import { claimWord, rulingName, rulingState } from "./ruling.js";
-import { call } from "./server.js";
-
-const STATUSES = ["legal", "illegal", "unreadable", "undecided"];
+import { callServer } from "./server.js";
 
 const faint = (text) => el("span", { class: "faint" }, text);
 
@@ -37,12 +35,12 @@ const columnsWith = (screen, result, middle) => [
         id: row.id,
       }),
   ],
-  ["event", t("Event"), (row) => known(row.event)],
-  ["date", t("Date"), (row) => known(row.date)],
-  ["round", t("Round"), (row) => known(row.round)],
+  ["event", t("Event"), (row) => knownText(row.event)],
+  ["date", t("Date"), (row) => knownText(row.date)],
+  ["round", t("Round"), (row) => knownText(row.round)],
   ["result", t("Result"), result],
   ...middle,
-  ["file", t("File"), (row) => known(row.file)],
+  ["file", t("File"), (row) => knownText(row.file)],
   ["time", t("Ruled"), (row) => localTime(row.ruled)],
 ];
 const GAME_COLUMNS = columnsWith("game", gameResult, [
@@ -62,7 +60,7 @@ function filters({ of, player, event, status, rule, file }) {
   const statuses = [["", t("any status")], ...STATUSES.map((name) => [name, statusName(name)])];
   return form(
     { class: "fields screen", role: "search" },
-    (values) => go("log", { of, ...values }),
+    (values) => goToScreen("log", { of, ...values }),
     field(t("Player"), input("player", player, { "data-focus": player ? "" : null })),
     field(t("Event"), input("event", event)),
     of !== "rulings" && [
@@ -76,7 +74,7 @@ function filters({ of, player, event, status, rule, file }) {
 
 export async function logScreen(fields) {
   const { of, player, event } = fields;
-  const { rows, newer, older, is_logging: isLogging } = await call("log", fields);
+  const { rows, newer, older, is_logging: isLogging } = await callServer("log", fields);
   const isRulings = of === "rulings";
   const tab = (label, shown) =>
     link(

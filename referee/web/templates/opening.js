@@ -16,10 +16,10 @@ import {
   valuesOf,
 } from "./parts.js";
 import { openAsking } from "./replacing.js";
-import { attempt, formMemory, go } from "./router.js";
-import { call, offer, upload } from "./server.js";
+import { runWithProgress, formMemory, goToScreen } from "./router.js";
+import { callServer, offer, upload } from "./server.js";
 
-// What the server had to say beside the verdicts.
+// Returns the server's remarks beside the verdicts: a logging failure, or files passed over.
 export function remarksOn({ log_problem: problem, skipped = [] }) {
   return [
     problem &&
@@ -34,8 +34,9 @@ export function remarksOn({ log_problem: problem, skipped = [] }) {
   ].filter(Boolean);
 }
 
-// The file is read at once, so that a later change on disk cannot matter. With `replace` "none",
-// it replaces no earlier file. The answer is null if the user cancels.
+// Uploads a file to be judged, and returns the answer, or null if the user cancels. The file is
+// read at once, so that a later change on disk cannot matter. With `replace` "none", it replaces no
+// earlier file.
 export async function sendFile(file, { game, options = {}, replace } = {}) {
   const { name } = file;
   if (file.size > offer.most_bytes) {
@@ -60,18 +61,19 @@ export async function sendFile(file, { game, options = {}, replace } = {}) {
 
 const runsOf = (opened) => [...new Set(opened.map(({ run }) => run))];
 
-// `origin` has the fields that lead back to a list or a table.
+// Goes to the one game that was opened, or to the list of several. `origin` has the fields that
+// lead back to a list or a table.
 function showOpened(opened, messages, origin = {}) {
   if (opened.length > 1 || opened[0].games > 1) {
-    return go("files", { runs: runsOf(opened).join(",") }, messages);
+    return goToScreen("files", { runs: runsOf(opened).join(",") }, messages);
   }
-  return go("game", { id: opened[0].first, ...origin }, messages);
+  return goToScreen("game", { id: opened[0].first, ...origin }, messages);
 }
 
-// A text that is `made_from` some logged games takes their place.
+// Sends a text to be judged, and shows it. It replaces the logged games that it is `made_from`.
 export function openText(fields, origin = {}, onSent = () => {}) {
-  const send = (answer) => call("open", { ...fields, ...answer });
-  return attempt(
+  const send = (answer) => callServer("open", { ...fields, ...answer });
+  return runWithProgress(
     () => openAsking(send),
     (opened) => {
       if (!opened) return undefined;
@@ -96,7 +98,7 @@ export function openFiles(files, reading, show = showOpened) {
     }
   }
 
-  return attempt(
+  return runWithProgress(
     async () => {
       for (const file of files) await openFile(file).catch((error) => messages.push(error.message));
       if (opened.length === 0 && messages.length > 0) throw new Error(messages.join(" "));
@@ -112,7 +114,7 @@ export function fileButton(label, onFiles, attributes = {}) {
     ...attributes,
     onchange: () => {
       const files = [...chooser.files];
-      // So that the same file can be chosen again after an edit.
+      // Clearing it lets the same file be chosen again after an edit.
       chooser.value = "";
       if (files.length > 0) onFiles(files);
     },
@@ -120,7 +122,7 @@ export function fileButton(label, onFiles, attributes = {}) {
   return [button(label, () => chooser.click()), chooser];
 }
 
-// The choice of a game and its options, starting from a reading: {game, options}.
+// Returns the controls that choose a game and its options, starting from {game, options}.
 export function readingControls({ game: id = null, options: chosen = {} } = {}) {
   const options = el("span", { class: "fields" }, optionFields(id, chosen));
   const game = select("game", [["", t("as tagged, or detected")], ...gameChoices()], id ?? "");
@@ -133,7 +135,7 @@ export const readingOf = (values) => ({
   options: fieldsUnder("option", values),
 });
 
-// A zone that takes dropped files itself.
+// Makes an element pass the files that are dropped on it to `onFiles`.
 export function takeDrops(zone, onFiles) {
   const hasFiles = (event) => event.dataTransfer.types.includes("Files");
   zone.addEventListener("dragover", (event) => {
@@ -160,7 +162,7 @@ export async function openingScreen({ kind, id, ...origin }) {
     "data-focus": "",
   });
   const memory = formMemory("transcript");
-  const logged = id && (await call("as-sent", { kind, id }));
+  const logged = id && (await callServer("as-sent", { kind, id }));
   const start = memory.ofThisEntry ?? (logged || memory.unsent) ?? { text: "" };
   text.value = start.text;
   text.addEventListener(

@@ -26,7 +26,7 @@ export const input = (name, value, attributes = {}) =>
     ...attributes,
   });
 
-// `options` are pairs of a value and its label.
+// Returns a drop-down list. `options` are pairs of a value and its label.
 export const select = (name, options, chosen, attributes = {}) =>
   el(
     "select",
@@ -52,7 +52,7 @@ export const heading = (title, lead) =>
 
 export const gameChoices = () => offer.games.map(({ id, name }) => [id, name]);
 
-// A choice for each option of the game. Its first value is the default.
+// Returns a field for each option of the game. An option's first value is its default.
 export function optionFields(game, chosen = {}) {
   const options = offer.games.find(({ id }) => id === game)?.options ?? [];
   return options.map(({ key, name, values, statement }) => {
@@ -61,7 +61,7 @@ export function optionFields(game, chosen = {}) {
   });
 }
 
-// The filled-in fields that are named PREFIX.KEY, by their keys.
+// Returns the filled-in fields that are named PREFIX.KEY, by their keys.
 export const fieldsUnder = (prefix, values) =>
   Object.fromEntries(
     Object.entries(values)
@@ -69,7 +69,8 @@ export const fieldsUnder = (prefix, values) =>
       .map(([name, value]) => [name.slice(prefix.length + 1), value.trim()]),
   );
 
-// `columns` are [class, heading, cell of a row]. On a phone each cell shows its heading.
+// Returns a table. `columns` are [class, heading, cell of a row]. On a phone each cell shows its
+// heading.
 export const table = (columns, rows, attributes = {}) =>
   el(
     "table",

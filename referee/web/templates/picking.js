@@ -2,7 +2,7 @@
 
 const throwOf = (move) => move.throw.toSorted((a, b) => a - b).join("+");
 
-// A challenge or a pass names no square, so no click can make it.
+// Returns whether a move names no square, as a challenge or a pass, so that no click can make it.
 export const isSpoken = ({ move, player }) =>
   move.startsWith(player) && !/\d/.test(move.slice(player.length));
 
@@ -19,8 +19,8 @@ function passesThrough(route, path) {
   );
 }
 
-// `picture` has the board, the position and the legal moves.
-// `checkTries` asks the server about other moves.
+// Returns the picker, which keeps the clicks made so far in one position. `picture` has the board,
+// the position and the legal moves. `checkTries` asks the server about other moves.
 export function createPicker({ board, position, moves }, game, checkTries) {
   const squares = new Map(
     board.squares.map(([key, x, y, label], at) => [key, { x, y, label, at }]),
@@ -28,42 +28,44 @@ export function createPicker({ board, position, moves }, game, checkTries) {
   const throws = [...new Set(moves.map(throwOf))].filter(Boolean);
   const hasDice = throws.length > 0;
   let path = [];
-  // The owner of the piece on the path's first square.
+  // This is the owner of the piece on the path's first square.
   let holder;
   let thrown = "";
-  // The squares to which the piece can go on from the last one clicked, and whether it may stop
-  // there.
+  // The piece can go on to the `onward` squares. If the path `isComplete`, it ends several moves,
+  // and the user must choose one.
   let onward = [];
   let isComplete = false;
 
   const allowed = () => moves.filter((move) => !thrown || throwOf(move) === thrown);
   const clickable = () => allowed().filter((move) => !isSpoken(move));
-  // With dice, a piece is moved by its owner. In other games whoever is due may move any piece.
+  // Returns who makes the move. With dice, a piece is moved by its owner. In other games whoever is
+  // due may move any piece.
   const mover = () => (hasDice ? holder : undefined) ?? position.turn ?? 0;
   const withRoute = (test) =>
     clickable().filter(
       ({ player, routes }) =>
         (!hasDice || player === board.players[mover()].id) && routes.some(test),
     );
-  const passing = (keys) => withRoute((route) => passesThrough(route, keys));
-  const spelling = (keys) => withRoute((route) => `${route.squares}` === `${keys}`);
+  const movesThrough = (keys) => withRoute((route) => passesThrough(route, keys));
+  const movesAlong = (keys) => withRoute((route) => `${route.squares}` === `${keys}`);
   const routesThrough = (keys) =>
-    passing(keys)
+    movesThrough(keys)
       .flatMap((move) => move.routes)
       .filter((route) => passesThrough(route, keys));
 
-  // The owners of the pieces on a square, with the player who is due first.
+  // Returns the owners of the pieces on a square, with the player who is due first.
   const ownersOf = (key) =>
     position.pieces
       .filter(([square]) => square === key)
       .map(([, owner]) => owner)
       .sort((one, other) => (other === position.turn) - (one === position.turn));
 
-  // A click is on the square where the piece ends, or else on the foot of its ladder.
-  function ending(keys) {
+  // Returns the legal moves that end with these clicks. The last click is on the square where the
+  // piece ends, or else on the foot of its ladder.
+  function movesEndingWith(keys) {
     const stopping = (stopOf) =>
       withRoute((route) => passesThrough(route, keys) && stopOf(route) === keys.at(-1));
-    const exact = hasDice ? [] : spelling(keys);
+    const exact = hasDice ? [] : movesAlong(keys);
     return (
       [exact, stopping((route) => route.leads_to ?? endOf(route)), stopping(endOf)].find(
         (found) => found.length > 0,
@@ -81,8 +83,8 @@ export function createPicker({ board, position, moves }, game, checkTries) {
     });
   }
 
-  // The clicks as they would be written, legal or not. Null if that needs the throw.
-  function written(keys) {
+  // Returns the clicks as a written move, legal or not, or null if that needs the throw.
+  function spellClicks(keys) {
     const labels = keys
       .map((key) => squares.get(key))
       .map(({ at, label }) => board.labels?.[mover()][at] ?? label);
@@ -96,7 +98,8 @@ export function createPicker({ board, position, moves }, game, checkTries) {
     return [board.players[mover()].id, thrown, way].filter(Boolean).join(" ");
   }
 
-  // A legal move lists one of its routes, so the server is asked about the others.
+  // Returns the squares to which the piece can go on after these clicks. A legal move lists only
+  // one of its routes, so the server is asked about the others.
   async function onwardFrom(keys) {
     const routes = routesThrough(keys.slice(0, 1));
     if (hasDice || routes.every((route) => route.squares.length < 3)) return [];
@@ -106,7 +109,7 @@ export function createPicker({ board, position, moves }, game, checkTries) {
     const others = [...new Set(routes.map(endOf))].filter(
       (key) => key !== keys.at(-1) && (game.has_captures || !keys.includes(key)),
     );
-    const answers = await checkTries(others.map((key) => written([...keys, key])));
+    const answers = await checkTries(others.map((key) => spellClicks([...keys, key])));
     return [...listed, ...others.filter((key, at) => answers[at].is_legal)];
   }
 
@@ -120,22 +123,22 @@ export function createPicker({ board, position, moves }, game, checkTries) {
     return select([key]);
   }
 
-  // Do the clicks name every square of a legal route that is not the listed one?
+  // Returns whether the clicks name every square of a legal route that is not the listed one.
   async function isOtherWholeRoute(keys) {
-    if (hasDice || keys.length < 3 || spelling(keys).length > 0) return false;
-    const [answer] = await checkTries([written(keys)]);
+    if (hasDice || keys.length < 3 || movesAlong(keys).length > 0) return false;
+    const [answer] = await checkTries([spellClicks(keys)]);
     return answer.is_whole;
   }
 
   // Plays the route that the clicks spell, or else the one move that ends so.
   // Several are left to choose from.
   async function finish(keys) {
-    const ends = (await isOtherWholeRoute(keys)) ? [] : ending(keys);
+    const ends = (await isOtherWholeRoute(keys)) ? [] : movesEndingWith(keys);
     if (ends.length > 1 || ends[0]?.routes.length > 1) {
       [path, onward, isComplete] = [keys, [], true];
       return {};
     }
-    const move = ends[0]?.move ?? written(keys);
+    const move = ends[0]?.move ?? spellClicks(keys);
     select([]);
     return move === null ? { needsThrow: true } : { move };
   }
@@ -147,8 +150,8 @@ export function createPicker({ board, position, moves }, game, checkTries) {
     return owner === undefined || owner === holder ? select([]) : takeUp(key, owner);
   }
 
-  // `hit` is the owner of the piece under the pointer, if there is one.
-  // Gives a {move} to play, or {needsThrow}. Otherwise only the choice has changed.
+  // Takes a click on a square. `hit` is the owner of the piece under the pointer, if there is one.
+  // Returns a {move} to play, or {needsThrow}, or {} if only the selection has changed.
   async function click(key, hit) {
     const longer = [...path, key];
     const between = [...path.slice(0, -1), key, path.at(-1)];
@@ -157,9 +160,10 @@ export function createPicker({ board, position, moves }, game, checkTries) {
     const starts = clickable().some(({ routes }) => routes.some((way) => way.squares[0] === key));
     if (key === path.at(-1) && path.length === 1) return takeOtherPiece(key, hit);
     if (key === path.at(-1)) return isComplete ? select([]) : finish(path);
-    if (isComplete && ending(between).length > 0) return finish(between);
+    if (isComplete && movesEndingWith(between).length > 0) return finish(between);
     if (path.length === 0 || isComplete) return isPiece || starts ? takeUp(key, owner) : select([]);
-    const isOnRoute = onward.includes(key) || (hasDice ? ending : passing)(longer).length > 0;
+    const isOnRoute =
+      onward.includes(key) || (hasDice ? movesEndingWith : movesThrough)(longer).length > 0;
     const isOtherPiece = !isOnRoute && (starts || (isPiece && owner === holder));
     // A capture may pass over the square on which it began.
     if (isOtherPiece && key !== path[0]) return takeUp(key, owner);
@@ -172,7 +176,7 @@ export function createPicker({ board, position, moves }, game, checkTries) {
 
   function choices() {
     if (path.length === 0) return allowed();
-    if (isComplete) return ending(path);
+    if (isComplete) return movesEndingWith(path);
     return withRoute(
       (route) =>
         passesThrough(route, path) ||
@@ -193,7 +197,7 @@ export function createPicker({ board, position, moves }, game, checkTries) {
     return Object.fromEntries([...marked, ...path.map((key) => [key, "selected"])]);
   }
 
-  // The piece stays chosen, so the throw and the piece may come in either order.
+  // Chooses a throw, or clears it. The piece stays chosen, so the two may come in either order.
   function chooseThrow(dice) {
     thrown = dice === thrown ? "" : dice;
     select(path.slice(0, 1));
@@ -207,6 +211,6 @@ export function createPicker({ board, position, moves }, game, checkTries) {
     chooseThrow,
     thrown: () => thrown,
     held: () => path.length > 0 && [path[0], holder],
-    halfMove: () => (path.length > 1 && !isComplete ? written(path) : null),
+    halfMove: () => (path.length > 1 && !isComplete ? spellClicks(path) : null),
   };
 }

@@ -5,11 +5,11 @@ import { createViewer } from "../../report/templates/viewer.js";
 import { t } from "../../report/templates/words.js";
 import { openText } from "./opening.js";
 import { button, heading, link } from "./parts.js";
-import { amend } from "./router.js";
-import { call } from "./server.js";
+import { amendAddress } from "./router.js";
+import { callServer } from "./server.js";
 
 export async function repairsScreen({ kind, id, preview, timeout, ...origin }) {
-  const found = await call("repairs", { kind, id, timeout });
+  const found = await callServer("repairs", { kind, id, timeout });
   const picture = el("div");
   let chosen = found.repairs[Number(preview) - 1] ?? found.repairs[0];
   const show = (repair) => {
@@ -29,7 +29,7 @@ export async function repairsScreen({ kind, id, preview, timeout, ...origin }) {
         name: "repair",
         checked: repair === chosen ? "" : null,
         onchange: () => {
-          amend({ preview: at + 1 });
+          amendAddress({ preview: at + 1 });
           show(repair);
         },
       }),

@@ -4,7 +4,7 @@ import { el } from "../../report/templates/dom.js";
 import { t } from "../../report/templates/words.js";
 import { button, link } from "./parts.js";
 
-// Gives the id of the earlier upload to replace, "none" to keep all, or "" if the user cancels.
+// Asks the user, and returns the id of the upload to replace, "none" to keep all, or "" to cancel.
 function askWhatToReplace(choices, name) {
   const answer = (label, value, attributes) =>
     button(label, () => dialog.close(`${value}`), attributes);
@@ -53,7 +53,7 @@ function askWhatToReplace(choices, name) {
   });
 }
 
-// Calls `send` until the server has no question left. Gives null if the user cancels.
+// Calls `send` until the server has no question left. Returns null if the user cancels.
 export async function openAsking(send, name) {
   let opened = await send({});
   while (opened.question) {
@@ -64,13 +64,13 @@ export async function openAsking(send, name) {
   return opened;
 }
 
-// Gives the `runs` of an address with each replaced file's successor in its place.
+// Returns the `runs` of an address with each replaced file's successor in its place.
 function withSuccessors(runs, files) {
   const successors = new Map(files.map(({ run, successor }) => [run, successor]));
   return [...new Set(runs.split(",").map((run) => successors.get(run) ?? run))].join(",");
 }
 
-// A notice for each replaced file of a screen, with a link to the screen as it is now.
+// Returns a notice for each replaced file of a screen, with a link to the screen as it is now.
 export function replacedFiles(files, screen, fields) {
   const without = fields.without?.split(",") ?? [];
   const replaced = files.filter(({ run, successor }) => successor && !without.includes(run));

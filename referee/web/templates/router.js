@@ -21,12 +21,14 @@ export function addressOf(name, fields = {}) {
   return given.length > 0 ? `#/${name}?${new URLSearchParams(given)}` : `#/${name}`;
 }
 
-export function here() {
+// Returns the name and the fields of the screen in the address.
+export function currentAddress() {
   const [, name, query] = /^#?\/?([^?]*)\??(.*)$/.exec(location.hash);
   return { name, fields: Object.fromEntries(new URLSearchParams(query)) };
 }
 
-export const tell = (...messages) =>
+// Shows these messages at the top of the page, in place of any earlier ones.
+export const showNotices = (...messages) =>
   refill(
     notices,
     messages.map((message) => el("p", {}, message)),
@@ -36,12 +38,16 @@ export const tell = (...messages) =>
 export const remember = (kept) => history.replaceState({ ...history.state, ...kept }, "");
 
 // Changes the address of the screen on show, without drawing it again.
-export const amend = (fields) =>
-  history.replaceState(history.state, "", addressOf(here().name, { ...here().fields, ...fields }));
+export const amendAddress = (fields) =>
+  history.replaceState(
+    history.state,
+    "",
+    addressOf(currentAddress().name, { ...currentAddress().fields, ...fields }),
+  );
 
-// Browsers refuse too many changes of the history in a row, so these wait for a pause, or until the
-// user leaves.
-function soon(change) {
+// Puts off a change of the history until a pause, or until the user leaves, because browsers refuse
+// too many in a row.
+function deferChange(change) {
   clearTimeout(pending?.timer);
   pending = { change, visit: visits, timer: setTimeout(flush, PAUSE_MILLISECONDS) };
 }
@@ -51,15 +57,15 @@ function flush() {
   pending = null;
 }
 
-export const amendSoon = (fields) => soon(() => amend(fields));
+export const amendAddressSoon = (fields) => deferChange(() => amendAddress(fields));
 
-// What is entered in a tab's form. It is kept with this entry of the history, for Back and reload.
-// Until it is sent, it is also kept for the next visit to the tab.
+// Returns the store for what is entered in a tab's form. That is kept with this entry of the
+// history, for Back and reload. Until it is sent, it is also kept for the next visit to the tab.
 export function formMemory(tab) {
   const key = `referee-form-${tab}`;
 
   function keepAsSent(form) {
-    soon(() => remember({ form }));
+    deferChange(() => remember({ form }));
     sessionStorage.removeItem(key);
   }
 
@@ -74,10 +80,12 @@ export function formMemory(tab) {
   return { ofThisEntry: history.state?.form, unsent, keep, keepAsSent };
 }
 
-// Gives the address other fields altogether, if this is still the entry that remembers `page`.
+// Replaces all the address's fields, if this is still the history entry that remembers `page`.
 export function replaceAddressSoon(page, fields) {
   if (history.state?.page === page)
-    soon(() => history.replaceState(history.state, "", addressOf(here().name, fields)));
+    deferChange(() =>
+      history.replaceState(history.state, "", addressOf(currentAddress().name, fields)),
+    );
 }
 
 export const isReloaded = () =>
@@ -88,7 +96,8 @@ function leave() {
   remember({ scroll: scrollY });
 }
 
-export function go(name, fields = {}, messages = []) {
+// Goes to a screen, and shows these messages above it.
+export function goToScreen(name, fields = {}, messages = []) {
   const address = addressOf(name, fields);
   leave();
   if (address === location.hash) history.replaceState({ messages }, "");
@@ -96,9 +105,9 @@ export function go(name, fields = {}, messages = []) {
   return draw();
 }
 
-// Shows that `work` is under way. If the user has left, `done` is skipped, and a failure is still
-// told.
-export async function attempt(work, done = () => {}, failed = tell) {
+// Runs `work` with a sign of progress, and passes its result to `done` or its error to `failed`. If
+// the user has left the screen, `done` is skipped, but a failure is still shown.
+export async function runWithProgress(work, done = () => {}, failed = showNotices) {
   const visit = visits;
   jobs += 1;
   progress.textContent = t("Working…");
@@ -106,7 +115,7 @@ export async function attempt(work, done = () => {}, failed = tell) {
     const answer = await work();
     if (visit === visits) await done(answer);
   } catch (error) {
-    (visit === visits ? failed : tell)(error.message);
+    (visit === visits ? failed : showNotices)(error.message);
     notices.scrollIntoView({ block: "nearest" });
   } finally {
     jobs -= 1;
@@ -115,17 +124,17 @@ export async function attempt(work, done = () => {}, failed = tell) {
 }
 
 function draw() {
-  const { name, fields } = here();
+  const { name, fields } = currentAddress();
   const { messages = [], scroll = 0 } = history.state ?? {};
   visits += 1;
   onShow = {};
-  tell(...messages);
+  showNotices(...messages);
   refill(main);
   document.title = "Referee";
   for (const link of document.querySelectorAll("nav.tabs a"))
     link.ariaCurrent = link.hash === addressOf(name) ? "page" : null;
   const unknown = () => Promise.reject(new Error(t("There is no such page.")));
-  return attempt(
+  return runWithProgress(
     () => (screens.get(name) ?? unknown)(fields),
     (screen) => {
       const { title, node } = screen;
@@ -140,8 +149,8 @@ function draw() {
 
 export const screenOnShow = () => onShow;
 
-// A screen is a function from the address's fields to {title, node}. With `onFiles`, it takes
-// dropped files itself.
+// Draws the screen in the address, now and whenever the address changes. A screen is a function
+// from the address's fields to {title, node}. With `onFiles`, it takes dropped files itself.
 export function startRouter(named) {
   screens = new Map(Object.entries(named));
   history.scrollRestoration = "manual";

@@ -6,9 +6,16 @@ import { statusName, statusWord, t } from "../../report/templates/words.js";
 import { nameField, panelsFor } from "./asking.js";
 import { remarksOn } from "./opening.js";
 import { button, field, form, input, link, localTime, submit } from "./parts.js";
-import { amendSoon, attempt, go, here, screenOnShow, tell } from "./router.js";
-import { call, StalePage } from "./server.js";
-import { givingForm, standingIn, successionNotes } from "./succession.js";
+import {
+  amendAddressSoon,
+  runWithProgress,
+  goToScreen,
+  currentAddress,
+  screenOnShow,
+  showNotices,
+} from "./router.js";
+import { callServer, StalePage } from "./server.js";
+import { givingForm, standingRulingIds, successionNotes } from "./succession.js";
 
 const STATE_NAMES = {
   "in-force": t("in force"),
@@ -20,8 +27,8 @@ const STATE_NAMES = {
 export const rulingState = (state) => el("span", { class: `state ${state}` }, STATE_NAMES[state]);
 export const rulingName = (id) => t("Ruling {id}", { id });
 
-// A good claim is green only while it gives the game its result. `decision` is the arbiter's, if
-// one is in force.
+// Returns the word for a claim's outcome. An upheld claim is green only while it gives the game its
+// result. `decision` is the arbiter's, if one is in force.
 export function claimWord(
   { claim, state, result_text: result, is_overruled: isOverruled },
   decision,
@@ -75,7 +82,7 @@ function panelForms(panel, actions, close) {
   );
 }
 
-// The buttons, and the place where each one's panel opens.
+// Returns a button for each panel, and the place where the panels open.
 function panelButtons(panels, actions) {
   const place = el("div");
   const buttons = panels.map(([label, build]) => {
@@ -107,7 +114,7 @@ async function showChange(message) {
   const controls = () => [...document.querySelectorAll(".panel [name]")];
   const label = buttons().find((each) => each.ariaExpanded === "true")?.textContent;
   const typed = new Map(controls().map(({ name, value, checked }) => [name, { value, checked }]));
-  await go(here().name, here().fields, [message]);
+  await goToScreen(currentAddress().name, currentAddress().fields, [message]);
   buttons()
     .find((each) => each.textContent === label)
     ?.click();
@@ -116,12 +123,13 @@ async function showChange(message) {
   }
   const reason = typed.get("reason")?.value;
   if (reason && controls().every(({ name }) => name !== "reason")) {
-    tell(message, t("The reason that you typed: {reason}", { reason }));
+    showNotices(message, t("The reason that you typed: {reason}", { reason }));
   }
   scrollTo(0, 0);
 }
 
-// Does `work`, unless the page is out of date. Any other failure is told in `problem`, if given.
+// Does `work`, or redraws the page if it is out of date. Any other failure is shown in `problem`,
+// if that is given.
 function send(problem, work, done) {
   const screen = screenOnShow();
   async function nextStep() {
@@ -138,13 +146,14 @@ function send(problem, work, done) {
         problem.textContent = message;
       }
     : undefined;
-  return attempt(nextStep, (step) => step(), fail);
+  return runWithProgress(nextStep, (step) => step(), fail);
 }
 
 const resultWords = (result) => (result ? t("Result {result}", { result }) : t("No result"));
 
-// `shown` is the ruling on show, if the screen is that of a ruling.
-function outcome({ ruling: { claim }, result_text: result, claim: heard }, desk, shown) {
+// Returns the line with the claim, the result and the ruling's state. `shown` is the ruling on
+// show, if the screen is that of a ruling.
+function outcomeLine({ ruling: { claim }, result_text: result, claim: heard }, desk, shown) {
   const decision = desk.rulings.find(({ settles }) => settles.includes("decision"));
   const isVoid = ["replaced", "withdrawn", "unmatched"].includes(shown?.state);
   return el(
@@ -192,15 +201,16 @@ function otherRulings(desk, shown, origin) {
   );
 }
 
-function outputs(subject, seen, desk, actions) {
+// Returns the buttons that print and download.
+function outputButtons(subject, seen, desk, actions) {
   const saving = (label, name, job, more) =>
-    button(label, () => send(null, () => call(job, { ...subject, ...more }), download), {
+    button(label, () => send(null, () => callServer(job, { ...subject, ...more }), download), {
       "aria-label": name,
     });
   const onPrint = () =>
     send(
       null,
-      () => call("ruling-to-print", { ...subject, seen }),
+      () => callServer("ruling-to-print", { ...subject, seen }),
       async (kept) => {
         if (subject.kind === "game") await actions.showRuling(kept);
         if (screenOnShow().node) print();
@@ -217,7 +227,7 @@ function outputs(subject, seen, desk, actions) {
   );
 }
 
-// `list` and `table` are the fields of the screen from which the game was opened.
+// Returns the links back to the `list` or the `table` from which the game was opened.
 function waysBack({ runs, list, table }) {
   const fieldsOf = (query) => Object.fromEntries(new URLSearchParams(query));
   return (
@@ -231,14 +241,15 @@ function waysBack({ runs, list, table }) {
   );
 }
 
-// `kind` is "game" for a logged verdict, and "ruling" for a ruling as it was given.
+// Builds the screen of one game. `kind` is "game" for a logged verdict, and "ruling" for a ruling
+// as it was given.
 export async function rulingScreen(kind, { id, ply, runs, list, table, records }) {
   const [subject, origin] = [
     { kind, id },
     { runs, list, table },
   ];
-  const { view, desk } = await call("case", { ...subject, records: records?.split(",") });
-  const seen = standingIn(desk);
+  const { view, desk } = await callServer("case", { ...subject, records: records?.split(",") });
+  const seen = standingRulingIds(desk);
   const shown =
     kind === "ruling"
       ? desk.rulings.find((ruling) => ruling.id === `${view.ruling.logged.id}`)
@@ -251,18 +262,19 @@ export async function rulingScreen(kind, { id, ply, runs, list, table, records }
       plies === null
         ? t("The board shows a variation. Go to the position of the game itself.")
         : t("The claim is made in the position on the board: {place}.", { place });
-    if (isDrawn) amendSoon({ ply: plies });
+    if (isDrawn) amendAddressSoon({ ply: plies });
   };
   const article = gameSection(view, { ply: /^\d+$/.test(ply) ? Number(ply) : undefined, onPly });
   isDrawn = true;
 
   const actions = {
     send,
-    rule: (fields) => call("rule", { ...subject, ...fields, seen }),
-    showRuling: (kept) => go("ruling", { id: kept.id, ...origin }, remarksOn(kept)),
-    withdraw: (ruling, reason, arbiter) => call("withdraw", { ruling, reason, arbiter, seen }),
+    rule: (fields) => callServer("rule", { ...subject, ...fields, seen }),
+    showRuling: (kept) => goToScreen("ruling", { id: kept.id, ...origin }, remarksOn(kept)),
+    withdraw: (ruling, reason, arbiter) =>
+      callServer("withdraw", { ruling, reason, arbiter, seen }),
     showWithdrawn: (ruling) =>
-      go(desk.game ? "game" : "ruling", { id: desk.game ?? ruling, ...origin }),
+      goToScreen(desk.game ? "game" : "ruling", { id: desk.game ?? ruling, ...origin }),
   };
   // A record that is gone takes no more rulings, but the one on show can still be withdrawn.
   const isGone = desk.successor?.is_gone;
@@ -292,10 +304,10 @@ export async function rulingScreen(kind, { id, ply, runs, list, table, records }
           kind === "game" && link(t("Compare"), "compare", { a: id }, asButton),
           link(t("Edit"), "", { ...subject, ...origin }, asButton),
         ),
-        outputs(subject, seen, desk, actions),
+        outputButtons(subject, seen, desk, actions),
       ),
     );
-  article.querySelector("header").append(outcome(view, desk, shown));
+  article.querySelector("header").append(outcomeLine(view, desk, shown));
   article
     .querySelector(".account")
     .prepend(

@@ -22,7 +22,8 @@ export class StalePage extends Error {}
 
 const failToAnswer = () => Promise.reject(new NoAnswer());
 
-// An answer that is not JSON was cut off, or comes from a proxy.
+// Returns the message in a failed response. One that is not JSON was cut off or comes from a proxy,
+// and counts as no answer.
 async function problemIn(response) {
   if (EXPLAINED.has(response.status)) return EXPLAINED.get(response.status);
   const { detail } = await response.json().catch(failToAnswer);
@@ -40,10 +41,11 @@ async function post(job, query, type, body) {
   return response.json().catch(failToAnswer);
 }
 
-export const call = (job, fields = {}) => post(job, {}, "application/json", JSON.stringify(fields));
+export const callServer = (job, fields = {}) =>
+  post(job, {}, "application/json", JSON.stringify(fields));
 
-// A file goes as its bytes, so that the server finds its encoding and unpacks it.
+// Sends a file as its bytes, so that the server finds its encoding and unpacks it.
 export const upload = (bytes, query) => post("open", query, "application/octet-stream", bytes);
 
-// The games, the languages and the largest upload.
+// The server embeds what it offers: the games, the languages and the largest upload.
 export const offer = JSON.parse(document.getElementById("offer").textContent);

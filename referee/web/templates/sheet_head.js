@@ -1,5 +1,5 @@
-// What the head of a score sheet says: the game, the players, the event, the start and the result.
-// A head is flat, as in an address: game, position, tags, and each tag.NAME and option.KEY.
+// Reads and writes the head of a score sheet: the game, the players, the event, the start and the
+// result. A head is flat, as in an address: game, position, tags, and each tag.NAME and option.KEY.
 
 import { t } from "../../report/templates/words.js";
 import { fieldsUnder } from "./parts.js";
@@ -19,21 +19,21 @@ const ownTags = (game) => [
   "Result",
 ];
 
-const only = (fields, isKept) =>
+const keepFields = (fields, isKept) =>
   Object.fromEntries(Object.entries(fields).filter(([name]) => isKept(name)));
 
-// The next game of the same event. The further tags of a move list describe its board, so they
-// stay.
+// Returns the head for the next game of the same event. The further tags of a move list describe
+// its board, so they stay.
 export const nextHead = (head) =>
-  only(
+  keepFields(
     head,
     (name) =>
       /^(game|option\..*|tag\.(Event|Date|Round|Players))$/.test(name) ||
       (name === "tags" && !gameOf(head).is_pdn),
   );
 
-// A name for each seat that has none.
-export function seated(names) {
+// Returns the names, with an unused one for each seat that has none.
+export function fillSeats(names) {
   const free = [...COLOURS, ...names.map((name, seat) => `player${seat + 1}`)].filter(
     (name) => !names.includes(name),
   );
@@ -47,10 +47,10 @@ export function playersOf(head) {
     .split(separator.test(written) ? separator : /\s+/)
     .map((name) => name.trim())
     .filter(Boolean);
-  return seated([...names, "", ""].slice(0, names.length || 2));
+  return fillSeats([...names, "", ""].slice(0, names.length || 2));
 }
 
-// The head as the server takes it. A field that this game does not show is left out.
+// Returns the head as the server takes it, without the fields that this game does not show.
 export function headRequest(head) {
   const game = gameOf(head);
   if ((head.tags ?? "").replace(TAG, "").trim() !== "")
@@ -62,31 +62,31 @@ export function headRequest(head) {
   const players = game.is_pdn ? {} : { Players: playersTag(playersOf(head)) };
   return {
     game: game.id,
-    options: only(fieldsUnder("option", head), (name) =>
+    options: keepFields(fieldsUnder("option", head), (name) =>
       game.options.some(({ key }) => key === name),
     ),
     position: head.position ?? "",
     tags: {
-      ...only(fieldsUnder("tag", head), (name) => ownTags(game).includes(name)),
+      ...keepFields(fieldsUnder("tag", head), (name) => ownTags(game).includes(name)),
       ...players,
       ...Object.fromEntries(further),
     },
   };
 }
 
-// The other way round, after the server has read pasted tags.
+// Returns the head for a sheet that the server has sent. It is the inverse of `headRequest`.
 export function headFrom({ game, options, position, tags }) {
   const isOwn = (name) => ownTags(gameOf({ game })).includes(name);
   const under = (prefix, fields) =>
     Object.entries(fields).map(([name, value]) => [`${prefix}.${name}`, value]);
-  const further = Object.entries(only(tags, (name) => !isOwn(name))).map(
+  const further = Object.entries(keepFields(tags, (name) => !isOwn(name))).map(
     ([name, value]) => `[${name} "${value.replace(/["\\]/g, "\\$&")}"]`,
   );
   return {
     game,
     position,
     tags: further.join(" "),
-    ...Object.fromEntries([...under("option", options), ...under("tag", only(tags, isOwn))]),
+    ...Object.fromEntries([...under("option", options), ...under("tag", keepFields(tags, isOwn))]),
   };
 }
 

@@ -15,18 +15,18 @@ export const AT_THE_END = { picked: null, inserts: false, diagram: null };
 export const blankSheet = (head) => ({ head, moves: [], logged: null, ...AT_THE_END });
 
 // In an address, semicolons separate the moves.
-const escaped = (move) => move.replace(/[%;]/g, encodeURIComponent);
-const unescaped = (move) => move.replace(/%25|%3B/g, decodeURIComponent);
+const escapeMove = (move) => move.replace(/[%;]/g, encodeURIComponent);
+const unescapeMove = (move) => move.replace(/%25|%3B/g, decodeURIComponent);
 
 const fieldsOf = ({ head, moves, picked, inserts }, typed) => ({
   ...head,
-  moves: moves.map(escaped).join(";"),
+  moves: moves.map(escapeMove).join(";"),
   [inserts ? "before" : "picked"]: picked,
   typed,
 });
 
 function sheetIn({ moves: written = "", picked, before, ...head }) {
-  const moves = written.split(";").filter(Boolean).map(unescaped);
+  const moves = written.split(";").filter(Boolean).map(unescapeMove);
   const place = Number(before ?? picked);
   const cursor = place in moves ? { picked: place, inserts: before !== undefined } : {};
   return { ...blankSheet({ ...blankHead(), ...head }), moves, ...cursor };
@@ -35,12 +35,14 @@ function sheetIn({ moves: written = "", picked, before, ...head }) {
 const isSame = (one, other) =>
   JSON.stringify([one.head, one.moves]) === JSON.stringify([other.head, other.moves]);
 
-// A browser tab has one sheet, in its session storage, and the address is a copy of it. An address
-// from elsewhere, such as a bookmark or an earlier page of the history, is one more edit to undo.
+// Returns the model of this tab's sheet. A browser tab has one sheet, in its session storage, and
+// the address is a copy of it. An address from elsewhere, such as a bookmark or an earlier page of
+// the history, is one more edit to undo.
 export function openSheet({ typed = "", ...fields }) {
   const stored = JSON.parse(sessionStorage.getItem(STORE));
   const state = stored ?? { sheet: sheetIn(fields), typed, past: [], future: [] };
-  // What was last typed into, and the sheet before that: one field's keystrokes are one edit.
+  // This has the field last typed into, and the sheet before that, since one field's keystrokes are
+  // one edit.
   let run = null;
 
   function save() {
@@ -51,7 +53,7 @@ export function openSheet({ typed = "", ...fields }) {
   const isTypingInto = (field) => field !== null && run?.field === field;
   const sheetBefore = (field) => (isTypingInto(field) ? run.before : state.sheet);
 
-  // `changeOf` gives the changed parts of a sheet.
+  // Makes an edit that can be undone. `changeOf` returns the changed parts of a sheet.
   function edit(changeOf, field = null) {
     const before = sheetBefore(field);
     const after = { ...state.sheet, ...changeOf(before) };
@@ -63,18 +65,20 @@ export function openSheet({ typed = "", ...fields }) {
     save();
   }
 
-  // Moves the cursor, which is nothing to undo.
-  function look(cursor) {
+  // Moves the cursor. That is no edit, so it cannot be undone.
+  function moveCursor(cursor) {
     state.sheet = { ...state.sheet, ...AT_THE_END, ...cursor };
     run = null;
     save();
   }
 
-  function travel(from, to) {
+  // Undoes or redoes an edit, by taking a sheet `from` one stack and adding this one `to` the
+  // other.
+  function undoOrRedo(from, to) {
     if (state[from].length === 0) return;
     state[to].push(state.sheet);
     state.sheet = state[from].pop();
-    look({ diagram: state.sheet.diagram });
+    moveCursor({ diagram: state.sheet.diagram });
   }
 
   function setTyped(text) {
@@ -103,10 +107,10 @@ export function openSheet({ typed = "", ...fields }) {
     state,
     sheetBefore,
     edit,
-    look,
+    moveCursor,
     setTyped,
     setLogged,
-    undo: () => travel("past", "future"),
-    redo: () => travel("future", "past"),
+    undo: () => undoOrRedo("past", "future"),
+    redo: () => undoOrRedo("future", "past"),
   };
 }

@@ -2,7 +2,7 @@
 
 import { el } from "../../report/templates/dom.js";
 import { t } from "../../report/templates/words.js";
-import { comparison, SHEET_TITLES } from "./comparison.js";
+import { comparisonView, SHEET_TITLES } from "./comparison.js";
 import {
   fileButton,
   readingControls,
@@ -13,11 +13,11 @@ import {
 } from "./opening.js";
 import { field, form, heading, submit, valuesOf } from "./parts.js";
 import { openAsking } from "./replacing.js";
-import { attempt, formMemory, go } from "./router.js";
-import { call } from "./server.js";
+import { runWithProgress, formMemory, goToScreen } from "./router.js";
+import { callServer } from "./server.js";
 
-// One sheet: a `text`, or a `file` as {name, bytes}, whose bytes are an array of numbers.
-// `logged` is the game of the log that it began as.
+// Returns the input for one sheet: a `text`, or a `file` as {name, bytes}, whose bytes are an array
+// of numbers. `logged` is the game of the log that it began as.
 function sheetInput(side, { text: given = "", file: chosen = null }, logged, onChange) {
   const text = el(
     "textarea",
@@ -34,7 +34,7 @@ function sheetInput(side, { text: given = "", file: chosen = null }, logged, onC
   }
 
   const take = (taken) =>
-    attempt(
+    runWithProgress(
       () => taken.arrayBuffer(),
       (bytes) => {
         text.value = "";
@@ -53,7 +53,7 @@ function sheetInput(side, { text: given = "", file: chosen = null }, logged, onC
     const edited = { text: text.value, made_from: logged?.id ? [logged.id] : [] };
     const opened = await (file
       ? sendFile(new File([new Uint8Array(file.bytes)], file.name), keeping)
-      : openAsking((answer) => call("open", { ...edited, ...reading, ...answer })));
+      : openAsking((answer) => callServer("open", { ...edited, ...reading, ...answer })));
     if (!opened) return null;
     if (opened.games !== 1) {
       throw new Error(
@@ -87,7 +87,7 @@ function sheetInput(side, { text: given = "", file: chosen = null }, logged, onC
 }
 
 async function loggedSheet(id) {
-  const sent = await call("as-sent", { kind: "game", id });
+  const sent = await callServer("as-sent", { kind: "game", id });
   return { ...sent, id, text: sent.text.replace(/\r\n?/g, "\n") };
 }
 
@@ -108,13 +108,13 @@ async function askForSheets(ids) {
   function takeFiles(files, target) {
     if (files.length === 2) return sheets.forEach((sheet, at) => sheet.take(files[at]));
     if (files.length === 1 && target) return target.take(files[0]);
-    return attempt(() =>
+    return runWithProgress(() =>
       Promise.reject(new Error(t("Drop one file on its sheet, or two files anywhere."))),
     );
   }
 
   const compare = (values) =>
-    attempt(
+    runWithProgress(
       async () => [
         await sheets[0].send(readingOf(values)),
         await sheets[1].send(readingOf(values)),
@@ -122,7 +122,9 @@ async function askForSheets(ids) {
       ([a, b]) => {
         if (!a || !b) return undefined;
         memory.keepAsSent(entered());
-        return go("compare", { a: a.first, b: b.first }, [...new Set([a, b].flatMap(remarksOn))]);
+        return goToScreen("compare", { a: a.first, b: b.first }, [
+          ...new Set([a, b].flatMap(remarksOn)),
+        ]);
       },
     );
   const node = form(
@@ -155,6 +157,6 @@ async function askForSheets(ids) {
 
 export async function sheetsScreen({ a, b, edit }) {
   const screen =
-    a && b && !edit ? { node: await comparison({ a, b }) } : await askForSheets([a, b]);
+    a && b && !edit ? { node: await comparisonView({ a, b }) } : await askForSheets([a, b]);
   return { title: t("Two score sheets"), ...screen };
 }

@@ -1,21 +1,22 @@
-// What has become of the record on show, and the form that gives a stray ruling to a record.
+// Shows what has replaced the record on show, and the form that gives an unmatched ruling to a
+// record.
 
 import { el, refill } from "../../report/templates/dom.js";
 import { t } from "../../report/templates/words.js";
 import { nameField } from "./asking.js";
 import { openText } from "./opening.js";
 import { button, field, form, link, select, submit } from "./parts.js";
-import { attempt } from "./router.js";
-import { call } from "./server.js";
+import { runWithProgress } from "./router.js";
+import { callServer } from "./server.js";
 
-// The ids of a game's rulings that are not withdrawn. The server acts only if they are unchanged.
-export const standingIn = ({ rulings }) =>
+// Returns the ids of a game's unwithdrawn rulings. The server acts only if they are unchanged.
+export const standingRulingIds = ({ rulings }) =>
   rulings.filter(({ state }) => state !== "withdrawn").map(({ id }) => id);
 
 function replacedNote(subject, { is_edited: isEdited, game, run }, origin) {
   const putBack = () =>
-    attempt(
-      () => call("as-sent", subject),
+    runWithProgress(
+      () => callServer("as-sent", subject),
       ({ id, ...sent }) => openText({ ...sent, made_from: [id] }, origin),
     );
   return el(
@@ -62,16 +63,17 @@ export function successionNotes(subject, { game, successor, earlier, unmatched }
   );
 }
 
-// `records` are pairs of an id and a name. None of several starts as chosen.
+// Returns the form that moves a ruling to a record. `records` are pairs of an id and a name. None
+// of several starts as chosen.
 export function givingForm(ruling, records, actions) {
   const choices = [["", t("choose…")], ...records];
   const record = select("record", choices, records.length === 1 && records[0][0], { required: "" });
   const [standing, problem] = [el("div"), el("p", { class: "illegal", role: "alert" })];
   let seen = Promise.resolve([]);
 
-  // The chosen record's own rulings are shown, since the one that is given may replace them.
+  // Shows the chosen record's own rulings, which the one given may replace, and returns their ids.
   async function lookAt(id) {
-    const { desk } = await call("case", { kind: "game", id });
+    const { desk } = await callServer("case", { kind: "game", id });
     const inForce = desk.rulings.filter(({ state }) => state === "in-force");
     if (record.value === id) {
       refill(
@@ -81,19 +83,24 @@ export function givingForm(ruling, records, actions) {
         ),
       );
     }
-    return standingIn(desk);
+    return standingRulingIds(desk);
   }
 
   function look() {
     refill(standing);
     seen = record.value ? lookAt(record.value) : Promise.resolve([]);
-    attempt(() => seen);
+    runWithProgress(() => seen);
   }
 
   record.addEventListener("change", look);
   look();
   const give = async ({ giver }) =>
-    call("give", { ruling: ruling.id, record: record.value, arbiter: giver, seen: await seen });
+    callServer("give", {
+      ruling: ruling.id,
+      record: record.value,
+      arbiter: giver,
+      seen: await seen,
+    });
   return form(
     {},
     (values) => actions.send(problem, () => give(values), actions.showRuling),

@@ -5,36 +5,37 @@ import { el } from "../../report/templates/dom.js";
 import { plural, t } from "../../report/templates/words.js";
 import { fileButton, openFiles } from "./opening.js";
 import { button } from "./parts.js";
-import { go } from "./router.js";
+import { goToScreen } from "./router.js";
 
-const listed = (runs) => (runs ? runs.split(",") : []);
-const except = (runs, others) =>
+const splitRuns = (runs) => (runs ? runs.split(",") : []);
+const joinRunsExcept = (runs, others) =>
   [...new Set(runs)].filter((run) => !others.includes(run)).join(",");
 
-export const runsOnTable = ({ runs, without }) => except(listed(runs), listed(without));
+export const runsOnTable = ({ runs, without }) =>
+  joinRunsExcept(splitRuns(runs), splitRuns(without));
 
-// A file that replaces an earlier one takes its place, and the table keeps all the rest.
+// Judges files, and adds them to the table. One that replaces an earlier file takes its place.
 export const addToTable = (files, fields) =>
   openFiles(files, {}, (opened, messages) => {
     const added = opened.map(({ run }) => run);
     const replaced = opened.flatMap((each) => each.replaced);
-    return go(
+    return goToScreen(
       "tournament",
       {
         ...fields,
-        runs: except([...listed(fields.runs), ...added], replaced),
-        without: except(listed(fields.without), [...added, ...replaced]),
+        runs: joinRunsExcept([...splitRuns(fields.runs), ...added], replaced),
+        without: joinRunsExcept(splitRuns(fields.without), [...added, ...replaced]),
       },
       messages,
     );
   });
 
 export function tableFiles({ fields, files, typed, apply }) {
-  const without = listed(fields.without);
+  const without = splitRuns(fields.without);
   const row = ({ run, name, first, games }) => {
     const isOff = without.includes(run);
     const change = () =>
-      apply({ without: isOff ? except(without, [run]) : [...without, run].join(",") });
+      apply({ without: isOff ? joinRunsExcept(without, [run]) : [...without, run].join(",") });
     return el(
       "li",
       {},

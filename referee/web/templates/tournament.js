@@ -5,8 +5,8 @@ import { t } from "../../report/templates/words.js";
 import { fileButton } from "./opening.js";
 import { button, field, form, heading, input, link, select, submit, valuesOf } from "./parts.js";
 import { replacedFiles } from "./replacing.js";
-import { attempt, go, screenOnShow } from "./router.js";
-import { call } from "./server.js";
+import { runWithProgress, goToScreen, screenOnShow } from "./router.js";
+import { callServer } from "./server.js";
 import { addToTable, runsOnTable, tableFiles } from "./table_files.js";
 
 // A deck or a roster is too long for the address, which has only its name. The browser keeps its
@@ -19,18 +19,18 @@ function keptText(kind, name) {
   throw new Error(t("This browser does not have {name}. Choose it again.", { name }));
 }
 
-// The server decodes a roster, since a spreadsheet may save it in any encoding.
+// Returns a roster's text. The server decodes it, as a spreadsheet may save any encoding.
 async function rosterText(file) {
   const bytes = new Uint8Array(await file.arrayBuffer());
   const data = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  return call("roster", { data });
+  return callServer("roster", { data });
 }
 
 function askForGames(event) {
   const onFiles = (files) => addToTable(files, {});
   const node = form(
     { class: "narrow" },
-    (values) => go("tournament", values),
+    (values) => goToScreen("tournament", values),
     heading(
       t("A tournament's table"),
       t("Drop its files here, or name an event that is in the log. Logged rulings count."),
@@ -47,7 +47,7 @@ function askForGames(event) {
   return { title: t("Tournament"), node, onFiles };
 }
 
-// An order of tie-breaks is typed, or built up from the list beside it, which explains each.
+// Returns the field for an order of tie-breaks, and a list that explains each and adds it.
 function orderFields(name, chosen, steps, { label, addLabel, placeholder }) {
   const order = input(name, chosen, { placeholder });
   const explained = steps.map(([step, meaning]) => [step, `${step}: ${meaning}`]);
@@ -74,14 +74,14 @@ const tick = (name, fields, label) =>
 // Keeps the text of the file for one field, and then applies the form.
 function keepFile(name, file, apply) {
   const read = () => (name === "roster" ? rosterText(file) : file.text());
-  return attempt(
+  return runWithProgress(
     async () => localStorage.setItem(storageKey(name, file.name), await read()),
     () => apply({ [name]: file.name }),
   );
 }
 
-// Buttons that choose and remove the file of one field.
-function keptFile(name, label, { fields, apply }) {
+// Returns the buttons that choose and remove the file of one field.
+function keptFileButtons(name, label, { fields, apply }) {
   const take = ([file]) => keepFile(name, file, apply);
   const remove = () => apply({ [name]: null });
   return [
@@ -90,13 +90,13 @@ function keptFile(name, label, { fields, apply }) {
   ];
 }
 
-const folded = (title, isOpen, ...children) =>
+const foldedSection = (title, isOpen, ...children) =>
   el("details", { open: isOpen ? "" : null }, el("summary", {}, title), children);
 
 function teamFields(table, steps, hasTeams) {
   const { fields } = table;
   const isUsed = hasTeams || fields.roster || fields.match_points || fields.team_order;
-  return folded(
+  return foldedSection(
     t("Teams"),
     isUsed,
     el(
@@ -112,7 +112,7 @@ function teamFields(table, steps, hasTeams) {
         input("match_points", fields.match_points, { placeholder: "2,1,0" }),
       ),
     ),
-    el("div", { class: "bar" }, keptFile("roster", t("Choose a roster…"), table)),
+    el("div", { class: "bar" }, keptFileButtons("roster", t("Choose a roster…"), table)),
   );
 }
 
@@ -121,7 +121,7 @@ function nameFields(table) {
   const names = ["same_player", "exact_names", "as_event", "min_draw_moves", "by_match", "ballot"];
   const least = { type: "number", min: 0, placeholder: t("as the rules say") };
   const placeholder = "Player A = A. Player";
-  return folded(
+  return foldedSection(
     t("Names, matches and openings"),
     names.some((name) => fields[name]),
     el(
@@ -148,7 +148,7 @@ function nameFields(table) {
       { class: "bar" },
       tick("exact_names", fields, t("Join no other names")),
       tick("by_match", fields, t("Score by match")),
-      keptFile("ballot", t("Choose a deck of openings…"), table),
+      keptFileButtons("ballot", t("Choose a deck of openings…"), table),
     ),
   );
 }
@@ -179,16 +179,16 @@ function regulationsForm(table, steps, hasTeams, tools) {
   );
 }
 
-// The screen of a game or a ruling gets this one's fields, so that it can lead back.
+// Returns the fields by which the screen of a game or a ruling leads back to this one.
 const originOf = (fields) => ({
   runs: (!fields.event && runsOnTable(fields)) || null,
   table: new URLSearchParams(fields),
 });
 
-const linked = (parts, fields) =>
+const linkParts = (parts, fields) =>
   parts.map(([text, id]) => (id ? link(text, "game", { id, ...originOf(fields) }) : text));
 
-// An unmatched ruling's own page can give it to one of the records that the finding names.
+// Returns a link to an unmatched ruling, where it can be given to a record that the finding names.
 function rulingLink({ ruling: id, places }, fields) {
   const records = places
     .map(([, game]) => game)
@@ -213,7 +213,7 @@ function crosstable(columns, fields) {
     el(
       "tr",
       {},
-      columns.map(({ role, cells }) => el("td", { class: role }, linked(cells[place], fields))),
+      columns.map(({ role, cells }) => el("td", { class: role }, linkParts(cells[place], fields))),
     );
   return el(
     "div",
@@ -235,8 +235,8 @@ function crosstable(columns, fields) {
   );
 }
 
-// Buttons that settle a finding about names: one for each name that could be kept.
-function settling({ rule, names }, { typed, apply }) {
+// Returns the buttons that settle a finding about names: one for each name that could be kept.
+function settleButtons({ rule, names }, { typed, apply }) {
   const isEvent = rule === "event-variant";
   const equations = (name) => [typed().same_player, [...new Set([name, ...names])].join(" = ")];
   const settle = (name) =>
@@ -257,7 +257,7 @@ function settling({ rule, names }, { typed, apply }) {
 
 const faint = (text) => el("p", { class: "faint" }, text);
 
-// report/tournament.py writes the same elements, without links.
+// Returns one event's report. report/tournament.py writes the same elements, without links.
 const eventArticle = (event, table) =>
   el(
     "article",
@@ -300,9 +300,9 @@ const eventArticle = (event, table) =>
             {},
             el("b", {}, remark.title),
             " ",
-            el("span", { class: "faint" }, linked(remark.places, table.fields)),
+            el("span", { class: "faint" }, linkParts(remark.places, table.fields)),
             el("p", {}, remark.text),
-            settling(remark, table),
+            settleButtons(remark, table),
             rulingLink(remark, table.fields),
           ),
         ),
@@ -318,7 +318,7 @@ const eventArticle = (event, table) =>
   );
 
 async function reportFor({ runs, without, ballot, roster, ...terms }) {
-  return call("tournament", {
+  return callServer("tournament", {
     runs: runs?.split(","),
     without: without?.split(","),
     ballot: ballot && keptText("ballot", ballot),
@@ -332,14 +332,14 @@ export async function tournamentScreen(fields) {
   if (!runs && !event) return askForGames();
   // After a mistake the form stays, so that it can be corrected.
   const [steps, { events = [], files = [], file, problem }] = await Promise.all([
-    call("tie-breaks"),
+    callServer("tie-breaks"),
     reportFor(fields).catch((error) => ({ problem: error.message })),
   ]);
   if (files.length === 0 && !problem) return askForGames(event);
 
   // A box that is not ticked gives no value, so its old one has to be cleared.
   const typed = () => ({ ...fields, by_match: null, exact_names: null, ...valuesOf(regulations) });
-  const apply = (changed) => go("tournament", { ...typed(), ...changed });
+  const apply = (changed) => goToScreen("tournament", { ...typed(), ...changed });
   // The table is made again, with what was typed and with the rulings that were logged meanwhile.
   // Nothing is printed if the form has a mistake.
   const withReport = (use) => async () => {
