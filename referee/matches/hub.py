@@ -49,6 +49,8 @@ def choose_variant(book: RuleBook, named: str | None) -> Variant:
 
 
 class HubMove(NamedTuple):
+    """A move as Hub has it: its two ends and the pieces that it takes, by their square numbers."""
+
     start: int
     end: int
     victims: frozenset[int]

@@ -11,6 +11,8 @@ class Kind(StrEnum):
 
 
 class Status(Kind):
+    """The verdict on a game, in one word."""
+
     LEGAL = "legal"
     ILLEGAL = "illegal"
     UNREADABLE = "unreadable"

@@ -29,7 +29,7 @@ Renaming = Callable[[str], str]
 _WORD = re.compile(r"[^\s()]+")
 
 
-class Merger:
+class TheoryMerger:
     """Copies the definitions of several theories into one.
 
     A term that two of them share gets one name. Z3 then need not prove that it equals itself.
@@ -80,7 +80,7 @@ class MoveComparison:
     """
 
     def __init__(self, ours: Survey, theirs: Survey, our_move: Theory, their_move: Theory) -> None:
-        merger = Merger(our_move)
+        merger = TheoryMerger(our_move)
         self._theory = t = merger.theory
         self._ours, in_theirs = merger.add(our_move), merger.add(their_move)
         t.require(self._ours(all_of(ours.premise, our_move.applies, claim_legal(our_move))))
@@ -126,7 +126,7 @@ class MoveComparison:
         )
 
 
-def _list_ends_after(merger: Merger, positions: Theory, in_move: Renaming) -> list[End]:
+def _list_ends_after(merger: TheoryMerger, positions: Theory, in_move: Renaming) -> list[End]:
     """Returns the endings of the position after the move. At most one of them holds."""
     after = merger.add(positions, {name: in_move(following(name)) for name in positions.states})
     claims = [after(end.name) for end in positions.ends]

@@ -34,7 +34,7 @@ class ProvedSetUp(NamedTuple):
 class ProvedPly(NamedTuple):
     """A ply that Z3 has checked.
 
-    It has an `Answer` for each position that the game may have been in, the engine's first.
+    `answers` has an `Answer` for each position that the game may have been in, the engine's first.
     `position` is the one after the move, or None if the move is refused. `is_regular` is false for
     an illegal move that was left to stand.
     """

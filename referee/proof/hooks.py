@@ -35,6 +35,7 @@ class PuzzleHooks(Protocol[OwnBook]):
 
 
 def formal_hooks(book: RuleBook) -> FormalHooks[RuleBook]:
+    """Imports and returns the module that has the formal statement of the book's family."""
     return import_module(f"referee.proof.{book.engine}")
 
 

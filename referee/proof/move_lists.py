@@ -29,6 +29,7 @@ def greater(first: str, second: str) -> str:
 
 
 def number(value: int) -> str:
+    """Returns a value as a term of the sort `NUMBER`."""
     return bits(value, 16)
 
 

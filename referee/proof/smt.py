@@ -211,6 +211,7 @@ def following(state: str) -> str:
 
 
 def literal(value: str | int | bool) -> str:
+    """Returns a number or a Boolean as an SMT term. A term is returned as it is."""
     if isinstance(value, bool):
         return str(value).lower()
     return f"(- {-value})" if isinstance(value, int) and value < 0 else str(value)
@@ -242,6 +243,7 @@ def equal(left: str, right: str | int) -> str:
 
 
 def among(value: str, choices: Iterable[str | int]) -> str:
+    """Returns the claim that a value equals one of the choices."""
     return any_of(*(equal(value, choice) for choice in choices))
 
 
@@ -289,6 +291,7 @@ def pick(index: str, values: Sequence[str]) -> str:
 
 
 def bits(value: int, width: int) -> str:
+    """Returns a number as a bit-vector of this width."""
     return f"(_ bv{value} {width})"
 
 
@@ -297,6 +300,7 @@ def union(*sets: str) -> str:
 
 
 def common(*sets: str) -> str:
+    """Returns the intersection of these sets of squares."""
     return _join_terms("bvand", "board", sets)
 
 
@@ -310,6 +314,7 @@ def meets(first: str, second: str) -> str:
 
 
 def within(part: str, whole: str) -> str:
+    """Returns the claim that every square of `part` is in `whole`."""
     return equal(f"(bvand {part} {whole})", part)
 
 
@@ -334,6 +339,7 @@ def go(way: int, squares: str) -> str:
 
 
 def compass(way: int) -> str:
+    """Returns a direction's name in the theories, such as `ne`."""
     return _COMPASS[way]
 
 
@@ -351,4 +357,5 @@ def squares(naming: Naming, mask: int) -> str:
 
 
 def path_names(length: int) -> list[str]:
+    """Returns the variables for a path of so many squares: `from`, `via1` and so on, and `to`."""
     return ["from", *(f"via{at}" for at in range(1, length - 1)), "to"]

@@ -278,6 +278,7 @@ class RuleBook:
 
 
 def date_of(tags: Mapping[str, str]) -> str:
+    """Returns a game's date as its `Date` or `UTCDate` tag writes it, or ""."""
     return tags.get("Date") or tags.get("UTCDate", "")
 
 

@@ -74,6 +74,7 @@ class Spec:
 
 @cache
 def shipped_spec(game: str) -> Spec:
+    """Returns a shipped game's rule book, merged with its parents."""
     return _merge_layers(game, _read_shipped_layers(game), is_shipped=True)
 
 

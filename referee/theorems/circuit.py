@@ -15,7 +15,7 @@ TRUE: Final = 1
 Node = str | tuple[int, ...]
 
 
-class Circuit:
+class LogicCircuit:
     """Gates over the claims of one theory. Equal gates are built once, and share a wire."""
 
     def __init__(self, theory: Theory) -> None:

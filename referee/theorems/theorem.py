@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from referee.model.deadline import OutOfTime
-from referee.proof.comparison import Merger, Renaming
+from referee.proof.comparison import Renaming, TheoryMerger
 from referee.proof.smt import BOOL, Facts, Theory, any_of, not_
 from referee.proof.solver import Solver
 from referee.rules.book import RuleBook
@@ -52,7 +52,7 @@ def copy_statement(statement: Theory, fixed: dict[str, str]) -> tuple[Theory, Re
     `fixed` gives terms for some variables. Returns the copy, the function that rewrites a term of
     the statement for it, and an empty circuit over it.
     """
-    merger = Merger(statement)
+    merger = TheoryMerger(statement)
     return merger.theory, merger.add(statement, fixed), Algebra(merger.theory)
 
 
@@ -65,7 +65,7 @@ class Attempt(NamedTuple):
 
 def answer_question(question: Question) -> Attempt:
     """Proves the claims of a question, or finds a counterexample. Raises `OutOfTime`."""
-    search = _Search(question.theory)
+    search = _LearningSolver(question.theory)
     for claim in question.claims:
         fails = search.add_switch(not_(claim.term))
         for case in (*claim.cases, not_(any_of(*claim.cases))):
@@ -77,7 +77,7 @@ def answer_question(question: Question) -> Attempt:
     return Attempt(is_vacuous=not all(is_possible))
 
 
-class _Search:
+class _LearningSolver:
     """A solver that keeps what it learns from one question to the next."""
 
     def __init__(self, theory: Theory) -> None:

@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import Any, Final, NoReturn
 
 from referee.proof.smt import Theory, cell_mask, equal
-from referee.theorems.circuit import FALSE, TRUE, Circuit
+from referee.theorems.circuit import FALSE, TRUE, LogicCircuit
 
 Operator = Callable[[Any, Any], Any]
 
@@ -76,7 +76,7 @@ def _widen_wires(wires: Sequence[int], width: int) -> tuple[int, ...]:
     return (*wires, *[wires[-1]] * (width - len(wires)))
 
 
-class Algebra(Circuit):
+class Algebra(LogicCircuit):
     """A circuit with the operations on symbolic values."""
 
     def __init__(self, theory: Theory) -> None:

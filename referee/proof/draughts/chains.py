@@ -47,11 +47,11 @@ def chain_theory(
     t = move_theory(book, naming, f"{'irregular' if is_irregular else 'move'}-{depth}-deep", vias)
     jumps = Jumps(t, book.traits)
     t.comment("The capture that the written move may be.")
-    played = _Chain(jumps, "played", depth, "from", "to")
+    played = _JumpChain(jumps, "played", depth, "from", "to")
     t.comment("Any capture in the position, to compare with the played one.")
     start = t.add_rival("rival.start", SQUARES)
     end = t.add_rival("rival.end", SQUARES) if not book.traits.king_must_go_on else ""
-    _Chain(jumps, "rival", depth, start, end)
+    _JumpChain(jumps, "rival", depth, start, end)
 
     t.comment("The written move is read as a step, as that capture, or as neither.")
     t.define("is-capture", BOOL, "played.1.jumps")
@@ -70,7 +70,7 @@ def chain_theory(
     return t
 
 
-class _Chain:
+class _JumpChain:
     """A capture whose jumps the solver chooses.
 
     Making one defines `NAME.is-chain`, `.complete` and `.rank`, and `.is-cut` if it could go on

@@ -80,7 +80,7 @@ def _write_form(t: Theory, traits: Traits, vias: int) -> None:
 
 
 def write_rules(t: Theory, traits: Traits, is_complete: str, is_unbeaten: str) -> None:
-    """Adds the rules. The theory must have defined `is-step` and `is-capture`."""
+    """Adds the rules of a draughts move to a theory that defines `is-step` and `is-capture`."""
     t.comment("The rules.")
     t.add_rule("game-over", not_("is-over"))
     t.add_rule("wrong-turn", not_(meets("from", "enemy")))

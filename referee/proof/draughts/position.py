@@ -33,6 +33,7 @@ COUNT: Final = "(_ BitVec 16)"
 
 
 def count(value: int) -> str:
+    """Returns a value as a term of the sort `COUNT`."""
     return bits(value, 16)
 
 

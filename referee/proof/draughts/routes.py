@@ -32,6 +32,8 @@ class Jump(NamedTuple):
 
 
 class Capture(NamedTuple):
+    """A whole capture: its jumps, and masks of its start and the squares where it may end."""
+
     start: int
     jumps: Sequence[Jump]
     end: int
