@@ -1,4 +1,4 @@
-"""Telling JSON from PDN. They may share a file, and both open with a brace or a bracket."""
+"""Tells JSON from PDN. The two may share a file, and both open with a brace or a bracket."""
 
 from typing import Final, NamedTuple
 
@@ -64,7 +64,7 @@ def extent(text: str, at: int, stop: int) -> Extent:
 
 
 def opens_json(text: str, at: int, stop: int) -> bool:
-    """Does JSON start here, and not a PDN tag or comment?"""
+    """Returns whether JSON starts here, and not a PDN tag or comment."""
     if text.startswith("[", at):
         return _ARRAY_OF_OBJECTS.match(text, at, stop) is not None
     if OBJECT.match(text, at, stop) is None:
@@ -77,9 +77,9 @@ def opens_json(text: str, at: int, stop: int) -> bool:
 
 
 def fence_end(text: str, at: int, stop: int, follows_json: bool) -> int:
-    """The offset after a Markdown fence around JSON, with any prose beside it that has no move.
+    """Returns the offset after a Markdown fence around JSON, or `at` if there is none.
 
-    It is `at` if there is no such fence.
+    Any prose beside the fence is skipped too, unless it has a move.
     """
     closes = follows_json and text.startswith(_FENCE, at)
     if text.find(_FENCE, at, min(stop, at + _LONGEST_PROSE)) < 0:
@@ -94,7 +94,7 @@ def fence_end(text: str, at: int, stop: int, follows_json: bool) -> int:
 
 
 def opens_json_game(text: str, at: int, stop: int) -> bool:
-    """Does this brace among PDN open a game in JSON, and not a comment?"""
+    """Returns whether this brace among PDN opens a game in JSON, and not a comment."""
     if OBJECT.match(text, at, stop) is None or not starts_line(text, at):
         return False
     found = extent(text, at, stop)
