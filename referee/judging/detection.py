@@ -42,7 +42,8 @@ class Renumbering(NamedTuple):
     numbering: FromZero
     is_tagged: bool
 
-    def applied(self, transcript: Transcript) -> Transcript:
+    def apply_to(self, transcript: Transcript) -> Transcript:
+        """Returns the game with its squares counted from 0, if this renumbering applies to it."""
         if not _may_be_renumbered(transcript) or bool(transcript.tags) != self.is_tagged:
             return transcript
         return transcript.counted_from_zero(self.numbering)
@@ -51,22 +52,26 @@ class Renumbering(NamedTuple):
 def renumbering(
     texts: Sequence[str], variants: Callable[[], Sequence[RuleBook]]
 ) -> Renumbering | None:
-    """The numbering under which most games with a square 0 replay past it, if at least half do.
+    """Returns how the file counts its squares from 0, or None if it does not.
 
-    The file's first games break a tie. Between variants that are mirror images, the earlier wins.
+    That is the numbering under which most games with a square 0 replay past it, if at least half
+    do. The file's first games break a tie. Between variants that are mirror images, the earlier
+    wins.
     """
-    zero_games = list(islice(_zero_games(texts), _MOST_SAMPLES))
+    zero_games = list(islice(_find_zero_games(texts), _MOST_SAMPLES))
     if not zero_games:
         return None
     first_games = [Transcript(Record(text)) for text in texts[:_MOST_SAMPLES]]
     first_games = [game for game in first_games if _may_be_renumbered(game)]
 
     def score(book: RuleBook, numbering: FromZero) -> tuple[int, int]:
-        reached = [_reach(zero_game.transcript, numbering, book) for zero_game in zero_games]
+        reached = [
+            _measure_reach(zero_game.transcript, numbering, book) for zero_game in zero_games
+        ]
         past = [
             at >= zero_game.zero for (_, at), zero_game in zip(reached, zero_games, strict=True)
         ]
-        reached += [_reach(game, numbering, book) for game in first_games if any(past)]
+        reached += [_measure_reach(game, numbering, book) for game in first_games if any(past)]
         return sum(past), sum(moves for moves, _ in reached)
 
     scores = {(book, way): score(book, way) for book in variants() for way in FROM_ZERO}
@@ -87,7 +92,7 @@ def _may_be_renumbered(transcript: Transcript) -> bool:
     return "FEN" not in transcript.tags and "Players" not in transcript.tags
 
 
-def _zero_games(texts: Sequence[str]) -> Iterator[_ZeroGame]:
+def _find_zero_games(texts: Sequence[str]) -> Iterator[_ZeroGame]:
     for text in filter(MOVE_WITH_ZERO.search, texts):
         transcript = Transcript(Record(text))
         if not _may_be_renumbered(transcript):
@@ -104,8 +109,11 @@ def _zero_games(texts: Sequence[str]) -> Iterator[_ZeroGame]:
             continue
 
 
-def _reach(game: Transcript, numbering: FromZero, book: RuleBook) -> tuple[int, int]:
-    """How many moves replay, under the game's tag or else `book`, and the offset of the last."""
+def _measure_reach(game: Transcript, numbering: FromZero, book: RuleBook) -> tuple[int, int]:
+    """Returns how many moves replay, and the offset of the last.
+
+    The game's own tags choose the rule book if they can, and otherwise it is `book`.
+    """
     transcript = game.counted_from_zero(numbering)
     try:
         choice = chosen_game(transcript.tags, Settings())
@@ -144,8 +152,11 @@ class VariantRanking:
     """
 
     def __init__(self, transcripts: Sequence[Transcript], squares: int | None) -> None:
-        books = [book for book in _detectable() if squares in (None, _squares(book))]
-        self.fits = {b: {t.record.index: _fit(_attempt(t, b)) for t in transcripts} for b in books}
+        books = [book for book in _detectable_books() if squares in (None, _count_squares(book))]
+        self.fits = {
+            b: {t.record.index: _measure_fit(_try_usual_replay(t, b)) for t in transcripts}
+            for b in books
+        }
         self.scores = {
             book: (sum(f.is_whole for f in fits.values()), sum(f.plies for f in fits.values()))
             for book, fits in self.fits.items()
@@ -161,13 +172,13 @@ class VariantRanking:
             self.leaders.sort(key=lambda book: len(_usual_naming(book).codes))
 
     def best_for(self, transcript: Transcript) -> RuleBook:
-        """The first of the leaders whose habits this game and its file show most."""
+        """Returns the first leader whose notation and scoring fit this game and its file best."""
         if len(self.leaders) == 1:
             return self.leaders[0]
         return max(self.leaders, key=lambda book: self.habits_shown(book, transcript))
 
     def habits_shown(self, book: RuleBook, transcript: Transcript) -> tuple[bool, bool]:
-        """Whether this game or its file has the book's usual notation, and its two-point scores."""
+        """Returns whether the game or its file has the book's notation, and two-point scores."""
         is_two_point = self._is_two_point or _is_scored_in_two_points(transcript)
         return (
             _usual_naming(book).algebraic in self.notations,
@@ -175,13 +186,13 @@ class VariantRanking:
         )
 
     def games_without(self, book: RuleBook, index: int) -> int:
-        """How many games replay to their end under the book, apart from the one at `index`."""
+        """Returns how many games replay to their end under the book, not counting `index`."""
         own = self.fits[book].get(index)
         return self.scores[book][0] - (own is not None and own.is_whole)
 
 
 class FileStart:
-    """The first games of a file. Variants are ranked on them only if an untagged game turns up."""
+    """The first games of a file. They are replayed only if an untagged game turns up."""
 
     def __init__(self, texts: tuple[str, ...] = ()) -> None:
         self._texts = texts
@@ -194,16 +205,20 @@ class FileStart:
         return self._rankings[squares]
 
     def renumbered(self, transcript: Transcript, settings: Settings) -> Transcript:
-        """The game, read with its squares as the file counts them."""
+        """Returns the game, read with its squares as the file counts them."""
         if settings.game not in self._renumberings:
-            self._renumberings[settings.game] = _renumbering(self._texts, settings.book())
+            self._renumberings[settings.game] = _detect_cached_renumbering(
+                self._texts, settings.book()
+            )
         found = self._renumberings[settings.game]
-        return transcript if found is None else found.applied(transcript)
+        return transcript if found is None else found.apply_to(transcript)
 
 
 @lru_cache(maxsize=4)
-def _renumbering(texts: tuple[str, ...], named: RuleBook | None) -> Renumbering | None:
-    return renumbering(texts, lambda: _detectable() if named is None else [named])
+def _detect_cached_renumbering(
+    texts: tuple[str, ...], named: RuleBook | None
+) -> Renumbering | None:
+    return renumbering(texts, lambda: _detectable_books() if named is None else [named])
 
 
 @lru_cache(maxsize=4)
@@ -224,7 +239,7 @@ def _rank_variants(texts: tuple[str, ...], squares: int | None) -> VariantRankin
 
 
 def detect(transcript: Transcript, file_start: FileStart) -> Detection:
-    """The variant that fits the file best, unless this game plainly belongs to another.
+    """Returns the variant that fits the file best, unless this game plainly belongs to another.
 
     Raises `Unreadable` if the moves or the FEN cannot be read.
     """
@@ -238,18 +253,20 @@ def detect(transcript: Transcript, file_start: FileStart) -> Detection:
             game=Citation(guessed.id),
         )
         warning = Objection(Severity.WARNING, "variant-uncertain", message, tag="DetectedVariant")
-        return Detection(guessed, _with_guess(_attempt(transcript, guessed), Guess(warning, None)))
+        return Detection(
+            guessed, _with_guess(_try_usual_replay(transcript, guessed), Guess(warning, None))
+        )
     squares = square_count(transcript.tags)
     ranking = file_start.rank_variants(squares) or VariantRanking([transcript], squares)
     best = ranking.best_for(transcript)
-    replay = _attempt(transcript, best)
+    replay = _try_usual_replay(transcript, best)
     if replay is not None and replay.fault is None and len(ranking.close) == 1:
         return Detection(best, replay)
 
     doubts = []
     if replay is None or replay.fault is not None:
         alone = VariantRanking([transcript], squares)
-        own = _attempt(transcript, alone.best_for(transcript))
+        own = _try_usual_replay(transcript, alone.best_for(transcript))
         if own is not None and _plainly_belongs(transcript, own, replay, ranking):
             if (
                 replay is not None
@@ -266,8 +283,8 @@ def detect(transcript: Transcript, file_start: FileStart) -> Detection:
             best, index
         ):
             continue
-        other = _attempt(transcript, rival)
-        if _fit(other) == _fit(replay):
+        other = _try_usual_replay(transcript, rival)
+        if _measure_fit(other) == _measure_fit(replay):
             if ranking.scores[rival] == ranking.scores[best]:
                 candidates.append(rival.id)
             if other is not None and ranking.habits_shown(rival, transcript) >= habits:
@@ -302,7 +319,7 @@ def _earlier_guess(transcript: Transcript) -> RuleBook | None:
     It stands for the evidence of the file that the game came from.
     """
     name = transcript.tags.get("DetectedVariant", "").partition(" ")[0]
-    return next((book for book in _detectable() if book.id == name), None) if name else None
+    return next((book for book in _detectable_books() if book.id == name), None) if name else None
 
 
 def _guess_among(chosen: RuleBook, equals: Sequence[Replay]) -> Guess:
@@ -321,13 +338,13 @@ def _guess_among(chosen: RuleBook, equals: Sequence[Replay]) -> Guess:
 def _plainly_belongs(
     transcript: Transcript, own: Replay, under_file: Replay | None, ranking: VariantRanking
 ) -> bool:
-    """Does the game have another board, notation or opening side than its file's variant?
+    """Returns whether the game has another board, notation or opener than its file's variant.
 
     `own` is its replay under the variant that fits it best, and `under_file` that under the file's.
     """
     if under_file is None:
         return _is_off_board(transcript, ranking.best_for(transcript))
-    if _fit(own) <= _fit(under_file):
+    if _measure_fit(own) <= _measure_fit(under_file):
         return False
     if transcript.is_algebraic() not in ranking.notations:
         return True
@@ -351,7 +368,7 @@ def _is_off_board(transcript: Transcript, book: RuleBook) -> bool:
 
 
 def _ruling_depends_on_variant(transcript: Transcript, chosen: Replay, other: Replay) -> bool:
-    """Is the `other` replay a plausible rival to the `chosen` one, and so worth a warning?"""
+    """Returns whether the `other` replay is a plausible rival to the `chosen` one."""
     if other.fault is None:
         return chosen.fault is not None
     game, rival = chosen.rules, other.rules
@@ -371,7 +388,7 @@ def _ruling_depends_on_variant(transcript: Transcript, chosen: Replay, other: Re
 
 
 @cache
-def _detectable() -> tuple[RuleBook, ...]:
+def _detectable_books() -> tuple[RuleBook, ...]:
     return tuple(rule_book(g) for g in game_ids() if shipped_spec(g).table.get("detected"))
 
 
@@ -386,7 +403,7 @@ def _usual_naming(book: RuleBook) -> Naming:
     return naming
 
 
-def _squares(book: RuleBook) -> int:
+def _count_squares(book: RuleBook) -> int:
     grid = _usual_naming(book).grid
     return grid.files * grid.ranks
 
@@ -400,10 +417,10 @@ def _has_pieces(transcript: Transcript) -> bool:
     return fen is not None and bool(fen.pieces)
 
 
-def _attempt(transcript: Transcript, book: RuleBook) -> Replay | None:
+def _try_usual_replay(transcript: Transcript, book: RuleBook) -> Replay | None:
     return attempt(transcript, book, usual_only=True)
 
 
-def _fit(replay: Replay | None) -> Fit:
+def _measure_fit(replay: Replay | None) -> Fit:
     # A start that is off the board fits worse than a game that fails at its first move.
     return Fit(False, -1) if replay is None else Fit(replay.fault is None, replay.plies)
