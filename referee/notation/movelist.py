@@ -20,7 +20,7 @@ from referee.notation.entries import Entry, EntryKind, Label
 from referee.notation.header import Header
 from referee.notation.pdn.lexicon import SPACE
 from referee.notation.remarks import Passage, Remark, remark_on_text_after_moves
-from referee.notation.roster import BETWEEN_NAMES, Roster, folded
+from referee.notation.roster import BETWEEN_NAMES, Roster, folded, restore_case
 
 _COMMENT_OR_FENCE = pattern(r"(?<![^\r\n])[ \t\xa0]*(?:[#%]|```)[^\r\n]*|\{[^{}]*\}|\\r(?![^\r\n])")
 _LINE = pattern(r"[^\r\n]+")
@@ -64,13 +64,14 @@ class ListLine(NamedTuple):
     """One line of a move list.
 
     `text` is the line in its standard spelling. `words` is what follows the name, in lower case and
-    with no blanks around signs.
+    with no blanks around signs. `written` is the line as it was given.
     """
 
     offset: int
     text: str
     player: int
     words: str
+    written: str
 
     @property
     def is_illegible(self) -> bool:
@@ -212,7 +213,8 @@ class MoveList:
     def _not_an_event(self, entry: Entry) -> Unreadable:
         words = folded(_COMMENT_OR_FENCE.sub("", entry.text))
         if self._roster.leading(words) is None:
-            return Unreadable("syntax", self._roster.stranger(words), entry.start)
+            stranger = self._roster.stranger(restore_case(words, entry.text))
+            return Unreadable("syntax", stranger, entry.start)
         message = Message("cannot read {text!r} as an event", text=words[:60])
         return Unreadable("syntax", message, entry.start)
 
@@ -279,7 +281,8 @@ def read_line(line: str, roster: Roster, offset: int = 0) -> ListLine | None:
     event = _FROM.sub("", _GOES_TO.sub("->", _THROWS.sub("", event)))
     event = re.sub(r" ?(->|[-+]) ?", r"\1", event).rstrip(";,! ")
     event = event.rstrip(".") or event
-    return ListLine(offset, f"{roster.names[player]} {event.replace('->', ' -> ')}", player, event)
+    text = f"{roster.names[player]} {event.replace('->', ' -> ')}"
+    return ListLine(offset, text, player, event, line)
 
 
 def _strip_number(line: str, roster: Roster) -> str:
@@ -333,6 +336,7 @@ class Clauses:
 
     def __init__(self, text: str, roster: Roster, keywords: Sequence[str]) -> None:
         self.roster = roster
+        self._written = text
         self._clauses: dict[str, str] = {}
         pieces = []
         for place, part in enumerate(text.split(";")):
@@ -370,14 +374,13 @@ class Clauses:
         """Returns the index of the player with this name."""
         player = self.roster.find(name)
         if player is None:
-            raise bad_position(self.roster.stranger(name))
+            raise bad_position(self.roster.stranger(restore_case(name, self._written)))
         return player
 
     def numbers(self, keyword: str, most: int) -> dict[int, list[int]]:
         """Returns the numbers that the clause gives each player, who may have up to `most`."""
-        return self.roster.numbers(
-            {POSITION_TAG: self._clauses.get(keyword, "")}, POSITION_TAG, most
-        )
+        clause = restore_case(self._clauses.get(keyword, ""), self._written)
+        return self.roster.numbers({POSITION_TAG: clause}, POSITION_TAG, most)
 
     def placed(self, most: int, may_be_bare: bool = False) -> dict[int, list[int]]:
         """Returns each player's squares or tokens. With `may_be_bare`, a name alone means none."""

@@ -29,6 +29,14 @@ def folded(text: str) -> str:
     return re.sub(r"(?<!-)-++ ?>|=>|[→⟶➔➜⇒]", "->", text).strip()
 
 
+def restore_case(words: str, written: str) -> str:
+    """Returns folded `words` with the capitals that they have in `written`, for a message."""
+    spellings = {
+        word.casefold(): word for word in re.findall(r"\w+", normalise_text("NFKC", written))
+    }
+    return re.sub(r"\w+", lambda word: spellings.get(word[0], word[0]), words)
+
+
 def _base_letters(text: str) -> str:
     """Returns folded text without accents, at the same length, so that offsets still hold."""
     return "".join(unaccented(char)[:1] or char for char in text)
@@ -205,7 +213,7 @@ class Roster:
             elif current is not None and (filler := _FILLER.match(rest)):
                 rest = rest[filler.end() :]
             else:
-                message = self.stranger(rest)
+                message = self.stranger(restore_case(rest, text))
                 if current is not None:
                     message = Message(
                         "{not_a_player}, nor a square or a number", not_a_player=message
