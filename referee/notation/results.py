@@ -107,7 +107,7 @@ def is_score(last_token: str, result_tag: str) -> bool:
 
 
 def winner_in_format(result: str, result_format: str) -> str:
-    """Returns who won, as `meaning` does, but also knows the Delfts and Goes formats' draws.
+    """Returns who won, as `meaning` does, but also knows Delfts and Goes draws.
 
     A plus draw (`1+ - 1-`) is recognised in any format, because it can mean nothing else.
     """

@@ -163,7 +163,10 @@ class Transcript:
         return self._copy(self._annotated, self.from_zero, rereading)
 
     def opened_by(self, side: str) -> "Transcript":
-        """Returns this game by turns with the first name on this side, unless a tag gives one."""
+        """Returns this game with `side` as the colour of the player who is named first.
+
+        This applies to a game with a name before each move, unless its tags give the colours.
+        """
         other = Transcript(self.record, self._annotated)
         other._first_side = side
         return other._copy(self._annotated, self.from_zero, self._rereading)

@@ -1,6 +1,6 @@
-"""Clears most games' clocks in one pass of integers, so that they need not be run.
+"""Tells quickly whether a game's clock readings are plainly sound, as most are.
 
-It finds no fault itself: whatever it cannot clear goes to `flags.py`.
+This module reports no fault. `flags.py` runs the clocks of every game that it cannot pass.
 """
 
 from __future__ import annotations
@@ -37,7 +37,7 @@ def clocks_need_a_look(transcript: Transcript, replay: Replay) -> bool:
 
 
 class _Ceiling:
-    """The `most` whole seconds that one side's clock can show."""
+    """An upper bound on one side's clock, which `most` gives in whole seconds."""
 
     def __init__(self, tags: Mapping[str, str], side: str) -> None:
         control = time_control(tags, side)

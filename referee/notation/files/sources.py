@@ -34,7 +34,7 @@ _ARCHIVE_ERRORS = (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeErr
 
 
 class Source(NamedTuple):
-    """An open source. `label`, `location` and `holder` are as in `Origin`."""
+    """An open file, archive member or pipe. `Origin` explains `label`, `location` and `holder`."""
 
     label: str
     location: str

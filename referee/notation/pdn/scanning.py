@@ -284,7 +284,10 @@ def next_landmark(text: str, at: i64, stop: i64) -> i64:
 
 
 def is_landmark(text: str, at: i64, stop: i64) -> bool:
-    """Returns whether this is a bracket, star or comment sign, or a blank before a game's end."""
+    """Returns whether the search for a game's end must look at this character.
+
+    Such a landmark is a bracket, a star, a comment sign, or the blank before what may end a game.
+    """
     char: i64 = ord(text[at])
     if char <= SPACE or char in (NO_BREAK_SPACE, BYTE_ORDER_MARK):
         return at + 3 < stop and _may_end_game(text, at + 1, char)
