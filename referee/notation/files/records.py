@@ -16,7 +16,7 @@ from referee.notation.json import JsonCutter, Sibling
 from referee.notation.pdn.embedded_json import extent, fence_end, opens_json
 from referee.notation.pdn.lexicon import FIRST_MOVE, LINE_BREAK
 from referee.notation.pdn.scanning import (
-    count_lines,
+    count_line_ends,
     line_end,
     line_start,
     may_open_json,
@@ -281,7 +281,7 @@ class Reader:
         """Moves on to `end`, and keeps count of the line and column."""
         if end > self._at:
             passed = self._text[self._at : end]
-            self._line += count_lines(passed)
+            self._line += count_line_ends(passed)
             if passed[0] == "\n" and self._follows_return:
                 self._line -= 1
             self._follows_return = passed[-1] == "\r"

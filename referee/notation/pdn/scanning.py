@@ -115,7 +115,7 @@ def line_comment_end(text: str, at: i64, stop: i64) -> i64:
     return end
 
 
-def count_lines(text: str) -> int:
+def count_line_ends(text: str) -> int:
     """Returns the number of line ends of any kind."""
     ends = text.count("\n")
     return ends + text.count("\r") - text.count("\r\n") if "\r" in text else ends
@@ -134,7 +134,7 @@ def follows_blank_line(text: str, at: i64) -> bool:
         if not (char in (LINE_FEED, RETURN) or _is_indent(char)):
             break
         start -= 1
-    return count_lines(text[start:at]) > 1
+    return count_line_ends(text[start:at]) > 1
 
 
 def follows_tag_closely(text: str, at: i64) -> bool:
