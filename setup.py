@@ -18,7 +18,7 @@ from setuptools.command.build_ext import build_ext
 
 COMPILED = {
     "games": "pdn_moves position_search replay",
-    "games/draughts": "board captures draws engine forced_wins half_captures legal_moves"
+    "games/draughts": "board captures draws engine forced_wins legal_moves"
     " lookahead matching position spelling starts state tables",
     "judging": "choice detection findings guesses judge replaying results tags",
     "judging/clocks": "screening sheet timing",
