@@ -49,7 +49,7 @@ Line = TypeVar("Line", bound=ByPlayer)
 
 
 class ListRules(PlainRules[State, Line]):
-    """`Rules` for a game whose lines start with a player's name."""
+    """The engine of a game whose lines start with a player's name."""
 
     # The words that start a clause of this game's positions, besides `over`.
     KEYWORDS: ClassVar[tuple[str, ...]]
@@ -62,37 +62,37 @@ class ListRules(PlainRules[State, Line]):
 
     @abstractmethod
     def read(self, entry: ListLine) -> Line:
-        """The move in one line of the list. Raises `Unreadable`."""
+        """Returns the move in one line of the list. Raises `Unreadable`."""
 
     @abstractmethod
     def event(self, move: Line) -> str:
-        """What follows the player's name in the move's line."""
+        """Returns the part of a move's line that follows the player's name."""
 
     @abstractmethod
     def due(self, state: State) -> int | None:
-        """Who is to move in a game that is not over; None if several may."""
+        """Returns who is to move in a game that is not over, or None if several may."""
 
     @abstractmethod
     def read_position(self, clauses: Clauses) -> State: ...
 
     @abstractmethod
     def write_position(self, state: State) -> list[str]:
-        """The pieces, and a clause for each other part of the state that is not at its default."""
+        """Writes the pieces, and a clause for each other part of the state that is not usual."""
 
     def notes(self, ply: Ply) -> Sequence[Objection]:
-        """The notes to give on a legal move."""
+        """Returns the notes to give on a legal move."""
         return ()
 
     def closing_notes(self, state: State) -> Sequence[Objection]:
-        """The notes to give on the position in which a legal game stops."""
+        """Returns the notes to give on the position in which a legal game stops."""
         return ()
 
     def may_be_lost_turn(self, move: Line) -> bool:
-        """Could this line record a turn that its player had to sit out?"""
+        """Returns whether this line could record a turn that its player had to miss."""
         return False
 
     def lost_turns(self, state: State, players: Iterable[int]) -> int:
-        """How many of `players`, counting from the first, now sit out a turn in that order."""
+        """Returns how many of `players`, from the first, now miss a turn in that order."""
         return 0
 
     def excused(self, fault: Objection) -> Objection:
@@ -148,6 +148,7 @@ class ListRules(PlainRules[State, Line]):
         return self.players[move.player]
 
     def out_of_turn(self, player: int, mover: int, why: Words | None = None) -> Foul:
+        """Returns the foul of `player`, who has moved when it was the turn of `mover`."""
         names = {"mover": self.players[mover], "player": self.players[player]}
         if why is None:
             return Foul("wrong-turn", Message("it is {mover}'s turn, not {player}'s", **names))
@@ -155,9 +156,11 @@ class ListRules(PlainRules[State, Line]):
         return Foul("wrong-turn", message)
 
     def win(self, player: int, detail: Words) -> Ending:
+        """Returns the ending in which this player wins."""
         return Ending(OutcomeKind.WIN, self.players[player], "win", detail)
 
     def interpretations(self, transcript: Transcript) -> list[Interpretation]:
+        """Returns the one interpretation of a move list. Raises `Unreadable` for a bad line."""
         starts = self.starts(transcript.tags.get(POSITION_TAG))
         written = transcript.move_list()
         if written.failure is not None:
@@ -203,7 +206,7 @@ class ListMoves:
         )
 
     def lost_turns(self, index: int, state: Any) -> int:
-        """How many lines from `index` record turns that are lost in this state."""
+        """Returns how many lines from `index` record turns that are lost in this state."""
         run = takewhile(self._may_be_lost_turn, count(index))
         return self.rules.lost_turns(state, (self.lines[at].move.player for at in run))
 
@@ -240,26 +243,26 @@ class ListMoves:
 
 
 class HidingRules(ListRules[State, Line]):
-    """A game whose transcripts may leave out facts, which Z3 then supplies.
+    """The engine of a game whose transcripts may leave out facts, which Z3 then supplies.
 
     One choice of all the hidden facts is called a world.
     """
 
     @abstractmethod
     def revealed(self, equipment: Any) -> ListRules[State, Line]:
-        """The rules that hold in a world with this equipment."""
+        """Returns the rules that hold in a world with this equipment."""
 
     @abstractmethod
     def conceivable(self, state: State) -> Sequence[Line]:
-        """Candidates for the next line: at least every one that is legal in some world."""
+        """Returns candidates for the next line: at least every one that is legal in some world."""
 
     def assumptions(self, plies: Sequence[Ply]) -> Sequence[Objection]:
-        """The warnings on what these legal plies claim, where nothing else bears it out."""
+        """Returns warnings on what these legal plies claim, where nothing else bears it out."""
         return ()
 
 
 def number_by_plies(entries: Iterable[Entry], replay: Replay) -> list[Entry]:
-    """Returns the entries, in which a line that records a lost turn counts no `plies`."""
+    """Returns the entries, with `plies` set to 0 for each line that records a lost turn."""
     played, moves = {ply.offset for ply in replay.history}, replay.moves
     stop = moves.written(replay.reached, None).offset if replay.reached < len(moves) else None
     return [
@@ -287,12 +290,12 @@ def require_dice(dice: Sequence[int]) -> None:
 
 
 def counted_back(square: int, target: int) -> int:
-    """Where a count ends if it bounces back from `target`."""
+    """Returns where a count ends if it bounces back from `target`."""
     return square if square <= target else 2 * target - square
 
 
 def dice_only(fault: Objection) -> Objection:
-    """A line with only its dice counts as a pass. If no pass is allowed, it is incomplete."""
+    """Turns a forbidden pass into a syntax error if its line gives only the dice."""
     if fault.rule != "pass-not-allowed" or fault.ply is None or not fault.ply.move.is_bare:
         return fault
     message = Message("this line gives no move, but {reason}", reason=fault.message)

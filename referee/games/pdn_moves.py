@@ -83,7 +83,7 @@ class PdnMoves:
                 if fen == PASS:
                     state = self.with_other_turn(state, plies)
                 elif turn is None:
-                    state, remarks = self.placed(fen, index, plies, offset)
+                    state, remarks = self.place_set_up(fen, index, plies, offset)
                 else:
                     state = self.with_turn(state, turn, plies)
             except Unreadable as error:
@@ -91,10 +91,10 @@ class PdnMoves:
         return state, [self._remark_on(here), *remarks]
 
     def _remark_on(self, set_ups: Sequence[tuple[int, int, str]]) -> Objection:
-        """The remark on the set-ups at one place.
+        """Returns the remark on the set-ups at one place.
 
-        It is a warning, since a set-up can hide a foul, except in a variation or before the first
-        move.
+        The remark is a warning, since a set-up can hide a foul. It is only a note in a variation or
+        before the first move.
         """
         index, offset, fen = set_ups[-1]
         message = Message("a set-up replaces the position")
@@ -107,22 +107,24 @@ class PdnMoves:
         return Objection(Severity.WARNING, "position-replaced", message, offset=offset)
 
     def with_turn(self, state: Any, turn: int, plies: int) -> Any:
-        """The same pieces, with White (0) or Black (1) to move."""
+        """Returns a state with the same pieces, and White (0) or Black (1) to move."""
         return self.rules.start("WB"[turn] + self.rules.placement(state)[1:])
 
     def with_other_turn(self, state: Any, plies: int) -> Any:
-        """Returns the same pieces, with the other side to move."""
+        """Returns a state with the same pieces, and the other side to move."""
         white = self.with_turn(state, 0, plies)
         is_whites_turn = self.rules.placement(white) == self.rules.placement(state)
         return self.with_turn(state, 1, plies) if is_whites_turn else white
 
-    def placed(
+    def place_set_up(
         self, fen: str, index: int, plies: int, offset: int
     ) -> tuple[Any, Sequence[Objection]]:
+        """Returns the state that a FEN in mid-game gives, and the warnings on it."""
         state = self.rules.start(fen)
         return state, surplus_pieces(self.rules, state, offset)
 
     def is_out_of_turn(self, ply: Ply, rule: str) -> bool:
+        """Returns whether this illegal ply, which breaks `rule`, is the other side's move."""
         return rule == "wrong-turn"
 
     def excused(self, fault: Objection, index: int) -> Objection:
@@ -155,13 +157,13 @@ def shortest_form(rules: AnyRules, state: Any, exact: Written) -> Written:
 
 
 def renamed(move: Written, source: Naming, target: Naming) -> Written:
-    """The move in another naming of the squares. A partial or unknown square is left as it is."""
+    """Returns the move in another naming of the squares. A partial or unknown square is kept."""
     codes = [target.codes.get(source.cells[code], code) for code in move.squares]
     return Written(codes, move.sign, move.offset)
 
 
 def placed(set_up: Fen, naming: Naming) -> tuple[int, int, int]:
-    """The FEN's white pieces, black pieces and kings, as masks. Raises `Unreadable`."""
+    """Returns masks of the FEN's white pieces, black pieces and kings. Raises `Unreadable`."""
     sides, kings = [0, 0], 0
     for side, is_king, code in set_up.pieces:
         cell = naming.cells[code]

@@ -53,7 +53,7 @@ class Objection:
 
     @property
     def needs_proof(self) -> bool:
-        """Is this a judgement on a move or on the result that Z3 has yet to check?"""
+        """Whether this objects to a move or to the result, and Z3 has yet to check it."""
         is_provable = self.severity is Severity.VIOLATION or self.rule == "sideways-exception"
         return is_provable and self.proof is None
 
@@ -117,6 +117,7 @@ class Replay(NamedTuple):
 
     @property
     def end_ply(self) -> int:
+        """The ply at which the game ended, or else the last one that was played."""
         return self.plies if self.end is None or self.end.ply is None else self.end.ply
 
 
@@ -130,36 +131,36 @@ class WrittenMove(NamedTuple):
 
 
 class MoveSequence(Protocol):
-    """The main line or a variation."""
+    """The written moves of the main line or of a variation, as the replay asks for them."""
 
     def __len__(self) -> int: ...
 
     def written(self, index: int, state: Any) -> WrittenMove:
-        """The move at `index`. Its width may depend on the state, which is None if unknown."""
+        """Returns the move at `index`. Its width may depend on the state, which may be None."""
 
     def skim(self, state: Any, index: int, stop: int) -> Skimmed:
-        """The fast loop: plays on while each move is legal, has one meaning and is plainly written.
+        """Runs the fast loop, which plays on while each move is legal, plain and unambiguous.
 
         A family without a fast loop stops at once.
         """
 
     def retrace(self, state: Any, index: int, stop: int) -> list[Any]:
-        """The state after each move of a stretch that `skim` has played."""
+        """Returns the state after each move of a stretch that `skim` has played."""
 
     def remarks(self, ply: Ply, meanings: Sequence[Any]) -> Sequence[Objection]:
-        """The remarks on a legal ply, whose written move could be any of `meanings`."""
+        """Returns the remarks on a legal ply, whose written move could be any of `meanings`."""
 
     def variations(self) -> Mapping[int, Sequence["MoveSequence"]]:
-        """Each variation, under the index of the move that it replaces."""
+        """Returns each variation, under the index of the move that it replaces."""
 
     def goes_on_from(self, state: Any) -> Objection | None:
-        """A note, if this variation follows the move played in `state` and does not replace it."""
+        """Returns a note if this variation follows the move in `state`, and does not replace it."""
 
     def set_ups(self) -> Sequence[int]:
-        """The indexes of the moves before which a set-up replaces the position."""
+        """Returns the indexes of the moves before which a set-up replaces the position."""
 
     def set_up(self, index: int, plies: int, before: Any) -> tuple[Any, Sequence[Objection]]:
-        """The state that the set-up at `index` gives, and the remarks on it.
+        """Returns the state that the set-up at `index` gives, and the remarks on it.
 
         `plies` have been played so far, and led to `before`.
         """
@@ -171,8 +172,8 @@ class MoveSequence(Protocol):
 class Interpretation(NamedTuple):
     """One way to take a transcript: the rules, the start and the moves.
 
-    `replays` is the result of `replay`, if the family has had to make that already.
-    `broken_tag` is the error in a tag that was ignored, which only naming the game excuses.
+    `replays` is the result of `replay`, if the family has had to make that already. `broken_tag` is
+    the error in a tag that was ignored, which only naming the game excuses.
     """
 
     rules: AnyRules

@@ -1,7 +1,15 @@
-"""The one replay: it plays the main line, variations and set-ups through an engine.
+"""Replays a game's main line, variations and set-ups through the engine of any family.
 
 A written move with several meanings splits the replay into branches. A move is a foul only if it is
 illegal in all of them.
+
+>>> from referee.games.registry import interpretations, rule_book
+>>> from referee.notation.files.records import Record
+>>> from referee.notation.transcript import Transcript
+>>> transcript = Transcript(Record("1. 32-28 19-23 2. 37-32 *"))
+>>> [replayed] = replay(interpretations(rule_book("international"), transcript)[0])
+>>> replayed.plies, replayed.fault.ply.text, replayed.fault.rule
+(2, '37-32', 'capture-required')
 """
 
 from bisect import bisect_right
@@ -47,7 +55,7 @@ class Branch:
 
 
 def replay(interpretation: Interpretation, history: bool = False) -> list[Replay]:
-    """A replay for each of the branches that get furthest, the likeliest first.
+    """Replays a game. Returns a replay for each branch that gets furthest, the likeliest first.
 
     With `history` nothing is skimmed, and every ply is kept.
     """
@@ -57,15 +65,16 @@ def replay(interpretation: Interpretation, history: bool = False) -> list[Replay
 def replay_from(
     interpretation: Interpretation, states: Sequence[Any], index: int, plies: int, history: bool
 ) -> list[Replay]:
-    """As `replay`, but from `states` and the move at `index`, with `plies` already played."""
+    """Replays from `states` and the move at `index`, with that number of `plies` already played."""
     walk = _Walk(interpretation.rules, history, list(interpretation.remarks))
     starts = [Branch(state, plies) for state in states]
-    branches, refused, index = walk.follow(starts, interpretation.moves, index)
+    branches, refused, index = walk.play_line(starts, interpretation.moves, index)
     fault = None
     if refused is not None:
-        fault = interpretation.moves.excused(walk.fault(branches[0], refused), index)
+        fault = interpretation.moves.excused(walk.object_to(branches[0], refused), index)
     replays = [
-        walk.account(interpretation.moves, states[0], branch, fault, index) for branch in branches
+        walk.make_replay(interpretation.moves, states[0], branch, fault, index)
+        for branch in branches
     ]
     if fault is not None and len(replays) > 1:
         replays[0] = replays[0]._replace(other_finals=tuple([r.final for r in replays[1:]]))
@@ -73,19 +82,19 @@ def replay_from(
 
 
 def reach(rules: AnyRules, moves: MoveSequence, state: Any, index: int, stop: int) -> int:
-    """The index of the first move from `index` that is illegal in every branch, or else `stop`."""
+    """Returns the index of the first move that is illegal in every branch, or else `stop`."""
     walk = _Walk(rules, False, [], is_bare=True)
-    return walk.stretch([Branch(state, 0)], moves, index, stop)[2]
+    return walk.play_stretch([Branch(state, 0)], moves, index, stop)[2]
 
 
 def unskimmed_branches(interpretation: Interpretation) -> list[Branch]:
-    """The branches that get furthest without the fast loop, for checking that loop's result."""
+    """Replays without the fast loop, to check it. Returns the branches that get furthest."""
     walk = _Walk(interpretation.rules, True, [], is_bare=True)
-    return walk.follow([Branch(interpretation.start, 0)], interpretation.moves, 0)[0]
+    return walk.play_line([Branch(interpretation.start, 0)], interpretation.moves, 0)[0]
 
 
 def plies_of(rules: AnyRules, state: Any, written: WrittenMove, plies: int) -> list[Ply]:
-    """Plays a written move: a ply for each of its meanings, and none if it is illegal."""
+    """Plays a written move. Returns a ply for each of its meanings, and none if it is illegal."""
     move, text, offset, width = written
     try:
         successors = rules.successors(state, move)
@@ -99,7 +108,7 @@ def plies_of(rules: AnyRules, state: Any, written: WrittenMove, plies: int) -> l
 
 
 def objection_to(rules: AnyRules, state: Any, written: WrittenMove, plies: int) -> Objection:
-    """The objection to an illegal move."""
+    """Returns the objection to an illegal move, which names the rule that it breaks."""
     move, text, offset, width = written
     try:
         foul = rules.foul(state, move)
@@ -109,14 +118,14 @@ def objection_to(rules: AnyRules, state: Any, written: WrittenMove, plies: int) 
     objection = Objection.to_foul(foul, ply)
     if plies > 0:
         return objection
-    # Few games fail at their first move, and the others start sooner without this.
+    # The import is late because few games fail at their first move, and it slows the start-up.
     from referee.games.earlier_position import with_earlier_position
 
     return with_earlier_position(rules, objection)
 
 
 class _Walk:
-    """Follows the branches through the moves. With `is_bare` it keeps no plies or remarks."""
+    """One pass of the branches through the moves. With `is_bare` it keeps no plies or remarks."""
 
     def __init__(
         self, rules: AnyRules, history: bool, remarks: list[Objection], is_bare: bool = False
@@ -127,38 +136,38 @@ class _Walk:
         self.is_bare = is_bare
         self.variation_plies: list[Ply] = []
 
-    def follow(
+    def play_line(
         self, branches: list[Branch], moves: MoveSequence, index: int
     ) -> tuple[list[Branch], WrittenMove | None, int]:
-        """Returns the last branches, the move that was refused or None, and the index reached."""
+        """Plays a line. Returns the last branches, any refused move, and the index reached."""
         variations, set_ups, end = moves.variations(), moves.set_ups(), len(moves)
         if not (variations or set_ups):
-            return self.stretch(branches, moves, index, end)
+            return self.play_stretch(branches, moves, index, end)
         pending = set(set_ups)
         stops = sorted({*variations, *set_ups, end})
         while True:
             if index in pending:
                 pending.remove(index)
-                branches = self._set_up(branches[0], moves, index)
+                branches = self._apply_set_up(branches[0], moves, index)
             if index == end:
                 for variation in variations.get(index, ()):
-                    self._variation(branches, [], variation)
+                    self._play_variation(branches, [], variation)
                 return branches, None, index
             stop = stops[bisect_right(stops, index)]
             if index not in variations:
-                branches, _, index = self.stretch(branches, moves, index, stop, True)
+                branches, _, index = self.play_stretch(branches, moves, index, stop, True)
                 if index == stop:
                     continue
             written = moves.written(index, branches[0].state)
             following = self._advance(branches, moves, written)
             for replaced in range(index, index + written.width):
                 for variation in variations.get(replaced, ()):
-                    self._variation(branches, following, variation)
+                    self._play_variation(branches, following, variation)
             if not following:
                 return branches, written, index
             branches, index = following, index + written.width
 
-    def stretch(
+    def play_stretch(
         self,
         branches: list[Branch],
         moves: MoveSequence,
@@ -166,7 +175,7 @@ class _Walk:
         stop: int,
         stays_short: bool = False,
     ) -> tuple[list[Branch], WrittenMove | None, int]:
-        """As `follow`, for moves with no variation or set-up among them.
+        """Plays moves that have no variation or set-up among them, and returns as `play_line` does.
 
         With `stays_short`, it stops before a move that spans `stop`.
         """
@@ -189,12 +198,13 @@ class _Walk:
             branches, index = following, index + written.width
         return branches, None, index
 
-    def fault(self, branch: Branch, refused: WrittenMove) -> Objection:
+    def object_to(self, branch: Branch, refused: WrittenMove) -> Objection:
         return objection_to(self.rules, branch.state, refused, branch.plies)
 
     def _advance(
         self, branches: list[Branch], moves: MoveSequence, written: WrittenMove
     ) -> list[Branch]:
+        """Plays one written move in every branch. Returns a branch for each state that results."""
         following: dict[Any, Branch] = {}
         for branch in branches:
             if self.is_bare:
@@ -214,7 +224,13 @@ class _Walk:
             raise Unreadable("limit", message, written.offset)
         return list(following.values())
 
-    def _variation(self, before: list[Branch], after: list[Branch], moves: MoveSequence) -> None:
+    def _play_variation(
+        self, before: list[Branch], after: list[Branch], moves: MoveSequence
+    ) -> None:
+        """Plays a variation, and keeps its plies and remarks. A foul in it is only a warning.
+
+        `before` and `after` are the branches around the move that the variation is attached to.
+        """
         may_go_on = bool(after) and 0 not in moves.set_ups()
         note = moves.goes_on_from(before[0].state) if may_go_on else None
         if note is not None:
@@ -222,12 +238,12 @@ class _Walk:
         starts = [
             Branch(branch.state, branch.plies) for branch in (before if note is None else after)
         ]
-        branches, refused, _ = self.follow(starts, moves, 0)
+        branches, refused, _ = self.play_line(starts, moves, 0)
         plies, _, remarks = _unwound(branches[0].trail)
         self.variation_plies += plies
         self.remarks += remarks
         if refused is not None:
-            fault = self.fault(branches[0], refused)
+            fault = self.object_to(branches[0], refused)
             message = Message(
                 "in a variation, {reason} ({rule})", reason=fault.message, rule=fault.rule
             )
@@ -235,14 +251,15 @@ class _Walk:
                 evolve(fault, severity=Severity.WARNING, rule="variation-illegal", message=message)
             )
 
-    def _set_up(self, branch: Branch, moves: MoveSequence, index: int) -> list[Branch]:
+    def _apply_set_up(self, branch: Branch, moves: MoveSequence, index: int) -> list[Branch]:
         state, remarks = moves.set_up(index, branch.plies, branch.state)
         self.remarks += remarks
         return [Branch(state, branch.plies, branch.trail)]
 
-    def account(
+    def make_replay(
         self, moves: MoveSequence, start: Any, branch: Branch, fault: Objection | None, index: int
     ) -> Replay:
+        """Returns the `Replay` of a branch that has stopped at `index`."""
         rules, final = self.rules, branch.state
         plies, skims, remarks = _unwound(branch.trail)
         end, draw = rules.ending(final), rules.first_draw(final)
@@ -268,6 +285,7 @@ class _Walk:
 
 
 def _played_past(draw: Ending, number: int, moves: MoveSequence, plies: list[Ply]) -> Objection:
+    """Returns the warning that play went on after the draw at ply `number`."""
     if draw.needs_claim:
         message = Message(
             "a draw could be claimed here ({rule}: {detail}), but play went on",
@@ -296,7 +314,7 @@ def _played_past(draw: Ending, number: int, moves: MoveSequence, plies: list[Ply
 
 
 def _unwound(trail: Trail | None) -> tuple[list[Ply], list[Skim], list[Objection]]:
-    """A trail's plies, skims and remarks, oldest first."""
+    """Returns a trail's plies, skims and remarks, oldest first."""
     trails = []
     while trail is not None:
         trails.append(trail)

@@ -16,7 +16,7 @@ from referee.model.names import name_key
 
 _COLUMNS = (*GAME_COLUMNS, "moves_digest", "tags")
 _STATED = itemgetter("tags", "white", "black", "recorded_result")
-# Each gives what tells an occasion, where a record has it.
+# Each function returns a fact that tells occasions apart, or nothing if the record lacks it.
 _OCCASIONS: tuple[Callable[[Facts], str], ...] = (
     lambda facts: facts.round.partition(".")[0],
     *map(attrgetter, ("day", "game_id", "address")),
@@ -24,7 +24,10 @@ _OCCASIONS: tuple[Callable[[Facts], str], ...] = (
 
 
 def duplicates(queries: Queries, chosen: Filter) -> Iterator[Row]:
-    """Legal games, each with the number of its `group`, and in `conflict` what it disagrees on."""
+    """Yields a row for each legal game that is a copy of another, or has the same moves.
+
+    A row has the number of its `group`, and in `conflict` what the game disagrees on with others.
+    """
     rows, facts = {}, {}
     read_facts = cache(_read_facts)
     for row in queries.games_by_id(_list_candidates(queries, chosen), _COLUMNS):
@@ -78,16 +81,19 @@ def _find_links(queries: Queries, rows: dict[int, Row], facts: dict[int, Facts])
         if first != number:
             repeats.append(Link(number, first))
     distinct = {number: rows[number] for number in firsts.values()}
-    return repeats + links_among(_identities(queries, distinct, facts))
+    return repeats + links_among(_identify_games(queries, distinct, facts))
 
 
-def _identities(
+def _identify_games(
     queries: Queries, rows: dict[int, Row], facts: dict[int, Facts]
 ) -> Iterator[tuple[int, Identity]]:
-    """Those of the games that may be linked to another. As few as possible are replayed."""
+    """Yields the id and identity of each game that may be linked to another.
+
+    Replaying is slow, so only the games that may be cut short are replayed.
+    """
     digests = Counter(row["moves_digest"] for row in rows.values())
     replayed: dict[int, bytes] = {}
-    for number in _may_be_cut_short(rows, facts):
+    for number in _find_uneven_games(rows, facts):
         if rows[number]["moves_digest"] not in replayed:
             game = queries.submission(number)
             if identity := identity_of(game.replayed(in_full=False)):
@@ -101,8 +107,11 @@ def _identities(
             yield number, Identity(row["game"], positions, row["plies"], said, fullness(said))
 
 
-def _may_be_cut_short(rows: dict[int, Row], facts: dict[int, Facts]) -> Iterator[int]:
-    """The games whose players have another of a different length, perhaps on the same occasion."""
+def _find_uneven_games(rows: dict[int, Row], facts: dict[int, Facts]) -> Iterator[int]:
+    """Returns the ids of the games that may be a shorter or longer record of another.
+
+    The other has the same players and a different length, and may be of the same occasion.
+    """
     meetings: dict[tuple[str, str], list[int]] = defaultdict(list)
     for number in rows:
         said = facts[number]

@@ -46,24 +46,28 @@ def repair(
 
 
 def repair_game(game: Submission, seconds: float, most: int) -> tuple[Judgement, Repairs]:
-    """The game as it is written, and its repairs. Judging and searching each get `seconds`."""
+    """Judges a game as it is written, and finds its repairs. Each of the two gets `seconds`."""
     judgement = game.judged_within(seconds)
     return judgement, find_repairs(judgement, seconds, most)
 
 
 def with_repair(judgement: Judgement, chosen: Repair) -> Judgement:
-    """The game as this repair has it."""
+    """Returns the judgement of the game with this repair applied."""
     return judge_rewritten(judgement, chosen.text)
 
 
 class Repaired(NamedTuple):
-    """`text` is the clean game, if it was asked for and the game is legal or has a repair."""
+    """What `repair` found for one game of an archive.
+
+    `text` is the clean game, if it was asked for and the game is legal or has a repair.
+    """
 
     repairs: Repairs
     text: str | None
 
     @property
     def is_mended(self) -> bool:
+        """Whether the game is legal, or has a repair for a move that was not really played."""
         found = self.repairs
         has_repair = bool(found.repairs) and not found.may_have_been_played
         return has_repair or found.verdict.status is Status.LEGAL
@@ -71,7 +75,7 @@ class Repaired(NamedTuple):
 
 @frozen(kw_only=True)
 class Repairing(Task[Repaired]):
-    """`repair_game` in the two steps of a task."""
+    """The task that judges each game of an archive and finds its repairs, as `repair_game` does."""
 
     seconds: float
     most: int
@@ -84,7 +88,7 @@ class Repairing(Task[Repaired]):
         return game.judged_within(self.seconds, in_full=False)
 
     def finish(self, judgement: Judgement) -> Judgement:
-        """`replay` has run every stage, because they share one time limit."""
+        """Returns the judgement as it is. `replay` has run every stage, under one time limit."""
         return judgement
 
     def result(self, judgement: Judgement) -> Repaired:
@@ -99,7 +103,7 @@ class Repairing(Task[Repaired]):
 def repair_archive(
     plan: Plan, task: Repairing, index: int | None, warn: Warn
 ) -> Generator[tuple[Record, Repaired, bool], None, None]:
-    """Each game, or the one at `index`, with what was found and whether it is the only one."""
+    """Yields each record, or the one at `index`, with its repairs and whether it is alone."""
     if index is not None:
         game = pick_game(plan.inputs, index, plan.settings, "--index")
         yield game.record, task.result(game.judged_within(task.seconds)), True

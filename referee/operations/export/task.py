@@ -35,7 +35,7 @@ _FULLNESS_OF_RULING = 1 << 40
 
 
 class Exported(NamedTuple):
-    """One selected game. It has a clean `text` only if it is legal, or was made so.
+    """What `export` makes of one selected game. Only a legal or mended game has a clean `text`.
 
     `findings` has the severity and rule of each finding. `doubts` words the warnings of a legal
     game, or the fault of any other. `recorded` is the text for the rejects, if it may be needed.
@@ -56,7 +56,10 @@ class Exported(NamedTuple):
 
 
 class Undated(NamedTuple):
-    """A game whose date waits for the end of its file: what it is in each order, and in none."""
+    """A game whose date may have the day or the month first, which the rest of its file decides.
+
+    `by_order` has the game's export under each order, and under None with the date as written.
+    """
 
     separator: str
     by_order: dict[DateOrder | None, Exported | None]
@@ -73,9 +76,10 @@ class _Game(NamedTuple):
 
 @frozen(kw_only=True)
 class Exporting(Task[Exported | Undated | None]):
-    """Selects and cleans games. `rulings` has those in force, by the hash of each record's text.
+    """The task that selects and cleans each game for `export`.
 
-    A game that is not legal is selected by its tags alone, since its moves cannot be trusted.
+    `rulings` has those in force, by the hash of each record's text. A game that is not legal is
+    selected by its tags alone, since its moves cannot be trusted.
     """
 
     selection: Selection
@@ -106,7 +110,7 @@ class Exporting(Task[Exported | Undated | None]):
         self, recorded: Judgement, in_force: InForce | None
     ) -> Exported | Undated | None:
         """Returns what becomes of a game under these rulings. None if it is not selected."""
-        judgement, ruled = self._repaired(recorded, in_force), None
+        judgement, ruled = self._repair_game(recorded, in_force), None
         if in_force is not None:
             ruled = apply_rulings(judgement, in_force)
         game, tags = _Game(recorded, judgement, in_force, ruled), judgement.transcript.tags
@@ -119,7 +123,7 @@ class Exporting(Task[Exported | Undated | None]):
         is_same = all(each == plain for each in by_order.values())
         return plain if is_same else Undated(separator, by_order)
 
-    def _repaired(self, judgement: Judgement, in_force: InForce | None) -> Judgement:
+    def _repair_game(self, judgement: Judgement, in_force: InForce | None) -> Judgement:
         """Returns the game with its one certain repair, if that is asked for, or else as it is."""
         if not self.repairs or judgement.status is Status.LEGAL or is_variant_in_doubt(judgement):
             return judgement
@@ -130,6 +134,7 @@ class Exporting(Task[Exported | Undated | None]):
         return only_repair(judgement) or judgement
 
     def _export_with_tags(self, game: _Game, tags: dict[str, str]) -> Exported | None:
+        """Returns the game's export under these tags, or None if it is not selected."""
         judgement, ruled = game.judgement, game.ruled
         if not self._takes_tags(tags) or not self._takes_result(game):
             return None
@@ -139,27 +144,28 @@ class Exporting(Task[Exported | Undated | None]):
         if ruled is not None and ruled.is_writable:
             # What is published must check as legal, so the written game is judged too.
             text = exported(judgement, self.style, tags, ruled)
-            judgement = _judged_as_written(text, judgement)
+            judgement = _judge_as_written(text, judgement)
         if judgement.status is not Status.LEGAL:
-            return self._rejected(game, judgement.status, found)
+            return self._reject_game(game, judgement.status, found)
         if not self._takes_moves(judgement):
             return None
-        findings, doubts = _open_findings(game, judgement)
+        findings, doubts = _list_open_findings(game, judgement)
         return Exported(
             status=Status.LEGAL,
             findings=findings,
             place=_place_of(game.recorded),
             doubts=doubts,
-            recorded=self._recorded_text(game) if doubts or self.identifies else "",
+            recorded=self._write_for_rejects(game) if doubts or self.identifies else "",
             text=text or exported(judgement, self.style, tags),
             event=tags.get("Event", ""),
-            identity=_identity(judgement, tags, bool(text)) if self.identifies else None,
+            identity=_identify_game(judgement, tags, bool(text)) if self.identifies else None,
             is_repaired=game.judgement is not game.recorded,
             is_ruled=bool(text),
             names=found,
         )
 
-    def _rejected(self, game: _Game, status: Status, names: tuple[str, ...]) -> Exported:
+    def _reject_game(self, game: _Game, status: Status, names: tuple[str, ...]) -> Exported:
+        """Returns the export of a game that is not legal: its faults, and no clean text."""
         judgement = game.recorded
         findings: list[tuple[str, str]] = [(o.severity, o.rule) for o in judgement.objections]
         doubts = [
@@ -169,10 +175,10 @@ class Exporting(Task[Exported | Undated | None]):
         ]
         if game.ruled is not None:
             doubts.append(f"result in force {game.ruled.result.token or '*'}: {game.ruled.words}")
-        place, recorded = _place_of(judgement), self._recorded_text(game)
+        place, recorded = _place_of(judgement), self._write_for_rejects(game)
         return Exported(status, findings, place, doubts, recorded, names=names)
 
-    def _recorded_text(self, game: _Game) -> str:
+    def _write_for_rejects(self, game: _Game) -> str:
         return self_contained_text(game.recorded) if self.keeps_rejects else ""
 
     def _settle_names(self, tags: Mapping[str, str]) -> tuple[dict[str, str], tuple[str, ...]]:
@@ -188,7 +194,7 @@ class Exporting(Task[Exported | Undated | None]):
         return {tag: person.name for tag, person in persons.items()}, found
 
     def _takes_tags(self, tags: dict[str, str]) -> bool:
-        """Do the selectors take these tags? A player is found under either of their names."""
+        """Returns whether the selectors take these tags, as written or with names settled."""
         takes = self.selection.takes_tags
         return takes(tags) or takes(tags | self._settle_names(tags)[0])
 
@@ -209,7 +215,7 @@ class Exporting(Task[Exported | Undated | None]):
         return all(finds(search, replay) for search in self.searches)
 
 
-def _judged_as_written(text: str, source: Judgement) -> Judgement:
+def _judge_as_written(text: str, source: Judgement) -> Judgement:
     """Judges an exported text by its own tags, as a reader will. A user's book must be named."""
     settings = Settings(ignore=source.settings.ignore)
     if source.book is not None and not source.book.spec.is_shipped:
@@ -221,7 +227,7 @@ def _place_of(judgement: Judgement) -> str:
     return f"{judgement.file}:{judgement.transcript.first_line()}"
 
 
-def _open_findings(game: _Game, written: Judgement) -> tuple[list[tuple[str, str]], list[str]]:
+def _list_open_findings(game: _Game, written: Judgement) -> tuple[list[tuple[str, str]], list[str]]:
     """Returns the severity and rule of each finding that is still open, and words its warnings."""
     findings: list[tuple[str, str]] = [(o.severity, o.rule) for o in written.objections]
     doubts = []
@@ -239,7 +245,9 @@ def _open_findings(game: _Game, written: Judgement) -> tuple[list[tuple[str, str
     return findings, doubts
 
 
-def _identity(judgement: Judgement, tags: Mapping[str, str], is_ruled: bool) -> Identity | None:
+def _identify_game(
+    judgement: Judgement, tags: Mapping[str, str], is_ruled: bool
+) -> Identity | None:
     """Returns the game's identity under its cleaned tags.
 
     A ruling settles the result, so a copy that has another does not disagree with it.
