@@ -7,7 +7,7 @@ import pytest
 
 import referee
 from referee.games.draughts import forced_wins
-from referee.games.draughts.board import played
+from referee.games.draughts.board import play_move
 from referee.games.draughts.lookahead import list_successors
 from referee.games.draughts.state import State
 from referee.games.draughts.tablebase import FOLDER, tablebase_for
@@ -88,7 +88,7 @@ def test_a_search_makes_its_moves_as_the_engine_does(game):
             if not following:
                 break
             move, searched = random.choice(following)
-            real = played(rules.tables, real, move)
+            real = play_move(rules.tables, real, move)
             assert rules.diagram(searched) == rules.diagram(real)
 
 

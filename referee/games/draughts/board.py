@@ -56,7 +56,7 @@ class Board(Position):
         )
 
     def begin(self, counted: i64 = 0) -> State:
-        """This position as the start of a game. `counted` plies already count toward a draw."""
+        """Returns this position as a game's start, with `counted` plies already toward a draw."""
         self._counters = self._watch = None
         if self.kings or self.tables.draws_without_kings:
             self._watch_draws(MATERIAL)
@@ -70,7 +70,7 @@ class Board(Position):
         return self.state()
 
     def play_plain(self, line: Line, index: i64, stop: i64, cells: list[int]) -> i64:
-        """The fast loop: plays moves while each is legal, cleanly written and has one meaning.
+        """Runs the fast loop, which plays moves while each is legal, plain and unambiguous.
 
         Returns the index of the first move that is not, or `stop`. `cells` gives the cell for each
         square's code.
@@ -132,9 +132,10 @@ class Board(Position):
         return index
 
     def _only_start(self, file: i64, end: int, pieces: int, cells: list[int]) -> int:
-        """The cell of the one piece on the file that an abbreviated move can mean, or else -1.
+        """Returns the cell of the one piece on the file that an abbreviated move can mean, or -1.
 
-        It is one of `pieces`, which can capture, or if there are none, one that can step to `end`.
+        That piece is one of `pieces`, which can capture, or if there are none, one that can step to
+        `end`.
         """
         found = self._only_on_file(file, pieces or self.own, -1 if pieces else end, cells)
         if found >= 0 or not pieces:
@@ -146,7 +147,10 @@ class Board(Position):
         return self._only_on_file(file, candidates, -1, cells)
 
     def _only_on_file(self, file: i64, pieces: int, end: int, cells: list[int]) -> int:
-        """The cell of the one such piece on the file, or -1. It must step to `end`, if given."""
+        """Returns the cell of the only one of `pieces` on the file, or -1.
+
+        Unless `end` is -1, only the pieces that can step to `end` count.
+        """
         found = -1
         code: i64
         for code in range(file - ANY_RANK, file):
@@ -195,6 +199,7 @@ class Board(Position):
         self._high = (self._high * 1000003 + (self._low >> 9)) & _HALF
 
     def watch(self) -> DrawWatch:
+        """Returns the mutable draw counters, which are made when they are first needed."""
         if self._watch is None:
             self._watch = DrawWatch(self.tables.draws, self._counters)
         return self._watch
@@ -214,6 +219,7 @@ class Board(Position):
         self._watch_counts(change)
 
     def _watch_counts(self, change: i64) -> None:
+        """Updates the move counts, and records a draw if one of them is the first to run out."""
         rules, watch = self.tables.draws, self.watch()
         run_out = watch.count(self.own, self.enemy, self.kings, self.ply, change)
         index: i64
@@ -226,14 +232,14 @@ class Board(Position):
                 )
 
     def _is_spared(self, count: Count) -> bool:
-        """Does an exception keep this count, which has run out, from being a draw here?"""
+        """Returns whether an exception keeps this count, which has run out, from being a draw."""
         if count.unless_capture and self.is_capture_coming():
             return True
         return count.unless_winning and is_winning(self.tables, self.state())
 
 
-def played(tables: Tables, state: State, move: Move) -> State:
-    """The state after a move, legal or not."""
+def play_move(tables: Tables, state: State, move: Move) -> State:
+    """Returns the state after a move, legal or not."""
     board = Board(tables, state)
     board.play(move.start, move.end, move.taken, move.ends_as_king)
     return board.state()
@@ -251,7 +257,7 @@ def perft(tables: Tables, state: State, depth: int) -> int:
         return len(moves)
     total = 0
     for move in moves.values():
-        child = played(tables, state, move)
+        child = play_move(tables, state, move)
         if not (tables.first_king_wins and child.kings):
             total += perft(
                 tables, State(child.white, child.black, child.kings, child.turn), depth - 1

@@ -24,13 +24,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, Final, NamedTuple
 
-from referee.games.draughts.board import Board, perft, played
+from referee.games.draughts.board import Board, perft, play_move
 from referee.games.draughts.book import Book
 from referee.games.draughts.draw_tests import describe_draw, list_draw_tests
 from referee.games.draughts.fouls import carry_out_foul, diagnose_move
-from referee.games.draughts.half_captures import find_half_capture
 from referee.games.draughts.legal_moves import MoveLister
 from referee.games.draughts.matching import (
+    begins_a_capture,
     find_meanings,
     guess_full_form,
     is_step,
@@ -47,7 +47,7 @@ from referee.games.draughts.spelling import (
 )
 from referee.games.draughts.starts import Starts, swap_colours
 from referee.games.draughts.state import BLACK, SIDES, WHITE, Equipment, State
-from referee.games.draughts.tables import tables_of
+from referee.games.draughts.tables import Tables, tables_of
 from referee.games.pdn_moves import PdnMoves, parse_pdn_move
 from referee.games.plies import Interpretation, Objection, Ply, Replay, Skimmed, WrittenMove
 from referee.games.protocol import Diagram, DrawTest, Ending, Foul, Rules
@@ -59,7 +59,7 @@ from referee.model.kinds import OutcomeKind, Severity
 from referee.model.messages import Citation, Message, Words, one_of, side_name
 from referee.notation.fen import Fen, parse_fen
 from referee.notation.pdn.moves import CODE_MASK, Line, Written
-from referee.notation.sites import is_interrupted, is_playstrategy
+from referee.notation.sites import is_interrupted, is_lost_on_time, is_playstrategy
 from referee.notation.transcript import Transcript
 from referee.rules.book import MOST_NUMBERED, type_number
 from referee.rules.geometry import CORNERS, Naming, naming
@@ -134,7 +134,7 @@ class Draughts(Rules[State, Written]):
         if len(moves) > 1 and move.sign != "x" and not move.is_abbreviated:
             # A step has no other spelling, while a capture with the same ends can give its path.
             moves = [m for m in moves if not m.taken] or moves
-        return [(write_in_full(self.naming, m), played(self.tables, state, m)) for m in moves]
+        return [(write_in_full(self.naming, m), play_move(self.tables, state, m)) for m in moves]
 
     def is_exact(self, move: Written, meaning: Written) -> bool:
         if move.sign == "x" and meaning.sign != "x":
@@ -417,7 +417,7 @@ class DraughtsMoves(PdnMoves):
         cell = game.cells[move.squares[0]]
         return cell >= 0 and state.enemy >> cell & 1 == 1
 
-    def placed(
+    def place_set_up(
         self, fen: str, index: int, plies: int, offset: int
     ) -> tuple[Any, Sequence[Objection]]:
         set_up = parse_fen(fen)
@@ -562,6 +562,30 @@ def _apply_game_type(usual: Draughts, game_type: str) -> Draughts:
     return draughts(usual.book, naming(grid, square_one, square_a1, names.algebraic), opener)
 
 
+def _find_half_capture(
+    replayed: Replay, tables: Tables, cells: list[int], transcript: Transcript
+) -> tuple[int, Objection] | None:
+    """Finds the first jumps of a legal capture at the end of an interrupted game.
+
+    Returns their index and a note, or None. A site's JSON may record a game in this way.
+
+    A player who wins on time was not the one to move, so that player's half capture is a foul.
+    """
+    ply = None if replayed.fault is None else replayed.fault.ply
+    if ply is None or replayed.reached + ply.width < len(replayed.moves):
+        return None
+    winner = replayed.rules.scoring.winner(transcript.recorded_result() or "")
+    if winner == ply.player and is_lost_on_time(transcript.tags):
+        return None
+    if not begins_a_capture(Board(tables, ply.before), [cells[code] for code in ply.move.squares]):
+        return None
+    message = Message(
+        "the game ended in the middle of a capture, so {move} is not counted as a move",
+        move=ply.text,
+    )
+    return replayed.reached, Objection(Severity.NOTE, "notation", message, offset=ply.offset)
+
+
 def interpretations(book: Book, transcript: Transcript) -> list[Interpretation]:
     """Returns an interpretation for each convention that the transcript may follow."""
     line, fen = transcript.movetext().main, transcript.start_position()
@@ -586,7 +610,7 @@ def interpretations(book: Book, transcript: Transcript) -> list[Interpretation]:
         replays: Sequence[Replay] = ()
         if is_interrupted(transcript.tags) and line.moves:
             replays = replay(Interpretation(game, start, moves, remarks))
-            half = find_half_capture(replays[0], game.tables, game.cells, transcript)
+            half = _find_half_capture(replays[0], game.tables, game.cells, transcript)
             if half is not None:
                 moves.length, remarks, replays = half[0], (*remarks, half[1]), ()
         found.append(Interpretation(game, start, moves, remarks, replays, (), broken_tag))

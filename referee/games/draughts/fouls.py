@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from referee.games.draughts.board import Board, played
+from referee.games.draughts.board import Board, play_move
 from referee.games.draughts.captures import Move
 from referee.games.draughts.matching import guess_full_form, is_step, select_routes
 from referee.games.draughts.spelling import name_squares, spell_moves
@@ -306,7 +306,7 @@ def carry_out_foul(
     if is_out_of_turn:
         state = _pass_turn(tables, state)
     moves = _list_written_moves(Board(tables, state), cells, move.sign == "x")
-    states = list(dict.fromkeys(played(tables, state, meant) for meant in moves))
+    states = list(dict.fromkeys(play_move(tables, state, meant) for meant in moves))
     if reply is None:
         return states
     # A move out of turn is either a second move in a row or a move of the opponent's piece.
