@@ -23,7 +23,7 @@ from referee.notation.movelist import (
 )
 from referee.notation.pdn.lexicon import squares_of
 from referee.notation.pdn.moves import algebraic_code, code_name
-from referee.notation.roster import UNKNOWN, Roster
+from referee.notation.roster import UNKNOWN, Roster, restore_case
 from referee.rules.geometry import Grid, Naming
 
 _SQUARE = r"[a-z]\d+"
@@ -70,7 +70,7 @@ def read_action(entry: ListLine, roster: Roster, grid: Grid) -> Action:
     if len(named) > limits.PATH_SQUARES:
         message = Message("a move names over {most} squares", most=limits.PATH_SQUARES)
         raise Unreadable("limit", message, entry.offset)
-    shows = roster.player(match[5], entry.offset) if match[5] else None
+    shows = roster.player(restore_case(match[5], entry.written), entry.offset) if match[5] else None
     return Action(entry.player, "move", tuple(squares_of(match[4])), shows)
 
 

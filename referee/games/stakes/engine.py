@@ -30,7 +30,7 @@ from referee.notation.movelist import (
     bad_position,
     listing,
 )
-from referee.notation.roster import UNKNOWN, number, setting
+from referee.notation.roster import UNKNOWN, number, restore_case, setting
 from referee.notation.transcript import Transcript
 
 _LINE = re.compile(
@@ -93,14 +93,15 @@ class Stakes(ListRules[StakesState, Bet]):
         match = _LINE.fullmatch(entry.words)
         if match is None:
             raise entry.unreadable(_FORMS)
-        counts = self.roster.values(match["count"] or "", entry.offset)
+        count, loser = (restore_case(match[key] or "", entry.written) for key in ("count", "loser"))
+        counts = self.roster.values(count, entry.offset)
         if UNKNOWN in counts or any(len(n) != 1 or not n[0].isdecimal() for n in counts.values()):
             raise entry.unreadable(_FORMS)
         return Bet(
             entry.player,
             next(action for action in ACTIONS if match[action]),
             number(match["amount"] or "0", entry.offset),
-            self.roster.player(match["loser"], entry.offset) if match["loser"] else None,
+            self.roster.player(loser, entry.offset) if loser else None,
             tuple(number(counts[p][0], entry.offset) if p in counts else None for p in (0, 1)),
         )
 
