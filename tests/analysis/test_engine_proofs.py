@@ -12,7 +12,7 @@ from calling import call
 from helpers import write
 
 from referee.analysis.engine_proofs import prove_engine, prove_theorem
-from referee.games.draughts import board
+from referee.games.draughts import board, engine, tables
 from referee.judging.settings import named_book
 from referee.theorems import chaos, draughts, source
 
@@ -61,7 +61,11 @@ def plant(monkeypatch):
         monkeypatch.setattr(reduce(getattr, name.split("."), sys.modules[module]), "__code__", code)
         monkeypatch.setattr(source, "read_module", lambda m: text if m == module else read(m))
 
-    return change
+    yield change
+    # `check` tries the shipped variants too, so their tables may have been built with the bug.
+    tables.tables_of.cache_clear()
+    engine.draughts.cache_clear()
+    engine.list_conventions.cache_clear()
 
 
 def assert_borne_out(row, path):
