@@ -13,6 +13,8 @@ from helpers import write
 
 from referee.analysis.engine_proofs import prove_engine, prove_theorem
 from referee.games.draughts import board, engine, tables
+from referee.games.draughts.tables import tables_of
+from referee.games.registry import siblings
 from referee.judging.settings import named_book
 from referee.theorems import chaos, draughts, source
 
@@ -52,6 +54,9 @@ def functions_in(code):
 @pytest.fixture
 def plant(monkeypatch):
     """Changes a function, both as it runs and as its source is read."""
+    # `check` tries a foul under the shipped variants, whose tables would be cached with the bug.
+    for book in siblings("draughts"):
+        tables_of(book)
 
     def change(module, name, old, new):
         text, read = source.read_module(module), source.read_module
