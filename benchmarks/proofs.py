@@ -7,7 +7,7 @@ from collections import Counter
 
 from referee.judging.detection import FileStart
 from referee.judging.judge import judge
-from referee.judging.settings import checked_settings
+from referee.judging.settings import make_settings
 from referee.notation.files.sources import Inputs, open_source
 from referee.notation.transcript import Transcript
 
@@ -17,7 +17,7 @@ FEWEST_PLIES = 60
 
 
 def timed_verdicts(paths, every):
-    settings = checked_settings(prove="all")
+    settings = make_settings(prove="all")
     for source in Inputs(paths).sources():
         origin, records = open_source(source, None)
         file_start = FileStart(origin.first_games)

@@ -14,7 +14,7 @@ from statistics import median
 from archives import write_archive
 
 from referee.judging.settings import Settings
-from referee.judging.submissions import submissions
+from referee.judging.submissions import iter_submissions
 from referee.log.database import Log
 from referee.log.queries import Filter, Page, Queries
 from referee.log.rows import Rows
@@ -28,7 +28,7 @@ GAMES_A_SECOND = 12_000
 
 def write(path, archive, games, journal):
     """Returns the writer's CPU seconds."""
-    rows, chunk = Rows(), list(submissions(Inputs([archive]), Settings()))
+    rows, chunk = Rows(), list(iter_submissions(Inputs([archive]), Settings()))
     for game in chunk:
         rows.add(game.judged(in_full=False))
     started = time.process_time()

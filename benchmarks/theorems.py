@@ -11,7 +11,7 @@ from referee.games.draughts.position import Position
 from referee.games.registry import rule_book
 from referee.judging.detection import FileStart
 from referee.judging.judge import judge
-from referee.judging.settings import checked_settings
+from referee.judging.settings import make_settings
 from referee.notation.files.sources import Inputs, open_source
 from referee.notation.transcript import Transcript
 from referee.rules.catalogue import game_ids
@@ -48,7 +48,7 @@ def classify_ply(rules, ply):
 
 
 def count_plies(paths):
-    settings, kinds, games = checked_settings(prove="none"), Counter(), Counter()
+    settings, kinds, games = make_settings(prove="none"), Counter(), Counter()
     for source in Inputs(paths).sources():
         origin, records = open_source(source, None)
         file_start = FileStart(origin.first_games)

@@ -5,8 +5,8 @@ from itertools import permutations
 from helpers import TRANSCRIPTS, judged, tagged
 
 from referee.tournaments.pairings import pairing_of
-from referee.tournaments.regulations import checked_regulations
-from referee.tournaments.standings import events_of
+from referee.tournaments.regulations import check_regulations
+from referee.tournaments.standings import score_events
 
 SWISS = TRANSCRIPTS / "weekend-swiss.pdn"
 
@@ -36,7 +36,7 @@ def double_round_robin(players, has_rounds=True):
 
 def events(*games, **options):
     pairings = (pairing_of(judged(text, prove="none")) for text in games)
-    return events_of(pairings, checked_regulations(**options))
+    return score_events(pairings, check_regulations(**options))
 
 
 def event(*games, **options):

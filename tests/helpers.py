@@ -11,7 +11,7 @@ from pathlib import Path
 import referee
 from referee.judging.detection import FileStart
 from referee.judging.judge import judge
-from referee.judging.settings import checked_settings
+from referee.judging.settings import make_settings
 from referee.notation.files.records import Record
 from referee.notation.transcript import Transcript
 
@@ -46,7 +46,7 @@ def tagged(moves, **tags):
 def judged(text, **options):
     return judge(
         Transcript(Record(text.strip())),
-        checked_settings(**options),
+        make_settings(**options),
         FileStart(),
         "-",
         history=True,

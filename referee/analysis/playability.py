@@ -18,8 +18,8 @@ from referee.games.sampling import sampler_of
 from referee.model import limits
 from referee.model.deadline import OutOfTime, check_time, time_limit
 from referee.model.kinds import Form
-from referee.play.game import replayed
-from referee.play.texts import Played
+from referee.play.game import restore_game
+from referee.play.texts import PlayedMoves
 from referee.proof.reach import Reach
 from referee.proof.survey import Survey
 from referee.rules.book import RuleBook
@@ -47,7 +47,7 @@ class Goal(NamedTuple):
     is_needed: bool
 
 
-def playability(book: RuleBook, seed: int, seconds: float) -> Iterator[PropertyResult]:
+def check_playability(book: RuleBook, seed: int, seconds: float) -> Iterator[PropertyResult]:
     """Yields a row for each of the three questions, or only the first if the game cannot start."""
     sampler = sampler_of(book)
     is_stuck, to_stuck = sampler.is_stuck or _is_frozen, sampler.distance_to_stuck
@@ -73,7 +73,7 @@ def _answer_question(book: RuleBook, question: Goal, seed: int, seconds: float) 
         moves = _search_moves(rules_for(book, tags), question, most, Random(seed))
         if moves is not None:
             # `transcript` has the game judged, and raises unless it is legal.
-            transcript = replayed(Played(book, tags, moves), None).transcript()
+            transcript = restore_game(PlayedMoves(book, tags, moves), None).transcript()
             result, bound = SHOWN, "from the first move"
         elif all(question.is_impossible(Reach(s, tags_of(book, s))) for s in surveys):
             result, bound = IMPOSSIBLE, _describe_bound(book, surveys)

@@ -9,7 +9,7 @@ from referee.games.protocol import AnyRules, OwnRules
 from referee.games.registry import family_module, has_module
 from referee.judging.findings import outcome_of
 from referee.model.messages import Citation, Message, Series, Words
-from referee.model.solution import Solution, cannot_tell, whichever_start
+from referee.model.solution import Solution, cannot_tell, merge_solutions
 
 
 class SolvingHooks(Protocol[OwnRules]):
@@ -18,12 +18,12 @@ class SolvingHooks(Protocol[OwnRules]):
     def solve(self, rules: OwnRules, state: Any, /) -> Solution: ...
 
 
-def solution_of(rules: AnyRules, states: Sequence[Any]) -> Solution:
+def solve_states(rules: AnyRules, states: Sequence[Any]) -> Solution:
     """Returns the solution that holds for all the `states` that the game may be in.
 
     The likeliest state comes first. Raises `OutOfTime` at the deadline.
     """
-    solution = whichever_start([_solve_state(rules, state) for state in states])
+    solution = merge_solutions([_solve_state(rules, state) for state in states])
     if len(states) > 1 and solution.exact:
         always = Message("That holds for every start.")
         solution = evolve(solution, words=Series((solution.words, always)))

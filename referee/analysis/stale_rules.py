@@ -12,7 +12,7 @@ from referee.rules.book import Rule, RuleBook
 from referee.rules.catalogue import Table
 
 
-def stale_rules(book: RuleBook) -> list[str]:
+def find_stale_rules(book: RuleBook) -> list[str]:
     """Returns a warning for each rule whose inherited statement predates a change to its traits.
 
     The options in force are checked, and so is each change of one option.

@@ -73,7 +73,7 @@ def _open_live_source(
     return origin, arrivals()
 
 
-def chunks(
+def cut_into_chunks(
     sources: Iterable[Source],
     encoding: str | None,
     pace: Pace,

@@ -8,7 +8,7 @@ from typing import Generic
 from attrs import frozen
 
 from referee.batch.build import BuildAdvice
-from referee.batch.chunks import Chunk, Pace, chunks, count_games
+from referee.batch.chunks import Chunk, Pace, count_games, cut_into_chunks
 from referee.batch.tasks import Job, Result, Task
 from referee.batch.workers import Results, Warn, start_pool, work_here, work_in
 from referee.judging.judgement import Tally
@@ -42,7 +42,7 @@ class Plan:
 
 
 @frozen
-class Part(Generic[Result]):
+class JudgedPart(Generic[Result]):
     """Some games of one origin, and the result for each: None if the task left it out."""
 
     origin: Origin
@@ -73,7 +73,7 @@ class Run:
         self.is_resumed = self._writer is not None and self._writer.is_resumed
         skip = self._skip_logged if self.is_resumed else None
         self._pace = Pace()
-        self._chunks = chunks(
+        self._chunks = cut_into_chunks(
             plan.inputs.sources(),
             plan.settings.encoding,
             self._pace,
@@ -93,7 +93,7 @@ class Run:
                 return not self.kept
         return False
 
-    def parts(self, task: Task[Result]) -> Generator[Part[Result], None, None]:
+    def parts(self, task: Task[Result]) -> Generator[JudgedPart[Result], None, None]:
         """Yields the task's results in the order of the input.
 
         The caller must close the generator, so that the log gets what is pending.
@@ -115,7 +115,7 @@ class Run:
                     end = 0
                     for excerpt in chunk:
                         start, end = end, end + len(excerpt.records)
-                        yield Part(excerpt.origin, excerpt.records, batch.results[start:end])
+                        yield JudgedPart(excerpt.origin, excerpt.records, batch.results[start:end])
             is_finished = True
         finally:
             if self._writer is not None:
@@ -167,7 +167,7 @@ class Run:
             self.log_error, self._writer = error, None
 
 
-def results(task: Task[Result], plan: Plan, warn: Warn = lambda _: None) -> Iterator[Result]:
+def run_task(task: Task[Result], plan: Plan, warn: Warn = lambda _: None) -> Iterator[Result]:
     """Yields the task's result for each game, in order. A `LogError` is raised after the last."""
     with closing(Run(plan, warn)) as run, closing(run.parts(task)) as parts:
         for part in parts:

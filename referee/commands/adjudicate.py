@@ -8,7 +8,7 @@ import typer
 
 from referee.commands import common, flags
 from referee.judging.judgement import Tally
-from referee.judging.settings import checked_settings
+from referee.judging.settings import make_settings
 from referee.model.errors import RefereeError
 from referee.model.limits import PROOF_SECONDS
 from referee.model.messages import game_count
@@ -115,7 +115,7 @@ def adjudicate(
 ) -> int:
     """Give the full ruling on a game: the remedy, a claim, and the result that stands."""
     from referee.log.logbook import Logbook
-    from referee.operations.adjudicate import Certify, rule_in, rule_on_all
+    from referee.operations.adjudicate import CertificateRequest, rule_on_all, rule_on_game_at
     from referee.rulings.request import RulingRequest
 
     trial = move if claim is None and certificate is not None else None
@@ -135,8 +135,8 @@ def adjudicate(
         raise RefereeError("--one-position goes with --certificate, for a foul and not a claim")
     if every_game and (request != RulingRequest(arbiter=arbiter) or index or certificate):
         raise RefereeError("--all goes with --arbiter, but not with what is asked of one game")
-    options = common.option_table(option)
-    settings = checked_settings(game, options, prove, ignore or (), encoding, proof_timeout)
+    options = common.parse_option_flags(option)
+    settings = make_settings(game, options, prove, ignore or (), encoding, proof_timeout)
     inputs, log, tally = Inputs([file]), common.log_path(db, no_log), Tally()
     protect_inputs(output, certificate, log)
     # A decision that is logged is in force, so a typo in these must show before that.
@@ -145,8 +145,10 @@ def adjudicate(
         rulings, games = rule_on_all(inputs, settings, request, Logbook(log))
         common.say(f"{len(rulings):,} of {game_count(games)} needed a ruling")
     else:
-        certify = None if certificate is None else Certify(trial, one_position)
-        rulings = [rule_in(inputs, index, settings, request, Logbook(log), certify, "--index")]
+        certify = None if certificate is None else CertificateRequest(trial, one_position)
+        rulings = [
+            rule_on_game_at(inputs, index, settings, request, Logbook(log), certify, "--index")
+        ]
     log_error = next(filter(None, (sheet.log_error for sheet in rulings)), None)
     is_log_unusable = common.report_log_error(log_error, db)
     write_rulings(rulings, format, output)

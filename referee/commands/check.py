@@ -9,7 +9,7 @@ import typer
 from referee.batch.run import Plan
 from referee.commands import common, flags
 from referee.commands.progress import Progress
-from referee.judging.settings import checked_settings
+from referee.judging.settings import make_settings
 from referee.model.errors import RefereeError
 from referee.model.limits import PROOF_SECONDS
 from referee.notation.files.origin import STDIN
@@ -65,8 +65,8 @@ def check(
     ] = False,
 ) -> int:
     """Give a verdict on each game."""
-    options = common.option_table(option)
-    settings = checked_settings(game, options, prove, ignore or (), encoding, proof_timeout)
+    options = common.parse_option_flags(option)
+    settings = make_settings(game, options, prove, ignore or (), encoding, proof_timeout)
     if resume and no_log:
         raise RefereeError("--resume needs the log, so it cannot go with --no-log")
     if follow and (resume or cluster or baseline or format == "html" or STDIN in paths):

@@ -31,7 +31,7 @@ from referee.model.language import in_language
 from referee.model.messages import Plural, and_list
 from referee.notation.files.sources import Inputs
 from referee.report.output import Sink
-from referee.report.terminal import safe
+from referee.report.terminal import escape_controls
 from referee.rules.book import parse_options
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ Arguments = ParamSpec("Arguments")
 def say(message: object) -> None:
     """Prints a line on standard error, after `referee:`."""
     with suppress(OSError):
-        print(f"referee: {safe(message)}", file=sys.stderr, flush=True)
+        print(f"referee: {escape_controls(message)}", file=sys.stderr, flush=True)
 
 
 def command(run: Callable[Arguments, int | None]) -> Callable[Arguments, None]:
@@ -100,7 +100,7 @@ def _require_one_log(named: Iterable[Path | None]) -> Path | None:
     return paths[0] if paths else None
 
 
-def option_table(options: list[str] | None) -> dict[str, str]:
+def parse_option_flags(options: list[str] | None) -> dict[str, str]:
     return parse_options(",".join(options or ()))
 
 
@@ -113,19 +113,19 @@ def log_path(db: Path | None, no_log: bool = False) -> Path | None:
     return None if no_log else named_path(db) or default_path()
 
 
-def chosen_log(context: typer.Context, db: Path | None) -> Path:
+def choose_log(context: typer.Context, db: Path | None) -> Path:
     """Returns the log that `--db` names, before or after the subcommand of `referee log`."""
     return named_path(_require_one_log([*(context.obj or ()), db])) or default_path()
 
 
 @contextmanager
-def opened_queries(
+def open_queries(
     context: typer.Context, db: Path | None, changes: bool = False
 ) -> Iterator["Queries"]:
     """Opens the chosen log, which must exist. It is opened read-only unless `changes` is true."""
     from referee.log.queries import Queries
 
-    with Log(chosen_log(context, db), create=False, changes=changes) as log:
+    with Log(choose_log(context, db), create=False, changes=changes) as log:
         yield Queries(log)
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from referee.commands import common, flags
-from referee.judging.settings import checked_settings
+from referee.judging.settings import make_settings
 from referee.model.errors import RefereeError
 from referee.model.limits import SEARCH_SECONDS
 from referee.notation.files.sources import Inputs
@@ -45,12 +45,12 @@ def compare(
     """Compare the two score sheets of one game, and mend each with the other."""
     from referee.judging.submissions import pick_game
     from referee.operations.compare import compare_games
-    from referee.report.pdn.game import exported
+    from referee.report.pdn.game import write_pdn
     from referee.report.repairs import comparison_text
 
     if a == b == "-":
         raise RefereeError("only one sheet can come from standard input")
-    settings = checked_settings(game, common.option_table(option), encoding=encoding)
+    settings = make_settings(game, common.parse_option_flags(option), encoding=encoding)
     sheets = []
     for inputs, place in ((Inputs([a]), index), (Inputs([b]), index_b or index)):
         protect_inputs(output)
@@ -66,5 +66,5 @@ def compare(
             common.say(f"{output} was not written: the sheets give no legal game")
             return 1
         with output_to(output, is_data=True) as out:
-            out.write(exported(merged))
+            out.write(write_pdn(merged))
     return 1 if comparison.differences else 0

@@ -36,8 +36,8 @@ def diff(
     from referee.report.diff import diff_text
 
     books = (
-        named_book(a, common.option_table(option_a)),
-        named_book(b, common.option_table(option_b)),
+        named_book(a, common.parse_option_flags(option_a)),
+        named_book(b, common.parse_option_flags(option_b)),
     )
     difference = diff_books(*books, timeout)
     with output_to(None) as out:

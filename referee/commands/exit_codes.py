@@ -1,4 +1,4 @@
-"""What the exit codes mean. docs/commands.md lists them for users."""
+"""What the exit codes mean. docs/reference/commands.md lists them for users."""
 
 ILLEGAL = 1
 USAGE_ERROR = 2

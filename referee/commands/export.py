@@ -12,7 +12,7 @@ from referee.batch.run import Plan
 from referee.commands import common, flags
 from referee.commands.exit_codes import ILLEGAL, UNJUDGED
 from referee.commands.progress import Progress
-from referee.judging.settings import checked_settings
+from referee.judging.settings import make_settings
 from referee.operations.export.request import ExportRequest
 from referee.operations.export.summary import Export, summarise_export
 
@@ -107,7 +107,7 @@ def export(
     """Write the legal games as clean PDN 3.0, all of them or a selection."""
     from referee.operations.export.run import export_files
 
-    settings = checked_settings(game, common.option_table(option), prove, ignore or (), encoding)
+    settings = make_settings(game, common.parse_option_flags(option), prove, ignore or (), encoding)
     inputs, log = common.find_inputs(paths), common.log_path(db, no_log)
     rulings = log if log is not None and (db is not None or log.exists()) else None
     plan = Plan(inputs=inputs, settings=settings, jobs=jobs, cluster=cluster)
@@ -135,7 +135,7 @@ def export_from_log(
     from referee.operations.export.run import export_logged
 
     chosen = Filter.of(request.selection(), status=status, rule=rule, file=file, game=game, run=run)
-    with common.opened_queries(context, db) as queries:
+    with common.open_queries(context, db) as queries:
         return _report(export_logged(queries, chosen, request, common.say), request)
 
 

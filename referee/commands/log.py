@@ -10,15 +10,15 @@ import typer
 
 from referee.commands import common, flags
 from referee.commands.export import export_from_log
-from referee.judging.selection import checked_selection
+from referee.judging.selection import make_selection
 from referee.model.errors import RefereeError
 from referee.model.kinds import Status as StatusKind
 from referee.model.messages import Plural, shown
 from referee.report import formats
 from referee.report.csv import csv_row
 from referee.report.output import output_to
-from referee.report.terminal import columns
-from referee.report.text import Style, summary
+from referee.report.terminal import align_columns
+from referee.report.text import Style, summary_text
 
 Format = Annotated[Literal["text", "jsonl", "csv"], typer.Option(help="The output format.")]
 _TEXT_PAGE = 1000
@@ -45,7 +45,7 @@ def _print_table(
             is_empty = False
             if format == "text":
                 used = [name for name in names if any(row[name] is not None for row in page)]
-                out.write(columns([used, *map(itemgetter(*used), page)]))
+                out.write(align_columns([used, *map(itemgetter(*used), page)]))
             elif format == "csv":
                 out.write("".join(csv_row(row[name] for name in names) for row in page))
             else:
@@ -58,7 +58,7 @@ def _print_table(
 @common.command
 def runs(context: typer.Context, format: Format = "text", db: flags.Db = None) -> None:
     """List the logged runs, with their counts."""
-    with common.opened_queries(context, db) as queries:
+    with common.open_queries(context, db) as queries:
         names = ("id", "started", "finished", "version", "games", *StatusKind, "paths")
         _print_table(queries.runs(), format, names, "the log has no runs")
 
@@ -86,12 +86,12 @@ def games(
 ) -> None:
     """List games, each with its newest verdict and the result in force."""
     from referee.log.queries import GAME_COLUMNS, Filter, Page
-    from referee.operations.log import RESULT_COLUMNS, logged_games
+    from referee.operations.log import RESULT_COLUMNS, list_logged_games
 
-    selection = checked_selection(player, event, since, until, result, min_plies)
+    selection = make_selection(player, event, since, until, result, min_plies)
     chosen = Filter.of(selection, status=status, rule=rule, file=file, game=game, run=run)
-    with common.opened_queries(context, db) as queries:
-        rows = (row for row, _ in logged_games(queries, chosen, Page(limit)))
+    with common.open_queries(context, db) as queries:
+        rows = (row for row, _ in list_logged_games(queries, chosen, Page(limit)))
         _print_table(rows, format, (*GAME_COLUMNS, *RESULT_COLUMNS), "no game in the log matches")
 
 
@@ -113,20 +113,22 @@ def show(
     db: flags.Db = None,
 ) -> None:
     """Show one verdict in full."""
-    from referee.operations.log import verdict_to_show
-    from referee.report.terminal import safe
+    from referee.operations.log import fetch_verdict_to_show
+    from referee.report.terminal import escape_controls
 
-    with common.opened_queries(context, db) as queries, output_to(None, transcript) as out:
+    with common.open_queries(context, db) as queries, output_to(None, transcript) as out:
         logged, record = queries.verdict(verdict)
         if transcript:
             lines = record.text.splitlines() if out.stream.isatty() else None
-            out.write((record.text if lines is None else "\n".join(map(safe, lines))) + "\n")
+            out.write(
+                (record.text if lines is None else "\n".join(map(escape_controls, lines))) + "\n"
+            )
             return
         style = Style(format, colour=out.colour)
         judgement = None
         if again or format == "text":
-            logged, judgement = verdict_to_show(queries, verdict, again)
-        out.write(formats.rendered(style, logged, record, judgement))
+            logged, judgement = fetch_verdict_to_show(queries, verdict, again)
+        out.write(formats.render_game(style, logged, record, judgement))
 
 
 @app.command()
@@ -156,21 +158,21 @@ def rulings(
     from referee.commands.adjudicate import write_rulings
     from referee.log.logbook import Logbook
     from referee.log.rulings import RULING_COLUMNS, find_ruling
-    from referee.operations.adjudicate import reopen
-    from referee.operations.log import logged_rulings
+    from referee.operations.adjudicate import reopen_ruling
+    from referee.operations.log import list_logged_rulings
 
     if format == ("html" if ruling is None else "csv") or (output and ruling is None):
         raise RefereeError("csv is for the list; html and --output are for one ruling, by its id")
-    with common.opened_queries(context, db) as queries:
+    with common.open_queries(context, db) as queries:
         if ruling is None:
             names = [name for name in RULING_COLUMNS if name != "hash" or format != "text"]
-            rows = (row for row, _ in logged_rulings(queries.log, player, event))
+            rows = (row for row, _ in list_logged_rulings(queries.log, player, event))
             if format != "jsonl":
                 rows = (row | {"conflicts_with": _join_ids(row["conflicts_with"])} for row in rows)
             _print_table(rows, format, names, "no ruling in the log matches")
             return
         number = find_ruling(queries.log, ruling)
-    write_rulings([reopen(Logbook(queries.log.path), str(number))], format, output)
+    write_rulings([reopen_ruling(Logbook(queries.log.path), str(number))], format, output)
 
 
 def _join_ids(ids: Iterable[object]) -> str | None:
@@ -189,7 +191,7 @@ def merge(
     """Bring in the rulings and withdrawals of another log."""
     from referee.operations.log import merge_logs
 
-    merged, conflicts = merge_logs(common.chosen_log(context, db), other)
+    merged, conflicts = merge_logs(common.choose_log(context, db), other)
     rulings = Plural("{count} ruling", "{count} rulings", len(merged.rulings))
     withdrawals = Plural("{count} withdrawal", "{count} withdrawals", len(merged.withdrawals))
     common.say(f"brought in {rulings} and {withdrawals} from {other}")
@@ -215,7 +217,7 @@ def withdraw(
     from referee.operations.adjudicate import withdraw_ruling
     from referee.report.ruling_sheet import rows_text
 
-    with common.opened_queries(context, db) as queries:
+    with common.open_queries(context, db) as queries:
         number = find_ruling(queries.log, ruling)
     withdrawn = withdraw_ruling(Logbook(queries.log.path), str(number), reason, arbiter).ruling
     common.show(
@@ -238,10 +240,10 @@ def totals(
     """Count games by status, and findings by rule."""
     from referee.log.queries import Filter
 
-    with common.opened_queries(context, db) as queries:
+    with common.open_queries(context, db) as queries:
         tally = queries.totals(Filter(player, event, None, None, file, game, run))
     if format == "text":
-        common.show(summary(tally.statuses, tally.findings, tally.plies, False))
+        common.show(summary_text(tally.statuses, tally.findings, tally.plies, False))
         return
     counts = {"games": tally.statuses.total(), "plies": tally.plies} | {
         s: tally.statuses[s] for s in StatusKind
@@ -263,10 +265,10 @@ def duplicates(
 ) -> None:
     """List legal games that are copies of each other, or have the same moves."""
     from referee.log.queries import GAME_COLUMNS, Filter
-    from referee.operations.duplicates import duplicates
+    from referee.operations.duplicates import list_duplicates
 
-    with common.opened_queries(context, db) as queries:
-        found = duplicates(queries, Filter(file=file, game=game, run=run, min_plies=min_plies))
+    with common.open_queries(context, db) as queries:
+        found = list_duplicates(queries, Filter(file=file, game=game, run=run, min_plies=min_plies))
         _print_table(
             found, format, ("group", *GAME_COLUMNS, "conflict"), "the log has no duplicate games"
         )
@@ -283,7 +285,7 @@ def forget(
     db: flags.Db = None,
 ) -> None:
     """Delete runs with their verdicts, and give the space back. Rulings stay."""
-    with common.opened_queries(context, db, changes=True) as queries:
+    with common.open_queries(context, db, changes=True) as queries:
         before = queries.log.path.stat().st_size
         count = queries.forget(run)
         freed = max(0, before - queries.log.path.stat().st_size)

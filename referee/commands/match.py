@@ -120,7 +120,7 @@ def match(
                 depth=depth,
                 openings=openings,
                 game=game,
-                options=common.option_table(option),
+                options=common.parse_option_flags(option),
                 variant=variant,
                 dir_a=dir_a,
                 dir_b=dir_b,

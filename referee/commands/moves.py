@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from referee.commands import common, flags
-from referee.judging.settings import checked_settings, named_book
+from referee.judging.settings import make_settings, named_book
 from referee.model.errors import RefereeError, Unreadable
 from referee.model.kinds import Prove
 from referee.model.messages import Message
 from referee.notation.files.sources import Inputs
-from referee.report.terminal import safe
+from referee.report.terminal import escape_controls
 
 if TYPE_CHECKING:
     from referee.play.game import Game
@@ -64,7 +64,7 @@ def moves(
     no_log: flags.NeverLogs = False,
 ) -> int:
     """List the legal moves in a position."""
-    current = game_asked_for(file, index, ply, game, position, players, option, encoding)
+    current = set_up_game(file, index, ply, game, position, players, option, encoding)
     legal = current.legal_moves if throw is None else current.legal_moves_for(*_parse_dice(throw))
     if board:
         if format == "jsonl":
@@ -75,7 +75,7 @@ def moves(
     if format == "jsonl":
         common.show("".join(json.dumps(current.preview(move).to_dict()) + "\n" for move in legal))
     else:
-        common.show("".join(f"{safe(move)}\n" for move in legal))
+        common.show("".join(f"{escape_controls(move)}\n" for move in legal))
     return 0
 
 
@@ -92,20 +92,22 @@ def perft(
     """Count the move sequences of a given length, to test a move generator."""
     from referee.operations.play import count_lines, count_lines_by_move
 
-    book = named_book(game, common.option_table(option))
+    book = named_book(game, common.parse_option_flags(option))
     tags = _players_tag(players or "red, blue")
     if position is not None:
         tags[book.FORM.position_tag] = position
     with _suggest_players_flag(players):
         if divide:
             counts = count_lines_by_move(book, tags, depth)
-            common.show("".join(f"{safe(move)} {count}\n" for move, count in counts.items()))
+            common.show(
+                "".join(f"{escape_controls(move)} {count}\n" for move, count in counts.items())
+            )
             common.show(f"{sum(counts.values())}\n")
         else:
             common.show(f"{count_lines(book, tags, depth)}\n")
 
 
-def game_asked_for(
+def set_up_game(
     file: str | None,
     index: int | None,
     ply: int | None,
@@ -117,15 +119,15 @@ def game_asked_for(
 ) -> "Game":
     """Returns the game at the position that these flags give."""
     from referee.judging.submissions import pick_game
-    from referee.operations.play import game_after
+    from referee.operations.play import replay_to_ply
     from referee.play.game import Game
 
-    options = common.option_table(option)
+    options = common.parse_option_flags(option)
     if file is not None:
         if position is not None or players is not None:
             raise RefereeError("--fen and --players cannot go with a file, which has its own tags")
-        settings = checked_settings(game, options, Prove.NONE, (), encoding)
-        return game_after(pick_game(Inputs([file]), index, settings, "--index"), ply)
+        settings = make_settings(game, options, Prove.NONE, (), encoding)
+        return replay_to_ply(pick_game(Inputs([file]), index, settings, "--index"), ply)
     if game is None or index is not None or ply is not None:
         raise RefereeError("give a file, or else --game without --index and --ply")
     with _suggest_players_flag(players):

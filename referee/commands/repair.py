@@ -12,7 +12,7 @@ import typer
 from referee.batch.run import Plan
 from referee.commands import common, flags
 from referee.commands.exit_codes import INTERNAL_ERROR, USAGE_ERROR
-from referee.judging.settings import checked_settings
+from referee.judging.settings import make_settings
 from referee.model.errors import RefereeError
 from referee.model.kinds import Status
 from referee.model.limits import SEARCH_SECONDS
@@ -24,7 +24,7 @@ from referee.report.output import Sink, output_to, protect_inputs
 
 if TYPE_CHECKING:
     from referee.operations.mend import MendedFile
-    from referee.operations.repair import Repaired, Repairing
+    from referee.operations.repair import RepairedGame, RepairTask
 
 
 def repair(
@@ -65,7 +65,7 @@ def repair(
         raise RefereeError(
             "--in-place and --diff report in text, so --format jsonl cannot go with them"
         )
-    settings = checked_settings(game, common.option_table(option), encoding=encoding)
+    settings = make_settings(game, common.parse_option_flags(option), encoding=encoding)
     inputs = Inputs(paths)
     inputs.require_all()
     protect_inputs(output)
@@ -76,9 +76,9 @@ def repair(
         mending = Mending(seconds=timeout, most=limit, writes=False)
         with closing(mend_files(plan, mending, index, in_place, common.say)) as files:
             return _report_mended(files, diff, in_place)
-    from referee.operations.repair import Repairing
+    from referee.operations.repair import RepairTask
 
-    task = Repairing(seconds=timeout, most=limit, writes=output is not None)
+    task = RepairTask(seconds=timeout, most=limit, writes=output is not None)
     return _report_repairs(plan, task, index, format, output)
 
 
@@ -133,7 +133,7 @@ def _has_bug(found: Repairs) -> bool:
 
 
 def _report_repairs(
-    plan: Plan, task: "Repairing", index: int | None, format: str, output: Path | None
+    plan: Plan, task: "RepairTask", index: int | None, format: str, output: Path | None
 ) -> int:
     """Lists each game's repairs, and writes the games to `output` with the likeliest."""
     from referee.operations.repair import repair_archive
@@ -166,7 +166,7 @@ def _report_repairs(
     return 1 if counts["none"] else 0
 
 
-def _classify_repaired(found: "Repaired") -> str:
+def _classify_repaired(found: "RepairedGame") -> str:
     if found.repairs.verdict.status is Status.LEGAL:
         return "legal"
     return "only" if found.repairs.unique else "open" if found.is_mended else "none"

@@ -24,7 +24,7 @@ def rules(
     """List the games, or one game's rules, sources and options."""
     from referee.report.rule_books import book_json, book_text, games_text
 
-    options = common.option_table(option)
+    options = common.parse_option_flags(option)
     books = [named_book(game, options)] if game else [rule_book(game) for game in game_ids()]
     if format == "jsonl":
         common.show("".join(json_line(book_json(book)) for book in books))

@@ -36,7 +36,7 @@ def serve(
     If REFEREE_TOKEN is set, every route but /health needs that token.
     """
     try:
-        from referee.web.access import access_for, in_url, reachable_addresses
+        from referee.web.access import access_for, host_in_url, reachable_addresses
         from referee.web.app import Listener, create_app
     except ImportError as error:
         advice = "serve needs FastAPI: install referee with its `web` extra"
@@ -50,7 +50,7 @@ def serve(
         # The user's own token is not printed, since this output may go to a log.
         query = f"?token={access.token}" if access.token and not own_token else ""
         first, *others = (
-            f"http://{in_url(at)}:{port}/{query}" for at in reachable_addresses(address)
+            f"http://{host_in_url(at)}:{port}/{query}" for at in reachable_addresses(address)
         )
         common.say(f"serving on {first} (Ctrl-C stops it)")
         for link in others:

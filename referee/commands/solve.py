@@ -6,7 +6,7 @@ import typer
 
 from referee.commands import common, flags
 from referee.commands.exit_codes import UNJUDGED
-from referee.commands.moves import File, Players, Ply, Position, game_asked_for
+from referee.commands.moves import File, Players, Ply, Position, set_up_game
 from referee.model.solution import SOLVE_SECONDS
 from referee.report.formats import json_line
 
@@ -30,7 +30,7 @@ def solve(
     from referee.operations.solve import solve as solve_game
     from referee.report.solution import solution_text
 
-    current = game_asked_for(file, index, ply, game, position, players, option, encoding)
+    current = set_up_game(file, index, ply, game, position, players, option, encoding)
     solution = solve_game(current, timeout=timeout)
     common.show(json_line(solution.to_dict()) if format == "jsonl" else solution_text(solution))
     return 0 if solution.exact or solution.odds is not None else UNJUDGED

@@ -11,7 +11,7 @@ import typer
 from referee.batch.run import Plan
 from referee.commands import common, flags
 from referee.commands.exit_codes import ILLEGAL, UNJUDGED, USAGE_ERROR
-from referee.judging.settings import checked_settings
+from referee.judging.settings import make_settings
 from referee.model.kinds import Status
 from referee.report.output import keep_if_input_is_missing, output_to, protect_inputs
 from referee.tournaments.regulations import (
@@ -19,7 +19,7 @@ from referee.tournaments.regulations import (
     Step,
     TeamStep,
     TieBreak,
-    checked_regulations,
+    check_regulations,
 )
 
 
@@ -101,10 +101,10 @@ def tournament(
     no_log: flags.NoRulings = False,
 ) -> int:
     """Give each event's crosstable and standings, and what an arbiter must look at."""
-    from referee.operations.tournament import events_in_files, read_roster_file
+    from referee.operations.tournament import read_roster_file, score_files
     from referee.report.tournament import events_csv, events_text, tournament_page
 
-    regulations = checked_regulations(
+    regulations = check_regulations(
         tie_break=tie_break or (),
         points=points,
         by_match=by_match,
@@ -117,14 +117,14 @@ def tournament(
         min_draw_moves=min_draw_moves,
         arbiter=arbiter,
     )
-    settings = checked_settings(game, common.option_table(option), prove, (), encoding)
+    settings = make_settings(game, common.parse_option_flags(option), prove, (), encoding)
     inputs, log = common.find_inputs(paths), common.log_path(db, no_log)
     deck = None if ballot is None else common.find_inputs([ballot])
     protect_inputs(output, log)
     keep_if_input_is_missing(inputs, output)
     rulings = log if log is not None and (db is not None or log.exists()) else None
     plan = Plan(inputs=inputs, settings=settings, jobs=jobs, cluster=cluster)
-    events = events_in_files(plan, regulations, deck, rulings, common.say)
+    events = score_files(plan, regulations, deck, rulings, common.say)
     with output_to(output, is_data=format != "text") as sink:
         if format == "html":
             sink.write(tournament_page(events))

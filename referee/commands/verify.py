@@ -9,7 +9,7 @@ from referee.commands import common, flags
 from referee.judging.settings import named_book
 from referee.model.errors import RefereeError
 from referee.report.formats import json_line
-from referee.report.terminal import safe
+from referee.report.terminal import escape_controls
 from referee.rules.catalogue import game_ids
 
 if TYPE_CHECKING:
@@ -44,7 +44,8 @@ def verify(
         raise RefereeError("--option needs a game")
     surprises = 0
     for book in [
-        named_book(name, common.option_table(option)) for name in ([game] if game else game_ids())
+        named_book(name, common.parse_option_flags(option))
+        for name in ([game] if game else game_ids())
     ]:
         for result in verify_book(book, samples, seed, proof_timeout):
             surprises += is_surprise(result)
@@ -59,7 +60,7 @@ def _describe_result(result: "PropertyResult") -> str:
 
     verdict, scope = result.result, result.bound or "no bound"
     if result.result == WARNING:
-        return safe(f"{result.game}: warning: {result.detail}") + "\n"
+        return escape_controls(f"{result.game}: warning: {result.detail}") + "\n"
     if result.result == "impossible":
         verdict = "impossible, as Z3 proved"
     if is_surprise(result):
@@ -73,4 +74,4 @@ def _describe_result(result: "PropertyResult") -> str:
     lines = [f"{result.game}: {result.property}: {verdict} ({scope})"]
     for text in filter(None, (result.detail, result.transcript)):
         lines += [f"    {line}" for line in text.splitlines()]
-    return "".join(f"{safe(line.rstrip())}\n" for line in lines)
+    return "".join(f"{escape_controls(line.rstrip())}\n" for line in lines)

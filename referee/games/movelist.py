@@ -27,7 +27,7 @@ from referee.notation.movelist import (
     Clauses,
     ListLine,
     bad_position,
-    listing,
+    format_listing,
     read_line,
     turn_clause,
 )
@@ -112,7 +112,7 @@ class ListRules(PlainRules[State, Line]):
             if start in own or end not in own:
                 return ()
             own[own.index(end)] = start
-        pieces = listing([self.players[player] for player in squares], squares.values())
+        pieces = format_listing([self.players[player] for player in squares], squares.values())
         kept = [clause for clause in clauses if not clause.startswith(("turn ", "last ", "found "))]
         position = "; ".join([pieces, *turn_clause(self.players, move.player), *kept])
         return [self.start(position)] if routes else ()
@@ -249,11 +249,11 @@ class HidingRules(ListRules[State, Line]):
     """
 
     @abstractmethod
-    def revealed(self, equipment: Any) -> ListRules[State, Line]:
+    def rules_in_world(self, equipment: Any) -> ListRules[State, Line]:
         """Returns the rules that hold in a world with this equipment."""
 
     @abstractmethod
-    def conceivable(self, state: State) -> Sequence[Line]:
+    def list_conceivable_moves(self, state: State) -> Sequence[Line]:
         """Returns candidates for the next line: at least every one that is legal in some world."""
 
     def assumptions(self, plies: Sequence[Ply]) -> Sequence[Objection]:
@@ -289,12 +289,12 @@ def require_dice(dice: Sequence[int]) -> None:
             raise Foul("bad-die", no_such_face(die))
 
 
-def counted_back(square: int, target: int) -> int:
+def count_back(square: int, target: int) -> int:
     """Returns where a count ends if it bounces back from `target`."""
     return square if square <= target else 2 * target - square
 
 
-def dice_only(fault: Objection) -> Objection:
+def excuse_bare_dice(fault: Objection) -> Objection:
     """Turns a forbidden pass into a syntax error if its line gives only the dice."""
     if fault.rule != "pass-not-allowed" or fault.ply is None or not fault.ply.move.is_bare:
         return fault

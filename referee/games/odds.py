@@ -56,12 +56,12 @@ class DiceGame:
         return len(players) if end is not None or self.is_hopeless(state) else None
 
 
-def odds_of(game: DiceGame) -> Solution:
+def compute_odds(game: DiceGame) -> Solution:
     """Returns each player's chance. Raises `OutOfTime` if not even one game can be simulated."""
     if len(game.rules.players) == 2:
         with suppress(OutOfTime, _TooManyPositions), time_limit(seconds_left() * 0.75):
-            return exact_odds(game)
-    return simulated_odds(game, GAMES)
+            return compute_exact_odds(game)
+    return simulate_odds(game, GAMES)
 
 
 class _TooManyPositions(Exception):
@@ -110,7 +110,7 @@ class _Chain:
         return endless
 
 
-def exact_odds(game: DiceGame) -> Solution:
+def compute_exact_odds(game: DiceGame) -> Solution:
     """Works out the odds exactly, by following each position's chance from throw to throw."""
     chain, nobody = _Chain(game), len(game.rules.players)
     results = chain.results | dict.fromkeys(chain.endless(), nobody)
@@ -134,7 +134,7 @@ def exact_odds(game: DiceGame) -> Solution:
     )
 
 
-def simulated_odds(game: DiceGame, most: int) -> Solution:
+def simulate_odds(game: DiceGame, most: int) -> Solution:
     """Plays `most` games, or as many as there is time for. The seed is fixed."""
     random, players = Random(0), game.rules.players
     results: Counter[int | None] = Counter()

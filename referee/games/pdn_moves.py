@@ -7,7 +7,7 @@ from typing import Any, Final
 
 from referee.games.plies import MoveSequence, Objection, Ply, Skimmed, WrittenMove
 from referee.games.protocol import AnyRules
-from referee.games.surplus import surplus_pieces
+from referee.games.surplus import warn_of_surplus_pieces
 from referee.model.errors import GarbledMove, Unreadable
 from referee.model.kinds import Severity
 from referee.model.messages import Message, ply_count
@@ -121,7 +121,7 @@ class PdnMoves:
     ) -> tuple[Any, Sequence[Objection]]:
         """Returns the state that a FEN in mid-game gives, and the warnings on it."""
         state = self.rules.start(fen)
-        return state, surplus_pieces(self.rules, state, offset)
+        return state, warn_of_surplus_pieces(self.rules, state, offset)
 
     def is_out_of_turn(self, ply: Ply, rule: str) -> bool:
         """Returns whether this illegal ply, which breaks `rule`, is the other side's move."""
@@ -156,13 +156,13 @@ def shortest_form(rules: AnyRules, state: Any, exact: Written) -> Written:
     return ends if len(rules.successors(state, ends)) == 1 else exact
 
 
-def renamed(move: Written, source: Naming, target: Naming) -> Written:
+def rename_squares(move: Written, source: Naming, target: Naming) -> Written:
     """Returns the move in another naming of the squares. A partial or unknown square is kept."""
     codes = [target.codes.get(source.cells[code], code) for code in move.squares]
     return Written(codes, move.sign, move.offset)
 
 
-def placed(set_up: Fen, naming: Naming) -> tuple[int, int, int]:
+def place_fen_pieces(set_up: Fen, naming: Naming) -> tuple[int, int, int]:
     """Returns masks of the FEN's white pieces, black pieces and kings. Raises `Unreadable`."""
     sides, kings = [0, 0], 0
     for side, is_king, code in set_up.pieces:

@@ -39,22 +39,24 @@ class PositionSearch(NamedTuple):
     is_reversed_too: bool
 
 
-def finds(search: PositionSearch, replay: Replay) -> bool:
+def has_position(search: PositionSearch, replay: Replay) -> bool:
     """Returns whether the position or pattern occurs in the main line of this game."""
     rules = replay.rules
-    sought = [] if rules.diagram(replay.start) is None else _sought(search, rules.book)
+    sought = (
+        [] if rules.diagram(replay.start) is None else _make_sought_diagrams(search, rules.book)
+    )
     if not sought:
         return False
     diagram_of = rules.diagram
     for state in states_of(replay):
         diagram = diagram_of(state)
         for wanted in sought:
-            if diagram is not None and _shows(diagram, wanted, search.is_exact):
+            if diagram is not None and _matches_diagram(diagram, wanted, search.is_exact):
                 return True
     return False
 
 
-def checked_searches(
+def make_searches(
     position: str | None, pattern: str | None, is_reversed_too: bool
 ) -> tuple[PositionSearch, ...]:
     """Makes the searches that the user asked for. Raises `RefereeError` if one is malformed."""
@@ -77,7 +79,7 @@ def _checked_fen(text: str) -> Fen:
     return fen
 
 
-def _shows(diagram: Diagram, wanted: Diagram, is_exact: bool) -> bool:
+def _matches_diagram(diagram: Diagram, wanted: Diagram, is_exact: bool) -> bool:
     white, black, kings, turn = diagram
     its_white, its_black, its_kings, its_turn = wanted
     if is_exact:
@@ -90,7 +92,7 @@ def _shows(diagram: Diagram, wanted: Diagram, is_exact: bool) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _sought(search: PositionSearch, book: RuleBook) -> list[Diagram]:
+def _make_sought_diagrams(search: PositionSearch, book: RuleBook) -> list[Diagram]:
     """Returns the diagrams that match the search in this game, or none if the FEN does not fit.
 
     The FEN uses the game's usual names for the squares, however a transcript numbers them.

@@ -17,8 +17,8 @@ from referee.games.protocol import AnyRules
 from referee.notation.files.records import Record
 from referee.notation.transcript import Transcript
 from referee.rules.book import RuleBook
-from referee.rules.catalogue import Spec, game_ids, shipped_spec
-from referee.rules.loading import checked_book, default_book, engine_of
+from referee.rules.catalogue import Spec, game_ids, read_shipped_spec
+from referee.rules.loading import build_checked_book, build_default_book, engine_of
 
 FAMILIES: Final = (
     "chaos",
@@ -68,19 +68,19 @@ def schema_of(family: str) -> type[RuleBook]:
 def book_of(spec: Spec) -> RuleBook:
     """Builds a rule book with its default options. A user's is checked under every option."""
     schema = schema_of(engine_of(spec, FAMILIES))
-    return default_book(schema, spec) if spec.is_shipped else checked_book(schema, spec)
+    return build_default_book(schema, spec) if spec.is_shipped else build_checked_book(schema, spec)
 
 
 @cache
 def rule_book(game: str) -> RuleBook:
     """Returns the shipped rule book with this id."""
-    return book_of(shipped_spec(game))
+    return book_of(read_shipped_spec(game))
 
 
 @cache
-def siblings(engine: str) -> tuple[RuleBook, ...]:
+def list_family_books(engine: str) -> tuple[RuleBook, ...]:
     """Returns the shipped rule books of one family."""
-    return tuple(rule_book(g) for g in game_ids() if shipped_spec(g).table["engine"] == engine)
+    return tuple(rule_book(g) for g in game_ids() if read_shipped_spec(g).table["engine"] == engine)
 
 
 def interpretations(book: RuleBook, transcript: Transcript) -> list[Interpretation]:

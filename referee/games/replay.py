@@ -81,19 +81,19 @@ def replay_from(
     return replays
 
 
-def reach(rules: AnyRules, moves: MoveSequence, state: Any, index: int, stop: int) -> int:
+def find_first_foul(rules: AnyRules, moves: MoveSequence, state: Any, index: int, stop: int) -> int:
     """Returns the index of the first move that is illegal in every branch, or else `stop`."""
     walk = _Walk(rules, False, [], is_bare=True)
     return walk.play_stretch([Branch(state, 0)], moves, index, stop)[2]
 
 
-def unskimmed_branches(interpretation: Interpretation) -> list[Branch]:
+def replay_without_fast_loop(interpretation: Interpretation) -> list[Branch]:
     """Replays without the fast loop, to check it. Returns the branches that get furthest."""
     walk = _Walk(interpretation.rules, True, [], is_bare=True)
     return walk.play_line([Branch(interpretation.start, 0)], interpretation.moves, 0)[0]
 
 
-def plies_of(rules: AnyRules, state: Any, written: WrittenMove, plies: int) -> list[Ply]:
+def play_written_move(rules: AnyRules, state: Any, written: WrittenMove, plies: int) -> list[Ply]:
     """Plays a written move. Returns a ply for each of its meanings, and none if it is illegal."""
     move, text, offset, width = written
     try:
@@ -107,7 +107,7 @@ def plies_of(rules: AnyRules, state: Any, written: WrittenMove, plies: int) -> l
     ]
 
 
-def objection_to(rules: AnyRules, state: Any, written: WrittenMove, plies: int) -> Objection:
+def object_to_move(rules: AnyRules, state: Any, written: WrittenMove, plies: int) -> Objection:
     """Returns the objection to an illegal move, which names the rule that it breaks."""
     move, text, offset, width = written
     try:
@@ -199,7 +199,7 @@ class _Walk:
         return branches, None, index
 
     def object_to(self, branch: Branch, refused: WrittenMove) -> Objection:
-        return objection_to(self.rules, branch.state, refused, branch.plies)
+        return object_to_move(self.rules, branch.state, refused, branch.plies)
 
     def _advance(
         self, branches: list[Branch], moves: MoveSequence, written: WrittenMove
@@ -211,7 +211,7 @@ class _Walk:
                 for _, after in self.rules.successors(branch.state, written.move):
                     following.setdefault(after, Branch(after, branch.plies + 1))
                 continue
-            plies = plies_of(self.rules, branch.state, written, branch.plies)
+            plies = play_written_move(self.rules, branch.state, written, branch.plies)
             meanings = [ply.exact for ply in plies]
             for ply in plies:
                 if ply.after not in following:
@@ -239,7 +239,7 @@ class _Walk:
             Branch(branch.state, branch.plies) for branch in (before if note is None else after)
         ]
         branches, refused, _ = self.play_line(starts, moves, 0)
-        plies, _, remarks = _unwound(branches[0].trail)
+        plies, _, remarks = _unwind_trail(branches[0].trail)
         self.variation_plies += plies
         self.remarks += remarks
         if refused is not None:
@@ -261,11 +261,11 @@ class _Walk:
     ) -> Replay:
         """Returns the `Replay` of a branch that has stopped at `index`."""
         rules, final = self.rules, branch.state
-        plies, skims, remarks = _unwound(branch.trail)
+        plies, skims, remarks = _unwind_trail(branch.trail)
         end, draw = rules.ending(final), rules.first_draw(final)
         warnings = []
         if draw is not None and draw.ply is not None and draw.ply < branch.plies:
-            warnings.append(_played_past(draw, draw.ply, moves, plies))
+            warnings.append(_warn_of_passed_draw(draw, draw.ply, moves, plies))
         states = [start, *[ply.after for ply in plies if ply.after is not final], final]
         return Replay(
             rules,
@@ -284,7 +284,9 @@ class _Walk:
         )
 
 
-def _played_past(draw: Ending, number: int, moves: MoveSequence, plies: list[Ply]) -> Objection:
+def _warn_of_passed_draw(
+    draw: Ending, number: int, moves: MoveSequence, plies: list[Ply]
+) -> Objection:
     """Returns the warning that play went on after the draw at ply `number`."""
     if draw.needs_claim:
         message = Message(
@@ -313,7 +315,7 @@ def _played_past(draw: Ending, number: int, moves: MoveSequence, plies: list[Ply
     )
 
 
-def _unwound(trail: Trail | None) -> tuple[list[Ply], list[Skim], list[Objection]]:
+def _unwind_trail(trail: Trail | None) -> tuple[list[Ply], list[Skim], list[Objection]]:
     """Returns a trail's plies, skims and remarks, oldest first."""
     trails = []
     while trail is not None:

@@ -32,7 +32,7 @@ def players_tag(book: RuleBook, count: int) -> dict[str, str]:
     return {"Players": " ".join(names[:count])} if book.FORM is Form.MOVE_LIST else {}
 
 
-def mutated(rules: AnyRules, text: str, random: Random) -> str:
+def mutate_move(rules: AnyRules, text: str, random: Random) -> str:
     """Returns the move with one thing changed at random. The result may still be legal."""
     if rules.book.FORM is Form.MOVE_LIST and random.random() < 0.4:
         name, rest = text.split(" ", 1)
@@ -78,7 +78,7 @@ def samples_from_play(book: RuleBook, random: Random) -> Iterator[Sample]:
             yield rules, state, random.choice(texts)
             yield rules, state, random.choice(earlier)
             for _ in range(4):
-                yield rules, state, mutated(rules, random.choice(texts), random)
+                yield rules, state, mutate_move(rules, random.choice(texts), random)
             if rules.ending(state) is not None:
                 break
             for _ in range(random.choice((1, 1, 1, 8))):

@@ -29,7 +29,7 @@ class Square(NamedTuple):
     owner: int = NOBODY
 
 
-class Piece(NamedTuple):
+class DrawnPiece(NamedTuple):
     """A piece to draw. `figure` is `KING` or `WOLF`; `text` is on it, and `badge` beside it."""
 
     square: str
@@ -55,7 +55,7 @@ class Route(NamedTuple):
 class Picture(NamedTuple):
     """One position to draw: its pieces, and notes on what they do not show."""
 
-    pieces: list[Piece]
+    pieces: list[DrawnPiece]
     notes: list[Words]
 
 
@@ -80,7 +80,7 @@ class Scene(ABC):
         self.owners = rules.players
 
     @abstractmethod
-    def pieces(self, state: Any) -> list[Piece]: ...
+    def pieces(self, state: Any) -> list[DrawnPiece]: ...
 
     def notes(self, state: Any) -> list[Words]:
         """Returns facts about the position that its pieces do not show, such as lost turns."""
@@ -90,7 +90,7 @@ class Scene(ABC):
         """Yields a picture of each state of a game, with the hidden facts that were known then."""
         return (Picture(self.pieces(state), self.notes(state)) for state in states)
 
-    def kinds(self) -> list[tuple[Piece, Words]]:
+    def kinds(self) -> list[tuple[DrawnPiece, Words]]:
         """Returns each kind of piece, with its name, for setting up a diagram by clicks."""
         return []
 
@@ -157,14 +157,14 @@ class GridScene(Scene):
             for cell, (file, rank) in grid.places.items()
         ]
 
-    def kinds(self) -> list[tuple[Piece, Words]]:
+    def kinds(self) -> list[tuple[DrawnPiece, Words]]:
         names = map(side_name, self.owners) if self.is_two_sided else self.owners
-        return [(Piece("", owner), Series((name,))) for owner, name in enumerate(names)]
+        return [(DrawnPiece("", owner), Series((name,))) for owner, name in enumerate(names)]
 
-    def pieces_on(self, masks: Sequence[int], kings: int = 0) -> list[Piece]:
+    def pieces_on(self, masks: Sequence[int], kings: int = 0) -> list[DrawnPiece]:
         """Returns the pieces to draw, given a mask of each player's cells."""
         return [
-            Piece(self.naming.name(cell), owner, KING if kings >> cell & 1 else "")
+            DrawnPiece(self.naming.name(cell), owner, KING if kings >> cell & 1 else "")
             for owner, mask in enumerate(masks)
             for cell in cells_of(mask)
         ]
@@ -190,17 +190,17 @@ def scene_of(rules: AnyRules) -> Scene:
     return hooks.scene(rules)
 
 
-def snake(count: int, across: int) -> list[tuple[int, int]]:
+def lay_out_snake(count: int, across: int) -> list[tuple[int, int]]:
     """Returns the coordinates of a track that winds up the page."""
     places = [divmod(index, across) for index in range(count)]
     return [(across - 1 - x if row % 2 else x, places[-1][0] - row) for row, x in places]
 
 
-def ring(count: int) -> list[tuple[int, int]]:
+def lay_out_ring(count: int) -> list[tuple[int, int]]:
     """Returns the coordinates of a closed track: round a square, if it fits on one."""
     side = count // 4
     if count % 4 or side > 16:
-        return snake(count, 15)
+        return lay_out_snake(count, 15)
     edge = range(side)
     return [
         *((x, 0) for x in edge),

@@ -6,7 +6,7 @@ from typing import Final, Protocol
 from attrs import frozen
 
 from referee.model.messages import Message, Words
-from referee.model.names import unaccented
+from referee.model.names import fold_accents
 from referee.model.patterns import pattern
 from referee.notation.results import winner_in_format
 from referee.notation.roster import Roster
@@ -80,7 +80,7 @@ class ByName:
             player = self.roster.find(name.rstrip("."))
             if player is not None:
                 return self.roster.names[player]
-        return DRAW if unaccented(words) in _DRAW_WORDS else None
+        return DRAW if fold_accents(words) in _DRAW_WORDS else None
 
     def token(self, winner: str | None) -> str:
         return winner or "*"

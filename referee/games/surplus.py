@@ -11,7 +11,7 @@ from referee.model.kinds import Severity
 from referee.model.messages import Message, side_name
 
 
-def surplus_pieces(rules: AnyRules, state: Any, offset: int) -> tuple[Objection, ...]:
+def warn_of_surplus_pieces(rules: AnyRules, state: Any, offset: int) -> tuple[Objection, ...]:
     """Returns a warning for each side with too many pieces. `offset` is -1 for the FEN tag."""
     set_up, start = rules.diagram(state), rules.diagram(rules.start())
     assert set_up is not None and start is not None

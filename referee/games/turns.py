@@ -33,10 +33,10 @@ class Turns:
                 lost[player] -= 1
             player = (player + 1) % len(lost)
 
-    def losing(self, player: int) -> "Turns":
+    def after_lost_turn(self, player: int) -> "Turns":
         """Returns the order after `player` has lost one more turn."""
-        return Turns(self.next, replaced(self.lost, player, self.lost[player] + 1))
+        return Turns(self.next, replace_item(self.lost, player, self.lost[player] + 1))
 
 
-def replaced(items: tuple[Item, ...], index: int, item: Item) -> tuple[Item, ...]:
+def replace_item(items: tuple[Item, ...], index: int, item: Item) -> tuple[Item, ...]:
     return (*items[:index], item, *items[index + 1 :])

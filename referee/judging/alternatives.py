@@ -6,8 +6,8 @@ from typing import Final
 from attrs import evolve
 
 from referee.games.plies import Objection, Replay
-from referee.games.registry import interpretations, siblings
-from referee.judging.replaying import attempt, may_reach
+from referee.games.registry import interpretations, list_family_books
+from referee.judging.replaying import may_reach, try_replay
 from referee.judging.results import result_mismatch
 from referee.model.kinds import Severity
 from referee.model.messages import Citation, Message
@@ -61,7 +61,7 @@ def name_alternatives(
     ]
     for other in _other_variants(book):
         if may_reach(transcript, other, None):
-            replay = attempt(transcript, other, seconds)
+            replay = try_replay(transcript, other, seconds)
             if replay is not None and _is_legal(transcript, replay):
                 labels.append(f"game={other.id}")
     return evolve(objection, legal_under=tuple(labels)) if labels else objection
@@ -74,7 +74,11 @@ def _other_options(book: RuleBook) -> list[tuple[Option, str, RuleBook]]:
 
 @lru_cache(maxsize=64)
 def _other_variants(book: RuleBook) -> list[RuleBook]:
-    return [each for each in siblings(book.engine) if each.is_variant and each.spec != book.spec]
+    return [
+        each
+        for each in list_family_books(book.engine)
+        if each.is_variant and each.spec != book.spec
+    ]
 
 
 def _option_allows(
@@ -82,7 +86,7 @@ def _option_allows(
 ) -> bool:
     """Returns whether the foul goes away under `other`, which is `book` with one option changed."""
     ply = None if foul.ply is None else foul.ply.number
-    replay = attempt(transcript, other, seconds) if may_reach(transcript, other, ply) else None
+    replay = try_replay(transcript, other, seconds) if may_reach(transcript, other, ply) else None
     if replay is None:
         return False
     # Renumbering the board excuses almost any move or two, so that needs a whole game.
@@ -123,7 +127,7 @@ def _find_fault_under(
 ) -> Objection | None:
     """Returns what is wrong with a legal game under another book, or None."""
     if not legal.rules.has_hidden_facts:
-        replay = attempt(transcript, book, seconds)
+        replay = try_replay(transcript, book, seconds)
         return None if replay is None else replay.fault or result_mismatch(transcript, replay)
     # Z3 loads only when it is needed.
     from referee.judging.hidden import find_first_unexplained

@@ -9,12 +9,12 @@ from referee.games.protocol import AnyRules
 from referee.games.registry import rule_book
 from referee.judging.settings import Settings
 from referee.model.errors import Unreadable
-from referee.model.french import english_options
+from referee.model.french import translate_options
 from referee.model.kinds import GameSource
 from referee.model.messages import Message
 from referee.notation.sites import FROM_POSITION_TYPE, variant_name
-from referee.rules.book import RuleBook, options_text, parse_options, type_number
-from referee.rules.catalogue import find_game, find_game_type, no_such_game
+from referee.rules.book import RuleBook, options_text, parse_options, read_type_number
+from referee.rules.catalogue import describe_unknown_game, find_game, find_game_type
 
 _BLANK = ("", "?", "-")
 # Some programs write the number of squares as the GameType.
@@ -38,7 +38,7 @@ class GameChoice(NamedTuple):
     requested: tuple[tuple[str, str], ...] = ()
 
 
-def chosen_game(tags: Mapping[str, str], settings: Settings) -> GameChoice | None:
+def choose_game(tags: Mapping[str, str], settings: Settings) -> GameChoice | None:
     """Returns the game that the settings or else the tags name, or None.
 
     Raises `Unreadable` if a tag names an unknown game or option.
@@ -60,7 +60,7 @@ def name_the_game(tags: dict[str, str], rules: AnyRules, choice: GameChoice | No
     tags.pop("GameType", None)
     tags.update(rules.tags())
     tags.pop("Options", None)
-    changed = book.changed_options(tags)
+    changed = book.list_changed_options(tags)
     if changed:
         tags["Options"] = options_text(changed)
 
@@ -82,7 +82,7 @@ def _choose(
     named = settings.book()
     if named is not None:
         return with_options(named, GameSource.OPTION, options, settings)
-    if type_number(game_type or "") == FROM_POSITION_TYPE:
+    if read_type_number(game_type or "") == FROM_POSITION_TYPE:
         game_type = None
         variant = "international" if (variant or "").strip() in _BLANK else variant
     for tag, value in (("Game", game), ("GameType", game_type), ("Variant", variant)):
@@ -91,13 +91,13 @@ def _choose(
             continue
         if tag == "GameType" and name in _SQUARE_COUNTS:
             continue
-        number = type_number(name)
+        number = read_type_number(name)
         found = find_game(name) if number is None else find_game_type(number)
         if found is None:
             unknown_type = Message(
                 "GameType {number} is not a game that referee knows", number=number
             )
-            message = no_such_game(name) if number is None else unknown_type
+            message = describe_unknown_game(name) if number is None else unknown_type
             raise Unreadable("unknown-game", message, tag=tag)
         return with_options(rule_book(found), GameSource.TAG, options, settings)
     return None
@@ -109,8 +109,8 @@ def with_options(book: RuleBook, source: GameSource, tag: str, settings: Setting
 
     The `tag` is the text of `Options`. The settings overrule it.
     """
-    tagged = english_options(parse_options(tag), book.options)
-    from_settings = english_options(dict(settings.options), book.options)
+    tagged = translate_options(parse_options(tag), book.options)
+    from_settings = translate_options(dict(settings.options), book.options)
     # A run may hold several games, and --game may overrule the one that the tag was meant for.
     optional = from_settings | (tagged if source is GameSource.OPTION else {})
     unused = [key for key in optional if key not in book.options]
@@ -121,7 +121,7 @@ def with_options(book: RuleBook, source: GameSource, tag: str, settings: Setting
 @lru_cache(maxsize=1 << 15)
 def with_dated_edition(choice: GameChoice, date: str) -> GameChoice:
     """Returns the choice with the edition of the rules for that date, unless one was requested."""
-    dated = choice.book.options_of_the_day(date)
+    dated = choice.book.find_dated_options(date)
     return (
         _with_book(choice, choice.book.with_options(dated | dict(choice.requested)))
         if dated

@@ -82,12 +82,12 @@ class CopyFinder:
     def add(self, number: int, identity: Identity) -> None:
         game, positions, plies, facts, fullness, moves = identity
         row = number, crc32(positions), game, positions, plies, fullness, moves, *facts
-        with temporary_room():
+        with report_full_disk():
             self._db.execute(f"INSERT INTO records VALUES ({_placeholders(row)})", row)
 
     def find(self) -> None:
         """Compares the records. Call it once, before `copies` and `disagreements`."""
-        with temporary_room():
+        with report_full_disk():
             self._compare_by_players()
             self._compare_by_moves()
             self._find_versions()
@@ -167,7 +167,7 @@ class CopyFinder:
             yield _Stored(number, Identity(game, positions, plies, Facts(*facts), moves=moves))
 
 
-def links_among(identities: Iterable[tuple[int, Identity]]) -> list[Link]:
+def find_links(identities: Iterable[tuple[int, Identity]]) -> list[Link]:
     """Returns the copies and the disagreements among some numbered records."""
     with closing(CopyFinder()) as finder:
         for number, identity in identities:
@@ -176,7 +176,7 @@ def links_among(identities: Iterable[tuple[int, Identity]]) -> list[Link]:
         return [*finder.copies(), *finder.disagreements()]
 
 
-def groups_of(links: Iterable[Link]) -> list[list[int]]:
+def group_links(links: Iterable[Link]) -> list[list[int]]:
     """Returns the groups of numbers that these links join, directly or not, all in order."""
     groups: dict[int, list[int]] = {}
     for link in links:
@@ -189,7 +189,7 @@ def groups_of(links: Iterable[Link]) -> list[list[int]]:
 
 
 @contextmanager
-def temporary_room() -> Iterator[None]:
+def report_full_disk() -> Iterator[None]:
     """Turns a failure of a temporary database in the block into a `RefereeError` with advice."""
     try:
         yield

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from referee.games.plies import Guess, Objection, Replay
 from referee.games.protocol import AnyRules
 from referee.games.registry import rule_book, rules_for
-from referee.judging.choice import chosen_game, square_count
-from referee.judging.replaying import attempt, replay_under
+from referee.judging.choice import choose_game, square_count
+from referee.judging.replaying import replay_under, try_replay
 from referee.judging.settings import Settings
 from referee.model.errors import GarbledMove, Unreadable
 from referee.model.kinds import Severity
@@ -21,7 +21,7 @@ from referee.notation.files.records import Record
 from referee.notation.pdn.moves import FROM_ZERO, MOVE_WITH_ZERO, FromZero, is_partial
 from referee.notation.transcript import Transcript
 from referee.rules.book import RuleBook
-from referee.rules.catalogue import game_ids, shipped_spec
+from referee.rules.catalogue import game_ids, read_shipped_spec
 from referee.rules.geometry import Naming
 
 _MOST_SAMPLES = 8
@@ -49,7 +49,7 @@ class Renumbering(NamedTuple):
         return transcript.counted_from_zero(self.numbering)
 
 
-def renumbering(
+def detect_renumbering(
     texts: Sequence[str], variants: Callable[[], Sequence[RuleBook]]
 ) -> Renumbering | None:
     """Returns how the file counts its squares from 0, or None if it does not.
@@ -116,10 +116,10 @@ def _measure_reach(game: Transcript, numbering: FromZero, book: RuleBook) -> tup
     """
     transcript = game.counted_from_zero(numbering)
     try:
-        choice = chosen_game(transcript.tags, Settings())
+        choice = choose_game(transcript.tags, Settings())
     except Unreadable:
         choice = None
-    replay = attempt(transcript, book if choice is None else choice.book, usual_only=True)
+    replay = try_replay(transcript, book if choice is None else choice.book, usual_only=True)
     if replay is None or replay.reached == 0:
         return 0, -1
     return replay.reached, transcript.movetext().main.written(replay.reached - 1).offset
@@ -218,7 +218,7 @@ class FileStart:
 def _detect_cached_renumbering(
     texts: tuple[str, ...], named: RuleBook | None
 ) -> Renumbering | None:
-    return renumbering(texts, lambda: _detectable_books() if named is None else [named])
+    return detect_renumbering(texts, lambda: _detectable_books() if named is None else [named])
 
 
 @lru_cache(maxsize=4)
@@ -230,7 +230,7 @@ def _rank_variants(texts: tuple[str, ...], squares: int | None) -> VariantRankin
             if square_count(transcript.tags) != squares or _earlier_guess(transcript):
                 continue
             transcript.start_position()
-            is_untagged = chosen_game(transcript.tags, Settings()) is None
+            is_untagged = choose_game(transcript.tags, Settings()) is None
             if is_untagged and transcript.is_algebraic() is not None:
                 untagged.append(transcript)
         except Unreadable:
@@ -238,7 +238,7 @@ def _rank_variants(texts: tuple[str, ...], squares: int | None) -> VariantRankin
     return VariantRanking(untagged, squares) if untagged else None
 
 
-def detect(transcript: Transcript, file_start: FileStart) -> Detection:
+def detect_variant(transcript: Transcript, file_start: FileStart) -> Detection:
     """Returns the variant that fits the file best, unless this game plainly belongs to another.
 
     Raises `Unreadable` if the moves or the FEN cannot be read.
@@ -389,7 +389,7 @@ def _ruling_depends_on_variant(transcript: Transcript, chosen: Replay, other: Re
 
 @cache
 def _detectable_books() -> tuple[RuleBook, ...]:
-    return tuple(rule_book(g) for g in game_ids() if shipped_spec(g).table.get("detected"))
+    return tuple(rule_book(g) for g in game_ids() if read_shipped_spec(g).table.get("detected"))
 
 
 @cache
@@ -418,7 +418,7 @@ def _has_pieces(transcript: Transcript) -> bool:
 
 
 def _try_usual_replay(transcript: Transcript, book: RuleBook) -> Replay | None:
-    return attempt(transcript, book, usual_only=True)
+    return try_replay(transcript, book, usual_only=True)
 
 
 def _measure_fit(replay: Replay | None) -> Fit:

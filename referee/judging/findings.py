@@ -93,7 +93,7 @@ def offset_of(transcript: Transcript, objection: Objection) -> int:
     return objection.offset if objection.offset >= 0 else transcript.header.offset(objection.tag)
 
 
-def finding(
+def place_finding(
     transcript: Transcript, rules: AnyRules | None, objection: Objection, numbering: Numbering
 ) -> Finding:
     """Returns the objection as a finding, with its line and column in the transcript."""
@@ -102,10 +102,10 @@ def finding(
     record = transcript.record
     line, column = record.place(offset_of(transcript, objection))
     conflict = tuple([record.place(offset)[0] for offset in objection.conflict])
-    return worded(rules, objection, line, column, conflict)
+    return make_finding(rules, objection, line, column, conflict)
 
 
-def worded(
+def make_finding(
     rules: AnyRules | None,
     objection: Objection,
     line: int | None = None,
@@ -223,7 +223,7 @@ def name_of(player: str, tags: Mapping[str, str], book: RuleBook | None) -> str 
     return tags.get(player.title(), tags.get("P1" if is_first else "P2"))
 
 
-def who(player: str, tags: Mapping[str, str], book: RuleBook) -> Words | str:
+def describe_player(player: str, tags: Mapping[str, str], book: RuleBook) -> Words | str:
     """Returns a player as a sentence names them: `Fuller (White)`, `White`, or a list's name."""
     if book.FORM is not Form.PDN:
         return player

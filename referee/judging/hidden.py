@@ -36,9 +36,11 @@ def replay_hidden(interpretation: Interpretation, transcript: Transcript, second
         puzzle = _make_puzzle(interpretation, [line.move for line in lines])
         explained = puzzle.explained()
         if explained < 0:
-            raise bad_position(puzzle.unexplained(()))
+            raise bad_position(puzzle.describe_unexplained(()))
         world = puzzle.world(explained)
-        result = _replay_lines(rules.revealed(world.equipment), world.start, lines[: explained + 1])
+        result = _replay_lines(
+            rules.rules_in_world(world.equipment), world.start, lines[: explained + 1]
+        )
         proof = _check_with_engine(puzzle, world, result, explained)
         if proof is not ProofResult.CONFIRMED:
             raise _disagreement(lines, min(explained, result.reached))
@@ -62,7 +64,7 @@ def replay_hidden(interpretation: Interpretation, transcript: Transcript, second
     )
 
 
-def ruled_out(
+def find_ruled_out(
     transcript: Transcript, replayed: Replay, seconds: float
 ) -> dict[str, dict[int, int]] | None:
     """Returns what the accepted lines reveal of the hidden pieces, or None if Z3 times out."""
@@ -100,7 +102,7 @@ def find_first_unexplained(
     return None
 
 
-def possible_moves(interpretation: Interpretation, seconds: float) -> list[str]:
+def list_possible_moves(interpretation: Interpretation, seconds: float) -> list[str]:
     """Returns the moves that some world allows after the interpretation's own.
 
     Raises `Unreadable` if Z3 runs out of time.
@@ -111,12 +113,16 @@ def possible_moves(interpretation: Interpretation, seconds: float) -> list[str]:
         if puzzle.explained() < len(lines):
             return []
         finals = []
-        for world in puzzle.distinct_worlds():
+        for world in puzzle.list_distinct_worlds():
             start = (
-                world.start if rules.revealed(world.equipment) is rules else interpretation.start
+                world.start
+                if rules.rules_in_world(world.equipment) is rules
+                else interpretation.start
             )
             finals.append(_replay_lines(rules, start, lines).final)
-        moves = dict.fromkeys(move for final in finals for move in rules.conceivable(final))
+        moves = dict.fromkeys(
+            move for final in finals for move in rules.list_conceivable_moves(final)
+        )
         return rules.spelled(finals[0], puzzle.possible(list(moves)))
 
 
@@ -191,7 +197,7 @@ def _object_to_next_line(
     rules, state = result.rules, result.final
     move, text, offset, _ = lines[result.reached]
     ply = Ply(result.plies + 1, offset, text, rules.mover(state, move), move, state)
-    rule = puzzle.certain_fault(result.reached + 1)
+    rule = puzzle.find_certain_fault(result.reached + 1)
     proof = Proof(result=checked, core=(rule or puzzle.RULE,), scope=Scope.ALONE)
     if rule is None:
         conflict = [lines[number - 1] for number in puzzle.conflict(result.reached)]
@@ -202,7 +208,7 @@ def _object_to_next_line(
             for line in conflict
         ]
         offsets = tuple(line.offset for line in conflict)
-        message = puzzle.unexplained(places)
+        message = puzzle.describe_unexplained(places)
         return Objection(
             Severity.VIOLATION, puzzle.RULE, message, ply, proof=proof, conflict=offsets
         )

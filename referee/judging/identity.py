@@ -16,7 +16,7 @@ from referee.model.dates import read_date
 from referee.model.kinds import Kind
 from referee.model.names import is_slip_of, may_be_one_person, name_key
 from referee.model.people import Player, is_somebody, player_in, who_is_who
-from referee.notation.results import meaning
+from referee.notation.results import winner_by_score
 from referee.rules.book import date_of
 
 # Different players often repeat a game that is shorter than this.
@@ -224,7 +224,7 @@ def result_key(result: str | None) -> str:
 
     The key is empty if there is no result.
     """
-    return meaning(result or "") or name_key(result)
+    return winner_by_score(result or "") or name_key(result)
 
 
 @lru_cache(maxsize=4096)

@@ -28,9 +28,9 @@ from referee.judging.alternatives import (
     note_option_dependence,
     try_unconfirmed_options,
 )
-from referee.judging.choice import GameChoice, chosen_game, with_dated_edition, with_options
+from referee.judging.choice import GameChoice, choose_game, with_dated_edition, with_options
 from referee.judging.clocks.screening import clocks_need_a_look
-from referee.judging.detection import Detection, FileStart, detect
+from referee.judging.detection import Detection, FileStart, detect_variant
 from referee.judging.findings import notation_objections
 from referee.judging.guesses import weigh_guesses
 from referee.judging.judgement import Judgement
@@ -185,7 +185,7 @@ def _choose_book(
     tags, failure = transcript.tags, transcript.record.failure
     if failure is not None:
         raise failure
-    choice = chosen_game(tags, settings)
+    choice = choose_game(tags, settings)
     # A move list with no tags is told that it needs its players.
     if choice is None or choice.book.FORM is Form.PDN:
         _require_a_game(transcript)
@@ -194,7 +194,7 @@ def _choose_book(
     if "Players" in tags and "White" not in tags:
         message = Message('a move list must name its game, as in [Game "goose"]')
         raise Unreadable("unknown-game", message, tag="Players")
-    found = detect(transcript, file_start)
+    found = detect_variant(transcript, file_start)
     choice = with_options(found.book, GameSource.DETECTED, tags.get("Options", ""), settings)
     return with_dated_edition(choice, date_of(tags)), found
 

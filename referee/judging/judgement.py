@@ -8,7 +8,13 @@ from attrs import Factory, define
 from referee.games.plies import Objection, Replay
 from referee.games.protocol import AnyRules
 from referee.judging.choice import GameChoice
-from referee.judging.findings import finding, numbering_of, outcome_of, sort_objections, status_of
+from referee.judging.findings import (
+    numbering_of,
+    outcome_of,
+    place_finding,
+    sort_objections,
+    status_of,
+)
 from referee.judging.results import recorded_forfeit, standing_result
 from referee.judging.settings import Settings
 from referee.model.errors import GarbledMove
@@ -93,7 +99,9 @@ class Judgement(NamedTuple):
             return ()
         is_numbered = any(has_moment(objection.message) for objection in self.objections)
         numbering = self.numbering() if is_numbered else Numbering()
-        return tuple(finding(self.transcript, self.rules, o, numbering) for o in self.objections)
+        return tuple(
+            place_finding(self.transcript, self.rules, o, numbering) for o in self.objections
+        )
 
     def result(self) -> str | None:
         """Returns the result that should stand, if the game is legal or forfeited at its foul."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from referee.games.plies import Objection, Ply, Replay
-from referee.judging.findings import who
+from referee.judging.findings import describe_player
 from referee.judging.replaying import replay_under
 from referee.model.kinds import Severity
 from referee.model.messages import Message
@@ -37,7 +37,7 @@ def find_misnamed_moves(transcript: Transcript, replay: Replay) -> list[Objectio
                 "the line names {name}, but the turn and the piece belong to {owner}. "
                 "Unless the wrong player moved it, correct the name or the tags White and Black",
                 name=turn.name,
-                owner=who(ply.player, transcript.tags, book),
+                owner=describe_player(ply.player, transcript.tags, book),
             )
             return [Objection(Severity.ERROR, "doubtful-reading", message, ply)]
     return []

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from referee.games.plies import Objection, Replay, WrittenMove
 from referee.games.protocol import AnyRules
-from referee.games.replay import objection_to
-from referee.judging.replaying import attempt, replay_under
+from referee.games.replay import object_to_move
+from referee.judging.replaying import replay_under, try_replay
 from referee.model import limits
 from referee.model.errors import Unreadable
 from referee.model.kinds import Form, Severity
@@ -229,7 +229,7 @@ def _find_fouls_in_list(
     for text in islice(texts, _MOST_REPLAYS):
         restored = Transcript(transcript.record)
         restored.header.text, restored.header.body = text, 0
-        played = attempt(restored, book, seconds)
+        played = try_replay(restored, book, seconds)
         if played is not None and played.fault is not None and played.fault.ply is not None:
             yield played.fault
     if next(texts, None) is not None:
@@ -340,7 +340,7 @@ class _Search:
                     continue
                 written = WrittenMove(move, str(move), move.offset)
                 for each in ahead:
-                    foul = objection_to(self._rules, each.state, written, each.plies)
+                    foul = object_to_move(self._rules, each.state, written, each.plies)
                     if foul.rule not in _NOT_THE_MOVERS or self._is_claimed(mention, each):
                         yield foul
 

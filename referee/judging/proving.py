@@ -9,14 +9,14 @@ from attrs import evolve
 
 from referee.games.plies import Objection, Ply, Replay, WrittenMove
 from referee.games.protocol import AnyRules
-from referee.games.replay import objection_to, plies_of
+from referee.games.replay import object_to_move, play_written_move
 from referee.judging.judgement import Judgement
 from referee.judging.replaying import without_disputed
 from referee.model.deadline import OutOfTime
 from referee.model.kinds import ProofResult, Prove, Scope, Severity
 from referee.model.messages import Message, Words, and_list, player_name
 from referee.model.verdict import Proof
-from referee.notation.fen import after_setup
+from referee.notation.fen import apply_setup
 from referee.notation.transcript import Transcript
 from referee.proof.game_prover import Counted, Disagreement, GameProver, ProvedPly
 from referee.proof.hooks import formal_hooks
@@ -96,7 +96,7 @@ class Audit:
         with self._checking(Message("the position"), Message("it is sound"), state, ply):
             if self._written_moves in self._set_ups:
                 checked = self.rules.position(self._latest_state)
-                position = reduce(after_setup, self._set_ups.pop(self._written_moves), checked)
+                position = reduce(apply_setup, self._set_ups.pop(self._written_moves), checked)
                 self.prover.set_up(state, position, self._tags)
             else:
                 self.prover.expect(state)
@@ -355,9 +355,9 @@ def audit_claim(audit: Audit, state: Any, announced: str | None, met: Collection
     if announced is not None and audit.disagreement is None:
         audit.forget_set_ups()
         written = WrittenMove(rules.parse(announced), announced, -1)
-        plies = plies_of(rules, state, written, played)
+        plies = play_written_move(rules, state, written, played)
         if not plies:
-            foul = _attach_proof(audit, objection_to(rules, state, written, played), state)
+            foul = _attach_proof(audit, object_to_move(rules, state, written, played), state)
             return foul.proof or audit.proof(ProofResult.TIMEOUT)
         audit.advance(plies[0])
         state = plies[0].after
@@ -379,9 +379,9 @@ def check_move(rules: AnyRules, state: Any, move: Any, seconds: float) -> tuple[
     """
     audit, written = Audit(rules, seconds), WrittenMove(move, str(move), -1)
     audit.assume(state)
-    plies = plies_of(rules, state, written, 0)
+    plies = play_written_move(rules, state, written, 0)
     if not plies:
-        foul = objection_to(rules, state, written, 0)
+        foul = object_to_move(rules, state, written, 0)
         return foul.rule, _attach_proof(audit, foul, state).proof or audit.proof(
             ProofResult.TIMEOUT
         )

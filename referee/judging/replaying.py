@@ -6,7 +6,7 @@ from typing import Any
 from referee.games.plies import Interpretation, Objection, Replay
 from referee.games.protocol import Ending
 from referee.games.registry import interpretations
-from referee.games.replay import Branch, reach, replay, unskimmed_branches
+from referee.games.replay import Branch, find_first_foul, replay, replay_without_fast_loop
 from referee.judging.results import result_mismatch
 from referee.model.errors import Unreadable
 from referee.model.kinds import ProofResult, Scope, Severity
@@ -53,7 +53,7 @@ def replay_under(
     return best
 
 
-def attempt(
+def try_replay(
     transcript: Transcript, book: RuleBook, seconds: float = PROOF_SECONDS, usual_only: bool = False
 ) -> Replay | None:
     """Returns the replay, or None if the transcript cannot even be set up under this book."""
@@ -66,14 +66,14 @@ def attempt(
 def may_reach(transcript: Transcript, book: RuleBook, plies: int | None) -> bool:
     """Returns False only if a replay would stop short of `plies` plies, or with None of the end.
 
-    It is several times quicker than an `attempt`, because it does not diagnose the foul.
+    It is several times quicker than an `try_replay`, because it does not diagnose the foul.
     """
     try:
         for rules, start, moves, *_ in interpretations(book, transcript):
             if rules.has_hidden_facts or moves.set_ups():
                 return True
             stop = len(moves) if plies is None else min(plies, len(moves))
-            if reach(rules, moves, start, 0, stop) >= stop:
+            if find_first_foul(rules, moves, start, 0, stop) >= stop:
                 return True
     except Unreadable:
         return True
@@ -88,7 +88,7 @@ def compare_replays(known: Replay, scope: Scope) -> Objection | None:
     interpretation = Interpretation(known.rules, known.start, known.moves)
     is_careful = len(known.history) == known.plies
     if not is_careful and any(
-        _ends_alike(end, known) for end in unskimmed_branches(interpretation)
+        _ends_alike(end, known) for end in replay_without_fast_loop(interpretation)
     ):
         return None
     others = replay(interpretation, history=not is_careful)

@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 from referee.games.plies import Objection, Replay
 from referee.games.protocol import Ending
 from referee.games.scoring import BOTH_LOSE, DRAW
-from referee.judging.findings import name_of, who
+from referee.judging.findings import describe_player, name_of
 from referee.model.kinds import Basis, OutcomeKind, Severity
 from referee.model.messages import Message, Words
 from referee.model.names import name_key
@@ -171,7 +171,7 @@ def result_mismatch(transcript: Transcript, replay: Replay) -> Objection | None:
         return _object_to_result(transcript, Severity.WARNING, "result-mismatch", message)
     message = Message(
         "the board shows a win for {winner} ({detail}), but the result is {result}",
-        winner=who(end.winner, transcript.tags, replay.rules.book),
+        winner=describe_player(end.winner, transcript.tags, replay.rules.book),
         detail=end.detail,
         result=result,
     )

@@ -8,7 +8,7 @@ from attrs import frozen
 from referee.judging.identity import result_key
 from referee.model.dates import read_date
 from referee.model.errors import RefereeError
-from referee.model.names import mentions
+from referee.model.names import matches_query
 from referee.notation.results import plain_result
 from referee.rules.book import date_of
 
@@ -28,21 +28,21 @@ class Selection:
 
     def takes_tags(self, tags: Mapping[str, str]) -> bool:
         """Returns whether a game with these tags has the event, the date and the player sought."""
-        if self.event is not None and not mentions(tags.get("Event"), self.event):
+        if self.event is not None and not matches_query(tags.get("Event"), self.event):
             return False
         if (self.since or self.until) and not (
             read_date(date_of(tags)).is_within(self.since, self.until)
         ):
             return False
         return self.player is None or any(
-            mentions(tags[tag], self.player) for tag in _PLAYER_TAGS if tag in tags
+            matches_query(tags[tag], self.player) for tag in _PLAYER_TAGS if tag in tags
         )
 
     def takes_result(self, result: str | None) -> bool:
         return self.result is None or result_key(result) == self.result
 
 
-def checked_selection(
+def make_selection(
     player: str | None = None,
     event: str | None = None,
     since: str | None = None,

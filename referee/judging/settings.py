@@ -10,19 +10,19 @@ from attrs import evolve, field, frozen
 from referee.games.registry import book_of, rule_book
 from referee.model import limits
 from referee.model.errors import RefereeError, Unreadable
-from referee.model.french import english_options
+from referee.model.french import translate_options
 from referee.model.kinds import Prove
 from referee.model.messages import or_list
 from referee.notation.files.decoding import known_encoding
 from referee.rules.book import RuleBook
 from referee.rules.catalogue import (
     Spec,
+    describe_unknown_game,
     find_game,
     game_ids,
     names_a_file,
-    no_such_game,
-    shipped_spec,
-    user_spec,
+    read_shipped_spec,
+    read_user_spec,
 )
 
 GameName = str | os.PathLike[str]
@@ -57,7 +57,7 @@ IGNORABLE = (
 
 @frozen(cache_hash=True)
 class Settings:
-    """How games are to be judged. `checked_settings` makes these from what the user typed.
+    """How games are to be judged. `make_settings` makes these from what the user typed.
 
     `spec` is the text of a user's own rule book. It is kept here so that it reaches workers and the
     log.
@@ -109,7 +109,7 @@ class Settings:
         )
 
 
-def checked_settings(
+def make_settings(
     game: GameName | None = None,
     options: Mapping[str, str] | None = None,
     prove: str = "violations",
@@ -120,7 +120,7 @@ def checked_settings(
     """Returns the settings that the user typed. Raises `RefereeError` if one is not valid."""
     chosen = plain_options(options)
     book = None if game is None else named_book(game, chosen)
-    for key, value in english_options(chosen).items() if book is None else ():
+    for key, value in translate_options(chosen).items() if book is None else ():
         _check_option(key, value)
     if prove not in list(Prove):
         raise RefereeError(f"prove is {or_list(Prove)}, not {prove!r}")
@@ -153,7 +153,7 @@ def named_book(game: GameName, options: Mapping[str, str]) -> RuleBook:
     It opens files, so the name must come from the user and never from a transcript.
     """
     name = os.fspath(game)
-    book = book_of(user_spec(Path(name))) if names_a_file(name) else shipped_book(name)
+    book = book_of(read_user_spec(Path(name))) if names_a_file(name) else shipped_book(name)
     try:
         return book.with_options(options)
     except Unreadable as error:
@@ -164,12 +164,12 @@ def shipped_book(name: str) -> RuleBook:
     """Returns the built-in book with this id or name. Raises `RefereeError` if there is none."""
     game = find_game(name)
     if game is None:
-        raise RefereeError(str(no_such_game(name)))
+        raise RefereeError(str(describe_unknown_game(name)))
     return rule_book(game)
 
 
 def _check_option(key: str, value: str) -> None:
-    offers = (shipped_spec(game).table.get("options", {}) for game in game_ids())
+    offers = (read_shipped_spec(game).table.get("options", {}) for game in game_ids())
     values = sorted({value for offer in offers if key in offer for value in offer[key]["values"]})
     if not values:
         raise RefereeError(f"no game has an option {key!r}; `referee rules GAME` lists them")

@@ -63,7 +63,7 @@ class Submission(NamedTuple):
         return self._replace(settings=evolve(self.settings, prove=prove))
 
 
-def submissions(inputs: Inputs, settings: Settings) -> Iterator[Submission]:
+def iter_submissions(inputs: Inputs, settings: Settings) -> Iterator[Submission]:
     """Yields every game of the input, in order. Raises `RefereeError` if a path is missing."""
     inputs.require_all()
     with closing(inputs.sources()) as sources:
@@ -83,7 +83,7 @@ def pick_game(
     Raises `RefereeError` otherwise. `option` is what the user calls the index.
     """
     first, count = None, 0
-    for count, game in enumerate(submissions(inputs, settings), 1):
+    for count, game in enumerate(iter_submissions(inputs, settings), 1):
         if count == index:
             return game
         first = first or game

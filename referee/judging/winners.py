@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from referee.games.registry import rule_book
 from referee.games.scoring import BOTH_LOSE, DRAW, ByName, ByScore
-from referee.judging.findings import who
+from referee.judging.findings import describe_player
 from referee.model import limits
 from referee.model.errors import Unreadable
 from referee.model.messages import Message, Series, Words
@@ -13,7 +13,9 @@ from referee.rules.book import Results, RuleBook
 from referee.rules.catalogue import game_ids
 
 
-def with_winner(result: str, tags: Mapping[str, str], game: RuleBook | str | None) -> Words | str:
+def describe_result(
+    result: str, tags: Mapping[str, str], game: RuleBook | str | None
+) -> Words | str:
     """Returns words such as `1-0, Fuller (Black) wins` or `ann wins`, without a replay.
 
     `game` is the rule book or its id. If that or the result is not known, the result is left bare.
@@ -31,5 +33,7 @@ def with_winner(result: str, tags: Mapping[str, str], game: RuleBook | str | Non
     if winner is None:
         return result
     nobody = {DRAW: Message("a draw"), BOTH_LOSE: Message("both lose")}
-    meaning = nobody.get(winner) or Message("{player} wins", player=who(winner, tags, game))
+    meaning = nobody.get(winner) or Message(
+        "{player} wins", player=describe_player(winner, tags, game)
+    )
     return Series((result, meaning), ", ") if scores else meaning

@@ -29,7 +29,7 @@ from typing import TYPE_CHECKING, Any
 from referee.log import schema
 from referee.model.errors import LogError
 from referee.model.inputs import note_input
-from referee.model.names import mentions
+from referee.model.names import matches_query
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
@@ -99,7 +99,7 @@ class Log:
             else:
                 self._open_for_reading(stack)
             note_input(path)
-            self.connection.create_function("mentions", 2, mentions, deterministic=True)
+            self.connection.create_function("mentions", 2, matches_query, deterministic=True)
             self.connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
             self._closing = stack.pop_all()
 

@@ -43,7 +43,7 @@ class Logbook:
     def _wait(self) -> int:
         return WAIT_SECONDS if self.lock_seconds is None else self.lock_seconds
 
-    def start_in(self, log: Log) -> str:
+    def prefix_for(self, log: Log) -> str:
         """Returns the prefix of the references to this log, which only the scratch log has."""
         return f"{self.mark}-" if log.path == self.scratch else ""
 
@@ -94,7 +94,7 @@ class Logbook:
             except LogError:
                 continue
             with log:
-                yield log, self.start_in(log)
+                yield log, self.prefix_for(log)
 
 
 def is_logged(reference: str) -> bool:
@@ -102,12 +102,12 @@ def is_logged(reference: str) -> bool:
     return "-" not in reference
 
 
-def start_of(reference: str) -> str:
+def reference_prefix(reference: str) -> str:
     """Returns the prefix that every reference to the same log has."""
     mark, dash, _ = reference.rpartition("-")
     return mark + dash
 
 
-def beside(reference: str, number: int) -> str:
+def make_sibling_reference(reference: str, number: int) -> str:
     """Returns a reference to the entry `number` in the log that `reference` points to."""
-    return f"{start_of(reference)}{number}"
+    return f"{reference_prefix(reference)}{number}"

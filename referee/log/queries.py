@@ -23,9 +23,9 @@ from referee.model.dates import read_date
 from referee.model.errors import NotLogged, Unreadable
 from referee.model.kinds import Scope
 from referee.model.messages import Citation
-from referee.model.names import unaccented
+from referee.model.names import fold_accents
 from referee.model.verdict import Finding, Outcome, Proof, Verdict
-from referee.notation.files.origin import Origin, first_records
+from referee.notation.files.origin import Origin, take_first_records
 from referee.notation.files.records import Record
 from referee.version import VERSION
 
@@ -114,7 +114,7 @@ class Filter:
         if self.run is None and self.ids is None:
             used.append("g.is_newest")
         log.add_function("result_key", result_key)
-        log.add_function("unaccented", unaccented)
+        log.add_function("unaccented", fold_accents)
         log.add_function("earliest", lambda written: _to_sql_value(read_date(written).earliest))
         log.add_function("latest", lambda written: _to_sql_value(read_date(written).latest))
         return " AND ".join(used), values | {"path": os.path.abspath(self.file or "")}
@@ -325,7 +325,7 @@ class Queries:
             "SELECT t.text FROM verdicts v JOIN transcripts t USING (hash)"
             " WHERE source = ? ORDER BY number"
         )
-        records = first_records(Record(row["text"]) for row in self._rows(sql, [source]))
+        records = take_first_records(Record(row["text"]) for row in self._rows(sql, [source]))
         return FileStart(tuple(record.text for record in records))
 
     def forget(self, runs: Sequence[int]) -> int:

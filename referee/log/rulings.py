@@ -28,9 +28,9 @@ from referee.model.names import name_key
 from referee.model.ruling import Ruling, RulingId, Withdrawal
 from referee.notation.files.records import Record
 from referee.rulings.adjudication import Adjudication
-from referee.rulings.in_force import GivenRuling, in_order
+from referee.rulings.in_force import GivenRuling, sort_rulings
 from referee.rulings.issuing import ruling_of
-from referee.rulings.profiles import Played, Profile
+from referee.rulings.profiles import HashedMoves, Profile
 from referee.rulings.request import RulingRequest
 
 _VIEW_COLUMNS = (
@@ -88,7 +88,7 @@ def keep_ruling(
     """
 
     def write(log: Log) -> int:
-        row, start = _make_ruling_row(adjudication, profile), logbook.start_in(log)
+        row, start = _make_ruling_row(adjudication, profile), logbook.prefix_for(log)
         with log.transaction():
             near = {each.id: each for each in _read_near(log, profile, (), start)}
             if not _states_of(near.values()) <= _states_of(given):
@@ -278,25 +278,27 @@ def find_ruling(log: Log, written: str) -> int:
     return int(found[0])
 
 
-def given_rulings(log: Log, start: str = "") -> list[GivenRuling]:
+def fetch_all_rulings(log: Log, start: str = "") -> list[GivenRuling]:
     """Returns all the rulings of one log, oldest first."""
-    return list(in_order(_restore_given_ruling(row, start) for row in log.rows(_STORED)))
+    return list(sort_rulings(_restore_given_ruling(row, start) for row in log.rows(_STORED)))
 
 
-def rulings_in_file(db: Path | None) -> list[GivenRuling]:
+def fetch_file_rulings(db: Path | None) -> list[GivenRuling]:
     """Returns the rulings of the log at `db`, which must exist. With no `db` there are none."""
     if db is None:
         return []
     with Log(db, create=False) as log:
-        return given_rulings(log)
+        return fetch_all_rulings(log)
 
 
-def rulings_in(logbook: Logbook) -> list[GivenRuling]:
+def fetch_logbook_rulings(logbook: Logbook) -> list[GivenRuling]:
     """Returns the rulings of the log and of the scratch log, oldest first."""
-    return list(in_order(r for log, start in logbook.logs() for r in given_rulings(log, start)))
+    return list(
+        sort_rulings(r for log, start in logbook.logs() for r in fetch_all_rulings(log, start))
+    )
 
 
-def rulings_near(logbook: Logbook, profile: Profile) -> list[GivenRuling]:
+def fetch_rulings_near(logbook: Logbook, profile: Profile) -> list[GivenRuling]:
     """Returns the rulings that may go to this record, with the others on their games.
 
     They are found by index, so the rulings on other players' games cost nothing.
@@ -305,7 +307,7 @@ def rulings_near(logbook: Logbook, profile: Profile) -> list[GivenRuling]:
     for log, start in logbook.logs():
         # The scratch log comes first. It is small, and its rulings may know of the log's.
         known = [earlier for ruling in near for earlier in ruling.knew]
-        near += given_rulings(log, start) if start else _read_near(log, profile, known, start)
+        near += fetch_all_rulings(log, start) if start else _read_near(log, profile, known, start)
     return near
 
 
@@ -335,7 +337,7 @@ def _restore_given_ruling(row: Row, start: str) -> GivenRuling:
     record = Record(row["text"], *place, row["encoding"])
     settings = Settings.from_dict(json.loads(row["settings"]))
     game = Submission(record, settings, FileStart(), verdict["file"], row["location"])
-    played = None if row["moves"] is None else Played(verdict["game"], row["moves"])
+    played = None if row["moves"] is None else HashedMoves(verdict["game"], row["moves"])
     withdrawal = Withdrawal(row["withdrawn"], row["reason"], row["withdrawn_by"])
     return GivenRuling(
         id=f"{start}{row['id']}" if start else row["id"],
@@ -365,7 +367,7 @@ def _count_point(answer: Json, request: RulingRequest) -> int:
     return plies + sum(set_up["ply"] <= plies for set_up in answer["set_ups"])
 
 
-def verdict_behind(log: Log, ruling_id: int) -> int | None:
+def find_ruled_verdict(log: Log, ruling_id: int) -> int | None:
     """Returns the id of the latest verdict on a ruling's text, place and rules, or None."""
     sql = """
         SELECT v.id FROM sources s CROSS JOIN verdicts v ON v.source = s.id AND v.number = :index
@@ -385,7 +387,7 @@ def verdict_behind(log: Log, ruling_id: int) -> int | None:
     return next((found["id"] for found in log.rows(sql, values)), None)
 
 
-def ruling_rows(
+def fetch_ruling_rows(
     log: Log, player: str | None, event: str | None, names: str | None, page: Page
 ) -> Iterator[Row]:
     """Returns a page of the `rulings` view. `player`, `event` and `names` are as in `Filter`."""

@@ -300,8 +300,8 @@ LEFT JOIN withdrawals w ON w.ruling = l.id;
 
 # In `ruling_log`, `sequence` orders the rulings: it is the time in microseconds, but later than
 # every ruling that this one knew of. `ruling_links` has those, and `ruling_keys` finds a record's
-# rulings. `moves` is as in `Played`. `location` is the source's `ruling_location`, which is empty
-# for a pasted text, and the holder for a file that was dropped on the desk.
+# rulings. `moves` is as in `HashedMoves`. `location` is the source's `ruling_location`, which
+# is empty for a pasted text, and the holder for a file that was dropped on the desk.
 # A record in `replaced_records` has given way to the source `successor`, though its file has not.
 # That source is a pasted text, which has the record's `ruling_location` as its `made_in`.
 _FOURTH = """

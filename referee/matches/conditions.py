@@ -27,7 +27,7 @@ class Conditions:
     max_moves: int
 
 
-def checked_conditions(
+def read_conditions(
     time_control: str | None, depth: int | None, timeout: float, max_moves: int
 ) -> Conditions:
     """Builds a match's conditions. Raises `RefereeError` for a limit that cannot be played to."""

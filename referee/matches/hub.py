@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from referee.notation.fen import parse_fen
 from referee.play.game import Game
-from referee.report.terminal import safe
+from referee.report.terminal import escape_controls
 from referee.rules.book import RuleBook
 from referee.rules.catalogue import game_ids
 
@@ -139,4 +139,4 @@ def write_value(text: str) -> str:
 def quote_for_record(text: str, longest: int = _LONGEST_QUOTE) -> str:
     """Shortens an engine's words to one line, with no bracket that PDN could take for its own."""
     shortened = text if len(text) <= longest else text[: longest - 3] + "..."
-    return safe(" ".join(shortened.split())).translate(_BRACKETS)
+    return escape_controls(" ".join(shortened.split())).translate(_BRACKETS)

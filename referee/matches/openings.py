@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from referee.games.protocol import AnyRules
-from referee.judging.choice import chosen_game
+from referee.judging.choice import choose_game
 from referee.judging.settings import Settings
-from referee.judging.submissions import Submission, submissions
+from referee.judging.submissions import Submission, iter_submissions
 from referee.matches.hub import has_king_count
 from referee.model.errors import RefereeError, Unreadable
 from referee.notation.files.sources import Inputs
-from referee.play.game import Game, replayed
-from referee.play.texts import Played, played_in
+from referee.play.game import Game, restore_game
+from referee.play.texts import PlayedMoves, extract_moves
 
 _FEN = re.compile(r"\s*[WB]\s*:\s*[WB]", re.IGNORECASE)
 
@@ -25,7 +25,9 @@ class Opening(NamedTuple):
 
     def start(self, rules: AnyRules) -> Game:
         """Returns the game before the opening's moves."""
-        return replayed(Played(rules.book, {} if self.fen is None else {"FEN": self.fen}, ()), None)
+        return restore_game(
+            PlayedMoves(rules.book, {} if self.fen is None else {"FEN": self.fen}, ()), None
+        )
 
 
 def read_openings(inputs: Inputs, rules: AnyRules, settings: Settings) -> list[Opening]:
@@ -35,7 +37,7 @@ def read_openings(inputs: Inputs, rules: AnyRules, settings: Settings) -> list[O
     on from.
     """
     openings = []
-    for game in submissions(inputs, settings):
+    for game in iter_submissions(inputs, settings):
         for line, fen in _list_fen_lines(game) or [(game.record.line, None)]:
             try:
                 opening = _read_opening(game, rules) if fen is None else Opening(fen)
@@ -59,10 +61,10 @@ def _list_fen_lines(game: Submission) -> Sequence[tuple[int, str | None]]:
 
 def _read_opening(game: Submission, rules: AnyRules) -> Opening:
     judgement = game.judged()
-    tagged = chosen_game(judgement.transcript.tags, Settings())
+    tagged = choose_game(judgement.transcript.tags, Settings())
     if tagged is not None and tagged.book.id != rules.book.id and rules.book.spec.is_shipped:
         raise RefereeError(f"it is a game of {tagged.book.id}, and the match is {rules.book.id}")
-    played = played_in(judgement)
+    played = extract_moves(judgement)
     if played.tags.get("GameType") != rules.tags().get("GameType"):
         raise RefereeError("its squares are not numbered in the usual way")
     return Opening(played.tags.get("FEN"), played.moves)

@@ -7,7 +7,7 @@ from referee.games.protocol import AnyRules
 from referee.judging.choice import name_the_game
 from referee.matches.playing import PlayedGame, Termination
 from referee.model.match import GameEnding
-from referee.notation.pdn.tags import comment, own_remark, tag_line
+from referee.notation.pdn.tags import format_comment, format_own_comment, tag_line
 
 _WIDTH = 100
 _NO_RESULT = "unterminated"
@@ -63,10 +63,10 @@ def _write_clock(left: float | None) -> str:
 
 def _write_closing_comments(end: Termination) -> Iterator[str]:
     if end.kind is GameEnding.TIME:
-        yield comment(f"[%clock {'W' if end.stopped_by == 'white' else 'B'}0:00:00]")
-    yield own_remark("referee", end.reason)
+        yield format_comment(f"[%clock {'W' if end.stopped_by == 'white' else 'B'}0:00:00]")
+    yield format_own_comment("referee", end.reason)
     for line in end.last_lines:
-        yield comment(f"engine: {line}")
+        yield format_comment(f"engine: {line}")
 
 
 def _wrap_lines(pieces: Iterator[str]) -> list[str]:

@@ -7,7 +7,7 @@ the catalogue, because a verdict must not depend on a translation.
 from collections.abc import Container, Mapping
 from typing import Final
 
-from referee.model.names import unaccented
+from referee.model.names import fold_accents
 
 GAMES: Final = {
     "international": "dames internationales",
@@ -81,7 +81,7 @@ _OPTIONS: Final[dict[str, tuple[str, dict[str, str]]]] = {
     "square-one": ("case-un", {}),
     "stop-short": ("prise-incomplète", _YES_OR_NO),
 }
-_KEYS: Final = {unaccented(name): key for key, (name, _) in _OPTIONS.items()}
+_KEYS: Final = {fold_accents(name): key for key, (name, _) in _OPTIONS.items()}
 
 
 def french_name(name: str) -> str | None:
@@ -95,14 +95,14 @@ def french_name(name: str) -> str | None:
     return f"{french_key}{equals}{values.get(value, value)}"
 
 
-def english_options(options: Mapping[str, str], own_keys: Container[str] = ()) -> dict[str, str]:
+def translate_options(options: Mapping[str, str], own_keys: Container[str] = ()) -> dict[str, str]:
     """Returns the options with each French key and value in English. `own_keys` are left alone."""
     english = {}
     for key, value in options.items():
         if key not in own_keys:
-            key = _KEYS.get(unaccented(key), key)
+            key = _KEYS.get(fold_accents(key), key)
         values = _OPTIONS[key][1] if key in _OPTIONS else {}
         english[key] = next(
-            (v for v in values if unaccented(values[v]) == unaccented(value)), value
+            (v for v in values if fold_accents(values[v]) == fold_accents(value)), value
         )
     return english

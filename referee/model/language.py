@@ -49,7 +49,7 @@ def preferred_language(accept_language: str) -> str:
 
 
 @cache
-def catalogue(language: str) -> "Catalog":
+def load_catalogue(language: str) -> "Catalog":
     from babel.messages.pofile import read_po
 
     with (CATALOGUES / f"{language}.po").open("rb") as file:
@@ -57,7 +57,7 @@ def catalogue(language: str) -> "Catalog":
 
 
 @cache
-def translations(language: str) -> "NullTranslations":
+def load_translations(language: str) -> "NullTranslations":
     """Returns the catalogue, compiled in memory so that a clone needs no build step."""
     from gettext import GNUTranslations
     from io import BytesIO
@@ -65,6 +65,6 @@ def translations(language: str) -> "NullTranslations":
     from babel.messages.mofile import write_mo
 
     compiled = BytesIO()
-    write_mo(compiled, catalogue(language))
+    write_mo(compiled, load_catalogue(language))
     compiled.seek(0)
     return GNUTranslations(compiled)

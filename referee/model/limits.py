@@ -1,4 +1,4 @@
-"""Stated limits, well above real use. docs/reading.md lists them for users."""
+"""Stated limits, well above real use. docs/reference/reading.md lists them for users."""
 
 from typing import Final
 

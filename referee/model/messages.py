@@ -10,7 +10,7 @@ from string import Formatter
 from attrs import frozen
 
 from referee.model.french import french_name
-from referee.model.language import ENGLISH, THOUSANDS, current_language, translations
+from referee.model.language import ENGLISH, THOUSANDS, current_language, load_translations
 
 
 @frozen(init=False)
@@ -84,7 +84,7 @@ def shown(words: object) -> str:
     language = current_language()
     if language == ENGLISH:
         return str(words)
-    translated = translations(language)
+    translated = load_translations(language)
     match words:
         case Message():
             arguments = {

@@ -44,7 +44,7 @@ def is_bye(name: str) -> bool:
 
 
 @lru_cache(maxsize=65_536)
-def mentions(text: str | None, query: str) -> bool:
+def matches_query(text: str | None, query: str) -> bool:
     """Returns whether `query` is a part of `text`, or starts some of its words in any order."""
     if not text:
         return False
@@ -82,7 +82,7 @@ def is_slip_of(name: str | None, other: str | None) -> bool:
     return any(long[:at] + long[at + 1 :] == short for at in range(len(long)))
 
 
-def unaccented(text: str) -> str:
+def fold_accents(text: str) -> str:
     """Returns the text in lower case and without accents: `Zoé` gives `zoe`."""
     letters = unicodedata.normalize("NFKD", text).casefold()
     if letters.isascii():
@@ -91,7 +91,7 @@ def unaccented(text: str) -> str:
 
 
 def _split_words(text: str) -> list[str]:
-    return _WORD.findall(unaccented(text).translate(_PLAIN))
+    return _WORD.findall(fold_accents(text).translate(_PLAIN))
 
 
 def _pick_numbers(words: list[str]) -> list[str]:

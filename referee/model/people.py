@@ -60,7 +60,7 @@ class SettledNames:
         return self._by_key.get(name_key(name), [])
 
 
-def checked_settled_names(equations: str | Iterable[str]) -> SettledNames:
+def read_settled_names(equations: str | Iterable[str]) -> SettledNames:
     """Reads each `A=B` of `--same-player`. After `A=B` and `B=C`, C is shown as A.
 
     A text has an equation on each line. Raises `RefereeError` for one that is not of that form.

@@ -24,7 +24,7 @@ class Withdrawal(NamedTuple):
 
 @frozen(kw_only=True)
 class LogEntry(JsonValue):
-    """A ruling's place in the log, and what has become of it. docs/verdicts.md has each field."""
+    """A ruling's place in the log, and what has become of it. See docs/reference/verdicts.md."""
 
     id: RulingId
     fingerprint: str
@@ -123,7 +123,7 @@ class OtherEdition(TypedDict):
 
 @frozen(kw_only=True)
 class Ruling(JsonValue):
-    """The full ruling on one game. docs/verdicts.md explains each field."""
+    """The full ruling on one game. docs/reference/verdicts.md explains each field."""
 
     verdict: Verdict
     transcript_sha256: str

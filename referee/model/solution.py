@@ -58,7 +58,7 @@ def cannot_tell(why: Words) -> Solution:
     return Solution(exact=False, words=Message("Cannot tell: {why}.", why=why))
 
 
-def whichever_start(solutions: Sequence[Solution]) -> Solution:
+def merge_solutions(solutions: Sequence[Solution]) -> Solution:
     """Returns the solution on which all the possible starts agree, or else an inexact one."""
     first = solutions[0]
     for solution in solutions:

@@ -22,7 +22,7 @@ from referee.notation.header import Header
 from referee.notation.movelist import POSITION_TAG, Clauses, bad_position, blank_out, read_line
 from referee.notation.pdn.lexicon import MOVE
 from referee.notation.results import SAYS_NOTHING
-from referee.notation.roster import Roster, folded, list_items
+from referee.notation.roster import Roster, fold_text, list_items
 
 _SIDES = ("white", "black")
 _COLOURS = {"Blancs": 0, "Noirs": 1, "Blanc": 0, "Noir": 1, "White": 0, "Black": 1}
@@ -86,14 +86,14 @@ def read_turns(header: Header, first_side: str) -> list[Turn]:
     except Unreadable as error:
         header.failure = header.failure or error
         return []
-    sides = {folded(name): _SIDES[colour] for name, colour in colours.items()}
-    return [Turn(move.start(), name, sides[folded(name)]) for _, move, name in named]
+    sides = {fold_text(name): _SIDES[colour] for name, colour in colours.items()}
+    return [Turn(move.start(), name, sides[fold_text(name)]) for _, move, name in named]
 
 
 def _known_colours(tags: Mapping[str, str]) -> dict[str, int]:
     """Returns 0 for each name of White, and 1 for each of Black."""
     names = [tags.get(side.title(), "").replace(",", " ").strip("?- ") for side in _SIDES]
-    is_usable = folded(names[0]) != folded(names[1])
+    is_usable = fold_text(names[0]) != fold_text(names[1])
     return _COLOURS | {name: colour for colour, name in enumerate(names) if name and is_usable}
 
 
@@ -101,7 +101,7 @@ def _roster_of(names: list[str]) -> Roster:
     """Returns a roster of these names, with the first of any that are alike."""
     distinct: dict[str, str] = {}
     for name in names:
-        distinct.setdefault(folded(name), name)
+        distinct.setdefault(fold_text(name), name)
     return Roster.of_names(tuple(distinct.values()))
 
 
@@ -148,8 +148,10 @@ def _assign_colours(
     """Replaces the `Players` tag with `White` and `Black`, and returns each name's colour."""
     players = Roster(tags, tags.get("Game", "PDN"), 2, 2).names
     (other,) = (name for name in players if name != first)
-    tagged = {folded(name): colour for name, colour in known.items()}
-    colour = tagged.get(folded(first), 1 - tagged.get(folded(other), 1 - _SIDES.index(first_side)))
+    tagged = {fold_text(name): colour for name, colour in known.items()}
+    colour = tagged.get(
+        fold_text(first), 1 - tagged.get(fold_text(other), 1 - _SIDES.index(first_side))
+    )
     del tags["Players"]
     tags[_SIDES[colour].title()], tags[_SIDES[1 - colour].title()] = first, other
     return known | {first: colour, other: 1 - colour}

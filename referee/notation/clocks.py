@@ -191,7 +191,7 @@ def time_used(tags: Mapping[str, str], side: str) -> float | None:
     return float(int(match[1]) * 3600 + int(match[2]) * 60 + int(match[3] or 0))
 
 
-def clock_face(seconds: float) -> str:
+def format_clock(seconds: float) -> str:
     """Returns the time as `h:mm:ss`, with tenths if there are any."""
     whole, tenths = divmod(round(abs(seconds) * 10), 10)
     sign = "-" if seconds < 0 else ""

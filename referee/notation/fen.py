@@ -27,7 +27,7 @@ _SITE_KING_RUNS = pattern(r"\+(0|[1-3]\d{0,2})\+(0|[1-3]\d{0,2})")
 _LONGEST_CACHED_ITEM = 8
 
 
-class Piece(NamedTuple):
+class FenPiece(NamedTuple):
     """A piece that a FEN lists.
 
     `side` is 0 for White and 1 for Black. `code` is its square, as in `pdn/moves.py`.
@@ -47,7 +47,7 @@ class Fen(NamedTuple):
     """
 
     turn: int | None
-    pieces: tuple[Piece, ...]
+    pieces: tuple[FenPiece, ...]
     king_runs: tuple[tuple[int, int], ...] = ()
     quiet_plies: int = 0
     move_number: int = 1
@@ -71,7 +71,7 @@ def parse_fen(text: str) -> Fen:
                 text=text[:40],
             )
         )
-    pieces: list[Piece] = []
+    pieces: list[FenPiece] = []
     runs: list[tuple[int, int]] = []
     listed: set[int] = set()
     counters = {"h": 0, "f": 1}
@@ -116,7 +116,7 @@ def null_move_turn(text: str) -> int | None:
     return None if match is None else "wb".index(match[1].lower())
 
 
-def after_setup(position: str, setup: str) -> str:
+def apply_setup(position: str, setup: str) -> str:
     """Returns the FEN after a set-up in mid-game: the set-up itself, unless it is a null move."""
     turn = null_move_turn(setup)
     if turn is None:
@@ -125,7 +125,7 @@ def after_setup(position: str, setup: str) -> str:
     return ":".join(["WB"[turn], *fields])
 
 
-def _parse_pieces(side: int, item: str) -> tuple[Piece, ...]:
+def _parse_pieces(side: int, item: str) -> tuple[FenPiece, ...]:
     """Returns the pieces in one item of a list, such as `31`, `k28` or `k46-47`."""
     item = item.strip()
     if not item:
@@ -141,7 +141,7 @@ def _parse_pieces(side: int, item: str) -> tuple[Piece, ...]:
     last = int(match[3]) if match[3] else first
     if last < first:
         raise bad_fen(Message("the range {range} in the FEN runs backward", range=item[:20]))
-    return tuple(Piece(side, bool(match[1]), code) for code in range(first, last + 1))
+    return tuple(FenPiece(side, bool(match[1]), code) for code in range(first, last + 1))
 
 
 _cached_pieces = lru_cache(maxsize=2048)(_parse_pieces)

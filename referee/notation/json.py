@@ -19,7 +19,14 @@ from referee.model.limits import GAME_CHARACTERS, JSON_NESTING
 from referee.model.messages import Message
 from referee.model.patterns import pattern
 from referee.notation.characters import UNDECODED
-from referee.notation.pdn.embedded_json import KEY, MOVES_KEY, OBJECT, STRING, Extent, extent
+from referee.notation.pdn.embedded_json import (
+    KEY,
+    MOVES_KEY,
+    OBJECT,
+    STRING,
+    Extent,
+    measure_extent,
+)
 from referee.notation.pdn.scanning import (
     CLOSE_BRACE,
     CLOSE_BRACKET,
@@ -81,7 +88,7 @@ def _member_end(text: str, at: int, stop: int) -> int:
     if match is None:
         return -1
     if match[1] is None and text.startswith(("[", "{"), match.end()):
-        value = extent(text, match.end(), stop)
+        value = measure_extent(text, match.end(), stop)
         if value.is_whole and not value.has_moves and value.inner < 0:
             return value.end
     return match.end()
@@ -150,7 +157,7 @@ class JsonCutter:
         end = _sound_game_end(text, at, stop)
         if end >= 0:
             return JsonCut(end, True)
-        found = extent(text, at, stop)
+        found = measure_extent(text, at, stop)
         holds_games = found.inner >= 0 and not found.has_moves and self._objects < JSON_NESTING
         if found.is_whole and not holds_games:
             return JsonCut(found.end, True)
@@ -165,7 +172,7 @@ class JsonCutter:
 def _sound_game_end(text: str, at: int, stop: int) -> int:
     """Returns where the object ends if it is a short game in valid JSON, and otherwise -1.
 
-    Decoding it is several times quicker than finding its `extent`.
+    Decoding it is several times quicker than finding its `measure_extent`.
     """
     window = text[at : min(stop, at + _SHORT_GAME)]
     try:
@@ -395,7 +402,7 @@ def is_named_for_moves(name: str) -> bool:
 
 def _check_depth(text: str) -> None:
     if text.count("{") + text.count("[") > JSON_NESTING:
-        found = extent(text, 0, len(text))
+        found = measure_extent(text, 0, len(text))
         if found.is_too_deep:
             message = Message("this JSON nests too deep, or has a number that is too long")
             raise Unreadable("limit", message, found.end - 1)

@@ -20,7 +20,7 @@ from referee.notation.entries import Entry, EntryKind, Label
 from referee.notation.header import Header
 from referee.notation.pdn.lexicon import SPACE
 from referee.notation.remarks import Passage, Remark, remark_on_text_after_moves
-from referee.notation.roster import BETWEEN_NAMES, Roster, folded, restore_case
+from referee.notation.roster import BETWEEN_NAMES, Roster, fold_text, restore_case
 
 _COMMENT_OR_FENCE = pattern(r"(?<![^\r\n])[ \t\xa0]*(?:[#%]|```)[^\r\n]*|\{[^{}]*\}|\\r(?![^\r\n])")
 _LINE = pattern(r"[^\r\n]+")
@@ -180,7 +180,7 @@ class MoveList:
 
     def _after_label(self, entry: Entry, line: str, words: str) -> Entry:
         """Returns the entry without the number or bullet that `line` has before these `words`."""
-        label = None if folded(line) == words else _LABEL.match(entry.text)
+        label = None if fold_text(line) == words else _LABEL.match(entry.text)
         if label is None:
             return entry
         return entry._replace(
@@ -211,7 +211,7 @@ class MoveList:
         return Entry(kind, start, end, self._text[start:end])
 
     def _not_an_event(self, entry: Entry) -> Unreadable:
-        words = folded(_COMMENT_OR_FENCE.sub("", entry.text))
+        words = fold_text(_COMMENT_OR_FENCE.sub("", entry.text))
         if self._roster.leading(words) is None:
             stranger = self._roster.stranger(restore_case(words, entry.text))
             return Unreadable("syntax", stranger, entry.start)
@@ -287,7 +287,7 @@ def read_line(line: str, roster: Roster, offset: int = 0) -> ListLine | None:
 
 def _strip_number(line: str, roster: Roster) -> str:
     """Returns the folded line without its leading number or bullet."""
-    words = folded(line)
+    words = fold_text(line)
     number = _NUMBER.match(words)
     if number is None and roster.leading(words) is None:
         number = re.match(r"\d+ ", words)
@@ -340,7 +340,7 @@ class Clauses:
         self._clauses: dict[str, str] = {}
         pieces = []
         for place, part in enumerate(text.split(";")):
-            words = folded(part).rstrip(".")
+            words = fold_text(part).rstrip(".")
             keyword, rest = _split_clause(words, (*keywords, "over"))
             # A player may have a keyword for a name.
             is_number = rest[:1].isdigit() and roster.leading(rest) is None
@@ -411,7 +411,7 @@ def _split_clause(words: str, keywords: Sequence[str]) -> tuple[str, str]:
     return "", ""
 
 
-def listing(names: Sequence[str], values: Iterable[Iterable[object]]) -> str:
+def format_listing(names: Sequence[str], values: Iterable[Iterable[object]]) -> str:
     """Returns each player's name with their values, as in `red 8 20, blue`."""
     pairs = zip(names, values, strict=True)
     return ", ".join(" ".join([name, *map(str, own)]) for name, own in pairs)

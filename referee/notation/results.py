@@ -49,7 +49,7 @@ def plain_result(written: str) -> str:
     result = re.sub(r"½|0[.,]5", "1/2", result)
     if result in ("1/2", "="):
         return "1/2-1/2"
-    return result if meaning(result) or result in SAYS_NOTHING else written.strip()
+    return result if winner_by_score(result) or result in SAYS_NOTHING else written.strip()
 
 
 def is_forfeit(written: str) -> bool:
@@ -64,7 +64,7 @@ def _read_forfeit(written: str) -> str:
     if found is None:
         return _FORFEIT_MARKS.get(compact, "")
     score = f"{found[1]}-{found[2]}"
-    mark = _FORFEIT_BY_MEANING.get(meaning(score), "")
+    mark = _FORFEIT_BY_MEANING.get(winner_by_score(score), "")
     return score if mark and score not in _STANDARD else mark
 
 
@@ -87,7 +87,7 @@ def plus_draw_sign(result: str) -> int:
     return _PLUS_DRAWS.get(_compact(result), 0)
 
 
-def meaning(result: str) -> str:
+def winner_by_score(result: str) -> str:
     """Returns who won by a result: `first`, `second`, `draw`, `both lose`, or "" if unknown."""
     known = _STANDARD.get(result)
     if known is not None:
@@ -107,11 +107,11 @@ def is_score(last_token: str, result_tag: str) -> bool:
 
 
 def winner_in_format(result: str, result_format: str) -> str:
-    """Returns who won, as `meaning` does, but also knows Delfts and Goes draws.
+    """Returns who won, as `winner_by_score` does, but also knows Delfts and Goes draws.
 
     A plus draw (`1+ - 1-`) is recognised in any format, because it can mean nothing else.
     """
-    usual = meaning(result)
+    usual = winner_by_score(result)
     if usual:
         return usual
     compact = _compact(result).replace("½", "1/2")

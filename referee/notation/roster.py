@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from referee.model import limits
 from referee.model.errors import Unreadable
 from referee.model.messages import Message, Plural, Words, and_list
-from referee.model.names import unaccented
+from referee.model.names import fold_accents
 from referee.model.patterns import pattern
 from referee.notation.characters import BLANKS, COLOUR_CODE, DASHES
 from referee.notation.pdn.tags import normalise_text
@@ -21,7 +21,7 @@ _FILLER = pattern(r"(?:(?:et|and|&|en|sur|[aà]|la|cases?) )+")
 _VALUE = pattern(r"(\d+|[a-z]\d{1,2})(?=[\s,;]|$)")
 
 
-def folded(text: str) -> str:
+def fold_text(text: str) -> str:
     """Returns the text in lower case, with each kind of blank, dash and arrow in one spelling."""
     text = re.sub(rf"(?:[{BLANKS}]|{COLOUR_CODE})+", " ", normalise_text("NFKC", text))
     text = text.casefold()
@@ -39,10 +39,10 @@ def restore_case(words: str, written: str) -> str:
 
 def _base_letters(text: str) -> str:
     """Returns folded text without accents, at the same length, so that offsets still hold."""
-    return "".join(unaccented(char)[:1] or char for char in text)
+    return "".join(fold_accents(char)[:1] or char for char in text)
 
 
-def number(digits: str, offset: int = -1, tag: str = "") -> int:
+def parse_number(digits: str, offset: int = -1, tag: str = "") -> int:
     """Returns the digits as a number. Raises `Unreadable` at the offset or tag if too many."""
     if len(digits) > limits.NUMBER_DIGITS:
         raise Unreadable(
@@ -61,7 +61,7 @@ def list_items(text: str) -> list[str]:
 
 def numbers_in(tags: Mapping[str, str], tag: str) -> list[int]:
     """Returns the numbers in a tag. Raises `Unreadable` if it has anything else."""
-    words = list_items(folded(tags.get(tag, "")))
+    words = list_items(fold_text(tags.get(tag, "")))
     for word in words:
         if not word.isdecimal():
             raise Unreadable(
@@ -69,10 +69,12 @@ def numbers_in(tags: Mapping[str, str], tag: str) -> list[int]:
                 Message("the tag {tag} takes numbers, not {text!r}", tag=tag, text=word[:20]),
                 tag=tag,
             )
-    return [number(word, tag=tag) for word in words]
+    return [parse_number(word, tag=tag) for word in words]
 
 
-def setting(tags: Mapping[str, str], tag: str, default: int, lowest: int, highest: int) -> int:
+def read_number_tag(
+    tags: Mapping[str, str], tag: str, default: int, lowest: int, highest: int
+) -> int:
     """Returns a tag's one number, or the default. Raises `Unreadable` if it is out of range."""
     values = numbers_in(tags, tag) or [default]
     if len(values) > 1 or not lowest <= values[0] <= highest:
@@ -134,7 +136,7 @@ class Roster:
 
     def _set_names(self, names: tuple[str, ...]) -> None:
         self.names = names
-        self._keys = [folded(name) for name in names]
+        self._keys = [fold_text(name) for name in names]
         self._longest = max(map(len, self._keys), default=0)
 
     def __len__(self) -> int:
@@ -157,7 +159,7 @@ class Roster:
 
     def find(self, name: str) -> int | None:
         """Returns the player with this name, or None."""
-        found = self.leading(folded(name))
+        found = self.leading(fold_text(name))
         return found[0] if found is not None and not found[1] else None
 
     def player(self, name: str, offset: int) -> int:
@@ -170,7 +172,7 @@ class Roster:
     def stranger(self, text: str) -> Words:
         """Returns the message for a text that starts with no player's name. It suggests one."""
         word = re.split(r"[\s,:]", text.strip(), maxsplit=1)[0][:40]
-        players, nearest = and_list(self.names), self._nearest(folded(text[:200]))
+        players, nearest = and_list(self.names), self._nearest(fold_text(text[:200]))
         if nearest is None:
             return Message(
                 "{word!r} is not one of the players ({players})", word=word, players=players
@@ -200,7 +202,7 @@ class Roster:
         _check_length(text, offset, tag)
         values: dict[int, list[str]] = {}
         current: list[str] | None = None
-        rest, after_comma = folded(text).rstrip("."), True
+        rest, after_comma = fold_text(text).rstrip("."), True
         while rest:
             named = (UNKNOWN, rest[1:]) if rest[0] == "?" else self.leading(rest)
             value = _VALUE.match(rest)
@@ -239,7 +241,7 @@ class Roster:
                     text=" ".join(values),
                 )
                 raise Unreadable("bad-position", message, tag=tag)
-            numbers[player] = [number(value, tag=tag) for value in values]
+            numbers[player] = [parse_number(value, tag=tag) for value in values]
         return numbers
 
 

@@ -10,18 +10,18 @@ from attrs import evolve
 
 from referee.games.plies import Objection
 from referee.judging.judgement import Judgement
-from referee.judging.settings import GameName, Settings, checked_settings
-from referee.judging.submissions import Submission, pick_game, submissions
+from referee.judging.settings import GameName, Settings, make_settings
+from referee.judging.submissions import Submission, iter_submissions, pick_game
 from referee.log.database import now
-from referee.log.logbook import Logbook, is_logged, start_of
+from referee.log.logbook import Logbook, is_logged, reference_prefix
 from referee.log.rulings import (
     RulingsChanged,
     fetch_given,
+    fetch_logbook_rulings,
     fetch_ruling,
+    fetch_rulings_near,
     keep_ruling,
     keep_withdrawal,
-    rulings_in,
-    rulings_near,
 )
 from referee.model.errors import RefereeError, StalePage
 from referee.model.kinds import Prove
@@ -30,21 +30,26 @@ from referee.model.messages import Citation, Message, Series, Words, shown
 from referee.model.ruling import Ruling
 from referee.model.verdict import Verdict
 from referee.notation.files.sources import Inputs, TextInput
-from referee.operations.log import in_force_by_ruling
+from referee.operations.log import find_in_force_by_ruling
 from referee.report.ruling_sheet import RulingSheet, ruling_sheet
 from referee.rulings.adjudication import adjudication_of, needs_ruling
-from referee.rulings.history import with_entry, with_numbers_of, with_time, withdrawal_words
+from referee.rulings.history import (
+    add_log_entry,
+    add_time_row,
+    describe_withdrawal,
+    renumber_earlier_rulings,
+)
 from referee.rulings.in_force import GivenRuling, InForce, in_force_among
 from referee.rulings.issuing import ruling_of
 from referee.rulings.matching import Others, in_force_on
-from referee.rulings.profiles import Spellings, profile_of
+from referee.rulings.profiles import NameRules, profile_of
 from referee.rulings.request import RulingRequest
 
 # The ids of the rulings on a game that a caller was shown, and that were not withdrawn then.
 Seen = Collection[str] | None
 
 
-class Certify(NamedTuple):
+class CertificateRequest(NamedTuple):
     """A request for a certificate: of the move `instead` of the foul, or of `one_position` only."""
 
     instead: str | None = None
@@ -90,9 +95,9 @@ def adjudicate(
         reason=reason,
         arbiter=arbiter,
     )
-    settings = checked_settings(game, options, prove, ignore, encoding, proof_timeout)
+    settings = make_settings(game, options, prove, ignore, encoding, proof_timeout)
     logbook = Logbook(None if db is None else Path(db))
-    sheet = rule_in(TextInput(text), index, settings, request, logbook)
+    sheet = rule_on_game_at(TextInput(text), index, settings, request, logbook)
     if sheet.log_error is not None:
         raise sheet.log_error
     return sheet.ruling
@@ -112,20 +117,22 @@ def withdraw(
     return withdraw_ruling(Logbook(Path(db)), str(ruling), reason, arbiter).ruling
 
 
-def rule_in(
+def rule_on_game_at(
     inputs: Inputs,
     index: int | None,
     settings: Settings,
     request: RulingRequest,
     logbook: Logbook,
-    certify: Certify | None = None,
+    certify: CertificateRequest | None = None,
     option: str = "index",
 ) -> RulingSheet:
     """Rules on the game at `index`, as `rule_on` does. `option` is the user's word for `index`."""
     with ExitStack() as stack:
         inputs.keep_pipes(stack)  # Matching a ruling may need the other games.
         game = pick_game(inputs, index, settings, option)
-        return rule_on(game, request, logbook, lambda _: submissions(inputs, settings), certify)
+        return rule_on(
+            game, request, logbook, lambda _: iter_submissions(inputs, settings), certify
+        )
 
 
 def rule_on(
@@ -133,7 +140,7 @@ def rule_on(
     request: RulingRequest,
     logbook: Logbook,
     others: Others,
-    certify: Certify | None = None,
+    certify: CertificateRequest | None = None,
     seen: Seen = None,
 ) -> RulingSheet:
     """Rules on a game, building on the rulings in force, and logs the new ruling.
@@ -144,27 +151,27 @@ def rule_on(
     judgement = game.explained()
     profile = profile_of(judgement, game.location)
     while True:
-        given = rulings_near(logbook, profile)
+        given = fetch_rulings_near(logbook, profile)
         in_force = in_force_on(profile, given, others)
         require_as_seen(in_force, seen)
         adjudication, certificate = adjudication_of(judgement, request, in_force), None
         if certify is not None:
-            from referee.rulings.certificate import certificate_of
+            from referee.rulings.certificate import certify_ruling
 
-            certificate = certificate_of(adjudication, *certify)
+            certificate = certify_ruling(adjudication, *certify)
         # If another arbiter was quicker, this ruling is made again on top of theirs.
         with suppress(RulingsChanged):
             reference, error = keep_ruling(logbook, adjudication, profile, given)
             break
     sheet = ruling_sheet(adjudication)._replace(log_error=error, certificate=certificate)
     if reference is None:
-        return sheet._replace(ruling=with_time(sheet.ruling, now()))
+        return sheet._replace(ruling=add_time_row(sheet.ruling, now()))
     with logbook.opened(reference) as (log, number):
-        new = fetch_given(log, number, start_of(reference))
+        new = fetch_given(log, number, reference_prefix(reference))
     # A ruling that only repeats an earlier one has its id, and its place in the history.
     history = {ruling.id: ruling for ruling in (*in_force.history, new)}
     in_force = in_force_among(history.values(), profile)
-    return sheet._replace(ruling=with_entry(sheet.ruling, new, in_force), in_force=in_force)
+    return sheet._replace(ruling=add_log_entry(sheet.ruling, new, in_force), in_force=in_force)
 
 
 def rule_on_all(
@@ -174,13 +181,15 @@ def rule_on_all(
     with ExitStack() as stack:
         inputs.keep_pipes(stack)
         disputed, count = [], 0
-        for game in submissions(inputs, settings):
+        for game in iter_submissions(inputs, settings):
             count += 1
             if needs_ruling(game.replayed(in_full=False)):
                 disputed.append(game)
         rulings = []
         for game in disputed:
-            rulings.append(rule_on(game, request, logbook, lambda _: submissions(inputs, settings)))
+            rulings.append(
+                rule_on(game, request, logbook, lambda _: iter_submissions(inputs, settings))
+            )
             if rulings[-1].log_error is not None:
                 logbook = evolve(logbook, is_logging=False)  # A locked log is waited for only once.
     return rulings, count
@@ -190,9 +199,9 @@ def preview_ruling(game: Submission, logbook: Logbook, others: Others) -> Ruling
     """Returns the ruling that a game would get now, without logging it."""
     judgement = game.explained()
     profile = profile_of(judgement, game.location)
-    in_force = in_force_on(profile, rulings_near(logbook, profile), others)
+    in_force = in_force_on(profile, fetch_rulings_near(logbook, profile), others)
     sheet = ruling_sheet(adjudication_of(judgement, in_force=in_force))
-    return sheet._replace(ruling=with_time(sheet.ruling, now()))
+    return sheet._replace(ruling=add_time_row(sheet.ruling, now()))
 
 
 def withdraw_ruling(
@@ -212,7 +221,7 @@ def withdraw_ruling(
         if seen is not None:
             require_as_seen(_find_among_others(logbook, reference)[1], seen)
         keep_withdrawal(log, number, reason, arbiter)
-    return reopen(logbook, reference)
+    return reopen_ruling(logbook, reference)
 
 
 def require_as_seen(in_force: InForce, seen: Seen) -> None:
@@ -221,7 +230,7 @@ def require_as_seen(in_force: InForce, seen: Seen) -> None:
     for ruling in in_force.history if seen is not None else ():
         is_standing, was_seen = ruling.withdrawal is None, str(ruling.id) in (seen or ())
         if ruling.request.bears_on_result and is_standing != was_seen:
-            changes += (ruling.summary, *withdrawal_words(ruling))
+            changes += (ruling.summary, *describe_withdrawal(ruling))
     if changes:
         raise StalePage(
             Message(
@@ -245,7 +254,7 @@ def give_ruling(
     judgement = game.replayed(in_full=False)
     request = evolve(old.request, arbiter=arbiter)
     if request.result is not None:
-        result = old.result_on(judgement.transcript.tags, judgement.book, Spellings())
+        result = old.result_on(judgement.transcript.tags, judgement.book, NameRules())
         request = evolve(request, result=result or request.result)
     sheet = rule_on(game, request, logbook, others, seen=seen)
     logged = sheet.ruling.logged
@@ -260,7 +269,7 @@ def _require_changeable(logbook: Logbook, reference: str) -> None:
         raise RefereeError(Message("logging is off, so a logged ruling cannot be withdrawn"))
 
 
-def reopen(logbook: Logbook, reference: str) -> RulingSheet:
+def reopen_ruling(logbook: Logbook, reference: str) -> RulingSheet:
     """Returns a logged ruling as it was given, with what has become of it since.
 
     The sheet has boards only if today's ruling would be the same. Raises `NotLogged`.
@@ -268,7 +277,7 @@ def reopen(logbook: Logbook, reference: str) -> RulingSheet:
     with logbook.opened(reference) as (log, number):
         ruling = fetch_ruling(log, number)
     logged, in_force, earlier = _find_among_others(logbook, reference)
-    ruling = with_entry(with_numbers_of(earlier, ruling), logged, in_force)
+    ruling = add_log_entry(renumber_earlier_rulings(earlier, ruling), logged, in_force)
     then = in_force_among((evolve(each, withdrawal=None) for each in earlier), logged.profile)
     judgement = _restore_variant_warning(
         logged.profile.game.proving(Prove.NONE).explained(), ruling.verdict
@@ -286,10 +295,10 @@ def _find_among_others(
 ) -> tuple[GivenRuling, InForce, list[GivenRuling]]:
     """Returns a logged ruling, what is in force on its game, and the rulings that it rests on."""
     with logbook.opened(reference) as (log, number):
-        own = fetch_given(log, number, start_of(reference)).id
-    given = {each.id: each for each in rulings_in(logbook)}
+        own = fetch_given(log, number, reference_prefix(reference)).id
+    given = {each.id: each for each in fetch_logbook_rulings(logbook)}
     logs = (log for log, _ in logbook.logs())
-    in_force = in_force_by_ruling(logs, list(given.values()), [own])[own]
+    in_force = find_in_force_by_ruling(logs, list(given.values()), [own])[own]
     return given[own], in_force, [given[id] for id in given[own].rests_on if id in given]
 
 

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from attrs import evolve, frozen
 
-from referee.batch.run import Plan, Run, results
+from referee.batch.run import Plan, Run, run_task
 from referee.batch.tasks import Task, Verdicts
 from referee.batch.workers import Warn
 from referee.judging.judgement import Judgement, Tally
-from referee.judging.settings import GameName, Settings, checked_settings
+from referee.judging.settings import GameName, Settings, make_settings
 from referee.model.errors import LogError, RefereeError
 from referee.model.limits import PROOF_SECONDS
 from referee.model.messages import game_count, shown
@@ -22,7 +22,7 @@ from referee.notation.files.origin import Origin
 from referee.notation.files.records import Record
 from referee.notation.files.sources import Inputs, TextInput
 from referee.report import formats
-from referee.report.text import ONE_LINE_FORMATS, Style, is_shown, summary
+from referee.report.text import ONE_LINE_FORMATS, Style, is_shown, summary_text
 
 if TYPE_CHECKING:
     from referee.report.baseline import Baseline
@@ -53,12 +53,12 @@ def check(
     Raises `RefereeError` at once for a wrong argument or a missing file, and after the last
     verdict if the log could not be written.
     """
-    settings = checked_settings(game, options, prove, ignore, encoding, proof_timeout)
-    plan = checked_plan(path, settings, jobs)
-    return results(Verdicts(), evolve(plan, log=None if db is None else Path(db)))
+    settings = make_settings(game, options, prove, ignore, encoding, proof_timeout)
+    plan = make_plan(path, settings, jobs)
+    return run_task(Verdicts(), evolve(plan, log=None if db is None else Path(db)))
 
 
-def checked_plan(paths: PathLike | Iterable[PathLike], settings: Settings, jobs: int) -> Plan:
+def make_plan(paths: PathLike | Iterable[PathLike], settings: Settings, jobs: int) -> Plan:
     """Returns a library call's plan. Raises `RefereeError` for a missing file or `jobs` < 1."""
     if jobs < 1:
         raise RefereeError(f"jobs is at least 1, not {jobs}")
@@ -81,9 +81,9 @@ def check_text(
 ) -> Iterator[Verdict]:
     """Yields a verdict for each game in a text or in bytes. Raises as `check` does."""
     encoding = None if isinstance(text, str) else encoding
-    settings = checked_settings(game, options, prove, ignore, encoding, proof_timeout)
+    settings = make_settings(game, options, prove, ignore, encoding, proof_timeout)
     log = None if db is None else Path(db)
-    return results(Verdicts(), Plan(inputs=TextInput(text), settings=settings, log=log))
+    return run_task(Verdicts(), Plan(inputs=TextInput(text), settings=settings, log=log))
 
 
 def write_report(
@@ -113,10 +113,10 @@ def write_report(
             raise
     tally, totals = run.tally if baseline is None else baseline.discount(run.tally), ""
     if style.format == "text" and (run.tally.statuses.total() > 1 or not style.in_full):
-        totals = summary(run.tally.statuses, tally.findings, tally.plies, style.colour)
+        totals = summary_text(run.tally.statuses, tally.findings, tally.plies, style.colour)
     elif style.format in ONE_LINE_FORMATS:
-        warn(summary(run.tally.statuses, Counter(), tally.plies, colour=False).rstrip())
-    show(formats.closing(style) + totals, [])
+        warn(summary_text(run.tally.statuses, Counter(), tally.plies, colour=False).rstrip())
+    show(formats.render_closing(style) + totals, [])
     if run.kept:
         warn(f"{game_count(run.kept)} already in the log: counted, not judged again")
     if baseline is not None:
@@ -139,7 +139,7 @@ def _show_games(
 ) -> None:
     origin, advice = None, VariantAdvice(warn)
     with closing(run.parts(Reporting(style, baseline is not None))) as parts:
-        show(formats.opening(style), [])
+        show(formats.render_opening(style), [])
         for part in parts:
             if part.origin is not origin and (is_anew or baseline is not None):
                 if baseline is not None:
@@ -148,7 +148,7 @@ def _show_games(
                     if baseline is not None:
                         verdict = baseline.without_known(verdict, record, part.origin)
                     if is_anew:
-                        show(formats.rendered(style, verdict, record, None), [])
+                        show(formats.render_game(style, verdict, record, None), [])
             origin = part.origin
             reports = [
                 report.without_known(baseline, style, record, origin)
@@ -183,7 +183,7 @@ class Report(NamedTuple):
             return self
         if style.format == "html":  # A page draws a game with all its findings, or not at all.
             return self if verdict.findings else Report("", [])
-        return Report(formats.rendered(style, verdict, record, None), [])
+        return Report(formats.render_game(style, verdict, record, None), [])
 
 
 @frozen
@@ -201,7 +201,7 @@ class Reporting(Task[Report | None]):
         if not (is_kept or is_shown(self.style, judgement)):
             return None
         verdict = judgement.verdict()
-        text = formats.rendered(self.style, verdict, judgement.record, judgement)
+        text = formats.render_game(self.style, verdict, judgement.record, judgement)
         fault = next((o for o in judgement.objections if o.severity.is_fault), None)
         labels = (label.partition("=") for label in (fault.legal_under if fault else ()))
         fitting = [value for key, _, value in labels if key == "game"]

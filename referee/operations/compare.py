@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from referee.judging.detection import FileStart
 from referee.judging.judgement import Judgement
-from referee.judging.settings import GameName, checked_settings
+from referee.judging.settings import GameName, make_settings
 from referee.judging.submissions import Submission, pick_game
 from referee.model.deadline import OutOfTime, time_limit
 from referee.model.errors import RefereeError
@@ -43,7 +43,7 @@ def compare(
     """
     if not timeout >= 0:
         raise RefereeError("timeout is at least 0 seconds")
-    settings = checked_settings(game, options, encoding=encoding)
+    settings = make_settings(game, options, encoding=encoding)
     first, second = (pick_game(TextInput(text), None, settings) for text in (a, b))
     return compare_games(first, second, timeout).comparison
 

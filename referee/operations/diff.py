@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from attrs import evolve
 
 from referee.analysis.diff.examples import Direction
-from referee.analysis.diff.moves import inclusion, shared_surveys
-from referee.analysis.diff.settings import changed_settings
+from referee.analysis.diff.moves import pair_surveys, prove_inclusion
+from referee.analysis.diff.settings import find_changed_settings
 from referee.analysis.surveys import bound_of
 from referee.judging.settings import GameName, named_book, plain_options
 from referee.model.deadline import time_limit
@@ -36,14 +36,14 @@ def diff_books(a: RuleBook, b: RuleBook, seconds: float) -> Diff:
     """Returns how two loaded books differ. What takes over so many `seconds` is `unknown`."""
     if not seconds > 0:
         raise RefereeError("the time limit must be more than 0 seconds")
-    difference = Diff(a=_label_book(a), b=_label_book(b), settings=changed_settings(a, b))
-    pairs = shared_surveys(a, b)
+    difference = Diff(a=_label_book(a), b=_label_book(b), settings=find_changed_settings(a, b))
+    pairs = pair_surveys(a, b)
     if not pairs:
         return difference
     with time_limit(seconds):
         with time_limit(seconds / 2):
-            a_in_b, only_in_a = inclusion(Direction("a", a, b), pairs)
-        b_in_a, only_in_b = inclusion(Direction("b", b, a), [(y, x) for x, y in pairs])
+            a_in_b, only_in_a = prove_inclusion(Direction("a", a, b), pairs)
+        b_in_a, only_in_b = prove_inclusion(Direction("b", b, a), [(y, x) for x, y in pairs])
     return evolve(
         difference,
         examples=tuple(example for example in (only_in_a, only_in_b) if example),
@@ -54,5 +54,5 @@ def diff_books(a: RuleBook, b: RuleBook, seconds: float) -> Diff:
 
 
 def _label_book(book: RuleBook) -> str:
-    options = options_text(book.changed_options())
+    options = options_text(book.list_changed_options())
     return f"{book.id} ({options})" if options else book.id

@@ -8,7 +8,7 @@ from operator import attrgetter, itemgetter
 import orjson
 from attrs import evolve
 
-from referee.judging.copies import Link, groups_of, links_among
+from referee.judging.copies import Link, find_links, group_links
 from referee.judging.identity import Conflict, Facts, Identity, fullness, identity_of
 from referee.log.queries import GAME_COLUMNS, Filter, Queries, Row
 from referee.model.kinds import Status
@@ -23,7 +23,7 @@ _OCCASIONS: tuple[Callable[[Facts], str], ...] = (
 )
 
 
-def duplicates(queries: Queries, chosen: Filter) -> Iterator[Row]:
+def list_duplicates(queries: Queries, chosen: Filter) -> Iterator[Row]:
     """Yields a row for each legal game that is a copy of another, or has the same moves.
 
     A row has the number of its `group`, and in `conflict` what the game disagrees on with others.
@@ -38,9 +38,9 @@ def duplicates(queries: Queries, chosen: Filter) -> Iterator[Row]:
     for link in links:
         conflicts[link.number].update(link.conflicts)
         conflicts[link.other].update(link.conflicts)
-    for copies in groups_of(link for link in links if not link.conflicts):
+    for copies in group_links(link for link in links if not link.conflicts):
         conflicts.update(dict.fromkeys(copies, set().union(*(conflicts[n] for n in copies))))
-    for group, numbers in enumerate(groups_of(links), 1):
+    for group, numbers in enumerate(group_links(links), 1):
         for number in numbers:
             listed = {column: rows[number][column] for column in GAME_COLUMNS}
             yield {
@@ -81,7 +81,7 @@ def _find_links(queries: Queries, rows: dict[int, Row], facts: dict[int, Facts])
         if first != number:
             repeats.append(Link(number, first))
     distinct = {number: rows[number] for number in firsts.values()}
-    return repeats + links_among(_identify_games(queries, distinct, facts))
+    return repeats + find_links(_identify_games(queries, distinct, facts))
 
 
 def _identify_games(

@@ -27,7 +27,7 @@ def follow(
     """Reports and logs each new or changed game until Ctrl-C. All that was reported is logged."""
     watcher, task = Watcher(plan.inputs.paths, plan.settings), Reporting(style)
     outputs = {os.path.realpath(out.name)}
-    out.write(formats.opening(style))
+    out.write(formats.render_opening(style))
     warn("following; Ctrl-C stops")
     with ExitStack() as stack:
         log = LiveLog(plan.log, plan.inputs.paths, plan.settings, on_log_error)

@@ -12,18 +12,18 @@ from attrs import evolve
 
 from referee.judging.identity import result_key
 from referee.judging.judgement import Judgement
-from referee.judging.submissions import Submission, submissions
+from referee.judging.submissions import Submission, iter_submissions
 from referee.log.database import Log
-from referee.log.logbook import Logbook, beside
+from referee.log.logbook import Logbook, make_sibling_reference
 from referee.log.queries import GAME_COLUMNS, Filter, Page, Queries, Row, is_admitted
 from referee.log.rulings import (
     ENTRY_COLUMNS,
     Merged,
+    fetch_all_rulings,
     fetch_given,
-    given_rulings,
+    fetch_ruling_rows,
+    find_ruled_verdict,
     merge_rulings,
-    ruling_rows,
-    verdict_behind,
 )
 from referee.model.kinds import Prove
 from referee.model.messages import Words
@@ -32,18 +32,24 @@ from referee.model.verdict import Verdict
 from referee.notation.files.records import transcript_hash
 from referee.notation.files.sources import Inputs
 from referee.rulings.adjudication import apply_remedies
-from referee.rulings.history import entry_of, is_outdated
-from referee.rulings.in_force import GivenRuling, InForce, in_force_among, in_order, linked_rulings
+from referee.rulings.history import is_outdated, make_log_entry
+from referee.rulings.in_force import (
+    GivenRuling,
+    InForce,
+    group_rulings_by_game,
+    in_force_among,
+    sort_rulings,
+)
 from referee.rulings.matching import Sieve, match_games, short_hash
 from referee.rulings.profiles import Profile, built_in_book
 
 Kind = Literal["game", "ruling"]
-# What `logged_games` adds to a row: the result in force, and the id of the ruling behind it.
+# What `list_logged_games` adds to a row: the result in force, and the id of the ruling behind it.
 RESULT_COLUMNS = ("result", "ruling")
 _MATCHED_COLUMNS = ("id", "run", "index", "game", "result", "recorded_result", "hash", "tags")
 
 
-def verdict_to_show(
+def fetch_verdict_to_show(
     queries: Queries, verdict_id: int, again: bool
 ) -> tuple[Verdict, Judgement | None]:
     """Returns a logged verdict or, with `again`, today's; and today's judgement if it agrees.
@@ -57,7 +63,7 @@ def verdict_to_show(
     return evolve(verdict, findings=today.findings()), today
 
 
-def logged_game(logbook: Logbook, kind: Kind, reference: str) -> Submission:
+def fetch_logged_game(logbook: Logbook, kind: Kind, reference: str) -> Submission:
     """Returns the game of a logged verdict or ruling. Raises `NotLogged`."""
     # The game as it was checked, if it was: a ruling keeps no doubt about the variant.
     checked = verdict_of(logbook, kind, reference)
@@ -67,7 +73,7 @@ def logged_game(logbook: Logbook, kind: Kind, reference: str) -> Submission:
         return Queries(log).submission(number).proving(Prove.VIOLATIONS)
 
 
-def logged_others(
+def fetch_other_games(
     logbook: Logbook, kind: Kind, reference: str, sieve: Sieve
 ) -> Iterator[Submission]:
     """Yields the games that were checked in one run with this one, and that pass the sieve."""
@@ -83,11 +89,11 @@ def verdict_of(logbook: Logbook, kind: Kind, reference: str) -> str | None:
     if kind == "game":
         return reference
     with logbook.opened(reference) as (log, number):
-        behind = verdict_behind(log, number)
-    return None if behind is None else beside(reference, behind)
+        behind = find_ruled_verdict(log, number)
+    return None if behind is None else make_sibling_reference(reference, behind)
 
 
-def logged_games(
+def list_logged_games(
     queries: Queries,
     chosen: Filter,
     page: Page | None = None,
@@ -99,7 +105,7 @@ def logged_games(
     A game is matched among those of its run, and `chosen.result` is the result in force. The
     rulings are those of the same log, unless they are `given`.
     """
-    given, page = given_rulings(queries.log) if given is None else given, page or Page()
+    given, page = fetch_all_rulings(queries.log) if given is None else given, page or Page()
     if not any(ruling.request.bears_on_result for ruling in given):
         rows = queries.games(chosen, page, [*columns, "result"])
         return ((row | {"ruling": None}, None) for row in rows)
@@ -147,17 +153,17 @@ def _result_in_force(queries: Queries, row: Row, in_force: InForce) -> str | Non
     return apply_remedies(judgement, in_force=in_force).result.token
 
 
-def logged_submissions(
+def list_logged_submissions(
     queries: Queries, chosen: Filter
 ) -> Iterator[tuple[Submission, InForce | None]]:
-    """Yields the games that `logged_games` lists, each with its logged settings."""
-    games = logged_games(queries, chosen, columns=["id"])
+    """Yields the games that `list_logged_games` lists, each with its logged settings."""
+    games = list_logged_games(queries, chosen, columns=["id"])
     while in_force := {row["id"]: each for row, each in islice(games, 1000)}:
         for number, game in queries.submissions_by_id(list(in_force)):
             yield game, in_force[number]
 
 
-def logged_rulings(
+def list_logged_rulings(
     log: Log,
     player: str | None = None,
     event: str | None = None,
@@ -165,15 +171,15 @@ def logged_rulings(
     page: Page | None = None,
 ) -> Iterator[tuple[Row, InForce]]:
     """Yields each ruling's row with the `RULING_COLUMNS`, and what is in force on its game."""
-    rows = list(ruling_rows(log, player, event, names, page or Page()))
-    given = {ruling.id: ruling for ruling in given_rulings(log)}
-    on_game = in_force_by_ruling([log], list(given.values()), [row["id"] for row in rows])
+    rows = list(fetch_ruling_rows(log, player, event, names, page or Page()))
+    given = {ruling.id: ruling for ruling in fetch_all_rulings(log)}
+    on_game = find_in_force_by_ruling([log], list(given.values()), [row["id"] for row in rows])
     for row in rows:
-        entry = entry_of(given[row["id"]], on_game[row["id"]]).to_dict()
+        entry = make_log_entry(given[row["id"]], on_game[row["id"]]).to_dict()
         yield row | {column: entry[column] for column in ENTRY_COLUMNS}, on_game[row["id"]]
 
 
-def in_force_by_ruling(
+def find_in_force_by_ruling(
     logs: Iterable[Log], given: Sequence[GivenRuling], wanted: Iterable[RulingId]
 ) -> dict[RulingId, InForce]:
     """Returns what is in force on the game of each `wanted` ruling, as its file is now.
@@ -185,10 +191,10 @@ def in_force_by_ruling(
     def note(in_force: InForce) -> None:
         on_game.update((ruling.id, in_force) for ruling in in_force.history)
 
-    for linked in linked_rulings(given):
+    for linked in group_rulings_by_game(given):
         standing = in_force_among(linked, None)
         note(in_force_among(linked, (standing.unmatched or standing.history)[-1].profile))
-    related = in_order({ruling for id in wanted for ruling in on_game[id].history})
+    related = sort_rulings({ruling for id in wanted for ruling in on_game[id].history})
     ruled = [ruling.profile for ruling in related if ruling.request.bears_on_result]
     for location, games in _read_files(logs, ruled, Sieve(given)).items():
         matched = match_games(given, games)
@@ -222,7 +228,7 @@ def _games_on_disk(ruled: Profile, sieve: Sieve) -> Iterator[Submission]:
     if os.path.isabs(path) and os.path.isfile(path) and os.access(path, os.R_OK):
 
         def read_games() -> Iterator[Submission]:
-            games = submissions(Inputs([path]), ruled.game.settings)
+            games = iter_submissions(Inputs([path]), ruled.game.settings)
             return (game for game in games if game.location == ruled.location)
 
         texts = (short_hash(transcript_hash(game.record.text)) for game in read_games())
@@ -233,11 +239,11 @@ def merge_logs(path: Path, other: Path) -> tuple[Merged, list[Words]]:
     """Copies the `other` log's rulings into this one. Returns the counts, and any conflicts."""
     with Log(other, create=False) as source, Log(path) as log:
         merged = merge_rulings(log, source)
-        games = dict.fromkeys(in_force for _, in_force in logged_rulings(log))
+        games = dict.fromkeys(in_force for _, in_force in list_logged_rulings(log))
     return merged, [words for in_force in games if (words := in_force.conflict_words)]
 
 
-def rest_of_files(
+def fetch_rest_of_files(
     logbook: Logbook, given: Sequence[GivenRuling], profiles: Sequence[Profile]
 ) -> list[Profile]:
     """Returns the other logged games of these records' files that a ruling may belong to.

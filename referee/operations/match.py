@@ -10,9 +10,9 @@ from attrs import evolve
 
 from referee.games.protocol import AnyRules
 from referee.games.registry import blank_interpretation
-from referee.judging.settings import GameName, checked_settings, named_book
+from referee.judging.settings import GameName, make_settings, named_book
 from referee.log.live import LiveLog
-from referee.matches.conditions import checked_conditions
+from referee.matches.conditions import read_conditions
 from referee.matches.engine import Engine
 from referee.matches.hub import SQUARES, choose_variant
 from referee.matches.openings import Opening, read_openings
@@ -65,7 +65,7 @@ def match(
         raise RefereeError("a match needs Linux or macOS; on Windows, run it in WSL")
     if games is not None and games < 1:
         raise RefereeError(f"a match has at least 1 game, not {games}")
-    settings = checked_settings(game, options, prove)
+    settings = make_settings(game, options, prove)
     rules = _load_hub_rules(game, dict(settings.options))
     settings = settings.under(rules.book)
     pdn_path, log_path = (None if path is None else Path(path) for path in (output, db))
@@ -79,7 +79,7 @@ def match(
         rules=rules,
         variant=choose_variant(rules.book, variant),
         settings=settings,
-        conditions=checked_conditions(time_control, depth, timeout, max_moves),
+        conditions=read_conditions(time_control, depth, timeout, max_moves),
         openings=starts,
         rounds=games or 2 * len(starts),
         file=origin.label,
@@ -107,7 +107,7 @@ def match(
 def _load_hub_rules(game: GameName, options: dict[str, str]) -> AnyRules:
     """The rules in today's edition, unless `options` name another."""
     book = named_book(game, options)
-    book = book.with_options(book.options_of_the_day(f"{date.today():%Y.%m.%d}") | options)
+    book = book.with_options(book.find_dated_options(f"{date.today():%Y.%m.%d}") | options)
     if book.FORM is Form.PDN:
         rules, start, *_ = blank_interpretation(book, {})
         names = rules.naming

@@ -19,7 +19,7 @@ from referee.model.repairs import Repairs
 from referee.notation.files.origin import STDIN, printable_path
 from referee.notation.files.records import Record
 from referee.notation.files.sources import Inputs, is_packed, is_pipe
-from referee.operations.repair import Repaired, Repairing, repair_archive
+from referee.operations.repair import RepairedGame, RepairTask, repair_archive
 from referee.repairs.file_edits import EditedFile, edit_file
 from referee.report.output import rewrite_input
 
@@ -39,10 +39,10 @@ class MendedFile(NamedTuple):
 
 
 @frozen(kw_only=True)
-class Mending(Repairing):
+class Mending(RepairTask):
     """The task that finds each game's repairs, with their comments in English."""
 
-    def result(self, judgement: Judgement) -> Repaired:
+    def result(self, judgement: Judgement) -> RepairedGame:
         # The comment at an edit goes into the user's file, and every encoding can hold English.
         with in_language("en"):
             return super().result(judgement)

@@ -9,18 +9,18 @@ from referee.model.errors import AmbiguousMove, IllegalMove, RefereeError, Unrea
 from referee.model.kinds import Severity
 from referee.model.messages import Message, Words
 from referee.model.verdict import Finding
-from referee.play.game import Game, possible_states, replayed
-from referee.play.texts import played_in
-from referee.report.diagram import diagram
+from referee.play.game import Game, possible_states, restore_game
+from referee.play.texts import extract_moves
+from referee.report.diagram import draw_diagram
 from referee.rules.book import RuleBook
 
 REFUSALS = (IllegalMove, AmbiguousMove, UnreadableMove)
 Refusal = IllegalMove | AmbiguousMove | UnreadableMove
 
 
-def game_after(game: Submission, plies: int | None) -> Game:
+def replay_to_ply(game: Submission, plies: int | None) -> Game:
     """Returns a transcript's game after so many plies, or all. Raises as `Game.from_text`."""
-    return replayed(played_in(game.replayed(), plies), None)
+    return restore_game(extract_moves(game.replayed(), plies), None)
 
 
 def draw_board(game: Game) -> list[str]:
@@ -31,7 +31,7 @@ def draw_board(game: Game) -> list[str]:
     rules, states = possible_states(game)
     if states[0] is None:
         raise RefereeError(Message("hidden facts leave this position open, so it cannot be drawn"))
-    return diagram(scene_of(rules), states[0], numbers_all=True)
+    return draw_diagram(scene_of(rules), states[0], numbers_all=True)
 
 
 def try_move(game: Game, moves: Sequence[str], move: str | None) -> Finding | None:

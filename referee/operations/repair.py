@@ -11,7 +11,7 @@ from referee.batch.tasks import Task
 from referee.batch.workers import Warn
 from referee.judging.detection import FileStart
 from referee.judging.judgement import Judgement
-from referee.judging.settings import GameName, Settings, checked_settings
+from referee.judging.settings import GameName, Settings, make_settings
 from referee.judging.submissions import Submission, pick_game
 from referee.model.errors import RefereeError
 from referee.model.kinds import Status
@@ -22,7 +22,7 @@ from referee.notation.files.sources import TextInput
 from referee.notation.transcript import Transcript
 from referee.repairs.draft import judge_rewritten
 from referee.repairs.one_sheet import find_repairs
-from referee.report.pdn.game import exported
+from referee.report.pdn.game import write_pdn
 
 
 def repair(
@@ -41,7 +41,7 @@ def repair(
     """
     if not timeout >= 0 or limit < 1:
         raise RefereeError("timeout is at least 0 seconds, and limit at least 1")
-    settings = checked_settings(game, options, encoding=encoding)
+    settings = make_settings(game, options, encoding=encoding)
     return repair_game(pick_game(TextInput(text), index, settings), timeout, limit)[1]
 
 
@@ -51,12 +51,12 @@ def repair_game(game: Submission, seconds: float, most: int) -> tuple[Judgement,
     return judgement, find_repairs(judgement, seconds, most)
 
 
-def with_repair(judgement: Judgement, chosen: Repair) -> Judgement:
+def apply_repair(judgement: Judgement, chosen: Repair) -> Judgement:
     """Returns the judgement of the game with this repair applied."""
     return judge_rewritten(judgement, chosen.text)
 
 
-class Repaired(NamedTuple):
+class RepairedGame(NamedTuple):
     """What `repair` found for one game of an archive.
 
     `text` is the clean game, if it was asked for and the game is legal or has a repair.
@@ -74,7 +74,7 @@ class Repaired(NamedTuple):
 
 
 @frozen(kw_only=True)
-class Repairing(Task[Repaired]):
+class RepairTask(Task[RepairedGame]):
     """The task that judges each game of an archive and finds its repairs, as `repair_game` does."""
 
     seconds: float
@@ -91,18 +91,18 @@ class Repairing(Task[Repaired]):
         """Returns the judgement as it is. `replay` has run every stage, under one time limit."""
         return judgement
 
-    def result(self, judgement: Judgement) -> Repaired:
-        found = Repaired(find_repairs(judgement, self.seconds, self.most), None)
+    def result(self, judgement: Judgement) -> RepairedGame:
+        found = RepairedGame(find_repairs(judgement, self.seconds, self.most), None)
         if not (self.writes and found.is_mended):
             return found
         if found.repairs.repairs:
-            judgement = with_repair(judgement, found.repairs.repairs[0])
-        return found._replace(text=exported(judgement))
+            judgement = apply_repair(judgement, found.repairs.repairs[0])
+        return found._replace(text=write_pdn(judgement))
 
 
 def repair_archive(
-    plan: Plan, task: Repairing, index: int | None, warn: Warn
-) -> Generator[tuple[Record, Repaired, bool], None, None]:
+    plan: Plan, task: RepairTask, index: int | None, warn: Warn
+) -> Generator[tuple[Record, RepairedGame, bool], None, None]:
     """Yields each record, or the one at `index`, with its repairs and whether it is alone."""
     if index is not None:
         game = pick_game(plan.inputs, index, plan.settings, "--index")

@@ -37,7 +37,7 @@ class Placing(NamedTuple):
     replace: Sequence[int] | None = None
 
 
-class Earlier(NamedTuple):
+class EarlierUpload(NamedTuple):
     """An earlier file, or some earlier records, that an upload may replace.
 
     `id` is the file's run, or the last of the records. `records` are the verdicts that would be
@@ -59,14 +59,14 @@ class WouldVanish(Exception):
     `start` is what the references to their log begin with.
     """
 
-    def __init__(self, earlier: Sequence[Earlier], start: str) -> None:
+    def __init__(self, earlier: Sequence[EarlierUpload], start: str) -> None:
         super().__init__(earlier, start)
         self.earlier, self.start = earlier, start
 
 
 def choose_replaced(
     queries: Queries, start: str, judgements: Sequence[Judgement], placing: Placing
-) -> list[Earlier]:
+) -> list[EarlierUpload]:
     """Returns what the upload is to replace. Raises `WouldVanish` if the user must decide."""
     if placing.replace is not None and not placing.replace:
         return []
@@ -83,7 +83,7 @@ def choose_replaced(
 
 def _find_files_of_name(
     queries: Queries, judgements: Sequence[Judgement], name: str
-) -> list[Earlier]:
+) -> list[EarlierUpload]:
     """Finds the uploads of this name that may be the same file.
 
     A browser gives only a file's name, and many events have a `round1.pdn`. So they are those that
@@ -105,13 +105,13 @@ def _find_files_of_name(
         edits = queries.submissions_by_id([number for number in latest if number not in games])
         lacking += (number for number, game in edits if game.record.text not in texts)
         vanishing = sorted(set(lacking))
-        found.append(Earlier(run, latest, vanishing, changed, len(vanishing) < len(games)))
+        found.append(EarlierUpload(run, latest, vanishing, changed, len(vanishing) < len(games)))
     return [each for each in found if each.is_related] or found
 
 
 def _find_original_records(
     queries: Queries, start: str, judgements: Sequence[Judgement], placing: Placing
-) -> list[Earlier]:
+) -> list[EarlierUpload]:
     """Finds the records that a text was made from, as they are now."""
     numbers = (each.removeprefix(start) for each in placing.made_from if each.startswith(start))
     given = sorted({int(number) for number in numbers if number.isdecimal()})
@@ -130,7 +130,7 @@ def _find_original_records(
     # Someone has changed the record meanwhile, and their text must not go unseen.
     texts = {judgement.record.text for judgement in judgements}
     lacking += (n for n in latest if n not in given and games[n].record.text not in texts)
-    return [Earlier(latest[-1], latest, latest if lacking else [])]
+    return [EarlierUpload(latest[-1], latest, latest if lacking else [])]
 
 
 def replaced_words() -> Message:

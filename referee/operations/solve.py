@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from attrs import evolve
 
-from referee.analysis.solve import solution_of
+from referee.analysis.solve import solve_states
 from referee.judging.settings import GameName
 from referee.model.deadline import OutOfTime, time_limit
 from referee.model.errors import RefereeError
@@ -37,7 +37,7 @@ def solve(
     rules, states = possible_states(game)
     try:
         with time_limit(timeout):
-            solution = solution_of(rules, states)
+            solution = solve_states(rules, states)
     except OutOfTime:
         why = Message("the time ran out after {seconds:g} seconds", seconds=timeout)
         solution = cannot_tell(why)

@@ -8,33 +8,33 @@ from typing import NamedTuple
 
 from attrs import evolve, frozen
 
-from referee.batch.run import Plan, results
+from referee.batch.run import Plan, run_task
 from referee.batch.tasks import Task
 from referee.batch.workers import Warn
 from referee.judging.judgement import Judgement
-from referee.judging.settings import GameName, Settings, checked_settings
-from referee.judging.submissions import submissions
+from referee.judging.settings import GameName, Settings, make_settings
+from referee.judging.submissions import iter_submissions
 from referee.log.database import Log
-from referee.log.logbook import Logbook, beside
+from referee.log.logbook import Logbook, make_sibling_reference
 from referee.log.queries import Filter, Queries
-from referee.log.rulings import given_rulings, rulings_in, rulings_in_file
+from referee.log.rulings import fetch_all_rulings, fetch_file_rulings, fetch_logbook_rulings
 from referee.model.errors import RefereeError
 from referee.model.inputs import note_input
 from referee.model.kinds import Prove
 from referee.model.messages import Message
 from referee.notation.files.decoding import known_encoding
 from referee.notation.files.sources import Inputs, TextInput
-from referee.operations.check import PathLike, checked_plan
-from referee.operations.log import rest_of_files
+from referee.operations.check import PathLike, make_plan
+from referee.operations.log import fetch_rest_of_files
 from referee.operations.upload import check_upload
 from referee.rulings.in_force import GivenRuling
 from referee.rulings.matching import match_rulings
 from referee.rulings.profiles import Profile, profile_of
-from referee.tournaments.ballots import Deck, checked_deck, openings_of
+from referee.tournaments.ballots import Deck, check_deck, find_openings
 from referee.tournaments.event import Event, Pairing
 from referee.tournaments.pairings import pairing_of
-from referee.tournaments.regulations import Regulations, checked_regulations
-from referee.tournaments.standings import events_of
+from referee.tournaments.regulations import Regulations, check_regulations
+from referee.tournaments.standings import score_events
 from referee.tournaments.team_roster import decode_roster
 
 MOST_LOGGED_GAMES = 10_000
@@ -67,7 +67,7 @@ def tournament(
     The arguments are those of `referee tournament`. Rulings count only if `db` names their log.
     Raises `RefereeError` for a wrong argument, or a missing file or log.
     """
-    regulations = checked_regulations(
+    regulations = check_regulations(
         tie_break=tie_break,
         points=points,
         by_match=by_match,
@@ -80,10 +80,10 @@ def tournament(
         min_draw_moves=min_draw_moves,
         arbiter=arbiter,
     )
-    settings = checked_settings(game, options, prove, (), encoding)
-    plan = checked_plan(paths, settings, jobs)
+    settings = make_settings(game, options, prove, (), encoding)
+    plan = make_plan(paths, settings, jobs)
     deck = None if ballot is None else Inputs([os.fspath(ballot)])
-    return events_in_files(plan, regulations, deck, None if db is None else Path(db))
+    return score_files(plan, regulations, deck, None if db is None else Path(db))
 
 
 def read_roster_file(path: PathLike, encoding: str | None) -> str:
@@ -113,12 +113,12 @@ class Tabulating(Task[UnruledRecord]):
     def result(self, judgement: Judgement, location: str | None = None) -> UnruledRecord:
         pairing = pairing_of(judgement)
         if self.deck is not None:
-            pairing = evolve(pairing, openings=openings_of(judgement, self.deck))
+            pairing = evolve(pairing, openings=find_openings(judgement, self.deck))
         profile = profile_of(judgement, location) if self.has_rulings else None
         return UnruledRecord(pairing, profile)
 
 
-def events_in_files(
+def score_files(
     plan: Plan,
     regulations: Regulations,
     ballot: Inputs | None,
@@ -129,12 +129,12 @@ def events_in_files(
 
     `ballot` holds the deck of openings, if the event has one.
     """
-    given = rulings_in_file(db)
+    given = fetch_file_rulings(db)
     task = Tabulating(_read_deck(ballot, plan.settings), bool(given))
-    return _score_events(list(results(task, plan, warn)), regulations, given)
+    return _score_events(list(run_task(task, plan, warn)), regulations, given)
 
 
-def events_in_upload(
+def score_upload(
     text: TextInput,
     settings: Settings,
     regulations: Regulations,
@@ -142,13 +142,13 @@ def events_in_upload(
     logbook: Logbook,
 ) -> tuple[Event, ...]:
     """Scores the events in an uploaded text, with the logbook's rulings. Nothing is logged."""
-    given = [ruling for log in logbook.main_log() for ruling in given_rulings(log)]
+    given = [ruling for log in logbook.main_log() for ruling in fetch_all_rulings(log)]
     task = Tabulating(_read_deck(ballot, settings), bool(given))
     judgements = check_upload(text, settings, Logbook(None)).judgements
     return _score_events(list(map(task.result, judgements)), regulations, given)
 
 
-class Chosen(NamedTuple):
+class LogSelection(NamedTuple):
     """A selection of games in one log. `reference` names any entry of that log."""
 
     log: Log
@@ -156,16 +156,19 @@ class Chosen(NamedTuple):
     reference: str = ""
 
 
-def events_in_logs(
-    chosen: Iterable[Chosen], regulations: Regulations, ballot: Inputs | None, logbook: Logbook
+def score_logged_games(
+    chosen: Iterable[LogSelection],
+    regulations: Regulations,
+    ballot: Inputs | None,
+    logbook: Logbook,
 ) -> tuple[Event, ...]:
     """Scores the events of some logged games. Raises `RefereeError` if there are too many."""
-    given = rulings_in(logbook)
+    given = fetch_logbook_rulings(logbook)
     task = Tabulating(_read_deck(ballot, Settings()), bool(given))
     records = list(islice(_tabulate_logged_games(task, chosen), MOST_LOGGED_GAMES + 1))
     if len(records) > MOST_LOGGED_GAMES:
         raise too_many_games()
-    rest = rest_of_files(logbook, given, [each.profile for each in records if each.profile])
+    rest = fetch_rest_of_files(logbook, given, [each.profile for each in records if each.profile])
     return _score_events(records, regulations, given, rest)
 
 
@@ -175,18 +178,22 @@ def too_many_games() -> RefereeError:
     )
 
 
-def _tabulate_logged_games(task: Tabulating, chosen: Iterable[Chosen]) -> Iterator[UnruledRecord]:
+def _tabulate_logged_games(
+    task: Tabulating, chosen: Iterable[LogSelection]
+) -> Iterator[UnruledRecord]:
     for log, games, reference in chosen:
         queries = Queries(log)
         rows = queries.games(games, columns=["id"])
         for row, game in zip(rows, queries.submissions(games), strict=True):
             judgement = game.proving(Prove.VIOLATIONS).judged(in_full=False)
             pairing, profile = task.result(judgement, game.location)
-            yield UnruledRecord(evolve(pairing, reference=beside(reference, row["id"])), profile)
+            yield UnruledRecord(
+                evolve(pairing, reference=make_sibling_reference(reference, row["id"])), profile
+            )
 
 
 def _read_deck(ballot: Inputs | None, settings: Settings) -> Deck | None:
-    return None if ballot is None else checked_deck(submissions(ballot, settings))
+    return None if ballot is None else check_deck(iter_submissions(ballot, settings))
 
 
 def _score_events(
@@ -206,4 +213,4 @@ def _score_events(
     for place, in_force in matched.in_force.items():
         ruled, was = pairing_of(profiles[place].game.judged(), in_force), pairings[place]
         pairings[place] = evolve(ruled, openings=was.openings, reference=was.reference)
-    return events_of(pairings, regulations, matched.unmatched)
+    return score_events(pairings, regulations, matched.unmatched)

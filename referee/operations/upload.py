@@ -3,7 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
-from referee.batch.chunks import Pace, chunks
+from referee.batch.chunks import Pace, cut_into_chunks
 from referee.judging.detection import FileStart
 from referee.judging.judgement import Judgement
 from referee.judging.settings import Settings
@@ -19,7 +19,7 @@ from referee.model.language import ENGLISH, in_language
 from referee.model.messages import Message
 from referee.notation.files.origin import STDIN, Excerpt
 from referee.notation.files.sources import TextInput
-from referee.operations.replacing import Earlier, Placing, choose_replaced
+from referee.operations.replacing import EarlierUpload, Placing, choose_replaced
 
 GAMES = 2000
 UNPACKED_CHARACTERS = 20_000_000
@@ -54,7 +54,7 @@ def _cut_into_excerpts(text: TextInput, settings: Settings) -> list[Excerpt]:
     """Cuts an upload into records. Raises `RefereeError` if it is too large."""
     excerpts: list[Excerpt] = []
     games = characters = 0
-    for chunk in chunks(text.sources(), settings.encoding, Pace()):
+    for chunk in cut_into_chunks(text.sources(), settings.encoding, Pace()):
         excerpts += chunk
         sizes = [len(record.text) for excerpt in chunk for record in excerpt.records]
         games, characters = games + len(sizes), characters + sum(sizes)
@@ -85,7 +85,7 @@ def _log_once(
         run = next((r for r in alike if _has_the_same_verdicts(queries, r, judgements)), None)
     if run is not None and is_file:
         return run
-    replaced = choose_replaced(queries, logbook.start_in(log), judgements, placing)
+    replaced = choose_replaced(queries, logbook.prefix_for(log), judgements, placing)
     if run is None:
         rows = Rows()
         for judgement in judgements:
@@ -99,7 +99,7 @@ def _log_once(
     return run
 
 
-def _replace_uploads(log: Log, run: int, name: str, replaced: list[Earlier]) -> None:
+def _replace_uploads(log: Log, run: int, name: str, replaced: list[EarlierUpload]) -> None:
     """Makes the run replace the chosen uploads, except those that have changed meanwhile."""
     with log.transaction():
         if name != STDIN:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from referee.analysis.engine_proofs import prove_engine
-from referee.analysis.playability import playability
-from referee.analysis.stale_rules import stale_rules
+from referee.analysis.playability import check_playability
+from referee.analysis.stale_rules import find_stale_rules
 from referee.analysis.verify import WARNING, PropertyResult, verify
 from referee.rules.book import RuleBook
 
@@ -16,7 +16,7 @@ def verify_book(
 
     Each question gets so many `seconds`.
     """
-    for warning in stale_rules(book):
+    for warning in find_stale_rules(book):
         yield PropertyResult(
             game=book.id,
             kind="wording",
@@ -25,6 +25,6 @@ def verify_book(
             expected="restated",
             detail=warning,
         )
-    yield from playability(book, seed, seconds)
+    yield from check_playability(book, seed, seconds)
     yield from prove_engine(book, seconds)
     yield from verify(book, samples, seed, seconds)

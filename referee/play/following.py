@@ -10,10 +10,10 @@ from referee.judging.findings import offset_of
 from referee.judging.judgement import Judgement
 from referee.model.kinds import Severity
 from referee.notation.entries import EntryKind
-from referee.play.game import replayed
+from referee.play.game import restore_game
 from referee.play.in_play import GameInPlay
 from referee.play.sheet import ScoreSheet
-from referee.play.texts import Played
+from referee.play.texts import PlayedMoves
 
 # After a move by each side, no game leaves its start open.
 _OPEN_START_PLIES = 2
@@ -40,7 +40,9 @@ class FollowedSheet:
         rules, tags = self.rules, self._sheet.all_tags()
         earlier = [ply for at, ply in self.plies.items() if at < index]
         if rules.has_hidden_facts:
-            return replayed(Played(rules.book, tags, [ply.text for ply in earlier]), None)._in_play
+            return restore_game(
+                PlayedMoves(rules.book, tags, [ply.text for ply in earlier]), None
+            )._in_play
         is_regular = all(ply.exact for ply in earlier) and not self._last.moves.set_ups()
         if is_regular and len(earlier) < _OPEN_START_PLIES:
             starts = rules.starts(tags.get(rules.book.FORM.position_tag))

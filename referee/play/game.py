@@ -9,7 +9,7 @@ from referee.games.protocol import AnyRules
 from referee.games.registry import blank_interpretation
 from referee.judging.findings import outcome_of
 from referee.judging.judge import replay_text
-from referee.judging.settings import GameName, checked_settings, named_book, plain_options
+from referee.judging.settings import GameName, make_settings, named_book, plain_options
 from referee.judging.submissions import pick_game
 from referee.model import limits
 from referee.model.errors import RefereeError, Unreadable, UnreadableMove
@@ -19,7 +19,7 @@ from referee.model.messages import Message
 from referee.model.verdict import Outcome
 from referee.notation.files.sources import TextInput
 from referee.play.in_play import GameInPlay
-from referee.play.texts import Played, plain_transcript, played_in
+from referee.play.texts import PlayedMoves, extract_moves, plain_transcript
 from referee.rules.book import RuleBook, date_of, parse_options
 
 MoveInput = str | Sequence[int | str]
@@ -64,7 +64,7 @@ class Game:
             raise RefereeError(error.message) from None
         asked = tagged | plain_options(options)
         book = named_book(game, asked)
-        book = book.with_options(book.options_of_the_day(date_of(all_tags)) | asked)
+        book = book.with_options(book.find_dated_options(date_of(all_tags)) | asked)
         all_tags |= _player_tags(book, players, all_tags)
         if position is not None:
             all_tags[book.FORM.position_tag] = position
@@ -86,11 +86,11 @@ class Game:
         `index` picks one of several games, counted from 1. Raises `IllegalMove` or
         `AmbiguousMove` as `push` would, and `RefereeError` if the text cannot be read.
         """
-        settings = checked_settings(game, options, Prove.NONE)
+        settings = make_settings(game, options, Prove.NONE)
         judgement = pick_game(TextInput(text), index, settings).replayed()
-        played = played_in(judgement, ply)
+        played = extract_moves(judgement, ply)
         is_whole = judgement.replay is not None and ply in (None, judgement.replay.plies)
-        return replayed(
+        return restore_game(
             played, played.moves if is_whole and judgement.status is Status.LEGAL else ()
         )
 
@@ -194,7 +194,7 @@ class Game:
 
         Raises `RefereeError` if the game is too long, or its tags contradict it.
         """
-        from referee.report.pdn.game import PdnStyle, exported
+        from referee.report.pdn.game import PdnStyle, write_pdn
 
         in_play = self._in_play
         if len(in_play.moves) > limits.PLIES:
@@ -212,7 +212,7 @@ class Game:
             cause = next(f for f in judgement.findings() if f.severity.is_fault)
             reason = cause.words or cause.message
             raise RefereeError(Message("this game cannot be written down: {reason}", reason=reason))
-        return exported(judgement, PdnStyle(captures="written")).rstrip() + "\n"
+        return write_pdn(judgement, PdnStyle(captures="written")).rstrip() + "\n"
 
     def copy(self) -> "Game":
         """Returns an independent game."""
@@ -224,7 +224,10 @@ class Game:
 
     def __reduce__(self) -> tuple[Any, ...]:
         in_play = self._in_play
-        return replayed, (Played(in_play.book, in_play.tags, in_play.moves), self._recorded_moves)
+        return restore_game, (
+            PlayedMoves(in_play.book, in_play.tags, in_play.moves),
+            self._recorded_moves,
+        )
 
     def __repr__(self) -> str:
         return f"<Game {self.id} after {len(self._in_play.moves)} plies>"
@@ -236,7 +239,7 @@ class Game:
             raise RefereeError(error.message) from None
 
 
-def replayed(played: Played, recorded_moves: Sequence[str] | None) -> Game:
+def restore_game(played: PlayedMoves, recorded_moves: Sequence[str] | None) -> Game:
     """Returns the `Game` that these moves lead to.
 
     `recorded_moves` are the moves that the tags' result is about, if the game is from a transcript.

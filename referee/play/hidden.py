@@ -6,8 +6,8 @@ from typing import Any
 from referee.games.plies import Replay
 from referee.games.protocol import AnyRules, Ending
 from referee.games.registry import interpretations
-from referee.judging.findings import worded
-from referee.judging.hidden import possible_moves, replay_hidden
+from referee.judging.findings import make_finding
+from referee.judging.hidden import list_possible_moves, replay_hidden
 from referee.model.errors import IllegalMove
 from referee.model.limits import PROOF_SECONDS
 from referee.notation.files.records import Record
@@ -31,7 +31,7 @@ class HiddenGameInPlay(GameInPlay):
         return None
 
     def legal_moves(self) -> list[str]:
-        return possible_moves(
+        return list_possible_moves(
             interpretations(self.book, self._transcript(self.moves))[0], PROOF_SECONDS
         )
 
@@ -39,7 +39,7 @@ class HiddenGameInPlay(GameInPlay):
         self.rules.parse(text)
         replay = self._replay([*self.moves, text])
         if replay.fault is not None:
-            raise IllegalMove(worded(self.rules, replay.fault))
+            raise IllegalMove(make_finding(self.rules, replay.fault))
         self.moves.append(replay.history[-1].text)
         self._replays = {len(self.moves): replay}
 

@@ -5,8 +5,8 @@ from typing import Any, NoReturn
 
 from referee.games.plies import WrittenMove
 from referee.games.protocol import AnyRules, Ending
-from referee.games.replay import objection_to
-from referee.judging.findings import worded
+from referee.games.replay import object_to_move
+from referee.judging.findings import make_finding
 from referee.model.errors import AmbiguousMove, IllegalMove
 from referee.model.kinds import Form, OutcomeKind
 from referee.rules.book import RuleBook
@@ -114,11 +114,11 @@ class GameInPlay:
         """Finds the rule that the move breaks, and raises `IllegalMove` with it."""
         written = WrittenMove(move, text, 0)
         fouls = [
-            objection_to(self.rules, s, written, len(self.moves)) for _, s in self.branches[-1]
+            object_to_move(self.rules, s, written, len(self.moves)) for _, s in self.branches[-1]
         ]
         # Prefer the objection from a start in which the mover does have that piece.
         foul = next((f for f in fouls if f.rule not in ("no-piece", "wrong-turn")), fouls[0])
-        raise IllegalMove(worded(self.rules, foul))
+        raise IllegalMove(make_finding(self.rules, foul))
 
 
 def spell_in_order(rules: AnyRules, state: Any, moves: Sequence[Any]) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from referee.games.plies import Ply, Replay
-from referee.games.replay import reach
+from referee.games.replay import find_first_foul
 from referee.judging.judgement import Judgement
 from referee.model.errors import AmbiguousMove, IllegalMove, RefereeError
 from referee.model.kinds import Severity
@@ -13,7 +13,7 @@ from referee.play.in_play import spell_in_order
 from referee.rules.book import RuleBook
 
 
-class Played(NamedTuple):
+class PlayedMoves(NamedTuple):
     """A rule book, tags and moves: all that is needed to play a game again."""
 
     book: RuleBook
@@ -26,7 +26,7 @@ def plain_transcript(tags: Mapping[str, str], moves: Sequence[str]) -> str:
     return "\n".join([*(tag_line(name, value) for name, value in tags.items()), "", *moves])
 
 
-def played_in(judgement: Judgement, plies: int | None = None) -> Played:
+def extract_moves(judgement: Judgement, plies: int | None = None) -> PlayedMoves:
     """Returns a judged game's first `plies`, or all. The judgement must have its history.
 
     Raises `IllegalMove`, `AmbiguousMove` or `RefereeError` if those plies are not surely legal.
@@ -42,7 +42,7 @@ def played_in(judgement: Judgement, plies: int | None = None) -> Played:
     rules, history = replay.rules, replay.history[:plies]
     tags = {**judgement.transcript.tags, **rules.tags()}
     if rules.has_hidden_facts:
-        return Played(rules.book, tags, [ply.text for ply in history])
+        return PlayedMoves(rules.book, tags, [ply.text for ply in history])
     start, first, index = replay.start, 0, 0
     for ply in history:
         index += ply.width
@@ -54,7 +54,7 @@ def played_in(judgement: Judgement, plies: int | None = None) -> Played:
     position_tag = rules.book.FORM.position_tag
     if position_tag in tags or start != rules.start() or replay.moves.set_ups():
         tags[position_tag] = rules.position(start)
-    return Played(rules.book, tags, [rules.spell(p.before, p.exact) for p in history[first:]])
+    return PlayedMoves(rules.book, tags, [rules.spell(p.before, p.exact) for p in history[first:]])
 
 
 def _require_legal_moves(judgement: Judgement) -> None:
@@ -76,6 +76,10 @@ def _require_one_meaning(replay: Replay, ply: Ply, following: int) -> None:
     if len(successors) == 1 or rules.is_exact(ply.move, ply.exact):
         return
     stop = min([replay.reached, *(index for index in moves.set_ups() if index >= following)])
-    lasting = [m for m, after in successors if reach(rules, moves, after, following, stop) >= stop]
+    lasting = [
+        m
+        for m, after in successors
+        if find_first_foul(rules, moves, after, following, stop) >= stop
+    ]
     if len(lasting) > 1:
         raise AmbiguousMove(ply.text, spell_in_order(rules, ply.before, lasting))

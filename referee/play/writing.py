@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from referee.judging.choice import chosen_game
+from referee.judging.choice import choose_game
 from referee.judging.judge import replay_text
 from referee.judging.settings import Settings
 from referee.model import limits
@@ -18,7 +18,7 @@ from referee.model.kinds import Severity
 from referee.model.messages import Message
 from referee.notation.entries import Entry, EntryKind
 from referee.notation.header import Header
-from referee.notation.pdn.tags import PLAIN_OPENING, comment
+from referee.notation.pdn.tags import PLAIN_OPENING, format_comment
 from referee.notation.results import SAYS_NOTHING
 from referee.play.boxes import BoxParts, read_entries, read_fragment, split_box
 from referee.play.following import follow_sheet, with_passes
@@ -140,7 +140,7 @@ def _with_remarks_as_comments(earlier: ScoreSheet, text: str, entries: list[Entr
             if is_remark and entry.start <= error.offset - shift < entry.end:
                 raise RefereeError(error.message)
         if is_remark and is_prose:
-            entry = entry._replace(kind=EntryKind.COMMENT, text=comment(entry.text))
+            entry = entry._replace(kind=EntryKind.COMMENT, text=format_comment(entry.text))
         settled.append(entry)
     return settled
 
@@ -155,7 +155,7 @@ def _clear_sheet(sheet: ScoreSheet, tags: Mapping[str, str]) -> ScoreSheet:
 
 def _with_tags(sheet: ScoreSheet, tags: Mapping[str, str]) -> ScoreSheet:
     """Returns the sheet with the game, options, position and other tags that these tags give."""
-    choice = chosen_game(tags, Settings())
+    choice = choose_game(tags, Settings())
     options = parse_options(tags.get("Options", ""))
     book = sheet.book if choice is None else choice.book
     if book.id == sheet.book.id:
@@ -226,7 +226,7 @@ class _Pen:
         """
         text = " ".join(entry.text.split())
         if entry.kind is EntryKind.COMMENT and not text.startswith("{"):
-            text = comment(text[1:])
+            text = format_comment(text[1:])
         starts_line = not self.text[: entry.start].rpartition("\n")[2].strip()
         if self.index == 0 or self.waiting or (starts_line and not self.sheet.is_pdn):
             self.waiting.append(text)

@@ -6,7 +6,7 @@ from itertools import chain, permutations, repeat
 
 from attrs import frozen
 
-from referee.games.dada.book import KEYWORDS, Book, DadaState, DadaThrow, Field
+from referee.games.dada.book import KEYWORDS, Book, DadaEquipment, DadaState, DadaThrow
 from referee.proof.evaluation import evaluate
 from referee.proof.hooks import keep_latest
 from referee.proof.move_lists import claim_values, greater, lesser, read_set_up
@@ -178,7 +178,7 @@ def _define_leg(
 
 
 class DadaStatement(Statement):
-    def __init__(self, book: Book, field: Field) -> None:
+    def __init__(self, book: Book, field: DadaEquipment) -> None:
         self.track = field.track
         self.board = Course(book.chosen, field.horses, field.track + book.numbered_squares)
         self.spacing = field.track // (2 if field.players == 2 else 4)
@@ -357,7 +357,7 @@ statement = keep_latest(32)(DadaStatement)
 
 def surveys(book: Book) -> Iterator[Survey]:
     for players in player_counts(book, 2):
-        dada = statement(book, Field(book.track, book.horses, players))
+        dada = statement(book, DadaEquipment(book.track, book.horses, players))
         horses = list(chain.from_iterable(dada.herds))
         are_out = [f"(> {horse} 0)" for horse in horses]
         is_on_start = pick("turn", [among("1", herd) for herd in dada.herds])
@@ -377,7 +377,7 @@ def surveys(book: Book) -> Iterator[Survey]:
 
 def properties(book: Book) -> Iterator[Property]:
     horses = min(2, book.numbered_squares)
-    t = statement(book, Field(book.track, horses, 2)).moves(0, ONE_HORSE)
+    t = statement(book, DadaEquipment(book.track, horses, 2)).moves(0, ONE_HORSE)
     bound = "two players with two horses each" if horses == 2 else "two players"
     stays = between(1, "to1", "leg1.target")
     yield Property("A horse never goes beyond its target", t, "true", stays, bound)

@@ -81,7 +81,9 @@ class GameProver:
         theory, claims = self.statement.positions, self.statement.set_up(position, tags)
         if not evaluate(theory, self.position, all_of(*theory.requirements, *claims))[0]:
             raise Disagreement(Message("the game does not start from the engine's position"))
-        self.steps.append(ProvedSetUp(claims, self.position, self.statement.first_counts(position)))
+        self.steps.append(
+            ProvedSetUp(claims, self.position, self.statement.read_first_counts(position))
+        )
 
     def expect(self, state: Any) -> None:
         """Checks that the moves so far can lead to `state`, and goes on from there."""
@@ -92,7 +94,7 @@ class GameProver:
 
     def allow(self, move: Any, after: Any) -> list[Answer]:
         """Checks that the move is legal here and leads to `after`, without playing it."""
-        answers = self.answers_on(move)
+        answers = self.answer_in_each_position(move)
         if not answers[0].successors:
             raise _describe_refusal(answers[0])
         if self.statement.facts(after) not in list_reached(answers[:1]):
@@ -107,10 +109,10 @@ class GameProver:
 
     def refuse(self, text: str, move: Any, rule: str) -> ProvedPly:
         """Checks that the move breaks `rule` here, and is illegal in every possible position."""
-        answers = self.answers_on(move)
+        answers = self.answer_in_each_position(move)
         if answers[0].successors:
             raise Disagreement(Message("it is legal"))
-        with self.in_time():
+        with self.limit_time():
             if not breaks_rule(answers[0], rule):
                 raise _describe_refusal(answers[0])
         if list_reached(answers):
@@ -120,7 +122,7 @@ class GameProver:
     def let_stand(self, text: str, move: Any, after: Any) -> None:
         """Checks that carrying out an illegal move leads to `after`, and goes on from there."""
         position = self.statement.facts(after)
-        with self.in_time():
+        with self.limit_time():
             for start in self._list_starts():
                 for case in self.statement.carried_out(start, move):
                     answer = answer_move([case])
@@ -131,7 +133,7 @@ class GameProver:
         raise Disagreement(Message("carrying it out leads to another position"))
 
     def witness(self, answer: Answer) -> Words | str | None:
-        with self.in_time():
+        with self.limit_time():
             return self.statement.witness(answer.case)
 
     def ending(self) -> End | None:
@@ -175,7 +177,7 @@ class GameProver:
     def plies_in(self, steps: int) -> int:
         return sum(isinstance(step, ProvedPly) for step in self.steps[:steps])
 
-    def in_time(self) -> AbstractContextManager[None]:
+    def limit_time(self) -> AbstractContextManager[None]:
         """Returns the time limit for one question to Z3.
 
         It leaves time over, so that the engine's judgement can still be given if the proof runs
@@ -184,7 +186,7 @@ class GameProver:
         return time_limit(min(self.seconds, spare_seconds()))
 
     def _check_time(self) -> None:
-        with self.in_time():
+        with self.limit_time():
             check_time()
 
     def _find_restart(self) -> tuple[int, Facts]:
@@ -226,11 +228,11 @@ class GameProver:
     def _list_starts(self) -> list[Facts]:
         return [self.position, *(other for other in self.possible if other != self.position)]
 
-    def answers_on(self, move: Any) -> list[Answer]:
+    def answer_in_each_position(self, move: Any) -> list[Answer]:
         """Returns Z3's answer on the move in each possible position, the engine's first."""
         answers = []
         for position in self._list_starts():
-            with self.in_time():
+            with self.limit_time():
                 cases = self.statement.cases(position, move)
                 usable = (case for case in cases if case.stands_alone or not self.is_certifying)
                 answers.append(answer_move(usable))

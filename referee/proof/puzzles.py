@@ -75,10 +75,10 @@ class Puzzle(ABC):
         """Returns the claim that this move is legal after the last line. It may add definitions."""
 
     @abstractmethod
-    def unexplained(self, lines: Sequence[Words]) -> Words:
+    def describe_unexplained(self, lines: Sequence[Words]) -> Words:
         """Returns the words that no world explains these lines, or the set-up if there are none."""
 
-    def distinct_worlds(self) -> Sequence[World]:
+    def list_distinct_worlds(self) -> Sequence[World]:
         """Returns a world that explains every line, for each look of the last position."""
         return [self.world(len(self.lines))]
 
@@ -112,7 +112,7 @@ class Puzzle(ABC):
                 impossible = middle
         return possible
 
-    def certain_fault(self, ply: int) -> str | None:
+    def find_certain_fault(self, ply: int) -> str | None:
         """Returns the first rule that this line breaks whatever the hidden facts are, or None."""
         rules = self._rules[ply - 1].items()
         return next((rule for rule, claim in rules if self.solver.find(claim) is None), None)

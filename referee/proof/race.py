@@ -193,7 +193,7 @@ class LayoutPuzzle(Puzzle):
         lost = {f"lost{player}": count for player, count in enumerate(state.turns.lost)}
         return {"next": state.turns.next, **squares, **lost}
 
-    def unexplained(self, lines: Sequence[Words]) -> Words:
+    def describe_unexplained(self, lines: Sequence[Words]) -> Words:
         if len(lines) > 1:
             return Message("no layout explains {lines} together", lines=and_list(lines))
         return Message("no layout explains {line}", line=and_list(lines))

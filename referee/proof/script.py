@@ -43,13 +43,13 @@ _WHY_VEILED: Final = (
 )
 
 
-def comments(*paragraphs: str) -> list[str]:
+def write_comments(*paragraphs: str) -> list[str]:
     """Returns SMT-LIB comment lines, escaped to ASCII so that a user's text cannot end one."""
     wrapper = textwrap.TextWrapper(98, break_long_words=False, break_on_hyphens=False)
     return [f"; {line}" for text in paragraphs for line in wrapper.wrap(_escape_text(text))]
 
 
-def quoted(text: str) -> list[str]:
+def quote_text(text: str) -> list[str]:
     """Returns a text as comment lines that begin with `QUOTE`, and can be restored exactly."""
     return [QUOTE + _escape_text(line) for line in text.split("\n")]
 
@@ -125,7 +125,7 @@ class Functions:
         parts = []
         for rule, claim in theory.rules.items():
             if rule not in waived:
-                words = comments(f"{rule}: {self._explain(rule) or 'see the rule book'}")
+                words = write_comments(f"{rule}: {self._explain(rule) or 'see the rule book'}")
                 parts.append("\n  ".join(["", *words, claim]))
         parts += [f"\n  {equal(following(name), f'after.{name}')}" for name in theory.states]
         return all_of(*theory.requirements, if_(theory.applies, all_of(*parts), "otherwise"))
@@ -181,7 +181,7 @@ class Functions:
                 if line.name.startswith("go-"):
                     value = _NUMBER.sub(rf"(bvxor {VEIL} \g<0>)", value)
                 if value != line.value:
-                    self.lines += [] if self._veiled else comments(_WHY_VEILED)
+                    self.lines += [] if self._veiled else write_comments(_WHY_VEILED)
                     self._veiled[line.name] = f"{line.name} {VEIL}"
                     line = line._replace(
                         value=value, parameters=f"({VEIL} {SQUARES}) {line.parameters}"
@@ -279,20 +279,24 @@ class Script:
         self._game += [f"(declare-const {name} {case.theory.sorts[name]})" for name in case.move]
         if case.theory.width:
             self._game.append(f"(declare-const {VEIL} {SQUARES}) (assert (= {VEIL} {NOWHERE}))")
-        self._last_move = ["", *comments(words), *case.theory.assertions(case.move)]
+        self._last_move = ["", *write_comments(words), *case.theory.assertions(case.move)]
         breach = find_breach(step.answers[0], rule)
         blamed = [other for other in case.theory.rules if other not in breach.case.waived]
         is_whole = breach.case.options == case.options
         move = "the move" if is_whole else "the move, from one of the squares that it may mean,"
-        self._game += comments(f"No reading of {move} obeys {' and '.join(blamed) or rule}.")
+        self._game += write_comments(f"No reading of {move} obeys {' and '.join(blamed) or rule}.")
         self._check(self._claim_illegal(breach.case))
         obeyed = ", ".join(breach.obeyed) or "none"
-        self._game += comments(f"{rule} is the reason: one reading obeys these rules: {obeyed}.")
+        self._game += write_comments(
+            f"{rule} is the reason: one reading obeys these rules: {obeyed}."
+        )
         self._check(self._claim_obeyed(breach))
         # The first check has covered the engine's position, unless it took only one start square.
         others = step.answers[1:] if is_whole else step.answers
         if others:
-            self._game += comments("The move is illegal in every position that the game may be in.")
+            self._game += write_comments(
+                "The move is illegal in every position that the game may be in."
+            )
             self._check(all_of(*(self._claim_illegal(answer.case) for answer in others)))
 
     def _claim_illegal(self, case: Case) -> str:
@@ -320,7 +324,7 @@ class Script:
     def end(self, position: Facts, end: End | None, words: str) -> None:
         """Checks that `end` is the first ending that holds or, if it is None, that none does."""
         theory = self._positions
-        self._game += ["", *comments(words)]
+        self._game += ["", *write_comments(words)]
         earlier = theory.ends if end is None else theory.ends[: theory.ends.index(end)]
         claim = all_of(
             *(not_(other.name) for other in earlier), "true" if end is None else end.name
@@ -333,7 +337,7 @@ class Script:
 
     def count(self, counted: Sequence[Counted], words: str) -> None:
         """Checks the draw counts at each step, and which draw rules the last step meets."""
-        self._game += ["", *comments("The draw rules, from one position to the next.")]
+        self._game += ["", *write_comments("The draw rules, from one position to the next.")]
         earlier: dict[str, str] = {}
         for steps, case, counts, _ in counted:
             theory = case.theory
@@ -353,14 +357,14 @@ class Script:
                     self._functions.define_relation(theory), [*arguments, *after, "false"]
                 )
             )
-        self._game += ["", *comments(words)]
+        self._game += ["", *write_comments(words)]
         met = (end.name if end.rule in counted[-1].met else not_(end.name) for end in theory.ends)
         self._check(
             self._functions.call(self._functions.define(theory, "claim", all_of(*met)), arguments)
         )
 
     def _begin_step(self, words: str, position: Facts) -> None:
-        self._game += ["", *comments(words)]
+        self._game += ["", *write_comments(words)]
         names = self._define(self._positions, position, len(self._named))
         self._named.append({(name, position[name]): term for name, term in names.items()})
 
@@ -443,7 +447,7 @@ def _claim_options(case: Case, terms: Mapping[str, str]) -> list[str]:
     ]
 
 
-def hidden_text(puzzle: PuzzleScript, rule: str, heading: Sequence[str]) -> str:
+def write_puzzle_certificate(puzzle: PuzzleScript, rule: str, heading: Sequence[str]) -> str:
     """Returns the certificate of a game with hidden facts, whose last line breaks `rule`.
 
     The theory's requirements become a definition, so that an example must be shown to meet them.
@@ -452,7 +456,10 @@ def hidden_text(puzzle: PuzzleScript, rule: str, heading: Sequence[str]) -> str:
     asserted = {f"(assert {claim})" for claim in theory.requirements}
     lines = [*heading, f"(set-logic {theory.logic})"]
     lines += (line for line in theory.lines if line not in asserted)
-    lines += ["", *comments("What holds of the hidden facts, and what each line asks of them.")]
+    lines += [
+        "",
+        *write_comments("What holds of the hidden facts, and what each line asks of them."),
+    ]
     lines.append(
         str(Definition("requirements", BOOL, "\n  ".join(["(and", *theory.requirements]) + ")"))
     )
@@ -466,6 +473,6 @@ def hidden_text(puzzle: PuzzleScript, rule: str, heading: Sequence[str]) -> str:
         failures.append((f"With this choice, {words}.", failure))
     names = [f"check{number}-fails" for number in range(1, len(failures) + 1)]
     for name, (words, failure) in zip(names, failures, strict=True):
-        lines += ["", *comments(words), str(Definition(name, BOOL, failure))]
+        lines += ["", *write_comments(words), str(Definition(name, BOOL, failure))]
     lines += ["", _QUESTION, f"(assert {any_of(*names)})", "", "(check-sat)"]
     return "\n".join(lines) + "\n"

@@ -70,7 +70,7 @@ class Statement(ABC):
         """Yields a case for each way in which an illegal move can be left to stand."""
         return iter(())
 
-    def first_counts(self, position: str | None) -> Facts:
+    def read_first_counts(self, position: str | None) -> Facts:
         """Returns the draw counts that the text of a set-up gives."""
         return NOTHING
 
@@ -79,7 +79,7 @@ class Statement(ABC):
 
         A case's `position` is `counts`, and its `move` is the positions before and after the ply,
         the second under the names that `following` gives. At a set-up, `before` is None and
-        `counts` is `first_counts`.
+        `counts` is `read_first_counts`.
         """
         return iter(())
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from attrs import evolve
 
-from referee.games.pdn_moves import renamed, shortest_form
+from referee.games.pdn_moves import rename_squares, shortest_form
 from referee.games.plies import Replay
 from referee.games.protocol import AnyRules
 from referee.judging.detection import FileStart
@@ -26,7 +26,7 @@ from referee.notation.entries import Entry, EntryKind, Replacement
 from referee.notation.files.records import Record
 from referee.notation.pdn.lexicon import LINE_BREAK, parse_move
 from referee.notation.pdn.moves import ANY_SQUARE, FromZero, Written, code_name, codes_named
-from referee.notation.pdn.tags import comment, own_remark
+from referee.notation.pdn.tags import format_comment, format_own_comment
 from referee.notation.transcript import Transcript
 from referee.repairs import slips
 from referee.repairs.search import (
@@ -94,10 +94,10 @@ def _blank_garbled_moves(judgement: Judgement) -> str:
 def _write_repair_comment(was: str | None, now: str | None) -> str:
     """Returns the `{repair: ...}` comment for a move that is put in, taken out or changed."""
     if was is None:
-        return own_remark("repair", Message("put in"))
+        return format_own_comment("repair", Message("put in"))
     if now is None:
-        return own_remark("repair", Message("took out {move}", move=was))
-    return own_remark("repair", Message("was {move}", move=was))
+        return format_own_comment("repair", Message("took out {move}", move=was))
+    return format_own_comment("repair", Message("was {move}", move=was))
 
 
 class Draft(ABC):
@@ -176,7 +176,7 @@ class Draft(ABC):
         for entry in self.entries:
             if entry.text.startswith("{") and entry.start >= self.legible.transcript.header.body:
                 index = max(0, self._index_at(entry.start) - 1)
-                found.setdefault(index, []).append(comment(entry.text[1:].removesuffix("}")))
+                found.setdefault(index, []).append(format_comment(entry.text[1:].removesuffix("}")))
         return found
 
     def _index_at(self, offset: int) -> int:
@@ -208,7 +208,7 @@ class Draft(ABC):
             texts = {text for text, _ in self.game.spell_legal_moves(ply.before, ply.text)}
             texts |= {f"{ply.text.partition(' -> ')[0]} -> {rest}" for rest in rests}
             for now in sorted(texts - {ply.text}):
-                slip = slips.misspelling(ply.text, now, None)
+                slip = slips.classify_slip(ply.text, now, None)
                 trials.append((Correction(slip, (Change(ply.number - 1, now),)),))
         return sorted(trials, key=total_cost)
 
@@ -350,7 +350,7 @@ class PdnDraft(Draft):
     def rename_squares(self, move: Any, rules: AnyRules) -> Any:
         source, target = rules.naming, self.replay.rules.naming
         assert source is not None and target is not None
-        return renamed(move, source, target)
+        return rename_squares(move, source, target)
 
     def _list_entries(self) -> list[Entry]:
         return self.legible.entries()

@@ -10,7 +10,7 @@ from referee.model.limits import LEAST_JUDGING_SECONDS, SEARCH_SECONDS
 from referee.model.messages import Message
 from referee.model.repairs import Edit, Repair, Repairs
 from referee.notation.entries import EntryKind, Replacement
-from referee.notation.pdn.tags import own_remark, tag_line
+from referee.notation.pdn.tags import format_own_comment, tag_line
 from referee.repairs import slips
 from referee.repairs.draft import Draft, blank_out_gaps, draft_of, judge_rewritten
 from referee.repairs.search import Corrections, RepairSearch, rank_repairs
@@ -30,7 +30,7 @@ def find_repairs(judgement: Judgement, seconds: float, most: int) -> Repairs:
     return _search_for_repairs(judgement, seconds, most, needs_unique=False)
 
 
-def only_repair(judgement: Judgement, seconds: float = SEARCH_SECONDS) -> Judgement | None:
+def apply_certain_repair(judgement: Judgement, seconds: float = SEARCH_SECONDS) -> Judgement | None:
     """Returns the game with its `Repairs.certain_repair`, judged afresh, or None if it has none."""
     repair = _search_for_repairs(judgement, seconds, 1, needs_unique=True).certain_repair
     if repair is None:
@@ -152,7 +152,7 @@ def _repair_result(judgement: Judgement) -> tuple[Repair, ...]:
         results = [entry for entry in entries if entry.kind is EntryKind.RESULT]
         text = transcript.edited(Replacement(result.start, result.end, "") for result in results)
         head, moves = text[: transcript.header.body], text[transcript.header.body :].rstrip()
-    note = own_remark("repair", Message("the result was {result}", result=was))
+    note = format_own_comment("repair", Message("the result was {result}", result=was))
     text = f"{head}\n{tag_line('Result', now)}\n{moves}\n{note}"
     edit = Edit(ply=None, place=Message("the result"), was=was, now=now)
     return (Repair(edits=(edit,), slip_words=(slips.WRONG_RESULT.words,), text=text),)

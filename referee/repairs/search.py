@@ -12,7 +12,7 @@ from math import inf
 from typing import Any, NamedTuple
 
 from referee.games.plies import Replay
-from referee.games.replay import reach
+from referee.games.replay import find_first_foul
 from referee.model.deadline import check_time
 from referee.model.errors import Unreadable
 from referee.repairs import slips
@@ -74,7 +74,9 @@ class WrittenGame:
         """Returns the index of the first refused move from `index` on, or the number of moves."""
         indexes = self._indexes
         try:
-            reached = reach(self._rules, self._sequence, state, indexes[index], indexes[-1])
+            reached = find_first_foul(
+                self._rules, self._sequence, state, indexes[index], indexes[-1]
+            )
         except Unreadable:
             return index
         return bisect_right(indexes, reached) - 1
@@ -239,7 +241,7 @@ class RepairSearch:
         was = texts[index]
         for now, after in game.spell_legal_moves(state, was):
             if now != was:
-                slip = slips.misspelling(was, now, game.naming)
+                slip = slips.classify_slip(was, now, game.naming)
                 yield Correction(slip, (Change(index, now),)), after, index + 1
             # With two alternating sides, a single missing move makes the very next one fail.
             if is_failure or game.naming is None:

@@ -36,7 +36,7 @@ _OTHER_WORD = Slip(Message("another word"), 3.5)
 _OTHER_MOVE = Slip(Message("another move"), 4.5)
 
 
-def misspelling(was: str, now: str, naming: Naming | None) -> Slip:
+def classify_slip(was: str, now: str, naming: Naming | None) -> Slip:
     """Returns the likeliest slip that turns the move `now` into what `was` written."""
     written, meant = (
         re.findall(r"[^\W_x]+|x[^\W\d_]+" if naming else r"\w+", m) for m in (was, now)

@@ -7,18 +7,18 @@ from math import comb
 from typing import NamedTuple
 
 from referee.model.messages import Message, Words, shown
-from referee.report.terminal import safe, width
+from referee.report.terminal import escape_controls, width
 from referee.tournaments.event import (
-    Board,
     Event,
     Meeting,
     MeetingKind,
     Pairing,
     Standing,
+    TeamBoard,
     TeamMatch,
     TeamStanding,
 )
-from referee.tournaments.meetings import times_met
+from referee.tournaments.meetings import count_meetings
 from referee.tournaments.rounds import round_order
 
 _GAP = 2
@@ -118,7 +118,7 @@ def numbers_of(rows: Sequence[Standing]) -> dict[str, int]:
 def layout_of(rows: Sequence[Standing]) -> ResultsLayout:
     """Returns the layout for these rows. It avoids one whose cells would be mostly empty."""
     meetings = {standing.player: standing.meetings for standing in rows}
-    pairs, players = times_met(meetings), len(meetings)
+    pairs, players = count_meetings(meetings), len(meetings)
     rounds = {meeting.round for met in meetings.values() for meeting in met}
     fits_a_grid = max(pairs.values(), default=0) <= _MOST_IN_A_SQUARE
     is_round_robin = len(pairs) >= _ROUND_ROBIN * comb(players, 2)
@@ -184,7 +184,7 @@ def tables_of(rows: Sequence[Standing], figures: Figures, most: int) -> list[Tab
 def match_table(match: TeamMatch, figures: Figures, most: int) -> Table:
     """Returns a team match as a table, with the teams and the score above a row for each board."""
 
-    def result(board: Board) -> Cell:
+    def result(board: TeamBoard) -> Cell:
         text = figures.score(board.points) or "*"
         mark = " F" if board.kind is MeetingKind.FORFEIT and board.points else ""
         return [CellPart(text + mark, board.games[0])]
@@ -202,7 +202,7 @@ def match_table(match: TeamMatch, figures: Figures, most: int) -> Table:
 
 
 def _column(role: str, heading: object, cells: Sequence[Cell], widest: int) -> Column:
-    size = max(width(safe(text)) for text in (shown(heading), *map(text_of, cells)))
+    size = max(width(escape_controls(text)) for text in (shown(heading), *map(text_of, cells)))
     return Column(
         f"{role} long" if size > _LONG else role, shown(heading), cells, max(1, min(size, widest))
     )

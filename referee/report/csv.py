@@ -8,7 +8,7 @@ from numbers import Number
 from referee.games.registry import rule_book
 from referee.judging.findings import name_of
 from referee.model.verdict import Verdict
-from referee.report.terminal import safe
+from referee.report.terminal import escape_controls
 from referee.rules.catalogue import game_ids
 
 COLUMNS = (
@@ -31,7 +31,11 @@ def _cell(value: object) -> object:
     if value is None or isinstance(value, Number):
         return value
     text = str(value)
-    return f"'{safe(text)}" if text.lstrip().startswith(_STARTS_A_FORMULA) else safe(text)
+    return (
+        f"'{escape_controls(text)}"
+        if text.lstrip().startswith(_STARTS_A_FORMULA)
+        else escape_controls(text)
+    )
 
 
 def sides(verdict: Verdict) -> tuple[str | None, str | None]:

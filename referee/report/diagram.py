@@ -5,10 +5,10 @@ from functools import lru_cache
 from typing import Any
 
 from referee.games.plies import Ply
-from referee.games.scene import KING, NOBODY, Piece, Scene
+from referee.games.scene import KING, NOBODY, DrawnPiece, Scene
 from referee.model.language import current_language
 from referee.model.messages import Message, Series, Words, shown
-from referee.report.terminal import painted, safe
+from referee.report.terminal import escape_controls, paint_text
 
 
 def ply_diagram(scene: Scene, ply: Ply, colour: bool = False) -> list[str]:
@@ -17,10 +17,10 @@ def ply_diagram(scene: Scene, ply: Ply, colour: bool = False) -> list[str]:
     routes = scene.routes_of(ply.before, ply.move)
     for route in [route for route in routes if route.is_written] or routes:
         marked += [*route.squares, route.leads_to]
-    return diagram(scene, ply.before, marked, colour, ply.player)
+    return draw_diagram(scene, ply.before, marked, colour, ply.player)
 
 
-def diagram(
+def draw_diagram(
     scene: Scene,
     state: Any,
     marked: Iterable[str] = (),
@@ -36,7 +36,7 @@ def diagram(
     counter = (mover or scene.rules.turn(state) or scene.owners[0]) if scene.labels else None
     names = _square_names(scene, counter, current_language())
 
-    def symbol(piece: Piece) -> str:
+    def symbol(piece: DrawnPiece) -> str:
         if piece.owner == NOBODY:
             return piece.text
         letter = letters[piece.owner]
@@ -53,7 +53,7 @@ def diagram(
         # Some pieces carry a number of their own, as a horse does in dada.
         shows_both = numbers_all and text.isalpha() and not scene.is_named
         texts[key] = text + names[key] if shows_both else text or names[key]
-    size = max(len(safe(text)) for text in set(texts.values()))
+    size = max(len(escape_controls(text)) for text in set(texts.values()))
     across = 1 + max(square.x for square in scene.squares)
     rows = [[" " * (size + 2)] * across for _ in range(1 + max(s.y for s in scene.squares))]
     chosen = set(marked)
@@ -70,7 +70,7 @@ def diagram(
         *scene.notes(state),
         *([scene.legend] if scene.legend else []),
     ]
-    return lines + [painted(safe(shown(words)), "dim", colour) for words in notes]
+    return lines + [paint_text(escape_controls(shown(words)), "dim", colour) for words in notes]
 
 
 @lru_cache(maxsize=16)
@@ -87,13 +87,13 @@ def _square_names(scene: Scene, counter: str | None, language: str) -> dict[str,
 
 @lru_cache(maxsize=1024)
 def _draw_square(text: str, size: int, is_marked: bool, is_held: bool, colour: bool) -> str:
-    text = safe(text).rjust(size)
+    text = escape_controls(text).rjust(size)
     if is_marked:
-        return painted(f"[{text}]", "bold red", colour)
-    return painted(f" {text} ", "bold" if is_held else "dim", colour)
+        return paint_text(f"[{text}]", "bold red", colour)
+    return paint_text(f" {text} ", "bold" if is_held else "dim", colour)
 
 
-def _describe_letters(scene: Scene, pieces: list[Piece]) -> Words:
+def _describe_letters(scene: Scene, pieces: list[DrawnPiece]) -> Words:
     """Returns the line that says whose pieces each letter stands for."""
     if not scene.is_two_sided:
         pairs = zip(scene.letters(), scene.owners, strict=True)

@@ -8,18 +8,18 @@ from referee.judging.judge import replay_text
 from referee.model.diff import Diff, Example, Inclusion
 from referee.model.messages import Message, Plural, Words, shown
 from referee.report.diagram import ply_diagram
-from referee.report.terminal import columns, painted, safe
+from referee.report.terminal import align_columns, escape_controls, paint_text
 from referee.rules.book import RuleBook
 
 
 def diff_text(diff: Diff, a: RuleBook, b: RuleBook, colour: bool) -> str:
     def heading(words: Words) -> str:
-        return painted(safe(shown(words)), "bold", colour)
+        return paint_text(escape_controls(shown(words)), "bold", colour)
 
-    parts = [[safe(f"A: {diff.a}"), safe(f"B: {diff.b}")]]
+    parts = [[escape_controls(f"A: {diff.a}"), escape_controls(f"B: {diff.b}")]]
     if diff.settings:
         rows = [(key, *map(_format_setting, values)) for key, values in diff.settings.items()]
-        parts.append(columns([(shown(Message("Setting")), "A", "B"), *rows]).splitlines())
+        parts.append(align_columns([(shown(Message("Setting")), "A", "B"), *rows]).splitlines())
     else:
         parts.append([shown(Message("No setting differs."))])
     for example in diff.examples:
@@ -58,7 +58,7 @@ def _example_lines(example: Example, book: RuleBook, colour: bool) -> list[str]:
         rule=example.rule,
         reason=example.reason,
     )
-    lines = [safe(shown(objection))]
+    lines = [escape_controls(shown(objection))]
     if example.is_smallest and example.pieces:
         fewest = Plural(
             "Z3 proved that it takes at least {count} piece.",
@@ -67,7 +67,7 @@ def _example_lines(example: Example, book: RuleBook, colour: bool) -> list[str]:
         )
         lines.append(shown(fewest))
     board = ply_diagram(scene_of(replay.rules), replay.history[0], colour)
-    quoted = ["", *board, "", *map(safe, example.transcript.splitlines())]
+    quoted = ["", *board, "", *map(escape_controls, example.transcript.splitlines())]
     return lines + [f"    {line}".rstrip() for line in quoted]
 
 

@@ -28,7 +28,7 @@ from referee.tournaments.event import (
     Pairing,
     Standing,
 )
-from referee.tournaments.findings import players_words
+from referee.tournaments.findings import name_players
 from referee.tournaments.regulations import STEP_MEANINGS, Points, Step
 from referee.tournaments.tie_breaks import tie_breaks_in
 
@@ -197,7 +197,7 @@ def _sections(event: Event) -> list[tuple[Words, list[ListItem]]]:
     labels = _file_labels(event.games)
 
     def about(game: Pairing, text: Words) -> ListItem:
-        title = players_words(game)
+        title = name_players(game)
         if game.round.strip("?-"):
             title = Message("{game}, round {round}", game=title, round=game.round)
         return ListItem(shown(title), _name_records([game], labels), shown(text))

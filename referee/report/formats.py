@@ -9,7 +9,7 @@ from referee.judging.judgement import Judgement
 from referee.model.kinds import Severity
 from referee.model.verdict import Finding, Verdict
 from referee.notation.files.records import Record
-from referee.report.terminal import painted, safe
+from referee.report.terminal import escape_controls, paint_text
 from referee.report.text import ONE_LINE_FORMATS, Style, game_text, move_words
 
 # Tools know only these three levels. To them a violation is an error too.
@@ -23,7 +23,7 @@ def json_line(value: dict[str, Any]) -> str:
     return json.dumps(value) + "\n"
 
 
-def rendered(style: Style, verdict: Verdict, record: Record, judgement: Judgement | None) -> str:
+def render_game(style: Style, verdict: Verdict, record: Record, judgement: Judgement | None) -> str:
     """Returns one game in the style's format. With no judgement, it has no board."""
     if style.format == "jsonl":
         return json_line(verdict.to_dict())
@@ -41,7 +41,7 @@ def rendered(style: Style, verdict: Verdict, record: Record, judgement: Judgemen
     return game_text(style, verdict, record, judgement)
 
 
-def opening(style: Style) -> str:
+def render_opening(style: Style) -> str:
     """Returns the text that goes before the first game."""
     if style.format == "csv":
         from referee.report.csv import COLUMNS, csv_row
@@ -54,7 +54,7 @@ def opening(style: Style) -> str:
     return ""
 
 
-def closing(style: Style) -> str:
+def render_closing(style: Style) -> str:
     """Returns the text that goes after the last game."""
     if style.format == "html":
         from referee.report.html.page import report_closing
@@ -66,8 +66,8 @@ def closing(style: Style) -> str:
 def _concise_lines(verdict: Verdict, colour: bool) -> str:
     """Returns `FILE:LINE:COLUMN: severity[rule]: message` for each finding."""
     return "".join(
-        f"{safe(verdict.file)}:{finding.line}:{finding.column}: "
-        f"{painted(f'{finding.severity}[{finding.rule}]', finding.severity, colour)}: "
+        f"{escape_controls(verdict.file)}:{finding.line}:{finding.column}: "
+        f"{paint_text(f'{finding.severity}[{finding.rule}]', finding.severity, colour)}: "
         f"{_describe_finding(verdict, finding)}\n"
         for finding in verdict.findings
     )
@@ -75,7 +75,7 @@ def _concise_lines(verdict: Verdict, colour: bool) -> str:
 
 def _github_lines(verdict: Verdict) -> str:
     """Returns, for each finding, the workflow command that annotates its line."""
-    file = safe(posixpath.normpath(PurePath(verdict.file).as_posix()))
+    file = escape_controls(posixpath.normpath(PurePath(verdict.file).as_posix()))
     lines = []
     for finding in verdict.findings:
         place = f"file={file.translate(_PROPERTY_ESCAPES)},line={finding.line},col={finding.column}"
@@ -90,4 +90,4 @@ def _github_lines(verdict: Verdict) -> str:
 def _describe_finding(verdict: Verdict, finding: Finding) -> str:
     message = finding.shown_message
     move = move_words(finding, verdict.numbering)
-    return safe(f"{message} ({move.lstrip(',: ')})" if move else message)
+    return escape_controls(f"{message} ({move.lstrip(',: ')})" if move else message)

@@ -3,7 +3,7 @@
 from referee.model.kinds import Severity
 from referee.model.match import Match
 from referee.model.messages import Message, Words, shown
-from referee.report.terminal import safe
+from referee.report.terminal import escape_controls
 from referee.report.text import proof_words
 
 
@@ -22,7 +22,7 @@ def latest_game_text(match: Match) -> str:
             if finding.proof is not None:
                 lines.append(f"    Z3: {proof_words(finding)}")
     lines += [f"    | {line}" for line in game.last_lines]
-    return "".join(f"{safe(line)}\n" for line in lines)
+    return "".join(f"{escape_controls(line)}\n" for line in lines)
 
 
 def score_text(match: Match) -> str:
@@ -51,7 +51,7 @@ def score_text(match: Match) -> str:
                 count=repeated,
             )
         )
-    return "".join(f"{safe(shown(line))}\n" for line in lines)
+    return "".join(f"{escape_controls(shown(line))}\n" for line in lines)
 
 
 def _elo_words(match: Match) -> Words:

@@ -7,7 +7,7 @@ from itertools import islice
 
 from referee.notation.entries import Replacement, replace_spans
 from referee.repairs.file_edits import EditedFile
-from referee.report.terminal import painted, safe
+from referee.report.terminal import escape_controls, paint_text
 
 _CONTEXT_LINES = 3
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
@@ -17,7 +17,7 @@ _STYLES = {"-": "red", "+": "green", "@": "cyan"}
 
 def patch_text(name: str, edited: EditedFile, colour: bool) -> str:
     """Returns the diff of one file. Control characters are escaped, but for tabs and line ends."""
-    text, lines = edited.text, [f"--- {safe(name)}\n", f"+++ {safe(name)}\n"]
+    text, lines = edited.text, [f"--- {escape_controls(name)}\n", f"+++ {escape_controls(name)}\n"]
     at, skipped = 0, {"-": 0, "+": 0}
     for start, end, replacements in _regions(edited):
         between = len(_LINE.findall(text, at, start))
@@ -58,9 +58,9 @@ def _shift_hunk(line: str, skipped: dict[str, int]) -> str:
 
 
 def _show_line(line: str, colour: bool) -> str:
-    words = "\t".join(map(safe, line.rstrip("\r\n").split("\t")))
+    words = "\t".join(map(escape_controls, line.rstrip("\r\n").split("\t")))
     if line[0] in _STYLES:
-        words = painted(words, _STYLES[line[0]], colour)
+        words = paint_text(words, _STYLES[line[0]], colour)
     if line.endswith(("\r", "\n")):
         return words + ("\r\n" if line.endswith("\r\n") else "\n")
     return f"{words}\n\\ No newline at end of file\n"

@@ -4,7 +4,7 @@ from referee.model.kinds import Status
 from referee.model.messages import Message, Plural, Series, Words, and_list, ply_count, shown
 from referee.model.repairs import Comparison, Difference, Edit, Repair, Repairs
 from referee.notation.files.records import Record
-from referee.report.terminal import columns, safe
+from referee.report.terminal import align_columns, escape_controls
 from referee.report.text import finding_lines, headline
 
 
@@ -19,7 +19,7 @@ def repairs_text(repairs: Repairs, record: Record, colour: bool) -> str:
             lines += finding_text[:4]
     lines += ["", shown(conclusion(repairs))]
     for place, repair in enumerate(repairs.repairs, 1):
-        lines.append(safe(f"{place:>3}. {shown(repair_words(repair))}"))
+        lines.append(escape_controls(f"{place:>3}. {shown(repair_words(repair))}"))
     if repairs.timed_out:
         late = Message(
             "The search ran out of time, so it may have missed a repair. Raise --timeout."
@@ -34,7 +34,7 @@ def mended_line(repairs: Repairs, repair: Repair) -> str:
     mended = Message(
         "game {index} is mended: {repair}", index=verdict.index, repair=repair_words(repair)
     )
-    return safe(f"{verdict.file}:{verdict.line}: {shown(mended)}") + "\n"
+    return escape_controls(f"{verdict.file}:{verdict.line}: {shown(mended)}") + "\n"
 
 
 def conclusion(repairs: Repairs) -> Words:
@@ -119,10 +119,10 @@ def comparison_text(comparison: Comparison, colour: bool) -> str:
         heads = (Message("place"), "A", "B", Message("gives a legal game"))
         rows = [heads, *map(_row, comparison.differences)]
         title = Plural("{count} difference:", "{count} differences:", count)
-        lines += [shown(title), columns(["", *map(shown, row)] for row in rows)]
+        lines += [shown(title), align_columns(["", *map(shown, row)] for row in rows)]
     else:
         lines.append(shown(Message("The sheets agree.")))
-    lines += [safe(shown(words)) for words in conclusions(comparison)]
+    lines += [escape_controls(shown(words)) for words in conclusions(comparison)]
     return "\n".join(lines) + "\n"
 
 

@@ -7,7 +7,7 @@ from attrs import asdict, fields_dict
 
 from referee.model.kinds import Form
 from referee.model.messages import Citation, Message, id_list, shown
-from referee.report.terminal import columns, safe
+from referee.report.terminal import align_columns, escape_controls
 from referee.rules.book import Option, Rule, RuleBook
 
 
@@ -31,7 +31,7 @@ def games_text(books: list[RuleBook]) -> str:
         for book in books
     ]
     hint = Message("`referee rules GAME` gives one game's rules, sources and options.")
-    return f"{columns([heading, *rows])}\n{shown(hint)}\n"
+    return f"{align_columns([heading, *rows])}\n{shown(hint)}\n"
 
 
 def book_text(book: RuleBook) -> str:
@@ -62,7 +62,7 @@ def book_text(book: RuleBook) -> str:
             option.source,
             option.confirmed,
         )
-    return "\n".join(map(safe, lines)) + "\n"
+    return "\n".join(map(escape_controls, lines)) + "\n"
 
 
 def _rule_lines(title: str, statement: str, source: str, is_confirmed: bool) -> list[str]:

@@ -8,28 +8,28 @@ from typing import NamedTuple
 from attrs import evolve
 
 from referee.games.scene import scene_of
-from referee.judging.winners import with_winner
+from referee.judging.winners import describe_result
 from referee.model.errors import LogError
 from referee.model.messages import Message, Series, Words, shown
 from referee.model.ruling import Ruling
 from referee.notation.files.records import Record
-from referee.report.diagram import diagram
+from referee.report.diagram import draw_diagram
 from referee.report.html.frames import PlayedLine
 from referee.report.html.page import report_closing, report_opening, view_element
 from referee.report.html.positions import View, route_views
 from referee.report.html.rule_names import page_text
 from referee.report.html.views import (
+    explain_no_board,
     finding_details,
     played_view,
     result_text,
     verdict_view,
-    why_no_board,
 )
-from referee.report.terminal import painted, safe, width
+from referee.report.terminal import escape_controls, paint_text, width
 from referee.report.text import Style, finding_lines, game_text
 from referee.rules.book import RuleBook
 from referee.rulings.adjudication import Adjudication
-from referee.rulings.history import is_outdated, state_words
+from referee.rulings.history import describe_state, is_outdated
 from referee.rulings.in_force import InForce
 from referee.rulings.issuing import ruling_of
 
@@ -75,7 +75,7 @@ def ruling_text(sheet: RulingSheet, colour: bool) -> str:
         lines.append("")
     if adjudication is not None and (adjudication.claim is not None or not adjudication.offences):
         lines += _position(adjudication, colour)
-    lines.append(painted(shown(Message("Ruling")), "bold", colour))
+    lines.append(paint_text(shown(Message("Ruling")), "bold", colour))
     return "\n".join([*lines, rows_text(ruling)])
 
 
@@ -85,7 +85,7 @@ def rows_text(ruling: Ruling) -> str:
     indent = max((width(label) for label, _ in rows), default=0) + 4
     for label, text in rows:
         lines += textwrap.wrap(
-            safe(text),
+            escape_controls(text),
             100,
             initial_indent=f"  {label}".ljust(indent),
             subsequent_indent=" " * indent,
@@ -111,11 +111,11 @@ def _position(adjudication: Adjudication, colour: bool) -> list[str]:
         if announced
         else []
     )
-    lines = [f"     {line}".rstrip() for line in diagram(scene, state, marked, colour)]
+    lines = [f"     {line}".rstrip() for line in draw_diagram(scene, state, marked, colour)]
     helps = [Message("position: {position}", position=rules.placement(state))]
     if announced:
         helps.append(Message("announced: {move}", move=adjudication.request.move))
-    return [*lines, *(safe(f"   = {shown(words)}") for words in helps), ""]
+    return [*lines, *(escape_controls(f"   = {shown(words)}") for words in helps), ""]
 
 
 def ruling_view(sheet: RulingSheet) -> View:
@@ -146,7 +146,7 @@ def ruling_view(sheet: RulingSheet) -> View:
         )
         return view | {"no_board": shown(reason)}
     if adjudication.judgement.replay is None or adjudication.last is None:
-        return view | {"no_board": shown(why_no_board(verdict, adjudication.judgement))}
+        return view | {"no_board": shown(explain_no_board(verdict, adjudication.judgement))}
     # The board follows the game past the fouls that stand.
     played = PlayedLine(
         adjudication.history, adjudication.last, [*adjudication.judgement.objections, *faults]
@@ -176,11 +176,11 @@ def _gist(sheet: RulingSheet, game: RuleBook | str | None) -> Iterator[Words]:
     if ruling.result is None:
         yield Message("No result.")
     else:
-        result = with_winner(ruling.result, ruling.verdict.tags, game)
+        result = describe_result(ruling.result, ruling.verdict.tags, game)
         yield Message("Result: {result}.", result=result)
     for given in in_force.history:
         if ruling.logged is not None and given.id == ruling.logged.id:
-            yield from state_words(given, in_force) if is_outdated(given, in_force) else ()
+            yield from describe_state(given, in_force) if is_outdated(given, in_force) else ()
 
 
 def ruling_page(rulings: Iterable[RulingSheet]) -> str:

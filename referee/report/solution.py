@@ -4,7 +4,7 @@ from textwrap import wrap
 
 from referee.model.messages import Citation, Message, ply_count, shown
 from referee.model.solution import Solution
-from referee.report.terminal import safe
+from referee.report.terminal import escape_controls
 
 _WIDTH = 100
 
@@ -20,4 +20,4 @@ def solution_text(solution: Solution) -> str:
         chances = [*solution.odds.items(), (shown(Message("nobody wins")), solution.nobody)]
         decimals = 2 if solution.exact else 1
         lines += [f"{chance:>9.{decimals}%}  {name}" for name, chance in chances]
-    return "".join(f"{safe(line)}\n" for line in lines)
+    return "".join(f"{escape_controls(line)}\n" for line in lines)

@@ -18,7 +18,7 @@ _STYLES = {
 }
 
 
-def safe(text: object) -> str:
+def escape_controls(text: object) -> str:
     """Returns the text with its control characters escaped."""
     return UNSAFE.sub(lambda match: ascii(match[0])[1:-1], str(text))
 
@@ -31,7 +31,7 @@ def width(text: str) -> int:
     return len(text) + wide - sum(bool(unicodedata.combining(char)) for char in text)
 
 
-def painted(text: str, style: str, colour: bool) -> str:
+def paint_text(text: str, style: str, colour: bool) -> str:
     """Returns the text, coloured if `colour`. `style` is a status, a severity, or rich's own."""
     if not colour:
         return text
@@ -40,7 +40,7 @@ def painted(text: str, style: str, colour: bool) -> str:
     return Style.parse(_STYLES.get(style, style)).render(text)
 
 
-def columns(rows: Iterable[Sequence[object]]) -> str:
+def align_columns(rows: Iterable[Sequence[object]]) -> str:
     """Returns the rows as a table of safe text, with aligned columns."""
     padded = map(_pad_column, zip(*rows, strict=True))
     return "".join(["  ".join(row).rstrip() + "\n" for row in zip(*padded, strict=True)])
@@ -53,7 +53,7 @@ def _pad_column(column: Sequence[object]) -> list[str]:
     if everything.isascii() and everything.isprintable():
         size = max(map(len, cells))
         return [cell.ljust(size) for cell in cells]
-    shown = {cell: safe(cell) for cell in set(cells)}
+    shown = {cell: escape_controls(cell) for cell in set(cells)}
     size = max(map(width, shown.values()))
     padded = {cell: text + " " * (size - width(text)) for cell, text in shown.items()}
     return [padded[cell] for cell in cells]

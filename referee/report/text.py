@@ -30,7 +30,7 @@ from referee.model.numbering import Numbering
 from referee.model.verdict import Finding, Outcome, Verdict
 from referee.notation.files.records import Record
 from referee.report.csv import sides
-from referee.report.terminal import UNSAFE, columns, painted, safe, width
+from referee.report.terminal import UNSAFE, align_columns, escape_controls, paint_text, width
 from referee.rules.book import Rule
 
 ONE_LINE_FORMATS = ("concise", "github")
@@ -102,7 +102,7 @@ def game_text(style: Style, verdict: Verdict, record: Record, judgement: Judgeme
         words = Message(
             "colours forced, by starting square: {colours}", colours=forced or Message("none")
         )
-        lines.append(safe(f"  {shown(words)}"))
+        lines.append(escape_controls(f"  {shown(words)}"))
     rules = None if judgement is None else judgement.rules
     for place, finding in enumerate(verdict.findings):
         if (
@@ -143,9 +143,9 @@ def headline(verdict: Verdict, colour: bool) -> str:
         details.append(Plural("{count} proved", "{count} proved", verdict.proved_plies))
     if verdict.outcome is not None:
         details.append(outcome_words(verdict, verdict.outcome))
-    status = painted(shown(status_name(verdict.status)), verdict.status, colour)
+    status = paint_text(shown(status_name(verdict.status)), verdict.status, colour)
     summary = f" - {shown(Series(tuple(details), ', '))}" if details else ""
-    return f"{safe(title)}: {status}{safe(summary)}"
+    return f"{escape_controls(title)}: {status}{escape_controls(summary)}"
 
 
 def outcome_words(verdict: Verdict, outcome: Outcome) -> Words:
@@ -180,18 +180,18 @@ def finding_lines(
     numbering: Numbering | None = None,
 ) -> list[str]:
     """Returns one finding's lines. `context`, if known, adds the board and the text of the rule."""
-    label = painted(
+    label = paint_text(
         f"{shown(severity_name(finding.severity))}[{finding.rule}]", finding.severity, colour
     )
-    lines = [f"{label}: {safe(finding.shown_message)}"]
+    lines = [f"{label}: {escape_controls(finding.shown_message)}"]
     place = f"{file}:{finding.line}:{finding.column}"
-    lines.append(safe(f"  --> {place}{move_words(finding, numbering)}"))
+    lines.append(escape_controls(f"  --> {place}{move_words(finding, numbering)}"))
     if finding.severity is not Severity.NOTE:
         lines += source_lines(record, finding, colour)
     if context is not None and finding.severity.is_fault:
         lines += _board(*context, colour)
     rule = None if context is None else context[0].book.rules.get(context[1].clause or finding.rule)
-    return lines + [safe(f"   = {shown(words)}") for words in _help_lines(finding, rule)]
+    return lines + [escape_controls(f"   = {shown(words)}") for words in _help_lines(finding, rule)]
 
 
 def move_words(finding: Finding, numbering: Numbering | None) -> str:
@@ -294,7 +294,7 @@ def source_lines(record: Record, finding: Finding, colour: bool) -> list[str]:
         return []
     before, word, after = found
     number = f"{finding.line:>2}"
-    caret = painted("^" * max(1, width(word)), finding.severity, colour)
+    caret = paint_text("^" * max(1, width(word)), finding.severity, colour)
     return [
         f"{number} | {before}{word}{after}",
         f"{' ' * len(number)} | {' ' * width(before)}{caret}",
@@ -314,16 +314,16 @@ def _board(rules: AnyRules, objection: Objection, colour: bool) -> list[str]:
     ]
 
 
-def summary(
+def summary_text(
     statuses: Counter[str], findings: Counter[tuple[str, str]], plies: int, colour: bool
 ) -> str:
     """Returns a line with the totals, and then a row for each rule among the findings."""
     counts = [
-        painted(shown(status_count(s, statuses[s])), s, colour) for s in Status if statuses[s]
+        paint_text(shown(status_count(s, statuses[s])), s, colour) for s in Status if statuses[s]
     ]
     total = f"{shown(game_count(statuses.total()))}, {shown(ply_count(plies))}"
     ranked = sorted(findings, key=lambda key: (_SEVERITIES.index(key[0]), -findings[key], key[1]))
-    rules = columns(
+    rules = align_columns(
         (f"{findings[kind, rule]:>9,}", shown(severity_name(Severity(kind))), rule)
         for kind, rule in ranked
     )

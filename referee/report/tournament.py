@@ -11,7 +11,7 @@ from referee.report.crosstable import Cell, Table, figures_of, numbers_of, text_
 from referee.report.csv import csv_row
 from referee.report.event_report import Block, EventReport, ListItem, event_report
 from referee.report.html.page import TEMPLATES, page_closing, page_opening
-from referee.report.terminal import columns, safe, width
+from referee.report.terminal import align_columns, escape_controls, width
 from referee.tournaments.event import Event, Pairing, Standing, TeamMatch
 from referee.tournaments.regulations import Regulations
 from referee.tournaments.tie_breaks import tie_breaks_in
@@ -72,11 +72,11 @@ def _table_text(table: Table, console: Console) -> str:
         cells = [_wrap_text(text, c.width, console) for text, c in zip(texts, table, strict=True)]
         height = max(map(len, cells))
         rows += ([cell[n] if n < len(cell) else "" for cell in cells] for n in range(height))
-    return columns(rows)
+    return align_columns(rows)
 
 
 def _wrap_text(text: str, most: int, console: Console) -> list[str]:
-    text = safe(text)
+    text = escape_controls(text)
     if width(text) <= most:
         return [text] if text else []
     return [line.plain.rstrip() for line in Text(text).wrap(console, most, overflow="fold")]
@@ -200,4 +200,4 @@ def _remark_html(remark: ListItem) -> str:
 def _element(tag: str, words: object, classes: str = "") -> str:
     """Returns an HTML element with these words, escaped."""
     opening = f'{tag} class="{classes}"' if classes else tag
-    return f"<{opening}>{html.escape(safe(shown(words)))}</{tag}>"
+    return f"<{opening}>{html.escape(escape_controls(shown(words)))}</{tag}>"

@@ -1,6 +1,6 @@
 """A rule book as a typed, frozen value. Each field is named as its key in the TOML file.
 
-A family of games adds its own fields in a subclass. docs/rule-books.md explains every key.
+A family of games adds its own fields in a subclass. docs/reference/rule-books.md lists the keys.
 """
 
 import re
@@ -13,7 +13,7 @@ from attrs import field, frozen
 from referee.model import limits
 from referee.model.dates import read_date
 from referee.model.errors import Unreadable
-from referee.model.french import english_options
+from referee.model.french import translate_options
 from referee.model.kinds import Form
 from referee.model.messages import Citation, Message, id_list, or_list
 from referee.notation.pdn.lexicon import squares_of
@@ -222,7 +222,7 @@ class RuleBook:
 
     def with_options(self, options: Mapping[str, str]) -> Self:
         """Returns the book with these options changed. Raises `Unreadable` for an unknown one."""
-        chosen, options = dict(self.chosen), english_options(options, self.options)
+        chosen, options = dict(self.chosen), translate_options(options, self.options)
         for key, value in options.items():
             if key not in self.options:
                 message = Message(
@@ -253,7 +253,7 @@ class RuleBook:
                 if value != self.chosen[key]:
                     yield option, f"{key}={value}", self.with_options({key: value})
 
-    def options_of_the_day(self, date: str) -> dict[str, str]:
+    def find_dated_options(self, date: str) -> dict[str, str]:
         """Returns the options whose values `since` shows to have been in force on this date."""
         played, found = read_date(date), {}
         for key, option in self.options.items():
@@ -264,9 +264,9 @@ class RuleBook:
                     found[key] = value
         return found
 
-    def changed_options(self, tags: Mapping[str, str] = NOTHING) -> dict[str, str]:
+    def list_changed_options(self, tags: Mapping[str, str] = NOTHING) -> dict[str, str]:
         """Returns the options that a game with these tags must state to be judged by this book."""
-        dated = self.options_of_the_day(date_of(tags))
+        dated = self.find_dated_options(date_of(tags))
         return {
             key: value
             for key, value in self.chosen.items()
@@ -300,7 +300,7 @@ def options_text(options: Mapping[str, str]) -> str:
     return ", ".join(f"{key}={value}" for key, value in options.items())
 
 
-def type_number(game_type: str) -> int | None:
+def read_type_number(game_type: str) -> int | None:
     """Returns the number with which a GameType tag starts, or None."""
     match = re.match(r"\s*(\d{1,4})(?:\.0?)?\s*(?:,|$)", game_type)
     return None if match is None else int(match[1])
@@ -337,7 +337,7 @@ class BoardShape:
         return naming(self.grid, CORNERS[self.square_one], CORNERS[self.square_a1], is_algebraic)
 
 
-def cells_named(text: str, naming: Naming, key: str) -> tuple[int, ...]:
+def read_cells(text: str, naming: Naming, key: str) -> tuple[int, ...]:
     """Returns the cells of a list of squares. Raises `Flaw` for an unknown or repeated square."""
     cells: list[int] = []
     for word in text.replace(",", " ").split():
@@ -350,8 +350,8 @@ def cells_named(text: str, naming: Naming, key: str) -> tuple[int, ...]:
     return tuple(cells)
 
 
-def mask_named(text: str, naming: Naming, key: str) -> int:
-    return sum(1 << cell for cell in cells_named(text, naming, key))
+def read_mask(text: str, naming: Naming, key: str) -> int:
+    return sum(1 << cell for cell in read_cells(text, naming, key))
 
 
 @frozen(kw_only=True, eq=False)

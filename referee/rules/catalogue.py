@@ -17,7 +17,7 @@ from referee.model import french
 from referee.model.errors import BookError
 from referee.model.inputs import note_input
 from referee.model.messages import Citation, Message, Words
-from referee.model.names import unaccented
+from referee.model.names import fold_accents
 
 Table = dict[str, Any]
 
@@ -69,16 +69,16 @@ class Spec:
         return _make_error(self.layers[0].file if self.layers else self.id, paths[-1], problem)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return (shipped_spec, (self.id,)) if self.is_shipped else (Spec, (self.id, self.text))
+        return (read_shipped_spec, (self.id,)) if self.is_shipped else (Spec, (self.id, self.text))
 
 
 @cache
-def shipped_spec(game: str) -> Spec:
+def read_shipped_spec(game: str) -> Spec:
     """Returns a shipped game's rule book, merged with its parents."""
     return _merge_layers(game, _read_shipped_layers(game), is_shipped=True)
 
 
-def user_spec(path: Path) -> Spec:
+def read_user_spec(path: Path) -> Spec:
     """Reads a user's rule book and its parents. Raises `BookError`."""
     return _merge_layers(path.stem, _read_user_layers(path, ()), is_shipped=False)
 
@@ -97,7 +97,7 @@ def game_ids() -> tuple[str, ...]:
 
 def family_rule_ids(engine: str) -> set[str]:
     """Returns the ids in `[rules]` of all the shipped books of one family, under any option."""
-    tables = [shipped_spec(game).table for game in game_ids()]
+    tables = [read_shipped_spec(game).table for game in game_ids()]
     own = [table for table in tables if table["engine"] == engine]
     parts = [part for table in own for part in (table, *table.get("when", {}).values())]
     return {rule for part in parts for rule in part.get("rules", ())}
@@ -121,7 +121,7 @@ def find_game_type(number: int) -> str | None:
     )
 
 
-def no_such_game(name: str) -> Words:
+def describe_unknown_game(name: str) -> Words:
     """Returns the message for an unknown game, with the nearest known one if any is near."""
     near = get_close_matches(_slugify(name[:40]), _index_names(), 1)
     if not near:
@@ -257,5 +257,5 @@ def _index_names() -> dict[str, str]:
 
 def _slugify(name: str) -> str:
     """Returns the name in small letters and dashes, without accents or a French article."""
-    slug = "-".join(re.findall(r"[^\W_]+", unaccented(name)))
+    slug = "-".join(re.findall(r"[^\W_]+", fold_accents(name)))
     return re.sub(r"^(?:l|la|le|les)-", "", slug)

@@ -52,14 +52,14 @@ def engine_of(spec: Spec, engines: Collection[str]) -> str:
     return engine
 
 
-def default_book(schema: type[RuleBook], spec: Spec) -> RuleBook:
+def build_default_book(schema: type[RuleBook], spec: Spec) -> RuleBook:
     """Returns the book with each option at its first value. Raises `BookError`."""
     return build_book(
         schema, spec, tuple((key, values[0]) for key, values in _read_option_values(spec).items())
     )
 
 
-def checked_book(schema: type[RuleBook], spec: Spec) -> RuleBook:
+def build_checked_book(schema: type[RuleBook], spec: Spec) -> RuleBook:
     """Returns the default book.
 
     Raises `BookError` if it or another choice of options is invalid.
@@ -79,7 +79,7 @@ def checked_book(schema: type[RuleBook], spec: Spec) -> RuleBook:
         for key in ("engine", "options", "when"):
             if key in changes:
                 raise spec.error([["when", setting, key]], "cannot depend on an option")
-    book = default_book(schema, spec)
+    book = build_default_book(schema, spec)
     list(book.other_options())
     for values in islice(product(*offered.values()), _MOST_COMBINATIONS):
         book.with_options(dict(zip(offered, values, strict=True)))

@@ -15,7 +15,7 @@ from referee.judging.results import NO_RESULT, Result, recorded_forfeit, standin
 from referee.model.errors import RefereeError
 from referee.model.kinds import Basis, Fate, Severity, Status
 from referee.model.messages import or_list
-from referee.notation.results import meaning, plain_result
+from referee.notation.results import plain_result, winner_by_score
 from referee.rulings.claims import Claim, judge_claim, prove_claim
 from referee.rulings.in_force import GivenRuling, InForce
 from referee.rulings.irregular_moves import PLAYED_PAST, Continuation, Offence, play_on
@@ -224,7 +224,7 @@ def _read_winner(token: str | None, judgement: Judgement) -> str | None:
         return None
     if judgement.rules is None:
         # Nobody knows whose score comes first in a game that cannot be read.
-        return meaning(token) if meaning(token) in (DRAW, BOTH_LOSE) else None
+        return winner_by_score(token) if winner_by_score(token) in (DRAW, BOTH_LOSE) else None
     return judgement.rules.scoring.winner(token, judgement.transcript.tags.get("ResultFormat", ""))
 
 

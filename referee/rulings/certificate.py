@@ -15,7 +15,7 @@ from referee.model.kinds import Severity
 from referee.model.messages import Message
 from referee.notation.files.records import transcript_hash
 from referee.proof.game_prover import ProvedPly, ProvedSetUp
-from referee.proof.script import QUOTE, Script, comments, hidden_text, quoted
+from referee.proof.script import QUOTE, Script, quote_text, write_comments, write_puzzle_certificate
 from referee.rules.book import RuleBook, options_text
 from referee.rulings.adjudication import Adjudication
 from referee.rulings.claims import DrawClaim
@@ -49,22 +49,22 @@ _RECOMPUTE = (
 )
 
 
-def certificate_of(
+def certify_ruling(
     adjudication: Adjudication, instead: str | None = None, one_position: bool = False
 ) -> str | None:
     """Returns the certificate of the claim of a draw or, with no such claim, of the violation.
 
-    The arguments and errors are those of `certificate`.
+    The arguments and errors are those of `certify_violation`.
     """
     if adjudication.claim is None or adjudication.claim.draw is None:
-        return certificate(adjudication.judgement, instead, one_position)
+        return certify_violation(adjudication.judgement, instead, one_position)
     try:
         return certify_claim(adjudication.judgement, adjudication.history, adjudication.claim.draw)
     except OutOfTime:
         raise RefereeError(_OUT_OF_TIME) from None
 
 
-def certificate(
+def certify_violation(
     judgement: Judgement, instead: str | None = None, one_position: bool = False
 ) -> str | None:
     """Returns the SMT-LIB text for the game's violation, or for the move `instead` in its place.
@@ -109,7 +109,7 @@ def certify_claim(judgement: Judgement, history: Sequence[Ply], claim: DrawClaim
     ruling = f"The claim at ply {claim.ply} is {claim.verdict.value}: {claim.reason}"
     if audit.refused is not None:
         rule = replay.rules.foul(state, claim.announced).rule
-        with audit.prover.in_time():
+        with audit.prover.limit_time():
             script.refuse(audit.refused, rule, f"The announced move: {claim.move}.")
     elif audit.end is not None or not audit.counted:
         script.end(audit.prover.position, audit.end, ruling)
@@ -138,13 +138,13 @@ def _certify_move(
         if puzzle is not None:
             with time_limit(seconds):
                 heading = _write_heading(judgement, replay, *facts, _HIDDEN_FACTS)
-                return hidden_text(puzzle, fault.rule, heading)
+                return write_puzzle_certificate(puzzle, fault.rule, heading)
     audit = _audit_up_to(judgement, replay, ply.before, one_position)
     script, prover = _make_script(audit), audit.prover
     if one_position:
         script.set_up(ProvedSetUp((), prover.position), "The position.")
-    refused = ProvedPly(ply.text, prover.answers_on(ply.move), None)
-    with prover.in_time():
+    refused = ProvedPly(ply.text, prover.answer_in_each_position(ply.move), None)
+    with prover.limit_time():
         script.refuse(refused, fault.rule, f"The written move: {ply.text}.")
     how = _ONE_POSITION if one_position else _WHOLE_GAME
     return script.text(_write_heading(judgement, replay, *facts, how))
@@ -208,16 +208,16 @@ def _write_heading(judgement: Judgement, replay: Replay, *paragraphs: str) -> li
     book, record = replay.rules.book, judgement.record
     built_in = f"This rule book is referee's {book.id}, with the fingerprint {book.fingerprint}."
     return [
-        *comments(
+        *write_comments(
             f"Certificate by referee {VERSION} for game {record.index} of {judgement.file}.",
             f"Game: {book.name}. Options: {options_text(book.chosen) or 'none'}.",
             str(describe_own_book(book) or built_in),
             *paragraphs,
         ),
         "",
-        *comments(f"Transcript SHA-256: {transcript_hash(record.text).hex()}", _HASH),
+        *write_comments(f"Transcript SHA-256: {transcript_hash(record.text).hex()}", _HASH),
         f";   {_RECOMPUTE}",
-        *quoted(record.text),
+        *quote_text(record.text),
         "",
     ]
 

@@ -24,7 +24,7 @@ from referee.model.messages import (
     or_list,
     player_name,
 )
-from referee.model.names import mentions
+from referee.model.names import matches_query
 from referee.model.verdict import Proof
 from referee.notation.transcript import Transcript
 from referee.rulings.request import RulingRequest
@@ -282,7 +282,7 @@ def _find_claimant(judgement: Judgement, replay: Replay, text: str) -> str:
     """Returns the side that the text names, directly or by a part of one player's name."""
     players, tags, book = replay.rules.players, judgement.transcript.tags, replay.rules.book
     found = [player for player in players if player.casefold() == text.casefold()]
-    found = found or [p for p in players if mentions(name_of(p, tags, book) or "", text)]
+    found = found or [p for p in players if matches_query(name_of(p, tags, book) or "", text)]
     if len(found) != 1:
         raise RefereeError(
             f"the claimant is {or_list(players)}, or one player's name, not {text!r}"

@@ -13,7 +13,7 @@ from referee.rulings.in_force import GivenRuling, InForce, readable_time
 _RESTS_ON = Message("Rests on")
 
 
-def entry_of(given: GivenRuling, in_force: InForce) -> LogEntry:
+def make_log_entry(given: GivenRuling, in_force: InForce) -> LogEntry:
     """Returns a ruling's entry in the log. `in_force` is what is in force on its game."""
     later, withdrawal = in_force.replaced_by.get(given), given.withdrawal
     rivals = in_force.conflicting if given in in_force.conflicting else ()
@@ -32,22 +32,22 @@ def entry_of(given: GivenRuling, in_force: InForce) -> LogEntry:
     )
 
 
-def with_entry(ruling: Ruling, given: GivenRuling, in_force: InForce) -> Ruling:
+def add_log_entry(ruling: Ruling, given: GivenRuling, in_force: InForce) -> Ruling:
     """Returns the ruling with its log entry, and its number, time and state atop its sheet."""
     rows = [SheetRow(Message("Number"), str(given.id)), _time_row(given.ruled)]
     rows += (SheetRow(Message("Replaces"), earlier.summary) for earlier in in_force.replaced(given))
-    for place, words in enumerate(state_words(given, in_force)):
+    for place, words in enumerate(describe_state(given, in_force)):
         rows.append(SheetRow(None if place else Message("Status"), words))
     rows.append(SheetRow(Message("Fingerprint"), given.fingerprint))
-    return evolve(ruling, logged=entry_of(given, in_force), sheet=(*rows, *ruling.sheet))
+    return evolve(ruling, logged=make_log_entry(given, in_force), sheet=(*rows, *ruling.sheet))
 
 
-def with_time(ruling: Ruling, time: str) -> Ruling:
+def add_time_row(ruling: Ruling, time: str) -> Ruling:
     """Returns a ruling that is not logged, and so has no number, with its time atop its sheet."""
     return evolve(ruling, sheet=(_time_row(time), *ruling.sheet))
 
 
-def with_numbers_of(earlier: Iterable[GivenRuling], ruling: Ruling) -> Ruling:
+def renumber_earlier_rulings(earlier: Iterable[GivenRuling], ruling: Ruling) -> Ruling:
     """Returns the ruling with those that it rests on named by their numbers in this log.
 
     A ruling that was merged in had other numbers in its own log.
@@ -60,11 +60,11 @@ def with_numbers_of(earlier: Iterable[GivenRuling], ruling: Ruling) -> Ruling:
     return evolve(ruling, sheet=tuple(rows))
 
 
-def state_words(given: GivenRuling, in_force: InForce) -> Iterator[Words]:
+def describe_state(given: GivenRuling, in_force: InForce) -> Iterator[Words]:
     """Yields what has become of a ruling and, if it is outdated, what is in force now."""
     state, later = in_force.state_of(given), in_force.replaced_by.get(given)
     if given.withdrawal is not None:
-        yield from withdrawal_words(given)
+        yield from describe_withdrawal(given)
     elif state is RulingState.UNMATCHED:
         yield Message("Unmatched: no record in its file takes this ruling, so it does not count.")
     elif later is not None and state is RulingState.IN_FORCE:
@@ -83,7 +83,7 @@ def state_words(given: GivenRuling, in_force: InForce) -> Iterator[Words]:
             yield Message("No ruling is in force on this game now.")
 
 
-def withdrawal_words(given: GivenRuling) -> Iterator[Words]:
+def describe_withdrawal(given: GivenRuling) -> Iterator[Words]:
     """Yields the sentences on when, why and by whom a ruling was withdrawn, if it was."""
     if given.withdrawal is None:
         return

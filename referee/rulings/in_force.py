@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from attrs import Factory, evolve, frozen
 
-from referee.judging.copies import Link, groups_of
+from referee.judging.copies import Link, group_links
 from referee.judging.identity import result_key
-from referee.judging.winners import with_winner
+from referee.judging.winners import describe_result
 from referee.model.kinds import Basis, RulingState
 from referee.model.messages import Message, Series, Words
 from referee.model.names import name_key
@@ -20,8 +20,8 @@ from referee.model.people import Player
 from referee.model.ruling import RulingId, Withdrawal
 from referee.rules.book import Results, RuleBook
 from referee.rulings.profiles import (
+    NameRules,
     Profile,
-    Spellings,
     Tags,
     built_in_book,
     match_seats,
@@ -89,7 +89,7 @@ class GivenRuling:
             else Message("Ruling {id} of {time}, by {arbiter}.", arbiter=self.arbiter, **facts)
         ]
         if self.result is not None:
-            result = with_winner(self.result, self.profile.tags, self.game_id)
+            result = describe_result(self.result, self.profile.tags, self.game_id)
             sentences.append(Message("Result: {result}.", result=result))
         elif self.basis is Basis.ARBITER:
             sentences.append(Message("No result."))
@@ -102,7 +102,7 @@ class GivenRuling:
             return record.known is None or record.known.game == self.game_id
         return record.begins_like(ruled, self.point)
 
-    def result_on(self, tags: Tags, book: RuleBook | None, spellings: Spellings) -> str | None:
+    def result_on(self, tags: Tags, book: RuleBook | None, spellings: NameRules) -> str | None:
         """Returns the ruling's result as a record with these tags must write it.
 
         A decision follows the player who wins or, if no name is kept, the seat. A claim was made
@@ -144,7 +144,7 @@ class InForce:
     replaced_by: Mapping[GivenRuling, GivenRuling] = Factory(dict)
     unmatched: tuple[GivenRuling, ...] = ()
     text_hash: bytes | None = None
-    spellings: Spellings = Factory(Spellings)
+    spellings: NameRules = Factory(NameRules)
 
     @property
     def rulings(self) -> tuple[GivenRuling, ...]:
@@ -210,10 +210,10 @@ class InForce:
 
 
 def in_force_among(
-    history: Iterable[GivenRuling], record: Profile | None, spellings: Spellings | None = None
+    history: Iterable[GivenRuling], record: Profile | None, spellings: NameRules | None = None
 ) -> InForce:
     """Works out which of these rulings are in force on a record. With no record, none is."""
-    history = in_order(history)
+    history = sort_rulings(history)
     on_any = _accumulate_rulings(history, lambda _: True)
     if record is None:
         return InForce(history=history, replaced_by=on_any.replaced_by, unmatched=on_any.rulings)
@@ -223,7 +223,7 @@ def in_force_among(
         in_force,
         unmatched=tuple(lost),
         text_hash=record.text_hash,
-        spellings=spellings or Spellings(),
+        spellings=spellings or NameRules(),
     )
 
 
@@ -256,12 +256,12 @@ def _accumulate_rulings(
     )
 
 
-def in_order(rulings: Iterable[GivenRuling]) -> tuple[GivenRuling, ...]:
+def sort_rulings(rulings: Iterable[GivenRuling]) -> tuple[GivenRuling, ...]:
     """Sorts rulings, the oldest first. The order is the same in every log that holds them."""
     return tuple(sorted(rulings, key=lambda ruling: (ruling.sequence, ruling.fingerprint)))
 
 
-def linked_rulings(given: Sequence[GivenRuling]) -> list[list[GivenRuling]]:
+def group_rulings_by_game(given: Sequence[GivenRuling]) -> list[list[GivenRuling]]:
     """Groups the rulings that are known to be on one game: on one text, or one knew of another."""
     places = {ruling.id: place for place, ruling in enumerate(given)}
     on_text = {ruling.profile.text_hash: place for place, ruling in enumerate(given)}
@@ -271,7 +271,7 @@ def linked_rulings(given: Sequence[GivenRuling]) -> list[list[GivenRuling]]:
         for other in (on_text[ruling.profile.text_hash], *map(places.get, ruling.knew))
         if other is not None
     )
-    return [[given[place] for place in group] for group in groups_of(links)]
+    return [[given[place] for place in group] for group in group_links(links)]
 
 
 def readable_time(time: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from referee.games.scoring import BOTH_LOSE, DRAW
-from referee.judging.findings import finding, name_of
+from referee.judging.findings import name_of, place_finding
 from referee.model.kinds import ClaimKind, ClaimResult, ProofResult, Severity
 from referee.model.messages import Citation, Message, Series, Words, shown
 from referee.model.ruling import (
@@ -36,11 +36,11 @@ def ruling_of(adjudication: Adjudication) -> Ruling:
     irregularities = (
         Irregularity(
             finding=evolve(
-                finding(judgement.transcript, judgement.rules, offence.objection, numbering),
+                place_finding(judgement.transcript, judgement.rules, offence.objection, numbering),
                 player=offence.intruder or offence.player,
             ),
             fate=offence.fate,
-            decision=shown(wording.decision_on(adjudication, offence)),
+            decision=shown(wording.describe_decision(adjudication, offence)),
         )
         for offence in adjudication.offences
     )
@@ -115,7 +115,7 @@ def _write_sheet(adjudication: Adjudication) -> Iterator[SheetRow]:
     if (remedy := _find_remedy(adjudication)) is not None:
         yield SheetRow(Message("Remedy"), _cite_source(Citation(remedy.statement), remedy.source))
     for offence in adjudication.offences:
-        decision = wording.decision_on(adjudication, offence)
+        decision = wording.describe_decision(adjudication, offence)
         if offence.number is not None:
             place = numbering.place(offence.number, offence.player)
             decision = Message("At {place}: {decision}", place=place, decision=decision)
@@ -172,11 +172,11 @@ def _write_game_rows(adjudication: Adjudication) -> Iterator[SheetRow]:
             yield SheetRow(label, tags[tag])
     if book is not None and adjudication.last is not None:
         players = tuple(
-            wording.person(adjudication, player) for player in adjudication.last.rules.players
+            wording.name_player(adjudication, player) for player in adjudication.last.rules.players
         )
         yield SheetRow(Message("Players"), Series(players, ", "))
         editions = [f"{key}={book.chosen[key]}" for key, o in book.options.items() if o.since]
-        others = [f"{key}={value}" for key, value in book.changed_options().items()]
+        others = [f"{key}={value}" for key, value in book.list_changed_options().items()]
         options = map(Citation, dict.fromkeys([*editions, *others]))
         yield SheetRow(Message("Rules"), Series((Citation(book.name), *options), ", "))
     if book is not None and (words := describe_own_book(book)) is not None:

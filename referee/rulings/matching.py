@@ -20,8 +20,8 @@ from referee.model.names import name_key
 from referee.model.people import SettledNames, is_somebody
 from referee.notation.files.records import transcript_hash
 from referee.notation.transcript import Transcript
-from referee.rulings.in_force import GivenRuling, InForce, in_force_among, linked_rulings
-from referee.rulings.profiles import Profile, Spellings, Tags, match_seats, name_words
+from referee.rulings.in_force import GivenRuling, InForce, group_rulings_by_game, in_force_among
+from referee.rulings.profiles import NameRules, Profile, Tags, match_seats, name_words
 
 # A function that lists the games of a game's run. It may leave out those that the sieve rejects.
 Others = Callable[["Sieve"], Iterable[Submission]]
@@ -95,10 +95,12 @@ def match_rulings(
 
     `settled` and `exact` say who is who, as in `who_is_who`.
     """
-    spellings = Spellings(as_event, settled or SettledNames(), exact)
+    spellings = NameRules(as_event, settled or SettledNames(), exact)
     records = _Records(profiles, spellings)
     taken: dict[bytes, list[GivenRuling]] = defaultdict(list)
-    games = [{ruling: records.search(ruling) for ruling in game} for game in linked_rulings(given)]
+    games = [
+        {ruling: records.search(ruling) for ruling in game} for game in group_rulings_by_game(given)
+    ]
     for searches in games:
         texts = {found.text_hash for found in searches.values() if found.text_hash}
         shared = texts.pop() if len(texts) == 1 else None
@@ -130,7 +132,7 @@ def match_games(
 
     A game is judged only if a ruling on another text may go to it, and its tags do not settle that.
     """
-    sieve = Sieve(given, Spellings(as_event, settled or SettledNames()))
+    sieve = Sieve(given, NameRules(as_event, settled or SettledNames()))
     return match_rulings(given, list(sieve.sift(games)), as_event, settled)
 
 
@@ -156,10 +158,10 @@ class Sieve:
     def __init__(
         self,
         given: Sequence[GivenRuling],
-        spellings: Spellings | None = None,
+        spellings: NameRules | None = None,
         present: Collection[str] = (),
     ) -> None:
-        self._given, self._spellings = given, spellings or Spellings()
+        self._given, self._spellings = given, spellings or NameRules()
         self.texts = {short_hash(ruling.profile.text_hash) for ruling in given}
         bearing = (ruling.profile for ruling in given if ruling.request.bears_on_result)
         moving = [ruled for ruled in bearing if short_hash(ruled.text_hash) not in present]
@@ -219,7 +221,7 @@ class _Kept(NamedTuple):
 class _Records:
     """The records of a run, indexed so that a ruling looks only at its event and its file."""
 
-    def __init__(self, profiles: Sequence[Profile], spellings: Spellings) -> None:
+    def __init__(self, profiles: Sequence[Profile], spellings: NameRules) -> None:
         self._profiles, self._spellings = profiles, spellings
         self.by_text: dict[bytes, list[int]] = defaultdict(list)
         self._by_event: dict[str, list[int]] = defaultdict(list)

@@ -33,7 +33,7 @@ _HASH_BYTES = 4
 
 
 @frozen
-class Spellings:
+class NameRules:
     """What the arbiter has laid down about names, by `--as-event` and the options for players."""
 
     as_event: str | None = None
@@ -41,7 +41,7 @@ class Spellings:
     exact: bool = False
 
 
-class Played(NamedTuple):
+class HashedMoves(NamedTuple):
     """The facts of a record that are known only once it is judged: its `game` id and `moves`.
 
     `moves` has a hash of the start and one for each ply, so a shorter record's is the beginning of
@@ -58,10 +58,10 @@ class Profile:
 
     game: Submission
     tags: Tags
-    known: Played | None = None
+    known: HashedMoves | None = None
 
     @cached_property
-    def played(self) -> Played:
+    def played(self) -> HashedMoves:
         return self.known or _hash_moves(self.game.replayed(in_full=False))
 
     @cached_property
@@ -135,7 +135,7 @@ def players_in(tags: Tags, book: RuleBook | None = None) -> tuple[Player, ...]:
 
 
 def match_seats(
-    before: tuple[Player, ...], now: tuple[Player, ...], spellings: Spellings, is_one_game: bool
+    before: tuple[Player, ...], now: tuple[Player, ...], spellings: NameRules, is_one_game: bool
 ) -> dict[int, int]:
     """Maps each player's seat `before` to their seat `now`. A player who is gone is left out.
 
@@ -172,7 +172,7 @@ def _keep_unique_pairs(pairs: list[tuple[int, int]]) -> dict[int, int]:
     return {old: new for old, new in pairs if olds.count(old) == news.count(new) == 1}
 
 
-def _hash_moves(judgement: Judgement) -> Played:
+def _hash_moves(judgement: Judgement) -> HashedMoves:
     """Returns the game's id, and a hash of each position that its moves lead to."""
     book, replay, hashes = judgement.book, judgement.replay, []
     if replay is not None:
@@ -182,4 +182,4 @@ def _hash_moves(judgement: Judgement) -> Played:
         for at in range(replay.reached, len(replay.moves)):
             hashes.append(crc32(re.sub(r"\W|x", "", replay.moves.written(at, None).text).encode()))
     moves = b"".join(each.to_bytes(_HASH_BYTES) for each in hashes)
-    return Played(None if book is None else book.id, moves)
+    return HashedMoves(None if book is None else book.id, moves)

@@ -8,7 +8,7 @@ from attrs import frozen
 
 from referee.games.plies import Ply, Replay
 from referee.games.protocol import AnyRules
-from referee.games.scene import KING, Piece, scene_of
+from referee.games.scene import KING, DrawnPiece, scene_of
 from referee.model.errors import Unreadable
 from referee.model.kinds import SetUpKind
 from referee.model.messages import Message, Moment, Series, Words, and_list, side_name
@@ -83,7 +83,7 @@ def _explain_set_up(
 
 
 def _guess_single_moves(
-    rules: AnyRules, gone: list[Piece], new: list[Piece]
+    rules: AnyRules, gone: list[DrawnPiece], new: list[DrawnPiece]
 ) -> Iterator[tuple[str, Any]]:
     """Yields each move, as text and parsed, that could take a piece in `gone` to that in `new`."""
     if len(new) != 1 or len(gone) > _MOST_CHANGES:
@@ -97,7 +97,7 @@ def _guess_single_moves(
             continue
 
 
-def _describe_changes(rules: AnyRules, gone: list[Piece], new: list[Piece]) -> Words:
+def _describe_changes(rules: AnyRules, gone: list[DrawnPiece], new: list[DrawnPiece]) -> Words:
     sentences = [Message("No single move explains it.")]
     for owner, player in enumerate(rules.players):
         side = side_name(player)
@@ -108,6 +108,6 @@ def _describe_changes(rules: AnyRules, gone: list[Piece], new: list[Piece]) -> W
     return Series(tuple(sentences))
 
 
-def _list_squares(pieces: list[Piece], owner: int) -> list[str]:
+def _list_squares(pieces: list[DrawnPiece], owner: int) -> list[str]:
     own = sorted((p for p in pieces if p.owner == owner), key=lambda p: (len(p.square), p.square))
     return [f"K{piece.square}" if piece.figure == KING else piece.square for piece in own]

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from attrs import evolve, frozen
 
 from referee.games.plies import Ply, Replay
-from referee.judging.clocks.flags import ending_before, fall_words, period_words
-from referee.judging.clocks.sheet import OPPONENT, ClockSheet, clock_sheet
+from referee.judging.clocks.flags import describe_fall, describe_period, ending_before
+from referee.judging.clocks.sheet import OPPONENT, ClockSheet, read_clock_sheet
 from referee.judging.clocks.timing import Fall, Timing, run_clocks
 from referee.judging.judgement import Judgement
 from referee.judging.results import recorded_winner
 from referee.model.errors import RefereeError
 from referee.model.kinds import Form, OutcomeKind
 from referee.model.messages import Message, Series, Words, side_name
-from referee.notation.clocks import clock_face, written_time_control
+from referee.notation.clocks import format_clock, written_time_control
 from referee.notation.sites import is_lost_on_time, is_online
 
 
@@ -58,7 +58,7 @@ def _judge_by_clocks(judgement: Judgement, history: Sequence[Ply], plies: int) -
         return _leave_undecided(Message("the moves cannot be read"))
     if replay.rules.book.FORM is not Form.PDN:
         return _leave_undecided(Message("a move list has no clock readings"))
-    sheet = clock_sheet(judgement.transcript, replay, history)
+    sheet = read_clock_sheet(judgement.transcript, replay, history)
     is_whole = sum(ply.width for ply in history) == len(replay.moves)
     timing = run_clocks(sheet, plies, is_whole)
     state = history[plies - 1].after if plies else replay.start
@@ -106,7 +106,7 @@ def _judge_flag_fall(
     replay: Replay, sheet: ClockSheet, fall: Fall, state: object, plies: int
 ) -> TimeClaim:
     """Upholds the claim on a flag that surely fell, unless the game may have ended first."""
-    words = fall_words(sheet, fall)
+    words = describe_fall(sheet, fall)
     ended = ending_before(replay, state, plies, fall.ply)
     if ended is None:
         sentences = [Message("{fall}.", fall=words)]
@@ -143,11 +143,11 @@ def _judge_flag_fall(
 def _describe_time_left(sheet: ClockSheet, timing: Timing, plies: int) -> Words:
     clocks = []
     for side, control in sheet.controls.items():
-        time = clock_face(timing.left[side])
+        time = format_clock(timing.left[side])
         words = Message("{side} had {time} left", side=side_name(side), time=time)
         if control is not None:
             move = sheet.numbering.move_number(sheet.next_turn(side, plies))
-            words = Message("{left} ({period})", left=words, period=period_words(control, move))
+            words = Message("{left} ({period})", left=words, period=describe_period(control, move))
         clocks.append(words)
     return Message(
         "no flag had fallen {when}: {white}, and {black}.",

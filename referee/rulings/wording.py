@@ -2,7 +2,7 @@
 
 from referee.games.plies import Replay
 from referee.games.scoring import BOTH_LOSE, DRAW
-from referee.judging.findings import who
+from referee.judging.findings import describe_player
 from referee.judging.results import (
     Result,
     deciding_end,
@@ -19,13 +19,17 @@ from referee.rulings.claims import Claim
 from referee.rulings.irregular_moves import Offence, find_first_offence, remedy_for
 
 
-def person(adjudication: Adjudication, player: str) -> Words | str:
+def name_player(adjudication: Adjudication, player: str) -> Words | str:
     """Returns the words for the player of this side, with the name that the record gives."""
     book = adjudication.judgement.book
-    return player if book is None else who(player, adjudication.judgement.transcript.tags, book)
+    return (
+        player
+        if book is None
+        else describe_player(player, adjudication.judgement.transcript.tags, book)
+    )
 
 
-def decision_on(adjudication: Adjudication, offence: Offence) -> Words:
+def describe_decision(adjudication: Adjudication, offence: Offence) -> Words:
     """Returns the words on what becomes of an irregular move, with the article that says so."""
     objection, book = offence.objection, adjudication.judgement.book
     words = _describe_fate(
@@ -51,8 +55,8 @@ def _describe_fate(adjudication: Adjudication, offence: Offence, move: str) -> W
                 "{move} stands: {intruder} moved out of turn, and {opponent} accepted it by "
                 "playing on.",
                 move=move,
-                intruder=person(adjudication, offence.intruder),
-                opponent=person(adjudication, offence.player),
+                intruder=name_player(adjudication, offence.intruder),
+                opponent=name_player(adjudication, offence.player),
             )
         case Fate.STANDS:
             return Message("{move} stands: the opponent accepted it by playing on.", move=move)
@@ -113,7 +117,7 @@ def _describe_forfeit(adjudication: Adjudication, offence: Offence, move: str) -
 def describe_claim(adjudication: Adjudication, claim: Claim) -> Words:
     """Returns the sentence that says who claims what, and when."""
     moment = adjudication.judgement.numbering().after(claim.plies)
-    player = Message("A player") if claim.by is None else person(adjudication, claim.by)
+    player = Message("A player") if claim.by is None else name_player(adjudication, claim.by)
     if claim.kind is ClaimKind.TIME:
         return Message("{player} claims a win on time {moment}.", player=player, moment=moment)
     if adjudication.request.move is None:
@@ -149,7 +153,9 @@ def describe_result(adjudication: Adjudication, result: Result) -> Words:
         return Message("{result}: both players lose.", result=token)
     if token.casefold().rstrip(".") == winner.casefold():
         return Message("{player} wins.", player=winner)
-    return Message("{result}: {player} wins.", result=token, player=person(adjudication, winner))
+    return Message(
+        "{result}: {player} wins.", result=token, player=name_player(adjudication, winner)
+    )
 
 
 def explain_result(adjudication: Adjudication) -> Words:
@@ -213,7 +219,7 @@ def _explain_board_result(adjudication: Adjudication, last: Replay) -> list[Word
     if end.winner is not None:
         board = Message(
             "On the board {player} wins {moment}: {detail} ({source}).",
-            player=person(adjudication, end.winner),
+            player=name_player(adjudication, end.winner),
             **facts,
         )
     elif end.kind is OutcomeKind.DRAW:
@@ -262,7 +268,7 @@ def _explain_recorded_result(adjudication: Adjudication, last: Replay) -> list[W
             sentences.append(
                 Message(
                     "It is read with the score of {player} first; files disagree on that.",
-                    player=person(adjudication, last.rules.book.opener),
+                    player=name_player(adjudication, last.rules.book.opener),
                 )
             )
     elif is_conflicting(transcript, last):

@@ -25,7 +25,7 @@ from referee.tournaments.pairings import explain_why_not_legal
 Deck = tuple[str, ...]
 
 
-def checked_deck(openings: Iterable[Submission]) -> Deck:
+def check_deck(openings: Iterable[Submission]) -> Deck:
     """Returns the openings as a deck.
 
     Raises `RefereeError` for an opening that is not legal, or that any game would fit.
@@ -49,7 +49,7 @@ def checked_deck(openings: Iterable[Submission]) -> Deck:
     return tuple(deck)
 
 
-def openings_of(judgement: Judgement, deck: Deck) -> frozenset[int] | None:
+def find_openings(judgement: Judgement, deck: Deck) -> frozenset[int] | None:
     """Returns the numbers of the deck's openings that the game has, or None if it has no moves."""
     replay = judgement.replay
     if replay is None or _ends_at_the_start(replay):

@@ -223,7 +223,7 @@ class TeamStanding(Standing):
 
 
 @frozen(kw_only=True)
-class Board(JsonValue):
+class TeamBoard(JsonValue):
     """One board of a team match, with the first team's player first.
 
     It has several `games` if its players meet more than once. `points` is empty until all of those
@@ -254,7 +254,7 @@ class TeamMatch(JsonValue):
     round: str
     teams: tuple[str, ...]
     kind: MeetingKind
-    boards: tuple[Board, ...]
+    boards: tuple[TeamBoard, ...]
     board_points: tuple[float, ...]
     fared: tuple[Fared, ...]
     match_points: tuple[float, ...]

@@ -13,7 +13,7 @@ from referee.tournaments.meetings import EventGame
 _MOST_QUOTED_CHARACTERS = 60
 
 
-def players_words(game: Pairing) -> Words:
+def name_players(game: Pairing) -> Words:
     """Returns the game's players as words, such as `Player A – Player B`."""
     return Series(game.players, " – ")
 
@@ -35,7 +35,7 @@ def check_copies(copies: Sequence[Pairing], are_versions: bool) -> Iterator[Even
     """Yields the findings on a game with several records. If they `are_versions`, moves differ."""
     if len(copies) < 2:
         return
-    game, times = players_words(copies[0]), Plural("{count} time", "{count} times", len(copies))
+    game, times = name_players(copies[0]), Plural("{count} time", "{count} times", len(copies))
     message = Message("{game} is entered {times}, and counts once", game=game, times=times)
     if are_versions:
         message = Message("{reason}; {doubt}", reason=message, doubt=Message("the moves differ"))
@@ -45,12 +45,12 @@ def check_copies(copies: Sequence[Pairing], are_versions: bool) -> Iterator[Even
 
 def report_same_moves(games: Sequence[Pairing], conflict: Conflict) -> Iterator[EventFinding]:
     """Yields the findings on games that all count, although they have the same moves."""
-    names = and_list(map(players_words, games))
+    names = and_list(map(name_players, games))
     message = Message("the same moves are entered for different players: {games}", games=names)
     if conflict is Conflict.OCCASION:
         message = Message(
             "{game} has the same moves on {occasions}, and each counts",
-            game=players_words(games[0]),
+            game=name_players(games[0]),
             occasions=Plural("{count} occasion", "{count} occasions", len(games)),
         )
     yield EventFinding("duplicate-game", message, tuple(games))
@@ -66,7 +66,7 @@ def _find_conflicting_results(records: Sequence[Pairing]) -> Iterator[EventFindi
     graded.pop(None, None)
     if len(recorded) > 1 or len(graded) > 1:
         written = dict.fromkeys([*recorded.values(), *graded.values()])
-        game, results = players_words(records[0]), and_list(written)
+        game, results = name_players(records[0]), and_list(written)
         message = Message("{game} is recorded as {results}", game=game, results=results)
         yield EventFinding("conflicting-results", message, tuple(records))
 
@@ -109,7 +109,7 @@ def find_illegal_games(records: Sequence[Pairing]) -> Iterator[EventFinding]:
     for record in records:
         if record.fault is None:
             continue
-        facts = {"game": players_words(record), "fault": record.fault}
+        facts = {"game": name_players(record), "fault": record.fault}
         if record.status is Status.ILLEGAL:
             message = Message("{game} is illegal: {fault}", **facts)
         else:
@@ -122,7 +122,7 @@ def find_unread_results(games: Sequence[Pairing]) -> Iterator[EventFinding]:
         if game.unread_result is not None:
             message = Message(
                 "{game} has the result {result!r}, which cannot be read and gives no points",
-                game=players_words(game),
+                game=name_players(game),
                 result=game.unread_result[:_MOST_QUOTED_CHARACTERS],
             )
             yield EventFinding("unread-result", message, (game,))
@@ -132,7 +132,7 @@ def find_open_endings(games: Sequence[Pairing]) -> Iterator[EventFinding]:
     """Yields a finding for each game whose result depends on a search that did not finish."""
     for game in games:
         if game.question is not None:
-            message = Message("{label}: {value}", label=players_words(game), value=game.question)
+            message = Message("{label}: {value}", label=name_players(game), value=game.question)
             yield EventFinding("open-ending", message, (game,))
 
 
@@ -144,12 +144,12 @@ def check_match(match: Sequence[Pairing], by_match: bool) -> Iterator[EventFindi
     """
     first = match[0]
     if by_match and len(match) == 1 and first.kind is MeetingKind.PLAYED:
-        message = Message("the match {game} has only one game", game=players_words(first))
+        message = Message("the match {game} has only one game", game=name_players(first))
         yield EventFinding("match-mismatch", message, (first,))
     for one, other in zip(match[::2], match[1::2], strict=False):
         if one.kind is not MeetingKind.PLAYED or other.kind is not MeetingKind.PLAYED:
             continue
-        game = players_words(one)
+        game = name_players(one)
         if by_match and one.players == other.players:
             message = Message("the colours are not reversed in the match {game}", game=game)
             yield EventFinding("match-mismatch", message, (one, other))
@@ -169,7 +169,7 @@ def find_unballoted_games(games: Sequence[Pairing]) -> Iterator[EventFinding]:
     for game in games:
         if game.openings is not None and not game.openings:
             message = Message(
-                "{game} starts from none of the deck's openings", game=players_words(game)
+                "{game} starts from none of the deck's openings", game=name_players(game)
             )
             yield EventFinding("ballot", message, (game,))
 
@@ -178,7 +178,7 @@ def find_ruling_conflicts(records: Sequence[Pairing]) -> Iterator[EventFinding]:
     """Yields a finding for each game on which two arbiters have ruled differently."""
     conflicts = {record.ruling_conflict: record for record in records if record.ruling_conflict}
     for words, record in conflicts.items():
-        message = Message("{label}: {value}", label=players_words(record), value=words)
+        message = Message("{label}: {value}", label=name_players(record), value=words)
         yield EventFinding("ruling-conflict", message, (record,))
 
 
@@ -191,7 +191,7 @@ def find_early_draws(
         if game.agreed_after is not None and game.agreed_after < least:
             message = Message(
                 "{game} was drawn after {moves} each, and the minimum is {least}",
-                game=players_words(game),
+                game=name_players(game),
                 moves=Plural("{count} move", "{count} moves", game.agreed_after),
                 least=least,
             )

@@ -156,7 +156,7 @@ def _opponents(game: Pairing, player: str) -> tuple[str, ...]:
     return tuple(name for name in others if not is_bye(name))
 
 
-def times_met(meetings: Meetings) -> Counter[frozenset[str]]:
+def count_meetings(meetings: Meetings) -> Counter[frozenset[str]]:
     """Counts how often each pair of players has met, with or without a result."""
     return Counter(
         frozenset((player, other))
@@ -188,7 +188,7 @@ def _count_results_due(meetings: Meetings) -> int:
     """Returns how many results each player should have by now."""
     rounds = {meeting.round for met in meetings.values() for meeting in met}
     counts = Counter(map(len, meetings.values()))
-    pairs = times_met(meetings)
+    pairs = count_meetings(meetings)
     if len(meetings) > 2 and len(pairs) == comb(len(meetings), 2) and len({*pairs.values()}) == 1:
         # This is a whole round robin, in which the odd player out needs no record of a bye.
         return min(counts)

@@ -18,15 +18,15 @@ from referee.judging.results import (
 from referee.model.dates import read_date
 from referee.model.kinds import Basis, Form, Status
 from referee.model.messages import Citation, Words
-from referee.model.names import is_bye, unaccented
+from referee.model.names import fold_accents, is_bye
 from referee.model.people import player_in
 from referee.notation.results import (
     SAYS_NOTHING,
     is_forfeit,
     is_graded,
-    meaning,
     plain_result,
     read_score,
+    winner_by_score,
     winner_in_format,
 )
 from referee.notation.sites import is_lidraughts, is_playstrategy
@@ -151,7 +151,7 @@ def _written_score(judgement: Judgement, result: Result) -> str:
         return ""
     # `export` rewrites `6-4` as a plain win, and keeps it as OriginalResult.
     original = "" if "Ruling" in tags else tags.get("OriginalResult", "")
-    if winner_in_format(plain_result(original), "") == meaning(token) != "":
+    if winner_in_format(plain_result(original), "") == winner_by_score(token) != "":
         return original
     return tags["Result"] if is_forfeit(tags.get("Result", "")) else token
 
@@ -169,7 +169,7 @@ def _may_be_from_a_swiss(tags: Mapping[str, str]) -> bool:
 
 def _decide_how_each_fared(result: Result, seats: tuple[str, ...]) -> tuple[Fared, ...]:
     # The arbiter's score for a game that cannot be read names no winner, only first or second.
-    by_score = {"first": seats[0], "second": seats[-1]}.get(meaning(result.token or ""))
+    by_score = {"first": seats[0], "second": seats[-1]}.get(winner_by_score(result.token or ""))
     winner = result.winner or by_score
     if winner is None:
         return ()
@@ -188,7 +188,7 @@ def _classify_meeting(
         return MeetingKind.BYE
     # `export` rewrites `+/-` as a score, and keeps it as OriginalResult.
     written = (result.token or "", tags.get("Result", ""), tags.get("OriginalResult", ""))
-    is_unplayed = has_no_moves and _NOT_PLAYED.search(unaccented(tags.get("Termination", "")))
+    is_unplayed = has_no_moves and _NOT_PLAYED.search(fold_accents(tags.get("Termination", "")))
     is_forfeited = is_unplayed or any(map(is_forfeit, written))
     return MeetingKind.FORFEIT if is_forfeited and result.winner != DRAW else MeetingKind.PLAYED
 

@@ -8,7 +8,7 @@ from attrs import field, frozen
 from referee.model.errors import RefereeError
 from referee.model.kinds import Kind
 from referee.model.messages import Message, or_list
-from referee.model.people import SettledNames, checked_settled_names
+from referee.model.people import SettledNames, read_settled_names
 from referee.tournaments.team_roster import Member, read_roster
 
 _MOST_POINTS = 1000
@@ -81,7 +81,7 @@ _USUAL_MATCH_POINTS = Points(2, 1, 0)
 
 @frozen(kw_only=True)
 class Regulations:
-    """An event's rules of scoring, which `checked_regulations` makes from what the user typed.
+    """An event's rules of scoring, which `check_regulations` makes from what the user typed.
 
     With no `points` or `min_draw_moves`, the rule book's apply. `match_points` and `team_order`
     are for teams. `roster` is empty if none was given.
@@ -100,7 +100,7 @@ class Regulations:
     arbiter: str | None = None
 
 
-def checked_regulations(
+def check_regulations(
     *,
     tie_break: str | Iterable[str] = (),
     points: str | Sequence[float] | None = None,
@@ -124,7 +124,7 @@ def checked_regulations(
         tie_breaks=tuple(map(TieBreak, _read_steps(tie_break, tuple(TieBreak)))),
         points=None if points is None else _read_points(points),
         by_match=by_match,
-        settled_names=checked_settled_names(same_player),
+        settled_names=read_settled_names(same_player),
         exact_names=exact_names,
         roster=() if roster is None else read_roster(roster),
         match_points=_USUAL_MATCH_POINTS if match_points is None else _read_points(match_points),

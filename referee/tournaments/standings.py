@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from referee.judging.copies import Link, groups_of, links_among
+from referee.judging.copies import Link, find_links, group_links
 from referee.judging.identity import Conflict
 from referee.model.kinds import Status
 from referee.model.messages import Message, Words
@@ -12,7 +12,7 @@ from referee.rulings.matching import Unmatched
 from referee.tournaments import findings as checks
 from referee.tournaments import grouping, spellings
 from referee.tournaments.event import Event, EventFinding, Pairing
-from referee.tournaments.findings import players_words
+from referee.tournaments.findings import name_players
 from referee.tournaments.meetings import (
     EventGame,
     Scale,
@@ -34,7 +34,7 @@ _WITHIN_ONE_GAME = {Conflict.RESULT, Conflict.MOVES}
 _SURE_TIE_BREAKS = {TieBreak.WINS, TieBreak.PLUS_DRAWS}
 
 
-def events_of(
+def score_events(
     pairings: Iterable[Pairing], regulations: Regulations, unmatched: Iterable[Unmatched] = ()
 ) -> tuple[Event, ...]:
     """Groups the games into events, and scores each.
@@ -145,17 +145,17 @@ def _score_event(
 
 def _group_copies(records: Sequence[Pairing]) -> tuple[list[list[Pairing]], list[EventFinding]]:
     """Returns the records of each game, and the findings on records that have the same moves."""
-    links = links_among(
+    links = find_links(
         (n, record.identity) for n, record in enumerate(records) if record.identity is not None
     )
     of_one_game = [link for link in links if _WITHIN_ONE_GAME.issuperset(link.conflicts)]
     versions = {link.number for link in links if Conflict.MOVES in link.conflicts}
     groups, findings = [], []
-    for group in groups_of([*(Link(n, n) for n in range(len(records))), *of_one_game]):
+    for group in group_links([*(Link(n, n) for n in range(len(records))), *of_one_game]):
         groups.append([records[n] for n in group])
         findings += list(checks.check_copies(groups[-1], not versions.isdisjoint(group)))
     for conflict in (Conflict.PLAYERS, Conflict.OCCASION):
-        for group in groups_of(link for link in links if conflict in link.conflicts):
+        for group in group_links(link for link in links if conflict in link.conflicts):
             findings += checks.report_same_moves([records[n] for n in group], conflict)
     return groups, findings
 
@@ -211,7 +211,7 @@ def _describe_moved_rulings(games: Sequence[Pairing]) -> Iterator[Words]:
             yield Message(
                 "The ruling on {game} was given on another text of that game, and counts for the "
                 "record as it is now.",
-                game=players_words(game),
+                game=name_players(game),
             )
 
 

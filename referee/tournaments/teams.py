@@ -9,10 +9,10 @@ from attrs import evolve
 from referee.model.messages import Message, Plural, Series, Words, and_list
 from referee.model.people import is_somebody
 from referee.tournaments.event import (
-    Board,
     EventFinding,
     MeetingKind,
     Pairing,
+    TeamBoard,
     TeamMatch,
     TeamMeeting,
 )
@@ -250,7 +250,9 @@ def _make_match(
     )
 
 
-def _make_board(games: Sequence[_TeamGame], number: int, team: str, points: Points | None) -> Board:
+def _make_board(
+    games: Sequence[_TeamGame], number: int, team: str, points: Points | None
+) -> TeamBoard:
     """Makes a board as `team` sees it. With `points`, its games are scored as one match."""
     seats = [(game.game, game.teams.index(team)) for game in games]
     pairings = tuple(game.pairing for game, _ in seats)
@@ -261,7 +263,7 @@ def _make_board(games: Sequence[_TeamGame], number: int, team: str, points: Poin
         )
         sums = sums if points is None else tuple(map(points.of, decide_by_sums(sums, pairings)))
     players = pairings[0].players
-    return Board(
+    return TeamBoard(
         number=number,
         kind=kind_of_match(pairings),
         players=players[::-1] if seats[0][1] else players,

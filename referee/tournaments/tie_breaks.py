@@ -1,7 +1,7 @@
 """Ranks players or teams by their points, and then by each tie-break in turn.
 
 An opponent's score is their final points. A bye is a game against a score of 0, and a game with
-no result counts for nothing. docs/tournaments.md defines each tie-break.
+no result counts for nothing. docs/reference/tournaments.md gives their sources.
 """
 
 from collections import defaultdict

@@ -36,7 +36,9 @@ class Access:
         name = _name_in(header)
         if name is None:
             return False
-        is_ours = name in (*_LOOPBACK_NAMES, in_url(self.host).lower()) or self._is_allowed(name)
+        is_ours = name in (*_LOOPBACK_NAMES, host_in_url(self.host).lower()) or self._is_allowed(
+            name
+        )
         return is_ours or (self.is_shared and _is_address(name))
 
     def takes_origin(self, origin: str, host_header: str) -> bool:
@@ -90,7 +92,7 @@ def reachable_addresses(address: str) -> list[str]:
     return [str(ip) for ip in usable if not ip.is_loopback] or list(map(str, usable))
 
 
-def in_url(host: str) -> str:
+def host_in_url(host: str) -> str:
     """Returns the host as a URL writes it, with brackets around an IPv6 address."""
     return f"[{host}]" if ":" in host else host
 

@@ -113,7 +113,7 @@ _describe(
     conceded=(float, _describe_field("The other team's board points.")),
 )
 _describe(event.TeamStanding)
-_describe(event.Board, "MatchBoard")
+_describe(event.TeamBoard, "MatchBoard")
 _describe(event.TeamMatch, match_points=_describe_field("Null until every board has a result."))
 Event = _describe(event.Event, graded=_describe_field("Each game scores what its result says."))
 

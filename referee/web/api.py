@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from fastapi import FastAPI, Query, Request, Response
 
-from referee.report.terminal import safe
+from referee.report.terminal import escape_controls
 from referee.web import answers, service
 from referee.web.requests import (
     AdjudicateRequest,
@@ -56,8 +56,8 @@ def _respond_with_log_error(answer: service.LoggedAnswer) -> Response:
     """Returns the response for an answer. A log failure goes in a header, and to the terminal."""
     response = json_response(answer.body)
     if answer.error is not None:
-        print(f"referee: warning: {safe(answer.error)}", file=sys.stderr)
-        response.headers[LOG_ERROR_HEADER] = quote(safe(answer.error), safe=" /:,;'")
+        print(f"referee: warning: {escape_controls(answer.error)}", file=sys.stderr)
+        response.headers[LOG_ERROR_HEADER] = quote(escape_controls(answer.error), safe=" /:,;'")
     return response
 
 

@@ -7,7 +7,7 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import from_json
 
-from referee.judging.settings import Settings, checked_settings, shipped_book
+from referee.judging.settings import Settings, make_settings, shipped_book
 from referee.model import limits
 from referee.model.errors import RefereeError, Unreadable
 from referee.model.language import ENGLISH, LANGUAGES, language_of
@@ -15,7 +15,7 @@ from referee.model.limits import SEARCH_SECONDS
 from referee.notation.files.sources import TextInput
 from referee.rules.book import parse_options
 from referee.rulings.request import RulingRequest
-from referee.tournaments.regulations import Regulations, checked_regulations
+from referee.tournaments.regulations import Regulations, check_regulations
 
 _LONGEST_SEARCH = 60.0
 
@@ -47,7 +47,7 @@ class GameRequest(Posted):
     options: dict[str, str] = Field(default_factory=dict)
 
     def settings(self, prove: str = "violations") -> Settings:
-        return checked_settings(self.game, self.options, prove)
+        return make_settings(self.game, self.options, prove)
 
 
 class CheckRequest(GameRequest):
@@ -115,7 +115,7 @@ class EventTerms(Strict):
 
     def regulations(self) -> Regulations:
         terms = set(EventTerms.model_fields) - {"ballot"}
-        return checked_regulations(**self.model_dump(include=terms))
+        return check_regulations(**self.model_dump(include=terms))
 
     def deck(self) -> TextInput | None:
         return None if self.ballot is None else TextInput(self.ballot)

@@ -8,11 +8,11 @@ from referee.log.queries import GAME_COLUMNS, Filter, Page, Queries
 from referee.model.errors import LogError
 from referee.notation.files.sources import TextInput
 from referee.operations import log as listing
-from referee.operations.adjudicate import reopen, rule_in, withdraw_ruling
+from referee.operations.adjudicate import reopen_ruling, rule_on_game_at, withdraw_ruling
 from referee.operations.compare import compare_games
 from referee.operations.play import try_move
 from referee.operations.repair import repair_game
-from referee.operations.tournament import events_in_upload
+from referee.operations.tournament import score_upload
 from referee.operations.upload import check_upload
 from referee.play.game import Game
 from referee.web.requests import (
@@ -67,7 +67,7 @@ def answer_adjudicate(
 ) -> LoggedAnswer:
     request, settings = asked.as_request(), asked.settings(asked.prove)
     with within_a_request():
-        ruled = rule_in(TextInput(text), asked.index, settings, request, logbook)
+        ruled = rule_on_game_at(TextInput(text), asked.index, settings, request, logbook)
     return LoggedAnswer(json_bytes(ruled.ruling.to_dict()), ruled.log_error)
 
 
@@ -88,7 +88,7 @@ def answer_repair(asked: RepairRequest, text: str | bytes) -> Json:
 def answer_tournament(logbook: Logbook, asked: TournamentRequest, text: str | bytes) -> list[Json]:
     settings, regulations = asked.settings(asked.prove), asked.regulations()
     with within_a_request():
-        events = events_in_upload(TextInput(text), settings, regulations, asked.deck(), logbook)
+        events = score_upload(TextInput(text), settings, regulations, asked.deck(), logbook)
     return [event.to_dict() for event in events]
 
 
@@ -98,7 +98,7 @@ def list_games(logbook: Logbook, asked: GamesQuery) -> list[Json]:
     return [
         row
         for log in logbook.main_log()
-        for row, _ in listing.logged_games(Queries(log), chosen, page, LISTED_COLUMNS)
+        for row, _ in listing.list_logged_games(Queries(log), chosen, page, LISTED_COLUMNS)
     ]
 
 
@@ -112,12 +112,12 @@ def list_rulings(logbook: Logbook, asked: LogQuery) -> list[Json]:
     return [
         row
         for log in logbook.main_log()
-        for row, _ in listing.logged_rulings(log, asked.player, asked.event, page=page)
+        for row, _ in listing.list_logged_rulings(log, asked.player, asked.event, page=page)
     ]
 
 
 def fetch_logged_ruling(logbook: Logbook, ruling_id: int) -> Json:
-    return reopen(logbook, str(max(0, ruling_id))).ruling.to_dict()
+    return reopen_ruling(logbook, str(max(0, ruling_id))).ruling.to_dict()
 
 
 def answer_withdraw(logbook: Logbook, ruling_id: int, asked: WithdrawRequest) -> Json:

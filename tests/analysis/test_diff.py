@@ -8,7 +8,7 @@ from helpers import one
 import referee
 from referee.analysis.diff import moves
 from referee.analysis.diff.examples import Direction
-from referee.analysis.diff.settings import changed_settings
+from referee.analysis.diff.settings import find_changed_settings
 from referee.games.registry import rule_book
 from referee.judging.settings import named_book
 from referee.proof import comparison
@@ -41,13 +41,13 @@ def assert_borne_out(example, a, b):
 @pytest.mark.parametrize(("book", "other"), OPTIONS)
 @pytest.mark.slow
 def test_every_option_has_an_example_unless_it_is_about_draws_or_names(book, other):
-    settings = changed_settings(book, other)
+    settings = find_changed_settings(book, other)
     assert any(key.startswith("options.") for key in settings)
     is_about_moves = len(settings) == 1 or not all(k.startswith(ONLY_SETTINGS) for k in settings)
     if is_about_moves:
         # One example is enough, so the second direction is searched only if the first has none.
         found = (
-            moves.inclusion(Direction(side, a, b), moves.shared_surveys(a, b))[1]
+            moves.prove_inclusion(Direction(side, a, b), moves.pair_surveys(a, b))[1]
             for side, a, b in (("b", other, book), ("a", book, other))
         )
         example = next(filter(None, found))
@@ -101,7 +101,7 @@ def test_a_planted_difference_is_found_and_not_proved_away(game, planted, kind):
 
 def test_an_example_has_the_count_that_only_one_book_keeps():
     a, b = rule_book("english"), named_book(own_book(LIMITED_KINGS), {})
-    _, example = moves.inclusion(Direction("a", a, b), moves.shared_surveys(a, b))
+    _, example = moves.prove_inclusion(Direction("a", a, b), moves.pair_surveys(a, b))
     assert (example.rule, example.pieces) == ("king-move-limit", 3)
 
 

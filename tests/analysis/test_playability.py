@@ -6,9 +6,9 @@ from calling import call
 from helpers import ROOT, one
 
 from referee.analysis import playability as module
-from referee.analysis.playability import playability
-from referee.analysis.stale_rules import stale_rules
-from referee.games.registry import FAMILIES, rule_book, siblings
+from referee.analysis.playability import check_playability
+from referee.analysis.stale_rules import find_stale_rules
+from referee.games.registry import FAMILIES, list_family_books, rule_book
 from referee.judging.settings import named_book
 
 SHORT_RACE = """extends = "common/dice"
@@ -26,26 +26,26 @@ def own_book(text):
 
 
 def results(book, seconds=600):
-    return [answer.result for answer in playability(book, 1, seconds)]
+    return [answer.result for answer in check_playability(book, 1, seconds)]
 
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_a_game_of_each_family_is_shown_to_start_and_to_be_won(family):
-    answers = playability(siblings(family)[0], 1, 600)
+    answers = check_playability(list_family_books(family)[0], 1, 600)
     started, won = one(next(answers).transcript), one(next(answers).transcript)
     assert (started.status, started.plies) == ("legal", 1)
     assert (won.status, won.outcome.kind) == ("legal", "win")
 
 
 def test_goose_gets_stuck_from_the_first_move():
-    *_, stuck = playability(rule_book("goose"), 1, 600)
+    *_, stuck = check_playability(rule_book("goose"), 1, 600)
     verdict = one(stuck.transcript)
     assert "Position" not in verdict.tags
     assert (verdict.status, verdict.outcome.kind) == ("legal", "deadlock")
 
 
 def test_chaos_gets_stuck_where_everybody_may_pass():
-    *_, stuck = playability(rule_book("chaos"), 1, 600)
+    *_, stuck = check_playability(rule_book("chaos"), 1, 600)
     rounds = [
         stuck.transcript + "red pass\nblue pass\n",
         stuck.transcript + "blue pass\nred pass\n",
@@ -120,13 +120,13 @@ def test_a_game_that_does_not_work_fails(text, question):
     ],
 )
 def test_a_changed_trait_needs_its_rule_restated(changes, stale):
-    warnings = stale_rules(own_book(f'extends = "international"\n{changes}'))
+    warnings = find_stale_rules(own_book(f'extends = "international"\n{changes}'))
     assert [warning.split(" but ")[1].split()[0] for warning in warnings] == stale
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("specs/examples/*.toml")), ids=lambda p: p.stem)
 def test_the_example_books_restate_their_rules(path):
-    assert stale_rules(named_book(path, {})) == []
+    assert find_stale_rules(named_book(path, {})) == []
 
 
 def test_a_stale_rule_is_a_warning_and_no_failure():

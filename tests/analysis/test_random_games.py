@@ -10,7 +10,7 @@ from playing import DRAUGHTS, OTHERS, play
 
 from referee.analysis.verify import check_trial, draw_trials
 from referee.games.registry import rule_book
-from referee.games.sampling import mutated
+from referee.games.sampling import mutate_move
 from referee.model.errors import Unreadable
 
 randoms = st.integers(0, 2**32).map(Random)
@@ -76,7 +76,7 @@ def test_one_changed_move_is_caught_at_its_ply(game, random):
     played = play(game, random, 40)
     while True:
         at = random.randrange(len(played.moves))
-        changed = mutated(played.rules, played.moves[at], random)
+        changed = mutate_move(played.rules, played.moves[at], random)
         try:
             is_legal = played.rules.successors(played.states[at], played.rules.parse(changed))
         except Unreadable:

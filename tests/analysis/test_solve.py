@@ -12,7 +12,7 @@ from helpers import ROOT, one
 import referee
 from referee.games import odds
 from referee.games.draughts import forced_wins
-from referee.games.draughts.retrograde import made_for
+from referee.games.draughts.retrograde import make_tablebase
 from referee.games.draughts.state import State
 from referee.games.draughts.tablebase import tablebase_for
 from referee.games.race.solving import dice_game
@@ -119,7 +119,7 @@ def two_against_a_king(rules, random):
 def test_a_tablebase_made_on_the_spot_is_the_shipped_one():
     rules, random = rules_for(rule_book("russian"), {}), Random(0)
     state = rules.start("B:WKh2:Bb8,d8")
-    made, shipped = made_for(rules.tables, state, 1), tablebase_for(rules.tables, state)
+    made, shipped = make_tablebase(rules.tables, state, 1), tablebase_for(rules.tables, state)
     for _ in range(60):
         position = state
         while (moves := rules.legal_moves(position)) and position.ply < 24:
@@ -133,7 +133,7 @@ def test_a_tablebase_made_on_the_spot_agrees_with_the_search(game):
     random, winners = Random(1), set()
     for _ in range(5):
         state = two_against_a_king(rules, random)
-        tablebase = made_for(rules.tables, state, 1)
+        tablebase = make_tablebase(rules.tables, state, 1)
         found = [side for side in (0, 1) if forced_wins.can_force_win(rules.tables, state, side)]
         assert [tablebase.winner(state)] == (found or [None])
         for side in found:
@@ -200,7 +200,7 @@ def test_exact_odds_agree_with_a_simulation(last_player_wins):
     text = f"{RACE}goal = 14\ndice = 2\nlast_player_wins = {last_player_wins}\n[squares]\n{squares}"
     rules = rules_for(named_book(book(text), {}), {"Players": "ann bob"})
     game = dice_game(rules, rules.start())
-    exact, simulated = odds.exact_odds(game), odds.simulated_odds(game, 2000)
+    exact, simulated = odds.compute_exact_odds(game), odds.simulate_odds(game, 2000)
     margin = 1.5 * simulated.error  # Three standard deviations.
     assert dict(simulated.odds) == pytest.approx(dict(exact.odds), abs=margin)
     assert simulated.nobody == pytest.approx(exact.nobody, abs=margin)

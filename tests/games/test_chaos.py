@@ -7,7 +7,7 @@ import pytest
 from helpers import fault, judged, one, tagged
 from playing import play
 
-from referee.games.chaos.stalls import stuck_pieces
+from referee.games.chaos.stalls import find_stuck_pieces
 from referee.games.registry import blank_interpretation, rule_book
 from referee.rules.geometry import cells_of
 
@@ -97,7 +97,7 @@ def test_a_stalled_player_never_moves_again_whatever_else_is_played(options):
         blue = random.sample([square for square in NEAR_HOME if square not in red], 3)
         tags = TAGS | {"Position": coloured(red + blue)}
         rules, state, *_ = blank_interpretation(book, tags)
-        stuck = stuck_pieces(book, state, 0)
+        stuck = find_stuck_pieces(book, state, 0)
         tried += bool(stuck)
         for _ in range(25 if stuck else 0):
             paths = rules.paths(state, 0)

@@ -7,7 +7,7 @@ from helpers import fault, judged, one, rules, tagged
 from referee import Game
 from referee.games.draughts.engine import DraughtsMoves
 from referee.games.draughts.state import State
-from referee.games.registry import rule_book, rules_for, siblings
+from referee.games.registry import list_family_books, rule_book, rules_for
 from referee.notation.pdn.moves import Line, Written
 from referee.rules.geometry import cells_of
 
@@ -162,7 +162,7 @@ def test_the_digest_is_of_the_moves_and_not_their_spelling():
     assert digest("31-26 20-25 32-27") != digest("32-27 20-25 31-26")
 
 
-@pytest.mark.parametrize("game_id", [book.id for book in siblings("draughts")])
+@pytest.mark.parametrize("game_id", [book.id for book in list_family_books("draughts")])
 def test_the_fast_loop_takes_only_what_the_careful_replay_does(game_id):
     """Every pair of squares a few cells apart, with either sign, in crowded positions of men."""
     rules, random, taken = rules_for(rule_book(game_id), {}), Random(2), 0

@@ -8,7 +8,7 @@ from helpers import ROOT, fault, judged, one, rules, tagged, write
 
 from referee import Game, IllegalMove, RefereeError, UnreadableMove
 from referee.games.registry import rule_book
-from referee.model.french import english_options, french_name
+from referee.model.french import french_name, translate_options
 from referee.notation.movelist import MoveList
 from referee.notation.roster import Roster
 from referee.rules.catalogue import find_game, game_ids
@@ -160,7 +160,7 @@ def test_each_french_name_that_is_shown_is_read_back(game):
     for key, option in rule_book(game).options.items():
         for value in option.values:
             name, _, french = french_name(f"{key}={value}").partition("=")
-            assert english_options({name: french}) == {key: value}
+            assert translate_options({name: french}) == {key: value}
 
 
 def test_french_output_names_the_game_and_its_options_in_french():

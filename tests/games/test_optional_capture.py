@@ -11,7 +11,7 @@ from playing import play
 import referee
 from referee.analysis.verify import check_trial, draw_trials
 from referee.games.draughts import forced_wins
-from referee.games.draughts.retrograde import made_for
+from referee.games.draughts.retrograde import make_tablebase
 from referee.games.draughts.tablebase import tablebase_for
 from referee.games.registry import rules_for
 from referee.judging.settings import named_book
@@ -118,12 +118,12 @@ def test_a_tablebase_made_on_the_spot_lets_the_lone_king_decline():
     small = "board = { files = 6, ranks = 6, home_ranks = [1] }"
     house = rules_for(named_book(optional("brazilian", small), {}), {})
     random, state = Random(1), house.start("W:WKa1,Kc1:BKf4")
-    tablebase = made_for(house.tables, state, 0)
+    tablebase = make_tablebase(house.tables, state, 0)
     for _ in range(150):
         position = state
         while (moves := house.legal_moves(position)) and position.ply < 8:
             if position.black & position.kings and position.white:
-                is_won = forced_wins._solver(house.tables, 0).is_won(position)
+                is_won = forced_wins._defence_search_for(house.tables, 0).is_won(position)
                 assert (tablebase.winner(position) == 0) == is_won, house.position(position)
             position = house.successors(position, random.choice(moves))[0][1]
 

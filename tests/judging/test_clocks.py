@@ -2,7 +2,7 @@ import pytest
 from helpers import TRANSCRIPTS, judged, one, rules, tagged
 
 from referee.judging.clocks.flags import clock_objections
-from referee.judging.clocks.sheet import clock_sheet
+from referee.judging.clocks.sheet import read_clock_sheet
 from referee.judging.clocks.timing import run_clocks
 from referee.notation.clocks import Period, TimeControl, read_time, read_time_control, time_used
 from referee.rulings.time_claims import judge_time_claim
@@ -177,13 +177,13 @@ def test_a_clock_that_gains_too_much(readings, control, notes):
 def test_times_off_the_accepted_main_line_are_left_out():
     moves = "1. 32-28 {[%emt 1]} (1. 31-27 {[%emt 99]}) 19-23 {[%emt 2]} 2. 37-32 {[%emt 99]} *"
     judgement = judged(tagged(moves, GameType="20", TimeControl="60"), prove="none")
-    readings = run_clocks(clock_sheet(judgement.transcript, judgement.replay)).readings
+    readings = run_clocks(read_clock_sheet(judgement.transcript, judgement.replay)).readings
     assert [(r.white, r.black, r.spent) for r in readings] == [
         (59, 60, 1),
         (59, 58, 2),
     ]
     untimed = judged(game("", "||"))
-    assert not clock_sheet(untimed.transcript, untimed.replay).has_times
+    assert not read_clock_sheet(untimed.transcript, untimed.replay).has_times
 
 
 def test_the_example_has_a_fallen_flag():
@@ -235,7 +235,7 @@ def test_ply_count_may_count_each_jump_that_is_written_as_a_move(count, notes):
 
 def readings(text):
     judgement = judged(text, prove="none")
-    timing = run_clocks(clock_sheet(judgement.transcript, judgement.replay))
+    timing = run_clocks(read_clock_sheet(judgement.transcript, judgement.replay))
     return [(reading.white, reading.black) for reading in timing.readings]
 
 

@@ -16,7 +16,7 @@ from referee.judging.clocks.screening import clocks_need_a_look
 from referee.model.errors import Unreadable
 from referee.notation.files.records import Record
 from referee.notation.json import JsonCutter, JsonGame
-from referee.notation.pdn.embedded_json import extent
+from referee.notation.pdn.embedded_json import measure_extent
 from referee.notation.pdn.moves import Line, code_name
 from referee.notation.pdn.scanning import read_plain_moves
 from referee.notation.transcript import Transcript
@@ -203,7 +203,7 @@ def test_the_fast_reader_takes_abbreviations_and_comments():
 def test_a_decoded_game_ends_where_its_brackets_do(game, indent):
     written = json.dumps(game, indent=indent)
     text = f"[{written},{written}]"
-    assert extent(text, 1, len(text)).end == 1 + len(written)
+    assert measure_extent(text, 1, len(text)).end == 1 + len(written)
     assert JsonCutter().cut(text, 1, len(text)) == (1 + len(written), True)
 
 

@@ -3,7 +3,7 @@
 import pytest
 from helpers import judged, tagged
 
-from referee.judging.copies import Link, groups_of, links_among
+from referee.judging.copies import Link, find_links, group_links
 from referee.judging.identity import Facts, Identity, conflicts_between, identity_of
 
 
@@ -39,13 +39,13 @@ def test_what_two_records_disagree_on(one, other, conflicts):
 
 def test_a_record_with_no_round_does_not_join_two_rounds():
     records = [record(), record(Round="1"), record(Round="2")]
-    assert links_among(enumerate(records)) == [Link(1, 0), Link(0, 2, ("occasion",))]
+    assert find_links(enumerate(records)) == [Link(1, 0), Link(0, 2, ("occasion",))]
 
 
 def test_copies_are_found_among_many_occasions():
     records = [record(GameId=str(number % 200)) for number in range(400)]
-    copies = [link for link in links_among(enumerate(records)) if not link.conflicts]
-    assert groups_of(copies) == [[number, number + 200] for number in range(200)]
+    copies = [link for link in find_links(enumerate(records)) if not link.conflicts]
+    assert group_links(copies) == [[number, number + 200] for number in range(200)]
 
 
 def test_a_game_that_stops_at_a_foul_is_not_the_beginning_of_another():
@@ -80,7 +80,7 @@ OPENING = "32-28 19-23 28x19 14x23 37-32 10-14"
 )
 def test_two_versions_of_one_pairing(moves, tags, is_version):
     records = [played(f"{OPENING} 41-37 5-10", WhiteFmjdId=1), played(moves, **tags)]
-    assert links_among(enumerate(records)) == [Link(0, 1, ("moves",))] * is_version
+    assert find_links(enumerate(records)) == [Link(0, 1, ("moves",))] * is_version
 
 
 def test_copies_go_by_who_is_who():

@@ -8,8 +8,8 @@ import pytest
 from helpers import TRANSCRIPTS, tagged
 
 import referee
-from referee.games.registry import rule_book, siblings
-from referee.games.replay import reach, replay_from
+from referee.games.registry import list_family_books, rule_book
+from referee.games.replay import find_first_foul, replay_from
 from referee.judging import judge
 from referee.judging.settings import Settings
 from referee.judging.submissions import pick_game
@@ -24,7 +24,7 @@ COUNTED = {
     "second stages": judge.explain_game,
     "third stages": judge.prove_game,
     "replays": replay_from,
-    "trial replays": reach,
+    "trial replays": find_first_foul,
     "fouls proved": GameProver.refuse,
     "plies proved": GameProver.play,
     "evaluations": Evaluator.values,
@@ -47,7 +47,7 @@ def test_a_ruling_judges_its_game_once_and_proves_each_foul_and_ply_once():
     ruling, work = referee.adjudicate(DISPUTED), count_work(referee.adjudicate, DISPUTED)
     del work["evaluations"]
     book = rule_book("international")
-    variants = [each for each in siblings(book.engine) if each.is_variant]
+    variants = [each for each in list_family_books(book.engine) if each.is_variant]
     standing = [each for each in ruling.irregularities if each.fate == "stands"]
     assert work == {
         # The second is only to see whether the other edition of the rules would rule otherwise.

@@ -26,8 +26,8 @@ from referee.log.queries import Filter, Queries
 from referee.model.errors import NotLogged
 from referee.model.language import in_language
 from referee.notation.files.sources import Inputs
-from referee.operations.adjudicate import reopen
-from referee.operations.log import logged_rulings
+from referee.operations.adjudicate import reopen_ruling
+from referee.operations.log import list_logged_rulings
 from referee.report import output
 from referee.report.ruling_sheet import sheet_rows
 
@@ -214,11 +214,11 @@ def test_a_ruling_is_logged_once_and_comes_back_whole():
     with Log(Path("l.db")) as log:
         Queries(log).forget([1])
         logged = rulings.fetch_given(log, 1)
-        assert [row["arbiter"] for row, _ in logged_rulings(log)] == ["Ann", "Bob"]
-        assert list(logged_rulings(log, player="nobody")) == []
+        assert [row["arbiter"] for row, _ in list_logged_rulings(log)] == ["Ann", "Bob"]
+        assert list(list_logged_rulings(log, player="nobody")) == []
         with pytest.raises(NotLogged):
             rulings.fetch_ruling(log, 3)
-    found = reopen(Logbook(Path("l.db")), "1")
+    found = reopen_ruling(Logbook(Path("l.db")), "1")
     with in_language("fr"):
         assert found.ruling.to_dict()["findings"] == given[0].to_dict()["findings"]
         assert sheet_rows(found.ruling) == sheet_rows(given[0])

@@ -2,7 +2,7 @@ import pytest
 from helpers import tagged, write
 
 from referee.games.registry import rule_book, rules_for
-from referee.judging.settings import checked_settings
+from referee.judging.settings import make_settings
 from referee.matches.openings import read_openings
 from referee.model.errors import RefereeError
 from referee.notation.files.sources import Inputs
@@ -10,7 +10,7 @@ from referee.notation.files.sources import Inputs
 
 def openings(game, moves, **tags):
     inputs = Inputs([str(write("book.pdn", tagged(moves, **tags)))])
-    return read_openings(inputs, rules_for(rule_book(game), {}), checked_settings(game=game))
+    return read_openings(inputs, rules_for(rule_book(game), {}), make_settings(game=game))
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from referee.matches.conditions import Clock, checked_conditions
+from referee.matches.conditions import Clock, read_conditions
 from referee.model.match import Match
 
 
@@ -34,7 +34,7 @@ def test_no_figure_is_given_that_the_games_cannot_bear(points, elo):
 
 
 def test_the_clock_adds_the_increment_before_the_move_and_a_period_after_its_last():
-    clock = Clock(checked_conditions("2/10+1:5", None, 60, 100), first_move=1)
+    clock = Clock(read_conditions("2/10+1:5", None, 60, 100), first_move=1)
     assert (clock.level(), clock.allowed()) == ("moves=2 time=10.000 inc=1.000", 11)
     clock.press(4)
     assert clock.level() == "moves=1 time=7.000 inc=1.000"

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from referee.model.dates import read_date
-from referee.model.names import may_be_one_person, mentions, name_key
+from referee.model.names import matches_query, may_be_one_person, name_key
 
 
 @pytest.mark.parametrize(
@@ -21,7 +21,7 @@ from referee.model.names import may_be_one_person, mentions, name_key
 )
 def test_one_name_in_two_spellings(name, other):
     assert name_key(name) == name_key(other) != ""
-    assert mentions(name, other)
+    assert matches_query(name, other)
 
 
 def test_different_and_unknown_names():
@@ -34,9 +34,11 @@ def test_different_and_unknown_names():
 
 
 def test_searching():
-    assert all(mentions("Meijer, Hein", query) for query in ("eije", " hein  mei", "H. Meijer"))
-    assert not any(mentions("Player B", query) for query in ("player a", "%", "b b"))
-    assert not mentions(None, "a")
+    assert all(
+        matches_query("Meijer, Hein", query) for query in ("eije", " hein  mei", "H. Meijer")
+    )
+    assert not any(matches_query("Player B", query) for query in ("player a", "%", "b b"))
+    assert not matches_query(None, "a")
 
 
 @pytest.mark.parametrize(

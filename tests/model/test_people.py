@@ -4,8 +4,8 @@ from referee.model.errors import RefereeError
 from referee.model.people import (
     Player,
     apply_settled_names,
-    checked_settled_names,
     read_player,
+    read_settled_names,
     who_is_who,
 )
 
@@ -16,7 +16,7 @@ def players(game):
 
 
 def names(*games, same=(), exact=False):
-    people = who_is_who(map(players, games), checked_settled_names(same), exact)
+    people = who_is_who(map(players, games), read_settled_names(same), exact)
     return sorted({person.name for person in people.values()})
 
 
@@ -54,7 +54,7 @@ def test_a_settled_name_goes_to_the_one_person_whom_it_fits_best():
 
 
 def test_one_game_keeps_the_names_that_are_not_settled():
-    settled = checked_settled_names(["Jan Smit=J. Smit"])
+    settled = read_settled_names(["Jan Smit=J. Smit"])
     assert apply_settled_names([Player("SMIT J"), Player("BYE")], settled) == ["Jan Smit", "BYE"]
     assert apply_settled_names(players("Ann#1 v Ann#2"), settled) == ["Ann", "Ann"]
 
@@ -62,4 +62,4 @@ def test_one_game_keeps_the_names_that_are_not_settled():
 @pytest.mark.parametrize("text", ["Ann", "Ann=", "Ann=BYE", "?=Ann"])
 def test_an_equation_needs_two_names(text):
     with pytest.raises(RefereeError, match="NAME=OTHER NAME"):
-        checked_settled_names(text)
+        read_settled_names(text)

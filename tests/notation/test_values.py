@@ -6,10 +6,10 @@ import pytest
 
 from referee.model.errors import Unreadable
 from referee.notation import clocks, fen, json, pdn, transcript
-from referee.notation.fen import Piece, after_setup, parse_fen
+from referee.notation.fen import FenPiece, apply_setup, parse_fen
 from referee.notation.files.records import Record
 from referee.notation.pdn.moves import FromZero
-from referee.notation.results import meaning
+from referee.notation.results import winner_by_score
 from referee.notation.roster import Roster
 from referee.notation.transcript import Transcript
 
@@ -21,8 +21,8 @@ def test_the_example_in_the_docstring(module):
 
 
 def test_a_range_in_a_fen_has_both_ends_and_crowns_every_square():
-    kings = [Piece(0, True, 46), Piece(0, True, 47)]
-    men = [Piece(1, False, square) for square in (1, 2, 3)]
+    kings = [FenPiece(0, True, 46), FenPiece(0, True, 47)]
+    men = [FenPiece(1, False, square) for square in (1, 2, 3)]
     assert list(parse_fen("W:WK46-47:B1-3").pieces) == kings + men
 
 
@@ -32,7 +32,7 @@ def test_a_backward_range_in_a_fen_is_refused():
 
 
 def test_a_null_move_drops_the_counters():
-    assert after_setup("W:WK46:BK5:H48:F70", "B::") == "B:WK46:BK5"
+    assert apply_setup("W:WK46:BK5:H48:F70", "B::") == "B:WK46:BK5"
 
 
 def test_a_variation_is_counted_from_zero_too():
@@ -44,7 +44,7 @@ def test_a_variation_is_counted_from_zero_too():
 
 @pytest.mark.parametrize(("score", "says"), [("6-4", "first"), ("2-10", "second"), ("5-5", "draw")])
 def test_the_higher_score_wins(score, says):
-    assert meaning(score) == says
+    assert winner_by_score(score) == says
 
 
 def test_names_that_lose_their_accents_keep_the_rest_of_the_line():

@@ -16,7 +16,7 @@ from referee.games.race.engine import Race
 from referee.games.stakes.book import StakesState
 from referee.games.stakes.engine import Stakes
 from referee.games.trophy.engine import TrophyRace
-from referee.games.turns import Turns, replaced
+from referee.games.turns import Turns, replace_item
 from referee.games.wolf.engine import WolfAndSheep
 from referee.judging.settings import named_book
 
@@ -32,7 +32,7 @@ def changed(owner, name, change):
 
 def never_bumps(self, herds, player, start, end):
     herd = [end if horse == start else horse for horse in herds[player]]
-    return replaced(herds, player, tuple(sorted(herd)))
+    return replace_item(herds, player, tuple(sorted(herd)))
 
 
 def forgets_the_stakes(after, *_):
@@ -47,7 +47,7 @@ CHAOS = {"Game": "chaos", "Pieces": 3, **TWO}
 # Each game is legal, or has a foul, by the true rules. With the bug, the engine has it otherwise.
 PLANTED = {
     "a turn is never lost": (
-        (Turns, "losing", lambda self, player: self),
+        (Turns, "after_lost_turn", lambda self, player: self),
         tagged("red 6\nblue 1\nblue 1", Game="goose", **TWO),
     ),
     "a horse is never bumped": (
@@ -92,12 +92,12 @@ PLANTED = {
         tagged("red 3", Game="goose", Position="red 58", **TWO),
     ),
     "a turn is never lost, in a lost layout": (
-        (Turns, "losing", lambda self, player: self),
+        (Turns, "after_lost_turn", lambda self, player: self),
         tagged("red 1 -> 1\nblue 2 -> 2\nblue 3 -> 5\nblue 2 -> 7\nred 1 -> 2\nblue 1 -> 8\n"
                "blue 1 -> 9", Game="ladders", **TWO),
     ),
     "no counting back, in a lost layout": (
-        (race, "counted_back", min),
+        (race, "count_back", min),
         tagged("red 5 -> 96", Game="ladders", Position="red 97", **TWO),
     ),
     "a duty never arises, under unknown colours": (

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from playing import play
 
 from referee.games.registry import interpretations, rule_book
-from referee.games.sampling import mutated
-from referee.judging.hidden import possible_moves
+from referee.games.sampling import mutate_move
+from referee.judging.hidden import list_possible_moves
 from referee.notation.files.records import Record
 from referee.notation.transcript import Transcript
 
@@ -46,7 +46,7 @@ def test_unknown_colours_against_brute_force(random):
     ]
     if random.random() < 0.6:
         at = random.randrange(len(lines))
-        lines[at] = mutated(played.rules, lines[at], random)
+        lines[at] = mutate_move(played.rules, lines[at], random)
 
     verdict = one(chaos(lines, f"? {' '.join(squares)}"), **PLAIN)
     worlds = {c: one(chaos(lines, coloured(squares, c)), **PLAIN) for c in set(permutations(truth))}
@@ -117,7 +117,7 @@ def test_a_whole_game_of_ladders_without_its_layout():
 
 def possible(lines, **tags):
     transcript = Transcript(Record(tagged("\n".join(lines), **tags)))
-    return possible_moves(interpretations(rule_book(tags["Game"]), transcript)[0], 60)
+    return list_possible_moves(interpretations(rule_book(tags["Game"]), transcript)[0], 60)
 
 
 @settings(max_examples=10)

@@ -7,7 +7,7 @@ from helpers import LEGAL, TRANSCRIPTS, judged, lines_of, one, tagged, verdicts,
 from playing import play
 
 from referee.model.deadline import OutOfTime, seconds_left, spare_seconds, time_limit
-from referee.repairs.one_sheet import find_repairs, only_repair
+from referee.repairs.one_sheet import apply_certain_repair, find_repairs
 
 MOVES = play("international", Random(4), 60).moves
 
@@ -153,10 +153,10 @@ def test_places_are_moves_and_not_plies():
 
 
 def test_only_the_only_repair_is_applied():
-    repaired = only_repair(judged(tagged("29x19", GameType=20, FEN="W:W28:B23")))
+    repaired = apply_certain_repair(judged(tagged("29x19", GameType=20, FEN="W:W28:B23")))
     assert (repaired.status, "28x19 {repair: was 29x19}" in repaired.record.text) == ("legal", True)
-    assert only_repair(judged(tagged("32-29", GameType=20))) is None
-    assert only_repair(judged(tagged("28x19 0-2", GameType=20, FEN="W:W28:B23"))) is None
+    assert apply_certain_repair(judged(tagged("32-29", GameType=20))) is None
+    assert apply_certain_repair(judged(tagged("28x19 0-2", GameType=20, FEN="W:W28:B23"))) is None
 
 
 def test_a_whole_file_is_repaired_and_no_game_is_lost():
@@ -197,7 +197,7 @@ def test_a_foul_that_may_have_been_played_is_not_repaired(moves, fitting):
         fitting,
         False,
     )
-    assert only_repair(judged(text)) is None
+    assert apply_certain_repair(judged(text)) is None
     done = call("repair", write("g.pdn", text), "--output", "fixed.pdn")
     assert (done.returncode, Path("fixed.pdn").exists()) == (1, False)
     assert "may have been played" in done.stdout.split("\n\n")[1].splitlines()[0]

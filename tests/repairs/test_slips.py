@@ -5,11 +5,11 @@ from itertools import pairwise
 import pytest
 
 from referee.games.registry import rule_book, rules_for
-from referee.repairs.slips import misspelling
+from referee.repairs.slips import classify_slip
 
 
 def slip(was, now, game="international"):
-    return misspelling(was, now, rules_for(rule_book(game), {}).naming)
+    return classify_slip(was, now, rules_for(rule_book(game), {}).naming)
 
 
 @pytest.mark.parametrize(

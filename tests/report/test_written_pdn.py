@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from playing import play
 from writing_grammar import require_writing_grammar
 
-from referee.report.pdn.game import PdnStyle, exported
+from referee.report.pdn.game import PdnStyle, write_pdn
 
 MAZE = {"GameType": 20, "FEN": "W:WK26:B9,19,24,31"}
 PASS = '/FEN "W::"/'
@@ -24,7 +24,7 @@ STYLES = [
 def export(text, **style):
     judgement = judged(text, prove="none")
     assert judgement.status == "legal"
-    return exported(judgement, PdnStyle(**style))
+    return write_pdn(judgement, PdnStyle(**style))
 
 
 def moves(text, **style):
@@ -41,13 +41,13 @@ def tags(text):
 
 def require_the_same_game(text, style):
     before = judged(text, prove="none")
-    written = exported(before, style)
+    written = write_pdn(before, style)
     after = judged(written, prove="none")
     assert len(verdicts(written, prove="none")) == 1
     assert (after.status, after.book, after.outcome()) == ("legal", before.book, before.outcome())
     assert (after.replay.plies, after.replay.digest) == (before.replay.plies, before.replay.digest)
     assert standing(after) == standing(before)
-    assert exported(after, style) == written
+    assert write_pdn(after, style) == written
     if before.book.FORM == "PDN":
         require_writing_grammar(written)
 

@@ -9,8 +9,8 @@ from helpers import ROOT, archive, fault, lines_of, one, tagged, write
 import referee
 from referee.games.registry import rule_book
 from referee.judging.settings import named_book
-from referee.rules.catalogue import find_game_type, game_ids, shipped_spec
-from referee.rules.loading import checked_book
+from referee.rules.catalogue import find_game_type, game_ids, read_shipped_spec
+from referee.rules.loading import build_checked_book
 
 CLUB = ROOT / "specs/examples/club.toml"
 RUSSIAN = 'extends = "russian"\n'
@@ -90,7 +90,7 @@ def test_a_mistake_in_a_parent_is_laid_to_the_parent():
 
 @pytest.mark.parametrize("game", game_ids())
 def test_each_shipped_book_passes_the_checks_and_is_frozen(game):
-    book = checked_book(type(rule_book(game)), shipped_spec(game))
+    book = build_checked_book(type(rule_book(game)), read_shipped_spec(game))
     assert pickle.loads(pickle.dumps(book)) is book
     with pytest.raises(FrozenInstanceError):
         book.name = "other"

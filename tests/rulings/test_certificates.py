@@ -12,7 +12,7 @@ from attrs import evolve
 from calling import call
 from helpers import ILLEGAL, TRANSCRIPTS, fault, judged, one, tagged, write
 
-from referee.rulings.certificate import certificate
+from referee.rulings.certificate import certify_violation
 
 SHUFFLE = TRANSCRIPTS / "international-repetition.pdn"
 
@@ -41,9 +41,9 @@ def written(path, *flags):
 def test_a_certificate_is_unsat_and_with_a_legal_move_sat(name):
     judgement = judged(next(TRANSCRIPTS.glob(f"{name}-disputed.*")).read_text())
     legal = judgement.replay.rules.spelled_moves(judgement.replay.final)[0]
-    text = certificate(judgement)
+    text = certify_violation(judgement)
     assert (by_z3(text), by_cvc5(text)) == ("unsat", "unsat")
-    assert by_z3(certificate(judgement, legal)) == "sat"
+    assert by_z3(certify_violation(judgement, legal)) == "sat"
 
 
 @pytest.mark.parametrize(
@@ -55,9 +55,9 @@ def test_a_certificate_is_unsat_and_with_a_legal_move_sat(name):
 )
 def test_a_certificate_over_hidden_facts(name, legal):
     judgement = judged((TRANSCRIPTS / name).read_text())
-    text = certificate(judgement)
+    text = certify_violation(judgement)
     assert (by_z3(text), by_cvc5(text)) == ("unsat", "unsat")
-    assert by_z3(certificate(judgement, legal)) == "sat"
+    assert by_z3(certify_violation(judgement, legal)) == "sat"
 
 
 def test_a_certificate_covers_the_game_from_its_first_move():
@@ -69,11 +69,13 @@ def test_a_certificate_covers_the_game_from_its_first_move():
 
 
 def test_a_certificate_with_two_readings_and_a_lesser_capture():
-    text = certificate(judged(tagged("30x14 4-8 14-5", Game="english", FEN="W:W30:B4,17,18,25,26")))
+    text = certify_violation(
+        judged(tagged("30x14 4-8 14-5", Game="english", FEN="W:W30:B4,17,18,25,26"))
+    )
     assert (by_z3(text), by_cvc5(text)) == ("unsat", "unsat")
     judgement = judged(tagged("a1xc3xe1", Game="brazilian", FEN="W:WKa1:Bc7,e7,b2,d2"))
-    assert by_z3(certificate(judgement)) == "unsat"
-    assert by_z3(certificate(judgement, "a1xe1")) == "sat"
+    assert by_z3(certify_violation(judgement)) == "unsat"
+    assert by_z3(certify_violation(judgement, "a1xe1")) == "sat"
 
 
 def test_the_file_for_one_position():
@@ -160,8 +162,8 @@ def test_a_certificate_proves_the_rule_that_it_names(game, rule, other):
     assert fault(one(game)).rule == rule
     judgement = judged(game)
     for one_position in (False, True):
-        right = certificate(judgement, one_position=one_position)
-        wrong = certificate(naming(judgement, other), one_position=one_position)
+        right = certify_violation(judgement, one_position=one_position)
+        wrong = certify_violation(naming(judgement, other), one_position=one_position)
         assert (by_z3(right), by_z3(wrong)) == ("unsat", "sat")
     assert (by_cvc5(right), by_cvc5(wrong)) == ("unsat", "sat")
 
@@ -169,7 +171,7 @@ def test_a_certificate_proves_the_rule_that_it_names(game, rule, other):
 @pytest.mark.parametrize("name", ["stakes", "ladders"])
 def test_a_disputed_game_cannot_be_blamed_on_another_rule(name):
     judgement = judged((TRANSCRIPTS / f"{name}-disputed.txt").read_text())
-    text = certificate(naming(judgement, "wrong-turn"))
+    text = certify_violation(naming(judgement, "wrong-turn"))
     assert (by_z3(text), by_cvc5(text)) == ("sat", "sat")
 
 

@@ -33,7 +33,7 @@ LONG = (TRANSCRIPTS / "international-disputed.pdn").read_text()
 
 def at_the_desk(text, asked):
     asked = rulings.RulingForm(kind="game", id=dropped(text)["first"], **asked)
-    return int(rulings.rule(LOG, asked)["id"])
+    return int(rulings.submit_ruling(LOG, asked)["id"])
 
 
 def test_a_claim_that_is_not_upheld_changes_nothing():
@@ -157,7 +157,7 @@ def test_with_logging_off_the_desk_adds_to_the_log_without_changing_it():
     logbook = Logbook(Path("l.db"), False, Path("scratch.db"), "ab")
     reference = dropped(game(), logbook=logbook)["first"]
     asked = rulings.RulingForm(kind="game", id=reference, result="1-1", reason="agreed")
-    appeal = rulings.rule(logbook, asked)["id"]
+    appeal = rulings.submit_ruling(logbook, asked)["id"]
     assert on_show(appeal, "ruling", logbook)["view"]["ruling"]["logged"]["replaces"] == [1]
     rulings.submit_withdrawal(logbook, rulings.WithdrawalForm(ruling=appeal, arbiter="Ann"))
     assert on_show(reference, logbook=logbook)["view"]["ruling"]["result"] == "0-2"
@@ -186,7 +186,7 @@ def test_a_move_list_can_be_decided_a_draw():
 )
 def test_the_log_is_searched_as_people_type(asked, count):
     dropped(game(), "avignon-open.pdn"), rule(game())
-    assert len(listing.browse(LOG, listing.Browsing(**asked))["rows"]) == count
+    assert len(listing.browse_log(LOG, listing.BrowseRequest(**asked))["rows"]) == count
 
 
 def test_the_api_withdraws(api):
@@ -206,11 +206,13 @@ def test_an_action_on_rulings_that_have_changed_unseen_is_refused():
     stale = {"kind": "game", "id": reference, "seen": ["1"], "arbiter": "Ann"}
     for asked in ({"as_referee_rules": True}, {"result": "2-0", "reason": "so it was"}):
         with pytest.raises(referee.RefereeError, match="have changed"):
-            rulings.rule(LOG, rulings.RulingForm(**stale, **asked))
+            rulings.submit_ruling(LOG, rulings.RulingForm(**stale, **asked))
     with pytest.raises(referee.RefereeError, match="have changed"):
         rulings.submit_withdrawal(
             LOG, rulings.WithdrawalForm(ruling="1", arbiter="Ann", seen=["1"])
         )
     assert states() == ["replaced", "in-force", "no-effect"]
-    rulings.rule(LOG, rulings.RulingForm(**stale | {"seen": ["1", "2"]}, as_referee_rules=True))
+    rulings.submit_ruling(
+        LOG, rulings.RulingForm(**stale | {"seen": ["1", "2"]}, as_referee_rules=True)
+    )
     assert states()[:2] == ["withdrawn", "withdrawn"]

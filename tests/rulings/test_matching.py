@@ -134,27 +134,31 @@ def test_a_member_of_an_archive_is_a_file():
 
 def test_a_file_that_is_dropped_on_the_desk_again_is_the_same_file():
     def table():
-        (event,) = tournaments.tournament(LOG, tournaments.Tournament(event="Open"))["events"]
+        (event,) = tournaments.show_tournament(LOG, tournaments.TableRequest(event="Open"))[
+            "events"
+        ]
         return json.dumps(event["sections"])
 
     def replace_with(text):
         (earlier,) = dropped(text)["question"]
         return dropped(text, replace=earlier["id"])
 
-    rulings.rule(LOG, rulings.RulingForm(kind="game", id=dropped(game())["first"], **DECISION))
+    rulings.submit_ruling(
+        LOG, rulings.RulingForm(kind="game", id=dropped(game())["first"], **DECISION)
+    )
     assert on_show(replace_with(game(**SWAPPED))["first"])["view"]["ruling"]["result"] == "2-0"
     assert "fits no record" not in table()
     replace_with(game(OTHER_MOVES, Round=2))
     assert "fits no record" in table()
-    (row,) = listing.browse(LOG, listing.Browsing(of="rulings"))["rows"]
+    (row,) = listing.browse_log(LOG, listing.BrowseRequest(of="rulings"))["rows"]
     (shown,) = on_show("1", "ruling")["desk"]["rulings"]
     assert (row["state"], shown["state"], shown["settles"]) == (*["unmatched"] * 2, ["decision"])
 
 
 def test_a_table_of_one_event_does_not_miss_the_rulings_of_its_file_s_other_event():
     upload = dropped(game(Event="Cup") + game())
-    rulings.rule(LOG, rulings.RulingForm(kind="game", id=upload["first"], **DECISION))
-    (event,) = tournaments.tournament(LOG, tournaments.Tournament(event="Open"))["events"]
+    rulings.submit_ruling(LOG, rulings.RulingForm(kind="game", id=upload["first"], **DECISION))
+    (event,) = tournaments.show_tournament(LOG, tournaments.TableRequest(event="Open"))["events"]
     assert "ruling" not in json.dumps(event["sections"])
 
 
@@ -240,5 +244,7 @@ def test_listing_judges_nothing_again(monkeypatch):
     assert [row["result"] for row in listed("games")] == ["0-2", "2-0"]
     assert [row["id"] for row in listed("games", "--result", "0-1")] == [1]
     assert [row["id"] for row in listed("games", "--result", "2-0", "--limit", 1)] == [2]
-    assert [row["result"] for row in listing.browse(LOG, listing.Browsing())["rows"]][1] == "0-2"
+    assert [row["result"] for row in listing.browse_log(LOG, listing.BrowseRequest())["rows"]][
+        1
+    ] == "0-2"
     assert states() == ["in-force"]

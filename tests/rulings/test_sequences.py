@@ -11,7 +11,7 @@ from helpers import lines_of, write
 import referee
 from referee.log.database import Log
 from referee.log.queries import Filter
-from referee.operations.tournament import Chosen, events_in_logs
+from referee.operations.tournament import LogSelection, score_logged_games
 from referee.tournaments.regulations import Regulations
 from referee.web.desk import listing, rulings
 
@@ -67,7 +67,7 @@ class Season:
         )
         if db == "l.db" and self.chance.random() < 0.5:
             form = rulings.RulingForm(kind="game", id=self.verdict, **written)
-            ruling = on_show(rulings.rule(LOG, form)["id"], "ruling")["view"]["ruling"]
+            ruling = on_show(rulings.submit_ruling(LOG, form)["id"], "ruling")["view"]["ruling"]
         else:
             ruling = adjudicate(db, **written)
         self.standing[ruling["logged"]["fingerprint"]] = asked
@@ -106,14 +106,16 @@ def results_of(path):
 def results_at_the_desk():
     """Gives the results behind the desk's table of the event, which is made from the log."""
     with Log(LOG.path, create=False) as log:
-        events = events_in_logs([Chosen(log, Filter(event="Open"))], Regulations(), None, LOG)
+        events = score_logged_games(
+            [LogSelection(log, Filter(event="Open"))], Regulations(), None, LOG
+        )
     results = {int(each.reference): each.result for event in events for each in event.games}
     return [results[number] for number in sorted(results)]
 
 
 def results_everywhere():
     """Gives the results of the three games of `g.pdn` and the one of `last.pdn`, by every way."""
-    rows = listing.browse(LOG, listing.Browsing())["rows"]
+    rows = listing.browse_log(LOG, listing.BrowseRequest())["rows"]
     return {
         "tournament": results_of("g.pdn") + results_of("last.pdn"),
         "export": written_results("export", "g.pdn", "last.pdn"),

@@ -25,13 +25,13 @@ def edit(reference, text, **more):
 
 
 def logged():
-    rows = listing.browse(LOG, listing.Browsing())["rows"]
+    rows = listing.browse_log(LOG, listing.BrowseRequest())["rows"]
     return sorted(f"{row['white']} {row['result'] or row['recorded_result']}" for row in rows)
 
 
 def decide(reference, result, **more):
     form = rulings.RulingForm(kind="game", id=reference, result=result, reason="so", **more)
-    return rulings.rule(LOG, form)["id"]
+    return rulings.submit_ruling(LOG, form)["id"]
 
 
 def desk(kind, reference):
@@ -39,7 +39,9 @@ def desk(kind, reference):
 
 
 def states():
-    return [row["state"] for row in listing.browse(LOG, listing.Browsing(of="rulings"))["rows"]]
+    return [
+        row["state"] for row in listing.browse_log(LOG, listing.BrowseRequest(of="rulings"))["rows"]
+    ]
 
 
 @pytest.mark.parametrize(
@@ -98,7 +100,7 @@ def test_an_edit_outlives_its_files_correction_and_leaves_only_when_asked():
     edit("1", ANN.replace("2-0", "1-1"))
     corrected = send(ANN + CY.replace("0-2", "2-0"), "r.pdn")
     assert logged() == ["Ann 1-1", "Cy 2-0"]
-    table = tournaments.tournament(LOG, tournaments.Tournament(runs=[corrected["run"]]))
+    table = tournaments.show_tournament(LOG, tournaments.TableRequest(runs=[corrected["run"]]))
     assert "2 games" in table["events"][0]["summary"]
     other = ANN.replace("2-0", "0-2") + CY
     (choice,) = send(other, "r.pdn")["question"]
@@ -171,7 +173,7 @@ def test_a_withdrawal_needs_a_name():
     with pytest.raises(RefereeError, match="needs the name"):
         rulings.submit_withdrawal(LOG, rulings.WithdrawalForm(ruling=ruling, arbiter=" "))
     with pytest.raises(RefereeError, match="needs the name"):
-        rulings.rule(LOG, rulings.RulingForm(kind="game", id="1", as_referee_rules=True))
+        rulings.submit_ruling(LOG, rulings.RulingForm(kind="game", id="1", as_referee_rules=True))
     assert states() == ["in-force"]
 
 

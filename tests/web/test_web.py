@@ -230,7 +230,7 @@ def test_a_game_that_was_cut_short_stays_unreadable_in_each_later_ruling():
         "id": listing.open_file(logbook, listing.OpenRequest(text=""), cut)["first"],
     }
     for arbiter in ("Ann", "Bob"):
-        kept = rulings.rule(logbook, rulings.RulingForm(**subject, arbiter=arbiter))
+        kept = rulings.submit_ruling(logbook, rulings.RulingForm(**subject, arbiter=arbiter))
         subject = {"kind": "ruling", "id": kept["id"]}
         view = rulings.show_case(logbook, rulings.ViewRequest(**subject))["view"]
         assert (view["verdict"]["status"], view["ruling"]["arbiter"]) == ("unreadable", arbiter)

@@ -24,7 +24,7 @@ _FEW_PIECES = 3
 _ANY_SIZE = Size(None, "true")
 
 
-def shared_surveys(a: RuleBook, b: RuleBook) -> list[Pair]:
+def pair_surveys(a: RuleBook, b: RuleBook) -> list[Pair]:
     """Pairs the two books' surveys on a board that they share. Returns [] if there is none."""
     if a.engine != b.engine:
         return []
@@ -62,7 +62,9 @@ class Shape:
         return self.anywhere.find(self.anywhere.claims[kind]) is not None
 
 
-def inclusion(direction: Direction, pairs: Sequence[Pair]) -> tuple[Inclusion, Example | None]:
+def prove_inclusion(
+    direction: Direction, pairs: Sequence[Pair]
+) -> tuple[Inclusion, Example | None]:
     """Decides whether their book allows all our moves, to the same effect.
 
     Returns `proved`, `no` or `unknown`, and an example if one is found. Running out of time gives

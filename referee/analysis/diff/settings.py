@@ -14,7 +14,7 @@ _CATALOGUE = ("order", "aliases", "game_type", "detected")
 _LEFT_OUT = frozenset((*FILLED_IN, *_WORDS, *_CATALOGUE))
 
 
-def changed_settings(a: RuleBook, b: RuleBook) -> dict[str, tuple[Any, Any]]:
+def find_changed_settings(a: RuleBook, b: RuleBook) -> dict[str, tuple[Any, Any]]:
     """Returns each dotted key that differs, with its two values. A missing value is None."""
     if a.engine != b.engine:
         return {"engine": (a.engine, b.engine)}

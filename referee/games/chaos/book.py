@@ -13,8 +13,8 @@ from referee.rules.book import (
     BoardShape,
     MoveListBook,
     RuleBook,
-    cells_named,
-    mask_named,
+    read_cells,
+    read_mask,
     require,
     require_between,
 )
@@ -68,8 +68,8 @@ class SeatPlan:
 
         depths = {cell: progress(*place) for cell, place in naming.grid.places.items()}
         goal = max(depths.values())
-        start = cells_named(self.start, naming, f"{key}.start")
-        territory = mask_named(self.territory, naming, f"{key}.territory")
+        start = read_cells(self.start, naming, f"{key}.start")
+        territory = read_mask(self.territory, naming, f"{key}.territory")
         require(not territory & ~line(goal), f"{key}.territory", "must lie on the farthest line")
         is_outside = all(depths[cell] < goal for cell in start)
         require(is_outside, f"{key}.start", "may not lie on the farthest line")
@@ -148,7 +148,7 @@ def _seated(book: Book, players: int) -> tuple[Seat, ...]:
 
 
 @frozen
-class Party:
+class ChaosEquipment:
     """The equipment of one game: the number of players, and of pieces for each."""
 
     players: int

@@ -18,10 +18,10 @@ from itertools import pairwise
 
 from attrs import evolve
 
-from referee.games.chaos.book import KEYWORDS, Action, Book, LastMove, Party, Table
-from referee.games.chaos.notation import Positions, read_action, written_action
+from referee.games.chaos.book import KEYWORDS, Action, Book, ChaosEquipment, LastMove, Table
+from referee.games.chaos.notation import Positions, read_action, write_action
 from referee.games.chaos.paths import Paths
-from referee.games.chaos.stalls import stall_notes
+from referee.games.chaos.stalls import note_stalled_players
 from referee.games.movelist import HidingRules
 from referee.games.plies import Interpretation, Objection, Ply
 from referee.games.protocol import Ending, Foul
@@ -29,12 +29,14 @@ from referee.model.kinds import Severity
 from referee.model.messages import Message, and_list, one_of, or_list
 from referee.notation.movelist import POSITION_TAG, Clauses, ListLine
 from referee.notation.pdn.moves import code_name
-from referee.notation.roster import setting
+from referee.notation.roster import read_number_tag
 from referee.notation.transcript import Transcript
 from referee.rules.geometry import Naming, cells_of
 
 
-def notes_on(ply: Ply, paths: Paths, naming: Naming, players: Sequence[str]) -> list[Objection]:
+def note_unusual_move(
+    ply: Ply, paths: Paths, naming: Naming, players: Sequence[str]
+) -> list[Objection]:
     """Returns the notes on a legal move that goes sideways, or moves another player's piece."""
     table: Table = ply.before
     start, end = (naming.cells[ply.move.path[at]] for at in (0, -1))
@@ -76,8 +78,8 @@ class Chaos(HidingRules[Table, Action]):
         self._book = book
         self.naming: Naming = book.board.naming()
         self.seats = book.seated(len(self.players))
-        self.pieces = setting(tags, "Pieces", book.pieces[1], *book.pieces)
-        self.equipment: Party = Party(len(self.players), self.pieces)
+        self.pieces = read_number_tag(tags, "Pieces", book.pieces[1], *book.pieces)
+        self.equipment: ChaosEquipment = ChaosEquipment(len(self.players), self.pieces)
         self._positions = Positions(self.roster, self.naming, self.seats, self.pieces)
         self.has_hidden_facts = "?" in tags.get(POSITION_TAG, "") and self._has_unknown(
             tags[POSITION_TAG]
@@ -87,7 +89,7 @@ class Chaos(HidingRules[Table, Action]):
         clauses = Clauses(position, self.roster, KEYWORDS)
         return self.read_position(clauses).unknown != 0
 
-    def revealed(self, equipment: Party) -> "Chaos":
+    def rules_in_world(self, equipment: ChaosEquipment) -> "Chaos":
         return self
 
     def read_position(self, clauses: Clauses) -> Table:
@@ -103,7 +105,7 @@ class Chaos(HidingRules[Table, Action]):
         return read_action(entry, self.roster, self.naming.grid)
 
     def event(self, move: Action) -> str:
-        return written_action(move, self.players)
+        return write_action(move, self.players)
 
     def completed(self, move: Action, before: Table, after: Table) -> Action:
         last = before.last
@@ -114,19 +116,21 @@ class Chaos(HidingRules[Table, Action]):
     def notes(self, ply: Ply) -> list[Objection]:
         if ply.move.kind != "move":
             return []
-        return notes_on(ply, self.paths(ply.before, ply.move.player), self.naming, self.players)
+        return note_unusual_move(
+            ply, self.paths(ply.before, ply.move.player), self.naming, self.players
+        )
 
     def closing_notes(self, state: Table) -> list[Objection]:
         if self.ending(state):
             return []
-        return stall_notes(self._book, state, self.players)
+        return note_stalled_players(self._book, state, self.players)
 
     def paths(self, table: Table, player: int) -> Paths:
         return Paths(self._book, self.seats, table, player)
 
     def play(self, state: Table, move: Action) -> Table:
         if move.kind == "challenge":
-            return self._challenged(state, move)
+            return self._play_challenge(state, move)
         player = move.player
         mover, turns = state.turns.take()
         if player != mover:
@@ -212,7 +216,7 @@ class Chaos(HidingRules[Table, Action]):
             message = Message("the piece on {square} is home, and nobody moves it", square=square)
             raise Foul("piece-home", message)
 
-    def _challenged(self, table: Table, move: Action) -> Table:
+    def _play_challenge(self, table: Table, move: Action) -> Table:
         last = table.last
         if last is None:
             message = Message("a challenge comes right after a move, and only once")
@@ -235,7 +239,9 @@ class Chaos(HidingRules[Table, Action]):
         if is_right and self.book.chosen["challenged-piece"] == "origin":
             table = evolve(table, duties=table.duties & ~last.found)
             return self._carried(table, last.end, last.start, last.had_duty)
-        return evolve(table, turns=table.turns.losing(last.player if is_right else move.player))
+        return evolve(
+            table, turns=table.turns.after_lost_turn(last.player if is_right else move.player)
+        )
 
     def _carried(self, table: Table, start: int, end: int, has_duty: bool) -> Table:
         """Returns the table with the piece on `start` moved to `end`."""
@@ -292,7 +298,7 @@ class Chaos(HidingRules[Table, Action]):
         challenges = (Action(other, "challenge") for other in self._challengers(state))
         return moves + [self.completed(challenge, state, state) for challenge in challenges]
 
-    def conceivable(self, state: Table) -> list[Action]:
+    def list_conceivable_moves(self, state: Table) -> list[Action]:
         player = self.due(state)
         # With no colour known, no piece is home and any may be jumped.
         blank = Table((0,) * len(self.seats), state.turns, unknown=state.occupied)

@@ -74,7 +74,7 @@ def read_action(entry: ListLine, roster: Roster, grid: Grid) -> Action:
     return Action(entry.player, "move", tuple(squares_of(match[4])), shows)
 
 
-def written_action(action: Action, players: Sequence[str]) -> str:
+def write_action(action: Action, players: Sequence[str]) -> str:
     if action.kind == "move":
         path = "-".join(map(code_name, action.path))
         return path if action.shows is None else f"{path} shows {players[action.shows]}"

@@ -5,7 +5,7 @@ from random import Random
 from referee.games.chaos.book import Book, Table
 from referee.games.chaos.engine import Chaos
 from referee.games.sampling import Sampler, player_tags
-from referee.notation.movelist import listing
+from referee.notation.movelist import format_listing
 from referee.rules.geometry import cells_of
 
 
@@ -13,7 +13,7 @@ def sample_tags(book: Book, random: Random) -> dict[str, str]:
     return player_tags(book, random) | {"Pieces": str(random.randint(*book.pieces))}
 
 
-def _at_the_gates(book: Book, random: Random) -> dict[str, str]:
+def _set_up_at_territory(book: Book, random: Random) -> dict[str, str]:
     """Makes a set-up with pieces of every colour in and before the first player's territory."""
     tags, pieces = player_tags(book, random), book.pieces[0]
     names, naming = tags["Players"].split(), book.board.naming()
@@ -21,7 +21,7 @@ def _at_the_gates(book: Book, random: Random) -> dict[str, str]:
     nearest = sorted(depths, key=lambda cell: -depths[cell] + random.random())
     cells = iter(random.sample(nearest[: pieces * len(names) + 6], pieces * len(names)))
     herds = ([naming.name(next(cells)) for _ in range(pieces)] for _ in names)
-    return tags | {"Pieces": str(pieces), "Position": listing(names, herds)}
+    return tags | {"Pieces": str(pieces), "Position": format_listing(names, herds)}
 
 
 def aims(book: Book) -> list[str]:
@@ -80,5 +80,5 @@ SAMPLER = Sampler(
     distance_to_stuck=distance_to_stuck,
     is_stuck=is_stuck,
     tags=sample_tags,
-    set_ups=[_at_the_gates],
+    set_ups=[_set_up_at_territory],
 )

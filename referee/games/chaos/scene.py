@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from referee.games.chaos.book import Action, Table
 from referee.games.chaos.engine import Chaos
-from referee.games.scene import NOBODY, GridScene, Picture, Piece, Route, RuledOut
+from referee.games.scene import NOBODY, DrawnPiece, GridScene, Picture, Route, RuledOut
 from referee.model.messages import Message, Words, and_list
 from referee.rules.geometry import cells_of
 
@@ -22,23 +22,25 @@ class ChaosScene(GridScene):
                 "whose it may still be; ✓ marks a colour that the play has revealed."
             )
 
-    def pieces(self, state: Table) -> list[Piece]:
+    def pieces(self, state: Table) -> list[DrawnPiece]:
         return self._pieces(state, {})
 
-    def kinds(self) -> list[tuple[Piece, Words]]:
-        return [*super().kinds(), (Piece("", NOBODY, "", "?"), Message("Unknown colour"))]
+    def kinds(self) -> list[tuple[DrawnPiece, Words]]:
+        return [*super().kinds(), (DrawnPiece("", NOBODY, "", "?"), Message("Unknown colour"))]
 
-    def _pieces(self, state: Table, possible: Mapping[int, list[int]]) -> list[Piece]:
+    def _pieces(self, state: Table, possible: Mapping[int, list[int]]) -> list[DrawnPiece]:
         """Returns the pieces to draw. `possible` has each unknown piece's possible owners."""
         pieces = self.pieces_on([own & ~state.unknown for own in state.colours])
         letters = self.letters()
         for cell in cells_of(state.unknown):
             square, owners = self.naming.name(cell), possible.get(cell, [])
             if len(owners) == 1:
-                pieces.append(Piece(square, owners[0], badge=_LEARNED))
+                pieces.append(DrawnPiece(square, owners[0], badge=_LEARNED))
             else:
                 left = owners if len(owners) < len(self.owners) else []
-                pieces.append(Piece(square, NOBODY, "", "?", "".join(letters[p] for p in left)))
+                pieces.append(
+                    DrawnPiece(square, NOBODY, "", "?", "".join(letters[p] for p in left))
+                )
         return pieces
 
     def pictures(self, states: Iterable[Table], ruled_out: RuledOut) -> Iterator[Picture]:
@@ -62,7 +64,7 @@ class ChaosScene(GridScene):
             learned = self._known_colours(pieces) if state.unknown else []
             yield Picture(pieces, [*learned, *self.notes(state)])
 
-    def _known_colours(self, pieces: list[Piece]) -> list[Words]:
+    def _known_colours(self, pieces: list[DrawnPiece]) -> list[Words]:
         notes: list[Words] = []
         for player, name in enumerate(self.owners):
             squares = sorted(piece.square for piece in pieces if piece.owner == player)

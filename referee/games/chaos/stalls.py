@@ -14,11 +14,11 @@ from referee.model.messages import Message, and_list
 from referee.rules.geometry import cells_of
 
 
-def stall_notes(book: Book, table: Table, players: Sequence[str]) -> list[Objection]:
+def note_stalled_players(book: Book, table: Table, players: Sequence[str]) -> list[Objection]:
     """Returns a note for each stalled player, which suggests `sideways=any-blocker` if it helps."""
     naming, notes = book.board.naming(), []
     for player, name in enumerate(players):
-        stuck = stuck_pieces(book, table, player)
+        stuck = find_stuck_pieces(book, table, player)
         if not stuck:
             continue
         message = Message(
@@ -27,7 +27,7 @@ def stall_notes(book: Book, table: Table, players: Sequence[str]) -> list[Object
             player=name,
             squares=and_list(map(naming.name, naming.in_order(stuck))),
         )
-        if "any-blocker" in book.options["sideways"].values and not stuck_pieces(
+        if "any-blocker" in book.options["sideways"].values and not find_stuck_pieces(
             book.with_options({"sideways": "any-blocker"}), table, player
         ):
             message = Message(
@@ -39,13 +39,16 @@ def stall_notes(book: Book, table: Table, players: Sequence[str]) -> list[Object
     return notes
 
 
-def stuck_pieces(book: Book, table: Table, player: int) -> int:
+def find_stuck_pieces(book: Book, table: Table, player: int) -> int:
     """Returns the player's pieces that are not home if none can ever move again, or else 0.
 
     Only the pieces that are home, and the player's own, are sure to stay. Any other square may come
     to be free, or to hold a piece that can be jumped.
     """
-    seats, doubtful = book.seated(len(table.colours)), table.unknown | _undoable(book, table)
+    seats, doubtful = (
+        book.seated(len(table.colours)),
+        table.unknown | _find_undoable_piece(book, table),
+    )
     own = table.colours[player] & ~doubtful
     if own.bit_count() * len(seats) < table.occupied.bit_count():
         # One of the player's pieces may be somewhere else.
@@ -60,7 +63,7 @@ def stuck_pieces(book: Book, table: Table, player: int) -> int:
     return 0 if any(paths.forward(cell) or paths.sideways(cell) for cell in cells_of(out)) else out
 
 
-def _undoable(book: Book, table: Table) -> int:
+def _find_undoable_piece(book: Book, table: Table) -> int:
     """Returns the piece that a challenge could still send back, as a mask."""
     last = table.last
     if last is None or book.chosen["challenged-piece"] != "origin":

@@ -41,7 +41,7 @@ class Book(MoveListBook):
 
 
 @frozen
-class Field:
+class DadaEquipment:
     """The equipment of one game, as its tags give it."""
 
     track: int

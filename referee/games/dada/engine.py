@@ -18,16 +18,16 @@ from referee.games.dada.book import (
     KEYWORDS,
     TRACKS,
     Book,
+    DadaEquipment,
     DadaState,
     DadaThrow,
-    Field,
     Herds,
     track_parts,
 )
-from referee.games.movelist import FACES, ListRules, counted_back, dice_only, require_dice
+from referee.games.movelist import FACES, ListRules, count_back, excuse_bare_dice, require_dice
 from referee.games.plies import Interpretation, Objection
 from referee.games.protocol import Ending, Foul
-from referee.games.turns import replaced
+from referee.games.turns import replace_item
 from referee.model.messages import Message, one_of, or_list
 from referee.notation.movelist import (
     ENTER,
@@ -35,10 +35,10 @@ from referee.notation.movelist import (
     Clauses,
     ListLine,
     bad_position,
-    listing,
+    format_listing,
     turn_clause,
 )
-from referee.notation.roster import number, setting
+from referee.notation.roster import parse_number, read_number_tag
 from referee.notation.transcript import Transcript
 
 _LEG = r"\d+(?:->|-)\d+"
@@ -51,13 +51,15 @@ def read_throw(entry: ListLine) -> DadaThrow:
     match = _LINE.fullmatch(entry.words)
     if match is None:
         raise entry.unreadable(_FORMS)
-    first, second, *squares = (number(n, entry.offset) for n in re.findall(r"\d+", entry.words))
+    first, second, *squares = (
+        parse_number(n, entry.offset) for n in re.findall(r"\d+", entry.words)
+    )
     legs = tuple(zip(squares[::2], squares[1::2], strict=True))
     action = "move" if legs else "enter" if match[2] else "pass"
     return DadaThrow(entry.player, (first, second), action, legs, is_bare=match[1] is None)
 
 
-def written_use(move: DadaThrow) -> str:
+def write_use(move: DadaThrow) -> str:
     """Returns the part of a move's line that follows the dice."""
     return " ".join(f"{start}-{end}" for start, end in move.legs) or move.action
 
@@ -65,7 +67,7 @@ def written_use(move: DadaThrow) -> str:
 class Track:
     """The squares of one game, and how a horse moves along them."""
 
-    def __init__(self, book: Book, field: Field) -> None:
+    def __init__(self, book: Book, field: DadaEquipment) -> None:
         self.length = field.track
         self.last = field.track + book.numbered_squares
         stretch = field.track // track_parts(field.players)
@@ -97,7 +99,7 @@ class Track:
     def walk(self, herds: Herds, player: int, start: int, pips: int) -> tuple[list[int], int]:
         """Returns the squares that a throw counts, and how many the horse goes before a block."""
         target = self.target(herds[player])
-        path = [counted_back(start + step, target) for step in range(1, pips + 1)]
+        path = [count_back(start + step, target) for step in range(1, pips + 1)]
         for gone, square in enumerate(path):
             if square < 1:
                 return path[:gone], gone
@@ -114,12 +116,14 @@ class Track:
 
     def moved(self, herds: Herds, player: int, start: int, end: int) -> Herds:
         """Returns the horses after one has gone to `end`, and sent back any that stood there."""
-        herds = replaced(herds, player, tuple(horse for horse in herds[player] if horse != start))
+        herds = replace_item(
+            herds, player, tuple(horse for horse in herds[player] if horse != start)
+        )
         bumped = self._occupant(herds, player, end)
         if bumped is not None:
             owner, square = bumped
-            herds = replaced(herds, owner, tuple(h for h in herds[owner] if h != square))
-        return replaced(herds, player, tuple(sorted((*herds[player], end))))
+            herds = replace_item(herds, owner, tuple(h for h in herds[owner] if h != square))
+        return replace_item(herds, player, tuple(sorted((*herds[player], end))))
 
 
 class Dada(ListRules[DadaState, DadaThrow]):
@@ -127,16 +131,18 @@ class Dada(ListRules[DadaState, DadaThrow]):
 
     def __init__(self, book: Book, tags: Mapping[str, str]) -> None:
         super().__init__(book, tags)
-        length = setting(tags, "Track", book.track, *TRACKS)
-        self.horses = setting(tags, "Horses", book.horses, 1, book.numbered_squares)
+        length = read_number_tag(tags, "Track", book.track, *TRACKS)
+        self.horses = read_number_tag(tags, "Horses", book.horses, 1, book.numbered_squares)
         parts = track_parts(len(self.players))
         if length % parts:
             message = Message(
                 "a track of {track} does not divide into {parts}", track=length, parts=parts
             )
             raise bad_position(message, "Track")
-        self.track = Track(book, Field(length, self.horses, len(self.players)))
-        self.equipment: Field = Field(self.track.length, self.horses, len(self.players))
+        self.track = Track(book, DadaEquipment(length, self.horses, len(self.players)))
+        self.equipment: DadaEquipment = DadaEquipment(
+            self.track.length, self.horses, len(self.players)
+        )
 
     def read_position(self, clauses: Clauses) -> DadaState:
         placed = clauses.placed(self.horses, may_be_bare=True)
@@ -164,7 +170,7 @@ class Dada(ListRules[DadaState, DadaThrow]):
         return state
 
     def placement(self, state: DadaState) -> str:
-        return listing(self.players, state.herds)
+        return format_listing(self.players, state.herds)
 
     def write_position(self, state: DadaState) -> list[str]:
         parts = [self.placement(state), *turn_clause(self.players, state.turn)]
@@ -174,13 +180,13 @@ class Dada(ListRules[DadaState, DadaThrow]):
         return read_throw(entry)
 
     def event(self, move: DadaThrow) -> str:
-        return f"{move.dice[0]}+{move.dice[1]} {written_use(move)}"
+        return f"{move.dice[0]}+{move.dice[1]} {write_use(move)}"
 
     def throw(self, move: DadaThrow) -> tuple[int, ...]:
         return move.dice
 
     def excused(self, fault: Objection) -> Objection:
-        return dice_only(fault)
+        return excuse_bare_dice(fault)
 
     def _must_enter(self, state: DadaState, dice: tuple[int, int]) -> bool:
         is_required = self.book.chosen["entering"] == "required"
@@ -223,7 +229,7 @@ class Dada(ListRules[DadaState, DadaThrow]):
         uses = {DadaThrow(state.turn, dice, "move", legs) for legs in self._legs(state, dice)}
         if dice == (6, 6) and self._why_no_entry(state) is None:
             uses.add(DadaThrow(state.turn, dice, "enter"))
-        return sorted(uses, key=written_use) or [DadaThrow(state.turn, dice, "pass")]
+        return sorted(uses, key=write_use) or [DadaThrow(state.turn, dice, "pass")]
 
     def play(self, state: DadaState, move: DadaThrow) -> DadaState:
         if move.player != state.turn:
@@ -243,7 +249,7 @@ class Dada(ListRules[DadaState, DadaThrow]):
         if move.action == "pass":
             uses = self._uses(state, move.dice)
             if move not in uses:
-                written = one_of([written_use(use) for use in uses])
+                written = one_of([write_use(use) for use in uses])
                 message = Message("the throw could be used: {uses}", uses=written)
                 raise Foul("pass-not-allowed", message)
             return state.herds
@@ -262,7 +268,7 @@ class Dada(ListRules[DadaState, DadaThrow]):
             foul.message = Message(
                 "{reason}; in the other order, {use}, both moves are legal",
                 reason=foul.message,
-                use=written_use(evolve(move, legs=move.legs[::-1])),
+                use=write_use(evolve(move, legs=move.legs[::-1])),
             )
         raise foul
 
@@ -291,18 +297,20 @@ class Dada(ListRules[DadaState, DadaThrow]):
             fouls.append(Foul("illegal-move", message, clause="entering"))
         moved = -1
         for (start, end), pips in zip(move.legs, shares, strict=True):
-            if foul := self._unmovable(herds[player], player, start, moved):
+            if foul := self._check_horse(herds[player], player, start, moved):
                 return herds, [*fouls, foul]
             moved = self.track.rest(herds, player, start, pips)
             if end != moved:
-                fouls.append(self._misplaced(herds, player, start, end, pips))
+                fouls.append(self._explain_wrong_end(herds, player, start, end, pips))
             elif end == start:
                 message = Message("{move} changes nothing: it is no move", move=f"{start}-{end}")
                 fouls.append(Foul("illegal-move", message))
             herds = self.track.moved(herds, player, start, moved)
         return herds, fouls
 
-    def _unmovable(self, herd: tuple[int, ...], player: int, start: int, moved: int) -> Foul | None:
+    def _check_horse(
+        self, herd: tuple[int, ...], player: int, start: int, moved: int
+    ) -> Foul | None:
         if start not in herd:
             name = self.players[player]
             message = Message("{player} has no horse on {square}", player=name, square=start)
@@ -315,7 +323,9 @@ class Dada(ListRules[DadaState, DadaThrow]):
             return Foul("illegal-move", message)
         return None
 
-    def _misplaced(self, herds: Herds, player: int, start: int, end: int, pips: int) -> Foul:
+    def _explain_wrong_end(
+        self, herds: Herds, player: int, start: int, end: int, pips: int
+    ) -> Foul:
         path, gone = self.track.walk(herds, player, start, pips)
         rest = path[gone - 1] if gone else start
         if gone < len(path):

@@ -14,7 +14,7 @@ def sample_tags(book: Book, random: Random) -> dict[str, str]:
     return player_tags(book, random) | {"Track": "16", "Horses": str(horses), "Position": position}
 
 
-def _one_horse(book: Book, random: Random) -> dict[str, str]:
+def _set_up_one_horse(book: Book, random: Random) -> dict[str, str]:
     return player_tags(book, random) | {"Track": "8", "Horses": "1", "Position": "red 8, blue 7"}
 
 
@@ -57,6 +57,6 @@ SAMPLER = Sampler(
     stated_in=stated_in,
     distance_to_win=distance_to_win,
     tags=sample_tags,
-    set_ups=[_one_horse],
+    set_ups=[_set_up_one_horse],
     samples=samples,
 )

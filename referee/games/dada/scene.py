@@ -5,7 +5,7 @@ from attrs import evolve
 from referee.games.dada.book import DadaState, DadaThrow, Herds
 from referee.games.dada.engine import Dada
 from referee.games.movelist import FACES
-from referee.games.scene import NOBODY, Piece, Route, Scene, Square, ring
+from referee.games.scene import NOBODY, DrawnPiece, Route, Scene, Square, lay_out_ring
 from referee.model.messages import Message
 
 
@@ -20,7 +20,7 @@ class DadaScene(Scene):
         self.game = rules
         self.horses = rules.horses
         self.track = track = rules.track
-        places = ring(track.length)
+        places = lay_out_ring(track.length)
         starts = {start: player for player, start in enumerate(track.starts)}
         self.squares = [
             Square(self._key(0, s + 1), *place, str(s + 1), owner=starts.get(s, NOBODY))
@@ -48,12 +48,12 @@ class DadaScene(Scene):
         owner, spot = self.track.spot(player, square)
         return f"track-{spot + 1}" if owner < 0 else f"stairs-{owner}-{spot}"
 
-    def pieces(self, state: DadaState) -> list[Piece]:
+    def pieces(self, state: DadaState) -> list[DrawnPiece]:
         pieces = []
         for player, herd in enumerate(state.herds):
-            pieces += [Piece(self._key(player, s), player, badge=str(s)) for s in herd]
+            pieces += [DrawnPiece(self._key(player, s), player, badge=str(s)) for s in herd]
             if waiting := self.horses - len(herd):
-                pieces.append(Piece(self._key(player, 0), player, badge=f"x{waiting}"))
+                pieces.append(DrawnPiece(self._key(player, 0), player, badge=f"x{waiting}"))
         return pieces
 
     def attempt(self, state: DadaState, move: DadaThrow) -> list[Route]:
@@ -70,10 +70,12 @@ class DadaScene(Scene):
             return self.attempt(state, evolve(move, legs=legs[::-1]))
         shares = [(sum(move.dice),)] if len(legs) == 1 else [move.dice, move.dice[::-1]]
         # As in the engine, the dice go to the horses in the order that leaves least wrong.
-        routes = min((self._ridden(state.herds, move, pips) for pips in shares), key=_wrong_legs)
+        routes = min(
+            (self._trace_routes(state.herds, move, pips) for pips in shares), key=_wrong_legs
+        )
         return routes if is_legal or _wrong_legs(routes) else written
 
-    def _ridden(self, herds: Herds, move: DadaThrow, shares: tuple[int, ...]) -> list[Route]:
+    def _trace_routes(self, herds: Herds, move: DadaThrow, shares: tuple[int, ...]) -> list[Route]:
         """Returns each horse's route with the dice in this order, or as written if impossible."""
         routes, player, moved = [], move.player, None
         for (start, end), pips in zip(move.legs, shares, strict=False):

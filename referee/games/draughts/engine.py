@@ -53,7 +53,7 @@ from referee.games.plies import Interpretation, Objection, Ply, Replay, Skimmed,
 from referee.games.protocol import Diagram, DrawTest, Ending, Foul, Rules
 from referee.games.replay import replay
 from referee.games.scoring import ByScore
-from referee.games.surplus import surplus_pieces
+from referee.games.surplus import warn_of_surplus_pieces
 from referee.model.errors import Unreadable
 from referee.model.kinds import OutcomeKind, Severity
 from referee.model.messages import Citation, Message, Words, one_of, side_name
@@ -61,7 +61,7 @@ from referee.notation.fen import Fen, parse_fen
 from referee.notation.pdn.moves import CODE_MASK, Line, Written
 from referee.notation.sites import is_interrupted, is_lost_on_time, is_playstrategy
 from referee.notation.transcript import Transcript
-from referee.rules.book import MOST_NUMBERED, type_number
+from referee.rules.book import MOST_NUMBERED, read_type_number
 from referee.rules.geometry import CORNERS, Naming, naming
 
 _MOST_PARSED: Final = 20_000
@@ -437,7 +437,7 @@ def warn_of_set_up(game: Draughts, state: State, offset: int) -> tuple[Objection
 
     `offset` is -1 for the FEN tag.
     """
-    surplus = surplus_pieces(game, state, offset)
+    surplus = warn_of_surplus_pieces(game, state, offset)
     tables = game.tables
     men = (state.white & tables.white.far_row | state.black & tables.black.far_row) & ~state.kings
     if not men:
@@ -467,7 +467,7 @@ def list_conventions(
 ) -> list[Convention]:
     """Returns the conventions that a transcript with these tags may follow, the likeliest first."""
     usual = standard_draughts(book, is_algebraic)
-    is_about_this_game = type_number(game_type) == book.type_number
+    is_about_this_game = read_type_number(game_type) == book.type_number
     try:
         tagged = _apply_game_type(usual, game_type) if is_about_this_game else usual
     except Unreadable as error:

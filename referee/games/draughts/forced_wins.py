@@ -50,7 +50,7 @@ def can_force_win(tables: Tables, state: State, side: int) -> bool:
     if tablebase is not None:
         return tablebase.winner(state) == side
     if _is_small(state):
-        return _solver(tables, side).is_won(state)
+        return _defence_search_for(tables, side).is_won(state)
     return _faces_lone_piece(state, side) and _WinSearch(tables, side, None).wins(state, HORIZON)
 
 
@@ -59,7 +59,9 @@ def find_winning_line(tables: Tables, state: State, side: int) -> list[Move]:
     tablebase = tablebase_for(tables, state)
     if tablebase is not None:
         return tablebase.line(state)
-    search = _WinSearch(tables, side, _solver(tables, side) if _is_small(state) else None)
+    search = _WinSearch(
+        tables, side, _defence_search_for(tables, side) if _is_small(state) else None
+    )
     line: list[Move] = []
     while following := list_successors(tables, state):
         if state.turn == side:
@@ -193,5 +195,5 @@ class _DefenceSearch:
 
 
 @lru_cache(maxsize=16)
-def _solver(tables: Tables, attacker: int) -> _DefenceSearch:
+def _defence_search_for(tables: Tables, attacker: int) -> _DefenceSearch:
     return _DefenceSearch(tables, attacker)

@@ -34,7 +34,7 @@ class Army(NamedTuple):
     run: tuple[int, int] = (-1, 0)
 
 
-def made_for(tables: Tables, state: State, stronger: int) -> Tablebase:
+def make_tablebase(tables: Tables, state: State, stronger: int) -> Tablebase:
     """Makes a tablebase of every position that can follow from this one.
 
     The variant must be one in which a side with no move loses.

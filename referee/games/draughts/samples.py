@@ -12,7 +12,7 @@ from referee.games.draughts.captures import Move
 from referee.games.draughts.engine import Draughts, standard_draughts
 from referee.games.draughts.state import NO_RUNS, State
 from referee.games.pdn_moves import shortest_form
-from referee.games.sampling import Sample, Sampler, mutated
+from referee.games.sampling import Sample, Sampler, mutate_move
 from referee.notation.pdn.moves import Written
 from referee.rules.geometry import cells_of
 
@@ -134,7 +134,7 @@ def samples(book: Book, random: Random) -> Iterator[Sample]:
         texts = _list_tempting_moves(game, state, random) or texts
         if texts:
             text = random.choice(texts)
-            yield game, state, mutated(game, text, random) if random.random() < 0.3 else text
+            yield game, state, mutate_move(game, text, random) if random.random() < 0.3 else text
 
 
 def random_state(game: Draughts, random: Random) -> State:

@@ -3,7 +3,7 @@
 from referee.games.draughts.engine import Draughts
 from referee.games.draughts.fouls import find_attempted_move
 from referee.games.draughts.state import State
-from referee.games.scene import KING, GridScene, Piece, Route
+from referee.games.scene import KING, DrawnPiece, GridScene, Route
 from referee.model.messages import Message, Words
 from referee.notation.pdn.moves import Written
 from referee.rules.geometry import cells_of
@@ -14,15 +14,15 @@ class DraughtsScene(GridScene):
         super().__init__(rules)
         self.game = rules
 
-    def pieces(self, state: State) -> list[Piece]:
+    def pieces(self, state: State) -> list[DrawnPiece]:
         return self.pieces_on((state.white, state.black), state.kings)
 
-    def kinds(self) -> list[tuple[Piece, Words]]:
+    def kinds(self) -> list[tuple[DrawnPiece, Words]]:
         return [
-            (Piece("", 0), Message("White man")),
-            (Piece("", 0, KING), Message("White king")),
-            (Piece("", 1), Message("Black man")),
-            (Piece("", 1, KING), Message("Black king")),
+            (DrawnPiece("", 0), Message("White man")),
+            (DrawnPiece("", 0, KING), Message("White king")),
+            (DrawnPiece("", 1), Message("Black man")),
+            (DrawnPiece("", 1, KING), Message("Black king")),
         ]
 
     def routes(self, before: State, exact: Written, after: State) -> list[Route]:

@@ -52,6 +52,6 @@ def _make_small_tablebase(tables: Tables, state: State) -> Tablebase | None:
     if stronger is None or tables.goal != "last-to-move":
         return None
     # numpy loads only when it is needed.
-    from referee.games.draughts.retrograde import made_for
+    from referee.games.draughts.retrograde import make_tablebase
 
-    return made_for(tables, state, stronger)
+    return make_tablebase(tables, state, stronger)

@@ -4,7 +4,7 @@ from referee.games.draughts.board import Board
 from referee.games.draughts.book import Book
 from referee.games.draughts.state import BLACK, NO_RUNS, WHITE, Runs, State
 from referee.games.draughts.tables import tables_of
-from referee.games.pdn_moves import placed
+from referee.games.pdn_moves import place_fen_pieces
 from referee.model.messages import Message
 from referee.notation.fen import Fen, bad_fen
 from referee.notation.pdn.moves import Line, code_name
@@ -34,7 +34,7 @@ class Starts:
             return [
                 self._make_start(self.usual.white, b, 0, t, NO_RUNS) for t in turns for b in blacks
             ]
-        white, black, kings = placed(set_up, self._naming)
+        white, black, kings = place_fen_pieces(set_up, self._naming)
         if set_up.turn is not None:
             turns = [set_up.turn]
         if self._tables.first_king_wins and white & kings and black & kings:

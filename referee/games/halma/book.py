@@ -6,7 +6,7 @@ from typing import ClassVar
 from attrs import frozen
 
 from referee.games.stepping.book import SteppingBook
-from referee.rules.book import mask_named, require
+from referee.rules.book import read_mask, require
 
 
 @frozen(kw_only=True)
@@ -32,6 +32,6 @@ class Book(SteppingBook):
     def corner_masks(self) -> tuple[int, int]:
         naming = self.board.naming()
         return (
-            mask_named(self.corners.white, naming, "corners.white"),
-            mask_named(self.corners.black, naming, "corners.black"),
+            read_mask(self.corners.white, naming, "corners.white"),
+            read_mask(self.corners.black, naming, "corners.black"),
         )

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from referee.games.halma.book import Book
-from referee.games.pdn_moves import placed
+from referee.games.pdn_moves import place_fen_pieces
 from referee.games.plies import Interpretation
 from referee.games.protocol import Ending
 from referee.games.stepping.book import SIDES, Men
@@ -32,7 +32,7 @@ class Halma(SteppingRules):
         return Men(self.corners, None)
 
     def placed(self, fen: Fen) -> Men:
-        white, black, kings = placed(fen, self.naming)
+        white, black, kings = place_fen_pieces(fen, self.naming)
         if kings or any(piece.code < FIRST_ALGEBRAIC for piece in fen.pieces):
             last = self.naming.name(self.naming.in_order(self.grid.mask)[-1])
             message = Message(

@@ -11,7 +11,7 @@ from referee.games.stepping.book import Men
 from referee.rules.geometry import LINES, Grid, cells_of
 
 
-def _nearly_in(book: Book, random: Random) -> dict[str, str]:
+def _set_up_near_corners(book: Book, random: Random) -> dict[str, str]:
     """Makes a set-up with two men a side, each in or next to the corner that it must reach."""
     grid = book.board.grid
 
@@ -23,7 +23,7 @@ def _nearly_in(book: Book, random: Random) -> dict[str, str]:
     return _fen(book, white, black, random)
 
 
-def _jammed(book: Book, random: Random) -> dict[str, str]:
+def _set_up_full_board(book: Book, random: Random) -> dict[str, str]:
     """Makes a set-up with one free square, or none."""
     cells = list(book.board.grid.places)
     cells = random.sample(cells, len(cells) - random.randrange(2))
@@ -62,5 +62,8 @@ def stated_in(book: Book) -> dict[str, tuple[str, ...]]:
 
 
 SAMPLER = Sampler(
-    aims=aims, stated_in=stated_in, distance_to_win=distance_to_win, set_ups=[_nearly_in, _jammed]
+    aims=aims,
+    stated_in=stated_in,
+    distance_to_win=distance_to_win,
+    set_ups=[_set_up_near_corners, _set_up_full_board],
 )

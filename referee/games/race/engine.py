@@ -18,7 +18,7 @@ from referee.games.movelist import (
     HidingRules,
     ListRules,
     as_incomplete,
-    counted_back,
+    count_back,
     no_such_face,
     require_dice,
 )
@@ -33,7 +33,7 @@ from referee.games.race.book import (
     RaceState,
     Throw,
 )
-from referee.games.turns import Turns, replaced
+from referee.games.turns import Turns, replace_item
 from referee.model.errors import Unreadable
 from referee.model.kinds import OutcomeKind, Severity
 from referee.model.messages import Message, Plural, and_list, or_list
@@ -42,12 +42,12 @@ from referee.notation.movelist import (
     Clauses,
     ListLine,
     bad_position,
-    listing,
+    format_listing,
     lost_clause,
     players_clause,
     turn_clause,
 )
-from referee.notation.roster import folded, list_items, number, numbers_in
+from referee.notation.roster import fold_text, list_items, numbers_in, parse_number
 from referee.notation.transcript import Transcript
 
 # By the number of dice.
@@ -66,10 +66,10 @@ def path_of(layout: Layout, square: int, dice: tuple[int, ...]) -> list[int]:
     if square == 0 and tuple(sorted(dice)) in layout.first_throws:
         return [square, layout.first_throws[tuple(sorted(dice))]]
     counted = square + pips
-    while counted_back(counted, layout.goal) in layout.geese:
+    while count_back(counted, layout.goal) in layout.geese:
         counted += pips
     last = min(counted, 2 * layout.goal)
-    return [counted_back(step, layout.goal) for step in range(square, last + 1)]
+    return [count_back(step, layout.goal) for step in range(square, last + 1)]
 
 
 def landing_of(layout: Layout, square: int, dice: tuple[int, ...]) -> int | None:
@@ -84,7 +84,7 @@ def rest_of(layout: Layout, square: int, dice: tuple[int, ...]) -> int:
     return square if landing is None else layout.leaps.get(landing, landing)
 
 
-def why_there(layout: Layout, square: int, dice: tuple[int, ...]) -> Message:
+def explain_landing(layout: Layout, square: int, dice: tuple[int, ...]) -> Message:
     """Explains where this throw leads."""
     landing, rest = landing_of(layout, square, dice), rest_of(layout, square, dice)
     if landing is None:
@@ -93,7 +93,7 @@ def why_there(layout: Layout, square: int, dice: tuple[int, ...]) -> Message:
     facts = {"square": square, "throw": "+".join(map(str, dice)), "landing": landing}
     if square == 0 and tuple(sorted(dice)) in layout.first_throws:
         lands = Message("from the start a {throw} goes to {landing}", **facts)
-    elif counted_back(square + sum(dice), layout.goal) in layout.geese:
+    elif count_back(square + sum(dice), layout.goal) in layout.geese:
         lands = Message("from {square} a {throw}, by way of a goose, lands on {landing}", **facts)
     elif square + sum(dice) > layout.goal:
         lands = Message("from {square} a {throw}, counting back, lands on {landing}", **facts)
@@ -169,7 +169,7 @@ class Race(ListRules[RaceState, Throw]):
         return tuple(sorted(p for p, die in throws.items() if die == max(throws.values())))
 
     def placement(self, state: RaceState) -> str:
-        return listing(self.players, ([square] for square in state.squares))
+        return format_listing(self.players, ([square] for square in state.squares))
 
     def write_position(self, state: RaceState) -> list[str]:
         out = [p for p in self.everyone if state.squares[p] in self.layout.eliminated]
@@ -186,8 +186,8 @@ class Race(ListRules[RaceState, Throw]):
         match = _LINES[self.dice].fullmatch(entry.words)
         if match is None:
             raise entry.unreadable(_FORMS[self.dice])
-        dice = tuple(number(die, entry.offset) for die in re.findall(r"\d+", match[1] or ""))
-        return Throw(entry.player, dice, number(match[2], entry.offset) if match[2] else None)
+        dice = tuple(parse_number(die, entry.offset) for die in re.findall(r"\d+", match[1] or ""))
+        return Throw(entry.player, dice, parse_number(match[2], entry.offset) if match[2] else None)
 
     def event(self, move: Throw) -> str:
         dice = "+".join(map(str, move.dice)) or "pass"
@@ -225,9 +225,9 @@ class Race(ListRules[RaceState, Throw]):
         if rest_of(layout, here, move.dice) == here:
             return ()  # The throw leaves the piece where it is, so the position may well be right.
         passed = {*layout.leaps, *layout.geese, *layout.eliminated} - {*layout.leaps.values()}
-        turns = Turns(player, replaced(state.turns.lost, player, 0))
+        turns = Turns(player, replace_item(state.turns.lost, player, 0))
         return [
-            RaceState(replaced(state.squares, player, square), turns, freed=state.freed)
+            RaceState(replace_item(state.squares, player, square), turns, freed=state.freed)
             for square in range(layout.goal)
             if square not in (*passed, here) and rest_of(layout, square, move.dice) == here
         ]
@@ -269,20 +269,20 @@ class Race(ListRules[RaceState, Throw]):
         if move.rest not in (None, rest):
             message = Message(
                 "{reason}, so it rests on {rest}, not {written}",
-                reason=why_there(layout, square, move.dice),
+                reason=explain_landing(layout, square, move.dice),
                 rest=rest,
                 written=move.rest,
             )
             raise Foul("wrong-square", message, [self.spell(state, Throw(player, move.dice, rest))])
         if landing in layout.lose_turn:
-            turns = turns.losing(player)
+            turns = turns.after_lost_turn(player)
         elif landing in layout.throw_again:
             turns = Turns(player, turns.lost)
         freed = set(state.freed)
         if rest in layout.until_relieved:
             freed |= {other for other in self.everyone if state.squares[other] == rest}
         return RaceState(
-            replaced(state.squares, player, rest), turns, freed=tuple(sorted(freed - {player}))
+            replace_item(state.squares, player, rest), turns, freed=tuple(sorted(freed - {player}))
         )
 
     def _why_not(self, state: RaceState, player: int, mover: int) -> Message | None:
@@ -336,7 +336,7 @@ class RaceWithoutLayout(Race, HidingRules[RaceState, Throw]):
         super().__init__(book, tags, Layout(book.goal))
         self._book, self._tags = book, dict(tags)
 
-    def revealed(self, equipment: RaceCourse) -> Race:
+    def rules_in_world(self, equipment: RaceCourse) -> Race:
         return Race(self._book, self._tags, equipment.layout)
 
     def read_position(self, clauses: Clauses) -> RaceState:
@@ -389,7 +389,7 @@ class RaceWithoutLayout(Race, HidingRules[RaceState, Throw]):
             why = Message("{player} has not thrown", player=self.players[movers[-1]])
             raise self.out_of_turn(move.player, movers[-1], why)
         self.check_throw(move)
-        squares = replaced(state.squares, move.player, move.rest or 0)
+        squares = replace_item(state.squares, move.player, move.rest or 0)
         waiting = tuple(player for player in state.openers if player != move.player)
         return RaceState(squares, Turns(move.player, state.turns.lost), waiting)
 
@@ -418,16 +418,16 @@ class RaceWithoutLayout(Race, HidingRules[RaceState, Throw]):
             )
         return [Objection(Severity.WARNING, "assumed-ladder", message, ply)]
 
-    def conceivable(self, state: RaceState) -> list[Throw]:
+    def list_conceivable_moves(self, state: RaceState) -> list[Throw]:
         rests = range(1, self.layout.goal + 1)
         return [
             Throw(p, (die,), rest) for p, die, rest in product(self.movers(state), FACES, rests)
         ]
 
 
-def layout_in(tags: Mapping[str, str], goal: int) -> Layout:
+def read_layout(tags: Mapping[str, str], goal: int) -> Layout:
     """Returns the layout that the tags give. Raises `Unreadable`."""
-    ladders = _ladders(tags.get("Ladders", ""), goal)
+    ladders = _read_ladders(tags.get("Ladders", ""), goal)
     tortoises, rabbits = numbers_in(tags, "Tortoises"), numbers_in(tags, "Rabbits")
     seen: set[int] = set()
     marked = ([start for start, _ in set(ladders)], set(tortoises), set(rabbits))
@@ -446,14 +446,14 @@ def layout_in(tags: Mapping[str, str], goal: int) -> Layout:
     return Layout(goal, dict(ladders), tuple(tortoises), tuple(rabbits))
 
 
-def _ladders(text: str, goal: int) -> list[tuple[int, int]]:
+def _read_ladders(text: str, goal: int) -> list[tuple[int, int]]:
     ladders = []
-    for item in list_items(re.sub(r" ?(?:->|-) ?| (?:[aà]|vers) ", "-", folded(text))):
+    for item in list_items(re.sub(r" ?(?:->|-) ?| (?:[aà]|vers) ", "-", fold_text(text))):
         match = re.fullmatch(r"(\d+)-(\d+)", item)
         if match is None:
             message = Message("a ladder is written 4-14, not {text!r}", text=item[:20])
             raise Unreadable("syntax", message, tag="Ladders")
-        start, end = number(match[1], tag="Ladders"), number(match[2], tag="Ladders")
+        start, end = parse_number(match[1], tag="Ladders"), parse_number(match[2], tag="Ladders")
         if start == end or not 1 <= end <= goal:
             message = Message(
                 "the ladder {ladder} must lead to another square from 1 to {goal}",
@@ -469,4 +469,4 @@ def interpretations(book: Book, transcript: Transcript) -> list[Interpretation]:
     tags = transcript.tags
     if book.is_layout_lost(tags):
         return RaceWithoutLayout(book, tags).interpretations(transcript)
-    return Race(book, tags, book.layout or layout_in(tags, book.goal)).interpretations(transcript)
+    return Race(book, tags, book.layout or read_layout(tags, book.goal)).interpretations(transcript)

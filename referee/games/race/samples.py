@@ -6,7 +6,7 @@ from random import Random
 from referee.games.race.book import Book, Layout, RaceState
 from referee.games.race.engine import Race
 from referee.games.sampling import Sampler, player_tags
-from referee.notation.movelist import listing
+from referee.notation.movelist import format_listing
 
 
 def sample_tags(book: Book, random: Random) -> dict[str, str]:
@@ -20,13 +20,13 @@ def sample_tags(book: Book, random: Random) -> dict[str, str]:
     return tags
 
 
-def _near_a_hazard(book: Book, random: Random) -> dict[str, str]:
+def _set_up_near_hazard(book: Book, random: Random) -> dict[str, str]:
     """Makes a set-up with every piece just short of the goal, or of a square that stops it."""
     tags, layout = sample_tags(book, random), book.layout or Layout(book.goal)
     hazards = [book.goal, *layout.held, *layout.until_relieved, *layout.eliminated]
     squares = (max(0, random.choice(hazards) - random.choice((0, *book.totals))) for _ in count())
     names = tags["Players"].split()
-    return tags | {"Position": listing(names, ([next(squares)] for _ in names))}
+    return tags | {"Position": format_listing(names, ([next(squares)] for _ in names))}
 
 
 def aims(book: Book) -> list[str]:
@@ -72,5 +72,5 @@ SAMPLER = Sampler(
     distance_to_win=distance_to_win,
     distance_to_stuck=distance_to_stuck,
     tags=sample_tags,
-    set_ups=[_near_a_hazard],
+    set_ups=[_set_up_near_hazard],
 )

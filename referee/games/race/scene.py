@@ -3,7 +3,7 @@
 from referee.games.movelist import FACES
 from referee.games.race.book import RaceState, Throw
 from referee.games.race.engine import Race, path_of, rest_of
-from referee.games.scene import Piece, Route, Scene, Square, snake
+from referee.games.scene import DrawnPiece, Route, Scene, Square, lay_out_snake
 from referee.model.messages import Message, Series, Words
 
 
@@ -27,11 +27,11 @@ class RaceScene(Scene):
             self.legend = Message("The layout is lost, so no square's effect is marked.")
         self.squares = [
             Square(str(square), *place, str(square), marks.get(square, ""))
-            for square, place in enumerate(snake(layout.goal + 1, 10))
+            for square, place in enumerate(lay_out_snake(layout.goal + 1, 10))
         ]
 
-    def pieces(self, state: RaceState) -> list[Piece]:
-        return [Piece(str(square), player) for player, square in enumerate(state.squares)]
+    def pieces(self, state: RaceState) -> list[DrawnPiece]:
+        return [DrawnPiece(str(square), player) for player, square in enumerate(state.squares)]
 
     def notes(self, state: RaceState) -> list[Words]:
         return self.lost_turns(state.turns)

@@ -5,7 +5,7 @@ from itertools import product
 from attrs import evolve
 
 from referee.games.movelist import FACES
-from referee.games.odds import DiceGame, odds_of
+from referee.games.odds import DiceGame, compute_odds
 from referee.games.race.book import LAYOUT_TAGS, RaceState, Throw
 from referee.games.race.engine import Race, rest_of
 from referee.games.turns import Turns
@@ -20,7 +20,7 @@ def solve(rules: Race, state: RaceState) -> Solution:
             tags=or_list(LAYOUT_TAGS),
         )
         return cannot_tell(why)
-    return odds_of(dice_game(rules, state))
+    return compute_odds(dice_game(rules, state))
 
 
 def dice_game(rules: Race, state: RaceState) -> DiceGame:

@@ -28,9 +28,9 @@ from referee.notation.movelist import (
     Clauses,
     ListLine,
     bad_position,
-    listing,
+    format_listing,
 )
-from referee.notation.roster import UNKNOWN, number, restore_case, setting
+from referee.notation.roster import UNKNOWN, parse_number, read_number_tag, restore_case
 from referee.notation.transcript import Transcript
 
 _LINE = re.compile(
@@ -54,7 +54,7 @@ class Stakes(ListRules[StakesState, Bet]):
 
     def __init__(self, book: Book, tags: Mapping[str, str]) -> None:
         super().__init__(book, tags)
-        self.tokens = setting(tags, "Pot", book.pot, 1, MOST_TOKENS)
+        self.tokens = read_number_tag(tags, "Pot", book.pot, 1, MOST_TOKENS)
         self.equipment: int = self.tokens
 
     def read_position(self, clauses: Clauses) -> StakesState:
@@ -77,7 +77,7 @@ class Stakes(ListRules[StakesState, Bet]):
         return StakesState(held, tuple(named), (opener + len(named) - 1) % 2)
 
     def _count(self, held: tuple[int | None, ...]) -> str:
-        return listing(self.players, ([tokens] for tokens in held))
+        return format_listing(self.players, ([tokens] for tokens in held))
 
     def placement(self, state: StakesState) -> str:
         count = self._count(state.held)
@@ -87,7 +87,7 @@ class Stakes(ListRules[StakesState, Bet]):
         if not state.named:
             return [self._count(state.held)]
         opener = self.players[(state.bidder + len(state.named) - 1) % 2]
-        return [self._count(state.held), f"bids {listing([opener], [state.named])}"]
+        return [self._count(state.held), f"bids {format_listing([opener], [state.named])}"]
 
     def read(self, entry: ListLine) -> Bet:
         match = _LINE.fullmatch(entry.words)
@@ -100,9 +100,11 @@ class Stakes(ListRules[StakesState, Bet]):
         return Bet(
             entry.player,
             next(action for action in ACTIONS if match[action]),
-            number(match["amount"] or "0", entry.offset),
+            parse_number(match["amount"] or "0", entry.offset),
             self.roster.player(loser, entry.offset) if loser else None,
-            tuple(number(counts[p][0], entry.offset) if p in counts else None for p in (0, 1)),
+            tuple(
+                parse_number(counts[p][0], entry.offset) if p in counts else None for p in (0, 1)
+            ),
         )
 
     def event(self, move: Bet) -> str:

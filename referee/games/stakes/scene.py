@@ -1,6 +1,6 @@
 """The tokens of the stake game, for drawing."""
 
-from referee.games.scene import NOBODY, Piece, Scene, Square
+from referee.games.scene import NOBODY, DrawnPiece, Scene, Square
 from referee.games.stakes.book import StakesState
 from referee.games.stakes.engine import Stakes
 from referee.model.messages import Message, Words, and_list
@@ -19,10 +19,10 @@ class StakesScene(Scene):
             Square("1", 4, 1, "", owner=1),
         ]
 
-    def pieces(self, state: StakesState) -> list[Piece]:
-        pieces = [Piece(str(p), p, text=str(held)) for p, held in enumerate(state.held)]
-        pieces.append(Piece("pot", NOBODY, text=str(self.tokens - sum(state.held))))
-        return pieces + [Piece("stake", state.bidder, text=str(n)) for n in state.named[-1:]]
+    def pieces(self, state: StakesState) -> list[DrawnPiece]:
+        pieces = [DrawnPiece(str(p), p, text=str(held)) for p, held in enumerate(state.held)]
+        pieces.append(DrawnPiece("pot", NOBODY, text=str(self.tokens - sum(state.held))))
+        return pieces + [DrawnPiece("stake", state.bidder, text=str(n)) for n in state.named[-1:]]
 
     def notes(self, state: StakesState) -> list[Words]:
         if len(state.named) < 2:

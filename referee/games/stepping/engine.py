@@ -8,7 +8,7 @@ from referee.games.plies import Interpretation
 from referee.games.protocol import Diagram, Foul
 from referee.games.scoring import ByScore
 from referee.games.stepping.book import SIDES, Men, SteppingBook
-from referee.games.surplus import surplus_pieces
+from referee.games.surplus import warn_of_surplus_pieces
 from referee.model.messages import Message, side_name
 from referee.notation.fen import Fen, parse_fen
 from referee.notation.pdn.moves import FIRST_ALGEBRAIC, Line, Written, code_name
@@ -50,7 +50,7 @@ class SteppingRules(PlainRules[Men, Written]):
     def interpretations(self, transcript: Transcript) -> list[Interpretation]:
         fen, line = transcript.start_position(), transcript.movetext().main
         start = self.usual_start(line) if fen is None else self.placed(fen)
-        warnings = surplus_pieces(self, start, -1)
+        warnings = warn_of_surplus_pieces(self, start, -1)
         return [Interpretation(self, start, PdnMoves(self, line, fen is not None), warnings)]
 
     def parse(self, text: str) -> Written:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from referee.games.scene import GridScene, Piece, Route
+from referee.games.scene import DrawnPiece, GridScene, Route
 from referee.games.stepping.book import Men
 from referee.games.stepping.engine import SteppingRules
 from referee.notation.pdn.moves import Written
@@ -13,7 +13,7 @@ class MenScene(GridScene):
         super().__init__(rules, homes)
         self.game = rules
 
-    def pieces(self, state: Men) -> list[Piece]:
+    def pieces(self, state: Men) -> list[DrawnPiece]:
         return self.pieces_on(state.sides)
 
     def attempt(self, state: Men, move: Written) -> list[Route]:

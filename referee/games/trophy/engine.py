@@ -11,7 +11,7 @@ If the tags do not give the marked squares, any square may be one.
 import re
 from collections.abc import Mapping
 
-from referee.games.movelist import FACES, ListRules, dice_only, require_dice
+from referee.games.movelist import FACES, ListRules, excuse_bare_dice, require_dice
 from referee.games.plies import Interpretation, Objection
 from referee.games.protocol import Ending, Foul
 from referee.games.trophy.book import (
@@ -23,10 +23,17 @@ from referee.games.trophy.book import (
     TrophyState,
     TrophyThrow,
 )
-from referee.games.turns import replaced
+from referee.games.turns import replace_item
 from referee.model.messages import Message, one_of, or_list
-from referee.notation.movelist import PASS, Clauses, ListLine, bad_position, listing, turn_clause
-from referee.notation.roster import number, numbers_in, setting
+from referee.notation.movelist import (
+    PASS,
+    Clauses,
+    ListLine,
+    bad_position,
+    format_listing,
+    turn_clause,
+)
+from referee.notation.roster import numbers_in, parse_number, read_number_tag
 from referee.notation.transcript import Transcript
 
 _LINE = re.compile(rf"(\d+)(?:,? (?:{PASS}|(\d+)(?:->|-)(\d+)))?")
@@ -38,11 +45,11 @@ class TrophyRace(ListRules[TrophyState, TrophyThrow]):
 
     def __init__(self, book: Book, tags: Mapping[str, str]) -> None:
         super().__init__(book, tags)
-        self.track = setting(tags, "Track", book.track, *TRACKS)
+        self.track = read_number_tag(tags, "Track", book.track, *TRACKS)
         if self.track % 4:
             message = Message("a track of {track} does not have four equal sides", track=self.track)
             raise bad_position(message, "Track")
-        self.distance = self.track * setting(tags, "Laps", book.laps, *LAPS)
+        self.distance = self.track * read_number_tag(tags, "Laps", book.laps, *LAPS)
         self.marked = frozenset(numbers_in(tags, "Overtaking")) if "Overtaking" in tags else None
         for square in self.marked or ():
             self._check_square(square, "Overtaking")
@@ -87,14 +94,14 @@ class TrophyRace(ListRules[TrophyState, TrophyThrow]):
             lap = f" (lap {gone // self.track + 1})" if gone >= self.track else ""
             return "in" if gone == self.distance else f"{self.square(horse, gone)}{lap}"
 
-        return listing(self.players, (map(place, herd) for herd in self._herds))
+        return format_listing(self.players, (map(place, herd) for herd in self._herds))
 
     def write_position(self, state: TrophyState) -> list[str]:
         squares = ([self.square(h, state.run[h]) for h in herd] for herd in self._herds)
-        parts = [listing(self.players, squares), *turn_clause(self.players, state.turn)]
+        parts = [format_listing(self.players, squares), *turn_clause(self.players, state.turn)]
         if max(state.run) >= self.track:
             laps = ([state.run[horse] // self.track for horse in herd] for herd in self._herds)
-            parts.append(f"laps {listing(self.players, laps)}")
+            parts.append(f"laps {format_listing(self.players, laps)}")
         return parts
 
     def square(self, horse: int, gone: int) -> int:
@@ -109,15 +116,15 @@ class TrophyRace(ListRules[TrophyState, TrophyThrow]):
         match = _LINE.fullmatch(entry.words)
         if match is None:
             raise entry.unreadable(_FORMS)
-        die, *leg = (number(digits, entry.offset) for digits in match.groups() if digits)
+        die, *leg = (parse_number(digits, entry.offset) for digits in match.groups() if digits)
         is_bare = entry.words == match[1]
         return TrophyThrow(entry.player, die, (leg[0], leg[1]) if leg else None, is_bare)
 
     def excused(self, fault: Objection) -> Objection:
-        return dice_only(fault)
+        return excuse_bare_dice(fault)
 
     def event(self, move: TrophyThrow) -> str:
-        return f"{move.die} {_written_use(move)}"
+        return f"{move.die} {_write_use(move)}"
 
     def throw(self, move: TrophyThrow) -> tuple[int, ...]:
         return (move.die,)
@@ -169,7 +176,7 @@ class TrophyRace(ListRules[TrophyState, TrophyThrow]):
             if move not in uses:
                 message = Message(
                     "the throw could be used: {uses}",
-                    uses=one_of([_written_use(use) for use in uses]),
+                    uses=one_of([_write_use(use) for use in uses]),
                 )
                 raise Foul("pass-not-allowed", message)
             return state.run
@@ -205,9 +212,9 @@ class TrophyRace(ListRules[TrophyState, TrophyThrow]):
                 )
             raise Foul("wrong-square", message)
         if steps == 0:
-            message = Message("{move} changes nothing: it is no move", move=_written_use(move))
+            message = Message("{move} changes nothing: it is no move", move=_write_use(move))
             raise Foul("illegal-move", message)
-        return replaced(state.run, horse, state.run[horse] + steps)
+        return replace_item(state.run, horse, state.run[horse] + steps)
 
     def ending(self, state: TrophyState) -> Ending | None:
         for player, herd in enumerate(self._herds):
@@ -223,7 +230,7 @@ class TrophyRace(ListRules[TrophyState, TrophyThrow]):
         return [use for die in FACES for use in self._uses(state, die)]
 
 
-def _written_use(move: TrophyThrow) -> str:
+def _write_use(move: TrophyThrow) -> str:
     return "pass" if move.leg is None else f"{move.leg[0]}-{move.leg[1]}"
 
 

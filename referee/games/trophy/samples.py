@@ -17,7 +17,7 @@ def sample_tags(book: Book, random: Random) -> dict[str, str]:
     return tags
 
 
-def _crowded(book: Book, random: Random) -> dict[str, str]:
+def _set_up_short_track(book: Book, random: Random) -> dict[str, str]:
     return player_tags(book, random) | {"Track": "8", "Laps": "1", "Overtaking": "3"}
 
 
@@ -60,6 +60,6 @@ SAMPLER = Sampler(
     stated_in=stated_in,
     distance_to_win=distance_to_win,
     tags=sample_tags,
-    set_ups=[_crowded],
+    set_ups=[_set_up_short_track],
     samples=samples,
 )

@@ -2,7 +2,7 @@
 
 from attrs import evolve
 
-from referee.games.scene import NOBODY, Piece, Route, Scene, Square, ring
+from referee.games.scene import NOBODY, DrawnPiece, Route, Scene, Square, lay_out_ring
 from referee.games.trophy.book import TrophyState, TrophyThrow
 from referee.games.trophy.engine import TrophyRace
 from referee.model.messages import Message, Series, Words
@@ -24,12 +24,12 @@ class TrophyScene(Scene):
         corners = dict(zip(rules.corners, rules.owners, strict=True))
         self.squares = [
             Square(str(s), *place, str(s), marks.get(s, ""), corners.get(s, NOBODY))
-            for s, place in enumerate(ring(rules.track), 1)
+            for s, place in enumerate(lay_out_ring(rules.track), 1)
         ]
 
-    def pieces(self, state: TrophyState) -> list[Piece]:
+    def pieces(self, state: TrophyState) -> list[DrawnPiece]:
         return [
-            Piece(str(square), self.race.owners[horse], badge=self._lap(state.run[horse]))
+            DrawnPiece(str(square), self.race.owners[horse], badge=self._lap(state.run[horse]))
             for square, horse in self.race.on_track(state).items()
         ]
 

@@ -1,6 +1,6 @@
 """The odds of a trophy race in which each player has one horse, and so no choice."""
 
-from referee.games.odds import DiceGame, odds_of
+from referee.games.odds import DiceGame, compute_odds
 from referee.games.trophy.book import TrophyState
 from referee.games.trophy.engine import TrophyRace
 from referee.model.messages import Message
@@ -20,4 +20,4 @@ def solve(rules: TrophyRace, state: TrophyState) -> Solution:
         (move,) = (move for move in rules.choices(before) if move.die == dice[0])
         return rules.play(before, move)
 
-    return odds_of(DiceGame(rules, [state], 1, after))
+    return compute_odds(DiceGame(rules, [state], 1, after))

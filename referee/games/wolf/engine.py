@@ -7,7 +7,7 @@ reaching the first rank, and the sheep by leaving it no move.
 
 from functools import lru_cache
 
-from referee.games.pdn_moves import placed
+from referee.games.pdn_moves import place_fen_pieces
 from referee.games.plies import Interpretation
 from referee.games.protocol import Ending
 from referee.games.stepping.book import Men
@@ -43,7 +43,7 @@ class WolfAndSheep(SteppingRules):
         return [Men((self.fold, 1 << lair), None) for lair in self.lairs]
 
     def placed(self, fen: Fen) -> Men:
-        sheep, wolf, kings = placed(fen, self.naming)
+        sheep, wolf, kings = place_fen_pieces(fen, self.naming)
         if wolf.bit_count() != 1:
             count = wolf.bit_count()
             raise bad_fen(

@@ -9,7 +9,7 @@ from referee.games.wolf.book import Book
 from referee.games.wolf.engine import WOLF, WolfAndSheep
 
 
-def _cornered(book: Book, random: Random) -> dict[str, str]:
+def _set_up_cornered_wolf(book: Book, random: Random) -> dict[str, str]:
     """Makes a set-up with the wolf anywhere, and sheep on most of the squares nearest to it."""
     naming, grid = book.board.naming(), book.board.grid
     wolf = random.choice(list(grid.places))
@@ -33,5 +33,5 @@ def stated_in(book: Book) -> dict[str, tuple[str, ...]]:
 
 
 SAMPLER = Sampler(
-    aims=aims, stated_in=stated_in, distance_to_win=distance_to_win, set_ups=[_cornered]
+    aims=aims, stated_in=stated_in, distance_to_win=distance_to_win, set_ups=[_set_up_cornered_wolf]
 )

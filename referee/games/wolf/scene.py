@@ -1,6 +1,6 @@
 """The board of wolf and sheep, for drawing."""
 
-from referee.games.scene import WOLF, Piece
+from referee.games.scene import WOLF, DrawnPiece
 from referee.games.stepping.book import Men
 from referee.games.stepping.scene import MenScene
 from referee.games.wolf.engine import WolfAndSheep
@@ -14,12 +14,12 @@ class WolfScene(MenScene):
     def __init__(self, rules: WolfAndSheep) -> None:
         super().__init__(rules, (0, rules.fold))
 
-    def pieces(self, state: Men) -> list[Piece]:
+    def pieces(self, state: Men) -> list[DrawnPiece]:
         *sheep, wolf = super().pieces(state)
         return [*sheep, wolf._replace(figure=WOLF)]
 
-    def kinds(self) -> list[tuple[Piece, Words]]:
-        return list(zip((Piece("", 0), Piece("", 1, WOLF)), self.roles, strict=True))
+    def kinds(self) -> list[tuple[DrawnPiece, Words]]:
+        return list(zip((DrawnPiece("", 0), DrawnPiece("", 1, WOLF)), self.roles, strict=True))
 
 
 scene = WolfScene

@@ -19,7 +19,7 @@ from referee.games.stepping.book import SIDES, Men
 from referee.games.wolf.engine import SHEEP, WOLF, WolfAndSheep
 from referee.model.deadline import check_time
 from referee.model.messages import Message
-from referee.model.solution import Solution, cannot_tell, forced_win, whichever_start
+from referee.model.solution import Solution, cannot_tell, forced_win, merge_solutions
 
 # The booklet's game has 2.1 million.
 _MOST_FLOCKS: Final = 20_000_000
@@ -38,7 +38,7 @@ def solve(rules: WolfAndSheep, state: Men) -> Solution:
         return cannot_tell(why)
     # If either side may open, one that has no move cannot.
     turns = [side for side in rules.movers(state) if rules.can_move(state, side)]
-    return whichever_start([_played_out(rules, wins, Men(state.sides, turn)) for turn in turns])
+    return merge_solutions([_play_out_win(rules, wins, Men(state.sides, turn)) for turn in turns])
 
 
 class _Wins:
@@ -125,19 +125,19 @@ def _steps(rules: WolfAndSheep, side: int) -> Counter[int]:
     return steps
 
 
-def _played_out(rules: WolfAndSheep, wins: _Wins, state: Men) -> Solution:
+def _play_out_win(rules: WolfAndSheep, wins: _Wins, state: Men) -> Solution:
     """Returns the winner, with a line in which the wolf heads home and the sheep crowd it."""
     winner, line = wins.winner(state), []
     while moves := rules.legal_moves(state):
         options = [(move, rules.play(state, move)) for move in moves]
         options = [option for option in options if wins.winner(option[1]) == winner]
-        move, after = min(options, key=lambda option: _preference(rules, option[1]))
+        move, after = min(options, key=lambda option: _score_position(rules, option[1]))
         line.append(rules.spell(state, move))
         state = after
     return forced_win(SIDES[winner], line)
 
 
-def _preference(rules: WolfAndSheep, after: Men) -> int:
+def _score_position(rules: WolfAndSheep, after: Men) -> int:
     """Scores a position for the side that has just moved. Lower is better."""
     wolf = after.sides[WOLF].bit_length() - 1
     if after.turn == SHEEP:

@@ -2,12 +2,12 @@
 
 from referee.games.plies import Objection, Replay
 from referee.games.protocol import Ending
-from referee.judging.clocks.sheet import OPPONENT, ClockSheet, clock_sheet
+from referee.judging.clocks.sheet import OPPONENT, ClockSheet, read_clock_sheet
 from referee.judging.clocks.timing import Fall, Gain, run_clocks
 from referee.judging.results import recorded_winner
 from referee.model.kinds import Form, Severity
 from referee.model.messages import Message, Plural, Words, side_name
-from referee.notation.clocks import TimeControl, clock_face
+from referee.notation.clocks import TimeControl, format_clock
 from referee.notation.sites import is_lidraughts
 from referee.notation.transcript import Transcript
 
@@ -19,7 +19,7 @@ def clock_objections(transcript: Transcript, replay: Replay) -> list[Objection]:
     """
     if replay.rules.book.FORM is not Form.PDN:
         return []
-    sheet = clock_sheet(transcript, replay)
+    sheet = read_clock_sheet(transcript, replay)
     timing = run_clocks(sheet, is_whole=replay.fault is None, keeps_readings=False)
     objections = [_note_gains(sheet, timing.gains)] if timing.gains else []
     fall = timing.fall
@@ -47,7 +47,7 @@ def ending_before(replay: Replay, state: object, plies: int, ply: int) -> tuple[
     return (end, plies) if end is not None and plies < ply else None
 
 
-def fall_words(sheet: ClockSheet, fall: Fall) -> Words:
+def describe_fall(sheet: ClockSheet, fall: Fall) -> Words:
     """Describes whose flag fell, where, on what evidence, and in which period."""
     place, side = sheet.numbering.place(fall.ply, fall.side), side_name(fall.side)
     if fall.earliest == fall.ply:
@@ -57,16 +57,16 @@ def fall_words(sheet: ClockSheet, fall: Fall) -> Words:
     control = sheet.controls[fall.side]
     if control is None:
         return Message("{fall}: {evidence}", fall=words, evidence=fall.evidence)
-    period = period_words(control, sheet.numbering.move_number(fall.ply))
+    period = describe_period(control, sheet.numbering.move_number(fall.ply))
     return Message(
         "{fall}: {evidence} ({period})", fall=words, evidence=fall.evidence, period=period
     )
 
 
-def period_words(control: TimeControl, move: int) -> Words:
+def describe_period(control: TimeControl, move: int) -> Words:
     """Describes the period of the time control in which this move is made."""
     number, period, _ = control.period_at(move)
-    time = clock_face(period.seconds)
+    time = format_clock(period.seconds)
     if control.is_hourglass:
         return Message("an hourglass of {time}", time=time)
     if period.moves is not None:
@@ -92,7 +92,7 @@ def period_words(control: TimeControl, move: int) -> Words:
 def _warn_of_fall(
     transcript: Transcript, replay: Replay, sheet: ClockSheet, fall: Fall
 ) -> Objection:
-    words = fall_words(sheet, fall)
+    words = describe_fall(sheet, fall)
     winner = recorded_winner(transcript, replay)
     if winner is None:
         message = Message("{fall}, but no result is recorded", fall=words)
@@ -116,8 +116,8 @@ def _note_gains(sheet: ClockSheet, gains: tuple[Gain, ...]) -> Objection:
     message = Message(
         "at {place} the clock shows {shown}, but the time control allows {most} at most",
         place=sheet.numbering.place(entry.ply, entry.side),
-        shown=clock_face(first.shown),
-        most=clock_face(first.most),
+        shown=format_clock(first.shown),
+        most=format_clock(first.most),
     )
     if len(gains) > 1:
         others = Plural(

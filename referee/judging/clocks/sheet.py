@@ -68,7 +68,7 @@ class ClockSheet:
         return plies + 1 if is_to_move else plies + 2
 
 
-def clock_sheet(
+def read_clock_sheet(
     transcript: Transcript, replay: Replay, history: Sequence[Ply] | None = None
 ) -> ClockSheet:
     """Returns the clock sheet of a game in PDN.

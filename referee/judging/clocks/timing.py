@@ -7,7 +7,7 @@ from attrs import evolve, frozen
 from referee.judging.clocks.sheet import OPPONENT, ClockEntry, ClockSheet
 from referee.model.limits import PLIES
 from referee.model.messages import Message, Words, side_name
-from referee.notation.clocks import TimeControl, clock_face, time_used
+from referee.notation.clocks import TimeControl, format_clock, time_used
 from referee.notation.sites import LIDRAUGHTS_GIFT, is_lidraughts, is_lost_on_time, is_online
 
 # Readings are rounded to the second.
@@ -189,8 +189,8 @@ class _Clock:
         if over > 0 and spent > 0:
             evidence = Message(
                 "the move took {spent}, with at most {left} on the clock",
-                spent=clock_face(spent),
-                left=clock_face(max(0.0, had)),
+                spent=format_clock(spent),
+                left=format_clock(max(0.0, had)),
             )
             doubt = None
             if over <= self.increment and not self.has_reading:
@@ -222,7 +222,7 @@ class _Clock:
         """Records a fall if the reading is zero or less."""
         if shown > 0:
             return
-        evidence = Message("the clock shows {time}", time=clock_face(shown))
+        evidence = Message("the clock shows {time}", time=format_clock(shown))
         self._record_fall(
             entry, ply, evidence, None if shown < 0 else self._doubt_of_zero(entry, ply)
         )
@@ -267,7 +267,7 @@ class _Clock:
         return Message(
             "at {place} the same clock shows {time}",
             place=self.sheet.numbering.place(later.ply, later.side),
-            time=clock_face(later.shown[self.side]),
+            time=format_clock(later.shown[self.side]),
         )
 
     def check_time_used(self) -> None:
@@ -286,8 +286,8 @@ class _Clock:
             evidence = Message(
                 "{side} used {used} in all, of {allowed}",
                 side=side_name(self.side),
-                used=clock_face(used),
-                allowed=clock_face(allowed),
+                used=format_clock(used),
+                allowed=format_clock(allowed),
             )
             earliest = min(ply, sheet.next_turn(self.side, self.safe_ply))
             doubt = None

@@ -39,7 +39,7 @@ class Excerpt:
     records: list[Record] = Factory(list)
 
 
-def first_records(records: Iterator[Record]) -> list[Record]:
+def take_first_records(records: Iterator[Record]) -> list[Record]:
     """Takes from the iterator a source's first games, from which its variant is detected."""
     first, size = [], 0
     for record in records:

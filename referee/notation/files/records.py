@@ -13,7 +13,7 @@ from referee.notation.files.boundaries import game_end, next_game_start
 from referee.notation.files.decoding import Decoder, Readable
 from referee.notation.files.spool import Spool, Spooled
 from referee.notation.json import JsonCutter, Sibling
-from referee.notation.pdn.embedded_json import extent, fence_end, opens_json
+from referee.notation.pdn.embedded_json import fence_end, measure_extent, opens_json
 from referee.notation.pdn.lexicon import FIRST_MOVE, LINE_BREAK
 from referee.notation.pdn.scanning import (
     count_line_ends,
@@ -309,5 +309,5 @@ def _json_has_arrived(text: str, start: int, stop: int) -> bool:
     """Returns whether the object is closed, or the next one has begun."""
     if text[start] in ",[]}":
         return True
-    is_whole = text[start] == "{" and extent(text, start, stop).is_whole
+    is_whole = text[start] == "{" and measure_extent(text, start, stop).is_whole
     return is_whole or Sibling(text, start).find(text, start + 1, stop) >= 0

@@ -21,7 +21,7 @@ from referee.model.errors import RefereeError
 from referee.model.inputs import note_input
 from referee.model.messages import Citation, Message, Words
 from referee.notation.files.decoding import likeliest_encoding, zipped_format
-from referee.notation.files.origin import STDIN, Origin, first_records, printable_path
+from referee.notation.files.origin import STDIN, Origin, printable_path, take_first_records
 from referee.notation.files.records import Reader, Record
 from referee.notation.files.stream import Stream, open_compressed, reason_of
 
@@ -239,7 +239,7 @@ def open_source(
 ) -> tuple[Origin, Iterator[Record]]:
     """Returns a source's origin and its records. With `originals`, each record keeps its bytes."""
     records = Reader(source.stream, source.encoding or encoding, originals).records()
-    first = first_records(records)
+    first = take_first_records(records)
     texts = tuple(record.text for record in first)
     return Origin(source.label, source.location, texts, source.holder), chain(first, records)
 

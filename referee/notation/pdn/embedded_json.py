@@ -35,7 +35,7 @@ class Extent(NamedTuple):
     is_too_deep: bool
 
 
-def extent(text: str, at: int, stop: int) -> Extent:
+def measure_extent(text: str, at: int, stop: int) -> Extent:
     """Matches the brackets of the object or array at `at`, without parsing its values."""
     opened = [at]
     has_moves, inner, is_too_deep = False, -1, False
@@ -72,7 +72,7 @@ def opens_json(text: str, at: int, stop: int) -> bool:
     close = text.find("}", at, stop)
     may_be_comment = close >= 0 and text.find("{", at + 1, close) < 0
     if may_be_comment and _PDN_FOLLOWS.match(text, close + 1, stop) is not None:
-        return extent(text, at, stop).has_moves
+        return measure_extent(text, at, stop).has_moves
     return True
 
 
@@ -97,5 +97,5 @@ def opens_json_game(text: str, at: int, stop: int) -> bool:
     """Returns whether this brace among PDN opens a game in JSON, and not a comment."""
     if OBJECT.match(text, at, stop) is None or not starts_line(text, at):
         return False
-    found = extent(text, at, stop)
+    found = measure_extent(text, at, stop)
     return found.has_moves or found.inner >= 0

@@ -202,28 +202,32 @@ def normalise_text(form: Literal["NFC", "NFKC"], text: str) -> str:
 # Writing.
 
 
-def harmless(line: str) -> str:
+def blank_control_characters(line: str) -> str:
     """Returns the line with a blank for each control character."""
     return line if line.isprintable() else _UNSAFE.sub(" ", line)
 
 
 def tag_line(name: str, value: str) -> str:
     """Returns the tag as PDN, escaped so that it reads back with the same value."""
-    value = harmless(value).replace("\\", "\\\\").replace('"', '\\"')
+    value = blank_control_characters(value).replace("\\", "\\\\").replace('"', '\\"')
     if "&" in value:
         value = _STARTS_ENTITY.sub("&amp;", value)
     return f'[{name} "{value}"]'
 
 
-def comment(words: str) -> str:
+def format_comment(words: str) -> str:
     """Returns the words as a one-line comment. Braces become parentheses, as they do not nest."""
-    return "{" + " ".join(harmless(words).replace("{", "(").replace("}", ")").split()) + "}"
+    return (
+        "{"
+        + " ".join(blank_control_characters(words).replace("{", "(").replace("}", ")").split())
+        + "}"
+    )
 
 
-def own_remark(label: Literal["repair", "referee"], words: Words) -> str:
+def format_own_comment(label: Literal["repair", "referee"], words: Words) -> str:
     """Returns a comment on what referee changed or cannot know. Its label is not translated."""
-    return comment(f"{label}: {shown(words)}")
+    return format_comment(f"{label}: {shown(words)}")
 
 
-def is_own_remark(text: str) -> bool:
+def is_own_comment(text: str) -> bool:
     return text.startswith(("{repair: ", "{referee: "))

@@ -18,7 +18,7 @@ from referee.operations.export.event_files import EventFiles
 from referee.operations.export.rejects import reject_heading
 from referee.operations.export.request import ExportRequest
 from referee.operations.export.summary import Export
-from referee.operations.export.task import Exported, Undated
+from referee.operations.export.task import ExportedGame, Undated
 from referee.operations.export.unique import UniqueGames
 from referee.operations.export.waiting import WaitingGames
 from referee.report.output import (
@@ -54,7 +54,7 @@ class Delivery:
         _protect(inputs, *files)
         self._names_found: set[str] = set()
         self._ready: list[str] = []
-        self._undated = stack.enter_context(closing(WaitingGames[Exported | Undated]()))
+        self._undated = stack.enter_context(closing(WaitingGames[ExportedGame | Undated]()))
         self._events = self._file = self._rejects = self._dropped = self._copies = None
         if request.by_event is not None:
             events = EventFiles(request.by_event, lambda path: _protect(inputs, path, *files))
@@ -76,7 +76,9 @@ class Delivery:
     def is_waiting_for_dates(self) -> bool:
         return self._undated.count > 0
 
-    def take(self, records: Sequence[Record], games: Sequence[Exported | Undated | None]) -> None:
+    def take(
+        self, records: Sequence[Record], games: Sequence[ExportedGame | Undated | None]
+    ) -> None:
         """Delivers the games. An `Undated` game, and all after it, wait until `end_file`."""
         for record, game in zip(records, games, strict=True):
             if isinstance(game, Undated) or (
@@ -125,7 +127,7 @@ class Delivery:
             self._counts["event_files"] = len(self._events.paths)
         return Export(tally=self.tally, warnings=(), text="", **self._counts)
 
-    def _deliver(self, game: Exported | None, record: Record | None = None) -> None:
+    def _deliver(self, game: ExportedGame | None, record: Record | None = None) -> None:
         if game is None:
             self._counts["not_selected"] += 1
             return
@@ -155,7 +157,7 @@ class Delivery:
             self._counts["disputed"] += bool(conflicts) and Conflict.OCCASION not in conflicts
             self._warn(sentence)
 
-    def _write(self, game: Exported) -> None:
+    def _write(self, game: ExportedGame) -> None:
         """Writes a legal game, unless it has a warning and the request is strict."""
         if game.doubts and self._request.strict:
             self._name_doubts(game, "; the game is not exported")
@@ -179,11 +181,13 @@ class Delivery:
             self._out.write("".join(self._ready))
             self._ready = []
 
-    def _name_doubts(self, game: Exported, outcome: str = "") -> None:
+    def _name_doubts(self, game: ExportedGame, outcome: str = "") -> None:
         for doubt in game.doubts:
             self._warn(f"{game.place}: {doubt}{outcome}")
 
-    def _reject(self, game: Exported, reasons: Iterable[str], record: Record | None = None) -> None:
+    def _reject(
+        self, game: ExportedGame, reasons: Iterable[str], record: Record | None = None
+    ) -> None:
         """Writes the game to the rejects. One that is too long for memory comes from its record."""
         self._counts["rejected"] += 1
         self._counts["doubtful"] += game.status == Status.LEGAL

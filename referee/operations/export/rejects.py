@@ -12,14 +12,14 @@ from referee.model.verdict import Finding
 from referee.notation.entries import Replacement, walk_entries
 from referee.notation.files.records import REJECT_HEADING, Record
 from referee.notation.header import Header
-from referee.notation.pdn.tags import comment, tag_end, tag_line
+from referee.notation.pdn.tags import format_comment, tag_end, tag_line
 from referee.notation.transcript import Transcript
 from referee.report.pdn.tags import write_variant
 
 
 def reject_heading(place: str, reason: str) -> str:
     """Returns the comment above a rejected game. The reader takes it for no part of the game."""
-    return REJECT_HEADING + comment(f"{place}: {reason}")[1:] + "\n"
+    return REJECT_HEADING + format_comment(f"{place}: {reason}")[1:] + "\n"
 
 
 def describe_finding(finding: Finding) -> str:
@@ -38,7 +38,7 @@ def self_contained_text(judgement: Judgement) -> str:
     transcript, record, settings = judgement.transcript, judgement.record, judgement.settings
     if record.failure is not None:
         # The brace is left open, so that a game whose file broke off cannot pass for a whole one.
-        return f"{record.text}\n{comment(shown(record.failure.message))[:-1]}".lstrip()
+        return f"{record.text}\n{format_comment(shown(record.failure.message))[:-1]}".lstrip()
     text, tags = record.text, dict(transcript.tags)
     if judgement.choice is None or judgement.rules is None:
         tags |= {} if settings.game is None else {"Game": settings.game}

@@ -7,7 +7,7 @@ from typing import Literal
 from attrs import field, frozen
 from attrs.converters import optional
 
-from referee.judging.selection import Selection, checked_selection
+from referee.judging.selection import Selection, make_selection
 from referee.model.errors import RefereeError
 
 
@@ -52,6 +52,6 @@ class ExportRequest:
 
     def selection(self) -> Selection:
         """Returns the selectors that need no board. Raises `RefereeError` for a bad date."""
-        return checked_selection(
+        return make_selection(
             self.player, self.event, self.since, self.until, self.result, self.min_plies
         )

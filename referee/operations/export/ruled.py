@@ -6,7 +6,7 @@ from referee.model.messages import shown
 from referee.report.pdn.game import RuledGame
 from referee.rulings.adjudication import Adjudication, apply_remedies
 from referee.rulings.in_force import GivenRuling, InForce, readable_time
-from referee.rulings.wording import decision_on
+from referee.rulings.wording import describe_decision
 
 
 def apply_rulings(judgement: Judgement, in_force: InForce) -> RuledGame | None:
@@ -41,7 +41,7 @@ def _describe_ruling(ruling: GivenRuling, adjudication: Adjudication) -> str:
     """Returns who gave the ruling, when and why, for the Ruling tag."""
     reasons = [ruling.request.reason] if ruling.request.reason else []
     if ruling is (adjudication.in_force.choosing or adjudication.in_force.cautioning):
-        reasons += [shown(decision_on(adjudication, each)) for each in adjudication.offences]
+        reasons += [shown(describe_decision(adjudication, each)) for each in adjudication.offences]
     why = " ".join(" ".join(reasons or [shown(ruling.reason)]).split())
     when = readable_time(ruling.ruled)
     return f"{ruling.arbiter}, {when}: {why}" if ruling.arbiter else f"{when}: {why}"

@@ -14,27 +14,27 @@ from attrs import evolve
 
 from referee.batch.run import Plan, Run
 from referee.batch.workers import Warn
-from referee.games.position_search import checked_searches
+from referee.games.position_search import make_searches
 from referee.judging.judge import judge
 from referee.judging.selection import Selection
-from referee.judging.settings import GameName, checked_settings
-from referee.judging.submissions import Submission, submissions
+from referee.judging.settings import GameName, make_settings
+from referee.judging.submissions import Submission, iter_submissions
 from referee.log.queries import Filter, Queries
-from referee.log.rulings import rulings_in_file
+from referee.log.rulings import fetch_file_rulings
 from referee.model.inputs import noting_inputs
 from referee.model.kinds import Severity
 from referee.model.messages import shown
-from referee.model.people import checked_settled_names
+from referee.model.people import read_settled_names
 from referee.notation.files.records import Record
 from referee.notation.files.sources import Inputs
 from referee.notation.transcript import Transcript
-from referee.operations.check import PathLike, checked_plan
+from referee.operations.check import PathLike, make_plan
 from referee.operations.export.dates import DateEvidence
 from referee.operations.export.delivery import Delivery
 from referee.operations.export.request import ExportRequest
 from referee.operations.export.summary import Export
-from referee.operations.export.task import Exporting
-from referee.operations.log import logged_submissions
+from referee.operations.export.task import ExportTask
+from referee.operations.log import list_logged_submissions
 from referee.report.output import Sink
 from referee.report.pdn.game import PdnStyle
 from referee.rulings.matching import match_games
@@ -106,8 +106,8 @@ def export(
         pattern=pattern,
         reversed=reversed,
     )
-    settings = checked_settings(game, options, prove, ignore, encoding)
-    plan, log = checked_plan(paths, settings, jobs), None if db is None else Path(db)
+    settings = make_settings(game, options, prove, ignore, encoding)
+    plan, log = make_plan(paths, settings, jobs), None if db is None else Path(db)
     text, warnings = io.StringIO(), list[str]()
     done = export_files(plan, request, log, warnings.append, sink=Sink(text, "the text"))
     return evolve(done, text=text.getvalue(), warnings=tuple(warnings))
@@ -126,7 +126,7 @@ def export_files(
     plan = evolve(plan, keeps_originals=request.rejects is not None)
     with ExitStack() as stack:
         # The log is read first, so that it counts as an input which no output may replace.
-        given = rulings_in_file(db)
+        given = fetch_file_rulings(db)
         delivery = Delivery(request, plan.inputs, stack, warn, sink)
         if given:
             plan.inputs.keep_pipes(stack)
@@ -155,7 +155,9 @@ def export_logged(queries: Queries, chosen: Filter, request: ExportRequest, warn
     dates: dict[str, DateEvidence] = defaultdict(DateEvidence)
     with ExitStack() as stack:
         delivery = Delivery(request, Inputs([str(queries.log.path)]), stack, warn)
-        for file, games in groupby(logged_submissions(queries, chosen), lambda game: game[0].file):
+        for file, games in groupby(
+            list_logged_submissions(queries, chosen), lambda game: game[0].file
+        ):
             for game, in_force in games:
                 transcript = Transcript(game.record, task.ANNOTATES)
                 judgement = judge(transcript, game.settings, game.file_start, file)
@@ -169,12 +171,12 @@ def export_logged(queries: Queries, chosen: Filter, request: ExportRequest, warn
         return delivery.finish(task.settled)
 
 
-def _make_task(request: ExportRequest, selection: Selection) -> Exporting:
-    return Exporting(
+def _make_task(request: ExportRequest, selection: Selection) -> ExportTask:
+    return ExportTask(
         selection=selection,
-        searches=checked_searches(request.position, request.pattern, request.reversed),
+        searches=make_searches(request.position, request.pattern, request.reversed),
         style=PdnStyle(notation=request.notation, captures=request.captures, strip=request.strip),
-        settled=checked_settled_names(request.same_player or ()),
+        settled=read_settled_names(request.same_player or ()),
         as_event=(request.as_event or "").strip() or None,
         repairs=request.repair,
         identifies=request.unique,
@@ -186,4 +188,4 @@ def _read_games_ahead(plan: Plan) -> Iterator[Submission]:
     """Reads the input ahead of the run, which is left to report missing and skipped files."""
     inputs = copy(plan.inputs)
     inputs.missing, inputs.skipped = [], []
-    return submissions(inputs, plan.settings)
+    return iter_submissions(inputs, plan.settings)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from attrs import Factory, evolve, frozen
 
 from referee.batch.tasks import Task
-from referee.games.position_search import PositionSearch, finds
+from referee.games.position_search import PositionSearch, has_position
 from referee.judging.detection import FileStart
 from referee.judging.identity import Identity, identity_of
 from referee.judging.judge import explain_game, replay_game
@@ -23,7 +23,7 @@ from referee.notation.transcript import Transcript
 from referee.operations.export.dates import open_separator, with_dates_in_order
 from referee.operations.export.rejects import describe_finding, self_contained_text
 from referee.operations.export.ruled import apply_rulings
-from referee.report.pdn.game import PdnStyle, RuledGame, exported
+from referee.report.pdn.game import PdnStyle, RuledGame, write_pdn
 from referee.report.pdn.tags import is_variant_in_doubt
 from referee.rulings.in_force import InForce
 
@@ -34,7 +34,7 @@ _ANSWERED_BY_RULING = ("flag-fall", "played-past-draw", "position-replaced", "re
 _FULLNESS_OF_RULING = 1 << 40
 
 
-class Exported(NamedTuple):
+class ExportedGame(NamedTuple):
     """What `export` makes of one selected game. Only a legal or mended game has a clean `text`.
 
     `findings` has the severity and rule of each finding. `doubts` words the warnings of a legal
@@ -62,7 +62,7 @@ class Undated(NamedTuple):
     """
 
     separator: str
-    by_order: dict[DateOrder | None, Exported | None]
+    by_order: dict[DateOrder | None, ExportedGame | None]
 
 
 class _Game(NamedTuple):
@@ -75,7 +75,7 @@ class _Game(NamedTuple):
 
 
 @frozen(kw_only=True)
-class Exporting(Task[Exported | Undated | None]):
+class ExportTask(Task[ExportedGame | Undated | None]):
     """The task that selects and cleans each game for `export`.
 
     `rulings` has those in force, by the hash of each record's text. A game that is not legal is
@@ -102,13 +102,13 @@ class Exporting(Task[Exported | Undated | None]):
             return None
         return replay_game(transcript, settings, file_start, file)
 
-    def result(self, judgement: Judgement) -> Exported | Undated | None:
+    def result(self, judgement: Judgement) -> ExportedGame | Undated | None:
         key = transcript_hash(judgement.record.text) if self.rulings else b""
         return self.export_game(judgement, self.rulings.get(key))
 
     def export_game(
         self, recorded: Judgement, in_force: InForce | None
-    ) -> Exported | Undated | None:
+    ) -> ExportedGame | Undated | None:
         """Returns what becomes of a game under these rulings. None if it is not selected."""
         judgement, ruled = self._repair_game(recorded, in_force), None
         if in_force is not None:
@@ -117,7 +117,7 @@ class Exporting(Task[Exported | Undated | None]):
         plain, separator = self._export_with_tags(game, tags), open_separator(tags)
         if separator is None or recorded.record.failure is not None:
             return plain
-        by_order: dict[DateOrder | None, Exported | None] = {None: plain}
+        by_order: dict[DateOrder | None, ExportedGame | None] = {None: plain}
         for order in DateOrder:
             by_order[order] = self._export_with_tags(game, with_dates_in_order(tags, order))
         is_same = all(each == plain for each in by_order.values())
@@ -129,11 +129,11 @@ class Exporting(Task[Exported | Undated | None]):
             return judgement
         if in_force is not None and (in_force.choosing or in_force.cautioning):
             return judgement  # The arbiter has ruled on the move, so it was played.
-        from referee.repairs.one_sheet import only_repair
+        from referee.repairs.one_sheet import apply_certain_repair
 
-        return only_repair(judgement) or judgement
+        return apply_certain_repair(judgement) or judgement
 
-    def _export_with_tags(self, game: _Game, tags: dict[str, str]) -> Exported | None:
+    def _export_with_tags(self, game: _Game, tags: dict[str, str]) -> ExportedGame | None:
         """Returns the game's export under these tags, or None if it is not selected."""
         judgement, ruled = game.judgement, game.ruled
         if not self._takes_tags(tags) or not self._takes_result(game):
@@ -143,20 +143,20 @@ class Exporting(Task[Exported | Undated | None]):
         text = ""
         if ruled is not None and ruled.is_writable:
             # What is published must check as legal, so the written game is judged too.
-            text = exported(judgement, self.style, tags, ruled)
+            text = write_pdn(judgement, self.style, tags, ruled)
             judgement = _judge_as_written(text, judgement)
         if judgement.status is not Status.LEGAL:
             return self._reject_game(game, judgement.status, found)
         if not self._takes_moves(judgement):
             return None
         findings, doubts = _list_open_findings(game, judgement)
-        return Exported(
+        return ExportedGame(
             status=Status.LEGAL,
             findings=findings,
             place=_place_of(game.recorded),
             doubts=doubts,
             recorded=self._write_for_rejects(game) if doubts or self.identifies else "",
-            text=text or exported(judgement, self.style, tags),
+            text=text or write_pdn(judgement, self.style, tags),
             event=tags.get("Event", ""),
             identity=_identify_game(judgement, tags, bool(text)) if self.identifies else None,
             is_repaired=game.judgement is not game.recorded,
@@ -164,7 +164,7 @@ class Exporting(Task[Exported | Undated | None]):
             names=found,
         )
 
-    def _reject_game(self, game: _Game, status: Status, names: tuple[str, ...]) -> Exported:
+    def _reject_game(self, game: _Game, status: Status, names: tuple[str, ...]) -> ExportedGame:
         """Returns the export of a game that is not legal: its faults, and no clean text."""
         judgement = game.recorded
         findings: list[tuple[str, str]] = [(o.severity, o.rule) for o in judgement.objections]
@@ -176,7 +176,7 @@ class Exporting(Task[Exported | Undated | None]):
         if game.ruled is not None:
             doubts.append(f"result in force {game.ruled.result.token or '*'}: {game.ruled.words}")
         place, recorded = _place_of(judgement), self._write_for_rejects(game)
-        return Exported(status, findings, place, doubts, recorded, names=names)
+        return ExportedGame(status, findings, place, doubts, recorded, names=names)
 
     def _write_for_rejects(self, game: _Game) -> str:
         return self_contained_text(game.recorded) if self.keeps_rejects else ""
@@ -212,7 +212,7 @@ class Exporting(Task[Exported | Undated | None]):
         replay = judgement.replay
         if replay is None or replay.plies < self.selection.min_plies:
             return False
-        return all(finds(search, replay) for search in self.searches)
+        return all(has_position(search, replay) for search in self.searches)
 
 
 def _judge_as_written(text: str, source: Judgement) -> Judgement:

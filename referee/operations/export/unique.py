@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from referee.judging.copies import CopyFinder, Link, groups_of
+from referee.judging.copies import CopyFinder, Link, group_links
 from referee.judging.identity import Conflict
 from referee.model.messages import and_list
-from referee.operations.export.task import Exported
+from referee.operations.export.task import ExportedGame
 from referee.operations.export.waiting import WaitingGames
 
 
 class Sifted(NamedTuple):
     """One game, once its copies are known. A `dispute` says why it cannot be published."""
 
-    game: Exported
+    game: ExportedGame
     is_copy: bool = False
     dispute: str = ""
 
@@ -28,7 +28,7 @@ class UniqueGames:
         self._strict = strict
         self._disputing = {Conflict.MOVES, Conflict.RESULT} if strict else {Conflict.MOVES}
         self._finder = CopyFinder()
-        self._games = WaitingGames[Exported]()
+        self._games = WaitingGames[ExportedGame]()
         self._ruled: set[int] = set()
         self._links: list[Link] = []
 
@@ -36,7 +36,7 @@ class UniqueGames:
         self._finder.close()
         self._games.close()
 
-    def add(self, game: Exported) -> None:
+    def add(self, game: ExportedGame) -> None:
         assert game.identity is not None
         self._games.add(game._replace(identity=None))
         # A copy that would be rejected for its warning gives way to one that is as long.
@@ -56,7 +56,7 @@ class UniqueGames:
             if link.number in self._ruled and link.other not in self._ruled
         ]
         self._links = [*self._finder.disagreements(), *overruled]
-        disputes = groups_of(link for link in self._links if self._is_dispute(link))
+        disputes = group_links(link for link in self._links if self._is_dispute(link))
         disputed = {number for group in disputes for number in group}
         spared = {link.number for link in overruled}
         copies = (link.number for link in self._finder.copies() if link.number not in spared)

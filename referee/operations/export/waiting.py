@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from typing import Generic, TypeVar, cast
 
-from referee.judging.copies import temporary_room
+from referee.judging.copies import report_full_disk
 
 Game = TypeVar("Game")
 
@@ -25,7 +25,7 @@ class WaitingGames(Generic[Game]):
 
     def add(self, game: Game) -> None:
         self.count += 1
-        with temporary_room():
+        with report_full_disk():
             self._db.execute("INSERT INTO games VALUES (?, ?)", (self.count, pickle.dumps(game)))
 
     def get(self, number: int) -> Game:

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from attrs import evolve, frozen
 
-from referee.games.chaos.book import Action, Book, LastMove, Party, Seat, Table
+from referee.games.chaos.book import Action, Book, ChaosEquipment, LastMove, Seat, Table
 from referee.games.turns import Turns
 from referee.proof.move_lists import NUMBER, number, plus_one_if, take_turn
 from referee.proof.smt import (
@@ -132,7 +132,7 @@ class LineRules:
         t: Theory,
         name: str,
         book: Book,
-        party: Party,
+        party: ChaosEquipment,
         table: Terms,
         action: Action,
         path: list[str],

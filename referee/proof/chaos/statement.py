@@ -5,7 +5,7 @@ from functools import cache, cached_property
 
 from attrs import evolve
 
-from referee.games.chaos.book import KEYWORDS, LAST_MOVE, Action, Book, Party, Table
+from referee.games.chaos.book import KEYWORDS, LAST_MOVE, Action, Book, ChaosEquipment, Table
 from referee.model.messages import Message, Words, and_list
 from referee.notation.pdn.lexicon import squares_of
 from referee.proof.chaos.rules import LineRules, Terms, claim_wins, sort_of, table_facts
@@ -37,7 +37,7 @@ from referee.proof.statement import Case, Property, Statement
 
 
 class ChaosStatement(Statement):
-    def __init__(self, book: Book, party: Party) -> None:
+    def __init__(self, book: Book, party: ChaosEquipment) -> None:
         self.book = book
         self.party = party
         self.naming = book.board.naming()
@@ -151,7 +151,7 @@ puzzle = ColourPuzzle
 
 
 def properties(book: Book) -> Iterator[Property]:
-    chaos = statement(book, Party(book.most, book.pieces[1]))
+    chaos = statement(book, ChaosEquipment(book.most, book.pieces[1]))
     for player, (seat, name) in enumerate(zip(chaos.seats, book.seating[book.most], strict=True)):
         t = chaos.moves(Action(player, "move", (0, 0)))
         in_front = all_of(meets("from", t.mask(seat.threshold)), some("blockers"))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from referee.games.chaos.book import Action, Book, Party
+from referee.games.chaos.book import Action, Book, ChaosEquipment
 from referee.model.messages import Message
 from referee.proof.chaos.rules import NOBODY, table_of
 from referee.proof.chaos.statement import ChaosStatement, statement
@@ -24,7 +24,7 @@ from referee.proof.survey import Size, Survey, board_of, has_squares, player_cou
 
 def surveys(book: Book) -> Iterator[Survey]:
     for players in player_counts(book, 4):
-        chaos = statement(book, Party(players, book.pieces[1]))
+        chaos = statement(book, ChaosEquipment(players, book.pieces[1]))
         shapes = [Action(player, "move", (0, 0)) for player in range(players)]
         shapes += [Action(p, kind) for kind in ("pass", "challenge") for p in range(players)]
         yield Survey(

@@ -7,7 +7,7 @@ from itertools import product
 
 from attrs import evolve
 
-from referee.games.chaos.book import Action, Book, Party, Table
+from referee.games.chaos.book import Action, Book, ChaosEquipment, Table
 from referee.model.messages import Message, Words, and_list
 from referee.proof.chaos.rules import LineRules, Terms, claim_wins, sort_of, table_facts, table_of
 from referee.proof.move_lists import NUMBER, claim_values, number
@@ -40,7 +40,9 @@ class ColourPuzzle(Puzzle):
 
     RULE = "impossible-colours"
 
-    def __init__(self, book: Book, equipment: Party, start: Table, moves: Sequence[Action]) -> None:
+    def __init__(
+        self, book: Book, equipment: ChaosEquipment, start: Table, moves: Sequence[Action]
+    ) -> None:
         super().__init__()
         self.book = book
         self.party = equipment
@@ -205,7 +207,7 @@ class ColourPuzzle(Puzzle):
                 found.setdefault(self.naming.name(cell), {})[player] = first
         return found
 
-    def distinct_worlds(self) -> list[World]:
+    def list_distinct_worlds(self) -> list[World]:
         looks = _list_visible(self._define_final_table(len(self.lines)))
         names, worlds = [*self.unknowns.values(), *looks], []
         seen: list[str] = []
@@ -214,7 +216,7 @@ class ColourPuzzle(Puzzle):
             seen.append(self._claim_values({name: found[name] for name in looks}))
         return worlds
 
-    def unexplained(self, lines: Sequence[Words]) -> Words:
+    def describe_unexplained(self, lines: Sequence[Words]) -> Words:
         if not lines:
             return Message("no colouring fits: a `?` in a territory is not of that colour")
         if len(lines) > 1:

@@ -189,7 +189,7 @@ class DraughtsStatement(Statement):
             case = self._make_case(by_hand_theory(self.book, self.naming, vias), start, move)
             yield case._replace(move={**case.move, **given, "lifts": move.sign == "x"})
 
-    def first_counts(self, position: str | None) -> Facts:
+    def read_first_counts(self, position: str | None) -> Facts:
         return {} if position is None else {"carried": parse_fen(position).quiet_plies}
 
     def draws(self, counts: Facts, before: Facts | None, after: Facts) -> Iterator[Case]:

@@ -17,7 +17,7 @@ from referee.model.messages import Message, Words, shown, side_name
 from referee.model.names import may_be_one_person, name_key
 from referee.model.numbering import Numbering
 from referee.model.repairs import Comparison, Difference
-from referee.notation.pdn.tags import comment, tag_line
+from referee.notation.pdn.tags import format_comment, tag_line
 from referee.notation.results import SAYS_NOTHING
 from referee.repairs.two_sheets.merging import SIDES, Merge, Merger, MergeStep, find_tail
 from referee.repairs.two_sheets.sheets import (
@@ -74,7 +74,7 @@ def compare_sheets(first: Judgement, second: Judgement) -> Comparison:
         tags["Result"] = recorded[taken]
     if any(recorded.values()) and (taken is None or _compare_results(a, b, (), None)):
         lines.append(
-            comment(
+            format_comment(
                 shown(
                     Message(
                         "result: sheet A has {a}, and sheet B {b}",
@@ -203,7 +203,7 @@ def _annotate_moves(merge: Merge) -> Iterator[str]:
                 if step.sides != (side,):
                     is_legal = side in merge.legal_sides(index)
                     words.append(
-                        comment(
+                        format_comment(
                             shown(
                                 _describe_sheet_move(side.upper(), _text_of(sheet_move), is_legal)
                             )

@@ -10,14 +10,14 @@ from typing import NamedTuple
 from attrs import Factory, define
 
 from referee.games.plies import Objection, Ply, Replay
-from referee.games.scene import Piece, Route, RuledOut, Scene
-from referee.judging.clocks.sheet import clock_sheet
+from referee.games.scene import DrawnPiece, Route, RuledOut, Scene
+from referee.judging.clocks.sheet import read_clock_sheet
 from referee.judging.clocks.timing import ClockReading, run_clocks
 from referee.judging.judgement import Judgement
 from referee.model.kinds import Form, Severity
 from referee.model.messages import shown, side_name
 from referee.model.numbering import name_place
-from referee.notation.clocks import clock_face, has_clock_commands
+from referee.notation.clocks import format_clock, has_clock_commands
 from referee.notation.entries import Entry, EntryKind
 from referee.report.html.positions import View, compact_view, pieces_view, route_views, state_facts
 from referee.report.html.rule_names import page_text
@@ -137,7 +137,9 @@ class Frames:
             boxes[-1].add_comments(waiting)
         return boxes, [] if boxes else waiting, is_set_up
 
-    def _describe_line(self, entries: Iterable[Entry], drawn: set[Piece], is_main: bool) -> View:
+    def _describe_line(
+        self, entries: Iterable[Entry], drawn: set[DrawnPiece], is_main: bool
+    ) -> View:
         """Returns one line's frames. `drawn` has the pieces of the frame that it branches from."""
         boxes, comments, ends_with_set_up = self._fill_boxes(entries)
         played = [(at, box.ply) for at, box in enumerate(boxes) if box.ply is not None]
@@ -172,7 +174,7 @@ class Frames:
         return {"frames": frames} | compact_view(comments=comments, unplayed=unplayed)
 
     def _describe_box(
-        self, box: _Box, drawn: set[Piece], reading: ClockReading | None = None
+        self, box: _Box, drawn: set[DrawnPiece], reading: ClockReading | None = None
     ) -> View:
         """Describes a move as the sheet has it. If replayed, it is in its player's column."""
         entry, ply, columns = box.entry, box.ply, self.numbering.columns
@@ -216,7 +218,7 @@ class Frames:
         if reading is None:
             return None
         left = enumerate((reading.white, reading.black))
-        return {str(side): "" if time is None else clock_face(time) for side, time in left}
+        return {str(side): "" if time is None else format_clock(time) for side, time in left}
 
 
 def played_routes(scene: Scene, ply: Ply) -> list[Route]:
@@ -266,7 +268,7 @@ def _clock_readings(
 ) -> dict[int, ClockReading]:
     if replay.rules.book.FORM is not Form.PDN or not has_clock_commands(judgement.record.text):
         return {}
-    timing = run_clocks(clock_sheet(judgement.transcript, replay, history))
+    timing = run_clocks(read_clock_sheet(judgement.transcript, replay, history))
     return {reading.ply: reading for reading in timing.readings}
 
 
@@ -274,5 +276,5 @@ def _clock_after(reading: ClockReading) -> str:
     """Returns the time that the mover has left or else, after a plus, what the move took."""
     left = reading.white if reading.player == "white" else reading.black
     if left is not None:
-        return clock_face(left)
-    return "" if reading.spent is None else f"+{clock_face(reading.spent)}"
+        return format_clock(left)
+    return "" if reading.spent is None else f"+{format_clock(reading.spent)}"

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from referee.judging.judgement import Judgement
 from referee.model.kinds import Severity, Status
-from referee.model.language import ENGLISH, catalogue, current_language, translations
+from referee.model.language import ENGLISH, current_language, load_catalogue, load_translations
 from referee.model.messages import Message, shown
 from referee.model.verdict import Verdict
 from referee.notation.files.records import Record
@@ -36,15 +36,16 @@ def catalogue_element(language: str) -> str:
     from babel import Locale
 
     form_of, messages = Locale(language).plural_form, dict[str, object]()
-    for message in catalogue(language):
+    for message in load_catalogue(language):
         if not any(file.endswith(".js") for file, _ in message.locations):
             continue
         if isinstance(message.id, str):
-            messages[message.id] = translations(language).gettext(message.id)
+            messages[message.id] = load_translations(language).gettext(message.id)
         else:
             one, many = message.id
             messages[one] = {
-                form_of(n): translations(language).ngettext(one, many, n) for n in _SAMPLE_COUNTS
+                form_of(n): load_translations(language).ngettext(one, many, n)
+                for n in _SAMPLE_COUNTS
             }
     data = json.dumps({"language": language, "messages": messages}).replace("<", "\\u003c")
     return f'<script type="application/json" id="catalogue">{data}</script>\n'

@@ -6,7 +6,7 @@ from itertools import count
 from typing import Any
 
 from referee.games.protocol import AnyRules
-from referee.games.scene import Picture, Piece, Route, Scene, scene_of
+from referee.games.scene import DrawnPiece, Picture, Route, Scene, scene_of
 from referee.model.deadline import check_time
 from referee.model.messages import Series, shown, side_name
 
@@ -97,7 +97,7 @@ def _players(scene: Scene, names: Sequence[str | None]) -> list[View]:
     return players
 
 
-def pieces_view(pieces: Iterable[Piece]) -> list[list[object]]:
+def pieces_view(pieces: Iterable[DrawnPiece]) -> list[list[object]]:
     """Returns each piece as a list of its fields, without the empty ones at the end."""
     views = []
     for piece in sorted(pieces):

@@ -9,7 +9,7 @@ from referee.games.protocol import AnyRules
 from referee.games.scene import RuledOut, scene_of
 from referee.judging.judge import replay_with_history
 from referee.judging.judgement import Judgement
-from referee.judging.winners import with_winner
+from referee.judging.winners import describe_result
 from referee.model.kinds import GameSource, Severity, Status
 from referee.model.messages import (
     Citation,
@@ -78,7 +78,7 @@ def result_text(
     result: str | None, tags: Mapping[str, str], game: RuleBook | str | None
 ) -> str | None:
     """Returns a result with its winner, or None for no result. `game` is a book or its id."""
-    return shown(with_winner(result, tags, game)) if result and result.strip("*") else None
+    return shown(describe_result(result, tags, game)) if result and result.strip("*") else None
 
 
 def finding_details(
@@ -177,9 +177,9 @@ def _find_revealed_facts(judgement: Judgement, replay: Replay) -> tuple[RuledOut
     if not replay.rules.has_hidden_facts:
         return {}, None
     # Z3 loads only when it is needed.
-    from referee.judging.hidden import ruled_out
+    from referee.judging.hidden import find_ruled_out
 
-    found = ruled_out(judgement.transcript, replay, judgement.settings.proof_seconds)
+    found = find_ruled_out(judgement.transcript, replay, judgement.settings.proof_seconds)
     if found is None:
         return {}, Message("Z3 ran out of time, so what the play has revealed is not shown.")
     if not replay.is_final_certain:
@@ -194,12 +194,12 @@ def game_view(
     view = verdict_view(verdict, record, judgement)
     replay = None if judgement is None or left_out else replay_with_history(judgement)
     if judgement is None or replay is None:
-        return view | {"no_board": shown(left_out or why_no_board(verdict, judgement))}
+        return view | {"no_board": shown(left_out or explain_no_board(verdict, judgement))}
     played = PlayedLine(replay.history, replay, judgement.objections)
     return view | played_view(judgement, verdict, replay, played)
 
 
-def why_no_board(verdict: Verdict, judgement: Judgement | None) -> Words:
+def explain_no_board(verdict: Verdict, judgement: Judgement | None) -> Words:
     if judgement is None and verdict.game is not None:
         return Message("There is no board: this verdict comes from the log, and was not replayed.")
     if verdict.status is Status.UNREADABLE:

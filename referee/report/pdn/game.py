@@ -6,16 +6,16 @@ from referee.judging.judgement import Judgement
 from referee.model.kinds import Form
 from referee.notation.movelist import without_comments
 from referee.notation.pdn.lexicon import LINE_BREAK
-from referee.notation.pdn.tags import harmless, is_own_remark
+from referee.notation.pdn.tags import blank_control_characters, is_own_comment
 from referee.report.pdn.movetext import PdnStyle, movetext
 from referee.report.pdn.tags import RuledGame, is_variant_in_doubt, tag_lines
 
-__all__ = ["PdnStyle", "RuledGame", "exported"]
+__all__ = ["PdnStyle", "RuledGame", "write_pdn"]
 
 _USUAL: Final = PdnStyle()
 
 
-def exported(
+def write_pdn(
     judgement: Judgement,
     style: PdnStyle = _USUAL,
     tags: dict[str, str] | None = None,
@@ -44,6 +44,6 @@ def _move_list(judgement: Judgement, strips: bool) -> str:
     header = judgement.transcript.header
     body = header.text[header.body :]
     if strips:
-        body = without_comments(body, is_own_remark)
-    lines = [harmless(line).rstrip(" \t") for line in LINE_BREAK.split(body)]
+        body = without_comments(body, is_own_comment)
+    lines = [blank_control_characters(line).rstrip(" \t") for line in LINE_BREAK.split(body)]
     return "\n".join([line for line in lines if line or not strips]).strip("\n")

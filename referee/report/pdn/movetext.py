@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Final, Literal
 
 from attrs import frozen
 
-from referee.games.pdn_moves import PdnMoves, renamed, shortest_form
+from referee.games.pdn_moves import PdnMoves, rename_squares, shortest_form
 from referee.games.plies import Ply, Replay
 from referee.games.protocol import AnyRules
-from referee.games.replay import reach
+from referee.games.replay import find_first_foul
 from referee.judging.judge import replay_with_history
 from referee.judging.judgement import Judgement
 from referee.judging.results import is_conflicting
@@ -21,7 +21,7 @@ from referee.model.messages import Message, and_list
 from referee.model.numbering import Numbering
 from referee.notation.entries import Entry, EntryKind
 from referee.notation.pdn.moves import HAS_PATH, OFFSET_SHIFT, Line, Written
-from referee.notation.pdn.tags import comment, is_own_remark, own_remark
+from referee.notation.pdn.tags import format_comment, format_own_comment, is_own_comment
 from referee.rules.geometry import Naming
 
 if TYPE_CHECKING:
@@ -183,7 +183,9 @@ class _MoveWriter:
         return text
 
     def spell_move(self, move: Written) -> str:
-        return str(renamed(move, self._source, self._target)).replace("x", self._capture_sign)
+        return str(rename_squares(move, self._source, self._target)).replace(
+            "x", self._capture_sign
+        )
 
 
 _speller: Final = lru_cache(maxsize=256)(_MoveWriter)
@@ -237,7 +239,7 @@ class _Writer:
 
     def explain(self, words: Message) -> None:
         """Adds a comment of referee's own, which `strip` keeps."""
-        self.out.add_comment(own_remark("referee", words))
+        self.out.add_comment(format_own_comment("referee", words))
 
     def add_plain_line(self, line: Line, slot: i64) -> None:
         """Writes a main line of moves, marks and comments, straight from its packed form."""
@@ -316,7 +318,7 @@ class _Writer:
 
     def _keeps(self, text: str) -> bool:
         """Returns whether this comment or glyph is to be written."""
-        return is_own_remark(text) if self._strips else bool(text)
+        return is_own_comment(text) if self._strips else bool(text)
 
     def _ply_of(self, entry: Entry | None) -> Ply | None:
         return None if entry is None or entry.move is None else self._plies.get(entry.move.offset)
@@ -372,7 +374,7 @@ class _Writer:
                 position = self._rules.position(state)
             except Unreadable:
                 # It comes after an illegal move in a variation, and so was never read.
-                self.out.add_comment(comment(f"FEN {fen}"))
+                self.out.add_comment(format_comment(f"FEN {fen}"))
                 return
         self.out.add(f'/FEN "{position}"/')
 
@@ -399,7 +401,7 @@ class _Writer:
         if not self._keeps(text):
             return False
         is_braced = text[0] == "{" and text[-1] == "}"
-        braced = comment(text[1:-1] if is_braced else text.lstrip("%#") or text)
+        braced = format_comment(text[1:-1] if is_braced else text.lstrip("%#") or text)
         if braced == "{}":
             return False
         self.out.add_comment(braced)
@@ -422,11 +424,11 @@ class _Writer:
             if entry.move is not None:
                 line.append(entry.move)
         sequence, stop = moves.variation(line), len(line.moves)
-        furthest = reach(rules, sequence, ply.after, 0, stop)
+        furthest = find_first_foul(rules, sequence, ply.after, 0, stop)
         others = [
             self._speller.spell_move(move)
             for move, after in rules.successors(ply.before, ply.move)
-            if after != ply.after and reach(rules, sequence, after, 0, stop) >= furthest
+            if after != ply.after and find_first_foul(rules, sequence, after, 0, stop) >= furthest
         ]
         if not others:
             return None

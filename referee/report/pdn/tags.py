@@ -93,7 +93,7 @@ def write_variant(tags: dict[str, str], judgement: Judgement, rules: AnyRules) -
         tags["DetectedVariant"] = " or ".join([rules.book.id, *listed])
     if not is_in_doubt:
         name_the_game(tags, rules, judgement.choice)
-    elif options := rules.book.changed_options(tags):
+    elif options := rules.book.list_changed_options(tags):
         tags["Options"] = options_text(options)
 
 

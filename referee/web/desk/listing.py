@@ -6,16 +6,16 @@ from typing import Any, Literal
 from pydantic import Field
 
 from referee.log.database import Log
-from referee.log.logbook import Logbook, beside
+from referee.log.logbook import Logbook, make_sibling_reference
 from referee.log.queries import Filter, Page, Queries
-from referee.log.rulings import rulings_in
+from referee.log.rulings import fetch_logbook_rulings
 from referee.log.uploads import latest_records, uploads_of_file
 from referee.model.errors import NotLogged
 from referee.model.kinds import Basis, ClaimResult
 from referee.notation.files.origin import STDIN
 from referee.notation.files.sources import TextInput
-from referee.operations.log import logged_games, logged_rulings
-from referee.operations.replacing import Earlier, Placing, WouldVanish
+from referee.operations.log import list_logged_games, list_logged_rulings
+from referee.operations.replacing import EarlierUpload, Placing, WouldVanish
 from referee.operations.upload import GAMES, check_upload
 from referee.report.csv import sides
 from referee.report.html.views import players_text, results_view
@@ -51,7 +51,7 @@ class UploadsRequest(Posted):
     runs: list[str] = Field([], max_length=1000)
 
 
-class Browsing(Posted):
+class BrowseRequest(Posted):
     of: Literal["games", "rulings"] = "games"
     player: str = ""
     event: str = ""
@@ -76,14 +76,16 @@ def open_file(logbook: Logbook, asked: OpenRequest, text: str | bytes) -> Json:
     return {
         "run": reference,
         "games": len(ids),
-        "first": beside(reference, ids[0]),
-        "replaced": [beside(reference, earlier) for earlier in uploads if earlier < run],
+        "first": make_sibling_reference(reference, ids[0]),
+        "replaced": [
+            make_sibling_reference(reference, earlier) for earlier in uploads if earlier < run
+        ],
         "skipped": upload.skipped,
         "log_problem": error and str(error),
     }
 
 
-def _choice_view(logbook: Logbook, start: str, earlier: Earlier) -> Json:
+def _choice_view(logbook: Logbook, start: str, earlier: EarlierUpload) -> Json:
     """Names the first few games that would leave the log if this earlier upload were replaced."""
     with logbook.opened(f"{start}{earlier.id}") as (log, _):
         verdicts = [Queries(log).verdict(n)[0] for n in earlier.vanishing[:_MOST_NAMED]]
@@ -93,11 +95,11 @@ def _choice_view(logbook: Logbook, start: str, earlier: Earlier) -> Json:
 
 def list_uploads(logbook: Logbook, asked: UploadsRequest) -> Json:
     """Returns the rows of the list of games for some uploads, and a description of each file."""
-    views, given = {}, rulings_in(logbook)
+    views, given = {}, fetch_logbook_rulings(logbook)
     for reference in asked.runs:
         with logbook.opened(reference) as (log, run):
             queries, ids = Queries(log), opened_games(log, run)
-            found = logged_games(queries, Filter(ids=ids), columns=["id"], given=given)
+            found = list_logged_games(queries, Filter(ids=ids), columns=["id"], given=given)
             ruled = {row["id"]: _ruled_row(row, in_force) for row, in_force in found if in_force}
             for number in ids:
                 verdict, _ = queries.verdict(number)
@@ -107,7 +109,9 @@ def list_uploads(logbook: Logbook, asked: UploadsRequest) -> Json:
                     stands["result"], verdict.recorded_result, verdict.tags, verdict.game
                 )
                 view = {"verdict": verdict.to_dict(), "names": names, "results": results}
-                views[beside(reference, number)] = view | {"id": beside(reference, number)}
+                views[make_sibling_reference(reference, number)] = view | {
+                    "id": make_sibling_reference(reference, number)
+                }
     return {"views": list(views.values()), "files": file_views(logbook, asked.runs)}
 
 
@@ -127,7 +131,7 @@ def file_views(logbook: Logbook, runs: Iterable[str]) -> list[Json]:
                 "name": "" if name == STDIN else name,
                 "first": game_name(first),
                 "games": len(ids),
-                "successor": beside(reference, latest) if latest != run else None,
+                "successor": make_sibling_reference(reference, latest) if latest != run else None,
             }
         )
     return views
@@ -147,7 +151,7 @@ def opened_games(log: Log, run: int) -> list[int]:
     return latest_records(log, ids)
 
 
-def browse(logbook: Logbook, asked: Browsing) -> Json:
+def browse_log(logbook: Logbook, asked: BrowseRequest) -> Json:
     """Returns one page of the log's games or rulings, with the offsets of the pages beside it."""
     rows: list[Json] = []
     for log in logbook.main_log():
@@ -169,10 +173,10 @@ def _describe_row(row: Json) -> Json:
     return results | {"names": players_text(row["white"], row["black"], row["players"])}
 
 
-def _list_rulings(log: Log, asked: Browsing) -> list[Json]:
+def _list_rulings(log: Log, asked: BrowseRequest) -> list[Json]:
     names, event = asked.player.strip() or None, asked.event.strip() or None
     rows = []
-    for row, in_force in logged_rulings(log, None, event, names, _page_of(asked)):
+    for row, in_force in list_logged_rulings(log, None, event, names, _page_of(asked)):
         deciding = in_force.deciding
         if row["claim"] == ClaimResult.UPHELD and deciding and deciding.basis is Basis.ARBITER:
             decided = _describe_row(row | {"result": deciding.result})
@@ -181,16 +185,18 @@ def _list_rulings(log: Log, asked: Browsing) -> list[Json]:
     return rows
 
 
-def _page_of(asked: Browsing) -> Page:
+def _page_of(asked: BrowseRequest) -> Page:
     """Returns the page to query. It has one row more than is shown, to tell if older ones exist."""
     return Page(_PAGE + 1, asked.offset, is_latest_first=True)
 
 
-def _list_games(logbook: Logbook, log: Log, asked: Browsing) -> list[Json]:
+def _list_games(logbook: Logbook, log: Log, asked: BrowseRequest) -> list[Json]:
     wanted: Json = asked.model_dump(exclude={"of", "offset", "lang"})
     wanted["names"] = wanted.pop("player")
     chosen = Filter(**{name: text.strip() for name, text in wanted.items() if text.strip()})
-    found = logged_games(Queries(log), chosen, _page_of(asked), LISTED_COLUMNS, rulings_in(logbook))
+    found = list_logged_games(
+        Queries(log), chosen, _page_of(asked), LISTED_COLUMNS, fetch_logbook_rulings(logbook)
+    )
     return [
         row | (_ruled_row(row, in_force) if in_force else {"ruled": row["checked"]})
         for row, in_force in found
@@ -199,5 +205,5 @@ def _list_games(logbook: Logbook, log: Log, asked: Browsing) -> list[Json]:
 
 JOBS: Jobs = {
     "files": (UploadsRequest, list_uploads),
-    "log": (Browsing, browse),
+    "log": (BrowseRequest, browse_log),
 }

@@ -13,12 +13,12 @@ from referee.model.numbering import Numbering
 from referee.model.repairs import Comparison, Difference, Repair
 from referee.notation.entries import EntryKind
 from referee.operations.compare import compare_games
-from referee.operations.log import logged_game, verdict_of
-from referee.operations.repair import repair_game, with_repair
+from referee.operations.log import fetch_logged_game, verdict_of
+from referee.operations.repair import apply_repair, repair_game
 from referee.play.boxes import split_box
 from referee.play.writing import rewrite_sheet
 from referee.report.html.views import game_view, verdict_view
-from referee.report.pdn.game import exported
+from referee.report.pdn.game import write_pdn
 from referee.report.repairs import (
     conclusion,
     conclusions,
@@ -47,7 +47,7 @@ class LoggedSheetsRequest(Posted):
 
 def find_logged_repairs(logbook: Logbook, asked: LoggedRepairRequest) -> Json:
     """Returns the repairs of a logged game, each with its board and its repaired file."""
-    game = logged_game(logbook, asked.kind, asked.id)
+    game = fetch_logged_game(logbook, asked.kind, asked.id)
     judgement, found = repair_game(game, asked.timeout, _MOST_REPAIRS)
     view = verdict_view(judgement.verdict(), judgement.record, judgement)
     return {
@@ -76,7 +76,7 @@ def find_sheet_repairs(logbook: Logbook, asked: SheetRequest) -> Json:
 
 def fetch_sent_text(logbook: Logbook, subject: Subject) -> Json:
     """Returns a logged text, its verdict's id, and the game and options that were chosen for it."""
-    game = logged_game(logbook, subject.kind, subject.id)
+    game = fetch_logged_game(logbook, subject.kind, subject.id)
     return {
         "text": game.record.text.strip() + "\n",
         "id": verdict_of(logbook, subject.kind, subject.id),
@@ -87,7 +87,9 @@ def fetch_sent_text(logbook: Logbook, subject: Subject) -> Json:
 
 def compare_logged_sheets(logbook: Logbook, asked: LoggedSheetsRequest) -> Json:
     """Returns two logged sheets with their differences, their rows and their merged game."""
-    first, second = (logged_game(logbook, "game", reference) for reference in (asked.a, asked.b))
+    first, second = (
+        fetch_logged_game(logbook, "game", reference) for reference in (asked.a, asked.b)
+    )
     found, a, b, merged = compare_games(first, second, SEARCH_SECONDS)
     return {
         "a": _view(a),
@@ -98,7 +100,7 @@ def compare_logged_sheets(logbook: Logbook, asked: LoggedSheetsRequest) -> Json:
         "conclusions": [
             shown(words) for words in conclusions(found) if words not in found.warnings
         ],
-        "merged": merged and {"name": transcript_name(a, "-merged"), "text": exported(merged)},
+        "merged": merged and {"name": transcript_name(a, "-merged"), "text": write_pdn(merged)},
     }
 
 
@@ -133,11 +135,11 @@ def _line_up_rows(found: Comparison, numbering: Numbering) -> Iterator[Json]:
 
 
 def _describe_repair(original: Judgement, repair: Repair) -> Json:
-    repaired = with_repair(original, repair)
+    repaired = apply_repair(original, repair)
     return _word_repair(repair) | {
         "ply": next((edit.ply - 1 for edit in repair.edits if edit.ply), None),
         "view": _view(repaired),
-        "file": {"name": transcript_name(original, "-repaired"), "text": exported(repaired)},
+        "file": {"name": transcript_name(original, "-repaired"), "text": write_pdn(repaired)},
     }
 
 

@@ -17,23 +17,23 @@ from referee.operations.adjudicate import (
     Seen,
     give_ruling,
     preview_ruling,
-    reopen,
+    reopen_ruling,
     require_as_seen,
     rule_on,
     withdraw_ruling,
 )
-from referee.operations.log import logged_game, logged_others, verdict_of
+from referee.operations.log import fetch_logged_game, fetch_other_games, verdict_of
 from referee.operations.replacing import replaced_words
 from referee.operations.upload import GAMES
 from referee.report.html.views import result_text
 from referee.report.ruling_sheet import RulingSheet, ruling_page, ruling_view
 from referee.rulings.adjudication import Adjudication, draw_token
-from referee.rulings.certificate import certificate_of
-from referee.rulings.history import is_outdated, state_words
+from referee.rulings.certificate import certify_ruling
+from referee.rulings.history import describe_state, is_outdated
 from referee.rulings.in_force import GivenRuling, InForce
 from referee.rulings.profiles import built_in_book
 from referee.rulings.request import RulingRequest
-from referee.rulings.wording import person
+from referee.rulings.wording import name_player
 from referee.web.desk import Jobs
 from referee.web.desk.downloads import file_name, transcript_name
 from referee.web.desk.succession import (
@@ -121,7 +121,7 @@ def _describe_succession(logbook: Logbook, subject: ViewRequest, in_force: InFor
     successor = game and successor_of(logbook, game, in_force.text_hash)
     earlier = predecessors_of(logbook, game) if game else []
     if game and earlier and not successor:
-        location = logged_game(logbook, "game", game).location
+        location = fetch_logged_game(logbook, "game", game).location
         unmatched = unmatched_in_file(logbook, location, in_force)
     for ruling in in_force.history if subject.kind == "ruling" else ():
         is_stray = ruling in in_force.unmatched or (subject.records and not ruling.withdrawal)
@@ -156,11 +156,11 @@ def _describe_ruling(ruling: GivenRuling, in_force: InForce, verdict: Verdict) -
         "state": in_force.state_of(ruling),
         "settles": [panel for panel, is_settled in settles.items() if is_settled],
         "outdated": (is_outdated(ruling, in_force) or ruling in in_force.conflicting)
-        and shown(Series(tuple(state_words(ruling, in_force)))),
+        and shown(Series(tuple(describe_state(ruling, in_force)))),
     }
 
 
-def rule(logbook: Logbook, asked: RulingForm) -> Json:
+def submit_ruling(logbook: Logbook, asked: RulingForm) -> Json:
     """Gives and logs the ruling that the form asks for, and returns its id."""
     _require_current(logbook, asked)
     seen = asked.seen
@@ -182,9 +182,9 @@ def submit_withdrawal(logbook: Logbook, asked: WithdrawalForm) -> Json:
 def give_to_record(logbook: Logbook, asked: GivingForm) -> Json:
     """Moves a ruling to another record, and returns the id of the new ruling."""
     _require_current(logbook, Subject(kind="game", id=asked.record))
-    game = logged_game(logbook, "game", asked.record)
+    game = fetch_logged_game(logbook, "game", asked.record)
     others, arbiter = (
-        partial(logged_others, logbook, "game", asked.record),
+        partial(fetch_other_games, logbook, "game", asked.record),
         _require_name(asked.arbiter),
     )
     return _receipt(give_ruling(logbook, asked.ruling, game, others, arbiter, asked.seen))
@@ -220,7 +220,7 @@ def _sheet_to_print(logbook: Logbook, subject: ActionRequest) -> RulingSheet:
         if (ruling.profile.text_hash, ruling.game_id) == on_show
     ]
     if logged := in_force.rulings or plain:
-        return reopen(logbook, str(logged[-1].id))
+        return reopen_ruling(logbook, str(logged[-1].id))
     return _rule_on_subject(logbook, subject, RulingRequest(), subject.seen)
 
 
@@ -248,7 +248,7 @@ def _receipt(sheet: RulingSheet) -> Json:
 def download_certificate(logbook: Logbook, subject: Subject) -> Json:
     """Returns the name and the text of a ruling's certificate, or raises `RefereeError`."""
     ruled = _sheet_of(logbook, subject)
-    text = None if ruled.adjudication is None else certificate_of(ruled.adjudication)
+    text = None if ruled.adjudication is None else certify_ruling(ruled.adjudication)
     if text is None:
         raise RefereeError(Message("This ruling has nothing that Z3 can certify."))
     return _describe_download(ruled, ".smt2", text)
@@ -256,24 +256,24 @@ def download_certificate(logbook: Logbook, subject: Subject) -> Json:
 
 def download_transcript(logbook: Logbook, subject: Subject) -> Json:
     """Returns the name and the text of the subject's transcript, to download."""
-    judgement = logged_game(logbook, subject.kind, subject.id).proving(Prove.NONE).judged()
+    judgement = fetch_logged_game(logbook, subject.kind, subject.id).proving(Prove.NONE).judged()
     return {"name": transcript_name(judgement), "text": judgement.record.text.strip() + "\n"}
 
 
 def _rule_on_subject(
     logbook: Logbook, subject: Subject, request: RulingRequest, seen: Seen = None
 ) -> RulingSheet:
-    game = logged_game(logbook, subject.kind, subject.id)
-    others = partial(logged_others, logbook, subject.kind, subject.id)
+    game = fetch_logged_game(logbook, subject.kind, subject.id)
+    others = partial(fetch_other_games, logbook, subject.kind, subject.id)
     return rule_on(game, request, logbook, others, seen=seen)
 
 
 def _sheet_of(logbook: Logbook, subject: Subject) -> RulingSheet:
     """Returns a ruling as it was given, or a game as it stands now."""
     if subject.kind == "ruling":
-        return reopen(logbook, subject.id)
-    game = logged_game(logbook, "game", subject.id)
-    return preview_ruling(game, logbook, partial(logged_others, logbook, "game", subject.id))
+        return reopen_ruling(logbook, subject.id)
+    game = fetch_logged_game(logbook, "game", subject.id)
+    return preview_ruling(game, logbook, partial(fetch_other_games, logbook, "game", subject.id))
 
 
 def _describe_download(ruled: RulingSheet, ending: str, text: str) -> Json:
@@ -289,7 +289,7 @@ def _describe_forms(heard: Adjudication | None) -> Json:
     has_violation = any(o.severity is Severity.VIOLATION for o in heard.judgement.objections)
     is_choice_open = any(o.is_chosen or o.fate in _CHOICE_MATTERS for o in heard.offences)
     return {
-        "players": [(player, shown(person(heard, player))) for player in rules.players],
+        "players": [(player, shown(name_player(heard, player))) for player in rules.players],
         "results": [(token, shown(words)) for token, words in _results(heard)],
         "can_claim": rules.book.FORM is Form.PDN,
         "can_choose": is_choice_open and rules.book.remedy is not None,
@@ -302,7 +302,7 @@ def _results(heard: Adjudication) -> list[tuple[str, Words]]:
     assert heard.last is not None
     rules = heard.last.rules
     results: list[tuple[str, Words]] = [
-        (rules.scoring.token(player), Message("{player} wins", player=person(heard, player)))
+        (rules.scoring.token(player), Message("{player} wins", player=name_player(heard, player)))
         for player in rules.players
     ]
     results.append((draw_token(rules), Message("a draw")))
@@ -313,7 +313,7 @@ def _results(heard: Adjudication) -> list[tuple[str, Words]]:
 
 JOBS: Jobs = {
     "case": (ViewRequest, show_case),
-    "rule": (RulingForm, rule),
+    "rule": (RulingForm, submit_ruling),
     "withdraw": (WithdrawalForm, submit_withdrawal),
     "give": (GivingForm, give_to_record),
     "ruling-to-print": (ActionRequest, ruling_to_print),

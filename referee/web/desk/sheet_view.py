@@ -7,7 +7,7 @@ from attrs import evolve
 from referee.games.plies import Objection
 from referee.games.protocol import AnyRules
 from referee.games.scene import scene_of
-from referee.judging.findings import offset_of, who, worded
+from referee.judging.findings import describe_player, make_finding, offset_of
 from referee.model.deadline import OutOfTime, time_limit
 from referee.model.errors import RefereeError, Unreadable
 from referee.model.messages import Message, Series, Words, ply_count, shown, side_name
@@ -91,7 +91,7 @@ def _describe_findings(
     judged = {finding["index"] for finding in findings if finding["is_fault"]}
     others = [foul for index, foul in board.fouls.items() if index not in judged] if board else []
     return findings + [
-        _describe_finding(sheet, rules, worded(rules, o), o, numbering) for o in others
+        _describe_finding(sheet, rules, make_finding(rules, o), o, numbering) for o in others
     ]
 
 
@@ -201,7 +201,7 @@ def _describe_ending(in_play: GameInPlay, numbering: Numbering) -> Words | None:
         return Message("A draw can be claimed: {reason}.", reason=reason)
     if end.winner is None:
         return Message("The game is drawn: {reason}.", reason=reason)
-    winner = who(end.winner, in_play.tags, in_play.book)
+    winner = describe_player(end.winner, in_play.tags, in_play.book)
     return Message("{winner} wins: {reason}.", winner=winner, reason=reason)
 
 
@@ -209,7 +209,9 @@ def _results(in_play: GameInPlay) -> list[tuple[str, str]]:
     """Returns each result as it is written, and in words."""
     scoring = in_play.rules.scoring
     results: dict[str, Words] = {
-        scoring.token(side): Message("{player} wins", player=who(side, in_play.tags, in_play.book))
+        scoring.token(side): Message(
+            "{player} wins", player=describe_player(side, in_play.tags, in_play.book)
+        )
         for side in in_play.rules.players
     }
     results[scoring.token(None)] = Message("a draw")

@@ -3,13 +3,13 @@
 from typing import Any
 
 from referee.judging.identity import round_key
-from referee.log.logbook import Logbook, beside
+from referee.log.logbook import Logbook, make_sibling_reference
 from referee.log.queries import Filter, Page, Queries
-from referee.log.rulings import rulings_in
+from referee.log.rulings import fetch_logbook_rulings
 from referee.log.uploads import earlier_records, latest_records, newest_in_file, uploads_of_file
 from referee.model.messages import Message, Words, ply_count, shown
 from referee.model.verdict import Verdict
-from referee.operations.log import in_force_by_ruling
+from referee.operations.log import find_in_force_by_ruling
 from referee.operations.upload import GAMES
 from referee.report.csv import sides
 from referee.report.html.views import players_text
@@ -38,22 +38,26 @@ def successor_of(logbook: Logbook, reference: str, text_hash: bytes | None = Non
     return {
         "is_edited": is_edited,
         "is_gone": is_edited or same is None,
-        "game": now and beside(reference, now),
-        "run": beside(reference, upload) if upload != run else None,
+        "game": now and make_sibling_reference(reference, now),
+        "run": make_sibling_reference(reference, upload) if upload != run else None,
     }
 
 
 def predecessors_of(logbook: Logbook, reference: str) -> list[str]:
     """Returns the references of the records that a verdict's text was made from."""
     with logbook.opened(reference) as (log, number):
-        return [beside(reference, earlier) for earlier in earlier_records(log, number)]
+        return [
+            make_sibling_reference(reference, earlier) for earlier in earlier_records(log, number)
+        ]
 
 
 def unmatched_in_file(logbook: Logbook, location: str | None, in_force: InForce) -> list[Json]:
     """Lists the rulings that no record of a file takes, except those in this game's history."""
-    given, own = rulings_in(logbook), {ruling.id for ruling in in_force.history}
+    given, own = fetch_logbook_rulings(logbook), {ruling.id for ruling in in_force.history}
     in_file = [r for r in given if r.profile.location == location != "" and r.id not in own]
-    on_game = in_force_by_ruling((log for log, _ in logbook.logs()), given, [r.id for r in in_file])
+    on_game = find_in_force_by_ruling(
+        (log for log, _ in logbook.logs()), given, [r.id for r in in_file]
+    )
     return [
         {"id": str(ruling.id), "summary": shown(ruling.summary)}
         for ruling in in_file

@@ -6,10 +6,15 @@ from typing import Any
 
 from pydantic import Base64Bytes, Field
 
-from referee.log.logbook import Logbook, start_of
+from referee.log.logbook import Logbook, reference_prefix
 from referee.log.queries import Filter, Page, Queries
 from referee.model.messages import shown
-from referee.operations.tournament import MOST_LOGGED_GAMES, Chosen, events_in_logs, too_many_games
+from referee.operations.tournament import (
+    MOST_LOGGED_GAMES,
+    LogSelection,
+    score_logged_games,
+    too_many_games,
+)
 from referee.report.crosstable import Cell
 from referee.report.event_report import Block, ListItem, event_report
 from referee.report.tournament import PAGE_WIDTH, tournament_page
@@ -23,7 +28,7 @@ from referee.web.requests import EventTerms, Posted
 Json = dict[str, Any]
 
 
-class Tournament(UploadsRequest, EventTerms):
+class TableRequest(UploadsRequest, EventTerms):
     """A request for the table of some uploads and a logged event, `without` some runs."""
 
     event: str | None = None
@@ -34,10 +39,10 @@ class RosterFile(Posted):
     data: Base64Bytes
 
 
-def tournament(logbook: Logbook, asked: Tournament) -> Json:
+def show_tournament(logbook: Logbook, asked: TableRequest) -> Json:
     """Returns each event's report, the table's files, and the page to download."""
     games, runs = _gather_games(logbook, asked)
-    events = events_in_logs(
+    events = score_logged_games(
         _choose_games(logbook, games), asked.regulations(), asked.deck(), logbook
     )
     return {
@@ -102,7 +107,7 @@ def _link_parts(cell: Cell) -> list[tuple[str, str | None]]:
     return [(text, None if game is None else game.reference) for text, game in cell]
 
 
-def _gather_games(logbook: Logbook, asked: Tournament) -> tuple[dict[str, set[int]], list[str]]:
+def _gather_games(logbook: Logbook, asked: TableRequest) -> tuple[dict[str, set[int]], list[str]]:
     """Returns the ids of the table's games, by the prefix of their log, and all its runs."""
     by_run: dict[str, list[int]] = defaultdict(list)
     for log in logbook.main_log() if (asked.event or "").strip() else ():
@@ -116,19 +121,19 @@ def _gather_games(logbook: Logbook, asked: Tournament) -> tuple[dict[str, set[in
             by_run[reference] = opened_games(log, run)
     games: dict[str, set[int]] = defaultdict(set)
     for reference in by_run.keys() - asked.without:
-        games[start_of(reference)].update(by_run[reference])
+        games[reference_prefix(reference)].update(by_run[reference])
     return games, list(by_run)
 
 
-def _choose_games(logbook: Logbook, games: dict[str, set[int]]) -> Iterator[Chosen]:
+def _choose_games(logbook: Logbook, games: dict[str, set[int]]) -> Iterator[LogSelection]:
     """Yields each log, open, with a filter for its games of the table."""
     for start, ids in sorted(games.items()):
         with logbook.opened(f"{start}0") as (log, _):
-            yield Chosen(log, Filter(ids=sorted(ids)), f"{start}0")
+            yield LogSelection(log, Filter(ids=sorted(ids)), f"{start}0")
 
 
 JOBS: Jobs = {
-    "tournament": (Tournament, tournament),
+    "tournament": (TableRequest, show_tournament),
     "roster": (RosterFile, roster_text),
     "tie-breaks": (Posted, list_tie_breaks),
 }
