@@ -4,7 +4,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from helpers import LEGAL, judged, logged
+from helpers import LEGAL, judged, logged, query
 
 from referee.judging.settings import Settings
 from referee.log import writer
@@ -42,3 +42,16 @@ def test_games_are_committed_a_second_after_the_last_commit(add_game):
 def test_a_full_batch_is_committed_at_once(add_game, monkeypatch, limit, value):
     monkeypatch.setattr(writer, limit, value)
     assert [add_game() for _ in range(7)] == [0, 0, 3, 3, 3, 6, 6]
+
+
+def test_a_resumed_run_is_unfinished_until_it_ends_again():
+    def finished():
+        return query("l.db", "SELECT finished IS NOT NULL FROM run_log")
+
+    with Log(Path("l.db")) as log:
+        writer.RunWriter(log, ["a.pdn"], Settings()).flush(is_finished=True)
+        assert finished() == [(True,)]
+        resumed = writer.RunWriter(log, ["a.pdn"], Settings(), resume=True)
+        assert finished() == [(False,)]
+        resumed.flush(is_finished=True)
+        assert finished() == [(True,)]

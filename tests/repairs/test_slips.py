@@ -25,6 +25,7 @@ def slip(was, now, game="international"):
         ("41-37", "32-28", "international", "another move"),
         ("32x23x14", "32-28", "international", "another move"),
         ("c3-b4", "c3-d4", "russian", "one letter"),
+        ("32-2o8", "32-28", "international", "another square"),
     ],
 )
 def test_a_slip_is_named(was, now, game, words):

@@ -30,3 +30,8 @@ def test_a_recorded_forfeit_is_said_to_be_the_records():
     ruling = rule(tagged("32-28 19-23 37-32 0-2", GameType=20, Termination="Illegal move"))
     assert ruling.result_reason.endswith("at the illegal move, and the recorded loss stands.")
     assert "forfeits the game, as the record says" in " ".join(str(r.text) for r in ruling.sheet)
+
+
+def test_a_win_on_the_board_cites_its_source():
+    ruling = rule(tagged("28x19", GameType=20, FEN="W:W28:B23"))
+    assert "On the board" in ruling.result_reason and "(FMJD" in ruling.result_reason
