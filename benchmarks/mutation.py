@@ -1,6 +1,6 @@
 """Plants random bugs in a copy of the project, one at a time, and counts those that tests catch.
 
-It needs the dependency group `mutation`. docs/proofs.md has the method and the figure.
+It needs the dependency group `mutation`. docs/reference/proofs.md has the method.
 """
 
 import argparse

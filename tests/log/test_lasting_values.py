@@ -28,3 +28,4 @@ def test_a_resumed_run_counts_the_games_and_findings_that_it_passes_over(others)
     first, again = call(*words), call(*words, "--resume")
     assert "position-replaced" in again.stdout and first.stdout.endswith(again.stdout)
     assert first.returncode == again.returncode == 1
+    assert "2 games already in the log" in again.stderr and "already" not in first.stderr

@@ -35,3 +35,8 @@ def test_a_recorded_forfeit_is_said_to_be_the_records():
 def test_a_win_on_the_board_cites_its_source():
     ruling = rule(tagged("28x19", GameType=20, FEN="W:W28:B23"))
     assert "On the board" in ruling.result_reason and "(FMJD" in ruling.result_reason
+
+
+def test_a_draw_that_needs_a_claim_is_not_applied_without_one():
+    ruling = rule(tagged("4-8 29-25 8-4 25-29 " * 2, GameType=21, FEN="B:WK29,21:BK4,12"))
+    assert ruling.result is None and "is not applied without a claim" in ruling.result_reason
