@@ -78,7 +78,9 @@ class Season:
         ways = (
             lambda: command("log", "withdraw", fingerprint),
             lambda: referee.withdraw(number, db="l.db"),
-            lambda: rulings.submit_withdrawal(LOG, rulings.WithdrawalForm(ruling=str(number))),
+            lambda: rulings.submit_withdrawal(
+                LOG, rulings.WithdrawalForm(ruling=str(number), arbiter="Arbiter A")
+            ),
         )
         self.chance.choice(ways)()
         del self.standing[fingerprint]
