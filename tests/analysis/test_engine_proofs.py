@@ -14,7 +14,7 @@ from helpers import write
 from referee.analysis.engine_proofs import prove_engine, prove_theorem
 from referee.games.draughts import board, engine, tables
 from referee.games.draughts.tables import tables_of
-from referee.games.registry import siblings
+from referee.games.registry import list_family_books
 from referee.judging.settings import named_book
 from referee.theorems import chaos, draughts, source
 
@@ -55,7 +55,7 @@ def functions_in(code):
 def plant(monkeypatch):
     """Changes a function, both as it runs and as its source is read."""
     # `check` tries a foul under the shipped variants, whose tables would be cached with the bug.
-    for book in siblings("draughts"):
+    for book in list_family_books("draughts"):
         tables_of(book)
 
     def change(module, name, old, new):
