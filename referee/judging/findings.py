@@ -1,6 +1,7 @@
 """Turns objections into findings, and gives them move numbers and players' names."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from itertools import pairwise
 
 from attrs import evolve
@@ -69,21 +70,22 @@ def notation_objections(transcript: Transcript) -> list[Objection]:
 
 def sort_objections(transcript: Transcript, objections: list[Objection]) -> list[Objection]:
     """Sorts objections by their place in the text. Repeats of a notation remark become a count."""
-    placed = sorted(objections, key=lambda objection: offset_of(transcript, objection))
-    repeats: dict[Words, int] = {}
-    for objection in placed:
-        if objection.rule == "notation":
-            repeats[objection.message] = repeats.get(objection.message, 0) + 1
-    kept = []
-    for objection in placed:
-        count = repeats.pop(objection.message, 0) if objection.rule == "notation" else 1
-        if count > 1:
-            times = Plural("{count} time", "{count} times", count)
-            message = Message("{slip} ({times})", slip=objection.message, times=times)
-            objection = evolve(objection, message=message)
-        if count:
-            kept.append(objection)
-    return kept
+    if len(objections) < 2:
+        return objections
+    groups: dict[Words | int, list[Objection]] = {}
+    for objection in sorted(objections, key=lambda objection: offset_of(transcript, objection)):
+        key = objection.message if objection.rule == "notation" else len(groups)
+        groups.setdefault(key, []).append(objection)
+    return [
+        evolve(same[0], message=_with_count(same[0].message, len(same))) if same[1:] else same[0]
+        for same in groups.values()
+    ]
+
+
+@lru_cache(maxsize=256)
+def _with_count(slip: Words, count: int) -> Message:
+    times = Plural("{count} time", "{count} times", count)
+    return Message("{slip} ({times})", slip=slip, times=times)
 
 
 def offset_of(transcript: Transcript, objection: Objection) -> int:
@@ -94,10 +96,16 @@ def offset_of(transcript: Transcript, objection: Objection) -> int:
 
 
 def place_finding(
-    transcript: Transcript, rules: AnyRules | None, objection: Objection, numbering: Numbering
+    transcript: Transcript,
+    rules: AnyRules | None,
+    objection: Objection,
+    numbering: Numbering | None,
 ) -> Finding:
-    """Returns the objection as a finding, with its line and column in the transcript."""
-    if has_moment(objection.message):
+    """Returns the objection as a finding, with its line and column in the transcript.
+
+    `numbering` may be None if the message has no `Moment`.
+    """
+    if numbering is not None and has_moment(objection.message):
         objection = evolve(objection, message=numbering.placed(objection.message))
     record = transcript.record
     line, column = record.place(offset_of(transcript, objection))

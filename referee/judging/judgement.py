@@ -98,7 +98,7 @@ class Judgement(NamedTuple):
         if not self.objections:
             return ()
         is_numbered = any(has_moment(objection.message) for objection in self.objections)
-        numbering = self.numbering() if is_numbered else Numbering()
+        numbering = self.numbering() if is_numbered else None
         return tuple(
             place_finding(self.transcript, self.rules, o, numbering) for o in self.objections
         )

@@ -112,6 +112,14 @@ class Rows:
             values += row[1:]
         return values
 
+    def findings_for_log(self, first_id: int) -> list[Any]:
+        """Returns the values of all the findings, one row after another, with the verdicts' ids."""
+        values: list[Any] = []
+        for row in self.findings:
+            values.append(first_id + row[0])
+            values += row[1:]
+        return values
+
 
 def _restore_rows(
     contexts: list[Context],
@@ -142,7 +150,7 @@ def _make_context(choice: GameChoice | None, candidates: tuple[str, ...], encodi
 def _make_finding_row(finding: Finding) -> Row:
     proof = finding.proof
     return (
-        finding.severity.value,
+        str(finding.severity),
         finding.rule,
         finding.ply,
         finding.line,

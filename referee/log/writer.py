@@ -190,10 +190,12 @@ class RunWriter:
             "ON CONFLICT (source, number) DO NOTHING",
         )
         if rows.findings:
-            marks = ", ".join("?" for _ in rows.findings[0][1:])
-            self.log.connection.executemany(
-                f"INSERT INTO finding_log SELECT NULL, id, {marks} FROM verdicts WHERE id = ?",
-                ((*values, first + place) for place, *values in rows.findings),
+            # A game that was in the log already has no new verdict, and so gets no findings.
+            self.log.insert_rows(
+                "INSERT OR FAIL INTO finding_log SELECT NULL, * FROM (",
+                ", ".join("?" for _ in rows.findings[0]),
+                rows.findings_for_log(first),
+                ") WHERE EXISTS (SELECT 1 FROM verdicts WHERE id = column1)",
             )
 
     def _enter_source(self, origin: Origin) -> int:

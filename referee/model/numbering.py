@@ -107,7 +107,7 @@ def name_place(number: int, player: Words | str | None) -> Words:
 def has_moment(words: object) -> bool:
     """Returns whether the words contain a `Moment`, which `Numbering.placed` would replace."""
     if isinstance(words, Message):
-        return any(has_moment(value) for _, value in words.arguments)
+        return any(map(has_moment, dict(words.arguments).values()))
     if isinstance(words, Series):
         return any(map(has_moment, words.parts))
     return isinstance(words, Moment)
