@@ -77,7 +77,9 @@ def extensions(folder: str) -> list[Extension]:
         extension.optional = True
         extension.include_dirs.append(f"{folder}/c/referee")  # mypyc puts its headers here.
         if sys.platform == "linux":
-            extension.extra_compile_args = [*extension.extra_compile_args, "-fno-plt"]
+            # Unswitching takes the test of a string's width out of the loops over its characters.
+            flags = ["-fno-plt", "-funswitch-loops"]
+            extension.extra_compile_args = [*extension.extra_compile_args, *flags]
     return found
 
 
