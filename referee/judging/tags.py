@@ -8,6 +8,7 @@ from referee.model.kinds import Severity
 from referee.model.messages import Message, Words, ply_count
 from referee.model.names import name_key
 from referee.model.people import player_in
+from referee.notation.pdn.scanning import sum_letters
 from referee.notation.transcript import Transcript
 
 _DATES: Final = ("Date", "EventDate", "UTCDate")
@@ -33,10 +34,17 @@ def tag_objections(transcript: Transcript, replay: Replay) -> list[Objection]:
             plies=ply_count(plies),
         )
         objections.append(_note_bad_tag("PlyCount", message))
-    if name_key(tags.get("White")) == name_key(tags.get("Black")) != "" and _have_one_id(tags):
+    if _are_same_name(tags.get("White", ""), tags.get("Black", "")) and _have_one_id(tags):
         message = Message("{player} is named as both players", player=tags["White"][:_QUOTED])
         objections.append(_note_bad_tag("Black", message))
     return objections
+
+
+def _are_same_name(white: str, black: str) -> bool:
+    # Making a key is slow, and most pairs of names differ in their letters.
+    if white.isascii() and black.isascii() and sum_letters(white) != sum_letters(black):
+        return False
+    return name_key(white) == name_key(black) != ""
 
 
 def _have_one_id(tags: dict[str, str]) -> bool:

@@ -13,6 +13,8 @@ from datetime import UTC, datetime
 from json.scanner import make_scanner
 from typing import Any, Final, NamedTuple
 
+import orjson
+
 from referee.model.errors import Unreadable
 from referee.model.kinds import Severity
 from referee.model.limits import GAME_CHARACTERS, JSON_NESTING
@@ -33,6 +35,8 @@ from referee.notation.pdn.scanning import (
     COLON,
     COMMA,
     SPACE,
+    has_digits_in_a_row,
+    skip_space_backward,
 )
 from referee.notation.pdn.tags import STANDARD_NAMES, standard_name
 from referee.notation.remarks import Remark
@@ -43,6 +47,8 @@ _MEMBER: Final = pattern(rf"(?!{MOVES_KEY}){KEY}\s*+({STRING}|[\w.+-]++)?")
 _NEXT_START: Final = pattern(rf'[\r\n]([ \t]*+)(?=\{{|\[\w+ +")|[,}}] ?(?=\{{\s*+({KEY}))')
 _INDENT_WINDOW: Final = 200
 _SHORT_GAME: Final = 8_000
+# orjson may round a whole number that has this many digits.
+_ROUNDED_DIGITS: Final = 19
 _DECODER: Final = json.JSONDecoder()
 # The value at an offset, and its end. `raw_decode` is this with a Python call around it.
 _scan_value: Final = make_scanner(_DECODER)  # type: ignore[arg-type]
@@ -174,13 +180,16 @@ def _sound_game_end(text: str, at: int, stop: int) -> int:
 
     Decoding it is several times quicker than finding its `measure_extent`.
     """
-    window = text[at : min(stop, at + _SHORT_GAME)]
-    try:
-        value, length = _DECODER.raw_decode(window)
-    except (RecursionError, ValueError):
-        return -1
-    brackets = window.count("{", 0, length) + window.count("[", 0, length)
-    end: int = at + length
+    stop = min(stop, at + _SHORT_GAME)
+    end = skip_space_backward(text, at, text.find("\n", at, stop))
+    value = _decode_quickly(text[at:end]) if end > at and text[end - 1] == "}" else None
+    if value is None:
+        try:
+            value, length = _DECODER.raw_decode(text[at:stop])
+        except (RecursionError, ValueError):
+            return -1
+        end = at + length
+    brackets = text.count("{", at, end) + text.count("[", at, end)
     return end if "moves" in value and brackets < JSON_NESTING else -1
 
 
@@ -408,10 +417,18 @@ def _check_depth(text: str) -> None:
             raise Unreadable("limit", message, found.end - 1)
 
 
+def _decode_quickly(text: str) -> Any:
+    """Returns the value that is this text, or None if only the slower `json` reads it exactly."""
+    try:
+        return None if has_digits_in_a_row(text, _ROUNDED_DIGITS) else orjson.loads(text)
+    except orjson.JSONDecodeError:
+        return None
+
+
 def _decode_object(text: str) -> dict[str, Any]:
     """Returns the object that is this text. Raises `Unreadable` if it is not valid JSON."""
     try:
-        decoded: dict[str, Any] = _DECODER.decode(text)
+        decoded: dict[str, Any] = _decode_quickly(text) or _DECODER.decode(text)
         return decoded
     except json.JSONDecodeError as error:
         message = Message("this JSON is broken: {reason}", reason=error.msg.removesuffix(" at"))

@@ -26,6 +26,7 @@ from referee.notation.header import Header
 from referee.notation.json_editing import JsonMoves
 from referee.notation.pdn.moves import FromZero
 from referee.notation.pdn.movetext import AS_GUESSED, Movetext, Rereading, read_movetext
+from referee.notation.pdn.scanning import is_first_letter_in_a_move
 from referee.notation.pdn.tags import STANDARD_NAMES
 from referee.notation.pdn_entries import aside_entries, list_entries
 from referee.notation.remarks import Remark
@@ -83,6 +84,8 @@ class Transcript:
         tags, header = self.tags, self.header
         if "Players" in tags or ("Position" in tags and "Game" in tags):
             return True
+        if is_first_letter_in_a_move(header.text, header.body):
+            return False  # This is only quicker than the pattern.
         return _WORD_FIRST.match(header.text, header.body) is not None
 
     def move_list(self) -> "MoveList":

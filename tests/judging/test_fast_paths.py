@@ -1,6 +1,7 @@
 """Each fast path, held against the careful one that it spares."""
 
 import json
+import re
 from itertools import pairwise
 from random import Random
 
@@ -18,8 +19,12 @@ from referee.notation.files.records import Record
 from referee.notation.json import JsonCutter, JsonGame
 from referee.notation.pdn.embedded_json import measure_extent
 from referee.notation.pdn.moves import Line, code_name
-from referee.notation.pdn.scanning import read_plain_moves
-from referee.notation.transcript import Transcript
+from referee.notation.pdn.scanning import (
+    has_digits_in_a_row,
+    is_first_letter_in_a_move,
+    read_plain_moves,
+)
+from referee.notation.transcript import _WORD_FIRST, Transcript
 
 
 def random_moves(random, rules, plies):
@@ -250,3 +255,43 @@ def is_called_broken(text):
     except Unreadable as error:
         return "is broken" in str(error.message)
     return False
+
+
+def test_digits_in_a_row_are_found_wherever_they_stand():
+    random = Random(1)
+    for _ in range(2000):
+        text = "".join(random.choices("0199-", k=random.randrange(12)))
+        assert has_digits_in_a_row(text, 4) == bool(re.search(r"\d{4}", text)), text
+
+
+@pytest.mark.parametrize(
+    "value", ["123456789012345678901234", "-9223372036854775809", "-0", "0.1", "1e999", "NaN"]
+)
+def test_a_number_in_json_keeps_its_value_whichever_decoder_reads_it(value):
+    text = f'{{"id":{value},"variant":"standard","moves":"32-28"}}\n'
+    assert one(text).tags["GameId"] == str(json.loads(value))
+
+
+@pytest.mark.parametrize(
+    ("white", "black", "is_noted"),
+    [
+        ("Ann O'Neil", "ONEIL, ann", True),
+        ("Zoé Roy", "Zoe Roy", True),
+        ("Engine 1.2", "Engine 2.1", False),
+        ("Ann", "Bob", False),
+    ],
+)
+def test_the_sum_of_letters_hides_no_player_who_has_both_colours(white, black, is_noted):
+    verdict = one(f'[White "{white}"] [Black "{black}"] [GameType "20"] 1. 32-28 *')
+    assert any(finding.rule == "bad-tag" for finding in verdict.findings) == is_noted
+
+
+def test_a_word_before_the_first_capture_is_never_taken_for_a_move():
+    random, cleared = Random(2), 0
+    pieces = ["1.", " ", "\n", "32-28", "28x19", "c3", "cd4", "Ann", "{Ann}", "{", "}", ":", "é"]
+    for _ in range(3000):
+        text = "".join(random.choices(pieces, k=random.randrange(6)))
+        if is_first_letter_in_a_move(text, 0):
+            cleared += 1
+            assert _WORD_FIRST.match(text) is None, text
+    assert cleared > 100

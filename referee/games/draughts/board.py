@@ -153,7 +153,7 @@ class Board(Position):
         """
         found = -1
         code: i64
-        for code in range(file - ANY_RANK, file):
+        for code in range(file - ANY_RANK, min(file, file - ANY_RANK + self.tables.ranks)):
             cell = cells[code]
             if cell >= 0 and pieces >> cell & 1 and (end < 0 or self.targets(cell) >> end & 1):
                 if found >= 0:

@@ -68,6 +68,7 @@ class Tables:
         self.traits: Traits = traits
         self.grid: Grid = grid
         self.mask: int = grid.mask
+        self.ranks: i64 = grid.ranks
         # The next cell from each cell, each way. Compiled code reads bytes faster than lists.
         self.step: bytes = bytes(
             [grid.step(c, w) & EDGE for c in range(grid.size) for w in range(8)]

@@ -179,10 +179,10 @@ class Reader:
                 continue
             cutter = self._json_cutter(text, start, stop)
             if cutter is None:
-                return self._cut(game_end(text, start, stop), next_game_start)
+                return self._cut(game_end(text, start, stop))
             cut = cutter.cut(text, start, stop)
             if cut.is_record:
-                record = self._cut(stop if cut.end < 0 else cut.end, Sibling(text, start).find)
+                record = self._cut(stop if cut.end < 0 else cut.end)
                 if record.failure is None and not opens_json(text, start, stop):
                     message = Message('this is no game in JSON: a game is an object with "moves"')
                     record.failure = Unreadable("syntax", message)
@@ -205,11 +205,11 @@ class Reader:
             self._json = None
         return self._json
 
-    def _cut(self, end: int, find_next: Finder) -> Record:
-        """Returns the record that ends at `end`. `find_next` skips an oversized game."""
+    def _cut(self, end: int) -> Record:
+        """Returns the record that ends at `end`."""
         text, start = self._text, self._at
         if end - start > GAME_CHARACTERS:
-            return self._cut_oversized(end, find_next)
+            return self._cut_oversized(end)
         last = skip_space_backward(text, start, end)
         record = self._record(text[start:last], None)
         if end == len(text) and self._failure is not None:
@@ -226,8 +226,11 @@ class Reader:
             record.original = text.encode()
         return record
 
-    def _cut_oversized(self, reached: int, find_next: Finder) -> Record:
+    def _cut_oversized(self, reached: int) -> Record:
         """Keeps the start of a game that goes on at least to `reached`, and skips the rest."""
+        find_next: Finder = next_game_start
+        if self._json is not None:
+            find_next = Sibling(self._text, self._at).find
         why = Message("the game is longer than {most:,} characters", most=GAME_CHARACTERS)
         record = self._record(
             self._text[self._at : self._at + _KEPT_OF_OVERSIZED], Unreadable("limit", why)

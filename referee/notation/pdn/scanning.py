@@ -155,6 +155,30 @@ def starts_alike(text: str, first: i64, second: i64, length: i64) -> bool:
     return at == length
 
 
+def has_digits_in_a_row(text: str, count: i64) -> bool:
+    """Returns whether `count` digits stand in a row. It reads only a few of the characters."""
+    last = count - 1
+    while last < len(text):
+        at = last
+        while ZERO <= ord(text[at]) <= NINE:
+            if at == last - count + 1:
+                return True
+            at -= 1
+        last = at + count
+    return False
+
+
+def sum_letters(text: str) -> i64:
+    """Returns the sum of the codes of the ASCII letters and digits, whatever their case."""
+    total: i64 = 0
+    at: i64
+    for at in range(len(text)):
+        char: i64 = ord(text[at])
+        if _is_letter(char) or ZERO <= char <= NINE:
+            total += char | SPACE  # This is the bit of lower case, which digits have already.
+    return total
+
+
 def opens_comment(text: str, at: i64) -> bool:
     return ord(text[at]) == OPEN_BRACE
 
@@ -172,6 +196,20 @@ def short_comment_end(text: str, at: i64, stop: i64) -> i64:
             break
         end += 1
     return -1
+
+
+def is_first_letter_in_a_move(text: str, at: i64) -> bool:
+    """Returns True if the first letter has a digit after it, and only plain moves come before."""
+    stop: i64 = len(text) - 1
+    while 0 <= at < stop:
+        char: i64 = ord(text[at])
+        if char == OPEN_BRACE:
+            at = short_comment_end(text, at, stop)
+        elif ZERO <= char <= NINE or char in (SPACE, LINE_FEED, RETURN, DASH, DOT):
+            at += 1
+        else:
+            return _is_letter(char) and ZERO <= ord(text[at + 1]) <= NINE
+    return False
 
 
 def is_closed_tag(text: str, end: i64) -> bool:
