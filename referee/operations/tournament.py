@@ -11,6 +11,7 @@ from attrs import evolve, frozen
 from referee.batch.run import Plan, run_task
 from referee.batch.tasks import Task
 from referee.batch.workers import Warn
+from referee.judging.judge import prove_game
 from referee.judging.judgement import Judgement
 from referee.judging.settings import GameName, Settings, make_settings
 from referee.judging.submissions import iter_submissions
@@ -27,7 +28,7 @@ from referee.notation.files.sources import Inputs, TextInput
 from referee.operations.check import PathLike, make_plan
 from referee.operations.log import fetch_rest_of_files
 from referee.operations.upload import check_upload
-from referee.rulings.in_force import GivenRuling
+from referee.rulings.in_force import GivenRuling, InForce
 from referee.rulings.matching import match_rulings
 from referee.rulings.profiles import Profile, profile_of
 from referee.tournaments.ballots import Deck, check_deck, find_openings
@@ -211,6 +212,16 @@ def _score_events(
     names = regulations.as_event, regulations.settled_names, regulations.exact_names
     matched = match_rulings(given, [*profiles, *rest], *names).among_first(len(profiles))
     for place, in_force in matched.in_force.items():
-        ruled, was = pairing_of(profiles[place].game.judged(), in_force), pairings[place]
-        pairings[place] = evolve(ruled, openings=was.openings, reference=was.reference)
+        pairings[place] = _apply_rulings(pairings[place], profiles[place], in_force)
     return score_events(pairings, regulations, matched.unmatched)
+
+
+def _apply_rulings(unruled: Pairing, profile: Profile, in_force: InForce) -> Pairing:
+    """Returns the pairing with its rulings. The moves are replayed, but not proved again."""
+    judgement = profile.game.replayed()
+    if judgement.status is not unruled.status:
+        judgement = prove_game(judgement)  # Z3 disputed the engine, which the remedies must know.
+    ruled = pairing_of(judgement, in_force)
+    return evolve(
+        ruled, fault=unruled.fault, openings=unruled.openings, reference=unruled.reference
+    )

@@ -85,6 +85,15 @@ def test_a_table_proves_a_foul_once_and_no_legal_ply():
     assert (work["first stages"], work["fouls proved"], work["plies proved"]) == (1, 1, 0)
 
 
+def test_a_table_explains_and_proves_a_ruled_game_once():
+    referee.adjudicate(DISPUTED, result="1-1", reason="agreed", arbiter="A", db="l.db")
+    path = TRANSCRIPTS / "international-disputed.pdn"
+    work = count_work(referee.tournament, path, db="l.db")
+    assert (work["second stages"], work["third stages"], work["fouls proved"]) == (1, 1, 1)
+    (pairing,) = referee.tournament(path, db="l.db")[0].games
+    assert pairing.result == "1-1"
+
+
 def test_a_foul_with_no_capture_on_the_board_is_one_question_to_z3():
     game = pick_game(TextInput(tagged("32-28 20-26", GameType=20)), 1, Settings())
     assert count_work(game.judged)["evaluations"] == 1
