@@ -1,7 +1,7 @@
 """`adjudicate`: the full ruling on a game, given now, reopened from the log, or withdrawn."""
 
 import os
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -39,7 +39,7 @@ from referee.rulings.history import (
     describe_withdrawal,
     renumber_earlier_rulings,
 )
-from referee.rulings.in_force import GivenRuling, InForce, in_force_among
+from referee.rulings.in_force import GivenRuling, InForce, in_force_among, sort_rulings
 from referee.rulings.issuing import ruling_of
 from referee.rulings.matching import Others, in_force_on
 from referee.rulings.profiles import NameRules, profile_of
@@ -295,11 +295,20 @@ def _find_among_others(
 ) -> tuple[GivenRuling, InForce, list[GivenRuling]]:
     """Returns a logged ruling, what is in force on its game, and the rulings that it rests on."""
     with logbook.opened(reference) as (log, number):
-        own = fetch_given(log, number, reference_prefix(reference)).id
-    given = {each.id: each for each in fetch_logbook_rulings(logbook)}
-    logs = (log for log, _ in logbook.logs())
-    in_force = find_in_force_by_ruling(logs, list(given.values()), [own])[own]
-    return given[own], in_force, [given[id] for id in given[own].rests_on if id in given]
+        own = fetch_given(log, number, reference_prefix(reference))
+
+    def find_in_force(given: Sequence[GivenRuling]) -> InForce:
+        logs = (log for log, _ in logbook.logs())
+        return find_in_force_by_ruling(logs, given, [own.id])[own.id]
+
+    rulings = sort_rulings(fetch_rulings_near(logbook, own.profile))
+    in_force = find_in_force(rulings)
+    if in_force.text_hash not in (None, own.profile.text_hash):
+        # The record has been changed, so it may also take rulings that are not near its old text.
+        rulings = sort_rulings(fetch_logbook_rulings(logbook))
+        in_force = find_in_force(rulings)
+    given = {each.id: each for each in rulings}
+    return given[own.id], in_force, [given[id] for id in own.rests_on if id in given]
 
 
 def _summarise_ruling(ruling: Ruling) -> object:

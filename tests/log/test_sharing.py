@@ -92,6 +92,7 @@ def test_a_decision_reads_no_rulings_on_the_event_s_other_games(monkeypatch):
         rulings, "_restore_given_ruling", lambda row, at: read.append(row["id"]) or given(row, at)
     )
     assert decide(pairing(3), "on appeal").replaces == (4,)
+    assert referee.withdraw(13, db="l.db").logged.state == "withdrawn"
     assert set(read) == {4, 13}
 
 
