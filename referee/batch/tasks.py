@@ -2,7 +2,7 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import ClassVar, Generic, TypeVar
 
 from attrs import Factory, define, frozen
@@ -32,16 +32,14 @@ class Task(ABC, Generic[Result]):
 
     # Whether the transcripts keep their comments and glyphs.
     ANNOTATES: ClassVar[bool] = False
+    # The stages that follow `replay`.
+    LATER_STAGES: ClassVar[Sequence[Callable[[Judgement], Judgement]]] = explain_game, prove_game
 
     def replay(
         self, transcript: Transcript, settings: Settings, file_start: FileStart, file: str
     ) -> Judgement | None:
         """Runs the replay stage. With no log, an override may return None to leave a game out."""
         return replay_game(transcript, settings, file_start, file)
-
-    def finish(self, judgement: Judgement) -> Judgement:
-        """Runs the explain and prove stages."""
-        return prove_game(explain_game(judgement))
 
     @abstractmethod
     def result(self, judgement: Judgement) -> Result: ...
@@ -111,8 +109,9 @@ def _run_job(
         # Reading all the tags in a row keeps that code in the processor's cache.
         transcripts = [Transcript(record, task.ANNOTATES) for record in records]
         replayed = (task.replay(each, settings, file_start, file) for each in transcripts)
-        while burst := _take_for(_BURST_SECONDS, replayed):
-            judged = _take_for(_TURN_SECONDS, (each and task.finish(each) for each in burst))
+        while judged := _take_for(_BURST_SECONDS, replayed):
+            for stage in task.LATER_STAGES:
+                judged = _take_for(_TURN_SECONDS, (each and stage(each) for each in judged))
             results = _take_for(_TURN_SECONDS, (each and task.result(each) for each in judged))
             batch.results += results
             for judgement in filter(None, judged[: len(results)]):

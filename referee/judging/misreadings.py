@@ -26,6 +26,10 @@ _UNUSUAL = pattern(
     rf"(?=[?\dxX])(?:\?|(?<!\w)[xX](?!\w)"
     rf"|\d(?:\s*+:\s*+\d|\d{{3}}|\s++[{DASHES}]|[{DASHES}]\d++[{DASHES}]|(?:{LINK})\w))"
 )
+# Nothing but move numbers, moves such as `32-28` and `28x19x10`, and a result.
+_BARE_MOVES = pattern(
+    r"(?a)\s*+(?:\d{1,3}+\.\s*+|\d\d?+(?:-\d\d?+|(?:x\d\d?+)++)(?:\s++|\Z))*+\*?\s*+"
+)
 _WIDEST_INDENT = 4
 _OPENING_TAGS = ("Event", "White", "Black", "FEN", "Game", "GameType", "Variant")
 
@@ -59,7 +63,7 @@ def find_reading_guesses(
         )
         yield Guess(Objection(Severity.ERROR, "illegible-move", doubt), None)
     movetext = transcript.movetext()
-    if len(foul.ply.move.squares) > 3 or not _is_plainly_spelled(movetext):
+    if _may_have_odd_tokens(movetext, foul.ply):
         yield from _find_token_guesses(transcript, replay, replayed)
     if foul.rule in _MISPLACED and _stands_outside(movetext, foul.ply):
         doubt = Message(
@@ -117,10 +121,13 @@ def _stands_outside(movetext: Movetext, foul: Ply) -> bool:
     return is_last and since_number > 0 and is_apart and movetext.terminator in ("", "*")
 
 
-def _is_plainly_spelled(movetext: Movetext) -> bool:
-    """Returns whether all moves are surely spelled as usual. Most are, and need no entries."""
+def _may_have_odd_tokens(movetext: Movetext, foul: Ply) -> bool:
+    """Returns whether a token may be no move, or several. Most games then need no entries."""
+    if _BARE_MOVES.fullmatch(movetext.written, movetext.main.offset):
+        return False
     is_lettered = {move & CODE_MASK >= FIRST_ALGEBRAIC for move in movetext.main.moves}
-    return len(is_lettered) == 1 and not _UNUSUAL.search(movetext.text, movetext.main.offset)
+    is_unusual = _UNUSUAL.search(movetext.text, movetext.main.offset) is not None
+    return is_unusual or len(is_lettered) != 1 or len(foul.move.squares) > 3
 
 
 def _find_token_guesses(

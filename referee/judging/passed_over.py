@@ -68,7 +68,7 @@ def find_loss_before_foul(transcript: Transcript, replay: Replay) -> int | None:
     """
     assert replay.fault is not None and replay.fault.ply is not None
     foul, rules, movetext = replay.fault.ply, replay.rules, transcript.movetext()
-    text, search = movetext.text, _Search(transcript, rules)
+    text = movetext.text
     bare = [Passage(a, b) for _, a, b in movetext.aside_spans if not _is_remark(text[a:b])]
     passages = sorted({*transcript.header.passed_over, *movetext.passed_over, *bare})
     starts = [passage.start for passage in passages]
@@ -76,6 +76,7 @@ def find_loss_before_foul(transcript: Transcript, replay: Replay) -> int | None:
         return None
     if len(replay.history) < replay.plies:
         replay = replay_under(transcript, rules.book, history=True)
+    search = _Search(transcript, rules)
     jumps = [-1, *(gap.offset for gap in movetext.main.gaps)]
     labels = {entry.start: entry.label.start for entry in transcript.entries() if entry.label}
     rivals: list[tuple[int, Any]] = []

@@ -77,6 +77,9 @@ class RepairedGame(NamedTuple):
 class RepairTask(Task[RepairedGame]):
     """The task that judges each game of an archive and finds its repairs, as `repair_game` does."""
 
+    # `replay` runs every stage, because they share one time limit.
+    LATER_STAGES = ()
+
     seconds: float
     most: int
     writes: bool
@@ -86,10 +89,6 @@ class RepairTask(Task[RepairedGame]):
     ) -> Judgement:
         game = Submission(transcript.record, settings, file_start, file)
         return game.judged_within(self.seconds, in_full=False)
-
-    def finish(self, judgement: Judgement) -> Judgement:
-        """Returns the judgement as it is. `replay` has run every stage, under one time limit."""
-        return judgement
 
     def result(self, judgement: Judgement) -> RepairedGame:
         found = RepairedGame(find_repairs(judgement, self.seconds, self.most), None)

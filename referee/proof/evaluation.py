@@ -47,7 +47,8 @@ class Evaluator:
         lines.append(
             _write_row("the-terms", self._outputs, [_pack_terms(pack) for pack in self._outputs])
         )
-        declared, self._row = z3.parse_smt2_string("\n".join(lines), ctx=self._context)
+        text = _rewrite_intersections("\n".join(lines), theory.width)
+        declared, self._row = z3.parse_smt2_string(text, ctx=self._context)
         self._constants = [(constant.decl(), constant.sort()) for constant in declared.children()]
 
     def values(self, facts: Facts) -> list[int]:
@@ -80,6 +81,19 @@ class Evaluator:
                 z3.Z3_dec_ref(context, row)
         finally:
             z3.Z3_model_dec_ref(context, model)
+
+
+def _rewrite_intersections(text: str, width: int) -> str:
+    """Writes each `bvand` of sets of squares by De Morgan's law.
+
+    Z3 would do the same at every evaluation, which takes a quarter of its time.
+    """
+    sort, definitions = f"(_ BitVec {width})", []
+    for sets in ("ab", "abc", "abcd") if width else ():
+        parameters = " ".join(f"({name} {sort})" for name in sets)
+        complements = " ".join(f"(bvnot {name})" for name in sets)
+        definitions.append(Definition("in-all", sort, f"(bvnot (bvor {complements}))", parameters))
+    return "\n".join([*map(str, definitions), text.replace("(bvand ", "(in-all ")])
 
 
 def _group_fields(theory: Theory, terms: Sequence[str]) -> list[list[_Field]]:

@@ -53,18 +53,17 @@ def draw_diagram(
         # Some pieces carry a number of their own, as a horse does in dada.
         shows_both = numbers_all and text.isalpha() and not scene.is_named
         texts[key] = text + names[key] if shows_both else text or names[key]
-    size = max(len(escape_controls(text)) for text in set(texts.values()))
-    across = 1 + max(square.x for square in scene.squares)
-    rows = [[" " * (size + 2)] * across for _ in range(1 + max(s.y for s in scene.squares))]
-    chosen = set(marked)
-    for key, x, y, *_ in scene.squares:
-        rows[y][x] = _draw_square(texts[key], size, key in chosen, key in held, colour)
-    lines = ["".join(row).rstrip() for row in rows]
+    size, chosen = max(map(_count_shown_characters, texts.values())), set(marked)
+    drawn = {
+        key: _draw_square(text, size, key in chosen, key in held, colour)
+        for key, text in texts.items()
+    }
+    rows, blank = _lay_out_squares(scene), " " * (size + 2)
+    lines = ["".join([drawn.get(key, blank) for key in row]).rstrip() for row in rows]
     if scene.is_named:
         lines = [f"{len(lines) - y:>2} {line}" for y, line in enumerate(lines)]
-        lines.append(
-            "   " + "".join(f" {chr(ord('a') + x):>{size}} " for x in range(across)).rstrip()
-        )
+        files = (f" {chr(ord('a') + x):>{size}} " for x in range(len(rows[0])))
+        lines.append("   " + "".join(files).rstrip())
     notes = [
         _describe_letters(scene, pieces),
         *scene.notes(state),
@@ -83,6 +82,19 @@ def _square_names(scene: Scene, counter: str | None, language: str) -> dict[str,
         square.key: "." if scene.is_named else label + square.mark
         for square, label in zip(scene.squares, labels, strict=True)
     }
+
+
+@lru_cache(maxsize=16)
+def _lay_out_squares(scene: Scene) -> list[list[str]]:
+    """Returns the squares' keys row by row, with an empty text where there is no square."""
+    keys = {(square.x, square.y): square.key for square in scene.squares}
+    across, down = (1 + max(values) for values in zip(*keys, strict=True))
+    return [[keys.get((x, y), "") for x in range(across)] for y in range(down)]
+
+
+@lru_cache(maxsize=1024)
+def _count_shown_characters(text: str) -> int:
+    return len(escape_controls(text))
 
 
 @lru_cache(maxsize=1024)
