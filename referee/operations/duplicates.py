@@ -34,20 +34,24 @@ def list_duplicates(queries: Queries, chosen: Filter) -> Iterator[Row]:
         rows[row["id"]] = row
         facts[row["id"]] = read_facts(*_STATED(row))
     links = _find_links(queries, rows, facts)
-    conflicts: dict[int, set[Conflict]] = defaultdict(set)
-    for link in links:
-        conflicts[link.number].update(link.conflicts)
-        conflicts[link.other].update(link.conflicts)
-    for copies in group_links(link for link in links if not link.conflicts):
-        conflicts.update(dict.fromkeys(copies, set().union(*(conflicts[n] for n in copies))))
+    conflicts = _collect_conflicts(links)
     for group, numbers in enumerate(group_links(links), 1):
         for number in numbers:
-            listed = {column: rows[number][column] for column in GAME_COLUMNS}
-            yield {
-                "group": group,
-                **listed,
-                "conflict": " ".join(sorted(conflicts[number])) or None,
-            }
+            row = rows[number]
+            del row["moves_digest"], row["tags"]
+            conflict = " ".join(sorted(conflicts.get(number, ()))) or None
+            yield {"group": group, **row, "conflict": conflict}
+
+
+def _collect_conflicts(links: list[Link]) -> dict[int, set[Conflict]]:
+    """Returns what each game disagrees on with others. Its copies disagree on the same."""
+    conflicts: dict[int, set[Conflict]] = defaultdict(set)
+    for link in filter(attrgetter("conflicts"), links):
+        conflicts[link.number].update(link.conflicts)
+        conflicts[link.other].update(link.conflicts)
+    for copies in group_links(link for link in links if conflicts and not link.conflicts):
+        conflicts.update(dict.fromkeys(copies, set().union(*(conflicts[n] for n in copies))))
+    return conflicts
 
 
 def _list_candidates(queries: Queries, chosen: Filter) -> list[int]:
@@ -62,9 +66,13 @@ def _list_candidates(queries: Queries, chosen: Filter) -> list[int]:
         (name_key(white), name_key(black)) if white or black else (name_key(players),) * 2
         for _, _, _, white, black, players in games
     ]
-    paired = list(zip(games, meetings, strict=True))
-    last_plies = {pair: game[2] for game, pair in paired}
-    varied = {pair for game, pair in paired if game[2] != last_plies[pair] and all(pair)}
+    first_plies: dict[tuple[str, ...], int] = {}
+    varied = {
+        pair
+        for game, pair in zip(games, meetings, strict=True)
+        if first_plies.setdefault(pair, game[2]) != game[2] and all(pair)
+    }
+    paired = zip(games, meetings, strict=True)
     return sorted(game[0] for game, pair in paired if digests[game[1]] > 1 or pair in varied)
 
 
