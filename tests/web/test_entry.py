@@ -18,6 +18,10 @@ SLIP = "1. 32-28 19-23 2. 28x19 14x23 3. 31-27 10-14 4. 33-28 5-10 5. 28x19 14x2
 
 def ruled_text(page):
     press(page, "Rule on this game")
+    page.wait_for_selector("article, dialog[open]")
+    # A sheet that has lost moves since it was last ruled on may be another game.
+    if page.locator("dialog[open]").count():
+        press(page, "Keep both")
     page.wait_for_selector("article")
     return downloaded(page, "Download transcript")
 
