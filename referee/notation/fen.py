@@ -1,7 +1,7 @@
 """Draughts positions written as FEN.
 
 >>> parse_fen("B:W31,K28:B1").pieces[1]
-Piece(side=0, is_king=True, code=28)
+FenPiece(side=0, is_king=True, code=28)
 """
 
 import re

@@ -102,7 +102,9 @@ def test_a_planted_difference_is_found_and_not_proved_away(game, planted, kind):
 def test_an_example_has_the_count_that_only_one_book_keeps():
     a, b = rule_book("english"), named_book(own_book(LIMITED_KINGS), {})
     _, example = moves.prove_inclusion(Direction("a", a, b), moves.pair_surveys(a, b))
-    assert (example.rule, example.pieces) == ("king-move-limit", 3)
+    assert (":Q" in example.position, example.pieces) == (True, 3)
+    # In some of the smallest positions the barred king has the only move, which ends the game.
+    assert example.rule in ("king-move-limit", "game-over")
 
 
 def test_a_difference_with_no_example_is_unknown(monkeypatch):

@@ -81,7 +81,9 @@ def test_one_changed_move_is_caught_at_its_ply(game, random):
             is_legal = played.rules.successors(played.states[at], played.rules.parse(changed))
         except Unreadable:
             continue
-        if not is_legal and changed not in SCORES:
+        # In goose, a `pass` on a square that only some throws leave is a line without its throw.
+        may_be_incomplete = game == "goose" and changed.endswith(" pass")
+        if not (is_legal or may_be_incomplete or changed in SCORES):
             break
     verdict = one(played.text([*played.moves[:at], changed]))
     assert (verdict.status, verdict.plies, fault(verdict).ply) == ("illegal", at, at + 1)
