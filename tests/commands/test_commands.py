@@ -4,6 +4,7 @@ import io
 import os
 import pty
 import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -175,23 +176,12 @@ def test_a_full_disk_under_the_output():
 def test_a_progress_bar_shows_on_a_terminal():
     reader, terminal = pty.openpty()
     environment = os.environ | {"TERM": "xterm"}
-    process = start(
-        "check",
-        archive("a.pdn", 120),
-        "--no-log",
-        "--prove",
-        "all",
-        "-j",
-        1,
-        stderr=terminal,
-        env=environment,
-    )
+    # The bar waits for a run to last a while, and this test must not depend on the machine's speed.
+    program = "from referee.commands import main, progress; progress._QUIET_SECONDS = 0; main()"
+    command = [sys.executable, "-c", program, "check", archive("a.pdn", 5), "--no-log"]
+    subprocess.run(command, stdout=subprocess.DEVNULL, stderr=terminal, env=environment, check=True)
     os.close(terminal)
-    shown = b""
-    while process.poll() is None and b" games " not in shown:
-        shown += os.read(reader, 4096)
-    process.kill()
-    assert b" games " in shown
+    assert b" games " in os.read(reader, 4096)
 
 
 def test_rules_moves_perft_and_version():
