@@ -116,6 +116,7 @@ def adjudicate(
     """Give the full ruling on a game: the remedy, a claim, and the result that stands."""
     from referee.log.logbook import Logbook
     from referee.operations.adjudicate import CertificateRequest, rule_on_all, rule_on_game_at
+    from referee.operations.log import find_unmatched_rulings
     from referee.rulings.request import RulingRequest
 
     trial = move if claim is None and certificate is not None else None
@@ -156,6 +157,8 @@ def adjudicate(
         _write_certificate(rulings[0].certificate, certificate)
     for adjudication in filter(None, (sheet.adjudication for sheet in rulings)):
         tally.count(adjudication.judgement)
+    for unmatched in find_unmatched_rulings(Logbook(log), inputs, settings):
+        unmatched.report(tally, common.say)
     return common.exit_code(tally, strict, is_log_unusable)
 
 

@@ -311,6 +311,21 @@ def fetch_rulings_near(logbook: Logbook, profile: Profile) -> list[GivenRuling]:
     return near
 
 
+def fetch_ruled_texts(log: Log, holders: Iterable[str]) -> dict[int, bytes]:
+    """Returns the key of each ruling's text, by its id, for the rulings given on these files."""
+    sql = """
+        SELECT l.id, hash FROM ruling_log l JOIN json_each(?)
+        ON location = value OR substr(location, 1, length(value) + 1) = value || '!'
+    """
+    return {row["id"]: row["hash"] for row in log.rows(sql, [json.dumps(list(holders))])}
+
+
+def fetch_linked_rulings(log: Log, ids: Iterable[int]) -> list[GivenRuling]:
+    """Returns these rulings, with the others that are known to be on their games."""
+    values = {"keys": "[]", "ids": json.dumps(list(ids))}
+    return [_restore_given_ruling(row, "") for row in log.rows(_NEAR, values)]
+
+
 def _read_near(
     log: Log, profile: Profile, ids: Sequence[RulingId], start: str
 ) -> list[GivenRuling]:

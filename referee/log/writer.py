@@ -4,7 +4,6 @@ Writing a game a second time changes nothing, so a run can be resumed while it i
 """
 
 import json
-import os
 import time
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -15,7 +14,7 @@ from referee.judging.settings import Settings
 from referee.log.database import LARGEST_ID, Log, now
 from referee.log.rows import VERDICT_VALUES, Context, Rows, text_key
 from referee.model.kinds import GameSource
-from referee.notation.files.origin import STDIN, Excerpt, Origin, printable_path
+from referee.notation.files.origin import STDIN, Excerpt, Origin, location_of
 from referee.notation.files.records import Record
 from referee.version import VERSION
 
@@ -100,9 +99,7 @@ class RunWriter:
         self._written_at = time.monotonic()
         self._origin: Origin | None = None
         self._sources: set[int] = set()
-        places = [
-            path if path == STDIN else printable_path(os.path.abspath(path)) for path in paths
-        ]
+        places = [location_of(path) for path in paths]
         identity = [VERSION, json.dumps(places, ensure_ascii=False), json.dumps(settings.to_dict())]
         same = "SELECT max(id) FROM run_log WHERE version = ? AND paths = ? AND settings = ?"
         with log.transaction():

@@ -12,15 +12,19 @@ from attrs import evolve
 
 from referee.judging.identity import result_key
 from referee.judging.judgement import Judgement
+from referee.judging.settings import Settings
 from referee.judging.submissions import Submission, iter_submissions
 from referee.log.database import Log
 from referee.log.logbook import Logbook, make_sibling_reference
 from referee.log.queries import GAME_COLUMNS, Filter, Page, Queries, Row, is_admitted
+from referee.log.rows import text_key
 from referee.log.rulings import (
     ENTRY_COLUMNS,
     Merged,
     fetch_all_rulings,
     fetch_given,
+    fetch_linked_rulings,
+    fetch_ruled_texts,
     fetch_ruling_rows,
     find_ruled_verdict,
     merge_rulings,
@@ -29,8 +33,9 @@ from referee.model.kinds import Prove
 from referee.model.messages import Words
 from referee.model.ruling import RulingId
 from referee.model.verdict import Verdict
+from referee.notation.files.origin import location_of
 from referee.notation.files.records import transcript_hash
-from referee.notation.files.sources import Inputs
+from referee.notation.files.sources import Inputs, is_pipe
 from referee.rulings.adjudication import apply_remedies
 from referee.rulings.history import is_outdated, make_log_entry
 from referee.rulings.in_force import (
@@ -40,7 +45,7 @@ from referee.rulings.in_force import (
     in_force_among,
     sort_rulings,
 )
-from referee.rulings.matching import Sieve, match_games, short_hash
+from referee.rulings.matching import Sieve, Unmatched, match_games, short_hash
 from referee.rulings.profiles import Profile, built_in_book
 
 Kind = Literal["game", "ruling"]
@@ -203,6 +208,19 @@ def find_in_force_by_ruling(
             if any(ruling.profile.location == location for ruling in in_force.history):
                 note(in_force)
     return on_game
+
+
+def find_unmatched_rulings(logbook: Logbook, inputs: Inputs, settings: Settings) -> list[Unmatched]:
+    """Returns the rulings that were given on the input's files, and that no record takes now."""
+    files = [file for file in inputs.files if not is_pipe(file)]
+    for log, _ in logbook.without_scratch().logs():
+        ruled = fetch_ruled_texts(log, map(location_of, files))
+        games = iter_submissions(inputs, settings) if ruled else ()
+        gone = set(ruled.values()).difference(text_key(game.record.text) for game in games)
+        given = fetch_linked_rulings(log, (id for id, key in ruled.items() if key in gone))
+        if given:
+            return match_games(given, iter_submissions(inputs, settings)).unmatched
+    return []
 
 
 def _read_files(

@@ -22,7 +22,7 @@ from referee.model.inputs import noting_inputs
 from referee.model.kinds import Form
 from referee.model.limits import ENGINE_SECONDS, MATCH_MOVES
 from referee.model.match import Match
-from referee.notation.files.origin import STDIN, Origin, printable_path
+from referee.notation.files.origin import STDIN, Origin, location_of, printable_path
 from referee.notation.files.sources import Inputs
 from referee.report.output import output_to, protect_inputs
 
@@ -121,5 +121,5 @@ def _name_origin(output: Path | None) -> Origin:
     """Where the log is to say that the games are."""
     if output is None or str(output) == STDIN:
         return Origin(STDIN, STDIN)
-    location = printable_path(os.path.abspath(output))
+    location = location_of(str(output))
     return Origin(printable_path(str(output)), location, holder=location)

@@ -13,9 +13,10 @@ from typing import NamedTuple
 
 from attrs import frozen
 
+from referee.judging.judgement import Tally
 from referee.judging.submissions import Submission
-from referee.model.kinds import Basis
-from referee.model.messages import Message, Words
+from referee.model.kinds import Basis, Severity
+from referee.model.messages import Message, Words, shown
 from referee.model.names import name_key
 from referee.model.people import SettledNames, is_somebody
 from referee.notation.files.records import transcript_hash
@@ -52,6 +53,11 @@ class Unmatched(NamedTuple):
             "{cause}, and does not count: rule again on the game as it is now, and withdraw it",
             cause=cause,
         )
+
+    def report(self, tally: Tally, warn: Callable[[str], None]) -> None:
+        """Gives the warning `ruling-unmatched`, and counts it in the tally."""
+        tally.findings[Severity.WARNING, "ruling-unmatched"] += 1
+        warn(f"warning: {shown(self.words)} (ruling-unmatched)")
 
 
 @frozen

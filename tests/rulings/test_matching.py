@@ -73,7 +73,9 @@ def test_a_decision_goes_to_the_one_corrected_record(name):
     assert outcome(write("g.pdn", text)) == (in_own_file, is_lost)
     assert states() == ["unmatched" if is_lost else "in-force"]
     assert results_listed("g.pdn") == in_own_file
-    (last,) = lines_of(adjudicated(text, index=len(in_own_file), format="jsonl"))
+    ruled = adjudicated(text, index=len(in_own_file), format="jsonl")
+    assert ("ruling 1 on Ann Able – Bob Best fits" in ruled.stderr) == is_lost
+    (last,) = lines_of(ruled)
     assert last["ruling"]["result"] == (in_own_file[-1] or "2-0")
 
 
@@ -130,6 +132,7 @@ def test_a_member_of_an_archive_is_a_file():
     assert (outcome("a.zip"), states()) == ((["2-0"], False), ["in-force"])
     pack(game(OTHER_MOVES, Round=2))
     assert (outcome("a.zip"), states()) == (([None], True), ["unmatched"])
+    assert "(ruling-unmatched)" in command("adjudicate", "a.zip").stderr
 
 
 def test_a_file_that_is_dropped_on_the_desk_again_is_the_same_file():

@@ -1,5 +1,6 @@
 """Where a source is, and what a run keeps about it."""
 
+import os
 from collections.abc import Iterator
 
 from attrs import Factory, define
@@ -37,6 +38,11 @@ class Excerpt:
 
     origin: Origin
     records: list[Record] = Factory(list)
+
+
+def location_of(file: str) -> str:
+    """Returns the name by which the log tells a file from all others."""
+    return file if file == STDIN else printable_path(os.path.abspath(file))
 
 
 def take_first_records(records: Iterator[Record]) -> list[Record]:

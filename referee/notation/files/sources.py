@@ -21,7 +21,13 @@ from referee.model.errors import RefereeError
 from referee.model.inputs import note_input
 from referee.model.messages import Citation, Message, Words
 from referee.notation.files.decoding import likeliest_encoding, zipped_format
-from referee.notation.files.origin import STDIN, Origin, printable_path, take_first_records
+from referee.notation.files.origin import (
+    STDIN,
+    Origin,
+    location_of,
+    printable_path,
+    take_first_records,
+)
 from referee.notation.files.records import Reader, Record
 from referee.notation.files.stream import Stream, open_compressed, reason_of
 
@@ -111,7 +117,7 @@ class Inputs:
             kept.seek(0)
         for file in self.files:
             label = printable_path(file)
-            location = label if file == STDIN else printable_path(os.path.abspath(file))
+            location = location_of(file)
             holder = STDIN if is_pipe(file) else location
             with ExitStack() as stack:
                 try:

@@ -22,8 +22,6 @@ from referee.judging.submissions import Submission, iter_submissions
 from referee.log.queries import Filter, Queries
 from referee.log.rulings import fetch_file_rulings
 from referee.model.inputs import noting_inputs
-from referee.model.kinds import Severity
-from referee.model.messages import shown
 from referee.model.people import read_settled_names
 from referee.notation.files.records import Record
 from referee.notation.files.sources import Inputs
@@ -132,9 +130,8 @@ def export_files(
             plan.inputs.keep_pipes(stack)
             matched = match_games(given, _read_games_ahead(plan), task.as_event, task.settled)
             task = evolve(task, rulings=matched.by_text)
-            for ruling in matched.unmatched:
-                delivery.tally.findings[Severity.WARNING, "ruling-unmatched"] += 1
-                warn(f"warning: {shown(ruling.words)} (ruling-unmatched)")
+            for unmatched in matched.unmatched:
+                unmatched.report(delivery.tally, warn)
         run = stack.enter_context(closing(Run(plan, warn)))
         parts = stack.enter_context(closing(run.parts(task)))
         for _, parts_of_file in groupby(parts, attrgetter("origin")):
