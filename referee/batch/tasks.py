@@ -2,7 +2,8 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import ClassVar, Generic, TypeVar
 
 from attrs import Factory, define, frozen
@@ -12,6 +13,7 @@ from referee.judging.judge import explain_game, prove_game, replay_game
 from referee.judging.judgement import Judgement, Tally
 from referee.judging.settings import Settings
 from referee.log.rows import Rows
+from referee.model.kinds import Status
 from referee.model.language import current_language, in_language
 from referee.model.verdict import Verdict
 from referee.notation.files.origin import Excerpt
@@ -23,7 +25,9 @@ Result = TypeVar("Result")
 Packed = list[tuple[str, tuple[str, ...], list[Fields]]]
 # After this time a worker hands back what it has, so that slow games do not hold up the output.
 _TURN_SECONDS = 0.75
-# Games are replayed for this long before any is proved, so that Z3 stays in the processor's cache.
+# Each step takes this many games in a row, so that its code and their data stay in the cache.
+_BURST_GAMES = 8
+# After a foul, games are replayed for this long before any is proved, so that Z3 stays there too.
 _BURST_SECONDS = 0.03
 
 
@@ -106,10 +110,9 @@ def _run_job(
     task, settings, started = job.task, job.settings, time.monotonic()
     for file, first_games, records in excerpts:
         file_start = FileStart(first_games)
-        # Reading all the tags in a row keeps that code in the processor's cache.
-        transcripts = [Transcript(record, task.ANNOTATES) for record in records]
+        transcripts = _read_tags(records, task.ANNOTATES)
         replayed = (task.replay(each, settings, file_start, file) for each in transcripts)
-        while judged := _take_for(_BURST_SECONDS, replayed):
+        while judged := _take_burst(replayed):
             for stage in task.LATER_STAGES:
                 judged = _take_for(_TURN_SECONDS, (each and stage(each) for each in judged))
             results = _take_for(_TURN_SECONDS, (each and task.result(each) for each in judged))
@@ -122,6 +125,20 @@ def _run_job(
             if batch.seconds > _TURN_SECONDS:
                 return batch
     return batch
+
+
+def _read_tags(records: list[Record], annotated: bool) -> Iterator[Transcript]:
+    """Yields the records' transcripts, which are made a burst at a time."""
+    for start in range(0, len(records), _BURST_GAMES):
+        yield from [Transcript(each, annotated) for each in records[start : start + _BURST_GAMES]]
+
+
+def _take_burst(replayed: Iterator[Judgement | None]) -> list[Judgement | None]:
+    """Takes a few games or, if one of them is illegal, all that are replayed in the time."""
+    taken = _take_for(_BURST_SECONDS, islice(replayed, _BURST_GAMES))
+    if any(each and each.status is Status.ILLEGAL for each in taken):
+        taken += _take_for(_BURST_SECONDS, replayed)
+    return taken
 
 
 def _take_for(seconds: float, items: Iterable[Item]) -> list[Item]:
