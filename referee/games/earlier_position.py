@@ -6,8 +6,6 @@ In a quarrel the disputed move has been made, so people copy the table as it sta
 from itertools import pairwise
 from typing import Any
 
-from attrs import evolve
-
 from referee.games.movelist import ListRules
 from referee.games.plies import Objection
 from referee.games.protocol import AnyRules, Diagram
@@ -36,7 +34,7 @@ def with_earlier_position(rules: AnyRules, foul: Objection) -> Objection:
         reason=foul.message,
         before=before,
     )
-    return evolve(foul, message=message)
+    return foul._replace(message=message)
 
 
 def _take_back_on_grid(rules: AnyRules, state: Any, move: Written) -> Words | None:

@@ -33,8 +33,7 @@ class Ply:
     width: int = 1
 
 
-@frozen
-class Objection:
+class Objection(NamedTuple):
     """A finding, before it has a line, a source or a proof."""
 
     severity: Severity

@@ -16,8 +16,6 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from typing import Any
 
-from attrs import evolve
-
 from referee.games.plies import (
     Interpretation,
     MoveSequence,
@@ -248,7 +246,7 @@ class _Walk:
                 "in a variation, {reason} ({rule})", reason=fault.message, rule=fault.rule
             )
             self.remarks.append(
-                evolve(fault, severity=Severity.WARNING, rule="variation-illegal", message=message)
+                fault._replace(severity=Severity.WARNING, rule="variation-illegal", message=message)
             )
 
     def _apply_set_up(self, branch: Branch, moves: MoveSequence, index: int) -> list[Branch]:

@@ -3,8 +3,6 @@
 from functools import lru_cache
 from typing import Final
 
-from attrs import evolve
-
 from referee.games.plies import Objection, Replay
 from referee.games.registry import interpretations, list_family_books
 from referee.judging.replaying import may_reach, try_replay
@@ -43,8 +41,8 @@ def try_unconfirmed_options(
         rule=objection.rule,
         option=Citation(labels[0]),
     )
-    doubt = evolve(objection, severity=Severity.ERROR, rule="unconfirmed-rule", message=message)
-    return evolve(doubt, legal_under=labels)
+    doubt = objection._replace(severity=Severity.ERROR, rule="unconfirmed-rule", message=message)
+    return doubt._replace(legal_under=labels)
 
 
 def name_alternatives(
@@ -64,7 +62,7 @@ def name_alternatives(
             replay = try_replay(transcript, other, seconds)
             if replay is not None and _is_legal(transcript, replay):
                 labels.append(f"game={other.id}")
-    return evolve(objection, legal_under=tuple(labels)) if labels else objection
+    return objection._replace(legal_under=tuple(labels)) if labels else objection
 
 
 @lru_cache(maxsize=64)

@@ -77,7 +77,7 @@ def sort_objections(transcript: Transcript, objections: list[Objection]) -> list
         key = objection.message if objection.rule == "notation" else len(groups)
         groups.setdefault(key, []).append(objection)
     return [
-        evolve(same[0], message=_with_count(same[0].message, len(same))) if same[1:] else same[0]
+        same[0]._replace(message=_with_count(same[0].message, len(same))) if same[1:] else same[0]
         for same in groups.values()
     ]
 
@@ -106,7 +106,7 @@ def place_finding(
     `numbering` may be None if the message has no `Moment`.
     """
     if numbering is not None and has_moment(objection.message):
-        objection = evolve(objection, message=numbering.placed(objection.message))
+        objection = objection._replace(message=numbering.placed(objection.message))
     record = transcript.record
     line, column = record.place(offset_of(transcript, objection))
     conflict = tuple([record.place(offset)[0] for offset in objection.conflict])

@@ -6,8 +6,6 @@ made. It is legal only if no text that was passed over may be a move that matter
 
 from collections.abc import Callable, Iterable
 
-from attrs import evolve
-
 from referee.games.plies import Guess, Objection, Replay
 from referee.judging.misnamed import with_colours_shown
 from referee.judging.results import standing_result
@@ -80,7 +78,7 @@ def _replace_foul(foul: Objection, doubt: Objection) -> Objection:
         doubt=doubt.message,
     )
     offset = foul.ply.offset if doubt.offset < 0 else doubt.offset
-    return evolve(doubt, message=message, offset=offset, ply_number=foul.ply.number)
+    return doubt._replace(message=message, offset=offset, ply_number=foul.ply.number)
 
 
 def _doubt_legal_game(transcript: Transcript, replay: Replay, seconds: float) -> list[Objection]:

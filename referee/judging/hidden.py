@@ -9,8 +9,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from attrs import evolve
-
 from referee.games.movelist import HidingRules, ListMoves, ListRules
 from referee.games.plies import Interpretation, Objection, Ply, Replay, WrittenMove
 from referee.games.registry import interpretations
@@ -215,6 +213,6 @@ def _object_to_next_line(
     # The engine names the first rule broken in one world, which need not be broken in all.
     foul = None if rules.successors(state, move) else rules.foul(state, move)
     if foul is not None and foul.rule == rule:
-        return evolve(Objection.to_foul(foul, ply), legal=(), proof=proof)
+        return Objection.to_foul(foul, ply)._replace(legal=(), proof=proof)
     statement = rules.book.rules[rule].statement if rule in rules.book.rules else rule
     return Objection(Severity.VIOLATION, rule, Citation(statement), ply, proof=proof)

@@ -5,8 +5,6 @@ from contextlib import contextmanager, suppress
 from functools import reduce
 from typing import Any
 
-from attrs import evolve
-
 from referee.games.plies import Objection, Ply, Replay, WrittenMove
 from referee.games.protocol import AnyRules
 from referee.games.replay import object_to_move, play_written_move
@@ -142,7 +140,7 @@ class Audit:
         except Disagreement as disagreement:
             self.objections.append(self._disputed(objection, ply.text, claim, disagreement))
             return self.objections[-1]
-        return evolve(objection, proof=self.proof(ProofResult.CONFIRMED, ruling.core, witness))
+        return objection._replace(proof=self.proof(ProofResult.CONFIRMED, ruling.core, witness))
 
     def check_ending(self, state: Any) -> None:
         """Checks that Z3 and the engine agree on whether the game ends here, and on who wins."""
@@ -206,7 +204,7 @@ class Audit:
             reason=objection.message,
             seconds=self.prover.seconds,
         )
-        return evolve(objection, proof=self.proof(ProofResult.TIMEOUT), message=message)
+        return objection._replace(proof=self.proof(ProofResult.TIMEOUT), message=message)
 
     @contextmanager
     def _checking(
@@ -241,8 +239,8 @@ class Audit:
             solver=disagreement.says,
         )
         proof = self.proof(ProofResult.DISAGREES, disagreement.core)
-        return evolve(
-            objection, severity=Severity.ERROR, rule="proof-disagrees", message=message, proof=proof
+        return objection._replace(
+            severity=Severity.ERROR, rule="proof-disagrees", message=message, proof=proof
         )
 
 
@@ -410,7 +408,7 @@ def _attach_proof(audit: Audit, objection: Objection, state: Any) -> Objection:
     known = len(audit.objections)
     audit.check_ending(state)
     if len(audit.objections) == known:
-        return evolve(objection, proof=_summarise_audit(audit, known))
+        return objection._replace(proof=_summarise_audit(audit, known))
     return audit.disagreement or audit.unproved(objection)
 
 

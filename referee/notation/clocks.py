@@ -70,65 +70,67 @@ class Commands:
 class PlainReading:
     """Reads the commands that sites write, with no regular expression, for speed.
 
-    Those are `[%clk 0:04:50]` and `[%clock w0:04:50 B0:05:00]`, in whole seconds above zero.
+    Those are `[%clk 0:04:50]` and `[%clock w0:04:50 B0:05:00]`, in whole seconds above zero. It
+    takes the text's `ascii_codes`.
     """
 
     def __init__(self) -> None:
         self._white: i64 = 0
         self._black: i64 = 0
 
-    def read(self, text: str, percent: i64) -> i64:
+    def read(self, codes: bytes, percent: i64) -> i64:
         """Reads the command whose `%` is here, and returns its end, or -1 if it is not plain."""
-        if ord(text[percent - 1]) != OPEN_BRACKET:
+        if codes[percent - 1] != OPEN_BRACKET:
             return -1
-        at = _skip_word(text, percent, "%clock ")
-        at = _skip_word(text, percent, "%clk ") if at < 0 else at
-        if at < 0 or at + _SHORTEST_READING > len(text):
+        at = _skip_word(codes, percent, b"%clock ")
+        at = _skip_word(codes, percent, b"%clk ") if at < 0 else at
+        if at < 0 or at + _SHORTEST_READING > len(codes):
             return -1
-        if ord(text[at]) in (ord("w"), ord("W")):
-            self._white = _read_plain_time(text, at + 1, SPACE)
+        if codes[at] in (ord("w"), ord("W")):
+            self._white = _read_plain_time(codes, at + 1, SPACE)
             at += _SHORTEST_READING + 1
-            if self._white <= 0 or at >= len(text) or ord(text[at]) not in (ord("b"), ord("B")):
+            if self._white <= 0 or at >= len(codes) or codes[at] not in (ord("b"), ord("B")):
                 return -1
             at += 1
-            self._black = _read_plain_time(text, at, CLOSE_BRACKET)
+            self._black = _read_plain_time(codes, at, CLOSE_BRACKET)
         else:
-            self._white = self._black = _read_plain_time(text, at, CLOSE_BRACKET)
+            self._white = self._black = _read_plain_time(codes, at, CLOSE_BRACKET)
         return at + _SHORTEST_READING if self._black > 0 else -1
 
     def of_mover(self, is_white: bool) -> i64:
         return self._white if is_white else self._black
 
 
-def _skip_word(text: str, at: i64, word: str) -> i64:
+def _skip_word(codes: bytes, at: i64, word: bytes) -> i64:
     """Returns the offset after `word` if it stands here, and otherwise -1."""
     length: i64 = len(word)
-    if at + length > len(text):
+    if at + length > len(codes):
         return -1
     index: i64
     for index in range(length):
-        if ord(text[at + index]) != ord(word[index]):
+        if codes[at + index] != word[index]:
             return -1
     return at + length
 
 
-def _read_plain_time(text: str, at: i64, closer: i64) -> i64:
+def _read_plain_time(codes: bytes, at: i64, closer: i64) -> i64:
     """Returns the seconds in `h:mm:ss`, if the character `closer` follows that; else -1."""
-    if at + _SHORTEST_READING > len(text) or ord(text[at + 7]) != closer:
+    if at + _SHORTEST_READING > len(codes) or codes[at + 7] != closer:
         return -1
-    if ord(text[at + 1]) != COLON or ord(text[at + 4]) != COLON:
+    if codes[at + 1] != COLON or codes[at + 4] != COLON:
         return -1
-    hours: i64 = ord(text[at]) - ZERO
-    minutes, seconds = _read_below_sixty(text, at + 2), _read_below_sixty(text, at + 5)
+    hours: i64 = codes[at] - ZERO
+    minutes, seconds = _read_below_sixty(codes, at + 2), _read_below_sixty(codes, at + 5)
     if not 0 <= hours <= 9 or minutes < 0 or seconds < 0:
         return -1
     return hours * 3600 + minutes * 60 + seconds
 
 
-def _read_below_sixty(text: str, at: i64) -> i64:
+def _read_below_sixty(codes: bytes, at: i64) -> i64:
     """Returns the number from 00 to 59 that stands here, or -1."""
-    tens: i64 = ord(text[at]) - ZERO
-    units: i64 = ord(text[at + 1]) - ZERO
+    tens: i64 = codes[at]
+    units: i64 = codes[at + 1]
+    tens, units = tens - ZERO, units - ZERO
     return tens * 10 + units if 0 <= tens <= 5 and 0 <= units <= 9 else -1
 
 

@@ -35,6 +35,7 @@ from referee.notation.pdn.scanning import (
     COLON,
     COMMA,
     SPACE,
+    count_rare,
     has_digits_in_a_row,
     skip_space_backward,
 )
@@ -189,8 +190,11 @@ def _sound_game_end(text: str, at: int, stop: int) -> int:
         except (RecursionError, ValueError):
             return -1
         end = at + length
-    brackets = text.count("{", at, end) + text.count("[", at, end)
-    return end if "moves" in value and brackets < JSON_NESTING else -1
+    return end if "moves" in value and _count_brackets(text, at, end) < JSON_NESTING else -1
+
+
+def _count_brackets(text: str, at: int, end: int) -> int:
+    return count_rare(text, "{", at, end) + count_rare(text, "[", at, end)
 
 
 def _wraps_games(text: str, at: int, found: Extent) -> bool:
@@ -405,12 +409,15 @@ class JsonGame:
 
 def is_named_for_moves(name: str) -> bool:
     """Returns whether a tag or a key has a name such as `Moves`, `Moves2` or `lastMove`."""
-    is_named = name.lower().rstrip("0123456789_").endswith(_MOVE_NAMES)
+    lowered = name.lower()
+    if "move" not in lowered and "coup" not in lowered:
+        return False  # This is only quicker.
+    is_named = lowered.rstrip("0123456789_").endswith(_MOVE_NAMES)
     return is_named and NAMES_FIGURES.search(name) is None
 
 
 def _check_depth(text: str) -> None:
-    if text.count("{") + text.count("[") > JSON_NESTING:
+    if _count_brackets(text, 0, len(text)) > JSON_NESTING:
         found = measure_extent(text, 0, len(text))
         if found.is_too_deep:
             message = Message("this JSON nests too deep, or has a number that is too long")

@@ -176,7 +176,7 @@ def _follow_past_fouls(
         return Continuation(replay, replay.history, (forfeit,))
     continuation = play_on(replay, request)
     offence, *later = continuation.offences
-    offences = [evolve(offence, objection=evolve(first, ply=offence.objection.ply))]
+    offences = [evolve(offence, objection=first._replace(ply=offence.objection.ply))]
     fouls = [each.objection for each in later]
     if audit is not None and offence.fate in PLAYED_PAST:
         plies = continuation.history[replay.plies :]

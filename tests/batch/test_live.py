@@ -155,5 +155,6 @@ def test_results_keep_coming_when_games_turn_slow(monkeypatch):
     parts = [part.results for part in run.parts(Slow())]
     run.close()
     assert [index for part in parts for index in part] == list(range(1, 51))
-    assert max(sum(index > 30 for index in part) for part in parts) <= 6
+    # A burst that starts at the end of a turn gets a turn of its own.
+    assert max(sum(index > 30 for index in part) for part in parts) <= 2 * 6
     assert query("l.db", 'SELECT count(*) FROM games WHERE "index" = round + 0') == [(50,)]

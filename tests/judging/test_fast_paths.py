@@ -189,7 +189,7 @@ def what_is_read(text, keeps_comments):
 
 def test_the_fast_reader_takes_abbreviations_and_comments():
     line = Line(0)
-    read_plain_moves("1. cd4 {good} fe5 2. d:f6 gxe5 3. bc3" + " " * 9, 0, line, True)
+    read_plain_moves(b"1. cd4 {good} fe5 2. d:f6 gxe5 3. bc3" + b" " * 9, 0, line, True)
     moves = [str(line.written(index)) for index in range(len(line.moves))]
     assert moves == ["cd4", "fe5", "dxf6", "gxe5", "bc3"]
 

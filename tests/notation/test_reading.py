@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from referee.model import limits
-from referee.notation.pdn.scanning import is_landmark, next_landmark, short_comment_end
+from referee.notation.pdn.scanning import ascii_codes, is_landmark, next_landmark, short_comment_end
 
 MOVES = "1. 32-28 19-23 2. 28x19 14x23"
 GOOSE = '[Game "goose"]\n[Players "ann bob"]\nann 3 -> 5\nbob 1\n'
@@ -311,15 +311,16 @@ PIECES = [" 1", " 2-", "\n1-", " {[1]}"]
 
 
 @settings(max_examples=400)
-@given(st.lists(st.sampled_from([*"0123 \n\r-./x*a{}[é\xa0", *PIECES])).map("".join))
+@given(st.lists(st.sampled_from([*"0123 \n\r-./x*a?{}[é\xa0", *PIECES])).map("".join))
 def test_the_table_passes_no_landmark_but_a_short_comment(text):
+    codes = ascii_codes(text)
     for start in range(len(text)):
         landmarks = (at for at in range(start, len(text)) if is_landmark(text, at, len(text)))
-        first, found = next(landmarks, len(text)), next_landmark(text, start, len(text))
+        first, found = next(landmarks, len(text)), next_landmark(text, codes, start, len(text))
         if found != first:
             assert text[first] == "{"
-            end = short_comment_end(text, first, len(text))
-            assert end > 0 and found == next_landmark(text, end, len(text))
+            end = short_comment_end(codes, first, len(text))
+            assert end > 0 and found == next_landmark(text, codes, end, len(text))
 
 
 @pytest.mark.parametrize("gap", ["\\r\n", "\t\t", "\\n", " \\r\\n\t"])

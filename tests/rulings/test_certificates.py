@@ -8,7 +8,6 @@ from pathlib import Path
 import cvc5
 import pytest
 import z3
-from attrs import evolve
 from calling import call
 from helpers import ILLEGAL, TRANSCRIPTS, fault, judged, one, tagged, write
 
@@ -124,7 +123,7 @@ def test_a_claim_certificate_starts_from_the_count_in_a_fen():
 
 def naming(judgement, rule):
     """The judgement, as if the engine had blamed its foul on another rule."""
-    objections = [evolve(o, rule=rule) if o.ply and o.proof else o for o in judgement.objections]
+    objections = [o._replace(rule=rule) if o.ply and o.proof else o for o in judgement.objections]
     return judgement._replace(objections=tuple(objections))
 
 

@@ -12,6 +12,7 @@ from referee.games.plies import Replay
 from referee.judging.findings import first_mover
 from referee.notation.clocks import PlainReading, has_clock_commands, time_control, time_used
 from referee.notation.pdn.moves import OFFSET_SHIFT
+from referee.notation.pdn.scanning import PERCENT, ascii_codes
 from referee.notation.sites import LIDRAUGHTS_GIFT, is_lidraughts
 from referee.notation.transcript import Transcript
 
@@ -63,21 +64,30 @@ def _are_readings_sound(transcript: Transcript, replay: Replay) -> bool:
         return False
     # Readings are rounded to the second.
     slack: i64 = 1 + int(LIDRAUGHTS_GIFT) if is_lidraughts(tags) else 1
-    text, moves, reading = parsed.text, parsed.main.moves, PlainReading()
+    codes, moves, reading = ascii_codes(parsed.text), parsed.main.moves, PlainReading()
     made: i64 = 0
-    at: i64 = text.find("%", transcript.header.body)
+    at: i64 = _find_percent(codes, transcript.header.body)
     while at >= 0:
         clock: _Ceiling | None = None
         while made < len(moves) and moves[made] >> OFFSET_SHIFT < at:
             clock = second if made & 1 else first
             clock.most += clock.increment
             made += 1
-        at = reading.read(text, at)
+        at = reading.read(codes, at)
         if clock is None or at < 0:
             return False
         shown = reading.of_mover(clock.is_white)
         if shown > clock.most + slack:
             return False
         clock.most = shown
-        at = text.find("%", at)
+        at = _find_percent(codes, at)
     return True
+
+
+def _find_percent(codes: bytes, at: i64) -> i64:
+    """Returns the offset of the next `%`, or -1. It is so near that `find` would take longer."""
+    while at < len(codes):
+        if codes[at] == PERCENT:
+            return at
+        at += 1
+    return -1

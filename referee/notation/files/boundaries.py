@@ -80,10 +80,13 @@ _LOOK_BACK: Final = 200
 _COMPARED_CHARACTERS: Final = 6
 
 
-def game_end(text: str, start: i64, stop: i64) -> i64:
-    """Returns the offset at which the game that begins at `start` ends, at most `stop`."""
+def game_end(text: str, codes: bytes, start: i64, stop: i64) -> i64:
+    """Returns the offset at which the game that begins at `start` ends, at most `stop`.
+
+    `codes` are the text's `ascii_codes`.
+    """
     finder = _EndFinder(text, skip_prose(text, start, stop), stop)
-    end = finder.body if finder.pass_tags() else finder.moves_end()
+    end = finder.body if finder.pass_tags() else finder.moves_end(codes)
     return end if end > start else line_end(text, start, stop)
 
 
@@ -196,12 +199,12 @@ class _EndFinder:
             self._is_list = _PLAYERS_TAG.search(self.text, self.header, self.body) is not None
         return self._is_list
 
-    def moves_end(self) -> i64:
+    def moves_end(self, codes: bytes) -> i64:
         """Returns the offset at which the moves end. Call `pass_tags` first."""
         text, stop = self.text, self.stop
         depth: i64 = 0
         tries: i64 = 0
-        at = next_landmark(text, self.body, stop)
+        at = next_landmark(text, codes, self.body, stop)
         while at < stop:
             char = text[at]
             if char == "{":
@@ -235,7 +238,7 @@ class _EndFinder:
                     return at
             if at < 0:
                 return ~at
-            at = next_landmark(text, at, stop)
+            at = next_landmark(text, codes, at, stop)
         return stop
 
     def _opens_header_or_label(self, at: i64) -> bool:

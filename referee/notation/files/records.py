@@ -16,6 +16,7 @@ from referee.notation.json import JsonCutter, Sibling
 from referee.notation.pdn.embedded_json import fence_end, measure_extent, opens_json
 from referee.notation.pdn.lexicon import FIRST_MOVE, LINE_BREAK
 from referee.notation.pdn.scanning import (
+    ascii_codes,
     count_line_ends,
     line_end,
     line_start,
@@ -108,6 +109,7 @@ class Reader:
         self._originals = originals
         self._spool: Spool | None = None
         self._text = ""
+        self._codes = b""
         self._at = 0
         self._is_last_block = False
         self._is_idle: Callable[[], bool] | None = None
@@ -179,7 +181,7 @@ class Reader:
                 continue
             cutter = self._json_cutter(text, start, stop)
             if cutter is None:
-                return self._cut(game_end(text, start, stop))
+                return self._cut(game_end(text, self._codes, start, stop))
             cut = cutter.cut(text, start, stop)
             if cut.is_record:
                 record = self._cut(stop if cut.end < 0 else cut.end)
@@ -193,7 +195,7 @@ class Reader:
         if stop <= start:
             return False
         if self._json_cutter(text, start, stop) is None:
-            return _pdn_has_arrived(text, start, stop)
+            return _pdn_has_arrived(text, self._codes, start, stop)
         return _json_has_arrived(text, start, stop)
 
     def _json_cutter(self, text: str, start: int, stop: int) -> JsonCutter | None:
@@ -278,6 +280,7 @@ class Reader:
                 size += len(block)
                 self._is_paused = self._is_idle is not None and self._is_idle()
         self._text = "".join(pieces)
+        self._codes = ascii_codes(self._text)
         self._at = 0
 
     def _advance(self, end: int) -> None:
@@ -294,9 +297,9 @@ class Reader:
         self._at = end
 
 
-def _pdn_has_arrived(text: str, start: int, stop: int) -> bool:
+def _pdn_has_arrived(text: str, codes: bytes, start: int, stop: int) -> bool:
     """Returns whether the next game has begun, or this one's last line ends in a result."""
-    if game_end(text, start, stop) < stop:
+    if game_end(text, codes, start, stop) < stop:
         return True
     end = skip_space_backward(text, start, stop)
     word = _LAST_WORD.search(text, max(start, end - 10), end)

@@ -17,6 +17,7 @@ from referee.notation.pdn import lexicon
 from referee.notation.pdn.move_numbers import read_number, replies_in_parentheses
 from referee.notation.pdn.moves import FIRST_ALGEBRAIC, OFFSET_SHIFT, PASS, FromZero, Line, Written
 from referee.notation.pdn.scanning import (
+    ascii_codes,
     is_line_comment,
     line_comment_end,
     read_plain_moves,
@@ -156,11 +157,11 @@ class Movetext:
         self._plies = 0
         self._asides = 0
         self._look_aheads = 0
-        at = header.body
+        at, codes = header.body, ascii_codes(self.text)
         while at < len(self.text):
             # Only `_read_token` notes a Cyrillic З, or leaves a token out.
             if self.text is self.written and rereading is AS_GUESSED:
-                at = read_plain_moves(self.text, at, self._line, not annotated)
+                at = read_plain_moves(codes, at, self._line, not annotated)
             if at < len(self.text):
                 at = self._read_token_or_gap(at) if in_full else self._read_token(at)
         self._finish(header.tags.get("Result", ""))

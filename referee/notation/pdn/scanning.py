@@ -2,7 +2,8 @@
 
 Nearly all of an archive is plain tags and plain moves. These loops read those without a regular
 expression, and stop at anything else. They compare code points, which mypyc turns into machine
-integers. The constants below are literals, because mypyc inlines only those.
+integers. The longest loops take the text's `ascii_codes`, which compiled code reads three times as
+fast. The constants below are literals, because mypyc inlines only those.
 """
 
 from __future__ import annotations
@@ -42,6 +43,7 @@ ONE: Final = 0x31
 TWO: Final = 0x32
 NINE: Final = 0x39
 COLON: Final = 0x3A
+QUESTION_MARK: Final = 0x3F
 CAPITAL_A: Final = 0x41
 CAPITAL_Z: Final = 0x5A
 OPEN_BRACKET: Final = 0x5B
@@ -71,6 +73,11 @@ _AFTER_ONE_OR_TWO: Final = 3
 _AFTER_DASH: Final = 4
 _CANDIDATE: Final = 5
 _CANDIDATE_LOOK_BACK: Final = 3
+
+
+def ascii_codes(text: str) -> bytes:
+    """Returns a byte for each character of the text, which is `?` if it is not ASCII."""
+    return text.encode("ascii", "replace")
 
 
 def skip_space(text: str, at: i64, stop: i64) -> i64:
@@ -115,9 +122,19 @@ def line_comment_end(text: str, at: i64, stop: i64) -> i64:
     return end
 
 
+def count_rare(text: str, sign: str, at: i64, stop: i64) -> i64:
+    """Counts a sign as `str.count` does, but several times faster if the sign is rare."""
+    count: i64 = 0
+    at = text.find(sign, at, stop)
+    while at >= 0:
+        count += 1
+        at = text.find(sign, at + 1, stop)
+    return count
+
+
 def count_line_ends(text: str) -> int:
     """Returns the number of line ends of any kind."""
-    ends = text.count("\n")
+    ends = count_rare(text, "\n", 0, len(text))
     return ends + text.count("\r") - text.count("\r\n") if "\r" in text else ends
 
 
@@ -183,13 +200,13 @@ def opens_comment(text: str, at: i64) -> bool:
     return ord(text[at]) == OPEN_BRACE
 
 
-def short_comment_end(text: str, at: i64, stop: i64) -> i64:
+def short_comment_end(codes: bytes, at: i64, stop: i64) -> i64:
     """Returns the end of a comment that closes on its own line and opens with no quote, or -1."""
     end = at + 1
-    if end < stop and ord(text[end]) == QUOTE:
+    if end < stop and codes[end] == QUOTE:
         return -1
     while end < stop:
-        char: i64 = ord(text[end])
+        char: i64 = codes[end]
         if char == CLOSE_BRACE:
             return end + 1
         if char in (LINE_FEED, RETURN, OPEN_BRACE):
@@ -200,15 +217,16 @@ def short_comment_end(text: str, at: i64, stop: i64) -> i64:
 
 def is_first_letter_in_a_move(text: str, at: i64) -> bool:
     """Returns True if the first letter has a digit after it, and only plain moves come before."""
-    stop: i64 = len(text) - 1
+    codes = ascii_codes(text)
+    stop: i64 = len(codes) - 1
     while 0 <= at < stop:
-        char: i64 = ord(text[at])
+        char: i64 = codes[at]
         if char == OPEN_BRACE:
-            at = short_comment_end(text, at, stop)
+            at = short_comment_end(codes, at, stop)
         elif ZERO <= char <= NINE or char in (SPACE, LINE_FEED, RETURN, DASH, DOT):
             at += 1
         else:
-            return _is_letter(char) and ZERO <= ord(text[at + 1]) <= NINE
+            return _is_letter(char) and ZERO <= codes[at + 1] <= NINE
     return False
 
 
@@ -304,12 +322,13 @@ def result_end(text: str, at: i64, stop: i64) -> i64:
     return -1 if match is None else match.end()
 
 
-def next_landmark(text: str, at: i64, stop: i64) -> i64:
+def next_landmark(text: str, codes: bytes, at: i64, stop: i64) -> i64:
     """Skips moves and short comments, and returns the offset of the next landmark, or `stop`."""
     while at < stop:
-        candidate = _first_candidate(text, at, stop)
-        if at < candidate < stop and ord(text[candidate - 1]) == SPACE:
-            end = short_comment_end(text, candidate, stop) if opens_comment(text, candidate) else -1
+        candidate = _first_candidate(codes, at, stop)
+        if at < candidate < stop and codes[candidate - 1] == SPACE:
+            is_comment = codes[candidate] == OPEN_BRACE
+            end = short_comment_end(codes, candidate, stop) if is_comment else -1
             if end >= 0:
                 at = end
                 continue
@@ -336,14 +355,12 @@ def _is_landmark_sign(char: i64) -> bool:
     return OPEN_PARENTHESIS <= char <= STAR or char in (OPEN_BRACE, OPEN_BRACKET, PERCENT, HASH)
 
 
-def _first_candidate(text: str, at: i64, stop: i64) -> i64:
+def _first_candidate(codes: bytes, at: i64, stop: i64) -> i64:
     """Returns the first offset that may be at or just after a landmark, by a table for speed."""
     states = _STATES
     state: i64 = _IN_WORD
     while at < stop:
-        char: i64 = ord(text[at])
-        if char > DELETE:
-            break
+        char: i64 = codes[at]
         state = states[state << 7 | char]
         if state == _CANDIDATE:
             break
@@ -352,7 +369,7 @@ def _first_candidate(text: str, at: i64, stop: i64) -> i64:
 
 
 def _next_state(state: i64, char: i64) -> i64:
-    if _is_landmark_sign(char):
+    if _is_landmark_sign(char) or char == QUESTION_MARK:
         return _CANDIDATE
     if state == _AFTER_ONE_OR_TWO:
         return _IN_WORD if ZERO <= char <= NINE else _AFTER_DASH if char == DASH else _CANDIDATE
@@ -371,7 +388,9 @@ def _may_end_game(text: str, at: i64, blank: i64) -> bool:
     """Returns whether this word may be a result, the number 1, or a tag with no opening bracket."""
     first: i64 = ord(text[at])
     if first > NINE:
-        return first > DELETE or (blank in (LINE_FEED, RETURN) and _is_letter(first))
+        if blank in (LINE_FEED, RETURN) and _is_letter(first):
+            return not _opens_with_square(text, at)
+        return first > DELETE
     if first > TWO or first < STAR:
         return False
     if first in (STAR, ZERO):
@@ -382,62 +401,71 @@ def _may_end_game(text: str, at: i64, blank: i64) -> bool:
     return not (first == TWO and second == DOT)
 
 
-def read_plain_moves(text: str, at: i64, line: Line, skips_comments: bool) -> i64:
+def _opens_with_square(text: str, at: i64) -> bool:
+    """Returns whether a word starts as `c3-d4`, `cd4` or `e:c3` does, and so as no tag's name."""
+    second: i64 = ord(text[at + 1])
+    third: i64 = ord(text[at + 2])
+    if second == COLON or _lettered_square(ord(text[at]), second) >= 0:
+        return second == COLON or third in (DASH, COLON, SMALL_X)
+    return SMALL_A <= ord(text[at]) <= SMALL_L and _lettered_square(second, third) >= 0
+
+
+def read_plain_moves(codes: bytes, at: i64, line: Line, skips_comments: bool) -> i64:
     """Adds plain move numbers and two-square moves to the line. Returns where it stopped."""
     moves = line.moves
     # The loop has no bounds checks, so it leaves the last few characters to the caller.
-    stop: i64 = len(text) - _LONGEST_PLAIN_TOKEN
+    stop: i64 = len(codes) - _LONGEST_PLAIN_TOKEN
     while at < stop:
-        char: i64 = ord(text[at])
+        char: i64 = codes[at]
         if char in (SPACE, LINE_FEED, RETURN):
             at += 1
             continue
         end = at + 1
-        after: i64 = ord(text[end])
+        after: i64 = codes[end]
         if ZERO <= char <= NINE:
             start = char - ZERO
             if ZERO <= after <= NINE:
                 start = start * 10 + after - ZERO
                 end += 1
-                after = ord(text[end])
+                after = codes[end]
             if after == DOT:
-                end += 2 if ord(text[end + 1]) == SPACE else 1
-                if start == 0 or not _may_follow_number(ord(text[end])):
+                end += 2 if codes[end + 1] == SPACE else 1
+                if start == 0 or not _may_follow_number(codes[end]):
                     break
                 line.add_number(start, 0, at)
                 at = end
                 continue
-            char = ord(text[end + 1])
+            char = codes[end + 1]
             if not ZERO <= char <= NINE:
                 break
             target = char - ZERO
             end += 2
-            char = ord(text[end])
+            char = codes[end]
             if ZERO <= char <= NINE:
                 target = target * 10 + char - ZERO
                 end += 1
             if start == 0 or target == 0 or start + target == 2:
                 break  # A result.
         elif char == OPEN_BRACE:
-            end = short_comment_end(text, at, len(text)) if skips_comments else -1
+            end = short_comment_end(codes, at, len(codes)) if skips_comments else -1
             if end < 0:
                 break
             at = end
             continue
         elif after > NINE:
-            end = _read_abbreviated(text, at, line)
+            end = _read_abbreviated(codes, at, line)
             if end < 0:
                 break
             at = end
             continue
         else:
             start = _lettered_square(char, after)
-            after = ord(text[at + 2])
-            target = _lettered_square(ord(text[at + 3]), ord(text[at + 4]))
+            after = codes[at + 2]
+            target = _lettered_square(codes[at + 3], codes[at + 4])
             if start < 0 or target < 0:
                 break
             end = at + 5
-        char = ord(text[end])
+        char = codes[end]
         if char not in (SPACE, LINE_FEED, RETURN):
             break
         move = start | target << END_SHIFT | at << OFFSET_SHIFT
@@ -450,13 +478,13 @@ def read_plain_moves(text: str, at: i64, line: Line, skips_comments: bool) -> i6
     return at
 
 
-def _read_abbreviated(text: str, at: i64, line: Line) -> i64:
+def _read_abbreviated(codes: bytes, at: i64, line: Line) -> i64:
     """Adds a move such as `cd4` or `e:c3`, and returns the offset after it. -1 for any other."""
-    first = _lettered_square(ord(text[at]), ONE)
-    is_capture = ord(text[at + 1]) in (COLON, SMALL_X)
+    first = _lettered_square(codes[at], ONE)
+    is_capture = codes[at + 1] in (COLON, SMALL_X)
     end = at + 4 if is_capture else at + 3
-    target = _lettered_square(ord(text[end - 2]), ord(text[end - 1]))
-    if first < 0 or target < 0 or ord(text[end]) not in (SPACE, LINE_FEED, RETURN):
+    target = _lettered_square(codes[end - 2], codes[end - 1])
+    if first < 0 or target < 0 or codes[end] not in (SPACE, LINE_FEED, RETURN):
         return -1
     if line.moves and not line.is_algebraic():
         return -1

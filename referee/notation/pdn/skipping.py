@@ -20,7 +20,6 @@ from referee.notation.pdn.scanning import (
     line_comment_end,
     line_end,
     opens_comment,
-    short_comment_end,
     skip_space,
 )
 from referee.notation.pdn.tags import PLAIN_OPENING, tag_end
@@ -36,6 +35,7 @@ _PARENTHESIS: Final = pattern(r"\{[^{}]*+\}|[()]")
 _SIDE: Final = pattern(r"(?i)(?:white|black|red|blancs?|noirs?|wit|zwart|белые|ч[её]рные) ?:")
 _NUMBER: Final = pattern(r"\d++[.)]")
 _PROSE_END: Final = pattern(r"[\r\n{]|\[(?=[^\W\d]\w*\s+\")")
+_SHORT_COMMENT: Final = pattern(r'\{(?!")[^{}\r\n]*+\}')
 _IN_COMMENT: Final = pattern(rf"[{{}}]|[\r\n][ \t\ufeff]*+(?=\[[^%\r\n]|{FIRST_MOVE.pattern})")
 
 
@@ -91,9 +91,8 @@ def comment_end(text: str, at: i64, stop: i64) -> i64:
 
     The result is `at` itself if the brace opens a game in JSON.
     """
-    end = short_comment_end(text, at, stop)
-    if end >= 0:
-        return end
+    if short := _SHORT_COMMENT.match(text, at, stop):
+        return short.end()
     if opens_json_game(text, at, stop):
         return at
     next_game: i64 = -1
