@@ -72,6 +72,7 @@ def find_reading_guesses(
         )
         yield Guess(_make_doubt(doubt), None)
     yield from _doubt_parentheses(transcript, replayed)
+    yield from _doubt_repeated_numbers(transcript, replay, replayed)
     lost = find_loss_before_foul(transcript, replay)
     if lost in movetext.stars:
         doubt = Message("a new game may start at the *. Number the moves, or remove the *")
@@ -277,3 +278,25 @@ def _doubt_parentheses(transcript: Transcript, replayed: Replayer) -> Iterator[G
     yield _read_otherwise(
         reading, replayed, _make_doubt(doubt, min(movetext.replies or lone)), note
     )
+
+
+def _doubt_repeated_numbers(
+    transcript: Transcript, replay: Replay, replayed: Replayer
+) -> Iterator[Guess]:
+    """Yields the guess that play goes straight on where the move numbers go back before the foul.
+
+    Its rival leaves out the moves whose numbers are written again.
+    """
+    main = transcript.movetext().main
+    backward = [gap for gap in main.gaps if gap.missing < 0 and gap.last <= replay.reached]
+    if not backward:
+        return
+    repeated = (range(max(0, gap.last + gap.missing), gap.last) for gap in backward)
+    reading = transcript.reread(
+        not_moves=[main.written(i).offset for each in repeated for i in each]
+    )
+    doubt = Message(
+        "the move numbers go back before it, so some moves may be written twice. "
+        "Remove those, or correct the numbers"
+    )
+    yield _read_otherwise(reading, replayed, _make_doubt(doubt, backward[0].offset), None)

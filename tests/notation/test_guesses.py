@@ -141,6 +141,13 @@ def test_a_flag_may_fall_between_two_jumps_with_no_sign():
     [
         (tagged(f"{START} 1:58\n2. 28x19 14x23 1:55", GameType=20), ("legal", 4)),
         (tagged(f"{START} 1:58\n2. 28x19 14x23 1985", GameType=20), ("legal", 4)),
+        (tagged(f"{START} 0:58\n2. 28x19 10:00 14x23 0:09:55", GameType=20), ("legal", 4)),
+        (tagged(f"{START} 0:58\n2. 37-32 0:01", GameType=20), ("illegal", 2)),
+        (tagged(f"{START} 2. 0:19 14x23", GameType=20), ("unreadable", 0)),
+        # A row that is written twice, a row with a wrong number, and a foul that was taken back.
+        (tagged(f"{START} 2. 28x19 14x23\n2. 28x19 14x23", GameType=20), ("undecided", 4)),
+        (tagged(f"{START} 2. 28x19 14x23\n2. 37-32 10-14 4. 32-22", GameType=20), ("illegal", 6)),
+        (tagged(f"{START} 2. 37-32 2. 28x19", GameType=20), ("illegal", 2)),
         (tagged(f"{START} 2. 28x19 19:56 14x23", GameType=20), ("legal", 4)),
         (tagged("1. c3-d4 b6-a5\n\n1947", GameType=25), ("legal", 2)),
         (tagged(f"{START} 1:58\n2. 28x19 14x23 3. 37-26", GameType=20), ("illegal", 4)),

@@ -63,9 +63,13 @@ _MOVE_OF_ZERO: Final = (
 )
 # Stars that come in pairs, or open a word, are Markdown's bold and italics.
 _STAR: Final = rf"(?<!\*)\*(?!\*|(?!{_FIRST_NUMBER}(?!\.))\w)"
+# A time that cannot be a capture, since there is no square 0. But 0:10 and 0:12 are scores.
+TIME_WITH_ZERO: Final = pattern(
+    r"(?:00?(?::[0-5]\d){2}|00?:(?!1[02])[0-5]\d|\d\d?(?::[0-5]\d)?:00(?::[0-5]\d)?)(?![\w:])"
+)
 RESULT: Final = pattern(
     rf"(?:(?:1/2|½|0[.,]5) ?[{DASHES}:] ?(?:1/2|½|0[.,]5)|1/2|{_STAR}"
-    rf"|(?!{_MOVE_OF_ZERO})"
+    rf"|(?!{_MOVE_OF_ZERO}|{TIME_WITH_ZERO.pattern})"
     rf"(?:0 ?[{DASHES}:] ?(?:0|[1-9]\d?)|[1-9]\d? ?[{DASHES}:] ?0|1 ?[{DASHES}:] ?1)"
     rf"(?![\d/]|{_SIGN}))"
 )
@@ -113,7 +117,7 @@ NOT_SQUARES: Final = (
     rf"(?<![\w{DASHES}])(?:\d\d?[./{DASHES}]\d\d?[./{DASHES}]\d{{4}}"
     rf"|{_DAY}\.{_DAY}\.\d\d|{_DAY}/{_DAY}/\d\d"
     rf"|\d{{4}}(?:[./{DASHES}](?:\d{{4}}|\d\d?)){{1,2}}"
-    rf"|8x8|10x10|12x12|{RESULT.pattern})(?!\w)"
+    rf"|8x8|10x10|12x12|{TIME_WITH_ZERO.pattern}|{RESULT.pattern})(?!\w)"
 )
 NOT_MOVES: Final = pattern(rf"{NOT_SQUARES}|(?<![\w{DASHES}])\d+{ORDINAL_ENDING}")
 _OPENS_WITH_MOVE: Final = pattern(

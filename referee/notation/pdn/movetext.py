@@ -272,6 +272,11 @@ class Movetext:
         move = lexicon.match_move(text, at)
         if move is not None and at in self._not_moves:
             return self._pass_over(at, move.end())
+        time = lexicon.TIME_WITH_ZERO.match(text, at)
+        if time is not None and self._line.numbered < len(self._line.moves):
+            self._count_aside(at)
+            self.note(Message("skipped a time among the moves"), at)
+            return self._pass_over(at, time.end())
         is_variation = bool(self._outer)
         may_pass = is_variation and self._may_pass_first()
         end = read_number(text, at, self._line, move is not None, is_variation, may_pass)
