@@ -6,7 +6,7 @@ from referee.games.plies import Objection, Replay
 from referee.model.dates import read_date
 from referee.model.kinds import Severity
 from referee.model.messages import Message, Words, ply_count
-from referee.model.names import name_key
+from referee.model.names import name_key, plain_name
 from referee.model.people import player_in
 from referee.notation.pdn.scanning import sum_letters
 from referee.notation.transcript import Transcript
@@ -41,10 +41,12 @@ def tag_objections(transcript: Transcript, replay: Replay) -> list[Objection]:
 
 
 def _are_same_name(white: str, black: str) -> bool:
+    """Returns whether the names are alike. Without a comma, `Li Wei` is not `Wei Li`."""
     # Making a key is slow, and most pairs of names differ in their letters.
     if white.isascii() and black.isascii() and sum_letters(white) != sum_letters(black):
         return False
-    return name_key(white) == name_key(black) != ""
+    is_in_order = "," in white + black or plain_name(white) == plain_name(black)
+    return is_in_order and name_key(white) == name_key(black) != ""
 
 
 def _have_one_id(tags: dict[str, str]) -> bool:

@@ -276,6 +276,7 @@ def test_a_number_in_json_keeps_its_value_whichever_decoder_reads_it(value):
     ("white", "black", "is_noted"),
     [
         ("Ann O'Neil", "ONEIL, ann", True),
+        ("Li Wei", "Wei Li", False),
         ("Zoé Roy", "Zoe Roy", True),
         ("Engine 1.2", "Engine 2.1", False),
         ("Ann", "Bob", False),
