@@ -203,3 +203,8 @@ def test_captures_that_the_fast_loop_settles(game_id, fen, move, is_skimmed):
     meanings = [state for _, state in rules.successors(state, written)]
     assert (reached == 1, len(meanings) == 1) == (is_skimmed, is_skimmed)
     assert after == (meanings[0] if is_skimmed else state)
+
+
+def test_a_man_that_is_crowned_in_mid_capture_has_its_landing_read_as_a_kings():
+    verdict = one(tagged("1. b6:d8:f6:e3 *", GameType=25, FEN="W:Wb6:Bc7,e7,f4,h8"))
+    assert (verdict.status, verdict.position) == ("legal", "B:WKe3:Bh8")

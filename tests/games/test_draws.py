@@ -124,3 +124,16 @@ def test_italian_repetition_is_an_unconfirmed_option():
 def test_frisian_lone_kings_draw_unless_a_capture_is_on():
     assert one(tagged("", Game="frisian", FEN="W:WK47:BK1")).outcome.kind == "draw"
     assert one(tagged("", Game="frisian", FEN="W:WK47:BK33")).outcome is None
+
+
+def test_a_count_that_the_fen_has_run_out_is_a_draw_before_any_move():
+    outcome = one(tagged("*", GameType=20, FEN="W:WK47,36:BK4,15:H50")).outcome
+    assert (outcome.rule, outcome.ply) == ("king-moves", 0)
+
+
+def test_a_count_ends_with_the_material_that_it_is_for():
+    def outcome(third_king, moves):
+        return one(tagged(moves, Game="pool", FEN=f"B:WK{third_king},Kg1,Ka3:BKh8:H24")).outcome
+
+    assert outcome("c1", "1... h8-g7 2. g1-h2").rule == "three-kings-against-king"
+    assert outcome("d4", "1... h8:c3 2. g1-h2 c3-a1 3. h2-g1") is None

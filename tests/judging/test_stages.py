@@ -5,14 +5,15 @@ import doctest
 from collections import Counter
 
 import pytest
-from helpers import TRANSCRIPTS, tagged
+from helpers import ILLEGAL, TRANSCRIPTS, fault, one, rules, tagged
 
 import referee
 from referee.games.registry import list_family_books, rule_book
 from referee.games.replay import find_first_foul, replay_from
-from referee.judging import judge
+from referee.judging import judge, proving
 from referee.judging.settings import Settings
 from referee.judging.submissions import pick_game
+from referee.model.deadline import OutOfTime
 from referee.notation.files.sources import TextInput
 from referee.proof.evaluation import Evaluator
 from referee.proof.game_prover import GameProver
@@ -109,3 +110,18 @@ def test_the_first_stage_has_the_status_and_the_result(path):
 def test_the_first_stage_tries_no_variant_and_proves_nothing():
     work = count_work(pick_game(TextInput(DISPUTED), 1, Settings()).replayed)
     assert (work["replays"], work["trial replays"], work["evaluations"]) == (1, 0, 0)
+
+
+def run_out_of_time(*_):
+    raise OutOfTime
+
+
+def test_running_out_of_time_while_explaining_is_a_limit_and_no_bug(monkeypatch):
+    monkeypatch.setattr(judge, "name_alternatives", run_out_of_time)
+    assert rules(one(ILLEGAL)) == ["limit"]
+
+
+def test_running_out_of_time_while_proving_leaves_the_foul_standing(monkeypatch):
+    monkeypatch.setattr(proving, "_attach_proof", run_out_of_time)
+    verdict = one(ILLEGAL)
+    assert (verdict.status, fault(verdict).proof.result) == ("illegal", "timeout")

@@ -102,3 +102,9 @@ def test_the_entries_are_the_plies_that_were_replayed(game):
             moves = [entry for entry in judgement.entries() if entry.is_ply]
             played = [(ply.offset, ply.player) for ply in judgement.replay.history]
             assert [(move.start, move.side) for move in moves] == played, text
+
+
+def test_the_jumps_of_a_games_first_capture_are_one_entry():
+    text = '[FEN "W:W35:B30,19,1"] 35x24 24x13 1-6'
+    moves = [entry.text for entry in Transcript(Record(text)).entries()]
+    assert moves == ["35x24 24x13", "1-6"]

@@ -1,10 +1,12 @@
 import codecs
+import os
 
 import pytest
-from helpers import LEGAL, TRANSCRIPTS, fault, one, rules, tagged, verdicts
+from helpers import LEGAL, TRANSCRIPTS, fault, one, rules, tagged, verdicts, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import referee
 from referee.model import limits
 from referee.notation.pdn.scanning import ascii_codes, is_landmark, next_landmark, short_comment_end
 
@@ -387,3 +389,14 @@ def test_a_part_of_a_web_page_is_named(top):
 @pytest.mark.parametrize("lines", ["Oie\nZoé 3\nPapa 6\nzoé 4", "1. Zoé 3 -> 5\n2. Papa: 6"])
 def test_a_sheet_with_no_tags_is_shown_the_lines_to_add(lines):
     assert '[Players "Zoé, Papa"]' in fault(one(lines)).message
+
+
+def test_a_named_pipe_in_a_folder_is_not_waited_for():
+    write("games/a.pdn", LEGAL)
+    os.mkfifo("games/pipe")
+    assert [verdict.status for verdict in referee.check("games")] == ["legal"]
+
+
+def test_an_error_calls_a_text_of_several_games_the_text():
+    with pytest.raises(referee.RefereeError, match=r"^the text holds 2 games: say which"):
+        referee.repair(LEGAL * 2)

@@ -41,6 +41,7 @@ RUSSIAN = 'extends = "russian"\n'
             "engine: cannot be 'reversi'; known: chaos, dada, draughts",
         ),
         (RUSSIAN + "board.files = 40", "board.files: must be from 4 to 12, not 40"),
+        ('extends = "goose"\ndice = 3', "dice: must be from 1 to 2, not 3"),
         (RUSSIAN + "board.home_ranks = [1, 5]", "board.home_ranks: must list ranks from 1 to 4"),
         (
             RUSSIAN + 'without = ["draw"]',

@@ -213,3 +213,11 @@ def test_a_users_book_is_named_even_if_it_borrows_a_name():
     assert logged["rule_book"] == {"file": "international.toml", "fingerprint": fingerprint}
     assert "is referee's international," in written(path)
     assert "fingerprint" not in call("adjudicate", path, "--no-log").stdout
+
+
+def test_a_certificate_follows_a_set_up_just_before_the_foul_and_quotes_the_rule():
+    text = tagged('1. 32-28 18-23 /FEN "W:W28,37:B5,23"/ 2. 37-32 *', GameType=20)
+    judgement = judged(text)
+    certificate = certify_violation(judgement)
+    assert "The rule capture-required: " in certificate
+    assert (by_z3(certificate), by_z3(certify_violation(judgement, "28x19"))) == ("unsat", "sat")

@@ -251,3 +251,16 @@ def test_listing_judges_nothing_again(monkeypatch):
         1
     ] == "0-2"
     assert states() == ["in-force"]
+
+
+@pytest.mark.parametrize(
+    ("variant", "moves", "opener"), [(20, "1. 32-28", "White"), (21, "1. 11-15", "Black")]
+)
+def test_a_decision_follows_a_player_whom_a_site_calls_p1(variant, moves, opener):
+    def played(first, second):
+        return tagged(f"{moves} *", Event="Open", Round=1, GameType=variant, P1=first, P2=second)
+
+    ruled = adjudicated(played("Ann", "Bob"), result="1-0", reason="late")
+    assert f"Ann ({opener}) wins" in " ".join(ruled.stdout.split())
+    write("g.pdn", played("Bob", "Ann"))
+    assert results_listed("g.pdn") == ["0-1"]

@@ -142,3 +142,11 @@ def test_an_altered_ruling_has_another_fingerprint(change):
     done = command("log", "rulings", signed)
     assert (done.returncode, "altered" in done.stderr) == (2, True)
     assert signed not in command("log", "rulings", 1).stdout
+
+
+def test_the_start_of_two_fingerprints_names_neither_ruling(monkeypatch):
+    for result in ("0-2", "1-1"):
+        decide(game(), result)
+    monkeypatch.setattr("referee.log.rulings._fingerprint", lambda row: f"abcdef01{row['id']}")
+    assert "several rulings" in command("log", "rulings", "abcdef01").stderr
+    assert "1-1: a draw" in command("log", "rulings", "abcdef012").stdout

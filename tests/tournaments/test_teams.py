@@ -200,3 +200,8 @@ def test_a_roster_tells_namesakes_apart_by_id():
 def test_a_roster_that_is_unclear_is_refused(data, words):
     with pytest.raises(RefereeError, match=words):
         read_roster(decode_roster(data))
+
+
+@pytest.mark.parametrize(("boards", "rival"), [("1.1 A1 BYE 2-0", "BYE"), ("1.1 A1 ? +/-", "?")])
+def test_a_team_with_no_rival_has_a_bye_only_if_the_record_says_so(boards, rival):
+    assert [match.teams for match in league(boards).matches] == [("A", rival)]

@@ -232,3 +232,10 @@ def test_the_report_has_each_fingerprint_and_shows_rulings_that_conflict():
     (found,) = tournament(path, db="l.db")
     assert (points(found)["Ann"], rules(found)) == (2, ["ruling-conflict"])
     assert "Rulings that disagree" in call("tournament", path, "--db", "l.db").stdout
+
+
+def test_two_players_of_one_name_in_two_orders_do_not_copy_each_others_games():
+    moves = "1. 32-28 19-23 2. 28x19 14x23"
+    alike = [game(name, "Cy", "2-0", "", moves) for name in ("Li Wei", "Wei Li")]
+    found = event(*alike, game("Li Wei", "Wei Li", "0-2", "", "1. 33-28"))
+    assert points(found) == {"Li Wei": 2, "Wei Li": 4, "Cy": 0}
