@@ -85,10 +85,6 @@ class Audit:
         earlier.prover, earlier.scope, earlier.proved_plies = prover, Scope.GAME, plies
         return earlier
 
-    def forget_set_ups(self) -> None:
-        """Drops the remaining set-ups, because the next move is not the one in the record."""
-        self._set_ups = {}
-
     def arrive(self, state: Any, ply: Ply | None = None) -> None:
         """Checks that the moves so far, and any set-up after them, lead to the engine's state."""
         with self._checking(Message("the position"), Message("it is sound"), state, ply):
@@ -344,14 +340,15 @@ def _prove_along(
 
 
 def audit_claim(audit: Audit, state: Any, announced: str | None, met: Collection[str]) -> Proof:
-    """Returns the proof of a claim in the audit's last `state`. The engine finds `met` there.
+    """Returns the proof of a claim in `state`, after the audit's plies. The engine finds `met`.
 
     The proof's core has the rules that Z3 finds met, or else why the claim is void: the rule that
     the announced move breaks, or the one that has ended the game.
     """
     rules, played = audit.rules, audit.proved_plies
+    if audit.disagreement is None:
+        audit.arrive(state)
     if announced is not None and audit.disagreement is None:
-        audit.forget_set_ups()
         written = WrittenMove(rules.parse(announced), announced, -1)
         plies = play_written_move(rules, state, written, played)
         if not plies:

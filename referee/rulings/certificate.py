@@ -18,7 +18,7 @@ from referee.proof.game_prover import ProvedPly, ProvedSetUp
 from referee.proof.script import QUOTE, Script, quote_text, write_comments, write_puzzle_certificate
 from referee.rules.book import RuleBook, options_text
 from referee.rulings.adjudication import Adjudication
-from referee.rulings.claims import DrawClaim
+from referee.rulings.claims import Claim
 from referee.rulings.own_book import describe_own_book
 from referee.version import VERSION
 
@@ -59,7 +59,7 @@ def certify_ruling(
     if adjudication.claim is None or adjudication.claim.draw is None:
         return certify_violation(adjudication.judgement, instead, one_position)
     try:
-        return certify_claim(adjudication.judgement, adjudication.history, adjudication.claim.draw)
+        return certify_claim(adjudication.judgement, adjudication.history, adjudication.claim)
     except OutOfTime:
         raise RefereeError(_OUT_OF_TIME) from None
 
@@ -92,25 +92,24 @@ def certify_violation(
         raise RefereeError(_OUT_OF_TIME) from None
 
 
-def certify_claim(judgement: Judgement, history: Sequence[Ply], claim: DrawClaim) -> str | None:
+def certify_claim(judgement: Judgement, history: Sequence[Ply], claim: Claim) -> str | None:
     """Returns the SMT-LIB text for a claim of a draw, whether it is upheld or refused.
 
     `history` may go on past the claim. Returns None for a game with no replay, or hidden facts.
     """
-    replay, plies = judgement.replay, history[: claim.ply]
-    if replay is None or replay.rules.has_hidden_facts:
+    replay, draw, state = judgement.replay, claim.draw, claim.state
+    if replay is None or draw is None or replay.rules.has_hidden_facts:
         return None
     audit = Audit(replay.rules, judgement.settings.proof_seconds, is_certifying=True)
-    state = plies[-1].after if plies else replay.start
     audit.start(judgement.transcript, replay)
-    audit.follow(plies)
-    audit_claim(audit, state, claim.move, claim.run_out)
+    audit.follow(history[: claim.plies])
+    audit_claim(audit, state, draw.move, draw.run_out)
     script = _make_script(audit)
-    ruling = f"The claim at ply {claim.ply} is {claim.verdict.value}: {claim.reason}"
+    ruling = f"The claim at ply {draw.ply} is {draw.verdict.value}: {draw.reason}"
     if audit.refused is not None:
-        rule = replay.rules.foul(state, claim.announced).rule
+        rule = replay.rules.foul(state, draw.announced).rule
         with audit.prover.limit_time():
-            script.refuse(audit.refused, rule, f"The announced move: {claim.move}.")
+            script.refuse(audit.refused, rule, f"The announced move: {draw.move}.")
     elif audit.end is not None or not audit.counted:
         script.end(audit.prover.position, audit.end, ruling)
     else:

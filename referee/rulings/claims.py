@@ -161,7 +161,7 @@ def judge_claim(
     state = history[plies - 1].after if plies else replay.start
     if plies < len(history):
         state = history[plies].before  # A set-up may stand between two plies.
-    elif history and history[-1].number == replay.plies:
+    elif not history or history[-1].number == replay.plies:
         state = replay.final
     by = None if request.by is None else _find_claimant(judgement, replay, request.by)
     judge_kind = _rule_on_draw if request.claim is ClaimKind.DRAW else _rule_on_time
@@ -174,13 +174,13 @@ def prove_claim(
     """Returns a claim of a draw with its proof, which reuses the plies that `audit` has proved."""
     if claim.draw is None:
         return claim
-    own = audit.rewind(claim.plies)
+    # A rewound audit knows of no set-up that stands just before the claim.
+    own = None if replay.moves.set_ups() else audit.rewind(claim.plies)
     if own is None:
         own = Audit(audit.rules, audit.prover.seconds)
         own.start(transcript, replay)
         own.follow(history[: claim.plies])
-    state = history[claim.plies - 1].after if claim.plies else replay.start
-    proof = audit_claim(own, state, claim.draw.move, claim.draw.run_out)
+    proof = audit_claim(own, claim.state, claim.draw.move, claim.draw.run_out)
     if proof.result is not ProofResult.DISAGREES:
         return evolve(claim, proof=proof)
     reason = Message("the engine and Z3 disagree. This is a bug in referee: please report it.")

@@ -235,3 +235,13 @@ def test_a_file_in_place_of_a_command_suggests_check():
     done = run(write("my game.pdn", LEGAL), "--strict")
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr.endswith("run: referee check 'my game.pdn' --strict\n")
+
+
+@pytest.mark.parametrize("name", ["wolf-and-sheep", "halma"])
+def test_perft_counts_the_replies_to_each_move(name):
+    game, replies = referee.Game(name), 0
+    for move in game.legal_moves:
+        game.push(move)
+        replies += len(game.legal_moves)
+        game.pop()
+    assert call("perft", 2, "--game", name).stdout.split()[-1].replace(",", "") == str(replies)

@@ -179,3 +179,12 @@ def test_a_file_that_counts_its_squares_from_zero_goes_on_doing_so():
     game = tagged(" ".join([*moves, "*"]), GameType=20)
     _, data = mend_bytes((game * 3 + game.replace("34-29", "94-29", 1)).encode())
     assert data.decode() == game * 3 + game.replace("34-29", "34-29 {repair: was 94-29}", 1)
+
+
+@pytest.mark.parametrize(("reply", "mended"), [("7-12", "1-7"), ("07-12", "01-07")])
+def test_a_square_gets_a_leading_zero_only_if_the_sheet_has_them(reply, mended):
+    moves = f"1. 32-28 18-23 2. 38-32 12-18 3. 31-27 {reply} 4. 43-38 ? 5. 49-43 7-11 *"
+    fen = "W:W31,32,38,43,49:B1,7,12,18,19"
+    path = write("a.pdn", tagged(moves, FEN=fen, GameType=20))
+    call("repair", path, "--in-place")
+    assert f"43-38 {mended} " in path.read_text()

@@ -208,3 +208,12 @@ def test_captures_that_the_fast_loop_settles(game_id, fen, move, is_skimmed):
 def test_a_man_that_is_crowned_in_mid_capture_has_its_landing_read_as_a_kings():
     verdict = one(tagged("1. b6:d8:f6:e3 *", GameType=25, FEN="W:Wb6:Bc7,e7,f4,h8"))
     assert (verdict.status, verdict.position) == ("legal", "B:WKe3:Bh8")
+
+
+def test_a_king_that_comes_round_to_a_piece_it_has_jumped_is_told_so():
+    foul = fault(one(tagged("1. 46x23x12x21x32x19 *", GameType=20, FEN="W:WK46:B28,18,17,27")))
+    assert foul.message.startswith("the piece on 28 has been jumped already")
+
+
+def test_white_opens_with_a_lone_man_against_it():
+    assert fault(one(tagged("1. 3-8 *", Game="one-against-all"))).ply == 1

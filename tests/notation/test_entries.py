@@ -108,3 +108,9 @@ def test_the_jumps_of_a_games_first_capture_are_one_entry():
     text = '[FEN "W:W35:B30,19,1"] 35x24 24x13 1-6'
     moves = [entry.text for entry in Transcript(Record(text)).entries()]
     assert moves == ["35x24 24x13", "1-6"]
+
+
+def test_a_remark_in_a_variation_goes_on_past_its_own_parentheses():
+    text = "1. 32-28 (1. 33-28 is good (or so) they say) 19-23"
+    entries = Transcript(Record(text)).entries()
+    assert [entry.kind.value for entry in entries] == ["move", "variation", "move"]

@@ -42,6 +42,12 @@ RUSSIAN = 'extends = "russian"\n'
         ),
         (RUSSIAN + "board.files = 40", "board.files: must be from 4 to 12, not 40"),
         ('extends = "goose"\ndice = 3', "dice: must be from 1 to 2, not 3"),
+        ('extends = "dada"\nhorses = 0', "horses: must be from 1 to "),
+        (RUSSIAN + 'traits.precedence = ["kings-first"]', 'traits.precedence: must have "count"'),
+        (
+            RUSSIAN + "draws.two-against-king.against_lone_king.pieces = [3, 1]",
+            "draws.two-against-king.against_lone_king.pieces: must",
+        ),
         (RUSSIAN + "board.home_ranks = [1, 5]", "board.home_ranks: must list ranks from 1 to 4"),
         (
             RUSSIAN + 'without = ["draw"]',

@@ -8,9 +8,11 @@ from pathlib import Path
 import cvc5
 import pytest
 import z3
+from attrs import evolve
 from calling import call
 from helpers import ILLEGAL, TRANSCRIPTS, fault, judged, one, tagged, write
 
+from referee.model.errors import RefereeError
 from referee.rulings.certificate import certify_violation
 
 SHUFFLE = TRANSCRIPTS / "international-repetition.pdn"
@@ -221,3 +223,18 @@ def test_a_certificate_follows_a_set_up_just_before_the_foul_and_quotes_the_rule
     certificate = certify_violation(judgement)
     assert "The rule capture-required: " in certificate
     assert (by_z3(certificate), by_z3(certify_violation(judgement, "28x19"))) == ("unsat", "sat")
+
+
+def test_there_is_no_certificate_if_z3_disputes_an_earlier_move():
+    judgement = judged(ILLEGAL)
+    first, second = judgement.replay.history
+    forged = judgement.replay._replace(history=(evolve(first, after=second.after), second))
+    with pytest.raises(RefereeError, match="there can be no certificate"):
+        certify_violation(judgement._replace(replay=forged))
+
+
+@pytest.mark.parametrize(("count", "announced"), [(50, ()), (49, ("--move", "47-42"))])
+def test_a_claim_just_after_a_set_up_is_proved_in_the_new_position(count, announced):
+    text = tagged(f'1. 32-28 19-23 /FEN "W:WK47,36:BK4,15:H{count}"/ *', GameType=20)
+    certificate = written(write("a.pdn", text), "--claim", "draw", *announced)
+    assert ("is upheld" in certificate, by_z3(certificate)) == (True, "unsat")

@@ -68,3 +68,11 @@ def test_a_flag_fall_mentions_a_draw_that_could_have_been_claimed(plies, is_ment
 
 def test_a_claim_in_a_game_with_no_moves_is_refused():
     assert referee.adjudicate(tagged("*", GameType=20), claim="draw").claim == "refused"
+
+
+def test_a_claim_at_the_end_is_judged_after_a_last_set_up():
+    def is_upheld(count):
+        text = tagged(f'1. 32-28 19-23 /FEN "W:WK47,36:BK4,15:H{count}"/ *', GameType=20)
+        return referee.adjudicate(text, claim="draw").claim == "upheld"
+
+    assert (is_upheld(50), is_upheld(0)) == (True, False)
