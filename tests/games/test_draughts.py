@@ -2,7 +2,8 @@ from itertools import product
 from random import Random
 
 import pytest
-from helpers import fault, judged, one, rules, tagged
+from calling import call
+from helpers import fault, judged, one, rules, tagged, write
 
 from referee import Game
 from referee.games.draughts.engine import DraughtsMoves
@@ -217,3 +218,16 @@ def test_a_king_that_comes_round_to_a_piece_it_has_jumped_is_told_so():
 
 def test_white_opens_with_a_lone_man_against_it():
     assert fault(one(tagged("1. 3-8 *", Game="one-against-all"))).ply == 1
+
+
+@pytest.mark.parametrize(
+    ("game", "fen", "move", "cause"),
+    [
+        ("breakthrough", "W:W6:B20", "6-1", "White has the first king"),
+        ("international", "W:W32:B28", "32x23", "Black has no piece left"),
+        ("international", "W:W41,37,47:B36", "37-32", "Black has no legal move"),
+    ],
+)
+def test_a_ruling_says_how_the_game_was_won(game, fen, move, cause):
+    path = write("a.pdn", tagged(f"1. {move} *", Game=game, FEN=fen))
+    assert cause in " ".join(call("adjudicate", path, "--no-log").stdout.split())

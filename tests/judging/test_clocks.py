@@ -319,3 +319,9 @@ def test_a_claim_by_the_side_whose_flag_fell_is_refused():
     assert (own.is_upheld, own.is_known, own.fallen) == (False, True, "black")
     assert "only White can claim" in str(own.reason)
     assert other.is_upheld
+
+
+def test_a_fallen_flag_is_found_in_a_game_written_jump_by_jump():
+    moves = "1. 35x24 24x13 {[%clk 0:04:50]} 1-6 {[%clk 0:00:00]} *"
+    text = tagged(moves, GameType=20, FEN="W:W35:B30,19,1", TimeControl="300")
+    assert "flag-fall" in rules(one(text))

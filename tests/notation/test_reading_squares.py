@@ -178,3 +178,8 @@ def test_repair_and_export_give_the_usual_numbers():
     write("games.txt", first + "1. 10-14 21-17 2. 14x21 24x16 1-1\n")
     assert "1. 9-13 21-17 2. 5-9 25-21 3. 1-5" in call("export", "games.txt").stdout
     assert "25x18" in call("repair", "games.txt", "--index", 2, "--game", "english").stdout
+
+
+def test_a_cyrillic_letter_that_is_read_as_a_digit_is_noted():
+    (note,) = one(tagged("1. cЗ-d4 f6-e5 *", GameType=25)).findings
+    assert note.message == "read the Cyrillic letter З as the digit 3"

@@ -76,3 +76,12 @@ def test_a_claim_at_the_end_is_judged_after_a_last_set_up():
         return referee.adjudicate(text, claim="draw").claim == "upheld"
 
     assert (is_upheld(50), is_upheld(0)) == (True, False)
+
+
+def test_a_claim_on_time_is_by_the_player_whose_flag_stands():
+    text = tagged(
+        "1. 32-28 {[%clk 0:04:50]} 19-23 {[%clk 0:00:00]} *", GameType=20, TimeControl=300
+    )
+    assert (
+        referee.adjudicate(text, claim="time").to_dict()["ruling"]["claim_details"]["by"] == "white"
+    )
