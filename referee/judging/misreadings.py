@@ -291,10 +291,8 @@ def _doubt_repeated_numbers(
     backward = [gap for gap in main.gaps if gap.missing < 0 and gap.last <= replay.reached]
     if not backward:
         return
-    repeated = (range(max(0, gap.last + gap.missing), gap.last) for gap in backward)
-    reading = transcript.reread(
-        not_moves=[main.written(i).offset for each in repeated for i in each]
-    )
+    repeated = set[int]().union(*(range(max(0, g.last + g.missing), g.last) for g in backward))
+    reading = transcript.reread(not_moves=[main.written(index).offset for index in repeated])
     doubt = Message(
         "the move numbers go back before it, so some moves may be written twice. "
         "Remove those, or correct the numbers"

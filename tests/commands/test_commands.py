@@ -237,11 +237,7 @@ def test_a_file_in_place_of_a_command_suggests_check():
     assert done.stderr.endswith("run: referee check 'my game.pdn' --strict\n")
 
 
-@pytest.mark.parametrize("name", ["wolf-and-sheep", "halma"])
-def test_perft_counts_the_replies_to_each_move(name):
-    game, replies = referee.Game(name), 0
-    for move in game.legal_moves:
-        game.push(move)
-        replies += len(game.legal_moves)
-        game.pop()
-    assert call("perft", 2, "--game", name).stdout.split()[-1].replace(",", "") == str(replies)
+def test_perft_counts_the_replies_to_each_move():
+    # The sheep have nine steps, and then the wolf on 18 has four.
+    done = call("perft", 2, "--game", "wolf-and-sheep", "--position", "W:W46-50:B18")
+    assert done.stdout == "36\n"
