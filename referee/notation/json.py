@@ -409,10 +409,7 @@ class JsonGame:
 
 def is_named_for_moves(name: str) -> bool:
     """Returns whether a tag or a key has a name such as `Moves`, `Moves2` or `lastMove`."""
-    lowered = name.lower()
-    if "move" not in lowered and "coup" not in lowered:
-        return False  # This is only quicker.
-    is_named = lowered.rstrip("0123456789_").endswith(_MOVE_NAMES)
+    is_named = name.lower().rstrip("0123456789_").endswith(_MOVE_NAMES)
     return is_named and NAMES_FIGURES.search(name) is None
 
 
